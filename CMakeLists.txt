@@ -1,0 +1,23 @@
+cmake_minimum_required(VERSION 3.22)
+project(wayberm VERSION 0.1.0 LANGUAGES C DESCRIPTION "Terrain and roads, scripted in Lua")
+
+option(WAYBERM_IO "Build wayberm::io" ON)
+option(WAYBERM_RENDER "Build wayberm::render" ON)
+option(WAYBERM_LUA "Build wayberm::lua" ON)
+option(WAYBERM_PLAYER "Build the wayberm command" ${PROJECT_IS_TOP_LEVEL})
+option(WAYBERM_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(WAYBERM_WERROR "Treat warnings as errors" OFF)
+
+include(cmake/targets.cmake)
+find_package(Threads REQUIRED)
+
+add_subdirectory(core)
+foreach(room IN ITEMS core/io core/render bindings samples/player)
+  if(EXISTS "${PROJECT_SOURCE_DIR}/${room}/CMakeLists.txt")
+    add_subdirectory(${room})
+  endif()
+endforeach()
+if(WAYBERM_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

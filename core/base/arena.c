@@ -1,0 +1,102 @@
+#include "base/arena.h"
+
+#include "base/error.h"
+
+#include <stdalign.h>
+#include <string.h>
+
+#if defined(__SANITIZE_ADDRESS__)
+#define GUARDED 1
+#elif defined(__has_feature)
+#define GUARDED __has_feature(address_sanitizer)
+#else
+#define GUARDED 0
+#endif
+
+enum { SMALLEST_BLOCK = 2048, LARGEST_BLOCK = 64 * 1024 };
+
+struct wbm_arena_block {
+    struct wbm_arena_block *previous;
+    size_t size;
+    alignas(max_align_t) char bytes[];
+};
+
+wbm_status wbm_arena_run(wbm_arena *arena, wbm_status (*work)(void *user, wbm_error *error), void *user,
+                         wbm_error *error) {
+    jmp_buf escape;
+    jmp_buf *const outer = arena->escape;
+    if (setjmp(escape)) {
+        arena->escape = outer;
+        return wbm_fail_memory(error);
+    }
+    arena->escape = &escape;
+    const wbm_status status = work(user, error);
+    arena->escape = outer;
+    return status;
+}
+
+void wbm_arena_free(wbm_arena *arena) {
+    /* The arena itself may live in one of its blocks. */
+    const wbm_allocator allocator = arena->blocks ? *arena->allocator : (wbm_allocator){0};
+    struct wbm_arena_block *block = arena->blocks;
+    *arena = (wbm_arena){.allocator = arena->allocator};
+    while (block) {
+        struct wbm_arena_block *previous = block->previous;
+        wbm_free(&allocator, block);
+        block = previous;
+    }
+}
+
+void wbm_arena_require(wbm_arena *arena, bool allocated) {
+    if (!allocated) longjmp(*arena->escape, 1);
+}
+
+static char *add_block(wbm_arena *arena, size_t size) {
+    struct wbm_arena_block *block = wbm_alloc(arena->allocator, 1, sizeof *block + size);
+    if (!block) longjmp(*arena->escape, 1);
+    block->previous = arena->blocks;
+    block->size = size;
+    arena->blocks = block;
+    return block->bytes;
+}
+
+void *wbm_arena_alloc(wbm_arena *arena, size_t count, size_t size) {
+    size_t bytes = 0;
+    wbm_arena_require(arena, !__builtin_mul_overflow(count, size, &bytes) && bytes < SIZE_MAX / 2);
+    /* A block of its own lets AddressSanitizer see an overrun. */
+    if (GUARDED || bytes > LARGEST_BLOCK / 4) return add_block(arena, bytes);
+    bytes = (bytes + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+    if (!arena->next || bytes > (size_t)(arena->end - arena->next)) {
+        size_t room = arena->blocks ? arena->blocks->size * 2 : SMALLEST_BLOCK;
+        room = room > LARGEST_BLOCK ? LARGEST_BLOCK : room;
+        room = room < bytes ? bytes : room;
+        arena->next = add_block(arena, room);
+        arena->end = arena->next + room;
+    }
+    arena->next += bytes;
+    return arena->next - bytes;
+}
+
+void *wbm_arena_zeroed(wbm_arena *arena, size_t count, size_t size) {
+    return memset(wbm_arena_alloc(arena, count, size), 0, count * size);
+}
+
+void *wbm_arena_copy(wbm_arena *arena, const void *items, size_t count, size_t size) {
+    void *copy = wbm_arena_alloc(arena, count, size);
+    return count ? memcpy(copy, items, count * size) : copy;
+}
+
+const char *wbm_arena_text(wbm_arena *arena, const char *text) {
+    return text ? wbm_arena_copy(arena, text, strlen(text) + 1, 1) : "";
+}
+
+void wbm_arena_grow(wbm_arena *arena, void *items, size_t *capacity, size_t wanted, size_t size) {
+    const size_t doubled = *capacity < 4 ? 8 : *capacity * 2;
+    const size_t room = wanted > doubled ? wanted : doubled;
+    void *old = NULL;
+    memcpy(&old, items, sizeof old);
+    void *memory = wbm_arena_alloc(arena, room, size);
+    if (old) memcpy(memory, old, *capacity * size);
+    memcpy(items, &memory, sizeof memory);
+    *capacity = room;
+}

@@ -1,0 +1,40 @@
+/* Memory that is freed all at once. Work on an arena runs inside wbm_arena_run, which it leaves by a jump when memory
+ * runs out: so geometry reads as geometry, with no check after each push. Such work may own nothing but what its
+ * caller can find and free afterwards, and may hold no lock. */
+#pragma once
+
+#include "base/array.h"
+
+#include <setjmp.h>
+
+typedef struct wbm_arena {
+    const wbm_allocator *allocator;
+    struct wbm_arena_block *blocks;
+    char *next, *end;
+    jmp_buf *escape;
+} wbm_arena;
+
+/* Gives what `work` returns, or WBM_ERROR_MEMORY. */
+wbm_status wbm_arena_run(wbm_arena *arena, wbm_status (*work)(void *user, wbm_error *error), void *user,
+                         wbm_error *error);
+void wbm_arena_free(wbm_arena *arena);
+
+/* Inside wbm_arena_run only; these never give NULL. */
+void *wbm_arena_alloc(wbm_arena *arena, size_t count, size_t size);
+void *wbm_arena_zeroed(wbm_arena *arena, size_t count, size_t size);
+void *wbm_arena_copy(wbm_arena *arena, const void *items, size_t count, size_t size);
+const char *wbm_arena_text(wbm_arena *arena, const char *text);
+void wbm_arena_grow(wbm_arena *arena, void *items, size_t *capacity, size_t wanted, size_t size);
+/* Leaves the work as out of memory unless `allocated`: for what it allocates elsewhere. */
+void wbm_arena_require(wbm_arena *arena, bool allocated);
+
+#define WBM_ARENA_NEW(arena, type, count) ((type *)wbm_arena_zeroed(arena, count, sizeof(type)))
+
+/* For a WBM_ARRAY whose items live in the arena. */
+#define WBM_ARENA_RESERVE(arena, array, extra)                                                                         \
+    ((array)->count + (extra) <= (array)->capacity ? (void)0                                                           \
+                                                   : wbm_arena_grow(arena, &(array)->items, &(array)->capacity,        \
+                                                                    (array)->count + (extra), sizeof *(array)->items))
+
+#define WBM_APPEND(arena, array, ...)                                                                                  \
+    (WBM_ARENA_RESERVE(arena, array, 1), (array)->items[(array)->count] = (__VA_ARGS__), (void)(array)->count++)

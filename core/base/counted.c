@@ -1,0 +1,15 @@
+#include "base/counted.h"
+
+void wbm_drop(const void *object) {
+    wbm_counted *counted = (wbm_counted *)object;
+    if (counted && atomic_fetch_sub_explicit(&counted->count, 1, memory_order_acq_rel) == 1) counted->destroy(counted);
+}
+
+bool wbm_try_hold(const void *object) {
+    wbm_counted *counted = (wbm_counted *)object;
+    size_t count = atomic_load_explicit(&counted->count, memory_order_relaxed);
+    while (count > 0) {
+        if (atomic_compare_exchange_weak(&counted->count, &count, count + 1)) return true;
+    }
+    return false;
+}

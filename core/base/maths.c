@@ -1,0 +1,51 @@
+#include "base/maths.h"
+
+/* Taylor series for |x| <= pi/4, turned on by whole quarters. */
+static wbm_sincos turn_by_quarters(double x, double quarters) {
+    const double xx = x * x;
+    double sine = 1, cosine = 1;
+    static const double sine_steps[] = {1. / 272, 1. / 210, 1. / 156, 1. / 110, 1. / 72, 1. / 42, 1. / 20, 1. / 6};
+    static const double cosine_steps[] = {1. / 240, 1. / 182, 1. / 132, 1. / 90, 1. / 56, 1. / 30, 1. / 12, 1. / 2};
+    for (int i = 0; i < 8; i++) {
+        sine = 1 - xx * sine_steps[i] * sine;
+        cosine = 1 - xx * cosine_steps[i] * cosine;
+    }
+    sine *= x;
+    switch (fabs(quarters) < 0x1p62 ? (long long)quarters & 3 : 0) {
+    case 0: return (wbm_sincos){sine, cosine};
+    case 1: return (wbm_sincos){cosine, 0 - sine};
+    case 2: return (wbm_sincos){0 - sine, 0 - cosine};
+    default: return (wbm_sincos){0 - cosine, sine};
+    }
+}
+
+wbm_sincos wbm_sincos_of(double radians) {
+    /* Half of pi in two parts, the first short enough that its multiples are exact. */
+    const double half_pi_high = 0x1.921fb544p0, half_pi_low = 0x1.0b4611a626331p-34;
+    const double quarters = wbm_nearest_whole(radians * (2 / WBM_PI));
+    return turn_by_quarters((radians - quarters * half_pi_high) - quarters * half_pi_low, quarters);
+}
+
+wbm_sincos wbm_sincos_of_degrees(double degrees) {
+    if (fabs(degrees) > 360) degrees = fmod(degrees, 360);
+    const double quarters = wbm_nearest_whole(degrees / 90);
+    return turn_by_quarters(wbm_radians(degrees - quarters * 90), quarters);
+}
+
+/* For 0 <= x <= 1. Two halvings of the angle bring the series within 0.2 of its centre. */
+static double arctangent(double x) {
+    x /= 1 + sqrt(1 + x * x);
+    x /= 1 + sqrt(1 + x * x);
+    static const double terms[] = {1. / 21, 1. / 19, 1. / 17, 1. / 15, 1. / 13, 1. / 11,
+                                   1. / 9,  1. / 7,  1. / 5,  1. / 3,  1};
+    double sum = 0;
+    for (int i = 0; i < 11; i++) sum = terms[i] - x * x * sum;
+    return 4 * x * sum;
+}
+
+double wbm_atan2(double y, double x) {
+    const double across = fabs(y), along = fabs(x);
+    if (across == 0) return x < 0 ? WBM_PI : 0;
+    const double acute = across <= along ? arctangent(across / along) : WBM_PI / 2 - arctangent(along / across);
+    return copysign(x < 0 ? WBM_PI - acute : acute, y);
+}

@@ -1,0 +1,126 @@
+#include "base/table.h"
+
+#include "base/hash.h"
+
+enum { BRANCH_BITS = 6, BRANCHES = 1 << BRANCH_BITS, DEPTH = 2, LEAVES = 1 << (BRANCH_BITS * DEPTH) };
+
+/* A leaf's entries are sorted by key. A branch has BRANCHES of them, whose objects are nodes or NULL. */
+typedef struct wbm_table_node {
+    wbm_counted counted;
+    const wbm_allocator *allocator;
+    uint32_t count, capacity;
+    wbm_table_entry entries[];
+} node;
+
+static void destroy_node(void *object) {
+    node *dead = object;
+    for (uint32_t i = 0; i < dead->count; i++) wbm_drop(dead->entries[i].object);
+    wbm_free(dead->allocator, dead);
+}
+
+/* `shared` itself if nobody else holds it and it has the room, else a copy that takes over its count. */
+static node *own(node *shared, const wbm_allocator *allocator, uint32_t room) {
+    if (shared && room <= shared->capacity && wbm_is_only_holder(shared)) return shared;
+    const uint32_t capacity = room == BRANCHES ? room : room + room / 2;
+    node *copy = wbm_alloc_zeroed(allocator, 1, sizeof *copy + capacity * sizeof copy->entries[0]);
+    if (!copy) return NULL;
+    wbm_counted_init(&copy->counted, destroy_node);
+    copy->allocator = allocator;
+    copy->capacity = capacity;
+    for (; shared && copy->count < shared->count; copy->count++) {
+        copy->entries[copy->count] = shared->entries[copy->count];
+        wbm_hold(copy->entries[copy->count].object);
+    }
+    wbm_drop(shared);
+    return copy;
+}
+
+static size_t leaf_of(uint64_t key) { return (size_t)(wbm_mix(key) % LEAVES); }
+
+static const node *find_leaf(const wbm_table *table, size_t leaf) {
+    const node *branch = table->root ? table->root->entries[leaf / BRANCHES].object : NULL;
+    return branch ? branch->entries[leaf % BRANCHES].object : NULL;
+}
+
+/* The key's leaf, free to edit and with room for one more. */
+static node *own_leaf(wbm_table *table, const wbm_allocator *allocator, uint64_t key) {
+    node *root = own(table->root, allocator, BRANCHES);
+    if (!root) return NULL;
+    root->count = BRANCHES;
+    table->root = root;
+
+    void **link = &root->entries[leaf_of(key) / BRANCHES].object;
+    node *branch = own(*link, allocator, BRANCHES);
+    if (!branch) return NULL;
+    branch->count = BRANCHES;
+    *link = branch;
+
+    link = &branch->entries[leaf_of(key) % BRANCHES].object;
+    node *leaf = own(*link, allocator, *link ? ((node *)*link)->count + 1 : 1);
+    if (leaf) *link = leaf;
+    return leaf;
+}
+
+static uint32_t first_from(const node *leaf, uint64_t key) {
+    uint32_t low = 0, high = leaf->count;
+    while (low < high) {
+        const uint32_t middle = (low + high) / 2;
+        if (leaf->entries[middle].key < key) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+wbm_table wbm_table_copy(const wbm_table *table) { return (wbm_table){wbm_hold(table->root), table->count}; }
+
+void wbm_table_free(wbm_table *table) {
+    wbm_drop(table->root);
+    *table = (wbm_table){0};
+}
+
+wbm_table_run wbm_table_find(const wbm_table *table, uint64_t key) {
+    const node *leaf = find_leaf(table, leaf_of(key));
+    if (!leaf) return (wbm_table_run){0};
+    const uint32_t first = first_from(leaf, key);
+    uint32_t end = first;
+    while (end < leaf->count && leaf->entries[end].key == key) end++;
+    return (wbm_table_run){leaf->entries + first, end - first};
+}
+
+bool wbm_table_add(wbm_table *table, const wbm_allocator *allocator, uint64_t key, const void *object) {
+    node *leaf = own_leaf(table, allocator, key);
+    if (!leaf) return false;
+    const uint32_t at = first_from(leaf, key);
+    memmove(leaf->entries + at + 1, leaf->entries + at, (leaf->count - at) * sizeof leaf->entries[0]);
+    leaf->entries[at] = (wbm_table_entry){key, wbm_hold(object)};
+    leaf->count++;
+    table->count++;
+    return true;
+}
+
+bool wbm_table_remove(wbm_table *table, const wbm_allocator *allocator, uint64_t key, const void *object) {
+    node *leaf = own_leaf(table, allocator, key);
+    if (!leaf) return false;
+    for (uint32_t at = first_from(leaf, key); at < leaf->count && leaf->entries[at].key == key; at++) {
+        if (leaf->entries[at].object != object) continue;
+        leaf->count--;
+        memmove(leaf->entries + at, leaf->entries + at + 1, (leaf->count - at) * sizeof leaf->entries[0]);
+        table->count--;
+        wbm_drop(object);
+        break;
+    }
+    return true;
+}
+
+const wbm_table_entry *wbm_table_next(const wbm_table *table, wbm_table_cursor *cursor) {
+    while (table->root && cursor->leaf < LEAVES) {
+        const node *leaf = find_leaf(table, cursor->leaf);
+        if (leaf && cursor->entry < leaf->count) return &leaf->entries[cursor->entry++];
+        const bool branch_is_empty = !table->root->entries[cursor->leaf / BRANCHES].object;
+        *cursor = (wbm_table_cursor){.leaf = cursor->leaf + (branch_is_empty ? BRANCHES : 1)};
+    }
+    return NULL;
+}

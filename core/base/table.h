@@ -1,0 +1,45 @@
+/* A map from keys to counted objects whose copies share their memory: a copy costs one count, and an edit copies only
+ * the path to its key. That is what makes a snapshot cheap. A key may have several objects. A zeroed table is empty.
+ * Any thread may read a table while other threads edit copies of it. */
+#pragma once
+
+#include "base/counted.h"
+#include "base/memory.h"
+
+typedef struct wbm_table_entry {
+    uint64_t key;
+    void *object;
+} wbm_table_entry;
+
+typedef struct wbm_table {
+    struct wbm_table_node *root;
+    size_t count;
+} wbm_table;
+
+/* The entries of one key, in no particular order. Valid until this copy of the table is edited. */
+typedef struct wbm_table_run {
+    const wbm_table_entry *entries;
+    size_t count;
+} wbm_table_run;
+
+wbm_table wbm_table_copy(const wbm_table *table);
+void wbm_table_free(wbm_table *table);
+
+wbm_table_run wbm_table_find(const wbm_table *table, uint64_t key);
+
+static inline void *wbm_table_get(const wbm_table *table, uint64_t key) {
+    const wbm_table_run run = wbm_table_find(table, key);
+    return run.count ? run.entries[0].object : NULL;
+}
+
+/* The table holds a count on each entry's object. These are false when out of memory, and then change nothing. The
+ * allocator must outlive the table. */
+bool wbm_table_add(wbm_table *table, const wbm_allocator *allocator, uint64_t key, const void *object);
+bool wbm_table_remove(wbm_table *table, const wbm_allocator *allocator, uint64_t key, const void *object);
+
+/* Walks all entries, in no particular order, from a zeroed cursor. NULL at the end. */
+typedef struct wbm_table_cursor {
+    size_t leaf, entry;
+} wbm_table_cursor;
+
+const wbm_table_entry *wbm_table_next(const wbm_table *table, wbm_table_cursor *cursor);

@@ -1,0 +1,142 @@
+/* Sections and profiles: what a road looks like across. Both are counted, never change, and suit any thread. */
+#ifndef WAYBERM_PROFILE_H
+#define WAYBERM_PROFILE_H
+
+#include "wayberm/resources.h"
+
+WBM_BEGIN_DECLS
+
+#define WBM_MAX_SECTION_POINTS 4096 /**< Over a section's surfaces, and in each of its shapes. */
+#define WBM_MAX_SECTION_ITEMS 256   /**< In each list of a section. */
+#define WBM_MAX_SECTION_SIZE 500.0  /**< Metres, of any `u` or `h`. */
+#define WBM_MAX_SIDE_SECTIONS 128
+#define WBM_MAX_SIDE_WIDTH 500.0
+#define WBM_MIN_SPACING 0.01 /**< Metres, between repeats and of a dash or its gap. */
+
+typedef struct wbm_section wbm_section;
+typedef struct wbm_profile wbm_profile;
+
+/** A point of a section: outward from its inner edge, and up. */
+typedef struct wbm_uh {
+    double u, h;
+} wbm_uh;
+
+/** A strip of ground. The first starts at {0, 0}, each next one where the last ended, and `u` never decreases. */
+typedef struct wbm_surface_desc {
+    wbm_material material; /**< Default, here and below: light grey. */
+    const wbm_uh *points;
+    size_t point_count;
+    bool smooth;
+} wbm_surface_desc;
+
+/** Something extruded that stands on the ground. A closed one is a solid, in either winding. */
+typedef struct wbm_shape_desc {
+    wbm_material material;
+    const wbm_uh *points;
+    size_t point_count;
+    bool closed, smooth;
+} wbm_shape_desc;
+
+typedef struct wbm_marking_desc {
+    wbm_material material;
+    double at;         /**< The `u` of its middle. */
+    double width;      /**< Default: 0.12. */
+    double paint, gap; /**< A dashed line's lengths, painted first. Default: solid. */
+} wbm_marking_desc;
+
+/** How far each copy may stray to either side: metres, metres, degrees, and a share of its size. */
+typedef struct wbm_jitter {
+    double s, u, yaw, scale;
+} wbm_jitter;
+
+/** A model, a light or both, at `s = start + k * every`. The model's +X follows `s`, and its +Z rising `u`. */
+typedef struct wbm_repeat_desc {
+    const wbm_model *models; /**< Each copy picks one. */
+    size_t model_count;
+    const wbm_light_desc *light;
+    double every;
+    wbm_optional start; /**< Default: half of `every`. */
+    double u;
+    wbm_optional h; /**< Default: on the ground. */
+    wbm_vec3 rotation;
+    wbm_vec3 scale;       /**< Default: 1 on each axis. */
+    wbm_optional upright; /**< Not 0: ignores bank and grade. Default: so, except for panels. */
+    bool never_reflect;   /**< Where a copy would be reflected, turns it half round. */
+    bool span;            /**< Each copy is a panel, 1 m long about its origin, stretched to touch its neighbours. */
+    wbm_optional chance;  /**< 0 to 1. Default: 1. */
+    wbm_jitter jitter;
+} wbm_repeat_desc;
+
+typedef enum wbm_direction {
+    WBM_DIRECTION_BY_SIDE, /**< As its side of the road and the world's driving side say. */
+    WBM_DIRECTION_FORWARD,
+    WBM_DIRECTION_BACKWARD,
+    WBM_DIRECTION_BOTH,
+} wbm_direction;
+
+typedef struct wbm_lane_desc {
+    double from, to;
+    const char *kind; /**< Default: "car". */
+    wbm_direction direction;
+} wbm_lane_desc;
+
+typedef struct wbm_section_desc {
+    const char *name;
+    const char *role; /**< Sections with one role become each other in a transition. */
+    const wbm_surface_desc *surfaces;
+    size_t surface_count;
+    const wbm_shape_desc *shapes;
+    size_t shape_count;
+    const wbm_marking_desc *markings;
+    size_t marking_count;
+    const wbm_repeat_desc *repeats;
+    size_t repeat_count;
+    const wbm_lane_desc *lanes;
+    size_t lane_count;
+} wbm_section_desc;
+
+/** Retains the materials, the models and the registry. The caller owes a release. */
+wbm_status wbm_section_create(wbm_registry *registry, const wbm_section_desc *desc, wbm_section **section,
+                              wbm_error *error);
+wbm_section *wbm_section_retain(wbm_section *section);
+void wbm_section_release(wbm_section *section);
+
+/** The section with its inner and outer edge swapped. The two share their data and their count. */
+wbm_section *wbm_section_mirror(wbm_section *section);
+
+double wbm_section_width(const wbm_section *section);
+double wbm_section_rise(const wbm_section *section);
+const char *wbm_section_name(const wbm_section *section);
+
+/** Both lists run outward, from the edges of `center` or else from the centreline. */
+typedef struct wbm_profile_desc {
+    const char *name;
+    wbm_section *const *left;
+    size_t left_count;
+    wbm_section *const *right;
+    size_t right_count;
+    wbm_section *center;
+} wbm_profile_desc;
+
+/** Retains the sections. The caller owes a release. */
+wbm_status wbm_profile_create(wbm_registry *registry, const wbm_profile_desc *desc, wbm_profile **profile,
+                              wbm_error *error);
+wbm_profile *wbm_profile_retain(wbm_profile *profile);
+void wbm_profile_release(wbm_profile *profile);
+
+double wbm_profile_width(const wbm_profile *profile);
+const char *wbm_profile_name(const wbm_profile *profile);
+
+/** Where a section lies in a profile: its point {u, h} is at offset `inner.u + scale * u`, height `inner.h + h`. */
+typedef struct wbm_section_place {
+    wbm_section *section; /**< Borrowed from the profile. */
+    wbm_uh inner;
+    double scale; /**< -1 on the left, else 1. */
+} wbm_section_place;
+
+/** Counts and gives the sections from the left edge to the right. */
+size_t wbm_profile_section_count(const wbm_profile *profile);
+wbm_section_place wbm_profile_section(const wbm_profile *profile, size_t index);
+
+WBM_END_DECLS
+#endif

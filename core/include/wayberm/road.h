@@ -1,0 +1,129 @@
+/* Roads: adding, changing and reading them. `s` is the distance along a road's centreline in three dimensions, and an
+ * offset is measured across its profile, positive to the right. */
+#ifndef WAYBERM_ROAD_H
+#define WAYBERM_ROAD_H
+
+#include "wayberm/profile.h"
+#include "wayberm/world.h"
+
+WBM_BEGIN_DECLS
+
+#define WBM_MAX_ROAD_POINTS 1000000
+#define WBM_MAX_ROAD_STRETCHES 10000
+#define WBM_MAX_ROAD_LENGTH 5e6      /**< Metres. */
+#define WBM_MAX_ROAD_REPEATS 5000000 /**< Copies and dashes along one road. */
+#define WBM_MAX_BANK 50.0
+/** As `bridge` or `tunnel`: however high or deep, build none. */
+#define WBM_NEVER 1e30
+
+typedef enum wbm_curve {
+    WBM_CURVE_SMOOTH, /**< Through every point, with no jump in curvature. */
+    WBM_CURVE_ARCS,   /**< Straight legs and rounded corners. */
+} wbm_curve;
+
+/** Two sections that shall become each other, whatever the transition would have chosen. */
+typedef struct wbm_section_pair {
+    wbm_section *from, *to;
+} wbm_section_pair;
+
+/** A change of profile. */
+typedef struct wbm_change_desc {
+    wbm_profile *profile;    /**< Default: no change. */
+    wbm_optional transition; /**< Its length. Default: fitted to the change. */
+    const wbm_section_pair *pairs;
+    size_t pair_count;
+} wbm_change_desc;
+
+typedef struct wbm_road_point {
+    wbm_position position;  /**< With no height, the road follows the terrain. */
+    wbm_change_desc change; /**< Its transition ends at this point. */
+    wbm_optional bank;      /**< Positive lowers the right side. Default: the road's. */
+    wbm_optional heading;   /**< A yaw: 0 is east, 90 north. */
+    wbm_optional grade;     /**< Percent. */
+    double radius;          /**< Of this corner, for WBM_CURVE_ARCS. Default: the road's. */
+    wbm_optional spiral;    /**< Likewise. */
+} wbm_road_point;
+
+/** Overrides between two values of `s`, with the transitions outside them. Later stretches win. */
+typedef struct wbm_stretch_desc {
+    double from, to;
+    wbm_change_desc change;
+    wbm_optional bank, bridge, tunnel;
+} wbm_stretch_desc;
+
+typedef struct wbm_road_desc {
+    const char *name;
+    wbm_profile *profile;
+    const wbm_road_point *points;
+    size_t point_count;
+    bool closed;
+    wbm_curve curve;
+    double radius;          /**< Default: the largest that fits, up to 50. */
+    double spiral;          /**< The length over which an arc is eased in and out. */
+    wbm_optional max_grade; /**< Percent, where the road follows the terrain. Default: 12. */
+    double bank;
+    bool auto_bank; /**< Banks by curvature. */
+    const wbm_stretch_desc *stretches;
+    size_t stretch_count;
+    wbm_road after; /**< Starts at that road's end as it is now, and continues it. */
+    int level;      /**< Only roads of one level meet. */
+    bool no_junctions;
+    wbm_optional bridge; /**< Fill higher than this is a bridge. Default: 6. */
+    wbm_optional tunnel; /**< A cut deeper than this is a tunnel. Default: 15. */
+} wbm_road_desc;
+
+/** Adds a road. Copies `desc` and retains its profiles. */
+wbm_status wbm_world_add_road(wbm_world *world, const wbm_road_desc *desc, wbm_road *road, wbm_error *error);
+
+/** Replaces a road's whole description. After a failure the road is as it was. */
+wbm_status wbm_world_update_road(wbm_world *world, wbm_road road, const wbm_road_desc *desc, wbm_error *error);
+wbm_status wbm_world_remove_road(wbm_world *world, wbm_road road, wbm_error *error);
+
+/** Writes up to `capacity` roads in the order of adding, and returns how many there are. */
+size_t wbm_world_roads(const wbm_world *world, wbm_road *roads, size_t capacity);
+
+/** These two need no commit: other roads never change the answer. `point` counts from 0. */
+wbm_status wbm_world_road_length(wbm_world *world, wbm_road road, double *length, wbm_error *error);
+wbm_status wbm_world_road_s_of(wbm_world *world, wbm_road road, size_t point, double *s, wbm_error *error);
+
+typedef struct wbm_road_sample {
+    wbm_vec3 position; /**< On the ground surface; beyond the edge, level with it. */
+    wbm_vec3 forward, up, right;
+    double curvature; /**< 1/m, seen from above, positive turning right. */
+    double left_width, right_width;
+    wbm_profile *profile; /**< In a transition, the one that it comes from. */
+} wbm_road_sample;
+
+/** `s` is clamped to the road, or wraps on a closed one. */
+wbm_status wbm_snapshot_road_at(const wbm_snapshot *snapshot, wbm_road road, double s, double offset,
+                                wbm_road_sample *sample, wbm_error *error);
+
+/** A placed repeat. */
+typedef struct wbm_prop {
+    wbm_model model; /**< Null for a bare light. */
+    bool has_light;
+    wbm_light light; /**< The repeat's own, in world space. */
+    wbm_transform transform;
+    wbm_vec3 rotation; /**< Of the copy before any reflection, which is in its own Z. */
+    bool reflected;
+    double s;
+    bool is_panel;
+    wbm_vec3 from, to; /**< A panel's ends. */
+} wbm_prop;
+
+/** Calls `visit` for each of a road's props, by rising `s`. */
+wbm_status wbm_snapshot_visit_props(const wbm_snapshot *snapshot, wbm_road road,
+                                    void (*visit)(void *user, const wbm_prop *prop), void *user, wbm_error *error);
+
+typedef struct wbm_nearest {
+    wbm_road road; /**< Null if there is no road. */
+    double s, offset;
+    double distance; /**< To the centreline; seen from above if the position has no height. */
+} wbm_nearest;
+
+/** The nearest point of one road's centreline, or of any road's if `road` is null. */
+wbm_status wbm_snapshot_nearest(const wbm_snapshot *snapshot, wbm_road road, wbm_position position,
+                                wbm_nearest *nearest, wbm_error *error);
+
+WBM_END_DECLS
+#endif

@@ -1,0 +1,14 @@
+/* All of wayberm::core. */
+#ifndef WAYBERM_WAYBERM_H
+#define WAYBERM_WAYBERM_H
+
+#include "wayberm/base.h"
+#include "wayberm/context.h"
+#include "wayberm/profile.h"
+#include "wayberm/query.h"
+#include "wayberm/registry.h"
+#include "wayberm/resources.h"
+#include "wayberm/road.h"
+#include "wayberm/world.h"
+
+#endif

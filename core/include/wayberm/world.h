@@ -1,0 +1,112 @@
+/* A world, and the snapshots through which it is read.
+ *
+ * One thread at a time owns a world and makes every call that takes it, wbm_world_acquire aside. An edit only checks
+ * and marks; a commit builds what changed into a snapshot, which never changes and which any thread may read. */
+#ifndef WAYBERM_WORLD_H
+#define WAYBERM_WORLD_H
+
+#include "wayberm/resources.h"
+
+WBM_BEGIN_DECLS
+
+typedef struct wbm_world wbm_world;
+typedef struct wbm_snapshot wbm_snapshot;
+
+/** Names a road of one world. Zero is null, and no id is used twice. */
+typedef struct wbm_road {
+    uint64_t id;
+} wbm_road;
+
+/** Names a junction, for as long as the roads that make it stay as they are. Zero is null. */
+typedef struct wbm_junction {
+    uint64_t id;
+} wbm_junction;
+
+typedef enum wbm_side { WBM_SIDE_RIGHT, WBM_SIDE_LEFT } wbm_side;
+
+typedef struct wbm_world_desc {
+    uint64_t seed;
+    wbm_area area; /**< What wait, hash and export cover. Default: the roads with a margin, else 512 m each way. */
+    wbm_side drive_on;
+} wbm_world_desc;
+
+/** `desc` may be NULL. The context must outlive the world and its snapshots. */
+wbm_status wbm_world_create(wbm_context *context, const wbm_world_desc *desc, wbm_world **world, wbm_error *error);
+void wbm_world_destroy(wbm_world *world);
+wbm_context *wbm_world_context(const wbm_world *world);
+
+/** Builds what the edits changed; costs nothing when there are none. The snapshot is borrowed until the next commit
+ * or the world's end, and `snapshot` may be NULL. After a failure the last snapshot stands and the edits still wait. */
+wbm_status wbm_world_commit(wbm_world *world, wbm_snapshot **snapshot, wbm_error *error);
+
+/** The last committed snapshot, which the caller releases. Any thread. */
+wbm_snapshot *wbm_world_acquire(wbm_world *world);
+
+/** Commits, builds the terrain of the world's area, and sweeps the registry. */
+wbm_status wbm_world_wait(wbm_world *world, wbm_error *error);
+
+/** Any thread, as is everything that takes a snapshot. What a snapshot lends stays valid while it is held. */
+wbm_snapshot *wbm_snapshot_retain(wbm_snapshot *snapshot);
+void wbm_snapshot_release(wbm_snapshot *snapshot);
+wbm_context *wbm_snapshot_context(const wbm_snapshot *snapshot);
+
+/** No two snapshots of one context have the same serial. */
+uint64_t wbm_snapshot_serial(const wbm_snapshot *snapshot);
+wbm_area wbm_snapshot_area(const wbm_snapshot *snapshot);
+
+/** A length of road or a junction, ready to draw. An edit replaces only the pieces that it changes. */
+typedef struct wbm_piece {
+    uint64_t serial; /**< No two pieces of one context have the same. */
+    const char *name;
+    wbm_road road;
+    wbm_junction junction;
+    wbm_bounds bounds;             /**< Of the mesh and the instances. */
+    wbm_mesh mesh;                 /**< Shared by equal pieces, in any world. */
+    const wbm_material *materials; /**< By the mesh's slots. */
+    size_t material_count;
+    const wbm_instance *instances;
+    size_t instance_count;
+    const wbm_light *lights; /**< In world space, those of the instances' models included. */
+    size_t light_count;
+} wbm_piece;
+
+/** Calls `visit` for each piece, in no particular order, until it returns false. */
+void wbm_snapshot_visit_pieces(const wbm_snapshot *snapshot, bool (*visit)(void *user, const wbm_piece *piece),
+                               void *user);
+
+/** Something that could not be built as asked, and what was built instead. */
+typedef struct wbm_problem {
+    const char *code; /**< A fixed word, such as "tight_bend". */
+    const char *message;
+    wbm_vec3 position;
+    wbm_road road; /**< Null where no road is at fault. */
+} wbm_problem;
+
+/** Calls `visit` for each problem, those of the roads in the order of adding. It may keep no pointer. */
+wbm_status wbm_snapshot_visit_problems(const wbm_snapshot *snapshot,
+                                       void (*visit)(void *user, const wbm_problem *problem), void *user,
+                                       wbm_error *error);
+
+typedef struct wbm_stats {
+    size_t roads, junctions, pieces, props, lights;
+    size_t road_triangles;
+    double road_metres;
+    size_t tiles, terrain_triangles; /**< At the finest level, over the world's area. */
+    size_t pieces_built;             /**< Since the world began: those that no cache had. */
+    double road_seconds;             /**< Spent in commits since the world began. */
+} wbm_stats;
+
+wbm_stats wbm_snapshot_stats(const wbm_snapshot *snapshot);
+
+/** Told now and then, on the calling thread, how far a long call has come. Returning false cancels it. */
+typedef struct wbm_progress {
+    bool (*report)(void *user, size_t done, size_t total);
+    void *user;
+} wbm_progress;
+
+/** A digest of all geometry in the area, the same on any thread count and CPU. `progress` may be NULL. */
+wbm_status wbm_snapshot_hash(const wbm_snapshot *snapshot, const wbm_progress *progress, uint64_t *hash,
+                             wbm_error *error);
+
+WBM_END_DECLS
+#endif

@@ -1,0 +1,28 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(wayberm_test_support STATIC ${support_sources})
+wayberm_configure(wayberm_test_support)
+target_include_directories(wayberm_test_support PUBLIC . "${PROJECT_SOURCE_DIR}/core")
+target_link_libraries(wayberm_test_support PUBLIC wayberm::core PkgConfig::CMOCKA)
+
+# wayberm_c_tests(LIBRARY...) makes a test of each *_test.c in the calling folder, named FOLDER/NAME.
+function(wayberm_c_tests)
+  get_filename_component(folder "${CMAKE_CURRENT_SOURCE_DIR}" NAME)
+  file(GLOB sources CONFIGURE_DEPENDS *_test.c)
+  foreach(source IN LISTS sources)
+    get_filename_component(name "${source}" NAME_WE)
+    add_executable(${name} "${source}")
+    wayberm_configure(${name})
+    target_link_libraries(${name} PRIVATE wayberm_test_support ${ARGN})
+    string(REGEX REPLACE "_test$" "" subject ${name})
+    add_test(NAME ${folder}/${subject} COMMAND ${name})
+  endforeach()
+endfunction()
+
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(suite IN LISTS suites)
+  get_filename_component(folder "${suite}" DIRECTORY)
+  add_subdirectory("${folder}")
+endforeach()

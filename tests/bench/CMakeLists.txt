@@ -1,0 +1,12 @@
+# One program per subject; `./dev bench [SUBJECT]` builds and runs them. SUBJECT.cmake adds what one needs to `bench`.
+add_custom_target(benches)
+file(GLOB sources CONFIGURE_DEPENDS *_bench.c)
+foreach(source IN LISTS sources)
+  get_filename_component(bench "${source}" NAME_WE)
+  string(REGEX REPLACE "_bench$" "" subject ${bench})
+  add_executable(${bench} EXCLUDE_FROM_ALL "${source}" bench.c)
+  wayberm_configure(${bench})
+  target_link_libraries(${bench} PRIVATE wayberm_test_support)
+  include(${subject}.cmake OPTIONAL)
+  add_dependencies(benches ${bench})
+endforeach()

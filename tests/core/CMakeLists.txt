@@ -1,0 +1,1 @@
+wayberm_c_tests()
