@@ -1,0 +1,116 @@
+#include "registry/context.h"
+
+#include "base/counted.h"
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/system.h"
+
+#define DEFAULT_TERRAIN_BUDGET ((size_t)256 << 20)
+
+static int count_workers(int asked) {
+    if (asked == WBM_NO_WORKERS) return 0;
+    const int workers = asked ? asked : wbm_system_cores();
+    return workers < WBM_MAX_WORKERS ? workers : WBM_MAX_WORKERS;
+}
+
+wbm_status wbm_context_create(const wbm_context_desc *desc, wbm_context **context, wbm_error *error) {
+    static const wbm_context_desc defaults;
+    if (!desc) desc = &defaults;
+    WBM_TRY(wbm_check_range(desc->workers, WBM_NO_WORKERS, WBM_MAX_WORKERS, "workers", error));
+    WBM_TRY(wbm_check_range(desc->simd, WBM_SIMD_BEST, WBM_SIMD_AVX512, "simd", error));
+
+    wbm_registry *registry = NULL;
+    WBM_TRY(
+        wbm_registry_create(desc->allocator.reallocate ? desc->allocator : wbm_default_allocator(), &registry, error));
+    wbm_context *made = WBM_NEW(wbm_registry_allocator(registry), wbm_context);
+    if (!made) {
+        wbm_registry_release(registry);
+        return wbm_fail_memory(error);
+    }
+    const wbm_simd best = wbm_system_best_simd();
+    made->registry = registry;
+    made->allocator = wbm_registry_allocator(registry);
+    made->log = desc->log;
+    made->reader = desc->reader.open ? desc->reader : wbm_disk_reader();
+    made->simd = desc->simd == WBM_SIMD_BEST || desc->simd > best ? best : desc->simd;
+    made->terrain_budget = desc->terrain_budget ? desc->terrain_budget : DEFAULT_TERRAIN_BUDGET;
+    const wbm_status status =
+        wbm_pool_create(made->allocator, desc->jobs, count_workers(desc->workers), &made->pool, error);
+    if (status != WBM_OK) {
+        wbm_context_destroy(made);
+        return status;
+    }
+    *context = made;
+    return WBM_OK;
+}
+
+void wbm_context_destroy(wbm_context *context) {
+    if (!context) return;
+    for (int kind = WBM_CACHE_COUNT - 1; kind >= 0; kind--) wbm_drop(atomic_load(&context->caches[kind]));
+    wbm_pool_destroy(context->pool);
+    wbm_registry *registry = context->registry;
+    const wbm_log log = context->log;
+    wbm_free(context->allocator, context);
+    wbm_registry_close(registry, log);
+}
+
+void *wbm_context_cache(wbm_context *context, wbm_cache_kind kind, void *(*create)(wbm_context *context)) {
+    void *cache = atomic_load_explicit(&context->caches[kind], memory_order_acquire);
+    if (cache) return cache;
+    void *made = create(context);
+    if (!made || atomic_compare_exchange_strong(&context->caches[kind], &cache, made)) return made;
+    wbm_drop(made);
+    return cache;
+}
+
+wbm_registry *wbm_context_registry(const wbm_context *context) { return context->registry; }
+const wbm_allocator *wbm_context_allocator(const wbm_context *context) { return context->allocator; }
+int wbm_context_workers(const wbm_context *context) { return wbm_pool_workers(context->pool); }
+wbm_simd wbm_context_simd(const wbm_context *context) { return context->simd; }
+
+const char *wbm_simd_name(wbm_simd simd) {
+    static const char *const names[] = {"best", "baseline", "avx2", "avx512"};
+    return (size_t)simd < WBM_COUNT_OF(names) ? names[simd] : "unknown";
+}
+
+void wbm_context_log(const wbm_context *context, wbm_log_level level, const char *message) {
+    if (context->log.write) context->log.write(context->log.user, level, message);
+}
+
+wbm_status wbm_context_open_file(wbm_context *context, const char *path, wbm_stream *stream, wbm_error *error) {
+    wbm_error ignored;
+    return context->reader.open(context->reader.user, path, stream, error ? error : &ignored);
+}
+
+static wbm_status read_whole(wbm_context *context, const char *path, const wbm_stream *stream, wbm_file *file,
+                             wbm_error *error) {
+    file->bytes = wbm_alloc(context->allocator, (size_t)stream->size + 1, 1);
+    if (!file->bytes) return wbm_fail_memory(error);
+    for (size_t size = 1; size > 0 && file->size < stream->size; file->size += size) {
+        wbm_error cause = {0};
+        size = (size_t)stream->size - file->size;
+        const wbm_status status = stream->read(stream->handle, file->bytes + file->size, &size, &cause);
+        if (status != WBM_OK) return wbm_fail(error, status, "", "\"%s\": %s", path, cause.message);
+    }
+    file->bytes[file->size] = '\0';
+    return WBM_OK;
+}
+
+wbm_status wbm_context_read_file(wbm_context *context, const char *path, size_t limit, wbm_file *file,
+                                 wbm_error *error) {
+    wbm_stream stream;
+    *file = (wbm_file){0};
+    WBM_TRY(wbm_context_open_file(context, path, &stream, error));
+    const wbm_status status = stream.size > limit
+                                  ? wbm_fail(error, WBM_ERROR_LIMIT, "", "\"%s\" has %llu bytes, past the limit of %zu",
+                                             path, (unsigned long long)stream.size, limit)
+                                  : read_whole(context, path, &stream, file, error);
+    stream.close(stream.handle);
+    if (status != WBM_OK) wbm_context_free_file(context, file);
+    return status;
+}
+
+void wbm_context_free_file(wbm_context *context, wbm_file *file) {
+    wbm_free(context->allocator, file->bytes);
+    *file = (wbm_file){0};
+}

@@ -1,0 +1,29 @@
+/* What a context owns, for the rooms that work with it. */
+#pragma once
+
+#include "jobs/pool.h"
+#include "registry/registry.h"
+
+#include <stdatomic.h>
+
+/* Closed in reverse order, so a later one may hold parts of an earlier one. */
+typedef enum wbm_cache_kind { WBM_CACHE_BLOCKS, WBM_CACHE_TILES, WBM_CACHE_PATCHES, WBM_CACHE_COUNT } wbm_cache_kind;
+
+struct wbm_context {
+    const wbm_allocator *allocator; /* The registry's copy. */
+    wbm_log log;
+    wbm_file_reader reader;
+    wbm_simd simd; /* Never WBM_SIMD_BEST. */
+    size_t terrain_budget;
+    wbm_pool *pool;
+    wbm_registry *registry;
+    atomic_uint_fast64_t serials;
+
+    _Atomic(void *) caches[WBM_CACHE_COUNT];
+};
+
+/* A number above 0 that this context has not given before. */
+static inline uint64_t wbm_context_serial(wbm_context *context) { return atomic_fetch_add(&context->serials, 1) + 1; }
+
+/* A room's cache, made on first use by `create` as a counted object. NULL when out of memory. Any thread. */
+void *wbm_context_cache(wbm_context *context, wbm_cache_kind kind, void *(*create)(wbm_context *context));

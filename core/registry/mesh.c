@@ -1,0 +1,80 @@
+#include "base/error.h"
+#include "base/hash.h"
+#include "base/memory.h"
+#include "base/vector.h"
+#include "registry/registry.h"
+
+static wbm_status check_mesh(const wbm_mesh_desc *desc, wbm_error *error) {
+    WBM_TRY(wbm_check_vec3(desc->origin, 2 * WBM_MAX_COORDINATE, "origin", error));
+    WBM_TRY(wbm_check_list(desc->vertices, desc->vertex_count, WBM_MAX_MESH_VERTICES, "vertices", error));
+    WBM_TRY(wbm_check_list(desc->indices, desc->index_count, (size_t)WBM_MAX_MESH_VERTICES * 6, "indices", error));
+    WBM_TRY(wbm_check_list(desc->parts, desc->part_count, WBM_MAX_MESH_VERTICES, "parts", error));
+    for (size_t i = 0; i < desc->index_count; i++) {
+        if (desc->indices[i] < desc->vertex_count) continue;
+        return wbm_within(wbm_fail(error, WBM_ERROR_INVALID, "", "is %u, but there are only %zu vertices",
+                                   (unsigned)desc->indices[i], desc->vertex_count),
+                          error, "indices", i);
+    }
+    for (size_t i = 0; i < desc->part_count; i++) {
+        const wbm_mesh_part *part = &desc->parts[i];
+        const bool fits = (uint64_t)part->first_index + part->index_count <= desc->index_count;
+        if (fits && part->index_count % 3 == 0 && (unsigned)part->kind < WBM_KIND_COUNT) continue;
+        return wbm_within(
+            wbm_fail(error, WBM_ERROR_INVALID, "", "must be whole triangles of this mesh, of a known kind"), error,
+            "parts", i);
+    }
+    return WBM_OK;
+}
+
+static wbm_status measure(const wbm_mesh_desc *desc, wbm_bounds *bounds, wbm_error *error) {
+    wbm_bounds local = desc->vertex_count ? WBM_NO_BOUNDS : (wbm_bounds){0};
+    for (size_t i = 0; i < desc->vertex_count; i++) {
+        const wbm_vec3 position = wbm_from_floats(desc->vertices[i].position);
+        const double sum = position.x + position.y + position.z;
+        if (!isfinite(sum)) return wbm_within(wbm_check_finite(sum, "position", error), error, "vertices", i);
+        local = wbm_bounds_with(local, position);
+    }
+    *bounds = (wbm_bounds){wbm_add(desc->origin, local.low), wbm_add(desc->origin, local.high)};
+    return WBM_OK;
+}
+
+static wbm_mesh_data *pack_mesh(wbm_packer *packer, const wbm_mesh_desc *desc) {
+    wbm_mesh_data *data = wbm_pack(packer, NULL, 1, sizeof *data);
+    wbm_mesh_data packed = {.origin = desc->origin,
+                            .vertex_count = desc->vertex_count,
+                            .index_count = desc->index_count,
+                            .part_count = desc->part_count};
+    packed.name = wbm_pack_text(packer, desc->name);
+    packed.parts = wbm_pack(packer, desc->parts, desc->part_count, sizeof *desc->parts);
+    packed.vertices = wbm_pack(packer, desc->vertices, desc->vertex_count, sizeof *desc->vertices);
+    packed.indices = wbm_pack(packer, desc->indices, desc->index_count, sizeof *desc->indices);
+    if (data) *data = packed;
+    return data;
+}
+
+wbm_status wbm_mesh_create(wbm_registry *registry, const wbm_mesh_desc *desc, wbm_mesh *mesh, wbm_error *error) {
+    wbm_bounds bounds = WBM_NO_BOUNDS;
+    WBM_TRY(check_mesh(desc, error));
+    WBM_TRY(measure(desc, &bounds, error));
+    wbm_packer packer = {0};
+    pack_mesh(&packer, desc);
+    if (!wbm_packer_allocate(&packer, wbm_registry_allocator(registry))) return wbm_fail_memory(error);
+    wbm_mesh_data *data = pack_mesh(&packer, desc);
+    data->bounds = bounds;
+    return wbm_registry_add(registry, &(wbm_resource_desc){WBM_RESOURCE_MESH, data, packer.size, data->name, NULL},
+                            &mesh->id, error);
+}
+
+const wbm_mesh_data *wbm_mesh_get(const wbm_registry *registry, wbm_mesh mesh) {
+    return wbm_registry_get(registry, mesh.id, WBM_RESOURCE_MESH);
+}
+
+uint64_t wbm_mesh_hash(const wbm_mesh_data *mesh) {
+    uint64_t hash = wbm_hash_vec3(0, mesh->origin);
+    hash = wbm_hash_bytes(hash, mesh->vertices, mesh->vertex_count * sizeof *mesh->vertices);
+    hash = wbm_hash_bytes(hash, mesh->indices, mesh->index_count * sizeof *mesh->indices);
+    for (size_t i = 0; i < mesh->part_count; i++) {
+        hash = wbm_hash_u64(hash, (uint64_t)mesh->parts[i].kind << 32 | mesh->parts[i].index_count);
+    }
+    return hash;
+}

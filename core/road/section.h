@@ -1,0 +1,64 @@
+/* A section from the inside: one copy of its data, and the two ways round that it can be used. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/counted.h"
+#include "wayberm/profile.h"
+
+/* A line of points that is extruded: a surface or a shape. No two neighbours are equal. */
+typedef struct wbm_outline {
+    const wbm_uh *points; /* A closed one runs clockwise, as the ground does over what lies beneath it. */
+    size_t count;
+    bool closed, smooth;
+    wbm_material material;
+    uint64_t material_hash;
+} wbm_outline;
+
+typedef struct wbm_marking {
+    wbm_material material;
+    uint64_t material_hash;
+    double at, width, paint, gap;
+} wbm_marking;
+
+typedef struct wbm_repeat {
+    const wbm_model *models;
+    size_t model_count;
+    bool has_light;
+    wbm_light light;
+    double every, start, chance;
+    wbm_uh at;
+    bool on_ground, upright, reflects, span;
+    wbm_transform pose; /* Its own rotation and scale. */
+    wbm_jitter jitter;
+    uint64_t look; /* A hash of its models and light. */
+} wbm_repeat;
+
+struct wbm_section {
+    struct wbm_section_data *data;
+    bool mirrored;
+};
+
+/* Its slots are its surfaces, then its shapes, then its markings, then one that stands for the section itself. */
+typedef struct wbm_section_data {
+    wbm_counted counted;
+    wbm_registry *registry;
+    wbm_arena arena;
+    wbm_section views[2]; /* As drawn, and mirrored. */
+    const char *name, *role;
+    double width, rise;
+    uint64_t hash;
+    wbm_outline *surfaces, *shapes;
+    wbm_marking *markings;
+    wbm_repeat *repeats;
+    wbm_lane_desc *lanes;
+    size_t surface_count, shape_count, marking_count, repeat_count, lane_count;
+} wbm_section_data;
+
+/* The lane at `u`, which is measured in the section's data, before any mirroring. NULL if there is none. */
+const wbm_lane_desc *wbm_section_lane_at(const wbm_section *section, double u);
+
+/* Which way a lane runs on the left or the right of a road. Never WBM_DIRECTION_BY_SIDE. */
+static inline wbm_direction wbm_lane_direction(const wbm_lane_desc *lane, bool on_left, bool drive_on_left) {
+    if (lane->direction != WBM_DIRECTION_BY_SIDE) return lane->direction;
+    return on_left == drive_on_left ? WBM_DIRECTION_FORWARD : WBM_DIRECTION_BACKWARD;
+}

@@ -1,0 +1,49 @@
+/* The terrain's part of a world: what commits, queries and digests ask of it. */
+#pragma once
+
+#include "wayberm/query.h"
+#include "world/piece.h"
+
+/* The terrain, pads and water as edited so far. A zeroed one is a world with no terrain. */
+typedef struct wbm_land_plan {
+    struct wbm_terrain *terrain;
+} wbm_land_plan;
+
+/* The same as committed, with the footprints of the roads. A zeroed one is empty. */
+typedef struct wbm_land {
+    struct wbm_terrain *terrain;
+} wbm_land;
+
+void wbm_land_plan_free(wbm_land_plan *plan);
+/* Shares everything, so it cannot fail. */
+wbm_land wbm_land_copy(const wbm_land *land);
+void wbm_land_free(wbm_land *land);
+
+/* Changes whenever wbm_land_survey would answer otherwise. A hash of content; 0 for level ground at height 0. */
+uint64_t wbm_land_survey_key(const wbm_land_plan *plan);
+
+/* For roads that follow the terrain: its raw, finite height at each place, and the height that a road must keep above
+ * to clear water there, or minus infinity. Any thread, while the owner waits. */
+wbm_status wbm_land_survey(wbm_context *context, const wbm_land_plan *plan, const wbm_xz *places, size_t count,
+                           double *heights, double *floors, wbm_error *error);
+
+/* The road and junction pieces that a commit has put into the draft and taken out of it. */
+typedef struct wbm_piece_changes {
+    const wbm_bound_piece *const *added, *const *removed;
+    size_t added_count, removed_count;
+} wbm_piece_changes;
+
+/* A commit's last stage: takes over the plan, and brings the draft's structures and footprints up to date. */
+wbm_status wbm_land_commit(wbm_snapshot *draft, const wbm_land_plan *plan, wbm_piece_changes changes, wbm_error *error);
+
+/* Builds the finest tiles of the snapshot's area on the workers, and waits. */
+wbm_status wbm_land_wait(const wbm_snapshot *snapshot, wbm_error *error);
+wbm_status wbm_land_hash(const wbm_snapshot *snapshot, const wbm_progress *progress, uint64_t *hash, wbm_error *error);
+void wbm_land_add_stats(const wbm_snapshot *snapshot, wbm_stats *stats);
+wbm_status wbm_land_visit_problems(const wbm_snapshot *snapshot, void (*visit)(void *user, const wbm_problem *problem),
+                                   void *user, wbm_error *error);
+
+/* The finest terrain alone. These overwrite `hit`, with `found` false where there is none. `direction` has length 1. */
+wbm_status wbm_land_probe(const wbm_snapshot *snapshot, wbm_xz place, wbm_hit *hit, wbm_error *error);
+wbm_status wbm_land_raycast(const wbm_snapshot *snapshot, wbm_vec3 from, wbm_vec3 direction, double range, wbm_hit *hit,
+                            wbm_error *error);
