@@ -1,0 +1,34 @@
+/* Writing files. An output takes its name only once it is whole, so a failure or a kill leaves the old file as it was.
+ * A device or a pipe is written to directly, and a symbolic link is followed. */
+#pragma once
+
+#include "wayberm/base.h"
+
+#include <stdio.h>
+
+#define WBM_MAX_PATH 4096
+
+typedef struct wbm_output {
+    FILE *stream;
+    const char *path; /* As the caller gave it, who keeps it alive. */
+    int failure;      /* The errno of the first write that failed. */
+    bool direct;
+    char target[WBM_MAX_PATH];
+    char draft[WBM_MAX_PATH]; /* "" while the unfinished file has no name. */
+} wbm_output;
+
+/* On success, end it with either wbm_output_commit or wbm_output_abandon. */
+wbm_status wbm_output_open(wbm_output *output, const char *path, wbm_error *error);
+/* A failure is remembered, and reported by the two calls below. */
+void wbm_output_write(wbm_output *output, const void *bytes, size_t size);
+wbm_status wbm_output_check(const wbm_output *output, wbm_error *error);
+/* Ends the output whether or not it succeeds. */
+wbm_status wbm_output_commit(wbm_output *output, wbm_error *error);
+void wbm_output_abandon(wbm_output *output);
+
+/* A nameless file to write and read back, on the output's own disk where it has one. NULL after a failure, which the
+ * output remembers. The caller closes it. */
+FILE *wbm_output_scratch(wbm_output *output);
+
+/* All of the above, for bytes that are at hand. */
+wbm_status wbm_write_file(const char *path, const void *bytes, size_t size, wbm_error *error);

@@ -1,0 +1,3 @@
+if(TARGET wayberm::io)
+  wayberm_c_tests(wayberm::io PkgConfig::STB PkgConfig::JANSSON)
+endif()
