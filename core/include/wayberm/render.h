@@ -1,0 +1,151 @@
+/* wayberm::render: draws snapshots with OpenGL 4.5.
+ *
+ * The thread that creates a renderer makes every call that takes it, with the same GL context current, and from then
+ * on is the only one that sweeps the registry. Each call leaves the host's GL state as it found it. */
+#ifndef WAYBERM_RENDER_H
+#define WAYBERM_RENDER_H
+
+#include "wayberm/scene.h"
+#include "wayberm/world.h"
+
+WBM_BEGIN_DECLS
+
+#define WBM_MAX_FRAME_SIZE 8192 /**< Pixels, each way. */
+
+typedef struct wbm_renderer wbm_renderer;
+
+typedef void (*wbm_gl_function)(void);
+/** Finds a GL function by name, as glfwGetProcAddress and eglGetProcAddress do. */
+typedef wbm_gl_function (*wbm_gl_loader)(const char *name);
+
+typedef enum wbm_quality {
+    WBM_QUALITY_AUTO, /**< Light on a software renderer, else high. A capture is high on either. */
+    WBM_QUALITY_LIGHT,
+    WBM_QUALITY_MEDIUM,
+    WBM_QUALITY_HIGH,
+    WBM_QUALITY_COUNT,
+} wbm_quality;
+
+/** "auto", "light", "medium" or "high". Any thread. */
+const char *wbm_quality_name(wbm_quality quality);
+
+typedef struct wbm_renderer_desc {
+    wbm_gl_loader loader;
+    /** Takes over GL's debug output: its errors and warnings go to the log, and fail the call that caused them. */
+    bool debug;
+} wbm_renderer_desc;
+
+/** Fails with WBM_ERROR_GRAPHICS where the current GL context is older than 4.5. The context must outlive it. */
+wbm_status wbm_renderer_create(wbm_context *context, const wbm_renderer_desc *desc, wbm_renderer **renderer,
+                               wbm_error *error);
+void wbm_renderer_destroy(wbm_renderer *renderer);
+
+/** What GL calls the device. Lives as long as the renderer. */
+const char *wbm_renderer_device(const wbm_renderer *renderer);
+
+typedef enum wbm_view_mode {
+    WBM_VIEW_SHADED,
+    WBM_VIEW_WIREFRAME,
+    WBM_VIEW_NORMALS,
+    WBM_VIEW_TILES, /**< Terrain tiles outlined and tinted by level, and each piece of road in a colour of its own. */
+    WBM_VIEW_COUNT,
+} wbm_view_mode;
+
+/** "shaded", "wireframe", "normals" or "tiles". Any thread. */
+const char *wbm_view_mode_name(wbm_view_mode mode);
+
+typedef enum wbm_marker_kind {
+    WBM_MARKER_LINE,  /**< From `at` to `to`. */
+    WBM_MARKER_ARROW, /**< The same, with a head at `to`. */
+    WBM_MARKER_PIN,   /**< Points down at `at`. */
+} wbm_marker_kind;
+
+/** A note at a place in the world, such as a lane or a problem. It keeps its size on screen, and nothing hides it. */
+typedef struct wbm_marker {
+    wbm_marker_kind kind;
+    wbm_vec3 at, to;
+    wbm_color color;
+    const char *label; /**< UTF-8, beside `at`. May be NULL. */
+} wbm_marker;
+
+typedef enum wbm_overlay_kind {
+    WBM_OVERLAY_TEXT,     /**< `text`, with its top left corner at `a`. */
+    WBM_OVERLAY_RECT,     /**< Filled, with opposite corners `a` and `b`. */
+    WBM_OVERLAY_LINE,     /**< From `a` to `b`. */
+    WBM_OVERLAY_TRIANGLE, /**< Filled, with corners `a`, `b` and `c`. */
+} wbm_overlay_kind;
+
+/** One flat thing over the picture. Later ones cover earlier ones. */
+typedef struct wbm_overlay_item {
+    wbm_overlay_kind kind;
+    wbm_pixel a, b, c;
+    wbm_color color;
+    wbm_optional opacity; /**< 0 to 1. Default: 1. */
+    double size;          /**< Of the font (default 16), or a line's width (default 1). */
+    const char *text;     /**< UTF-8; a line feed starts a new line. */
+    bool shadow;          /**< Backs text with a dark edge, so that it reads against the sky. */
+} wbm_overlay_item;
+
+/** The font has a fixed pitch. As shares of its size: the width of a character, and the height of a line. */
+#define WBM_TEXT_PITCH 0.6
+#define WBM_TEXT_LEADING 1.25
+
+/** The width and height that an overlay's text takes. Any thread. */
+wbm_pixel wbm_text_extent(const char *text, double size);
+
+/** What to draw. All of it is borrowed for the call; the renderer holds the snapshot until it is given another. */
+typedef struct wbm_frame {
+    int width, height;    /**< In pixels. If either is 0, as in a minimised window, a draw only sweeps. */
+    uint32_t framebuffer; /**< The GL framebuffer to fill, from its corner, with sRGB values. Default: the window's. */
+    wbm_snapshot *snapshot; /**< May be NULL, for just the sky. */
+    wbm_camera camera;
+    wbm_sky sky;
+    double time; /**< Seconds, for what moves by itself: ripples. */
+    wbm_quality quality;
+    wbm_view_mode mode;
+    /** Things that are no part of the snapshot. An instance brings its model's lights; a stale model is left out. */
+    const wbm_instance *instances;
+    size_t instance_count;
+    const wbm_light *lights;
+    size_t light_count;
+    const wbm_marker *markers;
+    size_t marker_count;
+    const wbm_overlay_item *overlay;
+    size_t overlay_count;
+    double
+        pixel_scale; /**< Pixels per unit of the overlay, and the size of markers: 2 on a dense display. Default: 1. */
+} wbm_frame;
+
+/** Sweeps the registry, uploads what a frame's budget allows, and draws what is ready. It waits for no worker. */
+wbm_status wbm_renderer_draw(wbm_renderer *renderer, const wbm_frame *frame, wbm_error *error);
+
+/** Waits for all that the camera sees, and draws it into `pixels`, which has room for `width * height * 4` bytes:
+ * sRGB and an alpha of 255, the top row first. The frame's `framebuffer` is left alone. */
+wbm_status wbm_renderer_capture(wbm_renderer *renderer, const wbm_frame *frame, uint8_t *pixels, wbm_error *error);
+
+/** Of the last draw or capture. */
+typedef struct wbm_frame_stats {
+    wbm_quality quality;                     /**< Never WBM_QUALITY_AUTO. */
+    size_t draw_calls;                       /**< In all passes. */
+    size_t triangles;                        /**< In all passes. */
+    size_t tiles, pieces, instances, lights; /**< Those that the camera sees. */
+    size_t pending_tiles;                    /**< Wanted, but not yet built. */
+    bool complete;                           /**< Nothing is still being built or uploaded for this camera. */
+    size_t uploaded_bytes, gpu_bytes;
+    double prepare_seconds; /**< The renderer's own work: culling, sorting, and binning lights. */
+    double submit_seconds;  /**< Spent in the driver. */
+} wbm_frame_stats;
+
+wbm_frame_stats wbm_renderer_stats(const wbm_renderer *renderer);
+
+/** A GL context that needs no display, through EGL. It is current on the thread that creates it, which destroys it. */
+typedef struct wbm_headless wbm_headless;
+
+wbm_status wbm_headless_create(wbm_context *context, wbm_headless **headless, wbm_error *error);
+/** Call once its renderers are gone. */
+void wbm_headless_destroy(wbm_headless *headless);
+/** The loader for a headless context. */
+wbm_gl_function wbm_headless_loader(const char *name);
+
+WBM_END_DECLS
+#endif
