@@ -1,0 +1,89 @@
+# shellcheck shell=bash
+# What each ./dev command needs from the system, and `need GROUP...`, which installs what is missing.
+
+# The groups, the Debian package, and how to tell that it is there: a program, a pkg-config module, or dpkg's word.
+packages() {
+  cat <<'EOF'
+build        gcc                program  cc
+build        libc6-dev          dpkg
+build        cmake              program  cmake
+build        ninja-build        program  ninja
+build        pkgconf            program  pkg-config
+build        python3-glad       program  glad
+build        liblua5.4-dev      module   lua5.4 lua-5.4 lua54
+build        libglfw3-dev       module   glfw3
+build        libcglm-dev        module   cglm
+build        libstb-dev         module   stb
+build        libjansson-dev     module   jansson
+build        libexpat1-dev      module   expat
+build        libassimp-dev      module   assimp
+build        libcmocka-dev      module   cmocka
+build        libegl-dev         module   egl
+build        libgl1-mesa-dri    dpkg
+test,bench   g++                program  c++
+test         lua5.4             program  lua5.4
+test         xvfb               program  xvfb-run
+test         xauth              program  xauth
+test         xdotool            program  xdotool
+sanitize     clang              program  clang
+sanitize     libclang-rt-dev    dpkg
+bench        libnoise-dev       dpkg
+lint,format  clang-format       program  clang-format
+lint         clang-tidy         program  clang-tidy
+lint         g++                program  c++
+lint         lua5.4             program  lua5.4
+lint         lua-check          program  luacheck
+lint         glslang-tools      program  glslangValidator
+lint         shellcheck         program  shellcheck
+validate     npm                program  npm
+pictures     pngquant           program  pngquant
+EOF
+}
+
+is_debian() { command -v apt-get >/dev/null && command -v dpkg-query >/dev/null; }
+
+# is_present PACKAGE HOW [NAME...]
+is_present() {
+  local package=$1 how=$2 name
+  shift 2
+  for name; do
+    [[ $how == program ]] && command -v "$name" >/dev/null && return
+    [[ $how == module ]] && pkg-config --exists "$name" 2>/dev/null && return
+  done
+  if is_debian; then
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]]
+  else
+    [[ $how == dpkg ]]
+  fi
+}
+
+missing_packages() {
+  local row group
+  while read -ra row; do
+    for group; do
+      if [[ ,${row[0]}, == *,$group,* ]] && ! is_present "${row[@]:1}"; then echo "${row[1]}"; fi
+    done
+  done < <(packages) | sort -u
+}
+
+need() {
+  local missing as_root=()
+  mapfile -t missing < <(missing_packages "$@")
+  ((${#missing[@]})) || return 0
+  if ! is_debian; then
+    echo "Please install these first (the names are Debian's): ${missing[*]}" >&2
+    exit 1
+  fi
+  if ((EUID != 0)); then
+    as_root=(sudo)
+    if ! command -v sudo >/dev/null; then
+      echo "Packages are missing, and there is no sudo. As root, run: apt-get install ${missing[*]}" >&2
+      exit 1
+    fi
+  fi
+  echo "Installing${as_root[*]:+ with sudo}: ${missing[*]}"
+  local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=120 -o Dpkg::Use-Pty=0)
+  # One broken source fails the update, though the packages may well come from the others.
+  "${apt[@]}" update || true
+  "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >/dev/null
+}

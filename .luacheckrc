@@ -1,0 +1,6 @@
+std = "lua54"
+max_line_length = 120
+exclude_files = { "build" }
+
+-- Definitions for the editor name their arguments and never use them.
+files["scripts/types"] = { unused = false, unused_args = false }
