@@ -20,6 +20,7 @@ build        libassimp-dev      module   assimp
 build        libcmocka-dev      module   cmocka
 build        libegl-dev         module   egl
 build        libgl1-mesa-dri    dpkg
+build        fonts-dejavu-core  dpkg
 test,bench   g++                program  c++
 test         lua5.4             program  lua5.4
 test         xvfb               program  xvfb-run
