@@ -1,0 +1,15 @@
+/* Decoding pictures, for textures of their own and for those inside model files. */
+#pragma once
+
+#include "wayberm/assets.h"
+
+/* RGBA, the top row first. */
+typedef struct wbm_image {
+    uint32_t width, height;
+    uint8_t *pixels;
+} wbm_image;
+
+/* Errors name `name`. */
+wbm_status wbm_image_decode(const char *name, const void *bytes, size_t size, wbm_image *image, wbm_error *error);
+wbm_status wbm_image_read(wbm_context *context, const char *path, wbm_image *image, wbm_error *error);
+void wbm_image_free(wbm_image *image);
