@@ -6,6 +6,7 @@
 #ifdef WBM_HAVE_ASSIMP
 
 #include "base/vector.h"
+#include "registry/context.h"
 
 #include <assimp/cimport.h>
 #include <assimp/scene.h>
@@ -160,10 +161,13 @@ static wbm_status find_format(const char *path, wbm_model_format *format, wbm_er
     return wbm_fail(error, WBM_ERROR_FORMAT, "", "\"%s\" is not a .gltf, .glb, .obj or .fbx file", path);
 }
 
-wbm_status wbm_model_load(wbm_context *context, const char *path, const wbm_model_desc *extra, wbm_model *model,
-                          wbm_error *error) {
+wbm_status wbm_model_load(wbm_context *context, const char *path, const wbm_file_reader *reader,
+                          const wbm_model_desc *extra, wbm_model *model, wbm_error *error) {
     static const wbm_model_desc nothing;
-    gathering work = {.import = {.context = context, .path = path, .arena.allocator = wbm_context_allocator(context)},
+    /* All that an import needs of a context, with the caller's reader. */
+    wbm_context reading = {
+        .allocator = context->allocator, .reader = reader ? *reader : context->reader, .registry = context->registry};
+    gathering work = {.import = {.context = &reading, .path = path, .arena.allocator = wbm_context_allocator(context)},
                       .extra = extra ? extra : &nothing};
     WBM_TRY(wbm_check_list(work.extra->parts, work.extra->part_count, WBM_MAX_MODEL_PARTS, "parts", error));
     WBM_TRY(find_format(path, &work.import.format, error));
@@ -176,9 +180,9 @@ wbm_status wbm_model_load(wbm_context *context, const char *path, const wbm_mode
 
 #else
 
-wbm_status wbm_model_load(wbm_context *context, const char *path, const wbm_model_desc *extra, wbm_model *model,
-                          wbm_error *error) {
-    (void)context, (void)extra, (void)model;
+wbm_status wbm_model_load(wbm_context *context, const char *path, const wbm_file_reader *reader,
+                          const wbm_model_desc *extra, wbm_model *model, wbm_error *error) {
+    (void)context, (void)reader, (void)extra, (void)model;
     return wbm_fail(error, WBM_ERROR_FORMAT, "", "cannot read \"%s\": this build of Wayberm has no assimp", path);
 }
 

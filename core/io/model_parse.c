@@ -9,11 +9,7 @@
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
-#include <pthread.h>
 #include <string.h>
-
-/* assimp keeps its last error in a global, so imports take turns. */
-static pthread_mutex_t assimp_lock = PTHREAD_MUTEX_INITIALIZER;
 
 typedef struct file_system {
     struct aiFileIO io;
@@ -86,12 +82,10 @@ wbm_status wbm_model_parse(wbm_model_import *import, wbm_error *error) {
                            aiProcess_FlipUVs | aiProcess_GlobalScale;
     file_system system = {.io = {.OpenProc = open_path, .CloseProc = close_file}, .import = import};
     wbm_status status = WBM_OK;
-    pthread_mutex_lock(&assimp_lock);
     import->scene = aiImportFileEx(import->path, steps, &system.io);
     if (!import->scene) {
         status = wbm_fail(error, WBM_ERROR_FORMAT, "", "\"%s\" is broken: %.400s", import->path, aiGetErrorString());
     }
-    pthread_mutex_unlock(&assimp_lock);
 
     /* assimp tries several spellings of a companion's name, and carries on without an OBJ's materials. */
     const wbm_error *failure = &system.failure;
