@@ -7,11 +7,13 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(STB REQUIRED IMPORTED_TARGET GLOBAL stb)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
 pkg_check_modules(EXPAT REQUIRED IMPORTED_TARGET GLOBAL expat)
+pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET GLOBAL zlib)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 wayberm_library(io ${sources})
 wayberm_see_inside(wayberm_io)
-target_link_libraries(wayberm_io PUBLIC wayberm::core PRIVATE PkgConfig::STB PkgConfig::JANSSON PkgConfig::EXPAT)
+target_link_libraries(wayberm_io PUBLIC wayberm::core
+                                 PRIVATE PkgConfig::STB PkgConfig::JANSSON PkgConfig::EXPAT PkgConfig::ZLIB)
 
 if(WAYBERM_ASSIMP)
   pkg_check_modules(ASSIMP IMPORTED_TARGET GLOBAL assimp)

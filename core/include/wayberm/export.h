@@ -9,6 +9,8 @@
 
 WBM_BEGIN_DECLS
 
+#define WBM_MAX_EXPORT_SAMPLES 32769 /**< Along each side of a heightmap. */
+
 typedef struct wbm_export_desc {
     wbm_area area; /**< Default: the world's. */
     int lod;       /**< The terrain's cells are 2^lod times its finest. */
@@ -24,6 +26,28 @@ typedef struct wbm_export_desc {
 /** Binary glTF 2.0, with materials, textures and lights. `desc` may be NULL. Any thread. */
 wbm_status wbm_export_gltf(const wbm_snapshot *snapshot, const wbm_export_desc *desc, const char *path,
                            wbm_error *error);
+
+/** Where the samples of an exported heightmap lie, and what they stand for. */
+typedef struct wbm_heightmap_layout {
+    size_t columns, rows;
+    wbm_xz origin, size; /**< The first sample lies at `origin`, in the north-west, and the last at `origin + size`. */
+    double low, high;    /**< The heights of 0 and of 65535. */
+} wbm_heightmap_layout;
+
+/** The terrain as roads and pads have shaped it, in 16 bits: a grey PNG, or little-endian samples if `path` ends in
+ * .r16 or .raw. Its samples are the vertices that a glTF export has. `desc` and `layout` may be NULL. Any thread. */
+wbm_status wbm_export_heightmap(const wbm_snapshot *snapshot, const wbm_export_desc *desc, const char *path,
+                                wbm_heightmap_layout *layout, wbm_error *error);
+
+typedef enum wbm_export_format {
+    WBM_EXPORT_UNKNOWN,
+    WBM_EXPORT_GLB, /**< Also for a name with no ending, such as a device's. */
+    WBM_EXPORT_PNG,
+    WBM_EXPORT_RAW,
+} wbm_export_format;
+
+/** What a file's name asks for, in any letter case. Any thread. */
+wbm_export_format wbm_export_format_of(const char *path);
 
 WBM_END_DECLS
 #endif

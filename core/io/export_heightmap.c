@@ -1,0 +1,186 @@
+/* The terrain as a 16-bit heightmap. One pass over the tiles finds the range, and a second writes a row of tiles at a
+ * time. */
+#include "base/error.h"
+#include "base/maths.h"
+#include "base/memory.h"
+#include "base/output.h"
+#include "io/export_area.h"
+
+#include <string.h>
+#include <zlib.h>
+
+enum { PACKED_BYTES = 64 << 10, PNG_FILTER_UP = 2 };
+
+typedef struct heightmap_writer {
+    wbm_export_desc desc;
+    wbm_lattice_span span;
+    wbm_heightmap_layout layout;
+    int pass;
+    bool png;
+    wbm_output output;
+    uint16_t *band; /* WBM_TILE_SIDE rows. */
+    uint8_t *line, *above;
+    z_stream deflater;
+    uint8_t packed[PACKED_BYTES];
+} heightmap_writer;
+
+static bool report_both_passes(void *user, size_t done, size_t total) {
+    const heightmap_writer *writer = user;
+    const wbm_progress *outer = &writer->desc.progress;
+    return !outer->report || outer->report(outer->user, (size_t)writer->pass * total + done, 2 * total);
+}
+
+static void put_big_endian(uint8_t *bytes, size_t value) {
+    for (int i = 0; i < 4; i++) bytes[i] = (uint8_t)(value >> (24 - 8 * i));
+}
+
+static void write_chunk(wbm_output *output, const char type[4], const uint8_t *bytes, size_t size) {
+    uint8_t word[4];
+    put_big_endian(word, size);
+    wbm_output_write(output, word, 4);
+    wbm_output_write(output, type, 4);
+    wbm_output_write(output, bytes, size);
+    put_big_endian(word, crc32(crc32(0, (const Bytef *)type, 4), bytes, (uInt)size));
+    wbm_output_write(output, word, 4);
+}
+
+static void write_png_head(heightmap_writer *writer) {
+    uint8_t header[13] = {[8] = 16}; /* 16 bits of grey. */
+    put_big_endian(header, writer->layout.columns);
+    put_big_endian(header + 4, writer->layout.rows);
+    wbm_output_write(&writer->output, "\x89PNG\r\n\x1a\n", 8);
+    write_chunk(&writer->output, "IHDR", header, sizeof header);
+}
+
+static void write_packed(heightmap_writer *writer, size_t size, int flush) {
+    z_stream *deflater = &writer->deflater;
+    deflater->next_in = writer->line;
+    deflater->avail_in = (uInt)size;
+    do {
+        deflater->next_out = writer->packed;
+        deflater->avail_out = PACKED_BYTES;
+        deflate(deflater, flush);
+        const size_t made = PACKED_BYTES - deflater->avail_out;
+        if (made) write_chunk(&writer->output, "IDAT", writer->packed, made);
+    } while (deflater->avail_out == 0);
+}
+
+static void write_row(heightmap_writer *writer, const uint16_t *samples) {
+    const size_t size = 2 * writer->layout.columns;
+    if (!writer->png) {
+        wbm_output_write(&writer->output, samples, size);
+        return;
+    }
+    writer->line[0] = PNG_FILTER_UP;
+    for (size_t i = 0; i < size; i++) {
+        const uint8_t byte = (uint8_t)(i % 2 ? samples[i / 2] : samples[i / 2] >> 8);
+        writer->line[1 + i] = (uint8_t)(byte - writer->above[i]);
+        writer->above[i] = byte;
+    }
+    write_packed(writer, 1 + size, Z_NO_FLUSH);
+}
+
+static wbm_status measure_tile(void *user, const wbm_tile_data *tile, wbm_error *error) {
+    (void)error;
+    heightmap_writer *writer = user;
+    const wbm_lattice_span span = wbm_lattice_span_in_tile(writer->span, tile->place);
+    for (int64_t b = span.j0; b <= span.j1; b++) {
+        for (int64_t a = span.i0; a <= span.i1; a++) {
+            writer->layout.low = wbm_min(writer->layout.low, tile->heights[b * WBM_TILE_SIDE + a]);
+            writer->layout.high = wbm_max(writer->layout.high, tile->heights[b * WBM_TILE_SIDE + a]);
+        }
+    }
+    return WBM_OK;
+}
+
+static wbm_status write_tile(void *user, const wbm_tile_data *tile, wbm_error *error) {
+    heightmap_writer *writer = user;
+    const wbm_lattice_span span = wbm_lattice_span_in_tile(writer->span, tile->place);
+    if (span.i0 == span.i1 || span.j0 == span.j1) return WBM_OK;
+    const int64_t columns = (int64_t)writer->layout.columns;
+    const int64_t first_column = (int64_t)tile->place.i * WBM_TILE_CELLS - writer->span.i0;
+    const double low = writer->layout.low, steps_per_metre = UINT16_MAX / (writer->layout.high - low);
+    for (int64_t b = span.j0; b <= span.j1; b++) {
+        for (int64_t a = span.i0; a <= span.i1; a++) {
+            const double steps = (tile->heights[b * WBM_TILE_SIDE + a] - low) * steps_per_metre;
+            writer->band[b * columns + first_column + a] = (uint16_t)wbm_nearest_whole(steps);
+        }
+    }
+    if (first_column + span.i1 < columns - 1) return WBM_OK;
+    /* A band's first row is the last of the band before. */
+    const bool first_band = (int64_t)tile->place.j * WBM_TILE_CELLS <= writer->span.j0;
+    for (int64_t b = span.j0 + !first_band; b <= span.j1; b++) write_row(writer, &writer->band[b * columns]);
+    return wbm_output_check(&writer->output, error);
+}
+
+static wbm_status write_samples(heightmap_writer *writer, const wbm_snapshot *snapshot, wbm_error *error) {
+    const wbm_export_desc *desc = &writer->desc;
+    const wbm_progress progress = {report_both_passes, writer};
+    WBM_TRY(wbm_snapshot_visit_tiles(snapshot, desc->area, desc->lod, measure_tile, writer, &progress, error));
+    /* Whole metres are easy to type into another engine, and level ground still gets a range. */
+    writer->layout.low = floor(writer->layout.low) + 0.0;
+    writer->layout.high = wbm_max(ceil(writer->layout.high) + 0.0, writer->layout.low + 1);
+
+    writer->pass++;
+    if (writer->png) write_png_head(writer);
+    WBM_TRY(wbm_snapshot_visit_tiles(snapshot, desc->area, desc->lod, write_tile, writer, &progress, error));
+    if (writer->png) {
+        write_packed(writer, 0, Z_FINISH);
+        write_chunk(&writer->output, "IEND", writer->packed, 0);
+    }
+    return wbm_output_commit(&writer->output, error);
+}
+
+static wbm_status lay_out(heightmap_writer *writer, double cell, wbm_error *error) {
+    if (cell == 0) return wbm_fail(error, WBM_ERROR_INVALID, "", "the world has no terrain to write as a heightmap");
+    const double spacing = ldexp(cell, writer->desc.lod);
+    const wbm_lattice_span span = writer->span = wbm_lattice_span_of(writer->desc.area, spacing);
+    const size_t across = (size_t)(span.i1 - span.i0), down = (size_t)(span.j1 - span.j0);
+    writer->layout = (wbm_heightmap_layout){.columns = across + 1,
+                                            .rows = down + 1,
+                                            .origin = {(double)span.i0 * spacing, (double)span.j0 * spacing},
+                                            .size = {(double)across * spacing, (double)down * spacing},
+                                            .low = INFINITY,
+                                            .high = -INFINITY};
+    if (across < WBM_MAX_EXPORT_SAMPLES && down < WBM_MAX_EXPORT_SAMPLES) return WBM_OK;
+    return wbm_fail(error, WBM_ERROR_LIMIT, "",
+                    "a heightmap of %zu by %zu samples is past the limit of %d a side; choose a smaller area or a "
+                    "higher lod",
+                    across + 1, down + 1, WBM_MAX_EXPORT_SAMPLES);
+}
+
+static void *allocate_for_zlib(void *allocator, uInt count, uInt size) { return wbm_alloc(allocator, count, size); }
+static void free_for_zlib(void *allocator, void *memory) { wbm_free(allocator, memory); }
+
+static wbm_status prepare(heightmap_writer *writer, const wbm_allocator *allocator, wbm_error *error) {
+    const size_t columns = writer->layout.columns;
+    writer->band = wbm_alloc(allocator, WBM_TILE_SIDE * columns, sizeof *writer->band);
+    writer->line = wbm_alloc(allocator, 2 * columns + 1, 1);
+    writer->above = wbm_alloc_zeroed(allocator, 2 * columns, 1);
+    writer->deflater = (z_stream){.zalloc = allocate_for_zlib, .zfree = free_for_zlib, .opaque = (void *)allocator};
+    const bool ready = writer->band && writer->line && writer->above &&
+                       (!writer->png || deflateInit(&writer->deflater, Z_BEST_SPEED) == Z_OK);
+    return ready ? WBM_OK : wbm_fail_memory(error);
+}
+
+wbm_status wbm_export_heightmap(const wbm_snapshot *snapshot, const wbm_export_desc *desc, const char *path,
+                                wbm_heightmap_layout *layout, wbm_error *error) {
+    const wbm_allocator *allocator = wbm_context_allocator(wbm_snapshot_context(snapshot));
+    heightmap_writer *writer = WBM_NEW(allocator, heightmap_writer);
+    if (!writer) return wbm_fail_memory(error);
+    writer->png = wbm_export_format_of(path) != WBM_EXPORT_RAW;
+    wbm_status status = wbm_export_settle(snapshot, desc, &writer->desc, error);
+    if (status == WBM_OK) status = lay_out(writer, wbm_snapshot_palette(snapshot).cell, error);
+    if (status == WBM_OK) status = prepare(writer, allocator, error);
+    if (status == WBM_OK) status = wbm_output_open(&writer->output, path, error);
+    if (status == WBM_OK) status = write_samples(writer, snapshot, error);
+    if (status == WBM_OK && layout) *layout = writer->layout;
+
+    wbm_output_abandon(&writer->output);
+    deflateEnd(&writer->deflater);
+    wbm_free(allocator, writer->band);
+    wbm_free(allocator, writer->line);
+    wbm_free(allocator, writer->above);
+    wbm_free(allocator, writer);
+    return status;
+}

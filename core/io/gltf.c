@@ -1,0 +1,221 @@
+/* The GLB container: its lists, its buffer, and how they are joined into a file. */
+#include "io/gltf.h"
+
+#include "base/error.h"
+#include "base/hash.h"
+
+#if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error "glTF is little-endian, and its buffers are written as they lie in memory"
+#endif
+
+enum { HEADER_BYTES = 12, CHUNK_HEADER_BYTES = 8, MAX_NAME_BYTES = 256 };
+
+wbm_status wbm_gltf_open(wbm_context *context, const char *path, wbm_gltf **opened, wbm_error *error) {
+    const wbm_allocator *allocator = wbm_context_allocator(context);
+    wbm_gltf *gltf = WBM_NEW(allocator, wbm_gltf);
+    if (!gltf) return wbm_fail_memory(error);
+    const wbm_status status = wbm_output_open(&gltf->output, path, error);
+    if (status != WBM_OK) {
+        wbm_free(allocator, gltf);
+        return status;
+    }
+    gltf->context = context;
+    gltf->allocator = allocator;
+    gltf->registry = wbm_context_registry(context);
+    gltf->binary = (wbm_spool){allocator, &gltf->output};
+    for (int i = 0; i < WBM_GLTF_LIST_COUNT; i++) gltf->lists[i] = gltf->binary;
+    for (int i = 0; i < WBM_GROUP_COUNT; i++) gltf->groups[i] = gltf->binary;
+    *opened = gltf;
+    return WBM_OK;
+}
+
+bool wbm_gltf_require(wbm_gltf *gltf, bool allocated) {
+    if (!allocated && gltf->failure.status == WBM_OK) (void)wbm_fail_memory(&gltf->failure);
+    return allocated;
+}
+
+static wbm_status check_size(const wbm_gltf *gltf, uint64_t size, wbm_error *error) {
+    if ((double)size <= WBM_GLTF_MAX_BYTES) return WBM_OK;
+    return wbm_fail(error, WBM_ERROR_LIMIT, "",
+                    "\"%s\" would pass the limit of 4 GB for a .glb file; choose a smaller area or a higher lod",
+                    gltf->output.path);
+}
+
+wbm_status wbm_gltf_check(const wbm_gltf *gltf, wbm_error *error) {
+    if (gltf->failure.status != WBM_OK) {
+        if (error) *error = gltf->failure;
+        return gltf->failure.status;
+    }
+    uint64_t size = gltf->binary.size;
+    for (int i = 0; i < WBM_GLTF_LIST_COUNT; i++) size += gltf->lists[i].size;
+    WBM_TRY(check_size(gltf, size, error));
+    return wbm_output_check(&gltf->output, error);
+}
+
+static int spool_json(const char *text, size_t size, void *spool) {
+    wbm_spool_add(spool, text, size);
+    return 0;
+}
+
+json_int_t wbm_gltf_add(wbm_gltf *gltf, wbm_gltf_list list, json_t *item) {
+    wbm_spool *spool = &gltf->lists[list];
+    if (spool->size) wbm_spool_add(spool, ",", 1);
+    wbm_gltf_require(gltf, item && json_dump_callback(item, spool_json, spool, JSON_COMPACT) == 0);
+    json_decref(item);
+    return gltf->counts[list]++;
+}
+
+void wbm_gltf_add_node(wbm_gltf *gltf, wbm_gltf_group group, json_t *item) {
+    wbm_spool *children = &gltf->groups[group];
+    char text[32];
+    const int length = snprintf(text, sizeof text, "%s%" JSON_INTEGER_FORMAT, children->size ? "," : "",
+                                wbm_gltf_add(gltf, WBM_GLTF_NODES, item));
+    wbm_spool_add(children, text, (size_t)length);
+}
+
+void wbm_gltf_set(wbm_gltf *gltf, json_t *object, const char *key, json_t *value) {
+    wbm_gltf_require(gltf, json_object_set_new(object, key, value) == 0);
+}
+
+static size_t padding_after(uint64_t size) { return (size_t)(-size % 4); }
+
+json_int_t wbm_gltf_add_view(wbm_gltf *gltf, const void *bytes, size_t size, int target) {
+    json_t *view = json_pack("{si sI sI}", "buffer", 0, "byteOffset", (json_int_t)gltf->binary.size, "byteLength",
+                             (json_int_t)size);
+    if (target) wbm_gltf_set(gltf, view, "target", json_integer(target));
+    wbm_spool_add(&gltf->binary, bytes, size);
+    wbm_spool_add(&gltf->binary, "\0\0\0", padding_after(size));
+    return wbm_gltf_add(gltf, WBM_GLTF_VIEWS, view);
+}
+
+wbm_gltf_shared *wbm_gltf_share(wbm_gltf *gltf, wbm_gltf_list list, uint64_t key) {
+    key = wbm_hash_u64(key, list);
+    wbm_gltf_shared *shared = wbm_map_get(&gltf->shared, key);
+    if (shared) return shared;
+    shared = WBM_NEW(gltf->allocator, wbm_gltf_shared);
+    if (!wbm_gltf_require(gltf, shared && wbm_map_put(&gltf->shared, gltf->allocator, key, shared))) {
+        wbm_free(gltf->allocator, shared);
+        return NULL;
+    }
+    shared->index = -1;
+    return shared;
+}
+
+json_t *wbm_gltf_name(const char *name, const char *fallback) {
+    if (!name || !name[0]) name = fallback;
+    json_t *text = json_string(name);
+    if (text) return text;
+    /* It is not UTF-8, so it most likely comes from a script saved as Latin-1. */
+    char converted[2 * MAX_NAME_BYTES];
+    size_t length = 0;
+    for (size_t i = 0; name[i] && i < MAX_NAME_BYTES; i++) {
+        const unsigned char code = (unsigned char)name[i];
+        if (code >= 0x80) converted[length++] = (char)(0xc0 | code >> 6);
+        converted[length++] = (char)(code < 0x80 ? code : 0x80 | (code & 0x3f));
+    }
+    return json_stringn(converted, length);
+}
+
+/* The JSON is laid out twice: once with no output to measure it, and once to write it. */
+typedef struct layout {
+    wbm_output *output;
+    uint64_t size;
+} layout;
+
+WBM_PRINTF(2) static void put(layout *json, const char *format, ...) {
+    char text[256];
+    va_list values;
+    va_start(values, format);
+    const size_t length = (size_t)vsnprintf(text, sizeof text, format, values);
+    va_end(values);
+    json->size += length;
+    if (json->output) wbm_output_write(json->output, text, length);
+}
+
+static void put_spool(layout *json, wbm_spool *spool) {
+    json->size += spool->size;
+    if (json->output) wbm_spool_drain(spool);
+}
+
+static void put_list(layout *json, wbm_spool *list, const char *before, const char *after) {
+    if (!list->size) return;
+    put(json, "%s", before);
+    put_spool(json, list);
+    put(json, "%s", after);
+}
+
+/* The groups follow all other nodes, since only now are their children known. */
+static void put_scene(layout *json, wbm_gltf *gltf) {
+    static const char *const names[] = {"terrain", "water", "roads", "props", "scatter", "objects", "lights"};
+    const json_int_t first = gltf->counts[WBM_GLTF_NODES];
+    json_int_t end = first;
+    put_list(json, &gltf->lists[WBM_GLTF_NODES], ",\"nodes\":[", "");
+    for (int i = 0; i < WBM_GROUP_COUNT; i++) {
+        if (!gltf->groups[i].size) continue;
+        put(json, ",{\"name\":\"%s\"", names[i]);
+        put_list(json, &gltf->groups[i], ",\"children\":[", "]}");
+        end++;
+    }
+    put(json, "%s,\"scene\":0,\"scenes\":[{\"name\":\"world\"", first ? "]" : "");
+    for (json_int_t i = first; i < end; i++) put(json, "%s%" JSON_INTEGER_FORMAT, i == first ? ",\"nodes\":[" : ",", i);
+    put(json, "%s}]", first ? "]" : "");
+}
+
+static void put_document(layout *json, wbm_gltf *gltf) {
+    put(json, "{\"asset\":{\"version\":\"2.0\",\"generator\":\"Wayberm %s\"}", WBM_VERSION);
+    put_scene(json, gltf);
+    put_list(json, &gltf->lists[WBM_GLTF_MESHES], ",\"meshes\":[", "]");
+    put_list(json, &gltf->lists[WBM_GLTF_MATERIALS], ",\"materials\":[", "]");
+    put_list(json, &gltf->lists[WBM_GLTF_TEXTURES], ",\"textures\":[", "]");
+    put_list(json, &gltf->lists[WBM_GLTF_IMAGES], ",\"images\":[", "]");
+    put_list(json, &gltf->lists[WBM_GLTF_ACCESSORS], ",\"accessors\":[", "]");
+    put_list(json, &gltf->lists[WBM_GLTF_VIEWS], ",\"bufferViews\":[", "]");
+    put_list(json, &gltf->lists[WBM_GLTF_LIGHTS],
+             ",\"extensionsUsed\":[\"KHR_lights_punctual\"],\"extensions\":{\"KHR_lights_punctual\":{\"lights\":[",
+             "]}}");
+    if (gltf->binary.size) put(json, ",\"buffers\":[{\"byteLength\":%llu}]", (unsigned long long)gltf->binary.size);
+    put(json, "}");
+    put(json, "%.*s", (int)padding_after(json->size), "   ");
+}
+
+static void write_chunk_header(wbm_output *output, uint64_t size, const char type[4]) {
+    wbm_output_write(output, &(uint32_t){(uint32_t)size}, sizeof(uint32_t));
+    wbm_output_write(output, type, 4);
+}
+
+static wbm_status write_file(wbm_gltf *gltf, wbm_error *error) {
+    WBM_TRY(wbm_gltf_check(gltf, error));
+    layout measured = {0};
+    put_document(&measured, gltf);
+    const uint64_t binary = gltf->binary.size;
+    const uint64_t total =
+        HEADER_BYTES + CHUNK_HEADER_BYTES + measured.size + (binary ? CHUNK_HEADER_BYTES + binary : 0);
+    WBM_TRY(check_size(gltf, total, error));
+
+    wbm_output *output = &gltf->output;
+    wbm_output_write(output, "glTF", 4);
+    wbm_output_write(output, (uint32_t[]){2, (uint32_t)total}, 2 * sizeof(uint32_t));
+    write_chunk_header(output, measured.size, "JSON");
+    put_document(&(layout){output}, gltf);
+    if (binary) write_chunk_header(output, binary, "BIN");
+    wbm_spool_drain(&gltf->binary);
+    return wbm_output_commit(output, error);
+}
+
+wbm_status wbm_gltf_close(wbm_gltf *gltf, wbm_status status, wbm_error *error) {
+    if (status == WBM_OK) status = write_file(gltf, error);
+    wbm_output_abandon(&gltf->output);
+
+    const wbm_allocator *allocator = gltf->allocator;
+    wbm_spool_free(&gltf->binary);
+    for (int i = 0; i < WBM_GLTF_LIST_COUNT; i++) wbm_spool_free(&gltf->lists[i]);
+    for (int i = 0; i < WBM_GROUP_COUNT; i++) wbm_spool_free(&gltf->groups[i]);
+    for (size_t i = 0; i < gltf->shared.capacity; i++) wbm_free(allocator, gltf->shared.entries[i].value);
+    wbm_map_free(&gltf->shared, allocator);
+    WBM_ARRAY_FREE(allocator, &gltf->renumbered);
+    WBM_ARRAY_FREE(allocator, &gltf->kept);
+    WBM_ARRAY_FREE(allocator, &gltf->corners);
+    WBM_ARRAY_FREE(allocator, &gltf->values);
+    wbm_free(allocator, gltf);
+    return status;
+}

@@ -1,0 +1,167 @@
+/* Terrain, scatter and water in glTF, which has no layers: ground of one layer gets that material itself, and ground
+ * where layers mix gets the heaviest one, with the mixed colour on its vertices. */
+#include "io/gltf.h"
+
+#include "base/error.h"
+#include "base/vector.h"
+#include "io/export_area.h"
+
+#include <string.h>
+
+/* A position, a normal and six short indices. */
+#define LEAST_BYTES_PER_CELL 36.0
+enum { WHOLE_WEIGHT = 255, MIXED = WBM_MAX_TERRAIN_MATERIALS, FINISHES = 2 * MIXED, LEFT_OUT = FINISHES };
+
+typedef struct terrain_writer {
+    wbm_gltf *gltf;
+    wbm_terrain_palette palette;
+    wbm_area area;
+    wbm_lattice_span span;
+    uint16_t pattern[WBM_TILE_INDICES];
+    wbm_vertex vertices[WBM_TILE_VERTICES];
+    wbm_rgb colors[WBM_TILE_VERTICES];
+    uint8_t finishes[WBM_TILE_INDICES / 3]; /* By triangle: a slot, a slot plus MIXED, or LEFT_OUT. */
+    uint32_t indices[WBM_TILE_INDICES];
+} terrain_writer;
+
+static void fill_vertices(terrain_writer *writer, const wbm_tile_data *tile) {
+    for (size_t b = 0, i = 0; b < WBM_TILE_SIDE; b++) {
+        for (size_t a = 0; a < WBM_TILE_SIDE; a++, i++) {
+            const wbm_vec3 position = {(double)a * tile->spacing, tile->heights[i], (double)b * tile->spacing};
+            wbm_to_floats(position, writer->vertices[i].position);
+            wbm_to_floats(wbm_tile_normal(tile, i), writer->vertices[i].normal);
+            writer->colors[i] = (wbm_rgb){0};
+        }
+    }
+    for (size_t slot = 0; slot < writer->palette.material_count; slot++) {
+        if (!tile->weights[slot]) continue;
+        const wbm_rgb layer = wbm_gltf_material_color(writer->gltf, writer->palette.materials[slot]);
+        for (size_t i = 0; i < WBM_TILE_VERTICES; i++) {
+            const float share = (float)tile->weights[slot][i] / WHOLE_WEIGHT;
+            wbm_rgb *sum = &writer->colors[i];
+            *sum = (wbm_rgb){sum->r + layer.r * share, sum->g + layer.g * share, sum->b + layer.b * share};
+        }
+    }
+}
+
+static uint8_t finish_of(const wbm_tile_data *tile, size_t slots, const uint16_t corners[3]) {
+    size_t heaviest = 0;
+    int most = 0;
+    for (size_t slot = 0; slot < slots; slot++) {
+        const uint8_t *weights = tile->weights[slot];
+        const int weight = weights ? weights[corners[0]] + weights[corners[1]] + weights[corners[2]] : 0;
+        if (weight <= most) continue;
+        most = weight;
+        heaviest = slot;
+    }
+    return (uint8_t)(most == 3 * WHOLE_WEIGHT ? heaviest : heaviest + MIXED);
+}
+
+/* Gives a bit for each finish that it chose. */
+static uint32_t choose_finishes(terrain_writer *writer, const wbm_tile_data *tile) {
+    const wbm_lattice_span span = wbm_lattice_span_in_tile(writer->span, tile->place);
+    uint32_t chosen = 0;
+    memset(writer->finishes, LEFT_OUT, sizeof writer->finishes);
+    for (int64_t b = span.j0; b < span.j1; b++) {
+        for (int64_t cell = b * WBM_TILE_CELLS + span.i0; cell < b * WBM_TILE_CELLS + span.i1; cell++) {
+            if (tile->holes && tile->holes[cell]) continue;
+            for (int64_t triangle = 2 * cell; triangle < 2 * cell + 2; triangle++) {
+                const uint8_t finish = finish_of(tile, writer->palette.material_count, &writer->pattern[3 * triangle]);
+                writer->finishes[triangle] = finish;
+                chosen |= 1u << finish;
+            }
+        }
+    }
+    return chosen;
+}
+
+static void add_ground(terrain_writer *writer, const wbm_tile_data *tile) {
+    fill_vertices(writer, tile);
+    const uint32_t chosen = choose_finishes(writer, tile);
+    const wbm_vec3 origin = wbm_xz_at(tile->origin, 0);
+    json_t *primitives = json_array();
+    for (int finish = 0; finish < FINISHES; finish++) {
+        if (!(chosen >> finish & 1)) continue;
+        wbm_gltf_primitive primitive = {
+            writer->vertices,
+            writer->colors,
+            WBM_TILE_VERTICES,
+            writer->indices,
+            .finish = {writer->palette.materials[finish % MIXED], .blended = finish >= MIXED},
+            .ground_origin = &origin};
+        for (size_t triangle = 0; triangle < sizeof writer->finishes; triangle++) {
+            if (writer->finishes[triangle] != finish) continue;
+            for (size_t k = 0; k < 3; k++) writer->indices[primitive.index_count++] = writer->pattern[3 * triangle + k];
+        }
+        wbm_gltf_add_primitive(writer->gltf, &primitive, primitives);
+    }
+    char name[48];
+    snprintf(name, sizeof name, "terrain %d %d", tile->place.i, tile->place.j);
+    wbm_gltf_add_mesh_node(writer->gltf, WBM_GROUP_TERRAIN, name, "terrain", origin, primitives);
+}
+
+static wbm_status add_tile(void *user, const wbm_tile_data *tile, wbm_error *error) {
+    terrain_writer *writer = user;
+    add_ground(writer, tile);
+    for (const wbm_tile_copy *copy = tile->copies; copy && copy < tile->copies + tile->copy_count; copy++) {
+        const wbm_instance instance = {writer->palette.models[copy->slot].model, wbm_tile_copy_transform(tile, copy)};
+        if (wbm_export_covers(writer->area, instance.transform.position)) {
+            wbm_gltf_add_lit_instance(writer->gltf, WBM_GROUP_SCATTER, &instance);
+        }
+    }
+    return wbm_gltf_check(writer->gltf, error);
+}
+
+static void add_water(wbm_gltf *gltf, const wbm_water_surface *water, wbm_area area) {
+    static const uint32_t sea_indices[] = {0, 1, 2, 0, 2, 3};
+    const wbm_xz sea[] = {{area.x0, area.z0}, {area.x0, area.z1}, {area.x1, area.z1}, {area.x1, area.z0}};
+    const wbm_water_surface sheet =
+        water->outline_count ? *water : (wbm_water_surface){water->level, water->material, sea, 4, sea_indices, 6};
+    wbm_vertex *vertices = wbm_alloc(gltf->allocator, sheet.outline_count, sizeof *vertices);
+    if (!wbm_gltf_require(gltf, vertices)) return;
+
+    const wbm_vec3 origin = {floor(sheet.outline[0].x), 0, floor(sheet.outline[0].z)};
+    wbm_bounds bounds = WBM_NO_BOUNDS;
+    for (size_t i = 0; i < sheet.outline_count; i++) {
+        const wbm_vec3 corner = wbm_xz_at(sheet.outline[i], sheet.level);
+        bounds = wbm_bounds_with(bounds, corner);
+        vertices[i] = (wbm_vertex){.normal = {0, 1, 0}};
+        wbm_to_floats(wbm_sub(corner, origin), vertices[i].position);
+    }
+    if (wbm_areas_touch(wbm_area_of(bounds), area)) {
+        const wbm_gltf_primitive primitive = {
+            vertices, NULL, sheet.outline_count, sheet.indices, sheet.index_count, {sheet.material, .two_sided = true},
+            &origin};
+        json_t *primitives = json_array();
+        wbm_gltf_add_primitive(gltf, &primitive, primitives);
+        wbm_gltf_add_mesh_node(gltf, WBM_GROUP_WATER, "water", "sheet", origin, primitives);
+    }
+    wbm_free(gltf->allocator, vertices);
+}
+
+wbm_status wbm_gltf_add_terrain(wbm_gltf *gltf, const wbm_snapshot *snapshot, wbm_area area, int level,
+                                const wbm_progress *progress, wbm_error *error) {
+    for (size_t i = 0; i < wbm_snapshot_water_count(snapshot); i++)
+        add_water(gltf, wbm_snapshot_water(snapshot, i), area);
+
+    const wbm_terrain_palette palette = wbm_snapshot_palette(snapshot);
+    if (palette.cell == 0) return WBM_OK;
+    const wbm_lattice_span span = wbm_lattice_span_of(area, ldexp(palette.cell, level));
+    const double bytes = (double)(span.i1 - span.i0) * (double)(span.j1 - span.j0) * LEAST_BYTES_PER_CELL;
+    if (bytes > WBM_GLTF_MAX_BYTES) {
+        return wbm_fail(error, WBM_ERROR_LIMIT, "",
+                        "the terrain of %g by %g m would take %.3g GB, past the limit of 4 GB for a .glb file; choose "
+                        "a smaller area or a higher lod",
+                        area.x1 - area.x0, area.z1 - area.z0, bytes / 0x1p30);
+    }
+    terrain_writer *writer = WBM_NEW(gltf->allocator, terrain_writer);
+    if (!writer) return wbm_fail_memory(error);
+    writer->gltf = gltf;
+    writer->palette = palette;
+    writer->area = area;
+    writer->span = span;
+    wbm_tile_indices(writer->pattern);
+    const wbm_status status = wbm_snapshot_visit_tiles(snapshot, area, level, add_tile, writer, progress, error);
+    wbm_free(gltf->allocator, writer);
+    return status;
+}
