@@ -16,3 +16,10 @@
 
 /* The floats in the widest vector. A row that is padded to a multiple of this suits every kernel. */
 #define WBM_MAX_LANES 16
+
+static inline size_t wbm_lanes_of(wbm_simd simd) {
+    return simd == WBM_SIMD_AVX512 ? 16 : simd == WBM_SIMD_AVX2 ? 8 : 4;
+}
+
+/* `lanes` is a power of two. */
+static inline size_t wbm_pad_to_lanes(size_t count, size_t lanes) { return (count + lanes - 1) & ~(lanes - 1); }

@@ -9,22 +9,23 @@
 #if defined(WBM_BUILD_AVX512)
 #include <immintrin.h>
 #define WBM_LANES 16
-#define WBM_KERNEL(name) name##_avx512
+#define WBM_KERNEL(name) WBM_JOIN(name, _avx512)
 #define WBM_X86(operation) _mm512_##operation
 #elif defined(WBM_BUILD_AVX2)
 #include <immintrin.h>
 #define WBM_LANES 8
-#define WBM_KERNEL(name) name##_avx2
+#define WBM_KERNEL(name) WBM_JOIN(name, _avx2)
 #define WBM_X86(operation) _mm256_##operation
 #else
 #define WBM_LANES 4
-#define WBM_KERNEL(name) name##_baseline
+#define WBM_KERNEL(name) WBM_JOIN(name, _baseline)
 #ifdef __x86_64__
 #include <emmintrin.h>
 #define WBM_X86(operation) _mm_##operation
 #endif
 #endif
 
+#define WBM_JOIN(a, b) a##b
 #define WBM_INLINE static inline __attribute__((always_inline))
 
 /* A comparison gives a mask: -1 in the lanes where it holds, else 0. */
@@ -105,4 +106,9 @@ WBM_INLINE bool vi_any(vint mask) {
     int64_t any = 0;
     for (int lane = 0; lane < WBM_WIDE_LANES; lane++) any |= ((vlong)mask)[lane];
     return any != 0;
+}
+
+/* For a row of `count` floats, a vector or more, that has no padding: moves the vector at `i` back until it fits. */
+WBM_INLINE size_t wbm_last_vector_back(size_t i, size_t count) {
+    return i + WBM_LANES <= count ? i : count - WBM_LANES;
 }

@@ -12,7 +12,8 @@ WBM_BEGIN_DECLS
 #define WBM_MAX_FIELD_DEPTH 4096  /**< Operations, one inside another. */
 #define WBM_MAX_FIELD_STEPS 65536 /**< Distinct operations; under each warp they count afresh. */
 #define WBM_MAX_FIELD_FILTERS 8   /**< Blurs and erosions, one inside another. */
-#define WBM_MAX_FIELD_POINTS 65536
+#define WBM_MAX_CURVE_POINTS 1024
+#define WBM_MAX_DISTANCE_POINTS 65536
 #define WBM_MAX_FIELD_SAMPLES 268468225 /**< Of a grid or a heightmap: 16385 squared. */
 #define WBM_MIN_FIELD_LENGTH 0.001      /**< Metres: the least wavelength, radius or cell. */
 #define WBM_MAX_OCTAVES 24

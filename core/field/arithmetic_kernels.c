@@ -1,0 +1,56 @@
+/* The operations that look at one sample at a time, in floats and in doubles. */
+#include "field/kernels.h"
+#include "field/lanes.h"
+
+#include <math.h>
+
+static void vf_convert(wbm_source doubles, size_t count, float *out) {
+    for (size_t i = 0; i < count; i += WBM_WIDE_LANES) {
+        const vdouble wide = vd_load((const double *)doubles.values + (i & doubles.mask));
+        const vfloat_half narrow = __builtin_convertvector(wide, vfloat_half);
+        memcpy(out + i, &narrow, sizeof narrow);
+    }
+}
+
+static void vd_convert(wbm_source floats, size_t count, double *out) {
+    for (size_t i = 0; i < count; i += WBM_WIDE_LANES) {
+        vfloat_half narrow;
+        memcpy(&narrow, (const float *)floats.values + (i & floats.mask), sizeof narrow);
+        vd_store(out + i, __builtin_convertvector(narrow, vdouble));
+    }
+}
+
+#define REAL float
+#define VECTOR vfloat
+#define MASK vint
+#define V(name) vf_##name
+#define WHOLE 0x1p23f
+#define KERNEL wbm_arithmetic_floats
+#include "field/arithmetic.inc"
+
+#define REAL double
+#define VECTOR vdouble
+#define MASK vlong
+#define V(name) vd_##name
+#define WHOLE 0x1p52
+#define KERNEL wbm_arithmetic_doubles
+#include "field/arithmetic.inc" /* NOLINT(readability-duplicate-include) */
+
+bool WBM_KERNEL(wbm_deliver)(const float *plane, const wbm_places *places, float limit, float *out, size_t stride) {
+    const size_t columns = places->columns;
+    vint within = ~(vint){0};
+    for (size_t j = 0; j < places->rows; j++, plane += places->stride, out += stride) {
+        if (columns < WBM_LANES) {
+            within &= vf_abs(vf_load(plane)) <= limit;
+            for (size_t i = 0; i < columns; i++) out[i] = plane[i];
+            continue;
+        }
+        for (size_t i = 0; i < columns; i += WBM_LANES) {
+            const size_t at = wbm_last_vector_back(i, columns);
+            const vfloat values = vf_load(plane + at);
+            within &= vf_abs(values) <= limit;
+            vf_store(out + at, values);
+        }
+    }
+    return !vi_any(~within);
+}

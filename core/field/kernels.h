@@ -1,0 +1,66 @@
+/* The inner loops of a field's program. Planes are padded to whole vectors, and counts are multiples of the lanes. */
+#pragma once
+
+#include "field/dispatch.h"
+#include "field/node.h"
+
+#define WBM_BATCH_SIDE 144 /* The most columns, and the most rows, in one batch of a grid. */
+
+/* Where a step is evaluated: `rows` rows, `stride` apart in each plane, whose padding repeats the last column. */
+typedef struct wbm_places {
+    bool on_grid; /* Then `x` has one entry per column and `z` one per row, both padded. Else both are planes. */
+    const double *x, *z;
+    size_t columns, rows, stride;
+} wbm_places;
+
+/* Item `i` is `values[i & mask]`: a plane has every bit in its mask, and a constant is one vector with none. */
+typedef struct wbm_source {
+    const void *values;
+    size_t mask;
+} wbm_source;
+
+/* An operation on each item by itself. `node` is needed by curves only. */
+typedef void wbm_arithmetic_kernel(int op, const wbm_field *node, const wbm_source *operands, size_t count, void *out);
+WBM_DECLARE_KERNEL(wbm_arithmetic_kernel, wbm_arithmetic_floats);
+WBM_DECLARE_KERNEL(wbm_arithmetic_kernel, wbm_arithmetic_doubles);
+
+/* Copies the real columns of a plane out, and says whether all of them were within the limit. */
+typedef bool wbm_deliver_kernel(const float *plane, const wbm_places *places, float limit, float *out, size_t stride);
+WBM_DECLARE_KERNEL(wbm_deliver_kernel, wbm_deliver);
+
+/* `out` has room for a second plane, as scratch. */
+typedef void wbm_noise_kernel(const wbm_noise *noise, const wbm_places *places, float *out);
+WBM_DECLARE_KERNEL(wbm_noise_kernel, wbm_noise_fill);
+
+static inline bool wbm_noise_has_grid_path(const wbm_noise *noise) {
+    return noise->kind == WBM_NOISE_PERLIN || noise->kind == WBM_NOISE_RIDGED;
+}
+
+typedef void wbm_distance_kernel(const wbm_outline *outline, const wbm_places *places, double *out);
+WBM_DECLARE_KERNEL(wbm_distance_kernel, wbm_distance_fill);
+
+/* Positions along one axis of a raster: the cell of each, and how far across it. Both have a vector's room to spare. */
+typedef struct wbm_raster_axis {
+    const int32_t *cell;
+    const float *fraction;
+    size_t count;
+} wbm_raster_axis;
+
+/* Interpolates a raster whose cell {i, j} lies among the 4 by 4 values from `values[j * stride + i]` on. For a grid,
+ * each column with each row; else they pair up, into one row. These counts need no padding, and none is written. */
+typedef void wbm_interpolate_kernel(const float *values, size_t stride, wbm_raster_axis columns, wbm_raster_axis rows,
+                                    float *out, size_t out_stride);
+WBM_DECLARE_KERNEL(wbm_interpolate_kernel, wbm_interpolate_grid);
+WBM_DECLARE_KERNEL(wbm_interpolate_kernel, wbm_interpolate_points);
+
+/* A weight for the four samples at these offsets and their opposites, which are each other turned by right angles. */
+typedef struct wbm_tap {
+    int32_t offset, turned;
+    float weight;
+} wbm_tap;
+
+/* Blurs `side` by `side` samples, which is at least a vector's width. The source reaches as far round them as the taps.
+ */
+typedef void wbm_blur_kernel(const float *source, size_t stride, const wbm_tap *taps, size_t tap_count, size_t side,
+                             float *out);
+WBM_DECLARE_KERNEL(wbm_blur_kernel, wbm_blur_fill);
