@@ -1,0 +1,19 @@
+/* Fields as Lua values, for the bindings that take one. */
+#pragma once
+
+#include "binding.h"
+#include "wayberm/field.h"
+
+extern const wbm_lua_type wbm_lua_field_type;
+
+/* Fills a `wbm_field *` from a field or a number. It is borrowed for as long as the reader's memory lives. */
+wbm_lua_read_fn wbm_lua_read_field;
+
+/* Pushes a value that owns whatever field is put in the slot. */
+wbm_field **wbm_lua_new_field(lua_State *L);
+
+/* Fills a `size_t[2]` from {w, h}. */
+wbm_lua_read_fn wbm_lua_read_sample_counts;
+
+/* The methods `at` and `grid`. */
+void wbm_lua_add_field_sampling(lua_State *L);
