@@ -34,8 +34,8 @@ wbm_status wbm_field_distance(wbm_registry *registry, const wbm_distance_desc *d
 
     const size_t count = desc->closed || points == 1 ? points : points - 1;
     const size_t size = (size_t)wbm_max(sqrt((double)count), LEAST_GROUP), group_count = (count + size - 1) / size;
-    wbm_segment *segments =
-        wbm_alloc(wbm_registry_allocator(registry), 1, count * sizeof(wbm_segment) + group_count * sizeof(wbm_area));
+    const size_t bytes = count * sizeof(wbm_segment) + group_count * sizeof(wbm_area);
+    wbm_segment *segments = wbm_alloc(wbm_registry_allocator(registry), 1, bytes);
     if (!segments) return wbm_fail_memory(error);
     wbm_area *groups = (wbm_area *)(segments + count);
     for (size_t i = 0; i < count; i++) segments[i] = segment_between(desc->points[i], desc->points[(i + 1) % points]);
@@ -46,6 +46,7 @@ wbm_status wbm_field_distance(wbm_registry *registry, const wbm_distance_desc *d
         .op = WBM_OP_DISTANCE,
         .hash = hash,
         .data = segments,
+        .data_bytes = bytes,
         .outline = {segments, groups, count, group_count, size, desc->closed},
     };
     return wbm_field_from_node(registry, &node, field, error);

@@ -171,8 +171,12 @@ wbm_status wbm_field_curve(wbm_field *source, const wbm_curve_point *points, siz
 
     wbm_knot *knots = wbm_alloc(wbm_registry_allocator(source->registry), point_count, sizeof *knots);
     if (!knots) return wbm_fail_memory(error);
-    wbm_field node = {
-        .op = WBM_OP_CURVE, .operand_count = 1, .operands = {source}, .data = knots, .ramp = {knots, point_count}};
+    wbm_field node = {.op = WBM_OP_CURVE,
+                      .operand_count = 1,
+                      .operands = {source},
+                      .data = knots,
+                      .data_bytes = point_count * sizeof *knots,
+                      .ramp = {knots, point_count}};
     for (size_t i = 0; i < point_count; i++) {
         const wbm_curve_point here = points[i], next = points[i + 1 < point_count ? i + 1 : i];
         const double slope = next.in > here.in ? (next.out - here.out) / (next.in - here.in) : 0;
@@ -186,6 +190,8 @@ wbm_field *wbm_field_retain(wbm_field *field) { return wbm_hold(field); }
 void wbm_field_release(wbm_field *field) { wbm_drop(field); }
 uint64_t wbm_field_hash(const wbm_field *field) { return field->hash; }
 bool wbm_field_is_filtered(const wbm_field *field) { return field->filters > 0; }
+
+size_t wbm_field_bytes(const wbm_field *field) { return sizeof *field + field->data_bytes; }
 
 bool wbm_field_reads(const wbm_field *field, wbm_field_op input) {
     return reads_terrain((int)input) && (field->reads >> input & 1);

@@ -90,6 +90,7 @@ struct wbm_field {
     wbm_field *operands[WBM_MAX_OPERANDS];
     _Atomic(struct wbm_program *) program;
     void *data; /* The one allocation that the members below point into. */
+    size_t data_bytes;
     union {
         double constant;
         wbm_noise noise;

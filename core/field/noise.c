@@ -47,6 +47,7 @@ wbm_status wbm_field_noise(wbm_registry *registry, const wbm_noise_desc *desc, w
         .op = WBM_OP_NOISE,
         .hash = hash,
         .data = octaves,
+        .data_bytes = (size_t)full.octaves * sizeof *octaves,
         .noise = {full.kind, full.lacunarity == 2, full.octaves, octaves},
     };
     return wbm_field_from_node(registry, &node, field, error);

@@ -101,7 +101,8 @@ wbm_status wbm_field_samples(wbm_registry *registry, const wbm_samples_desc *des
     WBM_TRY(check_desc(desc, error));
     const wbm_allocator *allocator = wbm_registry_allocator(registry);
     const size_t columns = desc->columns, rows = desc->rows, stride = columns + WBM_APRON;
-    float *values = wbm_alloc(allocator, stride * (rows + WBM_APRON), sizeof *values);
+    const size_t bytes = stride * (rows + WBM_APRON) * sizeof(float);
+    float *values = wbm_alloc(allocator, 1, bytes);
     if (!values) return wbm_fail_memory(error);
     const plane inner = {values + WBM_APRON_BEFORE * (stride + 1), columns, rows, stride};
     for (size_t j = 0; j < rows; j++)
@@ -114,10 +115,13 @@ wbm_status wbm_field_samples(wbm_registry *registry, const wbm_samples_desc *des
 
     const wbm_xz cell = {columns > 1 ? desc->size.x / (double)(columns - 1) : 1,
                          rows > 1 ? desc->size.z / (double)(rows - 1) : 1};
-    uint64_t hash = wbm_hash_bytes(columns, values, stride * (rows + WBM_APRON) * sizeof *values);
+    uint64_t hash = wbm_hash_bytes(columns, values, bytes);
     hash = wbm_hash_double(wbm_hash_double(hash, desc->origin.x), desc->origin.z);
     hash = wbm_hash_double(wbm_hash_double(hash, cell.x), cell.z);
-    const wbm_field node = {
-        .op = WBM_OP_SAMPLES, .hash = hash, .data = values, .samples = {values, columns, rows, desc->origin, cell}};
+    const wbm_field node = {.op = WBM_OP_SAMPLES,
+                            .hash = hash,
+                            .data = values,
+                            .data_bytes = bytes,
+                            .samples = {values, columns, rows, desc->origin, cell}};
     return wbm_field_from_node(registry, &node, field, error);
 }

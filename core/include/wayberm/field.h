@@ -123,6 +123,9 @@ void wbm_field_release(wbm_field *field);
 /** Of its content: fields that were built alike have the same, in any run. */
 uint64_t wbm_field_hash(const wbm_field *field);
 
+/** The memory that it holds, its operands' aside. */
+size_t wbm_field_bytes(const wbm_field *field);
+
 /** Whether it reads WBM_FIELD_HEIGHT, WBM_FIELD_SLOPE or WBM_FIELD_ROAD_DISTANCE, whichever `input` is. */
 bool wbm_field_reads(const wbm_field *field, wbm_field_op input);
 

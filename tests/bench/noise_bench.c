@@ -1,0 +1,106 @@
+/* Fields on one core with nothing cached, against stb_perlin's six octaves in the same run. */
+#include "bench.h"
+#include "peers.h"
+
+#include "support/fields.h"
+
+#include <stdio.h>
+
+#define SIDE 128
+#define SAMPLES (SIDE * SIDE)
+#define GRIDS_PER_RUN 16
+#define RUNS 40
+
+/* Times stb_perlin, with AVX-512. AVX2 is asked for half. */
+#define GRID_GOAL 120
+#define GENERAL_GOAL 15
+
+typedef struct trial {
+    field_kit kit;
+    const wbm_field *field;
+    wbm_field_lattice lattice;
+    double stb_rate;
+    wbm_xz positions[SAMPLES];
+    float values[SAMPLES];
+} trial;
+
+/* Each grid lies beside the last, as a terrain's do, so that a filter pays for each block once. */
+static void fill_grids(void *user) {
+    trial *t = user;
+    for (int k = 0; k < GRIDS_PER_RUN; k++) {
+        t->lattice.first_column = k * SIDE;
+        BENCH_CHECK(wbm_field_grid(t->kit.context, t->field, &t->lattice, t->values, &error));
+    }
+    t->lattice.first_row += SIDE;
+}
+
+static void fill_scattered(void *user) {
+    trial *t = user;
+    for (int k = 0; k < GRIDS_PER_RUN; k++) {
+        BENCH_CHECK(wbm_field_at_each(t->kit.context, t->field, t->positions, SAMPLES, t->values, &error));
+    }
+}
+
+static void ask_one_by_one(void *user) {
+    trial *t = user;
+    for (int i = 0; i < SAMPLES; i++) t->values[i] = kit_at(&t->kit, t->field, t->positions[i].x, t->positions[i].z);
+}
+
+static void report(trial *t, const char *what, const wbm_field *field, bench_work *work, double cell, double goal) {
+    const wbm_simd simd = wbm_context_simd(t->kit.context);
+    t->field = field;
+    t->lattice = (wbm_field_lattice){.cell = cell, .columns = SIDE, .rows = SIDE};
+    const double rate = GRIDS_PER_RUN * SAMPLES / bench_cpu_seconds(work, t, RUNS);
+    char label[96];
+    snprintf(label, sizeof label, "%s (%.0f M/s)", what, rate / 1e6);
+    if (goal == 0 || simd == WBM_SIMD_BASELINE)
+        bench_figure(label, rate / t->stb_rate, "x stb_perlin");
+    else
+        bench_at_least(label, rate / t->stb_rate, simd == WBM_SIMD_AVX2 ? goal / 2 : goal, "x stb_perlin");
+}
+
+static void measure(trial *t) {
+    field_kit *kit = &t->kit;
+    wbm_field *noise[WBM_NOISE_CELLS + 1];
+    for (wbm_noise_kind kind = WBM_NOISE_PERLIN; kind <= WBM_NOISE_CELLS; kind++) {
+        noise[kind] = kit_noise(kit, (wbm_noise_desc){kind, .wavelength = 512, .octaves = 6});
+    }
+    wbm_field *perlin = noise[WBM_NOISE_PERLIN];
+    wbm_field *offset = kit_times(kit, kit_noise(kit, (wbm_noise_desc){.wavelength = 200, .seed = 1}), 40);
+    report(t, "perlin, grid path", perlin, fill_grids, 1, GRID_GOAL);
+    report(t, "perlin, grid path, cell 64", perlin, fill_grids, 64, 0);
+    report(t, "perlin, scattered positions", perlin, fill_scattered, 1, GENERAL_GOAL);
+    report(t, "perlin, warped", kit_apply(kit, WBM_FIELD_WARP, perlin, offset, offset), fill_grids, 1, GENERAL_GOAL);
+    report(t, "simplex", noise[WBM_NOISE_SIMPLEX], fill_grids, 1, GENERAL_GOAL);
+    report(t, "simplex, cell 64", noise[WBM_NOISE_SIMPLEX], fill_grids, 64, 0);
+    report(t, "ridged", noise[WBM_NOISE_RIDGED], fill_grids, 1, 0);
+    report(t, "cells", noise[WBM_NOISE_CELLS], fill_grids, 1, 0);
+    report(t, "perlin, blurred over 12 m", kit_blur(kit, perlin, 12), fill_grids, 1, 0);
+    t->field = perlin;
+    bench_figure("perlin, one point", bench_cpu_seconds(ask_one_by_one, t, RUNS) / SAMPLES * 1e9, "ns");
+}
+
+int main(void) {
+    static trial t;
+    for (int i = 0; i < SAMPLES; i++) t.positions[i] = (wbm_xz){i * 7919 % 4001 * 0.37, i * 104729 % 4003 * 0.41};
+    bench_heading("Noise: six octaves, 512 m across, on grids of 128 by 128, 1 m apart");
+    t.stb_rate = bench_stb_perlin_rate();
+    bench_figure("stb_perlin", t.stb_rate / 1e6, "M samples/s");
+    const double libnoise_rate = bench_libnoise_rate();
+    if (libnoise_rate > 0) bench_figure("libnoise", libnoise_rate / 1e6, "M samples/s");
+
+    for (wbm_simd simd = WBM_SIMD_AVX512; simd >= WBM_SIMD_BASELINE; simd--) {
+        wbm_context *context = NULL;
+        BENCH_CHECK(wbm_context_create(&(wbm_context_desc){.workers = WBM_NO_WORKERS, .simd = simd}, &context, &error));
+        if (wbm_context_simd(context) == simd) {
+            char heading[64];
+            snprintf(heading, sizeof heading, "Fields with %s", wbm_simd_name(simd));
+            bench_heading(heading);
+            t.kit = kit_open(context);
+            measure(&t);
+            kit_close(&t.kit);
+        }
+        wbm_context_destroy(context);
+    }
+    return 0;
+}

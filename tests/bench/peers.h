@@ -1,0 +1,7 @@
+/* Other libraries' speed at six octaves of Perlin noise, 512 m across, on a grid of 128 by 128 samples 1 m apart: in
+ * samples a second on this thread's CPU clock. */
+#pragma once
+
+double bench_stb_perlin_rate(void);
+/* 0 where it is not installed. */
+double bench_libnoise_rate(void);
