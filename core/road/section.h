@@ -11,12 +11,10 @@ typedef struct wbm_outline {
     size_t count;
     bool closed, smooth;
     wbm_material material;
-    uint64_t material_hash;
 } wbm_outline;
 
 typedef struct wbm_marking {
     wbm_material material;
-    uint64_t material_hash;
     double at, width, paint, gap;
 } wbm_marking;
 
@@ -38,7 +36,6 @@ struct wbm_section {
     bool mirrored;
 };
 
-/* Its slots are its surfaces, then its shapes, then its markings, then one that stands for the section itself. */
 typedef struct wbm_section_data {
     wbm_counted counted;
     wbm_registry *registry;
@@ -53,6 +50,9 @@ typedef struct wbm_section_data {
     wbm_lane_desc *lanes;
     size_t surface_count, shape_count, marking_count, repeat_count, lane_count;
 } wbm_section_data;
+
+/* Of its content, which its name is no part of. */
+uint64_t wbm_section_hash(const wbm_section *section);
 
 /* The lane at `u`, which is measured in the section's data, before any mirroring. NULL if there is none. */
 const wbm_lane_desc *wbm_section_lane_at(const wbm_section *section, double u);

@@ -11,8 +11,9 @@ WBM_BEGIN_DECLS
 #define WBM_MAX_ROAD_POINTS 1000000
 #define WBM_MAX_ROAD_STRETCHES 10000
 #define WBM_MAX_ROAD_LENGTH 5e6      /**< Metres. */
-#define WBM_MAX_ROAD_REPEATS 5000000 /**< Copies and dashes along one road. */
-#define WBM_MAX_BANK 50.0
+#define WBM_MAX_ROAD_REPEATS 2000000 /**< Copies and dashes along one road. */
+#define WBM_MAX_ROAD_DETAIL 2e8      /**< The points of a road's profiles, times its metres. */
+#define WBM_MAX_BANK 80.0
 /** As `bridge` or `tunnel`: however high or deep, build none. */
 #define WBM_NEVER 1e30
 
@@ -42,6 +43,8 @@ typedef struct wbm_road_point {
     wbm_optional grade;     /**< Percent. */
     double radius;          /**< Of this corner, for WBM_CURVE_ARCS. Default: the road's. */
     wbm_optional spiral;    /**< Likewise. */
+    /** Not 0: a map's name for this place. Two roads that both name places meet only where they name the same. */
+    uint64_t node;
 } wbm_road_point;
 
 /** Overrides between two values of `s`, with the transitions outside them. Later stretches win. */
@@ -65,7 +68,7 @@ typedef struct wbm_road_desc {
     bool auto_bank; /**< Banks by curvature. */
     const wbm_stretch_desc *stretches;
     size_t stretch_count;
-    wbm_road after; /**< Starts at that road's end as it is now, and continues it. */
+    wbm_road after; /**< Starts at that road's end, or once that is removed, where it last was. */
     int level;      /**< Only roads of one level meet. */
     bool no_junctions;
     wbm_optional bridge; /**< Fill higher than this is a bridge. Default: 6. */

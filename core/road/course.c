@@ -1,0 +1,208 @@
+/* Lays a course: distinct points, then the plan, the heights and the path, then what lies along it. */
+#include "road/course.h"
+
+#include "base/hash.h"
+
+#define DEFAULT_MAX_GRADE 12.0
+#define DEFAULT_BRIDGE 6.0
+#define DEFAULT_TUNNEL 15.0
+/* Metres: a doubled point that lies further from its twin is reported. */
+#define NOTICEABLE 0.001
+
+typedef struct laying {
+    wbm_course *course;
+    const wbm_survey *survey;
+    wbm_arena scratch;
+    wbm_plan plan;
+    size_t *waypoint_of; /* For each of the recipe's points; the plan's count stands for the end of a closed road. */
+} laying;
+
+static wbm_waypoint waypoint_from(const wbm_road_desc *desc, size_t i, const wbm_profile *profile) {
+    const wbm_road_point *point = &desc->points[i];
+    const double radius = wbm_nonzero_or(point->radius, desc->radius);
+    return (wbm_waypoint){.place = {point->position.x, point->position.z},
+                          .height = {point->position.y.set, wbm_or(point->position.y, 0)},
+                          .grade = {point->grade.set, wbm_or(point->grade, 0) / 100},
+                          .heading = {point->heading.set, wbm_radians(0 - fmod(wbm_or(point->heading, 0), 360))},
+                          .radius = {radius > 0, radius},
+                          .spiral = wbm_or(point->spiral, desc->spiral),
+                          .reach = {profile->steady.reach.side[0], profile->steady.reach.side[1]},
+                          .number = i + 1};
+}
+
+static wbm_waypoint waypoint_at_anchor(const wbm_anchor *anchor) {
+    return (wbm_waypoint){.place = wbm_xz_of(anchor->point.position),
+                          .height = {true, anchor->point.position.y},
+                          .grade = {true, anchor->point.grade},
+                          .heading = {true, wbm_heading_of(anchor->point.direction)},
+                          .curvature = {true, anchor->point.curvature},
+                          .number = 1};
+}
+
+/* Folds a point into its twin, if it is one. */
+static bool absorb(wbm_problems *problems, wbm_waypoint *kept, const wbm_waypoint *twin) {
+    double apart = wbm_xz_distance(kept->place, twin->place);
+    if (apart >= WBM_SAME_POINT) return false;
+    if (kept->height.set && twin->height.set)
+        apart = wbm_distance(wbm_waypoint_position(kept), wbm_waypoint_position(twin));
+    if (apart > NOTICEABLE) {
+        wbm_problems_add(problems, "doubled_point", wbm_waypoint_position(twin),
+                         "seen from above points[%zu] lies on its neighbour, so the road misses it by %.3g m",
+                         twin->number, apart);
+    }
+    if (!kept->height.set) kept->height = twin->height;
+    if (!kept->grade.set) kept->grade = twin->grade;
+    if (!kept->heading.set) kept->heading = twin->heading;
+    return true;
+}
+
+static wbm_status list_waypoints(laying *work, wbm_error *error) {
+    wbm_course *course = work->course;
+    const wbm_road_desc *desc = &course->recipe->desc;
+    wbm_plan *plan = &work->plan;
+    *plan = (wbm_plan){.arena = &work->scratch, .problems = &course->problems, .closed = desc->closed};
+    plan->points = WBM_ARENA_NEW(&work->scratch, wbm_waypoint, desc->point_count + 1);
+    work->waypoint_of = WBM_ARENA_NEW(&work->scratch, size_t, desc->point_count);
+    if (course->anchor.profile) plan->points[plan->count++] = waypoint_at_anchor(&course->anchor);
+    const wbm_profile *profile = desc->profile;
+    for (size_t i = 0; i < desc->point_count; i++) {
+        if (desc->points[i].change.profile) profile = desc->points[i].change.profile;
+        const wbm_waypoint point = waypoint_from(desc, i, profile);
+        if (!plan->count || !absorb(plan->problems, &plan->points[plan->count - 1], &point))
+            plan->points[plan->count++] = point;
+        work->waypoint_of[i] = plan->count - 1;
+    }
+    while (desc->closed && plan->count > 2 && absorb(plan->problems, plan->points, &plan->points[plan->count - 1]))
+        plan->count--;
+    if (plan->count >= 2) return WBM_OK;
+    /* The road that this one continues has since moved its end onto this one's only point. */
+    return wbm_fail(error, WBM_ERROR_INVALID, "points", "road \"%s\" has no point left that differs from its start",
+                    desc->name);
+}
+
+static void pin_ends(const laying *work) {
+    wbm_course *course = work->course;
+    wbm_path_point *ends = course->path.ends;
+    if (course->anchor.profile) ends[0] = course->anchor.point;
+    if (work->plan.closed) {
+        ends[1] = ends[0];
+    } else {
+        ends[1].position = wbm_xz_at(work->plan.points[work->plan.count - 1].place, ends[1].position.y);
+    }
+}
+
+static wbm_status lay_path(laying *work, wbm_error *error) {
+    wbm_course *course = work->course;
+    const wbm_road_desc *desc = &course->recipe->desc;
+    WBM_TRY(list_waypoints(work, error));
+    (desc->curve == WBM_CURVE_ARCS ? wbm_plan_arcs : wbm_plan_smooth)(&work->plan);
+    wbm_spline heights = {0};
+    const double max_grade = wbm_or(desc->max_grade, DEFAULT_MAX_GRADE) / 100;
+    WBM_TRY(wbm_heights_lay(&work->plan, work->survey, max_grade, desc->max_grade.set, &heights, error));
+    course->path = wbm_path_make(&course->arena, &work->scratch, &work->plan.clothoids, &heights);
+    if (course->path.length > 2 * WBM_MAX_ROAD_LENGTH) {
+        return wbm_fail(error, WBM_ERROR_LIMIT, "points", "road \"%s\" comes out %.0f m long, past the limit of %.0f m",
+                        desc->name, course->path.length, WBM_MAX_ROAD_LENGTH);
+    }
+    pin_ends(work);
+
+    double *point_s = WBM_ARENA_NEW(&course->arena, double, desc->point_count);
+    for (size_t i = 0; i < desc->point_count; i++) {
+        const size_t waypoint = work->waypoint_of[i];
+        const bool is_end = waypoint >= work->plan.count - !desc->closed;
+        point_s[i] = is_end ? course->path.length : wbm_path_s_of(&course->path, work->plan.points[waypoint].distance);
+    }
+    course->point_s = point_s;
+    return WBM_OK;
+}
+
+static wbm_status lay_course(void *user, wbm_error *error) {
+    laying *work = user;
+    wbm_course *course = work->course;
+    work->scratch.escape = course->arena.escape;
+    WBM_TRY(lay_path(work, error));
+    course->seed =
+        course->anchor.profile ? course->anchor.seed : wbm_hash_vec3(0, wbm_xz_at(work->plan.points->place, 0));
+    wbm_course_lay_zones(course, &work->scratch);
+    wbm_course_lay_bank(course, &work->scratch);
+    wbm_course_lay_squeezes(course, &work->scratch);
+    return WBM_OK;
+}
+
+static void destroy_course(void *object) {
+    wbm_course *course = object;
+    wbm_drop(course->anchor.profile);
+    wbm_drop(course->recipe);
+    wbm_arena_free(&course->arena);
+    wbm_free(course->arena.allocator, course);
+}
+
+uint64_t wbm_course_key(const wbm_recipe *recipe, const wbm_anchor *anchor, const wbm_survey *survey) {
+    const uint64_t key = wbm_hash_u64(recipe->hash, wbm_recipe_follows_terrain(recipe) ? survey->key : 0);
+    if (!anchor->profile) return key;
+    const wbm_path_point *point = &anchor->point;
+    const double numbers[] = {point->direction.x, point->direction.z, point->curvature,
+                              point->grade,       anchor->bank,       anchor->phase};
+    return wbm_hash_bytes(wbm_hash_vec3(wbm_hash_u64(key + anchor->seed, anchor->profile->cut.hash), point->position),
+                          numbers, sizeof numbers);
+}
+
+wbm_status wbm_course_create(const wbm_recipe *recipe, const wbm_anchor *anchor, const wbm_survey *survey,
+                             wbm_course **course, wbm_error *error) {
+    const wbm_allocator *allocator = recipe->arena.allocator;
+    wbm_course *made = WBM_NEW(allocator, wbm_course);
+    if (!made) return wbm_fail_memory(error);
+    wbm_counted_init(&made->counted, destroy_course);
+    made->arena.allocator = allocator;
+    made->problems.arena = &made->arena;
+    made->recipe = wbm_hold(recipe);
+    made->anchor = *anchor;
+    wbm_hold(anchor->profile);
+    made->key = wbm_course_key(recipe, anchor, survey);
+    laying work = {.course = made, .survey = survey, .scratch.allocator = allocator};
+    const wbm_status status = wbm_arena_run(&made->arena, lay_course, &work, error);
+    wbm_arena_free(&work.scratch);
+    if (status == WBM_OK) {
+        *course = made;
+    } else {
+        wbm_drop(made);
+    }
+    return status;
+}
+
+wbm_anchor wbm_course_end(const wbm_course *course) {
+    return (wbm_anchor){.profile = (wbm_profile *)course->zones.items[course->zones.count - 1].profiles[1],
+                        .point = course->path.ends[1],
+                        .bank = wbm_spline_at(&course->bank, course->path.length).value,
+                        .phase = course->anchor.phase + course->path.length,
+                        .seed = course->seed};
+}
+
+double wbm_course_wrap(const wbm_course *course, double s) {
+    const double length = course->path.length;
+    if (!course->recipe->desc.closed) return wbm_clamp(s, 0, length);
+    if (s < 0 || s >= length) s = fmod(s, length);
+    return s >= 0 ? s : s + length < length ? s + length : 0;
+}
+
+wbm_range wbm_course_stretch(const wbm_course *course, const wbm_stretch_desc *stretch) {
+    const double length = course->path.length;
+    const double from = wbm_course_wrap(course, wbm_path_round(stretch->from));
+    const double to = wbm_course_wrap(course, wbm_path_round(stretch->to));
+    if (!course->recipe->desc.closed) return (wbm_range){from, to};
+    if (stretch->to - stretch->from >= length) return (wbm_range){0, length};
+    return (wbm_range){from, to < from ? to + length : to};
+}
+
+wbm_thresholds wbm_course_thresholds(const wbm_course *course, double s) {
+    const wbm_road_desc *desc = &course->recipe->desc;
+    wbm_thresholds result = {wbm_or(desc->bridge, DEFAULT_BRIDGE), wbm_or(desc->tunnel, DEFAULT_TUNNEL)};
+    for (size_t i = 0; i < desc->stretch_count; i++) {
+        const wbm_stretch_desc *stretch = &desc->stretches[i];
+        if (!stretch->bridge.set && !stretch->tunnel.set) continue;
+        const wbm_range range = wbm_course_stretch(course, stretch);
+        if ((s < range.from ? s + course->path.length : s) >= range.to) continue;
+        result = (wbm_thresholds){wbm_or(stretch->bridge, result.bridge), wbm_or(stretch->tunnel, result.tunnel)};
+    }
+    return result;
+}

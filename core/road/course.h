@@ -1,0 +1,83 @@
+/* A road's own alignment: its centreline, bank and profiles along `s`, before any other road is considered.
+ * Counted, and never changes. */
+#pragma once
+
+#include "road/heights.h"
+#include "road/path.h"
+#include "road/profile.h"
+#include "road/recipe.h"
+
+/* A length of road with one morph, which runs from `start` to `end`: beyond the zone where a seam cuts it in two. */
+typedef struct wbm_zone {
+    double from, to;
+    double start, end;
+    const wbm_morph *morph;
+    const wbm_profile *profiles[2]; /* Those whose slots the morph uses. */
+} wbm_zone;
+
+/* From 0 to the road's length, with no gap. */
+typedef WBM_ARRAY(wbm_zone) wbm_zones;
+
+static inline const wbm_zone *wbm_zone_at(const wbm_zones *zones, double s) {
+    return &zones->items[wbm_last_at_or_below(zones->items, zones->count, sizeof(wbm_zone), s)];
+}
+
+static inline wbm_blend wbm_zone_blend(const wbm_zone *zone, double s) {
+    return zone->morph->is_steady ? (wbm_blend){0} : wbm_blend_at(zone->start, zone->end, s);
+}
+
+/* A road's end, as the next road continues it. */
+typedef struct wbm_anchor {
+    wbm_profile *profile; /* NULL where there is no anchor. */
+    wbm_path_point point;
+    double bank;
+    double phase;  /* The `s` from which dashes and repeats count, negated. */
+    uint64_t seed; /* Of the repeats' chances. */
+} wbm_anchor;
+
+typedef struct wbm_course {
+    wbm_counted counted;
+    wbm_arena arena;
+    const wbm_recipe *recipe;
+    wbm_anchor anchor; /* Holds its profile. */
+    uint64_t key;      /* A hash of all that it was laid from. */
+    uint64_t seed;
+
+    wbm_path path;
+    const double *point_s; /* Of each of the recipe's points. */
+    wbm_zones zones;
+    wbm_spline bank;        /* In degrees. */
+    wbm_spline squeezes[2]; /* The share by which the left and the right side narrow in a bend too tight for them. */
+    wbm_problems problems;
+} wbm_course;
+
+uint64_t wbm_course_key(const wbm_recipe *recipe, const wbm_anchor *anchor, const wbm_survey *survey);
+
+/* Any thread. */
+wbm_status wbm_course_create(const wbm_recipe *recipe, const wbm_anchor *anchor, const wbm_survey *survey,
+                             wbm_course **course, wbm_error *error);
+
+/* Its profile is borrowed from the course. */
+wbm_anchor wbm_course_end(const wbm_course *course);
+
+/* Clamps `s` to the road, or on a closed one wraps it to below the length. */
+double wbm_course_wrap(const wbm_course *course, double s);
+
+/* The part of a stretch that lies on the road. On a closed road `to` may lie past the seam, up to a lap on. */
+typedef struct wbm_range {
+    double from, to;
+} wbm_range;
+
+wbm_range wbm_course_stretch(const wbm_course *course, const wbm_stretch_desc *stretch);
+
+/* The heights of fill and depths of cut from which the road at `s` is a bridge and a tunnel. */
+typedef struct wbm_thresholds {
+    double bridge, tunnel;
+} wbm_thresholds;
+
+wbm_thresholds wbm_course_thresholds(const wbm_course *course, double s);
+
+/* The steps of wbm_course_create, once the path is laid. */
+void wbm_course_lay_zones(wbm_course *course, wbm_arena *scratch);
+void wbm_course_lay_bank(wbm_course *course, wbm_arena *scratch);
+void wbm_course_lay_squeezes(wbm_course *course, wbm_arena *scratch);

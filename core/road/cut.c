@@ -1,0 +1,117 @@
+#include "road/cut.h"
+
+#include "base/hash.h"
+
+wbm_line wbm_line_new(wbm_arena *arena, size_t count, bool closed) {
+    wbm_line line = {.count = count, .closed = closed};
+    line.points = WBM_ARENA_NEW(arena, wbm_uh, count);
+    line.across = WBM_ARENA_NEW(arena, double, count);
+    line.edges = WBM_ARENA_NEW(arena, wbm_edge, count);
+    return line;
+}
+
+wbm_line wbm_line_turned(wbm_arena *arena, const wbm_line *line) {
+    const wbm_line turned = wbm_line_new(arena, line->count, line->closed);
+    const size_t last = line->count - 1;
+    for (size_t i = 0; i <= last; i++) {
+        turned.points[i] = (wbm_uh){-line->points[last - i].u, line->points[last - i].h};
+        turned.across[i] = -line->across[last - i];
+        if (i == last) break;
+        const wbm_edge *edge = &line->edges[last - i - 1];
+        turned.edges[i] = (wbm_edge){
+            .slot = edge->slot,
+            .tangents = {{edge->tangents[1].u, -edge->tangents[1].h}, {edge->tangents[0].u, -edge->tangents[0].h}},
+            .u = {edge->u[1], edge->u[0]}};
+    }
+    return turned;
+}
+
+double wbm_line_middle(const wbm_line *line) {
+    double low = INFINITY, high = -INFINITY;
+    for (size_t i = 0; i < line->count; i++) {
+        low = wbm_min(low, line->points[i].u);
+        high = wbm_max(high, line->points[i].u);
+    }
+    return (low + high) / 2;
+}
+
+/* Points above one another must run one way only, or the ground would double back on itself. */
+static void weld_step(wbm_uh *points, size_t count, double detail) {
+    const double first = points[0].h;
+    const double last = fabs(points[count - 1].h - first) < detail ? first : points[count - 1].h;
+    for (size_t i = 1; i < count; i++) {
+        const double before = points[i - 1].h;
+        double h = wbm_clamp(points[i].h, wbm_min(before, last), wbm_max(before, last));
+        if (fabs(h - last) < detail || i + 1 == count) {
+            h = last;
+        } else if (fabs(h - before) < detail) {
+            h = before;
+        }
+        points[i] = (wbm_uh){points[0].u, h};
+    }
+}
+
+void wbm_ground_weld(wbm_uh *points, size_t count, double detail) {
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        for (end = first + 1; end < count && points[end].u - points[first].u < detail; end++) {}
+        if (end - first > 1) weld_step(points + first, end - first, detail);
+    }
+}
+
+double wbm_ground_height(const wbm_uh *points, size_t count, double offset) {
+    if (offset < points[0].u) return points[0].h;
+    size_t i = 0;
+    while (i < count && points[i].u < offset) i++;
+    if (i == count) return points[count - 1].h;
+    if (points[i].u > offset) {
+        return wbm_lerp(points[i - 1].h, points[i].h, (offset - points[i - 1].u) / (points[i].u - points[i - 1].u));
+    }
+    double height = points[i].h;
+    for (; i < count && points[i].u == offset; i++) height = wbm_max(height, points[i].h);
+    return height;
+}
+
+static void reach_line(wbm_reach *reach, const wbm_line *line) {
+    for (size_t i = 0; i < line->count; i++) {
+        reach->side[0] = wbm_max(reach->side[0], -line->points[i].u);
+        reach->side[1] = wbm_max(reach->side[1], line->points[i].u);
+        reach->height = wbm_max(reach->height, fabs(line->points[i].h));
+    }
+}
+
+wbm_reach wbm_cut_reach(const wbm_cut *cut) {
+    wbm_reach reach = {0};
+    reach_line(&reach, &cut->ground);
+    for (size_t i = 0; i < cut->shapes.count; i++) reach_line(&reach, &cut->shapes.items[i].line);
+    return reach;
+}
+
+wbm_cut wbm_cut_turned(wbm_arena *arena, const wbm_cut *cut) {
+    wbm_cut turned = {.ground = wbm_line_turned(arena, &cut->ground), .hash = wbm_hash_text(cut->hash, "turned")};
+    const size_t last_point = cut->ground.count - 1, last_strip = cut->strips.count - 1;
+    for (size_t i = cut->strips.count; i-- > 0;) {
+        const wbm_strip *strip = &cut->strips.items[i];
+        WBM_APPEND(arena, &turned.strips,
+                   (wbm_strip){strip->slot, last_point - strip->last, last_point - strip->first, -strip->side});
+    }
+    for (size_t i = 0; i < cut->shapes.count; i++) {
+        const wbm_shape *shape = &cut->shapes.items[i];
+        const wbm_line line = wbm_line_turned(arena, &shape->line);
+        WBM_APPEND(arena, &turned.shapes, (wbm_shape){last_strip - shape->strip, shape->absent, line});
+    }
+    for (size_t i = 0; i < cut->stripes.count; i++) {
+        wbm_stripe stripe = cut->stripes.items[i];
+        stripe.strip = last_strip - stripe.strip;
+        stripe.offset = -stripe.offset;
+        WBM_APPEND(arena, &turned.stripes, stripe);
+    }
+    for (size_t i = 0; i < cut->riders.count; i++) {
+        wbm_rider rider = cut->riders.items[i];
+        rider.strip = last_strip - rider.strip;
+        rider.at.u = -rider.at.u;
+        rider.facing = -rider.facing;
+        rider.backward = !rider.backward;
+        WBM_APPEND(arena, &turned.riders, rider);
+    }
+    return turned;
+}

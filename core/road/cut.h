@@ -1,0 +1,98 @@
+/* A cut: everything that a road has across it at one place, from left to right, with `u` as the offset from the
+ * centreline. A profile is one, and so is each place of a transition. Cuts live in arenas and share their arrays. */
+#pragma once
+
+#include "road/outline.h"
+#include "road/section.h"
+
+/* One use of a material in a profile. Each section also has one with no material, for its repeats. */
+typedef struct wbm_slot {
+    const wbm_profile *profile;
+    uint32_t index;
+    wbm_section *section;
+    int side; /* -1 on the left, 0 in the centre, 1 on the right. */
+    wbm_material material;
+    uint64_t material_hash;
+    double tile;
+} wbm_slot;
+
+typedef struct wbm_edge {
+    const wbm_slot *slot;
+    wbm_uh tangents[2]; /* Of the shaded surface at its two ends, at length 1. */
+    double u[2];        /* Of its two ends, in the section's data. */
+} wbm_edge;
+
+/* What is extruded faces to the left of the way that its line runs. A closed line ends on its first point. */
+typedef struct wbm_line {
+    wbm_uh *points;
+    double *across; /* The texture coordinate at each point. */
+    wbm_edge *edges;
+    size_t count; /* Of points, at least 1; there is one edge fewer. */
+    bool closed;
+} wbm_line;
+
+/* A section's share of the ground: its points from `first` to `last`. */
+typedef struct wbm_strip {
+    const wbm_slot *slot;
+    size_t first, last;
+    int side;
+} wbm_strip;
+
+/* In a morph, each thing below is `absent` from the end that lacks it, and stands there as it would vanish. */
+typedef struct wbm_shape {
+    size_t strip;
+    bool absent;
+    wbm_line line;
+} wbm_shape;
+
+typedef struct wbm_stripe {
+    size_t strip;
+    bool absent;
+    const wbm_slot *slot;
+    const wbm_marking *marking;
+    double offset, width;
+} wbm_stripe;
+
+typedef struct wbm_rider {
+    size_t strip;
+    bool absent;
+    const wbm_slot *slot;
+    const wbm_repeat *repeat;
+    wbm_uh at;
+    double facing; /* 1 where its section's `u` rises to the right, else -1. */
+    bool backward; /* Its own road runs against this cut's. */
+} wbm_rider;
+
+typedef struct wbm_cut {
+    wbm_line ground;
+    WBM_ARRAY(wbm_strip) strips;
+    WBM_ARRAY(wbm_shape) shapes;
+    WBM_ARRAY(wbm_stripe) stripes;
+    WBM_ARRAY(wbm_rider) riders;
+    uint64_t hash;
+} wbm_cut;
+
+wbm_line wbm_line_new(wbm_arena *arena, size_t count, bool closed);
+/* The line seen from the road's other end. */
+wbm_line wbm_line_turned(wbm_arena *arena, const wbm_line *line);
+/* The middle of its extent across. */
+double wbm_line_middle(const wbm_line *line);
+
+/* Makes ground points fit to extrude: those nearer than `detail` become one, and a wall with no thickness goes. */
+void wbm_ground_weld(wbm_uh *points, size_t count, double detail);
+
+/* The height at an offset: at a step the higher one, and beyond the ends theirs. */
+double wbm_ground_height(const wbm_uh *points, size_t count, double offset);
+
+static inline double wbm_cut_left(const wbm_cut *cut) { return cut->ground.points[0].u; }
+static inline double wbm_cut_right(const wbm_cut *cut) { return cut->ground.points[cut->ground.count - 1].u; }
+
+/* How far its ground and shapes reach to the left and to the right of the centreline, and above or below it. */
+typedef struct wbm_reach {
+    double side[2], height;
+} wbm_reach;
+
+wbm_reach wbm_cut_reach(const wbm_cut *cut);
+
+/* The cut seen from the road's other end. */
+wbm_cut wbm_cut_turned(wbm_arena *arena, const wbm_cut *cut);

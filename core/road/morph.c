@@ -1,0 +1,119 @@
+/* Reads a morph at a place. transition.c makes them. */
+#include "road/morph.h"
+
+#include "base/hash.h"
+
+/* A fitted transition runs this many metres for each that an edge moves sideways, the ground rises, or a shape sinks.
+ */
+#define TAPER_PER_SHIFT 10.0
+#define TAPER_PER_RISE 25.0
+#define TAPER_PER_FALL 8.0
+#define SHORTEST_FITTED 12.0
+#define LONGEST_FITTED 120.0
+
+void wbm_morph_measure(wbm_morph *morph) {
+    const wbm_cut *from = &morph->ends[0], *to = &morph->ends[1];
+    const wbm_reach a = wbm_cut_reach(from), b = wbm_cut_reach(to);
+    morph->reach =
+        (wbm_reach){{wbm_max(a.side[0], b.side[0]), wbm_max(a.side[1], b.side[1])}, wbm_max(a.height, b.height)};
+    for (size_t i = 0; i < from->ground.count; i++) {
+        const wbm_uh move = wbm_uh_sub(to->ground.points[i], from->ground.points[i]);
+        morph->travel = (wbm_uh){wbm_max(morph->travel.u, fabs(move.u)), wbm_max(morph->travel.h, fabs(move.h))};
+        for (int end = 0; end < 2 && i > 0; end++) {
+            const wbm_uh *points = morph->ends[end].ground.points;
+            morph->widest_edge = wbm_max(morph->widest_edge, points[i].u - points[i - 1].u);
+        }
+    }
+    for (size_t k = 0; k < from->shapes.count; k++) {
+        const wbm_line *first = &from->shapes.items[k].line, *second = &to->shapes.items[k].line;
+        for (size_t i = 0; i < first->count; i++)
+            morph->fall = wbm_max(morph->fall, fabs(first->points[i].h - second->points[i].h));
+    }
+}
+
+wbm_morph wbm_morph_steady(const wbm_cut *cut) {
+    wbm_morph morph = {.ends = {*cut, *cut}, .is_steady = true, .hash = cut->hash};
+    wbm_morph_measure(&morph);
+    return morph;
+}
+
+double wbm_morph_fitted_length(const wbm_morph *morph) {
+    const double ground = wbm_max(morph->travel.u * TAPER_PER_SHIFT, morph->travel.h * TAPER_PER_RISE);
+    return wbm_clamp(wbm_max(ground, morph->fall * TAPER_PER_FALL), SHORTEST_FITTED, LONGEST_FITTED);
+}
+
+wbm_blend wbm_blend_at(double from, double to, double s) {
+    if (s <= from || s >= to) return (wbm_blend){.weight = s > from};
+    const double t = (s - from) / (to - from);
+    return (wbm_blend){wbm_ease(t), 6 * t * (1 - t) / (to - from)};
+}
+
+void wbm_morph_ground(const wbm_morph *morph, wbm_blend blend, wbm_uh *points) {
+    const wbm_line *from = &morph->ends[0].ground, *to = &morph->ends[1].ground;
+    for (size_t i = 0; i < from->count; i++) {
+        const size_t point = wbm_morph_point(morph, blend.weight, i);
+        points[i] = wbm_uh_between(from->points[point], to->points[point], blend.weight);
+    }
+    if (morph->is_steady || blend.weight == 0 || blend.weight == 1) return;
+    /* The faster edges run sideways, the wider a strip must be for the vertex grid not to turn it over. */
+    wbm_ground_weld(points, from->count, WBM_FINEST_DETAIL * (1 + fabs(blend.rate) * morph->travel.u));
+}
+
+double wbm_morph_height(const wbm_morph *morph, double weight, double offset) {
+    const wbm_line *from = &morph->ends[0].ground, *to = &morph->ends[1].ground;
+    wbm_uh edge[2] = {wbm_uh_between(from->points[0], to->points[0], weight)};
+    double height = offset < edge[0].u ? edge[0].h : -INFINITY;
+    for (size_t i = 1; i < from->count && edge[0].u <= offset; i++, edge[0] = edge[1]) {
+        edge[1] = wbm_uh_between(from->points[i], to->points[i], weight);
+        if (edge[1].u >= offset) height = wbm_max(height, wbm_ground_height(edge, 2, offset));
+    }
+    return isfinite(height) ? height : edge[0].h;
+}
+
+wbm_uh wbm_blend_tangent(const wbm_line *from, const wbm_line *to, size_t i, int end, double weight) {
+    const wbm_uh a = from->edges[i].tangents[end], b = to->edges[i].tangents[end];
+    if (wbm_uh_equal(a, b)) return a;
+    /* Weighed by length, the mean of two flat edges' tangents is the mean edge's own. */
+    const double share_a = (1 - weight) * wbm_uh_distance(from->points[i], from->points[i + 1]);
+    const double share_b = weight * wbm_uh_distance(to->points[i], to->points[i + 1]);
+    return wbm_uh_unit_or(wbm_uh_along((wbm_uh){a.u * share_a, a.h * share_a}, b, share_b), weight < 0.5 ? a : b);
+}
+
+static wbm_line blend_lines(wbm_arena *arena, const wbm_line *from, const wbm_line *to, double weight) {
+    const wbm_line line = wbm_line_new(arena, from->count, from->closed);
+    for (size_t i = 0; i < line.count; i++) {
+        line.points[i] = wbm_uh_between(from->points[i], to->points[i], weight);
+        line.across[i] = wbm_lerp(from->across[i], to->across[i], weight);
+        if (i + 1 == line.count) break;
+        line.edges[i] = (weight < 0.5 ? from : to)->edges[i];
+        for (int end = 0; end < 2; end++) line.edges[i].tangents[end] = wbm_blend_tangent(from, to, i, end, weight);
+    }
+    return line;
+}
+
+wbm_cut wbm_morph_cut(wbm_arena *arena, const wbm_morph *morph, wbm_blend blend) {
+    if (morph->is_steady) return morph->ends[0];
+    const double weight = blend.weight;
+    const wbm_cut *from = &morph->ends[0], *to = &morph->ends[1], *nearer = weight < 0.5 ? from : to;
+    wbm_cut cut = {.ground = blend_lines(arena, &from->ground, &to->ground, weight),
+                   .hash = wbm_hash_double(wbm_hash_double(morph->hash, weight), blend.rate)};
+    wbm_morph_ground(morph, blend, cut.ground.points);
+    for (size_t i = 0; i < nearer->strips.count; i++) WBM_APPEND(arena, &cut.strips, nearer->strips.items[i]);
+    for (size_t i = 0; i < nearer->shapes.count; i++) {
+        if (nearer->shapes.items[i].absent && (weight == 0 || weight == 1)) continue;
+        const wbm_line line = blend_lines(arena, &from->shapes.items[i].line, &to->shapes.items[i].line, weight);
+        WBM_APPEND(arena, &cut.shapes, (wbm_shape){.strip = nearer->shapes.items[i].strip, .line = line});
+    }
+    for (size_t i = 0; i < nearer->stripes.count; i++) {
+        wbm_stripe stripe = nearer->stripes.items[i];
+        stripe.offset = wbm_lerp(from->stripes.items[i].offset, to->stripes.items[i].offset, weight);
+        stripe.width = wbm_lerp(from->stripes.items[i].width, to->stripes.items[i].width, weight);
+        if (!stripe.absent) WBM_APPEND(arena, &cut.stripes, stripe);
+    }
+    for (size_t i = 0; i < nearer->riders.count; i++) {
+        wbm_rider rider = nearer->riders.items[i];
+        rider.at = wbm_uh_between(from->riders.items[i].at, to->riders.items[i].at, weight);
+        if (!rider.absent) WBM_APPEND(arena, &cut.riders, rider);
+    }
+    return cut;
+}

@@ -1,0 +1,170 @@
+/* Narrows the inner side of a bend that is tighter than the road is wide. Each place may reach only as far as the
+ * largest circle that touches the centreline there and crosses it nowhere near: so the side neither folds nor runs
+ * into the other leg of the bend. */
+#include "road/course.h"
+
+/* In the road's reach: how far along it a tight bend may matter. */
+#define WINDOW_REACHES 10.0
+/* Samples stand this many to a reach, or closer where the road turns by more than SAMPLE_TURN radians between them. */
+#define SAMPLES_PER_REACH 4.0
+#define SAMPLE_TURN 0.1
+#define CLOSEST_SAMPLES 0.002
+/* Metres that the edge may move sideways for each metre along. */
+#define STEEPEST_NARROWING 0.7
+/* Metres: a leg this far above or below is no obstacle, and no side is narrowed below the second by another leg. */
+#define CLEAR_HEIGHT 2.5
+#define LEAST_REACH 0.25
+/* Metres: a smaller loss is not worth the stations that it would cost. */
+#define NEGLIGIBLE 0.001
+#define SEARCH_STEP 8.0
+
+typedef struct sample {
+    double s;
+    wbm_path_point point;
+    double wanted, allowed;
+} sample;
+
+typedef struct bend {
+    wbm_course *course;
+    wbm_arena *scratch;
+    int side;
+    double reach;
+    WBM_ARRAY(sample) samples;
+} bend;
+
+/* Seen from above, where a bank tips tall things inward. */
+static double reach_at(const wbm_course *course, int side, double s) {
+    const wbm_reach *reach = &wbm_zone_at(&course->zones, s)->morph->reach;
+    const double bank = wbm_spline_at(&course->bank, s).value;
+    if (bank == 0) return reach->side[side];
+    const wbm_sincos tilt = wbm_sincos_of_degrees(bank);
+    return reach->side[side] * tilt.cos + reach->height * fabs(tilt.sin);
+}
+
+static double inward_curvature(const wbm_course *course, int side, double from, double to) {
+    return wbm_path_survey(&course->path, from, to).curvature[side];
+}
+
+static void list_samples(bend *work, double from, double to) {
+    const wbm_course *course = work->course;
+    work->samples.count = 0;
+    for (double s = from;;) {
+        const double here = wbm_course_wrap(course, s), wanted = reach_at(course, work->side, here);
+        double step = work->reach / SAMPLES_PER_REACH;
+        while (step > CLOSEST_SAMPLES && inward_curvature(course, work->side, here, here + step) * step > SAMPLE_TURN)
+            step /= 2;
+        const double curvature = inward_curvature(course, work->side, here - step, here + step);
+        const double allowed = curvature * wanted > WBM_BEND_FILL ? WBM_BEND_FILL / curvature : wanted;
+        WBM_APPEND(work->scratch, &work->samples, (sample){s, wbm_path_at(&course->path, here), wanted, allowed});
+        if (s >= to) break;
+        const double next = s + 1.5 * step > to ? to : s + step;
+        /* Knots at both ends of a closed road's seam. */
+        s = s < 0 && next > 0 ? 0 : s < course->path.length && next > course->path.length ? course->path.length : next;
+    }
+}
+
+static void keep_clear_of_other_legs(const bend *work) {
+    sample *samples = work->samples.items;
+    for (size_t i = 0, first = 0; i < work->samples.count; i++) {
+        const wbm_xz inward = wbm_xz_scale(wbm_xz_right(samples[i].point.direction), work->side ? 1 : -1);
+        while (samples[first].s < samples[i].s - 2 * WINDOW_REACHES * work->reach) first++;
+        for (size_t k = first;
+             k < work->samples.count && samples[k].s < samples[i].s + 2 * WINDOW_REACHES * work->reach; k++) {
+            const wbm_vec3 apart = wbm_sub(samples[k].point.position, samples[i].point.position);
+            const double depth = wbm_xz_dot(wbm_xz_of(apart), inward);
+            const bool is_near = fabs(samples[k].s - samples[i].s) < 4 * work->reach;
+            if (depth <= NEGLIGIBLE || (!is_near && fabs(apart.y) > CLEAR_HEIGHT)) continue;
+            const double radius = wbm_xz_dot(wbm_xz_of(apart), wbm_xz_of(apart)) / (2 * depth);
+            samples[i].allowed = wbm_min(samples[i].allowed, wbm_max(WBM_BEND_FILL * radius, LEAST_REACH));
+        }
+    }
+}
+
+/* Turns each sample's `allowed` into the share that it keeps, which changes no faster than the edge may. */
+static double ease_narrowing(const bend *work) {
+    sample *samples = work->samples.items;
+    const size_t count = work->samples.count;
+    double least = 1;
+    for (size_t i = 0; i < count; i++) {
+        samples[i].allowed =
+            samples[i].allowed < samples[i].wanted - NEGLIGIBLE ? samples[i].allowed / samples[i].wanted : 1;
+        least = wbm_min(least, samples[i].allowed);
+    }
+    for (size_t step = 0; step + 1 < 2 * count - 1; step++) {
+        const bool forward = step + 1 < count;
+        const size_t to = forward ? step + 1 : 2 * count - 3 - step, from = forward ? to - 1 : to + 1;
+        const double gain = STEEPEST_NARROWING * fabs(samples[to].s - samples[from].s) / work->reach;
+        samples[to].allowed = wbm_min(samples[to].allowed, samples[from].allowed + gain);
+    }
+    return least;
+}
+
+static void add_knots(const bend *work) {
+    wbm_course *course = work->course;
+    wbm_spline *spline = &course->squeezes[work->side];
+    const sample *samples = work->samples.items;
+    for (size_t i = 0; i < work->samples.count; i++) {
+        const sample *here = &samples[i], *before = i > 0 ? here - 1 : here,
+                     *after = i + 1 < work->samples.count ? here + 1 : here;
+        const bool is_idle = before->allowed == 1 && here->allowed == 1 && after->allowed == 1;
+        if (is_idle || here->s < 0 || here->s > course->path.length) continue;
+        double slope = 0;
+        if (before != here && after != here) {
+            slope = -wbm_monotone_slope((here->allowed - before->allowed) / (here->s - before->s), here->s - before->s,
+                                        (after->allowed - here->allowed) / (after->s - here->s), after->s - here->s);
+        }
+        if (spline->count && spline->items[spline->count - 1].at >= here->s) continue;
+        WBM_APPEND(&course->arena, spline, (wbm_knot){here->s, 1 - here->allowed, slope});
+    }
+}
+
+static void narrow(bend *work, wbm_range range) {
+    const double length = work->course->path.length;
+    const double margin = work->course->recipe->desc.closed ? wbm_min(2 * WINDOW_REACHES * work->reach, length) : 0;
+    list_samples(work, wbm_max(range.from, -margin), wbm_min(range.to, length + margin));
+    keep_clear_of_other_legs(work);
+    const double least = ease_narrowing(work);
+    if (least == 1) return;
+    add_knots(work);
+    const sample *tightest = work->samples.items;
+    while (tightest->allowed > least) tightest++;
+    if (tightest->s < 0 || tightest->s > length) return;
+    wbm_problems_add(
+        &work->course->problems, "tight_bend", tightest->point.position,
+        "the bend at s = %.1f is tighter than the road is wide, so its %s side narrows from %.3g m to %.3g m",
+        tightest->s, work->side ? "right" : "left", tightest->wanted, tightest->wanted * least);
+}
+
+static void squeeze_side(bend *work) {
+    const wbm_course *course = work->course;
+    const double length = course->path.length, window = WINDOW_REACHES * work->reach;
+    if (inward_curvature(course, work->side, 0, length) * work->reach <= WBM_BEND_FILL) return;
+    const int laps = course->recipe->desc.closed;
+    wbm_range range = {0, -INFINITY};
+    for (int lap = -laps; lap <= laps; lap++) {
+        for (size_t step = 0; (double)step * SEARCH_STEP < length; step++) {
+            const double from = (double)step * SEARCH_STEP, s = from + lap * length;
+            if (s + SEARCH_STEP + window < 0 || s - window > length) continue;
+            if (inward_curvature(course, work->side, from, from + SEARCH_STEP) * work->reach <= WBM_BEND_FILL) continue;
+            if (s - window > range.to) {
+                if (range.to > range.from) narrow(work, range);
+                range.from = s - window;
+            }
+            range.to = s + SEARCH_STEP + window;
+        }
+    }
+    if (range.to > range.from) narrow(work, range);
+}
+
+void wbm_course_lay_squeezes(wbm_course *course, wbm_arena *scratch) {
+    const double tilt =
+        wbm_sincos_of_degrees(wbm_min(wbm_spline_survey(&course->bank, 0, course->path.length).value, 90)).sin;
+    for (int side = 0; side < 2; side++) {
+        bend work = {.course = course, .scratch = scratch, .side = side};
+        for (size_t i = 0; i < course->zones.count; i++) {
+            const wbm_reach *reach = &course->zones.items[i].morph->reach;
+            work.reach = wbm_max(work.reach, reach->side[side] + reach->height * tilt);
+        }
+        squeeze_side(&work);
+    }
+}

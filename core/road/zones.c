@@ -1,0 +1,178 @@
+/* Which profile a road has where, and how the transitions share the room between the changes. */
+#include "road/course.h"
+
+/* Metres: even an abrupt change takes this long, so that its ground never stands on edge. */
+#define SHORTEST_TRANSITION 0.125
+
+/* A profile that the road has from `s` on. */
+typedef struct change {
+    double s;
+    const wbm_profile *profile;
+    const wbm_change_desc *desc;
+    bool trails; /* Its transition starts at `s`, and does not end there. */
+    const wbm_morph *morph;
+    const wbm_profile *before;
+    double length;
+} change;
+
+typedef struct schedule {
+    wbm_course *course;
+    wbm_arena *scratch;
+    WBM_ARRAY(change) changes; /* By rising `s`; the first is at 0. */
+    double length;
+    bool closed;
+} schedule;
+
+static const wbm_change_desc no_wishes;
+
+static size_t change_at(const schedule *work, double s) {
+    return wbm_last_at_or_below(work->changes.items, work->changes.count, sizeof(change), s);
+}
+
+/* Puts `start` in force until `to`, and with `resume` has what was in force there come back. */
+static void overlay(schedule *work, change start, double to, bool resume) {
+    WBM_ARENA_RESERVE(work->scratch, &work->changes, 2);
+    change *changes = work->changes.items;
+    size_t first = change_at(work, start.s), end = change_at(work, to) + 1;
+    const change back = {.s = to, .profile = changes[end - 1].profile, .desc = start.desc, .trails = true};
+    first += changes[first].s < start.s;
+    const size_t added = 1 + (size_t)resume;
+    memmove(changes + first + added, changes + end, (work->changes.count - end) * sizeof *changes);
+    changes[first] = start;
+    if (resume) changes[first + 1] = back;
+    work->changes.count += first + added - end;
+}
+
+static void add_stretch(schedule *work, size_t index) {
+    const wbm_stretch_desc *stretch = &work->course->recipe->desc.stretches[index];
+    const wbm_range range = wbm_course_stretch(work->course, stretch);
+    if (range.to <= range.from) {
+        wbm_problems_add(&work->course->problems, "stretch_off_road",
+                         wbm_path_at(&work->course->path, range.from).position,
+                         "stretches[%zu], from %g to %g, lies off a road of %.1f m", index + 1, stretch->from,
+                         stretch->to, work->length);
+        return;
+    }
+    if (!stretch->change.profile) return;
+    change start = {.s = range.from, .profile = stretch->change.profile, .desc = &stretch->change};
+    overlay(work, start, wbm_min(range.to, work->length), range.to < work->length);
+    if (!work->closed || range.to < work->length || range.to - range.from >= work->length) return;
+    start.s = 0;
+    overlay(work, start, range.to - work->length, true);
+}
+
+static void list_changes(schedule *work) {
+    const wbm_road_desc *desc = &work->course->recipe->desc;
+    WBM_APPEND(work->scratch, &work->changes, (change){.profile = desc->profile, .desc = &desc->points->change});
+    for (size_t i = 0; i < desc->point_count; i++) {
+        const wbm_change_desc *wish = &desc->points[i].change;
+        const double s = work->course->point_s[i];
+        if (!wish->profile || (work->closed && s >= work->length)) continue;
+        work->changes.count -= work->changes.items[work->changes.count - 1].s == s;
+        WBM_APPEND(work->scratch, &work->changes, (change){.s = s, .profile = wish->profile, .desc = wish});
+    }
+    for (size_t i = 0; i < desc->stretch_count; i++) add_stretch(work, i);
+}
+
+static double end_of(const schedule *work, size_t i) {
+    return i + 1 < work->changes.count ? work->changes.items[i + 1].s
+                                       : work->length + (work->closed ? work->changes.items->s : 0);
+}
+
+/* Leaves out profiles with no room for a transition at each end, and changes that change nothing. */
+static void drop_idle_changes(schedule *work) {
+    size_t kept = 0;
+    change *changes = work->changes.items;
+    for (size_t i = 0; i < work->changes.count; i++) {
+        const bool is_last = i + 1 == work->changes.count;
+        const bool needs_room = !is_last || work->closed || changes[i].trails;
+        if (needs_room && end_of(work, i) - changes[i].s < 2 * SHORTEST_TRANSITION && (kept > 0 || !is_last)) {
+            if (!is_last && changes[i + 1].profile != changes[i].profile && changes[i].s < changes[i + 1].s) {
+                wbm_problems_add(
+                    &work->course->problems, "no_room", wbm_path_at(&work->course->path, changes[i].s).position,
+                    "the profile at s = %.2f lasts under %g m, and is left out", changes[i].s, 2 * SHORTEST_TRANSITION);
+            }
+            continue;
+        }
+        if (kept == 0 || changes[kept - 1].profile != changes[i].profile) changes[kept++] = changes[i];
+    }
+    work->changes.count = kept;
+    changes->s = 0;
+}
+
+static void make_morphs(const schedule *work) {
+    wbm_course *course = work->course;
+    change *changes = work->changes.items;
+    for (size_t i = 0; i < work->changes.count; i++) {
+        change *here = &changes[i];
+        here->before = i > 0          ? here[-1].profile
+                       : work->closed ? changes[work->changes.count - 1].profile
+                                      : course->anchor.profile;
+        if (i == 0 && !work->closed) {
+            here->trails = true;
+            if (course->point_s[0] > 0 && here->desc->profile) here->desc = &no_wishes;
+        }
+        if (!here->before || here->before == here->profile) continue;
+        here->morph = wbm_morph_between(&course->arena, &here->before->cut, &here->profile->cut, here->desc->pairs,
+                                        here->desc->pair_count);
+        here->length =
+            wbm_max(wbm_or(here->desc->transition, wbm_morph_fitted_length(here->morph)), SHORTEST_TRANSITION);
+    }
+}
+
+static void shorten(const schedule *work, change *here, double length) {
+    if (here->desc->transition.set && length < here->desc->transition.value - SHORTEST_TRANSITION) {
+        wbm_problems_add(&work->course->problems, "no_room", wbm_path_at(&work->course->path, here->s).position,
+                         "there is no room for a transition of %g m at s = %.1f; it is %.3g m instead",
+                         here->desc->transition.value, here->s, length);
+    }
+    here->length = length;
+}
+
+/* Each length between two changes holds the transition that trails the first and the one that leads to the second. */
+static void share_room(const schedule *work) {
+    change none = {.desc = &no_wishes};
+    for (size_t i = 0; i < work->changes.count; i++) {
+        change *first = &work->changes.items[i];
+        change *second = i + 1 < work->changes.count ? first + 1 : work->closed ? work->changes.items : &none;
+        const double room = end_of(work, i) - first->s;
+        const double trailing = first->trails ? first->length : 0, leading = second->trails ? 0 : second->length;
+        const double scale = trailing + leading > room ? room / (trailing + leading) : 1;
+        const double least = wbm_min(SHORTEST_TRANSITION, room / 2);
+        const double used =
+            trailing > 0 ? wbm_path_round(wbm_clamp(trailing * scale, least, leading > 0 ? room - least : room)) : 0;
+        if (trailing > 0) shorten(work, first, used);
+        if (leading > 0) shorten(work, second, wbm_min(wbm_path_round(leading), room - used));
+    }
+}
+
+static void add_zone(const schedule *work, wbm_zone zone) {
+    zone.from = wbm_max(zone.start, 0);
+    zone.to = wbm_min(zone.end, work->length);
+    if (zone.to > zone.from) WBM_APPEND(&work->course->arena, &work->course->zones, zone);
+}
+
+void wbm_course_lay_zones(wbm_course *course, wbm_arena *scratch) {
+    schedule work = {
+        .course = course, .scratch = scratch, .length = course->path.length, .closed = course->recipe->desc.closed};
+    list_changes(&work);
+    drop_idle_changes(&work);
+    make_morphs(&work);
+    share_room(&work);
+    const wbm_profile *profile = work.changes.items->profile;
+    double reached = 0;
+    for (size_t i = 0; i < work.changes.count + work.closed; i++) {
+        const change *here = &work.changes.items[i % work.changes.count];
+        if (!here->morph) continue;
+        const double start = (i < work.changes.count ? here->s : work.length) - (here->trails ? 0 : here->length);
+        add_zone(&work,
+                 (wbm_zone){.start = reached, .end = start, .morph = &profile->steady, .profiles = {profile, profile}});
+        reached = start + here->length;
+        profile = here->profile;
+        add_zone(&work,
+                 (wbm_zone){.start = start, .end = reached, .morph = here->morph, .profiles = {here->before, profile}});
+    }
+    add_zone(
+        &work,
+        (wbm_zone){.start = reached, .end = work.length, .morph = &profile->steady, .profiles = {profile, profile}});
+}
