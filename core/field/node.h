@@ -26,11 +26,14 @@ enum {
     WBM_OP_WIDEN,
 };
 
+/* A place on a lattice is a cell and a fraction of this many bits, which leaves room to double it and add to it. */
+#define WBM_FRACTION_BITS 30
+
 typedef struct wbm_octave {
     double frequency; /* Cells per metre. */
     float amplitude;  /* The octaves' add up to 1. */
     uint32_t seed[2];
-    uint32_t offset[2]; /* In 2^-32 of a cell: keeps the octaves' lattices out of line with each other. */
+    uint32_t offset[2]; /* A fraction of a cell, which keeps the octaves' lattices out of line with each other. */
 } wbm_octave;
 
 typedef struct wbm_noise {

@@ -20,7 +20,7 @@ static void lay_out_octaves(const wbm_noise_desc *desc, wbm_octave *octaves) {
             .frequency = frequency,
             .amplitude = amplitude < LEAST_AMPLITUDE ? 0 : (float)amplitude,
             .seed = {(uint32_t)seed, (uint32_t)(seed >> 32)},
-            .offset = {(uint32_t)offset, (uint32_t)(offset >> 32)},
+            .offset = {(uint32_t)offset >> (32 - WBM_FRACTION_BITS), (uint32_t)(offset >> (64 - WBM_FRACTION_BITS))},
         };
         frequency *= desc->lacunarity;
         amplitude *= desc->gain.value;

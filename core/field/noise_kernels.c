@@ -5,7 +5,8 @@
 
 #define PRIME_X 0x8da6b343u
 #define PRIME_Z 0xd8163841u
-#define SIGN_BIT 0x80000000u
+#define FRACTION_MASK ((1u << WBM_FRACTION_BITS) - 1)
+#define CHUNK_VECTORS 16 /* Of scattered positions, taken through each octave together. */
 
 /* Just under one over the most that any choice of gradients can sum to, at any point of a cell. */
 #define PERLIN_SCALE 0.78f
@@ -27,53 +28,75 @@ typedef struct coordinate {
     vfloat past;
 } coordinate;
 
-typedef double vdouble_pair __attribute__((vector_size(8 * WBM_LANES)));
-typedef uint64_t vbits_pair __attribute__((vector_size(8 * WBM_LANES)));
+/* The low 32 bits of each double, on a little-endian CPU. */
+WBM_INLINE vuint low_words(vdouble first, vdouble second) {
+#if WBM_LANES == 16
+#define EVEN_LANES 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30
+#elif WBM_LANES == 8
+#define EVEN_LANES 0, 2, 4, 6, 8, 10, 12, 14
+#else
+#define EVEN_LANES 0, 2, 4, 6
+#endif
+#ifdef __clang__
+    return __builtin_shufflevector((vuint)first, (vuint)second, EVEN_LANES);
+#else
+    return __builtin_shuffle((vuint)first, (vuint)second, (vuint){EVEN_LANES});
+#endif
+}
 
 /* Splits `along * frequency`, having skewed it towards `across` unless that is NULL. Adding a large enough constant
  * rounds a double and leaves the result in its low bits, which needs no instruction that the baseline lacks. */
 WBM_INLINE fixed split(const double *along, const double *across, double frequency) {
-    vdouble_pair cells, other;
-    memcpy(&cells, along, sizeof cells);
-    if (across) {
-        memcpy(&other, across, sizeof other);
-        cells += (cells + other) * SKEW;
+    vdouble whole[2], rest[2];
+#pragma GCC unroll 2
+    for (int half = 0; half < 2; half++) {
+        vdouble cells = vd_load(along + half * WBM_WIDE_LANES);
+        if (across) cells += (cells + vd_load(across + half * WBM_WIDE_LANES)) * SKEW;
+        cells *= frequency;
+        whole[half] = cells + 0x1.8p52;
+        rest[half] = (cells - (whole[half] - 0x1.8p52)) + (0x1.8p22 + 0.5);
     }
-    cells *= frequency;
-    const vdouble_pair whole = cells + 0x1.8p52, rest = (cells - (whole - 0x1.8p52)) + (0x1.8p20 + 0.5);
-    return (fixed){__builtin_convertvector((vbits_pair)whole, vuint) +
-                       __builtin_convertvector((vbits_pair)rest >> 32 & 1, vuint),
-                   __builtin_convertvector((vbits_pair)rest, vuint)};
+    return (fixed){low_words(whole[0], whole[1]), low_words(rest[0], rest[1])};
 }
 
-/* Moves `place` on to octave `k`, from the one before. */
-WBM_INLINE coordinate enter_octave(const wbm_noise *noise, int k, int axis, const double *along, const double *across,
-                                   fixed *place) {
-    const wbm_octave *octave = &noise->octaves[k];
-    if (k > 0 && noise->doubles)
-        *place = (fixed){place->cell << 1 | place->fraction >> 31, place->fraction << 1};
-    else
-        *place = split(along, across, octave->frequency);
-    const vuint sum = (place->fraction >> 8) + (octave->offset[axis] >> 8);
-    return (coordinate){(place->cell + (sum >> 24)) * (axis == X ? PRIME_X : PRIME_Z) + octave->seed[axis],
-                        vf_from_int((vint)(sum & 0xffffff)) * 0x1p-24f};
+/* One axis of a row of positions, a vector at a time. */
+typedef struct axis {
+    int name;
+    const double *along, *across;
+    size_t vectors;
+    fixed *places;
+    coordinate *coordinates;
+} axis;
+
+/* Moves an axis on to octave `k`, from the one before. */
+WBM_INLINE void enter_octave(const wbm_noise *noise, int k, axis a) {
+    const wbm_octave octave = noise->octaves[k];
+    const bool doubling = k > 0 && noise->doubles;
+    for (size_t v = 0; v < a.vectors; v++) {
+        const size_t i = v * WBM_LANES;
+        const fixed place = doubling ? (fixed){a.places[v].cell << 1, a.places[v].fraction << 1}
+                                     : split(a.along + i, a.across ? a.across + i : NULL, octave.frequency);
+        const vuint sum = place.fraction + octave.offset[a.name];
+        const fixed moved = {place.cell + (sum >> WBM_FRACTION_BITS), sum & FRACTION_MASK};
+        a.places[v] = moved;
+        a.coordinates[v] = (coordinate){moved.cell * (a.name == X ? PRIME_X : PRIME_Z) + octave.seed[a.name],
+                                        vf_from_int((vint)moved.fraction) * (1.0f / (FRACTION_MASK + 1))};
+    }
 }
 
-WBM_INLINE vuint hash_corner(vuint line_x, vuint line_z) {
-    const vuint both = line_x ^ line_z;
-    return (both ^ both >> 15) * 0x2c1b3c6du;
-}
+/* Only its high bits are well mixed. */
+WBM_INLINE vuint hash_corner(vuint line_x, vuint line_z) { return (line_x ^ line_z) * 0x2c1b3c6du; }
 
 typedef struct gradient {
-    vfloat x, z;
+    vfloat x, four_z;
 } gradient;
 
-/* Made straight from the hash's bits: one part runs from 1/2 to 2 as the other runs from 2 to 1/2, each with either
- * sign. None lies along an axis, where it would show the lattice. */
+/* Made straight from the hash's bits: x runs from 1/2 to 2 as z runs from 2 to 1/2, each with either sign. None lies
+ * along an axis, where it would show the lattice. Inverting a float's bits is what gives z, and four times over. */
 WBM_INLINE gradient gradient_at(vuint line_x, vuint line_z) {
     const vuint hash = hash_corner(line_x, line_z);
     const vuint x = (hash & 0x80ffffffu) | 0x3f000000u;
-    return (gradient){(vfloat)x, (vfloat)(x ^ 0x00ffffffu ^ (hash << 1 & SIGN_BIT))};
+    return (gradient){(vfloat)x, (vfloat)(x ^ (hash << 1 | 0x7fffffffu))};
 }
 
 WBM_INLINE vfloat fade(vfloat t) { return t * t * t * (t * (t * 6 - 15) + 10); }
@@ -86,7 +109,7 @@ typedef struct column {
 
 WBM_INLINE column column_at(coordinate x, float amplitude) {
     const vfloat east = fade(x.past) * amplitude, west = amplitude - east;
-    return (column){x.line, x.past * west, (x.past - 1) * east, west, east};
+    return (column){x.line, x.past * west, (x.past - 1) * east, west * 0.25f, east * 0.25f};
 }
 
 /* Perlin noise down a column, across one lattice row: (p + q * past) + fade(past) * (r + s * past). */
@@ -99,9 +122,9 @@ WBM_INLINE span span_at(const column *c, vuint line_z) {
     const gradient south_west = gradient_at(c->line, line_z + PRIME_Z);
     const gradient south_east = gradient_at(c->line + PRIME_X, line_z + PRIME_Z);
     const vfloat p = north_west.x * c->west_x + north_east.x * c->east_x;
-    const vfloat q = north_west.z * c->west_z + north_east.z * c->east_z;
+    const vfloat q = north_west.four_z * c->west_z + north_east.four_z * c->east_z;
     const vfloat south_p = south_west.x * c->west_x + south_east.x * c->east_x;
-    const vfloat south_q = south_west.z * c->west_z + south_east.z * c->east_z;
+    const vfloat south_q = south_west.four_z * c->west_z + south_east.four_z * c->east_z;
     return (span){p, q, south_p - south_q - p, south_q - q};
 }
 
@@ -123,20 +146,32 @@ WBM_INLINE vfloat ridge(vfloat noise, float amplitude, vfloat *weight) {
 
 WBM_INLINE vfloat simplex_corner(vuint line_x, vuint line_z, vfloat x, vfloat z) {
     const gradient g = gradient_at(line_x, line_z);
-    vfloat weight = vf_max(0.5f - x * x - z * z, vf_all(0));
+    vfloat weight = vf_max((0.5f - x * x) - z * z, vf_all(0));
     weight *= weight;
-    return weight * weight * (g.x * x + g.z * z);
+    return weight * weight * (g.x * x + g.four_z * 0.25f * z);
 }
 
-WBM_INLINE vfloat simplex(coordinate x, coordinate z, float amplitude) {
-    const vfloat unskew = (x.past + z.past) * UNSKEW, x0 = x.past - unskew, z0 = z.past - unskew;
-    const vuint east = (vuint)(x.past > z.past), one = (vuint)vf_all(1);
-    const vfloat first = simplex_corner(x.line, z.line, x0, z0);
-    const vfloat middle = simplex_corner(x.line + (east & PRIME_X), z.line + (~east & PRIME_Z),
-                                         x0 + UNSKEW - (vfloat)(east & one), z0 + UNSKEW - (vfloat)(~east & one));
-    const vfloat last =
-        simplex_corner(x.line + PRIME_X, z.line + PRIME_Z, x0 + (2 * UNSKEW - 1), z0 + (2 * UNSKEW - 1));
-    return (first + middle + last) * (amplitude * SIMPLEX_SCALE);
+/* Adds the three corners of each position's triangle, a corner at a time. It uses the coordinates up. */
+WBM_INLINE void add_simplex(coordinate *x, coordinate *z, size_t vectors, float amplitude, vfloat *sums) {
+    const float scale = amplitude * SIMPLEX_SCALE, far = 2 * UNSKEW - 1;
+    vfloat corners[CHUNK_VECTORS];
+    for (size_t v = 0; v < vectors; v++) {
+        const vfloat unskew = (x[v].past + z[v].past) * UNSKEW;
+        x[v].past -= unskew;
+        z[v].past -= unskew;
+    }
+    for (size_t v = 0; v < vectors; v++) {
+        corners[v] = simplex_corner(x[v].line, z[v].line, x[v].past, z[v].past) +
+                     simplex_corner(x[v].line + PRIME_X, z[v].line + PRIME_Z, x[v].past + far, z[v].past + far);
+    }
+    for (size_t v = 0; v < vectors; v++) {
+        const vuint east = (vuint)(x[v].past > z[v].past), one = (vuint)vf_all(1);
+        x[v] = (coordinate){x[v].line + (east & PRIME_X), x[v].past + UNSKEW - (vfloat)(east & one)};
+        z[v] = (coordinate){z[v].line + (~east & PRIME_Z), z[v].past + UNSKEW - (vfloat)(~east & one)};
+    }
+    for (size_t v = 0; v < vectors; v++) {
+        sums[v] += (corners[v] + simplex_corner(x[v].line, z[v].line, x[v].past, z[v].past)) * scale;
+    }
 }
 
 /* Each cell has one point. Distances stop at one cell, so no point beyond the nine nearest cells can matter. */
@@ -144,35 +179,48 @@ WBM_INLINE vfloat cells(coordinate x, coordinate z, float amplitude) {
     const vuint one = (vuint)vf_all(1);
     vfloat nearest = vf_all(1);
     for (int j = -1; j <= 1; j++) {
+#pragma GCC unroll 3
         for (int i = -1; i <= 1; i++) {
             const vuint hash = hash_corner(x.line + (uint32_t)i * PRIME_X, z.line + (uint32_t)j * PRIME_Z);
             const vfloat to_x = (vfloat)(hash >> 9 | one) + (float)(i - 1) - x.past;
-            const vfloat to_z = (vfloat)((hash ^ hash >> 16) * PRIME_X >> 9 | one) + (float)(j - 1) - z.past;
+            const vfloat to_z = (vfloat)(hash * PRIME_X >> 9 | one) + (float)(j - 1) - z.past;
             nearest = vf_min(to_x * to_x + to_z * to_z, nearest);
         }
     }
     return (2 * vf_sqrt(nearest) - 1) * (amplitude * 0.99999f);
 }
 
-/* `kind` is a constant wherever this is inlined. */
-WBM_INLINE void fill_scattered(const wbm_noise *noise, wbm_noise_kind kind, const wbm_places *places, float *out) {
+/* Several short loops keep more of the CPU busy than one long chain would. `kind` is a constant once this is inlined.
+ */
+WBM_INLINE void fill_chunk(const wbm_noise *noise, wbm_noise_kind kind, const double *xs, const double *zs,
+                           size_t vectors, float *out) {
     const bool skewed = kind == WBM_NOISE_SIMPLEX;
-    for (size_t i = 0, count = places->stride * places->rows; i < count; i += WBM_LANES) {
-        const double *xs = places->x + i, *zs = places->z + i;
-        fixed place_x = {0}, place_z = {0};
-        vfloat sum = {0}, weight = vf_all(1);
-        for (int k = 0; k < noise->octave_count; k++) {
-            const coordinate x = enter_octave(noise, k, X, xs, skewed ? zs : NULL, &place_x);
-            const coordinate z = enter_octave(noise, k, Z, zs, skewed ? xs : NULL, &place_z);
-            const float amplitude = noise->octaves[k].amplitude;
-            switch (kind) {
-            case WBM_NOISE_PERLIN: sum += perlin(x, z, amplitude); break;
-            case WBM_NOISE_SIMPLEX: sum += simplex(x, z, amplitude); break;
-            case WBM_NOISE_RIDGED: sum += ridge(perlin(x, z, 1), amplitude, &weight); break;
-            case WBM_NOISE_CELLS: sum += cells(x, z, amplitude); break;
-            }
+    fixed places[2][CHUNK_VECTORS];
+    coordinate x[CHUNK_VECTORS], z[CHUNK_VECTORS];
+    vfloat sums[CHUNK_VECTORS], weights[CHUNK_VECTORS];
+    for (size_t v = 0; v < vectors; v++) {
+        sums[v] = vf_all(0);
+        weights[v] = vf_all(1);
+    }
+    for (int k = 0; k < noise->octave_count; k++) {
+        enter_octave(noise, k, (axis){X, xs, skewed ? zs : NULL, vectors, places[X], x});
+        enter_octave(noise, k, (axis){Z, zs, skewed ? xs : NULL, vectors, places[Z], z});
+        const float amplitude = noise->octaves[k].amplitude;
+        if (skewed) add_simplex(x, z, vectors, amplitude, sums);
+        for (size_t v = 0; !skewed && v < vectors; v++) {
+            sums[v] += kind == WBM_NOISE_PERLIN   ? perlin(x[v], z[v], amplitude)
+                       : kind == WBM_NOISE_RIDGED ? ridge(perlin(x[v], z[v], 1), amplitude, &weights[v])
+                                                  : cells(x[v], z[v], amplitude);
         }
-        vf_store(out + i, sum);
+    }
+    for (size_t v = 0; v < vectors; v++) vf_store(out + v * WBM_LANES, sums[v]);
+}
+
+WBM_INLINE void fill_scattered(const wbm_noise *noise, wbm_noise_kind kind, const wbm_places *places, float *out) {
+    const size_t vectors = places->stride * places->rows / WBM_LANES;
+    for (size_t v = 0; v < vectors; v += CHUNK_VECTORS) {
+        const size_t i = v * WBM_LANES, count = vectors - v < CHUNK_VECTORS ? vectors - v : CHUNK_VECTORS;
+        fill_chunk(noise, kind, places->x + i, places->z + i, count, out + i);
     }
 }
 
@@ -185,16 +233,17 @@ typedef struct grid_rows {
 } grid_rows;
 
 static void enter_rows(const wbm_noise *noise, int k, const wbm_places *places, grid_rows *rows) {
-    size_t runs = 0;
-    for (size_t j = 0; j < places->rows; j += WBM_LANES) {
-        const coordinate z = enter_octave(noise, k, Z, places->z + j, NULL, &rows->places[j / WBM_LANES]);
-        memcpy(rows->line + j, &z.line, sizeof z.line);
-        vf_store(rows->past + j, z.past);
-        vf_store(rows->faded + j, fade(z.past));
+    const size_t vectors = (places->rows + WBM_LANES - 1) / WBM_LANES;
+    coordinate z[WBM_BATCH_SIDE / WBM_LANES];
+    enter_octave(noise, k, (axis){Z, places->z, NULL, vectors, rows->places, z});
+    for (size_t v = 0; v < vectors; v++) {
+        memcpy(rows->line + v * WBM_LANES, &z[v].line, sizeof z[v].line);
+        vf_store(rows->past + v * WBM_LANES, z[v].past);
+        vf_store(rows->faded + v * WBM_LANES, fade(z[v].past));
     }
-    for (size_t j = 1; j < places->rows; j++) {
-        rows->run_ends[runs] = (uint8_t)j;
-        runs += rows->line[j] != rows->line[j - 1];
+    size_t runs = 0;
+    for (size_t j = 1, count = places->rows; j < count; j++) {
+        if (rows->line[j] != rows->line[j - 1]) rows->run_ends[runs++] = (uint8_t)j;
     }
     rows->run_ends[runs] = (uint8_t)places->rows;
 }
@@ -225,11 +274,13 @@ WBM_INLINE void fill_grid(const wbm_noise *noise, bool ridged, const wbm_places 
 
     grid_rows rows;
     fixed columns[WBM_BATCH_SIDE / WBM_LANES];
+    coordinate x[WBM_BATCH_SIDE / WBM_LANES];
+    const size_t vectors = places->stride / WBM_LANES;
     for (int k = 0; k < noise->octave_count; k++) {
         enter_rows(noise, k, places, &rows);
-        for (size_t i = 0; i < places->stride; i += WBM_LANES) {
-            const coordinate x = enter_octave(noise, k, X, places->x + i, NULL, &columns[i / WBM_LANES]);
-            add_column(&rows, places, x, ridged, noise->octaves[k].amplitude, out + i);
+        enter_octave(noise, k, (axis){X, places->x, NULL, vectors, columns, x});
+        for (size_t v = 0; v < vectors; v++) {
+            add_column(&rows, places, x[v], ridged, noise->octaves[k].amplitude, out + v * WBM_LANES);
         }
     }
 }

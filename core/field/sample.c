@@ -1,6 +1,11 @@
 /* The ways to ask a field for values. */
 #include "field/run.h"
 
+#include <math.h>
+
+/* Samples may lie past the world's limit, as the far side of a grid that starts at it does. */
+#define SAMPLE_REACH (2 * WBM_MAX_COORDINATE)
+
 wbm_status wbm_field_sample_grid(const wbm_field *field, const wbm_sampling *sampling, const wbm_field_lattice *lattice,
                                  float *values, size_t stride, wbm_error *error) {
     return wbm_field_run(field, sampling, &(wbm_request){.lattice = lattice, .values = values, .stride = stride},
@@ -15,10 +20,9 @@ wbm_status wbm_field_sample_points(const wbm_field *field, const wbm_sampling *s
     return wbm_field_run(field, sampling, &request, error);
 }
 
-/* Samples may lie a little past the world's limit, as the far side of a grid that starts at it does. */
 static wbm_status check_reach(wbm_xz position, const char *path, wbm_error *error) {
-    WBM_TRY(wbm_check_magnitude(position.x, 2 * WBM_MAX_COORDINATE, path, error));
-    return wbm_check_magnitude(position.z, 2 * WBM_MAX_COORDINATE, path, error);
+    WBM_TRY(wbm_check_magnitude(position.x, SAMPLE_REACH, path, error));
+    return wbm_check_magnitude(position.z, SAMPLE_REACH, path, error);
 }
 
 wbm_status wbm_field_at(wbm_context *context, const wbm_field *field, wbm_xz position, float *value, wbm_error *error) {
@@ -31,7 +35,10 @@ wbm_status wbm_field_at_each(wbm_context *context, const wbm_field *field, const
                              float *values, wbm_error *error) {
     WBM_TRY(wbm_field_check_positional(field, "at", error));
     WBM_TRY(wbm_check_list(positions, count, WBM_MAX_FIELD_SAMPLES, "positions", error));
-    for (size_t i = 0; i < count; i++) WBM_TRY(wbm_within(check_reach(positions[i], "", error), error, "positions", i));
+    for (size_t i = 0; i < count; i++) {
+        if (fabs(positions[i].x) <= SAMPLE_REACH && fabs(positions[i].z) <= SAMPLE_REACH) continue;
+        return wbm_within(check_reach(positions[i], "", error), error, "positions", i);
+    }
     return wbm_field_sample_points(field, &(wbm_sampling){context}, positions, count, values, error);
 }
 
