@@ -1,0 +1,75 @@
+#define _XOPEN_SOURCE 700 /* NOLINT(bugprone-reserved-identifier): the C library's own switch, for nftw */
+
+#include "support/scratch.h"
+
+#include "support/testing.h"
+
+#include <dirent.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static char folder[4096];
+
+int scratch_enter(void **state) {
+    (void)state;
+    const char *parent = getenv("TMPDIR");
+    snprintf(folder, sizeof folder, "%s/wayberm-test-XXXXXX", parent && parent[0] ? parent : "/tmp");
+    return mkdtemp(folder) ? chdir(folder) : -1;
+}
+
+static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *walk) {
+    (void)facts;
+    (void)kind;
+    (void)walk;
+    return remove(path);
+}
+
+int scratch_leave(void **state) {
+    (void)state;
+    return chdir("/") || nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+void scratch_write(const char *path, const char *text) {
+    FILE *file = fopen(path, "wb");
+    assert_non_null(file);
+    fputs(text, file);
+    assert_int_equal(fclose(file), 0);
+}
+
+void scratch_save(const char *path, const char *text) {
+    scratch_write("saving.tmp", text);
+    assert_int_equal(rename("saving.tmp", path), 0);
+}
+
+char *scratch_read(const char *path, size_t *size) {
+    FILE *file = fopen(path, "rb");
+    if (!file) fail_msg("cannot open %s", path);
+    fseek(file, 0, SEEK_END);
+    const size_t length = (size_t)ftell(file);
+    char *bytes = calloc(length + 1, 1);
+    rewind(file);
+    assert_int_equal(fread(bytes, 1, length, file), length);
+    fclose(file);
+    if (size) *size = length;
+    return bytes;
+}
+
+bool scratch_same(const char *a, const char *b) {
+    size_t a_size, b_size;
+    char *a_bytes = scratch_read(a, &a_size), *b_bytes = scratch_read(b, &b_size);
+    const bool same = a_size == b_size && memcmp(a_bytes, b_bytes, a_size) == 0;
+    free(a_bytes);
+    free(b_bytes);
+    return same;
+}
+
+int scratch_count(void) {
+    DIR *entries = opendir(".");
+    int count = -2;
+    while (entries && readdir(entries)) count++;
+    if (entries) closedir(entries);
+    return count;
+}
