@@ -102,6 +102,24 @@ static int blur(lua_State *L) {
     return 1;
 }
 
+static int erode(lua_State *L) {
+    static const wbm_lua_key keys[] = {
+        {"name", .read = read_name},
+        {"cell", WBM_LUA_AT(wbm_erosion_desc, cell), wbm_lua_read_positive},
+        {"iterations", WBM_LUA_AT(wbm_erosion_desc, iterations), wbm_lua_read_optional},
+        {"strength", WBM_LUA_AT(wbm_erosion_desc, strength), wbm_lua_read_optional},
+        {0},
+    };
+    wbm_erosion_desc desc = {0};
+    wbm_lua_reader source_reader, reader;
+    wbm_error error;
+    wbm_field *source = open_with_source(&source_reader, L, "erode");
+    wbm_lua_read_desc(&reader, L, 2, "erode", keys, &desc);
+    wbm_lua_try(&reader, wbm_field_erode(source, &desc, wbm_lua_new_field(L), &error), &error);
+    wbm_lua_keep_field_recipe(L, erode, 2);
+    return 1;
+}
+
 static void read_size(wbm_lua_reader *reader, void *out) {
     double size[2];
     wbm_lua_read_numbers(reader, "{w, d}", 2, 2, size);
@@ -150,9 +168,8 @@ static int heightmap(lua_State *L) {
 
 void wbm_lua_set_field_makers(lua_State *L) {
     static const luaL_Reg makers[] = {
-        {"perlin", perlin}, {"simplex", simplex},     {"ridged", ridged},
-        {"cells", cells},   {"distance", distance},   {"curve", curve},
-        {"blur", blur},     {"heightmap", heightmap}, {0},
+        {"perlin", perlin}, {"simplex", simplex}, {"ridged", ridged}, {"cells", cells},         {"distance", distance},
+        {"curve", curve},   {"blur", blur},       {"erode", erode},   {"heightmap", heightmap}, {0},
     };
     luaL_setfuncs(L, makers, 0);
 }

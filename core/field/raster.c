@@ -109,6 +109,24 @@ wbm_status wbm_raster_interpolate(const wbm_raster *raster, const wbm_batch *bat
     return (batch->places.on_grid ? interpolate_grid : interpolate_points)(raster, batch, out, error);
 }
 
+wbm_status wbm_raster_resample(const wbm_raster *raster, const wbm_sampling *sampling, double cell,
+                               const wbm_window *window, wbm_error *error) {
+    double x[WBM_BATCH_SIDE], z[WBM_BATCH_SIDE];
+    for (size_t j = 0; j < window->side; j += WBM_BATCH_SIDE) {
+        for (size_t i = 0; i < window->side; i += WBM_BATCH_SIDE) {
+            for (size_t k = 0; k < WBM_BATCH_SIDE; k++) {
+                x[k] = (double)(window->first_column + (int64_t)(i + k)) * cell;
+                z[k] = (double)(window->first_row + (int64_t)(j + k)) * cell;
+            }
+            const wbm_places places = {true,          x, z, chunk_from(i, window->side), chunk_from(j, window->side),
+                                       window->stride};
+            WBM_TRY(interpolate_grid(raster, &(wbm_batch){places, .sampling = sampling},
+                                     window->values + j * window->stride + i, error));
+        }
+    }
+    return WBM_OK;
+}
+
 /* The samples of a window, along one axis, that lie in one block. */
 typedef struct overlap {
     int64_t block;

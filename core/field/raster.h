@@ -37,3 +37,7 @@ wbm_status wbm_raster_read(const wbm_raster *raster, const wbm_sampling *samplin
 
 /* Fills the real columns of a plane from a raster that has aprons. */
 wbm_status wbm_raster_interpolate(const wbm_raster *raster, const wbm_batch *batch, float *out, wbm_error *error);
+
+/* The same for a window of a lattice with another cell. */
+wbm_status wbm_raster_resample(const wbm_raster *raster, const wbm_sampling *sampling, double cell,
+                               const wbm_window *window, wbm_error *error);

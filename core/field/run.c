@@ -76,7 +76,8 @@ static wbm_status run_positional(const runner *r, const wbm_step *step, void *ou
         WBM_PICK_KERNEL(wbm_distance_fill, r->simd)(&step->node->outline, &batch.places, out);
         return WBM_OK;
     case WBM_OP_SAMPLES: wbm_samples_fill(&step->node->samples, &batch, out); break;
-    default: WBM_TRY(wbm_blur_run(step->node, &batch, out, error));
+    case WBM_OP_BLUR: WBM_TRY(wbm_blur_run(step->node, &batch, out, error)); break;
+    default: WBM_TRY(wbm_erosion_run(step->node, &batch, out, error));
     }
     pad_rows(out, &batch.places);
     return WBM_OK;

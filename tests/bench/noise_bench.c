@@ -76,6 +76,8 @@ static void measure(trial *t) {
     report(t, "ridged", noise[WBM_NOISE_RIDGED], fill_grids, 1, 0);
     report(t, "cells", noise[WBM_NOISE_CELLS], fill_grids, 1, 0);
     report(t, "perlin, blurred over 12 m", kit_blur(kit, perlin, 12), fill_grids, 1, 0);
+    report(t, "perlin, eroded in cells of 4 m", kit_erode(kit, kit_times(kit, perlin, 200), (wbm_erosion_desc){0}),
+           fill_grids, 1, 0);
     t->field = perlin;
     bench_figure("perlin, one point", bench_cpu_seconds(ask_one_by_one, t, RUNS) / SAMPLES * 1e9, "ns");
 }

@@ -43,6 +43,7 @@ static void fill_zoo(zoo *z) {
     }
     wbm_field *hills = kit_hills(kit), *bumps = kit_times(kit, z->fields[0], 20);
     show(z, kit_blur(kit, bumps, 9));
+    show(z, kit_erode(kit, hills, (wbm_erosion_desc){3, WBM_SOME(5)}));
     add_shapes(z, bumps);
 
     wbm_field *all = hills;

@@ -10,6 +10,28 @@ void kit_close(field_kit *kit) {
     while (kit->count) wbm_field_release(kit->made[--kit->count]);
 }
 
+typedef struct fixture {
+    field_kit kit;
+    test_context test;
+} fixture;
+
+int kit_setup(void **state) {
+    fixture *f = calloc(1, sizeof *f);
+    if (!f) return -1;
+    test_context_open(&f->test, WBM_NO_WORKERS);
+    f->kit = kit_open(f->test.context);
+    *state = f;
+    return 0;
+}
+
+int kit_teardown(void **state) {
+    fixture *f = *state;
+    kit_close(&f->kit);
+    test_context_close(&f->test);
+    free(f);
+    return 0;
+}
+
 wbm_field *kit_keep(field_kit *kit, wbm_field *field) {
     assert_true(kit->count < sizeof kit->made / sizeof kit->made[0]);
     return kit->made[kit->count++] = field;
@@ -43,6 +65,12 @@ wbm_field *kit_noise(field_kit *kit, wbm_noise_desc desc) {
 wbm_field *kit_blur(field_kit *kit, wbm_field *source, double radius) {
     wbm_field *field = NULL;
     assert_ok(wbm_field_blur(source, radius, &field, &error));
+    return kit_keep(kit, field);
+}
+
+wbm_field *kit_erode(field_kit *kit, wbm_field *source, wbm_erosion_desc desc) {
+    wbm_field *field = NULL;
+    assert_ok(wbm_field_erode(source, &desc, &field, &error));
     return kit_keep(kit, field);
 }
 

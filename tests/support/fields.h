@@ -13,6 +13,11 @@ typedef struct field_kit {
 field_kit kit_open(wbm_context *context);
 void kit_close(field_kit *kit);
 
+/* For cmocka: the state is a kit, on a context that fails the test if anything leaks. */
+int kit_setup(void **state);
+int kit_teardown(void **state);
+#define kit_test(function) cmocka_unit_test_setup_teardown(function, kit_setup, kit_teardown)
+
 /* Takes over the count that the caller has. */
 wbm_field *kit_keep(field_kit *kit, wbm_field *field);
 
@@ -24,6 +29,7 @@ wbm_field *kit_add(field_kit *kit, wbm_field *a, wbm_field *b);
 wbm_field *kit_times(field_kit *kit, wbm_field *a, double factor);
 wbm_field *kit_noise(field_kit *kit, wbm_noise_desc desc);
 wbm_field *kit_blur(field_kit *kit, wbm_field *source, double radius);
+wbm_field *kit_erode(field_kit *kit, wbm_field *source, wbm_erosion_desc desc);
 
 /* Six octaves of Perlin noise, 400 m across and within 50 m of 0. */
 wbm_field *kit_hills(field_kit *kit);

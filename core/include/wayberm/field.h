@@ -99,7 +99,7 @@ wbm_status wbm_field_blur(wbm_field *source, double radius, wbm_field **field, w
 
 typedef struct wbm_erosion_desc {
     double cell;             /**< The width of the finest gullies. Default: 4. */
-    wbm_optional iterations; /**< Default: 40. */
+    wbm_optional iterations; /**< Default: 24. */
     wbm_optional strength;   /**< Default: 1. */
 } wbm_erosion_desc;
 
