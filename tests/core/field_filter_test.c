@@ -51,13 +51,15 @@ static void erosion_leaves_level_ground_alone(void **state) {
     for (int z = 300; z < 340; z++) assert_true(kit_at(kit, eroded, 320, z) == 30);
 }
 
-/* Sums of the squared bends along each axis. */
+/* Sums of the squared bends along each axis, over the width of a gully. */
 static wbm_xz roughness(const float *values, size_t side) {
+    const size_t across = 4, down = across * side;
     wbm_xz sum = {0};
-    for (size_t i = side; i < side * (side - 1); i++) {
-        if (i % side == 0 || i % side == side - 1) continue;
-        sum.x += pow(values[i - 1] - 2 * values[i] + values[i + 1], 2);
-        sum.z += pow(values[i - side] - 2 * values[i] + values[i + side], 2);
+    for (size_t j = across; j < side - across; j++) {
+        for (size_t i = j * side + across; i < (j + 1) * side - across; i++) {
+            sum.x += pow(values[i - across] - 2 * values[i] + values[i + across], 2);
+            sum.z += pow(values[i - down] - 2 * values[i] + values[i + down], 2);
+        }
     }
     return sum;
 }

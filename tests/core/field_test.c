@@ -30,7 +30,8 @@ static void noise_fills_most_of_its_range_and_never_leaves_it(void **state) {
     }
 }
 
-/* A slope of 8 a wavelength is beyond any of them. Stair steps would show as jumps, and as repeats between those. */
+/* Simplex, the steepest, changes by under 12 a wavelength. Stair steps would show as jumps, and as repeats between
+ * those. */
 static void noise_is_as_smooth_a_billion_metres_out_as_at_home(void **state) {
     const double cell = 0.01, wavelength = 0.9;
     for (wbm_noise_kind kind = WBM_NOISE_PERLIN; kind <= WBM_NOISE_CELLS; kind++) {
@@ -39,8 +40,8 @@ static void noise_is_as_smooth_a_billion_metres_out_as_at_home(void **state) {
                 noise_grid(*state, (wbm_noise_desc){kind, wavelength}, (wbm_xz){far * -1e9 - 1, far * 1e9 - 1}, cell);
             size_t repeats = 0;
             for (size_t i = SIDE; i < COUNT; i++) {
-                assert_near(values[i], values[i - SIDE], 8 * cell / wavelength);
-                if (i % SIDE) assert_near(values[i], values[i - 1], 8 * cell / wavelength);
+                assert_near(values[i], values[i - SIDE], 12 * cell / wavelength);
+                if (i % SIDE) assert_near(values[i], values[i - 1], 12 * cell / wavelength);
                 repeats += values[i] == values[i - 1] && values[i] < 0.999f;
             }
             assert_true(repeats < 20);
@@ -184,12 +185,14 @@ static wbm_status build_and_sample(wbm_context *context, wbm_field *f[8], float 
     if (!status) status = wbm_field_samples(registry, &(wbm_samples_desc){samples, 3, 2, .size = {9, 9}}, &f[1], NULL);
     if (!status) status = wbm_field_distance(registry, &(wbm_distance_desc){&(wbm_xz){1, 2}, 1}, &f[2], NULL);
     if (!status) status = wbm_field_curve(f[2], (wbm_curve_point[]){{0, 1}, {50, 2}}, 2, &f[3], NULL);
-    if (!status) status = wbm_field_erode(f[0], &(wbm_erosion_desc){1, WBM_SOME(1)}, &f[4], NULL);
-    if (!status) status = wbm_field_blur(f[1], 8, &f[5], NULL);
+    if (!status) status = wbm_field_erode(f[0], &(wbm_erosion_desc){64, WBM_SOME(1)}, &f[4], NULL);
+    if (!status) status = wbm_field_blur(f[1], 600, &f[5], NULL);
     if (!status)
         status = wbm_field_apply(registry, WBM_FIELD_WARP, (wbm_operand[]){{f[5]}, {f[3]}, {NULL, 2}}, &f[6], NULL);
     if (!status) status = wbm_field_apply(registry, WBM_FIELD_ADD, (wbm_operand[]){{f[4]}, {f[6]}}, &f[7], NULL);
-    return status ? status : wbm_field_at(context, f[7], (wbm_xz){320, 320}, value, NULL);
+    /* This spacing leaves two of erosion's levels, which is every kind of block that it has. */
+    const wbm_sampling sampling = {context, .spacing = 256};
+    return status ? status : wbm_field_sample_points(f[7], &sampling, &(wbm_xz){49152, 49152}, 1, value, NULL);
 }
 
 /* After a failure the same context must still give the right value: no block is left claimed, or half made. */
