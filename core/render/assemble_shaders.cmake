@@ -1,0 +1,28 @@
+# Copies each shader stage from the folder SHADERS to the folder ASSEMBLED, with its #includes filled in.
+cmake_minimum_required(VERSION 3.22)
+
+# A file is filled in where it is first named, and left out after that.
+function(assemble source assembled)
+  file(READ "${source}" text)
+  while(text MATCHES "#include \"([a-z_.]+)\"\n")
+    set(line "${CMAKE_MATCH_0}")
+    set(name "${CMAKE_MATCH_1}")
+    set(included "")
+    if(NOT name IN_LIST seen)
+      list(APPEND seen "${name}")
+      file(READ "${SHADERS}/${name}" included)
+    endif()
+    string(FIND "${text}" "${line}" start)
+    string(LENGTH "${line}" length)
+    math(EXPR end "${start} + ${length}")
+    string(SUBSTRING "${text}" 0 ${start} before)
+    string(SUBSTRING "${text}" ${end} -1 after)
+    set(text "${before}${included}${after}")
+  endwhile()
+  file(WRITE "${assembled}" "${text}")
+endfunction()
+
+file(GLOB stages RELATIVE "${SHADERS}" "${SHADERS}/*.vert" "${SHADERS}/*.frag")
+foreach(stage IN LISTS stages)
+  assemble("${SHADERS}/${stage}" "${ASSEMBLED}/${stage}")
+endforeach()

@@ -1,0 +1,71 @@
+#include "render/batches.h"
+
+enum { LIST_COUNT = WBM_PASS_COUNT * WBM_BATCH_COUNT };
+
+static wbm_batch *list_at(wbm_batches *batches, int i) {
+    return &batches->lists[i / WBM_BATCH_COUNT][i % WBM_BATCH_COUNT];
+}
+
+void wbm_batches_clear(wbm_batches *batches) {
+    for (int i = 0; i < LIST_COUNT; i++) list_at(batches, i)->commands.count = 0;
+}
+
+void wbm_batches_add(wbm_gpu *gpu, wbm_batches *batches, wbm_pass pass, unsigned batch, wbm_command command) {
+    wbm_batch *list = &batches->lists[pass][batch];
+    gpu->stats.triangles += (size_t)command.index_count / 3 * command.instance_count;
+    wbm_command *last = list->commands.count ? &list->commands.items[list->commands.count - 1] : NULL;
+    if (last && last->first_instance == command.first_instance &&
+        last->first_index + last->index_count == command.first_index) {
+        last->index_count += command.index_count;
+    } else {
+        WBM_GPU_PUSH(gpu, &list->commands, command);
+    }
+}
+
+void wbm_batches_add_flock(wbm_gpu *gpu, wbm_batches *batches, unsigned passes, const wbm_flock *flock) {
+    const wbm_drawable *drawable = flock->drawable;
+    for (size_t i = 0; i < drawable->run_count; i++) {
+        const wbm_run *run = &drawable->runs[i];
+        const wbm_command command = {run->index_count, flock->instances.count, run->first_index,
+                                     drawable->mesh->vertices.first, flock->instances.first};
+        if (passes & WBM_PASS_BIT(WBM_PASS_CAMERA)) {
+            const unsigned pipeline = run->pipeline | (flock->reflected ? WBM_PIPELINE_REFLECTED : 0);
+            wbm_batches_add(gpu, batches, WBM_PASS_CAMERA, pipeline, command);
+        }
+        const unsigned style = run->pipeline & WBM_PIPELINE_STYLE;
+        if (style > WBM_PIPELINE_CUTOUT) continue;
+        const unsigned caster = style == WBM_PIPELINE_CUTOUT ? style | WBM_PIPELINE_TEXTURED : style;
+        for (unsigned left = passes & ~WBM_PASS_BIT(WBM_PASS_CAMERA); left; left &= left - 1) {
+            wbm_batches_add(gpu, batches, (wbm_pass)__builtin_ctz(left), caster, command);
+        }
+    }
+}
+
+void wbm_batches_upload(wbm_gpu *gpu, wbm_batches *batches) {
+    size_t size = 0;
+    for (int i = 0; i < LIST_COUNT; i++) {
+        list_at(batches, i)->offset = size;
+        size += list_at(batches, i)->commands.count * sizeof(wbm_command);
+    }
+    wbm_feed_fill(gpu, &batches->feed, NULL, size);
+    for (int i = 0; i < LIST_COUNT; i++) {
+        const wbm_batch *list = list_at(batches, i);
+        if (!list->commands.count) continue;
+        gpu->gl.NamedBufferSubData(batches->feed.buffer, (GLintptr)list->offset,
+                                   (GLsizeiptr)(list->commands.count * sizeof(wbm_command)), list->commands.items);
+    }
+    gpu->gl.BindBuffer(GL_DRAW_INDIRECT_BUFFER, batches->feed.buffer);
+}
+
+void wbm_batches_draw(wbm_gpu *gpu, const wbm_batches *batches, wbm_pass pass, unsigned batch) {
+    const wbm_batch *list = &batches->lists[pass][batch];
+    const void *offset = (const void *)list->offset; /* NOLINT(performance-no-int-to-ptr): GL takes it so. */
+    gpu->gl.MultiDrawElementsIndirect(GL_TRIANGLES, batch == WBM_BATCH_TERRAIN ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT,
+                                      offset, (GLsizei)list->commands.count, 0);
+    gpu->stats.draw_calls++;
+}
+
+void wbm_batches_free(wbm_gpu *gpu, wbm_batches *batches) {
+    for (int i = 0; i < LIST_COUNT; i++) WBM_ARRAY_FREE(gpu->allocator, &list_at(batches, i)->commands);
+    wbm_feed_free(gpu, &batches->feed);
+}

@@ -1,0 +1,31 @@
+# Runs glslangValidator on the programs in the folder ASSEMBLED, with sets of features that between them reach every line.
+cmake_minimum_required(VERSION 3.22)
+find_program(validator glslangValidator REQUIRED)
+
+# check(SHADER SET...), where a set is macros with commas between them.
+function(check shader)
+  set(vertex "${ASSEMBLED}/${shader}.vert")
+  if(NOT EXISTS "${vertex}")
+    set(vertex "${ASSEMBLED}/screen.vert")
+  endif()
+  foreach(set IN LISTS ARGN)
+    string(REPLACE "," ";-D" macros "-D${set}")
+    execute_process(COMMAND "${validator}" --quiet -l ${macros} "${vertex}" "${ASSEMBLED}/${shader}.frag"
+                    RESULT_VARIABLE failed)
+    if(failed)
+      message(SEND_ERROR "The ${shader} shader is invalid with ${set}")
+    endif()
+  endforeach()
+endfunction()
+
+check(mesh PLAIN FINE,LAMPS,COVER,TEXTURED,BLEND,CUTOUT TEXTURED,MARKING TRANSLUCENT DEBUG DEPTH DEPTH,TEXTURED,CUTOUT)
+check(terrain NUMBER=1,TEXTURED NUMBER=4,FINE,LAMPS,COVER,TEXTURED NUMBER=0,DEBUG NUMBER=0,DEPTH)
+check(sky PLAIN FINE)
+check(water PLAIN FINE,LAMPS)
+check(present PLAIN OCCLUSION,SMOOTH)
+foreach(shader IN ITEMS glow occlusion overlay)
+  check(${shader} PLAIN)
+endforeach()
+foreach(pattern RANGE 12)
+  check(pattern NUMBER=${pattern})
+endforeach()

@@ -1,0 +1,203 @@
+/* The terrain's part of a frame: its streaming view, its tiles and what is scattered on them. */
+#include "render/renderer.h"
+
+#include "base/hash.h"
+
+/* Nearer than this many of its own cells, a tile is never simplified. */
+#define WHOLE_TILE_CELLS 32.0f
+/* How far a scattered copy is taken to reach out of its tile before its models are known, in metres. */
+#define SCATTER_REACH 40.0f
+enum { ARRIVALS_PER_FRAME = 24 };
+
+static bool fit_view(wbm_renderer *renderer) {
+    wbm_ground *ground = &renderer->ground;
+    const wbm_preset *preset = &renderer->preset;
+    const bool fits = ground->view_range == preset->view_range && ground->view_detail == preset->terrain_detail;
+    if (ground->view && (!fits || !renderer->frame->snapshot)) {
+        wbm_terrain_view_destroy(ground->view);
+        ground->view = NULL;
+    }
+    if (!renderer->frame->snapshot) return false;
+    ground->view_range = preset->view_range;
+    ground->view_detail = preset->terrain_detail;
+    const wbm_terrain_view_desc desc = {preset->view_range, preset->terrain_detail, ARRIVALS_PER_FRAME};
+    return ground->view || wbm_terrain_view_create(renderer->gpu.context, &desc, &ground->view,
+                                                   wbm_gpu_error(&renderer->gpu)) == WBM_OK;
+}
+
+static void take_palette(wbm_renderer *renderer) {
+    wbm_ground *ground = &renderer->ground;
+    ground->palette = wbm_snapshot_palette(ground->frame.snapshot);
+    if (!ground->palette.material_count) return;
+    const wbm_vec3 eye = renderer->view.pose.position;
+    ground->eye_cell = (wbm_xz){floor(eye.x / ground->palette.cell), floor(eye.z / ground->palette.cell)};
+    ground->is_textured = false;
+    for (size_t i = 0; i < ground->palette.material_count; i++) {
+        ground->materials[i] = wbm_store_material(&renderer->store, ground->palette.materials[i]);
+        ground->is_textured |= ground->materials[i].roughness_and_layers > UINT8_MAX;
+    }
+}
+
+wbm_snapshot *wbm_ground_update(wbm_renderer *renderer) {
+    wbm_ground *ground = &renderer->ground;
+    wbm_gpu *gpu = &renderer->gpu;
+    const wbm_frame *frame = renderer->frame;
+    wbm_terrain_frame tiles;
+    ground->frame = (wbm_terrain_frame){0};
+    ground->palette = (wbm_terrain_palette){0};
+    if (!fit_view(renderer)) return frame->snapshot;
+    const wbm_status status = (renderer->waits ? wbm_terrain_view_finish : wbm_terrain_view_update)(
+        ground->view, frame->snapshot, frame->camera.position, &tiles, wbm_gpu_error(gpu));
+    if (status != WBM_OK) return frame->snapshot;
+
+    gpu->stats.pending_tiles = tiles.pending;
+    gpu->stats.complete &= tiles.settled;
+    if (!tiles.snapshot) return frame->snapshot;
+    ground->frame = tiles;
+    take_palette(renderer);
+    /* Those behind the camera too, or turning round would stall. A capture needs only what it draws. */
+    for (size_t i = 0; !renderer->waits && i < tiles.arrival_count; i++) {
+        wbm_store_tile(&renderer->store, tiles.arrivals[i]);
+    }
+    return tiles.snapshot;
+}
+
+static wbm_box box_of(const wbm_viewpoint *view, const wbm_view_tile *tile) {
+    const wbm_tile_data *data = tile->data;
+    const double width = data->spacing * WBM_TILE_CELLS;
+    /* Morphing can move a vertex to its parent's height, which earthworks may have pushed far below its own. */
+    const bool morphs = tile->morph[0] + tile->morph[1] + tile->morph[2] + tile->morph[3] > 0;
+    const wbm_tile_data *other = morphs ? tile->parent_data : data;
+    return wbm_viewpoint_box(
+        view, (wbm_bounds){{data->origin.x, wbm_min(data->low, other->low) - data->spacing, data->origin.z},
+                           {data->origin.x + width, wbm_max(data->high, other->high), data->origin.z + width}});
+}
+
+float wbm_ground_nearest(const wbm_renderer *renderer) {
+    const wbm_terrain_frame *tiles = &renderer->ground.frame;
+    float nearest = INFINITY;
+    for (size_t i = 0; i < tiles->tile_count; i++) {
+        const wbm_box box = box_of(&renderer->view, &tiles->tiles[i]);
+        const float distance = wbm_box_distance(&box);
+        if (distance < nearest && wbm_lens_sees(&renderer->view.lenses[WBM_PASS_CAMERA], &box)) nearest = distance;
+    }
+    return nearest;
+}
+
+static int32_t cells_from_eye(int32_t index, int32_t level, double eye_cell) {
+    return (int32_t)wbm_clamp(ldexp((double)index * WBM_TILE_CELLS, level) - eye_cell, -0x1p30, 0x1p30);
+}
+
+static wbm_range triangles_of(const wbm_renderer *renderer, const wbm_stored_tile *stored, bool whole, bool skirt) {
+    wbm_range range = stored->simplified;
+    if (stored->holed.count || !stored->simplified.count) {
+        range = (wbm_range){stored->holed.first, skirt ? stored->holed.count : stored->holed_without_skirt};
+    } else if (whole) {
+        range = renderer->store.whole_tile;
+        if (!skirt) range.count = WBM_TILE_INDICES;
+    }
+    return range;
+}
+
+static void gather_tile(wbm_renderer *renderer, const wbm_view_tile *tile, unsigned passes, float distance) {
+    wbm_ground *ground = &renderer->ground;
+    const wbm_stored_tile *own = wbm_store_tile(&renderer->store, tile->tile);
+    const wbm_stored_tile *parent = wbm_store_tile(&renderer->store, tile->parent);
+    if (!own || !parent) return;
+    const wbm_tile_place place = tile->data->place;
+    const wbm_tile_draw draw = {
+        .corner = {cells_from_eye(place.i, place.level, ground->eye_cell.x),
+                   cells_from_eye(place.j, place.level, ground->eye_cell.z)},
+        .planes = {own->planes.first, parent->planes.first},
+        .level = (uint8_t)place.level,
+        .edges_and_quarter =
+            (uint8_t)(tile->coarser_edges | (unsigned)(place.i & 1) << 4 | (unsigned)(place.j & 1) << 5),
+        .weight_planes = {(uint8_t)own->weight_planes, (uint8_t)parent->weight_planes},
+        .morph = {tile->morph[0], tile->morph[1], tile->morph[2], tile->morph[3]},
+    };
+    if (!WBM_GPU_PUSH(&renderer->gpu, &ground->draws, draw)) return;
+    renderer->gpu.stats.tiles += passes & WBM_PASS_BIT(WBM_PASS_CAMERA);
+    const bool near = distance < WHOLE_TILE_CELLS * (float)tile->data->spacing;
+    for (; passes; passes &= passes - 1) {
+        const wbm_pass pass = (wbm_pass)__builtin_ctz(passes);
+        const bool fine = pass == WBM_PASS_CAMERA && renderer->preset.fine;
+        const wbm_range range = triangles_of(renderer, own, fine || near, !fine);
+        wbm_batches_add(&renderer->gpu, &renderer->batches, pass, WBM_BATCH_TERRAIN,
+                        (wbm_command){range.count, 1, range.first, 0, (uint32_t)ground->draws.count - 1});
+    }
+}
+
+static void upload_scatter(wbm_renderer *renderer, const wbm_tile_data *data, wbm_stored_tile *stored, uint64_t key) {
+    wbm_store *store = &renderer->store;
+    for (size_t i = 0; i < data->copy_count; i++) {
+        const wbm_scatter_model *kind = &renderer->ground.palette.models[data->copies[i].slot];
+        const wbm_transform transform = wbm_tile_copy_transform(data, &data->copies[i]);
+        wbm_store_add_copy(store, wbm_store_model(store, kind->model), &transform, kind->range);
+    }
+    stored->scatter_key = wbm_flocks_upload(store, &stored->scatter) ? key : 0;
+}
+
+static void gather_scatter(wbm_renderer *renderer, const wbm_view_tile *tile, wbm_box box, uint64_t key) {
+    const float distance = wbm_box_distance(&box);
+    for (int i = 0; i < 3; i++) box.half[i] += SCATTER_REACH;
+    if (!wbm_viewpoint_cull(&renderer->view, &box, WBM_PASS_BIT(WBM_PASS_CAMERA) | WBM_CASCADE_BITS)) return;
+    wbm_stored_tile *stored = wbm_store_tile(&renderer->store, tile->tile);
+    if (!stored) return;
+    if (stored->scatter_key != key) upload_scatter(renderer, tile->data, stored, key);
+    for (size_t i = 0; i < stored->scatter.list.count; i++) {
+        const wbm_flock *flock = &stored->scatter.list.items[i];
+        wbm_box reach = box;
+        for (int k = 0; k < 3; k++) reach.half[k] += flock->reach - SCATTER_REACH;
+        const unsigned passes =
+            wbm_viewpoint_cull(&renderer->view, &reach, WBM_PASS_BIT(WBM_PASS_CAMERA) | WBM_CASCADE_BITS);
+        wbm_gather_flock(renderer, flock, passes, distance);
+    }
+}
+
+void wbm_ground_gather(wbm_renderer *renderer) {
+    wbm_ground *ground = &renderer->ground;
+    ground->draws.count = 0;
+    if (!ground->frame.tile_count || !wbm_store_whole_tile(&renderer->store)) return;
+    uint64_t scatter_key = 1;
+    double scatter_range = 0;
+    for (size_t i = 0; i < ground->palette.model_count; i++) {
+        const wbm_scatter_model *kind = &ground->palette.models[i];
+        scatter_key = wbm_hash_double(wbm_hash_u64(scatter_key, kind->model.id), kind->range);
+        scatter_range = wbm_max(scatter_range, kind->range * renderer->preset.scatter_range);
+    }
+    const unsigned wanted =
+        WBM_PASS_BIT(WBM_PASS_CAMERA) | WBM_PASS_BIT(WBM_PASS_GROUND) | (renderer->preset.fine ? WBM_CASCADE_BITS : 0);
+    for (size_t i = 0; i < ground->frame.tile_count; i++) {
+        const wbm_view_tile *tile = &ground->frame.tiles[i];
+        const wbm_box box = box_of(&renderer->view, tile);
+        const float distance = wbm_box_distance(&box);
+        const unsigned passes = wbm_viewpoint_cull(&renderer->view, &box, wanted);
+        if (passes) gather_tile(renderer, tile, passes, distance);
+        if (tile->data->copy_count && distance < scatter_range) gather_scatter(renderer, tile, box, scatter_key);
+    }
+}
+
+void wbm_ground_upload(wbm_renderer *renderer) {
+    static const wbm_attribute attributes[] = {
+        {2, GL_INT, WBM_AS_INTEGER, offsetof(wbm_tile_draw, corner), true},
+        {2, GL_INT, WBM_AS_INTEGER, offsetof(wbm_tile_draw, planes), true},
+        {4, GL_UNSIGNED_BYTE, WBM_AS_INTEGER, offsetof(wbm_tile_draw, level), true},
+        {4, GL_FLOAT, WBM_AS_FLOAT, offsetof(wbm_tile_draw, morph), true},
+    };
+    wbm_ground *ground = &renderer->ground;
+    wbm_gpu *gpu = &renderer->gpu;
+    wbm_heap *planes = &renderer->store.tile_planes;
+    if (!ground->vertex_array) ground->vertex_array = wbm_gpu_vertex_array(gpu, attributes, WBM_COUNT_OF(attributes));
+    wbm_feed_fill(gpu, &ground->feed, ground->draws.items, ground->draws.count * sizeof(wbm_tile_draw));
+    gpu->gl.VertexArrayVertexBuffer(ground->vertex_array, 1, ground->feed.buffer, 0, sizeof(wbm_tile_draw));
+    gpu->gl.VertexArrayElementBuffer(ground->vertex_array, renderer->store.tile_indices.buffer);
+    wbm_gpu_bind_texels(gpu, WBM_UNIT_TILES, &planes->texture, GL_R32UI, planes->buffer);
+}
+
+void wbm_ground_free(wbm_renderer *renderer) {
+    wbm_ground *ground = &renderer->ground;
+    if (ground->view) wbm_terrain_view_destroy(ground->view);
+    renderer->gpu.gl.DeleteVertexArrays(1, &ground->vertex_array);
+    wbm_feed_free(&renderer->gpu, &ground->feed);
+    WBM_ARRAY_FREE(renderer->gpu.allocator, &ground->draws);
+}

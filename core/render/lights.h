@@ -1,0 +1,34 @@
+/* Clustered lighting: the view is cut into boxes, and each lists the lights that reach it. */
+#pragma once
+
+#include "render/gpu.h"
+#include "render/viewpoint.h"
+
+/* As shaders/lamps.glsl reads it. */
+typedef struct wbm_gpu_light {
+    float position[3], range;
+    float candela[3], cone_edge;       /* The cosine at which a spot ends. */
+    float direction[3], cone_softness; /* One over the cosines through which it fades. */
+} wbm_gpu_light;
+
+/* The clusters of one slice that a light reaches. */
+typedef struct wbm_light_span {
+    uint32_t light;
+    uint8_t slice, x0, x1, y0, y1;
+} wbm_light_span;
+
+/* A zeroed one is empty. */
+typedef struct wbm_lights {
+    WBM_ARRAY(wbm_gpu_light) list;
+    WBM_ARRAY(wbm_light_span) spans;
+    size_t entries;               /* Of all clusters' lists. */
+    WBM_ARRAY(uint32_t) clusters; /* Where each one's list starts, where the last ends, and then the lists. */
+    wbm_feed list_feed, cluster_feed;
+} wbm_lights;
+
+void wbm_lights_clear(wbm_lights *lights);
+/* Unless it is out of sight. */
+void wbm_lights_add(wbm_gpu *gpu, wbm_lights *lights, const wbm_viewpoint *view, const wbm_light *light);
+void wbm_lights_sort_into_clusters(wbm_gpu *gpu, wbm_lights *lights);
+void wbm_lights_bind(wbm_gpu *gpu, wbm_lights *lights);
+void wbm_lights_free(wbm_gpu *gpu, wbm_lights *lights);

@@ -1,0 +1,41 @@
+#include "render/patterns.h"
+
+enum { SIZE = 512, LEVELS = 10, LAYERS = 2 * WBM_PATTERN_COUNT };
+#define ARRAY_BYTES ((size_t)SIZE * SIZE * LAYERS * 4 * 4 / 3)
+
+static void draw_pattern(wbm_gpu *gpu, wbm_patterns *patterns, wbm_programs *programs, unsigned pattern) {
+    const GladGLContext *gl = &gpu->gl;
+    if (!wbm_programs_use(gpu, programs, WBM_SHADER_PATTERN, 0, pattern)) return;
+    GLuint framebuffer = 0;
+    gl->CreateFramebuffers(1, &framebuffer);
+    gl->NamedFramebufferTextureLayer(framebuffer, GL_COLOR_ATTACHMENT0, patterns->array, 0, (GLint)(2 * pattern));
+    gl->NamedFramebufferTextureLayer(framebuffer, GL_COLOR_ATTACHMENT1, patterns->array, 0, (GLint)(2 * pattern + 1));
+    gl->NamedFramebufferDrawBuffers(framebuffer, 2, (GLenum[]){GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1});
+    gl->BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    gl->Viewport(0, 0, SIZE, SIZE);
+    wbm_gpu_cover_screen(gpu);
+    gl->DeleteFramebuffers(1, &framebuffer);
+    wbm_gpu_make_mipmaps(gpu, patterns->array, GL_RGBA8, LEVELS, 2 * pattern, 2);
+    patterns->drawn |= 1u << pattern;
+}
+
+void wbm_patterns_bind(wbm_gpu *gpu, wbm_patterns *patterns, wbm_programs *programs) {
+    if (!patterns->array) {
+        gpu->gl.CreateTextures(GL_TEXTURE_2D_ARRAY, 1, &patterns->array);
+        gpu->gl.TextureStorage3D(patterns->array, LEVELS, GL_RGBA8, SIZE, SIZE, LAYERS);
+        wbm_gpu_set_surface_filter(gpu, patterns->array);
+        gpu->bytes += ARRAY_BYTES;
+        /* Its layers hold the plain noise that the terrain, the clouds and the water use. */
+        patterns->wanted |= 1u << WBM_PATTERN_NONE;
+    }
+    for (unsigned pattern = 0; pattern < WBM_PATTERN_COUNT; pattern++) {
+        if ((patterns->wanted & ~patterns->drawn) >> pattern & 1) draw_pattern(gpu, patterns, programs, pattern);
+    }
+    gpu->gl.BindTextureUnit(WBM_UNIT_PATTERNS, patterns->array);
+}
+
+void wbm_patterns_free(wbm_gpu *gpu, wbm_patterns *patterns) {
+    if (patterns->array) gpu->bytes -= ARRAY_BYTES;
+    gpu->gl.DeleteTextures(1, &patterns->array);
+    *patterns = (wbm_patterns){0};
+}

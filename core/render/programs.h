@@ -1,0 +1,47 @@
+/* The shaders, each compiled on first use with just the features that a draw needs. A software renderer runs both
+ * sides of every branch, so what is switched off has to be left out of the text. */
+#pragma once
+
+#include "render/gpu.h"
+
+/* Each is NAME.frag in shaders/, with NAME.vert or else screen.vert. */
+typedef enum wbm_shader {
+    WBM_SHADER_MESH,
+    WBM_SHADER_TERRAIN,
+    WBM_SHADER_SKY,
+    WBM_SHADER_WATER,
+    WBM_SHADER_GLOW,
+    WBM_SHADER_OCCLUSION,
+    WBM_SHADER_PRESENT,
+    WBM_SHADER_OVERLAY,
+    WBM_SHADER_PATTERN,
+} wbm_shader;
+
+/* Each is a macro in the shader, under its last word. */
+typedef enum wbm_feature {
+    WBM_FEATURE_TEXTURED = 1 << 0,
+    WBM_FEATURE_BLEND = 1 << 1,     /* Between two materials. */
+    WBM_FEATURE_CUTOUT = 1 << 2,    /* By the texture's alpha. */
+    WBM_FEATURE_MARKING = 1 << 3,   /* Never thinner than a pixel. */
+    WBM_FEATURE_DEPTH = 1 << 4,     /* And no colour. */
+    WBM_FEATURE_DEBUG = 1 << 5,     /* A view mode other than shaded. */
+    WBM_FEATURE_FINE = 1 << 6,      /* What the light preset leaves out. */
+    WBM_FEATURE_LAMPS = 1 << 7,     /* Point and spot lights. */
+    WBM_FEATURE_COVER = 1 << 8,     /* Shade under decks and in tunnels. */
+    WBM_FEATURE_OCCLUSION = 1 << 9, /* Shade in corners. */
+    WBM_FEATURE_SMOOTH = 1 << 10,   /* Edges, where there is no multisampling. */
+    WBM_FEATURE_TRANSLUCENT = 1 << 11,
+} wbm_feature;
+
+typedef struct wbm_program {
+    wbm_shader shader;
+    unsigned features;
+    unsigned number; /* The macro NUMBER: a pattern, or how many planes of weights the terrain has. */
+    GLuint name;
+} wbm_program;
+
+typedef WBM_ARRAY(wbm_program) wbm_programs;
+
+/* False, with the failure noted, if it does not compile. */
+bool wbm_programs_use(wbm_gpu *gpu, wbm_programs *programs, wbm_shader shader, unsigned features, unsigned number);
+void wbm_programs_free(wbm_gpu *gpu, wbm_programs *programs);

@@ -1,0 +1,118 @@
+/* The renderer from the inside. A frame has two halves: gathering decides what each pass draws and uploads what that
+ * needs, and submitting hands it to GL. */
+#pragma once
+
+#include "render/atmosphere.h"
+#include "render/batches.h"
+#include "render/lights.h"
+#include "render/overlay.h"
+#include "render/targets.h"
+
+/* A piece of the snapshot that is on show. */
+typedef struct wbm_shown_piece {
+    uint64_t serial;
+    const wbm_piece *piece;
+    wbm_bounds bounds;
+    wbm_box box; /* This and the next are of the frame in hand. */
+    float distance;
+    float light_range; /* How far outside `bounds` its lights reach. */
+    bool is_uploaded;
+    wbm_drawable *drawable; /* NULL if it has no mesh. */
+    wbm_flocks flocks;      /* Its mesh as a flock of one, and its instances. */
+} wbm_shown_piece;
+
+typedef WBM_ARRAY(wbm_shown_piece) wbm_shown_pieces;
+
+typedef struct wbm_roads {
+    wbm_snapshot *snapshot;  /* Held. */
+    wbm_shown_pieces pieces; /* By rising serial. */
+    wbm_shown_pieces incoming;
+    WBM_ARRAY(wbm_bounds) roofs; /* Those near the eye. */
+} wbm_roads;
+
+/* As shaders/terrain.vert reads it. */
+typedef struct wbm_tile_draw {
+    int32_t corner[2];  /* In the finest cells, from the eye's. */
+    uint32_t planes[2]; /* Where its own begin, and its parent's. */
+    uint8_t level, edges_and_quarter, weight_planes[2];
+    float morph[4];
+} wbm_tile_draw;
+
+typedef struct wbm_ground {
+    wbm_terrain_view *view;
+    double view_range, view_detail;
+    wbm_terrain_frame frame;
+    wbm_terrain_palette palette;
+    wbm_xz eye_cell; /* Whole finest cells. */
+    wbm_gpu_material materials[WBM_MAX_TERRAIN_MATERIALS];
+    bool is_textured;
+    WBM_ARRAY(wbm_tile_draw) draws;
+    wbm_feed feed;
+    GLuint vertex_array;
+} wbm_ground;
+
+typedef struct wbm_water_vertex {
+    float position[3];
+    wbm_gpu_material material;
+} wbm_water_vertex;
+
+typedef struct wbm_waters {
+    WBM_ARRAY(wbm_water_vertex) vertices;
+    wbm_feed feed;
+    GLuint vertex_array;
+} wbm_waters;
+
+struct wbm_renderer {
+    wbm_gpu gpu;
+    wbm_store store;
+    wbm_programs programs;
+
+    /* The frame in hand. */
+    const wbm_frame *frame;
+    bool waits; /* For all tiles, and with no budget for uploads. */
+    wbm_preset preset;
+    wbm_atmosphere air;
+    wbm_viewpoint view;
+    wbm_batches batches;
+    wbm_lights lights;
+
+    wbm_ground ground;
+    wbm_roads roads;
+    wbm_waters waters;
+    wbm_flocks objects;
+    wbm_overlay overlay;
+
+    wbm_feed uniforms;
+    GLuint mesh_vertex_array;
+    wbm_shadow_maps shadows;
+    wbm_target scene, resolved, occlusion, captured;
+};
+
+/* ground.c. The update gives the snapshot that the tiles show, which may be older than the frame's. */
+wbm_snapshot *wbm_ground_update(wbm_renderer *renderer);
+float wbm_ground_nearest(const wbm_renderer *renderer);
+void wbm_ground_gather(wbm_renderer *renderer);
+void wbm_ground_upload(wbm_renderer *renderer);
+void wbm_ground_free(wbm_renderer *renderer);
+
+/* roads.c. The survey finds the roofs, and gives the distance to the nearest piece in sight. */
+void wbm_roads_show(wbm_renderer *renderer, wbm_snapshot *snapshot);
+float wbm_roads_survey(wbm_renderer *renderer);
+void wbm_roads_gather(wbm_renderer *renderer);
+void wbm_roads_free(wbm_renderer *renderer);
+
+/* water.c */
+void wbm_waters_gather(wbm_renderer *renderer);
+void wbm_waters_draw(wbm_renderer *renderer);
+void wbm_waters_free(wbm_renderer *renderer);
+
+/* gather.c. Flocks that are `distance` away go to those of `passes` in which they are large enough to matter. */
+void wbm_gather_frame(wbm_renderer *renderer);
+void wbm_gather_flock(wbm_renderer *renderer, const wbm_flock *flock, unsigned passes, float distance);
+void wbm_gather_light(wbm_renderer *renderer, const wbm_light *light);
+
+/* uniforms.c */
+void wbm_uniforms_bind(wbm_renderer *renderer);
+
+/* submit.c */
+void wbm_submit_frame(wbm_renderer *renderer, GLuint framebuffer);

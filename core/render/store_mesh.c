@@ -1,0 +1,129 @@
+/* Uploading a mesh. Each vertex carries its part's slots, so that parts of many materials make one draw. */
+#include "render/store.h"
+
+#include "base/arena.h"
+#include "base/vector.h"
+
+/* A face that looks down by more than the sine of this angle shelters what is under it. */
+#define ROOF_SLANT 0.5
+
+typedef struct packing {
+    wbm_arena arena;
+    const wbm_mesh_data *mesh;
+    wbm_stored_mesh *stored;
+    WBM_ARRAY(wbm_gpu_vertex) vertices;
+    WBM_ARRAY(uint32_t) indices;
+    uint32_t *packed_as; /* For each vertex of the mesh, its latest copy counting from 1. */
+} packing;
+
+static uint32_t pack_direction(wbm_vec3 v, double sign) {
+    const double parts[] = {v.x, v.y, v.z};
+    uint32_t packed = sign < 0 ? 3u << 30 : 1u << 30;
+    for (int i = 0; i < 3; i++) {
+        packed |= ((uint32_t)(int32_t)wbm_nearest_whole(wbm_clamp(parts[i], -1, 1) * 511) & 1023) << 10 * i;
+    }
+    return packed;
+}
+
+static wbm_gpu_vertex pack_vertex(const wbm_vertex *vertex, const wbm_mesh_part *part) {
+    const double blend = part->kind == WBM_KIND_MARKING ? 0 : wbm_clamp(vertex->blend, 0, 1);
+    return (wbm_gpu_vertex){.position = {vertex->position[0], vertex->position[1], vertex->position[2]},
+                            .normal = pack_direction(wbm_from_floats(vertex->normal), 1),
+                            .tangent = pack_direction(wbm_from_floats(vertex->tangent), vertex->tangent[3]),
+                            .uv = {vertex->uv[0], vertex->uv[1]},
+                            .slot = (uint16_t)part->slot,
+                            .blend_slot = (uint16_t)part->blend_slot,
+                            .amount = (uint16_t)(blend * UINT16_MAX),
+                            .kind = (uint16_t)part->kind};
+}
+
+/* The shader widens paint that would be thinner than a pixel. In a strip, the edge of a triangle that crosses the line
+ * is its shortest, except where stations crowd: so a vertex takes the longest of its triangles' shortest edges. */
+static void measure_paint(wbm_gpu_vertex *vertices, const uint32_t corners[3]) {
+    int shortest = 0;
+    wbm_vec3 edges[3];
+    for (int i = 0; i < 3; i++) {
+        edges[i] = wbm_sub(wbm_from_floats(vertices[corners[(i + 1) % 3]].position),
+                           wbm_from_floats(vertices[corners[i]].position));
+        if (wbm_dot(edges[i], edges[i]) < wbm_dot(edges[shortest], edges[shortest])) shortest = i;
+    }
+    const uint16_t half_width = (uint16_t)wbm_min(wbm_length(edges[shortest]) * 500, UINT16_MAX);
+    const wbm_vec3 across = wbm_unit_or(edges[shortest], (wbm_vec3){0});
+    for (int end = 0; end < 2; end++) {
+        wbm_gpu_vertex *vertex = &vertices[corners[(shortest + end) % 3]];
+        if (vertex->amount >= half_width) continue;
+        vertex->amount = half_width;
+        vertex->tangent = pack_direction(wbm_scale(across, end ? 1 : -1), 1);
+    }
+}
+
+static void pack_part(packing *work, const wbm_mesh_part *part) {
+    const size_t first_vertex = work->vertices.count, first_index = work->indices.count;
+    for (size_t i = 0; i < part->index_count; i++) {
+        const uint32_t index = work->mesh->indices[part->first_index + i];
+        const wbm_vertex *vertex = &work->mesh->vertices[index];
+        if (work->packed_as[index] <= first_vertex) {
+            WBM_APPEND(&work->arena, &work->vertices, pack_vertex(vertex, part));
+            work->packed_as[index] = (uint32_t)work->vertices.count;
+            if (part->kind == WBM_KIND_STRUCTURE && vertex->normal[1] < -ROOF_SLANT) {
+                const wbm_vec3 position = wbm_add(work->mesh->origin, wbm_from_floats(vertex->position));
+                work->stored->roof = wbm_bounds_with(work->stored->roof, position);
+            }
+        }
+        WBM_APPEND(&work->arena, &work->indices, work->packed_as[index] - 1);
+    }
+    for (size_t i = 0; part->kind == WBM_KIND_MARKING && i < part->index_count; i += 3) {
+        measure_paint(work->vertices.items, &work->indices.items[first_index + i]);
+    }
+    wbm_mesh_part *packed = &work->stored->parts[work->stored->part_count++];
+    *packed = *part;
+    packed->first_index = (uint32_t)first_index;
+}
+
+static wbm_status pack_mesh(void *user, wbm_error *error) {
+    (void)error;
+    static const wbm_mesh_kind order[] = {WBM_KIND_SURFACE,   WBM_KIND_SOLID, WBM_KIND_MODEL,
+                                          WBM_KIND_STRUCTURE, WBM_KIND_SHEET, WBM_KIND_MARKING};
+    packing *work = user;
+    const wbm_mesh_data *mesh = work->mesh;
+    work->packed_as = WBM_ARENA_NEW(&work->arena, uint32_t, mesh->vertex_count);
+    WBM_ARENA_RESERVE(&work->arena, &work->vertices, mesh->vertex_count);
+    WBM_ARENA_RESERVE(&work->arena, &work->indices, mesh->index_count);
+    for (size_t k = 0; k < WBM_COUNT_OF(order); k++) {
+        for (size_t i = 0; i < mesh->part_count; i++) {
+            if (mesh->parts[i].kind == order[k] && mesh->parts[i].index_count) pack_part(work, &mesh->parts[i]);
+        }
+    }
+    return WBM_OK;
+}
+
+static wbm_stored_mesh *upload_mesh(wbm_store *store, const wbm_mesh_data *mesh) {
+    wbm_gpu *gpu = store->gpu;
+    wbm_stored_mesh *made = wbm_alloc_zeroed(gpu->allocator, 1, sizeof *made + mesh->part_count * sizeof *mesh->parts);
+    if (!wbm_gpu_require(gpu, made)) return NULL;
+    made->roof = WBM_NO_BOUNDS;
+    packing work = {.arena.allocator = gpu->allocator, .mesh = mesh, .stored = made};
+    const bool uploaded =
+        wbm_arena_run(&work.arena, pack_mesh, &work, wbm_gpu_error(gpu)) == WBM_OK &&
+        wbm_heap_take(gpu, &store->vertices, work.vertices.items, work.vertices.count, &made->vertices) &&
+        wbm_heap_take(gpu, &store->indices, work.indices.items, work.indices.count, &made->indices);
+    wbm_arena_free(&work.arena);
+    if (!uploaded) {
+        wbm_stored_mesh_destroy(store, made);
+        return NULL;
+    }
+    for (size_t i = 0; i < made->part_count; i++) made->parts[i].first_index += made->indices.first;
+    return made;
+}
+
+const wbm_stored_mesh *wbm_store_mesh(wbm_store *store, wbm_mesh mesh) {
+    wbm_stored *entry = wbm_store_entry(store, mesh.id, WBM_RESOURCE_MESH);
+    if (entry && !entry->copy) entry->copy = upload_mesh(store, wbm_mesh_get(store->gpu->registry, mesh));
+    return entry ? entry->copy : NULL;
+}
+
+void wbm_stored_mesh_destroy(wbm_store *store, wbm_stored_mesh *mesh) {
+    wbm_heap_give_back(store->gpu, &store->vertices, &mesh->vertices);
+    wbm_heap_give_back(store->gpu, &store->indices, &mesh->indices);
+    wbm_free(store->gpu->allocator, mesh);
+}

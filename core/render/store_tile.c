@@ -1,0 +1,75 @@
+/* Uploading a tile: its planes as they are, which shaders/terrain.vert reads by index, and its own triangles. */
+#include "render/store.h"
+
+#include "render/tile_mesh.h"
+
+#include <string.h>
+
+enum { MAX_PLANES = 2 + WBM_MAX_TERRAIN_MATERIALS / 4 };
+
+typedef struct scratch {
+    uint8_t planes[MAX_PLANES][WBM_TILE_VERTICES][4];
+    wbm_tile_mesh mesh;
+} scratch;
+
+static uint32_t pack_planes(const wbm_tile_data *tile, scratch *work) {
+    uint32_t weight_planes = 0;
+    memcpy(work->planes[0], tile->heights, sizeof work->planes[0]);
+    memcpy(work->planes[1], tile->normals, sizeof work->planes[1]);
+    for (uint32_t material = 0; material < WBM_MAX_TERRAIN_MATERIALS; material++) {
+        const uint8_t *weights = tile->weights[material];
+        if (!weights) continue;
+        for (; weight_planes <= material / 4; weight_planes++) {
+            memset(work->planes[2 + weight_planes], 0, sizeof work->planes[0]);
+        }
+        for (size_t i = 0; i < WBM_TILE_VERTICES; i++) work->planes[2 + material / 4][i][material % 4] = weights[i];
+    }
+    return weight_planes;
+}
+
+static bool upload_tile(wbm_store *store, const wbm_tile_data *tile, scratch *work, wbm_stored_tile *stored) {
+    stored->weight_planes = pack_planes(tile, work);
+    if (tile->holes) {
+        wbm_tile_mesh_whole(&work->mesh, tile->holes);
+        stored->holed_without_skirt = work->mesh.count_without_skirt;
+    } else {
+        wbm_tile_mesh_simplify(&work->mesh, tile);
+    }
+    return wbm_heap_take(store->gpu, &store->tile_planes, work->planes,
+                         (size_t)(2 + stored->weight_planes) * WBM_TILE_VERTICES, &stored->planes) &&
+           wbm_heap_take(store->gpu, &store->tile_indices, work->mesh.indices, work->mesh.count,
+                         tile->holes ? &stored->holed : &stored->simplified);
+}
+
+wbm_stored_tile *wbm_store_tile(wbm_store *store, wbm_tile tile) {
+    wbm_gpu *gpu = store->gpu;
+    wbm_stored *entry = wbm_store_entry(store, tile.id, WBM_RESOURCE_TILE);
+    if (!entry || entry->copy) return entry ? entry->copy : NULL;
+    wbm_stored_tile *made = WBM_NEW(gpu->allocator, wbm_stored_tile);
+    scratch *work = wbm_alloc(gpu->allocator, 1, sizeof *work);
+    if (wbm_gpu_require(gpu, made && work) && upload_tile(store, wbm_tile_get(gpu->registry, tile), work, made)) {
+        entry->copy = made;
+    } else if (made) {
+        wbm_stored_tile_destroy(store, made);
+    }
+    wbm_free(gpu->allocator, work);
+    return entry->copy;
+}
+
+bool wbm_store_whole_tile(wbm_store *store) {
+    if (store->whole_tile.count) return true;
+    wbm_tile_mesh *mesh = wbm_alloc(store->gpu->allocator, 1, sizeof *mesh);
+    if (!wbm_gpu_require(store->gpu, mesh)) return false;
+    wbm_tile_mesh_whole(mesh, NULL);
+    wbm_heap_take(store->gpu, &store->tile_indices, mesh->indices, mesh->count, &store->whole_tile);
+    wbm_free(store->gpu->allocator, mesh);
+    return store->whole_tile.count > 0;
+}
+
+void wbm_stored_tile_destroy(wbm_store *store, wbm_stored_tile *tile) {
+    wbm_heap_give_back(store->gpu, &store->tile_planes, &tile->planes);
+    wbm_heap_give_back(store->gpu, &store->tile_indices, &tile->simplified);
+    wbm_heap_give_back(store->gpu, &store->tile_indices, &tile->holed);
+    wbm_flocks_free(store, &tile->scatter);
+    wbm_free(store->gpu->allocator, tile);
+}

@@ -1,0 +1,250 @@
+/* The second half of a frame: the passes, in order. Shaders write display values, so that edges are averaged as they
+ * are seen, and in alpha the share of their light that came from the sky, which is what corners lose. */
+#include "render/renderer.h"
+
+/* Pictures of more pixels than this do without multisampling, which would take gigabytes. */
+#define MAX_MULTISAMPLED_PIXELS (4096 * 4096)
+/* Depth offsets, in pixels of slope and in steps of a float. Depth is reversed, so positive is towards the eye. */
+#define PAINT_SLOPE 1.5f
+#define PAINT_STEPS 256.0f
+#define CASTER_SLOPE (-1.5f)
+
+enum { LOCATION_MATRIX = 0, LOCATION_AS_LINES = 4 };
+
+static void bind_meshes(wbm_renderer *renderer) {
+    static const wbm_attribute attributes[] = {
+        {3, GL_FLOAT, WBM_AS_FLOAT, offsetof(wbm_gpu_vertex, position)},
+        {4, GL_INT_2_10_10_10_REV, WBM_AS_FRACTION, offsetof(wbm_gpu_vertex, normal)},
+        {4, GL_INT_2_10_10_10_REV, WBM_AS_FRACTION, offsetof(wbm_gpu_vertex, tangent)},
+        {2, GL_FLOAT, WBM_AS_FLOAT, offsetof(wbm_gpu_vertex, uv)},
+        {4, GL_UNSIGNED_SHORT, WBM_AS_INTEGER, offsetof(wbm_gpu_vertex, slot)},
+        {3, GL_FLOAT, WBM_AS_FLOAT, offsetof(wbm_gpu_instance, axes[0]), true},
+        {3, GL_FLOAT, WBM_AS_FLOAT, offsetof(wbm_gpu_instance, axes[1]), true},
+        {3, GL_FLOAT, WBM_AS_FLOAT, offsetof(wbm_gpu_instance, axes[2]), true},
+        {3, GL_INT, WBM_AS_INTEGER, offsetof(wbm_gpu_instance, whole), true},
+        {4, GL_FLOAT, WBM_AS_FLOAT, offsetof(wbm_gpu_instance, rest), true},
+        {1, GL_UNSIGNED_INT, WBM_AS_INTEGER, offsetof(wbm_gpu_instance, first_material), true},
+    };
+    wbm_gpu *gpu = &renderer->gpu;
+    wbm_store *store = &renderer->store;
+    GLuint *array = &renderer->mesh_vertex_array;
+    if (!*array) *array = wbm_gpu_vertex_array(gpu, attributes, WBM_COUNT_OF(attributes));
+    gpu->gl.VertexArrayVertexBuffer(*array, 0, store->vertices.buffer, 0, sizeof(wbm_gpu_vertex));
+    gpu->gl.VertexArrayVertexBuffer(*array, 1, store->instances.buffer, 0, sizeof(wbm_gpu_instance));
+    gpu->gl.VertexArrayElementBuffer(*array, store->indices.buffer);
+    wbm_gpu_bind_texels(gpu, WBM_UNIT_MATERIALS, &store->materials.texture, GL_RGBA32UI, store->materials.buffer);
+}
+
+static bool use(wbm_renderer *renderer, wbm_shader shader, unsigned features, unsigned number) {
+    return wbm_programs_use(&renderer->gpu, &renderer->programs, shader, features, number);
+}
+
+static bool use_with_lens(wbm_renderer *renderer, wbm_pass pass, wbm_shader shader, unsigned features,
+                          unsigned number) {
+    if (!use(renderer, shader, features, number)) return false;
+    renderer->gpu.gl.UniformMatrix4fv(LOCATION_MATRIX, 1, GL_FALSE, renderer->view.lenses[pass].matrix[0]);
+    return true;
+}
+
+static unsigned fineness(const wbm_renderer *renderer) { return renderer->preset.fine ? WBM_FEATURE_FINE : 0; }
+
+static unsigned features_of_pass(const wbm_renderer *renderer, wbm_pass pass) {
+    if (pass != WBM_PASS_CAMERA) return WBM_FEATURE_DEPTH;
+    if (renderer->frame->mode != WBM_VIEW_SHADED) return WBM_FEATURE_DEBUG | fineness(renderer);
+    return fineness(renderer) | (renderer->lights.spans.count ? WBM_FEATURE_LAMPS : 0) |
+           (renderer->view.passes & WBM_PASS_BIT(WBM_PASS_ROOFS) ? WBM_FEATURE_COVER : 0);
+}
+
+static unsigned features_of_pipeline(unsigned pipeline) {
+    const unsigned style = pipeline & WBM_PIPELINE_STYLE;
+    return (pipeline & WBM_PIPELINE_TEXTURED ? WBM_FEATURE_TEXTURED : 0) |
+           (pipeline & WBM_PIPELINE_BLEND ? WBM_FEATURE_BLEND : 0) |
+           (style == WBM_PIPELINE_CUTOUT ? WBM_FEATURE_CUTOUT : 0) |
+           (style == WBM_PIPELINE_MARKING ? WBM_FEATURE_MARKING : 0) |
+           (style == WBM_PIPELINE_TRANSLUCENT ? WBM_FEATURE_TRANSLUCENT : 0);
+}
+
+static void draw_batch(wbm_renderer *renderer, wbm_pass pass, unsigned batch, bool as_lines) {
+    wbm_gpu *gpu = &renderer->gpu;
+    const wbm_ground *ground = &renderer->ground;
+    if (!renderer->batches.lists[pass][batch].commands.count) return;
+    const bool is_terrain = batch == WBM_BATCH_TERRAIN;
+    unsigned features = features_of_pass(renderer, pass), weight_planes = 0;
+    if (features & WBM_FEATURE_DEBUG) {
+        features &= is_terrain ? ~0u : ~(unsigned)WBM_FEATURE_FINE;
+    } else if (!is_terrain) {
+        features |= features_of_pipeline(batch);
+    } else if (pass == WBM_PASS_CAMERA) {
+        features |= ground->is_textured ? WBM_FEATURE_TEXTURED : 0;
+        weight_planes = (unsigned)(ground->palette.material_count + 3) / 4;
+    }
+    if (!use_with_lens(renderer, pass, is_terrain ? WBM_SHADER_TERRAIN : WBM_SHADER_MESH, features, weight_planes))
+        return;
+    if (features & WBM_FEATURE_DEBUG) gpu->gl.Uniform1i(LOCATION_AS_LINES, as_lines);
+    if (pass == WBM_PASS_CAMERA) {
+        wbm_gpu_switch(gpu, GL_CULL_FACE, !(batch & WBM_PIPELINE_TWO_SIDED));
+        gpu->gl.FrontFace(batch & WBM_PIPELINE_REFLECTED ? GL_CW : GL_CCW);
+    }
+    gpu->gl.BindVertexArray(is_terrain ? ground->vertex_array : renderer->mesh_vertex_array);
+    wbm_batches_draw(gpu, &renderer->batches, pass, batch);
+}
+
+static void draw_batches(wbm_renderer *renderer, wbm_pass pass, unsigned from, unsigned to, bool as_lines) {
+    for (unsigned batch = from; batch < to; batch++) draw_batch(renderer, pass, batch, as_lines);
+}
+
+static void draw_shadow_maps(wbm_renderer *renderer) {
+    wbm_gpu *gpu = &renderer->gpu;
+    const GladGLContext *gl = &gpu->gl;
+    wbm_shadow_maps_fit(gpu, &renderer->shadows, renderer->preset.shadow_size,
+                        WBM_PASS_CASCADE - 1 + renderer->preset.cascades);
+    /* What lies between a map and the sun is flattened against it. */
+    gl->Enable(GL_DEPTH_CLAMP);
+    gl->Enable(GL_POLYGON_OFFSET_FILL);
+    gl->PolygonOffset(CASTER_SLOPE, 0);
+    gl->CullFace(GL_FRONT);
+    for (wbm_pass pass = WBM_PASS_ROOFS; pass < WBM_PASS_COUNT; pass++) {
+        if (!(renderer->view.passes & WBM_PASS_BIT(pass))) continue;
+        wbm_shadow_maps_bind(gpu, &renderer->shadows, (int)pass - 1);
+        wbm_gpu_switch(gpu, GL_CULL_FACE, pass == WBM_PASS_ROOFS);
+        draw_batches(renderer, pass, 0, WBM_BATCH_COUNT, false);
+    }
+    gl->CullFace(GL_BACK);
+    gl->Disable(GL_POLYGON_OFFSET_FILL);
+    gl->Disable(GL_DEPTH_CLAMP);
+    gl->BindTextureUnit(WBM_UNIT_SHADOWS, renderer->shadows.array);
+}
+
+static void draw_opaque(wbm_renderer *renderer) {
+    const GladGLContext *gl = &renderer->gpu.gl;
+    /* Roads hide terrain, and both hide sky: in this order few pixels are shaded twice. */
+    draw_batches(renderer, WBM_PASS_CAMERA, 0, WBM_PIPELINE_MARKING, false);
+    draw_batch(renderer, WBM_PASS_CAMERA, WBM_BATCH_TERRAIN, false);
+    gl->DepthMask(GL_FALSE);
+    gl->Disable(GL_CULL_FACE);
+    if (use(renderer, WBM_SHADER_SKY, fineness(renderer), 0)) wbm_gpu_cover_screen(&renderer->gpu);
+}
+
+static void draw_paint(wbm_renderer *renderer) {
+    const GladGLContext *gl = &renderer->gpu.gl;
+    gl->Enable(GL_BLEND);
+    gl->BlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    gl->Enable(GL_POLYGON_OFFSET_FILL);
+    gl->PolygonOffset(PAINT_SLOPE, PAINT_STEPS);
+    draw_batches(renderer, WBM_PASS_CAMERA, WBM_PIPELINE_MARKING, WBM_PIPELINE_TRANSLUCENT, false);
+    gl->Disable(GL_POLYGON_OFFSET_FILL);
+}
+
+static void draw_wireframe(wbm_renderer *renderer) {
+    const GladGLContext *gl = &renderer->gpu.gl;
+    gl->PolygonMode(GL_FRONT_AND_BACK, GL_LINE);
+    gl->Enable(GL_POLYGON_OFFSET_LINE);
+    draw_batches(renderer, WBM_PASS_CAMERA, 0, WBM_BATCH_COUNT, true);
+    gl->Disable(GL_POLYGON_OFFSET_LINE);
+    gl->PolygonMode(GL_FRONT_AND_BACK, GL_FILL);
+}
+
+/* Makes the scene so far readable by shaders. */
+static bool resolve(wbm_renderer *renderer, GLbitfield buffers) {
+    wbm_gpu *gpu = &renderer->gpu;
+    wbm_target *resolved = &renderer->resolved;
+    if (!wbm_target_fit(gpu, resolved, renderer->scene.width, renderer->scene.height, 0, GL_RGBA8)) return false;
+    wbm_target_copy(gpu, &renderer->scene, resolved, buffers);
+    gpu->gl.BindTextureUnit(WBM_UNIT_SCENE, resolved->color);
+    gpu->gl.BindTextureUnit(WBM_UNIT_DEPTH, resolved->depth);
+    return true;
+}
+
+static void draw_see_through(wbm_renderer *renderer) {
+    wbm_gpu *gpu = &renderer->gpu;
+    const GladGLContext *gl = &gpu->gl;
+    gl->BlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE_MINUS_SRC_ALPHA);
+    gl->Disable(GL_CULL_FACE);
+    const unsigned features = features_of_pass(renderer, WBM_PASS_CAMERA) & (WBM_FEATURE_FINE | WBM_FEATURE_LAMPS);
+    if (renderer->waters.vertices.count && renderer->frame->mode == WBM_VIEW_SHADED &&
+        resolve(renderer, GL_DEPTH_BUFFER_BIT | (renderer->preset.fine ? GL_COLOR_BUFFER_BIT : 0)) &&
+        use_with_lens(renderer, WBM_PASS_CAMERA, WBM_SHADER_WATER, features, 0)) {
+        gl->DepthMask(GL_TRUE);
+        wbm_waters_draw(renderer);
+        gl->DepthMask(GL_FALSE);
+    }
+    draw_batches(renderer, WBM_PASS_CAMERA, WBM_PIPELINE_TRANSLUCENT, WBM_PIPELINE_COUNT, false);
+
+    gl->Disable(GL_CULL_FACE);
+    if (renderer->lights.list.count && use_with_lens(renderer, WBM_PASS_CAMERA, WBM_SHADER_GLOW, 0, 0)) {
+        gl->BlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_COLOR, GL_ZERO, GL_ONE_MINUS_SRC_ALPHA);
+        gl->BindVertexArray(gpu->no_vertices);
+        gl->DrawArrays(GL_TRIANGLES, 0, 6 * (GLsizei)renderer->lights.list.count);
+        gpu->stats.draw_calls++;
+    }
+}
+
+static void draw_scene(wbm_renderer *renderer) {
+    wbm_gpu *gpu = &renderer->gpu;
+    wbm_target_bind(gpu, &renderer->scene);
+    wbm_gpu_switch(gpu, GL_MULTISAMPLE, renderer->scene.samples > 0);
+    gpu->gl.ClearNamedFramebufferfv(renderer->scene.framebuffer, GL_DEPTH, 0, (GLfloat[]){0});
+    draw_opaque(renderer);
+    draw_paint(renderer);
+    draw_see_through(renderer);
+    if (renderer->frame->mode == WBM_VIEW_WIREFRAME) {
+        gpu->gl.BlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+        draw_wireframe(renderer);
+    }
+    gpu->gl.Disable(GL_BLEND);
+    gpu->gl.Disable(GL_CULL_FACE);
+    gpu->gl.Disable(GL_DEPTH_TEST);
+    gpu->gl.Disable(GL_MULTISAMPLE);
+    gpu->gl.DepthMask(GL_TRUE);
+}
+
+static bool find_occlusion(wbm_renderer *renderer) {
+    wbm_gpu *gpu = &renderer->gpu;
+    wbm_target *occlusion = &renderer->occlusion;
+    if (!wbm_target_fit(gpu, occlusion, renderer->scene.width, renderer->scene.height, 0, GL_R8)) return false;
+    if (!use(renderer, WBM_SHADER_OCCLUSION, 0, 0)) return false;
+    wbm_target_bind(gpu, occlusion);
+    wbm_gpu_cover_screen(gpu);
+    gpu->gl.BindTextureUnit(WBM_UNIT_MASK, occlusion->color);
+    return true;
+}
+
+static void present(wbm_renderer *renderer, GLuint framebuffer) {
+    wbm_gpu *gpu = &renderer->gpu;
+    const wbm_target *scene = &renderer->scene;
+    const bool occluded = renderer->preset.occlusion && renderer->frame->mode == WBM_VIEW_SHADED;
+    if (!scene->samples) {
+        gpu->gl.BindTextureUnit(WBM_UNIT_SCENE, scene->color);
+        gpu->gl.BindTextureUnit(WBM_UNIT_DEPTH, scene->depth);
+    } else if (!resolve(renderer, GL_COLOR_BUFFER_BIT | (occluded ? GL_DEPTH_BUFFER_BIT : 0))) {
+        return;
+    }
+    const unsigned features =
+        (occluded && find_occlusion(renderer) ? WBM_FEATURE_OCCLUSION : 0) | (scene->samples ? 0 : WBM_FEATURE_SMOOTH);
+    wbm_target_bind(gpu, &(wbm_target){.framebuffer = framebuffer, .width = scene->width, .height = scene->height});
+    if (use(renderer, WBM_SHADER_PRESENT, features, 0)) wbm_gpu_cover_screen(gpu);
+    wbm_overlay_draw(gpu, &renderer->overlay, &renderer->programs, renderer->frame);
+}
+
+void wbm_submit_frame(wbm_renderer *renderer, GLuint framebuffer) {
+    wbm_gpu *gpu = &renderer->gpu;
+    const wbm_frame *frame = renderer->frame;
+    const bool multisampled =
+        renderer->preset.samples <= gpu->max_samples && frame->width * frame->height <= MAX_MULTISAMPLED_PIXELS;
+    const int samples = multisampled ? renderer->preset.samples : 0;
+    if (!wbm_target_fit(gpu, &renderer->scene, frame->width, frame->height, samples, GL_RGBA8)) return;
+
+    wbm_patterns_bind(gpu, &renderer->store.patterns, &renderer->programs);
+    wbm_textures_bind(gpu, &renderer->store.textures);
+    wbm_uniforms_bind(renderer);
+    wbm_lights_bind(gpu, &renderer->lights);
+    wbm_batches_upload(gpu, &renderer->batches);
+    wbm_ground_upload(renderer);
+    bind_meshes(renderer);
+
+    gpu->gl.Enable(GL_DEPTH_TEST);
+    gpu->gl.DepthFunc(GL_GEQUAL);
+    draw_shadow_maps(renderer);
+    draw_scene(renderer);
+    present(renderer, framebuffer);
+}

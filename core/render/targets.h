@@ -1,0 +1,28 @@
+/* The pictures that a frame is drawn through. */
+#pragma once
+
+#include "render/gpu.h"
+
+typedef struct wbm_target {
+    GLuint framebuffer, color, depth;
+    int width, height, samples;
+    size_t bytes;
+} wbm_target;
+
+/* Makes a zeroed target, or remakes one that differs. A `color_format` of GL_R8 gives no depth. False on failure. */
+bool wbm_target_fit(wbm_gpu *gpu, wbm_target *target, int width, int height, int samples, GLenum color_format);
+void wbm_target_bind(const wbm_gpu *gpu, const wbm_target *target);
+/* Copies the buffers in `mask` to a target of the same size, and averages their samples. */
+void wbm_target_copy(const wbm_gpu *gpu, const wbm_target *from, const wbm_target *to, GLbitfield mask);
+void wbm_target_free(wbm_gpu *gpu, wbm_target *target);
+
+/* Square layers of depth, which the shaders compare with. */
+typedef struct wbm_shadow_maps {
+    GLuint framebuffer, array;
+    int size, layers;
+} wbm_shadow_maps;
+
+void wbm_shadow_maps_fit(wbm_gpu *gpu, wbm_shadow_maps *maps, int size, int layers);
+/* Also clears the layer. */
+void wbm_shadow_maps_bind(const wbm_gpu *gpu, const wbm_shadow_maps *maps, int layer);
+void wbm_shadow_maps_free(wbm_gpu *gpu, wbm_shadow_maps *maps);

@@ -1,0 +1,137 @@
+#include "render/textures.h"
+
+#include <stb_image_resize.h>
+#include <string.h>
+
+#define MIN_LAYER_SIZE 64u
+#define MAX_LAYER_SIZE 2048u
+/* Past this the layers halve in size. */
+#define ARRAY_BUDGET ((size_t)512 << 20)
+
+static size_t array_bytes(uint32_t size, uint32_t capacity) { return (size_t)size * size * capacity * 4 * 4 / 3; }
+static GLuint levels_of(uint32_t size) { return (GLuint)__builtin_ctz(size) + 1; }
+
+uint32_t wbm_textures_layer(wbm_gpu *gpu, wbm_textures *textures, wbm_texture texture, bool is_color) {
+    if (!texture.id) return 0;
+    size_t vacant = textures->layers.count;
+    for (size_t i = textures->layers.count; i-- > 0;) {
+        const wbm_texture_layer *layer = &textures->layers.items[i];
+        if (layer->texture.id == texture.id && layer->is_color == is_color) return (uint32_t)i + 1;
+        if (!layer->texture.id) vacant = i;
+    }
+    if (vacant == WBM_MAX_TEXTURE_LAYERS) {
+        wbm_error_set(wbm_gpu_error(gpu), WBM_ERROR_LIMIT, "", "the scene has more textures than the limit of %d",
+                      WBM_MAX_TEXTURE_LAYERS);
+        return 0;
+    }
+    if (vacant == textures->layers.count && !WBM_GPU_PUSH(gpu, &textures->layers, (wbm_texture_layer){0})) return 0;
+    textures->layers.items[vacant] = (wbm_texture_layer){texture, is_color};
+    textures->changed = true;
+    return (uint32_t)vacant + 1;
+}
+
+static void delete_array(wbm_gpu *gpu, wbm_textures *textures) {
+    gpu->gl.DeleteTextures(1, &textures->srgb_view);
+    gpu->gl.DeleteTextures(1, &textures->array);
+    gpu->bytes -= array_bytes(textures->size, textures->capacity);
+    textures->array = textures->srgb_view = textures->size = textures->capacity = 0;
+}
+
+void wbm_textures_forget(wbm_gpu *gpu, wbm_textures *textures, wbm_texture texture) {
+    wbm_texture_layer *layers = textures->layers.items;
+    for (size_t i = 0; i < textures->layers.count; i++) {
+        if (layers[i].texture.id == texture.id) layers[i] = (wbm_texture_layer){0};
+    }
+    while (textures->layers.count && !layers[textures->layers.count - 1].texture.id) textures->layers.count--;
+    if (!textures->layers.count && textures->array) delete_array(gpu, textures);
+}
+
+/* Makes the array as large as its largest texture and as deep as their number need, within the budget. */
+static void fit_array(wbm_gpu *gpu, wbm_textures *textures) {
+    uint32_t size = textures->size ? textures->size : MIN_LAYER_SIZE, capacity = 1;
+    while (capacity < textures->layers.count || capacity < textures->capacity) capacity *= 2;
+    for (size_t i = 0; i < textures->layers.count; i++) {
+        const wbm_texture texture = textures->layers.items[i].texture;
+        if (wbm_resource_retain(gpu->registry, texture.id) != WBM_OK) continue;
+        const wbm_texture_data *data = wbm_texture_get(gpu->registry, texture);
+        while (data && size < MAX_LAYER_SIZE && (size < data->width || size < data->height)) size *= 2;
+        wbm_resource_release(gpu->registry, texture.id);
+    }
+    while (array_bytes(size, capacity) > ARRAY_BUDGET) size /= 2;
+    if (size == textures->size && capacity == textures->capacity) return;
+
+    const GladGLContext *gl = &gpu->gl;
+    delete_array(gpu, textures);
+    gl->CreateTextures(GL_TEXTURE_2D_ARRAY, 1, &textures->array);
+    gl->TextureStorage3D(textures->array, (GLsizei)levels_of(size), GL_RGBA8, (GLsizei)size, (GLsizei)size,
+                         (GLsizei)capacity);
+    gl->GenTextures(1, &textures->srgb_view);
+    gl->TextureView(textures->srgb_view, GL_TEXTURE_2D_ARRAY, textures->array, GL_SRGB8_ALPHA8, 0, levels_of(size), 0,
+                    capacity);
+    wbm_gpu_set_surface_filter(gpu, textures->array);
+    wbm_gpu_set_surface_filter(gpu, textures->srgb_view);
+    textures->size = size;
+    textures->capacity = capacity;
+    gpu->bytes += array_bytes(size, capacity);
+    for (size_t i = 0; i < textures->layers.count; i++) textures->layers.items[i].is_uploaded = false;
+}
+
+/* Filtering mixes in the colour of texels that are cut away, which is often black: so they get the mean of the rest. */
+static void paint_clear_texels(uint8_t *pixels, size_t count) {
+    uint64_t sums[3] = {0}, weight = 1;
+    for (size_t i = 0; i < count; i++) {
+        for (size_t k = 0; k < 3; k++) sums[k] += (uint64_t)pixels[4 * i + k] * pixels[4 * i + 3];
+        weight += pixels[4 * i + 3];
+    }
+    const uint8_t mean[3] = {(uint8_t)(sums[0] / weight), (uint8_t)(sums[1] / weight), (uint8_t)(sums[2] / weight)};
+    for (size_t i = 0; i < count; i++) {
+        if (!pixels[4 * i + 3]) memcpy(&pixels[4 * i], mean, sizeof mean);
+    }
+}
+
+static bool resample(const wbm_texture_data *data, bool is_color, uint8_t *pixels, uint32_t size) {
+    if (data->width == size && data->height == size) return memcpy(pixels, data->pixels, (size_t)size * size * 4);
+    return stbir_resize_uint8_generic(data->pixels, (int)data->width, (int)data->height, 0, pixels, (int)size,
+                                      (int)size, 0, 4, is_color ? 3 : STBIR_ALPHA_CHANNEL_NONE, 0, STBIR_EDGE_WRAP,
+                                      STBIR_FILTER_TRIANGLE, is_color ? STBIR_COLORSPACE_SRGB : STBIR_COLORSPACE_LINEAR,
+                                      NULL);
+}
+
+static void upload_layer(wbm_gpu *gpu, wbm_textures *textures, size_t index, const wbm_texture_data *data) {
+    wbm_texture_layer *layer = &textures->layers.items[index];
+    const uint32_t size = textures->size;
+    uint8_t *pixels = wbm_alloc(gpu->allocator, (size_t)size * size, 4);
+    layer->is_uploaded = wbm_gpu_require(gpu, pixels && resample(data, layer->is_color, pixels, size));
+    textures->changed |= !layer->is_uploaded;
+    if (layer->is_uploaded) {
+        if (data->has_alpha && layer->is_color) paint_clear_texels(pixels, (size_t)size * size);
+        gpu->gl.TextureSubImage3D(textures->array, 0, 0, 0, (GLint)index, (GLsizei)size, (GLsizei)size, 1, GL_RGBA,
+                                  GL_UNSIGNED_BYTE, pixels);
+        wbm_gpu_make_mipmaps(gpu, textures->array, layer->is_color ? GL_SRGB8_ALPHA8 : GL_RGBA8, levels_of(size),
+                             (GLuint)index, 1);
+        gpu->stats.uploaded_bytes += (size_t)size * size * 4;
+    }
+    wbm_free(gpu->allocator, pixels);
+}
+
+void wbm_textures_bind(wbm_gpu *gpu, wbm_textures *textures) {
+    if (!textures->layers.count) return;
+    if (textures->changed) {
+        textures->changed = false;
+        fit_array(gpu, textures);
+        for (size_t i = 0; i < textures->layers.count; i++) {
+            const wbm_texture_layer layer = textures->layers.items[i];
+            if (layer.is_uploaded || wbm_resource_retain(gpu->registry, layer.texture.id) != WBM_OK) continue;
+            const wbm_texture_data *data = wbm_texture_get(gpu->registry, layer.texture);
+            if (data) upload_layer(gpu, textures, i, data);
+            wbm_resource_release(gpu->registry, layer.texture.id);
+        }
+    }
+    gpu->gl.BindTextureUnit(WBM_UNIT_COLORS, textures->srgb_view);
+    gpu->gl.BindTextureUnit(WBM_UNIT_NORMALS, textures->array);
+}
+
+void wbm_textures_free(wbm_gpu *gpu, wbm_textures *textures) {
+    delete_array(gpu, textures);
+    WBM_ARRAY_FREE(gpu->allocator, &textures->layers);
+}

@@ -1,0 +1,88 @@
+#include "render/viewpoint.h"
+
+#include "base/error.h"
+
+#include <cglm/frustum.h>
+#include <cglm/mat4.h>
+
+/* Metres: where the first of several cascades ends, for a camera on the ground. */
+#define FIRST_CASCADE 22.0
+
+/* From the eye's surroundings to coordinates along the axes. */
+static void turn_to(const wbm_transform *axes, mat4 matrix) {
+    glm_mat4_identity(matrix);
+    wbm_to_floats(axes->x, matrix[0]);
+    wbm_to_floats(axes->y, matrix[1]);
+    wbm_to_floats(axes->z, matrix[2]);
+    glm_mat4_transpose(matrix);
+}
+
+/* No lens has a near plane to cull by: what lies between a shadow map and the sun still casts. */
+static void finish_lens(wbm_lens *lens, mat4 projection, const wbm_transform *axes, float far) {
+    mat4 turn;
+    turn_to(axes, turn);
+    glm_mat4_mul(projection, turn, lens->matrix);
+    vec4 planes[6];
+    glm_frustum_planes(lens->matrix, planes);
+    for (int side = 0; side < 4; side++) glm_vec4_copy(planes[side], lens->planes[side]);
+    wbm_to_floats(axes->z, lens->planes[4]);
+    lens->planes[4][3] = far;
+}
+
+void wbm_viewpoint_begin(wbm_viewpoint *view, const wbm_frame *frame, const wbm_preset *preset) {
+    view->pose = wbm_camera_pose(&frame->camera);
+    view->tan_y = (float)wbm_tan(wbm_radians(wbm_nonzero_or(frame->camera.fov, WBM_DEFAULT_FOV) / 2));
+    view->pixel = 2 * view->tan_y / (float)frame->height;
+    view->tan_x = view->pixel * (float)frame->width / 2;
+    view->range = (float)preset->view_range;
+    view->passes = WBM_PASS_BIT(WBM_PASS_CAMERA);
+    /* Depth is the near plane over the distance: reversed and endless, so a float keeps its precision all the way. */
+    mat4 projection = {{1 / view->tan_x}, {0, 1 / view->tan_y}, {0, 0, 0, -1}, {0, 0, WBM_NEAR_PLANE}};
+    finish_lens(&view->lenses[WBM_PASS_CAMERA], projection, &view->pose, INFINITY);
+}
+
+/* Looks down `axes->z` at a square round `middle`. It moves by whole texels of the world, so edges do not crawl. */
+static void add_parallel_lens(wbm_viewpoint *view, wbm_pass pass, const wbm_transform *axes, wbm_vec3 middle,
+                              double radius, double depth, int size) {
+    const double texel = 2 * radius / size;
+    const wbm_vec3 directions[] = {axes->x, axes->y, axes->z};
+    wbm_lens *lens = &view->lenses[pass];
+    for (int i = 0; i < 3; i++) {
+        const double eye = wbm_dot(view->pose.position, directions[i]);
+        lens->centre[i] = (float)(floor((eye + wbm_dot(middle, directions[i])) / texel) * texel - eye);
+    }
+    lens->radius = (float)radius;
+    const float across = (float)(1 / radius), along = (float)(0.5 / depth);
+    mat4 projection = {{across},
+                       {0, across},
+                       {0, 0, along},
+                       {-lens->centre[0] * across, -lens->centre[1] * across, 0.5f - lens->centre[2] * along, 1}};
+    finish_lens(lens, projection, axes, (float)depth - lens->centre[2]);
+    view->passes |= WBM_PASS_BIT(pass);
+}
+
+void wbm_viewpoint_add_cascades(wbm_viewpoint *view, const wbm_preset *preset, wbm_vec3 light, float nearest) {
+    view->sun_axes = wbm_camera_pose(&(wbm_camera){.position = light});
+    /* In steps, because a map that changed its size with every move would shimmer. */
+    double from = nearest >= 8 ? exp2(floor(2 * log2(nearest)) / 2) : 0;
+    const double last = wbm_max(preset->shadow_range, from * (2 + 2 * preset->cascades));
+    const double first = preset->cascades > 1 ? FIRST_CASCADE + 2 * from : last;
+    const double spread = (double)view->tan_x * view->tan_x + (double)view->tan_y * view->tan_y;
+    for (int i = 0; i < preset->cascades; i++) {
+        /* The smallest ball round this slice of the view: its size does not change as the camera turns. */
+        const double to = i ? first * pow(last / first, (double)i / (preset->cascades - 1)) : first;
+        const double ahead = wbm_min(to, (from + to) * (1 + spread) / 2);
+        const double radius = sqrt((to - ahead) * (to - ahead) + to * to * spread);
+        add_parallel_lens(view, (wbm_pass)(WBM_PASS_CASCADE + i), &view->sun_axes, wbm_scale(view->pose.z, -ahead),
+                          radius, radius, preset->shadow_size);
+        from = to;
+    }
+}
+
+void wbm_viewpoint_add_cover(wbm_viewpoint *view, const wbm_preset *preset) {
+    const wbm_transform from_above = {{1, 0, 0}, {0, 0, -1}, {0, 1, 0}};
+    for (wbm_pass pass = WBM_PASS_ROOFS; pass <= WBM_PASS_GROUND; pass++) {
+        add_parallel_lens(view, pass, &from_above, (wbm_vec3){0}, WBM_COVER_RADIUS, WBM_COVER_DEPTH,
+                          preset->shadow_size);
+    }
+}

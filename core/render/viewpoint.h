@@ -1,0 +1,89 @@
+/* What each pass of a frame sees. All floats are relative to the eye, and so as fine far from the origin as near it. */
+#pragma once
+
+#include "base/vector.h"
+#include "render/preset.h"
+
+#include <cglm/types.h>
+
+enum { WBM_MAX_CASCADES = 4, WBM_LENS_PLANES = 5 };
+
+/* All but the first draw into the layer of the shadow maps that is one less. */
+typedef enum wbm_pass {
+    WBM_PASS_CAMERA,
+    WBM_PASS_ROOFS,  /* From above: the undersides of decks and tunnel linings. */
+    WBM_PASS_GROUND, /* From above: the terrain, which tells a tunnel from a bridge. */
+    WBM_PASS_CASCADE,
+    WBM_PASS_COUNT = WBM_PASS_CASCADE + WBM_MAX_CASCADES,
+} wbm_pass;
+
+#define WBM_PASS_BIT(pass) (1u << (pass))
+#define WBM_CASCADE_BITS (WBM_PASS_BIT(WBM_PASS_COUNT) - WBM_PASS_BIT(WBM_PASS_CASCADE))
+
+#define WBM_NEAR_PLANE 0.05f
+/* Metres each way round the eye in which roofs give shade, and metres up and down. */
+#define WBM_COVER_RADIUS 320.0
+#define WBM_COVER_DEPTH 2048.0
+
+typedef struct wbm_lens {
+    mat4 matrix;
+    vec4 planes[WBM_LENS_PLANES];
+    vec3 centre; /* This and the next are of a parallel lens, along its own axes. */
+    float radius;
+} wbm_lens;
+
+typedef struct wbm_viewpoint {
+    wbm_transform pose;
+    float tan_x, tan_y; /* Of half the picture, a metre ahead. */
+    float pixel;        /* The size of one there. */
+    float range;
+    wbm_transform sun_axes;
+    unsigned passes; /* A bit for each that has a lens. */
+    wbm_lens lenses[WBM_PASS_COUNT];
+} wbm_viewpoint;
+
+typedef struct wbm_box {
+    vec3 centre, half;
+} wbm_box;
+
+/* With the camera's pass alone. */
+void wbm_viewpoint_begin(wbm_viewpoint *view, const wbm_frame *frame, const wbm_preset *preset);
+/* `nearest` is how far away the nearest thing in sight is: from the air, the maps go where the ground is. */
+void wbm_viewpoint_add_cascades(wbm_viewpoint *view, const wbm_preset *preset, wbm_vec3 light, float nearest);
+void wbm_viewpoint_add_cover(wbm_viewpoint *view, const wbm_preset *preset);
+
+static inline wbm_box wbm_viewpoint_box(const wbm_viewpoint *view, wbm_bounds bounds) {
+    wbm_box box;
+    wbm_to_floats(wbm_sub(wbm_scale(wbm_add(bounds.low, bounds.high), 0.5), view->pose.position), box.centre);
+    wbm_to_floats(wbm_scale(wbm_sub(bounds.high, bounds.low), 0.5), box.half);
+    return box;
+}
+
+static inline float wbm_box_distance(const wbm_box *box) {
+    float squared = 0;
+    for (int i = 0; i < 3; i++) {
+        const float gap = fabsf(box->centre[i]) - box->half[i];
+        squared += gap > 0 ? gap * gap : 0;
+    }
+    return sqrtf(squared);
+}
+
+static inline bool wbm_lens_sees(const wbm_lens *lens, const wbm_box *box) {
+    for (int i = 0; i < WBM_LENS_PLANES; i++) {
+        const float *plane = lens->planes[i];
+        float furthest = plane[3];
+        for (int k = 0; k < 3; k++) furthest += plane[k] * box->centre[k] + fabsf(plane[k]) * box->half[k];
+        if (furthest < 0) return false;
+    }
+    return true;
+}
+
+/* Those of `passes` that see the box. */
+static inline unsigned wbm_viewpoint_cull(const wbm_viewpoint *view, const wbm_box *box, unsigned passes) {
+    passes &= view->passes;
+    for (unsigned left = passes; left; left &= left - 1) {
+        const int pass = __builtin_ctz(left);
+        if (!wbm_lens_sees(&view->lenses[pass], box)) passes &= ~WBM_PASS_BIT(pass);
+    }
+    return passes;
+}

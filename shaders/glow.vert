@@ -1,0 +1,28 @@
+#version 450 core
+// A halo round each lamp, which also shows it from further away than its pool of light does.
+#include "air.glsl"
+#include "lamps.glsl"
+
+layout(location = 0) uniform mat4 lens;
+
+out vec2 place;
+flat out vec3 light;
+
+void main() {
+    const float LEAST_PIXELS = 5.0;
+    Lamp lamp = lamp_at(gl_VertexID / 6);
+    int corner = gl_VertexID % 6 / 3 + gl_VertexID % 3;
+    place = vec2(corner & 1, corner >> 1) * 2.0 - 1.0;
+
+    float distance = max(length(lamp.position), 1e-3), brightest = max(lamp.candela.r, max(lamp.candela.g, lamp.candela.b));
+    vec3 direction = lamp.position / distance;
+    // Seen from outside its beam, a lamp is a spark; a narrow one, not even that.
+    float seen = max(beam(lamp, -direction), 0.3 * saturate(dot(-direction, lamp.direction) - lamp.cone_edge + 1.0));
+    float size = clamp(0.045 * sqrt(brightest * seen), 0.05, 1.6), drawn = max(size, LEAST_PIXELS * pixel_size * distance);
+    float faded = pow(size / drawn, 0.45) * (1.0 - haze_share(lamp.position, distance)) * saturate(distance - 1.0);
+    light = lamp.candela / max(brightest, 1e-6) * sqrt(seen) * faded * (lamps_on > 0.0 ? lamps_on : 0.6);
+
+    // Drawn nearer than it is, or the lamp's own housing would cut it.
+    float nearer = max(1.0 - (0.6 + 0.004 * distance) / distance, 0.3);
+    gl_Position = lens * vec4((lamp.position + (eye_right * place.x + eye_up * place.y) * drawn) * nearer, 1.0);
+}

@@ -1,0 +1,30 @@
+// Point and spot lights, as core/render/lights.c lists them.
+#include "frame.glsl"
+
+// What a candela per square metre shows as, once the eye is used to the dark.
+const float NIGHT_EXPOSURE = 0.75;
+
+struct Lamp {
+    vec3 position, candela, direction;
+    float range, cone_edge, cone_softness;
+};
+
+Lamp lamp_at(int index) {
+    vec4 a = texelFetch(lights, 3 * index), b = texelFetch(lights, 3 * index + 1), c = texelFetch(lights, 3 * index + 2);
+    return Lamp(a.xyz, b.xyz, c.xyz, a.w, b.w, c.w);
+}
+
+// The share of its light that a lamp sends towards `away`.
+float beam(Lamp lamp, vec3 away) {
+    return smoothstep(0.0, 1.0, (dot(away, lamp.direction) - lamp.cone_edge) * lamp.cone_softness);
+}
+
+// Where in `clusters` the list of the lamps that reach a pixel begins and ends.
+ivec2 lamps_near(vec2 pixel, vec3 position) {
+    const ivec3 GRID = ivec3(32, 16, 32);
+    const float FIRST_DEPTH = 4.0, SLICES_PER_DOUBLING = 3.0;
+    float slice = 1.0 + log2(max(dot(position, eye_forward), 1.0) / FIRST_DEPTH) * SLICES_PER_DOUBLING;
+    ivec3 cell = clamp(ivec3(pixel / screen * vec2(GRID.xy), slice), ivec3(0), GRID - 1);
+    int cluster = (cell.z * GRID.y + cell.y) * GRID.x + cell.x;
+    return ivec2(texelFetch(clusters, cluster).x, texelFetch(clusters, cluster + 1).x);
+}

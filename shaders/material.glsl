@@ -1,0 +1,88 @@
+// Materials as core/render/store.c packs them, and the surface that one makes at a place.
+#include "frame.glsl"
+
+// As in wbm_pattern.
+const uint ASPHALT = 1u, DIRT = 2u, CONCRETE = 5u, GRAVEL = 6u, PAVING = 9u, WOOD = 11u, FOLIAGE = 12u;
+
+struct Surface {
+    vec3 albedo, emissive;
+    vec3 slope; // Of its relief: the way that it rises, and how steeply.
+    float relief; // From -1 in hollows to 1 on bumps.
+    float roughness, metallic, opacity;
+    float leafy; // Light passes through it.
+};
+
+// A flat map laid on a surface: coordinates in metres, their change from pixel to pixel, and the ways that they rise.
+struct Map {
+    vec2 place, dx, dy;
+    vec3 u, v;
+};
+
+// Within 0.002 of sRGB's own curve.
+vec3 to_linear(vec3 c) { return c * (c * (c * 0.305306 + 0.682171) + 0.012523); }
+
+uint pattern_of(uvec4 material) { return material.y >> 24 & 15u; }
+
+Surface plain_surface(uvec4 material) {
+    vec4 color = unpackUnorm4x8(material.x);
+    return Surface(to_linear(color.rgb), to_linear(unpackUnorm4x8(material.y).rgb), vec3(0.0), 0.0,
+                   float(material.z & 255u) / 255.0, float(material.y >> 28) / 15.0, color.a,
+                   float(pattern_of(material) == FOLIAGE));
+}
+
+Surface mix_surfaces(Surface a, Surface b, float t) {
+    return Surface(mix(a.albedo, b.albedo, t), mix(a.emissive, b.emissive, t), mix(a.slope, b.slope, t),
+                   mix(a.relief, b.relief, t), mix(a.roughness, b.roughness, t), mix(a.metallic, b.metallic, t),
+                   mix(a.opacity, b.opacity, t), mix(a.leafy, b.leafy, t));
+}
+
+// Where two materials meet, the bumps of each show through the hollows of the other.
+Surface interlock(Surface a, Surface b, float t) {
+    float shifted = t + (b.relief - a.relief) * t * (1.0 - t) * 2.0;
+    return mix_surfaces(a, b, mix(t, smoothstep(0.25, 0.75, shifted), 0.7));
+}
+
+// Without anisotropic filtering, ground at a slant would be a blur: so this keeps more detail than the long side of
+// the pixel's footprint allows, though never more than the short side does.
+Map make_map(vec2 place, vec2 dx, vec2 dy, vec3 u, vec3 v) {
+    float x = dot(dx, dx), y = dot(dy, dy);
+    float keep = clamp(sqrt(min(x, y) / max(max(x, y), 1e-20)), 0.4, 1.0);
+    return Map(place, x > y ? dx * keep : dx, x > y ? dy : dy * keep, u, v);
+}
+
+vec4 read_map(sampler2DArray maps, Map map, float repeats_per_metre, float layer) {
+    return textureGrad(maps, vec3(map.place * repeats_per_metre, layer), map.dx * repeats_per_metre,
+                       map.dy * repeats_per_metre);
+}
+
+// The grain repeats after 4 m and the broad layer after 51.2 m; read once more at 455 m, it varies whole hillsides.
+const float GRAIN = 1.0 / 4.0, BROAD = 5.0 / 256.0, VAST = 9.0 / 4096.0;
+
+// Brightness, warmth and two slopes, each from -1 to 1.
+vec4 read_pattern(uint pattern, Map map, float repeats_per_metre, uint layer) {
+    vec4 detail = read_map(patterns, map, repeats_per_metre, float(2u * pattern + layer)) * 2.0 - 1.0;
+    return pattern == 0u ? vec4(0.0) : detail;
+}
+
+void add_detail(inout Surface surface, vec4 detail, Map map) {
+    surface.albedo *= max(1.0 + detail.x, 0.1) * (1.0 + detail.y * vec3(0.6, 0.1, -0.35));
+    surface.slope += map.u * detail.z + map.v * detail.w;
+    surface.relief += detail.x;
+}
+
+#ifdef TEXTURED
+void add_textures(inout Surface surface, uvec4 material, Map map) {
+    float repeats = uintBitsToFloat(material.w);
+    uint color_layer = material.z >> 8 & 4095u, normal_layer = material.z >> 20;
+    if (color_layer != 0u) {
+        vec4 texel = read_map(color_maps, map, repeats, float(color_layer - 1u));
+        surface.albedo *= texel.rgb;
+        surface.opacity *= texel.a;
+    }
+    if (normal_layer != 0u) {
+        // Green points up the picture, as in glTF, and so against v.
+        vec3 bent = read_map(normal_maps, map, repeats, float(normal_layer - 1u)).xyz * 2.0 - 1.0;
+        surface.slope += (map.v * bent.y - map.u * bent.x) / max(bent.z, 0.1);
+    }
+}
+#endif

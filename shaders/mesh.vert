@@ -1,0 +1,61 @@
+#version 450 core
+// Roads, structures and models.
+#define POINT out
+#include "frame.glsl"
+#include "hash.glsl"
+#include "mesh_point.glsl"
+
+layout(location = 0) uniform mat4 lens;
+
+layout(location = 0) in vec3 position;
+layout(location = 1) in vec3 normal;
+layout(location = 2) in vec4 tangent;
+layout(location = 3) in vec2 uv;
+layout(location = 4) in uvec4 slots_amount_and_kind;
+layout(location = 5) in mat3 axes;
+layout(location = 8) in ivec3 whole;
+layout(location = 9) in vec4 rest_and_range;
+layout(location = 10) in uint first_material;
+
+// A line thinner than a pixel would break into dashes that crawl, so it is drawn wider and fainter instead.
+float widen_paint(inout vec3 place) {
+    const float LEAST_PIXELS = 1.2, MOST_METRES = 0.6;
+    vec3 outward = axes * tangent.xyz;
+    float half_width = float(slots_amount_and_kind.z) / 1000.0, distance = length(place);
+    float foreshortening = max(length(cross(outward, place)) / distance, 1e-3);
+    float wanted = min(0.5 * LEAST_PIXELS * distance * pixel_size / foreshortening, MOST_METRES);
+    if (half_width == 0.0 || wanted <= half_width) return 1.0;
+    place += outward * (wanted - half_width);
+    return half_width / wanted;
+}
+
+void main() {
+    // Both terms of the first sum are exact, so a vertex that two pieces share lands on the same spot.
+    vec3 origin = vec3(whole - eye_whole) + rest_and_range.xyz;
+    float size = saturate(8.0 - 8.0 * length(origin - eye_rest) / (rest_and_range.w * scatter_range));
+    precise vec3 place = (origin + axes * position * size) - eye_rest;
+
+#if !defined(DEPTH) || defined(CUTOUT)
+    point.uv = uv;
+    point.material = texelFetch(materials, int(first_material + slots_amount_and_kind.x));
+#endif
+#ifdef BLEND
+    point.second_material = texelFetch(materials, int(first_material + slots_amount_and_kind.y));
+#endif
+#ifndef DEPTH
+    float handedness = dot(cross(axes[0], axes[1]), axes[2]) < 0.0 ? -1.0 : 1.0;
+    mat3 cofactors = mat3(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
+    point.normal = cofactors * normal * handedness;
+    point.tangent = vec4(axes * tangent.xyz, tangent.w * handedness);
+#ifdef MARKING
+    point.amount = widen_paint(place);
+#else
+    point.amount = float(slots_amount_and_kind.z) / 65535.0;
+#endif
+    point.position = place;
+    // A copy that moves keeps its looks: only scatter, which has a range, varies by where it stands.
+    uint seed = rest_and_range.w < 1e30 ? uint(whole.x * 7919 + whole.z) : first_material;
+    point.flags = slots_amount_and_kind.w | hash(seed) & ~KIND_BITS;
+#endif
+    gl_Position = lens * vec4(place, 1.0);
+}

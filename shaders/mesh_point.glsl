@@ -1,0 +1,19 @@
+// What mesh.vert hands to mesh.frag. The includer defines POINT as `out` or `in`.
+#if !defined(DEPTH) || defined(CUTOUT)
+POINT Point {
+    vec2 uv;
+    flat uvec4 material;
+#ifndef DEPTH
+    vec3 position, normal;
+    vec4 tangent;
+    float amount; // Of the second material; in a marking, how much of its drawn width is paint.
+    flat uint flags;
+#endif
+#ifdef BLEND
+    flat uvec4 second_material;
+#endif
+} point;
+#endif
+
+// The low bits of `flags` are a wbm_mesh_kind, and the high ones differ from copy to copy.
+const uint KIND_BITS = 7u, KIND_SURFACE = 0u, KIND_MARKING = 3u, KIND_MODEL = 5u;

@@ -1,0 +1,43 @@
+#version 450 core
+// The scene on its way to the host's framebuffer.
+#include "frame.glsl"
+
+out vec4 shown;
+
+vec4 scene_at(ivec2 pixel) { return texelFetch(scene_color, clamp(pixel, ivec2(0), ivec2(screen) - 1), 0); }
+
+// Finds which way an edge runs from the brightness of the four corners, and blurs along it.
+vec3 smooth_edges(ivec2 pixel, vec3 middle) {
+    float a = scene_at(pixel + ivec2(-1, -1)).g, b = scene_at(pixel + ivec2(1, -1)).g;
+    float c = scene_at(pixel + ivec2(-1, 1)).g, d = scene_at(pixel + ivec2(1, 1)).g;
+    vec2 along = vec2(a + b - c - d, b + d - a - c);
+    float contrast = max(abs(along.x), abs(along.y));
+    along = clamp(along / (min(abs(along.x), abs(along.y)) + 0.25 * contrast + 1e-4), -3.0, 3.0) * 0.4;
+    vec3 blurred = textureLod(scene_color, (gl_FragCoord.xy + along) / screen, 0.0).rgb +
+                   textureLod(scene_color, (gl_FragCoord.xy - along) / screen, 0.0).rgb;
+    return mix(middle, blurred * 0.5, 0.8 * smoothstep(0.06, 0.16, contrast));
+}
+
+float open_sky(ivec2 pixel) {
+    float own = texelFetch(scene_depth, pixel, 0).x, sum = 0.0, weights = 0.0;
+    for (int i = 0; i < 16; i++) {
+        ivec2 other = clamp(pixel + ivec2(i & 3, i >> 2) - 2, ivec2(0), ivec2(screen) - 1);
+        float weight = saturate(1.2 - 12.0 * abs(texelFetch(scene_depth, other, 0).x - own) / (own + 1e-12));
+        sum += weight * texelFetch(mask, other, 0).x;
+        weights += weight;
+    }
+    return sum / weights;
+}
+
+void main() {
+    ivec2 pixel = ivec2(gl_FragCoord.xy);
+    vec4 scene = texelFetch(scene_color, pixel, 0);
+#ifdef SMOOTH
+    scene.rgb = smooth_edges(pixel, scene.rgb);
+#endif
+#ifdef OCCLUSION
+    // The root, because these are display values.
+    scene.rgb *= sqrt(1.0 - 0.9 * scene.a * (1.0 - open_sky(pixel)));
+#endif
+    shown = vec4(scene.rgb, 1.0);
+}

@@ -1,0 +1,81 @@
+#version 450 core
+// Water shows its bed less the deeper it is, and mirrors the sky and the shore.
+#include "shading.glsl"
+#include "sky.glsl"
+
+flat in float level;
+flat in uvec4 material;
+
+out vec4 shown;
+
+// Metres of water that hide 63% of the bed, for a material that is wholly opaque.
+const float CLARITY = 2.2;
+
+vec3 rippled_normal(vec2 place, float distance) {
+    vec2 swell = texture(patterns, vec3((place + time * vec2(0.25, 0.125)) / 128.0, WEATHER_LAYER)).ba - 0.5;
+    vec2 chop = texture(patterns, vec3((place.yx - time * vec2(0.25, -0.125)) * (3.0 / 64.0), WEATHER_LAYER)).ab - 0.5;
+    vec2 slope = (swell * 0.1 + chop * 0.14) / (1.0 + distance / 400.0);
+    return normalize(vec3(-slope.x, 1.0, -slope.y));
+}
+
+#ifdef FINE
+// Follows a mirrored ray across the picture so far, in strides that grow. Alpha is how sure the find is.
+vec4 mirrored_scene(vec3 position, vec3 direction) {
+    mat3 to_view = transpose(mat3(eye_right / tan_x, eye_up / tan_y, eye_forward));
+    vec3 start = to_view * position, step = to_view * direction;
+    float before = 0.0, along = 0.5 + 0.01 * start.z;
+    bool bracketed = false;
+    float after = 0.0, gap = 0.0;
+    vec2 place = vec2(0.0);
+    for (int i = 0; i < 28; i++) {
+        vec3 at = start + step * along;
+        vec2 here = at.xy / at.z * 0.5 + 0.5;
+        if (at.z <= 0.0 || here != clamp(here, 0.0, 1.0)) break;
+        float behind = at.z - distance_ahead(textureLod(scene_depth, here, 0.0).x);
+        if (behind > 0.0 && (bracketed || behind < 2.0 * along + 1.0)) {
+            bracketed = true;
+            after = along;
+            place = here;
+            gap = behind / (along + 1.0);
+        } else {
+            before = along;
+        }
+        if (bracketed && after - before < 0.01 * after) break;
+        along = bracketed ? 0.5 * (before + after) : along * 1.45;
+    }
+    vec2 inside = min(place, 1.0 - place);
+    float sure = bracketed ? saturate(min(inside.x * 40.0, inside.y * 12.0)) * saturate(2.0 - gap * 2.0) : 0.0;
+    return vec4(from_display(textureLod(scene_color, place, 0.0).rgb), sure);
+}
+#endif
+
+void main() {
+    // From the pixel's own ray: across a sea's huge triangles, an interpolated position would be too coarse.
+    vec3 ray = ray_through(gl_FragCoord.xy), direction = normalize(ray);
+    float ahead = min(abs(level) / max(abs(ray.y), 1e-7), 4.0 * view_range);
+    vec3 position = ray * ahead;
+    float distance = length(position);
+    float bed = distance_ahead(texelFetch(scene_depth, ivec2(gl_FragCoord.xy), 0).x);
+    float depth = max(bed - ahead, 0.0) * length(ray) * mix(abs(direction.y), 1.0, 0.12);
+
+    Surface water = plain_surface(material);
+    vec3 normal = rippled_normal((eye_wrapped + position).xz, distance), mirrored = reflect(direction, normal);
+    mirrored.y = abs(mirrored.y);
+    vec3 mirror = whole_sky(mirrored, 0.0);
+#ifdef FINE
+    vec4 shore = mirrored_scene(position, mirrored);
+    mirror = mix(mirror, shore.rgb, shore.a);
+#endif
+
+    float sunlit = sunlit_share(position, vec3(0.0, 1.0, 0.0));
+    float murk = 1.0 - exp(-depth * max(water.opacity, 0.2) / CLARITY);
+    vec3 body = water.albedo * (sky_light + direct_light * to_light.y * sunlit) * mix(0.9, 0.3, 1.0 - exp(-depth / 9.0));
+    float grazing = 1.0 - saturate(abs(dot(normal, direction)));
+    float fresnel = (0.03 + 0.9 * square(square(grazing)) * grazing) * saturate(depth * 12.0);
+    Finish finish = Finish(vec3(0.0), vec3(0.02), normal, -direction, 0.12 + 0.15 * saturate(distance / 1500.0), 0.0);
+    vec3 glints = reflected(finish, to_light) * direct_light * sunlit + lamplight(finish, position) * lamps_on;
+
+    float cover = 1.0 - (1.0 - murk) * (1.0 - fresnel);
+    vec3 color = (body * murk * (1.0 - fresnel) + mirror * fresnel) / max(cover, 1e-4) + glints + water.emissive;
+    shown = vec4(to_display(through_haze(color, direction, haze_share(position, distance))), cover);
+}

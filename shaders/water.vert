@@ -1,0 +1,15 @@
+#version 450 core
+
+layout(location = 0) uniform mat4 lens;
+
+layout(location = 0) in vec3 corner;
+layout(location = 1) in uvec4 corner_material;
+
+flat out float level;
+flat out uvec4 material;
+
+void main() {
+    level = corner.y;
+    material = corner_material;
+    gl_Position = lens * vec4(corner, 1.0);
+}
