@@ -1,5 +1,5 @@
 /* What a binding needs beside the reader: types, recipes, worlds, files and errors. Each subject has an opener, listed
- * in module.c, which finds the `wayberm` table on top of the stack and leaves it there. */
+ * in openers.h, which finds the `wayberm` table on top of the stack and leaves it there. */
 #pragma once
 
 #include "reader.h"
@@ -16,6 +16,9 @@ wbm_registry *wbm_lua_registry(lua_State *L);
 WBM_LUA_PRINTF(2) _Noreturn void wbm_lua_error(lua_State *L, const char *format, ...);
 /* Raises a failure of the core, as `file:line: what: path: message`. */
 void wbm_lua_raise_if(lua_State *L, const char *what, wbm_status status, const wbm_error *error);
+
+/* That line. Its file lives as long as the state. */
+wbm_script_line wbm_lua_caller(lua_State *L);
 
 /* Tells the collector of memory that a new value holds outside Lua. */
 void wbm_lua_weigh(lua_State *L, size_t bytes);
@@ -44,6 +47,7 @@ wbm_file_reader wbm_lua_file_reader(lua_State *L);
 typedef struct wbm_lua_type {
     const char *name;        /* "road" */
     const wbm_lua_key *keys; /* With these, each key of the recipe in user value 1 can be read back. */
+    bool nameable;           /* wb.define takes its values. */
 } wbm_lua_type;
 
 /* Both get the object as argument 1 and the key as 2; `set` gets the value as 3, and may be NULL. */
@@ -70,9 +74,20 @@ void wbm_lua_push_recipe(lua_State *L, int table);
  * be 0. To make a thing again, read this and never the recipe itself, whose handles may have been released. */
 void wbm_lua_push_changed_recipe(lua_State *L, int recipe, int changes);
 
-/* Has `rebuild(owner)` called when a name that the reader met is overridden, in place of an earlier request for that
- * owner, or with a NULL reader no longer. It keeps no owner alive. */
+/* Names. */
+
+/* The memory of the value on top, or of the one that it names, which must be of that type and not released. */
+void *wbm_lua_read_named(wbm_lua_reader *reader, const wbm_lua_type *type);
+
+/* Has `rebuild(owner)` called when a name that the reader met is overridden, or a value that it met is rebuilt, in
+ * place of an earlier request for that owner, or with a NULL reader no longer. It keeps no owner alive. `rebuild` reads
+ * the changed recipe, puts the new object in place of the old, and calls this again. */
 void wbm_lua_follow_names(lua_State *L, const wbm_lua_reader *reader, int owner, lua_CFunction rebuild);
+
+/* Makes any further use of the value an error. True if its count is to be dropped now; false if it was released
+ * before, or if a name holds it, and then the count is its finalizer's to drop. */
+bool wbm_lua_release(lua_State *L, int index);
+bool wbm_lua_is_released(lua_State *L, int index);
 
 /* Values. */
 
@@ -88,6 +103,11 @@ void wbm_lua_push_light(lua_State *L, const wbm_light *light);
 /* Worlds. `world` is an index of the stack. */
 
 extern const wbm_lua_type wbm_lua_world_type;
+
+/* wb.world calls this once the world is whole. It seeds math.random, and wbm_lua_close will call the world's __gc. */
+void wbm_lua_adopt_world(lua_State *L, int world, uint64_t seed);
+/* Pushes the state's first world, or nothing. It never raises or allocates. */
+bool wbm_lua_push_first_world(lua_State *L);
 
 wbm_world *wbm_lua_check_world(lua_State *L, int world);
 /* Commits what is waiting. The snapshot is borrowed until the next edit is committed. */

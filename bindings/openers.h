@@ -1,0 +1,13 @@
+/* The subjects of the `wayberm` module, in the order in which they open. */
+#pragma once
+
+#include <lua.h>
+
+/* clang-format off */
+#define WBM_LUA_SUBJECTS(X) \
+    X(vec3) \
+    X(names)
+/* clang-format on */
+
+#define WBM_LUA_DECLARE_OPENER(subject) void wbm_lua_open_##subject(lua_State *L);
+WBM_LUA_SUBJECTS(WBM_LUA_DECLARE_OPENER)
