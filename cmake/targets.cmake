@@ -4,16 +4,16 @@ function(wayberm_configure target)
   set_target_properties(${target} PROPERTIES C_STANDARD 17 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF
                                              POSITION_INDEPENDENT_CODE ON)
   target_compile_definitions(${target} PRIVATE _POSIX_C_SOURCE=200809L)
-  # A fused multiply-add rounds once where the baseline rounds twice, and so would change the bits.
-  target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno -fno-semantic-interposition
+  # A parent's fast maths would change the bits, and so would a fused multiply-add, which rounds once and not twice.
+  target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno -fno-semantic-interposition
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla
     -Wno-missing-field-initializers -Wno-missing-braces
     $<$<C_COMPILER_ID:GNU>:-Wno-format-truncation> $<$<BOOL:${WAYBERM_WERROR}>:-Werror>)
 endfunction()
 
-# wayberm_library(NAME SOURCE...) makes wayberm::NAME, with the public headers.
+# wayberm_library(NAME SOURCE...) makes the static library wayberm::NAME, with the public headers.
 function(wayberm_library name)
-  add_library(wayberm_${name} ${ARGN})
+  add_library(wayberm_${name} STATIC ${ARGN})
   add_library(wayberm::${name} ALIAS wayberm_${name})
   wayberm_configure(wayberm_${name})
   target_include_directories(wayberm_${name} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/core/include>")
@@ -22,4 +22,15 @@ endfunction()
 # Lets a target include the core's own headers, as "room/file.h".
 function(wayberm_see_inside target)
   target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/core")
+endfunction()
+
+# wayberm_use(TARGET PUBLIC|PRIVATE MODULE...) links pkg-config modules, each as PkgConfig::wayberm_MODULE, and notes
+# them for the installed package.
+function(wayberm_use target scope)
+  find_package(PkgConfig REQUIRED)
+  foreach(module IN LISTS ARGN)
+    pkg_check_modules(wayberm_${module} REQUIRED IMPORTED_TARGET GLOBAL ${module})
+    target_link_libraries(${target} ${scope} PkgConfig::wayberm_${module})
+  endforeach()
+  set_property(TARGET ${target} APPEND PROPERTY WAYBERM_${scope}_MODULES ${ARGN})
 endfunction()

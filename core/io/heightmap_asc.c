@@ -97,7 +97,7 @@ static wbm_status read_header(scanner *s, double header[KEY_COUNT], wbm_error *e
         if (key >= CELL && key <= CELL_Z && *value <= 0) return fail_at_word(s, "is not the size of a cell", error);
     }
     double first = 0;
-    if (s->word.length && !parse_height(s->word, &first)) {
+    if (s->word.length && !strchr("+-.0123456789", s->word.text[0]) && !parse_height(s->word, &first)) {
         return fail_at_word(s, "is neither a number nor a key of an ASCII grid, such as ncols", error);
     }
     header[CELL_X] = wbm_nonzero_or(header[CELL_X], header[CELL]);

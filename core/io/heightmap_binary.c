@@ -7,9 +7,18 @@
 #include <stb_image.h>
 #include <stdio.h>
 #include <string.h>
+#include <zlib.h>
 
 #define SAMPLE_BYTES 2
 #define HGT_VOID 0x8000
+#define NOISY 0.15 /* A roughness that no ground has. */
+#define LEAST_SAMPLES_TO_JUDGE 256
+
+static void warn(const wbm_height_file *map, const char *fault) {
+    char message[sizeof(wbm_error)];
+    snprintf(message, sizeof message, "\"%s\" %s", map->desc->file, fault);
+    wbm_context_log(map->context, WBM_LOG_WARNING, message);
+}
 
 static unsigned sample_at(const wbm_height_file *map, size_t index, bool big_endian) {
     const unsigned char *bytes = (const unsigned char *)map->file.bytes + SAMPLE_BYTES * index;
@@ -29,6 +38,29 @@ static size_t side_of(const wbm_height_file *map) {
     return (size_t)wbm_max(ceil(sqrt((double)map->file.size / SAMPLE_BYTES)), 2);
 }
 
+/* The mean step from one sample to the next, as a share of their range: a third for noise, and far less for ground. */
+static double roughness(const wbm_height_file *map, bool big_endian) {
+    const size_t count = map->columns * map->rows;
+    double last = sample_at(map, 0, big_endian), low = last, high = last, steps = 0;
+    for (size_t i = 1; i < count; i++) {
+        const double sample = sample_at(map, i, big_endian);
+        steps += fabs(sample - last);
+        low = wbm_min(low, sample);
+        high = wbm_max(high, sample);
+        last = sample;
+    }
+    return high > low ? steps / (double)count / (high - low) : 0;
+}
+
+/* A raw file does not say its byte order, but the wrong one turns ground into noise. */
+static void warn_of_byte_order(const wbm_height_file *map, bool big_endian) {
+    if (map->columns * map->rows < LEAST_SAMPLES_TO_JUDGE) return;
+    const double as_read = roughness(map, big_endian);
+    if (as_read < NOISY || roughness(map, !big_endian) > as_read / 4) return;
+    warn(map, big_endian ? "reads as noise, but would be smooth with endian = \"little\""
+                         : "reads as noise, but would be smooth with endian = \"big\"");
+}
+
 wbm_status wbm_heights_read_raw(wbm_height_file *map, wbm_error *error) {
     const wbm_heightmap_desc *desc = map->desc;
     if (desc->columns)
@@ -39,6 +71,7 @@ wbm_status wbm_heights_read_raw(wbm_height_file *map, wbm_error *error) {
     for (size_t i = 0; i < map->columns * map->rows; i++) {
         map->values[i] = (float)sample_at(map, i, desc->endian == WBM_ENDIAN_BIG);
     }
+    warn_of_byte_order(map, desc->endian == WBM_ENDIAN_BIG);
     return WBM_OK;
 }
 
@@ -76,27 +109,38 @@ wbm_status wbm_heights_read_hgt(wbm_height_file *map, wbm_error *error) {
     }
     double south = 0;
     if (!find_latitude(map->desc->file, &south) && map->desc->size.x == 0) {
-        char message[sizeof error->message];
-        snprintf(message, sizeof message,
-                 "\"%s\" is not named after its place, as N36W085.hgt is, so it is as wide as a degree at the equator",
-                 map->desc->file);
-        wbm_context_log(map->context, WBM_LOG_WARNING, message);
+        warn(map, "is not named after its place, as N36W085.hgt is, so it is as wide as a degree at the equator");
     }
     map->size = wbm_metres_per_degree(south + 0.5);
     return WBM_OK;
 }
 
-/* How long the file must be, by the chunks that it has. */
-static size_t png_bytes_wanted(const wbm_file *file) {
-    enum { SIGNATURE = 8, HEAD = 8, CHECKSUM = 4 };
-    const unsigned char *bytes = (const unsigned char *)file->bytes;
-    size_t at = SIGNATURE;
-    while (at + HEAD <= file->size) {
-        const unsigned char *chunk = bytes + at;
-        at += HEAD + ((size_t)chunk[0] << 24 | (size_t)chunk[1] << 16 | (size_t)chunk[2] << 8 | chunk[3]) + CHECKSUM;
-        if (memcmp(chunk + 4, "IEND", 4) == 0) return at;
+static size_t big_endian_word(const unsigned char *bytes) {
+    return (size_t)bytes[0] << 24 | (size_t)bytes[1] << 16 | (size_t)bytes[2] << 8 | bytes[3];
+}
+
+/* The decoder reads no checksum, and would turn a flipped bit into a cliff. */
+static wbm_status check_chunks(const wbm_height_file *map, wbm_error *error) {
+    enum { SIGNATURE = 8, LENGTH = 4, TYPE = 4, CHECKSUM = 4 };
+    const size_t size = map->file.size;
+    for (size_t at = SIGNATURE;;) {
+        const unsigned char *chunk = (const unsigned char *)map->file.bytes + (at < size ? at : 0);
+        const size_t length = at + LENGTH <= size ? big_endian_word(chunk) : 0;
+        const size_t end = at + LENGTH + TYPE + length + CHECKSUM;
+        if (end > size) {
+            return wbm_fail(error, WBM_ERROR_FORMAT, "",
+                            "\"%s\" is cut short: it has %zu bytes, but needs at least %zu", map->desc->file, size,
+                            end);
+        }
+        const unsigned char *type = chunk + LENGTH;
+        const bool is_needed = type[0] >= 'A' && type[0] <= 'Z';
+        if (is_needed && crc32_z(0, type, TYPE + length) != big_endian_word(type + TYPE + length)) {
+            return wbm_fail(error, WBM_ERROR_FORMAT, "", "\"%s\" is damaged: the checksum of bytes %zu to %zu is wrong",
+                            map->desc->file, at, end);
+        }
+        if (memcmp(type, "IEND", TYPE) == 0) return WBM_OK;
+        at = end;
     }
-    return at + HEAD + CHECKSUM;
 }
 
 /* Colour counts by its brightness. Clear pixels are voids, unless all are: some programs just leave alpha at 0. */
@@ -117,10 +161,7 @@ wbm_status wbm_heights_read_png(wbm_height_file *map, wbm_error *error) {
     if (memcmp(bytes, "\x89PNG\r\n\x1a\n", size < 8 ? size : 8) != 0) {
         return wbm_fail(error, WBM_ERROR_FORMAT, "", "\"%s\" is not a PNG picture (it has %zu bytes)", name, size);
     }
-    if (png_bytes_wanted(&map->file) > size) {
-        return wbm_fail(error, WBM_ERROR_FORMAT, "", "\"%s\" is cut short: it has %zu bytes, but needs at least %zu",
-                        name, size, png_bytes_wanted(&map->file));
-    }
+    WBM_TRY(check_chunks(map, error));
     int width = 0, height = 0, channels = 0;
     if (!stbi_info_from_memory(bytes, (int)size, &width, &height, &channels)) {
         return wbm_fail(error, WBM_ERROR_FORMAT, "", "\"%s\" is damaged, or past the limit of %d samples", name,

@@ -1,3 +1,3 @@
 if(TARGET wayberm::io)
-  wayberm_c_tests(wayberm::io PkgConfig::STB PkgConfig::JANSSON)
+  wayberm_c_tests(wayberm::io PkgConfig::STB PkgConfig::JANSSON PkgConfig::ZLIB)
 endif()

@@ -32,12 +32,14 @@ int scratch_leave(void **state) {
     return chdir("/") || nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
 }
 
-void scratch_write(const char *path, const char *text) {
+void scratch_write_bytes(const char *path, const void *bytes, size_t size) {
     FILE *file = fopen(path, "wb");
     assert_non_null(file);
-    fputs(text, file);
+    assert_int_equal(fwrite(bytes, 1, size, file), size);
     assert_int_equal(fclose(file), 0);
 }
+
+void scratch_write(const char *path, const char *text) { scratch_write_bytes(path, text, strlen(text)); }
 
 void scratch_save(const char *path, const char *text) {
     scratch_write("saving.tmp", text);

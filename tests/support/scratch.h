@@ -9,6 +9,7 @@ int scratch_enter(void **state);
 int scratch_leave(void **state);
 #define scratch_test(function) cmocka_unit_test_setup_teardown(function, scratch_enter, scratch_leave)
 
+void scratch_write_bytes(const char *path, const void *bytes, size_t size);
 void scratch_write(const char *path, const char *text);
 /* As most editors save: a new file, renamed over the old. */
 void scratch_save(const char *path, const char *text);
