@@ -13,3 +13,10 @@ bool wbm_try_hold(const void *object) {
     }
     return false;
 }
+
+void *wbm_publish(_Atomic(void *) *slot, void *made) {
+    void *first = NULL;
+    if (atomic_compare_exchange_strong(slot, &first, made)) return made;
+    wbm_drop(made);
+    return first;
+}

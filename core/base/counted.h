@@ -27,6 +27,9 @@ void wbm_drop(const void *object);
 /* For weak caches: fails once the count has reached zero. */
 bool wbm_try_hold(const void *object);
 
+/* Stores `made` in an empty slot, or drops it if another thread was first. Gives what the slot then holds. */
+void *wbm_publish(_Atomic(void *) *slot, void *made);
+
 static inline bool wbm_is_only_holder(const void *object) {
     return atomic_load_explicit(&((wbm_counted *)object)->count, memory_order_acquire) == 1;
 }

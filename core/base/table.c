@@ -115,6 +115,25 @@ bool wbm_table_remove(wbm_table *table, const wbm_allocator *allocator, uint64_t
     return true;
 }
 
+static bool has_entry(const wbm_table *table, const wbm_table_entry *entry) {
+    const wbm_table_run run = wbm_table_find(table, entry->key);
+    for (size_t i = 0; i < run.count; i++) {
+        if (run.entries[i].object == entry->object) return true;
+    }
+    return false;
+}
+
+void wbm_table_visit_extra(const wbm_table *table, const wbm_table *other,
+                           void (*visit)(void *user, const wbm_table_entry *entry), void *user) {
+    for (size_t index = 0; table->root != other->root && index < LEAVES; index++) {
+        const node *leaf = find_leaf(table, index);
+        if (!leaf || leaf == find_leaf(other, index)) continue;
+        for (uint32_t i = 0; i < leaf->count; i++) {
+            if (!has_entry(other, &leaf->entries[i])) visit(user, &leaf->entries[i]);
+        }
+    }
+}
+
 const wbm_table_entry *wbm_table_next(const wbm_table *table, wbm_table_cursor *cursor) {
     while (table->root && cursor->leaf < LEAVES) {
         const node *leaf = find_leaf(table, cursor->leaf);

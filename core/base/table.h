@@ -37,6 +37,10 @@ static inline void *wbm_table_get(const wbm_table *table, uint64_t key) {
 bool wbm_table_add(wbm_table *table, const wbm_allocator *allocator, uint64_t key, const void *object);
 bool wbm_table_remove(wbm_table *table, const wbm_allocator *allocator, uint64_t key, const void *object);
 
+/* Visits each entry of `table` that `other` lacks, in no particular order. What the two share is never looked at. */
+void wbm_table_visit_extra(const wbm_table *table, const wbm_table *other,
+                           void (*visit)(void *user, const wbm_table_entry *entry), void *user);
+
 /* Walks all entries, in no particular order, from a zeroed cursor. NULL at the end. */
 typedef struct wbm_table_cursor {
     size_t leaf, entry;

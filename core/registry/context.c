@@ -56,11 +56,7 @@ void wbm_context_destroy(wbm_context *context) {
 
 void *wbm_context_cache(wbm_context *context, wbm_cache_kind kind, void *(*create)(wbm_context *context)) {
     void *cache = atomic_load_explicit(&context->caches[kind], memory_order_acquire);
-    if (cache) return cache;
-    void *made = create(context);
-    if (!made || atomic_compare_exchange_strong(&context->caches[kind], &cache, made)) return made;
-    wbm_drop(made);
-    return cache;
+    return cache ? cache : wbm_publish(&context->caches[kind], create(context));
 }
 
 wbm_registry *wbm_context_registry(const wbm_context *context) { return context->registry; }

@@ -1,8 +1,21 @@
+#include "base/counted.h"
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/memory.h"
 #include "base/vector.h"
 #include "registry/registry.h"
+
+typedef struct stored_mesh {
+    wbm_mesh_data data;
+    _Atomic(void *) tree;
+} stored_mesh;
+
+_Atomic(void *) *wbm_mesh_tree_slot(const wbm_mesh_data *mesh) { return &((stored_mesh *)mesh)->tree; }
+
+static void dispose_mesh(wbm_registry *registry, void *data) {
+    (void)registry;
+    wbm_drop(atomic_load(wbm_mesh_tree_slot(data)));
+}
 
 static wbm_status check_mesh(const wbm_mesh_desc *desc, wbm_error *error) {
     WBM_TRY(wbm_check_vec3(desc->origin, 2 * WBM_MAX_COORDINATE, "origin", error));
@@ -39,7 +52,7 @@ static wbm_status measure(const wbm_mesh_desc *desc, wbm_bounds *bounds, wbm_err
 }
 
 static wbm_mesh_data *pack_mesh(wbm_packer *packer, const wbm_mesh_desc *desc) {
-    wbm_mesh_data *data = wbm_pack(packer, NULL, 1, sizeof *data);
+    wbm_mesh_data *data = wbm_pack(packer, NULL, 1, sizeof(stored_mesh));
     wbm_mesh_data packed = {.origin = desc->origin,
                             .vertex_count = desc->vertex_count,
                             .index_count = desc->index_count,
@@ -61,7 +74,9 @@ wbm_status wbm_mesh_create(wbm_registry *registry, const wbm_mesh_desc *desc, wb
     if (!wbm_packer_allocate(&packer, wbm_registry_allocator(registry))) return wbm_fail_memory(error);
     wbm_mesh_data *data = pack_mesh(&packer, desc);
     data->bounds = bounds;
-    return wbm_registry_add(registry, &(wbm_resource_desc){WBM_RESOURCE_MESH, data, packer.size, data->name, NULL},
+    atomic_init(wbm_mesh_tree_slot(data), NULL);
+    return wbm_registry_add(registry,
+                            &(wbm_resource_desc){WBM_RESOURCE_MESH, data, packer.size, data->name, dispose_mesh},
                             &mesh->id, error);
 }
 
