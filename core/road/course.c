@@ -185,6 +185,26 @@ double wbm_course_wrap(const wbm_course *course, double s) {
     return s >= 0 ? s : s + length < length ? s + length : 0;
 }
 
+wbm_station wbm_course_station(const wbm_course *course, double s) {
+    s = wbm_course_wrap(course, s);
+    const wbm_path_point point = wbm_path_at(&course->path, s);
+    const wbm_cubic bank = wbm_spline_at(&course->bank, s);
+    wbm_station station = {.s = s,
+                           .frame = wbm_frame_make(point.position, point.direction, point.grade, bank.value),
+                           .blend = wbm_zone_blend(wbm_zone_at(&course->zones, s), s),
+                           .twist = wbm_radians(bank.slope)};
+    for (int side = 0; side < 2; side++) station.frame.squeeze[side] = wbm_spline_at(&course->squeezes[side], s).value;
+    return station;
+}
+
+double wbm_course_snap(const wbm_course *course, double s) {
+    s = wbm_path_round(s);
+    const double here = wbm_course_wrap(course, s), laps = course->recipe->desc.closed ? s - here : 0;
+    const wbm_zone *zone = wbm_zone_at(&course->zones, here);
+    const double nearer = here - zone->from < zone->to - here ? zone->from : zone->to;
+    return laps + (fabs(here - nearer) < WBM_SHORTEST_STEP ? nearer : here);
+}
+
 wbm_range wbm_course_stretch(const wbm_course *course, const wbm_stretch_desc *stretch) {
     const double length = course->path.length;
     const double from = wbm_course_wrap(course, wbm_path_round(stretch->from));

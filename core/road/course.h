@@ -2,6 +2,7 @@
  * Counted, and never changes. */
 #pragma once
 
+#include "road/frame.h"
 #include "road/heights.h"
 #include "road/path.h"
 #include "road/profile.h"
@@ -62,6 +63,12 @@ wbm_anchor wbm_course_end(const wbm_course *course);
 
 /* Clamps `s` to the road, or on a closed one wraps it to below the length. */
 double wbm_course_wrap(const wbm_course *course, double s);
+
+/* The road at `s`, which is wrapped, as it is before any meeting alters it. The blend is that of wbm_zone_at's zone. */
+wbm_station wbm_course_station(const wbm_course *course, double s);
+
+/* Where to end a span that should end at `s`: rounded, and moved onto a zone's end if it is within a step of one. */
+double wbm_course_snap(const wbm_course *course, double s);
 
 /* The part of a stretch that lies on the road. On a closed road `to` may lie past the seam, up to a lap on. */
 typedef struct wbm_range {

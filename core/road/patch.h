@@ -2,9 +2,18 @@
  * inputs share one patch across worlds and reloads. Counted, and never changes. */
 #pragma once
 
-#include "base/arena.h"
-#include "base/counted.h"
-#include "wayberm/resources.h"
+#include "road/profile.h"
+
+/* The profiles that a patch is made from, in an order that depends on content alone. One may stand in it twice. */
+typedef struct wbm_palette {
+    const wbm_profile *const *profiles;
+    size_t count;
+} wbm_palette;
+
+/* What a slot of a patch's mesh stands for: a profile of the palette, and a slot of that. */
+typedef struct wbm_slot_name {
+    uint32_t profile, slot;
+} wbm_slot_name;
 
 /* Where a vertex lies on its road. */
 typedef struct wbm_vertex_place {
@@ -34,15 +43,17 @@ typedef struct wbm_placement {
     uint16_t model;  /* In that repeat. */
     double s;
     wbm_transform transform;
+    wbm_vec3 from, to; /* A panel's ends. */
 } wbm_placement;
 
 typedef struct wbm_patch {
     wbm_counted counted;
     struct wbm_patch_cache *cache;
-    wbm_arena arena;
     uint64_t key; /* A hash of all that it was built from. */
 
-    wbm_mesh mesh;
+    wbm_mesh mesh; /* Of a part's two slots, `slot` never shows less than `blend_slot`. May have no triangles. */
+    const wbm_slot_name *slots;
+    size_t slot_count;
     const wbm_vertex_place *places; /* One per vertex of the mesh. */
     double from, to;                /* Its range of `s`; both 0 in a junction. */
     const wbm_ring *rings;          /* From `from` to `to`; none in a junction. */
@@ -50,6 +61,29 @@ typedef struct wbm_patch {
     double bridge, tunnel; /* A junction's thresholds. */
     const wbm_rim_edge *rim;
     size_t rim_count;
-    const wbm_placement *placements;
+    const wbm_placement *placements; /* By rising `s`. */
     size_t placement_count;
 } wbm_patch;
+
+/* Binds a slot: gives its material (null where only placements use it), section and side. */
+static inline const wbm_slot *wbm_patch_slot(const wbm_patch *patch, wbm_palette palette, size_t slot) {
+    return &palette.profiles[patch->slots[slot].profile]->slots[patch->slots[slot].slot];
+}
+
+/* Binds a placement. The model is borrowed from the palette. */
+wbm_prop wbm_patch_prop(const wbm_patch *patch, wbm_palette palette, size_t placement);
+
+struct wbm_builder;
+
+typedef struct wbm_patch_order {
+    uint64_t key; /* A hash of all that `build` reads. The palette is folded in for it. */
+    wbm_palette palette;
+    wbm_vec3 near; /* No vertex may lie over 4 km from here. */
+    /* Runs inside wbm_arena_run on the builder's arena. */
+    wbm_status (*build)(struct wbm_builder *builder, void *user, wbm_error *error);
+    void *user;
+} wbm_patch_order;
+
+/* Gives a count on the living patch with that key, or else builds it and sets `*was_built`. Any thread. */
+wbm_status wbm_patch_get(wbm_context *context, const wbm_patch_order *order, const wbm_patch **patch, bool *was_built,
+                         wbm_error *error);

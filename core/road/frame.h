@@ -1,0 +1,55 @@
+/* Where a cut stands in the world. A vertex depends on nothing but a frame and a point of a cut, so whoever uses a
+ * neighbour's frame and points, turned round or not, has that neighbour's ring to the bit. */
+#pragma once
+
+#include "base/vector.h"
+#include "road/morph.h"
+
+typedef struct wbm_frame {
+    wbm_vec3 centre;
+    wbm_vec3 forward;   /* At length 1. It shades and turns things, and moves no vertex. */
+    wbm_vec3 up, right; /* A mitre shears these along the road. */
+    double squeeze[2];  /* The share by which offsets to the left and to the right shrink. */
+} wbm_frame;
+
+/* One place of a sweep. */
+typedef struct wbm_station {
+    double s;
+    wbm_frame frame;
+    wbm_blend blend;
+    double twist; /* The bank's change in radians per metre, for shading. */
+} wbm_station;
+
+/* Metres: stations stand no closer, and no zone or span is shorter, so that the vertex grid turns no triangle over. */
+#define WBM_SHORTEST_STEP 0.03125
+
+/* The nearest point of the vertex grid of 1/4096 m. */
+static inline wbm_vec3 wbm_snapped(wbm_vec3 p) {
+    const double shift = 0x1.8p40;
+    return (wbm_vec3){(p.x + shift) - shift, (p.y + shift) - shift, (p.z + shift) - shift};
+}
+
+static inline double wbm_frame_offset(const wbm_frame *frame, double u) { return u * (1 - frame->squeeze[u > 0]); }
+
+static inline wbm_vec3 wbm_frame_place(const wbm_frame *frame, wbm_uh point) {
+    const wbm_vec3 aside = wbm_scale(frame->right, wbm_frame_offset(frame, point.u));
+    return wbm_add(frame->centre, wbm_along(aside, frame->up, point.h));
+}
+
+static inline wbm_vec3 wbm_frame_vertex(const wbm_frame *frame, wbm_uh point) {
+    return wbm_snapped(wbm_frame_place(frame, point));
+}
+
+/* The same frame for wbm_cut_turned's cut. */
+static inline wbm_frame wbm_frame_turned(const wbm_frame *frame) {
+    return (wbm_frame){frame->centre,
+                       wbm_scale(frame->forward, -1),
+                       frame->up,
+                       wbm_scale(frame->right, -1),
+                       {frame->squeeze[1], frame->squeeze[0]}};
+}
+
+/* `direction` has length 1, `grade` is rise over run, and `bank` is in degrees. */
+wbm_frame wbm_frame_make(wbm_vec3 centre, wbm_xz direction, double grade, double bank);
+
+uint64_t wbm_frame_hash(uint64_t hash, const wbm_frame *frame);
