@@ -3,7 +3,11 @@
 
 #include "wayberm/base.h"
 
+#ifdef __MINGW32__
+#define WBM_PRINTF(format_index) __attribute__((format(gnu_printf, format_index, (format_index) + 1)))
+#else
 #define WBM_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#endif
 
 #define WBM_TRY(call)                                                                                                  \
     do {                                                                                                               \

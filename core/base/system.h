@@ -1,8 +1,13 @@
-/* What the machine has. */
+/* What the machine has. Each system has a folder, posix/ or windows/, with the calls that differ. */
 #pragma once
 
 #include "wayberm/context.h"
 
+#include <stdio.h>
+
 /* The cores that this process may use. */
 int wbm_system_cores(void);
 wbm_simd wbm_system_best_simd(void);
+
+/* Opens a regular file to read. NULL with errno set after a failure: to EISDIR for anything but a regular file. */
+FILE *wbm_system_open_file(const char *path, uint64_t *size);

@@ -1,0 +1,38 @@
+# What is built. On its own the project builds everything; inside another, the libraries whose dependencies are there.
+
+include(CMakeDependentOption)
+
+# wayberm_can_build(VARIABLE MODULE...)
+function(wayberm_can_build variable)
+  if(NOT PROJECT_IS_TOP_LEVEL)
+    find_package(PkgConfig QUIET)
+    if(PKG_CONFIG_FOUND)
+      execute_process(COMMAND "${PKG_CONFIG_EXECUTABLE}" --exists ${ARGN} RESULT_VARIABLE missing)
+    endif()
+    if(NOT PKG_CONFIG_FOUND OR missing)
+      set(${variable} OFF PARENT_SCOPE)
+      return()
+    endif()
+  endif()
+  set(${variable} ON PARENT_SCOPE)
+endfunction()
+
+wayberm_can_build(can_io stb jansson expat zlib)
+wayberm_can_build(can_lua lua5.4)
+wayberm_can_build(can_render cglm egl stb)
+find_program(WAYBERM_GLAD glad DOC "The generator of glad 2")
+if(NOT WAYBERM_GLAD AND NOT PROJECT_IS_TOP_LEVEL)
+  set(can_render OFF)
+endif()
+
+option(WAYBERM_IO "Build wayberm::io" ${can_io})
+option(WAYBERM_RENDER "Build wayberm::render" ${can_render})
+cmake_dependent_option(WAYBERM_LUA "Build wayberm::lua" ${can_lua} WAYBERM_IO OFF)
+cmake_dependent_option(WAYBERM_PLAYER "Build the wayberm command" ${PROJECT_IS_TOP_LEVEL} "WAYBERM_LUA;WAYBERM_RENDER" OFF)
+option(WAYBERM_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(WAYBERM_INSTALL "Build the shared libraries too, and the rules that install and package" ${PROJECT_IS_TOP_LEVEL})
+option(WAYBERM_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES AND NOT CMAKE_C_FLAGS MATCHES "-O")
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()

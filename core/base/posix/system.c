@@ -1,0 +1,40 @@
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): the C library's own switch, for sched_getaffinity */
+
+#include "base/system.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+double wbm_clock_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+int wbm_system_cores(void) {
+#ifdef __linux__
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
+#endif
+    const long cores = sysconf(_SC_NPROCESSORS_ONLN);
+    return cores > 0 ? (int)cores : 1;
+}
+
+FILE *wbm_system_open_file(const char *path, uint64_t *size) {
+    /* Without O_NONBLOCK, opening a pipe would wait for its writer. */
+    const int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0) return NULL;
+    struct stat facts = {0};
+    const bool is_regular = fstat(descriptor, &facts) == 0 && S_ISREG(facts.st_mode);
+    FILE *file = is_regular ? fdopen(descriptor, "rb") : NULL;
+    if (!file) {
+        close(descriptor);
+        errno = is_regular ? ENOMEM : EISDIR;
+    }
+    *size = (uint64_t)facts.st_size;
+    return file;
+}
