@@ -47,6 +47,11 @@ typedef enum wbm_pattern {
     WBM_PATTERN_COBBLES,
     WBM_PATTERN_WOOD,
     WBM_PATTERN_FOLIAGE,
+    WBM_PATTERN_BRICK,
+    WBM_PATTERN_TILES,   /**< Of a roof. */
+    WBM_PATTERN_WINDOW,  /**< A framed pane to each `tile`. After dusk some show `emissive`. */
+    WBM_PATTERN_LEAVES,  /**< A leafy twig to each `tile`, cut out. */
+    WBM_PATTERN_NEEDLES, /**< Likewise the bough of a conifer, which grows along u. */
     WBM_PATTERN_COUNT,
 } wbm_pattern;
 
