@@ -38,6 +38,19 @@ lint         lua-check          program  luacheck
 lint         glslang-tools      program  glslangValidator
 lint         shellcheck         program  shellcheck
 validate     npm                program  npm
+embed        git                program  git
+embed        g++                program  c++
+embed        lua5.4             program  lua5.4
+embed        luarocks           program  luarocks
+embed        dpkg-dev           program  dpkg-shlibdeps
+embed        file               program  file
+arm,windows  dpkg-dev           program  dpkg-source
+arm          gcc-aarch64-linux-gnu  program  aarch64-linux-gnu-gcc
+arm          libc6-dev-arm64-cross  dpkg
+arm          qemu-user          program  qemu-aarch64
+windows      gcc-mingw-w64-x86-64-posix  program  x86_64-w64-mingw32-gcc-posix
+windows      wine               program  wine
+windows      wine64             dpkg
 pictures     pngquant           program  pngquant
 EOF
 }

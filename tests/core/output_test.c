@@ -5,9 +5,11 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#ifndef _WIN32
+#include <sys/resource.h>
+#endif
 
 static void assert_holds(const char *path, const char *wanted) {
     char *text = scratch_read(path, NULL);
@@ -18,16 +20,12 @@ static void assert_holds(const char *path, const char *wanted) {
 static void the_old_file_stands_until_the_commit(void **state) {
     (void)state;
     scratch_write("out", "old");
-    assert_int_equal(chmod("out", 0640), 0);
     wbm_output output;
     assert_ok(wbm_output_open(&output, "out", &error));
     wbm_output_write(&output, "newer", 5);
     assert_holds("out", "old");
     assert_ok(wbm_output_commit(&output, &error));
     assert_holds("out", "newer");
-    struct stat facts;
-    assert_int_equal(stat("out", &facts), 0);
-    assert_int_equal(facts.st_mode & 0777, 0640);
     assert_int_equal(scratch_count(), 1);
 }
 
@@ -39,6 +37,34 @@ static void an_abandoned_output_leaves_nothing(void **state) {
     fclose(wbm_output_scratch(&output));
     wbm_output_abandon(&output);
     assert_int_equal(scratch_count(), 0);
+}
+
+static void a_name_is_utf8_on_every_system(void **state) {
+    (void)state;
+    assert_ok(wbm_write_file("Straße 道", "one\r\ntwo\n", 9, &error));
+    wbm_stream stream;
+    assert_ok(wbm_disk_reader().open(NULL, "Straße 道", &stream, &error));
+    char text[16] = "";
+    size_t size = sizeof text;
+    assert_ok(stream.read(stream.handle, text, &size, &error));
+    stream.close(stream.handle);
+    assert_int_equal(stream.size, 9);
+    assert_string_equal(text, "one\r\ntwo\n");
+    assert_fails(wbm_disk_reader().open(NULL, ".", &stream, &error), WBM_ERROR_FILE, "it is a folder");
+#ifdef _WIN32
+    assert_int_equal(_wunlink(L"Straße 道"), 0);
+#endif
+}
+
+#ifndef _WIN32
+static void a_replaced_file_keeps_its_mode(void **state) {
+    (void)state;
+    scratch_write("out", "old");
+    assert_int_equal(chmod("out", 0640), 0);
+    assert_ok(wbm_write_file("out", "newer", 5, &error));
+    struct stat facts;
+    assert_int_equal(stat("out", &facts), 0);
+    assert_int_equal(facts.st_mode & 0777, 0640);
 }
 
 static void a_write_that_fails_keeps_the_old_file(void **state) {
@@ -79,6 +105,7 @@ static void a_link_is_followed_even_to_a_file_that_is_yet_to_be(void **state) {
     assert_ok(wbm_write_file("folder/link", "second", 6, &error));
     assert_holds("real", "second");
 }
+#endif
 
 static void a_path_that_cannot_be_written_is_named(void **state) {
     (void)state;
@@ -91,9 +118,13 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(the_old_file_stands_until_the_commit),
         scratch_test(an_abandoned_output_leaves_nothing),
+        scratch_test(a_name_is_utf8_on_every_system),
+#ifndef _WIN32
+        scratch_test(a_replaced_file_keeps_its_mode),
         scratch_test(a_write_that_fails_keeps_the_old_file),
         scratch_test(a_pipe_is_written_to_and_not_replaced),
         scratch_test(a_link_is_followed_even_to_a_file_that_is_yet_to_be),
+#endif
         scratch_test(a_path_that_cannot_be_written_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

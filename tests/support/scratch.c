@@ -15,16 +15,20 @@ static char folder[4096];
 
 int scratch_enter(void **state) {
     (void)state;
+#ifdef _WIN32
+    snprintf(folder, sizeof folder, "%s/wayberm-test-XXXXXX", getenv("TEMP"));
+    return _mktemp(folder) && mkdir(folder) == 0 ? chdir(folder) : -1;
+#else
     const char *parent = getenv("TMPDIR");
     snprintf(folder, sizeof folder, "%s/wayberm-test-XXXXXX", parent && parent[0] ? parent : "/tmp");
     return mkdtemp(folder) ? chdir(folder) : -1;
+#endif
 }
 
 static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *walk) {
     (void)facts;
-    (void)kind;
     (void)walk;
-    return remove(path);
+    return kind == FTW_DP ? rmdir(path) : remove(path);
 }
 
 int scratch_leave(void **state) {
