@@ -1,6 +1,7 @@
 #include "base/error.h"
 
 #include "base/memory.h"
+#include "base/system.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -32,7 +33,7 @@ void wbm_error_set(wbm_error *error, wbm_status status, const char *path, const 
     snprintf(made.path, sizeof made.path, "%s", path);
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(made.message, sizeof made.message, format, arguments);
+    wbm_system_format(made.message, sizeof made.message, format, arguments);
     va_end(arguments);
     *error = made;
 }

@@ -3,11 +3,16 @@
 
 #include "wayberm/context.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 
 /* The cores that this process may use. */
 int wbm_system_cores(void);
 wbm_simd wbm_system_best_simd(void);
+
+/* vsnprintf with a decimal point, whatever the host's locale. Windows has no locale for one thread, so keeps its own.
+ */
+int wbm_system_format(char *text, size_t size, const char *format, va_list arguments);
 
 /* Opens a regular file to read. NULL with errno set after a failure: to EISDIR for anything but a regular file. */
 FILE *wbm_system_open_file(const char *path, uint64_t *size);

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <locale.h>
 #include <sched.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -22,6 +23,15 @@ int wbm_system_cores(void) {
 #endif
     const long cores = sysconf(_SC_NPROCESSORS_ONLN);
     return cores > 0 ? (int)cores : 1;
+}
+
+__attribute__((format(printf, 3, 0))) int wbm_system_format(char *text, size_t size, const char *format,
+                                                            va_list arguments) {
+    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0), hosts = uselocale(plain);
+    const int length = vsnprintf(text, size, format, arguments);
+    uselocale(hosts);
+    if (plain) freelocale(plain);
+    return length;
 }
 
 FILE *wbm_system_open_file(const char *path, uint64_t *size) {

@@ -16,6 +16,10 @@ int wbm_system_cores(void) {
     return GetProcessAffinityMask(GetCurrentProcess(), &allowed, &all) && allowed ? __builtin_popcountll(allowed) : 1;
 }
 
+int wbm_system_format(char *text, size_t size, const char *format, va_list arguments) {
+    return vsnprintf(text, size, format, arguments);
+}
+
 FILE *wbm_system_open_file(const char *path, uint64_t *size) {
     wbm_wide_path wide;
     if (!wbm_widen(path, &wide)) return NULL;

@@ -3,12 +3,17 @@
 #define WAYBERM_WAYBERM_H
 
 #include "wayberm/base.h"
+#include "wayberm/changes.h"
 #include "wayberm/context.h"
+#include "wayberm/field.h"
 #include "wayberm/profile.h"
 #include "wayberm/query.h"
 #include "wayberm/registry.h"
 #include "wayberm/resources.h"
 #include "wayberm/road.h"
+#include "wayberm/scene.h"
+#include "wayberm/terrain.h"
+#include "wayberm/tiles.h"
 #include "wayberm/world.h"
 
 #endif

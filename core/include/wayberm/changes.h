@@ -1,0 +1,21 @@
+/* What differs between two snapshots, for a host that keeps the pieces in a renderer or a physics engine of its own. */
+#ifndef WAYBERM_CHANGES_H
+#define WAYBERM_CHANGES_H
+
+#include "wayberm/world.h"
+
+WBM_BEGIN_DECLS
+
+/** Either function may be NULL. A piece is borrowed from the snapshot that has it. */
+typedef struct wbm_piece_listener {
+    void (*added)(void *user, const wbm_piece *piece);
+    void (*removed)(void *user, const wbm_piece *piece);
+    void *user;
+} wbm_piece_listener;
+
+/** Tells of each piece that only `before` has, and then of each that only `after` has. Either may be NULL, for an
+ * empty world. Between snapshots of one world it skips what they share. Any thread. */
+void wbm_snapshot_visit_changes(const wbm_snapshot *before, const wbm_snapshot *after, wbm_piece_listener listener);
+
+WBM_END_DECLS
+#endif
