@@ -14,7 +14,7 @@ layout(std140, binding = 0) uniform Frame {
     vec3 zenith;      float clouds;
     vec3 horizon;     float haze;
     vec3 sun_glow;    float haze_height;
-    vec3 direct_light;
+    vec3 direct_light; float samples;    // To a pixel.
     vec3 sky_light;
     vec3 sun_x;       float shadow_size;
     vec3 sun_y;       float cascade_count;

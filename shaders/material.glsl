@@ -1,8 +1,8 @@
-// Materials as core/render/store.c packs them, and the surface that one makes at a place.
+// Materials as core/render/store_model.c packs them, and the surface that one makes at a place.
 #include "frame.glsl"
 
 // As in wbm_pattern.
-const uint ASPHALT = 1u, DIRT = 2u, CONCRETE = 5u, GRAVEL = 6u, PAVING = 9u, WOOD = 11u, FOLIAGE = 12u;
+const uint ASPHALT = 1u, DIRT = 2u, CONCRETE = 5u, GRAVEL = 6u, PAVING = 9u, FOLIAGE = 12u, WINDOW = 15u;
 
 struct Surface {
     vec3 albedo, emissive;
@@ -21,13 +21,15 @@ struct Map {
 // Within 0.002 of sRGB's own curve.
 vec3 to_linear(vec3 c) { return c * (c * (c * 0.305306 + 0.682171) + 0.012523); }
 
-uint pattern_of(uvec4 material) { return material.y >> 24 & 15u; }
+uint pattern_of(uvec4 material) { return material.z & 31u; }
+// These count from 1, and 0 is none.
+uint color_layer_of(uvec4 material) { return material.z >> 10 & 2047u; }
+uint normal_layer_of(uvec4 material) { return material.z >> 21; }
 
 Surface plain_surface(uvec4 material) {
-    vec4 color = unpackUnorm4x8(material.x);
-    return Surface(to_linear(color.rgb), to_linear(unpackUnorm4x8(material.y).rgb), vec3(0.0), 0.0,
-                   float(material.z & 255u) / 255.0, float(material.y >> 28) / 15.0, color.a,
-                   float(pattern_of(material) == FOLIAGE));
+    vec4 color = unpackUnorm4x8(material.x), glow = unpackUnorm4x8(material.y);
+    return Surface(to_linear(color.rgb), to_linear(glow.rgb), vec3(0.0), 0.0, glow.a,
+                   float(material.z >> 5 & 31u) / 31.0, color.a, float(pattern_of(material) == FOLIAGE));
 }
 
 Surface mix_surfaces(Surface a, Surface b, float t) {
@@ -61,7 +63,7 @@ const float GRAIN = 1.0 / 4.0, BROAD = 5.0 / 256.0, VAST = 9.0 / 4096.0;
 // Brightness, warmth and two slopes, each from -1 to 1.
 vec4 read_pattern(uint pattern, Map map, float repeats_per_metre, uint layer) {
     vec4 detail = read_map(patterns, map, repeats_per_metre, float(2u * pattern + layer)) * 2.0 - 1.0;
-    return pattern == 0u ? vec4(0.0) : detail;
+    return pattern == 0u || pattern >= WINDOW ? vec4(0.0) : detail;
 }
 
 void add_detail(inout Surface surface, vec4 detail, Map map) {
@@ -73,7 +75,7 @@ void add_detail(inout Surface surface, vec4 detail, Map map) {
 #ifdef TEXTURED
 void add_textures(inout Surface surface, uvec4 material, Map map) {
     float repeats = uintBitsToFloat(material.w);
-    uint color_layer = material.z >> 8 & 4095u, normal_layer = material.z >> 20;
+    uint color_layer = color_layer_of(material), normal_layer = normal_layer_of(material);
     if (color_layer != 0u) {
         vec4 texel = read_map(color_maps, map, repeats, float(color_layer - 1u));
         surface.albedo *= texel.rgb;

@@ -2,21 +2,35 @@
 #define POINT in
 #include "debug.glsl"
 #include "mesh_point.glsl"
+#include "panes.glsl"
 #include "shading.glsl"
 
-#ifdef CUTOUT
-// Mipmaps average thin leaves away, so the threshold falls with each level.
-void cut_out() {
+#if defined(CUTOUT) || defined(TWIGS)
+// Reads the texture or the pattern that gives a card its outline, and keeps as many samples as that covers.
+vec4 cut_out() {
     vec2 place = point.uv * uintBitsToFloat(point.material.w);
-    float alpha = texture(color_maps, vec3(place, float((point.material.z >> 8 & 4095u) - 1u))).a;
-    if (alpha * (1.0 + 0.08 * textureQueryLod(color_maps, place).x) < 0.5) discard;
+#ifdef TWIGS
+    vec4 texel = texture(patterns, vec3(place, float(2u * pattern_of(point.material))), -0.5);
+#else
+    vec4 texel = texture(color_maps, vec3(place, float(color_layer_of(point.material) - 1u)));
+#endif
+    // Mipmaps average thin things away, so the threshold falls as a card shrinks on screen.
+    float threshold = mix(0.5, 0.3, saturate(8.0 * length(fwidth(place))));
+#if defined(FINE) && !defined(DEPTH)
+    int covered = int(saturate((texel.a - threshold) / max(fwidth(texel.a), 1e-3) + 0.5) * samples + 0.5);
+    gl_SampleMask[0] = (1 << covered) - 1;
+    if (covered == 0) discard;
+#else
+    if (texel.a < threshold) discard;
+#endif
+    return texel;
 }
 #endif
 
 #if defined(DEPTH)
 
 void main() {
-#ifdef CUTOUT
+#ifdef HAS_POINT
     cut_out();
 #endif
 }
@@ -29,6 +43,21 @@ void main() {
     vec3 normal = normalize(gl_FrontFacing ? point.normal : -point.normal);
     bool is_paint = (point.flags & KIND_BITS) == KIND_MARKING;
     shown = debug_color(normal, is_paint ? vec3(1.0) : 0.75 * rainbow(float(point.flags >> 24) / 255.0));
+}
+
+#elif defined(TWIGS)
+
+out vec4 shown;
+
+// The normal is the crown's, and so the same from either side. Each leaf tilts it, whichever way its card lies.
+void main() {
+    vec4 twig = cut_out() * 2.0 - 1.0;
+    Surface surface = plain_surface(point.material);
+    vec2 own = unpackUnorm4x8(point.flags).zw - 0.5;
+    surface.albedo *= (1.0 + twig.x + 0.55 * own.x) * (1.0 + (0.3 * twig.x + 0.7 * own.y) * vec3(0.6, 0.1, -0.35));
+    surface.slope = twig.yzy * vec3(1.0, 1.0, -0.6);
+    surface.leafy = 1.0;
+    shown = shade(surface, point.position, normalize(point.normal));
 }
 
 #else
@@ -48,7 +77,7 @@ Surface surface_of(uvec4 material, Map own, Map plan, bool lies_flat) {
     Surface surface = plain_surface(material);
     uint pattern = pattern_of(material);
     Map map = own;
-    if (lies_flat && (pattern < PAVING || pattern > WOOD)) map = plan;
+    if (lies_flat && (pattern < PAVING || pattern == FOLIAGE)) map = plan;
     vec4 detail = read_pattern(pattern, map, GRAIN, 0u);
 #ifdef FINE
     detail += read_pattern(pattern, map, BROAD, 1u);
@@ -72,7 +101,11 @@ void main() {
                         vec3(1.0, 0.0, 0.0), vec3(0.0, 0.0, 1.0));
     bool lies_flat = (point.flags & KIND_BITS) != KIND_MODEL && normal.y > 0.6;
 
+#ifdef PANES
+    Surface surface = pane_surface(point.material, own, point.position, normal, point.flags);
+#else
     Surface surface = surface_of(point.material, own, plan, lies_flat);
+#endif
 #ifdef BLEND
     surface = interlock(surface, surface_of(point.second_material, own, plan, lies_flat), point.amount);
 #endif

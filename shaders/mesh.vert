@@ -15,7 +15,7 @@ layout(location = 4) in uvec4 slots_amount_and_kind;
 layout(location = 5) in mat3 axes;
 layout(location = 8) in ivec3 whole;
 layout(location = 9) in vec4 rest_and_range;
-layout(location = 10) in uint first_material;
+layout(location = 10) in uvec2 first_material_and_seed;
 
 // A line thinner than a pixel would break into dashes that crawl, so it is drawn wider and fainter instead.
 float widen_paint(inout vec3 place) {
@@ -35,7 +35,8 @@ void main() {
     float size = saturate(8.0 - 8.0 * length(origin - eye_rest) / (rest_and_range.w * scatter_range));
     precise vec3 place = (origin + axes * position * size) - eye_rest;
 
-#if !defined(DEPTH) || defined(CUTOUT)
+    uint first_material = first_material_and_seed.x;
+#ifdef HAS_POINT
     point.uv = uv;
     point.material = texelFetch(materials, int(first_material + slots_amount_and_kind.x));
 #endif
@@ -53,9 +54,7 @@ void main() {
     point.amount = float(slots_amount_and_kind.z) / 65535.0;
 #endif
     point.position = place;
-    // A copy that moves keeps its looks: only scatter, which has a range, varies by where it stands.
-    uint seed = rest_and_range.w < 1e30 ? uint(whole.x * 7919 + whole.z) : first_material;
-    point.flags = slots_amount_and_kind.w | hash(seed) & ~KIND_BITS;
+    point.flags = slots_amount_and_kind.w | hash(first_material_and_seed.y) & ~KIND_BITS;
 #endif
     gl_Position = lens * vec4(place, 1.0);
 }

@@ -1,5 +1,6 @@
 // What mesh.vert hands to mesh.frag. The includer defines POINT as `out` or `in`.
-#if !defined(DEPTH) || defined(CUTOUT)
+#if !defined(DEPTH) || defined(CUTOUT) || defined(TWIGS)
+#define HAS_POINT
 POINT Point {
     vec2 uv;
     flat uvec4 material;

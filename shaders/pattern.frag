@@ -127,6 +127,54 @@ vec3 grain(vec2 p) {
                 0.12 * boughs + 0.04 * dot(leaf.from_middle, leaf.random));
 }
 vec3 broad(vec2 p) { return octaves(p, 32.0, 0.8, 3) * vec3(0.3, 0.15, 0.2); }
+
+#elif NUMBER == 13 // Brick, with pale mortar.
+vec3 grain(vec2 p) {
+    Stone brick = brick_at(p, vec2(16.0, 48.0), 1);
+    float mortar = smoothstep(0.13, 0.04, brick.from_edge);
+    vec2 fired = brick.random * vec2(0.28, 0.14) + vec2(0.1 * octaves(p, 32.0, 0.9, 2) - 0.1, 0.1);
+    return vec3(mix(fired, vec2(0.6, -0.8), mortar), -0.002 * mortar);
+}
+vec3 broad(vec2 p) { return stains(p, 0.22); }
+
+#elif NUMBER == 14 // Roof tiles: rounded, and each row lies on the one below it.
+vec3 grain(vec2 p) {
+    Stone tile = brick_at(p, vec2(16.0, 12.0), 1);
+    float shade = smoothstep(-0.2, -0.5, tile.from_middle.y), across = tile.from_middle.x * tile.from_middle.x;
+    return vec3(0.2 * tile.random.x - 0.6 * shade - 0.9 * across + 0.18, 0.12 * tile.random.y, -0.05 * across);
+}
+vec3 broad(vec2 p) { return stains(p, 0.3); }
+
+// The rest fill one card, and give brightness, two tilts and coverage.
+#elif NUMBER == 16 // Leaves: three layers, each leaf pointing away from the middle.
+vec4 twig(vec2 p) {
+    const float COUNT = 15.0;
+    vec4 top = vec4(0.0);
+    for (int i = 0; i < 27 + stay_a_loop; i++) {
+        int layer = i / 9;
+        vec2 cell = floor(p * COUNT) + vec2(i % 3 - 1, i / 3 % 3 - 1);
+        vec4 random = random_at(ivec3(cell, layer));
+        vec2 middle = (cell + random.xy) / COUNT - 0.5, offset = (p - 0.5 - middle) * COUNT;
+        float turn = atan(middle.y, middle.x), lobes = 0.37 + 0.06 * sin(5.0 * turn + 2.0 * float(layer));
+        turn += 2.4 * random.z - 1.2;
+        float along = dot(offset, vec2(cos(turn), sin(turn))), aside = dot(offset, vec2(-sin(turn), cos(turn)));
+        bool grows = length(middle) < lobes && random.w < 0.8;
+        if (grows && abs(aside) < 0.36 - 0.8 * along * along) {
+            top = vec4(0.3 * float(layer) - 0.5 + 0.45 * random.w + 0.25 * aside, random.yx * 1.4 - 0.7, 1.0);
+        }
+    }
+    return top;
+}
+
+#elif NUMBER == 17 // Needles: shoots that slant forward from a stem, paler at their tips, within a kite.
+vec4 twig(vec2 p) {
+    float aside = abs(p.y - 0.5) * 2.0, root = (p.x - 0.3 * aside) * 13.0;
+    vec4 random = random_at(ivec3(floor(root), p.y > 0.5, 0));
+    float out_by = aside / (min(p.x / 0.6, (1.0 - p.x) / 0.4) * (0.75 + 0.25 * random.x) + 1e-4);
+    float off = abs(fract(root) - 0.5), needles = abs(fract(aside * 16.0 - off * 3.0) - 0.5);
+    bool covered = off < (0.3 + 0.45 * needles) * sqrt(max(1.0 - out_by * out_by * out_by, 0.0)) * 1.15;
+    return covered ? vec4(0.8 * p.x + 0.35 * out_by + 0.25 * random.y - 0.5 * off - 0.6, random.zw * 0.8 - 0.4, 1.0) : vec4(0.0);
+}
 #endif
 
 #if NUMBER == 0
@@ -143,19 +191,22 @@ void main() {
     broad_texel = vec4(channels[4], channels[5], channels[6], channels[7]);
 }
 
-#else
-
-vec4 encode(vec3 here, vec2 next, float metres) { return vec4(here.xy, (next - here.z) * TEXELS / metres) * 0.5 + 0.5; }
+#elif NUMBER >= 16
 
 void main() {
-    vec3 grains[3], broads[3];
-    for (int i = 0; i < 3 + stay_a_loop; i++) {
-        vec2 p = (gl_FragCoord.xy + vec2(i == 1, i == 2)) / TEXELS;
-        grains[i] = grain(p);
-        broads[i] = broad(p);
-    }
-    grain_texel = encode(grains[0], vec2(grains[1].z, grains[2].z), GRAIN_METRES);
-    broad_texel = encode(broads[0], vec2(broads[1].z, broads[2].z), BROAD_METRES);
+    vec4 texel = twig(gl_FragCoord.xy / TEXELS);
+    grain_texel = broad_texel = vec4(texel.xyz * 0.5 + 0.5, texel.w);
+}
+
+#else
+
+vec4 encode(vec3 here, float metres) {
+    return vec4(here.xy, vec2(dFdxFine(here.z), dFdyFine(here.z)) * TEXELS / metres) * 0.5 + 0.5;
+}
+
+void main() {
+    grain_texel = encode(grain(gl_FragCoord.xy / TEXELS), GRAIN_METRES);
+    broad_texel = encode(broad(gl_FragCoord.xy / TEXELS), BROAD_METRES);
 }
 
 #endif

@@ -1,9 +1,3 @@
-if(NOT WAYBERM_RENDER)
-  return()
-endif()
-
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(RENDER_NEEDS REQUIRED IMPORTED_TARGET GLOBAL cglm egl stb)
 find_program(WAYBERM_GLAD glad REQUIRED DOC "The generator of glad 2")
 find_file(WAYBERM_FONT DejaVuSansMono.ttf REQUIRED DOC "The overlay's font: TrueType, with a fixed pitch"
           PATHS /usr/share/fonts /usr/local/share/fonts
@@ -41,4 +35,5 @@ wayberm_see_inside(wayberm_render)
 target_include_directories(wayberm_render SYSTEM PRIVATE "${made}/glad/include")
 target_compile_definitions(wayberm_render PRIVATE gladLoadGLContext=wbm_gl_load gladLoadGLContextUserPtr=wbm_gl_load_with
                                                   CGLM_ALL_UNALIGNED EGL_NO_X11)
-target_link_libraries(wayberm_render PUBLIC wayberm::core PRIVATE PkgConfig::RENDER_NEEDS)
+target_link_libraries(wayberm_render PUBLIC wayberm::core)
+wayberm_use(wayberm_render PRIVATE cglm egl stb)

@@ -33,8 +33,8 @@ void wbm_batches_add_flock(wbm_gpu *gpu, wbm_batches *batches, unsigned passes, 
             wbm_batches_add(gpu, batches, WBM_PASS_CAMERA, pipeline, command);
         }
         const unsigned style = run->pipeline & WBM_PIPELINE_STYLE;
-        if (style > WBM_PIPELINE_CUTOUT) continue;
-        const unsigned caster = style == WBM_PIPELINE_CUTOUT ? style | WBM_PIPELINE_TEXTURED : style;
+        if (style >= WBM_PIPELINE_MARKING) continue;
+        const unsigned caster = style == WBM_PIPELINE_PANES ? WBM_PIPELINE_OPAQUE : style;
         for (unsigned left = passes & ~WBM_PASS_BIT(WBM_PASS_CAMERA); left; left &= left - 1) {
             wbm_batches_add(gpu, batches, (wbm_pass)__builtin_ctz(left), caster, command);
         }

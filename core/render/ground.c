@@ -34,7 +34,7 @@ static void take_palette(wbm_renderer *renderer) {
     ground->is_textured = false;
     for (size_t i = 0; i < ground->palette.material_count; i++) {
         ground->materials[i] = wbm_store_material(&renderer->store, ground->palette.materials[i]);
-        ground->is_textured |= ground->materials[i].roughness_and_layers > UINT8_MAX;
+        ground->is_textured |= ground->materials[i].pattern_metal_and_layers >> WBM_LAYERS_SHIFT != 0;
     }
 }
 
@@ -129,10 +129,12 @@ static void gather_tile(wbm_renderer *renderer, const wbm_view_tile *tile, unsig
 
 static void upload_scatter(wbm_renderer *renderer, const wbm_tile_data *data, wbm_stored_tile *stored, uint64_t key) {
     wbm_store *store = &renderer->store;
+    wbm_flocks_clear(store, &stored->scatter);
     for (size_t i = 0; i < data->copy_count; i++) {
         const wbm_scatter_model *kind = &renderer->ground.palette.models[data->copies[i].slot];
         const wbm_transform transform = wbm_tile_copy_transform(data, &data->copies[i]);
-        wbm_store_add_copy(store, wbm_store_model(store, kind->model), &transform, kind->range);
+        wbm_flocks_add(store, &stored->scatter,
+                       &(wbm_copy){wbm_store_model(store, kind->model), &transform, kind->range});
     }
     stored->scatter_key = wbm_flocks_upload(store, &stored->scatter) ? key : 0;
 }

@@ -10,14 +10,15 @@ typedef struct wbm_preset {
     double view_range, terrain_detail;
     float scatter_range; /* A share of each kind's own. */
     float least_reach;   /* Pixels: smaller copies are left out. */
+    float coarseness;    /* Pixels: a model may lose details up to this size. */
     bool fine;           /* Whole tiles that cast shadows, and the shaders' FINE. */
     bool occlusion;
 } wbm_preset;
 
 static inline wbm_preset wbm_preset_of(wbm_quality quality) {
     switch (quality) {
-    case WBM_QUALITY_LIGHT: return (wbm_preset){0, 1, 1024, 90, 16000, 2.25, 0.35f, 3, false, false};
-    case WBM_QUALITY_MEDIUM: return (wbm_preset){0, 3, 2048, 900, 16000, 2.5, 0.7f, 1.5f, true, false};
-    default: return (wbm_preset){4, 4, 2048, 3000, 32000, 3, 1, 0.75f, true, true};
+    case WBM_QUALITY_LIGHT: return (wbm_preset){0, 1, 1024, 90, 16000, 2.25, 0.35f, 3, 5, false, false};
+    case WBM_QUALITY_MEDIUM: return (wbm_preset){0, 3, 2048, 900, 16000, 2.5, 0.7f, 1.5f, 2, true, false};
+    default: return (wbm_preset){4, 4, 2048, 3000, 32000, 3, 1, 0.75f, 1.2f, true, true};
     }
 }

@@ -62,6 +62,19 @@ typedef struct wbm_waters {
     GLuint vertex_array;
 } wbm_waters;
 
+/* An instance of the frame in hand. */
+typedef struct wbm_shown_object {
+    const wbm_instance *instance;
+    wbm_drawable *drawable;
+    wbm_box box;
+    float distance;
+} wbm_shown_object;
+
+typedef struct wbm_objects {
+    WBM_ARRAY(wbm_shown_object) list;
+    wbm_flocks flocks; /* A group is a set of passes, and above those bits a level of detail. */
+} wbm_objects;
+
 struct wbm_renderer {
     wbm_gpu gpu;
     wbm_store store;
@@ -79,7 +92,7 @@ struct wbm_renderer {
     wbm_ground ground;
     wbm_roads roads;
     wbm_waters waters;
-    wbm_flocks objects;
+    wbm_objects objects;
     wbm_overlay overlay;
 
     wbm_feed uniforms;
@@ -101,13 +114,24 @@ float wbm_roads_survey(wbm_renderer *renderer);
 void wbm_roads_gather(wbm_renderer *renderer);
 void wbm_roads_free(wbm_renderer *renderer);
 
+/* objects.c. The survey gives the distance to the nearest in sight. */
+float wbm_objects_survey(wbm_renderer *renderer);
+void wbm_objects_gather(wbm_renderer *renderer);
+void wbm_objects_free(wbm_renderer *renderer);
+
 /* water.c */
 void wbm_waters_gather(wbm_renderer *renderer);
 void wbm_waters_draw(wbm_renderer *renderer);
 void wbm_waters_free(wbm_renderer *renderer);
 
-/* gather.c. Flocks that are `distance` away go to those of `passes` in which they are large enough to matter. */
+/* gather.c */
 void wbm_gather_frame(wbm_renderer *renderer);
+/* For a copy of some reach at some distance: the passes in which it is large enough to matter, and how many steps
+ * coarser than the drawable it may be. */
+unsigned wbm_passes_for(const wbm_renderer *renderer, float reach, float distance);
+unsigned wbm_level_for(const wbm_renderer *renderer, const wbm_drawable *drawable, float reach, float distance);
+void wbm_gather_level(wbm_renderer *renderer, const wbm_flock *flock, unsigned passes, unsigned level);
+/* All three, within the flock's range. */
 void wbm_gather_flock(wbm_renderer *renderer, const wbm_flock *flock, unsigned passes, float distance);
 void wbm_gather_light(wbm_renderer *renderer, const wbm_light *light);
 

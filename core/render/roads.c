@@ -61,16 +61,19 @@ static bool upload_piece(wbm_renderer *renderer, wbm_shown_piece *shown) {
         renderer->gpu.stats.complete = false;
         return false;
     }
+    wbm_flocks_clear(store, &shown->flocks);
     if (piece->mesh.id) {
         if (!shown->drawable) {
             shown->drawable = wbm_drawable_create(store, piece->mesh, piece->materials, piece->material_count);
         }
         const wbm_vec3 origin = wbm_mesh_get(renderer->gpu.registry, piece->mesh)->origin;
-        wbm_store_add_copy(store, shown->drawable, &(wbm_transform){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, origin}, INFINITY);
+        const wbm_transform moved = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, origin};
+        wbm_flocks_add(store, &shown->flocks, &(wbm_copy){shown->drawable, &moved, .seed = (uint32_t)piece->serial});
     }
     for (size_t i = 0; i < piece->instance_count; i++) {
         const wbm_instance *instance = &piece->instances[i];
-        wbm_store_add_copy(store, wbm_store_model(store, instance->model), &instance->transform, INFINITY);
+        wbm_flocks_add(store, &shown->flocks,
+                       &(wbm_copy){wbm_store_model(store, instance->model), &instance->transform});
     }
     shown->is_uploaded = wbm_flocks_upload(store, &shown->flocks);
     return shown->is_uploaded;
@@ -125,7 +128,7 @@ void wbm_roads_gather(wbm_renderer *renderer) {
             if (flock->drawable == shown->drawable) {
                 wbm_batches_add_flock(&renderer->gpu, &renderer->batches, passes, flock);
             } else {
-                wbm_gather_flock(renderer, flock, passes & ~WBM_PASS_BIT(WBM_PASS_ROOFS), shown->distance);
+                wbm_gather_flock(renderer, flock, passes, shown->distance);
             }
         }
     }

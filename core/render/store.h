@@ -1,6 +1,7 @@
 /* The GPU's copies of the registry's resources. Each is uploaded when it is first drawn, and freed by the sweep. */
 #pragma once
 
+#include "base/vector.h"
 #include "render/heap.h"
 #include "render/patterns.h"
 #include "render/textures.h"
@@ -22,14 +23,16 @@ typedef struct wbm_gpu_instance {
     int32_t whole[3];
     float rest[3];
     float range; /* It shrinks away as it nears this distance. */
-    uint32_t first_material;
+    uint32_t first_material, seed;
 } wbm_gpu_instance;
 
 /* As shaders/material.glsl unpacks it. */
 typedef struct wbm_gpu_material {
-    uint32_t color_and_opacity, glow_pattern_and_metal, roughness_and_layers;
+    uint32_t color_and_opacity, glow_and_roughness, pattern_metal_and_layers;
     float repeats_per_metre;
 } wbm_gpu_material;
+
+enum { WBM_LAYERS_SHIFT = 10 };
 
 /* How a run of triangles is drawn: one style, one way of facing, and any of the flags. Passes draw in this order. */
 typedef enum wbm_pipeline {
@@ -38,11 +41,13 @@ typedef enum wbm_pipeline {
     WBM_PIPELINE_REFLECTED = 4,
     WBM_PIPELINE_TWO_SIDED = 8,
     WBM_PIPELINE_OPAQUE = 0,
-    WBM_PIPELINE_CUTOUT = 16,
-    WBM_PIPELINE_MARKING = 32,
-    WBM_PIPELINE_TRANSLUCENT = 48,
-    WBM_PIPELINE_STYLE = 48,
-    WBM_PIPELINE_COUNT = 64,
+    WBM_PIPELINE_PANES = 16,
+    WBM_PIPELINE_CUTOUT = 32, /* By a texture. */
+    WBM_PIPELINE_TWIGS = 48,  /* Cut out by a pattern. */
+    WBM_PIPELINE_MARKING = 64,
+    WBM_PIPELINE_TRANSLUCENT = 80,
+    WBM_PIPELINE_COUNT = 96,
+    WBM_PIPELINE_STYLE = 112,
 } wbm_pipeline;
 
 typedef struct wbm_stored_mesh {
@@ -59,9 +64,13 @@ typedef struct wbm_run {
 
 /* A mesh with a list of materials: a model, or a piece of road. */
 typedef struct wbm_drawable {
-    const wbm_stored_mesh *mesh;
+    wbm_stored_mesh *mesh;
     wbm_range materials;
-    float reach; /* From a model's origin to its furthest corner. */
+    const wbm_model_data *model;  /* This and the next are a model's alone. */
+    float reach;                  /* From its origin to its furthest corner. */
+    struct wbm_drawable *coarser; /* Which has only runs and a mesh, of its own, and `cells`. */
+    float cells;                  /* How many of its smallest details make up the reach. */
+    uint32_t latest_flock;        /* Counting from 1, in the list that was last added to. */
     size_t run_count;
     wbm_run runs[];
 } wbm_drawable;
@@ -71,7 +80,9 @@ typedef struct wbm_flock {
     const wbm_drawable *drawable;
     wbm_range instances;
     float reach, range; /* Of the largest copy. */
+    unsigned group;
     bool reflected;
+    uint32_t earlier; /* The drawable's flock before this one, counting from 1. */
 } wbm_flock;
 
 typedef struct wbm_flocks {
@@ -90,14 +101,14 @@ typedef struct wbm_stored_tile {
 } wbm_stored_tile;
 
 typedef struct wbm_stored {
+    uint64_t id;
     wbm_resource_type type;
     void *copy;
 } wbm_stored;
 
 /* A copy that waits to be sorted into a flock. */
 typedef struct wbm_pending_copy {
-    const wbm_drawable *drawable;
-    uint64_t order;
+    uint32_t flock;
     wbm_gpu_instance instance;
 } wbm_pending_copy;
 
@@ -121,20 +132,36 @@ void wbm_store_close(wbm_store *store);
 wbm_stored *wbm_store_entry(wbm_store *store, uint64_t id, wbm_resource_type type);
 
 /* The caller holds a count on each resource that it names. */
-const wbm_stored_mesh *wbm_store_mesh(wbm_store *store, wbm_mesh mesh);
-const wbm_drawable *wbm_store_model(wbm_store *store, wbm_model model);
+wbm_stored_mesh *wbm_store_mesh(wbm_store *store, wbm_mesh mesh);
 wbm_stored_tile *wbm_store_tile(wbm_store *store, wbm_tile tile);
 wbm_gpu_material wbm_store_material(wbm_store *store, wbm_material material);
 bool wbm_store_whole_tile(wbm_store *store);
 
+/* This one needs no count, and is NULL for a stale model too. */
+wbm_drawable *wbm_store_model(wbm_store *store, wbm_model model);
+
 wbm_drawable *wbm_drawable_create(wbm_store *store, wbm_mesh mesh, const wbm_material *materials, size_t count);
 void wbm_drawable_destroy(wbm_store *store, wbm_drawable *drawable);
 
-/* Adds a copy to those that the next wbm_flocks_upload takes. `range` may be infinite. */
-void wbm_store_add_copy(wbm_store *store, const wbm_drawable *drawable, const wbm_transform *transform, double range);
-/* Replaces what `flocks` held, reusing its room where that is enough. */
+static inline float wbm_reach_of(const wbm_drawable *drawable, const wbm_transform *transform) {
+    const double x = wbm_dot(transform->x, transform->x), y = wbm_dot(transform->y, transform->y);
+    return drawable->reach * sqrtf((float)wbm_max(wbm_max(x, y), wbm_dot(transform->z, transform->z)));
+}
+
+typedef struct wbm_copy {
+    wbm_drawable *drawable; /* May be NULL, and then nothing is added. */
+    const wbm_transform *transform;
+    double range;   /* Default: endless. */
+    unsigned group; /* Only copies of one group share a flock. */
+    uint32_t seed;  /* What its tint and its lit windows depend on. Default: its place. */
+} wbm_copy;
+
+/* One set of flocks at a time is cleared, added to, and uploaded, into its old room where that is enough. */
+void wbm_flocks_clear(wbm_store *store, wbm_flocks *flocks);
+void wbm_flocks_add(wbm_store *store, wbm_flocks *flocks, const wbm_copy *copy);
 bool wbm_flocks_upload(wbm_store *store, wbm_flocks *flocks);
 void wbm_flocks_free(wbm_store *store, wbm_flocks *flocks);
 
+wbm_stored_mesh *wbm_stored_mesh_create(wbm_store *store, const wbm_mesh_data *mesh);
 void wbm_stored_mesh_destroy(wbm_store *store, wbm_stored_mesh *mesh);
 void wbm_stored_tile_destroy(wbm_store *store, wbm_stored_tile *tile);

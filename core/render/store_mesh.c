@@ -97,7 +97,7 @@ static wbm_status pack_mesh(void *user, wbm_error *error) {
     return WBM_OK;
 }
 
-static wbm_stored_mesh *upload_mesh(wbm_store *store, const wbm_mesh_data *mesh) {
+wbm_stored_mesh *wbm_stored_mesh_create(wbm_store *store, const wbm_mesh_data *mesh) {
     wbm_gpu *gpu = store->gpu;
     wbm_stored_mesh *made = wbm_alloc_zeroed(gpu->allocator, 1, sizeof *made + mesh->part_count * sizeof *mesh->parts);
     if (!wbm_gpu_require(gpu, made)) return NULL;
@@ -116,9 +116,9 @@ static wbm_stored_mesh *upload_mesh(wbm_store *store, const wbm_mesh_data *mesh)
     return made;
 }
 
-const wbm_stored_mesh *wbm_store_mesh(wbm_store *store, wbm_mesh mesh) {
+wbm_stored_mesh *wbm_store_mesh(wbm_store *store, wbm_mesh mesh) {
     wbm_stored *entry = wbm_store_entry(store, mesh.id, WBM_RESOURCE_MESH);
-    if (entry && !entry->copy) entry->copy = upload_mesh(store, wbm_mesh_get(store->gpu->registry, mesh));
+    if (entry && !entry->copy) entry->copy = wbm_stored_mesh_create(store, wbm_mesh_get(store->gpu->registry, mesh));
     return entry ? entry->copy : NULL;
 }
 

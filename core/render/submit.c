@@ -23,7 +23,7 @@ static void bind_meshes(wbm_renderer *renderer) {
         {3, GL_FLOAT, WBM_AS_FLOAT, offsetof(wbm_gpu_instance, axes[2]), true},
         {3, GL_INT, WBM_AS_INTEGER, offsetof(wbm_gpu_instance, whole), true},
         {4, GL_FLOAT, WBM_AS_FLOAT, offsetof(wbm_gpu_instance, rest), true},
-        {1, GL_UNSIGNED_INT, WBM_AS_INTEGER, offsetof(wbm_gpu_instance, first_material), true},
+        {2, GL_UNSIGNED_INT, WBM_AS_INTEGER, offsetof(wbm_gpu_instance, first_material), true},
     };
     wbm_gpu *gpu = &renderer->gpu;
     wbm_store *store = &renderer->store;
@@ -59,6 +59,8 @@ static unsigned features_of_pipeline(unsigned pipeline) {
     const unsigned style = pipeline & WBM_PIPELINE_STYLE;
     return (pipeline & WBM_PIPELINE_TEXTURED ? WBM_FEATURE_TEXTURED : 0) |
            (pipeline & WBM_PIPELINE_BLEND ? WBM_FEATURE_BLEND : 0) |
+           (style == WBM_PIPELINE_PANES ? WBM_FEATURE_PANES : 0) |
+           (style == WBM_PIPELINE_TWIGS ? WBM_FEATURE_TWIGS : 0) |
            (style == WBM_PIPELINE_CUTOUT ? WBM_FEATURE_CUTOUT : 0) |
            (style == WBM_PIPELINE_MARKING ? WBM_FEATURE_MARKING : 0) |
            (style == WBM_PIPELINE_TRANSLUCENT ? WBM_FEATURE_TRANSLUCENT : 0);

@@ -52,6 +52,7 @@ static void add_parallel_lens(wbm_viewpoint *view, wbm_pass pass, const wbm_tran
         lens->centre[i] = (float)(floor((eye + wbm_dot(middle, directions[i])) / texel) * texel - eye);
     }
     lens->radius = (float)radius;
+    lens->texel = (float)texel;
     const float across = (float)(1 / radius), along = (float)(0.5 / depth);
     mat4 projection = {{across},
                        {0, across},

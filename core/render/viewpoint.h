@@ -28,8 +28,8 @@ typedef enum wbm_pass {
 typedef struct wbm_lens {
     mat4 matrix;
     vec4 planes[WBM_LENS_PLANES];
-    vec3 centre; /* This and the next are of a parallel lens, along its own axes. */
-    float radius;
+    vec3 centre; /* This and the rest are of a parallel lens, along its own axes. */
+    float radius, texel;
 } wbm_lens;
 
 typedef struct wbm_viewpoint {

@@ -1,0 +1,164 @@
+/* Materials, and the meshes that are drawn with them: pieces of road, and models with their coarser selves. */
+#include "render/store.h"
+
+#include "base/vector.h"
+#include "render/coarsen.h"
+
+#include <float.h>
+
+/* A coarser mesh is kept if it has at most this share of the triangles of the one before. */
+#define WORTHWHILE 0.7
+
+/* `cells` fit in the model's reach, and it serves while one of them is no larger than a preset's `coarseness`. */
+static const struct {
+    float cells;
+    uint32_t thinning;
+} coarse_levels[] = {{64, 1}, {22, 3}, {8, 10}};
+
+static uint32_t quantise(double share, uint32_t top) { return (uint32_t)(share * top + 0.5); }
+
+static uint32_t pack_color(wbm_color color) {
+    return quantise(color.r, 255) | quantise(color.g, 255) << 8 | quantise(color.b, 255) << 16;
+}
+
+wbm_gpu_material wbm_store_material(wbm_store *store, wbm_material material) {
+    const wbm_material_data *data = wbm_material_get(store->gpu->registry, material);
+    /* Panes are worked out as they are drawn. */
+    if (data->pattern != WBM_PATTERN_WINDOW) store->patterns.wanted |= 1u << data->pattern;
+    const uint32_t color_layer = wbm_textures_layer(store->gpu, &store->textures, data->texture, true);
+    const uint32_t normal_layer = wbm_textures_layer(store->gpu, &store->textures, data->normal_map, false);
+    return (wbm_gpu_material){
+        pack_color(data->color) | quantise(data->opacity, 255) << 24,
+        pack_color(data->emissive) | quantise(data->roughness, 255) << 24,
+        (uint32_t)data->pattern | quantise(data->metallic, 31) << 5 | color_layer << WBM_LAYERS_SHIFT |
+            normal_layer << 21,
+        (float)wbm_min(1 / data->tile, FLT_MAX),
+    };
+}
+
+static unsigned style_of(const wbm_registry *registry, const wbm_material_data *material) {
+    const wbm_texture_data *texture = wbm_texture_get(registry, material->texture);
+    if (material->pattern >= WBM_PATTERN_LEAVES) return WBM_PIPELINE_TWIGS;
+    if (material->pattern == WBM_PATTERN_WINDOW) return WBM_PIPELINE_PANES;
+    if (material->opacity < 1) return WBM_PIPELINE_TRANSLUCENT;
+    return texture && texture->has_alpha ? WBM_PIPELINE_CUTOUT : WBM_PIPELINE_OPAQUE;
+}
+
+static bool is_cut_out(unsigned style) { return style == WBM_PIPELINE_TWIGS || style == WBM_PIPELINE_CUTOUT; }
+
+static unsigned pipeline_of(const wbm_registry *registry, const wbm_mesh_part *part, const wbm_material *materials) {
+    const wbm_material_data *first = wbm_material_get(registry, materials[part->slot]);
+    const wbm_material_data *second = wbm_material_get(registry, materials[part->blend_slot]);
+    const bool textured = first->texture.id || first->normal_map.id || second->texture.id || second->normal_map.id;
+    const unsigned maps = textured ? WBM_PIPELINE_TEXTURED : 0, style = style_of(registry, first);
+    if (part->kind == WBM_KIND_MARKING) return maps | WBM_PIPELINE_MARKING;
+    const unsigned sides = part->kind == WBM_KIND_SHEET || is_cut_out(style) ? WBM_PIPELINE_TWO_SIDED : 0;
+    if (style == WBM_PIPELINE_TWIGS || style == WBM_PIPELINE_PANES) return style | sides;
+    return style | sides | maps | (first != second ? WBM_PIPELINE_BLEND : 0);
+}
+
+static bool upload_materials(wbm_store *store, const wbm_material *materials, size_t count, wbm_range *range) {
+    wbm_gpu *gpu = store->gpu;
+    wbm_gpu_material *packed = wbm_alloc(gpu->allocator, count, sizeof *packed);
+    if (!wbm_gpu_require(gpu, packed)) return false;
+    for (size_t i = 0; i < count; i++) packed[i] = wbm_store_material(store, materials[i]);
+    /* After a failure a material may have lost its texture, and must not be kept so. */
+    const bool uploaded = gpu->failure.status == WBM_OK && wbm_heap_take(gpu, &store->materials, packed, count, range);
+    wbm_free(gpu->allocator, packed);
+    return uploaded;
+}
+
+static wbm_drawable *list_runs(wbm_gpu *gpu, wbm_stored_mesh *mesh, const wbm_material *materials) {
+    wbm_drawable *made = wbm_alloc_zeroed(gpu->allocator, 1, sizeof *made + mesh->part_count * sizeof(wbm_run));
+    if (!wbm_gpu_require(gpu, made)) return NULL;
+    made->mesh = mesh;
+    for (size_t i = 0; i < mesh->part_count; i++) {
+        const wbm_mesh_part *part = &mesh->parts[i];
+        const unsigned pipeline = pipeline_of(gpu->registry, part, materials);
+        if (!made->run_count || made->runs[made->run_count - 1].pipeline != pipeline) {
+            made->runs[made->run_count++] = (wbm_run){part->first_index, 0, pipeline};
+        }
+        made->runs[made->run_count - 1].index_count += part->index_count;
+    }
+    return made;
+}
+
+wbm_drawable *wbm_drawable_create(wbm_store *store, wbm_mesh mesh, const wbm_material *materials, size_t count) {
+    wbm_stored_mesh *stored = wbm_store_mesh(store, mesh);
+    wbm_drawable *made = stored ? list_runs(store->gpu, stored, materials) : NULL;
+    if (made && upload_materials(store, materials, count, &made->materials)) return made;
+    wbm_free(store->gpu->allocator, made);
+    return NULL;
+}
+
+void wbm_drawable_destroy(wbm_store *store, wbm_drawable *drawable) {
+    if (!drawable) return;
+    for (wbm_drawable *coarse = drawable->coarser, *next; coarse; coarse = next) {
+        next = coarse->coarser;
+        wbm_stored_mesh_destroy(store, coarse->mesh);
+        wbm_free(store->gpu->allocator, coarse);
+    }
+    wbm_heap_give_back(store->gpu, &store->materials, &drawable->materials);
+    wbm_free(store->gpu->allocator, drawable);
+}
+
+typedef struct coarsening {
+    wbm_arena arena;
+    wbm_store *store;
+    wbm_drawable *finest;
+} coarsening;
+
+static wbm_status add_coarse_levels(void *user, wbm_error *error) {
+    (void)error;
+    coarsening *work = user;
+    wbm_gpu *gpu = work->store->gpu;
+    const wbm_model_data *model = work->finest->model;
+    bool *cut_out = WBM_ARENA_NEW(&work->arena, bool, model->material_count);
+    for (size_t i = 0; i < model->material_count; i++) {
+        cut_out[i] = is_cut_out(style_of(gpu->registry, wbm_material_get(gpu->registry, model->materials[i])));
+    }
+    wbm_drawable *last = work->finest;
+    for (size_t i = 0; i < WBM_COUNT_OF(coarse_levels) && work->finest->reach > 0; i++) {
+        const wbm_mesh_data mesh = wbm_coarsen(&work->arena, wbm_mesh_get(gpu->registry, model->mesh), cut_out,
+                                               work->finest->reach / coarse_levels[i].cells, coarse_levels[i].thinning);
+        if ((double)mesh.index_count > WORTHWHILE * last->mesh->indices.count) continue;
+        wbm_stored_mesh *stored = wbm_stored_mesh_create(work->store, &mesh);
+        last->coarser = stored ? list_runs(gpu, stored, model->materials) : NULL;
+        if (stored && !last->coarser) wbm_stored_mesh_destroy(work->store, stored);
+        if (!last->coarser) return WBM_ERROR_MEMORY;
+        last = last->coarser;
+        last->cells = coarse_levels[i].cells;
+    }
+    return WBM_OK;
+}
+
+static wbm_drawable *upload_model(wbm_store *store, const wbm_model_data *model) {
+    wbm_drawable *made = wbm_drawable_create(store, model->mesh, model->materials, model->material_count);
+    if (!made) return NULL;
+    const wbm_vec3 low = model->bounds.low, high = model->bounds.high;
+    const wbm_vec3 corner = {wbm_max(-low.x, high.x), wbm_max(-low.y, high.y), wbm_max(-low.z, high.z)};
+    made->model = model;
+    made->reach = made->run_count ? (float)wbm_length(corner) : 0;
+    coarsening work = {.arena.allocator = store->gpu->allocator, .store = store, .finest = made};
+    const wbm_status status = wbm_arena_run(&work.arena, add_coarse_levels, &work, wbm_gpu_error(store->gpu));
+    wbm_arena_free(&work.arena);
+    if (status == WBM_OK) return made;
+    wbm_drawable_destroy(store, made);
+    return NULL;
+}
+
+wbm_drawable *wbm_store_model(wbm_store *store, wbm_model model) {
+    const size_t index = wbm_resource_index(model.id);
+    const wbm_stored *known = index < store->by_index.count ? &store->by_index.items[index] : NULL;
+    if (known && known->copy && known->id == model.id && known->type == WBM_RESOURCE_MODEL) return known->copy;
+
+    /* Another thread may release it at any time, but only this one sweeps: so its data lasts as long as its copy. */
+    wbm_registry *registry = store->gpu->registry;
+    if (wbm_resource_retain(registry, model.id) != WBM_OK) return NULL;
+    const wbm_model_data *data = wbm_model_get(registry, model);
+    wbm_drawable *made =
+        data && wbm_store_entry(store, model.id, WBM_RESOURCE_MODEL) ? upload_model(store, data) : NULL;
+    if (made) store->by_index.items[index].copy = made;
+    wbm_resource_release(registry, model.id);
+    return made;
+}

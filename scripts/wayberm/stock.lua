@@ -1,0 +1,53 @@
+-- The stock library. Each part is named "stock:NAME" and refers to the others by name, so a mod can override any of
+-- them. A part is made when it is first used: a scene pays only for what it shows.
+local wb = require "wayberm"
+
+---Defines the recipes that some modules return. A recipe that takes work to write is a function that gives it.
+---@param make fun(recipe: table): any
+---@param ... string the modules, below wayberm.stock
+---@return table # the parts by their short names, overrides included
+local function shelf(make, ...)
+  local names, places = {}, {}
+  for _, module in ipairs { ... } do
+    for name, recipe in pairs(require("wayberm.stock." .. module)) do
+      names[#names + 1] = name
+      wb.define("stock:" .. name, function()
+        local keys = type(recipe) == "function" and recipe() or recipe
+        keys.name = name
+        return make(keys)
+      end)
+    end
+  end
+  table.sort(names)
+  for place, name in ipairs(names) do
+    places[name] = place
+  end
+
+  local function get(_, name)
+    return places[name] and wb.get("stock:" .. name)
+  end
+  local function after(self, name)
+    local following = names[(places[name] or 0) + 1]
+    return following, get(self, following)
+  end
+  return setmetatable({}, {
+    __index = get,
+    __pairs = function(self)
+      return after, self, nil
+    end,
+  })
+end
+
+---@class wb.Stock
+---@field materials table<string, wb.Material>
+---@field models table<string, wb.Model>
+---@field sections table<string, wb.Section>
+---@field profiles table<string, wb.Profile>
+local stock = {
+  materials = shelf(wb.material, "materials"),
+  models = shelf(wb.model, "nature", "furniture", "buildings", "cars"),
+  sections = shelf(wb.section, "lanes", "borders", "gym"),
+  profiles = shelf(wb.profile, "profiles"),
+}
+
+return stock

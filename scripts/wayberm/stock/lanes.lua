@@ -1,0 +1,102 @@
+-- Recipes for wb.section: what is driven, ridden and parked on. A lane's line is on its inner edge, so that lanes can
+-- be listed in any number: the line goes with whichever has a neighbour inside.
+local ASPHALT, PAINT = "stock:asphalt", "stock:white_paint"
+
+-- How far a carriageway falls for each metre outward, to shed rain.
+local CROSSFALL = 0.02
+
+local DASHES = { material = PAINT, at = 0.06, width = 0.12, dash = { 3, 6 } }
+local LONG_DASHES = { material = PAINT, at = 0.08, width = 0.15, dash = { 6, 12 } }
+local LINE = { material = PAINT, at = 0.14, width = 0.12 }
+
+---A plain strip with a crossfall.
+---@param keys table the rest of the recipe
+local function strip(role, material, width, keys)
+  keys.role = role
+  keys.surfaces = { { material = material, points = { { 0, 0 }, { width, -width * CROSSFALL } } } }
+  return keys
+end
+
+local function lane(material, width, ...)
+  return strip("lane", material, width, { lanes = { { from = 0, to = width } }, markings = { ... } })
+end
+
+---A strip that is not for cars, and is used both ways.
+local function way(kind, material, width)
+  return strip(kind, material, width, { lanes = { { from = 0, to = width, kind = kind, direction = "both" } } })
+end
+
+---A grooved rail, as it shows in a street.
+local function tram_rail(u)
+  return { material = "stock:steel", at = u, width = 0.07 }, { material = "stock:rubber", at = u + 0.06, width = 0.04 }
+end
+
+local function tram_lane()
+  local rail, groove = tram_rail(0.85)
+  local recipe = lane("stock:cobbles", 3.2, rail, groove, tram_rail(2.29))
+  recipe.role = "tram"
+  recipe.lanes[1].kind = "tram"
+  recipe.shapes =
+    { { material = "stock:iron", closed = true, points = { { 1.59, 5.8 }, { 1.61, 5.8 }, { 1.6, 5.82 } } } }
+  return recipe
+end
+
+return {
+  lane = lane(ASPHALT, 3.25),
+  dashed_lane = lane(ASPHALT, 3.25, DASHES),
+  lined_lane = lane(ASPHALT, 3.25, LINE),
+  narrow_lane = lane("stock:old_asphalt", 2.5),
+  fast_lane = lane(ASPHALT, 3.65),
+  dashed_fast_lane = lane(ASPHALT, 3.65, LONG_DASHES),
+  bus_lane = lane("stock:red_asphalt", 3.25, LINE),
+  cobbled_lane = lane("stock:cobbles", 2.5),
+  gravel_lane = lane("stock:gravel", 2.5),
+  dirt_lane = lane("stock:dirt", 3),
+  race_lane = lane("stock:race_asphalt", 6, { material = PAINT, at = 5.85, width = 0.2 }),
+  tram_lane = tram_lane,
+
+  -- For a profile's `center`: a level one-way lane, and two ruts with grass between them.
+  ramp_lane = {
+    role = "lane",
+    surfaces = { { material = ASPHALT, points = { { 0, 0 }, { 4, 0 } } } },
+    lanes = { { from = 0, to = 4, direction = "forward" } },
+  },
+  ruts = {
+    role = "lane",
+    surfaces = {
+      { material = "stock:dirt", smooth = true, points = { { 0, 0 }, { 0.55, -0.06 }, { 1.1, 0 } } },
+      { material = "stock:meadow", smooth = true, points = { { 1.1, 0 }, { 1.5, 0.04 }, { 1.9, 0 } } },
+      { material = "stock:dirt", smooth = true, points = { { 1.9, 0 }, { 2.45, -0.06 }, { 3, 0 } } },
+    },
+    lanes = { { from = 0, to = 3, direction = "both" } },
+  },
+
+  edge_line = strip("shoulder", ASPHALT, 0.5, { markings = { LINE } }),
+  hard_shoulder = strip(
+    "shoulder",
+    "stock:old_asphalt",
+    2.8,
+    { markings = { { material = PAINT, at = 0.13, width = 0.25 } } }
+  ),
+  cycle_lane = strip(
+    "bicycle",
+    "stock:red_asphalt",
+    1.6,
+    { markings = { LINE }, lanes = { { from = 0, to = 1.6, kind = "bicycle" } } }
+  ),
+  cycleway = way("bicycle", "stock:red_asphalt", 1.5),
+  footway = way("foot", "stock:paving", 1.2),
+  parking = strip("parking", "stock:cobbles", 2.2, {
+    repeats = {
+      {
+        model = { "stock:parked_red", "stock:parked_blue", "stock:parked_white", "stock:parked_grey" },
+        every = 6,
+        at = { 1.15 },
+        chance = 0.55,
+        upright = false,
+        reflect = false,
+        jitter = { s = 0.4, u = 0.08, yaw = 1.5 },
+      },
+    },
+  }),
+}

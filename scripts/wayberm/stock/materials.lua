@@ -1,0 +1,66 @@
+-- Recipes for wb.material. Dry asphalt has a grip of 1.
+return {
+  -- Ground.
+  grass = { color = "#5b7a34", pattern = "grass", grip = 0.6 },
+  meadow = { color = "#85894a", pattern = "grass", grip = 0.6 },
+  forest_floor = { color = "#45502b", pattern = "grass", grip = 0.55 },
+  dirt = { color = "#8a6e4e", pattern = "dirt", grip = 0.55 },
+  mud = { color = "#6e5138", pattern = "dirt", roughness = 0.6, grip = 0.35 },
+  gravel = { color = "#928a7c", pattern = "gravel", grip = 0.65 },
+  sand = { color = "#c9b588", pattern = "sand", grip = 0.5 },
+  stone = { color = "#7e7a73", pattern = "rock", grip = 0.85 },
+  snow = { color = "#e6ebf2", pattern = "snow", roughness = 0.6, grip = 0.25 },
+  water = { color = "#2b6670", roughness = 0.05, opacity = 0.8 },
+
+  -- Road surfaces and their paint.
+  asphalt = { color = "#4b4c50", pattern = "asphalt", roughness = 0.8 },
+  old_asphalt = { color = "#626160", pattern = "asphalt", grip = 0.95 },
+  race_asphalt = { color = "#3e4045", pattern = "asphalt", roughness = 0.7, grip = 1.25 },
+  red_asphalt = { color = "#8a4a40", pattern = "asphalt" },
+  concrete = { color = "#aaa79f", pattern = "concrete", grip = 0.95 },
+  paving = { color = "#a19b91", pattern = "paving", grip = 0.9 },
+  cobbles = { color = "#78726c", pattern = "cobbles", roughness = 0.7, grip = 0.75 },
+  white_paint = { color = "#e8e8e2", roughness = 0.7 },
+  yellow_paint = { color = "#e3b128", roughness = 0.7 },
+  red_paint = { color = "#c42a24", roughness = 0.6 },
+  blue_paint = { color = "#1d55a6", roughness = 0.6 },
+  green_paint = { color = "#2f5546", roughness = 0.6 },
+
+  -- Plants.
+  bark = { color = "#594a3b", pattern = "dirt" },
+  pine_bark = { color = "#7a553b", pattern = "dirt" },
+  birch_bark = { color = "#cfcbbf", pattern = "rock" },
+  foliage = { color = "#43642b", pattern = "foliage" },
+  dark_foliage = { color = "#243a22", pattern = "foliage" },
+  leaves = { color = "#4f7229", pattern = "leaves" },
+  pale_leaves = { color = "#78933a", pattern = "leaves" },
+  autumn_leaves = { color = "#b5742a", pattern = "leaves" },
+  needles = { color = "#35552f", pattern = "needles" },
+  pine_needles = { color = "#476539", pattern = "needles" },
+
+  -- Buildings.
+  plaster = { color = "#ddd6c6", pattern = "concrete" },
+  ochre_plaster = { color = "#d2ab6c", pattern = "concrete" },
+  blue_plaster = { color = "#9fb1b8", pattern = "concrete" },
+  brick = { color = "#96573f", pattern = "brick" },
+  masonry = { color = "#9c9383", pattern = "cobbles" },
+  timber = { color = "#85694b", pattern = "wood" },
+  red_timber = { color = "#86382c", pattern = "wood" },
+  roof_tiles = { color = "#9a4f35", pattern = "tiles", roughness = 0.75 },
+  slate = { color = "#4c525b", pattern = "tiles", roughness = 0.6 },
+  window = { color = "#e4e1d8", pattern = "window", emissive = "#ffc884", roughness = 0.6 },
+  office_window = { color = "#3c4148", pattern = "window", emissive = "#f0e6c8", roughness = 0.5 },
+
+  -- Metal, glass and lights.
+  steel = { color = "#b0b5ba", metallic = 0.7, roughness = 0.5, grip = 0.6 },
+  iron = { color = "#2c3033", metallic = 0.3, roughness = 0.55 },
+  rubber = { color = "#1f1f21" },
+  glass = { color = "#3a4650", metallic = 0.6, roughness = 0.08 },
+  car_red = { color = "#c4221a", metallic = 0.25, roughness = 0.25 },
+  car_blue = { color = "#27508c", metallic = 0.4, roughness = 0.25 },
+  car_white = { color = "#dcdee0", roughness = 0.25 },
+  car_grey = { color = "#565b61", metallic = 0.5, roughness = 0.25 },
+  lamp_glow = { color = "#d9d6cc", emissive = "#ffe6bd" },
+  red_glow = { color = "#70100c", emissive = "#ff2010" },
+  green_glow = { color = "#0c5030", emissive = "#20ff90" },
+}
