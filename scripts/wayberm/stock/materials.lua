@@ -8,7 +8,7 @@ return {
   mud = { color = "#6e5138", pattern = "dirt", roughness = 0.6, grip = 0.35 },
   gravel = { color = "#928a7c", pattern = "gravel", grip = 0.65 },
   sand = { color = "#c9b588", pattern = "sand", grip = 0.5 },
-  stone = { color = "#7e7a73", pattern = "rock", grip = 0.85 },
+  rock = { color = "#7e7a73", pattern = "rock", grip = 0.85 },
   snow = { color = "#e6ebf2", pattern = "snow", roughness = 0.6, grip = 0.25 },
   water = { color = "#2b6670", roughness = 0.05, opacity = 0.8 },
 

@@ -125,7 +125,7 @@ local function lump(seed, radius, height, x, z)
       rings[i][side] = point(x + out * cos(turn) * 1.2, height * (level[1] + roll(-0.1, 0.1)), z - out * sin(turn))
     end
   end
-  return mesh.loft("stock:stone", rings, true)
+  return mesh.loft("stock:rock", rings, true)
 end
 
 local BARK, LEAVES, PALE = "stock:bark", "stock:leaves", "stock:pale_leaves"
@@ -199,7 +199,7 @@ return {
   boulder = function()
     return { parts = { lump(10, 1.3, 1.5, 0, 0), lump(11, 0.7, 0.7, 1.3, 0.9) }, solid = true }
   end,
-  rock = function()
+  stone = function()
     return { parts = { lump(12, 0.45, 0.4, 0, 0) } }
   end,
 }
