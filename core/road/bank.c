@@ -1,6 +1,8 @@
 /* A road's bank: by curvature if it asks for that, eased between its points, and overridden by its stretches. */
 #include "road/course.h"
 
+#include <string.h>
+
 /* Degrees. An automatic bank nears the first in tight bends, and is half of it at the radius given by the second. */
 #define AUTO_BANK 10.0
 #define AUTO_HALF_RADIUS 120.0

@@ -41,5 +41,11 @@ uint32_t wbm_builder_vertex(wbm_builder *builder, const wbm_corner *corner);
  */
 void wbm_builder_triangle(wbm_builder *builder, uint32_t a, uint32_t b, uint32_t c);
 
+/* Which diagonal cuts a quad that is not flat: the lower or the higher one, seen from outside. */
+typedef enum wbm_crease { WBM_CREASE_VALLEY, WBM_CREASE_RIDGE } wbm_crease;
+
+/* Two such triangles. */
+void wbm_builder_quad(wbm_builder *builder, const uint32_t corners[4], wbm_crease crease);
+
 /* Leaves out an edge with no length. */
 void wbm_builder_rim(wbm_builder *builder, wbm_vec3 from, wbm_vec3 to);

@@ -23,6 +23,8 @@ static inline const wbm_zone *wbm_zone_at(const wbm_zones *zones, double s) {
     return &zones->items[wbm_last_at_or_below(zones->items, zones->count, sizeof(wbm_zone), s)];
 }
 
+static inline double wbm_zone_halfway(const wbm_zone *zone) { return (zone->start + zone->end) / 2; }
+
 static inline wbm_blend wbm_zone_blend(const wbm_zone *zone, double s) {
     return zone->morph->is_steady ? (wbm_blend){0} : wbm_blend_at(zone->start, zone->end, s);
 }

@@ -51,6 +51,7 @@ typedef struct wbm_stripe {
     const wbm_slot *slot;
     const wbm_marking *marking;
     double offset, width;
+    unsigned coats_below; /* Of other paint. */
 } wbm_stripe;
 
 typedef struct wbm_rider {

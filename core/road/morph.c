@@ -29,6 +29,11 @@ void wbm_morph_measure(wbm_morph *morph) {
         for (size_t i = 0; i < first->count; i++)
             morph->fall = wbm_max(morph->fall, fabs(first->points[i].h - second->points[i].h));
     }
+    for (size_t i = 0; i < 2 * from->riders.count; i++) {
+        const wbm_repeat *repeat = morph->ends[i % 2].riders.items[i / 2].repeat;
+        /* A closed road may stretch a spacing by half, and the last panel reaches up to a whole one. */
+        morph->stray = wbm_max(morph->stray, repeat->span ? 2 * repeat->every : 2 * repeat->jitter.s);
+    }
 }
 
 wbm_morph wbm_morph_steady(const wbm_cut *cut) {

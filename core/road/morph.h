@@ -16,6 +16,7 @@ typedef struct wbm_morph {
     wbm_uh travel;      /* The furthest that any ground point moves. */
     double widest_edge; /* Of the ground. */
     double fall;        /* The furthest that any point of a shape moves up or down. */
+    double stray;       /* How far along the road from a copy lies what its placing depends on. */
     uint64_t hash;
 } wbm_morph;
 

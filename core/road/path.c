@@ -1,5 +1,7 @@
 #include "road/path.h"
 
+#include "base/hash.h"
+
 /* Within a segment, metres of path per metre of plan may vary by this share; one cubic then turns `s` into distance. */
 #define PACE_SPREAD 0.002
 #define DEEPEST_SPLIT 12
@@ -130,6 +132,12 @@ double wbm_path_s_of(const wbm_path *path, double distance) {
     const wbm_segment *segment = &path->segments[i];
     return wbm_min(wbm_path_round(segment->s + length_over(segment->height, distance - segment->distance)),
                    path->length);
+}
+
+uint64_t wbm_path_hash(uint64_t hash, const wbm_path *path, double from, double to) {
+    const wbm_segment *first = segment_at(path, from), *last = segment_at(path, to);
+    last -= last > first && last->s == to;
+    return wbm_hash_bytes(hash, first, (size_t)(last - first + 1) * sizeof *first);
 }
 
 wbm_path_extremes wbm_path_survey(const wbm_path *path, double from, double to) {

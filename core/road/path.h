@@ -39,6 +39,9 @@ double wbm_path_heading(const wbm_path *path, double s);
 /* The `s` at a distance along the plan. */
 double wbm_path_s_of(const wbm_path *path, double distance);
 
+/* Folds in the segments that shape the path between two places. */
+uint64_t wbm_path_hash(uint64_t hash, const wbm_path *path, double from, double to);
+
 /* The greatest magnitudes between two places. */
 typedef struct wbm_path_extremes {
     double curvature[2]; /* To the left and to the right. */

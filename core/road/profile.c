@@ -74,6 +74,21 @@ static void lay_shapes(const laying *lay, size_t strip) {
     }
 }
 
+/* Paint lies over what was laid before it. Where two lanes both paint the line between them, one does. */
+static void add_stripe(wbm_profile *profile, wbm_stripe stripe) {
+    for (size_t i = 0; i < profile->cut.stripes.count; i++) {
+        const wbm_stripe *earlier = &profile->cut.stripes.items[i];
+        const double apart = fabs(earlier->offset - stripe.offset);
+        if (apart > (earlier->width + stripe.width) / 2 - WBM_FINEST_DETAIL) continue;
+        const bool looks_alike = earlier->slot->material_hash == stripe.slot->material_hash &&
+                                 earlier->marking->paint == stripe.marking->paint &&
+                                 earlier->marking->gap == stripe.marking->gap;
+        if (looks_alike && apart + fabs(earlier->width - stripe.width) < WBM_FINEST_DETAIL) return;
+        if (earlier->coats_below >= stripe.coats_below) stripe.coats_below = earlier->coats_below + 1;
+    }
+    WBM_APPEND(&profile->arena, &profile->cut.stripes, stripe);
+}
+
 static void lay_section(const laying *lay) {
     wbm_profile *profile = lay->profile;
     wbm_cut *cut = &profile->cut;
@@ -94,7 +109,7 @@ static void lay_section(const laying *lay) {
                                    .marking = marking,
                                    .offset = lay_point(lay, (wbm_uh){marking->at, 0}).u,
                                    .width = marking->width};
-        WBM_APPEND(&profile->arena, &cut->stripes, stripe);
+        add_stripe(profile, stripe);
         if (marking->gap > 0) profile->copies_per_metre += 1 / (marking->paint + marking->gap);
     }
     for (size_t i = 0; i < data->repeat_count; i++) {
@@ -156,12 +171,18 @@ static wbm_status place_sections(const wbm_profile_desc *desc, wbm_profile *prof
 }
 
 static wbm_status make_room(wbm_profile *profile, wbm_error *error) {
-    size_t ground = 1, shapes = 0, slots = 0;
+    size_t ground = 1, shapes = 0, slots = 0, fittings = 0;
     for (size_t i = 0; i < profile->places.count; i++) {
         const wbm_section_data *data = profile->places.items[i].section->data;
         for (size_t k = 0; k < data->surface_count; k++) ground += data->surfaces[k].count - 1;
         for (size_t k = 0; k < data->shape_count; k++) shapes += data->shapes[k].count;
         slots += 1 + data->surface_count + data->shape_count + data->marking_count;
+        fittings += data->shape_count + data->marking_count + data->repeat_count;
+    }
+    if (fittings > WBM_MAX_PROFILE_FITTINGS) {
+        return wbm_fail(error, WBM_ERROR_LIMIT, "",
+                        "its sections have %zu shapes, markings and repeats, past the limit of %d", fittings,
+                        WBM_MAX_PROFILE_FITTINGS);
     }
     if (ground + shapes > WBM_MAX_PROFILE_POINTS) {
         return wbm_fail(error, WBM_ERROR_LIMIT, "", "its sections have %zu points, past the limit of %d",

@@ -33,7 +33,7 @@ typedef struct wbm_span_desc {
 typedef struct wbm_span_zone {
     wbm_zone zone;                  /* Its `s` are the road's own: never past the seam. */
     double lap;                     /* What the span's own count of `s` is ahead by. */
-    const wbm_profile *profiles[4]; /* Its palette. */
+    const wbm_profile *profiles[3]; /* Its palette. */
 } wbm_span_zone;
 
 /* Part of one zone, no longer than a patch may be. */
@@ -60,6 +60,8 @@ wbm_status wbm_span_create(const wbm_span_desc *desc, wbm_span **span, wbm_error
 /* These take the road's own `s`, and clamp it to the span. The station's blend is of that zone's morph. */
 const wbm_span_zone *wbm_span_zone_at(const wbm_span *span, double s);
 wbm_station wbm_span_station(const wbm_span *span, double s);
+/* At an `s` of that zone, its ends included. */
+wbm_station wbm_span_zone_station(const wbm_span *span, const wbm_span_zone *zone, double s);
 /* As wbm_snapshot_road_at. */
 wbm_road_sample wbm_span_sample(const wbm_span *span, double s, double offset);
 /* The same where no span lies. */

@@ -16,6 +16,8 @@ typedef struct wbm_sweep_end {
     wbm_strips capped; /* The solids on these strips are capped, as is any that the morph has sunk. */
 } wbm_sweep_end;
 
+uint64_t wbm_sweep_end_hash(uint64_t hash, const wbm_sweep_end *end);
+
 /* How dashes, repeats and textures keep time. */
 typedef struct wbm_rhythm {
     double phase; /* They count from `s + phase`. */

@@ -1,6 +1,8 @@
 /* Which profile a road has where, and how the transitions share the room between the changes. */
 #include "road/course.h"
 
+#include <string.h>
+
 /* Metres: even an abrupt change takes this long, so that its ground never stands on edge. */
 #define SHORTEST_TRANSITION 0.125
 

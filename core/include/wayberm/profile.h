@@ -11,9 +11,10 @@ WBM_BEGIN_DECLS
 #define WBM_MAX_SECTION_ITEMS 256  /**< In each list of a section. */
 #define WBM_MAX_SECTION_SIZE 500.0 /**< Metres, of any `u` or `h`. */
 #define WBM_MAX_SIDE_SECTIONS 128
-#define WBM_MAX_SIDE_WIDTH 500.0     /**< Metres, of a side's width and of its rise. */
-#define WBM_MAX_PROFILE_POINTS 16384 /**< Over all of a profile's surfaces and shapes. */
-#define WBM_MIN_SPACING 0.01         /**< Metres, between repeats and of a dash or its gap. */
+#define WBM_MAX_SIDE_WIDTH 500.0      /**< Metres, of a side's width and of its rise. */
+#define WBM_MAX_PROFILE_POINTS 16384  /**< Over all of a profile's surfaces and shapes. */
+#define WBM_MAX_PROFILE_FITTINGS 1024 /**< Its shapes, markings and repeats together. */
+#define WBM_MIN_SPACING 0.01          /**< Metres, between repeats and of a dash or its gap. */
 
 typedef struct wbm_section wbm_section;
 typedef struct wbm_profile wbm_profile;

@@ -1,0 +1,181 @@
+/* The weak cache of patches, and their packing into one allocation and a mesh. */
+#include "base/error.h"
+#include "base/hash.h"
+#include "base/map.h"
+#include "registry/context.h"
+#include "road/builder.h"
+
+#include <pthread.h>
+
+typedef struct wbm_patch_cache {
+    wbm_counted counted;
+    wbm_registry *registry;
+    pthread_mutex_t lock;
+    wbm_map patches; /* Holds none of them. */
+} wbm_patch_cache;
+
+static void destroy_cache(void *object) {
+    wbm_patch_cache *cache = object;
+    wbm_registry *registry = cache->registry;
+    pthread_mutex_destroy(&cache->lock);
+    wbm_map_free(&cache->patches, wbm_registry_allocator(registry));
+    wbm_free(wbm_registry_allocator(registry), cache);
+    wbm_registry_release(registry);
+}
+
+static void *create_cache(wbm_context *context) {
+    wbm_patch_cache *cache = WBM_NEW(context->allocator, wbm_patch_cache);
+    if (!cache || pthread_mutex_init(&cache->lock, NULL) != 0) {
+        wbm_free(context->allocator, cache);
+        return NULL;
+    }
+    wbm_counted_init(&cache->counted, destroy_cache);
+    cache->registry = wbm_registry_retain(context->registry);
+    return cache;
+}
+
+static const wbm_patch *find(wbm_patch_cache *cache, uint64_t key) {
+    pthread_mutex_lock(&cache->lock);
+    const wbm_patch *patch = wbm_map_get(&cache->patches, key);
+    if (patch && !wbm_try_hold(patch)) patch = NULL;
+    pthread_mutex_unlock(&cache->lock);
+    return patch;
+}
+
+static bool remember(wbm_patch_cache *cache, wbm_patch *patch) {
+    pthread_mutex_lock(&cache->lock);
+    const bool has_room = wbm_map_put(&cache->patches, wbm_registry_allocator(cache->registry), patch->key, patch);
+    pthread_mutex_unlock(&cache->lock);
+    return has_room;
+}
+
+static void destroy_patch(void *object) {
+    wbm_patch *patch = object;
+    wbm_patch_cache *cache = patch->cache;
+    pthread_mutex_lock(&cache->lock);
+    /* A twin may have taken its place. */
+    if (wbm_map_get(&cache->patches, patch->key) == patch) wbm_map_remove(&cache->patches, patch->key);
+    pthread_mutex_unlock(&cache->lock);
+    wbm_resource_release(cache->registry, patch->mesh.id);
+    wbm_free(wbm_registry_allocator(cache->registry), patch);
+    wbm_drop(cache);
+}
+
+#define PACK_LIST(packer, list) wbm_pack(packer, (list).items, (list).count, sizeof *(list).items)
+
+static wbm_patch *pack(wbm_packer *packer, const wbm_builder *builder) {
+    wbm_patch *patch = wbm_pack(packer, NULL, 1, sizeof *patch);
+    wbm_patch packed = {.slot_count = builder->slots.count,
+                        .from = builder->from,
+                        .to = builder->to,
+                        .ring_count = builder->rings.count,
+                        .bridge = builder->bridge,
+                        .tunnel = builder->tunnel,
+                        .rim_count = builder->rim.count,
+                        .placement_count = builder->placements.count};
+    packed.slots = PACK_LIST(packer, builder->slots);
+    packed.places = PACK_LIST(packer, builder->places);
+    packed.rings = PACK_LIST(packer, builder->rings);
+    packed.rim = PACK_LIST(packer, builder->rim);
+    packed.placements = PACK_LIST(packer, builder->placements);
+    if (patch) memcpy(patch, &packed, sizeof packed);
+    return patch;
+}
+
+static int compare_placements(const void *first, const void *second) {
+    const wbm_placement *a = first, *b = second;
+    const double keys[][2] = {{a->s, b->s},
+                              {a->slot, b->slot},
+                              {a->repeat, b->repeat},
+                              {a->transform.position.x, b->transform.position.x},
+                              {a->transform.position.z, b->transform.position.z},
+                              {a->transform.x.x, b->transform.x.x},
+                              {a->transform.y.y, b->transform.y.y},
+                              {a->model, b->model}};
+    size_t i = 0;
+    while (i + 1 < WBM_COUNT_OF(keys) && keys[i][0] == keys[i][1]) i++;
+    return WBM_COMPARE(keys[i][0], keys[i][1]);
+}
+
+static wbm_status finish(wbm_patch_cache *cache, wbm_builder *builder, uint64_t key, const wbm_patch **patch,
+                         wbm_error *error) {
+    builder->parts.count -= builder->parts.count && !builder->parts.items[builder->parts.count - 1].index_count;
+    wbm_sort(builder->placements.items, builder->placements.count, sizeof(wbm_placement), compare_placements);
+    wbm_packer packer = {0};
+    pack(&packer, builder);
+    if (!wbm_packer_allocate(&packer, builder->arena->allocator)) return wbm_fail_memory(error);
+    wbm_patch *made = pack(&packer, builder);
+    wbm_counted_init(&made->counted, destroy_patch);
+    made->cache = wbm_hold(cache);
+    made->key = key;
+    const wbm_mesh_desc mesh = {.origin = builder->origin,
+                                .vertices = builder->vertices.items,
+                                .vertex_count = builder->vertices.count,
+                                .indices = builder->indices.items,
+                                .index_count = builder->indices.count,
+                                .parts = builder->parts.items,
+                                .part_count = builder->parts.count};
+    wbm_status status = wbm_mesh_create(cache->registry, &mesh, &made->mesh, error);
+    if (status == WBM_OK && !remember(cache, made)) status = wbm_fail_memory(error);
+    if (status == WBM_OK) {
+        *patch = made;
+    } else {
+        wbm_drop(made);
+    }
+    return status;
+}
+
+/* Slots are named by the first place of their profile, so which places hold one profile is part of the content. */
+static uint64_t hash_palette(uint64_t hash, wbm_palette palette) {
+    for (size_t i = 0; i < palette.count; i++) {
+        size_t first = 0;
+        while (palette.profiles[first] != palette.profiles[i]) first++;
+        hash = wbm_hash_u64(hash + first, palette.profiles[i]->cut.hash);
+    }
+    return hash;
+}
+
+typedef struct building {
+    const wbm_patch_order *order;
+    wbm_builder builder;
+} building;
+
+static wbm_status build(void *user, wbm_error *error) {
+    building *work = user;
+    return work->order->build(&work->builder, work->order->user, error);
+}
+
+wbm_status wbm_patch_get(wbm_context *context, const wbm_patch_order *order, const wbm_patch **patch, bool *was_built,
+                         wbm_error *error) {
+    wbm_patch_cache *cache = wbm_context_cache(context, WBM_CACHE_PATCHES, create_cache);
+    if (!cache) return wbm_fail_memory(error);
+    const uint64_t key = hash_palette(order->key, order->palette);
+    *patch = find(cache, key);
+    *was_built = !*patch;
+    if (*patch) return WBM_OK;
+
+    wbm_arena arena = {.allocator = context->allocator};
+    const wbm_vec3 origin = {wbm_nearest_whole(order->near.x), wbm_nearest_whole(order->near.y),
+                             wbm_nearest_whole(order->near.z)};
+    building work = {order, {.arena = &arena, .palette = order->palette, .origin = origin}};
+    wbm_status status = wbm_arena_run(&arena, build, &work, error);
+    if (status == WBM_OK) status = finish(cache, &work.builder, key, patch, error);
+    wbm_arena_free(&arena);
+    return status;
+}
+
+wbm_prop wbm_patch_prop(const wbm_patch *patch, wbm_palette palette, size_t placement) {
+    const wbm_placement *copy = &patch->placements[placement];
+    const wbm_repeat *repeat = &wbm_patch_slot(patch, palette, copy->slot)->section->data->repeats[copy->repeat];
+    const wbm_transform *transform = &copy->transform;
+    return (wbm_prop){.model = repeat->model_count ? repeat->models[copy->model] : (wbm_model){0},
+                      .has_light = repeat->has_light,
+                      .light = repeat->has_light ? wbm_light_place(&repeat->light, transform) : (wbm_light){0},
+                      .transform = *transform,
+                      .rotation = wbm_rotation_towards(transform->x, transform->y),
+                      .reflected = wbm_dot(wbm_cross(transform->x, transform->y), transform->z) < 0,
+                      .s = copy->s,
+                      .is_panel = repeat->span,
+                      .from = copy->from,
+                      .to = copy->to};
+}

@@ -1,0 +1,31 @@
+/* Reads a road's ground at a place, from its curves and not from its mesh. */
+#include "road/span.h"
+
+static wbm_road_sample sample_station(const wbm_course *course, const wbm_zone *zone, const wbm_station *station,
+                                      double offset) {
+    const wbm_frame *frame = &station->frame;
+    const wbm_line *from = &zone->morph->ends[0].ground, *to = &zone->morph->ends[1].ground;
+    const double weight = station->blend.weight;
+    const double left = wbm_lerp(from->points[0].u, to->points[0].u, weight);
+    const double right = wbm_lerp(from->points[from->count - 1].u, to->points[to->count - 1].u, weight);
+    const double u = offset / (1 - frame->squeeze[offset > 0]);
+    const wbm_vec3 aside = wbm_unit_or(wbm_cross(frame->forward, frame->up), frame->right);
+    return (wbm_road_sample){.position = wbm_frame_place(frame, (wbm_uh){u, wbm_morph_height(zone->morph, weight, u)}),
+                             .forward = frame->forward,
+                             .up = wbm_cross(aside, frame->forward),
+                             .right = aside,
+                             .curvature = wbm_path_at(&course->path, station->s).curvature,
+                             .left_width = 0 - wbm_frame_offset(frame, left),
+                             .right_width = wbm_frame_offset(frame, right),
+                             .profile = (wbm_profile *)zone->profiles[weight == 1]};
+}
+
+wbm_road_sample wbm_span_sample(const wbm_span *span, double s, double offset) {
+    const wbm_station station = wbm_span_station(span, s);
+    return sample_station(span->desc.course, &wbm_span_zone_at(span, s)->zone, &station, offset);
+}
+
+wbm_road_sample wbm_course_sample(const wbm_course *course, double s, double offset) {
+    const wbm_station station = wbm_course_station(course, s);
+    return sample_station(course, wbm_zone_at(&course->zones, station.s), &station, offset);
+}

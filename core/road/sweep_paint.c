@@ -1,0 +1,177 @@
+/* Lays paint on the ground's own vertices, a little above them. The ground's quads are creased as valleys and the
+ * paint's as ridges, so where the road twists the two part, and never cross. */
+#include "road/sweeping.h"
+
+/* Metres: paint that covers other paint lies this much higher, and no dash is shorter. */
+#define COAT 0.001
+#define SHORTEST_DASH 0.004
+
+/* A point of the paint at one station. */
+typedef struct spot {
+    wbm_vec3 position;
+    wbm_uh point;
+} spot;
+
+typedef struct painting {
+    const wbm_sweeping *work;
+    wbm_half half;
+    const wbm_stripe *ends[2];
+    double lift;
+    wbm_ruler ruler;
+    wbm_corner (*rows)[2]; /* The two sides of one band, at each station of the sweep. */
+} painting;
+
+static wbm_range extent_at(const painting *job, size_t station) {
+    const double weight = job->work->sweep->stations[station].blend.weight;
+    const double middle = wbm_lerp(job->ends[0]->offset, job->ends[1]->offset, weight);
+    const double half = wbm_lerp(job->ends[0]->width, job->ends[1]->width, weight) / 2;
+    const wbm_uh *points = wbm_lattice_points(&job->work->ground, station);
+    const double left = points[job->work->left].u, right = points[job->work->right].u;
+    return (wbm_range){wbm_clamp(middle - half, left, right), wbm_clamp(middle + half, left, right)};
+}
+
+/* The first point past the paint's left side, and the first at or past its right side. */
+static void find_points(const painting *job, size_t station, wbm_range extent, size_t found[2]) {
+    const wbm_uh *points = wbm_lattice_points(&job->work->ground, station);
+    const size_t left = job->work->left, right = job->work->right;
+    found[0] = left + 1 + wbm_last_at_or_below(points + left, right - left, sizeof *points, extent.from);
+    for (found[1] = found[0]; found[1] < right && points[found[1]].u < extent.to; found[1]++) {}
+}
+
+static wbm_uh normal_between(wbm_uh from, wbm_uh to) {
+    return wbm_uh_unit_or((wbm_uh){from.h - to.h, to.u - from.u}, (wbm_uh){0, 1});
+}
+
+/* The way to lift a ground point so that it clears the edges on both sides by 1. */
+static wbm_uh mitre_at(const painting *job, const wbm_uh *points, size_t i) {
+    size_t before = i, after = i;
+    while (before > job->work->left && wbm_uh_equal(points[before], points[i])) before--;
+    while (after < job->work->right && wbm_uh_equal(points[after], points[i])) after++;
+    const wbm_uh a = normal_between(points[before], points[i]), b = normal_between(points[i], points[after]);
+    const double spread = wbm_max(1 + a.u * b.u + a.h * b.h, 0.5);
+    return (wbm_uh){(a.u + b.u) / spread, (a.h + b.h) / spread};
+}
+
+/* The paint over ground point `i`, or if that lies beside the paint, its nearer side. */
+static spot spot_at(const painting *job, size_t station, size_t i, wbm_range extent, const size_t found[2]) {
+    const wbm_uh *points = wbm_lattice_points(&job->work->ground, station);
+    const wbm_vec3 *ring = wbm_lattice_ring(&job->work->ground, station);
+    const wbm_frame *frame = &job->work->sweep->stations[station].frame;
+    spot result = {ring[i], points[i]};
+    wbm_uh lift;
+    if (i >= found[0] && i < found[1]) {
+        lift = mitre_at(job, points, i);
+    } else {
+        const size_t after = found[i >= found[0]];
+        const double offset = i < found[0] ? extent.from : extent.to, width = points[after].u - points[after - 1].u;
+        const double t = width > 0 ? wbm_clamp((offset - points[after - 1].u) / width, 0, 1) : 0;
+        result =
+            (spot){wbm_between(ring[after - 1], ring[after], t), wbm_uh_between(points[after - 1], points[after], t)};
+        lift = normal_between(points[after - 1], points[after]);
+    }
+    result.position =
+        wbm_along(wbm_along(result.position, frame->right, lift.u * job->lift), frame->up, lift.h * job->lift);
+    return result;
+}
+
+/* Works out the band of paint that lies between ground point `i` and the next. */
+static void lay_rows(const painting *job, size_t i) {
+    for (size_t k = job->half.first; k <= job->half.last; k++) {
+        const wbm_station *station = &job->work->sweep->stations[k];
+        const wbm_range extent = extent_at(job, k);
+        size_t found[2];
+        find_points(job, k, extent, found);
+        const spot sides[2] = {spot_at(job, k, i, extent, found), spot_at(job, k, i + 1, extent, found)};
+        const wbm_uh slope = wbm_uh_unit_or(wbm_uh_sub(sides[1].point, sides[0].point), (wbm_uh){1, 0});
+        const wbm_vec3 across = wbm_along(wbm_scale(station->frame.right, slope.u), station->frame.up, slope.h);
+        const wbm_vec3 tangent = wbm_unit_or(across, station->frame.right);
+        const wbm_vec3 normal = wbm_unit_or(wbm_cross(across, station->frame.forward), WBM_UP);
+        for (int side = 0; side < 2; side++) {
+            const double offset = sides[side].point.u;
+            const double crossed =
+                sides[0].point.u - extent.from + side * wbm_uh_distance(sides[0].point, sides[1].point);
+            job->rows[k][side] = (wbm_corner){sides[side].position,
+                                              normal,
+                                              tangent,
+                                              {crossed},
+                                              .place.offset = (float)wbm_frame_offset(&station->frame, offset)};
+        }
+    }
+}
+
+/* Adds the two vertices at `s`, which lies between station `k` and the next. */
+static uint32_t add_row(const painting *job, size_t k, double s) {
+    wbm_builder *builder = job->work->builder;
+    const wbm_station *stations = job->work->sweep->stations;
+    const double t = s < stations[k + 1].s ? (s - stations[k].s) / (stations[k + 1].s - stations[k].s) : 1;
+    for (int side = 0; side < 2; side++) {
+        wbm_corner corner = job->rows[k + (t >= 0.5)][side];
+        corner.position = wbm_between(job->rows[k][side].position, job->rows[k + 1][side].position, t);
+        corner.uv[1] = -wbm_ruler_read(job->ruler, s);
+        corner.place.s = (float)(s - builder->from);
+        wbm_builder_vertex(builder, &corner);
+    }
+    return (uint32_t)builder->vertices.count - 2;
+}
+
+/* `k` is a station at or before the dash, and is moved on to the last such. */
+static void add_dash(const painting *job, size_t *k, double from, double to) {
+    const wbm_station *stations = job->work->sweep->stations;
+    from = wbm_max(from, stations[job->half.first].s);
+    to = wbm_min(to, stations[job->half.last].s);
+    if (to - from < SHORTEST_DASH) return;
+    while (stations[*k + 1].s <= from) ++*k;
+    for (uint32_t row = add_row(job, *k, from);; ++*k) {
+        const bool is_last = stations[*k + 1].s >= to;
+        const uint32_t next = add_row(job, *k, is_last ? to : stations[*k + 1].s);
+        wbm_builder_quad(job->work->builder, (uint32_t[]){row, row + 1, next + 1, next}, WBM_CREASE_RIDGE);
+        if (is_last) return;
+        row = next;
+    }
+}
+
+static void add_band(const painting *job) {
+    const wbm_sweep *sweep = job->work->sweep;
+    const wbm_marking *marking = job->ends[job->half.end]->marking;
+    const double from = sweep->stations[job->half.first].s, to = sweep->stations[job->half.last].s;
+    size_t k = job->half.first;
+    if (marking->gap == 0) {
+        add_dash(job, &k, from, to);
+        return;
+    }
+    const double asked = marking->paint + marking->gap, period = wbm_rhythm_spacing(&sweep->rhythm, asked);
+    for (int64_t n = (int64_t)floor((from + sweep->rhythm.phase) / period);; n++) {
+        const double start = (double)n * period - sweep->rhythm.phase;
+        if (start >= to) return;
+        add_dash(job, &k, start, start + marking->paint * (period / asked));
+    }
+}
+
+static void add_stripe(painting *job) {
+    size_t first = SIZE_MAX, last = 0;
+    for (size_t k = job->half.first; k <= job->half.last; k++) {
+        size_t found[2];
+        find_points(job, k, extent_at(job, k), found);
+        first = found[0] - 1 < first ? found[0] - 1 : first;
+        last = found[1] > last ? found[1] : last;
+        if (job->work->sweep->morph->is_steady) break;
+    }
+    const wbm_stripe *own = job->ends[job->half.end];
+    job->lift = WBM_PAINT_LIFT + COAT * own->coats_below;
+    job->ruler = wbm_sweep_ruler(job->work->sweep, own->slot);
+    wbm_builder_begin(job->work->builder, WBM_KIND_MARKING, own->slot, NULL);
+    for (size_t i = first; i < last; i++) {
+        lay_rows(job, i);
+        add_band(job);
+    }
+}
+
+void wbm_sweep_paint(const wbm_sweeping *work, wbm_half half) {
+    const wbm_cut *ends = work->sweep->morph->ends;
+    if (!ends->stripes.count || work->left == work->right) return;
+    painting job = {work, half, .rows = wbm_arena_alloc(work->builder->arena, work->sweep->count, sizeof *job.rows)};
+    for (size_t i = 0; i < ends->stripes.count; i++) {
+        for (int end = 0; end < 2; end++) job.ends[end] = &ends[end].stripes.items[i];
+        if (!job.ends[half.end]->absent && wbm_strips_hold(work->strips, job.ends[0]->strip)) add_stripe(&job);
+    }
+}

@@ -1,0 +1,174 @@
+/* Places the copies of repeats. What is random about a copy is a hash of its number, so no patch needs another. */
+#include "base/hash.h"
+#include "road/sweeping.h"
+
+/* Metres: a copy that jitter would push past the end stands this far before it. */
+#define BEFORE_THE_END 0x1p-10
+
+typedef struct placing {
+    const wbm_sweeping *work;
+    const wbm_rider *ends[2], *own;
+    wbm_range here;  /* This sweep places the copies that come to stand in here. */
+    wbm_range whole; /* Over which the repeat keeps one rhythm. */
+    double start, every;
+    bool has_first; /* No copy comes before number 0. */
+    uint64_t seed;
+} placing;
+
+typedef enum draw { DRAW_CHANCE, DRAW_MODEL, DRAW_S, DRAW_U, DRAW_YAW, DRAW_SCALE } draw;
+
+static double unit_draw(const placing *job, int64_t number, draw what) {
+    return wbm_hash_to_unit(wbm_hash_u64(wbm_hash_u64(job->seed, (uint64_t)number), what));
+}
+
+static double stray(const placing *job, int64_t number, draw what, double range) {
+    return range > 0 ? range * (2 * unit_draw(job, number, what) - 1) : 0;
+}
+
+static double s_of(const placing *job, double number) {
+    return job->start + number * job->every - job->work->sweep->rhythm.phase;
+}
+
+typedef struct stand {
+    wbm_vec3 position, forward, up;
+} stand;
+
+static stand stand_at_station(const placing *job, const wbm_station *station, double aside) {
+    const wbm_morph *morph = job->work->sweep->morph;
+    wbm_uh at = wbm_uh_between(job->ends[0]->at, job->ends[1]->at, station->blend.weight);
+    at.u += aside;
+    const bool is_grounded = job->ends[0]->repeat->on_ground && job->ends[1]->repeat->on_ground;
+    const bool is_between = station->blend.weight > 0 && station->blend.weight < 1;
+    if (is_grounded && (aside != 0 || is_between)) at.h = wbm_morph_height(morph, station->blend.weight, at.u);
+    return (stand){wbm_frame_place(&station->frame, at), station->frame.forward, station->frame.up};
+}
+
+static stand stand_at(const placing *job, double s, double aside) {
+    const wbm_sweep *sweep = job->work->sweep;
+    if (sweep->locate) {
+        const wbm_station station = sweep->locate(sweep->user, s);
+        return stand_at_station(job, &station, aside);
+    }
+    const wbm_station *before =
+        &sweep->stations[wbm_last_at_or_below(sweep->stations, sweep->count - 1, sizeof *before, s)];
+    const double t = s < before[1].s ? (s - before->s) / (before[1].s - before->s) : 1;
+    const stand a = stand_at_station(job, before, aside), b = stand_at_station(job, before + 1, aside);
+    return (stand){wbm_between(a.position, b.position, t), wbm_between(a.forward, b.forward, t),
+                   wbm_between(a.up, b.up, t)};
+}
+
+static wbm_transform axes_of(const wbm_rider *rider, stand where) {
+    if (rider->repeat->upright) where = (stand){where.position, {where.forward.x, 0, where.forward.z}, WBM_UP};
+    const wbm_vec3 forward = wbm_unit_or(where.forward, (wbm_vec3){1, 0, 0});
+    const wbm_vec3 right = wbm_unit_or(wbm_cross(forward, where.up), (wbm_vec3){0, 0, 1});
+    const double way = !rider->repeat->reflects ? rider->facing : rider->backward ? -1 : 1;
+    return (wbm_transform){wbm_scale(forward, way), wbm_cross(right, forward), wbm_scale(right, rider->facing),
+                           where.position};
+}
+
+/* `reach` is a panel's; for any other copy it is empty. */
+static void add_copy(const placing *job, int64_t number, double s, wbm_range reach) {
+    const wbm_repeat *repeat = job->own->repeat;
+    if (repeat->chance < 1 && unit_draw(job, number, DRAW_CHANCE) >= repeat->chance) return;
+    wbm_placement copy = {.slot = wbm_builder_slot(job->work->builder, job->own->slot),
+                          .repeat = (uint16_t)(repeat - job->own->slot->section->data->repeats),
+                          .model = (uint16_t)(unit_draw(job, number, DRAW_MODEL) * (double)repeat->model_count),
+                          .s = s};
+    const double size = 1 + stray(job, number, DRAW_SCALE, repeat->jitter.scale);
+    wbm_vec3 scale = {size, size, size};
+    stand where = stand_at(job, s, stray(job, number, DRAW_U, repeat->jitter.u));
+    if (repeat->span) {
+        /* Neighbours share the post between them, and its jitter. */
+        copy.from =
+            stand_at(job, reach.from, reach.from > job->whole.from ? stray(job, number, DRAW_U, repeat->jitter.u) : 0)
+                .position;
+        copy.to =
+            stand_at(job, reach.to, reach.to < job->whole.to ? stray(job, number + 1, DRAW_U, repeat->jitter.u) : 0)
+                .position;
+        const wbm_vec3 chord = wbm_sub(copy.to, copy.from);
+        where = (stand){wbm_between(copy.from, copy.to, 0.5), chord, where.up};
+        scale.x = wbm_max(repeat->upright ? wbm_xz_length(wbm_xz_of(chord)) : wbm_length(chord), WBM_FINEST_DETAIL);
+    }
+    wbm_transform axes = axes_of(job->own, where);
+    if (repeat->jitter.yaw > 0) {
+        const wbm_vec3 yaw = {0, stray(job, number, DRAW_YAW, repeat->jitter.yaw), 0};
+        const wbm_transform turn = wbm_transform_make((wbm_vec3){0}, yaw, (wbm_vec3){1, 1, 1});
+        axes = wbm_transform_compose(&axes, &turn);
+    }
+    axes = wbm_transform_compose(&axes, &repeat->pose);
+    copy.transform = (wbm_transform){wbm_scale(axes.x, scale.x), wbm_scale(axes.y, scale.y), wbm_scale(axes.z, scale.z),
+                                     axes.position};
+    WBM_APPEND(job->work->builder->arena, &job->work->builder->placements, copy);
+}
+
+static bool holds(wbm_range range, double s) { return s >= range.from && s < range.to; }
+
+/* The number of the first copy at or after `s`. */
+static int64_t first_from(const placing *job, double s) {
+    int64_t number = (int64_t)floor((s - s_of(job, 0)) / job->every) - 1;
+    while (s_of(job, (double)number) < s) number++;
+    return job->has_first && number < 0 ? 0 : number;
+}
+
+static void place_models(const placing *job) {
+    const double range = job->own->repeat->jitter.s, end = wbm_min(job->here.to + range, job->whole.to);
+    for (int64_t number = first_from(job, wbm_max(job->here.from - range, job->whole.from));; number++) {
+        double s = s_of(job, (double)number);
+        if (s >= end) return;
+        if (range > 0)
+            s = wbm_clamp(s + stray(job, number, DRAW_S, range), job->whole.from, job->whole.to - BEFORE_THE_END);
+        if (holds(job->here, s)) add_copy(job, number, s, (wbm_range){0});
+    }
+}
+
+/* Panels meet halfway between their copies, and the outermost reach to the ends, where the next zone's take over. */
+static void place_panels(const placing *job) {
+    const int64_t first = first_from(job, job->whole.from), end = first_from(job, job->whole.to);
+    const double middle = (job->whole.from + job->whole.to) / 2;
+    const bool has_begun = !job->has_first || first > 0;
+    if (first == end && has_begun && holds(job->here, middle)) add_copy(job, first, middle, job->whole);
+    for (int64_t number = first_from(job, job->here.from); s_of(job, (double)number) < job->here.to; number++) {
+        wbm_range reach = {s_of(job, (double)number - 0.5), s_of(job, (double)number + 0.5)};
+        if (number == first && (has_begun || reach.from < job->whole.from)) reach.from = job->whole.from;
+        if (number + 1 == end) reach.to = job->whole.to;
+        add_copy(job, number, s_of(job, (double)number), reach);
+    }
+}
+
+static bool keep_time(const wbm_rider *a, const wbm_rider *b) {
+    return !a->absent && !b->absent && a->repeat->every == b->repeat->every && a->repeat->start == b->repeat->start &&
+           a->repeat->span == b->repeat->span && a->repeat->jitter.s == 0 && b->repeat->jitter.s == 0;
+}
+
+static wbm_range whole_of(const placing *job, wbm_half half) {
+    const wbm_sweep *sweep = job->work->sweep;
+    wbm_range whole =
+        sweep->locate ? sweep->whole : (wbm_range){sweep->stations->s, sweep->stations[sweep->count - 1].s};
+    if (sweep->morph->is_steady || keep_time(job->ends[0], job->ends[1])) return whole;
+    if (!sweep->locate) return job->here;
+    if (half.end) whole.from = wbm_min(wbm_max(whole.from, sweep->halfway), job->here.from);
+    if (!half.end) whole.to = wbm_max(wbm_min(whole.to, sweep->halfway), job->here.to);
+    return whole;
+}
+
+void wbm_sweep_repeats(const wbm_sweeping *work, wbm_half half) {
+    const wbm_sweep *sweep = work->sweep;
+    const wbm_cut *ends = sweep->morph->ends;
+    for (size_t i = 0; i < ends->riders.count; i++) {
+        const wbm_rider *own = &ends[half.end].riders.items[i];
+        if (own->absent || !wbm_strips_hold(work->strips, own->strip)) continue;
+        const wbm_repeat *repeat = own->repeat;
+        const double every = wbm_rhythm_spacing(&sweep->rhythm, repeat->every);
+        const uint64_t name = (uint64_t)own->slot->index << 16 | (uint64_t)(repeat - own->slot->section->data->repeats);
+        placing job = {.work = work,
+                       .ends = {&ends[0].riders.items[i], &ends[1].riders.items[i]},
+                       .own = own,
+                       .here = {sweep->stations[half.first].s, sweep->stations[half.last].s},
+                       .start = repeat->start * (every / repeat->every),
+                       .every = every,
+                       .has_first = sweep->rhythm.lap == 0,
+                       .seed = wbm_hash_u64(sweep->rhythm.seed, name)};
+        job.whole = whole_of(&job, half);
+        (repeat->span ? place_panels : place_models)(&job);
+    }
+}
