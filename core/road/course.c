@@ -22,6 +22,7 @@ static wbm_waypoint waypoint_from(const wbm_road_desc *desc, size_t i, const wbm
     const double radius = wbm_nonzero_or(point->radius, desc->radius);
     return (wbm_waypoint){.place = {point->position.x, point->position.z},
                           .height = {point->position.y.set, wbm_or(point->position.y, 0)},
+                          .above = point->above,
                           .grade = {point->grade.set, wbm_or(point->grade, 0) / 100},
                           .heading = {point->heading.set, wbm_radians(0 - fmod(wbm_or(point->heading, 0), 360))},
                           .radius = {radius > 0, radius},
@@ -51,6 +52,7 @@ static bool absorb(wbm_problems *problems, wbm_waypoint *kept, const wbm_waypoin
                          twin->number, apart);
     }
     if (!kept->height.set) kept->height = twin->height;
+    if (!kept->above.set) kept->above = twin->above;
     if (!kept->grade.set) kept->grade = twin->grade;
     if (!kept->heading.set) kept->heading = twin->heading;
     return true;

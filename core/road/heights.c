@@ -24,7 +24,7 @@ typedef struct grading {
 } grading;
 
 static bool is_pinned(const wbm_waypoint *point, const wbm_survey *survey) {
-    return point->height.set || !survey->sample;
+    return point->height.set || point->above.set || !survey->sample;
 }
 static double distance_of(const wbm_plan *plan, size_t i) {
     return i < plan->count ? plan->points[i].distance : plan->length;
@@ -39,7 +39,7 @@ static void list_samples(grading *work, const wbm_survey *survey) {
         const double start = distance_of(plan, from);
         WBM_APPEND(plan->arena, &work->samples,
                    (sample){.at = start,
-                            .height = point->height.value,
+                            .height = wbm_or(point->height, wbm_or(point->above, 0)),
                             .slope = point->grade.value,
                             .point = point,
                             .is_pinned = is_pinned(point, survey),
@@ -55,6 +55,8 @@ static void list_samples(grading *work, const wbm_survey *survey) {
     }
 }
 
+static bool is_lifted(const sample *here) { return here->point && here->point->above.set && !here->point->height.set; }
+
 static wbm_status survey_samples(const grading *work, const wbm_survey *survey, wbm_error *error) {
     const wbm_plan *plan = work->plan;
     const size_t count = work->samples.count;
@@ -66,15 +68,17 @@ static wbm_status survey_samples(const grading *work, const wbm_survey *survey, 
         while (index + 1 < plan->clothoids.count && start + plan->clothoids.items[index].length <= at) {
             start += plan->clothoids.items[index++].length;
         }
-        places[i] = wbm_clothoid_at(&plan->clothoids.items[index], at - start).place;
+        /* Ends and lifted points are read exactly on the point, so that roads which share one agree on its height. */
+        const sample *here = &work->samples.items[i];
+        const bool is_exact = here->point && (i + 1 == count || is_lifted(here));
+        places[i] = is_exact ? here->point->place : wbm_clothoid_at(&plan->clothoids.items[index], at - start).place;
     }
-    /* An end lies exactly on its point, so that roads which share one agree on its height. */
-    places[count - 1] = plan->closed ? places[0] : plan->points[plan->count - 1].place;
     double *heights = WBM_ARENA_NEW(plan->arena, double, count), *floors = WBM_ARENA_NEW(plan->arena, double, count);
     WBM_TRY(survey->sample(survey->user, places, count, heights, floors, error));
     for (size_t i = 0; i < count; i++) {
         work->samples.items[i].ground = wbm_max(heights[i], floors[i]);
         work->samples.items[i].floor = floors[i];
+        if (is_lifted(&work->samples.items[i])) work->samples.items[i].height += heights[i];
     }
     return WBM_OK;
 }
@@ -244,8 +248,9 @@ wbm_status wbm_heights_lay(const wbm_plan *plan, const wbm_survey *survey, doubl
     grading work = {.plan = plan, .grade = max_grade * GRADE_SHARE};
     list_samples(&work, survey);
     bool follows = false;
-    for (size_t i = 0; i < work.samples.count; i++) follows |= !work.samples.items[i].is_pinned;
-    if (follows) WBM_TRY(survey_samples(&work, survey, error));
+    for (size_t i = 0; i < work.samples.count; i++)
+        follows |= !work.samples.items[i].is_pinned || is_lifted(&work.samples.items[i]);
+    if (follows && survey->sample) WBM_TRY(survey_samples(&work, survey, error));
     if (plan->closed) {
         grade_closed(&work);
     } else {

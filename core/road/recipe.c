@@ -26,6 +26,11 @@ static wbm_status check_change(const wbm_change_desc *change, wbm_error *error) 
 
 static wbm_status check_point(const wbm_road_point *point, wbm_error *error) {
     WBM_TRY(wbm_check_position(point->position, "", error));
+    WBM_TRY(wbm_check_magnitude(wbm_or(point->above, 0), WBM_MAX_ROAD_LENGTH, "above", error));
+    if (point->above.set && point->position.y.set) {
+        return wbm_fail(error, WBM_ERROR_INVALID, "above", "is %.10g, but the point has a height too; give {x, z}",
+                        point->above.value);
+    }
     WBM_TRY(wbm_check_magnitude(wbm_or(point->bank, 0), WBM_MAX_BANK, "bank", error));
     WBM_TRY(wbm_check_magnitude(wbm_or(point->heading, 0), WBM_MAX_COORDINATE, "heading", error));
     WBM_TRY(wbm_check_magnitude(wbm_or(point->grade, 0), MAX_GRADE, "grade", error));
@@ -164,6 +169,7 @@ static uint64_t hash_desc(const wbm_road_desc *desc) {
         const double numbers[] = {point->position.x,
                                   point->position.z,
                                   wbm_or(point->position.y, INFINITY),
+                                  wbm_or(point->above, INFINITY),
                                   wbm_or(point->bank, INFINITY),
                                   wbm_or(point->heading, INFINITY),
                                   wbm_or(point->grade, INFINITY),
