@@ -45,9 +45,10 @@ wbm_file_reader wbm_lua_file_reader(lua_State *L);
 
 /* A type is known by its address. */
 typedef struct wbm_lua_type {
-    const char *name;        /* "road" */
-    const wbm_lua_key *keys; /* With these, each key of the recipe in user value 1 can be read back. */
-    bool nameable;           /* wb.define takes its values. */
+    const char *name;            /* "road" */
+    const wbm_lua_key *keys;     /* With these, each key of the recipe in user value 1 can be read back. */
+    bool nameable;               /* wb.define takes its values. */
+    void (*check)(lua_State *L); /* May refuse to read a key back from argument 1. May be NULL. */
 } wbm_lua_type;
 
 /* Both get the object as argument 1 and the key as 2; `set` gets the value as 3, and may be NULL. */

@@ -21,8 +21,10 @@ typedef struct wbm_lua_reader {
         lua_Integer index;
     } path[WBM_LUA_MAX_PATH_STEPS];
     int depth;
-    int scratch; /* The stack slot that keeps its memory alive. */
-    int uses;    /* The stack slot of the names that it met, and of the values made from names; nil while none. */
+    int scratch;      /* The stack slot that keeps its memory alive. */
+    int uses;         /* The stack slot of the names that it met, and of the values made from names; nil while none. */
+    bool inherited;   /* The key being read came unchanged from a recipe. */
+    const char *file; /* The path that this key's file name stands for, where that is known. */
 } wbm_lua_reader;
 
 typedef void wbm_lua_read_fn(wbm_lua_reader *reader, void *out);
@@ -40,6 +42,7 @@ typedef struct wbm_lua_key {
     const struct wbm_lua_key *keys; /* A table within the table. */
     const char *const *words;       /* An enum: the word for each value from 0, "" for one with none, then NULL. */
     bool required;
+    bool takes_false;                      /* For a `read` of the binding's own, to which false means something. */
     size_t item_size, count_offset, limit; /* A list: the field is a pointer to its items. */
 } wbm_lua_key;
 
@@ -63,6 +66,10 @@ void wbm_lua_check(lua_State *L, int index, const char *what, const char *name, 
 double wbm_lua_check_number(lua_State *L, int index, const char *what, const char *name);
 
 /* For writing read functions. */
+/* These add a step to the path in errors, and take it off again. */
+void wbm_lua_enter_key(wbm_lua_reader *reader, const char *key);
+void wbm_lua_enter_index(wbm_lua_reader *reader, lua_Integer index);
+static inline void wbm_lua_leave(wbm_lua_reader *reader) { reader->depth--; }
 void wbm_lua_read_table(wbm_lua_reader *reader, const wbm_lua_key *keys, void *out);
 /* The same for a table that also has `listed` entries at 1, 2, ..., which the caller reads. */
 void wbm_lua_read_mixed(wbm_lua_reader *reader, const wbm_lua_key *keys, size_t listed, void *out);

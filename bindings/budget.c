@@ -1,0 +1,133 @@
+/* The budgets of time and memory. Once a script has to stop, each of its steps raises again, so catching is no use. */
+#include "script.h"
+
+#include <stdio.h>
+
+#define MEGABYTE ((size_t)1 << 20)
+/* No stack of Lua's is this large. While one is moved, nobody may look at its frames. */
+#define BEYOND_ANY_STACK (32 * MEGABYTE)
+/* The least that values make outside Lua between two collections. */
+#define LOWEST_WATERMARK (32 * MEGABYTE)
+
+bool wbm_script_is_stopping(const wbm_script *script) {
+    return script && (atomic_load(&script->budget.stop) || atomic_load(&script->budget.interrupted));
+}
+
+void wbm_budget_explain(const wbm_budget *budget, wbm_stop stop, char *text, size_t size) {
+    if (stop == WBM_STOP_TIME) {
+        snprintf(text, size, "the script was stopped: it ran for its limit of %.10g s without returning",
+                 budget->seconds);
+    } else if (stop == WBM_STOP_MEMORY) {
+        snprintf(text, size, "the script was stopped: it needs more memory than its limit of %.10g MB",
+                 (double)budget->memory / (double)MEGABYTE);
+    } else {
+        snprintf(text, size, "the script was interrupted");
+    }
+}
+
+void wbm_lua_check_budget(lua_State *L) {
+    wbm_script *script = wbm_lua_host_of(L)->script;
+    if (!wbm_script_is_stopping(script)) return;
+    char reason[128];
+    wbm_budget_explain(&script->budget, (wbm_stop)atomic_load(&script->budget.stop), reason, sizeof reason);
+    if (!script->budget.stop_reported) wbm_report_write(script, L, reason);
+    script->budget.stop_reported = true;
+    wbm_budget_arm(L);
+    lua_pushstring(L, reason);
+    lua_error(L);
+}
+
+static void stop_if_past(wbm_budget *budget, size_t bytes) {
+    if (bytes > budget->memory) atomic_compare_exchange_strong(&budget->stop, &(int){WBM_STOP_NONE}, WBM_STOP_MEMORY);
+}
+
+static void look_at_budgets(lua_State *L, lua_Debug *frame) {
+    (void)frame;
+    wbm_script *script = wbm_lua_host_of(L)->script;
+    if (script && !wbm_script_is_stopping(script) && script->budget.held > script->budget.memory) {
+        lua_gc(L, LUA_GCCOLLECT);
+        stop_if_past(&script->budget, script->budget.held);
+    }
+    wbm_lua_check_budget(L);
+    lua_sethook(L, NULL, 0, 0);
+}
+
+/* Calls count too, for loops in C that call only C. */
+void wbm_budget_arm(lua_State *L) { lua_sethook(L, look_at_budgets, LUA_MASKCOUNT | LUA_MASKCALL, 1); }
+
+/* Garbage is not held, and only Lua can tell which is which. So growth past the limit is allowed for one step, after
+ * which the hook collects and judges; only what is far past it is refused here. */
+static bool may_grow(wbm_script *script, bool is_new, size_t size, size_t growth) {
+    wbm_budget *budget = &script->budget;
+    lua_State *running = budget->watchdog.running;
+    if (budget->held <= budget->memory && growth <= budget->memory - budget->held) return true;
+    if (running) wbm_budget_arm(running);
+    const size_t excess = growth > budget->memory ? growth : budget->held + growth - budget->memory;
+    if (excess <= budget->memory / 2 + BEYOND_ANY_STACK) return true;
+    budget->refused = true;
+    if (running && (is_new || size > BEYOND_ANY_STACK)) {
+        const wbm_script_line caller = wbm_lua_find_caller(running);
+        const wbm_script_file_entry *file = wbm_script_find_file(script, caller.file);
+        if (file) budget->refused_at = (wbm_script_line){file->path, caller.line};
+    }
+    return false;
+}
+
+void *wbm_budget_allocate(void *user, void *memory, size_t old_size, size_t size) {
+    wbm_script *script = user;
+    if (!memory) old_size = 0;
+    if (!memory && !size) return NULL;
+    if (size > old_size && !may_grow(script, !memory, size, size - old_size)) return NULL;
+    if (!size && atomic_load(&script->budget.watchdog.arming)) {
+        pthread_mutex_lock(&script->budget.watchdog.lock);
+        pthread_mutex_unlock(&script->budget.watchdog.lock);
+    }
+    void *moved = wbm_script_reallocate(script, memory, size);
+    if (size && !moved) return NULL;
+    script->budget.held += size - old_size;
+    return size ? moved : NULL;
+}
+
+static size_t least(size_t a, size_t b) { return a < b ? a : b; }
+
+void wbm_lua_weigh(lua_State *L, size_t bytes) {
+    wbm_lua_host *host = wbm_lua_host_of(L);
+    host->weight += bytes;
+    if (host->weight < LOWEST_WATERMARK || host->weight < host->watermark) return;
+    lua_gc(L, LUA_GCCOLLECT);
+    wbm_registry_sweep(wbm_lua_registry(L));
+    /* The registry also has what other scripts and the terrain made, so both of these are too much, if anything. */
+    const size_t alive = wbm_registry_counts(host->registry).bytes;
+    const size_t others = host->script ? least(host->script->budget.resource_bytes, alive) : 0;
+    host->weight_kept = least(host->weight_kept + host->weight, alive - others);
+    host->weight = 0;
+    /* In proportion to what lives, so that collecting takes a fixed share of the time. */
+    host->watermark = (host->weight_kept + (size_t)lua_gc(L, LUA_GCCOUNT) * 1024) / 4;
+    if (!host->script) return;
+    stop_if_past(&host->script->budget, host->script->budget.held + host->weight_kept);
+    if (wbm_script_is_stopping(host->script)) wbm_budget_arm(L);
+}
+
+static void count_wait(lua_State *L, int change) {
+    wbm_script *script = wbm_lua_host_of(L)->script;
+    if (script) atomic_fetch_add_explicit(&script->budget.waits, change, memory_order_relaxed);
+}
+
+void wbm_lua_begin_wait(lua_State *L) { count_wait(L, 1); }
+void wbm_lua_end_wait(lua_State *L) { count_wait(L, -1); }
+
+static bool may_go_on(void *script, size_t done, size_t total) {
+    (void)done, (void)total;
+    return !wbm_script_is_stopping(script);
+}
+
+wbm_progress wbm_lua_progress(lua_State *L) { return (wbm_progress){may_go_on, wbm_lua_host_of(L)->script}; }
+
+int wbm_lua_resume(lua_State *L, lua_State *coroutine, int arguments, int *results) {
+    wbm_script *script = wbm_lua_host_of(L)->script;
+    if (!script) return lua_resume(coroutine, L, arguments, results);
+    lua_State *before = wbm_watchdog_switch(script, coroutine, 0);
+    const int status = lua_resume(coroutine, L, arguments, results);
+    wbm_watchdog_switch(script, before, 0);
+    return status;
+}

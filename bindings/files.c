@@ -1,0 +1,100 @@
+/* Which file a script means, whether it may read it, and the list of those that a watcher watches. */
+#include "script.h"
+
+#include <string.h>
+
+bool wbm_lua_is_sandboxed(lua_State *L) {
+    const wbm_script *script = wbm_lua_host_of(L)->script;
+    return script && !script->trusted;
+}
+
+const char *wbm_lua_push_folder(lua_State *L, const char *path) {
+    const char *slash = strrchr(path, '/');
+    return lua_pushlstring(L, path, slash ? (size_t)(slash + 1 - path) : 0);
+}
+
+const char *wbm_lua_push_path(lua_State *L, const char *name) {
+    const wbm_script *script = wbm_lua_host_of(L)->script;
+    const char *caller = wbm_lua_find_caller(L).file;
+    if (!caller[0] && script) caller = script->path;
+    wbm_lua_push_folder(L, name[0] == '/' ? "" : caller);
+    /* A mod that was written on Windows works everywhere. */
+    luaL_gsub(L, name, "\\", "/");
+    lua_concat(L, 2);
+    return lua_tostring(L, -1);
+}
+
+const wbm_script_file_entry *wbm_script_find_file(const wbm_script *script, const char *path) {
+    for (size_t i = 0; i < script->file_count; i++) {
+        if (strcmp(script->files[i].path, path) == 0) return &script->files[i];
+    }
+    return NULL;
+}
+
+wbm_script_file_entry *wbm_script_watch(wbm_script *script, const char *path) {
+    const wbm_script_file_entry *known = wbm_script_find_file(script, path);
+    if (known) return &script->files[known - script->files];
+    wbm_script_file_entry *files =
+        wbm_script_reallocate(script, script->files, (script->file_count + 1) * sizeof *files);
+    if (!files) return NULL;
+    script->files = files;
+    files[script->file_count] = (wbm_script_file_entry){wbm_script_copy_text(script, path)};
+    return files[script->file_count].path ? &files[script->file_count++] : NULL;
+}
+
+size_t wbm_script_file_count(const wbm_script *script) { return script->file_count; }
+
+const char *wbm_script_file(const wbm_script *script, size_t index) {
+    return index < script->file_count ? script->files[index].path : NULL;
+}
+
+wbm_status wbm_script_open_folder(wbm_script *script, const char *folder, wbm_error *error) {
+    char resolved[WBM_MAX_PATH];
+    const wbm_status status = wbm_disk_resolve(folder, resolved, error);
+    if (status != WBM_OK || wbm_script_add_text(script, &script->roots, resolved)) return status;
+    return wbm_lua_set_error(error, WBM_ERROR_MEMORY, "out of memory");
+}
+
+static bool lies_below(const char *path, const char *folder) {
+    const size_t length = strlen(folder);
+    return strncmp(path, folder, length) == 0 && (path[length] == '/' || !path[length] || folder[length - 1] == '/');
+}
+
+static wbm_status check_within_roots(const wbm_script *script, const char *path, wbm_error *error) {
+    char resolved[WBM_MAX_PATH];
+    const wbm_status status = wbm_disk_resolve(path, resolved, error);
+    if (status != WBM_OK) return status;
+    for (size_t i = 0; i < script->roots.count; i++) {
+        if (lies_below(resolved, script->roots.items[i])) return WBM_OK;
+    }
+    return wbm_lua_set_error(error, WBM_ERROR_DENIED,
+                             "\"%.800s\" leads outside the folders of the scene and its mods; --trust allows it", path);
+}
+
+wbm_status wbm_lua_admit(lua_State *L, const char *path, wbm_error *error) {
+    wbm_script *script = wbm_lua_host_of(L)->script;
+    if (!script) return WBM_OK;
+    const wbm_status status = script->trusted ? WBM_OK : check_within_roots(script, path, error);
+    if (status != WBM_OK || wbm_script_watch(script, path)) return status;
+    return wbm_lua_set_error(error, WBM_ERROR_MEMORY, "out of memory");
+}
+
+static wbm_status open_admitted(void *L, const char *path, wbm_stream *stream, wbm_error *error) {
+    const wbm_status status = wbm_lua_admit(L, path, error);
+    return status == WBM_OK ? wbm_context_open_file(wbm_lua_host_of(L)->context, path, stream, error) : status;
+}
+
+wbm_file_reader wbm_lua_file_reader(lua_State *L) {
+    wbm_lua_context(L);
+    return (wbm_file_reader){open_admitted, L};
+}
+
+bool wbm_lua_file_exists(lua_State *L, const char *what, const char *path) {
+    wbm_stream stream;
+    wbm_error error;
+    const wbm_status status = open_admitted(L, path, &stream, &error);
+    if (status == WBM_ERROR_FILE) return false;
+    wbm_lua_raise_if(L, what, status, &error);
+    stream.close(stream.handle);
+    return true;
+}

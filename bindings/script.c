@@ -1,0 +1,194 @@
+/* A script's life: made, run, called and destroyed. */
+#include "script.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+void *wbm_script_reallocate(const wbm_script *script, void *memory, size_t size) {
+    const wbm_allocator *allocator = wbm_context_allocator(script->context);
+    return memory || size ? allocator->reallocate(allocator->user, memory, size) : NULL;
+}
+
+char *wbm_script_copy_text(const wbm_script *script, const char *text) {
+    char *copy = wbm_script_reallocate(script, NULL, strlen(text) + 1);
+    return copy ? memcpy(copy, text, strlen(text) + 1) : NULL;
+}
+
+bool wbm_script_add_text(const wbm_script *script, wbm_texts *texts, const char *text) {
+    char **items = wbm_script_reallocate(script, (void *)texts->items, (texts->count + 1) * sizeof *items);
+    if (!items) return false;
+    texts->items = items;
+    items[texts->count] = wbm_script_copy_text(script, text);
+    return items[texts->count] && ++texts->count;
+}
+
+static void free_texts(const wbm_script *script, wbm_texts *texts) {
+    for (size_t i = 0; i < texts->count; i++) wbm_script_reallocate(script, texts->items[i], 0);
+    wbm_script_reallocate(script, (void *)texts->items, 0);
+}
+
+static int prepare_state(lua_State *L) {
+    wbm_script *script = lua_touserdata(L, 1);
+    const wbm_script_desc *desc = lua_touserdata(L, 2);
+    wbm_lua_open_libraries(L, script);
+    wbm_lua_install(L, script->context, script);
+    wbm_lua_push_table(L, WBM_LUA_FIRSTS);
+    lua_pushlstring(L, desc->state.bytes, desc->state.size);
+    lua_rawseti(L, -2, WBM_LUA_SAVED_STATE);
+
+    const size_t length = strlen(desc->path);
+    const char *inside = desc->path[length - 1] == '/' ? "main.lua" : "/main.lua";
+    script->path = wbm_script_copy_text(
+        script, lua_pushfstring(L, "%s%s", desc->path, wbm_disk_is_folder(desc->path) ? inside : ""));
+    bool copied = script->path && wbm_script_watch(script, script->path);
+    for (size_t i = 0; copied && i < desc->mod_folder_count; i++) {
+        copied = wbm_script_add_text(script, &script->mod_folders, desc->mod_folders[i]);
+    }
+    lua_pushboolean(L, copied);
+    return 1;
+}
+
+static bool open_state(wbm_script *script, const wbm_script_desc *desc) {
+    lua_State *L = script->L = lua_newstate(wbm_budget_allocate, script);
+    if (!L) return false;
+    lua_pushcfunction(L, prepare_state);
+    lua_pushlightuserdata(L, script);
+    lua_pushlightuserdata(L, (void *)desc);
+    const bool prepared = lua_pcall(L, 2, 1, 0) == LUA_OK && lua_toboolean(L, -1);
+    lua_settop(L, 0);
+    return prepared;
+}
+
+static void set_budget(wbm_script *script, const wbm_script_desc *desc) {
+    wbm_budget *budget = &script->budget;
+    const double seconds = desc->seconds != 0 ? desc->seconds : desc->trusted ? -1 : WBM_DEFAULT_SCRIPT_SECONDS;
+    budget->seconds = seconds < 0 ? (double)INFINITY : seconds;
+    budget->memory = desc->memory ? desc->memory : desc->trusted ? SIZE_MAX : WBM_DEFAULT_SCRIPT_MEMORY;
+    budget->resource_bytes = wbm_registry_counts(wbm_context_registry(script->context)).bytes;
+}
+
+wbm_status wbm_script_create(wbm_context *context, const wbm_script_desc *desc, wbm_script **script, wbm_error *error) {
+    if (!desc->path || !desc->path[0]) return wbm_lua_set_error(error, WBM_ERROR_INVALID, "a script needs a path");
+    if (isnan(desc->seconds)) return wbm_lua_set_error(error, WBM_ERROR_INVALID, "a script's seconds must not be NaN");
+    const wbm_allocator *allocator = wbm_context_allocator(context);
+    wbm_script *made = allocator->reallocate(allocator->user, NULL, sizeof *made);
+    if (!made) return wbm_lua_set_error(error, WBM_ERROR_MEMORY, "out of memory");
+    *made = (wbm_script){.context = context, .trusted = desc->trusted, .print = desc->print};
+    set_budget(made, desc);
+    wbm_status status = wbm_watchdog_start(made, error);
+    if (status == WBM_OK && !open_state(made, desc))
+        status = wbm_lua_set_error(error, WBM_ERROR_MEMORY, "out of memory");
+    if (status != WBM_OK) {
+        wbm_script_destroy(made);
+        return status;
+    }
+    *script = made;
+    return WBM_OK;
+}
+
+void wbm_script_destroy(wbm_script *script) {
+    if (!script) return;
+    script->closing = true;
+    if (script->L) lua_close(script->L);
+    wbm_watchdog_stop(&script->budget.watchdog);
+    for (size_t i = 0; i < script->file_count; i++) {
+        wbm_script_reallocate(script, script->files[i].path, 0);
+        wbm_context_free_file(script->context, &script->files[i].source);
+    }
+    free_texts(script, &script->mod_folders);
+    free_texts(script, &script->listing);
+    free_texts(script, &script->roots);
+    wbm_script_reallocate(script, script->files, 0);
+    wbm_script_reallocate(script, script->path, 0);
+    wbm_script_reallocate(script, script, 0);
+}
+
+lua_State *wbm_script_lua(const wbm_script *script) { return script->L; }
+void wbm_script_interrupt(wbm_script *script) { atomic_store(&script->budget.interrupted, true); }
+
+/* Lua calls no message handler when memory runs out. */
+static wbm_status report_memory(wbm_script *script) {
+    char reason[128] = "out of memory", message[WBM_MAX_PATH + sizeof reason];
+    const wbm_budget *budget = &script->budget;
+    if (budget->refused) wbm_budget_explain(budget, WBM_STOP_MEMORY, reason, sizeof reason);
+    snprintf(message, sizeof message, "%s: %s", script->path, reason);
+    wbm_report_write(script, NULL, budget->refused_at.file ? reason : message);
+    return budget->refused ? WBM_ERROR_SCRIPT : WBM_ERROR_MEMORY;
+}
+
+static wbm_status fail_call(wbm_script *script, int outcome, wbm_error *error) {
+    wbm_status status = atomic_load(&script->budget.interrupted) ? WBM_ERROR_CANCELLED : WBM_ERROR_SCRIPT;
+    if (!script->budget.stop_reported && outcome == LUA_ERRMEM) {
+        status = report_memory(script);
+    } else if (!script->budget.stop_reported && outcome == LUA_ERRERR) {
+        snprintf(script->report, sizeof script->report, "%s: calls lie within each other too deeply", script->path);
+    }
+    return wbm_lua_set_error(error, status, "%.*s", (int)strcspn(script->report, "\n"), script->report);
+}
+
+wbm_status wbm_script_call(wbm_script *script, int arguments, int results, wbm_error *error) {
+    lua_State *L = script->L;
+    wbm_budget *budget = &script->budget;
+    const int handler = lua_gettop(L) - arguments;
+    int outcome = LUA_ERRMEM;
+    if (!budget->watchdog.calls) {
+        budget->stop_reported = budget->refused = false;
+        budget->refused_at = (wbm_script_line){0};
+    }
+    if (lua_checkstack(L, 1)) {
+        lua_pushcfunction(L, wbm_report_handle);
+        lua_insert(L, handler);
+        lua_State *before = wbm_watchdog_switch(script, L, 1);
+        outcome = lua_pcall(L, arguments, results, handler);
+        wbm_watchdog_switch(script, before, -1);
+        lua_remove(L, handler);
+    }
+    if (!budget->watchdog.calls) {
+        atomic_store(&budget->stop, WBM_STOP_NONE);
+        if (budget->stop_reported) lua_sethook(L, NULL, 0, 0);
+    }
+    if (outcome == LUA_OK && !budget->stop_reported) return WBM_OK;
+    lua_settop(L, handler - 1);
+    return fail_call(script, outcome, error);
+}
+
+static int run_scene(lua_State *L) {
+    wbm_script *script = wbm_lua_host_of(L)->script;
+    wbm_error error;
+    wbm_lua_raise_if(L, script->path, wbm_script_open_folder(script, wbm_lua_push_folder(L, script->path), &error),
+                     &error);
+    wbm_lua_run_mods(L);
+    script->scene_begun = true;
+    lua_settop(L, 0);
+    if (!wbm_lua_load_file(L, script->path)) return lua_error(L);
+    lua_call(L, 0, LUA_MULTRET);
+
+    const int count = lua_gettop(L);
+    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    wbm_lua_push_table(L, WBM_LUA_FIRSTS);
+    lua_createtable(L, count, 0);
+    for (int i = 1; i <= count; i++) {
+        lua_pushvalue(L, i);
+        lua_rawseti(L, -2, i);
+    }
+    lua_rawseti(L, -2, WBM_LUA_SCENE_RESULTS);
+    return 0;
+}
+
+wbm_status wbm_script_run(wbm_script *script, wbm_error *error) {
+    if (script->begun) return wbm_lua_set_error(error, WBM_ERROR_INVALID, "the script has run before");
+    script->begun = true;
+    lua_pushcfunction(script->L, run_scene);
+    return wbm_script_call(script, 0, 0, error);
+}
+
+void wbm_script_visit_warnings(const wbm_script *script, void (*visit)(void *user, const wbm_problem *problem),
+                               void *user) {
+    lua_State *L = script->L;
+    wbm_lua_push_table(L, WBM_LUA_WARNINGS);
+    for (int i = 1; lua_rawgeti(L, -1, i) != LUA_TNIL; i++, lua_pop(L, 1)) {
+        visit(user, &(wbm_problem){.code = "overridden_twice", .message = lua_tostring(L, -1)});
+    }
+    lua_pop(L, 2);
+}

@@ -1,0 +1,133 @@
+/* A scene in a Lua state of its own: its budgets, files, mods and report. */
+#pragma once
+
+#include "host.h"
+#include "wayberm/disk.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#define WBM_REPORT_BYTES 16384
+
+typedef enum wbm_stop { WBM_STOP_NONE, WBM_STOP_TIME, WBM_STOP_MEMORY, WBM_STOP_INTERRUPT } wbm_stop;
+
+/* The thread that times a script, and arms Lua's hook once it has to stop. */
+typedef struct wbm_watchdog {
+    pthread_t thread;
+    pthread_mutex_t lock; /* Guards the five fields below. */
+    pthread_cond_t wake;
+    lua_State *running; /* The coroutine that has control. */
+    int calls;          /* From the host, within each other. */
+    uint64_t serial;    /* Of the outermost. */
+    bool asleep, leaving;
+    atomic_bool arming;
+    bool started;
+} wbm_watchdog;
+
+typedef struct wbm_budget {
+    double seconds;
+    size_t memory, held;
+    size_t resource_bytes; /* What the registry had when the script began. */
+    atomic_int stop;       /* A wbm_stop, which lasts until the host's call returns. */
+    atomic_bool interrupted;
+    atomic_int waits;
+    bool stop_reported;
+    bool refused; /* An allocation was past the limit, at `refused_at` if that is known. */
+    wbm_script_line refused_at;
+    wbm_watchdog watchdog;
+} wbm_budget;
+
+typedef struct wbm_script_file_entry {
+    char *path;
+    wbm_file source; /* Of a Lua file, as it was compiled. */
+} wbm_script_file_entry;
+
+typedef struct wbm_mod {
+    const char *name, *version;
+    const char *folder; /* With a final slash. */
+    const char *const *depends;
+    size_t depend_count;
+    bool begun;
+} wbm_mod;
+
+typedef struct wbm_texts {
+    char **items;
+    size_t count;
+} wbm_texts;
+
+struct wbm_script {
+    wbm_context *context;
+    lua_State *L;
+    char *path; /* Of the scene's file. */
+    bool trusted, begun, scene_begun, closing;
+    wbm_log print;
+    wbm_texts mod_folders;
+    wbm_texts listing; /* What lies in them. */
+    wbm_texts roots;   /* The folders that the sandbox opens, resolved. */
+    wbm_script_file_entry *files;
+    size_t file_count;
+    wbm_mod *mods; /* By name. Lua owns their memory. */
+    size_t mod_count;
+    wbm_budget budget;
+    char report[WBM_REPORT_BYTES];
+};
+
+/* Memory, from the context's allocator. */
+
+void *wbm_script_reallocate(const wbm_script *script, void *memory, size_t size);
+/* NULL when out of memory. */
+char *wbm_script_copy_text(const wbm_script *script, const char *text);
+bool wbm_script_add_text(const wbm_script *script, wbm_texts *texts, const char *text);
+
+/* Budgets. */
+
+wbm_status wbm_watchdog_start(wbm_script *script, wbm_error *error);
+void wbm_watchdog_stop(wbm_watchdog *watchdog);
+/* Gives control to a coroutine, and gives the one that had it. `calls` is 1 or -1 where the host calls or returns. */
+lua_State *wbm_watchdog_switch(wbm_script *script, lua_State *running, int calls);
+/* Has the coroutine look at the budgets before its next step. */
+void wbm_budget_arm(lua_State *L);
+/* The lua_Alloc of a script, which is its `user`. */
+void *wbm_budget_allocate(void *user, void *memory, size_t old_size, size_t size);
+/* Raises if the script has to stop: for long loops in C. */
+void wbm_lua_check_budget(lua_State *L);
+/* Whether the running call of the host is past a budget or interrupted. False for NULL. */
+bool wbm_script_is_stopping(const wbm_script *script);
+/* Writes why a script is stopped. */
+void wbm_budget_explain(const wbm_budget *budget, wbm_stop stop, char *text, size_t size);
+
+/* Files. */
+
+/* Adds a path to those that are watched. NULL when out of memory. */
+wbm_script_file_entry *wbm_script_watch(wbm_script *script, const char *path);
+const wbm_script_file_entry *wbm_script_find_file(const wbm_script *script, const char *path);
+/* Lets the sandbox read below a folder. */
+wbm_status wbm_script_open_folder(wbm_script *script, const char *folder, wbm_error *error);
+/* Pushes and gives the folder of a path, with a final slash, or "". */
+const char *wbm_lua_push_folder(lua_State *L, const char *path);
+/* Whether a file can be opened. It is watched either way. Raises if the sandbox refuses it. */
+bool wbm_lua_file_exists(lua_State *L, const char *what, const char *path);
+/* Pushes the function that a Lua file compiles to, or else an error message. The sandbox is the caller's to ask. */
+bool wbm_lua_load_file(lua_State *L, const char *path);
+/* Runs a file once, and pushes what it returned then. */
+void wbm_lua_run_module(lua_State *L, const char *name, const char *path);
+/* `require`, whose upvalue is Lua's own or nil. */
+int wbm_lua_require(lua_State *L);
+
+/* Mods. `script` may be NULL. */
+
+void wbm_lua_run_mods(lua_State *L);
+const wbm_mod *wbm_mod_named(const wbm_script *script, const char *name);
+const wbm_mod *wbm_mod_of_file(const wbm_script *script, const char *file);
+
+/* Opens Lua's libraries: all of them, or what the sandbox allows. */
+void wbm_lua_open_libraries(lua_State *L, wbm_script *script);
+
+/* Reports. */
+
+/* Writes the report of an error. `thread` is where it arose, or NULL once that is gone. It allocates nothing. */
+void wbm_report_write(wbm_script *script, lua_State *thread, const char *message);
+/* The message handler that does so. */
+int wbm_report_handle(lua_State *L);
+/* Pushes and gives what to add to one of Lua's own messages so that it teaches, or "". */
+const char *wbm_lua_push_hint(lua_State *L, const char *message);

@@ -1,0 +1,72 @@
+/* Folders and paths on disk. */
+#define _XOPEN_SOURCE 700 /* NOLINT(bugprone-reserved-identifier): the C library's own switch, for realpath */
+
+#include "base/error.h"
+#include "wayberm/disk.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#ifdef _WIN32
+#define realpath(path, resolved) _fullpath(resolved, path, WBM_MAX_PATH)
+#endif
+
+bool wbm_disk_is_folder(const char *path) {
+    struct stat facts;
+    return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
+}
+
+wbm_status wbm_disk_visit_folder(const char *path, wbm_status (*visit)(void *user, const char *name, wbm_error *error),
+                                 void *user, wbm_error *error) {
+    DIR *folder = opendir(path);
+    if (!folder) return wbm_fail(error, WBM_ERROR_FILE, "", "cannot open the folder \"%s\": %s", path, strerror(errno));
+    wbm_status status = WBM_OK;
+    for (const struct dirent *entry; status == WBM_OK && (entry = readdir(folder));) {
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0) {
+            status = visit(user, entry->d_name, error);
+        }
+    }
+    closedir(folder);
+    return status;
+}
+
+static wbm_status fail_length(const char *path, wbm_error *error) {
+    return wbm_fail(error, WBM_ERROR_LIMIT, "", "the path \"%.60s...\" is past the limit of %d bytes", path,
+                    WBM_MAX_PATH - 1);
+}
+
+/* Adds parts that are not on the disk, and so are no links. False if they do not fit. */
+static bool append_parts(char *resolved, const char *parts) {
+    for (size_t size = 0; *parts; parts += size + (parts[size] == '/')) {
+        size = strcspn(parts, "/");
+        const size_t length = strlen(resolved);
+        char *last = strrchr(resolved, '/');
+        if (size == 2 && parts[0] == '.' && parts[1] == '.') {
+            if (last) last[last == resolved] = '\0';
+        } else if (size > 1 || (size == 1 && parts[0] != '.')) {
+            if (length + size + 2 > WBM_MAX_PATH) return false;
+            snprintf(resolved + length, size + 2, "%s%.*s", length > 1 ? "/" : "", (int)size, parts);
+        }
+    }
+    return true;
+}
+
+wbm_status wbm_disk_resolve(const char *path, char resolved[WBM_MAX_PATH], wbm_error *error) {
+    size_t length = strlen(path);
+    if (length >= WBM_MAX_PATH) return fail_length(path, error);
+    char known[WBM_MAX_PATH];
+    memcpy(known, path, length + 1);
+    while (!realpath(length ? known : ".", resolved)) {
+        if (!length || (errno != ENOENT && errno != ENOTDIR)) {
+            return wbm_fail(error, WBM_ERROR_FILE, "", "cannot open \"%s\": %s", path, strerror(errno));
+        }
+        do length--;
+        while (length && known[length - 1] != '/');
+        known[length] = '\0';
+    }
+    return append_parts(resolved, path + length) ? WBM_OK : fail_length(path, error);
+}

@@ -1,0 +1,18 @@
+if(NOT TARGET wayberm::lua)
+  return()
+endif()
+
+add_executable(run_lua_test runner.c)
+wayberm_configure(run_lua_test)
+target_link_libraries(run_lua_test PRIVATE wayberm_test_support wayberm::lua)
+
+file(GLOB scripts CONFIGURE_DEPENDS *_test.lua)
+foreach(script IN LISTS scripts)
+  get_filename_component(name "${script}" NAME_WE)
+  string(REGEX REPLACE "_test$" "" subject ${name})
+  add_test(NAME lua/${subject} COMMAND run_lua_test "tests/lua/${name}.lua" WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+  file(STRINGS "${script}" slow LIMIT_COUNT 1 REGEX "^-- no-tsan$")
+  if(slow)
+    set_tests_properties(lua/${subject} PROPERTIES LABELS no-tsan)
+  endif()
+endforeach()

@@ -1,0 +1,55 @@
+local check = require "check"
+local wb = require "wayberm"
+local test, vec3 = check.test, wb.vec3
+
+test("a vector has three parts, in doubles", function()
+  local v = vec3(1, 2.5, 1e9 + 0.001)
+  check.equal({ v.x, v.y, v.z }, { 1, 2.5, 1e9 + 0.001 })
+  check.equal({ v:unpack() }, { 1, 2.5, 1e9 + 0.001 })
+  assert(vec3() == vec3(0, 0, 0) and vec3 { 1, 2, 3 } == vec3(1, 2, 3) and vec3(v) == v)
+  check.equal(tostring(vec3(1, -0.0, 2.5)), "vec3(1, 0, 2.5)")
+end)
+
+test("operators work part by part", function()
+  local a, b = vec3(1, 2, 3), vec3(4, 6, 12)
+  assert(a + b == vec3(5, 8, 15) and b - a == vec3(3, 4, 9) and -a == vec3(-1, -2, -3))
+  assert(a * 2 == vec3(2, 4, 6) and 2 * a == a * 2 and b / 2 == vec3(2, 3, 6))
+  assert(a * b == vec3(4, 12, 36) and b / a == vec3(4, 3, 4) and a + { 1, 1, 1 } == vec3(2, 3, 4))
+  assert(a ~= b and a ~= { 1, 2, 3 })
+end)
+
+test("the products are right-handed", function()
+  assert(vec3(1, 0, 0):cross(vec3(0, 1, 0)) == vec3(0, 0, 1))
+  check.equal(vec3(1, 2, 3):dot(vec3(4, -5, 6)), 12)
+  check.equal(vec3(3, 4, 12):length(), 13)
+  check.near(vec3(0, 3, 4):normalized(), { 0, 0.6, 0.8 })
+  assert(vec3():normalized() == vec3())
+  assert(vec3(0, 0, 0):lerp(vec3(2, 4, 8), 0.25) == vec3(0.5, 1, 2))
+end)
+
+test("a yaw of 90 turns east to north", function()
+  check.near(vec3(1, 0, 0):rotated(90), { 0, 0, -1 })
+  check.near(wb.rotation(vec3(0, 0, -1)), { 0, 90, 0 })
+end)
+
+test("a rotation takes +X to forward and +Y towards up", function()
+  local forward, up = vec3(1, 2, -2):normalized(), vec3(2, 1, 2):normalized()
+  local rotation = wb.rotation(forward * 7, up)
+  check.near(vec3(1, 0, 0):rotated(rotation), forward)
+  check.near(vec3(0, 1, 0):rotated(rotation), up)
+end)
+
+test("a vector never changes", function()
+  check.fails(function() vec3(1, 2, 3).y = 1 end, "vec3_test.lua:", "never changes")
+  check.equal(getmetatable(vec3()), "vec3")
+end)
+
+test("slips are named", function()
+  local v = vec3(1, 2, 3)
+  check.fails(function() return vec3(1, 2) end, "vec3: z: must be a number, got nil")
+  check.fails(function() return vec3(1, 0 / 0, 2) end, "y: must be a finite number, got NaN")
+  check.fails(function() return v + 1 end, "vec3 +: right side: must be {x, y, z} or a vec3, got 1")
+  check.fails(function() return v:lenght() end, 'did you mean "length"?')
+  check.fails(function() return v.length() end, "call it with a colon, as vec3:length(...)")
+  check.fails(function() return wb.rotation(v / 0) end, "forward: must be finite")
+end)
