@@ -1,3 +1,1 @@
-if(TARGET wayberm::io)
-  wayberm_c_tests(wayberm::io PkgConfig::STB PkgConfig::JANSSON PkgConfig::ZLIB)
-endif()
+wayberm_c_tests(wayberm::io PkgConfig::wayberm_stb PkgConfig::wayberm_jansson PkgConfig::wayberm_zlib)

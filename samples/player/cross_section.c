@@ -1,0 +1,203 @@
+#include "cross_section.h"
+
+#include "space.h"
+#include "wayberm/query.h"
+
+/* Metres along the road: past the caps, within the shortest dash, and off the grid that vertices lie on. */
+#define CUT_AT 0.0051
+#define LANE_STEP 0.02
+enum { MAX_MODEL_PATCHES = 20000, TEXTURE_SAMPLES = 256 };
+
+typedef struct cutter {
+    const wbm_registry *registry;
+    wbm_road road;
+    wbm_vec3 start;
+    double depth;
+    cross_section *cut;
+    LIST(wbm_instance) models;
+} cutter;
+
+/* With the mean of its texture, if it has one. */
+static wbm_color color_of(const wbm_registry *registry, wbm_material material) {
+    const wbm_material_data *data = wbm_material_get(registry, material);
+    const wbm_texture_data *texture = wbm_texture_get(registry, data->texture);
+    if (!texture) return data->color;
+    float sums[3] = {0};
+    for (size_t i = 0; i < TEXTURE_SAMPLES; i++) {
+        const size_t x = i * 97 % TEXTURE_SAMPLES * texture->width / TEXTURE_SAMPLES;
+        const size_t y = i * texture->height / TEXTURE_SAMPLES;
+        for (size_t k = 0; k < 3; k++) sums[k] += (float)texture->pixels[4 * (y * texture->width + x) + k];
+    }
+    const float whole = TEXTURE_SAMPLES * UINT8_MAX;
+    return (wbm_color){data->color.r * sums[0] / whole, data->color.g * sums[1] / whole,
+                       data->color.b * sums[2] / whole};
+}
+
+/* From the road's start. */
+static wbm_vec3 corner_of(const cutter *work, const wbm_mesh_data *mesh, size_t index, const wbm_transform *pose) {
+    const float *offset = mesh->vertices[mesh->indices[index]].position;
+    const wbm_vec3 own = moved(mesh->origin, (wbm_vec3){offset[0], offset[1], offset[2]}, 1);
+    if (!pose) return way_to(work->start, own);
+    return way_to(work->start, moved(moved(moved(pose->position, pose->x, own.x), pose->y, own.y), pose->z, own.z));
+}
+
+static void cut_triangle(cutter *work, const wbm_vec3 corners[3], cut_edge edge) {
+    /* Going round a triangle that faces up, the plane is crossed northwards on the right and southwards on the left. */
+    wbm_uh ends[2];
+    int crossings = 0;
+    for (int i = 0; i < 3; i++) {
+        const wbm_vec3 from = corners[i], to = corners[(i + 1) % 3];
+        const bool northwards = to.z < -CUT_AT;
+        if ((from.z < -CUT_AT) == northwards) continue;
+        const wbm_vec3 at = moved(from, way_to(from, to), (-CUT_AT - from.z) / (to.z - from.z));
+        ends[northwards] = (wbm_uh){at.x, at.y};
+        crossings++;
+    }
+    if (crossings < 2) return;
+    edge.faces_up = ends[0].u <= ends[1].u;
+    edge.a = ends[!edge.faces_up];
+    edge.b = ends[edge.faces_up];
+    cross_section *cut = work->cut;
+    APPEND(&cut->edges, edge);
+    cut->low = (wbm_uh){fmin(cut->low.u, edge.a.u), fmin(cut->low.h, fmin(edge.a.h, edge.b.h))};
+    cut->high = (wbm_uh){fmax(cut->high.u, edge.b.u), fmax(cut->high.h, fmax(edge.a.h, edge.b.h))};
+}
+
+static bool cut_piece(void *user, const wbm_piece *piece) {
+    cutter *work = user;
+    if (piece->road.id != work->road.id) return true;
+    const wbm_mesh_data *mesh = wbm_mesh_get(work->registry, piece->mesh);
+    for (size_t k = 0; mesh && k < mesh->part_count; k++) {
+        const wbm_mesh_part *part = &mesh->parts[k];
+        if (part->kind == WBM_KIND_STRUCTURE) continue;
+        const cut_edge edge = {.kind = part->kind, .color = color_of(work->registry, piece->materials[part->slot])};
+        for (size_t i = part->first_index; i < part->first_index + part->index_count; i += 3) {
+            const wbm_vec3 corners[] = {corner_of(work, mesh, i, NULL), corner_of(work, mesh, i + 1, NULL),
+                                        corner_of(work, mesh, i + 2, NULL)};
+            cut_triangle(work, corners, edge);
+        }
+    }
+    for (size_t i = 0; i < piece->instance_count; i++) {
+        const wbm_instance *copy = &piece->instances[i];
+        if (work->start.z - copy->transform.position.z <= work->depth) APPEND(&work->models, *copy);
+    }
+    return true;
+}
+
+static int compare_numbers(const void *left, const void *right) {
+    const double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+static wbm_uh edge_at(const cut_edge *edge, double u) {
+    return (wbm_uh){u, edge->a.h + (edge->b.h - edge->a.h) * (u - edge->a.u) / (edge->b.u - edge->a.u)};
+}
+
+/* Fills from each top down to the nearest underside, in a slab that no edge ends within. */
+static void fill_slab(cross_section *cut, double left, double right) {
+    const double middle = (left + right) / 2;
+    LIST(const cut_edge *) crossing = {0};
+    for (size_t i = 0; i < cut->edges.count; i++) {
+        const cut_edge *edge = &cut->edges.items[i];
+        if (edge->kind == WBM_KIND_SOLID && edge->a.u < middle && edge->b.u > middle) APPEND(&crossing, edge);
+    }
+    for (size_t i = 0; i < crossing.count; i++) {
+        const cut_edge *top = crossing.items[i], *under = NULL;
+        for (size_t k = 0; top->faces_up && k < crossing.count; k++) {
+            const double h = edge_at(crossing.items[k], middle).h;
+            if (crossing.items[k]->faces_up || h >= edge_at(top, middle).h - 1e-4) continue;
+            if (!under || h > edge_at(under, middle).h) under = crossing.items[k];
+        }
+        if (!under) continue;
+        APPEND(&cut->solids, (cut_patch){{edge_at(top, left), edge_at(top, right), edge_at(under, left)}, top->color});
+        APPEND(&cut->solids,
+               (cut_patch){{edge_at(under, left), edge_at(top, right), edge_at(under, right)}, top->color});
+    }
+    free((void *)crossing.items);
+}
+
+static void fill_solids(cross_section *cut) {
+    LIST(double) ends = {0};
+    for (size_t i = 0; i < cut->edges.count; i++) {
+        if (cut->edges.items[i].kind != WBM_KIND_SOLID) continue;
+        APPEND(&ends, cut->edges.items[i].a.u);
+        APPEND(&ends, cut->edges.items[i].b.u);
+    }
+    if (ends.count) qsort(ends.items, ends.count, sizeof *ends.items, compare_numbers);
+    for (size_t i = 1; i < ends.count; i++) {
+        if (ends.items[i] - ends.items[i - 1] > 1e-4) fill_slab(cut, ends.items[i - 1], ends.items[i]);
+    }
+    free(ends.items);
+}
+
+static int compare_furthest_first(const void *left, const void *right) {
+    const wbm_vec3 a = ((const wbm_instance *)left)->transform.position,
+                   b = ((const wbm_instance *)right)->transform.position;
+    return a.z != b.z ? compare_numbers(&a.z, &b.z) : compare_numbers(&a.x, &b.x);
+}
+
+static void flatten_model(cutter *work, const wbm_instance *copy) {
+    const wbm_model_data *model = wbm_model_get(work->registry, copy->model);
+    const wbm_mesh_data *mesh = wbm_mesh_get(work->registry, model->mesh);
+    if (!mesh || work->cut->models.count + mesh->index_count / 3 > MAX_MODEL_PATCHES) return;
+    for (const wbm_mesh_part *part = mesh->parts; part < mesh->parts + mesh->part_count; part++) {
+        cut_patch patch = {.color = color_of(work->registry, model->materials[part->slot])};
+        for (size_t i = 0; i < part->index_count; i++) {
+            const wbm_vec3 corner = corner_of(work, mesh, part->first_index + i, &copy->transform);
+            patch.corners[i % 3] = (wbm_uh){corner.x, corner.y};
+            if (i % 3 == 2) APPEND(&work->cut->models, patch);
+        }
+    }
+}
+
+/* Of copies that stand in a row, only the nearest is drawn. */
+static void flatten_models(cutter *work) {
+    const wbm_instance *copies = work->models.items;
+    if (work->models.count) qsort(work->models.items, work->models.count, sizeof *copies, compare_furthest_first);
+    for (size_t i = 0; i < work->models.count; i++) {
+        bool hidden = false;
+        for (size_t k = i + 1; k < work->models.count && !hidden; k++) {
+            hidden = copies[k].model.id == copies[i].model.id &&
+                     fabs(copies[k].transform.position.x - copies[i].transform.position.x) < 1;
+        }
+        if (!hidden) flatten_model(work, &copies[i]);
+    }
+}
+
+static void find_lanes(cross_section *cut, const wbm_snapshot *snapshot, wbm_vec3 start) {
+    wbm_hit last = {0};
+    for (int step = (int)floor(cut->low.u / LANE_STEP); step * LANE_STEP < cut->high.u; step++) {
+        const double u = step * LANE_STEP;
+        wbm_hit hit;
+        if (wbm_snapshot_probe(snapshot, (wbm_position){start.x + u + LANE_STEP / 2, start.z - 1}, &hit, NULL)) return;
+        const double h = hit.position.y - start.y;
+        /* Two lanes side by side may be one section, used twice. */
+        cut_lane *open = last.lane ? &cut->lanes.items[cut->lanes.count - 1] : NULL;
+        if (open && hit.lane == last.lane && hit.lane_direction == last.lane_direction &&
+            u - open->from < hit.lane->to - hit.lane->from - LANE_STEP / 2) {
+            open->to = u + LANE_STEP;
+            open->h = fmax(open->h, h);
+        } else if (hit.lane) {
+            APPEND(&cut->lanes, (cut_lane){u, u + LANE_STEP, h, hit.lane_direction, hit.lane->kind});
+        }
+        last = hit;
+    }
+}
+
+cross_section cross_section_cut(const wbm_snapshot *snapshot, wbm_road road, wbm_vec3 start, double depth) {
+    cross_section cut = {0};
+    cutter work = {wbm_context_registry(wbm_snapshot_context(snapshot)), road, start, depth, &cut};
+    wbm_snapshot_visit_pieces(snapshot, cut_piece, &work);
+    fill_solids(&cut);
+    flatten_models(&work);
+    find_lanes(&cut, snapshot, start);
+    free(work.models.items);
+    return cut;
+}
+
+void cross_section_free(cross_section *cut) {
+    free(cut->edges.items);
+    free(cut->solids.items);
+    free(cut->models.items);
+    free(cut->lanes.items);
+}

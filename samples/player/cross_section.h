@@ -1,0 +1,38 @@
+/* A built road, cut across: the very triangles that the engine made, and not a second reading of the profile. */
+#pragma once
+
+#include "common.h"
+#include "wayberm/road.h"
+
+/* `u` is the offset from the centreline, and `h` the height above it. */
+typedef struct cut_edge {
+    wbm_uh a, b; /* `a` is the left end. */
+    wbm_mesh_kind kind;
+    wbm_color color;
+    bool faces_up;
+} cut_edge;
+
+typedef struct cut_patch {
+    wbm_uh corners[3];
+    wbm_color color;
+} cut_patch;
+
+typedef struct cut_lane {
+    double from, to, h;
+    wbm_direction direction;
+    const char *kind; /* Borrowed from the profile. */
+} cut_lane;
+
+typedef LIST(cut_patch) patch_list;
+
+typedef struct cross_section {
+    LIST(cut_edge) edges;
+    patch_list solids; /* The insides of closed shapes. */
+    patch_list models; /* What stands beyond the cut, furthest first. */
+    LIST(cut_lane) lanes;
+    wbm_uh low, high; /* Of the edges. */
+} cross_section;
+
+/* Cuts a road that heads north from `start`, just after its beginning. Its models are those within `depth` metres. */
+cross_section cross_section_cut(const wbm_snapshot *snapshot, wbm_road road, wbm_vec3 start, double depth);
+void cross_section_free(cross_section *cut);

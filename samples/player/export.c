@@ -1,0 +1,54 @@
+/* wayberm export: a scene as glTF, or its terrain as a heightmap. */
+#include "wayberm/export.h"
+
+#include "commands.h"
+#include "progress.h"
+
+#include <sys/stat.h>
+
+static int check_call(const options *given) {
+    const double *area = given->area.at;
+    if (wbm_export_format_of(given->output) == WBM_EXPORT_UNKNOWN) {
+        complain("\"%s\" should end in .glb, or for a heightmap in .png, .r16 or .raw", given->output);
+    } else if (given->area.set && (area[0] >= area[2] || area[1] >= area[3])) {
+        complain("--area %g,%g,%g,%g is empty: X0 must be less than X1, and Z0 less than Z1", area[0], area[1], area[2],
+                 area[3]);
+    } else {
+        return 0;
+    }
+    return wrong_call("export");
+}
+
+/* `layout` is NULL for glTF. What goes down a pipe gets no words after it. */
+static void print_result(const char *path, const wbm_heightmap_layout *layout) {
+    struct stat written;
+    if (stat(path, &written) != 0 || !S_ISREG(written.st_mode)) return;
+    printf("wrote %s (%.1f MB)\n", path, (double)written.st_size / 1e6);
+    if (!layout) return;
+    printf("samples = { %zu, %zu }, origin = { %.12g, %.12g }, size = { %.12g, %.12g }, range = { %.12g, %.12g }\n",
+           layout->columns, layout->rows, layout->origin.x, layout->origin.z, layout->size.x, layout->size.z,
+           layout->low, layout->high);
+}
+
+int command_export(const studio *where) {
+    const options *given = where->given;
+    if (check_call(given)) return EXIT_WRONG_CALL;
+    stage *run = stage_load(where, stage_commit);
+    if (!run) return EXIT_FAULT;
+
+    progress_bar bar;
+    const double *area = given->area.at;
+    const wbm_export_desc desc = {.area = {area[0], area[1], area[2], area[3]},
+                                  .lod = (int)given->lod.at[0],
+                                  .progress = progress_begin(&bar, "exporting", run)};
+    const bool gltf = wbm_export_format_of(given->output) == WBM_EXPORT_GLB;
+    wbm_heightmap_layout layout;
+    wbm_error error;
+    const wbm_status status = gltf ? wbm_export_gltf(run->snapshot, &desc, given->output, &error)
+                                   : wbm_export_heightmap(run->snapshot, &desc, given->output, &layout, &error);
+    progress_end(&bar);
+    stage_close(run);
+    if (status != WBM_OK) return complain_of(&error);
+    print_result(given->output, gltf ? NULL : &layout);
+    return EXIT_SUCCESS;
+}

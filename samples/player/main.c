@@ -1,0 +1,128 @@
+/* The wayberm command: finds what was asked for, and hands over to it. */
+#include "commands.h"
+#include "samples.h"
+#include "wayberm/spelling.h"
+
+#include <signal.h>
+#include <string.h>
+
+typedef struct command {
+    const char *name, *operands;
+    command_bit bit;
+    int (*run)(const studio *where);
+    const char *summary, *details;
+} command;
+
+#define ABOUT_SCENES "SCENE is a .lua file, a folder with main.lua, or the name of a sample."
+
+static const command commands[] = {
+    {"run", "[SCENE]", FOR_RUN, command_run, "open a scene in a window, and reload it on each save",
+     ABOUT_SCENES "\nWith none, it lists the samples. In the window, F1 lists the keys."},
+    {"shot", "SCENE -o FILE.png", FOR_SHOT, command_shot, "draw one finished frame, with no display needed",
+     ABOUT_SCENES "\nUnless the scene or an option places the camera, it frames the roads."},
+    {"check", "SCENE", FOR_CHECK, command_check, "build a scene with no GPU, and report on it",
+     ABOUT_SCENES "\nCounts, times and the hash go to standard output, and warnings to standard error."},
+    {"export", "SCENE -o FILE.glb", FOR_EXPORT, command_export, "write a scene as glTF 2.0, or as a heightmap",
+     ABOUT_SCENES "\nThe file is replaced whole or not at all."},
+    {"preview", "FILE", FOR_PREVIEW, command_preview, "show profiles in cross-section, with their transitions",
+     "FILE is a script that returns or defines profiles, a mod's folder, or a scene."},
+    {"new", "DIR", FOR_NEW, NULL, "start a scene or a mod, set up for an editor",
+     "DIR is made if it is missing. No file in it is ever replaced."},
+};
+
+static void print_overview(FILE *out) {
+    fputs("Wayberm builds terrain and roads from Lua scripts.\n\nusage: wayberm COMMAND [OPTION...]\n\n", out);
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        fprintf(out, "  %-8s%-19s%s\n", commands[i].name, commands[i].operands, commands[i].summary);
+    }
+    fputs("\n\"wayberm COMMAND --help\" lists a command's options, and \"wayberm --version\" prints the version.\n"
+          "Exit status: 0, 1 for a fault in the scene or its files, 2 for a wrong call.\n",
+          out);
+}
+
+static int print_help(const command *about) {
+    printf("wayberm %s: %s\n\nusage: wayberm %s %s [OPTION...]\n\n%s\n\n", about->name, about->summary, about->name,
+           about->operands, about->details);
+    options_print(stdout, about->bit);
+    return EXIT_SUCCESS;
+}
+
+static const command *find_command(const char *name) {
+    wbm_guess guess = {name};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        if (strcmp(name, commands[i].name) == 0) return &commands[i];
+        wbm_guess_offer(&guess, commands[i].name);
+    }
+    wbm_guess_offer(&guess, "--help");
+    wbm_guess_offer(&guess, "--version");
+    if (ends_with(name, ".lua") || (!guess.best && is_folder(name))) {
+        complain("a command comes first; did you mean \"wayberm run %s\"?", name);
+    } else if (guess.best) {
+        complain("there is no command \"%s\"; did you mean \"%s\"?", name, guess.best);
+    } else {
+        complain("there is no command \"%s\"", name);
+    }
+    return NULL;
+}
+
+static int check_call(const command *asked, const options *given) {
+    const bool lacks_output = strstr(asked->operands, "-o") && !given->output;
+    if (!given->operand || !given->operand[0] || lacks_output) {
+        complain("%s is missing: wayberm %s %s", given->operand && lacks_output ? "the output" : "a name", asked->name,
+                 asked->operands);
+    } else if (given->output && asked->bit != FOR_EXPORT && !ends_with(given->output, ".png")) {
+        complain("%s writes a PNG, so \"%s\" should end in .png", asked->name, given->output);
+    } else {
+        return 0;
+    }
+    return wrong_call(asked->name);
+}
+
+static int carry_out(const command *asked, const options *given) {
+    if (given->help) return print_help(asked);
+    if (asked->bit == FOR_RUN && !given->operand) return samples_list();
+    int status = check_call(asked, given);
+    if (status) return status;
+    if (asked->bit == FOR_NEW) return command_new(given);
+
+    studio where;
+    status = studio_open(&where, given);
+    if (!status) status = asked->run(&where);
+    studio_close(&where);
+    return status;
+}
+
+static int dispatch(int count, char **words) {
+    if (count == 0) {
+        print_overview(stderr);
+        return EXIT_WRONG_CALL;
+    }
+    if (strcmp(words[0], "--version") == 0) {
+        puts("wayberm " WBM_VERSION);
+        return EXIT_SUCCESS;
+    }
+    const bool helps = strcmp(words[0], "help") == 0 || strcmp(words[0], "--help") == 0 || strcmp(words[0], "-h") == 0;
+    if (helps && count == 1) {
+        print_overview(stdout);
+        return EXIT_SUCCESS;
+    }
+    const command *asked = find_command(words[helps]);
+    if (!asked) return wrong_call(NULL);
+    if (helps) return print_help(asked);
+
+    options given;
+    int status = options_read(&given, asked->bit, asked->name, count - 1, words + 1);
+    if (!status) status = carry_out(asked, &given);
+    options_free(&given);
+    return status;
+}
+
+int main(int count, char **words) {
+    /* Outputs take their names only once they are whole, so Ctrl-C may end the program wherever it is. */
+    signal(SIGINT, SIG_DFL);
+    signal(SIGXFSZ, SIG_IGN);
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    const int status = dispatch(count - 1, words + 1);
+    if (fflush(stdout) == 0 && !ferror(stdout)) return status;
+    return complain("cannot write to standard output");
+}

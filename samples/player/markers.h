@@ -1,0 +1,13 @@
+/* Notes at places in the world. */
+#pragma once
+
+#include "canvas.h"
+#include "warnings.h"
+
+#define WARNING_COLOR RGB(0xffb62e)
+
+/* A pin at each, and the words beside those that the camera is near. It borrows from the list. */
+void mark_problems(canvas *paper, const warning_list *warnings, const wbm_camera *camera);
+
+/* Arrows along the lanes in front of the camera. */
+void mark_lanes(canvas *paper, const wbm_snapshot *snapshot, const wbm_camera *camera);

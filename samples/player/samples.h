@@ -1,0 +1,9 @@
+/* The sample scenes, which lie at a fixed place from the executable, wherever that is moved. */
+#pragma once
+
+/* Prints each with the comment that it opens with, and gives an exit status. */
+int samples_list(void);
+
+/* The path of the scene that a name stands for: itself if it is there, else with .lua added, else a sample. The
+ * caller frees it. Complains and gives NULL if there is none. */
+char *samples_resolve(const char *name);

@@ -1,0 +1,223 @@
+#include "showroom.h"
+
+#include "diagram.h"
+#include "space.h"
+#include "wayberm/terrain.h"
+
+#include <string.h>
+
+/* Metres. Exhibits lie too far apart to see each other. */
+#define SPACING 3000.0
+#define ROAD_LENGTH 700.0
+#define CLEARANCE 0.15
+#define SAMPLE_STEP 5.0
+/* A long lens from well above keeps the transition large. */
+#define FOV 30.0
+#define PITCH (-17.5)
+#define TITLE_SIZE 22.0
+#define CAPTION_SIZE 13.0
+#define NOTE_COLOR RGB(0xffffff)
+enum { MAX_EXHIBITS = 1024 };
+
+typedef struct exhibit {
+    char *name;
+    wbm_profile *profile;
+    wbm_road road;
+    wbm_vec3 start;
+    cross_section cut;
+    size_t follower;           /* Its index. */
+    double from, to;           /* Where the transition lies. */
+    wbm_vec3 transition[2][2]; /* The left and right edge at each of its ends. */
+} exhibit;
+
+struct showroom {
+    LIST(exhibit) exhibits;
+};
+
+static void add_exhibit(void *user, const char *name, wbm_profile *profile) {
+    APPEND(&((showroom *)user)->exhibits, (exhibit){text_of("%s", name), wbm_profile_retain(profile)});
+}
+
+static void add_if_new(showroom *room, wbm_profile *profile) {
+    for (size_t i = 0; i < room->exhibits.count; i++) {
+        if (room->exhibits.items[i].profile == profile) return;
+    }
+    const char *name = wbm_profile_name(profile);
+    add_exhibit(room, name && name[0] ? name : "unnamed", profile);
+}
+
+static wbm_status add_used_profiles(showroom *room, stage *run, wbm_error *error) {
+    const size_t count = wbm_world_roads(run->world, NULL, 0);
+    wbm_road *roads = needed(calloc(count + 1, sizeof *roads));
+    wbm_world_roads(run->world, roads, count);
+    wbm_status status = stage_commit(run, error);
+    for (size_t i = 0; i < count && status == WBM_OK; i++) {
+        double length = 0;
+        status = wbm_world_road_length(run->world, roads[i], &length, error);
+        for (int step = 0; status == WBM_OK && step * SAMPLE_STEP < length + SAMPLE_STEP; step++) {
+            wbm_road_sample sample;
+            status = wbm_snapshot_road_at(run->snapshot, roads[i], step * SAMPLE_STEP, 0, &sample, error);
+            if (status == WBM_OK) add_if_new(room, sample.profile);
+        }
+    }
+    free(roads);
+    return status;
+}
+
+static wbm_status find_profiles(showroom *room, stage *run, wbm_error *error) {
+    wbm_status status = wbm_script_visit_profiles(run->script, add_exhibit, room, error);
+    if (status == WBM_OK && !room->exhibits.count && run->world) status = add_used_profiles(room, run, error);
+    if (status != WBM_OK) return status;
+    if (!room->exhibits.count) {
+        *error = (wbm_error){WBM_ERROR_INVALID, "",
+                             "it has no profile to show; return one or a table of them, or name one with wb.define"};
+    } else if (room->exhibits.count > MAX_EXHIBITS) {
+        *error = (wbm_error){WBM_ERROR_LIMIT};
+        snprintf(error->message, sizeof error->message, "its %zu profiles are past a preview's limit of %d",
+                 room->exhibits.count, MAX_EXHIBITS);
+    } else {
+        return WBM_OK;
+    }
+    return error->status;
+}
+
+/* How far the lowest edge of a section lies below the centreline. */
+static double depth_of(const wbm_profile *profile) {
+    double depth = 0;
+    for (size_t i = 0; i < wbm_profile_section_count(profile); i++) {
+        const wbm_section_place place = wbm_profile_section(profile, i);
+        depth = fmax(depth, -place.inner.h - fmin(0, wbm_section_rise(place.section)));
+    }
+    return depth;
+}
+
+/* A transition lies outside its stretch, so it begins at a known place and is as long as it likes. */
+static wbm_status lay_road(stage *run, size_t index, size_t follower, wbm_error *error) {
+    const showroom *room = run->showroom;
+    exhibit *shown = &room->exhibits.items[index];
+    shown->follower = (index + follower) % room->exhibits.count;
+    shown->start = (wbm_vec3){SPACING * (double)index, depth_of(shown->profile) + CLEARANCE, 0};
+    shown->from = fmin(round(8 + 0.6 * wbm_profile_width(shown->profile)), ROAD_LENGTH / 4);
+    const wbm_road_point points[] = {{{shown->start.x, 0, WBM_SOME(shown->start.y)}},
+                                     {{shown->start.x, -ROAD_LENGTH, WBM_SOME(shown->start.y)}}};
+    const wbm_road_desc desc = {.name = shown->name,
+                                .profile = room->exhibits.items[shown->follower].profile,
+                                .points = points,
+                                .point_count = COUNT_OF(points),
+                                .stretches = &(wbm_stretch_desc){0, shown->from, {shown->profile}},
+                                .stretch_count = shown->follower != index,
+                                .bridge = WBM_SOME(WBM_NEVER),
+                                .tunnel = WBM_SOME(WBM_NEVER)};
+    return shown->road.id ? wbm_world_update_road(run->world, shown->road, &desc, error)
+                          : wbm_world_add_road(run->world, &desc, &shown->road, error);
+}
+
+static wbm_road_sample sample_of(const stage *run, const exhibit *shown, double s, double offset) {
+    wbm_road_sample sample = {0};
+    wbm_snapshot_road_at(run->snapshot, shown->road, s, offset, &sample, NULL);
+    return sample;
+}
+
+static void measure_transition(const stage *run, exhibit *shown) {
+    double within_it = shown->from;
+    shown->to = ROAD_LENGTH;
+    while (shown->to - within_it > 0.01) {
+        const double middle = (within_it + shown->to) / 2;
+        *(sample_of(run, shown, middle, 0).profile == shown->profile ? &within_it : &shown->to) = middle;
+    }
+    for (int end = 0; end < 2; end++) {
+        const double s = end ? shown->to : shown->from;
+        const wbm_road_sample middle = sample_of(run, shown, s, 0);
+        shown->transition[end][0] = sample_of(run, shown, s, -middle.left_width).position;
+        shown->transition[end][1] = sample_of(run, shown, s, middle.right_width).position;
+    }
+}
+
+wbm_status showroom_build(stage *run, wbm_error *error) {
+    showroom *room = run->showroom = NEW(showroom);
+    wbm_status status = find_profiles(room, run, error);
+    const wbm_world_desc desc = {.area = {-1, -1, 1, 1}};
+    if (status == WBM_OK) status = wbm_world_create(run->where->context, &desc, &run->own_world, error);
+    run->world = run->own_world;
+    if (status == WBM_OK) status = wbm_world_set_terrain(run->world, &(wbm_terrain_desc){0}, error);
+    for (size_t i = 0; i < room->exhibits.count && status == WBM_OK; i++) status = lay_road(run, i, 1, error);
+    if (status == WBM_OK) status = stage_commit(run, error);
+    for (size_t i = 0; i < room->exhibits.count && status == WBM_OK; i++) {
+        exhibit *shown = &room->exhibits.items[i];
+        shown->cut = cross_section_cut(run->snapshot, shown->road, shown->start, shown->from);
+        measure_transition(run, shown);
+    }
+    return status;
+}
+
+void showroom_pair(stage *run, size_t index, size_t follower) {
+    wbm_error error;
+    if (lay_road(run, index, follower, &error) != WBM_OK || stage_commit(run, &error) != WBM_OK ||
+        warnings_gather(&run->warnings, run->script, run->snapshot, false, &error) != WBM_OK) {
+        complain_of(&error);
+    }
+    measure_transition(run, &run->showroom->exhibits.items[index]);
+}
+
+void showroom_free(showroom *room) {
+    if (!room) return;
+    for (size_t i = 0; i < room->exhibits.count; i++) {
+        free(room->exhibits.items[i].name);
+        wbm_profile_release(room->exhibits.items[i].profile);
+        cross_section_free(&room->exhibits.items[i].cut);
+    }
+    free(room->exhibits.items);
+    free(room);
+}
+
+size_t showroom_count(const showroom *room) { return room->exhibits.count; }
+
+size_t showroom_find(const showroom *room, const showroom *older, size_t index) {
+    /* From its old place on, since two may have one name. */
+    const size_t count = room->exhibits.count, first = index < count ? index : count - 1;
+    for (size_t i = 0; i < count; i++) {
+        const size_t place = (first + i) % count;
+        if (strcmp(room->exhibits.items[place].name, older->exhibits.items[index].name) == 0) return place;
+    }
+    return first;
+}
+
+double showroom_scale(picture_size size) { return fmax(0.25, fmin(size.width / 800.0, size.height / 560.0)); }
+
+static void draw_title(const showroom *room, size_t index, canvas *paper) {
+    const exhibit *shown = &room->exhibits.items[index];
+    const char *name = canvas_fit(paper, shown->name, TITLE_SIZE, paper->width - 60, 0);
+    const char *caption =
+        canvas_keep(paper, text_of("%.2f m wide \xc2\xb7 %zu of %zu", wbm_profile_width(shown->profile), index + 1,
+                                   room->exhibits.count));
+    const double width = fmax(wbm_text_extent(name, TITLE_SIZE).x, wbm_text_extent(caption, CAPTION_SIZE).x);
+    canvas_rect(paper, (wbm_pixel){12, 12}, (wbm_pixel){36 + width, 72}, RGB(0x14181d), 0.8);
+    canvas_text(paper, (wbm_pixel){24, 18}, 0, TITLE_SIZE, NOTE_COLOR, name);
+    canvas_text(paper, (wbm_pixel){24, 47}, 0, CAPTION_SIZE, RGB(0xc5cbd3), caption);
+}
+
+/* A tick out from the road's right edge at each end of the transition. */
+static void mark_transition(const showroom *room, const exhibit *shown, canvas *paper) {
+    const exhibit *next = &room->exhibits.items[shown->follower];
+    if (next->profile == shown->profile) return;
+    const char *labels[] = {canvas_keep(paper, text_of("transition, %.0f m", shown->to - shown->from)), next->name};
+    for (int end = 0; end < 2; end++) {
+        const wbm_vec3 *edges = shown->transition[end];
+        const wbm_vec3 out = moved(edges[1], (wbm_vec3){1, 0, 0}, 0.5 + 0.04 * shown->from);
+        APPEND(&paper->markers, (wbm_marker){WBM_MARKER_LINE, out, edges[1], NOTE_COLOR, labels[end]});
+    }
+}
+
+wbm_camera showroom_draw(const showroom *room, size_t index, canvas *paper) {
+    const exhibit *shown = &room->exhibits.items[index];
+    const diagram_place place = diagram_draw(paper, shown->profile, &shown->cut);
+    draw_title(room, index, paper);
+    mark_transition(room, shown, paper);
+
+    /* The road's near end lies just behind the card's top edge, at the drawing's own scale. */
+    const wbm_vec3 forward = direction_of(90, PITCH), up = direction_of(90, PITCH + 90);
+    const wbm_vec3 near_end = moved(shown->start, (wbm_vec3){place.middle_u, 0, -0.6}, 1);
+    const wbm_vec3 target = moved(near_end, up, (place.top - paper->height / 2) / place.scale);
+    const double distance = paper->height / (2 * tan(FOV / 2 * DEGREE) * place.scale);
+    return (wbm_camera){moved(target, forward, -distance), target, FOV};
+}

@@ -1,0 +1,49 @@
+/* What a person is looking at, and how: the last sound stage, the camera, and the switches. It turns them into frames,
+ * for a window or for a picture. */
+#pragma once
+
+#include "canvas.h"
+#include "input.h"
+#include "stage.h"
+
+typedef struct viewer {
+    const studio *where;
+    stage *shown;  /* NULL until a stage has been sound. */
+    char *failure; /* Of the last stage, or NULL. */
+
+    wbm_camera camera;
+    wbm_camera scripted; /* What the script last said of it. The camera follows only when that changes. */
+    wbm_optional hour;   /* In place of the script's. */
+    wbm_view_mode mode;
+    wbm_quality quality;
+    bool lanes, problems, statistics, help;
+    size_t visited_problems;
+    size_t exhibit, follower; /* In a preview: the profile in front, and how many later the one that it turns into. */
+    bool at_exhibit;          /* The camera has not been flown away from it. */
+
+    char *notice;
+    double notice_until;
+    canvas paper;
+} viewer;
+
+/* As --size says, or else the default. */
+picture_size viewer_size(const options *given);
+
+void viewer_open(viewer *view, const studio *where);
+void viewer_close(viewer *view);
+
+/* Takes over a finished stage. A failed one leaves the last sound one on show. */
+void viewer_accept(viewer *view, stage *news);
+
+/* Puts the camera where a scene starts with it. */
+void viewer_go_home(viewer *view);
+/* Moves on by a frame. Says whether a person is moving the camera. */
+bool viewer_advance(viewer *view, const input *hands, double seconds);
+
+/* Takes over a text, and shows it for a moment. NULL takes the last one away. */
+void viewer_notify(viewer *view, char *notice);
+
+/* Begins the canvas with what belongs to the scene. A window may add to it before it asks for the frame. */
+void viewer_compose(viewer *view, picture_size size);
+/* Borrows from the viewer. */
+wbm_frame viewer_frame(const viewer *view, picture_size size);

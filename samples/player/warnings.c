@@ -1,0 +1,46 @@
+#include "warnings.h"
+
+#include <stdio.h>
+
+typedef struct gathering {
+    warning_list *list;
+    const wbm_script *blamed; /* NULL if no script made the roads. */
+    bool placed;
+} gathering;
+
+static void add_warning(void *user, const wbm_problem *problem) {
+    const gathering *work = user;
+    const wbm_script_line made =
+        work->blamed && problem->road.id ? wbm_script_road_line(work->blamed, problem->road) : (wbm_script_line){""};
+    APPEND(work->list, (warning){text_of("%s", problem->code), text_of("%s", problem->message),
+                                 text_of("%s", made.file), made.line, work->placed, problem->position});
+}
+
+wbm_status warnings_gather(warning_list *list, const wbm_script *script, const wbm_snapshot *snapshot, bool scripted,
+                           wbm_error *error) {
+    warnings_free(list);
+    wbm_script_visit_warnings(script, add_warning, &(gathering){list});
+    return wbm_snapshot_visit_problems(snapshot, add_warning, &(gathering){list, scripted ? script : NULL, true},
+                                       error);
+}
+
+void warnings_free(warning_list *list) {
+    for (size_t i = 0; i < list->count; i++) {
+        free(list->items[i].code);
+        free(list->items[i].message);
+        free(list->items[i].file);
+    }
+    free(list->items);
+    *list = (warning_list){0};
+}
+
+void warnings_print(const warning_list *list) {
+    for (size_t i = 0; i < list->count; i++) {
+        const warning *each = &list->items[i];
+        char line[16] = "", place[96] = "";
+        if (each->file[0]) snprintf(line, sizeof line, ":%d: ", each->line);
+        const wbm_vec3 at = each->position;
+        if (each->placed) snprintf(place, sizeof place, " at %.1f,%.1f,%.1f", at.x, at.y, at.z);
+        fprintf(stderr, "%s%swarning: %s [%s%s]\n", each->file, line, each->message, each->code, place);
+    }
+}

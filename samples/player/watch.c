@@ -1,0 +1,65 @@
+#include "watch.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+/* Files are stamped by a clock that lags the true one by up to a tick of the scheduler. */
+#define STAMP_LAG_NANOSECONDS 10000000
+
+static int64_t nanoseconds_of(struct timespec time) { return (int64_t)time.tv_sec * 1000000000 + time.tv_nsec; }
+
+int64_t watch_clock(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return nanoseconds_of(now);
+}
+
+static file_stamp stamp_of(const char *path) {
+    struct stat facts;
+    if (stat(path, &facts) != 0) return (file_stamp){0};
+    /* Some file systems give folders no size, which must not pass for an empty file's. */
+    return (file_stamp){(int64_t)facts.st_ino, S_ISDIR(facts.st_mode) ? -1 : facts.st_size,
+                        (int64_t)facts.st_mtim.tv_sec ^ (int64_t)facts.st_mtim.tv_nsec << 32,
+                        nanoseconds_of(facts.st_ctim)};
+}
+
+void watch_add(watch *files, const char *path, int64_t read_since) {
+    for (size_t i = 0; i < files->count; i++) {
+        if (strcmp(files->items[i].path, path) != 0) continue;
+        files->items[i].wanted = true;
+        return;
+    }
+    const file_stamp stamp = stamp_of(path);
+    const bool may_be_missed = stamp.changed > read_since - STAMP_LAG_NANOSECONDS;
+    APPEND(files, (watched_file){text_of("%s", path), may_be_missed ? (file_stamp){0} : stamp, true});
+}
+
+void watch_prune(watch *files) {
+    size_t kept = 0;
+    for (size_t i = 0; i < files->count; i++) {
+        const watched_file file = files->items[i];
+        if (file.wanted) {
+            files->items[kept++] = (watched_file){file.path, file.stamp};
+        } else {
+            free(file.path);
+        }
+    }
+    files->count = kept;
+}
+
+watch_news watch_look(watch *files) {
+    watch_news news = WATCH_QUIET;
+    for (size_t i = 0; i < files->count; i++) {
+        watched_file *file = &files->items[i];
+        const file_stamp stamp = stamp_of(file->path);
+        if (memcmp(&stamp, &file->stamp, sizeof stamp) == 0) continue;
+        file->stamp = stamp;
+        if (news != WATCH_HALF_SAVED) news = stamp.size ? WATCH_CHANGED : WATCH_HALF_SAVED;
+    }
+    return news;
+}
+
+void watch_free(watch *files) {
+    for (size_t i = 0; i < files->count; i++) free(files->items[i].path);
+    free(files->items);
+}

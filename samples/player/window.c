@@ -1,0 +1,171 @@
+#include "window.h"
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+#include <math.h>
+
+struct window {
+    GLFWwindow *handle;
+    input hands;
+    bool has_pointer;
+    int x, y, width, height; /* Before it filled the screen. */
+};
+
+static const char *name_of_key(int key) {
+    static const char letters[][2] = {"a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k", "l", "m",
+                                      "n", "o", "p", "q", "r", "s", "t", "u", "v", "w", "x", "y", "z"};
+    static const char digits[][2] = {"0", "1", "2", "3", "4", "5", "6", "7", "8", "9"};
+    static const char functions[][4] = {"f1", "f2", "f3", "f4", "f5", "f6", "f7", "f8", "f9", "f10", "f11", "f12"};
+    if (key >= GLFW_KEY_A && key <= GLFW_KEY_Z) return letters[key - GLFW_KEY_A];
+    if (key >= GLFW_KEY_0 && key <= GLFW_KEY_9) return digits[key - GLFW_KEY_0];
+    if (key >= GLFW_KEY_KP_0 && key <= GLFW_KEY_KP_9) return digits[key - GLFW_KEY_KP_0];
+    if (key >= GLFW_KEY_F1 && key <= GLFW_KEY_F12) return functions[key - GLFW_KEY_F1];
+    switch (key) {
+    case GLFW_KEY_LEFT: return "left";
+    case GLFW_KEY_RIGHT: return "right";
+    case GLFW_KEY_UP: return "up";
+    case GLFW_KEY_DOWN: return "down";
+    case GLFW_KEY_SPACE: return "space";
+    case GLFW_KEY_ESCAPE: return "escape";
+    case GLFW_KEY_TAB: return "tab";
+    case GLFW_KEY_BACKSPACE: return "backspace";
+    case GLFW_KEY_DELETE: return "delete";
+    case GLFW_KEY_HOME: return "home";
+    case GLFW_KEY_END: return "end";
+    case GLFW_KEY_PAGE_UP: return "pageup";
+    case GLFW_KEY_PAGE_DOWN: return "pagedown";
+    case GLFW_KEY_ENTER:
+    case GLFW_KEY_KP_ENTER: return "enter";
+    case GLFW_KEY_LEFT_SHIFT:
+    case GLFW_KEY_RIGHT_SHIFT: return "shift";
+    case GLFW_KEY_LEFT_CONTROL:
+    case GLFW_KEY_RIGHT_CONTROL: return "ctrl";
+    case GLFW_KEY_LEFT_ALT:
+    case GLFW_KEY_RIGHT_ALT: return "alt";
+    default: return NULL;
+    }
+}
+
+static input *hands_of(GLFWwindow *handle) { return &((window *)glfwGetWindowUserPointer(handle))->hands; }
+
+static void hear_key(GLFWwindow *handle, int key, int code, int action, int modifiers) {
+    (void)code, (void)modifiers;
+    const char *name = name_of_key(key);
+    if (name) input_add(hands_of(handle), (key_event){name, action != GLFW_RELEASE, action == GLFW_REPEAT});
+}
+
+static void hear_button(GLFWwindow *handle, int button, int action, int modifiers) {
+    (void)modifiers;
+    static const char *const names[] = {"mouse1", "mouse2", "mouse3"};
+    if ((size_t)button >= COUNT_OF(names)) return;
+    input *hands = hands_of(handle);
+    /* The way to where a drag begins is no part of it. */
+    if (action == GLFW_PRESS) hands->pointer_moved = (wbm_pixel){0};
+    input_add(hands, (key_event){names[button], action == GLFW_PRESS});
+}
+
+static void hear_pointer(GLFWwindow *handle, double x, double y) {
+    window *frame = glfwGetWindowUserPointer(handle);
+    const picture_size size = window_size(frame);
+    int width, height;
+    glfwGetWindowSize(handle, &width, &height);
+    const double units = width ? size.width / size.scale / width : 1;
+    input *hands = &frame->hands;
+    if (frame->has_pointer) {
+        hands->pointer_moved.x += x * units - hands->pointer.x;
+        hands->pointer_moved.y += y * units - hands->pointer.y;
+    }
+    hands->pointer = (wbm_pixel){x * units, y * units};
+    frame->has_pointer = true;
+}
+
+static void hear_wheel(GLFWwindow *handle, double across, double away) {
+    (void)across;
+    hands_of(handle)->wheel += away;
+}
+
+static const char *last_error(void) {
+    const char *description = NULL;
+    glfwGetError(&description);
+    return description ? description : "no reason was given";
+}
+
+window *window_open(const char *title, picture_size size, bool exact) {
+    if (!glfwInit()) {
+        complain("cannot open a window (%s).\n\"wayberm shot\" draws a picture with no display, and \"check\" and "
+                 "\"export\" need none either.",
+                 last_error());
+        return NULL;
+    }
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 5);
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_DEPTH_BITS, 0);
+    glfwWindowHint(GLFW_STENCIL_BITS, 0);
+    glfwWindowHint(GLFW_SCALE_TO_MONITOR, !exact);
+    glfwWindowHintString(GLFW_X11_CLASS_NAME, "Wayberm");
+    GLFWwindow *handle = glfwCreateWindow(size.width, size.height, title, NULL, NULL);
+    if (!handle) {
+        complain("a window needs OpenGL 4.5, which this display does not offer (%s).\n\"wayberm check\" and "
+                 "\"wayberm export\" work without it.",
+                 last_error());
+        glfwTerminate();
+        return NULL;
+    }
+    window *frame = NEW(window);
+    frame->handle = handle;
+    glfwSetWindowUserPointer(handle, frame);
+    glfwSetKeyCallback(handle, hear_key);
+    glfwSetMouseButtonCallback(handle, hear_button);
+    glfwSetCursorPosCallback(handle, hear_pointer);
+    glfwSetScrollCallback(handle, hear_wheel);
+    glfwMakeContextCurrent(handle);
+    glfwSwapInterval(1);
+    return frame;
+}
+
+void window_close(window *frame) {
+    glfwTerminate();
+    input_free(&frame->hands);
+    free(frame);
+}
+
+wbm_gl_function window_gl_loader(const char *name) { return glfwGetProcAddress(name); }
+void window_wake(void) { glfwPostEmptyEvent(); }
+
+const input *window_listen(window *frame, double patience) {
+    input_begin_frame(&frame->hands);
+    if (patience <= 0) {
+        glfwPollEvents();
+    } else if (isfinite(patience)) {
+        glfwWaitEventsTimeout(patience);
+    } else {
+        glfwWaitEvents();
+    }
+    return &frame->hands;
+}
+
+bool window_is_dismissed(const window *frame) { return glfwWindowShouldClose(frame->handle); }
+
+picture_size window_size(const window *frame) {
+    int width = 0, height = 0;
+    float scale = 1;
+    if (!glfwGetWindowAttrib(frame->handle, GLFW_ICONIFIED)) glfwGetFramebufferSize(frame->handle, &width, &height);
+    glfwGetWindowContentScale(frame->handle, &scale, NULL);
+    return (picture_size){width < WBM_MAX_FRAME_SIZE ? width : WBM_MAX_FRAME_SIZE,
+                          height < WBM_MAX_FRAME_SIZE ? height : WBM_MAX_FRAME_SIZE, fmaxf(scale, 1)};
+}
+
+void window_present(window *frame) { glfwSwapBuffers(frame->handle); }
+
+void window_toggle_full_screen(window *frame) {
+    GLFWmonitor *monitor = glfwGetPrimaryMonitor();
+    const GLFWvidmode *mode = monitor ? glfwGetVideoMode(monitor) : NULL;
+    if (glfwGetWindowMonitor(frame->handle)) {
+        glfwSetWindowMonitor(frame->handle, NULL, frame->x, frame->y, frame->width, frame->height, GLFW_DONT_CARE);
+    } else if (mode) {
+        glfwGetWindowPos(frame->handle, &frame->x, &frame->y);
+        glfwGetWindowSize(frame->handle, &frame->width, &frame->height);
+        glfwSetWindowMonitor(frame->handle, monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
+    }
+}
