@@ -1,8 +1,7 @@
 /* A piece from the inside: a mesh bound to one world's materials and models. Counted, and never changes. */
 #pragma once
 
-#include "base/grid.h"
-#include "road/patch.h"
+#include "network/meeting.h"
 #include "wayberm/road.h"
 
 /* What a slot of a road's mesh was extruded from. */
@@ -23,6 +22,8 @@ typedef struct wbm_bound_piece {
     const wbm_slot_source *sources; /* By slot. */
     const wbm_prop *props;
     size_t prop_count;
+    wbm_paving paving;    /* What it shows. The piece holds its patch and its profiles. */
+    const bool *left_out; /* By placement: the copies that stand on another road's ground. NULL if none does. */
 
     /* A counted object that the first query builds and publishes; the piece drops it. */
     _Atomic(void *) query_index;
@@ -30,3 +31,15 @@ typedef struct wbm_bound_piece {
 
 /* Copies the lists and retains what they name. Works out `serial` and `bounds`, and adds the models' lights. */
 wbm_status wbm_piece_create(wbm_context *context, const wbm_piece *desc, wbm_bound_piece **piece, wbm_error *error);
+
+/* Binds a road's or a junction's patch. `left_out` is copied, and may be NULL. Any thread. */
+wbm_status wbm_piece_pave(wbm_context *context, const wbm_paving *paving, const bool *left_out, wbm_bound_piece **piece,
+                          wbm_error *error);
+
+/* Whose ground a place of a paved piece is. In a merge, `s` is below 0 off the road that is joined, and that road's far
+ * side is no part of the junction. */
+static inline void wbm_piece_owners(const wbm_bound_piece *piece, double s, double offset, wbm_road *road,
+                                    wbm_junction *junction) {
+    *road = s >= 0 || !piece->paving.junction.id ? piece->paving.road : (wbm_road){0};
+    *junction = !road->id || piece->paving.opens[offset > 0] ? piece->paving.junction : (wbm_junction){0};
+}

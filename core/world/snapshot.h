@@ -1,9 +1,17 @@
 /* A snapshot from the inside. A commit starts from a copy of the last one, which costs a few counts, and edits it. */
 #pragma once
 
+#include "network/network.h"
 #include "registry/context.h"
 #include "world/land.h"
 #include "world/piece.h"
+
+/* Settings for junctions, in the order of asking. Counted; a world copies it to add one while a snapshot holds it. */
+typedef struct wbm_styles {
+    wbm_counted counted;
+    const wbm_allocator *allocator;
+    WBM_ARRAY(wbm_junction_desc) list;
+} wbm_styles;
 
 struct wbm_snapshot {
     wbm_counted counted;
@@ -13,8 +21,26 @@ struct wbm_snapshot {
     wbm_stats stats; /* Those of the roads. */
     wbm_land land;
     wbm_table pieces; /* A grid of wbm_bound_piece. */
-    wbm_table roads;  /* wbm_built_road by id. */
+    wbm_table paved;  /* Those of roads and junctions, by their pavings' ids. */
+    wbm_network network;
+    const wbm_styles *styles; /* May be NULL. */
 };
+
+/* NULL if there is none. */
+static inline const wbm_bound_piece *wbm_snapshot_paved(const wbm_snapshot *snapshot, uint64_t paving) {
+    return wbm_table_get(&snapshot->paved, paving);
+}
+
+/* WBM_ERROR_STALE if the snapshot has no such road. */
+wbm_status wbm_snapshot_built_road(const wbm_snapshot *snapshot, wbm_road road, const wbm_built_road **built,
+                                   wbm_error *error);
+
+/* The first snapshot of a world, or with `last` a draft of the next one. NULL when out of memory. */
+wbm_snapshot *wbm_snapshot_draft(wbm_context *context, const wbm_snapshot *last);
+
+/* Brings the draft's roads, their pieces and then its land up to date. */
+wbm_status wbm_snapshot_build(wbm_snapshot *draft, const wbm_road_change *changes, size_t count,
+                              const wbm_land_plan *plan, wbm_error *error);
 
 /* While a commit builds the snapshot. After a failure it is fit only to be released. */
 wbm_status wbm_snapshot_add_piece(wbm_snapshot *draft, const wbm_bound_piece *piece, wbm_error *error);

@@ -1,0 +1,131 @@
+#include "network/carriageway.h"
+
+#include "base/hash.h"
+
+/* Rise over run from which ground counts as a step. */
+#define STEEP 0.3
+
+static bool is_for_cars(const wbm_lane_desc *lane) { return strcmp(lane->kind, "car") == 0; }
+
+bool wbm_strip_is_driven(const wbm_strip *strip) {
+    const wbm_section_data *data = strip->slot->section->data;
+    for (size_t i = 0; i < data->lane_count; i++) {
+        if (is_for_cars(&data->lanes[i])) return true;
+    }
+    return false;
+}
+
+static bool carries_lane(const wbm_edge *edge, bool cars_only) {
+    const wbm_section_data *data = edge->slot->section->data;
+    const double low = wbm_min(edge->u[0], edge->u[1]), high = wbm_max(edge->u[0], edge->u[1]);
+    for (size_t i = 0; i < data->lane_count; i++) {
+        const wbm_lane_desc *lane = &data->lanes[i];
+        if (cars_only && !is_for_cars(lane)) continue;
+        if (wbm_min(high, lane->to) - wbm_max(low, lane->from) > WBM_FINEST_DETAIL) return true;
+    }
+    return false;
+}
+
+static bool find_lanes(const wbm_line *ground, bool cars_only, wbm_carriageway *found) {
+    bool any = false;
+    for (size_t i = 0; i + 1 < ground->count; i++) {
+        if (ground->points[i].u == ground->points[i + 1].u || !carries_lane(&ground->edges[i], cars_only)) continue;
+        if (!any) found->edges[0] = i;
+        found->edges[1] = i + 1;
+        any = true;
+    }
+    return any;
+}
+
+static bool is_step(const wbm_line *ground, size_t edge) {
+    const wbm_uh run = wbm_uh_sub(ground->points[edge + 1], ground->points[edge]);
+    return fabs(run.h) > STEEP * run.u;
+}
+
+static wbm_carriageway around_centreline(const wbm_line *ground) {
+    wbm_carriageway found = {{0, ground->count - 1}};
+    double nearest = INFINITY;
+    for (size_t i = 0; i + 1 < ground->count; i++) {
+        const double left = ground->points[i].u, right = ground->points[i + 1].u;
+        const double away = wbm_max(0, wbm_max(left, -right));
+        if (left == right || is_step(ground, i) || away >= nearest) continue;
+        nearest = away;
+        found = (wbm_carriageway){{i, i + 1}};
+    }
+    if (isinf(nearest)) return found;
+    const uint64_t material = ground->edges[found.edges[0]].slot->material_hash;
+    for (size_t *left = &found.edges[0]; *left > 0 && !is_step(ground, *left - 1); --*left) {
+        if (ground->points[*left].u < 0 && ground->edges[*left - 1].slot->material_hash != material) break;
+    }
+    for (size_t *right = &found.edges[1]; *right + 1 < ground->count && !is_step(ground, *right); ++*right) {
+        if (ground->points[*right].u > 0 && ground->edges[*right].slot->material_hash != material) break;
+    }
+    return found;
+}
+
+static wbm_carriageway find_in(const wbm_line *ground) {
+    wbm_carriageway found = {0};
+    return find_lanes(ground, true, &found) || find_lanes(ground, false, &found) ? found : around_centreline(ground);
+}
+
+wbm_carriageway wbm_carriageway_of(const wbm_morph *morph) {
+    const wbm_carriageway a = find_in(&morph->ends[0].ground);
+    if (morph->is_steady) return a;
+    const wbm_carriageway b = find_in(&morph->ends[1].ground);
+    return (wbm_carriageway){
+        {a.edges[0] < b.edges[0] ? a.edges[0] : b.edges[0], a.edges[1] > b.edges[1] ? a.edges[1] : b.edges[1]}};
+}
+
+double wbm_widest_verge(const wbm_morph *morph) {
+    const wbm_carriageway lanes = wbm_carriageway_of(morph);
+    double widest = 0;
+    for (int end = 0; end < 2; end++) {
+        const wbm_cut *cut = &morph->ends[end];
+        widest = wbm_max(widest, cut->ground.points[lanes.edges[0]].u - wbm_cut_left(cut));
+        widest = wbm_max(widest, wbm_cut_right(cut) - cut->ground.points[lanes.edges[1]].u);
+    }
+    return widest;
+}
+
+/* Where the things of a cut go in a part of it. */
+typedef struct sharing {
+    size_t first_strip, strip_count;
+    double low, high;
+} sharing;
+
+/* Moves `*strip` into the part. False if what stands at `u` is no part of it. */
+static bool share(const sharing *part, double u, size_t *strip) {
+    if (!part->strip_count || u < part->low || u > part->high) return false;
+    const size_t past = *strip > part->first_strip ? *strip - part->first_strip : 0;
+    *strip = past < part->strip_count ? past : part->strip_count - 1;
+    return true;
+}
+
+wbm_cut wbm_cut_between(wbm_arena *arena, const wbm_cut *cut, size_t first, size_t last) {
+    const wbm_line *ground = &cut->ground;
+    wbm_cut part = {.ground = {ground->points + first, ground->across + first, ground->edges + first, last - first + 1},
+                    .hash = wbm_hash_u64(wbm_hash_u64(cut->hash, first), last)};
+    sharing where = {.low = first > 0 ? ground->points[first].u : -INFINITY,
+                     .high = last + 1 < ground->count ? ground->points[last].u : INFINITY};
+    for (size_t i = 0; i < cut->strips.count && first < last; i++) {
+        wbm_strip strip = cut->strips.items[i];
+        if (strip.last <= first || strip.first >= last) continue;
+        strip.first = strip.first > first ? strip.first - first : 0;
+        strip.last = (strip.last < last ? strip.last : last) - first;
+        if (!where.strip_count++) where.first_strip = i;
+        WBM_APPEND(arena, &part.strips, strip);
+    }
+    for (size_t i = 0; i < cut->shapes.count; i++) {
+        wbm_shape shape = cut->shapes.items[i];
+        if (share(&where, wbm_line_middle(&shape.line), &shape.strip)) WBM_APPEND(arena, &part.shapes, shape);
+    }
+    for (size_t i = 0; i < cut->stripes.count; i++) {
+        wbm_stripe stripe = cut->stripes.items[i];
+        if (share(&where, stripe.offset, &stripe.strip)) WBM_APPEND(arena, &part.stripes, stripe);
+    }
+    for (size_t i = 0; i < cut->riders.count; i++) {
+        wbm_rider rider = cut->riders.items[i];
+        if (share(&where, rider.at.u, &rider.strip)) WBM_APPEND(arena, &part.riders, rider);
+    }
+    return part;
+}

@@ -1,0 +1,67 @@
+/* A meeting: the place where some roads join, with the lengths of them that it takes over. Counted; once it is in a
+ * network it never changes, and it is replaced whenever one of its roads is. */
+#pragma once
+
+#include "network/tracks.h"
+#include "road/span.h"
+#include "wayberm/network.h"
+
+/* A patch, with what a world needs to show it. */
+typedef struct wbm_paving {
+    uint64_t id; /* Equal ids show the same. */
+    const wbm_patch *patch;
+    wbm_palette palette;
+    const char *name;
+    wbm_road road; /* In a junction: the road that a merge joins, else null. */
+    wbm_junction junction;
+    bool opens[2]; /* The sides of that road, left and right, that belong to the junction. */
+} wbm_paving;
+
+/* A length of road within a meeting. */
+typedef struct wbm_member {
+    const wbm_laid_road *road;
+    wbm_range claim;      /* What lies against other members. On a closed road `to` may lie past the seam. */
+    wbm_range range;      /* The same with the aprons that corners need: from mouth to mouth. In a joint, no length. */
+    double room[2];       /* How much of the road before and after the claim is this meeting's to use. */
+    bool has_arm[2];      /* The road goes on before and after the range. Else it ends here, or is a whole ring. */
+    wbm_span_end ends[2]; /* Of the spans that go on. */
+} wbm_member;
+
+/* Two members that join: one ends on the other, or their centrelines cross. Members that only lie against each other
+ * have none. */
+typedef struct wbm_tie {
+    size_t members[2];
+    double s[2]; /* Within their claims. */
+    bool is_end[2];
+    bool is_merge; /* One ends beside the other's centreline, or on it, within 30 degrees of its direction. */
+    wbm_vec3 position;
+} wbm_tie;
+
+typedef enum wbm_meeting_kind {
+    WBM_MEETING_JOINT,    /* Two spans end on one ring. It has no ground of its own. */
+    WBM_MEETING_BEND,     /* Ends that only follow one another, but too sharply or closely for joints. */
+    WBM_MEETING_JUNCTION, /* The only kind that users see. */
+} wbm_meeting_kind;
+
+typedef struct wbm_junction_style {
+    double radius;
+    bool crossings;
+} wbm_junction_style;
+
+typedef struct wbm_meeting {
+    wbm_located located; /* Its area is its position. */
+    wbm_arena arena;
+    uint64_t id;  /* Of its roads and their claims. */
+    uint64_t key; /* Of all that it is built from. */
+    wbm_meeting_kind kind;
+    wbm_junction_style style;
+    wbm_vec3 position;
+    WBM_ARRAY(wbm_member) members; /* In an order that depends on content alone. Each holds its road. */
+    WBM_ARRAY(wbm_tie) ties;
+    WBM_ARRAY(wbm_junction_arm) arms;
+    wbm_paving paving; /* Holds its patch, which is NULL in a joint and where nothing could be built. */
+    wbm_problems problems;
+
+    /* A counted object that the first route builds and publishes; the meeting drops it. */
+    _Atomic(void *) lanes;
+} wbm_meeting;

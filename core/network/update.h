@@ -1,0 +1,61 @@
+/* An update of a network, shared by its stages: tracks, contacts, meetings, legs. Each reads only earlier ones, and
+ * visits only what lies next to an edit. They run inside wbm_arena_run on the update's arena. */
+#pragma once
+
+#include "base/map.h"
+#include "network/network.h"
+
+/* A road that the update has looked at. */
+typedef struct wbm_road_work {
+    wbm_road id;
+    const wbm_laid_road *laid; /* NULL once it is taken away. */
+    const wbm_built_road *old; /* NULL if it is new. */
+    bool is_edited;
+    bool is_stale;               /* Its legs must be laid again. */
+    WBM_ARRAY(wbm_berth) berths; /* In no order. */
+    struct wbm_claims *claims;   /* NULL until the meetings ask. */
+} wbm_road_work;
+
+/* A length of road where contacts have come or gone. */
+typedef struct wbm_disturbance {
+    wbm_road road;
+    wbm_range range;
+} wbm_disturbance;
+
+typedef struct wbm_holding {
+    const void **objects;
+    size_t count;
+} wbm_holding;
+
+typedef struct wbm_update {
+    wbm_network *network;
+    const wbm_network_edit *edit;
+    const wbm_allocator *allocator;
+    wbm_arena arena;
+    wbm_map by_id;
+    WBM_ARRAY(wbm_road_work *) roads;
+    WBM_ARRAY(wbm_disturbance) disturbances;
+    WBM_ARRAY(wbm_holding) holdings;
+    atomic_size_t built;
+} wbm_update;
+
+wbm_road_work *wbm_update_road(wbm_update *update, wbm_road id);
+
+/* Room for counted objects, all NULL, which the update drops when it ends in any way. */
+const void **wbm_update_holding(wbm_update *update, size_t count);
+
+/* These edit a table of the network. */
+void wbm_update_put(wbm_update *update, wbm_table *table, uint64_t key, const void *object);
+void wbm_update_take(wbm_update *update, wbm_table *table, uint64_t key, const void *object);
+
+/* Does `each` for every index on the context's workers. */
+wbm_status wbm_update_in_parallel(const wbm_update *update, size_t count,
+                                  wbm_status (*each)(void *user, size_t index, wbm_error *error), void *user,
+                                  wbm_error *error);
+
+wbm_status wbm_update_contacts(wbm_update *update, wbm_error *error);
+wbm_status wbm_update_meetings(wbm_update *update, wbm_error *error);
+wbm_status wbm_update_legs(wbm_update *update, wbm_error *error);
+
+/* Of the objects that a paving shows, so that it differs between two that are equal in content. */
+uint64_t wbm_paving_id(const wbm_paving *paving);

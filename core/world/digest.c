@@ -1,0 +1,39 @@
+/* The hash of a world's geometry. Pieces are summed, so neither their order nor their handles count. */
+#include "base/hash.h"
+#include "world/snapshot.h"
+
+typedef struct digest {
+    const wbm_registry *registry;
+    uint64_t sum;
+} digest;
+
+static bool add_piece(void *user, void *object) {
+    digest *work = user;
+    const wbm_bound_piece *bound = object;
+    const wbm_piece *piece = &bound->piece;
+    uint64_t hash = bound->mesh ? wbm_mesh_hash(bound->mesh) : 0;
+    for (size_t i = 0; bound->mesh && i < bound->mesh->part_count; i++) {
+        const wbm_mesh_part *part = &bound->mesh->parts[i];
+        const wbm_material_data *material = wbm_material_get(work->registry, piece->materials[part->slot]);
+        hash = wbm_hash_u64(hash, material ? material->hash : 0);
+    }
+    for (size_t i = 0; i < piece->instance_count; i++) {
+        const wbm_transform *transform = &piece->instances[i].transform;
+        hash = wbm_hash_u64(hash, wbm_model_get(work->registry, piece->instances[i].model)->hash);
+        hash = wbm_hash_vec3(wbm_hash_vec3(hash, transform->x), transform->y);
+        hash = wbm_hash_vec3(wbm_hash_vec3(hash, transform->z), transform->position);
+    }
+    for (size_t i = 0; i < piece->light_count; i++) hash = wbm_light_hash(hash, &piece->lights[i]);
+    work->sum += hash;
+    return true;
+}
+
+wbm_status wbm_snapshot_hash(const wbm_snapshot *snapshot, const wbm_progress *progress, uint64_t *hash,
+                             wbm_error *error) {
+    uint64_t land = 0;
+    WBM_TRY(wbm_land_hash(snapshot, progress, &land, error));
+    digest work = {.registry = snapshot->context->registry};
+    wbm_grid_visit(&snapshot->pieces, wbm_snapshot_area(snapshot), add_piece, &work);
+    *hash = wbm_hash_u64(wbm_mix(land), work.sum);
+    return WBM_OK;
+}

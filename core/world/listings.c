@@ -1,0 +1,100 @@
+/* Lists a snapshot's junctions and problems, in an order that no table's layout shows through. */
+#include "world/snapshot.h"
+
+#include <stdio.h>
+
+/* A table's objects, sorted. The caller frees them. NULL when out of memory. */
+static const void **sorted_objects(const wbm_snapshot *snapshot, const wbm_table *table,
+                                   int (*compare)(const void *, const void *)) {
+    const void **objects = (const void **)wbm_alloc(snapshot->context->allocator, table->count, sizeof *objects);
+    if (!objects) return NULL;
+    wbm_table_cursor cursor = {0};
+    for (size_t i = 0; i < table->count; i++) objects[i] = wbm_table_next(table, &cursor)->object;
+    wbm_sort((void *)objects, table->count, sizeof *objects, compare);
+    return objects;
+}
+
+static int compare_meetings(const void *a, const void *b) {
+    const wbm_meeting *first = *(const void *const *)a, *second = *(const void *const *)b;
+    const wbm_vec3 p = first->position, q = second->position;
+    if (p.x != q.x) return WBM_COMPARE(p.x, q.x);
+    if (p.z != q.z) return WBM_COMPARE(p.z, q.z);
+    return p.y != q.y ? WBM_COMPARE(p.y, q.y) : WBM_COMPARE(first->id, second->id);
+}
+
+static int compare_roads(const void *a, const void *b) {
+    const wbm_built_road *first = *(const void *const *)a, *second = *(const void *const *)b;
+    return WBM_COMPARE(first->laid->id.id, second->laid->id.id);
+}
+
+static wbm_junction_info info_of(const wbm_meeting *meeting) {
+    return (wbm_junction_info){{meeting->id}, meeting->position, meeting->arms.items, meeting->arms.count};
+}
+
+wbm_status wbm_snapshot_visit_junctions(const wbm_snapshot *snapshot,
+                                        void (*visit)(void *user, const wbm_junction_info *junction), void *user,
+                                        wbm_error *error) {
+    const void **meetings = sorted_objects(snapshot, &snapshot->network.meetings, compare_meetings);
+    if (!meetings) return wbm_fail_memory(error);
+    for (size_t i = 0; i < snapshot->network.meetings.count; i++) {
+        const wbm_meeting *meeting = meetings[i];
+        const wbm_junction_info info = info_of(meeting);
+        if (meeting->kind == WBM_MEETING_JUNCTION) visit(user, &info);
+    }
+    wbm_free(snapshot->context->allocator, (void *)meetings);
+    return WBM_OK;
+}
+
+wbm_status wbm_snapshot_junction(const wbm_snapshot *snapshot, wbm_junction junction, wbm_junction_info *info,
+                                 wbm_error *error) {
+    const wbm_meeting *meeting = wbm_table_get(&snapshot->network.meetings, junction.id);
+    if (!meeting || meeting->kind != WBM_MEETING_JUNCTION)
+        return wbm_fail(error, WBM_ERROR_STALE, "", "the junction is gone, since one of its roads has changed");
+    *info = info_of(meeting);
+    return WBM_OK;
+}
+
+typedef struct reporter {
+    void (*visit)(void *user, const wbm_problem *problem);
+    void *user;
+} reporter;
+
+static void report_road(reporter to, const wbm_laid_road *road) {
+    const wbm_problems *problems = &road->course->problems;
+    const char *name = wbm_laid_desc(road)->name;
+    for (size_t i = 0; i < problems->list.count; i++) {
+        wbm_problem problem = problems->list.items[i];
+        char message[512];
+        snprintf(message, sizeof message, "road \"%.100s\": %s", name, problem.message);
+        if (*name) problem.message = message;
+        problem.road = road->id;
+        to.visit(to.user, &problem);
+    }
+}
+
+static void report_network(reporter to, const wbm_snapshot *snapshot, const void **roads, const void **meetings) {
+    const wbm_network *network = &snapshot->network;
+    for (size_t i = 0; i < network->roads.count; i++) report_road(to, ((const wbm_built_road *)roads[i])->laid);
+    for (size_t i = 0; i < network->meetings.count; i++) {
+        const wbm_problems *problems = &((const wbm_meeting *)meetings[i])->problems;
+        for (size_t k = 0; k < problems->list.count; k++) to.visit(to.user, &problems->list.items[k]);
+    }
+    for (size_t i = 0; snapshot->styles && !network->junction_count && i < snapshot->styles->list.count; i++) {
+        const wbm_position at = snapshot->styles->list.items[i].at;
+        to.visit(to.user, &(wbm_problem){.code = "no_junction",
+                                         .message = "settings for a junction are given, but the world has none",
+                                         .position = {at.x, wbm_or(at.y, 0), at.z}});
+    }
+}
+
+wbm_status wbm_snapshot_visit_problems(const wbm_snapshot *snapshot,
+                                       void (*visit)(void *user, const wbm_problem *problem), void *user,
+                                       wbm_error *error) {
+    const void **roads = sorted_objects(snapshot, &snapshot->network.roads, compare_roads);
+    const void **meetings = sorted_objects(snapshot, &snapshot->network.meetings, compare_meetings);
+    const bool has_room = roads && meetings;
+    if (has_room) report_network((reporter){visit, user}, snapshot, roads, meetings);
+    wbm_free(snapshot->context->allocator, (void *)roads);
+    wbm_free(snapshot->context->allocator, (void *)meetings);
+    return has_room ? wbm_land_visit_problems(snapshot, visit, user, error) : wbm_fail_memory(error);
+}

@@ -1,0 +1,168 @@
+#include "world/piece.h"
+
+#include "registry/context.h"
+
+typedef struct making {
+    wbm_bound_piece *piece;
+    const wbm_piece *desc;
+    const wbm_paving *paving;
+    const bool *left_out;
+} making;
+
+static void destroy_piece(void *object) {
+    wbm_bound_piece *dead = object;
+    const wbm_piece *piece = &dead->piece;
+    wbm_registry *registry = dead->context->registry;
+    wbm_drop(atomic_load(&dead->query_index));
+    if (piece->mesh.id) wbm_resource_release(registry, piece->mesh.id);
+    for (size_t i = 0; i < piece->material_count; i++) {
+        if (piece->materials[i].id) wbm_resource_release(registry, piece->materials[i].id);
+    }
+    /* A paved piece's models are held by its profiles. */
+    for (size_t i = 0; !dead->patch && i < piece->instance_count; i++)
+        wbm_resource_release(registry, piece->instances[i].model.id);
+    for (size_t i = 0; i < dead->paving.palette.count; i++) wbm_drop(dead->paving.palette.profiles[i]);
+    wbm_drop(dead->patch);
+    wbm_arena_free(&dead->arena);
+    wbm_free(dead->arena.allocator, dead);
+}
+
+static wbm_bounds bounds_of_copy(const wbm_registry *registry, wbm_model model, const wbm_transform *transform) {
+    const wbm_model_data *data = wbm_model_get(registry, model);
+    return data ? wbm_transform_bounds(transform, data->bounds)
+                : (wbm_bounds){transform->position, transform->position};
+}
+
+/* Gives the piece `own` and its instances' lights, and measures it. */
+static void light_and_measure(wbm_bound_piece *made, const wbm_light *own, size_t own_count) {
+    wbm_piece *piece = &made->piece;
+    const wbm_registry *registry = made->context->registry;
+    WBM_ARRAY(wbm_light) lights = {0};
+    for (size_t i = 0; i < own_count; i++) WBM_APPEND(&made->arena, &lights, own[i]);
+    piece->bounds = made->mesh && made->mesh->vertex_count ? made->mesh->bounds : WBM_NO_BOUNDS;
+    for (size_t i = 0; i < piece->instance_count; i++) {
+        const wbm_instance *instance = &piece->instances[i];
+        const wbm_model_data *model = wbm_model_get(registry, instance->model);
+        piece->bounds = wbm_bounds_join(piece->bounds, bounds_of_copy(registry, instance->model, &instance->transform));
+        for (size_t k = 0; k < model->light_count; k++)
+            WBM_APPEND(&made->arena, &lights, wbm_light_place(&model->lights[k], &instance->transform));
+    }
+    for (size_t i = 0; i < own_count; i++) piece->bounds = wbm_bounds_with(piece->bounds, own[i].position);
+    if (piece->bounds.low.x > piece->bounds.high.x) {
+        const wbm_vec3 origin = made->mesh ? made->mesh->origin : (wbm_vec3){0};
+        piece->bounds = (wbm_bounds){origin, origin};
+    }
+    piece->lights = lights.items;
+    piece->light_count = lights.count;
+    made->located.area = wbm_area_of(piece->bounds);
+}
+
+static wbm_status hold_mesh(wbm_bound_piece *made, wbm_mesh mesh, const wbm_material *materials, size_t count,
+                            wbm_error *error) {
+    wbm_registry *registry = made->context->registry;
+    wbm_piece *piece = &made->piece;
+    WBM_TRY(wbm_registry_check(registry, mesh.id, WBM_RESOURCE_MESH, "mesh", error));
+    if (mesh.id) wbm_resource_retain(registry, mesh.id);
+    piece->mesh = mesh;
+    made->mesh = wbm_mesh_get(registry, mesh);
+    piece->materials = materials;
+    for (; piece->material_count < count; piece->material_count++) {
+        const uint64_t id = materials[piece->material_count].id;
+        WBM_TRY(wbm_registry_check(registry, id, WBM_RESOURCE_MATERIAL, "materials", error));
+        if (id) wbm_resource_retain(registry, id);
+    }
+    return WBM_OK;
+}
+
+static wbm_status copy_piece(void *user, wbm_error *error) {
+    wbm_bound_piece *made = ((making *)user)->piece;
+    const wbm_piece *desc = ((making *)user)->desc;
+    wbm_piece *piece = &made->piece;
+    piece->name = wbm_arena_text(&made->arena, desc->name);
+    piece->road = desc->road;
+    piece->junction = desc->junction;
+    const wbm_material *materials =
+        wbm_arena_copy(&made->arena, desc->materials, desc->material_count, sizeof *materials);
+    WBM_TRY(hold_mesh(made, desc->mesh, materials, desc->material_count, error));
+    piece->instances = wbm_arena_copy(&made->arena, desc->instances, desc->instance_count, sizeof *desc->instances);
+    for (; piece->instance_count < desc->instance_count; piece->instance_count++) {
+        if (wbm_resource_retain(made->context->registry, desc->instances[piece->instance_count].model.id) != WBM_OK)
+            return wbm_fail(error, WBM_ERROR_STALE, "instances", "names a model that is gone");
+    }
+    light_and_measure(made, desc->lights, desc->light_count);
+    return WBM_OK;
+}
+
+static void bind_props(wbm_bound_piece *made) {
+    const wbm_patch *patch = made->patch;
+    wbm_prop *props = wbm_arena_alloc(&made->arena, patch->placement_count, sizeof *props);
+    wbm_instance *instances = wbm_arena_alloc(&made->arena, patch->placement_count, sizeof *instances);
+    WBM_ARRAY(wbm_light) lights = {0};
+    for (size_t i = 0; i < patch->placement_count; i++) {
+        if (made->left_out && made->left_out[i]) continue;
+        const wbm_prop prop = props[made->prop_count++] = wbm_patch_prop(patch, made->paving.palette, i);
+        if (prop.model.id) instances[made->piece.instance_count++] = (wbm_instance){prop.model, prop.transform};
+        if (prop.has_light) WBM_APPEND(&made->arena, &lights, prop.light);
+    }
+    made->props = props;
+    made->piece.instances = instances;
+    light_and_measure(made, lights.items, lights.count);
+    /* So that it is found again when what a copy stood on goes away. */
+    for (size_t i = 0; i < patch->placement_count; i++) {
+        const wbm_vec3 at = patch->placements[i].transform.position;
+        made->located.area = wbm_area_union(made->located.area, (wbm_area){at.x, at.z, at.x, at.z});
+    }
+}
+
+static wbm_status bind_patch(void *user, wbm_error *error) {
+    const making *work = user;
+    wbm_bound_piece *made = work->piece;
+    wbm_arena *arena = &made->arena;
+    const wbm_patch *patch = made->patch = wbm_hold(work->paving->patch);
+    wbm_paving paving = *work->paving;
+    made->piece.name = paving.name = wbm_arena_text(arena, paving.name);
+    made->piece.road = paving.road;
+    made->piece.junction = paving.junction;
+    paving.palette.profiles = wbm_arena_copy(arena, paving.palette.profiles, paving.palette.count, sizeof(void *));
+    for (size_t i = 0; i < paving.palette.count; i++) wbm_hold(paving.palette.profiles[i]);
+    made->paving = paving;
+    if (work->left_out) made->left_out = wbm_arena_copy(arena, work->left_out, patch->placement_count, sizeof(bool));
+
+    wbm_material *materials = WBM_ARENA_NEW(arena, wbm_material, patch->slot_count);
+    wbm_slot_source *sources = WBM_ARENA_NEW(arena, wbm_slot_source, patch->slot_count);
+    for (size_t i = 0; i < patch->slot_count; i++) {
+        const wbm_slot *slot = wbm_patch_slot(patch, paving.palette, i);
+        materials[i] = slot->material;
+        sources[i] = (wbm_slot_source){slot->section, slot->side};
+    }
+    made->sources = sources;
+    WBM_TRY(hold_mesh(made, patch->mesh, materials, patch->slot_count, error));
+    bind_props(made);
+    return WBM_OK;
+}
+
+static wbm_status make_piece(wbm_context *context, wbm_status (*fill)(void *user, wbm_error *error), making work,
+                             wbm_bound_piece **piece, wbm_error *error) {
+    wbm_bound_piece *made = work.piece = WBM_NEW(context->allocator, wbm_bound_piece);
+    if (!made) return wbm_fail_memory(error);
+    wbm_counted_init(&made->located.counted, destroy_piece);
+    made->context = context;
+    made->arena.allocator = context->allocator;
+    made->piece.serial = wbm_context_serial(context);
+    const wbm_status status = wbm_arena_run(&made->arena, fill, &work, error);
+    if (status == WBM_OK) {
+        *piece = made;
+    } else {
+        wbm_drop(made);
+    }
+    return status;
+}
+
+wbm_status wbm_piece_create(wbm_context *context, const wbm_piece *desc, wbm_bound_piece **piece, wbm_error *error) {
+    return make_piece(context, copy_piece, (making){.desc = desc}, piece, error);
+}
+
+wbm_status wbm_piece_pave(wbm_context *context, const wbm_paving *paving, const bool *left_out, wbm_bound_piece **piece,
+                          wbm_error *error) {
+    return make_piece(context, bind_patch, (making){.paving = paving, .left_out = left_out}, piece, error);
+}

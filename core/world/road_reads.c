@@ -1,0 +1,90 @@
+/* Reads one road of a snapshot: its frame at a place, and its props. */
+#include "world/snapshot.h"
+
+wbm_status wbm_snapshot_built_road(const wbm_snapshot *snapshot, wbm_road road, const wbm_built_road **built,
+                                   wbm_error *error) {
+    *built = wbm_table_get(&snapshot->network.roads, road.id);
+    return *built ? WBM_OK : wbm_fail(error, WBM_ERROR_STALE, "", "the road was removed, or is of another world");
+}
+
+wbm_status wbm_snapshot_road_at(const wbm_snapshot *snapshot, wbm_road road, double s, double offset,
+                                wbm_road_sample *sample, wbm_error *error) {
+    const wbm_built_road *built = NULL;
+    WBM_TRY(wbm_snapshot_built_road(snapshot, road, &built, error));
+    WBM_TRY(wbm_check_finite(s, "s", error));
+    WBM_TRY(wbm_check_magnitude(offset, WBM_MAX_COORDINATE, "offset", error));
+    *sample = wbm_built_road_sample(built, s, offset);
+    return WBM_OK;
+}
+
+/* A prop, and its place among those of equal `s`. */
+typedef struct listed {
+    const wbm_prop *prop;
+    size_t order;
+} listed;
+
+typedef struct listing {
+    const wbm_snapshot *snapshot;
+    const wbm_built_road *road;
+    wbm_arena arena;
+    WBM_ARRAY(listed) props;
+} listing;
+
+/* Of a junction's members, the one that a prop stands beside at its own `s`. */
+static const wbm_member *member_beside(const wbm_meeting *meeting, const wbm_prop *prop) {
+    const wbm_member *best = NULL;
+    double least = INFINITY;
+    for (size_t i = 0; i < meeting->members.count; i++) {
+        const wbm_member *member = &meeting->members.items[i];
+        const wbm_course *course = member->road->course;
+        const double s = wbm_on_lap_of(course, member->range, prop->s);
+        const double outside = wbm_max(0, wbm_max(member->range.from - s, s - member->range.to));
+        const wbm_path_point point = wbm_path_at(&course->path, wbm_course_wrap(course, s));
+        const wbm_xz away = wbm_xz_of(wbm_sub(prop->transform.position, point.position));
+        const double misfit = outside + fabs(wbm_xz_dot(away, point.direction)) + 0.1 * wbm_xz_length(away);
+        if (misfit >= least) continue;
+        least = misfit;
+        best = member;
+    }
+    return best;
+}
+
+static void list_piece(listing *work, uint64_t paving, const wbm_berth *berth) {
+    const wbm_bound_piece *piece = wbm_snapshot_paved(work->snapshot, paving);
+    for (size_t i = 0; piece && i < piece->prop_count; i++) {
+        if (berth && member_beside(berth->meeting, &piece->props[i]) != berth->member) continue;
+        WBM_APPEND(&work->arena, &work->props, (listed){&piece->props[i], work->props.count});
+    }
+}
+
+static wbm_status list_props(void *user, wbm_error *error) {
+    (void)error;
+    listing *work = user;
+    const wbm_built_road *road = work->road;
+    for (size_t i = 0; i < road->legs.count; i++) {
+        const wbm_paved_span *paved = road->legs.items[i].paved;
+        for (size_t k = 0; k < paved->count; k++) list_piece(work, paved->pavings[k].id, NULL);
+    }
+    for (size_t i = 0; i < road->berths.count; i++)
+        list_piece(work, road->berths.items[i].meeting->paving.id, &road->berths.items[i]);
+    return WBM_OK;
+}
+
+static int compare_props(const void *a, const void *b) {
+    const listed *first = a, *second = b;
+    return first->prop->s != second->prop->s ? WBM_COMPARE(first->prop->s, second->prop->s)
+                                             : WBM_COMPARE(first->order, second->order);
+}
+
+wbm_status wbm_snapshot_visit_props(const wbm_snapshot *snapshot, wbm_road road,
+                                    void (*visit)(void *user, const wbm_prop *prop), void *user, wbm_error *error) {
+    listing work = {.snapshot = snapshot, .arena.allocator = snapshot->context->allocator};
+    WBM_TRY(wbm_snapshot_built_road(snapshot, road, &work.road, error));
+    const wbm_status status = wbm_arena_run(&work.arena, list_props, &work, error);
+    if (status == WBM_OK) {
+        wbm_sort(work.props.items, work.props.count, sizeof(listed), compare_props);
+        for (size_t i = 0; i < work.props.count; i++) visit(user, work.props.items[i].prop);
+    }
+    wbm_arena_free(&work.arena);
+    return status;
+}

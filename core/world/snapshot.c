@@ -1,0 +1,95 @@
+#include "world/snapshot.h"
+
+/* Metres: around the roads, and around the origin where there are none. */
+#define AREA_MARGIN 64.0
+#define EMPTY_AREA 512.0
+
+static void destroy_snapshot(void *object) {
+    wbm_snapshot *snapshot = object;
+    wbm_land_free(&snapshot->land);
+    wbm_table_free(&snapshot->pieces);
+    wbm_table_free(&snapshot->paved);
+    wbm_network_free(&snapshot->network);
+    wbm_drop(snapshot->styles);
+    wbm_free(snapshot->context->allocator, snapshot);
+}
+
+wbm_snapshot *wbm_snapshot_draft(wbm_context *context, const wbm_snapshot *last) {
+    wbm_snapshot *draft = WBM_NEW(context->allocator, wbm_snapshot);
+    if (!draft) return NULL;
+    wbm_counted_init(&draft->counted, destroy_snapshot);
+    draft->context = context;
+    draft->serial = wbm_context_serial(context);
+    if (!last) return draft;
+    draft->settings = last->settings;
+    draft->stats = last->stats;
+    draft->land = wbm_land_copy(&last->land);
+    draft->pieces = wbm_table_copy(&last->pieces);
+    draft->paved = wbm_table_copy(&last->paved);
+    draft->network = wbm_network_copy(&last->network);
+    return draft;
+}
+
+/* `sign` is 1, or SIZE_MAX to take the piece away. */
+static void count_piece(wbm_stats *stats, const wbm_bound_piece *piece, size_t sign) {
+    stats->pieces += sign;
+    stats->props += sign * piece->prop_count;
+    stats->lights += sign * piece->piece.light_count;
+    if (piece->mesh) stats->road_triangles += sign * (piece->mesh->index_count / 3);
+}
+
+wbm_status wbm_snapshot_add_piece(wbm_snapshot *draft, const wbm_bound_piece *piece, wbm_error *error) {
+    if (!wbm_grid_add(&draft->pieces, draft->context->allocator, &piece->located)) return wbm_fail_memory(error);
+    count_piece(&draft->stats, piece, 1);
+    return WBM_OK;
+}
+
+wbm_status wbm_snapshot_remove_piece(wbm_snapshot *draft, const wbm_bound_piece *piece, wbm_error *error) {
+    count_piece(&draft->stats, piece, SIZE_MAX);
+    wbm_hold(piece);
+    const bool removed = wbm_grid_remove(&draft->pieces, draft->context->allocator, &piece->located);
+    wbm_drop(piece);
+    return removed ? WBM_OK : wbm_fail_memory(error);
+}
+
+wbm_snapshot *wbm_snapshot_retain(wbm_snapshot *snapshot) { return wbm_hold(snapshot); }
+void wbm_snapshot_release(wbm_snapshot *snapshot) { wbm_drop(snapshot); }
+wbm_context *wbm_snapshot_context(const wbm_snapshot *snapshot) { return snapshot->context; }
+uint64_t wbm_snapshot_serial(const wbm_snapshot *snapshot) { return snapshot->serial; }
+
+wbm_area wbm_snapshot_area(const wbm_snapshot *snapshot) {
+    wbm_area area = snapshot->settings.area;
+    if (area.x0 < area.x1) return area;
+    if (!snapshot->network.roads.count) return (wbm_area){-EMPTY_AREA, -EMPTY_AREA, EMPTY_AREA, EMPTY_AREA};
+    area = wbm_area_of(WBM_NO_BOUNDS);
+    wbm_table_cursor cursor = {0};
+    for (const wbm_table_entry *entry; (entry = wbm_table_next(&snapshot->network.roads, &cursor));)
+        area = wbm_area_union(area, ((const wbm_built_road *)entry->object)->laid->area);
+    area = wbm_area_grown(area, AREA_MARGIN);
+    return (wbm_area){floor(area.x0), floor(area.z0), ceil(area.x1), ceil(area.z1)};
+}
+
+typedef struct visitor {
+    bool (*visit)(void *user, const wbm_piece *piece);
+    void *user;
+} visitor;
+
+static bool visit_piece(void *user, void *object) {
+    const visitor *guest = user;
+    return guest->visit(guest->user, &((const wbm_bound_piece *)object)->piece);
+}
+
+void wbm_snapshot_visit_pieces(const wbm_snapshot *snapshot, bool (*visit)(void *user, const wbm_piece *piece),
+                               void *user) {
+    const wbm_area everywhere = {-INFINITY, -INFINITY, INFINITY, INFINITY};
+    wbm_grid_visit(&snapshot->pieces, everywhere, visit_piece, &(visitor){visit, user});
+}
+
+wbm_stats wbm_snapshot_stats(const wbm_snapshot *snapshot) {
+    wbm_stats stats = snapshot->stats;
+    stats.roads = snapshot->network.roads.count;
+    stats.junctions = snapshot->network.junction_count;
+    stats.road_metres = snapshot->network.metres;
+    wbm_land_add_stats(snapshot, &stats);
+    return stats;
+}

@@ -1,0 +1,133 @@
+#include "world/world.h"
+
+static wbm_status check_settings(const wbm_world_desc *desc, wbm_error *error) {
+    const wbm_area area = desc->area;
+    const double numbers[] = {area.x0, area.z0, area.x1, area.z1};
+    for (size_t i = 0; i < WBM_COUNT_OF(numbers); i++)
+        WBM_TRY(wbm_within(wbm_check_magnitude(numbers[i], WBM_MAX_COORDINATE, "", error), error, "area", i));
+    const bool is_default = area.x0 == 0 && area.z0 == 0 && area.x1 == 0 && area.z1 == 0;
+    if (!is_default && (area.x0 >= area.x1 || area.z0 >= area.z1)) {
+        return wbm_fail(error, WBM_ERROR_INVALID, "area",
+                        "must be {x0, z0, x1, z1} with x0 < x1 and z0 < z1, got {%.10g, %.10g, %.10g, %.10g}", area.x0,
+                        area.z0, area.x1, area.z1);
+    }
+    return wbm_check_range(desc->drive_on, WBM_SIDE_RIGHT, WBM_SIDE_LEFT, "drive_on", error);
+}
+
+wbm_status wbm_world_create(wbm_context *context, const wbm_world_desc *desc, wbm_world **world, wbm_error *error) {
+    const wbm_world_desc settings = desc ? *desc : (wbm_world_desc){0};
+    WBM_TRY(check_settings(&settings, error));
+    wbm_world *made = WBM_NEW(context->allocator, wbm_world);
+    wbm_snapshot *first = made ? wbm_snapshot_draft(context, NULL) : NULL;
+    if (!first || pthread_mutex_init(&made->lock, NULL) != 0) {
+        wbm_drop(first);
+        wbm_free(context->allocator, made);
+        return wbm_fail_memory(error);
+    }
+    first->settings = settings;
+    made->context = context;
+    made->snapshot = first;
+    *world = made;
+    return WBM_OK;
+}
+
+void wbm_world_destroy(wbm_world *world) {
+    if (!world) return;
+    wbm_world_free_roads(world);
+    wbm_drop(world->snapshot);
+    wbm_drop(world->styles);
+    wbm_land_plan_free(&world->land);
+    pthread_mutex_destroy(&world->lock);
+    wbm_free(world->context->allocator, world);
+}
+
+wbm_context *wbm_world_context(const wbm_world *world) { return world->context; }
+wbm_land_plan *wbm_world_land_plan(wbm_world *world) { return &world->land; }
+void wbm_world_land_plan_changed(wbm_world *world) { world->is_edited = true; }
+
+static wbm_status build_draft(wbm_world *world, wbm_snapshot *draft, wbm_error *error) {
+    const double start = wbm_clock_now();
+    WBM_TRY(wbm_world_lay_courses(world, error));
+    wbm_road_change *changes = wbm_alloc(world->context->allocator, world->edited.count, sizeof *changes);
+    if (!changes) return wbm_fail_memory(error);
+    for (size_t i = 0; i < world->edited.count; i++)
+        changes[i] = (wbm_road_change){world->edited.items[i]->id, world->edited.items[i]->course};
+    draft->styles = wbm_hold(world->styles);
+    const wbm_status status = wbm_snapshot_build(draft, changes, world->edited.count, &world->land, error);
+    wbm_free(world->context->allocator, changes);
+    draft->stats.road_seconds += wbm_clock_now() - start;
+    return status;
+}
+
+static wbm_status commit_edits(wbm_world *world, wbm_error *error) {
+    wbm_snapshot *last = world->snapshot, *draft = wbm_snapshot_draft(world->context, last);
+    if (!draft) return wbm_fail_memory(error);
+    const wbm_status status = build_draft(world, draft, error);
+    if (status != WBM_OK) {
+        wbm_drop(draft);
+        return status;
+    }
+    pthread_mutex_lock(&world->lock);
+    world->snapshot = draft;
+    pthread_mutex_unlock(&world->lock);
+    wbm_drop(last);
+    wbm_world_forget_edits(world);
+    world->is_edited = false;
+    return WBM_OK;
+}
+
+wbm_status wbm_world_commit(wbm_world *world, wbm_snapshot **snapshot, wbm_error *error) {
+    if (world->is_edited) WBM_TRY(commit_edits(world, error));
+    if (snapshot) *snapshot = world->snapshot;
+    return WBM_OK;
+}
+
+wbm_snapshot *wbm_world_acquire(wbm_world *world) {
+    pthread_mutex_lock(&world->lock);
+    wbm_snapshot *snapshot = wbm_hold(world->snapshot);
+    pthread_mutex_unlock(&world->lock);
+    return snapshot;
+}
+
+wbm_status wbm_world_wait(wbm_world *world, wbm_error *error) {
+    WBM_TRY(wbm_world_commit(world, NULL, error));
+    WBM_TRY(wbm_land_wait(world->snapshot, error));
+    wbm_registry_sweep(world->context->registry);
+    return WBM_OK;
+}
+
+static void destroy_styles(void *object) {
+    wbm_styles *styles = object;
+    WBM_ARRAY_FREE(styles->allocator, &styles->list);
+    wbm_free(styles->allocator, styles);
+}
+
+/* Makes the world the only holder of its styles, with room for one more. */
+static bool own_styles(wbm_world *world) {
+    const wbm_allocator *allocator = world->context->allocator;
+    wbm_styles *shared = world->styles;
+    if (shared && wbm_is_only_holder(shared)) return WBM_RESERVE(allocator, &shared->list, 1);
+    wbm_styles *own = WBM_NEW(allocator, wbm_styles);
+    if (!own) return false;
+    wbm_counted_init(&own->counted, destroy_styles);
+    own->allocator = allocator;
+    const size_t count = shared ? shared->list.count : 0;
+    if (!WBM_RESERVE(allocator, &own->list, count + 1)) {
+        wbm_drop(own);
+        return false;
+    }
+    for (; own->list.count < count; own->list.count++)
+        own->list.items[own->list.count] = shared->list.items[own->list.count];
+    wbm_drop(shared);
+    world->styles = own;
+    return true;
+}
+
+wbm_status wbm_world_set_junction(wbm_world *world, const wbm_junction_desc *desc, wbm_error *error) {
+    WBM_TRY(wbm_check_position(desc->at, "at", error));
+    WBM_TRY(wbm_check_range(wbm_or(desc->radius, 0), 0, WBM_MAX_JUNCTION_RADIUS, "radius", error));
+    if (!own_styles(world)) return wbm_fail_memory(error);
+    world->styles->list.items[world->styles->list.count++] = *desc;
+    world->is_edited = true;
+    return WBM_OK;
+}
