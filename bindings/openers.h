@@ -6,6 +6,14 @@
 /* clang-format off */
 #define WBM_LUA_SUBJECTS(X) \
     X(vec3) \
+    X(material) \
+    X(model) \
+    X(section) \
+    X(profile) \
+    X(field) \
+    X(world) \
+    X(road) \
+    X(junction) \
     X(names)
 /* clang-format on */
 

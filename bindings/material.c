@@ -1,0 +1,111 @@
+/* wb.material and wb.resources. */
+#include "openers.h"
+#include "results.h"
+#include "value.h"
+#include "wayberm/assets.h"
+
+typedef struct material_keys {
+    wbm_material_desc desc;
+    const char *texture, *normal_map;
+} material_keys;
+
+static const char *const patterns[] = {"none",  "asphalt", "dirt",   "grass",   "rock", "concrete", "gravel",
+                                       "sand",  "snow",    "paving", "cobbles", "wood", "foliage",  "brick",
+                                       "tiles", "window",  "leaves", "needles", NULL};
+_Static_assert(sizeof patterns / sizeof *patterns == WBM_PATTERN_COUNT + 1, "each pattern has its word");
+
+static const wbm_lua_key keys[] = {
+    {"name", WBM_LUA_AT(material_keys, desc.name), wbm_lua_read_string},
+    {"color", WBM_LUA_AT(material_keys, desc.color), wbm_lua_read_optional_color},
+    {"roughness", WBM_LUA_AT(material_keys, desc.roughness), wbm_lua_read_optional},
+    {"metallic", WBM_LUA_AT(material_keys, desc.metallic), wbm_lua_read_number},
+    {"emissive", WBM_LUA_AT(material_keys, desc.emissive), wbm_lua_read_color},
+    {"opacity", WBM_LUA_AT(material_keys, desc.opacity), wbm_lua_read_optional},
+    {"grip", WBM_LUA_AT(material_keys, desc.grip), wbm_lua_read_optional},
+    {"pattern", WBM_LUA_AT(material_keys, desc.pattern), .words = patterns},
+    {"texture", WBM_LUA_AT(material_keys, texture), wbm_lua_read_path},
+    {"normal_map", WBM_LUA_AT(material_keys, normal_map), wbm_lua_read_path},
+    {"tile", WBM_LUA_AT(material_keys, desc.tile), wbm_lua_read_positive},
+    {0},
+};
+
+static wbm_status load_texture(wbm_context *context, const char *key, const char *path, wbm_texture *texture,
+                               wbm_error *error) {
+    const wbm_status status = path ? wbm_texture_load(context, path, texture, error) : WBM_OK;
+    if (status != WBM_OK) snprintf(error->path, sizeof error->path, "%s", key);
+    return status;
+}
+
+static wbm_status create(wbm_context *context, material_keys *read, wbm_material *material, wbm_error *error) {
+    wbm_registry *registry = wbm_context_registry(context);
+    wbm_material_desc *desc = &read->desc;
+    wbm_status status = load_texture(context, "texture", read->texture, &desc->texture, error);
+    if (status == WBM_OK) status = load_texture(context, "normal_map", read->normal_map, &desc->normal_map, error);
+    if (status == WBM_OK) status = wbm_material_create(registry, desc, material, error);
+    wbm_resource_release(registry, desc->texture.id);
+    wbm_resource_release(registry, desc->normal_map.id);
+    return status;
+}
+
+static wbm_lua_object make(wbm_lua_reader *reader, lua_State *L, int table) {
+    material_keys read = {0};
+    wbm_material material = {0};
+    wbm_error error;
+    wbm_lua_read_desc(reader, L, table, "material", keys, &read);
+    wbm_lua_try(reader, create(wbm_lua_context(L), &read, &material, &error), &error);
+    return (wbm_lua_object){material.id};
+}
+
+static void describe(lua_State *L, uint64_t id) {
+    const wbm_material_data *data = wbm_material_get(wbm_lua_registry(L), (wbm_material){id});
+    wbm_lua_set_text(L, "name", data->name);
+    wbm_lua_set_color(L, "color", data->color);
+    wbm_lua_set_color(L, "emissive", data->emissive);
+    wbm_lua_set_number(L, "roughness", data->roughness);
+    wbm_lua_set_number(L, "metallic", data->metallic);
+    wbm_lua_set_number(L, "opacity", data->opacity);
+    wbm_lua_set_number(L, "grip", data->grip);
+    wbm_lua_set_number(L, "tile", data->tile);
+    wbm_lua_set_text(L, "pattern", patterns[data->pattern]);
+}
+
+static const wbm_lua_value_kind kind = {{"material", keys, .nameable = true}, make, wbm_lua_release_resource, describe};
+
+void wbm_lua_read_material(wbm_lua_reader *reader, void *out) {
+    ((wbm_material *)out)->id = wbm_lua_read_object(reader, &kind).id;
+}
+
+void wbm_lua_push_material(lua_State *L, wbm_material material) { wbm_lua_push_resource(L, &kind, material.id); }
+
+static int construct(lua_State *L) { return wbm_lua_construct(L, &kind); }
+static int with(lua_State *L) { return wbm_lua_vary(L, &kind); }
+static int release(lua_State *L) { return wbm_lua_close_resource(L, &kind); }
+
+/* Gameplay multiplies by it, so it reads as its default where it was left out. */
+static int grip(lua_State *L) {
+    const wbm_material material = {wbm_lua_self_object(L, &kind).id};
+    lua_pushnumber(L, wbm_material_get(wbm_lua_registry(L), material)->grip);
+    return 1;
+}
+
+static int resources(lua_State *L) {
+    wbm_registry *registry = wbm_lua_registry(L);
+    wbm_registry_sweep(registry);
+    const wbm_resource_counts counts = wbm_registry_counts(registry);
+    lua_createtable(L, 0, 6);
+    wbm_lua_set_count(L, "materials", counts.materials);
+    wbm_lua_set_count(L, "models", counts.models);
+    wbm_lua_set_count(L, "meshes", counts.meshes);
+    wbm_lua_set_count(L, "textures", counts.textures);
+    wbm_lua_set_count(L, "tiles", counts.tiles);
+    wbm_lua_set_count(L, "bytes", counts.bytes);
+    return 1;
+}
+
+void wbm_lua_open_material(lua_State *L) {
+    wbm_lua_open_value(L, &kind, construct);
+    wbm_lua_add_methods(L, &kind.type,
+                        (const luaL_Reg[]){{"with", with}, {"release", release}, {"__close", release}, {0}});
+    wbm_lua_add_properties(L, &kind.type, (const wbm_lua_property[]){{"grip", grip}, {0}});
+    luaL_setfuncs(L, (const luaL_Reg[]){{"resources", resources}, {0}}, 0);
+}

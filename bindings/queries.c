@@ -1,0 +1,134 @@
+/* Asking a world what lies somewhere: height, probe, raycast and nearest. */
+#include "openers.h"
+#include "results.h"
+#include "wayberm/terrain.h"
+#include "world.h"
+
+#define DEFAULT_RAY_RANGE 10000.0 /* Metres. */
+
+wbm_vec3 wbm_lua_stand(wbm_world *world, wbm_position position) {
+    wbm_vec3 stood = {position.x, position.y.set ? position.y.value : 0, position.z};
+    wbm_snapshot *snapshot = NULL;
+    wbm_hit hit;
+    if (position.y.set || !world || wbm_world_commit(world, &snapshot, NULL) != WBM_OK) return stood;
+    if (wbm_snapshot_probe(snapshot, position, &hit, NULL) == WBM_OK && hit.found) stood.y = hit.position.y;
+    return stood;
+}
+
+/* The arguments `x, z`, or one position. */
+static wbm_position check_place(lua_State *L, const char *what) {
+    wbm_position place = {0};
+    if (lua_istable(L, 2) || lua_isuserdata(L, 2)) {
+        wbm_lua_check(L, 2, what, "position", wbm_lua_read_position, &place);
+    } else {
+        place.x = wbm_lua_check_number(L, 2, what, "x");
+        place.z = wbm_lua_check_number(L, 3, what, "z");
+    }
+    return place;
+}
+
+static int height(lua_State *L) {
+    const wbm_snapshot *snapshot = wbm_lua_snapshot(L, 1);
+    const wbm_position place = check_place(L, "world:height");
+    double y = 0;
+    wbm_error error;
+    wbm_lua_raise_if(L, "world:height", wbm_snapshot_height(snapshot, (wbm_xz){place.x, place.z}, &y, &error), &error);
+    lua_pushnumber(L, y);
+    return 1;
+}
+
+static void set_road_keys(lua_State *L, int world, const wbm_hit *hit) {
+    wbm_lua_push_road(L, world, hit->road);
+    lua_setfield(L, -2, "road");
+    wbm_lua_set_number(L, "s", hit->s);
+    wbm_lua_set_number(L, "offset", hit->offset);
+}
+
+void wbm_lua_push_hit(lua_State *L, int world, const wbm_hit *hit) {
+    world = lua_absindex(L, world);
+    lua_createtable(L, 0, hit->road.id ? 9 : 4);
+    wbm_lua_set_number(L, "height", hit->position.y);
+    wbm_lua_set_vec3(L, "normal", hit->normal);
+    wbm_lua_set_number(L, "grip", hit->grip);
+    wbm_lua_push_material(L, hit->material);
+    lua_setfield(L, -2, "material");
+    if (hit->road.id) set_road_keys(L, world, hit);
+    if (hit->section) {
+        wbm_lua_push_section(L, hit->section);
+        lua_setfield(L, -2, "section");
+    }
+    if (hit->lane) {
+        wbm_lua_push_section_lane(L, hit->lane, hit->lane_direction);
+        lua_setfield(L, -2, "lane");
+    }
+    if (hit->junction.id) {
+        wbm_lua_push_junction(L, world, hit->junction);
+        lua_setfield(L, -2, "junction");
+    }
+    if (hit->model.id) {
+        wbm_lua_push_model(L, hit->model);
+        lua_setfield(L, -2, "model");
+    }
+    if (hit->water_depth > 0) wbm_lua_set_number(L, "water_depth", hit->water_depth);
+}
+
+static int probe(lua_State *L) {
+    const wbm_snapshot *snapshot = wbm_lua_snapshot(L, 1);
+    wbm_position place = check_place(L, "world:probe");
+    if (!lua_isnoneornil(L, 4)) place.y = (wbm_optional)WBM_SOME(wbm_lua_check_number(L, 4, "world:probe", "y"));
+    wbm_hit hit;
+    wbm_error error;
+    wbm_lua_raise_if(L, "world:probe", wbm_snapshot_probe(snapshot, place, &hit, &error), &error);
+    if (hit.found)
+        wbm_lua_push_hit(L, 1, &hit);
+    else
+        lua_pushnil(L);
+    return 1;
+}
+
+static int raycast(lua_State *L) {
+    const wbm_snapshot *snapshot = wbm_lua_snapshot(L, 1);
+    wbm_position start = {0};
+    wbm_vec3 direction = {0};
+    wbm_lua_check(L, 2, "world:raycast", "from", wbm_lua_read_position, &start);
+    wbm_lua_check(L, 3, "world:raycast", "direction", wbm_lua_read_offset, &direction);
+    const double range =
+        lua_isnoneornil(L, 4) ? DEFAULT_RAY_RANGE : wbm_lua_check_number(L, 4, "world:raycast", "range");
+    const wbm_vec3 from = wbm_lua_stand(wbm_lua_check_world(L, 1), start);
+    wbm_hit hit;
+    wbm_error error;
+    wbm_lua_raise_if(L, "world:raycast", wbm_snapshot_raycast(snapshot, from, direction, range, &hit, &error), &error);
+    if (!hit.found) {
+        lua_pushnil(L);
+        return 1;
+    }
+    wbm_lua_push_hit(L, 1, &hit);
+    wbm_lua_set_vec3(L, "position", hit.position);
+    wbm_lua_set_number(L, "distance", hit.distance);
+    return 1;
+}
+
+int wbm_lua_push_nearest(lua_State *L, int world, wbm_road road, const char *what) {
+    const wbm_snapshot *snapshot = wbm_lua_snapshot(L, world);
+    wbm_position position = {0};
+    wbm_nearest nearest;
+    wbm_error error;
+    wbm_lua_check(L, 2, what, "position", wbm_lua_read_position, &position);
+    wbm_lua_raise_if(L, what, wbm_snapshot_nearest(snapshot, road, position, &nearest, &error), &error);
+    if (!nearest.road.id) {
+        lua_pushnil(L);
+        return 1;
+    }
+    lua_createtable(L, 0, 4);
+    set_road_keys(L, world, &(wbm_hit){.road = nearest.road, .s = nearest.s, .offset = nearest.offset});
+    wbm_lua_set_number(L, "distance", nearest.distance);
+    return 1;
+}
+
+static int nearest(lua_State *L) { return wbm_lua_push_nearest(L, 1, (wbm_road){0}, "world:nearest"); }
+
+void wbm_lua_open_queries(lua_State *L) {
+    static const luaL_Reg methods[] = {
+        {"height", height}, {"probe", probe}, {"raycast", raycast}, {"nearest", nearest}, {0}};
+    wbm_lua_add_methods(L, &wbm_lua_world_type, methods);
+}

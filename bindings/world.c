@@ -1,0 +1,109 @@
+/* wb.world, and the world as a Lua value. Its methods stand in the files of their subjects. */
+#include "world.h"
+
+#include "openers.h"
+
+/* Roughly what a world holds outside Lua, so that the collector hurries when a script makes many. */
+#define WORLD_WEIGHT ((size_t)256 << 10)
+
+enum { RECIPE = 1, SUBJECTS };
+
+static const char *const sides[] = {"right", "left", NULL};
+
+static const wbm_lua_key keys[] = {
+    {"seed", WBM_LUA_AT(wbm_world_desc, seed), wbm_lua_read_seed},
+    {"area", WBM_LUA_AT(wbm_world_desc, area), wbm_lua_read_area},
+    {"drive_on", WBM_LUA_AT(wbm_world_desc, drive_on), .words = sides},
+    {0},
+};
+
+const wbm_lua_type wbm_lua_world_type = {"world", keys};
+
+wbm_lua_world *wbm_lua_world_at(lua_State *L, int index) {
+    wbm_lua_world *world =
+        index == 1 ? wbm_lua_self(L, &wbm_lua_world_type) : wbm_lua_test(L, index, &wbm_lua_world_type);
+    if (!world) wbm_lua_error(L, "needs a world, got a %s", luaL_typename(L, index));
+    if (!world->core) wbm_lua_error(L, "this world was destroyed");
+    return world;
+}
+
+wbm_world *wbm_lua_check_world(lua_State *L, int world) { return wbm_lua_world_at(L, world)->core; }
+
+wbm_world *wbm_lua_to_world(lua_State *L, int index) {
+    const wbm_lua_world *world = wbm_lua_test(L, index, &wbm_lua_world_type);
+    return world ? world->core : NULL;
+}
+
+wbm_world *wbm_script_world(const wbm_script *script) {
+    lua_State *L = wbm_script_lua(script);
+    if (!wbm_lua_push_first_world(L)) return NULL;
+    wbm_world *world = wbm_lua_to_world(L, -1);
+    lua_pop(L, 1);
+    return world;
+}
+
+wbm_snapshot *wbm_lua_snapshot(lua_State *L, int index) {
+    wbm_lua_world *world = wbm_lua_world_at(L, index);
+    wbm_snapshot *snapshot = NULL;
+    wbm_error error;
+    if (world->edited) wbm_lua_begin_wait(L);
+    const wbm_status status = wbm_world_commit(world->core, &snapshot, &error);
+    if (world->edited) wbm_lua_end_wait(L);
+    wbm_lua_raise_if(L, "world", status, &error);
+    world->edited = false;
+    return snapshot;
+}
+
+bool wbm_lua_find_world_table(lua_State *L, int world, const void *subject) {
+    lua_getiuservalue(L, world, SUBJECTS);
+    const bool found = lua_rawgetp(L, -1, subject) != LUA_TNIL;
+    if (found) lua_copy(L, -1, -2);
+    lua_pop(L, found ? 1 : 2);
+    return found;
+}
+
+void wbm_lua_need_world_table(lua_State *L, int world, const void *subject) {
+    if (wbm_lua_find_world_table(L, world, subject)) return;
+    lua_getiuservalue(L, world, SUBJECTS);
+    lua_newtable(L);
+    lua_pushvalue(L, -1);
+    lua_rawsetp(L, -3, subject);
+    lua_remove(L, -2);
+}
+
+void wbm_lua_push_world_table(lua_State *L, int world, const char *subject) {
+    lua_getiuservalue(L, world, SUBJECTS);
+    luaL_getsubtable(L, -1, subject);
+    lua_remove(L, -2);
+}
+
+static int construct(lua_State *L) {
+    wbm_world_desc desc = {0};
+    wbm_lua_reader reader;
+    wbm_error error;
+    wbm_lua_check_one_table(L, 1, "world");
+    wbm_lua_read_desc(&reader, L, 1, "world", keys, &desc);
+    wbm_lua_world *world = wbm_lua_new(L, &wbm_lua_world_type, sizeof *world, SUBJECTS);
+    const int made = lua_gettop(L);
+    wbm_lua_push_recipe(L, 1);
+    lua_setiuservalue(L, made, RECIPE);
+    lua_newtable(L);
+    lua_setiuservalue(L, made, SUBJECTS);
+    wbm_lua_try(&reader, wbm_world_create(wbm_lua_context(L), &desc, &world->core, &error), &error);
+    wbm_lua_adopt_world(L, made, desc.seed);
+    wbm_lua_weigh(L, WORLD_WEIGHT);
+    lua_settop(L, made);
+    return 1;
+}
+
+static int destroy(lua_State *L) {
+    wbm_lua_world *world = lua_touserdata(L, 1);
+    if (world->core) wbm_world_destroy(world->core);
+    world->core = NULL;
+    return 0;
+}
+
+void wbm_lua_open_world(lua_State *L) {
+    wbm_lua_add_methods(L, &wbm_lua_world_type, (const luaL_Reg[]){{"__gc", destroy}, {0}});
+    luaL_setfuncs(L, (const luaL_Reg[]){{"world", construct}, {0}}, 0);
+}

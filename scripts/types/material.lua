@@ -1,0 +1,59 @@
+---@meta
+
+---@class wayberm
+local wb = {}
+
+---`"#rrggbb"`, or `{r, g, b}` from 0 to 1, in sRGB.
+---@alias wayberm.Color string|number[]
+
+---@alias wayberm.Pattern
+---| "none"
+---| "asphalt"
+---| "dirt"
+---| "grass"
+---| "rock"
+---| "concrete"
+---| "gravel"
+---| "sand"
+---| "snow"
+---| "paving"
+---| "cobbles"
+---| "wood"
+---| "foliage"
+---| "brick"
+---| "tiles" # Of a roof.
+---| "window" # A pane to each `tile`. After dusk some show `emissive`.
+---| "leaves" # A twig to each `tile`, cut out.
+---| "needles" # A conifer's bough to each `tile`, cut out.
+
+---@class (exact) wayberm.MaterialKeys
+---@field name? string
+---@field color? wayberm.Color Default: light grey, or white under a texture.
+---@field roughness? number From 0, a mirror, to 1. Default: 0.9.
+---@field metallic? number From 0 to 1. Default: 0.
+---@field emissive? wayberm.Color The light that it gives off. Default: none.
+---@field opacity? number From 0 to 1. Default: 1.
+---@field grip? number How well tyres hold. Default: 1.
+---@field pattern? wayberm.Pattern Detail that needs no file.
+---@field texture? string A PNG or JPEG file, relative to this script.
+---@field normal_map? string Likewise.
+---@field tile? number Metres per repeat of a texture. Default: 1.
+
+---@class wayberm.Material: wayberm.MaterialKeys
+---@field grip number
+local Material = {}
+
+---A material, or the name that `wb.define` gave one.
+---@alias wayberm.AnyMaterial wayberm.Material|string
+
+---@param keys? wayberm.MaterialKeys
+---@return wayberm.Material
+function wb.material(keys) end
+
+---A variant with these keys replaced. `false` removes one.
+---@param changes wayberm.MaterialKeys|table
+---@return wayberm.Material
+function Material:with(changes) end
+
+---Drops the script's count at once. Whatever uses the material keeps it alive.
+function Material:release() end

@@ -1,0 +1,57 @@
+---@meta
+
+---@class wayberm
+local wb = {}
+
+---@class (exact) wayberm.Light
+---@field color? wayberm.Color Default: white.
+---@field intensity? number Candela. Default: 500.
+---@field range? number How far it reaches. Default: 25.
+---@field at? wayberm.Position Within whatever carries it.
+---@field angle? number Makes it a spot with this whole opening, up to 180.
+---@field direction? wayberm.Direction A spot's axis. Default: down.
+
+---One of `box`, `cylinder`, `cone`, `sphere`, or `vertices` with `triangles`.
+---@class (exact) wayberm.Part
+---@field material? wayberm.AnyMaterial Default: light grey.
+---@field at? wayberm.Position Where it stands.
+---@field rotation? wayberm.Rotation About `at`.
+---@field box? number[]|wayberm.Vec3 `{w, h, d}`, along X, Y and Z.
+---@field cylinder? number[] `{radius, height}`.
+---@field cone? number[] `{radius, height}`.
+---@field sphere? number Its radius.
+---@field vertices? wayberm.Position[]
+---@field triangles? integer[][]|integer[] Three vertices each, counting from 1, counter-clockwise from outside.
+---@field normals? wayberm.Direction[] One for each vertex. Default: flat faces.
+---@field uvs? number[][] A `{u, v}` for each vertex, in metres. Default: projected.
+
+---@class (exact) wayberm.ModelKeys
+---@field name? string
+---@field file? string A glTF, OBJ or FBX file, relative to this script.
+---@field parts? wayberm.Part[]
+---@field lights? wayberm.Light[]
+---@field solid? boolean Rays and vehicles hit its copies.
+
+---@class wayberm.Bounds
+---@field low wayberm.Vec3
+---@field high wayberm.Vec3
+
+---A model faces +X.
+---@class wayberm.Model: wayberm.ModelKeys
+---@field bounds wayberm.Bounds The box that holds it.
+local Model = {}
+
+---A model, or the name that `wb.define` gave one.
+---@alias wayberm.AnyModel wayberm.Model|string
+
+---@param keys wayberm.ModelKeys
+---@return wayberm.Model
+function wb.model(keys) end
+
+---A variant with these keys replaced. `false` removes one.
+---@param changes wayberm.ModelKeys|table
+---@return wayberm.Model
+function Model:with(changes) end
+
+---Drops the script's count at once. Whatever uses the model keeps it alive.
+function Model:release() end

@@ -1,0 +1,55 @@
+---@meta
+
+---@class wayberm.World
+local World = {}
+
+---The terrain's height, after roads and pads have shaped it.
+---@param x number
+---@param z number
+---@return number
+---@overload fun(self: wayberm.World, position: wayberm.Position): number
+function World:height(x, z) end
+
+---@class wayberm.Ground
+---@field height number
+---@field normal wayberm.Vec3
+---@field material wayberm.Material The surface's, or the terrain layer that weighs most; never paint.
+---@field grip number
+---@field road? wayberm.Road
+---@field s? number On `road`.
+---@field offset? number From its centreline, positive to the right.
+---@field section? wayberm.Section
+---@field lane? wayberm.SectionLane With its `kind` and `direction` filled in.
+---@field junction? wayberm.Junction
+---@field water_depth? number Over this ground.
+
+---The topmost ground, or with `y` the topmost at or below it.
+---@param x number
+---@param z number
+---@param y? number
+---@return wayberm.Ground?
+---@overload fun(self: wayberm.World, position: wayberm.Position): wayberm.Ground?
+function World:probe(x, z, y) end
+
+---@class wayberm.Hit: wayberm.Ground
+---@field position wayberm.Vec3
+---@field distance number
+---@field model? wayberm.Model The solid model that was hit.
+
+---The first ground, shape, structure or solid model along a ray.
+---@param from wayberm.Position
+---@param direction wayberm.Direction Of any length.
+---@param range? number Default: 10000.
+---@return wayberm.Hit?
+function World:raycast(from, direction, range) end
+
+---@class wayberm.Nearest
+---@field road wayberm.Road
+---@field s number
+---@field offset number Positive to the right.
+---@field distance number To the centreline; seen from above if the position has no height.
+
+---The nearest point of any road's centreline, or nil in a world with no roads.
+---@param position wayberm.Position
+---@return wayberm.Nearest?
+function World:nearest(position) end

@@ -1,0 +1,107 @@
+---@meta
+
+---@class wayberm.World
+local World = {}
+
+---Keys that change the profile.
+---@class wayberm.Change
+---@field profile? wayberm.AnyProfile
+---@field transition? number Its length. Default: fitted to the change.
+---@field pairs? wayberm.AnySection[][] A list of `{old, new}`: sections that shall become each other.
+
+---`{x, z}` follows the terrain and `{x, y, z}` pins the height. A transition to its `profile` ends at the point.
+---@class (exact) wayberm.Point: wayberm.Change
+---@field [integer] number|wayberm.Position
+---@field above? number With `{x, z}`: pins the road this far above the raw terrain, or below it.
+---@field bank? number Positive lowers the right side. Default: the road's.
+---@field heading? number Pins the direction, as a yaw: 0 is east, 90 north.
+---@field grade? number Pins the slope, in percent.
+---@field radius? number Of this corner, with `curve = "arcs"`. Default: the road's.
+---@field spiral? number Likewise.
+---@field node? integer A map's name for this place. Two roads that both have nodes meet only at equal ones.
+
+---Overrides between two values of `s`, with the transitions outside them.
+---@class (exact) wayberm.Stretch: wayberm.Change
+---@field from number
+---@field to number
+---@field bank? number
+---@field bridge? number|false
+---@field tunnel? number|false
+
+---@class (exact) wayberm.RoadKeys
+---@field name? string
+---@field profile? wayberm.AnyProfile
+---@field points? (wayberm.Point|wayberm.Position)[]
+---@field closed? boolean
+---@field curve? "smooth"|"arcs" Through every point (the default), or straight legs with round corners.
+---@field radius? number Of the corners of "arcs". Default: the largest that fits, up to 50.
+---@field spiral? number The length over which an arc is eased in and out. Default: 0.
+---@field max_grade? number Percent, where the road follows the terrain. Default: 12.
+---@field bank? number|"auto" Positive lowers the right side. "auto" banks by curvature. Default: 0.
+---@field stretches? wayberm.Stretch[] Later ones win.
+---@field after? wayberm.Road Starts at that road's end, and carries on from it.
+---@field level? integer Only roads of one level meet. Default: 0.
+---@field junctions? boolean `false` keeps it from meeting any road.
+---@field bridge? number|false Fill higher than this becomes a bridge. Default: 6.
+---@field tunnel? number|false A cut deeper than this becomes a tunnel. Default: 15.
+
+---@class wayberm.Road: wayberm.RoadKeys
+---@field length number Along the centreline, in three dimensions.
+---@field removed boolean
+local Road = {}
+
+---@param keys wayberm.RoadKeys
+---@return wayberm.Road
+function World:road(keys) end
+
+---In the order of adding.
+---@return wayberm.Road[]
+function World:roads() end
+
+---Replaces these keys. After an error the road is as it was.
+---@param changes wayberm.RoadKeys|table
+---@return wayberm.Road self
+function Road:update(changes) end
+
+function Road:remove() end
+
+---@class wayberm.RoadSample
+---@field position wayberm.Vec3 On the ground surface; beyond the edge, level with it.
+---@field forward wayberm.Vec3
+---@field up wayberm.Vec3
+---@field right wayberm.Vec3
+---@field rotation wayberm.Vec3 Turns a model to face along the road.
+---@field curvature number 1/m, seen from above, positive turning right.
+---@field left_width number
+---@field right_width number
+---@field profile wayberm.Profile In a transition, the one that it comes from.
+
+---@param s number Clamped to the road, or wrapped on a closed one.
+---@param offset? number From the centreline, positive to the right. Default: 0.
+---@return wayberm.RoadSample
+function Road:at(s, offset) end
+
+---Where one of its points lies.
+---@param i integer
+---@return number s
+function Road:s_of(i) end
+
+---@param position wayberm.Position
+---@return wayberm.Nearest
+function Road:nearest(position) end
+
+---A placed repeat.
+---@class wayberm.Prop
+---@field model? wayberm.Model
+---@field light? wayberm.Light The repeat's own, placed in the world.
+---@field position wayberm.Vec3
+---@field rotation wayberm.Vec3
+---@field scale wayberm.Vec3
+---@field reflected boolean Whether it is reflected in its own Z.
+---@field s number
+---@field from? wayberm.Vec3 One end of a panel.
+---@field to? wayberm.Vec3 The other.
+
+---By rising `s`.
+---@return wayberm.Prop[]
+function Road:props() end
