@@ -41,7 +41,11 @@ void wbm_lua_read_sample_counts(wbm_lua_reader *reader, void *out) {
     for (int i = 0; i < 2; i++) ((size_t *)out)[i] = (size_t)counts[i];
 }
 
-static const wbm_field *self(lua_State *L) { return *(wbm_field **)wbm_lua_self(L, &wbm_lua_field_type); }
+static const wbm_field *self(lua_State *L) {
+    const wbm_field *field = *(wbm_field **)wbm_lua_self(L, &wbm_lua_field_type);
+    if (!field) wbm_lua_error(L, "this field was collected");
+    return field;
+}
 
 static int at(lua_State *L) {
     const wbm_field *field = self(L);

@@ -4,10 +4,29 @@
 #include "value.h"
 #include "wayberm/assets.h"
 
+typedef struct texture_file {
+    const char *path;
+    wbm_texture *last; /* A weak handle to what that file was last loaded as, so that variants share it. */
+} texture_file;
+
 typedef struct material_keys {
     wbm_material_desc desc;
-    const char *texture, *normal_map;
+    texture_file texture, normal_map;
 } material_keys;
+
+static void read_texture_file(wbm_lua_reader *reader, void *out) {
+    lua_State *L = reader->L;
+    texture_file *file = out;
+    wbm_lua_read_path(reader, &file->path);
+    luaL_getsubtable(L, LUA_REGISTRYINDEX, "wayberm.textures");
+    if (lua_getfield(L, -1, file->path) == LUA_TNIL) {
+        *(wbm_texture *)lua_newuserdatauv(L, sizeof *file->last, 0) = (wbm_texture){0};
+        lua_copy(L, -1, -2);
+        lua_setfield(L, -3, file->path);
+    }
+    file->last = lua_touserdata(L, -1);
+    lua_pop(L, 2);
+}
 
 static const char *const patterns[] = {"none",  "asphalt", "dirt",   "grass",   "rock", "concrete", "gravel",
                                        "sand",  "snow",    "paving", "cobbles", "wood", "foliage",  "brick",
@@ -23,24 +42,33 @@ static const wbm_lua_key keys[] = {
     {"opacity", WBM_LUA_AT(material_keys, desc.opacity), wbm_lua_read_optional},
     {"grip", WBM_LUA_AT(material_keys, desc.grip), wbm_lua_read_optional},
     {"pattern", WBM_LUA_AT(material_keys, desc.pattern), .words = patterns},
-    {"texture", WBM_LUA_AT(material_keys, texture), wbm_lua_read_path},
-    {"normal_map", WBM_LUA_AT(material_keys, normal_map), wbm_lua_read_path},
+    {"texture", WBM_LUA_AT(material_keys, texture), read_texture_file},
+    {"normal_map", WBM_LUA_AT(material_keys, normal_map), read_texture_file},
     {"tile", WBM_LUA_AT(material_keys, desc.tile), wbm_lua_read_positive},
     {0},
 };
 
-static wbm_status load_texture(wbm_context *context, const char *key, const char *path, wbm_texture *texture,
+static wbm_status load_texture(lua_State *L, const char *key, texture_file file, wbm_texture *texture,
                                wbm_error *error) {
-    const wbm_status status = path ? wbm_texture_load(context, path, texture, error) : WBM_OK;
+    if (!file.path) return WBM_OK;
+    wbm_context *context = wbm_lua_context(L);
+    if (file.last->id && wbm_resource_retain(wbm_context_registry(context), file.last->id) == WBM_OK) {
+        *texture = *file.last;
+        return WBM_OK;
+    }
+    wbm_lua_begin_wait(L);
+    const wbm_status status = wbm_texture_load(context, file.path, texture, error);
+    wbm_lua_end_wait(L);
     if (status != WBM_OK) snprintf(error->path, sizeof error->path, "%s", key);
+    *file.last = *texture;
     return status;
 }
 
-static wbm_status create(wbm_context *context, material_keys *read, wbm_material *material, wbm_error *error) {
-    wbm_registry *registry = wbm_context_registry(context);
+static wbm_status create(lua_State *L, material_keys *read, wbm_material *material, wbm_error *error) {
+    wbm_registry *registry = wbm_lua_registry(L);
     wbm_material_desc *desc = &read->desc;
-    wbm_status status = load_texture(context, "texture", read->texture, &desc->texture, error);
-    if (status == WBM_OK) status = load_texture(context, "normal_map", read->normal_map, &desc->normal_map, error);
+    wbm_status status = load_texture(L, "texture", read->texture, &desc->texture, error);
+    if (status == WBM_OK) status = load_texture(L, "normal_map", read->normal_map, &desc->normal_map, error);
     if (status == WBM_OK) status = wbm_material_create(registry, desc, material, error);
     wbm_resource_release(registry, desc->texture.id);
     wbm_resource_release(registry, desc->normal_map.id);
@@ -52,7 +80,7 @@ static wbm_lua_object make(wbm_lua_reader *reader, lua_State *L, int table) {
     wbm_material material = {0};
     wbm_error error;
     wbm_lua_read_desc(reader, L, table, "material", keys, &read);
-    wbm_lua_try(reader, create(wbm_lua_context(L), &read, &material, &error), &error);
+    wbm_lua_try(reader, create(L, &read, &material, &error), &error);
     return (wbm_lua_object){material.id};
 }
 

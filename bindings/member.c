@@ -1,4 +1,5 @@
 /* Adding, updating and removing what is part of a world. */
+#include "results.h"
 #include "world.h"
 
 enum { RECIPE = 1, OWNER };
@@ -114,5 +115,6 @@ static int removed(lua_State *L) {
 }
 
 void wbm_lua_open_member(lua_State *L, const wbm_lua_member_kind *kind) {
+    wbm_lua_add_methods(L, &kind->type, (const luaL_Reg[]){{"__tostring", wbm_lua_to_string}, {0}});
     wbm_lua_add_properties(L, &kind->type, (const wbm_lua_property[]){{"removed", removed}, {0}});
 }

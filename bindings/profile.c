@@ -29,7 +29,6 @@ static const wbm_lua_value_kind kind = {{"profile", keys, .nameable = true}, mak
 
 void wbm_lua_read_profile(wbm_lua_reader *reader, void *out) {
     *(wbm_profile **)out = wbm_lua_read_object(reader, &kind).profile;
-    if (!*(wbm_profile **)out) wbm_lua_fail(reader, "this profile was collected");
 }
 
 void wbm_lua_push_profile(lua_State *L, wbm_profile *profile) {

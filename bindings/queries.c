@@ -110,10 +110,9 @@ static int raycast(lua_State *L) {
 
 int wbm_lua_push_nearest(lua_State *L, int world, wbm_road road, const char *what) {
     const wbm_snapshot *snapshot = wbm_lua_snapshot(L, world);
-    wbm_position position = {0};
+    const wbm_position position = check_place(L, what);
     wbm_nearest nearest;
     wbm_error error;
-    wbm_lua_check(L, 2, what, "position", wbm_lua_read_position, &position);
     wbm_lua_raise_if(L, what, wbm_snapshot_nearest(snapshot, road, position, &nearest, &error), &error);
     if (!nearest.road.id) {
         lua_pushnil(L);

@@ -13,6 +13,16 @@ void wbm_lua_set_color(lua_State *L, const char *key, wbm_color color) {
     wbm_lua_set_numbers(L, key, (const double[]){color.r, color.g, color.b}, 3);
 }
 
+int wbm_lua_to_string(lua_State *L) {
+    luaL_getmetafield(L, 1, "__name");
+    const char *type = lua_tostring(L, -1);
+    if (lua_getiuservalue(L, 1, 1) == LUA_TTABLE && lua_getfield(L, -1, "name") == LUA_TSTRING)
+        lua_pushfstring(L, "%s \"%s\"", type, lua_tostring(L, -1));
+    else
+        lua_pushfstring(L, "%s: %p", type, lua_topointer(L, 1));
+    return 1;
+}
+
 wbm_lua_listing wbm_lua_begin_listing(lua_State *L, int world, lua_CFunction push) {
     world = lua_absindex(L, world);
     lua_newtable(L);

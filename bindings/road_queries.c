@@ -90,7 +90,7 @@ static int props(lua_State *L) {
 
 static int nearest(lua_State *L) {
     const wbm_road road = {self(L)->id};
-    lua_settop(L, 2);
+    lua_settop(L, 3);
     return wbm_lua_push_nearest(L, wbm_lua_push_owner(L, 1), road, "road:nearest");
 }
 

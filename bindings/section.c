@@ -140,7 +140,6 @@ static const wbm_lua_value_kind kind = {{"section", keys, .nameable = true}, mak
 
 void wbm_lua_read_section(wbm_lua_reader *reader, void *out) {
     *(wbm_section **)out = wbm_lua_read_object(reader, &kind).section;
-    if (!*(wbm_section **)out) wbm_lua_fail(reader, "this section was collected");
 }
 
 /* Makes argument 1 the mirror image of its partner. */

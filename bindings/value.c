@@ -1,5 +1,10 @@
 #include "value.h"
 
+#include "results.h"
+
+/* Roughly what a value holds in the core besides its resources, in bytes. */
+#define VALUE_WEIGHT 1024
+
 /* Pushes the weak table that finds a kind's values by their objects, and a released handle's stand-in by that handle.
  */
 static void push_known(lua_State *L, const wbm_lua_value_kind *kind) { lua_rawgetp(L, LUA_REGISTRYINDEX, &kind->make); }
@@ -44,9 +49,12 @@ static int rebuild(lua_State *L);
 /* Makes the object of the value at `index` from the table at `table`. */
 static void build(lua_State *L, int index, int table) {
     const wbm_lua_value *value = lua_touserdata(L, index);
+    const size_t before = wbm_registry_counts(wbm_lua_registry(L)).bytes;
     wbm_lua_reader reader;
     wbm_lua_set_object(L, index, value->kind->make(&reader, L, table));
     wbm_lua_follow_names(L, &reader, index, rebuild);
+    const size_t after = wbm_registry_counts(wbm_lua_registry(L)).bytes;
+    wbm_lua_weigh(L, VALUE_WEIGHT + (after > before ? after - before : 0));
 }
 
 static int rebuild(lua_State *L) {
@@ -88,6 +96,7 @@ wbm_lua_object wbm_lua_self_object(lua_State *L, const wbm_lua_value_kind *kind)
 
 wbm_lua_object wbm_lua_read_object(wbm_lua_reader *reader, const wbm_lua_value_kind *kind) {
     const wbm_lua_value *value = wbm_lua_read_named(reader, &kind->type);
+    if (!value->object.id) wbm_lua_fail(reader, "this %s was collected", kind->type.name);
     return value->object;
 }
 
@@ -107,7 +116,8 @@ static int equal(lua_State *L) {
 }
 
 void wbm_lua_open_value(lua_State *L, const wbm_lua_value_kind *kind, lua_CFunction constructor) {
-    wbm_lua_add_methods(L, &kind->type, (const luaL_Reg[]){{"__gc", collect}, {"__eq", equal}, {0}});
+    wbm_lua_add_methods(L, &kind->type,
+                        (const luaL_Reg[]){{"__gc", collect}, {"__eq", equal}, {"__tostring", wbm_lua_to_string}, {0}});
     lua_newtable(L);
     lua_createtable(L, 0, 1);
     lua_pushliteral(L, "kv");

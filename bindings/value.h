@@ -28,7 +28,7 @@ typedef struct wbm_lua_value {
 /* User values. A section and its mirror are each other's partner; the partner of a name's mirror is that name. */
 enum { WBM_LUA_RECIPE = 1, WBM_LUA_PARTNER };
 
-/* Gives the type its finalizer and its equality, and puts `constructor` in the table on top under the type's name. */
+/* Gives the type its finalizer, equality and text, and puts `constructor` in the table on top under the type's name. */
 void wbm_lua_open_value(lua_State *L, const wbm_lua_value_kind *kind, lua_CFunction constructor);
 
 /* Pushes a value with no object yet. */

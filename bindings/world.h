@@ -62,7 +62,7 @@ void wbm_lua_retire_member(lua_State *L, int index);
 int wbm_lua_construct_member(lua_State *L, const wbm_lua_member_kind *kind);
 int wbm_lua_update_member(lua_State *L, const wbm_lua_member_kind *kind);
 int wbm_lua_remove_member(lua_State *L, const wbm_lua_member_kind *kind);
-/* Gives the type its `removed`. */
+/* Gives the type its `removed` and its text. */
 void wbm_lua_open_member(lua_State *L, const wbm_lua_member_kind *kind);
 
 extern const wbm_lua_member_kind wbm_lua_road_kind;

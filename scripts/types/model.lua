@@ -7,7 +7,7 @@ local wb = {}
 ---@field color? wayberm.Color Default: white.
 ---@field intensity? number Candela. Default: 500.
 ---@field range? number How far it reaches. Default: 25.
----@field at? wayberm.Position Within whatever carries it.
+---@field at? wayberm.Direction Within whatever carries it.
 ---@field angle? number Makes it a spot with this whole opening, up to 180.
 ---@field direction? wayberm.Direction A spot's axis. Default: down.
 

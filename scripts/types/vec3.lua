@@ -8,8 +8,8 @@ local wb = {}
 ---@field x number East.
 ---@field y number Up.
 ---@field z number South.
----@operator add(wayberm.Vec3): wayberm.Vec3
----@operator sub(wayberm.Vec3): wayberm.Vec3
+---@operator add(wayberm.Direction): wayberm.Vec3
+---@operator sub(wayberm.Direction): wayberm.Vec3
 ---@operator mul(number|wayberm.Vec3): wayberm.Vec3
 ---@operator div(number|wayberm.Vec3): wayberm.Vec3
 ---@operator unm: wayberm.Vec3
@@ -21,7 +21,8 @@ local Vec3 = {}
 ---`{x, y, z}`, or a vec3.
 ---@alias wayberm.Direction wayberm.Vec3|number[]
 
----Degrees about X (roll), Y (yaw) and Z (pitch), applied as roll, pitch, yaw. A number is a yaw: 90 turns east to north.
+---Degrees about X (roll), Y (yaw) and Z (pitch), applied as roll, pitch, yaw.
+---A number is a yaw: 90 turns east to north.
 ---@alias wayberm.Rotation wayberm.Vec3|number[]|number
 
 ---A factor for each axis, or one for all.
@@ -34,6 +35,7 @@ local Vec3 = {}
 ---@param y number
 ---@param z number
 ---@return wayberm.Vec3
+---@overload fun(xyz?: wayberm.Direction): wayberm.Vec3
 function wb.vec3(x, y, z) end
 
 ---The rotation that turns +X to `forward`, and +Y as near to `up` as it can go.
@@ -56,3 +58,16 @@ function Vec3:cross(other) end
 ---The same direction, with a length of 1.
 ---@return wayberm.Vec3
 function Vec3:normalized() end
+
+---This vector at 0, and `other` at 1.
+---@param other wayberm.Direction
+---@param t number
+---@return wayberm.Vec3
+function Vec3:lerp(other, t) end
+
+---@param rotation wayberm.Rotation
+---@return wayberm.Vec3
+function Vec3:rotated(rotation) end
+
+---@return number x, number y, number z
+function Vec3:unpack() end

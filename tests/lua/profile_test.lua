@@ -28,7 +28,7 @@ test("an error names the path of its value", function()
     end
   end
   local flat = { { 0, 0 }, { 1, 0 } }
-  fails(section { surfaces = { { ponts = flat } } }, 'section "lane": surfaces[1].ponts: unknown key, did you mean "points"?')
+  fails(section { surfaces = { { ponts = flat } } }, 'section "lane": surfaces[1].ponts: unknown key', '"points"?')
   fails(section { surfaces = { { points = flat }, { points = flat } } }, "surfaces[2].points[1]")
   fails(section { surfaces = { { points = { { 0, 0 }, nil, { 1, 0 } } } } }, "surfaces[1].points")
   fails(section { surfaces = { { points = { { 0, 0 }, { 1, 0 / 0 } } } } }, "surfaces[1].points[2]")

@@ -1,0 +1,12 @@
+local parts = require "parts"
+local wb = require "wayberm"
+
+local world = wb.world {}
+parts.road(world)
+parts.road(world, { points = { { 50, 0, 0 }, { 50, 0, 50 } } })
+
+return {
+  ["wayberm.Arm"] = { gives = world:junctions()[1].arms },
+  ["wayberm.Junction"] = { gives = world:junctions() },
+  ["wayberm.JunctionKeys"] = { takes = function(keys) world:junction(keys) end },
+}

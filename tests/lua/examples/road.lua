@@ -1,0 +1,20 @@
+local parts = require "parts"
+local wb = require "wayberm"
+
+local world = wb.world {}
+local panels = parts.lane:with { repeats = { { model = parts.post, light = {}, every = 50, span = true } } }
+local road = parts.road(world, { profile = wb.profile { right = { panels } } })
+
+local function with_place(keys)
+  keys[1], keys[2] = 0, 0
+  return keys
+end
+
+return {
+  ["wayberm.Point"] = { takes = function(keys) world:road { points = { with_place(keys) } } end },
+  ["wayberm.Stretch"] = { takes = function(keys) road:update { stretches = { keys } } end },
+  ["wayberm.RoadKeys"] = { takes = function(keys) world:road(keys) end },
+  ["wayberm.Road"] = { is = road },
+  ["wayberm.RoadSample"] = { gives = { road:at(0) } },
+  ["wayberm.Prop"] = { gives = road:props() },
+}
