@@ -10,8 +10,9 @@ WBM_BEGIN_DECLS
 /** Everything in it is borrowed from the snapshot. */
 typedef struct wbm_hit {
     bool found;
-    wbm_vec3 position, normal;
-    double distance;       /**< Along a ray. */
+    wbm_vec3 position;
+    wbm_vec3 normal; /**< As it is shaded, on the side that a ray comes from. A model's is that of its flat face. */
+    double distance; /**< Along a ray. */
     wbm_material material; /**< The terrain layer that weighs most, or the surface's; never paint. */
     double grip;
     wbm_road road;
@@ -24,12 +25,17 @@ typedef struct wbm_hit {
     double water_depth; /**< 0 on dry ground. */
 } wbm_hit;
 
-/** The topmost ground at a position, or with a height, the topmost at or below it. */
+/** The topmost ground at a position, or with a height, the topmost at or below it, give or take a millimetre. */
 wbm_status wbm_snapshot_probe(const wbm_snapshot *snapshot, wbm_position position, wbm_hit *hit, wbm_error *error);
 
-/** The first ground, shape, structure or solid model within `range`. `direction` may have any length but 0. */
+/** The first ground, shape, structure or solid model within `range`. `direction` may have any length but 0. Faces
+ * are hit from either side, but a ray that starts on one and leaves it does not hit it. */
 wbm_status wbm_snapshot_raycast(const wbm_snapshot *snapshot, wbm_vec3 from, wbm_vec3 direction, double range,
                                 wbm_hit *hit, wbm_error *error);
+
+/** The same against one copy of a model, whether or not it is `solid`. */
+wbm_status wbm_model_raycast(const wbm_registry *registry, const wbm_instance *copy, wbm_vec3 from, wbm_vec3 direction,
+                             double range, wbm_hit *hit, wbm_error *error);
 
 WBM_END_DECLS
 #endif

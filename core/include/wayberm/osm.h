@@ -1,0 +1,63 @@
+/* Roads from OpenStreetMap XML: load a map, pick a profile for each way, and add the roads that are laid out from them.
+ * Part of wayberm::io. Any thread. */
+#ifndef WAYBERM_OSM_H
+#define WAYBERM_OSM_H
+
+#include "wayberm/road.h"
+
+WBM_BEGIN_DECLS
+
+#define WBM_MAX_OSM_BYTES 2000000000
+#define WBM_MAX_OSM_ROAD_METRES 2e7 /**< Of all the ways that get a profile. */
+#define WBM_OSM_LAYER_HEIGHT 6.0
+
+typedef struct wbm_osm_map wbm_osm_map;
+
+typedef struct wbm_osm_tag {
+    const char *key, *value;
+} wbm_osm_tag;
+
+typedef struct wbm_osm_way {
+    int64_t id;
+    const wbm_osm_tag *tags;
+    size_t tag_count;
+} wbm_osm_way;
+
+/** Streams the file through the context's reader. The context must outlive the map. */
+wbm_status wbm_osm_load(wbm_context *context, const char *path, wbm_osm_map **map, wbm_error *error);
+void wbm_osm_free(wbm_osm_map *map);
+
+/** Count and lend the ways, roads or not, in the file's order. */
+size_t wbm_osm_way_count(const wbm_osm_map *map);
+const wbm_osm_way *wbm_osm_way_at(const wbm_osm_map *map, size_t index);
+
+/** NULL if the way has no such tag. */
+const char *wbm_osm_tag_value(const wbm_osm_way *way, const char *key);
+
+typedef struct wbm_osm_layout_desc {
+    /** One for each way, or NULL to leave it out. A way with `oneway=-1` is turned round before it gets its profile. */
+    wbm_profile *const *profiles;
+    wbm_optional latitude, longitude; /**< Of the world's origin. Default: the middle of the bounds, or of the nodes. */
+} wbm_osm_layout_desc;
+
+/** A profile that the layout made from one of the caller's, by keeping only the inner sections of each side. */
+typedef struct wbm_osm_narrowing {
+    wbm_profile *profile, *original;
+    size_t left_count, right_count;
+} wbm_osm_narrowing;
+
+/** It borrows from the map and from the caller's profiles. */
+typedef struct wbm_osm_layout {
+    const wbm_road_desc *roads; /**< For wbm_world_add_road. */
+    const size_t *ways;         /**< The index of the way that each road starts with. */
+    size_t road_count;
+    const wbm_osm_narrowing *narrowings;
+    size_t narrowing_count;
+} wbm_osm_layout;
+
+wbm_status wbm_osm_lay_out(const wbm_osm_map *map, const wbm_osm_layout_desc *desc, wbm_osm_layout **layout,
+                           wbm_error *error);
+void wbm_osm_layout_free(wbm_osm_layout *layout);
+
+WBM_END_DECLS
+#endif

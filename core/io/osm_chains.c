@@ -1,0 +1,200 @@
+/* Reads the chosen ways' tags, puts their nodes on the ground, and chains the ways that are one road. */
+#include "io/decimal.h"
+#include "io/earth.h"
+#include "io/osm_draft.h"
+
+#include <string.h>
+
+/* Metres: neighbouring nodes that lie nearer are one. */
+#define SAME_NODE 0.5
+#define HIGHEST_LAYER 10
+
+/* Part of a way that has all its nodes. */
+typedef struct run {
+    const wbm_osm_style *style;
+    size_t first, count; /* Of the chaining's `listed`. */
+    struct run *before, *after;
+    bool is_chained;
+} run;
+
+typedef struct node_use {
+    size_t merged_into; /* Itself, if it stands. */
+    size_t arms;
+    run *leaving[2]; /* A run that starts here: an ordinary one, and one of a roundabout. */
+} node_use;
+
+typedef struct chaining {
+    wbm_osm_draft *draft;
+    double latitude, longitude;
+    wbm_xz metres_per_degree;
+    node_use *uses;
+    WBM_ARRAY(size_t) listed;
+    WBM_ARRAY(run) runs;
+} chaining;
+
+static bool tag_is(const wbm_osm_way *way, const char *key, const char *word) {
+    const char *value = wbm_osm_tag_value(way, key);
+    return value && strcmp(value, word) == 0;
+}
+
+static bool tag_is_set(const wbm_osm_way *way, const char *key) {
+    return wbm_osm_tag_value(way, key) && !tag_is(way, key, "no") && !tag_is(way, key, "false") &&
+           !tag_is(way, key, "0");
+}
+
+static const wbm_osm_style *style_of(wbm_osm_draft *draft, size_t index) {
+    const wbm_osm_way *way = wbm_osm_way_at(draft->map, index);
+    const char *name = wbm_osm_tag_value(way, "name"), *layer = wbm_osm_tag_value(way, "layer");
+    wbm_osm_style style = {
+        .way = index,
+        .profile = draft->desc->profiles[index],
+        .name = name ? name : wbm_osm_tag_value(way, "ref"),
+        .is_reversed = tag_is(way, "oneway", "-1") || tag_is(way, "oneway", "reverse"),
+        .is_bridge = tag_is_set(way, "bridge"),
+        .is_tunnel = tag_is_set(way, "tunnel") && !tag_is(way, "tunnel", "building_passage"),
+        .is_roundabout = tag_is(way, "junction", "roundabout") || tag_is(way, "junction", "circular"),
+    };
+    double number = 0;
+    if (!layer || !wbm_parse_decimal(layer, strcspn(layer, ";, "), &number)) number = style.is_bridge - style.is_tunnel;
+    style.layer = (int)round(wbm_clamp(number, -HIGHEST_LAYER, HIGHEST_LAYER));
+    return wbm_arena_copy(&draft->arena, &style, 1, sizeof style);
+}
+
+static wbm_xz place_of(const chaining *work, size_t index) {
+    const wbm_osm_node *node = &work->draft->map->nodes.items[index];
+    return (wbm_xz){(wbm_longitude_near(node->longitude, work->longitude) - work->longitude) *
+                        work->metres_per_degree.x,
+                    (work->latitude - node->latitude) * work->metres_per_degree.z};
+}
+
+/* The node that stands for a way's `i`th. */
+static size_t node_of(const chaining *work, const wbm_osm_way_data *way, size_t i) {
+    size_t node = wbm_osm_find_node(work->draft->map, work->draft->map->refs.items[way->first_ref + i]);
+    while (node != WBM_OSM_MISSING && work->uses[node].merged_into != node)
+        node = work->uses[node].merged_into = work->uses[work->uses[node].merged_into].merged_into;
+    return node;
+}
+
+/* Gives the way's length. */
+static double merge_near_nodes(const chaining *work, const wbm_osm_way_data *way) {
+    double length = 0;
+    for (size_t i = 1; i < way->ref_count; i++) {
+        const size_t from = node_of(work, way, i - 1), to = node_of(work, way, i);
+        if (from == WBM_OSM_MISSING || to == WBM_OSM_MISSING) continue;
+        const double apart = wbm_xz_distance(place_of(work, from), place_of(work, to));
+        if (apart < SAME_NODE) work->uses[to].merged_into = from;
+        length += apart;
+    }
+    return length;
+}
+
+/* False if a way has joined the two already: two roads in one place would only fight. */
+static bool claim_leg(wbm_osm_draft *draft, size_t a, size_t b) {
+    const uint64_t key = a < b ? (uint64_t)a << 32 | b : (uint64_t)b << 32 | a;
+    if (wbm_map_get(&draft->joined, key)) return false;
+    wbm_arena_require(&draft->arena, wbm_map_put(&draft->joined, draft->arena.allocator, key, draft));
+    return true;
+}
+
+static void list_runs(chaining *work, const wbm_osm_style *style) {
+    wbm_arena *arena = &work->draft->arena;
+    const wbm_osm_way_data *way = &work->draft->map->ways.items[style->way];
+    bool is_running = false;
+    for (size_t i = 1; i < way->ref_count; i++) {
+        const size_t from = node_of(work, way, style->is_reversed ? way->ref_count - i : i - 1);
+        const size_t to = node_of(work, way, style->is_reversed ? way->ref_count - i - 1 : i);
+        if (from == to) continue;
+        if (from == WBM_OSM_MISSING || to == WBM_OSM_MISSING || !claim_leg(work->draft, from, to)) {
+            is_running = false;
+            continue;
+        }
+        if (!is_running) {
+            WBM_APPEND(arena, &work->runs, (run){style, work->listed.count, 1});
+            WBM_APPEND(arena, &work->listed, from);
+        }
+        is_running = true;
+        WBM_APPEND(arena, &work->listed, to);
+        work->runs.items[work->runs.count - 1].count++;
+        work->uses[from].arms++;
+        work->uses[to].arms++;
+    }
+}
+
+static bool is_one_road(const wbm_osm_style *a, const wbm_osm_style *b) {
+    const bool is_named_alike = strcmp(a->name ? a->name : "", b->name ? b->name : "") == 0;
+    return a->layer == b->layer && a->is_bridge == b->is_bridge && a->is_tunnel == b->is_tunnel &&
+           (is_named_alike || a->is_roundabout);
+}
+
+/* A road goes on through a node where nothing else meets it, and a roundabout through its junctions too. */
+static void link_runs(const chaining *work) {
+    for (size_t i = 0; i < work->runs.count; i++) {
+        run *here = &work->runs.items[i];
+        work->uses[work->listed.items[here->first]].leaving[here->style->is_roundabout] = here;
+    }
+    for (size_t i = 0; i < work->runs.count; i++) {
+        run *here = &work->runs.items[i];
+        const node_use *end = &work->uses[work->listed.items[here->first + here->count - 1]];
+        run *next = end->leaving[here->style->is_roundabout];
+        if (!next || next->before || (end->arms > 2 && !here->style->is_roundabout)) continue;
+        if (!is_one_road(here->style, next->style)) continue;
+        here->after = next;
+        next->before = here;
+    }
+}
+
+static void add_chains(const chaining *work) {
+    wbm_osm_stops nodes = {0};
+    for (size_t i = 0; i < work->runs.count; i++) {
+        run *const member = &work->runs.items[i], *start = member;
+        if (member->is_chained) continue;
+        while (start->before && (start = start->before) != member) {}
+        nodes.count = 0;
+        for (run *here = start; here && !here->is_chained; here = here->after) {
+            here->is_chained = true;
+            nodes.count -= nodes.count > 0;
+            for (size_t k = 0; k < here->count; k++) {
+                const size_t node = work->listed.items[here->first + k];
+                WBM_APPEND(&work->draft->arena, &nodes,
+                           (wbm_osm_stop){place_of(work, node), here->style, node, work->uses[node].arms > 2});
+            }
+        }
+        wbm_osm_add_chain(work->draft, nodes.items, nodes.count);
+    }
+}
+
+wbm_status wbm_osm_chain_ways(wbm_osm_draft *draft, wbm_error *error) {
+    const wbm_osm_map *map = draft->map;
+    chaining work = {draft, wbm_or(draft->desc->latitude, (map->bounds.south + map->bounds.north) / 2),
+                     wbm_or(draft->desc->longitude, (map->bounds.west + map->bounds.east) / 2)};
+    work.metres_per_degree = wbm_metres_per_degree(work.latitude);
+    work.uses = WBM_ARENA_NEW(&draft->arena, node_use, map->nodes.count);
+    for (size_t i = 0; i < map->nodes.count; i++) work.uses[i].merged_into = i;
+
+    const wbm_osm_way_data *way = NULL;
+    double metres = 0;
+    for (size_t i = 0; i < map->ways.count; i++) {
+        if (!draft->desc->profiles[i]) continue;
+        way = &map->ways.items[i];
+        const double length = merge_near_nodes(&work, way);
+        metres += length;
+        if (metres <= WBM_MAX_OSM_ROAD_METRES && length <= WBM_MAX_ROAD_LENGTH) continue;
+        return wbm_fail(
+            error, WBM_ERROR_LIMIT, "file",
+            "%s:%lu: way %lld is %.0f km long and brings the roads to %.0f km; the limits are %.0f and %.0f km",
+            wbm_osm_path(map), way->line, (long long)way->way.id, length / 1000, metres / 1000,
+            WBM_MAX_ROAD_LENGTH / 1000, WBM_MAX_OSM_ROAD_METRES / 1000);
+    }
+    if (way && !map->nodes.count) {
+        return wbm_fail(error, WBM_ERROR_FORMAT, "file",
+                        "%s:%lu: way %lld has no place, as the file holds no nodes; end an Overpass query with "
+                        "`(._;>;); out;` or `out geom;`",
+                        wbm_osm_path(map), way->line, (long long)way->way.id);
+    }
+    for (size_t i = 0; i < map->ways.count; i++) {
+        if (draft->desc->profiles[i]) list_runs(&work, style_of(draft, i));
+    }
+    link_runs(&work);
+    add_chains(&work);
+    return WBM_OK;
+}

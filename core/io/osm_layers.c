@@ -1,0 +1,122 @@
+/* Lifts and lowers ways to their layers. The ramps lie in the ways that lead there, and run on through junctions; they
+ * grow steeper where a road has to be back on its own layer to pass under or over another. */
+#include "io/osm_draft.h"
+#include "network/queue.h"
+
+/* Mean grades, rise over run. A ramp is eased at both ends, which makes its middle half as steep again. */
+#define GENTLE_GRADE 0.06
+#define STEEP_GRADE 0.12
+/* Metres beside a crossing road's edge over which a way holds its layer. */
+#define CLEARANCE 2.0
+
+typedef struct lifting {
+    wbm_osm_draft *draft;
+    wbm_osm_stop *stops;
+    bool *is_held; /* At its own layer. */
+    size_t current;
+    wbm_queue queue;
+} lifting;
+
+/* How far the held stops make a stop rise or sink, and how far away the one lies that does so. */
+typedef struct demand {
+    double height, distance;
+} demand;
+
+static double layer_height(const wbm_osm_stop *stop) { return WBM_OSM_LAYER_HEIGHT * stop->style->layer; }
+
+static void pass_on(lifting *work, demand *demands, size_t from, size_t to, double grade) {
+    const double step = wbm_xz_distance(work->stops[from].place, work->stops[to].place);
+    const demand passed = {demands[from].height - grade * step, demands[from].distance + step};
+    if (passed.height <= demands[to].height) return;
+    demands[to] = passed;
+    wbm_queue_push(&work->draft->arena, &work->queue, (wbm_queued){-passed.height, to});
+}
+
+/* The least height at each stop (for `way` -1 the greatest, negated) from which the held stops are within the grade. */
+static demand *spread(lifting *work, double grade, double way) {
+    wbm_osm_draft *draft = work->draft;
+    demand *demands = WBM_ARENA_NEW(&draft->arena, demand, draft->stops.count);
+    for (size_t i = 0; i < draft->stops.count; i++) {
+        demands[i].height = work->is_held[i] ? way * layer_height(&work->stops[i]) : -INFINITY;
+        if (work->is_held[i]) wbm_queue_push(&draft->arena, &work->queue, (wbm_queued){-demands[i].height, i});
+    }
+    while (work->queue.count) {
+        const wbm_queued next = wbm_queue_pop(&work->queue);
+        const size_t i = next.item;
+        if (-next.cost < demands[i].height) continue;
+        pass_on(work, demands, i, work->stops[i].twin, grade);
+        if (wbm_osm_goes_on(draft, i)) pass_on(work, demands, i, i + 1, grade);
+        if (i > 0 && wbm_osm_goes_on(draft, i - 1)) pass_on(work, demands, i, i - 1, grade);
+    }
+    return demands;
+}
+
+/* Where two held stops are too near each other for the grade, the ramp runs from one to the other all the same. */
+static void keep_held_stops_in_reach(lifting *work) {
+    const demand *floors = spread(work, STEEP_GRADE, 1), *ceilings = spread(work, STEEP_GRADE, -1);
+    for (size_t i = 0; i < work->draft->stops.count; i++) {
+        const double low = floors[i].height, high = -ceilings[i].height;
+        const double between = floors[i].distance + ceilings[i].distance;
+        work->stops[i].lift = low <= high ? wbm_clamp(work->stops[i].lift, low, high)
+                                          : wbm_lerp(low, high, between > 0 ? floors[i].distance / between : 0.5);
+    }
+}
+
+/* Holds the stops of a leg, and those within `reach` of a place on it, as far as the next node that is shared. */
+static void hold_around(const lifting *work, size_t leg, double share, double reach) {
+    const wbm_osm_stop *stops = work->stops;
+    const double along = wbm_lerp(stops[leg].along, stops[leg + 1].along, share);
+    size_t first = leg, last = leg + 1;
+    while (stops[first].twin == first && stops[first].along > wbm_max(along - reach, 0)) first--;
+    while (stops[last].twin == last && stops[last].along < along + reach && wbm_osm_goes_on(work->draft, last)) last++;
+    for (size_t i = first; i <= last; i++) work->is_held[i] = true;
+}
+
+static void hold_if_crossing(void *user, size_t other) {
+    const lifting *work = user;
+    const wbm_osm_stop *a = &work->stops[work->current], *b = &work->stops[other];
+    if (a->style->layer == b->style->layer) return;
+    for (int i = 0; i < 4; i++) {
+        if (a[i / 2].node != WBM_OSM_MISSING && a[i / 2].node == b[i % 2].node) return;
+    }
+    const wbm_xz own = wbm_xz_sub(a[1].place, a->place), across = wbm_xz_sub(b[1].place, b->place);
+    const wbm_xz apart = wbm_xz_sub(b->place, a->place);
+    const double area = wbm_xz_cross(own, across);
+    if (area == 0) return;
+    const double share = wbm_xz_cross(apart, across) / area, other_share = wbm_xz_cross(apart, own) / area;
+    if (wbm_max(fabs(share - 0.5), fabs(other_share - 0.5)) > 0.5 + 1e-9) return;
+    hold_around(work, work->current, share, wbm_profile_width(b->style->profile) / 2 + CLEARANCE);
+}
+
+static double eased(double lift) {
+    const double layers = floor(lift / WBM_OSM_LAYER_HEIGHT);
+    return WBM_OSM_LAYER_HEIGHT * (layers + wbm_ease(lift / WBM_OSM_LAYER_HEIGHT - layers));
+}
+
+void wbm_osm_lift_layers(wbm_osm_draft *draft) {
+    const size_t count = draft->stops.count;
+    wbm_osm_stop *stops = draft->stops.items;
+    lifting work = {draft, stops, WBM_ARENA_NEW(&draft->arena, bool, count)};
+    bool is_flat = true;
+    for (size_t i = 0; i < count; i++) {
+        work.is_held[i] = stops[i].style->layer != 0;
+        is_flat &= !work.is_held[i];
+    }
+    if (is_flat) return;
+    const demand *rises = spread(&work, GENTLE_GRADE, 1), *dips = spread(&work, GENTLE_GRADE, -1);
+    for (size_t i = 0; i < count; i++) {
+        stops[i].lift = wbm_max(rises[i].height, 0) - wbm_max(dips[i].height, 0);
+        /* A dead end should not hang in the air. */
+        work.is_held[i] =
+            !stops[i].style->layer && stops[i].twin == i && (stops[i].along == 0 || !wbm_osm_goes_on(draft, i));
+    }
+    keep_held_stops_in_reach(&work);
+
+    work.is_held = WBM_ARENA_NEW(&draft->arena, bool, count);
+    for (; work.current < count; work.current++) {
+        if (wbm_osm_goes_on(draft, work.current))
+            wbm_osm_visit_near(draft, stops[work.current].place, 2 * WBM_OSM_STOP_STEP, hold_if_crossing, &work);
+    }
+    keep_held_stops_in_reach(&work);
+    for (size_t i = 0; i < count; i++) stops[i].lift = eased(stops[i].lift);
+}

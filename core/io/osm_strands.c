@@ -1,0 +1,162 @@
+/* From a chain of nodes to strands: straight where the map is straight, with its corners rounded as widely as they can
+ * be while the road stays near its nodes. */
+#include "io/osm_draft.h"
+#include "road/plan.h"
+
+/* Metres by which a road may miss a node: one that is all but in line, an ordinary one, and one that it shares. */
+#define IN_LINE 0.05
+#define MISS_NODE 1.0
+#define MISS_JUNCTION 0.25
+#define LONGEST_SETBACK 60.0
+/* Radians. At a junction a road that turns more than this ends, and another starts. */
+#define SHARPEST_AT_JUNCTION 0.5
+#define LEAST_TURN 1e-4
+/* How much wider than the tightest that does not fold a corner is made, where it can be. */
+#define EASY_CORNER 1.25
+/* Metres: a roundabout passes through its nodes, and would wobble through ones that lie nearer. */
+#define ROUNDABOUT_STEP 2.5
+#define CELL 32.0
+
+struct wbm_osm_cell {
+    uint64_t key;
+    size_t stop;
+};
+
+static double least_radius(const wbm_osm_stop *node, double turn) {
+    return wbm_max(EASY_CORNER * node->style->profile->steady.reach.side[turn > 0] / WBM_BEND_FILL, 1);
+}
+
+static bool is_dispensable(const wbm_osm_stop *before, const wbm_osm_stop *here, const wbm_osm_stop *after) {
+    if (here->is_junction || here->style->profile != before->style->profile) return false;
+    const wbm_xz chord = wbm_xz_sub(after->place, before->place);
+    const double share = wbm_xz_project(before->place, after->place, here->place);
+    const double aside = wbm_xz_distance(here->place, wbm_xz_along(before->place, chord, share));
+    const double leg = wbm_min(wbm_xz_distance(before->place, here->place), wbm_xz_distance(here->place, after->place));
+    if (aside > MISS_NODE || wbm_xz_length(chord) < ROUNDABOUT_STEP / 2) return false;
+    if (here->style->is_roundabout) return leg < ROUNDABOUT_STEP;
+    const double turn = wbm_osm_turn(before->place, here->place, after->place);
+    return aside < IN_LINE || 2 * least_radius(here, turn) * wbm_tan(fabs(turn) / 2) > leg;
+}
+
+static size_t simplify(wbm_osm_stop *nodes, size_t count) {
+    size_t kept = 1;
+    for (size_t i = 1; i < count; i++) {
+        if (i + 1 == count || !is_dispensable(&nodes[kept - 1], &nodes[i], &nodes[i + 1])) nodes[kept++] = nodes[i];
+    }
+    return kept;
+}
+
+static double turn_at(const wbm_osm_stop *nodes, size_t count, bool is_closed, size_t i) {
+    if (!is_closed && (i == 0 || i + 1 == count)) return 0;
+    return wbm_osm_turn(nodes[i ? i - 1 : count - 2].place, nodes[i].place, nodes[i + 1 < count ? i + 1 : 1].place);
+}
+
+/* Each corner gets what it needs, and then half of what is left of each of its legs. */
+static void round_corners(wbm_arena *arena, wbm_osm_stop *nodes, size_t count, bool is_closed) {
+    double *needed = WBM_ARENA_NEW(arena, double, count);
+    for (size_t i = 0; i < count; i++) {
+        const double turn = turn_at(nodes, count, is_closed, i);
+        needed[i] = least_radius(&nodes[i], turn) * wbm_tan(fabs(turn) / 2);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const double turn = fabs(turn_at(nodes, count, is_closed, i));
+        nodes[i].radius = 1 / LEAST_TURN;
+        nodes[i].setback = 0;
+        if (turn == 0) continue;
+        double setback =
+            wbm_min((nodes[i].is_junction ? MISS_JUNCTION : MISS_NODE) / wbm_tan(turn / 4), LONGEST_SETBACK);
+        for (int side = 0; side < 2; side++) {
+            const size_t other = side ? (i + 1 < count ? i + 1 : 1) : (i ? i - 1 : count - 2);
+            const double spare = wbm_xz_distance(nodes[i].place, nodes[other].place) - needed[i] - needed[other];
+            setback = wbm_min(setback, needed[i] + 0.49 * spare);
+        }
+        nodes[i].setback = wbm_max(setback, needed[i] / EASY_CORNER * 1.001);
+        nodes[i].radius = wbm_min(nodes[i].setback / wbm_tan(turn / 2), 1 / LEAST_TURN);
+    }
+}
+
+static void add_strand(wbm_osm_draft *draft, wbm_osm_stop *nodes, size_t count, bool is_closed) {
+    if (!nodes->style->is_roundabout) round_corners(&draft->arena, nodes, count, is_closed);
+    const size_t first = draft->stops.count;
+    double along = 0;
+    for (size_t i = 0; i < count; i++) {
+        wbm_osm_stop stop = nodes[i];
+        stop.strand = draft->strands.count;
+        stop.along = along;
+        if (i + 1 == count) stop.style = nodes[i - 1].style;
+        WBM_APPEND(&draft->arena, &draft->stops, stop);
+        if (i + 1 == count) break;
+        const wbm_xz leg = wbm_xz_sub(nodes[i + 1].place, stop.place);
+        const double length = wbm_xz_length(leg), steps = ceil(length / WBM_OSM_STOP_STEP);
+        for (int k = 1; k < steps; k++) {
+            const double past = length * k / steps;
+            const bool is_in_corner = stop.style->is_roundabout || past < stop.setback + IN_LINE ||
+                                      length - past < nodes[i + 1].setback + IN_LINE;
+            WBM_APPEND(&draft->arena, &draft->stops,
+                       (wbm_osm_stop){wbm_xz_along(stop.place, leg, k / steps), stop.style, WBM_OSM_MISSING,
+                                      .is_in_corner = is_in_corner, .strand = stop.strand, .along = along + past});
+        }
+        along += length;
+    }
+    WBM_APPEND(&draft->arena, &draft->strands, (wbm_osm_strand){first, draft->stops.count - first, is_closed});
+}
+
+static bool ends_at(const wbm_osm_stop *nodes, size_t count, bool is_closed, size_t i) {
+    return nodes[i].is_junction && !nodes[i].style->is_roundabout &&
+           fabs(turn_at(nodes, count, is_closed, i)) > SHARPEST_AT_JUNCTION;
+}
+
+void wbm_osm_add_chain(wbm_osm_draft *draft, wbm_osm_stop *nodes, size_t count) {
+    count = simplify(nodes, count);
+    bool is_closed = nodes[0].node == nodes[count - 1].node;
+    if (is_closed) nodes[count - 1] = nodes[0];
+    for (size_t start = 0; is_closed && start + 1 < count; start++) {
+        if (!ends_at(nodes, count, true, start)) continue;
+        const wbm_osm_stop *ring = wbm_arena_copy(&draft->arena, nodes, count, sizeof *nodes);
+        for (size_t i = 0; i < count; i++) nodes[i] = ring[(start + i) % (count - 1)];
+        is_closed = false;
+    }
+    for (size_t from = 0, to = 1; to < count; to++) {
+        if (to + 1 < count && !ends_at(nodes, count, is_closed, to)) continue;
+        add_strand(draft, nodes + from, to - from + 1, is_closed);
+        from = to;
+    }
+}
+
+static uint64_t cell_of(double coordinate) { return (uint64_t)(coordinate / CELL + 0x1p30); }
+
+static int compare_cells(const void *first, const void *second) {
+    const struct wbm_osm_cell *a = first, *b = second;
+    return a->key != b->key ? WBM_COMPARE(a->key, b->key) : WBM_COMPARE(a->stop, b->stop);
+}
+
+void wbm_osm_index_stops(wbm_osm_draft *draft) {
+    wbm_osm_stop *stops = draft->stops.items;
+    wbm_osm_stop **first_at = WBM_ARENA_NEW(&draft->arena, wbm_osm_stop *, draft->map->nodes.count);
+    for (size_t i = 0; i < draft->stops.count; i++) {
+        stops[i].twin = i;
+        if (wbm_osm_goes_on(draft, i)) {
+            WBM_APPEND(&draft->arena, &draft->cells,
+                       (struct wbm_osm_cell){cell_of(stops[i].place.x) << 32 | cell_of(stops[i].place.z), i});
+        }
+        if (stops[i].node == WBM_OSM_MISSING) continue;
+        wbm_osm_stop **first = &first_at[stops[i].node];
+        if (!*first) *first = &stops[i];
+        stops[i].twin = (*first)->twin;
+        (*first)->twin = i;
+    }
+    wbm_sort(draft->cells.items, draft->cells.count, sizeof *draft->cells.items, compare_cells);
+}
+
+void wbm_osm_visit_near(const wbm_osm_draft *draft, wbm_xz place, double reach, void (*visit)(void *user, size_t stop),
+                        void *user) {
+    const struct wbm_osm_cell *cells = draft->cells.items;
+    for (uint64_t column = cell_of(place.x - reach); column <= cell_of(place.x + reach); column++) {
+        const uint64_t first = column << 32 | cell_of(place.z - reach), last = column << 32 | cell_of(place.z + reach);
+        size_t low = 0;
+        for (size_t step = (size_t)1 << 31; step; step /= 2) {
+            if (low + step <= draft->cells.count && cells[low + step - 1].key < first) low += step;
+        }
+        for (; low < draft->cells.count && cells[low].key <= last; low++) visit(user, cells[low].stop);
+    }
+}

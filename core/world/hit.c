@@ -1,0 +1,49 @@
+#include "world/hit.h"
+
+#include "network/zone_lanes.h"
+
+static double weigh(const wbm_mesh_point *point, float a, float b, float c) {
+    return a + point->weights[1] * ((double)b - a) + point->weights[2] * ((double)c - a);
+}
+
+void wbm_hit_set_material(wbm_hit *hit, const wbm_registry *registry, wbm_material material) {
+    hit->material = material;
+    const wbm_material_data *data = wbm_material_get(registry, hit->material);
+    hit->grip = data ? data->grip : 1;
+}
+
+static void set_place(wbm_hit *hit, const wbm_snapshot *snapshot, const wbm_bound_piece *piece,
+                      const wbm_mesh_point *point) {
+    const wbm_slot_source source = piece->sources[point->part->slot];
+    hit->section = source.section;
+    const wbm_vertex_place *places = piece->patch->places;
+    const wbm_vertex_place a = places[point->corners[0]], b = places[point->corners[1]], c = places[point->corners[2]];
+    const double offset = weigh(point, a.offset, b.offset, c.offset);
+    wbm_piece_owners(piece, wbm_min(wbm_min(a.s, b.s), c.s), offset, &hit->road, &hit->junction);
+    if (!hit->road.id) return;
+    hit->s = piece->patch->from + weigh(point, a.s, b.s, c.s);
+    hit->offset = offset;
+    if (point->part->kind != WBM_KIND_SURFACE || !source.section) return;
+    hit->lane = wbm_section_lane_at(source.section, weigh(point, a.u, b.u, c.u));
+    if (hit->lane)
+        hit->lane_direction = wbm_lane_runs(hit->lane, source.section, source.side, snapshot->settings.drive_on);
+}
+
+void wbm_hit_piece(wbm_hit *hit, const wbm_snapshot *snapshot, const wbm_bound_piece *piece,
+                   const wbm_mesh_point *point, wbm_vec3 position) {
+    wbm_vec3 normals[3];
+    for (int i = 0; i < 3; i++) normals[i] = wbm_from_floats(piece->mesh->vertices[point->corners[i]].normal);
+    *hit = (wbm_hit){.found = true,
+                     .position = position,
+                     .normal = wbm_unit_or(wbm_weighted(normals, point->weights), WBM_UP),
+                     .road = piece->piece.road,
+                     .junction = piece->piece.junction};
+    wbm_hit_set_material(hit, snapshot->context->registry, piece->piece.materials[point->part->slot]);
+    if (piece->patch) set_place(hit, snapshot, piece, point);
+}
+
+bool wbm_piece_precedes(const wbm_bound_piece *a, const wbm_bound_piece *b) {
+    if (!a->patch != !b->patch) return a->patch != NULL;
+    if (!a->piece.road.id != !b->piece.road.id) return a->piece.road.id != 0;
+    return a->patch && a->patch->key < b->patch->key;
+}
