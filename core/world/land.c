@@ -1,51 +1,61 @@
-/* A world with no terrain. */
+/* The land of a snapshot: its copies, and what a commit does to it. */
+#include "base/error.h"
+#include "world/land_plots.h"
 #include "world/snapshot.h"
 
-void wbm_land_plan_free(wbm_land_plan *plan) { *plan = (wbm_land_plan){0}; }
-wbm_land wbm_land_copy(const wbm_land *land) { return *land; }
-void wbm_land_free(wbm_land *land) { *land = (wbm_land){0}; }
-uint64_t wbm_land_survey_key(const wbm_land_plan *plan) { return plan->terrain != NULL; }
+wbm_land wbm_land_copy(const wbm_land *land) {
+    const wbm_landscape *landscape = &land->landscape;
+    return (wbm_land){{wbm_hold(landscape->terrain), wbm_hold(landscape->plots), wbm_table_copy(&landscape->footprints),
+                       landscape->seed, wbm_hold(landscape->memo)},
+                      wbm_table_copy(&land->sites),
+                      wbm_table_copy(&land->works),
+                      land->tunnel_count};
+}
 
-wbm_status wbm_land_survey(wbm_context *context, const wbm_land_plan *plan, const wbm_xz *places, size_t count,
-                           double *heights, double *floors, wbm_error *error) {
-    (void)context, (void)plan, (void)places, (void)error;
-    for (size_t i = 0; i < count; i++) heights[i] = 0, floors[i] = -INFINITY;
-    return WBM_OK;
+void wbm_land_free(wbm_land *land) {
+    wbm_table_free(&land->works);
+    wbm_table_free(&land->sites);
+    wbm_table_free(&land->landscape.footprints);
+    wbm_drop(land->landscape.memo);
+    wbm_drop(land->landscape.plots);
+    wbm_drop(land->landscape.terrain);
+    *land = (wbm_land){0};
 }
 
 wbm_status wbm_land_commit(wbm_snapshot *draft, const wbm_land_plan *plan, wbm_piece_changes changes,
                            wbm_error *error) {
-    (void)draft, (void)plan, (void)changes, (void)error;
-    return WBM_OK;
+    wbm_landscape *landscape = &draft->land.landscape;
+    const wbm_plots *earlier = landscape->plots;
+    const bool same_terrain = landscape->terrain == plan->terrain;
+    if (plan->revision != (earlier ? earlier->revision : 0)) {
+        WBM_TRY(wbm_plots_lay(plan, same_terrain ? earlier : NULL, &landscape->plots, error));
+        wbm_drop(landscape->terrain);
+        landscape->terrain = wbm_hold(plan->terrain);
+    } else {
+        wbm_hold(earlier);
+    }
+    landscape->seed = draft->settings.seed;
+    wbm_drop(landscape->memo);
+    landscape->memo = plan->terrain ? wbm_key_memo_create(draft->context) : NULL;
+    (void)changes;
+    const wbm_status status = plan->terrain && !landscape->memo ? wbm_fail_memory(error) : WBM_OK;
+    wbm_drop(earlier);
+    return status;
 }
 
-wbm_status wbm_land_wait(const wbm_snapshot *snapshot, wbm_error *error) {
-    (void)snapshot, (void)error;
-    return WBM_OK;
+wbm_terrain_palette wbm_snapshot_palette(const wbm_snapshot *snapshot) {
+    const wbm_terrain *terrain = snapshot->land.landscape.terrain;
+    const wbm_plots *plots = snapshot->land.landscape.plots;
+    if (!terrain) return (wbm_terrain_palette){0};
+    return (wbm_terrain_palette){terrain->cell, plots->palette, plots->material_count, terrain->models,
+                                 terrain->model_count};
 }
 
-wbm_status wbm_land_hash(const wbm_snapshot *snapshot, const wbm_progress *progress, uint64_t *hash, wbm_error *error) {
-    (void)snapshot, (void)progress, (void)error;
-    *hash = 0;
-    return WBM_OK;
+size_t wbm_snapshot_water_count(const wbm_snapshot *snapshot) {
+    return snapshot->land.landscape.plots ? snapshot->land.landscape.plots->water_count : 0;
 }
 
-void wbm_land_add_stats(const wbm_snapshot *snapshot, wbm_stats *stats) { (void)snapshot, (void)stats; }
-
-wbm_status wbm_land_visit_problems(const wbm_snapshot *snapshot, void (*visit)(void *user, const wbm_problem *problem),
-                                   void *user, wbm_error *error) {
-    (void)snapshot, (void)visit, (void)user, (void)error;
-    return WBM_OK;
-}
-
-wbm_status wbm_land_probe(const wbm_snapshot *snapshot, wbm_xz place, wbm_hit *hit, wbm_error *error) {
-    (void)snapshot, (void)place, (void)error;
-    *hit = (wbm_hit){0};
-    return WBM_OK;
-}
-
-wbm_status wbm_land_raycast(const wbm_snapshot *snapshot, wbm_vec3 from, wbm_vec3 direction, double range, wbm_hit *hit,
-                            wbm_error *error) {
-    (void)direction, (void)range;
-    return wbm_land_probe(snapshot, wbm_xz_of(from), hit, error);
+const wbm_water_surface *wbm_snapshot_water(const wbm_snapshot *snapshot, size_t index) {
+    return index < wbm_snapshot_water_count(snapshot) ? &snapshot->land.landscape.plots->waters[index].plot->surface
+                                                      : NULL;
 }

@@ -1,17 +1,28 @@
 /* The terrain's part of a world: what commits, queries and digests ask of it. */
 #pragma once
 
+#include "terrain/landscape.h"
 #include "wayberm/query.h"
 #include "world/piece.h"
 
+/* In the order of adding, which is that of their ids. */
+typedef WBM_ARRAY(const wbm_plot *) wbm_plot_list;
+
 /* The terrain, pads and water as edited so far. A zeroed one is a world with no terrain. */
 typedef struct wbm_land_plan {
-    struct wbm_terrain *terrain;
+    wbm_context *context; /* From the first edit on. */
+    const wbm_terrain *terrain;
+    wbm_plot_list pads, waters;
+    uint64_t revision; /* Rises with each edit. */
+    uint64_t survey_key;
 } wbm_land_plan;
 
 /* The same as committed, with the footprints of the roads. A zeroed one is empty. */
 typedef struct wbm_land {
-    struct wbm_terrain *terrain;
+    wbm_landscape landscape;
+    wbm_table sites;     /* A grid of wbm_site: one for each road's or junction's piece, if there is a terrain. */
+    wbm_table works;     /* wbm_works by the serial of that piece. */
+    size_t tunnel_count; /* Of those works. */
 } wbm_land;
 
 void wbm_land_plan_free(wbm_land_plan *plan);
@@ -43,7 +54,16 @@ void wbm_land_add_stats(const wbm_snapshot *snapshot, wbm_stats *stats);
 wbm_status wbm_land_visit_problems(const wbm_snapshot *snapshot, void (*visit)(void *user, const wbm_problem *problem),
                                    void *user, wbm_error *error);
 
-/* The finest terrain alone. These overwrite `hit`, with `found` false where there is none. `direction` has length 1. */
+/* The finest tile that holds a place. The caller owes a release. */
+wbm_status wbm_land_tile_at(const wbm_snapshot *snapshot, wbm_xz place, wbm_tile *tile, wbm_error *error);
+
+/* These two build no tile. Where the first is false, the terrain lies under that point of a road's ground. */
+bool wbm_land_may_cover(const wbm_snapshot *snapshot, wbm_vec3 on_road);
+/* 0 if the position is dry. */
+double wbm_land_water_depth(const wbm_snapshot *snapshot, wbm_vec3 position);
+
+/* The finest terrain alone, and for rays its solid scatter. These overwrite `hit`, with `found` false where there is
+ * none. `direction` has length 1. */
 wbm_status wbm_land_probe(const wbm_snapshot *snapshot, wbm_xz place, wbm_hit *hit, wbm_error *error);
 wbm_status wbm_land_raycast(const wbm_snapshot *snapshot, wbm_vec3 from, wbm_vec3 direction, double range, wbm_hit *hit,
                             wbm_error *error);

@@ -17,6 +17,8 @@ WBM_BEGIN_DECLS
 #define WBM_MAX_SCATTER_KINDS 64
 #define WBM_MAX_SCATTER_PER_CELL 16.0 /**< Copies of one kind on one square of the finest grid. */
 #define WBM_MAX_OUTLINE_POINTS 4096
+#define WBM_MAX_PLOTS 65536        /**< Pads in one world, and as many bodies of water. */
+#define WBM_MAX_RAY_CELLS 131072.0 /**< How far a ray is followed over the terrain, in its finest cells. */
 #define WBM_MAX_STRUCTURE_POINTS 64
 #define WBM_MAX_ROAD_DISTANCE 200.0 /**< WBM_FIELD_ROAD_DISTANCE is never more. */
 

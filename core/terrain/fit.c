@@ -1,0 +1,213 @@
+/* Fits a tile's triangles to the roads, whatever the size of its cells.
+ *
+ * Terrain and road are both flat between their edges, so they are furthest apart at a vertex of either, or where two of
+ * their edges cross. Where the terrain is too high at such a point, the highest corners of its triangle come down to
+ * one level, just far enough. None goes below the road, and a hillside keeps most of its shape. Raising is the same,
+ * upside down. Each pass reads one plane and writes another, so the order of the roads never matters. */
+#include "terrain/sheet.h"
+
+#include <string.h>
+
+/* A corner that counts for less at a point is left alone. */
+#define LEAST_SHARE 1e-5
+/* In cells. Coarse triangles keep further under a road, as morphing between levels is not quite linear. */
+#define CLEARANCE_PER_CELL 0.02
+#define MOST_CLEARANCE 2.0
+/* How far a coarse level may lie under a road's edge before it is raised, in metres and in cells. */
+#define GAP 1.0
+#define GAP_PER_CELL 0.05
+
+/* Places are in cells from the world's origin here, so they have the same bits in every tile. */
+typedef struct fitting {
+    wbm_sheet *sheet;
+    double per_cell;
+    wbm_area cells; /* The sheet's. */
+    double sign;    /* 1 to lower the terrain, -1 to raise it. */
+    double clearance;
+    float *limits;
+} fitting;
+
+static wbm_vec3 in_cells(const fitting *fit, wbm_vec3 p, double drop) {
+    return (wbm_vec3){p.x * fit->per_cell, p.y - drop, p.z * fit->per_cell};
+}
+
+/* The greatest level such that the corners, cut off there, blend to `height` or less. */
+static double level_for(const double corners[3], const double shares[3], double height) {
+    double level = height;
+    for (int k = 0; k < 3; k++) {
+        double cut = 0, kept = 0;
+        for (int other = 0; other < 3; other++) {
+            if (corners[other] >= corners[k])
+                cut += shares[other];
+            else
+                kept += shares[other] * corners[other];
+        }
+        if (cut > LEAST_SHARE) level = wbm_max(level, (height - kept) / cut);
+    }
+    return level;
+}
+
+static void fit_point(const fitting *fit, wbm_vec3 p) {
+    if (!(p.x >= fit->cells.x0 && p.x < fit->cells.x1 && p.z >= fit->cells.z0 && p.z < fit->cells.z1)) return;
+    size_t i = (size_t)(p.x - fit->cells.x0), j = (size_t)(p.z - fit->cells.z0);
+    /* The subtraction may have rounded up to the next cell. */
+    i -= fit->cells.x0 + (double)i > p.x;
+    j -= fit->cells.z0 + (double)j > p.z;
+    const double u = p.x - (fit->cells.x0 + (double)i), v = p.z - (fit->cells.z0 + (double)j);
+    const size_t first = j * WBM_SHEET_STRIDE + i;
+    const size_t at[3] = {first, first + (u > v ? 1 : WBM_SHEET_STRIDE), first + WBM_SHEET_STRIDE + 1};
+    const double shares[3] = {1 - wbm_max(u, v), fabs(u - v), wbm_min(u, v)};
+    const float *heights = fit->sheet->heights;
+    const double corners[3] = {fit->sign * heights[at[0]], fit->sign * heights[at[1]], fit->sign * heights[at[2]]};
+    if (corners[0] * shares[0] + corners[1] * shares[1] + corners[2] * shares[2] <= fit->sign * p.y) return;
+    const double level = level_for(corners, shares, fit->sign * p.y);
+    for (int k = 0; k < 3; k++) {
+        if (shares[k] > LEAST_SHARE && level < fit->sign * fit->limits[at[k]])
+            fit->limits[at[k]] = (float)(fit->sign * level);
+    }
+}
+
+/* Fits the points at which a measure that runs from `from` to `to` along an edge is whole. */
+static void fit_crossings(const fitting *fit, wbm_vec3 a, wbm_vec3 b, double from, double to, double least,
+                          double most) {
+    const double low = wbm_max(wbm_min(from, to), least - 1), high = wbm_min(wbm_max(from, to), most + 1);
+    if (!(low < high)) return;
+    const wbm_vec3 step = wbm_scale(wbm_sub(b, a), 1 / (to - from));
+    int64_t line = (int64_t)low;
+    for (line += (double)line < low; (double)line <= high; line++)
+        fit_point(fit, wbm_along(a, step, (double)line - from));
+}
+
+static void fit_edge(const fitting *fit, wbm_vec3 a, wbm_vec3 b) {
+    const wbm_area cells = fit->cells;
+    fit_point(fit, a);
+    fit_point(fit, b);
+    fit_crossings(fit, a, b, a.x, b.x, cells.x0, cells.x1);
+    fit_crossings(fit, a, b, a.z, b.z, cells.z0, cells.z1);
+    fit_crossings(fit, a, b, a.x - a.z, b.x - b.z, cells.x0 - cells.z1, cells.x1 - cells.z0);
+}
+
+typedef enum inside_work { LOWER = 1, RAISE = 2, OPEN = 4, PAVE = 8 } inside_work;
+
+/* Does the work to each vertex that lies within a triangle. */
+static void mark_inside(const fitting *fit, const wbm_vec3 p[3], unsigned work) {
+    wbm_sheet *sheet = fit->sheet;
+    const wbm_vec3 normal = wbm_cross(wbm_sub(p[1], p[0]), wbm_sub(p[2], p[0]));
+    if (fabs(normal.y) < 1e-12) return;
+    const double lowest = wbm_min(p[0].y, wbm_min(p[1].y, p[2].y)), highest = wbm_max(p[0].y, wbm_max(p[1].y, p[2].y));
+    const double north = wbm_max(ceil(wbm_min(p[0].z, wbm_min(p[1].z, p[2].z))), fit->cells.z0);
+    const double south = wbm_min(wbm_max(p[0].z, wbm_max(p[1].z, p[2].z)), fit->cells.z1);
+    for (int64_t row = (int64_t)north; (double)row <= south; row++) {
+        const double z = (double)row;
+        double west = INFINITY, east = -INFINITY;
+        for (int k = 0; k < 3; k++) {
+            /* From north to south, so that both triangles of an edge find the same crossing. */
+            const bool turned = p[k].z > p[(k + 1) % 3].z;
+            const wbm_vec3 a = p[turned ? (k + 1) % 3 : k], b = p[turned ? k : (k + 1) % 3];
+            if (z < a.z || z > b.z || a.z == b.z) continue;
+            const double x = wbm_lerp(a.x, b.x, (z - a.z) / (b.z - a.z));
+            west = wbm_min(west, x);
+            east = wbm_max(east, x);
+        }
+        east = wbm_min(east, fit->cells.x1);
+        if (west > east) continue;
+        for (int64_t column = (int64_t)wbm_max(ceil(west), fit->cells.x0); (double)column <= east; column++) {
+            const size_t at =
+                (size_t)((row - sheet->lattice.first_row) * WBM_SHEET_STRIDE + column - sheet->lattice.first_column);
+            const double rise = (normal.x * ((double)column - p[0].x) + normal.z * (z - p[0].z)) / normal.y;
+            const float y = (float)wbm_clamp(p[0].y - rise, lowest, highest);
+            if (work & LOWER && y < sheet->ceiling[at]) sheet->ceiling[at] = y;
+            if (work & RAISE && y > sheet->floor[at]) sheet->floor[at] = y;
+            if (work & OPEN) sheet->opened[at] = 1;
+            if (work & PAVE) sheet->road_distance[at] = 0;
+        }
+    }
+}
+
+typedef enum pass { PASS_RAISE, PASS_INSIDE, PASS_EDGES } pass;
+
+static bool is_near(const fitting *fit, const wbm_vec3 *corners, int count) {
+    wbm_bounds bounds = WBM_NO_BOUNDS;
+    for (int k = 0; k < count; k++) bounds = wbm_bounds_with(bounds, corners[k]);
+    return wbm_areas_touch(wbm_area_of(bounds), fit->cells);
+}
+
+static void fit_mesh(const fitting *fit, const wbm_footprint *footprint, pass which) {
+    const wbm_mesh_data *mesh = footprint->mesh;
+    /* Edges ask for less than the vertices within have been given, so that flat ground is left as it is. */
+    const double drop = which == PASS_INSIDE ? fit->clearance : fit->clearance / 2;
+    const unsigned work = LOWER | PAVE | (footprint->fills_under_mesh ? RAISE : 0u);
+    for (const wbm_mesh_part *part = mesh->parts; part < mesh->parts + mesh->part_count; part++) {
+        for (uint32_t i = 0; part->kind == WBM_KIND_SURFACE && i < part->index_count; i += 3) {
+            wbm_vec3 p[3];
+            for (uint32_t k = 0; k < 3; k++) {
+                const float *position = mesh->vertices[mesh->indices[part->first_index + i + k]].position;
+                p[k] = in_cells(fit, wbm_add(mesh->origin, wbm_from_floats(position)), drop);
+            }
+            if (!is_near(fit, p, 3)) continue;
+            if (which == PASS_INSIDE) mark_inside(fit, p, work);
+            for (int k = 0; k < 3 && which == PASS_EDGES; k++) fit_edge(fit, p[k], p[(k + 1) % 3]);
+        }
+    }
+}
+
+static void fit_bay(const fitting *fit, const wbm_footprint *footprint, const wbm_bay *bay, pass which) {
+    const double gap = wbm_min(GAP + GAP_PER_CELL * fit->sheet->lattice.cell, 0.75 * footprint->skirt);
+    const double drop = which == PASS_RAISE ? gap : bay->sag + fit->clearance * (which == PASS_INSIDE ? 1 : 0.5);
+    wbm_vec3 p[5];
+    wbm_bay_corners(bay, footprint->origin, p);
+    for (int k = 0; k < 4; k++) p[k] = in_cells(fit, p[k], drop);
+    p[4] = p[0];
+    if (!is_near(fit, p, 4)) return;
+    if (which != PASS_INSIDE) {
+        for (int k = 0; k < 4; k += which == PASS_RAISE ? 2 : 1) fit_edge(fit, p[k], p[k + 1]);
+        return;
+    }
+    const unsigned work = LOWER | (bay->roles & WBM_BAY_OPENS ? OPEN : 0u);
+    mark_inside(fit, p, work);
+    mark_inside(fit, p + 2, work);
+}
+
+static void run_pass(fitting *fit, pass which) {
+    const wbm_sheet *sheet = fit->sheet;
+    const double cell = sheet->lattice.cell;
+    const wbm_area area = {fit->cells.x0 * cell, fit->cells.z0 * cell, fit->cells.x1 * cell, fit->cells.z1 * cell};
+    for (size_t i = 0; i < sheet->footprints->count; i++) {
+        const wbm_footprint *footprint = sheet->footprints->items[i];
+        if (!wbm_areas_touch(footprint->paved, area)) continue;
+        if (which != PASS_RAISE && footprint->mesh && cell <= footprint->mesh_spacing) {
+            fit_mesh(fit, footprint, which);
+            continue;
+        }
+        for (const wbm_bay *bay = footprint->bays; bay < footprint->bays + footprint->bay_count; bay++) {
+            if (bay->roles & (which == PASS_RAISE ? WBM_BAY_RESTS : WBM_BAY_CAPS)) fit_bay(fit, footprint, bay, which);
+        }
+    }
+}
+
+static void fit_edges(fitting *fit, pass which) {
+    wbm_sheet *sheet = fit->sheet;
+    fit->sign = which == PASS_RAISE ? -1 : 1;
+    fit->limits = sheet->cover;
+    memcpy(fit->limits, sheet->heights, sizeof sheet->heights);
+    run_pass(fit, which);
+    memcpy(sheet->heights, fit->limits, sizeof sheet->heights);
+}
+
+bool wbm_sheet_fit_to_roads(wbm_sheet *sheet, bool is_finest) {
+    const wbm_field_lattice *lattice = &sheet->lattice;
+    const double west = (double)lattice->first_column, north = (double)lattice->first_row;
+    fitting fit = {sheet, 1 / lattice->cell, {west, north, west + WBM_SHEET_ROWS - 1, north + WBM_SHEET_ROWS - 1}};
+    fit.clearance = WBM_ROAD_CLEARANCE + (is_finest ? 0 : wbm_min(CLEARANCE_PER_CELL * lattice->cell, MOST_CLEARANCE));
+    if (!is_finest) fit_edges(&fit, PASS_RAISE);
+
+    memset(sheet->opened, 0, sizeof sheet->opened);
+    memcpy(sheet->floor, sheet->heights, sizeof sheet->heights);
+    for (size_t at = 0; at < WBM_SHEET_VALUES; at++) sheet->ceiling[at] = INFINITY;
+    run_pass(&fit, PASS_INSIDE);
+    for (size_t at = 0; at < WBM_SHEET_VALUES; at++)
+        sheet->heights[at] = sheet->floor[at] < sheet->ceiling[at] ? sheet->floor[at] : sheet->ceiling[at];
+
+    fit_edges(&fit, PASS_EDGES);
+    return memchr(sheet->opened, 1, sizeof sheet->opened) != NULL;
+}

@@ -1,0 +1,68 @@
+/* What a length of road or a junction asks of the terrain. Footprints combine by min and max, so their order never
+ * matters. Counted, and never changes. */
+#pragma once
+
+#include "base/grid.h"
+#include "wayberm/resources.h"
+
+/* Metres by which the terrain stays under a road's ground. */
+#define WBM_ROAD_CLEARANCE 0.05
+
+typedef enum wbm_bay_role {
+    WBM_BAY_CUTS = 1,    /* The ground may rise from it no faster than a cut does. */
+    WBM_BAY_FILLS = 2,   /* Nor fall faster than a fill, unless another bay cuts it. */
+    WBM_BAY_COVERS = 4,  /* The ground over it is as high, whatever cuts it: a tunnel's roof. */
+    WBM_BAY_CAPS = 8,    /* No triangle of any level is above it, less its sag. */
+    WBM_BAY_RESTS = 16,  /* No triangle of a coarse level is far below its sides. */
+    WBM_BAY_OPENS = 32,  /* Cells that lie wholly within such bays are holes. */
+    WBM_BAY_PAVES = 64,  /* It counts for the distance to a road. */
+    WBM_BAY_CLEARS = 128 /* The same, but only for scatter, as it is larger than what it stands for. */
+} wbm_bay_role;
+
+/* A rectangle seen from above, a few metres long. Each pair is of its start and its end. */
+typedef struct wbm_bay {
+    float x, z;             /* The middle of its start, from the footprint's origin. */
+    float along_x, along_z; /* Of length 1. */
+    float length, half_width;
+    float y[2];     /* Down its middle. */
+    float tilt[2];  /* Metres up per metre to the right. */
+    float reach[2]; /* Its slopes steepen so as to end within this, past the verge. */
+    float sag;      /* How far the road's lowest ground lies below it. */
+    uint32_t roles;
+} wbm_bay;
+
+typedef struct wbm_footprint {
+    wbm_located located; /* As far as its slopes reach. */
+    uint64_t hash;
+    wbm_xz origin; /* In whole metres. */
+    wbm_area paved;
+    const wbm_bay *bays;
+    size_t bay_count;
+    /* At levels no coarser than `mesh_spacing`, its surfaces cap the terrain in place of the bays. May be NULL. */
+    const wbm_mesh_data *mesh;
+    double mesh_spacing;
+    bool fills_under_mesh;
+    bool has_tunnel;
+    double skirt; /* The least depth of its skirts. */
+} wbm_footprint;
+
+/* A place within a bay: `t` from 0 to 1 along it, and `offset` metres to the right. */
+static inline wbm_vec3 wbm_bay_point(const wbm_bay *bay, wbm_xz origin, double t, double offset) {
+    const double along = t * bay->length;
+    return (wbm_vec3){origin.x + bay->x + along * bay->along_x - offset * bay->along_z,
+                      wbm_lerp(bay->y[0], bay->y[1], t) + offset * wbm_lerp(bay->tilt[0], bay->tilt[1], t),
+                      origin.z + bay->z + along * bay->along_z + offset * bay->along_x};
+}
+
+/* In order round it, from the left of its start to the right of it. */
+static inline void wbm_bay_corners(const wbm_bay *bay, wbm_xz origin, wbm_vec3 corners[4]) {
+    for (int k = 0; k < 4; k++)
+        corners[k] = wbm_bay_point(bay, origin, k == 1 || k == 2, k < 2 ? -bay->half_width : bay->half_width);
+}
+
+static inline wbm_area wbm_bay_area(const wbm_bay *bay, wbm_xz origin) {
+    const double half = bay->length / 2.0, dx = fabsf(bay->along_x), dz = fabsf(bay->along_z);
+    const wbm_xz middle = {origin.x + bay->x + half * bay->along_x, origin.z + bay->z + half * bay->along_z};
+    const wbm_xz reach = {half * dx + bay->half_width * dz, half * dz + bay->half_width * dx};
+    return (wbm_area){middle.x - reach.x, middle.z - reach.z, middle.x + reach.x, middle.z + reach.z};
+}

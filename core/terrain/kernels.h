@@ -1,0 +1,48 @@
+/* The inner loops of a tile. */
+#pragma once
+
+#include "field/dispatch.h"
+#include "terrain/sheet.h"
+
+/* A tile's plane with room for whole vectors. */
+#define WBM_PADDED_VERTICES 4240
+
+typedef struct wbm_relief {
+    float *heights;
+    int16_t *normals;
+    float *slopes; /* Degrees. May be NULL. */
+    float low, high;
+} wbm_relief;
+
+typedef enum wbm_painted { WBM_PAINTED_SOME = 1, WBM_PAINTED_NOT_ALL = 2 } wbm_painted;
+
+/* A bay's effect on a window of a sheet. */
+typedef struct wbm_bay_work {
+    const wbm_bay *bay;
+    const float *x, *z; /* Of each column and each row, from the footprint's origin. */
+    wbm_sheet_window window;
+} wbm_bay_work;
+
+typedef struct wbm_tile_kernel_table {
+    /* `corner` is the tile's first vertex in a sheet. */
+    void (*relief)(const float *corner, float spacing, wbm_relief *relief);
+    /* The degrees of ground that rises by these metres per metre, east and south. `count` is whole vectors. */
+    void (*slopes)(const float *east, const float *south, size_t count, float *degrees);
+    /* Moves the share `cover` of each weight in `rest` to `weights`, in padded planes. Gives wbm_painted bits. */
+    unsigned (*paint)(const float *cover, uint8_t *rest, uint8_t *weights);
+} wbm_tile_kernel_table;
+
+typedef struct wbm_earthworks_kernel_table {
+    void (*shape)(wbm_sheet *sheet, const wbm_bay_work *work);
+    void (*measure)(wbm_sheet *sheet, const wbm_bay_work *work);
+    /* Brings the heights between floor, ceiling and cover. */
+    void (*settle)(wbm_sheet *sheet);
+} wbm_earthworks_kernel_table;
+
+WBM_DECLARE_KERNEL(const wbm_tile_kernel_table, wbm_tile_kernels);
+WBM_DECLARE_KERNEL(const wbm_earthworks_kernel_table, wbm_earthworks_kernels);
+
+/* Heights that stand for no limit. */
+#define WBM_NO_CEILING 1e30f
+/* Metres up per metre along, beside a tunnel's cover. */
+#define WBM_COVER_SLOPE 2.0f

@@ -1,0 +1,107 @@
+/* Finds a tile by its key: a hash of just those things that bear on it, so an edit leaves the other tiles as they are.
+ */
+#include "base/error.h"
+#include "base/hash.h"
+#include "registry/context.h"
+#include "terrain/cache.h"
+#include "terrain/tile.h"
+
+enum { MEMO_ENTRIES = 128 };
+
+/* Threads write entries with no lock. One that is torn fails its check. */
+struct wbm_key_memo {
+    wbm_counted counted;
+    const wbm_allocator *allocator;
+    struct {
+        _Atomic(uint64_t) key, key_xor_place;
+    } entries[MEMO_ENTRIES];
+};
+
+static void destroy_memo(void *memo) { wbm_free(((wbm_key_memo *)memo)->allocator, memo); }
+
+wbm_key_memo *wbm_key_memo_create(wbm_context *context) {
+    wbm_key_memo *memo = WBM_NEW(context->allocator, wbm_key_memo);
+    if (!memo) return NULL;
+    wbm_counted_init(&memo->counted, destroy_memo);
+    memo->allocator = context->allocator;
+    return memo;
+}
+
+uint64_t wbm_tile_place_hash(wbm_tile_place place) {
+    return wbm_hash_u64(wbm_mix((uint64_t)place.level + 1), wbm_grid_key(place.i, place.j));
+}
+
+typedef struct gathering {
+    wbm_tile_order order;
+    wbm_area area, measured; /* What slopes must reach, and what paved ground must, to bear on the tile. */
+    uint64_t sum;
+} gathering;
+
+static bool gather_footprint(void *user, void *object) {
+    gathering *gather = user;
+    const wbm_footprint *footprint = object;
+    if (!wbm_areas_touch(footprint->located.area, gather->area) && !wbm_areas_touch(footprint->paved, gather->measured))
+        return true;
+    gather->sum += wbm_mix(footprint->hash);
+    return WBM_PUSH(gather->order.landscape->terrain->context->allocator, &gather->order.footprints, footprint);
+}
+
+static uint64_t hash_plots(uint64_t hash, const wbm_laid_plot *plots, size_t count, wbm_area area) {
+    for (const wbm_laid_plot *laid = plots; laid < plots + count; laid++) {
+        if (!wbm_areas_touch(laid->reach, area)) continue;
+        hash = wbm_hash_double(wbm_hash_u64(hash, laid->plot->hash + laid->slot), laid->height);
+    }
+    return hash;
+}
+
+/* Fills in the order, and gives its key. */
+static wbm_status gather_order(gathering *gather, uint64_t *key, wbm_error *error) {
+    const wbm_landscape *landscape = gather->order.landscape;
+    const wbm_terrain *terrain = landscape->terrain;
+    const wbm_plots *plots = landscape->plots;
+    const double spacing = wbm_tile_width(terrain->cell, gather->order.place.level) / WBM_TILE_CELLS;
+    double kept_off = 0;
+    for (size_t k = 0; k < terrain->kind_count; k++) kept_off = wbm_max(kept_off, terrain->kinds[k].radius + 2);
+    const bool reads_roads = terrain->layers_read_roads || terrain->scatter_reads_roads;
+    gather->area = wbm_area_grown(wbm_tile_area(terrain->cell, gather->order.place), (WBM_SHEET_APRON + 1) * spacing);
+    gather->measured = wbm_area_grown(gather->area, reads_roads ? WBM_MAX_ROAD_DISTANCE : kept_off);
+    if (!wbm_grid_visit(&landscape->footprints, gather->measured, gather_footprint, gather))
+        return wbm_fail_memory(error);
+
+    const uint64_t pads = hash_plots(0, plots->pads, plots->pad_count, wbm_area_grown(gather->area, kept_off));
+    gather->order.has_pads = pads != 0;
+    *key = wbm_hash_u64(
+        wbm_hash_u64(wbm_hash_u64(terrain->hash, wbm_tile_place_hash(gather->order.place)), gather->sum), pads);
+    if (terrain->kind_count)
+        *key = hash_plots(wbm_hash_u64(*key, landscape->seed), plots->waters, plots->water_count, gather->area);
+    return WBM_OK;
+}
+
+static wbm_status find_or_build(gathering *gather, uint64_t *key, wbm_tile *tile, wbm_error *error) {
+    const wbm_terrain *terrain = gather->order.landscape->terrain;
+    WBM_TRY(gather_order(gather, key, error));
+    *tile = wbm_tile_cache_find(terrain->cache, *key);
+    if (tile->id) return WBM_OK;
+    size_t bytes = 0;
+    WBM_TRY(wbm_tile_build(&gather->order, tile, &bytes, error));
+    return wbm_tile_cache_add(terrain->cache, terrain->hash, *key, bytes, tile, error);
+}
+
+wbm_status wbm_landscape_tile(const wbm_landscape *landscape, wbm_tile_place place, const atomic_bool *cancelled,
+                              wbm_tile *tile, wbm_error *error) {
+    const uint64_t place_hash = wbm_tile_place_hash(place);
+    _Atomic(uint64_t) *remembered = &landscape->memo->entries[place_hash % MEMO_ENTRIES].key;
+    _Atomic(uint64_t) *check = &landscape->memo->entries[place_hash % MEMO_ENTRIES].key_xor_place;
+    uint64_t key = atomic_load_explicit(remembered, memory_order_relaxed);
+    if ((key ^ atomic_load_explicit(check, memory_order_relaxed)) == place_hash) {
+        *tile = wbm_tile_cache_find(landscape->terrain->cache, key);
+        if (tile->id) return WBM_OK;
+    }
+    gathering gather = {{.landscape = landscape, .place = place, .cancelled = cancelled}};
+    const wbm_status status = find_or_build(&gather, &key, tile, error);
+    WBM_ARRAY_FREE(landscape->terrain->context->allocator, &gather.order.footprints);
+    if (status != WBM_OK) return status;
+    atomic_store_explicit(remembered, key, memory_order_relaxed);
+    atomic_store_explicit(check, key ^ place_hash, memory_order_relaxed);
+    return WBM_OK;
+}

@@ -1,0 +1,123 @@
+/* All that decides a world's tiles: its terrain, pads and water, and the footprints of its roads. Any thread. */
+#pragma once
+
+#include "field/sample.h"
+#include "terrain/footprint.h"
+#include "terrain/terrain.h"
+
+/* A pad or a body of water. Counted, and never changes. */
+typedef struct wbm_plot {
+    wbm_counted counted;
+    wbm_context *context;
+    uint64_t id;
+    uint64_t hash;       /* Of its shape. */
+    wbm_field *distance; /* To its outline, negative inside. NULL for a sea. */
+    wbm_area area;       /* Of its outline. */
+    wbm_optional height;
+    double blend;
+    wbm_water_surface surface; /* A pad has only its outline and its material, which may be null. */
+} wbm_plot;
+
+/* A plot on one terrain. */
+typedef struct wbm_laid_plot {
+    const wbm_plot *plot;
+    wbm_area reach;
+    double height;
+    uint8_t slot; /* Of a pad's material in the palette, or 0 if it has none. */
+} wbm_laid_plot;
+
+/* Counted, and never changes. Each list is in the order of adding. */
+typedef struct wbm_plots {
+    wbm_counted counted;
+    wbm_context *context;
+    uint64_t revision; /* Of the plan that it was made from. */
+    wbm_material palette[WBM_MAX_TERRAIN_MATERIALS];
+    size_t material_count;
+    const wbm_laid_plot *pads, *waters;
+    size_t pad_count, water_count;
+} wbm_plots;
+
+/* Remembers the keys of recent tiles of one landscape. Counted. */
+typedef struct wbm_key_memo wbm_key_memo;
+
+/* NULL when out of memory. */
+wbm_key_memo *wbm_key_memo_create(wbm_context *context);
+
+/* A zeroed one has no terrain. One that has a terrain has plots and a memo too. */
+typedef struct wbm_landscape {
+    const wbm_terrain *terrain;
+    const wbm_plots *plots;
+    wbm_table footprints; /* A grid. */
+    uint64_t seed;
+    wbm_key_memo *memo;
+} wbm_landscape;
+
+/* The width of the level ground round a pad, and with its slope. */
+static inline double wbm_pad_margin(const wbm_terrain *terrain) { return WBM_TRIANGLE_REACH * terrain->cell; }
+static inline double wbm_pad_reach(const wbm_terrain *terrain, const wbm_plot *pad) {
+    return wbm_max(pad->blend, wbm_pad_margin(terrain) + WBM_MIN_FIELD_LENGTH);
+}
+
+/* Raises each of `levels` to that of a body of water that lies over its place. */
+wbm_status wbm_plot_flood(const wbm_plot *water, const wbm_xz *places, size_t count, double *levels, wbm_error *error);
+
+/* The terrain's own finite heights. */
+wbm_status wbm_terrain_heights(const wbm_terrain *terrain, const wbm_xz *places, size_t count, float *heights,
+                               wbm_error *error);
+/* The same once the pads have levelled them. */
+wbm_status wbm_landscape_heights(const wbm_landscape *landscape, const wbm_xz *places, size_t count, float *heights,
+                                 wbm_error *error);
+/* The highest water at each place, or minus infinity. `plots` may be NULL. */
+wbm_status wbm_plots_water_levels(const wbm_plots *plots, const wbm_xz *places, size_t count, double *levels,
+                                  wbm_error *error);
+
+/* Finds a tile in the cache, or builds it. The caller owes a release. `cancelled` may be NULL. */
+wbm_status wbm_landscape_tile(const wbm_landscape *landscape, wbm_tile_place place, const atomic_bool *cancelled,
+                              wbm_tile *tile, wbm_error *error);
+
+static inline double wbm_tile_width(double cell, int level) {
+    return cell * (double)((int64_t)WBM_TILE_CELLS << level);
+}
+
+static inline wbm_area wbm_tile_area(double cell, wbm_tile_place place) {
+    const double width = wbm_tile_width(cell, place.level);
+    return (wbm_area){place.i * width, place.j * width, (place.i + 1.0) * width, (place.j + 1.0) * width};
+}
+
+/* One to one for the few tiles that are in use at a time. */
+uint64_t wbm_tile_place_hash(wbm_tile_place place);
+
+/* The triangle under a place, and how much each of its corners counts there. */
+typedef struct wbm_tile_spot {
+    size_t cell, corners[3];
+    double shares[3];
+    double height;
+} wbm_tile_spot;
+
+/* A place outside the tile counts as the nearest one inside. */
+wbm_tile_spot wbm_tile_spot_at(const wbm_tile_data *tile, wbm_xz place);
+wbm_vec3 wbm_tile_spot_normal(const wbm_tile_data *tile, const wbm_tile_spot *spot);
+/* The slot of the material that weighs most. */
+size_t wbm_tile_spot_slot(const wbm_tile_data *tile, const wbm_tile_spot *spot);
+
+/* Where a ray crosses a family of parallel lines: next, and then at every step. */
+typedef struct wbm_line_crossings {
+    double next, step;
+} wbm_line_crossings;
+
+/* Past `near`, of the lines on which `start` + `rate` * distance is whole. */
+wbm_line_crossings wbm_line_crossings_from(double start, double rate, double near);
+
+/* Moves on past the nearest line of any family, and gives its distance, or `far` if that is less. */
+static inline double wbm_pass_line(wbm_line_crossings *lines, int count, double far) {
+    wbm_line_crossings *nearest = lines;
+    for (int k = 1; k < count; k++) nearest = lines[k].next < nearest->next ? &lines[k] : nearest;
+    const double distance = nearest->next;
+    nearest->next += nearest->step;
+    return wbm_min(distance, far);
+}
+
+/* How far along a ray, between `near` and `far`, it first crosses the tile's triangles; or infinity. */
+double wbm_tile_raycast(const wbm_tile_data *tile, wbm_vec3 from, wbm_vec3 direction, double near, double far);
+
+uint64_t wbm_tile_digest(const wbm_tile_data *tile);

@@ -1,0 +1,169 @@
+/* Shaping the ground, sample by sample: first the pads, then the roads' cuts and fills. */
+#include "base/error.h"
+#include "registry/context.h"
+#include "terrain/kernels.h"
+
+#include <string.h>
+
+/* Places that are taken through a field at a time. */
+enum { BATCH = 256 };
+
+static size_t index_within(double lattice_index, int64_t first, size_t count) {
+    return (size_t)wbm_clamp(lattice_index - (double)first, 0, (double)count);
+}
+
+bool wbm_sheet_window_of(const wbm_sheet *sheet, wbm_area area, wbm_sheet_window *window) {
+    const wbm_field_lattice *lattice = &sheet->lattice;
+    const double per_cell = 1 / lattice->cell, before = sheet->places ? 1 : 0;
+    *window = (wbm_sheet_window){index_within(area.x0 * per_cell - before, lattice->first_column, lattice->columns),
+                                 index_within(area.z0 * per_cell - before, lattice->first_row, lattice->rows),
+                                 index_within(area.x1 * per_cell + 1.01, lattice->first_column, lattice->columns),
+                                 index_within(area.z1 * per_cell + 1.01, lattice->first_row, lattice->rows)};
+    return window->i0 < window->i1 && window->j0 < window->j1;
+}
+
+wbm_status wbm_sheet_sample(const wbm_sheet *sheet, const wbm_field *field, const wbm_sampling *sampling,
+                            wbm_sheet_window window, float *plane, wbm_error *error) {
+    const size_t first = window.j0 * sheet->stride, rows = window.j1 - window.j0;
+    if (sheet->places) {
+        return wbm_field_sample_points(field, sampling, sheet->places + first, rows * sheet->stride, plane + first,
+                                       error);
+    }
+    const wbm_field_lattice part = {.cell = sheet->lattice.cell,
+                                    .columns = window.i1 - window.i0,
+                                    .rows = rows,
+                                    .first_column = sheet->lattice.first_column + (int64_t)window.i0,
+                                    .first_row = sheet->lattice.first_row + (int64_t)window.j0};
+    return wbm_field_sample_grid(field, sampling, &part, plane + first + window.i0, sheet->stride, error);
+}
+
+static float levelled(const wbm_terrain *terrain, const wbm_laid_plot *pad, float height, float distance) {
+    const double margin = wbm_pad_margin(terrain);
+    const double natural = wbm_ease((distance - margin) / (wbm_pad_reach(terrain, pad->plot) - margin));
+    return (float)wbm_lerp(pad->height, height, natural);
+}
+
+wbm_status wbm_sheet_level_pads(wbm_sheet *sheet, double margin, wbm_error *error) {
+    const wbm_plots *plots = sheet->landscape->plots;
+    const wbm_sampling sampling = {sheet->sampling.context};
+    float *distances = sheet->floor;
+    memset(sheet->pad_cover, 0, sheet->lattice.rows * sheet->stride * sizeof *sheet->pad_cover);
+    memset(sheet->pad_slot, 0, sheet->lattice.rows * sheet->stride);
+    /* A material fades out over the cell that the outline passes through. */
+    const double fade = sheet->places ? WBM_MIN_FIELD_LENGTH : sheet->lattice.cell;
+    for (const wbm_laid_plot *pad = plots->pads; pad < plots->pads + plots->pad_count; pad++) {
+        wbm_sheet_window window;
+        if (!wbm_sheet_window_of(sheet, wbm_area_grown(pad->reach, margin + fade), &window)) continue;
+        WBM_TRY(wbm_sheet_sample(sheet, pad->plot->distance, &sampling, window, distances, error));
+        for (size_t j = window.j0; j < window.j1; j++) {
+            for (size_t at = j * sheet->stride + window.i0; at < j * sheet->stride + window.i1; at++) {
+                sheet->heights[at] = levelled(sheet->landscape->terrain, pad, sheet->heights[at], distances[at]);
+                const float cover = (float)wbm_min(0.5 + (margin - distances[at]) / fade, 1);
+                if (cover <= 0 || (cover < 0.5f && cover < sheet->pad_cover[at])) continue;
+                if (sheet->pad_slot[at] != pad->slot || cover > sheet->pad_cover[at]) sheet->pad_cover[at] = cover;
+                sheet->pad_slot[at] = pad->slot;
+            }
+        }
+    }
+    return WBM_OK;
+}
+
+static void apply_footprint(wbm_sheet *sheet, const wbm_earthworks_kernel_table *kernels,
+                            const wbm_footprint *footprint) {
+    const wbm_field_lattice *lattice = &sheet->lattice;
+    float x[WBM_SHEET_STRIDE], z[WBM_SHEET_ROWS];
+    for (size_t i = 0; i < sheet->stride; i++)
+        x[i] = (float)((double)(lattice->first_column + (int64_t)i) * lattice->cell - footprint->origin.x);
+    for (size_t j = 0; j < lattice->rows; j++)
+        z[j] = (float)((double)(lattice->first_row + (int64_t)j) * lattice->cell - footprint->origin.z);
+
+    const double verge = sheet->landscape->terrain->slopes.verge;
+    const unsigned measured = sheet->distance_reach == 0 ? 0u : WBM_BAY_PAVES | (sheet->places ? WBM_BAY_CLEARS : 0u);
+    for (const wbm_bay *bay = footprint->bays; bay < footprint->bays + footprint->bay_count; bay++) {
+        wbm_bay_work work = {bay, x, z};
+        const wbm_area area = wbm_bay_area(bay, footprint->origin);
+        const double reach = verge + wbm_max(bay->reach[0], bay->reach[1]);
+        if (bay->roles & (WBM_BAY_CUTS | WBM_BAY_FILLS | WBM_BAY_COVERS) &&
+            wbm_sheet_window_of(sheet, wbm_area_grown(area, reach), &work.window)) {
+            kernels->shape(sheet, &work);
+        }
+        /* A little further than the kernel measures, so that rounding never decides by the window. */
+        if (bay->roles & measured &&
+            wbm_sheet_window_of(sheet, wbm_area_grown(area, sheet->distance_reach + 0.1), &work.window)) {
+            kernels->measure(sheet, &work);
+        }
+    }
+}
+
+void wbm_sheet_move_earth(wbm_sheet *sheet) {
+    const wbm_earthworks_kernel_table *kernels = WBM_PICK_KERNEL(wbm_earthworks_kernels, sheet->sampling.context->simd);
+    for (size_t at = 0; at < sheet->lattice.rows * sheet->stride; at++) {
+        sheet->floor[at] = sheet->cover[at] = -WBM_NO_CEILING;
+        sheet->ceiling[at] = WBM_NO_CEILING;
+        sheet->road_distance[at] = (float)WBM_MAX_ROAD_DISTANCE;
+    }
+    for (size_t i = 0; i < sheet->footprints->count; i++) apply_footprint(sheet, kernels, sheet->footprints->items[i]);
+    kernels->settle(sheet);
+}
+
+wbm_status wbm_terrain_heights(const wbm_terrain *terrain, const wbm_xz *places, size_t count, float *heights,
+                               wbm_error *error) {
+    const wbm_sampling sampling = {terrain->context, .limit = (float)WBM_MAX_TERRAIN_HEIGHT};
+    return wbm_field_sample_points(terrain->height, &sampling, places, count, heights, error);
+}
+
+static size_t batch_size(size_t first, size_t count) { return count - first < BATCH ? count - first : BATCH; }
+
+static wbm_area area_round(const wbm_xz *places, size_t count) {
+    wbm_bounds bounds = WBM_NO_BOUNDS;
+    for (size_t i = 0; i < count; i++) bounds = wbm_bounds_with(bounds, wbm_xz_at(places[i], 0));
+    return wbm_area_of(bounds);
+}
+
+static wbm_status distances_to(const wbm_plot *plot, const wbm_xz *places, size_t count, float *distances,
+                               wbm_error *error) {
+    return wbm_field_sample_points(plot->distance, &(wbm_sampling){plot->context}, places, count, distances, error);
+}
+
+wbm_status wbm_landscape_heights(const wbm_landscape *landscape, const wbm_xz *places, size_t count, float *heights,
+                                 wbm_error *error) {
+    const wbm_plots *plots = landscape->plots;
+    WBM_TRY(wbm_terrain_heights(landscape->terrain, places, count, heights, error));
+    for (size_t first = 0; first < count && plots->pad_count; first += BATCH) {
+        const size_t size = batch_size(first, count);
+        const wbm_area area = area_round(places + first, size);
+        for (const wbm_laid_plot *pad = plots->pads; pad < plots->pads + plots->pad_count; pad++) {
+            if (!wbm_areas_touch(area, pad->reach)) continue;
+            float distances[BATCH];
+            WBM_TRY(distances_to(pad->plot, places + first, size, distances, error));
+            for (size_t i = 0; i < size; i++)
+                heights[first + i] = levelled(landscape->terrain, pad, heights[first + i], distances[i]);
+        }
+    }
+    return WBM_OK;
+}
+
+wbm_status wbm_plot_flood(const wbm_plot *water, const wbm_xz *places, size_t count, double *levels, wbm_error *error) {
+    for (size_t first = 0; first < count; first += BATCH) {
+        const size_t size = batch_size(first, count);
+        if (!wbm_areas_touch(area_round(places + first, size), water->area)) continue;
+        float distances[BATCH];
+        if (water->distance) WBM_TRY(distances_to(water, places + first, size, distances, error));
+        for (size_t i = 0; i < size; i++) {
+            if (water->distance && distances[i] > 0) continue;
+            levels[first + i] = wbm_max(levels[first + i], water->surface.level);
+        }
+    }
+    return WBM_OK;
+}
+
+wbm_status wbm_plots_water_levels(const wbm_plots *plots, const wbm_xz *places, size_t count, double *levels,
+                                  wbm_error *error) {
+    for (size_t i = 0; i < count; i++) levels[i] = -INFINITY;
+    if (!plots || !plots->water_count) return WBM_OK;
+    const wbm_area area = area_round(places, count);
+    for (const wbm_laid_plot *water = plots->waters; water < plots->waters + plots->water_count; water++) {
+        if (wbm_areas_touch(area, water->reach)) WBM_TRY(wbm_plot_flood(water->plot, places, count, levels, error));
+    }
+    return WBM_OK;
+}

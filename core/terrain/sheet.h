@@ -1,0 +1,61 @@
+/* Samples of the ground as it is being shaped: a tile's vertices with an apron, or the candidates of scatter. */
+#pragma once
+
+#include "base/array.h"
+#include "terrain/landscape.h"
+
+/* Normals need one ring of neighbours, and each of the two passes that fit triangles to roads needs another. */
+#define WBM_SHEET_APRON 3
+#define WBM_SHEET_ROWS (WBM_TILE_SIDE + 2 * WBM_SHEET_APRON)
+#define WBM_SHEET_STRIDE 80 /* Whole vectors. */
+#define WBM_SHEET_VALUES (WBM_SHEET_ROWS * WBM_SHEET_STRIDE)
+
+typedef WBM_ARRAY(const wbm_footprint *) wbm_footprint_list;
+
+/* Each plane has rows `stride` apart. A sample's values depend on its place alone, never on the sheet that it is in. */
+typedef struct wbm_sheet {
+    const wbm_landscape *landscape;
+    const wbm_footprint_list *footprints;
+    wbm_sampling sampling;
+    wbm_field_lattice lattice; /* From the world's origin. */
+    size_t stride;
+    /* Scatter only: each sample lies up to a cell east and south of its lattice point, at these places. */
+    const wbm_xz *places;
+    const float *shift_x, *shift_z;
+    double distance_reach; /* As far as `road_distance` has to be right. */
+
+    _Alignas(64) float heights[WBM_SHEET_VALUES];
+    float road_distance[WBM_SHEET_VALUES];
+    float moved[WBM_SHEET_VALUES];     /* Metres that earthworks added or took away. */
+    float pad_cover[WBM_SHEET_VALUES]; /* How much the pad's material shows, from 0 to 1. */
+    float floor[WBM_SHEET_VALUES], ceiling[WBM_SHEET_VALUES], cover[WBM_SHEET_VALUES];
+    uint8_t pad_slot[WBM_SHEET_VALUES];
+    uint8_t opened[WBM_SHEET_VALUES];
+} wbm_sheet;
+
+/* The samples from {i0, j0} up to, but without, {i1, j1}. */
+typedef struct wbm_sheet_window {
+    size_t i0, j0, i1, j1;
+} wbm_sheet_window;
+
+/* Those that may lie in an area; false if there is none. */
+bool wbm_sheet_window_of(const wbm_sheet *sheet, wbm_area area, wbm_sheet_window *window);
+
+/* Fills that window of a plane, and for scatter the rest of its rows. */
+wbm_status wbm_sheet_sample(const wbm_sheet *sheet, const wbm_field *field, const wbm_sampling *sampling,
+                            wbm_sheet_window window, float *plane, wbm_error *error);
+
+/* Levels `heights`, and fills `pad_cover` and `pad_slot`. On scatter's sheets every pad covers, `margin` metres past
+ * its outline. */
+wbm_status wbm_sheet_level_pads(wbm_sheet *sheet, double margin, wbm_error *error);
+
+/* Cuts and fills `heights`, and fills `moved` and `road_distance`. */
+void wbm_sheet_move_earth(wbm_sheet *sheet);
+
+/* Moves a tile's vertices as little as keeps its triangles close under the roads. Gives whether any is `opened`. */
+bool wbm_sheet_fit_to_roads(wbm_sheet *sheet, bool is_finest);
+
+typedef WBM_ARRAY(wbm_tile_copy) wbm_copy_list;
+
+/* Finds the copies that stand on a tile whose heights are done, and uses the sheet up. */
+wbm_status wbm_sheet_scatter(wbm_sheet *sheet, const wbm_tile_data *tile, wbm_copy_list *copies, wbm_error *error);

@@ -1,0 +1,252 @@
+/* Builds a tile: heights, pads, earthworks, normals, layers and scatter, in that order. */
+#include "terrain/tile.h"
+
+#include "base/error.h"
+#include "registry/context.h"
+#include "terrain/kernels.h"
+
+#include <float.h>
+#include <string.h>
+
+/* Earth that was moved by less, in metres, keeps its layers; by more, it is bare. */
+#define LEAST_BARE 0.3f
+#define WHOLLY_BARE 0.9f
+#define CACHE_LINE 64
+
+enum { HOLE_BYTES = WBM_TILE_CELLS * WBM_TILE_CELLS };
+
+/* The start of a tile's one allocation. Its planes of weights follow, then its holes and its copies. */
+typedef struct tile_memory {
+    wbm_tile_data data;
+    float heights[WBM_TILE_VERTICES];
+    int16_t normals[2 * WBM_TILE_VERTICES];
+    _Alignas(16) uint8_t planes[];
+} tile_memory;
+
+typedef struct builder {
+    wbm_sheet sheet;
+    _Alignas(CACHE_LINE) float slopes[WBM_PADDED_VERTICES];
+    float cover[WBM_PADDED_VERTICES], road_distance[WBM_PADDED_VERTICES];
+    uint8_t rest[WBM_PADDED_VERTICES];
+    uint8_t weights[WBM_MAX_TERRAIN_MATERIALS][WBM_PADDED_VERTICES];
+    const wbm_tile_order *order;
+    const wbm_tile_kernel_table *kernels;
+    size_t corner; /* Of the tile in the sheet. */
+    bool has_holes;
+    unsigned painted;
+    wbm_field_faults faults;
+    tile_memory *memory;
+    size_t bytes;
+    wbm_copy_list copies;
+} builder;
+
+static wbm_field_lattice lattice_of(const wbm_tile_data *tile, int apron) {
+    const size_t side = WBM_TILE_SIDE + 2 * (size_t)apron;
+    return (wbm_field_lattice){{0, 0},
+                               tile->spacing,
+                               side,
+                               side,
+                               (int64_t)tile->place.i * WBM_TILE_CELLS - apron,
+                               (int64_t)tile->place.j * WBM_TILE_CELLS - apron};
+}
+
+static wbm_status shape_ground(builder *build, wbm_error *error) {
+    const wbm_tile_order *order = build->order;
+    const wbm_terrain *terrain = order->landscape->terrain;
+    wbm_tile_data *tile = &build->memory->data;
+    wbm_sheet *sheet = &build->sheet;
+    const bool has_roads = order->footprints.count > 0;
+    const int apron = has_roads ? WBM_SHEET_APRON : 1;
+    sheet->landscape = order->landscape;
+    sheet->footprints = &order->footprints;
+    sheet->sampling = (wbm_sampling){terrain->context, .spacing = tile->place.level ? tile->spacing : 0,
+                                     .limit = (float)WBM_MAX_TERRAIN_HEIGHT, &build->faults, order->cancelled};
+    sheet->lattice = lattice_of(tile, apron);
+    sheet->stride = WBM_SHEET_STRIDE;
+    sheet->places = NULL;
+    sheet->distance_reach = terrain->layers_read_roads ? WBM_MAX_ROAD_DISTANCE : 0;
+    build->corner = (size_t)apron * (WBM_SHEET_STRIDE + 1);
+
+    if (has_roads) memset(sheet->heights, 0, sizeof sheet->heights);
+    WBM_TRY(wbm_field_sample_grid(terrain->height, &sheet->sampling, &sheet->lattice, sheet->heights, sheet->stride,
+                                  error));
+    if (order->has_pads) WBM_TRY(wbm_sheet_level_pads(sheet, 0, error));
+    if (has_roads) wbm_sheet_move_earth(sheet);
+    build->has_holes = has_roads && wbm_sheet_fit_to_roads(sheet, tile->place.level == 0);
+
+    wbm_relief relief = {build->memory->heights, build->memory->normals,
+                         terrain->layers_read_slope ? build->slopes : NULL};
+    build->kernels->relief(sheet->heights + build->corner, (float)tile->spacing, &relief);
+    tile->heights = relief.heights;
+    tile->low = relief.low;
+    tile->high = relief.high;
+    return WBM_OK;
+}
+
+static void crop(const builder *build, const float *plane, float *out) {
+    for (size_t b = 0; b < WBM_TILE_SIDE; b++)
+        memcpy(out + b * WBM_TILE_SIDE, plane + build->corner + b * WBM_SHEET_STRIDE, WBM_TILE_SIDE * sizeof *out);
+}
+
+static void fill(float *plane, float value) {
+    for (size_t i = 0; i < WBM_PADDED_VERTICES; i++) plane[i] = value;
+}
+
+/* Gives `cover` of what is still unpainted to a slot. */
+static void paint(builder *build, size_t slot) {
+    build->painted = build->kernels->paint(build->cover, build->rest, build->weights[slot]);
+    if (build->painted & WBM_PAINTED_SOME) build->memory->data.weights[slot] = build->weights[slot];
+}
+
+static void paint_earthworks(builder *build, size_t slot) {
+    crop(build, build->sheet.moved, build->cover);
+    for (size_t i = 0; i < WBM_TILE_VERTICES; i++)
+        build->cover[i] = (build->cover[i] - LEAST_BARE) * (1 / (WHOLLY_BARE - LEAST_BARE));
+    paint(build, slot);
+}
+
+static void paint_pads(builder *build, size_t slot) {
+    crop(build, build->sheet.pad_cover, build->cover);
+    for (size_t b = 0; b < WBM_TILE_SIDE; b++) {
+        const uint8_t *slots = build->sheet.pad_slot + build->corner + b * WBM_SHEET_STRIDE;
+        for (size_t a = 0; a < WBM_TILE_SIDE; a++) build->cover[b * WBM_TILE_SIDE + a] *= (float)(slots[a] == slot);
+    }
+    paint(build, slot);
+}
+
+/* From the top down: what a layer covers is no longer there for those under it. */
+static wbm_status paint_all(builder *build, wbm_error *error) {
+    const wbm_tile_order *order = build->order;
+    const wbm_terrain *terrain = order->landscape->terrain;
+    wbm_tile_data *tile = &build->memory->data;
+    memset(build->rest, UINT8_MAX, WBM_TILE_VERTICES);
+    memset(build->rest + WBM_TILE_VERTICES, 0, WBM_PADDED_VERTICES - WBM_TILE_VERTICES);
+    memset(build->cover + WBM_TILE_VERTICES, 0, (WBM_PADDED_VERTICES - WBM_TILE_VERTICES) * sizeof *build->cover);
+    build->painted = WBM_PAINTED_NOT_ALL;
+    if (order->footprints.count) paint_earthworks(build, terrain->layer_count);
+    for (size_t slot = terrain->layer_count + 1; order->has_pads && slot < order->landscape->plots->material_count;
+         slot++)
+        paint_pads(build, slot);
+
+    if (terrain->layers_read_roads && order->footprints.count)
+        crop(build, build->sheet.road_distance, build->road_distance);
+    else if (terrain->layers_read_roads)
+        fill(build->road_distance, (float)WBM_MAX_ROAD_DISTANCE);
+    wbm_sampling sampling = build->sheet.sampling;
+    sampling.height = tile->heights;
+    sampling.slope = build->slopes;
+    sampling.road_distance = build->road_distance;
+    sampling.limit = FLT_MAX;
+    const wbm_field_lattice lattice = lattice_of(tile, 0);
+    for (size_t slot = terrain->layer_count - 1; slot > 0 && build->painted & WBM_PAINTED_NOT_ALL; slot--) {
+        if (terrain->wheres[slot])
+            WBM_TRY(
+                wbm_field_sample_grid(terrain->wheres[slot], &sampling, &lattice, build->cover, WBM_TILE_SIDE, error));
+        else
+            fill(build->cover, 1);
+        paint(build, slot);
+    }
+    if (build->painted & WBM_PAINTED_NOT_ALL) tile->weights[0] = build->rest;
+    return WBM_OK;
+}
+
+static void pack_holes(const builder *build, uint8_t *holes) {
+    for (size_t b = 0; b < WBM_TILE_CELLS; b++) {
+        const uint8_t *north = build->sheet.opened + build->corner + b * WBM_SHEET_STRIDE,
+                      *south = north + WBM_SHEET_STRIDE;
+        for (size_t a = 0; a < WBM_TILE_CELLS; a++) *holes++ = north[a] & north[a + 1] & south[a] & south[a + 1];
+    }
+}
+
+/* The kinds come in order, so this only has to sort each kind's models, and keeps the order within one. */
+static void pack_copies(const wbm_terrain *terrain, const wbm_copy_list *copies, wbm_tile_copy *out) {
+    size_t first = 0;
+    for (const wbm_scatter_kind *kind = terrain->kinds; kind < terrain->kinds + terrain->kind_count; kind++) {
+        const uint32_t end_slot = kind->first_slot + kind->slot_count;
+        size_t end = first;
+        while (end < copies->count && copies->items[end].slot < end_slot) end++;
+        for (uint32_t slot = kind->first_slot; slot < end_slot; slot++) {
+            for (size_t i = first; i < end; i++) {
+                if (copies->items[i].slot == slot) *out++ = copies->items[i];
+            }
+        }
+        first = end;
+    }
+}
+
+/* Gives the tile's memory its final size, and moves in what the builder still holds. */
+static wbm_status pack(builder *build, wbm_error *error) {
+    const wbm_terrain *terrain = build->order->landscape->terrain;
+    size_t bytes =
+        sizeof(tile_memory) + (build->has_holes ? HOLE_BYTES : 0) + build->copies.count * sizeof(wbm_tile_copy);
+    for (size_t slot = 0; slot < WBM_MAX_TERRAIN_MATERIALS; slot++)
+        bytes += build->memory->data.weights[slot] ? WBM_PADDED_VERTICES : 0;
+    tile_memory *memory =
+        bytes == build->bytes ? build->memory : wbm_realloc(terrain->context->allocator, build->memory, 1, bytes);
+    if (!memory) return wbm_fail_memory(error);
+    build->memory = memory;
+    build->bytes = bytes;
+
+    wbm_tile_data *tile = &memory->data;
+    tile->heights = memory->heights;
+    tile->normals = memory->normals;
+    tile->fault_count = build->faults.count;
+    tile->fault_position = build->faults.position;
+    uint8_t *next = memory->planes;
+    for (size_t slot = 0; slot < WBM_MAX_TERRAIN_MATERIALS; slot++) {
+        if (!tile->weights[slot]) continue;
+        tile->weights[slot] = memcpy(next, tile->weights[slot], WBM_PADDED_VERTICES);
+        next += WBM_PADDED_VERTICES;
+    }
+    if (build->has_holes) {
+        pack_holes(build, next);
+        tile->holes = memchr(next, 1, HOLE_BYTES) ? next : NULL;
+        next += HOLE_BYTES;
+    }
+    tile->copy_count = build->copies.count;
+    if (tile->copy_count) tile->copies = (const void *)next;
+    pack_copies(terrain, &build->copies, (void *)next);
+    return WBM_OK;
+}
+
+static wbm_status build_all(builder *build, wbm_error *error) {
+    const wbm_terrain *terrain = build->order->landscape->terrain;
+    const wbm_tile_place place = build->order->place;
+    const wbm_area area = wbm_tile_area(terrain->cell, place);
+    build->memory->data =
+        (wbm_tile_data){place, {area.x0, area.z0}, wbm_tile_width(terrain->cell, place.level) / WBM_TILE_CELLS};
+    WBM_TRY(shape_ground(build, error));
+    WBM_TRY(paint_all(build, error));
+    WBM_TRY(wbm_sheet_scatter(&build->sheet, &build->memory->data, &build->copies, error));
+    return pack(build, error);
+}
+
+wbm_status wbm_tile_build(const wbm_tile_order *order, wbm_tile *tile, size_t *bytes, wbm_error *error) {
+    const wbm_terrain *terrain = order->landscape->terrain;
+    wbm_context *context = terrain->context;
+    /* Room for every layer, which most tiles need no more than. */
+    *bytes = sizeof(tile_memory) + terrain->layer_count * WBM_PADDED_VERTICES;
+    char *scratch = wbm_alloc(context->allocator, 1, sizeof(builder) + CACHE_LINE);
+    tile_memory *memory = wbm_alloc(context->allocator, 1, *bytes);
+    wbm_status status = scratch && memory ? WBM_OK : wbm_fail_memory(error);
+    if (status == WBM_OK) {
+        builder *build = (builder *)(void *)(scratch + -(uintptr_t)scratch % CACHE_LINE);
+        build->order = order;
+        build->kernels = WBM_PICK_KERNEL(wbm_tile_kernels, context->simd);
+        build->faults = (wbm_field_faults){0};
+        build->copies = (wbm_copy_list){0};
+        build->memory = memory;
+        build->bytes = *bytes;
+        status = build_all(build, error);
+        memory = build->memory;
+        *bytes = build->bytes;
+        WBM_ARRAY_FREE(context->allocator, &build->copies);
+    }
+    wbm_free(context->allocator, scratch);
+    if (status != WBM_OK) {
+        wbm_free(context->allocator, memory);
+        return status;
+    }
+    const wbm_resource_desc resource = {WBM_RESOURCE_TILE, memory, *bytes, "terrain tile", NULL};
+    return wbm_registry_add(context->registry, &resource, &tile->id, error);
+}
