@@ -2,11 +2,9 @@
  * A device or a pipe is written to directly, and a symbolic link is followed. */
 #pragma once
 
-#include "wayberm/base.h"
+#include "wayberm/disk.h"
 
 #include <stdio.h>
-
-#define WBM_MAX_PATH 4096
 
 typedef struct wbm_output {
     FILE *stream;

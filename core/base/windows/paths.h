@@ -1,7 +1,7 @@
 /* Windows names its files in UTF-16. */
 #pragma once
 
-#include "base/output.h"
+#include "wayberm/disk.h"
 
 #include <errno.h>
 #include <windows.h>

@@ -11,10 +11,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#ifdef _WIN32
-#define realpath(path, resolved) _fullpath(resolved, path, WBM_MAX_PATH)
-#endif
-
 bool wbm_disk_is_folder(const char *path) {
     struct stat facts;
     return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
