@@ -30,6 +30,8 @@ void wbm_lua_end_wait(lua_State *L);
 wbm_progress wbm_lua_progress(lua_State *L);
 /* As lua_resume, but so that the budgets reach the coroutine. */
 int wbm_lua_resume(lua_State *L, lua_State *coroutine, int arguments, int *results);
+/* As lua_closethread, in the same way. */
+int wbm_lua_close_thread(lua_State *L, lua_State *coroutine);
 
 /* Files. */
 

@@ -94,7 +94,8 @@ void wbm_lua_weigh(lua_State *L, size_t bytes) {
     wbm_lua_host *host = wbm_lua_host_of(L);
     host->weight += bytes;
     if (host->weight < LOWEST_WATERMARK || host->weight < host->watermark) return;
-    lua_gc(L, LUA_GCCOLLECT);
+    /* Within a finalizer, Lua refuses. */
+    if (lua_gc(L, LUA_GCCOLLECT) < 0) return;
     wbm_registry_sweep(wbm_lua_registry(L));
     /* The registry also has what other scripts and the terrain made, so both of these are too much, if anything. */
     const size_t alive = wbm_registry_counts(host->registry).bytes;
@@ -122,12 +123,3 @@ static bool may_go_on(void *script, size_t done, size_t total) {
 }
 
 wbm_progress wbm_lua_progress(lua_State *L) { return (wbm_progress){may_go_on, wbm_lua_host_of(L)->script}; }
-
-int wbm_lua_resume(lua_State *L, lua_State *coroutine, int arguments, int *results) {
-    wbm_script *script = wbm_lua_host_of(L)->script;
-    if (!script) return lua_resume(coroutine, L, arguments, results);
-    lua_State *before = wbm_watchdog_switch(script, coroutine, 0);
-    const int status = lua_resume(coroutine, L, arguments, results);
-    wbm_watchdog_switch(script, before, 0);
-    return status;
-}

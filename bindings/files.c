@@ -52,7 +52,7 @@ wbm_status wbm_script_open_folder(wbm_script *script, const char *folder, wbm_er
     char resolved[WBM_MAX_PATH];
     const wbm_status status = wbm_disk_resolve(folder, resolved, error);
     if (status != WBM_OK || wbm_script_add_text(script, &script->roots, resolved)) return status;
-    return wbm_lua_set_error(error, WBM_ERROR_MEMORY, "out of memory");
+    return wbm_lua_fail_memory(error);
 }
 
 static bool lies_below(const char *path, const char *folder) {
@@ -76,7 +76,7 @@ wbm_status wbm_lua_admit(lua_State *L, const char *path, wbm_error *error) {
     if (!script) return WBM_OK;
     const wbm_status status = script->trusted ? WBM_OK : check_within_roots(script, path, error);
     if (status != WBM_OK || wbm_script_watch(script, path)) return status;
-    return wbm_lua_set_error(error, WBM_ERROR_MEMORY, "out of memory");
+    return wbm_lua_fail_memory(error);
 }
 
 static wbm_status open_admitted(void *L, const char *path, wbm_stream *stream, wbm_error *error) {
@@ -89,12 +89,12 @@ wbm_file_reader wbm_lua_file_reader(lua_State *L) {
     return (wbm_file_reader){open_admitted, L};
 }
 
-bool wbm_lua_file_exists(lua_State *L, const char *what, const char *path) {
+bool wbm_lua_file_exists(lua_State *L, const char *path) {
+    wbm_script *script = wbm_lua_host_of(L)->script;
     wbm_stream stream;
-    wbm_error error;
-    const wbm_status status = open_admitted(L, path, &stream, &error);
-    if (status == WBM_ERROR_FILE) return false;
-    wbm_lua_raise_if(L, what, status, &error);
-    stream.close(stream.handle);
-    return true;
+    const wbm_status status =
+        wbm_script_watch(script, path) ? wbm_context_open_file(script->context, path, &stream, NULL) : WBM_ERROR_MEMORY;
+    if (status == WBM_ERROR_MEMORY) wbm_lua_error(L, "out of memory");
+    if (status == WBM_OK) stream.close(stream.handle);
+    return status == WBM_OK;
 }

@@ -27,13 +27,12 @@ typedef enum wbm_lua_table {
     WBM_LUA_MODULES,
     WBM_LUA_FIRSTS,
     /* These keep no key alive. */
-    WBM_LUA_WORLDS,
+    WBM_LUA_WORLDS, /* Each has its `state`, or true until that is used. */
     WBM_LUA_FOLLOWERS,
     WBM_LUA_RELEASED,
     WBM_LUA_NAMED,
     WBM_LUA_ORIGINS,
     WBM_LUA_FINALIZERS,
-    WBM_LUA_STOPPED_THREADS,
     WBM_LUA_TABLE_COUNT,
 } wbm_lua_table;
 
@@ -59,6 +58,10 @@ void wbm_lua_append(lua_State *L, int list);
 
 /* Fills an error, which may be NULL, and gives `status`. */
 WBM_LUA_PRINTF(3) wbm_status wbm_lua_set_error(wbm_error *error, wbm_status status, const char *format, ...);
+static inline wbm_status wbm_lua_fail_memory(wbm_error *error) {
+    wbm_lua_set_error(error, WBM_ERROR_MEMORY, "out of memory");
+    return WBM_ERROR_MEMORY;
+}
 /* The nearest line on the stack that lies in a script's file. It allocates nothing, and the name is the frame's. */
 wbm_script_line wbm_lua_find_caller(lua_State *L);
 /* Pushes and gives words for a value: `a section`, `the string "x"`, `nil`. */

@@ -81,10 +81,11 @@ static bool add_mod(wbm_lua_reader *keeper, wbm_script *script) {
     lua_State *L = keeper->L;
     const int top = lua_gettop(L);
     const char *folder = lua_tostring(L, top), *path = lua_pushfstring(L, "%smod.lua", folder);
-    wbm_error error;
-    wbm_lua_try(keeper, wbm_script_open_folder(script, folder, &error), &error);
-    const bool is_mod = wbm_lua_file_exists(L, keeper->what, path);
+    const bool is_mod = wbm_lua_file_exists(L, path);
     if (is_mod) {
+        wbm_error error;
+        wbm_lua_try(keeper, wbm_script_open_folder(script, folder, &error), &error);
+        wbm_lua_try(keeper, wbm_lua_admit(L, path, &error), &error);
         const wbm_mod mod = read_manifest(keeper, folder, path), *twin = wbm_mod_named(script, mod.name);
         if (twin && !is_same_folder(twin->folder, folder)) {
             wbm_lua_error(L, "%s: two mods are named \"%s\": this one and %smod.lua", path, mod.name, twin->folder);
@@ -102,7 +103,7 @@ static int compare_texts(const void *a, const void *b) { return strcmp(*(char *c
 static wbm_status list_entry(void *user, const char *name, wbm_error *error) {
     wbm_script *script = user;
     if (name[0] == '.' || wbm_script_add_text(script, &script->listing, name)) return WBM_OK;
-    return wbm_lua_set_error(error, WBM_ERROR_MEMORY, "out of memory");
+    return wbm_lua_fail_memory(error);
 }
 
 static void add_folder(wbm_lua_reader *keeper, wbm_script *script, const char *folder) {
@@ -122,7 +123,7 @@ static void add_folder(wbm_lua_reader *keeper, wbm_script *script, const char *f
             continue;
         }
         if (add_mod(keeper, script)) continue;
-        if (wbm_lua_file_exists(L, keeper->what, lua_pushfstring(L, "%sinit.lua", inner))) {
+        if (wbm_lua_file_exists(L, lua_pushfstring(L, "%sinit.lua", inner))) {
             wbm_lua_error(L, "%smod.lua: is missing, though init.lua is there; write in it: return { name = \"%s\" }",
                           inner, script->listing.items[i]);
         }
@@ -202,8 +203,9 @@ void wbm_lua_run_mods(lua_State *L) {
     for (size_t turn = 0; turn < script->mod_count; turn++, lua_pop(L, 2)) {
         wbm_mod *mod = &script->mods[order[turn]];
         const char *path = lua_pushfstring(L, "%sinit.lua", mod->folder);
-        if (!wbm_lua_file_exists(L, keeper.what, path))
-            wbm_lua_error(L, "%s: is missing from mod \"%s\"", path, mod->name);
+        wbm_error error;
+        wbm_lua_try(&keeper, wbm_lua_admit(L, path, &error), &error);
+        if (!wbm_lua_file_exists(L, path)) wbm_lua_error(L, "%s: is missing from mod \"%s\"", path, mod->name);
         mod->begun = true;
         wbm_lua_run_module(L, mod->name, path);
     }

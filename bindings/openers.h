@@ -14,6 +14,14 @@
     X(world) \
     X(road) \
     X(junction) \
+    X(road_queries) \
+    X(terrain) \
+    X(plots) \
+    X(queries) \
+    X(reports) \
+    X(view) \
+    X(import) \
+    X(state) \
     X(names)
 /* clang-format on */
 

@@ -42,7 +42,9 @@ static bool try_folder(lua_State *L, const char *folder, const char *stem) {
                                            !form     ? ".lua"
                                            : stem[0] ? "/init.lua"
                                                      : "init.lua");
-        if (wbm_lua_file_exists(L, "require", path)) {
+        wbm_error error;
+        wbm_lua_raise_if(L, "require", wbm_lua_admit(L, path, &error), &error);
+        if (wbm_lua_file_exists(L, path)) {
             wbm_lua_run_module(L, lua_tostring(L, NAME), path);
             return true;
         }
@@ -83,9 +85,7 @@ static wbm_status offer_neighbour(void *user, const char *file, wbm_error *error
 
 _Noreturn static void fail_missing(lua_State *L, const char *name, const char *folder) {
     neighbours near = {.guess = {.word = name}};
-    if (wbm_lua_admit(L, folder[0] ? folder : ".", NULL) == WBM_OK) {
-        wbm_disk_visit_folder(folder[0] ? folder : ".", offer_neighbour, &near, NULL);
-    }
+    wbm_disk_visit_folder(folder[0] ? folder : ".", offer_neighbour, &near, NULL);
     luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
     wbm_lua_offer_keys(L, -1, &near.guess);
     wbm_lua_error(L, "require: module \"%.128s\" not found at%s%s", name, lua_tostring(L, TRIED),
@@ -115,8 +115,9 @@ int wbm_lua_require(lua_State *L) {
 
     const char *stem = strchr(name, '/') ? name : luaL_gsub(L, name, ".", "/"), *beside = wbm_lua_push_path(L, "");
     const wbm_mod *mod = wbm_mod_of_file(script, wbm_lua_find_caller(L).file);
-    if (stem[0] && (try_folder(L, beside, stem) || (mod && try_folder(L, mod->folder, stem)) ||
-                    try_folder(L, wbm_lua_push_folder(L, script->path), stem) || try_mod(L, script, stem))) {
+    if (!stem[0]) wbm_lua_error(L, "require: the name is empty");
+    if (try_folder(L, beside, stem) || (mod && try_folder(L, mod->folder, stem)) ||
+        try_folder(L, wbm_lua_push_folder(L, script->path), stem) || try_mod(L, script, stem)) {
         return 1;
     }
     if (!is_installed(L)) fail_missing(L, name, beside);

@@ -50,6 +50,8 @@ static int prepare_state(lua_State *L) {
 }
 
 static bool open_state(wbm_script *script, const wbm_script_desc *desc) {
+    script->locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!script->locale) return false;
     lua_State *L = script->L = lua_newstate(wbm_budget_allocate, script);
     if (!L) return false;
     lua_pushcfunction(L, prepare_state);
@@ -73,12 +75,11 @@ wbm_status wbm_script_create(wbm_context *context, const wbm_script_desc *desc, 
     if (isnan(desc->seconds)) return wbm_lua_set_error(error, WBM_ERROR_INVALID, "a script's seconds must not be NaN");
     const wbm_allocator *allocator = wbm_context_allocator(context);
     wbm_script *made = allocator->reallocate(allocator->user, NULL, sizeof *made);
-    if (!made) return wbm_lua_set_error(error, WBM_ERROR_MEMORY, "out of memory");
+    if (!made) return wbm_lua_fail_memory(error);
     *made = (wbm_script){.context = context, .trusted = desc->trusted, .print = desc->print};
     set_budget(made, desc);
     wbm_status status = wbm_watchdog_start(made, error);
-    if (status == WBM_OK && !open_state(made, desc))
-        status = wbm_lua_set_error(error, WBM_ERROR_MEMORY, "out of memory");
+    if (status == WBM_OK && !open_state(made, desc)) status = wbm_lua_fail_memory(error);
     if (status != WBM_OK) {
         wbm_script_destroy(made);
         return status;
@@ -92,6 +93,7 @@ void wbm_script_destroy(wbm_script *script) {
     script->closing = true;
     if (script->L) lua_close(script->L);
     wbm_watchdog_stop(&script->budget.watchdog);
+    if (script->locale) freelocale(script->locale);
     for (size_t i = 0; i < script->file_count; i++) {
         wbm_script_reallocate(script, script->files[i].path, 0);
         wbm_context_free_file(script->context, &script->files[i].source);
@@ -140,13 +142,15 @@ wbm_status wbm_script_call(wbm_script *script, int arguments, int results, wbm_e
         lua_pushcfunction(L, wbm_report_handle);
         lua_insert(L, handler);
         lua_State *before = wbm_watchdog_switch(script, L, 1);
+        const locale_t hosts_locale = uselocale(script->locale);
         outcome = lua_pcall(L, arguments, results, handler);
+        uselocale(hosts_locale);
         wbm_watchdog_switch(script, before, -1);
         lua_remove(L, handler);
     }
     if (!budget->watchdog.calls) {
-        atomic_store(&budget->stop, WBM_STOP_NONE);
-        if (budget->stop_reported) lua_sethook(L, NULL, 0, 0);
+        lua_sethook(L, NULL, 0, 0);
+        wbm_lua_flush_print(script);
     }
     if (outcome == LUA_OK && !budget->stop_reported) return WBM_OK;
     lua_settop(L, handler - 1);

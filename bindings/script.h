@@ -4,6 +4,7 @@
 #include "host.h"
 #include "wayberm/disk.h"
 
+#include <locale.h>
 #include <pthread.h>
 #include <stdatomic.h>
 
@@ -60,6 +61,8 @@ struct wbm_script {
     lua_State *L;
     char *path; /* Of the scene's file. */
     bool trusted, begun, scene_begun, closing;
+    int nested_closes;
+    locale_t locale; /* "C", in which all of it runs. */
     wbm_log print;
     wbm_texts mod_folders;
     wbm_texts listing; /* What lies in them. */
@@ -105,8 +108,8 @@ const wbm_script_file_entry *wbm_script_find_file(const wbm_script *script, cons
 wbm_status wbm_script_open_folder(wbm_script *script, const char *folder, wbm_error *error);
 /* Pushes and gives the folder of a path, with a final slash, or "". */
 const char *wbm_lua_push_folder(lua_State *L, const char *path);
-/* Whether a file can be opened. It is watched either way. Raises if the sandbox refuses it. */
-bool wbm_lua_file_exists(lua_State *L, const char *what, const char *path);
+/* Whether a file can be opened. It is watched either way. The sandbox is the caller's to ask. */
+bool wbm_lua_file_exists(lua_State *L, const char *path);
 /* Pushes the function that a Lua file compiles to, or else an error message. The sandbox is the caller's to ask. */
 bool wbm_lua_load_file(lua_State *L, const char *path);
 /* Runs a file once, and pushes what it returned then. */
@@ -121,7 +124,9 @@ const wbm_mod *wbm_mod_named(const wbm_script *script, const char *name);
 const wbm_mod *wbm_mod_of_file(const wbm_script *script, const char *file);
 
 /* Opens Lua's libraries: all of them, or what the sandbox allows. */
-void wbm_lua_open_libraries(lua_State *L, wbm_script *script);
+void wbm_lua_open_libraries(lua_State *L, const wbm_script *script);
+/* Prints what is left of a line that has no end yet. */
+void wbm_lua_flush_print(const wbm_script *script);
 
 /* Reports. */
 

@@ -48,12 +48,12 @@ static wbm_status make_plain_text(wbm_script *script, const char *path, wbm_file
     while (file->size && (file->bytes[file->size - 1] == '\x1a' || !file->bytes[file->size - 1])) {
         file->bytes[--file->size] = '\0';
     }
-    return make_utf8(script, file) ? WBM_OK : wbm_lua_set_error(error, WBM_ERROR_MEMORY, "out of memory");
+    return make_utf8(script, file) ? WBM_OK : wbm_lua_fail_memory(error);
 }
 
 static wbm_status read_source(wbm_script *script, const char *path, const wbm_file **source, wbm_error *error) {
     wbm_script_file_entry *entry = wbm_script_watch(script, path);
-    if (!entry) return wbm_lua_set_error(error, WBM_ERROR_MEMORY, "out of memory");
+    if (!entry) return wbm_lua_fail_memory(error);
     wbm_file *file = &entry->source;
     wbm_context_free_file(script->context, file);
     wbm_status status = wbm_context_read_file(script->context, path, WBM_MAX_SCRIPT_BYTES, file, error);

@@ -86,10 +86,10 @@ lua_State *wbm_watchdog_switch(wbm_script *script, lua_State *running, int calls
     watchdog->running = running;
     if (calls > 0 && !watchdog->calls) {
         watchdog->serial++;
-        atomic_store(&script->budget.stop, WBM_STOP_NONE);
         if (watchdog->asleep) pthread_cond_signal(&watchdog->wake);
     }
     watchdog->calls += calls;
+    if (!watchdog->calls) atomic_store(&script->budget.stop, WBM_STOP_NONE);
     pthread_mutex_unlock(&watchdog->lock);
     if (running && wbm_script_is_stopping(script)) wbm_budget_arm(running);
     return before;

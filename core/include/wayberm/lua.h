@@ -76,8 +76,9 @@ void wbm_script_visit_warnings(const wbm_script *script, void (*visit)(void *use
                                void *user);
 
 /** Calls `visit` for each profile that the scene's file returned, alone or in tables, and then for each that it named
- * with wb.define or wb.override; each once, in an order that never varies. A returned section counts as a profile
- * with it on the right. `name` is never empty. Both are borrowed for the call. */
+ * with wb.define or wb.override; each once, in an order that never varies. A section counts as a profile
+ * with it on the right; named ones only if there is nothing else. `name` is never empty. Both are borrowed for the
+ * call. */
 wbm_status wbm_script_visit_profiles(wbm_script *script,
                                      void (*visit)(void *user, const char *name, wbm_profile *profile), void *user,
                                      wbm_error *error);

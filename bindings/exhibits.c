@@ -1,0 +1,157 @@
+/* The profiles that a scene's file returned or named, for a preview of them. */
+#include "script.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define MAX_DEPTH 8
+
+typedef struct tour {
+    void (*visit)(void *user, const char *name, wbm_profile *profile);
+    void *user;
+    int count;
+} tour;
+
+enum { TOUR = 1, SEEN };
+
+static bool is_new(lua_State *L) {
+    lua_pushvalue(L, -1);
+    const bool seen = lua_rawget(L, SEEN) != LUA_TNIL;
+    lua_copy(L, -2, -1);
+    lua_pushboolean(L, true);
+    lua_rawset(L, SEEN);
+    return !seen;
+}
+
+static bool is_of_type(lua_State *L, const char *name) {
+    const wbm_lua_type *type = wbm_lua_type_of(L, -1);
+    return type && strcmp(type->name, name) == 0;
+}
+
+/* Shows the profile or section on top, under its own name or else under `label`. */
+static void show(lua_State *L, const char *label) {
+    tour *shown = lua_touserdata(L, TOUR);
+    wbm_profile *profile = NULL;
+    if (is_of_type(L, "profile")) {
+        wbm_lua_check(L, -1, "preview", label, wbm_lua_read_profile, (void *)&profile);
+    }
+    const char *numbered = lua_pushfstring(L, "%s %d", profile ? "profile" : "section", ++shown->count);
+    if (profile) {
+        wbm_profile_retain(profile);
+    } else {
+        wbm_section *section = NULL;
+        wbm_error error;
+        wbm_lua_check(L, -2, "preview", label, wbm_lua_read_section, (void *)&section);
+        const wbm_profile_desc desc = {wbm_section_name(section), .right = &section, .right_count = 1};
+        wbm_lua_raise_if(L, "preview", wbm_profile_create(wbm_lua_registry(L), &desc, &profile, &error), &error);
+    }
+    const char *name = wbm_profile_name(profile);
+    shown->visit(shown->user, name[0] ? name : label ? label : numbered, profile);
+    wbm_profile_release(profile);
+    lua_pop(L, 1);
+}
+
+typedef struct sort_key {
+    const char *name; /* NULL for an index, and those come first. */
+    lua_Integer index;
+} sort_key;
+
+static int compare_keys(const void *left, const void *right) {
+    const sort_key *a = left, *b = right;
+    if (a->name && b->name) return strcmp(a->name, b->name);
+    if (a->name || b->name) return a->name ? 1 : -1;
+    return (a->index > b->index) - (a->index < b->index);
+}
+
+/* Pushes and gives the names and indices of the table on top, in order. */
+static const sort_key *push_sorted_keys(lua_State *L, size_t *count) {
+    size_t most = 0;
+    for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) most++;
+    sort_key *keys = lua_newuserdatauv(L, most * sizeof *keys, 0);
+    *count = 0;
+    for (lua_pushnil(L); lua_next(L, -3); lua_pop(L, 1)) {
+        if (*count == most) continue;
+        if (lua_isinteger(L, -2)) keys[(*count)++] = (sort_key){NULL, lua_tointeger(L, -2)};
+        if (lua_type(L, -2) == LUA_TSTRING) keys[(*count)++] = (sort_key){lua_tostring(L, -2)};
+    }
+    qsort(keys, *count, sizeof *keys, compare_keys);
+    return keys;
+}
+
+/* Pushes a copy of what `pairs` finds in the table on top: the stock library's tables are filled as they are read. */
+static void push_entries(lua_State *L) {
+    const int table = lua_gettop(L), entries = table + 1;
+    lua_newtable(L);
+    const bool has_pairs = luaL_getmetafield(L, table, "__pairs") != LUA_TNIL;
+    if (has_pairs) {
+        lua_pushvalue(L, table);
+        lua_call(L, 1, 3);
+    } else {
+        lua_pushnil(L);
+    }
+    for (;;) {
+        if (has_pairs) {
+            for (int i = 1; i <= 3; i++) lua_pushvalue(L, entries + i);
+            lua_call(L, 2, 2);
+            lua_rotate(L, -3, -1);
+            lua_pop(L, 1);
+        }
+        if (has_pairs ? lua_isnil(L, -2) : !lua_next(L, table)) break;
+        lua_pushvalue(L, -2);
+        lua_insert(L, -2);
+        lua_rawset(L, entries);
+    }
+    lua_settop(L, entries);
+}
+
+static void show_returned(lua_State *L, const char *label, int depth) {
+    const int value = lua_gettop(L);
+    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    if ((is_of_type(L, "profile") || is_of_type(L, "section")) && is_new(L)) show(L, label);
+    if (!lua_istable(L, value) || depth > MAX_DEPTH || !is_new(L)) return;
+    push_entries(L);
+    size_t count = 0;
+    const sort_key *keys = push_sorted_keys(L, &count);
+    for (size_t i = 0; i < count; i++, lua_pop(L, 1)) {
+        if (keys[i].name) {
+            lua_getfield(L, value + 1, keys[i].name);
+        } else {
+            lua_rawgeti(L, value + 1, keys[i].index);
+        }
+        show_returned(L, keys[i].name, depth + 1);
+    }
+    lua_settop(L, value);
+}
+
+static void show_named(lua_State *L, const char *type) {
+    wbm_lua_push_table(L, WBM_LUA_NAMES);
+    size_t count = 0;
+    const sort_key *names = push_sorted_keys(L, &count);
+    const int top = lua_gettop(L);
+    for (size_t i = 0; i < count; i++, lua_settop(L, top)) {
+        lua_getfield(L, top - 1, names[i].name);
+        if (lua_rawgeti(L, -1, WBM_NAME_IN_SCENE) == LUA_TNIL) continue;
+        lua_pushstring(L, names[i].name);
+        wbm_lua_push_named(&(wbm_lua_reader){.L = L, .what = "preview"});
+        if (is_of_type(L, type) && is_new(L)) show(L, names[i].name);
+    }
+}
+
+static int take_tour(lua_State *L) {
+    lua_newtable(L);
+    wbm_lua_push_table(L, WBM_LUA_FIRSTS);
+    lua_rawgeti(L, -1, WBM_LUA_SCENE_RESULTS);
+    show_returned(L, NULL, 0);
+    show_named(L, "profile");
+    if (!((tour *)lua_touserdata(L, TOUR))->count) show_named(L, "section");
+    return 0;
+}
+
+wbm_status wbm_script_visit_profiles(wbm_script *script,
+                                     void (*visit)(void *user, const char *name, wbm_profile *profile), void *user,
+                                     wbm_error *error) {
+    tour shown = {visit, user};
+    lua_pushcfunction(script->L, take_tour);
+    lua_pushlightuserdata(script->L, &shown);
+    return wbm_script_call(script, 1, 0, error);
+}
