@@ -6,81 +6,13 @@
 #define DEFAULT_MAX_GRADE 12.0
 #define DEFAULT_BRIDGE 6.0
 #define DEFAULT_TUNNEL 15.0
-/* Metres: a doubled point that lies further from its twin is reported. */
-#define NOTICEABLE 0.001
 
 typedef struct laying {
     wbm_course *course;
     const wbm_survey *survey;
     wbm_arena scratch;
     wbm_plan plan;
-    size_t *waypoint_of; /* For each of the recipe's points; the plan's count stands for the end of a closed road. */
 } laying;
-
-static wbm_waypoint waypoint_from(const wbm_road_desc *desc, size_t i, const wbm_profile *profile) {
-    const wbm_road_point *point = &desc->points[i];
-    const double radius = wbm_nonzero_or(point->radius, desc->radius);
-    return (wbm_waypoint){.place = {point->position.x, point->position.z},
-                          .height = {point->position.y.set, wbm_or(point->position.y, 0)},
-                          .above = point->above,
-                          .grade = {point->grade.set, wbm_or(point->grade, 0) / 100},
-                          .heading = {point->heading.set, wbm_radians(0 - fmod(wbm_or(point->heading, 0), 360))},
-                          .radius = {radius > 0, radius},
-                          .spiral = wbm_or(point->spiral, desc->spiral),
-                          .reach = {profile->steady.reach.side[0], profile->steady.reach.side[1]},
-                          .number = i + 1};
-}
-
-static wbm_waypoint waypoint_at_anchor(const wbm_anchor *anchor) {
-    return (wbm_waypoint){.place = wbm_xz_of(anchor->point.position),
-                          .height = {true, anchor->point.position.y},
-                          .grade = {true, anchor->point.grade},
-                          .heading = {true, wbm_heading_of(anchor->point.direction)},
-                          .curvature = {true, anchor->point.curvature},
-                          .number = 1};
-}
-
-/* Folds a point into its twin, if it is one. */
-static bool absorb(wbm_problems *problems, wbm_waypoint *kept, const wbm_waypoint *twin) {
-    double apart = wbm_xz_distance(kept->place, twin->place);
-    if (apart >= WBM_SAME_POINT) return false;
-    if (kept->height.set && twin->height.set)
-        apart = wbm_distance(wbm_waypoint_position(kept), wbm_waypoint_position(twin));
-    if (apart > NOTICEABLE) {
-        wbm_problems_add(problems, "doubled_point", wbm_waypoint_position(twin),
-                         "seen from above points[%zu] lies on its neighbour, so the road misses it by %.3g m",
-                         twin->number, apart);
-    }
-    if (!kept->height.set) kept->height = twin->height;
-    if (!kept->above.set) kept->above = twin->above;
-    if (!kept->grade.set) kept->grade = twin->grade;
-    if (!kept->heading.set) kept->heading = twin->heading;
-    return true;
-}
-
-static wbm_status list_waypoints(laying *work, wbm_error *error) {
-    wbm_course *course = work->course;
-    const wbm_road_desc *desc = &course->recipe->desc;
-    wbm_plan *plan = &work->plan;
-    *plan = (wbm_plan){.arena = &work->scratch, .problems = &course->problems, .closed = desc->closed};
-    plan->points = WBM_ARENA_NEW(&work->scratch, wbm_waypoint, desc->point_count + 1);
-    work->waypoint_of = WBM_ARENA_NEW(&work->scratch, size_t, desc->point_count);
-    if (course->anchor.profile) plan->points[plan->count++] = waypoint_at_anchor(&course->anchor);
-    const wbm_profile *profile = desc->profile;
-    for (size_t i = 0; i < desc->point_count; i++) {
-        if (desc->points[i].change.profile) profile = desc->points[i].change.profile;
-        const wbm_waypoint point = waypoint_from(desc, i, profile);
-        if (!plan->count || !absorb(plan->problems, &plan->points[plan->count - 1], &point))
-            plan->points[plan->count++] = point;
-        work->waypoint_of[i] = plan->count - 1;
-    }
-    while (desc->closed && plan->count > 2 && absorb(plan->problems, plan->points, &plan->points[plan->count - 1]))
-        plan->count--;
-    if (plan->count >= 2) return WBM_OK;
-    /* The road that this one continues has since moved its end onto this one's only point. */
-    return wbm_fail(error, WBM_ERROR_INVALID, "points", "road \"%s\" has no point left that differs from its start",
-                    desc->name);
-}
 
 static void pin_ends(const laying *work) {
     wbm_course *course = work->course;
@@ -96,7 +28,13 @@ static void pin_ends(const laying *work) {
 static wbm_status lay_path(laying *work, wbm_error *error) {
     wbm_course *course = work->course;
     const wbm_road_desc *desc = &course->recipe->desc;
-    WBM_TRY(list_waypoints(work, error));
+    work->plan = (wbm_plan){.arena = &work->scratch, .problems = &course->problems, .closed = desc->closed};
+    const size_t *waypoint_of = wbm_course_list_waypoints(course, &work->plan);
+    if (work->plan.count < 2) {
+        /* The road that this one continues has since moved its end onto this one's only point. */
+        return wbm_fail(error, WBM_ERROR_INVALID, "points", "road \"%s\" has no point left that differs from its start",
+                        desc->name);
+    }
     (desc->curve == WBM_CURVE_ARCS ? wbm_plan_arcs : wbm_plan_smooth)(&work->plan);
     wbm_spline heights = {0};
     const double max_grade = wbm_or(desc->max_grade, DEFAULT_MAX_GRADE) / 100;
@@ -110,7 +48,7 @@ static wbm_status lay_path(laying *work, wbm_error *error) {
 
     double *point_s = WBM_ARENA_NEW(&course->arena, double, desc->point_count);
     for (size_t i = 0; i < desc->point_count; i++) {
-        const size_t waypoint = work->waypoint_of[i];
+        const size_t waypoint = waypoint_of[i];
         const bool is_end = waypoint >= work->plan.count - !desc->closed;
         point_s[i] = is_end ? course->path.length : wbm_path_s_of(&course->path, work->plan.points[waypoint].distance);
     }
@@ -196,6 +134,11 @@ wbm_station wbm_course_station(const wbm_course *course, double s) {
                            .blend = wbm_zone_blend(wbm_zone_at(&course->zones, s), s),
                            .twist = wbm_radians(bank.slope)};
     for (int side = 0; side < 2; side++) station.frame.squeeze[side] = wbm_spline_at(&course->squeezes[side], s).value;
+    /* What leans into a tight bend narrows with it. */
+    const double lean = 1 - wbm_max(station.frame.squeeze[0], station.frame.squeeze[1]);
+    station.frame.up.x *= lean;
+    station.frame.up.z *= lean;
+    wbm_station_coarsen(&station);
     return station;
 }
 

@@ -86,7 +86,11 @@ typedef struct wbm_thresholds {
 
 wbm_thresholds wbm_course_thresholds(const wbm_course *course, double s);
 
-/* The steps of wbm_course_create, once the path is laid. */
+/* The first step of wbm_course_create. Fills in the plan's points, and gives the one that stands for each of the
+ * recipe's; the plan's count, or more, stands for the end of a closed road. */
+const size_t *wbm_course_list_waypoints(const wbm_course *course, wbm_plan *plan);
+
+/* Its steps once the path is laid. */
 void wbm_course_lay_zones(wbm_course *course, wbm_arena *scratch);
 void wbm_course_lay_bank(wbm_course *course, wbm_arena *scratch);
 void wbm_course_lay_squeezes(wbm_course *course, wbm_arena *scratch);

@@ -36,25 +36,29 @@ double wbm_line_middle(const wbm_line *line) {
 }
 
 /* Points above one another must run one way only, or the ground would double back on itself. */
-static void weld_step(wbm_uh *points, size_t count, double detail) {
+static void weld_step(wbm_uh *points, size_t count) {
     const double first = points[0].h;
-    const double last = fabs(points[count - 1].h - first) < detail ? first : points[count - 1].h;
+    const double last = fabs(points[count - 1].h - first) < WBM_FINEST_DETAIL ? first : points[count - 1].h;
     for (size_t i = 1; i < count; i++) {
         const double before = points[i - 1].h;
         double h = wbm_clamp(points[i].h, wbm_min(before, last), wbm_max(before, last));
-        if (fabs(h - last) < detail || i + 1 == count) {
+        if (fabs(h - last) < WBM_FINEST_DETAIL || i + 1 == count) {
             h = last;
-        } else if (fabs(h - before) < detail) {
+        } else if (fabs(h - before) < WBM_FINEST_DETAIL) {
             h = before;
         }
         points[i] = (wbm_uh){points[0].u, h};
     }
 }
 
-void wbm_ground_weld(wbm_uh *points, size_t count, double detail) {
+void wbm_ground_weld(wbm_uh *points, size_t count, const double coarsening[2]) {
     for (size_t first = 0, end = 0; first < count; first = end) {
-        for (end = first + 1; end < count && points[end].u - points[first].u < detail; end++) {}
-        if (end - first > 1) weld_step(points + first, end - first, detail);
+        const double u = points[first].u, limit = u / (1 + coarsening[u > 0]) + WBM_FINEST_DETAIL;
+        for (end = first + 1; end < count && points[end].u < limit * (1 + coarsening[limit > 0]); end++) {}
+        /* However narrow, a road stays in one piece. */
+        while (first == 0 && points[end - 1].u == points[count - 1].u && points[end - 1].u - u >= WBM_FINEST_DETAIL)
+            end--;
+        if (end - first > 1) weld_step(points + first, end - first);
     }
 }
 

@@ -79,8 +79,9 @@ wbm_line wbm_line_turned(wbm_arena *arena, const wbm_line *line);
 /* The middle of its extent across. */
 double wbm_line_middle(const wbm_line *line);
 
-/* Makes ground points fit to extrude: those nearer than `detail` become one, and a wall with no thickness goes. */
-void wbm_ground_weld(wbm_uh *points, size_t count, double detail);
+/* Makes ground points fit to extrude: those nearer than the finest detail become one, and a wall with no thickness
+ * goes. Across the left and the right side, that detail is coarser by the given shares. */
+void wbm_ground_weld(wbm_uh *points, size_t count, const double coarsening[2]);
 
 /* The height at an offset: at a step the higher one, and beyond the ends theirs. */
 double wbm_ground_height(const wbm_uh *points, size_t count, double offset);

@@ -7,9 +7,10 @@
 
 typedef struct wbm_frame {
     wbm_vec3 centre;
-    wbm_vec3 forward;   /* At length 1. It shades and turns things, and moves no vertex. */
-    wbm_vec3 up, right; /* A mitre shears these along the road. */
-    double squeeze[2];  /* The share by which offsets to the left and to the right shrink. */
+    wbm_vec3 forward;  /* At length 1. It shades and turns things, and moves no vertex. */
+    wbm_vec3 up;       /* Leans with the bank and never with the grade: walls are plumb, and no crest folds them. */
+    wbm_vec3 right;    /* A mitre shears it along the road. */
+    double squeeze[2]; /* The share by which offsets to the left and to the right shrink. */
 } wbm_frame;
 
 /* One place of a sweep. */
@@ -40,6 +41,11 @@ static inline wbm_vec3 wbm_frame_vertex(const wbm_frame *frame, wbm_uh point) {
     return wbm_snapped(wbm_frame_place(frame, point));
 }
 
+/* The normal of level ground. */
+static inline wbm_vec3 wbm_frame_normal(const wbm_frame *frame) {
+    return wbm_unit_or(wbm_cross(frame->right, frame->forward), WBM_UP);
+}
+
 /* The same frame for wbm_cut_turned's cut. */
 static inline wbm_frame wbm_frame_turned(const wbm_frame *frame) {
     return (wbm_frame){frame->centre,
@@ -51,5 +57,8 @@ static inline wbm_frame wbm_frame_turned(const wbm_frame *frame) {
 
 /* `direction` has length 1, `grade` is rise over run, and `bank` is in degrees. */
 wbm_frame wbm_frame_make(wbm_vec3 centre, wbm_xz direction, double grade, double bank);
+
+/* Coarsens a station's blend by its frame's squeezes. */
+void wbm_station_coarsen(wbm_station *station);
 
 uint64_t wbm_frame_hash(uint64_t hash, const wbm_frame *frame);

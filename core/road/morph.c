@@ -59,9 +59,10 @@ void wbm_morph_ground(const wbm_morph *morph, wbm_blend blend, wbm_uh *points) {
         const size_t point = wbm_morph_point(morph, blend.weight, i);
         points[i] = wbm_uh_between(from->points[point], to->points[point], blend.weight);
     }
-    if (morph->is_steady || blend.weight == 0 || blend.weight == 1) return;
+    if ((morph->is_steady || blend.weight == 0 || blend.weight == 1) && !wbm_blend_is_coarse(&blend)) return;
     /* The faster edges run sideways, the wider a strip must be for the vertex grid not to turn it over. */
-    wbm_ground_weld(points, from->count, WBM_FINEST_DETAIL * (1 + fabs(blend.rate) * morph->travel.u));
+    const double speed = fabs(blend.rate) * morph->travel.u;
+    wbm_ground_weld(points, from->count, (double[]){blend.coarsening[0] + speed, blend.coarsening[1] + speed});
 }
 
 double wbm_morph_height(const wbm_morph *morph, double weight, double offset) {
@@ -97,11 +98,11 @@ static wbm_line blend_lines(wbm_arena *arena, const wbm_line *from, const wbm_li
 }
 
 wbm_cut wbm_morph_cut(wbm_arena *arena, const wbm_morph *morph, wbm_blend blend) {
-    if (morph->is_steady) return morph->ends[0];
+    if (morph->is_steady && !wbm_blend_is_coarse(&blend)) return morph->ends[0];
     const double weight = blend.weight;
     const wbm_cut *from = &morph->ends[0], *to = &morph->ends[1], *nearer = weight < 0.5 ? from : to;
     wbm_cut cut = {.ground = blend_lines(arena, &from->ground, &to->ground, weight),
-                   .hash = wbm_hash_double(wbm_hash_double(morph->hash, weight), blend.rate)};
+                   .hash = wbm_hash_bytes(morph->hash, &blend, sizeof blend)};
     wbm_morph_ground(morph, blend, cut.ground.points);
     for (size_t i = 0; i < nearer->strips.count; i++) WBM_APPEND(arena, &cut.strips, nearer->strips.items[i]);
     for (size_t i = 0; i < nearer->shapes.count; i++) {

@@ -35,7 +35,12 @@ double wbm_morph_fitted_length(const wbm_morph *morph);
 /* How far along a morph a place is. `rate` is the weight's change per metre. */
 typedef struct wbm_blend {
     double weight, rate;
+    double coarsening[2]; /* As wbm_ground_weld's, on a side that a bend squeezes. */
 } wbm_blend;
+
+static inline bool wbm_blend_is_coarse(const wbm_blend *blend) {
+    return blend->coarsening[0] > 0 || blend->coarsening[1] > 0;
+}
 
 /* The blend at `s` of a morph that runs from `from` to `to`. */
 wbm_blend wbm_blend_at(double from, double to, double s);

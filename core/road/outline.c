@@ -74,7 +74,7 @@ static double ear_margin(const wbm_uh *points, const uint16_t *ring, size_t coun
 }
 
 void wbm_outline_triangulate(const wbm_uh *points, size_t count, uint16_t (*triangles)[3]) {
-    uint16_t ring[2 * WBM_MAX_SHAPE_POINTS] = {0};
+    uint16_t ring[WBM_MAX_POLYGON_CORNERS];
     for (size_t i = 0; i < count; i++) ring[i] = (uint16_t)i;
     for (; count >= 3; count--) {
         size_t best = 0;

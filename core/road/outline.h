@@ -37,5 +37,7 @@ bool wbm_outline_is_simple(const wbm_uh *points, size_t count, size_t *crossing)
 /* The least distance from a corner to a side that it is no part of. */
 double wbm_outline_thinnest(const wbm_uh *points, size_t count);
 
-/* Cuts a clockwise polygon of up to 2 * WBM_MAX_SHAPE_POINTS corners into count - 2 clockwise triangles. */
+#define WBM_MAX_POLYGON_CORNERS 4096
+
+/* Cuts a clockwise polygon of up to that many corners into count - 2 clockwise triangles. */
 void wbm_outline_triangulate(const wbm_uh *points, size_t count, uint16_t (*triangles)[3]);

@@ -211,7 +211,7 @@ static wbm_status read_profile(void *user, wbm_error *error) {
         lay_section(&lay);
     }
     wbm_line *ground = &profile->cut.ground;
-    wbm_ground_weld(ground->points, ground->count, WBM_FINEST_DETAIL);
+    wbm_ground_weld(ground->points, ground->count, (double[]){0, 0});
     measure_across(ground);
     centre_texture(ground);
     profile->steady = wbm_morph_steady(&profile->cut);

@@ -9,11 +9,11 @@ static wbm_road_sample sample_station(const wbm_course *course, const wbm_zone *
     const double left = wbm_lerp(from->points[0].u, to->points[0].u, weight);
     const double right = wbm_lerp(from->points[from->count - 1].u, to->points[to->count - 1].u, weight);
     const double u = offset / (1 - frame->squeeze[offset > 0]);
-    const wbm_vec3 aside = wbm_unit_or(wbm_cross(frame->forward, frame->up), frame->right);
+    const wbm_vec3 up = wbm_frame_normal(frame);
     return (wbm_road_sample){.position = wbm_frame_place(frame, (wbm_uh){u, wbm_morph_height(zone->morph, weight, u)}),
                              .forward = frame->forward,
-                             .up = wbm_cross(aside, frame->forward),
-                             .right = aside,
+                             .up = up,
+                             .right = wbm_cross(frame->forward, up),
                              .curvature = wbm_path_at(&course->path, station->s).curvature,
                              .left_width = 0 - wbm_frame_offset(frame, left),
                              .right_width = wbm_frame_offset(frame, right),

@@ -33,7 +33,7 @@ static const wbm_zone *zone_inside(const wbm_course *course, double s, int end) 
 static wbm_span_zone joint_zone(wbm_span *span, int end, double inner) {
     const wbm_span_end *goal = &span->desc.ends[end];
     const wbm_zone *own = zone_inside(span->desc.course, inner, end);
-    const wbm_blend blend = wbm_zone_blend(own, inner);
+    const wbm_blend blend = wbm_span_zone_station(span, &(wbm_span_zone){*own}, inner).blend;
     wbm_cut *cuts = WBM_ARENA_NEW(&span->arena, wbm_cut, 2);
     cuts[end] = goal->is_turned ? wbm_cut_turned(&span->arena, &goal->becomes->cut) : goal->becomes->cut;
     cuts[!end] = wbm_morph_cut(&span->arena, own->morph, blend);
@@ -197,6 +197,7 @@ wbm_station wbm_span_zone_station(const wbm_span *span, const wbm_span_zone *zon
         }
         apply_pull(span, end, distance, &station.frame);
     }
+    wbm_station_coarsen(&station);
     return station;
 }
 

@@ -37,12 +37,15 @@ static double reach_at(const wbm_course *course, int side, double s) {
     const wbm_reach *reach = &wbm_zone_at(&course->zones, s)->morph->reach;
     const double bank = wbm_spline_at(&course->bank, s).value;
     if (bank == 0) return reach->side[side];
-    const wbm_sincos tilt = wbm_sincos_of_degrees(bank);
-    return reach->side[side] * tilt.cos + reach->height * fabs(tilt.sin);
+    return reach->side[side] + reach->height * fabs(wbm_sincos_of_degrees(bank).sin);
 }
 
+/* A bank on a grade skews the rings along the road, and where that changes they converge as in a bend. */
 static double inward_curvature(const wbm_course *course, int side, double from, double to) {
-    return wbm_path_survey(&course->path, from, to).curvature[side];
+    const wbm_path_extremes path = wbm_path_survey(&course->path, from, to);
+    const wbm_spline_extremes bank = wbm_spline_survey(&course->bank, from, to);
+    return path.curvature[side] + wbm_radians(bank.slope) * path.grade +
+           wbm_min(wbm_radians(bank.value), 1) * path.crest;
 }
 
 static void list_samples(bend *work, double from, double to) {

@@ -26,7 +26,9 @@ wbm_lattice wbm_sweep_lattice(const wbm_sweeping *work, const wbm_shape *shape) 
         lattice.lines[end] = &ends[end].shapes.items[shape - ends[0].shapes.items].line;
     const size_t width = lattice.width = lattice.lines[0]->count;
     lattice.points = lattice.lines[0]->points;
-    if (!sweep->morph->is_steady) {
+    bool moves = !sweep->morph->is_steady;
+    for (size_t k = 0; !shape && k < sweep->count; k++) moves |= wbm_blend_is_coarse(&sweep->stations[k].blend);
+    if (moves) {
         wbm_uh *points = wbm_arena_alloc(work->builder->arena, sweep->count * width, sizeof *points);
         lattice.points = points;
         lattice.stride = width;

@@ -101,6 +101,15 @@ void wbm_sweep_ground(const wbm_sweeping *work, wbm_half half) {
     extrude(&(extrusion){work, &work->ground, WBM_KIND_SURFACE, half}, work->left, work->right);
 }
 
+static bool have_area(const wbm_vertex *vertices, uint16_t (*triangles)[3], size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        wbm_vec3 at[3];
+        for (int k = 0; k < 3; k++) at[k] = wbm_from_floats(vertices[triangles[i][k]].position);
+        if (wbm_length(wbm_cross(wbm_sub(at[1], at[0]), wbm_sub(at[2], at[0]))) == 0) return false;
+    }
+    return true;
+}
+
 static void add_cap(const wbm_sweeping *work, const wbm_lattice *lattice, int end) {
     wbm_builder *builder = work->builder;
     const size_t k = end ? work->sweep->count - 1 : 0;
@@ -124,7 +133,18 @@ static void add_cap(const wbm_sweeping *work, const wbm_lattice *lattice, int en
     }
     uint16_t(*triangles)[3] = wbm_arena_alloc(builder->arena, count, sizeof *triangles);
     wbm_outline_triangulate(corners, count, triangles);
-    for (size_t i = 0; i + 2 < count; i++)
+    size_t triangle_count = count > 2 ? count - 2 : 0;
+    if (!have_area(builder->vertices.items + first, triangles, triangle_count)) {
+        /* The grid has pressed corners into a line. A low pyramid closes any outline. */
+        wbm_corner tip = {wbm_along(ring[0], normal, WBM_FINEST_DETAIL), normal, tangent,
+                          .place = builder->places.items[first]};
+        wbm_builder_vertex(builder, &tip);
+        for (triangle_count = 0; triangle_count < count; triangle_count++) {
+            const size_t around[3] = {count, triangle_count, (triangle_count + 1) % count};
+            for (int i = 0; i < 3; i++) triangles[triangle_count][i] = (uint16_t)around[i];
+        }
+    }
+    for (size_t i = 0; i < triangle_count; i++)
         wbm_builder_triangle(builder, first + triangles[i][0], first + triangles[i][2 - end],
                              first + triangles[i][1 + end]);
 }

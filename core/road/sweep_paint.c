@@ -5,6 +5,8 @@
 /* Metres: paint that covers other paint lies this much higher, and no dash is shorter. */
 #define COAT 0.001
 #define SHORTEST_DASH 0.004
+/* Metres along the road in which paint passes from one edge of the ground to the next. */
+#define CROSSING 0.004
 
 /* A point of the paint at one station. */
 typedef struct spot {
@@ -18,21 +20,29 @@ typedef struct painting {
     const wbm_stripe *ends[2];
     double lift;
     wbm_ruler ruler;
-    wbm_corner (*rows)[2]; /* The two sides of one band, at each station of the sweep. */
+    const wbm_station *stations; /* The sweep's, and in a morph some more. `half` counts these. */
+    wbm_lattice ground;
+    wbm_corner (*rows)[2]; /* The two sides of one band, at each station. */
 } painting;
 
-static wbm_range extent_at(const painting *job, size_t station) {
-    const double weight = job->work->sweep->stations[station].blend.weight;
+static wbm_range sides_at(const painting *job, size_t station) {
+    const double weight = job->stations[station].blend.weight;
     const double middle = wbm_lerp(job->ends[0]->offset, job->ends[1]->offset, weight);
     const double half = wbm_lerp(job->ends[0]->width, job->ends[1]->width, weight) / 2;
-    const wbm_uh *points = wbm_lattice_points(&job->work->ground, station);
+    return (wbm_range){middle - half, middle + half};
+}
+
+/* As far as there is ground under it. */
+static wbm_range extent_at(const painting *job, size_t station) {
+    const wbm_range sides = sides_at(job, station);
+    const wbm_uh *points = wbm_lattice_points(&job->ground, station);
     const double left = points[job->work->left].u, right = points[job->work->right].u;
-    return (wbm_range){wbm_clamp(middle - half, left, right), wbm_clamp(middle + half, left, right)};
+    return (wbm_range){wbm_clamp(sides.from, left, right), wbm_clamp(sides.to, left, right)};
 }
 
 /* The first point past the paint's left side, and the first at or past its right side. */
 static void find_points(const painting *job, size_t station, wbm_range extent, size_t found[2]) {
-    const wbm_uh *points = wbm_lattice_points(&job->work->ground, station);
+    const wbm_uh *points = wbm_lattice_points(&job->ground, station);
     const size_t left = job->work->left, right = job->work->right;
     found[0] = left + 1 + wbm_last_at_or_below(points + left, right - left, sizeof *points, extent.from);
     for (found[1] = found[0]; found[1] < right && points[found[1]].u < extent.to; found[1]++) {}
@@ -54,9 +64,9 @@ static wbm_uh mitre_at(const painting *job, const wbm_uh *points, size_t i) {
 
 /* The paint over ground point `i`, or if that lies beside the paint, its nearer side. */
 static spot spot_at(const painting *job, size_t station, size_t i, wbm_range extent, const size_t found[2]) {
-    const wbm_uh *points = wbm_lattice_points(&job->work->ground, station);
-    const wbm_vec3 *ring = wbm_lattice_ring(&job->work->ground, station);
-    const wbm_frame *frame = &job->work->sweep->stations[station].frame;
+    const wbm_uh *points = wbm_lattice_points(&job->ground, station);
+    const wbm_vec3 *ring = wbm_lattice_ring(&job->ground, station);
+    const wbm_frame *frame = &job->stations[station].frame;
     spot result = {ring[i], points[i]};
     wbm_uh lift;
     if (i >= found[0] && i < found[1]) {
@@ -77,7 +87,7 @@ static spot spot_at(const painting *job, size_t station, size_t i, wbm_range ext
 /* Works out the band of paint that lies between ground point `i` and the next. */
 static void lay_rows(const painting *job, size_t i) {
     for (size_t k = job->half.first; k <= job->half.last; k++) {
-        const wbm_station *station = &job->work->sweep->stations[k];
+        const wbm_station *station = &job->stations[k];
         const wbm_range extent = extent_at(job, k);
         size_t found[2];
         find_points(job, k, extent, found);
@@ -102,8 +112,7 @@ static void lay_rows(const painting *job, size_t i) {
 /* Adds the two vertices at `s`, which lies between station `k` and the next. */
 static uint32_t add_row(const painting *job, size_t k, double s) {
     wbm_builder *builder = job->work->builder;
-    const wbm_station *stations = job->work->sweep->stations;
-    const double t = s < stations[k + 1].s ? (s - stations[k].s) / (stations[k + 1].s - stations[k].s) : 1;
+    const double t = wbm_station_share(&job->stations[k], s);
     for (int side = 0; side < 2; side++) {
         wbm_corner corner = job->rows[k + (t >= 0.5)][side];
         corner.position = wbm_between(job->rows[k][side].position, job->rows[k + 1][side].position, t);
@@ -116,7 +125,7 @@ static uint32_t add_row(const painting *job, size_t k, double s) {
 
 /* `k` is a station at or before the dash, and is moved on to the last such. */
 static void add_dash(const painting *job, size_t *k, double from, double to) {
-    const wbm_station *stations = job->work->sweep->stations;
+    const wbm_station *stations = job->stations;
     from = wbm_max(from, stations[job->half.first].s);
     to = wbm_min(to, stations[job->half.last].s);
     if (to - from < SHORTEST_DASH) return;
@@ -133,7 +142,7 @@ static void add_dash(const painting *job, size_t *k, double from, double to) {
 static void add_band(const painting *job) {
     const wbm_sweep *sweep = job->work->sweep;
     const wbm_marking *marking = job->ends[job->half.end]->marking;
-    const double from = sweep->stations[job->half.first].s, to = sweep->stations[job->half.last].s;
+    const double from = job->stations[job->half.first].s, to = job->stations[job->half.last].s;
     size_t k = job->half.first;
     if (marking->gap == 0) {
         add_dash(job, &k, from, to);
@@ -147,14 +156,74 @@ static void add_band(const painting *job) {
     }
 }
 
+/* A place between station `before` and the next. */
+typedef struct stop {
+    double s;
+    size_t before;
+} stop;
+
+typedef WBM_ARRAY(stop) stops;
+
+static void list_crossings(const painting *job, size_t k, stops *list) {
+    const wbm_range from = sides_at(job, k), to = sides_at(job, k + 1);
+    const double first = job->stations[k].s, last = job->stations[k + 1].s;
+    const size_t known = list->count;
+    for (size_t i = 2 * job->work->left; i <= 2 * job->work->right + 1; i++) {
+        const double before = wbm_lattice_points(&job->ground, k)[i / 2].u - (i % 2 ? from.to : from.from);
+        const double after = wbm_lattice_points(&job->ground, k + 1)[i / 2].u - (i % 2 ? to.to : to.from);
+        if (before * after > 0 || before == after) continue;
+        for (int way = -1; way <= 1; way += 2) {
+            const double s = wbm_lerp(first, last, before / (before - after)) + way * CROSSING / 2;
+            if (s > first && s < last) WBM_APPEND(job->work->builder->arena, list, (stop){s, k});
+        }
+    }
+    wbm_sort(list->items + known, list->count - known, sizeof(stop), wbm_compare_doubles);
+}
+
+/* Adds stations where a point of the ground slides under a side of the paint, so that no quad spans a crease. */
+static void add_crossings(painting *job) {
+    wbm_arena *arena = job->work->builder->arena;
+    stops list = {0};
+    for (size_t k = job->half.first; k < job->half.last; k++) {
+        WBM_APPEND(arena, &list, (stop){job->stations[k].s, k});
+        list_crossings(job, k, &list);
+    }
+    if (list.count == job->half.last - job->half.first) return;
+    WBM_APPEND(arena, &list, (stop){job->stations[job->half.last].s, job->half.last - 1});
+    const size_t width = job->ground.width;
+    wbm_station *stations = wbm_arena_alloc(arena, list.count, sizeof *stations);
+    wbm_uh *points = wbm_arena_alloc(arena, list.count * width, sizeof *points);
+    wbm_vec3 *vertices = wbm_arena_alloc(arena, list.count * width, sizeof *vertices);
+    size_t count = 0;
+    for (const stop *at = list.items; at < list.items + list.count; at++) {
+        if (count && at->s == at[-1].s) continue;
+        const wbm_station *before = &job->stations[at->before];
+        const double t = wbm_station_share(before, at->s);
+        stations[count] =
+            (wbm_station){at->s, before[t >= 0.5].frame, {wbm_lerp(before->blend.weight, before[1].blend.weight, t)}};
+        const wbm_uh *line = wbm_lattice_points(&job->ground, at->before);
+        const wbm_vec3 *ring = wbm_lattice_ring(&job->ground, at->before);
+        for (size_t i = 0; i < width; i++) {
+            points[count * width + i] = wbm_uh_between(line[i], line[width + i], t);
+            vertices[count * width + i] = wbm_between(ring[i], ring[width + i], t);
+        }
+        count++;
+    }
+    job->stations = stations;
+    job->ground = (wbm_lattice){.width = width, .points = points, .stride = width, .vertices = vertices};
+    job->half = (wbm_half){job->half.end, 0, count - 1};
+}
+
 static void add_stripe(painting *job) {
+    if (job->ground.stride) add_crossings(job);
+    job->rows = wbm_arena_alloc(job->work->builder->arena, job->half.last + 1, sizeof *job->rows);
     size_t first = SIZE_MAX, last = 0;
     for (size_t k = job->half.first; k <= job->half.last; k++) {
         size_t found[2];
         find_points(job, k, extent_at(job, k), found);
         first = found[0] - 1 < first ? found[0] - 1 : first;
         last = found[1] > last ? found[1] : last;
-        if (job->work->sweep->morph->is_steady) break;
+        if (!job->ground.stride) break;
     }
     const wbm_stripe *own = job->ends[job->half.end];
     job->lift = WBM_PAINT_LIFT + COAT * own->coats_below;
@@ -168,10 +237,12 @@ static void add_stripe(painting *job) {
 
 void wbm_sweep_paint(const wbm_sweeping *work, wbm_half half) {
     const wbm_cut *ends = work->sweep->morph->ends;
-    if (!ends->stripes.count || work->left == work->right) return;
-    painting job = {work, half, .rows = wbm_arena_alloc(work->builder->arena, work->sweep->count, sizeof *job.rows)};
-    for (size_t i = 0; i < ends->stripes.count; i++) {
-        for (int end = 0; end < 2; end++) job.ends[end] = &ends[end].stripes.items[i];
+    for (size_t i = 0; i < ends->stripes.count && work->left < work->right; i++) {
+        painting job = {work,
+                        half,
+                        {&ends[0].stripes.items[i], &ends[1].stripes.items[i]},
+                        .stations = work->sweep->stations,
+                        .ground = work->ground};
         if (!job.ends[half.end]->absent && wbm_strips_hold(work->strips, job.ends[0]->strip)) add_stripe(&job);
     }
 }

@@ -40,7 +40,7 @@ static stand stand_at_station(const placing *job, const wbm_station *station, do
     const bool is_grounded = job->ends[0]->repeat->on_ground && job->ends[1]->repeat->on_ground;
     const bool is_between = station->blend.weight > 0 && station->blend.weight < 1;
     if (is_grounded && (aside != 0 || is_between)) at.h = wbm_morph_height(morph, station->blend.weight, at.u);
-    return (stand){wbm_frame_place(&station->frame, at), station->frame.forward, station->frame.up};
+    return (stand){wbm_frame_place(&station->frame, at), station->frame.forward, wbm_frame_normal(&station->frame)};
 }
 
 static stand stand_at(const placing *job, double s, double aside) {
@@ -51,7 +51,7 @@ static stand stand_at(const placing *job, double s, double aside) {
     }
     const wbm_station *before =
         &sweep->stations[wbm_last_at_or_below(sweep->stations, sweep->count - 1, sizeof *before, s)];
-    const double t = s < before[1].s ? (s - before->s) / (before[1].s - before->s) : 1;
+    const double t = wbm_station_share(before, s);
     const stand a = stand_at_station(job, before, aside), b = stand_at_station(job, before + 1, aside);
     return (stand){wbm_between(a.position, b.position, t), wbm_between(a.forward, b.forward, t),
                    wbm_between(a.up, b.up, t)};

@@ -20,6 +20,11 @@ static inline const wbm_vec3 *wbm_lattice_ring(const wbm_lattice *lattice, size_
     return lattice->vertices + station * lattice->width;
 }
 
+/* How far from a station (0) to the next (1) a place lies. */
+static inline double wbm_station_share(const wbm_station *before, double s) {
+    return s < before[1].s ? (s - before->s) / (before[1].s - before->s) : 1;
+}
+
 /* The stations from `first` to `last`, over which one end of the morph gives the materials, paint and repeats. */
 typedef struct wbm_half {
     int end;

@@ -5,6 +5,8 @@
 
 /* Metres: even an abrupt change takes this long, so that its ground never stands on edge. */
 #define SHORTEST_TRANSITION 0.125
+/* Metres: a transition takes up a shorter rest too. Half of it may go to a seam, and a step is still left. */
+#define SHORTEST_REST (2 * WBM_SHORTEST_STEP)
 
 /* A profile that the road has from `s` on. */
 typedef struct change {
@@ -81,15 +83,27 @@ static double end_of(const schedule *work, size_t i) {
                                        : work->length + (work->closed ? work->changes.items->s : 0);
 }
 
+/* Round a closed road, the first profile may only be the last one going on. */
+static void join_across_seam(schedule *work) {
+    change *changes = work->changes.items;
+    if (!work->closed || work->changes.count < 2 || changes->profile != changes[work->changes.count - 1].profile)
+        return;
+    memmove(changes, changes + 1, --work->changes.count * sizeof *changes);
+}
+
 /* Leaves out profiles with no room for a transition at each end, and changes that change nothing. */
 static void drop_idle_changes(schedule *work) {
+    join_across_seam(work);
     size_t kept = 0;
     change *changes = work->changes.items;
+    const double last_end = end_of(work, work->changes.count - 1);
     for (size_t i = 0; i < work->changes.count; i++) {
         const bool is_last = i + 1 == work->changes.count;
         const bool needs_room = !is_last || work->closed || changes[i].trails;
-        if (needs_room && end_of(work, i) - changes[i].s < 2 * SHORTEST_TRANSITION && (kept > 0 || !is_last)) {
-            if (!is_last && changes[i + 1].profile != changes[i].profile && changes[i].s < changes[i + 1].s) {
+        const double room = (is_last ? last_end : changes[i + 1].s) - changes[i].s;
+        if (needs_room && room < 2 * SHORTEST_TRANSITION && (kept > 0 || !is_last)) {
+            const bool is_missed = is_last || changes[i + 1].profile != changes[i].profile;
+            if (is_missed && room > 0 && (kept == 0 || changes[kept - 1].profile != changes[i].profile)) {
                 wbm_problems_add(
                     &work->course->problems, "no_room", wbm_path_at(&work->course->path, changes[i].s).position,
                     "the profile at s = %.2f lasts under %g m, and is left out", changes[i].s, 2 * SHORTEST_TRANSITION);
@@ -99,7 +113,10 @@ static void drop_idle_changes(schedule *work) {
         if (kept == 0 || changes[kept - 1].profile != changes[i].profile) changes[kept++] = changes[i];
     }
     work->changes.count = kept;
-    changes->s = 0;
+    join_across_seam(work);
+    if (!work->closed || changes->s < SHORTEST_REST) changes->s = 0;
+    change *last = &changes[work->changes.count - 1];
+    if (last->s > 0 && work->length - last->s < SHORTEST_REST) last->s = work->length;
 }
 
 static void make_morphs(const schedule *work) {
@@ -141,10 +158,12 @@ static void share_room(const schedule *work) {
         const double trailing = first->trails ? first->length : 0, leading = second->trails ? 0 : second->length;
         const double scale = trailing + leading > room ? room / (trailing + leading) : 1;
         const double least = wbm_min(SHORTEST_TRANSITION, room / 2);
-        const double used =
+        double used =
             trailing > 0 ? wbm_path_round(wbm_clamp(trailing * scale, least, leading > 0 ? room - least : room)) : 0;
+        double led = wbm_min(wbm_path_round(leading), room - used);
+        if (room - used - led < SHORTEST_REST) *(leading > 0 ? &led : &used) += room - used - led;
         if (trailing > 0) shorten(work, first, used);
-        if (leading > 0) shorten(work, second, wbm_min(wbm_path_round(leading), room - used));
+        if (leading > 0) shorten(work, second, led);
     }
 }
 
@@ -152,6 +171,16 @@ static void add_zone(const schedule *work, wbm_zone zone) {
     zone.from = wbm_max(zone.start, 0);
     zone.to = wbm_min(zone.end, work->length);
     if (zone.to > zone.from) WBM_APPEND(&work->course->arena, &work->course->zones, zone);
+}
+
+static void add_steady_zone(const schedule *work, const wbm_profile *profile, double start, double end) {
+    add_zone(work, (wbm_zone){.start = start, .end = end, .morph = &profile->steady, .profiles = {profile, profile}});
+}
+
+/* So that a seam cuts no sliver off a zone. */
+static double onto_seam(const schedule *work, double s) {
+    const double seam = s < work->length / 2 ? 0 : work->length;
+    return fabs(s - seam) < WBM_SHORTEST_STEP ? seam : s;
 }
 
 void wbm_course_lay_zones(wbm_course *course, wbm_arena *scratch) {
@@ -163,18 +192,18 @@ void wbm_course_lay_zones(wbm_course *course, wbm_arena *scratch) {
     share_room(&work);
     const wbm_profile *profile = work.changes.items->profile;
     double reached = 0;
-    for (size_t i = 0; i < work.changes.count + work.closed; i++) {
-        const change *here = &work.changes.items[i % work.changes.count];
-        if (!here->morph) continue;
-        const double start = (i < work.changes.count ? here->s : work.length) - (here->trails ? 0 : here->length);
-        add_zone(&work,
-                 (wbm_zone){.start = reached, .end = start, .morph = &profile->steady, .profiles = {profile, profile}});
-        reached = start + here->length;
-        profile = here->profile;
-        add_zone(&work,
-                 (wbm_zone){.start = start, .end = reached, .morph = here->morph, .profiles = {here->before, profile}});
+    for (int lap = -work.closed; lap <= work.closed; lap++) {
+        for (const change *here = work.changes.items; here < work.changes.items + work.changes.count; here++) {
+            if (!here->morph) continue;
+            const double asked = here->s + lap * work.length - (here->trails ? 0 : here->length);
+            const double start = onto_seam(&work, asked);
+            add_steady_zone(&work, profile, reached, start);
+            reached = onto_seam(&work, asked + here->length);
+            profile = here->profile;
+            add_zone(
+                &work,
+                (wbm_zone){.start = start, .end = reached, .morph = here->morph, .profiles = {here->before, profile}});
+        }
     }
-    add_zone(
-        &work,
-        (wbm_zone){.start = reached, .end = work.length, .morph = &profile->steady, .profiles = {profile, profile}});
+    add_steady_zone(&work, profile, reached, work.length);
 }

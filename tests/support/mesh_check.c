@@ -15,6 +15,8 @@
 #define CRACK_LENGTH 0.05
 #define OVERLAP_HEIGHT 0.5
 #define BURIED_DEPTH 0.01
+/* Metres: thinner paint may lie wholly in the corner of a kerb. */
+#define THIN_PAINT 0.02
 /* Square metres, seen from above: in a smaller triangle the vertex grid decides what lies over what. */
 #define SLIVER 5e-4
 
@@ -42,7 +44,14 @@ static wbm_vec3 point_in(const mesh_triangle *t, double second, double third) {
     return wbm_along(wbm_along(at[0], wbm_sub(at[1], at[0]), second), wbm_sub(at[2], at[0]), third);
 }
 
-static wbm_vec3 centre_of(const mesh_triangle *t) { return point_in(t, 1. / 3, 1. / 3); }
+/* A little off the true centre, which on the vertex grid often lies exactly under an edge. */
+static wbm_vec3 centre_of(const mesh_triangle *t) { return point_in(t, 0.3331853071, 0.3335926535); }
+
+static double height_of(const mesh_triangle *t) {
+    double longest = 0;
+    for (int i = 0; i < 3; i++) longest = wbm_max(longest, wbm_distance(t->corners[i], t->corners[(i + 1) % 3]));
+    return wbm_length(face_of(t)) / longest;
+}
 
 void mesh_soup_add_triangle(mesh_soup *soup, int kind, mesh_triangle triangle) {
     const wbm_vec3 face = face_of(&triangle);
@@ -248,7 +257,8 @@ static void check_layers(mesh_soup *soup) {
         const double size = face_of(t).y / 2;
         if (size < SLIVER) continue;
         const layers here = layers_at(&roads, centre_of(t), -OVERLAP_HEIGHT, OVERLAP_HEIGHT);
-        note(report, MESH_OVERLAP, here.up > here.down + 1, centre_of(t));
+        const layers all = here.up > 1 ? layers_at(&roads, centre_of(t), -INFINITY, INFINITY) : here;
+        note(report, MESH_OVERLAP, here.up > here.down + 1 && all.up > all.down + 1, centre_of(t));
         area += size;
         if (here.up > 1) covered += size;
         if (here.up > 1) report->places[MESH_OVERHANG] = centre_of(t);
@@ -263,7 +273,7 @@ static void check_layers(mesh_soup *soup) {
     report->faults[MESH_OVERHANG] = covered > 0.0005 * area;
     for (const mesh_triangle *t = paint->items; t && t < paint->items + paint->count; t++) {
         const wbm_vec3 face = face_of(t);
-        if (face.y < 2 * SLIVER || face.y < 0.8 * wbm_length(face)) continue;
+        if (height_of(t) < THIN_PAINT || face.y < 0.8 * wbm_length(face)) continue;
         const bool is_covered = layers_at(&roads, centre_of(t), -0.0005, 0.1).up;
         note(report, MESH_SUNKEN_PAINT, is_covered && !layers_at(&roads, centre_of(t), -0.1, -0.0005).up, centre_of(t));
     }

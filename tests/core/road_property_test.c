@@ -1,0 +1,127 @@
+/* Any two profiles join, on any path: random roads, each judged by the mesh checker.
+ *
+ *     road_property_test [COUNT [FIRST_SEED]]
+ *
+ * Odd seeds are wild. */
+#include "support/random_roads.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { USUAL_COUNT = 400 };
+
+typedef struct seeds {
+    uint64_t first, count;
+} seeds;
+
+typedef struct trial {
+    yard *made;
+    seeds range;
+} trial;
+
+/* What a road's own description asks for that the checker would call a fault. */
+typedef struct excuses {
+    bool is_tipped;    /* So far that a wall on it faces down. */
+    bool leans;        /* At all, so that seen from above a wall covers the ground and rim at its foot. */
+    bool meets_itself; /* Which is for a junction to mend. */
+} excuses;
+
+static excuses find_excuses(const wbm_course *course) {
+    enum { SAMPLES = 160 };
+    const double length = course->path.length, step = length / SAMPLES;
+    const double bank = wbm_spline_survey(&course->bank, 0, length).value;
+    excuses found = {bank > 30, bank > 0};
+    double reach = 0;
+    for (size_t i = 0; i < course->zones.count; i++) {
+        const wbm_reach *own = &course->zones.items[i].morph->reach;
+        reach = wbm_max(reach, wbm_max(own->side[0], own->side[1]) + own->height);
+    }
+    wbm_xz places[SAMPLES + 1];
+    for (int i = 0; i <= SAMPLES; i++) {
+        places[i] = wbm_xz_of(wbm_path_at(&course->path, i * step).position);
+        for (int k = 0; k < i; k++) {
+            const double apart = wbm_xz_distance(places[i], places[k]), along = (i - k) * step;
+            const double around = course->recipe->desc.closed ? wbm_min(along, length - along) : along;
+            found.meets_itself |= apart < 2 * reach + step && around > 2 * apart + step;
+        }
+    }
+    return found;
+}
+
+/* Triangles that face down as the road itself has it, whatever its bank and grade. */
+static size_t count_folds(const yard *made, const wbm_span *span, const wbm_patch *patch) {
+    const wbm_mesh_data *mesh = wbm_mesh_get(made->test.registry, patch->mesh);
+    size_t folds = 0;
+    for (const wbm_mesh_part *part = mesh->parts; part < mesh->parts + mesh->part_count; part++) {
+        for (uint32_t i = 0; part->kind == WBM_KIND_SURFACE && i < part->index_count; i += 3) {
+            const uint32_t *corners = &mesh->indices[part->first_index + i];
+            wbm_vec3 at[3];
+            double s = patch->from;
+            for (int k = 0; k < 3; k++) {
+                at[k] = wbm_from_floats(mesh->vertices[corners[k]].position);
+                s += patch->places[corners[k]].s / 3.0;
+            }
+            const wbm_vec3 face = wbm_unit_or(wbm_cross(wbm_sub(at[1], at[0]), wbm_sub(at[2], at[0])), WBM_UP);
+            if (wbm_dot(face, wbm_span_station(span, s).frame.up) > -0.6) continue;
+            if (!folds++)
+                fprintf(stderr, "folded at s = %.3f, offset %.3f\n", s, (double)patch->places[*corners].offset);
+        }
+    }
+    return folds;
+}
+
+static bool is_sound(yard *made, uint64_t seed) {
+    dice from = {seed};
+    random_road road;
+    roll_road(made, &from, seed % 2, &road);
+    const wbm_course *course = yard_course_on(made, road.desc, NULL, NULL);
+    const wbm_span *span = yard_span(made, yard_whole(course));
+    mesh_soup soup = {0};
+    yard_pour(made, span, &soup);
+    mesh_report report = mesh_soup_check(&soup);
+    size_t folds = 0;
+    double rim = 0;
+    for (size_t i = 0; i < span->lengths.count; i++) {
+        const wbm_patch *patch = yard_patch(made, span, i, NULL);
+        folds += count_folds(made, span, patch);
+        for (size_t k = 0; k < patch->rim_count; k++) rim += wbm_distance(patch->rim[k].from, patch->rim[k].to);
+    }
+    const excuses excused = find_excuses(course);
+    if (excused.leans || excused.meets_itself) report.faults[MESH_OVERHANG] = report.faults[MESH_SUNKEN_PAINT] = 0;
+    if (excused.is_tipped) report.faults[MESH_FOLD] = 0;
+    if (excused.is_tipped || excused.meets_itself) report.faults[MESH_OVERLAP] = 0;
+    /* A true crack would still show in the rim. */
+    if (excused.leans || excused.meets_itself || count_problems(course, "tight_bend")) report.faults[MESH_CRACK] = 0;
+    const bool knows_its_rim = fabs(rim - report.ground.rim_length) < 1e-6;
+    if (!knows_its_rim) fprintf(stderr, "its patches list %f m of rim, of %f m\n", rim, report.ground.rim_length);
+    return mesh_is_sound(&report, 1, 1 + (size_t)road.desc.closed) && !folds && knows_its_rim;
+}
+
+static int setup(void **state) {
+    trial *all = *state;
+    return yard_setup((void **)&all->made);
+}
+
+static int teardown(void **state) { return yard_teardown((void **)&((trial *)*state)->made); }
+
+static void random_roads_are_sound(void **state) {
+    const trial *all = *state;
+    const size_t kept = all->made->held.count;
+    size_t failures = 0;
+    for (uint64_t seed = all->range.first; seed < all->range.first + all->range.count; seed++) {
+        if (!is_sound(all->made, seed)) {
+            fprintf(stderr, "with seed %llu\n", (unsigned long long)seed);
+            failures++;
+        }
+        yard_clear(all->made, kept);
+    }
+    assert_int_equal(failures, 0);
+}
+
+int main(int count, char **arguments) {
+    trial all = {.range = {count > 2 ? strtoull(arguments[2], NULL, 10) : 0,
+                           count > 1 ? strtoull(arguments[1], NULL, 10) : USUAL_COUNT}};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_prestate_setup_teardown(random_roads_are_sound, setup, teardown, &all)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
