@@ -102,7 +102,6 @@ void wbm_lua_push_model(lua_State *L, wbm_model model);
 void wbm_lua_push_section(lua_State *L, wbm_section *section);
 void wbm_lua_push_profile(lua_State *L, wbm_profile *profile);
 void wbm_lua_push_light(lua_State *L, const wbm_light *light);
-void wbm_lua_push_section_lane(lua_State *L, const wbm_lane_desc *lane, wbm_direction direction);
 
 /* Refuses all but one table, or nothing, as the last argument, and leaves exactly `index` arguments. */
 void wbm_lua_check_one_table(lua_State *L, int index, const char *what);
@@ -130,5 +129,3 @@ void wbm_lua_push_road(lua_State *L, int world, wbm_road road);
 void wbm_lua_add_road(lua_State *L, int world, int table);
 /* The road at `index`, or null if it is none. If it is one, pushes its world. */
 wbm_road wbm_lua_test_road(lua_State *L, int index);
-/* Pushes what world:probe gives for a hit. */
-void wbm_lua_push_hit(lua_State *L, int world, const wbm_hit *hit);

@@ -18,7 +18,8 @@ wbm_vec3 wbm_lua_stand(wbm_world *world, wbm_position position) {
 /* The arguments `x, z`, or one position. */
 static wbm_position check_place(lua_State *L, const char *what) {
     wbm_position place = {0};
-    if (lua_istable(L, 2) || lua_isuserdata(L, 2)) {
+    const int type = lua_type(L, 2);
+    if (type == LUA_TTABLE || type == LUA_TUSERDATA) {
         wbm_lua_check(L, 2, what, "position", wbm_lua_read_position, &place);
     } else {
         place.x = wbm_lua_check_number(L, 2, what, "x");
@@ -37,41 +38,6 @@ static int height(lua_State *L) {
     return 1;
 }
 
-static void set_road_keys(lua_State *L, int world, const wbm_hit *hit) {
-    wbm_lua_push_road(L, world, hit->road);
-    lua_setfield(L, -2, "road");
-    wbm_lua_set_number(L, "s", hit->s);
-    wbm_lua_set_number(L, "offset", hit->offset);
-}
-
-void wbm_lua_push_hit(lua_State *L, int world, const wbm_hit *hit) {
-    world = lua_absindex(L, world);
-    lua_createtable(L, 0, hit->road.id ? 9 : 4);
-    wbm_lua_set_number(L, "height", hit->position.y);
-    wbm_lua_set_vec3(L, "normal", hit->normal);
-    wbm_lua_set_number(L, "grip", hit->grip);
-    wbm_lua_push_material(L, hit->material);
-    lua_setfield(L, -2, "material");
-    if (hit->road.id) set_road_keys(L, world, hit);
-    if (hit->section) {
-        wbm_lua_push_section(L, hit->section);
-        lua_setfield(L, -2, "section");
-    }
-    if (hit->lane) {
-        wbm_lua_push_section_lane(L, hit->lane, hit->lane_direction);
-        lua_setfield(L, -2, "lane");
-    }
-    if (hit->junction.id) {
-        wbm_lua_push_junction(L, world, hit->junction);
-        lua_setfield(L, -2, "junction");
-    }
-    if (hit->model.id) {
-        wbm_lua_push_model(L, hit->model);
-        lua_setfield(L, -2, "model");
-    }
-    if (hit->water_depth > 0) wbm_lua_set_number(L, "water_depth", hit->water_depth);
-}
-
 static int probe(lua_State *L) {
     const wbm_snapshot *snapshot = wbm_lua_snapshot(L, 1);
     wbm_position place = check_place(L, "world:probe");
@@ -80,7 +46,7 @@ static int probe(lua_State *L) {
     wbm_error error;
     wbm_lua_raise_if(L, "world:probe", wbm_snapshot_probe(snapshot, place, &hit, &error), &error);
     if (hit.found)
-        wbm_lua_push_hit(L, 1, &hit);
+        wbm_lua_push_hit(L, 1, &hit, 0);
     else
         lua_pushnil(L);
     return 1;
@@ -102,7 +68,7 @@ static int raycast(lua_State *L) {
         lua_pushnil(L);
         return 1;
     }
-    wbm_lua_push_hit(L, 1, &hit);
+    wbm_lua_push_hit(L, 1, &hit, 2);
     wbm_lua_set_vec3(L, "position", hit.position);
     wbm_lua_set_number(L, "distance", hit.distance);
     return 1;
@@ -119,7 +85,10 @@ int wbm_lua_push_nearest(lua_State *L, int world, wbm_road road, const char *wha
         return 1;
     }
     lua_createtable(L, 0, 4);
-    set_road_keys(L, world, &(wbm_hit){.road = nearest.road, .s = nearest.s, .offset = nearest.offset});
+    wbm_lua_push_road(L, world, nearest.road);
+    lua_setfield(L, -2, "road");
+    wbm_lua_set_number(L, "s", nearest.s);
+    wbm_lua_set_number(L, "offset", nearest.offset);
     wbm_lua_set_number(L, "distance", nearest.distance);
     return 1;
 }
@@ -130,4 +99,5 @@ void wbm_lua_open_queries(lua_State *L) {
     static const luaL_Reg methods[] = {
         {"height", height}, {"probe", probe}, {"raycast", raycast}, {"nearest", nearest}, {0}};
     wbm_lua_add_methods(L, &wbm_lua_world_type, methods);
+    wbm_lua_prepare_hits(L);
 }

@@ -192,12 +192,30 @@ void wbm_lua_push_section(lua_State *L, wbm_section *section) {
         lua_pushnil(L);
 }
 
-void wbm_lua_push_section_lane(lua_State *L, const wbm_lane_desc *lane, wbm_direction direction) {
+static void push_lane(lua_State *L, const wbm_lane_desc *lane, wbm_direction direction) {
+    static const wbm_lua_type lane_type = {"lane", lane_keys};
+    wbm_lua_new(L, &lane_type, 0, WBM_LUA_RECIPE);
     lua_createtable(L, 0, 4);
     wbm_lua_set_number(L, "from", lane->from);
     wbm_lua_set_number(L, "to", lane->to);
     wbm_lua_set_text(L, "kind", lane->kind ? lane->kind : "car");
     wbm_lua_set_text(L, "direction", directions[direction]);
+    lua_setiuservalue(L, -2, WBM_LUA_RECIPE);
+}
+
+void wbm_lua_push_section_lane(lua_State *L, int section, const wbm_lane_desc *lane, wbm_direction direction) {
+    if (lua_getiuservalue(L, section, WBM_LUA_LANES) == LUA_TNIL) {
+        lua_newtable(L);
+        lua_copy(L, -1, -2);
+        lua_setiuservalue(L, section, WBM_LUA_LANES);
+    }
+    const char *key = (const char *)lane + direction;
+    if (lua_rawgetp(L, -1, key) == LUA_TNIL) {
+        push_lane(L, lane, direction);
+        lua_copy(L, -1, -2);
+        lua_rawsetp(L, -3, key);
+    }
+    lua_replace(L, -2);
 }
 
 static int mirror(lua_State *L) {

@@ -23,7 +23,7 @@ static void drop_count(lua_State *L, wbm_lua_value *value) {
 }
 
 wbm_lua_value *wbm_lua_new_value(lua_State *L, const wbm_lua_value_kind *kind) {
-    wbm_lua_value *value = wbm_lua_new(L, &kind->type, sizeof *value, WBM_LUA_PARTNER);
+    wbm_lua_value *value = wbm_lua_new(L, &kind->type, sizeof *value, WBM_LUA_LANES);
     value->kind = kind;
     return value;
 }
@@ -35,6 +35,8 @@ void wbm_lua_set_object(lua_State *L, int index, wbm_lua_object object) {
     drop_count(L, value);
     value->object = object;
     value->counted = true;
+    lua_pushnil(L);
+    lua_setiuservalue(L, index, WBM_LUA_LANES);
     if (value->mirrored) return; /* A mirror is found through its partner. */
     push_known(L, value->kind);
     lua_pushnil(L);
@@ -135,6 +137,7 @@ void wbm_lua_release_resource(wbm_registry *registry, wbm_lua_object object) {
 int wbm_lua_close_resource(lua_State *L, const wbm_lua_value_kind *kind) {
     wbm_lua_value *value = wbm_lua_test(L, 1, &kind->type);
     if (!value) value = wbm_lua_self(L, &kind->type);
+    value->was_closed = true;
     if (wbm_lua_release(L, 1)) drop_count(L, value);
     return 0;
 }
@@ -169,7 +172,8 @@ void wbm_lua_push_resource(lua_State *L, const wbm_lua_value_kind *kind, uint64_
     if (!id) {
         lua_pushnil(L);
     } else if (wbm_lua_find_value(L, kind, (wbm_lua_object){id})) {
-        if (wbm_lua_is_released(L, -1)) use_stand_in(L, kind, id);
+        const wbm_lua_value *found = lua_touserdata(L, -1);
+        if (found->was_closed && wbm_lua_is_released(L, -1)) use_stand_in(L, kind, id);
     } else {
         push_handle(L, kind, id);
         lua_newtable(L);

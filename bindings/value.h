@@ -22,11 +22,13 @@ typedef struct wbm_lua_value {
     const wbm_lua_value_kind *kind;
     wbm_lua_object object; /* Stays after a release, for comparing. */
     bool counted;
-    bool mirrored; /* A section that is the mirror image of its recipe. */
+    bool was_closed; /* Saves asking whether the others are released. */
+    bool mirrored;   /* A section that is the mirror image of its recipe. */
 } wbm_lua_value;
 
-/* User values. A section and its mirror are each other's partner; the partner of a name's mirror is that name. */
-enum { WBM_LUA_RECIPE = 1, WBM_LUA_PARTNER };
+/* User values. A section and its mirror are each other's partner; the partner of a name's mirror is that name. A
+ * section's lanes are those that probes have met. */
+enum { WBM_LUA_RECIPE = 1, WBM_LUA_PARTNER, WBM_LUA_LANES };
 
 /* Gives the type its finalizer, equality and text, and puts `constructor` in the table on top under the type's name. */
 void wbm_lua_open_value(lua_State *L, const wbm_lua_value_kind *kind, lua_CFunction constructor);
@@ -59,5 +61,7 @@ void wbm_lua_push_resource(lua_State *L, const wbm_lua_value_kind *kind, uint64_
 const wbm_model *wbm_lua_read_models(wbm_lua_reader *reader, size_t *count);
 /* Fills a `const wbm_light_desc *`. */
 wbm_lua_read_fn wbm_lua_read_light_pointer;
+/* Pushes the value for a lane of the section at `section`. */
+void wbm_lua_push_section_lane(lua_State *L, int section, const wbm_lane_desc *lane, wbm_direction direction);
 /* Fills a wbm_uh. */
 wbm_lua_read_fn wbm_lua_read_uh;

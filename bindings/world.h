@@ -69,6 +69,9 @@ extern const wbm_lua_member_kind wbm_lua_road_kind;
 
 /* The body of world:nearest and of road:nearest, whose argument 2 is the position. */
 int wbm_lua_push_nearest(lua_State *L, int world, wbm_road road, const char *what);
+/* Pushes what world:probe gives for a hit, with room for more keys. Opening the queries prepares for it. */
+void wbm_lua_push_hit(lua_State *L, int world, const wbm_hit *hit, int more_keys);
+void wbm_lua_prepare_hits(lua_State *L);
 /* Pushes a junction's table, or nil. */
 void wbm_lua_push_junction(lua_State *L, int world, wbm_junction junction);
 /* Gives a position that has no height that of the ground there. It never raises. */

@@ -14,7 +14,7 @@ return {
   ["wayberm.Marking"] = { takes = entry_of "markings" },
   ["wayberm.Repeat"] = { takes = entry_of "repeats" },
   ["wayberm.Jitter"] = { takes = function(keys) wb.section { repeats = { { every = 1, jitter = keys } } } end },
-  ["wayberm.SectionLane"] = { takes = entry_of "lanes", gives = { world:probe(50, 1).lane } },
+  ["wayberm.SectionLane"] = { takes = entry_of "lanes", is = world:probe(50, 1).lane },
   ["wayberm.SectionKeys"] = { takes = wb.section },
   ["wayberm.Section"] = { is = parts.lane },
   ["wayberm.ProfileKeys"] = { takes = wb.profile },

@@ -1,0 +1,63 @@
+-- Files that the bindings write and read back.
+-- trusted
+local check = require "check"
+local parts = require "parts"
+local wb = require "wayberm"
+
+local test, equal, near, fails = check.test, check.equal, check.near, check.fails
+
+-- Gives a file name with that ending, in a value that deletes the file when it is closed.
+local function scratch(ending)
+  local stem = os.tmpname()
+  local function delete()
+    os.remove(stem)
+    os.remove(stem .. ending)
+  end
+  return setmetatable({ name = stem .. ending }, { __close = delete })
+end
+
+local function slope()
+  local world = wb.world { area = { 0, 0, 16, 8 } }
+  world:terrain { height = wb.field.x / 2 }
+  return world
+end
+
+test("an exported heightmap reads back by the keys that the export gives", function()
+  local file <close> = scratch ".png"
+  local keys = slope():export(file.name)
+  keys.file = file.name
+  local map = wb.field.heightmap(keys)
+  near(map:at(6, 3), 3, 1e-3)
+  near(map:with { range = { 0, 80 } }:at(16, 3), 80, 1e-3)
+  equal(slope():export(file.name, { area = { 0, 0, 8, 8 }, lod = 1 }).samples, { 5, 5 })
+end)
+
+test("an exported road loads as a model", function()
+  local file <close> = scratch ".glb"
+  local world = wb.world {}
+  parts.road(world)
+  world:export(file.name)
+  local model = wb.model { file = file.name, parts = { { sphere = 2 } }, solid = true }
+  near(model.bounds.high, { 100, 4, 3 }, 1e-3)
+  assert(model.file == file.name and not model:with { solid = false }.solid)
+end)
+
+test("an export refuses what it cannot write", function()
+  fails(function() slope():export("world.obj") end, ".glb", "world.obj")
+  fails(function() slope():export() end, "world:export: file")
+  fails(function() slope():export("no/such/folder.glb") end, "folder.glb")
+end)
+
+test("materials share a file's texture for as long as one lives", function()
+  local file <close> = scratch ".png"
+  slope():export(file.name)
+  local before = parts.settle().textures
+  local first = wb.material { texture = file.name }
+  local second = first:with { normal_map = file.name, tile = 3 }
+  equal(wb.resources().textures, before + 1)
+  first:release()
+  second:release()
+  equal(wb.resources().textures, before)
+  fails(function() wb.material { texture = file.name, normal_map = "absent.png" } end, "normal_map")
+  equal(wb.resources().textures, before)
+end)
