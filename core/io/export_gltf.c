@@ -25,7 +25,8 @@ static uint64_t content_of(const wbm_registry *registry, const wbm_piece *piece)
     const wbm_mesh_data *mesh = wbm_mesh_get(registry, piece->mesh);
     uint64_t hash = mesh ? wbm_mesh_hash(mesh) : 0;
     for (size_t i = 0; i < piece->material_count; i++) {
-        hash = wbm_hash_u64(hash, wbm_material_get(registry, piece->materials[i])->hash);
+        const wbm_material_data *material = wbm_material_get(registry, piece->materials[i]);
+        if (material) hash = wbm_hash_u64(hash, material->hash);
     }
     for (size_t i = 0; i < piece->instance_count; i++)
         hash = wbm_hash_vec3(hash, piece->instances[i].transform.position);

@@ -98,6 +98,14 @@ wbm_rgb wbm_gltf_texture_mean(wbm_gltf *gltf, wbm_texture texture);
 /* How a material looks from afar. */
 wbm_rgb wbm_gltf_material_color(wbm_gltf *gltf, wbm_material material);
 
+/* gltf_cards.c */
+
+enum { WBM_GLTF_CARD_SIDE = 128 };
+
+bool wbm_gltf_has_card(wbm_pattern pattern);
+/* A square of RGBA, for the material's colour to tint. */
+void wbm_gltf_draw_card(wbm_pattern pattern, uint8_t *pixels);
+
 /* gltf_meshes.c */
 
 typedef struct wbm_gltf_primitive {

@@ -68,10 +68,11 @@ static void set_texture(wbm_gltf *gltf, json_t *object, const char *key, const w
     if (shared) wbm_gltf_set(gltf, object, key, json_pack("{sI}", "index", shared->index));
 }
 
-static json_t *describe(wbm_gltf *gltf, const wbm_material_data *material, wbm_gltf_finish finish) {
-    const wbm_texture_data *texture = wbm_texture_get(gltf->registry, material->texture);
+static json_t *describe(wbm_gltf *gltf, const wbm_material_data *material, const wbm_texture_data *texture,
+                        wbm_gltf_finish finish) {
     const wbm_rgb base = finish.blended ? (wbm_rgb){1, 1, 1} : wbm_gltf_linear(material->color);
-    const wbm_rgb glow = wbm_gltf_linear(material->emissive);
+    /* Windows glow only after dusk. */
+    const wbm_rgb glow = wbm_gltf_linear(material->pattern == WBM_PATTERN_WINDOW ? (wbm_color){0} : material->emissive);
     json_t *surface = json_pack("{s[ffff] sf sf}", "baseColorFactor", base.r, base.g, base.b, material->opacity,
                                 "metallicFactor", material->metallic, "roughnessFactor", material->roughness);
     set_texture(gltf, surface, "baseColorTexture", texture);
@@ -95,12 +96,28 @@ static json_t *describe(wbm_gltf *gltf, const wbm_material_data *material, wbm_g
     return item;
 }
 
+static json_t *describe_with_texture(wbm_gltf *gltf, const wbm_material_data *material, wbm_gltf_finish finish) {
+    if (material->texture.id || !wbm_gltf_has_card(material->pattern)) {
+        return describe(gltf, material, wbm_texture_get(gltf->registry, material->texture), finish);
+    }
+    uint8_t *pixels = wbm_alloc(gltf->allocator, (size_t)WBM_GLTF_CARD_SIDE * WBM_GLTF_CARD_SIDE, 4);
+    if (!pixels) return NULL;
+    wbm_gltf_draw_card(material->pattern, pixels);
+    const bool cut_out = material->pattern != WBM_PATTERN_WINDOW;
+    const wbm_texture_data card = {"pattern", WBM_GLTF_CARD_SIDE, WBM_GLTF_CARD_SIDE, pixels,
+                                   cut_out,   material->pattern};
+    json_t *item = describe(gltf, material, &card, finish);
+    wbm_free(gltf->allocator, pixels);
+    return item;
+}
+
 json_int_t wbm_gltf_material(wbm_gltf *gltf, wbm_gltf_finish finish) {
     const wbm_material_data *material = wbm_material_get(gltf->registry, finish.material);
     const uint64_t key =
         wbm_hash_text(wbm_hash_u64(material->hash, finish.two_sided + 2u * finish.blended), material->name);
     wbm_gltf_shared *shared = wbm_gltf_share(gltf, WBM_GLTF_MATERIALS, key);
     if (!shared) return 0;
-    if (shared->index < 0) shared->index = wbm_gltf_add(gltf, WBM_GLTF_MATERIALS, describe(gltf, material, finish));
+    if (shared->index < 0)
+        shared->index = wbm_gltf_add(gltf, WBM_GLTF_MATERIALS, describe_with_texture(gltf, material, finish));
     return shared->index;
 }

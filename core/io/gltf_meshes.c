@@ -125,7 +125,8 @@ void wbm_gltf_add_primitive(wbm_gltf *gltf, const wbm_gltf_primitive *primitive,
     set_accessor(gltf, attributes, "NORMAL", normals_of(gltf, primitive->vertices));
     if (material->normal_map.id) set_accessor(gltf, attributes, "TANGENT", tangents_of(gltf, primitive));
     /* Roads and models keep theirs for whoever textures them later. The ground's are easily made again. */
-    if (material->texture.id || material->normal_map.id || !primitive->ground_origin) {
+    const bool mapped = material->texture.id || material->normal_map.id || wbm_gltf_has_card(material->pattern);
+    if (mapped || !primitive->ground_origin) {
         set_accessor(gltf, attributes, "TEXCOORD_0", uvs_of(gltf, primitive, material->tile));
     }
     if (primitive->finish.blended) {

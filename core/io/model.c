@@ -18,7 +18,6 @@
 typedef struct gathering {
     wbm_model_import import;
     const wbm_model_desc *extra;
-    WBM_ARRAY(wbm_part_desc) parts;
     size_t vertex_count;
 } gathering;
 
@@ -37,9 +36,9 @@ static wbm_vec3 *place_normals(wbm_arena *arena, const struct aiMesh *mesh, cons
     return normals;
 }
 
-static void add_faces(gathering *work, wbm_part_desc part, const struct aiMesh *mesh, const wbm_transform *pose,
-                      bool reversed) {
-    wbm_arena *arena = &work->import.arena;
+static wbm_status add_faces(wbm_model_import *import, wbm_part_desc part, const struct aiMesh *mesh,
+                            const wbm_transform *pose, bool reversed, wbm_error *error) {
+    wbm_arena *arena = &import->arena;
     uint32_t *triangles = WBM_ARENA_NEW(arena, uint32_t, 3 * (size_t)mesh->mNumFaces);
     for (unsigned i = 0; i < mesh->mNumFaces; i++) {
         const struct aiFace *face = &mesh->mFaces[i];
@@ -49,7 +48,10 @@ static void add_faces(gathering *work, wbm_part_desc part, const struct aiMesh *
     }
     part.triangles = triangles;
     part.normals = place_normals(arena, mesh, pose, reversed ? -1 : 1);
-    if (part.triangle_count) WBM_APPEND(arena, &work->parts, part);
+    if (!part.triangle_count) return WBM_OK;
+    if (mesh->mColors[0]) return wbm_model_add_painted(import, &part, mesh->mColors[0], error);
+    WBM_APPEND(arena, &import->parts, part);
+    return WBM_OK;
 }
 
 static wbm_status add_mesh(gathering *work, const struct aiMesh *mesh, const wbm_transform *pose, wbm_error *error) {
@@ -66,6 +68,9 @@ static wbm_status add_mesh(gathering *work, const struct aiMesh *mesh, const wbm
     float *uvs = mesh->mTextureCoords[0] ? WBM_ARENA_NEW(&import->arena, float, 2 * (size_t)mesh->mNumVertices) : NULL;
     for (size_t i = 0; i < mesh->mNumVertices; i++) {
         vertices[i] = wbm_transform_point(pose, vector_of(mesh->mVertices[i]));
+        if (!isfinite(wbm_length(vertices[i]))) {
+            return wbm_fail(error, WBM_ERROR_FORMAT, "", "\"%s\" is broken: a vertex lies nowhere", import->path);
+        }
         if (!uvs) continue;
         uvs[2 * i] = mesh->mTextureCoords[0][i].x;
         uvs[2 * i + 1] = mesh->mTextureCoords[0][i].y;
@@ -76,9 +81,8 @@ static wbm_status add_mesh(gathering *work, const struct aiMesh *mesh, const wbm
                                 .uvs = uvs,
                                 .vertex_count = mesh->mNumVertices};
     const bool reflected = wbm_dot(wbm_cross(pose->x, pose->y), pose->z) < 0;
-    add_faces(work, part, mesh, pose, reflected);
-    if (material->needs_back_faces) add_faces(work, part, mesh, pose, !reflected);
-    return WBM_OK;
+    WBM_TRY(add_faces(import, part, mesh, pose, reflected, error));
+    return material->needs_back_faces ? add_faces(import, part, mesh, pose, !reflected, error) : WBM_OK;
 }
 
 static wbm_status add_node(gathering *work, const struct aiNode *node, const wbm_transform *parent, int depth,
@@ -117,10 +121,10 @@ static wbm_status gather(void *user, wbm_error *error) {
     wbm_model_import *import = &work->import;
     import->materials = WBM_ARENA_NEW(&import->arena, wbm_model_material, import->scene->mNumMaterials);
     for (size_t i = 0; i < work->extra->part_count; i++)
-        WBM_APPEND(&import->arena, &work->parts, work->extra->parts[i]);
+        WBM_APPEND(&import->arena, &import->parts, work->extra->parts[i]);
     const wbm_transform pose = upright_pose(import->scene);
     if (import->scene->mRootNode) WBM_TRY(add_node(work, import->scene->mRootNode, &pose, 0, error));
-    if (work->parts.count > work->extra->part_count) return WBM_OK;
+    if (import->parts.count > work->extra->part_count) return WBM_OK;
     return wbm_fail(error, WBM_ERROR_FORMAT, "", "\"%s\" has no triangles", import->path);
 }
 
@@ -128,8 +132,8 @@ static wbm_status create_model(const gathering *work, wbm_model *model, wbm_erro
     const char *path = work->import.path, *slash = strrchr(path, '/');
     wbm_model_desc desc = *work->extra;
     if (!desc.name) desc.name = slash ? slash + 1 : path;
-    desc.parts = work->parts.items;
-    desc.part_count = work->parts.count;
+    desc.parts = work->import.parts.items;
+    desc.part_count = work->import.parts.count;
     wbm_error cause = {0};
     const wbm_status status = wbm_model_create(wbm_context_registry(work->import.context), &desc, model, &cause);
     return status == WBM_OK ? WBM_OK : wbm_fail(error, status, cause.path, "\"%s\": %s", path, cause.message);
@@ -143,6 +147,7 @@ static void finish(wbm_model_import *import) {
     for (unsigned i = 0; import->materials && i < import->scene->mNumMaterials; i++) {
         wbm_resource_release(registry, import->materials[i].material.id);
     }
+    for (size_t i = 0; i < import->tinted.count; i++) wbm_resource_release(registry, import->tinted.items[i].id);
     wbm_arena_free(&import->arena);
     aiReleaseImport(import->scene);
 }

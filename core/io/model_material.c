@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/maths.h"
+#include "base/output.h"
 
 #include <assimp/GltfMaterial.h>
 #include <assimp/material.h>
@@ -14,10 +15,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define MAX_IMAGE_PATH 4096
-
-/* A reference as a relative path: exporters write backslashes, and glTF writes a space as %20. */
-static void tidy_reference(const wbm_model_import *import, char *text) {
+void wbm_model_tidy_reference(const wbm_model_import *import, char *text) {
     char *out = text;
     for (const char *in = text; *in; in++) {
         if (import->format == WBM_MODEL_GLTF && in[0] == '%' && isxdigit((unsigned char)in[1]) &&
@@ -44,7 +42,7 @@ static const struct aiTexture *find_embedded(const wbm_model_import *import, con
     }
     for (unsigned i = 0; i < scene->mNumTextures; i++) {
         struct aiString name = scene->mTextures[i]->mFilename;
-        tidy_reference(import, name.data);
+        wbm_model_tidy_reference(import, name.data);
         if (strcmp(file_name_of(name.data), file_name_of(reference)) == 0) return scene->mTextures[i];
     }
     return NULL;
@@ -52,7 +50,7 @@ static const struct aiTexture *find_embedded(const wbm_model_import *import, con
 
 static wbm_status read_beside(const wbm_model_import *import, const char *relative, wbm_image *image,
                               wbm_error *error) {
-    char path[MAX_IMAGE_PATH];
+    char path[WBM_MAX_PATH];
     snprintf(path, sizeof path, "%.*s%s", (int)(file_name_of(import->path) - import->path), import->path, relative);
     return wbm_image_read(import->context, path, image, error);
 }
@@ -77,7 +75,7 @@ static wbm_status read_image(const wbm_model_import *import, const char *referen
 static bool find_reference(const wbm_model_import *import, const struct aiMaterial *source, enum aiTextureType type,
                            struct aiString *reference) {
     if (aiGetMaterialString(source, _AI_MATKEY_TEXTURE_BASE, type, 0, reference) != aiReturn_SUCCESS) return false;
-    tidy_reference(import, reference->data);
+    wbm_model_tidy_reference(import, reference->data);
     return reference->data[0] != '\0';
 }
 
@@ -129,7 +127,7 @@ static double number_or(const struct aiMaterial *source, const char *key, unsign
 }
 
 /* glTF's colours are linear; those of the other formats are what a colour picker showed. */
-static float channel(const wbm_model_import *import, float given) {
+float wbm_model_channel(const wbm_model_import *import, float given) {
     const double value = share(given);
     if (import->format != WBM_MODEL_GLTF) return (float)value;
     return (float)share(value <= 0.0031308 ? value * 12.92 : 1.055 * pow(value, 1 / 2.4) - 0.055);
@@ -139,7 +137,8 @@ static wbm_optional_color color_of(const wbm_model_import *import, const struct 
                                    unsigned type, unsigned index) {
     struct aiColor4D color;
     if (aiGetMaterialColor(source, key, type, index, &color) != aiReturn_SUCCESS) return (wbm_optional_color){0};
-    return (wbm_optional_color)WBM_SOME({channel(import, color.r), channel(import, color.g), channel(import, color.b)});
+    return (wbm_optional_color)WBM_SOME(
+        {wbm_model_channel(import, color.r), wbm_model_channel(import, color.g), wbm_model_channel(import, color.b)});
 }
 
 static wbm_status read_finish(const wbm_model_import *import, const struct aiMaterial *source, wbm_material_desc *desc,

@@ -4,6 +4,7 @@
 #ifdef WBM_HAVE_ASSIMP
 
 #include "base/error.h"
+#include "base/output.h"
 
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
@@ -44,9 +45,21 @@ static enum aiReturn seek(struct aiFile *handle, size_t offset, enum aiOrigin or
     return aiReturn_SUCCESS;
 }
 
-static struct aiFile *open_path(struct aiFileIO *io, const char *path, const char *mode) {
+/* assimp puts the model's folder before a reference, and leaves the reference as the file spells it. */
+static void find_path(const wbm_model_import *import, const char *asked, char path[WBM_MAX_PATH]) {
+    const char *slash = strrchr(import->path, '/');
+    const size_t folder = slash ? (size_t)(slash - import->path) : 0;
+    snprintf(path, WBM_MAX_PATH, "%s", asked);
+    if (strcmp(path, import->path) != 0 && strncmp(path, import->path, folder) == 0) {
+        wbm_model_tidy_reference(import, path + folder);
+    }
+}
+
+static struct aiFile *open_path(struct aiFileIO *io, const char *asked, const char *mode) {
     (void)mode;
     file_system *system = (file_system *)io;
+    char path[WBM_MAX_PATH];
+    find_path(system->import, asked, path);
     wbm_context *context = system->import->context;
     wbm_error error = {0};
     open_file *open = WBM_NEW(wbm_context_allocator(context), open_file);
@@ -76,7 +89,13 @@ static void close_file(struct aiFileIO *io, struct aiFile *handle) {
 wbm_status wbm_model_parse(wbm_model_import *import, wbm_error *error) {
     wbm_stream stream;
     WBM_TRY(wbm_context_open_file(import->context, import->path, &stream, error));
+    unsigned char mark[2] = {0};
+    const wbm_status read = stream.read(stream.handle, mark, &(size_t){sizeof mark}, error);
     stream.close(stream.handle);
+    WBM_TRY(read);
+    if (mark[0] >= 0xfe && mark[1] >= 0xfe) {
+        return wbm_fail(error, WBM_ERROR_FORMAT, "", "\"%s\" is saved as UTF-16; save it as UTF-8", import->path);
+    }
 
     const unsigned steps = aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_JoinIdenticalVertices |
                            aiProcess_FlipUVs | aiProcess_GlobalScale;

@@ -95,7 +95,7 @@ int samples_list(void) {
 }
 
 /* Among the samples and the scenes that lie beside the missing one. */
-static char *find_by_name(const char *name, int reason) {
+static char *find_by_name(const char *name, int reason, char **why) {
     const char *slash = strrchr(name, '/'), *file = slash ? slash + 1 : name;
     char *folder = slash ? text_of("%.*s", (int)(file - name), name) : text_of(".");
     char *stem = text_of("%.*s", (int)strlen(file) - (ends_with(file, ".lua") ? 4 : 0), file);
@@ -109,10 +109,10 @@ static char *find_by_name(const char *name, int reason) {
         }
     }
     if (!found && guess.best) {
-        complain("cannot open \"%s\": %s; did you mean \"%s%s%s\"?", name, strerror(reason), slash ? folder : "",
-                 guess.best, file + strlen(stem));
+        *why = text_of("cannot open \"%s\": %s; did you mean \"%s%s%s\"?", name, strerror(reason), slash ? folder : "",
+                       guess.best, file + strlen(stem));
     } else if (!found) {
-        complain("cannot open \"%s\": %s", name, strerror(reason));
+        *why = text_of("cannot open \"%s\": %s", name, strerror(reason));
     }
     for (size_t i = 0; i < COUNT_OF(lists); i++) free_scenes(&lists[i]);
     free(folder);
@@ -120,12 +120,12 @@ static char *find_by_name(const char *name, int reason) {
     return found;
 }
 
-char *samples_resolve(const char *name) {
+char *samples_resolve(const char *name, char **why) {
     struct stat facts;
     if (stat(name, &facts) == 0) return text_of("%s", name);
     const int reason = errno;
     char *with_ending = text_of("%s.lua", name);
     if (is_file(with_ending)) return with_ending;
     free(with_ending);
-    return find_by_name(name, reason);
+    return find_by_name(name, reason, why);
 }

@@ -4,6 +4,6 @@
 /* Prints each with the comment that it opens with, and gives an exit status. */
 int samples_list(void);
 
-/* The path of the scene that a name stands for: itself if it is there, else with .lua added, else a sample. The
- * caller frees it. Complains and gives NULL if there is none. */
-char *samples_resolve(const char *name);
+/* The path of the scene that a name stands for: itself if it is there, else with .lua added, else a sample. If
+ * there is none, it gives NULL and sets `why`. The caller frees either. */
+char *samples_resolve(const char *name, char **why);

@@ -1,5 +1,6 @@
 #include "stage.h"
 
+#include "report.h"
 #include "samples.h"
 #include "showroom.h"
 
@@ -38,8 +39,13 @@ static void find_scene(studio *where, const char *path) {
 
 int studio_open(studio *where, const options *given) {
     *where = (studio){.given = given};
-    char *path = samples_resolve(given->operand);
-    if (!path) return EXIT_FAULT;
+    char *why = NULL, *path = samples_resolve(given->operand, &why);
+    if (!path) {
+        complain("%s", why);
+        if (given->json) report_failure_as_json(stdout, given->operand, why);
+        free(why);
+        return EXIT_FAULT;
+    }
     find_scene(where, path);
     free(path);
     for (size_t i = 0; i < given->mods.count; i++) APPEND(&where->mods, given->mods.items[i]);

@@ -1,0 +1,27 @@
+include(GNUInstallDirs)
+include("${PROJECT_SOURCE_DIR}/cmake/embed.cmake")
+
+# All but main.c, so that tests and benchmarks can call it.
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+add_library(wayberm_player STATIC ${sources})
+wayberm_configure(wayberm_player)
+target_include_directories(wayberm_player PUBLIC .)
+target_link_libraries(wayberm_player PUBLIC wayberm::lua wayberm::render wayberm::io)
+wayberm_use(wayberm_player PRIVATE glfw3 jansson)
+
+add_executable(wayberm main.c)
+wayberm_configure(wayberm)
+target_link_libraries(wayberm PRIVATE wayberm_player)
+set_target_properties(wayberm PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
+# The samples are found from the executable's folder: through a link in the build, or where they are installed.
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/samples" "${PROJECT_BINARY_DIR}/sample-scenes" SYMBOLIC RESULT linked)
+file(RELATIVE_PATH installed "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}/wayberm/samples")
+target_compile_definitions(wayberm_player PUBLIC "BUILT_SAMPLES=\"sample-scenes\"" "INSTALLED_SAMPLES=\"${installed}\"")
+
+# What `wayberm new` writes.
+file(GLOB_RECURSE starters CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/starters" starters/*)
+file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/scripts" "${PROJECT_SOURCE_DIR}/scripts/*.lua")
+wayberm_embed(wayberm_player starter_files "${CMAKE_CURRENT_SOURCE_DIR}/starters" ${starters})
+wayberm_embed(wayberm_player editor_files "${PROJECT_SOURCE_DIR}/scripts" ${scripts})

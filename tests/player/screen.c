@@ -1,0 +1,80 @@
+#include "screen.h"
+
+#include "process.h"
+
+#include <X11/Xlib.h>
+#include <X11/Xutil.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static Display *display;
+static Window shown;
+
+static Window find_window(void) {
+    Window root, parent, *children = NULL, found = None;
+    unsigned count = 0;
+    XQueryTree(display, DefaultRootWindow(display), &root, &parent, &children, &count);
+    for (unsigned i = 0; i < count; i++) {
+        XWindowAttributes facts;
+        if (XGetWindowAttributes(display, children[i], &facts) && facts.map_state == IsViewable) found = children[i];
+    }
+    if (children) XFree(children);
+    return found;
+}
+
+/* A window may go between two calls, and the calls' results say so. */
+static int ignore_error(Display *from, XErrorEvent *error) {
+    (void)from, (void)error;
+    return 0;
+}
+
+void screen_attach(void) {
+    if (!display) display = XOpenDisplay(NULL);
+    assert_non_null(display);
+    XSetErrorHandler(ignore_error);
+    for (const double began = wbm_clock_now(); !(shown = find_window());) keep_waiting(began, "a window");
+    XSetInputFocus(display, shown, RevertToNone, CurrentTime);
+    XSync(display, False);
+}
+
+void screen_detach(void) {
+    if (display) XCloseDisplay(display);
+    display = NULL;
+}
+
+picture screen_grab(void) {
+    XWindowAttributes facts;
+    if (!XGetWindowAttributes(display, shown, &facts)) fail_msg("the window has gone");
+    XImage *image = XGetImage(display, shown, 0, 0, (unsigned)facts.width, (unsigned)facts.height, AllPlanes, ZPixmap);
+    assert_non_null(image);
+    const picture seen = {facts.width, facts.height, malloc(3 * (size_t)facts.width * (size_t)facts.height)};
+    for (int i = 0; i < seen.width * seen.height; i++) {
+        const unsigned long pixel = XGetPixel(image, i % seen.width, i / seen.width);
+        for (int k = 0; k < 3; k++) seen.pixels[3 * i + k] = (uint8_t)(pixel >> (16 - 8 * k));
+    }
+    XDestroyImage(image);
+    return seen;
+}
+
+void screen_wait_for(channel most, double top, double bottom, double low, double high) {
+    for (const double began = wbm_clock_now();;) {
+        const picture seen = screen_grab();
+        const double share = picture_share(seen, most, 0, top, 1, bottom);
+        free(seen.pixels);
+        if (share >= low && share <= high) return;
+        char wanted[128];
+        snprintf(wanted, sizeof wanted, "a share of channel %d from %g to %g, and it is %g", most, low, high, share);
+        for (int i = 0; i < 10; i++) keep_waiting(began, wanted);
+    }
+}
+
+void screen_resize(int width, int height) {
+    XResizeWindow(display, shown, (unsigned)width, (unsigned)height);
+    XSync(display, False);
+}
+
+void screen_do(const char *words) {
+    char line[256];
+    snprintf(line, sizeof line, "xdotool %s", words);
+    assert_int_equal(system(line), 0);
+}

@@ -1,0 +1,81 @@
+/* The commands that draw with no display. */
+#include "picture.h"
+#include "process.h"
+
+#include <stdlib.h>
+
+#define SMALL " --size 96x54 --quality light -o a.png"
+
+static double share_of_shot(const char *line, channel most) {
+    assert_says(assert_run(line, 0, "")->out, "wrote a.png (96x54)");
+    const picture seen = picture_load("a.png");
+    assert_int_equal(seen.width, 96);
+    assert_int_equal(seen.height, 54);
+    const double share = picture_share(seen, most, 0, 0, 1, 1);
+    free(seen.pixels);
+    return share;
+}
+
+static void options_come_before_the_script_and_that_before_the_default(void **state) {
+    (void)state;
+    scratch_write("a.lua", ROAD("#c00000") "world.camera.position = { 10, 4, 0 } world.camera.target = { 10, 0, 0 }");
+    assert_true(share_of_shot("wayberm shot a.lua" SMALL, RED) > 0.99);
+    /* From 30 m up, a field of view of 90 degrees takes in 107 m by 60 m. */
+    assert_near(share_of_shot("wayberm shot a.lua --camera 10,30,0 --fov 90" SMALL, RED), 120 / (106.7 * 60), 0.006);
+    /* A normal that points up is drawn green. */
+    assert_true(share_of_shot("wayberm shot a.lua --view normals" SMALL, RED) == 0);
+}
+
+static void the_default_camera_finds_a_road_far_from_the_origin_by_day_and_night(void **state) {
+    (void)state;
+    scratch_write("a.lua", PRELUDE("#c00000") "world:road { profile = plain, points = { { 9e5, 70, -3e5 }, "
+                                              "{ 9e5 + 30, 70, -3e5 } } }");
+    assert_true(share_of_shot("wayberm shot a.lua" SMALL, RED) > 0.04);
+    const picture day = picture_load("a.png");
+    share_of_shot("wayberm shot a.lua --time 23:30" SMALL, RED);
+    const picture night = picture_load("a.png");
+    assert_true(picture_brightness(night) < picture_brightness(day) / 2);
+    free(day.pixels);
+    free(night.pixels);
+}
+
+static void a_preview_has_each_road_run_on_from_its_drawing(void **state) {
+    (void)state;
+    scratch_write("a.lua",
+                  PRELUDE("#c00000") "return { plain, plain:with { name = 'wide', right = { half:with { surfaces = "
+                                     "{ { material = wb.material { color = '#0000c0' }, points = { { 0, 0 }, "
+                                     "{ 9, 0 } } } } } } } }");
+    assert_run("wayberm preview a.lua -o a.png --size 200x140 --quality light", 0, "");
+    const picture sheet = picture_load("a.png");
+    assert_int_equal(sheet.width, 2 * 200 + 6);
+    assert_int_equal(sheet.height, 140);
+    /* Just above the card, and in the card's band of ground. The second profile is a quarter red, on its left. */
+    static const double rows[][2] = {{0.62, 0.65}, {0.84, 0.845}};
+    for (int i = 0; i < 2; i++) {
+        assert_true(picture_share(sheet, RED, 0.1, rows[i][0], 0.4, rows[i][1]) > 0.5);
+        assert_true(picture_share(sheet, RED, 0.57, rows[i][0], 0.63, rows[i][1]) > 0.5);
+        assert_true(picture_share(sheet, BLUE, 0.68, rows[i][0], 0.92, rows[i][1]) > 0.5);
+    }
+    free(sheet.pixels);
+}
+
+static void what_cannot_be_drawn_says_why(void **state) {
+    (void)state;
+    scratch_write("a.lua", ROAD("#c00000"));
+    assert_run("export __EGL_VENDOR_LIBRARY_FILENAMES=none; wayberm shot a.lua" SMALL, 1, "need OpenGL 4.5");
+    assert_run("export MESA_GL_VERSION_OVERRIDE=3.3; wayberm shot a.lua" SMALL, 1, "need OpenGL 4.5");
+    assert_run("wayberm run a.lua", 1, "\"wayberm shot\" draws a picture with no display");
+    assert_int_equal(scratch_count(), 3);
+}
+
+int main(void) {
+    unsetenv("DISPLAY");
+    unsetenv("WAYLAND_DISPLAY");
+    const struct CMUnitTest tests[] = {
+        process_test(options_come_before_the_script_and_that_before_the_default),
+        process_test(the_default_camera_finds_a_road_far_from_the_origin_by_day_and_night),
+        process_test(a_preview_has_each_road_run_on_from_its_drawing),
+        process_test(what_cannot_be_drawn_says_why),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

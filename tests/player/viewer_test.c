@@ -1,0 +1,248 @@
+/* What the viewer makes of a scene and of keys, short of drawing it. */
+#include "cross_section.h"
+#include "fly.h"
+#include "inside.h"
+#include "keys.h"
+#include "showroom.h"
+#include "space.h"
+#include "wayberm/terrain.h"
+
+#include <string.h>
+
+#define GREY PRELUDE("#808080")
+
+static const picture_size usual = {1280, 720, 1};
+
+static void press(viewer *view, const char *name) { keys_press(view, (key_event){name, true}); }
+
+static wbm_pixel pixel_of(const viewer *view, picture_size size, wbm_vec3 position) {
+    wbm_pixel pixel;
+    assert_true(wbm_camera_project(&view->camera, size.width, size.height, position, &pixel));
+    return pixel;
+}
+
+static const wbm_overlay_item *find_text(const viewer *view, const char *text) {
+    for (size_t i = 0; i < view->paper.items.count; i++) {
+        const wbm_overlay_item *item = &view->paper.items.items[i];
+        if (item->text && strstr(item->text, text)) return item;
+    }
+    return NULL;
+}
+
+static void the_default_camera_fills_the_picture_with_a_road_whichever_way_it_runs(void **state) {
+    inside *in = *state;
+    for (int yaw = 0; yaw < 180; yaw += 20) {
+        const wbm_vec3 end = moved((wbm_vec3){0}, direction_of(yaw, 0), 200);
+        char *script =
+            text_of(GREY "world:road { profile = plain, points = { { 0, 0, 0 }, { %g, 0, %g } } }", end.x, end.z);
+        inside_show(in, script, stage_commit);
+        free(script);
+        viewer_go_home(&in->view);
+        const wbm_pixel a = pixel_of(&in->view, usual, (wbm_vec3){0}), b = pixel_of(&in->view, usual, end);
+        assert_true(fmin(a.x, b.x) > 0 && fmax(a.x, b.x) < usual.width);
+        assert_true(fmin(a.y, b.y) > 0 && fmax(a.y, b.y) < usual.height);
+        assert_true(fabs(a.x - b.x) > 0.7 * usual.width);
+    }
+}
+
+static void the_default_camera_sees_into_a_pit(void **state) {
+    inside *in = *state;
+    const stage *run = inside_show(in,
+                                   ROAD("#808080") "world:terrain { height = wb.field.clamp((wb.field.distance "
+                                                   "{ points = { { 0, 0 }, { 20, 0 } } } - 15) * 1.5, 0, 300) }",
+                                   stage_commit);
+    const wbm_vec3 eye = in->view.camera.position, way = way_to(eye, (wbm_vec3){10, 0.5, 0});
+    for (int step = 0; step < 50; step++) {
+        const wbm_vec3 at = moved(eye, way, step / 50.0);
+        double ground;
+        assert_ok(wbm_snapshot_height(run->snapshot, (wbm_xz){at.x, at.z}, &ground, &error));
+        assert_true(at.y > ground);
+    }
+}
+
+static void of_a_very_long_road_the_default_camera_shows_a_part(void **state) {
+    inside *in = *state;
+    inside_show(in, GREY "world:road { profile = plain, points = { { 0, 0, 0 }, { 50000, 0, 0 } } }", stage_commit);
+    const wbm_vec3 eye = in->view.camera.position;
+    assert_true(hypot(eye.y, eye.z) < 1500 && eye.x > 0 && eye.x < 50000);
+}
+
+static void the_camera_follows_a_script_only_when_that_moves_it(void **state) {
+    inside *in = *state;
+    viewer *view = &in->view;
+    inside_show(in, GREY "world.camera.position = { 1, 2, 3 }", stage_commit);
+    assert_near(view->camera.position.y, 2, 0);
+    view->camera.position.y = 50;
+    inside_show(in, GREY "world.camera.position = { 1, 2, 3 }", stage_commit);
+    viewer_advance(view, &(input){0}, 0.1);
+    assert_near(view->camera.position.y, 50, 0);
+    inside_show(in, GREY "world.camera.position = { 1, 9, 3 }", stage_commit);
+    viewer_advance(view, &(input){0}, 0.1);
+    assert_near(view->camera.position.y, 9, 0);
+}
+
+static void the_mouse_orbits_looks_and_closes_in(void **state) {
+    (void)state;
+    wbm_camera camera = {{0, 0, 100}, {0, 0, 0}};
+    input hands = {.pointer_moved = {450, 0}};
+    assert_false(fly(&camera, &hands, true, 0.1));
+    input_add(&hands, (key_event){"mouse1", true});
+    assert_true(fly(&camera, &hands, true, 0.1));
+    assert_near(distance_to(camera.position, (wbm_vec3){-100, 0, 0}), 0, 1e-6);
+
+    input_add(&hands, (key_event){"mouse1", false});
+    input_add(&hands, (key_event){"mouse2", true});
+    input_begin_frame(&hands);
+    hands.pointer_moved.x = 450;
+    fly(&camera, &hands, true, 0.1);
+    assert_near(distance_to(camera.target, (wbm_vec3){-100, 0, 100}), 0, 1e-6);
+
+    input_begin_frame(&hands);
+    hands.wheel = 3;
+    fly(&camera, &hands, true, 0.1);
+    assert_true(camera.position.z > 20 && camera.position.z < 80);
+    assert_near(camera.target.z, 100, 1e-6);
+    input_free(&hands);
+}
+
+static void a_key_leads_to_each_problem_and_its_marker_names_the_line(void **state) {
+    inside *in = *state;
+    viewer *view = &in->view;
+    const stage *run = inside_show(in, ROAD("#808080") TIGHT_ROAD, stage_commit);
+    press(view, "f8");
+    viewer_compose(view, usual);
+    assert_int_equal(view->paper.markers.count, 1);
+    const wbm_marker *pin = view->paper.markers.items;
+    assert_near(pixel_of(view, usual, pin->at).x, usual.width / 2.0, 1e-6);
+    assert_near(distance_to(pin->at, run->warnings.items[0].position), 0, 0);
+    assert_says(pin->label, "a.lua:3: ");
+    press(view, "f7");
+    viewer_compose(view, usual);
+    assert_int_equal(view->paper.markers.count, 0);
+}
+
+static void lanes_point_the_way_that_they_run(void **state) {
+    inside *in = *state;
+    inside_show(in, ROAD("#808080"), stage_commit);
+    press(&in->view, "f6");
+    viewer_compose(&in->view, usual);
+    int sides[2] = {0};
+    for (size_t i = 0; i < in->view.paper.markers.count; i++) {
+        const wbm_marker *line = &in->view.paper.markers.items[i];
+        assert_near(fabs(line->at.z), 1.5, 0.01);
+        assert_int_equal(line->to.x > line->at.x, line->at.z > 0);
+        sides[line->at.z > 0] += line->kind == WBM_MARKER_ARROW;
+    }
+    assert_true(sides[0] && sides[1]);
+}
+
+static void text_is_broken_and_cut_between_characters(void **state) {
+    (void)state;
+    canvas paper = {0};
+    const double column = 10 * WBM_TEXT_PITCH, row = 10 * WBM_TEXT_LEADING;
+    assert_string_equal(canvas_fit(&paper, "one two three\nfour", 10, 9 * column, 9 * row), "one two\nthree\nfour");
+    assert_string_equal(canvas_fit(&paper, "\xc3\xa4\xc3\xb6\xc3\xbc", 10, 2 * column, 2 * row),
+                        "\xc3\xa4\xc3\xb6\n\xc3\xbc");
+    assert_string_equal(canvas_fit(&paper, "\xc3\xa4\xc3\xb6\xc3\xbc", 10, 2 * column, row), "\xc3\xa4\xe2\x80\xa6");
+    assert_string_equal(canvas_fit(&paper, "", 10, 0, 0), "");
+    canvas_free(&paper);
+}
+
+static void a_cut_has_the_ground_the_solids_and_the_lanes(void **state) {
+    inside *in = *state;
+    const stage *run = inside_show(
+        in,
+        GREY
+        "local wall = wb.section { surfaces = { { points = { { 0, 0 }, { 2, 0 } } } }, shapes = { { closed = true, "
+        "points = { {0,0}, {2,0}, {2,2}, {0,2}, {0,1.5}, {1,1.5}, {1,0.5}, {0,0.5} } } } }\n"
+        "world:road { profile = plain:with { left = { half, wall }, right = { half, half } },"
+        " points = { { 7, 1, 0 }, { 7, 1, -50 } } }",
+        stage_commit);
+    wbm_road road;
+    wbm_world_roads(run->world, &road, 1);
+    cross_section cut = cross_section_cut(run->snapshot, road, (wbm_vec3){7, 1, 0}, 10);
+    assert_near(cut.low.u, -5, 1e-3);
+    assert_near(cut.high.u, 6, 1e-3);
+    assert_near(cut.high.h, 2, 1e-3);
+    double area = 0;
+    for (size_t i = 0; i < cut.solids.count; i++) {
+        const wbm_uh *p = cut.solids.items[i].corners;
+        area += fabs((p[1].u - p[0].u) * (p[2].h - p[0].h) - (p[2].u - p[0].u) * (p[1].h - p[0].h)) / 2;
+    }
+    assert_near(area, 2 * 2 - 1, 1e-2);
+    assert_int_equal(cut.lanes.count, 3);
+    for (int i = 0; i < 3; i++) {
+        assert_near(cut.lanes.items[i].from, 3 * i - 3, 0.03);
+        assert_int_equal(cut.lanes.items[i].direction, i ? WBM_DIRECTION_FORWARD : WBM_DIRECTION_BACKWARD);
+    }
+    cross_section_free(&cut);
+}
+
+#define THREE_PROFILES                                                                                                 \
+    GREY "local kerb = wb.section { name = 'kerb', surfaces = { { points = { { 0, 0 }, { 0, 0.1 }, { 0.15, 0.1 } } } " \
+         "} }\n"                                                                                                       \
+         "local kerbs = plain:with { name = 'kerbs', right = { half, kerb, kerb, kerb } }\n"                           \
+         "local wide = plain:with { name = 'wide', left = { half, half } }\n"
+
+static void a_preview_labels_each_section_with_no_overlap(void **state) {
+    inside *in = *state;
+    inside_show(in, THREE_PROFILES "return kerbs", showroom_build);
+    viewer_compose(&in->view, usual);
+    assert_non_null(find_text(&in->view, "6.45 m wide"));
+    assert_non_null(find_text(&in->view, "+0.30"));
+    double edge = 0;
+    int found = 0;
+    for (const wbm_overlay_item *item = find_text(&in->view, "3.00"); found < 5; item++) {
+        if (!item->text) continue;
+        assert_string_equal(item->text, found < 2 ? "3.00" : "0.15");
+        assert_string_equal((++item)->text, found++ < 2 ? "half" : "kerb");
+        assert_true(item->a.x > edge);
+        edge = item->a.x + wbm_text_extent(item->text, item->size).x;
+    }
+    assert_true(edge < usual.width);
+}
+
+static void a_preview_steps_through_pairs_and_keeps_its_place_on_a_reload(void **state) {
+    inside *in = *state;
+    viewer *view = &in->view;
+    inside_show(in, THREE_PROFILES "return { plain, kerbs, wide }", showroom_build);
+    press(view, "right");
+    viewer_compose(view, usual);
+    assert_non_null(find_text(view, "2 of 3"));
+    assert_string_equal(view->paper.markers.items[1].label, "wide");
+    press(view, "up");
+    viewer_compose(view, usual);
+    assert_string_equal(view->paper.markers.items[1].label, "plain");
+
+    inside_show(in, THREE_PROFILES "return { kerbs, wide }", showroom_build);
+    viewer_compose(view, usual);
+    assert_non_null(find_text(view, "kerbs"));
+    assert_non_null(find_text(view, "1 of 2"));
+}
+
+static void a_preview_of_a_scene_shows_the_profiles_of_its_roads(void **state) {
+    inside *in = *state;
+    const stage *run = inside_show(
+        in,
+        THREE_PROFILES "world:road { profile = wide, points = { { 0, 0 }, { 90, 0, profile = kerbs }, { 200, 0 } } }",
+        showroom_build);
+    assert_int_equal(showroom_count(run->showroom), 2);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        inside_test(the_default_camera_fills_the_picture_with_a_road_whichever_way_it_runs),
+        inside_test(the_default_camera_sees_into_a_pit),
+        inside_test(of_a_very_long_road_the_default_camera_shows_a_part),
+        inside_test(the_camera_follows_a_script_only_when_that_moves_it),
+        cmocka_unit_test(the_mouse_orbits_looks_and_closes_in),
+        inside_test(a_key_leads_to_each_problem_and_its_marker_names_the_line),
+        inside_test(lanes_point_the_way_that_they_run),
+        cmocka_unit_test(text_is_broken_and_cut_between_characters),
+        inside_test(a_cut_has_the_ground_the_solids_and_the_lanes),
+        inside_test(a_preview_labels_each_section_with_no_overlap),
+        inside_test(a_preview_steps_through_pairs_and_keeps_its_place_on_a_reload),
+        inside_test(a_preview_of_a_scene_shows_the_profiles_of_its_roads),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
