@@ -5,12 +5,15 @@ vec3 haze_color(vec3 direction) {
     float towards = dot(direction, to_sun) * 0.5 + 0.5;
     float wide = towards * towards * towards, narrow = wide * wide;
     narrow *= narrow;
-    return horizon + sun_glow * (0.35 * wide + 0.75 * narrow * narrow);
+    // The air that reddens a low sun has lost its blue on that side.
+    return horizon / (1.0 + wide * sun_glow.r * vec3(0.0, 0.25, 1.7)) + sun_glow * (0.35 * wide + 0.9 * narrow * narrow);
 }
 
 vec3 clear_sky(vec3 direction) {
     float low = 1.0 - saturate(direction.y), band = low * low * low;
-    return mix(zenith, haze_color(direction), 0.22 * low + 0.43 * band + 0.35 * band * band * band * band);
+    float share = 0.22 * low + 0.43 * band + 0.35 * band * band * band * band;
+    // Red keeps lower than green, so that a sunset passes to blue through yellow and not through mauve.
+    return mix(zenith, haze_color(direction), share * vec3(0.35 + 0.65 * share, 0.8 + 0.2 * share, 1.0));
 }
 
 // How much of the light from `position` the air replaces with its own. The air thins with height.

@@ -1,17 +1,20 @@
 // From linear light to what the display shows, and back.
 
 // A film's curve, with the display's gamma in it: a short toe, and a long shoulder that rolls highlights off to white.
-const float TOE = 0.16, SHOULDER = 0.78, LIFT = 0.012;
+const float TOE = 0.12, SHOULDER = 0.38, FOOT = 0.105;
 
 vec3 to_display(vec3 light) {
-    vec3 curved = light * (light + TOE) / (light * (light + SHOULDER) + TOE + LIFT);
+    vec3 curved = light * (light + TOE) / (light * (light + SHOULDER) + FOOT);
     return sqrt(curved) * (0.9 + 0.1 * curved);
 }
+
+// Half a step of the display either way, unlike the neighbours': it hides the bands in a slow gradient.
+float dither() { return (fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403))) - 0.5) / 255.0; }
 
 // Near enough for reflections.
 vec3 from_display(vec3 shown) {
     vec3 y = min(shown * shown, 0.96);
     y /= (0.9 + 0.1 * y) * (0.9 + 0.1 * y);
     vec3 b = TOE - y * SHOULDER;
-    return (sqrt(b * b + 4.0 * (1.0 - y) * y * (TOE + LIFT)) - b) / (2.0 * (1.0 - y));
+    return (sqrt(b * b + 4.0 * (1.0 - y) * y * FOOT) - b) / (2.0 * (1.0 - y));
 }

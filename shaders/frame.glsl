@@ -53,5 +53,3 @@ vec3 ray_through(vec2 pixel) {
 // Metres ahead of the eye, from the depth buffer. The sky is very far.
 float distance_ahead(float depth) { return near_plane / max(depth, 1e-9); }
 
-// From 0 to 1, and unlike its neighbours'.
-float pixel_noise(vec2 pixel) { return fract(52.9829189 * fract(dot(pixel, vec2(0.06711056, 0.00583715)))); }

@@ -16,6 +16,11 @@ vec4 cut_out() {
 #endif
     // Mipmaps average thin things away, so the threshold falls as a card shrinks on screen.
     float threshold = mix(0.5, 0.3, saturate(8.0 * length(fwidth(place))));
+#if defined(TWIGS) && !defined(DEPTH)
+    // A card that is seen from its edge would show as a streak.
+    vec3 face = cross(dFdx(point.position), dFdy(point.position));
+    texel.a *= saturate(4.0 * abs(dot(normalize(face), normalize(point.position))) - 0.35);
+#endif
 #if defined(FINE) && !defined(DEPTH)
     int covered = int(saturate((texel.a - threshold) / max(fwidth(texel.a), 1e-3) + 0.5) * samples + 0.5);
     gl_SampleMask[0] = (1 << covered) - 1;

@@ -45,11 +45,11 @@ vec3 broad(vec2 p) {
 #elif NUMBER == 3 // Grass: blades in tufts, lush in the hollows and dry on the rises.
 vec3 grain(vec2 p) {
     float tufts = octaves(p, 14.0, 0.8, 1), blades = octaves(p + 0.004 * tufts, 110.0, 1.2, 10);
-    return vec3(0.32 * tufts + 0.55 * blades, 0.22 * blades + 0.25 * octaves(p, 20.0, 0.9, 20), 0.008 * tufts + 0.002 * blades);
+    return vec3(0.32 * tufts + 0.55 * blades, 0.22 * blades + 0.25 * octaves(p, 20.0, 0.9, 20), 0.004 * tufts + 0.001 * blades);
 }
 vec3 broad(vec2 p) {
     float hummocks = octaves(p, 8.0, 0.85, 3), dry = octaves(p, 4.0, 0.72, 20);
-    return vec3(0.22 * hummocks + 0.14 * dry, 0.42 * dry + 0.1 * hummocks, 0.055 * hummocks);
+    return vec3(0.22 * hummocks + 0.14 * dry, 0.42 * dry + 0.1 * hummocks, 0.028 * hummocks);
 }
 
 #elif NUMBER == 4 // Rock: tilted facets between cracks, in strata.
@@ -148,18 +148,18 @@ vec3 broad(vec2 p) { return stains(p, 0.3); }
 // The rest fill one card, and give brightness, two tilts and coverage.
 #elif NUMBER == 16 // Leaves: three layers, each leaf pointing away from the middle.
 vec4 twig(vec2 p) {
-    const float COUNT = 15.0;
+    const float COUNT = 19.0;
     vec4 top = vec4(0.0);
     for (int i = 0; i < 27 + stay_a_loop; i++) {
         int layer = i / 9;
         vec2 cell = floor(p * COUNT) + vec2(i % 3 - 1, i / 3 % 3 - 1);
         vec4 random = random_at(ivec3(cell, layer));
         vec2 middle = (cell + random.xy) / COUNT - 0.5, offset = (p - 0.5 - middle) * COUNT;
-        float turn = atan(middle.y, middle.x), lobes = 0.37 + 0.06 * sin(5.0 * turn + 2.0 * float(layer));
+        float turn = atan(middle.y, middle.x), lobes = 0.39 + 0.06 * sin(5.0 * turn + 2.0 * float(layer));
         turn += 2.4 * random.z - 1.2;
         float along = dot(offset, vec2(cos(turn), sin(turn))), aside = dot(offset, vec2(-sin(turn), cos(turn)));
-        bool grows = length(middle) < lobes && random.w < 0.8;
-        if (grows && abs(aside) < 0.36 - 0.8 * along * along) {
+        bool grows = length(middle) < lobes && random.w < 1.0 - 1.5 * length(middle);
+        if (grows && abs(aside) < 0.34 - 0.8 * along * along) {
             top = vec4(0.3 * float(layer) - 0.5 + 0.45 * random.w + 0.25 * aside, random.yx * 1.4 - 0.7, 1.0);
         }
     }

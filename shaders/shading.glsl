@@ -28,7 +28,7 @@ vec3 reflected_sky(Finish finish) {
     vec3 ground = (direct_light * to_light.y + sky_light) * vec3(0.13, 0.13, 0.09);
     vec3 around = mix(ground, sky_light, normal.y * 0.5 + 0.5) + sun_glow * (0.07 * saturate(dot(normal, to_sun) + 0.5));
     vec3 mirrored = reflect(-finish.to_eye, normal);
-    vec3 sharp = mix(ground + 0.25 * horizon, clear_sky(mirrored), smoothstep(-0.15, 0.05, mirrored.y));
+    vec3 sharp = mix(0.5 * ground + 0.1 * horizon, clear_sky(mirrored), smoothstep(-0.15, 0.05, mirrored.y));
     float grazing = 1.0 - saturate(dot(normal, finish.to_eye)), smoothness = 1.0 - finish.roughness;
     float rim = square(square(grazing)) * grazing * (0.03 + 0.97 * smoothness * smoothness);
     return finish.diffuse * around + mix(finish.specular, vec3(1.0), rim) * mix(around, sharp, smoothness);
@@ -57,7 +57,7 @@ vec4 shade(Surface surface, vec3 position, vec3 normal) {
     vec3 direction = position / distance;
     vec3 bumped = normalize(normal - surface.slope + normal * dot(normal, surface.slope));
     vec3 albedo = min(surface.albedo, 1.0);
-    Finish finish = Finish(albedo * (1.0 - surface.metallic), mix(vec3(0.035 - 0.025 * surface.leafy), albedo, surface.metallic), bumped,
+    Finish finish = Finish(albedo * (1.0 - surface.metallic), mix(vec3(0.035 - 0.015 * surface.leafy), albedo, surface.metallic), bumped,
                            -direction, surface.roughness, surface.leafy);
 
     vec2 sheltered = shelter(position, normal);
@@ -72,5 +72,5 @@ vec4 shade(Surface surface, vec3 position, vec3 normal) {
 
     float share = haze_share(position, distance);
     color = through_haze(color, direction, share);
-    return vec4(to_display(color), soft * (1.0 - share) / (luminance(color) + 1e-5));
+    return vec4(to_display(color) + dither(), soft * (1.0 - share) / (luminance(color) + 1e-5));
 }

@@ -8,5 +8,5 @@ void main() {
     vec3 direction = normalize(ray_through(gl_FragCoord.xy));
     // Where a world has no terrain, a floor of darker haze says which way is down.
     vec3 color = whole_sky(direction, 1.0) * mix(1.0, 0.45, smoothstep(0.0, 0.5, -direction.y - eye_height / view_range));
-    shown = vec4(to_display(color) + (pixel_noise(gl_FragCoord.xy) - 0.5) / 255.0, 0.0);
+    shown = vec4(to_display(color) + dither(), 0.0);
 }

@@ -61,7 +61,9 @@ static bool upload_materials(wbm_store *store, const wbm_material *materials, si
     wbm_gpu *gpu = store->gpu;
     wbm_gpu_material *packed = wbm_alloc(gpu->allocator, count, sizeof *packed);
     if (!wbm_gpu_require(gpu, packed)) return false;
-    for (size_t i = 0; i < count; i++) packed[i] = wbm_store_material(store, materials[i]);
+    for (size_t i = 0; i < count; i++) {
+        packed[i] = materials[i].id ? wbm_store_material(store, materials[i]) : (wbm_gpu_material){0};
+    }
     /* After a failure a material may have lost its texture, and must not be kept so. */
     const bool uploaded = gpu->failure.status == WBM_OK && wbm_heap_take(gpu, &store->materials, packed, count, range);
     wbm_free(gpu->allocator, packed);

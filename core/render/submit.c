@@ -5,7 +5,7 @@
 /* Pictures of more pixels than this do without multisampling, which would take gigabytes. */
 #define MAX_MULTISAMPLED_PIXELS (4096 * 4096)
 /* Depth offsets, in pixels of slope and in steps of a float. Depth is reversed, so positive is towards the eye. */
-#define PAINT_SLOPE 1.5f
+#define PAINT_SLOPE 0.75f
 #define PAINT_STEPS 256.0f
 #define CASTER_SLOPE (-1.5f)
 

@@ -38,11 +38,11 @@ local function shelf(make, ...)
   })
 end
 
----@class wb.Stock
----@field materials table<string, wb.Material>
----@field models table<string, wb.Model>
----@field sections table<string, wb.Section>
----@field profiles table<string, wb.Profile>
+---@class wayberm.Stock
+---@field materials table<string, wayberm.Material>
+---@field models table<string, wayberm.Model>
+---@field sections table<string, wayberm.Section>
+---@field profiles table<string, wayberm.Profile>
 local stock = {
   materials = shelf(wb.material, "materials"),
   models = shelf(wb.model, "nature", "furniture", "buildings", "cars"),

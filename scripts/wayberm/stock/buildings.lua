@@ -5,7 +5,7 @@ local box = mesh.box
 local STOREY, PLINTH, FOOTING = 3, 0.4, 2
 local TRIM = "stock:plaster"
 
----@class wb.stock.Building
+---@class wayberm.stock.Building
 ---@field wall string
 ---@field depth number along X
 ---@field width number along Z
@@ -40,7 +40,7 @@ local function add_pane(glazing, corners)
   mesh.card(glazing, corners, { { u, 1 }, { u + 1, 1 }, { u + 1, 0 }, { u, 0 } })
 end
 
----@param plan wb.stock.Building
+---@param plan wayberm.stock.Building
 local function add_openings(parts, plan)
   local glazing, joinery = mesh.part(plan.glazing or "stock:window"), mesh.part(plan.shutters or "stock:green_paint")
   local width, height = table.unpack(plan.pane or { 1.15, 1.45 })
@@ -90,7 +90,7 @@ local function add_flat_roof(parts, plan, eaves)
   parts[#parts + 1] = box("stock:steel", 1.6, 1.1, 2.4, depth * 0.2, eaves + 0.5, -width * 0.25)
 end
 
----@param plan wb.stock.Building
+---@param plan wayberm.stock.Building
 local function walls_and_roof(plan)
   local depth, width, eaves = plan.depth, plan.width, PLINTH + plan.storeys * STOREY
   local parts = {
@@ -102,7 +102,7 @@ local function walls_and_roof(plan)
   return parts, eaves
 end
 
----@param plan wb.stock.Building
+---@param plan wayberm.stock.Building
 local function building(plan)
   return function()
     local parts, eaves = walls_and_roof(plan)

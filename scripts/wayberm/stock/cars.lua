@@ -31,7 +31,13 @@ local function shell(paint)
   local body, cabin, roof = {}, {}, {}
   for i, station in ipairs(BODY) do
     local x, half, sill, top = table.unpack(station)
-    local side = { { half - 0.05, sill }, { half, (sill + top) / 2 }, { half - 0.04, top - 0.07 }, { half - 0.2, top } }
+    local side = {
+      { half - 0.1, sill },
+      { half - 0.02, sill + 0.04 },
+      { half, (sill + top) / 2 },
+      { half - 0.04, top - 0.07 },
+      { half - 0.2, top },
+    }
     body[i] = ring(x, side)
   end
   for i, station in ipairs(CABIN) do

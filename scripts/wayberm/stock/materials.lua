@@ -1,8 +1,8 @@
 -- Recipes for wb.material. Dry asphalt has a grip of 1.
 return {
   -- Ground.
-  grass = { color = "#5b7a34", pattern = "grass", grip = 0.6 },
-  meadow = { color = "#85894a", pattern = "grass", grip = 0.6 },
+  grass = { color = "#5a7038", pattern = "grass", grip = 0.6 },
+  meadow = { color = "#7f8049", pattern = "grass", grip = 0.6 },
   forest_floor = { color = "#45502b", pattern = "grass", grip = 0.55 },
   dirt = { color = "#8a6e4e", pattern = "dirt", grip = 0.55 },
   mud = { color = "#6e5138", pattern = "dirt", roughness = 0.6, grip = 0.35 },
@@ -32,21 +32,21 @@ return {
   birch_bark = { color = "#cfcbbf", pattern = "rock" },
   foliage = { color = "#43642b", pattern = "foliage" },
   dark_foliage = { color = "#243a22", pattern = "foliage" },
-  leaves = { color = "#4f7229", pattern = "leaves" },
-  pale_leaves = { color = "#78933a", pattern = "leaves" },
-  autumn_leaves = { color = "#b5742a", pattern = "leaves" },
-  needles = { color = "#35552f", pattern = "needles" },
-  pine_needles = { color = "#476539", pattern = "needles" },
+  leaves = { color = "#4a6630", pattern = "leaves" },
+  pale_leaves = { color = "#6a823c", pattern = "leaves" },
+  autumn_leaves = { color = "#9c6c2e", pattern = "leaves" },
+  needles = { color = "#344c30", pattern = "needles" },
+  pine_needles = { color = "#445c38", pattern = "needles" },
 
   -- Buildings.
   plaster = { color = "#ddd6c6", pattern = "concrete" },
-  ochre_plaster = { color = "#d2ab6c", pattern = "concrete" },
+  ochre_plaster = { color = "#c9ab7c", pattern = "concrete" },
   blue_plaster = { color = "#9fb1b8", pattern = "concrete" },
-  brick = { color = "#96573f", pattern = "brick" },
+  brick = { color = "#8c5c48", pattern = "brick" },
   masonry = { color = "#9c9383", pattern = "cobbles" },
   timber = { color = "#85694b", pattern = "wood" },
   red_timber = { color = "#86382c", pattern = "wood" },
-  roof_tiles = { color = "#9a4f35", pattern = "tiles", roughness = 0.75 },
+  roof_tiles = { color = "#8e5540", pattern = "tiles", roughness = 0.75 },
   slate = { color = "#4c525b", pattern = "tiles", roughness = 0.6 },
   window = { color = "#e4e1d8", pattern = "window", emissive = "#ffc884", roughness = 0.6 },
   office_window = { color = "#3c4148", pattern = "window", emissive = "#f0e6c8", roughness = 0.5 },
@@ -62,5 +62,4 @@ return {
   car_grey = { color = "#565b61", metallic = 0.5, roughness = 0.25 },
   lamp_glow = { color = "#d9d6cc", emissive = "#ffe6bd" },
   red_glow = { color = "#70100c", emissive = "#ff2010" },
-  green_glow = { color = "#0c5030", emissive = "#20ff90" },
 }

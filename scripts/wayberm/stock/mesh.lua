@@ -1,16 +1,17 @@
 -- Ways to write the parts of a model as triangles. Each gives a part for wb.model's `parts`, or adds to one.
 local mesh = {}
 
----@alias wb.stock.Point number[] x, y and z
----@class wb.stock.Part
+---@alias wayberm.stock.Point number[] x, y and z
+---@class wayberm.stock.Part
 ---@field material string
----@field vertices wb.stock.Point[]
+---@field vertices wayberm.stock.Point[]
 ---@field triangles integer[][]
----@field normals? wb.stock.Point[]
+---@field normals? wayberm.stock.Point[]
 ---@field uvs? number[][]
+---@field rotation? number
 
 ---To the millimetre, because the last bits of math.sin differ between systems and a model's hash must not.
----@return wb.stock.Point
+---@return wayberm.stock.Point
 function mesh.point(x, y, z)
   return { (x * 1000 + 0.5) // 1 / 1000, (y * 1000 + 0.5) // 1 / 1000, (z * 1000 + 0.5) // 1 / 1000 }
 end
@@ -26,14 +27,14 @@ function mesh.dice(seed)
 end
 
 ---@param material string
----@return wb.stock.Part
+---@return wayberm.stock.Part
 function mesh.part(material)
   return { material = material, vertices = {}, triangles = {} }
 end
 
 ---Adds a convex face, with its corners counter-clockwise from outside.
----@param part wb.stock.Part
----@param corners wb.stock.Point[]
+---@param part wayberm.stock.Part
+---@param corners wayberm.stock.Point[]
 function mesh.face(part, corners)
   local first = #part.vertices + 1
   table.move(corners, 1, #corners, first, part.vertices)
@@ -43,10 +44,10 @@ function mesh.face(part, corners)
 end
 
 ---Adds a face with a place in its pattern for each corner, and perhaps a normal.
----@param part wb.stock.Part
----@param corners wb.stock.Point[]
+---@param part wayberm.stock.Part
+---@param corners wayberm.stock.Point[]
 ---@param uvs number[][]
----@param normals? wb.stock.Point[]
+---@param normals? wayberm.stock.Point[]
 function mesh.card(part, corners, uvs, normals)
   part.uvs = table.move(uvs, 1, #uvs, #part.vertices + 1, part.uvs or {})
   part.normals = normals and table.move(normals, 1, #normals, #part.vertices + 1, part.normals or {})
@@ -55,9 +56,9 @@ end
 
 ---A skin over rings of equally many corners. Each ring runs counter-clockwise as the next one sees it.
 ---@param material string
----@param rings wb.stock.Point[][]
+---@param rings wayberm.stock.Point[][]
 ---@param capped? boolean
----@return wb.stock.Part
+---@return wayberm.stock.Part
 function mesh.loft(material, rings, capped)
   local part, sides = mesh.part(material), #rings[1]
   for i, ring in ipairs(rings) do
@@ -80,8 +81,8 @@ function mesh.loft(material, rings, capped)
 end
 
 ---Rounds a part's shading over the corners that its triangles share.
----@param part wb.stock.Part
----@return wb.stock.Part
+---@param part wayberm.stock.Part
+---@return wayberm.stock.Part
 function mesh.smooth(part)
   local vertices, sums = part.vertices, {}
   for i = 1, #vertices do
@@ -103,7 +104,7 @@ end
 ---@param material string
 ---@param sides integer
 ---@param path number[][] x, y, z and the radius
----@return wb.stock.Part
+---@return wayberm.stock.Part
 function mesh.tube(material, sides, path)
   local rings = {}
   for i, place in ipairs(path) do
@@ -128,7 +129,7 @@ end
 ---@param outline number[][]
 ---@param from number
 ---@param to number
----@return wb.stock.Part
+---@return wayberm.stock.Part
 function mesh.prism(material, outline, from, to)
   local back, front = {}, {}
   for i, corner in ipairs(outline) do

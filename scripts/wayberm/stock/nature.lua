@@ -10,7 +10,7 @@ local TWIG_UVS = { { 0, 1 }, { 1, 1 }, { 1, 0 }, { 0, 0 } }
 local BOUGH_UVS = { { 0, 0.5 }, { 0.6, 1 }, { 1, 0.5 }, { 0.6, 0 } }
 
 ---Covers a ball with square twigs, which face roughly away from it.
----@param crown wb.stock.Part
+---@param crown wayberm.stock.Part
 ---@param ball number[] x, y, z and the radius
 ---@param heart number the height of the crown's middle
 local function add_twigs(crown, ball, heart, count, roll)
@@ -33,7 +33,7 @@ local function add_twigs(crown, ball, heart, count, roll)
   end
 end
 
----@class wb.stock.Broadleaf
+---@class wayberm.stock.Broadleaf
 ---@field seed integer
 ---@field leaves string
 ---@field bark? string none for a bush
@@ -43,7 +43,7 @@ end
 ---@field spread number the crown's radius
 ---@field limbs integer
 
----@param tree wb.stock.Broadleaf
+---@param tree wayberm.stock.Broadleaf
 local function broadleaf(tree)
   return function()
     local roll, crown = mesh.dice(tree.seed), mesh.part(tree.leaves)
@@ -89,7 +89,7 @@ local function add_bough(crown, y, turn, length, droop)
   )
 end
 
----@class wb.stock.Conifer
+---@class wayberm.stock.Conifer
 ---@field seed integer
 ---@field needles string
 ---@field bark string
@@ -100,12 +100,12 @@ end
 ---@field droop number the slope of the lowest boughs
 ---@field boughs integer
 
----@param tree wb.stock.Conifer
+---@param tree wayberm.stock.Conifer
 local function conifer(tree)
   return function()
     local roll, crown, depth = mesh.dice(tree.seed), mesh.part(tree.needles), tree.height - tree.low
     for i = 1, tree.boughs do
-      local below = (1 - (i - 0.5) / tree.boughs) ^ 0.85
+      local below = (1 - (i - 0.5) / tree.boughs) ^ 1.05
       local length = (0.35 + tree.spread * below ^ tree.taper) * roll(0.8, 1.15)
       local droop = tree.droop + roll(-0.15, 0.15) + 0.9 * (1 - below) ^ 6
       add_bough(crown, tree.height - depth * below, i * GOLDEN_ANGLE, length, droop)
