@@ -42,9 +42,10 @@ static void stop_if_past(wbm_budget *budget, size_t bytes) {
 }
 
 static void look_at_budgets(lua_State *L, lua_Debug *frame) {
-    (void)frame;
     wbm_script *script = wbm_lua_host_of(L)->script;
     if (script && !wbm_script_is_stopping(script) && script->budget.held > script->budget.memory) {
+        /* At a call, a library function may be half way, and have two copies of its result. */
+        if (frame->event != LUA_HOOKCOUNT) return;
         lua_gc(L, LUA_GCCOLLECT);
         stop_if_past(&script->budget, script->budget.held);
     }
@@ -83,7 +84,10 @@ void *wbm_budget_allocate(void *user, void *memory, size_t old_size, size_t size
         pthread_mutex_unlock(&script->budget.watchdog.lock);
     }
     void *moved = wbm_script_reallocate(script, memory, size);
-    if (size && !moved) return NULL;
+    if (size && !moved) {
+        script->budget.starved = true;
+        return NULL;
+    }
     script->budget.held += size - old_size;
     return size ? moved : NULL;
 }

@@ -58,6 +58,9 @@ static void offer_fields(lua_State *L, wbm_guess *guess) {
 }
 
 const char *wbm_lua_push_hint(lua_State *L, const char *message) {
+    if (wbm_lua_host_of(L)->script->budget.starved && strstr(message, "stack overflow")) {
+        return lua_pushliteral(L, ", for lack of memory");
+    }
     for (size_t i = 0; i < sizeof fixed_hints / sizeof *fixed_hints; i++) {
         if (strstr(message, fixed_hints[i].words)) return lua_pushstring(L, fixed_hints[i].hint);
     }

@@ -1,5 +1,6 @@
 /* Finding mods, and running them in the order of their dependencies and then of their names. */
 #include "script.h"
+#include "text.h"
 #include "wayberm/spelling.h"
 
 #include <stdio.h>
@@ -36,6 +37,15 @@ static void read_version(wbm_lua_reader *reader, void *out) {
     lua_pop(reader->L, 1);
 }
 
+/* The table has been returned by the time that it is read, so its line has to be found in the text. */
+static int line_of_return(const wbm_script *script, const char *path) {
+    const char *text = wbm_script_find_file(script, path)->source.bytes;
+    for (int number = 1; text; number++, text = wbm_text_next_line(text)) {
+        if (strncmp(text, "return", strlen("return")) == 0) return number;
+    }
+    return 1;
+}
+
 /* Runs a folder's mod.lua. What the mod points to is kept by `keeper`. */
 static wbm_mod read_manifest(wbm_lua_reader *keeper, const char *folder, const char *path) {
     static const wbm_lua_key keys[] = {
@@ -50,13 +60,15 @@ static wbm_mod read_manifest(wbm_lua_reader *keeper, const char *folder, const c
     lua_State *L = keeper->L;
     if (!wbm_lua_load_file(L, path)) lua_error(L);
     lua_call(L, 0, 1);
+    const char *place = lua_pushfstring(L, "%s:%d", path, line_of_return(wbm_lua_host_of(L)->script, path));
+    wbm_lua_keep(keeper);
     if (!lua_istable(L, -1)) {
-        wbm_lua_error(L, "%s: must return { name = ..., version = ..., depends = { ... } }, got %s", path,
+        wbm_lua_error(L, "%s: must return { name = ..., version = ..., depends = { ... } }, got %s", place,
                       wbm_lua_push_description(L, -1));
     }
-    wbm_mod mod = {.version = "", .folder = folder};
+    wbm_mod mod = {.version = "", .folder = folder, .place = place};
     wbm_lua_reader reader;
-    const char *what = lua_pushfstring(L, "%s: mod", path);
+    const char *what = lua_pushfstring(L, "%s: mod", place);
     wbm_lua_read_desc(&reader, L, -2, what, keys, &mod);
     lua_pushvalue(L, reader.scratch);
     wbm_lua_keep(keeper);
@@ -88,7 +100,8 @@ static bool add_mod(wbm_lua_reader *keeper, wbm_script *script) {
         wbm_lua_try(keeper, wbm_lua_admit(L, path, &error), &error);
         const wbm_mod mod = read_manifest(keeper, folder, path), *twin = wbm_mod_named(script, mod.name);
         if (twin && !is_same_folder(twin->folder, folder)) {
-            wbm_lua_error(L, "%s: two mods are named \"%s\": this one and %smod.lua", path, mod.name, twin->folder);
+            wbm_lua_error(L, "%s: two mods are named \"%s\": this one and %smod.lua", mod.place, mod.name,
+                          twin->folder);
         }
         if (!twin && script->mod_count == WBM_MAX_MODS) wbm_lua_fail(keeper, "past the limit of %d", WBM_MAX_MODS);
         if (!twin) script->mods[script->mod_count++] = mod;
@@ -138,8 +151,8 @@ static void check_dependencies(lua_State *L, const wbm_script *script, const wbm
         for (size_t j = 0; j < script->mod_count; j++) {
             if (&script->mods[j] != mod) wbm_guess_offer(&guess, script->mods[j].name);
         }
-        wbm_lua_error(L, "%smod.lua: mod \"%s\" depends on \"%s\", which is missing from the folders of mods%s",
-                      mod->folder, mod->name, guess.word, wbm_lua_push_suggestion(L, guess.best));
+        wbm_lua_error(L, "%s: mod \"%s\" depends on \"%s\", which is missing from the folders of mods%s", mod->place,
+                      mod->name, guess.word, wbm_lua_push_suggestion(L, guess.best));
     }
 }
 
@@ -165,7 +178,7 @@ _Noreturn static void fail_cycle(lua_State *L, const wbm_script *script, const b
         lua_pushfstring(L, "%s \"%s\"", words, mod->name);
         lua_concat(L, 2);
     } while (mod != start);
-    wbm_lua_error(L, "%smod.lua: the mods depend on each other in a cycle: %s", start->folder, lua_tostring(L, -1));
+    wbm_lua_error(L, "%s: the mods depend on each other in a cycle: %s", start->place, lua_tostring(L, -1));
 }
 
 static int compare_mods(const void *a, const void *b) {

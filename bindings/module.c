@@ -82,6 +82,8 @@ bool wbm_lua_push_first_world(lua_State *L) {
 void wbm_lua_close(lua_State *L) {
     wbm_lua_host *host = wbm_lua_host_of(L);
     if (!host || !host->context) return;
+    /* A world whose making failed half way is garbage, and on no list. */
+    lua_gc(L, LUA_GCCOLLECT);
 
     wbm_lua_push_table(L, WBM_LUA_WORLDS);
     for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {

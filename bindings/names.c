@@ -230,6 +230,8 @@ static int override(lua_State *L) {
     if (!rebind(L, entry, value)) {
         rebind(L, entry, old);
         lua_settop(L, entry + 1);
+        lua_pushfstring(L, "; so \"%s\" keeps its old value", name);
+        if (lua_isstring(L, -2)) lua_concat(L, 2);
         return lua_error(L);
     }
     note_if_scene(L, entry);

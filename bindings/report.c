@@ -74,13 +74,6 @@ static const char *take_place(const wbm_script *script, const char *message, wbm
     }
 }
 
-/* Lines end as they do for Lua: with CR or LF, or one of each. NULL after the last. */
-static const char *next_line(const char *line) {
-    line += strcspn(line, "\r\n");
-    if (!line[0]) return NULL;
-    return line + 1 + ((line[1] == '\r' || line[1] == '\n') && line[1] != line[0]);
-}
-
 static void add_line(report *to, int number, const char *line) {
     const size_t size = strcspn(line, "\r\n");
     if (!size) return;
@@ -104,7 +97,7 @@ static bool sets_key(const char *line, const char *key, size_t size) {
 static void add_line_of_key(report *to, const char *message, int number, const char *line) {
     const char *end = strstr(message, ": unknown key"), *key = end;
     while (key && key > message && is_in_name(key[-1])) key--;
-    for (int below = 0; key != end && line && below < MAX_CALL_LINES; below++, line = next_line(line)) {
+    for (int below = 0; key != end && line && below < MAX_CALL_LINES; below++, line = wbm_text_next_line(line)) {
         if (!sets_key(line, key, (size_t)(end - key))) continue;
         if (below) add_line(to, number + below, line);
         return;
@@ -114,7 +107,7 @@ static void add_line_of_key(report *to, const char *message, int number, const c
 static void add_source(report *to, wbm_script_line place, const char *message) {
     const wbm_script_file_entry *file = wbm_script_find_file(to->script, place.file);
     const char *line = file && place.line > 0 ? file->source.bytes : NULL;
-    for (int number = 1; line && number < place.line; number++) line = next_line(line);
+    for (int number = 1; line && number < place.line; number++) line = wbm_text_next_line(line);
     if (!line) return;
     add_line(to, place.line, line);
     add_line_of_key(to, message, place.line, line);

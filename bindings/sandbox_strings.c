@@ -1,5 +1,6 @@
-/* The functions of `string` that can take for ever in C. A search that might is first rehearsed here, step for step
- * and with an eye on the budgets. Lua then does it again for the result, so a result is never this file's. */
+/* The functions of `string` that can take for ever in C. A search that might is first rehearsed within the budgets.
+ * Lua then does it again, so every result is Lua's own. */
+#include "patterns.h"
 #include "sandbox.h"
 
 #include <ctype.h>
@@ -8,172 +9,6 @@
 
 /* A search that cannot take more steps than this, a few hundredths of a second, is not rehearsed. */
 #define HARMLESS_STEPS 2e7
-#define STEPS_PER_LOOK 65536
-/* Beyond Lua's own limits, at which it raises. */
-#define MAX_DEPTH 256
-#define MAX_CAPTURES 40
-
-enum { OPEN = -1, POSITION = -2 };
-
-typedef struct rehearsal {
-    lua_State *L;
-    const char *start, *end, *pattern_end;
-    size_t steps;
-    bool is_faulty; /* The pattern is, and Lua will say so when it gets this far. */
-    int capture_count;
-    struct {
-        const char *start;
-        ptrdiff_t size;
-    } captures[MAX_CAPTURES];
-} rehearsal;
-
-static void spend(rehearsal *run, size_t steps) {
-    run->steps += steps;
-    if (run->steps < STEPS_PER_LOOK) return;
-    run->steps = 0;
-    wbm_lua_check_budget(run->L);
-}
-
-static const char *give_up(rehearsal *run) {
-    run->is_faulty = true;
-    return NULL;
-}
-
-static bool is_in_class(int letter, int name) {
-    static const char names[] = "acdglpsuwx";
-    static int (*const tests[])(int) = {isalpha, iscntrl, isdigit, isgraph, islower,
-                                        ispunct, isspace, isupper, isalnum, isxdigit};
-    const char *found = name ? strchr(names, tolower(name)) : NULL;
-    if (!found && tolower(name) != 'z') return letter == name;
-    return (found ? tests[found - names](letter) != 0 : !letter) != (isupper(name) != 0);
-}
-
-/* `set` is at its "[", and `last` at its "]". */
-static bool is_in_set(int letter, const unsigned char *set, const unsigned char *last) {
-    const bool is_negated = set[1] == '^';
-    for (const unsigned char *at = set + 1 + is_negated; at < last; at++) {
-        if (*at == '%') {
-            if (is_in_class(letter, *++at)) return !is_negated;
-        } else {
-            const int low = *at;
-            if (at[1] == '-' && at + 2 < last) at += 2;
-            if (low <= letter && letter <= *at) return !is_negated;
-        }
-    }
-    return is_negated;
-}
-
-/* The end of what stands for one letter: itself, a class or a set. NULL if it is cut off. */
-static const char *end_of_item(rehearsal *run, const char *item) {
-    if (*item == '%') return item + 1 < run->pattern_end ? item + 2 : give_up(run);
-    if (*item != '[') return item + 1;
-    const char *at = item + 1 + (item[1] == '^');
-    while (at < run->pattern_end) {
-        at += *at == '%' ? 2 : 1;
-        if (at < run->pattern_end && *at == ']') return at + 1;
-    }
-    return give_up(run);
-}
-
-static bool item_takes(rehearsal *run, const char *item, const char *item_end, char letter) {
-    spend(run, (size_t)(item_end - item));
-    switch (*item) {
-    case '.': return true;
-    case '%': return is_in_class((unsigned char)letter, (unsigned char)item[1]);
-    case '[': return is_in_set((unsigned char)letter, (const unsigned char *)item, (const unsigned char *)item_end - 1);
-    default: return *item == letter;
-    }
-}
-
-/* Where the rest of the pattern ends in the text, or NULL if it does not fit. */
-static const char *fit(rehearsal *run, const char *text, const char *pattern, int depth);
-
-static const char *fit_capture(rehearsal *run, const char *text, const char *pattern, int depth) {
-    int index = run->capture_count;
-    const bool opens = *pattern == '(', is_position = opens && pattern[1] == ')';
-    if (opens) {
-        if (index == MAX_CAPTURES) return give_up(run);
-        run->captures[index].start = text;
-        run->captures[run->capture_count++].size = is_position ? POSITION : OPEN;
-    } else {
-        do index--;
-        while (index >= 0 && run->captures[index].size != OPEN);
-        if (index < 0) return give_up(run);
-        run->captures[index].size = text - run->captures[index].start;
-    }
-    const char *end = fit(run, text, pattern + 1 + is_position, depth + 1);
-    if (!end && opens) run->capture_count--;
-    if (!end && !opens) run->captures[index].size = OPEN;
-    return end;
-}
-
-static const char *skip_balanced(rehearsal *run, const char *text, char opening, char closing) {
-    if (text == run->end || *text != opening) return NULL;
-    for (size_t unclosed = 1; ++text < run->end; spend(run, 1)) {
-        if (*text == closing && --unclosed == 0) return text + 1;
-        if (*text != closing && *text == opening) unclosed++;
-    }
-    return NULL;
-}
-
-/* %b, %f or %1 to %9, of which each fits in one way at most. Moves the pattern on. */
-static const char *skip_special(rehearsal *run, const char *text, const char **pattern) {
-    const char *rest = *pattern + 2;
-    if (rest[-1] == 'b') {
-        if (run->pattern_end - rest < 2) return give_up(run);
-        *pattern = rest + 2;
-        return skip_balanced(run, text, rest[0], rest[1]);
-    }
-    if (rest[-1] == 'f') {
-        *pattern = *rest == '[' ? end_of_item(run, rest) : give_up(run);
-        if (!*pattern || item_takes(run, rest, *pattern, text == run->start ? '\0' : text[-1])) return NULL;
-        return item_takes(run, rest, *pattern, *text) ? text : NULL;
-    }
-    const int index = rest[-1] - '1';
-    if (index < 0 || index >= run->capture_count || run->captures[index].size == OPEN) return give_up(run);
-    const ptrdiff_t size = run->captures[index].size;
-    *pattern = rest;
-    if (size == POSITION || size > run->end - text) return NULL;
-    spend(run, (size_t)size / 16);
-    return memcmp(run->captures[index].start, text, (size_t)size) == 0 ? text + size : NULL;
-}
-
-/* An item with "*", "+" or "-" after it, which fits at least once here. */
-static const char *fit_repeated(rehearsal *run, const char *text, const char *item, const char *sign, int depth) {
-    const char *least = text + (*sign == '+'), *end = NULL;
-    if (*sign == '-') {
-        while (!(end = fit(run, text, sign + 1, depth + 1)) && !run->is_faulty && text < run->end &&
-               item_takes(run, item, sign, *text)) {
-            text++;
-        }
-        return end;
-    }
-    while (text < run->end && item_takes(run, item, sign, *text)) text++;
-    while (!(end = fit(run, text, sign + 1, depth + 1)) && !run->is_faulty && text > least) text--;
-    return end;
-}
-
-static const char *fit(rehearsal *run, const char *text, const char *pattern, int depth) {
-    if (depth > MAX_DEPTH) return give_up(run);
-    for (spend(run, 1); text && pattern < run->pattern_end && !run->is_faulty; spend(run, 1)) {
-        if (*pattern == '(' || *pattern == ')') return fit_capture(run, text, pattern, depth);
-        if (*pattern == '$' && pattern + 1 == run->pattern_end) return text == run->end ? text : NULL;
-        if (*pattern == '%' && pattern[1] && strchr("bf0123456789", pattern[1])) {
-            text = skip_special(run, text, &pattern);
-            continue;
-        }
-        const char *sign = end_of_item(run, pattern);
-        if (!sign) return NULL;
-        const bool takes = text < run->end && item_takes(run, pattern, sign, *text);
-        if (takes && *sign && strchr("*+-", *sign)) return fit_repeated(run, text, pattern, sign, depth);
-        const char *end = takes && *sign == '?' ? fit(run, text + 1, sign + 1, depth + 1) : NULL;
-        if (end) return end;
-        const bool is_optional = *sign && strchr("*-?", *sign);
-        if (!is_optional) text = takes ? text + 1 : NULL;
-        pattern = sign + is_optional;
-    }
-    return run->is_faulty ? NULL : text;
-}
 
 static bool is_harmless(size_t text_size, const char *pattern, size_t pattern_size) {
     double steps = ((double)text_size + 1) * (double)pattern_size;
@@ -185,33 +20,14 @@ static bool is_harmless(size_t text_size, const char *pattern, size_t pattern_si
     return steps <= HARMLESS_STEPS;
 }
 
-typedef struct search {
-    lua_Integer from;    /* As the script gave it. */
-    lua_Integer matches; /* The most that it looks for. */
-    bool may_anchor, is_plain;
-} search;
-
-static int rehearse(lua_State *L, search asked) {
-    size_t size = 0, pattern_size = 0;
-    const char *start = luaL_checklstring(L, 1, &size), *pattern = luaL_checklstring(L, 2, &pattern_size);
-    if (is_harmless(size, pattern, pattern_size) || asked.from > (lua_Integer)size + 1) return wbm_lua_call_wrapped(L);
-    if (asked.from < 0) asked.from = asked.from < -(lua_Integer)size ? 1 : (lua_Integer)size + asked.from + 1;
-    rehearsal run = {L, start, start + size, pattern + pattern_size};
-    const char *text = start + (asked.from ? asked.from - 1 : 0), *last_end = NULL;
-    const bool is_anchored = asked.may_anchor && *pattern == '^';
-    if (asked.is_plain) {
-        for (; (size_t)(run.end - text) >= pattern_size && memcmp(text, pattern, pattern_size) != 0; text++) {
-            spend(&run, 1 + pattern_size / 16);
-        }
-        return wbm_lua_call_wrapped(L);
-    }
-    while (asked.matches > 0 && text <= run.end && !run.is_faulty) {
-        run.capture_count = 0;
-        const char *end = fit(&run, text, pattern + is_anchored, 0);
-        if (is_anchored) break;
-        const bool is_match = end && end != last_end;
-        asked.matches -= is_match;
-        text = is_match ? (last_end = end) : text + 1;
+/* `from` is as the script gave it. */
+static int rehearse(lua_State *L, lua_Integer from, wbm_search search) {
+    search.text = luaL_checklstring(L, 1, &search.size);
+    search.pattern = luaL_checklstring(L, 2, &search.pattern_size);
+    const lua_Integer size = (lua_Integer)search.size;
+    search.from = (size_t)(from > 0 ? from - 1 : from == 0 || from < -size ? 0 : size + from);
+    if (search.from <= search.size && !is_harmless(search.size, search.pattern, search.pattern_size)) {
+        wbm_search_count(L, &search);
     }
     return wbm_lua_call_wrapped(L);
 }
@@ -226,12 +42,18 @@ static bool has_special_letter(lua_State *L) {
 }
 
 static int find(lua_State *L) {
-    return rehearse(L, (search){luaL_optinteger(L, 3, 1), 1, true, lua_toboolean(L, 4) || !has_special_letter(L)});
+    const bool is_plain = lua_toboolean(L, 4) || !has_special_letter(L);
+    return rehearse(L, luaL_optinteger(L, 3, 1), (wbm_search){.most = 1, .may_anchor = true, .is_plain = is_plain});
 }
 
-static int match(lua_State *L) { return rehearse(L, (search){luaL_optinteger(L, 3, 1), 1, true}); }
-static int gmatch(lua_State *L) { return rehearse(L, (search){luaL_optinteger(L, 3, 1), LUA_MAXINTEGER}); }
-static int gsub(lua_State *L) { return rehearse(L, (search){1, luaL_optinteger(L, 4, LUA_MAXINTEGER), true}); }
+static int match(lua_State *L) {
+    return rehearse(L, luaL_optinteger(L, 3, 1), (wbm_search){.most = 1, .may_anchor = true});
+}
+static int gmatch(lua_State *L) { return rehearse(L, luaL_optinteger(L, 3, 1), (wbm_search){.most = LUA_MAXINTEGER}); }
+
+static int gsub(lua_State *L) {
+    return rehearse(L, 1, (wbm_search){.most = luaL_optinteger(L, 4, LUA_MAXINTEGER), .may_anchor = true});
+}
 
 /* Any other count runs into the budget of memory at once. */
 static int repeat(lua_State *L) {

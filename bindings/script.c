@@ -135,7 +135,7 @@ wbm_status wbm_script_call(wbm_script *script, int arguments, int results, wbm_e
     const int handler = lua_gettop(L) - arguments;
     int outcome = LUA_ERRMEM;
     if (!budget->watchdog.calls) {
-        budget->stop_reported = budget->refused = false;
+        budget->stop_reported = budget->starved = budget->refused = false;
         budget->refused_at = (wbm_script_line){0};
     }
     if (lua_checkstack(L, 1)) {

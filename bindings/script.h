@@ -33,6 +33,7 @@ typedef struct wbm_budget {
     atomic_bool interrupted;
     atomic_int waits;
     bool stop_reported;
+    bool starved; /* The context's allocator has refused, in this call. */
     bool refused; /* An allocation was past the limit, at `refused_at` if that is known. */
     wbm_script_line refused_at;
     wbm_watchdog watchdog;
@@ -46,6 +47,7 @@ typedef struct wbm_script_file_entry {
 typedef struct wbm_mod {
     const char *name, *version;
     const char *folder; /* With a final slash. */
+    const char *place;  /* "base/mod.lua:3" */
     const char *const *depends;
     size_t depend_count;
     bool begun;

@@ -46,3 +46,9 @@ size_t wbm_text_to_utf8(const char *text, size_t size, char *out) {
     }
     return written;
 }
+
+const char *wbm_text_next_line(const char *line) {
+    line += strcspn(line, "\r\n");
+    if (!line[0]) return NULL;
+    return line + 1 + ((line[1] == '\r' || line[1] == '\n') && line[1] != line[0]);
+}

@@ -1,0 +1,19 @@
+if(NOT TARGET wayberm::lua)
+  return()
+endif()
+
+add_library(wayberm_test_scenes STATIC scenes.c)
+wayberm_configure(wayberm_test_scenes)
+target_link_libraries(wayberm_test_scenes PUBLIC wayberm_test_support wayberm::lua)
+target_include_directories(wayberm_test_scenes PUBLIC "${PROJECT_SOURCE_DIR}/bindings")
+
+wayberm_c_tests(wayberm_test_scenes)
+target_compile_definitions(examples_test PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+set_tests_properties(script/examples script/patterns script/script_memory PROPERTIES LABELS no-tsan)
+
+# The stock interpreter has no sanitizer's runtime in it.
+find_program(LUA_EXE NAMES lua5.4)
+if(LUA_EXE AND NOT CMAKE_C_FLAGS MATCHES "-fsanitize")
+  add_test(NAME script/plain_module COMMAND "${LUA_EXE}" "${CMAKE_CURRENT_SOURCE_DIR}/plain_module.lua")
+  set_tests_properties(script/plain_module PROPERTIES ENVIRONMENT "LUA_CPATH_5_4=${PROJECT_BINARY_DIR}/?.so")
+endif()
