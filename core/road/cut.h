@@ -59,6 +59,7 @@ typedef struct wbm_rider {
     bool absent;
     const wbm_slot *slot;
     const wbm_repeat *repeat;
+    uint64_t seed; /* The same in every profile that has such a row of copies on that side. */
     wbm_uh at;
     double facing; /* 1 where its section's `u` rises to the right, else -1. */
     bool backward; /* Its own road runs against this cut's. */

@@ -68,6 +68,20 @@ static wbm_path_point start_of(const wbm_segment *segment) {
                             segment->height.slope};
 }
 
+static size_t part_at(const wbm_path *path, double s) {
+    return (size_t)wbm_clamp(s * path->parts_per_metre, 0, (double)path->count - 1);
+}
+
+static void index_segments(wbm_arena *arena, wbm_path *path) {
+    uint32_t *firsts = wbm_arena_alloc(arena, path->count + 1, sizeof *firsts), segment = 0;
+    path->firsts = firsts;
+    path->parts_per_metre = (double)path->count / path->length;
+    for (size_t part = 0; part <= path->count; part++) {
+        while (segment + 1 < path->count && part_at(path, path->segments[segment + 1].s) < part) segment++;
+        firsts[part] = segment;
+    }
+}
+
 wbm_path wbm_path_make(wbm_arena *arena, wbm_arena *scratch, const wbm_clothoids *plan, const wbm_spline *heights) {
     laying work = {.arena = scratch};
     WBM_ARENA_RESERVE(scratch, &work.segments, 2 * (plan->count + heights->count));
@@ -95,14 +109,18 @@ wbm_path wbm_path_make(wbm_arena *arena, wbm_arena *scratch, const wbm_clothoids
     work.next.height.value = heights->items[heights->count - 1].value;
     work.next.height.slope = heights->items[heights->count - 1].slope;
     WBM_APPEND(scratch, &work.segments, work.next);
-    return (wbm_path){.segments = wbm_arena_copy(arena, work.segments.items, work.segments.count, sizeof(wbm_segment)),
-                      .count = work.segments.count - 1,
-                      .length = wbm_path_round(work.next.s),
-                      .ends = {start_of(work.segments.items), start_of(&work.next)}};
+    wbm_path path = {.segments = wbm_arena_copy(arena, work.segments.items, work.segments.count, sizeof(wbm_segment)),
+                     .count = work.segments.count - 1,
+                     .length = wbm_path_round(work.next.s),
+                     .ends = {start_of(work.segments.items), start_of(&work.next)}};
+    index_segments(arena, &path);
+    return path;
 }
 
 static const wbm_segment *segment_at(const wbm_path *path, double s) {
-    return &path->segments[wbm_last_at_or_below(path->segments, path->count, sizeof(wbm_segment), s)];
+    const uint32_t *first = &path->firsts[part_at(path, s)];
+    const wbm_segment *segments = &path->segments[*first];
+    return segments + wbm_last_at_or_below(segments, first[1] - *first + 1, sizeof *segments, s);
 }
 
 static double run_to(const wbm_segment *segment, double s) {

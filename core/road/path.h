@@ -25,6 +25,10 @@ typedef struct wbm_path {
     const wbm_segment *segments; /* One more stands at the end, with no length. */
     size_t count;
     double length;
+    /* So that a read costs the same on any length: for each of `count` equal parts, and one more, the segment in which
+     * it starts. */
+    const uint32_t *firsts;
+    double parts_per_metre;
     wbm_path_point ends[2]; /* Given for `s` at or beyond them, so that whoever continues the path can copy one. */
 } wbm_path;
 

@@ -89,6 +89,12 @@ static void add_stripe(wbm_profile *profile, wbm_stripe stripe) {
     WBM_APPEND(&profile->arena, &profile->cut.stripes, stripe);
 }
 
+/* Two rows of the same trees must not stray in step. */
+static uint64_t fresh_seed(const wbm_cut *cut, uint64_t seed) {
+    for (size_t i = 0; i < cut->riders.count; i++) seed += cut->riders.items[i].seed == seed;
+    return seed;
+}
+
 static void lay_section(const laying *lay) {
     wbm_profile *profile = lay->profile;
     wbm_cut *cut = &profile->cut;
@@ -117,6 +123,7 @@ static void lay_section(const laying *lay) {
         wbm_rider rider = {.strip = index,
                            .slot = strip.slot,
                            .repeat = repeat,
+                           .seed = fresh_seed(cut, wbm_hash_double(repeat->look + (uint64_t)lay->side, repeat->every)),
                            .at = lay_point(lay, repeat->at),
                            .facing = lay->scale};
         if (repeat->on_ground)

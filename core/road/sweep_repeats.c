@@ -136,8 +136,10 @@ static void place_panels(const placing *job) {
 }
 
 static bool keep_time(const wbm_rider *a, const wbm_rider *b) {
-    return !a->absent && !b->absent && a->repeat->every == b->repeat->every && a->repeat->start == b->repeat->start &&
-           a->repeat->span == b->repeat->span && a->repeat->jitter.s == 0 && b->repeat->jitter.s == 0;
+    const wbm_repeat *first = a->repeat, *second = b->repeat;
+    return !a->absent && !b->absent && first->every == second->every && first->start == second->start &&
+           first->span == second->span && first->jitter.s == second->jitter.s && first->jitter.u == second->jitter.u &&
+           (a->seed == b->seed || first->jitter.s + first->jitter.u == 0);
 }
 
 static wbm_range whole_of(const placing *job, wbm_half half) {
@@ -159,7 +161,6 @@ void wbm_sweep_repeats(const wbm_sweeping *work, wbm_half half) {
         if (own->absent || !wbm_strips_hold(work->strips, own->strip)) continue;
         const wbm_repeat *repeat = own->repeat;
         const double every = wbm_rhythm_spacing(&sweep->rhythm, repeat->every);
-        const uint64_t name = (uint64_t)own->slot->index << 16 | (uint64_t)(repeat - own->slot->section->data->repeats);
         placing job = {.work = work,
                        .ends = {&ends[0].riders.items[i], &ends[1].riders.items[i]},
                        .own = own,
@@ -167,7 +168,7 @@ void wbm_sweep_repeats(const wbm_sweeping *work, wbm_half half) {
                        .start = repeat->start * (every / repeat->every),
                        .every = every,
                        .has_first = sweep->rhythm.lap == 0,
-                       .seed = wbm_hash_u64(sweep->rhythm.seed, name)};
+                       .seed = wbm_hash_u64(sweep->rhythm.seed, own->seed)};
         job.whole = whole_of(&job, half);
         (repeat->span ? place_panels : place_models)(&job);
     }

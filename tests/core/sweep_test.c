@@ -41,11 +41,160 @@ static void every_profile_becomes_every_other(void **state) {
     }
 }
 
+/* Calls `visit` for each corner of each triangle of a kind, and gives their area. */
+typedef void visitor(void *user, const wbm_vertex *vertex, wbm_vec3 place, const wbm_slot *slots[2]);
+
+static double walk(yard *made, const wbm_course *road, wbm_mesh_kind kind, visitor *visit, void *user) {
+    const wbm_span *span = yard_span(made, yard_whole(road));
+    double area = 0;
+    for (size_t i = 0; i < span->lengths.count; i++) {
+        const wbm_patch *patch = yard_patch(made, span, i, NULL);
+        const wbm_mesh_data *mesh = wbm_mesh_get(made->test.registry, patch->mesh);
+        for (const wbm_mesh_part *part = mesh->parts; part < mesh->parts + mesh->part_count; part++) {
+            const wbm_slot *slots[2] = {wbm_patch_slot(patch, wbm_span_palette(span, i), part->slot),
+                                        wbm_patch_slot(patch, wbm_span_palette(span, i), part->blend_slot)};
+            wbm_vec3 at[3] = {0};
+            for (uint32_t k = 0; part->kind == kind && k < part->index_count; k++) {
+                const wbm_vertex *vertex = &mesh->vertices[mesh->indices[part->first_index + k]];
+                at[k % 3] = wbm_add(mesh->origin, wbm_from_floats(vertex->position));
+                visit(user, vertex, at[k % 3], slots);
+                if (k % 3 == 2) area += wbm_length(wbm_cross(wbm_sub(at[1], at[0]), wbm_sub(at[2], at[0]))) / 2;
+            }
+        }
+    }
+    return area;
+}
+
+static const wbm_course *straight(yard *made, wbm_profile *profile, double length) {
+    return yard_course(made, .profile = profile, .points = POINTS({AT(0, 0, 0)}, {AT(length, 0, 0)}));
+}
+
+static void expect_metres_upright(void *user, const wbm_vertex *vertex, wbm_vec3 place, const wbm_slot *slots[2]) {
+    (void)user;
+    (void)slots;
+    assert_near(vertex->uv[0], place.z, 1e-3);
+    assert_near(fmod(vertex->uv[1] + place.x + 0.5, 1024), 0.5, 1e-3);
+    assert_true(vertex->uv[1] > -1200);
+    assert_near(vertex->tangent[2] * vertex->tangent[3], 1, 1e-6);
+}
+
+static void textures_run_in_metres_and_never_backwards(void **state) {
+    yard *made = *state;
+    wbm_profile *profile = yard_both_sides(made, SECTIONS(made->lane, wbm_section_mirror(made->lane)));
+    assert_near(walk(made, straight(made, profile, 3000), WBM_KIND_SURFACE, expect_metres_upright, NULL), 3000 * 14,
+                0.01);
+}
+
+static void expect_dashes(void *user, const wbm_vertex *vertex, wbm_vec3 place, const wbm_slot *slots[2]) {
+    (void)vertex;
+    assert_int_equal(slots[0]->material.id, ((yard *)user)->white.id);
+    assert_true(fmod(place.x, 9) <= 3);
+    assert_near(place.y, WBM_PAINT_LIFT - fabs(place.z) / 10, 5e-4);
+}
+
+static void dashes_start_painted_and_bend_over_a_crown(void **state) {
+    yard *made = *state;
+    wbm_section *lane = yard_section(
+        made, (wbm_section_desc){.surfaces = LIST(wbm_surface_desc, {made->asphalt, LIST(wbm_uh, {0, 0}, {3, -0.3})}),
+                                 .markings = LIST(wbm_marking_desc, {made->white, 0, 0.2, 3, 6})});
+    /* Both lanes ask for the line, and it is painted once. */
+    assert_near(walk(made, straight(made, yard_both_sides(made, &lane, 1), 298), WBM_KIND_MARKING, expect_dashes, made),
+                (33 * 3 + 1) * 0.2, 0.3);
+}
+
+static void paint_stays_above_a_road_that_twists(void **state) {
+    yard *made = *state;
+    wbm_section *lane = yard_section(
+        made,
+        (wbm_section_desc){.surfaces = LIST(wbm_surface_desc, {made->asphalt, LIST(wbm_uh, {0, 0}, {8, 0})}),
+                           .markings = LIST(wbm_marking_desc, {made->white, 4, 0.2, 0.5, 0.5}, {made->white, 4, 3})});
+    const mesh_report report =
+        yard_check(made, yard_course(made, .profile = yard_both_sides(made, &lane, 1),
+                                     .points = POINTS({AT(0, 0, 0), .bank = WBM_SOME(-20)},
+                                                      {AT(40, 6, 15), .bank = WBM_SOME(20)}, {AT(90, 0, 0)})));
+    assert_true(mesh_is_sound(&report, 1, 1));
+    assert_true(report.triangles[WBM_KIND_MARKING] > 300);
+}
+
+static void expect_blend(void *user, const wbm_vertex *vertex, wbm_vec3 place, const wbm_slot *slots[2]) {
+    const wbm_material dirt = ((yard *)user)->dirt;
+    const double share =
+        (slots[0]->material.id == dirt.id) * (1 - vertex->blend) + (slots[1]->material.id == dirt.id) * vertex->blend;
+    assert_near(share, wbm_ease((place.x - 20) / 40), 1e-4);
+    assert_true(vertex->blend <= 0.5);
+}
+
+static void one_material_blends_into_the_next(void **state) {
+    yard *made = *state;
+    wbm_section *track = yard_section(
+        made, (wbm_section_desc){.role = "lane",
+                                 .surfaces = LIST(wbm_surface_desc, {made->dirt, LIST(wbm_uh, {0, 0}, {3.5, 0})})});
+    const wbm_course *road =
+        yard_course(made, .profile = made->plain,
+                    .points = POINTS({AT(0, 0, 0)}, {AT(60, 0, 0), {yard_both_sides(made, &track, 1), WBM_SOME(40)}},
+                                     {AT(100, 0, 0)}));
+    assert_near(walk(made, road, WBM_KIND_SURFACE, expect_blend, made), 700, 0.01);
+}
+
+static void find_last_top(void *user, const wbm_vertex *vertex, wbm_vec3 place, const wbm_slot *slots[2]) {
+    (void)vertex;
+    (void)slots;
+    wbm_vec3 *last = user;
+    if (place.x > last->x || (place.x == last->x && place.y > last->y)) *last = place;
+}
+
+static void a_fence_with_no_partner_ramps_down_to_a_capped_stub(void **state) {
+    yard *made = *state;
+    const wbm_course *road = yard_course(
+        made, .profile = made->fenced, .points = POINTS({AT(0, 0, 0)}, {AT(60, 0, 0), {made->plain}}, {AT(100, 0, 0)}));
+    wbm_vec3 last = {0};
+    walk(made, road, WBM_KIND_SOLID, find_last_top, &last);
+    assert_near(last.x, 60, 0);
+    assert_near(last.y, 0.02, 1e-3);
+}
+
+static void stations_keep_the_widest_edge_within_two_centimetres(void **state) {
+    yard *made = *state;
+    const wbm_course *ring =
+        yard_course(made, .profile = made->street, .closed = true,
+                    .points = POINTS({AT(80, 0, 0)}, {AT(0, 0, 80)}, {AT(-80, 0, 0)}, {AT(0, 0, -80)}));
+    const wbm_span *span = yard_span(made, yard_whole(ring));
+    for (size_t i = 0; i < span->lengths.count; i++) {
+        const wbm_patch *patch = yard_patch(made, span, i, NULL);
+        for (size_t k = 1; k < patch->ring_count; k++) {
+            const wbm_vec3 middle = wbm_between(patch->rings[k - 1].left_edge, patch->rings[k].left_edge, 0.5);
+            /* Nor are they wasted. */
+            assert_near(85.5 - wbm_xz_length(wbm_xz_of(middle)), 0.014, 0.0065);
+        }
+    }
+}
+
+static void a_profile_of_shapes_alone_has_no_ground(void **state) {
+    yard *made = *state;
+    wbm_section *rails = yard_section(
+        made,
+        (wbm_section_desc){.shapes = LIST(wbm_shape_desc,
+                                          {made->white, LIST(wbm_uh, {0, 0}, {2, 0}, {2, 2}, {1, 1}, {0, 2}), true},
+                                          {made->white, LIST(wbm_uh, {3, 0}, {3, 1})})});
+    const mesh_report report =
+        yard_check(made, straight(made, yard_profile(made, (wbm_profile_desc){.left = &rails, 1}), 10));
+    assert_true(mesh_is_sound(&report, 0, 0));
+    assert_near(report.volume, 30, 1e-9);
+    assert_int_equal(report.triangles[WBM_KIND_SHEET], 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         yard_test(a_straight_street_has_the_area_and_rim_of_its_profile),
         yard_test(solids_are_closed_across_patches_and_have_their_volume),
         yard_test(every_profile_becomes_every_other),
+        yard_test(textures_run_in_metres_and_never_backwards),
+        yard_test(dashes_start_painted_and_bend_over_a_crown),
+        yard_test(paint_stays_above_a_road_that_twists),
+        yard_test(one_material_blends_into_the_next),
+        yard_test(a_fence_with_no_partner_ramps_down_to_a_capped_stub),
+        yard_test(stations_keep_the_widest_edge_within_two_centimetres),
+        yard_test(a_profile_of_shapes_alone_has_no_ground),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

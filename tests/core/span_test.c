@@ -1,0 +1,136 @@
+/* Spans: what meetings do to their ends, and which patches an edit builds again. */
+#include "support/roads.h"
+
+static mesh_report check_pair(yard *made, wbm_span_desc first, wbm_span_desc second) {
+    mesh_soup soup = {0};
+    yard_pour(made, yard_span(made, first), &soup);
+    yard_pour(made, yard_span(made, second), &soup);
+    return mesh_soup_check(&soup);
+}
+
+static void an_end_is_pulled_onto_a_frame_and_eases_back(void **state) {
+    yard *made = *state;
+    const wbm_course *road =
+        yard_course(made, .profile = made->fenced, .points = POINTS({AT(0, 0, 0)}, {AT(100, 0, 0)}));
+    wbm_span_desc desc = yard_whole(road);
+    desc.ends[1].reach = 40;
+    desc.ends[1].frame = wbm_frame_make((wbm_vec3){100, 1, 0.3}, (wbm_xz){1, 0}, 0.05, 4);
+    const wbm_span *span = yard_span(made, desc);
+    assert_near(wbm_distance(wbm_span_sample(span, 60, 3).position, (wbm_vec3){60, 0, 3}), 0, 0);
+    assert_near(wbm_span_sample(span, 100, 0).position.y - wbm_span_sample(span, 99.99, 0).position.y, 0.05 * 0.01,
+                1e-6);
+    const wbm_patch *last = yard_patch(made, span, span->lengths.count - 1, NULL);
+    assert_true(wbm_vec3_equal(last->rings[last->ring_count - 1].right_edge,
+                               wbm_frame_vertex(&desc.ends[1].frame, (wbm_uh){4, 0})));
+}
+
+static void roads_that_meet_head_on_share_a_ring_whatever_their_profiles(void **state) {
+    yard *made = *state;
+    wbm_profile *lopsided = yard_profile(
+        made, (wbm_profile_desc){.left = SECTIONS(made->lane, made->fence), SECTIONS(made->ditch, made->pavement)});
+    const wbm_course *kept =
+        yard_course(made, .profile = lopsided, .bank = 3, .points = POINTS({AT(200, 2, 10)}, {AT(100.2, 0.1, 0)}));
+    /* Its own transition lies where the joint's will. */
+    const wbm_course *altered =
+        yard_course(made, .profile = made->street,
+                    .points = POINTS({AT(0, 0, 0)}, {AT(95, 0, 0), {made->fenced, WBM_SOME(80)}}, {AT(100, 0, 0)}));
+    wbm_span_desc first = yard_whole(altered), second = yard_whole(kept);
+    const wbm_frame frame = wbm_course_station(kept, kept->path.length).frame;
+    first.ends[1] =
+        (wbm_span_end){altered->path.length, .reach = 30, wbm_frame_turned(&frame), lopsided, .is_turned = true};
+    second.ends[1].beyond.is_free = false;
+    const mesh_report report = check_pair(made, first, second);
+    assert_true(mesh_is_sound(&report, 1, 1));
+}
+
+static void a_span_of_a_closed_road_may_cross_the_seam(void **state) {
+    yard *made = *state;
+    const wbm_course *ring =
+        yard_course(made, .profile = made->fenced, .closed = true,
+                    .points = POINTS({AT(50, 0, 0)}, {AT(0, 2, 50)}, {AT(-50, 0, 0)}, {AT(0, 1, -50)}));
+    const wbm_span_desc across = {ring, {{200}, {ring->path.length + 50}}};
+    const mesh_report report = check_pair(made, (wbm_span_desc){ring, {{50}, {200}}}, across);
+    assert_true(mesh_is_sound(&report, 1, 2));
+    assert_near(
+        wbm_distance(wbm_span_sample(yard_span(made, across), 20, 1).position, wbm_course_sample(ring, 20, 1).position),
+        0, 0);
+}
+
+static size_t count_built(yard *made, wbm_span_desc desc) {
+    const wbm_span *span = yard_span(made, desc);
+    size_t count = 0;
+    for (size_t i = 0; i < span->lengths.count; i++) {
+        bool was_built = false;
+        yard_patch(made, span, i, &was_built);
+        count += was_built;
+    }
+    return count;
+}
+
+static void an_edit_builds_only_the_patches_that_it_changes(void **state) {
+    yard *made = *state;
+    const size_t kept = made->held.count;
+    wbm_road_desc desc = {.profile = made->fenced,
+                          .points = POINTS({AT(0, 0, 0)}, {AT(600, 0, 100)}, {AT(1250, 0, 0)})};
+    const wbm_span_desc whole = yard_whole(yard_course_on(made, desc, NULL, NULL));
+    assert_int_equal(count_built(made, whole), 10);
+
+    desc.profile = yard_both_sides(made, SECTIONS(made->lane, made->fence));
+    assert_int_equal(count_built(made, yard_whole(yard_course_on(made, desc, NULL, NULL))), 0);
+    desc.stretches = &(wbm_stretch_desc){690, 710, .bank = WBM_SOME(3)};
+    desc.stretch_count = 1;
+    assert_int_equal(count_built(made, yard_whole(yard_course_on(made, desc, NULL, NULL))), 1);
+    wbm_span_desc trimmed = whole;
+    trimmed.ends[0].s = 300;
+    assert_int_equal(count_built(made, trimmed), 1);
+
+    yard_clear(made, kept);
+    assert_int_equal(wbm_registry_counts(made->test.registry).meshes, 1); /* The lamp's. */
+}
+
+static wbm_status build_all(wbm_context *context, const wbm_road_desc *desc) {
+    wbm_recipe *recipe = NULL;
+    wbm_course *course = NULL;
+    wbm_span *span = NULL;
+    wbm_status status = wbm_recipe_create(wbm_context_allocator(context), desc, NULL, &recipe, NULL);
+    if (status == WBM_OK) status = wbm_course_create(recipe, &(wbm_anchor){0}, &(wbm_survey){0}, &course, NULL);
+    if (status == WBM_OK) {
+        const wbm_span_desc whole = yard_whole(course);
+        status = wbm_span_create(&whole, &span, NULL);
+    }
+    for (size_t i = 0; status == WBM_OK && i < span->lengths.count; i++) {
+        const wbm_patch *patch = NULL;
+        status = wbm_span_patch(context, span, i, &patch, &(bool){false}, NULL);
+        wbm_drop(patch);
+    }
+    wbm_drop(span);
+    wbm_drop(course);
+    wbm_drop(recipe);
+    return status;
+}
+
+static void any_allocation_may_fail(void **state) {
+    yard *made = *state;
+    const wbm_road_desc desc = {.profile = made->street,
+                                .points = POINTS({AT(0, 0, 0)}, {AT(30, 1, 5), {made->fenced}}, {AT(40, 0, 0)})};
+    test_heap *heap = &made->test.heap;
+    for (long call = 1;; call++) {
+        heap->refuse_call = heap->calls + call;
+        const wbm_status status = build_all(made->test.context, &desc);
+        const bool was_refused = heap->calls >= heap->refuse_call;
+        assert_int_equal(status, was_refused ? WBM_ERROR_MEMORY : WBM_OK);
+        if (!was_refused) break;
+    }
+    heap->refuse_call = 0;
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        yard_test(an_end_is_pulled_onto_a_frame_and_eases_back),
+        yard_test(roads_that_meet_head_on_share_a_ring_whatever_their_profiles),
+        yard_test(a_span_of_a_closed_road_may_cross_the_seam),
+        yard_test(an_edit_builds_only_the_patches_that_it_changes),
+        yard_test(any_allocation_may_fail),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
