@@ -4,7 +4,7 @@
 #include "base/hash.h"
 #include "base/vector.h"
 
-enum { LEAVES = 150, SHOOTS = 13 };
+enum { LEAVES = 260, SHOOTS = 13 };
 #define LEAF_LENGTH 0.045 /* From its middle to its tip, as a share of the card. */
 #define LEAF_WIDTH 0.022
 #define SPRAY_RADIUS 0.42

@@ -141,6 +141,9 @@ static void flatten_model(cutter *work, const wbm_instance *copy) {
     const wbm_mesh_data *mesh = wbm_mesh_get(work->registry, model->mesh);
     if (!mesh || work->cut->models.count + mesh->index_count / 3 > MAX_MODEL_PATCHES) return;
     for (const wbm_mesh_part *part = mesh->parts; part < mesh->parts + mesh->part_count; part++) {
+        /* Leaves are cards, whose true outline only the renderer knows. */
+        const wbm_pattern pattern = wbm_material_get(work->registry, model->materials[part->slot])->pattern;
+        if (pattern == WBM_PATTERN_LEAVES || pattern == WBM_PATTERN_NEEDLES) continue;
         cut_patch patch = {.color = color_of(work->registry, model->materials[part->slot])};
         for (size_t i = 0; i < part->index_count; i++) {
             const wbm_vec3 corner = corner_of(work, mesh, part->first_index + i, &copy->transform);
@@ -165,22 +168,14 @@ static void flatten_models(cutter *work) {
 }
 
 static void find_lanes(cross_section *cut, const wbm_snapshot *snapshot, wbm_vec3 start) {
-    wbm_hit last = {0};
-    for (int step = (int)floor(cut->low.u / LANE_STEP); step * LANE_STEP < cut->high.u; step++) {
-        const double u = step * LANE_STEP;
+    for (double u = cut->low.u + LANE_STEP / 2; u < cut->high.u;) {
         wbm_hit hit;
-        if (wbm_snapshot_probe(snapshot, (wbm_position){start.x + u + LANE_STEP / 2, start.z - 1}, &hit, NULL)) return;
-        const double h = hit.position.y - start.y;
-        /* Two lanes side by side may be one section, used twice. */
-        cut_lane *open = last.lane ? &cut->lanes.items[cut->lanes.count - 1] : NULL;
-        if (open && hit.lane == last.lane && hit.lane_direction == last.lane_direction &&
-            u - open->from < hit.lane->to - hit.lane->from - LANE_STEP / 2) {
-            open->to = u + LANE_STEP;
-            open->h = fmax(open->h, h);
-        } else if (hit.lane) {
-            APPEND(&cut->lanes, (cut_lane){u, u + LANE_STEP, h, hit.lane_direction, hit.lane->kind});
+        if (wbm_snapshot_probe(snapshot, (wbm_position){start.x + u, start.z - 1}, &hit, NULL) != WBM_OK) return;
+        const double width = hit.lane ? hit.lane->to - hit.lane->from : 0;
+        if (hit.lane) {
+            APPEND(&cut->lanes, (cut_lane){u, u + width, hit.position.y - start.y, hit.lane_direction, hit.lane->kind});
         }
-        last = hit;
+        u += fmax(width, LANE_STEP);
     }
 }
 

@@ -13,7 +13,7 @@
 
 /* In the canvas's units. */
 #define SIDE_MARGIN 58.0
-#define LABELS_HEIGHT 76.0
+#define LABELS_HEIGHT 82.0
 #define HEAD_ROOM 14.0
 #define LANE_ROOM 44.0
 #define GROUND_THICKNESS 9.0
@@ -23,7 +23,7 @@
 /* Shares of the picture's height. */
 #define MIN_CARD_SHARE 0.33
 #define MAX_CARD_SHARE 0.5
-enum { MAX_NAME_COLUMNS = 18, MIN_NAME_COLUMNS = 5 };
+enum { MAX_NAME_COLUMNS = 18, MIN_NAME_COLUMNS = 8 };
 
 typedef struct drawing {
     canvas *paper;
@@ -132,7 +132,7 @@ static void draw_lane(const drawing *pen, const cut_lane *lane) {
         draw_arrow(paper, (wbm_pixel){middle.x - apart, middle.y}, 1, BACKWARD_COLOR);
     }
     if (!lane->kind || strcmp(lane->kind, "car") == 0) return;
-    const double room = fmax((lane->to - lane->from) * pen->place.scale, 4 * LABEL_SIZE * WBM_TEXT_PITCH);
+    const double room = fmax((lane->to - lane->from) * pen->place.scale, 7 * LABEL_SIZE * WBM_TEXT_PITCH);
     canvas_text(paper, lowered(middle, -28), 0.5, LABEL_SIZE - 2, FAINT_INK,
                 canvas_fit(paper, lane->kind, LABEL_SIZE - 2, room, 0));
 }
@@ -151,6 +151,20 @@ typedef struct label {
     double x, size; /* Its middle, and the room that it takes. */
 } label;
 
+/* On two lines if it is longer than `columns`, broken between its words nearest to the middle. */
+static const char *fold_name(canvas *paper, const char *name, int columns) {
+    const int length = (int)strlen(name);
+    int fold = 0;
+    for (int i = 1; length > columns && i < length; i++) {
+        if (strchr(" _-:", name[i - 1]) && abs(2 * i - length) < abs(2 * fold - length)) fold = i;
+    }
+    const double room = columns * LABEL_SIZE * WBM_TEXT_PITCH;
+    if (!fold) return canvas_fit(paper, name, LABEL_SIZE, room, 2.5 * LABEL_SIZE * WBM_TEXT_LEADING);
+    const char *first = canvas_keep(paper, text_of("%.*s", fold - (name[fold - 1] == ' '), name));
+    first = canvas_fit(paper, first, LABEL_SIZE, room, 0);
+    return canvas_keep(paper, text_of("%s\n%s", first, canvas_fit(paper, name + fold, LABEL_SIZE, room, 0)));
+}
+
 /* Gives the room that they take together. */
 static double word_labels(const drawing *pen, const wbm_profile *profile, label *labels, int columns) {
     double total = 0;
@@ -158,14 +172,12 @@ static double word_labels(const drawing *pen, const wbm_profile *profile, label 
         const wbm_section_place place = wbm_profile_section(profile, i);
         const double width = wbm_section_width(place.section);
         const double inner = x_of(pen, place.inner.u), outer = x_of(pen, place.inner.u + place.scale * width);
-        const char *name = wbm_section_name(place.section);
-        label *made = &labels[i];
-        *made = (label){fmin(inner, outer), fmax(inner, outer),
-                        canvas_fit(pen->paper, name ? name : "", LABEL_SIZE, columns * LABEL_SIZE * WBM_TEXT_PITCH, 0),
-                        canvas_keep(pen->paper, text_of("%.2f", width)), (inner + outer) / 2};
-        made->size =
-            LABEL_GAP + fmax(wbm_text_extent(made->name, LABEL_SIZE).x, wbm_text_extent(made->width, LABEL_SIZE).x);
-        total += made->size;
+        const char *name = fold_name(pen->paper, wbm_section_name(place.section), columns);
+        const char *figure = canvas_keep(pen->paper, text_of("%.2f", width));
+        const double size =
+            LABEL_GAP + fmax(wbm_text_extent(name, LABEL_SIZE).x, wbm_text_extent(figure, LABEL_SIZE).x);
+        labels[i] = (label){fmin(inner, outer), fmax(inner, outer), name, figure, (inner + outer) / 2, size};
+        total += size;
     }
     return total;
 }
@@ -192,14 +204,14 @@ static void draw_labels(const drawing *pen, const wbm_profile *profile) {
     const size_t count = wbm_profile_section_count(profile);
     label *labels = needed(calloc(count + 1, sizeof *labels));
     double total = INFINITY;
-    for (int columns = MAX_NAME_COLUMNS; total > paper->width * 1.2 && columns >= MIN_NAME_COLUMNS; columns--) {
+    for (int columns = MAX_NAME_COLUMNS; total > paper->width * 0.9 && columns >= MIN_NAME_COLUMNS; columns--) {
         total = word_labels(pen, profile, labels, columns);
     }
     const double shrink = fmin(1, paper->width / total), size = LABEL_SIZE * shrink;
     for (size_t i = 0; i < count; i++) labels[i].size *= shrink;
     spread_labels(labels, count, paper->width);
 
-    const double rule = round(pen->base + 11) + 0.5, text = rule + 20;
+    const double rule = round(pen->base + 11) + 0.5, text = rule + 17;
     for (const label *each = labels; each < labels + count; each++) {
         canvas_line(paper, (wbm_pixel){each->from, rule}, (wbm_pixel){each->to, rule}, INK, 1);
         for (int end = 0; end < 2; end++) {

@@ -10,7 +10,7 @@
 /* The afternoon sun then shines from the left, which shows relief best. */
 #define BEST_YAW 105.0
 /* Degrees between the line of sight and the subject's long axis, which so crosses the picture at a slant. */
-#define SLANT 52.0
+#define SLANT 27.0
 /* The subject's room in the picture, as shares of the way from its middle to the edge. The horizon has the top. */
 #define ROOM_ASIDE 0.92
 #define ROOM_ABOVE 0.5

@@ -73,8 +73,8 @@ static void obey(session *now, const input *hands) {
 /* Everything that touches the live script is here, so that a reload can take its state between two frames. */
 static wbm_frame advance(session *now, const input *hands, double seconds) {
     reloader_hold_live(now->loader);
-    obey(now, hands);
     now->moving = viewer_advance(&now->view, hands, seconds);
+    obey(now, hands);
     picture_size size = window_size(now->frame);
     if (now->view.shown && now->view.shown->showroom) size.scale = showroom_scale(size);
     viewer_compose(&now->view, size);

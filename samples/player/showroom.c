@@ -13,7 +13,7 @@
 #define SAMPLE_STEP 5.0
 /* A long lens from well above keeps the transition large. */
 #define FOV 30.0
-#define PITCH (-17.5)
+#define PITCH (-15.5)
 #define TITLE_SIZE 22.0
 #define CAPTION_SIZE 13.0
 #define NOTE_COLOR RGB(0xffffff)

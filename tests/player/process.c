@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 /* Only a broken test waits this long. */
-#define PATIENCE_SECONDS 90.0
+#define PATIENCE_SECONDS 60.0
 
 static pid_t running;
 

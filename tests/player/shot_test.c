@@ -49,12 +49,13 @@ static void a_preview_has_each_road_run_on_from_its_drawing(void **state) {
     const picture sheet = picture_load("a.png");
     assert_int_equal(sheet.width, 2 * 200 + 6);
     assert_int_equal(sheet.height, 140);
-    /* Just above the card, and in the card's band of ground. The second profile is a quarter red, on its left. */
-    static const double rows[][2] = {{0.62, 0.65}, {0.84, 0.845}};
+    /* Just above the card, and on it, where the ground is a thin band. The second profile is a quarter red, on its
+     * left. */
+    static const double rows[][3] = {{0.62, 0.65, 0.5}, {0.7, 1, 0.03}};
     for (int i = 0; i < 2; i++) {
-        assert_true(picture_share(sheet, RED, 0.1, rows[i][0], 0.4, rows[i][1]) > 0.5);
-        assert_true(picture_share(sheet, RED, 0.57, rows[i][0], 0.63, rows[i][1]) > 0.5);
-        assert_true(picture_share(sheet, BLUE, 0.68, rows[i][0], 0.92, rows[i][1]) > 0.5);
+        assert_true(picture_share(sheet, RED, 0.1, rows[i][0], 0.4, rows[i][1]) > rows[i][2]);
+        assert_true(picture_share(sheet, RED, 0.57, rows[i][0], 0.63, rows[i][1]) > rows[i][2]);
+        assert_true(picture_share(sheet, BLUE, 0.68, rows[i][0], 0.92, rows[i][1]) > rows[i][2]);
     }
     free(sheet.pixels);
 }

@@ -35,7 +35,7 @@ static void a_saved_file_changes_the_picture_breaks_and_mends(void **state) {
     scratch_write("road.lua", ROAD("#0000c0"));
     screen_wait_for(BLUE, 0, 0.7, 0.99, 1);
 
-    screen_resize(300, 40);
+    screen_resize(240, 60);
     screen_wait_for(BLUE, 0, 0.1, 0.99, 1);
     quit(process, 0);
 }

@@ -1,0 +1,28 @@
+find_package(X11 REQUIRED)
+
+add_library(wayberm_test_player STATIC inside.c picture.c process.c screen.c)
+wayberm_configure(wayberm_test_player)
+target_compile_definitions(wayberm_test_player PRIVATE "WAYBERM_COMMAND=\"$<TARGET_FILE:wayberm>\"")
+target_include_directories(wayberm_test_player PUBLIC .)
+target_link_libraries(wayberm_test_player PUBLIC wayberm_test_support wayberm_player X11::X11 PkgConfig::wayberm_stb
+                                                 PkgConfig::wayberm_jansson)
+add_dependencies(wayberm_test_player wayberm)
+
+# A test named *window_test.c runs on a display of its own.
+file(GLOB sources CONFIGURE_DEPENDS *_test.c)
+foreach(source IN LISTS sources)
+  get_filename_component(name "${source}" NAME_WE)
+  string(REGEX REPLACE "_test$" "" subject ${name})
+  add_executable(${name} "${source}")
+  wayberm_configure(${name})
+  target_link_libraries(${name} PRIVATE wayberm_test_player)
+  set(launcher "")
+  if(subject MATCHES "window$")
+    set(launcher xvfb-run --auto-servernum "--server-args=-screen 0 640x480x24 -nolisten tcp -noreset")
+  endif()
+  add_test(NAME player/${subject} COMMAND ${launcher} $<TARGET_FILE:${name}>)
+  # ThreadSanitizer cannot see how the software renderer's own threads keep in step.
+  set_tests_properties(player/${subject} PROPERTIES ENVIRONMENT LP_NUM_THREADS=0)
+endforeach()
+
+set_tests_properties(player/command player/shot player/viewer player/endurance PROPERTIES LABELS no-tsan)
