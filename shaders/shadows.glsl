@@ -31,9 +31,10 @@ float sunlit_share(vec3 position, vec3 normal) {
     float layer = cascade_count - 1.0, beyond = smoothstep(0.85, 0.99, eccentricity(along_sun, cascade));
 #ifdef FINE
     for (int i = 2; i >= 0; i--) {
-        bool inside = eccentricity(along_sun, cascades[i]) < 0.98;
+        bool inside = float(i) < cascade_count - 1.0 && eccentricity(along_sun, cascades[i]) < 0.98;
+        beyond = inside ? 0.0 : beyond;
         cascade = inside ? cascades[i] : cascade;
-        layer = inside ? min(float(i), cascade_count - 1.0) : layer;
+        layer = inside ? float(i) : layer;
     }
 #endif
     // Read a little off the surface, or it would shade itself wherever a texel cuts through it.

@@ -71,6 +71,7 @@ Surface ground_surface(vec3 place, vec3 normal) {
     vec2 sheared = place.xz + place.y * vec2(1.0, -1.0);
     vec4 fine = texture(patterns, vec3(sheared / 64.0, NOISE_LAYER));
     vec4 coarse = texture(patterns, vec3(sheared / 2048.0, NOISE_LAYER));
+    vec2 drift = textureLod(patterns, vec3(sheared / 2048.0, NOISE_LAYER), 5.0).zw * 50.0;
     uvec4 first, second;
     float t = heaviest(exp2(3.0 * fine + 1.5 * coarse), first, second);
 
@@ -84,7 +85,6 @@ Surface ground_surface(vec3 place, vec3 normal) {
         float share = axis == 1 ? shares.y : axis == 0 ? shares.x : shares.z;
         shares *= vec3(notEqual(ivec3(0, 1, 2), ivec3(axis)));
         Map map = map_along(axis, place, dx, dy, normal);
-        vec2 drift = coarse.zw * 40.0;
         total += share;
         sum = mix_surfaces(sum, interlock(surface_of(first, map, drift), surface_of(second, map, drift), t), share / total);
     } while (shares.x + shares.y + shares.z > 0.0);

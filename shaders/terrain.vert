@@ -26,10 +26,8 @@ float exact_mix(float a, float b, float t) {
     return mixed;
 }
 
-// This vertex in the tile, and the two of the parent between which it lies.
-ivec3 vertices;
-
-uvec3 read_three(int plane) {
+// `vertices` are this one in the tile, and the two of the parent between which it lies.
+uvec3 read_three(ivec3 vertices, int plane) {
     return uvec3(read(first_planes.x, plane, vertices.x), read(first_planes.y, plane, vertices.y),
                  read(first_planes.y, plane, vertices.z));
 }
@@ -42,12 +40,12 @@ void main() {
     if ((edges & (at.y == 0 ? NORTH : at.y == CELLS ? SOUTH : 0u)) != 0u) at.x &= ~1;
     ivec2 in_parent = at + CELLS * ivec2(edges >> 4 & 1u, edges >> 5 & 1u);
     ivec2 before = in_parent >> 1, after = (in_parent + 1) >> 1;
-    vertices = ivec3(at.y * SIDE + at.x, before.y * SIDE + before.x, after.y * SIDE + after.x);
+    ivec3 vertices = ivec3(at.y * SIDE + at.x, before.y * SIDE + before.x, after.y * SIDE + after.x);
     vec2 across = vec2(at) / float(CELLS);
     float towards = exact_mix(exact_mix(morph.x, morph.y, across.x), exact_mix(morph.z, morph.w, across.x), across.y);
 
     // From the eye's whole metres before anything is rounded, so that high ground is as steady as low.
-    precise vec3 heights = uintBitsToFloat(read_three(0)) - float(eye_whole.y);
+    precise vec3 heights = uintBitsToFloat(read_three(vertices, 0)) - float(eye_whole.y);
     precise vec3 position;
     position.xz = vec2(corner + (at << level)) * cell_size - cell_rest;
     position.y = exact_mix(heights.x, (heights.y + heights.z) * 0.5, towards) - eye_rest.y;
@@ -57,7 +55,7 @@ void main() {
     gl_Position = lens * vec4(position, 1.0);
 
 #ifndef DEPTH
-    uvec3 normals = read_three(1);
+    uvec3 normals = read_three(vertices, 1);
     point.position = position;
     point.normal = mix(unpackSnorm2x16(normals.x), (unpackSnorm2x16(normals.y) + unpackSnorm2x16(normals.z)) * 0.5, towards);
 #ifdef DEBUG
@@ -66,7 +64,7 @@ void main() {
     for (int i = 0; i < NUMBER; i++) {
         // A tile stores no planes past its last material.
         bvec3 has = lessThan(uvec3(i), level_edges_and_planes.zww);
-        uvec3 weights = mix(uvec3(0u), read_three(2 + i), has);
+        uvec3 weights = mix(uvec3(0u), read_three(vertices, 2 + i), has);
         point.weights[i] = mix(unpackUnorm4x8(weights.x), (unpackUnorm4x8(weights.y) + unpackUnorm4x8(weights.z)) * 0.5, towards);
     }
 #endif

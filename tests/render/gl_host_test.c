@@ -170,7 +170,7 @@ static void a_frame_that_runs_out_of_memory_fails_and_the_next_is_whole(void **s
 static void a_bad_frame_is_an_error_that_names_the_value(void **state) {
     stage *s = *state;
     uint8_t *pixels = &s->pixels[0][0][0];
-    assert_fails(wbm_renderer_capture(s->renderer, &(wbm_frame){9000, 1}, pixels, &error), WBM_ERROR_INVALID, "width");
+    assert_fails(wbm_renderer_capture(s->renderer, &(wbm_frame){9000, 1}, pixels, &error), WBM_ERROR_LIMIT, "width");
     assert_fails(wbm_renderer_draw(s->renderer, &(wbm_frame){8, -1}, &error), WBM_ERROR_INVALID, "height");
     assert_fails(wbm_renderer_draw(s->renderer, &(wbm_frame){8, 8, .camera.position.y = NAN}, &error),
                  WBM_ERROR_INVALID, "camera.position");

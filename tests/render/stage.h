@@ -6,7 +6,7 @@
 #include "support/testing.h"
 #include "wayberm/render.h"
 
-enum { STAGE_WIDTH = 160, STAGE_HEIGHT = 120, STAGE_KEPT = 32 };
+enum { STAGE_WIDTH = 160, STAGE_HEIGHT = 120, STAGE_KEPT = 64 };
 
 typedef struct stage {
     test_context test;

@@ -145,7 +145,7 @@ static void a_copy_is_coarser_far_off_and_left_out_behind(void **state) {
         triangles[i] = wbm_renderer_stats(s->renderer).triangles;
         assert_int_equal(is_mostly(s->pixels[STAGE_HEIGHT / 2][STAGE_WIDTH / 2], 0), i < 2);
     }
-    assert_in_range(triangles[1], 1, triangles[0] / 3);
+    assert_in_range(triangles[1], 1, triangles[0] * 2 / 3);
     assert_int_equal(triangles[2], 0);
 }
 

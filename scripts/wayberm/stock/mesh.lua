@@ -43,7 +43,26 @@ function mesh.face(part, corners)
   end
 end
 
----Adds a face with a place in its pattern for each corner, and perhaps a normal.
+---A vector square to a triangle, as long as twice its area.
+local function face_normal(a, b, c)
+  local ux, uy, uz, vx, vy, vz = b[1] - a[1], b[2] - a[2], b[3] - a[3], c[1] - a[1], c[2] - a[2], c[3] - a[3]
+  return uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx
+end
+
+---Turns a triangle over if it faces away from its corners' normals.
+local function face_outward(part, triangle)
+  local vertices, agreement = part.vertices, 0
+  local x, y, z = face_normal(vertices[triangle[1]], vertices[triangle[2]], vertices[triangle[3]])
+  for _, corner in ipairs(triangle) do
+    local nx, ny, nz = table.unpack(part.normals[corner])
+    agreement = agreement + (x * nx + y * ny + z * nz) / math.sqrt(nx * nx + ny * ny + nz * nz)
+  end
+  if agreement < 0 then
+    triangle[2], triangle[3] = triangle[3], triangle[2]
+  end
+end
+
+---Adds a face with a place in its pattern for each corner. With normals, its corners may run either way.
 ---@param part wayberm.stock.Part
 ---@param corners wayberm.stock.Point[]
 ---@param uvs number[][]
@@ -52,6 +71,9 @@ function mesh.card(part, corners, uvs, normals)
   part.uvs = table.move(uvs, 1, #uvs, #part.vertices + 1, part.uvs or {})
   part.normals = normals and table.move(normals, 1, #normals, #part.vertices + 1, part.normals or {})
   mesh.face(part, corners)
+  for i = 0, normals and #corners - 3 or -1 do
+    face_outward(part, part.triangles[#part.triangles - i])
+  end
 end
 
 ---A skin over rings of equally many corners. Each ring runs counter-clockwise as the next one sees it.
@@ -89,11 +111,10 @@ function mesh.smooth(part)
     sums[i] = { 0, 0, 0 }
   end
   for _, triangle in ipairs(part.triangles) do
-    local a, b, c = vertices[triangle[1]], vertices[triangle[2]], vertices[triangle[3]]
-    local ux, uy, uz, vx, vy, vz = b[1] - a[1], b[2] - a[2], b[3] - a[3], c[1] - a[1], c[2] - a[2], c[3] - a[3]
+    local x, y, z = face_normal(vertices[triangle[1]], vertices[triangle[2]], vertices[triangle[3]])
     for _, corner in ipairs(triangle) do
       local sum = sums[corner]
-      sum[1], sum[2], sum[3] = sum[1] + uy * vz - uz * vy, sum[2] + uz * vx - ux * vz, sum[3] + ux * vy - uy * vx
+      sum[1], sum[2], sum[3] = sum[1] + x, sum[2] + y, sum[3] + z
     end
   end
   part.normals = sums
