@@ -1,7 +1,7 @@
 # Each NAME_fuzz.c is a libFuzzer target under the preset "fuzz". Elsewhere it is a test that replays cases/NAME/.
-add_library(fuzz_support OBJECT fuzz.c)
+add_library(fuzz_support OBJECT fuzz.c descriptions.c)
 wayberm_configure(fuzz_support)
-target_link_libraries(fuzz_support PUBLIC wayberm_test_support wayberm::io)
+target_link_libraries(fuzz_support PUBLIC wayberm_test_support wayberm::lua)
 add_custom_target(fuzzers)
 
 file(GLOB sources CONFIGURE_DEPENDS *_fuzz.c)

@@ -1,0 +1,13 @@
+# The sample hosts, built here so that the linters and sanitizers see them. `run` builds them against an install.
+add_subdirectory("${PROJECT_SOURCE_DIR}/samples/embed" "${PROJECT_BINARY_DIR}/samples/embed")
+
+function(host_test host says)
+  wayberm_configure(${host})
+  add_test(NAME embed/${host} COMMAND ${host} ${ARGN} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+  set_tests_properties(embed/${host} PROPERTIES PASS_REGULAR_EXPRESSION "${says}" FAIL_REGULAR_EXPRESSION "Sanitizer")
+endfunction()
+
+host_test(core_only "junctions: 1\nat 50, 2: asphalt, 2.0 m right")
+host_test(own_engine "loaded: [1-9][0-9]* meshes, [1-9].*closed: 0 meshes, [0-9]+ tiles, 0 instances, 0 lights, 0 tri" samples/gym.lua)
+host_test(own_lua "paving costs 10000")
+wayberm_configure(own_gl)

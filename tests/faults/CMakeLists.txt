@@ -1,0 +1,7 @@
+wayberm_c_tests(wayberm::lua)
+set(scene "${CMAKE_CURRENT_SOURCE_DIR}/scene")
+foreach(test IN ITEMS memory thread_start race locale)
+  target_compile_definitions(${test}_test PRIVATE SCENE_FOLDER="${scene}")
+endforeach()
+target_link_options(thread_start_test PRIVATE "LINKER:--wrap=pthread_create")
+set_tests_properties(faults/memory faults/locale PROPERTIES LABELS no-tsan)

@@ -1,0 +1,138 @@
+/* Fails allocations one at a time, through scenes that touch every room. A few hundred are tried, evenly spread; with
+ * WAYBERM_EVERY_ALLOCATION set, each one is. */
+#include "support/landscape.h"
+
+#include "support/scratch.h"
+#include "wayberm/export.h"
+#include "wayberm/lua.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define CALL(call) LANDSCAPE_CALL(scene, call)
+
+enum { USUAL_TRIES = 60 };
+
+static long stride_for(long allocations) {
+    return getenv("WAYBERM_EVERY_ALLOCATION") ? 1 : allocations / USUAL_TRIES + 1;
+}
+
+static void ignore_problem(void *user, const wbm_problem *problem) { (void)user, (void)problem; }
+
+static void query(landscape *scene, wbm_terrain_view **view) {
+    wbm_snapshot *snapshot = landscape_commit(scene);
+    wbm_hit hit = {0};
+    wbm_nearest nearest = {0};
+    wbm_terrain_frame frame = {0};
+    CALL(wbm_snapshot_probe(snapshot, (wbm_position){20, 48}, &hit, &error));
+    assert_true(hit.road.id);
+    CALL(wbm_snapshot_raycast(snapshot, (wbm_vec3){10, 80, 10}, (wbm_vec3){1, -1, 1}, 200, &hit, &error));
+    assert_true(hit.found);
+    CALL(wbm_snapshot_nearest(snapshot, (wbm_road){0}, (wbm_position){200, 20}, &nearest, &error));
+    CALL(wbm_snapshot_visit_problems(snapshot, ignore_problem, NULL, &error));
+    CALL(wbm_terrain_view_create(scene->context, &(wbm_terrain_view_desc){.range = 50}, view, &error));
+    CALL(wbm_terrain_view_finish(*view, snapshot, (wbm_vec3){60, 20, 60}, &frame, &error));
+    CALL(wbm_export_gltf(snapshot, &(wbm_export_desc){.lod = 2}, "out.glb", &error));
+    CALL(wbm_export_heightmap(snapshot, &(wbm_export_desc){.lod = 2}, "out.png", NULL, &error));
+}
+
+typedef struct trial {
+    test_heap heap;
+    landscape scene;
+    wbm_terrain_view *view;
+    uint64_t hash;
+} trial;
+
+static void build_and_edit(trial *t) {
+    landscape *scene = &t->scene;
+    const wbm_context_desc desc = {test_allocator(&t->heap), .workers = WBM_NO_WORKERS};
+    CALL(wbm_context_create(&desc, &scene->context, &error));
+    landscape_open(scene);
+    landscape_add_terrain(scene);
+    landscape_add_pass(scene);
+    landscape_add_streets(scene);
+    query(scene, &t->view);
+    landscape_move_side_street(scene, 30);
+    t->hash = landscape_hash(scene);
+}
+
+static void run_trial(trial *t, long refused, bool gives_up) {
+    jmp_buf give_up;
+    *t = (trial){.heap.refuse_call = refused, .scene.give_up = gives_up ? &give_up : NULL};
+    if (setjmp(give_up) == 0) build_and_edit(t);
+    if (t->view) wbm_terrain_view_destroy(t->view);
+    if (t->scene.context) landscape_close(&t->scene);
+    wbm_context_destroy(t->scene.context);
+    if (t->heap.blocks) fail_msg("allocation %ld leaks", refused);
+}
+
+static void in_c_a_failed_call_can_be_made_again_or_the_world_closed(void **state) {
+    (void)state;
+    trial clean, t;
+    run_trial(&clean, 0, false);
+    long tries = 0, refusals = 0;
+    for (long refused = 1; refused <= clean.heap.calls; refused += stride_for(clean.heap.calls), tries++) {
+        run_trial(&t, refused, false);
+        if (t.hash != clean.hash) fail_msg("allocation %ld changes the world", refused);
+        refusals += t.scene.refusals;
+        run_trial(&t, refused, true);
+    }
+    print_message("%ld allocations, %ld tried, %ld errors\n", (long)clean.heap.calls, tries, refusals);
+    assert_true(refusals > tries * 3 / 4);
+}
+
+/* Lua collects and asks again before it gives up, so the call after a refused one is refused too. */
+static void *refuse_twice(void *user, void *memory, size_t size) {
+    test_heap *heap = user;
+    if (size && heap->refuse_call && heap->calls == heap->refuse_call) {
+        heap->calls++;
+        return NULL;
+    }
+    return test_allocator(heap).reallocate(heap, memory, size);
+}
+
+static void ignore_line(void *user, wbm_log_level level, const char *line) { (void)user, (void)level, (void)line; }
+
+/* Gives the hash, or 0 after an error. */
+static uint64_t run_script(test_heap *heap) {
+    wbm_context *context = NULL;
+    wbm_script *script = NULL;
+    wbm_snapshot *snapshot = NULL;
+    wbm_error error = {0};
+    uint64_t hash = 0;
+    const wbm_script_desc desc = {SCENE_FOLDER, .seconds = -1, .print = {ignore_line}};
+    if (wbm_context_create(&(wbm_context_desc){{refuse_twice, heap}, .workers = WBM_NO_WORKERS}, &context, &error) ||
+        wbm_script_create(context, &desc, &script, &error) || wbm_script_run(script, &error) ||
+        wbm_world_commit(wbm_script_world(script), &snapshot, &error) ||
+        wbm_snapshot_hash(snapshot, NULL, &hash, &error)) {
+        if (!strstr(error.message, " memory")) fail_msg("allocation %ld: %s", (long)heap->refuse_call, error.message);
+        hash = 0;
+    }
+    wbm_script_destroy(script);
+    wbm_context_destroy(context);
+    if (heap->blocks) fail_msg("allocation %ld leaks", (long)heap->refuse_call);
+    return hash;
+}
+
+static void through_lua_each_is_an_error_or_changes_nothing(void **state) {
+    (void)state;
+    test_heap clean = {0};
+    const uint64_t wanted = run_script(&clean);
+    assert_true(wanted);
+    long tries = 0, errors = 0;
+    for (long refused = 1; refused <= clean.calls; refused += stride_for(clean.calls), tries++) {
+        const uint64_t hash = run_script(&(test_heap){.refuse_call = refused});
+        if (hash && hash != wanted) fail_msg("allocation %ld changes the world", refused);
+        errors += !hash;
+    }
+    print_message("%ld allocations, %ld tried, %ld errors\n", (long)clean.calls, tries, errors);
+    assert_true(errors > tries * 3 / 4);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        scratch_test(in_c_a_failed_call_can_be_made_again_or_the_world_closed),
+        cmocka_unit_test(through_lua_each_is_an_error_or_changes_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

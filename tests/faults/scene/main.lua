@@ -1,0 +1,34 @@
+-- A small scene that touches every room.
+local wb = require "wayberm"
+local f = wb.field
+
+local stone = wb.material { name = "stone", color = "#8a8a8a", grip = 0.75 }
+local post = wb.model { parts = { { box = { 0.2, 1.5, 0.2 }, material = stone } }, lights = { {} }, solid = true }
+local lane = wb.section {
+  surfaces = { { points = { { 0, 0 }, { 3.25, -0.05 } } } },
+  markings = { { material = stone, at = 3, dash = { 2.5, 4 } } },
+  lanes = { { from = 0, to = 3.25 } },
+}
+local wall = wb.section {
+  surfaces = { { material = stone, points = { { 0, 0 }, { 0.5, 0 } } } },
+  shapes = { { material = stone, closed = true, points = { { 0.1, 0 }, { 0.25, 0.8 }, { 0.4, 0 } } } },
+  repeats = { { model = post, every = 22.5, at = { 0.25 } } },
+}
+local open = wb.profile { left = { lane }, right = { lane } }
+local walled = open:with { right = { lane, wall } }
+
+local world = wb.world { area = { -60, -60, 60, 60 } }
+world:terrain {
+  height = f.blur(f.heightmap { file = "ground.asc", origin = { -60, -60 } }, 6) + f.perlin { wavelength = 40.5 },
+  cell = 2,
+  layers = { {}, { material = stone, where = f.above(f.slope, 12.5, 3) } },
+  scatter = { { model = post, density = 0.0005 } },
+}
+world:pad { outline = { { 30, 30 }, { 45, 30 }, { 45, 45 } } }
+world:water { level = -2.5 }
+world:import { file = "cross.osm", profile = function() return open end }
+world:road { profile = open, curve = "arcs", radius = 1.5, points = { { -55, 50 }, { -20, 50, profile = walled }, { -20, 25 } } }
+
+assert(world:probe(20, 1).road and world:raycast({ 20, 50, 1 }, { 0, -1, 0 }, 100) and world:nearest { 20, 9 })
+world.state.said = ("%.1f %s"):format(0.5, tonumber "2.5")
+print(world.state.said, world:problems()[1].message, select(2, pcall(wb.material, { roughness = 1.5 })))
