@@ -15,8 +15,12 @@ bool wbm_script_is_stopping(const wbm_script *script) {
 
 void wbm_budget_explain(const wbm_budget *budget, wbm_stop stop, char *text, size_t size) {
     if (stop == WBM_STOP_TIME) {
-        snprintf(text, size, "the script was stopped: it ran for its limit of %.10g s without returning",
-                 budget->seconds);
+        /* A loop that hoards may run out of time first, and then the hoard is the better clue. */
+        char hoard[64] = "";
+        if (budget->held > budget->memory / 8)
+            snprintf(hoard, sizeof hoard, ", and held %zu MB of memory", budget->held / MEGABYTE);
+        snprintf(text, size, "the script was stopped: it ran for its limit of %.10g s without returning%s",
+                 budget->seconds, hoard);
     } else if (stop == WBM_STOP_MEMORY) {
         snprintf(text, size, "the script was stopped: it needs more memory than its limit of %.10g MB",
                  (double)budget->memory / (double)MEGABYTE);
@@ -28,7 +32,7 @@ void wbm_budget_explain(const wbm_budget *budget, wbm_stop stop, char *text, siz
 void wbm_lua_check_budget(lua_State *L) {
     wbm_script *script = wbm_lua_host_of(L)->script;
     if (!wbm_script_is_stopping(script)) return;
-    char reason[128];
+    char reason[256];
     wbm_budget_explain(&script->budget, (wbm_stop)atomic_load(&script->budget.stop), reason, sizeof reason);
     if (!script->budget.stop_reported) wbm_report_write(script, L, reason);
     script->budget.stop_reported = true;

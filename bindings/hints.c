@@ -10,6 +10,10 @@ static const struct {
 } fixed_hints[] = {
     {"near '<\\226>'", "; a curly quote or a long dash cannot stand for a plain one"},
     {"near '<\\194>'", "; there may be a no-break space on this line, which looks like a plain one"},
+    {"near '<\\",
+     "; there is a letter on this line, maybe an invisible one, that Lua takes only in strings and comments"},
+    {"invalid escape sequence", "; write / or \\\\ for a backslash"},
+    {"syntax error near '+'", "; Lua has no += or ++, so write x = x + 1"},
     {"near '!'", "; Lua writes \"not equal\" as ~= and \"not\" as not"},
     {"unexpected symbol near '/'", "; a comment starts with --"},
     {"'}' expected", "; a comma or a closing brace may be missing before it"},

@@ -113,7 +113,7 @@ static int close_memory_file(lua_State *L) {
     memory_file *file = lua_touserdata(L, 1);
     wbm_script *script = wbm_lua_host_of(L)->script;
     fclose(file->stream.f);
-    script->budget.held -= file->content.size;
+    script->budget.held -= file->content.size + BUFSIZ;
     wbm_context_free_file(script->context, &file->content);
     lua_pushboolean(L, true);
     return 1;
@@ -138,7 +138,7 @@ static bool push_opened(lua_State *L) {
         wbm_lua_error(L, "out of memory");
     }
     file->stream.closef = close_memory_file;
-    script->budget.held += file->content.size;
+    script->budget.held += file->content.size + BUFSIZ;
     return true;
 }
 

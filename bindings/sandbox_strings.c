@@ -55,14 +55,22 @@ static int gsub(lua_State *L) {
     return rehearse(L, 1, (wbm_search){.most = luaL_optinteger(L, 4, LUA_MAXINTEGER), .may_anchor = true});
 }
 
-/* Any other count runs into the budget of memory at once. */
+/* Lua copies one piece at a time, for seconds, or for ever if the piece is empty. Doubling takes no time to speak of.
+ */
 static int repeat(lua_State *L) {
-    size_t size = 0, separator_size = 0;
-    luaL_checklstring(L, 1, &size);
-    luaL_checkinteger(L, 2);
-    luaL_optlstring(L, 3, "", &separator_size);
-    if (size || separator_size) return wbm_lua_call_wrapped(L);
-    lua_pushliteral(L, "");
+    size_t size = 0, gap = 0;
+    const char *text = luaL_checklstring(L, 1, &size);
+    const lua_Integer count = luaL_checkinteger(L, 2);
+    const char *separator = luaL_optlstring(L, 3, "", &gap);
+    if (count < 2 || (double)(size + gap) * (double)count > (double)(SIZE_MAX / 4)) return wbm_lua_call_wrapped(L);
+    const size_t total = (size + gap) * (size_t)count - gap;
+    luaL_Buffer result;
+    char *bytes = luaL_buffinitsize(L, &result, total);
+    memcpy(bytes, text, size);
+    memcpy(bytes + size, separator, gap);
+    for (size_t done = size + gap; done < total; done *= 2)
+        memcpy(bytes + done, bytes, done < total - done ? done : total - done);
+    luaL_pushresultsize(&result, total);
     return 1;
 }
 

@@ -44,6 +44,9 @@ static wbm_status make_plain_text(wbm_script *script, const char *path, wbm_file
     }
     while (starts_with(file, "\xef\xbb\xbf")) drop_start(file, 3);
     if (starts_with(file, "#")) drop_start(file, strcspn(file->bytes, "\r\n"));
+    if (starts_with(file, "\x1b")) {
+        return wbm_lua_set_error(error, WBM_ERROR_FORMAT, "%s:1: the file starts with a terminal's escape code", path);
+    }
     /* DOS marks the end of a file with Ctrl-Z, and a crash may leave zeros there. */
     while (file->size && (file->bytes[file->size - 1] == '\x1a' || !file->bytes[file->size - 1])) {
         file->bytes[--file->size] = '\0';
@@ -55,6 +58,7 @@ static wbm_status read_source(wbm_script *script, const char *path, const wbm_fi
     wbm_script_file_entry *entry = wbm_script_watch(script, path);
     if (!entry) return wbm_lua_fail_memory(error);
     wbm_file *file = &entry->source;
+    script->budget.held -= file->size;
     wbm_context_free_file(script->context, file);
     wbm_status status = wbm_context_read_file(script->context, path, WBM_MAX_SCRIPT_BYTES, file, error);
     if (status != WBM_OK) return status;
@@ -64,6 +68,7 @@ static wbm_status read_source(wbm_script *script, const char *path, const wbm_fi
         status = wbm_lua_set_error(error, WBM_ERROR_DENIED, "%s:1: the file is bytecode; --trust allows it", path);
     }
     if (status != WBM_OK) wbm_context_free_file(script->context, file);
+    script->budget.held += file->size;
     *source = file;
     return status;
 }

@@ -119,6 +119,10 @@ static void slips_in_plain_lua_get_a_hint(void **state) {
     assert_reports(*state, "print(math.flor(1))", "did you mean \"floor\"?");
     assert_reports(*state, "wb.world {}", "local wb = require \"wayberm\"");
     assert_reports(*state, "local x = “a”", "curly quote");
+    assert_reports(*state, "local größe = 1", "only in strings and comments");
+    assert_reports(*state, "x = 'textures\\grass.png'", "backslash");
+    assert_reports(*state, "x = 1 x += 1", "x = x + 1");
+    assert_reports(*state, "\x1b[32mx = 1", "main.lua:1: ", "escape code");
     assert_reports(*state, "if 1 != 2 then end", "~=");
     assert_reports(*state, "local t = {\n a = 1\n b = 2 }", "main.lua:3: ", "comma");
     assert_reports(*state, "local t = {} t.zebra()", "!did you mean");
