@@ -4,6 +4,10 @@
 #include <string.h>
 
 #define ELLIPSIS "\xe2\x80\xa6"
+#define NOTE_SIZE 13.0
+#define NOTE_WIDTH 380.0
+#define NOTE_PADDING 5.0
+#define NOTE_OFFSET 16.0
 
 void canvas_begin(canvas *paper, double width, double height) {
     for (size_t i = 0; i < paper->texts.count; i++) free(paper->texts.items[i]);
@@ -39,6 +43,24 @@ void canvas_triangle(canvas *paper, wbm_pixel a, wbm_pixel b, wbm_pixel c, wbm_c
 void canvas_text(canvas *paper, wbm_pixel at, double align, double size, wbm_color color, const char *text) {
     at.x -= align * wbm_text_extent(text, size).x;
     APPEND(&paper->items, (wbm_overlay_item){WBM_OVERLAY_TEXT, at, .color = color, .size = size, .text = text});
+}
+
+bool canvas_project(const canvas *paper, const wbm_camera *camera, wbm_vec3 place, wbm_pixel *at) {
+    return wbm_camera_project(camera, (int)ceil(paper->width), (int)ceil(paper->height), place, at) && at->x >= 0 &&
+           at->x <= paper->width && at->y >= 0 && at->y <= paper->height;
+}
+
+void canvas_note(canvas *paper, const wbm_camera *camera, wbm_vec3 place, wbm_color color, const char *text) {
+    wbm_pixel at;
+    if (!canvas_project(paper, camera, place, &at)) return;
+    text = canvas_fit(paper, text, NOTE_SIZE, fmin(NOTE_WIDTH, paper->width - 4 * NOTE_PADDING), paper->height / 3);
+    const wbm_pixel extent = wbm_text_extent(text, NOTE_SIZE);
+    at.x = fmin(at.x + NOTE_OFFSET, paper->width - extent.x - 2 * NOTE_PADDING);
+    at.y = fmax(at.y - extent.y - NOTE_PADDING, NOTE_PADDING);
+    canvas_rect(paper, (wbm_pixel){at.x - NOTE_PADDING, at.y - NOTE_PADDING / 2},
+                (wbm_pixel){at.x + extent.x + NOTE_PADDING, at.y + extent.y + NOTE_PADDING / 2}, PANEL_COLOR,
+                PANEL_OPACITY);
+    canvas_text(paper, at, 0, NOTE_SIZE, color, text);
 }
 
 static bool continues_character(char byte) { return (byte & 0xc0) == 0x80; }

@@ -6,6 +6,9 @@
 
 #define RGB(hex) ((wbm_color){((hex) >> 16) / 255.0f, ((hex) >> 8 & 255) / 255.0f, ((hex)&255) / 255.0f})
 
+#define PANEL_COLOR RGB(0x14181d)
+#define PANEL_OPACITY 0.86
+
 typedef struct picture_size {
     int width, height; /* In pixels; 0 while a window is minimised. */
     double scale;      /* Pixels for each unit of the overlay. */
@@ -32,6 +35,11 @@ void canvas_triangle(canvas *paper, wbm_pixel a, wbm_pixel b, wbm_pixel c, wbm_c
 /* `at` is on the text's top edge, and `align` says where along it: 0 left, 0.5 the middle, 1 right. It borrows `text`.
  */
 void canvas_text(canvas *paper, wbm_pixel at, double align, double size, wbm_color color, const char *text);
+
+/* False for a place that is out of the picture. */
+bool canvas_project(const canvas *paper, const wbm_camera *camera, wbm_vec3 place, wbm_pixel *at);
+/* Words on a dark plate beside a place in the world, if the camera sees that, and wholly in the picture. */
+void canvas_note(canvas *paper, const wbm_camera *camera, wbm_vec3 place, wbm_color color, const char *text);
 
 /* A copy of `text` that fits a box, broken at spaces where it can be, and cut short with an ellipsis. */
 const char *canvas_fit(canvas *paper, const char *text, double size, double width, double height);

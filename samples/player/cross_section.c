@@ -5,7 +5,7 @@
 
 /* Metres along the road: past the caps, within the shortest dash, and off the grid that vertices lie on. */
 #define CUT_AT 0.0051
-#define LANE_STEP 0.02
+#define LANE_STEP 0.01
 enum { MAX_MODEL_PATCHES = 20000, TEXTURE_SAMPLES = 256 };
 
 typedef struct cutter {
@@ -175,7 +175,7 @@ static void find_lanes(cross_section *cut, const wbm_snapshot *snapshot, wbm_vec
         if (hit.lane) {
             APPEND(&cut->lanes, (cut_lane){u, u + width, hit.position.y - start.y, hit.lane_direction, hit.lane->kind});
         }
-        u += fmax(width, LANE_STEP);
+        u += width + LANE_STEP;
     }
 }
 

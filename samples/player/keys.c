@@ -118,7 +118,8 @@ static const binding bindings[] = {
     {NULL, NULL, "down", step_follower, -1, IN_PREVIEWS},
     {"W A S D Q E", "fly, faster with Shift"},
     {"Arrows", "look around", .scope = IN_SCENES},
-    {"Mouse", "left: orbit, right: look, wheel: close in"},
+    {"Drag", "left: orbit, right: look"},
+    {"Wheel", "close in or back away"},
     {"Home", "back to the start", "home", go_home},
     {"PgUp PgDn", "later or earlier in the day", "pageup", turn_clock, 1, .repeats = true},
     {NULL, NULL, "pagedown", turn_clock, -1, .repeats = true},
@@ -134,7 +135,7 @@ static const binding bindings[] = {
     {"F10", "reload", "f10", NULL, REQUEST_RELOAD},
     {"F11", "full screen", "f11", NULL, REQUEST_FULL_SCREEN},
     {"F12", "save a picture", "f12", NULL, REQUEST_PICTURE},
-    {"End", "print the camera, for a script", "end", print_camera},
+    {"End", "print the camera as Lua", "end", print_camera},
     {"Esc", "quit", "escape", NULL, REQUEST_QUIT},
 };
 

@@ -5,38 +5,49 @@
 #include <string.h>
 
 #define MESSAGE_METRES 90.0
-/* Beside a pin: the room for a message, and the size that the renderer writes it in. */
-#define MESSAGE_WIDTH 380.0
-#define MESSAGE_HEIGHT 100.0
-#define LABEL_SIZE 13.0
-enum { MAX_LABELLED_PROBLEMS = 24 };
+/* In the canvas's units: a note closer than this to an earlier one would lie over it. */
+#define NOTE_ROOM_ACROSS 240.0
+#define NOTE_ROOM_DOWN 60.0
+enum { MAX_NOTES = 12 };
 
-static const char *label_of(canvas *paper, const warning *each, bool in_full) {
-    const char *slash = strrchr(each->file, '/'), *words = in_full ? each->message : each->code;
-    if (each->file[0])
-        words = canvas_keep(paper, text_of("%s:%d: %s", slash ? slash + 1 : each->file, each->line, words));
-    return canvas_fit(paper, words, LABEL_SIZE, MESSAGE_WIDTH, MESSAGE_HEIGHT);
+static void note_problem(canvas *paper, const warning *each, const wbm_camera *camera) {
+    const char *slash = strrchr(each->file, '/'), *file = slash ? slash + 1 : each->file;
+    const char *words = distance_to(camera->position, each->position) < MESSAGE_METRES ? each->message : each->code;
+    if (file[0]) words = canvas_keep(paper, text_of("%s:%d: %s", file, each->line, words));
+    canvas_note(paper, camera, each->position, WARNING_COLOR, words);
+}
+
+static bool has_room(wbm_pixel at, const wbm_pixel *taken, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (fabs(at.x - taken[i].x) < NOTE_ROOM_ACROSS && fabs(at.y - taken[i].y) < NOTE_ROOM_DOWN) return false;
+    }
+    return true;
 }
 
 void mark_problems(canvas *paper, const warning_list *warnings, const wbm_camera *camera) {
-    const warning *nearest = NULL;
-    double least = MESSAGE_METRES;
     for (size_t i = 0; i < warnings->count; i++) {
         const warning *each = &warnings->items[i];
-        const double distance = distance_to(camera->position, each->position);
-        if (!each->placed || distance >= least) continue;
-        nearest = each;
-        least = distance;
+        if (each->placed) APPEND(&paper->markers, (wbm_marker){WBM_MARKER_PIN, each->position, .color = WARNING_COLOR});
     }
-    for (size_t i = 0; i < warnings->count; i++) {
-        const warning *each = &warnings->items[i];
-        if (!each->placed) continue;
-        /* A label at the nearest one's own place would lie over its message. */
-        const bool labelled =
-            each == nearest || (warnings->count <= MAX_LABELLED_PROBLEMS &&
-                                (!nearest || distance_to(nearest->position, each->position) > least / 4));
-        const char *label = labelled ? label_of(paper, each, each == nearest) : NULL;
-        APPEND(&paper->markers, (wbm_marker){WBM_MARKER_PIN, each->position, .color = WARNING_COLOR, .label = label});
+    /* The nearest that has room gets the next note. */
+    wbm_pixel taken[MAX_NOTES];
+    for (size_t count = 0; count < MAX_NOTES; count++) {
+        const warning *nearest = NULL;
+        double least = INFINITY;
+        for (size_t i = 0; i < warnings->count; i++) {
+            const warning *each = &warnings->items[i];
+            const double distance = distance_to(camera->position, each->position);
+            wbm_pixel at;
+            if (!each->placed || distance >= least || !canvas_project(paper, camera, each->position, &at) ||
+                !has_room(at, taken, count)) {
+                continue;
+            }
+            nearest = each;
+            least = distance;
+            taken[count] = at;
+        }
+        if (!nearest) return;
+        note_problem(paper, nearest, camera);
     }
 }
 

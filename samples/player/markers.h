@@ -6,7 +6,7 @@
 
 #define WARNING_COLOR RGB(0xffb62e)
 
-/* A pin at each, and the words beside those that the camera is near. It borrows from the list. */
+/* A pin at each, and notes beside the nearest. */
 void mark_problems(canvas *paper, const warning_list *warnings, const wbm_camera *camera);
 
 /* Arrows along the lanes in front of the camera. */

@@ -4,12 +4,11 @@
 #include "markers.h"
 
 #include <math.h>
+#include <string.h>
 
 #define TEXT_SIZE 14.0
 #define MARGIN 12.0
 #define PADDING 10.0
-#define PANEL_OPACITY 0.86
-#define PANEL_COLOR RGB(0x14181d)
 #define TEXT_COLOR RGB(0xe8ebef)
 #define ERROR_COLOR RGB(0xa81e24)
 
@@ -43,6 +42,7 @@ static void draw_failure(viewer *view) {
 static char *text_of_statistics(const viewer *view, const window_facts *facts) {
     const wbm_frame_stats frame = wbm_renderer_stats(facts->renderer);
     const wbm_resource_counts held = wbm_registry_counts(wbm_context_registry(view->where->context));
+    const char *device = wbm_renderer_device(facts->renderer);
     const wbm_vec3 at = view->camera.position;
     return text_of("frame     %.1f ms, %.0f a second\n"
                    "          %.2f ms own, %.1f ms driver\n"
@@ -53,12 +53,12 @@ static char *text_of_statistics(const viewer *view, const window_facts *facts) {
                    "          %zu materials, %zu textures\n"
                    "memory    %.1f MB, %.1f MB on the GPU\n"
                    "camera    %.1f, %.1f, %.1f\n"
-                   "quality   %s, on %.24s",
+                   "quality   %s, on %.*s",
                    1000 * facts->frame_seconds, 1 / fmax(facts->frame_seconds, 1e-4), 1000 * frame.prepare_seconds,
                    1000 * frame.submit_seconds, frame.draw_calls, frame.triangles, frame.pieces, frame.instances,
                    frame.lights, frame.tiles, frame.pending_tiles, held.tiles, held.meshes, held.models, held.materials,
                    held.textures, (double)held.bytes / 1e6, (double)frame.gpu_bytes / 1e6, at.x, at.y, at.z,
-                   wbm_quality_name(frame.quality), wbm_renderer_device(facts->renderer));
+                   wbm_quality_name(frame.quality), (int)strcspn(device, "(/"), device);
 }
 
 void panels_draw(viewer *view, const window_facts *facts) {
@@ -80,5 +80,5 @@ void panels_draw(viewer *view, const window_facts *facts) {
         draw_panel(paper, (wbm_pixel){1, 0}, TEXT_COLOR, canvas_keep(paper, text_of_statistics(view, facts)));
     }
     if (view->failure) draw_failure(view);
-    if (view->help) draw_panel(paper, (wbm_pixel){0.5, 0.5}, TEXT_COLOR, keys_help(view));
+    if (view->help) draw_panel(paper, (wbm_pixel){0, 0}, TEXT_COLOR, keys_help(view));
 }

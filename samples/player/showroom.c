@@ -25,9 +25,9 @@ typedef struct exhibit {
     wbm_road road;
     wbm_vec3 start;
     cross_section cut;
-    size_t follower;           /* Its index. */
-    double from, to;           /* Where the transition lies. */
-    wbm_vec3 transition[2][2]; /* The left and right edge at each of its ends. */
+    size_t follower;        /* Its index. */
+    double from, to;        /* Where the transition lies. */
+    wbm_vec3 right_edge[2]; /* At each of its ends. */
 } exhibit;
 
 struct showroom {
@@ -127,9 +127,7 @@ static void measure_transition(const stage *run, exhibit *shown) {
     }
     for (int end = 0; end < 2; end++) {
         const double s = end ? shown->to : shown->from;
-        const wbm_road_sample middle = sample_of(run, shown, s, 0);
-        shown->transition[end][0] = sample_of(run, shown, s, -middle.left_width).position;
-        shown->transition[end][1] = sample_of(run, shown, s, middle.right_width).position;
+        shown->right_edge[end] = sample_of(run, shown, s, sample_of(run, shown, s, 0).right_width).position;
     }
 }
 
@@ -191,20 +189,19 @@ static void draw_title(const showroom *room, size_t index, canvas *paper) {
         canvas_keep(paper, text_of("%.2f m wide \xc2\xb7 %zu of %zu", wbm_profile_width(shown->profile), index + 1,
                                    room->exhibits.count));
     const double width = fmax(wbm_text_extent(name, TITLE_SIZE).x, wbm_text_extent(caption, CAPTION_SIZE).x);
-    canvas_rect(paper, (wbm_pixel){12, 12}, (wbm_pixel){36 + width, 72}, RGB(0x14181d), 0.8);
+    canvas_rect(paper, (wbm_pixel){12, 12}, (wbm_pixel){36 + width, 72}, PANEL_COLOR, PANEL_OPACITY);
     canvas_text(paper, (wbm_pixel){24, 18}, 0, TITLE_SIZE, NOTE_COLOR, name);
     canvas_text(paper, (wbm_pixel){24, 47}, 0, CAPTION_SIZE, RGB(0xc5cbd3), caption);
 }
 
-/* A tick out from the road's right edge at each end of the transition. */
-static void mark_transition(const showroom *room, const exhibit *shown, canvas *paper) {
-    const exhibit *next = &room->exhibits.items[shown->follower];
+void showroom_mark(const showroom *room, size_t index, canvas *paper, const wbm_camera *camera) {
+    const exhibit *shown = &room->exhibits.items[index], *next = &room->exhibits.items[shown->follower];
     if (next->profile == shown->profile) return;
-    const char *labels[] = {canvas_keep(paper, text_of("transition, %.0f m", shown->to - shown->from)), next->name};
+    const char *notes[] = {canvas_keep(paper, text_of("transition, %.0f m", shown->to - shown->from)), next->name};
     for (int end = 0; end < 2; end++) {
-        const wbm_vec3 *edges = shown->transition[end];
-        const wbm_vec3 out = moved(edges[1], (wbm_vec3){1, 0, 0}, 0.5 + 0.04 * shown->from);
-        APPEND(&paper->markers, (wbm_marker){WBM_MARKER_LINE, out, edges[1], NOTE_COLOR, labels[end]});
+        const wbm_vec3 out = moved(shown->right_edge[end], (wbm_vec3){1, 0, 0}, 0.5 + 0.04 * shown->from);
+        APPEND(&paper->markers, (wbm_marker){WBM_MARKER_LINE, shown->right_edge[end], out, NOTE_COLOR});
+        canvas_note(paper, camera, out, NOTE_COLOR, notes[end]);
     }
 }
 
@@ -212,7 +209,6 @@ wbm_camera showroom_draw(const showroom *room, size_t index, canvas *paper) {
     const exhibit *shown = &room->exhibits.items[index];
     const diagram_place place = diagram_draw(paper, shown->profile, &shown->cut);
     draw_title(room, index, paper);
-    mark_transition(room, shown, paper);
 
     /* The road's near end lies just behind the card's top edge, at the drawing's own scale. */
     const wbm_vec3 forward = direction_of(90, PITCH), up = direction_of(90, PITCH + 90);

@@ -24,3 +24,5 @@ double showroom_scale(picture_size size);
 
 /* Draws an exhibit's title and cross-section, and gives the camera that has its road run on out of the drawing. */
 wbm_camera showroom_draw(const showroom *room, size_t index, canvas *paper);
+/* Notes where its transition begins and ends. */
+void showroom_mark(const showroom *room, size_t index, canvas *paper, const wbm_camera *camera);

@@ -104,6 +104,7 @@ void viewer_compose(viewer *view, picture_size size) {
     if (run->showroom) {
         const wbm_camera matching = showroom_draw(run->showroom, view->exhibit, paper);
         if (view->at_exhibit) view->camera = matching;
+        showroom_mark(run->showroom, view->exhibit, paper, &view->camera);
     }
     if (view->lanes) mark_lanes(paper, run->snapshot, &view->camera);
     if (view->problems) mark_problems(paper, &run->warnings, &view->camera);

@@ -115,7 +115,7 @@ static void a_key_leads_to_each_problem_and_its_marker_names_the_line(void **sta
     const wbm_marker *pin = view->paper.markers.items;
     assert_near(pixel_of(view, usual, pin->at).x, usual.width / 2.0, 1e-6);
     assert_near(distance_to(pin->at, run->warnings.items[0].position), 0, 0);
-    assert_says(pin->label, "a.lua:3: ");
+    assert_non_null(find_text(view, "a.lua:3: a radius"));
     press(view, "f7");
     viewer_compose(view, usual);
     assert_int_equal(view->paper.markers.count, 0);
@@ -209,10 +209,10 @@ static void a_preview_steps_through_pairs_and_keeps_its_place_on_a_reload(void *
     press(view, "right");
     viewer_compose(view, usual);
     assert_non_null(find_text(view, "2 of 3"));
-    assert_string_equal(view->paper.markers.items[1].label, "wide");
+    assert_string_equal(view->paper.items.items[view->paper.items.count - 1].text, "wide");
     press(view, "up");
     viewer_compose(view, usual);
-    assert_string_equal(view->paper.markers.items[1].label, "plain");
+    assert_string_equal(view->paper.items.items[view->paper.items.count - 1].text, "plain");
 
     inside_show(in, THREE_PROFILES "return { kerbs, wide }", showroom_build);
     viewer_compose(view, usual);
