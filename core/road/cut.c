@@ -26,6 +26,12 @@ wbm_line wbm_line_turned(wbm_arena *arena, const wbm_line *line) {
     return turned;
 }
 
+double wbm_line_top(const wbm_line *line) {
+    double top = -INFINITY;
+    for (size_t i = 0; i < line->count; i++) top = wbm_max(top, line->points[i].h);
+    return top;
+}
+
 double wbm_line_middle(const wbm_line *line) {
     double low = INFINITY, high = -INFINITY;
     for (size_t i = 0; i < line->count; i++) {

@@ -38,11 +38,18 @@ typedef struct wbm_strip {
     int side;
 } wbm_strip;
 
-/* In a morph, each thing below is `absent` from the end that lacks it, and stands there as it would vanish. */
+/* How a shape with no partner goes down: over `ramp` metres, heights above `foot` shrink to `scale`, less `drop`. */
+typedef struct wbm_sinking {
+    double foot, scale, drop, ramp;
+} wbm_sinking;
+
+/* In a morph, each thing below is `absent` from the end that lacks it, and stands there as the ground would carry it.
+ * It is built only from its own end to halfway. */
 typedef struct wbm_shape {
     size_t strip;
     bool absent;
     wbm_line line;
+    wbm_sinking sinking; /* Of an absent one. */
 } wbm_shape;
 
 typedef struct wbm_stripe {
@@ -63,6 +70,10 @@ typedef struct wbm_rider {
     wbm_uh at;
     double facing; /* 1 where its section's `u` rises to the right, else -1. */
     bool backward; /* Its own road runs against this cut's. */
+    /* These are of an absent one. */
+    size_t carrier; /* The shape that it goes down with, counting from 1; 0 for none. */
+    bool shrinks;   /* It is a post of that shape, and no taller. */
+    bool is_shy;    /* Its strip closes, and it keeps to where most of that is left. */
 } wbm_rider;
 
 typedef struct wbm_cut {
@@ -77,6 +88,7 @@ typedef struct wbm_cut {
 wbm_line wbm_line_new(wbm_arena *arena, size_t count, bool closed);
 /* The line seen from the road's other end. */
 wbm_line wbm_line_turned(wbm_arena *arena, const wbm_line *line);
+double wbm_line_top(const wbm_line *line);
 /* The middle of its extent across. */
 double wbm_line_middle(const wbm_line *line);
 
@@ -89,6 +101,10 @@ double wbm_ground_height(const wbm_uh *points, size_t count, double offset);
 
 static inline double wbm_cut_left(const wbm_cut *cut) { return cut->ground.points[0].u; }
 static inline double wbm_cut_right(const wbm_cut *cut) { return cut->ground.points[cut->ground.count - 1].u; }
+
+static inline double wbm_cut_strip_width(const wbm_cut *cut, size_t strip) {
+    return cut->ground.points[cut->strips.items[strip].last].u - cut->ground.points[cut->strips.items[strip].first].u;
+}
 
 /* How far its ground and shapes reach to the left and to the right of the centreline, and above or below it. */
 typedef struct wbm_reach {

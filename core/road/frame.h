@@ -21,9 +21,6 @@ typedef struct wbm_station {
     double twist; /* The bank's change in radians per metre, for shading. */
 } wbm_station;
 
-/* Metres: stations stand no closer, and no zone or span is shorter, so that the vertex grid turns no triangle over. */
-#define WBM_SHORTEST_STEP 0.03125
-
 /* The nearest point of the vertex grid of 1/4096 m. */
 static inline wbm_vec3 wbm_snapped(wbm_vec3 p) {
     const double shift = 0x1.8p40;

@@ -25,6 +25,8 @@ void wbm_morph_measure(wbm_morph *morph) {
         }
     }
     for (size_t k = 0; k < from->shapes.count; k++) {
+        morph->ramp =
+            wbm_max(morph->ramp, wbm_max(from->shapes.items[k].sinking.ramp, to->shapes.items[k].sinking.ramp));
         const wbm_line *first = &from->shapes.items[k].line, *second = &to->shapes.items[k].line;
         for (size_t i = 0; i < first->count; i++)
             morph->fall = wbm_max(morph->fall, fabs(first->points[i].h - second->points[i].h));
@@ -44,12 +46,14 @@ wbm_morph wbm_morph_steady(const wbm_cut *cut) {
 
 double wbm_morph_fitted_length(const wbm_morph *morph) {
     const double ground = wbm_max(morph->travel.u * TAPER_PER_SHIFT, morph->travel.h * TAPER_PER_RISE);
-    return wbm_clamp(wbm_max(ground, morph->fall * TAPER_PER_FALL), SHORTEST_FITTED, LONGEST_FITTED);
+    return wbm_clamp(wbm_max(ground, wbm_max(morph->fall * TAPER_PER_FALL, 2 * morph->ramp)), SHORTEST_FITTED,
+                     LONGEST_FITTED);
 }
 
 wbm_blend wbm_blend_at(double from, double to, double s) {
     if (s <= from || s >= to) return (wbm_blend){.weight = s > from};
-    const double t = (s - from) / (to - from);
+    /* Whatever ends a sweep this near to halfway stands in for it, so that no sliver of the other half is left over. */
+    const double t = fabs(s - (from + to) / 2) < WBM_SHORTEST_STEP / 2 ? 0.5 : (s - from) / (to - from);
     return (wbm_blend){wbm_ease(t), 6 * t * (1 - t) / (to - from)};
 }
 
@@ -74,6 +78,25 @@ double wbm_morph_height(const wbm_morph *morph, double weight, double offset) {
         if (edge[1].u >= offset) height = wbm_max(height, wbm_ground_height(edge, 2, offset));
     }
     return isfinite(height) ? height : edge[0].h;
+}
+
+double wbm_sinking_share(const wbm_sinking *sinking, wbm_blend blend) {
+    if (sinking->ramp == 0) return 0;
+    /* Near halfway the weight changes evenly, so it tells how far off that is. A short morph shortens the ramp. */
+    const double ramp = blend.rate > 0 ? wbm_min(sinking->ramp * blend.rate, 0.5) : 0.5;
+    return 1 - wbm_ease(fabs(blend.weight - 0.5) / ramp);
+}
+
+double wbm_morph_shape(const wbm_morph *morph, size_t shape, wbm_blend blend, wbm_uh *points) {
+    const wbm_shape *from = &morph->ends[0].shapes.items[shape], *to = &morph->ends[1].shapes.items[shape];
+    const wbm_sinking *sinking = &(from->absent ? from : to)->sinking;
+    const wbm_uh *own = (from->absent ? to : from)->line.points;
+    const double share = wbm_sinking_share(sinking, blend);
+    for (size_t i = 0; i < from->line.count; i++) {
+        points[i] = wbm_uh_between(from->line.points[i], to->line.points[i], blend.weight);
+        points[i].h -= wbm_sinking_loss(sinking, share, own[i].h);
+    }
+    return wbm_lerp(1, sinking->scale, share);
 }
 
 wbm_uh wbm_blend_tangent(const wbm_line *from, const wbm_line *to, size_t i, int end, double weight) {
@@ -106,8 +129,9 @@ wbm_cut wbm_morph_cut(wbm_arena *arena, const wbm_morph *morph, wbm_blend blend)
     wbm_morph_ground(morph, blend, cut.ground.points);
     for (size_t i = 0; i < nearer->strips.count; i++) WBM_APPEND(arena, &cut.strips, nearer->strips.items[i]);
     for (size_t i = 0; i < nearer->shapes.count; i++) {
-        if (nearer->shapes.items[i].absent && (weight == 0 || weight == 1)) continue;
+        if ((from->shapes.items[i].absent && weight <= 0.5) || (to->shapes.items[i].absent && weight >= 0.5)) continue;
         const wbm_line line = blend_lines(arena, &from->shapes.items[i].line, &to->shapes.items[i].line, weight);
+        wbm_morph_shape(morph, i, blend, line.points);
         WBM_APPEND(arena, &cut.shapes, (wbm_shape){.strip = nearer->shapes.items[i].strip, .line = line});
     }
     for (size_t i = 0; i < nearer->stripes.count; i++) {

@@ -6,6 +6,9 @@
 #include "road/cut.h"
 #include "wayberm/road.h"
 
+/* Metres: stations stand no closer, and no zone or span is shorter, so that the vertex grid turns no triangle over. */
+#define WBM_SHORTEST_STEP 0.03125
+
 typedef struct wbm_morph {
     wbm_cut ends[2];
     /* For each end and ground point, the nearest point that the original cut has too. At the very end the others stand
@@ -16,6 +19,7 @@ typedef struct wbm_morph {
     wbm_uh travel;      /* The furthest that any ground point moves. */
     double widest_edge; /* Of the ground. */
     double fall;        /* The furthest that any point of a shape moves up or down. */
+    double ramp;        /* The longest over which a shape goes down. */
     double stray;       /* How far along the road from a copy lies what its placing depends on. */
     uint64_t hash;
 } wbm_morph;
@@ -56,6 +60,17 @@ void wbm_morph_ground(const wbm_morph *morph, wbm_blend blend, wbm_uh *points);
 
 /* The ground's height at an offset, as wbm_ground_height. */
 double wbm_morph_height(const wbm_morph *morph, double weight, double offset);
+
+/* How far a shape has gone down, from 0 to 1. It is all the way down halfway along the morph. */
+double wbm_sinking_share(const wbm_sinking *sinking, wbm_blend blend);
+
+/* What a point of the shape, at height `h` in its own cut, has lost by then. */
+static inline double wbm_sinking_loss(const wbm_sinking *sinking, double share, double h) {
+    return share * ((h - sinking->foot) * (1 - sinking->scale) + sinking->drop);
+}
+
+/* Writes all of a shape's points, and gives the share of its height that is left. */
+double wbm_morph_shape(const wbm_morph *morph, size_t shape, wbm_blend blend, wbm_uh *points);
 
 /* The shaded tangent at one end (0 or 1) of edge `i` of two matching lines. */
 wbm_uh wbm_blend_tangent(const wbm_line *from, const wbm_line *to, size_t i, int end, double weight);

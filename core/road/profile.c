@@ -5,6 +5,9 @@
 #include "base/hash.h"
 #include "registry/registry.h"
 
+/* Metres. */
+#define NEAR_THE_CENTRELINE 0.05
+
 /* A section as it is being laid: its data's {u, h} lands at {origin.u + scale * u, origin.h + h}. */
 typedef struct laying {
     wbm_profile *profile;
@@ -53,6 +56,24 @@ static size_t lay_outline(const laying *lay, const wbm_outline *outline, wbm_lin
     }
     if (outline->smooth && outline->closed) smooth_corner(&line->edges[first + edges - 1], &line->edges[first]);
     return first + edges;
+}
+
+/* Puts a point where the line laid so far crosses the centreline, for a transition to halve it at. False if it has one.
+ */
+static bool mark_centreline(wbm_line *ground, size_t first, size_t last) {
+    size_t i = first;
+    while (i < last && ground->points[i + 1].u < NEAR_THE_CENTRELINE) i++;
+    if (i == last || ground->points[i].u > -NEAR_THE_CENTRELINE) return false;
+    memmove(ground->points + i + 1, ground->points + i, (last - i + 1) * sizeof *ground->points);
+    memmove(ground->edges + i + 1, ground->edges + i, (last - i) * sizeof *ground->edges);
+    const double t = ground->points[i].u / (ground->points[i].u - ground->points[i + 2].u);
+    wbm_edge *halves = &ground->edges[i];
+    ground->points[i + 1] = (wbm_uh){0, wbm_lerp(ground->points[i].h, ground->points[i + 2].h, t)};
+    const wbm_uh tangent =
+        wbm_uh_unit_or(wbm_uh_between(halves->tangents[0], halves->tangents[1], t), halves->tangents[0]);
+    halves[0].tangents[1] = halves[1].tangents[0] = tangent;
+    halves[0].u[1] = halves[1].u[0] = wbm_lerp(halves->u[0], halves->u[1], t);
+    return true;
 }
 
 static void measure_across(wbm_line *line) {
@@ -106,6 +127,7 @@ static void lay_section(const laying *lay) {
         const wbm_outline *surface = &data->surfaces[lay->scale > 0 ? i : data->surface_count - 1 - i];
         strip.last = lay_outline(lay, surface, &cut->ground, strip.last);
     }
+    if (lay->side == 0) strip.last += mark_centreline(&cut->ground, first, strip.last);
     WBM_APPEND(&profile->arena, &cut->strips, strip);
     lay_shapes(lay, index);
     for (size_t i = 0; i < data->marking_count; i++) {
@@ -196,7 +218,7 @@ static wbm_status make_room(wbm_profile *profile, wbm_error *error) {
                         ground + shapes, WBM_MAX_PROFILE_POINTS);
     }
     profile->slots = WBM_ARENA_NEW(&profile->arena, wbm_slot, slots);
-    profile->cut.ground = wbm_line_new(&profile->arena, ground, false);
+    profile->cut.ground = wbm_line_new(&profile->arena, ground + 1, false);
     return WBM_OK;
 }
 
@@ -218,6 +240,7 @@ static wbm_status read_profile(void *user, wbm_error *error) {
         lay_section(&lay);
     }
     wbm_line *ground = &profile->cut.ground;
+    ground->count = profile->cut.strips.items[profile->places.count - 1].last + 1;
     wbm_ground_weld(ground->points, ground->count, (double[]){0, 0});
     measure_across(ground);
     centre_texture(ground);

@@ -162,6 +162,7 @@ static wbm_status hold_models(wbm_section_data *data, const wbm_repeat_desc *des
         if (!model) return wbm_fail(error, WBM_ERROR_STALE, "model", "is not a living model: it has been released");
         wbm_resource_retain(data->registry, desc->models[i].id);
         repeat->model_count++;
+        repeat->height = wbm_max(repeat->height, wbm_transform_bounds(&repeat->pose, model->bounds).high.y);
         repeat->look = wbm_hash_u64(repeat->look, model->hash);
     }
     return WBM_OK;
@@ -305,6 +306,13 @@ double wbm_section_rise(const wbm_section *section) {
 }
 const char *wbm_section_name(const wbm_section *section) { return section->data->name; }
 uint64_t wbm_section_hash(const wbm_section *section) { return wbm_hash_u64(section->data->hash, section->mirrored); }
+
+bool wbm_section_has_lane(const wbm_section *section, const char *kind) {
+    for (size_t i = 0; i < section->data->lane_count; i++) {
+        if (!kind || strcmp(section->data->lanes[i].kind, kind) == 0) return true;
+    }
+    return false;
+}
 
 const wbm_lane_desc *wbm_section_lane_at(const wbm_section *section, double u) {
     /* A query's `u` comes from floats, and may overshoot the edge of a lane that ends with its section. */

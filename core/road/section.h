@@ -28,6 +28,7 @@ typedef struct wbm_repeat {
     bool on_ground, upright, reflects, span;
     wbm_transform pose; /* Its own rotation and scale. */
     wbm_jitter jitter;
+    double height; /* Of its tallest model. */
     uint64_t look; /* A hash of its models and light. */
 } wbm_repeat;
 
@@ -53,6 +54,9 @@ typedef struct wbm_section_data {
 
 /* Of its content, which its name is no part of. */
 uint64_t wbm_section_hash(const wbm_section *section);
+
+/* With NULL, of any kind. */
+bool wbm_section_has_lane(const wbm_section *section, const char *kind);
 
 /* The lane at `u`, which is measured in the section's data, before any mirroring. NULL if there is none. */
 const wbm_lane_desc *wbm_section_lane_at(const wbm_section *section, double u);

@@ -2,6 +2,10 @@
 
 /* Metres: how much of a vanishing shape is left above the ground. */
 #define STUB_HEIGHT 0.02
+/* Metres: a shape that starts higher hangs overhead. */
+#define HEADROOM 2.2
+#define RAMP_PER_HEIGHT 7.0
+#define SHORTEST_RAMP 1.5
 /* A morphing solid is checked at this many places on its way. */
 #define SOUNDNESS_CHECKS 7
 
@@ -14,21 +18,27 @@ static size_t distinct_corners(const wbm_line *line, wbm_uh *corners) {
     return count;
 }
 
-wbm_line wbm_line_sunk(wbm_arena *arena, const wbm_line *line, wbm_uh foot, wbm_uh goal) {
-    wbm_line sunk = *line;
-    sunk.points = WBM_ARENA_NEW(arena, wbm_uh, line->count);
-    double top = -INFINITY;
-    for (size_t i = 0; i < line->count; i++) top = wbm_max(top, line->points[i].h - foot.h);
-    /* A solid is flattened only as far as its thinnest part can bear, and sinks the rest of the way. */
-    const double thinnest =
-        line->closed ? wbm_outline_thinnest(sunk.points, distinct_corners(line, sunk.points)) : INFINITY;
-    const double scale = wbm_min(1, wbm_max(STUB_HEIGHT / wbm_max(top, STUB_HEIGHT), 2 * WBM_FINEST_DETAIL / thinnest));
-    const double drop = wbm_max(0, top * scale - STUB_HEIGHT);
+wbm_line wbm_line_carried(wbm_arena *arena, const wbm_line *line, wbm_uh foot, wbm_uh goal, double narrowing) {
+    wbm_line carried = *line;
+    carried.points = WBM_ARENA_NEW(arena, wbm_uh, line->count);
     for (size_t i = 0; i < line->count; i++) {
         const wbm_uh point = wbm_uh_sub(line->points[i], foot);
-        sunk.points[i] = (wbm_uh){goal.u + point.u, goal.h + point.h * scale - drop};
+        carried.points[i] = (wbm_uh){goal.u + point.u * narrowing, goal.h + point.h};
     }
-    return sunk;
+    return carried;
+}
+
+wbm_sinking wbm_line_sinking(wbm_arena *arena, const wbm_line *line, double foot) {
+    double bottom = INFINITY;
+    for (size_t i = 0; i < line->count; i++) bottom = wbm_min(bottom, line->points[i].h - foot);
+    const double top = wbm_line_top(line) - foot;
+    if (bottom > HEADROOM || top <= STUB_HEIGHT) return (wbm_sinking){foot, 1};
+    /* A solid is flattened only as far as its thinnest part can bear, and sinks the rest of the way. */
+    wbm_uh *corners = WBM_ARENA_NEW(arena, wbm_uh, line->count);
+    const double thinnest = line->closed ? wbm_outline_thinnest(corners, distinct_corners(line, corners)) : INFINITY;
+    const double scale = wbm_min(1, wbm_max(STUB_HEIGHT / top, 2 * WBM_FINEST_DETAIL / thinnest));
+    return (wbm_sinking){foot, scale, wbm_max(0, top * scale - STUB_HEIGHT),
+                         wbm_max(RAMP_PER_HEIGHT * top, SHORTEST_RAMP)};
 }
 
 /* A line as it is read for matching: a closed one from any of its points on. */

@@ -125,7 +125,7 @@ static wbm_status lay_span(void *user, wbm_error *error) {
         const wbm_zone *zone = &span->zones.items[i].zone;
         const double halfway = wbm_zone_halfway(zone);
         const bool is_split =
-            !zone->morph->is_steady && wbm_min(halfway - zone->from, zone->to - halfway) >= WBM_SHORTEST_STEP;
+            !zone->morph->is_steady && wbm_min(halfway - zone->from, zone->to - halfway) >= WBM_SHORTEST_STEP / 2;
         if (is_split) split_at_thresholds(span, &span->zones.items[i], &stops, zone->from, halfway);
         split_at_thresholds(span, &span->zones.items[i], &stops, is_split ? halfway : zone->from, zone->to);
     }

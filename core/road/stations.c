@@ -6,7 +6,8 @@
 /* Radians that one step may turn, so that small bends look round too. */
 #define WIDEST_TURN 0.15
 #define LONGEST_STEP 32.0
-#define LEAST_STEPS_IN_A_MORPH 8
+#define LEAST_STEPS_IN_A_MORPH 10
+#define STEPS_IN_A_RAMP 6
 /* More steps than this are split in two, and each part judged again by its own shape. */
 #define EVEN_STEPS 4
 
@@ -64,6 +65,9 @@ static double longest_step(const placing *work, double from, double to) {
         total.above += wbm_max(morph->travel.h, morph->fall) * bend_of_ease(length);
         total.warp += morph->travel.h * slope_of_ease(length);
         step = wbm_min(step, length / LEAST_STEPS_IN_A_MORPH);
+        const double halfway = wbm_zone_halfway(zone);
+        if (morph->ramp > 0 && to > halfway - morph->ramp && from < halfway + morph->ramp)
+            step = wbm_min(step, morph->ramp / STEPS_IN_A_RAMP);
     }
     /* A chord misses its arc by an eighth of bend times length squared, and a quad's middle by a quarter of its warp.
      */

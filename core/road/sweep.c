@@ -32,11 +32,15 @@ wbm_lattice wbm_sweep_lattice(const wbm_sweeping *work, const wbm_shape *shape) 
         wbm_uh *points = wbm_arena_alloc(work->builder->arena, sweep->count * width, sizeof *points);
         lattice.points = points;
         lattice.stride = width;
+        double *flattenings = shape ? wbm_arena_alloc(work->builder->arena, sweep->count, sizeof *flattenings) : NULL;
+        lattice.flattenings = flattenings;
         for (size_t k = 0; k < sweep->count; k++, points += width) {
             const wbm_blend blend = sweep->stations[k].blend;
-            if (!shape) wbm_morph_ground(sweep->morph, blend, points);
-            for (size_t i = 0; shape && i < width; i++)
-                points[i] = wbm_uh_between(lattice.lines[0]->points[i], lattice.lines[1]->points[i], blend.weight);
+            if (shape) {
+                flattenings[k] = wbm_morph_shape(sweep->morph, (size_t)(shape - ends[0].shapes.items), blend, points);
+            } else {
+                wbm_morph_ground(sweep->morph, blend, points);
+            }
         }
     }
     wbm_vec3 *vertices = wbm_arena_alloc(work->builder->arena, sweep->count * width, sizeof *vertices);

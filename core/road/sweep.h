@@ -13,7 +13,7 @@
 /* What lies beyond an end of a sweep. Zeroed: everything continues. */
 typedef struct wbm_sweep_end {
     bool is_free;      /* Nothing does: its ground is rim, and all its solids are capped. */
-    wbm_strips capped; /* The solids on these strips are capped, as is any that the morph has sunk. */
+    wbm_strips capped; /* The solids on these strips are capped, as is any that has no partner where it stops. */
 } wbm_sweep_end;
 
 uint64_t wbm_sweep_end_hash(uint64_t hash, const wbm_sweep_end *end);
@@ -27,8 +27,8 @@ typedef struct wbm_rhythm {
 
 typedef struct wbm_sweep {
     const wbm_morph *morph;
-    /* At least 2, by rising `s` and weight, and no two with crossing rings. Materials, paint and repeats are those of
-     * the morph's first end up to the first station whose weight is 0.5 or more. */
+    /* At least 2, by rising `s` and weight, and no two with crossing rings. Materials, paint, repeats and shapes with
+     * no partner are those of the morph's first end up to the first station whose weight is 0.5 or more. */
     const wbm_station *stations;
     size_t count;
     wbm_sweep_end ends[2];

@@ -36,7 +36,9 @@ static uint32_t add_column(const extrusion *job, size_t edge, int end) {
         const double weight = station->blend.weight;
         const wbm_uh point = wbm_lattice_points(lattice, k)[i], slope = wbm_blend_tangent(from, to, edge, end, weight);
         const wbm_vec3 aside = wbm_scale(frame->right, slope.u * (1 - frame->squeeze[point.u > 0]));
-        const wbm_vec3 across = wbm_along(aside, frame->up, slope.h), ahead = drift_of(station, point, travel);
+        const wbm_vec3 across =
+                           wbm_along(aside, frame->up, slope.h * (lattice->flattenings ? lattice->flattenings[k] : 1)),
+                       ahead = drift_of(station, point, travel);
         const size_t source = is_ground ? wbm_morph_point(sweep->morph, weight, i) : i;
         const double crossed = wbm_lerp(from->across[source], to->across[source], weight);
         const double along = wbm_ruler_read(job->ruler, station->s);
@@ -110,9 +112,9 @@ static bool have_area(const wbm_vertex *vertices, uint16_t (*triangles)[3], size
     return true;
 }
 
-static void add_cap(const wbm_sweeping *work, const wbm_lattice *lattice, int end) {
+/* At station `k`, facing back (0) or ahead (1). */
+static void add_cap(const wbm_sweeping *work, const wbm_lattice *lattice, size_t k, int end) {
     wbm_builder *builder = work->builder;
-    const size_t k = end ? work->sweep->count - 1 : 0;
     const wbm_station *station = &work->sweep->stations[k];
     const wbm_frame *frame = &station->frame;
     const wbm_vec3 *ring = wbm_lattice_ring(lattice, k);
@@ -149,28 +151,39 @@ static void add_cap(const wbm_sweeping *work, const wbm_lattice *lattice, int en
                              first + triangles[i][1 + end]);
 }
 
-static bool is_capped(const wbm_sweep *sweep, size_t shape, int end) {
+static bool is_capped(const wbm_sweep *sweep, size_t shape, size_t k, int end) {
     const wbm_shape *there = &sweep->morph->ends[end].shapes.items[shape];
-    if (sweep->ends[end].is_free || wbm_strips_hold(sweep->ends[end].capped, there->strip)) return true;
-    return there->absent && sweep->stations[end ? sweep->count - 1 : 0].blend.weight == end;
+    const bool is_alone = there->absent || sweep->morph->ends[!end].shapes.items[shape].absent;
+    if (k != (end ? sweep->count - 1 : 0) || sweep->ends[end].is_free) return true;
+    const double past_halfway = (sweep->stations[k].blend.weight - 0.5) * (end ? 1 : -1);
+    return wbm_strips_hold(sweep->ends[end].capped, there->strip) || (is_alone && past_halfway == 0) ||
+           (there->absent && past_halfway > 0);
+}
+
+static void add_shape(const wbm_sweeping *work, size_t index) {
+    const wbm_cut *ends = work->sweep->morph->ends;
+    const wbm_shape *shape = &ends[0].shapes.items[index];
+    const wbm_lattice lattice = wbm_sweep_lattice(work, shape);
+    const wbm_line *line = &shape->line;
+    const bool rises = line->closed ? ends[0].strips.items[shape->strip].side >= 0
+                                    : line->points[line->count - 1].h >= line->points[0].h;
+    extrusion job = {work, &lattice, line->closed ? WBM_KIND_SOLID : WBM_KIND_SHEET, .facing = rises ? 1 : -1};
+    size_t stations[2] = {SIZE_MAX, 0};
+    for (size_t k = 0; k < work->half_count; k++) {
+        job.half = work->halves[k];
+        if (ends[job.half.end].shapes.items[index].absent) continue;
+        extrude(&job, 0, lattice.width - 1);
+        stations[0] = stations[1] ? stations[0] : job.half.first;
+        stations[1] = job.half.last;
+    }
+    for (int end = 0; line->closed && stations[1] && end < 2; end++) {
+        if (is_capped(work->sweep, index, stations[end], end)) add_cap(work, &lattice, stations[end], end);
+    }
 }
 
 void wbm_sweep_shapes(const wbm_sweeping *work) {
     const wbm_cut *cut = &work->sweep->morph->ends[0];
     for (size_t i = 0; i < cut->shapes.count; i++) {
-        const wbm_shape *shape = &cut->shapes.items[i];
-        if (!wbm_strips_hold(work->strips, shape->strip)) continue;
-        const wbm_lattice lattice = wbm_sweep_lattice(work, shape);
-        const wbm_line *line = &shape->line;
-        const bool rises = line->closed ? cut->strips.items[shape->strip].side >= 0
-                                        : line->points[line->count - 1].h >= line->points[0].h;
-        extrusion job = {work, &lattice, line->closed ? WBM_KIND_SOLID : WBM_KIND_SHEET, .facing = rises ? 1 : -1};
-        for (size_t k = 0; k < work->half_count; k++) {
-            job.half = work->halves[k];
-            extrude(&job, 0, lattice.width - 1);
-        }
-        for (int end = 0; line->closed && end < 2; end++) {
-            if (is_capped(work->sweep, i, end)) add_cap(work, &lattice, end);
-        }
+        if (wbm_strips_hold(work->strips, cut->shapes.items[i].strip)) add_shape(work, i);
     }
 }

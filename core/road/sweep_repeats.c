@@ -4,6 +4,10 @@
 
 /* Metres: a copy that jitter would push past the end stands this far before it. */
 #define BEFORE_THE_END 0x1p-10
+/* The share of a closing strip's width that a tree or a parked car needs. */
+#define SHY_WIDTH 0.8
+/* The share of its height below which a post is left out. */
+#define LOWEST_POST 0.2
 
 typedef struct placing {
     const wbm_sweeping *work;
@@ -31,6 +35,7 @@ static double s_of(const placing *job, double number) {
 
 typedef struct stand {
     wbm_vec3 position, forward, up;
+    double height; /* The share of it that the copy keeps. */
 } stand;
 
 static stand stand_at_station(const placing *job, const wbm_station *station, double aside) {
@@ -40,7 +45,18 @@ static stand stand_at_station(const placing *job, const wbm_station *station, do
     const bool is_grounded = job->ends[0]->repeat->on_ground && job->ends[1]->repeat->on_ground;
     const bool is_between = station->blend.weight > 0 && station->blend.weight < 1;
     if (is_grounded && (aside != 0 || is_between)) at.h = wbm_morph_height(morph, station->blend.weight, at.u);
-    return (stand){wbm_frame_place(&station->frame, at), station->frame.forward, wbm_frame_normal(&station->frame)};
+    const int far = job->ends[1]->absent;
+    const wbm_rider *absent = job->ends[far];
+    double height = absent->is_shy && fabs(station->blend.weight - far) < SHY_WIDTH ? 0 : 1;
+    if (absent->carrier) {
+        const wbm_sinking *sinking = &morph->ends[far].shapes.items[absent->carrier - 1].sinking;
+        const double share = wbm_sinking_share(sinking, station->blend);
+        at.h -=
+            wbm_clamp(wbm_sinking_loss(sinking, share, job->own->at.h), 0, wbm_max(job->own->at.h - sinking->foot, 0));
+        if (absent->shrinks) height = 1 - share;
+    }
+    return (stand){wbm_frame_place(&station->frame, at), station->frame.forward, wbm_frame_normal(&station->frame),
+                   height};
 }
 
 static stand stand_at(const placing *job, double s, double aside) {
@@ -54,7 +70,7 @@ static stand stand_at(const placing *job, double s, double aside) {
     const double t = wbm_station_share(before, s);
     const stand a = stand_at_station(job, before, aside), b = stand_at_station(job, before + 1, aside);
     return (stand){wbm_between(a.position, b.position, t), wbm_between(a.forward, b.forward, t),
-                   wbm_between(a.up, b.up, t)};
+                   wbm_between(a.up, b.up, t), wbm_lerp(a.height, b.height, t)};
 }
 
 static wbm_transform axes_of(const wbm_rider *rider, stand where) {
@@ -75,8 +91,9 @@ static void add_copy(const placing *job, int64_t number, double s, wbm_range rea
                           .model = (uint16_t)(unit_draw(job, number, DRAW_MODEL) * (double)repeat->model_count),
                           .s = s};
     const double size = 1 + stray(job, number, DRAW_SCALE, repeat->jitter.scale);
-    wbm_vec3 scale = {size, size, size};
     stand where = stand_at(job, s, stray(job, number, DRAW_U, repeat->jitter.u));
+    if (where.height < LOWEST_POST) return;
+    wbm_vec3 scale = {size, size * where.height, size};
     if (repeat->span) {
         /* Neighbours share the post between them, and its jitter. */
         copy.from =

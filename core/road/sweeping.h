@@ -10,6 +10,7 @@ typedef struct wbm_lattice {
     const wbm_uh *points;
     size_t stride; /* Of `points` from one station to the next: 0 where they stay put. */
     const wbm_vec3 *vertices;
+    const double *flattenings; /* The share of its height that it has at each station. NULL: all. */
 } wbm_lattice;
 
 static inline const wbm_uh *wbm_lattice_points(const wbm_lattice *lattice, size_t station) {

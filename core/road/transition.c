@@ -13,6 +13,8 @@
 #define COST_NEVER 3.0
 /* Among equal choices, strips pair from the centreline outward: a lane that opens is the outermost. */
 #define COST_PER_PLACE 0.001
+/* And of a strip that closes and one that opens beside it, the one that belongs nearer to the traffic lies there. */
+#define COST_OUT_OF_ORDER 1e-6
 
 typedef struct run {
     const wbm_cut *cut;
@@ -22,10 +24,6 @@ typedef struct run {
 
 static size_t outward(const run *strips, size_t place) {
     return strips->first + (strips->leftward ? strips->count - 1 - place : place);
-}
-
-static double width_of(const wbm_cut *cut, const wbm_strip *strip) {
-    return cut->ground.points[strip->last].u - cut->ground.points[strip->first].u;
 }
 
 static uint64_t main_material(const wbm_cut *cut, const wbm_strip *strip) {
@@ -56,7 +54,7 @@ static double pairing_cost(const wbm_transition *work, size_t from, size_t to) {
     if (is_paired_by_hand(work, a, b)) return COST_BY_HAND;
     if (wbm_section_hash(a) == wbm_section_hash(b)) return 0;
 
-    const double width_a = width_of(work->cuts[0], first), width_b = width_of(work->cuts[1], second);
+    const double width_a = wbm_cut_strip_width(work->cuts[0], from), width_b = wbm_cut_strip_width(work->cuts[1], to);
     const bool same_material = main_material(work->cuts[0], first) == main_material(work->cuts[1], second);
     const double unlikeness =
         0.2 * fabs(width_a - width_b) / (width_a + width_b + WBM_FINEST_DETAIL) + 0.05 * !same_material;
@@ -70,6 +68,13 @@ static double pairing_cost(const wbm_transition *work, size_t from, size_t to) {
     if (same_material) return COST_SAME_MATERIAL + unlikeness;
     const bool one_has_lanes = !a->data->lane_count != !b->data->lane_count;
     return both_have_roles || one_has_lanes ? COST_NEVER : COST_UNLIKE + unlikeness;
+}
+
+/* How far from the traffic a strip belongs: lanes, then painted ground, then plain ground, then fences. */
+static int rank_of(const wbm_strip *strip) {
+    const wbm_section_data *data = strip->slot->section->data;
+    if (wbm_section_has_lane(strip->slot->section, "car")) return 0;
+    return data->marking_count ? 1 : data->shape_count ? 3 : 2;
 }
 
 static run run_on_side(const wbm_cut *cut, int side) {
@@ -90,21 +95,29 @@ static void consider(choice *best, double cost, bool takes_from, bool takes_to) 
     if (cost < best->cost) *best = (choice){cost, {takes_from, takes_to}};
 }
 
-static void pair_side(wbm_transition *work, int side) {
+/* Gives what the links that it adds cost. */
+static double pair_side(wbm_transition *work, int side) {
     const run from = run_on_side(work->cuts[0], side), to = run_on_side(work->cuts[1], side);
     const size_t stride = to.count + 1;
     choice *table = WBM_ARENA_NEW(work->arena, choice, (from.count + 1) * stride);
     for (size_t cell = (from.count + 1) * stride - 1; cell-- > 0;) {
         const size_t i = cell / stride, k = cell % stride;
         table[cell].cost = INFINITY;
+        int outwardness = 0;
         if (i < from.count && k < to.count) {
             const double cost = side == 0 ? 0 : pairing_cost(work, outward(&from, i), outward(&to, k));
             consider(&table[cell],
                      table[cell + stride + 1].cost + cost + COST_PER_PLACE * (double)(i + k) / (double)stride, true,
                      true);
+            outwardness =
+                rank_of(&from.cut->strips.items[outward(&from, i)]) - rank_of(&to.cut->strips.items[outward(&to, k)]);
         }
-        if (i < from.count) consider(&table[cell], table[cell + stride].cost + COST_UNPAIRED, true, false);
-        if (k < to.count) consider(&table[cell], table[cell + 1].cost + COST_UNPAIRED, false, true);
+        if (i < from.count)
+            consider(&table[cell], table[cell + stride].cost + COST_UNPAIRED + COST_OUT_OF_ORDER * (outwardness > 0),
+                     true, false);
+        if (k < to.count)
+            consider(&table[cell], table[cell + 1].cost + COST_UNPAIRED + COST_OUT_OF_ORDER * (outwardness < 0), false,
+                     true);
     }
 
     const size_t first_link = work->links.count;
@@ -119,10 +132,23 @@ static void pair_side(wbm_transition *work, int side) {
         work->links.items[low] = work->links.items[high - 1];
         work->links.items[high - 1] = swapped;
     }
+    return table->cost;
+}
+
+static double pair_sides(wbm_transition *work) {
+    double cost = 0;
+    for (int side = -1; side <= 1; side++) cost += pair_side(work, side);
+    return cost;
 }
 
 void wbm_transition_pair_strips(wbm_transition *work) {
-    for (int side = -1; side <= 1; side++) pair_side(work, side);
+    const wbm_cut *given[2] = {work->cuts[0], work->cuts[1]};
+    for (int end = 0; end < 2; end++) work->cuts[end] = wbm_cut_centre_split(work->arena, given[end], given[!end]);
+    wbm_transition flanked = *work;
+    for (int end = 0; end < 2; end++) flanked.cuts[end] = wbm_cut_flanked(work->arena, work->cuts[end]);
+    const double cost = pair_sides(work);
+    const bool differs = flanked.cuts[0] != work->cuts[0] || flanked.cuts[1] != work->cuts[1];
+    if (differs && pair_sides(&flanked) < cost + COST_PER_PLACE) *work = flanked;
 }
 
 const wbm_morph *wbm_morph_between(wbm_arena *arena, const wbm_cut *from, const wbm_cut *to,
@@ -137,7 +163,8 @@ const wbm_morph *wbm_morph_between(wbm_arena *arena, const wbm_cut *from, const 
     morph->hash = wbm_hash_u64(wbm_mix(from->hash), to->hash);
     for (size_t i = 0; i < work.links.count; i++) {
         const size_t *strips = work.links.items[i].strips;
-        morph->hash = wbm_hash_u64(morph->hash, (strips[0] == WBM_NO_STRIP) * 2u + (strips[1] == WBM_NO_STRIP));
+        morph->hash = wbm_hash_u64(morph->hash + (uint64_t)morph->ends->strips.items[i].side,
+                                   (strips[0] == WBM_NO_STRIP) * 2u + (strips[1] == WBM_NO_STRIP));
     }
     return morph;
 }

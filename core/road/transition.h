@@ -20,6 +20,13 @@ typedef struct wbm_transition {
     wbm_morph *morph;
 } wbm_transition;
 
+/* Strips pair only within a side. These two give the cut with other sides where that may serve, and else the cut. */
+
+/* A carriageway in the centre is halved, unless `other` has one too, so that it can become a lane on each side. */
+const wbm_cut *wbm_cut_centre_split(wbm_arena *arena, const wbm_cut *cut, const wbm_cut *other);
+/* What lies beyond the outermost lanes takes their side, as does the left kerb of a road that is all on the right. */
+const wbm_cut *wbm_cut_flanked(wbm_arena *arena, const wbm_cut *cut);
+
 void wbm_transition_pair_strips(wbm_transition *work);
 void wbm_transition_merge_ground(wbm_transition *work);
 void wbm_transition_pair_fittings(wbm_transition *work);

@@ -6,6 +6,9 @@
 #define NO_PARTNER SIZE_MAX
 /* Metres, after following the ground: things further apart than this are not one another. */
 #define PARTNER_RANGE 1.0
+/* Metres. */
+#define BROAD_PAINT 0.4
+#define POST_ABOVE_RAIL 1.0
 
 typedef struct linked {
     wbm_transition *work;
@@ -35,6 +38,14 @@ static track follow(linked link, int end, double offset) {
     return result;
 }
 
+/* The share of a strip's width at one end that is left at the other, up to 1. */
+static double narrowing_from(linked link, int end) {
+    const wbm_cut *ends = link.work->morph->ends;
+    const double own = wbm_cut_strip_width(&ends[end], link.index),
+                 other = wbm_cut_strip_width(&ends[!end], link.index);
+    return other < own ? other / own : 1;
+}
+
 /* One kind of fitting, by index in a cut. */
 typedef struct fitting_kind {
     size_t (*strip_of)(const wbm_cut *cut, size_t index);
@@ -50,19 +61,13 @@ static double apart(linked link, double from, double to) { return fabs(follow(li
 static const wbm_shape *shape_at(linked link, int end, size_t i) { return &link.work->cuts[end]->shapes.items[i]; }
 static size_t strip_of_shape(const wbm_cut *cut, size_t i) { return cut->shapes.items[i].strip; }
 
-static double top_of(const wbm_line *line) {
-    double top = -INFINITY;
-    for (size_t i = 0; i < line->count; i++) top = wbm_max(top, line->points[i].h);
-    return top;
-}
-
 static double shape_cost(linked link, size_t from, size_t to) {
     const wbm_line *a = &shape_at(link, 0, from)->line, *b = &shape_at(link, 1, to)->line;
     const track foot = follow(link, 0, wbm_line_middle(a));
     const double aside = fabs(foot.at[1].u - wbm_line_middle(b));
     if (a->closed != b->closed || aside > PARTNER_RANGE) return INFINITY;
     const bool same_material = a->edges[0].slot->material_hash == b->edges[0].slot->material_hash;
-    return aside + fabs((top_of(a) - foot.at[0].h) - (top_of(b) - foot.at[1].h)) + !same_material +
+    return aside + fabs((wbm_line_top(a) - foot.at[0].h) - (wbm_line_top(b) - foot.at[1].h)) + !same_material +
            (a->count != b->count);
 }
 
@@ -79,9 +84,23 @@ static bool add_shape_pair(linked link, size_t from, size_t to) {
 static void add_shape_alone(linked link, int end, size_t i) {
     const wbm_line *line = &shape_at(link, end, i)->line;
     const track foot = follow(link, end, wbm_line_middle(line));
-    const wbm_line sunk = wbm_line_sunk(link.work->arena, line, foot.at[end], foot.at[!end]);
-    WBM_APPEND(link.work->arena, &link.work->morph->ends[end].shapes, (wbm_shape){link.index, false, *line});
-    WBM_APPEND(link.work->arena, &link.work->morph->ends[!end].shapes, (wbm_shape){link.index, true, sunk});
+    wbm_arena *arena = link.work->arena;
+    wbm_shape absent = {link.index, true,
+                        wbm_line_carried(arena, line, foot.at[end], foot.at[!end], narrowing_from(link, end))};
+    absent.sinking = wbm_line_sinking(arena, line, foot.at[end].h);
+    WBM_APPEND(arena, &link.work->morph->ends[end].shapes, (wbm_shape){link.index, false, *line});
+    WBM_APPEND(arena, &link.work->morph->ends[!end].shapes, absent);
+}
+
+/* The rails of one fence, and a wall and its coping, go down together. */
+static void share_ramps(const wbm_cut *cut) {
+    for (size_t i = 0; i < cut->shapes.count; i++) {
+        wbm_shape *shape = &cut->shapes.items[i];
+        for (size_t k = 0; shape->sinking.ramp > 0 && k < cut->shapes.count; k++) {
+            const wbm_shape *other = &cut->shapes.items[k];
+            if (other->strip == shape->strip) shape->sinking.ramp = wbm_max(shape->sinking.ramp, other->sinking.ramp);
+        }
+    }
 }
 
 static const wbm_stripe *stripe_at(linked link, int end, size_t i) { return &link.work->cuts[end]->stripes.items[i]; }
@@ -107,6 +126,8 @@ static void add_stripe_alone(linked link, int end, size_t i) {
     wbm_stripe stripe = *stripe_at(link, end, i);
     add_stripe(link, end, stripe);
     stripe.absent = true;
+    /* A line keeps its width, and paint that fills its strip narrows with that. */
+    if (stripe.width > BROAD_PAINT) stripe.width *= narrowing_from(link, end);
     stripe.offset = follow(link, end, stripe.offset).at[!end].u;
     add_stripe(link, !end, stripe);
 }
@@ -130,26 +151,39 @@ static bool add_rider_pair(linked link, size_t from, size_t to) {
     return true;
 }
 
-/* The top of the shape that a copy stands on, at both ends, or else the ground. */
-static track support_of(linked link, int end, wbm_uh at) {
-    const wbm_cut *cuts = link.work->morph->ends;
-    track support = follow(link, end, at.u);
-    for (size_t i = 0; i < cuts[end].shapes.count; i++) {
-        const wbm_shape *shape = &cuts[end].shapes.items[i];
-        const bool is_beneath = fabs(wbm_line_middle(&shape->line) - at.u) < PARTNER_RANGE / 2;
-        const double top = top_of(&shape->line);
-        if (shape->strip != link.index || !is_beneath || fabs(top - at.h) >= fabs(support.at[end].h - at.h)) continue;
-        support.at[end].h = top;
-        support.at[!end].h = top_of(&cuts[!end].shapes.items[i].line);
+/* The tallest shape that a copy stands on or holds up, counting from 1; 0 for none. */
+static size_t shape_beside(linked link, int end, wbm_uh at) {
+    const wbm_cut *cut = &link.work->morph->ends[end];
+    size_t found = 0;
+    double tallest = -INFINITY;
+    for (size_t i = 0; i < cut->shapes.count; i++) {
+        const wbm_shape *shape = &cut->shapes.items[i];
+        if (shape->absent || shape->strip != link.index ||
+            fabs(wbm_line_middle(&shape->line) - at.u) > PARTNER_RANGE / 2)
+            continue;
+        if (wbm_line_top(&shape->line) <= tallest) continue;
+        tallest = wbm_line_top(&shape->line);
+        found = i + 1;
     }
-    return support;
+    return found;
 }
 
 static void add_rider_alone(linked link, int end, size_t i) {
+    const wbm_cut *cuts = link.work->morph->ends;
     wbm_rider rider = *rider_at(link, end, i);
-    const track support = support_of(link, end, rider.at);
     add_rider(link, end, rider);
+    track support = follow(link, end, rider.at.u);
+    const size_t beside = shape_beside(link, end, rider.at);
+    if (beside) {
+        const wbm_shape *own = &cuts[end].shapes.items[beside - 1], *other = &cuts[!end].shapes.items[beside - 1];
+        const double top = wbm_line_top(&own->line);
+        const bool is_on_top = rider.at.h - support.at[end].h > (top - support.at[end].h) / 4;
+        rider.shrinks = other->sinking.ramp > 0 && rider.at.h + rider.repeat->height < top + POST_ABOVE_RAIL;
+        if (other->sinking.ramp > 0 && (is_on_top || rider.shrinks)) rider.carrier = beside;
+        if (is_on_top) support.at[!end].h = support.at[end].h + wbm_line_top(&other->line) - top;
+    }
     rider.absent = true;
+    rider.is_shy = !rider.carrier && !rider.repeat->span && narrowing_from(link, end) == 0;
     rider.at = wbm_uh_along(rider.at, wbm_uh_sub(support.at[!end], support.at[end]), 1);
     add_rider(link, !end, rider);
 }
@@ -187,6 +221,7 @@ void wbm_transition_pair_fittings(wbm_transition *work) {
     static const fitting_kind riders = {strip_of_rider, rider_cost, add_rider_pair, add_rider_alone};
     const wbm_cut *from = work->cuts[0], *to = work->cuts[1];
     pair_kind(work, &shapes, from->shapes.count, to->shapes.count);
+    for (int end = 0; end < 2; end++) share_ramps(&work->morph->ends[end]);
     pair_kind(work, &stripes, from->stripes.count, to->stripes.count);
     pair_kind(work, &riders, from->riders.count, to->riders.count);
 }

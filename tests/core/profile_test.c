@@ -100,6 +100,20 @@ static void a_pair_by_hand_overrules_the_choice(void **state) {
     assert_widths(morph_of(made, from, change), (const double[][2]){{3.5, 3.5}, {2, 1}, {0, 2}}, 3);
 }
 
+static void a_lane_in_the_centre_becomes_one_on_each_side(void **state) {
+    yard *made = *state;
+    wbm_profile *single = yard_profile(made, (wbm_profile_desc){.center = made->lane});
+    assert_widths(morph_of(made, single, (wbm_change_desc){made->plain}), (const double[][2]){{1.75, 3.5}, {1.75, 3.5}},
+                  2);
+}
+
+static void the_near_fence_of_a_one_sided_road_never_lies_between_its_lanes(void **state) {
+    yard *made = *state;
+    wbm_profile *single = right_side(made, SECTIONS(wbm_section_mirror(made->fence), made->lane, made->fence));
+    assert_widths(morph_of(made, single, (wbm_change_desc){made->fenced}),
+                  (const double[][2]){{0.5, 0.5}, {0, 3.5}, {3.5, 3.5}, {0.5, 0.5}}, 4);
+}
+
 static void a_kerb_stays_upright_while_it_moves(void **state) {
     yard *made = *state;
     wbm_profile *ends[2];
@@ -119,6 +133,8 @@ int main(void) {
         yard_test(a_bad_section_is_refused_with_the_path_of_its_fault),
         yard_test(a_lane_opens_outermost_and_pushes_the_pavement_along),
         yard_test(a_pair_by_hand_overrules_the_choice),
+        yard_test(a_lane_in_the_centre_becomes_one_on_each_side),
+        yard_test(the_near_fence_of_a_one_sided_road_never_lies_between_its_lanes),
         yard_test(a_kerb_stays_upright_while_it_moves),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

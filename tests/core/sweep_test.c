@@ -145,8 +145,9 @@ static void find_last_top(void *user, const wbm_vertex *vertex, wbm_vec3 place, 
 
 static void a_fence_with_no_partner_ramps_down_to_a_capped_stub(void **state) {
     yard *made = *state;
-    const wbm_course *road = yard_course(
-        made, .profile = made->fenced, .points = POINTS({AT(0, 0, 0)}, {AT(60, 0, 0), {made->plain}}, {AT(100, 0, 0)}));
+    const wbm_course *road =
+        yard_course(made, .profile = made->fenced,
+                    .points = POINTS({AT(0, 0, 0)}, {AT(80, 0, 0), {made->plain, WBM_SOME(40)}}, {AT(100, 0, 0)}));
     wbm_vec3 last = {0};
     walk(made, road, WBM_KIND_SOLID, find_last_top, &last);
     assert_near(last.x, 60, 0);
