@@ -2,6 +2,8 @@
 #include "results.h"
 #include "world.h"
 
+#include <string.h>
+
 enum { RECIPE = 1, OWNER };
 
 int wbm_lua_push_owner(lua_State *L, int index) {
@@ -35,8 +37,12 @@ static int rebuild(lua_State *L);
 /* Has the core's member be what the table at `table` describes. */
 static void build(lua_State *L, int index, int table) {
     wbm_lua_member *member = lua_touserdata(L, index);
+    const wbm_lua_member_kind *kind = member->kind;
+    void *desc = memset(lua_newuserdatauv(L, kind->desc_size, 0), 0, kind->desc_size);
     wbm_lua_reader reader;
-    member->kind->put(&reader, L, table, member);
+    wbm_error error;
+    wbm_lua_read_desc(&reader, L, table, kind->type.name, kind->type.keys, desc);
+    wbm_lua_try(&reader, kind->put(member, desc, &error), &error);
     member->world->edited = true;
     wbm_lua_push_recipe(L, table);
     lua_setiuservalue(L, index, RECIPE);

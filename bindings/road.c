@@ -66,7 +66,7 @@ static const wbm_lua_key stretch_keys[] = {
 
 typedef struct road_keys {
     wbm_road_desc desc;
-    const wbm_lua_member *road;
+    const wbm_lua_member *after;
 } road_keys;
 
 static void read_bank(wbm_lua_reader *reader, void *out) {
@@ -91,16 +91,7 @@ void wbm_lua_read_road(wbm_lua_reader *reader, void *out) {
     ((wbm_road *)out)->id = road->id;
 }
 
-static void read_after(wbm_lua_reader *reader, void *out) {
-    road_keys *read = out;
-    const wbm_lua_member *before = read_member(reader);
-    if (before->world != read->road->world) wbm_lua_fail(reader, "this road is part of another world");
-    /* A road stays where it is when the one before it goes, and can still be updated. */
-    if (before->id == read->road->after)
-        read->desc.after.id = before->id;
-    else
-        wbm_lua_read_road(reader, &read->desc.after);
-}
+static void read_after(wbm_lua_reader *reader, void *out) { ((road_keys *)out)->after = read_member(reader); }
 
 static const char *const curves[] = {"smooth", "arcs", NULL};
 
@@ -125,24 +116,37 @@ static const wbm_lua_key keys[] = {
     {0},
 };
 
-static void put(wbm_lua_reader *reader, lua_State *L, int table, wbm_lua_member *member) {
-    road_keys read = {.road = member};
-    wbm_road road = {member->id};
-    wbm_error error;
-    wbm_lua_read_desc(reader, L, table, "road", keys, &read);
+static wbm_status check_after(const wbm_lua_member *road, const wbm_lua_member *after, wbm_error *error) {
+    if (after->world != road->world) {
+        *error = (wbm_error){WBM_ERROR_INVALID, "after", "this road is part of another world"};
+        return error->status;
+    }
+    /* A road stays where it is when the one before it goes, and can still be updated. */
+    if (!after->removed || after->id == road->after) return WBM_OK;
+    *error = (wbm_error){WBM_ERROR_STALE, "after", "this road was removed"};
+    return error->status;
+}
+
+static wbm_status put(wbm_lua_member *member, void *desc, wbm_error *error) {
+    road_keys *read = desc;
+    if (read->after && check_after(member, read->after, error) != WBM_OK) return error->status;
+    read->desc.after.id = read->after ? read->after->id : 0;
     wbm_world *world = member->world->core;
-    const wbm_status status = road.id ? wbm_world_update_road(world, road, &read.desc, &error)
-                                      : wbm_world_add_road(world, &read.desc, &road, &error);
-    wbm_lua_try(reader, status, &error);
+    wbm_road road = {member->id};
+    const wbm_status status = road.id ? wbm_world_update_road(world, road, &read->desc, error)
+                                      : wbm_world_add_road(world, &read->desc, &road, error);
+    if (status != WBM_OK) return status;
     member->id = road.id;
-    member->after = read.desc.after.id;
+    member->after = read->desc.after.id;
+    return WBM_OK;
 }
 
 static wbm_status take_away(wbm_world *world, uint64_t id, wbm_error *error) {
     return wbm_world_remove_road(world, (wbm_road){id}, error);
 }
 
-const wbm_lua_member_kind wbm_lua_road_kind = {{"road", keys, .check = wbm_lua_check_member}, put, take_away};
+const wbm_lua_member_kind wbm_lua_road_kind = {
+    {"road", keys, .check = wbm_lua_check_member}, sizeof(road_keys), put, take_away};
 
 void wbm_lua_add_road(lua_State *L, int world, int table) { wbm_lua_add_member(L, &wbm_lua_road_kind, world, table); }
 

@@ -80,12 +80,9 @@ static const wbm_lua_key keys[] = {
     {0},
 };
 
-static void put(wbm_lua_reader *reader, lua_State *L, int table, wbm_lua_member *member) {
-    wbm_terrain_desc desc = {0};
-    wbm_error error;
-    wbm_lua_read_desc(reader, L, table, "terrain", keys, &desc);
-    wbm_lua_try(reader, wbm_world_set_terrain(member->world->core, &desc, &error), &error);
+static wbm_status put(wbm_lua_member *member, void *desc, wbm_error *error) {
     member->id = TERRAIN_ID;
+    return wbm_world_set_terrain(member->world->core, desc, error);
 }
 
 static wbm_status take_away(wbm_world *world, uint64_t id, wbm_error *error) {
@@ -93,7 +90,8 @@ static wbm_status take_away(wbm_world *world, uint64_t id, wbm_error *error) {
     return wbm_world_set_terrain(world, NULL, error);
 }
 
-static const wbm_lua_member_kind kind = {{"terrain", keys, .check = wbm_lua_check_member}, put, take_away};
+static const wbm_lua_member_kind kind = {
+    {"terrain", keys, .check = wbm_lua_check_member}, sizeof(wbm_terrain_desc), put, take_away};
 
 static int construct(lua_State *L) {
     wbm_lua_world_at(L, 1);

@@ -42,15 +42,15 @@ wbm_world *wbm_script_world(const wbm_script *script) {
     return world;
 }
 
-wbm_snapshot *wbm_lua_snapshot(lua_State *L, int index) {
-    wbm_lua_world *world = wbm_lua_world_at(L, index);
+wbm_snapshot *wbm_lua_snapshot(lua_State *L, int world) {
+    wbm_lua_world *state = wbm_lua_world_at(L, world);
     wbm_snapshot *snapshot = NULL;
     wbm_error error;
-    if (world->edited) wbm_lua_begin_wait(L);
-    const wbm_status status = wbm_world_commit(world->core, &snapshot, &error);
-    if (world->edited) wbm_lua_end_wait(L);
+    if (state->edited) wbm_lua_begin_wait(L);
+    const wbm_status status = wbm_world_commit(state->core, &snapshot, &error);
+    if (state->edited) wbm_lua_end_wait(L);
     wbm_lua_raise_if(L, "world", status, &error);
-    world->edited = false;
+    state->edited = false;
     return snapshot;
 }
 

@@ -31,8 +31,9 @@ typedef struct wbm_lua_member wbm_lua_member;
 
 typedef struct wbm_lua_member_kind {
     wbm_lua_type type;
-    /* Opens the reader on the table at `table`, and as its last step adds the member, or with an id updates it. */
-    void (*put)(wbm_lua_reader *reader, lua_State *L, int table, wbm_lua_member *member);
+    size_t desc_size; /* Of what the type's keys fill. */
+    /* Updates the member in the core, or if it has no id yet, adds it and gives it one. */
+    wbm_status (*put)(wbm_lua_member *member, void *desc, wbm_error *error);
     wbm_status (*remove)(wbm_world *world, uint64_t id, wbm_error *error);
 } wbm_lua_member_kind;
 
