@@ -7,7 +7,7 @@
 #define MAX_CHAIN 100
 
 /* An entry of WBM_LUA_FOLLOWERS: the set of names and values that it was made from, how to make it again, and when it
- * asked. */
+ * first asked. */
 enum { USES = 1, REBUILD, SERIAL };
 
 bool wbm_lua_is_released(lua_State *L, int index) { return wbm_lua_is_in(L, WBM_LUA_RELEASED, index); }
@@ -60,20 +60,35 @@ void *wbm_lua_read_named(wbm_lua_reader *reader, const wbm_lua_type *type) {
     return memory;
 }
 
+/* Pops the follower that has a serial, or nil. */
+static void set_living(lua_State *L, lua_Integer serial) {
+    wbm_lua_push_table(L, WBM_LUA_LIVING_FOLLOWERS);
+    lua_insert(L, -2);
+    lua_rawseti(L, -2, serial);
+    lua_pop(L, 1);
+}
+
 void wbm_lua_follow_names(lua_State *L, const wbm_lua_reader *reader, int owner, lua_CFunction rebuild) {
+    const int top = lua_gettop(L);
     owner = lua_absindex(L, owner);
+    const bool followed = wbm_lua_look_up(L, WBM_LUA_FOLLOWERS, owner) != LUA_TNIL;
+    if (followed) lua_rawgeti(L, -1, SERIAL);
+    const lua_Integer serial = followed ? lua_tointeger(L, -1) : ++wbm_lua_host_of(L)->followers;
+    lua_settop(L, top);
     if (reader && reader->uses && !lua_isnil(L, reader->uses)) {
+        lua_pushvalue(L, owner);
         lua_createtable(L, SERIAL, 0);
         lua_pushvalue(L, reader->uses);
         lua_rawseti(L, -2, USES);
         lua_pushcfunction(L, rebuild);
         lua_rawseti(L, -2, REBUILD);
-        lua_pushinteger(L, ++wbm_lua_host_of(L)->followers);
+        lua_pushinteger(L, serial);
         lua_rawseti(L, -2, SERIAL);
     } else {
-        lua_pushnil(L);
+        lua_settop(L, top + 2);
     }
     wbm_lua_store(L, WBM_LUA_FOLLOWERS, owner);
+    set_living(L, serial);
 }
 
 typedef struct search {
@@ -122,7 +137,7 @@ bool wbm_lua_is_made_from(lua_State *L, int value, int name) {
 }
 
 typedef struct stale {
-    lua_Integer steps, serial, index;
+    lua_Integer steps, serial;
 } stale;
 
 static int compare_stale(const void *left, const void *right) {
@@ -132,29 +147,22 @@ static int compare_stale(const void *left, const void *right) {
 }
 
 int wbm_lua_rebuild_followers(lua_State *L) {
-    enum { NAME = 1, KNOWN, OWNERS, FOLLOWERS, ORDER };
+    enum { NAME = 1, KNOWN, OWNERS, ORDER };
     lua_settop(L, NAME);
     lua_newtable(L);
-    lua_newtable(L);
-    wbm_lua_push_table(L, WBM_LUA_FOLLOWERS);
-    for (lua_pushnil(L); lua_next(L, FOLLOWERS);) {
-        lua_copy(L, -2, -1);
-        wbm_lua_append(L, OWNERS);
-    }
-    const lua_Integer owner_count = (lua_Integer)lua_rawlen(L, OWNERS);
-    stale *order = lua_newuserdatauv(L, (size_t)owner_count * sizeof *order, 0);
+    wbm_lua_push_table(L, WBM_LUA_LIVING_FOLLOWERS);
+    wbm_lua_copy_deeply(L);
     size_t count = 0;
-    for (lua_Integer index = 1; index <= owner_count; index++, lua_settop(L, ORDER)) {
-        lua_rawgeti(L, OWNERS, index);
-        lua_pushvalue(L, -1);
+    for (lua_pushnil(L); lua_next(L, OWNERS); lua_pop(L, 1)) count++;
+    stale *order = lua_newuserdatauv(L, count * sizeof *order, 0);
+    count = 0;
+    for (lua_pushnil(L); lua_next(L, OWNERS);) {
         const lua_Integer steps = count_steps(&(search){L, NAME, KNOWN}, 0);
-        if (steps < 0 || lua_rawget(L, FOLLOWERS) == LUA_TNIL) continue;
-        lua_rawgeti(L, -1, SERIAL);
-        order[count++] = (stale){steps, lua_tointeger(L, -1), index};
+        if (steps >= 0) order[count++] = (stale){steps, lua_tointeger(L, -1)};
     }
     qsort(order, count, sizeof *order, compare_stale);
     for (size_t i = 0; i < count; i++, lua_settop(L, ORDER)) {
-        lua_rawgeti(L, OWNERS, order[i].index);
+        lua_rawgeti(L, OWNERS, order[i].serial);
         if (wbm_lua_look_up(L, WBM_LUA_FOLLOWERS, -1) == LUA_TNIL) continue;
         lua_rawgeti(L, -1, REBUILD);
         lua_pushvalue(L, -3);

@@ -26,6 +26,9 @@ typedef enum wbm_lua_table {
     WBM_LUA_FILE_NAMES,
     WBM_LUA_MODULES,
     WBM_LUA_FIRSTS,
+    /* Followers by their serials. It keeps none alive, and unlike a weak key, a weak value goes before its finalizer
+       runs. */
+    WBM_LUA_LIVING_FOLLOWERS,
     /* These keep no key alive. */
     WBM_LUA_WORLDS, /* Each has its `state`, or true until that is used. */
     WBM_LUA_FOLLOWERS,

@@ -105,18 +105,16 @@ static int collect_host(lua_State *L) {
 }
 
 static void make_tables(lua_State *L) {
-    lua_createtable(L, 0, 1);
-    lua_pushliteral(L, "k");
-    lua_setfield(L, -2, "__mode");
     for (int table = 0; table < WBM_LUA_TABLE_COUNT; table++) {
         lua_newtable(L);
-        if (table >= WBM_LUA_WORLDS) {
-            lua_pushvalue(L, -2);
+        if (table >= WBM_LUA_LIVING_FOLLOWERS) {
+            lua_createtable(L, 0, 1);
+            lua_pushstring(L, table == WBM_LUA_LIVING_FOLLOWERS ? "v" : "k");
+            lua_setfield(L, -2, "__mode");
             lua_setmetatable(L, -2);
         }
         lua_rawsetp(L, LUA_REGISTRYINDEX, &registry_keys[table]);
     }
-    lua_pop(L, 1);
 }
 
 /* Taken now, so that a script which replaces math.randomseed changes nothing. */

@@ -285,7 +285,8 @@ void wbm_lua_read_desc(wbm_lua_reader *reader, lua_State *L, int index, const ch
     }
     if (!lua_istable(L, -1)) wbm_lua_fail(reader, "takes one table, got %s", wbm_lua_push_description(L, -1));
     lua_pushliteral(L, "name");
-    if (lua_rawget(L, -2) == LUA_TSTRING) wbm_lua_read_string(reader, (void *)&reader->name);
+    if (lua_rawget(L, -2) == LUA_TSTRING)
+        wbm_lua_read_argument(reader, -1, "name", wbm_lua_read_string, (void *)&reader->name);
     lua_pop(L, 1);
     wbm_lua_read_table(reader, keys, out);
     lua_pop(L, 1);
