@@ -132,28 +132,29 @@ static bool is_near(const fitting *fit, const wbm_vec3 *corners, int count) {
     return wbm_areas_touch(wbm_area_of(bounds), fit->cells);
 }
 
-static void fit_mesh(const fitting *fit, const wbm_footprint *footprint, pass which) {
-    const wbm_mesh_data *mesh = footprint->mesh;
-    /* Edges ask for less than the vertices within have been given, so that flat ground is left as it is. */
-    const double drop = which == PASS_INSIDE ? fit->clearance : fit->clearance / 2;
-    const unsigned work = LOWER | PAVE | (footprint->fills_under_mesh ? RAISE : 0u);
-    for (const wbm_mesh_part *part = mesh->parts; part < mesh->parts + mesh->part_count; part++) {
-        for (uint32_t i = 0; part->kind == WBM_KIND_SURFACE && i < part->index_count; i += 3) {
-            wbm_vec3 p[3];
-            for (uint32_t k = 0; k < 3; k++) {
-                const float *position = mesh->vertices[mesh->indices[part->first_index + i + k]].position;
-                p[k] = in_cells(fit, wbm_add(mesh->origin, wbm_from_floats(position)), drop);
-            }
-            if (!is_near(fit, p, 3)) continue;
-            if (which == PASS_INSIDE) mark_inside(fit, p, work);
-            for (int k = 0; k < 3 && which == PASS_EDGES; k++) fit_edge(fit, p[k], p[(k + 1) % 3]);
-        }
-    }
+typedef struct mesh_fitting {
+    const fitting *fit;
+    pass which;
+    unsigned work;
+} mesh_fitting;
+
+/* Edges ask for less than the vertices within have been given, so that flat ground is left as it is. */
+static double clearance_in(const fitting *fit, pass which) {
+    return which == PASS_INSIDE ? fit->clearance : fit->clearance / 2;
+}
+
+static void fit_triangle(void *user, const wbm_vec3 corners[3]) {
+    const mesh_fitting *mesh = user;
+    wbm_vec3 p[3];
+    for (int k = 0; k < 3; k++) p[k] = in_cells(mesh->fit, corners[k], clearance_in(mesh->fit, mesh->which));
+    if (!is_near(mesh->fit, p, 3)) return;
+    if (mesh->which == PASS_INSIDE) mark_inside(mesh->fit, p, mesh->work);
+    for (int k = 0; k < 3 && mesh->which == PASS_EDGES; k++) fit_edge(mesh->fit, p[k], p[(k + 1) % 3]);
 }
 
 static void fit_bay(const fitting *fit, const wbm_footprint *footprint, const wbm_bay *bay, pass which) {
     const double gap = wbm_min(GAP + GAP_PER_CELL * fit->sheet->lattice.cell, 0.75 * footprint->skirt);
-    const double drop = which == PASS_RAISE ? gap : bay->sag + fit->clearance * (which == PASS_INSIDE ? 1 : 0.5);
+    const double drop = which == PASS_RAISE ? gap : bay->sag + clearance_in(fit, which);
     wbm_vec3 p[5];
     wbm_bay_corners(bay, footprint->origin, p);
     for (int k = 0; k < 4; k++) p[k] = in_cells(fit, p[k], drop);
@@ -176,7 +177,8 @@ static void run_pass(fitting *fit, pass which) {
         const wbm_footprint *footprint = sheet->footprints->items[i];
         if (!wbm_areas_touch(footprint->paved, area)) continue;
         if (which != PASS_RAISE && footprint->mesh && cell <= footprint->mesh_spacing) {
-            fit_mesh(fit, footprint, which);
+            const unsigned work = LOWER | PAVE | (footprint->fills_under_mesh ? RAISE : 0u);
+            wbm_visit_ground(footprint->mesh, fit_triangle, &(mesh_fitting){fit, which, work});
             continue;
         }
         for (const wbm_bay *bay = footprint->bays; bay < footprint->bays + footprint->bay_count; bay++) {

@@ -66,3 +66,9 @@ static inline wbm_area wbm_bay_area(const wbm_bay *bay, wbm_xz origin) {
     const wbm_xz reach = {half * dx + bay->half_width * dz, half * dz + bay->half_width * dx};
     return (wbm_area){middle.x - reach.x, middle.z - reach.z, middle.x + reach.x, middle.z + reach.z};
 }
+
+/* Whether two bays share ground, seen from above, once the first is grown by `margin`. */
+bool wbm_bays_overlap(const wbm_bay *a, wbm_xz a_origin, const wbm_bay *b, wbm_xz b_origin, double margin);
+
+/* Calls `each` with the corners of every triangle of a road's ground. */
+void wbm_visit_ground(const wbm_mesh_data *mesh, void (*each)(void *user, const wbm_vec3 corners[3]), void *user);

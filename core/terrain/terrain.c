@@ -139,7 +139,13 @@ static wbm_status take_kind(wbm_terrain *terrain, const wbm_scatter_desc *desc, 
     WBM_TRY(wbm_check_list(desc->models, desc->model_count, MAX_SCATTER_MODELS, "model", error));
     if (!desc->model_count) return wbm_fail(error, WBM_ERROR_INVALID, "model", "is missing");
     const double densest = WBM_MAX_SCATTER_PER_CELL / (terrain->cell * terrain->cell);
-    WBM_TRY(wbm_check_range(desc->density, 0, densest, "density", error));
+    WBM_TRY(wbm_check_finite(desc->density, "density", error));
+    if (desc->density < 0) return wbm_fail(error, WBM_ERROR_INVALID, "density", "%g is below 0", desc->density);
+    if (desc->density > densest) {
+        return wbm_fail(error, WBM_ERROR_LIMIT, "density",
+                        "%g is past the limit of %g per square metre, for a cell of %g m", desc->density, densest,
+                        terrain->cell);
+    }
     WBM_TRY(wbm_check_range(desc->range, 0, WBM_MAX_COORDINATE, "range", error));
     kind->scale_low = wbm_nonzero_or(desc->scale_low, wbm_min(wbm_nonzero_or(desc->scale_high, 1), 1));
     kind->scale_high = wbm_nonzero_or(desc->scale_high, wbm_max(kind->scale_low, 1));

@@ -1,6 +1,7 @@
 /* The land of a snapshot: its copies, and what a commit does to it. */
 #include "base/error.h"
 #include "world/land_plots.h"
+#include "world/site.h"
 #include "world/snapshot.h"
 
 wbm_land wbm_land_copy(const wbm_land *land) {
@@ -37,8 +38,9 @@ wbm_status wbm_land_commit(wbm_snapshot *draft, const wbm_land_plan *plan, wbm_p
     landscape->seed = draft->settings.seed;
     wbm_drop(landscape->memo);
     landscape->memo = plan->terrain ? wbm_key_memo_create(draft->context) : NULL;
-    (void)changes;
-    const wbm_status status = plan->terrain && !landscape->memo ? wbm_fail_memory(error) : WBM_OK;
+    const wbm_status status = plan->terrain && !landscape->memo
+                                  ? wbm_fail_memory(error)
+                                  : wbm_works_update(draft, same_terrain ? earlier : NULL, changes, error);
     wbm_drop(earlier);
     return status;
 }
