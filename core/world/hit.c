@@ -31,11 +31,9 @@ static void set_place(wbm_hit *hit, const wbm_snapshot *snapshot, const wbm_boun
 
 void wbm_hit_piece(wbm_hit *hit, const wbm_snapshot *snapshot, const wbm_bound_piece *piece,
                    const wbm_mesh_point *point, wbm_vec3 position) {
-    wbm_vec3 normals[3];
-    for (int i = 0; i < 3; i++) normals[i] = wbm_from_floats(piece->mesh->vertices[point->corners[i]].normal);
     *hit = (wbm_hit){.found = true,
                      .position = position,
-                     .normal = wbm_unit_or(wbm_weighted(normals, point->weights), WBM_UP),
+                     .normal = wbm_mesh_normal(piece->mesh, point),
                      .road = piece->piece.road,
                      .junction = piece->piece.junction};
     wbm_hit_set_material(hit, snapshot->context->registry, piece->piece.materials[point->part->slot]);

@@ -49,9 +49,12 @@ wbm_status wbm_snapshot_probe(const wbm_snapshot *snapshot, wbm_position positio
     probing probe = {{position.x, position.z}, wbm_or(position.y, INFINITY) + WBM_ON_SURFACE, .height = -INFINITY};
     if (!probe_pieces(snapshot, &probe)) return wbm_fail_memory(error);
     const wbm_vec3 on_road = wbm_xz_at(probe.place, probe.height);
-    WBM_TRY(wbm_land_probe(snapshot, probe.place, hit, error));
-    if (hit->found && hit->position.y > probe.ceiling) *hit = (wbm_hit){0};
-    if (!probe.piece || (hit->found && hit->position.y > probe.height + WBM_ON_SURFACE)) return WBM_OK;
+    if (!probe.piece || wbm_land_may_cover(snapshot, on_road)) {
+        WBM_TRY(wbm_land_probe(snapshot, probe.place, hit, error));
+        if (hit->found && hit->position.y > probe.ceiling) *hit = (wbm_hit){0};
+        if (!probe.piece || (hit->found && hit->position.y > probe.height + WBM_ON_SURFACE)) return WBM_OK;
+    }
     wbm_hit_piece(hit, snapshot, probe.piece, &probe.point, on_road);
+    hit->water_depth = wbm_land_water_depth(snapshot, on_road);
     return WBM_OK;
 }

@@ -134,6 +134,8 @@ wbm_status wbm_snapshot_raycast(const wbm_snapshot *snapshot, wbm_vec3 from, wbm
     WBM_TRY(wbm_land_raycast(snapshot, from, direction, cast.range, &land, error));
     if (land.found && (!hit->found || land.distance < hit->distance - WBM_ON_SURFACE)) {
         *hit = land;
+    } else if (hit->found) {
+        hit->water_depth = wbm_land_water_depth(snapshot, hit->position);
     }
     return WBM_OK;
 }

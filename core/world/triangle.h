@@ -29,6 +29,13 @@ static inline wbm_vec3 wbm_weighted(const wbm_vec3 corners[3], const double weig
                      wbm_sub(corners[2], corners[0]), weights[2]);
 }
 
+/* The one that shades it. */
+static inline wbm_vec3 wbm_mesh_normal(const wbm_mesh_data *mesh, const wbm_mesh_point *point) {
+    wbm_vec3 normals[3];
+    for (int i = 0; i < 3; i++) normals[i] = wbm_from_floats(mesh->vertices[point->corners[i]].normal);
+    return wbm_unit_or(wbm_weighted(normals, point->weights), WBM_UP);
+}
+
 /* Gives the corners' weights where the line passes through the triangle, or with `grazing` within the rim's tolerance
  * of it, measured in the triangle's plane. */
 bool wbm_triangle_pierced(const wbm_vec3 corners[3], bool grazing, double weights[3]);

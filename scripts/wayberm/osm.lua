@@ -6,20 +6,20 @@ local MOST_LANES = 12
 local COUNTRY_SPEED = 70
 
 ---How to build a kind of highway with any number of lanes. Sections are given as values or by name.
----@class wb.OsmStyle
----@field lane wb.Section|string one with no paint
----@field dashed? wb.Section|string one with dashes on its inner edge
----@field lined? wb.Section|string one with a solid line there, against oncoming traffic on a wide road
+---@class wayberm.OsmStyle
+---@field lane wayberm.AnySection one with no paint
+---@field dashed? wayberm.AnySection one with dashes on its inner edge
+---@field lined? wayberm.AnySection one with a solid line there, against oncoming traffic on a wide road
 ---@field lanes integer when the way has no `lanes` tag, both directions together
 ---@field one_way_lanes? integer the same for a one-way road; 1 by default
----@field border (wb.Section|string)[] a side with no pavement, from the lanes outward
----@field offside? (wb.Section|string)[] the same on the overtaking side of a one-way road
+---@field border wayberm.AnySection[] a side with no pavement, from the lanes outward
+---@field offside? wayberm.AnySection[] the same on the overtaking side of a one-way road
 ---@field pavements? boolean whether it has them when its tags do not say
 
 local COUNTRY = { "stock:edge_line", "stock:verge" }
 local RAILED = { "stock:edge_line", "stock:guard_rail" }
 
----@return wb.OsmStyle
+---@return wayberm.OsmStyle
 local function fast_road(one_way_lanes, border)
   return {
     lane = "stock:fast_lane",
@@ -32,7 +32,7 @@ local function fast_road(one_way_lanes, border)
   }
 end
 
----@return wb.OsmStyle
+---@return wayberm.OsmStyle
 local function main_road(one_way_lanes, pavements)
   return {
     lane = "stock:lane",
@@ -48,7 +48,7 @@ end
 local osm = {}
 
 ---By the value of the `highway` tag: a style, or a profile to use as it is. Ways with no entry are left out.
----@type table<string, wb.OsmStyle|wb.Profile|string>
+---@type table<string, wayberm.OsmStyle|wayberm.AnyProfile>
 osm.highways = {
   motorway = fast_road(2, { "stock:hard_shoulder", "stock:guard_rail" }),
   motorway_link = fast_road(1, RAILED),
@@ -69,7 +69,7 @@ osm.highways = {
 }
 
 ---A side with a pavement, and the same with street lamps.
----@type table<string, (wb.Section|string)[]>
+---@type table<string, wayberm.AnySection[]>
 osm.pavements = { plain = { "stock:kerb", "stock:pavement" }, lit = { "stock:kerb", "stock:lit_pavement" } }
 
 local ONE_WAY = { yes = true, ["true"] = true, ["1"] = true, ["-1"] = true, reverse = true, reversible = true }
@@ -176,8 +176,8 @@ local profiles = setmetatable({}, { __mode = "v" })
 
 ---The profile for a way, or nil for one that cars do not use.
 ---@param tags table<string, string>
----@param way? wb.OsmWay
----@return wb.Profile|string|nil
+---@param way? wayberm.Way
+---@return wayberm.AnyProfile|nil
 function osm.profile(tags, way)
   local style = tags.area ~= "yes" and osm.highways[tags.highway] or nil
   if type(style) ~= "table" then

@@ -1,0 +1,85 @@
+/* The graph of lanes, and routes along it. Each part of the graph is built when it is first asked for, and lasts until
+ * an edit touches it. Any thread, many at once. A `kind` of NULL is "car". */
+#ifndef WAYBERM_ROUTE_H
+#define WAYBERM_ROUTE_H
+
+#include "wayberm/world.h"
+
+WBM_BEGIN_DECLS
+
+/** A smooth line to travel along. Counted; it never changes, and outlives its snapshot and its context. */
+typedef struct wbm_route wbm_route;
+
+typedef struct wbm_route_desc {
+    wbm_position from, to;
+    const char *kind;
+    wbm_optional heading; /**< A yaw: the route starts on a lane that runs within 90 degrees of it. Default: any. */
+} wbm_route_desc;
+
+/** The shortest way between the lanes that are nearest to two positions, which the caller releases. Where there is
+ * none, `*route` is NULL and `*reason` a fixed sentence. `reason` may be NULL. */
+wbm_status wbm_snapshot_route(const wbm_snapshot *snapshot, const wbm_route_desc *desc, wbm_route **route,
+                              const char **reason, wbm_error *error);
+
+wbm_route *wbm_route_retain(const wbm_route *route);
+void wbm_route_release(wbm_route *route);
+double wbm_route_length(const wbm_route *route);
+
+/** What a lane does in a junction or a sharp bend. */
+typedef enum wbm_turn { WBM_TURN_NONE, WBM_TURN_STRAIGHT, WBM_TURN_LEFT, WBM_TURN_RIGHT } wbm_turn;
+
+typedef struct wbm_route_point {
+    double s;                       /**< The true distance from the route's start. */
+    wbm_vec3 position, forward, up; /**< On the ground, in the middle of the lane. */
+    double curvature;               /**< 1/m, seen from above, positive turning right. */
+    wbm_road road;                  /**< Null on a turn. */
+    double road_s;
+    wbm_turn turn;
+} wbm_route_point;
+
+/** `s` is clamped to the route. */
+wbm_route_point wbm_route_at(const wbm_route *route, double s);
+
+/** Lends the points that the line is drawn through: at least one, and closer together where it bends. */
+const wbm_route_point *wbm_route_points(const wbm_route *route, size_t *count);
+
+/** The `s` between `from` and `to` at which it comes nearest; seen from above if the position has no height. */
+double wbm_route_nearest(const wbm_route *route, wbm_position position, double from, double to);
+
+/** One direction of a lane along a road with one profile or one transition, or one way through a junction. Borrowed
+ * from the snapshot, and given only to calls on that one. */
+typedef struct wbm_lane wbm_lane;
+
+typedef struct wbm_lane_info {
+    const char *kind;
+    double width;
+    wbm_road road;         /**< Null on a turn. */
+    double from, to;       /**< The road's `s` where it starts and ends. */
+    wbm_junction junction; /**< Null on a road, and in a sharp bend. */
+    wbm_turn turn;
+    bool changes_lane;            /**< A turn from or into another lane than drivers would keep to. */
+    const wbm_lane *left, *right; /**< Neighbours that run the same way, as a driver sees them. May be NULL. */
+} wbm_lane_info;
+
+wbm_lane_info wbm_lane_describe(const wbm_lane *lane);
+
+/** Lends the lane's own line. */
+wbm_status wbm_snapshot_lane_line(const wbm_snapshot *snapshot, const wbm_lane *lane, const wbm_route **line,
+                                  wbm_error *error);
+
+typedef void wbm_lane_visitor(void *user, const wbm_lane *lane);
+
+/** Visits the lanes that start where this one ends. */
+wbm_status wbm_snapshot_visit_next_lanes(const wbm_snapshot *snapshot, const wbm_lane *lane, wbm_lane_visitor *visit,
+                                         void *user, wbm_error *error);
+
+/** Visits the lanes in an area and some beyond it, or with NULL all, in an order that depends on the roads alone. */
+wbm_status wbm_snapshot_visit_lanes(const wbm_snapshot *snapshot, const wbm_area *area, const char *kind,
+                                    wbm_lane_visitor *visit, void *user, wbm_error *error);
+
+/** The nearest lane, or NULL if there is none, and the `s` of its line there. */
+wbm_status wbm_snapshot_nearest_lane(const wbm_snapshot *snapshot, wbm_position position, const char *kind,
+                                     const wbm_lane **lane, double *s, wbm_error *error);
+
+WBM_END_DECLS
+#endif

@@ -1,0 +1,92 @@
+/* The lane graph. Each road and each meeting keeps a set of lanes for each kind that has been asked for, so an edit
+ * costs the graph only the sets of what it replaces. Lanes of different sets find each other through the network. */
+#pragma once
+
+#include "network/network.h"
+#include "network/zone_lanes.h"
+#include "wayberm/route.h"
+
+/* The lanes of one zone of a leg. */
+typedef struct wbm_bundle {
+    double ends[2]; /* The road's own `s`. */
+    const wbm_span *span;
+    const wbm_zone *zone;
+    const wbm_meeting *meetings[2]; /* NULL where the leg goes on, and at a dead end. */
+    const wbm_member *members[2];   /* The road's own in those. */
+    const wbm_lane *lanes;
+    size_t count;
+} wbm_bundle;
+
+/* Along one member of a meeting. On a closed road `s` may lie on any lap. */
+typedef struct wbm_stride {
+    const wbm_member *member;
+    int way;
+    double from, to;
+} wbm_stride;
+
+/* A way through a meeting, from one mouth to another, which turns from each stride into the next. */
+typedef struct wbm_passage {
+    const wbm_stride *strides;
+    size_t count;
+    double length;
+} wbm_passage;
+
+struct wbm_lane {
+    const struct wbm_lane_set *set;
+    double length; /* Near enough to search by. */
+    wbm_xz end;
+
+    /* Its offsets are those at the ends of the zone, or for a turn those at the two mouths. */
+    wbm_zone_lane across;
+    const wbm_bundle *bundle;  /* NULL for a turn. */
+    const wbm_lane *beside[2]; /* To the driver's left and right. */
+
+    wbm_passage passage;
+    wbm_turn turn;
+    int strays; /* By how many lanes a turn is off the ones that drivers would keep to. */
+
+    _Atomic(void *) line; /* Its wbm_route, once somebody has asked. */
+};
+
+/* Counted, and never changes. Its road or its meeting holds it, and it holds neither. */
+typedef struct wbm_lane_set {
+    wbm_counted counted;
+    wbm_arena arena;
+    wbm_traffic traffic;
+    const wbm_built_road *road;
+    const wbm_meeting *meeting;
+    WBM_ARRAY(wbm_bundle) bundles; /* By rising `s`. */
+    WBM_ARRAY(wbm_lane) lanes;
+    _Atomic(void *) other_kind; /* The next set of the same road or meeting. */
+} wbm_lane_set;
+
+/* These are NULL when out of memory. Any thread. */
+const wbm_lane_set *wbm_road_lanes(const wbm_built_road *road, wbm_traffic traffic);
+const wbm_lane_set *wbm_meeting_lanes(const wbm_meeting *meeting, wbm_traffic traffic);
+
+/* False when out of memory. */
+bool wbm_visit_next_lanes(const wbm_network *network, const wbm_lane *lane, wbm_lane_visitor *visit, void *user);
+
+/* The `s` of its road at which a lane starts (0) or ends (1). */
+static inline double wbm_lane_s(const wbm_lane *lane, int end) {
+    return lane->bundle->ends[end == (lane->across.way > 0)];
+}
+
+static inline double wbm_lane_offset(const wbm_lane *lane, double s) {
+    return wbm_zone_lane_offset(&lane->across, lane->bundle->zone, s);
+}
+
+/* The lanes of a member that run one way, from the driver's left to right, with both offsets as they are at `s`. On the
+ * border of two zones, those of the one on `side`: -1 for before, 1 for after. */
+wbm_zone_lanes wbm_member_lanes(wbm_arena *arena, const wbm_member *member, double s, int side, int way,
+                                wbm_traffic traffic);
+
+/* The member's centreline, with the direction and the curvature as a driver going that way has them. */
+wbm_path_point wbm_member_point(const wbm_member *member, double s, int way);
+
+/* The shortest passage from a member's mouth to each other mouth that can be reached. */
+typedef WBM_ARRAY(wbm_passage) wbm_passages;
+wbm_passages wbm_passages_from(wbm_lane_set *set, wbm_arena *scratch, const wbm_member *member, int way);
+
+/* Fills a meeting's set. */
+void wbm_list_turns(wbm_lane_set *set, wbm_arena *scratch);

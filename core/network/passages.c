@@ -1,0 +1,158 @@
+/* Finds the ways through a meeting: along its members as their lanes allow, and from one to another at its ties. So a
+ * small roundabout or the crossing of a dual road is driven as it is drawn, though it is one junction. */
+#include "network/lanes.h"
+#include "network/queue.h"
+
+/* Metres: two ties this near along a member are one place, which is crossed whichever way the member runs. */
+#define ONE_PLACE 4.0
+/* Metres that each change of member counts for, so that the plainest of equal ways wins. */
+#define CHANGE_COST 0.5
+/* Metres by which a merge must lie nearer to one direction's lanes to belong to those alone. */
+#define CLEARLY_NEARER 0.5
+/* The cosine of a turn that goes back on itself. */
+#define HAIRPIN (-0.85)
+
+/* A driver who has just joined a member. */
+typedef struct joining {
+    const wbm_member *member;
+    int way;
+    double s, cost;
+    const wbm_tie *tie;           /* NULL at the mouth. */
+    const struct joining *before; /* The last one that went any distance, and where it left its member. */
+    double left_at;
+} joining;
+
+typedef struct searching {
+    wbm_lane_set *set;
+    wbm_arena *scratch;
+    joining *joinings; /* For each tie, each of its members and each way; and last, the mouth. */
+    joining *exits;    /* For each member and way, the best that leaves by that mouth. */
+    wbm_queue queue;
+} searching;
+
+wbm_zone_lanes wbm_member_lanes(wbm_arena *arena, const wbm_member *member, double s, int side, int way,
+                                wbm_traffic traffic) {
+    const wbm_course *course = member->road->course;
+    s = wbm_course_wrap(course, s + side * 1e-6);
+    const wbm_zone *zone = wbm_zone_at(&course->zones, s);
+    const wbm_zone_lanes all = wbm_zone_lanes_of(arena, zone->morph, traffic);
+    wbm_zone_lanes lanes = {0};
+    for (size_t i = 0; i < all.count; i++) {
+        const wbm_zone_lane *lane = &all.items[way > 0 ? i : all.count - 1 - i];
+        const double offset = wbm_zone_lane_offset(lane, zone, s);
+        const bool is_repeated = lanes.count && fabs(lanes.items[lanes.count - 1].offsets[0] - offset) < 0.001;
+        if (lane->way == way && !is_repeated)
+            WBM_APPEND(arena, &lanes, (wbm_zone_lane){{offset, offset}, lane->width, way});
+    }
+    return lanes;
+}
+
+wbm_path_point wbm_member_point(const wbm_member *member, double s, int way) {
+    const wbm_course *course = member->road->course;
+    const wbm_path_point point = wbm_path_at(&course->path, wbm_course_wrap(course, s));
+    return (wbm_path_point){point.position, wbm_xz_scale(point.direction, way), point.curvature * way,
+                            point.grade * way};
+}
+
+static bool runs(const searching *work, const wbm_member *member, double s, int way) {
+    return wbm_member_lanes(work->scratch, member, s, 0, way, work->set->traffic).count > 0;
+}
+
+/* A merge opens only the side of the through road that it comes in on. */
+static bool is_open(const searching *work, const wbm_tie *tie, int k, int way) {
+    if (!tie->is_merge || tie->is_end[k] || !tie->is_end[!k]) return true;
+    const wbm_member *members = work->set->meeting->members.items, *through = &members[tie->members[k]];
+    const wbm_path_point centre = wbm_member_point(through, tie->s[k], 1);
+    const wbm_vec3 end = wbm_member_point(&members[tie->members[!k]], tie->s[!k], 1).position;
+    const double offset = wbm_xz_cross(centre.direction, wbm_xz_of(wbm_sub(end, centre.position)));
+    double nearest[2] = {INFINITY, INFINITY};
+    for (int i = 0; i < 2; i++) {
+        const wbm_zone_lanes lanes =
+            wbm_member_lanes(work->scratch, through, tie->s[k], 0, i ? -way : way, work->set->traffic);
+        for (size_t n = 0; n < lanes.count; n++)
+            nearest[i] = wbm_min(nearest[i], fabs(lanes.items[n].offsets[0] - offset));
+    }
+    return nearest[0] <= nearest[1] + CLEARLY_NEARER;
+}
+
+/* Nobody turns round on one road, or from a one-way road back along another, as from an entry into its motorway. */
+static bool may_drive(const searching *work, const joining *driver, double to) {
+    const joining *before = driver->before;
+    if (fabs(to - driver->s) > ONE_PLACE && !runs(work, driver->member, (driver->s + to) / 2, driver->way))
+        return false;
+    if (!before) return true;
+    const wbm_xz arriving = wbm_member_point(before->member, driver->left_at, before->way).direction;
+    if (wbm_xz_dot(arriving, wbm_member_point(driver->member, driver->s, driver->way).direction) > HAIRPIN) return true;
+    return before->member != driver->member && (runs(work, before->member, driver->left_at, -before->way) ||
+                                                runs(work, driver->member, driver->s, -driver->way));
+}
+
+static double distance_ahead(const joining *driver, double s) {
+    const wbm_member *member = driver->member;
+    const double ahead = (s - driver->s) * driver->way, lap = wbm_laid_length(member->road);
+    const bool is_ring = wbm_laid_desc(member->road)->closed && !member->has_arm[0] && !member->has_arm[1];
+    return is_ring ? ahead - lap * floor((ahead + ONE_PLACE) / lap) : ahead;
+}
+
+/* Leaves the driver's member, which is member `k` of a tie, for the other. */
+static void turn_at(searching *work, const joining *driver, size_t index, int k) {
+    const wbm_meeting *meeting = work->set->meeting;
+    const wbm_tie *tie = &meeting->ties.items[index];
+    const double ahead = distance_ahead(driver, tie->s[k]), at = driver->s + ahead * driver->way;
+    const bool has_driven = !driver->tie || ahead > ONE_PLACE;
+    if (ahead < -ONE_PLACE || (tie == driver->tie && !has_driven)) return;
+    if (has_driven && (!may_drive(work, driver, at) || !is_open(work, tie, k, driver->way))) return;
+    for (int way = -1; way <= 1; way += 2) {
+        const size_t slot = 4 * index + (size_t)(2 * !k + (way > 0));
+        const joining next = {&meeting->members.items[tie->members[!k]], way, tie->s[!k],
+                              driver->cost + fabs(ahead) + CHANGE_COST,  tie, has_driven ? driver : driver->before,
+                              has_driven ? at : driver->left_at};
+        if ((work->joinings[slot].member && work->joinings[slot].cost <= next.cost) || !is_open(work, tie, !k, way))
+            continue;
+        work->joinings[slot] = next;
+        wbm_queue_push(work->scratch, &work->queue, (wbm_queued){next.cost, slot});
+    }
+}
+
+static void drive_on(searching *work, const joining *driver) {
+    const wbm_meeting *meeting = work->set->meeting;
+    const size_t own = (size_t)(driver->member - meeting->members.items);
+    const double mouth = driver->way > 0 ? driver->member->range.to : driver->member->range.from;
+    const double cost = driver->cost + fabs(mouth - driver->s);
+    joining *exit = &work->exits[2 * own + (driver->way > 0)];
+    if (driver->member->has_arm[driver->way > 0] && (!exit->member || cost < exit->cost) &&
+        may_drive(work, driver, mouth))
+        *exit = (joining){driver->member, .cost = cost, .before = driver, .left_at = mouth};
+    for (size_t i = 0; i < 2 * meeting->ties.count; i++) {
+        if (meeting->ties.items[i / 2].members[i % 2] == own) turn_at(work, driver, i / 2, (int)(i % 2));
+    }
+}
+
+static wbm_passage passage_to(wbm_arena *arena, const joining *exit) {
+    size_t count = 0;
+    for (const joining *after = exit; after->before; after = after->before) count++;
+    wbm_stride *strides = WBM_ARENA_NEW(arena, wbm_stride, count), *stride = strides + count;
+    for (const joining *after = exit; after->before; after = after->before)
+        *--stride = (wbm_stride){after->before->member, after->before->way, after->before->s, after->left_at};
+    return (wbm_passage){strides, count, exit->cost};
+}
+
+wbm_passages wbm_passages_from(wbm_lane_set *set, wbm_arena *scratch, const wbm_member *member, int way) {
+    const wbm_meeting *meeting = set->meeting;
+    const size_t mouth = 4 * meeting->ties.count, exit_count = 2 * meeting->members.count;
+    searching work = {set, scratch, WBM_ARENA_NEW(scratch, joining, mouth + 1),
+                      WBM_ARENA_NEW(scratch, joining, exit_count)};
+    work.joinings[mouth] = (joining){member, way, way > 0 ? member->range.from : member->range.to};
+    wbm_queue_push(scratch, &work.queue, (wbm_queued){0, mouth});
+    while (work.queue.count) {
+        const wbm_queued next = wbm_queue_pop(&work.queue);
+        if (next.cost == work.joinings[next.item].cost) drive_on(&work, &work.joinings[next.item]);
+    }
+    wbm_passages passages = {0};
+    for (size_t i = 0; i < exit_count; i++) {
+        const joining *exit = &work.exits[i];
+        const bool goes_back = exit->member == member && exit->before->way != way;
+        if (exit->member && !goes_back) WBM_APPEND(scratch, &passages, passage_to(&set->arena, exit));
+    }
+    return passages;
+}

@@ -1,0 +1,181 @@
+/* Draws a turn: along a lane of each stride of its passage, round each corner in the widest curve that stays on the
+ * carriageway, and all of it laid on the junction's ground. */
+#include "world/ground_index.h"
+#include "world/lane_lines.h"
+
+#include <limits.h>
+#include <string.h>
+
+/* Metres. */
+#define STEP 1.5
+#define HEADROOM 3.0        /* Above the roads as laid, within which the junction's ground lies. */
+#define LOOK_BACK 3.0       /* From a tie, to see a member's lanes clear of any change that ends there. */
+#define LONGEST_CORNER 30.0 /* To either side of it. */
+#define SWERVE_LENGTH 6.0   /* To either side, for each metre that a straight way moves across. */
+/* Sines: lanes at less than the first never cross, and a corner of less than the second is a swerve. */
+#define PARALLEL 0.03
+#define SHALLOW 0.5
+/* What a curve keeps clear to either side, as a share of the lane's width. */
+#define ELBOW_ROOM 0.3
+/* Each try makes a corner this much tighter than the last. */
+#define TIGHTENING 0.75
+enum { TRIES = 8, CHECKS = 9 };
+
+/* A stride, and where across its member the turn runs. Its `t` is the distance from the stride's start. */
+typedef struct run {
+    const wbm_stride *stride;
+    double length, offsets[2];
+    double used[2]; /* The range of `t` that the corners leave. */
+} run;
+
+typedef struct drawing {
+    wbm_arena *arena;
+    const wbm_lane *turn;
+    const wbm_bound_piece *piece;
+    const wbm_ground_index *ground;
+} drawing;
+
+static wbm_route_point run_point(const void *user, double t) {
+    const run *along = user;
+    const wbm_stride *stride = along->stride;
+    const wbm_course *course = stride->member->road->course;
+    const double offset = wbm_lerp(along->offsets[0], along->offsets[1], wbm_ease(t / wbm_max(along->length, 1e-6)));
+    const wbm_road_sample sample =
+        wbm_course_sample(course, wbm_course_wrap(course, stride->from + t * stride->way), offset);
+    return (wbm_route_point){
+        .position = sample.position, .forward = wbm_scale(sample.forward, stride->way), .up = sample.up};
+}
+
+/* Of the lanes near one end of a run, the offset of the one that is nearest to `wanted`. */
+static double lane_nearest(const drawing *work, const run *along, int end, double wanted) {
+    const wbm_stride *stride = along->stride;
+    const double back = wbm_min(LOOK_BACK, along->length / 2) * stride->way;
+    const wbm_zone_lanes lanes =
+        wbm_member_lanes(work->arena, stride->member, end ? stride->to - back : stride->from + back, 0, stride->way,
+                         work->turn->set->traffic);
+    double nearest = lanes.count ? lanes.items[0].offsets[0] : wbm_clamp(wanted, -LOOK_BACK, LOOK_BACK);
+    for (size_t i = 1; i < lanes.count; i++) {
+        if (fabs(lanes.items[i].offsets[0] - wanted) < fabs(nearest - wanted)) nearest = lanes.items[i].offsets[0];
+    }
+    return nearest;
+}
+
+static run *list_runs(const drawing *work) {
+    const wbm_passage *passage = &work->turn->passage;
+    const double *mouths = work->turn->across.offsets;
+    run *runs = WBM_ARENA_NEW(work->arena, run, passage->count);
+    for (size_t i = 0; i < passage->count; i++) {
+        const wbm_stride *stride = &passage->strides[i];
+        run *here = &runs[i];
+        const double length = wbm_max((stride->to - stride->from) * stride->way, 0);
+        *here = (run){stride, length, .used = {0, length}};
+        double wanted = i == 0 ? mouths[0] : mouths[1];
+        if (i > 0 && i + 1 < passage->count) {
+            /* Between two corners it keeps to the side of the next, or else to the place that it had. */
+            const double sine =
+                wbm_xz_cross(wbm_member_point(stride->member, stride->to, stride->way).direction,
+                             wbm_member_point(stride[1].member, stride[1].from, stride[1].way).direction);
+            wanted = stride->way *
+                     (fabs(sine) > SHALLOW ? copysign(WBM_MAX_SIDE_WIDTH, sine) : here[-1].offsets[1] * stride[-1].way);
+        }
+        here->offsets[0] = i == 0 ? mouths[0] : lane_nearest(work, here, 0, wanted);
+        here->offsets[1] = i + 1 == passage->count ? mouths[1] : lane_nearest(work, here, 1, wanted);
+    }
+    return runs;
+}
+
+static bool is_on_carriageway(const drawing *work, wbm_xz place, double height) {
+    wbm_mesh_point point;
+    if (wbm_ground_index_find(work->ground, place, height + HEADROOM, &point) == -INFINITY) return false;
+    const wbm_section *section = work->piece->sources[point.part->slot].section;
+    for (size_t i = 0; section && i < section->data->lane_count; i++) {
+        if (strcmp(section->data->lanes[i].kind, work->turn->set->traffic.kind) == 0) return true;
+    }
+    return !section;
+}
+
+/* How much of a curve, and of the room beside it, is off the carriageway. */
+static int count_faults(const drawing *work, const wbm_bend *bend) {
+    int faults = 0;
+    for (int i = 1; i <= CHECKS; i++) {
+        const double t = bend->length * i / (CHECKS + 1);
+        const wbm_vec3 here = wbm_bend_point(bend, t).position, ahead = wbm_bend_point(bend, t + 0.01).position;
+        const wbm_xz right = wbm_xz_right(wbm_xz_unit(wbm_xz_of(wbm_sub(ahead, here))));
+        for (int side = -1; side <= 1; side++) {
+            const wbm_xz place = wbm_xz_along(wbm_xz_of(here), right, side * ELBOW_ROOM * work->turn->across.width);
+            if (!is_on_carriageway(work, place, here.y)) faults += side ? 1 : CHECKS;
+        }
+    }
+    return faults;
+}
+
+/* Rounds the corner between two runs, of which it may use `rooms` metres, and takes from them what it does use. */
+static wbm_bend round_corner(const drawing *work, run *in, run *out, const double rooms[2]) {
+    const wbm_route_point end = run_point(in, in->length), start = run_point(out, 0);
+    const wbm_xz a = wbm_xz_unit(wbm_xz_of(end.forward)), b = wbm_xz_unit(wbm_xz_of(start.forward));
+    const wbm_xz gap = wbm_xz_of(wbm_sub(start.position, end.position));
+    const double sine = wbm_xz_cross(a, b);
+    /* How far past the end of one and the start of the other the two lanes cross. */
+    const double per_sine = fabs(sine) > PARALLEL ? 1 / sine : 0;
+    double past[2] = {wbm_xz_cross(gap, b) * per_sine, wbm_xz_cross(gap, a) * per_sine};
+    const bool cross = per_sine != 0 && wbm_min(rooms[0] + past[0], rooms[1] - past[1]) > STEP &&
+                       wbm_max(past[0], -past[1]) < LONGEST_CORNER;
+    if (!cross) past[0] = past[1] = 0;
+    double reach = wbm_min(wbm_min(rooms[0] + past[0], rooms[1] - past[1]), LONGEST_CORNER);
+    if (!cross) reach = wbm_max(reach, wbm_min(SWERVE_LENGTH * wbm_xz_length(gap), LONGEST_CORNER));
+
+    wbm_bend best = {0};
+    for (int try = 0, fewest = INT_MAX; try < TRIES && fewest > 0; try++, reach *= TIGHTENING) {
+        const double leave = in->length - wbm_clamp(reach - past[0], 0, rooms[0]),
+                     join = wbm_clamp(reach + past[1], 0, rooms[1]);
+        const wbm_route_point from = wbm_curve_pose(run_point, in, leave, leave > 0 ? -WBM_NUDGE : WBM_NUDGE),
+                              to = wbm_curve_pose(run_point, out, join, join < out->length ? WBM_NUDGE : -WBM_NUDGE);
+        const wbm_bend bend = wbm_bend_between(&from, &to);
+        const int faults = count_faults(work, &bend);
+        if (faults >= fewest) continue;
+        fewest = faults;
+        best = bend;
+        in->used[1] = leave;
+        out->used[0] = join;
+    }
+    return best;
+}
+
+static void lay_on_ground(const drawing *work, const wbm_route_line *drawn, wbm_route_line *line) {
+    wbm_route_point *points = drawn->points.items;
+    const size_t count = drawn->points.count;
+    for (size_t i = 0; i < count; i++) {
+        wbm_mesh_point point;
+        const double height =
+            wbm_ground_index_find(work->ground, wbm_xz_of(points[i].position), points[i].position.y + HEADROOM, &point);
+        if (height == -INFINITY) continue;
+        points[i].position.y = height;
+        points[i].up = wbm_mesh_normal(work->piece->mesh, &point);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const wbm_route_point *before = &points[i - (i > 0)], *after = &points[i + (i + 1 < count)];
+        const double grade = (after->position.y - before->position.y) / wbm_max(after->s - before->s, 1e-6);
+        wbm_route_point point = points[i];
+        point.forward = wbm_unit_or(wbm_xz_at(wbm_xz_unit(wbm_xz_of(point.forward)), grade), point.forward);
+        point.turn = work->turn->turn;
+        wbm_line_add(line, point);
+    }
+}
+
+void wbm_draw_turn(wbm_route_line *line, const wbm_snapshot *snapshot, const wbm_lane *turn) {
+    drawing work = {line->arena, turn, wbm_snapshot_paved(snapshot, turn->set->meeting->paving.id)};
+    work.ground = wbm_ground_index_of(work.piece);
+    wbm_arena_require(work.arena, work.ground != NULL);
+    run *runs = list_runs(&work);
+    wbm_route_line drawn = {work.arena};
+    for (size_t i = 0, count = turn->passage.count; i < count; i++) {
+        wbm_bend corner = {0};
+        if (i + 1 < count) {
+            const double rooms[2] = {runs[i].length - runs[i].used[0], runs[i + 1].length / (i + 2 < count ? 2 : 1)};
+            corner = round_corner(&work, &runs[i], &runs[i + 1], rooms);
+        }
+        wbm_line_trace(&drawn, run_point, &runs[i], runs[i].used[0], runs[i].used[1], STEP);
+        if (i + 1 < count) wbm_line_trace(&drawn, wbm_bend_point, &corner, 0, corner.length, STEP);
+    }
+    lay_on_ground(&work, &drawn, line);
+}
