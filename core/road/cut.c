@@ -26,19 +26,13 @@ wbm_line wbm_line_turned(wbm_arena *arena, const wbm_line *line) {
     return turned;
 }
 
-double wbm_line_top(const wbm_line *line) {
-    double top = -INFINITY;
-    for (size_t i = 0; i < line->count; i++) top = wbm_max(top, line->points[i].h);
-    return top;
-}
-
-double wbm_line_middle(const wbm_line *line) {
-    double low = INFINITY, high = -INFINITY;
-    for (size_t i = 0; i < line->count; i++) {
-        low = wbm_min(low, line->points[i].u);
-        high = wbm_max(high, line->points[i].u);
+wbm_extent wbm_line_extent(const wbm_line *line) {
+    wbm_extent extent = {line->points[0], line->points[0]};
+    for (const wbm_uh *point = line->points; point < line->points + line->count; point++) {
+        extent.low = (wbm_uh){wbm_min(extent.low.u, point->u), wbm_min(extent.low.h, point->h)};
+        extent.high = (wbm_uh){wbm_max(extent.high.u, point->u), wbm_max(extent.high.h, point->h)};
     }
-    return (low + high) / 2;
+    return extent;
 }
 
 /* Points above one another must run one way only, or the ground would double back on itself. */

@@ -88,9 +88,17 @@ typedef struct wbm_cut {
 wbm_line wbm_line_new(wbm_arena *arena, size_t count, bool closed);
 /* The line seen from the road's other end. */
 wbm_line wbm_line_turned(wbm_arena *arena, const wbm_line *line);
-double wbm_line_top(const wbm_line *line);
-/* The middle of its extent across. */
-double wbm_line_middle(const wbm_line *line);
+
+typedef struct wbm_extent {
+    wbm_uh low, high;
+} wbm_extent;
+
+wbm_extent wbm_line_extent(const wbm_line *line);
+
+static inline double wbm_line_middle(const wbm_line *line) {
+    const wbm_extent extent = wbm_line_extent(line);
+    return (extent.low.u + extent.high.u) / 2;
+}
 
 /* Makes ground points fit to extrude: those nearer than the finest detail become one, and a wall with no thickness
  * goes. Across the left and the right side, that detail is coarser by the given shares. */

@@ -29,9 +29,8 @@ wbm_line wbm_line_carried(wbm_arena *arena, const wbm_line *line, wbm_uh foot, w
 }
 
 wbm_sinking wbm_line_sinking(wbm_arena *arena, const wbm_line *line, double foot) {
-    double bottom = INFINITY;
-    for (size_t i = 0; i < line->count; i++) bottom = wbm_min(bottom, line->points[i].h - foot);
-    const double top = wbm_line_top(line) - foot;
+    const wbm_extent extent = wbm_line_extent(line);
+    const double bottom = extent.low.h - foot, top = extent.high.h - foot;
     if (bottom > HEADROOM || top <= STUB_HEIGHT) return (wbm_sinking){foot, 1};
     /* A solid is flattened only as far as its thinnest part can bear, and sinks the rest of the way. */
     wbm_uh *corners = WBM_ARENA_NEW(arena, wbm_uh, line->count);

@@ -14,8 +14,10 @@
 /* Metres: a leg this far above or below is no obstacle, and no side is narrowed below the second by another leg. */
 #define CLEAR_HEIGHT 2.5
 #define LEAST_REACH 0.25
-/* Metres: a smaller loss is not worth the stations that it would cost. */
+/* Metres: a smaller loss than the first is not worth the stations that it would cost, nor one than the second a word.
+ */
 #define NEGLIGIBLE 0.001
+#define NOTICEABLE 0.01
 #define SEARCH_STEP 8.0
 
 typedef struct sample {
@@ -84,14 +86,12 @@ static void keep_clear_of_other_legs(const bend *work) {
 }
 
 /* Turns each sample's `allowed` into the share that it keeps, which changes no faster than the edge may. */
-static double ease_narrowing(const bend *work) {
+static void ease_narrowing(const bend *work) {
     sample *samples = work->samples.items;
     const size_t count = work->samples.count;
-    double least = 1;
     for (size_t i = 0; i < count; i++) {
         samples[i].allowed =
             samples[i].allowed < samples[i].wanted - NEGLIGIBLE ? samples[i].allowed / samples[i].wanted : 1;
-        least = wbm_min(least, samples[i].allowed);
     }
     for (size_t step = 0; step + 1 < 2 * count - 1; step++) {
         const bool forward = step + 1 < count;
@@ -99,7 +99,6 @@ static double ease_narrowing(const bend *work) {
         const double gain = STEEPEST_NARROWING * fabs(samples[to].s - samples[from].s) / work->reach;
         samples[to].allowed = wbm_min(samples[to].allowed, samples[from].allowed + gain);
     }
-    return least;
 }
 
 static void add_knots(const bend *work) {
@@ -126,16 +125,17 @@ static void narrow(bend *work, wbm_range range) {
     const double margin = work->course->recipe->desc.closed ? wbm_min(2 * WINDOW_REACHES * work->reach, length) : 0;
     list_samples(work, wbm_max(range.from, -margin), wbm_min(range.to, length + margin));
     keep_clear_of_other_legs(work);
-    const double least = ease_narrowing(work);
-    if (least == 1) return;
+    ease_narrowing(work);
     add_knots(work);
-    const sample *tightest = work->samples.items;
-    while (tightest->allowed > least) tightest++;
-    if (tightest->s < 0 || tightest->s > length) return;
+    const sample *tightest = NULL;
+    for (const sample *here = work->samples.items; here < work->samples.items + work->samples.count; here++) {
+        if (here->s >= 0 && here->s <= length && (!tightest || here->allowed < tightest->allowed)) tightest = here;
+    }
+    if (!tightest || tightest->wanted * (1 - tightest->allowed) < NOTICEABLE) return;
     wbm_problems_add(
         &work->course->problems, "tight_bend", tightest->point.position,
-        "the bend at s = %.1f is tighter than the road is wide, so its %s side narrows from %.3g m to %.3g m",
-        tightest->s, work->side ? "right" : "left", tightest->wanted, tightest->wanted * least);
+        "the bend at s = %.1f is tighter than the road is wide, so its %s side narrows from %.2f m to %.2f m",
+        tightest->s, work->side ? "right" : "left", tightest->wanted, tightest->wanted * tightest->allowed);
 }
 
 static void squeeze_side(bend *work) {

@@ -9,6 +9,9 @@
 /* Metres. */
 #define BROAD_PAINT 0.4
 #define POST_ABOVE_RAIL 1.0
+/* Shapes are alike within this factor of each other's size, and so many metres of height over the ground. */
+#define LIKE_SIZE 1.5
+#define LIKE_LIFT 0.3
 
 typedef struct linked {
     wbm_transition *work;
@@ -61,14 +64,21 @@ static double apart(linked link, double from, double to) { return fabs(follow(li
 static const wbm_shape *shape_at(linked link, int end, size_t i) { return &link.work->cuts[end]->shapes.items[i]; }
 static size_t strip_of_shape(const wbm_cut *cut, size_t i) { return cut->shapes.items[i].strip; }
 
+static bool are_alike(double a, double b) { return wbm_max(a, b) <= LIKE_SIZE * wbm_min(a, b) + WBM_FINEST_DETAIL; }
+
+/* A wall may grow or change its paint, but it does not melt into a rail. */
 static double shape_cost(linked link, size_t from, size_t to) {
     const wbm_line *a = &shape_at(link, 0, from)->line, *b = &shape_at(link, 1, to)->line;
+    const wbm_extent first = wbm_line_extent(a), second = wbm_line_extent(b);
     const track foot = follow(link, 0, wbm_line_middle(a));
-    const double aside = fabs(foot.at[1].u - wbm_line_middle(b));
-    if (a->closed != b->closed || aside > PARTNER_RANGE) return INFINITY;
+    const double aside = fabs(foot.at[1].u - wbm_line_middle(b)), rise = foot.at[1].h - foot.at[0].h;
+    const double lift = fabs(second.low.h - first.low.h - rise);
     const bool same_material = a->edges[0].slot->material_hash == b->edges[0].slot->material_hash;
-    return aside + fabs((wbm_line_top(a) - foot.at[0].h) - (wbm_line_top(b) - foot.at[1].h)) + !same_material +
-           (a->count != b->count);
+    const wbm_uh sizes[2] = {wbm_uh_sub(first.high, first.low), wbm_uh_sub(second.high, second.low)};
+    const bool same_size = are_alike(sizes[0].u, sizes[1].u) && are_alike(sizes[0].h, sizes[1].h);
+    if (a->closed != b->closed || aside > PARTNER_RANGE) return INFINITY;
+    if (same_material ? !same_size && lift > LIKE_LIFT : !same_size || lift > LIKE_LIFT) return INFINITY;
+    return aside + fabs(second.high.h - first.high.h - rise) + !same_material + (a->count != b->count);
 }
 
 static bool add_shape_pair(linked link, size_t from, size_t to) {
@@ -92,14 +102,18 @@ static void add_shape_alone(linked link, int end, size_t i) {
     WBM_APPEND(arena, &link.work->morph->ends[!end].shapes, absent);
 }
 
-/* The rails of one fence, and a wall and its coping, go down together. */
-static void share_ramps(const wbm_cut *cut) {
-    for (size_t i = 0; i < cut->shapes.count; i++) {
-        wbm_shape *shape = &cut->shapes.items[i];
-        for (size_t k = 0; shape->sinking.ramp > 0 && k < cut->shapes.count; k++) {
-            const wbm_shape *other = &cut->shapes.items[k];
-            if (other->strip == shape->strip) shape->sinking.ramp = wbm_max(shape->sinking.ramp, other->sinking.ramp);
-        }
+/* The rails of one fence, and a wall and its coping, go down together. Where another barrier takes over, neither does:
+ * they stand end to end. */
+static void settle_ramps(wbm_arena *arena, const wbm_cut ends[2]) {
+    double(*ramps)[2] = wbm_arena_zeroed(arena, ends->strips.count, sizeof *ramps);
+    for (size_t i = 0; i < 2 * ends->shapes.count; i++) {
+        const wbm_shape *shape = &ends[i % 2].shapes.items[i / 2];
+        ramps[shape->strip][i % 2] = wbm_max(ramps[shape->strip][i % 2], shape->sinking.ramp);
+    }
+    for (size_t i = 0; i < 2 * ends->shapes.count; i++) {
+        wbm_shape *shape = &ends[i % 2].shapes.items[i / 2];
+        if (shape->sinking.ramp > 0)
+            shape->sinking.ramp = ramps[shape->strip][!(i % 2)] > 0 ? 0 : ramps[shape->strip][i % 2];
     }
 }
 
@@ -161,8 +175,8 @@ static size_t shape_beside(linked link, int end, wbm_uh at) {
         if (shape->absent || shape->strip != link.index ||
             fabs(wbm_line_middle(&shape->line) - at.u) > PARTNER_RANGE / 2)
             continue;
-        if (wbm_line_top(&shape->line) <= tallest) continue;
-        tallest = wbm_line_top(&shape->line);
+        if (wbm_line_extent(&shape->line).high.h <= tallest) continue;
+        tallest = wbm_line_extent(&shape->line).high.h;
         found = i + 1;
     }
     return found;
@@ -176,11 +190,11 @@ static void add_rider_alone(linked link, int end, size_t i) {
     const size_t beside = shape_beside(link, end, rider.at);
     if (beside) {
         const wbm_shape *own = &cuts[end].shapes.items[beside - 1], *other = &cuts[!end].shapes.items[beside - 1];
-        const double top = wbm_line_top(&own->line);
+        const double top = wbm_line_extent(&own->line).high.h;
         const bool is_on_top = rider.at.h - support.at[end].h > (top - support.at[end].h) / 4;
         rider.shrinks = other->sinking.ramp > 0 && rider.at.h + rider.repeat->height < top + POST_ABOVE_RAIL;
         if (other->sinking.ramp > 0 && (is_on_top || rider.shrinks)) rider.carrier = beside;
-        if (is_on_top) support.at[!end].h = support.at[end].h + wbm_line_top(&other->line) - top;
+        if (is_on_top) support.at[!end].h = support.at[end].h + wbm_line_extent(&other->line).high.h - top;
     }
     rider.absent = true;
     rider.is_shy = !rider.carrier && !rider.repeat->span && narrowing_from(link, end) == 0;
@@ -221,7 +235,7 @@ void wbm_transition_pair_fittings(wbm_transition *work) {
     static const fitting_kind riders = {strip_of_rider, rider_cost, add_rider_pair, add_rider_alone};
     const wbm_cut *from = work->cuts[0], *to = work->cuts[1];
     pair_kind(work, &shapes, from->shapes.count, to->shapes.count);
-    for (int end = 0; end < 2; end++) share_ramps(&work->morph->ends[end]);
+    settle_ramps(work->arena, work->morph->ends);
     pair_kind(work, &stripes, from->stripes.count, to->stripes.count);
     pair_kind(work, &riders, from->riders.count, to->riders.count);
 }

@@ -147,6 +147,17 @@ static void a_bend_tighter_than_the_road_narrows_its_inner_side_only(void **stat
     assert_true(mesh_is_sound(&report, 1, 1));
 }
 
+static void a_ring_tighter_than_the_road_is_narrowed_all_round_and_reported(void **state) {
+    yard *made = *state;
+    const wbm_course *ring =
+        yard_course(made, .profile = made->street, .closed = true,
+                    .points = POINTS({AT(3, 0, 0)}, {AT(0, 0, 3)}, {AT(-3, 0, 0)}, {AT(0, 0, -3)}));
+    for (int s = 0; s < 19; s++) assert_near(wbm_course_sample(ring, s, 0).right_width, 3 * WBM_BEND_FILL, 1e-3);
+    assert_int_equal(count_problems(ring, "tight_bend"), 1);
+    const mesh_report report = yard_check(made, ring);
+    assert_true(mesh_is_sound(&report, 1, 2));
+}
+
 /* A cliff of 20 m at x = 300. */
 static wbm_status survey_cliff(void *user, const wbm_xz *places, size_t count, double *heights, double *floors,
                                wbm_error *error) {
@@ -223,6 +234,7 @@ int main(void) {
         yard_test(dense_points_on_a_gentle_curve_are_all_kept),
         yard_test(radii_that_do_not_fit_are_changed_and_reported),
         yard_test(a_bend_tighter_than_the_road_narrows_its_inner_side_only),
+        yard_test(a_ring_tighter_than_the_road_is_narrowed_all_round_and_reported),
         yard_test(a_road_follows_the_terrain_within_its_grade),
         yard_test(a_point_can_be_pinned_above_the_terrain),
         yard_test(pins_that_need_more_than_the_grade_are_kept_and_reported),

@@ -181,6 +181,23 @@ static void copies_keep_their_rhythm_and_ride_a_moving_edge(void **state) {
     }
 }
 
+static void lamps_go_down_with_their_fence_and_trees_leave_a_closing_verge_early(void **state) {
+    yard *made = *state;
+    copies found;
+    const wbm_road_point points[] = {{AT(0, 0, 0)}, {AT(100, 0, 0), {made->plain, WBM_SOME(96)}}};
+    gather(made, yard_course(made, .profile = made->fenced, .points = points, 2), 0, &found);
+    assert_int_equal(found.count, 6);
+    assert_near(found.props[3].transform.position.y, 1, 1e-9);
+    /* The last stands 2 m before the end of a ramp of 7 m. */
+    assert_near(found.props[5].transform.position.y, 0.02 + 0.98 * wbm_ease(2. / 7), 0.01);
+
+    wbm_profile *avenue =
+        yard_both_sides(made, SECTIONS(made->lane, verge_with(made, (wbm_repeat_desc){.every = 2, .u = 2})));
+    const wbm_course *road = yard_course(made, .profile = avenue, .points = points, 2);
+    gather(made, road, 0, &found);
+    assert_near(wbm_course_sample(road, found.props[found.count - 1].s, 0).right_width, 3.5 + 4 * 0.81, 0.05);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         yard_test(copies_stand_from_start_to_before_the_end),
@@ -192,6 +209,7 @@ int main(void) {
         yard_test(jitter_keeps_to_its_ranges_and_to_the_ground_and_loses_no_copy),
         yard_test(panels_touch_through_bends_patches_and_transitions),
         yard_test(copies_keep_their_rhythm_and_ride_a_moving_edge),
+        yard_test(lamps_go_down_with_their_fence_and_trees_leave_a_closing_verge_early),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -154,6 +154,33 @@ static void a_fence_with_no_partner_ramps_down_to_a_capped_stub(void **state) {
     assert_near(last.y, 0.02, 1e-3);
 }
 
+static void a_wall_and_a_rail_stand_end_to_end_and_a_wire_stays_up(void **state) {
+    yard *made = *state;
+    wbm_section *rail = yard_section(
+        made, (wbm_section_desc){
+                  .role = "barrier",
+                  .surfaces = LIST(wbm_surface_desc, {made->concrete, LIST(wbm_uh, {0, 0}, {0.5, 0})}),
+                  .shapes = LIST(wbm_shape_desc,
+                                 {made->white, LIST(wbm_uh, {0, 0.5}, {0.125, 0.5}, {0.125, 0.75}, {0, 0.75}), true})});
+    const wbm_course *road =
+        yard_course(made, .profile = made->fenced,
+                    .points = POINTS({AT(0, 0, 0)},
+                                     {AT(80, 0, 0), {yard_both_sides(made, SECTIONS(made->lane, rail)), WBM_SOME(40)}},
+                                     {AT(100, 0, 0)}));
+    mesh_report report = yard_check(made, road);
+    assert_true(mesh_is_sound(&report, 1, 1));
+    assert_near(report.volume, 2 * (60 * 0.25 + 40 * 0.125 * 0.25), 0.03);
+
+    wbm_section *wire = yard_section(
+        made, (wbm_section_desc){
+                  .shapes = LIST(wbm_shape_desc, {made->white, LIST(wbm_uh, {0, 5}, {0.1, 5}, {0, 5.1}), true})});
+    road = yard_course(made, .profile = yard_both_sides(made, SECTIONS(made->lane, wire)),
+                       .points = POINTS({AT(0, 0, 0)}, {AT(80, 0, 0), {made->plain}}));
+    wbm_vec3 last = {0};
+    walk(made, road, WBM_KIND_SOLID, find_last_top, &last);
+    assert_near(last.y, 5.1, 1e-3);
+}
+
 static void stations_keep_the_widest_edge_within_two_centimetres(void **state) {
     yard *made = *state;
     const wbm_course *ring =
@@ -194,6 +221,7 @@ int main(void) {
         yard_test(paint_stays_above_a_road_that_twists),
         yard_test(one_material_blends_into_the_next),
         yard_test(a_fence_with_no_partner_ramps_down_to_a_capped_stub),
+        yard_test(a_wall_and_a_rail_stand_end_to_end_and_a_wire_stays_up),
         yard_test(stations_keep_the_widest_edge_within_two_centimetres),
         yard_test(a_profile_of_shapes_alone_has_no_ground),
     };
