@@ -27,6 +27,6 @@ float haze_share(vec3 position, float distance) {
 
 // Thin haze is bluer than the horizon, where the blue has been scattered out again.
 vec3 through_haze(vec3 color, vec3 direction, float share) {
-    vec3 air = direction.y > 0.0 ? clear_sky(direction) : haze_color(direction);
+    vec3 air = clear_sky(direction);
     return mix(color, mix(mix(air, zenith, 0.45), air, share), share);
 }

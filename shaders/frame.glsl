@@ -15,7 +15,7 @@ layout(std140, binding = 0) uniform Frame {
     vec3 horizon;     float haze;
     vec3 sun_glow;    float haze_height;
     vec3 direct_light; float samples;    // To a pixel.
-    vec3 sky_light;
+    vec3 sky_light;   float fragment_size; // In pixels, while the scene is drawn.
     vec3 sun_x;       float shadow_size;
     vec3 sun_y;       float cascade_count;
     vec3 sun_z;       float cover_depth;

@@ -66,8 +66,21 @@ vec4 read_pattern(uint pattern, Map map, float repeats_per_metre, uint layer) {
     return pattern == 0u || pattern >= WINDOW ? vec4(0.0) : detail;
 }
 
+// What slides the broad layers about at a place, which hides their repeats.
+vec2 drift_at(vec3 place) { return textureLod(patterns, vec3(place.xz / 2048.0, NOISE_LAYER), 5.0).zw * 50.0; }
+
+// All layers together. Roads and the terrain read them alike, so a verge is the same grass as the field beside it.
+vec4 pattern_at(uint pattern, Map map, vec2 drift) {
+    vec4 grain = read_pattern(pattern, map, GRAIN, 0u);
+#ifdef FINE
+    map.place += drift;
+    grain += read_pattern(pattern, map, VAST, 1u) * vec4(0.6, 0.8, 0.7, 0.7) * float(pattern > ASPHALT && pattern < PAVING);
+#endif
+    return grain + read_pattern(pattern, map, BROAD, 1u);
+}
+
 void add_detail(inout Surface surface, vec4 detail, Map map) {
-    surface.albedo *= max(1.0 + detail.x, 0.1) * (1.0 + detail.y * vec3(0.6, 0.1, -0.35));
+    surface.albedo *= max(1.0 + detail.x, 0.1) * (1.0 + detail.y * vec3(0.55, 0.15, -0.15));
     surface.slope += map.u * detail.z + map.v * detail.w;
     surface.relief += detail.x;
 }

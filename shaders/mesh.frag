@@ -1,5 +1,8 @@
 #version 450 core
 #define POINT in
+#if defined(TWIGS) || (defined(MARKING) && !defined(FINE))
+#define MATTE
+#endif
 #include "debug.glsl"
 #include "mesh_point.glsl"
 #include "panes.glsl"
@@ -82,11 +85,13 @@ Surface surface_of(uvec4 material, Map own, Map plan, bool lies_flat) {
     Surface surface = plain_surface(material);
     uint pattern = pattern_of(material);
     Map map = own;
-    if (lies_flat && (pattern < PAVING || pattern == FOLIAGE)) map = plan;
-    vec4 detail = read_pattern(pattern, map, GRAIN, 0u);
+    bool in_plan = lies_flat && (pattern < PAVING || pattern == FOLIAGE);
+    if (in_plan) map = plan;
 #ifdef FINE
-    detail += read_pattern(pattern, map, BROAD, 1u);
+    vec4 detail = pattern_at(pattern, map, drift_at(eye_wrapped + point.position) * float(in_plan));
     detail.x += wear(pattern, own);
+#else
+    vec4 detail = read_pattern(pattern, map, GRAIN, 0u);
 #endif
     // No two trees are the same green.
     detail.xy += surface.leafy * (unpackUnorm4x8(point.flags).zw - 0.5) * vec2(0.55, 0.7);

@@ -1,4 +1,4 @@
-// Metallic-roughness shading under the sun, the sky and the lamps.
+// Metallic-roughness shading under the sun, the sky and the lamps. An includer that defines MATTE has no highlights.
 #include "air.glsl"
 #include "display.glsl"
 #include "lamps.glsl"
@@ -14,30 +14,40 @@ struct Finish {
 // GGX with Kelemen's visibility and Schlick's Fresnel, in units where white that faces the light shows 1.
 vec3 reflected(Finish finish, vec3 towards) {
     float facing = dot(finish.normal, towards);
+    // Leaves pass light round to their far side, and glow against it.
+    float through = saturate(facing * 0.65 + 0.25) + 0.5 * square(square(saturate(-dot(towards, finish.to_eye))));
+    vec3 scattered = finish.diffuse * mix(saturate(facing), through, finish.leafy);
+#ifdef MATTE
+    return scattered;
+#else
     vec3 halfway = normalize(towards + finish.to_eye);
     float alpha = square(max(finish.roughness, 0.08)), grazing = saturate(dot(halfway, towards));
     float spread = square(saturate(dot(finish.normal, halfway))) * (alpha * alpha - 1.0) + 1.0;
     float highlight = square(alpha / spread) / (4.0 * max(grazing * grazing, 0.15));
     float rim = square(square(1.0 - grazing)) * (1.0 - grazing) * (1.0 - finish.roughness);
-    float wrapped = mix(saturate(facing), saturate(facing * 0.55 + 0.4), finish.leafy);
-    return finish.diffuse * wrapped + mix(finish.specular, vec3(1.0), rim) * (highlight * saturate(facing));
+    return scattered + mix(finish.specular, vec3(1.0), rim) * (highlight * saturate(facing));
+#endif
 }
 
 vec3 reflected_sky(Finish finish) {
     vec3 normal = finish.normal;
     vec3 ground = (direct_light * to_light.y + sky_light) * vec3(0.13, 0.13, 0.09);
     vec3 around = mix(ground, sky_light, normal.y * 0.5 + 0.5) + sun_glow * (0.07 * saturate(dot(normal, to_sun) + 0.5));
+#ifdef MATTE
+    return (finish.diffuse + finish.specular) * around;
+#else
     vec3 mirrored = reflect(-finish.to_eye, normal);
     vec3 sharp = mix(0.5 * ground + 0.1 * horizon, clear_sky(mirrored), smoothstep(-0.15, 0.05, mirrored.y));
     float grazing = 1.0 - saturate(dot(normal, finish.to_eye)), smoothness = 1.0 - finish.roughness;
     float rim = square(square(grazing)) * grazing * (0.03 + 0.97 * smoothness * smoothness);
     return finish.diffuse * around + mix(finish.specular, vec3(1.0), rim) * mix(around, sharp, smoothness);
+#endif
 }
 
 vec3 lamplight(Finish finish, vec3 position) {
     vec3 sum = vec3(0.0);
 #ifdef LAMPS
-    ivec2 list = lamps_near(gl_FragCoord.xy, position);
+    ivec2 list = lamps_near(gl_FragCoord.xy * fragment_size, position);
     for (int i = list.x; i < list.y; i++) {
         Lamp lamp = lamp_at(int(texelFetch(clusters, i).x));
         vec3 offset = lamp.position - position;
@@ -64,6 +74,7 @@ vec4 shade(Surface surface, vec3 position, vec3 normal) {
     float dark = max(lamps_on, sheltered.y);
     // Relief cannot catch a light that the surface as a whole has turned away from.
     float sunlit = sunlit_share(position, normal) * max(saturate(dot(normal, to_light) * 8.0 + 0.4), surface.leafy);
+    sunlit *= under_open_sky(position);
     vec3 ambient = reflected_sky(finish) * (1.0 - 0.4 * sheltered.x - 0.53 * sheltered.y);
     vec3 color = ambient + reflected(finish, to_light) * direct_light * (sunlit * (1.0 - sheltered.y));
     color += lamplight(finish, position) * dark;

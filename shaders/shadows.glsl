@@ -43,6 +43,17 @@ float sunlit_share(vec3 position, vec3 normal) {
     return max(compare_softly(place.xy, FIRST_CASCADE_LAYER + layer, place.z), beyond);
 }
 
+// Clouds dapple the distance. Nearby, where they would only dim what the camera looks at, they do not.
+float under_open_sky(vec3 position) {
+#ifdef FINE
+    vec3 place = eye_wrapped + position;
+    float depth = textureLod(patterns, vec3(place.xz / 4096.0, WEATHER_LAYER), 1.0).r - mix(0.8, 0.2, clouds);
+    return 1.0 - 0.75 * smoothstep(-0.03, 0.1, depth) * smoothstep(250.0, 700.0, length(position.xz)) * saturate(8.0 * clouds);
+#else
+    return 1.0;
+#endif
+}
+
 // How far a place is under a roof, and how far inside a tunnel, each from 0 to 1.
 vec2 shelter(vec3 position, vec3 normal) {
 #ifdef COVER

@@ -1,5 +1,8 @@
 #version 450 core
 #define POINT in
+#ifndef FINE
+#define MATTE
+#endif
 #include "debug.glsl"
 #include "shading.glsl"
 #include "terrain_point.glsl"
@@ -52,14 +55,9 @@ Map map_along(int axis, vec3 place, vec3 dx, vec3 dy, vec3 normal) {
 
 #ifdef FINE
 
-// `drift` slides the broad layers about, which hides their repeats.
 Surface surface_of(uvec4 material, Map map, vec2 drift) {
     Surface surface = plain_surface(material);
-    uint pattern = pattern_of(material);
-    Map drifted = map;
-    drifted.place += drift;
-    vec4 detail = read_pattern(pattern, map, GRAIN, 0u) + read_pattern(pattern, drifted, BROAD, 1u);
-    add_detail(surface, detail + read_pattern(pattern, drifted, VAST, 1u) * vec4(0.6, 0.8, 0.7, 0.7), map);
+    add_detail(surface, pattern_at(pattern_of(material), map, drift), map);
 #ifdef TEXTURED
     add_textures(surface, material, map);
 #endif
@@ -71,7 +69,7 @@ Surface ground_surface(vec3 place, vec3 normal) {
     vec2 sheared = place.xz + place.y * vec2(1.0, -1.0);
     vec4 fine = texture(patterns, vec3(sheared / 64.0, NOISE_LAYER));
     vec4 coarse = texture(patterns, vec3(sheared / 2048.0, NOISE_LAYER));
-    vec2 drift = textureLod(patterns, vec3(sheared / 2048.0, NOISE_LAYER), 5.0).zw * 50.0;
+    vec2 drift = drift_at(place);
     uvec4 first, second;
     float t = heaviest(exp2(3.0 * fine + 1.5 * coarse), first, second);
 
@@ -106,8 +104,7 @@ Surface ground_surface(vec3 place, vec3 normal) {
     add_textures(b, second, map);
 #endif
     Surface surface = interlock(a, b, t);
-    uint pattern = pattern_of(first);
-    add_detail(surface, read_pattern(pattern, map, GRAIN, 0u) + read_pattern(pattern, map, BROAD, 1u), map);
+    add_detail(surface, pattern_at(pattern_of(first), map, vec2(0.0)), map);
     return surface;
 }
 

@@ -49,6 +49,9 @@ void main() {
     precise vec3 position;
     position.xz = vec2(corner + (at << level)) * cell_size - cell_rest;
     position.y = exact_mix(heights.x, (heights.y + heights.z) * 0.5, towards) - eye_rest.y;
+#ifndef DEPTH
+    point.position = position;
+#endif
 #ifndef FINE
     position.y -= SINK * length(position) + (gl_VertexID >= VERTICES ? SKIRT * cell_size * float(1 << level) : 0.0);
 #endif
@@ -56,7 +59,6 @@ void main() {
 
 #ifndef DEPTH
     uvec3 normals = read_three(vertices, 1);
-    point.position = position;
     point.normal = mix(unpackSnorm2x16(normals.x), (unpackSnorm2x16(normals.y) + unpackSnorm2x16(normals.z)) * 0.5, towards);
 #ifdef DEBUG
     point.cell_and_level = vec3(at, level);

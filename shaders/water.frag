@@ -51,11 +51,11 @@ vec4 mirrored_scene(vec3 position, vec3 direction) {
 
 void main() {
     // From the pixel's own ray: across a sea's huge triangles, an interpolated position would be too coarse.
-    vec3 ray = ray_through(gl_FragCoord.xy), direction = normalize(ray);
+    vec3 ray = ray_through(gl_FragCoord.xy * fragment_size), direction = normalize(ray);
     float ahead = min(abs(level) / max(abs(ray.y), 1e-7), 4.0 * view_range);
     vec3 position = ray * ahead;
     float distance = length(position);
-    float bed = distance_ahead(texelFetch(scene_depth, ivec2(gl_FragCoord.xy), 0).x);
+    float bed = distance_ahead(texelFetch(scene_depth, ivec2(gl_FragCoord.xy * fragment_size), 0).x);
     float depth = max(bed - ahead, 0.0) * length(ray) * mix(abs(direction.y), 1.0, 0.12);
 
     Surface water = plain_surface(material);

@@ -12,7 +12,7 @@
 #define LOWEST_LIGHT 0.04
 /* Metres at which the air hides 95% of a thing, at a fog of 1 and of 0. */
 #define THICKEST_AIR 100.0
-#define CLEAREST_AIR 100000.0
+#define CLEAREST_AIR 200000.0
 #define HAZE_HEIGHT 1500.0
 
 /* By the sine of the sun's height. Chosen by eye: the eye adapts, so dusk and night are far brighter than they are. */
@@ -23,10 +23,10 @@ static const struct {
     {-0.30, {{.002f, .005f, .018f}, {.014f, .024f, .055f}, {0, 0, 0}, {.07f, .10f, .19f}, {.030f, .045f, .095f}}},
     {-0.12, {{.008f, .020f, .075f}, {.045f, .075f, .16f}, {.22f, .09f, .02f}, {.03f, .04f, .08f}, {.07f, .095f, .19f}}},
     {MOONRISE, {{.03f, .065f, .20f}, {.20f, .20f, .30f}, {.85f, .27f, .03f}, {0, 0, 0}, {.19f, .20f, .33f}}},
-    {0.04, {{.06f, .13f, .34f}, {.42f, .36f, .43f}, {1.3f, .50f, .07f}, {2.7f, 1.25f, .45f}, {.27f, .29f, .43f}}},
-    {0.16, {{.07f, .18f, .47f}, {.52f, .55f, .64f}, {1.0f, .55f, .18f}, {2.9f, 1.95f, 1.05f}, {.28f, .34f, .48f}}},
-    {0.36, {{.07f, .21f, .60f}, {.50f, .65f, .84f}, {.50f, .36f, .16f}, {2.15f, 1.85f, 1.42f}, {.29f, .37f, .52f}}},
-    {0.75, {{.07f, .22f, .66f}, {.50f, .67f, .90f}, {.28f, .23f, .14f}, {1.6f, 1.48f, 1.28f}, {.29f, .38f, .54f}}},
+    {0.04, {{.06f, .13f, .34f}, {.42f, .36f, .43f}, {1.3f, .50f, .07f}, {2.7f, 1.25f, .45f}, {.24f, .27f, .40f}}},
+    {0.16, {{.07f, .18f, .47f}, {.52f, .55f, .64f}, {1.0f, .55f, .18f}, {2.9f, 1.95f, 1.05f}, {.24f, .30f, .45f}}},
+    {0.36, {{.07f, .21f, .60f}, {.50f, .65f, .84f}, {.50f, .36f, .16f}, {2.3f, 1.95f, 1.5f}, {.24f, .32f, .48f}}},
+    {0.75, {{.07f, .22f, .66f}, {.50f, .67f, .90f}, {.28f, .23f, .14f}, {1.7f, 1.56f, 1.34f}, {.24f, .32f, .49f}}},
 };
 
 static void mix_colors(const float from[3], const float to[3], double t, float out[3]) {

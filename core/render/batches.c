@@ -22,21 +22,18 @@ void wbm_batches_add(wbm_gpu *gpu, wbm_batches *batches, wbm_pass pass, unsigned
     }
 }
 
-void wbm_batches_add_flock(wbm_gpu *gpu, wbm_batches *batches, unsigned passes, const wbm_flock *flock) {
-    const wbm_drawable *drawable = flock->drawable;
+void wbm_batches_add_flock(wbm_gpu *gpu, wbm_batches *batches, wbm_pass pass, const wbm_flock *flock,
+                           const wbm_drawable *drawable) {
     for (size_t i = 0; i < drawable->run_count; i++) {
         const wbm_run *run = &drawable->runs[i];
         const wbm_command command = {run->index_count, flock->instances.count, run->first_index,
                                      drawable->mesh->vertices.first, flock->instances.first};
-        if (passes & WBM_PASS_BIT(WBM_PASS_CAMERA)) {
-            const unsigned pipeline = run->pipeline | (flock->reflected ? WBM_PIPELINE_REFLECTED : 0);
-            wbm_batches_add(gpu, batches, WBM_PASS_CAMERA, pipeline, command);
-        }
         const unsigned style = run->pipeline & WBM_PIPELINE_STYLE;
-        if (style >= WBM_PIPELINE_MARKING) continue;
-        const unsigned caster = style == WBM_PIPELINE_PANES ? WBM_PIPELINE_OPAQUE : style;
-        for (unsigned left = passes & ~WBM_PASS_BIT(WBM_PASS_CAMERA); left; left &= left - 1) {
-            wbm_batches_add(gpu, batches, (wbm_pass)__builtin_ctz(left), caster, command);
+        if (pass == WBM_PASS_CAMERA) {
+            wbm_batches_add(gpu, batches, pass, run->pipeline | (flock->reflected ? WBM_PIPELINE_REFLECTED : 0),
+                            command);
+        } else if (style < WBM_PIPELINE_MARKING) {
+            wbm_batches_add(gpu, batches, pass, style == WBM_PIPELINE_PANES ? WBM_PIPELINE_OPAQUE : style, command);
         }
     }
 }

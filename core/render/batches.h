@@ -25,8 +25,10 @@ typedef struct wbm_batches {
 
 void wbm_batches_clear(wbm_batches *batches);
 void wbm_batches_add(wbm_gpu *gpu, wbm_batches *batches, wbm_pass pass, unsigned batch, wbm_command command);
-/* To each of `passes`, what that pass needs of it. */
-void wbm_batches_add_flock(wbm_gpu *gpu, wbm_batches *batches, unsigned passes, const wbm_flock *flock);
+/* What the pass needs of `drawable`, which is the flock's own or a coarser one. Paint and what is see-through cast no
+ * shadow. */
+void wbm_batches_add_flock(wbm_gpu *gpu, wbm_batches *batches, wbm_pass pass, const wbm_flock *flock,
+                           const wbm_drawable *drawable);
 /* Leaves the feed bound. */
 void wbm_batches_upload(wbm_gpu *gpu, wbm_batches *batches);
 void wbm_batches_draw(wbm_gpu *gpu, const wbm_batches *batches, wbm_pass pass, unsigned batch);

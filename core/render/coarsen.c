@@ -4,9 +4,12 @@
 #include "base/vector.h"
 
 /* So many cards stay at least: fewer could not stand for a crown. */
-enum { LEAST_CARDS = 6 };
+enum { LEAST_CARDS = 4 };
 /* Cards overlap, so those that stay need less than all the area of those that go: this is the power of the share. */
 #define GROWTH_POWER 0.36
+/* In cells and square cells. A post or a rail this long and large shows though it is thinner than a cell, and stays. */
+#define THIN_LENGTH 2.0
+#define THIN_AREA 0.4
 
 typedef struct coarsening {
     wbm_arena *arena;
@@ -48,13 +51,26 @@ static uint32_t leader_of(const coarsening *work, cluster *table, size_t size, u
     return table[at].leader;
 }
 
+static bool is_long_and_thin(const coarsening *work, const uint32_t corners[3], double cell) {
+    const wbm_vec3 a = position_of(work, corners[0]), b = position_of(work, corners[1]),
+                   c = position_of(work, corners[2]);
+    const double length = wbm_max(wbm_distance(a, b), wbm_max(wbm_distance(b, c), wbm_distance(c, a)));
+    const double width = wbm_length(wbm_cross(wbm_sub(b, a), wbm_sub(c, a))) / (length + cell * 1e-9);
+    return length > THIN_LENGTH * cell && width < cell && width * length > THIN_AREA * cell * cell;
+}
+
 static void merge_vertices(coarsening *work, const uint32_t *indices, size_t count, double cell) {
     const size_t size = 2 * count + 1;
     cluster *table = WBM_ARENA_NEW(work->arena, cluster, size);
     for (size_t i = 0; i < count; i += 3) {
+        if (!is_long_and_thin(work, &indices[i], cell)) continue;
+        for (size_t k = 0; k < 3; k++) add_corner(work, indices[i + k], position_of(work, indices[i + k]));
+    }
+    for (size_t i = 0; i < count; i += 3) {
         uint32_t leaders[3];
         for (size_t k = 0; k < 3; k++) leaders[k] = leader_of(work, table, size, indices[i + k], cell);
         if (leaders[0] == leaders[1] || leaders[1] == leaders[2] || leaders[2] == leaders[0]) continue;
+        if (is_long_and_thin(work, &indices[i], cell)) continue;
         for (size_t k = 0; k < 3; k++) add_corner(work, indices[i + k], position_of(work, leaders[k]));
     }
 }

@@ -3,8 +3,10 @@
 
 /* Metres by which a lamp may stick out of the roof's bounds, and still count as under it. */
 #define ROOF_MARGIN 1.0
-/* Texels of a shadow map: what has less reach than this casts no shadow in it. */
-#define LEAST_CASTER 2.0f
+/* Texels of a shadow map: what has less reach than the first casts no shadow in it, and details under the second none.
+ */
+#define LEAST_CASTER 2.5f
+#define SHADOW_COARSENESS 3.0f
 
 unsigned wbm_passes_for(const wbm_renderer *renderer, float reach, float distance) {
     const wbm_viewpoint *view = &renderer->view;
@@ -16,27 +18,33 @@ unsigned wbm_passes_for(const wbm_renderer *renderer, float reach, float distanc
     return passes & view->passes;
 }
 
-unsigned wbm_level_for(const wbm_renderer *renderer, const wbm_drawable *drawable, float reach, float distance) {
-    const float unseen = distance * renderer->view.pixel * renderer->preset.coarseness;
+unsigned wbm_level_for(const wbm_drawable *drawable, float reach, float unseen) {
     unsigned level = 0;
     for (const wbm_drawable *next = drawable->coarser; next && reach < next->cells * unseen; next = next->coarser)
         level++;
     return level;
 }
 
-/* Shadows have the same level as what casts them, or a crown would be shaded by cards that it does not show. */
+/* A shadow is never finer than what casts it, or a crown would be shaded by cards that it does not show. */
 void wbm_gather_level(wbm_renderer *renderer, const wbm_flock *flock, unsigned passes, unsigned level) {
-    wbm_flock drawn = *flock;
-    while (level--) drawn.drawable = drawn.drawable->coarser;
-    if (passes & WBM_PASS_BIT(WBM_PASS_CAMERA)) renderer->gpu.stats.instances += flock->instances.count;
-    wbm_batches_add_flock(&renderer->gpu, &renderer->batches, passes, &drawn);
+    if (flock->drawable->model && passes & WBM_PASS_BIT(WBM_PASS_CAMERA))
+        renderer->gpu.stats.instances += flock->instances.count;
+    const wbm_drawable *drawable = flock->drawable;
+    while (level--) drawable = drawable->coarser;
+    for (; passes; passes &= passes - 1) {
+        const wbm_pass pass = (wbm_pass)__builtin_ctz(passes);
+        level = wbm_level_for(drawable, flock->reach, SHADOW_COARSENESS * renderer->view.lenses[pass].texel);
+        while (level--) drawable = drawable->coarser;
+        wbm_batches_add_flock(&renderer->gpu, &renderer->batches, pass, flock, drawable);
+    }
 }
 
 void wbm_gather_flock(wbm_renderer *renderer, const wbm_flock *flock, unsigned passes, float distance) {
     if (distance > flock->range * renderer->preset.scatter_range) return;
     passes &= wbm_passes_for(renderer, flock->reach, distance);
-    if (passes)
-        wbm_gather_level(renderer, flock, passes, wbm_level_for(renderer, flock->drawable, flock->reach, distance));
+    if (!passes) return;
+    wbm_gather_level(renderer, flock, passes,
+                     wbm_level_for(flock->drawable, flock->reach, wbm_unseen_at(renderer, distance)));
 }
 
 static bool is_under_a_roof(const wbm_roads *roads, wbm_vec3 position) {

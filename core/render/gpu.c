@@ -37,7 +37,6 @@ wbm_status wbm_gpu_open(wbm_gpu *gpu, wbm_context *context, const wbm_renderer_d
     }
     gpu->is_software = is_software(gpu->device);
     gpu->is_debugged = desc->debug;
-    gl->GetIntegerv(GL_MAX_SAMPLES, &gpu->max_samples);
     gl->GetIntegerv(GL_MAX_TEXTURE_SIZE, &gpu->max_size);
     gl->GetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &gpu->max_texels);
     if (desc->debug) {

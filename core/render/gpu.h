@@ -30,7 +30,7 @@ typedef struct wbm_gpu {
     wbm_registry *registry;
     char device[128];
     bool is_software, is_debugged;
-    GLint max_samples, max_size, max_texels;
+    GLint max_size, max_texels;
     GLuint no_vertices; /* The vertex array of draws that make their own. */
     size_t bytes;       /* Held in GL. */
     wbm_frame_stats stats;

@@ -3,8 +3,9 @@
 
 #include "base/hash.h"
 
-/* Nearer than this many of its own cells, a tile is never simplified. */
-#define WHOLE_TILE_CELLS 32.0f
+/* Nearer than this many of its own cells, a tile is never simplified, and further than that, roughly. */
+#define WHOLE_TILE_CELLS 24.0f
+#define ROUGH_TILE_CELLS 120.0f
 /* How far a scattered copy is taken to reach out of its tile before its models are known, in metres. */
 #define SCATTER_REACH 40.0f
 enum { ARRIVALS_PER_FRAME = 24 };
@@ -88,15 +89,14 @@ static int32_t cells_from_eye(int32_t index, int32_t level, double eye_cell) {
     return (int32_t)wbm_clamp(ldexp((double)index * WBM_TILE_CELLS, level) - eye_cell, -0x1p30, 0x1p30);
 }
 
-static wbm_range triangles_of(const wbm_renderer *renderer, const wbm_stored_tile *stored, bool whole, bool skirt) {
-    wbm_range range = stored->simplified;
-    if (stored->holed.count || !stored->simplified.count) {
-        range = (wbm_range){stored->holed.first, skirt ? stored->holed.count : stored->holed_without_skirt};
-    } else if (whole) {
-        range = renderer->store.whole_tile;
-        if (!skirt) range.count = WBM_TILE_INDICES;
+/* `cells` is how many of its own cells away the tile is. Only exact triangles meet their neighbours' without a skirt.
+ */
+static wbm_range triangles_of(const wbm_renderer *renderer, const wbm_stored_tile *stored, bool exact, float cells) {
+    if (!stored->simplified[0].count) {
+        return (wbm_range){stored->holed.first, exact ? stored->holed_without_skirt : stored->holed.count};
     }
-    return range;
+    if (exact) return (wbm_range){renderer->store.whole_tile.first, WBM_TILE_INDICES};
+    return cells < WHOLE_TILE_CELLS ? renderer->store.whole_tile : stored->simplified[cells > ROUGH_TILE_CELLS];
 }
 
 static void gather_tile(wbm_renderer *renderer, const wbm_view_tile *tile, unsigned passes, float distance) {
@@ -117,11 +117,10 @@ static void gather_tile(wbm_renderer *renderer, const wbm_view_tile *tile, unsig
     };
     if (!WBM_GPU_PUSH(&renderer->gpu, &ground->draws, draw)) return;
     renderer->gpu.stats.tiles += passes & WBM_PASS_BIT(WBM_PASS_CAMERA);
-    const bool near = distance < WHOLE_TILE_CELLS * (float)tile->data->spacing;
     for (; passes; passes &= passes - 1) {
         const wbm_pass pass = (wbm_pass)__builtin_ctz(passes);
         const bool fine = pass == WBM_PASS_CAMERA && renderer->preset.fine;
-        const wbm_range range = triangles_of(renderer, own, fine || near, !fine);
+        const wbm_range range = triangles_of(renderer, own, fine, distance / (float)tile->data->spacing);
         wbm_batches_add(&renderer->gpu, &renderer->batches, pass, WBM_BATCH_TERRAIN,
                         (wbm_command){range.count, 1, range.first, 0, (uint32_t)ground->draws.count - 1});
     }
@@ -142,7 +141,9 @@ static void upload_scatter(wbm_renderer *renderer, const wbm_tile_data *data, wb
 static void gather_scatter(wbm_renderer *renderer, const wbm_view_tile *tile, wbm_box box, uint64_t key) {
     const float distance = wbm_box_distance(&box);
     for (int i = 0; i < 3; i++) box.half[i] += SCATTER_REACH;
-    if (!wbm_viewpoint_cull(&renderer->view, &box, WBM_PASS_BIT(WBM_PASS_CAMERA) | WBM_CASCADE_BITS)) return;
+    if (!wbm_viewpoint_cull(&renderer->view, &box, WBM_MODEL_DROP * SCATTER_REACH,
+                            WBM_PASS_BIT(WBM_PASS_CAMERA) | WBM_CASCADE_BITS))
+        return;
     wbm_stored_tile *stored = wbm_store_tile(&renderer->store, tile->tile);
     if (!stored) return;
     if (stored->scatter_key != key) upload_scatter(renderer, tile->data, stored, key);
@@ -150,8 +151,8 @@ static void gather_scatter(wbm_renderer *renderer, const wbm_view_tile *tile, wb
         const wbm_flock *flock = &stored->scatter.list.items[i];
         wbm_box reach = box;
         for (int k = 0; k < 3; k++) reach.half[k] += flock->reach - SCATTER_REACH;
-        const unsigned passes =
-            wbm_viewpoint_cull(&renderer->view, &reach, WBM_PASS_BIT(WBM_PASS_CAMERA) | WBM_CASCADE_BITS);
+        const unsigned passes = wbm_viewpoint_cull(&renderer->view, &reach, WBM_MODEL_DROP * flock->reach,
+                                                   WBM_PASS_BIT(WBM_PASS_CAMERA) | WBM_CASCADE_BITS);
         wbm_gather_flock(renderer, flock, passes, distance);
     }
 }
@@ -173,7 +174,7 @@ void wbm_ground_gather(wbm_renderer *renderer) {
         const wbm_view_tile *tile = &ground->frame.tiles[i];
         const wbm_box box = box_of(&renderer->view, tile);
         const float distance = wbm_box_distance(&box);
-        const unsigned passes = wbm_viewpoint_cull(&renderer->view, &box, wanted);
+        const unsigned passes = wbm_viewpoint_cull(&renderer->view, &box, WBM_LAND_DROP, wanted);
         if (passes) gather_tile(renderer, tile, passes, distance);
         if (tile->data->copy_count && distance < scatter_range) gather_scatter(renderer, tile, box, scatter_key);
     }

@@ -31,14 +31,13 @@ static void gather_object(wbm_renderer *renderer, const wbm_shown_object *object
         wbm_gather_light(renderer, &light);
     }
     const float reach = object->box.half[0];
-    const unsigned passes =
-        wbm_viewpoint_cull(&renderer->view, &object->box, wbm_passes_for(renderer, reach, object->distance));
+    const unsigned passes = wbm_viewpoint_cull(&renderer->view, &object->box, WBM_MODEL_DROP * reach,
+                                               wbm_passes_for(renderer, reach, object->distance));
     if (!passes) return;
     /* Copies that need the same detail make one flock. The seed is not its place, so that it keeps its looks as it
      * moves. */
-    const wbm_copy copy = {object->drawable, transform,
-                           .group = passes | wbm_level_for(renderer, object->drawable, reach, object->distance)
-                                                 << WBM_PASS_COUNT,
+    const unsigned level = wbm_level_for(object->drawable, reach, wbm_unseen_at(renderer, object->distance));
+    const wbm_copy copy = {object->drawable, transform, .group = passes | level << WBM_PASS_COUNT,
                            .seed = (uint32_t)(object->instance - renderer->frame->instances) + 1};
     wbm_flocks_add(&renderer->store, &renderer->objects.flocks, &copy);
 }

@@ -4,7 +4,6 @@
 #include "wayberm/render.h"
 
 typedef struct wbm_preset {
-    int samples;
     int cascades, shadow_size;
     double shadow_range; /* Metres, for a camera on the ground. */
     double view_range, terrain_detail;
@@ -12,13 +11,13 @@ typedef struct wbm_preset {
     float least_reach;   /* Pixels: smaller copies are left out. */
     float coarseness;    /* Pixels: a model may lose details up to this size. */
     bool fine;           /* Whole tiles that cast shadows, and the shaders' FINE. */
-    bool occlusion;
+    bool four_samples, occlusion;
 } wbm_preset;
 
 static inline wbm_preset wbm_preset_of(wbm_quality quality) {
     switch (quality) {
-    case WBM_QUALITY_LIGHT: return (wbm_preset){0, 1, 1024, 90, 16000, 2.25, 0.35f, 3, 5, false, false};
-    case WBM_QUALITY_MEDIUM: return (wbm_preset){0, 3, 2048, 900, 16000, 2.5, 0.7f, 1.5f, 2, true, false};
-    default: return (wbm_preset){4, 4, 2048, 3000, 32000, 3, 1, 0.75f, 1.2f, true, true};
+    case WBM_QUALITY_LIGHT: return (wbm_preset){1, 1024, 90, 16000, 2.25, 0.3f, 4, 5};
+    case WBM_QUALITY_MEDIUM: return (wbm_preset){3, 2048, 900, 16000, 2.5, 0.7f, 1.5f, 2.5f, true};
+    default: return (wbm_preset){4, 2048, 3000, 32000, 3, 1, 0.75f, 1.6f, true, true, true};
     }
 }

@@ -126,14 +126,18 @@ void wbm_waters_free(wbm_renderer *renderer);
 
 /* gather.c */
 void wbm_gather_frame(wbm_renderer *renderer);
-/* For a copy of some reach at some distance: the passes in which it is large enough to matter, and how many steps
- * coarser than the drawable it may be. */
+/* The passes in which a copy of some reach is large enough to matter. */
 unsigned wbm_passes_for(const wbm_renderer *renderer, float reach, float distance);
-unsigned wbm_level_for(const wbm_renderer *renderer, const wbm_drawable *drawable, float reach, float distance);
+/* How many steps coarser than the drawable it may be, if it may lose details up to `unseen` metres. */
+unsigned wbm_level_for(const wbm_drawable *drawable, float reach, float unseen);
 void wbm_gather_level(wbm_renderer *renderer, const wbm_flock *flock, unsigned passes, unsigned level);
 /* All three, within the flock's range. */
 void wbm_gather_flock(wbm_renderer *renderer, const wbm_flock *flock, unsigned passes, float distance);
 void wbm_gather_light(wbm_renderer *renderer, const wbm_light *light);
+
+static inline float wbm_unseen_at(const wbm_renderer *renderer, float distance) {
+    return distance * renderer->view.pixel * renderer->preset.coarseness;
+}
 
 /* uniforms.c */
 void wbm_uniforms_bind(wbm_renderer *renderer);

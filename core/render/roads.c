@@ -120,13 +120,13 @@ void wbm_roads_gather(wbm_renderer *renderer) {
         if (shown->light_range > 0 && shown->distance < lit_range) gather_lights(renderer, shown);
         const unsigned wanted =
             WBM_PASS_BIT(WBM_PASS_CAMERA) | WBM_CASCADE_BITS | (has_roof(shown) ? WBM_PASS_BIT(WBM_PASS_ROOFS) : 0);
-        const unsigned passes = wbm_viewpoint_cull(&renderer->view, &shown->box, wanted);
+        const unsigned passes = wbm_viewpoint_cull(&renderer->view, &shown->box, WBM_LAND_DROP, wanted);
         if (!passes || !upload_piece(renderer, shown)) continue;
         renderer->gpu.stats.pieces += passes & WBM_PASS_BIT(WBM_PASS_CAMERA);
         for (size_t k = 0; k < shown->flocks.list.count; k++) {
             const wbm_flock *flock = &shown->flocks.list.items[k];
             if (flock->drawable == shown->drawable) {
-                wbm_batches_add_flock(&renderer->gpu, &renderer->batches, passes, flock);
+                wbm_gather_level(renderer, flock, passes, 0);
             } else {
                 wbm_gather_flock(renderer, flock, passes, shown->distance);
             }

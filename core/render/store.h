@@ -93,8 +93,8 @@ typedef struct wbm_flocks {
 typedef struct wbm_stored_tile {
     wbm_range planes; /* Heights, normals, and `weight_planes` of four weights each. */
     uint32_t weight_planes;
-    wbm_range simplified; /* Indices, with a skirt. */
-    wbm_range holed;      /* For a tile with holes, which is never simplified: indices, the skirt last. */
+    wbm_range simplified[2]; /* Indices, with a skirt: for nearby, and for far off. */
+    wbm_range holed;         /* For a tile with holes, which is never simplified: indices, the skirt last. */
     uint32_t holed_without_skirt;
     wbm_flocks scatter;
     uint64_t scatter_key; /* Of the models that `scatter` was made for. */

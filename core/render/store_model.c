@@ -13,7 +13,7 @@
 static const struct {
     float cells;
     uint32_t thinning;
-} coarse_levels[] = {{64, 1}, {22, 3}, {8, 10}};
+} coarse_levels[] = {{64, 1}, {22, 3}, {9, 8}, {4, 24}};
 
 static uint32_t quantise(double share, uint32_t top) { return (uint32_t)(share * top + 0.5); }
 

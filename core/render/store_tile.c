@@ -5,6 +5,9 @@
 
 #include <string.h>
 
+/* In cells. shaders/terrain.vert lowers the ground by more than these, where each is used. */
+static const float tolerances[] = {0.06f, 0.28f};
+
 enum { MAX_PLANES = 2 + WBM_MAX_TERRAIN_MATERIALS / 4 };
 
 typedef struct scratch {
@@ -27,18 +30,25 @@ static uint32_t pack_planes(const wbm_tile_data *tile, scratch *work) {
     return weight_planes;
 }
 
+static bool upload_triangles(wbm_store *store, const wbm_tile_mesh *mesh, wbm_range *range) {
+    return wbm_heap_take(store->gpu, &store->tile_indices, mesh->indices, mesh->count, range);
+}
+
 static bool upload_tile(wbm_store *store, const wbm_tile_data *tile, scratch *work, wbm_stored_tile *stored) {
     stored->weight_planes = pack_planes(tile, work);
+    const size_t texels = (size_t)(2 + stored->weight_planes) * WBM_TILE_VERTICES;
+    if (!wbm_heap_take(store->gpu, &store->tile_planes, work->planes, texels, &stored->planes)) return false;
     if (tile->holes) {
         wbm_tile_mesh_whole(&work->mesh, tile->holes);
         stored->holed_without_skirt = work->mesh.count_without_skirt;
-    } else {
-        wbm_tile_mesh_simplify(&work->mesh, tile);
+        return upload_triangles(store, &work->mesh, &stored->holed);
     }
-    return wbm_heap_take(store->gpu, &store->tile_planes, work->planes,
-                         (size_t)(2 + stored->weight_planes) * WBM_TILE_VERTICES, &stored->planes) &&
-           wbm_heap_take(store->gpu, &store->tile_indices, work->mesh.indices, work->mesh.count,
-                         tile->holes ? &stored->holed : &stored->simplified);
+    wbm_tile_mesh_measure(&work->mesh, tile);
+    for (size_t i = 0; i < WBM_COUNT_OF(tolerances); i++) {
+        wbm_tile_mesh_simplify(&work->mesh, tolerances[i]);
+        if (!upload_triangles(store, &work->mesh, &stored->simplified[i])) return false;
+    }
+    return true;
 }
 
 wbm_stored_tile *wbm_store_tile(wbm_store *store, wbm_tile tile) {
@@ -61,14 +71,14 @@ bool wbm_store_whole_tile(wbm_store *store) {
     wbm_tile_mesh *mesh = wbm_alloc(store->gpu->allocator, 1, sizeof *mesh);
     if (!wbm_gpu_require(store->gpu, mesh)) return false;
     wbm_tile_mesh_whole(mesh, NULL);
-    wbm_heap_take(store->gpu, &store->tile_indices, mesh->indices, mesh->count, &store->whole_tile);
+    upload_triangles(store, mesh, &store->whole_tile);
     wbm_free(store->gpu->allocator, mesh);
     return store->whole_tile.count > 0;
 }
 
 void wbm_stored_tile_destroy(wbm_store *store, wbm_stored_tile *tile) {
     wbm_heap_give_back(store->gpu, &store->tile_planes, &tile->planes);
-    wbm_heap_give_back(store->gpu, &store->tile_indices, &tile->simplified);
+    for (size_t i = 0; i < 2; i++) wbm_heap_give_back(store->gpu, &store->tile_indices, &tile->simplified[i]);
     wbm_heap_give_back(store->gpu, &store->tile_indices, &tile->holed);
     wbm_flocks_free(store, &tile->scatter);
     wbm_free(store->gpu->allocator, tile);

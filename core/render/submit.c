@@ -2,12 +2,12 @@
  * are seen, and in alpha the share of their light that came from the sky, which is what corners lose. */
 #include "render/renderer.h"
 
-/* Pictures of more pixels than this do without multisampling, which would take gigabytes. */
-#define MAX_MULTISAMPLED_PIXELS (4096 * 4096)
+/* Pictures of more pixels than this have one sample to each: four would take gigabytes. */
+#define MAX_SAMPLED_PIXELS (4096 * 4096)
 /* Depth offsets, in pixels of slope and in steps of a float. Depth is reversed, so positive is towards the eye. */
 #define PAINT_SLOPE 0.75f
 #define PAINT_STEPS 256.0f
-#define CASTER_SLOPE (-1.5f)
+#define CASTER_SLOPE (-1.0f)
 
 enum { LOCATION_MATRIX = 0, LOCATION_AS_LINES = 4 };
 
@@ -147,11 +147,12 @@ static void draw_wireframe(wbm_renderer *renderer) {
 }
 
 /* Makes the scene so far readable by shaders. */
-static bool resolve(wbm_renderer *renderer, GLbitfield buffers) {
+static bool resolve(wbm_renderer *renderer, bool color, bool depth) {
     wbm_gpu *gpu = &renderer->gpu;
     wbm_target *resolved = &renderer->resolved;
-    if (!wbm_target_fit(gpu, resolved, renderer->scene.width, renderer->scene.height, 0, GL_RGBA8)) return false;
-    wbm_target_copy(gpu, &renderer->scene, resolved, buffers);
+    if (!wbm_target_fit(gpu, resolved, renderer->frame->width, renderer->frame->height, 0, GL_RGBA8)) return false;
+    if (color) wbm_target_copy(gpu, &renderer->scene, resolved, GL_COLOR_BUFFER_BIT);
+    if (depth) wbm_target_copy(gpu, &renderer->scene, resolved, GL_DEPTH_BUFFER_BIT);
     gpu->gl.BindTextureUnit(WBM_UNIT_SCENE, resolved->color);
     gpu->gl.BindTextureUnit(WBM_UNIT_DEPTH, resolved->depth);
     return true;
@@ -164,7 +165,7 @@ static void draw_see_through(wbm_renderer *renderer) {
     gl->Disable(GL_CULL_FACE);
     const unsigned features = features_of_pass(renderer, WBM_PASS_CAMERA) & (WBM_FEATURE_FINE | WBM_FEATURE_LAMPS);
     if (renderer->waters.vertices.count && renderer->frame->mode == WBM_VIEW_SHADED &&
-        resolve(renderer, GL_DEPTH_BUFFER_BIT | (renderer->preset.fine ? GL_COLOR_BUFFER_BIT : 0)) &&
+        resolve(renderer, renderer->preset.fine, true) &&
         use_with_lens(renderer, WBM_PASS_CAMERA, WBM_SHADER_WATER, features, 0)) {
         gl->DepthMask(GL_TRUE);
         wbm_waters_draw(renderer);
@@ -203,7 +204,7 @@ static void draw_scene(wbm_renderer *renderer) {
 static bool find_occlusion(wbm_renderer *renderer) {
     wbm_gpu *gpu = &renderer->gpu;
     wbm_target *occlusion = &renderer->occlusion;
-    if (!wbm_target_fit(gpu, occlusion, renderer->scene.width, renderer->scene.height, 0, GL_R8)) return false;
+    if (!wbm_target_fit(gpu, occlusion, renderer->frame->width, renderer->frame->height, 0, GL_R8)) return false;
     if (!use(renderer, WBM_SHADER_OCCLUSION, 0, 0)) return false;
     wbm_target_bind(gpu, occlusion);
     wbm_gpu_cover_screen(gpu);
@@ -213,28 +214,36 @@ static bool find_occlusion(wbm_renderer *renderer) {
 
 static void present(wbm_renderer *renderer, GLuint framebuffer) {
     wbm_gpu *gpu = &renderer->gpu;
+    const wbm_frame *frame = renderer->frame;
     const wbm_target *scene = &renderer->scene;
+    const bool is_sampled = scene->samples || scene->width > frame->width;
     const bool occluded = renderer->preset.occlusion && renderer->frame->mode == WBM_VIEW_SHADED;
-    if (!scene->samples) {
+    if (!is_sampled) {
         gpu->gl.BindTextureUnit(WBM_UNIT_SCENE, scene->color);
         gpu->gl.BindTextureUnit(WBM_UNIT_DEPTH, scene->depth);
-    } else if (!resolve(renderer, GL_COLOR_BUFFER_BIT | (occluded ? GL_DEPTH_BUFFER_BIT : 0))) {
+    } else if (!resolve(renderer, true, occluded)) {
         return;
     }
     const unsigned features =
-        (occluded && find_occlusion(renderer) ? WBM_FEATURE_OCCLUSION : 0) | (scene->samples ? 0 : WBM_FEATURE_SMOOTH);
-    wbm_target_bind(gpu, &(wbm_target){.framebuffer = framebuffer, .width = scene->width, .height = scene->height});
+        (occluded && find_occlusion(renderer) ? WBM_FEATURE_OCCLUSION : 0) | (is_sampled ? 0 : WBM_FEATURE_SMOOTH);
+    wbm_target_bind(gpu, &(wbm_target){.framebuffer = framebuffer, .width = frame->width, .height = frame->height});
     if (use(renderer, WBM_SHADER_PRESENT, features, 0)) wbm_gpu_cover_screen(gpu);
     wbm_overlay_draw(gpu, &renderer->overlay, &renderer->programs, renderer->frame);
 }
 
+/* A software renderer shades all that is hidden when it multisamples: for it, a picture twice the size is faster. */
+static bool fit_scene(wbm_renderer *renderer) {
+    wbm_gpu *gpu = &renderer->gpu;
+    const int width = renderer->frame->width, height = renderer->frame->height;
+    const bool is_sampled = renderer->preset.four_samples && width * height <= MAX_SAMPLED_PIXELS;
+    const int zoom = is_sampled && gpu->is_software && 2 * wbm_max(width, height) <= gpu->max_size ? 2 : 1;
+    return wbm_target_fit(gpu, &renderer->scene, width * zoom, height * zoom, is_sampled && zoom == 1 ? 4 : 0,
+                          GL_RGBA8);
+}
+
 void wbm_submit_frame(wbm_renderer *renderer, GLuint framebuffer) {
     wbm_gpu *gpu = &renderer->gpu;
-    const wbm_frame *frame = renderer->frame;
-    const bool multisampled =
-        renderer->preset.samples <= gpu->max_samples && frame->width * frame->height <= MAX_MULTISAMPLED_PIXELS;
-    const int samples = multisampled ? renderer->preset.samples : 0;
-    if (!wbm_target_fit(gpu, &renderer->scene, frame->width, frame->height, samples, GL_RGBA8)) return;
+    if (!fit_scene(renderer)) return;
 
     wbm_patterns_bind(gpu, &renderer->store.patterns, &renderer->programs);
     wbm_textures_bind(gpu, &renderer->store.textures);

@@ -37,9 +37,10 @@ void wbm_target_bind(const wbm_gpu *gpu, const wbm_target *target) {
     gpu->gl.Viewport(0, 0, target->width, target->height);
 }
 
-void wbm_target_copy(const wbm_gpu *gpu, const wbm_target *from, const wbm_target *to, GLbitfield mask) {
+void wbm_target_copy(const wbm_gpu *gpu, const wbm_target *from, const wbm_target *to, GLbitfield buffer) {
+    const GLenum filter = buffer == GL_COLOR_BUFFER_BIT && from->width > to->width ? GL_LINEAR : GL_NEAREST;
     gpu->gl.BlitNamedFramebuffer(from->framebuffer, to->framebuffer, 0, 0, from->width, from->height, 0, 0, to->width,
-                                 to->height, mask, GL_NEAREST);
+                                 to->height, buffer, filter);
 }
 
 void wbm_target_free(wbm_gpu *gpu, wbm_target *target) {

@@ -12,8 +12,8 @@ typedef struct wbm_target {
 /* Makes a zeroed target, or remakes one that differs. A `color_format` of GL_R8 gives no depth. False on failure. */
 bool wbm_target_fit(wbm_gpu *gpu, wbm_target *target, int width, int height, int samples, GLenum color_format);
 void wbm_target_bind(const wbm_gpu *gpu, const wbm_target *target);
-/* Copies the buffers in `mask` to a target of the same size, and averages their samples. */
-void wbm_target_copy(const wbm_gpu *gpu, const wbm_target *from, const wbm_target *to, GLbitfield mask);
+/* Copies the colour, averaging its samples, or the depth, to a target of the same size or of half. */
+void wbm_target_copy(const wbm_gpu *gpu, const wbm_target *from, const wbm_target *to, GLbitfield buffer);
 void wbm_target_free(wbm_gpu *gpu, wbm_target *target);
 
 /* Square layers of depth, which the shaders compare with. */

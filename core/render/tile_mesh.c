@@ -6,9 +6,9 @@
 
 enum { CELLS = WBM_TILE_CELLS, SIDE = WBM_TILE_SIDE };
 
-/* What may be lost of a material's weight, of 255, and of a normal, of 32767. */
-#define WEIGHT_TOLERANCE 48.0f
-#define NORMAL_TOLERANCE 4000.0f
+/* How much of a material's weight, of 255, and of a normal, of 32767, is as bad to lose as a cell of height. */
+#define WEIGHT_PER_CELL 800.0f
+#define NORMAL_PER_CELL 60000.0f
 
 static void add_triangle(wbm_tile_mesh *mesh, int a, int b, int c) {
     mesh->indices[mesh->count++] = (uint16_t)a;
@@ -51,17 +51,17 @@ typedef struct measuring {
 
 static float larger(float a, float b) { return a > b ? a : b; }
 
-/* What is lost if a vertex gives way to the line between those `step` before and after it. 1 is the tolerance. */
+/* What is lost if a vertex gives way to the line between those `step` before and after it. In cells. */
 static float error_at(const measuring *work, int at, int step) {
     const float *heights = &work->tile->heights[at];
     const int16_t *normals = &work->tile->normals[2 * at];
     const int bend = abs(normals[-2 * step] + normals[2 * step] - 2 * normals[0]) +
                      abs(normals[1 - 2 * step] + normals[1 + 2 * step] - 2 * normals[1]);
     float error = larger(fabsf((heights[-step] + heights[step]) / 2 - heights[0]) * work->per_metre,
-                         (float)bend * (0.5f / NORMAL_TOLERANCE));
+                         (float)bend * (0.5f / NORMAL_PER_CELL));
     for (int i = 0; i < work->weight_count; i++) {
         const uint8_t *weights = &work->weights[i][at];
-        error = larger(error, (float)abs(weights[-step] + weights[step] - 2 * weights[0]) * (0.5f / WEIGHT_TOLERANCE));
+        error = larger(error, (float)abs(weights[-step] + weights[step] - 2 * weights[0]) * (0.5f / WEIGHT_PER_CELL));
     }
     return error;
 }
@@ -100,7 +100,7 @@ static void measure_errors(const measuring *work, float *errors) {
 /* The long side runs from `a` to `b`. Twelve halvings reach a single cell. */
 static void split(wbm_tile_mesh *mesh, int a, int b, int corner, int halvings_left) {
     const int middle = (a + b) / 2;
-    if (halvings_left && mesh->errors[middle] > 1) {
+    if (halvings_left && mesh->errors[middle] > mesh->tolerance) {
         split(mesh, corner, a, middle, halvings_left - 1);
         split(mesh, b, corner, middle, halvings_left - 1);
     } else {
@@ -108,12 +108,16 @@ static void split(wbm_tile_mesh *mesh, int a, int b, int corner, int halvings_le
     }
 }
 
-void wbm_tile_mesh_simplify(wbm_tile_mesh *mesh, const wbm_tile_data *tile) {
-    measuring work = {.tile = tile, .per_metre = (float)(1 / (WBM_TILE_TOLERANCE * tile->spacing))};
+void wbm_tile_mesh_measure(wbm_tile_mesh *mesh, const wbm_tile_data *tile) {
+    measuring work = {.tile = tile, .per_metre = (float)(1 / tile->spacing)};
     for (int i = 0; i < WBM_MAX_TERRAIN_MATERIALS; i++) {
         if (tile->weights[i]) work.weights[work.weight_count++] = tile->weights[i];
     }
     measure_errors(&work, mesh->errors);
+}
+
+void wbm_tile_mesh_simplify(wbm_tile_mesh *mesh, float tolerance) {
+    mesh->tolerance = tolerance;
     const int north_west = 0, north_east = CELLS, south_west = CELLS * SIDE, south_east = WBM_TILE_VERTICES - 1;
     mesh->count = 0;
     split(mesh, north_west, south_east, north_east, 12);

@@ -98,6 +98,7 @@ void wbm_uniforms_bind(wbm_renderer *renderer) {
     describe_ground(renderer, &block);
     describe_air(&renderer->air, &block);
     describe_shadows(renderer, &block);
+    block.ambient.number = (float)renderer->frame->width / (float)renderer->scene.width;
     block.direct.number = (float)wbm_max(renderer->scene.samples, 1);
     wbm_feed_fill(&renderer->gpu, &renderer->uniforms, &block, sizeof block);
     renderer->gpu.gl.BindBufferBase(GL_UNIFORM_BUFFER, 0, renderer->uniforms.buffer);

@@ -24,7 +24,7 @@ static void finish_lens(wbm_lens *lens, mat4 projection, const wbm_transform *ax
     glm_mat4_mul(projection, turn, lens->matrix);
     vec4 planes[6];
     glm_frustum_planes(lens->matrix, planes);
-    for (int side = 0; side < 4; side++) glm_vec4_copy(planes[side], lens->planes[side]);
+    for (int side = 0; side < WBM_LENS_SIDES; side++) glm_vec4_copy(planes[side], lens->planes[side]);
     wbm_to_floats(axes->z, lens->planes[4]);
     lens->planes[4][3] = far;
 }
@@ -64,6 +64,10 @@ static void add_parallel_lens(wbm_viewpoint *view, wbm_pass pass, const wbm_tran
 
 void wbm_viewpoint_add_cascades(wbm_viewpoint *view, const wbm_preset *preset, wbm_vec3 light, float nearest) {
     view->sun_axes = wbm_camera_pose(&(wbm_camera){.position = light});
+    for (int side = 0; side < WBM_LENS_SIDES; side++) {
+        const wbm_vec3 inward = wbm_from_floats(view->lenses[WBM_PASS_CAMERA].planes[side]);
+        view->shadow_inroads[side] = (float)wbm_max(-wbm_dot(inward, light) / light.y, 0);
+    }
     /* In steps, because a map that changed its size with every move would shimmer. */
     double from = nearest >= 8 ? exp2(floor(2 * log2(nearest)) / 2) : 0;
     const double last = wbm_max(preset->shadow_range, from * (2 + 2 * preset->cascades));

@@ -6,7 +6,7 @@
 
 #include <cglm/types.h>
 
-enum { WBM_MAX_CASCADES = 4, WBM_LENS_PLANES = 5 };
+enum { WBM_MAX_CASCADES = 4, WBM_LENS_SIDES = 4, WBM_LENS_PLANES = 5 };
 
 /* All but the first draw into the layer of the shadow maps that is one less. */
 typedef enum wbm_pass {
@@ -19,6 +19,10 @@ typedef enum wbm_pass {
 
 #define WBM_PASS_BIT(pass) (1u << (pass))
 #define WBM_CASCADE_BITS (WBM_PASS_BIT(WBM_PASS_COUNT) - WBM_PASS_BIT(WBM_PASS_CASCADE))
+
+/* How far shadows fall: those of the land and of roads in metres, and a model's in its own reaches. */
+#define WBM_LAND_DROP 4000.0f
+#define WBM_MODEL_DROP 4.0f
 
 #define WBM_NEAR_PLANE 0.05f
 /* Metres each way round the eye in which roofs give shade, and metres up and down. */
@@ -38,7 +42,8 @@ typedef struct wbm_viewpoint {
     float pixel;        /* The size of one there. */
     float range;
     wbm_transform sun_axes;
-    unsigned passes; /* A bit for each that has a lens. */
+    float shadow_inroads[WBM_LENS_SIDES]; /* How far a shadow comes in past each side of the view, as it falls 1 m. */
+    unsigned passes;                      /* A bit for each that has a lens. */
     wbm_lens lenses[WBM_PASS_COUNT];
 } wbm_viewpoint;
 
@@ -68,20 +73,29 @@ static inline float wbm_box_distance(const wbm_box *box) {
     return sqrtf(squared);
 }
 
+/* How far the box reaches to the inner side of a plane. */
+static inline float wbm_box_past(const wbm_box *box, const vec4 plane) {
+    float furthest = plane[3];
+    for (int k = 0; k < 3; k++) furthest += plane[k] * box->centre[k] + fabsf(plane[k]) * box->half[k];
+    return furthest;
+}
+
 static inline bool wbm_lens_sees(const wbm_lens *lens, const wbm_box *box) {
     for (int i = 0; i < WBM_LENS_PLANES; i++) {
-        const float *plane = lens->planes[i];
-        float furthest = plane[3];
-        for (int k = 0; k < 3; k++) furthest += plane[k] * box->centre[k] + fabsf(plane[k]) * box->half[k];
-        if (furthest < 0) return false;
+        if (wbm_box_past(box, lens->planes[i]) < 0) return false;
     }
     return true;
 }
 
-/* Those of `passes` that see the box. */
-static inline unsigned wbm_viewpoint_cull(const wbm_viewpoint *view, const wbm_box *box, unsigned passes) {
+/* Those of `passes` that need the box. Its shadow is taken to fall no more than `drop` metres. */
+static inline unsigned wbm_viewpoint_cull(const wbm_viewpoint *view, const wbm_box *box, float drop, unsigned passes) {
     passes &= view->passes;
-    for (unsigned left = passes; left; left &= left - 1) {
+    for (int side = 0; side < WBM_LENS_SIDES; side++) {
+        const float past = wbm_box_past(box, view->lenses[WBM_PASS_CAMERA].planes[side]);
+        if (past < 0) passes &= ~WBM_PASS_BIT(WBM_PASS_CAMERA);
+        if (past + drop * view->shadow_inroads[side] < 0) passes &= ~WBM_CASCADE_BITS;
+    }
+    for (unsigned left = passes & ~WBM_PASS_BIT(WBM_PASS_CAMERA); left; left &= left - 1) {
         const int pass = __builtin_ctz(left);
         if (!wbm_lens_sees(&view->lenses[pass], box)) passes &= ~WBM_PASS_BIT(pass);
     }

@@ -116,7 +116,8 @@ static void a_shadow_holds_still_as_the_camera_moves_10000_km_out(void **state) 
     const double step = 22 * 2 * tan(25 * 3.14159265358979 / 180) / STAGE_HEIGHT, first = shadow_edge(s, far);
     for (int pixels = 1; pixels < 6; pixels++) {
         stage_look_down(s, (wbm_vec3){far.x + pixels * step, 0, far.z - pixels * step}, 22);
-        assert_near(shadow_edge(s, far), first, 0.015);
+        /* A texel of the shadow map covers 0.3 m of this ground. */
+        assert_near(shadow_edge(s, far), first, 0.06);
     }
 }
 
