@@ -97,15 +97,15 @@ static wbm_status add_objects(wbm_gltf *gltf, const wbm_export_desc *desc, wbm_e
     return WBM_OK;
 }
 
-wbm_status wbm_export_gltf(const wbm_snapshot *snapshot, const wbm_export_desc *given, const char *path,
+wbm_status wbm_export_gltf(const wbm_snapshot *snapshot, const wbm_export_desc *desc, const char *path,
                            wbm_error *error) {
-    wbm_export_desc desc;
+    wbm_export_desc settled;
     wbm_gltf *gltf;
-    WBM_TRY(wbm_export_settle(snapshot, given, &desc, error));
+    WBM_TRY(wbm_export_settle(snapshot, desc, &settled, error));
     WBM_TRY(wbm_gltf_open(wbm_snapshot_context(snapshot), path, &gltf, error));
-    wbm_status status = add_objects(gltf, &desc, error);
-    const wbm_progress *progress = desc.progress.report ? &desc.progress : NULL;
-    if (status == WBM_OK) status = wbm_gltf_add_terrain(gltf, snapshot, desc.area, desc.lod, progress, error);
-    if (status == WBM_OK) status = add_pieces(gltf, snapshot, &desc, error);
+    wbm_status status = add_objects(gltf, &settled, error);
+    const wbm_progress *progress = settled.progress.report ? &settled.progress : NULL;
+    if (status == WBM_OK) status = wbm_gltf_add_terrain(gltf, snapshot, settled.area, settled.lod, progress, error);
+    if (status == WBM_OK) status = add_pieces(gltf, snapshot, &settled, error);
     return wbm_gltf_close(gltf, status, error);
 }

@@ -61,7 +61,7 @@ typedef struct wbm_gltf {
 } wbm_gltf;
 
 /* On success, end it with wbm_gltf_close. */
-wbm_status wbm_gltf_open(wbm_context *context, const char *path, wbm_gltf **gltf, wbm_error *error);
+wbm_status wbm_gltf_open(wbm_context *context, const char *path, wbm_gltf **opened, wbm_error *error);
 wbm_status wbm_gltf_check(const wbm_gltf *gltf, wbm_error *error);
 /* Writes the file if `status` is WBM_OK, and frees the rest either way. */
 wbm_status wbm_gltf_close(wbm_gltf *gltf, wbm_status status, wbm_error *error);

@@ -129,7 +129,7 @@ void wbm_gltf_add_primitive(wbm_gltf *gltf, const wbm_gltf_primitive *primitive,
     if (mapped || !primitive->ground_origin) {
         set_accessor(gltf, attributes, "TEXCOORD_0", uvs_of(gltf, primitive, material->tile));
     }
-    if (primitive->finish.blended) {
+    if (primitive->colors && primitive->finish.blended) {
         const wbm_rgb mean = wbm_gltf_texture_mean(gltf, material->texture);
         set_accessor(gltf, attributes, "COLOR_0", colors_of(gltf, primitive->colors, mean));
     }

@@ -98,7 +98,7 @@ wbm_status wbm_model_parse(wbm_model_import *import, wbm_error *error) {
     }
 
     const unsigned steps = aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_JoinIdenticalVertices |
-                           aiProcess_FlipUVs | aiProcess_GlobalScale;
+                           aiProcess_TransformUVCoords | aiProcess_FlipUVs | aiProcess_GlobalScale;
     file_system system = {.io = {.OpenProc = open_path, .CloseProc = close_file}, .import = import};
     wbm_status status = WBM_OK;
     import->scene = aiImportFileEx(import->path, steps, &system.io);

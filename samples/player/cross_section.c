@@ -148,6 +148,7 @@ static void flatten_model(cutter *work, const wbm_instance *copy) {
         for (size_t i = 0; i < part->index_count; i++) {
             const wbm_vec3 corner = corner_of(work, mesh, part->first_index + i, &copy->transform);
             patch.corners[i % 3] = (wbm_uh){corner.x, corner.y};
+            work->cut->top = fmax(work->cut->top, corner.y);
             if (i % 3 == 2) APPEND(&work->cut->models, patch);
         }
     }

@@ -31,6 +31,7 @@ typedef struct cross_section {
     patch_list models; /* What stands beyond the cut, furthest first. */
     LIST(cut_lane) lanes;
     wbm_uh low, high; /* Of the edges. */
+    double top;       /* Of the models. */
 } cross_section;
 
 /* Cuts a road that heads north from `start`, just after its beginning. Its models are those within `depth` metres. */

@@ -19,6 +19,7 @@
 #define GROUND_THICKNESS 9.0
 #define LABEL_SIZE 13.0
 #define LABEL_GAP 10.0
+#define MIN_ROOMY_SCALE 40.0
 #define MAX_SCALE 150.0
 /* Shares of the picture's height. */
 #define MIN_CARD_SHARE 0.33
@@ -50,7 +51,9 @@ static drawing lay_out(canvas *paper, const cross_section *cut) {
     const double fixed = LABELS_HEIGHT + 2 * GROUND_THICKNESS + HEAD_ROOM, tall = cut->high.h - cut->low.h;
     const double across = (paper->width - 2 * SIDE_MARGIN) / fmax(cut->high.u - cut->low.u, 1);
     const double upright = (MAX_CARD_SHARE * paper->height - fixed) / fmax(tall, 0.1);
-    const double scale = fmax(fmin(fmin(across, upright), MAX_SCALE), 0.01);
+    /* The road above has the same scale, and should show its lamps and trees nearly whole. */
+    const double roomy = within(0.8 * paper->height / fmax(cut->top, 0.1), MIN_ROOMY_SCALE, MAX_SCALE);
+    const double scale = fmax(fmin(fmin(across, upright), roomy), 0.01);
     const double height = fmax(fixed + fmax(tall * scale, LANE_ROOM), MIN_CARD_SHARE * paper->height);
     const double base = paper->height - LABELS_HEIGHT;
     return (drawing){paper,

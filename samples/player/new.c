@@ -18,6 +18,7 @@
 static const char editor_settings[] = "{\n"
                                       "  \"runtime.version\": \"Lua 5.4\",\n"
                                       "  \"workspace.library\": [\"" EDITOR_FOLDER "\"],\n"
+                                      "  \"workspace.ignoreDir\": [\"" EDITOR_FOLDER "\"],\n"
                                       "  \"workspace.checkThirdParty\": false\n"
                                       "}\n";
 

@@ -29,11 +29,12 @@ static void find_scene(studio *where, const char *path) {
     char *folder = is_folder(path) ? text_of("%s", path) : text_of("%.*s", (int)(name - path), path);
     const bool in_mod = holds(folder, "mod.lua") && holds(folder, "init.lua");
     if (is_folder(path)) name = in_mod && !holds(folder, "main.lua") ? "mod.lua" : "main.lua";
-    where->scene = path_in(folder, in_mod && strcmp(name, "init.lua") == 0 ? "mod.lua" : name);
     if (in_mod) {
         where->own_mod = text_of("%s", folder[0] ? folder : ".");
         APPEND(&where->mods, where->own_mod);
+        if (strcmp(name, "init.lua") == 0) name = "mod.lua";
     }
+    where->scene = path_in(in_mod ? where->own_mod : folder, name);
     free(folder);
 }
 

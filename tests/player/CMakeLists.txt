@@ -22,7 +22,8 @@ foreach(source IN LISTS sources)
   endif()
   add_test(NAME player/${subject} COMMAND ${launcher} $<TARGET_FILE:${name}>)
   # ThreadSanitizer cannot see how the software renderer's own threads keep in step.
-  set_tests_properties(player/${subject} PROPERTIES ENVIRONMENT LP_NUM_THREADS=0)
+  set_tests_properties(player/${subject} PROPERTIES ENVIRONMENT
+    "LP_NUM_THREADS=0;LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/lsan.supp")
 endforeach()
 
 set_tests_properties(player/command player/shot player/viewer player/endurance PROPERTIES LABELS no-tsan)

@@ -1,6 +1,9 @@
 /* The command line, and the commands that need no GL. */
+#define _XOPEN_SOURCE 700 /* NOLINT(bugprone-reserved-identifier): the C library's own switch, for terminals */
+
 #include "process.h"
 
+#include <fcntl.h>
 #include <jansson.h>
 #include <signal.h>
 #include <stdio.h>
@@ -201,6 +204,23 @@ static void ctrl_c_ends_a_command_wherever_it_is(void **state) {
     assert_int_equal(scratch_count(), 5);
 }
 
+static void long_work_shows_progress_on_a_terminal(void **state) {
+    (void)state;
+    const int terminal = posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK);
+    assert_true(terminal >= 0 && grantpt(terminal) == 0 && unlockpt(terminal) == 0);
+    scratch_write("a.lua", GREY_ROAD HILLS);
+    char line[128], shown[256] = "";
+    snprintf(line, sizeof line, "wayberm export a.lua -o a.png --area 0,0,30000,30000 --threads 0 2>%s",
+             ptsname(terminal));
+    const pid_t process = process_start(line);
+    for (const double began = wbm_clock_now(); read(terminal, shown, sizeof shown - 1) <= 0;)
+        keep_waiting(began, "a bar");
+    kill(process, SIGINT);
+    process_finish(process);
+    close(terminal);
+    assert_says(shown, "\rexporting [");
+}
+
 static void check_watch_reports_each_save(void **state) {
     (void)state;
     scratch_write("a.lua", GREY_ROAD);
@@ -271,6 +291,7 @@ int main(void) {
         process_test(export_writes_a_heightmap_that_a_scene_can_read_back),
         process_test(a_failed_export_leaves_the_old_file),
         process_test(ctrl_c_ends_a_command_wherever_it_is),
+        process_test(long_work_shows_progress_on_a_terminal),
         process_test(check_watch_reports_each_save),
         process_test(the_samples_are_listed_and_found_by_name),
         process_test(new_writes_a_sound_scene_and_replaces_nothing),

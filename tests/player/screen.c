@@ -2,6 +2,7 @@
 
 #include "process.h"
 
+#include <X11/Xatom.h>
 #include <X11/Xlib.h>
 #include <X11/Xutil.h>
 #include <stdio.h>
@@ -28,10 +29,14 @@ static int ignore_error(Display *from, XErrorEvent *error) {
     return 0;
 }
 
-void screen_attach(void) {
+static void open_display(void) {
     if (!display) display = XOpenDisplay(NULL);
     assert_non_null(display);
     XSetErrorHandler(ignore_error);
+}
+
+void screen_attach(void) {
+    open_display();
     for (const double began = wbm_clock_now(); !(shown = find_window());) keep_waiting(began, "a window");
     XSetInputFocus(display, shown, RevertToNone, CurrentTime);
     XSync(display, False);
@@ -66,6 +71,22 @@ void screen_wait_for(channel most, double top, double bottom, double low, double
         snprintf(wanted, sizeof wanted, "a share of channel %d from %g to %g, and it is %g", most, low, high, share);
         for (int i = 0; i < 10; i++) keep_waiting(began, wanted);
     }
+}
+
+void screen_minimise(bool minimised) {
+    const Atom property = XInternAtom(display, "WM_STATE", False);
+    const long state[] = {minimised ? IconicState : NormalState, None};
+    XChangeProperty(display, shown, property, property, 32, PropModeReplace, (const unsigned char *)state, 2);
+    XSync(display, False);
+}
+
+void screen_set_dots_per_inch(int dots) {
+    open_display();
+    char setting[32];
+    const int length = snprintf(setting, sizeof setting, "Xft.dpi: %d\n", dots);
+    XChangeProperty(display, DefaultRootWindow(display), XA_RESOURCE_MANAGER, XA_STRING, 8, PropModeReplace,
+                    (const unsigned char *)setting, length);
+    XSync(display, False);
 }
 
 void screen_resize(int width, int height) {

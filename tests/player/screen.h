@@ -3,6 +3,8 @@
 
 #include "picture.h"
 
+#include <stdbool.h>
+
 /* Waits for the window to appear, and gives it the keyboard. */
 void screen_attach(void);
 void screen_detach(void);
@@ -10,6 +12,10 @@ void screen_detach(void);
 picture screen_grab(void);
 /* Waits until the share of a band across the window that is mostly one channel lies between two bounds. */
 void screen_wait_for(channel most, double top, double bottom, double low, double high);
+/* Says so as a window manager would. */
+void screen_minimise(bool minimised);
+/* For the windows that open from now on; 96 is the usual. */
+void screen_set_dots_per_inch(int dots);
 void screen_resize(int width, int height);
 
 /* Runs xdotool: "key F1", "keydown w", "mousemove 10 10 click 1". */

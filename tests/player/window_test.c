@@ -37,6 +37,12 @@ static void a_saved_file_changes_the_picture_breaks_and_mends(void **state) {
 
     screen_resize(240, 60);
     screen_wait_for(BLUE, 0, 0.1, 0.99, 1);
+
+    screen_minimise(true);
+    scratch_save("road.lua", ROAD("#00c000") TIGHT_ROAD);
+    wait_for_words("err", "warning", 1);
+    screen_minimise(false);
+    screen_wait_for(GREEN, 0, 0.1, 0.99, 1);
     quit(process, 0);
 }
 
@@ -121,6 +127,19 @@ static void keys_show_panels_and_save_a_picture(void **state) {
     quit(process, 0);
 }
 
+static void on_a_dense_display_the_words_are_twice_as_large(void **state) {
+    (void)state;
+    scratch_write("a.lua", "oops()");
+    screen_set_dots_per_inch(192);
+    const pid_t process = process_start("wayberm run a.lua" FROM_ABOVE);
+    screen_attach();
+    /* The error's bar, 28 pixels high on a usual display, now ends at 55. */
+    screen_wait_for(RED, 46.0 / 120, 54.0 / 120, 0.9, 1);
+    screen_wait_for(RED, 57.0 / 120, 1, 0, 0);
+    screen_set_dots_per_inch(96);
+    quit(process, 1);
+}
+
 static void frames_ends_a_run_with_the_status_of_its_scene(void **state) {
     (void)state;
     scratch_write("a.lua", ROAD("#00c000") TIGHT_ROAD);
@@ -142,6 +161,7 @@ int main(void) {
         process_test(the_window_opens_while_the_script_runs_and_a_save_ends_its_loop),
         process_test(the_gym_answers_keys),
         process_test(keys_show_panels_and_save_a_picture),
+        process_test(on_a_dense_display_the_words_are_twice_as_large),
         process_test(frames_ends_a_run_with_the_status_of_its_scene),
     };
     return cmocka_run_group_tests(tests, NULL, detach);

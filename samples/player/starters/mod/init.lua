@@ -17,8 +17,11 @@ wb.define("my_mod:planter", wb.section {
 })
 
 -- A profile lists sections from the centreline outward, on each side.
-local side = { "stock:dashed_lane", "my_mod:planter", "stock:pavement" }
-wb.define("my_mod:boulevard", wb.profile { name = "boulevard", left = side, right = side })
+wb.define("my_mod:boulevard", wb.profile {
+  name = "boulevard",
+  left = { "stock:lane", "my_mod:planter", "stock:pavement" },
+  right = { "stock:dashed_lane", "stock:kerb", "stock:lit_pavement" },
+})
 
 -- To change a part wherever it is used, override it:
 -- wb.override("stock:asphalt", wb.material { color = "#8a4a40", pattern = "asphalt" })
