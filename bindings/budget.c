@@ -6,8 +6,6 @@
 #define MEGABYTE ((size_t)1 << 20)
 /* No stack of Lua's is this large. While one is moved, nobody may look at its frames. */
 #define BEYOND_ANY_STACK (32 * MEGABYTE)
-/* The least that values make outside Lua between two collections. */
-#define LOWEST_WATERMARK (32 * MEGABYTE)
 
 bool wbm_script_is_stopping(const wbm_script *script) {
     return script && (atomic_load(&script->budget.stop) || atomic_load(&script->budget.interrupted));
@@ -41,18 +39,19 @@ void wbm_lua_check_budget(lua_State *L) {
     lua_error(L);
 }
 
-static void stop_if_past(wbm_budget *budget, size_t bytes) {
+void wbm_budget_stop_if_past(wbm_budget *budget, size_t bytes) {
     if (bytes > budget->memory) atomic_compare_exchange_strong(&budget->stop, &(int){WBM_STOP_NONE}, WBM_STOP_MEMORY);
 }
 
 static void look_at_budgets(lua_State *L, lua_Debug *frame) {
+    (void)frame;
     wbm_script *script = wbm_lua_host_of(L)->script;
-    if (script && !wbm_script_is_stopping(script) && script->budget.held > script->budget.memory) {
-        /* At a call, a library function may be half way, and have two copies of its result. */
-        if (frame->event != LUA_HOOKCOUNT) return;
+    wbm_lua_check_budget(L);
+    if (script && script->budget.held > script->budget.memory) {
         lua_gc(L, LUA_GCCOLLECT);
-        stop_if_past(&script->budget, script->budget.held);
+        wbm_budget_stop_if_past(&script->budget, script->budget.held);
     }
+    wbm_lua_weigh(L, 0);
     wbm_lua_check_budget(L);
     lua_sethook(L, NULL, 0, 0);
 }
@@ -60,13 +59,20 @@ static void look_at_budgets(lua_State *L, lua_Debug *frame) {
 /* Calls count too, for loops in C that call only C. */
 void wbm_budget_arm(lua_State *L) { lua_sethook(L, look_at_budgets, LUA_MASKCOUNT | LUA_MASKCALL, 1); }
 
+bool wbm_budget_is_armed(lua_State *L) { return lua_gethookmask(L) & LUA_MASKCALL; }
+
+/* Not at a call, where a library function may be half way, and have two copies of its result. */
+void wbm_budget_weigh_soon(const wbm_script *script, lua_State *L) {
+    if (!wbm_script_is_stopping(script)) lua_sethook(L, look_at_budgets, LUA_MASKCOUNT, 1);
+}
+
 /* Garbage is not held, and only Lua can tell which is which. So growth past the limit is allowed for one step, after
  * which the hook collects and judges; only what is far past it is refused here. */
 static bool may_grow(wbm_script *script, bool is_new, size_t size, size_t growth) {
     wbm_budget *budget = &script->budget;
     lua_State *running = budget->watchdog.running;
     if (budget->held <= budget->memory && growth <= budget->memory - budget->held) return true;
-    if (running) wbm_budget_arm(running);
+    if (running) wbm_budget_weigh_soon(script, running);
     const size_t excess = growth > budget->memory ? growth : budget->held + growth - budget->memory;
     if (excess <= budget->memory / 2 + BEYOND_ANY_STACK) return true;
     budget->refused = true;
@@ -95,35 +101,6 @@ void *wbm_budget_allocate(void *user, void *memory, size_t old_size, size_t size
     script->budget.held += size - old_size;
     return size ? moved : NULL;
 }
-
-static size_t least(size_t a, size_t b) { return a < b ? a : b; }
-
-void wbm_lua_weigh(lua_State *L, size_t bytes) {
-    wbm_lua_host *host = wbm_lua_host_of(L);
-    host->weight += bytes;
-    if (host->weight < LOWEST_WATERMARK || host->weight < host->watermark) return;
-    /* Within a finalizer, Lua refuses. */
-    if (lua_gc(L, LUA_GCCOLLECT) < 0) return;
-    wbm_registry_sweep(wbm_lua_registry(L));
-    /* The registry also has what other scripts and the terrain made, so both of these are too much, if anything. */
-    const size_t alive = wbm_registry_counts(host->registry).bytes;
-    const size_t others = host->script ? least(host->script->budget.resource_bytes, alive) : 0;
-    host->weight_kept = least(host->weight_kept + host->weight, alive - others);
-    host->weight = 0;
-    /* In proportion to what lives, so that collecting takes a fixed share of the time. */
-    host->watermark = (host->weight_kept + (size_t)lua_gc(L, LUA_GCCOUNT) * 1024) / 4;
-    if (!host->script) return;
-    stop_if_past(&host->script->budget, host->script->budget.held + host->weight_kept);
-    if (wbm_script_is_stopping(host->script)) wbm_budget_arm(L);
-}
-
-static void count_wait(lua_State *L, int change) {
-    wbm_script *script = wbm_lua_host_of(L)->script;
-    if (script) atomic_fetch_add_explicit(&script->budget.waits, change, memory_order_relaxed);
-}
-
-void wbm_lua_begin_wait(lua_State *L) { count_wait(L, 1); }
-void wbm_lua_end_wait(lua_State *L) { count_wait(L, -1); }
 
 static bool may_go_on(void *script, size_t done, size_t total) {
     (void)done, (void)total;

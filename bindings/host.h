@@ -12,7 +12,8 @@ typedef struct wbm_lua_host {
     bool stock_begun;
     size_t weight, watermark; /* Bytes outside Lua: made since the last collection, and when the next is due. */
     size_t weight_kept;       /* No more than this outlived the last. */
-    lua_Integer followers;    /* How many have asked to follow names. */
+    size_t bytes_before_wait;
+    lua_Integer followers; /* How many have asked to follow names. */
 } wbm_lua_host;
 
 wbm_lua_host *wbm_lua_host_of(lua_State *L);

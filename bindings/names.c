@@ -143,9 +143,12 @@ static const char *open_call(wbm_lua_reader *reader, lua_State *L, const char *w
     return lua_tostring(L, NAME);
 }
 
-/* Marks the entry as one that `wayberm preview` shows, if the scene's own code is calling. */
+/* Marks the entry as one for a preview, if the scene is calling, or the mod that the scene lies in. */
 static void note_if_scene(lua_State *L, int entry) {
-    if (is_called_by_library(L) || !wbm_lua_host_of(L)->script || !wbm_lua_host_of(L)->script->scene_begun) return;
+    const wbm_script *script = wbm_lua_host_of(L)->script;
+    if (!script || is_called_by_library(L)) return;
+    const wbm_mod *home = wbm_mod_of_file(script, script->path);
+    if (!script->scene_begun && (!home || home != wbm_mod_of_file(script, wbm_lua_find_caller(L).file))) return;
     lua_pushboolean(L, true);
     lua_rawseti(L, entry, WBM_NAME_IN_SCENE);
 }

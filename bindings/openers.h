@@ -22,6 +22,7 @@
     X(view) \
     X(import) \
     X(state) \
+    X(route) \
     X(names)
 /* clang-format on */
 

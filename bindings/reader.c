@@ -122,8 +122,19 @@ static void note_stray(lua_State *L, strays *found) {
     }
 }
 
+/* A table that has all its content from a metatable would read as empty. */
+static void refuse_proxy(wbm_lua_reader *reader) {
+    lua_State *L = reader->L;
+    const int table = lua_gettop(L);
+    if (luaL_getmetafield(L, table, "__index") == LUA_TNIL) return;
+    lua_pushnil(L);
+    if (!lua_next(L, table)) wbm_lua_fail(reader, "has only what comes from a metatable; copy that into a plain table");
+    lua_settop(L, table);
+}
+
 static void check_keys(wbm_lua_reader *reader, const wbm_lua_key *keys, size_t listed) {
     lua_State *L = reader->L;
+    refuse_proxy(reader);
     strays found = {0};
     for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
         if (lua_isinteger(L, -2) && (lua_Unsigned)lua_tointeger(L, -2) - 1 < listed) continue;
@@ -151,6 +162,7 @@ static size_t count_entries(wbm_lua_reader *reader) {
     lua_State *L = reader->L;
     if (!lua_istable(L, -1)) wbm_lua_fail_type(reader, "a list, in braces");
     luaL_checkstack(L, STACK_PER_STEP, NULL);
+    refuse_proxy(reader);
     size_t count = 0;
     strays found = {0};
     for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1), count++) {

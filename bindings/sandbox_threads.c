@@ -29,7 +29,7 @@ int wbm_lua_resume(lua_State *L, lua_State *coroutine, int arguments, int *resul
 int wbm_lua_close_thread(lua_State *L, lua_State *coroutine) {
     wbm_script *script = wbm_lua_host_of(L)->script;
     /* One that the hook ended has hooks turned off for good, so nothing could stop its __close handlers. */
-    if (script && has_failed(coroutine) && lua_gethook(coroutine)) return lua_status(coroutine);
+    if (script && has_failed(coroutine) && wbm_budget_is_armed(coroutine)) return lua_status(coroutine);
     if (script && script->nested_closes == MAX_NESTED_CLOSES) {
         wbm_lua_error(L, "coroutines close each other past the limit of %d at once", MAX_NESTED_CLOSES);
     }

@@ -67,7 +67,7 @@ static void set_budget(wbm_script *script, const wbm_script_desc *desc) {
     const double seconds = desc->seconds != 0 ? desc->seconds : desc->trusted ? -1 : WBM_DEFAULT_SCRIPT_SECONDS;
     budget->seconds = seconds < 0 ? (double)INFINITY : seconds;
     budget->memory = desc->memory ? desc->memory : desc->trusted ? SIZE_MAX : WBM_DEFAULT_SCRIPT_MEMORY;
-    budget->resource_bytes = wbm_registry_counts(wbm_context_registry(script->context)).bytes;
+    budget->resource_bytes = wbm_budget_resource_bytes(wbm_context_registry(script->context));
 }
 
 wbm_status wbm_script_create(wbm_context *context, const wbm_script_desc *desc, wbm_script **script, wbm_error *error) {

@@ -90,14 +90,20 @@ wbm_status wbm_watchdog_start(wbm_script *script, wbm_error *error);
 void wbm_watchdog_stop(wbm_watchdog *watchdog);
 /* Gives control to a coroutine, and gives the one that had it. `calls` is 1 or -1 where the host calls or returns. */
 lua_State *wbm_watchdog_switch(wbm_script *script, lua_State *running, int calls);
-/* Has the coroutine look at the budgets before its next step. */
+/* Has the coroutine stop before its next step, if the script still has to. Any thread. */
 void wbm_budget_arm(lua_State *L);
+bool wbm_budget_is_armed(lua_State *L);
+/* Has it collect, and look at the budget of memory, before its next step. */
+void wbm_budget_weigh_soon(const wbm_script *script, lua_State *L);
 /* The lua_Alloc of a script, which is its `user`. */
 void *wbm_budget_allocate(void *user, void *memory, size_t old_size, size_t size);
 /* Raises if the script has to stop: for long loops in C. */
 void wbm_lua_check_budget(lua_State *L);
 /* Whether the running call of the host is past a budget or interrupted. False for NULL. */
 bool wbm_script_is_stopping(const wbm_script *script);
+void wbm_budget_stop_if_past(wbm_budget *budget, size_t bytes);
+/* Of all that is held in a registry but the terrain, which has a budget of its own. */
+size_t wbm_budget_resource_bytes(wbm_registry *registry);
 /* Writes why a script is stopped. */
 void wbm_budget_explain(const wbm_budget *budget, wbm_stop stop, char *text, size_t size);
 

@@ -124,7 +124,7 @@ end)
 
 test("slips are named", function()
   wb.define("slip:lane", strip(1))
-  fails(function() strip(1, "slip:lane") end, 'surfaces[1].material: must be a material, but "slip:lane" names a section')
+  fails(function() strip(1, "slip:lane") end, 'material: must be a material, but "slip:lane" names a section')
   fails(function() strip(1, "asphalt") end, 'did you mean "stock:asphalt"?')
   fails(function() strip(1, "#ff0000") end, 'a name has the form "mod:thing"')
   fails(function() strip(1, { color = "#ff0000" }) end, "wb.material { ... } makes one")

@@ -79,8 +79,10 @@ test("a colour is six hex digits or three shares", function()
 end)
 
 test("a key from a metatable is not dropped in silence", function()
-  fails(material(setmetatable({}, { __index = { grip = 0.2 } })), "grip: comes from a metatable")
-  wb.material(setmetatable({}, { __index = { describe = print } }))
+  fails(material(setmetatable({ name = "ice" }, { __index = { grip = 0.2 } })), "grip: comes from a metatable")
+  fails(material(setmetatable({}, { __index = rawget })), "only what comes from a metatable")
+  fails(strip(setmetatable({}, { __index = { { 0, 0 }, { 1, 0 } } })), "points: has only what comes from a metatable")
+  wb.material(setmetatable({ name = "ice" }, { __index = { describe = print } }))
 end)
 
 test("a value shares no table with the script", function()

@@ -72,9 +72,11 @@ static void a_hoard_is_stopped_at_its_line(void **state) {
         "\ncoroutine.wrap(function() return ('x'):rep(2e9) end)()",
         "\ncollectgarbage 'stop' local all = {} while true do all[#all + 1] = {} end",
         "\nlocal all = {} while true do all[#all + 1] = io.open 'big.txt' end",
-        WB "\nwb.field.x:grid { samples = { 4096, 4096 } }",
-        WB "local parts = {} for i = 1, 50 do parts[i] = { sphere = i } end local all = {}\n"
-           "while true do all[#all + 1] = wb.model { parts = parts } end",
+        (WB "\nwb.field.x:grid { samples = { 4096, 4096 } }"),
+        (WB "local parts = {} for i = 1, 50 do parts[i] = { sphere = i } end local all = {}\n"
+            "while true do all[#all + 1] = wb.model { parts = parts } end"),
+        (WB "local world, street = wb.world {}, wb.get 'stock:street'\nfor z = 0, 1e5, 50 do "
+            "world:road { profile = street, points = { { 0, z }, { 5000, z } } } world:stats() end"),
     };
     stage *on = *state;
     static const char big[MEGABYTE];
@@ -179,7 +181,7 @@ static void nothing_outside_the_folders_is_read_without_trust(void **state) {
         "require 'link'",
         "require '../scene-2/x'",
         "load('assert(io.open \"x.lua\")', '@scene-2/fake.lua')()",
-        WB "wb.field.heightmap { file = '../scene-2/x.asc' }",
+        (WB "wb.field.heightmap { file = '../scene-2/x.asc' }"),
         "assert(io.open('scene/new.txt', 'w')):close()",
     };
     stage *on = *state;

@@ -80,20 +80,22 @@ static void assert_profiles(stage *on, const char *text, const char *wanted) {
        "local function road(w, name) return wb.profile { name = name, right = { strip(w) } } end "
 
 static void returned_profiles_come_first_and_in_a_fixed_order(void **state) {
-    assert_profiles(*state,
+    stage *on = *state;
+    assert_profiles(on,
                     STRIPS "local own = road(1, 'own') wb.define('my:z', road(6)) wb.define('my:own', own)\n"
                            "wb.define('my:a', function() return road(5) end) wb.define('my:strip', strip(9))\n"
                            "local all = { road(2), y = strip(4), x = { deep = road(3) }, z = own } all.all = all\n"
                            "return own, nil, all",
                     "own 1|profile 2 2|deep 3|y 4|my:a 5|my:z 6|");
-    assert_profiles(*state, STRIPS "wb.define('my:strip', strip(9))", "my:strip 9|");
-    assert_profiles(*state,
-                    STRIPS
-                    "return setmetatable({}, { __pairs = function() return next, { b = road(2), a = road(1) } end })",
-                    "a 1|b 2|");
+    assert_profiles(on, STRIPS "wb.define('my:strip', strip(9))", "my:strip 9|");
+    assert_profiles(
+        on, STRIPS "return setmetatable({}, { __pairs = function() return next, { b = road(2), a = road(1) } end })",
+        "a 1|b 2|");
     write_file("mods/base/mod.lua", "return { name = 'base' }");
     write_file("mods/base/init.lua", STRIPS "wb.define('base:a', road(1)) wb.define('base:b', road(2))");
-    assert_profiles(*state, STRIPS "wb.get 'stock:asphalt' wb.override('base:b', road(7))", "base:b 7|");
+    assert_profiles(on, STRIPS "wb.get 'stock:asphalt' wb.override('base:b', road(7))", "base:b 7|");
+    on->desc.path = "mods/base/main.lua";
+    assert_profiles(on, "", "base:a 1|base:b 2|");
 }
 
 static void run_in(lua_State *L, const char *text) {

@@ -43,7 +43,7 @@ void wbm_script_destroy(wbm_script *script);
  * and an interruption gives WBM_ERROR_CANCELLED. */
 wbm_status wbm_script_run(wbm_script *script, wbm_error *error);
 
-/** Stops what the script is running, and all that it is asked to run later. Any thread. */
+/** Stops what the script is running, and all that it is asked to run later. Any thread, or a signal handler. */
 void wbm_script_interrupt(wbm_script *script);
 
 /** The last failure in full, for a person: lines of UTF-8 with no final line break, or "". Valid until the next. */
@@ -75,10 +75,10 @@ wbm_script_line wbm_script_road_line(const wbm_script *script, wbm_road road);
 void wbm_script_visit_warnings(const wbm_script *script, void (*visit)(void *user, const wbm_problem *problem),
                                void *user);
 
-/** Calls `visit` for each profile that the scene's file returned, alone or in tables, and then for each that it named
- * with wb.define or wb.override; each once, in an order that never varies. A section counts as a profile
- * with it on the right; named ones only if there is nothing else. `name` is never empty. Both are borrowed for the
- * call. */
+/** Calls `visit` for each profile that the scene's file returned, alone or in tables, and then for each that it, or the
+ * mod that it lies in, named with wb.define or wb.override; each once, in an order that never varies. A section counts
+ * as a profile with it on the right; named ones only if there is nothing else. `name` is never empty. Both are borrowed
+ * for the call. */
 wbm_status wbm_script_visit_profiles(wbm_script *script,
                                      void (*visit)(void *user, const char *name, wbm_profile *profile), void *user,
                                      wbm_error *error);
