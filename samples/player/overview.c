@@ -165,7 +165,7 @@ static int compare_yaws(const void *left, const void *right) {
 }
 
 static wbm_camera choose_view(const subject *seen, double aspect) {
-    static const double pitches[] = {-19, -28, -40, -60, -85};
+    static const double pitches[] = {-21, -30, -40, -60, -85};
     const double axis = yaw_of_long_axis(seen);
     double yaws[] = {axis + SLANT, axis - SLANT, axis + 180 + SLANT, axis + 180 - SLANT};
     qsort(yaws, COUNT_OF(yaws), sizeof *yaws, compare_yaws);

@@ -121,7 +121,7 @@ static void a_key_leads_to_each_problem_and_its_marker_names_the_line(void **sta
     assert_int_equal(view->paper.markers.count, 0);
 }
 
-__attribute__((unused)) static void lanes_point_the_way_that_they_run(void **state) {
+static void lanes_point_the_way_that_they_run(void **state) {
     inside *in = *state;
     inside_show(in, ROAD("#808080"), stage_commit);
     press(&in->view, "f6");
@@ -237,6 +237,7 @@ int main(void) {
         inside_test(the_camera_follows_a_script_only_when_that_moves_it),
         cmocka_unit_test(the_mouse_orbits_looks_and_closes_in),
         inside_test(a_key_leads_to_each_problem_and_its_marker_names_the_line),
+        inside_test(lanes_point_the_way_that_they_run),
         cmocka_unit_test(text_is_broken_and_cut_between_characters),
         inside_test(a_cut_has_the_ground_the_solids_and_the_lanes),
         inside_test(a_preview_labels_each_section_with_no_overlap),
