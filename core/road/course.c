@@ -4,8 +4,6 @@
 #include "base/hash.h"
 
 #define DEFAULT_MAX_GRADE 12.0
-#define DEFAULT_BRIDGE 6.0
-#define DEFAULT_TUNNEL 15.0
 
 typedef struct laying {
     wbm_course *course;
@@ -66,6 +64,7 @@ static wbm_status lay_course(void *user, wbm_error *error) {
     wbm_course_lay_zones(course, &work->scratch);
     wbm_course_lay_bank(course, &work->scratch);
     wbm_course_lay_squeezes(course, &work->scratch);
+    wbm_course_lay_thresholds(course);
     return WBM_OK;
 }
 
@@ -157,17 +156,4 @@ wbm_range wbm_course_stretch(const wbm_course *course, const wbm_stretch_desc *s
     if (!course->recipe->desc.closed) return (wbm_range){from, to};
     if (stretch->to - stretch->from >= length) return (wbm_range){0, length};
     return (wbm_range){from, to < from ? to + length : to};
-}
-
-wbm_thresholds wbm_course_thresholds(const wbm_course *course, double s) {
-    const wbm_road_desc *desc = &course->recipe->desc;
-    wbm_thresholds result = {wbm_or(desc->bridge, DEFAULT_BRIDGE), wbm_or(desc->tunnel, DEFAULT_TUNNEL)};
-    for (size_t i = 0; i < desc->stretch_count; i++) {
-        const wbm_stretch_desc *stretch = &desc->stretches[i];
-        if (!stretch->bridge.set && !stretch->tunnel.set) continue;
-        const wbm_range range = wbm_course_stretch(course, stretch);
-        if ((s < range.from ? s + course->path.length : s) >= range.to) continue;
-        result = (wbm_thresholds){wbm_or(stretch->bridge, result.bridge), wbm_or(stretch->tunnel, result.tunnel)};
-    }
-    return result;
 }

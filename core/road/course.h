@@ -29,6 +29,16 @@ static inline wbm_blend wbm_zone_blend(const wbm_zone *zone, double s) {
     return zone->morph->is_steady ? (wbm_blend){0} : wbm_blend_at(zone->start, zone->end, s);
 }
 
+/* The heights of fill and depths of cut from which the road is a bridge and a tunnel. */
+typedef struct wbm_thresholds {
+    double bridge, tunnel;
+} wbm_thresholds;
+
+typedef struct wbm_threshold_step {
+    double from;
+    wbm_thresholds thresholds;
+} wbm_threshold_step;
+
 /* A road's end, as the next road continues it. */
 typedef struct wbm_anchor {
     wbm_profile *profile; /* NULL where there is no anchor. */
@@ -51,6 +61,7 @@ typedef struct wbm_course {
     wbm_zones zones;
     wbm_spline bank;        /* In degrees. */
     wbm_spline squeezes[2]; /* The share by which the left and the right side narrow in a bend too tight for them. */
+    WBM_ARRAY(wbm_threshold_step) steps; /* By rising `s`, from 0. */
     wbm_problems problems;
 } wbm_course;
 
@@ -79,11 +90,8 @@ typedef struct wbm_range {
 
 wbm_range wbm_course_stretch(const wbm_course *course, const wbm_stretch_desc *stretch);
 
-/* The heights of fill and depths of cut from which the road at `s` is a bridge and a tunnel. */
-typedef struct wbm_thresholds {
-    double bridge, tunnel;
-} wbm_thresholds;
-
+/* The index of the step that is in force at `s`. */
+size_t wbm_course_step_at(const wbm_course *course, double s);
 wbm_thresholds wbm_course_thresholds(const wbm_course *course, double s);
 
 /* The first step of wbm_course_create. Fills in the plan's points, and gives the one that stands for each of the
@@ -94,3 +102,4 @@ const size_t *wbm_course_list_waypoints(const wbm_course *course, wbm_plan *plan
 void wbm_course_lay_zones(wbm_course *course, wbm_arena *scratch);
 void wbm_course_lay_bank(wbm_course *course, wbm_arena *scratch);
 void wbm_course_lay_squeezes(wbm_course *course, wbm_arena *scratch);
+void wbm_course_lay_thresholds(wbm_course *course);

@@ -60,12 +60,13 @@ double wbm_outline_thinnest(const wbm_uh *points, size_t count) {
 }
 
 /* How well corner `at` would do as the next ear: the least of its height and of the other corners' distances from the
- * cut, which keeps corners that lie in a line from ending up in one triangle. Negative if it is no ear. */
-static double ear_margin(const wbm_uh *points, const uint16_t *ring, size_t count, size_t at) {
+ * cut, which keeps corners that lie in a line from ending up in one triangle. Negative if it is no ear.
+ * It gives up once it falls to `to_beat`. */
+static double ear_margin(const wbm_uh *points, const uint16_t *ring, size_t count, size_t at, double to_beat) {
     const wbm_uh a = points[ring[(at + count - 1) % count]], b = points[ring[at]], c = points[ring[(at + 1) % count]];
     const double longest = wbm_max(wbm_uh_distance(a, c), wbm_max(wbm_uh_distance(a, b), wbm_uh_distance(b, c)));
     double margin = side_of(a, b, c) / (longest + TOUCHING);
-    for (size_t k = 2; k + 1 < count && margin > 0; k++) {
+    for (size_t k = 2; k + 1 < count && margin > wbm_max(to_beat, 0); k++) {
         const wbm_uh p = points[ring[(at + k) % count]];
         if (side_of(a, b, p) >= 0 && side_of(b, c, p) >= 0 && side_of(c, a, p) >= 0) return -1;
         margin = wbm_min(margin, distance_to_side(a, c, p));
@@ -80,7 +81,7 @@ void wbm_outline_triangulate(const wbm_uh *points, size_t count, uint16_t (*tria
         size_t best = 0;
         double best_margin = -INFINITY;
         for (size_t at = 0; at < count && best_margin < WBM_FINEST_DETAIL; at++) {
-            const double margin = ear_margin(points, ring, count, at);
+            const double margin = ear_margin(points, ring, count, at, best_margin);
             if (margin <= best_margin) continue;
             best = at;
             best_margin = margin;

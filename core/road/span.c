@@ -78,23 +78,6 @@ static void list_zones(wbm_span *span) {
     if (ends[1].becomes) WBM_APPEND(&span->arena, &span->zones, joint_zone(span, 1, to));
 }
 
-typedef WBM_ARRAY(double) places;
-
-/* Where a stretch changes the thresholds of bridges and tunnels. */
-static places list_thresholds(wbm_span *span) {
-    const wbm_course *course = span->desc.course;
-    places list = {0};
-    for (size_t i = 0; i < course->recipe->desc.stretch_count; i++) {
-        const wbm_stretch_desc *stretch = &course->recipe->desc.stretches[i];
-        if (!stretch->bridge.set && !stretch->tunnel.set) continue;
-        const wbm_range range = wbm_course_stretch(course, stretch);
-        WBM_APPEND(&span->arena, &list, range.from);
-        WBM_APPEND(&span->arena, &list, wbm_course_wrap(course, range.to));
-    }
-    wbm_sort(list.items, list.count, sizeof(double), wbm_compare_doubles);
-    return list;
-}
-
 static void split_evenly(wbm_span *span, const wbm_span_zone *zone, double from, double to) {
     while (from < to) {
         double stop = PATCH_LENGTH * ceil((from + SHORTEST_PATCH) / PATCH_LENGTH);
@@ -104,13 +87,14 @@ static void split_evenly(wbm_span *span, const wbm_span_zone *zone, double from,
     }
 }
 
-static void split_at_thresholds(wbm_span *span, const wbm_span_zone *zone, const places *stops, double from,
-                                double to) {
-    size_t i = wbm_last_at_or_below(stops->items, stops->count, sizeof(double), from);
-    for (; i < stops->count && stops->items[i] <= to - WBM_SHORTEST_STEP; i++) {
-        if (stops->items[i] < from + WBM_SHORTEST_STEP) continue;
-        split_evenly(span, zone, from, stops->items[i]);
-        from = stops->items[i];
+static void split_at_thresholds(wbm_span *span, const wbm_span_zone *zone, double from, double to) {
+    const wbm_course *course = span->desc.course;
+    for (size_t i = wbm_course_step_at(course, from); i < course->steps.count; i++) {
+        const double stop = course->steps.items[i].from;
+        if (stop > to - WBM_SHORTEST_STEP) break;
+        if (stop < from + WBM_SHORTEST_STEP) continue;
+        split_evenly(span, zone, from, stop);
+        from = stop;
     }
     split_evenly(span, zone, from, to);
 }
@@ -120,14 +104,13 @@ static wbm_status lay_span(void *user, wbm_error *error) {
     wbm_span *span = user;
     for (int end = 0; end < 2; end++) measure_pull(span, end);
     list_zones(span);
-    const places stops = list_thresholds(span);
     for (size_t i = 0; i < span->zones.count; i++) {
         const wbm_zone *zone = &span->zones.items[i].zone;
         const double halfway = wbm_zone_halfway(zone);
         const bool is_split =
             !zone->morph->is_steady && wbm_min(halfway - zone->from, zone->to - halfway) >= WBM_SHORTEST_STEP / 2;
-        if (is_split) split_at_thresholds(span, &span->zones.items[i], &stops, zone->from, halfway);
-        split_at_thresholds(span, &span->zones.items[i], &stops, is_split ? halfway : zone->from, zone->to);
+        if (is_split) split_at_thresholds(span, &span->zones.items[i], zone->from, halfway);
+        split_at_thresholds(span, &span->zones.items[i], is_split ? halfway : zone->from, zone->to);
     }
     return WBM_OK;
 }

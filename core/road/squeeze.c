@@ -5,6 +5,8 @@
 
 /* In the road's reach: how far along it a tight bend may matter. */
 #define WINDOW_REACHES 10.0
+/* And how far its two legs are followed while they run side by side. */
+#define WIDEST_WINDOW_REACHES 160.0
 /* Samples stand this many to a reach, or closer where the road turns by more than SAMPLE_TURN radians between them. */
 #define SAMPLES_PER_REACH 4.0
 #define SAMPLE_TURN 0.1
@@ -30,7 +32,7 @@ typedef struct bend {
     wbm_course *course;
     wbm_arena *scratch;
     int side;
-    double reach;
+    double reach, window;
     WBM_ARRAY(sample) samples;
 } bend;
 
@@ -70,11 +72,12 @@ static void list_samples(bend *work, double from, double to) {
 
 static void keep_clear_of_other_legs(const bend *work) {
     sample *samples = work->samples.items;
+    /* From one end of the window to the other, with room for the bend itself. */
+    const double sight = 3 * work->window + 4 * SEARCH_STEP;
     for (size_t i = 0, first = 0; i < work->samples.count; i++) {
         const wbm_xz inward = wbm_xz_scale(wbm_xz_right(samples[i].point.direction), work->side ? 1 : -1);
-        while (samples[first].s < samples[i].s - 2 * WINDOW_REACHES * work->reach) first++;
-        for (size_t k = first;
-             k < work->samples.count && samples[k].s < samples[i].s + 2 * WINDOW_REACHES * work->reach; k++) {
+        while (samples[first].s < samples[i].s - sight) first++;
+        for (size_t k = first; k < work->samples.count && samples[k].s < samples[i].s + sight; k++) {
             const wbm_vec3 apart = wbm_sub(samples[k].point.position, samples[i].point.position);
             const double depth = wbm_xz_dot(wbm_xz_of(apart), inward);
             const bool is_near = fabs(samples[k].s - samples[i].s) < 4 * work->reach;
@@ -85,13 +88,14 @@ static void keep_clear_of_other_legs(const bend *work) {
     }
 }
 
+static bool is_crowded(const sample *here) { return here->allowed < here->wanted - NEGLIGIBLE; }
+
 /* Turns each sample's `allowed` into the share that it keeps, which changes no faster than the edge may. */
 static void ease_narrowing(const bend *work) {
     sample *samples = work->samples.items;
     const size_t count = work->samples.count;
     for (size_t i = 0; i < count; i++) {
-        samples[i].allowed =
-            samples[i].allowed < samples[i].wanted - NEGLIGIBLE ? samples[i].allowed / samples[i].wanted : 1;
+        samples[i].allowed = is_crowded(&samples[i]) ? samples[i].allowed / samples[i].wanted : 1;
     }
     for (size_t step = 0; step + 1 < 2 * count - 1; step++) {
         const bool forward = step + 1 < count;
@@ -120,11 +124,23 @@ static void add_knots(const bend *work) {
     }
 }
 
+/* Samples a range, and more on both sides for as long as it ends between legs that are too close. */
+static void survey_bend(bend *work, wbm_range range) {
+    const double length = work->course->path.length;
+    for (work->window = WINDOW_REACHES * work->reach;; work->window *= 2) {
+        const double margin = work->course->recipe->desc.closed ? wbm_min(2 * work->window, length) : 0;
+        list_samples(work, wbm_max(range.from, -margin), wbm_min(range.to, length + margin));
+        keep_clear_of_other_legs(work);
+        const bool goes_on = (range.from > 0 && is_crowded(work->samples.items)) ||
+                             (range.to < length && is_crowded(&work->samples.items[work->samples.count - 1]));
+        if (!goes_on || work->window >= WIDEST_WINDOW_REACHES * work->reach) return;
+        range = (wbm_range){range.from - work->window, range.to + work->window};
+    }
+}
+
 static void narrow(bend *work, wbm_range range) {
     const double length = work->course->path.length;
-    const double margin = work->course->recipe->desc.closed ? wbm_min(2 * WINDOW_REACHES * work->reach, length) : 0;
-    list_samples(work, wbm_max(range.from, -margin), wbm_min(range.to, length + margin));
-    keep_clear_of_other_legs(work);
+    survey_bend(work, range);
     ease_narrowing(work);
     add_knots(work);
     const sample *tightest = NULL;

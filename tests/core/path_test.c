@@ -147,6 +147,16 @@ static void a_bend_tighter_than_the_road_narrows_its_inner_side_only(void **stat
     assert_true(mesh_is_sound(&report, 1, 1));
 }
 
+static void the_legs_of_a_tight_u_turn_keep_apart_all_the_way(void **state) {
+    yard *made = *state;
+    const wbm_course *road =
+        yard_course(made, .profile = made->street, .curve = WBM_CURVE_ARCS,
+                    .points = POINTS({AT(0, 0, 0)}, {AT(300, 0, 0)}, {AT(300, 0, 8)}, {AT(0, 0, 8)}));
+    for (int s = 0; s < 600; s += 7) assert_near(wbm_course_sample(road, s, 0).right_width, 3.85, 0.1);
+    const mesh_report report = yard_check(made, road);
+    assert_true(mesh_is_sound(&report, 1, 1));
+}
+
 static void a_ring_tighter_than_the_road_is_narrowed_all_round_and_reported(void **state) {
     yard *made = *state;
     const wbm_course *ring =
@@ -234,6 +244,7 @@ int main(void) {
         yard_test(dense_points_on_a_gentle_curve_are_all_kept),
         yard_test(radii_that_do_not_fit_are_changed_and_reported),
         yard_test(a_bend_tighter_than_the_road_narrows_its_inner_side_only),
+        yard_test(the_legs_of_a_tight_u_turn_keep_apart_all_the_way),
         yard_test(a_ring_tighter_than_the_road_is_narrowed_all_round_and_reported),
         yard_test(a_road_follows_the_terrain_within_its_grade),
         yard_test(a_point_can_be_pinned_above_the_terrain),
