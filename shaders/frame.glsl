@@ -35,6 +35,7 @@ layout(binding = 7) uniform usamplerBuffer clusters;
 layout(binding = 8) uniform sampler2D scene_color;
 layout(binding = 9) uniform sampler2D scene_depth;
 layout(binding = 10) uniform sampler2D mask;
+layout(binding = 11) uniform sampler2D bloom;
 
 // Layers of `patterns` with plain noise: four unrelated channels, and then clouds, their wisps and ripples' slopes.
 const float NOISE_LAYER = 0.0, WEATHER_LAYER = 1.0;

@@ -2,7 +2,7 @@
 #include "frame.glsl"
 
 // What a candela per square metre shows as, once the eye is used to the dark.
-const float NIGHT_EXPOSURE = 0.75;
+const float NIGHT_EXPOSURE = 0.5;
 
 struct Lamp {
     vec3 position, candela, direction;
@@ -19,11 +19,13 @@ float beam(Lamp lamp, vec3 away) {
     return smoothstep(0.0, 1.0, (dot(away, lamp.direction) - lamp.cone_edge) * lamp.cone_softness);
 }
 
+// The share of a wide lamp's light that bounces from its pool to everything round it.
+float bounce(Lamp lamp) { return lamp.cone_edge < 0.5 ? 0.08 : 0.0; }
+
 // Where in `clusters` the list of the lamps that reach a pixel begins and ends.
 ivec2 lamps_near(vec2 pixel, vec3 position) {
-    const ivec3 GRID = ivec3(32, 16, 32);
-    const float FIRST_DEPTH = 4.0, SLICES_PER_DOUBLING = 3.0;
-    float slice = 1.0 + log2(max(dot(position, eye_forward), 1.0) / FIRST_DEPTH) * SLICES_PER_DOUBLING;
+    const ivec3 GRID = ivec3(32, 16, 44);
+    int slice = (floatBitsToInt(dot(position, eye_forward)) >> 21) - (floatBitsToInt(4.0) >> 21);
     ivec3 cell = clamp(ivec3(pixel / screen * vec2(GRID.xy), slice), ivec3(0), GRID - 1);
     int cluster = (cell.z * GRID.y + cell.y) * GRID.x + cell.x;
     return ivec2(texelFetch(clusters, cluster).x, texelFetch(clusters, cluster + 1).x);

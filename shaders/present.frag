@@ -29,6 +29,17 @@ float open_sky(ivec2 pixel) {
     return sum / weights;
 }
 
+// Each smaller level of `bloom` is a wider halo. Reading it off-centre, in a cross that turns, rounds its square texels.
+vec3 halo() {
+    vec3 sum = vec3(0.0);
+    for (int i = 0; i < 16; i++) {
+        float level = float(i / 4), turn = 1.5708 * float(i) + 0.7854 * level;
+        vec2 pixel = gl_FragCoord.xy + vec2(cos(turn), sin(turn)) * 3.0 * exp2(level);
+        sum += textureLod(bloom, pixel / screen, level).rgb;
+    }
+    return sum / 16.0;
+}
+
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
     vec4 scene = texelFetch(scene_color, pixel, 0);
@@ -38,6 +49,9 @@ void main() {
 #ifdef OCCLUSION
     // The root, because these are display values.
     scene.rgb *= sqrt(1.0 - 0.9 * scene.a * (1.0 - open_sky(pixel)));
+#endif
+#ifdef BLOOM
+    scene.rgb = sqrt(mix(scene.rgb * scene.rgb, vec3(1.0), halo() * (0.4 * square(lamps_on))));
 #endif
     shown = vec4(scene.rgb, 1.0);
 }

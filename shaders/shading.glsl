@@ -55,7 +55,8 @@ vec3 lamplight(Finish finish, vec3 position) {
         vec3 towards = offset * inversesqrt(squared + 1e-6);
         // The inverse square, which a lamp's own size caps nearby and its range brings to nothing.
         float falloff = square(saturate(1.0 - square(squared / square(lamp.range)))) / (squared + 1.0);
-        sum += reflected(finish, towards) * lamp.candela * (falloff * beam(lamp, -towards));
+        vec3 bounced = finish.diffuse * (bounce(lamp) * saturate(0.5 + dot(finish.normal, towards)) * squared / (squared + 60.0));
+        sum += (reflected(finish, towards) * beam(lamp, -towards) + bounced) * lamp.candela * falloff;
     }
 #endif
     return sum * (NIGHT_EXPOSURE / PI);

@@ -56,10 +56,10 @@ static bool is_under_a_roof(const wbm_roads *roads, wbm_vec3 position) {
     return false;
 }
 
-void wbm_gather_light(wbm_renderer *renderer, const wbm_light *light) {
+void wbm_gather_lamp(wbm_renderer *renderer, const wbm_lamp *lamp) {
     if (renderer->frame->mode != WBM_VIEW_SHADED) return;
-    if (renderer->air.lamps > 0 || is_under_a_roof(&renderer->roads, light->position)) {
-        wbm_lights_add(&renderer->gpu, &renderer->lights, &renderer->view, light);
+    if (renderer->air.lamps > 0 || is_under_a_roof(&renderer->roads, lamp->position)) {
+        wbm_lights_add(&renderer->gpu, &renderer->lights, &renderer->view, lamp);
     }
 }
 

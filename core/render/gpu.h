@@ -20,6 +20,7 @@ typedef enum wbm_unit {
     WBM_UNIT_SCENE,
     WBM_UNIT_DEPTH,
     WBM_UNIT_MASK, /* Occlusion, or glyphs. */
+    WBM_UNIT_BLOOM,
     WBM_UNIT_COUNT,
 } wbm_unit;
 

@@ -2,84 +2,118 @@
 
 #include <string.h>
 
-/* These are in shaders/lamps.glsl too. Slice 0 ends at FIRST_DEPTH metres, and the last has no end. */
-enum { COLUMNS = 32, ROWS = 16, SLICES = 32, CLUSTERS = COLUMNS * ROWS * SLICES };
-#define FIRST_DEPTH 4.0f
-#define SLICES_PER_DOUBLING 3.0f
+/* These are in shaders/lamps.glsl too. A slice is the exponent of a depth as a float and the two bits after it, so
+ * there are four to each doubling. The first ends at 5 m, and the last has no end. */
+enum { COLUMNS = 32, ROWS = 16, SLICES = 44, CLUSTERS = COLUMNS * ROWS * SLICES };
+enum { SLICE_SHIFT = 21, FIRST_SLICE = 0x40800000 >> SLICE_SHIFT };
+/* A spot that is wider than this cosine also lights its surroundings a little, as what bounces from its pool would. */
+#define WIDE_SPOT 0.5f
 
 /* Once the clusters' lists are this long, further lights only glow. */
 #define MAX_ENTRIES ((size_t)1 << 22)
 /* The share of a spot's opening that has its full light. */
 #define SPOT_CORE 0.55f
-
-void wbm_lights_clear(wbm_lights *lights) { lights->list.count = lights->spans.count = lights->entries = 0; }
-
-static int slice_at(float depth) {
-    return depth < FIRST_DEPTH ? 0 : (int)wbm_min(1 + log2f(depth / FIRST_DEPTH) * SLICES_PER_DOUBLING, SLICES - 1);
-}
-
-/* The cells, of `count` across a view `tangent` wide, that `middle` +- `radius` covers between two depths. */
-static bool cover_cells(float middle, float radius, float near, float far, float tangent, int count, uint8_t *first,
-                        uint8_t *last) {
-    const float low = middle - radius, high = middle + radius, scale = 0.5f * (float)count / tangent;
-    const float from = low / (low < 0 ? near : far) * scale + 0.5f * (float)count;
-    const float to = high / (high > 0 ? near : far) * scale + 0.5f * (float)count;
-    if (!(to >= 0 && from < (float)count)) return false;
-    *first = (uint8_t)wbm_max(from, 0);
-    *last = (uint8_t)wbm_min(to, count - 1);
-    return true;
-}
-
-static void add_spans(wbm_gpu *gpu, wbm_lights *lights, const wbm_viewpoint *view, wbm_vec3 centre, float radius) {
-    const float x = (float)wbm_dot(centre, view->pose.x), y = (float)wbm_dot(centre, view->pose.y);
-    const float depth = (float)-wbm_dot(centre, view->pose.z), end = depth + radius;
-    if (radius < depth * view->pixel || lights->entries > MAX_ENTRIES) return;
-    float near = (float)wbm_max(depth - radius, WBM_NEAR_PLANE);
-    for (int slice = slice_at(near); near < end; slice++) {
-        const float edge = FIRST_DEPTH * exp2f((float)slice / SLICES_PER_DOUBLING);
-        const float far = slice == SLICES - 1 || edge > end ? end : edge;
-        const float off = (float)wbm_clamp(depth, near, far) - depth;
-        const float across = sqrtf((float)wbm_max(radius * radius - off * off, 0));
-        wbm_light_span span = {(uint32_t)lights->list.count - 1, (uint8_t)slice};
-        if (cover_cells(x, across, near, far, view->tan_x, COLUMNS, &span.x0, &span.x1) &&
-            cover_cells(y, across, near, far, view->tan_y, ROWS, &span.y0, &span.y1) &&
-            WBM_GPU_PUSH(gpu, &lights->spans, span)) {
-            lights->entries += (size_t)(span.x1 - span.x0 + 1) * (size_t)(span.y1 - span.y0 + 1);
-        }
-        near = far;
-    }
-}
+/* A light this many of its radii away covers so few cells that all its slices may as well have the same. */
+#define FAR_RADII 12.0f
 
 /* Within 0.002 of sRGB's own curve, as in shaders/material.glsl. */
 static float to_linear(float c) { return c * (c * (c * 0.305306f + 0.682171f) + 0.012523f); }
 
-void wbm_lights_add(wbm_gpu *gpu, wbm_lights *lights, const wbm_viewpoint *view, const wbm_light *light) {
-    const wbm_vec3 position = wbm_sub(light->position, view->pose.position);
+wbm_lamp wbm_lamp_of(const wbm_light *light) {
     const float range = (float)light->range, candela = (float)light->intensity;
-    const wbm_box box = {{(float)position.x, (float)position.y, (float)position.z}, {range, range, range}};
-    if (!(candela > 0 && range > 0) || !wbm_lens_sees(&view->lenses[WBM_PASS_CAMERA], &box)) return;
-
-    wbm_gpu_light packed = {
-        .range = range,
-        .candela = {candela * to_linear(light->color.r), candela * to_linear(light->color.g),
-                    candela * to_linear(light->color.b)},
-        .cone_edge = -2,
-        .cone_softness = 1,
+    const wbm_color color = light->color;
+    wbm_lamp lamp = {
+        .position = light->position,
+        .packed = {.range = range,
+                   .candela = {candela * to_linear(color.r), candela * to_linear(color.g),
+                               candela * to_linear(color.b)},
+                   .cone_edge = -2,
+                   .cone_softness = 1},
+        .radius = candela > 0 ? range : 0,
     };
-    wbm_to_floats(position, packed.position);
-    wbm_to_floats(light->direction, packed.direction);
-    wbm_vec3 centre = position;
-    float radius = range;
-    if (light->angle > 0) {
-        const float half = (float)wbm_radians(light->angle / 2), edge = cosf(half);
-        packed.cone_edge = edge;
-        packed.cone_softness = 1 / (float)wbm_max(cosf(half * SPOT_CORE) - edge, 1e-6);
-        /* The smallest ball round the cone: through its tip if it is narrow, else round its rim. */
-        const bool narrow = edge * edge > 0.5f;
-        radius = narrow ? range / (2 * edge) : range * sqrtf(1 - edge * edge);
-        centre = wbm_along(position, light->direction, narrow ? radius : range * edge);
+    wbm_to_floats(light->direction, lamp.packed.direction);
+    if (!(light->angle > 0)) return lamp;
+    const float half = (float)wbm_radians(light->angle / 2), edge = cosf(half);
+    lamp.packed.cone_edge = edge;
+    lamp.packed.cone_softness = 1 / (float)wbm_max(cosf(half * SPOT_CORE) - edge, 1e-6);
+    if (edge < WIDE_SPOT) return lamp;
+    /* The ball through the cone's tip and its rim. */
+    lamp.ahead = lamp.radius /= 2 * edge;
+    return lamp;
+}
+
+void wbm_lights_clear(wbm_lights *lights) { lights->list.count = lights->spans.count = lights->entries = 0; }
+
+static int slice_at(float depth) {
+    int32_t bits;
+    memcpy(&bits, &depth, sizeof bits);
+    const int slice = (bits >> SLICE_SHIFT) - FIRST_SLICE;
+    return slice < 0 ? 0 : slice < SLICES ? slice : SLICES - 1;
+}
+
+static float end_of_slice(int slice) {
+    const int32_t bits = (FIRST_SLICE + slice + 1) << SLICE_SHIFT;
+    float depth;
+    memcpy(&depth, &bits, sizeof depth);
+    return depth;
+}
+
+/* The cells, of `count` across, that `middle` +- `radius` covers, where a metre is `near` to `far` of the view's
+ * halves. */
+static inline bool cover_cells(float middle, float radius, float near, float far, int count, uint8_t cells[2]) {
+    const float low = middle - radius, high = middle + radius, half = 0.5f * (float)count;
+    const float from = (low * (low < 0 ? near : far) + 1) * half, to = (high * (high > 0 ? near : far) + 1) * half;
+    if (!(to >= 0 && from < (float)count)) return false;
+    cells[0] = (uint8_t)(from > 0 ? from : 0);
+    cells[1] = (uint8_t)(to < (float)count ? to : (float)count - 1);
+    return true;
+}
+
+static void add_spans(wbm_gpu *gpu, wbm_lights *lights, const wbm_viewpoint *view, const vec3 centre, float radius) {
+    const float depth = centre[2], end = depth + radius;
+    if (radius < depth * view->pixel || lights->entries > MAX_ENTRIES) return;
+    float near = depth - radius > WBM_NEAR_PLANE ? depth - radius : WBM_NEAR_PLANE;
+    for (int slice = slice_at(near), last = slice_at(end); slice <= last; slice++) {
+        const int until = depth > FAR_RADII * radius ? last : slice;
+        const float far = until == last ? end : end_of_slice(slice);
+        const float off = depth < near ? near - depth : depth > far ? depth - far : 0;
+        const float across = sqrtf(fabsf(radius * radius - off * off));
+        wbm_light_span span = {(uint32_t)lights->list.count - 1, .z = {(uint8_t)slice, (uint8_t)until}};
+        if (cover_cells(centre[0], across, 1 / (near * view->tan_x), 1 / (far * view->tan_x), COLUMNS, span.x) &&
+            cover_cells(centre[1], across, 1 / (near * view->tan_y), 1 / (far * view->tan_y), ROWS, span.y) &&
+            WBM_GPU_PUSH(gpu, &lights->spans, span)) {
+            lights->entries +=
+                (size_t)((span.x[1] - span.x[0] + 1) * (span.y[1] - span.y[0] + 1) * (until - slice + 1));
+        }
+        slice = until;
+        near = far;
     }
-    if (WBM_GPU_PUSH(gpu, &lights->list, packed)) add_spans(gpu, lights, view, centre, radius);
+}
+
+void wbm_lights_add(wbm_gpu *gpu, wbm_lights *lights, const wbm_viewpoint *view, const wbm_lamp *lamp) {
+    const wbm_vec3 position = wbm_sub(lamp->position, view->pose.position);
+    const wbm_vec3 ball = wbm_along(position, wbm_from_floats(lamp->packed.direction), lamp->ahead);
+    const vec3 centre = {(float)wbm_dot(ball, view->pose.x), (float)wbm_dot(ball, view->pose.y),
+                         (float)-wbm_dot(ball, view->pose.z)};
+    const float radius = lamp->radius, end = centre[2] + radius;
+    const bool seen = fabsf(centre[0]) - radius < end * view->tan_x && fabsf(centre[1]) - radius < end * view->tan_y;
+    if (!(seen && radius > 0 && end > WBM_NEAR_PLANE) || !WBM_GPU_PUSH(gpu, &lights->list, lamp->packed)) return;
+    wbm_to_floats(position, lights->list.items[lights->list.count - 1].position);
+    add_spans(gpu, lights, view, centre, radius);
+}
+
+/* Counts each light in the clusters that it reaches, or else takes one off their counts and lists it there. */
+static inline void visit_clusters(const wbm_lights *lights, uint32_t *table, bool counts) {
+    for (size_t i = 0; i < lights->spans.count; i++) {
+        const wbm_light_span span = lights->spans.items[i];
+        for (int z = span.z[0]; z <= span.z[1]; z++) {
+            for (int y = span.y[0]; y <= span.y[1]; y++) {
+                uint32_t *row = &table[(ptrdiff_t)(z * ROWS + y) * COLUMNS];
+                for (int x = span.x[0]; counts && x <= span.x[1]; x++) row[x]++;
+                for (int x = span.x[0]; !counts && x <= span.x[1]; x++) table[--row[x]] = span.light;
+            }
+        }
+    }
 }
 
 void wbm_lights_sort_into_clusters(wbm_gpu *gpu, wbm_lights *lights) {
@@ -91,22 +125,11 @@ void wbm_lights_sort_into_clusters(wbm_gpu *gpu, wbm_lights *lights) {
     uint32_t *table = lights->clusters.items;
     lights->clusters.count = CLUSTERS + 1 + lights->entries;
     memset(table, 0, (CLUSTERS + 1) * sizeof *table);
-    for (size_t i = 0; i < lights->spans.count; i++) {
-        const wbm_light_span span = lights->spans.items[i];
-        for (int y = span.y0; y <= span.y1; y++) {
-            for (int x = span.x0; x <= span.x1; x++) table[(span.slice * ROWS + y) * COLUMNS + x]++;
-        }
-    }
+    visit_clusters(lights, table, true);
     /* Each count becomes its list's end, and filling the list backwards leaves it at the start. */
     uint32_t end = CLUSTERS + 1;
     for (size_t i = 0; i <= CLUSTERS; i++) table[i] = end += table[i];
-    for (size_t i = 0; i < lights->spans.count; i++) {
-        const wbm_light_span span = lights->spans.items[i];
-        for (int y = span.y0; y <= span.y1; y++) {
-            uint32_t *row = &table[(span.slice * ROWS + y) * COLUMNS];
-            for (int x = span.x0; x <= span.x1; x++) table[--row[x]] = span.light;
-        }
-    }
+    visit_clusters(lights, table, false);
 }
 
 void wbm_lights_bind(wbm_gpu *gpu, wbm_lights *lights) {

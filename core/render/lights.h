@@ -11,10 +11,17 @@ typedef struct wbm_gpu_light {
     float direction[3], cone_softness; /* One over the cosines through which it fades. */
 } wbm_gpu_light;
 
-/* The clusters of one slice that a light reaches. */
+/* What does not change from frame to frame. All that it lights is in a ball, `ahead` along its direction. */
+typedef struct wbm_lamp {
+    wbm_vec3 position;
+    wbm_gpu_light packed;
+    float ahead, radius;
+} wbm_lamp;
+
+/* The first and last clusters, each way, of a block that a light reaches. */
 typedef struct wbm_light_span {
     uint32_t light;
-    uint8_t slice, x0, x1, y0, y1;
+    uint8_t x[2], y[2], z[2];
 } wbm_light_span;
 
 /* A zeroed one is empty. */
@@ -26,9 +33,11 @@ typedef struct wbm_lights {
     wbm_feed list_feed, cluster_feed;
 } wbm_lights;
 
+wbm_lamp wbm_lamp_of(const wbm_light *light);
+
 void wbm_lights_clear(wbm_lights *lights);
 /* Unless it is out of sight. */
-void wbm_lights_add(wbm_gpu *gpu, wbm_lights *lights, const wbm_viewpoint *view, const wbm_light *light);
+void wbm_lights_add(wbm_gpu *gpu, wbm_lights *lights, const wbm_viewpoint *view, const wbm_lamp *lamp);
 void wbm_lights_sort_into_clusters(wbm_gpu *gpu, wbm_lights *lights);
 void wbm_lights_bind(wbm_gpu *gpu, wbm_lights *lights);
 void wbm_lights_free(wbm_gpu *gpu, wbm_lights *lights);

@@ -23,12 +23,17 @@ float wbm_objects_survey(wbm_renderer *renderer) {
     return nearest;
 }
 
+static void gather_light(wbm_renderer *renderer, const wbm_light *light) {
+    const wbm_lamp lamp = wbm_lamp_of(light);
+    wbm_gather_lamp(renderer, &lamp);
+}
+
 static void gather_object(wbm_renderer *renderer, const wbm_shown_object *object) {
     const wbm_transform *transform = &object->instance->transform;
     const wbm_model_data *model = object->drawable->model;
     for (size_t i = 0; i < model->light_count; i++) {
         const wbm_light light = wbm_light_place(&model->lights[i], transform);
-        wbm_gather_light(renderer, &light);
+        gather_light(renderer, &light);
     }
     const float reach = object->box.half[0];
     const unsigned passes = wbm_viewpoint_cull(&renderer->view, &object->box, WBM_MODEL_DROP * reach,
@@ -45,7 +50,7 @@ static void gather_object(wbm_renderer *renderer, const wbm_shown_object *object
 void wbm_objects_gather(wbm_renderer *renderer) {
     const wbm_frame *frame = renderer->frame;
     wbm_objects *objects = &renderer->objects;
-    for (size_t i = 0; i < frame->light_count; i++) wbm_gather_light(renderer, &frame->lights[i]);
+    for (size_t i = 0; i < frame->light_count; i++) gather_light(renderer, &frame->lights[i]);
     wbm_flocks_clear(&renderer->store, &objects->flocks);
     for (size_t i = 0; i < objects->list.count; i++) gather_object(renderer, &objects->list.items[i]);
     wbm_flocks_upload(&renderer->store, &objects->flocks);

@@ -5,12 +5,12 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char *const shader_names[] = {"mesh",      "terrain", "sky",     "water",  "glow",
-                                           "occlusion", "present", "overlay", "pattern"};
+static const char *const shader_names[] = {"mesh",      "terrain", "sky",     "water",   "glow",
+                                           "occlusion", "bloom",   "present", "overlay", "pattern"};
 
 static const char *const feature_names[] = {"TEXTURED", "BLEND",       "CUTOUT", "MARKING", "DEPTH",
                                             "DEBUG",    "FINE",        "LAMPS",  "COVER",   "OCCLUSION",
-                                            "SMOOTH",   "TRANSLUCENT", "PANES",  "TWIGS"};
+                                            "SMOOTH",   "TRANSLUCENT", "PANES",  "TWIGS",   "BLOOM"};
 
 static void write_macros(const wbm_program *program, char *text, size_t size) {
     size_t length = (size_t)snprintf(text, size, "#define NUMBER %u\n", program->number);

@@ -12,6 +12,7 @@ typedef enum wbm_shader {
     WBM_SHADER_WATER,
     WBM_SHADER_GLOW,
     WBM_SHADER_OCCLUSION,
+    WBM_SHADER_BLOOM,
     WBM_SHADER_PRESENT,
     WBM_SHADER_OVERLAY,
     WBM_SHADER_PATTERN,
@@ -33,6 +34,7 @@ typedef enum wbm_feature {
     WBM_FEATURE_TRANSLUCENT = 1 << 11,
     WBM_FEATURE_PANES = 1 << 12,
     WBM_FEATURE_TWIGS = 1 << 13,
+    WBM_FEATURE_BLOOM = 1 << 14,
 } wbm_feature;
 
 typedef struct wbm_program {

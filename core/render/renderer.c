@@ -46,7 +46,8 @@ void wbm_renderer_destroy(wbm_renderer *renderer) {
     wbm_overlay_free(gpu, &renderer->overlay);
     wbm_feed_free(gpu, &renderer->uniforms);
     wbm_shadow_maps_free(gpu, &renderer->shadows);
-    wbm_target *targets[] = {&renderer->scene, &renderer->resolved, &renderer->occlusion, &renderer->captured};
+    wbm_target *targets[] = {&renderer->scene, &renderer->resolved, &renderer->occlusion, &renderer->bloom,
+                             &renderer->captured};
     for (size_t i = 0; i < WBM_COUNT_OF(targets); i++) wbm_target_free(gpu, targets[i]);
     gpu->gl.DeleteVertexArrays(1, &renderer->mesh_vertex_array);
     wbm_programs_free(gpu, &renderer->programs);

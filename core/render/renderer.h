@@ -17,6 +17,7 @@ typedef struct wbm_shown_piece {
     float distance;
     float light_range; /* How far outside `bounds` its lights reach. */
     bool is_uploaded;
+    wbm_lamp *lamps;        /* One for each of its lights, once they have been needed. */
     wbm_drawable *drawable; /* NULL if it has no mesh. */
     wbm_flocks flocks;      /* Its mesh as a flock of one, and its instances. */
 } wbm_shown_piece;
@@ -98,7 +99,7 @@ struct wbm_renderer {
     wbm_feed uniforms;
     GLuint mesh_vertex_array;
     wbm_shadow_maps shadows;
-    wbm_target scene, resolved, occlusion, captured;
+    wbm_target scene, resolved, occlusion, bloom, captured;
 };
 
 /* ground.c. The update gives the snapshot that the tiles show, which may be older than the frame's. */
@@ -133,7 +134,7 @@ unsigned wbm_level_for(const wbm_drawable *drawable, float reach, float unseen);
 void wbm_gather_level(wbm_renderer *renderer, const wbm_flock *flock, unsigned passes, unsigned level);
 /* All three, within the flock's range. */
 void wbm_gather_flock(wbm_renderer *renderer, const wbm_flock *flock, unsigned passes, float distance);
-void wbm_gather_light(wbm_renderer *renderer, const wbm_light *light);
+void wbm_gather_lamp(wbm_renderer *renderer, const wbm_lamp *lamp);
 
 static inline float wbm_unseen_at(const wbm_renderer *renderer, float distance) {
     return distance * renderer->view.pixel * renderer->preset.coarseness;

@@ -7,6 +7,7 @@
 static void free_piece(wbm_store *store, wbm_shown_piece *shown) {
     wbm_flocks_free(store, &shown->flocks);
     wbm_drawable_destroy(store, shown->drawable);
+    wbm_free(store->gpu->allocator, shown->lamps);
 }
 
 static bool list_piece(void *user, const wbm_piece *piece) {
@@ -105,11 +106,17 @@ float wbm_roads_survey(wbm_renderer *renderer) {
     return nearest;
 }
 
-static void gather_lights(wbm_renderer *renderer, const wbm_shown_piece *shown) {
+static void gather_lights(wbm_renderer *renderer, wbm_shown_piece *shown) {
     wbm_box reach = shown->box;
     for (int i = 0; i < 3; i++) reach.half[i] += shown->light_range;
     if (!wbm_lens_sees(&renderer->view.lenses[WBM_PASS_CAMERA], &reach)) return;
-    for (size_t i = 0; i < shown->piece->light_count; i++) wbm_gather_light(renderer, &shown->piece->lights[i]);
+    const size_t count = shown->piece->light_count;
+    if (!shown->lamps) {
+        shown->lamps = wbm_alloc(renderer->gpu.allocator, count, sizeof *shown->lamps);
+        if (!wbm_gpu_require(&renderer->gpu, shown->lamps)) return;
+        for (size_t i = 0; i < count; i++) shown->lamps[i] = wbm_lamp_of(&shown->piece->lights[i]);
+    }
+    for (size_t i = 0; i < count; i++) wbm_gather_lamp(renderer, &shown->lamps[i]);
 }
 
 void wbm_roads_gather(wbm_renderer *renderer) {

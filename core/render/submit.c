@@ -212,6 +212,21 @@ static bool find_occlusion(wbm_renderer *renderer) {
     return true;
 }
 
+static bool find_bloom(wbm_renderer *renderer) {
+    wbm_gpu *gpu = &renderer->gpu;
+    wbm_target *bloom = &renderer->bloom;
+    if (!wbm_target_fit(gpu, bloom, (renderer->frame->width + 3) / 4, (renderer->frame->height + 3) / 4, 0,
+                        GL_RGBA16F) ||
+        !use(renderer, WBM_SHADER_BLOOM, 0, 0)) {
+        return false;
+    }
+    wbm_target_bind(gpu, bloom);
+    wbm_gpu_cover_screen(gpu);
+    gpu->gl.GenerateTextureMipmap(bloom->color);
+    gpu->gl.BindTextureUnit(WBM_UNIT_BLOOM, bloom->color);
+    return true;
+}
+
 static void present(wbm_renderer *renderer, GLuint framebuffer) {
     wbm_gpu *gpu = &renderer->gpu;
     const wbm_frame *frame = renderer->frame;
@@ -224,8 +239,10 @@ static void present(wbm_renderer *renderer, GLuint framebuffer) {
     } else if (!resolve(renderer, true, occluded)) {
         return;
     }
-    const unsigned features =
-        (occluded && find_occlusion(renderer) ? WBM_FEATURE_OCCLUSION : 0) | (is_sampled ? 0 : WBM_FEATURE_SMOOTH);
+    const bool blooms = renderer->preset.fine && renderer->air.lamps > 0 && frame->mode == WBM_VIEW_SHADED;
+    unsigned features = is_sampled ? 0 : WBM_FEATURE_SMOOTH;
+    if (occluded && find_occlusion(renderer)) features |= WBM_FEATURE_OCCLUSION;
+    if (blooms && find_bloom(renderer)) features |= WBM_FEATURE_BLOOM;
     wbm_target_bind(gpu, &(wbm_target){.framebuffer = framebuffer, .width = frame->width, .height = frame->height});
     if (use(renderer, WBM_SHADER_PRESENT, features, 0)) wbm_gpu_cover_screen(gpu);
     wbm_overlay_draw(gpu, &renderer->overlay, &renderer->programs, renderer->frame);

@@ -1,11 +1,20 @@
 #include "render/targets.h"
 
+#include "base/maths.h"
+
+enum { HALO_LEVELS = 4 };
+
 static GLuint attach(const wbm_gpu *gpu, const wbm_target *target, GLenum attachment, GLenum format) {
     const GladGLContext *gl = &gpu->gl;
     GLuint texture = 0;
     gl->CreateTextures(target->samples ? GL_TEXTURE_2D_MULTISAMPLE : GL_TEXTURE_2D, 1, &texture);
     if (target->samples) {
         gl->TextureStorage2DMultisample(texture, target->samples, format, target->width, target->height, GL_TRUE);
+    } else if (format == GL_RGBA16F) {
+        const int levels = (int)log2(wbm_max(target->width, target->height)) + 1;
+        gl->TextureStorage2D(texture, levels < HALO_LEVELS ? levels : HALO_LEVELS, format, target->width,
+                             target->height);
+        wbm_gpu_set_filter(gpu, texture, GL_LINEAR_MIPMAP_NEAREST, GL_CLAMP_TO_EDGE);
     } else {
         gl->TextureStorage2D(texture, 1, format, target->width, target->height);
         wbm_gpu_set_filter(gpu, texture, attachment == GL_DEPTH_ATTACHMENT ? GL_NEAREST : GL_LINEAR, GL_CLAMP_TO_EDGE);
@@ -16,10 +25,10 @@ static GLuint attach(const wbm_gpu *gpu, const wbm_target *target, GLenum attach
 
 bool wbm_target_fit(wbm_gpu *gpu, wbm_target *target, int width, int height, int samples, GLenum color_format) {
     if (target->width == width && target->height == height && target->samples == samples) return true;
-    const bool has_depth = color_format != GL_R8;
+    const bool has_depth = color_format == GL_RGBA8;
     wbm_target_free(gpu, target);
     *target = (wbm_target){.width = width, .height = height, .samples = samples};
-    target->bytes = (size_t)width * (size_t)height * (size_t)(samples ? samples : 1) * (has_depth ? 8 : 1);
+    target->bytes = (size_t)width * (size_t)height * (size_t)(samples ? samples : 1) * (color_format == GL_R8 ? 1 : 8);
     gpu->bytes += target->bytes;
     gpu->gl.CreateFramebuffers(1, &target->framebuffer);
     target->color = attach(gpu, target, GL_COLOR_ATTACHMENT0, color_format);

@@ -9,7 +9,8 @@ typedef struct wbm_target {
     size_t bytes;
 } wbm_target;
 
-/* Makes a zeroed target, or remakes one that differs. A `color_format` of GL_R8 gives no depth. False on failure. */
+/* Makes a zeroed target, or remakes one that differs. Only a `color_format` of GL_RGBA8 comes with depth, and only
+ * GL_RGBA16F with smaller levels. False on failure. */
 bool wbm_target_fit(wbm_gpu *gpu, wbm_target *target, int width, int height, int samples, GLenum color_format);
 void wbm_target_bind(const wbm_gpu *gpu, const wbm_target *target);
 /* Copies the colour, averaging its samples, or the depth, to a target of the same size or of half. */

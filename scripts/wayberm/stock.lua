@@ -3,10 +3,11 @@
 local wb = require "wayberm"
 
 ---Defines the recipes that some modules return. A recipe that takes work to write is a function that gives it.
+---@param title string
 ---@param make fun(recipe: table): any
 ---@param ... string the modules, below wayberm.stock
 ---@return table # the parts by their short names, overrides included
-local function shelf(make, ...)
+local function shelf(title, make, ...)
   local names, places = {}, {}
   for _, module in ipairs { ... } do
     for name, recipe in pairs(require("wayberm.stock." .. module)) do
@@ -24,11 +25,15 @@ local function shelf(make, ...)
   end
 
   local function get(_, name)
-    return places[name] and wb.get("stock:" .. name)
+    if type(name) ~= "string" then
+      return nil
+    end
+    local part = wb.get("stock:" .. name)
+    return places[name] and part or error(("stock:%s is not among the %s"):format(name, title), 2)
   end
   local function after(self, name)
     local following = names[(places[name] or 0) + 1]
-    return following, get(self, following)
+    return following, following and self[following]
   end
   return setmetatable({}, {
     __index = get,
@@ -44,10 +49,10 @@ end
 ---@field sections table<string, wayberm.Section>
 ---@field profiles table<string, wayberm.Profile>
 local stock = {
-  materials = shelf(wb.material, "materials"),
-  models = shelf(wb.model, "nature", "furniture", "buildings", "cars"),
-  sections = shelf(wb.section, "lanes", "borders", "gym"),
-  profiles = shelf(wb.profile, "profiles"),
+  materials = shelf("materials", wb.material, "materials"),
+  models = shelf("models", wb.model, "nature", "furniture", "buildings", "cars"),
+  sections = shelf("sections", wb.section, "lanes", "borders", "gym"),
+  profiles = shelf("profiles", wb.profile, "profiles"),
 }
 
 return stock

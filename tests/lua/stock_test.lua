@@ -24,6 +24,15 @@ check.test("every part can be made, has its name, and is in the manual", functio
   end
 end)
 
+check.test("a name that is not on a shelf is an error", function()
+  check.fails(function()
+    return stock.profiles.stret
+  end, "stock_test.lua", "stock:street")
+  check.fails(function()
+    return stock.models.asphalt
+  end, "stock:asphalt is not among the models")
+end)
+
 check.test("models stay light", function()
   for name, model in pairs(stock.models) do
     local triangles = 0
