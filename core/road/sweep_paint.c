@@ -32,20 +32,24 @@ static wbm_range sides_at(const painting *job, size_t station) {
     return (wbm_range){middle - half, middle + half};
 }
 
-/* As far as there is ground under it. */
-static wbm_range extent_at(const painting *job, size_t station) {
-    const wbm_range sides = sides_at(job, station);
-    const wbm_uh *points = wbm_lattice_points(&job->ground, station);
-    const double left = points[job->work->left].u, right = points[job->work->right].u;
-    return (wbm_range){wbm_clamp(sides.from, left, right), wbm_clamp(sides.to, left, right)};
-}
+/* The paint at one station. */
+typedef struct cover {
+    wbm_range sides;   /* As far as there is ground under it. */
+    size_t first, end; /* The ground points that it covers. Where it overhangs, it covers a wall at the edge too. */
+} cover;
 
-/* The first point past the paint's left side, and the first at or past its right side. */
-static void find_points(const painting *job, size_t station, wbm_range extent, size_t found[2]) {
+static cover cover_at(const painting *job, size_t station) {
+    const wbm_range asked = sides_at(job, station);
     const wbm_uh *points = wbm_lattice_points(&job->ground, station);
     const size_t left = job->work->left, right = job->work->right;
-    found[0] = left + 1 + wbm_last_at_or_below(points + left, right - left, sizeof *points, extent.from);
-    for (found[1] = found[0]; found[1] < right && points[found[1]].u < extent.to; found[1]++) {}
+    cover found = {
+        {wbm_clamp(asked.from, points[left].u, points[right].u), wbm_clamp(asked.to, points[left].u, points[right].u)}};
+    found.first = found.end =
+        left + 1 + wbm_last_at_or_below(points + left, right - left, sizeof *points, found.sides.from);
+    while (found.end < right && points[found.end].u < found.sides.to) found.end++;
+    if (asked.from < points[left].u && asked.to > points[left].u) found.first = left;
+    if (asked.to > points[right].u && asked.from < points[right].u) found.end = right + 1;
+    return found;
 }
 
 static wbm_uh normal_between(wbm_uh from, wbm_uh to) {
@@ -63,17 +67,18 @@ static wbm_uh mitre_at(const painting *job, const wbm_uh *points, size_t i) {
 }
 
 /* The paint over ground point `i`, or if that lies beside the paint, its nearer side. */
-static spot spot_at(const painting *job, size_t station, size_t i, wbm_range extent, const size_t found[2]) {
+static spot spot_at(const painting *job, size_t station, size_t i, const cover *paint) {
     const wbm_uh *points = wbm_lattice_points(&job->ground, station);
     const wbm_vec3 *ring = wbm_lattice_ring(&job->ground, station);
     const wbm_frame *frame = &job->stations[station].frame;
     spot result = {ring[i], points[i]};
     wbm_uh lift;
-    if (i >= found[0] && i < found[1]) {
+    if (i >= paint->first && i < paint->end) {
         lift = mitre_at(job, points, i);
     } else {
-        const size_t after = found[i >= found[0]];
-        const double offset = i < found[0] ? extent.from : extent.to, width = points[after].u - points[after - 1].u;
+        const size_t after = i < paint->first ? paint->first : paint->end;
+        const double offset = i < paint->first ? paint->sides.from : paint->sides.to,
+                     width = points[after].u - points[after - 1].u;
         const double t = width > 0 ? wbm_clamp((offset - points[after - 1].u) / width, 0, 1) : 0;
         result =
             (spot){wbm_between(ring[after - 1], ring[after], t), wbm_uh_between(points[after - 1], points[after], t)};
@@ -88,10 +93,8 @@ static spot spot_at(const painting *job, size_t station, size_t i, wbm_range ext
 static void lay_rows(const painting *job, size_t i) {
     for (size_t k = job->half.first; k <= job->half.last; k++) {
         const wbm_station *station = &job->stations[k];
-        const wbm_range extent = extent_at(job, k);
-        size_t found[2];
-        find_points(job, k, extent, found);
-        const spot sides[2] = {spot_at(job, k, i, extent, found), spot_at(job, k, i + 1, extent, found)};
+        const cover paint = cover_at(job, k);
+        const spot sides[2] = {spot_at(job, k, i, &paint), spot_at(job, k, i + 1, &paint)};
         const wbm_uh slope = wbm_uh_unit_or(wbm_uh_sub(sides[1].point, sides[0].point), (wbm_uh){1, 0});
         const wbm_vec3 across = wbm_along(wbm_scale(station->frame.right, slope.u), station->frame.up, slope.h);
         const wbm_vec3 tangent = wbm_unit_or(across, station->frame.right);
@@ -99,7 +102,7 @@ static void lay_rows(const painting *job, size_t i) {
         for (int side = 0; side < 2; side++) {
             const double offset = sides[side].point.u;
             const double crossed =
-                sides[0].point.u - extent.from + side * wbm_uh_distance(sides[0].point, sides[1].point);
+                sides[0].point.u - paint.sides.from + side * wbm_uh_distance(sides[0].point, sides[1].point);
             job->rows[k][side] = (wbm_corner){sides[side].position,
                                               normal,
                                               tangent,
@@ -219,10 +222,11 @@ static void add_stripe(painting *job) {
     job->rows = wbm_arena_alloc(job->work->builder->arena, job->half.last + 1, sizeof *job->rows);
     size_t first = SIZE_MAX, last = 0;
     for (size_t k = job->half.first; k <= job->half.last; k++) {
-        size_t found[2];
-        find_points(job, k, extent_at(job, k), found);
-        first = found[0] - 1 < first ? found[0] - 1 : first;
-        last = found[1] > last ? found[1] : last;
+        const cover paint = cover_at(job, k);
+        const size_t before = paint.first - (paint.first > job->work->left),
+                     after = paint.end - (paint.end > job->work->right);
+        first = before < first ? before : first;
+        last = after > last ? after : last;
         if (!job->ground.stride) break;
     }
     const wbm_stripe *own = job->ends[job->half.end];

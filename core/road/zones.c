@@ -5,6 +5,8 @@
 
 /* Metres: even an abrupt change takes this long, so that its ground never stands on edge. */
 #define SHORTEST_TRANSITION 0.125
+/* Nor does an edge move more metres sideways than this for each along, which would draw it out to a needle. */
+#define STEEPEST_SHIFT 30.0
 /* Metres: a transition takes up a shorter rest too. Half of it may go to a seam, and a step is still left. */
 #define SHORTEST_REST (2 * WBM_SHORTEST_STEP)
 
@@ -134,8 +136,8 @@ static void make_morphs(const schedule *work) {
         if (!here->before || here->before == here->profile) continue;
         here->morph = wbm_morph_between(&course->arena, &here->before->cut, &here->profile->cut, here->desc->pairs,
                                         here->desc->pair_count);
-        here->length =
-            wbm_max(wbm_or(here->desc->transition, wbm_morph_fitted_length(here->morph)), SHORTEST_TRANSITION);
+        const double shortest = wbm_max(SHORTEST_TRANSITION, here->morph->travel.u / STEEPEST_SHIFT);
+        here->length = wbm_max(wbm_or(here->desc->transition, wbm_morph_fitted_length(here->morph)), shortest);
     }
 }
 

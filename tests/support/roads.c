@@ -60,10 +60,7 @@ static void make_sections(yard *made) {
                   .repeats = LIST(wbm_repeat_desc, {&made->lamp, 1, .every = 20, .u = 0.25, .h = WBM_SOME(1)})});
 }
 
-int yard_setup(void **state) {
-    yard *made = *state = calloc(1, sizeof *made);
-    if (!made) return -1;
-    test_context_open(&made->test, WBM_NO_WORKERS);
+void yard_stock(yard *made) {
     made->asphalt = paint(made, 0.2f);
     made->concrete = paint(made, 0.6f);
     made->dirt = paint(made, 0.4f);
@@ -74,6 +71,13 @@ int yard_setup(void **state) {
     made->plain = yard_both_sides(made, SECTIONS(made->lane));
     made->street = yard_both_sides(made, SECTIONS(made->lane, made->pavement));
     made->fenced = yard_both_sides(made, SECTIONS(made->lane, made->fence));
+}
+
+int yard_setup(void **state) {
+    yard *made = *state = calloc(1, sizeof *made);
+    if (!made) return -1;
+    test_context_open(&made->test, WBM_NO_WORKERS);
+    yard_stock(made);
     return 0;
 }
 

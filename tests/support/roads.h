@@ -24,6 +24,9 @@ typedef struct yard {
     wbm_profile *plain, *street, *fenced; /* On both sides a lane; that and a pavement; that and a fence. */
 } yard;
 
+/* Makes the materials, sections and profiles in a yard whose context is open. */
+void yard_stock(yard *made);
+
 /* For cmocka_unit_test_setup_teardown. */
 int yard_setup(void **state);
 int yard_teardown(void **state);
