@@ -1,166 +1,185 @@
+/* A probe of a large world spends its time waiting for memory. So the index is one block, and it copies all that a
+ * probe needs of two triangles into two lines of the cache. */
 #include "world/ground_index.h"
 
+#include "base/error.h"
 #include "registry/context.h"
 
-#include <string.h>
-
-/* A cell's sides, as a share of the mean triangle's extent. */
-#define CELL_SHARE 0.5
-#define MOST_CELLS_PER_TRIANGLE 6.0
-/* Metres by which a triangle's cells reach past it: the rim's tolerance, and room for rounding. */
+/* A cell's sides, as a share of the mean quad's extent. */
+#define CELL_SHARE 0.7
+#define MOST_CELLS_PER_QUAD 5.0
+/* Metres by which a quad's cells reach past it: the rim's tolerance, and room for rounding. */
 #define MARGIN (2 * WBM_RIM_TOLERANCE)
 
-/* It repeats what the mesh has, so that testing it reads one line of the cache. */
-typedef struct ground_triangle {
-    float x[3], z[3];
-    uint32_t corners[3], part;
-} ground_triangle;
+enum { ENTRIES_PER_LINE = 16 };
 
-/* The grid lies along the road, where its triangles are long, and is finer across it. */
+/* The triangles 0, 1, 2 and 0, 2, 3. Where there is only the first, corner 3 repeats corner 2. */
+typedef struct quad {
+    float x[4], z[4], y[4];
+    wbm_vertex_place places[4];
+    int16_t normals[4][3];
+    uint32_t slot, padding;
+} quad;
+
+/* The grid lies along the road, where its quads are long, and is finer across it. */
+typedef struct layout {
+    wbm_xz axis, corner, cells_per_metre;
+    uint32_t columns, rows;
+} layout;
+
 struct wbm_ground_index {
     wbm_counted counted;
     const wbm_allocator *allocator;
     wbm_vec3 origin;
-    const wbm_vertex *vertices;
-    const wbm_mesh_part *parts;
-    wbm_xz axis, corner, cells_per_metre;
-    uint32_t columns, rows;
-    uint32_t *starts; /* Of each cell's run of `entries`, and one more. */
-    uint32_t *entries;
-    ground_triangle *triangles;
-    size_t triangle_count;
+    layout grid;
+    double entries_per_cell;
+    const quad *quads;
+    const uint32_t *entries; /* Of quads, in a run for each cell. */
+    uint32_t starts[];       /* Of each cell's run, and one more. */
 };
 
-typedef struct cell_range {
-    uint32_t column[2], row[2];
-} cell_range;
+typedef struct indexing {
+    const wbm_bound_piece *piece;
+    wbm_arena scratch;
+    WBM_ARRAY(quad) quads;
+    wbm_area *extents; /* Of each quad, along the axis and across it. */
+    layout grid;
+    wbm_ground_index *index;
+} indexing;
 
-static wbm_xz along_axis(const wbm_ground_index *index, wbm_xz local) {
-    return (wbm_xz){wbm_xz_dot(index->axis, local), wbm_xz_cross(index->axis, local)};
-}
-
-static wbm_area extent_of(const wbm_ground_index *index, const ground_triangle *triangle) {
-    wbm_bounds bounds = WBM_NO_BOUNDS;
+static void set_corner(quad *made, int corner, const wbm_bound_piece *piece, uint32_t index) {
+    const wbm_vertex *vertex = &piece->mesh->vertices[index];
+    made->x[corner] = vertex->position[0];
+    made->y[corner] = vertex->position[1];
+    made->z[corner] = vertex->position[2];
+    made->places[corner] = piece->patch->places[index];
     for (int i = 0; i < 3; i++)
-        bounds = wbm_bounds_with(bounds, wbm_xz_at(along_axis(index, (wbm_xz){triangle->x[i], triangle->z[i]}), 0));
-    return wbm_area_grown(wbm_area_of(bounds), MARGIN);
+        made->normals[corner][i] = (int16_t)wbm_nearest_whole(wbm_clamp(vertex->normal[i], -1, 1) * INT16_MAX);
 }
 
-static cell_range cells_of(const wbm_ground_index *index, const ground_triangle *triangle) {
-    const wbm_area extent = extent_of(index, triangle);
-    cell_range range;
-    for (int end = 0; end < 2; end++) {
-        const double column = ((end ? extent.x1 : extent.x0) - index->corner.x) * index->cells_per_metre.x;
-        const double row = ((end ? extent.z1 : extent.z0) - index->corner.z) * index->cells_per_metre.z;
-        range.column[end] = (uint32_t)wbm_min(column, index->columns - 1);
-        range.row[end] = (uint32_t)wbm_min(row, index->rows - 1);
+static bool faces_up(const wbm_mesh_data *mesh, const uint32_t *indices) {
+    wbm_vec3 corners[3];
+    for (int i = 0; i < 3; i++) corners[i] = wbm_from_floats(mesh->vertices[indices[i]].position);
+    return wbm_cross(wbm_sub(corners[1], corners[0]), wbm_sub(corners[2], corners[0])).y > 0;
+}
+
+/* Lists the corners of two triangles as a quad has them, if they share an edge. */
+static bool pair_up(const uint32_t *first, const uint32_t *second, uint32_t corners[4]) {
+    for (int i = 0; i < 9; i++) {
+        if (first[i / 3] != second[i % 3] || first[(i / 3 + 2) % 3] != second[(i + 1) % 3]) continue;
+        for (int k = 0; k < 3; k++) corners[k] = first[(i / 3 + k) % 3];
+        corners[3] = second[(i + 2) % 3];
+        return true;
     }
-    return range;
+    return false;
 }
 
-static void corners_from(const ground_triangle *triangle, wbm_xz local, wbm_vec3 corners[3]) {
-    for (int i = 0; i < 3; i++) corners[i] = (wbm_vec3){triangle->x[i] - local.x, 0, triangle->z[i] - local.z};
-}
-
-/* Counts the ground's triangles that can be seen from above, and lists them unless `list` is NULL. */
-static size_t list_triangles(const wbm_mesh_data *mesh, ground_triangle *list) {
-    size_t count = 0;
-    for (uint32_t part = 0; part < mesh->part_count; part++) {
-        if (mesh->parts[part].kind != WBM_KIND_SURFACE) continue;
-        const uint32_t *indices = mesh->indices + mesh->parts[part].first_index;
-        for (uint32_t first = 0; first < mesh->parts[part].index_count; first += 3) {
-            ground_triangle triangle = {.part = part};
-            for (uint32_t i = 0; i < 3; i++) {
-                triangle.corners[i] = indices[first + i];
-                triangle.x[i] = mesh->vertices[indices[first + i]].position[0];
-                triangle.z[i] = mesh->vertices[indices[first + i]].position[2];
-            }
-            wbm_vec3 corners[3];
-            double areas[3];
-            corners_from(&triangle, (wbm_xz){triangle.x[0], triangle.z[0]}, corners);
-            wbm_triangle_areas(corners, areas);
-            if (areas[0] <= 0) continue;
-            if (list) list[count] = triangle;
-            count++;
-        }
+static void list_quads(indexing *work, const wbm_mesh_part *part) {
+    const wbm_mesh_data *mesh = work->piece->mesh;
+    const uint32_t *next = mesh->indices + part->first_index, *end = next + part->index_count;
+    for (; next < end; next += 3) {
+        if (!faces_up(mesh, next)) continue;
+        uint32_t corners[4] = {next[0], next[1], next[2], next[2]};
+        if (next + 3 < end && faces_up(mesh, next + 3) && pair_up(next, next + 3, corners)) next += 3;
+        quad made = {.slot = part->slot};
+        for (int i = 0; i < 4; i++) set_corner(&made, i, work->piece, corners[i]);
+        WBM_APPEND(&work->scratch, &work->quads, made);
     }
-    return count;
 }
 
-static void size_grid(wbm_ground_index *index) {
-    if (!index->triangle_count) return;
-    wbm_bounds whole = WBM_NO_BOUNDS;
+static wbm_xz along_axis(const layout *grid, wbm_xz local) {
+    return (wbm_xz){wbm_xz_dot(grid->axis, local), wbm_xz_cross(grid->axis, local)};
+}
+
+static void size_grid(indexing *work) {
+    const wbm_patch *patch = work->piece->patch;
+    layout *grid = &work->grid;
+    grid->axis = wbm_xz_unit(patch->ring_count
+                                 ? wbm_xz_of(wbm_sub(patch->rings[patch->ring_count - 1].centre, patch->rings->centre))
+                                 : (wbm_xz){0});
+    work->extents = wbm_arena_alloc(&work->scratch, work->quads.count, sizeof(wbm_area));
+    wbm_area whole = wbm_area_of(WBM_NO_BOUNDS);
     wbm_xz sum = {0};
-    for (size_t i = 0; i < index->triangle_count; i++) {
-        const wbm_area extent = extent_of(index, &index->triangles[i]);
-        whole = wbm_bounds_join(whole, (wbm_bounds){{extent.x0, 0, extent.z0}, {extent.x1, 0, extent.z1}});
+    for (size_t i = 0; i < work->quads.count; i++) {
+        const quad *own = &work->quads.items[i];
+        wbm_bounds bounds = WBM_NO_BOUNDS;
+        for (int k = 0; k < 4; k++)
+            bounds = wbm_bounds_with(bounds, wbm_xz_at(along_axis(grid, (wbm_xz){own->x[k], own->z[k]}), 0));
+        const wbm_area extent = work->extents[i] = wbm_area_grown(wbm_area_of(bounds), MARGIN);
+        whole = wbm_area_union(whole, extent);
         sum = wbm_xz_add(sum, (wbm_xz){extent.x1 - extent.x0, extent.z1 - extent.z0});
     }
-    const double count = (double)index->triangle_count;
-    const wbm_xz size = wbm_xz_of(wbm_sub(whole.high, whole.low));
+    if (!work->quads.count) return;
+    const double count = (double)work->quads.count;
+    const wbm_xz size = {whole.x1 - whole.x0, whole.z1 - whole.z0};
     const double columns = size.x * count / (CELL_SHARE * sum.x), rows = size.z * count / (CELL_SHARE * sum.z);
-    const double thinning = wbm_min(1, sqrt(MOST_CELLS_PER_TRIANGLE * count / (columns * rows)));
-    index->columns = (uint32_t)ceil(columns * thinning);
-    index->rows = (uint32_t)ceil(rows * thinning);
-    index->corner = wbm_xz_of(whole.low);
-    index->cells_per_metre = (wbm_xz){index->columns / size.x, index->rows / size.z};
+    const double thinning = wbm_min(1, sqrt(MOST_CELLS_PER_QUAD * count / (columns * rows)));
+    grid->columns = (uint32_t)ceil(columns * thinning);
+    grid->rows = (uint32_t)ceil(rows * thinning);
+    grid->corner = (wbm_xz){whole.x0, whole.z0};
+    grid->cells_per_metre = (wbm_xz){grid->columns / size.x, grid->rows / size.z};
 }
 
-/* Without `entries` it counts each cell's triangles; with them it fills each run backwards from its end. */
-static void enter_triangles(const wbm_ground_index *index) {
-    for (size_t i = index->triangle_count; i-- > 0;) {
-        const cell_range range = cells_of(index, &index->triangles[i]);
-        for (size_t column = range.column[0]; column <= range.column[1]; column++) {
-            for (size_t row = range.row[0]; row <= range.row[1]; row++) {
-                uint32_t *start = &index->starts[column * index->rows + row];
-                if (index->entries) {
-                    index->entries[--*start] = (uint32_t)i;
+static size_t cell_along(double metres, double cells_per_metre, uint32_t count) {
+    return (size_t)wbm_min(metres * cells_per_metre, count - 1);
+}
+
+/* Without `entries` it counts each cell's quads; with them it fills each run backwards from its end. */
+static void enter_quads(const indexing *work, uint32_t *starts, uint32_t *entries) {
+    const layout *grid = &work->grid;
+    for (size_t i = work->quads.count; i-- > 0;) {
+        const wbm_area extent = work->extents[i];
+        const size_t last_column = cell_along(extent.x1 - grid->corner.x, grid->cells_per_metre.x, grid->columns);
+        const size_t first_row = cell_along(extent.z0 - grid->corner.z, grid->cells_per_metre.z, grid->rows);
+        const size_t last_row = cell_along(extent.z1 - grid->corner.z, grid->cells_per_metre.z, grid->rows);
+        size_t column = cell_along(extent.x0 - grid->corner.x, grid->cells_per_metre.x, grid->columns);
+        for (; column <= last_column; column++) {
+            for (size_t cell = column * grid->rows + first_row; cell <= column * grid->rows + last_row; cell++) {
+                if (entries) {
+                    entries[--starts[cell]] = (uint32_t)i;
                 } else {
-                    ++*start;
+                    starts[cell]++;
                 }
             }
         }
     }
 }
 
-static bool fill_index(wbm_ground_index *index, const wbm_mesh_data *mesh) {
-    index->triangles = wbm_alloc(index->allocator, list_triangles(mesh, NULL), sizeof *index->triangles);
-    if (!index->triangles) return false;
-    index->triangle_count = list_triangles(mesh, index->triangles);
-    size_grid(index);
-    const size_t cells = (size_t)index->columns * index->rows;
-    index->starts = wbm_alloc_zeroed(index->allocator, cells + 1, sizeof *index->starts);
-    if (!index->starts) return false;
-    enter_triangles(index);
-    for (size_t i = 0; i < cells; i++) index->starts[i + 1] += index->starts[i];
-    index->entries = wbm_alloc(index->allocator, index->starts[cells], sizeof *index->entries);
-    if (index->entries) enter_triangles(index);
-    return index->entries != NULL;
-}
+static void destroy_index(void *index) { wbm_free(((wbm_ground_index *)index)->allocator, index); }
 
-static void destroy_index(void *object) {
-    wbm_ground_index *index = object;
-    wbm_free(index->allocator, index->triangles);
-    wbm_free(index->allocator, index->starts);
-    wbm_free(index->allocator, index->entries);
-    wbm_free(index->allocator, index);
+static wbm_status make_index(void *user, wbm_error *error) {
+    indexing *work = user;
+    const wbm_mesh_data *mesh = work->piece->mesh;
+    for (size_t i = 0; i < mesh->part_count; i++) {
+        if (mesh->parts[i].kind == WBM_KIND_SURFACE) list_quads(work, &mesh->parts[i]);
+    }
+    size_grid(work);
+    const size_t cells = (size_t)work->grid.columns * work->grid.rows;
+    uint32_t *ends = WBM_ARENA_NEW(&work->scratch, uint32_t, cells + 1);
+    enter_quads(work, ends, NULL);
+    for (size_t i = 0; i < cells; i++) ends[i + 1] += ends[i];
+
+    const size_t head = sizeof *work->index + (cells + 1 + ends[cells]) * sizeof *ends;
+    char *block = wbm_alloc(work->scratch.allocator, 1, head + (work->quads.count + 1) * sizeof(quad));
+    if (!block) return wbm_fail_memory(error);
+    wbm_ground_index *index = work->index = (wbm_ground_index *)block;
+    quad *quads = (quad *)(block + head + (0 - ((uintptr_t)block + head)) % sizeof(quad));
+    *index = (wbm_ground_index){
+        .allocator = work->scratch.allocator, .origin = mesh->origin, .grid = work->grid, .quads = quads};
+    wbm_counted_init(&index->counted, destroy_index);
+    index->entries = index->starts + cells + 1;
+    index->entries_per_cell = ends[cells] / wbm_max((double)cells, 1);
+    for (size_t i = 0; i <= cells; i++) index->starts[i] = ends[i];
+    for (size_t i = 0; i < work->quads.count; i++) quads[i] = work->quads.items[i];
+    enter_quads(work, index->starts, index->starts + cells + 1);
+    return WBM_OK;
 }
 
 const wbm_ground_index *wbm_ground_index_build(const wbm_bound_piece *piece) {
-    wbm_ground_index *index = WBM_NEW(piece->context->allocator, wbm_ground_index);
-    if (!index) return NULL;
-    wbm_counted_init(&index->counted, destroy_index);
-    index->allocator = piece->context->allocator;
-    index->origin = piece->mesh->origin;
-    index->vertices = piece->mesh->vertices;
-    index->parts = piece->mesh->parts;
-    const wbm_ring *rings = piece->patch->rings;
-    const size_t ring_count = piece->patch->ring_count;
-    index->axis =
-        wbm_xz_unit(ring_count ? wbm_xz_of(wbm_sub(rings[ring_count - 1].centre, rings->centre)) : (wbm_xz){0});
-    if (fill_index(index, piece->mesh)) return wbm_publish(&((wbm_bound_piece *)piece)->query_index, index);
-    wbm_drop(index);
-    return NULL;
+    indexing work = {piece, {.allocator = piece->context->allocator}};
+    wbm_arena_run(&work.scratch, make_index, &work, NULL);
+    wbm_arena_free(&work.scratch);
+    return work.index ? wbm_publish(&((wbm_bound_piece *)piece)->query_index, work.index) : NULL;
 }
 
 /* On a grid of 2^-24 m, taking away one mesh's origin or another's is exact, so neighbouring pieces see one point. */
@@ -168,7 +187,7 @@ static double snapped(double coordinate) {
     return fabs(coordinate) < 0x1p27 ? wbm_nearest_whole(coordinate * 0x1p24) * 0x1p-24 : coordinate;
 }
 
-static bool covers(const wbm_vec3 corners[3], double weights[3]) {
+static inline bool covers(const wbm_vec3 corners[3], double weights[3]) {
     wbm_triangle_areas(corners, weights);
     if (wbm_min(wbm_min(weights[0], weights[1]), weights[2]) < 0) return false;
     const double whole = weights[0] + weights[1] + weights[2], share = 1 / whole;
@@ -176,32 +195,57 @@ static bool covers(const wbm_vec3 corners[3], double weights[3]) {
     return whole > 0;
 }
 
-static inline double topmost_in_cell(const wbm_ground_index *index, size_t cell, wbm_xz local, double ceiling,
-                                     bool grazing, wbm_mesh_point *point) {
-    double topmost = -INFINITY;
-    for (uint32_t entry = index->starts[cell]; entry < index->starts[cell + 1]; entry++) {
-        const ground_triangle *triangle = &index->triangles[index->entries[entry]];
-        wbm_vec3 corners[3];
-        double weights[3];
-        corners_from(triangle, local, corners);
-        if (!(grazing ? wbm_triangle_pierced(corners, true, weights) : covers(corners, weights))) continue;
-        for (int i = 0; i < 3; i++) corners[i].y = index->vertices[triangle->corners[i]].position[1];
-        const double height = index->origin.y + wbm_weighted(corners, weights).y;
-        if (height > ceiling || height <= topmost) continue;
-        topmost = height;
-        point->part = &index->parts[triangle->part];
-        memcpy(point->corners, triangle->corners, sizeof point->corners);
-        memcpy(point->weights, weights, sizeof point->weights);
+typedef struct probing {
+    wbm_xz local;
+    double ceiling, height; /* From the mesh's origin. */
+    wbm_mesh_point *point;
+} probing;
+
+/* `half` is 0 for the first triangle, and 1 for the second. */
+static inline void probe_triangle(probing *probe, const quad *own, int half, bool grazing) {
+    const int picks[3] = {0, 1 + half, 2 + half};
+    wbm_vec3 corners[3], normals[3];
+    wbm_vertex_place places[3];
+    double weights[3];
+    for (int i = 0; i < 3; i++)
+        corners[i] = (wbm_vec3){own->x[picks[i]] - probe->local.x, 0, own->z[picks[i]] - probe->local.z};
+    if (!(grazing ? wbm_triangle_pierced(corners, true, weights) : covers(corners, weights))) return;
+    for (int i = 0; i < 3; i++) {
+        corners[i].y = own->y[picks[i]];
+        normals[i] = (wbm_vec3){own->normals[picks[i]][0], own->normals[picks[i]][1], own->normals[picks[i]][2]};
+        places[i] = own->places[picks[i]];
     }
-    return topmost;
+    const double height = wbm_weighted(corners, weights).y;
+    if (height > probe->ceiling || height <= probe->height) return;
+    probe->height = height;
+    *probe->point = wbm_mesh_point_between(own->slot, normals, places, weights);
 }
 
 double wbm_ground_index_find(const wbm_ground_index *index, wbm_xz place, double ceiling, wbm_mesh_point *point) {
+    const layout *grid = &index->grid;
     const wbm_xz local = {snapped(place.x) - index->origin.x, snapped(place.z) - index->origin.z};
-    const wbm_xz within = wbm_xz_sub(along_axis(index, local), index->corner);
-    const double column = within.x * index->cells_per_metre.x, row = within.z * index->cells_per_metre.z;
-    if (column < 0 || column >= index->columns || row < 0 || row >= index->rows) return -INFINITY;
-    const size_t cell = (size_t)(uint32_t)column * index->rows + (uint32_t)row;
-    const double height = topmost_in_cell(index, cell, local, ceiling, false, point);
-    return height > -INFINITY ? height : topmost_in_cell(index, cell, local, ceiling, true, point);
+    const wbm_xz within = wbm_xz_sub(along_axis(grid, local), grid->corner);
+    const double column = within.x * grid->cells_per_metre.x, row = within.z * grid->cells_per_metre.z;
+    if (column < 0 || column >= grid->columns || row < 0 || row >= grid->rows) return -INFINITY;
+    const size_t cell = (size_t)(uint32_t)column * grid->rows + (uint32_t)row;
+    /* Runs are much alike, so the cell's own can be fetched while its start is. */
+    const uint32_t *guess = index->entries + (size_t)((double)cell * index->entries_per_cell);
+    for (int line = -1; line <= 1; line++) __builtin_prefetch(guess + line * ENTRIES_PER_LINE);
+    const uint32_t *first = index->entries + index->starts[cell], *end = index->entries + index->starts[cell + 1];
+    for (const uint32_t *entry = first; entry < end; entry++) {
+        __builtin_prefetch(&index->quads[*entry]);
+        __builtin_prefetch(&index->quads[*entry].slot);
+    }
+    probing probe = {local, ceiling - index->origin.y, -INFINITY, point};
+    for (const uint32_t *entry = first; entry < end; entry++) {
+        const quad *own = &index->quads[*entry];
+        const double diagonal =
+            (own->z[2] - local.z) * (own->x[0] - local.x) - (own->x[2] - local.x) * (own->z[0] - local.z);
+        probe_triangle(&probe, own, diagonal < 0, false);
+    }
+    const bool is_missed = probe.height == -INFINITY;
+    for (const uint32_t *entry = first; is_missed && entry < end; entry++) {
+        for (int half = 0; half < 2; half++) probe_triangle(&probe, &index->quads[*entry], half, true);
+    }
+    return index->origin.y + probe.height;
 }

@@ -2,10 +2,6 @@
 
 #include "network/zone_lanes.h"
 
-static double weigh(const wbm_mesh_point *point, float a, float b, float c) {
-    return a + point->weights[1] * ((double)b - a) + point->weights[2] * ((double)c - a);
-}
-
 void wbm_hit_set_material(wbm_hit *hit, const wbm_registry *registry, wbm_material material) {
     hit->material = material;
     const wbm_material_data *data = wbm_material_get(registry, hit->material);
@@ -14,17 +10,13 @@ void wbm_hit_set_material(wbm_hit *hit, const wbm_registry *registry, wbm_materi
 
 static void set_place(wbm_hit *hit, const wbm_snapshot *snapshot, const wbm_bound_piece *piece,
                       const wbm_mesh_point *point) {
-    const wbm_slot_source source = piece->sources[point->part->slot];
+    const wbm_slot_source source = piece->sources[point->slot];
     hit->section = source.section;
-    const wbm_vertex_place *places = piece->patch->places;
-    const wbm_vertex_place a = places[point->corners[0]], b = places[point->corners[1]], c = places[point->corners[2]];
-    const double offset = weigh(point, a.offset, b.offset, c.offset);
-    wbm_piece_owners(piece, wbm_min(wbm_min(a.s, b.s), c.s), offset, &hit->road, &hit->junction);
+    wbm_piece_owners(piece, point->s, point->offset, &hit->road, &hit->junction);
     if (!hit->road.id) return;
-    hit->s = piece->patch->from + weigh(point, a.s, b.s, c.s);
-    hit->offset = offset;
-    if (point->part->kind != WBM_KIND_SURFACE || !source.section) return;
-    hit->lane = wbm_section_lane_at(source.section, weigh(point, a.u, b.u, c.u));
+    hit->s = piece->patch->from + point->s;
+    hit->offset = point->offset;
+    hit->lane = source.section ? wbm_section_lane_at(source.section, point->u) : NULL;
     if (hit->lane)
         hit->lane_direction = wbm_lane_runs(hit->lane, source.section, source.side, snapshot->settings.drive_on);
 }
@@ -33,10 +25,10 @@ void wbm_hit_piece(wbm_hit *hit, const wbm_snapshot *snapshot, const wbm_bound_p
                    const wbm_mesh_point *point, wbm_vec3 position) {
     *hit = (wbm_hit){.found = true,
                      .position = position,
-                     .normal = wbm_mesh_normal(piece->mesh, point),
+                     .normal = point->normal,
                      .road = piece->piece.road,
                      .junction = piece->piece.junction};
-    wbm_hit_set_material(hit, snapshot->context->registry, piece->piece.materials[point->part->slot]);
+    wbm_hit_set_material(hit, snapshot->context->registry, piece->piece.materials[point->slot]);
     if (piece->patch) set_place(hit, snapshot, piece, point);
 }
 

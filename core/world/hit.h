@@ -1,8 +1,8 @@
 /* What probes and rays tell of the point that they found. */
 #pragma once
 
+#include "world/ground_index.h"
 #include "world/snapshot.h"
-#include "world/triangle.h"
 
 /* Metres: a query that starts this near to a surface, on either side, starts on it. */
 #define WBM_ON_SURFACE 0.001
@@ -10,7 +10,7 @@
 /* Also sets the grip. */
 void wbm_hit_set_material(wbm_hit *hit, const wbm_registry *registry, wbm_material material);
 
-/* Overwrites the hit. Its normal is the one that shades the mesh. */
+/* Overwrites the hit. */
 void wbm_hit_piece(wbm_hit *hit, const wbm_snapshot *snapshot, const wbm_bound_piece *piece,
                    const wbm_mesh_point *point, wbm_vec3 position);
 

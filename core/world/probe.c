@@ -16,6 +16,12 @@ static inline bool probe_piece(probing *probe, const wbm_bound_piece *piece) {
     if (!piece->patch) return true;
     const wbm_ground_index *index = wbm_ground_index_of(piece);
     if (!index) return false;
+    /* What a hit will read, fetched while the search waits for its own memory. */
+    __builtin_prefetch((const char *)index + 64);
+    __builtin_prefetch(piece->sources);
+    __builtin_prefetch(piece->piece.materials);
+    __builtin_prefetch(&piece->patch->from);
+    __builtin_prefetch(&piece->paving.road);
     wbm_mesh_point point;
     const double height = wbm_ground_index_find(index, probe->place, probe->ceiling, &point);
     if (height > probe->height ||
@@ -36,6 +42,12 @@ static bool probe_pieces(const wbm_snapshot *snapshot, probing *probe) {
     if (i != wbm_grid_cell(near.x1) || j != wbm_grid_cell(near.z1))
         return wbm_grid_visit(&snapshot->pieces, near, visit_piece, probe);
     const wbm_table_run run = wbm_table_find(&snapshot->pieces, wbm_grid_key(i, j));
+    for (size_t k = 0; k < run.count; k++) {
+        const wbm_bound_piece *piece = run.entries[k].object;
+        __builtin_prefetch(&piece->located.area);
+        __builtin_prefetch(&piece->patch);
+        __builtin_prefetch((const void *)&piece->query_index);
+    }
     for (size_t k = 0; k < run.count; k++) {
         const wbm_bound_piece *piece = run.entries[k].object;
         if (wbm_areas_touch(piece->located.area, near) && !probe_piece(probe, piece)) return false;

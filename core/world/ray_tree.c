@@ -139,7 +139,7 @@ static const ray_tree *tree_of(const wbm_allocator *allocator, const wbm_mesh_da
 }
 
 static void cast_triangle(const wbm_ray *ray, const wbm_mesh_data *mesh, tree_triangle triangle, double *t,
-                          wbm_mesh_point *point) {
+                          wbm_strike *strike) {
     wbm_vec3 corners[3];
     for (uint32_t i = 0; i < 3; i++) {
         /* Through its place in the world, which has the same bits in every mesh that shares the vertex. */
@@ -153,11 +153,11 @@ static void cast_triangle(const wbm_ray *ray, const wbm_mesh_data *mesh, tree_tr
     /* A ray that starts on a surface meets it going in, but not going out. */
     const double reached = -wbm_weighted(corners, weights).y / ray->speed;
     if (reached < (areas[0] + areas[1] + areas[2] > 0 ? -WBM_ON_SURFACE : WBM_ON_SURFACE) || reached > *t) return;
-    if (reached == *t && point->part && point->part->kind <= part->kind) return;
+    if (reached == *t && strike->part && strike->part->kind <= part->kind) return;
     *t = wbm_max(reached, 0);
-    point->part = part;
-    memcpy(point->corners, mesh->indices + triangle.first_index, sizeof point->corners);
-    memcpy(point->weights, weights, sizeof point->weights);
+    strike->part = part;
+    memcpy(strike->corners, mesh->indices + triangle.first_index, sizeof strike->corners);
+    memcpy(strike->weights, weights, sizeof strike->weights);
 }
 
 static double enter_node(const wbm_ray *ray, wbm_vec3 from, const tree_node *node, double limit) {
@@ -165,8 +165,8 @@ static double enter_node(const wbm_ray *ray, wbm_vec3 from, const tree_node *nod
 }
 
 bool wbm_ray_cast_mesh(const wbm_allocator *allocator, const wbm_ray *ray, const wbm_mesh_data *mesh, double *t,
-                       wbm_mesh_point *point) {
-    point->part = NULL;
+                       wbm_strike *strike) {
+    strike->part = NULL;
     const ray_tree *tree = tree_of(allocator, mesh);
     if (!tree) return false;
     const wbm_vec3 from = wbm_sub(ray->from, mesh->origin);
@@ -180,7 +180,7 @@ bool wbm_ray_cast_mesh(const wbm_allocator *allocator, const wbm_ray *ray, const
         const struct waiting next = stack[--count];
         if (next.t > *t) continue;
         for (uint32_t i = 0; i < next.node->count; i++)
-            cast_triangle(ray, mesh, tree->triangles[next.node->first + i], t, point);
+            cast_triangle(ray, mesh, tree->triangles[next.node->first + i], t, strike);
         if (next.node->count) continue;
         const tree_node *children = &tree->nodes.items[next.node->first];
         const double entries[2] = {enter_node(ray, from, children, *t), enter_node(ray, from, children + 1, *t)};

@@ -2,7 +2,15 @@
 #pragma once
 
 #include "base/memory.h"
+#include "wayberm/resources.h"
 #include "world/triangle.h"
+
+/* Where a ray met a mesh. */
+typedef struct wbm_strike {
+    const wbm_mesh_part *part;
+    uint32_t corners[3];
+    double weights[3];
+} wbm_strike;
 
 /* Its points are `from + t * direction`. */
 typedef struct wbm_ray {
@@ -17,7 +25,7 @@ wbm_ray wbm_ray_make(wbm_vec3 from, wbm_vec3 direction);
 /* The `t` at which it enters a box, or 0 if it starts there. Infinity if it does not by `limit`. */
 double wbm_ray_enter(const wbm_ray *ray, wbm_bounds box, double limit);
 
-/* Lowers `*t` to the first triangle that is not paint, if the ray meets one by then; else `point->part` is NULL.
+/* Lowers `*t` to the first triangle that is not paint, if the ray meets one by then; else `strike->part` is NULL.
  * False when out of memory. Any thread. */
 bool wbm_ray_cast_mesh(const wbm_allocator *allocator, const wbm_ray *ray, const wbm_mesh_data *mesh, double *t,
-                       wbm_mesh_point *point);
+                       wbm_strike *strike);

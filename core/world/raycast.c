@@ -27,10 +27,10 @@ static wbm_status check_ray(wbm_vec3 from, wbm_vec3 *direction, double *range, w
     return WBM_OK;
 }
 
-static wbm_vec3 face_normal(const wbm_mesh_data *mesh, const wbm_mesh_point *point, const wbm_transform *transform) {
+static wbm_vec3 face_normal(const wbm_mesh_data *mesh, const wbm_strike *strike, const wbm_transform *transform) {
     wbm_vec3 corners[3];
     for (int i = 0; i < 3; i++)
-        corners[i] = wbm_transform_direction(transform, wbm_from_floats(mesh->vertices[point->corners[i]].position));
+        corners[i] = wbm_transform_direction(transform, wbm_from_floats(mesh->vertices[strike->corners[i]].position));
     return wbm_unit_or(wbm_cross(wbm_sub(corners[1], corners[0]), wbm_sub(corners[2], corners[0])), WBM_UP);
 }
 
@@ -50,16 +50,16 @@ static bool cast_copy(const wbm_registry *registry, const wbm_model_data *model,
     }
     const wbm_ray within = wbm_ray_make(local[0], local[1]);
     const wbm_mesh_data *mesh = wbm_mesh_get(registry, model->mesh);
-    wbm_mesh_point point;
-    if (!wbm_ray_cast_mesh(wbm_registry_allocator(registry), &within, mesh, range, &point)) return false;
-    if (!point.part) return true;
-    const wbm_vec3 normal = face_normal(mesh, &point, to_world);
+    wbm_strike strike;
+    if (!wbm_ray_cast_mesh(wbm_registry_allocator(registry), &within, mesh, range, &strike)) return false;
+    if (!strike.part) return true;
+    const wbm_vec3 normal = face_normal(mesh, &strike, to_world);
     *hit = (wbm_hit){.found = true,
                      .position = wbm_along(ray->from, ray->direction, *range),
                      .normal = wbm_scale(normal, wbm_dot(normal, ray->direction) > 0 ? -1 : 1),
                      .distance = *range,
                      .model = copy->model};
-    wbm_hit_set_material(hit, registry, model->materials[point.part->slot]);
+    wbm_hit_set_material(hit, registry, model->materials[strike.part->slot]);
     return true;
 }
 
@@ -84,6 +84,16 @@ static bool cast_copies(casting *cast, const wbm_bound_piece *piece) {
     return true;
 }
 
+static wbm_mesh_point point_struck(const wbm_bound_piece *piece, const wbm_strike *strike) {
+    wbm_vec3 normals[3];
+    wbm_vertex_place places[3] = {0};
+    for (int i = 0; i < 3; i++) {
+        normals[i] = wbm_from_floats(piece->mesh->vertices[strike->corners[i]].normal);
+        if (piece->patch) places[i] = piece->patch->places[strike->corners[i]];
+    }
+    return wbm_mesh_point_between(strike->part->slot, normals, places, strike->weights);
+}
+
 static bool cast_piece(void *user, void *object) {
     casting *cast = user;
     const wbm_bound_piece *piece = object;
@@ -92,14 +102,17 @@ static bool cast_piece(void *user, void *object) {
     if (!cast_copies(cast, piece)) return false;
     if (!piece->mesh || wbm_ray_enter(&cast->ray, piece->mesh->bounds, cast->range) > cast->range) return true;
     double reached = cast->range;
-    wbm_mesh_point point;
-    if (!wbm_ray_cast_mesh(cast->snapshot->context->allocator, &cast->ray, piece->mesh, &reached, &point)) return false;
-    if (!point.part || (reached == cast->range && cast->piece && !wbm_piece_precedes(piece, cast->piece))) return true;
+    wbm_strike strike;
+    if (!wbm_ray_cast_mesh(cast->snapshot->context->allocator, &cast->ray, piece->mesh, &reached, &strike))
+        return false;
+    if (!strike.part || (reached == cast->range && cast->piece && !wbm_piece_precedes(piece, cast->piece))) return true;
     cast->range = reached;
     cast->piece = piece;
+    const wbm_mesh_point point = point_struck(piece, &strike);
     wbm_hit_piece(cast->hit, cast->snapshot, piece, &point, wbm_along(cast->ray.from, cast->ray.direction, reached));
+    if (strike.part->kind != WBM_KIND_SURFACE) cast->hit->lane = NULL;
     cast->hit->distance = reached;
-    const wbm_vec3 face = face_normal(piece->mesh, &point, &(wbm_transform){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}});
+    const wbm_vec3 face = face_normal(piece->mesh, &strike, &(wbm_transform){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}});
     if (wbm_dot(face, cast->ray.direction) > 0) cast->hit->normal = wbm_scale(cast->hit->normal, -1);
     return true;
 }

@@ -4,17 +4,9 @@
 #pragma once
 
 #include "base/vector.h"
-#include "wayberm/resources.h"
 
 /* Metres: the vertex grid may have moved a rim this far from where it was asked to be. */
 #define WBM_RIM_TOLERANCE (1.0 / 4096)
-
-/* A point of a mesh. */
-typedef struct wbm_mesh_point {
-    const wbm_mesh_part *part;
-    uint32_t corners[3];
-    double weights[3];
-} wbm_mesh_point;
 
 /* Twice the area that the line makes with the edge opposite each corner: all positive within a triangle that faces +Y.
  */
@@ -27,13 +19,6 @@ static inline void wbm_triangle_areas(const wbm_vec3 corners[3], double areas[3]
 static inline wbm_vec3 wbm_weighted(const wbm_vec3 corners[3], const double weights[3]) {
     return wbm_along(wbm_along(corners[0], wbm_sub(corners[1], corners[0]), weights[1]),
                      wbm_sub(corners[2], corners[0]), weights[2]);
-}
-
-/* The one that shades it. */
-static inline wbm_vec3 wbm_mesh_normal(const wbm_mesh_data *mesh, const wbm_mesh_point *point) {
-    wbm_vec3 normals[3];
-    for (int i = 0; i < 3; i++) normals[i] = wbm_from_floats(mesh->vertices[point->corners[i]].normal);
-    return wbm_unit_or(wbm_weighted(normals, point->weights), WBM_UP);
 }
 
 /* Gives the corners' weights where the line passes through the triangle, or with `grazing` within the rim's tolerance

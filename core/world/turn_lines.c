@@ -87,7 +87,7 @@ static run *list_runs(const drawing *work) {
 static bool is_on_carriageway(const drawing *work, wbm_xz place, double height) {
     wbm_mesh_point point;
     if (wbm_ground_index_find(work->ground, place, height + HEADROOM, &point) == -INFINITY) return false;
-    const wbm_section *section = work->piece->sources[point.part->slot].section;
+    const wbm_section *section = work->piece->sources[point.slot].section;
     for (size_t i = 0; section && i < section->data->lane_count; i++) {
         if (strcmp(section->data->lanes[i].kind, work->turn->set->traffic.kind) == 0) return true;
     }
@@ -150,7 +150,7 @@ static void lay_on_ground(const drawing *work, const wbm_route_line *drawn, wbm_
             wbm_ground_index_find(work->ground, wbm_xz_of(points[i].position), points[i].position.y + HEADROOM, &point);
         if (height == -INFINITY) continue;
         points[i].position.y = height;
-        points[i].up = wbm_mesh_normal(work->piece->mesh, &point);
+        points[i].up = point.normal;
     }
     for (size_t i = 0; i < count; i++) {
         const wbm_route_point *before = &points[i - (i > 0)], *after = &points[i + (i + 1 < count)];
