@@ -55,16 +55,17 @@ static double inward_curvature(const wbm_course *course, int side, double from, 
 static void list_samples(bend *work, double from, double to) {
     const wbm_course *course = work->course;
     work->samples.count = 0;
-    for (double s = from;;) {
+    for (double s = from, behind = 0;;) {
         const double here = wbm_course_wrap(course, s), wanted = reach_at(course, work->side, here);
         double step = work->reach / SAMPLES_PER_REACH;
         while (step > CLOSEST_SAMPLES && inward_curvature(course, work->side, here, here + step) * step > SAMPLE_TURN)
             step /= 2;
-        const double curvature = inward_curvature(course, work->side, here - step, here + step);
+        const double curvature = inward_curvature(course, work->side, here - wbm_max(behind, step), here + step);
         const double allowed = curvature * wanted > WBM_BEND_FILL ? WBM_BEND_FILL / curvature : wanted;
         WBM_APPEND(work->scratch, &work->samples, (sample){s, wbm_path_at(&course->path, here), wanted, allowed});
         if (s >= to) break;
-        const double next = s + 1.5 * step > to ? to : s + step;
+        const double next = s + step >= to ? to : s + wbm_min(step, (to - s) / 2);
+        behind = step;
         /* Knots at both ends of a closed road's seam. */
         s = s < 0 && next > 0 ? 0 : s < course->path.length && next > course->path.length ? course->path.length : next;
     }

@@ -6,7 +6,7 @@
 /* Metres: even an abrupt change takes this long, so that its ground never stands on edge. */
 #define SHORTEST_TRANSITION 0.125
 /* Nor does an edge move more metres sideways than this for each along, which would draw it out to a needle. */
-#define STEEPEST_SHIFT 30.0
+#define STEEPEST_SHIFT 8.0
 /* Metres: a transition takes up a shorter rest too. Half of it may go to a seam, and a step is still left. */
 #define SHORTEST_REST (2 * WBM_SHORTEST_STEP)
 
