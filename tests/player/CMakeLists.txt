@@ -26,4 +26,5 @@ foreach(source IN LISTS sources)
     "LP_NUM_THREADS=0;LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/lsan.supp")
 endforeach()
 
-set_tests_properties(player/command player/shot player/viewer player/endurance PROPERTIES LABELS no-tsan)
+set_tests_properties(player/command player/shot player/viewer player/endurance player/keys_window
+                     PROPERTIES LABELS no-tsan)

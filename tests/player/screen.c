@@ -42,9 +42,17 @@ void screen_attach(void) {
     XSync(display, False);
 }
 
-void screen_detach(void) {
+void screen_quit(pid_t process, int status) {
+    screen_do("key Escape");
+    const outcome *result = process_finish(process);
+    if (result->status != status) fail_msg("it ended with %d: %s", result->status, result->err);
+}
+
+int screen_detach(void **state) {
+    (void)state;
     if (display) XCloseDisplay(display);
     display = NULL;
+    return 0;
 }
 
 picture screen_grab(void) {

@@ -4,10 +4,17 @@
 #include "picture.h"
 
 #include <stdbool.h>
+#include <sys/types.h>
+
+/* Options with which the tests' ROAD fills the window. */
+#define FROM_ABOVE " --size 160x120 --camera 10,3,0 --target 10,0,0"
 
 /* Waits for the window to appear, and gives it the keyboard. */
 void screen_attach(void);
-void screen_detach(void);
+/* Presses Escape, and expects an exit status. */
+void screen_quit(pid_t process, int status);
+/* For cmocka, after the last test. */
+int screen_detach(void **state);
 
 picture screen_grab(void);
 /* Waits until the share of a band across the window that is mostly one channel lies between two bounds. */

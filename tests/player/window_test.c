@@ -1,19 +1,6 @@
-/* The player in a real window, under Xvfb. */
+/* Saving files under a real window. */
 #include "process.h"
 #include "screen.h"
-
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-/* So that the road fills the window. */
-#define FROM_ABOVE " --size 160x120 --camera 10,3,0 --target 10,0,0"
-
-static void quit(pid_t process, int status) {
-    screen_do("key Escape");
-    const outcome *result = process_finish(process);
-    if (result->status != status) fail_msg("it ended with %d: %s", result->status, result->err);
-}
 
 static void a_saved_file_changes_the_picture_breaks_and_mends(void **state) {
     (void)state;
@@ -43,7 +30,7 @@ static void a_saved_file_changes_the_picture_breaks_and_mends(void **state) {
     wait_for_words("err", "warning", 1);
     screen_minimise(false);
     screen_wait_for(GREEN, 0, 0.1, 0.99, 1);
-    quit(process, 0);
+    screen_quit(process, 0);
 }
 
 static void the_window_opens_while_the_script_runs_and_a_save_ends_its_loop(void **state) {
@@ -59,110 +46,13 @@ static void the_window_opens_while_the_script_runs_and_a_save_ends_its_loop(void
 
     scratch_save("a.lua", "print 'again' while true do end");
     wait_for_words("out", "again", 1);
-    quit(process, 0);
-}
-
-/* Asks the window where its camera is, for the `count`th time. */
-static wbm_vec3 camera_position(int count) {
-    screen_do("key End");
-    wait_for_words("out", "--target", count);
-    char *text = scratch_read("out", NULL), *at = text;
-    for (int i = 0; i < count; i++) at = strstr(at, "--camera ") + strlen("--camera");
-    wbm_vec3 position;
-    position.x = strtod(at + 1, &at);
-    position.y = strtod(at + 1, &at);
-    position.z = strtod(at + 1, &at);
-    free(text);
-    return position;
-}
-
-static double brightness(void) {
-    const picture seen = screen_grab();
-    const double mean = picture_brightness(seen);
-    free(seen.pixels);
-    return mean;
-}
-
-static void the_gym_answers_keys(void **state) {
-    (void)state;
-    const pid_t process = process_start("wayberm run gym --size 96x64 --camera 0,200,0 --target 100,150,0");
-    screen_attach();
-    int asked = 0;
-    for (const double began = wbm_clock_now(); camera_position(++asked).y != 200;) keep_waiting(began, "the gym");
-
-    screen_do("key w");
-    const wbm_vec3 ahead = camera_position(++asked);
-    assert_true(ahead.x > 0 && ahead.y < 200 && ahead.z == 0);
-    screen_do("key d");
-    assert_true(camera_position(++asked).z > 0);
-    screen_do("key F10");
-    wait_for_words("out", "reloaded", 1);
-    assert_near(camera_position(++asked).x, ahead.x, 0);
-    screen_do("key Home");
-    assert_near(camera_position(++asked).x, 0, 0);
-
-    const double by_day = brightness();
-    screen_do("key --delay 1 --repeat 16 Prior");
-    for (const double began = wbm_clock_now(); brightness() > by_day / 2;) keep_waiting(began, "the night");
-    quit(process, 0);
-}
-
-static void keys_show_panels_and_save_a_picture(void **state) {
-    (void)state;
-    scratch_write("a.lua", ROAD("#00c000"));
-    const pid_t process = process_start("wayberm run a.lua" FROM_ABOVE);
-    screen_attach();
-    static const char *const keys[] = {"key F1", "key F2", "key F4"};
-    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
-        screen_wait_for(GREEN, 0, 0.7, 0.99, 1);
-        screen_do(keys[i]);
-        screen_wait_for(GREEN, 0, 0.7, 0, 0.8);
-        screen_do(keys[i]);
-    }
-    screen_do("key F12");
-    wait_for_words("out", "wrote wayberm-001.png", 1);
-    const picture saved = picture_load("wayberm-001.png");
-    assert_true(picture_share(saved, GREEN, 0, 0, 1, 1) > 0.99);
-    free(saved.pixels);
-    quit(process, 0);
-}
-
-static void on_a_dense_display_the_words_are_twice_as_large(void **state) {
-    (void)state;
-    scratch_write("a.lua", "oops()");
-    screen_set_dots_per_inch(192);
-    const pid_t process = process_start("wayberm run a.lua" FROM_ABOVE);
-    screen_attach();
-    /* The error's bar, 28 pixels high on a usual display, now ends at 55. */
-    screen_wait_for(RED, 46.0 / 120, 54.0 / 120, 0.9, 1);
-    screen_wait_for(RED, 57.0 / 120, 1, 0, 0);
-    screen_set_dots_per_inch(96);
-    quit(process, 1);
-}
-
-static void frames_ends_a_run_with_the_status_of_its_scene(void **state) {
-    (void)state;
-    scratch_write("a.lua", ROAD("#00c000") TIGHT_ROAD);
-    assert_run("wayberm run a.lua --frames 2 --size 32x32", 0, "a.lua:3: warning: ");
-    assert_run("export MESA_GL_VERSION_OVERRIDE=3.3; wayberm run a.lua", 1, "a window needs OpenGL 4.5");
-    scratch_write("a.lua", "oops()");
-    assert_run("wayberm run a.lua --frames 2 --size 32x32", 1, "a.lua:1:");
-}
-
-static int detach(void **state) {
-    (void)state;
-    screen_detach();
-    return 0;
+    screen_quit(process, 0);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         process_test(a_saved_file_changes_the_picture_breaks_and_mends),
         process_test(the_window_opens_while_the_script_runs_and_a_save_ends_its_loop),
-        process_test(the_gym_answers_keys),
-        process_test(keys_show_panels_and_save_a_picture),
-        process_test(on_a_dense_display_the_words_are_twice_as_large),
-        process_test(frames_ends_a_run_with_the_status_of_its_scene),
     };
-    return cmocka_run_group_tests(tests, NULL, detach);
+    return cmocka_run_group_tests(tests, NULL, screen_detach);
 }

@@ -24,8 +24,9 @@ local promenade = wb.profile {
 }
 
 local world = wb.world { area = { -40, -110, 250, 70 } }
+local valley = f.curve(f.x, { { 0, 6 }, { 150, 0 }, { 240, 9 } })
 world:terrain {
-  height = f.perlin { wavelength = 160, octaves = 3, seed = 4 } * 14 + f.curve(f.x, { { 0, 6 }, { 150, 0 }, { 240, 9 } }),
+  height = f.perlin { wavelength = 160, octaves = 3, seed = 4 } * 14 + valley,
   layers = {
     { material = stock.materials.grass },
     { material = stock.materials.sand, where = f.below(f.height, 0, 1.5) },
@@ -40,4 +41,4 @@ world:road {
   profile = promenade,
   points = { { -20, 0 }, { 60, 0 }, { 140, -30, profile = stock.profiles.farm_track }, { 230, -20 } },
 }
-world:road { name = "hill road", profile = stock.profiles.mountain_road, points = { { 50, 60 }, { 50, 0 }, { 70, -100 } } }
+world:road { profile = stock.profiles.mountain_road, points = { { 50, 60 }, { 50, 0 }, { 70, -100 } } }
