@@ -13,6 +13,7 @@
 #include "wayberm/registry.h"
 #include "wayberm/resources.h"
 #include "wayberm/road.h"
+#include "wayberm/route.h"
 #include "wayberm/scene.h"
 #include "wayberm/spelling.h"
 #include "wayberm/terrain.h"
