@@ -51,9 +51,14 @@ void viewer_go_home(viewer *view) {
     if (!run || run->showroom) return;
 
     const options *given = view->where->given;
-    const picture_size size = viewer_size(given);
-    wbm_camera camera = overview_of(run->snapshot, (double)size.width / size.height);
+    wbm_camera camera = {.target.x = NAN};
     wbm_script_camera(run->script, &camera);
+    /* The overview builds terrain, so it is only asked for what nobody else says. */
+    if (isnan(camera.target.x) && !(given->camera.set && given->target.set)) {
+        const picture_size size = viewer_size(given);
+        camera = overview_of(run->snapshot, (double)size.width / size.height);
+        wbm_script_camera(run->script, &camera);
+    }
     if (given->target.set) {
         camera.position = moved(camera.position, way_to(camera.target, position_of(given->target)), 1);
         camera.target = position_of(given->target);
