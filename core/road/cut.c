@@ -119,26 +119,3 @@ wbm_cut wbm_cut_turned(wbm_arena *arena, const wbm_cut *cut) {
     }
     return turned;
 }
-
-/* Copies the items of one of a cut's lists that stand on the given strips. */
-#define KEEP_ON_STRIPS(list)                                                                                           \
-    for (size_t i = 0; i < cut->list.count; i++) {                                                                     \
-        if (!wbm_strips_hold(strips, cut->list.items[i].strip)) continue;                                              \
-        WBM_APPEND(arena, &part.list, cut->list.items[i]);                                                             \
-        part.list.items[part.list.count - 1].strip -= strips.first;                                                    \
-    }
-
-wbm_cut wbm_cut_part(wbm_arena *arena, const wbm_cut *cut, wbm_strips strips, int side) {
-    const wbm_line *ground = &cut->ground;
-    const size_t first = wbm_cut_border(cut, strips.first), last = wbm_cut_border(cut, strips.end);
-    wbm_cut part = {.ground = {ground->points + first, ground->across + first, ground->edges + first, last - first + 1},
-                    .hash = wbm_hash_vec3(cut->hash, (wbm_vec3){(double)strips.first, (double)strips.end, side})};
-    for (size_t i = strips.first; i < strips.end; i++) {
-        const wbm_strip *strip = &cut->strips.items[i];
-        WBM_APPEND(arena, &part.strips, (wbm_strip){strip->slot, strip->first - first, strip->last - first, side});
-    }
-    KEEP_ON_STRIPS(shapes)
-    KEEP_ON_STRIPS(stripes)
-    KEEP_ON_STRIPS(riders)
-    return part;
-}

@@ -137,7 +137,3 @@ static inline bool wbm_strips_hold(wbm_strips strips, size_t strip) {
 static inline size_t wbm_cut_border(const wbm_cut *cut, size_t strip) {
     return strip < cut->strips.count ? cut->strips.items[strip].first : cut->ground.count - 1;
 }
-
-/* Some strips of a cut and what stands on them, at their own offsets. With no strips, it is the point where `first`
- * starts. A morph pairs strips of one side only, and outward, so they all count as lying on `side`. */
-wbm_cut wbm_cut_part(wbm_arena *arena, const wbm_cut *cut, wbm_strips strips, int side);

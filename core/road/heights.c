@@ -194,6 +194,27 @@ static void find_slopes(const grading *work, bool of_pins) {
     }
 }
 
+/* Of the curve from a sample to the next. */
+static double steepest_after(const sample *from) {
+    const wbm_knot knots[2] = {{from->at, from->height, from->slope}, {from[1].at, from[1].height, from[1].slope}};
+    const wbm_cubic curve = wbm_cubic_between(knots);
+    const double peak = curve.cube != 0 ? wbm_clamp(-curve.square / (3 * curve.cube), 0, knots[1].at - knots[0].at) : 0;
+    return wbm_max(fabs(wbm_cubic_from(curve, peak).slope), wbm_max(fabs(from->slope), fabs(from[1].slope)));
+}
+
+/* A curve that eases into a step at the full grade would have to be steeper in its middle, so the gentler step beside
+ * it does the easing. */
+static void straighten_steep_steps(const grading *work) {
+    for (sample *from = work->samples.items; from + 1 < work->samples.items + work->samples.count; from++) {
+        const double chord = chord_after(from);
+        if (fabs(chord) > work->grade / GRADE_SHARE || steepest_after(from) <= work->grade / GRADE_SHARE) continue;
+        if (from->is_pinned && from[1].is_pinned) continue;
+        for (int end = 0; end < 2; end++) {
+            if (!from[end].has_slope) from[end].slope = chord;
+        }
+    }
+}
+
 static void grade_samples(grading *work) {
     for (int i = 0; i < 2; i++) work->scratch[i] = WBM_ARENA_NEW(work->plan->arena, double, work->samples.count);
     follow_all(work);
@@ -208,6 +229,7 @@ static void grade_samples(grading *work) {
             ease_into_pins(work, run, last - first + 1);
     }
     find_slopes(work, false);
+    straighten_steep_steps(work);
 }
 
 /* A closed road is graded as the middle one of three laps, which has no ends. */
@@ -233,7 +255,7 @@ static void report_steep_runs(const grading *work, double max_grade, bool is_ask
         const sample *run = work->samples.items + first;
         const wbm_waypoint *from = run->point, *to = run[last - first].point;
         double steepest = 0;
-        for (size_t i = 0; i < last - first; i++) steepest = wbm_max(steepest, fabs(chord_after(&run[i])));
+        for (size_t i = 0; i < last - first; i++) steepest = wbm_max(steepest, steepest_after(&run[i]));
         /* Between two pinned neighbours the grade is what was asked, unless a limit was too. */
         if (steepest <= max_grade * 1.01 || (last - first == 1 && !is_asked) || !from || !to) continue;
         wbm_problems_add(

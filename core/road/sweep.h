@@ -1,6 +1,6 @@
 /* Extrudes a morph along stations: its ground, shapes, paint and repeats. Roads and the corners of junctions use it.
  *
- * Offsets are never shifted. A corner starts on its arm's own frame with a wbm_cut_part of the arm's own cut, and so on
+ * Offsets are never shifted. A corner starts on its arm's own frame with a part of the arm's own cut, and so on
  * the arm's own vertices; in between, it puts each frame's centre wherever makes the inner edge follow its curve. */
 #pragma once
 

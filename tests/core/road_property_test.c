@@ -3,6 +3,7 @@
  *     road_property_test [COUNT [FIRST_SEED]]
  *
  * Odd seeds are wild. */
+#include "registry/registry.h"
 #include "support/random_roads.h"
 
 #include <stdio.h>
@@ -97,6 +98,70 @@ static bool is_sound(yard *made, uint64_t seed) {
     return mesh_is_sound(&report, 1, 1 + (size_t)road.desc.closed) && !folds && knows_its_rim;
 }
 
+static wbm_status survey_hills(void *user, const wbm_xz *places, size_t count, double *heights, double *floors,
+                               wbm_error *error) {
+    (void)user;
+    (void)error;
+    for (size_t i = 0; i < count; i++) {
+        heights[i] = 12 * wbm_sincos_of(places[i].x / 40).sin + 3 * wbm_sincos_of(places[i].z / 7).sin;
+        floors[i] = -INFINITY;
+    }
+    return WBM_OK;
+}
+
+/* Its points follow the hills, but for a few that are pinned near them. */
+static bool keeps_its_grade(yard *made, uint64_t seed) {
+    dice from = {seed};
+    random_road road;
+    roll_road(made, &from, false, &road);
+    const double limit = roll_between(&from, 0.03, 0.2);
+    road.desc.max_grade = (wbm_optional){true, 100 * limit};
+    for (size_t i = 0; i < road.desc.point_count; i++) {
+        road.points[i].position.y.set = false;
+        if (roll_chance(&from, 0.2)) road.points[i].above = (wbm_optional){true, roll_between(&from, -2, 2)};
+    }
+    const wbm_course *course = yard_course_on(made, road.desc, NULL, &(wbm_survey){survey_hills});
+    double steepest = 0;
+    for (int s = 0; s < course->path.length; s++)
+        steepest = wbm_max(steepest, fabs(wbm_path_at(&course->path, s).grade));
+    if (steepest <= 1.01 * limit || count_problems(course, "steep_grade")) return true;
+    fprintf(stderr, "a grade of %g is past %g, and not reported\n", steepest, limit);
+    return false;
+}
+
+static uint64_t hash_patches(yard *made, const wbm_road_desc *desc) {
+    const wbm_span *span = yard_span(made, yard_whole(yard_course_on(made, *desc, NULL, NULL)));
+    uint64_t hash = 0;
+    for (size_t i = 0; i < span->lengths.count; i++) {
+        const wbm_patch *patch = yard_patch(made, span, i, NULL);
+        hash = wbm_hash_u64(hash, wbm_mesh_hash(wbm_mesh_get(made->test.registry, patch->mesh)));
+        hash = wbm_hash_bytes(hash, patch->rings, patch->ring_count * sizeof *patch->rings);
+        hash = wbm_hash_bytes(hash, patch->placements, patch->placement_count * sizeof *patch->placements);
+    }
+    return hash;
+}
+
+static bool is_the_same_from_the_cache(yard *made, uint64_t seed) {
+    dice from = {seed};
+    random_road road;
+    roll_road(made, &from, seed % 2, &road);
+    wbm_road_point edited[RANDOM_MOST_POINTS];
+    memcpy(edited, road.points, sizeof edited);
+    wbm_road_point *point = &edited[roll_below(&from, road.desc.point_count)];
+    if (roll_chance(&from, 0.3)) point->bank = (wbm_optional){true, 3};
+    if (roll_chance(&from, 0.3)) point->position.y.value += 0.001;
+    if (roll_chance(&from, 0.3)) point->change.transition = (wbm_optional){true, 17};
+    wbm_road_desc after = road.desc;
+    after.points = edited;
+    after.stretch_count /= 2;
+
+    const size_t kept = made->held.count;
+    const uint64_t fresh = hash_patches(made, &after);
+    yard_clear(made, kept);
+    hash_patches(made, &road.desc);
+    return hash_patches(made, &after) == fresh;
+}
+
 static int setup(void **state) {
     trial *all = *state;
     return yard_setup((void **)&all->made);
@@ -104,12 +169,12 @@ static int setup(void **state) {
 
 static int teardown(void **state) { return yard_teardown((void **)&((trial *)*state)->made); }
 
-static void random_roads_are_sound(void **state) {
-    const trial *all = *state;
+/* Tries one seed in `stride`. */
+static void assert_holds(const trial *all, bool (*holds)(yard *made, uint64_t seed), uint64_t stride) {
     const size_t kept = all->made->held.count;
     size_t failures = 0;
-    for (uint64_t seed = all->range.first; seed < all->range.first + all->range.count; seed++) {
-        if (!is_sound(all->made, seed)) {
+    for (uint64_t seed = all->range.first; seed < all->range.first + all->range.count; seed += stride) {
+        if (!holds(all->made, seed)) {
             fprintf(stderr, "with seed %llu\n", (unsigned long long)seed);
             failures++;
         }
@@ -118,10 +183,19 @@ static void random_roads_are_sound(void **state) {
     assert_int_equal(failures, 0);
 }
 
+static void random_roads_are_sound(void **state) { assert_holds(*state, is_sound, 1); }
+static void a_road_on_hills_keeps_its_grade_or_says_so(void **state) { assert_holds(*state, keeps_its_grade, 1); }
+static void an_edited_road_is_the_same_as_a_fresh_one(void **state) {
+    assert_holds(*state, is_the_same_from_the_cache, 5);
+}
+
 int main(int count, char **arguments) {
     trial all = {.range = {count > 2 ? strtoull(arguments[2], NULL, 10) : 0,
                            count > 1 ? strtoull(arguments[1], NULL, 10) : USUAL_COUNT}};
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_prestate_setup_teardown(random_roads_are_sound, setup, teardown, &all)};
+        cmocka_unit_test_prestate_setup_teardown(random_roads_are_sound, setup, teardown, &all),
+        cmocka_unit_test_prestate_setup_teardown(a_road_on_hills_keeps_its_grade_or_says_so, setup, teardown, &all),
+        cmocka_unit_test_prestate_setup_teardown(an_edited_road_is_the_same_as_a_fresh_one, setup, teardown, &all),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
