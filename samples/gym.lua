@@ -19,54 +19,63 @@ local low_right = wb.profile { name = "low right", left = { bump }, right = { bu
 
 local world = wb.world { seed = 1 }
 
--- A gentle valley, with hills round it and mountains behind those.
-local from_valley = f.distance { points = { { -60, 0 }, { 420, -20 } } }
-local swells = f.perlin { wavelength = 220, octaves = 3, seed = 3 } * 7
-local hills = (f.perlin { wavelength = 700, octaves = 6, seed = 5 } + 0.3) * 110
-local mountains = (f.ridged { wavelength = 4200, octaves = 7, seed = 2 } + 0.7) * 520
-local woods =
-  f.above(f.perlin { wavelength = 300, octaves = 3, seed = 9 } + f.above(from_valley, 150, 200) * 0.4, 0.4, 0.2)
-local gentle = f.below(f.slope, 30, 6)
+-- Hills above a lake, and mountains behind it.
+local from_home = f.distance { points = { { 0, 0 }, { 0, -700 } } }
+local lake = f.below(f.distance { points = { { -260, -430 }, { -20, -560 }, { 200, -1000 } } }, 250, 460)
+local swells = f.perlin { wavelength = 170, octaves = 3, gain = 0.35, seed = 3 } * 11
+local hills = (f.perlin { wavelength = 600, octaves = 6, seed = 5 } + 0.45) * 130 * f.above(from_home, 520, 800)
+local mountains = (f.ridged { wavelength = 3600, octaves = 8, seed = 2 } + 0.8) * 520 * f.above(from_home, 2500, 3200)
+
+local patches = f.perlin { wavelength = 260, octaves = 4, seed = 9 }
+local woods = f.above(patches + f.above(from_home, 180, 200) * 0.5, 0.46, 0.1)
+  * f.below(f.height + patches * 200, 300, 80)
 
 world:terrain {
-  height = swells + hills * f.above(from_valley, 330, 520) + mountains * f.above(from_valley, 2600, 3600),
+  height = swells + (hills + mountains) * (1 - lake) - lake * 62,
   layers = {
     { material = "stock:grass" },
-    { material = "stock:meadow", where = f.above(f.perlin { wavelength = 140, octaves = 4, seed = 4 }, 0.15, 0.6) },
+    { material = "stock:meadow", where = f.above(f.perlin { wavelength = 110, octaves = 4, seed = 4 }, 0.1, 0.7) },
     { material = "stock:forest_floor", where = woods },
-    { material = "stock:dirt", where = f.above(f.slope, 28, 6) },
-    { material = "stock:rock", where = f.above(f.slope, 35, 6) },
-    { material = "stock:snow", where = f.above(f.height - f.slope * 4, 500, 120) },
+    { material = "stock:dirt", where = f.above(f.slope, 28, 6) * (1 - woods) },
+    { material = "stock:rock", where = f.above(f.slope + f.height / 40, 46, 8) },
+    { material = "stock:snow", where = f.above(f.height - f.slope * 6, 370, 140) },
   },
+  earthworks = { material = "stock:grass" },
   scatter = {
-    { model = { "stock:spruce", "stock:pine" }, density = 0.008, where = woods * gentle, scale = { 0.7, 1.3 } },
+    {
+      model = { "stock:spruce", "stock:spruce", "stock:pine" },
+      density = 0.006,
+      where = woods * f.below(f.slope, 36, 6),
+      scale = { 0.7, 1.4 },
+    },
     {
       model = { "stock:oak", "stock:birch", "stock:lime", "stock:maple" },
-      density = 0.0006,
-      where = f.above(f.road_distance, 14, 6),
+      density = 0.0008,
+      where = f.above(f.road_distance, 9, 4) * f.below(from_home, 500, 200),
       scale = { 0.7, 1.2 },
     },
-    { model = { "stock:bush", "stock:shrub", "stock:stone" }, density = 0.003, scale = { 0.6, 1.4 } },
+    { model = { "stock:bush", "stock:shrub", "stock:stone" }, density = 0.004, scale = { 0.6, 1.4 } },
   },
 }
+world:water { level = -44, material = "stock:water" }
 
----Lays a winding road along the valley, which may change its profile halfway.
----@param z number
+---Lays a winding road to the north, which may change its profile on the way.
+---@param x number
 ---@param profile wayberm.Profile
 ---@param second? wayberm.Profile
-local function lay(z, profile, second)
-  local points = { { -40, z }, { 20, z - 8 }, { 75, z + 4, profile = second }, { 150, z + 18 }, { 250, z - 30 } }
-  points[#points + 1] = { 380, z * 1.5 - 40 }
+local function lay(x, profile, second)
+  local points = { { x, 40 }, { x - 4, -10 }, { x + 8, -60, profile = second }, { x * 1.2 + 4, -130 } }
+  points[#points + 1] = { x * 1.3 + 40, -200 }
+  points[#points + 1] = { x + 190, x * 0.9 - 260 }
   world:road { name = profile.name, profile = profile, points = points }
 end
 
-lay(-60, washboard)
-lay(-36, inside_out)
-lay(-14, chute, boulevard)
-lay(8, boulevard)
-lay(30, high_right, low_right)
-lay(54, lopsided)
+lay(-44, washboard)
+lay(-23, chute, boulevard)
+lay(-5, high_right, low_right)
+lay(13, lopsided)
+lay(33, inside_out)
 
-world.camera.position = { -22, 24, 58 }
-world.camera.target = { 80, 0, -2 }
-world:sky { time = 15.5 }
+world.camera.position = { -8, 18, 14 }
+world.camera.target = { 2, 4, -80 }
+world:sky { time = 15.8 }

@@ -1,7 +1,7 @@
 // From linear light to what the display shows, and back.
 
 // A film's curve, with the display's gamma in it: a short toe, and a long shoulder that rolls highlights off to white.
-const float TOE = 0.12, SHOULDER = 0.38, FOOT = 0.105;
+const float TOE = 0.09, SHOULDER = 0.28, FOOT = 0.088;
 
 vec3 to_display(vec3 light) {
     vec3 curved = light * (light + TOE) / (light * (light + SHOULDER) + FOOT);

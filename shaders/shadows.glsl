@@ -64,8 +64,10 @@ vec2 shelter(vec3 position, vec3 normal) {
     float roofed = 1.0 - compare_softly(place, ROOF_LAYER, depth), buried = 0.0;
     for (int i = 0; i < 4; i++) {
         vec2 around = vec2(i == 0 ? 1 : i == 1 ? -1 : 0, i == 2 ? 1 : i == 3 ? -1 : 0) * (4.0 * cover.w);
-        buried += 0.25 - 0.25 * compare(place + around, GROUND_LAYER, depth);
+        buried += 0.25 - 0.25 * compare(place + around, GROUND_LAYER, depth + 1.5 / cover_depth);
     }
+    // With ground well above it on all sides, it is in a tunnel even where the roof's map misses the foot of a wall.
+    roofed = max(roofed, smoothstep(0.8, 1.0, buried) * (1.0 - compare(place, GROUND_LAYER, depth + 1.5 / cover_depth)));
     return vec2(1.0, buried) * roofed * smoothstep(1.0, 0.9, max(abs(off.x), abs(off.y)) * cover.w);
 #else
     return vec2(0.0);

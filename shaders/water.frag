@@ -14,7 +14,7 @@ const float CLARITY = 2.2;
 vec3 rippled_normal(vec2 place, float distance) {
     vec2 swell = texture(patterns, vec3((place + time * vec2(0.25, 0.125)) / 128.0, WEATHER_LAYER)).ba - 0.5;
     vec2 chop = texture(patterns, vec3((place.yx - time * vec2(0.25, -0.125)) * (3.0 / 64.0), WEATHER_LAYER)).ab - 0.5;
-    vec2 slope = (swell * 0.1 + chop * 0.14) / (1.0 + distance / 400.0);
+    vec2 slope = (swell * 0.05 + chop * 0.07) / (1.0 + distance / 250.0);
     return normalize(vec3(-slope.x, 1.0, -slope.y));
 }
 
@@ -30,7 +30,9 @@ vec4 mirrored_scene(vec3 position, vec3 direction) {
     for (int i = 0; i < 28; i++) {
         vec3 at = start + step * along;
         vec2 here = at.xy / at.z * 0.5 + 0.5;
-        if (at.z <= 0.0 || here != clamp(here, 0.0, 1.0)) break;
+        // Past the sides, the shore is taken to go on as it is at the edge.
+        here.x = saturate(here.x);
+        if (at.z <= 0.0 || here.y != saturate(here.y)) break;
         float behind = at.z - distance_ahead(textureLod(scene_depth, here, 0.0).x);
         if (behind > 0.0 && (bracketed || behind < 2.0 * along + 1.0)) {
             bracketed = true;
@@ -43,8 +45,7 @@ vec4 mirrored_scene(vec3 position, vec3 direction) {
         if (bracketed && after - before < 0.01 * after) break;
         along = bracketed ? 0.5 * (before + after) : along * 1.45;
     }
-    vec2 inside = min(place, 1.0 - place);
-    float sure = bracketed ? saturate(min(inside.x * 40.0, inside.y * 12.0)) * saturate(2.0 - gap * 2.0) : 0.0;
+    float sure = bracketed ? saturate(min(place.y, 1.0 - place.y) * 12.0) * saturate(2.0 - gap * 2.0) : 0.0;
     return vec4(from_display(textureLod(scene_color, place, 0.0).rgb), sure);
 }
 #endif
@@ -64,7 +65,9 @@ void main() {
     vec3 mirror = whole_sky(mirrored, 0.0);
 #ifdef FINE
     vec4 shore = mirrored_scene(position, mirrored);
+    // Far off, ripples that are too small to see tilt a share of the water to the sky above the shore.
     mirror = mix(mirror, shore.rgb, shore.a);
+    mirror = mix(mirror, clear_sky(vec3(mirrored.x, 0.35, mirrored.z)), 0.3 * saturate(distance / 400.0));
 #endif
 
     float sunlit = sunlit_share(position, vec3(0.0, 1.0, 0.0));

@@ -10,7 +10,7 @@ void wbm_batches_clear(wbm_batches *batches) {
     for (int i = 0; i < LIST_COUNT; i++) list_at(batches, i)->commands.count = 0;
 }
 
-void wbm_batches_add(wbm_gpu *gpu, wbm_batches *batches, wbm_pass pass, unsigned batch, wbm_command command) {
+inline void wbm_batches_add(wbm_gpu *gpu, wbm_batches *batches, wbm_pass pass, unsigned batch, wbm_command command) {
     wbm_batch *list = &batches->lists[pass][batch];
     gpu->stats.triangles += (size_t)command.index_count / 3 * command.instance_count;
     wbm_command *last = list->commands.count ? &list->commands.items[list->commands.count - 1] : NULL;

@@ -3,17 +3,17 @@
 
 /* Metres by which a lamp may stick out of the roof's bounds, and still count as under it. */
 #define ROOF_MARGIN 1.0
-/* Texels of a shadow map: what has less reach than the first casts no shadow in it, and details under the second none.
+/* Texels of a shadow map: what is smaller than the first casts no shadow in it, and details under the second none.
  */
 #define LEAST_CASTER 2.5f
 #define SHADOW_COARSENESS 3.0f
 
-unsigned wbm_passes_for(const wbm_renderer *renderer, float reach, float distance) {
+unsigned wbm_passes_for(const wbm_renderer *renderer, float size, float distance) {
     const wbm_viewpoint *view = &renderer->view;
-    if (reach < distance * view->pixel * renderer->preset.least_reach) return 0;
+    if (size < distance * view->pixel * renderer->preset.least_size) return 0;
     unsigned passes = WBM_PASS_BIT(WBM_PASS_CAMERA);
     for (int pass = WBM_PASS_CASCADE; pass < WBM_PASS_CASCADE + renderer->preset.cascades; pass++) {
-        if (reach > LEAST_CASTER * view->lenses[pass].texel) passes |= WBM_PASS_BIT(pass);
+        if (size > LEAST_CASTER * view->lenses[pass].texel) passes |= WBM_PASS_BIT(pass);
     }
     return passes & view->passes;
 }
@@ -41,7 +41,7 @@ void wbm_gather_level(wbm_renderer *renderer, const wbm_flock *flock, unsigned p
 
 void wbm_gather_flock(wbm_renderer *renderer, const wbm_flock *flock, unsigned passes, float distance) {
     if (distance > flock->range * renderer->preset.scatter_range) return;
-    passes &= wbm_passes_for(renderer, flock->reach, distance);
+    passes &= wbm_passes_for(renderer, flock->reach * flock->drawable->bulk, distance);
     if (!passes) return;
     wbm_gather_level(renderer, flock, passes,
                      wbm_level_for(flock->drawable, flock->reach, wbm_unseen_at(renderer, distance)));

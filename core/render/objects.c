@@ -36,8 +36,9 @@ static void gather_object(wbm_renderer *renderer, const wbm_shown_object *object
         gather_light(renderer, &light);
     }
     const float reach = object->box.half[0];
-    const unsigned passes = wbm_viewpoint_cull(&renderer->view, &object->box, WBM_MODEL_DROP * reach,
-                                               wbm_passes_for(renderer, reach, object->distance));
+    const unsigned passes =
+        wbm_viewpoint_cull(&renderer->view, &object->box, WBM_MODEL_DROP * reach,
+                           wbm_passes_for(renderer, reach * object->drawable->bulk, object->distance));
     if (!passes) return;
     /* Copies that need the same detail make one flock. The seed is not its place, so that it keeps its looks as it
      * moves. */

@@ -8,7 +8,7 @@ typedef struct wbm_preset {
     double shadow_range; /* Metres, for a camera on the ground. */
     double view_range, terrain_detail;
     float scatter_range; /* A share of each kind's own. */
-    float least_reach;   /* Pixels: smaller copies are left out. */
+    float least_size;    /* Pixels: smaller copies are left out. */
     float coarseness;    /* Pixels: a model may lose details up to this size. */
     bool fine;           /* Whole tiles that cast shadows, and the shaders' FINE. */
     bool four_samples, occlusion;

@@ -127,8 +127,8 @@ void wbm_waters_free(wbm_renderer *renderer);
 
 /* gather.c */
 void wbm_gather_frame(wbm_renderer *renderer);
-/* The passes in which a copy of some reach is large enough to matter. */
-unsigned wbm_passes_for(const wbm_renderer *renderer, float reach, float distance);
+/* The passes in which a copy of some size is large enough to matter. */
+unsigned wbm_passes_for(const wbm_renderer *renderer, float size, float distance);
 /* How many steps coarser than the drawable it may be, if it may lose details up to `unseen` metres. */
 unsigned wbm_level_for(const wbm_drawable *drawable, float reach, float unseen);
 void wbm_gather_level(wbm_renderer *renderer, const wbm_flock *flock, unsigned passes, unsigned level);

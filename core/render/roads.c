@@ -3,6 +3,8 @@
 
 /* Past this many bytes in a frame, pieces wait for the next. */
 #define UPLOAD_BUDGET ((size_t)8 << 20)
+/* Metres: the size that a road's own shapes are taken to have. */
+#define LOW_SHAPE 2.5f
 
 static void free_piece(wbm_store *store, wbm_shown_piece *shown) {
     wbm_flocks_free(store, &shown->flocks);
@@ -122,18 +124,20 @@ static void gather_lights(wbm_renderer *renderer, wbm_shown_piece *shown) {
 void wbm_roads_gather(wbm_renderer *renderer) {
     const wbm_roads *roads = &renderer->roads;
     const float lit_range = renderer->air.lamps > 0 ? INFINITY : roads->roofs.count ? (float)WBM_COVER_RADIUS : 0;
+    const unsigned low_passes = wbm_passes_for(renderer, LOW_SHAPE, 0);
     for (size_t i = 0; i < roads->pieces.count; i++) {
         wbm_shown_piece *shown = &roads->pieces.items[i];
         if (shown->light_range > 0 && shown->distance < lit_range) gather_lights(renderer, shown);
-        const unsigned wanted =
-            WBM_PASS_BIT(WBM_PASS_CAMERA) | WBM_CASCADE_BITS | (has_roof(shown) ? WBM_PASS_BIT(WBM_PASS_ROOFS) : 0);
+        /* Kerbs and rails are too low to show in the coarse shadow maps, but a bridge is not. */
+        const unsigned own = has_roof(shown) ? ~(unsigned)WBM_PASS_BIT(WBM_PASS_GROUND) : low_passes;
+        const unsigned wanted = own | WBM_CASCADE_BITS;
         const unsigned passes = wbm_viewpoint_cull(&renderer->view, &shown->box, WBM_LAND_DROP, wanted);
         if (!passes || !upload_piece(renderer, shown)) continue;
         renderer->gpu.stats.pieces += passes & WBM_PASS_BIT(WBM_PASS_CAMERA);
         for (size_t k = 0; k < shown->flocks.list.count; k++) {
             const wbm_flock *flock = &shown->flocks.list.items[k];
             if (flock->drawable == shown->drawable) {
-                wbm_gather_level(renderer, flock, passes, 0);
+                wbm_gather_level(renderer, flock, passes & own, 0);
             } else {
                 wbm_gather_flock(renderer, flock, passes, shown->distance);
             }

@@ -66,8 +66,9 @@ typedef struct wbm_run {
 typedef struct wbm_drawable {
     wbm_stored_mesh *mesh;
     wbm_range materials;
-    const wbm_model_data *model;  /* This and the next are a model's alone. */
+    const wbm_model_data *model;  /* This and the next two are a model's alone. */
     float reach;                  /* From its origin to its furthest corner. */
+    float bulk;                   /* How large it looks, as a share of that: little, for a lamp post. */
     struct wbm_drawable *coarser; /* Which has only runs and a mesh, of its own, and `cells`. */
     float cells;                  /* How many of its smallest details make up the reach. */
     uint32_t latest_flock;        /* Counting from 1, in the list that was last added to. */

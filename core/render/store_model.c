@@ -134,6 +134,16 @@ static wbm_status add_coarse_levels(void *user, wbm_error *error) {
     return WBM_OK;
 }
 
+static double area_of(const wbm_mesh_data *mesh) {
+    double area = 0;
+    for (size_t i = 0; i < mesh->index_count; i += 3) {
+        wbm_vec3 corners[3];
+        for (size_t k = 0; k < 3; k++) corners[k] = wbm_from_floats(mesh->vertices[mesh->indices[i + k]].position);
+        area += wbm_length(wbm_cross(wbm_sub(corners[1], corners[0]), wbm_sub(corners[2], corners[0]))) / 2;
+    }
+    return area;
+}
+
 static wbm_drawable *upload_model(wbm_store *store, const wbm_model_data *model) {
     wbm_drawable *made = wbm_drawable_create(store, model->mesh, model->materials, model->material_count);
     if (!made) return NULL;
@@ -141,6 +151,7 @@ static wbm_drawable *upload_model(wbm_store *store, const wbm_model_data *model)
     const wbm_vec3 corner = {wbm_max(-low.x, high.x), wbm_max(-low.y, high.y), wbm_max(-low.z, high.z)};
     made->model = model;
     made->reach = made->run_count ? (float)wbm_length(corner) : 0;
+    made->bulk = (float)wbm_min(sqrt(area_of(wbm_mesh_get(store->gpu->registry, model->mesh)) / 2) / made->reach, 1);
     coarsening work = {.arena.allocator = store->gpu->allocator, .store = store, .finest = made};
     const wbm_status status = wbm_arena_run(&work.arena, add_coarse_levels, &work, wbm_gpu_error(store->gpu));
     wbm_arena_free(&work.arena);

@@ -198,12 +198,51 @@ static void an_old_driver_is_named_and_refused(void **state) {
                  WBM_ERROR_GRAPHICS, "needs OpenGL 4.5, but Old Card has 3.3");
 }
 
+static const GLubyte *GLAD_API_PTR card_string(GLenum name) {
+    return name == GL_RENDERER ? (const GLubyte *)"A Card"
+                               : ((PFNGLGETSTRINGPROC)wbm_headless_loader("glGetString"))(name);
+}
+
+static wbm_gl_function card_loader(const char *name) {
+    return strcmp(name, "glGetString") == 0 ? (wbm_gl_function)card_string : wbm_headless_loader(name);
+}
+
+/* Whatever the driver is, this takes the path of a graphics card, which alone multisamples. */
+static void a_graphics_card_gets_the_high_preset_and_smooth_edges(void **state) {
+    stage *s = *state;
+    wbm_renderer *card = NULL;
+    assert_ok(wbm_renderer_create(s->test.context, &(wbm_renderer_desc){card_loader, true}, &card, &error));
+    const wbm_material red = stage_material(s, (wbm_material_desc){.color = WBM_SOME(RED), .emissive = RED});
+    const wbm_instance slab = {stage_model(s, (wbm_part_desc){.material = red, .box = {99, 0.01, 8}, .rotation.y = 2}),
+                               {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+    s->frame = (wbm_frame){STAGE_WIDTH, STAGE_HEIGHT, .instances = &slab, .instance_count = 1};
+    stage_look_down(s, (wbm_vec3){0}, 30);
+    canvas host;
+    open_canvas(s, &host);
+    assert_ok(wbm_renderer_draw(card, &s->frame, &error));
+    assert_int_equal(wbm_renderer_stats(card).quality, WBM_QUALITY_HIGH);
+    host.gpu.gl.GetTextureImage(host.texture, 0, GL_RGBA, GL_UNSIGNED_BYTE, sizeof s->pixels, s->pixels);
+    /* Along an edge that is nearly level, three in four columns have a pixel that it covers in part. */
+    int partial = 0;
+    for (int x = 0; x < STAGE_WIDTH; x++) {
+        const int inside = s->pixels[STAGE_HEIGHT / 2][x][2], outside = s->pixels[0][x][2],
+                  step = (outside - inside) / 8;
+        for (int y = 0; y < STAGE_HEIGHT / 2; y++) {
+            partial += s->pixels[y][x][2] > inside + step && s->pixels[y][x][2] < outside - step;
+        }
+    }
+    assert_in_range(partial, STAGE_WIDTH * 6 / 10, STAGE_WIDTH * 9 / 10);
+    close_canvas(&host);
+    wbm_renderer_destroy(card);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(a_frame_that_runs_out_of_memory_fails_and_the_next_is_whole),
         stage_test(a_steady_frame_allocates_and_uploads_nothing),
         stage_test(the_hosts_state_is_kept_and_changes_no_pixel),
         stage_test(a_bad_frame_is_an_error_that_names_the_value),
+        stage_test(a_graphics_card_gets_the_high_preset_and_smooth_edges),
         stage_test(an_old_driver_is_named_and_refused),
     };
     return cmocka_run_group_tests(tests, stage_open, stage_close);

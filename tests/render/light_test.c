@@ -43,7 +43,7 @@ static void each_of_2500_lamps_has_its_pool(void **state) {
     static wbm_light lamps[COUNT];
     for (int i = 0; i < COUNT; i++) {
         const int column = i % SIDE, row = i / SIDE;
-        const wbm_light_desc desc = {WBM_SOME((column + row) % 2 ? RED : GREEN), WBM_SOME(60), 6,
+        const wbm_light_desc desc = {WBM_SOME((column + row) % 2 ? RED : GREEN), WBM_SOME(250), 6,
                                      .at = {(column - SIDE / 2.0) * 10, 3, (row - SIDE / 2.0) * 10}};
         assert_ok(wbm_light_make(&desc, &lamps[i], &error));
     }
