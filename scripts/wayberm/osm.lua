@@ -99,14 +99,14 @@ local function directions(tags, style, drive_on)
   local counts = { forward = lane_count(tags["lanes:forward"]), backward = lane_count(tags["lanes:backward"]) }
   if is_one_way(tags) then
     counts = { forward = total or style.one_way_lanes or 1, backward = 0 }
-  elseif not (counts.forward and counts.backward) then
+  else
     local known = counts.forward or counts.backward
-    total = total or known and known + 1 or style.lanes
-    counts.backward = counts.backward or (known and math.max(total - known, 1) or total // 2)
-    counts.forward = counts.forward or math.max(total - counts.backward, 1)
-  end
-  if not is_one_way(tags) and (counts.forward == 0 or counts.backward == 0) then
-    return { "both" }
+    local both = total or known and known + 1 or style.lanes
+    counts.backward = counts.backward or (known and math.max(both - known, 1) or both // 2)
+    counts.forward = counts.forward or math.max(both - counts.backward, 1)
+    if counts.forward == 0 or counts.backward == 0 then
+      return { "both" }
+    end
   end
   local list = {}
   for _, direction in ipairs(drive_on == "left" and { "forward", "backward" } or { "backward", "forward" }) do
@@ -181,7 +181,7 @@ local profiles = setmetatable({}, { __mode = "v" })
 function osm.profile(tags, way)
   local style = tags.area ~= "yes" and osm.highways[tags.highway] or nil
   if type(style) ~= "table" then
-    return style
+    return style --[[@as wayberm.AnyProfile?]]
   end
   local drive_on = way and way.drive_on or "right"
   local keys = carriageway(style, directions(tags, style, drive_on), drive_on)
