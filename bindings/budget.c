@@ -15,8 +15,9 @@ void wbm_budget_explain(const wbm_budget *budget, wbm_stop stop, char *text, siz
     if (stop == WBM_STOP_TIME) {
         /* A loop that hoards may run out of time first, and then the hoard is the better clue. */
         char hoard[64] = "";
-        if (budget->held > budget->memory / 8)
+        if (budget->held > budget->memory / 8) {
             snprintf(hoard, sizeof hoard, ", and held %zu MB of memory", budget->held / MEGABYTE);
+        }
         snprintf(text, size, "the script was stopped: it ran for its limit of %.10g s without returning%s",
                  budget->seconds, hoard);
     } else if (stop == WBM_STOP_MEMORY) {

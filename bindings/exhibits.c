@@ -80,25 +80,23 @@ static const sort_key *push_sorted_keys(lua_State *L, size_t *count) {
 
 /* Pushes a copy of what `pairs` finds in the table on top: the stock library's tables are filled as they are read. */
 static void push_entries(lua_State *L) {
-    const int table = lua_gettop(L), entries = table + 1;
+    const int table = lua_gettop(L), entries = table + 1, key = table + 4;
     lua_newtable(L);
-    const bool has_pairs = luaL_getmetafield(L, table, "__pairs") != LUA_TNIL;
-    if (has_pairs) {
-        lua_pushvalue(L, table);
-        lua_call(L, 1, 3);
-    } else {
-        lua_pushnil(L);
-    }
-    for (;;) {
-        if (has_pairs) {
-            for (int i = 1; i <= 3; i++) lua_pushvalue(L, entries + i);
-            lua_call(L, 2, 2);
-            lua_rotate(L, -3, -1);
-            lua_pop(L, 1);
+    if (luaL_getmetafield(L, table, "__pairs") == LUA_TNIL) {
+        for (lua_pushnil(L); lua_next(L, table);) {
+            lua_pushvalue(L, -2);
+            lua_insert(L, -2);
+            lua_rawset(L, entries);
         }
-        if (has_pairs ? lua_isnil(L, -2) : !lua_next(L, table)) break;
-        lua_pushvalue(L, -2);
-        lua_insert(L, -2);
+        return;
+    }
+    lua_pushvalue(L, table);
+    lua_call(L, 1, 3);
+    for (;;) {
+        for (int slot = entries + 1; slot <= key; slot++) lua_pushvalue(L, slot);
+        lua_call(L, 2, 2);
+        if (lua_isnil(L, -2)) break;
+        lua_copy(L, -2, key);
         lua_rawset(L, entries);
     }
     lua_settop(L, entries);

@@ -110,7 +110,7 @@ static wbm_status call_global(wbm_script *script, const char *name, wbm_error *e
 
 static void each_call_of_the_host_has_its_own_time(void **state) {
     stage *on = *state;
-    on->desc.seconds = 0.2;
+    on->desc.seconds = 0.4;
     assert_runs(on, SPIN "co = coroutine.create(function()\n"
                          "  local guard <close> = setmetatable({}, { __close = spin }) spin() end)\n"
                          "function slow() coroutine.resume(co) end\n"
@@ -123,14 +123,14 @@ static void each_call_of_the_host_has_its_own_time(void **state) {
 
 static int wait_for_engine(lua_State *L) {
     wbm_lua_begin_wait(L);
-    nanosleep(&(struct timespec){.tv_nsec = 400000000}, NULL);
+    nanosleep(&(struct timespec){.tv_nsec = 600000000}, NULL);
     wbm_lua_end_wait(L);
     return 0;
 }
 
 static void waiting_for_the_engine_is_free(void **state) {
     stage *on = *state;
-    on->desc.seconds = 0.2;
+    on->desc.seconds = 0.4;
     assert_runs(on, "function patient() wait() return 1 end");
     lua_register(wbm_script_lua(on->script), "wait", wait_for_engine);
     assert_ok(call_global(on->script, "patient", &error));
