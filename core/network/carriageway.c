@@ -4,10 +4,14 @@
 
 /* Rise over run from which ground counts as a step. */
 #define STEEP 0.3
+/* Metres: what stands this near to the carriageway's edge runs round corners with the verge. */
+#define AT_THE_EDGE 0.6
+/* Metres: a strip between lanes that is more uneven than this is a divider. */
+#define FLUSH 0.03
 
 static bool is_for_cars(const wbm_lane_desc *lane) { return strcmp(lane->kind, "car") == 0; }
 
-bool wbm_strip_is_driven(const wbm_strip *strip) {
+static bool is_driven(const wbm_strip *strip) {
     const wbm_section_data *data = strip->slot->section->data;
     for (size_t i = 0; i < data->lane_count; i++) {
         if (is_for_cars(&data->lanes[i])) return true;
@@ -87,45 +91,77 @@ double wbm_widest_verge(const wbm_morph *morph) {
     return widest;
 }
 
-/* Where the things of a cut go in a part of it. */
+/* Where the things of a cut go in one of its verges. */
 typedef struct sharing {
     size_t first_strip, strip_count;
-    double low, high;
+    double edge, outward;
 } sharing;
 
-/* Moves `*strip` into the part. False if what stands at `u` is no part of it. */
-static bool share(const sharing *part, double u, size_t *strip) {
-    if (!part->strip_count || u < part->low || u > part->high) return false;
-    const size_t past = *strip > part->first_strip ? *strip - part->first_strip : 0;
-    *strip = past < part->strip_count ? past : part->strip_count - 1;
+/* Moves `*strip` into the verge. False if what stands at `u` is no part of it. */
+static bool share(const sharing *verge, double u, double inset, size_t *strip) {
+    if ((u - verge->edge) * verge->outward < -inset) return false;
+    const size_t past = *strip > verge->first_strip ? *strip - verge->first_strip : 0;
+    *strip = past < verge->strip_count ? past : verge->strip_count - 1;
     return true;
 }
 
-wbm_cut wbm_cut_between(wbm_arena *arena, const wbm_cut *cut, size_t first, size_t last) {
+wbm_cut wbm_verge_of(wbm_arena *arena, const wbm_cut *cut, wbm_carriageway lanes, int side) {
     const wbm_line *ground = &cut->ground;
-    wbm_cut part = {.ground = {ground->points + first, ground->across + first, ground->edges + first, last - first + 1},
-                    .hash = wbm_hash_u64(wbm_hash_u64(cut->hash, first), last)};
-    sharing where = {.low = first > 0 ? ground->points[first].u : -INFINITY,
-                     .high = last + 1 < ground->count ? ground->points[last].u : INFINITY};
-    for (size_t i = 0; i < cut->strips.count && first < last; i++) {
-        wbm_strip strip = cut->strips.items[i];
-        if (strip.last <= first || strip.first >= last) continue;
-        strip.first = strip.first > first ? strip.first - first : 0;
-        strip.last = (strip.last < last ? strip.last : last) - first;
+    const size_t first = side ? lanes.edges[1] : 0, last = side ? ground->count - 1 : lanes.edges[0];
+    wbm_cut verge = {
+        .ground = {ground->points + first, ground->across + first, ground->edges + first, last - first + 1},
+        .hash = wbm_hash_u64(wbm_hash_u64(cut->hash, first), last)};
+    sharing where = {.edge = ground->points[lanes.edges[side]].u, .outward = side ? 1 : -1};
+    for (size_t i = 0; i < cut->strips.count; i++) {
+        const wbm_strip *strip = &cut->strips.items[i];
+        const bool is_outermost = i == (side ? cut->strips.count - 1 : 0);
+        if (!is_outermost && (strip->last <= first || strip->first >= last)) continue;
         if (!where.strip_count++) where.first_strip = i;
-        WBM_APPEND(arena, &part.strips, strip);
+        const wbm_strip part = {strip->slot, strip->first > first ? strip->first - first : 0,
+                                (strip->last < last ? strip->last : last) - first, side ? 1 : -1};
+        WBM_APPEND(arena, &verge.strips, part);
     }
     for (size_t i = 0; i < cut->shapes.count; i++) {
         wbm_shape shape = cut->shapes.items[i];
-        if (share(&where, wbm_line_middle(&shape.line), &shape.strip)) WBM_APPEND(arena, &part.shapes, shape);
+        if (share(&where, wbm_line_middle(&shape.line), AT_THE_EDGE, &shape.strip))
+            WBM_APPEND(arena, &verge.shapes, shape);
     }
     for (size_t i = 0; i < cut->stripes.count; i++) {
         wbm_stripe stripe = cut->stripes.items[i];
-        if (share(&where, stripe.offset, &stripe.strip)) WBM_APPEND(arena, &part.stripes, stripe);
+        if (share(&where, stripe.offset, stripe.width / 2, &stripe.strip)) WBM_APPEND(arena, &verge.stripes, stripe);
     }
     for (size_t i = 0; i < cut->riders.count; i++) {
         wbm_rider rider = cut->riders.items[i];
-        if (share(&where, rider.at.u, &rider.strip)) WBM_APPEND(arena, &part.riders, rider);
+        if (share(&where, rider.at.u, AT_THE_EDGE, &rider.strip)) WBM_APPEND(arena, &verge.riders, rider);
     }
-    return part;
+    return verge;
+}
+
+static bool is_in_the_way(const wbm_cut *cut, wbm_strips strips) {
+    const size_t first = wbm_cut_border(cut, strips.first), last = wbm_cut_border(cut, strips.end);
+    const wbm_line *ground = &cut->ground;
+    const wbm_uh chord[2] = {ground->points[first], ground->points[last]};
+    for (size_t i = first; i < last; i++) {
+        const wbm_slot *slot = ground->edges[i].slot;
+        const wbm_section_data *data = slot->section->data;
+        if (fabs(ground->points[i].h - wbm_ground_height(chord, 2, ground->points[i].u)) > FLUSH) return true;
+        if (data->lane_count || !first) continue;
+        if (data->shape_count || data->repeat_count ||
+            slot->material_hash != ground->edges[first - 1].slot->material_hash)
+            return true;
+    }
+    return false;
+}
+
+wbm_dividers wbm_dividers_of(wbm_arena *arena, const wbm_morph *morph) {
+    const wbm_cut *ends = morph->ends;
+    wbm_dividers found = {0};
+    for (size_t i = 0, after_lane = 0; i < ends->strips.count; i++) {
+        if (!is_driven(&ends[0].strips.items[i]) && !is_driven(&ends[1].strips.items[i])) continue;
+        const wbm_strips between = {after_lane, i};
+        if (after_lane && after_lane < i && (is_in_the_way(&ends[0], between) || is_in_the_way(&ends[1], between)))
+            WBM_APPEND(arena, &found, between);
+        after_lane = i + 1;
+    }
+    return found;
 }

@@ -14,9 +14,11 @@ wbm_carriageway wbm_carriageway_of(const wbm_morph *morph);
 /* The most ground that lies beyond it on either side. */
 double wbm_widest_verge(const wbm_morph *morph);
 
-/* A cut's ground from point `first` to `last`, with what stands on that. Where it reaches an edge of the cut, it takes
- * what overhangs there too. */
-wbm_cut wbm_cut_between(wbm_arena *arena, const wbm_cut *cut, size_t first, size_t last);
+/* What lies beyond the carriageway on the left (0) or the right (1), at its own offsets, with what stands at its edge.
+ */
+wbm_cut wbm_verge_of(wbm_arena *arena, const wbm_cut *cut, wbm_carriageway lanes, int side);
 
-/* Whether a strip has lanes that vehicles use. */
-bool wbm_strip_is_driven(const wbm_strip *strip);
+/* The strips between lanes that nobody may drive over: medians, islands and barriers. From left to right. */
+typedef WBM_ARRAY(wbm_strips) wbm_dividers;
+
+wbm_dividers wbm_dividers_of(wbm_arena *arena, const wbm_morph *morph);

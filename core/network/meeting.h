@@ -33,7 +33,9 @@ typedef struct wbm_tie {
     size_t members[2];
     double s[2]; /* Within their claims. */
     bool is_end[2];
-    bool is_merge; /* One ends beside the other's centreline, or on it, within 30 degrees of its direction. */
+    bool is_merge;  /* One ends beside the other's centreline, within 30 degrees of its direction. */
+    bool is_gentle; /* Two ends touch, and one road carries on from the other with no sharp turn. */
+    double offset;  /* Where just one ends: of that end, on the other. */
     wbm_vec3 position;
 } wbm_tie;
 
@@ -65,3 +67,29 @@ typedef struct wbm_meeting {
     /* A counted object that the first route builds and publishes; the meeting drops it. */
     _Atomic(void *) lanes;
 } wbm_meeting;
+
+/* What building a meeting takes from its world. */
+typedef struct wbm_surroundings {
+    wbm_context *context;
+    wbm_world_desc settings;
+    const wbm_profile *paint; /* Not NULL if wbm_meeting_needs_paint. */
+} wbm_surroundings;
+
+bool wbm_meeting_needs_paint(const wbm_meeting *meeting);
+
+/* Whether it offers a choice of ways, if only within itself. Its members' arms must be known. */
+bool wbm_meeting_branches(const wbm_meeting *meeting);
+
+/* These two are given a meeting with its members' claims and room, its ties and its style. They fill in the members'
+ * ranges and ends. Any thread. The first says whether a joint will do; the second builds ground. */
+bool wbm_joint_lay(wbm_meeting *meeting);
+wbm_status wbm_junction_build(wbm_meeting *meeting, const wbm_surroundings *world, bool *was_built, wbm_error *error);
+
+/* `s`, on whichever lap of a closed road is nearest to the range. */
+static inline double wbm_on_lap_of(const wbm_course *course, wbm_range range, double s) {
+    if (!course->recipe->desc.closed) return s;
+    const double lap = course->path.length;
+    return s + lap * wbm_nearest_whole(((range.from + range.to) / 2 - s) / lap);
+}
+
+static inline double wbm_range_end(wbm_range range, int end) { return end ? range.to : range.from; }

@@ -81,10 +81,3 @@ const wbm_leg *wbm_built_road_find(const wbm_built_road *road, double s, const w
 
 /* The road as built, but within a junction as it was laid, where the junction's ground may lie higher or lower. */
 wbm_road_sample wbm_built_road_sample(const wbm_built_road *road, double s, double offset);
-
-/* `s`, on whichever lap of a closed road is nearest to the range. */
-static inline double wbm_on_lap_of(const wbm_course *course, wbm_range range, double s) {
-    if (!course->recipe->desc.closed) return s;
-    const double lap = course->path.length;
-    return s + lap * wbm_nearest_whole(((range.from + range.to) / 2 - s) / lap);
-}

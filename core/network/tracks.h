@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/grid.h"
+#include "network/buckets.h"
 #include "road/course.h"
 
 /* Metres: how far a track's chords may stray from the centreline. */
@@ -57,7 +58,3 @@ static inline int wbm_compare_roads(const wbm_laid_road *a, const wbm_laid_road 
 
 /* Metres beside a road's ground that a junction may need, to turn a verge this wide round a sharp corner. */
 static inline double wbm_track_margin(double verge) { return 0.6 + 0.2 * verge; }
-
-static inline wbm_area wbm_area_union(wbm_area a, wbm_area b) {
-    return (wbm_area){wbm_min(a.x0, b.x0), wbm_min(a.z0, b.z0), wbm_max(a.x1, b.x1), wbm_max(a.z1, b.z1)};
-}

@@ -112,6 +112,8 @@ static wbm_status update_tracks(wbm_update *update, wbm_error *error) {
 static wbm_status run_stages(void *user, wbm_error *error) {
     wbm_update *update = user;
     WBM_TRY(update_tracks(update, error));
+    WBM_TRY(wbm_update_contacts(update, error));
+    WBM_TRY(wbm_update_meetings(update, error));
     return wbm_update_legs(update, error);
 }
 

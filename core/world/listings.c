@@ -1,5 +1,5 @@
 /* Lists a snapshot's junctions and problems, in an order that no table's layout shows through. */
-#include "world/snapshot.h"
+#include "world/overlaps.h"
 
 #include <stdio.h>
 
@@ -81,7 +81,7 @@ static void report_network(reporter to, const wbm_snapshot *snapshot, const void
     }
     for (size_t i = 0; snapshot->styles && !network->junction_count && i < snapshot->styles->list.count; i++) {
         const wbm_position at = snapshot->styles->list.items[i].at;
-        to.visit(to.user, &(wbm_problem){.code = "no_junction",
+        to.visit(to.user, &(wbm_problem){.code = "unused_settings",
                                          .message = "settings for a junction are given, but the world has none",
                                          .position = {at.x, wbm_or(at.y, 0), at.z}});
     }
@@ -96,5 +96,7 @@ wbm_status wbm_snapshot_visit_problems(const wbm_snapshot *snapshot,
     if (has_room) report_network((reporter){visit, user}, snapshot, roads, meetings);
     wbm_free(snapshot->context->allocator, (void *)roads);
     wbm_free(snapshot->context->allocator, (void *)meetings);
-    return has_room ? wbm_land_visit_problems(snapshot, visit, user, error) : wbm_fail_memory(error);
+    if (!has_room) return wbm_fail_memory(error);
+    WBM_TRY(wbm_overlaps_visit(snapshot, visit, user, error));
+    return wbm_land_visit_problems(snapshot, visit, user, error);
 }

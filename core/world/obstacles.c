@@ -1,8 +1,47 @@
 #include "world/obstacles.h"
 
+#include "world/ground_index.h"
+
+/* Metres: a copy whose foot is less high above other ground is in the way of what drives there. */
+#define HEADROOM 2.5
+/* Metres along: a copy at the very end of its patch also touches the next one. */
+#define ON_THE_SEAM 0.01
+
+static bool stands_on(wbm_arena *arena, const wbm_bound_piece *other, const wbm_bound_piece *piece, size_t index) {
+    const wbm_placement *placement = &piece->patch->placements[index];
+    const wbm_vec3 foot = placement->transform.position;
+    const wbm_bounds ground = other->mesh->bounds;
+    if (!wbm_areas_touch(wbm_area_of(ground), (wbm_area){foot.x, foot.z, foot.x, foot.z})) return false;
+    const wbm_ground_index *lookup = wbm_ground_index_of(other);
+    wbm_arena_require(arena, lookup != NULL);
+
+    const wbm_prop prop = wbm_patch_prop(piece->patch, piece->paving.palette, index);
+    const wbm_model_data *model = wbm_model_get(piece->context->registry, prop.model);
+    const double top = model ? wbm_transform_bounds(&prop.transform, model->bounds).high.y : foot.y;
+    wbm_mesh_point point;
+    return wbm_ground_index_find(lookup, wbm_xz_of(foot), wbm_max(top, foot.y + 1), &point) > foot.y - HEADROOM;
+}
+
+static bool is_other_ground(const wbm_bound_piece *other, const wbm_bound_piece *piece) {
+    if (other == piece || !other->patch) return false;
+    return piece->piece.junction.id || other->piece.junction.id || other->piece.road.id != piece->piece.road.id;
+}
+
 const bool *wbm_find_obstacles(wbm_arena *arena, const wbm_snapshot *snapshot, const wbm_bound_piece *piece) {
-    (void)arena;
-    (void)snapshot;
-    (void)piece;
-    return NULL;
+    const wbm_patch *patch = piece->patch;
+    bool *left_out = NULL;
+    for (size_t i = 0; i < patch->placement_count; i++) {
+        const wbm_placement *placement = &patch->placements[i];
+        if (fabs(placement->s - patch->from) < ON_THE_SEAM || fabs(placement->s - patch->to) < ON_THE_SEAM) continue;
+        const wbm_vec3 foot = placement->transform.position;
+        const wbm_table_run near = wbm_grid_at(&snapshot->pieces, foot.x, foot.z);
+        for (size_t k = 0; k < near.count; k++) {
+            const wbm_bound_piece *other = near.entries[k].object;
+            if (!is_other_ground(other, piece) || !stands_on(arena, other, piece, i)) continue;
+            if (!left_out) left_out = WBM_ARENA_NEW(arena, bool, patch->placement_count);
+            left_out[i] = true;
+            break;
+        }
+    }
+    return left_out;
 }

@@ -1,10 +1,27 @@
 /* Reads one road of a snapshot: its frame at a place, and its props. */
+#include "world/ground_index.h"
 #include "world/snapshot.h"
 
 wbm_status wbm_snapshot_built_road(const wbm_snapshot *snapshot, wbm_road road, const wbm_built_road **built,
                                    wbm_error *error) {
     *built = wbm_table_get(&snapshot->network.roads, road.id);
     return *built ? WBM_OK : wbm_fail(error, WBM_ERROR_STALE, "", "the road was removed, or is of another world");
+}
+
+/* Moves a sample up or down onto a junction's ground, and tips it to match. False where there is none. */
+static bool settle(const wbm_ground_index *index, wbm_road_sample *sample) {
+    wbm_mesh_point point;
+    const double height = wbm_ground_index_find(index, wbm_xz_of(sample->position), INFINITY, &point);
+    if (!isfinite(height)) return false;
+    const wbm_vec3 normal = point.normal;
+    sample->position.y = height;
+    if (normal.y < 0.5) return true;
+    wbm_vec3 *forward = &sample->forward;
+    *forward = wbm_unit_or(
+        (wbm_vec3){forward->x, -(normal.x * forward->x + normal.z * forward->z) / normal.y, forward->z}, *forward);
+    sample->right = wbm_unit_or(wbm_along(sample->right, *forward, -wbm_dot(sample->right, *forward)), sample->right);
+    sample->up = wbm_cross(sample->right, *forward);
+    return true;
 }
 
 wbm_status wbm_snapshot_road_at(const wbm_snapshot *snapshot, wbm_road road, double s, double offset,
@@ -14,6 +31,17 @@ wbm_status wbm_snapshot_road_at(const wbm_snapshot *snapshot, wbm_road road, dou
     WBM_TRY(wbm_check_finite(s, "s", error));
     WBM_TRY(wbm_check_magnitude(offset, WBM_MAX_COORDINATE, "offset", error));
     *sample = wbm_built_road_sample(built, s, offset);
+    const wbm_berth *berth = NULL;
+    if (!built->berths.count || wbm_built_road_find(built, s, &berth)) return WBM_OK;
+    const wbm_bound_piece *piece = wbm_snapshot_paved(snapshot, berth->meeting->paving.id);
+    if (!piece) return WBM_OK;
+    const wbm_ground_index *index = wbm_ground_index_of(piece);
+    if (!index) return wbm_fail_memory(error);
+    if (settle(index, sample)) return WBM_OK;
+    /* Off the junction's ground, it rises as the centreline does. */
+    wbm_road_sample centre = wbm_built_road_sample(built, s, 0);
+    const double laid = centre.position.y;
+    if (settle(index, &centre)) sample->position.y += centre.position.y - laid;
     return WBM_OK;
 }
 

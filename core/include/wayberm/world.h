@@ -62,7 +62,7 @@ typedef struct wbm_piece {
     wbm_junction junction;
     wbm_bounds bounds;             /**< Of the mesh and the instances. */
     wbm_mesh mesh;                 /**< Shared by equal pieces, in any world. */
-    const wbm_material *materials; /**< By the mesh's slots. */
+    const wbm_material *materials; /**< By the mesh's slots. One that no part uses may be null. */
     size_t material_count;
     const wbm_instance *instances;
     size_t instance_count;

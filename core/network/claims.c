@@ -1,0 +1,125 @@
+#include "network/claims.h"
+
+/* Metres: the least road that a joint and a junction keep to themselves on either side. */
+#define JOINT_APRON 1.0
+#define JUNCTION_APRON 4.5
+/* Metres: no meeting uses more room, so none depends on what lies further away. */
+#define MOST_ROOM 100.0
+/* Metres: roads that lie against each other for longer than this, and do not join, are left to overlap. */
+#define LONGEST_TAKEN 80.0
+
+bool wbm_contact_may_be_taken(const wbm_contact *contact) {
+    const wbm_range *ranges = contact->ranges;
+    return !contact->tie_count &&
+           wbm_max(ranges[0].to - ranges[0].from, ranges[1].to - ranges[1].from) <= LONGEST_TAKEN;
+}
+
+static bool is_gentle(const wbm_contact *contact) { return contact->tie_count == 1 && contact->ties->is_gentle; }
+
+static bool lies_in_a_junction(const wbm_network *network, wbm_contact_side length) {
+    const wbm_laid_road *road = length.contact->roads[length.side];
+    const wbm_table_run run = wbm_table_find(&network->contacts, road->id.id);
+    for (size_t i = 0; i < 2 * run.count; i++) {
+        const wbm_contact *other = run.entries[i / 2].object;
+        if (!other->tie_count || is_gentle(other) || other->roads[i % 2] != road) continue;
+        if (wbm_ranges_touch(road->course, other->ranges[i % 2], length.contact->ranges[length.side], JUNCTION_APRON))
+            return true;
+    }
+    return false;
+}
+
+static bool counts(const wbm_network *network, const wbm_contact *contact) {
+    return contact->tie_count ||
+           (wbm_contact_may_be_taken(contact) && lies_in_a_junction(network, (wbm_contact_side){contact, 0}) &&
+            lies_in_a_junction(network, (wbm_contact_side){contact, 1}));
+}
+
+static wbm_range moved(wbm_range range, double by) { return (wbm_range){range.from + by, range.to + by}; }
+
+static void move_to_first_lap(wbm_claim *claim, double lap) {
+    const double by = -lap * floor(claim->range.from / lap);
+    claim->range = moved(claim->range, by);
+    claim->padded = moved(claim->padded, by);
+}
+
+static void merge(wbm_arena *arena, wbm_claim *into, const wbm_claim *other, double ahead) {
+    into->range = wbm_range_union(into->range, moved(other->range, ahead));
+    into->padded = wbm_range_union(into->padded, moved(other->padded, ahead));
+    for (size_t i = 0; i < other->contacts.count; i++) WBM_APPEND(arena, &into->contacts, other->contacts.items[i]);
+}
+
+/* Claims that tie are merged whichever comes first. */
+static int compare_claims(const void *a, const void *b) {
+    return WBM_COMPARE(((const wbm_claim *)a)->padded.from, ((const wbm_claim *)b)->padded.from);
+}
+
+static void merge_close(wbm_arena *arena, wbm_claims *claims, double lap) {
+    wbm_claim *list = claims->list.items;
+    wbm_sort(list, claims->list.count, sizeof *list, compare_claims);
+    size_t count = 0;
+    for (size_t i = 0; i < claims->list.count; i++) {
+        if (count && list[i].padded.from <= list[count - 1].padded.to) {
+            merge(arena, &list[count - 1], &list[i], 0);
+        } else {
+            list[count++] = list[i];
+        }
+    }
+    while (lap > 0 && count > 1 && list->padded.from + lap <= list[count - 1].padded.to) {
+        merge(arena, &list[count - 1], list, lap);
+        list++;
+        count--;
+    }
+    if (lap > 0 && count == 1 && list->padded.to - list->padded.from >= lap) list->range = (wbm_range){0, lap};
+    claims->list.items = list;
+    claims->list.count = count;
+}
+
+static void share_room(const wbm_claims *claims, double length, bool closed) {
+    wbm_claim *list = claims->list.items;
+    const size_t count = claims->list.count;
+    for (size_t i = 0; i < count; i++) {
+        const wbm_range own = list[i].range;
+        double before = own.from, after = length - own.to;
+        if (i > 0 || closed)
+            before = (own.from - (i > 0 ? list[i - 1].range.to : list[count - 1].range.to - length)) / 2;
+        if (i + 1 < count || closed)
+            after = ((i + 1 < count ? list[i + 1].range.from : list->range.from + length) - own.to) / 2;
+        list[i].room[0] = wbm_clamp(before, 0, MOST_ROOM);
+        list[i].room[1] = wbm_clamp(after, 0, MOST_ROOM);
+    }
+}
+
+wbm_claims *wbm_claims_of(wbm_update *update, wbm_road_work *road) {
+    if (road->claims) return road->claims;
+    wbm_arena *arena = &update->arena;
+    wbm_claims *claims = road->claims = WBM_ARENA_NEW(arena, wbm_claims, 1);
+    if (!road->laid) return claims;
+    const double length = wbm_laid_length(road->laid);
+    const bool closed = wbm_laid_desc(road->laid)->closed;
+    const wbm_table_run run = wbm_table_find(&update->network->contacts, road->id.id);
+    WBM_ARENA_RESERVE(arena, &claims->list, run.count);
+    for (size_t i = 0; i < 2 * run.count; i++) {
+        const wbm_contact_side own = {run.entries[i / 2].object, (int)(i % 2)};
+        if (own.contact->roads[own.side] != road->laid || !counts(update->network, own.contact)) continue;
+        const wbm_range range = own.contact->ranges[own.side];
+        const double apron = is_gentle(own.contact) ? JOINT_APRON : JUNCTION_APRON;
+        wbm_claim claim = {.range = range, .padded = {range.from - apron, range.to + apron}, .road = road};
+        claim.contacts.items = wbm_arena_copy(arena, &own, 1, sizeof own);
+        claim.contacts.count = claim.contacts.capacity = 1;
+        if (closed) move_to_first_lap(&claim, length);
+        WBM_APPEND(arena, &claims->list, claim);
+    }
+    merge_close(arena, claims, closed ? length : 0);
+    share_room(claims, length, closed);
+    return claims;
+}
+
+wbm_claim *wbm_claim_holding(wbm_update *update, wbm_contact_side length) {
+    const wbm_laid_road *road = length.contact->roads[length.side];
+    const wbm_claims *claims = wbm_claims_of(update, wbm_update_road(update, road->id));
+    const wbm_range range = length.contact->ranges[length.side];
+    const double s = wbm_course_wrap(road->course, (range.from + range.to) / 2);
+    wbm_claim *list = claims->list.items;
+    wbm_claim *claim = &list[wbm_last_at_or_below(list, claims->list.count, sizeof *list, s)];
+    return wbm_ranges_touch(road->course, claim->range, range, 0.001) ? claim : &list[claims->list.count - 1];
+}

@@ -1,0 +1,45 @@
+/* A contact: lengths of two roads, or two of one road, whose ground overlaps or nearly does, with the places where they
+ * join. It depends on those two roads alone. Counted, and never changes. */
+#pragma once
+
+#include "network/meeting.h"
+
+/* Metres: ends this near to each other or to ground join, unless their heights differ by more than the second. */
+#define WBM_JOIN_DISTANCE 0.5
+#define WBM_JOIN_HEIGHT 2.5
+
+typedef struct wbm_contact {
+    wbm_counted counted;
+    const wbm_allocator *allocator;
+    const wbm_laid_road *roads[2]; /* Held, in the order of wbm_compare_roads. */
+    wbm_range ranges[2];           /* On a closed road they may lie across the seam. */
+    size_t tie_count;              /* 0 where the two only lie against each other. */
+    wbm_tie ties[];                /* With no `members` yet. */
+} wbm_contact;
+
+/* Where two roads touch: a length of each, which is a single place if it is a tie. */
+typedef struct wbm_touch {
+    const wbm_laid_road *roads[2];
+    wbm_range ranges[2];
+    bool is_tie;
+    wbm_tie tie;
+} wbm_touch;
+
+typedef WBM_ARRAY(wbm_touch) wbm_touches;
+
+/* Whether two roads can meet at all. */
+bool wbm_roads_may_meet(const wbm_laid_road *a, const wbm_laid_road *b);
+
+/* These add to a list, for two roads in the order of wbm_compare_roads, and two tracks of one road by rising `s`. */
+void wbm_touches_of_tracks(wbm_arena *arena, const wbm_track *a, const wbm_track *b, wbm_touches *list);
+void wbm_touches_of_names(wbm_arena *arena, const wbm_laid_road *a, const wbm_laid_road *b, wbm_touches *list);
+
+/* Whether two ranges of a road come within `gap` of each other. */
+static inline bool wbm_ranges_touch(const wbm_course *course, wbm_range a, wbm_range b, double gap) {
+    const double middle = wbm_on_lap_of(course, a, (b.from + b.to) / 2), half = (b.to - b.from) / 2;
+    return middle - half <= a.to + gap && a.from - gap <= middle + half;
+}
+
+static inline wbm_range wbm_range_union(wbm_range a, wbm_range b) {
+    return (wbm_range){wbm_min(a.from, b.from), wbm_max(a.to, b.to)};
+}

@@ -1,0 +1,229 @@
+/* The stage that replaces the contacts of each edited road. */
+#include "network/contact.h"
+#include "network/update.h"
+
+/* Metres along: touches this near to each other are one contact, and ties one tie. */
+#define SAME_CONTACT 1.5
+#define SAME_TIE 1.0
+/* Metres: roads that still overlap this far from where they join are no longer one junction. */
+#define LONGEST_FORK 600.0
+
+typedef struct search {
+    const wbm_update *update;
+    const wbm_laid_road *road;
+    const wbm_track *track;
+    wbm_arena arena;
+    wbm_touches touches;
+    WBM_ARRAY(const wbm_laid_road *) named; /* The roads nearby that name places, many times over. */
+    WBM_ARRAY(wbm_contact *) found;
+} search;
+
+/* What a worker found for one road. Counted, so that the update can hold it. */
+typedef struct findings {
+    wbm_counted counted;
+    search work;
+} findings;
+
+static bool visit_track(void *user, void *object) {
+    search *work = user;
+    const wbm_track *own = work->track, *other = object;
+    if (!wbm_roads_may_meet(own->road, other->road)) return true;
+    /* Of two edited roads, the first looks. */
+    const int order = own->road == other->road ? WBM_COMPARE(own->points->s, other->points->s)
+                                               : wbm_compare_roads(own->road, other->road);
+    const wbm_road_work *state = wbm_map_get(&work->update->by_id, other->road->id.id);
+    if (order > 0 && state && state->is_edited) return true;
+    wbm_touches_of_tracks(&work->arena, order > 0 ? other : own, order > 0 ? own : other, &work->touches);
+    if (own->road->places.count && other->road->places.count) WBM_APPEND(&work->arena, &work->named, other->road);
+    return true;
+}
+
+static int compare_named(const void *a, const void *b) {
+    return wbm_compare_roads(*(const wbm_laid_road *const *)a, *(const wbm_laid_road *const *)b);
+}
+
+static int compare_touches(const void *first, const void *second) {
+    const wbm_touch *a = first, *b = second;
+    for (int i = 0; i < 2; i++) {
+        if (a->roads[i] != b->roads[i]) return wbm_compare_roads(a->roads[i], b->roads[i]);
+    }
+    const double keys[][2] = {{a->ranges[0].from, b->ranges[0].from},
+                              {a->ranges[1].from, b->ranges[1].from},
+                              {a->ranges[0].to, b->ranges[0].to},
+                              {a->ranges[1].to, b->ranges[1].to},
+                              {a->is_tie, b->is_tie}};
+    size_t i = 0;
+    while (i + 1 < WBM_COUNT_OF(keys) && keys[i][0] == keys[i][1]) i++;
+    return WBM_COMPARE(keys[i][0], keys[i][1]);
+}
+
+/* A contact as it is gathered. */
+typedef struct heap {
+    wbm_range ranges[2];
+    WBM_ARRAY(wbm_tie) ties;
+} heap;
+
+typedef struct gathering {
+    wbm_arena *arena;
+    const wbm_laid_road *const *roads;
+    WBM_ARRAY(heap) heaps;
+} gathering;
+
+static void keep_tie(wbm_arena *arena, heap *into, wbm_tie tie) {
+    for (size_t i = into->ties.count; i-- > 0;) {
+        wbm_tie *known = &into->ties.items[i];
+        if (fabs(known->s[0] - tie.s[0]) > SAME_TIE || fabs(known->s[1] - tie.s[1]) > SAME_TIE) continue;
+        /* A road shorter than that still has two ends. */
+        if (known->is_end[0] && tie.is_end[0] && known->s[0] != tie.s[0]) continue;
+        if (known->is_end[1] && tie.is_end[1] && known->s[1] != tie.s[1]) continue;
+        if (tie.is_end[0] + tie.is_end[1] > known->is_end[0] + known->is_end[1]) *known = tie;
+        return;
+    }
+    WBM_APPEND(arena, &into->ties, tie);
+}
+
+static bool absorb(const gathering *work, heap *into, const heap *other) {
+    for (int i = 0; i < 2; i++) {
+        if (!wbm_ranges_touch(work->roads[i]->course, into->ranges[i], other->ranges[i], SAME_CONTACT)) return false;
+    }
+    double laps[2];
+    for (int i = 0; i < 2; i++) {
+        const wbm_range range = other->ranges[i];
+        const double middle = wbm_path_round((range.from + range.to) / 2);
+        laps[i] = wbm_on_lap_of(work->roads[i]->course, into->ranges[i], middle) - middle;
+        into->ranges[i] = wbm_range_union(into->ranges[i], (wbm_range){range.from + laps[i], range.to + laps[i]});
+    }
+    for (size_t k = 0; k < other->ties.count; k++) {
+        wbm_tie tie = other->ties.items[k];
+        for (int i = 0; i < 2; i++) tie.s[i] += laps[i];
+        keep_tie(work->arena, into, tie);
+    }
+    return true;
+}
+
+/* Adds a heap, and merges whatever it then bridges. */
+static void pile(gathering *work, heap added) {
+    for (size_t i = work->heaps.count; i-- > 0;) {
+        if (!absorb(work, &work->heaps.items[i], &added)) continue;
+        added = work->heaps.items[i];
+        work->heaps.items[i] = work->heaps.items[--work->heaps.count];
+        i = work->heaps.count;
+    }
+    WBM_APPEND(work->arena, &work->heaps, added);
+}
+
+static void destroy_contact(void *object) {
+    wbm_contact *contact = object;
+    for (int i = 0; i < 2; i++) wbm_drop(contact->roads[i]);
+    wbm_free(contact->allocator, contact);
+}
+
+static void add_contact(search *work, const wbm_laid_road *const *roads, const heap *source) {
+    WBM_ARENA_RESERVE(&work->arena, &work->found, 1);
+    const wbm_allocator *allocator = work->update->allocator;
+    wbm_contact *contact = wbm_alloc(allocator, 1, sizeof *contact + source->ties.count * sizeof(wbm_tie));
+    wbm_arena_require(&work->arena, contact != NULL);
+    work->found.items[work->found.count++] = contact;
+    wbm_counted_init(&contact->counted, destroy_contact);
+    contact->allocator = allocator;
+    contact->tie_count = source->ties.count;
+    for (size_t k = 0; k < contact->tie_count; k++) contact->ties[k] = source->ties.items[k];
+    for (int i = 0; i < 2; i++) {
+        contact->roads[i] = wbm_hold(roads[i]);
+        wbm_range range = source->ranges[i], tied = {INFINITY, -INFINITY};
+        for (size_t k = 0; k < contact->tie_count; k++)
+            tied = wbm_range_union(tied, (wbm_range){contact->ties[k].s[i], contact->ties[k].s[i]});
+        if (contact->tie_count)
+            range =
+                (wbm_range){wbm_max(range.from, tied.from - LONGEST_FORK), wbm_min(range.to, tied.to + LONGEST_FORK)};
+        contact->ranges[i] = (wbm_range){wbm_path_round(range.from), wbm_path_round(range.to)};
+    }
+}
+
+static void gather_contacts(search *work) {
+    wbm_touch *touches = work->touches.items;
+    wbm_sort(touches, work->touches.count, sizeof *touches, compare_touches);
+    gathering piles = {.arena = &work->arena};
+    for (size_t i = 0; i < work->touches.count; i++) {
+        const wbm_touch *touch = &touches[i];
+        heap single = {.ranges = {touch->ranges[0], touch->ranges[1]}};
+        if (touch->is_tie) WBM_APPEND(&work->arena, &single.ties, touch->tie);
+        piles.roads = touch->roads;
+        pile(&piles, single);
+        if (i + 1 < work->touches.count && touch[1].roads[0] == touch->roads[0] && touch[1].roads[1] == touch->roads[1])
+            continue;
+        for (size_t k = 0; k < piles.heaps.count; k++) add_contact(work, touch->roads, &piles.heaps.items[k]);
+        piles.heaps.count = 0;
+    }
+}
+
+static wbm_status find_contacts(void *user, wbm_error *error) {
+    (void)error;
+    search *work = user;
+    const wbm_laid_road *road = work->road;
+    for (size_t i = 0; i < road->tracks.count; i++) {
+        work->track = road->tracks.items[i];
+        wbm_grid_visit(&work->update->network->tracks, work->track->located.area, visit_track, work);
+    }
+    wbm_sort((void *)work->named.items, work->named.count, sizeof(void *), compare_named);
+    for (size_t i = 0; i < work->named.count; i++) {
+        const wbm_laid_road *other = work->named.items[i];
+        if (i > 0 && other == work->named.items[i - 1]) continue;
+        const bool is_first = wbm_compare_roads(road, other) <= 0;
+        wbm_touches_of_names(&work->arena, is_first ? road : other, is_first ? other : road, &work->touches);
+    }
+    gather_contacts(work);
+    return WBM_OK;
+}
+
+static void destroy_findings(void *object) {
+    search *work = &((findings *)object)->work;
+    for (size_t i = 0; i < work->found.count; i++) wbm_drop(work->found.items[i]);
+    wbm_arena_free(&work->arena);
+    wbm_free(work->arena.allocator, object);
+}
+
+typedef struct searches {
+    const wbm_update *update;
+    const void **results;
+} searches;
+
+static wbm_status search_road(void *user, size_t index, wbm_error *error) {
+    const searches *all = user;
+    const wbm_laid_road *road = all->update->roads.items[index]->laid;
+    if (!road || wbm_laid_desc(road)->no_junctions) return WBM_OK;
+    findings *result = WBM_NEW(all->update->allocator, findings);
+    if (!result) return wbm_fail_memory(error);
+    wbm_counted_init(&result->counted, destroy_findings);
+    all->results[index] = result;
+    result->work = (search){.update = all->update, .road = road, .arena.allocator = all->update->allocator};
+    return wbm_arena_run(&result->work.arena, find_contacts, &result->work, error);
+}
+
+static void move_contact(wbm_update *update, const wbm_contact *contact, bool adds) {
+    for (int i = 0; i < 2; i++)
+        WBM_APPEND(&update->arena, &update->disturbances, (wbm_disturbance){contact->roads[i]->id, contact->ranges[i]});
+    const uint64_t ids[2] = {contact->roads[0]->id.id, contact->roads[1]->id.id};
+    for (int i = ids[0] == ids[1]; i < 2; i++)
+        (adds ? wbm_update_put : wbm_update_take)(update, &update->network->contacts, ids[i], contact);
+}
+
+wbm_status wbm_update_contacts(wbm_update *update, wbm_error *error) {
+    /* So far the update has looked at the edited roads only. */
+    const size_t count = update->roads.count;
+    for (size_t i = 0; i < count; i++) {
+        for (wbm_table_run old;
+             (old = wbm_table_find(&update->network->contacts, update->roads.items[i]->id.id)).count;)
+            move_contact(update, old.entries[old.count - 1].object, false);
+    }
+    searches all = {update, wbm_update_holding(update, count)};
+    WBM_TRY(wbm_update_in_parallel(update, count, search_road, &all, error));
+    for (size_t i = 0; i < count; i++) {
+        const findings *result = all.results[i];
+        for (size_t k = 0; result && k < result->work.found.count; k++)
+            move_contact(update, result->work.found.items[k], true);
+        wbm_drop(result);
+        all.results[i] = NULL;
+    }
+    return WBM_OK;
+}

@@ -1,0 +1,318 @@
+/* Where ribbons cross one another, and what is left of their dividers: islands that end in a rounded nose. */
+#include "network/junction.h"
+
+/* Metres: a box reaches this far beyond the carriageway that crosses, and further to hold a crossing. */
+#define BOX_MARGIN 2.5
+#define CROSSING_ROOM 3.5
+/* The sine of the least angle at which a road crosses another, and does not run along with it. */
+#define LEAST_CROSSING 0.45
+/* Metres: an island keeps this clear of a carriageway that runs along with it, and is at least the second long. */
+#define ISLAND_MARGIN 1.0
+#define SHORTEST_ISLAND 3.0
+#define NOSE_STEPS 5
+/* A nose's tip is no point, so that its frame still has directions. */
+#define POINT 1e-7
+/* The least share of its width and height at which a sweep still has shapes and repeats. */
+#define DRESSED 0.35
+
+typedef WBM_ARRAY(wbm_range) ranges;
+
+static bool merge_with(const wbm_junction_work *work, const wbm_ribbon *a, const wbm_ribbon *b) {
+    for (size_t i = 0; i < a->ties.count; i++) {
+        const wbm_tie *tie = a->ties.items[i];
+        if (tie->is_merge && &work->ribbons[tie->members[!wbm_tie_side(work, tie, a)]] == b) return true;
+    }
+    return false;
+}
+
+/* How far a rung is from the roads that cross it: those that it gives way to, and all. */
+static void measure_crossers(const wbm_junction_work *work, const wbm_ribbon *ribbon, const wbm_rung *rung,
+                             double clear[2]) {
+    clear[0] = clear[1] = 2 * WBM_RUNG_SPACING + CROSSING_ROOM;
+    for (int i = 0; i < 3; i++) {
+        wbm_footings near;
+        wbm_junction_footings(work, wbm_xz_between(rung->edges[0], rung->edges[1], i / 2.0), &near);
+        for (const wbm_footing *other = near.items; other < near.items + near.count; other++) {
+            if (other->ribbon == ribbon ||
+                fabs(wbm_xz_cross(rung->forward, wbm_footing_forward(other))) < LEAST_CROSSING)
+                continue;
+            if (merge_with(work, ribbon, other->ribbon)) continue;
+            clear[1] = wbm_min(clear[1], other->distance);
+            if (other->ribbon->goes_through || !ribbon->goes_through || work->meeting->style.crossings)
+                clear[0] = wbm_min(clear[0], other->distance);
+        }
+    }
+}
+
+/* The lengths of a ribbon over which something that is known at each rung is below 0. */
+static ranges where_negative(wbm_arena *arena, const wbm_ribbon *ribbon, const double *values) {
+    ranges found = {0};
+    const wbm_rung *rungs = ribbon->rungs.items;
+    for (size_t i = 0; i + 1 < ribbon->rungs.count; i++) {
+        const double a = values[i], b = values[i + 1];
+        if (a >= 0 && b >= 0) continue;
+        const double change = a * b < 0 ? wbm_lerp(rungs[i].s, rungs[i + 1].s, a / (a - b)) : rungs[i + (a < 0)].s;
+        const wbm_range part = {a < 0 ? rungs[i].s : change, b < 0 ? rungs[i + 1].s : change};
+        if (found.count && part.from - found.items[found.count - 1].to < SHORTEST_ISLAND) {
+            found.items[found.count - 1].to = part.to;
+        } else {
+            WBM_APPEND(arena, &found, part);
+        }
+    }
+    return found;
+}
+
+static void find_boxes(const wbm_junction_work *work, wbm_ribbon *ribbon) {
+    const size_t count = ribbon->rungs.count;
+    double *values = wbm_arena_alloc(work->arena, 2 * count, sizeof *values), *yields = values + count;
+    const double margin = BOX_MARGIN + (work->meeting->style.crossings ? CROSSING_ROOM : 0);
+    for (size_t i = 0; i < count; i++) {
+        double clear[2];
+        measure_crossers(work, ribbon, &ribbon->rungs.items[i], clear);
+        yields[i] = clear[0] - margin;
+        values[i] = clear[1] - margin;
+    }
+    const ranges boxes = where_negative(work->arena, ribbon, values);
+    const wbm_range middle = wbm_ribbon_middle(ribbon);
+    for (size_t k = 0; k < boxes.count; k++) {
+        wbm_box box = {{wbm_max(boxes.items[k].from, middle.from), wbm_min(boxes.items[k].to, middle.to)}};
+        for (size_t i = 0; i < count; i++) {
+            const double s = ribbon->rungs.items[i].s;
+            box.gives_way |= s >= box.range.from && s <= box.range.to && yields[i] < 0;
+        }
+        if (box.range.to > box.range.from) WBM_APPEND(work->arena, &ribbon->boxes, box);
+    }
+}
+
+static bool has_dividers(const wbm_ribbon *ribbon) {
+    for (size_t i = 0; i < ribbon->rungs.count; i++) {
+        if (ribbon->rungs.items[i].layout->dividers.count) return true;
+    }
+    return false;
+}
+
+void wbm_junction_find_boxes(wbm_junction_work *work) {
+    if (work->meeting->kind != WBM_MEETING_JUNCTION) return;
+    const bool has_paint = wbm_meeting_needs_paint(work->meeting);
+    for (size_t i = 0; i < work->ribbon_count; i++) {
+        if (has_paint || has_dividers(&work->ribbons[i])) find_boxes(work, &work->ribbons[i]);
+    }
+}
+
+/* How far a rung's dividers are from other carriageways. Ramps never cut the median of the road that they join. */
+static double room_for_dividers(const wbm_junction_work *work, const wbm_ribbon *ribbon, const wbm_rung *rung) {
+    const wbm_cut *cut = rung->layout->zone->morph->ends;
+    double room = WBM_RUNG_SPACING;
+    for (size_t i = 0; i < 2 * rung->layout->dividers.count; i++) {
+        const wbm_strips strips = rung->layout->dividers.items[i / 2];
+        const wbm_uh point = rung->points[wbm_cut_border(cut, i % 2 ? strips.end : strips.first)];
+        wbm_footings near;
+        wbm_junction_footings(work, wbm_xz_of(wbm_frame_place(&rung->station.frame, point)), &near);
+        for (const wbm_footing *other = near.items; other < near.items + near.count; other++) {
+            const bool is_ramp = other->ribbon->rank > ribbon->rank && merge_with(work, ribbon, other->ribbon);
+            if (other->ribbon != ribbon && !is_ramp) room = wbm_min(room, other->distance - ISLAND_MARGIN);
+        }
+    }
+    return room;
+}
+
+static int compare_ranges(const void *a, const void *b) {
+    const wbm_range *first = a, *second = b;
+    return first->from != second->from ? WBM_COMPARE(first->from, second->from) : WBM_COMPARE(first->to, second->to);
+}
+
+/* A length over which a ribbon keeps its dividers, and the length of the nose at each end: 0 at a mouth. */
+typedef struct keeping {
+    const wbm_ribbon *ribbon;
+    wbm_range range;
+    double noses[2];
+} keeping;
+
+wbm_frame wbm_frame_shrunk(wbm_frame frame, wbm_uh anchor, wbm_vec3 place, double width, double height) {
+    frame.squeeze[0] = frame.squeeze[1] = 1 - wbm_max(width, POINT);
+    frame.up = wbm_scale(frame.up, wbm_max(height, POINT));
+    frame.centre = (wbm_vec3){0};
+    frame.centre = wbm_sub(place, wbm_frame_place(&frame, anchor));
+    return frame;
+}
+
+static void edge_points(wbm_arena *arena, const wbm_island *island, wbm_blend blend, wbm_uh edges[2]) {
+    const wbm_morph *morph = island->layout->zone->morph;
+    wbm_uh *points = wbm_arena_alloc(arena, morph->ends->ground.count, sizeof *points);
+    wbm_morph_ground(morph, blend, points);
+    edges[0] = points[wbm_cut_border(morph->ends, island->strips.first)];
+    edges[1] = points[wbm_cut_border(morph->ends, island->strips.end)];
+}
+
+void wbm_island_edges(wbm_arena *arena, const wbm_island *island, size_t station, wbm_vec3 edges[2]) {
+    wbm_uh points[2];
+    edge_points(arena, island, island->stations.items[station].blend, points);
+    for (int side = 0; side < 2; side++)
+        edges[side] = wbm_frame_vertex(&island->stations.items[station].frame, points[side]);
+}
+
+static void add_station(wbm_arena *arena, wbm_island *island, const keeping *kept, double s) {
+    wbm_station station = wbm_ribbon_station(island->ribbon, island->layout, s);
+    double t = 1;
+    if (kept->noses[0] > 0) t = wbm_min(t, (s - kept->range.from) / kept->noses[0]);
+    if (kept->noses[1] > 0) t = wbm_min(t, (kept->range.to - s) / kept->noses[1]);
+    if (t < 1 - 1e-9) {
+        wbm_uh edges[2];
+        edge_points(arena, island, station.blend, edges);
+        const wbm_uh middle = wbm_uh_between(edges[0], edges[1], 0.5);
+        const double width = sqrt(wbm_max(t * (2 - t), 0));
+        station.frame = wbm_frame_shrunk(station.frame, middle, wbm_frame_vertex(&station.frame, middle),
+                                         width * (1 - wbm_max(station.frame.squeeze[0], station.frame.squeeze[1])),
+                                         wbm_min(1, 1.5 * width));
+    }
+    WBM_APPEND(arena, &island->stations, station);
+}
+
+typedef WBM_ARRAY(double) places;
+
+/* The rungs within a kept length, and the steps of its noses. */
+static places list_stations(wbm_arena *arena, const keeping *kept) {
+    places list = {0};
+    const wbm_rung *rungs = kept->ribbon->rungs.items;
+    const double from = kept->range.from + kept->noses[0], to = kept->range.to - kept->noses[1];
+    for (size_t i = 0; i < kept->ribbon->rungs.count; i++) {
+        const bool is_change = i > 0 && rungs[i].layout != rungs[i - 1].layout;
+        const bool is_kept = is_change ? rungs[i].s > kept->range.from && rungs[i].s < kept->range.to
+                                       : rungs[i].s >= from && rungs[i].s <= to;
+        if (is_kept) WBM_APPEND(arena, &list, rungs[i].s);
+    }
+    const size_t rung_count = list.count;
+    for (int i = 0; i < 2 * (NOSE_STEPS + 1); i++) {
+        const double t = (double)(i >> 1) / NOSE_STEPS;
+        const double s = i % 2 ? kept->range.to - t * t * kept->noses[1] : kept->range.from + t * t * kept->noses[0];
+        bool is_new = kept->noses[i % 2] > 0;
+        for (size_t k = 0; k < list.count && i >= 2; k++)
+            is_new &= fabs(list.items[k] - s) >= (k < rung_count ? 0.1 : 0.02);
+        if (is_new) WBM_APPEND(arena, &list, s);
+    }
+    wbm_sort(list.items, list.count, sizeof(double), wbm_compare_doubles);
+    return list;
+}
+
+static void lay_kept(wbm_junction_work *work, const keeping *kept) {
+    const places list = list_stations(work->arena, kept);
+    for (size_t first = 0, last = 0; first + 1 < list.count; first = last) {
+        const wbm_layout *layout = wbm_footing_at(kept->ribbon, list.items[first], 0).rung->layout;
+        for (last = first + 1;
+             last + 1 < list.count && wbm_footing_at(kept->ribbon, list.items[last], 0).rung->layout == layout;
+             last++) {}
+        for (size_t k = 0; k < layout->dividers.count; k++) {
+            wbm_island island = {kept->ribbon, layout, layout->dividers.items[k]};
+            for (size_t i = first; i <= last; i++) add_station(work->arena, &island, kept, list.items[i]);
+            WBM_APPEND(work->arena, &work->islands, island);
+        }
+    }
+}
+
+static double widest_divider(const wbm_rung *rung) {
+    const wbm_cut *cut = rung->layout->zone->morph->ends;
+    double widest = 0;
+    for (size_t i = 0; i < rung->layout->dividers.count; i++) {
+        const wbm_strips strips = rung->layout->dividers.items[i];
+        widest = wbm_max(widest, rung->points[wbm_cut_border(cut, strips.end)].u -
+                                     rung->points[wbm_cut_border(cut, strips.first)].u);
+    }
+    return widest;
+}
+
+static void keep_dividers(wbm_junction_work *work, const wbm_ribbon *ribbon, wbm_range free) {
+    const wbm_mouth *mouths = &work->mouths[2 * (ribbon - work->ribbons)];
+    const wbm_range middle = wbm_ribbon_middle(ribbon);
+    keeping kept = {ribbon, {wbm_max(free.from, middle.from), wbm_min(free.to, middle.to)}};
+    const bool runs_out[2] = {free.from == -INFINITY && mouths[0].is_whole, free.to == INFINITY && mouths[1].is_whole};
+    if (!runs_out[0]) kept.range.from = wbm_max(kept.range.from, middle.from + ISLAND_MARGIN);
+    if (!runs_out[1]) kept.range.to = wbm_min(kept.range.to, middle.to - ISLAND_MARGIN);
+    const double length = kept.range.to - kept.range.from;
+    if (length < (runs_out[0] || runs_out[1] ? ISLAND_MARGIN / 2 : SHORTEST_ISLAND)) return;
+    for (int end = 0; end < 2; end++) {
+        const double wanted =
+            wbm_clamp(widest_divider(wbm_footing_at(ribbon, wbm_range_end(kept.range, end), 0).rung), 1, 6);
+        if (!runs_out[end]) kept.noses[end] = wbm_min(wanted, (runs_out[!end] ? 0.8 : 0.45) * length);
+    }
+    if (runs_out[0]) kept.range.from = ribbon->member->range.from;
+    if (runs_out[1]) kept.range.to = ribbon->member->range.to;
+    lay_kept(work, &kept);
+}
+
+static void lay_islands(wbm_junction_work *work, const wbm_ribbon *ribbon) {
+    double *room = wbm_arena_alloc(work->arena, ribbon->rungs.count, sizeof *room);
+    for (size_t i = 0; i < ribbon->rungs.count; i++) room[i] = room_for_dividers(work, ribbon, &ribbon->rungs.items[i]);
+    ranges gaps = where_negative(work->arena, ribbon, room);
+    for (size_t i = 0; i < ribbon->boxes.count; i++) {
+        /* An island reaches to where the crossing road's kerb would be, and leaves a crossing clear. */
+        wbm_range box = ribbon->boxes.items[i].range;
+        if (!work->meeting->style.crossings) box = (wbm_range){box.from + ISLAND_MARGIN, box.to - ISLAND_MARGIN};
+        WBM_APPEND(work->arena, &gaps, box);
+    }
+    wbm_sort(gaps.items, gaps.count, sizeof(wbm_range), compare_ranges);
+    double from = -INFINITY;
+    for (size_t i = 0; i <= gaps.count; i++) {
+        keep_dividers(work, ribbon, (wbm_range){from, i < gaps.count ? gaps.items[i].from : INFINITY});
+        if (i < gaps.count) from = wbm_max(from, gaps.items[i].to);
+    }
+}
+
+void wbm_junction_lay_islands(wbm_junction_work *work) {
+    for (size_t i = 0; i < work->ribbon_count; i++) {
+        if (has_dividers(&work->ribbons[i])) lay_islands(work, &work->ribbons[i]);
+    }
+}
+
+bool wbm_mouth_has_islands(const wbm_junction_work *work, const wbm_mouth *mouth) {
+    const double s = wbm_mouth_rung(mouth, true)->s;
+    for (size_t i = 0; i < work->islands.count; i++) {
+        const wbm_island *island = &work->islands.items[i];
+        if (island->ribbon == mouth->ribbon &&
+            island->stations.items[mouth->end ? island->stations.count - 1 : 0].s == s)
+            return true;
+    }
+    return false;
+}
+
+static bool is_dressed(const wbm_station *station) {
+    const wbm_frame *frame = &station->frame;
+    return 1 - wbm_max(frame->squeeze[0], frame->squeeze[1]) >= DRESSED && wbm_length(frame->up) >= DRESSED;
+}
+
+void wbm_junction_sweep(const wbm_junction_work *work, wbm_builder *builder, const wbm_ribbon *ribbon,
+                        wbm_sweep sweep) {
+    const wbm_morph *dressed = sweep.morph;
+    wbm_morph bare = *dressed;
+    for (int end = 0; end < 2; end++) {
+        bare.ends[end].shapes.count = bare.ends[end].riders.count = bare.ends[end].stripes.count = 0;
+        sweep.ends[end].capped = (wbm_strips){0, SIZE_MAX};
+    }
+    const wbm_station *stations = sweep.stations;
+    const size_t first_place = builder->places.count;
+    for (size_t first = 0, last = 0, count = sweep.count; first + 1 < count; first = last) {
+        const bool has_things = is_dressed(&stations[first]) && is_dressed(&stations[first + 1]);
+        for (last = first + 1;
+             last + 1 < count && (is_dressed(&stations[last]) && is_dressed(&stations[last + 1])) == has_things;
+             last++) {}
+        sweep.morph = has_things ? dressed : &bare;
+        sweep.stations = stations + first;
+        sweep.count = last - first + 1;
+        wbm_sweep_run(builder, &sweep);
+    }
+    for (size_t i = first_place; (!ribbon || ribbon != work->host) && i < builder->places.count; i++)
+        builder->places.items[i].s = -1;
+}
+
+void wbm_junction_sweep_islands(const wbm_junction_work *work, wbm_builder *builder) {
+    for (const wbm_island *island = work->islands.items; island && island < work->islands.items + work->islands.count;
+         island++) {
+        const wbm_morph *morph = island->layout->zone->morph;
+        const wbm_sweep sweep = {.morph = morph,
+                                 .stations = island->stations.items,
+                                 .count = island->stations.count,
+                                 .left_out = {island->strips.first, morph->ends->strips.count - island->strips.end},
+                                 .is_joined = {true, true},
+                                 .rhythm = wbm_ribbon_rhythm(island->ribbon, work->world->settings.seed)};
+        wbm_junction_sweep(work, builder, island->ribbon, sweep);
+    }
+}

@@ -1,0 +1,213 @@
+/* A junction's paint. Each road's lines run on until it must give way, or lies under a higher-ranking road; an edge
+ * line that another road opens turns to short dashes. Stop lines and crossings stand where a road gives way. */
+#include "network/drape.h"
+#include "network/gathering.h"
+#include "network/zone_lanes.h"
+#include "road/sweeping.h"
+
+/* Metres. */
+#define EDGE_LINE_RANGE 0.7
+#define SHORT_DASH 1.0
+#define STOP_LINE 0.4
+#define CROSSING_LENGTH 3.0
+#define CROSSING_GAP 0.8
+#define ZEBRA_BAR 0.5
+/* Above the roads' own lines. */
+#define TOP_COAT 2
+
+typedef struct painter {
+    const wbm_junction_work *work;
+    wbm_draper draper;
+    const wbm_ribbon *ribbon;
+    const wbm_slot *white;
+} painter;
+
+wbm_status wbm_paint_profile_create(wbm_registry *registry, wbm_profile **profile, wbm_error *error) {
+    wbm_material white = {0};
+    const wbm_material_desc look = {
+        .name = "junction paint", .color = {true, {0.9F, 0.9F, 0.87F}}, .roughness = WBM_SOME(0.7)};
+    WBM_TRY(wbm_material_create(registry, &look, &white, error));
+    const wbm_surface_desc surface = {white, (wbm_uh[]){{0, 0}, {1, 0}}, 2};
+    wbm_section *section = NULL;
+    wbm_status status =
+        wbm_section_create(registry, &(wbm_section_desc){.surfaces = &surface, .surface_count = 1}, &section, error);
+    if (status == WBM_OK) status = wbm_profile_create(registry, &(wbm_profile_desc){.center = section}, profile, error);
+    wbm_section_release(section);
+    wbm_resource_release(registry, white.id);
+    return status;
+}
+
+bool wbm_meeting_needs_paint(const wbm_meeting *meeting) {
+    for (size_t i = 0; i < meeting->members.count; i++) {
+        const wbm_zones *zones = &meeting->members.items[i].road->course->zones;
+        for (size_t k = 0; k < zones->count; k++) {
+            if (zones->items[k].morph->ends->stripes.count) return true;
+        }
+    }
+    return meeting->style.crossings;
+}
+
+/* A point of the ground between a rung and the next, at a profile's offset. */
+static wbm_xz place_at(const wbm_rung *rung, double s, double u) {
+    wbm_xz ends[2];
+    for (int i = 0; i < 2; i++) {
+        const double h = wbm_ground_height(rung[i].points, rung[i].layout->zone->morph->ends->ground.count, u);
+        ends[i] = wbm_xz_of(wbm_frame_place(&rung[i].station.frame, (wbm_uh){u, h}));
+    }
+    return wbm_xz_between(ends[0], ends[1], (s - rung->s) / (rung[1].s - rung->s));
+}
+
+/* One of a layout's lines, between a rung and the next. */
+typedef struct line {
+    const wbm_rung *rung;
+    const wbm_stripe *ends[2], *own;
+} line;
+
+static void across_line(const line *paint, double s, wbm_xz sides[2]) {
+    const wbm_layout *layout = paint->rung->layout;
+    const double weight = wbm_zone_blend(layout->zone, s - layout->lap).weight;
+    const double middle = wbm_lerp(paint->ends[0]->offset, paint->ends[1]->offset, weight);
+    const double half = wbm_lerp(paint->ends[0]->width, paint->ends[1]->width, weight) / 2;
+    for (int side = 0; side < 2; side++) sides[side] = place_at(paint->rung, s, side ? middle + half : middle - half);
+}
+
+static void paint_dashes(const painter *job, const line *paint, wbm_range range, double length, double gap) {
+    const wbm_rhythm rhythm = wbm_ribbon_rhythm(job->ribbon, 0);
+    const double period = gap > 0 ? wbm_rhythm_spacing(&rhythm, length + gap) : 0;
+    for (int64_t n = gap > 0 ? (int64_t)floor((range.from + rhythm.phase) / period) : 0;; n++) {
+        wbm_range dash = range;
+        if (gap > 0) {
+            const double start = (double)n * period - rhythm.phase;
+            dash = (wbm_range){wbm_max(start, range.from), wbm_min(start + length * period / (length + gap), range.to)};
+        }
+        if (dash.from >= range.to) return;
+        wbm_xz from[2], to[2];
+        across_line(paint, dash.from, from);
+        across_line(paint, dash.to, to);
+        if (dash.to > dash.from) wbm_drape(&job->draper, paint->own->slot, from, to, paint->own->coats_below);
+        if (gap == 0) return;
+    }
+}
+
+typedef enum showing { HIDDEN, BROKEN, SHOWN } showing;
+
+static showing showing_at(const painter *job, const line *paint, double s) {
+    wbm_xz sides[2];
+    across_line(paint, s, sides);
+    const wbm_xz place = wbm_xz_between(sides[0], sides[1], 0.5);
+    if (job->ribbon->rank > 1 && wbm_junction_other(job->work, job->ribbon, place, true).distance == 0) return HIDDEN;
+    const wbm_footing own = wbm_footing_between(job->ribbon, paint->rung, place);
+    for (int side = 0; side < 2; side++) {
+        wbm_footing beside = own;
+        beside.offset = wbm_footing_edge(&own, side) + (side ? 0.2 : -0.2);
+        if (fabs(own.offset - wbm_footing_edge(&own, side)) > EDGE_LINE_RANGE) continue;
+        const wbm_footing other = wbm_junction_other(job->work, job->ribbon, wbm_footing_place(&beside), false);
+        if (other.distance == 0 && other.ribbon->rank > job->ribbon->rank) return BROKEN;
+    }
+    return SHOWN;
+}
+
+/* Paints a length that lies in no box, in runs that show alike. */
+static void paint_line(const painter *job, const line *paint, wbm_range range) {
+    const size_t count = (size_t)ceil((range.to - range.from) / SHORT_DASH);
+    const double step = (range.to - range.from) / (double)count;
+    showing next = showing_at(job, paint, range.from + step / 2);
+    for (size_t first = 0, end = 1; first < count; first = end++) {
+        const showing how = next;
+        while (end < count && (next = showing_at(job, paint, range.from + ((double)end + 0.5) * step)) == how) end++;
+        const wbm_range run = {range.from + (double)first * step,
+                               end < count ? range.from + (double)end * step : range.to};
+        const wbm_marking *marking = paint->own->marking;
+        if (how == SHOWN) paint_dashes(job, paint, run, marking->paint, marking->gap);
+        if (how == BROKEN) paint_dashes(job, paint, run, SHORT_DASH, SHORT_DASH);
+    }
+}
+
+static void paint_lines(const painter *job, const wbm_rung *rung, wbm_range range) {
+    const wbm_layout *layout = rung->layout;
+    const wbm_cut *ends = layout->zone->morph->ends;
+    const int nearer = wbm_zone_blend(layout->zone, (range.from + range.to) / 2 - layout->lap).weight >= 0.5;
+    for (size_t i = 0; i < ends->stripes.count && range.to > range.from; i++) {
+        const line paint = {
+            rung, {&ends[0].stripes.items[i], &ends[1].stripes.items[i]}, &ends[nearer].stripes.items[i]};
+        const wbm_uh *points = ends[nearer].ground.points;
+        const double offset = paint.own->offset, half = paint.own->width / 2;
+        const bool is_on_lanes =
+            offset + half > points[layout->lanes.edges[0]].u && offset - half < points[layout->lanes.edges[1]].u;
+        if (is_on_lanes && !paint.own->absent) paint_line(job, &paint, range);
+    }
+}
+
+static void paint_bar(const painter *job, wbm_range along, double left, double right) {
+    wbm_xz rows[2][2];
+    for (int i = 0; i < 4; i++) {
+        const double s = wbm_range_end(along, i / 2);
+        rows[i / 2][i % 2] = place_at(wbm_footing_at(job->ribbon, s, 0).rung, s, i % 2 ? right : left);
+    }
+    wbm_drape(&job->draper, job->white, rows[0], rows[1], TOP_COAT);
+}
+
+/* Across each lane that enters a box at its start (0) or its end (1). */
+static void paint_stop_line(const painter *job, double s, int end) {
+    const wbm_rung *rung = wbm_footing_at(job->ribbon, s, 0).rung;
+    const wbm_cut *cut = &rung->layout->zone->morph->ends[rung->station.blend.weight >= 0.5];
+    if (!cut->stripes.count && !job->work->meeting->style.crossings) return;
+    for (size_t i = rung->layout->lanes.edges[0]; i < rung->layout->lanes.edges[1]; i++) {
+        const wbm_edge *edge = &cut->ground.edges[i];
+        const wbm_slot *slot = edge->slot;
+        const wbm_lane_desc *lane = wbm_section_lane_at(slot->section, (edge->u[0] + edge->u[1]) / 2);
+        if (!lane || wbm_layout_divider(rung->layout, i)) continue;
+        const wbm_direction way = wbm_lane_runs(lane, slot->section, slot->side, job->work->world->settings.drive_on);
+        if (way == (end ? WBM_DIRECTION_FORWARD : WBM_DIRECTION_BACKWARD)) continue;
+        paint_bar(job, end ? (wbm_range){s - STOP_LINE, s} : (wbm_range){s, s + STOP_LINE}, rung->points[i].u,
+                  rung->points[i + 1].u);
+    }
+}
+
+static void paint_crossing(const painter *job, double s, int end) {
+    const double near = s + (end ? -1 : 1) * (STOP_LINE + CROSSING_GAP), far = near + (end ? -1 : 1) * CROSSING_LENGTH;
+    const wbm_rung *rung = wbm_footing_at(job->ribbon, near, 0).rung;
+    const double left = rung->points[rung->layout->lanes.edges[0]].u,
+                 width = rung->points[rung->layout->lanes.edges[1]].u - left;
+    const size_t bars = (size_t)(width / (2 * ZEBRA_BAR));
+    for (size_t i = 0; i < bars; i++) {
+        const double middle = left + width * ((double)i + 0.5) / (double)bars;
+        paint_bar(job, (wbm_range){wbm_min(near, far), wbm_max(near, far)}, middle - ZEBRA_BAR / 2,
+                  middle + ZEBRA_BAR / 2);
+    }
+}
+
+static void paint_box(const painter *job, const wbm_box *box) {
+    const wbm_ribbon *ribbon = job->ribbon;
+    const wbm_range middle = wbm_ribbon_middle(ribbon);
+    for (int end = 0; end < 2; end++) {
+        const double s = wbm_range_end(box->range, end);
+        const bool is_outermost = box == &ribbon->boxes.items[end ? ribbon->boxes.count - 1 : 0];
+        const bool faces_arm = is_outermost && ribbon->member->has_arm[end];
+        if (faces_arm || fabs(s - wbm_range_end(middle, end)) > CROSSING_LENGTH) paint_stop_line(job, s, end);
+        if (faces_arm && job->work->meeting->style.crossings) paint_crossing(job, s, end);
+    }
+}
+
+static void paint_ribbon(const painter *job) {
+    const wbm_ribbon *ribbon = job->ribbon;
+    const wbm_box *boxes = ribbon->boxes.items;
+    for (const wbm_rung *rung = ribbon->rungs.items; rung + 1 < ribbon->rungs.items + ribbon->rungs.count; rung++) {
+        double from = rung->s;
+        for (size_t i = 0; i < ribbon->boxes.count && boxes[i].range.from < rung[1].s; i++) {
+            if (!boxes[i].gives_way || boxes[i].range.to <= from) continue;
+            paint_lines(job, rung, (wbm_range){from, boxes[i].range.from});
+            from = boxes[i].range.to;
+        }
+        paint_lines(job, rung, (wbm_range){from, rung[1].s});
+    }
+    for (size_t i = 0; i < ribbon->boxes.count; i++) {
+        if (boxes[i].gives_way) paint_box(job, &boxes[i]);
+    }
+}
+
+void wbm_junction_paint(const wbm_junction_work *work, wbm_builder *builder) {
+    if (!wbm_meeting_needs_paint(work->meeting)) return;
+    painter job = {work, wbm_draper_make(work, builder), .white = work->world->paint->cut.ground.edges->slot};
+    for (job.ribbon = work->ribbons; job.ribbon < work->ribbons + work->ribbon_count; job.ribbon++) paint_ribbon(&job);
+}

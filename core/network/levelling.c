@@ -1,0 +1,159 @@
+/* Fits a junction's ribbons to one another in height. The chief road keeps its line; each of the others in turn is
+ * lifted and banked onto the ground of those before it, and eases back to its own line along its arms. */
+#include "network/junction.h"
+
+/* Metres of road to ease out each metre of lift, each unit of grade, and each metre by which a bank moves an edge. */
+#define EASE_PER_LIFT 25.0
+#define EASE_PER_GRADE 400.0
+#define EASE_PER_TWIST 60.0
+#define SHORTEST_EASE 12.0
+#define LONGEST_EASE 90.0
+/* Rise over run: the steepest that fitting makes a road, and that a crossing road banks the chief one. */
+#define STEEPEST_FIT 0.3
+#define STEEPEST_SHARED 0.12
+/* Metres: ground further above or below than the first is another storey; less than the second is not worth a lift. */
+#define STOREY 4.0
+#define NEGLIGIBLE 0.0005
+/* Metres: the step by which a slope is measured, and the least between two knots. */
+#define PROBE_STEP 0.5
+#define KNOT_SPACING 2.0
+
+/* What a ribbon needs at one place. */
+typedef struct fit {
+    double s, lift, slope, bank, width;
+} fit;
+
+typedef WBM_ARRAY(fit) fits;
+
+static double width_of(const wbm_ribbon *ribbon) {
+    const wbm_rung *rung = &ribbon->rungs.items[ribbon->rungs.count / 2];
+    return wbm_rung_edge(rung, 1) - wbm_rung_edge(rung, 0);
+}
+
+/* Rings come first, then roads that pass through, then the wider. */
+static double standing_of(const wbm_ribbon *ribbon) {
+    const bool has_end = !ribbon->member->has_arm[0] || !ribbon->member->has_arm[1];
+    return 4e4 * ribbon->course->recipe->desc.closed + 2e4 * ribbon->goes_through + 1e4 * !has_end +
+           round(2 * width_of(ribbon));
+}
+
+static double degrees_of_tilt(double tilt) { return -wbm_degrees(wbm_atan2(tilt, 1)); }
+static double tilt_of(const wbm_frame *frame) { return frame->right.y / wbm_xz_length(wbm_xz_of(frame->right)); }
+
+static bool measure_fit(const wbm_junction_work *work, const wbm_rung *rung, fit *needed) {
+    double gaps[2], ahead = 0;
+    for (int side = 0; side < 2; side++) {
+        const double height = wbm_junction_height(work, rung->edges[side]);
+        gaps[side] = height - rung->deck[side ? rung->deck_count - 1 : 0].h;
+        ahead += wbm_junction_height(work, wbm_xz_along(rung->edges[side], rung->forward, PROBE_STEP)) - height;
+    }
+    if (fabs(gaps[0] + gaps[1]) > 2 * STOREY) return false;
+    const double left = wbm_rung_edge(rung, 0), width = wbm_rung_edge(rung, 1) - left;
+    const double tilt = tilt_of(&rung->station.frame), grade = wbm_frame_grade(&rung->station.frame);
+    const double most_tilt = wbm_max(fabs(tilt), 2 * STEEPEST_FIT), most_grade = wbm_max(fabs(grade), STEEPEST_FIT);
+    const double twist = wbm_clamp(tilt + (gaps[1] - gaps[0]) / wbm_max(width, 1), -most_tilt, most_tilt) - tilt;
+    *needed = (fit){rung->s, (gaps[0] + gaps[1]) / 2 - twist * (left + width / 2),
+                    wbm_clamp(ahead / (2 * PROBE_STEP), -most_grade, most_grade) - grade,
+                    degrees_of_tilt(tilt + twist) - degrees_of_tilt(tilt), width};
+    return true;
+}
+
+static bool lies_on_others(const wbm_junction_work *work, const wbm_ribbon *ribbon, const wbm_rung *rung) {
+    const wbm_xz middle = wbm_xz_between(rung->edges[0], rung->edges[1], 0.5);
+    const double reach = wbm_xz_distance(middle, rung->edges[0]) + PROBE_STEP;
+    return wbm_junction_other(work, ribbon, middle, false).distance < wbm_max(reach, WBM_RUNG_SPACING);
+}
+
+static fits fit_to_others(const wbm_junction_work *work, const wbm_ribbon *ribbon) {
+    fits list = {0};
+    for (size_t i = ribbon->inner[0]; i <= ribbon->inner[1]; i++) {
+        const wbm_rung *rung = &ribbon->rungs.items[i];
+        const bool is_crowded = list.count && rung->s - list.items[list.count - 1].s < KNOT_SPACING;
+        fit needed;
+        if (!is_crowded && lies_on_others(work, ribbon, rung) && measure_fit(work, rung, &needed))
+            WBM_APPEND(work->arena, &list, needed);
+    }
+    /* Within a row of knots, the slope that each was measured with would make the road ripple. */
+    for (size_t i = 1; i + 1 < list.count; i++) {
+        const fit *here = &list.items[i];
+        const double before = here->s - here[-1].s, after = here[1].s - here->s;
+        if (wbm_max(before, after) > 2 * WBM_RUNG_SPACING) continue;
+        list.items[i].slope = wbm_monotone_slope((here->lift - here[-1].lift) / before, before,
+                                                 (here[1].lift - here->lift) / after, after);
+    }
+    return list;
+}
+
+/* The chief road meets one of its own size that crosses it halfway, and takes on its grade as a bank. */
+static fits meet_halfway(const wbm_junction_work *work, const wbm_ribbon *ribbon) {
+    fits list = {0};
+    for (size_t i = 0; i < ribbon->ties.count && !list.count; i++) {
+        const wbm_tie *tie = ribbon->ties.items[i];
+        const int own = wbm_tie_side(work, tie, ribbon);
+        const wbm_ribbon *other = &work->ribbons[tie->members[!own]];
+        if (other == ribbon || !other->goes_through || width_of(other) < 0.6 * width_of(ribbon)) continue;
+        const wbm_frame here = wbm_course_station(ribbon->course, tie->s[own]).frame;
+        const wbm_frame there = wbm_course_station(other->course, tie->s[!own]).frame;
+        const wbm_xz forward = wbm_xz_unit(wbm_xz_of(here.forward)), across = wbm_xz_unit(wbm_xz_of(there.forward));
+        const double sine = wbm_xz_cross(forward, across);
+        if (fabs(sine) < 0.5) continue;
+        const double tilt = (wbm_frame_grade(&there) - wbm_frame_grade(&here) * wbm_xz_dot(forward, across)) / sine;
+        const double bank =
+            tilt_of(&here) == 0 ? degrees_of_tilt(wbm_clamp(tilt, -STEEPEST_SHARED, STEEPEST_SHARED)) : 0;
+        WBM_APPEND(work->arena, &list,
+                   (fit){tie->s[own], (there.centre.y - here.centre.y) / 2, 0, bank, width_of(ribbon)});
+    }
+    return list;
+}
+
+static double twist_of(const fit *needed) { return wbm_radians(fabs(needed->bank)) * needed->width / 2; }
+
+static void add_knots(wbm_arena *arena, wbm_ribbon *ribbon, fit needed) {
+    WBM_APPEND(arena, &ribbon->lift, (wbm_knot){needed.s, needed.lift, needed.slope});
+    WBM_APPEND(arena, &ribbon->bank, (wbm_knot){needed.s, needed.bank, 0});
+}
+
+/* Adds the knot at which the road is itself again. */
+static void ease_out(wbm_arena *arena, wbm_ribbon *ribbon, const fit *last, int end) {
+    const wbm_member *member = ribbon->member;
+    const double wanted =
+        EASE_PER_LIFT * fabs(last->lift) + EASE_PER_GRADE * fabs(last->slope) + EASE_PER_TWIST * twist_of(last);
+    double length = wbm_clamp(wanted, SHORTEST_EASE, LONGEST_EASE);
+    if (member->has_arm[end])
+        length =
+            wbm_min(length, fabs(wbm_range_end(member->claim, end) + (end ? 1 : -1) * member->room[end] - last->s));
+    add_knots(arena, ribbon, (fit){last->s + (end ? length : -length)});
+}
+
+static void apply_fits(wbm_arena *arena, wbm_ribbon *ribbon, fits list) {
+    bool matters = false;
+    for (size_t i = 0; i < list.count; i++)
+        matters |= fabs(list.items[i].lift) + fabs(list.items[i].slope) + twist_of(&list.items[i]) > NEGLIGIBLE;
+    if (!matters) return;
+    ease_out(arena, ribbon, list.items, 0);
+    for (size_t i = 0; i < list.count; i++) add_knots(arena, ribbon, list.items[i]);
+    ease_out(arena, ribbon, &list.items[list.count - 1], 1);
+    wbm_ribbon_refit(arena, ribbon);
+}
+
+void wbm_junction_fit_heights(wbm_junction_work *work) {
+    const size_t count = work->ribbon_count;
+    work->ranked = WBM_ARENA_NEW(work->arena, wbm_ribbon *, count);
+    double *standings = wbm_arena_alloc(work->arena, count, sizeof *standings);
+    bool *is_reached = WBM_ARENA_NEW(work->arena, bool, count);
+    for (size_t i = 0; i < count; i++) standings[i] = standing_of(&work->ribbons[i]);
+    for (size_t rank = 1; rank <= count; rank++) {
+        size_t next = SIZE_MAX;
+        for (size_t i = 0; i < count; i++) {
+            if (work->ribbons[i].rank) continue;
+            if (next == SIZE_MAX ||
+                (is_reached[i] != is_reached[next] ? is_reached[i] : standings[i] > standings[next]))
+                next = i;
+        }
+        wbm_ribbon *ribbon = work->ranked[rank - 1] = &work->ribbons[next];
+        apply_fits(work->arena, ribbon, rank == 1 ? meet_halfway(work, ribbon) : fit_to_others(work, ribbon));
+        ribbon->rank = rank;
+        for (size_t i = 0; i < 2 * ribbon->ties.count; i++)
+            is_reached[ribbon->ties.items[i / 2]->members[i % 2]] = true;
+    }
+}

@@ -1,0 +1,198 @@
+#include "network/ribbon.h"
+
+#include "base/hash.h"
+
+/* Metres. A collar is this long where there is room, and never reaches a change of zone. */
+#define COLLAR 1.0
+#define SHORTEST_COLLAR 0.4
+/* Metres: a road that goes on for less than the first ends within the junction; else it keeps at least the second. */
+#define SHORTEST_STUB 2.5
+#define LEAST_LEG 0.5
+/* Metres: how far the rungs' chords may stray, and how near they stand at most in a bend. */
+#define RUNG_ERROR 0.02
+#define CLOSEST_RUNGS 0.25
+/* Metres: a bank's slope is carried on beyond the edge, and fades over about this distance. */
+#define BANK_FADE 5.0
+/* Metres along: which side of a zone's end a place is on. */
+#define NUDGE 0x1p-16
+
+/* The zone just after (1) or just before (-1) a place, in the ribbon's count of `s`. */
+static wbm_layout zone_beside(const wbm_course *course, double s, double way) {
+    const double near = s + way * NUDGE, here = wbm_course_wrap(course, near);
+    return (wbm_layout){wbm_zone_at(&course->zones, here),
+                        course->recipe->desc.closed ? wbm_path_round(near - here) : 0};
+}
+
+static double end_of_zone(const wbm_course *course, double s, double way) {
+    const wbm_layout beside = zone_beside(course, s, way);
+    return beside.lap + (way > 0 ? beside.zone->to : beside.zone->from);
+}
+
+/* Gives where the junction's middle ends. */
+static double trim(wbm_member *member, int end, double apron) {
+    const wbm_course *course = member->road->course;
+    const double outward = end ? 1 : -1, claimed = wbm_range_end(member->claim, end), length = course->path.length;
+    const double left = end ? length - claimed : claimed;
+    double *mouth = end ? &member->range.to : &member->range.from;
+    const bool is_ring = member->claim.to - member->claim.from >= length;
+    member->has_arm[end] = course->recipe->desc.closed ? !is_ring : left >= SHORTEST_STUB;
+    if (!member->has_arm[end]) return *mouth = end ? length : 0;
+    apron = wbm_min(apron, member->room[end] - LEAST_LEG);
+    *mouth = wbm_course_snap(course, claimed + outward * apron);
+    const double change = end_of_zone(course, *mouth, -outward);
+    if (fabs(change - *mouth) < wbm_min(SHORTEST_COLLAR, apron / 2)) *mouth = change;
+    const double clear = wbm_min(fabs(*mouth - claimed), fabs(end_of_zone(course, *mouth, -outward) - *mouth));
+    return *mouth - outward * wbm_min(COLLAR, 0.7 * clear);
+}
+
+static void add_rung(wbm_arena *arena, wbm_ribbon *ribbon, double s, double way) {
+    wbm_layout zone = zone_beside(ribbon->course, s, way);
+    const wbm_layout *layout = ribbon->rungs.count ? ribbon->rungs.items[ribbon->rungs.count - 1].layout : NULL;
+    if (!layout || layout->zone != zone.zone || layout->lap != zone.lap) {
+        zone.lanes = wbm_carriageway_of(zone.zone->morph);
+        zone.dividers = wbm_dividers_of(arena, zone.zone->morph);
+        layout = wbm_arena_copy(arena, &zone, 1, sizeof zone);
+    }
+    WBM_APPEND(arena, &ribbon->rungs, (wbm_rung){s, layout});
+}
+
+/* Adds the rungs from `from` up to, but without, `to`, within one zone. */
+static void add_rungs(wbm_arena *arena, wbm_ribbon *ribbon, double from, double to) {
+    const wbm_layout zone = zone_beside(ribbon->course, from, 1);
+    const wbm_path_extremes most = wbm_path_survey(&ribbon->course->path, from - zone.lap, to - zone.lap);
+    const wbm_reach reach = zone.zone->morph->reach;
+    const double turning = wbm_max(most.curvature[0], most.curvature[1]);
+    const double bend = turning * (1 + turning * wbm_max(reach.side[0], reach.side[1])) + most.crest;
+    const double step = wbm_clamp(sqrt(8 * RUNG_ERROR / (bend + 1e-9)), CLOSEST_RUNGS, WBM_RUNG_SPACING);
+    if (step < WBM_RUNG_SPACING && to - from > 4 * step) {
+        add_rungs(arena, ribbon, from, (from + to) / 2);
+        add_rungs(arena, ribbon, (from + to) / 2, to);
+        return;
+    }
+    const size_t count = (size_t)ceil((to - from) / step);
+    for (size_t i = 0; i < count; i++) add_rung(arena, ribbon, wbm_lerp(from, to, (double)i / (double)count), 1);
+}
+
+void wbm_ribbon_lay(wbm_arena *arena, wbm_ribbon *ribbon, double apron) {
+    wbm_member *member = ribbon->member;
+    const double from = trim(member, 0, apron), to = trim(member, 1, apron);
+    WBM_ARENA_RESERVE(arena, &ribbon->rungs, 4 + (size_t)((to - from) / WBM_RUNG_SPACING));
+    if (member->has_arm[0]) add_rung(arena, ribbon, member->range.from, 1);
+    ribbon->inner[0] = ribbon->rungs.count;
+    for (double s = from; s < to;) {
+        const double change = end_of_zone(ribbon->course, s, 1), stop = change > s ? wbm_min(change, to) : to;
+        add_rungs(arena, ribbon, s, stop);
+        s = stop;
+    }
+    ribbon->inner[1] = ribbon->rungs.count;
+    add_rung(arena, ribbon, to, -1);
+    if (member->has_arm[1]) add_rung(arena, ribbon, member->range.to, -1);
+    wbm_ribbon_refit(arena, ribbon);
+}
+
+wbm_station wbm_ribbon_station(const wbm_ribbon *ribbon, const wbm_layout *layout, double s) {
+    wbm_station station = wbm_course_station(ribbon->course, s);
+    const wbm_cubic lift = wbm_spline_at(&ribbon->lift, s), bank = wbm_spline_at(&ribbon->bank, s);
+    if (lift.value != 0 || lift.slope != 0 || bank.value != 0) {
+        const wbm_frame own = station.frame;
+        const double degrees = wbm_spline_at(&ribbon->course->bank, station.s).value + bank.value;
+        station.frame =
+            wbm_frame_make(wbm_along(own.centre, WBM_UP, lift.value), wbm_xz_unit(wbm_xz_of(own.forward)),
+                           wbm_frame_grade(&own) + lift.slope, wbm_clamp(degrees, -WBM_MAX_BANK, WBM_MAX_BANK));
+        for (int side = 0; side < 2; side++) station.frame.squeeze[side] = own.squeeze[side];
+    }
+    station.s = s;
+    station.blend = wbm_zone_blend(layout->zone, s - layout->lap);
+    wbm_station_coarsen(&station);
+    return station;
+}
+
+wbm_rhythm wbm_ribbon_rhythm(const wbm_ribbon *ribbon, uint64_t seed) {
+    const wbm_course *course = ribbon->course;
+    return (wbm_rhythm){course->anchor.phase, course->recipe->desc.closed ? course->path.length : 0,
+                        wbm_hash_u64(course->seed, seed)};
+}
+
+const wbm_strips *wbm_layout_divider(const wbm_layout *layout, size_t edge) {
+    const wbm_cut *cut = layout->zone->morph->ends;
+    for (const wbm_strips *strips = layout->dividers.items;
+         strips && strips < layout->dividers.items + layout->dividers.count; strips++) {
+        if (edge >= wbm_cut_border(cut, strips->first) && edge < wbm_cut_border(cut, strips->end)) return strips;
+    }
+    return NULL;
+}
+
+static void refit_rung(wbm_arena *arena, const wbm_ribbon *ribbon, wbm_rung *rung) {
+    const wbm_layout *layout = rung->layout;
+    const wbm_morph *morph = layout->zone->morph;
+    rung->station = wbm_ribbon_station(ribbon, layout, rung->s);
+    rung->points = morph->ends[0].ground.points;
+    if (!morph->is_steady || wbm_blend_is_coarse(&rung->station.blend)) {
+        wbm_uh *points = wbm_arena_alloc(arena, morph->ends[0].ground.count, sizeof *points);
+        wbm_morph_ground(morph, rung->station.blend, points);
+        rung->points = points;
+    }
+    const wbm_frame *frame = &rung->station.frame;
+    rung->centre = wbm_xz_of(frame->centre);
+    rung->forward = wbm_xz_scale(wbm_xz_right(wbm_xz_unit(wbm_xz_of(frame->right))), -1);
+    const size_t *edges = layout->lanes.edges;
+    for (int side = 0; side < 2; side++)
+        rung->edges[side] = wbm_xz_of(wbm_frame_vertex(frame, rung->points[edges[side]]));
+    if (!rung->deck) rung->deck = wbm_arena_alloc(arena, edges[1] - edges[0] + 1, sizeof *rung->deck);
+    rung->deck_count = 0;
+    for (size_t i = edges[0]; i <= edges[1]; i++) {
+        if (i > edges[0] && wbm_layout_divider(layout, i - 1) && wbm_layout_divider(layout, i)) continue;
+        const wbm_vec3 place = wbm_frame_place(frame, rung->points[i]);
+        double offset = wbm_xz_cross(rung->forward, wbm_xz_sub(wbm_xz_of(place), rung->centre));
+        if (rung->deck_count) offset = wbm_max(offset, rung->deck[rung->deck_count - 1].u);
+        rung->deck[rung->deck_count++] = (wbm_uh){offset, place.y};
+    }
+}
+
+void wbm_ribbon_refit(wbm_arena *arena, wbm_ribbon *ribbon) {
+    for (size_t i = 0; i < ribbon->rungs.count; i++) refit_rung(arena, ribbon, &ribbon->rungs.items[i]);
+}
+
+wbm_footing wbm_footing_at(const wbm_ribbon *ribbon, double s, double offset) {
+    const wbm_rung *rungs = ribbon->rungs.items;
+    const wbm_rung *rung = &rungs[wbm_last_at_or_below(rungs, ribbon->rungs.count - 1, sizeof *rungs, s)];
+    return (wbm_footing){ribbon, rung, wbm_clamp((s - rung->s) / (rung[1].s - rung->s), 0, 1), s, offset};
+}
+
+wbm_footing wbm_footing_between(const wbm_ribbon *ribbon, const wbm_rung *rung, wbm_xz place) {
+    const wbm_xz from[2] = {wbm_xz_sub(place, rung[0].centre), wbm_xz_sub(place, rung[1].centre)};
+    const double past = wbm_xz_dot(from[0], rung[0].forward), short_of = -wbm_xz_dot(from[1], rung[1].forward);
+    wbm_footing found = {ribbon, rung, past <= 0 ? 0 : short_of <= 0 ? 1 : past / (past + short_of)};
+    found.beyond = past <= 0 ? past : short_of <= 0 ? -short_of : 0;
+    found.s = wbm_lerp(rung[0].s, rung[1].s, found.share) + found.beyond;
+    found.offset =
+        wbm_lerp(wbm_xz_cross(rung[0].forward, from[0]), wbm_xz_cross(rung[1].forward, from[1]), found.share);
+    const double aside =
+        wbm_max(0, wbm_max(wbm_footing_edge(&found, 0) - found.offset, found.offset - wbm_footing_edge(&found, 1)));
+    found.distance = found.beyond == 0 ? aside : sqrt(aside * aside + found.beyond * found.beyond);
+    return found;
+}
+
+wbm_xz wbm_footing_place(const wbm_footing *footing) {
+    const wbm_rung *rung = footing->rung;
+    return wbm_xz_between(wbm_xz_along(rung[0].centre, wbm_xz_right(rung[0].forward), footing->offset),
+                          wbm_xz_along(rung[1].centre, wbm_xz_right(rung[1].forward), footing->offset), footing->share);
+}
+
+static double height_on(const wbm_rung *rung, double offset, double beyond) {
+    const wbm_frame *frame = &rung->station.frame;
+    double height = wbm_ground_height(rung->deck, rung->deck_count, offset);
+    const double aside = offset - wbm_clamp(offset, wbm_rung_edge(rung, 0), wbm_rung_edge(rung, 1));
+    if (aside != 0 && frame->right.y != 0) {
+        const double tilt = frame->right.y / wbm_xz_length(wbm_xz_of(frame->right));
+        /* A gentle tilt is the lie of the land, and carries on. */
+        const double gentle = wbm_clamp(tilt, -0.12, 0.12);
+        height += aside * (gentle + (tilt - gentle) * BANK_FADE / (BANK_FADE + fabs(aside)));
+    }
+    return beyond == 0 ? height : height + beyond * wbm_frame_grade(frame);
+}
+
+double wbm_footing_height(const wbm_footing *footing) {
+    return wbm_lerp(height_on(footing->rung, footing->offset, footing->beyond),
+                    height_on(footing->rung + 1, footing->offset, footing->beyond), footing->share);
+}

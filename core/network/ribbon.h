@@ -1,0 +1,97 @@
+/* A ribbon: one member's carriageway through a junction, as rungs across it, lifted and banked to fit the others. */
+#pragma once
+
+#include "network/carriageway.h"
+#include "network/convex.h"
+#include "network/meeting.h"
+
+/* Metres: rungs stand no further apart, and neither do the points of a junction's outline. */
+#define WBM_RUNG_SPACING 4.0
+
+/* One zone of a ribbon's road. */
+typedef struct wbm_layout {
+    const wbm_zone *zone;
+    double lap; /* What the ribbon's count of `s` is ahead of the zone's by. */
+    wbm_carriageway lanes;
+    wbm_dividers dividers;
+} wbm_layout;
+
+typedef struct wbm_rung {
+    double s;
+    const wbm_layout *layout; /* From here to the next rung. */
+    wbm_station station;
+    const wbm_uh *points; /* Of all the ground. */
+    wbm_xz centre, forward;
+    wbm_xz edges[2]; /* Of the carriageway, on the vertex grid. */
+    wbm_uh *deck;    /* The carriageway without its dividers: level offsets, and heights in the world. */
+    size_t deck_count;
+} wbm_rung;
+
+/* A length of a ribbon that others cross. */
+typedef struct wbm_box {
+    wbm_range range;
+    bool gives_way;
+} wbm_box;
+
+typedef struct wbm_ribbon {
+    wbm_member *member;
+    const wbm_course *course;
+    WBM_ARRAY(wbm_rung) rungs;
+    /* The first and last rung of the junction's middle. Between each and its arm's own ring lies a collar, which takes
+     * up whatever the two differ by. */
+    size_t inner[2];
+    wbm_spline lift, bank; /* What is added to the road's own, in metres and degrees. */
+    WBM_ARRAY(const wbm_tie *) ties;
+    bool goes_through;        /* It carries on at both ends, itself or as another road. */
+    size_t rank;              /* From 1, for the one that the others are fitted to; 0 until it is fitted itself. */
+    WBM_ARRAY(wbm_box) boxes; /* By rising `s`. */
+} wbm_ribbon;
+
+/* Sets the member's range and arms, and lays its rungs. `apron` is how much road it would like beyond its claim. */
+void wbm_ribbon_lay(wbm_arena *arena, wbm_ribbon *ribbon, double apron);
+
+/* Works out the rungs again, after a change of the lift or the bank. */
+void wbm_ribbon_refit(wbm_arena *arena, wbm_ribbon *ribbon);
+
+wbm_station wbm_ribbon_station(const wbm_ribbon *ribbon, const wbm_layout *layout, double s);
+wbm_rhythm wbm_ribbon_rhythm(const wbm_ribbon *ribbon, uint64_t seed);
+
+static inline wbm_range wbm_ribbon_middle(const wbm_ribbon *ribbon) {
+    return (wbm_range){ribbon->rungs.items[ribbon->inner[0]].s, ribbon->rungs.items[ribbon->inner[1]].s};
+}
+
+static inline double wbm_rung_edge(const wbm_rung *rung, int side) {
+    return rung->deck[side ? rung->deck_count - 1 : 0].u;
+}
+
+/* Where a place lies, seen from one ribbon. */
+typedef struct wbm_footing {
+    const wbm_ribbon *ribbon;
+    const wbm_rung *rung; /* It lies between this and the next, */
+    double share;         /* so far along. */
+    double s, offset;
+    double beyond;   /* How far it lies before or after those two. */
+    double distance; /* From the carriageway; 0 on it. */
+} wbm_footing;
+
+wbm_footing wbm_footing_at(const wbm_ribbon *ribbon, double s, double offset);
+wbm_footing wbm_footing_between(const wbm_ribbon *ribbon, const wbm_rung *rung, wbm_xz place);
+
+wbm_xz wbm_footing_place(const wbm_footing *footing);
+/* Of the carriageway, carried on beyond its edges and ends. */
+double wbm_footing_height(const wbm_footing *footing);
+
+static inline double wbm_footing_edge(const wbm_footing *footing, int side) {
+    return wbm_lerp(wbm_rung_edge(footing->rung, side), wbm_rung_edge(footing->rung + 1, side), footing->share);
+}
+
+static inline wbm_xz wbm_footing_forward(const wbm_footing *footing) {
+    return wbm_xz_unit(wbm_xz_between(footing->rung->forward, footing->rung[1].forward, footing->share));
+}
+
+static inline double wbm_frame_grade(const wbm_frame *frame) {
+    return frame->forward.y / wbm_xz_length(wbm_xz_of(frame->forward));
+}
+
+/* The divider of a layout that has the ground's edge after this point, or NULL. */
+const wbm_strips *wbm_layout_divider(const wbm_layout *layout, size_t edge);

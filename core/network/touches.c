@@ -1,0 +1,190 @@
+/* Where the tracks of two roads overlap, where their centrelines cross, and where one ends on the other. */
+#include "network/contact.h"
+#include "network/convex.h"
+
+/* Cosines: of the widest angle of a merge, and of the sharpest turn that a joint is mitred round. */
+#define MERGE_COSINE 0.866
+#define GENTLE_COSINE 0.75
+/* Metres: places with one name that lie further apart than this are a mistake. */
+#define SAME_NAME_RANGE 10.0
+
+/* A chord of a track. */
+typedef struct chord {
+    const wbm_laid_road *road;
+    const wbm_track_point *ends; /* Two. */
+    wbm_xz forward;
+    double length;
+} chord;
+
+static bool both_name_places(const wbm_laid_road *a, const wbm_laid_road *b) {
+    return a->places.count && b->places.count;
+}
+
+bool wbm_roads_may_meet(const wbm_laid_road *a, const wbm_laid_road *b) {
+    const wbm_road_desc *first = wbm_laid_desc(a), *second = wbm_laid_desc(b);
+    return !first->no_junctions && !second->no_junctions && (first->level == second->level || both_name_places(a, b));
+}
+
+static chord chord_of(const wbm_track *track, size_t i) {
+    const wbm_xz step = wbm_xz_sub(track->points[i + 1].place, track->points[i].place);
+    return (chord){track->road, &track->points[i], wbm_xz_unit(step), wbm_max(wbm_xz_length(step), 1e-9)};
+}
+
+static double share_along(const chord *of, wbm_xz place) {
+    return wbm_clamp(wbm_xz_dot(wbm_xz_sub(place, of->ends->place), of->forward) / of->length, 0, 1);
+}
+
+static double offset_from(const chord *of, wbm_xz place) {
+    return wbm_xz_cross(of->forward, wbm_xz_sub(place, of->ends->place));
+}
+
+static double s_at(const chord *of, double share) { return wbm_lerp(of->ends[0].s, of->ends[1].s, share); }
+
+static double height_at(const chord *of, wbm_xz place) {
+    const wbm_track_point *ends = of->ends;
+    const double share = share_along(of, place),
+                 offset = wbm_clamp(offset_from(of, place), ends->edges[0], ends->edges[1]);
+    return wbm_lerp(ends[0].height, ends[1].height, share) + wbm_lerp(ends[0].tilt, ends[1].tilt, share) * offset;
+}
+
+static double verge_of(const chord *of) { return wbm_max(of->ends[0].verge, of->ends[1].verge); }
+
+static wbm_convex ground_of(const chord *of, double margin) {
+    const wbm_xz right = wbm_xz_right(of->forward);
+    const wbm_track_point *a = &of->ends[0], *b = &of->ends[1];
+    return (wbm_convex){
+        {wbm_xz_along(a->place, right, a->edges[1] + margin), wbm_xz_along(b->place, right, b->edges[1] + margin),
+         wbm_xz_along(b->place, right, b->edges[0] - margin), wbm_xz_along(a->place, right, a->edges[0] - margin)},
+        4};
+}
+
+static void add_overlap(wbm_arena *arena, const chord pair[2], wbm_touches *list) {
+    /* A corner's verge is as wide as the wider of the two, all the way round. */
+    const double verges[2] = {verge_of(&pair[0]), verge_of(&pair[1])};
+    const double margin = wbm_track_margin(wbm_max(verges[0], verges[1]));
+    wbm_convex shared = ground_of(&pair[0], margin + wbm_max(0, verges[1] - verges[0]) / 2);
+    const wbm_convex other =
+        ground_of(&pair[1], margin + wbm_max(0, verges[1] - verges[0]) / 2 + wbm_max(0, verges[0] - verges[1]));
+    wbm_convex_clip(&shared, other.corners, other.count);
+    for (int above = 0; above < 2; above++) {
+        double values[WBM_MAX_CONVEX];
+        for (size_t i = 0; i < shared.count; i++) {
+            const double gap = height_at(&pair[above], shared.corners[i]) - height_at(&pair[!above], shared.corners[i]);
+            values[i] = WBM_JOIN_HEIGHT + 1 - gap;
+        }
+        wbm_convex_keep(&shared, values);
+    }
+    if (!shared.count) return;
+    wbm_touch touch = {{pair[0].road, pair[1].road}, {{INFINITY, -INFINITY}, {INFINITY, -INFINITY}}};
+    for (size_t i = 0; i < 2 * shared.count; i++) {
+        const double s = s_at(&pair[i % 2], share_along(&pair[i % 2], shared.corners[i / 2]));
+        touch.ranges[i % 2] = wbm_range_union(touch.ranges[i % 2], (wbm_range){s, s});
+    }
+    WBM_APPEND(arena, list, touch);
+}
+
+static void add_tie(wbm_arena *arena, const wbm_laid_road *a, const wbm_laid_road *b, const double s[2],
+                    wbm_touches *list) {
+    wbm_touch touch = {.roads = {a, b}, .is_tie = true};
+    wbm_tie *tie = &touch.tie;
+    wbm_path_point points[2];
+    for (int i = 0; i < 2; i++) {
+        const double length = wbm_laid_length(touch.roads[i]), end = s[i] < length / 2 ? 0 : length;
+        tie->is_end[i] =
+            !wbm_laid_desc(touch.roads[i])->closed && fabs(s[i] - end) <= WBM_JOIN_DISTANCE + WBM_TRACK_ERROR;
+        tie->s[i] = tie->is_end[i] ? end : wbm_path_round(s[i]);
+        touch.ranges[i] = (wbm_range){tie->s[i], tie->s[i]};
+        points[i] = wbm_path_at(&touch.roads[i]->course->path, tie->s[i]);
+    }
+    const wbm_xz apart = wbm_xz_of(wbm_sub(points[0].position, points[1].position));
+    const double cosine = wbm_xz_dot(points[0].direction, points[1].direction);
+    tie->position = wbm_between(points[0].position, points[1].position, 0.5);
+    if (tie->is_end[0] && tie->is_end[1]) {
+        const double onward = (tie->s[0] > 0) != (tie->s[1] > 0) ? cosine : -cosine;
+        tie->is_gentle = onward >= GENTLE_COSINE && wbm_xz_length(apart) <= WBM_JOIN_DISTANCE + 1e-6;
+    } else if (tie->is_end[0] || tie->is_end[1]) {
+        const int host = tie->is_end[0];
+        tie->offset = wbm_xz_cross(points[host].direction, apart) * (host ? 1 : -1);
+        tie->is_merge = fabs(cosine) >= MERGE_COSINE && fabs(tie->offset) > WBM_JOIN_DISTANCE;
+        tie->position = points[tie->is_merge ? !host : host].position;
+    }
+    WBM_APPEND(arena, list, touch);
+}
+
+static void add_crossing(wbm_arena *arena, const chord pair[2], wbm_touches *list) {
+    double shares[2];
+    const wbm_track_point *a = pair[0].ends, *b = pair[1].ends;
+    if (!wbm_segments_meet(a[0].place, a[1].place, b[0].place, b[1].place, shares)) return;
+    const double gap = wbm_lerp(a[0].height, a[1].height, shares[0]) - wbm_lerp(b[0].height, b[1].height, shares[1]);
+    if (fabs(gap) > WBM_JOIN_HEIGHT) return;
+    add_tie(arena, pair[0].road, pair[1].road, (double[]){s_at(&pair[0], shares[0]), s_at(&pair[1], shares[1])}, list);
+}
+
+/* If the chord `own` of the pair has an end of its road at its end `which`, and that lies on the other's ground. */
+static void add_ending(wbm_arena *arena, const chord pair[2], int own, int which, wbm_touches *list) {
+    const wbm_track_point *end = &pair[own].ends[which];
+    if (end->s != (which ? wbm_laid_length(pair[own].road) : 0) || wbm_laid_desc(pair[own].road)->closed) return;
+    const chord *host = &pair[!own];
+    const double share = share_along(host, end->place), offset = offset_from(host, end->place);
+    const double left = wbm_min(0, wbm_lerp(host->ends[0].edges[0], host->ends[1].edges[0], share));
+    const double right = wbm_max(0, wbm_lerp(host->ends[0].edges[1], host->ends[1].edges[1], share));
+    const wbm_xz foot = wbm_xz_between(host->ends[0].place, host->ends[1].place, share);
+    const wbm_xz across = wbm_xz_between(host->ends[0].right, host->ends[1].right, share);
+    const wbm_xz nearest = wbm_xz_along(foot, share > 0 && share < 1 ? wbm_xz_right(host->forward) : across,
+                                        wbm_clamp(offset, left, right));
+    if (wbm_xz_distance(nearest, end->place) > WBM_JOIN_DISTANCE + 1e-6) return;
+    if (fabs(height_at(host, end->place) - end->height) > WBM_JOIN_HEIGHT) return;
+    double s[2];
+    s[own] = end->s;
+    s[!own] = s_at(host, share);
+    add_tie(arena, pair[0].road, pair[1].road, s, list);
+}
+
+/* Neighbouring chords of one road touch, and in a tight bend so do the next ones. */
+static bool are_neighbours(const chord pair[2]) {
+    if (pair[0].road != pair[1].road) return false;
+    const wbm_track_point *a = pair[0].ends, *b = pair[1].ends;
+    const double width = 2 * (wbm_max(-a->edges[0], a->edges[1]) + wbm_track_margin(a->verge));
+    double gap = b[0].s - a[1].s;
+    if (wbm_laid_desc(pair[0].road)->closed) gap = wbm_min(gap, a[0].s + wbm_laid_length(pair[0].road) - b[1].s);
+    return gap < 2 * width;
+}
+
+static wbm_area area_of(const chord *of, double verge) {
+    const wbm_track_point *a = &of->ends[0], *b = &of->ends[1];
+    const double reach = wbm_max(wbm_max(-a->edges[0], a->edges[1]), wbm_max(-b->edges[0], b->edges[1]));
+    return wbm_area_grown(wbm_area_between(a->place, b->place), reach + wbm_track_margin(verge) + 1.2 * verge);
+}
+
+void wbm_touches_of_tracks(wbm_arena *arena, const wbm_track *a, const wbm_track *b, wbm_touches *list) {
+    const bool is_named = both_name_places(a->road, b->road);
+    for (size_t i = 0; i + 1 < a->count; i++) {
+        chord pair[2] = {chord_of(a, i)};
+        const wbm_area area = area_of(&pair[0], verge_of(&pair[0]));
+        if (!wbm_areas_touch(area, b->located.area)) continue;
+        for (size_t k = a == b ? i + 2 : 0; k + 1 < b->count; k++) {
+            pair[1] = (chord){b->road, &b->points[k]};
+            if (!wbm_areas_touch(area, area_of(&pair[1], verge_of(&pair[1]))) || are_neighbours(pair)) continue;
+            pair[1] = chord_of(b, k);
+            add_overlap(arena, pair, list);
+            if (is_named) continue;
+            add_crossing(arena, pair, list);
+            for (int end = 0; end < 4; end++) add_ending(arena, pair, end / 2, end % 2, list);
+        }
+    }
+}
+
+void wbm_touches_of_names(wbm_arena *arena, const wbm_laid_road *a, const wbm_laid_road *b, wbm_touches *list) {
+    const wbm_named_place *first = b->places.items;
+    for (size_t i = 0, start = 0; i < a->places.count; i++) {
+        const wbm_named_place own = a->places.items[i];
+        while (start < b->places.count && first[start].node < own.node) start++;
+        for (size_t k = a == b ? i + 1 : start; k < b->places.count && first[k].node == own.node; k++) {
+            const double s[2] = {own.s, first[k].s};
+            if (a == b && wbm_ranges_touch(a->course, (wbm_range){s[0], s[0]}, (wbm_range){s[1], s[1]}, 1)) continue;
+            const wbm_vec3 apart =
+                wbm_sub(wbm_path_at(&a->course->path, s[0]).position, wbm_path_at(&b->course->path, s[1]).position);
+            if (wbm_xz_length(wbm_xz_of(apart)) <= SAME_NAME_RANGE) add_tie(arena, a, b, s, list);
+        }
+    }
+}

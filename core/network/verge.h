@@ -1,0 +1,31 @@
+/* A verge: what lies beyond the carriageway, carried along a kerb from one mouth to the next. */
+#pragma once
+
+#include "network/junction.h"
+
+/* One place of a kerb. */
+typedef struct wbm_post {
+    wbm_vec3 position;
+    wbm_edge_source source; /* Of the side that starts here. */
+    double distance;        /* Along the kerb. */
+    const wbm_rung *ring;   /* Not NULL at an arm's own ring, which it must match. */
+    wbm_xz outward;
+    wbm_vec3 normal, up; /* Of level ground, and of a wall. */
+    double weight;       /* In the stretch that goes on from here. */
+    double width;        /* That its verge would have, seen from above. */
+    double share;        /* Of that, which there is room for. */
+} wbm_post;
+
+typedef WBM_ARRAY(wbm_post) wbm_posts;
+
+/* All the sides of a junction's outline, which no verge may come near. */
+typedef struct wbm_surrounds {
+    WBM_ARRAY(wbm_xz) ends; /* Two for each side. */
+    wbm_buckets near;
+} wbm_surrounds;
+
+wbm_surrounds wbm_surrounds_of(const wbm_junction_work *work);
+
+/* Lowers the posts' shares until the verge neither folds nor runs into another. A closed kerb ends on its first post.
+ */
+void wbm_verge_narrow(const wbm_surrounds *surrounds, const wbm_posts *posts, bool closed);

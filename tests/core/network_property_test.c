@@ -1,0 +1,198 @@
+/* Any roads meet: random networks, each judged by the mesh checker, then edited and compared with one built afresh.
+ *
+ *     network_property_test [COUNT [FIRST_SEED]]
+ *
+ * Even seeds use the profiles that a game would, and odd ones random profiles. */
+#include "support/networks.h"
+#include "support/random_roads.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { USUAL_COUNT = 60, MOST_ROADS = 8, PROFILES = 9, EDITS = 3 };
+
+typedef struct trial {
+    yard *made;
+    uint64_t first, count;
+} trial;
+
+typedef struct sketch {
+    wbm_road_desc desc;
+    wbm_road_point points[6];
+    wbm_road id; /* Null while it is not in the world. */
+} sketch;
+
+typedef struct scene {
+    yard *made;
+    dice from;
+    wbm_profile *profiles[PROFILES];
+    wbm_vec3 origin;
+    wbm_xz slope;
+    bool is_banked;
+    sketch roads[MOST_ROADS];
+    size_t count;
+    wbm_world *world;
+} scene;
+
+static void choose_profiles(scene *play, bool is_random) {
+    yard *made = play->made;
+    wbm_section *lane = made->lane;
+    wbm_section *lined = yard_section(
+        made, (wbm_section_desc){.surfaces = LIST(wbm_surface_desc,
+                                                  {made->asphalt, LIST(wbm_uh, {0, 0}, {2, -0.03}, {3.5, -0.1}), true}),
+                                 .markings = LIST(wbm_marking_desc, {made->white, 0.1, 0.12, 3, 6}, {made->white, 3.3}),
+                                 .lanes = LIST(wbm_lane_desc, {0, 3.5})});
+    wbm_profile *usual[PROFILES] = {made->plain,
+                                    made->street,
+                                    made->fenced,
+                                    yard_both_sides(made, SECTIONS(lined, made->ditch)),
+                                    yard_both_sides(made, SECTIONS(lined, lined, made->pavement, made->fence)),
+                                    yard_profile(made, (wbm_profile_desc){.right = SECTIONS(lined)}),
+                                    yard_profile(made, (wbm_profile_desc){.left = SECTIONS(lane, made->pavement),
+                                                                          .right = SECTIONS(lined, lane, made->fence)}),
+                                    yard_profile(made, (wbm_profile_desc){.left = SECTIONS(lined, lane),
+                                                                          .right = SECTIONS(lined, lane, made->ditch),
+                                                                          .center = made->fence}),
+                                    yard_profile(made, (wbm_profile_desc){.left = SECTIONS(lane, made->pavement),
+                                                                          .right = SECTIONS(lane),
+                                                                          .center = made->ditch})};
+    for (size_t i = 0; i < PROFILES; i++)
+        play->profiles[i] = is_random && i % 3 ? roll_profile(made, &play->from, false) : usual[i];
+}
+
+static wbm_profile *roll_any_profile(scene *play) { return play->profiles[roll_below(&play->from, PROFILES)]; }
+
+static wbm_position on_the_slope(scene *play, wbm_xz place) {
+    const double rise = wbm_xz_dot(play->slope, wbm_xz_sub(place, wbm_xz_of(play->origin)));
+    return (wbm_position){place.x, place.z, {true, play->origin.y + rise + roll_between(&play->from, -0.4, 0.4)}};
+}
+
+/* A place on one of the roads before this one: an end, the centreline, or beside it. */
+static wbm_road_sample roll_foothold(scene *play, size_t index) {
+    const sketch *host = &play->roads[roll_below(&play->from, index)];
+    const wbm_course *course = yard_course_on(play->made, host->desc, NULL, NULL);
+    const bool is_end = roll_chance(&play->from, 0.45);
+    const double share = is_end ? (double)roll_below(&play->from, 4) / 3 : roll_between(&play->from, 0, 1);
+    const double s = (is_end ? floor(share) : share) * course->path.length;
+    const wbm_road_sample centre = wbm_course_sample(course, s, 0);
+    if (is_end || roll_chance(&play->from, 0.6)) return centre;
+    return wbm_course_sample(course, s, roll_between(&play->from, -centre.left_width, centre.right_width));
+}
+
+static void roll_sketch(scene *play, size_t index) {
+    dice *from = &play->from;
+    sketch *road = &play->roads[index];
+    *road = (sketch){{.profile = roll_any_profile(play), .points = road->points}, .id = road->id};
+    const wbm_road_sample start = index ? roll_foothold(play, index) : (wbm_road_sample){play->origin, {1, 0, 0}};
+    const bool is_shallow = roll_chance(from, 0.25);
+    double heading = wbm_heading_of(wbm_xz_of(start.forward)) + WBM_PI * (double)roll_below(from, 2);
+    heading += (roll_chance(from, 0.5) ? 1 : -1) *
+               (is_shallow ? roll_between(from, 0.06, 0.4) : roll_between(from, 0.4, 1.57));
+    road->desc.closed = roll_chance(from, 0.1);
+    const size_t count = road->desc.point_count = road->desc.closed ? 6 : 2 + roll_below(from, 3);
+    const double leg =
+        road->desc.closed ? roll_between(from, 25, 60) : roll_between(from, 120, 400) / (double)(count - 1);
+    wbm_xz place = wbm_xz_of(start.position);
+    if (index && roll_chance(from, 0.3))
+        place = wbm_xz_along(place, wbm_direction_of(heading), -leg * roll_between(from, 0, 0.9));
+    const bool is_reversed = roll_chance(from, 0.5);
+    for (size_t i = 0; i < count; i++) {
+        wbm_road_point *point = &road->points[is_reversed ? count - 1 - i : i];
+        point->position = on_the_slope(play, place);
+        if (roll_chance(from, 0.12)) point->change.profile = roll_any_profile(play);
+        if (play->is_banked && roll_chance(from, 0.4)) point->bank = (wbm_optional){true, roll_between(from, -12, 12)};
+        place = wbm_xz_along(place, wbm_direction_of(heading), leg);
+        heading += road->desc.closed ? WBM_PI / 3 : roll_between(from, -0.7, 0.7);
+    }
+}
+
+static wbm_world *build_in_any_order(scene *play, bool keeps_ids) {
+    wbm_world *world = world_open(play->made);
+    const size_t first = roll_below(&play->from, play->count),
+                 step = roll_chance(&play->from, 0.5) ? 1 : play->count - 1;
+    for (size_t i = 0; i < play->count; i++) {
+        sketch *road = &play->roads[(first + i * step) % play->count];
+        if (keeps_ids) road->id = world_add(world, road->desc);
+        if (keeps_ids && roll_chance(&play->from, 0.3)) world_now(world);
+        if (!keeps_ids && road->id.id) world_add(world, road->desc);
+    }
+    return world;
+}
+
+static void edit(scene *play) {
+    const size_t index = roll_below(&play->from, play->count);
+    sketch *road = &play->roads[index];
+    if (!road->id.id) {
+        road->id = world_add(play->world, road->desc);
+    } else if (roll_chance(&play->from, 0.4)) {
+        assert_ok(wbm_world_remove_road(play->world, road->id, &error));
+        road->id = (wbm_road){0};
+    } else {
+        roll_sketch(play, index);
+        assert_ok(wbm_world_update_road(play->world, road->id, &road->desc, &error));
+    }
+    if (roll_chance(&play->from, 0.7)) world_now(play->world);
+}
+
+static bool is_sound(const scene *play) {
+    mesh_report report = world_check(play->world);
+    /* Roads may lie on one another without joining, and a banked wall leans over the ground at its foot. */
+    report.faults[MESH_OVERHANG] = report.faults[MESH_OVERLAP] = report.faults[MESH_SUNKEN_PAINT] = 0;
+    const size_t caps = world_problems(play->world, "capped_arm") + world_problems(play->world, "no_junction");
+    if (caps) fprintf(stderr, "%zu caps\n", caps);
+    const double rim = world_rim_length(play->world);
+    /* A crack of any width would show as rim that no piece knows of. */
+    const bool knows_its_rim = fabs(rim - report.ground.rim_length) < 1e-6;
+    if (!knows_its_rim) fprintf(stderr, "its pieces list %f m of rim, of %f m\n", rim, report.ground.rim_length);
+    return mesh_is_sound(&report, report.ground.pieces, report.ground.rims) && !caps && knows_its_rim;
+}
+
+static bool holds_for(yard *made, uint64_t seed) {
+    scene play = {made, {seed}};
+    dice *from = &play.from;
+    choose_profiles(&play, seed % 2);
+    play.origin = roll_vec3(from, roll_chance(from, 0.1) ? 1e7 : 500);
+    if (roll_chance(from, 0.6)) play.slope = wbm_xz_of(roll_vec3(from, 0.08));
+    play.is_banked = roll_chance(from, 0.3);
+    play.count = 2 + roll_below(from, MOST_ROADS - 1);
+    for (size_t i = 0; i < play.count; i++) roll_sketch(&play, i);
+    play.world = build_in_any_order(&play, true);
+    bool holds = is_sound(&play);
+    for (int i = 0; i < EDITS; i++) edit(&play);
+    const uint64_t edited = world_hash(play.world);
+    /* Only then can the fresh one borrow nothing from it. */
+    wbm_world_destroy(play.world);
+    wbm_world *fresh = build_in_any_order(&play, false);
+    if (world_hash(fresh) != edited) {
+        fprintf(stderr, "the edited world differs from a fresh one\n");
+        holds = false;
+    }
+    wbm_world_destroy(fresh);
+    return holds;
+}
+
+static int setup(void **state) { return yard_setup((void **)&((trial *)*state)->made); }
+static int teardown(void **state) { return yard_teardown((void **)&((trial *)*state)->made); }
+
+static void random_networks_are_sound_in_any_order(void **state) {
+    const trial *all = *state;
+    const size_t kept = all->made->held.count;
+    size_t failures = 0;
+    for (uint64_t seed = all->first; seed < all->first + all->count; seed++) {
+        if (!holds_for(all->made, seed)) {
+            fprintf(stderr, "with seed %llu\n", (unsigned long long)seed);
+            failures++;
+        }
+        yard_clear(all->made, kept);
+        wbm_registry_sweep(all->made->test.registry);
+    }
+    assert_int_equal(failures, 0);
+}
+
+int main(int count, char **arguments) {
+    trial all = {.first = count > 2 ? strtoull(arguments[2], NULL, 10) : 0,
+                 .count = count > 1 ? strtoull(arguments[1], NULL, 10) : USUAL_COUNT};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_prestate_setup_teardown(random_networks_are_sound_in_any_order, setup, teardown, &all)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
