@@ -7,7 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define MAX_SHOWN_CALLS 12
 #define MAX_SHOWN_LINE_BYTES 200
 #define MAX_MESSAGE_BYTES 6000
 /* How far below the start of a call its misspelt key is looked for. */
@@ -122,27 +121,57 @@ static bool is_same_place(wbm_script_line a, wbm_script_line b) {
     return a.line == b.line && strcmp(a.file, b.file) == 0;
 }
 
-/* The frames of scripts' own files. A line that calls itself is shown once. */
-static void add_calls(report *to, lua_State *thread, wbm_script_line place) {
+/* Adds the frames that lie in scripts' own files. A line that calls itself counts once. */
+static void gather_calls(const wbm_script *script, lua_State *thread, wbm_calls *calls) {
     lua_Debug frame;
-    int shown = 0;
-    for (int level = 0; level < WBM_LUA_MAX_FRAMES && lua_getstack(thread, level, &frame); level++) {
+    for (int level = 0; level < WBM_LUA_MAX_FRAMES && !calls->has_more && lua_getstack(thread, level, &frame);
+         level++) {
         lua_getinfo(thread, "Sln", &frame);
-        const wbm_script_line here = {frame.source + 1, frame.currentline};
-        if (frame.source[0] != '@' || is_same_place(here, place)) continue;
-        if (++shown > MAX_SHOWN_CALLS) {
-            add(to, "\n  and from further calls");
-            return;
-        }
-        add(to, "\n  called from %s:%d", here.file, here.line);
-        if (frame.name && frame.linedefined) add(to, ", in %s", frame.name);
-        add_mod(to, ", in", here.file);
-        place = here;
+        const wbm_script_file_entry *file =
+            frame.source[0] == '@' ? wbm_script_find_file(script, frame.source + 1) : NULL;
+        if (!file) continue;
+        const wbm_script_line here = {file->path, frame.currentline};
+        if (calls->count && is_same_place(here, calls->items[calls->count - 1].place)) continue;
+        calls->has_more = calls->count == WBM_MAX_SHOWN_CALLS;
+        if (calls->has_more) return;
+        wbm_call *call = &calls->items[calls->count++];
+        call->place = here;
+        snprintf(call->function, sizeof call->function, "%s", frame.name && frame.linedefined ? frame.name : "");
     }
+}
+
+static bool has_same_cause(const wbm_calls *calls, const char *message) {
+    return calls->cause[0] && strstr(message, calls->cause);
+}
+
+void wbm_report_note_coroutine(wbm_script *script, lua_State *coroutine, const lua_State *resumer) {
+    wbm_calls *calls = &script->coroutine_calls;
+    const char *message = lua_type(coroutine, -1) == LUA_TSTRING ? lua_tostring(coroutine, -1) : "";
+    /* Either the error is on its way out of a coroutine that this one resumed, or it is a new one. */
+    if (!has_same_cause(calls, message) || calls->resumer != coroutine) *calls = (wbm_calls){0};
+    calls->resumer = resumer;
+    snprintf(calls->cause, sizeof calls->cause, "%s", message);
+    gather_calls(script, coroutine, calls);
+}
+
+static void add_calls(report *to, const wbm_calls *calls, wbm_script_line place) {
+    for (int i = 0; i < calls->count; i++) {
+        const wbm_call *call = &calls->items[i];
+        if (is_same_place(call->place, place)) continue;
+        add(to, "\n  called from %s:%d", call->place.file, call->place.line);
+        if (call->function[0]) add(to, ", in %s", call->function);
+        add_mod(to, ", in", call->place.file);
+        place.line = -1;
+    }
+    if (calls->has_more) add(to, "\n  and from further calls");
 }
 
 void wbm_report_write(wbm_script *script, lua_State *thread, const char *message) {
     report to = {script};
+    wbm_calls calls = {0};
+    const wbm_calls *inner = &script->coroutine_calls;
+    if (inner->resumer == thread && has_same_cause(inner, message)) calls = *inner;
+    if (thread) gather_calls(script, thread, &calls);
     wbm_script_line place = thread ? wbm_lua_find_caller(thread) : script->budget.refused_at;
     if (!place.file) place.file = "";
     message = take_place(script, message, &place);
@@ -150,7 +179,7 @@ void wbm_report_write(wbm_script *script, lua_State *thread, const char *message
     add_bytes(&to, message, strlen(message), MAX_MESSAGE_BYTES);
     add_source(&to, place, message);
     add_mod(&to, "\n  in", place.file);
-    if (thread) add_calls(&to, thread, place);
+    add_calls(&to, &calls, place);
 }
 
 /* Pushes words for whatever was raised. */

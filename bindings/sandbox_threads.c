@@ -23,6 +23,7 @@ int wbm_lua_resume(lua_State *L, lua_State *coroutine, int arguments, int *resul
     lua_State *before = wbm_watchdog_switch(script, coroutine, 0);
     const int status = lua_resume(coroutine, L, arguments, results);
     wbm_watchdog_switch(script, before, 0);
+    if (status > LUA_YIELD) wbm_report_note_coroutine(script, coroutine, L);
     return status;
 }
 

@@ -58,6 +58,22 @@ typedef struct wbm_texts {
     size_t count;
 } wbm_texts;
 
+#define WBM_MAX_SHOWN_CALLS 12
+
+typedef struct wbm_call {
+    wbm_script_line place;
+    char function[48];
+} wbm_call;
+
+/* The calls that led to an error, innermost first. */
+typedef struct wbm_calls {
+    wbm_call items[WBM_MAX_SHOWN_CALLS];
+    int count;
+    bool has_more;
+    char cause[256];          /* The start of its message. */
+    const lua_State *resumer; /* Where it went next. Only ever compared. */
+} wbm_calls;
+
 struct wbm_script {
     wbm_context *context;
     lua_State *L;
@@ -74,6 +90,8 @@ struct wbm_script {
     wbm_mod *mods; /* By name. Lua owns their memory. */
     size_t mod_count;
     wbm_budget budget;
+    wbm_calls
+        coroutine_calls; /* Of the last coroutine that failed, whose frames are gone when its error is reported. */
     char report[WBM_REPORT_BYTES];
 };
 
@@ -140,7 +158,8 @@ void wbm_lua_flush_print(const wbm_script *script);
 
 /* Writes the report of an error. `thread` is where it arose, or NULL once that is gone. It allocates nothing. */
 void wbm_report_write(wbm_script *script, lua_State *thread, const char *message);
-/* The message handler that does so. */
+void wbm_report_note_coroutine(wbm_script *script, lua_State *coroutine, const lua_State *resumer);
+/* The message handler, which writes the report. */
 int wbm_report_handle(lua_State *L);
 /* Pushes and gives what to add to one of Lua's own messages so that it teaches, or "". */
 const char *wbm_lua_push_hint(lua_State *L, const char *message);

@@ -100,6 +100,17 @@ static void an_error_for_the_caller_shows_the_callers_line(void **state) {
     assert_reports(*state, "local function f() error('yours', 2) end\nf()", "main.lua:2: yours\n     2 | f()");
 }
 
+static void the_calls_within_coroutines_are_shown(void **state) {
+    assert_reports(*state,
+                   "local function fall() error('deep') end\n"
+                   "local inner = coroutine.wrap(function() fall() end)\n"
+                   "local outer = coroutine.wrap(function() inner() end)\n"
+                   "for _ = 1, 2 do pcall(coroutine.wrap(function() fall() end)) end\n"
+                   "outer()",
+                   "main.lua:1: deep", "from main.lua:2\n  called from main.lua:3\n  called from main.lua:5",
+                   "!main.lua:4");
+}
+
 static void endless_recursion_gives_a_short_report(void **state) {
     stage *on = *state;
     assert_reports(on, "local function f() return 1 + f() end\nf()", "main.lua:1: stack overflow", "calling itself");
@@ -182,6 +193,7 @@ int main(void) {
         stage_test(wide_encodings_are_named),
         stage_test(any_value_may_be_raised),
         stage_test(an_error_for_the_caller_shows_the_callers_line),
+        stage_test(the_calls_within_coroutines_are_shown),
         stage_test(endless_recursion_gives_a_short_report),
         stage_test(slips_in_plain_lua_get_a_hint),
         stage_test(the_engines_own_lua_is_left_out),
