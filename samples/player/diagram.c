@@ -6,6 +6,7 @@
 
 #define CARD_COLOR RGB(0xf6f3ec)
 #define EARTH_COLOR RGB(0xe2dacb)
+#define DISTANT_COLOR RGB(0xc4c2bd)
 #define INK RGB(0x23272e)
 #define FAINT_INK RGB(0x8a8f98)
 #define FORWARD_COLOR RGB(0x1d7fc4)
@@ -100,7 +101,7 @@ static void draw_edges(const drawing *pen, const cross_section *cut, wbm_mesh_ki
 
 static void draw_road(const drawing *pen, const cross_section *cut) {
     for (size_t i = 0; i < cut->models.count; i++) {
-        draw_patch(pen, &cut->models.items[i], mixed(cut->models.items[i].color, CARD_COLOR, 0.55f));
+        draw_patch(pen, &cut->models.items[i], mixed(cut->models.items[i].color, DISTANT_COLOR, 0.6f));
     }
     for (size_t i = 0; i < cut->edges.count; i++) {
         const cut_edge *edge = &cut->edges.items[i];

@@ -17,6 +17,9 @@
 #define ROOM_BELOW 0.86
 /* A view that hills hide no more of is good enough. */
 #define MAX_HIDDEN_SHARE 0.15
+/* With this many junctions a scene is a network, of which this share is enough to show. */
+#define NETWORK_JUNCTIONS 8
+#define HEART_SHARE 0.9
 enum { POINTS_PER_PIECE = 48, LAND_SAMPLES = 9, SIGHT_LINES = 32, SIGHT_STEPS = 32 };
 
 typedef struct subject {
@@ -87,25 +90,34 @@ static void find_middle(subject *seen) {
     }
 }
 
-/* Of a subject that is too large, keeps what lies around its most central point. */
+static size_t count_near(const subject *seen, wbm_vec3 centre, double reach) {
+    size_t count = 0;
+    for (size_t i = 0; i < seen->points.count; i++) count += distance_to(seen->points.items[i], centre) <= reach;
+    return count;
+}
+
+/* Keeps what lies around the most central point of a subject that is too large, or of a network with stray arms. */
 static void narrow(subject *seen) {
-    wbm_vec3 *points = seen->points.items, centre = points[0];
+    wbm_vec3 *points = seen->points.items;
+    const size_t count = seen->points.count;
     /* Pieces come in no order, and the same scene should give the same picture. */
-    qsort(points, seen->points.count, sizeof *points, compare_points);
+    qsort(points, count, sizeof *points, compare_points);
     find_middle(seen);
-    double nearest = INFINITY, furthest = 0;
-    for (size_t i = 0; i < seen->points.count; i++) {
-        const double distance = distance_to(points[i], seen->middle);
-        if (distance < nearest) centre = points[i];
-        nearest = fmin(nearest, distance);
-        furthest = fmax(furthest, distance);
+    wbm_vec3 centre = points[0];
+    for (size_t i = 0; i < count; i++) {
+        if (distance_to(points[i], seen->middle) < distance_to(centre, seen->middle)) centre = points[i];
     }
-    if (furthest <= 1.5 * MAX_REACH) return;
-    size_t kept = 0;
-    for (size_t i = 0; i < seen->points.count; i++) {
-        if (distance_to(points[i], centre) <= MAX_REACH) points[kept++] = points[i];
+    const bool is_network = wbm_snapshot_stats(seen->snapshot).junctions >= NETWORK_JUNCTIONS;
+    if (!is_network && count_near(seen, seen->middle, 1.5 * MAX_REACH) == count) return;
+    double reach = MAX_REACH;
+    while (is_network && reach > MIN_DISTANCE &&
+           (double)count_near(seen, centre, 0.8 * reach) > HEART_SHARE * (double)count) {
+        reach *= 0.8;
     }
-    seen->points.count = kept;
+    seen->points.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (distance_to(points[i], centre) <= reach) points[seen->points.count++] = points[i];
+    }
     find_middle(seen);
 }
 
@@ -123,7 +135,8 @@ static double yaw_of_long_axis(const subject *seen) {
 static wbm_camera fit(const subject *seen, wbm_vec3 forward, double aspect) {
     const wbm_transform pose = wbm_camera_pose(&(wbm_camera){.target = forward});
     const double rise = tan(WBM_DEFAULT_FOV / 2 * DEGREE);
-    const double aside = rise * aspect * ROOM_ASIDE, above = rise * ROOM_ABOVE, below = rise * ROOM_BELOW;
+    const double aside = rise * aspect * ROOM_ASIDE, above = rise * (seen->cell > 0 ? ROOM_ABOVE : ROOM_BELOW),
+                 below = rise * ROOM_BELOW;
     double right = -INFINITY, left = -INFINITY, top = -INFINITY, bottom = -INFINITY;
     for (size_t i = 0; i < seen->points.count; i++) {
         const wbm_vec3 offset = way_to(seen->middle, seen->points.items[i]);
@@ -171,7 +184,9 @@ static wbm_camera choose_view(const subject *seen, double aspect) {
     qsort(yaws, COUNT_OF(yaws), sizeof *yaws, compare_yaws);
     wbm_camera best = {0};
     double least = INFINITY;
-    for (size_t i = 0; i < COUNT_OF(pitches) * COUNT_OF(yaws) && least > MAX_HIDDEN_SHARE; i++) {
+    /* With no terrain there is no landscape to show, and a steeper view reads better. */
+    const size_t first = seen->cell > 0 ? 0 : 2 * COUNT_OF(yaws);
+    for (size_t i = first; i < COUNT_OF(pitches) * COUNT_OF(yaws) && least > MAX_HIDDEN_SHARE; i++) {
         const wbm_camera view = fit(seen, direction_of(yaws[i % COUNT_OF(yaws)], pitches[i / COUNT_OF(yaws)]), aspect);
         const double hidden = hidden_share(seen, view.position);
         if (hidden < least) best = view;

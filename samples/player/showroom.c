@@ -97,7 +97,7 @@ static wbm_status lay_road(stage *run, size_t index, size_t follower, wbm_error 
     exhibit *shown = &room->exhibits.items[index];
     shown->follower = (index + follower) % room->exhibits.count;
     shown->start = (wbm_vec3){SPACING * (double)index, depth_of(shown->profile) + CLEARANCE, 0};
-    shown->from = fmin(round(8 + 0.6 * wbm_profile_width(shown->profile)), ROAD_LENGTH / 4);
+    shown->from = fmin(round(11 + 0.6 * wbm_profile_width(shown->profile)), ROAD_LENGTH / 4);
     const wbm_road_point points[] = {{{shown->start.x, 0, WBM_SOME(shown->start.y)}},
                                      {{shown->start.x, -ROAD_LENGTH, WBM_SOME(shown->start.y)}}};
     const wbm_road_desc desc = {.name = shown->name,
