@@ -32,9 +32,11 @@ typedef struct wbm_tile_kernel_table {
     unsigned (*paint)(const float *cover, uint8_t *rest, uint8_t *weights);
 } wbm_tile_kernel_table;
 
+typedef void wbm_bay_kernel(wbm_sheet *sheet, const wbm_bay_work *work);
+
 typedef struct wbm_earthworks_kernel_table {
-    void (*shape)(wbm_sheet *sheet, const wbm_bay_work *work);
-    void (*measure)(wbm_sheet *sheet, const wbm_bay_work *work);
+    wbm_bay_kernel *shape; /* Narrows the floor, the ceiling and the cover. */
+    wbm_bay_kernel *measure;
     /* Brings the heights between floor, ceiling and cover. */
     void (*settle)(wbm_sheet *sheet);
 } wbm_earthworks_kernel_table;

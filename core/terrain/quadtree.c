@@ -62,15 +62,15 @@ static bool add_children(wbm_quadtree *tree, wbm_node *node) {
     return true;
 }
 
-static double distance_to(wbm_vec3 camera, wbm_area area, double low, double high) {
-    const wbm_vec3 nearest = {wbm_clamp(camera.x, area.x0, area.x1), wbm_clamp(camera.y, low, high),
-                              wbm_clamp(camera.z, area.z0, area.z1)};
-    return wbm_distance(camera, nearest);
+static double distance_to(const wbm_quadtree *tree, const wbm_node *node) {
+    const wbm_area area = wbm_tile_area(tree->cell, node->place);
+    const wbm_vec3 eye = tree->camera;
+    return wbm_distance(eye, (wbm_vec3){wbm_clamp(eye.x, area.x0, area.x1), wbm_clamp(eye.y, node->low, node->high),
+                                        wbm_clamp(eye.z, area.z0, area.z1)});
 }
 
 static double widths_away(const wbm_quadtree *tree, const wbm_node *node) {
-    return distance_to(tree->camera, wbm_tile_area(tree->cell, node->place), node->low, node->high) /
-           wbm_tile_width(tree->cell, node->place.level);
+    return node->distance / wbm_tile_width(tree->cell, node->place.level);
 }
 
 static void guess_heights(wbm_node *node, const wbm_quadtree *earlier) {
@@ -156,6 +156,7 @@ bool wbm_quadtree_aim(wbm_quadtree *tree, wbm_vec3 camera, const wbm_quadtree *e
         for (size_t i = 0; i < tree->levels[level].count; i++) {
             wbm_node *node = tree->levels[level].items[i];
             guess_heights(node, earlier);
+            node->distance = distance_to(tree, node);
             const double ring = node->parent ? wbm_max(widths_away(tree, node->parent), INNER_RING) : 0;
             node->urgency = ring + 1e-3 * (tree->top - level) + 1e-5 * wbm_min(widths_away(tree, node), 10);
             const double target = wbm_min((tree->detail / 2 - widths_away(tree, node)) / OPENING_BAND, 1);
@@ -225,34 +226,26 @@ static wbm_view_tile view_of(const wbm_quadtree *tree, const wbm_node *node) {
     return tile;
 }
 
-typedef struct leaf {
-    double distance;
-    const wbm_node *node;
-} leaf;
-
-static int compare_leaves(const void *first, const void *second) {
-    const leaf *a = first, *b = second;
+static int compare_distances(const void *first, const void *second) {
+    const wbm_node *a = *(wbm_node *const *)first, *b = *(wbm_node *const *)second;
     if (a->distance != b->distance) return WBM_COMPARE(a->distance, b->distance);
-    return WBM_COMPARE(wbm_tile_place_hash(a->node->place), wbm_tile_place_hash(b->node->place));
+    return WBM_COMPARE(wbm_tile_place_hash(a->place), wbm_tile_place_hash(b->place));
 }
 
-bool wbm_quadtree_draw(const wbm_quadtree *tree, wbm_view_tile_list *tiles) {
+bool wbm_quadtree_draw(const wbm_quadtree *tree, wbm_node_list *leaves, wbm_view_tile_list *tiles) {
     const wbm_allocator *allocator = tree->context->allocator;
-    tiles->count = 0;
-    leaf *leaves = WBM_RESERVE(allocator, tiles, tree->nodes.count)
-                       ? wbm_alloc(allocator, tree->nodes.count, sizeof *leaves)
-                       : NULL;
-    if (!leaves) return false;
+    leaves->count = tiles->count = 0;
+    if (!WBM_RESERVE(allocator, tiles, tree->nodes.count) || !WBM_RESERVE(allocator, leaves, tree->nodes.count))
+        return false;
     for (int level = 0; level <= tree->top; level++) {
         for (size_t i = 0; i < tree->levels[level].count; i++) {
-            const wbm_node *node = tree->levels[level].items[i];
-            if (!node->data || node->open > 0 || (node->parent && node->parent->open == 0)) continue;
-            const wbm_area area = wbm_tile_area(tree->cell, node->place);
-            leaves[tiles->count++] = (leaf){distance_to(tree->camera, area, node->data->low, node->data->high), node};
+            wbm_node *node = tree->levels[level].items[i];
+            if (node->data && node->open == 0 && (!node->parent || node->parent->open > 0))
+                leaves->items[leaves->count++] = node;
         }
     }
-    wbm_sort(leaves, tiles->count, sizeof *leaves, compare_leaves);
-    for (size_t i = 0; i < tiles->count; i++) tiles->items[i] = view_of(tree, leaves[i].node);
-    wbm_free(allocator, leaves);
+    wbm_sort((void *)leaves->items, leaves->count, sizeof *leaves->items, compare_distances);
+    for (; tiles->count < leaves->count; tiles->count++)
+        tiles->items[tiles->count] = view_of(tree, leaves->items[tiles->count]);
     return true;
 }

@@ -16,7 +16,8 @@ typedef struct wbm_node {
     struct wbm_node *parent, *children[4]; /* No children, or all four. */
     float low, high;                       /* Of its heights, as far as they are known. */
     float open, target;
-    double urgency; /* The least comes first. */
+    double distance; /* From the camera. */
+    double urgency;  /* The least comes first. */
 
     const wbm_tile_data *data; /* NULL until its tile has arrived. */
     /* Under the lock of whoever builds the tiles. */
@@ -50,5 +51,5 @@ bool wbm_quadtree_aim(wbm_quadtree *tree, wbm_vec3 camera, const wbm_quadtree *e
 /* Opens and closes nodes towards their targets, each by at most `step`. Gives whether any of them moved. */
 bool wbm_quadtree_advance(wbm_quadtree *tree, float step);
 
-/* Replaces the list with the tiles to draw, nearest first. False when out of memory. */
-bool wbm_quadtree_draw(const wbm_quadtree *tree, wbm_view_tile_list *tiles);
+/* Replaces both lists with the nodes to draw and their tiles, nearest first. False when out of memory. */
+bool wbm_quadtree_draw(const wbm_quadtree *tree, wbm_node_list *leaves, wbm_view_tile_list *tiles);

@@ -1,14 +1,15 @@
-/* Scatter. Each square of a kind's own grid has one candidate, and whether that stands depends on its place alone: so a
- * copy is the same one at every level of detail, and only its height follows the tile's triangles. */
+/* Scatter. Each square of a kind's own grid has one candidate. At the near levels, whether that stands depends on its
+ * place alone, so no copy comes or goes as they change. The far levels have far more candidates, and judge them by the
+ * tile's own ground: there a few near a limit of `where` may differ. */
 #include "base/error.h"
 #include "base/hash.h"
 #include "registry/context.h"
 #include "terrain/kernels.h"
 
 #include <float.h>
+#include <string.h>
 
-/* A level is never drawn nearer than this many of its cells. */
-#define NEAREST_CELLS 64.0
+#define LAST_EXACT_LEVEL 2
 /* Of one kind on one tile. A coarse level leaves out a kind that would have more. */
 #define MOST_CANDIDATES 131072.0
 /* Metres. Nothing stands on earth that was moved by more. */
@@ -61,26 +62,58 @@ static wbm_status find_rise(sowing *sow, wbm_xz step, float *rises, wbm_error *e
     return WBM_OK;
 }
 
-static wbm_status survey(sowing *sow, wbm_field_faults *faults, wbm_error *error) {
+static wbm_status survey_exactly(sowing *sow, bool with_slopes, wbm_error *error) {
     wbm_sheet *sheet = sow->sheet;
-    const wbm_landscape *landscape = sheet->landscape;
-    const wbm_field *where = sow->kind->where;
-    WBM_TRY(wbm_field_sample_points(landscape->terrain->height, &sheet->sampling, sow->places, sow->count,
+    WBM_TRY(wbm_field_sample_points(sheet->landscape->terrain->height, &sheet->sampling, sow->places, sow->count,
                                     sheet->heights, error));
-    if (where && wbm_field_reads(where, WBM_FIELD_SLOPE)) {
+    if (with_slopes) {
         WBM_TRY(find_rise(sow, (wbm_xz){1, 0}, sow->east, error));
         WBM_TRY(find_rise(sow, (wbm_xz){0, 1}, sow->south, error));
-        WBM_PICK_KERNEL(wbm_tile_kernels, sheet->sampling.context->simd)
-            ->slopes(sow->east, sow->south, sow->count, sow->slopes);
     }
     WBM_TRY(wbm_sheet_level_pads(sheet, sow->kind->radius, error));
     wbm_sheet_move_earth(sheet);
-    WBM_TRY(wbm_plots_water_levels(landscape->plots, sow->places, sow->count, sow->water, error));
+    return WBM_OK;
+}
+
+/* From the triangle that each candidate lies on. */
+static wbm_status survey_from_tile(sowing *sow, wbm_error *error) {
+    wbm_sheet *sheet = sow->sheet;
+    const wbm_tile_data *tile = sow->tile;
+    const uint8_t *bare = tile->weights[sheet->landscape->terrain->layer_count];
+    const double per_metre = 1 / tile->spacing;
+    WBM_TRY(wbm_sheet_level_pads(sheet, sow->kind->radius, error));
+    wbm_sheet_measure_roads(sheet);
+    for (size_t at = 0; at < sow->count; at++) {
+        const wbm_tile_spot spot =
+            wbm_tile_spot_in_cells(tile, wbm_xz_scale(wbm_xz_sub(sow->places[at], tile->origin), per_metre));
+        const float *corner = tile->heights + spot.corners[0];
+        const float diagonal = corner[WBM_TILE_SIDE + 1] - corner[0], other = corner[1] - corner[WBM_TILE_SIDE];
+        sheet->heights[at] = (float)spot.height;
+        sow->east[at] = (diagonal + other) * (float)(per_metre / 2);
+        sow->south[at] = (diagonal - other) * (float)(per_metre / 2);
+        sheet->moved[at] = 0;
+        for (int k = 0; k < 3 && bare; k++)
+            sheet->moved[at] += (float)(spot.shares[k] * bare[spot.corners[k]] / UINT8_MAX);
+    }
+    return WBM_OK;
+}
+
+static wbm_status survey(sowing *sow, wbm_field_faults *faults, wbm_error *error) {
+    wbm_sheet *sheet = sow->sheet;
+    const wbm_field *where = sow->kind->where;
+    const bool with_slopes = where && wbm_field_reads(where, WBM_FIELD_SLOPE),
+               is_exact = sow->tile->place.level <= LAST_EXACT_LEVEL;
+    const wbm_tile_kernel_table *kernels = WBM_PICK_KERNEL(wbm_tile_kernels, sheet->sampling.context->simd);
+    if (!is_exact) memset(sheet->heights, 0, sow->count * sizeof *sheet->heights);
+    WBM_TRY(is_exact ? survey_exactly(sow, with_slopes, error) : survey_from_tile(sow, error));
+    if (with_slopes) kernels->slopes(sow->east, sow->south, sow->count, sow->slopes);
+    WBM_TRY(wbm_plots_water_levels(sheet->landscape->plots, sow->places, sow->count, sow->water, error));
     if (!where) return WBM_OK;
     wbm_sampling sampling = sheet->sampling;
     sampling.height = sheet->heights;
     sampling.slope = sow->slopes;
     sampling.road_distance = sheet->road_distance;
+    sampling.spacing = is_exact ? 0 : sow->tile->spacing;
     sampling.limit = FLT_MAX;
     sampling.faults = faults;
     return wbm_field_sample_points(where, &sampling, sow->places, sow->count, sow->chances, error);
@@ -90,25 +123,40 @@ static double kept_from_roads(const wbm_terrain *terrain, const wbm_scatter_kind
     return kind->radius + VERGE_SHARE * wbm_min(terrain->slopes.verge, 2);
 }
 
-static bool stands(const sowing *sow, size_t at, wbm_area area) {
+/* Lists the candidates that stand, with no branch for chance to make unpredictable. Gives how many they are. */
+static size_t choose(const sowing *sow, wbm_area area, uint16_t *chosen) {
     const wbm_sheet *sheet = sow->sheet;
-    const wbm_xz place = sow->places[at];
-    return (!sow->kind->where || unit_of(sow->dice[at], 2) < sow->chances[at]) && place.x >= area.x0 &&
-           place.x < area.x1 && place.z >= area.z0 && place.z < area.z1 && sheet->pad_cover[at] == 0 &&
-           sheet->moved[at] < MOST_MOVED && sheet->heights[at] > sow->water[at] &&
-           sheet->road_distance[at] >= kept_from_roads(sheet->landscape->terrain, sow->kind);
+    const double kept_off = kept_from_roads(sheet->landscape->terrain, sow->kind);
+    size_t count = 0;
+    for (size_t at = 0; at < sow->count; at++) {
+        chosen[count] = (uint16_t)at;
+        count += !sow->kind->where || unit_of(sow->dice[at], 2) < sow->chances[at];
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        const size_t at = chosen[kept] = chosen[i];
+        const wbm_xz place = sow->places[at];
+        kept += place.x >= area.x0 && place.x < area.x1 && place.z >= area.z0 && place.z < area.z1 &&
+                sheet->pad_cover[at] == 0 && sheet->moved[at] < MOST_MOVED && sheet->heights[at] > sow->water[at] &&
+                sheet->road_distance[at] >= kept_off;
+    }
+    return kept;
 }
 
 static wbm_tile_copy copy_at(const sowing *sow, size_t at) {
     const wbm_scatter_kind *kind = sow->kind;
+    const bool is_exact = sow->tile->place.level <= LAST_EXACT_LEVEL;
     const uint64_t dice = wbm_mix(sow->dice[at]);
     const wbm_xz place = wbm_xz_sub(sow->places[at], sow->tile->origin);
-    const wbm_sincos yaw = wbm_sincos_of(2 * WBM_PI * unit_of(dice, 0));
+    /* The tangent of half the yaw gives half a circle with no trigonometry, and one more bit the other half. */
+    const float tangent = (float)(2 * unit_of(dice, 0) - 1),
+                scale = (dice >> 63 ? 1.0f : -1.0f) / (1 + tangent * tangent);
     return (wbm_tile_copy){(float)place.x,
-                           (float)wbm_tile_spot_at(sow->tile, sow->places[at]).height,
+                           is_exact ? (float)wbm_tile_spot_at(sow->tile, sow->places[at]).height
+                                    : sow->sheet->heights[at],
                            (float)place.z,
-                           (float)yaw.cos,
-                           (float)yaw.sin,
+                           (1 - tangent * tangent) * scale,
+                           2 * tangent * scale,
                            (float)wbm_lerp(kind->scale_low, kind->scale_high, unit_of(dice, 1)),
                            kind->first_slot + (uint32_t)(unit_of(dice, 2) * kind->slot_count)};
 }
@@ -129,10 +177,10 @@ static wbm_status sow_kind(sowing *sow, wbm_field_faults *faults, wbm_copy_list 
                 {0, 0}, pitch, sheet->stride, (size_t)(south - row < BLOCK ? south - row : BLOCK), column, row};
             lay_out(sow);
             WBM_TRY(survey(sow, faults, error));
-            if (!WBM_RESERVE(terrain->context->allocator, copies, sow->count)) return wbm_fail_memory(error);
-            for (size_t at = 0; at < sow->count; at++) {
-                if (stands(sow, at, area)) copies->items[copies->count++] = copy_at(sow, at);
-            }
+            uint16_t chosen[BLOCK_VALUES];
+            const size_t count = choose(sow, area, chosen);
+            if (!WBM_RESERVE(terrain->context->allocator, copies, count)) return wbm_fail_memory(error);
+            for (size_t i = 0; i < count; i++) copies->items[copies->count++] = copy_at(sow, chosen[i]);
         }
     }
     return WBM_OK;
@@ -142,7 +190,7 @@ static bool shows_at_level(const wbm_scatter_kind *kind, const wbm_tile_data *ti
     if (kind->pitch == 0) return false;
     const double across = tile->spacing * WBM_TILE_CELLS / kind->pitch;
     return tile->place.level == 0 ||
-           (kind->range > NEAREST_CELLS * tile->spacing && across * across <= MOST_CANDIDATES);
+           (kind->range > WBM_NEAREST_CELLS * tile->spacing && across * across <= MOST_CANDIDATES);
 }
 
 wbm_status wbm_sheet_scatter(wbm_sheet *sheet, const wbm_tile_data *tile, wbm_copy_list *copies, wbm_error *error) {

@@ -68,42 +68,53 @@ wbm_status wbm_sheet_level_pads(wbm_sheet *sheet, double margin, wbm_error *erro
     return WBM_OK;
 }
 
-static void apply_footprint(wbm_sheet *sheet, const wbm_earthworks_kernel_table *kernels,
-                            const wbm_footprint *footprint) {
+/* Hands the kernel each bay that has one of the roles, with the samples within `reach` of it and of its own slopes. */
+static void apply_bays(wbm_sheet *sheet, wbm_bay_kernel *kernel, unsigned roles, double reach, bool with_slopes) {
     const wbm_field_lattice *lattice = &sheet->lattice;
-    float x[WBM_SHEET_STRIDE], z[WBM_SHEET_ROWS];
-    for (size_t i = 0; i < sheet->stride; i++)
-        x[i] = (float)((double)(lattice->first_column + (int64_t)i) * lattice->cell - footprint->origin.x);
-    for (size_t j = 0; j < lattice->rows; j++)
-        z[j] = (float)((double)(lattice->first_row + (int64_t)j) * lattice->cell - footprint->origin.z);
-
-    const double verge = sheet->landscape->terrain->slopes.verge;
-    const unsigned measured = sheet->distance_reach == 0 ? 0u : WBM_BAY_PAVES | (sheet->places ? WBM_BAY_CLEARS : 0u);
-    for (const wbm_bay *bay = footprint->bays; bay < footprint->bays + footprint->bay_count; bay++) {
-        wbm_bay_work work = {bay, x, z};
-        const wbm_area area = wbm_bay_area(bay, footprint->origin);
-        const double reach = verge + wbm_max(bay->reach[0], bay->reach[1]);
-        if (bay->roles & (WBM_BAY_CUTS | WBM_BAY_FILLS | WBM_BAY_COVERS) &&
-            wbm_sheet_window_of(sheet, wbm_area_grown(area, reach), &work.window)) {
-            kernels->shape(sheet, &work);
-        }
-        /* A little further than the kernel measures, so that rounding never decides by the window. */
-        if (bay->roles & measured &&
-            wbm_sheet_window_of(sheet, wbm_area_grown(area, sheet->distance_reach + 0.1), &work.window)) {
-            kernels->measure(sheet, &work);
+    for (size_t k = 0; k < sheet->footprints->count; k++) {
+        const wbm_footprint *footprint = sheet->footprints->items[k];
+        float x[WBM_SHEET_STRIDE], z[WBM_SHEET_ROWS];
+        wbm_bay_work work = {NULL, x, z};
+        if (!wbm_sheet_window_of(sheet, with_slopes ? footprint->located.area : wbm_area_grown(footprint->paved, reach),
+                                 &work.window))
+            continue;
+        for (size_t i = 0; i < sheet->stride; i++)
+            x[i] = (float)((double)(lattice->first_column + (int64_t)i) * lattice->cell - footprint->origin.x);
+        for (size_t j = 0; j < lattice->rows; j++)
+            z[j] = (float)((double)(lattice->first_row + (int64_t)j) * lattice->cell - footprint->origin.z);
+        for (work.bay = footprint->bays; work.bay < footprint->bays + footprint->bay_count; work.bay++) {
+            if (!(work.bay->roles & roles)) continue;
+            const double margin = reach + (with_slopes ? wbm_max(work.bay->reach[0], work.bay->reach[1]) : 0);
+            if (wbm_sheet_window_of(sheet, wbm_area_grown(wbm_bay_area(work.bay, footprint->origin), margin),
+                                    &work.window))
+                kernel(sheet, &work);
         }
     }
 }
 
+static const wbm_earthworks_kernel_table *kernels_of(const wbm_sheet *sheet) {
+    return WBM_PICK_KERNEL(wbm_earthworks_kernels, sheet->sampling.context->simd);
+}
+
+void wbm_sheet_measure_roads(wbm_sheet *sheet) {
+    const size_t count = sheet->lattice.rows * sheet->stride;
+    for (size_t at = 0; at < count; at++) sheet->road_distance[at] = (float)WBM_MAX_ROAD_DISTANCE;
+    if (sheet->distance_reach == 0) return;
+    /* A little further than the kernel measures, so that rounding never decides by the window. */
+    apply_bays(sheet, kernels_of(sheet)->measure, WBM_BAY_PAVES | (sheet->places ? WBM_BAY_CLEARS : 0u),
+               sheet->distance_reach + 0.1, false);
+}
+
 void wbm_sheet_move_earth(wbm_sheet *sheet) {
-    const wbm_earthworks_kernel_table *kernels = WBM_PICK_KERNEL(wbm_earthworks_kernels, sheet->sampling.context->simd);
-    for (size_t at = 0; at < sheet->lattice.rows * sheet->stride; at++) {
+    const size_t count = sheet->lattice.rows * sheet->stride;
+    for (size_t at = 0; at < count; at++) {
         sheet->floor[at] = sheet->cover[at] = -WBM_NO_CEILING;
         sheet->ceiling[at] = WBM_NO_CEILING;
-        sheet->road_distance[at] = (float)WBM_MAX_ROAD_DISTANCE;
     }
-    for (size_t i = 0; i < sheet->footprints->count; i++) apply_footprint(sheet, kernels, sheet->footprints->items[i]);
-    kernels->settle(sheet);
+    apply_bays(sheet, kernels_of(sheet)->shape, WBM_BAY_CUTS | WBM_BAY_FILLS | WBM_BAY_COVERS,
+               sheet->landscape->terrain->slopes.verge, true);
+    kernels_of(sheet)->settle(sheet);
+    wbm_sheet_measure_roads(sheet);
 }
 
 wbm_status wbm_terrain_heights(const wbm_terrain *terrain, const wbm_xz *places, size_t count, float *heights,

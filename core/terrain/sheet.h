@@ -49,7 +49,9 @@ wbm_status wbm_sheet_sample(const wbm_sheet *sheet, const wbm_field *field, cons
  * its outline. */
 wbm_status wbm_sheet_level_pads(wbm_sheet *sheet, double margin, wbm_error *error);
 
-/* Cuts and fills `heights`, and fills `moved` and `road_distance`. */
+/* Fills `road_distance`. */
+void wbm_sheet_measure_roads(wbm_sheet *sheet);
+/* Does that too, cuts and fills `heights`, and fills `moved`. */
 void wbm_sheet_move_earth(wbm_sheet *sheet);
 
 /* Moves a tile's vertices as little as keeps its triangles close under the roads. Gives whether any is `opened`. */

@@ -11,9 +11,8 @@
 #define LEAST_SLOPE 10.0
 #define GREATEST_SLOPE 75.0
 #define MAX_VERGE 100.0
-#define MAX_SCATTER_MODELS 256
 #define MAX_SCATTER_SCALE 1000.0
-#define RANGE_PER_SIZE 120.0
+#define RANGE_PER_SIZE 75.0
 /* Sparser scatter would have no copy within the world's limits. */
 #define LEAST_DENSITY 1e-18
 
@@ -129,14 +128,17 @@ static wbm_status take_models(wbm_terrain *terrain, const wbm_scatter_desc *desc
         if (model->solid) terrain->solid_reach = wbm_max(terrain->solid_reach, wbm_length(reach) * kind->scale_high);
     }
     kind->radius = wbm_min(kind->radius, WBM_MAX_ROAD_DISTANCE / 2);
-    kind->range = wbm_nonzero_or(desc->range, RANGE_PER_SIZE * size);
+    /* Where a level begins, or that one would carry all its copies for the sake of the nearest few. */
+    double range = 2 * WBM_NEAREST_CELLS * terrain->cell;
+    while (range < RANGE_PER_SIZE * size) range *= 2;
+    kind->range = wbm_nonzero_or(desc->range, wbm_min(range, 2 * RANGE_PER_SIZE * size));
     for (size_t i = 0; i < desc->model_count; i++) models[kind->first_slot + i].range = kind->range;
     return WBM_OK;
 }
 
 static wbm_status take_kind(wbm_terrain *terrain, const wbm_scatter_desc *desc, wbm_scatter_kind *kind,
                             wbm_error *error) {
-    WBM_TRY(wbm_check_list(desc->models, desc->model_count, MAX_SCATTER_MODELS, "model", error));
+    WBM_TRY(wbm_check_list(desc->models, desc->model_count, WBM_MAX_SCATTER_MODELS, "model", error));
     if (!desc->model_count) return wbm_fail(error, WBM_ERROR_INVALID, "model", "is missing");
     const double densest = WBM_MAX_SCATTER_PER_CELL / (terrain->cell * terrain->cell);
     WBM_TRY(wbm_check_finite(desc->density, "density", error));

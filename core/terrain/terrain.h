@@ -7,6 +7,9 @@
 /* A cell's diagonal and a little more, in cells: no triangle reaches further from one of its vertices. */
 #define WBM_TRIANGLE_REACH 1.5
 
+/* No tile is drawn nearer than this many of its cells, but for the finest. */
+#define WBM_NEAREST_CELLS 72.0
+
 /* How earthworks are shaped. Slopes are metres up per metre along. */
 typedef struct wbm_slopes {
     double cut, fill;

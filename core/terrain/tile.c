@@ -158,19 +158,15 @@ static void pack_holes(const builder *build, uint8_t *holes) {
     }
 }
 
-/* The kinds come in order, so this only has to sort each kind's models, and keeps the order within one. */
+/* By slot, and within one in the order in which they were found. Each kind's copies follow the last one's already. */
 static void pack_copies(const wbm_terrain *terrain, const wbm_copy_list *copies, wbm_tile_copy *out) {
     size_t first = 0;
     for (const wbm_scatter_kind *kind = terrain->kinds; kind < terrain->kinds + terrain->kind_count; kind++) {
-        const uint32_t end_slot = kind->first_slot + kind->slot_count;
-        size_t end = first;
-        while (end < copies->count && copies->items[end].slot < end_slot) end++;
-        for (uint32_t slot = kind->first_slot; slot < end_slot; slot++) {
-            for (size_t i = first; i < end; i++) {
-                if (copies->items[i].slot == slot) *out++ = copies->items[i];
-            }
-        }
-        first = end;
+        size_t starts[WBM_MAX_SCATTER_MODELS + 1] = {first}, end = first;
+        for (; end < copies->count && copies->items[end].slot < kind->first_slot + kind->slot_count; end++)
+            starts[copies->items[end].slot - kind->first_slot + 1]++;
+        for (size_t model = 1; model < kind->slot_count; model++) starts[model] += starts[model - 1];
+        for (; first < end; first++) out[starts[copies->items[first].slot - kind->first_slot]++] = copies->items[first];
     }
 }
 

@@ -49,22 +49,6 @@ wbm_vec3 wbm_view_tile_vertex(const wbm_view_tile *tile, int a, int b) {
                       data->origin.z + b * data->spacing};
 }
 
-wbm_tile_spot wbm_tile_spot_at(const wbm_tile_data *tile, wbm_xz place) {
-    const double x = wbm_clamp((place.x - tile->origin.x) / tile->spacing, 0, WBM_TILE_CELLS);
-    const double z = wbm_clamp((place.z - tile->origin.z) / tile->spacing, 0, WBM_TILE_CELLS);
-    const int a = (int)wbm_min(x, WBM_TILE_CELLS - 1), b = (int)wbm_min(z, WBM_TILE_CELLS - 1);
-    const double u = x - a, v = z - b;
-    const size_t first = (size_t)b * WBM_TILE_SIDE + (size_t)a;
-    wbm_tile_spot spot = {first - (size_t)b,
-                          {first, first + (u > v ? 1 : WBM_TILE_SIDE), first + WBM_TILE_SIDE + 1},
-                          {1 - wbm_max(u, v), fabs(u - v), wbm_min(u, v)}};
-    /* From one corner, so that level ground is level to the bit. */
-    const double base = tile->heights[first];
-    spot.height = base + spot.shares[1] * (tile->heights[spot.corners[1]] - base) +
-                  spot.shares[2] * (tile->heights[spot.corners[2]] - base);
-    return spot;
-}
-
 wbm_vec3 wbm_tile_spot_normal(const wbm_tile_data *tile, const wbm_tile_spot *spot) {
     wbm_vec3 sum = {0};
     for (int k = 0; k < 3; k++) sum = wbm_along(sum, wbm_tile_normal(tile, spot->corners[k]), spot->shares[k]);

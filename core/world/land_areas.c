@@ -4,10 +4,11 @@
 #include "terrain/cache.h"
 #include "world/snapshot.h"
 
+#include <pthread.h>
 #include <stdio.h>
 
-/* Tiles are built in batches, of this many for each worker. */
-enum { TILES_PER_WORKER = 32, MOST_IN_BATCH = 256 };
+enum { TILES_PER_THREAD = 32, MOST_IN_BATCH = 256 };
+enum { SQUARES_PER_THREAD = 32, WIDEST_SQUARE = 8 };
 /* Over more tiles than this, a coarser level is searched for problems. */
 #define MOST_TILES_SEARCHED 4096.0
 
@@ -24,19 +25,44 @@ static tile_span span_of(const wbm_terrain *terrain, wbm_area area, int level) {
                        wbm_max(ceil(area.z1 / width) - north, 1)};
 }
 
+static wbm_status span_within_limit(const wbm_terrain *terrain, wbm_area area, int level, tile_span *span,
+                                    wbm_error *error) {
+    *span = span_of(terrain, area, level);
+    if (span->columns * span->rows <= WBM_MAX_AREA_TILES) return WBM_OK;
+    return wbm_fail(
+        error, WBM_ERROR_LIMIT, "area",
+        "%g by %g m takes %.0f tiles of terrain, past the limit of %d; choose a smaller area or a larger cell",
+        area.x1 - area.x0, area.z1 - area.z0, span->columns * span->rows, WBM_MAX_AREA_TILES);
+}
+
+static size_t thread_count(const wbm_context *context) { return (size_t)wbm_max(wbm_context_workers(context), 1); }
+
+/* Deals `count` items out in as many bands as there are threads. Neighbouring tiles need the same blocks of a blur or
+ * an erosion, so threads that worked side by side would mostly wait for each other. */
+static size_t dealt(size_t turn, size_t count, size_t threads) {
+    const size_t band = turn % threads, longer = count % threads;
+    return band * (count / threads) + (band < longer ? band : longer) + turn / threads;
+}
+
+static wbm_status tell(const wbm_progress *progress, size_t done, tile_span span, wbm_error *error) {
+    const size_t total = (size_t)(span.columns * span.rows);
+    if (!progress || !progress->report || progress->report(progress->user, done, total)) return WBM_OK;
+    return wbm_fail(error, WBM_ERROR_CANCELLED, "", "cancelled after %zu of %zu tiles", done, total);
+}
+
+/* Tiles in their order: a batch is built, and then visited. */
 typedef struct tour {
     const wbm_landscape *landscape;
-    tile_span span;
     wbm_tile_visitor *visit;
     void *user;
-    uint64_t *hash; /* Unless NULL, every tile is folded into it. */
-    size_t first;
+    tile_span span;
+    size_t first, count;
     wbm_tile tiles[MOST_IN_BATCH];
-    uint64_t digests[MOST_IN_BATCH];
 } tour;
 
-static wbm_status build_one(void *user, size_t index, wbm_error *error) {
+static wbm_status build_for_tour(void *user, size_t turn, wbm_error *error) {
     tour *walk = user;
+    const size_t index = dealt(turn, walk->count, thread_count(walk->landscape->terrain->context));
     const size_t number = walk->first + index, columns = (size_t)walk->span.columns;
     const wbm_tile_place first = walk->span.first;
     const wbm_tile_place place = {first.level, first.i + (int32_t)(number % columns),
@@ -44,17 +70,14 @@ static wbm_status build_one(void *user, size_t index, wbm_error *error) {
     wbm_tile tile = {0};
     WBM_TRY(wbm_landscape_tile(walk->landscape, place, NULL, &tile, error));
     walk->tiles[index] = tile;
-    if (walk->hash)
-        walk->digests[index] = wbm_tile_digest(wbm_tile_get(walk->landscape->terrain->context->registry, tile));
     return WBM_OK;
 }
 
-static wbm_status run_batch(tour *walk, size_t count, wbm_error *error) {
+static wbm_status run_batch(tour *walk, wbm_error *error) {
     const wbm_terrain *terrain = walk->landscape->terrain;
     wbm_registry *registry = terrain->context->registry;
-    wbm_status status = wbm_pool_for(terrain->context->pool, count, build_one, walk, error);
-    for (size_t i = 0; i < count; i++) {
-        if (status == WBM_OK && walk->hash) *walk->hash = wbm_hash_u64(*walk->hash, walk->digests[i]);
+    wbm_status status = wbm_pool_for(terrain->context->pool, walk->count, build_for_tour, walk, error);
+    for (size_t i = 0; i < walk->count; i++) {
         if (status == WBM_OK && walk->visit)
             status = walk->visit(walk->user, wbm_tile_get(registry, walk->tiles[i]), error);
         wbm_resource_release(registry, walk->tiles[i].id);
@@ -67,23 +90,61 @@ static wbm_status run_batch(tour *walk, size_t count, wbm_error *error) {
 static wbm_status run_tour(tour *walk, wbm_area area, int level, const wbm_progress *progress, wbm_error *error) {
     const wbm_terrain *terrain = walk->landscape->terrain;
     if (!terrain) return WBM_OK;
-    walk->span = span_of(terrain, area, level);
-    if (walk->span.columns * walk->span.rows > WBM_MAX_AREA_TILES) {
-        return wbm_fail(
-            error, WBM_ERROR_LIMIT, "area",
-            "%g by %g m takes %.0f tiles of terrain, past the limit of %d; choose a smaller area or a larger cell",
-            area.x1 - area.x0, area.z1 - area.z0, walk->span.columns * walk->span.rows, WBM_MAX_AREA_TILES);
-    }
+    WBM_TRY(span_within_limit(terrain, area, level, &walk->span, error));
     const size_t total = (size_t)(walk->span.columns * walk->span.rows);
-    const size_t batch =
-        (size_t)wbm_clamp(wbm_context_workers(terrain->context) * TILES_PER_WORKER, TILES_PER_WORKER, MOST_IN_BATCH);
-    for (size_t done = 0; walk->first < total; walk->first = done) {
-        done = walk->first + batch < total ? walk->first + batch : total;
-        WBM_TRY(run_batch(walk, done - walk->first, error));
-        if (progress && progress->report && !progress->report(progress->user, done, total))
-            return wbm_fail(error, WBM_ERROR_CANCELLED, "", "cancelled after %zu of %zu tiles", done, total);
+    const size_t batch = (size_t)wbm_min((double)(thread_count(terrain->context) * TILES_PER_THREAD), MOST_IN_BATCH);
+    for (; walk->first < total; walk->first += walk->count) {
+        walk->count = total - walk->first < batch ? total - walk->first : batch;
+        WBM_TRY(run_batch(walk, error));
+        WBM_TRY(tell(progress, walk->first + walk->count, walk->span, error));
     }
     return WBM_OK;
+}
+
+/* The finest tiles in any order, so no thread waits for another: each takes a square of them at a time. */
+typedef struct census {
+    const wbm_landscape *landscape;
+    const wbm_progress *progress;
+    bool digests;
+    pthread_t caller;
+    tile_span span;
+    size_t side, columns, count; /* Of the squares. */
+    atomic_size_t done;
+    _Atomic(uint64_t) sum;
+} census;
+
+static wbm_status build_square(void *user, size_t turn, wbm_error *error) {
+    census *all = user;
+    const wbm_terrain *terrain = all->landscape->terrain;
+    const size_t number = dealt(turn, all->count, thread_count(terrain->context));
+    const size_t west = number % all->columns * all->side, north = number / all->columns * all->side;
+    size_t built = 0;
+    for (size_t j = north; j < north + all->side && j < (size_t)all->span.rows; j++) {
+        for (size_t i = west; i < west + all->side && i < (size_t)all->span.columns; i++, built++) {
+            const wbm_tile_place place = {0, all->span.first.i + (int32_t)i, all->span.first.j + (int32_t)j};
+            wbm_tile tile = {0};
+            WBM_TRY(wbm_landscape_tile(all->landscape, place, NULL, &tile, error));
+            if (all->digests) all->sum += wbm_tile_digest(wbm_tile_get(terrain->context->registry, tile));
+            wbm_resource_release(terrain->context->registry, tile.id);
+            if (pthread_equal(pthread_self(), all->caller)) wbm_tile_cache_sweep(terrain->cache);
+        }
+    }
+    const size_t done = all->done += built;
+    return pthread_equal(pthread_self(), all->caller) ? tell(all->progress, done, all->span, error) : WBM_OK;
+}
+
+static wbm_status take_census(census *all, wbm_area area, wbm_error *error) {
+    const wbm_terrain *terrain = all->landscape->terrain;
+    if (!terrain) return WBM_OK;
+    WBM_TRY(span_within_limit(terrain, area, 0, &all->span, error));
+    const double share = all->span.columns * all->span.rows / (double)thread_count(terrain->context);
+    const double side = floor(wbm_clamp(sqrt(share / SQUARES_PER_THREAD), 1, WIDEST_SQUARE));
+    all->caller = pthread_self();
+    all->side = (size_t)side;
+    all->columns = (size_t)ceil(all->span.columns / side);
+    all->count = all->columns * (size_t)ceil(all->span.rows / side);
+    WBM_TRY(wbm_pool_for(terrain->context->pool, all->count, build_square, all, error));
+    return tell(all->progress, all->done, all->span, error);
 }
 
 wbm_status wbm_snapshot_visit_tiles(const wbm_snapshot *snapshot, wbm_area area, int level, wbm_tile_visitor *visit,
@@ -94,11 +155,12 @@ wbm_status wbm_snapshot_visit_tiles(const wbm_snapshot *snapshot, wbm_area area,
     WBM_TRY(wbm_check_vec3((wbm_vec3){area.x0, 0, area.z0}, reach, "area", error));
     WBM_TRY(wbm_check_range(area.x1, area.x0, reach, "area[3]", error));
     WBM_TRY(wbm_check_range(area.z1, area.z0, reach, "area[4]", error));
-    return run_tour(&(tour){&snapshot->land.landscape, .visit = visit, .user = user}, area, level, progress, error);
+    if (!visit && level == 0) return take_census(&(census){&snapshot->land.landscape, progress}, area, error);
+    return run_tour(&(tour){&snapshot->land.landscape, visit, user}, area, level, progress, error);
 }
 
 wbm_status wbm_land_wait(const wbm_snapshot *snapshot, wbm_error *error) {
-    return run_tour(&(tour){&snapshot->land.landscape}, wbm_snapshot_area(snapshot), 0, NULL, error);
+    return take_census(&(census){&snapshot->land.landscape}, wbm_snapshot_area(snapshot), error);
 }
 
 wbm_status wbm_land_hash(const wbm_snapshot *snapshot, const wbm_progress *progress, uint64_t *hash, wbm_error *error) {
@@ -114,7 +176,10 @@ wbm_status wbm_land_hash(const wbm_snapshot *snapshot, const wbm_progress *progr
     for (size_t i = 0; i < palette.model_count; i++)
         *hash = wbm_hash_u64(
             *hash, wbm_mesh_hash(wbm_mesh_get(registry, wbm_model_get(registry, palette.models[i].model)->mesh)));
-    return run_tour(&(tour){landscape, .hash = hash}, area, 0, progress, error);
+    census all = {landscape, progress, true};
+    WBM_TRY(take_census(&all, area, error));
+    *hash += all.sum;
+    return WBM_OK;
 }
 
 void wbm_land_add_stats(const wbm_snapshot *snapshot, wbm_stats *stats) {

@@ -32,6 +32,8 @@ struct wbm_terrain_view {
     wbm_terrain_view_desc settings;
     stage shown, coming;
     double last_update;
+    bool is_settled;
+    wbm_node_list leaves;
     wbm_view_tile_list tiles;
     WBM_ARRAY(wbm_tile) arrivals; /* Each with a count. */
     wbm_node_list waiting;        /* The working stage's nodes that have not arrived, the most urgent last. */
@@ -118,6 +120,7 @@ void wbm_terrain_view_destroy(wbm_terrain_view *view) {
     close_stage(&view->shown);
     wbm_pool_stop(view->context->pool, &view->job);
     forget_arrivals(view);
+    WBM_ARRAY_FREE(allocator, &view->leaves);
     WBM_ARRAY_FREE(allocator, &view->tiles);
     WBM_ARRAY_FREE(allocator, &view->arrivals);
     WBM_ARRAY_FREE(allocator, &view->waiting);
@@ -265,6 +268,23 @@ static void help_until_built(wbm_terrain_view *view) {
     pthread_mutex_unlock(&view->lock);
 }
 
+static wbm_status work_towards(wbm_terrain_view *view, wbm_snapshot *snapshot, turn *now, wbm_error *error) {
+    view->is_settled = false;
+    WBM_TRY(take_turn(view, snapshot, now, error));
+    while (now->finishes && (now->pending || now->changed)) {
+        help_until_built(view);
+        WBM_TRY(take_turn(view, snapshot, now, error));
+    }
+    while (wbm_context_workers(view->context) == 0 && build_next(view) &&
+           wbm_clock_now() - view->last_update < OWN_WORK) {}
+
+    view->tiles.count = 0;
+    if (terrain_of(view->shown.snapshot) && !wbm_quadtree_draw(&view->shown.tree, &view->leaves, &view->tiles))
+        return wbm_fail_memory(error);
+    view->is_settled = !now->pending && !now->changed && view->shown.snapshot == snapshot;
+    return WBM_OK;
+}
+
 static wbm_status update(wbm_terrain_view *view, wbm_snapshot *snapshot, turn now, wbm_terrain_frame *frame,
                          wbm_error *error) {
     WBM_TRY(wbm_check_vec3(now.camera, 1.25 * WBM_MAX_COORDINATE, "camera", error));
@@ -273,23 +293,10 @@ static wbm_status update(wbm_terrain_view *view, wbm_snapshot *snapshot, turn no
     now.step = (float)wbm_clamp((time - view->last_update) / MORPH_TIME, LEAST_STEP, GREATEST_STEP);
     view->last_update = time;
     forget_arrivals(view);
-    WBM_TRY(take_turn(view, snapshot, &now, error));
-    while (now.finishes && (now.pending || now.changed)) {
-        help_until_built(view);
-        WBM_TRY(take_turn(view, snapshot, &now, error));
-    }
-    while (wbm_context_workers(view->context) == 0 && build_next(view) && wbm_clock_now() - time < OWN_WORK) {}
-
-    view->tiles.count = 0;
-    if (terrain_of(view->shown.snapshot) && !wbm_quadtree_draw(&view->shown.tree, &view->tiles))
-        return wbm_fail_memory(error);
-    *frame = (wbm_terrain_frame){view->shown.snapshot,
-                                 view->tiles.items,
-                                 view->tiles.count,
-                                 view->arrivals.items,
-                                 view->arrivals.count,
-                                 now.pending,
-                                 !now.pending && !now.changed && view->shown.snapshot == snapshot};
+    if (!view->is_settled || snapshot != view->shown.snapshot || !wbm_vec3_equal(now.camera, view->shown.tree.camera))
+        WBM_TRY(work_towards(view, snapshot, &now, error));
+    *frame = (wbm_terrain_frame){view->shown.snapshot, view->tiles.items, view->tiles.count, view->arrivals.items,
+                                 view->arrivals.count, now.pending,       view->is_settled};
     return WBM_OK;
 }
 

@@ -10,6 +10,8 @@
 /* Metres after which textures start over, so that far along a road they stay sharp. */
 #define TEXTURE_PERIOD 3840.0
 #define GREATEST_MITRE 2.0
+/* A bank runs on a little into the verge. */
+#define BANK_OVERRUN 1.3
 
 void wbm_mason_use(wbm_mason *mason, wbm_masonry_slot slot) {
     wbm_builder *builder = &mason->builder;
@@ -98,8 +100,9 @@ wbm_vec3 wbm_cross_section_point(const wbm_cross_section *section, size_t index,
     const double room = SQUEEZED_REACH * wbm_dot(wbm_sub(ring->right_edge, ring->left_edge), ring->right) / 2;
     const double u = point->u < 0 && room < -section->innermost ? point->u * room / -section->innermost : point->u;
     const double h = point->h - (point->sags ? wbm_ring_sag(ring, edge) : 0);
-    return wbm_along(wbm_along(wbm_along(edge, ring->right, point->is_right ? u : -u), ring->up, h), WBM_UP,
-                     -point->drop);
+    const double dip = point->dips ? BANK_OVERRUN * wbm_ring_dip(ring, edge) : 0, out = u + dip;
+    return wbm_along(wbm_along(wbm_along(edge, ring->right, point->is_right ? out : -out), ring->up, h), WBM_UP,
+                     -point->drop - dip);
 }
 
 wbm_ring wbm_mason_ring(const wbm_mason *mason, double s) {

@@ -39,6 +39,7 @@ typedef struct wbm_section_point {
     bool sags;   /* It keeps as far under the road's lowest ground as it would under the edge. */
     double u, h; /* Outward and up. */
     double drop; /* And then straight down. */
+    bool dips;   /* It lies out and down on the verge. */
 } wbm_section_point;
 
 typedef struct wbm_cross_section {

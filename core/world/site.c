@@ -5,8 +5,8 @@
 #include "registry/context.h"
 
 /* Metres. A slope's reach is this, and so many times what it would need to meet level ground. */
-#define LEAST_REACH 12.0
-#define REACH_FACTOR 2.5
+#define LEAST_REACH 10.0
+#define REACH_FACTOR 2.2
 #define GREATEST_REACH 256.0
 #define LEAST_LENGTH 0.001
 /* Metres of earth and concrete round a portal's lining. It holds the cells of 2 m that lie beyond cells of 1 m. */
@@ -98,6 +98,12 @@ typedef struct surveying {
     wbm_site *site;
 } surveying;
 
+static wbm_ring level_with_verges(wbm_ring ring) {
+    ring.left_edge = wbm_along(ring.left_edge, WBM_UP, -wbm_ring_dip(&ring, ring.left_edge));
+    ring.right_edge = wbm_along(ring.right_edge, WBM_UP, -wbm_ring_dip(&ring, ring.right_edge));
+    return ring;
+}
+
 static void cut_road(surveying *survey) {
     const wbm_patch *patch = survey->piece->patch;
     for (const wbm_ring *ring = patch->rings; ring + 1 < patch->rings + patch->ring_count; ring++) {
@@ -106,7 +112,8 @@ static void cut_road(surveying *survey) {
         wbm_ring from = *ring;
         for (int k = 1; k <= count; k++) {
             const wbm_ring to = k == count ? ring[1] : wbm_patch_ring_at(patch, ring->s + length * k / count);
-            const wbm_bay shape = wbm_bay_between(&from, &to, 0, 0, survey->origin);
+            const wbm_ring verges[2] = {level_with_verges(from), level_with_verges(to)};
+            const wbm_bay shape = wbm_bay_between(&verges[0], &verges[1], 0, 0, survey->origin);
             const float top =
                 (float)wbm_max(wbm_max(from.left_edge.y, from.right_edge.y), wbm_max(to.left_edge.y, to.right_edge.y));
             WBM_APPEND(&survey->arena, &survey->bays, (wbm_site_bay){shape, from.s, to.s, .top = top});

@@ -56,6 +56,13 @@ static inline double wbm_ring_sag(const wbm_ring *ring, wbm_vec3 edge) {
     return wbm_max(wbm_dot(wbm_sub(edge, ring->centre), ring->up) - ring->lowest, 0);
 }
 
+/* How far under an edge the verge lies. No grid can follow the crest of a berm or a ditch's outer bank without notches,
+ * so there the verge keeps level with the lowest ground, and the skirt leans out to be the bank's other side. */
+static inline double wbm_ring_dip(const wbm_ring *ring, wbm_vec3 edge) {
+    const double sag = wbm_ring_sag(ring, edge), kerb = 0.25, bank = 0.5;
+    return sag * wbm_ease((sag - kerb) / (bank - kerb));
+}
+
 /* The bay round the ground between two rings, once that is widened to each side and lifted. */
 wbm_bay wbm_bay_between(const wbm_ring *from, const wbm_ring *to, double widening, double lift, wbm_xz origin);
 

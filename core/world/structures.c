@@ -6,6 +6,22 @@
 /* Metres. An edge of the rim that lies this near to the plane of a road's end runs across it. */
 #define IN_END_PLANE 0.002
 
+static void hang_skirt(wbm_mason *mason, bool is_right, double depth, double from, double to) {
+    const wbm_patch *patch = mason->site->piece->patch;
+    bool dips = false;
+    for (const wbm_ring *ring = patch->rings; ring < patch->rings + patch->ring_count; ring++)
+        dips |= wbm_ring_dip(ring, is_right ? ring->right_edge : ring->left_edge) > 0;
+    const wbm_section_point top = {is_right}, foot = {is_right, .drop = depth, .dips = true};
+    wbm_cross_section skirt = {{is_right ? top : foot}, 1};
+    if (dips) wbm_cross_section_add(&skirt, (wbm_section_point){is_right, .dips = true});
+    wbm_cross_section_add(&skirt, is_right ? foot : top);
+    wbm_mason_sweep(mason, &skirt, from, to);
+    if (!dips) return;
+    wbm_cross_section_add(&skirt, (wbm_section_point){is_right, true, .drop = depth});
+    wbm_mason_cap(mason, &skirt, from, -1);
+    wbm_mason_cap(mason, &skirt, to, 1);
+}
+
 static void hang_skirts(wbm_mason *mason, size_t first, size_t end) {
     const wbm_site *site = mason->site;
     const wbm_patch *patch = site->piece->patch;
@@ -20,10 +36,8 @@ static void hang_skirts(wbm_mason *mason, size_t first, size_t end) {
     for (size_t from = first, to = first; from < end; from = to) {
         const double depth = mason->plan[from].skirt;
         while (to < end && mason->plan[to].skirt == depth) to++;
-        const wbm_cross_section sides[] = {{{{false, .drop = depth}, {false}}, 2},
-                                           {{{true}, {true, .drop = depth}}, 2}};
         for (int side = 0; side < 2; side++)
-            wbm_mason_sweep(mason, &sides[side], site->bays[from].from, site->bays[to - 1].to);
+            hang_skirt(mason, side, depth, site->bays[from].from, site->bays[to - 1].to);
     }
 }
 
@@ -41,7 +55,7 @@ static void close_free_end(wbm_mason *mason, int end) {
             continue;
         const double above_cap =
             wbm_max(wbm_ring_sag(ring, edge->from), wbm_ring_sag(ring, edge->to)) + 2 * WBM_ROAD_CLEARANCE;
-        wbm_mason_curtain(mason, edge->from, edge->to, last->carriage == WBM_ON_BRIDGE ? above_cap : last->skirt);
+        wbm_mason_curtain(mason, edge->from, edge->to, above_cap + (last->carriage == WBM_ON_BRIDGE ? 0 : last->skirt));
     }
 }
 

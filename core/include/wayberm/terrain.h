@@ -15,6 +15,7 @@ WBM_BEGIN_DECLS
 #define WBM_MAX_TERRAIN_LAYERS 12
 #define WBM_MAX_TERRAIN_MATERIALS 16 /**< The layers', the earthworks' and the pads' together. */
 #define WBM_MAX_SCATTER_KINDS 64
+#define WBM_MAX_SCATTER_MODELS 256    /**< Of one kind. */
 #define WBM_MAX_SCATTER_PER_CELL 16.0 /**< Copies of one kind on one square of the finest grid. */
 #define WBM_MAX_OUTLINE_POINTS 4096
 #define WBM_MAX_PLOTS 65536        /**< Pads in one world, and as many bodies of water. */
@@ -34,7 +35,7 @@ typedef struct wbm_scatter_desc {
     double density;               /**< Copies per square metre, where `where` is 1. */
     wbm_field *where;             /**< From 0 to 1. Default: everywhere. */
     double scale_low, scale_high; /**< Default: 1. */
-    double range;                 /**< How far away it is still drawn. Default: 120 times its size. */
+    double range;                 /**< How far away it is still drawn. Default: 75 to 150 times its size. */
 } wbm_scatter_desc;
 
 typedef struct wbm_earthworks_desc {

@@ -1,0 +1,149 @@
+/* Whole tiles against stb_perlin's six octaves in the same run, the workers' share, and the streaming view. */
+#include "bench.h"
+#include "peers.h"
+
+#include "support/fields.h"
+#include "wayberm/lua.h"
+#include "wayberm/tiles.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#define TILES_PER_RUN 64
+#define RUNS 60
+/* Times stb_perlin, with AVX-512. AVX2 is asked for half. */
+#define TILE_GOAL 40
+
+typedef struct trial {
+    field_kit kit;
+    wbm_world *world;
+    wbm_snapshot *snapshot;
+    int32_t row; /* Each run takes new ground, so nothing comes from the cache. */
+} trial;
+
+static trial open_trial(int workers, wbm_simd simd, size_t budget) {
+    wbm_context *context = NULL;
+    const wbm_context_desc desc = {.workers = workers, .simd = simd, .terrain_budget = budget};
+    BENCH_CHECK(wbm_context_create(&desc, &context, &error));
+    trial t = {kit_open(context)};
+    BENCH_CHECK(wbm_world_create(context, NULL, &t.world, &error));
+    return t;
+}
+
+static void close_trial(trial *t) {
+    wbm_context *context = t->kit.context;
+    wbm_world_destroy(t->world);
+    kit_close(&t->kit);
+    wbm_context_destroy(context);
+}
+
+static void lay_terrain(trial *t, double cell, bool eroded) {
+    field_kit *kit = &t->kit;
+    wbm_field *height = kit_times(kit, kit_noise(kit, (wbm_noise_desc){.wavelength = 512, .octaves = 6}), 200);
+    wbm_field *steep =
+        kit_apply(kit, WBM_FIELD_ABOVE, kit_input(kit, WBM_FIELD_SLOPE), kit_number(kit, 28), kit_number(kit, 4));
+    const wbm_layer_desc layers[] = {{.where = NULL}, {.where = steep}};
+    const wbm_terrain_desc desc = {eroded ? kit_erode(kit, height, (wbm_erosion_desc){0}) : height, cell, layers, 2};
+    BENCH_CHECK(wbm_world_set_terrain(t->world, &desc, &error));
+    BENCH_CHECK(wbm_world_commit(t->world, &t->snapshot, &error));
+}
+
+static void build_row(void *user) {
+    trial *t = user;
+    t->row++;
+    for (int32_t i = 0; i < TILES_PER_RUN; i++) {
+        wbm_tile tile = {0};
+        BENCH_CHECK(wbm_snapshot_tile(t->snapshot, (wbm_tile_place){0, i, t->row}, &tile, &error));
+        wbm_resource_release(t->kit.registry, tile.id);
+    }
+}
+
+/* The budget is small, so that the memory of evicted tiles is soon used again, as it is in a long flight. */
+static void measure_tiles(wbm_simd simd, double stb_rate) {
+    trial t = open_trial(WBM_NO_WORKERS, simd, 512 << 10);
+    for (int cell = 1; cell <= 64 && wbm_context_simd(t.kit.context) == simd; cell *= 64) {
+        lay_terrain(&t, cell, false);
+        const double seconds = bench_cpu_seconds(build_row, &t, RUNS) / TILES_PER_RUN;
+        char label[96];
+        (void)snprintf(label, sizeof label, "%s, cell %d (%.1f us a tile)", wbm_simd_name(simd), cell, seconds * 1e6);
+        if (cell == 1 && simd != WBM_SIMD_BASELINE)
+            bench_at_least(label, WBM_TILE_VERTICES / seconds / stb_rate,
+                           simd == WBM_SIMD_AVX2 ? TILE_GOAL / 2 : TILE_GOAL, "x stb_perlin");
+        else
+            bench_figure(label, WBM_TILE_VERTICES / seconds / stb_rate, "x stb_perlin");
+    }
+    close_trial(&t);
+}
+
+static void build_square(void *user) {
+    trial *t = user;
+    const double z = ++t->row * 8192.0;
+    BENCH_CHECK(wbm_snapshot_visit_tiles(t->snapshot, (wbm_area){0, z, 4096, z + 4096}, 0, NULL, NULL, NULL, &error));
+}
+
+static void measure_workers(const char *what, bool eroded) {
+    double seconds[2];
+    for (int workers = 1; workers <= 2; workers++) {
+        trial t = open_trial(workers, WBM_SIMD_BEST, 0);
+        lay_terrain(&t, 1, eroded);
+        seconds[workers - 1] = bench_seconds(build_square, &t, eroded ? 3 : 12);
+        close_trial(&t);
+    }
+    bench_at_least(what, seconds[0] / seconds[1], 1.8, "x one worker");
+}
+
+/* The best of a few runs, each in a new context. */
+static void measure_view(const char *scene, const char *path, double goal) {
+    double finishing = 1e9, quitting = 0;
+    size_t tiles = 0;
+    for (int run = 0; run < 5; run++) {
+        wbm_context *context = NULL;
+        wbm_script *script = NULL;
+        wbm_snapshot *snapshot = NULL;
+        wbm_terrain_view *view = NULL;
+        wbm_terrain_frame frame;
+        BENCH_CHECK(wbm_context_create(&(wbm_context_desc){.workers = 2}, &context, &error));
+        BENCH_CHECK(wbm_script_create(context, &(wbm_script_desc){path}, &script, &error));
+        BENCH_CHECK(wbm_script_run(script, &error));
+        BENCH_CHECK(wbm_world_commit(wbm_script_world(script), &snapshot, &error));
+        wbm_vec3 camera = {0};
+        BENCH_CHECK(wbm_snapshot_height(snapshot, (wbm_xz){0, 0}, &camera.y, &error));
+        BENCH_CHECK(wbm_terrain_view_create(context, NULL, &view, &error));
+        double start = wbm_clock_now();
+        BENCH_CHECK(wbm_terrain_view_finish(view, snapshot, camera, &frame, &error));
+        finishing = fmin(finishing, wbm_clock_now() - start);
+        tiles = frame.arrival_count;
+
+        camera.x = 50000;
+        for (start = wbm_clock_now(); wbm_clock_now() - start < 0.002;)
+            BENCH_CHECK(wbm_terrain_view_update(view, snapshot, camera, &frame, &error));
+        start = wbm_clock_now();
+        wbm_terrain_view_destroy(view);
+        quitting = fmax(quitting, wbm_clock_now() - start);
+        wbm_script_destroy(script);
+        wbm_context_destroy(context);
+    }
+    char label[96];
+    (void)snprintf(label, sizeof label, "%s (%zu tiles)", scene, tiles);
+    if (goal > 0)
+        bench_at_most(label, finishing * 1e3, goal, "ms");
+    else
+        bench_figure(label, finishing * 1e3, "ms");
+    bench_at_most("  quitting with work pending", quitting * 1e3, 100, "ms");
+}
+
+int main(void) {
+    bench_heading("Tiles on one core: heights of six octaves, normals and two layers, in vertices");
+    const double stb_rate = bench_stb_perlin_rate();
+    bench_figure("stb_perlin", stb_rate / 1e6, "M samples/s");
+    for (wbm_simd simd = WBM_SIMD_AVX512; simd >= WBM_SIMD_BASELINE; simd--) measure_tiles(simd, stb_rate);
+
+    bench_heading("Two workers, on 4 by 4 km");
+    measure_workers("noise", false);
+    measure_workers("eroded", true);
+
+    bench_heading("The whole view to 16 km, on two workers");
+    measure_view("the gym", SAMPLES "/gym.lua", 100);
+    measure_view("the mountain pass", SAMPLES "/mountain_pass.lua", 0);
+    return 0;
+}

@@ -1,0 +1,227 @@
+/* Roads in the terrain: never buried, never floating, and the same whatever edits led there. Give a number of scenes
+ * and a first seed to try more of them. */
+#include "base/error.h"
+#include "support/country.h"
+#include "support/dice.h"
+#include "world/masonry.h"
+#include "world/snapshot.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Skirts are sized to hide what cells up to this wide leave open, in metres. */
+#define WIDEST_SKIRTED_CELL 16.0
+enum { MOST_POINTS = 8, MOST_ROADS = 4 };
+
+static uint64_t scene_count = 24, first_seed;
+
+typedef struct rolled_road {
+    wbm_road_point points[MOST_POINTS];
+    wbm_road_desc desc;
+} rolled_road;
+
+static wbm_profile *roll_profile(country *land, dice *roll) {
+    yard *parts = land->parts;
+    wbm_section *berm = yard_section(
+        parts, (wbm_section_desc){.surfaces =
+                                      LIST(wbm_surface_desc, {parts->dirt, LIST(wbm_uh, {0, 0}, {1, 0.2}, {2, 0.9})})});
+    wbm_section *edges[] = {parts->pavement, parts->fence, parts->ditch, berm, parts->lane};
+    wbm_section *left[] = {parts->lane, edges[roll_below(roll, 5)]},
+                *right[] = {parts->lane, edges[roll_below(roll, 5)]};
+    return yard_profile(parts, (wbm_profile_desc){.left = left, roll_below(roll, 3), right, 2});
+}
+
+/* A winding road across 300 m, or switchbacks up them. */
+static void roll_road(country *land, dice *roll, bool may_bore, rolled_road *road) {
+    const bool zigzags = roll_chance(roll, 0.3), is_pinned = roll_chance(roll, 0.4);
+    const double turn = roll_between(roll, 0, 2 * WBM_PI), height = roll_between(roll, -12, 12);
+    const size_t count = zigzags ? MOST_POINTS : 4;
+    for (size_t i = 0; i < count; i++) {
+        const double along = zigzags ? (double)i * 22 - 80 : (double)i * 100 - 150;
+        const double aside = zigzags ? ((i + 1) / 2 % 2 ? 60 : -60) : roll_between(roll, -50, 50);
+        road->points[i] =
+            (wbm_road_point){{along * cos(turn) - aside * sin(turn), along * sin(turn) + aside * cos(turn)}};
+        if (is_pinned) road->points[i].position.y = (wbm_optional)WBM_SOME(height + roll_between(roll, -4, 4));
+        if (roll_chance(roll, 0.3)) road->points[i].bank = (wbm_optional)WBM_SOME(roll_between(roll, -20, 20));
+    }
+    if (roll_chance(roll, 0.3)) road->points[2].change.profile = roll_profile(land, roll);
+    road->desc = (wbm_road_desc){.profile = roll_profile(land, roll), .points = road->points, count};
+    road->desc.curve = zigzags ? WBM_CURVE_ARCS : WBM_CURVE_SMOOTH;
+    if (roll_chance(roll, 0.4)) road->desc.bridge = (wbm_optional)WBM_SOME(WBM_NEVER);
+    road->desc.tunnel = (wbm_optional)WBM_SOME(may_bore ? roll_between(roll, 4, 15) : WBM_NEVER);
+}
+
+static wbm_terrain_desc roll_terrain(country *land, dice *roll) {
+    field_kit *kit = &land->fields;
+    const double cells[] = {1, 1, 1, 0.6, 2, 4, 7.5};
+    wbm_field *hills = kit_noise(kit, (wbm_noise_desc){.wavelength = 170, .octaves = 5, .seed = roll_bits(roll)});
+    hills = kit_times(kit, hills, roll_between(roll, 5, 70));
+    wbm_field *slope =
+        kit_times(kit, kit_input(kit, WBM_FIELD_X), roll_chance(roll, 0.4) ? roll_between(roll, 0, 0.7) : 0);
+    return (wbm_terrain_desc){kit_add(kit, hills, slope), cells[roll_below(roll, WBM_COUNT_OF(cells))]};
+}
+
+static void start_scene(country *land) {
+    country_open(land, (wbm_context_desc){.workers = 2});
+    country_new_world(land, (wbm_world_desc){.area = {-160, -160, 160, 160}});
+}
+
+typedef struct inspection {
+    country *land;
+    uint64_t seed;
+    int level;
+    double cell;
+    size_t points;
+} inspection;
+
+static void assert_above_terrain(void *user, const wbm_vec3 corners[3]) {
+    inspection *check = user;
+    for (int k = 0; k < 2; k++, check->points++) {
+        const double t = (double)(check->points % 17) / 16, u = k ? (double)(check->points % 7) / 6 : 0;
+        const wbm_vec3 p = wbm_between(wbm_between(corners[check->points % 3], corners[(check->points + 1) % 3], t),
+                                       corners[(check->points + 2) % 3], u);
+        const double above = country_height(check->land, check->level, wbm_xz_of(p)) - p.y;
+        if (above > 0)
+            fail_msg("seed %d, level %d: {%g, %g, %g} is buried by %g m", (int)check->seed, check->level, p.x, p.y, p.z,
+                     above);
+    }
+}
+
+static void assert_skirts_reach_terrain(inspection *check, const wbm_mesh_data *mesh) {
+    for (const wbm_mesh_part *part = mesh->parts; part < mesh->parts + mesh->part_count; part++) {
+        for (uint32_t i = 0; part->slot == WBM_SLOT_EARTH && i < part->index_count; i++) {
+            const uint32_t *triangle = mesh->indices + part->first_index + i / 3 * 3;
+            const wbm_vec3 p = wbm_add(mesh->origin, wbm_from_floats(mesh->vertices[triangle[i % 3]].position));
+            const wbm_vec3 next =
+                wbm_add(mesh->origin, wbm_from_floats(mesh->vertices[triangle[(i + 1) % 3]].position));
+            if (p.x != next.x || p.z != next.z) continue;
+            const double gap = wbm_min(p.y, next.y) - country_height(check->land, check->level, wbm_xz_of(p));
+            if (gap > 0)
+                fail_msg("seed %d, level %d: the skirt at {%g, %g, %g} floats by %g m", (int)check->seed, check->level,
+                         p.x, wbm_max(p.y, next.y), p.z, gap);
+        }
+    }
+}
+
+static bool inspect_piece(void *user, const wbm_piece *piece) {
+    inspection *check = user;
+    const wbm_mesh_data *mesh = wbm_mesh_get(check->land->registry, piece->mesh);
+    wbm_visit_ground(mesh, assert_above_terrain, check);
+    const bool is_structure = mesh->part_count && mesh->parts[0].kind == WBM_KIND_STRUCTURE;
+    if (is_structure && (check->level == 0 || ldexp(check->cell, check->level) <= WIDEST_SKIRTED_CELL))
+        assert_skirts_reach_terrain(check, mesh);
+    return true;
+}
+
+static void no_level_buries_a_road_or_leaves_it_floating(void **state) {
+    country *land = *state;
+    for (uint64_t seed = first_seed; seed < first_seed + scene_count; seed++) {
+        dice roll = {seed};
+        start_scene(land);
+        const wbm_terrain_desc terrain = roll_terrain(land, &roll);
+        country_terrain(land, terrain);
+        for (size_t k = roll_below(&roll, 3); k < 3; k++) {
+            rolled_road road;
+            roll_road(land, &roll, false, &road);
+            country_road(land, road.desc);
+        }
+        inspection check = {land, seed, .cell = terrain.cell};
+        for (; check.level < 8; check.level++) wbm_snapshot_visit_pieces(country_commit(land), inspect_piece, &check);
+        assert_true(check.points > 1000);
+    }
+}
+
+static bool pour_structures(void *soup, void *object) {
+    const wbm_bound_piece *piece = object;
+    if (!piece->patch) mesh_soup_add(soup, piece->mesh);
+    return true;
+}
+
+static void assert_sound_structures(country *land) {
+    mesh_soup soup = {0};
+    wbm_grid_visit(&country_commit(land)->pieces, (wbm_area){-1e3, -1e3, 1e3, 1e3}, pour_structures, &soup);
+    const mesh_report report = mesh_soup_check(&soup);
+    assert_true(report.triangles[WBM_KIND_STRUCTURE] > 0);
+    assert_true(mesh_is_sound(&report, 0, 0));
+}
+
+static void edits_end_in_the_world_that_a_fresh_start_gives(void **state) {
+    country *land = *state;
+    for (uint64_t seed = first_seed; seed < first_seed + scene_count / 2; seed++) {
+        dice roll = {seed};
+        start_scene(land);
+        const wbm_terrain_desc terrain = roll_terrain(land, &roll);
+        const wbm_pad_desc pad = {LIST(wbm_xz, {-40, -30}, {50, -40}, {10, 60}),
+                                  WBM_SOME(roll_between(&roll, -20, 20))};
+        country_terrain(land, terrain);
+        rolled_road roads[MOST_ROADS];
+        wbm_road ids[MOST_ROADS];
+        for (size_t k = 0; k < 2 * MOST_ROADS; k++) {
+            rolled_road *road = &roads[k % MOST_ROADS];
+            roll_road(land, &roll, true, road);
+            if (k < MOST_ROADS) ids[k] = country_road(land, road->desc);
+            if (k >= MOST_ROADS)
+                assert_ok(wbm_world_update_road(land->world, ids[k % MOST_ROADS], &road->desc, &error));
+            if (k == 2 * MOST_ROADS - 2) assert_ok(wbm_world_add_pad(land->world, &pad, NULL, &error));
+            country_commit(land);
+        }
+        assert_ok(wbm_world_remove_road(land->world, ids[0], &error));
+        const uint64_t edited = country_hash(land);
+        assert_sound_structures(land);
+
+        country_new_world(land, (wbm_world_desc){.area = wbm_snapshot_area(country_commit(land))});
+        for (size_t k = MOST_ROADS - 1; k > 0; k--) country_road(land, roads[k].desc);
+        assert_ok(wbm_world_add_pad(land->world, &pad, NULL, &error));
+        country_terrain(land, terrain);
+        if (country_hash(land) != edited) fail_msg("seed %d", (int)seed);
+    }
+}
+
+static wbm_status build_valley(country *land, wbm_world *world, const wbm_terrain_desc *terrain,
+                               wbm_terrain_view **view, wbm_error *error) {
+    const wbm_xz outline[] = {{-60, -30}, {-20, -30}, {-20, 30}, {-60, 30}};
+    const wbm_road_desc road = {.profile = land->parts->plain, .points = POINTS({AT(-60, 0, 0)}, {AT(60, 0, 0)})};
+    wbm_snapshot *snapshot = NULL;
+    wbm_terrain_frame frame;
+    WBM_TRY(wbm_world_set_terrain(world, terrain, error));
+    WBM_TRY(wbm_world_add_road(world, &road, &(wbm_road){0}, error));
+    WBM_TRY(wbm_world_commit(world, NULL, error));
+    WBM_TRY(wbm_world_add_pad(world, &(wbm_pad_desc){outline, 3}, NULL, error));
+    WBM_TRY(wbm_world_add_water(world, &(wbm_water_desc){-12, outline, 4}, NULL, error));
+    WBM_TRY(wbm_world_commit(world, &snapshot, error));
+    WBM_TRY(wbm_terrain_view_create(land->context, &(wbm_terrain_view_desc){.range = 20}, view, error));
+    return wbm_terrain_view_finish(*view, snapshot, (wbm_vec3){30, 0, 30}, &frame, error);
+}
+
+static void every_allocation_may_fail(void **state) {
+    country *land = *state;
+    country_open(land, (wbm_context_desc){.workers = WBM_NO_WORKERS});
+    test_heap *heap = &land->parts->test.heap;
+    const wbm_terrain_desc terrain = {kit_times(&land->fields, kit_input(&land->fields, WBM_FIELD_X), 0.6), 2,
+                                      .scatter = LIST(wbm_scatter_desc, {&land->parts->lamp, 1, 0.001})};
+    bool was_refused = true;
+    for (long call = 1; was_refused; call++) {
+        country_new_world(land, (wbm_world_desc){.area = {0, 0, 64, 64}});
+        wbm_terrain_view *view = NULL;
+        heap->refuse_call = heap->calls + call;
+        const wbm_status status = build_valley(land, land->world, &terrain, &view, NULL);
+        was_refused = heap->calls >= heap->refuse_call;
+        heap->refuse_call = 0;
+        assert_true(status == WBM_OK || (was_refused && status == WBM_ERROR_MEMORY));
+        wbm_terrain_frame frame;
+        if (view) assert_ok(wbm_terrain_view_finish(view, country_commit(land), (wbm_vec3){30, 0, 30}, &frame, &error));
+        assert_ok(wbm_world_wait(land->world, &error));
+        wbm_terrain_view_destroy(view);
+    }
+}
+
+int main(int count, char **arguments) {
+    if (count > 1) scene_count = strtoull(arguments[1], NULL, 10);
+    if (count > 2) first_seed = strtoull(arguments[2], NULL, 10);
+    const struct CMUnitTest tests[] = {
+        country_test(no_level_buries_a_road_or_leaves_it_floating),
+        country_test(edits_end_in_the_world_that_a_fresh_start_gives),
+        country_test(every_allocation_may_fail),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
