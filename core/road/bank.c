@@ -63,7 +63,7 @@ static wbm_spline lay_points(const wbm_course *course, wbm_arena *scratch, const
         bank.count -= is_idle || is_outdone;
         if (!desc->closed || s < course->path.length) add_knot(scratch, &bank, knot);
     }
-    if (desc->closed) add_knot(scratch, &bank, (wbm_knot){course->path.length, bank.items->value, 0});
+    if (desc->closed) add_knot(scratch, &bank, (wbm_knot){course->path.length, wbm_spline_at(&bank, 0).value, 0});
     return bank;
 }
 
@@ -101,7 +101,7 @@ static void splice(wbm_arena *scratch, wbm_spline *bank, const wbm_spline *patch
     first += bank->items[first].at < from;
     const size_t end = wbm_last_at_or_below(bank->items, bank->count, sizeof(wbm_knot), to) + 1;
     memmove(bank->items + first + cut.count, bank->items + end, (bank->count - end) * sizeof(wbm_knot));
-    memcpy(bank->items + first, cut.items, cut.count * sizeof(wbm_knot));
+    for (size_t i = 0; i < cut.count; i++) bank->items[first + i] = cut.items[i];
     bank->count += first + cut.count - end;
 }
 

@@ -236,16 +236,18 @@ static void grade_samples(grading *work) {
 static void grade_closed(grading *work) {
     const size_t lap = work->samples.count - 1;
     grading laps = {.plan = work->plan, .grade = work->grade};
-    for (size_t i = 0; i <= 3 * lap; i++) {
-        sample copy = work->samples.items[i % lap];
-        const size_t laps_done = i / lap;
-        copy.at += work->plan->length * (double)laps_done;
-        WBM_APPEND(work->plan->arena, &laps.samples, copy);
+    for (int laps_done = 0; laps_done <= 3; laps_done++) {
+        for (size_t i = 0; i < (laps_done < 3 ? lap : 1); i++) {
+            sample copy = work->samples.items[i];
+            copy.at += work->plan->length * laps_done;
+            WBM_APPEND(work->plan->arena, &laps.samples, copy);
+        }
     }
     grade_samples(&laps);
     for (size_t i = 0; i <= lap; i++) {
-        work->samples.items[i].height = laps.samples.items[lap + i % lap].height;
-        work->samples.items[i].slope = laps.samples.items[lap + i % lap].slope;
+        const sample *graded = &laps.samples.items[i < lap ? lap + i : lap];
+        work->samples.items[i].height = graded->height;
+        work->samples.items[i].slope = graded->slope;
     }
 }
 

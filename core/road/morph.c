@@ -22,6 +22,8 @@ void wbm_morph_measure(wbm_morph *morph) {
         for (int end = 0; end < 2 && i > 0; end++) {
             const wbm_uh *points = morph->ends[end].ground.points;
             morph->widest_edge = wbm_max(morph->widest_edge, points[i].u - points[i - 1].u);
+            if (morph->originals[end])
+                morph->slide = wbm_max(morph->slide, fabs(points[i].u - points[morph->originals[end][i]].u));
         }
     }
     for (size_t k = 0; k < from->shapes.count; k++) {
@@ -65,7 +67,10 @@ void wbm_morph_ground(const wbm_morph *morph, wbm_blend blend, wbm_uh *points) {
     }
     if ((morph->is_steady || blend.weight == 0 || blend.weight == 1) && !wbm_blend_is_coarse(&blend)) return;
     /* The faster edges run sideways, the wider a strip must be for the vertex grid not to turn it over. */
-    const double speed = fabs(blend.rate) * morph->travel.u;
+    double speed = fabs(blend.rate) * morph->travel.u;
+    /* Points also slide off their originals on the way from the nearer end, which lies about 2 * weight / rate off. */
+    if (blend.rate > 0 && blend.weight > 0 && blend.weight < 1)
+        speed += morph->slide * blend.rate / (2 * wbm_min(blend.weight, 1 - blend.weight));
     wbm_ground_weld(points, from->count, (double[]){blend.coarsening[0] + speed, blend.coarsening[1] + speed});
 }
 

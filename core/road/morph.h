@@ -17,6 +17,7 @@ typedef struct wbm_morph {
     bool is_steady;
     wbm_reach reach;
     wbm_uh travel;      /* The furthest that any ground point moves. */
+    double slide;       /* The furthest across that one lies from the original that it stands on. */
     double widest_edge; /* Of the ground. */
     double fall;        /* The furthest that any point of a shape moves up or down. */
     double ramp;        /* The longest over which a shape goes down. */

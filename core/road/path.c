@@ -152,9 +152,13 @@ double wbm_path_s_of(const wbm_path *path, double distance) {
                    path->length);
 }
 
+double wbm_path_distance(const wbm_path *path, double s) {
+    const wbm_segment *segment = segment_at(path, s);
+    return segment->distance + run_to(segment, s);
+}
+
 uint64_t wbm_path_hash(uint64_t hash, const wbm_path *path, double from, double to) {
     const wbm_segment *first = segment_at(path, from), *last = segment_at(path, to);
-    last -= last > first && last->s == to;
     return wbm_hash_bytes(hash, first, (size_t)(last - first + 1) * sizeof *first);
 }
 

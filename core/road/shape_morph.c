@@ -47,7 +47,10 @@ typedef struct reader {
     double length, walked;
 } reader;
 
-static size_t edge_after(const reader *read) { return (read->start + read->at) % (read->line->count - 1); }
+static size_t edge_after(const reader *read) {
+    const size_t edge = read->start + read->at, edges = read->line->count - 1;
+    return edge < edges ? edge : edge - edges;
+}
 static bool is_done(const reader *read) { return read->at + 1 == read->line->count; }
 
 static double edge_length(const wbm_line *line, size_t i) {

@@ -60,7 +60,9 @@ static void list_samples(bend *work, double from, double to) {
         double step = work->reach / SAMPLES_PER_REACH;
         while (step > CLOSEST_SAMPLES && inward_curvature(course, work->side, here, here + step) * step > SAMPLE_TURN)
             step /= 2;
-        const double curvature = inward_curvature(course, work->side, here - wbm_max(behind, step), here + step);
+        /* Stations may stand further apart than samples, and their rings must not cross either. */
+        const double ahead = wbm_max(step, 2 * WBM_SHORTEST_STEP);
+        const double curvature = inward_curvature(course, work->side, here - wbm_max(behind, ahead), here + ahead);
         const double allowed = curvature * wanted > WBM_BEND_FILL ? WBM_BEND_FILL / curvature : wanted;
         WBM_APPEND(work->scratch, &work->samples, (sample){s, wbm_path_at(&course->path, here), wanted, allowed});
         if (s >= to) break;

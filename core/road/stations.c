@@ -78,7 +78,10 @@ static double longest_step(const placing *work, double from, double to) {
 
 /* Adds those after `from`, up to and with `to`. */
 static void place_between(placing *work, double from, double to) {
-    const double most = wbm_max(1, floor((to - from) / WBM_SHORTEST_STEP));
+    const wbm_path *path = &work->span->desc.course->path;
+    /* Seen from above, where rings must not meet: on a cliff that is far less than along the road. */
+    const double run = wbm_path_distance(path, to) - wbm_path_distance(path, from);
+    const double most = wbm_max(1, floor(run / WBM_SHORTEST_STEP));
     const size_t steps = (size_t)wbm_min(ceil((to - from) / longest_step(work, from, to) - 1e-9), most);
     if (steps > EVEN_STEPS) {
         const size_t before = steps / 2;

@@ -80,11 +80,10 @@ static size_t *thin_out(wbm_plan *plan, bool drops_jogs) {
         const bool is_end = !plan->closed && i + 1 == given;
         const wbm_waypoint *before = plan->count > 1 ? last - 1 : plan->closed ? &points[given - 1] : NULL;
         const bool is_spare = drops_jogs && plan->count + given - i > 2u + plan->closed;
-        if (are_twins(last, &here)) {
-            absorb(plan->problems, last, &here);
-        } else if (!is_spare || !is_jog(before, last, &here, is_end ? NULL : &points[(i + 1) % given])) {
+        const bool is_twin = are_twins(last, &here);
+        if (!is_twin && !(is_spare && is_jog(before, last, &here, is_end ? NULL : &points[(i + 1) % given]))) {
             points[plan->count++] = here;
-        } else if (is_end && !are_twins(last - 1, &here)) {
+        } else if (!is_twin && is_end && !are_twins(last - 1, &here)) {
             absorb(plan->problems, &here, last); /* Other roads may meet an end, so it stays. */
             *last = here;
         } else {

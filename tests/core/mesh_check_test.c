@@ -31,15 +31,15 @@ static void it_finds_what_a_second_square_does_wrong(void **state) {
     (void)state;
     const struct {
         int kind;
+        mesh_fault fault;
         wbm_vec3 corner;
         double side;
-        mesh_fault fault;
     } cases[] = {
-        {WBM_KIND_SURFACE, {2.001, 0, 0}, 2, MESH_CRACK}, {WBM_KIND_SURFACE, {2, 0.3, 0}, 2, MESH_CRACK},
-        {WBM_KIND_SURFACE, {2, 0, 0}, 1, MESH_CRACK},     {WBM_KIND_SURFACE, {0.5, 0.2, 0.5}, 1, MESH_OVERLAP},
-        {WBM_KIND_SURFACE, {9, 0, 9}, 0, MESH_EMPTY},     {WBM_KIND_SURFACE, {NAN, 0, 0}, 1, MESH_NOT_FINITE},
-        {MESH_TERRAIN, {-1, 0.02, -1}, 4, MESH_BURIED},   {WBM_KIND_MARKING, {0.5, 0, 0.5}, 1, MESH_SUNKEN_PAINT},
-        {WBM_KIND_SOLID, {0, 5, 0}, 1, MESH_OPEN},        {WBM_KIND_SURFACE, {0.5, 4, 0.5}, 1, MESH_FAULT_COUNT},
+        {WBM_KIND_SURFACE, MESH_CRACK, {2.001, 0, 0}, 2}, {WBM_KIND_SURFACE, MESH_CRACK, {2, 0.3, 0}, 2},
+        {WBM_KIND_SURFACE, MESH_CRACK, {2, 0, 0}, 1},     {WBM_KIND_SURFACE, MESH_OVERLAP, {0.5, 0.2, 0.5}, 1},
+        {WBM_KIND_SURFACE, MESH_EMPTY, {9, 0, 9}, 0},     {WBM_KIND_SURFACE, MESH_NOT_FINITE, {NAN, 0, 0}, 1},
+        {MESH_TERRAIN, MESH_BURIED, {-1, 0.02, -1}, 4},   {WBM_KIND_MARKING, MESH_SUNKEN_PAINT, {0.5, 0, 0.5}, 1},
+        {WBM_KIND_SOLID, MESH_OPEN, {0, 5, 0}, 1},        {WBM_KIND_SURFACE, MESH_FAULT_COUNT, {0.5, 4, 0.5}, 1},
     };
     for (size_t i = 0; i < WBM_COUNT_OF(cases); i++) {
         mesh_soup soup = {0};

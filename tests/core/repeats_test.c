@@ -9,8 +9,8 @@ typedef struct copies {
 } copies;
 
 static wbm_section *verge_with(yard *made, wbm_repeat_desc repeat) {
-    if (!repeat.models && !repeat.light) repeat.models = &made->lamp;
-    if (repeat.models == &made->lamp) repeat.model_count = 1;
+    repeat.models = (wbm_model[]){made->lamp, made->lamp};
+    if (!repeat.model_count) repeat.model_count = 1;
     return yard_section(
         made, (wbm_section_desc){.surfaces = LIST(wbm_surface_desc, {made->dirt, LIST(wbm_uh, {0, 0}, {4, 1})}),
                                  .repeats = &repeat,
@@ -51,8 +51,8 @@ static void copies_stand_from_start_to_before_the_end(void **state) {
 
 static void the_left_and_a_mirror_each_reflect_a_copy_and_its_light(void **state) {
     yard *made = *state;
-    wbm_section *verge = verge_with(
-        made, (wbm_repeat_desc){&made->lamp, .light = &(wbm_light_desc){.at = {0.5, 6, -1}}, .every = 20, .u = 1});
+    wbm_section *verge =
+        verge_with(made, (wbm_repeat_desc){.light = &(wbm_light_desc){.at = {0.5, 6, -1}}, .every = 20, .u = 1});
     wbm_section *mirror = wbm_section_mirror(verge);
     const struct {
         wbm_profile_desc profile;
@@ -107,8 +107,8 @@ static void a_closed_road_evens_the_spacing(void **state) {
 
 static void chance_and_a_list_of_models_follow_the_seed(void **state) {
     yard *made = *state;
-    wbm_profile *profile = on_the_right(
-        made, (wbm_repeat_desc){(wbm_model[]){made->lamp, made->lamp}, 2, .every = 1, .chance = WBM_SOME(0.25)});
+    wbm_profile *profile =
+        on_the_right(made, (wbm_repeat_desc){.model_count = 2, .every = 1, .chance = WBM_SOME(0.25)});
     const wbm_course *road = yard_course(made, .profile = profile, .points = POINTS({AT(0, 0, 0)}, {AT(128, 0, 0)}));
     double sums[2] = {0, 0};
     for (uint64_t seed = 0; seed < 2; seed++) {
