@@ -116,9 +116,24 @@ static bool stays_solid(wbm_arena *arena, const wbm_line matched[2]) {
     return true;
 }
 
+static wbm_uh chord_of(const wbm_line *line) { return wbm_uh_sub(line->points[line->count - 1], line->points[0]); }
+
+/* A sheet that is drawn the other way round would twist through nothing, so it is read from its other end. */
+static const wbm_line *facing_like(wbm_arena *arena, const wbm_line *line, const wbm_line *model) {
+    const wbm_uh own = chord_of(line), wanted = chord_of(model);
+    if (own.u * wanted.u + own.h * wanted.h >= 0) return line;
+    wbm_line *reversed = WBM_ARENA_NEW(arena, wbm_line, 1);
+    *reversed = wbm_line_turned(arena, line);
+    for (size_t i = 0; i < line->count; i++) {
+        reversed->points[i].u *= -1;
+        for (int end = 0; end < 2; end++) reversed->edges[i].tangents[end].u *= -1;
+    }
+    return reversed;
+}
+
 bool wbm_lines_match(wbm_arena *arena, const wbm_line *from, const wbm_line *to, wbm_line matched[2]) {
     if (from->closed != to->closed || from->count + to->count > 2 * WBM_MAX_SHAPE_POINTS + 2) return false;
-    reader reads[2] = {start_reading(from), start_reading(to)};
+    reader reads[2] = {start_reading(from), start_reading(facing_like(arena, to, from))};
     for (int end = 0; end < 2; end++) {
         matched[end] = wbm_line_new(arena, from->count + to->count, from->closed);
         matched[end].count = 1;

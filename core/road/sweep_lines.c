@@ -36,9 +36,8 @@ static uint32_t add_column(const extrusion *job, size_t edge, int end) {
         const double weight = station->blend.weight;
         const wbm_uh point = wbm_lattice_points(lattice, k)[i], slope = wbm_blend_tangent(from, to, edge, end, weight);
         const wbm_vec3 aside = wbm_scale(frame->right, slope.u * (1 - frame->squeeze[point.u > 0]));
-        const wbm_vec3 across =
-                           wbm_along(aside, frame->up, slope.h * (lattice->flattenings ? lattice->flattenings[k] : 1)),
-                       ahead = drift_of(station, point, travel);
+        const double rise = slope.h * (lattice->flattenings ? lattice->flattenings[k] : 1);
+        const wbm_vec3 across = wbm_along(aside, frame->up, rise), ahead = drift_of(station, point, travel);
         const size_t source = is_ground ? wbm_morph_point(sweep->morph, weight, i) : i;
         const double crossed = wbm_lerp(from->across[source], to->across[source], weight);
         const double along = wbm_ruler_read(job->ruler, station->s);

@@ -38,6 +38,17 @@ typedef struct stand {
     double height; /* The share of it that the copy keeps. */
 } stand;
 
+/* Lowers a copy that has no partner with the shape that carries it, and gives the share of its height that it keeps. */
+static double take_leave(const placing *job, wbm_blend blend, wbm_uh *at) {
+    const int far = job->ends[1]->absent;
+    const wbm_rider *absent = job->ends[far];
+    if (!absent->carrier) return absent->is_shy && fabs(blend.weight - far) < SHY_WIDTH ? 0 : 1;
+    const wbm_sinking *sinking = &job->work->sweep->morph->ends[far].shapes.items[absent->carrier - 1].sinking;
+    const double share = wbm_sinking_share(sinking, blend), h = job->own->at.h;
+    at->h -= wbm_clamp(wbm_sinking_loss(sinking, share, h), 0, wbm_max(h - sinking->foot, 0));
+    return absent->shrinks ? 1 - share : 1;
+}
+
 static stand stand_at_station(const placing *job, const wbm_station *station, double aside) {
     const wbm_morph *morph = job->work->sweep->morph;
     wbm_uh at = wbm_uh_between(job->ends[0]->at, job->ends[1]->at, station->blend.weight);
@@ -45,16 +56,7 @@ static stand stand_at_station(const placing *job, const wbm_station *station, do
     const bool is_grounded = job->ends[0]->repeat->on_ground && job->ends[1]->repeat->on_ground;
     const bool is_between = station->blend.weight > 0 && station->blend.weight < 1;
     if (is_grounded && (aside != 0 || is_between)) at.h = wbm_morph_height(morph, station->blend.weight, at.u);
-    const int far = job->ends[1]->absent;
-    const wbm_rider *absent = job->ends[far];
-    double height = absent->is_shy && fabs(station->blend.weight - far) < SHY_WIDTH ? 0 : 1;
-    if (absent->carrier) {
-        const wbm_sinking *sinking = &morph->ends[far].shapes.items[absent->carrier - 1].sinking;
-        const double share = wbm_sinking_share(sinking, station->blend);
-        at.h -=
-            wbm_clamp(wbm_sinking_loss(sinking, share, job->own->at.h), 0, wbm_max(job->own->at.h - sinking->foot, 0));
-        if (absent->shrinks) height = 1 - share;
-    }
+    const double height = take_leave(job, station->blend, &at);
     return (stand){wbm_frame_place(&station->frame, at), station->frame.forward, wbm_frame_normal(&station->frame),
                    height};
 }
@@ -82,6 +84,12 @@ static wbm_transform axes_of(const wbm_rider *rider, stand where) {
                            where.position};
 }
 
+/* Where panel `number` starts and the one before it ends. Those of another zone know nothing of its jitter. */
+static wbm_vec3 post_at(const placing *job, int64_t number, double s) {
+    const bool is_inside = s > job->whole.from && s < job->whole.to;
+    return stand_at(job, s, is_inside ? stray(job, number, DRAW_U, job->own->repeat->jitter.u) : 0).position;
+}
+
 /* `reach` is a panel's; for any other copy it is empty. */
 static void add_copy(const placing *job, int64_t number, double s, wbm_range reach) {
     const wbm_repeat *repeat = job->own->repeat;
@@ -95,13 +103,8 @@ static void add_copy(const placing *job, int64_t number, double s, wbm_range rea
     if (where.height < LOWEST_POST) return;
     wbm_vec3 scale = {size, size * where.height, size};
     if (repeat->span) {
-        /* Neighbours share the post between them, and its jitter. */
-        copy.from =
-            stand_at(job, reach.from, reach.from > job->whole.from ? stray(job, number, DRAW_U, repeat->jitter.u) : 0)
-                .position;
-        copy.to =
-            stand_at(job, reach.to, reach.to < job->whole.to ? stray(job, number + 1, DRAW_U, repeat->jitter.u) : 0)
-                .position;
+        copy.from = post_at(job, number, reach.from);
+        copy.to = post_at(job, number + 1, reach.to);
         const wbm_vec3 chord = wbm_sub(copy.to, copy.from);
         where = (stand){wbm_between(copy.from, copy.to, 0.5), chord, where.up};
         scale.x = wbm_max(repeat->upright ? wbm_xz_length(wbm_xz_of(chord)) : wbm_length(chord), WBM_FINEST_DETAIL);

@@ -181,6 +181,24 @@ static void a_wall_and_a_rail_stand_end_to_end_and_a_wire_stays_up(void **state)
     assert_near(last.y, 5.1, 1e-3);
 }
 
+static void expect_foot_or_top(void *user, const wbm_vertex *vertex, wbm_vec3 place, const wbm_slot *slots[2]) {
+    (void)user;
+    (void)vertex;
+    (void)slots;
+    assert_true(place.y == 0 || place.y == 2);
+}
+
+static void a_screen_becomes_its_mirror_without_a_twist(void **state) {
+    yard *made = *state;
+    wbm_section *screen = yard_section(
+        made, (wbm_section_desc){.surfaces = LIST(wbm_surface_desc, {made->dirt, LIST(wbm_uh, {0, 0}, {1, 0})}),
+                                 .shapes = LIST(wbm_shape_desc, {made->white, LIST(wbm_uh, {0.4, 0}, {0.4, 2})})});
+    const wbm_course *road = yard_course(
+        made, .profile = yard_both_sides(made, &screen, 1),
+        .points = POINTS({AT(0, 0, 0)}, {AT(50, 0, 0), {yard_both_sides(made, SECTIONS(wbm_section_mirror(screen)))}}));
+    assert_near(walk(made, road, WBM_KIND_SHEET, expect_foot_or_top, NULL), 2 * 2 * 50, 0.1);
+}
+
 static void stations_keep_the_widest_edge_within_two_centimetres(void **state) {
     yard *made = *state;
     const wbm_course *ring =
@@ -222,6 +240,7 @@ int main(void) {
         yard_test(one_material_blends_into_the_next),
         yard_test(a_fence_with_no_partner_ramps_down_to_a_capped_stub),
         yard_test(a_wall_and_a_rail_stand_end_to_end_and_a_wire_stays_up),
+        yard_test(a_screen_becomes_its_mirror_without_a_twist),
         yard_test(stations_keep_the_widest_edge_within_two_centimetres),
         yard_test(a_profile_of_shapes_alone_has_no_ground),
     };
