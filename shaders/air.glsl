@@ -27,6 +27,10 @@ float haze_share(vec3 position, float distance) {
 
 // Thin haze is bluer than the horizon, where the blue has been scattered out again.
 vec3 through_haze(vec3 color, vec3 direction, float share) {
+#ifdef FINE
     vec3 air = clear_sky(direction);
+#else
+    vec3 air = haze_color(direction);
+#endif
     return mix(color, mix(mix(air, zenith, 0.45), air, share), share);
 }

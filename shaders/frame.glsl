@@ -8,14 +8,16 @@ layout(std140, binding = 0) uniform Frame {
     vec3 eye_rest;    float view_range;
     vec3 eye_wrapped; float eye_height;  // Wrapped at 4096 m, after which every pattern repeats.
     vec2 screen;      float pixel_size;  float time;
+    vec2 frame_size;  float fragment_size; // In pixels of `screen`, while the scene is drawn.
+                      float samples;     // To a fragment.
     vec2 cell_rest;   float cell_size;   float scatter_range;
     vec3 to_sun;      float stars;
     vec3 to_light;    float lamps_on;    // The light is the sun or the moon.
     vec3 zenith;      float clouds;
     vec3 horizon;     float haze;
     vec3 sun_glow;    float haze_height;
-    vec3 direct_light; float samples;    // To a pixel.
-    vec3 sky_light;   float fragment_size; // In pixels, while the scene is drawn.
+    vec3 direct_light;
+    vec3 sky_light;
     vec3 sun_x;       float shadow_size;
     vec3 sun_y;       float cascade_count;
     vec3 sun_z;       float cover_depth;

@@ -53,8 +53,12 @@ Map make_map(vec2 place, vec2 dx, vec2 dy, vec3 u, vec3 v) {
 }
 
 vec4 read_map(sampler2DArray maps, Map map, float repeats_per_metre, float layer) {
-    return textureGrad(maps, vec3(map.place * repeats_per_metre, layer), map.dx * repeats_per_metre,
-                       map.dy * repeats_per_metre);
+    vec3 place = vec3(map.place * repeats_per_metre, layer);
+#ifdef FINE
+    return textureGrad(maps, place, map.dx * repeats_per_metre, map.dy * repeats_per_metre);
+#else
+    return texture(maps, place, -0.75);
+#endif
 }
 
 // The grain repeats after 4 m and the broad layer after 51.2 m; read once more at 455 m, it varies whole hillsides.

@@ -13,5 +13,5 @@ void main() {
     texel = corner_texel;
     edge = corner_edge;
     color = corner_color;
-    gl_Position = vec4((pixel / screen * 2.0 - 1.0) * vec2(1.0, -1.0), 0.0, 1.0);
+    gl_Position = vec4((pixel / frame_size * 2.0 - 1.0) * vec2(1.0, -1.0), 0.0, 1.0);
 }

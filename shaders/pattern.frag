@@ -57,7 +57,7 @@ vec3 facets(vec2 p, vec2 count, float metres, int seed) {
     float rough = octaves(p, count * 2.0, 0.7, seed);
     Stone block = stone_at(p + 0.3 * rough / count, count, 1.0, seed + 9);
     float crack = smoothstep(0.07, 0.0, block.from_edge) * smoothstep(-0.3, 0.5, rough);
-    float height = dot(block.from_middle, block.random) * 0.3 * smoothstep(0.0, 0.12, block.from_edge) + 0.07 * rough;
+    float height = dot(block.from_middle, block.random) * 0.24 * smoothstep(0.0, 0.12, block.from_edge) + 0.04 * rough;
     return vec3(0.22 * rough + 0.1 * block.random.x - 0.35 * crack + 0.02, 0.05 * block.random.y, height * metres / count.y);
 }
 vec3 grain(vec2 p) { return facets(p, vec2(6.0, 8.0), GRAIN_METRES, 1); }

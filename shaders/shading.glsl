@@ -37,7 +37,12 @@ vec3 reflected_sky(Finish finish) {
     return (finish.diffuse + finish.specular) * around;
 #else
     vec3 mirrored = reflect(-finish.to_eye, normal);
-    vec3 sharp = mix(0.5 * ground + 0.1 * horizon, clear_sky(mirrored), smoothstep(-0.15, 0.05, mirrored.y));
+#ifdef FINE
+    vec3 above = clear_sky(mirrored);
+#else
+    vec3 above = mix(horizon, zenith, saturate(2.0 * mirrored.y));
+#endif
+    vec3 sharp = mix(0.5 * ground + 0.1 * horizon, above, saturate(5.0 * mirrored.y + 0.75));
     float grazing = 1.0 - saturate(dot(normal, finish.to_eye)), smoothness = 1.0 - finish.roughness;
     float rim = square(square(grazing)) * grazing * (0.03 + 0.97 * smoothness * smoothness);
     return finish.diffuse * around + mix(finish.specular, vec3(1.0), rim) * mix(around, sharp, smoothness);

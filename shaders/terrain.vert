@@ -16,7 +16,7 @@ const int CELLS = 64, SIDE = 65, VERTICES = SIDE * SIDE;
 const uint WEST = 1u, EAST = 2u, NORTH = 4u, SOUTH = 8u;
 // In cells, how far a skirt hangs; and per metre from the eye, how far simplified ground is lowered so that it stays
 // under the roads.
-const float SKIRT = 0.75, SINK = 0.0022;
+const float SKIRT = 1.5, SINK = 0.0026;
 
 uint read(int first, int plane, int vertex) { return texelFetch(tile_planes, first + plane * VERTICES + vertex).x; }
 

@@ -24,7 +24,7 @@ check(terrain NUMBER=1,TEXTURED NUMBER=4,FINE,LAMPS,COVER,TEXTURED NUMBER=0,DEBU
 check(sky PLAIN FINE)
 check(water PLAIN FINE,LAMPS)
 check(present PLAIN OCCLUSION,SMOOTH,BLOOM)
-foreach(shader IN ITEMS bloom glow occlusion overlay)
+foreach(shader IN ITEMS bloom enlarge glow occlusion overlay)
   check(${shader} PLAIN)
 endforeach()
 foreach(pattern RANGE 17)

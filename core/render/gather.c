@@ -5,7 +5,7 @@
 #define ROOF_MARGIN 1.0
 /* Texels of a shadow map: what is smaller than the first casts no shadow in it, and details under the second none.
  */
-#define LEAST_CASTER 2.5f
+#define LEAST_CASTER 3.0f
 #define SHADOW_COARSENESS 3.0f
 
 unsigned wbm_passes_for(const wbm_renderer *renderer, float size, float distance) {

@@ -3,9 +3,6 @@
 
 #include "base/hash.h"
 
-/* Nearer than this many of its own cells, a tile is never simplified, and further than that, roughly. */
-#define WHOLE_TILE_CELLS 24.0f
-#define ROUGH_TILE_CELLS 120.0f
 /* How far a scattered copy is taken to reach out of its tile before its models are known, in metres. */
 #define SCATTER_REACH 40.0f
 enum { ARRIVALS_PER_FRAME = 24 };
@@ -96,7 +93,10 @@ static wbm_range triangles_of(const wbm_renderer *renderer, const wbm_stored_til
         return (wbm_range){stored->holed.first, exact ? stored->holed_without_skirt : stored->holed.count};
     }
     if (exact) return (wbm_range){renderer->store.whole_tile.first, WBM_TILE_INDICES};
-    return cells < WHOLE_TILE_CELLS ? renderer->store.whole_tile : stored->simplified[cells > ROUGH_TILE_CELLS];
+    wbm_range range = renderer->store.whole_tile;
+    for (int i = 0; i < WBM_SIMPLIFICATIONS && cells >= (float)(WBM_WHOLE_TILE_CELLS << i); i++)
+        range = stored->simplified[i];
+    return range;
 }
 
 static void gather_tile(wbm_renderer *renderer, const wbm_view_tile *tile, unsigned passes, float distance) {

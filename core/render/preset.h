@@ -12,11 +12,13 @@ typedef struct wbm_preset {
     float coarseness;    /* Pixels: a model may lose details up to this size. */
     bool fine;           /* Whole tiles that cast shadows, and the shaders' FINE. */
     bool four_samples, occlusion;
+    int most_pixels; /* If not 0, a larger frame is drawn with so many and enlarged. */
 } wbm_preset;
 
-static inline wbm_preset wbm_preset_of(wbm_quality quality) {
+static inline wbm_preset wbm_preset_of(wbm_quality quality, bool is_software) {
     switch (quality) {
-    case WBM_QUALITY_LIGHT: return (wbm_preset){1, 1024, 90, 16000, 2.25, 0.3f, 4, 5};
+    case WBM_QUALITY_LIGHT:
+        return (wbm_preset){1, 768, 75, 16000, 2.25, 0.3f, 3, 5, .most_pixels = is_software ? 854 * 480 : 0};
     case WBM_QUALITY_MEDIUM: return (wbm_preset){3, 2048, 900, 16000, 2.5, 0.7f, 1.5f, 2.5f, true};
     default: return (wbm_preset){4, 2048, 3000, 32000, 3, 1, 0.75f, 1.6f, true, true, true};
     }

@@ -14,6 +14,7 @@ typedef enum wbm_shader {
     WBM_SHADER_OCCLUSION,
     WBM_SHADER_BLOOM,
     WBM_SHADER_PRESENT,
+    WBM_SHADER_ENLARGE,
     WBM_SHADER_OVERLAY,
     WBM_SHADER_PATTERN,
 } wbm_shader;

@@ -103,7 +103,7 @@ static wbm_status render(wbm_renderer *renderer, const wbm_frame *frame, uint8_t
     gpu->failure.status = WBM_OK;
     renderer->frame = frame;
     renderer->waits = pixels != NULL;
-    renderer->preset = wbm_preset_of(gpu->stats.quality);
+    renderer->preset = wbm_preset_of(gpu->stats.quality, gpu->is_software);
 
     const double start = wbm_clock_now();
     wbm_gather_frame(renderer);
@@ -122,6 +122,7 @@ static wbm_status render(wbm_renderer *renderer, const wbm_frame *frame, uint8_t
     gpu->stats.prepare_seconds = gathered - start;
     gpu->stats.submit_seconds = wbm_clock_now() - gathered;
     gpu->stats.gpu_bytes = gpu->bytes;
+    gpu->stats.pixel_share = (double)renderer->view.width * renderer->view.height / frame->width / frame->height;
     if (gpu->failure.status != WBM_OK && error) *error = gpu->failure;
     return gpu->failure.status;
 }

@@ -145,3 +145,7 @@ void wbm_uniforms_bind(wbm_renderer *renderer);
 
 /* submit.c */
 void wbm_submit_frame(wbm_renderer *renderer, GLuint framebuffer);
+
+/* finish.c. Resolving makes the scene so far readable by shaders, with one sample to a pixel. */
+bool wbm_resolve_scene(wbm_renderer *renderer, bool color, bool depth);
+void wbm_finish_frame(wbm_renderer *renderer, GLuint framebuffer);

@@ -91,11 +91,14 @@ typedef struct wbm_flocks {
     WBM_ARRAY(wbm_flock) list;
 } wbm_flocks;
 
+/* Nearer than this many of its own cells a tile is whole, and at each doubling of that it has a simpler mesh. */
+enum { WBM_WHOLE_TILE_CELLS = 18, WBM_SIMPLIFICATIONS = 4 };
+
 typedef struct wbm_stored_tile {
     wbm_range planes; /* Heights, normals, and `weight_planes` of four weights each. */
     uint32_t weight_planes;
-    wbm_range simplified[2]; /* Indices, with a skirt: for nearby, and for far off. */
-    wbm_range holed;         /* For a tile with holes, which is never simplified: indices, the skirt last. */
+    wbm_range simplified[WBM_SIMPLIFICATIONS]; /* Indices, with a skirt. */
+    wbm_range holed; /* For a tile with holes, which is never simplified: indices, the skirt last. */
     uint32_t holed_without_skirt;
     wbm_flocks scatter;
     uint64_t scatter_key; /* Of the models that `scatter` was made for. */

@@ -5,8 +5,12 @@
 
 #include <string.h>
 
-/* In cells. shaders/terrain.vert lowers the ground by more than these, where each is used. */
-static const float tolerances[] = {0.06f, 0.28f};
+/* How far shaders/terrain.vert lowers simplified ground for each metre from the eye. It may stray by as much. */
+#define SINK 0.0026f
+/* Further than this many metres, rough ground may stray more, up to some cells, to keep to a count of indices. */
+#define BACKDROP 1000.0
+#define MOST_TOLERANCE 0.7f
+enum { BACKDROP_INDICES = 3 * 1500 };
 
 enum { MAX_PLANES = 2 + WBM_MAX_TERRAIN_MATERIALS / 4 };
 
@@ -44,8 +48,14 @@ static bool upload_tile(wbm_store *store, const wbm_tile_data *tile, scratch *wo
         return upload_triangles(store, &work->mesh, &stored->holed);
     }
     wbm_tile_mesh_measure(&work->mesh, tile);
-    for (size_t i = 0; i < WBM_COUNT_OF(tolerances); i++) {
-        wbm_tile_mesh_simplify(&work->mesh, tolerances[i]);
+    for (size_t i = 0; i < WBM_SIMPLIFICATIONS; i++) {
+        const int cells = WBM_WHOLE_TILE_CELLS << i;
+        const bool is_backdrop = cells > WBM_TILE_CELLS && cells * tile->spacing > BACKDROP;
+        float tolerance = SINK * (float)cells;
+        do {
+            wbm_tile_mesh_simplify(&work->mesh, tolerance);
+            tolerance *= 1.4f;
+        } while (is_backdrop && work->mesh.count > BACKDROP_INDICES && tolerance < MOST_TOLERANCE);
         if (!upload_triangles(store, &work->mesh, &stored->simplified[i])) return false;
     }
     return true;
@@ -78,7 +88,8 @@ bool wbm_store_whole_tile(wbm_store *store) {
 
 void wbm_stored_tile_destroy(wbm_store *store, wbm_stored_tile *tile) {
     wbm_heap_give_back(store->gpu, &store->tile_planes, &tile->planes);
-    for (size_t i = 0; i < 2; i++) wbm_heap_give_back(store->gpu, &store->tile_indices, &tile->simplified[i]);
+    for (size_t i = 0; i < WBM_SIMPLIFICATIONS; i++)
+        wbm_heap_give_back(store->gpu, &store->tile_indices, &tile->simplified[i]);
     wbm_heap_give_back(store->gpu, &store->tile_indices, &tile->holed);
     wbm_flocks_free(store, &tile->scatter);
     wbm_free(store->gpu->allocator, tile);

@@ -146,18 +146,6 @@ static void draw_wireframe(wbm_renderer *renderer) {
     gl->PolygonMode(GL_FRONT_AND_BACK, GL_FILL);
 }
 
-/* Makes the scene so far readable by shaders. */
-static bool resolve(wbm_renderer *renderer, bool color, bool depth) {
-    wbm_gpu *gpu = &renderer->gpu;
-    wbm_target *resolved = &renderer->resolved;
-    if (!wbm_target_fit(gpu, resolved, renderer->frame->width, renderer->frame->height, 0, GL_RGBA8)) return false;
-    if (color) wbm_target_copy(gpu, &renderer->scene, resolved, GL_COLOR_BUFFER_BIT);
-    if (depth) wbm_target_copy(gpu, &renderer->scene, resolved, GL_DEPTH_BUFFER_BIT);
-    gpu->gl.BindTextureUnit(WBM_UNIT_SCENE, resolved->color);
-    gpu->gl.BindTextureUnit(WBM_UNIT_DEPTH, resolved->depth);
-    return true;
-}
-
 static void draw_see_through(wbm_renderer *renderer) {
     wbm_gpu *gpu = &renderer->gpu;
     const GladGLContext *gl = &gpu->gl;
@@ -165,7 +153,7 @@ static void draw_see_through(wbm_renderer *renderer) {
     gl->Disable(GL_CULL_FACE);
     const unsigned features = features_of_pass(renderer, WBM_PASS_CAMERA) & (WBM_FEATURE_FINE | WBM_FEATURE_LAMPS);
     if (renderer->waters.vertices.count && renderer->frame->mode == WBM_VIEW_SHADED &&
-        resolve(renderer, renderer->preset.fine, true) &&
+        wbm_resolve_scene(renderer, renderer->preset.fine, true) &&
         use_with_lens(renderer, WBM_PASS_CAMERA, WBM_SHADER_WATER, features, 0)) {
         gl->DepthMask(GL_TRUE);
         wbm_waters_draw(renderer);
@@ -201,57 +189,10 @@ static void draw_scene(wbm_renderer *renderer) {
     gpu->gl.DepthMask(GL_TRUE);
 }
 
-static bool find_occlusion(wbm_renderer *renderer) {
-    wbm_gpu *gpu = &renderer->gpu;
-    wbm_target *occlusion = &renderer->occlusion;
-    if (!wbm_target_fit(gpu, occlusion, renderer->frame->width, renderer->frame->height, 0, GL_R8)) return false;
-    if (!use(renderer, WBM_SHADER_OCCLUSION, 0, 0)) return false;
-    wbm_target_bind(gpu, occlusion);
-    wbm_gpu_cover_screen(gpu);
-    gpu->gl.BindTextureUnit(WBM_UNIT_MASK, occlusion->color);
-    return true;
-}
-
-static bool find_bloom(wbm_renderer *renderer) {
-    wbm_gpu *gpu = &renderer->gpu;
-    wbm_target *bloom = &renderer->bloom;
-    if (!wbm_target_fit(gpu, bloom, (renderer->frame->width + 3) / 4, (renderer->frame->height + 3) / 4, 0,
-                        GL_RGBA16F) ||
-        !use(renderer, WBM_SHADER_BLOOM, 0, 0)) {
-        return false;
-    }
-    wbm_target_bind(gpu, bloom);
-    wbm_gpu_cover_screen(gpu);
-    gpu->gl.GenerateTextureMipmap(bloom->color);
-    gpu->gl.BindTextureUnit(WBM_UNIT_BLOOM, bloom->color);
-    return true;
-}
-
-static void present(wbm_renderer *renderer, GLuint framebuffer) {
-    wbm_gpu *gpu = &renderer->gpu;
-    const wbm_frame *frame = renderer->frame;
-    const wbm_target *scene = &renderer->scene;
-    const bool is_sampled = scene->samples || scene->width > frame->width;
-    const bool occluded = renderer->preset.occlusion && renderer->frame->mode == WBM_VIEW_SHADED;
-    if (!is_sampled) {
-        gpu->gl.BindTextureUnit(WBM_UNIT_SCENE, scene->color);
-        gpu->gl.BindTextureUnit(WBM_UNIT_DEPTH, scene->depth);
-    } else if (!resolve(renderer, true, occluded)) {
-        return;
-    }
-    const bool blooms = renderer->preset.fine && renderer->air.lamps > 0 && frame->mode == WBM_VIEW_SHADED;
-    unsigned features = is_sampled ? 0 : WBM_FEATURE_SMOOTH;
-    if (occluded && find_occlusion(renderer)) features |= WBM_FEATURE_OCCLUSION;
-    if (blooms && find_bloom(renderer)) features |= WBM_FEATURE_BLOOM;
-    wbm_target_bind(gpu, &(wbm_target){.framebuffer = framebuffer, .width = frame->width, .height = frame->height});
-    if (use(renderer, WBM_SHADER_PRESENT, features, 0)) wbm_gpu_cover_screen(gpu);
-    wbm_overlay_draw(gpu, &renderer->overlay, &renderer->programs, renderer->frame);
-}
-
 /* A software renderer shades all that is hidden when it multisamples: for it, a picture twice the size is faster. */
 static bool fit_scene(wbm_renderer *renderer) {
     wbm_gpu *gpu = &renderer->gpu;
-    const int width = renderer->frame->width, height = renderer->frame->height;
+    const int width = renderer->view.width, height = renderer->view.height;
     const bool is_sampled = renderer->preset.four_samples && width * height <= MAX_SAMPLED_PIXELS;
     const int zoom = is_sampled && gpu->is_software && 2 * wbm_max(width, height) <= gpu->max_size ? 2 : 1;
     return wbm_target_fit(gpu, &renderer->scene, width * zoom, height * zoom, is_sampled && zoom == 1 ? 4 : 0,
@@ -274,5 +215,5 @@ void wbm_submit_frame(wbm_renderer *renderer, GLuint framebuffer) {
     gpu->gl.DepthFunc(GL_GEQUAL);
     draw_shadow_maps(renderer);
     draw_scene(renderer);
-    present(renderer, framebuffer);
+    wbm_finish_frame(renderer, framebuffer);
 }

@@ -18,6 +18,7 @@ typedef struct frame_block {
     int32_t eye_whole[3], view_mode;
     vector_and_number eye_rest, eye_wrapped;
     float screen[2], pixel, time;
+    float frame_size[2], fragment_size, samples;
     float cell_rest[2], cell, scatter_range;
     vector_and_number sun, light, zenith, horizon, glow, direct, ambient;
     vector_and_number sun_x, sun_y, sun_z;
@@ -41,8 +42,12 @@ static void describe_eye(const wbm_renderer *renderer, frame_block *block) {
     block->view_mode = (int32_t)renderer->frame->mode;
     block->eye_rest = pair(wbm_sub(eye, whole), view->range);
     block->eye_wrapped = pair(wrapped, eye.y);
-    block->screen[0] = (float)renderer->frame->width;
-    block->screen[1] = (float)renderer->frame->height;
+    block->screen[0] = (float)view->width;
+    block->screen[1] = (float)view->height;
+    block->frame_size[0] = (float)renderer->frame->width;
+    block->frame_size[1] = (float)renderer->frame->height;
+    block->fragment_size = (float)view->width / (float)renderer->scene.width;
+    block->samples = (float)wbm_max(renderer->scene.samples, 1);
     block->pixel = view->pixel;
     block->time = (float)fmod(renderer->frame->time, RIPPLE_PERIOD);
 }
@@ -98,8 +103,6 @@ void wbm_uniforms_bind(wbm_renderer *renderer) {
     describe_ground(renderer, &block);
     describe_air(&renderer->air, &block);
     describe_shadows(renderer, &block);
-    block.ambient.number = (float)renderer->frame->width / (float)renderer->scene.width;
-    block.direct.number = (float)wbm_max(renderer->scene.samples, 1);
     wbm_feed_fill(&renderer->gpu, &renderer->uniforms, &block, sizeof block);
     renderer->gpu.gl.BindBufferBase(GL_UNIFORM_BUFFER, 0, renderer->uniforms.buffer);
 }

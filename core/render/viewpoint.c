@@ -32,8 +32,12 @@ static void finish_lens(wbm_lens *lens, mat4 projection, const wbm_transform *ax
 void wbm_viewpoint_begin(wbm_viewpoint *view, const wbm_frame *frame, const wbm_preset *preset) {
     view->pose = wbm_camera_pose(&frame->camera);
     view->tan_y = (float)wbm_tan(wbm_radians(wbm_nonzero_or(frame->camera.fov, WBM_DEFAULT_FOV) / 2));
-    view->pixel = 2 * view->tan_y / (float)frame->height;
-    view->tan_x = view->pixel * (float)frame->width / 2;
+    view->tan_x = view->tan_y * (float)frame->width / (float)frame->height;
+    const double pixels = (double)frame->width * frame->height;
+    const double scale = sqrt(wbm_min(wbm_nonzero_or(preset->most_pixels, pixels) / pixels, 1));
+    view->width = (int)ceil(frame->width * scale);
+    view->height = (int)ceil(frame->height * scale);
+    view->pixel = 2 * view->tan_y / (float)view->height;
     view->range = (float)preset->view_range;
     view->passes = WBM_PASS_BIT(WBM_PASS_CAMERA);
     /* Depth is the near plane over the distance: reversed and endless, so a float keeps its precision all the way. */

@@ -38,6 +38,7 @@ typedef struct wbm_lens {
 
 typedef struct wbm_viewpoint {
     wbm_transform pose;
+    int width, height;  /* The frame's, or less if the preset says so. */
     float tan_x, tan_y; /* Of half the picture, a metre ahead. */
     float pixel;        /* The size of one there. */
     float range;

@@ -61,6 +61,8 @@ static void measure_gym(studio *s) {
     load(s, SOURCE_ROOT "/samples/gym.lua", WBM_QUALITY_LIGHT);
     bench_at_least("the gym at 1280x720 on light", 1 / bench_seconds(draw, s, 20), 10, "frames/s");
     bench_figure("triangles in all passes", (double)wbm_renderer_stats(s->renderer).triangles / 1e6, "million");
+    bench_figure("of those pixels, the share that the scene is drawn with",
+                 100 * wbm_renderer_stats(s->renderer).pixel_share, "%");
 }
 
 int main(void) {

@@ -181,8 +181,32 @@ static void the_overlay_keeps_to_its_places_at_any_density(void **state) {
     }
 }
 
+static void a_large_frame_shows_things_where_the_camera_says(void **state) {
+    enum { WIDTH = 1400, HEIGHT = 500 };
+    stage *s = *state;
+    static uint8_t pixels[HEIGHT][WIDTH][4];
+    const wbm_instance card = {make_card(s, stage_plain(s, RED), 1, 0), UNMOVED};
+    const wbm_overlay_item dot = {WBM_OVERLAY_RECT, {WIDTH - 2, 1}, {WIDTH - 1, 2}, .color = GREEN};
+    const wbm_frame frame = {WIDTH,
+                             HEIGHT,
+                             .camera = {{-9, 14, 0}, {-9, 0, 0}},
+                             .quality = WBM_QUALITY_LIGHT,
+                             .instances = &card,
+                             .instance_count = 1,
+                             .overlay = &dot,
+                             .overlay_count = 1};
+    assert_ok(wbm_renderer_capture(s->renderer, &frame, &pixels[0][0][0], &error));
+    wbm_pixel corner = {0};
+    assert_true(wbm_camera_project(&frame.camera, WIDTH, HEIGHT, (wbm_vec3){4, 0, 4}, &corner));
+    const int x = (int)corner.x, y = (int)corner.y;
+    assert_true(is_mostly(pixels[y - 3][x - 3], 0));
+    assert_false(is_mostly(pixels[y + 3][x - 3], 0) || is_mostly(pixels[y - 3][x + 3], 0));
+    assert_memory_equal(pixels[1][WIDTH - 2], ((uint8_t[]){0, 255, 0, 255}), 4);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        stage_test(a_large_frame_shows_things_where_the_camera_says),
         stage_test(a_texture_reads_the_right_way_round_and_averages_far_off),
         stage_test(a_normal_map_turns_a_surface_to_the_sun),
         stage_test(a_cut_out_lets_the_eye_and_the_sun_through),

@@ -132,6 +132,7 @@ typedef struct wbm_frame_stats {
     size_t pending_tiles;                    /**< Wanted, but not yet built. */
     bool complete;                           /**< Nothing is still being built or uploaded for this camera. */
     size_t uploaded_bytes, gpu_bytes;
+    double pixel_share;     /**< Under 1 where the preset draws the scene small and enlarges it. */
     double prepare_seconds; /**< The renderer's own work: culling, sorting, and binning lights. */
     double submit_seconds;  /**< Spent in the driver. */
 } wbm_frame_stats;

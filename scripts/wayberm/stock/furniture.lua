@@ -112,6 +112,24 @@ local function bench()
   }
 end
 
+---There are thousands of these in a scene, so its bars are flat and nothing has ends.
+local function railing_panel()
+  local flats = mesh.part(IRON)
+  local function add_flat(left, right, low, high)
+    mesh.face(flats, { { left, low, 0 }, { right, low, 0 }, { right, high, 0 }, { left, high, 0 } })
+    mesh.face(flats, { { right, low, 0 }, { left, low, 0 }, { left, high, 0 }, { right, high, 0 } })
+  end
+  add_flat(-0.5, 0.5, 0.14, 0.19)
+  for x = -0.25, 0.25, 0.25 do
+    add_flat(x - 0.009, x + 0.009, 0.19, 0.96)
+  end
+  local function rail_end(x)
+    return { { x, 0.95, 0 }, { x, 1, -0.03 }, { x, 1, 0.03 } }
+  end
+  local post = mesh.tube(IRON, 3, { { -0.49, 0, 0, 0.03 }, { -0.49, 0.99, 0, 0.03 } })
+  return { parts = { flats, post, mesh.loft(IRON, { rail_end(-0.5), rail_end(0.5) }) } }
+end
+
 ---A recipe of boxes, each given as the arguments of mesh.box.
 local function boxes(...)
   local list = { ... }
@@ -142,12 +160,5 @@ return {
   fence_post = boxes { "stock:timber", 0.12, 1.6, 0.12, 0, -0.4, 0 },
   stake = boxes({ "stock:timber", 0.05, 1.2, 0.05, 0, -0.3, 0 }, { RED, 0.06, 0.25, 0.06, 0, 0.9, 0 }),
   tram_mast = boxes({ IRON, 0.18, 7.3, 0.18, 0, -0.5, 0 }, { IRON, 0.06, 0.06, 4.8, 0, 5.85, 0 }),
-  railing_panel = boxes(
-    { IRON, 1, 0.05, 0.05, 0, 0.95, 0 },
-    { IRON, 1, 0.04, 0.04, 0, 0.15, 0 },
-    { IRON, 0.03, 1.1, 0.06, -0.485, 0, 0 },
-    { IRON, 0.012, 0.8, 0.025, -0.24, 0.17, 0 },
-    { IRON, 0.012, 0.8, 0.025, 0, 0.17, 0 },
-    { IRON, 0.012, 0.8, 0.025, 0.25, 0.17, 0 }
-  ),
+  railing_panel = railing_panel,
 }
