@@ -176,7 +176,8 @@ static void run_pass(fitting *fit, pass which) {
     for (size_t i = 0; i < sheet->footprints->count; i++) {
         const wbm_footprint *footprint = sheet->footprints->items[i];
         if (!wbm_areas_touch(footprint->paved, area)) continue;
-        if (which != PASS_RAISE && footprint->mesh && cell <= footprint->mesh_spacing) {
+        if (which != PASS_RAISE && footprint->mesh &&
+            cell <= wbm_max(footprint->mesh_spacing, sheet->landscape->terrain->cell)) {
             const unsigned work = LOWER | PAVE | (footprint->fills_under_mesh ? RAISE : 0u);
             wbm_visit_ground(footprint->mesh, fit_triangle, &(mesh_fitting){fit, which, work});
             continue;

@@ -38,7 +38,8 @@ typedef struct wbm_footprint {
     wbm_area paved;
     const wbm_bay *bays;
     size_t bay_count;
-    /* At levels no coarser than `mesh_spacing`, its surfaces cap the terrain in place of the bays. May be NULL. */
+    /* At the finest level, and at those no coarser than `mesh_spacing`, its surfaces cap the terrain in place of the
+     * bays. May be NULL. */
     const wbm_mesh_data *mesh;
     double mesh_spacing;
     bool fills_under_mesh;

@@ -124,12 +124,13 @@ static wbm_status build_square(void *user, size_t turn, wbm_error *error) {
             const wbm_tile_place place = {0, all->span.first.i + (int32_t)i, all->span.first.j + (int32_t)j};
             wbm_tile tile = {0};
             WBM_TRY(wbm_landscape_tile(all->landscape, place, NULL, &tile, error));
-            if (all->digests) all->sum += wbm_tile_digest(wbm_tile_get(terrain->context->registry, tile));
+            if (all->digests)
+                atomic_fetch_add(&all->sum, wbm_tile_digest(wbm_tile_get(terrain->context->registry, tile)));
             wbm_resource_release(terrain->context->registry, tile.id);
             if (pthread_equal(pthread_self(), all->caller)) wbm_tile_cache_sweep(terrain->cache);
         }
     }
-    const size_t done = all->done += built;
+    const size_t done = atomic_fetch_add(&all->done, built) + built;
     return pthread_equal(pthread_self(), all->caller) ? tell(all->progress, done, all->span, error) : WBM_OK;
 }
 

@@ -9,6 +9,7 @@
 #define REACH_FACTOR 2.2
 #define GREATEST_REACH 256.0
 #define LEAST_LENGTH 0.001
+#define MESH_SLACK 0.03
 /* Metres of earth and concrete round a portal's lining. It holds the cells of 2 m that lie beyond cells of 1 m. */
 #define LEAST_PORTAL_MARGIN 2.9
 #define PORTAL_ROOF 1.2
@@ -113,7 +114,10 @@ static void cut_road(surveying *survey) {
         for (int k = 1; k <= count; k++) {
             const wbm_ring to = k == count ? ring[1] : wbm_patch_ring_at(patch, ring->s + length * k / count);
             const wbm_ring verges[2] = {level_with_verges(from), level_with_verges(to)};
-            const wbm_bay shape = wbm_bay_between(&verges[0], &verges[1], 0, 0, survey->origin);
+            wbm_bay shape = wbm_bay_between(&verges[0], &verges[1], 0, 0, survey->origin);
+            /* The mesh cuts a twisted length of road into flat triangles, which sag by up to a quarter of the twist. */
+            shape.sag +=
+                (float)(MESH_SLACK + fabs((double)shape.tilt[1] - shape.tilt[0]) * count * shape.half_width / 2);
             const float top =
                 (float)wbm_max(wbm_max(from.left_edge.y, from.right_edge.y), wbm_max(to.left_edge.y, to.right_edge.y));
             WBM_APPEND(&survey->arena, &survey->bays, (wbm_site_bay){shape, from.s, to.s, .top = top});

@@ -10,8 +10,10 @@
 #define LEAST_RUN 10.0        /* Shorter ones are not built, unless they cross a road or water. */
 #define SAME_PLACE 0.01
 #define LEAST_SKIRT 2.0
-#define SKIRT_REACH 48.0 /* Coarse triangles that sink under a road so near may pull the ground from under this one.   \
-                          */
+#define SKIRT_MARGIN 2.0 /* Times the drop that is found, as only some bays are compared. */
+#define SKIRT_REACH                                                                                                    \
+    48.0 /* Coarse triangles that sink under a road so near may pull the ground from under this one.                   \
+          */
 #define PIER_CLEARANCE 1.0
 #define PIER_FOOTING 6.0
 #define LEAST_PIER 0.5
@@ -289,18 +291,19 @@ static double skirt_depth(const planner *plan, const wbm_planned_bay *bays) {
     }
     for (size_t k = 0; k < plan->near.count; k++) {
         const wbm_site *other = plan->near.items[k];
-        for (size_t j = 0; j < other->bay_count && other->lowest < site->highest - drop + 1;
-             j = next_compared(j, other->bay_count)) {
-            const wbm_vec3 low = wbm_bay_point(&other->bays[j].shape, other->origin, 0.5, 0);
+        for (size_t j = 0; j < other->bay_count; j = next_compared(j, other->bay_count)) {
+            const wbm_bay *under = &other->bays[j].shape;
+            const wbm_vec3 low = wbm_bay_point(under, other->origin, 0.5, -copysign(under->half_width, under->tilt[0]));
             for (size_t i = 0; i < site->bay_count && other->bays[j].wish != WBM_IN_TUNNEL;
                  i = next_compared(i, site->bay_count)) {
                 const wbm_vec3 up = wbm_sub(wbm_bay_point(&site->bays[i].shape, site->origin, 0.5, 0), low);
-                if (up.x * up.x + up.z * up.z < SKIRT_REACH * SKIRT_REACH) drop = wbm_max(drop, up.y);
+                if (up.x * up.x + up.z * up.z < SKIRT_REACH * SKIRT_REACH)
+                    drop = wbm_max(drop, site->bays[i].top - low.y);
             }
         }
     }
     double depth = LEAST_SKIRT;
-    while (depth < drop + 0.75 * LEAST_SKIRT) depth *= 2;
+    while (depth < SKIRT_MARGIN * drop + 0.5 * LEAST_SKIRT) depth *= 2;
     return depth;
 }
 
