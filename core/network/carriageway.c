@@ -8,6 +8,8 @@
 #define AT_THE_EDGE 0.6
 /* Metres: a strip between lanes that is more uneven than this is a divider. */
 #define FLUSH 0.03
+/* Metres: anything thinner between lanes is only a step. */
+#define THINNEST_DIVIDER 0.05
 
 static bool is_for_cars(const wbm_lane_desc *lane) { return strcmp(lane->kind, "car") == 0; }
 
@@ -153,13 +155,20 @@ static bool is_in_the_way(const wbm_cut *cut, wbm_strips strips) {
     return false;
 }
 
+static double width_of(const wbm_cut *cut, wbm_strips strips) {
+    return cut->ground.points[wbm_cut_border(cut, strips.end)].u -
+           cut->ground.points[wbm_cut_border(cut, strips.first)].u;
+}
+
 wbm_dividers wbm_dividers_of(wbm_arena *arena, const wbm_morph *morph) {
     const wbm_cut *ends = morph->ends;
     wbm_dividers found = {0};
     for (size_t i = 0, after_lane = 0; i < ends->strips.count; i++) {
         if (!is_driven(&ends[0].strips.items[i]) && !is_driven(&ends[1].strips.items[i])) continue;
         const wbm_strips between = {after_lane, i};
-        if (after_lane && after_lane < i && (is_in_the_way(&ends[0], between) || is_in_the_way(&ends[1], between)))
+        const bool is_wide =
+            after_lane && wbm_max(width_of(&ends[0], between), width_of(&ends[1], between)) >= THINNEST_DIVIDER;
+        if (is_wide && (is_in_the_way(&ends[0], between) || is_in_the_way(&ends[1], between)))
             WBM_APPEND(arena, &found, between);
         after_lane = i + 1;
     }

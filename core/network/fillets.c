@@ -90,13 +90,6 @@ static bool roll_ball(const rolling *roll, size_t corner, double radius, double 
     return false;
 }
 
-static double verge_at(const wbm_edge_source *source) {
-    const wbm_footing at = wbm_footing_at(source->ribbon, source->s[0], 0);
-    const wbm_layout *layout = at.rung->layout;
-    const size_t outermost = source->side ? layout->zone->morph->ends->ground.count - 1 : 0;
-    return fabs(at.rung->points[outermost].u - at.rung->points[layout->lanes.edges[source->side]].u);
-}
-
 static bool find_tip_ball(const rolling *roll, size_t corner, double turn, ball *found) {
     const double tangent = wbm_lerp(3, 0.8, wbm_min(turn / (WBM_PI / 2), 1));
     double radius = wbm_min(tangent / wbm_tan(wbm_min(turn, 3) / 2), LARGEST_BALL);
@@ -108,7 +101,8 @@ static bool find_tip_ball(const rolling *roll, size_t corner, double turn, ball 
 
 static bool find_corner_ball(const rolling *roll, size_t corner, double turn, ball *found) {
     const wbm_kerb_point *points = roll->points.items;
-    const double verge = wbm_max(verge_at(&points[corner - 1].source), verge_at(&points[corner].source));
+    const double verge =
+        wbm_max(wbm_source_verge(&points[corner - 1].source), wbm_source_verge(&points[corner].source));
     const double asked = roll->work->meeting->style.radius, nose = wbm_max(1.12 * verge + 0.1, wbm_min(asked, 0.5));
     /* At any angle the curve is about as long as at a right angle. */
     const double half = wbm_tan(wbm_min(turn, 3.14) / 2), near = 1.5 * wbm_max(asked, nose) + 1;

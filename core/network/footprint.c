@@ -23,7 +23,7 @@ typedef struct tip {
 } tip;
 
 typedef struct drawing {
-    const wbm_junction_work *work;
+    wbm_junction_work *work;
     wbm_footprint made;
     tip *tips; /* Two for each ribbon. */
     dots hull;
@@ -155,9 +155,10 @@ static void join_to_host(drawing *draw, const tip *end, const wbm_ribbon *host) 
     add_hull(draw, end);
 }
 
-/* Widens an end, where the road that carries on from it is wider. */
-static void enclose_taper(drawing *draw, const tip *end, const tip *other) {
+/* Widens an end where the road that carries on from it is wider, and says whether it is. */
+static bool enclose_taper(drawing *draw, const tip *end, const tip *other) {
     const wbm_range middle = wbm_ribbon_middle(end->ribbon);
+    const size_t enclosed = draw->hull.count;
     for (int side = 0; side < 2; side++) {
         const int its_side = end->end == other->end ? !side : side;
         const wbm_xz apart = wbm_xz_sub(other->rung->edges[its_side], end->rung->edges[side]);
@@ -166,6 +167,7 @@ static void enclose_taper(drawing *draw, const tip *end, const tip *other) {
         const double back = wbm_min(TAPER * step, 0.8 * (middle.to - middle.from));
         enclose(draw, edge_at(end->ribbon, side, end->rung->s + (end->end ? -back : back)));
     }
+    return draw->hull.count > enclosed;
 }
 
 static const tip *tip_at(const drawing *draw, const wbm_tie *tie, int which) {
@@ -203,21 +205,31 @@ static void enclose_outer_corner(drawing *draw, const tip *end, const tip *other
     }
 }
 
+/* Lists the polygon from a side of the footprint on. */
+static void list_taper(const drawing *draw, size_t first, const wbm_ribbon *ribbon) {
+    const size_t count = draw->made.sides.count - first;
+    if (!count) return;
+    wbm_xz *corners = wbm_arena_alloc(draw->work->arena, count + 1, sizeof *corners);
+    for (size_t i = 0; i <= count; i++)
+        corners[i] = wbm_dot_place(draw->work->origin, draw->made.sides.items[first + i % count].from);
+    WBM_APPEND(draw->work->arena, &draw->work->tapers, (wbm_taper){ribbon, corners, count + 1});
+}
+
 static void join_ends(drawing *draw, const tip *a, const tip *b) {
     enclose_tip(draw, a);
     enclose_tip(draw, b);
     /* Two ends that abut squarely would only touch, and rounding could part them. */
     enclose(draw, wbm_xz_along(a->place, a->onward, -BITE));
     enclose(draw, wbm_xz_along(b->place, b->onward, -BITE));
-    if (-wbm_xz_dot(a->onward, b->onward) > TAPER_COSINE) {
-        enclose_taper(draw, a, b);
-        enclose_taper(draw, b, a);
-    }
+    const bool carries_on = -wbm_xz_dot(a->onward, b->onward) > TAPER_COSINE;
+    const bool widens[2] = {carries_on && enclose_taper(draw, a, b), carries_on && enclose_taper(draw, b, a)};
     enclose_outer_corner(draw, a, b);
+    const size_t first = draw->made.sides.count;
     add_hull(draw, a);
+    if (widens[0] || widens[1]) list_taper(draw, first, widens[0] ? a->ribbon : b->ribbon);
 }
 
-wbm_footprint wbm_footprint_of(const wbm_junction_work *work) {
+wbm_footprint wbm_footprint_of(wbm_junction_work *work) {
     drawing draw = {work, .tips = wbm_arena_alloc(work->arena, 2 * work->ribbon_count, sizeof(tip))};
     for (size_t i = 0; i < work->ribbon_count; i++) {
         tip *ends = &draw.tips[2 * i];

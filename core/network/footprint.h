@@ -14,4 +14,5 @@ typedef struct wbm_footprint {
     WBM_ARRAY(wbm_edge_source) sources; /* For each side. That of a mouth has its end as its `side`. */
 } wbm_footprint;
 
-wbm_footprint wbm_footprint_of(const wbm_junction_work *work);
+/* It also lists the work's tapers. */
+wbm_footprint wbm_footprint_of(wbm_junction_work *work);

@@ -1,103 +1,10 @@
-/* Where ribbons cross one another, and what is left of their dividers: islands that end in a rounded nose. */
+/* What is left of the ribbons' dividers within a junction: islands that end in a rounded nose. */
 #include "network/junction.h"
 
-/* Metres: a box reaches this far beyond the carriageway that crosses, and further to hold a crossing. */
-#define BOX_MARGIN 2.5
-#define CROSSING_ROOM 3.5
-/* The sine of the least angle at which a road crosses another, and does not run along with it. */
-#define LEAST_CROSSING 0.45
 /* Metres: an island keeps this clear of a carriageway that runs along with it, and is at least the second long. */
 #define ISLAND_MARGIN 1.0
 #define SHORTEST_ISLAND 3.0
 #define NOSE_STEPS 5
-/* A nose's tip is no point, so that its frame still has directions. */
-#define POINT 1e-7
-/* The least share of its width and height at which a sweep still has shapes and repeats. */
-#define DRESSED 0.35
-
-typedef WBM_ARRAY(wbm_range) ranges;
-
-static bool merge_with(const wbm_junction_work *work, const wbm_ribbon *a, const wbm_ribbon *b) {
-    for (size_t i = 0; i < a->ties.count; i++) {
-        const wbm_tie *tie = a->ties.items[i];
-        if (tie->is_merge && &work->ribbons[tie->members[!wbm_tie_side(work, tie, a)]] == b) return true;
-    }
-    return false;
-}
-
-/* How far a rung is from the roads that cross it: those that it gives way to, and all. */
-static void measure_crossers(const wbm_junction_work *work, const wbm_ribbon *ribbon, const wbm_rung *rung,
-                             double clear[2]) {
-    clear[0] = clear[1] = 2 * WBM_RUNG_SPACING + CROSSING_ROOM;
-    for (int i = 0; i < 3; i++) {
-        wbm_footings near;
-        wbm_junction_footings(work, wbm_xz_between(rung->edges[0], rung->edges[1], i / 2.0), &near);
-        for (const wbm_footing *other = near.items; other < near.items + near.count; other++) {
-            if (other->ribbon == ribbon ||
-                fabs(wbm_xz_cross(rung->forward, wbm_footing_forward(other))) < LEAST_CROSSING)
-                continue;
-            if (merge_with(work, ribbon, other->ribbon)) continue;
-            clear[1] = wbm_min(clear[1], other->distance);
-            if (other->ribbon->goes_through || !ribbon->goes_through || work->meeting->style.crossings)
-                clear[0] = wbm_min(clear[0], other->distance);
-        }
-    }
-}
-
-/* The lengths of a ribbon over which something that is known at each rung is below 0. */
-static ranges where_negative(wbm_arena *arena, const wbm_ribbon *ribbon, const double *values) {
-    ranges found = {0};
-    const wbm_rung *rungs = ribbon->rungs.items;
-    for (size_t i = 0; i + 1 < ribbon->rungs.count; i++) {
-        const double a = values[i], b = values[i + 1];
-        if (a >= 0 && b >= 0) continue;
-        const double change = a * b < 0 ? wbm_lerp(rungs[i].s, rungs[i + 1].s, a / (a - b)) : rungs[i + (a < 0)].s;
-        const wbm_range part = {a < 0 ? rungs[i].s : change, b < 0 ? rungs[i + 1].s : change};
-        if (found.count && part.from - found.items[found.count - 1].to < SHORTEST_ISLAND) {
-            found.items[found.count - 1].to = part.to;
-        } else {
-            WBM_APPEND(arena, &found, part);
-        }
-    }
-    return found;
-}
-
-static void find_boxes(const wbm_junction_work *work, wbm_ribbon *ribbon) {
-    const size_t count = ribbon->rungs.count;
-    double *values = wbm_arena_alloc(work->arena, 2 * count, sizeof *values), *yields = values + count;
-    const double margin = BOX_MARGIN + (work->meeting->style.crossings ? CROSSING_ROOM : 0);
-    for (size_t i = 0; i < count; i++) {
-        double clear[2];
-        measure_crossers(work, ribbon, &ribbon->rungs.items[i], clear);
-        yields[i] = clear[0] - margin;
-        values[i] = clear[1] - margin;
-    }
-    const ranges boxes = where_negative(work->arena, ribbon, values);
-    const wbm_range middle = wbm_ribbon_middle(ribbon);
-    for (size_t k = 0; k < boxes.count; k++) {
-        wbm_box box = {{wbm_max(boxes.items[k].from, middle.from), wbm_min(boxes.items[k].to, middle.to)}};
-        for (size_t i = 0; i < count; i++) {
-            const double s = ribbon->rungs.items[i].s;
-            box.gives_way |= s >= box.range.from && s <= box.range.to && yields[i] < 0;
-        }
-        if (box.range.to > box.range.from) WBM_APPEND(work->arena, &ribbon->boxes, box);
-    }
-}
-
-static bool has_dividers(const wbm_ribbon *ribbon) {
-    for (size_t i = 0; i < ribbon->rungs.count; i++) {
-        if (ribbon->rungs.items[i].layout->dividers.count) return true;
-    }
-    return false;
-}
-
-void wbm_junction_find_boxes(wbm_junction_work *work) {
-    if (work->meeting->kind != WBM_MEETING_JUNCTION) return;
-    const bool has_paint = wbm_meeting_needs_paint(work->meeting);
-    for (size_t i = 0; i < work->ribbon_count; i++) {
-        if (has_paint || has_dividers(&work->ribbons[i])) find_boxes(work, &work->ribbons[i]);
-    }
-}
 
 /* How far a rung's dividers are from other carriageways. Ramps never cut the median of the road that they join. */
 static double room_for_dividers(const wbm_junction_work *work, const wbm_ribbon *ribbon, const wbm_rung *rung) {
@@ -109,7 +16,7 @@ static double room_for_dividers(const wbm_junction_work *work, const wbm_ribbon 
         wbm_footings near;
         wbm_junction_footings(work, wbm_xz_of(wbm_frame_place(&rung->station.frame, point)), &near);
         for (const wbm_footing *other = near.items; other < near.items + near.count; other++) {
-            const bool is_ramp = other->ribbon->rank > ribbon->rank && merge_with(work, ribbon, other->ribbon);
+            const bool is_ramp = other->ribbon->rank > ribbon->rank && wbm_ribbons_merge(work, ribbon, other->ribbon);
             if (other->ribbon != ribbon && !is_ramp) room = wbm_min(room, other->distance - ISLAND_MARGIN);
         }
     }
@@ -127,14 +34,6 @@ typedef struct keeping {
     wbm_range range;
     double noses[2];
 } keeping;
-
-wbm_frame wbm_frame_shrunk(wbm_frame frame, wbm_uh anchor, wbm_vec3 place, double width, double height) {
-    frame.squeeze[0] = frame.squeeze[1] = 1 - wbm_max(width, POINT);
-    frame.up = wbm_scale(frame.up, wbm_max(height, POINT));
-    frame.centre = (wbm_vec3){0};
-    frame.centre = wbm_sub(place, wbm_frame_place(&frame, anchor));
-    return frame;
-}
 
 static void edge_points(wbm_arena *arena, const wbm_island *island, wbm_blend blend, wbm_uh edges[2]) {
     const wbm_morph *morph = island->layout->zone->morph;
@@ -239,15 +138,41 @@ static void keep_dividers(wbm_junction_work *work, const wbm_ribbon *ribbon, wbm
     lay_kept(work, &kept);
 }
 
+/* The edges of a layout's dividers that have any size at a place. */
+static size_t list_divider_edges(wbm_arena *arena, const wbm_ribbon *ribbon, const wbm_layout *layout, double s,
+                                 wbm_uh **edges) {
+    *edges = wbm_arena_alloc(arena, 2 * layout->dividers.count, sizeof **edges);
+    const wbm_blend blend = wbm_ribbon_station(ribbon, layout, s).blend;
+    size_t count = 0;
+    for (size_t i = 0; i < layout->dividers.count; i++) {
+        edge_points(arena, &(wbm_island){ribbon, layout, layout->dividers.items[i]}, blend, *edges + count);
+        if (!wbm_uh_equal((*edges)[count], (*edges)[count + 1])) count += 2;
+    }
+    return count;
+}
+
+/* Whether the dividers run on from one layout into the next, at the rung where they change. */
+static bool dividers_run_on(wbm_arena *arena, const wbm_ribbon *ribbon, const wbm_rung *rung) {
+    wbm_uh *before = NULL, *after = NULL;
+    const size_t count = list_divider_edges(arena, ribbon, rung[-1].layout, rung->s, &before);
+    bool is_same = count == list_divider_edges(arena, ribbon, rung->layout, rung->s, &after);
+    for (size_t i = 0; i < count && is_same; i++) is_same = wbm_uh_equal(before[i], after[i]);
+    return is_same;
+}
+
 static void lay_islands(wbm_junction_work *work, const wbm_ribbon *ribbon) {
     double *room = wbm_arena_alloc(work->arena, ribbon->rungs.count, sizeof *room);
     for (size_t i = 0; i < ribbon->rungs.count; i++) room[i] = room_for_dividers(work, ribbon, &ribbon->rungs.items[i]);
-    ranges gaps = where_negative(work->arena, ribbon, room);
+    wbm_ranges gaps = wbm_where_negative(work->arena, ribbon, room);
     for (size_t i = 0; i < ribbon->boxes.count; i++) {
         /* An island reaches to where the crossing road's kerb would be, and leaves a crossing clear. */
         wbm_range box = ribbon->boxes.items[i].range;
         if (!work->meeting->style.crossings) box = (wbm_range){box.from + ISLAND_MARGIN, box.to - ISLAND_MARGIN};
         WBM_APPEND(work->arena, &gaps, box);
+    }
+    for (const wbm_rung *rung = ribbon->rungs.items + 1; rung < ribbon->rungs.items + ribbon->rungs.count; rung++) {
+        if (rung->layout != rung[-1].layout && !dividers_run_on(work->arena, ribbon, rung))
+            WBM_APPEND(work->arena, &gaps, (wbm_range){rung->s - ISLAND_MARGIN / 2, rung->s + ISLAND_MARGIN / 2});
     }
     wbm_sort(gaps.items, gaps.count, sizeof(wbm_range), compare_ranges);
     double from = -INFINITY;
@@ -259,7 +184,7 @@ static void lay_islands(wbm_junction_work *work, const wbm_ribbon *ribbon) {
 
 void wbm_junction_lay_islands(wbm_junction_work *work) {
     for (size_t i = 0; i < work->ribbon_count; i++) {
-        if (has_dividers(&work->ribbons[i])) lay_islands(work, &work->ribbons[i]);
+        if (wbm_ribbon_has_dividers(&work->ribbons[i])) lay_islands(work, &work->ribbons[i]);
     }
 }
 
@@ -272,35 +197,6 @@ bool wbm_mouth_has_islands(const wbm_junction_work *work, const wbm_mouth *mouth
             return true;
     }
     return false;
-}
-
-static bool is_dressed(const wbm_station *station) {
-    const wbm_frame *frame = &station->frame;
-    return 1 - wbm_max(frame->squeeze[0], frame->squeeze[1]) >= DRESSED && wbm_length(frame->up) >= DRESSED;
-}
-
-void wbm_junction_sweep(const wbm_junction_work *work, wbm_builder *builder, const wbm_ribbon *ribbon,
-                        wbm_sweep sweep) {
-    const wbm_morph *dressed = sweep.morph;
-    wbm_morph bare = *dressed;
-    for (int end = 0; end < 2; end++) {
-        bare.ends[end].shapes.count = bare.ends[end].riders.count = bare.ends[end].stripes.count = 0;
-        sweep.ends[end].capped = (wbm_strips){0, SIZE_MAX};
-    }
-    const wbm_station *stations = sweep.stations;
-    const size_t first_place = builder->places.count;
-    for (size_t first = 0, last = 0, count = sweep.count; first + 1 < count; first = last) {
-        const bool has_things = is_dressed(&stations[first]) && is_dressed(&stations[first + 1]);
-        for (last = first + 1;
-             last + 1 < count && (is_dressed(&stations[last]) && is_dressed(&stations[last + 1])) == has_things;
-             last++) {}
-        sweep.morph = has_things ? dressed : &bare;
-        sweep.stations = stations + first;
-        sweep.count = last - first + 1;
-        wbm_sweep_run(builder, &sweep);
-    }
-    for (size_t i = first_place; (!ribbon || ribbon != work->host) && i < builder->places.count; i++)
-        builder->places.items[i].s = -1;
 }
 
 void wbm_junction_sweep_islands(const wbm_junction_work *work, wbm_builder *builder) {

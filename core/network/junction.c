@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "registry/context.h"
+#include <stdio.h>
 
 /* Metres of road beyond its claim that a junction would like: more than its radius, and room for a merge's taper. */
 #define APRON_BEYOND_RADIUS 0.5
@@ -143,33 +144,44 @@ static bool has_covered_mouth(const wbm_junction_work *work) {
     return false;
 }
 
-static bool lay_out(wbm_junction_work *work) {
-    if (!wbm_junction_outline(work)) return false;
-    wbm_junction_find_boxes(work);
-    wbm_junction_lay_islands(work);
-    return wbm_junction_fill(work) && work->pavers.count;
-}
-
 static wbm_thresholds thresholds_of(const wbm_junction_work *work) {
     const wbm_ribbon *chief = work->ranked[0];
     const wbm_range claim = chief->member->claim;
     return wbm_course_thresholds(chief->course, wbm_course_wrap(chief->course, (claim.from + claim.to) / 2));
 }
 
+/* Should the ground have a crack, it is built again without islands, and then without verges. */
+static bool build_ground(wbm_junction_work *work, wbm_builder *builder) {
+    const wbm_builder empty = *builder;
+    for (int tries = 0; tries < 3; tries++) {
+        *builder = empty;
+        if (tries) work->islands.count = 0;
+        if (!wbm_junction_fill(work) || !work->pavers.count) return false;
+        wbm_junction_pave(work, builder);
+        wbm_junction_sweep_islands(work, builder);
+        wbm_junction_sweep_verges(work, builder, tries == 2);
+        if (wbm_junction_is_watertight(work, builder)) return true;
+        fprintf(stderr, "LEAK %d at %.1f %.1f\n", tries, work->origin.x, work->origin.z);
+    }
+    return false;
+}
+
 static wbm_status fill_patch(wbm_builder *builder, building *job) {
     wbm_junction_work *work = &job->work;
     if (!job->is_laid_out) {
         job->is_laid_out = true;
-        job->is_sound = lay_out(work);
+        if (!wbm_junction_outline(work)) return WBM_ERROR_CANCELLED;
+        wbm_junction_find_boxes(work);
+        wbm_junction_lay_islands(work);
+        job->is_sound = true;
         /* A cached patch says nothing of its troubles, so one that has any goes under a key that is not looked for. */
-        if (!job->is_sound || has_covered_mouth(work)) return WBM_ERROR_CANCELLED;
+        if (has_covered_mouth(work)) return WBM_ERROR_CANCELLED;
     }
     const wbm_thresholds thresholds = thresholds_of(work);
     builder->bridge = thresholds.bridge;
     builder->tunnel = thresholds.tunnel;
-    wbm_junction_pave(work, builder);
-    wbm_junction_sweep_islands(work, builder);
-    wbm_junction_sweep_verges(work, builder);
+    job->is_sound = build_ground(work, builder);
+    if (!job->is_sound) return WBM_ERROR_CANCELLED;
     wbm_junction_paint(work, builder);
     return WBM_OK;
 }
@@ -207,7 +219,7 @@ static wbm_status get_patch(building *job, wbm_error *error) {
     status =
         job->is_sound ? wbm_patch_get(work->world->context, &order, &paving->patch, &job->was_built, error) : WBM_OK;
     cap_arms(job);
-    if (job->is_sound) return status;
+    if (job->is_sound || (status != WBM_OK && status != WBM_ERROR_CANCELLED)) return status;
     wbm_problems_add(
         &meeting->problems, "no_junction", meeting->position,
         "the lanes of these %zu roads enclose no ground that a junction can be built on, so they end in caps",

@@ -17,6 +17,9 @@ typedef struct wbm_edge_source {
     bool is_loose; /* It only lies near there: a corner's curve, a taper, a road's end. */
 } wbm_edge_source;
 
+/* About how wide the verge is there. */
+double wbm_source_verge(const wbm_edge_source *source);
+
 typedef struct wbm_kerb_point {
     wbm_xz place;
     wbm_edge_source source; /* Of the side that starts here. */
@@ -63,6 +66,13 @@ typedef struct wbm_paver {
     size_t edge;
 } wbm_paver;
 
+/* The ground by which a road widens into the one that carries on from it. */
+typedef struct wbm_taper {
+    const wbm_ribbon *ribbon;
+    const wbm_xz *corners; /* Convex, and ending on the first. */
+    size_t count;
+} wbm_taper;
+
 #define WBM_NO_VERTEX UINT32_MAX
 #define WBM_MOST_FOOTINGS 12
 
@@ -86,6 +96,7 @@ typedef struct wbm_junction_work {
 
     wbm_mouth *mouths; /* Two for each ribbon; those with no arm are never open. */
     WBM_ARRAY(wbm_kerb) kerbs;
+    WBM_ARRAY(wbm_taper) tapers;
     WBM_ARRAY(wbm_island) islands;
     WBM_ARRAY(wbm_vec3) vertices;
     wbm_vec3 *normals;
@@ -108,6 +119,16 @@ wbm_footing wbm_junction_other(const wbm_junction_work *work, const wbm_ribbon *
 /* Of the ground that the ranked ribbons make together. */
 double wbm_junction_height(const wbm_junction_work *work, wbm_xz place);
 
+/* The sine of the least angle at which a road crosses another, and does not run along with it. */
+#define WBM_LEAST_CROSSING 0.45
+
+typedef WBM_ARRAY(wbm_range) wbm_ranges;
+
+/* The lengths of a ribbon over which something that is known at each rung is below 0. */
+wbm_ranges wbm_where_negative(wbm_arena *arena, const wbm_ribbon *ribbon, const double *values);
+bool wbm_ribbons_merge(const wbm_junction_work *work, const wbm_ribbon *a, const wbm_ribbon *b);
+bool wbm_ribbon_has_dividers(const wbm_ribbon *ribbon);
+
 /* The steps, in their order. Those that give a bool may find nothing sound. */
 void wbm_junction_fit_heights(wbm_junction_work *work);
 bool wbm_junction_outline(wbm_junction_work *work);
@@ -116,11 +137,14 @@ void wbm_junction_find_boxes(wbm_junction_work *work);
 void wbm_junction_lay_islands(wbm_junction_work *work);
 bool wbm_junction_fill(wbm_junction_work *work);
 
-/* These add to the patch. */
+/* These add to the patch. Verges that `run_out` do so within the collars. */
 void wbm_junction_pave(wbm_junction_work *work, wbm_builder *builder);
 void wbm_junction_sweep_islands(const wbm_junction_work *work, wbm_builder *builder);
-void wbm_junction_sweep_verges(const wbm_junction_work *work, wbm_builder *builder);
+void wbm_junction_sweep_verges(const wbm_junction_work *work, wbm_builder *builder, bool run_out);
 void wbm_junction_paint(const wbm_junction_work *work, wbm_builder *builder);
+
+/* Whether the only open edges of a finished patch's ground are its rim and its arms' rings. */
+bool wbm_junction_is_watertight(const wbm_junction_work *work, const wbm_builder *builder);
 
 /* Whether islands run out through a mouth. */
 bool wbm_mouth_has_islands(const wbm_junction_work *work, const wbm_mouth *mouth);

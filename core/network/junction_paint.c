@@ -1,5 +1,6 @@
 /* A junction's paint. Each road's lines run on until it must give way, or lies under a higher-ranking road; an edge
- * line that another road opens turns to short dashes. Stop lines and crossings stand where a road gives way. */
+ * line that another road opens turns to short dashes. Stop lines and crossings stand where a road gives way, and the
+ * gore of a fork is hatched. */
 #include "network/drape.h"
 #include "network/gathering.h"
 #include "network/zone_lanes.h"
@@ -12,6 +13,10 @@
 #define CROSSING_LENGTH 3.0
 #define CROSSING_GAP 0.8
 #define ZEBRA_BAR 0.5
+#define GORE_BAR 0.6
+#define GORE_SPACING 4.0
+#define GORE_INSET 0.45
+#define WIDEST_GORE 8.0
 /* Above the roads' own lines. */
 #define TOP_COAT 2
 
@@ -61,6 +66,7 @@ static wbm_xz place_at(const wbm_rung *rung, double s, double u) {
 typedef struct line {
     const wbm_rung *rung;
     const wbm_stripe *ends[2], *own;
+    bool is_on_verge; /* So it shows only where the junction has paved that over. */
 } line;
 
 static void across_line(const line *paint, double s, wbm_xz sides[2]) {
@@ -91,12 +97,21 @@ static void paint_dashes(const painter *job, const line *paint, wbm_range range,
 
 typedef enum showing { HIDDEN, BROKEN, SHOWN } showing;
 
+static bool run_along(const wbm_footing *a, const wbm_footing *b) {
+    return fabs(wbm_xz_cross(wbm_footing_forward(a), wbm_footing_forward(b))) < WBM_LEAST_CROSSING;
+}
+
 static showing showing_at(const painter *job, const line *paint, double s) {
     wbm_xz sides[2];
     across_line(paint, s, sides);
     const wbm_xz place = wbm_xz_between(sides[0], sides[1], 0.5);
     if (job->ribbon->rank > 1 && wbm_junction_other(job->work, job->ribbon, place, true).distance == 0) return HIDDEN;
     const wbm_footing own = wbm_footing_between(job->ribbon, paint->rung, place);
+    if (paint->is_on_verge) {
+        const wbm_footing other = wbm_junction_other(job->work, job->ribbon, place, false);
+        if (!other.ribbon) return HIDDEN;
+        if (!run_along(&own, &other)) return job->ribbon->goes_through && !other.ribbon->goes_through ? BROKEN : HIDDEN;
+    }
     for (int side = 0; side < 2; side++) {
         wbm_footing beside = own;
         beside.offset = wbm_footing_edge(&own, side) + (side ? 0.2 : -0.2);
@@ -128,13 +143,12 @@ static void paint_lines(const painter *job, const wbm_rung *rung, wbm_range rang
     const wbm_cut *ends = layout->zone->morph->ends;
     const int nearer = wbm_zone_blend(layout->zone, (range.from + range.to) / 2 - layout->lap).weight >= 0.5;
     for (size_t i = 0; i < ends->stripes.count && range.to > range.from; i++) {
-        const line paint = {
-            rung, {&ends[0].stripes.items[i], &ends[1].stripes.items[i]}, &ends[nearer].stripes.items[i]};
+        line paint = {rung, {&ends[0].stripes.items[i], &ends[1].stripes.items[i]}, &ends[nearer].stripes.items[i]};
         const wbm_uh *points = ends[nearer].ground.points;
-        const double offset = paint.own->offset, half = paint.own->width / 2;
-        const bool is_on_lanes =
-            offset + half > points[layout->lanes.edges[0]].u && offset - half < points[layout->lanes.edges[1]].u;
-        if (is_on_lanes && !paint.own->absent) paint_line(job, &paint, range);
+        const double beside = wbm_max(points[layout->lanes.edges[0]].u - paint.own->offset,
+                                      paint.own->offset - points[layout->lanes.edges[1]].u);
+        paint.is_on_verge = beside > 0;
+        if (beside < EDGE_LINE_RANGE && !paint.own->absent) paint_line(job, &paint, range);
     }
 }
 
@@ -189,6 +203,44 @@ static void paint_box(const painter *job, const wbm_box *box) {
     }
 }
 
+/* One slanting bar of the hatching between a road's edge and that of a higher-ranking one, where the two part. */
+static void paint_gore(const painter *job, double s, int side) {
+    wbm_footing own = wbm_footing_at(job->ribbon, s, 0);
+    own.offset = wbm_footing_edge(&own, side) + (side ? GORE_INSET : -GORE_INSET);
+    const wbm_xz start = wbm_footing_place(&own), forward = wbm_footing_forward(&own);
+    const wbm_footing other = wbm_junction_other(job->work, job->ribbon, start, false);
+    const double gap = other.distance - GORE_INSET;
+    if (gap < GORE_INSET || gap > WIDEST_GORE || other.beyond != 0 || other.ribbon->rank > job->ribbon->rank) return;
+    if (!run_along(&own, &other) || !own.rung->layout->zone->morph->ends->stripes.count) return;
+    const wbm_xz outward = wbm_xz_scale(wbm_xz_right(forward), side ? 1 : -1);
+    const wbm_xz apart = wbm_xz_sub(wbm_footing_place(&(wbm_footing){other.ribbon, other.rung, other.share}), start);
+    if (wbm_xz_dot(apart, outward) <= 0) return;
+    /* It leans towards where the gore is wider. */
+    const wbm_xz along = wbm_footing_forward(&other);
+    const double parting = wbm_xz_dot(along, outward) * wbm_xz_dot(along, forward);
+    const wbm_xz end = wbm_xz_along(wbm_xz_along(start, outward, gap), forward, copysign(gap, parting) * 0.7);
+    const wbm_xz step = wbm_xz_scale(forward, side ? -GORE_BAR : GORE_BAR);
+    wbm_drape(&job->draper, job->white, (wbm_xz[]){start, wbm_xz_add(start, step)},
+              (wbm_xz[]){end, wbm_xz_add(end, step)}, TOP_COAT);
+}
+
+static bool is_in_a_box(const wbm_ribbon *ribbon, double s) {
+    for (size_t i = 0; i < ribbon->boxes.count; i++) {
+        if (s >= ribbon->boxes.items[i].range.from - GORE_SPACING &&
+            s <= ribbon->boxes.items[i].range.to + GORE_SPACING)
+            return true;
+    }
+    return false;
+}
+
+static void paint_gores(const painter *job) {
+    const wbm_range middle = wbm_ribbon_middle(job->ribbon);
+    for (int64_t n = (int64_t)ceil(middle.from / GORE_SPACING); (double)n * GORE_SPACING < middle.to; n++) {
+        const double s = (double)n * GORE_SPACING;
+        for (int side = 0; side < 2 && !is_in_a_box(job->ribbon, s); side++) paint_gore(job, s, side);
+    }
+}
+
 static void paint_ribbon(const painter *job) {
     const wbm_ribbon *ribbon = job->ribbon;
     const wbm_box *boxes = ribbon->boxes.items;
@@ -204,6 +256,7 @@ static void paint_ribbon(const painter *job) {
     for (size_t i = 0; i < ribbon->boxes.count; i++) {
         if (boxes[i].gives_way) paint_box(job, &boxes[i]);
     }
+    if (ribbon->rank > 1 && job->work->meeting->kind == WBM_MEETING_JUNCTION) paint_gores(job);
 }
 
 void wbm_junction_paint(const wbm_junction_work *work, wbm_builder *builder) {

@@ -16,6 +16,13 @@ typedef struct loop {
     size_t first, count;
 } loop;
 
+double wbm_source_verge(const wbm_edge_source *source) {
+    const wbm_footing at = wbm_footing_at(source->ribbon, source->s[0], 0);
+    const wbm_layout *layout = at.rung->layout;
+    const size_t outermost = source->side ? layout->zone->morph->ends->ground.count - 1 : 0;
+    return fabs(at.rung->points[outermost].u - at.rung->points[layout->lanes.edges[source->side]].u);
+}
+
 static const wbm_side_of_polygon *side_of(const cutting *cut, loop in, size_t i) {
     return &cut->outline.sides.items[in.first + i % in.count];
 }

@@ -81,6 +81,11 @@ static void add_island(filling *fill, const wbm_island *island) {
     if (left != WBM_NO_VERTEX) add_border(fill, left, left + 1);
 }
 
+static double distance_to(const filling *fill, wbm_vertex_pair border, wbm_xz place) {
+    return wbm_xz_distance(wbm_nearest_on_segment(place_of(fill, border.from), place_of(fill, border.to), place),
+                           place);
+}
+
 /* A vertex for a crease: the border's own if it has one there, or WBM_NO_VERTEX if it would crowd the border. */
 static uint32_t crease_vertex(const filling *fill, const wbm_ribbon *ribbon, wbm_xz place) {
     bool is_crowded = false;
@@ -88,8 +93,7 @@ static uint32_t crease_vertex(const filling *fill, const wbm_ribbon *ribbon, wbm
         const wbm_vertex_pair border = fill->borders.items[fill->near_borders.found[k]];
         const wbm_xz from = place_of(fill, border.from);
         if (from.x == place.x && from.z == place.z) return border.from;
-        is_crowded |=
-            wbm_xz_distance(wbm_nearest_on_segment(from, place_of(fill, border.to), place), place) < CREASE_MARGIN;
+        is_crowded |= distance_to(fill, border, place) < CREASE_MARGIN;
     }
     if (is_crowded) return WBM_NO_VERTEX;
     const bool is_covered =
@@ -147,6 +151,37 @@ static void mark_ribbon(const filling *fill, const wbm_ribbon *ribbon, marks *li
     }
 }
 
+/* A new vertex at a place, or if that would crowd the border, the border's nearest. */
+static uint32_t taper_vertex(const filling *fill, wbm_xz place) {
+    uint32_t best = WBM_NO_VERTEX;
+    double least = INFINITY;
+    bool is_crowded = false;
+    for (size_t k = wbm_buckets_find(&fill->near_borders, wbm_area_around(place, CREASE_MARGIN)); k-- > 0;) {
+        const wbm_vertex_pair border = fill->borders.items[fill->near_borders.found[k]];
+        is_crowded |= distance_to(fill, border, place) < CREASE_MARGIN;
+        for (int end = 0; end < 2; end++) {
+            const uint32_t vertex = end ? border.to : border.from;
+            const double distance = wbm_xz_distance(place_of(fill, vertex), place);
+            if (distance < least) best = vertex;
+            least = wbm_min(least, distance);
+        }
+    }
+    return is_crowded ? best : add_vertex(fill, place, NAN);
+}
+
+static void crease_tapers(filling *fill) {
+    for (size_t i = 0; i < fill->work->tapers.count; i++) {
+        const wbm_taper *taper = &fill->work->tapers.items[i];
+        uint32_t from = taper_vertex(fill, taper->corners[0]);
+        for (size_t k = 1; k < taper->count; k++) {
+            const uint32_t to = taper_vertex(fill, taper->corners[k]);
+            if (wbm_xz_distance(taper->corners[k - 1], taper->corners[k]) > 1)
+                WBM_APPEND(fill->work->arena, &fill->creases, (wbm_vertex_pair){from, to});
+            from = to;
+        }
+    }
+}
+
 /* Crowns, and the lines where materials change, run on through the middle as far as no higher-ranking road is there. */
 static void add_creases(filling *fill) {
     const wbm_junction_work *work = fill->work;
@@ -155,6 +190,7 @@ static void add_creases(filling *fill) {
         areas[i] =
             wbm_area_between(place_of(fill, fill->borders.items[i].from), place_of(fill, fill->borders.items[i].to));
     fill->near_borders = wbm_buckets_make(work->arena, areas, fill->borders.count);
+    crease_tapers(fill);
     marks list = {0};
     for (size_t i = 0; i < work->ribbon_count; i++) mark_ribbon(fill, &work->ribbons[i], &list);
     for (const wbm_kerb *kerb = work->kerbs.items; kerb < work->kerbs.items + work->kerbs.count; kerb++) {
@@ -176,7 +212,7 @@ static void add_creases(filling *fill) {
 
 static void list_edges(filling *fill) {
     wbm_junction_work *work = fill->work;
-    work->vertices.count = fill->borders.count = fill->creases.count = 0;
+    work->vertices.count = work->pavers.count = fill->borders.count = fill->creases.count = 0;
     for (size_t i = 0; i < work->kerbs.count; i++) add_kerb(fill, &work->kerbs.items[i]);
     for (size_t i = 0; i < 2 * work->ribbon_count; i++) {
         if (work->mouths[i].is_open) add_mouth(fill, &work->mouths[i]);
@@ -185,13 +221,24 @@ static void list_edges(filling *fill) {
     if (!fill->is_bare) add_creases(fill);
 }
 
+/* Hands the islands' heights to the vertices that triangles use. False where two want the same one. */
+static bool pin_heights(filling *fill, const wbm_triangulation *mesh) {
+    wbm_vec3 *vertices = fill->work->vertices.items;
+    for (size_t i = 0; i < fill->work->vertices.count; i++) {
+        double *height = &vertices[mesh->vertex_of[i]].y;
+        if (isnan(*height)) *height = vertices[i].y;
+        if (isnan(vertices[i].y) || *height == vertices[i].y) continue;
+        fill->trouble = wbm_area_around(wbm_xz_of(vertices[i]), 0);
+        return false;
+    }
+    return true;
+}
+
 /* Gives the heights to the vertices that triangles use, and makes everything else name those. */
 static void keep_triangles(const filling *fill, const wbm_triangulation *mesh, const int32_t *depths) {
     wbm_junction_work *work = fill->work;
     wbm_vec3 *vertices = work->vertices.items;
-    for (size_t i = 0; i < work->vertices.count; i++) {
-        if (!isnan(vertices[i].y)) vertices[mesh->vertex_of[i]].y = vertices[i].y;
-    }
+
     for (size_t i = 0; i < work->vertices.count; i++) {
         if (mesh->vertex_of[i] != i || !isnan(vertices[i].y)) continue;
         vertices[i].y = wbm_junction_height(work, wbm_xz_of(vertices[i]));
@@ -233,6 +280,7 @@ static bool try_filling(filling *fill) {
         fill->trouble = wbm_area_around(wbm_dot_place(work->origin, mesh.dots[mesh.edges[i].from]), WBM_RUNG_SPACING);
         return false;
     }
+    if (!pin_heights(fill, &mesh)) return false;
     keep_triangles(fill, &mesh, depths);
     return true;
 }

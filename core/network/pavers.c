@@ -8,8 +8,9 @@
 /* On a carriageway, the highest-ranking one. In a corner, the lower-ranking of the nearest two. */
 static const wbm_footing *owner_among(const wbm_footings *near) {
     const wbm_footing *best = near->items;
-    for (size_t i = 1; i < near->count && near->items[i].distance == 0; i++) {
-        if (near->items[i].ribbon->rank < best->ribbon->rank) best = &near->items[i];
+    for (size_t i = 1; i < near->count; i++) {
+        const wbm_footing *other = &near->items[i];
+        if (other->distance == 0 && (best->distance > 0 || other->ribbon->rank < best->ribbon->rank)) best = other;
     }
     if (best->distance == 0 || near->count == 1 || best[1].distance > best->distance + APRON_REACH) return best;
     return best[1].ribbon->rank > best->ribbon->rank && best[1].beyond == 0 ? best + 1 : best;
@@ -34,11 +35,27 @@ static size_t edge_near(const wbm_rung *rung, double u) {
     return best;
 }
 
+/* A taper is its road's ground as much as the carriageway is. */
+static void stand_on_tapers(const wbm_junction_work *work, wbm_xz place, wbm_footings *near) {
+    for (size_t i = 0; i < near->count; i++) {
+        for (size_t k = 0; near->items[i].distance > 0 && k < work->tapers.count; k++) {
+            const wbm_taper *taper = &work->tapers.items[k];
+            bool is_inside = taper->ribbon == near->items[i].ribbon;
+            for (size_t c = 1; c < taper->count && is_inside; c++)
+                is_inside = wbm_xz_cross(wbm_xz_sub(taper->corners[c], taper->corners[c - 1]),
+                                         wbm_xz_sub(place, taper->corners[c])) <= 0;
+            if (is_inside) near->items[i].distance = 0;
+        }
+    }
+}
+
 static void find_owner(const wbm_junction_work *work, wbm_paver *paver) {
     const wbm_vec3 *vertices = work->vertices.items;
     const wbm_vec3 side = wbm_between(vertices[paver->corners[0]], vertices[paver->corners[1]], 0.5);
     wbm_footings near;
-    wbm_junction_footings(work, wbm_xz_of(wbm_between(side, vertices[paver->corners[2]], 1.0 / 3)), &near);
+    const wbm_xz middle = wbm_xz_of(wbm_between(side, vertices[paver->corners[2]], 1.0 / 3));
+    wbm_junction_footings(work, middle, &near);
+    stand_on_tapers(work, middle, &near);
     const wbm_footing *owner = owner_among(&near);
     paver->ribbon = owner->ribbon;
     paver->rung = owner->rung + (owner->share > 0.5 && owner->rung[1].layout == owner->rung->layout);

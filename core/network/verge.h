@@ -8,7 +8,8 @@ typedef struct wbm_post {
     wbm_vec3 position;
     wbm_edge_source source; /* Of the side that starts here. */
     double distance;        /* Along the kerb. */
-    const wbm_rung *ring;   /* Not NULL at an arm's own ring, which it must match. */
+    double holds[2]; /* Of a corner that starts here: how far from its start and its end the verge does not change. */
+    const wbm_rung *ring; /* Not NULL at an arm's own ring, which it must match. */
     wbm_xz outward;
     wbm_vec3 normal, up; /* Of level ground, and of a wall. */
     double weight;       /* In the stretch that goes on from here. */

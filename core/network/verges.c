@@ -6,6 +6,9 @@
 #define SHORTEST_RUN 1.0
 /* Metres: a narrower verge is lowered too, so that it runs out in a point and not in a blade. */
 #define LOWERED_BELOW 0.5
+/* Metres: between verges that differ by more, the wider keeps its width for this share of the curve. */
+#define NOTICEABLE_STEP 1.0
+#define HELD_SHARE 0.45
 /* A triangle faces down where its normal's y is below this; a steeply banked kerb does so of itself. */
 #define FACING_DOWN (-0.55)
 #define UPRIGHT_ENOUGH 0.87
@@ -96,6 +99,28 @@ static void make_corners(const edging *edge) {
     if (edge->closed) posts[sides].source = posts->source;
 }
 
+/* A wide verge that became a narrow one within the curve would leave a notch in its outer edge. So it keeps its width
+ * for most of the way round, and the corner goes on along the narrow one. */
+static void lengthen_corners(const edging *edge) {
+    wbm_post *posts = edge->posts.items;
+    const size_t sides = edge->posts.count - 1;
+    for (size_t first = 1, end = 0; first < sides; first = end + 1) {
+        for (end = first; end < sides && posts[end].source.is_loose; end++) {}
+        if (end == first || end == sides || posts[first - 1].source.is_loose) continue;
+        const double growth = wbm_source_verge(&posts[end].source) - wbm_source_verge(&posts[first - 1].source);
+        if (fabs(growth) < NOTICEABLE_STEP) continue;
+        const double curve = posts[end].distance - posts[first].distance;
+        size_t *moved = growth < 0 ? &end : &first;
+        for (const double start = posts[*moved].distance; fabs(posts[*moved].distance - start) < 1.5 * fabs(growth);) {
+            const size_t side = growth < 0 ? end : first - 1, beyond = growth < 0 ? end + 1 : first - 2;
+            if (beyond >= sides || posts[beyond].source.is_loose) break;
+            posts[side].source.is_loose = true;
+            *moved = growth < 0 ? end + 1 : first - 1;
+        }
+        posts[first].holds[growth > 0] = HELD_SHARE * wbm_min(curve, 4 * fabs(growth));
+    }
+}
+
 /* The road's edge that a post lies on, and its `s` there. A loose one only if neither side of the post has any other.
  */
 static wbm_edge_source edge_at(const edging *edge, size_t i) {
@@ -156,10 +181,10 @@ static wbm_vec3 right_of(const wbm_post *post) {
 static void shape_stretch(const edging *edge, const stretch *part) {
     wbm_post *posts = edge->posts.items;
     const wbm_post *from = &posts[part->first], *to = &posts[part->last];
-    const double length = to->distance - from->distance;
+    const double start = from->distance + from->holds[0], length = to->distance - from->holds[1] - start;
     for (size_t i = part->first; i <= part->last; i++) {
         wbm_post *post = &posts[i];
-        const double weight = post == to ? 1 : length > 0 ? wbm_ease((post->distance - from->distance) / length) : 0;
+        const double weight = post == to ? 1 : length > 0 ? wbm_ease((post->distance - start) / length) : 0;
         if (post != to) post->weight = weight;
         if (from->source.is_loose && post != from && post != to) {
             post->normal = wbm_unit_or(wbm_between(from->normal, to->normal, weight), WBM_UP);
@@ -297,11 +322,13 @@ static const stretch *try_sweeping(const edging *edge, bool checks) {
     return NULL;
 }
 
-static void sweep_verge(edging *edge, const wbm_kerb *kerb, const wbm_surrounds *surrounds) {
+static void sweep_verge(edging *edge, const wbm_kerb *kerb, const wbm_surrounds *surrounds, bool runs_out) {
     list_posts(edge, kerb);
     make_corners(edge);
+    lengthen_corners(edge);
     list_stretches(edge);
     shape_posts(edge);
+    for (size_t i = 0; runs_out && i < edge->posts.count; i++) edge->posts.items[i].share = 0;
     bool is_upright = true;
     for (size_t i = 0; i < edge->posts.count; i++) is_upright &= edge->posts.items[i].up.y > UPRIGHT_ENOUGH;
     /* What still folds, by a bank's lean or by rounding, is narrowed, and in the end left out. */
@@ -313,10 +340,10 @@ static void sweep_verge(edging *edge, const wbm_kerb *kerb, const wbm_surrounds 
     }
 }
 
-void wbm_junction_sweep_verges(const wbm_junction_work *work, wbm_builder *builder) {
+void wbm_junction_sweep_verges(const wbm_junction_work *work, wbm_builder *builder, bool run_out) {
     const wbm_surrounds surrounds = wbm_surrounds_of(work);
     for (size_t i = 0; i < work->kerbs.count; i++) {
         const wbm_kerb *kerb = &work->kerbs.items[i];
-        sweep_verge(&(edging){work, builder, !kerb->mouths[0]}, kerb, &surrounds);
+        sweep_verge(&(edging){work, builder, !kerb->mouths[0]}, kerb, &surrounds, run_out);
     }
 }

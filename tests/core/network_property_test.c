@@ -147,16 +147,20 @@ static bool is_sound(const scene *play) {
     return mesh_is_sound(&report, report.ground.pieces, report.ground.rims) && !caps && knows_its_rim;
 }
 
+static void roll_scene(scene *play) {
+    dice *from = &play->from;
+    choose_profiles(play, from->seed % 2);
+    play->origin = roll_vec3(from, roll_chance(from, 0.1) ? 1e7 : 500);
+    if (roll_chance(from, 0.6)) play->slope = wbm_xz_of(roll_vec3(from, 0.08));
+    play->is_banked = roll_chance(from, 0.3);
+    play->count = 2 + roll_below(from, MOST_ROADS - 1);
+    for (size_t i = 0; i < play->count; i++) roll_sketch(play, i);
+    play->world = build_in_any_order(play, true);
+}
+
 static bool holds_for(yard *made, uint64_t seed) {
     scene play = {made, {seed}};
-    dice *from = &play.from;
-    choose_profiles(&play, seed % 2);
-    play.origin = roll_vec3(from, roll_chance(from, 0.1) ? 1e7 : 500);
-    if (roll_chance(from, 0.6)) play.slope = wbm_xz_of(roll_vec3(from, 0.08));
-    play.is_banked = roll_chance(from, 0.3);
-    play.count = 2 + roll_below(from, MOST_ROADS - 1);
-    for (size_t i = 0; i < play.count; i++) roll_sketch(&play, i);
-    play.world = build_in_any_order(&play, true);
+    roll_scene(&play);
     bool holds = is_sound(&play);
     for (int i = 0; i < EDITS; i++) edit(&play);
     const uint64_t edited = world_hash(play.world);

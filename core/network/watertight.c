@@ -1,0 +1,39 @@
+/* The last check of a junction. Each edge gets a number that turns its sign with the edge, so over a sheet with no
+ * crack the edges of all triangles add up to just those of its outline. */
+#include "base/hash.h"
+#include "network/junction.h"
+
+static uint64_t name_of(wbm_vec3 local) {
+    const wbm_vec3 steps = wbm_scale(local, WBM_DOTS_PER_METRE);
+    return wbm_mix((uint64_t)(int64_t)steps.x * 0x9e3779b97f4a7c15u + (uint64_t)(int64_t)steps.y * 0xd1342543de82ef95u +
+                   (uint64_t)(int64_t)steps.z);
+}
+
+static uint64_t number_of(uint64_t from, uint64_t to) { return from * (to >> 17) - to * (from >> 17); }
+
+static uint64_t number_between(const wbm_builder *builder, wbm_vec3 from, wbm_vec3 to) {
+    return number_of(name_of(wbm_sub(from, builder->origin)), name_of(wbm_sub(to, builder->origin)));
+}
+
+bool wbm_junction_is_watertight(const wbm_junction_work *work, const wbm_builder *builder) {
+    uint64_t *names = wbm_arena_alloc(work->arena, builder->vertices.count, sizeof *names), sum = 0;
+    for (size_t i = 0; i < builder->vertices.count; i++)
+        names[i] = name_of(wbm_from_floats(builder->vertices.items[i].position));
+    for (const wbm_mesh_part *part = builder->parts.items; part < builder->parts.items + builder->parts.count; part++) {
+        for (size_t i = 0; part->kind == WBM_KIND_SURFACE && i < part->index_count; i += 3) {
+            const uint32_t *corners = &builder->indices.items[part->first_index + i];
+            for (int k = 0; k < 3; k++) sum += number_of(names[corners[k]], names[corners[(k + 1) % 3]]);
+        }
+    }
+    for (size_t i = 0; i < builder->rim.count; i++)
+        sum -= number_between(builder, builder->rim.items[i].from, builder->rim.items[i].to);
+    for (const wbm_mouth *mouth = work->mouths; mouth < work->mouths + 2 * work->ribbon_count; mouth++) {
+        const wbm_rung *ring = wbm_mouth_rung(mouth, true);
+        for (size_t i = 1; mouth->is_open && i < ring->layout->zone->morph->ends->ground.count; i++) {
+            const wbm_vec3 ends[2] = {wbm_frame_vertex(&ring->station.frame, ring->points[i - 1]),
+                                      wbm_frame_vertex(&ring->station.frame, ring->points[i])};
+            sum -= number_between(builder, ends[mouth->end], ends[!mouth->end]);
+        }
+    }
+    return sum == 0;
+}

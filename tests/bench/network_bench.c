@@ -1,0 +1,107 @@
+/* A grid town on one core, with nothing cached: building it, moving one street in it, and how both grow with its size.
+ */
+#include "bench/bench.h"
+#include "support/networks.h"
+
+#include <stdlib.h>
+
+/* Metres. Twenty streets each way make 400 junctions and 100 km. */
+#define BLOCK 125.0
+#define STUB 62.5
+
+enum { STREETS = 20, STREETS_OF_TEN_TIMES = 63, MOST_WORLDS = 10 };
+
+typedef struct town {
+    yard *made;
+    wbm_profile *street;
+    int streets;
+    size_t world_count;
+    wbm_stats stats;
+    double bytes;
+    wbm_world *world;
+    wbm_road moved;
+    int moves;
+} town;
+
+/* It lies on gentle hills, so that every junction has heights to fit. */
+static wbm_road_point point_at(double x, double z) {
+    return (wbm_road_point){AT(x, 6 * wbm_sincos_of(x / 190).sin + 5 * wbm_sincos_of(z / 230).sin, z)};
+}
+
+static wbm_world *build_town(town *plan, uint64_t seed) {
+    wbm_world *world = NULL;
+    BENCH_CHECK(wbm_world_create(plan->made->test.context, &(wbm_world_desc){.seed = seed}, &world, &error));
+    wbm_road_point points[STREETS_OF_TEN_TIMES + 1];
+    for (int street = 0; street < 2 * plan->streets; street++) {
+        const double across = BLOCK * (street >> 1);
+        for (int i = 0; i <= plan->streets; i++) {
+            const double along = BLOCK * i - STUB;
+            points[i] = street % 2 ? point_at(across, along) : point_at(along, across);
+        }
+        const wbm_road_desc desc = {
+            .profile = plan->street, .points = points, .point_count = (size_t)plan->streets + 1};
+        BENCH_CHECK(wbm_world_add_road(world, &desc, NULL, &error));
+    }
+    wbm_snapshot *snapshot = NULL;
+    BENCH_CHECK(wbm_world_commit(world, &snapshot, &error));
+    plan->stats = wbm_snapshot_stats(snapshot);
+    return world;
+}
+
+/* Worlds with other seeds share no patch. Ten small towns are timed against one large one, so both use as much memory.
+ */
+static void build(void *user) {
+    town *plan = user;
+    wbm_world *worlds[MOST_WORLDS] = {0};
+    const long before = plan->made->test.heap.bytes;
+    for (size_t i = 0; i < plan->world_count; i++) worlds[i] = build_town(plan, i);
+    plan->bytes = (double)(plan->made->test.heap.bytes - before) / (double)plan->world_count;
+    for (size_t i = 0; i < plan->world_count; i++) wbm_world_destroy(worlds[i]);
+    wbm_registry_sweep(plan->made->test.registry);
+}
+
+static void move_street(void *user) {
+    town *plan = user;
+    const double corner = BLOCK * (plan->streets >> 1), x = corner + 50 + 0.5 * ++plan->moves;
+    const wbm_road_desc desc = {.profile = plan->street,
+                                .points = POINTS(point_at(x, corner), point_at(x, corner + BLOCK))};
+    BENCH_CHECK(plan->moved.id ? wbm_world_update_road(plan->world, plan->moved, &desc, &error)
+                               : wbm_world_add_road(plan->world, &desc, &plan->moved, &error));
+    BENCH_CHECK(wbm_world_commit(plan->world, NULL, &error));
+}
+
+static double seconds_to_move(town *plan) {
+    plan->world = build_town(plan, 0);
+    move_street(plan);
+    const double seconds = bench_cpu_seconds(move_street, plan, 40);
+    wbm_world_destroy(plan->world);
+    wbm_registry_sweep(plan->made->test.registry);
+    return seconds;
+}
+
+int main(void) {
+    yard *made = NULL;
+    if (yard_setup((void **)&made)) return EXIT_FAILURE;
+    wbm_section *lane = yard_section(
+        made,
+        (wbm_section_desc){.surfaces = LIST(wbm_surface_desc, {made->asphalt, LIST(wbm_uh, {0, 0}, {3.5, -0.07})}),
+                           .markings = LIST(wbm_marking_desc, {made->white, .paint = 3, .gap = 6}),
+                           .lanes = LIST(wbm_lane_desc, {0, 3.5})});
+    wbm_profile *street = yard_both_sides(made, SECTIONS(lane, made->pavement));
+    town small = {made, street, STREETS, 1}, large = {made, street, STREETS_OF_TEN_TIMES, 1};
+
+    bench_heading("A grid town, on one core");
+    const double seconds = bench_cpu_seconds(build, &small, 5);
+    bench_figure("roads", small.stats.road_metres / 1000, "km");
+    bench_figure("junctions", (double)small.stats.junctions, "");
+    bench_figure("memory", small.bytes / 1e6, "MB");
+    bench_at_most("building it", seconds * 1000, 250, "ms");
+    const double move = seconds_to_move(&small);
+    bench_at_most("moving one street", move * 1000, 5, "ms");
+    bench_at_most("the same in ten times the town", seconds_to_move(&large) * 1000, 5, "ms");
+    small.world_count = MOST_WORLDS;
+    const double tenth = bench_cpu_seconds(build, &small, 2) / MOST_WORLDS;
+    bench_at_most("time for ten times the town", bench_cpu_seconds(build, &large, 2) / tenth, 12, "times");
+    bench_at_most("memory for ten times the town", large.bytes / small.bytes, 12, "times");
+    return yard_teardown((void **)&made);
+}
