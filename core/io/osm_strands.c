@@ -15,6 +15,8 @@
 #define EASY_CORNER 1.25
 /* Metres: a roundabout passes through its nodes, and would wobble through ones that lie nearer. */
 #define ROUNDABOUT_STEP 2.5
+/* Metres: the radius that a car needs, however narrow its road. */
+#define TURNING_CIRCLE 5.0
 #define CELL 32.0
 
 struct wbm_osm_cell {
@@ -22,8 +24,12 @@ struct wbm_osm_cell {
     size_t stop;
 };
 
+static double folding_radius(const wbm_osm_stop *node, double turn) {
+    return wbm_max(node->style->profile->steady.reach.side[turn > 0] / WBM_BEND_FILL, 0.5);
+}
+
 static double least_radius(const wbm_osm_stop *node, double turn) {
-    return wbm_max(EASY_CORNER * node->style->profile->steady.reach.side[turn > 0] / WBM_BEND_FILL, 1);
+    return wbm_max(EASY_CORNER * folding_radius(node, turn), TURNING_CIRCLE);
 }
 
 static bool is_dispensable(const wbm_osm_stop *before, const wbm_osm_stop *here, const wbm_osm_stop *after) {
@@ -59,18 +65,18 @@ static void round_corners(wbm_arena *arena, wbm_osm_stop *nodes, size_t count, b
         needed[i] = least_radius(&nodes[i], turn) * wbm_tan(fabs(turn) / 2);
     }
     for (size_t i = 0; i < count; i++) {
-        const double turn = fabs(turn_at(nodes, count, is_closed, i));
+        const double signed_turn = turn_at(nodes, count, is_closed, i), turn = fabs(signed_turn);
         nodes[i].radius = 1 / LEAST_TURN;
         nodes[i].setback = 0;
         if (turn == 0) continue;
-        double setback =
-            wbm_min((nodes[i].is_junction ? MISS_JUNCTION : MISS_NODE) / wbm_tan(turn / 4), LONGEST_SETBACK);
+        const double wanted = (nodes[i].is_junction ? MISS_JUNCTION : MISS_NODE) / wbm_tan(turn / 4);
+        double setback = wbm_max(wbm_min(wanted, LONGEST_SETBACK), needed[i]);
         for (int side = 0; side < 2; side++) {
             const size_t other = side ? (i + 1 < count ? i + 1 : 1) : (i ? i - 1 : count - 2);
-            const double spare = wbm_xz_distance(nodes[i].place, nodes[other].place) - needed[i] - needed[other];
-            setback = wbm_min(setback, needed[i] + 0.49 * spare);
+            const double leg = wbm_xz_distance(nodes[i].place, nodes[other].place), both = needed[i] + needed[other];
+            setback = wbm_min(setback, both < leg ? needed[i] + 0.49 * (leg - both) : 0.999 * leg * needed[i] / both);
         }
-        nodes[i].setback = wbm_max(setback, needed[i] / EASY_CORNER * 1.001);
+        nodes[i].setback = wbm_max(setback, 1.001 * folding_radius(&nodes[i], signed_turn) * wbm_tan(turn / 2));
         nodes[i].radius = wbm_min(nodes[i].setback / wbm_tan(turn / 2), 1 / LEAST_TURN);
     }
 }

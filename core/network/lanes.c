@@ -5,6 +5,8 @@
 
 /* Metres: places along or across a road that are this near are one. */
 #define SAME_PLACE 0.001
+/* Metres: no two mouths of a road that face one way are nearer. */
+#define SAME_MOUTH 0.1
 /* Metres: lanes with no more between them are neighbours, which is too little for a kerb and a barrier. */
 #define WIDEST_GAP 0.45
 
@@ -12,38 +14,51 @@ static double distance_along(const wbm_course *course, double a, double b) {
     return fabs(wbm_on_lap_of(course, (wbm_range){a, a}, b) - a);
 }
 
-static const wbm_member *member_at(const wbm_meeting *meeting, const wbm_laid_road *road, double s, int leg_end) {
-    const wbm_member *nearest = NULL;
-    double least = INFINITY;
-    for (size_t i = 0; i < meeting->members.count; i++) {
-        const wbm_member *member = &meeting->members.items[i];
-        if (member->road->id.id != road->id.id || !member->has_arm[!leg_end]) continue;
-        const double apart = distance_along(road->course, s, leg_end ? member->range.from : member->range.to);
-        if (apart < least) nearest = member;
-        least = wbm_min(least, apart);
-    }
-    return nearest;
-}
-
 static int compare_bundles(const void *a, const void *b) {
     return WBM_COMPARE(((const wbm_bundle *)a)->ends[0], ((const wbm_bundle *)b)->ends[0]);
 }
 
-static void list_bundles(wbm_lane_set *set) {
-    for (size_t i = 0; i < set->road->legs.count; i++) {
-        const wbm_leg *leg = &set->road->legs.items[i];
-        const wbm_span *span = leg->paved->span;
-        for (size_t k = 0; k < span->zones.count; k++) {
-            const wbm_zone *zone = &span->zones.items[k].zone;
-            wbm_bundle bundle = {{zone->from, zone->to}, span, zone};
-            for (int end = 0; end < 2; end++) {
-                if (k != (end ? span->zones.count - 1 : 0) || !leg->meetings[end]) continue;
-                bundle.meetings[end] = leg->meetings[end];
-                bundle.members[end] = member_at(leg->meetings[end], set->road->laid, bundle.ends[end], end);
-            }
-            WBM_APPEND(&set->arena, &set->bundles, bundle);
-        }
+static void add_leg_bundles(wbm_lane_set *set, const wbm_leg *leg) {
+    const wbm_span *span = leg->paved->span;
+    for (size_t i = 0; i < span->zones.count; i++) {
+        const wbm_zone *zone = &span->zones.items[i].zone;
+        WBM_APPEND(&set->arena, &set->bundles,
+                   (wbm_bundle){{zone->from, zone->to}, span, zone, {leg->meetings[0], leg->meetings[1]}});
     }
+}
+
+/* On a closed road the range may lie on any lap, and over the seam. */
+static void add_plain_bundles(wbm_lane_set *set, const wbm_meeting *meeting, wbm_range range) {
+    const wbm_course *course = set->road->laid->course;
+    const wbm_zone *last = &course->zones.items[course->zones.count - 1];
+    double s = wbm_course_wrap(course, range.from), left = range.to - range.from;
+    for (const wbm_zone *zone = wbm_zone_at(&course->zones, s); left > SAME_PLACE; s = zone->from) {
+        const double to = wbm_min(zone->to, s + left);
+        if (to > s + SAME_PLACE)
+            WBM_APPEND(&set->arena, &set->bundles, (wbm_bundle){{s, to}, NULL, zone, {meeting, meeting}});
+        left -= to - s;
+        zone = zone == last ? course->zones.items : zone + 1;
+    }
+}
+
+/* What the branches leave of a member. */
+static void add_berth_bundles(wbm_lane_set *set, wbm_arena *scratch, const wbm_berth *berth) {
+    if (!berth->meeting->paving.patch) return;
+    wbm_branches branches = {0};
+    wbm_add_branches(scratch, &branches, berth->meeting, berth->member);
+    wbm_range rest = berth->member->range;
+    if (wbm_is_ring(berth->member) && branches.count)
+        rest = (wbm_range){branches.items->range.from, branches.items->range.from + wbm_laid_length(set->road->laid)};
+    for (size_t i = 0; i < branches.count; i++) {
+        add_plain_bundles(set, berth->meeting, (wbm_range){rest.from, branches.items[i].range.from});
+        rest.from = branches.items[i].range.to;
+    }
+    add_plain_bundles(set, berth->meeting, rest);
+}
+
+static void list_bundles(wbm_lane_set *set, wbm_arena *scratch) {
+    for (size_t i = 0; i < set->road->legs.count; i++) add_leg_bundles(set, &set->road->legs.items[i]);
+    for (size_t i = 0; i < set->road->berths.count; i++) add_berth_bundles(set, scratch, &set->road->berths.items[i]);
     wbm_sort(set->bundles.items, set->bundles.count, sizeof(wbm_bundle), compare_bundles);
 }
 
@@ -74,7 +89,7 @@ static void fill_bundle(wbm_lane_set *set, wbm_bundle *bundle, wbm_zone_lanes ac
 }
 
 static void list_road_lanes(wbm_lane_set *set, wbm_arena *scratch) {
-    list_bundles(set);
+    list_bundles(set, scratch);
     wbm_zone_lanes *across = WBM_ARENA_NEW(scratch, wbm_zone_lanes, set->bundles.count);
     size_t count = 1;
     for (size_t i = 0; i < set->bundles.count; i++) {
@@ -147,65 +162,74 @@ const wbm_lane_set *wbm_meeting_lanes(const wbm_meeting *meeting, wbm_traffic tr
 
 /* A driver who leaves one lane and looks for the next. */
 typedef struct arrival {
-    wbm_traffic traffic;
-    double offset;
+    const wbm_laid_road *road;
+    double s, offset;
     int way;
+    const wbm_lane *from;
     wbm_lane_visitor *visit;
     void *user;
 } arrival;
 
-static double gap_to(const wbm_lane *lane, const wbm_member *member, const arrival *driver) {
-    if (lane->across.way != driver->way || (member && lane->passage.strides->member != member)) return INFINITY;
-    return fabs((member ? lane->across.offsets[0] : wbm_lane_offset(lane, wbm_lane_s(lane, 0))) - driver->offset);
+static double gap_to(const wbm_lane *lane, const arrival *driver) {
+    if (lane->across.way != driver->way) return INFINITY;
+    if (lane->bundle) return fabs(wbm_lane_offset(lane, wbm_lane_s(lane, 0)) - driver->offset);
+    const wbm_stride *first = lane->passage.strides;
+    const bool starts_here = first->member->road->id.id == driver->road->id.id &&
+                             distance_along(driver->road->course, first->from, driver->s) < SAME_MOUTH;
+    return starts_here ? fabs(lane->across.offsets[0] - driver->offset) : INFINITY;
 }
 
-/* Visits those that start nearest: of a bundle's lanes, or of the turns from a member's mouth. */
-static void visit_nearest(const wbm_lane *lanes, size_t count, const wbm_member *member, const arrival *driver) {
-    double least = INFINITY;
-    for (size_t i = 0; i < count; i++) least = wbm_min(least, gap_to(&lanes[i], member, driver));
+static void visit_nearest(const wbm_lane *lanes, size_t count, const arrival *driver) {
+    double least = WBM_LANE_REACH * driver->from->across.width;
+    for (size_t i = 0; i < count; i++) least = wbm_min(least, gap_to(&lanes[i], driver));
     for (size_t i = 0; i < count; i++) {
-        if (gap_to(&lanes[i], member, driver) < least + SAME_PLACE) driver->visit(driver->user, &lanes[i]);
+        if (gap_to(&lanes[i], driver) < least + SAME_PLACE) driver->visit(driver->user, &lanes[i]);
     }
 }
 
-static void go_on_along(const wbm_lane_set *set, double s, const arrival *driver) {
-    const double ahead = wbm_course_wrap(set->road->laid->course, s + driver->way * SAME_PLACE);
-    if (!set->bundles.count || ahead == s) return;
+/* False if no bundle follows at once. */
+static bool go_on_along(const wbm_lane_set *set, const arrival *driver) {
+    const double ahead = wbm_course_wrap(driver->road->course, driver->s + driver->way * SAME_PLACE);
+    if (!set->bundles.count || fabs(ahead - driver->s) < SAME_PLACE / 2) return false;
     const wbm_bundle *bundle =
         &set->bundles.items[wbm_last_at_or_below(set->bundles.items, set->bundles.count, sizeof *bundle, ahead)];
-    if (ahead >= bundle->ends[0] && ahead <= bundle->ends[1]) visit_nearest(bundle->lanes, bundle->count, NULL, driver);
+    if (ahead < bundle->ends[0] || ahead > bundle->ends[1]) return false;
+    visit_nearest(bundle->lanes, bundle->count, driver);
+    return true;
 }
 
-static bool leave_by(const wbm_network *network, const wbm_member *member, const arrival *driver) {
-    const wbm_lane_set *set = wbm_road_lanes(wbm_table_get(&network->roads, member->road->id.id), driver->traffic);
-    if (set) go_on_along(set, driver->way > 0 ? member->range.to : member->range.from, driver);
+/* Puts a driver at a member's mouth. False when out of memory. */
+static bool leave_by(const wbm_network *network, const wbm_member *member, int way, double offset, arrival *driver) {
+    driver->road = member->road;
+    driver->s = way > 0 ? member->range.to : member->range.from;
+    driver->way = way;
+    driver->offset = offset;
+    const wbm_lane_set *set =
+        wbm_road_lanes(wbm_table_get(&network->roads, member->road->id.id), driver->from->set->traffic);
+    if (set) go_on_along(set, driver);
     return set != NULL;
 }
 
-static bool cross_joint(const wbm_network *network, const wbm_meeting *joint, const wbm_member *own, arrival driver) {
-    const wbm_member *other = &joint->members.items[own == joint->members.items];
-    const int way = other->has_arm[1] ? 1 : -1;
-    driver.offset *= way * driver.way;
-    driver.way = way;
-    return leave_by(network, other, &driver);
+static bool cross_joint(const wbm_network *network, const wbm_meeting *joint, arrival *driver) {
+    const wbm_member *first = joint->members.items;
+    const bool is_own = first->road->id.id == driver->road->id.id && first->has_arm[driver->way < 0];
+    const int way = first[is_own].has_arm[1] ? 1 : -1;
+    return leave_by(network, &first[is_own], way, driver->offset * way * driver->way, driver);
 }
 
 bool wbm_visit_next_lanes(const wbm_network *network, const wbm_lane *lane, wbm_lane_visitor *visit, void *user) {
-    const wbm_traffic traffic = lane->set->traffic;
+    arrival driver = {.way = lane->across.way, .from = lane, .visit = visit, .user = user};
     if (!lane->bundle) {
         const wbm_stride *last = &lane->passage.strides[lane->passage.count - 1];
-        return leave_by(network, last->member, &(arrival){traffic, lane->across.offsets[1], last->way, visit, user});
+        return leave_by(network, last->member, last->way, lane->across.offsets[1], &driver);
     }
-    const double s = wbm_lane_s(lane, 1);
-    const arrival driver = {traffic, wbm_lane_offset(lane, s), lane->across.way, visit, user};
+    driver.road = lane->set->road->laid;
+    driver.s = wbm_lane_s(lane, 1);
+    driver.offset = wbm_lane_offset(lane, driver.s);
     const wbm_meeting *meeting = lane->bundle->meetings[driver.way > 0];
-    const wbm_member *member = lane->bundle->members[driver.way > 0];
-    if (!member) {
-        go_on_along(lane->set, s, &driver);
-        return true;
-    }
-    if (meeting->kind == WBM_MEETING_JOINT) return cross_joint(network, meeting, member, driver);
-    const wbm_lane_set *turns = wbm_meeting_lanes(meeting, traffic);
-    if (turns) visit_nearest(turns->lanes.items, turns->lanes.count, member, &driver);
+    if (go_on_along(lane->set, &driver) || !meeting) return true;
+    if (meeting->kind == WBM_MEETING_JOINT) return cross_joint(network, meeting, &driver);
+    const wbm_lane_set *turns = wbm_meeting_lanes(meeting, lane->set->traffic);
+    if (turns) visit_nearest(turns->lanes.items, turns->lanes.count, &driver);
     return turns != NULL;
 }

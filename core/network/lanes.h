@@ -6,18 +6,20 @@
 #include "network/zone_lanes.h"
 #include "wayberm/route.h"
 
-/* The lanes of one zone of a leg. */
+/* The lanes of one zone of a road, between two places where they turn or change. */
 typedef struct wbm_bundle {
-    double ends[2]; /* The road's own `s`. */
-    const wbm_span *span;
+    double ends[2];       /* The road's own `s`. */
+    const wbm_span *span; /* NULL within a meeting. */
     const wbm_zone *zone;
-    const wbm_meeting *meetings[2]; /* NULL where the leg goes on, and at a dead end. */
-    const wbm_member *members[2];   /* The road's own in those. */
+    const wbm_meeting *meetings[2]; /* In which its lanes go on, unless another bundle follows at once. May be NULL. */
     const wbm_lane *lanes;
     size_t count;
 } wbm_bundle;
 
-/* Along one member of a meeting. On a closed road `s` may lie on any lap. */
+/* The part of a meeting's member that its turns use. Its mouths lead to bundles. */
+typedef WBM_ARRAY(wbm_member) wbm_branches;
+
+/* Along one branch of a meeting. On a closed road `s` may lie on any lap. */
 typedef struct wbm_stride {
     const wbm_member *member;
     int way;
@@ -56,6 +58,8 @@ typedef struct wbm_lane_set {
     const wbm_built_road *road;
     const wbm_meeting *meeting;
     WBM_ARRAY(wbm_bundle) bundles; /* By rising `s`. */
+    wbm_branches branches;
+    wbm_tie *ties; /* The meeting's, but between branches. */
     WBM_ARRAY(wbm_lane) lanes;
     _Atomic(void *) other_kind; /* The next set of the same road or meeting. */
 } wbm_lane_set;
@@ -84,7 +88,16 @@ wbm_zone_lanes wbm_member_lanes(wbm_arena *arena, const wbm_member *member, doub
 /* The member's centreline, with the direction and the curvature as a driver going that way has them. */
 wbm_path_point wbm_member_point(const wbm_member *member, double s, int way);
 
-/* The shortest passage from a member's mouth to each other mouth that can be reached. */
+static inline bool wbm_is_ring(const wbm_member *member) {
+    return wbm_laid_desc(member->road)->closed && !member->has_arm[0] && !member->has_arm[1];
+}
+
+/* Adds those of one member, by rising `s`. */
+void wbm_add_branches(wbm_arena *arena, wbm_branches *branches, const wbm_meeting *meeting, const wbm_member *member);
+/* Sets the branches and the ties of a meeting's set. */
+void wbm_list_branches(wbm_lane_set *set);
+
+/* The shortest passage from a branch's mouth to each other mouth that can be reached. */
 typedef WBM_ARRAY(wbm_passage) wbm_passages;
 wbm_passages wbm_passages_from(wbm_lane_set *set, wbm_arena *scratch, const wbm_member *member, int way);
 

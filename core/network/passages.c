@@ -1,4 +1,4 @@
-/* Finds the ways through a meeting: along its members as their lanes allow, and from one to another at its ties. So a
+/* Finds the ways through a meeting: along its branches as their lanes allow, and from one to another at its ties. So a
  * small roundabout or the crossing of a dual road is driven as it is drawn, though it is one junction. */
 #include "network/lanes.h"
 #include "network/queue.h"
@@ -61,7 +61,7 @@ static bool runs(const searching *work, const wbm_member *member, double s, int 
 /* A merge opens only the side of the through road that it comes in on. */
 static bool is_open(const searching *work, const wbm_tie *tie, int k, int way) {
     if (!tie->is_merge || tie->is_end[k] || !tie->is_end[!k]) return true;
-    const wbm_member *members = work->set->meeting->members.items, *through = &members[tie->members[k]];
+    const wbm_member *members = work->set->branches.items, *through = &members[tie->members[k]];
     const wbm_path_point centre = wbm_member_point(through, tie->s[k], 1);
     const wbm_vec3 end = wbm_member_point(&members[tie->members[!k]], tie->s[!k], 1).position;
     const double offset = wbm_xz_cross(centre.direction, wbm_xz_of(wbm_sub(end, centre.position)));
@@ -90,22 +90,24 @@ static bool may_drive(const searching *work, const joining *driver, double to) {
 static double distance_ahead(const joining *driver, double s) {
     const wbm_member *member = driver->member;
     const double ahead = (s - driver->s) * driver->way, lap = wbm_laid_length(member->road);
-    const bool is_ring = wbm_laid_desc(member->road)->closed && !member->has_arm[0] && !member->has_arm[1];
-    return is_ring ? ahead - lap * floor((ahead + ONE_PLACE) / lap) : ahead;
+    return wbm_is_ring(member) ? ahead - lap * floor((ahead + ONE_PLACE) / lap) : ahead;
 }
 
 /* Leaves the driver's member, which is member `k` of a tie, for the other. */
 static void turn_at(searching *work, const joining *driver, size_t index, int k) {
-    const wbm_meeting *meeting = work->set->meeting;
-    const wbm_tie *tie = &meeting->ties.items[index];
+    const wbm_tie *tie = &work->set->ties[index];
     const double ahead = distance_ahead(driver, tie->s[k]), at = driver->s + ahead * driver->way;
     const bool has_driven = !driver->tie || ahead > ONE_PLACE;
     if (ahead < -ONE_PLACE || (tie == driver->tie && !has_driven)) return;
     if (has_driven && (!may_drive(work, driver, at) || !is_open(work, tie, k, driver->way))) return;
     for (int way = -1; way <= 1; way += 2) {
         const size_t slot = 4 * index + (size_t)(2 * !k + (way > 0));
-        const joining next = {&meeting->members.items[tie->members[!k]], way, tie->s[!k],
-                              driver->cost + fabs(ahead) + CHANGE_COST,  tie, has_driven ? driver : driver->before,
+        const joining next = {&work->set->branches.items[tie->members[!k]],
+                              way,
+                              tie->s[!k],
+                              driver->cost + fabs(ahead) + CHANGE_COST,
+                              tie,
+                              has_driven ? driver : driver->before,
                               has_driven ? at : driver->left_at};
         if ((work->joinings[slot].member && work->joinings[slot].cost <= next.cost) || !is_open(work, tie, !k, way))
             continue;
@@ -115,16 +117,15 @@ static void turn_at(searching *work, const joining *driver, size_t index, int k)
 }
 
 static void drive_on(searching *work, const joining *driver) {
-    const wbm_meeting *meeting = work->set->meeting;
-    const size_t own = (size_t)(driver->member - meeting->members.items);
+    const size_t own = (size_t)(driver->member - work->set->branches.items);
     const double mouth = driver->way > 0 ? driver->member->range.to : driver->member->range.from;
     const double cost = driver->cost + fabs(mouth - driver->s);
     joining *exit = &work->exits[2 * own + (driver->way > 0)];
     if (driver->member->has_arm[driver->way > 0] && (!exit->member || cost < exit->cost) &&
         may_drive(work, driver, mouth))
         *exit = (joining){driver->member, .cost = cost, .before = driver, .left_at = mouth};
-    for (size_t i = 0; i < 2 * meeting->ties.count; i++) {
-        if (meeting->ties.items[i / 2].members[i % 2] == own) turn_at(work, driver, i / 2, (int)(i % 2));
+    for (size_t i = 0; i < 2 * work->set->meeting->ties.count; i++) {
+        if (work->set->ties[i / 2].members[i % 2] == own) turn_at(work, driver, i / 2, (int)(i % 2));
     }
 }
 
@@ -138,8 +139,7 @@ static wbm_passage passage_to(wbm_arena *arena, const joining *exit) {
 }
 
 wbm_passages wbm_passages_from(wbm_lane_set *set, wbm_arena *scratch, const wbm_member *member, int way) {
-    const wbm_meeting *meeting = set->meeting;
-    const size_t mouth = 4 * meeting->ties.count, exit_count = 2 * meeting->members.count;
+    const size_t mouth = 4 * set->meeting->ties.count, exit_count = 2 * set->branches.count;
     searching work = {set, scratch, WBM_ARENA_NEW(scratch, joining, mouth + 1),
                       WBM_ARENA_NEW(scratch, joining, exit_count)};
     work.joinings[mouth] = (joining){member, way, way > 0 ? member->range.from : member->range.to};

@@ -72,24 +72,23 @@ static void add_turns(wbm_lane_set *set, const wbm_passage *passage, const mouth
 }
 
 void wbm_list_turns(wbm_lane_set *set, wbm_arena *scratch) {
-    const wbm_meeting *meeting = set->meeting;
     /* Where nothing could be built, the roads end. */
-    if (!meeting->paving.patch) return;
-    const size_t count = 2 * meeting->members.count;
+    if (!set->meeting->paving.patch) return;
+    wbm_list_branches(set);
+    const size_t count = 2 * set->branches.count;
     mouth *exits = WBM_ARENA_NEW(scratch, mouth, count);
     for (size_t i = 0; i < count; i++) {
-        const wbm_member *member = &meeting->members.items[i / 2];
+        const wbm_member *member = &set->branches.items[i / 2];
         if (member->has_arm[i % 2]) exits[i] = mouth_at(scratch, member, i % 2 ? 1 : -1, true, set->traffic);
     }
     for (size_t i = 0; i < count; i++) {
-        const wbm_member *member = &meeting->members.items[i / 2];
+        const wbm_member *member = &set->branches.items[i / 2];
         const int way = i % 2 ? -1 : 1;
         const mouth in = member->has_arm[i % 2] ? mouth_at(scratch, member, way, false, set->traffic) : (mouth){0};
         const wbm_passages passages = in.lanes.count ? wbm_passages_from(set, scratch, member, way) : (wbm_passages){0};
         for (size_t k = 0; k < passages.count; k++) {
             const wbm_stride *last = &passages.items[k].strides[passages.items[k].count - 1];
-            add_turns(set, &passages.items[k], &in,
-                      &exits[2 * (last->member - meeting->members.items) + (last->way > 0)]);
+            add_turns(set, &passages.items[k], &in, &exits[2 * (last->member - set->branches.items) + (last->way > 0)]);
         }
     }
 }

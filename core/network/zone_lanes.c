@@ -52,7 +52,8 @@ static wbm_zone_lanes lanes_at_end(wbm_arena *arena, const wbm_morph *morph, int
 static const wbm_zone_lane *counterpart(const wbm_zone_lane *lane, const wbm_zone_lanes *others, int end) {
     const wbm_zone_lane *nearest = NULL;
     for (const wbm_zone_lane *other = others->items; other && other < others->items + others->count; other++) {
-        if (other->way != lane->way) continue;
+        if (other->way != lane->way || fabs(other->offsets[end] - lane->offsets[end]) > WBM_LANE_REACH * lane->width)
+            continue;
         if (!nearest ||
             fabs(other->offsets[end] - lane->offsets[end]) < fabs(nearest->offsets[end] - lane->offsets[end]))
             nearest = other;

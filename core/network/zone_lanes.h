@@ -3,6 +3,10 @@
 
 #include "road/course.h"
 
+/* A lane leads into none that lies further aside than this many of its widths: a pavement that ends does not go on over
+ * the road. */
+#define WBM_LANE_REACH 2.0
+
 /* The lanes that are asked for. */
 typedef struct wbm_traffic {
     const char *kind;

@@ -8,12 +8,23 @@ void wbm_hit_set_material(wbm_hit *hit, const wbm_registry *registry, wbm_materi
     hit->grip = data ? data->grip : 1;
 }
 
+/* A sharp bend between two roads is neither's own ground, nor a junction's. */
+static void set_nearest_place(wbm_hit *hit, const wbm_snapshot *snapshot) {
+    const wbm_position position = {hit->position.x, hit->position.z, WBM_SOME(hit->position.y)};
+    wbm_nearest nearest;
+    wbm_snapshot_nearest(snapshot, (wbm_road){0}, position, &nearest, NULL);
+    hit->road = nearest.road;
+    hit->s = nearest.s;
+    hit->offset = nearest.offset;
+}
+
 static void set_place(wbm_hit *hit, const wbm_snapshot *snapshot, const wbm_bound_piece *piece,
                       const wbm_mesh_point *point) {
     const wbm_slot_source source = piece->sources[point->slot];
     hit->section = source.section;
     wbm_piece_owners(piece, point->s, point->offset, &hit->road, &hit->junction);
-    if (!hit->road.id) return;
+    if (!hit->road.id && !hit->junction.id) set_nearest_place(hit, snapshot);
+    if (!piece->paving.road.id || !hit->road.id) return;
     hit->s = piece->patch->from + point->s;
     hit->offset = point->offset;
     hit->lane = source.section ? wbm_section_lane_at(source.section, point->u) : NULL;

@@ -14,7 +14,9 @@ typedef struct changing {
 } changing;
 
 static wbm_route_point point_across(const wbm_lane *lane, double s, double offset) {
-    const wbm_road_sample sample = wbm_span_sample(lane->bundle->span, s, offset);
+    const wbm_span *span = lane->bundle->span;
+    const wbm_road_sample sample =
+        span ? wbm_span_sample(span, s, offset) : wbm_course_sample(lane->set->road->laid->course, s, offset);
     return (wbm_route_point){.position = sample.position,
                              .forward = wbm_scale(sample.forward, lane->across.way),
                              .up = sample.up,
@@ -38,9 +40,9 @@ static wbm_route_point changing_point(const void *user, double s) {
                         wbm_lerp(wbm_lane_offset(change->lanes[0], s), wbm_lane_offset(change->lanes[1], s), weight));
 }
 
-void wbm_draw_road_lane(wbm_route_line *line, wbm_lane_place from, wbm_lane_place to) {
+static void trace_road_lane(wbm_route_line *line, wbm_lane_place from, wbm_lane_place to, double step) {
     if (from.lane == to.lane) {
-        wbm_line_trace(line, steady_point, from.lane, from.at, to.at, LONGEST_STEP);
+        wbm_line_trace(line, steady_point, from.lane, from.at, to.at, step);
         return;
     }
     const double middle = (from.at + to.at) / 2;
@@ -48,7 +50,14 @@ void wbm_draw_road_lane(wbm_route_line *line, wbm_lane_place from, wbm_lane_plac
     const double length = from.lane->across.way * wbm_min(fabs(to.at - from.at), CHANGE_PER_METRE * across);
     const changing change = {{from.lane, to.lane}, middle - length / 2, length};
     const double stops[4] = {from.at, change.start, change.start + length, to.at};
-    for (int i = 0; i < 3; i++) wbm_line_trace(line, changing_point, &change, stops[i], stops[i + 1], LONGEST_STEP);
+    for (int i = 0; i < 3; i++) wbm_line_trace(line, changing_point, &change, stops[i], stops[i + 1], step);
+}
+
+void wbm_draw_road_lane(wbm_route_line *line, const wbm_snapshot *snapshot, wbm_lane_place from, wbm_lane_place to) {
+    const wbm_bundle *bundle = from.lane->bundle;
+    wbm_route_line drawn = {line->arena};
+    trace_road_lane(bundle->span ? line : &drawn, from, to, bundle->span ? LONGEST_STEP : WBM_GROUND_STEP);
+    if (!bundle->span) wbm_lay_on_meeting(line, &drawn, snapshot, bundle->meetings[0]);
 }
 
 const wbm_route *wbm_lane_line(wbm_arena *arena, const wbm_snapshot *snapshot, const wbm_lane *lane) {
@@ -57,7 +66,7 @@ const wbm_route *wbm_lane_line(wbm_arena *arena, const wbm_snapshot *snapshot, c
     if (known) return known;
     wbm_route_line line = {arena};
     if (lane->bundle) {
-        wbm_draw_road_lane(&line, (wbm_lane_place){lane, wbm_lane_s(lane, 0)},
+        wbm_draw_road_lane(&line, snapshot, (wbm_lane_place){lane, wbm_lane_s(lane, 0)},
                            (wbm_lane_place){lane, wbm_lane_s(lane, 1)});
     } else {
         wbm_draw_turn(&line, snapshot, lane);

@@ -20,8 +20,15 @@ static inline wbm_traffic wbm_traffic_of(const wbm_snapshot *snapshot, const cha
 wbm_route_point wbm_place_point(wbm_arena *arena, const wbm_snapshot *snapshot, wbm_lane_place place);
 
 /* Draws a road's lane between two places of one bundle, changing lanes on the way if they are on two. */
-void wbm_draw_road_lane(wbm_route_line *line, wbm_lane_place from, wbm_lane_place to);
+void wbm_draw_road_lane(wbm_route_line *line, const wbm_snapshot *snapshot, wbm_lane_place from, wbm_lane_place to);
 void wbm_draw_turn(wbm_route_line *line, const wbm_snapshot *snapshot, const wbm_lane *turn);
+
+/* Metres between the points of a line that is to be laid on a meeting's ground. */
+#define WBM_GROUND_STEP 1.5
+
+/* Adds a line that was drawn along the roads as they were laid, moved up or down onto the ground of their meeting. */
+void wbm_lay_on_meeting(wbm_route_line *line, const wbm_route_line *drawn, const wbm_snapshot *snapshot,
+                        const wbm_meeting *meeting);
 
 /* The lane's whole line, which it keeps. */
 const wbm_route *wbm_lane_line(wbm_arena *arena, const wbm_snapshot *snapshot, const wbm_lane *lane);

@@ -53,7 +53,7 @@ static size_t index_at(const wbm_route_point *points, size_t count, double s) {
     return wbm_last_at_or_below(points, count - 1, sizeof *points, s);
 }
 
-static wbm_route_point point_at(const wbm_route_point *points, size_t count, double s) {
+wbm_route_point wbm_points_at(const wbm_route_point *points, size_t count, double s) {
     if (count == 1) return points[0];
     const wbm_route_point *from = &points[index_at(points, count, s)];
     const double length = from[1].s - from->s;
@@ -156,22 +156,22 @@ wbm_route_point wbm_bend_point(const void *user, double t) {
 }
 
 void wbm_line_join(wbm_route_line *line, const wbm_route_point *points, size_t count, double from, double to) {
-    wbm_route_point first = point_at(points, count, from);
+    wbm_route_point first = wbm_points_at(points, count, from);
     const wbm_route_point *last = line->points.count ? &line->points.items[line->points.count - 1] : &first;
     const double step = wbm_distance(last->position, first.position);
     if (step >= SAME_POINT || wbm_dot(last->forward, first.forward) < NO_KINK) {
         const double rounding = ROUNDING + ROUNDING_PER_STEP * step, back = wbm_max(last->s - rounding, 0);
-        const wbm_route_point start = point_at(line->points.items, line->points.count, back);
+        const wbm_route_point start = wbm_points_at(line->points.items, line->points.count, back);
         while (line->points.count && line->points.items[line->points.count - 1].s >= back) line->points.count--;
         from = wbm_min(from + rounding, to);
-        first = point_at(points, count, from);
+        first = wbm_points_at(points, count, from);
         const wbm_bend bend = wbm_bend_between(&start, &first);
         wbm_line_trace(line, wbm_bend_point, &bend, 0, bend.length, ROUNDING);
     }
     wbm_line_add(line, first);
     for (size_t i = index_at(points, count, from) + 1; i < count && points[i].s < to; i++)
         wbm_line_add(line, points[i]);
-    wbm_line_add(line, point_at(points, count, to));
+    wbm_line_add(line, wbm_points_at(points, count, to));
 }
 
 static void destroy_route(void *object) {
@@ -194,7 +194,7 @@ wbm_route *wbm_line_finish(const wbm_route_line *line, wbm_registry *registry) {
 wbm_route *wbm_route_retain(const wbm_route *route) { return wbm_hold(route); }
 void wbm_route_release(wbm_route *route) { wbm_drop(route); }
 double wbm_route_length(const wbm_route *route) { return route->points[route->count - 1].s; }
-wbm_route_point wbm_route_at(const wbm_route *route, double s) { return point_at(route->points, route->count, s); }
+wbm_route_point wbm_route_at(const wbm_route *route, double s) { return wbm_points_at(route->points, route->count, s); }
 
 const wbm_route_point *wbm_route_points(const wbm_route *route, size_t *count) {
     *count = route->count;

@@ -11,6 +11,9 @@ typedef struct wbm_route_line {
     WBM_ARRAY(wbm_route_point) points;
 } wbm_route_line;
 
+/* `s` is clamped to the points, of which there is at least one. */
+wbm_route_point wbm_points_at(const wbm_route_point *points, size_t count, double s);
+
 /* Adds a point, and works out its `s` and the curvature before it. One that lies on the last takes that one's place. */
 void wbm_line_add(wbm_route_line *line, wbm_route_point point);
 

@@ -134,7 +134,7 @@ static wbm_route *draw_route(searching *work, const stage *last) {
         const stage *here = backwards.items[--backwards.count];
         if (here->from.lane->bundle) {
             part.points.count = 0;
-            wbm_draw_road_lane(&part, here->from, here->to);
+            wbm_draw_road_lane(&part, work->snapshot, here->from, here->to);
             wbm_line_join(&line, part.points.items, part.points.count, 0, part.points.items[part.points.count - 1].s);
             continue;
         }

@@ -7,11 +7,19 @@
 #include <string.h>
 
 /* Metres. */
-#define STEP 1.5
+
 #define HEADROOM 3.0        /* Above the roads as laid, within which the junction's ground lies. */
 #define LOOK_BACK 3.0       /* From a tie, to see a member's lanes clear of any change that ends there. */
 #define LONGEST_CORNER 30.0 /* To either side of it. */
 #define SWERVE_LENGTH 6.0   /* To either side, for each metre that a straight way moves across. */
+#define TIGHTEST_REACH 2.5  /* To either side of a corner. */
+#define LONGEST_SKIPPED 18.0
+#define BEAD_STEP 0.75
+/* Per metre: a line that bends more than the first is relaxed, until it bends no more than the second. */
+#define TIGHT_CURVATURE 0.3
+#define EASY_CURVATURE 0.22
+/* The cosine of the most that a run may turn and yet be skipped. */
+#define STRAIGHT_ENOUGH 0.7
 /* Sines: lanes at less than the first never cross, and a corner of less than the second is a swerve. */
 #define PARALLEL 0.03
 #define SHALLOW 0.5
@@ -19,13 +27,14 @@
 #define ELBOW_ROOM 0.3
 /* Each try makes a corner this much tighter than the last. */
 #define TIGHTENING 0.75
-enum { TRIES = 8, CHECKS = 9 };
+enum { TRIES = 8, CHECKS = 9, RELAXING_ROUNDS = 200 };
 
 /* A stride, and where across its member the turn runs. Its `t` is the distance from the stride's start. */
 typedef struct run {
     const wbm_stride *stride;
     double length, offsets[2];
-    double used[2]; /* The range of `t` that the corners leave. */
+    double start; /* The `t` at which the corner before it joins it. */
+    bool is_last;
 } run;
 
 typedef struct drawing {
@@ -68,7 +77,7 @@ static run *list_runs(const drawing *work) {
         const wbm_stride *stride = &passage->strides[i];
         run *here = &runs[i];
         const double length = wbm_max((stride->to - stride->from) * stride->way, 0);
-        *here = (run){stride, length, .used = {0, length}};
+        *here = (run){stride, length, .is_last = i + 1 == passage->count};
         double wanted = i == 0 ? mouths[0] : mouths[1];
         if (i > 0 && i + 1 < passage->count) {
             /* Between two corners it keeps to the side of the next, or else to the place that it had. */
@@ -98,56 +107,123 @@ static bool is_on_carriageway(const drawing *work, wbm_xz place, double height) 
 static int count_faults(const drawing *work, const wbm_bend *bend) {
     int faults = 0;
     for (int i = 1; i <= CHECKS; i++) {
-        const double t = bend->length * i / (CHECKS + 1);
-        const wbm_vec3 here = wbm_bend_point(bend, t).position, ahead = wbm_bend_point(bend, t + 0.01).position;
-        const wbm_xz right = wbm_xz_right(wbm_xz_unit(wbm_xz_of(wbm_sub(ahead, here))));
+        const wbm_route_point here = wbm_curve_pose(wbm_bend_point, bend, bend->length * i / (CHECKS + 1), WBM_NUDGE);
+        const wbm_xz right = wbm_xz_right(wbm_xz_unit(wbm_xz_of(here.forward)));
         for (int side = -1; side <= 1; side++) {
-            const wbm_xz place = wbm_xz_along(wbm_xz_of(here), right, side * ELBOW_ROOM * work->turn->across.width);
-            if (!is_on_carriageway(work, place, here.y)) faults += side ? 1 : CHECKS;
+            const wbm_xz place =
+                wbm_xz_along(wbm_xz_of(here.position), right, side * ELBOW_ROOM * work->turn->across.width);
+            if (!is_on_carriageway(work, place, here.position.y)) faults += side ? 1 : CHECKS;
         }
     }
     return faults;
 }
 
-/* Rounds the corner between two runs, of which it may use `rooms` metres, and takes from them what it does use. */
-static wbm_bend round_corner(const drawing *work, run *in, run *out, const double rooms[2]) {
+/* A curve from `leave` on one run to `join` on another. */
+typedef struct corner {
+    wbm_bend bend;
+    double leave, join;
+    int faults;
+} corner;
+
+static corner round_corner(const drawing *work, const run *in, const run *out) {
+    const double rooms[2] = {in->length - in->start, out->length * (out->is_last ? 1 : 0.5)};
     const wbm_route_point end = run_point(in, in->length), start = run_point(out, 0);
     const wbm_xz a = wbm_xz_unit(wbm_xz_of(end.forward)), b = wbm_xz_unit(wbm_xz_of(start.forward));
     const wbm_xz gap = wbm_xz_of(wbm_sub(start.position, end.position));
-    const double sine = wbm_xz_cross(a, b);
+    const double sine = wbm_xz_cross(a, b), per_sine = fabs(sine) > PARALLEL ? 1 / sine : 0;
     /* How far past the end of one and the start of the other the two lanes cross. */
-    const double per_sine = fabs(sine) > PARALLEL ? 1 / sine : 0;
     double past[2] = {wbm_xz_cross(gap, b) * per_sine, wbm_xz_cross(gap, a) * per_sine};
-    const bool cross = per_sine != 0 && wbm_min(rooms[0] + past[0], rooms[1] - past[1]) > STEP &&
+    const bool cross = per_sine != 0 && wbm_min(rooms[0] + past[0], rooms[1] - past[1]) > WBM_GROUND_STEP &&
                        wbm_max(past[0], -past[1]) < LONGEST_CORNER;
     if (!cross) past[0] = past[1] = 0;
     double reach = wbm_min(wbm_min(rooms[0] + past[0], rooms[1] - past[1]), LONGEST_CORNER);
     if (!cross) reach = wbm_max(reach, wbm_min(SWERVE_LENGTH * wbm_xz_length(gap), LONGEST_CORNER));
 
-    wbm_bend best = {0};
-    for (int try = 0, fewest = INT_MAX; try < TRIES && fewest > 0; try++, reach *= TIGHTENING) {
-        const double leave = in->length - wbm_clamp(reach - past[0], 0, rooms[0]),
-                     join = wbm_clamp(reach + past[1], 0, rooms[1]);
-        const wbm_route_point from = wbm_curve_pose(run_point, in, leave, leave > 0 ? -WBM_NUDGE : WBM_NUDGE),
-                              to = wbm_curve_pose(run_point, out, join, join < out->length ? WBM_NUDGE : -WBM_NUDGE);
-        const wbm_bend bend = wbm_bend_between(&from, &to);
-        const int faults = count_faults(work, &bend);
-        if (faults >= fewest) continue;
-        fewest = faults;
-        best = bend;
-        in->used[1] = leave;
-        out->used[0] = join;
+    corner best = {.faults = INT_MAX};
+    for (int try = 0; try < TRIES && best.faults > 0 && (try == 0 || reach > TIGHTEST_REACH); try++) {
+        corner made = {.leave = in->length - wbm_clamp(reach - past[0], 0, rooms[0]),
+                       .join = wbm_clamp(reach + past[1], 0, rooms[1])};
+        const wbm_route_point from = wbm_curve_pose(run_point, in, made.leave, made.leave > 0 ? -WBM_NUDGE : WBM_NUDGE);
+        const wbm_route_point to =
+            wbm_curve_pose(run_point, out, made.join, made.join < out->length ? WBM_NUDGE : -WBM_NUDGE);
+        made.bend = wbm_bend_between(&from, &to);
+        made.faults = count_faults(work, &made.bend);
+        if (made.faults < best.faults) best = made;
+        reach *= TIGHTENING;
     }
     return best;
 }
 
-static void lay_on_ground(const drawing *work, const wbm_route_line *drawn, wbm_route_line *line) {
+/* Such as the short way between the two halves of a dual road, but not part of a roundabout. */
+static bool may_skip(const run *along) {
+    const wbm_stride *stride = along->stride;
+    return !along->is_last && along->length < LONGEST_SKIPPED &&
+           wbm_xz_dot(wbm_member_point(stride->member, stride->from, 1).direction,
+                      wbm_member_point(stride->member, stride->to, 1).direction) > STRAIGHT_ENOUGH;
+}
+
+/* Rounds the corner after a run, taking in the short ones that follow if there is room. Gives the run that it joins. */
+static run *turn_from(const drawing *work, run *in, corner *made) {
+    run *out = in + 1;
+    while (may_skip(out)) out++;
+    for (;; out--) {
+        *made = round_corner(work, in, out);
+        if (made->faults == 0 || out == in + 1) return out;
+    }
+}
+
+static bool is_tight(const wbm_route_line *line) {
+    for (size_t i = 0; i < line->points.count; i++) {
+        if (fabs(line->points.items[i].curvature) > TIGHT_CURVATURE) return true;
+    }
+    return false;
+}
+
+/* Pulls the tight places of a line wider, as a string between even beads, as far as the carriageway lets them. */
+static wbm_route_line relaxed(const drawing *work, const wbm_route_line *line) {
+    const double length = line->points.items[line->points.count - 1].s;
+    const size_t last = (size_t)ceil(length / BEAD_STEP);
+    wbm_route_point *beads = WBM_ARENA_NEW(work->arena, wbm_route_point, last + 1);
+    for (size_t i = 0; i <= last; i++)
+        beads[i] = wbm_points_at(line->points.items, line->points.count, length * (double)i / (double)last);
+    for (int round = 0, moved = 1; round < RELAXING_ROUNDS && moved; round++) {
+        moved = 0;
+        for (size_t i = 2; i + 2 <= last; i++) {
+            const wbm_vec3 middle = wbm_between(beads[i - 1].position, beads[i + 1].position, 0.5),
+                           own = beads[i].position;
+            const double half = wbm_distance(beads[i - 1].position, beads[i + 1].position) / 2;
+            if (wbm_distance(middle, own) < EASY_CURVATURE * half * half / 2) continue;
+            const wbm_vec3 eased = wbm_between(own, middle, 0.5);
+            if (!is_on_carriageway(work, wbm_xz_of(eased), own.y) && is_on_carriageway(work, wbm_xz_of(own), own.y))
+                continue;
+            beads[i].position = eased;
+            moved++;
+        }
+    }
+    wbm_route_line result = {work->arena};
+    for (size_t i = 0; i <= last; i++) {
+        if (i > 0 && i < last)
+            beads[i].forward = wbm_unit_or(wbm_sub(beads[i + 1].position, beads[i - 1].position), beads[i].forward);
+        wbm_line_add(&result, beads[i]);
+    }
+    return result;
+}
+
+static const wbm_ground_index *ground_of(wbm_arena *arena, const wbm_bound_piece *piece) {
+    const wbm_ground_index *ground = wbm_ground_index_of(piece);
+    wbm_arena_require(arena, ground != NULL);
+    return ground;
+}
+
+void wbm_lay_on_meeting(wbm_route_line *line, const wbm_route_line *drawn, const wbm_snapshot *snapshot,
+                        const wbm_meeting *meeting) {
+    const wbm_ground_index *ground = ground_of(line->arena, wbm_snapshot_paved(snapshot, meeting->paving.id));
     wbm_route_point *points = drawn->points.items;
     const size_t count = drawn->points.count;
     for (size_t i = 0; i < count; i++) {
         wbm_mesh_point point;
         const double height =
-            wbm_ground_index_find(work->ground, wbm_xz_of(points[i].position), points[i].position.y + HEADROOM, &point);
+            wbm_ground_index_find(ground, wbm_xz_of(points[i].position), points[i].position.y + HEADROOM, &point);
         if (height == -INFINITY) continue;
         points[i].position.y = height;
         points[i].up = point.normal;
@@ -157,25 +233,25 @@ static void lay_on_ground(const drawing *work, const wbm_route_line *drawn, wbm_
         const double grade = (after->position.y - before->position.y) / wbm_max(after->s - before->s, 1e-6);
         wbm_route_point point = points[i];
         point.forward = wbm_unit_or(wbm_xz_at(wbm_xz_unit(wbm_xz_of(point.forward)), grade), point.forward);
-        point.turn = work->turn->turn;
         wbm_line_add(line, point);
     }
 }
 
 void wbm_draw_turn(wbm_route_line *line, const wbm_snapshot *snapshot, const wbm_lane *turn) {
     drawing work = {line->arena, turn, wbm_snapshot_paved(snapshot, turn->set->meeting->paving.id)};
-    work.ground = wbm_ground_index_of(work.piece);
-    wbm_arena_require(work.arena, work.ground != NULL);
-    run *runs = list_runs(&work);
+    work.ground = ground_of(work.arena, work.piece);
     wbm_route_line drawn = {work.arena};
-    for (size_t i = 0, count = turn->passage.count; i < count; i++) {
-        wbm_bend corner = {0};
-        if (i + 1 < count) {
-            const double rooms[2] = {runs[i].length - runs[i].used[0], runs[i + 1].length / (i + 2 < count ? 2 : 1)};
-            corner = round_corner(&work, &runs[i], &runs[i + 1], rooms);
-        }
-        wbm_line_trace(&drawn, run_point, &runs[i], runs[i].used[0], runs[i].used[1], STEP);
-        if (i + 1 < count) wbm_line_trace(&drawn, wbm_bend_point, &corner, 0, corner.length, STEP);
+    run *along = list_runs(&work);
+    while (!along->is_last) {
+        corner made;
+        run *next = turn_from(&work, along, &made);
+        wbm_line_trace(&drawn, run_point, along, along->start, made.leave, WBM_GROUND_STEP);
+        wbm_line_trace(&drawn, wbm_bend_point, &made.bend, 0, made.bend.length, WBM_GROUND_STEP);
+        next->start = made.join;
+        along = next;
     }
-    lay_on_ground(&work, &drawn, line);
+    wbm_line_trace(&drawn, run_point, along, along->start, along->length, WBM_GROUND_STEP);
+    if (is_tight(&drawn)) drawn = relaxed(&work, &drawn);
+    for (size_t i = 0; i < drawn.points.count; i++) drawn.points.items[i].turn = turn->turn;
+    wbm_lay_on_meeting(line, &drawn, snapshot, turn->set->meeting);
 }

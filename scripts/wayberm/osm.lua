@@ -94,8 +94,7 @@ end
 
 ---The direction of each lane, from left to right.
 local function directions(tags, style, drive_on)
-  local total = lane_count(tags.lanes)
-  total = total ~= 0 and total or nil
+  local total = lane_count(tags.lanes) ~= 0 and lane_count(tags.lanes) or nil
   local counts = { forward = lane_count(tags["lanes:forward"]), backward = lane_count(tags["lanes:backward"]) }
   if is_one_way(tags) then
     counts = { forward = total or style.one_way_lanes or 1, backward = 0 }

@@ -1,0 +1,85 @@
+---@meta
+
+---@class wayberm.World
+local World = {}
+
+---@class wayberm.LineSample
+---@field position wayberm.Vec3 On the ground, in the middle of the lane unless an offset was given.
+---@field forward wayberm.Vec3
+---@field up wayberm.Vec3
+---@field right wayberm.Vec3
+---@field rotation wayberm.Vec3 Turns a model to face the way of travel.
+---@field curvature number 1/m, seen from above, positive turning right.
+---@field road? wayberm.Road Outside junctions.
+---@field road_s? number The `s` of that road.
+---@field turn? "straight"|"left"|"right" Inside a junction.
+
+---@class wayberm.LineNearest
+---@field s number
+---@field offset number Positive to the right.
+---@field distance number
+
+---A smooth line along lanes. It never changes, whatever becomes of the roads.
+---@class wayberm.Route
+---@field length number
+local Route = {}
+
+---@param s number The true distance from the start, clamped to the line.
+---@param offset? number To the right. Default: 0.
+---@return wayberm.LineSample
+function Route:at(s, offset) end
+
+---The same place as plain numbers, which leave no garbage.
+---@param s number
+---@return number x
+---@return number y
+---@return number z
+---@return number curvature
+function Route:point(s) end
+
+---@param position wayberm.Position
+---@param from? number Looks only between these two values of `s`. Default: everywhere.
+---@param to? number
+---@return wayberm.LineNearest
+function Route:nearest(position, from, to) end
+
+---@class (exact) wayberm.RouteKeys
+---@field kind? string Of the lanes to use. Default: "car".
+---@field heading? number A yaw: the route starts on a lane that runs within 90 degrees of it.
+
+---The shortest way between the lanes that are nearest to two positions.
+---@param from wayberm.Position
+---@param to wayberm.Position
+---@param keys? wayberm.RouteKeys
+---@return wayberm.Route? route
+---@return string? reason Why there is none.
+function World:route(from, to, keys) end
+
+---One direction of a lane along part of a road, or one way through a junction.
+---@class wayberm.Lane: wayberm.Route
+---@field kind string
+---@field width number
+---@field next wayberm.Lane[] Those that start where it ends.
+---@field left? wayberm.Lane Its neighbour that runs the same way.
+---@field right? wayberm.Lane
+---@field road? wayberm.Road
+---@field junction? wayberm.Junction
+---@field turn? "straight"|"left"|"right"
+---@field changes_lane boolean A turn from or into another lane than drivers would keep to.
+
+---@class (exact) wayberm.LaneKeys
+---@field kind? string Default: "car".
+
+---@class (exact) wayberm.LanesKeys: wayberm.LaneKeys
+---@field area? number[] `{x0, z0, x1, z1}`: only those in or near it.
+
+---@param keys? wayberm.LanesKeys
+---@return wayberm.Lane[]
+function World:lanes(keys) end
+
+---The nearest lane.
+---@param position wayberm.Position
+---@param keys? wayberm.LaneKeys
+---@return wayberm.Lane? lane
+---@return number? s Where on it.
+function World:lane(position, keys) end

@@ -1,0 +1,200 @@
+-- trusted
+-- no-tsan
+local check = require "check"
+local driving = require "driving"
+local osm = require "wayberm.osm"
+local parts = require "parts"
+local wb = require "wayberm"
+
+--- Imports ways given as `{ {x, z}, {x, z}, ..., key = "value" }`, around the equator. Equal places are one node.
+local function import(world, ways, keys)
+  local lines, ids, count = { "<osm>" }, {}, 0
+  for i, way in ipairs(ways) do
+    local inner = {}
+    for _, place in ipairs(way) do
+      local text = ("lat='%.9f' lon='%.9f'"):format(-place[2] / 110574.3, place[1] / 111319.5)
+      if not ids[text] then
+        count = count + 1
+        ids[text] = count
+        lines[#lines + 1] = ("<node id='%d' %s/>"):format(count, text)
+      end
+      inner[#inner + 1] = ("<nd ref='%d'/>"):format(ids[text])
+    end
+    way.highway = way.highway or "residential"
+    for key, value in pairs(way) do
+      inner[#inner + 1] = type(key) == "string" and ("<tag k='%s' v='%s'/>"):format(key, value) or nil
+    end
+    lines[#lines + 1] = ("<way id='%d'>%s</way>"):format(i, table.concat(inner))
+  end
+  keys = keys or {}
+  keys.file, keys.latitude, keys.longitude = os.tmpname(), 0, 0
+  local file <close> = assert(io.open(keys.file, "w"))
+  file:write(table.concat(lines, "\n"), "</osm>"):flush()
+  local roads, tags = world:import(keys)
+  os.remove(keys.file)
+  return roads, tags
+end
+
+--- What lies across one way that runs east, from north to south: a letter for each lane, and "P" for a pavement.
+local function across(way, drive_on)
+  local world = wb.world { drive_on = drive_on }
+  way[1], way[2] = { 0, 0 }, { 100, 0 }
+  local road, marks, last = import(world, { way })[1], {}, nil
+  for z = -20, 20, 0.25 do
+    local hit, lane = world:probe(50, z + 0.01), world:lane { 50, z + 0.01 }
+    local mark = hit and hit.lane and (hit.lane.kind == "foot" and "P" or lane)
+    if mark and mark ~= last then
+      local is_shared = mark ~= "P" and hit.lane.direction == "both"
+      marks[#marks + 1] = mark == "P" and mark or is_shared and "=" or lane:at(0).forward.x > 0 and ">" or "<"
+    end
+    last = mark
+  end
+  return road and table.concat(marks)
+end
+
+local function codes(world)
+  local list = {}
+  for i, problem in ipairs(world:problems()) do
+    list[i] = problem.code
+  end
+  return table.concat(list, " ")
+end
+
+check.test("a file becomes roads in metres around the middle of its bounds", function()
+  local world = wb.world {}
+  local roads, tags = world:import { file = "maps/corner.osm" }
+  check.equal({ #roads, roads[1].name, tags[2].highway }, { 2, "Große Straße", "tertiary" })
+  check.near(roads[1].length, 215.09, 0.01, "0.003 degrees of longitude at 50 north")
+  check.near(roads[2]:at(0).position, { 0, 0, -100.11 }, 0.01, "the start of the way that was turned round")
+  check.equal({ #world:junctions(), codes(world) }, { 1, "" })
+  driving.check_lanes(world)
+  assert(world:route({ 0, -90 }, { 90, 1 }) and not world:route({ -90, 1 }, { 0, -90 }))
+  roads[2]:update { name = "renamed" }
+  check.equal(#world:junctions(), 1)
+end)
+
+check.test("tags choose the lanes and the pavements", function()
+  check.equal(across {}, "P<>P")
+  check.equal(across { sidewalk = "left" }, "P<>")
+  check.equal(across { ["sidewalk:left"] = "no", ["sidewalk:right"] = "separate" }, "<>P")
+  check.equal(across { highway = "primary", lanes = "4", maxspeed = "50 mph" }, "<<>>")
+  check.equal(across { lanes = "3", ["lanes:backward"] = "2", sidewalk = "no" }, "<<>")
+  check.equal(across({ lanes = "3", ["lanes:backward"] = "2", sidewalk = "no" }, "left"), "><<")
+  check.equal(across { oneway = "yes", lanes = "3;2" }, "P>>>P")
+  check.equal(across { oneway = "-1", lanes = "2", sidewalk = "left" }, "P<<")
+  check.equal(across({ highway = "motorway" }, "left"), ">>")
+  check.equal(across { highway = "motorway", oneway = "no", lanes = "many" }, "<>")
+  check.equal(across { highway = "service", lanes = "0" }, "=")
+  check.equal(across { highway = "footway" } or across { area = "yes" } or across { highway = "proposed" }, nil)
+end)
+
+check.test("a script picks the profiles, or changes the table", function()
+  local ways = { { { 0, 0 }, { 50, 0 } }, { { 0, 50 }, { 50, 50 }, highway = "cycleway" } }
+  local function choose(tags, way)
+    return tags.highway == "cycleway" and way.id == 2 and parts.narrow or nil
+  end
+  local roads = import(wb.world {}, ways, { profile = choose })
+  assert(#roads == 1 and roads[1].profile == parts.narrow)
+  osm.highways.cycleway = "stock:cycle_path"
+  roads = import(wb.world {}, ways)
+  osm.highways.cycleway = nil
+  check.equal(roads[2].profile, "stock:cycle_path")
+  check.fails(function()
+    import(wb.world {}, ways, { profile = next })
+  end)
+  check.fails(function()
+    import(wb.world {}, ways, { profile = tostring })
+  end, "import_test.lua", "way 1")
+  check.fails(function()
+    wb.world({}):import { file = "maps/none.osm" }
+  end, "import_test.lua", "none.osm")
+end)
+
+check.test("ways of one name are one road, with a transition between their profiles", function()
+  local world = wb.world {}
+  local roads = import(world, {
+    { { 100, 0 }, { 200, 10 }, name = "A", lanes = "4" },
+    { { 0, 0 }, { 100, 0 }, name = "A" },
+    { { 200, 10 }, { 300, 10 }, name = "B" },
+  })
+  check.equal({ #roads, #world:junctions(), codes(world) }, { 2, 0, "" })
+  check.near(roads[1]:at(130).right_width - roads[1]:at(10).right_width, 3.25, 1e-6)
+  driving.check_line(world, assert(world:route({ 0, 1 }, { 300, 11 })))
+end)
+
+check.test("straight legs stay straight, and corners are cut by little", function()
+  local world = wb.world {}
+  local road = import(world, { { { 0, 0 }, { 300, 0 }, { 500, 40 }, { 500.1, 40.1 }, { 480, 140 } } })[1]
+  check.near(road:nearest({ 150, 0 }).distance, 0, 1e-3)
+  assert(road:nearest({ 300, 0 }).distance < 1.01 and road:nearest({ 500, 40 }).distance < 4)
+  check.equal(codes(world), "")
+end)
+
+check.test("ways meet only at shared nodes, and what overlaps is reported", function()
+  local world = wb.world {}
+  import(world, { { { -50, 0 }, { 50, 0 }, name = "A" }, { { 0, -50 }, { 0, 50 }, name = "B" } })
+  check.equal({ #world:junctions(), codes(world) }, { 0, "overlap" })
+  assert(world:problems()[1].position:length() < 9 and world:problems()[1].message:find '"A"')
+end)
+
+check.test("a layer lies 6 m higher, and its ramps come down to the ground", function()
+  for layer, tags in pairs { [1] = { bridge = "yes" }, [2] = { layer = "2" }, [-1] = { tunnel = "yes" } } do
+    for _, ground in ipairs { 0, 30 } do
+      local world = wb.world {}
+      tags[1], tags[2] = { -30, 0 }, { 30, 0 }
+      local roads = import(world, { { { -250, 0 }, { -30, 0 } }, tags, { { 30, 0 }, { 140, 0 } }, { { 0, -80 }, { 0, 80 } } })
+      if ground > 0 then
+        world:terrain { height = ground }
+      end
+      check.equal({ roads[2].level, #world:junctions(), codes(world) }, { layer, 0, "" })
+      check.near(roads[2]:at(30).position.y, ground + 6 * layer, 1e-6)
+      check.near(roads[4]:at(80).position.y, ground, 1e-6)
+      local route = assert(world:route({ -250, 1 }, { 140, 1 }))
+      driving.check_line(world, route)
+      check.near(route:at(0).position.y, ground, 0.1)
+      check.near(route:at(route.length).position.y, ground, 0.1)
+      for s = 0, route.length do
+        assert(math.abs(route:at(s).forward.y) < (layer == 2 and 0.19 or 0.1), s)
+      end
+    end
+  end
+end)
+
+check.test("a ramp that runs on through junctions leaves the road below the bridge alone", function()
+  local world = wb.world {}
+  local roads = import(world, {
+    { { -20, 0 }, { 20, 0 }, bridge = "yes" },
+    { { 20, 0 }, { 45, 0 }, { 200, 0 } },
+    { { 45, 0 }, { 45, 40 }, { 0, 40 }, { 0, -90 } },
+  })
+  check.near(world:probe(0, 0).height, 6, 0.01)
+  check.near(world:probe(0, 0, 3).height, 0, 0.01)
+  check.equal({ #roads, #world:junctions() }, { 3, 1 })
+end)
+
+check.test("pavements give way where two ways run close, and only there", function()
+  local world = wb.world {}
+  import(world, { { { 0, 0 }, { 400, 0 } }, { { 150, 8.5 }, { 250, 8.5 } }, { { 0, 60 }, { 50, 60 }, { 100, 60 } }, { { 50, 60 }, { 50, 120 } } })
+  local function is_pavement(x, z)
+    local hit = world:probe(x, z)
+    return hit ~= nil and hit.lane ~= nil and hit.lane.kind == "foot"
+  end
+  assert(not is_pavement(200, 4.3) and is_pavement(200, -5) and is_pavement(200, 13.5))
+  assert(is_pavement(100, 5) and is_pavement(300, 5) and is_pavement(30, 65) and is_pavement(55, 85))
+  check.equal(codes(world), "")
+end)
+
+check.test("a roundabout of several ways is one ring", function()
+  local world, ways = wb.world {}, {}
+  local function at(degrees, radius)
+    return { math.floor(radius * math.cos(math.rad(degrees)) + 0.5), -math.floor(radius * math.sin(math.rad(degrees)) + 0.5) }
+  end
+  for degrees = 0, 270, 90 do
+    ways[#ways + 1] = { at(degrees, 30), at(degrees + 30, 30), at(degrees + 60, 30), at(degrees + 90, 30), junction = "roundabout" }
+    ways[#ways + 1] = { at(degrees, 30), at(degrees, 100) }
+  end
+  local roads = import(world, ways)
+  check.equal({ #roads, roads[1].closed, #world:junctions(), codes(world) }, { 5, true, 4, "" })
+  check.near(roads[1].length, 60 * math.pi, 1)
+  driving.check_lanes(world)
+end)
