@@ -53,6 +53,7 @@ static void measure(const char *what, const char *scene, double goal) {
     stage *shown = take(loader);
     const wbm_stats first = wbm_snapshot_stats(shown->snapshot);
     double waits[SAVES], builds[SAVES];
+    const clock_t work_before = clock();
     for (int i = 0; i < SAVES; i++) {
         /* So that saves fall at all moments between two looks. */
         nanosleep(&(struct timespec){.tv_nsec = 20000000 + 400000L * i}, NULL);
@@ -69,6 +70,8 @@ static void measure(const char *what, const char *scene, double goal) {
     qsort(builds, SAVES, sizeof *builds, compare_times);
     bench_at_most(what, 1000 * waits[SAVES / 2], goal, "ms");
     bench_figure("  of which the script and the roads", 1000 * builds[SAVES / 2], "ms");
+    bench_figure("  CPU time on all threads, on average",
+                 1000.0 * (double)(clock() - work_before) / CLOCKS_PER_SEC / SAVES, "ms");
     bench_figure("  road", first.road_metres / 1000, "km");
     bench_figure("  pieces", (double)first.pieces, "");
     bench_figure("  pieces built again", (double)wbm_snapshot_stats(shown->snapshot).pieces_built, "");
