@@ -10,16 +10,18 @@ void wbm_batches_clear(wbm_batches *batches) {
     for (int i = 0; i < LIST_COUNT; i++) list_at(batches, i)->commands.count = 0;
 }
 
-inline void wbm_batches_add(wbm_gpu *gpu, wbm_batches *batches, wbm_pass pass, unsigned batch, wbm_command command) {
+void wbm_batches_add(wbm_gpu *gpu, wbm_batches *batches, wbm_pass pass, unsigned batch, wbm_command command) {
     wbm_batch *list = &batches->lists[pass][batch];
     gpu->stats.triangles += (size_t)command.index_count / 3 * command.instance_count;
-    wbm_command *last = list->commands.count ? &list->commands.items[list->commands.count - 1] : NULL;
-    if (last && last->first_instance == command.first_instance &&
-        last->first_index + last->index_count == command.first_index) {
-        last->index_count += command.index_count;
-    } else {
-        WBM_GPU_PUSH(gpu, &list->commands, command);
+    if (list->commands.count) {
+        wbm_command *last = &list->commands.items[list->commands.count - 1];
+        if (last->first_instance == command.first_instance &&
+            last->first_index + last->index_count == command.first_index) {
+            last->index_count += command.index_count;
+            return;
+        }
     }
+    WBM_GPU_PUSH(gpu, &list->commands, command);
 }
 
 void wbm_batches_add_flock(wbm_gpu *gpu, wbm_batches *batches, wbm_pass pass, const wbm_flock *flock,

@@ -3,24 +3,8 @@
 #include "base/hash.h"
 #include "font_files.h"
 
-#define REPLACEMENT 0xfffdu
-#define LAST_CHARACTER 0x10ffffu
 /* A few characters reach beyond their size; what is past twice that is cut off. */
 enum { MAX_BITMAP = 2 * WBM_MAX_GLYPH_SIZE };
-
-uint32_t wbm_next_character(const char **text) {
-    const unsigned char *bytes = (const unsigned char *)(*text)++;
-    if (bytes[0] < 0x80) return bytes[0];
-    const int length = bytes[0] >= 0xf0 ? 4 : bytes[0] >= 0xe0 ? 3 : 2;
-    if (bytes[0] < 0xc2 || bytes[0] > 0xf4) return REPLACEMENT;
-    uint32_t character = bytes[0] & (0x7fu >> length);
-    for (int i = 1; i < length; i++) {
-        if ((bytes[i] & 0xc0) != 0x80) return REPLACEMENT;
-        character = character << 6 | (bytes[i] & 0x3fu);
-    }
-    *text += length - 1;
-    return character <= LAST_CHARACTER ? character : REPLACEMENT;
-}
 
 void wbm_glyphs_bind(wbm_gpu *gpu, wbm_glyphs *glyphs) {
     if (!glyphs->atlas) {

@@ -21,9 +21,6 @@ typedef struct wbm_glyphs {
     wbm_glyph slots[WBM_GLYPH_SLOTS];
 } wbm_glyphs;
 
-/* Reads a character and steps past it. A byte that is not UTF-8 reads as U+FFFD. */
-uint32_t wbm_next_character(const char **text);
-
 void wbm_glyphs_bind(wbm_gpu *gpu, wbm_glyphs *glyphs);
 /* Once bound. NULL if the atlas is full: draw what uses it, clear it, and ask again. */
 const wbm_glyph *wbm_glyphs_find(wbm_gpu *gpu, wbm_glyphs *glyphs, uint32_t character, int size);

@@ -89,9 +89,9 @@ GLuint wbm_gpu_vertex_array(wbm_gpu *gpu, const wbm_attribute *attributes, size_
         gl->EnableVertexArrayAttrib(array, i);
         gl->VertexArrayAttribBinding(array, i, it->per_instance);
         if (it->kind == WBM_AS_INTEGER) {
-            gl->VertexArrayAttribIFormat(array, i, it->size, it->type, (GLuint)it->offset);
+            gl->VertexArrayAttribIFormat(array, i, it->size, it->type, it->offset);
         } else {
-            gl->VertexArrayAttribFormat(array, i, it->size, it->type, it->kind == WBM_AS_FRACTION, (GLuint)it->offset);
+            gl->VertexArrayAttribFormat(array, i, it->size, it->type, it->kind == WBM_AS_FRACTION, it->offset);
         }
     }
     return array;

@@ -73,7 +73,7 @@ typedef struct wbm_attribute {
     GLint size;
     GLenum type;
     wbm_attribute_kind kind;
-    size_t offset;
+    GLuint offset;
     bool per_instance; /* These read binding 1, and the others binding 0. */
 } wbm_attribute;
 

@@ -1,11 +1,10 @@
 #include "render/overlay.h"
 
 #include "base/vector.h"
+#include "scene/text.h"
 
-#define DEFAULT_TEXT_SIZE 16.0
 /* Below the top of a line, as a share of the font's size. */
 #define BASELINE 0.97
-enum { TAB_COLUMNS = 4 };
 
 /* Markers, in units of the overlay. */
 #define MARKER_WIDTH 2.0
@@ -106,31 +105,13 @@ static void add_glyph(const painter *paint, uint32_t character, wbm_pixel pen, d
     add_strip(paint, corners, 4);
 }
 
-/* Moves a pen, in columns and rows, past a character. */
-static wbm_pixel advance(wbm_pixel cell, uint32_t character) {
-    if (character == '\n') return (wbm_pixel){0, cell.y + 1};
-    if (character == '\t') return (wbm_pixel){(floor(cell.x / TAB_COLUMNS) + 1) * TAB_COLUMNS, cell.y};
-    return (wbm_pixel){cell.x + (character >= ' '), cell.y};
-}
-
-wbm_pixel wbm_text_extent(const char *text, double size) {
-    size = wbm_nonzero_or(size, DEFAULT_TEXT_SIZE);
-    wbm_pixel cell = {0};
-    double columns = 0;
-    while (text && *text) {
-        cell = advance(cell, wbm_next_character(&text));
-        columns = wbm_max(columns, cell.x);
-    }
-    return (wbm_pixel){columns * size * WBM_TEXT_PITCH, (cell.y + 1) * size * WBM_TEXT_LEADING};
-}
-
 static void add_text(const painter *paint, const char *text, wbm_pixel at, double size) {
     for (wbm_pixel cell = {0}; text && *text;) {
         const uint32_t character = wbm_next_character(&text);
         const wbm_pixel pen = {at.x + cell.x * size * WBM_TEXT_PITCH,
                                at.y + (cell.y * WBM_TEXT_LEADING + BASELINE) * size};
         if (character > ' ') add_glyph(paint, character, pen, size);
-        cell = advance(cell, character);
+        cell = wbm_text_advance(cell, character);
     }
 }
 
@@ -143,7 +124,7 @@ static void add_text_shadow(const painter *paint, const char *text, wbm_pixel at
 
 static void add_item(painter *paint, const wbm_overlay_item *item, double scale) {
     const wbm_pixel a = {item->a.x * scale, item->a.y * scale}, b = {item->b.x * scale, item->b.y * scale};
-    const double size = wbm_nonzero_or(item->size, item->kind == WBM_OVERLAY_TEXT ? DEFAULT_TEXT_SIZE : 1) * scale;
+    const double size = wbm_nonzero_or(item->size, item->kind == WBM_OVERLAY_TEXT ? WBM_DEFAULT_TEXT_SIZE : 1) * scale;
     pick_color(paint, item->color, wbm_or(item->opacity, 1));
     switch (item->kind) {
     case WBM_OVERLAY_TEXT:

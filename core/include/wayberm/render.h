@@ -68,31 +68,6 @@ typedef struct wbm_marker {
     const char *label; /**< UTF-8, beside `at`. May be NULL. */
 } wbm_marker;
 
-typedef enum wbm_overlay_kind {
-    WBM_OVERLAY_TEXT,     /**< `text`, with its top left corner at `a`. */
-    WBM_OVERLAY_RECT,     /**< Filled, with opposite corners `a` and `b`. */
-    WBM_OVERLAY_LINE,     /**< From `a` to `b`. */
-    WBM_OVERLAY_TRIANGLE, /**< Filled, with corners `a`, `b` and `c`. */
-} wbm_overlay_kind;
-
-/** One flat thing over the picture. Later ones cover earlier ones. */
-typedef struct wbm_overlay_item {
-    wbm_overlay_kind kind;
-    wbm_pixel a, b, c;
-    wbm_color color;
-    wbm_optional opacity; /**< 0 to 1. Default: 1. */
-    double size;          /**< Of the font (default 16), or a line's width (default 1). */
-    const char *text;     /**< UTF-8; a line feed starts a new line. */
-    bool shadow;          /**< Backs text with a dark edge, so that it reads against the sky. */
-} wbm_overlay_item;
-
-/** The font has a fixed pitch. As shares of its size: the width of a character, and the height of a line. */
-#define WBM_TEXT_PITCH 0.6
-#define WBM_TEXT_LEADING 1.25
-
-/** The width and height that an overlay's text takes. Any thread. */
-wbm_pixel wbm_text_extent(const char *text, double size);
-
 /** What to draw. All of it is borrowed for the call; the renderer holds the snapshot until it is given another. */
 typedef struct wbm_frame {
     int width, height;    /**< In pixels. If either is 0, as in a minimised window, a draw only sweeps. */

@@ -1,4 +1,4 @@
-/* The camera and the sky, as plain data. Every call here suits any thread. */
+/* The camera, the overlay and the sky, as plain data. Every call here suits any thread. */
 #ifndef WAYBERM_SCENE_H
 #define WAYBERM_SCENE_H
 
@@ -35,6 +35,31 @@ wbm_vec3 wbm_camera_ray(const wbm_camera *camera, int width, int height, wbm_pix
 
 /** Where a position appears, which may be outside the picture. False if it is not in front of the camera. */
 bool wbm_camera_project(const wbm_camera *camera, int width, int height, wbm_vec3 position, wbm_pixel *pixel);
+
+typedef enum wbm_overlay_kind {
+    WBM_OVERLAY_TEXT,     /**< `text`, with its top left corner at `a`. */
+    WBM_OVERLAY_RECT,     /**< Filled, with opposite corners `a` and `b`. */
+    WBM_OVERLAY_LINE,     /**< From `a` to `b`. */
+    WBM_OVERLAY_TRIANGLE, /**< Filled, with corners `a`, `b` and `c`. */
+} wbm_overlay_kind;
+
+/** One flat thing over the picture. Later ones cover earlier ones. */
+typedef struct wbm_overlay_item {
+    wbm_overlay_kind kind;
+    wbm_pixel a, b, c;
+    wbm_color color;
+    wbm_optional opacity; /**< 0 to 1. Default: 1. */
+    double size;          /**< Of the font (default 16), or a line's width (default 1). */
+    const char *text;     /**< UTF-8; a line feed starts a new line. */
+    bool shadow;          /**< Backs text with a dark edge, so that it reads against the sky. */
+} wbm_overlay_item;
+
+/** The font has a fixed pitch. As shares of its size: the width of a character, and the height of a line. */
+#define WBM_TEXT_PITCH 0.6
+#define WBM_TEXT_LEADING 1.25
+
+/** The width and height that an overlay's text takes. */
+wbm_pixel wbm_text_extent(const char *text, double size);
 
 typedef struct wbm_sky {
     wbm_optional time;   /**< The hour; it wraps at 24. The sun is up from 6 to 18. Default: WBM_DEFAULT_HOUR. */
