@@ -6,7 +6,7 @@
 #define CORNER_ROOM 12.0     /* For a turn, beyond where two roads have parted. */
 #define LONGEST_PARTING 80.0 /* Of two roads at a shallow angle. */
 #define SHORTEST_PLAIN 15.0  /* Less of a member than this between two branches, or beside one, is part of them. */
-#define SHORTEST_STUB 6.0    /* A dead end that sticks out less from a tie is no way to go. */
+#define SHORTEST_STUB 4.0    /* A dead end that sticks out less from the road that it crosses is no way to go. */
 
 typedef WBM_ARRAY(wbm_range) ranges;
 
@@ -28,7 +28,7 @@ static wbm_range around_tie(const wbm_meeting *meeting, const wbm_tie *tie, int 
     const double s = tie->s[k], ends[2] = {s - own->range.from, own->range.to - s};
     double reaches[2] = {reach, reach};
     for (int end = 0; end < 2; end++) {
-        if (!own->has_arm[end] && !wbm_laid_desc(own->road)->closed && ends[end] > SHORTEST_STUB)
+        if (!own->has_arm[end] && !wbm_laid_desc(own->road)->closed && ends[end] > reach - CORNER_ROOM + SHORTEST_STUB)
             reaches[end] = wbm_min(reach, ends[end] - 1);
     }
     return (wbm_range){s - reaches[0], s + reaches[1]};

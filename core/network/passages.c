@@ -9,8 +9,9 @@
 #define CHANGE_COST 0.5
 /* Metres by which a merge must lie nearer to one direction's lanes to belong to those alone. */
 #define CLEARLY_NEARER 0.5
-/* The cosine of a turn that goes back on itself. */
+/* The cosines of a turn that goes back on itself, and of one that leaves no room to. */
 #define HAIRPIN (-0.85)
+#define NO_ROOM (-0.965)
 
 /* A driver who has just joined a member. */
 typedef struct joining {
@@ -82,9 +83,11 @@ static bool may_drive(const searching *work, const joining *driver, double to) {
         return false;
     if (!before) return true;
     const wbm_xz arriving = wbm_member_point(before->member, driver->left_at, before->way).direction;
-    if (wbm_xz_dot(arriving, wbm_member_point(driver->member, driver->s, driver->way).direction) > HAIRPIN) return true;
-    return before->member != driver->member && (runs(work, before->member, driver->left_at, -before->way) ||
-                                                runs(work, driver->member, driver->s, -driver->way));
+    const double cosine = wbm_xz_dot(arriving, wbm_member_point(driver->member, driver->s, driver->way).direction);
+    if (cosine > HAIRPIN) return true;
+    return cosine > NO_ROOM && before->member != driver->member &&
+           (runs(work, before->member, driver->left_at, -before->way) ||
+            runs(work, driver->member, driver->s, -driver->way));
 }
 
 static double distance_ahead(const joining *driver, double s) {

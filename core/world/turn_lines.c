@@ -8,12 +8,12 @@
 
 /* Metres. */
 
-#define HEADROOM 3.0        /* Above the roads as laid, within which the junction's ground lies. */
 #define LOOK_BACK 3.0       /* From a tie, to see a member's lanes clear of any change that ends there. */
 #define LONGEST_CORNER 30.0 /* To either side of it. */
 #define SWERVE_LENGTH 6.0   /* To either side, for each metre that a straight way moves across. */
 #define TIGHTEST_REACH 2.5  /* To either side of a corner. */
 #define LONGEST_SKIPPED 18.0
+#define MOUTH_INSET 0.05 /* Within which a line that starts on a mouth is surely on the meeting's ground. */
 #define BEAD_STEP 0.75
 /* Per metre: a line that bends more than the first is relaxed, until it bends no more than the second. */
 #define TIGHT_CURVATURE 0.3
@@ -93,9 +93,9 @@ static run *list_runs(const drawing *work) {
     return runs;
 }
 
-static bool is_on_carriageway(const drawing *work, wbm_xz place, double height) {
+static bool is_on_carriageway(const drawing *work, wbm_xz place) {
     wbm_mesh_point point;
-    if (wbm_ground_index_find(work->ground, place, height + HEADROOM, &point) == -INFINITY) return false;
+    if (wbm_ground_index_find(work->ground, place, INFINITY, &point) == -INFINITY) return false;
     const wbm_section *section = work->piece->sources[point.slot].section;
     for (size_t i = 0; section && i < section->data->lane_count; i++) {
         if (strcmp(section->data->lanes[i].kind, work->turn->set->traffic.kind) == 0) return true;
@@ -103,7 +103,7 @@ static bool is_on_carriageway(const drawing *work, wbm_xz place, double height) 
     return !section;
 }
 
-/* How much of a curve, and of the room beside it, is off the carriageway. */
+/* How much of a curve, and of the room beside it, is off the carriageway, and by how much it is too tight. */
 static int count_faults(const drawing *work, const wbm_bend *bend) {
     int faults = 0;
     for (int i = 1; i <= CHECKS; i++) {
@@ -112,10 +112,14 @@ static int count_faults(const drawing *work, const wbm_bend *bend) {
         for (int side = -1; side <= 1; side++) {
             const wbm_xz place =
                 wbm_xz_along(wbm_xz_of(here.position), right, side * ELBOW_ROOM * work->turn->across.width);
-            if (!is_on_carriageway(work, place, here.position.y)) faults += side ? 1 : CHECKS;
+            if (!is_on_carriageway(work, place)) faults += side ? 1 : CHECKS;
         }
     }
-    return faults;
+    const wbm_route_point *ends = bend->ends;
+    /* The radius of an arc over its chord. */
+    const double radius = wbm_distance(ends[0].position, ends[1].position) /
+                          wbm_max(wbm_distance(ends[0].forward, ends[1].forward), 1e-6);
+    return faults + (int)(CHECKS * wbm_max(1 / TIGHT_CURVATURE - radius, 0));
 }
 
 /* A curve from `leave` on one run to `join` on another. */
@@ -194,8 +198,7 @@ static wbm_route_line relaxed(const drawing *work, const wbm_route_line *line) {
             const double half = wbm_distance(beads[i - 1].position, beads[i + 1].position) / 2;
             if (wbm_distance(middle, own) < EASY_CURVATURE * half * half / 2) continue;
             const wbm_vec3 eased = wbm_between(own, middle, 0.5);
-            if (!is_on_carriageway(work, wbm_xz_of(eased), own.y) && is_on_carriageway(work, wbm_xz_of(own), own.y))
-                continue;
+            if (!is_on_carriageway(work, wbm_xz_of(eased)) && is_on_carriageway(work, wbm_xz_of(own))) continue;
             beads[i].position = eased;
             moved++;
         }
@@ -220,13 +223,18 @@ void wbm_lay_on_meeting(wbm_route_line *line, const wbm_route_line *drawn, const
     const wbm_ground_index *ground = ground_of(line->arena, wbm_snapshot_paved(snapshot, meeting->paving.id));
     wbm_route_point *points = drawn->points.items;
     const size_t count = drawn->points.count;
+    double lift = 0;
     for (size_t i = 0; i < count; i++) {
+        const wbm_vec3 drawn_at = points[i].position;
+        const double inward = i == 0 ? MOUTH_INSET : i + 1 == count ? -MOUTH_INSET : 0;
         wbm_mesh_point point;
         const double height =
-            wbm_ground_index_find(ground, wbm_xz_of(points[i].position), points[i].position.y + HEADROOM, &point);
-        if (height == -INFINITY) continue;
-        points[i].position.y = height;
-        points[i].up = point.normal;
+            wbm_ground_index_find(ground, wbm_xz_of(wbm_along(drawn_at, points[i].forward, inward)), INFINITY, &point);
+        if (height > -INFINITY) {
+            lift = height - drawn_at.y - inward * points[i].forward.y;
+            points[i].up = point.normal;
+        }
+        points[i].position.y += lift;
     }
     for (size_t i = 0; i < count; i++) {
         const wbm_route_point *before = &points[i - (i > 0)], *after = &points[i + (i + 1 < count)];
