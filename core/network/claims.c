@@ -5,13 +5,16 @@
 #define JUNCTION_APRON 4.5
 /* Metres: no meeting uses more room, so none depends on what lies further away. */
 #define MOST_ROOM 100.0
-/* Metres: roads that lie against each other for longer than this, and do not join, are left to overlap. */
-#define LONGEST_TAKEN 80.0
+/* Metres: roads that lie against each other for longer than this, and do not join, are left to overlap. On a map it is
+ * less, or dual carriageways would string a whole town's junctions together. */
+#define LONGEST_TAKEN 500.0
+#define LONGEST_MAPPED_TAKEN 120.0
 
 bool wbm_contact_may_be_taken(const wbm_contact *contact) {
     const wbm_range *ranges = contact->ranges;
-    return !contact->tie_count &&
-           wbm_max(ranges[0].to - ranges[0].from, ranges[1].to - ranges[1].from) <= LONGEST_TAKEN;
+    const bool is_mapped = contact->roads[0]->places.count && contact->roads[1]->places.count;
+    const double length = wbm_max(ranges[0].to - ranges[0].from, ranges[1].to - ranges[1].from);
+    return !contact->tie_count && !contact->is_miss && length <= (is_mapped ? LONGEST_MAPPED_TAKEN : LONGEST_TAKEN);
 }
 
 static bool is_gentle(const wbm_contact *contact) { return contact->tie_count == 1 && contact->ties->is_gentle; }

@@ -13,15 +13,16 @@ typedef struct wbm_contact {
     const wbm_allocator *allocator;
     const wbm_laid_road *roads[2]; /* Held, in the order of wbm_compare_roads. */
     wbm_range ranges[2];           /* On a closed road they may lie across the seam. */
-    size_t tie_count;              /* 0 where the two only lie against each other. */
-    wbm_tie ties[];                /* With no `members` yet. */
+    bool is_miss; /* An end that follows the terrain lies on the other road but for its height. It claims nothing. */
+    size_t tie_count; /* 0 where the two only lie against each other. */
+    wbm_tie ties[];   /* With no `members` yet. */
 } wbm_contact;
 
 /* Where two roads touch: a length of each, which is a single place if it is a tie. */
 typedef struct wbm_touch {
     const wbm_laid_road *roads[2];
     wbm_range ranges[2];
-    bool is_tie;
+    bool is_tie, is_miss;
     wbm_tie tie;
 } wbm_touch;
 

@@ -51,7 +51,8 @@ static int compare_touches(const void *first, const void *second) {
                               {a->ranges[1].from, b->ranges[1].from},
                               {a->ranges[0].to, b->ranges[0].to},
                               {a->ranges[1].to, b->ranges[1].to},
-                              {a->is_tie, b->is_tie}};
+                              {a->is_tie, b->is_tie},
+                              {a->is_miss, b->is_miss}};
     size_t i = 0;
     while (i + 1 < WBM_COUNT_OF(keys) && keys[i][0] == keys[i][1]) i++;
     return WBM_COMPARE(keys[i][0], keys[i][1]);
@@ -60,6 +61,7 @@ static int compare_touches(const void *first, const void *second) {
 /* A contact as it is gathered. */
 typedef struct heap {
     wbm_range ranges[2];
+    bool is_miss;
     WBM_ARRAY(wbm_tie) ties;
 } heap;
 
@@ -83,6 +85,7 @@ static void keep_tie(wbm_arena *arena, heap *into, wbm_tie tie) {
 }
 
 static bool absorb(const gathering *work, heap *into, const heap *other) {
+    if (into->is_miss != other->is_miss) return false;
     for (int i = 0; i < 2; i++) {
         if (!wbm_ranges_touch(work->roads[i]->course, into->ranges[i], other->ranges[i], SAME_CONTACT)) return false;
     }
@@ -126,6 +129,7 @@ static void add_contact(search *work, const wbm_laid_road *const *roads, const h
     work->found.items[work->found.count++] = contact;
     wbm_counted_init(&contact->counted, destroy_contact);
     contact->allocator = allocator;
+    contact->is_miss = source->is_miss;
     contact->tie_count = source->ties.count;
     for (size_t k = 0; k < contact->tie_count; k++) contact->ties[k] = source->ties.items[k];
     for (int i = 0; i < 2; i++) {
@@ -146,7 +150,7 @@ static void gather_contacts(search *work) {
     gathering piles = {.arena = &work->arena};
     for (size_t i = 0; i < work->touches.count; i++) {
         const wbm_touch *touch = &touches[i];
-        heap single = {.ranges = {touch->ranges[0], touch->ranges[1]}};
+        heap single = {.ranges = {touch->ranges[0], touch->ranges[1]}, .is_miss = touch->is_miss};
         if (touch->is_tie) WBM_APPEND(&work->arena, &single.ties, touch->tie);
         piles.roads = touch->roads;
         pile(&piles, single);

@@ -3,13 +3,15 @@
 
 #include "base/hash.h"
 #include "registry/context.h"
-#include <stdio.h>
 
 /* Metres of road beyond its claim that a junction would like: more than its radius, and room for a merge's taper. */
 #define APRON_BEYOND_RADIUS 0.5
 #define LEAST_APRON 3.0
 #define CROSSING_APRON 6.5
 #define MERGE_APRON 20.0
+/* Metres by which a mouth that other ground covers is moved out at first, and how often it is, ever further. */
+#define EXTENSION 5.0
+#define MOST_EXTENSIONS 3
 /* Metres from its origin within which a patch's floats hold the vertex grid, less room for verges. */
 #define GREATEST_REACH 3500.0
 
@@ -18,6 +20,7 @@ typedef struct building {
     wbm_arena scratch;
     bool is_laid_out, is_sound;
     bool was_built;
+    double *extensions; /* Of the apron at each mouth, to get it clear of other ground. */
 } building;
 
 static double apron_of(const wbm_junction_work *work, const wbm_ribbon *ribbon) {
@@ -43,7 +46,7 @@ static bool stops_at(const wbm_junction_work *work, const wbm_ribbon *ribbon, in
     return is_tied || (!ribbon->member->has_arm[end] && !ribbon->course->recipe->desc.closed);
 }
 
-static void lay_ribbons(wbm_junction_work *work) {
+static void lay_ribbons(wbm_junction_work *work, const double *extensions) {
     wbm_meeting *meeting = work->meeting;
     work->ribbon_count = meeting->members.count;
     work->ribbons = WBM_ARENA_NEW(work->arena, wbm_ribbon, work->ribbon_count);
@@ -56,7 +59,8 @@ static void lay_ribbons(wbm_junction_work *work) {
         wbm_ribbon *ribbon = &work->ribbons[i];
         ribbon->member = &meeting->members.items[i];
         ribbon->course = ribbon->member->road->course;
-        wbm_ribbon_lay(work->arena, ribbon, apron_of(work, ribbon));
+        const double apron = apron_of(work, ribbon);
+        wbm_ribbon_lay(work->arena, ribbon, (double[]){apron + extensions[2 * i], apron + extensions[2 * i + 1]});
         ribbon->goes_through = !stops_at(work, ribbon, 0) && !stops_at(work, ribbon, 1);
         for (size_t end = 0; end < 2; end++) work->mouths[2 * i + end] = (wbm_mouth){ribbon, (int)end};
     }
@@ -137,9 +141,11 @@ static bool is_within_reach(const wbm_junction_work *work) {
     return true;
 }
 
+static bool is_covered(const wbm_mouth *mouth) { return mouth->ribbon->member->has_arm[mouth->end] && !mouth->is_open; }
+
 static bool has_covered_mouth(const wbm_junction_work *work) {
     for (size_t i = 0; i < 2 * work->ribbon_count; i++) {
-        if (work->ribbons[i / 2].member->has_arm[i % 2] && !work->mouths[i].is_open) return true;
+        if (is_covered(&work->mouths[i])) return true;
     }
     return false;
 }
@@ -161,7 +167,6 @@ static bool build_ground(wbm_junction_work *work, wbm_builder *builder) {
         wbm_junction_sweep_islands(work, builder);
         wbm_junction_sweep_verges(work, builder, tries == 2);
         if (wbm_junction_is_watertight(work, builder)) return true;
-        fprintf(stderr, "LEAK %d at %.1f %.1f\n", tries, work->origin.x, work->origin.z);
     }
     return false;
 }
@@ -174,7 +179,7 @@ static wbm_status fill_patch(wbm_builder *builder, building *job) {
         wbm_junction_find_boxes(work);
         wbm_junction_lay_islands(work);
         job->is_sound = true;
-        /* A cached patch says nothing of its troubles, so one that has any goes under a key that is not looked for. */
+
         if (has_covered_mouth(work)) return WBM_ERROR_CANCELLED;
     }
     const wbm_thresholds thresholds = thresholds_of(work);
@@ -207,44 +212,61 @@ static void cap_arms(const building *job) {
     }
 }
 
-static wbm_status get_patch(building *job, wbm_error *error) {
+/* Everything that the arms depend on. False if the junction is too large for a patch. */
+static bool plan(building *job) {
     wbm_junction_work *work = &job->work;
     wbm_meeting *meeting = work->meeting;
-    wbm_paving *paving = &meeting->paving;
-    paving->palette = palette_of(work);
-    wbm_patch_order order = {key_of(work), paving->palette, meeting->position, build_patch, job};
-    wbm_status status = wbm_patch_get(work->world->context, &order, &paving->patch, &job->was_built, error);
-    if (status != WBM_ERROR_CANCELLED) return status;
-    order.key++;
-    status =
-        job->is_sound ? wbm_patch_get(work->world->context, &order, &paving->patch, &job->was_built, error) : WBM_OK;
+    *work = (wbm_junction_work){work->arena, meeting, work->world};
+    job->scratch.escape = meeting->arena.escape;
+    job->is_laid_out = job->is_sound = false;
+    lay_ribbons(work, job->extensions);
+    if (wbm_meeting_branches(meeting)) meeting->kind = WBM_MEETING_JUNCTION;
+    wbm_junction_fit_heights(work);
+    for (size_t i = 0; i < work->ribbon_count; i++) end_arms(&work->ribbons[i]);
+    meeting->paving = (wbm_paving){.palette = palette_of(work)};
+    find_host(work);
+    meeting->position.y = wbm_junction_height(work, wbm_xz_of(meeting->position));
+    work->origin = (wbm_xz){wbm_nearest_whole(meeting->position.x), wbm_nearest_whole(meeting->position.z)};
+    return is_within_reach(work);
+}
+
+/* WBM_ERROR_CANCELLED if it has troubles and `accepts_troubles` is not set, or if nothing sound can be built. */
+static wbm_status get_patch(building *job, bool accepts_troubles, wbm_error *error) {
+    const wbm_junction_work *work = &job->work;
+    wbm_paving *paving = &work->meeting->paving;
+    /* A cached patch says nothing of its troubles, so one that has any goes under a key that is not looked for first.
+     */
+    const wbm_patch_order order = {key_of(work) + accepts_troubles, paving->palette, work->meeting->position,
+                                   build_patch, job};
+    return wbm_patch_get(work->world->context, &order, &paving->patch, &job->was_built, error);
+}
+
+static wbm_status give_up(const building *job, const char *reason) {
+    wbm_meeting *meeting = job->work.meeting;
     cap_arms(job);
-    if (job->is_sound || (status != WBM_OK && status != WBM_ERROR_CANCELLED)) return status;
-    wbm_problems_add(
-        &meeting->problems, "no_junction", meeting->position,
-        "the lanes of these %zu roads enclose no ground that a junction can be built on, so they end in caps",
-        work->ribbon_count);
+    wbm_problems_add(&meeting->problems, "no_junction", meeting->position,
+                     "%s, so the %zu roads that meet here end in caps", reason, meeting->members.count);
     return WBM_OK;
 }
 
 static wbm_status build(void *user, wbm_error *error) {
     building *job = user;
-    wbm_junction_work *work = &job->work;
-    wbm_meeting *meeting = work->meeting;
-    job->scratch.escape = meeting->arena.escape;
-    lay_ribbons(work);
-    if (wbm_meeting_branches(meeting)) meeting->kind = WBM_MEETING_JUNCTION;
-    wbm_junction_fit_heights(work);
-    for (size_t i = 0; i < work->ribbon_count; i++) end_arms(&work->ribbons[i]);
-    find_host(work);
-    meeting->position.y = wbm_junction_height(work, wbm_xz_of(meeting->position));
-    work->origin = (wbm_xz){wbm_nearest_whole(meeting->position.x), wbm_nearest_whole(meeting->position.z)};
-    if (is_within_reach(work)) return get_patch(job, error);
+    const wbm_junction_work *work = &job->work;
+    job->extensions = WBM_ARENA_NEW(&work->meeting->arena, double, 2 * work->meeting->members.count);
+    wbm_status status = WBM_OK;
+    for (int tries = 0; tries <= MOST_EXTENSIONS; tries++) {
+        if (!plan(job)) return give_up(job, "junctions overlap one another over several kilometres");
+        status = get_patch(job, false, error);
+        if (status != WBM_ERROR_CANCELLED) return status;
+        if (!job->is_sound) break;
+        for (size_t i = 0; i < 2 * work->ribbon_count; i++) {
+            if (is_covered(&work->mouths[i])) job->extensions[i] = 3 * job->extensions[i] + EXTENSION;
+        }
+    }
+    if (job->is_sound) status = get_patch(job, true, error);
+    if (status == WBM_ERROR_CANCELLED) return give_up(job, "their lanes enclose no ground to build a junction on");
     cap_arms(job);
-    wbm_problems_add(&meeting->problems, "no_junction", meeting->position,
-                     "junctions overlap one another for over %g m from here, so their roads end in caps",
-                     GREATEST_REACH);
-    return WBM_OK;
+    return status;
 }
 
 wbm_status wbm_junction_build(wbm_meeting *meeting, const wbm_surroundings *world, bool *was_built, wbm_error *error) {

@@ -38,6 +38,21 @@ static void add_kerb(filling *fill, const wbm_kerb *kerb) {
     }
 }
 
+static wbm_xz rung_point(const wbm_rung *rung, size_t point) {
+    return wbm_xz_of(wbm_frame_vertex(&rung->station.frame, rung->points[point]));
+}
+
+static double share_across(const wbm_rung *rung, size_t point) {
+    return wbm_xz_project(rung->edges[0], rung->edges[1], rung_point(rung, point));
+}
+
+/* The next point after one that a mouth must have: an island's edge, or its own. */
+static size_t next_fixed(const wbm_rung *rung, size_t point, bool is_divided) {
+    const size_t last = rung->layout->lanes.edges[1];
+    while (is_divided && point < last && !wbm_layout_divider(rung->layout, point)) point++;
+    return is_divided ? point : last;
+}
+
 static void add_mouth(filling *fill, wbm_mouth *mouth) {
     const wbm_rung *rung = wbm_mouth_rung(mouth, false);
     const size_t first = rung->layout->lanes.edges[0], count = rung->layout->lanes.edges[1] - first + 1;
@@ -49,10 +64,11 @@ static void add_mouth(filling *fill, wbm_mouth *mouth) {
     for (size_t i = 1; i < count; i++) {
         const bool before = is_divided && wbm_layout_divider(rung->layout, first + i - 1);
         const bool after = is_divided && wbm_layout_divider(rung->layout, first + i);
-        wbm_xz place = wbm_xz_of(wbm_frame_vertex(&rung->station.frame, rung->points[first + i]));
-        const double share = wbm_xz_project(rung->edges[0], rung->edges[1], place);
+        wbm_xz place = rung_point(rung, first + i);
+        const double share = share_across(rung, first + i),
+                     next = share_across(rung, next_fixed(rung, first + i, is_divided));
         if (!mouth->is_whole) place = wbm_xz_snapped(wbm_xz_between(mouth->corners[0], mouth->corners[1], share));
-        const bool has_room = !fill->is_bare && wbm_min(share - reached, 1 - share) * width >= CLOSEST_IN_MOUTH;
+        const bool has_room = !fill->is_bare && wbm_min(share - reached, next - share) * width >= CLOSEST_IN_MOUTH;
         vertices[i] = before && after ? WBM_NO_VERTEX : last;
         if (before && after) continue;
         if (!before && !after && !has_room && i + 1 < count) continue;

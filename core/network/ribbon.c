@@ -73,9 +73,9 @@ static void add_rungs(wbm_arena *arena, wbm_ribbon *ribbon, double from, double 
     for (size_t i = 0; i < count; i++) add_rung(arena, ribbon, wbm_lerp(from, to, (double)i / (double)count), 1);
 }
 
-void wbm_ribbon_lay(wbm_arena *arena, wbm_ribbon *ribbon, double apron) {
+void wbm_ribbon_lay(wbm_arena *arena, wbm_ribbon *ribbon, const double aprons[2]) {
     wbm_member *member = ribbon->member;
-    const double from = trim(member, 0, apron), to = trim(member, 1, apron);
+    const double from = trim(member, 0, aprons[0]), to = trim(member, 1, aprons[1]);
     WBM_ARENA_RESERVE(arena, &ribbon->rungs, 4 + (size_t)((to - from) / WBM_RUNG_SPACING));
     if (member->has_arm[0]) add_rung(arena, ribbon, member->range.from, 1);
     ribbon->inner[0] = ribbon->rungs.count;

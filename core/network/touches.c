@@ -7,6 +7,8 @@
 #define GENTLE_COSINE 0.75
 /* Metres: places with one name that lie further apart than this are a mistake. */
 #define SAME_NAME_RANGE 10.0
+/* Metres: an end that the terrain has put no further above or below a road was surely meant to join it. */
+#define NEAR_MISS 12.0
 
 /* A chord of a track. */
 typedef struct chord {
@@ -120,6 +122,11 @@ static void add_crossing(wbm_arena *arena, const chord pair[2], wbm_touches *lis
     add_tie(arena, pair[0].road, pair[1].road, (double[]){s_at(&pair[0], shares[0]), s_at(&pair[1], shares[1])}, list);
 }
 
+static bool follows_terrain_at(const wbm_laid_road *road, int end) {
+    const wbm_road_desc *desc = wbm_laid_desc(road);
+    return !desc->points[end ? desc->point_count - 1 : 0].position.y.set && (end || !road->course->anchor.profile);
+}
+
 /* If the chord `own` of the pair has an end of its road at its end `which`, and that lies on the other's ground. */
 static void add_ending(wbm_arena *arena, const chord pair[2], int own, int which, wbm_touches *list) {
     const wbm_track_point *end = &pair[own].ends[which];
@@ -133,11 +140,17 @@ static void add_ending(wbm_arena *arena, const chord pair[2], int own, int which
     const wbm_xz nearest = wbm_xz_along(foot, share > 0 && share < 1 ? wbm_xz_right(host->forward) : across,
                                         wbm_clamp(offset, left, right));
     if (wbm_xz_distance(nearest, end->place) > WBM_JOIN_DISTANCE + 1e-6) return;
-    if (fabs(height_at(host, end->place) - end->height) > WBM_JOIN_HEIGHT) return;
+
     double s[2];
     s[own] = end->s;
     s[!own] = s_at(host, share);
-    add_tie(arena, pair[0].road, pair[1].road, s, list);
+    const double gap = fabs(height_at(host, end->place) - end->height);
+    if (gap <= WBM_JOIN_HEIGHT) {
+        add_tie(arena, pair[0].road, pair[1].road, s, list);
+    } else if (gap <= NEAR_MISS && follows_terrain_at(pair[own].road, which)) {
+        WBM_APPEND(arena, list,
+                   (wbm_touch){{pair[0].road, pair[1].road}, {{s[0], s[0]}, {s[1], s[1]}}, .is_miss = true});
+    }
 }
 
 /* Neighbouring chords of one road touch, and in a tight bend so do the next ones. */

@@ -30,3 +30,6 @@ wbm_surrounds wbm_surrounds_of(const wbm_junction_work *work);
 /* Lowers the posts' shares until the verge neither folds nor runs into another. A closed kerb ends on its first post.
  */
 void wbm_verge_narrow(const wbm_surrounds *surrounds, const wbm_posts *posts, bool closed);
+
+/* Covers the hole within the builder's rim from an edge on, if it is a narrow one, and takes that rim away. */
+void wbm_verge_close(const wbm_junction_work *work, wbm_builder *builder, size_t first_rim, const wbm_slot *slot);

@@ -9,9 +9,9 @@
 /* Metres: between verges that differ by more, the wider keeps its width for this share of the curve. */
 #define NOTICEABLE_STEP 1.0
 #define HELD_SHARE 0.45
-/* A triangle faces down where its normal's y is below this; a steeply banked kerb does so of itself. */
-#define FACING_DOWN (-0.55)
-#define UPRIGHT_ENOUGH 0.87
+/* A triangle faces down where its normal's y is this far below 0, and the second further than a bank leans walls. */
+#define FACING_DOWN 0.55
+#define BEYOND_THE_LEAN 0.05
 
 /* The posts from `first` to `last`, and the verge at each of those two as it lies to the right of the kerb. */
 typedef struct stretch {
@@ -289,7 +289,7 @@ static void sweep_stretch(const edging *edge, const stretch *part) {
 }
 
 /* Whether any ground from an index on faces down. */
-static bool has_fold(const wbm_builder *builder, size_t first_index) {
+static bool has_fold(const wbm_builder *builder, size_t first_index, double lean) {
     for (size_t k = builder->parts.count; k-- > 0;) {
         const wbm_mesh_part *part = &builder->parts.items[k];
         const size_t first = part->first_index > first_index ? part->first_index : first_index;
@@ -298,7 +298,7 @@ static bool has_fold(const wbm_builder *builder, size_t first_index) {
             for (size_t c = 0; c < 3; c++)
                 at[c] = wbm_from_floats(builder->vertices.items[builder->indices.items[i + c]].position);
             const wbm_vec3 face = wbm_cross(wbm_sub(at[1], at[0]), wbm_sub(at[2], at[0]));
-            if (face.y < 0 && face.y < FACING_DOWN * wbm_length(face)) return true;
+            if (face.y < 0 && -face.y > wbm_max(FACING_DOWN, lean + BEYOND_THE_LEAN) * wbm_length(face)) return true;
         }
         if (part->first_index <= first_index) break;
     }
@@ -313,13 +313,26 @@ static const stretch *try_sweeping(const edging *edge, bool checks) {
     for (const stretch *part = edge->stretches.items; part < edge->stretches.items + edge->stretches.count; part++) {
         const size_t first_index = builder->indices.count;
         sweep_stretch(edge, part);
-        if (!checks || !has_fold(builder, first_index)) continue;
+        double lean = 0;
+        for (size_t i = part->first; i <= part->last; i++)
+            lean = wbm_max(lean, wbm_xz_length(wbm_xz_of(edge->posts.items[i].up)));
+        if (!checks || !has_fold(builder, first_index, lean)) continue;
         /* An arena keeps what an array has outgrown. */
         *builder = before;
         builder->parts.items[builder->parts.count - 1] = last;
         return part;
     }
     return NULL;
+}
+
+/* Of the ground at the far side of any of its verges, or failing that of the carriageway's edge. */
+static const wbm_slot *outermost_slot(const edging *edge) {
+    for (size_t i = 0; i < edge->stretches.count; i++) {
+        const wbm_line *ground = &edge->stretches.items[i].cuts[0].ground;
+        if (ground->count > 1) return ground->edges[ground->count - 2].slot;
+    }
+    const wbm_layout *layout = edge->posts.items->source.layout;
+    return layout->zone->morph->ends->ground.edges[layout->lanes.edges[0]].slot;
 }
 
 static void sweep_verge(edging *edge, const wbm_kerb *kerb, const wbm_surrounds *surrounds, bool runs_out) {
@@ -329,15 +342,15 @@ static void sweep_verge(edging *edge, const wbm_kerb *kerb, const wbm_surrounds 
     list_stretches(edge);
     shape_posts(edge);
     for (size_t i = 0; runs_out && i < edge->posts.count; i++) edge->posts.items[i].share = 0;
-    bool is_upright = true;
-    for (size_t i = 0; i < edge->posts.count; i++) is_upright &= edge->posts.items[i].up.y > UPRIGHT_ENOUGH;
+    const size_t first_rim = edge->builder->rim.count;
     /* What still folds, by a bank's lean or by rounding, is narrowed, and in the end left out. */
     for (size_t tries = 0;; tries++) {
         wbm_verge_narrow(surrounds, &edge->posts, edge->closed);
-        const stretch *folded = try_sweeping(edge, is_upright && tries < 4 + 2 * edge->stretches.count);
-        if (!folded) return;
+        const stretch *folded = try_sweeping(edge, tries < 4 + 2 * edge->stretches.count);
+        if (!folded) break;
         for (size_t i = folded->first; i <= folded->last; i++) edge->posts.items[i].share *= tries < 3 ? 0.75 : 0;
     }
+    if (edge->closed) wbm_verge_close(edge->work, edge->builder, first_rim, outermost_slot(edge));
 }
 
 void wbm_junction_sweep_verges(const wbm_junction_work *work, wbm_builder *builder, bool run_out) {

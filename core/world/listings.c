@@ -1,4 +1,5 @@
 /* Lists a snapshot's junctions and problems, in an order that no table's layout shows through. */
+#include "network/contact.h"
 #include "world/overlaps.h"
 
 #include <stdio.h>
@@ -72,9 +73,39 @@ static void report_road(reporter to, const wbm_laid_road *road) {
     }
 }
 
+/* Each of a road's two ends that should have joined another road, once. */
+static void report_misses(reporter to, const wbm_network *network, const wbm_laid_road *road) {
+    const wbm_table_run run = wbm_table_find(&network->contacts, road->id.id);
+    for (int end = 0; end < 2; end++) {
+        const wbm_vec3 position = road->course->path.ends[end].position;
+        double gap = INFINITY;
+        for (size_t i = 0; i < 2 * run.count; i++) {
+            const wbm_contact *contact = run.entries[i / 2].object;
+            const size_t own = i % 2;
+            if (!contact->is_miss || contact->roads[own] != road ||
+                contact->ranges[own].from != end * wbm_laid_length(road))
+                continue;
+            const double other =
+                wbm_path_at(&contact->roads[!own]->course->path, contact->ranges[!own].from).position.y;
+            gap = wbm_min(gap, fabs(other - position.y));
+        }
+        if (isinf(gap)) continue;
+        char message[256];
+        snprintf(message, sizeof message,
+                 "the road %s on another, but their heights differ by %.1f m there, so they do not join; give both a "
+                 "point with one height",
+                 end ? "ends" : "starts", gap);
+        to.visit(to.user, &(wbm_problem){"missed_junction", message, position, road->id});
+    }
+}
+
 static void report_network(reporter to, const wbm_snapshot *snapshot, const void **roads, const void **meetings) {
     const wbm_network *network = &snapshot->network;
-    for (size_t i = 0; i < network->roads.count; i++) report_road(to, ((const wbm_built_road *)roads[i])->laid);
+    for (size_t i = 0; i < network->roads.count; i++) {
+        const wbm_laid_road *road = ((const wbm_built_road *)roads[i])->laid;
+        report_road(to, road);
+        report_misses(to, network, road);
+    }
     for (size_t i = 0; i < network->meetings.count; i++) {
         const wbm_problems *problems = &((const wbm_meeting *)meetings[i])->problems;
         for (size_t k = 0; k < problems->list.count; k++) to.visit(to.user, &problems->list.items[k]);
