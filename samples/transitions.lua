@@ -31,6 +31,12 @@ world:terrain {
   scatter = {
     { model = { "stock:oak", "stock:birch", "stock:spruce" }, density = 0.005, where = woods, scale = { 0.7, 1.3 } },
     { model = { "stock:bush", "stock:shrub", "stock:stone" }, density = 0.008, scale = { 0.5, 1.2 } },
+    {
+      model = { "stock:tuft", "stock:tuft", "stock:daisies", "stock:buttercups" },
+      density = 1.5,
+      where = f.above(f.perlin { wavelength = 9, octaves = 2 }, 0.1, 0.5),
+      scale = { 0.7, 1.4 },
+    },
   },
 }
 

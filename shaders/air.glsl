@@ -28,7 +28,8 @@ float haze_share(vec3 position, float distance) {
 // Thin haze is bluer than the horizon, where the blue has been scattered out again.
 vec3 through_haze(vec3 color, vec3 direction, float share) {
 #ifdef FINE
-    vec3 air = clear_sky(direction);
+    // Only whole haze has to match the sky behind it. The rest is the low air, at any height on a mountain.
+    vec3 air = clear_sky(direction * vec3(1.0, mix(0.25, 1.0, share * share * share), 1.0));
 #else
     vec3 air = haze_color(direction);
 #endif

@@ -15,7 +15,7 @@ struct Finish {
 vec3 reflected(Finish finish, vec3 towards) {
     float facing = dot(finish.normal, towards);
     // Leaves pass light round to their far side, and glow against it.
-    float through = saturate(facing * 0.65 + 0.25) + 0.5 * square(square(saturate(-dot(towards, finish.to_eye))));
+    float through = saturate(facing * 0.65 + 0.25) + 0.25 * square(square(saturate(-dot(towards, finish.to_eye))));
     vec3 scattered = finish.diffuse * mix(saturate(facing), through, finish.leafy);
 #ifdef MATTE
     return scattered;

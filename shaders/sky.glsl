@@ -50,6 +50,6 @@ vec3 under_clouds(vec3 color, vec3 direction) {
 vec3 whole_sky(vec3 direction, float bodies) {
     vec3 clear = clear_sky(direction);
     vec3 color = clear + heavenly_bodies(direction) * (bodies * smoothstep(-0.005, 0.015, direction.y));
-    // Fog hides all that as it would something a kilometre off.
-    return mix(clear, under_clouds(color, direction), exp(-haze * 600.0));
+    // Fog hides all that as it would something 1.5 km off.
+    return mix(clear, under_clouds(color, direction), exp(-haze * 1500.0));
 }

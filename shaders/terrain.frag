@@ -26,6 +26,9 @@ void main() {
     vec2 cell = point.cell_and_level.xy, inside = min(cell, 64.0 - cell) / max(fwidth(cell), 1e-6);
     float outline = view_mode == VIEW_WIREFRAME ? 1.0 : mix(0.25, 1.0, saturate(min(inside.x, inside.y) - 0.5));
     shown = debug_color(ground_normal(), rainbow(point.cell_and_level.z * 0.17) * outline);
+    // Lines fade where they crowd, or the distance would be black.
+    float foreshortened = abs(dot(ground_normal(), point.position)) / dot(point.position, point.position);
+    if (as_lines) shown.a *= saturate(0.1 + 0.2 * cell_size * exp2(point.cell_and_level.z) * foreshortened / pixel_size);
 #endif
 }
 

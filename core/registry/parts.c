@@ -101,7 +101,7 @@ typedef struct hoop {
     double radius, y, outward, upward;
 } hoop;
 
-static uint32_t sides_for(double radius) { return radius <= THIN_RADIUS ? 8 : radius <= WIDE_RADIUS ? 12 : 24; }
+static uint32_t sides_for(double radius) { return radius <= THIN_RADIUS ? 8 : radius <= WIDE_RADIUS ? 16 : 32; }
 
 /* Turns an outline that runs from bottom to top. */
 static void add_turned(builder *build, const hoop *hoops, uint32_t count, double radius) {
@@ -134,7 +134,7 @@ static void add_column(builder *build, double radius, double top_radius, double 
 }
 
 static void add_sphere(builder *build, double radius) {
-    hoop hoops[13];
+    hoop hoops[17];
     const uint32_t bands = sides_for(radius) / 2;
     for (uint32_t i = 0; i <= bands; i++) {
         const wbm_sincos turn = wbm_sincos_of_degrees(180.0 * i / bands);

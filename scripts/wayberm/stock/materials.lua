@@ -8,7 +8,7 @@ return {
   mud = { color = "#6b5640", pattern = "dirt", roughness = 0.6, grip = 0.35 },
   gravel = { color = "#928a7c", pattern = "gravel", grip = 0.65 },
   sand = { color = "#b5a581", pattern = "sand", grip = 0.5 },
-  rock = { color = "#706d68", pattern = "rock", grip = 0.85 },
+  rock = { color = "#78756f", pattern = "rock", grip = 0.85 },
   snow = { color = "#e6ebf2", pattern = "snow", roughness = 0.6, grip = 0.25 },
   water = { color = "#2b6670", roughness = 0.05, opacity = 0.8 },
 

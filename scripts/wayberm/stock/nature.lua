@@ -7,6 +7,7 @@ local point, sin, cos, sqrt = mesh.point, math.sin, math.cos, math.sqrt
 -- Radians. Turning by this again and again spreads things most evenly.
 local GOLDEN_ANGLE = 2.39996
 local TWIG_UVS = { { 0, 1 }, { 1, 1 }, { 1, 0 }, { 0, 0 } }
+local BLADE_UVS = { { 0, 0 }, { 0.1, 0 }, { 0, 0.1 } }
 local BOUGH_UVS = { { 0, 0.5 }, { 0.6, 1 }, { 1, 0.5 }, { 0.6, 0 } }
 
 ---Covers a ball with square twigs, which face roughly away from it.
@@ -128,6 +129,32 @@ local function lump(seed, radius, height, x, z)
   return mesh.loft("stock:rock", rings, true)
 end
 
+---A clump of blades, some of which may carry a flower.
+---@param petals? string their material
+local function tuft(seed, petals)
+  return function()
+    local roll, blades, heads = mesh.dice(seed), mesh.part "stock:grass", petals and mesh.part(petals)
+    for i = 1, 12 do
+      local c, s, out, height = cos(i * GOLDEN_ANGLE), sin(i * GOLDEN_ANGLE), roll(0.03, 0.3), roll(0.15, 0.42)
+      local x, z = c * (out + height * 0.4), s * (out + height * 0.4)
+      local left, right =
+        point(c * out - s * 0.02, -0.05, s * out + c * 0.02), point(c * out + s * 0.02, -0.05, s * out - c * 0.02)
+      -- Both sides, and each lit almost as the ground is.
+      for side = -1, 1, 2 do
+        local normal = point(c * side * 0.5, 1, s * side * 0.5)
+        mesh.card(blades, { left, right, point(x, height, z) }, BLADE_UVS, { normal, normal, normal })
+      end
+      if heads and i % 3 == 0 then
+        mesh.face(
+          heads,
+          { point(x + 0.04, height, z), point(x - 0.02, height, z - 0.04), point(x - 0.02, height, z + 0.04) }
+        )
+      end
+    end
+    return { parts = { blades, heads } }
+  end
+end
+
 local BARK, LEAVES, PALE = "stock:bark", "stock:leaves", "stock:pale_leaves"
 
 return {
@@ -196,6 +223,9 @@ return {
     droop = 0,
     boughs = 64,
   },
+  tuft = tuft(13),
+  daisies = tuft(14, "stock:white_paint"),
+  buttercups = tuft(15, "stock:yellow_paint"),
   boulder = function()
     return { parts = { lump(10, 1.3, 1.5, 0, 0), lump(11, 0.7, 0.7, 1.3, 0.9) }, solid = true }
   end,
