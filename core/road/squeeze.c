@@ -10,12 +10,14 @@
 /* Samples stand this many to a reach, or closer where the road turns by more than SAMPLE_TURN radians between them. */
 #define SAMPLES_PER_REACH 4.0
 #define SAMPLE_TURN 0.1
+#define SAMPLE_GROWTH 1.25
 #define CLOSEST_SAMPLES 0.002
 /* Metres that the edge may move sideways for each metre along. */
 #define STEEPEST_NARROWING 0.7
-/* Metres: a leg this far above or below is no obstacle, and no side is narrowed below the second by another leg. */
+/* Metres: a leg this far above or below is no obstacle, and no side is narrowed below the others by another leg. */
 #define CLEAR_HEIGHT 2.5
 #define LEAST_REACH 0.25
+#define LEAST_REACH_NEARBY 0.02
 /* Metres: a smaller loss than the first is not worth the stations that it would cost, nor one than the second a word.
  */
 #define NEGLIGIBLE 0.001
@@ -57,7 +59,8 @@ static void list_samples(bend *work, double from, double to) {
     work->samples.count = 0;
     for (double s = from, behind = 0;;) {
         const double here = wbm_course_wrap(course, s), wanted = reach_at(course, work->side, here);
-        double step = work->reach / SAMPLES_PER_REACH;
+        /* Samples thin out slowly after a tight place, where the other leg is still close. */
+        double step = wbm_min(work->reach / SAMPLES_PER_REACH, behind > 0 ? SAMPLE_GROWTH * behind : INFINITY);
         while (step > CLOSEST_SAMPLES && inward_curvature(course, work->side, here, here + step) * step > SAMPLE_TURN)
             step /= 2;
         /* Stations may stand further apart than samples, and their rings must not cross either. */
@@ -86,7 +89,8 @@ static void keep_clear_of_other_legs(const bend *work) {
             const bool is_near = fabs(samples[k].s - samples[i].s) < 4 * work->reach;
             if (depth <= NEGLIGIBLE || (!is_near && fabs(apart.y) > CLEAR_HEIGHT)) continue;
             const double radius = wbm_xz_dot(wbm_xz_of(apart), wbm_xz_of(apart)) / (2 * depth);
-            samples[i].allowed = wbm_min(samples[i].allowed, wbm_max(WBM_BEND_FILL * radius, LEAST_REACH));
+            samples[i].allowed = wbm_min(samples[i].allowed,
+                                         wbm_max(WBM_BEND_FILL * radius, is_near ? LEAST_REACH_NEARBY : LEAST_REACH));
         }
     }
 }

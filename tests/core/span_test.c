@@ -1,4 +1,5 @@
 /* Spans: what meetings do to their ends, and which patches an edit builds again. */
+#include "support/dice.h"
 #include "support/roads.h"
 
 static mesh_report check_pair(yard *made, wbm_span_desc first, wbm_span_desc second) {
@@ -22,6 +23,47 @@ static void an_end_is_pulled_onto_a_frame_and_eases_back(void **state) {
     const wbm_patch *last = yard_patch(made, span, span->lengths.count - 1, NULL);
     assert_true(wbm_vec3_equal(last->rings[last->ring_count - 1].right_edge,
                                wbm_frame_vertex(&desc.ends[1].frame, (wbm_uh){4, 0})));
+}
+
+/* The most by which the middle of an edge of the ground misses the true surface, along its normal. */
+static double greatest_miss(yard *made, const wbm_span *span) {
+    double most = 0;
+    for (size_t i = 0; i < span->lengths.count; i++) {
+        const wbm_patch *patch = yard_patch(made, span, i, NULL);
+        const wbm_mesh_data *mesh = wbm_mesh_get(made->test.registry, patch->mesh);
+        for (size_t k = 0; k < mesh->index_count; k++) {
+            const uint32_t a = mesh->indices[k], b = mesh->indices[k % 3 == 2 ? k - 2 : k + 1];
+            const wbm_vec3 middle = wbm_between(wbm_from_floats(mesh->vertices[a].position),
+                                                wbm_from_floats(mesh->vertices[b].position), 0.5);
+            const wbm_road_sample truth =
+                wbm_span_sample(span, patch->from + (patch->places[a].s + patch->places[b].s) / 2,
+                                (patch->places[a].offset + patch->places[b].offset) / 2);
+            most = fmax(most, fabs(wbm_dot(wbm_sub(wbm_add(mesh->origin, middle), truth.position), truth.up)));
+        }
+    }
+    return most;
+}
+
+static void the_mesh_keeps_to_the_road_however_its_ends_are_pulled(void **state) {
+    yard *made = *state;
+    dice from = {1};
+    double most = 0;
+    for (int round = 0; round < 100; round++) {
+        const wbm_vec3 bend = roll_vec3(&from, 12);
+        const wbm_course *road =
+            yard_course(made, .profile = made->plain, .auto_bank = round % 2,
+                        .points = POINTS({AT(0, 0, 0)}, {AT(30, bend.y / 3, bend.z)}, {AT(60, 2, 0)}));
+        wbm_span_desc desc = yard_whole(road);
+        for (wbm_span_end *end = desc.ends; end < desc.ends + 2; end++) {
+            const wbm_path_point own = wbm_path_at(&road->path, end->s);
+            const wbm_vec3 tilt = roll_vec3(&from, 1);
+            end->reach = roll_between(&from, 5, 60);
+            end->frame =
+                wbm_frame_make(wbm_add(own.position, roll_vec3(&from, 1)), own.direction, 0.2 * tilt.x, 10 * tilt.z);
+        }
+        most = fmax(most, greatest_miss(made, yard_span(made, desc)));
+    }
+    assert_near(most, 0, 0.025);
 }
 
 static void roads_that_meet_head_on_share_a_ring_whatever_their_profiles(void **state) {
@@ -127,6 +169,7 @@ static void any_allocation_may_fail(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         yard_test(an_end_is_pulled_onto_a_frame_and_eases_back),
+        yard_test(the_mesh_keeps_to_the_road_however_its_ends_are_pulled),
         yard_test(roads_that_meet_head_on_share_a_ring_whatever_their_profiles),
         yard_test(a_span_of_a_closed_road_may_cross_the_seam),
         yard_test(an_edit_builds_only_the_patches_that_it_changes),
