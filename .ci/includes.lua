@@ -30,7 +30,7 @@ local hosts = " player embed samples"
 
 -- Headers that only some rooms may know.
 local reserved = {
-  { "wayberm/lua%.h lua%.h lauxlib%.h lualib%.h", set("include bindings" .. hosts) },
+  { "wayberm/lua%.h wayberm/play%.h lua%.h lauxlib%.h lualib%.h", set("include bindings" .. hosts) },
   { "wayberm/render%.h", set("render" .. hosts) },
   { "wayberm/export%.h wayberm/assets%.h wayberm/heightmap%.h wayberm/osm%.h", set("io bindings" .. hosts) },
   { "glad/ cglm/", set "render" },

@@ -51,7 +51,7 @@ arm          qemu-user          program  qemu-aarch64
 windows      gcc-mingw-w64-x86-64-posix  program  x86_64-w64-mingw32-gcc-posix
 windows      wine               program  wine
 windows      wine64             dpkg
-pictures     pngquant           program  pngquant
+pictures     webp               program  cwebp
 EOF
 }
 

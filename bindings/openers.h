@@ -23,6 +23,7 @@
     X(import) \
     X(state) \
     X(route) \
+    X(play) \
     X(names)
 /* clang-format on */
 

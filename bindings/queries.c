@@ -1,5 +1,6 @@
 /* Asking a world what lies somewhere: height, probe, raycast and nearest. */
 #include "openers.h"
+#include "play.h"
 #include "results.h"
 #include "wayberm/terrain.h"
 #include "world.h"
@@ -64,6 +65,7 @@ static int raycast(lua_State *L) {
     wbm_hit hit;
     wbm_error error;
     wbm_lua_raise_if(L, "world:raycast", wbm_snapshot_raycast(snapshot, from, direction, range, &hit, &error), &error);
+    const wbm_object object = wbm_lua_raycast_objects(L, 1, from, direction, range, 5, &hit);
     if (!hit.found) {
         lua_pushnil(L);
         return 1;
@@ -71,6 +73,7 @@ static int raycast(lua_State *L) {
     wbm_lua_push_hit(L, 1, &hit, 2);
     wbm_lua_set_vec3(L, "position", hit.position);
     wbm_lua_set_number(L, "distance", hit.distance);
+    wbm_lua_set_hit_object(L, 1, object);
     return 1;
 }
 

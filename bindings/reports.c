@@ -1,5 +1,6 @@
 /* What a world tells of itself as a whole: wait, problems, stats, hash and export. */
 #include "openers.h"
+#include "play.h"
 #include "results.h"
 #include "wayberm/export.h"
 #include "world.h"
@@ -40,11 +41,12 @@ static int stats(lua_State *L) {
     const wbm_snapshot *snapshot = wbm_lua_snapshot(L, 1);
     const wbm_stats counted = wbm_snapshot_stats(snapshot);
     const wbm_area area = wbm_snapshot_area(snapshot);
-    lua_createtable(L, 0, 12);
+    lua_createtable(L, 0, 13);
     wbm_lua_set_count(L, "roads", counted.roads);
     wbm_lua_set_count(L, "junctions", counted.junctions);
     wbm_lua_set_count(L, "pieces", counted.pieces);
     wbm_lua_set_count(L, "props", counted.props);
+    wbm_lua_set_count(L, "objects", wbm_lua_count_objects(L, 1));
     wbm_lua_set_count(L, "lights", counted.lights);
     wbm_lua_set_count(L, "road_triangles", counted.road_triangles);
     wbm_lua_set_number(L, "road_metres", counted.road_metres);
@@ -98,6 +100,11 @@ static int export_world(lua_State *L) {
         wbm_lua_fail(&reader, "file: must end in .glb, .png, .r16 or .raw, got \"%s\"", name);
     const char *path = wbm_lua_push_path(L, name);
     const wbm_snapshot *snapshot = wbm_lua_snapshot(L, 1);
+    const wbm_objects_view objects = wbm_lua_show_objects(L, 1);
+    desc.instances = objects.instances;
+    desc.instance_count = objects.instance_count;
+    desc.lights = objects.lights;
+    desc.light_count = objects.light_count;
 
     wbm_heightmap_layout layout = {0};
     wbm_error error;

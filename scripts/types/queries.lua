@@ -35,13 +35,15 @@ function World:probe(x, z, y) end
 ---@field position wayberm.Vec3
 ---@field distance number
 ---@field model? wayberm.Model The solid model that was hit.
+---@field object? wayberm.Object Whose model that is, unless it is a prop.
 
 ---The first ground, shape, structure or solid model along a ray.
 ---@param from wayberm.Position
 ---@param direction wayberm.Direction Of any length.
 ---@param range? number Default: 10000.
+---@param ignored? wayberm.Object The ray passes through it, and through what it carries.
 ---@return wayberm.Hit?
-function World:raycast(from, direction, range) end
+function World:raycast(from, direction, range, ignored) end
 
 ---@class wayberm.Nearest
 ---@field road wayberm.Road

@@ -51,6 +51,7 @@ function World:problems() end
 ---@field junctions integer
 ---@field pieces integer Lengths of road and junctions that are built on their own.
 ---@field props integer
+---@field objects integer
 ---@field lights integer
 ---@field road_triangles integer
 ---@field road_metres number

@@ -1,0 +1,116 @@
+/* Things that move about in a world, and the triggers that they set off. One thread at a time uses a set of them.
+ *
+ * A game moves its objects between wbm_objects_begin_step and wbm_objects_end_step. A step costs nothing for an object
+ * that stands still. */
+#ifndef WAYBERM_OBJECTS_H
+#define WAYBERM_OBJECTS_H
+
+#include "wayberm/query.h"
+
+WBM_BEGIN_DECLS
+
+#define WBM_STEPS_PER_SECOND 60
+#define WBM_MAX_OBJECTS 1000000 /**< At once; triggers likewise. */
+#define WBM_MAX_OBJECT_SCALE 1e6
+#define WBM_MAX_OBJECT_DEPTH 16 /**< Parents, one above another. */
+
+typedef struct wbm_objects wbm_objects;
+
+/** Zero is null, and no id is used twice in one set. */
+typedef struct wbm_object {
+    uint64_t id;
+} wbm_object;
+
+typedef struct wbm_trigger {
+    uint64_t id;
+} wbm_trigger;
+
+/** Retains the registry. */
+wbm_status wbm_objects_create(wbm_registry *registry, wbm_objects **objects, wbm_error *error);
+/** NULL is fine. */
+void wbm_objects_destroy(wbm_objects *objects);
+
+/** As for wbm_transform_make; within the parent, if there is one. */
+typedef struct wbm_object_pose {
+    wbm_vec3 position, rotation;
+    wbm_vec3 scale; /**< Default: 1 on each axis. */
+} wbm_object_pose;
+
+typedef struct wbm_object_desc {
+    wbm_model model; /**< Retained. May be null. */
+    const wbm_light_desc *light;
+    wbm_object_pose pose;
+    wbm_object parent; /**< Carries it, and takes it along when it is removed. Only the topmost sets off triggers. */
+    bool hidden;       /**< Neither it nor what it carries is shown, or hit by rays. */
+} wbm_object_desc;
+
+wbm_status wbm_objects_spawn(wbm_objects *objects, const wbm_object_desc *desc, wbm_object *object, wbm_error *error);
+/** One that is gone already is fine. Triggers do not hear of it. */
+void wbm_objects_remove(wbm_objects *objects, wbm_object object);
+size_t wbm_objects_count(const wbm_objects *objects);
+
+typedef struct wbm_object_info {
+    wbm_model model;
+    bool has_light;
+    wbm_light light; /**< Within the object. */
+    wbm_object_pose pose;
+    wbm_object parent, first_child, next_sibling;
+    bool hidden;
+} wbm_object_info;
+
+/** Borrowed until the object is removed. NULL if it is gone. */
+const wbm_object_info *wbm_objects_get(const wbm_objects *objects, wbm_object object);
+
+/** Triggers see the way from where it was, and within a step it is drawn gliding along it. */
+wbm_status wbm_objects_move(wbm_objects *objects, wbm_object object, const wbm_object_pose *pose, wbm_error *error);
+/** The same, but in a jump. */
+wbm_status wbm_objects_place(wbm_objects *objects, wbm_object object, const wbm_object_pose *pose, wbm_error *error);
+wbm_status wbm_objects_set_model(wbm_objects *objects, wbm_object object, wbm_model model, wbm_error *error);
+/** NULL puts it out. */
+wbm_status wbm_objects_set_light(wbm_objects *objects, wbm_object object, const wbm_light_desc *light,
+                                 wbm_error *error);
+wbm_status wbm_objects_set_hidden(wbm_objects *objects, wbm_object object, bool hidden, wbm_error *error);
+
+/** A ball or a box with its middle at `at`. An object is in it while its position is. */
+typedef struct wbm_trigger_desc {
+    wbm_vec3 at;
+    double radius;
+    wbm_vec3 box, rotation; /**< Its extent along its own X, Y and Z, in place of a radius. */
+} wbm_trigger_desc;
+
+/** Objects that are in it already enter it at the end of the next step. */
+wbm_status wbm_objects_add_trigger(wbm_objects *objects, const wbm_trigger_desc *desc, wbm_trigger *trigger,
+                                   wbm_error *error);
+void wbm_objects_remove_trigger(wbm_objects *objects, wbm_trigger trigger);
+
+void wbm_objects_begin_step(wbm_objects *objects);
+/** Finds what the objects crossed since the last step ended. After a failure it may be called again. */
+wbm_status wbm_objects_end_step(wbm_objects *objects, wbm_error *error);
+
+typedef struct wbm_crossing {
+    wbm_trigger trigger;
+    wbm_object object;
+    bool enters;  /**< Or else leaves. */
+    double share; /**< How far through the step, from 0 to 1. */
+} wbm_crossing;
+
+/** Takes the earliest crossing that waits, if any. Those whose object or trigger has gone since are passed over. */
+bool wbm_objects_next_crossing(wbm_objects *objects, wbm_crossing *crossing);
+
+/** For a wbm_frame or a wbm_export_desc. Borrowed until the next wbm_objects_show. */
+typedef struct wbm_objects_view {
+    const wbm_instance *instances;
+    size_t instance_count;
+    const wbm_light *lights; /**< The objects' own, in world space. */
+    size_t light_count;
+} wbm_objects_view;
+
+/** The objects as they were a `share` of the way through the last step: with 1, as they are. */
+wbm_status wbm_objects_show(wbm_objects *objects, double share, wbm_objects_view *view, wbm_error *error);
+
+/** As wbm_snapshot_raycast, against the objects whose models are `solid`, but for `ignored` and what it carries. */
+wbm_status wbm_objects_raycast(const wbm_objects *objects, wbm_vec3 from, wbm_vec3 direction, double range,
+                               wbm_object ignored, wbm_hit *hit, wbm_object *object, wbm_error *error);
+
+WBM_END_DECLS
+#endif

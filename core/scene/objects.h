@@ -1,0 +1,64 @@
+/* A set of objects from the inside. A family is an object with no parent, its head, and all that it carries. */
+#pragma once
+
+#include "base/array.h"
+#include "base/map.h"
+#include "scene/whereabouts.h"
+#include "wayberm/objects.h"
+
+#define WBM_NOT_LISTED SIZE_MAX
+
+typedef struct wbm_actor {
+    wbm_object_info info;
+    wbm_object object;
+    struct wbm_actor *parent, *head;
+    wbm_object previous_sibling;
+    size_t place_in_all;
+    wbm_transform now, before; /* Within its parent. `before` counts only if it moved in the last step. */
+    uint64_t moved_in_step;
+    bool solid;
+
+    /* These serve a head. */
+    size_t place_in_loose;
+    wbm_spot *spot;     /* Of a family at rest that has solid members. */
+    size_t solid_count; /* In its family. */
+    uint64_t stirred_in_step;
+    wbm_vec3 tested_at, way_from; /* Where triggers last saw it, and where its way since then starts. */
+    bool tested;
+} wbm_actor;
+
+typedef WBM_ARRAY(wbm_actor *) wbm_actors;
+
+struct wbm_objects {
+    wbm_registry *registry;
+    const wbm_allocator *allocator;
+    uint64_t last_id, step;
+    bool in_step;
+
+    wbm_map by_id;
+    wbm_actors all;
+    wbm_actors loose; /* The heads of families that have changed lately. It has room for all. */
+    wbm_whereabouts resting;
+    size_t solid_count;
+
+    wbm_map triggers;
+    wbm_whereabouts trigger_spots;
+    uint64_t last_tested_trigger, last_trigger; /* Ids. */
+    WBM_ARRAY(wbm_crossing) crossings;
+    size_t crossings_taken;
+
+    WBM_ARRAY(wbm_instance) instances;
+    WBM_ARRAY(wbm_light) lights;
+};
+
+static inline wbm_actor *wbm_actor_of(const wbm_objects *objects, wbm_object object) {
+    return object.id ? wbm_map_get(&objects->by_id, object.id) : NULL;
+}
+
+/* Of the solid members of the family that `head` leads. */
+wbm_area wbm_family_area(const wbm_objects *objects, const wbm_actor *head);
+
+/* Adds what the heads have crossed to `crossings`, and notes where they are. False, with nothing changed, when out of
+ * memory. */
+bool wbm_triggers_test(wbm_objects *objects);
+void wbm_triggers_free(wbm_objects *objects);

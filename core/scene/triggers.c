@@ -1,0 +1,172 @@
+/* Triggers. They are convex and never move, so where an object last was says whether it was inside. */
+#include "base/error.h"
+#include "scene/objects.h"
+
+typedef struct volume {
+    wbm_trigger trigger;
+    wbm_transform frame;
+    double radius; /* 0 for a box. */
+    wbm_vec3 half;
+    wbm_spot *spot;
+} volume;
+
+static wbm_status check_desc(const wbm_trigger_desc *desc, wbm_error *error) {
+    const bool is_box = !wbm_vec3_equal(desc->box, (wbm_vec3){0});
+    WBM_TRY(wbm_check_vec3(desc->at, WBM_MAX_COORDINATE, "at", error));
+    WBM_TRY(wbm_check_vec3(desc->rotation, WBM_MAX_COORDINATE, "rotation", error));
+    if (is_box == (desc->radius != 0)) {
+        return wbm_fail(error, WBM_ERROR_INVALID, "", "needs %s of radius and box", is_box ? "just one" : "one");
+    }
+    if (!is_box) return wbm_check_positive(desc->radius, WBM_MAX_COORDINATE, "radius", error);
+    WBM_TRY(wbm_check_vec3(desc->box, WBM_MAX_COORDINATE, "box", error));
+    return wbm_check_positive(wbm_min(desc->box.x, wbm_min(desc->box.y, desc->box.z)), WBM_MAX_COORDINATE, "box",
+                              error);
+}
+
+wbm_status wbm_objects_add_trigger(wbm_objects *objects, const wbm_trigger_desc *desc, wbm_trigger *trigger,
+                                   wbm_error *error) {
+    WBM_TRY(check_desc(desc, error));
+    if (objects->triggers.count == WBM_MAX_OBJECTS) {
+        return wbm_fail(error, WBM_ERROR_LIMIT, "", "one more trigger is past the limit of %d", WBM_MAX_OBJECTS);
+    }
+    volume *made = WBM_NEW(objects->allocator, volume);
+    if (!made) return wbm_fail_memory(error);
+    const double radius = desc->radius;
+    *made = (volume){{objects->last_trigger + 1},
+                     wbm_transform_make(desc->at, desc->rotation, (wbm_vec3){1, 1, 1}),
+                     radius,
+                     radius ? (wbm_vec3){radius, radius, radius} : wbm_scale(desc->box, 0.5)};
+    const wbm_bounds bounds = wbm_transform_bounds(&made->frame, (wbm_bounds){wbm_scale(made->half, -1), made->half});
+    made->spot = wbm_whereabouts_add(&objects->trigger_spots, objects->allocator, wbm_area_of(bounds), made);
+    if (!made->spot || !wbm_map_put(&objects->triggers, objects->allocator, made->trigger.id, made)) {
+        wbm_whereabouts_remove(&objects->trigger_spots, made->spot);
+        wbm_free(objects->allocator, made);
+        return wbm_fail_memory(error);
+    }
+    objects->last_trigger++;
+    *trigger = made->trigger;
+    return WBM_OK;
+}
+
+static void free_volume(wbm_objects *objects, volume *gone) {
+    if (gone) wbm_whereabouts_remove(&objects->trigger_spots, gone->spot);
+    wbm_free(objects->allocator, gone);
+}
+
+void wbm_objects_remove_trigger(wbm_objects *objects, wbm_trigger trigger) {
+    free_volume(objects, wbm_map_remove(&objects->triggers, trigger.id));
+}
+
+void wbm_triggers_free(wbm_objects *objects) {
+    for (size_t i = 0; i < objects->triggers.capacity; i++) free_volume(objects, objects->triggers.entries[i].value);
+    wbm_map_free(&objects->triggers, objects->allocator);
+    wbm_whereabouts_free(&objects->trigger_spots);
+    WBM_ARRAY_FREE(objects->allocator, &objects->crossings);
+}
+
+static wbm_vec3 within(const volume *v, wbm_vec3 position) {
+    const wbm_vec3 away = wbm_sub(position, v->frame.position);
+    return (wbm_vec3){wbm_dot(away, v->frame.x), wbm_dot(away, v->frame.y), wbm_dot(away, v->frame.z)};
+}
+
+static bool holds(const volume *v, wbm_vec3 p) {
+    if (v->radius) return wbm_dot(p, p) <= v->radius * v->radius;
+    return fabs(p.x) <= v->half.x && fabs(p.y) <= v->half.y && fabs(p.z) <= v->half.z;
+}
+
+/* The shares of a way between which it is inside. It misses if `from` is not below `to`. */
+typedef struct passage {
+    double from, to;
+} passage;
+
+static passage between_walls(passage so_far, double start, double step, double half) {
+    if (step == 0) return fabs(start) <= half ? so_far : (passage){1, 0};
+    const double a = (-half - start) / step, b = (half - start) / step;
+    return (passage){wbm_max(so_far.from, wbm_min(a, b)), wbm_min(so_far.to, wbm_max(a, b))};
+}
+
+static passage pass_through(const volume *v, wbm_vec3 start, wbm_vec3 end) {
+    const wbm_vec3 step = wbm_sub(end, start);
+    passage inside = {0, 1};
+    if (!v->radius) {
+        inside = between_walls(inside, start.x, step.x, v->half.x);
+        inside = between_walls(inside, start.y, step.y, v->half.y);
+        return between_walls(inside, start.z, step.z, v->half.z);
+    }
+    const double squared = wbm_dot(step, step);
+    if (squared == 0) return holds(v, start) ? inside : (passage){1, 0};
+    const double middle = -wbm_dot(start, step) / squared;
+    const wbm_vec3 nearest = wbm_along(start, step, middle);
+    const double half = sqrt(wbm_max(v->radius * v->radius - wbm_dot(nearest, nearest), 0) / squared);
+    return (passage){wbm_max(middle - half, 0), wbm_min(middle + half, 1)};
+}
+
+typedef struct tester {
+    wbm_objects *objects;
+    const wbm_actor *head;
+    bool failed;
+} tester;
+
+static void note(tester *t, const volume *v, bool enters, double share) {
+    const wbm_crossing crossing = {v->trigger, t->head->object, enters, wbm_clamp(share, 0, 1)};
+    t->failed |= !WBM_PUSH(t->objects->allocator, &t->objects->crossings, crossing);
+}
+
+static void test_volume(void *user, void *thing) {
+    tester *t = user;
+    const volume *v = thing;
+    const wbm_actor *head = t->head;
+    const wbm_vec3 start = within(v, head->way_from), end = within(v, head->info.pose.position);
+    const bool have_met = head->tested && v->trigger.id <= t->objects->last_tested_trigger;
+    const bool was_in = have_met && holds(v, within(v, head->tested_at)), is_in = holds(v, end);
+    const passage inside = pass_through(v, start, end);
+    const bool passes = inside.from < inside.to;
+    if (!was_in && (is_in || passes)) note(t, v, true, passes ? inside.from : 1);
+    if (!is_in && (was_in || passes)) note(t, v, false, passes ? inside.to : 0);
+}
+
+static int compare_crossings(const void *left, const void *right) {
+    const wbm_crossing *a = left, *b = right;
+    if (a->share != b->share) return WBM_COMPARE(a->share, b->share);
+    if (a->enters != b->enters) return WBM_COMPARE(a->enters, b->enters);
+    if (a->object.id != b->object.id) return WBM_COMPARE(a->object.id, b->object.id);
+    return WBM_COMPARE(a->trigger.id, b->trigger.id);
+}
+
+bool wbm_triggers_test(wbm_objects *objects) {
+    const wbm_actors *tested = objects->last_tested_trigger == objects->last_trigger ? &objects->loose : &objects->all;
+    if (objects->crossings_taken == objects->crossings.count) objects->crossings_taken = objects->crossings.count = 0;
+    const size_t first = objects->crossings.count;
+    tester t = {objects};
+    for (size_t i = 0; objects->triggers.count && i < tested->count; i++) {
+        t.head = tested->items[i];
+        if (t.head->parent) continue;
+        wbm_bounds way = wbm_bounds_with((wbm_bounds){t.head->way_from, t.head->way_from}, t.head->info.pose.position);
+        if (t.head->tested) way = wbm_bounds_with(way, t.head->tested_at);
+        wbm_whereabouts_visit(&objects->trigger_spots, wbm_area_of(way), test_volume, &t);
+    }
+    if (t.failed) {
+        objects->crossings.count = first;
+        return false;
+    }
+    if (objects->crossings.count > first) {
+        wbm_sort(objects->crossings.items + first, objects->crossings.count - first, sizeof(wbm_crossing),
+                 compare_crossings);
+    }
+    objects->last_tested_trigger = objects->last_trigger;
+    for (size_t i = 0; i < objects->loose.count; i++) {
+        wbm_actor *head = objects->loose.items[i];
+        head->tested_at = head->way_from = head->info.pose.position;
+        head->tested = true;
+    }
+    return true;
+}
+
+bool wbm_objects_next_crossing(wbm_objects *objects, wbm_crossing *crossing) {
+    while (objects->crossings_taken < objects->crossings.count) {
+        *crossing = objects->crossings.items[objects->crossings_taken++];
+        if (wbm_actor_of(objects, crossing->object) && wbm_map_get(&objects->triggers, crossing->trigger.id))
+            return true;
+    }
+    return false;
+}

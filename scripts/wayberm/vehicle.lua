@@ -1,0 +1,238 @@
+-- A car: four sprung wheels on the world's ground, tyres that its grip limits, and walls that stop it.
+local RoadLine = require "wayberm.vehicle.road_line"
+local bumpers = require "wayberm.vehicle.bumpers"
+local chassis = require "wayberm.vehicle.chassis"
+local check_keys = require "wayberm.keys"
+local driver = require "wayberm.vehicle.driver"
+local wb = require "wayberm"
+
+local cos, sin, vec3 = math.cos, math.sin, wb.vec3
+
+local DEGREES = 180 / math.pi
+local WHEEL_RADIUS = 0.33
+local FULL_LOCK = 0.62 -- radians
+local LOCK_PULL = 11 -- m/s² across: at speed, full lock asks the tyres for no more
+local STEERING_RATE = 12 -- the share of the way to the wanted angle that the wheels turn in a second
+local HEADLIGHT = { color = "#fff3dc", intensity = 5000, range = 60, angle = 65, at = { 2.2, 0.7, 0 }, direction = { 1, -0.1, 0 } }
+
+---@class wayberm.Car
+---@field object wayberm.Object
+---@field velocity wayberm.Vec3 May be set.
+---@field throttle number From -1, in reverse, to 1.
+---@field brake number From 0 to 1.
+---@field steer number From -1 to 1, positive to the right.
+---@field speed number Forward, in m/s.
+---@field sliding boolean A tyre is at the end of its grip.
+---@field airborne boolean
+---@field impact number The speed at which it ran into a wall in the last step, or 0.
+---@field speed_limit number In m/s, while it follows something.
+---@field following? wayberm.Route|wayberm.Lane|wayberm.Road
+---@field s? number How far along that it is.
+---@field arrived boolean It has stopped at the end of what it followed.
+---@field package world wayberm.World
+---@field package body wayberm.Chassis
+---@field package bumpers wayberm.Bumpers
+---@field package driver? wayberm.Driver
+---@field package known_velocity wayberm.Vec3 To tell when a script has set another.
+---@field package rolled number Metres, for turning the wheels.
+---@field package stops fun()[]
+local Car = {}
+Car.__index = Car
+
+---@param car wayberm.Car
+---@param name string
+---@param low number
+---@return number
+local function control(car, name, low)
+  local value = car[name]
+  if type(value) ~= "number" or value ~= value then
+    error(("car: %s: must be a number from %d to 1, got %s"):format(name, low, value), 0)
+  end
+  return value < low and low or value > 1 and 1 or value
+end
+
+---@param car wayberm.Car
+---@param lock number the angle of the wheels at a `steer` of 1
+local function let_driver_work(car, lock)
+  local at_wheel = car.driver --[[@as wayberm.Driver]]
+  local followed = car.following
+  ---@diagnostic disable-next-line: undefined-field
+  if getmetatable(at_wheel.line) == RoadLine and followed.removed then
+    car:follow(nil)
+    return
+  end
+  local angle, pedal, arrived = driver.step(at_wheel, car.body, car.world, car.speed, car.speed_limit)
+  if arrived then
+    car:follow(nil)
+    car.arrived = true
+  elseif angle and car.driver == at_wheel then
+    car.steer, car.s = angle > lock and 1 or angle < -lock and -1 or angle / lock, at_wheel.s
+    car.throttle, car.brake = pedal > 0 and pedal or 0, pedal < 0 and -pedal or 0
+  end
+end
+
+---@param car wayberm.Car
+---@param dt number
+local function update(car, dt)
+  local body, object, world = car.body, car.object, car.world
+  if object.removed then
+    return car:remove()
+  end
+  if not rawequal(car.velocity, car.known_velocity) then
+    body.vx, body.vy, body.vz = vec3(car.velocity):unpack()
+    bumpers.look_round(car.bumpers, body, world, object)
+  end
+  local lock = 2 * chassis.AXLE * LOCK_PULL / (car.speed * car.speed + 1) + 0.025
+  lock = lock < FULL_LOCK and lock or FULL_LOCK
+  if car.driver then
+    let_driver_work(car, lock)
+  end
+  body.wheel_angle = body.wheel_angle + (control(car, "steer", -1) * lock - body.wheel_angle) * STEERING_RATE * dt
+  chassis.step(body, world, control(car, "throttle", -1), control(car, "brake", 0), dt)
+  car.impact = bumpers.step(car.bumpers, body, world, object)
+
+  local yaw, pitch, velocity = body.yaw, body.pitch, vec3(body.vx, body.vy, body.vz)
+  object.position = vec3(body.x, body.y, body.z)
+  object.rotation = vec3(body.roll * DEGREES, (yaw * DEGREES + 180) % 360 - 180, pitch * DEGREES)
+  car.velocity, car.known_velocity = velocity, velocity
+  car.speed = (body.vx * cos(yaw) - body.vz * sin(yaw)) * cos(pitch) + body.vy * sin(pitch)
+  car.sliding, car.airborne, car.rolled = body.sliding, body.contacts == 0, car.rolled + car.speed * dt
+end
+
+---@param car wayberm.Car
+---@param model wayberm.AnyModel
+local function add_wheels(car, model)
+  local wheels = {}
+  local function turn()
+    local body = car.body
+    for i, wheel in ipairs(car.object.removed and {} or wheels) do
+      local travel = math.max(-chassis.DROOP, math.min(body.depths[i], chassis.BUMP))
+      wheel.position = vec3(chassis.ALONG[i], WHEEL_RADIUS + travel, chassis.ACROSS[i])
+      wheel.rotation = vec3(0, i <= 2 and -body.wheel_angle * DEGREES or 0, -car.rolled / WHEEL_RADIUS * DEGREES % 360)
+    end
+  end
+  for i = 1, 4 do
+    wheels[i] = car.world:spawn { model = model, parent = car.object }
+  end
+  turn()
+  table.insert(car.stops, car.world:on("draw", turn))
+end
+
+---Puts it somewhere, at rest. On the ground, a plain yaw is tilted to fit.
+---@param position wayberm.Position
+---@param rotation? wayberm.Rotation Default: as it is.
+function Car:place(position, rotation)
+  local object = self.object
+  object:place(position, rotation or object.rotation.y)
+  local at = object.position
+  local ground = self.world:probe(at.x, at.z, at.y + 0.5)
+  if ground and at.y - ground.height < 0.5 and type(rotation or 0) == "number" then
+    local forward = vec3(1, 0, 0):rotated(object.rotation)
+    local slope = -forward:dot(ground.normal) / math.max(ground.normal.y, 0.1)
+    object:place(at, wb.rotation(forward + vec3(0, slope, 0), ground.normal))
+  end
+  self.body, self.bumpers = chassis.new(at, object.rotation), bumpers.new()
+  self.velocity, self.speed = vec3(0, 0, 0), 0
+  if self.driver then
+    self.driver.s = self.driver.line:nearest(at).s
+  end
+end
+
+---@class wayberm.FollowKeys
+---@field speed? number Sets `speed_limit`.
+---@field offset? number On a road: metres right of the centreline. Default: its first forward lane.
+---@field onward? fun(): wayberm.Route|wayberm.Lane|wayberm.Road|nil Gives what to follow next, as the end comes in sight.
+
+local drivers = 0
+
+---Has it drive by itself, from the nearest point to the end, where it stops. Nil takes the driver away.
+---@param way? wayberm.Route|wayberm.Lane|wayberm.Road
+---@param keys? wayberm.FollowKeys
+function Car:follow(way, keys)
+  keys = check_keys("car:follow", keys, "speed offset onward")
+  self.following, self.driver, self.s, self.arrived = way, nil, nil, false
+  self.throttle, self.brake, self.steer = 0, way and 0 or 1, 0
+  if way == nil then
+    return
+  end
+  ---@return wayberm.Line?
+  local function line_of(given)
+    local kind = getmetatable(given)
+    if given ~= nil and kind ~= "road" and kind ~= "route" and kind ~= "lane" then
+      error(("car:follow: takes a route, a lane or a road, got %s"):format(given), 3)
+    end
+    return kind == "road" and RoadLine.new(self.world, given, keys.offset) or given
+  end
+  local line = line_of(way) --[[@as wayberm.Line]]
+  self.speed_limit = keys.speed or self.speed_limit
+  -- Drivers plan in different steps, which spreads the work.
+  drivers = drivers + 1
+  ---@diagnostic disable-next-line: missing-fields
+  self.driver = { tick = drivers, allowed = 0, poor_grip = math.huge, poor_until = 0 }
+  self.driver.onward = keys.onward and function()
+    return line_of(keys.onward())
+  end
+  function self.driver.pass(next_line)
+    self.following = getmetatable(next_line) == RoadLine and next_line.road or next_line
+  end
+  driver.take(self.driver, line, line:nearest(self.object.position).s)
+  self.s = self.driver.s
+end
+
+---Works the controls from the arrows, WASD and space, and from a gamepad. Call it in each "update".
+function Car:take_input()
+  local axis = wb.input.axis
+  local forward = math.max(axis "up", axis "w", axis "pad_right_trigger")
+  local back = math.max(axis "down", axis "s", axis "pad_left_trigger")
+  local pedal = forward - back
+  -- A pedal against the way that it is going brakes first.
+  local against = pedal * self.speed < -0.5
+  self.throttle = against and 0 or pedal
+  self.brake = math.max(against and math.abs(pedal) or 0, axis "space", axis "pad_a")
+  if pedal == 0 and math.abs(self.speed) < 0.5 then
+    self.brake = 1
+  end
+  self.steer = math.max(axis "right", axis "d") - math.max(axis "left", axis "a") + axis "pad_left_x"
+end
+
+function Car:remove()
+  for _, stop in ipairs(self.stops) do
+    stop()
+  end
+  self.object:remove()
+end
+
+---@class wayberm.CarKeys
+---@field model? wayberm.AnyModel It faces +X, with its origin on the ground between the wheels. Default: the stock car.
+---@field wheel? wayberm.AnyModel With its origin at the hub. Default: the stock wheel on the stock car, else none.
+---@field position? wayberm.Position
+---@field rotation? wayberm.Rotation
+---@field headlights? boolean Adds a beam. Default: to any model but the stock car, which has its own.
+
+local vehicle = {}
+
+---@param world wayberm.World
+---@param keys? wayberm.CarKeys
+---@return wayberm.Car
+function vehicle.new(world, keys)
+  if getmetatable(world) ~= "world" then
+    error("vehicle.new: takes the world first, as in vehicle.new(world, { position = { 0, 0 } })", 2)
+  end
+  keys = check_keys("vehicle.new", keys, "model wheel position rotation headlights")
+  local lit = keys.headlights or keys.headlights == nil and keys.model
+  local car = setmetatable({ world = world, throttle = 0, brake = 0, steer = 0, speed_limit = math.huge }, Car)
+  car.sliding, car.airborne, car.arrived, car.impact, car.rolled = false, false, false, 0, 0
+  car.object = world:spawn { model = keys.model or "stock:car_body", light = lit and HEADLIGHT or nil }
+  car:place(keys.position or { 0, 0 }, keys.rotation)
+  car.stops = {
+    world:on("update", function(dt)
+      update(car, dt)
+    end),
+  }
+  if keys.wheel or not keys.model then
+    add_wheels(car, keys.wheel or "stock:wheel")
+  end
+  return car
+end
+
+return vehicle

@@ -1,0 +1,85 @@
+-- What stops a car at a wall. Each step one of six points round it casts a ray to where it will soon be, and remembers
+-- the face that it met; every step, each point is kept in front of its face.
+local chassis = require "wayberm.vehicle.chassis"
+local wb = require "wayberm"
+
+local cos, sin, sqrt, vec3 = math.cos, math.sin, math.sqrt, wb.vec3
+
+local ALONG = { 2.15, -2.1, 2.2, 2.15, -2.1, -2.15 }
+local ACROSS = { -0.88, 0.88, 0, 0.88, -0.88, 0 }
+local HEIGHT = 0.5 -- over kerbs, and under the top of a guard rail
+local FORESIGHT = 0.13 -- seconds: a little more than a round of the six takes
+local MARGIN = 0.3
+local STEEPEST_GROUND = 0.55 -- the upward part of a normal, above which the wheels deal with it
+local SCRAPE = 0.25 -- speed lost along a wall, for each m/s lost against it
+
+local bumpers = {}
+
+---@class wayberm.Bumpers
+---@field next integer The point that looks next.
+---@field faces (number[]|false)[] For each point: its face's normal in x and z, and that face's distance from 0.
+---@field count integer Of faces.
+
+---@return wayberm.Bumpers
+function bumpers.new()
+  return { next = 1, faces = { false, false, false, false, false, false }, count = 0 }
+end
+
+---@param self wayberm.Bumpers
+---@param point integer
+---@param body wayberm.Chassis
+---@param world wayberm.World
+---@param object wayberm.Object the car's own
+local function look(self, point, body, world, object)
+  local along, across, c, s = ALONG[point], ACROSS[point], cos(body.yaw), sin(body.yaw)
+  local dx, dz = c * along + s * across + body.vx * FORESIGHT, c * across - s * along + body.vz * FORESIGHT
+  local dy = sin(body.pitch) * along - sin(body.roll) * across + body.vy * FORESIGHT
+  local range = sqrt(dx * dx + dy * dy + dz * dz)
+  local hit = range > 0 and world:raycast(vec3(body.x, body.y + HEIGHT, body.z), vec3(dx, dy, dz), range + MARGIN, object)
+  local face = false ---@type number[]|false
+  if hit and math.abs(hit.normal.y) < STEEPEST_GROUND then
+    local normal = vec3(hit.normal.x, 0, hit.normal.z):normalized()
+    face = { normal.x, normal.z, normal:dot(hit.position) }
+  end
+  self.count = self.count + (face and 1 or 0) - (self.faces[point] and 1 or 0)
+  self.faces[point] = face
+end
+
+---Looks all round, after a jump in position or speed.
+---@param self wayberm.Bumpers
+---@param body wayberm.Chassis
+---@param world wayberm.World
+---@param object wayberm.Object
+function bumpers.look_round(self, body, world, object)
+  for point = 1, #ALONG do
+    look(self, point, body, world, object)
+  end
+end
+
+---@param self wayberm.Bumpers
+---@param body wayberm.Chassis
+---@param world wayberm.World
+---@param object wayberm.Object
+---@return number impact the speed at which it ran into something, or 0
+function bumpers.step(self, body, world, object)
+  local impact = 0
+  for point = 1, self.count > 0 and #ALONG or 0 do
+    local face = self.faces[point]
+    if face then
+      local nx, nz, c, s = face[1], face[2], cos(body.yaw), sin(body.yaw)
+      local ox, oz = c * ALONG[point] + s * ACROSS[point], c * ACROSS[point] - s * ALONG[point]
+      local depth = face[3] - (body.x + ox) * nx - (body.z + oz) * nz
+      if depth > 0 then
+        body.x, body.z = body.x + nx * depth, body.z + nz * depth
+        local closing = chassis.knock(body, ox, oz, nx, nz)
+        local kept = math.max(0, 1 - SCRAPE * closing / (sqrt(body.vx ^ 2 + body.vz ^ 2) + 0.01))
+        body.vx, body.vz, impact = body.vx * kept, body.vz * kept, math.max(impact, closing)
+      end
+    end
+  end
+  look(self, self.next, body, world, object)
+  self.next = self.next % #ALONG + 1
+  return impact
+end
+
+return bumpers

@@ -1,0 +1,190 @@
+-- A body on four sprung wheels. It leans but never rolls over, so three angles describe it. Angles are in radians, and
+-- forces are per kilogram. Hundreds of these run each step, so it works on plain numbers and makes no vectors.
+local abs, cos, sin, sqrt = math.abs, math.cos, math.sin, math.sqrt
+
+local GRAVITY = 9.81
+local SPRING, DAMPER = 20, 2.8 -- for each wheel: a bounce of 1.4 a second, which dies away in one
+local DROOP = GRAVITY / 4 / SPRING -- how far a wheel hangs before it leaves the ground
+local BUMP, BUMP_SPRING, BOTTOM = 0.12, 150, 0.3 -- where the spring stiffens, and where the body touches down
+local REACH = 1.5 -- ground further above a wheel than this is a bridge or a roof
+local WEIGHT_HEIGHT = 0.3
+local ROLL_INERTIA, PITCH_INERTIA, YAW_INERTIA = 0.42, 1.7, 1.8
+local MOST_LEAN = 1.2
+-- Sideways force per load and radian of slip. The stiffer rear keeps the tail in line.
+local FRONT_CORNERING, REAR_CORNERING = 11, 16
+-- Tyres take out no more than this share of a slip in a second, or a step would overshoot.
+local MOST_SETTLING = 8
+local MOST_PULL, POWER, BRAKING, ROLLING = 0.6, 11, 1.6, 0.012 -- as shares of the load; power is that times m/s
+local TOP_REVERSE, DRAG = 9, 0.0005
+
+local chassis = { AXLE = 1.35, TRACK = 0.78, GRAVITY = GRAVITY, DROOP = DROOP, BUMP = BUMP }
+
+---Each wheel's place on the body: forward, and to the right.
+chassis.ALONG = { chassis.AXLE, chassis.AXLE, -chassis.AXLE, -chassis.AXLE }
+chassis.ACROSS = { -chassis.TRACK, chassis.TRACK, -chassis.TRACK, chassis.TRACK }
+local ALONG, ACROSS = chassis.ALONG, chassis.ACROSS
+
+---@class wayberm.Chassis
+---@field x number Its origin lies on the ground when it is at rest, between the wheels.
+---@field y number
+---@field z number
+---@field vx number
+---@field vy number
+---@field vz number
+---@field roll number
+---@field yaw number
+---@field pitch number
+---@field roll_rate number
+---@field yaw_rate number
+---@field pitch_rate number
+---@field wheel_angle number Of the front wheels, positive to the right.
+---@field depths number[] How far each spring is pressed in.
+---@field grip number Of the slipperiest ground under a wheel.
+---@field contacts integer Wheels on the ground.
+---@field sliding boolean
+
+---@param position wayberm.Vec3
+---@param rotation wayberm.Vec3 in degrees
+---@return wayberm.Chassis
+function chassis.new(position, rotation)
+  -- stylua: ignore
+  return {
+    x = position.x, y = position.y, z = position.z, vx = 0.0, vy = 0.0, vz = 0.0,
+    roll = math.rad(rotation.x), yaw = math.rad(rotation.y), pitch = math.rad(rotation.z),
+    roll_rate = 0.0, yaw_rate = 0.0, pitch_rate = 0.0,
+    wheel_angle = 0.0, depths = { 0.0, 0.0, 0.0, 0.0 }, grip = 1.0, contacts = 0, sliding = false,
+  }
+end
+
+---The forces of one tyre along and across its way, which together stay within `most`. Steering comes first, as with
+---anti-lock brakes.
+---@return number along, number across, boolean slides
+local function within_grip(along, across, most)
+  if along * along + across * across <= most * most then
+    return along, across, false
+  end
+  local kept = along > 0.4 * most and 0.4 * most or along < -0.4 * most and -0.4 * most or along
+  local room = sqrt(most * most - kept * kept)
+  if across > room or across < -room then
+    return kept, across > 0 and room or -room, true
+  end
+  room = sqrt(most * most - across * across)
+  return along > 0 and room or -room, across, true
+end
+
+---Keeps a lean within bounds, and stops it there.
+---@return number angle, number rate
+local function lean(angle, rate)
+  if angle > MOST_LEAN or angle < -MOST_LEAN then
+    return angle > 0 and MOST_LEAN or -MOST_LEAN, 0.0
+  end
+  return angle, rate
+end
+
+---@param body wayberm.Chassis
+---@param world wayberm.World
+---@param throttle number -1 to 1
+---@param brake number 0 to 1
+---@param dt number
+function chassis.step(body, world, throttle, brake, dt)
+  local x, y, z, vx, vy, vz = body.x, body.y, body.z, body.vx, body.vy, body.vz
+  local roll_rate, yaw_rate, pitch_rate = body.roll_rate, body.yaw_rate, body.pitch_rate
+  local cy, sn, cp, sp = cos(body.yaw), sin(body.yaw), cos(body.pitch), sin(body.pitch)
+  local cr, sr, cw, sw = cos(body.roll), sin(body.roll), cos(body.wheel_angle), sin(body.wheel_angle)
+  -- The body's axes: forward, right and up.
+  local fx, fy, fz = cp * cy, sp, -cp * sn
+  local rx, ry, rz = sn * cr + sp * cy * sr, -cp * sr, cy * cr - sp * sn * sr
+  local ux, uy, uz = sn * sr - sp * cy * cr, cp * cr, cy * sr + sp * sn * cr
+
+  local ahead, air = vx * fx + vy * fy + vz * fz, DRAG * sqrt(vx * vx + vy * vy + vz * vz)
+  local pull = throttle * (abs(ahead) * MOST_PULL > POWER and POWER / abs(ahead) or MOST_PULL)
+  if throttle < 0 and ahead < -TOP_REVERSE then
+    pull = 0
+  end
+  local holding = brake * BRAKING + ROLLING
+  local ax, ay, az, rolling, yawing, pitching = -air * vx, -GRAVITY - air * vy, -air * vz, 0.0, 0.0, 0.0
+  local probe, depths, least_grip, contacts, sliding, sunk = world.probe, body.depths, 1e9, 0, false, 0.0
+
+  for wheel = 1, 4 do
+    local along, across = ALONG[wheel], ACROSS[wheel]
+    local ox, oy, oz = fx * along + rx * across, fy * along + ry * across, fz * along + rz * across
+    -- With nothing below, the wheel has run into a hillside.
+    local ground = probe(world, x + ox, z + oz, y + oy + REACH) or probe(world, x + ox, z + oz)
+    local nx, ny, nz, depth = 0.0, 1.0, 0.0, -DROOP
+    if ground then
+      nx, ny, nz = ground.normal:unpack()
+      depth = (ground.height - y - oy) * ny
+    end
+    depths[wheel] = depth
+    if ground and depth > -DROOP then
+      local rising = pitch_rate * along - roll_rate * across
+      local wx, wy, wz = vx + yaw_rate * oz + ux * rising, vy + uy * rising, vz - yaw_rate * ox + uz * rising
+      if depth > BOTTOM then
+        sunk, depth = depth - BOTTOM > sunk and depth - BOTTOM or sunk, BOTTOM
+      end
+      local load = GRAVITY / 4 + SPRING * depth - DAMPER * (wx * nx + wy * ny + wz * nz)
+      load = depth > BUMP and load + BUMP_SPRING * (depth - BUMP) or load
+      load = load > 0 and load or 0.0
+
+      -- The way that the wheel rolls on this ground, and the one square to it.
+      local dx, dy, dz, cornering = fx, fy, fz, REAR_CORNERING
+      if along > 0 then
+        dx, dy, dz, cornering = fx * cw + rx * sw, fy * cw + ry * sw, fz * cw + rz * sw, FRONT_CORNERING
+      end
+      local into = dx * nx + dy * ny + dz * nz
+      dx, dy, dz = dx - nx * into, dy - ny * into, dz - nz * into
+      local sx, sy, sz = dy * nz - dz * ny, dz * nx - dx * nz, dx * ny - dy * nx
+      local speed, slip = wx * dx + wy * dy + wz * dz, wx * sx + wy * sy + wz * sz
+
+      -- Both also hold against the slope, so that a parked car does not creep.
+      local settling, slope = cornering * load / ((speed < 0 and -speed or speed) + 0.01), load / (ny + 0.001)
+      local aside = slope * sy - slip * (settling < MOST_SETTLING and settling or MOST_SETTLING)
+      local stop, most = slope * dy - pull * load - speed * MOST_SETTLING, holding * load
+      local onward = pull * load + (stop > most and most or stop < -most and -most or stop)
+      local grip, slides = ground.grip, nil
+      onward, aside, slides = within_grip(onward, aside, grip * load)
+
+      local tx, ty, tz = dx * onward + sx * aside, dy * onward + sy * aside, dz * onward + sz * aside
+      local px, py, pz = tx + nx * load, ty + ny * load, tz + nz * load
+      local lift = px * ux + py * uy + pz * uz
+      ax, ay, az = ax + px, ay + py, az + pz
+      yawing = yawing + oz * px - ox * pz
+      pitching = pitching + along * lift + WEIGHT_HEIGHT * (tx * fx + ty * fy + tz * fz)
+      rolling = rolling - across * lift - WEIGHT_HEIGHT * (tx * rx + ty * ry + tz * rz)
+      least_grip, contacts, sliding = grip < least_grip and grip or least_grip, contacts + 1, sliding or slides
+    end
+  end
+
+  vx, vy, vz = vx + ax * dt, vy + ay * dt, vz + az * dt
+  -- In the air it steadies itself, so that it lands on its wheels.
+  local steadied = contacts == 0 and 1 - 3 * dt or 1
+  roll_rate = (roll_rate + rolling / ROLL_INERTIA * dt) * steadied
+  pitch_rate = (pitch_rate + pitching / PITCH_INERTIA * dt) * steadied
+  body.x, body.y, body.z, body.vx, body.vy, body.vz = x + vx * dt, y + sunk + vy * dt, z + vz * dt, vx, vy, vz
+  body.yaw_rate = yaw_rate + yawing / YAW_INERTIA * dt
+  body.yaw = body.yaw + body.yaw_rate * dt
+  body.roll, body.roll_rate = lean(body.roll + roll_rate * dt, roll_rate)
+  body.pitch, body.pitch_rate = lean(body.pitch + pitch_rate * dt, pitch_rate)
+  body.contacts, body.sliding, body.grip = contacts, sliding, contacts > 0 and least_grip or body.grip
+end
+
+---Takes away the speed at which a point of the body runs into an upright face, as a dead knock would.
+---@param body wayberm.Chassis
+---@param ox number the point, from the body's origin
+---@param oz number
+---@param nx number the face's normal
+---@param nz number
+---@return number speed at which it ran in
+function chassis.knock(body, ox, oz, nx, nz)
+  local arm = oz * nx - ox * nz
+  local closing = -(body.vx * nx + body.vz * nz + body.yaw_rate * arm)
+  if closing <= 0 then
+    return 0
+  end
+  local push = closing / (1 + arm * arm / YAW_INERTIA)
+  body.vx, body.vz = body.vx + nx * push, body.vz + nz * push
+  body.yaw_rate = body.yaw_rate + arm * push / YAW_INERTIA
+  return closing
+end
+
+return chassis
