@@ -7,7 +7,13 @@
 #include <stdatomic.h>
 
 /* Closed in reverse order, so a later one may hold parts of an earlier one. */
-typedef enum wbm_cache_kind { WBM_CACHE_BLOCKS, WBM_CACHE_TILES, WBM_CACHE_PATCHES, WBM_CACHE_COUNT } wbm_cache_kind;
+typedef enum wbm_cache_kind {
+    WBM_CACHE_BLOCKS,
+    WBM_CACHE_TILES,
+    WBM_CACHE_PATCHES,
+    WBM_CACHE_SITES,
+    WBM_CACHE_COUNT
+} wbm_cache_kind;
 
 struct wbm_context {
     const wbm_allocator *allocator; /* The registry's copy. */
