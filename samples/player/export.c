@@ -3,6 +3,7 @@
 
 #include "commands.h"
 #include "progress.h"
+#include "wayberm/play.h"
 
 #include <sys/stat.h>
 
@@ -30,25 +31,41 @@ static void print_result(const char *path, const wbm_heightmap_layout *layout) {
            layout->low, layout->high);
 }
 
+/* `layout` is NULL for glTF. */
+static wbm_status write_file(const stage *run, wbm_heightmap_layout *layout, wbm_error *error) {
+    const options *given = run->where->given;
+    wbm_objects *objects = wbm_script_objects(run->script);
+    wbm_objects_view seen = {0};
+    wbm_status status = objects ? wbm_objects_show(objects, 1, &seen, error) : WBM_OK;
+    if (status != WBM_OK) return status;
+
+    progress_bar bar;
+    const double *area = given->area.at;
+    const wbm_export_desc desc = {.area = {area[0], area[1], area[2], area[3]},
+                                  .lod = (int)given->lod.at[0],
+                                  .instances = seen.instances,
+                                  .instance_count = seen.instance_count,
+                                  .lights = seen.lights,
+                                  .light_count = seen.light_count,
+                                  .progress = progress_begin(&bar, "exporting", run)};
+    status = layout ? wbm_export_heightmap(run->snapshot, &desc, given->output, layout, error)
+                    : wbm_export_gltf(run->snapshot, &desc, given->output, error);
+    progress_end(&bar);
+    return status;
+}
+
 int command_export(const studio *where) {
     const options *given = where->given;
     if (check_call(given)) return EXIT_WRONG_CALL;
     stage *run = stage_load(where, stage_commit);
     if (!run) return EXIT_FAULT;
 
-    progress_bar bar;
-    const double *area = given->area.at;
-    const wbm_export_desc desc = {.area = {area[0], area[1], area[2], area[3]},
-                                  .lod = (int)given->lod.at[0],
-                                  .progress = progress_begin(&bar, "exporting", run)};
-    const bool gltf = wbm_export_format_of(given->output) == WBM_EXPORT_GLB;
-    wbm_heightmap_layout layout;
+    wbm_heightmap_layout heights = {0};
+    wbm_heightmap_layout *layout = wbm_export_format_of(given->output) == WBM_EXPORT_GLB ? NULL : &heights;
     wbm_error error;
-    const wbm_status status = gltf ? wbm_export_gltf(run->snapshot, &desc, given->output, &error)
-                                   : wbm_export_heightmap(run->snapshot, &desc, given->output, &layout, &error);
-    progress_end(&bar);
+    const wbm_status status = write_file(run, layout, &error);
     stage_close(run);
     if (status != WBM_OK) return complain_of(&error);
-    print_result(given->output, gltf ? NULL : &layout);
+    print_result(given->output, layout);
     return EXIT_SUCCESS;
 }

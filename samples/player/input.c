@@ -3,7 +3,7 @@
 #include <string.h>
 
 void input_begin_frame(input *hands) {
-    hands->events.count = 0;
+    hands->events.count = hands->pad.count = 0;
     hands->pointer_moved = (wbm_pixel){0};
     hands->wheel = 0;
 }
@@ -30,5 +30,6 @@ bool input_is_down(const input *hands, const char *name) {
 
 void input_free(input *hands) {
     free(hands->events.items);
+    free(hands->pad.items);
     free((void *)hands->held.items);
 }

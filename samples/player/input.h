@@ -11,9 +11,15 @@ typedef struct key_event {
     bool repeated; /* The keyboard's own repeat of a key that is held. */
 } key_event;
 
+typedef struct reading {
+    const char *name; /* Lives for ever. */
+    double value;
+} reading;
+
 typedef struct input {
     LIST(key_event) events;
     LIST(const char *) held;
+    LIST(reading) pad;                /* A gamepad's sticks and buttons, while there is one and once more as it goes. */
     wbm_pixel pointer, pointer_moved; /* In the overlay's units. */
     double wheel;                     /* Notches away from the person. */
 } input;

@@ -100,7 +100,7 @@ static void step_follower(viewer *view, int steps) {
     showroom_pair(view->shown, view->exhibit, view->follower);
 }
 
-typedef enum key_scope { ANYWHERE, IN_SCENES, IN_PREVIEWS } key_scope;
+typedef enum key_scope { ANYWHERE, IN_FLIGHT, IN_SCENES, IN_PREVIEWS } key_scope;
 
 typedef struct binding {
     const char *label, *help; /* NULL where the line before speaks for it. */
@@ -116,10 +116,10 @@ static const binding bindings[] = {
     {NULL, NULL, "right", step_exhibit, 1, IN_PREVIEWS},
     {"Up Down", "which profile it turns into", "up", step_follower, 1, IN_PREVIEWS},
     {NULL, NULL, "down", step_follower, -1, IN_PREVIEWS},
-    {"W A S D Q E", "fly, faster with Shift"},
+    {"W A S D Q E", "fly, faster with Shift", .scope = IN_FLIGHT},
     {"Arrows", "look around", .scope = IN_SCENES},
-    {"Drag", "left: orbit, right: look"},
-    {"Wheel", "close in or back away"},
+    {"Drag", "left: orbit, right: look", .scope = IN_FLIGHT},
+    {"Wheel", "close in or back away", .scope = IN_FLIGHT},
     {"Home", "back to the start", "home", go_home},
     {"PgUp PgDn", "later or earlier in the day", "pageup", turn_clock, 1, .repeats = true},
     {NULL, NULL, "pagedown", turn_clock, -1, .repeats = true},
@@ -140,7 +140,10 @@ static const binding bindings[] = {
 };
 
 static bool applies(const viewer *view, const binding *row) {
-    return row->scope == ANYWHERE || (row->scope == IN_PREVIEWS) == (view->shown && view->shown->showroom);
+    if (row->scope == ANYWHERE) return true;
+    /* A game that reads the keys has the camera too. */
+    if (view->game.reads_input) return false;
+    return row->scope == IN_FLIGHT || (row->scope == IN_PREVIEWS) == (view->shown && view->shown->showroom);
 }
 
 request keys_press(viewer *view, key_event event) {

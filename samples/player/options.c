@@ -56,6 +56,7 @@ static const option table[] = {
     {"--view", "NAME", FOR_PICTURES, CHOICE, FIELD(view), "", 0, WBM_VIEW_COUNT - 1, view_choice},
     {"--quality", "NAME", FOR_PICTURES, CHOICE, FIELD(quality), "", 0, WBM_QUALITY_COUNT - 1, quality_choice},
     {"--lanes", NULL, FOR_RUN | FOR_SHOT, FLAG, FIELD(lanes), "draw the lanes near the camera"},
+    {"--after", "SECONDS", FOR_SHOT, REAL, FIELD(after), "let a game play for so long first", 0, 86400},
     {"--problems", NULL, FOR_SHOT, FLAG, FIELD(problems), "mark the places of warnings"},
     {"--frames", "N", FOR_RUN | FOR_PREVIEW, WHOLE, FIELD(frames), "close the window after N frames of the scene", 1,
      1e9},

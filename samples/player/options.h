@@ -27,7 +27,7 @@ typedef struct options {
     const char *output;
     word_list mods;
     numbers threads, time_limit, memory_limit;
-    numbers size, camera, target, fov, time, frames;
+    numbers size, camera, target, fov, time, frames, after;
     numbers area, lod;
     int simd, view, quality; /* As the engine numbers them. */
     bool help, trust, json, strict, watch, lanes, problems, mod;

@@ -28,8 +28,9 @@ static void draw_panel(canvas *paper, wbm_pixel corner, wbm_color color, const c
 static void draw_failure(viewer *view) {
     canvas *paper = &view->paper;
     const double bar = TEXT_SIZE * WBM_TEXT_LEADING + PADDING, width = paper->width - 2 * MARGIN;
-    const char *heading = view->shown ? "The scene has an error. This is the last good world; save to try again."
-                                      : "The scene has an error. Save to try again.";
+    const char *heading = view->failed_in_play ? "A callback failed, and is no longer called. Save to try again."
+                          : view->shown ? "The scene has an error. This is the last good world; save to try again."
+                                        : "The scene has an error. Save to try again.";
     const char *text = canvas_fit(paper, view->failure, TEXT_SIZE, width, 0.7 * paper->height - bar);
     const double bottom = bar + wbm_text_extent(text, TEXT_SIZE).y + 2 * PADDING;
     canvas_rect(paper, (wbm_pixel){0, bar}, (wbm_pixel){paper->width, bottom}, PANEL_COLOR, 0.94);

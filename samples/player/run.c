@@ -46,8 +46,14 @@ static void take_news(session *now) {
     reloader_release_live(now->loader);
 }
 
+static picture_size frame_size(const session *now) {
+    picture_size size = window_size(now->frame);
+    if (now->view.shown && now->view.shown->showroom) size.scale = showroom_scale(size);
+    return size;
+}
+
 static void save_picture(session *now) {
-    const picture_size size = window_size(now->frame);
+    const picture_size size = frame_size(now);
     if (!size.width || !size.height) return;
     char path[32];
     int number = 0;
@@ -73,10 +79,9 @@ static void obey(session *now, const input *hands) {
 /* Everything that touches the live script is here, so that a reload can take its state between two frames. */
 static wbm_frame advance(session *now, const input *hands, double seconds) {
     reloader_hold_live(now->loader);
-    now->moving = viewer_advance(&now->view, hands, seconds);
+    const picture_size size = frame_size(now);
+    now->moving = viewer_advance(&now->view, size, hands, seconds);
     obey(now, hands);
-    picture_size size = window_size(now->frame);
-    if (now->view.shown && now->view.shown->showroom) size.scale = showroom_scale(size);
     viewer_compose(&now->view, size);
     panels_draw(&now->view, &(window_facts){now->renderer, now->frame_seconds, reloader_is_slow(now->loader)});
     wbm_frame frame = viewer_frame(&now->view, size);

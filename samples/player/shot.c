@@ -1,10 +1,13 @@
 /* wayberm shot and wayberm preview -o: pictures, with no display. */
 #include "commands.h"
 #include "darkroom.h"
+#include "game.h"
 #include "showroom.h"
 
 #include <math.h>
 #include <string.h>
+
+#define TURN_SECONDS 0.25
 
 typedef int picture_maker(wbm_renderer *renderer, viewer *view);
 
@@ -25,6 +28,15 @@ static int make_picture(const studio *where, stage_step *step, picture_maker *ma
 static int make_shot(wbm_renderer *renderer, viewer *view) {
     const options *given = view->where->given;
     const picture_size size = viewer_size(given);
+    /* In short turns, with the world built in between, as in a window. */
+    for (int turn = 0; turn * TURN_SECONDS < given->after.at[0] && !view->failure; turn++) {
+        game_advance(view, size, fmin(TURN_SECONDS, given->after.at[0] - turn * TURN_SECONDS));
+        game_draw(view, size);
+        wbm_registry_sweep(wbm_context_registry(view->where->context));
+    }
+    if (given->after.at[0] == 0) game_draw(view, size);
+    if (view->failure) return EXIT_FAULT;
+    if (given->camera.set || given->target.set || given->fov.set) viewer_go_home(view);
     return darkroom_save(view->where->context, given->output, size, darkroom_develop(renderer, view, size));
 }
 

@@ -150,10 +150,7 @@ wbm_status showroom_build(stage *run, wbm_error *error) {
 
 void showroom_pair(stage *run, size_t index, size_t follower) {
     wbm_error error;
-    if (lay_road(run, index, follower, &error) != WBM_OK || stage_commit(run, &error) != WBM_OK ||
-        warnings_gather(&run->warnings, run->script, run->snapshot, false, &error) != WBM_OK) {
-        complain_of(&error);
-    }
+    if (lay_road(run, index, follower, &error) != WBM_OK || stage_refresh(run, &error) != WBM_OK) complain_of(&error);
     measure_transition(run, &run->showroom->exhibits.items[index]);
 }
 

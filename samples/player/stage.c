@@ -84,6 +84,7 @@ stage *stage_open(const studio *where, wbm_file state) {
                                   .state = state};
     stage *run = NEW(stage);
     run->where = where;
+    run->warned_of = UINT64_MAX;
     wbm_error error;
     if (wbm_script_create(where->context, &desc, &run->script, &error) != WBM_OK) fail(run, &error);
     return run;
@@ -94,6 +95,13 @@ wbm_status stage_commit(stage *run, wbm_error *error) {
     *error = (wbm_error){WBM_ERROR_INVALID, "",
                          "it makes no world; call wb.world {}, or see the profiles in it with \"wayberm preview\""};
     return error->status;
+}
+
+wbm_status stage_refresh(stage *run, wbm_error *error) {
+    const wbm_status status = stage_commit(run, error);
+    if (status != WBM_OK || wbm_snapshot_serial(run->snapshot) == run->warned_of) return status;
+    run->warned_of = wbm_snapshot_serial(run->snapshot);
+    return warnings_gather(&run->warnings, run->script, run->snapshot, !run->own_world, error);
 }
 
 bool stage_build(stage *run, stage_step *step) {
@@ -108,7 +116,7 @@ bool stage_build(stage *run, stage_step *step) {
     run->script_seconds = wbm_clock_now() - start;
     run->world = wbm_script_world(run->script);
     wbm_status status = step(run, &error);
-    if (status == WBM_OK) status = warnings_gather(&run->warnings, run->script, run->snapshot, !run->own_world, &error);
+    if (status == WBM_OK) status = stage_refresh(run, &error);
     if (status != WBM_OK) fail(run, &error);
     run->total_seconds = wbm_clock_now() - start;
     return status == WBM_OK;

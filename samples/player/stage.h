@@ -26,7 +26,8 @@ typedef struct stage {
     wbm_world *own_world;   /* For a script that makes none, and for a preview. */
     wbm_snapshot *snapshot; /* Borrowed from `world`. */
     warning_list warnings;
-    char *failure; /* For a person. NULL while all is well. */
+    uint64_t warned_of; /* The serial of the snapshot that they are of. */
+    char *failure;      /* For a person. NULL while all is well. */
     atomic_bool cancelled;
     double script_seconds, total_seconds;
 
@@ -49,6 +50,9 @@ void stage_close(stage *run);
 
 /* Brings `snapshot` up to date. As a step, it fails for a script that made no world. */
 wbm_status stage_commit(stage *run, wbm_error *error);
+
+/* The same for a sound stage that has been edited since, and its warnings too. */
+wbm_status stage_refresh(stage *run, wbm_error *error);
 
 /* Writes the failure, or else the warnings, to standard error. */
 void stage_report(const stage *run);

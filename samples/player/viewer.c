@@ -1,6 +1,7 @@
 #include "viewer.h"
 
 #include "fly.h"
+#include "game.h"
 #include "markers.h"
 #include "overview.h"
 #include "showroom.h"
@@ -39,12 +40,6 @@ void viewer_notify(viewer *view, char *notice) {
 
 static wbm_vec3 position_of(numbers given) { return (wbm_vec3){given.at[0], given.at[1], given.at[2]}; }
 
-static wbm_camera scripted_camera(const stage *run) {
-    wbm_camera said = {0};
-    wbm_script_camera(run->script, &said);
-    return said;
-}
-
 void viewer_go_home(viewer *view) {
     const stage *run = view->shown;
     view->at_exhibit = run && run->showroom;
@@ -66,39 +61,41 @@ void viewer_go_home(viewer *view) {
     if (given->camera.set) camera.position = position_of(given->camera);
     if (given->fov.set) camera.fov = given->fov.at[0];
     view->camera = camera;
-    view->scripted = scripted_camera(run);
+    view->scripted = (wbm_camera){0};
+    wbm_script_camera(run->script, &view->scripted);
 }
 
 void viewer_accept(viewer *view, stage *news) {
     free(view->failure);
     view->failure = news->failure ? text_of("%s", news->failure) : NULL;
+    view->failed_in_play = false;
     if (news->failure) {
         stage_close(news);
         return;
     }
     stage *old = view->shown;
     view->shown = news;
+    /* So that a key which is held through a reload does not fly the camera for a frame. */
+    view->game = (wbm_script_view){.reads_input = view->game.reads_input};
     if (old && old->showroom) view->exhibit = showroom_find(news->showroom, old->showroom, view->exhibit);
     if (news->showroom && view->follower != 1) showroom_pair(news, view->exhibit, view->follower);
     if (!old) viewer_go_home(view);
     stage_close(old);
 }
 
-static bool is_same_camera(const wbm_camera *a, const wbm_camera *b) {
-    return distance_to(a->position, b->position) == 0 && distance_to(a->target, b->target) == 0 &&
-           distance_to(a->up, b->up) == 0 && a->fov == b->fov;
-}
-
-bool viewer_advance(viewer *view, const input *hands, double seconds) {
+bool viewer_advance(viewer *view, picture_size size, const input *hands, double seconds) {
     if (wbm_clock_now() >= view->notice_until) viewer_notify(view, NULL);
     const stage *run = view->shown;
     if (!run) return false;
-    const bool flown = fly(&view->camera, hands, !run->showroom, seconds);
+    const bool flown = !view->game.reads_input && fly(&view->camera, hands, !run->showroom, seconds);
     if (flown) view->at_exhibit = false;
-    const wbm_camera said = scripted_camera(run);
-    if (!run->showroom && !is_same_camera(&said, &view->scripted)) wbm_script_camera(run->script, &view->camera);
-    view->scripted = said;
-    return flown;
+    if (run->showroom) return flown;
+    game_feed(view, hands);
+    /* A game waits while its window is minimised. */
+    if (!size.width || !size.height) return false;
+    game_advance(view, size, seconds);
+    game_draw(view, size);
+    return flown || view->game.is_live;
 }
 
 void viewer_compose(viewer *view, picture_size size) {
@@ -113,6 +110,12 @@ void viewer_compose(viewer *view, picture_size size) {
     }
     if (view->lanes) mark_lanes(paper, run->snapshot, &view->camera);
     if (view->problems) mark_problems(paper, &run->warnings, &view->camera);
+    /* Copied, as a reload may run the script to take its state while the frame is drawn. */
+    for (size_t i = 0; i < view->game.hud_count; i++) {
+        wbm_overlay_item item = view->game.hud[i];
+        if (item.text) item.text = canvas_keep(paper, text_of("%s", item.text));
+        APPEND(&paper->items, item);
+    }
 }
 
 wbm_frame viewer_frame(const viewer *view, picture_size size) {
@@ -127,6 +130,10 @@ wbm_frame viewer_frame(const viewer *view, picture_size size) {
                        .sky = sky,
                        .quality = view->quality,
                        .mode = view->mode,
+                       .instances = view->game.objects.instances,
+                       .instance_count = view->game.objects.instance_count,
+                       .lights = view->game.objects.lights,
+                       .light_count = view->game.objects.light_count,
                        .markers = view->paper.markers.items,
                        .marker_count = view->paper.markers.count,
                        .overlay = view->paper.items.items,

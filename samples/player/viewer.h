@@ -5,11 +5,14 @@
 #include "canvas.h"
 #include "input.h"
 #include "stage.h"
+#include "wayberm/play.h"
 
 typedef struct viewer {
     const studio *where;
-    stage *shown;  /* NULL until a stage has been sound. */
-    char *failure; /* Of the last stage, or NULL. */
+    stage *shown;         /* NULL until a stage has been sound. */
+    char *failure;        /* Of the last stage, or NULL. */
+    bool failed_in_play;  /* It is a callback of the shown stage that failed. */
+    wbm_script_view game; /* What the shown stage last drew. */
 
     wbm_camera camera;
     wbm_camera scripted; /* What the script last said of it. The camera follows only when that changes. */
@@ -37,8 +40,8 @@ void viewer_accept(viewer *view, stage *news);
 
 /* Puts the camera where a scene starts with it. */
 void viewer_go_home(viewer *view);
-/* Moves on by a frame. Says whether a person is moving the camera. */
-bool viewer_advance(viewer *view, const input *hands, double seconds);
+/* Moves on by a frame. Says whether a person or a game is changing the picture. */
+bool viewer_advance(viewer *view, picture_size size, const input *hands, double seconds);
 
 /* Takes over a text, and shows it for a moment. NULL takes the last one away. */
 void viewer_notify(viewer *view, char *notice);

@@ -4,10 +4,13 @@
 #include <GLFW/glfw3.h>
 #include <math.h>
 
+/* The share of its travel that a stick may rest off its centre. */
+#define DEAD_ZONE 0.15
+
 struct window {
     GLFWwindow *handle;
     input hands;
-    bool has_pointer;
+    bool has_pointer, has_pad;
     int x, y, width, height; /* Before it filled the screen. */
 };
 
@@ -84,6 +87,45 @@ static void hear_wheel(GLFWwindow *handle, double across, double away) {
     hands_of(handle)->wheel += away;
 }
 
+static double live_part(double value) { return copysign(fmax(fabs(value) - DEAD_ZONE, 0) / (1 - DEAD_ZONE), value); }
+
+static void read_pad(window *frame) {
+    static const char *const buttons[GLFW_GAMEPAD_BUTTON_LAST + 1] = {
+        [GLFW_GAMEPAD_BUTTON_A] = "pad_a",
+        [GLFW_GAMEPAD_BUTTON_B] = "pad_b",
+        [GLFW_GAMEPAD_BUTTON_X] = "pad_x",
+        [GLFW_GAMEPAD_BUTTON_Y] = "pad_y",
+        [GLFW_GAMEPAD_BUTTON_LEFT_BUMPER] = "pad_left_bumper",
+        [GLFW_GAMEPAD_BUTTON_RIGHT_BUMPER] = "pad_right_bumper",
+        [GLFW_GAMEPAD_BUTTON_BACK] = "pad_back",
+        [GLFW_GAMEPAD_BUTTON_START] = "pad_start",
+        [GLFW_GAMEPAD_BUTTON_DPAD_UP] = "pad_up",
+        [GLFW_GAMEPAD_BUTTON_DPAD_RIGHT] = "pad_right",
+        [GLFW_GAMEPAD_BUTTON_DPAD_DOWN] = "pad_down",
+        [GLFW_GAMEPAD_BUTTON_DPAD_LEFT] = "pad_left",
+    };
+    GLFWgamepadstate pad = {0};
+    bool found = false;
+    for (int id = 0; id <= GLFW_JOYSTICK_LAST && !found; id++) found = glfwGetGamepadState(id, &pad);
+    const bool had = frame->has_pad;
+    frame->has_pad = found;
+    if (!found && !had) return;
+
+    /* GLFW's sticks point down, and its triggers rest at -1. */
+    const reading axes[] = {{"pad_left_x", pad.axes[GLFW_GAMEPAD_AXIS_LEFT_X]},
+                            {"pad_left_y", -pad.axes[GLFW_GAMEPAD_AXIS_LEFT_Y]},
+                            {"pad_right_x", pad.axes[GLFW_GAMEPAD_AXIS_RIGHT_X]},
+                            {"pad_right_y", -pad.axes[GLFW_GAMEPAD_AXIS_RIGHT_Y]},
+                            {"pad_left_trigger", (pad.axes[GLFW_GAMEPAD_AXIS_LEFT_TRIGGER] + 1) / 2},
+                            {"pad_right_trigger", (pad.axes[GLFW_GAMEPAD_AXIS_RIGHT_TRIGGER] + 1) / 2}};
+    for (size_t i = 0; i < COUNT_OF(axes); i++) {
+        APPEND(&frame->hands.pad, (reading){axes[i].name, found ? live_part(axes[i].value) : 0});
+    }
+    for (size_t i = 0; i < COUNT_OF(buttons); i++) {
+        if (buttons[i]) APPEND(&frame->hands.pad, (reading){buttons[i], pad.buttons[i]});
+    }
+}
+
 static const char *last_error(void) {
     const char *description = NULL;
     glfwGetError(&description);
@@ -142,6 +184,7 @@ const input *window_listen(window *frame, double patience) {
     } else {
         glfwWaitEvents();
     }
+    read_pad(frame);
     return &frame->hands;
 }
 

@@ -176,6 +176,14 @@ static void export_writes_a_heightmap_that_a_scene_can_read_back(void **state) {
     assert_run("wayberm check b.lua", 0, "");
 }
 
+static void export_has_a_games_objects(void **state) {
+    (void)state;
+    scratch_write("a.lua", GREY_ROAD "world:spawn { model = wb.model { name = 'crate', parts = { { sphere = 1 } } },\n"
+                                     "  light = {}, position = { 5, 0, 0 } }");
+    assert_run("wayberm export a.lua -o a.glb", 0, "");
+    assert_run("grep -qa '\"name\":\"crate\".*\"name\":\"objects\".*\"type\":\"point\"' a.glb", 0, "");
+}
+
 static void a_failed_export_leaves_the_old_file(void **state) {
     (void)state;
     scratch_write("a.lua", GREY_ROAD HILLS);
@@ -289,6 +297,7 @@ int main(void) {
         process_test(json_is_valid_whatever_the_text),
         process_test(the_sandbox_and_its_budgets_are_options),
         process_test(export_writes_a_heightmap_that_a_scene_can_read_back),
+        process_test(export_has_a_games_objects),
         process_test(a_failed_export_leaves_the_old_file),
         process_test(ctrl_c_ends_a_command_wherever_it_is),
         process_test(long_work_shows_progress_on_a_terminal),

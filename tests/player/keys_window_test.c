@@ -70,6 +70,26 @@ static void keys_show_panels_and_save_a_picture(void **state) {
     screen_quit(process, 0);
 }
 
+static void a_click_finds_the_ground_and_a_failed_callback_is_shown_once(void **state) {
+    (void)state;
+    scratch_write("a.lua", ROAD("#00c000") "world:on('update', function() if wb.input.down 'x' then oops() end end)\n"
+                                           "world:on('click', function(at) print(('at %.1f'):format(at.x)) end)");
+    const pid_t process = process_start("wayberm run a.lua" FROM_ABOVE);
+    screen_attach();
+    screen_wait_for(GREEN, 0, 0.7, 0.99, 1);
+    screen_do("keydown x");
+    screen_wait_for(RED, 0, 0.2, 0.6, 1);
+    /* 43 pixels right of the middle is 1 m, from 3 m up. */
+    screen_click(80 + 43, 60);
+    wait_for_words("out", "at 11.0", 1);
+    screen_do("keyup x");
+    screen_quit(process, 1);
+    char *said = scratch_read("err", NULL);
+    assert_says(said, "a.lua:3:");
+    assert_null(strstr(strstr(said, "a.lua:3:") + 1, "a.lua:3: attempt"));
+    free(said);
+}
+
 static void on_a_dense_display_the_words_are_twice_as_large(void **state) {
     (void)state;
     scratch_write("a.lua", "oops()");
@@ -96,6 +116,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         process_test(the_gym_answers_keys),
         process_test(keys_show_panels_and_save_a_picture),
+        process_test(a_click_finds_the_ground_and_a_failed_callback_is_shown_once),
         process_test(on_a_dense_display_the_words_are_twice_as_large),
         process_test(frames_ends_a_run_with_the_status_of_its_scene),
     };

@@ -129,7 +129,7 @@ static void the_state_and_the_camera_outlive_a_reload_and_a_broken_save(void **s
     assert_says(view->failure, "a.lua:5:");
     scratch_save("a.lua", COUNTING("100"));
     follow_until(view, loader, false, 111);
-    viewer_advance(view, &(input){0}, 0.1);
+    viewer_advance(view, (picture_size){16, 16, 1}, &(input){0}, 0.1);
     assert_near(view->camera.position.z, 3, 0);
     reloader_stop(loader);
 }

@@ -107,3 +107,9 @@ void screen_do(const char *words) {
     snprintf(line, sizeof line, "xdotool %s", words);
     assert_int_equal(system(line), 0);
 }
+
+void screen_click(int x, int y) {
+    XWarpPointer(display, None, shown, 0, 0, 0, 0, x, y);
+    XSync(display, False);
+    screen_do("click 1");
+}

@@ -25,5 +25,7 @@ void screen_minimise(bool minimised);
 void screen_set_dots_per_inch(int dots);
 void screen_resize(int width, int height);
 
+/* With the left button, at a pixel of the window. */
+void screen_click(int x, int y);
 /* Runs xdotool: "key F1", "keydown w", "mousemove 10 10 click 1". */
 void screen_do(const char *words);

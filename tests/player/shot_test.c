@@ -39,6 +39,22 @@ static void the_default_camera_finds_a_road_far_from_the_origin_by_day_and_night
     free(night.pixels);
 }
 
+static void a_shot_has_the_objects_and_the_hud_of_a_game_that_has_played(void **state) {
+    (void)state;
+    scratch_write(
+        "a.lua",
+        PRELUDE("#808080") "world.camera.position = { 0, 4, 0 } world.camera.target = { 0, 0, 0 }\n"
+                           "local paint = wb.material { color = '#c00000' }\n"
+                           "local slab = wb.model { parts = { { box = { 50, 1, 50 }, material = paint } } }\n"
+                           "world:start(function() wb.sleep(1.5) world:spawn { model = slab, position = { 0, 0, 0 } }\n"
+                           "  wb.sleep(1) oops() end)\n"
+                           "world:on('draw', function() wb.hud.rect { at = { 0, 0 }, size = { 48, 54 }, color = "
+                           "'#0000ff' } end)");
+    assert_near(share_of_shot("wayberm shot a.lua" SMALL, BLUE), 0.5, 0.02);
+    assert_near(share_of_shot("wayberm shot a.lua --after 2" SMALL, RED), 0.5, 0.02);
+    assert_run("wayberm shot a.lua --after 3" SMALL, 1, "a.lua:6:");
+}
+
 static void a_preview_has_each_road_run_on_from_its_drawing(void **state) {
     (void)state;
     scratch_write("a.lua",
@@ -75,6 +91,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         process_test(options_come_before_the_script_and_that_before_the_default),
         process_test(the_default_camera_finds_a_road_far_from_the_origin_by_day_and_night),
+        process_test(a_shot_has_the_objects_and_the_hud_of_a_game_that_has_played),
         process_test(a_preview_has_each_road_run_on_from_its_drawing),
         process_test(what_cannot_be_drawn_says_why),
     };

@@ -74,11 +74,48 @@ static void the_camera_follows_a_script_only_when_that_moves_it(void **state) {
     assert_near(view->camera.position.y, 2, 0);
     view->camera.position.y = 50;
     inside_show(in, GREY "world.camera.position = { 1, 2, 3 }", stage_commit);
-    viewer_advance(view, &(input){0}, 0.1);
+    viewer_advance(view, usual, &(input){0}, 0.1);
     assert_near(view->camera.position.y, 50, 0);
     inside_show(in, GREY "world.camera.position = { 1, 9, 3 }", stage_commit);
-    viewer_advance(view, &(input){0}, 0.1);
+    viewer_advance(view, usual, &(input){0}, 0.1);
     assert_near(view->camera.position.y, 9, 0);
+}
+
+static void a_game_gets_the_keys_and_the_pad_and_draws_what_follows(void **state) {
+    inside *in = *state;
+    viewer *view = &in->view;
+    static const char game[] = GREY
+        "local box = world:spawn { model = wb.model { parts = { { box = { 1, 1, 1 } } } }, position = { 0, 0, 0 } }\n"
+        "world:on('update', function(dt)\n"
+        "  if wb.input.down 'w' then box.position = box.position + wb.vec3(dt, 0, 0) end\n"
+        "  if wb.input.down 'r' then " TIGHT_ROAD " end\n"
+        "end)\n"
+        "world:on('draw', function() wb.hud.text { at = { 5, 5 }, text = '%s ' .. wb.input.axis 'pad_left_x' } end)";
+    inside_show(in, game, stage_commit);
+    input hands = {0};
+    assert_true(viewer_advance(view, usual, &hands, 0.1));
+    const wbm_vec3 eye = view->camera.position;
+    input_add(&hands, (key_event){"w", true});
+    viewer_advance(view, usual, &hands, 0.25);
+    assert_near(view->game.objects.instances[0].transform.position.x, 0.25, 1.01 / 60);
+    assert_near(distance_to(view->camera.position, eye), 0, 0);
+
+    /* The key is still held after a reload. */
+    inside_show(in, game, stage_commit);
+    input_begin_frame(&hands);
+    APPEND(&hands.pad, (reading){"pad_left_x", -0.5});
+    viewer_advance(view, usual, &hands, 0.25);
+    viewer_compose(view, usual);
+    assert_near(viewer_frame(view, usual).instances[0].transform.position.x, 0.25, 1.01 / 60);
+    assert_non_null(find_text(view, "%s -0.5"));
+    assert_near(distance_to(view->camera.position, eye), 0, 0);
+
+    input_add(&hands, (key_event){"r", true});
+    input_add(&hands, (key_event){"r", false});
+    viewer_advance(view, usual, &hands, 0.25);
+    assert_int_equal(wbm_snapshot_stats(viewer_frame(view, usual).snapshot).roads, 1);
+    assert_int_equal(view->shown->warnings.count, 1);
+    input_free(&hands);
 }
 
 static void the_mouse_orbits_looks_and_closes_in(void **state) {
@@ -235,6 +272,7 @@ int main(void) {
         inside_test(the_default_camera_sees_into_a_pit),
         inside_test(of_a_very_long_road_the_default_camera_shows_a_part),
         inside_test(the_camera_follows_a_script_only_when_that_moves_it),
+        inside_test(a_game_gets_the_keys_and_the_pad_and_draws_what_follows),
         cmocka_unit_test(the_mouse_orbits_looks_and_closes_in),
         inside_test(a_key_leads_to_each_problem_and_its_marker_names_the_line),
         inside_test(lanes_point_the_way_that_they_run),

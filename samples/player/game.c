@@ -1,0 +1,69 @@
+#include "game.h"
+
+#include "space.h"
+
+#include <string.h>
+
+void game_feed(const viewer *view, const input *hands) {
+    wbm_input *game = wbm_script_input(view->shown->script);
+    /* The pointer goes first, since a click notes where it is. */
+    const reading pointer[] = {{"mouse_x", hands->pointer.x},
+                               {"mouse_y", hands->pointer.y},
+                               {"mouse_dx", hands->pointer_moved.x},
+                               {"mouse_dy", hands->pointer_moved.y},
+                               {"wheel", hands->wheel}};
+    for (size_t i = 0; i < COUNT_OF(pointer); i++) wbm_input_feed(game, pointer[i].name, pointer[i].value, NULL);
+    for (size_t i = 0; i < hands->events.count; i++) {
+        wbm_input_feed(game, hands->events.items[i].name, hands->events.items[i].down, NULL);
+    }
+    /* A script that has just been reloaded never saw these go down. */
+    for (size_t i = 0; i < hands->held.count; i++) wbm_input_feed(game, hands->held.items[i], 1, NULL);
+    for (size_t i = 0; i < hands->pad.count; i++) {
+        wbm_input_feed(game, hands->pad.items[i].name, hands->pad.items[i].value, NULL);
+    }
+}
+
+/* One that comes again each frame is reported once. */
+static void note_failure(viewer *view, const wbm_error *error) {
+    const char *report = error->status == WBM_ERROR_SCRIPT ? wbm_script_report(view->shown->script) : "";
+    char *failure = report[0] ? text_of("%s", report) : text_of_error(error);
+    if (!view->failure || strcmp(view->failure, failure) != 0) fprintf(stderr, "%s\n", failure);
+    free(view->failure);
+    view->failure = failure;
+    view->failed_in_play = true;
+}
+
+static wbm_screen screen_of(const viewer *view, picture_size size) {
+    return (wbm_screen){size.width / size.scale, size.height / size.scale, view->camera};
+}
+
+void game_advance(viewer *view, picture_size size, double seconds) {
+    const wbm_screen screen = screen_of(view, size);
+    wbm_error error;
+    if (wbm_script_advance(view->shown->script, seconds, &screen, &error) != WBM_OK) note_failure(view, &error);
+}
+
+static bool is_same_camera(const wbm_camera *a, const wbm_camera *b) {
+    return distance_to(a->position, b->position) == 0 && distance_to(a->target, b->target) == 0 &&
+           distance_to(a->up, b->up) == 0 && a->fov == b->fov;
+}
+
+/* A running script says when it moves the camera. What a reload has changed shows only against the last script's. */
+static void follow_camera(viewer *view) {
+    wbm_camera said = {0}, camera = view->game.camera;
+    wbm_script_camera(view->shown->script, &said);
+    if (!view->game.moves_camera && !is_same_camera(&said, &view->scripted)) {
+        wbm_script_camera(view->shown->script, &camera);
+    }
+    view->scripted = said;
+    if (wbm_camera_check(&camera, NULL) == WBM_OK) view->camera = camera;
+}
+
+void game_draw(viewer *view, picture_size size) {
+    stage *run = view->shown;
+    const wbm_screen screen = screen_of(view, size);
+    wbm_error error;
+    if (wbm_script_draw(run->script, &screen, &view->game, &error) != WBM_OK) note_failure(view, &error);
+    follow_camera(view);
+    if (stage_refresh(run, &error) != WBM_OK) note_failure(view, &error);
+}
