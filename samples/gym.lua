@@ -79,3 +79,5 @@ lay(33, inside_out)
 world.camera.position = { -8, 18, 14 }
 world.camera.target = { 2, 4, -80 }
 world:sky { time = 15.8 }
+
+return world

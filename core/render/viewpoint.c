@@ -73,7 +73,7 @@ void wbm_viewpoint_add_cascades(wbm_viewpoint *view, const wbm_preset *preset, w
         view->shadow_inroads[side] = (float)wbm_max(-wbm_dot(inward, light) / light.y, 0);
     }
     /* In steps, because a map that changed its size with every move would shimmer. */
-    double from = nearest >= 8 ? exp2(floor(2 * log2f(nearest)) / 2) : 0;
+    double from = nearest >= 8 ? exp2f(floorf(2 * log2f(nearest)) / 2) : 0;
     const double last = wbm_max(preset->shadow_range, from * (2 + 2 * preset->cascades));
     const double first = preset->cascades > 1 ? FIRST_CASCADE + 2 * from : last;
     const double spread = (double)view->tan_x * view->tan_x + (double)view->tan_y * view->tan_y;

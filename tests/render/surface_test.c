@@ -28,9 +28,10 @@ static void shoot_card(stage *s, wbm_material_desc material, float repeats) {
 static double grain_of(const stage *s) {
     double sum = 0, squares = 0;
     for (int i = 0; i < 80 * 80; i++) {
-        const double green = s->pixels[20 + i / 80][40 + i % 80][1];
-        sum += green / (80 * 80);
-        squares += green * green / (80 * 80);
+        const int row = 20 + i / 80, column = 40 + i % 80;
+        const double green = s->pixels[row][column][1];
+        sum += green / 6400;
+        squares += green * green / 6400;
     }
     return sqrt(fmax(squares - sum * sum, 0));
 }
