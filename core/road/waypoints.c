@@ -60,13 +60,25 @@ static double turn_beside(wbm_xz leg, const wbm_waypoint *point, const wbm_waypo
     return fabs(wbm_atan2(wbm_xz_cross(leg, way), wbm_xz_dot(leg, way)));
 }
 
+static double jog_reach(const wbm_waypoint *point) {
+    return wbm_max(wbm_max(point->reach[0], point->reach[1]), LEAST_JOG_REACH);
+}
+
 /* Whether the leg from `a` to `b` is a mere jog, which the road could only follow by pinching itself to nothing. */
 static bool is_jog(const wbm_waypoint *before, const wbm_waypoint *a, const wbm_waypoint *b,
                    const wbm_waypoint *after) {
     const wbm_xz leg = wbm_xz_sub(b->place, a->place);
-    const double length = wbm_xz_length(leg), reach = wbm_max(wbm_max(b->reach[0], b->reach[1]), LEAST_JOG_REACH);
-    if (length >= JOG_REACHES * reach) return false;
-    return length < reach / 2 * wbm_max(turn_beside(leg, a, before, a), turn_beside(leg, b, b, after));
+    const double length = wbm_xz_length(leg);
+    if (length >= JOG_REACHES * jog_reach(b)) return false;
+    return length < jog_reach(b) / 2 * wbm_max(turn_beside(leg, a, before, a), turn_beside(leg, b, b, after));
+}
+
+/* Whether there would be a road left without its jogs. */
+static bool outreaches_a_jog(const wbm_plan *plan) {
+    for (const wbm_waypoint *point = plan->points; point < plan->points + plan->count; point++) {
+        if (wbm_xz_distance(point->place, plan->points->place) >= JOG_REACHES * jog_reach(point)) return true;
+    }
+    return false;
 }
 
 /* Keeps the points that the road can tell apart, and gives for each given one the kept one that stands for it. */
@@ -113,7 +125,7 @@ const size_t *wbm_course_list_waypoints(const wbm_course *course, wbm_plan *plan
     }
     /* Twins go first, since the leg between them has no direction to judge a turn by. */
     size_t *waypoint_of = thin_out(plan, false) + first;
-    const size_t distinct = plan->count, *kept_as = thin_out(plan, true);
+    const size_t distinct = plan->count, *kept_as = thin_out(plan, outreaches_a_jog(plan));
     for (size_t i = 0; i < desc->point_count; i++)
         waypoint_of[i] = waypoint_of[i] < distinct ? kept_as[waypoint_of[i]] : plan->count;
     return waypoint_of;

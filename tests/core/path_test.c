@@ -112,6 +112,13 @@ static void a_doubled_point_changes_nothing_and_a_jog_is_left_out(void **state) 
     assert_near(at(hook, hook->path.length).position.z, 0.2, 0);
 }
 
+static void a_road_that_is_all_jog_is_still_a_road(void **state) {
+    yard *made = *state;
+    const wbm_course *road =
+        yard_course(made, .profile = made->street, .points = POINTS({AT(0, 0, 0)}, {AT(0.8, 0, 0)}, {AT(0, 0, 0)}));
+    assert_near(at(road, road->point_s[1]).position.x, 0.8, 1e-5);
+}
+
 static void dense_points_on_a_gentle_curve_are_all_kept(void **state) {
     yard *made = *state;
     wbm_road_point points[200];
@@ -241,6 +248,7 @@ int main(void) {
         yard_test(a_closed_road_through_points_of_a_circle_is_that_circle),
         yard_test(heading_and_grade_pin_the_tangent),
         yard_test(a_doubled_point_changes_nothing_and_a_jog_is_left_out),
+        yard_test(a_road_that_is_all_jog_is_still_a_road),
         yard_test(dense_points_on_a_gentle_curve_are_all_kept),
         yard_test(radii_that_do_not_fit_are_changed_and_reported),
         yard_test(a_bend_tighter_than_the_road_narrows_its_inner_side_only),
