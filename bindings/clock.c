@@ -47,9 +47,13 @@ static int collect(lua_State *L) {
     return 0;
 }
 
-static int leave_play(lua_State *L) {
-    ((wbm_lua_play *)lua_touserdata(L, 1))->busy = NULL;
+void wbm_lua_leave_play(lua_State *L, int play) {
+    ((wbm_lua_play *)lua_touserdata(L, play))->busy = NULL;
     wbm_lua_console_of(L)->drawing = false;
+}
+
+static int close_play(lua_State *L) {
+    wbm_lua_leave_play(L, 1);
     return 0;
 }
 
@@ -114,7 +118,7 @@ static int get_time(lua_State *L) {
 }
 
 void wbm_lua_open_play(lua_State *L) {
-    wbm_lua_add_methods(L, &play_type, (const luaL_Reg[]){{"__gc", collect}, {"__close", leave_play}, {0}});
+    wbm_lua_add_methods(L, &play_type, (const luaL_Reg[]){{"__gc", collect}, {"__close", close_play}, {0}});
     wbm_lua_add_methods(L, &wbm_lua_world_type, (const luaL_Reg[]){{"step", step}, {0}});
     wbm_lua_add_properties(L, &wbm_lua_world_type, (const wbm_lua_property[]){{"time", get_time}, {0}});
     wbm_lua_open_coroutines(L);

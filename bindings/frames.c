@@ -74,7 +74,10 @@ static wbm_status call(wbm_script *script, lua_CFunction function, double second
     lua_pushvalue(L, play);
     lua_pushnumber(L, seconds);
     const wbm_status status = wbm_script_call(script, SECONDS, 0, error);
-    if (status != WBM_OK) wbm_lua_drop_failed_callback(L, play);
+    if (status != WBM_OK) {
+        wbm_lua_drop_failed_callback(L, play);
+        wbm_lua_leave_play(L, play);
+    }
     lua_pop(L, 2);
     return status;
 }

@@ -44,6 +44,8 @@ wbm_lua_play *wbm_lua_find_play(lua_State *L, int world);
 
 /* Marks it as busy until the calling C function returns or raises. That function's stack must not shrink meanwhile. */
 void wbm_lua_enter_play(lua_State *L, int play, const char *what);
+/* For where a script was stopped, which runs no clean-up. */
+void wbm_lua_leave_play(lua_State *L, int play);
 /* Adds seconds to the clock, and gives how many steps fall due. */
 lua_Integer wbm_lua_owe(wbm_lua_play *play, double seconds);
 void wbm_lua_run_step(lua_State *L, int world, int play);

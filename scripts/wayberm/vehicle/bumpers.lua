@@ -10,6 +10,7 @@ local ACROSS = { -0.88, 0.88, 0, 0.88, -0.88, 0 }
 local HEIGHT = 0.5 -- over kerbs, and under the top of a guard rail
 local FORESIGHT = 0.13 -- seconds: a little more than a round of the six takes
 local MARGIN = 0.3
+local CRUMPLE = 0.25 -- a point this near to its face shares in a knock
 local STEEPEST_GROUND = 0.55 -- the upward part of a normal, above which the wheels deal with it
 local SCRAPE = 0.25 -- speed lost along a wall, for each m/s lost against it
 
@@ -56,27 +57,39 @@ function bumpers.look_round(self, body, world, object)
   end
 end
 
+---Moves the body out of the faces. The points that touch take one knock together, or a head-on crash would spin it.
+---@param self wayberm.Bumpers
+---@param body wayberm.Chassis
+---@return number impact
+local function collide(self, body)
+  local x, z, c, s = body.x, body.z, cos(body.yaw), sin(body.yaw)
+  local middle, normal, weight = vec3(0, 0, 0), vec3(0, 0, 0), 0
+  for point, face in ipairs(self.faces) do
+    local ox, oz = c * ALONG[point] + s * ACROSS[point], c * ACROSS[point] - s * ALONG[point]
+    local depth = face and face[3] - (x + ox) * face[1] - (z + oz) * face[2] or -CRUMPLE
+    if face and depth > -CRUMPLE then
+      local share, left = depth + CRUMPLE, math.max(depth - (body.x - x) * face[1] - (body.z - z) * face[2], 0)
+      middle, normal = middle + vec3(ox, 0, oz) * share, normal + vec3(face[1], 0, face[2]) * share
+      body.x, body.z, weight = body.x + face[1] * left, body.z + face[2] * left, weight + share
+    end
+  end
+  if body.x == x and body.z == z then
+    return 0
+  end
+  normal = normal:normalized()
+  local impact = chassis.knock(body, middle.x / weight, middle.z / weight, normal.x, normal.z)
+  local kept = math.max(0, 1 - SCRAPE * impact / (sqrt(body.vx ^ 2 + body.vz ^ 2) + 0.01))
+  body.vx, body.vz = body.vx * kept, body.vz * kept
+  return impact
+end
+
 ---@param self wayberm.Bumpers
 ---@param body wayberm.Chassis
 ---@param world wayberm.World
 ---@param object wayberm.Object
 ---@return number impact the speed at which it ran into something, or 0
 function bumpers.step(self, body, world, object)
-  local impact = 0
-  for point = 1, self.count > 0 and #ALONG or 0 do
-    local face = self.faces[point]
-    if face then
-      local nx, nz, c, s = face[1], face[2], cos(body.yaw), sin(body.yaw)
-      local ox, oz = c * ALONG[point] + s * ACROSS[point], c * ACROSS[point] - s * ALONG[point]
-      local depth = face[3] - (body.x + ox) * nx - (body.z + oz) * nz
-      if depth > 0 then
-        body.x, body.z = body.x + nx * depth, body.z + nz * depth
-        local closing = chassis.knock(body, ox, oz, nx, nz)
-        local kept = math.max(0, 1 - SCRAPE * closing / (sqrt(body.vx ^ 2 + body.vz ^ 2) + 0.01))
-        body.vx, body.vz, impact = body.vx * kept, body.vz * kept, math.max(impact, closing)
-      end
-    end
-  end
+  local impact = self.count > 0 and collide(self, body) or 0
   look(self, self.next, body, world, object)
   self.next = self.next % #ALONG + 1
   return impact

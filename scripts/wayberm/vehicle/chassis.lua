@@ -9,12 +9,15 @@ local BUMP, BUMP_SPRING, BOTTOM = 0.12, 150, 0.3 -- where the spring stiffens, a
 local REACH = 1.5 -- ground further above a wheel than this is a bridge or a roof
 local WEIGHT_HEIGHT = 0.3
 local ROLL_INERTIA, PITCH_INERTIA, YAW_INERTIA = 0.42, 1.7, 1.8
+local KNOCK_INERTIA = 4 * YAW_INERTIA -- bodywork gives way before it spins the car
 local MOST_LEAN = 1.2
 -- Sideways force per load and radian of slip. The stiffer rear keeps the tail in line.
 local FRONT_CORNERING, REAR_CORNERING = 11, 16
 -- Tyres take out no more than this share of a slip in a second, or a step would overshoot.
 local MOST_SETTLING = 8
 local MOST_PULL, POWER, BRAKING, ROLLING = 0.6, 11, 1.6, 0.012 -- as shares of the load; power is that times m/s
+-- A wheel that runs up a bank too steep for its grip digs in, which turns the car along the bank.
+local DIGGING, MOST_DIGGING = 60, 18
 local TOP_REVERSE, DRAG = 9, 0.0005
 
 local chassis = { AXLE = 1.35, TRACK = 0.78, GRAVITY = GRAVITY, DROOP = DROOP, BUMP = BUMP }
@@ -146,6 +149,11 @@ function chassis.step(body, world, throttle, brake, dt)
 
       local tx, ty, tz = dx * onward + sx * aside, dy * onward + sy * aside, dz * onward + sz * aside
       local px, py, pz = tx + nx * load, ty + ny * load, tz + nz * load
+      if ny < 0.98 and wx * nx + wz * nz < 0 then
+        local tilt = sqrt(nx * nx + nz * nz)
+        local digging = math.min(math.max(tilt - 0.6 * grip * ny, 0) * DIGGING, MOST_DIGGING) * -(wx * nx + wz * nz) / tilt ^ 2
+        ax, az, yawing = ax + nx * digging, az + nz * digging, yawing + (oz * nx - ox * nz) * digging
+      end
       local lift = px * ux + py * uy + pz * uz
       ax, ay, az = ax + px, ay + py, az + pz
       yawing = yawing + oz * px - ox * pz
@@ -181,9 +189,9 @@ function chassis.knock(body, ox, oz, nx, nz)
   if closing <= 0 then
     return 0
   end
-  local push = closing / (1 + arm * arm / YAW_INERTIA)
+  local push = closing / (1 + arm * arm / KNOCK_INERTIA)
   body.vx, body.vz = body.vx + nx * push, body.vz + nz * push
-  body.yaw_rate = body.yaw_rate + arm * push / YAW_INERTIA
+  body.yaw_rate = body.yaw_rate + arm * push / KNOCK_INERTIA
   return closing
 end
 

@@ -9,7 +9,7 @@ local STEER_EVERY, PLAN_EVERY = 3, 15 -- steps
 local CORNERING, BRAKING = 0.5, 0.4 -- the shares of the grip that it plans to use
 local REACTION = 0.45 -- seconds, from seeing a bend to braking for it
 local MOST_SIGHT = 400
-local ARRIVED = 1.5 -- metres from the end
+local SHORT, ARRIVED = 1.7, 2.4 -- metres from the end: where it means to stop, with its wheels still on the road
 
 local driver = {}
 
@@ -147,7 +147,7 @@ function driver.step(self, body, world, speed, limit)
     plan(self, body, world, speed)
   end
   local left = last_s(self) - self.s
-  local wanted = min(limit, self.allowed, sqrt(2 * self.braking * max(left - ARRIVED / 2 - 0.25 * speed, 0)))
+  local wanted = min(limit, self.allowed, sqrt(2 * self.braking * max(left - SHORT - 0.25 * speed, 0)))
   local pedal = (wanted - speed) * 0.5 + 0.05 + 1.7 * sin(body.pitch)
   if pedal < 0 then
     pedal = pedal * 0.5
