@@ -50,6 +50,23 @@ static void the_gym_answers_keys(void **state) {
     screen_quit(process, 0);
 }
 
+/* The camera chases the car, which starts out heading east. */
+static void real_keys_drive_the_car(void **state) {
+    (void)state;
+    const pid_t process = process_start("wayberm run drive --size 48x32");
+    screen_attach();
+    int asked = 0;
+    for (const double began = wbm_clock_now(); camera_position(++asked).x == 0;) keep_waiting(began, "the car");
+    const double start = camera_position(++asked).x;
+    for (int i = 0; i < 3; i++) assert_near(camera_position(++asked).x, start, 2);
+
+    screen_do("keydown Up");
+    for (const double began = wbm_clock_now(); camera_position(++asked).x < start + 6;) keep_waiting(began, "a drive");
+    screen_do("keyup Up key r");
+    for (const double began = wbm_clock_now(); camera_position(++asked).x > start + 2;) keep_waiting(began, "a reset");
+    screen_quit(process, 0);
+}
+
 static void keys_show_panels_and_save_a_picture(void **state) {
     (void)state;
     scratch_write("a.lua", ROAD("#00c000"));
@@ -115,6 +132,7 @@ static void frames_ends_a_run_with_the_status_of_its_scene(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         process_test(the_gym_answers_keys),
+        process_test(real_keys_drive_the_car),
         process_test(keys_show_panels_and_save_a_picture),
         process_test(a_click_finds_the_ground_and_a_failed_callback_is_shown_once),
         process_test(on_a_dense_display_the_words_are_twice_as_large),
