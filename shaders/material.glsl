@@ -71,16 +71,21 @@ vec4 read_pattern(uint pattern, Map map, float repeats_per_metre, uint layer) {
 }
 
 // What slides the broad layers about at a place, which hides their repeats.
-vec2 drift_at(vec3 place) { return textureLod(patterns, vec3(place.xz / 2048.0, NOISE_LAYER), 5.0).zw * 50.0; }
+vec2 drift_at(vec3 place) {
+    vec2 turn = place.xz * (2.0 * PI / 4096.0);
+    return 9.0 * sin(turn.yx * 17.0 + turn * vec2(6.0, -9.0)) + 22.0 * sin(turn.yx * 5.0 + turn * vec2(-3.0, 4.0));
+}
 
 // All layers together. Roads and the terrain read them alike, so a verge is the same grass as the field beside it.
 vec4 pattern_at(uint pattern, Map map, vec2 drift) {
-    vec4 grain = read_pattern(pattern, map, GRAIN, 0u);
+    vec4 detail = read_pattern(pattern, map, GRAIN, 0u);
 #ifdef FINE
     map.place += drift;
-    grain += read_pattern(pattern, map, VAST, 1u) * vec4(0.6, 0.8, 0.7, 0.7) * float(pattern > ASPHALT && pattern < PAVING);
+    detail += read_pattern(pattern, map, VAST, 1u) * vec4(0.6, 0.8, 0.7, 0.7) * float(pattern > ASPHALT && pattern < PAVING);
 #endif
-    return grain + read_pattern(pattern, map, BROAD, 1u);
+    // From so far off that many of its repeats are in sight, the broad layer fades.
+    float footprint = min(dot(map.dx, map.dx), dot(map.dy, map.dy));
+    return detail + read_pattern(pattern, map, BROAD, 1u) * (0.2 + 0.8 / (1.0 + 4.0 * footprint));
 }
 
 void add_detail(inout Surface surface, vec4 detail, Map map) {

@@ -41,7 +41,7 @@ Surface pane_surface(uvec4 material, Map own, vec3 position, vec3 normal, uint s
     Surface surface = plain_surface(material);
     vec3 bulb = mix(vec3(1.0, 0.85, 0.6), vec3(0.8, 1.0, 1.5), random.w * random.w * random.w);
     surface.emissive *= bulb * (glass * room * (0.25 + random.z) * step(random.x, 0.45 * lamps_on - 0.01));
-    vec3 behind = curtain > 0.0 ? vec3(0.24, 0.23, 0.21) : vec3(0.09, 0.105, 0.125) * (0.7 + room);
+    vec3 behind = curtain > 0.0 ? vec3(0.24, 0.23, 0.21) : vec3(0.12, 0.15, 0.185) * (0.7 + room);
     surface.albedo = mix(surface.albedo, behind, glass);
     surface.metallic = mix(surface.metallic, 0.75, glass);
     surface.roughness = mix(surface.roughness, 0.1, glass);

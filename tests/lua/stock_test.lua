@@ -43,6 +43,23 @@ check.test("models stay light", function()
   end
 end)
 
+check.test("no triangle faces away from its normals", function()
+  local function vec3(point)
+    return wb.vec3(table.unpack(point))
+  end
+  for name, model in pairs(stock.models) do
+    for _, part in ipairs(model.parts) do
+      local vertices, normals = part.vertices, part.normals
+      for _, triangle in ipairs(normals and part.triangles or {}) do
+        local a, b, c = table.unpack(triangle)
+        local face = (vec3(vertices[b]) - vec3(vertices[a])):cross(vec3(vertices[c]) - vec3(vertices[a]))
+        local sum = vec3(normals[a]):normalized() + vec3(normals[b]):normalized() + vec3(normals[c]):normalized()
+        assert(face:dot(sum) > 0, name)
+      end
+    end
+  end
+end)
+
 check.test("every section has a role, and every profile a lane", function()
   for name, section in pairs(stock.sections) do
     assert(section.role, name)

@@ -215,7 +215,7 @@ return {
     pane = { 2.8, 1.7 },
   },
   tower = building {
-    wall = "stock:iron",
+    wall = "stock:blue_plaster",
     depth = 20,
     width = 20,
     storeys = 15,

@@ -18,6 +18,9 @@ local BODY = {
 local CABIN =
   { { -1.98, 0.7, 0.93 }, { -1.4, 0.6, 1.38 }, { -0.55, 0.62, 1.43 }, { 0.2, 0.6, 1.39 }, { 1.1, 0.72, 0.9 } }
 
+-- The x of each pillar's foot and head, and its radius.
+local PILLARS = { { -1.9, -1.38, 0.1 }, { -0.5, -0.52, 0.06 }, { 1.05, 0.2, 0.05 } }
+
 ---A ring round the X axis, from the points {half width, y} of its one side, bottom to top.
 local function ring(x, side)
   local corners = {}
@@ -47,22 +50,26 @@ local function shell(paint)
       roof[#roof + 1] = ring(x, { { half + 0.03, top - 0.04 }, { half - 0.1, top + 0.03 } })
     end
   end
-  local pillar = ring(0, { { 0.82, 0.85 }, { 0.635, 1.41 } })
-  local pillars = {}
-  for i, x in ipairs { -0.55, -0.43 } do
-    pillars[i] = {}
-    for k, corner in ipairs(pillar) do
-      pillars[i][k] = { x, corner[2], corner[3] }
-    end
-  end
-  return {
+  local parts = {
     mesh.smooth(mesh.loft(paint, body, true)),
     mesh.loft("stock:glass", cabin),
     mesh.smooth(mesh.loft(paint, roof, true)),
-    mesh.loft(paint, pillars),
     box("stock:rubber", 0.06, 0.16, 0.9, 2.14, 0.34, 0),
-    box("stock:white_paint", 0.02, 0.11, 0.48, -2.155, 0.52, 0),
+    box("stock:rubber", 0.3, 0.2, 1.5, -2.03, 0.24, 0),
+    box("stock:white_paint", 0.02, 0.11, 0.48, -2.155, 0.5, 0),
   }
+  for side = -1, 1, 2 do
+    for _, pillar in ipairs(PILLARS) do
+      local foot, head, radius = table.unpack(pillar)
+      parts[#parts + 1] = mesh.tube(
+        paint,
+        4,
+        { { foot, 0.88, side * (0.81 - radius / 2), radius }, { head, 1.38, side * 0.59, radius * 0.7 } }
+      )
+    end
+    parts[#parts + 1] = box(paint, 0.08, 0.11, 0.18, 0.72, 0.96, side * 0.92)
+  end
+  return parts
 end
 
 ---A short cylinder whose axis runs along Z through x, y, z.
@@ -72,7 +79,21 @@ end
 
 local function add_wheel(parts, x, y, z)
   parts[#parts + 1] = disc("stock:rubber", RADIUS, TREAD, x, y, z)
-  parts[#parts + 1] = disc("stock:steel", 0.21, TREAD + 0.01, x, y, z)
+  local spokes = mesh.part "stock:steel"
+  for side = -1, 1, 2 do
+    local function corner(turn, out)
+      return mesh.point(
+        x + out * math.cos(turn * side),
+        y + out * math.sin(turn * side),
+        z + side * (TREAD / 2 + 0.005)
+      )
+    end
+    for i = 1, 5 do
+      local turn = i * 2 * math.pi / 5
+      mesh.face(spokes, { corner(turn + math.pi, 0.04), corner(turn - 0.4, 0.23), corner(turn + 0.4, 0.23) })
+    end
+  end
+  parts[#parts + 1] = spokes
   return parts
 end
 
@@ -84,7 +105,7 @@ local function car(paint, options)
     for side = -1, 1, 2 do
       parts[#parts + 1] = box(options.lit and "stock:lamp_glow" or "stock:steel", 0.2, 0.1, 0.3, 2, 0.58, side * 0.55)
       parts[#parts + 1] =
-        box(options.lit and "stock:red_glow" or "stock:red_paint", 0.14, 0.12, 0.32, -2.07, 0.72, side * 0.56)
+        box(options.lit and "stock:red_glow" or "stock:red_glass", 0.16, 0.12, 0.42, -2.08, 0.7, side * 0.5)
       -- The arches are dark discs, just proud of the body.
       parts[#parts + 1] = disc("stock:rubber", RADIUS + 0.06, 1.77, side * AXLE, RADIUS + 0.09, 0)
       if options.wheels then

@@ -56,6 +56,7 @@ return {
   iron = { color = "#2c3033", metallic = 0.3, roughness = 0.55 },
   rubber = { color = "#1f1f21" },
   glass = { color = "#3a4650", metallic = 0.6, roughness = 0.08 },
+  red_glass = { color = "#50100e", roughness = 0.15 },
   car_red = { color = "#c4221a", metallic = 0.25, roughness = 0.25 },
   car_blue = { color = "#27508c", metallic = 0.4, roughness = 0.25 },
   car_white = { color = "#dcdee0", roughness = 0.25 },

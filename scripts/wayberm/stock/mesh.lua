@@ -43,10 +43,12 @@ function mesh.face(part, corners)
   end
 end
 
----A vector square to a triangle, as long as twice its area.
+---The direction that a triangle faces.
 local function face_normal(a, b, c)
   local ux, uy, uz, vx, vy, vz = b[1] - a[1], b[2] - a[2], b[3] - a[3], c[1] - a[1], c[2] - a[2], c[3] - a[3]
-  return uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx
+  local x, y, z = uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx
+  local length = math.sqrt(x * x + y * y + z * z) + 1e-12
+  return x / length, y / length, z / length
 end
 
 ---Turns a triangle over if it faces away from its corners' normals.
