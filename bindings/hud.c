@@ -49,14 +49,14 @@ static void read_text(wbm_lua_reader *reader, void *out) {
 }
 
 static item_keys read_item(lua_State *L, const char *what, const wbm_lua_key *keys, wbm_overlay_item defaults) {
-    if (!wbm_lua_console_of(L)->drawing) {
-        wbm_lua_error(L, "%s: works only while drawing, within world:on(\"draw\", function() ... end)", what);
-    }
     item_keys read = {defaults};
     wbm_lua_reader reader;
     read.item.color = (wbm_color){1, 1, 1};
     wbm_lua_check_one_table(L, 1, what);
     wbm_lua_read_desc(&reader, L, 1, what, keys, &read);
+    if (!wbm_lua_console_of(L)->drawing) {
+        wbm_lua_error(L, "%s: works only while drawing, within world:on(\"draw\", function() ... end)", what);
+    }
     return read;
 }
 

@@ -49,6 +49,8 @@ end
 ---@param s number
 ---@return number
 function RoadLine:lane_offset(s)
+  -- At its very ends the ground may be the next road's.
+  s = self.closed and s or math.max(math.min(s, self.length - SEARCH_STEP), SEARCH_STEP)
   local here = self.road:at(s)
   local known = self.lanes[here.profile]
   if known and known.left == here.left_width and known.right == here.right_width then
