@@ -77,6 +77,8 @@ static void fill_bundle(wbm_lane_set *set, wbm_bundle *bundle, wbm_zone_lanes ac
         wbm_lane *lane = &lanes[bundle->count];
         *lane = (wbm_lane){set, .across = across.items[bundle->count], .bundle = bundle};
         const int forward = lane->across.way > 0;
+        lane->road = set->road->laid->id;
+        lane->start = bundle->ends[!forward];
         const double offset = wbm_lane_offset(lane, bundle->ends[forward]);
         lane->end = wbm_xz_along(wbm_xz_of(ends[forward].position), wbm_xz_right(ends[forward].direction), offset);
         lane->length = wbm_max(bundle->ends[1] - bundle->ends[0] - turn * offset, SAME_PLACE);
@@ -170,18 +172,17 @@ typedef struct arrival {
     void *user;
 } arrival;
 
-static double gap_to(const wbm_lane *lane, const arrival *driver) {
-    if (lane->across.way != driver->way) return INFINITY;
-    if (lane->bundle) return fabs(wbm_lane_offset(lane, wbm_lane_s(lane, 0)) - driver->offset);
-    const wbm_stride *first = lane->passage.strides;
-    const bool starts_here = first->member->road->id.id == driver->road->id.id &&
-                             distance_along(driver->road->course, first->from, driver->s) < SAME_MOUTH;
+static inline double gap_to(const wbm_lane *lane, const arrival *driver) {
+    if (lane->across.way != driver->way || lane->road.id != driver->road->id.id) return INFINITY;
+    if (lane->bundle) return fabs(wbm_lane_offset(lane, lane->start) - driver->offset);
+    const bool starts_here =
+        lane->start == driver->s || distance_along(driver->road->course, lane->start, driver->s) < SAME_MOUTH;
     return starts_here ? fabs(lane->across.offsets[0] - driver->offset) : INFINITY;
 }
 
 static void visit_nearest(const wbm_lane *lanes, size_t count, const arrival *driver) {
     double least = WBM_LANE_REACH * driver->from->across.width;
-    for (size_t i = 0; i < count; i++) least = wbm_min(least, gap_to(&lanes[i], driver));
+    for (size_t i = 0; i < count && least > 0; i++) least = wbm_min(least, gap_to(&lanes[i], driver));
     for (size_t i = 0; i < count; i++) {
         if (gap_to(&lanes[i], driver) < least + SAME_PLACE) driver->visit(driver->user, &lanes[i]);
     }

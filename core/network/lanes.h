@@ -40,6 +40,8 @@ struct wbm_lane {
 
     /* Its offsets are those at the ends of the zone, or for a turn those at the two mouths. */
     wbm_zone_lane across;
+    wbm_road road; /* On which it starts, and at what `s`. */
+    double start;
     const wbm_bundle *bundle;  /* NULL for a turn. */
     const wbm_lane *beside[2]; /* To the driver's left and right. */
 
@@ -97,7 +99,7 @@ void wbm_add_branches(wbm_arena *arena, wbm_branches *branches, const wbm_meetin
 /* Sets the branches and the ties of a meeting's set. */
 void wbm_list_branches(wbm_lane_set *set);
 
-/* The shortest passage from a branch's mouth to each other mouth that can be reached. */
+/* The shortest passage from a branch's mouth to each mouth that can be reached. */
 typedef WBM_ARRAY(wbm_passage) wbm_passages;
 wbm_passages wbm_passages_from(wbm_lane_set *set, wbm_arena *scratch, const wbm_member *member, int way);
 

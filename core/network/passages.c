@@ -90,16 +90,18 @@ static bool may_drive(const searching *work, const joining *driver, double to) {
             runs(work, driver->member, driver->s, -driver->way));
 }
 
-static double distance_ahead(const joining *driver, double s) {
+/* Round a ring, the tie that a driver has just left lies a lap ahead. */
+static double distance_ahead(const joining *driver, const wbm_tie *tie, int k) {
     const wbm_member *member = driver->member;
-    const double ahead = (s - driver->s) * driver->way, lap = wbm_laid_length(member->road);
-    return wbm_is_ring(member) ? ahead - lap * floor((ahead + ONE_PLACE) / lap) : ahead;
+    const double ahead = (tie->s[k] - driver->s) * driver->way, lap = wbm_laid_length(member->road);
+    if (!wbm_is_ring(member)) return ahead;
+    return tie == driver->tie && ahead == 0 ? lap : ahead - lap * floor((ahead + ONE_PLACE) / lap);
 }
 
 /* Leaves the driver's member, which is member `k` of a tie, for the other. */
 static void turn_at(searching *work, const joining *driver, size_t index, int k) {
     const wbm_tie *tie = &work->set->ties[index];
-    const double ahead = distance_ahead(driver, tie->s[k]), at = driver->s + ahead * driver->way;
+    const double ahead = distance_ahead(driver, tie, k), at = driver->s + ahead * driver->way;
     const bool has_driven = !driver->tie || ahead > ONE_PLACE;
     if (ahead < -ONE_PLACE || (tie == driver->tie && !has_driven)) return;
     if (has_driven && (!may_drive(work, driver, at) || !is_open(work, tie, k, driver->way))) return;
@@ -154,8 +156,7 @@ wbm_passages wbm_passages_from(wbm_lane_set *set, wbm_arena *scratch, const wbm_
     wbm_passages passages = {0};
     for (size_t i = 0; i < exit_count; i++) {
         const joining *exit = &work.exits[i];
-        const bool goes_back = exit->member == member && exit->before->way != way;
-        if (exit->member && !goes_back) WBM_APPEND(scratch, &passages, passage_to(&set->arena, exit));
+        if (exit->member) WBM_APPEND(scratch, &passages, passage_to(&set->arena, exit));
     }
     return passages;
 }

@@ -64,6 +64,8 @@ static void add_turns(wbm_lane_set *set, const wbm_passage *passage, const mouth
                     .length = length,
                     .end = place_of(out, to),
                     .across = {{first->offsets[0], last->offsets[0]}, wbm_min(first->width, last->width), first->way},
+                    .road = passage->strides->member->road->id,
+                    .start = passage->strides->from,
                     .passage = *passage,
                     .turn = turn,
                     .strays = strays_of(is_choice ? turn : WBM_TURN_STRAIGHT, in, out, from, to)});

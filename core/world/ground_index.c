@@ -187,29 +187,29 @@ static double snapped(double coordinate) {
     return fabs(coordinate) < 0x1p27 ? wbm_nearest_whole(coordinate * 0x1p24) * 0x1p-24 : coordinate;
 }
 
-static inline bool covers(const wbm_vec3 corners[3], double weights[3]) {
-    wbm_triangle_areas(corners, weights);
-    if (wbm_min(wbm_min(weights[0], weights[1]), weights[2]) < 0) return false;
-    const double whole = weights[0] + weights[1] + weights[2], share = 1 / whole;
-    for (int i = 0; i < 3; i++) weights[i] *= share;
-    return whole > 0;
-}
-
 typedef struct probing {
     wbm_xz local;
     double ceiling, height; /* From the mesh's origin. */
     wbm_mesh_point *point;
 } probing;
 
-/* `half` is 0 for the first triangle, and 1 for the second. */
-static inline void probe_triangle(probing *probe, const quad *own, int half, bool grazing) {
+/* `half` is 0 for the first triangle, and 1 for the second. Unless `grazing`, the place lies in it. */
+__attribute__((always_inline)) static inline void probe_triangle(probing *probe, const quad *own, int half,
+                                                                 bool grazing) {
     const int picks[3] = {0, 1 + half, 2 + half};
     wbm_vec3 corners[3], normals[3];
     wbm_vertex_place places[3];
     double weights[3];
     for (int i = 0; i < 3; i++)
         corners[i] = (wbm_vec3){own->x[picks[i]] - probe->local.x, 0, own->z[picks[i]] - probe->local.z};
-    if (!(grazing ? wbm_triangle_pierced(corners, true, weights) : covers(corners, weights))) return;
+    if (grazing) {
+        if (!wbm_triangle_pierced(corners, true, weights)) return;
+    } else {
+        wbm_triangle_areas(corners, weights);
+        const double whole = weights[0] + weights[1] + weights[2], share = 1 / whole;
+        if (whole <= 0) return;
+        for (int i = 0; i < 3; i++) weights[i] *= share;
+    }
     for (int i = 0; i < 3; i++) {
         corners[i].y = own->y[picks[i]];
         normals[i] = (wbm_vec3){own->normals[picks[i]][0], own->normals[picks[i]][1], own->normals[picks[i]][2]};
@@ -219,6 +219,20 @@ static inline void probe_triangle(probing *probe, const quad *own, int half, boo
     if (height > probe->ceiling || height <= probe->height) return;
     probe->height = height;
     *probe->point = wbm_mesh_point_between(own->slot, normals, places, weights);
+}
+
+/* Which of a quad's triangles a place lies in, or -1: the areas of wbm_triangle_areas, for both at once. */
+static inline int half_under(const quad *own, wbm_xz local) {
+    double x[4], z[4], areas[4];
+    for (int i = 0; i < 4; i++) {
+        x[i] = own->x[i] - local.x;
+        z[i] = own->z[i] - local.z;
+    }
+    for (int i = 0; i < 4; i++) areas[i] = z[i] * x[(i + 1) % 4] - x[i] * z[(i + 1) % 4];
+    const double diagonal = z[2] * x[0] - x[2] * z[0];
+    const double first = wbm_min(wbm_min(areas[0], areas[1]), diagonal),
+                 second = wbm_min(wbm_min(areas[2], areas[3]), -diagonal);
+    return wbm_max(first, second) >= 0 ? first < 0 : -1;
 }
 
 double wbm_ground_index_find(const wbm_ground_index *index, wbm_xz place, double ceiling, wbm_mesh_point *point) {
@@ -239,9 +253,8 @@ double wbm_ground_index_find(const wbm_ground_index *index, wbm_xz place, double
     probing probe = {local, ceiling - index->origin.y, -INFINITY, point};
     for (const uint32_t *entry = first; entry < end; entry++) {
         const quad *own = &index->quads[*entry];
-        const double diagonal =
-            (own->z[2] - local.z) * (own->x[0] - local.x) - (own->x[2] - local.x) * (own->z[0] - local.z);
-        probe_triangle(&probe, own, diagonal < 0, false);
+        const int half = half_under(own, local);
+        if (half >= 0) probe_triangle(&probe, own, half, false);
     }
     const bool is_missed = probe.height == -INFINITY;
     for (const uint32_t *entry = first; is_missed && entry < end; entry++) {

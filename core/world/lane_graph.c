@@ -31,7 +31,7 @@ wbm_lane_info wbm_lane_describe(const wbm_lane *lane) {
                           .left = lane->beside[0],
                           .right = lane->beside[1]};
     if (lane->bundle) {
-        info.road = lane->set->road->laid->id;
+        info.road = lane->road;
         info.from = wbm_lane_s(lane, 0);
         info.to = wbm_lane_s(lane, 1);
     } else {

@@ -4,6 +4,7 @@
 
 /* Metres. */
 #define LONGEST_STEP 32.0
+#define SHORTEST_TRACE 0.5
 #define CHANGE_PER_METRE 12.0 /* Along the road, for each that a change of lanes moves across it. */
 #define ONE_SPOT 0.15         /* Places on two lanes that are this near are as good as each other, */
 #define AS_NEAR 0.01          /* and so are two whose distances differ by no more. */
@@ -20,7 +21,7 @@ static wbm_route_point point_across(const wbm_lane *lane, double s, double offse
     return (wbm_route_point){.position = sample.position,
                              .forward = wbm_scale(sample.forward, lane->across.way),
                              .up = sample.up,
-                             .road = lane->set->road->laid->id,
+                             .road = lane->road,
                              .road_s = s};
 }
 
@@ -40,17 +41,31 @@ static wbm_route_point changing_point(const void *user, double s) {
                         wbm_lerp(wbm_lane_offset(change->lanes[0], s), wbm_lane_offset(change->lanes[1], s), weight));
 }
 
+/* A trace may step over a short swerve or dip, so it stops where a change of lanes or a junction's pull starts or ends.
+ */
 static void trace_road_lane(wbm_route_line *line, wbm_lane_place from, wbm_lane_place to, double step) {
-    if (from.lane == to.lane) {
-        wbm_line_trace(line, steady_point, from.lane, from.at, to.at, step);
-        return;
-    }
+    const int way = from.lane->across.way;
     const double middle = (from.at + to.at) / 2;
-    const double across = wbm_max(fabs(wbm_lane_offset(to.lane, middle) - wbm_lane_offset(from.lane, middle)), 1);
-    const double length = from.lane->across.way * wbm_min(fabs(to.at - from.at), CHANGE_PER_METRE * across);
+    const double across = fabs(wbm_lane_offset(to.lane, middle) - wbm_lane_offset(from.lane, middle));
+    const double length = way * wbm_min(fabs(to.at - from.at), CHANGE_PER_METRE * wbm_max(across, 1));
     const changing change = {{from.lane, to.lane}, middle - length / 2, length};
-    const double stops[4] = {from.at, change.start, change.start + length, to.at};
-    for (int i = 0; i < 3; i++) wbm_line_trace(line, changing_point, &change, stops[i], stops[i + 1], step);
+    const bool changes = from.lane != to.lane;
+    double stops[4] = {changes ? change.start : to.at, changes ? change.start + length : to.at, to.at, to.at};
+    const wbm_span *span = from.lane->bundle->span;
+    for (int end = 0; span && end < 2; end++) {
+        const wbm_span_end *pull = &span->desc.ends[end];
+        stops[2 + end] = wbm_course_wrap(span->desc.course, pull->s + (end ? -pull->reach : pull->reach));
+    }
+    double s = from.at;
+    do {
+        double next = to.at;
+        for (size_t i = 0; i < WBM_COUNT_OF(stops); i++) {
+            if ((stops[i] - s) * way > SHORTEST_TRACE && (next - stops[i]) * way > SHORTEST_TRACE) next = stops[i];
+        }
+        wbm_line_trace(line, changes ? changing_point : steady_point, changes ? (const void *)&change : from.lane, s,
+                       next, step);
+        s = next;
+    } while (s != to.at);
 }
 
 void wbm_draw_road_lane(wbm_route_line *line, const wbm_snapshot *snapshot, wbm_lane_place from, wbm_lane_place to) {

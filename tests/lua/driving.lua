@@ -2,7 +2,7 @@
 local driving = {}
 
 -- Metres. A line follows the true curve of a road, and the mesh its chords.
-local LESS_THAN_A_KERB = 0.1
+local MESH_ERROR = 0.06
 
 local function fail(line, s, what)
   local here = line:at(s).position
@@ -18,7 +18,7 @@ function driving.check_line(world, line, sharpest)
     local here = line:at(s)
     local position = here.position
     local ground = world:probe(position.x, position.z, position.y + 1)
-    if not (ground and (ground.road or ground.junction) and math.abs(ground.height - position.y) < LESS_THAN_A_KERB) then
+    if not (ground and (ground.road or ground.junction) and math.abs(ground.height - position.y) < MESH_ERROR) then
       fail(line, s, ground and ("off the road, whose height is %.2f"):format(ground.height) or "over nothing")
     end
     local moved = position - before.position

@@ -198,6 +198,7 @@ check.test("a roundabout is driven the way that it runs, however small", functio
     driving.check_lanes(world)
     local first, last = drive(world, { -90, 1.5 }, { -1.5, 90 }), drive(world, { -90, 1.5 }, { 1.5, -90 })
     check.near(last.length - first.length, math.pi * radius, 4, "two more quarters")
+    check.near(drive(world, { -90, 1.5 }, { -90, -1.5 }).length - last.length, math.pi * radius / 2, 4, "all the way round")
   end
 end)
 
@@ -257,4 +258,32 @@ check.test("every arm of any junction leads smoothly to every other", function()
       assert(ok, ("seed %d: %s"):format(seed, fault))
     end
   end
+end)
+
+check.test("the long arms of a shallow fork keep the lanes of their roads", function()
+  local world = wb.world {}
+  local main = road(world, avenue, { -200, 0 }, { 600, 0 })
+  local side = road(world, street, { 0, 0 }, ray(3, 230))
+  assert(world:probe(170, 9).junction and world:lane({ 170, 10.4 }).road == side)
+  local route = drive(world, { -190, 4.5 }, { 200, 12 })
+  check.near(route.length, 390, 1)
+  assert(route:at(route.length).road == side and world:lane({ 170, -1.5 }).road == main)
+  assert(not world:route({ 500, -1.5 }, { 200, 12 }), "there is no room to turn from one prong into the other")
+end)
+
+check.test("a sharp bend between two roads is driven, and is ground of theirs", function()
+  local world = wb.world {}
+  local first = road(world, street, { -100, 0 }, { 0, 0 })
+  road(world, avenue, { 0, 100 }, { 0, 0 })
+  check.equal(turns_of(drive(world, { -90, 1.5 }, { -1.5, 90 })), "right")
+  local hit = world:probe(-3, -1)
+  assert(hit.road == first and hit.junction == nil)
+  check.near(hit.s, 97, 1e-6)
+end)
+
+check.test("a pavement that ends does not go on over the road", function()
+  local world = wb.world {}
+  road(world, street, { 0, 0 }, { 100, 0, profile = street:with { left = { lane } } }, { 200, 0 })
+  assert(world:route({ 5, 4 }, { 195, 4 }, { kind = "foot" }))
+  assert(not world:route({ 5, -4 }, { 195, 4 }, { kind = "foot" }))
 end)
