@@ -1,8 +1,10 @@
 #include "network/claims.h"
 
-/* Metres: the least road that a joint and a junction keep to themselves on either side. */
+/* Metres: the least road that a joint and a junction keep to themselves on either side. A road that another only ends
+ * on keeps its heights, and needs little more than a joint. */
 #define JOINT_APRON 1.0
-#define JUNCTION_APRON 4.5
+#define HOST_APRON 1.25
+#define JUNCTION_APRON 3.0
 /* Metres: no meeting uses more room, so none depends on what lies further away. */
 #define MOST_ROOM 100.0
 /* Metres: roads that lie against each other for longer than this, and do not join, are left to overlap. On a map it is
@@ -18,6 +20,14 @@ bool wbm_contact_may_be_taken(const wbm_contact *contact) {
 }
 
 static bool is_gentle(const wbm_contact *contact) { return contact->tie_count == 1 && contact->ties->is_gentle; }
+
+static double least_apron(wbm_contact_side length) {
+    const wbm_contact *contact = length.contact;
+    if (is_gentle(contact)) return JOINT_APRON;
+    const bool is_host =
+        contact->tie_count == 1 && !contact->ties->is_end[length.side] && contact->ties->is_end[!length.side];
+    return is_host ? HOST_APRON : JUNCTION_APRON;
+}
 
 static bool lies_in_a_junction(const wbm_network *network, wbm_contact_side length) {
     const wbm_laid_road *road = length.contact->roads[length.side];
@@ -105,7 +115,7 @@ wbm_claims *wbm_claims_of(wbm_update *update, wbm_road_work *road) {
         const wbm_contact_side own = {run.entries[i / 2].object, (int)(i % 2)};
         if (own.contact->roads[own.side] != road->laid || !counts(update->network, own.contact)) continue;
         const wbm_range range = own.contact->ranges[own.side];
-        const double apron = is_gentle(own.contact) ? JOINT_APRON : JUNCTION_APRON;
+        const double apron = least_apron(own);
         wbm_claim claim = {.range = range, .padded = {range.from - apron, range.to + apron}, .road = road};
         claim.contacts.items = wbm_arena_copy(arena, &own, 1, sizeof own);
         claim.contacts.count = claim.contacts.capacity = 1;

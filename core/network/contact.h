@@ -13,7 +13,8 @@ typedef struct wbm_contact {
     const wbm_allocator *allocator;
     const wbm_laid_road *roads[2]; /* Held, in the order of wbm_compare_roads. */
     wbm_range ranges[2];           /* On a closed road they may lie across the seam. */
-    bool is_miss; /* An end that follows the terrain lies on the other road but for its height. It claims nothing. */
+    bool is_miss;   /* An end that follows the terrain lies on the other road but for its height. It claims nothing. */
+    double overlap; /* An `s` of the first road at which their ground itself overlaps, or infinity. */
     size_t tie_count; /* 0 where the two only lie against each other. */
     wbm_tie ties[];   /* With no `members` yet. */
 } wbm_contact;
@@ -23,6 +24,7 @@ typedef struct wbm_touch {
     const wbm_laid_road *roads[2];
     wbm_range ranges[2];
     bool is_tie, is_miss;
+    bool overlaps; /* Their ground itself does, at about the middle of the lengths. */
     wbm_tie tie;
 } wbm_touch;
 

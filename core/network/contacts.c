@@ -62,6 +62,7 @@ static int compare_touches(const void *first, const void *second) {
 typedef struct heap {
     wbm_range ranges[2];
     bool is_miss;
+    double overlap;
     WBM_ARRAY(wbm_tie) ties;
 } heap;
 
@@ -89,6 +90,7 @@ static bool absorb(const gathering *work, heap *into, const heap *other) {
     for (int i = 0; i < 2; i++) {
         if (!wbm_ranges_touch(work->roads[i]->course, into->ranges[i], other->ranges[i], SAME_CONTACT)) return false;
     }
+    into->overlap = wbm_min(into->overlap, other->overlap);
     double laps[2];
     for (int i = 0; i < 2; i++) {
         const wbm_range range = other->ranges[i];
@@ -130,6 +132,7 @@ static void add_contact(search *work, const wbm_laid_road *const *roads, const h
     wbm_counted_init(&contact->counted, destroy_contact);
     contact->allocator = allocator;
     contact->is_miss = source->is_miss;
+    contact->overlap = source->overlap;
     contact->tie_count = source->ties.count;
     for (size_t k = 0; k < contact->tie_count; k++) contact->ties[k] = source->ties.items[k];
     for (int i = 0; i < 2; i++) {
@@ -150,7 +153,9 @@ static void gather_contacts(search *work) {
     gathering piles = {.arena = &work->arena};
     for (size_t i = 0; i < work->touches.count; i++) {
         const wbm_touch *touch = &touches[i];
-        heap single = {.ranges = {touch->ranges[0], touch->ranges[1]}, .is_miss = touch->is_miss};
+        heap single = {.ranges = {touch->ranges[0], touch->ranges[1]},
+                       .is_miss = touch->is_miss,
+                       .overlap = touch->overlaps ? (touch->ranges->from + touch->ranges->to) / 2 : INFINITY};
         if (touch->is_tie) WBM_APPEND(&work->arena, &single.ties, touch->tie);
         piles.roads = touch->roads;
         pile(&piles, single);

@@ -3,6 +3,8 @@
 
 /* Metres: ribbons further from a place than this do not count there, if any is nearer. */
 #define FOOTING_RANGE 10.0
+/* Metres: covers what a fitted bank has moved an edge by since the ribbons were indexed. */
+#define ON_THE_EDGE 0.25
 /* Metres over which a ribbon's height gives way to a lower-ranking one's beside it, and takes over before its mouth. */
 #define SIDE_FADE 3.0
 #define MOUTH_FADE 4.0
@@ -46,17 +48,17 @@ static bool lies_elsewhere(const wbm_footing *step, wbm_xz place) {
            wbm_xz_dot(wbm_xz_sub(place, rung[1].centre), rung[1].forward) > WBM_RUNG_SPACING / 8;
 }
 
-/* On `only`, or with NULL on all; with `ranked`, on those that have a rank. It looks further until it finds one. */
-static void find(const wbm_junction_work *work, wbm_xz place, const wbm_ribbon *only, bool ranked,
+/* Within a range, on `only`, or with NULL on all that have a rank. It looks further until it finds one. */
+static void find(const wbm_junction_work *work, wbm_xz place, double range, const wbm_ribbon *only,
                  wbm_footings *found) {
     found->count = 0;
-    for (int64_t widening = 1; !found->count; widening *= 4) {
-        const size_t count =
-            wbm_buckets_find(&work->near_steps, wbm_area_around(place, FOOTING_RANGE * (double)widening));
+    for (int64_t widening = 1; !found->count; widening *= 3) {
+        const double reach = range * (double)widening;
+        const size_t count = wbm_buckets_find(&work->near_steps, wbm_area_around(place, reach));
         for (size_t i = 0; i < count; i++) {
             const wbm_footing *step = &work->steps[work->near_steps.found[i]];
-            if ((only && step->ribbon != only) || (ranked && !step->ribbon->rank)) continue;
-            if (widening == 1 && lies_elsewhere(step, place)) continue;
+            if (only ? step->ribbon != only : !step->ribbon->rank) continue;
+            if (reach <= FOOTING_RANGE && lies_elsewhere(step, place)) continue;
             const wbm_footing footing = wbm_footing_between(step->ribbon, step->rung, place);
             keep_if_near(found, &footing);
         }
@@ -64,23 +66,41 @@ static void find(const wbm_junction_work *work, wbm_xz place, const wbm_ribbon *
 }
 
 void wbm_junction_footings(const wbm_junction_work *work, wbm_xz place, wbm_footings *found) {
-    find(work, place, NULL, true, found);
+    find(work, place, FOOTING_RANGE, NULL, found);
+}
+
+/* How far from a place a ribbon still counts, where the nearest is so far away. */
+static double sway_of(double nearest) { return SIDE_FADE + 3 * nearest; }
+
+void wbm_junction_close_footings(const wbm_junction_work *work, wbm_xz place, wbm_footings *found) {
+    const double first = sway_of(ON_THE_EDGE);
+    find(work, place, first, NULL, found);
+    if (found->items->distance > ON_THE_EDGE) find(work, place, sway_of(found->items->distance), NULL, found);
 }
 
 wbm_footing wbm_junction_footing_on(const wbm_junction_work *work, const wbm_ribbon *ribbon, wbm_xz place) {
     wbm_footings found;
-    find(work, place, ribbon, false, &found);
+    find(work, place, ON_THE_EDGE, ribbon, &found);
+    if (found.items->distance > ON_THE_EDGE) find(work, place, found.items->distance, ribbon, &found);
     return found.items[0];
 }
 
-wbm_footing wbm_junction_other(const wbm_junction_work *work, const wbm_ribbon *own, wbm_xz place, bool senior) {
+wbm_footing wbm_junction_other(const wbm_junction_work *work, const wbm_ribbon *own, wbm_xz place) {
     wbm_footings found;
-    find(work, place, NULL, true, &found);
-    for (size_t i = 0; i < found.count; i++) {
-        const wbm_ribbon *ribbon = found.items[i].ribbon;
-        if (ribbon != own && (!senior || ribbon->rank < own->rank)) return found.items[i];
+    find(work, place, FOOTING_RANGE, NULL, &found);
+    const size_t first = found.items->ribbon == own;
+    return first < found.count ? found.items[first] : (wbm_footing){.distance = INFINITY};
+}
+
+bool wbm_junction_covers(const wbm_junction_work *work, const wbm_ribbon *own, wbm_xz place, double margin) {
+    for (size_t i = own->rank > 1 ? wbm_buckets_find(&work->near_steps, wbm_area_around(place, margin + ON_THE_EDGE))
+                                  : 0;
+         i-- > 0;) {
+        const wbm_footing *step = &work->steps[work->near_steps.found[i]];
+        if (step->ribbon->rank < own->rank && wbm_footing_between(step->ribbon, step->rung, place).distance <= margin)
+            return true;
     }
-    return (wbm_footing){.distance = INFINITY};
+    return false;
 }
 
 /* How far a ribbon must have its own way, so that the ground arrives at its mouth as its arm leaves. */
@@ -96,14 +116,14 @@ static double hold_of_mouths(const wbm_footing *footing) {
 
 double wbm_junction_height(const wbm_junction_work *work, wbm_xz place) {
     wbm_footings found;
-    find(work, place, NULL, true, &found);
+    wbm_junction_close_footings(work, place, &found);
     const wbm_footing *items = found.items;
     const double base = wbm_footing_height(items);
     double weighted[2] = {0, 0}, weights[2] = {0, 0}, free = 1;
     for (size_t i = 0; i < found.count; i++) {
         const double rise = i ? wbm_footing_height(&items[i]) - base : 0, hold = hold_of_mouths(&items[i]);
         const double away = 1 + items[i].distance - items[0].distance,
-                     fade = wbm_ease(2 - 2 * (away - 1) / FOOTING_RANGE);
+                     fade = wbm_ease(2 - 2 * (away - 1) / (sway_of(items->distance) - items->distance));
         double weight = fade / (away * away * away);
         for (size_t k = 0; k < found.count; k++) {
             if (items[k].ribbon->rank < items[i].ribbon->rank) weight *= wbm_ease(items[k].distance / SIDE_FADE);

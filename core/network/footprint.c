@@ -55,7 +55,7 @@ static double stop_of(const wbm_junction_work *work, const tip *end, int side) {
     const size_t steps = (size_t)(wbm_min(2 * width + 4, (middle.to - middle.from) / 2) / RETREAT_STEP);
     for (size_t i = 0; i < steps; i++) {
         const double back = s + (end->end ? -RETREAT_STEP : RETREAT_STEP) * (double)i;
-        const double distance = wbm_junction_other(work, ribbon, edge_at(ribbon, side, back), false).distance;
+        const double distance = wbm_junction_other(work, ribbon, edge_at(ribbon, side, back)).distance;
         if (distance < (i ? 1e-9 : LEAST_STEP)) return back;
         if (distance > (double)(steps - i) * RETREAT_STEP) break;
     }

@@ -12,6 +12,8 @@
 /* Metres by which a mouth that other ground covers is moved out at first, and how often it is, ever further. */
 #define EXTENSION 5.0
 #define MOST_EXTENSIONS 3
+/* Metres: a shorter road may well lie within a junction of others. */
+#define LONGEST_LINK 30.0
 /* Metres from its origin within which a patch's floats hold the vertex grid, less room for verges. */
 #define GREATEST_REACH 3500.0
 
@@ -241,6 +243,21 @@ static wbm_status get_patch(building *job, bool accepts_troubles, wbm_error *err
     return wbm_patch_get(work->world->context, &order, &paving->patch, &job->was_built, error);
 }
 
+/* A road that adds no ground at all was most likely added twice. */
+static void report_hidden_roads(const wbm_junction_work *work) {
+    for (const wbm_ribbon *ribbon = work->ribbons; ribbon < work->ribbons + work->ribbon_count; ribbon++) {
+        const wbm_member *member = ribbon->member;
+        bool is_hidden = !member->has_arm[0] && !member->has_arm[1] && !member->road->places.count &&
+                         member->range.to > LONGEST_LINK;
+        for (size_t i = 0; i < 2 * ribbon->rungs.count && is_hidden; i++)
+            is_hidden = wbm_junction_covers(work, ribbon, ribbon->rungs.items[i / 2].edges[i % 2], WBM_TRACK_ERROR);
+        if (!is_hidden) continue;
+        wbm_problems_add(
+            &work->meeting->problems, "overlap", ribbon->rungs.items[ribbon->rungs.count / 2].station.frame.centre,
+            "road \"%.100s\" lies wholly on other roads, so nothing of it shows", wbm_laid_desc(member->road)->name);
+    }
+}
+
 static wbm_status give_up(const building *job, const char *reason) {
     wbm_meeting *meeting = job->work.meeting;
     cap_arms(job);
@@ -256,6 +273,7 @@ static wbm_status build(void *user, wbm_error *error) {
     wbm_status status = WBM_OK;
     for (int tries = 0; tries <= MOST_EXTENSIONS; tries++) {
         if (!plan(job)) return give_up(job, "junctions overlap one another over several kilometres");
+        if (!tries) report_hidden_roads(work);
         status = get_patch(job, false, error);
         if (status != WBM_ERROR_CANCELLED) return status;
         if (!job->is_sound) break;

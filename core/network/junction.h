@@ -113,9 +113,13 @@ static inline int wbm_tie_side(const wbm_junction_work *work, const wbm_tie *tie
 /* Reading the ribbons. */
 void wbm_junction_index_ribbons(wbm_junction_work *work);
 void wbm_junction_footings(const wbm_junction_work *work, wbm_xz place, wbm_footings *found);
+/* The same, of only those that the ground's height and look there depend on. */
+void wbm_junction_close_footings(const wbm_junction_work *work, wbm_xz place, wbm_footings *found);
 wbm_footing wbm_junction_footing_on(const wbm_junction_work *work, const wbm_ribbon *ribbon, wbm_xz place);
-/* The nearest but `own`, with an infinite distance if there is none near. With `senior`, of those that outrank it. */
-wbm_footing wbm_junction_other(const wbm_junction_work *work, const wbm_ribbon *own, wbm_xz place, bool senior);
+/* The nearest but `own`, with an infinite distance if there is none near.  */
+wbm_footing wbm_junction_other(const wbm_junction_work *work, const wbm_ribbon *own, wbm_xz place);
+/* Whether a ribbon that outranks `own` lies within a margin of a place. */
+bool wbm_junction_covers(const wbm_junction_work *work, const wbm_ribbon *own, wbm_xz place, double margin);
 /* Of the ground that the ranked ribbons make together. */
 double wbm_junction_height(const wbm_junction_work *work, wbm_xz place);
 

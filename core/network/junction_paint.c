@@ -105,10 +105,10 @@ static showing showing_at(const painter *job, const line *paint, double s) {
     wbm_xz sides[2];
     across_line(paint, s, sides);
     const wbm_xz place = wbm_xz_between(sides[0], sides[1], 0.5);
-    if (job->ribbon->rank > 1 && wbm_junction_other(job->work, job->ribbon, place, true).distance == 0) return HIDDEN;
+    if (wbm_junction_covers(job->work, job->ribbon, place, 0)) return HIDDEN;
     const wbm_footing own = wbm_footing_between(job->ribbon, paint->rung, place);
     if (paint->is_on_verge) {
-        const wbm_footing other = wbm_junction_other(job->work, job->ribbon, place, false);
+        const wbm_footing other = wbm_junction_other(job->work, job->ribbon, place);
         if (!other.ribbon) return HIDDEN;
         if (!run_along(&own, &other)) return job->ribbon->goes_through && !other.ribbon->goes_through ? BROKEN : HIDDEN;
     }
@@ -116,7 +116,7 @@ static showing showing_at(const painter *job, const line *paint, double s) {
         wbm_footing beside = own;
         beside.offset = wbm_footing_edge(&own, side) + (side ? 0.2 : -0.2);
         if (fabs(own.offset - wbm_footing_edge(&own, side)) > EDGE_LINE_RANGE) continue;
-        const wbm_footing other = wbm_junction_other(job->work, job->ribbon, wbm_footing_place(&beside), false);
+        const wbm_footing other = wbm_junction_other(job->work, job->ribbon, wbm_footing_place(&beside));
         if (other.distance == 0 && other.ribbon->rank > job->ribbon->rank) return BROKEN;
     }
     return SHOWN;
@@ -208,7 +208,7 @@ static void paint_gore(const painter *job, double s, int side) {
     wbm_footing own = wbm_footing_at(job->ribbon, s, 0);
     own.offset = wbm_footing_edge(&own, side) + (side ? GORE_INSET : -GORE_INSET);
     const wbm_xz start = wbm_footing_place(&own), forward = wbm_footing_forward(&own);
-    const wbm_footing other = wbm_junction_other(job->work, job->ribbon, start, false);
+    const wbm_footing other = wbm_junction_other(job->work, job->ribbon, start);
     const double gap = other.distance - GORE_INSET;
     if (gap < GORE_INSET || gap > WIDEST_GORE || other.beyond != 0 || other.ribbon->rank > job->ribbon->rank) return;
     if (!run_along(&own, &other) || !own.rung->layout->zone->morph->ends->stripes.count) return;

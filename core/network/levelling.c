@@ -2,10 +2,10 @@
  * lifted and banked onto the ground of those before it, and eases back to its own line along its arms. */
 #include "network/junction.h"
 
-/* Metres of road to ease out each metre of lift, each unit of grade, and each metre by which a bank moves an edge. */
-#define EASE_PER_LIFT 25.0
-#define EASE_PER_GRADE 400.0
-#define EASE_PER_TWIST 60.0
+/* Metres: a lift, or the rise of an edge by a bank, is eased out in vertical curves of this radius. */
+#define EASING_RADIUS 500.0
+/* Metres of road to ease out each unit of grade. More would stray far from the road's own line. */
+#define EASE_PER_GRADE 600.0
 #define SHORTEST_EASE 12.0
 #define LONGEST_EASE 90.0
 /* Rise over run: the steepest that fitting makes a road, and that a crossing road banks the chief one. */
@@ -61,7 +61,7 @@ static bool measure_fit(const wbm_junction_work *work, const wbm_rung *rung, fit
 static bool lies_on_others(const wbm_junction_work *work, const wbm_ribbon *ribbon, const wbm_rung *rung) {
     const wbm_xz middle = wbm_xz_between(rung->edges[0], rung->edges[1], 0.5);
     const double reach = wbm_xz_distance(middle, rung->edges[0]) + PROBE_STEP;
-    return wbm_junction_other(work, ribbon, middle, false).distance < wbm_max(reach, WBM_RUNG_SPACING);
+    return wbm_junction_other(work, ribbon, middle).distance < wbm_max(reach, WBM_RUNG_SPACING);
 }
 
 static fits fit_to_others(const wbm_junction_work *work, const wbm_ribbon *ribbon) {
@@ -100,8 +100,12 @@ static fits meet_halfway(const wbm_junction_work *work, const wbm_ribbon *ribbon
         const double tilt = (wbm_frame_grade(&there) - wbm_frame_grade(&here) * wbm_xz_dot(forward, across)) / sine;
         const double bank =
             tilt_of(&here) == 0 ? degrees_of_tilt(wbm_clamp(tilt, -STEEPEST_SHARED, STEEPEST_SHARED)) : 0;
-        WBM_APPEND(work->arena, &list,
-                   (fit){tie->s[own], (there.centre.y - here.centre.y) / 2, 0, bank, width_of(ribbon)});
+        const wbm_range middle = wbm_ribbon_middle(ribbon);
+        const double half = (width_of(other) / 2 + WBM_RUNG_SPACING) / fabs(sine);
+        for (int end = 0; end < 2; end++) {
+            const double s = wbm_clamp(tie->s[own] + (end ? half : -half), middle.from, middle.to);
+            WBM_APPEND(work->arena, &list, (fit){s, (there.centre.y - here.centre.y) / 2, 0, bank, width_of(ribbon)});
+        }
     }
     return list;
 }
@@ -117,7 +121,7 @@ static void add_knots(wbm_arena *arena, wbm_ribbon *ribbon, fit needed) {
 static void ease_out(wbm_arena *arena, wbm_ribbon *ribbon, const fit *last, int end) {
     const wbm_member *member = ribbon->member;
     const double wanted =
-        EASE_PER_LIFT * fabs(last->lift) + EASE_PER_GRADE * fabs(last->slope) + EASE_PER_TWIST * twist_of(last);
+        sqrt(6 * EASING_RADIUS * (fabs(last->lift) + twist_of(last))) + EASE_PER_GRADE * fabs(last->slope);
     double length = wbm_clamp(wanted, SHORTEST_EASE, LONGEST_EASE);
     if (member->has_arm[end])
         length =

@@ -95,16 +95,29 @@ static int compare_arms(const void *a, const void *b) {
                                              : WBM_COMPARE(first->order, second->order);
 }
 
+/* Whether a member leads away at its start (0) or its end (1): on as an arm, or to a dead end within the meeting. */
+static bool leads_away(const wbm_meeting *meeting, size_t index, int end) {
+    const wbm_member *member = &meeting->members.items[index];
+    if (member->has_arm[end]) return true;
+    if (meeting->kind == WBM_MEETING_JOINT || wbm_laid_desc(member->road)->closed) return false;
+    for (size_t i = 0; i < 2 * meeting->ties.count; i++) {
+        const wbm_tie *tie = &meeting->ties.items[i / 2];
+        if (tie->members[i % 2] == index && tie->is_end[i % 2] && (tie->s[i % 2] > 0) == end) return false;
+    }
+    return true;
+}
+
 static void list_arms(wbm_meeting *meeting) {
     heading_arm *arms = wbm_arena_alloc(&meeting->arena, 2 * meeting->members.count, sizeof *arms);
     size_t count = 0;
     for (size_t i = 0; i < 2 * meeting->members.count; i++) {
         const wbm_member *member = &meeting->members.items[i / 2];
-        if (!member->has_arm[i % 2]) continue;
-        const double s = member->ends[i % 2].s;
+        const int end = (int)(i % 2);
+        if (!leads_away(meeting, i / 2, end)) continue;
+        const double s = member->has_arm[end] ? member->ends[end].s : wbm_range_end(member->range, end);
         const wbm_vec3 mouth = wbm_path_at(&member->road->course->path, s).position;
         const double heading = wbm_heading_of(wbm_xz_of(wbm_sub(mouth, meeting->position)));
-        arms[count++] = (heading_arm){heading < WBM_PI ? heading : -WBM_PI, i, {member->road->id, s, i % 2 == 1}};
+        arms[count++] = (heading_arm){heading < WBM_PI ? heading : -WBM_PI, i, {member->road->id, s, end == 1}};
     }
     wbm_sort(arms, count, sizeof *arms, compare_arms);
     for (size_t i = 0; i < count; i++) WBM_APPEND(&meeting->arena, &meeting->arms, arms[i].arm);
@@ -112,7 +125,7 @@ static void list_arms(wbm_meeting *meeting) {
 
 bool wbm_meeting_branches(const wbm_meeting *meeting) {
     size_t arms = 0, end_ties = 0;
-    for (size_t i = 0; i < 2 * meeting->members.count; i++) arms += meeting->members.items[i / 2].has_arm[i % 2];
+    for (size_t i = 0; i < 2 * meeting->members.count; i++) arms += leads_away(meeting, i / 2, (int)(i % 2));
     if (arms >= 3) return true;
     for (size_t k = 0; k < meeting->ties.count; k++) {
         const wbm_tie *tie = &meeting->ties.items[k];

@@ -112,8 +112,7 @@ static uint32_t crease_vertex(const filling *fill, const wbm_ribbon *ribbon, wbm
         is_crowded |= distance_to(fill, border, place) < CREASE_MARGIN;
     }
     if (is_crowded) return WBM_NO_VERTEX;
-    const bool is_covered =
-        ribbon->rank > 1 && wbm_junction_other(fill->work, ribbon, place, true).distance < 2 * CREASE_MARGIN;
+    const bool is_covered = wbm_junction_covers(fill->work, ribbon, place, 2 * CREASE_MARGIN);
     return is_covered ? WBM_NO_VERTEX : add_vertex(fill, place, NAN);
 }
 

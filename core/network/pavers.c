@@ -54,7 +54,8 @@ static void find_owner(const wbm_junction_work *work, wbm_paver *paver) {
     const wbm_vec3 side = wbm_between(vertices[paver->corners[0]], vertices[paver->corners[1]], 0.5);
     wbm_footings near;
     const wbm_xz middle = wbm_xz_of(wbm_between(side, vertices[paver->corners[2]], 1.0 / 3));
-    wbm_junction_footings(work, middle, &near);
+    wbm_junction_close_footings(work, middle, &near);
+    if (near.items->distance > 0 || work->tapers.count) wbm_junction_footings(work, middle, &near);
     stand_on_tapers(work, middle, &near);
     const wbm_footing *owner = owner_among(&near);
     paver->ribbon = owner->ribbon;

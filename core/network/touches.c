@@ -9,6 +9,9 @@
 #define SAME_NAME_RANGE 10.0
 /* Metres: an end that the terrain has put no further above or below a road was surely meant to join it. */
 #define NEAR_MISS 12.0
+/* Metres: ground overlaps where it does so by more than the first, and is no further above than the second. */
+#define LEAST_OVERLAP 0.3
+#define CLASH_HEIGHT 1.0
 
 /* A chord of a track. */
 typedef struct chord {
@@ -82,6 +85,9 @@ static void add_overlap(wbm_arena *arena, const chord pair[2], wbm_touches *list
         const double s = s_at(&pair[i % 2], share_along(&pair[i % 2], shared.corners[i / 2]));
         touch.ranges[i % 2] = wbm_range_union(touch.ranges[i % 2], (wbm_range){s, s});
     }
+    for (int i = 0; i < 2; i++) wbm_convex_clip(&shared, ground_of(&pair[i], -LEAST_OVERLAP / 2).corners, 4);
+    touch.overlaps = shared.count >= 3 &&
+                     fabs(height_at(&pair[0], *shared.corners) - height_at(&pair[1], *shared.corners)) <= CLASH_HEIGHT;
     WBM_APPEND(arena, list, touch);
 }
 

@@ -99,12 +99,32 @@ static void report_misses(reporter to, const wbm_network *network, const wbm_lai
     }
 }
 
+/* Where a drawn road lies on another that it does not join, outside any junction. wbm_overlaps_visit has a map's. */
+static void report_overlaps(reporter to, const wbm_network *network, const wbm_built_road *road) {
+    const wbm_laid_road *laid = road->laid;
+    const wbm_table_run run = wbm_table_find(&network->contacts, laid->id.id);
+    double first = INFINITY;
+    for (size_t i = 0; i < run.count; i++) {
+        const wbm_contact *contact = run.entries[i].object;
+        if (contact->tie_count || contact->overlap >= first || contact->roads[0] != laid) continue;
+        const wbm_berth *berth = NULL;
+        const bool is_mapped = laid->places.count && contact->roads[1]->places.count;
+        if (!is_mapped && wbm_built_road_find(road, contact->overlap, &berth)) first = contact->overlap;
+    }
+    if (isinf(first)) return;
+    to.visit(to.user, &(wbm_problem){"overlap",
+                                     "the road lies on another's ground, but neither ends on the other or crosses its "
+                                     "centreline, so they do not join",
+                                     wbm_path_at(&laid->course->path, first).position, laid->id});
+}
+
 static void report_network(reporter to, const wbm_snapshot *snapshot, const void **roads, const void **meetings) {
     const wbm_network *network = &snapshot->network;
     for (size_t i = 0; i < network->roads.count; i++) {
         const wbm_laid_road *road = ((const wbm_built_road *)roads[i])->laid;
         report_road(to, road);
         report_misses(to, network, road);
+        report_overlaps(to, network, roads[i]);
     }
     for (size_t i = 0; i < network->meetings.count; i++) {
         const wbm_problems *problems = &((const wbm_meeting *)meetings[i])->problems;

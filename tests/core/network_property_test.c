@@ -1,6 +1,6 @@
 /* Any roads meet: random networks, each judged by the mesh checker, then edited and compared with one built afresh.
  *
- *     network_property_test [COUNT [FIRST_SEED]]
+ *     network_property_test [COUNT [FIRST_SEED [TEST]]]
  *
  * Even seeds use the profiles that a game would, and odd ones random profiles. */
 #include "support/networks.h"
@@ -151,8 +151,10 @@ static bool is_sound(const scene *play, size_t rims) {
     /* A crack of any width would show as rim that no piece knows of. */
     const bool knows_its_rim = fabs(rim - report.ground.rim_length) < 1e-6;
     if (!knows_its_rim) fprintf(stderr, "its pieces list %f m of rim, of %f m\n", rim, report.ground.rim_length);
-    return mesh_is_sound(&report, rims ? 1 : report.ground.pieces, rims ? rims : report.ground.rims) && !caps &&
-           knows_its_rim;
+    /* Lanes that lie far from their centreline, as random ones may, can enclose an island. */
+    return mesh_is_sound(&report, rims ? 1 : report.ground.pieces,
+                         rims && !(play->from.seed % 2) ? rims : report.ground.rims) &&
+           !caps && knows_its_rim;
 }
 
 static void roll_setting(scene *play) {
@@ -198,6 +200,39 @@ static void roll_star(scene *play) {
     play->world = build_in_any_order(play, true);
 }
 
+/* Short roads between the points of a small lattice, so that they coincide, touch and double back in every way. */
+static void roll_tangle(scene *play) {
+    dice *from = &play->from;
+    roll_setting(play);
+    const double step = (double[]){0.5, 3.5, 7, 11, 30}[roll_below(from, 5)];
+    play->origin = (wbm_vec3){round(play->origin.x), 0, round(play->origin.z)};
+    for (const size_t count = 2 + roll_below(from, MOST_ROADS - 1); play->count < count; play->count++) {
+        sketch *road = &play->roads[play->count];
+        *road = (sketch){{.profile = roll_any_profile(play), .points = road->points}};
+        if (from->seed % 2 && roll_chance(from, 0.3)) road->desc.profile = roll_profile(play->made, from, true);
+        road->desc.point_count = roll_chance(from, 0.6) ? 2 : 3 + roll_below(from, 2);
+        road->desc.closed = road->desc.point_count > 2 && roll_chance(from, 0.3);
+        road->desc.curve = roll_chance(from, 0.5) ? WBM_CURVE_ARCS : WBM_CURVE_SMOOTH;
+        for (size_t i = 0, cell = roll_below(from, 25); i < road->desc.point_count; i++) {
+            const size_t row = cell / 5;
+            const wbm_xz place = {(double)(cell % 5), (double)row};
+            road->points[i].position = on_the_slope(play, wbm_xz_along(wbm_xz_of(play->origin), place, step));
+            if (step < 7 || !play->is_banked) road->points[i].position.y.value = 0;
+            if (roll_chance(from, 0.1)) road->points[i].change.profile = roll_any_profile(play);
+            cell = (cell + 1 + roll_below(from, 24)) % 25;
+        }
+    }
+    play->world = build_in_any_order(play, true);
+}
+
+static bool tangle_holds(yard *made, uint64_t seed) {
+    scene play = {made, {seed}};
+    roll_tangle(&play);
+    const bool holds = is_sound(&play, 0);
+    wbm_world_destroy(play.world);
+    return holds;
+}
+
 static bool star_holds(yard *made, uint64_t seed) {
     scene play = {made, {seed}};
     roll_star(&play);
@@ -241,6 +276,7 @@ static void try_seeds(const trial *all, bool (*holds_for)(yard *made, uint64_t s
 }
 
 static void any_arms_make_one_sheet(void **state) { try_seeds(*state, star_holds); }
+static void tangles_of_short_roads_are_sound(void **state) { try_seeds(*state, tangle_holds); }
 static void random_networks_are_sound_in_any_order(void **state) { try_seeds(*state, network_holds); }
 
 int main(int count, char **arguments) {
@@ -248,6 +284,8 @@ int main(int count, char **arguments) {
                  .count = count > 1 ? strtoull(arguments[1], NULL, 10) : USUAL_COUNT};
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate_setup_teardown(any_arms_make_one_sheet, setup, teardown, &all),
+        cmocka_unit_test_prestate_setup_teardown(tangles_of_short_roads_are_sound, setup, teardown, &all),
         cmocka_unit_test_prestate_setup_teardown(random_networks_are_sound_in_any_order, setup, teardown, &all)};
+    if (count > 3) cmocka_set_test_filter(arguments[3]);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -11,7 +11,7 @@ WBM_BEGIN_DECLS
 /** A road as it leaves a junction. One that passes through has two arms. */
 typedef struct wbm_junction_arm {
     wbm_road road;
-    double s;            /**< Where the junction's ground ends and the road's own begins. */
+    double s;            /**< Where the junction's ground ends and the road's own begins, or else the road ends. */
     bool leaves_forward; /**< Towards rising `s`. */
 } wbm_junction_arm;
 
