@@ -10,32 +10,32 @@ void wbm_batches_clear(wbm_batches *batches) {
     for (int i = 0; i < LIST_COUNT; i++) list_at(batches, i)->commands.count = 0;
 }
 
-void wbm_batches_add(wbm_gpu *gpu, wbm_batches *batches, wbm_pass pass, unsigned batch, wbm_command command) {
-    wbm_batch *list = &batches->lists[pass][batch];
-    gpu->stats.triangles += (size_t)command.index_count / 3 * command.instance_count;
-    if (list->commands.count) {
-        wbm_command *last = &list->commands.items[list->commands.count - 1];
-        if (last->first_instance == command.first_instance &&
-            last->first_index + last->index_count == command.first_index) {
-            last->index_count += command.index_count;
-            return;
-        }
-    }
+static inline void add(wbm_gpu *gpu, wbm_batch *list, wbm_command command) {
+    gpu->stats.triangles += (size_t)(command.index_count / 3) * command.instance_count;
     WBM_GPU_PUSH(gpu, &list->commands, command);
+}
+
+void wbm_batches_add_tile(wbm_gpu *gpu, wbm_batches *batches, wbm_pass pass, wbm_command command) {
+    add(gpu, &batches->lists[pass][WBM_BATCH_TERRAIN], command);
+}
+
+/* Runs that differ only in how they are shaded are one to a shadow map. */
+static unsigned caster_of(const wbm_run *run) {
+    const unsigned style = run->pipeline & WBM_PIPELINE_STYLE;
+    return style == WBM_PIPELINE_PANES ? WBM_PIPELINE_OPAQUE : style;
 }
 
 void wbm_batches_add_flock(wbm_gpu *gpu, wbm_batches *batches, wbm_pass pass, const wbm_flock *flock,
                            const wbm_drawable *drawable) {
-    for (size_t i = 0; i < drawable->run_count; i++) {
-        const wbm_run *run = &drawable->runs[i];
-        const wbm_command command = {run->index_count, flock->instances.count, run->first_index,
-                                     drawable->mesh->vertices.first, flock->instances.first};
-        const unsigned style = run->pipeline & WBM_PIPELINE_STYLE;
+    wbm_batch *lists = batches->lists[pass];
+    for (const wbm_run *run = drawable->runs, *end = run + drawable->run_count; run < end; run++) {
+        wbm_command command = {run->index_count, flock->instances.count, run->first_index, run->first_vertex,
+                               flock->instances.first};
         if (pass == WBM_PASS_CAMERA) {
-            wbm_batches_add(gpu, batches, pass, run->pipeline | (flock->reflected ? WBM_PIPELINE_REFLECTED : 0),
-                            command);
-        } else if (style < WBM_PIPELINE_MARKING) {
-            wbm_batches_add(gpu, batches, pass, style == WBM_PIPELINE_PANES ? WBM_PIPELINE_OPAQUE : style, command);
+            add(gpu, &lists[run->pipeline | (flock->reflected ? WBM_PIPELINE_REFLECTED : 0)], command);
+        } else if (caster_of(run) < WBM_PIPELINE_MARKING) {
+            while (run + 1 < end && caster_of(run + 1) == caster_of(run)) command.index_count += (++run)->index_count;
+            add(gpu, &lists[caster_of(run)], command);
         }
     }
 }

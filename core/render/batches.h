@@ -24,7 +24,7 @@ typedef struct wbm_batches {
 } wbm_batches;
 
 void wbm_batches_clear(wbm_batches *batches);
-void wbm_batches_add(wbm_gpu *gpu, wbm_batches *batches, wbm_pass pass, unsigned batch, wbm_command command);
+void wbm_batches_add_tile(wbm_gpu *gpu, wbm_batches *batches, wbm_pass pass, wbm_command command);
 /* What the pass needs of `drawable`, which is the flock's own or a coarser one. Paint and what is see-through cast no
  * shadow. */
 void wbm_batches_add_flock(wbm_gpu *gpu, wbm_batches *batches, wbm_pass pass, const wbm_flock *flock,

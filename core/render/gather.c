@@ -74,7 +74,7 @@ void wbm_gather_frame(wbm_renderer *renderer) {
     /* Between letting go of the last frame's resources and taking this one's, so that a new world finds room. */
     wbm_registry_sweep(renderer->gpu.registry);
 
-    float nearest = fminf(wbm_roads_survey(renderer), wbm_ground_nearest(renderer));
+    float nearest = fminf(wbm_roads_survey(renderer), wbm_ground_survey(renderer));
     nearest = fminf(nearest, wbm_objects_survey(renderer));
     if (renderer->frame->mode == WBM_VIEW_SHADED) {
         wbm_viewpoint_add_cascades(view, &renderer->preset, renderer->air.light, isfinite(nearest) ? nearest : 0);

@@ -71,13 +71,14 @@ static wbm_box box_of(const wbm_viewpoint *view, const wbm_view_tile *tile) {
                            {data->origin.x + width, wbm_max(data->high, other->high), data->origin.z + width}});
 }
 
-float wbm_ground_nearest(const wbm_renderer *renderer) {
-    const wbm_terrain_frame *tiles = &renderer->ground.frame;
+float wbm_ground_survey(wbm_renderer *renderer) {
+    wbm_ground *ground = &renderer->ground;
     float nearest = INFINITY;
-    for (size_t i = 0; i < tiles->tile_count; i++) {
-        const wbm_box box = box_of(&renderer->view, &tiles->tiles[i]);
+    if (!WBM_GPU_RESERVE(&renderer->gpu, &ground->boxes, ground->frame.tile_count)) ground->frame.tile_count = 0;
+    for (size_t i = 0; i < ground->frame.tile_count; i++) {
+        const wbm_box box = ground->boxes.items[i] = box_of(&renderer->view, &ground->frame.tiles[i]);
         const float distance = wbm_box_distance(&box);
-        if (distance < nearest && wbm_lens_sees(&renderer->view.lenses[WBM_PASS_CAMERA], &box)) nearest = distance;
+        if (distance < nearest && wbm_viewpoint_sees(&renderer->view, &box)) nearest = distance;
     }
     return nearest;
 }
@@ -121,8 +122,8 @@ static void gather_tile(wbm_renderer *renderer, const wbm_view_tile *tile, unsig
         const wbm_pass pass = (wbm_pass)__builtin_ctz(passes);
         const bool fine = pass == WBM_PASS_CAMERA && renderer->preset.fine;
         const wbm_range range = triangles_of(renderer, own, fine, distance / (float)tile->data->spacing);
-        wbm_batches_add(&renderer->gpu, &renderer->batches, pass, WBM_BATCH_TERRAIN,
-                        (wbm_command){range.count, 1, range.first, 0, (uint32_t)ground->draws.count - 1});
+        wbm_batches_add_tile(&renderer->gpu, &renderer->batches, pass,
+                             (wbm_command){range.count, 1, range.first, 0, (uint32_t)ground->draws.count - 1});
     }
 }
 
@@ -172,7 +173,7 @@ void wbm_ground_gather(wbm_renderer *renderer) {
         WBM_PASS_BIT(WBM_PASS_CAMERA) | WBM_PASS_BIT(WBM_PASS_GROUND) | (renderer->preset.fine ? WBM_CASCADE_BITS : 0);
     for (size_t i = 0; i < ground->frame.tile_count; i++) {
         const wbm_view_tile *tile = &ground->frame.tiles[i];
-        const wbm_box box = box_of(&renderer->view, tile);
+        const wbm_box box = ground->boxes.items[i];
         const float distance = wbm_box_distance(&box);
         const unsigned passes = wbm_viewpoint_cull(&renderer->view, &box, WBM_LAND_DROP, wanted);
         if (passes) gather_tile(renderer, tile, passes, distance);
@@ -202,5 +203,6 @@ void wbm_ground_free(wbm_renderer *renderer) {
     if (ground->view) wbm_terrain_view_destroy(ground->view);
     renderer->gpu.gl.DeleteVertexArrays(1, &ground->vertex_array);
     wbm_feed_free(&renderer->gpu, &ground->feed);
+    WBM_ARRAY_FREE(renderer->gpu.allocator, &ground->boxes);
     WBM_ARRAY_FREE(renderer->gpu.allocator, &ground->draws);
 }

@@ -17,7 +17,7 @@ float wbm_objects_survey(wbm_renderer *renderer) {
         const wbm_box box = {{(float)offset.x, (float)offset.y, (float)offset.z}, {reach, reach, reach}};
         if (!isfinite(box.centre[0] + box.centre[1] + box.centre[2] + reach)) continue;
         const float distance = wbm_box_distance(&box);
-        if (distance < nearest && wbm_lens_sees(&view->lenses[WBM_PASS_CAMERA], &box)) nearest = distance;
+        if (distance < nearest && wbm_viewpoint_sees(view, &box)) nearest = distance;
         objects->list.items[objects->list.count++] = (wbm_shown_object){instance, drawable, box, distance};
     }
     return nearest;

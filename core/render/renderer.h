@@ -16,7 +16,8 @@ typedef struct wbm_shown_piece {
     wbm_box box; /* This and the next are of the frame in hand. */
     float distance;
     float light_range; /* How far outside `bounds` its lights reach. */
-    bool is_uploaded;
+    bool is_uploaded, has_roof;
+    size_t lamp_count;
     wbm_lamp *lamps;        /* One for each of its lights, once they have been needed. */
     wbm_drawable *drawable; /* NULL if it has no mesh. */
     wbm_flocks flocks;      /* Its mesh as a flock of one, and its instances. */
@@ -47,6 +48,7 @@ typedef struct wbm_ground {
     wbm_xz eye_cell; /* Whole finest cells. */
     wbm_gpu_material materials[WBM_MAX_TERRAIN_MATERIALS];
     bool is_textured;
+    WBM_ARRAY(wbm_box) boxes; /* Room for one to each of the frame's tiles. */
     WBM_ARRAY(wbm_tile_draw) draws;
     wbm_feed feed;
     GLuint vertex_array;
@@ -102,9 +104,10 @@ struct wbm_renderer {
     wbm_target scene, resolved, occlusion, bloom, captured;
 };
 
-/* ground.c. The update gives the snapshot that the tiles show, which may be older than the frame's. */
+/* ground.c. The update gives the snapshot that the tiles show, which may be older than the frame's. The survey
+ * gives the distance to the nearest tile in sight. */
 wbm_snapshot *wbm_ground_update(wbm_renderer *renderer);
-float wbm_ground_nearest(const wbm_renderer *renderer);
+float wbm_ground_survey(wbm_renderer *renderer);
 void wbm_ground_gather(wbm_renderer *renderer);
 void wbm_ground_upload(wbm_renderer *renderer);
 void wbm_ground_free(wbm_renderer *renderer);

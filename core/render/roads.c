@@ -5,6 +5,7 @@
 #define UPLOAD_BUDGET ((size_t)8 << 20)
 /* Metres: the size that a road's own shapes are taken to have. */
 #define LOW_SHAPE 2.5f
+enum { LOOK_AHEAD = 4 };
 
 static void free_piece(wbm_store *store, wbm_shown_piece *shown) {
     wbm_flocks_free(store, &shown->flocks);
@@ -24,6 +25,7 @@ static int compare_pieces(const void *a, const void *b) {
 
 static void measure_piece(wbm_shown_piece *shown) {
     shown->bounds = shown->piece->bounds;
+    shown->lamp_count = shown->piece->light_count;
     for (size_t i = 0; i < shown->piece->light_count; i++) {
         shown->bounds = wbm_bounds_with(shown->bounds, shown->piece->lights[i].position);
         shown->light_range = fmaxf(shown->light_range, (float)shown->piece->lights[i].range);
@@ -78,12 +80,9 @@ static bool upload_piece(wbm_renderer *renderer, wbm_shown_piece *shown) {
         wbm_flocks_add(store, &shown->flocks,
                        &(wbm_copy){wbm_store_model(store, instance->model), &instance->transform});
     }
+    shown->has_roof = shown->drawable && shown->drawable->mesh->roof.low.x <= shown->drawable->mesh->roof.high.x;
     shown->is_uploaded = wbm_flocks_upload(store, &shown->flocks);
     return shown->is_uploaded;
-}
-
-static bool has_roof(const wbm_shown_piece *shown) {
-    return shown->drawable && shown->drawable->mesh->roof.low.x <= shown->drawable->mesh->roof.high.x;
 }
 
 float wbm_roads_survey(wbm_renderer *renderer) {
@@ -95,13 +94,13 @@ float wbm_roads_survey(wbm_renderer *renderer) {
         shown->box = wbm_viewpoint_box(&renderer->view, shown->bounds);
         shown->distance = wbm_box_distance(&shown->box);
         if (shown->distance >= nearest && shown->distance >= WBM_COVER_RADIUS) continue;
-        if (!wbm_lens_sees(&renderer->view.lenses[WBM_PASS_CAMERA], &shown->box)) {
+        if (!wbm_viewpoint_sees(&renderer->view, &shown->box)) {
             /* A camera that looks down at a tunnel's floor sees none of its lining. */
             if (shown->distance > 0) continue;
         } else if (shown->distance < nearest) {
             nearest = shown->distance;
         }
-        if (shown->distance < WBM_COVER_RADIUS && upload_piece(renderer, shown) && has_roof(shown)) {
+        if (shown->distance < WBM_COVER_RADIUS && upload_piece(renderer, shown) && shown->has_roof) {
             WBM_GPU_PUSH(&renderer->gpu, &roads->roofs, shown->drawable->mesh->roof);
         }
     }
@@ -111,8 +110,8 @@ float wbm_roads_survey(wbm_renderer *renderer) {
 static void gather_lights(wbm_renderer *renderer, wbm_shown_piece *shown) {
     wbm_box reach = shown->box;
     for (int i = 0; i < 3; i++) reach.half[i] += shown->light_range;
-    if (!wbm_lens_sees(&renderer->view.lenses[WBM_PASS_CAMERA], &reach)) return;
-    const size_t count = shown->piece->light_count;
+    if (!wbm_viewpoint_sees(&renderer->view, &reach)) return;
+    const size_t count = shown->lamp_count;
     if (!shown->lamps) {
         shown->lamps = wbm_alloc(renderer->gpu.allocator, count, sizeof *shown->lamps);
         if (!wbm_gpu_require(&renderer->gpu, shown->lamps)) return;
@@ -121,15 +120,24 @@ static void gather_lights(wbm_renderer *renderer, wbm_shown_piece *shown) {
     for (size_t i = 0; i < count; i++) wbm_gather_lamp(renderer, &shown->lamps[i]);
 }
 
+/* A town's pieces do not stay in the cache from frame to frame, and waiting for each in turn is most of the work. */
+static void prefetch(const wbm_shown_piece *shown) {
+    __builtin_prefetch(shown->drawable);
+    if (shown->drawable) __builtin_prefetch(shown->drawable->runs);
+    for (size_t i = 0; i < shown->flocks.list.count; i++) __builtin_prefetch(&shown->flocks.list.items[i]);
+    for (size_t i = 0; shown->lamps && i < shown->lamp_count; i++) __builtin_prefetch(&shown->lamps[i]);
+}
+
 void wbm_roads_gather(wbm_renderer *renderer) {
     const wbm_roads *roads = &renderer->roads;
     const float lit_range = renderer->air.lamps > 0 ? INFINITY : roads->roofs.count ? (float)WBM_COVER_RADIUS : 0;
     const unsigned low_passes = wbm_passes_for(renderer, LOW_SHAPE, 0);
     for (size_t i = 0; i < roads->pieces.count; i++) {
         wbm_shown_piece *shown = &roads->pieces.items[i];
+        if (i + LOOK_AHEAD < roads->pieces.count) prefetch(&shown[LOOK_AHEAD]);
         if (shown->light_range > 0 && shown->distance < lit_range) gather_lights(renderer, shown);
         /* Kerbs and rails are too low to show in the coarse shadow maps, but a bridge is not. */
-        const unsigned own = has_roof(shown) ? ~(unsigned)WBM_PASS_BIT(WBM_PASS_GROUND) : low_passes;
+        const unsigned own = shown->has_roof ? ~(unsigned)WBM_PASS_BIT(WBM_PASS_GROUND) : low_passes;
         const unsigned wanted = own | WBM_CASCADE_BITS;
         const unsigned passes = wbm_viewpoint_cull(&renderer->view, &shown->box, WBM_LAND_DROP, wanted);
         if (!passes || !upload_piece(renderer, shown)) continue;

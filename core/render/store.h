@@ -58,7 +58,7 @@ typedef struct wbm_stored_mesh {
 } wbm_stored_mesh;
 
 typedef struct wbm_run {
-    uint32_t first_index, index_count;
+    uint32_t first_index, index_count, first_vertex;
     unsigned pipeline;
 } wbm_run;
 

@@ -78,7 +78,7 @@ static wbm_drawable *list_runs(wbm_gpu *gpu, wbm_stored_mesh *mesh, const wbm_ma
         const wbm_mesh_part *part = &mesh->parts[i];
         const unsigned pipeline = pipeline_of(gpu->registry, part, materials);
         if (!made->run_count || made->runs[made->run_count - 1].pipeline != pipeline) {
-            made->runs[made->run_count++] = (wbm_run){part->first_index, 0, pipeline};
+            made->runs[made->run_count++] = (wbm_run){part->first_index, 0, mesh->vertices.first, pipeline};
         }
         made->runs[made->run_count - 1].index_count += part->index_count;
     }

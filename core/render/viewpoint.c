@@ -17,16 +17,10 @@ static void turn_to(const wbm_transform *axes, mat4 matrix) {
     glm_mat4_transpose(matrix);
 }
 
-/* No lens has a near plane to cull by: what lies between a shadow map and the sun still casts. */
-static void finish_lens(wbm_lens *lens, mat4 projection, const wbm_transform *axes, float far) {
+static void finish_lens(wbm_lens *lens, mat4 projection, const wbm_transform *axes) {
     mat4 turn;
     turn_to(axes, turn);
     glm_mat4_mul(projection, turn, lens->matrix);
-    vec4 planes[6];
-    glm_frustum_planes(lens->matrix, planes);
-    for (int side = 0; side < WBM_LENS_SIDES; side++) glm_vec4_copy(planes[side], lens->planes[side]);
-    wbm_to_floats(axes->z, lens->planes[4]);
-    lens->planes[4][3] = far;
 }
 
 void wbm_viewpoint_begin(wbm_viewpoint *view, const wbm_frame *frame, const wbm_preset *preset) {
@@ -42,7 +36,10 @@ void wbm_viewpoint_begin(wbm_viewpoint *view, const wbm_frame *frame, const wbm_
     view->passes = WBM_PASS_BIT(WBM_PASS_CAMERA);
     /* Depth is the near plane over the distance: reversed and endless, so a float keeps its precision all the way. */
     mat4 projection = {{1 / view->tan_x}, {0, 1 / view->tan_y}, {0, 0, 0, -1}, {0, 0, WBM_NEAR_PLANE}};
-    finish_lens(&view->lenses[WBM_PASS_CAMERA], projection, &view->pose, INFINITY);
+    finish_lens(&view->lenses[WBM_PASS_CAMERA], projection, &view->pose);
+    vec4 planes[6];
+    glm_frustum_planes(view->lenses[WBM_PASS_CAMERA].matrix, planes);
+    for (int side = 0; side < WBM_VIEW_SIDES; side++) glm_vec4_copy(planes[side], view->sides[side]);
 }
 
 /* Looks down `axes->z` at a square round `middle`. It moves by whole texels of the world, so edges do not crawl. */
@@ -62,14 +59,15 @@ static void add_parallel_lens(wbm_viewpoint *view, wbm_pass pass, const wbm_tran
                        {0, across},
                        {0, 0, along},
                        {-lens->centre[0] * across, -lens->centre[1] * across, 0.5f - lens->centre[2] * along, 1}};
-    finish_lens(lens, projection, axes, (float)depth - lens->centre[2]);
+    finish_lens(lens, projection, axes);
     view->passes |= WBM_PASS_BIT(pass);
 }
 
 void wbm_viewpoint_add_cascades(wbm_viewpoint *view, const wbm_preset *preset, wbm_vec3 light, float nearest) {
     view->sun_axes = wbm_camera_pose(&(wbm_camera){.position = light});
-    for (int side = 0; side < WBM_LENS_SIDES; side++) {
-        const wbm_vec3 inward = wbm_from_floats(view->lenses[WBM_PASS_CAMERA].planes[side]);
+    turn_to(&view->sun_axes, view->to_sun_axes);
+    for (int side = 0; side < WBM_VIEW_SIDES; side++) {
+        const wbm_vec3 inward = wbm_from_floats(view->sides[side]);
         view->shadow_inroads[side] = (float)wbm_max(-wbm_dot(inward, light) / light.y, 0);
     }
     /* In steps, because a map that changed its size with every move would shimmer. */
@@ -94,4 +92,40 @@ void wbm_viewpoint_add_cover(wbm_viewpoint *view, const wbm_preset *preset) {
         add_parallel_lens(view, pass, &from_above, (wbm_vec3){0}, WBM_COVER_RADIUS, WBM_COVER_DEPTH,
                           preset->shadow_size);
     }
+}
+
+/* A box along a lens's axes. What lies between a map and the sun still casts, so no lens has a near side. */
+static bool holds(const wbm_lens *lens, const wbm_box *box, float depth) {
+    return fabsf(box->centre[0] - lens->centre[0]) < lens->radius + box->half[0] &&
+           fabsf(box->centre[1] - lens->centre[1]) < lens->radius + box->half[1] &&
+           box->centre[2] + box->half[2] > lens->centre[2] - depth;
+}
+
+static unsigned cull_cascades(const wbm_viewpoint *view, const wbm_box *box, unsigned passes) {
+    wbm_box turned = {0};
+    for (int axis = 0; axis < 3; axis++) {
+        for (int k = 0; k < 3; k++) {
+            turned.centre[k] += view->to_sun_axes[axis][k] * box->centre[axis];
+            turned.half[k] += fabsf(view->to_sun_axes[axis][k]) * box->half[axis];
+        }
+    }
+    for (int pass = WBM_PASS_CASCADE; pass < WBM_PASS_COUNT; pass++) {
+        if (!holds(&view->lenses[pass], &turned, view->lenses[pass].radius)) passes &= ~WBM_PASS_BIT(pass);
+    }
+    return passes;
+}
+
+unsigned wbm_viewpoint_cull(const wbm_viewpoint *view, const wbm_box *box, float drop, unsigned passes) {
+    passes &= view->passes;
+    for (int side = 0; side < WBM_VIEW_SIDES; side++) {
+        const float past = wbm_box_past(box, view->sides[side]);
+        if (past < 0) passes &= ~WBM_PASS_BIT(WBM_PASS_CAMERA);
+        if (past + drop * view->shadow_inroads[side] < 0) passes &= ~WBM_CASCADE_BITS;
+    }
+    if (passes & WBM_COVER_BITS) {
+        const wbm_box from_above = {{box->centre[0], -box->centre[2], box->centre[1]},
+                                    {box->half[0], box->half[2], box->half[1]}};
+        if (!holds(&view->lenses[WBM_PASS_ROOFS], &from_above, WBM_COVER_DEPTH)) passes &= ~WBM_COVER_BITS;
+    }
+    return passes & WBM_CASCADE_BITS ? cull_cascades(view, box, passes) : passes;
 }

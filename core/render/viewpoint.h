@@ -6,7 +6,7 @@
 
 #include <cglm/types.h>
 
-enum { WBM_MAX_CASCADES = 4, WBM_LENS_SIDES = 4, WBM_LENS_PLANES = 5 };
+enum { WBM_MAX_CASCADES = 4, WBM_VIEW_SIDES = 4 };
 
 /* All but the first draw into the layer of the shadow maps that is one less. */
 typedef enum wbm_pass {
@@ -18,6 +18,7 @@ typedef enum wbm_pass {
 } wbm_pass;
 
 #define WBM_PASS_BIT(pass) (1u << (pass))
+#define WBM_COVER_BITS (WBM_PASS_BIT(WBM_PASS_ROOFS) | WBM_PASS_BIT(WBM_PASS_GROUND))
 #define WBM_CASCADE_BITS (WBM_PASS_BIT(WBM_PASS_COUNT) - WBM_PASS_BIT(WBM_PASS_CASCADE))
 
 /* How far shadows fall: those of the land and of roads in metres, and a model's in its own reaches. */
@@ -31,7 +32,6 @@ typedef enum wbm_pass {
 
 typedef struct wbm_lens {
     mat4 matrix;
-    vec4 planes[WBM_LENS_PLANES];
     vec3 centre; /* This and the rest are of a parallel lens, along its own axes. */
     float radius, texel;
 } wbm_lens;
@@ -42,8 +42,10 @@ typedef struct wbm_viewpoint {
     float tan_x, tan_y; /* Of half the picture, a metre ahead. */
     float pixel;        /* The size of one there. */
     float range;
+    vec4 sides[WBM_VIEW_SIDES]; /* The planes round what the camera sees. */
     wbm_transform sun_axes;
-    float shadow_inroads[WBM_LENS_SIDES]; /* How far a shadow comes in past each side of the view, as it falls 1 m. */
+    mat4 to_sun_axes;
+    float shadow_inroads[WBM_VIEW_SIDES]; /* How far a shadow comes in past each side of the view, as it falls 1 m. */
     unsigned passes;                      /* A bit for each that has a lens. */
     wbm_lens lenses[WBM_PASS_COUNT];
 } wbm_viewpoint;
@@ -81,24 +83,12 @@ static inline float wbm_box_past(const wbm_box *box, const vec4 plane) {
     return furthest;
 }
 
-static inline bool wbm_lens_sees(const wbm_lens *lens, const wbm_box *box) {
-    for (int i = 0; i < WBM_LENS_PLANES; i++) {
-        if (wbm_box_past(box, lens->planes[i]) < 0) return false;
+static inline bool wbm_viewpoint_sees(const wbm_viewpoint *view, const wbm_box *box) {
+    for (int side = 0; side < WBM_VIEW_SIDES; side++) {
+        if (wbm_box_past(box, view->sides[side]) < 0) return false;
     }
     return true;
 }
 
 /* Those of `passes` that need the box. Its shadow is taken to fall no more than `drop` metres. */
-static inline unsigned wbm_viewpoint_cull(const wbm_viewpoint *view, const wbm_box *box, float drop, unsigned passes) {
-    passes &= view->passes;
-    for (int side = 0; side < WBM_LENS_SIDES; side++) {
-        const float past = wbm_box_past(box, view->lenses[WBM_PASS_CAMERA].planes[side]);
-        if (past < 0) passes &= ~WBM_PASS_BIT(WBM_PASS_CAMERA);
-        if (past + drop * view->shadow_inroads[side] < 0) passes &= ~WBM_CASCADE_BITS;
-    }
-    for (unsigned left = passes & ~WBM_PASS_BIT(WBM_PASS_CAMERA); left; left &= left - 1) {
-        const int pass = __builtin_ctz(left);
-        if (!wbm_lens_sees(&view->lenses[pass], box)) passes &= ~WBM_PASS_BIT(pass);
-    }
-    return passes;
-}
+unsigned wbm_viewpoint_cull(const wbm_viewpoint *view, const wbm_box *box, float drop, unsigned passes);

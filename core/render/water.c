@@ -25,7 +25,7 @@ static void add_lake(wbm_renderer *renderer, const wbm_water_surface *water, wbm
         bounds = wbm_bounds_with(bounds, wbm_xz_at(water->outline[i], water->level));
     }
     const wbm_box box = wbm_viewpoint_box(view, bounds);
-    if (!wbm_lens_sees(&view->lenses[WBM_PASS_CAMERA], &box)) return;
+    if (!wbm_viewpoint_sees(view, &box)) return;
     for (size_t i = 0; i < water->index_count; i++) {
         const wbm_vec3 corner = wbm_xz_at(water->outline[water->indices[i]], water->level);
         add_vertex(renderer, wbm_sub(corner, view->pose.position), material);

@@ -65,8 +65,8 @@ local function add_openings(parts, plan)
       end
     end
   end
-  parts[#parts + 1] = glazing
   parts[#parts + 1] = joinery
+  parts[#parts + 1] = glazing
 end
 
 ---Two slopes and their gables, with the ridge along Z.
@@ -106,7 +106,6 @@ end
 local function building(plan)
   return function()
     local parts, eaves = walls_and_roof(plan)
-    add_openings(parts, plan)
     if plan.roof then
       parts[#parts + 1] = box("stock:brick", 0.7, 2, 0.9, -0.9, eaves + plan.pitch - 1.1, plan.width * 0.27)
     end
@@ -117,6 +116,7 @@ local function building(plan)
       local wall, ends = plan.depth / 2, plan.width / 2 - 0.4
       parts[#parts + 1] = mesh.prism(plan.awning, { { wall, 2.8 }, { wall + 1.2, 2.7 }, { wall, 3.35 } }, -ends, ends)
     end
+    add_openings(parts, plan)
     return { parts = parts, solid = true }
   end
 end

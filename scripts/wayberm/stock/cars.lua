@@ -114,7 +114,7 @@ local function car(paint, options)
       end
     end
     local beam =
-      { color = "#fff3dc", intensity = 5000, range = 60, angle = 65, at = { 2.2, 0.7, 0 }, direction = { 1, -0.1, 0 } }
+      { color = "#fff3dc", intensity = 3000, range = 60, angle = 65, at = { 2.2, 0.7, 0 }, direction = { 1, 0, 0 } }
     return { parts = parts, lights = options.lit and { beam } or nil }
   end
 end
