@@ -187,6 +187,19 @@ static int place(lua_State *L) {
     return 0;
 }
 
+static int move(lua_State *L) {
+    static const char *const names[] = {"x", "y", "z", "roll", "yaw", "pitch"};
+    const object *thing = NULL;
+    wbm_object_pose pose = self_info(L, &thing)->pose;
+    double *const parts[] = {&pose.position.x, &pose.position.y, &pose.position.z,
+                             &pose.rotation.x, &pose.rotation.y, &pose.rotation.z};
+    for (int i = 0; i < (lua_gettop(L) > 4 ? 6 : 3); i++)
+        *parts[i] = wbm_lua_check_number(L, i + 2, "object:move", names[i]);
+    wbm_error error;
+    wbm_lua_raise_if(L, "object", wbm_objects_move(thing->play->objects, thing->core, &pose, &error), &error);
+    return 0;
+}
+
 static int get_model(lua_State *L) {
     const object *thing = NULL;
     wbm_lua_push_model(L, self_info(L, &thing)->model);
@@ -324,6 +337,6 @@ void wbm_lua_open_objects(lua_State *L) {
         {0},
     };
     wbm_lua_add_properties(L, &type, properties);
-    wbm_lua_add_methods(L, &type, (const luaL_Reg[]){{"place", place}, {"remove", remove_object}, {0}});
+    wbm_lua_add_methods(L, &type, (const luaL_Reg[]){{"move", move}, {"place", place}, {"remove", remove_object}, {0}});
     wbm_lua_add_methods(L, &wbm_lua_world_type, (const luaL_Reg[]){{"spawn", spawn}, {0}});
 }

@@ -4,7 +4,8 @@ local vehicle = require "wayberm.vehicle"
 local wb = require "wayberm"
 local f = wb.field
 
-local PROFILES = { "country_road", "country_lane", "village_street", "avenue", "motorway", "mountain_road", "rally_track" }
+local PROFILES =
+  { "country_road", "country_lane", "village_street", "avenue", "motorway", "mountain_road", "rally_track" }
 local AHEAD, BEHIND = 4, 1 -- roads
 local LEG = 130
 
@@ -17,7 +18,9 @@ world:terrain {
     { material = "stock:forest_floor", where = woods },
     { material = "stock:rock", where = f.above(f.slope, 34, 6) },
   },
-  scatter = { { model = { "stock:spruce", "stock:oak" }, density = 0.004, where = woods * f.above(f.road_distance, 6, 4) } },
+  scatter = {
+    { model = { "stock:spruce", "stock:oak" }, density = 0.004, where = woods * f.above(f.road_distance, 6, 4) },
+  },
 }
 
 local roads, x, z, heading, profile = {}, 0, 0, 0, "stock:country_road"
@@ -57,7 +60,9 @@ local function hand_over_to_autopilot()
   car:follow(world:nearest(car.object.position).road, {
     speed = 27,
     onward = function()
-      return roads[place_of(car.following --[[@as wayberm.Road]]) + 1]
+      return roads[
+        place_of(car.following --[[@as wayberm.Road]]) + 1
+      ]
     end,
   })
 end

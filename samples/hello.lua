@@ -2,7 +2,8 @@
 local wb = require "wayberm"
 
 local world = wb.world {}
-world:terrain { height = wb.field.perlin { wavelength = 400, octaves = 5 } * 30, layers = { { material = "stock:grass" } } }
+local hills = wb.field.perlin { wavelength = 300, octaves = 5 } * 50
+world:terrain { height = hills, scatter = { { model = "stock:oak", density = 0.001 } } }
 world:road {
   profile = "stock:street",
   points = { { 0, 0 }, { 80, 25 }, { 160, 0, profile = "stock:rally_track" }, { 260, 40 } },

@@ -37,7 +37,8 @@ end
 local drivers = {}
 for i = 1, CARS do
   local start = table.remove(starts, math.random(#starts))
-  local car = vehicle.new(world, { model = MODELS[i % #MODELS + 1], position = start.position, rotation = start.rotation })
+  local car =
+    vehicle.new(world, { model = MODELS[i % #MODELS + 1], position = start.position, rotation = start.rotation })
   car:follow(route_from(start), {
     onward = function()
       local route = car.following --[[@as wayberm.Route]]

@@ -38,6 +38,15 @@ local Object = {}
 ---@return wayberm.Object
 function World:spawn(keys) end
 
+---Sets its position, and with six numbers its rotation too. Unlike new vectors, they leave no garbage.
+---@param x number
+---@param y number
+---@param z number
+---@param roll? number
+---@param yaw? number
+---@param pitch? number
+function Object:move(x, y, z, roll, yaw, pitch) end
+
 ---Moves it in a jump: it is not drawn on the way, and no trigger on the way hears of it.
 ---@param position wayberm.Position
 ---@param rotation? wayberm.Rotation

@@ -23,6 +23,12 @@ local function look_round(direction, dt)
   return vec3(1, 0, 0):rotated { 0, yaw, math.max(-MOST_PITCH, math.min(pitch, MOST_PITCH)) }
 end
 
+---@param target any
+---@return wayberm.Object? # the target itself, or a car's
+local function object_of(target)
+  return getmetatable(target) == "object" and target or type(target) == "table" and target.object or nil
+end
+
 ---As far from `from` towards `wanted` as nothing is in the way.
 ---@param world wayberm.World
 ---@param from wayberm.Vec3
@@ -47,7 +53,7 @@ function camera.fly(world, keys)
     local way = forward * (axis "w" - axis "s" + axis "pad_left_y")
       + forward:cross(UP):normalized() * (axis "d" - axis "a" + axis "pad_left_x")
       + UP * (axis "e" - axis "q")
-    local speed = keys.speed or 10 + math.abs(eye.y - world:height(eye.x, eye.z))
+    local speed = keys.speed or (10 + math.abs(eye.y - world:height(eye.x, eye.z)))
     eye = eye + way * (speed * (down "shift" and 4 or 1) * dt) + forward * (axis "wheel" * speed * 0.15)
     world.camera = { position = eye, target = eye + forward * 10 }
   end)
@@ -60,7 +66,7 @@ end
 ---@return fun() stop
 function camera.orbit(world, target, keys)
   keys = check_keys("camera.orbit", keys, "distance spin")
-  local object = getmetatable(target) == "object" and target or type(target) == "table" and target.object
+  local object = object_of(target)
   local distance, direction = keys.distance or 30, vec3(0, -0.5, -1):normalized()
   local function update(dt)
     if object and object.removed then
@@ -83,7 +89,7 @@ end
 ---@return fun() stop
 function camera.chase(world, target, keys)
   keys = check_keys("camera.chase", keys, "distance height lag")
-  local object = getmetatable(target) == "object" and target or type(target) == "table" and target.object
+  local object = object_of(target)
   if not object then
     error(("camera.chase: takes a car or an object to follow, got %s"):format(target), 2)
   end

@@ -13,7 +13,10 @@ local WHEEL_RADIUS = 0.33
 local FULL_LOCK = 0.62 -- radians
 local LOCK_PULL = 11 -- m/s² across: at speed, full lock asks the tyres for no more
 local STEERING_RATE = 12 -- the share of the way to the wanted angle that the wheels turn in a second
-local HEADLIGHT = { color = "#fff3dc", intensity = 5000, range = 60, angle = 65, at = { 2.2, 0.7, 0 }, direction = { 1, -0.1, 0 } }
+-- A car that drives itself keeps to smooth lanes, so it feels the ground and looks for walls less often.
+local STRIDE, DRIVEN_STRIDE, DRIVEN_LOOK_EVERY = 0.05, 0.7, 4
+local HEADLIGHT =
+  { color = "#fff3dc", intensity = 5000, range = 60, angle = 65, at = { 2.2, 0.7, 0 }, direction = { 1, -0.1, 0 } }
 
 ---@class wayberm.Car
 ---@field object wayberm.Object
@@ -33,11 +36,17 @@ local HEADLIGHT = { color = "#fff3dc", intensity = 5000, range = 60, angle = 65,
 ---@field package body wayberm.Chassis
 ---@field package bumpers wayberm.Bumpers
 ---@field package driver? wayberm.Driver
----@field package known_velocity wayberm.Vec3 To tell when a script has set another.
 ---@field package rolled number Metres, for turning the wheels.
 ---@field package stops fun()[]
 local Car = {}
-Car.__index = Car
+
+---Its velocity is made only when it is read, so one that stands in the table is one that a script has set.
+function Car:__index(key)
+  if key == "velocity" then
+    return vec3(self.body.vx, self.body.vy, self.body.vz)
+  end
+  return Car[key]
+end
 
 ---@param car wayberm.Car
 ---@param name string
@@ -51,13 +60,18 @@ local function control(car, name, low)
   return value < low and low or value > 1 and 1 or value
 end
 
+---@param line wayberm.Line
+---@return wayberm.Road?
+local function road_of(line)
+  return getmetatable(line) == RoadLine and line.road or nil
+end
+
 ---@param car wayberm.Car
 ---@param lock number the angle of the wheels at a `steer` of 1
 local function let_driver_work(car, lock)
   local at_wheel = car.driver --[[@as wayberm.Driver]]
-  local followed = car.following
-  ---@diagnostic disable-next-line: undefined-field
-  if getmetatable(at_wheel.line) == RoadLine and followed.removed then
+  local road = road_of(at_wheel.line)
+  if road and road.removed then
     car:follow(nil)
     return
   end
@@ -65,7 +79,7 @@ local function let_driver_work(car, lock)
   if arrived then
     car:follow(nil)
     car.arrived = true
-  elseif angle and car.driver == at_wheel then
+  elseif car.driver == at_wheel then
     car.steer, car.s = angle > lock and 1 or angle < -lock and -1 or angle / lock, at_wheel.s
     car.throttle, car.brake = pedal > 0 and pedal or 0, pedal < 0 and -pedal or 0
   end
@@ -78,23 +92,24 @@ local function update(car, dt)
   if object.removed then
     return car:remove()
   end
-  if not rawequal(car.velocity, car.known_velocity) then
+  if rawget(car, "velocity") then
     body.vx, body.vy, body.vz = vec3(car.velocity):unpack()
+    car.velocity = nil
     bumpers.look_round(car.bumpers, body, world, object)
   end
   local lock = 2 * chassis.AXLE * LOCK_PULL / (car.speed * car.speed + 1) + 0.025
   lock = lock < FULL_LOCK and lock or FULL_LOCK
-  if car.driver then
+  local driven = rawget(car, "driver")
+  if driven and driver.is_due(driven) then
     let_driver_work(car, lock)
   end
   body.wheel_angle = body.wheel_angle + (control(car, "steer", -1) * lock - body.wheel_angle) * STEERING_RATE * dt
-  chassis.step(body, world, control(car, "throttle", -1), control(car, "brake", 0), dt)
+  chassis.step(body, world, control(car, "throttle", -1), control(car, "brake", 0), driven and DRIVEN_STRIDE or STRIDE, dt)
+  car.bumpers.every = driven and DRIVEN_LOOK_EVERY or 1
   car.impact = bumpers.step(car.bumpers, body, world, object)
 
-  local yaw, pitch, velocity = body.yaw, body.pitch, vec3(body.vx, body.vy, body.vz)
-  object.position = vec3(body.x, body.y, body.z)
-  object.rotation = vec3(body.roll * DEGREES, (yaw * DEGREES + 180) % 360 - 180, pitch * DEGREES)
-  car.velocity, car.known_velocity = velocity, velocity
+  local yaw, pitch = body.yaw, body.pitch
+  object:move(body.x, body.y, body.z, body.roll * DEGREES, (yaw * DEGREES + 180) % 360 - 180, pitch * DEGREES)
   car.speed = (body.vx * cos(yaw) - body.vz * sin(yaw)) * cos(pitch) + body.vy * sin(pitch)
   car.sliding, car.airborne, car.rolled = body.sliding, body.contacts == 0, car.rolled + car.speed * dt
 end
@@ -106,7 +121,7 @@ local function add_wheels(car, model)
   local function turn()
     local body = car.body
     for i, wheel in ipairs(car.object.removed and {} or wheels) do
-      local travel = math.max(-chassis.DROOP, math.min(body.depths[i], chassis.BUMP))
+      local travel = math.max(-chassis.DROOP, math.min(body.grounds[i].depth, chassis.BUMP))
       wheel.position = vec3(chassis.ALONG[i], WHEEL_RADIUS + travel, chassis.ACROSS[i])
       wheel.rotation = vec3(0, i <= 2 and -body.wheel_angle * DEGREES or 0, -car.rolled / WHEEL_RADIUS * DEGREES % 360)
     end
@@ -132,7 +147,7 @@ function Car:place(position, rotation)
     object:place(at, wb.rotation(forward + vec3(0, slope, 0), ground.normal))
   end
   self.body, self.bumpers = chassis.new(at, object.rotation), bumpers.new()
-  self.velocity, self.speed = vec3(0, 0, 0), 0
+  self.velocity, self.speed = nil, 0
   if self.driver then
     self.driver.s = self.driver.line:nearest(at).s
   end
@@ -173,7 +188,7 @@ function Car:follow(way, keys)
     return line_of(keys.onward())
   end
   function self.driver.pass(next_line)
-    self.following = getmetatable(next_line) == RoadLine and next_line.road or next_line
+    self.following = road_of(next_line) or next_line --[[@as wayberm.Route]]
   end
   driver.take(self.driver, line, line:nearest(self.object.position).s)
   self.s = self.driver.s

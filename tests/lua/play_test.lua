@@ -34,9 +34,13 @@ end)
 check.test("an object's fields are set and read back", function()
   local world = wb.world {}
   world:terrain { height = 7 }
-  local object = world:spawn { name = "box", model = crate, position = { 1, 2 }, rotation = 90, scale = 2, data = { 5 } }
+  local object =
+    world:spawn { name = "box", model = crate, position = { 1, 2 }, rotation = 90, scale = 2, data = { 5 } }
   check.equal({ object.name, object.model, object.data[1], object.hidden }, { "box", crate, 5, false })
-  check.equal({ object.position, object.rotation, object.scale }, { wb.vec3(1, 7, 2), wb.vec3(0, 90, 0), wb.vec3(2, 2, 2) })
+  check.equal(
+    { object.position, object.rotation, object.scale },
+    { wb.vec3(1, 7, 2), wb.vec3(0, 90, 0), wb.vec3(2, 2, 2) }
+  )
   object.position, object.model, object.light = { 3, 4, 5 }, nil, { intensity = 9 }
   check.equal({ object.position, object.model, object.light.intensity }, { wb.vec3(3, 4, 5), nil, 9 })
   check.fails(function() object.position.y = 1 end, "never changes")
@@ -129,10 +133,15 @@ check.test("callbacks may add and remove callbacks, objects, triggers and roads"
     runner.position = { 90, 0, 0 }
   end)
   stop_second = world:on("update", note "removed")
-  world:trigger { at = { 10, 0, 0 }, radius = 1, leave = note "gone", enter = function(object)
-    object:remove()
-    world:roads()[1]:remove()
-  end }
+  world:trigger {
+    at = { 10, 0, 0 },
+    radius = 1,
+    leave = note "gone",
+    enter = function(object)
+      object:remove()
+      world:roads()[1]:remove()
+    end,
+  }
   world:trigger { at = { 20, 0, 0 }, radius = 1, enter = note "gone" }
   world:step(2 / 60)
   check.equal({ log, #world:roads() }, { { "added" }, 0 })

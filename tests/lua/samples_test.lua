@@ -52,7 +52,10 @@ check.test("the self-driving car finishes twenty rally stages with all its wheel
     while not car.arrived do
       world:step(0.25)
       local ground = assert_on_road(world, car, "on stage " .. seed .. " the car")
-      assert(ground.lane and math.abs(ground.offset) < 1.5, ("stage %d: %.1f m off its line"):format(seed, ground.offset))
+      assert(
+        ground.lane and math.abs(ground.offset) < 1.5,
+        ("stage %d: %.1f m off its line"):format(seed, ground.offset)
+      )
       assert(world.time < road.length / 10, "too slow on stage " .. seed)
     end
     check.near(road:nearest(car.object.position).s, road.length, 3)
@@ -79,7 +82,11 @@ check.test("rally.lua times a run through every gate, and then races its ghost",
 
   local seen = {}
   tap(world, "enter")
-  world:trigger { at = best.trail[600][1], radius = 1, enter = function(object) seen[object] = world.time end }
+  world:trigger {
+    at = best.trail[600][1],
+    radius = 1,
+    enter = function(object) seen[object] = world.time end,
+  }
   local restarted = world.time
   world:step(14)
   local ghost, time = next(seen)
@@ -99,7 +106,10 @@ check.test("in traffic.lua two hundred cars keep to the roads, and keep moving",
   end
   table.sort(driven)
   check.equal(#driven, 200)
-  assert(driven[1] > 30 and driven[100] > 200, ("the slowest went %.0f m, and the median %.0f m"):format(driven[1], driven[100]))
+  assert(
+    driven[1] > 30 and driven[100] > 200,
+    ("the slowest went %.0f m, and the median %.0f m"):format(driven[1], driven[100])
+  )
 end)
 
 check.test("editor.lua lays a road by clicks, drags a point, and prints Lua that builds the same", function()

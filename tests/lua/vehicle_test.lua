@@ -34,7 +34,10 @@ local function worst_jolt(world, car, way, speed)
   return run(world, 90, function() return car.arrived end, function()
     local at = car.object.position
     local ground = world:probe(at.x, at.z, at.y + 0.5)
-    assert(ground and (ground.road or ground.junction) and at.y - ground.height < 0.2, "left the road at " .. tostring(at))
+    assert(
+      ground and (ground.road or ground.junction) and at.y - ground.height < 0.2,
+      "left the road at " .. tostring(at)
+    )
     assert(car.impact == 0, "hit something at " .. tostring(at))
     local jolt = math.abs(car.velocity.y - before) * 60
     before = car.velocity.y
@@ -107,7 +110,10 @@ check.test("a wall stops it, at any speed and angle", function()
   for _, speed in ipairs { 3, 20, 50 } do
     for _, degrees in ipairs { 5, 30, 60, 90, -90 } do
       local world = wb.world {}
-      world:road { profile = wb.profile { left = { wide, wide }, right = { wide, wall } }, points = { { -100, 0 }, { 900, 0 } } }
+      world:road {
+        profile = wb.profile { left = { wide, wide }, right = { wide, wall } },
+        points = { { -100, 0 }, { 900, 0 } },
+      }
       local car = vehicle.new(world, { position = { 0, 26 }, rotation = -degrees })
       car.velocity = wb.vec3(speed, 0, 0):rotated(-math.abs(degrees))
       car.throttle = degrees < 0 and -1 or 1
@@ -141,7 +147,10 @@ check.test("the dirt road's raised edge keeps a sliding car in bounds", function
     car.velocity, car.throttle = wb.vec3(start[1], 0, 0):rotated(start[2]), 0.4
     local furthest = run(world, 60, function() return car.object.position.x > 300 end, function()
       local offset = math.abs(road:nearest(car.object.position).offset)
-      assert(offset < road:at(0).right_width - 0.5, ("out of bounds at %s, from %d m/s"):format(car.object.position, start[1]))
+      assert(
+        offset < road:at(0).right_width - 0.5,
+        ("out of bounds at %s, from %d m/s"):format(car.object.position, start[1])
+      )
       return offset
     end)
     assert(furthest > 2)
@@ -193,9 +202,12 @@ check.test("it laps a closed road, and lets go of one that is removed", function
   local ring = world:road { profile = parts.narrow, closed = true, points = parts.square(30) }
   local car = vehicle.new(world, { position = ring:at(0).position, rotation = ring:at(0).rotation })
   car:follow(ring)
-  run(world, 60, function() return car.s > 2 * ring.length end, function()
-    assert(world:probe(car.object.position.x, car.object.position.z))
-  end)
+  run(
+    world,
+    60,
+    function() return car.s > 2 * ring.length end,
+    function() assert(world:probe(car.object.position.x, car.object.position.z)) end
+  )
   ring:remove()
   world:step(1)
   assert(car.following == nil)

@@ -1,5 +1,5 @@
--- What stops a car at a wall. Each step one of six points round it casts a ray to where it will soon be, and remembers
--- the face that it met; every step, each point is kept in front of its face.
+-- What stops a car at a wall. In turn, six points round it cast a ray to where they will soon be, and remember
+-- the face that they met; every step, each point is kept in front of its face.
 local chassis = require "wayberm.vehicle.chassis"
 local wb = require "wayberm"
 
@@ -8,7 +8,7 @@ local cos, sin, sqrt, vec3 = math.cos, math.sin, math.sqrt, wb.vec3
 local ALONG = { 2.15, -2.1, 2.2, 2.15, -2.1, -2.15 }
 local ACROSS = { -0.88, 0.88, 0, 0.88, -0.88, 0 }
 local HEIGHT = 0.5 -- over kerbs, and under the top of a guard rail
-local FORESIGHT = 0.13 -- seconds: a little more than a round of the six takes
+local ROUND = 0.115 -- seconds: a little more than the six take, at one a step
 local MARGIN = 0.3
 local CRUMPLE = 0.25 -- a point this near to its face shares in a knock
 local STEEPEST_GROUND = 0.55 -- the upward part of a normal, above which the wheels deal with it
@@ -18,12 +18,14 @@ local bumpers = {}
 
 ---@class wayberm.Bumpers
 ---@field next integer The point that looks next.
+---@field every integer Steps from one look to the next.
+---@field waited integer
 ---@field faces (number[]|false)[] For each point: its face's normal in x and z, and that face's distance from 0.
 ---@field count integer Of faces.
 
 ---@return wayberm.Bumpers
 function bumpers.new()
-  return { next = 1, faces = { false, false, false, false, false, false }, count = 0 }
+  return { next = 1, every = 1, waited = 0, faces = { false, false, false, false, false, false }, count = 0 }
 end
 
 ---@param self wayberm.Bumpers
@@ -32,11 +34,13 @@ end
 ---@param world wayberm.World
 ---@param object wayberm.Object the car's own
 local function look(self, point, body, world, object)
+  local foresight = ROUND * self.every
   local along, across, c, s = ALONG[point], ACROSS[point], cos(body.yaw), sin(body.yaw)
-  local dx, dz = c * along + s * across + body.vx * FORESIGHT, c * across - s * along + body.vz * FORESIGHT
-  local dy = sin(body.pitch) * along - sin(body.roll) * across + body.vy * FORESIGHT
+  local dx, dz = c * along + s * across + body.vx * foresight, c * across - s * along + body.vz * foresight
+  local dy = sin(body.pitch) * along - sin(body.roll) * across + body.vy * foresight
   local range = sqrt(dx * dx + dy * dy + dz * dz)
-  local hit = range > 0 and world:raycast(vec3(body.x, body.y + HEIGHT, body.z), vec3(dx, dy, dz), range + MARGIN, object)
+  local hit = range > 0
+    and world:raycast(vec3(body.x, body.y + HEIGHT, body.z), vec3(dx, dy, dz), range + MARGIN, object)
   local face = false ---@type number[]|false
   if hit and math.abs(hit.normal.y) < STEEPEST_GROUND then
     local normal = vec3(hit.normal.x, 0, hit.normal.z):normalized()
@@ -90,8 +94,11 @@ end
 ---@return number impact the speed at which it ran into something, or 0
 function bumpers.step(self, body, world, object)
   local impact = self.count > 0 and collide(self, body) or 0
-  look(self, self.next, body, world, object)
-  self.next = self.next % #ALONG + 1
+  self.waited = self.waited + 1
+  if self.waited >= self.every then
+    look(self, self.next, body, world, object)
+    self.next, self.waited = self.next % #ALONG + 1, 0
+  end
   return impact
 end
 

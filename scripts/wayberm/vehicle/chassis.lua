@@ -7,6 +7,7 @@ local SPRING, DAMPER = 20, 2.8 -- for each wheel: a bounce of 1.4 a second, whic
 local DROOP = GRAVITY / 4 / SPRING -- how far a wheel hangs before it leaves the ground
 local BUMP, BUMP_SPRING, BOTTOM = 0.12, 150, 0.3 -- where the spring stiffens, and where the body touches down
 local REACH = 1.5 -- ground further above a wheel than this is a bridge or a roof
+local MOST_AGE = 12 -- steps, after which even a wheel at rest probes again: the road may have been moved
 local WEIGHT_HEIGHT = 0.3
 local ROLL_INERTIA, PITCH_INERTIA, YAW_INERTIA = 0.42, 1.7, 1.8
 local KNOCK_INERTIA = 4 * YAW_INERTIA -- bodywork gives way before it spins the car
@@ -27,6 +28,18 @@ chassis.ALONG = { chassis.AXLE, chassis.AXLE, -chassis.AXLE, -chassis.AXLE }
 chassis.ACROSS = { -chassis.TRACK, chassis.TRACK, -chassis.TRACK, chassis.TRACK }
 local ALONG, ACROSS = chassis.ALONG, chassis.ACROSS
 
+---The plane that a wheel last felt.
+---@class wayberm.WheelGround
+---@field x number
+---@field z number
+---@field height number
+---@field nx number
+---@field ny number
+---@field nz number
+---@field grip number
+---@field age number In steps.
+---@field depth number How far the wheel's spring is pressed in.
+
 ---@class wayberm.Chassis
 ---@field x number Its origin lies on the ground when it is at rest, between the wheels.
 ---@field y number
@@ -41,7 +54,7 @@ local ALONG, ACROSS = chassis.ALONG, chassis.ACROSS
 ---@field yaw_rate number
 ---@field pitch_rate number
 ---@field wheel_angle number Of the front wheels, positive to the right.
----@field depths number[] How far each spring is pressed in.
+---@field grounds wayberm.WheelGround[]
 ---@field grip number Of the slipperiest ground under a wheel.
 ---@field contacts integer Wheels on the ground.
 ---@field sliding boolean
@@ -50,29 +63,41 @@ local ALONG, ACROSS = chassis.ALONG, chassis.ACROSS
 ---@param rotation wayberm.Vec3 in degrees
 ---@return wayberm.Chassis
 function chassis.new(position, rotation)
-  -- stylua: ignore
+  local grounds = {}
+  for wheel = 1, 4 do
+    grounds[wheel] = { x = 0.0, z = 0.0, age = math.huge, depth = 0.0 }
+  end
   return {
     x = position.x, y = position.y, z = position.z, vx = 0.0, vy = 0.0, vz = 0.0,
     roll = math.rad(rotation.x), yaw = math.rad(rotation.y), pitch = math.rad(rotation.z),
     roll_rate = 0.0, yaw_rate = 0.0, pitch_rate = 0.0,
-    wheel_angle = 0.0, depths = { 0.0, 0.0, 0.0, 0.0 }, grip = 1.0, contacts = 0, sliding = false,
+    wheel_angle = 0.0, grounds = grounds, grip = 1.0, contacts = 0, sliding = false,
   }
 end
 
----The forces of one tyre along and across its way, which together stay within `most`. Steering comes first, as with
----anti-lock brakes.
----@return number along, number across, boolean slides
-local function within_grip(along, across, most)
-  if along * along + across * across <= most * most then
-    return along, across, false
+---@param ground wayberm.WheelGround
+---@param world wayberm.World
+local function feel(ground, world, x, y, z)
+  -- With nothing below, the wheel has run into a hillside.
+  local found = world:probe(x, z, y + REACH) or world:probe(x, z)
+  ground.x, ground.z, ground.age = x, z, 0
+  if found then
+    ground.height, ground.grip, ground.nx, ground.ny, ground.nz = found.height, found.grip, found.normal:unpack()
+  else
+    ground.height, ground.nx, ground.ny, ground.nz = -math.huge, 0.0, 1.0, 0.0
   end
+end
+
+---Cuts a tyre's forces along and across its way down to `most` together. Steering comes first, as with anti-lock brakes.
+---@return number along, number across
+local function within_grip(along, across, most)
   local kept = along > 0.4 * most and 0.4 * most or along < -0.4 * most and -0.4 * most or along
   local room = sqrt(most * most - kept * kept)
   if across > room or across < -room then
-    return kept, across > 0 and room or -room, true
+    return kept, across > 0 and room or -room
   end
   room = sqrt(most * most - across * across)
-  return along > 0 and room or -room, across, true
+  return along > 0 and room or -room, across
 end
 
 ---Keeps a lean within bounds, and stops it there.
@@ -88,8 +113,9 @@ end
 ---@param world wayberm.World
 ---@param throttle number -1 to 1
 ---@param brake number 0 to 1
+---@param stride number how far a wheel rolls on the plane that it last felt, before it probes again
 ---@param dt number
-function chassis.step(body, world, throttle, brake, dt)
+function chassis.step(body, world, throttle, brake, stride, dt)
   local x, y, z, vx, vy, vz = body.x, body.y, body.z, body.vx, body.vy, body.vz
   local roll_rate, yaw_rate, pitch_rate = body.roll_rate, body.yaw_rate, body.pitch_rate
   local cy, sn, cp, sp = cos(body.yaw), sin(body.yaw), cos(body.pitch), sin(body.pitch)
@@ -106,20 +132,21 @@ function chassis.step(body, world, throttle, brake, dt)
   end
   local holding = brake * BRAKING + ROLLING
   local ax, ay, az, rolling, yawing, pitching = -air * vx, -GRAVITY - air * vy, -air * vz, 0.0, 0.0, 0.0
-  local probe, depths, least_grip, contacts, sliding, sunk = world.probe, body.depths, 1e9, 0, false, 0.0
+  local grounds, least_grip, contacts, sliding, sunk = body.grounds, 1e9, 0, false, 0.0
 
   for wheel = 1, 4 do
     local along, across = ALONG[wheel], ACROSS[wheel]
     local ox, oy, oz = fx * along + rx * across, fy * along + ry * across, fz * along + rz * across
-    -- With nothing below, the wheel has run into a hillside.
-    local ground = probe(world, x + ox, z + oz, y + oy + REACH) or probe(world, x + ox, z + oz)
-    local nx, ny, nz, depth = 0.0, 1.0, 0.0, -DROOP
-    if ground then
-      nx, ny, nz = ground.normal:unpack()
-      depth = (ground.height - y - oy) * ny
+    local ground = grounds[wheel]
+    local past_x, past_z = x + ox - ground.x, z + oz - ground.z
+    if past_x * past_x + past_z * past_z > stride * stride or ground.age > MOST_AGE then
+      feel(ground, world, x + ox, y + oy, z + oz)
+      past_x, past_z = 0.0, 0.0
     end
-    depths[wheel] = depth
-    if ground and depth > -DROOP then
+    local nx, ny, nz = ground.nx, ground.ny, ground.nz
+    local depth = (ground.height - y - oy) * ny - past_x * nx - past_z * nz
+    ground.depth, ground.age = depth, ground.age + 1
+    if depth > -DROOP then
       local rising = pitch_rate * along - roll_rate * across
       local wx, wy, wz = vx + yaw_rate * oz + ux * rising, vy + uy * rising, vz - yaw_rate * ox + uz * rising
       if depth > BOTTOM then
@@ -144,14 +171,18 @@ function chassis.step(body, world, throttle, brake, dt)
       local aside = slope * sy - slip * (settling < MOST_SETTLING and settling or MOST_SETTLING)
       local stop, most = slope * dy - pull * load - speed * MOST_SETTLING, holding * load
       local onward = pull * load + (stop > most and most or stop < -most and -most or stop)
-      local grip, slides = ground.grip, nil
-      onward, aside, slides = within_grip(onward, aside, grip * load)
+      local grip = ground.grip
+      if onward * onward + aside * aside > grip * load * grip * load then
+        sliding, onward, aside = true, within_grip(onward, aside, grip * load)
+      end
 
       local tx, ty, tz = dx * onward + sx * aside, dy * onward + sy * aside, dz * onward + sz * aside
       local px, py, pz = tx + nx * load, ty + ny * load, tz + nz * load
       if ny < 0.98 and wx * nx + wz * nz < 0 then
         local tilt = sqrt(nx * nx + nz * nz)
-        local digging = math.min(math.max(tilt - 0.6 * grip * ny, 0) * DIGGING, MOST_DIGGING) * -(wx * nx + wz * nz) / tilt ^ 2
+        local digging = math.min(math.max(tilt - 0.6 * grip * ny, 0) * DIGGING, MOST_DIGGING)
+          * -(wx * nx + wz * nz)
+          / tilt ^ 2
         ax, az, yawing = ax + nx * digging, az + nz * digging, yawing + (oz * nx - ox * nz) * digging
       end
       local lift = px * ux + py * uy + pz * uz
@@ -159,7 +190,7 @@ function chassis.step(body, world, throttle, brake, dt)
       yawing = yawing + oz * px - ox * pz
       pitching = pitching + along * lift + WEIGHT_HEIGHT * (tx * fx + ty * fy + tz * fz)
       rolling = rolling - across * lift - WEIGHT_HEIGHT * (tx * rx + ty * ry + tz * rz)
-      least_grip, contacts, sliding = grip < least_grip and grip or least_grip, contacts + 1, sliding or slides
+      least_grip, contacts = grip < least_grip and grip or least_grip, contacts + 1
     end
   end
 

@@ -71,7 +71,8 @@ end
 ---@param world wayberm.World
 ---@param speed number
 local function plan(self, body, world, speed)
-  local sight = min(15 + speed * REACTION + speed ^ 2 / (2 * BRAKING * GRAVITY * max(min(self.poor_grip, 1), 0.05)), MOST_SIGHT)
+  local sight =
+    min(15 + speed * REACTION + speed ^ 2 / (2 * BRAKING * GRAVITY * max(min(self.poor_grip, 1), 0.05)), MOST_SIGHT)
   if self.onward and not self.following and self.s + sight > self.length then
     self.following = self.onward()
     self.onward = self.following and self.onward
@@ -127,23 +128,26 @@ local function aim(self, body, speed)
   return math.atan(WHEELBASE * curvature) + 0.12 * (curvature * speed + body.yaw_rate)
 end
 
+---Counts a step, and says whether it is one in which the driver acts.
+---@param self wayberm.Driver
+---@return boolean
+function driver.is_due(self)
+  self.tick = self.tick + 1
+  return self.tick % STEER_EVERY == 0
+end
+
 ---@param self wayberm.Driver
 ---@param body wayberm.Chassis
 ---@param world wayberm.World
 ---@param speed number forward
 ---@param limit number
----@return number? wheel_angle nil on the steps in which it keeps the controls as they are
+---@return number wheel_angle
 ---@return number pedal from -1, a full brake, to 1
 ---@return boolean arrived
 function driver.step(self, body, world, speed, limit)
-  local tick = self.tick + 1
-  self.tick = tick
-  if tick % STEER_EVERY ~= 0 then
-    return nil, 0, false
-  end
   speed = max(speed, 0)
   keep_track(self, body)
-  if tick % PLAN_EVERY == 0 or not self.braking then
+  if self.tick % PLAN_EVERY == 0 or not self.braking then
     plan(self, body, world, speed)
   end
   local left = last_s(self) - self.s

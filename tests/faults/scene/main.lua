@@ -26,8 +26,16 @@ world:terrain {
 }
 world:pad { outline = { { 30, 30 }, { 45, 30 }, { 45, 45 } } }
 world:water { level = -2.5 }
-world:import { file = "cross.osm", profile = function() return open end }
-world:road { profile = open, curve = "arcs", radius = 1.5, points = { { -55, 50 }, { -20, 50, profile = walled }, { -20, 25 } } }
+world:import {
+  file = "cross.osm",
+  profile = function() return open end,
+}
+world:road {
+  profile = open,
+  curve = "arcs",
+  radius = 1.5,
+  points = { { -55, 50 }, { -20, 50, profile = walled }, { -20, 25 } },
+}
 
 assert(world:probe(20, 1).road and world:raycast({ 20, 50, 1 }, { 0, -1, 0 }, 100) and world:nearest { 20, 9 })
 world.state.said = ("%.1f %s"):format(0.5, tonumber "2.5")
