@@ -1,4 +1,4 @@
--- A mountain pass: eroded peaks round a lake, and a road that crosses it, climbs in switchbacks and bores through a spur.
+-- Eroded peaks round a lake, and a road that crosses it, bores through a spur and climbs in switchbacks.
 -- Nothing here places the viaduct or the tunnel. They appear where the road's heights call for them.
 local wb = require "wayberm"
 local f = wb.field
@@ -14,12 +14,14 @@ local inland = valley + f.perlin { wavelength = 520, octaves = 3, seed = 2 } * 7
 local slopes = f.curve(inland, { { 0, -22 }, { 90, -8 }, { 170, 12 }, { 560, 150 }, { 1500, 640 }, { 3000, 800 } })
 local peaks = f.ridged { wavelength = 2300, octaves = 7, seed = 11 } * f.curve(valley, { { 420, 0 }, { 1700, 640 } })
 local spur = f.curve(f.distance { points = { { -200, -30 }, { -700, 60 } } }, { { 0, 42 }, { 25, 36 }, { 85, 0 } })
-local ground = f.erode(slopes + peaks + spur + f.perlin { wavelength = 130, octaves = 4, seed = 5 } * 6, { strength = 0.7 })
+local knolls = f.perlin { wavelength = 130, octaves = 4, seed = 5 } * 6
+local ground = f.erode(slopes + peaks + spur + knolls, { strength = 0.7 })
 
 local patches = f.perlin { wavelength = 260, octaves = 4, seed = 8 }
 local altitude = f.height + patches * 160
 local pasture = f.below(f.distance { points = { { -230, -250 }, { -500, -290 } } } + patches * 120, 150, 70)
 local forest = f.above(patches - pasture * 0.6, -0.12, 0.16) * f.below(altitude, 400, 140) * f.above(f.height, 4, 4)
+local shore = f.below(f.height, 60, 60)
 local gentle = f.below(f.slope, 38, 6)
 
 world:terrain {
@@ -33,9 +35,9 @@ world:terrain {
     { material = "stock:snow", where = f.above(altitude - f.slope * 9, 470, 120) },
   },
   scatter = {
-    { model = { "stock:spruce", "stock:spruce", "stock:pine" }, density = 0.012, where = forest * gentle, scale = { 0.7, 1.4 } },
-    { model = { "stock:birch", "stock:maple" }, density = 0.001, where = f.below(f.height, 70, 60) * gentle, scale = { 0.7, 1.1 } },
-    { model = { "stock:boulder", "stock:stone", "stock:shrub" }, density = 0.002, where = gentle, scale = { 0.5, 1.5 } },
+    { model = { "stock:spruce", "stock:pine" }, density = 0.012, where = forest * gentle, scale = { 0.7, 1.4 } },
+    { model = { "stock:birch", "stock:maple" }, density = 0.001, where = shore * gentle, scale = { 0.7, 1.1 } },
+    { model = { "stock:boulder", "stock:shrub" }, density = 0.002, where = gentle, scale = { 0.5, 1.5 } },
   },
   earthworks = { material = "stock:rock", cut_slope = 60, fill_slope = 42 },
   bridge = { span = 40 },
@@ -71,6 +73,6 @@ for i = 1, 12 do
 end
 world:pad { outline = plot, height = top.y - 0.1, blend = 16, material = "stock:gravel" }
 
-world.camera.position = { 150, 150, 290 }
-world.camera.target = { -330, 75, -250 }
+world.camera.position = { 215, 105, 300 }
+world.camera.target = { -330, 70, -170 }
 world:sky { time = 6.8 }

@@ -10,7 +10,8 @@
 
 /* A corner that counts for less at a point is left alone. */
 #define LEAST_SHARE 1e-5
-/* In cells. Coarse triangles keep further under a road, as morphing between levels is not quite linear. */
+/* Coarse triangles keep further under a road: bays only come near its shape, and morphing is not quite linear. */
+#define COARSE_CLEARANCE 0.12
 #define CLEARANCE_PER_CELL 0.02
 #define MOST_CLEARANCE 2.0
 /* How far a coarse level may lie under a road's edge before it is raised, in metres and in cells. */
@@ -47,44 +48,81 @@ static double level_for(const double corners[3], const double shares[3], double 
     return level;
 }
 
-static void fit_point(const fitting *fit, wbm_vec3 p) {
-    if (!(p.x >= fit->cells.x0 && p.x < fit->cells.x1 && p.z >= fit->cells.z0 && p.z < fit->cells.z1)) return;
-    size_t i = (size_t)(p.x - fit->cells.x0), j = (size_t)(p.z - fit->cells.z0);
-    /* The subtraction may have rounded up to the next cell. */
-    i -= fit->cells.x0 + (double)i > p.x;
-    j -= fit->cells.z0 + (double)j > p.z;
-    const double u = p.x - (fit->cells.x0 + (double)i), v = p.z - (fit->cells.z0 + (double)j);
-    const size_t first = j * WBM_SHEET_STRIDE + i;
-    const size_t at[3] = {first, first + (u > v ? 1 : WBM_SHEET_STRIDE), first + WBM_SHEET_STRIDE + 1};
-    const double shares[3] = {1 - wbm_max(u, v), fabs(u - v), wbm_min(u, v)};
+/* Fits the triangle with these corners at one of its points. */
+static void fit_corners(const fitting *fit, const size_t at[3], const double shares[3], double height) {
     const float *heights = fit->sheet->heights;
     const double corners[3] = {fit->sign * heights[at[0]], fit->sign * heights[at[1]], fit->sign * heights[at[2]]};
-    if (corners[0] * shares[0] + corners[1] * shares[1] + corners[2] * shares[2] <= fit->sign * p.y) return;
-    const double level = level_for(corners, shares, fit->sign * p.y);
+    if (corners[0] * shares[0] + corners[1] * shares[1] + corners[2] * shares[2] <= fit->sign * height) return;
+    const double level = level_for(corners, shares, fit->sign * height);
     for (int k = 0; k < 3; k++) {
         if (shares[k] > LEAST_SHARE && level < fit->sign * fit->limits[at[k]])
             fit->limits[at[k]] = (float)(fit->sign * level);
     }
 }
 
-/* Fits the points at which a measure that runs from `from` to `to` along an edge is whole. */
-static void fit_crossings(const fitting *fit, wbm_vec3 a, wbm_vec3 b, double from, double to, double least,
-                          double most) {
-    const double low = wbm_max(wbm_min(from, to), least - 1), high = wbm_min(wbm_max(from, to), most + 1);
+static int64_t whole_below(double value) {
+    const int64_t whole = (int64_t)value;
+    return whole - ((double)whole > value);
+}
+
+/* Gives false unless the sheet has the cell whose north-west vertex this is. */
+static bool find_cell(const fitting *fit, int64_t column, int64_t row, size_t *first) {
+    const uint64_t i = (uint64_t)(column - fit->sheet->lattice.first_column),
+                   j = (uint64_t)(row - fit->sheet->lattice.first_row);
+    *first = (size_t)(j * WBM_SHEET_STRIDE + i);
+    return i < WBM_SHEET_ROWS - 1 && j < WBM_SHEET_ROWS - 1;
+}
+
+static void fit_point(const fitting *fit, wbm_vec3 p) {
+    const int64_t column = whole_below(p.x), row = whole_below(p.z);
+    const double u = p.x - (double)column, v = p.z - (double)row;
+    size_t first = 0;
+    if (!find_cell(fit, column, row, &first)) return;
+    fit_corners(fit, (size_t[]){first, first + (u > v ? 1 : WBM_SHEET_STRIDE), first + WBM_SHEET_STRIDE + 1},
+                (double[]){1 - wbm_max(u, v), fabs(u - v), wbm_min(u, v)}, p.y);
+}
+
+/* The three directions of the terrain's edges, as steps through the sheet. */
+typedef enum lines { EASTWARD = 1, SOUTHWARD = WBM_SHEET_STRIDE, DIAGONAL = WBM_SHEET_STRIDE + 1 } lines;
+
+/* Whole on those lines. */
+static double across(lines family, double x, double z) {
+    return family == EASTWARD ? z : family == SOUTHWARD ? x : x - z;
+}
+
+static inline void fit_crossings(const fitting *fit, wbm_vec3 a, wbm_vec3 b, lines family) {
+    const wbm_area cells = fit->cells;
+    const double from = across(family, a.x, a.z), to = across(family, b.x, b.z);
+    const double low =
+        wbm_max(wbm_min(from, to), across(family, cells.x0, family == DIAGONAL ? cells.z1 : cells.z0) - 1);
+    const double high = wbm_min(wbm_max(from, to), across(family, cells.x1, family == DIAGONAL ? cells.z0 : cells.z1));
     if (!(low < high)) return;
     const wbm_vec3 step = wbm_scale(wbm_sub(b, a), 1 / (to - from));
-    int64_t line = (int64_t)low;
-    for (line += (double)line < low; (double)line <= high; line++)
-        fit_point(fit, wbm_along(a, step, (double)line - from));
+    const float *heights = fit->sheet->heights;
+    for (int64_t line = whole_below(low) + 1; (double)line <= high; line++) {
+        const wbm_vec3 p = wbm_along(a, step, (double)line - from);
+        const double along = family == SOUTHWARD ? p.z : p.x;
+        const int64_t passed = whole_below(along);
+        const double t = along - (double)passed;
+        size_t first = 0;
+        if (!find_cell(fit, family == SOUTHWARD ? line : passed,
+                       family == SOUTHWARD  ? passed
+                       : family == EASTWARD ? line
+                                            : passed - line,
+                       &first))
+            continue;
+        const size_t second = first + family;
+        if (fit->sign * (heights[first] * (1 - t) + heights[second] * t - p.y) <= 0) continue;
+        fit_corners(fit, (size_t[]){first, second, second}, (double[]){1 - t, t, 0}, p.y);
+    }
 }
 
 static void fit_edge(const fitting *fit, wbm_vec3 a, wbm_vec3 b) {
-    const wbm_area cells = fit->cells;
     fit_point(fit, a);
     fit_point(fit, b);
-    fit_crossings(fit, a, b, a.x, b.x, cells.x0, cells.x1);
-    fit_crossings(fit, a, b, a.z, b.z, cells.z0, cells.z1);
-    fit_crossings(fit, a, b, a.x - a.z, b.x - b.z, cells.x0 - cells.z1, cells.x1 - cells.z0);
+    fit_crossings(fit, a, b, EASTWARD);
+    fit_crossings(fit, a, b, SOUTHWARD);
+    fit_crossings(fit, a, b, DIAGONAL);
 }
 
 typedef enum inside_work { LOWER = 1, RAISE = 2, OPEN = 4, PAVE = 8 } inside_work;
@@ -149,7 +187,21 @@ static void fit_triangle(void *user, const wbm_vec3 corners[3]) {
     for (int k = 0; k < 3; k++) p[k] = in_cells(mesh->fit, corners[k], clearance_in(mesh->fit, mesh->which));
     if (!is_near(mesh->fit, p, 3)) return;
     if (mesh->which == PASS_INSIDE) mark_inside(mesh->fit, p, mesh->work);
-    for (int k = 0; k < 3 && mesh->which == PASS_EDGES; k++) fit_edge(mesh->fit, p[k], p[(k + 1) % 3]);
+    /* An edge runs both ways, in its two triangles, unless it is on the rim. */
+    for (int k = 0; k < 3 && mesh->which == PASS_EDGES; k++) {
+        const wbm_vec3 from = corners[k], to = corners[(k + 1) % 3];
+        if (from.x < to.x || (from.x == to.x && from.z < to.z)) fit_edge(mesh->fit, p[k], p[(k + 1) % 3]);
+    }
+}
+
+static void fit_mesh(const fitting *fit, const wbm_footprint *footprint, pass which) {
+    const unsigned work = LOWER | PAVE | (footprint->fills_under_mesh ? RAISE : 0u);
+    wbm_visit_ground(footprint->mesh, fit_triangle, &(mesh_fitting){fit, which, work});
+    for (size_t i = 0; i < footprint->rim_count && which == PASS_EDGES; i++) {
+        const wbm_vec3 ends[2] = {in_cells(fit, footprint->rim[2 * i], clearance_in(fit, which)),
+                                  in_cells(fit, footprint->rim[2 * i + 1], clearance_in(fit, which))};
+        if (is_near(fit, ends, 2)) fit_edge(fit, ends[0], ends[1]);
+    }
 }
 
 static void fit_bay(const fitting *fit, const wbm_footprint *footprint, const wbm_bay *bay, pass which) {
@@ -178,8 +230,7 @@ static void run_pass(fitting *fit, pass which) {
         if (!wbm_areas_touch(footprint->paved, area)) continue;
         if (which != PASS_RAISE && footprint->mesh &&
             cell <= wbm_max(footprint->mesh_spacing, sheet->landscape->terrain->cell)) {
-            const unsigned work = LOWER | PAVE | (footprint->fills_under_mesh ? RAISE : 0u);
-            wbm_visit_ground(footprint->mesh, fit_triangle, &(mesh_fitting){fit, which, work});
+            fit_mesh(fit, footprint, which);
             continue;
         }
         for (const wbm_bay *bay = footprint->bays; bay < footprint->bays + footprint->bay_count; bay++) {
@@ -201,7 +252,8 @@ bool wbm_sheet_fit_to_roads(wbm_sheet *sheet, bool is_finest) {
     const wbm_field_lattice *lattice = &sheet->lattice;
     const double west = (double)lattice->first_column, north = (double)lattice->first_row;
     fitting fit = {sheet, 1 / lattice->cell, {west, north, west + WBM_SHEET_ROWS - 1, north + WBM_SHEET_ROWS - 1}};
-    fit.clearance = WBM_ROAD_CLEARANCE + (is_finest ? 0 : wbm_min(CLEARANCE_PER_CELL * lattice->cell, MOST_CLEARANCE));
+    fit.clearance = WBM_ROAD_CLEARANCE +
+                    (is_finest ? 0 : COARSE_CLEARANCE + wbm_min(CLEARANCE_PER_CELL * lattice->cell, MOST_CLEARANCE));
     if (!is_finest) fit_edges(&fit, PASS_RAISE);
 
     memset(sheet->opened, 0, sizeof sheet->opened);

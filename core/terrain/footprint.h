@@ -41,6 +41,8 @@ typedef struct wbm_footprint {
     /* At the finest level, and at those no coarser than `mesh_spacing`, its surfaces cap the terrain in place of the
      * bays. May be NULL. */
     const wbm_mesh_data *mesh;
+    const wbm_vec3 *rim; /* Both ends of each edge that has no ground beyond it. */
+    size_t rim_count;
     double mesh_spacing;
     bool fills_under_mesh;
     bool has_tunnel;

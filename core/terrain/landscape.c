@@ -46,7 +46,7 @@ static bool gather_footprint(void *user, void *object) {
     return WBM_PUSH(gather->order.landscape->terrain->context->allocator, &gather->order.footprints, footprint);
 }
 
-static uint64_t hash_plots(uint64_t hash, const wbm_laid_plot *plots, size_t count, wbm_area area) {
+uint64_t wbm_hash_plots(uint64_t hash, const wbm_laid_plot *plots, size_t count, wbm_area area) {
     for (const wbm_laid_plot *laid = plots; laid < plots + count; laid++) {
         if (!wbm_areas_touch(laid->reach, area)) continue;
         hash = wbm_hash_double(wbm_hash_u64(hash, laid->plot->hash + laid->slot), laid->height);
@@ -68,12 +68,12 @@ static wbm_status gather_order(gathering *gather, uint64_t *key, wbm_error *erro
     if (!wbm_grid_visit(&landscape->footprints, gather->measured, gather_footprint, gather))
         return wbm_fail_memory(error);
 
-    const uint64_t pads = hash_plots(0, plots->pads, plots->pad_count, wbm_area_grown(gather->area, kept_off));
+    const uint64_t pads = wbm_hash_plots(0, plots->pads, plots->pad_count, wbm_area_grown(gather->area, kept_off));
     gather->order.has_pads = pads != 0;
     *key = wbm_hash_u64(
         wbm_hash_u64(wbm_hash_u64(terrain->hash, wbm_tile_place_hash(gather->order.place)), gather->sum), pads);
     if (terrain->kind_count)
-        *key = hash_plots(wbm_hash_u64(*key, landscape->seed), plots->waters, plots->water_count, gather->area);
+        *key = wbm_hash_plots(wbm_hash_u64(*key, landscape->seed), plots->waters, plots->water_count, gather->area);
     return WBM_OK;
 }
 

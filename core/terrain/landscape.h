@@ -37,6 +37,9 @@ typedef struct wbm_plots {
     size_t pad_count, water_count;
 } wbm_plots;
 
+/* Folds in those that reach into an area. */
+uint64_t wbm_hash_plots(uint64_t hash, const wbm_laid_plot *plots, size_t count, wbm_area area);
+
 /* Remembers the keys of recent tiles of one landscape. Counted. */
 typedef struct wbm_key_memo wbm_key_memo;
 

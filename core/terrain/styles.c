@@ -20,7 +20,8 @@ static const wbm_xz slab[] = {{-0.5, -2.4}, {0.5, -2.4}, {0.9, -1.9}, {0.9, 1.9}
                               {0.5, 2.4},   {-0.5, 2.4}, {-0.9, 1.9}, {-0.9, -1.9}};
 static const wbm_uh arch[] = {{0, 0},       {0.6, 0},    {0.6, 2.9},  {0.45, 3.8},
                               {0.05, 4.65}, {-0.6, 5.4}, {-1.5, 6.0}, {-2.6, 6.35}};
-static const wbm_light_desc warm_lamp = {.color = {true, {1, 0.78f, 0.5f}}, .intensity = WBM_SOME(350), .range = 24};
+static const wbm_light_desc warm_lamp = {
+    .color = {true, {1, 0.84f, 0.62f}}, .intensity = WBM_SOME(420), .range = 26, .angle = 176};
 
 static wbm_status take_outline(const wbm_uh *points, size_t count, const char *key, wbm_half_outline *outline,
                                wbm_error *error) {
@@ -95,6 +96,8 @@ wbm_status wbm_tunnel_style_make(wbm_registry *registry, const wbm_tunnel_desc *
     if (style->light_every != 0) {
         WBM_TRY(wbm_check_range(style->light_every, LEAST_LIGHT_SPACING, MAX_SPACING, "light_every", error));
     }
+    const wbm_material_desc lamp = {.name = "tunnel lamp", .emissive = style->light.color};
+    WBM_TRY(wbm_material_create(registry, &lamp, &style->lamp_material, error));
     WBM_TRY(wbm_material_or(registry, desc->material, &concrete, &style->material, error));
     const wbm_material portal = desc->portal_material.id ? desc->portal_material : style->material;
     WBM_TRY(wbm_registry_check(registry, portal.id, WBM_RESOURCE_MATERIAL, "portal_material", error));

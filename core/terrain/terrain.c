@@ -40,6 +40,7 @@ static void destroy_terrain(void *object) {
     wbm_resource_release(registry, terrain->bridge.material.id);
     wbm_resource_release(registry, terrain->tunnel.material.id);
     wbm_resource_release(registry, terrain->tunnel.portal_material.id);
+    wbm_resource_release(registry, terrain->tunnel.lamp_material.id);
     wbm_free(terrain->context->allocator, terrain->models);
     wbm_free(terrain->context->allocator, terrain);
 }
@@ -162,6 +163,20 @@ static wbm_status take_kind(wbm_terrain *terrain, const wbm_scatter_desc *desc, 
     return take_field(terrain, desc->where, "where", &kind->where, error);
 }
 
+static uint64_t hash_works(const wbm_terrain *terrain) {
+    const wbm_bridge_style *bridge = &terrain->bridge;
+    const wbm_tunnel_style *tunnel = &terrain->tunnel;
+    const double sizes[] = {terrain->cell,         terrain->slopes.cut, terrain->slopes.fill,
+                            terrain->slopes.verge, bridge->span,        tunnel->light_every};
+    uint64_t hash = wbm_hash_bytes(wbm_field_hash(terrain->height), sizes, sizeof sizes);
+    hash = wbm_hash_bytes(hash, bridge->deck.points, bridge->deck.count * sizeof(wbm_uh));
+    hash = wbm_hash_bytes(hash, bridge->pier, bridge->pier_count * sizeof(wbm_xz));
+    return wbm_light_hash(wbm_hash_bytes(hash, tunnel->lining.points, tunnel->lining.count * sizeof(wbm_uh)),
+                          &tunnel->light);
+}
+
+static void *create_sites(wbm_context *context) { return wbm_weak_map_create(context->allocator); }
+
 static wbm_status take_all(wbm_terrain *terrain, const wbm_terrain_desc *desc, wbm_error *error) {
     wbm_registry *registry = terrain->context->registry;
     WBM_TRY(take_ground(terrain, desc, error));
@@ -176,7 +191,9 @@ static wbm_status take_all(wbm_terrain *terrain, const wbm_terrain_desc *desc, w
                        WBM_NO_INDEX));
     WBM_TRY(wbm_within(wbm_tunnel_style_make(registry, &desc->tunnel, &terrain->tunnel, error), error, "tunnel",
                        WBM_NO_INDEX));
-    terrain->cache = wbm_tile_cache_join(terrain->context, terrain->hash);
+    terrain->works_hash = hash_works(terrain);
+    terrain->sites = wbm_context_cache(terrain->context, WBM_CACHE_SITES, create_sites);
+    terrain->cache = terrain->sites ? wbm_tile_cache_join(terrain->context, terrain->hash) : NULL;
     return terrain->cache ? WBM_OK : wbm_fail_memory(error);
 }
 

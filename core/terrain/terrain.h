@@ -1,7 +1,7 @@
 /* A terrain's description, checked and with its defaults filled in. Counted, and never changes. */
 #pragma once
 
-#include "base/counted.h"
+#include "base/weak.h"
 #include "wayberm/tiles.h"
 
 /* A cell's diagonal and a little more, in cells: no triangle reaches further from one of its vertices. */
@@ -42,7 +42,7 @@ typedef struct wbm_bridge_style {
 } wbm_bridge_style;
 
 typedef struct wbm_tunnel_style {
-    wbm_material material, portal_material;
+    wbm_material material, portal_material, lamp_material;
     wbm_half_outline lining;
     wbm_light light;
     double light_every;
@@ -52,7 +52,9 @@ typedef struct wbm_terrain {
     wbm_counted counted;
     wbm_context *context;
     struct wbm_tile_cache *cache;
-    uint64_t hash; /* Of all that shapes a tile. Materials are no part of it. */
+    wbm_weak_map *sites; /* The context's: what stands where roads lie, by content. */
+    /* Of all that shapes a tile, and of all that shapes earthworks and structures. Materials are no part of them. */
+    uint64_t hash, works_hash;
 
     wbm_field *height;
     double cell;

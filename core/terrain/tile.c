@@ -27,8 +27,7 @@ typedef struct builder {
     wbm_sheet sheet;
     _Alignas(CACHE_LINE) float slopes[WBM_PADDED_VERTICES];
     float cover[WBM_PADDED_VERTICES], road_distance[WBM_PADDED_VERTICES];
-    uint8_t rest[WBM_PADDED_VERTICES];
-    uint8_t weights[WBM_MAX_TERRAIN_MATERIALS][WBM_PADDED_VERTICES];
+    uint8_t weights[WBM_MAX_TERRAIN_MATERIALS][WBM_PADDED_VERTICES]; /* The first layer has what no other has taken. */
     const wbm_tile_order *order;
     const wbm_tile_kernel_table *kernels;
     size_t corner; /* Of the tile in the sheet. */
@@ -94,15 +93,27 @@ static void fill(float *plane, float value) {
 
 /* Gives `cover` of what is still unpainted to a slot. */
 static void paint(builder *build, size_t slot) {
-    build->painted = build->kernels->paint(build->cover, build->rest, build->weights[slot]);
+    build->painted = build->kernels->paint(build->cover, build->weights[0], build->weights[slot]);
     if (build->painted & WBM_PAINTED_SOME) build->memory->data.weights[slot] = build->weights[slot];
 }
 
-static void paint_earthworks(builder *build, size_t slot) {
+/* Takes its share from every material but the layers that say themselves what lies beside a road. */
+static void paint_earthworks(builder *build) {
+    const wbm_terrain *terrain = build->order->landscape->terrain;
+    const uint8_t **planes = build->memory->data.weights;
     crop(build, build->sheet.moved, build->cover);
     for (size_t i = 0; i < WBM_TILE_VERTICES; i++)
         build->cover[i] = (build->cover[i] - LEAST_BARE) * (1 / (WHOLLY_BARE - LEAST_BARE));
-    paint(build, slot);
+    uint8_t *earth = memset(build->weights[terrain->layer_count], 0, WBM_PADDED_VERTICES), taken[WBM_PADDED_VERTICES];
+    for (size_t slot = 0; slot < WBM_MAX_TERRAIN_MATERIALS; slot++) {
+        const wbm_field *where = slot < terrain->layer_count ? terrain->wheres[slot] : NULL;
+        if (!planes[slot] || slot == terrain->layer_count || (where && wbm_field_reads(where, WBM_FIELD_ROAD_DISTANCE)))
+            continue;
+        const unsigned painted = build->kernels->paint(build->cover, build->weights[slot], taken);
+        if (!(painted & WBM_PAINTED_NOT_ALL)) planes[slot] = NULL;
+        if (painted & WBM_PAINTED_SOME) planes[terrain->layer_count] = earth;
+        for (size_t i = 0; i < WBM_PADDED_VERTICES; i++) earth[i] = (uint8_t)(earth[i] + taken[i]);
+    }
 }
 
 static void paint_pads(builder *build, size_t slot) {
@@ -119,11 +130,10 @@ static wbm_status paint_all(builder *build, wbm_error *error) {
     const wbm_tile_order *order = build->order;
     const wbm_terrain *terrain = order->landscape->terrain;
     wbm_tile_data *tile = &build->memory->data;
-    memset(build->rest, UINT8_MAX, WBM_TILE_VERTICES);
-    memset(build->rest + WBM_TILE_VERTICES, 0, WBM_PADDED_VERTICES - WBM_TILE_VERTICES);
+    memset(build->weights[0], UINT8_MAX, WBM_TILE_VERTICES);
+    memset(build->weights[0] + WBM_TILE_VERTICES, 0, WBM_PADDED_VERTICES - WBM_TILE_VERTICES);
     memset(build->cover + WBM_TILE_VERTICES, 0, (WBM_PADDED_VERTICES - WBM_TILE_VERTICES) * sizeof *build->cover);
     build->painted = WBM_PAINTED_NOT_ALL;
-    if (order->footprints.count) paint_earthworks(build, terrain->layer_count);
     for (size_t slot = terrain->layer_count + 1; order->has_pads && slot < order->landscape->plots->material_count;
          slot++)
         paint_pads(build, slot);
@@ -146,7 +156,8 @@ static wbm_status paint_all(builder *build, wbm_error *error) {
             fill(build->cover, 1);
         paint(build, slot);
     }
-    if (build->painted & WBM_PAINTED_NOT_ALL) tile->weights[0] = build->rest;
+    if (build->painted & WBM_PAINTED_NOT_ALL) tile->weights[0] = build->weights[0];
+    if (order->footprints.count) paint_earthworks(build);
     return WBM_OK;
 }
 

@@ -9,12 +9,12 @@ wbm_land wbm_land_copy(const wbm_land *land) {
     return (wbm_land){{wbm_hold(landscape->terrain), wbm_hold(landscape->plots), wbm_table_copy(&landscape->footprints),
                        landscape->seed, wbm_hold(landscape->memo)},
                       wbm_table_copy(&land->sites),
-                      wbm_table_copy(&land->works),
+                      wbm_table_copy(&land->standing),
                       land->tunnel_count};
 }
 
 void wbm_land_free(wbm_land *land) {
-    wbm_table_free(&land->works);
+    wbm_table_free(&land->standing);
     wbm_table_free(&land->sites);
     wbm_table_free(&land->landscape.footprints);
     wbm_drop(land->landscape.memo);
@@ -40,7 +40,7 @@ wbm_status wbm_land_commit(wbm_snapshot *draft, const wbm_land_plan *plan, wbm_p
     landscape->memo = plan->terrain ? wbm_key_memo_create(draft->context) : NULL;
     const wbm_status status = plan->terrain && !landscape->memo
                                   ? wbm_fail_memory(error)
-                                  : wbm_works_update(draft, same_terrain ? earlier : NULL, changes, error);
+                                  : wbm_sites_update(draft, same_terrain ? earlier : NULL, changes, error);
     wbm_drop(earlier);
     return status;
 }

@@ -21,8 +21,8 @@ typedef struct wbm_land_plan {
 typedef struct wbm_land {
     wbm_landscape landscape;
     wbm_table sites;     /* A grid of wbm_site: one for each road's or junction's piece, if there is a terrain. */
-    wbm_table works;     /* wbm_works by the serial of that piece. */
-    size_t tunnel_count; /* Of those works. */
+    wbm_table standing;  /* What stands on each of them, by the key of its patch. */
+    size_t tunnel_count; /* Of the footprints. */
 } wbm_land;
 
 void wbm_land_plan_free(wbm_land_plan *plan);

@@ -105,7 +105,8 @@ static wbm_status run_tour(tour *walk, wbm_area area, int level, const wbm_progr
 typedef struct census {
     const wbm_landscape *landscape;
     const wbm_progress *progress;
-    bool digests;
+    uint64_t (*measure)(const wbm_tile_data *tile, wbm_area area); /* Unless NULL, it is summed over the tiles. */
+    wbm_area area;
     pthread_t caller;
     tile_span span;
     size_t side, columns, count; /* Of the squares. */
@@ -124,8 +125,8 @@ static wbm_status build_square(void *user, size_t turn, wbm_error *error) {
             const wbm_tile_place place = {0, all->span.first.i + (int32_t)i, all->span.first.j + (int32_t)j};
             wbm_tile tile = {0};
             WBM_TRY(wbm_landscape_tile(all->landscape, place, NULL, &tile, error));
-            if (all->digests)
-                atomic_fetch_add(&all->sum, wbm_tile_digest(wbm_tile_get(terrain->context->registry, tile)));
+            if (all->measure)
+                atomic_fetch_add(&all->sum, all->measure(wbm_tile_get(terrain->context->registry, tile), all->area));
             wbm_resource_release(terrain->context->registry, tile.id);
             if (pthread_equal(pthread_self(), all->caller)) wbm_tile_cache_sweep(terrain->cache);
         }
@@ -140,6 +141,7 @@ static wbm_status take_census(census *all, wbm_area area, wbm_error *error) {
     WBM_TRY(span_within_limit(terrain, area, 0, &all->span, error));
     const double share = all->span.columns * all->span.rows / (double)thread_count(terrain->context);
     const double side = floor(wbm_clamp(sqrt(share / SQUARES_PER_THREAD), 1, WIDEST_SQUARE));
+    all->area = area;
     all->caller = pthread_self();
     all->side = (size_t)side;
     all->columns = (size_t)ceil(all->span.columns / side);
@@ -164,6 +166,27 @@ wbm_status wbm_land_wait(const wbm_snapshot *snapshot, wbm_error *error) {
     return take_census(&(census){&snapshot->land.landscape}, wbm_snapshot_area(snapshot), error);
 }
 
+static uint64_t count_copies(const wbm_tile_data *tile, wbm_area area) {
+    uint64_t count = 0;
+    for (size_t i = 0; i < tile->copy_count; i++) {
+        const double x = tile->origin.x + tile->copies[i].x, z = tile->origin.z + tile->copies[i].z;
+        count += wbm_areas_touch(area, (wbm_area){x, z, x, z});
+    }
+    return count;
+}
+
+wbm_status wbm_snapshot_count_scatter(const wbm_snapshot *snapshot, size_t *count, wbm_error *error) {
+    census all = {&snapshot->land.landscape, .measure = count_copies};
+    if (wbm_snapshot_palette(snapshot).model_count) WBM_TRY(take_census(&all, wbm_snapshot_area(snapshot), error));
+    *count = (size_t)all.sum;
+    return WBM_OK;
+}
+
+static uint64_t digest_tile(const wbm_tile_data *tile, wbm_area area) {
+    (void)area;
+    return wbm_tile_digest(tile);
+}
+
 wbm_status wbm_land_hash(const wbm_snapshot *snapshot, const wbm_progress *progress, uint64_t *hash, wbm_error *error) {
     const wbm_landscape *landscape = &snapshot->land.landscape;
     const wbm_area area = wbm_snapshot_area(snapshot);
@@ -177,7 +200,7 @@ wbm_status wbm_land_hash(const wbm_snapshot *snapshot, const wbm_progress *progr
     for (size_t i = 0; i < palette.model_count; i++)
         *hash = wbm_hash_u64(
             *hash, wbm_mesh_hash(wbm_mesh_get(registry, wbm_model_get(registry, palette.models[i].model)->mesh)));
-    census all = {landscape, progress, true};
+    census all = {landscape, progress, digest_tile};
     WBM_TRY(take_census(&all, area, error));
     *hash += all.sum;
     return WBM_OK;

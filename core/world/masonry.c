@@ -106,7 +106,7 @@ wbm_vec3 wbm_cross_section_point(const wbm_cross_section *section, size_t index,
 }
 
 wbm_ring wbm_mason_ring(const wbm_mason *mason, double s) {
-    const wbm_patch *patch = mason->site->piece->patch;
+    const wbm_patch *patch = mason->site->patch;
     const double within = wbm_clamp(s, patch->rings[0].s, patch->rings[patch->ring_count - 1].s);
     return wbm_ring_moved(wbm_patch_ring_at(patch, within), s - within);
 }
@@ -117,7 +117,7 @@ static void place_row(const wbm_mason *mason, const wbm_cross_section *section, 
 }
 
 void wbm_mason_sweep(wbm_mason *mason, const wbm_cross_section *section, double from, double to) {
-    const wbm_patch *patch = mason->site->piece->patch;
+    const wbm_patch *patch = mason->site->patch;
     wbm_vec3 *points = wbm_arena_alloc(mason->builder.arena, (patch->ring_count + 2) * section->count, sizeof *points);
     size_t rows = 0;
     place_row(mason, section, from, points + rows++ * section->count);
@@ -166,7 +166,7 @@ static void follow_line(wbm_mason *mason, const wbm_vec3 *line, size_t count, co
 }
 
 void wbm_mason_follow_rim(wbm_mason *mason, const wbm_half_outline *half, double height) {
-    const wbm_patch *patch = mason->site->piece->patch;
+    const wbm_patch *patch = mason->site->patch;
     wbm_uh outline[WBM_MAX_STRUCTURE_POINTS + 1];
     size_t width = 0;
     for (; width < half->count && half->points[width].u >= 0; width++) outline[width] = half->points[width];
@@ -223,9 +223,9 @@ static int compare_edges(const void *a, const void *b) {
 }
 
 void wbm_mason_copy_ground(wbm_mason *mason, double height, bool is_closed) {
-    const wbm_patch *patch = mason->site->piece->patch;
+    const wbm_patch *patch = mason->site->patch;
     ground_copy copy = {mason, height};
-    wbm_visit_ground(mason->site->piece->mesh, copy_triangle, &copy);
+    wbm_visit_ground(mason->site->mesh, copy_triangle, &copy);
     if (!is_closed) return;
     /* Every edge then has a twin, but those where an arm joins. */
     for (size_t i = 0; i < patch->rim_count; i++) note_edge(&copy, patch->rim[i].from, patch->rim[i].to);

@@ -10,6 +10,7 @@ typedef enum wbm_masonry_slot {
     WBM_SLOT_BRIDGE,
     WBM_SLOT_LINING,
     WBM_SLOT_PORTAL,
+    WBM_SLOT_LAMP,
     WBM_SLOT_COUNT
 } wbm_masonry_slot;
 

@@ -2,6 +2,7 @@
 #include "world/site.h"
 
 #include "base/error.h"
+#include "base/hash.h"
 #include "registry/context.h"
 
 /* Metres. A slope's reach is this, and so many times what it would need to meet level ground. */
@@ -12,7 +13,8 @@
 #define MESH_SLACK 0.03
 /* Metres of earth and concrete round a portal's lining. It holds the cells of 2 m that lie beyond cells of 1 m. */
 #define LEAST_PORTAL_MARGIN 2.9
-#define PORTAL_ROOF 1.2
+#define LEAST_COVER 0.5
+#define LEAST_ROOF 4.5
 
 /* Of each bay: its corners, as wbm_bay_corners has them, and its middle. */
 enum { MIDDLE = 4, SAMPLES_PER_BAY };
@@ -21,8 +23,7 @@ wbm_portal_size wbm_portal_size_of(const wbm_terrain *terrain) {
     const wbm_half_outline *lining = &terrain->tunnel.lining;
     const double triangle = WBM_TRIANGLE_REACH * terrain->cell;
     return (wbm_portal_size){wbm_max(terrain->slopes.verge + 0.8 * lining->highest, 3 * triangle),
-                             lining->outermost + wbm_max(triangle + 0.5, LEAST_PORTAL_MARGIN),
-                             lining->highest + PORTAL_ROOF};
+                             lining->outermost + wbm_max(triangle + 0.5, LEAST_PORTAL_MARGIN)};
 }
 
 wbm_ring wbm_patch_ring_at(const wbm_patch *patch, double s) {
@@ -45,14 +46,15 @@ wbm_ring wbm_patch_ring_at(const wbm_patch *patch, double s) {
                       a->tunnel};
 }
 
-wbm_bay wbm_bay_between(const wbm_ring *from, const wbm_ring *to, double widening, double lift, wbm_xz origin) {
+wbm_bay wbm_bay_between(const wbm_ring *from, const wbm_ring *to, const double widening[2], double lift,
+                        wbm_xz origin) {
     const wbm_ring *rings[2] = {from, to};
     wbm_vec3 edges[2][2], middles[2];
     double sag = 0;
     for (int end = 0; end < 2; end++) {
         const wbm_ring *ring = rings[end];
-        edges[end][0] = wbm_along(wbm_along(ring->left_edge, ring->right, -widening), ring->up, lift);
-        edges[end][1] = wbm_along(wbm_along(ring->right_edge, ring->right, widening), ring->up, lift);
+        edges[end][0] = wbm_along(wbm_along(ring->left_edge, ring->right, -widening[0]), ring->up, lift);
+        edges[end][1] = wbm_along(wbm_along(ring->right_edge, ring->right, widening[1]), ring->up, lift);
         middles[end] = wbm_between(edges[end][0], edges[end][1], 0.5);
         const double deepest = wbm_max(wbm_ring_sag(ring, ring->left_edge), wbm_ring_sag(ring, ring->right_edge));
         sag = wbm_max(sag, deepest / wbm_max(ring->up.y, 0.2));
@@ -91,7 +93,9 @@ wbm_bay wbm_bay_between(const wbm_ring *from, const wbm_ring *to, double widenin
 
 typedef struct surveying {
     const wbm_landscape *landscape;
-    const wbm_bound_piece *piece;
+    const wbm_patch *patch;
+    const wbm_mesh_data *mesh;
+    uint64_t key;
     wbm_arena arena;
     wbm_xz origin;
     WBM_ARRAY(wbm_site_bay) bays;
@@ -106,7 +110,7 @@ static wbm_ring level_with_verges(wbm_ring ring) {
 }
 
 static void cut_road(surveying *survey) {
-    const wbm_patch *patch = survey->piece->patch;
+    const wbm_patch *patch = survey->patch;
     for (const wbm_ring *ring = patch->rings; ring + 1 < patch->rings + patch->ring_count; ring++) {
         const double length = ring[1].s - ring->s;
         const int count = (int)ceil(length / WBM_BAY_LENGTH);
@@ -114,7 +118,7 @@ static void cut_road(surveying *survey) {
         for (int k = 1; k <= count; k++) {
             const wbm_ring to = k == count ? ring[1] : wbm_patch_ring_at(patch, ring->s + length * k / count);
             const wbm_ring verges[2] = {level_with_verges(from), level_with_verges(to)};
-            wbm_bay shape = wbm_bay_between(&verges[0], &verges[1], 0, 0, survey->origin);
+            wbm_bay shape = wbm_bay_between(&verges[0], &verges[1], (double[]){0, 0}, 0, survey->origin);
             /* The mesh cuts a twisted length of road into flat triangles, which sag by up to a quarter of the twist. */
             shape.sag +=
                 (float)(MESH_SLACK + fabs((double)shape.tilt[1] - shape.tilt[0]) * count * shape.half_width / 2);
@@ -172,7 +176,7 @@ static void slice_triangle(void *user, const wbm_vec3 corners[3]) {
 }
 
 static void cut_junction(surveying *survey) {
-    const wbm_mesh_data *mesh = survey->piece->mesh;
+    const wbm_mesh_data *mesh = survey->mesh;
     slicing slices = {wbm_xz_of(wbm_between(mesh->bounds.low, mesh->bounds.high, 0.5)), .whole = WBM_NO_BOUNDS};
     wbm_visit_ground(mesh, find_farthest, &slices);
     slices.along = wbm_xz_unit(slices.farthest);
@@ -203,7 +207,7 @@ static void cut_junction(surveying *survey) {
 }
 
 static void follow_rim(surveying *survey) {
-    const wbm_patch *patch = survey->piece->patch;
+    const wbm_patch *patch = survey->patch;
     for (const wbm_rim_edge *edge = patch->rim; edge < patch->rim + patch->rim_count; edge++) {
         const wbm_xz start = wbm_xz_sub(wbm_xz_of(edge->from), survey->origin),
                      step = wbm_xz_of(wbm_sub(edge->to, edge->from));
@@ -256,7 +260,7 @@ static wbm_status sound_bays(surveying *survey, wbm_site *site, wbm_error *error
     WBM_TRY(wbm_landscape_heights(survey->landscape, places, count, ground, error));
     WBM_TRY(wbm_plots_water_levels(survey->landscape->plots, places, count, water, error));
 
-    const wbm_patch *patch = survey->piece->patch;
+    const wbm_patch *patch = survey->patch;
     wbm_bounds bounds = WBM_NO_BOUNDS;
     double highest_fill = -INFINITY, mean_cut = 0;
     for (size_t i = 0, first = 0; i < survey->bays.count; i++, first += SAMPLES_PER_BAY) {
@@ -266,10 +270,9 @@ static wbm_status sound_bays(surveying *survey, wbm_site *site, wbm_error *error
         if (i >= site->bay_count) continue;
         const size_t middle = first + MIDDLE;
         const double fill = points[middle].y - ground[middle];
-        const wbm_ring limits = site->is_junction ? (wbm_ring){.bridge = patch->bridge, .tunnel = patch->tunnel}
-                                                  : wbm_patch_ring_at(patch, (bay->from + bay->to) / 2);
-        bay->is_wet = ground[middle] < water[middle] && points[middle].y > water[middle] && limits.bridge < WBM_NEVER;
-        bay->wish = wish_for(bay->is_wet ? INFINITY : fill, -fill, limits.bridge, limits.tunnel);
+        bay->is_wet = ground[middle] < water[middle] && points[middle].y > water[middle] && patch->bridge < WBM_NEVER;
+        bay->wish = wish_for(bay->is_wet ? INFINITY : fill, -fill, patch->bridge, patch->tunnel);
+        site->is_deep |= bay->wish == WBM_IN_TUNNEL;
         highest_fill = wbm_max(highest_fill, bay->is_wet ? INFINITY : fill);
         mean_cut -= fill / (double)site->bay_count;
     }
@@ -283,14 +286,14 @@ static wbm_status sound_bays(surveying *survey, wbm_site *site, wbm_error *error
 
 static void destroy_site(void *object) {
     wbm_site *site = object;
-    const wbm_allocator *allocator = site->piece->context->allocator;
-    wbm_drop(site->piece);
-    wbm_free(allocator, site);
+    wbm_weak_map_forget(site->cache, site->key, site);
+    wbm_drop(site->patch);
+    wbm_free(site->context->allocator, site);
 }
 
 static wbm_status survey_piece(void *user, wbm_error *error) {
     surveying *survey = user;
-    const bool is_junction = survey->piece->patch->ring_count < 2;
+    const bool is_junction = survey->patch->ring_count < 2;
     if (is_junction)
         cut_junction(survey);
     else
@@ -299,22 +302,39 @@ static wbm_status survey_piece(void *user, wbm_error *error) {
     if (is_junction) follow_rim(survey);
     wbm_site *site = wbm_alloc(survey->arena.allocator, 1, sizeof *site + survey->bays.count * sizeof *site->bays);
     if (!site) return wbm_fail_memory(error);
-    *site = (wbm_site){.piece = wbm_hold(survey->piece),
+    *site = (wbm_site){.context = survey->landscape->terrain->context,
+                       .cache = survey->landscape->terrain->sites,
+                       .key = survey->key,
+                       .patch = wbm_hold(survey->patch),
+                       .mesh = survey->mesh,
                        .is_junction = is_junction,
                        .origin = survey->origin,
                        .bay_count = survey->bays.count - survey->rim_count,
                        .rim_count = survey->rim_count};
+    site->roof = wbm_min(wbm_max(survey->patch->tunnel - LEAST_COVER, LEAST_ROOF),
+                         survey->landscape->terrain->tunnel.lining.highest);
     wbm_counted_init(&site->located.counted, destroy_site);
     for (size_t i = 0; i < survey->bays.count; i++) site->bays[i] = survey->bays.items[i];
     survey->site = site;
-    return sound_bays(survey, site, error);
+    WBM_TRY(sound_bays(survey, site, error));
+    return wbm_weak_map_put(site->cache, site->key, site) ? WBM_OK : wbm_fail_memory(error);
 }
 
 wbm_status wbm_site_survey(const wbm_landscape *landscape, const wbm_bound_piece *piece, const wbm_site **site,
                            wbm_error *error) {
     *site = NULL;
     if (!piece->mesh || !piece->mesh->index_count) return WBM_OK;
-    surveying survey = {landscape, piece, {piece->context->allocator}, wbm_xz_of(piece->mesh->origin)};
+    const wbm_plots *plots = landscape->plots;
+    /* The corners of bays reach past the mesh. */
+    const wbm_area area = wbm_area_grown(wbm_area_of(piece->mesh->bounds),
+                                         wbm_distance(piece->mesh->bounds.low, piece->mesh->bounds.high) / 2);
+    uint64_t key = wbm_hash_u64(landscape->terrain->works_hash, piece->patch->key);
+    key = wbm_hash_plots(wbm_hash_plots(key, plots->pads, plots->pad_count, area), plots->waters, plots->water_count,
+                         area);
+    *site = wbm_weak_map_find(landscape->terrain->sites, key);
+    if (*site) return WBM_OK;
+    surveying survey = {
+        landscape, piece->patch, piece->mesh, key, {piece->context->allocator}, wbm_xz_of(piece->mesh->origin)};
     const wbm_status status = wbm_arena_run(&survey.arena, survey_piece, &survey, error);
     wbm_arena_free(&survey.arena);
     if (status == WBM_OK)

@@ -2,13 +2,17 @@
  *
  *   site:  the piece, cut into bays, against the bare ground
  *   plan:  which bays are bridge or tunnel, given the sites around
- *   works: the footprint that shapes the terrain, and the piece that holds skirts, decks, piers and linings */
+ *   works: the footprint that shapes the terrain, and the mesh of skirts, decks, piers and linings
+ *
+ * Sites and works are keyed by content and name no material, so a reloaded world finds those of the old one. */
 #pragma once
 
 #include "world/land.h"
 
 /* Metres: the longest bay. */
 #define WBM_BAY_LENGTH 4.0
+/* Metres from a tunnel's roof to the top of the block round its mouth. */
+#define WBM_PORTAL_ROOF 1.2
 
 typedef enum wbm_carriage { WBM_ON_GROUND, WBM_ON_BRIDGE, WBM_IN_TUNNEL } wbm_carriage;
 
@@ -24,11 +28,17 @@ typedef struct wbm_site_bay {
 /* Counted, and never changes. */
 typedef struct wbm_site {
     wbm_located located;
-    const wbm_bound_piece *piece;
+    wbm_context *context;
+    wbm_weak_map *cache;
+    uint64_t key;
+    const wbm_patch *patch;
+    const wbm_mesh_data *mesh;
     bool is_junction; /* Then its bays are strips that cover it, all with one wish, and one for each edge of its rim
-                         follows. */
+                             follows. */
     wbm_xz origin;
+    bool is_deep;           /* A bay wishes for a tunnel. */
     double lowest, highest; /* Of its bays. */
+    double roof; /* Of its tunnels. A low threshold flattens the lining, so that it keeps under the ground. */
     size_t bay_count, rim_count;
     wbm_site_bay bays[];
 } wbm_site;
@@ -63,13 +73,12 @@ static inline double wbm_ring_dip(const wbm_ring *ring, wbm_vec3 edge) {
     return sag * wbm_ease((sag - kerb) / (bank - kerb));
 }
 
-/* The bay round the ground between two rings, once that is widened to each side and lifted. */
-wbm_bay wbm_bay_between(const wbm_ring *from, const wbm_ring *to, double widening, double lift, wbm_xz origin);
+/* The bay round the ground between two rings, once that is widened to the left and the right, and lifted. */
+wbm_bay wbm_bay_between(const wbm_ring *from, const wbm_ring *to, const double widening[2], double lift, wbm_xz origin);
 
 /* Where the solid block round a tunnel's mouth ends. It hides the hole in the terrain, so it grows with the cell. */
 typedef struct wbm_portal_size {
     double length, margin; /* Into the hill, and outward from the road's edge. */
-    double top;            /* Over the road's edge. */
 } wbm_portal_size;
 
 wbm_portal_size wbm_portal_size_of(const wbm_terrain *terrain);
@@ -78,7 +87,7 @@ wbm_portal_size wbm_portal_size_of(const wbm_terrain *terrain);
 typedef enum wbm_beyond {
     WBM_BEYOND_SAME,
     WBM_BEYOND_OTHER,    /* Road that is carried in another way. */
-    WBM_BEYOND_JUNCTION, /* One that is carried in the same way. */
+    WBM_BEYOND_RESHAPED, /* The same way in another shape: a junction, or a tunnel with another roof. */
     WBM_BEYOND_NOTHING,
 } wbm_beyond;
 
@@ -87,8 +96,9 @@ typedef struct wbm_planned_bay {
     uint8_t carriage;
     uint8_t is_portal;
     uint8_t beyond[2];
-    float skirt; /* Its depth. */
-    float pier;  /* How far down a pier in its middle reaches, or 0 if it has none. */
+    float skirt;   /* Its depth. */
+    float room[2]; /* How far its portal may reach out from the left and the right edge. */
+    float pier;    /* How far down a pier in its middle reaches, or 0 if it has none. */
 } wbm_planned_bay;
 
 /* How far away a site can change the plan of another, unless through a junction that it lies under. */
@@ -97,14 +107,29 @@ double wbm_plan_reach(const wbm_terrain *terrain);
 /* One for each of the site's bays. Inside wbm_arena_run. */
 wbm_planned_bay *wbm_site_plan(wbm_arena *arena, const wbm_land *land, const wbm_site *site);
 
-/* The footprint holds the site. */
-wbm_status wbm_site_footprint(const wbm_terrain *terrain, const wbm_site *site, const wbm_planned_bay *plan,
-                              wbm_arena *arena, const wbm_footprint **footprint, wbm_error *error);
+/* Counted through its footprint, and never changes. */
+typedef struct wbm_works {
+    wbm_footprint footprint;
+    const wbm_site *site;
+    uint64_t key;
+    wbm_mesh mesh; /* Of the structures. May be null. */
+    const wbm_light *lights;
+    size_t light_count;
+} wbm_works;
 
-/* NULL if there is nothing to build. Inside wbm_arena_run. */
-wbm_status wbm_site_structures(const wbm_terrain *terrain, const wbm_site *site, const wbm_planned_bay *plan,
-                               wbm_arena *arena, wbm_bound_piece **piece, wbm_error *error);
+/* The two halves of the works. They run inside wbm_arena_run, and leave their lists in the arena. */
+wbm_footprint wbm_site_footprint(wbm_arena *arena, const wbm_terrain *terrain, const wbm_site *site,
+                                 const wbm_planned_bay *plan);
+wbm_status wbm_site_structures(wbm_arena *arena, const wbm_terrain *terrain, const wbm_planned_bay *plan,
+                               wbm_works *works, wbm_error *error);
+
+/* Plans a site, and gives a count on the living works of that plan, or else builds them. */
+wbm_status wbm_site_works(const wbm_land *land, const wbm_site *site, const wbm_works **works, wbm_error *error);
+
+/* The piece that shows the structures of a road's piece, in the terrain's materials. NULL if there are none. */
+wbm_status wbm_works_show(const wbm_terrain *terrain, const wbm_works *works, const wbm_piece *road,
+                          wbm_bound_piece **piece, wbm_error *error);
 
 /* Brings the draft's sites, footprints and structures up to date. `earlier` has the plots that the sites were surveyed
  * with, or is NULL if the terrain is another one. */
-wbm_status wbm_works_update(wbm_snapshot *draft, const wbm_plots *earlier, wbm_piece_changes changes, wbm_error *error);
+wbm_status wbm_sites_update(wbm_snapshot *draft, const wbm_plots *earlier, wbm_piece_changes changes, wbm_error *error);

@@ -1,7 +1,5 @@
 /* Turns a site's plan into what it asks of the terrain. */
-#include "base/error.h"
 #include "base/hash.h"
-#include "registry/context.h"
 #include "world/site.h"
 
 /* Metres under the top of a portal's block: the ground on it is no higher than the first, and that behind it and over
@@ -22,12 +20,6 @@ enum {
     GROUNDED = WBM_BAY_FILLS | WBM_BAY_RESTS,
     ROOF = WBM_BAY_COVERS | WBM_BAY_FILLS,
 };
-
-typedef struct held_footprint {
-    wbm_footprint footprint;
-    const wbm_site *site; /* It holds the mesh. */
-    wbm_bay bays[];
-} held_footprint;
 
 typedef struct treading {
     wbm_arena *arena;
@@ -52,21 +44,25 @@ static void add_threshold(treading *tread, const wbm_ring *mouth, double inward)
     const double widening = tread->terrain->tunnel.lining.outermost;
     const wbm_ring inner = wbm_ring_moved(*mouth, inward * (wbm_portal_size_of(tread->terrain).margin - widening));
     add(tread,
-        wbm_bay_between(inward > 0 ? mouth : &inner, inward > 0 ? &inner : mouth, widening, 0, tread->site->origin),
+        wbm_bay_between(inward > 0 ? mouth : &inner, inward > 0 ? &inner : mouth, (double[]){widening, widening}, 0,
+                        tread->site->origin),
         WBM_BAY_CAPS);
 }
 
 static void add_tunnel(treading *tread, const wbm_site_bay *bay, const wbm_planned_bay *planned) {
-    const wbm_patch *patch = tread->site->piece->patch;
+    const wbm_patch *patch = tread->site->patch;
     const wbm_portal_size portal = wbm_portal_size_of(tread->terrain);
     const wbm_ring from = wbm_patch_ring_at(patch, bay->from), to = wbm_patch_ring_at(patch, bay->to);
     const wbm_xz origin = tread->site->origin;
+    const double top = tread->site->roof + WBM_PORTAL_ROOF;
     if (!planned->is_portal) {
         const double widening = tread->terrain->tunnel.lining.outermost;
-        add_roof(tread, wbm_bay_between(&from, &to, widening, portal.top - COVER_LIP, origin), ROOF);
+        add_roof(tread, wbm_bay_between(&from, &to, (double[]){widening, widening}, top - COVER_LIP, origin), ROOF);
         return;
     }
-    add_roof(tread, wbm_bay_between(&from, &to, portal.margin - HOLE_INSET, portal.top - PORTAL_LIP, origin),
+    const double margins[] = {wbm_min(portal.margin - HOLE_INSET, planned->room[0]),
+                              wbm_min(portal.margin - HOLE_INSET, planned->room[1])};
+    add_roof(tread, wbm_bay_between(&from, &to, margins, top - PORTAL_LIP, origin),
              WBM_BAY_CUTS | WBM_BAY_CAPS | WBM_BAY_OPENS | WBM_BAY_CLEARS);
     if (planned->beyond[0] == WBM_BEYOND_OTHER) add_threshold(tread, &from, 1);
     if (planned->beyond[1] == WBM_BEYOND_OTHER) add_threshold(tread, &to, -1);
@@ -74,7 +70,7 @@ static void add_tunnel(treading *tread, const wbm_site_bay *bay, const wbm_plann
 
 static void add_junction(treading *tread, wbm_carriage carriage) {
     const wbm_site *site = tread->site;
-    const double lift = wbm_portal_size_of(tread->terrain).top;
+    const double lift = site->roof + WBM_PORTAL_ROOF;
     for (size_t i = 0; i < site->bay_count; i++) {
         wbm_bay roof = site->bays[i].shape;
         roof.y[0] = roof.y[1] = site->bays[i].top + (float)lift;
@@ -90,13 +86,6 @@ static void add_junction(treading *tread, wbm_carriage carriage) {
     }
 }
 
-static void destroy_footprint(void *object) {
-    held_footprint *held = object;
-    const wbm_allocator *allocator = held->site->piece->context->allocator;
-    wbm_drop(held->site);
-    wbm_free(allocator, held);
-}
-
 static void measure(const wbm_terrain *terrain, wbm_footprint *footprint) {
     footprint->paved = footprint->located.area = wbm_area_of(WBM_NO_BOUNDS);
     for (const wbm_bay *bay = footprint->bays; bay < footprint->bays + footprint->bay_count; bay++) {
@@ -107,8 +96,8 @@ static void measure(const wbm_terrain *terrain, wbm_footprint *footprint) {
     }
 }
 
-wbm_status wbm_site_footprint(const wbm_terrain *terrain, const wbm_site *site, const wbm_planned_bay *plan,
-                              wbm_arena *arena, const wbm_footprint **footprint, wbm_error *error) {
+wbm_footprint wbm_site_footprint(wbm_arena *arena, const wbm_terrain *terrain, const wbm_site *site,
+                                 const wbm_planned_bay *plan) {
     treading tread = {arena, terrain, site};
     wbm_footprint made = {.origin = site->origin, .skirt = INFINITY};
     if (site->is_junction) add_junction(&tread, plan->carriage);
@@ -121,20 +110,15 @@ wbm_status wbm_site_footprint(const wbm_terrain *terrain, const wbm_site *site, 
         else
             add(&tread, site->bays[i].shape, OPEN_ROAD | (plan[i].carriage == WBM_ON_GROUND ? GROUNDED : 0u));
     }
-    held_footprint *held = wbm_alloc(arena->allocator, 1, sizeof *held + tread.bays.count * sizeof(wbm_bay));
-    if (!held) return wbm_fail_memory(error);
+    made.bays = tread.bays.items;
     made.bay_count = tread.bays.count;
-    for (size_t i = 0; i < made.bay_count; i++) held->bays[i] = tread.bays.items[i];
-    made.bays = held->bays;
-    made.mesh = made.has_tunnel ? NULL : site->piece->mesh;
+    made.mesh = made.has_tunnel ? NULL : site->mesh;
+    made.rim = (const wbm_vec3 *)site->patch->rim;
+    made.rim_count = site->patch->rim_count;
     made.mesh_spacing = site->is_junction ? JUNCTION_MESH_SPACING : ROAD_MESH_SPACING;
     made.fills_under_mesh = site->is_junction && plan->carriage == WBM_ON_GROUND;
-    made.hash = wbm_hash_bytes(wbm_hash_double(site->piece->patch->key, made.skirt), made.bays,
-                               made.bay_count * sizeof(wbm_bay));
+    made.hash =
+        wbm_hash_bytes(wbm_hash_double(site->patch->key, made.skirt), made.bays, made.bay_count * sizeof(wbm_bay));
     measure(terrain, &made);
-    held->footprint = made;
-    held->site = wbm_hold(site);
-    wbm_counted_init(&held->footprint.located.counted, destroy_footprint);
-    *footprint = &held->footprint;
-    return WBM_OK;
+    return made;
 }

@@ -1,14 +1,13 @@
 /* Decides how each bay of a site is carried. A bridge or a tunnel may run on through many pieces, so the rules look at
  * a chain of bays that goes on into the neighbours. They are local, so both sides of a joint come to the same answer.
  */
-#include "world/site.h"
+#include "world/site_neighbours.h"
 
 /* All in metres. */
-#define LEAST_HEADROOM 1.5    /* A road that is so far under another passes beneath it. */
-#define GREATEST_SETBACK 16.0 /* Of an abutment from a road beneath. */
+#define GREATEST_SETBACK 16.0 /* Of an abutment from a road or water beneath. */
 #define LEAST_GAP 16.0        /* Two bridges or tunnels with less between them are one. */
 #define LEAST_RUN 10.0        /* Shorter ones are not built, unless they cross a road or water. */
-#define SAME_PLACE 0.01
+#define HIGHEST_BANK 4.0      /* Of a road over the shore; the rest of its height is the depth of the water. */
 #define LEAST_SKIRT 2.0
 #define SKIRT_MARGIN 2.0 /* Times the drop that is found, as only some bays are compared. */
 #define SKIRT_REACH                                                                                                    \
@@ -16,16 +15,15 @@
           */
 #define PIER_CLEARANCE 1.0
 #define PIER_FOOTING 6.0
-#define LEAST_PIER 0.5
+#define OVER_ROOF 0.3 /* A skirt or a pier ends so far over a tunnel. */
 #define PIER_FROM_ABUTMENT 8.0
 
 enum { SKIRT_STRIDE = 8 }; /* Bays between those whose heights are compared. */
 
-typedef WBM_ARRAY(const wbm_site *) site_list;
-
 /* Lengths are whole millimetres, so that sums are the same from either end. */
 typedef struct link {
     int64_t length, setback;
+    double roof;
     uint8_t carriage;
     bool is_needed; /* It crosses a road or water. */
 } link;
@@ -37,7 +35,7 @@ typedef struct planner {
     const wbm_land *land;
     const wbm_terrain *terrain;
     const wbm_site *site;
-    site_list near;
+    wbm_site_list near;
     link_list chain;
     size_t first;     /* Of the site's own links. */
     int junctions[2]; /* How the junction at each end of the chain is carried, or -1 if there is none. */
@@ -50,114 +48,35 @@ static double chain_reach(const wbm_terrain *terrain) {
 }
 
 double wbm_plan_reach(const wbm_terrain *terrain) {
-    return wbm_max(chain_reach(terrain) + WBM_BAY_LENGTH,
+    return wbm_max(chain_reach(terrain) + WBM_BAY_LENGTH + wbm_twin_gap(terrain),
                    2 * (terrain->bridge.pier_reach.x + terrain->bridge.pier_reach.z));
 }
 
-typedef struct search {
-    wbm_arena *arena;
-    site_list found;
-} search;
-
-static bool enlist(void *user, void *site) {
-    search *work = user;
-    WBM_APPEND(work->arena, &work->found, site);
-    return true;
-}
-
-static site_list sites_near(const planner *plan, const wbm_site *site, double reach) {
-    search work = {plan->arena};
-    wbm_grid_visit(&plan->land->sites, wbm_area_grown(site->located.area, reach), enlist, &work);
-    return work.found;
-}
-
-/* The ground of the roads under a bay: the highest of those in tunnels, and the lowest of the others. */
-typedef struct beneath {
-    double tunnel, open;
-} beneath;
-
-static beneath look_beneath(const site_list *near, const wbm_bay *bay, wbm_xz origin, double margin) {
-    beneath found = {-INFINITY, INFINITY};
-    const double below = wbm_bay_point(bay, origin, 0.5, 0).y - LEAST_HEADROOM;
-    const wbm_area area = wbm_area_grown(wbm_bay_area(bay, origin), 1.5 * margin);
-    for (size_t k = 0; k < near->count; k++) {
-        const wbm_site *other = near->items[k];
-        if (other->lowest > below || !wbm_areas_touch(other->located.area, area)) continue;
-        for (const wbm_site_bay *under = other->bays; under < other->bays + other->bay_count; under++) {
-            if (under->top > below || !wbm_bays_overlap(bay, origin, &under->shape, other->origin, margin)) continue;
-            if (under->wish == WBM_IN_TUNNEL)
-                found.tunnel = wbm_max(found.tunnel, under->top);
-            else
-                found.open = wbm_min(found.open, under->top);
-        }
-    }
-    return found;
-}
-
-/* Shrunk, so that a steep road does not pass over its own last bay. */
-static beneath look_under_bay(const site_list *near, const wbm_site *site, const wbm_site_bay *bay) {
-    wbm_bay middle = bay->shape;
-    const float trim = middle.length / 4;
-    middle.x += trim * middle.along_x;
-    middle.z += trim * middle.along_z;
-    middle.length /= 2;
-    return look_beneath(near, &middle, site->origin, 0);
-}
-
-static link link_of(const planner *plan, const site_list *near, const wbm_site *site, size_t index) {
+static link link_of(const planner *plan, const wbm_site_list *near, const wbm_site *site, size_t index) {
     const wbm_site_bay *bay = &site->bays[index];
-    link made = {millimetres(bay->to - bay->from), 0, bay->wish, bay->is_wet};
-    const double under = bay->wish == WBM_IN_TUNNEL ? INFINITY : look_under_bay(near, site, bay).open;
-    if (under == INFINITY) return made;
-    const double setback = plan->terrain->slopes.verge + (bay->top - under) / plan->terrain->slopes.cut;
-    return (link){made.length, millimetres(wbm_min(setback, GREATEST_SETBACK)), WBM_ON_BRIDGE, true};
+    link made = {millimetres(bay->to - bay->from), 0, site->roof, bay->wish};
+    /* A road goes underground with its twin, whose cover its own cut would otherwise take away. */
+    double gaps[2] = {INFINITY, INFINITY};
+    if (bay->wish == WBM_ON_GROUND && !site->is_junction && site->patch->tunnel < WBM_NEVER)
+        wbm_look_alongside(plan->terrain, near, site, bay, true, gaps);
+    if (wbm_min(gaps[0], gaps[1]) < INFINITY) made.carriage = WBM_IN_TUNNEL;
+    const wbm_bay middle = wbm_middle_of_bay(bay->shape);
+    const double under =
+        made.carriage == WBM_IN_TUNNEL ? INFINITY : wbm_look_beneath(near, &middle, site->origin, 0).open;
+    if (under == INFINITY && !bay->is_wet) return made;
+    /* Far enough that the fill behind it stays out of the water, or the cut of the road beneath leaves it standing. */
+    const wbm_slopes *slopes = &plan->terrain->slopes;
+    const double setback =
+        slopes->verge + (under == INFINITY ? wbm_min(bay->top - bay->ground, HIGHEST_BANK) / slopes->fill
+                                           : (bay->top - under) / slopes->cut);
+    return (link){made.length, millimetres(wbm_min(setback, GREATEST_SETBACK)), site->roof, WBM_ON_BRIDGE, true};
 }
 
-static uint8_t carriage_of_junction(const planner *plan, const site_list *near, const wbm_site *junction) {
+static uint8_t carriage_of_junction(const planner *plan, const wbm_site_list *near, const wbm_site *junction) {
     for (size_t i = 0; junction->bays[0].wish == WBM_ON_GROUND && i < junction->bay_count; i++) {
         if (link_of(plan, near, junction, i).is_needed) return WBM_ON_BRIDGE;
     }
     return junction->bays[0].wish;
-}
-
-static const wbm_ring *end_ring(const wbm_site *site, int end) {
-    return &site->piece->patch->rings[end ? site->piece->patch->ring_count - 1 : 0];
-}
-
-static bool is_same_place(wbm_vec3 a, wbm_vec3 b) {
-    return fabs(a.x - b.x) < SAME_PLACE && fabs(a.z - b.z) < SAME_PLACE && fabs(a.y - b.y) < SAME_PLACE;
-}
-
-static bool has_vertex_at(const wbm_mesh_data *mesh, wbm_vec3 place) {
-    const wbm_vec3 local = wbm_sub(place, mesh->origin);
-    for (size_t i = 0; i < mesh->vertex_count; i++) {
-        if (is_same_place(wbm_from_floats(mesh->vertices[i].position), local)) return true;
-    }
-    return false;
-}
-
-/* The site that carries on from one end of a road's, and which of its own ends is there. */
-static const wbm_site *site_beyond(const planner *plan, const wbm_site *site, int end, int *its_end) {
-    const wbm_ring *ring = end_ring(site, end);
-    const wbm_vec3 edge = ring->left_edge;
-    const wbm_table_run run = wbm_grid_at(&plan->land->sites, ring->centre.x, ring->centre.z);
-    const wbm_area around = wbm_area_grown((wbm_area){edge.x, edge.z, edge.x, edge.z}, SAME_PLACE);
-    const wbm_site *found = NULL;
-    for (size_t k = 0; k < run.count; k++) {
-        const wbm_site *other = run.entries[k].object;
-        if (!wbm_areas_touch(other->located.area, around) ||
-            (found && found->piece->patch->key < other->piece->patch->key))
-            continue;
-        if (other->is_junction && has_vertex_at(other->piece->mesh, edge)) found = other;
-        for (int other_end = 0; other_end < 2 && !other->is_junction; other_end++) {
-            const wbm_ring *next = end_ring(other, other_end);
-            const double onward = wbm_dot(next->forward, ring->forward) * (other_end == end ? -1 : 1);
-            if (onward <= 0 || !is_same_place(other_end == end ? next->right_edge : next->left_edge, edge)) continue;
-            found = other;
-            *its_end = other_end;
-        }
-    }
-    return found;
 }
 
 /* The links past one end of the site, from there outward. */
@@ -168,9 +87,9 @@ static link_list follow(planner *plan, int towards) {
     int end = towards;
     for (int64_t left = millimetres(chain_reach(plan->terrain)); left > 0;) {
         int entry = 0;
-        site = site_beyond(plan, site, end, &entry);
+        site = wbm_site_beyond(plan->land, site, end, &entry);
         if (!site) break;
-        const site_list near = sites_near(plan, site, 0);
+        const wbm_site_list near = wbm_sites_near(plan->arena, plan->land, site, wbm_twin_gap(plan->terrain));
         if (site->is_junction) {
             plan->junctions[towards] = carriage_of_junction(plan, &near, site);
             break;
@@ -247,7 +166,10 @@ static uint8_t beyond_link(const planner *plan, size_t index, int end) {
     const bool is_last = index == (end ? chain->count - 1 : 0);
     const int next = is_last ? plan->junctions[end] : chain->items[end ? index + 1 : index - 1].carriage;
     if (next < 0) return WBM_BEYOND_NOTHING;
-    return next != chain->items[index].carriage ? WBM_BEYOND_OTHER : is_last ? WBM_BEYOND_JUNCTION : WBM_BEYOND_SAME;
+    if (next != chain->items[index].carriage) return WBM_BEYOND_OTHER;
+    const bool is_reshaped = is_last || (next == WBM_IN_TUNNEL &&
+                                         chain->items[end ? index + 1 : index - 1].roof != chain->items[index].roof);
+    return is_reshaped ? WBM_BEYOND_RESHAPED : WBM_BEYOND_SAME;
 }
 
 /* Whether a link starts less than `distance` from where its bridge or tunnel gives way to other road. */
@@ -257,7 +179,7 @@ static bool is_near_change(const planner *plan, size_t index, double distance) {
         for (size_t i = index; left > 0; left -= plan->chain.items[i].length) {
             const uint8_t beyond = beyond_link(plan, i, end);
             if (beyond == WBM_BEYOND_OTHER) return true;
-            if (beyond != WBM_BEYOND_SAME) break;
+            if (i == (end ? plan->chain.count - 1 : 0)) break;
             i = end ? i + 1 : i - 1;
         }
     }
@@ -307,14 +229,27 @@ static double skirt_depth(const planner *plan, const wbm_planned_bay *bays) {
     return depth;
 }
 
+/* One width for the whole site, to a tenth of a metre. */
+static void plan_portals(const planner *plan, wbm_planned_bay *bays) {
+    double gaps[2] = {wbm_twin_gap(plan->terrain), wbm_twin_gap(plan->terrain)};
+    for (size_t i = 0; i < plan->site->bay_count; i++) {
+        if (bays[i].is_portal)
+            wbm_look_alongside(plan->terrain, &plan->near, plan->site, &plan->site->bays[i], false, gaps);
+    }
+    for (int side = 0; side < 2; side++) {
+        const double room = wbm_max(ceil(gaps[side] * 5) / 10, plan->terrain->tunnel.lining.outermost + 0.1);
+        for (size_t i = 0; i < plan->site->bay_count; i++) bays[i].room[side] = (float)room;
+    }
+}
+
 static void plan_skirts(const planner *plan, wbm_planned_bay *bays) {
     const wbm_site *site = plan->site;
-    const double depth = skirt_depth(plan, bays), roof = plan->terrain->tunnel.lining.highest + 0.2;
+    const double depth = skirt_depth(plan, bays);
     for (size_t i = 0; i < site->bay_count; i++) {
         const wbm_site_bay *bay = &site->bays[i];
-        const double tunnel = look_beneath(&plan->near, &bay->shape, site->origin, PIER_CLEARANCE).tunnel;
+        const double tunnel = wbm_look_beneath(&plan->near, &bay->shape, site->origin, PIER_CLEARANCE).tunnel;
         const double lowest = wbm_min(bay->shape.y[0], bay->shape.y[1]);
-        bays[i].skirt = (float)wbm_clamp(lowest - tunnel - roof, 0.25, depth);
+        bays[i].skirt = (float)wbm_clamp(lowest - tunnel - OVER_ROOF, OVER_ROOF, depth);
     }
 }
 
@@ -333,10 +268,10 @@ static double pier_depth(const planner *plan, const wbm_planned_bay *bays, size_
     foot.x += (foot.length / 2 - reach) * foot.along_x;
     foot.z += (foot.length / 2 - reach) * foot.along_z;
     foot.length = 2 * reach;
-    const beneath under = look_beneath(&plan->near, &foot, site->origin, PIER_CLEARANCE);
+    const wbm_beneath under = wbm_look_beneath(&plan->near, &foot, site->origin, PIER_CLEARANCE);
     const double depth = wbm_max(middle.y - bay->ground + PIER_FOOTING, bays[index].skirt);
     if (under.open < INFINITY) return 0;
-    return wbm_max(wbm_min(depth, middle.y - under.tunnel - plan->terrain->tunnel.lining.highest - LEAST_PIER), 0);
+    return wbm_max(wbm_min(depth, middle.y - under.tunnel - OVER_ROOF), 0);
 }
 
 /* In the bay nearest to `s` that has room for one. */
@@ -371,7 +306,7 @@ static void plan_piers(const planner *plan, wbm_planned_bay *bays) {
 
 wbm_planned_bay *wbm_site_plan(wbm_arena *arena, const wbm_land *land, const wbm_site *site) {
     planner plan = {arena, land, land->landscape.terrain, site};
-    plan.near = sites_near(&plan, site, SKIRT_REACH);
+    plan.near = wbm_sites_near(arena, land, site, wbm_max(SKIRT_REACH, wbm_twin_gap(plan.terrain)));
     wbm_planned_bay *bays = WBM_ARENA_NEW(arena, wbm_planned_bay, site->bay_count);
     if (site->is_junction) {
         const uint8_t carriage = carriage_of_junction(&plan, &plan.near, site);
@@ -379,6 +314,7 @@ wbm_planned_bay *wbm_site_plan(wbm_arena *arena, const wbm_land *land, const wbm
     } else {
         plan_road(&plan, bays);
     }
+    plan_portals(&plan, bays);
     plan_skirts(&plan, bays);
     plan_piers(&plan, bays);
     return bays;

@@ -1,4 +1,4 @@
-/* Builds the piece that holds a site's skirts, bridges and tunnels. */
+/* Builds the mesh of a site's skirts, bridges and tunnels. */
 #include "base/error.h"
 #include "registry/context.h"
 #include "world/masonry.h"
@@ -7,7 +7,7 @@
 #define IN_END_PLANE 0.002
 
 static void hang_skirt(wbm_mason *mason, bool is_right, double depth, double from, double to) {
-    const wbm_patch *patch = mason->site->piece->patch;
+    const wbm_patch *patch = mason->site->patch;
     bool dips = false;
     for (const wbm_ring *ring = patch->rings; ring < patch->rings + patch->ring_count; ring++)
         dips |= wbm_ring_dip(ring, is_right ? ring->right_edge : ring->left_edge) > 0;
@@ -24,7 +24,7 @@ static void hang_skirt(wbm_mason *mason, bool is_right, double depth, double fro
 
 static void hang_skirts(wbm_mason *mason, size_t first, size_t end) {
     const wbm_site *site = mason->site;
-    const wbm_patch *patch = site->piece->patch;
+    const wbm_patch *patch = site->patch;
     wbm_mason_use(mason, WBM_SLOT_EARTH);
     if (site->is_junction) {
         double depth = INFINITY;
@@ -42,7 +42,7 @@ static void hang_skirts(wbm_mason *mason, size_t first, size_t end) {
 }
 
 static void close_free_end(wbm_mason *mason, int end) {
-    const wbm_patch *patch = mason->site->piece->patch;
+    const wbm_patch *patch = mason->site->patch;
     const wbm_planned_bay *last = &mason->plan[end ? mason->site->bay_count - 1 : 0];
     if (last->beyond[end] != WBM_BEYOND_NOTHING || last->carriage == WBM_IN_TUNNEL) return;
     const wbm_ring *ring = &patch->rings[end ? patch->ring_count - 1 : 0];
@@ -71,31 +71,35 @@ static void build_all(wbm_mason *mason) {
     for (int end = 0; end < 2 && !site->is_junction; end++) close_free_end(mason, end);
 }
 
-wbm_status wbm_site_structures(const wbm_terrain *terrain, const wbm_site *site, const wbm_planned_bay *plan,
-                               wbm_arena *arena, wbm_bound_piece **piece, wbm_error *error) {
-    wbm_context *context = terrain->context;
-    const wbm_piece *road = &site->piece->piece;
-    wbm_mason mason = {{arena, .origin = site->piece->mesh->origin}, terrain, site, plan};
+wbm_status wbm_site_structures(wbm_arena *arena, const wbm_terrain *terrain, const wbm_planned_bay *plan,
+                               wbm_works *works, wbm_error *error) {
+    wbm_mason mason = {{arena, .origin = works->site->mesh->origin}, terrain, works->site, plan};
     wbm_builder *built = &mason.builder;
-    *piece = NULL;
     build_all(&mason);
+    works->lights = mason.lights.items;
+    works->light_count = mason.lights.count;
     if (!built->indices.count) return WBM_OK;
     built->parts.count -= !built->parts.items[built->parts.count - 1].index_count;
-
     const wbm_mesh_desc desc = {"structures",          built->origin,        built->vertices.items,
                                 built->vertices.count, built->indices.items, built->indices.count,
                                 built->parts.items,    built->parts.count};
+    return wbm_mesh_create(terrain->context->registry, &desc, &works->mesh, error);
+}
+
+wbm_status wbm_works_show(const wbm_terrain *terrain, const wbm_works *works, const wbm_piece *road,
+                          wbm_bound_piece **piece, wbm_error *error) {
+    *piece = NULL;
+    if (!works->mesh.id) return WBM_OK;
+    const wbm_tunnel_style *tunnel = &terrain->tunnel;
     const wbm_material materials[WBM_SLOT_COUNT] = {terrain->materials[terrain->layer_count], terrain->bridge.material,
-                                                    terrain->tunnel.material, terrain->tunnel.portal_material};
-    wbm_piece made = {.name = road->name,
-                      .road = road->road,
-                      .junction = road->junction,
-                      .materials = materials,
-                      .material_count = WBM_SLOT_COUNT,
-                      .lights = mason.lights.items,
-                      .light_count = mason.lights.count};
-    WBM_TRY(wbm_mesh_create(context->registry, &desc, &made.mesh, error));
-    const wbm_status status = wbm_piece_create(context, &made, piece, error);
-    wbm_resource_release(context->registry, made.mesh.id);
-    return status;
+                                                    tunnel->material, tunnel->portal_material, tunnel->lamp_material};
+    const wbm_piece shown = {.name = road->name,
+                             .road = road->road,
+                             .junction = road->junction,
+                             .mesh = works->mesh,
+                             .materials = materials,
+                             .material_count = WBM_SLOT_COUNT,
+                             .lights = works->lights,
+                             .light_count = works->light_count};
+    return wbm_piece_create(terrain->context, &shown, piece, error);
 }

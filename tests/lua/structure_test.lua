@@ -1,27 +1,253 @@
-local check = require "check"
-local parts = require "parts"
+-- Earthworks, bridges and tunnels, as probes and rays find them.
+-- no-tsan
 local wb = require "wayberm"
+local check = require "check"
+local f = wb.field
 
-local test, equal, near = check.test, check.equal, check.near
+local grass, earth = wb.material { name = "grass" }, wb.material { name = "earth" }
+local asphalt, concrete = wb.material { name = "asphalt" }, wb.material { name = "concrete" }
+local stone = wb.material { name = "stone" }
+local lane = wb.section { surfaces = { { material = asphalt, points = { { 0, 0 }, { 4, 0 } } } } }
+local kerb = wb.section { surfaces = { { material = asphalt, points = { { 0, 0 }, { 0, 0.2 }, { 1, 0.2 } } } } }
+local plain = wb.profile { left = { lane }, right = { lane } }
+local street = wb.profile { left = { lane, kerb }, right = { lane, kerb } }
 
-test("a bridge takes its looks from the terrain's keys", function()
-  local world = wb.world { area = { -32, -32, 32, 32 } }
-  world:terrain { bridge = { material = parts.concrete, deck = { { 0, 0 }, { 0, -2 } }, span = 500 } }
-  local road = parts.road(world, { points = { { -50, 20, 0 }, { 50, 20, 0 } } })
-  local underside = world:raycast({ 20, 1, 1 }, { 0, 1, 0 })
-  equal(underside.material, parts.concrete)
-  near(underside.position.y, 18, 0.01)
-  road:update { bridge = false }
-  assert(world:height(20, 0) > 19)
+local down, up = { 0, -1, 0 }, { 0, 1, 0 }
+
+local function land(height, more)
+  local world = wb.world { area = { -64, -64, 64, 64 } }
+  local terrain = {
+    height = height,
+    layers = { { material = grass } },
+    earthworks = { material = earth },
+    bridge = { material = concrete },
+    tunnel = { material = concrete, portal_material = stone },
+  }
+  for key, value in pairs(more or {}) do
+    terrain[key] = value
+  end
+  world:terrain(terrain)
+  return world
+end
+
+local function eastward(world, y, z, more)
+  local road = { profile = plain, points = { { -200, y, z }, { 200, y, z } } }
+  for key, value in pairs(more or {}) do
+    road[key] = value
+  end
+  return world:road(road)
+end
+
+--- A ridge across the X axis, or a valley, with sides of 1 in 2.
+local function ridge(height)
+  return f.max(math.abs(height) - f.abs(f.x) / 2, 0) * (height < 0 and -1 or 1)
+end
+
+check.test("cuts and fills keep their slopes and their material, past a level verge", function()
+  local world = land(0, { earthworks = { material = earth, cut_slope = 50, fill_slope = 20, verge = 3 } })
+  eastward(world, -5, 0)
+  eastward(world, 5, 100)
+  check.near(world:height(0, 7), -5, 0.06, "the verge")
+  check.near(world:height(0, 9), -5 + 2 * math.tan(math.rad(50)), 0.06, "the cut")
+  check.near(world:height(0, 87), 5 - 6 * math.tan(math.rad(20)), 0.06, "the fill")
+  check.equal(world:probe(0, 9).material, earth)
+  check.equal(world:probe(0, 87).material, earth)
+  check.equal(world:probe(0, 40).material, grass)
+  check.equal(world:height(0, 40), 0)
 end)
 
-test("a tunnel takes its looks from the terrain's keys", function()
-  local world = wb.world { area = { -32, -32, 32, 32 } }
-  local tunnel = { material = parts.concrete, lining = { { 0, 0 }, { 0, 5 } }, light_every = 0 }
-  world:terrain { height = 40, tunnel = tunnel }
-  parts.road(world, { points = { { -50, 0, 0 }, { 50, 0, 0 } } })
-  local roof = world:raycast({ 0, 1, 1 }, { 0, 1, 0 })
-  equal(roof.material, parts.concrete)
-  near(roof.position.y, 5, 0.01)
-  equal(world:stats().lights, 0)
+check.test("a layer that reads the distance to a road lies over its earthworks", function()
+  local verge = { material = stone, where = f.below(f.road_distance, 3, 0) }
+  local world = land(0, { layers = { { material = grass }, verge } })
+  eastward(world, -5, 0)
+  check.equal({ world:probe(0, 6).material, world:probe(0, 9).material }, { stone, earth })
+end)
+
+check.test("the verge is even beside a road on a grade, whatever its heading", function()
+  local world = land(0)
+  local road = world:road { profile = plain, bridge = false, points = { { 0, -10, 0 }, { 130, 10, 70 } } }
+  for s = 5, road.length - 5, 0.7 do
+    local beside = road:at(s, 4.1).position
+    check.near(world:height(beside.x, beside.z), beside.y - 0.05, 0.03, "the verge at " .. s)
+  end
+end)
+
+check.test("earthworks end even on a hillside that is steeper than they are", function()
+  local world = land(f.z * 2)
+  eastward(world, 0, 0)
+  for _, z in ipairs { -60, 60 } do
+    check.equal(world:height(0, z), 2 * z)
+  end
+  check.near(world:height(0, -4), 0, 0.06)
+end)
+
+check.test("a road is a bridge just where its fill would be too high", function()
+  local world = land(ridge(-30))
+  local road = eastward(world, 0, 0)
+  check.near(world:height(52, 0), 0, 0.06, "a fill of 4 m")
+  check.equal(world:probe(0, 0).road, road)
+  check.equal(world:probe(0, 0, -5).height, -30)
+  for x = -36, 36, 3 do
+    local underside = world:raycast({ x, -2, 3.5 }, up, 10)
+    check.equal(underside.material, concrete)
+    check.near(underside.position.y, -0.5, 0.2)
+  end
+  road:update { bridge = false }
+  check.near(world:height(0, 0), 0, 0.06)
+  road:update { bridge = 20 }
+  check.near(world:height(28, 0), 0, 0.06)
+  assert(world:height(0, 0) < -10)
+end)
+
+check.test("piers stand a span apart and reach into the ground", function()
+  local world = land(-20, { bridge = { span = 25, pier = { { -1, -1 }, { -1, 1 }, { 1, 1 }, { 1, -1 } } } })
+  eastward(world, 0, 0)
+  local x, piers = -150, 0
+  while x < 150 do
+    local hit = world:raycast({ x, -19.9, 0 }, { 1, 0, 0 }, 60)
+    check.near(hit.distance, 21, piers == 0 and 21 or 4)
+    x, piers = hit.position.x + 4, piers + 1
+  end
+  check.near(piers, 13, 1)
+end)
+
+check.test("a road that passes over another bridges it, and leaves its way clear", function()
+  for _, case in ipairs { { 5, 90 }, { 4.5, 25 }, { 12, 8 }, { 5, 60, false }, { 0, 70, nil, -9 } } do
+    local height, angle, low = case[1], math.rad(case[2]), case[4] or 0
+    local world = land(0)
+    local dx, dz = 150 * math.cos(angle), 150 * math.sin(angle)
+    local under = world:road { profile = street, points = { { -dx, low, -dz }, { dx, low, dz } } }
+    eastward(world, height, 0, { bridge = case[3] })
+    for offset = -4.9, 4.9, 0.35 do
+      local at = under:at(20, offset)
+      assert(not world:raycast(at.position + wb.vec3(0, 2, 0), at.forward, 260), "blocked at " .. case[2] .. " degrees")
+    end
+    check.equal(world:raycast({ 0, low + 1, 0 }, up, 20).material, concrete)
+  end
+end)
+
+check.test("a road that follows the terrain bridges water", function()
+  local world = land(ridge(-4))
+  world:water { level = -1 }
+  local road = world:road { profile = plain, points = { { -100, 0 }, { 100, 0 } } }
+  assert(road:at(road.length / 2).position.y > 1)
+  check.equal(world:probe(0, 0).road, road)
+  check.equal(world:raycast({ 0, -1, 3.5 }, up, 10).material, concrete)
+  assert(world:probe(0, 6).water_depth > 1)
+end)
+
+check.test("a road is a tunnel just where its cut would be too deep", function()
+  local world = land(ridge(50))
+  local road = eastward(world, 0, 0)
+  check.equal(world:probe(0, 0).height, 50)
+  check.equal(world:probe(0, 0, 10).road, road)
+  check.equal(world:raycast({ 0, 1, 0 }, up, 100).material, concrete)
+  check.equal(world:probe(76, 0).road, road)
+  check.equal(world:raycast({ 66, 40, 0 }, down, 100).material, stone)
+  assert(not world:raycast({ -150, 1, 3 }, { 1, 0, 0 }, 300), "the way through is clear")
+  check.equal(world:stats().lights, 8)
+  road:update { tunnel = false }
+  check.equal(world:probe(0, 0).road, road)
+end)
+
+--- Rays from within a road's way meet no terrain until they are out in the open, and never from below.
+local function assert_sealed_inside(world, road, from, to)
+  for s = from, to, 1.7 do
+    for _ = 1, 6 do
+      local at = road:at(s, math.random() * 6 - 3)
+      local origin = at.position + at.up * (0.3 + math.random() * 2.5)
+      local direction = wb.vec3(math.random() - 0.5, math.random() - 0.5, math.random() - 0.5)
+      local hit = world:raycast(origin, direction, 400)
+      local ending = hit and hit.position or origin + direction:normalized() * 400
+      local is_terrain = hit and (hit.material == grass or hit.material == earth)
+      if not hit or is_terrain then
+        local last = ending - direction:normalized() * 0.05
+        assert(world:height(last.x, last.z) < last.y, "a ray gets under the ground at " .. tostring(ending))
+      end
+    end
+    local at = road:at(s)
+    assert(not world:raycast(at.position + at.up * 0.6, at.forward, 1.7), "the way is blocked at " .. s)
+  end
+end
+
+--- From the sky, whatever is under a hole in the terrain is hidden.
+local function assert_sealed_outside(world, centre, reach)
+  for _ = 1, 400 do
+    local x, z = centre.x + (math.random() * 2 - 1) * reach, centre.z + (math.random() * 2 - 1) * reach
+    local hit = world:raycast({ x, 200, z }, down, 400)
+    assert(hit and hit.position.y > world:height(x, z) - 1e-6, ("a gap at {%g, %g}"):format(x, z))
+  end
+end
+
+check.test("a tunnel is sealed, at any heading, bank, grade, threshold and cell", function()
+  for number, cell in ipairs { 1, 1, 1, 0.5, 2, 4, 9 } do
+    local rough = f.perlin { wavelength = 40, octaves = 3, seed = number } * 8
+    local world = land(ridge(45) + rough + f.z * (number % 3) * 0.3, { cell = cell })
+    local road = world:road {
+      profile = street,
+      tunnel = ({ 15, 2, 7 })[number % 3 + 1],
+      bank = number % 4 * 3,
+      points = { { -130, -number, -9 * number }, { 0, 0, 0 }, { 130, 2 * number, 12 } },
+    }
+    assert_sealed_inside(world, road, 10, road.length - 10)
+    assert_sealed_outside(world, road:at(road.length - 65).position, 25)
+  end
+end)
+
+check.test("a shallow tunnel is flattened to keep under the ground and the street on it", function()
+  local world = land(0)
+  local over = world:road { profile = street, points = { { 0, 0, -50 }, { 0, 0, 50 } } }
+  local road = eastward(world, -6, 0, { tunnel = 5, stretches = { { from = 250, to = 400, tunnel = 5.9 } } })
+  check.near(world:height(-30, 0), 0, 0.05)
+  check.equal(world:raycast({ 1, 5, 0 }, down, 10).road, over)
+  check.near(world:raycast({ 0, -5, 1 }, up, 10).position.y, -1.5, 1e-3)
+  assert_sealed_inside(world, road, 190, 260)
+end)
+
+check.test("twin tunnels with staggered portals keep out of each other", function()
+  local world = land(f.max(45 - f.abs(f.x + f.z * 1.5) / 2, 0))
+  for _, road in ipairs { eastward(world, 0, -5.5), eastward(world, 0, 5.5) } do
+    assert_sealed_inside(world, road, 110, 290)
+    for _, offset in ipairs { -3.9, 3.9 } do
+      assert(not world:raycast(road:at(50, offset).position + wb.vec3(0, 1, 0), { 1, 0, 0 }, 300), "a side is blocked")
+    end
+  end
+  assert_sealed_outside(world, wb.vec3(70, 0, 0), 12)
+end)
+
+check.test("a junction is carried as its arms are, in a hill or in the air", function()
+  local hill = f.max(45 - f.distance { points = { { 0, 0 } } } / 2, 0)
+  for _, height in ipairs { hill, -hill } do
+    local world = land(height)
+    local road = eastward(world, 0, 0, { profile = street })
+    local side = world:road { profile = plain, points = { { 0, 0, 0 }, { 40, 0, 200 } } }
+    check.equal(#world:junctions(), 1)
+    assert(world:probe(0, 0, 1).junction)
+    check.near(math.abs(world:height(0, 0)), 45, 1e-3)
+    assert_sealed_inside(world, road, 170, 230)
+    assert_sealed_inside(world, side, 3, 30)
+    check.equal(world:raycast({ 3, height == hill and 1 or -3, -4.5 }, up, 20).material, concrete)
+  end
+end)
+
+check.test("a structure runs on through a joint with no portal or abutment in it", function()
+  for _, height in ipairs { 45, -45 } do
+    local world = land(ridge(height))
+    world:road { profile = plain, points = { { -200, 0, 0 }, { 3, 0, 0 } } }
+    world:road { profile = plain, points = { { 200, 0, 0 }, { 3, 0, 0 } } }
+    check.equal(world:height(3, 0), height * (1 - 1.5 / 45))
+    local beside_or_over = height > 0 and { -30, 7, 0 } or { -30, -1, 4.5 }
+    assert(not world:raycast(beside_or_over, { 1, 0, 0 }, 60))
+  end
+end)
+
+check.test("a pad under a road changes what carries it", function()
+  local world = land(-10)
+  eastward(world, 0, 0)
+  check.equal(world:height(0, 0), -10)
+  local pad = world:pad { outline = { { -30, -30 }, { 30, -30 }, { 30, 30 }, { -30, 30 } }, height = -2 }
+  check.near(world:height(0, 0), 0, 0.06)
+  check.equal(world:height(0, 20), -2)
+  pad:remove()
+  check.equal(world:height(0, 0), -10)
 end)

@@ -84,6 +84,10 @@ wbm_status wbm_world_set_terrain(wbm_world *world, const wbm_terrain_desc *desc,
 /** The height of the finest triangles, after pads and roads have shaped them; 0 with no terrain. Any thread. */
 wbm_status wbm_snapshot_height(const wbm_snapshot *snapshot, wbm_xz place, double *height, wbm_error *error);
 
+/** Counts the scattered copies in the snapshot's area, and builds its tiles for that if there is scatter. Any thread.
+ */
+wbm_status wbm_snapshot_count_scatter(const wbm_snapshot *snapshot, size_t *count, wbm_error *error);
+
 /** Name a pad or a body of water of one world. Zero is null, and no id is used twice. */
 typedef struct wbm_pad {
     uint64_t id;
