@@ -120,12 +120,8 @@ bool wbm_lua_push_first_world(lua_State *L);
 wbm_world *wbm_lua_check_world(lua_State *L, int world);
 /* Commits what is waiting. The snapshot is borrowed until the next edit is committed. */
 wbm_snapshot *wbm_lua_snapshot(lua_State *L, int world);
-/* Pushes a table that lives as long as the world, one for each `subject`: the place for recipes, objects, callbacks. */
-void wbm_lua_push_world_table(lua_State *L, int world, const char *subject);
 
 /* Pushes the value for a road of that world, or nil. */
 void wbm_lua_push_road(lua_State *L, int world, wbm_road road);
 /* Adds the road that the table at `table` describes, as world:road does, and pushes it. */
 void wbm_lua_add_road(lua_State *L, int world, int table);
-/* The road at `index`, or null if it is none. If it is one, pushes its world. */
-wbm_road wbm_lua_test_road(lua_State *L, int index);

@@ -94,7 +94,7 @@ void *wbm_budget_allocate(void *user, void *memory, size_t old_size, size_t size
         pthread_mutex_lock(&script->budget.watchdog.lock);
         pthread_mutex_unlock(&script->budget.watchdog.lock);
     }
-    void *moved = wbm_script_reallocate(script, memory, size);
+    void *moved = wbm_spares_reallocate(script, memory, old_size, size);
     if (size && !moved) {
         script->budget.starved = true;
         return NULL;

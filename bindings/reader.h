@@ -118,4 +118,3 @@ wbm_lua_read_fn wbm_lua_read_material; /* wbm_material */
 wbm_lua_read_fn wbm_lua_read_model;    /* wbm_model */
 wbm_lua_read_fn wbm_lua_read_section;  /* wbm_section * */
 wbm_lua_read_fn wbm_lua_read_profile;  /* wbm_profile * */
-wbm_lua_read_fn wbm_lua_read_road;     /* wbm_road */

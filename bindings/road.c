@@ -79,19 +79,11 @@ static void read_bank(wbm_lua_reader *reader, void *out) {
         wbm_lua_fail_type(reader, "a number of degrees or \"auto\"");
 }
 
-static const wbm_lua_member *read_member(wbm_lua_reader *reader) {
+static void read_after(wbm_lua_reader *reader, void *out) {
     const wbm_lua_member *road = wbm_lua_test(reader->L, -1, &wbm_lua_road_kind.type);
     if (!road) wbm_lua_fail_type(reader, "a road");
-    return road;
+    ((road_keys *)out)->after = road;
 }
-
-void wbm_lua_read_road(wbm_lua_reader *reader, void *out) {
-    const wbm_lua_member *road = read_member(reader);
-    if (road->removed) wbm_lua_fail(reader, "this road was removed");
-    ((wbm_road *)out)->id = road->id;
-}
-
-static void read_after(wbm_lua_reader *reader, void *out) { ((road_keys *)out)->after = read_member(reader); }
 
 static const char *const curves[] = {"smooth", "arcs", NULL};
 
@@ -152,12 +144,6 @@ void wbm_lua_add_road(lua_State *L, int world, int table) { wbm_lua_add_member(L
 
 void wbm_lua_push_road(lua_State *L, int world, wbm_road road) {
     wbm_lua_push_member(L, &wbm_lua_road_kind, world, road.id);
-}
-
-wbm_road wbm_lua_test_road(lua_State *L, int index) {
-    const wbm_lua_member *road = wbm_lua_test(L, index, &wbm_lua_road_kind.type);
-    if (road) wbm_lua_push_owner(L, index);
-    return (wbm_road){road ? road->id : 0};
 }
 
 wbm_script_line wbm_script_road_line(const wbm_script *script, wbm_road road) {

@@ -92,6 +92,7 @@ void wbm_script_destroy(wbm_script *script) {
     if (!script) return;
     script->closing = true;
     if (script->L) lua_close(script->L);
+    wbm_spares_free(script);
     wbm_watchdog_stop(&script->budget.watchdog);
     if (script->locale) freelocale(script->locale);
     for (size_t i = 0; i < script->file_count; i++) {

@@ -39,6 +39,14 @@ typedef struct wbm_budget {
     wbm_watchdog watchdog;
 } wbm_budget;
 
+#define WBM_LARGEST_SPARE 512 /* Bytes: room for the keys of a table that has sixteen. */
+
+/* Small blocks that Lua has freed and will soon want again: a list for each size, linked through their first word. */
+typedef struct wbm_spares {
+    void *lists[WBM_LARGEST_SPARE / sizeof(void *) + 1];
+    size_t bytes;
+} wbm_spares;
+
 typedef struct wbm_script_file_entry {
     char *path;
     wbm_file source; /* Of a Lua file, as it was compiled. */
@@ -90,6 +98,7 @@ struct wbm_script {
     wbm_mod *mods; /* By name. Lua owns their memory. */
     size_t mod_count;
     wbm_budget budget;
+    wbm_spares spares;
     wbm_calls
         coroutine_calls; /* Of the last coroutine that failed, whose frames are gone when its error is reported. */
     char report[WBM_REPORT_BYTES];
@@ -98,6 +107,9 @@ struct wbm_script {
 /* Memory, from the context's allocator. */
 
 void *wbm_script_reallocate(const wbm_script *script, void *memory, size_t size);
+/* As that, for Lua, which knows each block's size: so small ones can be kept for the next request. */
+void *wbm_spares_reallocate(wbm_script *script, void *memory, size_t old_size, size_t size);
+void wbm_spares_free(wbm_script *script);
 /* NULL when out of memory. */
 char *wbm_script_copy_text(const wbm_script *script, const char *text);
 bool wbm_script_add_text(const wbm_script *script, wbm_texts *texts, const char *text);

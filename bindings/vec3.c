@@ -146,7 +146,11 @@ static int to_string(lua_State *L) {
 static int get_key(lua_State *L) {
     /* Scripts cannot reach the metatable, so this is a vec3. */
     const wbm_vec3 *v = lua_touserdata(L, 1);
-    if (lua_type(L, 2) != LUA_TSTRING) return 0;
+    if (lua_type(L, 2) != LUA_TSTRING) {
+        /* A rotation or a position is a list where a script writes it, so it reads as one too. */
+        const lua_Integer place = lua_tointeger(L, 2);
+        return place < 1 || place > 3 ? 0 : give_number(L, (const double[]){v->x, v->y, v->z}[place - 1]);
+    }
     const char *key = lua_tostring(L, 2);
     if (key[0] >= 'x' && key[0] <= 'z' && !key[1])
         return give_number(L, *key == 'x' ? v->x : *key == 'y' ? v->y : v->z);

@@ -71,12 +71,6 @@ void wbm_lua_need_world_table(lua_State *L, int world, const void *subject) {
     lua_remove(L, -2);
 }
 
-void wbm_lua_push_world_table(lua_State *L, int world, const char *subject) {
-    lua_getiuservalue(L, world, SUBJECTS);
-    luaL_getsubtable(L, -1, subject);
-    lua_remove(L, -2);
-}
-
 static int construct(lua_State *L) {
     wbm_world_desc desc = {0};
     wbm_lua_reader reader;

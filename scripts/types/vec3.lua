@@ -8,6 +8,7 @@ local wb = {}
 ---@field x number East.
 ---@field y number Up.
 ---@field z number South.
+---@field [integer] number The same three, from 1.
 ---@operator add(wayberm.Direction): wayberm.Vec3
 ---@operator sub(wayberm.Direction): wayberm.Vec3
 ---@operator mul(number|wayberm.Vec3): wayberm.Vec3

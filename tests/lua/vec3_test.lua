@@ -39,6 +39,12 @@ test("a rotation takes +X to forward and +Y towards up", function()
   check.near(vec3(0, 1, 0):rotated(rotation), up)
 end)
 
+test("a vector reads as a list of three too", function()
+  local v = vec3(4, 5, 6)
+  check.equal(table.concat({ v[1], v[2], v[3] }, " "), "4.0 5.0 6.0")
+  assert(v[0] == nil and v[4] == nil and v[1.5] == nil and v[true] == nil)
+end)
+
 test("a vector never changes", function()
   check.fails(function() vec3(1, 2, 3).y = 1 end, "vec3_test.lua:", "never changes")
   check.equal(getmetatable(vec3()), "vec3")

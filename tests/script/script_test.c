@@ -130,6 +130,13 @@ static void a_host_opens_the_module_in_its_own_state(void **state) {
     assert_int_equal(test.heap.blocks, 0);
 }
 
+static void garbage_goes_back_to_the_host_but_for_a_few_megabytes(void **state) {
+    stage *on = *state;
+    assert_runs(on, "local many = {} for i = 1, 200000 do many[i] = { i } end\n"
+                    "assert(collectgarbage 'count' > 12000) many = nil collectgarbage()");
+    assert_in_range(on->test.heap.bytes, 0, 6 << 20);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(the_state_outlives_a_reload_with_its_shape),
@@ -137,6 +144,7 @@ int main(void) {
         stage_test(a_state_that_is_cut_short_is_an_error),
         stage_test(random_numbers_are_the_same_in_each_run),
         stage_test(returned_profiles_come_first_and_in_a_fixed_order),
+        stage_test(garbage_goes_back_to_the_host_but_for_a_few_megabytes),
         cmocka_unit_test(a_host_opens_the_module_in_its_own_state),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

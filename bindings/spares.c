@@ -1,0 +1,53 @@
+/* Keeps the small blocks that Lua frees. Its collector frees thousands at once, which is more than malloc's quick lists
+ * hold, and a game asks for the same few sizes (vectors, the answers of queries) a million times a second. */
+#include "script.h"
+
+/* AddressSanitizer must see each block freed. */
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define MAX_SPARE_BYTES 0
+#endif
+#elif defined(__SANITIZE_ADDRESS__)
+#define MAX_SPARE_BYTES 0
+#endif
+#ifndef MAX_SPARE_BYTES
+#define MAX_SPARE_BYTES ((size_t)4 << 20)
+#endif
+
+static void **list_for(wbm_spares *spares, size_t size) {
+    return size && size <= WBM_LARGEST_SPARE && size % sizeof(void *) == 0 ? &spares->lists[size / sizeof(void *)]
+                                                                           : NULL;
+}
+
+static void *take(void **list) {
+    void *block = *list;
+    *list = *(void **)block;
+    return block;
+}
+
+void *wbm_spares_reallocate(wbm_script *script, void *memory, size_t old_size, size_t size) {
+    wbm_spares *spares = &script->spares;
+    void **list = list_for(spares, memory ? old_size : size);
+    if (list && !memory && *list) {
+        spares->bytes -= size;
+        return take(list);
+    }
+    if (list && memory && !size && !script->budget.starved && spares->bytes + old_size <= MAX_SPARE_BYTES) {
+        spares->bytes += old_size;
+        *(void **)memory = *list;
+        *list = memory;
+        return NULL;
+    }
+    void *moved = wbm_script_reallocate(script, memory, size);
+    /* Lua now collects and asks again, and all that is free must have gone back by then. */
+    if (size && !moved) wbm_spares_free(script);
+    return moved;
+}
+
+void wbm_spares_free(wbm_script *script) {
+    wbm_spares *spares = &script->spares;
+    for (size_t i = 0; i < sizeof spares->lists / sizeof *spares->lists; i++) {
+        while (spares->lists[i]) wbm_script_reallocate(script, take(&spares->lists[i]), 0);
+    }
+    spares->bytes = 0;
+}
