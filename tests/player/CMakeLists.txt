@@ -1,12 +1,19 @@
 find_package(X11 REQUIRED)
 
+# A shell loads it too, which has no sanitizer.
+add_library(stay_loaded MODULE stay_loaded.c)
+wayberm_configure(stay_loaded)
+target_compile_options(stay_loaded PRIVATE -fno-sanitize=all)
+target_link_options(stay_loaded PRIVATE -fno-sanitize=all)
+
 add_library(wayberm_test_player STATIC inside.c picture.c process.c screen.c)
 wayberm_configure(wayberm_test_player)
-target_compile_definitions(wayberm_test_player PRIVATE "WAYBERM_COMMAND=\"$<TARGET_FILE:wayberm>\"")
+target_compile_definitions(wayberm_test_player PRIVATE "WAYBERM_COMMAND=\"$<TARGET_FILE:wayberm>\""
+                                                       "STAY_LOADED=\"$<TARGET_FILE:stay_loaded>\"")
 target_include_directories(wayberm_test_player PUBLIC .)
 target_link_libraries(wayberm_test_player PUBLIC wayberm_test_support wayberm_player X11::X11 PkgConfig::wayberm_stb
                                                  PkgConfig::wayberm_jansson)
-add_dependencies(wayberm_test_player wayberm)
+add_dependencies(wayberm_test_player wayberm stay_loaded)
 
 # A test named *window_test.c runs on a display of its own.
 file(GLOB sources CONFIGURE_DEPENDS *_test.c)
@@ -22,8 +29,7 @@ foreach(source IN LISTS sources)
   endif()
   add_test(NAME player/${subject} COMMAND ${launcher} $<TARGET_FILE:${name}>)
   # ThreadSanitizer cannot see how the software renderer's own threads keep in step.
-  set_tests_properties(player/${subject} PROPERTIES ENVIRONMENT
-    "LP_NUM_THREADS=0;LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/lsan.supp")
+  set_tests_properties(player/${subject} PROPERTIES ENVIRONMENT LP_NUM_THREADS=0)
 endforeach()
 
 set_tests_properties(player/command player/shot player/viewer player/endurance player/keys_window

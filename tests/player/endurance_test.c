@@ -44,12 +44,13 @@ static void a_thousand_reloads_leave_memory_and_gl_objects_flat(void **state) {
     assert_ok(wbm_png_write(in->test.context, "t.png", 1, 1, (uint8_t[]){9, 9, 9, 255}, &error));
     scratch_write(
         "a.lua",
-        PRELUDE("#808080") "local n = (world.state.n or 0) + 1 world.state.n = n\n"
-                           "local paint = wb.material { color = { n / 2000, 0, 0 }, texture = 't.png' }\n"
+        PRELUDE("#808080") "world.state.n = (world.state.n or 0) + 1 local n = world.state.n % 100\n"
+                           "local paint = wb.material { color = { world.state.n / 2000, 0, 0 }, texture = 't.png' }\n"
                            "local post = wb.model { parts = { { box = { 1, 1 + n / 2000, 1 }, material = paint } } }\n"
                            "local lit = half:with { repeats = { { model = post, light = {}, every = 10 } } }\n"
                            "world:road { profile = plain:with { right = { lit } },\n"
                            "  points = { { 0, 0, n / 2000 }, { 20, 0, n / 2000 } } }");
+    /* Both rounds end on the same shapes, for which the renderer needs the same shaders. */
     darkroom room;
     assert_int_equal(darkroom_open(&room, in->test.context), 0);
     keep_libraries_loaded();

@@ -21,6 +21,8 @@ pid_t process_start(const char *line) {
     running = fork();
     assert_true(running >= 0);
     if (running) return running;
+    setenv("LD_PRELOAD", STAY_LOADED, 1);
+    setenv("ASAN_OPTIONS", "verify_asan_link_order=0", 0);
     execl("/bin/sh", "sh", "-c", script, WAYBERM_COMMAND, (char *)NULL);
     _exit(127);
 }
