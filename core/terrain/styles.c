@@ -25,7 +25,7 @@ static const wbm_light_desc warm_lamp = {
 
 static wbm_status take_outline(const wbm_uh *points, size_t count, const char *key, wbm_half_outline *outline,
                                wbm_error *error) {
-    WBM_TRY(wbm_check_list(points, count, WBM_MAX_STRUCTURE_POINTS - 1, key, error));
+    WBM_TRY(wbm_check_list(points, count, WBM_MAX_STRUCTURE_POINTS, key, error));
     *outline = (wbm_half_outline){.count = 1};
     for (size_t i = 0; i < count; i++) {
         const wbm_uh point = points[i], last = outline->points[outline->count - 1];

@@ -27,7 +27,7 @@ typedef struct wbm_scatter_kind {
 
 /* The right half of a cross-section, as wbm_bridge_desc has it. */
 typedef struct wbm_half_outline {
-    wbm_uh points[WBM_MAX_STRUCTURE_POINTS];
+    wbm_uh points[WBM_MAX_STRUCTURE_POINTS + 1]; /* The first is the road's edge, whether or not it was given. */
     size_t count;
     double outermost, innermost, lowest, highest;
 } wbm_half_outline;

@@ -54,9 +54,6 @@ void wbm_land_add_stats(const wbm_snapshot *snapshot, wbm_stats *stats);
 wbm_status wbm_land_visit_problems(const wbm_snapshot *snapshot, void (*visit)(void *user, const wbm_problem *problem),
                                    void *user, wbm_error *error);
 
-/* The finest tile that holds a place. The caller owes a release. */
-wbm_status wbm_land_tile_at(const wbm_snapshot *snapshot, wbm_xz place, wbm_tile *tile, wbm_error *error);
-
 /* These two build no tile. Where the first is false, the terrain lies under that point of a road's ground. */
 bool wbm_land_may_cover(const wbm_snapshot *snapshot, wbm_vec3 on_road);
 /* 0 if the position is dry. */

@@ -1,7 +1,8 @@
 /* Asking the land what lies at a place, or along a ray. */
 #include "base/error.h"
 #include "terrain/cache.h"
-#include "world/snapshot.h"
+#include "world/hit.h"
+#include "world/site.h"
 
 /* Tiles end this far out, where the positions of their samples would lose their last bits. */
 #define TILE_REACH (1.5 * WBM_MAX_COORDINATE)
@@ -26,7 +27,8 @@ static wbm_tile_place finest_at(const wbm_terrain *terrain, wbm_xz place) {
     return (wbm_tile_place){0, tile_index(place.x, width), tile_index(place.z, width)};
 }
 
-wbm_status wbm_land_tile_at(const wbm_snapshot *snapshot, wbm_xz place, wbm_tile *tile, wbm_error *error) {
+/* The caller owes a release. */
+static wbm_status tile_at(const wbm_snapshot *snapshot, wbm_xz place, wbm_tile *tile, wbm_error *error) {
     const wbm_landscape *landscape = &snapshot->land.landscape;
     wbm_tile_cache_sweep(landscape->terrain->cache);
     return wbm_landscape_tile(landscape, finest_at(landscape->terrain, place), NULL, tile, error);
@@ -37,7 +39,7 @@ wbm_status wbm_snapshot_height(const wbm_snapshot *snapshot, wbm_xz place, doubl
     *height = 0;
     if (!snapshot->land.landscape.terrain) return WBM_OK;
     wbm_tile tile = {0};
-    WBM_TRY(wbm_land_tile_at(snapshot, place, &tile, error));
+    WBM_TRY(tile_at(snapshot, place, &tile, error));
     *height = wbm_tile_spot_at(wbm_tile_get(snapshot->context->registry, tile), place).height;
     return wbm_resource_release(snapshot->context->registry, tile.id);
 }
@@ -71,14 +73,35 @@ static wbm_hit hit_at(const wbm_snapshot *snapshot, const wbm_tile_data *tile, c
                      .water_depth = wbm_land_water_depth(snapshot, position)};
 }
 
+/* Over a hole, the ground is the top of the portal's block that hides it. */
+static wbm_hit hit_portal(const wbm_snapshot *snapshot, wbm_xz place) {
+    const wbm_landscape *landscape = &snapshot->land.landscape;
+    const wbm_table_run run = wbm_grid_at(&landscape->footprints, place.x, place.z);
+    wbm_hit hit = {.position = wbm_xz_at(place, -INFINITY), .normal = WBM_UP};
+    for (size_t i = 0; i < run.count; i++) {
+        const wbm_footprint *footprint = run.entries[i].object;
+        for (const wbm_bay *bay = footprint->bays; bay < footprint->bays + footprint->bay_count; bay++) {
+            const wbm_xz from = wbm_xz_sub(wbm_xz_sub(place, footprint->origin), (wbm_xz){bay->x, bay->z}),
+                         along = {bay->along_x, bay->along_z};
+            const double t = wbm_xz_dot(from, along) / bay->length, offset = wbm_xz_cross(along, from);
+            if (!(bay->roles & WBM_BAY_OPENS) || t < -1e-3 || t > 1 + 1e-3 || fabs(offset) > bay->half_width) continue;
+            hit.position.y =
+                wbm_max(hit.position.y, wbm_bay_point(bay, footprint->origin, t, offset).y + WBM_PORTAL_LIP);
+            hit.found = true;
+        }
+    }
+    wbm_hit_set_material(&hit, snapshot->context->registry, landscape->terrain->tunnel.portal_material);
+    return hit.found ? hit : (wbm_hit){0};
+}
+
 wbm_status wbm_land_probe(const wbm_snapshot *snapshot, wbm_xz place, wbm_hit *hit, wbm_error *error) {
     *hit = (wbm_hit){0};
     if (!snapshot->land.landscape.terrain) return WBM_OK;
     wbm_tile tile = {0};
-    WBM_TRY(wbm_land_tile_at(snapshot, place, &tile, error));
+    WBM_TRY(tile_at(snapshot, place, &tile, error));
     const wbm_tile_data *data = wbm_tile_get(snapshot->context->registry, tile);
     const wbm_tile_spot spot = wbm_tile_spot_at(data, place);
-    if (!data->holes || !data->holes[spot.cell]) *hit = hit_at(snapshot, data, &spot, place);
+    *hit = data->holes && data->holes[spot.cell] ? hit_portal(snapshot, place) : hit_at(snapshot, data, &spot, place);
     return wbm_resource_release(snapshot->context->registry, tile.id);
 }
 
@@ -92,8 +115,7 @@ typedef struct ray {
 static wbm_status hit_ground(ray *cast, double near, double far, wbm_error *error) {
     wbm_registry *registry = cast->snapshot->context->registry;
     wbm_tile tile = {0};
-    WBM_TRY(wbm_land_tile_at(cast->snapshot, wbm_xz_of(wbm_along(cast->from, cast->direction, (near + far) / 2)), &tile,
-                             error));
+    WBM_TRY(tile_at(cast->snapshot, wbm_xz_of(wbm_along(cast->from, cast->direction, (near + far) / 2)), &tile, error));
     const wbm_tile_data *data = wbm_tile_get(registry, tile);
     const double distance = wbm_tile_raycast(data, cast->from, cast->direction, near, far);
     if (distance <= cast->range) {

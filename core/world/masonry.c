@@ -167,7 +167,7 @@ static void follow_line(wbm_mason *mason, const wbm_vec3 *line, size_t count, co
 
 void wbm_mason_follow_rim(wbm_mason *mason, const wbm_half_outline *half, double height) {
     const wbm_patch *patch = mason->site->patch;
-    wbm_uh outline[WBM_MAX_STRUCTURE_POINTS + 1];
+    wbm_uh outline[WBM_MAX_STRUCTURE_POINTS + 2];
     size_t width = 0;
     for (; width < half->count && half->points[width].u >= 0; width++) outline[width] = half->points[width];
     outline[width++] = (wbm_uh){0, height};

@@ -44,7 +44,7 @@ typedef struct wbm_section_point {
 } wbm_section_point;
 
 typedef struct wbm_cross_section {
-    wbm_section_point points[4 * WBM_MAX_STRUCTURE_POINTS + 2];
+    wbm_section_point points[4 * (WBM_MAX_STRUCTURE_POINTS + 1)];
     size_t count;
     double innermost; /* On a narrow road, all that lies within the edges is squeezed to fit. */
 } wbm_cross_section;

@@ -13,6 +13,8 @@
 #define WBM_BAY_LENGTH 4.0
 /* Metres from a tunnel's roof to the top of the block round its mouth. */
 #define WBM_PORTAL_ROOF 1.2
+/* Metres from there down to the bays that open the terrain, and cap it. */
+#define WBM_PORTAL_LIP 0.35
 
 typedef enum wbm_carriage { WBM_ON_GROUND, WBM_ON_BRIDGE, WBM_IN_TUNNEL } wbm_carriage;
 

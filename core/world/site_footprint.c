@@ -2,9 +2,7 @@
 #include "base/hash.h"
 #include "world/site.h"
 
-/* Metres under the top of a portal's block: the ground on it is no higher than the first, and that behind it and over
- * the whole tunnel no lower than the second. */
-#define PORTAL_LIP 0.35
+/* Metres under the top of a portal's block: the ground over a tunnel is no lower. */
 #define COVER_LIP 0.7
 /* Metres by which a hole keeps inside the block's sides. */
 #define HOLE_INSET 0.05
@@ -62,7 +60,7 @@ static void add_tunnel(treading *tread, const wbm_site_bay *bay, const wbm_plann
     }
     const double margins[] = {wbm_min(portal.margin - HOLE_INSET, planned->room[0]),
                               wbm_min(portal.margin - HOLE_INSET, planned->room[1])};
-    add_roof(tread, wbm_bay_between(&from, &to, margins, top - PORTAL_LIP, origin),
+    add_roof(tread, wbm_bay_between(&from, &to, margins, top - WBM_PORTAL_LIP, origin),
              WBM_BAY_CUTS | WBM_BAY_CAPS | WBM_BAY_OPENS | WBM_BAY_CLEARS);
     if (planned->beyond[0] == WBM_BEYOND_OTHER) add_threshold(tread, &from, 1);
     if (planned->beyond[1] == WBM_BEYOND_OTHER) add_threshold(tread, &to, -1);

@@ -2,7 +2,7 @@
 #include "bench.h"
 #include "peers.h"
 
-#include "support/fields.h"
+#include "support/country.h"
 #include "wayberm/lua.h"
 #include "wayberm/tiles.h"
 
@@ -132,6 +132,54 @@ static void measure_view(const char *scene, const char *path, double goal) {
     bench_at_most("  quitting with work pending", quitting * 1e3, 100, "ms");
 }
 
+enum { TOWN_STREETS = 20, TOWN_BLOCK = 125 };
+
+typedef struct town {
+    country land;
+    wbm_road moved;
+    int moves;
+} town;
+
+static void move_street(void *user) {
+    town *built = user;
+    const double corner = 10.0 * TOWN_BLOCK, x = corner + 50 + 0.25 * ++built->moves;
+    const wbm_road_desc desc = {.profile = built->land.parts->street,
+                                .points = POINTS({ON_TERRAIN(x, corner)}, {ON_TERRAIN(x, corner + TOWN_BLOCK)})};
+    BENCH_CHECK(built->moved.id ? wbm_world_update_road(built->land.world, built->moved, &desc, &error)
+                                : wbm_world_add_road(built->land.world, &desc, &built->moved, &error));
+    country_commit(&built->land);
+}
+
+static void move_street_and_tiles(void *user) {
+    move_street(user);
+    BENCH_CHECK(wbm_world_wait(((town *)user)->land.world, &error));
+}
+
+static void lay_town(void *user) {
+    country *land = user;
+    const double corner = 10.0 * TOWN_BLOCK, end = (TOWN_STREETS - 0.5) * TOWN_BLOCK;
+    country_new_world(land, (wbm_world_desc){.area = {corner - 200, corner - 200, corner + 300, corner + 300}});
+    country_terrain(land, (wbm_terrain_desc){kit_times(&land->fields, kit_hills(&land->fields), 0.3)});
+    for (int street = 0; street < TOWN_STREETS; street++) {
+        const double at = street * TOWN_BLOCK, start = -0.5 * TOWN_BLOCK;
+        country_road(land, (wbm_road_desc){.profile = land->parts->street,
+                                           .points = POINTS({ON_TERRAIN(at, start)}, {ON_TERRAIN(at, end)})});
+        country_road(land, (wbm_road_desc){.profile = land->parts->street,
+                                           .points = POINTS({ON_TERRAIN(start, at)}, {ON_TERRAIN(end, at)})});
+    }
+    country_commit(land);
+}
+
+static void measure_town(void) {
+    town built = {0};
+    country_open(&built.land, (wbm_context_desc){.workers = WBM_NO_WORKERS});
+    bench_figure("its roads, earthworks and structures", bench_cpu_seconds(lay_town, &built.land, 3) * 1e3, "ms");
+    bench_at_most("moving one street", bench_cpu_seconds(move_street, &built, 40) * 1e3, 5, "ms");
+    bench_figure("the same with the finest tiles that it touched",
+                 bench_cpu_seconds(move_street_and_tiles, &built, 40) * 1e3, "ms");
+    country_close(&built.land);
+}
+
 int main(void) {
     bench_heading("Tiles on one core: heights of six octaves, normals and two layers, in vertices");
     const double stb_rate = bench_stb_perlin_rate();
@@ -141,6 +189,9 @@ int main(void) {
     bench_heading("Two workers, on 4 by 4 km");
     measure_workers("noise", false);
     measure_workers("eroded", true);
+
+    bench_heading("A town of 100 km on hills, on one core");
+    measure_town();
 
     bench_heading("The whole view to 16 km, on two workers");
     measure_view("the gym", SAMPLES "/gym.lua", 100);

@@ -144,6 +144,10 @@ check.test("a road is a tunnel just where its cut would be too deep", function()
   check.equal(world:raycast({ 0, 1, 0 }, up, 100).material, concrete)
   check.equal(world:probe(76, 0).road, road)
   check.equal(world:raycast({ 66, 40, 0 }, down, 100).material, stone)
+  for z = -6, 6 do
+    check.near(world:probe(66, z).height, world:raycast({ 66, 40, z }, down, 100).position.y, 0.01, "the portal's top")
+  end
+  check.equal(world:probe(66, 0, 2).road, road)
   assert(not world:raycast({ -150, 1, 3 }, { 1, 0, 0 }, 300), "the way through is clear")
   check.equal(world:stats().lights, 8)
   road:update { tunnel = false }
