@@ -4,9 +4,11 @@
 
 #include <string.h>
 
-/* Radians: a smaller turn is no corner, between two roads' edges and within a loose curve. */
+/* Radians: a smaller turn is no corner, between two roads' edges and within a loose curve; a larger
+ * one than the third doubles back. */
 #define LEAST_TURN 0.03
 #define LEAST_LOOSE_TURN 0.4
+#define NEEDLE_TURN 2.8
 /* Metres: how far an arc's chords may stray from it, and the shortest side of a kerb. */
 #define ARC_ERROR 0.025
 #define SHORTEST_SIDE 0.08
@@ -157,6 +159,14 @@ static void lay_arc(rolling *roll, const ball *found) {
     points[kept + count] = end;
 }
 
+/* Closes a slit, or takes off a spike, that is too thin for any ball. Its neighbours become corners. */
+static void cut_off(rolling *roll, size_t corner) {
+    wbm_kerb_point *points = roll->points.items;
+    memmove(points + corner, points + corner + 1, (--roll->points.count - corner) * sizeof *points);
+    points[corner - 1].source.is_loose = true;
+    points[corner - 1].vertex = points[corner].vertex = 1;
+}
+
 /* Takes out the points that stand too near the one before. The ends stay. */
 static void thin_out(rolling *roll) {
     wbm_kerb_point *points = roll->points.items;
@@ -209,7 +219,7 @@ static size_t next_corner(const rolling *roll) {
     for (size_t i = !roll->closed; i + 1 < roll->points.count; i++) {
         if (!roll->points.items[i].vertex) continue;
         const double turn = turn_at(roll, i), urgency = turn > 0 ? 4 + turn : -turn;
-        if (urgency <= most) continue;
+        if (urgency <= most || fabs(turn) < LEAST_TURN) continue;
         most = urgency;
         best = i;
     }
@@ -231,8 +241,11 @@ void wbm_kerb_round(const wbm_junction_work *work, wbm_kerb *kerb) {
             corner = sides - sides / 2;
         }
         ball found;
-        if (turn > 0 ? find_corner_ball(&roll, corner, turn, &found) : find_tip_ball(&roll, corner, -turn, &found))
+        if (turn > 0 ? find_corner_ball(&roll, corner, turn, &found) : find_tip_ball(&roll, corner, -turn, &found)) {
             lay_arc(&roll, &found);
+        } else if (fabs(turn) > NEEDLE_TURN && roll.points.count > 5 * (size_t)roll.closed) {
+            cut_off(&roll, corner);
+        }
         thin_out(&roll);
     }
     for (size_t i = 0; i < roll.points.count; i++) {

@@ -61,8 +61,7 @@ static void lay_ribbons(wbm_junction_work *work, const double *extensions) {
         wbm_ribbon *ribbon = &work->ribbons[i];
         ribbon->member = &meeting->members.items[i];
         ribbon->course = ribbon->member->road->course;
-        const double apron = apron_of(work, ribbon);
-        wbm_ribbon_lay(work->arena, ribbon, (double[]){apron + extensions[2 * i], apron + extensions[2 * i + 1]});
+        wbm_ribbon_lay(work->arena, ribbon, apron_of(work, ribbon), &extensions[2 * i]);
         ribbon->goes_through = !stops_at(work, ribbon, 0) && !stops_at(work, ribbon, 1);
         for (size_t end = 0; end < 2; end++) work->mouths[2 * i + end] = (wbm_mouth){ribbon, (int)end};
     }

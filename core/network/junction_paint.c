@@ -8,6 +8,7 @@
 
 /* Metres. */
 #define EDGE_LINE_RANGE 0.7
+#define WIDEST_LINE 0.35
 #define SHORT_DASH 1.0
 #define STOP_LINE 0.4
 #define CROSSING_LENGTH 3.0
@@ -148,7 +149,8 @@ static void paint_lines(const painter *job, const wbm_rung *rung, wbm_range rang
         const double beside = wbm_max(points[layout->lanes.edges[0]].u - paint.own->offset,
                                       paint.own->offset - points[layout->lanes.edges[1]].u);
         paint.is_on_verge = beside > 0;
-        if (beside < EDGE_LINE_RANGE && !paint.own->absent) paint_line(job, &paint, range);
+        const bool is_edge_line = beside < EDGE_LINE_RANGE && paint.own->width <= WIDEST_LINE;
+        if ((!paint.is_on_verge || is_edge_line) && !paint.own->absent) paint_line(job, &paint, range);
     }
 }
 

@@ -29,15 +29,16 @@ static double end_of_zone(const wbm_course *course, double s, double way) {
 }
 
 /* Gives where the junction's middle ends. */
-static double trim(wbm_member *member, int end, double apron) {
+static double trim(wbm_member *member, int end, double apron, double extension) {
     const wbm_course *course = member->road->course;
     const double outward = end ? 1 : -1, claimed = wbm_range_end(member->claim, end), length = course->path.length;
     const double left = end ? length - claimed : claimed;
     double *mouth = end ? &member->range.to : &member->range.from;
     const bool is_ring = member->claim.to - member->claim.from >= length;
-    member->has_arm[end] = course->recipe->desc.closed ? !is_ring : left >= SHORTEST_STUB;
+    const bool is_taken_in = extension > 0 && left == member->room[end] && left <= apron + extension;
+    member->has_arm[end] = course->recipe->desc.closed ? !is_ring : left >= SHORTEST_STUB && !is_taken_in;
     if (!member->has_arm[end]) return *mouth = end ? length : 0;
-    apron = wbm_min(apron, member->room[end] - LEAST_LEG);
+    apron = wbm_min(apron + extension, member->room[end] - LEAST_LEG);
     *mouth = wbm_course_snap(course, claimed + outward * apron);
     const double change = end_of_zone(course, *mouth, -outward);
     if (fabs(change - *mouth) < wbm_min(SHORTEST_COLLAR, apron / 2)) *mouth = change;
@@ -73,9 +74,9 @@ static void add_rungs(wbm_arena *arena, wbm_ribbon *ribbon, double from, double 
     for (size_t i = 0; i < count; i++) add_rung(arena, ribbon, wbm_lerp(from, to, (double)i / (double)count), 1);
 }
 
-void wbm_ribbon_lay(wbm_arena *arena, wbm_ribbon *ribbon, const double aprons[2]) {
+void wbm_ribbon_lay(wbm_arena *arena, wbm_ribbon *ribbon, double apron, const double extensions[2]) {
     wbm_member *member = ribbon->member;
-    const double from = trim(member, 0, aprons[0]), to = trim(member, 1, aprons[1]);
+    const double from = trim(member, 0, apron, extensions[0]), to = trim(member, 1, apron, extensions[1]);
     WBM_ARENA_RESERVE(arena, &ribbon->rungs, 4 + (size_t)((to - from) / WBM_RUNG_SPACING));
     if (member->has_arm[0]) add_rung(arena, ribbon, member->range.from, 1);
     ribbon->inner[0] = ribbon->rungs.count;
@@ -99,6 +100,10 @@ wbm_station wbm_ribbon_station(const wbm_ribbon *ribbon, const wbm_layout *layou
         station.frame =
             wbm_frame_make(wbm_along(own.centre, WBM_UP, lift.value), wbm_xz_unit(wbm_xz_of(own.forward)),
                            wbm_frame_grade(&own) + lift.slope, wbm_clamp(degrees, -WBM_MAX_BANK, WBM_MAX_BANK));
+        /* A bank on a grade skews a ring along the road. It keeps the road's own skew, or a short leg would fold. */
+        const wbm_vec3 right = station.frame.right;
+        station.frame.right =
+            wbm_xz_at(wbm_xz_scale(wbm_xz_unit(wbm_xz_of(own.right)), wbm_xz_length(wbm_xz_of(right))), right.y);
         for (int side = 0; side < 2; side++) station.frame.squeeze[side] = own.squeeze[side];
     }
     station.s = s;

@@ -47,9 +47,9 @@ typedef struct wbm_ribbon {
     WBM_ARRAY(wbm_box) boxes; /* By rising `s`. */
 } wbm_ribbon;
 
-/* Sets the member's range and arms, and lays its rungs. `aprons` are how much road it would like before and after its
- * claim. */
-void wbm_ribbon_lay(wbm_arena *arena, wbm_ribbon *ribbon, const double aprons[2]);
+/* Sets the member's range and arms, and lays its rungs. `apron` is how much road it would like beyond its claim, and
+ * `extensions` how much more it needs before and after that, even if that takes in a dead end. */
+void wbm_ribbon_lay(wbm_arena *arena, wbm_ribbon *ribbon, double apron, const double extensions[2]);
 
 /* Works out the rungs again, after a change of the lift or the bank. */
 void wbm_ribbon_refit(wbm_arena *arena, wbm_ribbon *ribbon);

@@ -4,6 +4,8 @@
 
 /* Metres: a shorter run along a road's edge counts as part of the corner. */
 #define SHORTEST_RUN 1.0
+/* Metres: repeats that stand no further apart make a row. */
+#define DENSE_REPEAT 4.5
 /* Metres: a narrower verge is lowered too, so that it runs out in a point and not in a blade. */
 #define LOWERED_BELOW 0.5
 /* Metres: between verges that differ by more, the wider keeps its width for this share of the curve. */
@@ -178,9 +180,20 @@ static wbm_vec3 right_of(const wbm_post *post) {
     return wbm_unit_or(wbm_xz_at(post->outward, slope), WBM_UP);
 }
 
+/* With the shapes that overhang it. */
+static double width_of(const wbm_cut *verge) {
+    double right = wbm_cut_right(verge);
+    for (size_t i = 0; i < verge->shapes.count; i++) {
+        const wbm_line *line = &verge->shapes.items[i].line;
+        for (size_t k = 0; k < line->count; k++) right = wbm_max(right, line->points[k].u);
+    }
+    return right - wbm_cut_left(verge);
+}
+
 static void shape_stretch(const edging *edge, const stretch *part) {
     wbm_post *posts = edge->posts.items;
     const wbm_post *from = &posts[part->first], *to = &posts[part->last];
+    const double widths[2] = {width_of(&part->cuts[0]), width_of(&part->cuts[1])};
     const double start = from->distance + from->holds[0], length = to->distance - from->holds[1] - start;
     for (size_t i = part->first; i <= part->last; i++) {
         wbm_post *post = &posts[i];
@@ -194,8 +207,6 @@ static void shape_stretch(const edging *edge, const stretch *part) {
         if (from->source.is_loose && !is_at_mouth) post->outward = halfway_out(edge, i);
         if (edge->closed && (i == 0 || i + 1 == edge->posts.count))
             posts[0].outward = posts[edge->posts.count - 1].outward = post->outward;
-        const double widths[2] = {wbm_cut_right(&part->cuts[0]) - wbm_cut_left(&part->cuts[0]),
-                                  wbm_cut_right(&part->cuts[1]) - wbm_cut_left(&part->cuts[1])};
         post->width = wbm_lerp(widths[0], widths[1], weight) * wbm_xz_length(wbm_xz_of(right_of(post)));
     }
 }
@@ -222,14 +233,15 @@ static wbm_frame frame_at(const edging *edge, size_t i, wbm_uh inner) {
     return wbm_frame_shrunk(frame, inner, post->position, post->share, height);
 }
 
-/* What lasts less than its own spacing in a corner would stand there by chance. */
-static wbm_cut without_sparse_repeats(wbm_arena *arena, wbm_cut cut, double length) {
+/* Posts, hedges and panels go round a corner. Lamps, trees and parked cars would stand there by mere chance. */
+static wbm_cut without_sparse_repeats(wbm_arena *arena, wbm_cut cut) {
     const wbm_rider *riders = cut.riders.items;
     const size_t count = cut.riders.count;
     cut.riders.count = cut.riders.capacity = 0;
     cut.riders.items = NULL;
     for (size_t i = 0; i < count; i++) {
-        if (riders[i].repeat->span || riders[i].repeat->every < length) WBM_APPEND(arena, &cut.riders, riders[i]);
+        if (riders[i].repeat->span || riders[i].repeat->every <= DENSE_REPEAT)
+            WBM_APPEND(arena, &cut.riders, riders[i]);
     }
     return cut;
 }
@@ -241,9 +253,7 @@ static const wbm_morph *morph_of(const edging *edge, const stretch *part, bool i
     wbm_cut *cuts = WBM_ARENA_NEW(arena, wbm_cut, 2);
     for (int end = 0; end < 2; end++) {
         cuts[end] = is_backward ? wbm_cut_turned(arena, &part->cuts[!end]) : part->cuts[end];
-        if (from->source.is_loose)
-            cuts[end] =
-                without_sparse_repeats(arena, cuts[end], edge->posts.items[part->last].distance - from->distance);
+        if (from->source.is_loose) cuts[end] = without_sparse_repeats(arena, cuts[end]);
     }
     if (cuts[0].hash != cuts[1].hash) return wbm_morph_between(arena, &cuts[0], &cuts[1], NULL, 0);
     const wbm_morph steady = wbm_morph_steady(cuts);

@@ -138,9 +138,9 @@ static void report_network(reporter to, const wbm_snapshot *snapshot, const void
     }
 }
 
-wbm_status wbm_snapshot_visit_problems(const wbm_snapshot *snapshot,
-                                       void (*visit)(void *user, const wbm_problem *problem), void *user,
-                                       wbm_error *error) {
+wbm_status wbm_snapshot_visit_road_problems(const wbm_snapshot *snapshot,
+                                            void (*visit)(void *user, const wbm_problem *problem), void *user,
+                                            wbm_error *error) {
     const void **roads = sorted_objects(snapshot, &snapshot->network.roads, compare_roads);
     const void **meetings = sorted_objects(snapshot, &snapshot->network.meetings, compare_meetings);
     const bool has_room = roads && meetings;
@@ -148,6 +148,12 @@ wbm_status wbm_snapshot_visit_problems(const wbm_snapshot *snapshot,
     wbm_free(snapshot->context->allocator, (void *)roads);
     wbm_free(snapshot->context->allocator, (void *)meetings);
     if (!has_room) return wbm_fail_memory(error);
-    WBM_TRY(wbm_overlaps_visit(snapshot, visit, user, error));
+    return wbm_overlaps_visit(snapshot, visit, user, error);
+}
+
+wbm_status wbm_snapshot_visit_problems(const wbm_snapshot *snapshot,
+                                       void (*visit)(void *user, const wbm_problem *problem), void *user,
+                                       wbm_error *error) {
+    WBM_TRY(wbm_snapshot_visit_road_problems(snapshot, visit, user, error));
     return wbm_land_visit_problems(snapshot, visit, user, error);
 }

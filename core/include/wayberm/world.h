@@ -87,6 +87,11 @@ wbm_status wbm_snapshot_visit_problems(const wbm_snapshot *snapshot,
                                        void (*visit)(void *user, const wbm_problem *problem), void *user,
                                        wbm_error *error);
 
+/** The same without the terrain's own. It builds no tiles, so it suits a frame loop. */
+wbm_status wbm_snapshot_visit_road_problems(const wbm_snapshot *snapshot,
+                                            void (*visit)(void *user, const wbm_problem *problem), void *user,
+                                            wbm_error *error);
+
 typedef struct wbm_stats {
     size_t roads, junctions, pieces, props, lights;
     size_t road_triangles;
