@@ -24,7 +24,9 @@ local from_home = f.distance { points = { { 0, 0 }, { 0, -700 } } }
 local lake = f.below(f.distance { points = { { -260, -430 }, { -20, -560 }, { 200, -1000 } } }, 250, 460)
 local swells = f.perlin { wavelength = 170, octaves = 3, gain = 0.35, seed = 3 } * 11
 local hills = (f.perlin { wavelength = 600, octaves = 6, seed = 5 } + 0.45) * 130 * f.above(from_home, 520, 800)
-local mountains = (f.ridged { wavelength = 3600, octaves = 8, seed = 2 } + 0.8) * 520 * f.above(from_home, 2500, 3200)
+local mountains = (f.ridged { wavelength = 3600, octaves = 8, gain = 0.54, seed = 2 } + 0.8)
+  * 520
+  * f.above(from_home, 2500, 3200)
 
 local patches = f.perlin { wavelength = 260, octaves = 4, seed = 9 }
 local woods = f.above(patches + f.above(from_home, 180, 200) * 0.5, 0.46, 0.1)
@@ -36,7 +38,7 @@ world:terrain {
     { material = "stock:grass" },
     { material = "stock:meadow", where = f.above(f.perlin { wavelength = 110, octaves = 4, seed = 4 }, 0.1, 0.7) },
     { material = "stock:forest_floor", where = woods },
-    { material = "stock:dirt", where = f.above(f.slope, 28, 6) * (1 - woods) },
+    { material = "stock:dirt", where = f.above(f.slope, 35, 6) * (1 - woods) },
     { material = "stock:rock", where = f.above(f.slope + f.height / 40, 46, 8) },
     { material = "stock:snow", where = f.above(f.height - f.slope * 6, 370, 140) },
   },
@@ -78,6 +80,6 @@ lay(33, inside_out)
 
 world.camera.position = { -8, 18, 14 }
 world.camera.target = { 2, 4, -80 }
-world:sky { time = 15.8 }
+world:sky { time = 16.2 }
 
 return world

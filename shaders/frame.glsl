@@ -53,6 +53,9 @@ vec3 ray_through(vec2 pixel) {
     return eye_forward + eye_right * (place.x * tan_x) + eye_up * (place.y * tan_y);
 }
 
+// Once the scene is drawn, `scene_depth` has a texel to each of its fragments.
+float depth_at(ivec2 pixel) { return texelFetch(scene_depth, ivec2(vec2(pixel) / fragment_size), 0).x; }
+
 // Metres ahead of the eye, from the depth buffer. The sky is very far.
 float distance_ahead(float depth) { return near_plane / max(depth, 1e-9); }
 

@@ -8,7 +8,7 @@ out float open;
 const int TAPS = 10;
 
 vec3 position_at(vec2 pixel) {
-    return ray_through(floor(pixel) + 0.5) * distance_ahead(texelFetch(scene_depth, ivec2(clamp(pixel, vec2(0.0), screen - 1.0)), 0).x);
+    return ray_through(floor(pixel) + 0.5) * distance_ahead(depth_at(ivec2(clamp(pixel, vec2(0.0), screen - 1.0))));
 }
 
 // Of the steps to the neighbours on either side, the shorter is the one that stays on this surface.

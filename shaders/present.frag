@@ -19,10 +19,10 @@ vec3 smooth_edges(ivec2 pixel, vec3 middle) {
 }
 
 float open_sky(ivec2 pixel) {
-    float own = texelFetch(scene_depth, pixel, 0).x, sum = 0.0, weights = 0.0;
+    float own = depth_at(pixel), sum = 0.0, weights = 0.0;
     for (int i = 0; i < 16; i++) {
         ivec2 other = clamp(pixel + ivec2(i & 3, i >> 2) - 2, ivec2(0), ivec2(screen) - 1);
-        float weight = saturate(1.2 - 12.0 * abs(texelFetch(scene_depth, other, 0).x - own) / (own + 1e-12));
+        float weight = saturate(1.2 - 12.0 * abs(depth_at(other) - own) / (own + 1e-12));
         sum += weight * texelFetch(mask, other, 0).x;
         weights += weight;
     }

@@ -25,7 +25,7 @@ vec4 mirrored_scene(vec3 position, vec3 direction) {
     vec3 start = to_view * position, step = to_view * direction;
     float before = 0.0, along = 0.5 + 0.01 * start.z;
     bool bracketed = false;
-    float after = 0.0, gap = 0.0;
+    float after = 0.0;
     vec2 place = vec2(0.0);
     for (int i = 0; i < 28; i++) {
         vec3 at = start + step * along;
@@ -34,18 +34,17 @@ vec4 mirrored_scene(vec3 position, vec3 direction) {
         here.x = saturate(here.x);
         if (at.z <= 0.0 || here.y != saturate(here.y)) break;
         float behind = at.z - distance_ahead(textureLod(scene_depth, here, 0.0).x);
-        if (behind > 0.0 && (bracketed || behind < 2.0 * along + 1.0)) {
+        if (behind > 0.0 && (bracketed || behind < 0.5 * along + 1.0)) {
             bracketed = true;
             after = along;
             place = here;
-            gap = behind / (along + 1.0);
         } else {
             before = along;
         }
         if (bracketed && after - before < 0.01 * after) break;
         along = bracketed ? 0.5 * (before + after) : along * 1.45;
     }
-    float sure = bracketed ? saturate(min(place.y, 1.0 - place.y) * 12.0) * saturate(2.0 - gap * 2.0) : 0.0;
+    float sure = bracketed ? saturate(min(place.y, 1.0 - place.y) * 12.0) : 0.0;
     return vec4(from_display(textureLod(scene_color, place, 0.0).rgb), sure);
 }
 #endif
@@ -67,14 +66,15 @@ void main() {
     vec4 shore = mirrored_scene(position, mirrored);
     // Far off, ripples that are too small to see tilt a share of the water to the sky above the shore.
     mirror = mix(mirror, shore.rgb, shore.a);
-    mirror = mix(mirror, clear_sky(vec3(mirrored.x, 0.35, mirrored.z)), 0.3 * saturate(distance / 400.0));
+    mirror = mix(mirror, clear_sky(vec3(mirrored.x, 0.35, mirrored.z)), 0.18 * saturate(distance / 400.0));
 #endif
 
     float sunlit = sunlit_share(position, vec3(0.0, 1.0, 0.0));
     float murk = 1.0 - exp(-depth * max(water.opacity, 0.2) / CLARITY);
     vec3 body = water.albedo * (sky_light + direct_light * to_light.y * sunlit) * mix(0.9, 0.3, 1.0 - exp(-depth / 9.0));
     float grazing = 1.0 - saturate(abs(dot(normal, direction)));
-    float fresnel = (0.03 + 0.9 * square(square(grazing)) * grazing) * saturate(depth * 12.0);
+    // More than Schlick's fifth power gives: a sky that is exposed for the land is too dim to show in that.
+    float fresnel = (0.03 + 0.9 * pow(grazing, 3.5)) * saturate(depth * 12.0);
     Finish finish = Finish(vec3(0.0), vec3(0.02), normal, -direction, 0.12 + 0.15 * saturate(distance / 1500.0), 0.0);
     vec3 glints = reflected(finish, to_light) * direct_light * sunlit + lamplight(finish, position) * lamps_on;
 

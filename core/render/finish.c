@@ -52,9 +52,11 @@ void wbm_finish_frame(wbm_renderer *renderer, GLuint framebuffer) {
     const bool blooms = renderer->preset.fine && renderer->air.lamps > 0 && frame->mode == WBM_VIEW_SHADED;
     if (!is_sampled) {
         bind_as_scene(gpu, &renderer->scene);
-    } else if (!wbm_resolve_scene(renderer, true, occluded)) {
+    } else if (!wbm_resolve_scene(renderer, true, occluded && renderer->scene.samples)) {
         return;
     }
+    /* Halving depth would pick either of two rows as the rounding falls, which shows as stripes in the shade. */
+    if (!renderer->scene.samples) gpu->gl.BindTextureUnit(WBM_UNIT_DEPTH, renderer->scene.depth);
     unsigned features = is_sampled ? 0 : WBM_FEATURE_SMOOTH;
     if (occluded && find_occlusion(renderer)) features |= WBM_FEATURE_OCCLUSION;
     if (blooms && find_bloom(renderer)) features |= WBM_FEATURE_BLOOM;

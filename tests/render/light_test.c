@@ -121,6 +121,18 @@ static void a_shadow_holds_still_as_the_camera_moves_10000_km_out(void **state) 
     }
 }
 
+static void a_corner_is_shaded_and_open_ground_is_even(void **state) {
+    stage *s = *state;
+    lay_fenced_road(s, ORIGIN);
+    s->frame.quality = WBM_QUALITY_HIGH;
+    s->frame.sky.clouds.value = 1;
+    s->frame.camera = (wbm_camera){{0, 4, 0}, {5, 0, 0}};
+    stage_shoot(s);
+    const double open = stage_brightness(s, (wbm_vec3){3, 0, 0});
+    assert_true(stage_brightness(s, (wbm_vec3){5.75, 0, 0}) < open - 6);
+    for (int i = 0; i < 40; i++) assert_near(stage_brightness(s, (wbm_vec3){2.3 + i * 0.04, 0, 0}), open, 2);
+}
+
 static void a_tunnel_is_dark_at_noon_but_for_its_lamps(void **state) {
     stage *s = *state;
     const wbm_material grey = stage_plain(s, GREY);
@@ -181,6 +193,7 @@ int main(void) {
         stage_test(each_of_2500_lamps_has_its_pool),
         stage_test(a_fence_casts_a_shadow_as_long_as_the_sun_says),
         stage_test(a_shadow_holds_still_as_the_camera_moves_10000_km_out),
+        stage_test(a_corner_is_shaded_and_open_ground_is_even),
         stage_test(a_tunnel_is_dark_at_noon_but_for_its_lamps),
         stage_test(the_sky_follows_the_hour),
         stage_test(haze_grows_with_distance_and_with_fog),
