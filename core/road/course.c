@@ -26,7 +26,8 @@ static void pin_ends(const laying *work) {
 static wbm_status lay_path(laying *work, wbm_error *error) {
     wbm_course *course = work->course;
     const wbm_road_desc *desc = &course->recipe->desc;
-    work->plan = (wbm_plan){.arena = &work->scratch, .problems = &course->problems, .closed = desc->closed};
+    work->plan = (wbm_plan){
+        .arena = &work->scratch, .problems = &course->problems, .closed = desc->closed, .curve = desc->curve};
     const size_t *waypoint_of = wbm_course_list_waypoints(course, &work->plan);
     if (work->plan.count < 2) {
         /* The road that this one continues has since moved its end onto this one's only point. */

@@ -1,64 +1,20 @@
-/* The weak cache of patches, and their packing into one allocation and a mesh. */
+/* Finds a patch in the cache, or builds it and packs it into one allocation and a mesh. */
 #include "base/error.h"
 #include "base/hash.h"
-#include "base/map.h"
+#include "base/weak.h"
 #include "registry/context.h"
 #include "road/builder.h"
 
-#include <pthread.h>
-
-typedef struct wbm_patch_cache {
-    wbm_counted counted;
-    wbm_registry *registry;
-    pthread_mutex_t lock;
-    wbm_map patches; /* Holds none of them. */
-} wbm_patch_cache;
-
-static void destroy_cache(void *object) {
-    wbm_patch_cache *cache = object;
-    wbm_registry *registry = cache->registry;
-    pthread_mutex_destroy(&cache->lock);
-    wbm_map_free(&cache->patches, wbm_registry_allocator(registry));
-    wbm_free(wbm_registry_allocator(registry), cache);
-    wbm_registry_release(registry);
-}
-
-static void *create_cache(wbm_context *context) {
-    wbm_patch_cache *cache = WBM_NEW(context->allocator, wbm_patch_cache);
-    if (!cache || pthread_mutex_init(&cache->lock, NULL) != 0) {
-        wbm_free(context->allocator, cache);
-        return NULL;
-    }
-    wbm_counted_init(&cache->counted, destroy_cache);
-    cache->registry = wbm_registry_retain(context->registry);
-    return cache;
-}
-
-static const wbm_patch *find(wbm_patch_cache *cache, uint64_t key) {
-    pthread_mutex_lock(&cache->lock);
-    const wbm_patch *patch = wbm_map_get(&cache->patches, key);
-    if (patch && !wbm_try_hold(patch)) patch = NULL;
-    pthread_mutex_unlock(&cache->lock);
-    return patch;
-}
-
-static bool remember(wbm_patch_cache *cache, wbm_patch *patch) {
-    pthread_mutex_lock(&cache->lock);
-    const bool has_room = wbm_map_put(&cache->patches, wbm_registry_allocator(cache->registry), patch->key, patch);
-    pthread_mutex_unlock(&cache->lock);
-    return has_room;
-}
+static void *create_cache(wbm_context *context) { return wbm_weak_map_create(context->allocator); }
 
 static void destroy_patch(void *object) {
     wbm_patch *patch = object;
-    wbm_patch_cache *cache = patch->cache;
-    pthread_mutex_lock(&cache->lock);
-    /* A twin may have taken its place. */
-    if (wbm_map_get(&cache->patches, patch->key) == patch) wbm_map_remove(&cache->patches, patch->key);
-    pthread_mutex_unlock(&cache->lock);
-    wbm_resource_release(cache->registry, patch->mesh.id);
-    wbm_free(wbm_registry_allocator(cache->registry), patch);
-    wbm_drop(cache);
+    wbm_registry *registry = patch->registry;
+    wbm_weak_map_forget(patch->cache, patch->key, patch);
+    wbm_drop(patch->cache);
+    wbm_resource_release(registry, patch->mesh.id);
+    wbm_free(wbm_registry_allocator(registry), patch);
+    wbm_registry_release(registry);
 }
 
 #define PACK_LIST(packer, list) wbm_pack(packer, (list).items, (list).count, sizeof *(list).items)
@@ -97,8 +53,8 @@ static int compare_placements(const void *first, const void *second) {
     return WBM_COMPARE(keys[i][0], keys[i][1]);
 }
 
-static wbm_status finish(wbm_patch_cache *cache, wbm_builder *builder, uint64_t key, const wbm_patch **patch,
-                         wbm_error *error) {
+static wbm_status finish(wbm_context *context, wbm_weak_map *cache, wbm_builder *builder, uint64_t key,
+                         const wbm_patch **patch, wbm_error *error) {
     builder->parts.count -= builder->parts.count && !builder->parts.items[builder->parts.count - 1].index_count;
     wbm_sort(builder->placements.items, builder->placements.count, sizeof(wbm_placement), compare_placements);
     wbm_packer packer = {0};
@@ -107,6 +63,7 @@ static wbm_status finish(wbm_patch_cache *cache, wbm_builder *builder, uint64_t 
     wbm_patch *made = pack(&packer, builder);
     wbm_counted_init(&made->counted, destroy_patch);
     made->cache = wbm_hold(cache);
+    made->registry = wbm_registry_retain(context->registry);
     made->key = key;
     const wbm_mesh_desc mesh = {.origin = builder->origin,
                                 .vertices = builder->vertices.items,
@@ -115,8 +72,8 @@ static wbm_status finish(wbm_patch_cache *cache, wbm_builder *builder, uint64_t 
                                 .index_count = builder->indices.count,
                                 .parts = builder->parts.items,
                                 .part_count = builder->parts.count};
-    wbm_status status = wbm_mesh_create(cache->registry, &mesh, &made->mesh, error);
-    if (status == WBM_OK && !remember(cache, made)) status = wbm_fail_memory(error);
+    wbm_status status = wbm_mesh_create(context->registry, &mesh, &made->mesh, error);
+    if (status == WBM_OK && !wbm_weak_map_put(cache, key, made)) status = wbm_fail_memory(error);
     if (status == WBM_OK) {
         *patch = made;
     } else {
@@ -147,10 +104,10 @@ static wbm_status build(void *user, wbm_error *error) {
 
 wbm_status wbm_patch_get(wbm_context *context, const wbm_patch_order *order, const wbm_patch **patch, bool *was_built,
                          wbm_error *error) {
-    wbm_patch_cache *cache = wbm_context_cache(context, WBM_CACHE_PATCHES, create_cache);
+    wbm_weak_map *cache = wbm_context_cache(context, WBM_CACHE_PATCHES, create_cache);
     if (!cache) return wbm_fail_memory(error);
     const uint64_t key = hash_palette(order->key, order->palette);
-    *patch = find(cache, key);
+    *patch = wbm_weak_map_find(cache, key);
     *was_built = !*patch;
     if (*patch) return WBM_OK;
 
@@ -159,7 +116,7 @@ wbm_status wbm_patch_get(wbm_context *context, const wbm_patch_order *order, con
                              wbm_nearest_whole(order->near.z)};
     building work = {order, {.arena = &arena, .palette = order->palette, .origin = origin}};
     wbm_status status = wbm_arena_run(&arena, build, &work, error);
-    if (status == WBM_OK) status = finish(cache, &work.builder, key, patch, error);
+    if (status == WBM_OK) status = finish(context, cache, &work.builder, key, patch, error);
     wbm_arena_free(&arena);
     return status;
 }

@@ -48,7 +48,8 @@ typedef struct wbm_placement {
 
 typedef struct wbm_patch {
     wbm_counted counted;
-    struct wbm_patch_cache *cache;
+    wbm_registry *registry;
+    struct wbm_weak_map *cache;
     uint64_t key; /* A hash of all that it was built from. */
 
     wbm_mesh mesh; /* Of a part's two slots, `slot` never shows less than `blend_slot`. May have no triangles. */

@@ -11,6 +11,8 @@
 #define GUIDE_WIDTHS 4.0
 /* Radians: a smaller bend needs no guide. */
 #define GUIDE_BEND 0.15
+/* Radians: a greater one lays the next leg back along the last. */
+#define REVERSAL (WBM_PI - 0.15)
 
 typedef struct knot {
     wbm_pose pose;
@@ -173,10 +175,22 @@ void wbm_plan_join(wbm_plan *plan, wbm_pose from, wbm_pose to, const wbm_waypoin
     for (; added < plan->clothoids.count; added++) plan->length += plan->clothoids.items[added].length;
 }
 
+static void report_reversals(const wbm_plan *plan, const spline *curve) {
+    for (size_t i = 0; i < curve->knots.count; i++) {
+        const knot *here = &curve->knots.items[i], *before = previous_of(curve, i);
+        if (here->has_heading || !before || !next_of(curve, i)) continue;
+        if (fabs(wbm_wrapped(here->chord_heading - before->chord_heading)) < REVERSAL) continue;
+        wbm_problems_add(plan->problems, "tight_bend", wbm_waypoint_position(here->point),
+                         "the road turns straight back at points[%zu], so it swings wide through it",
+                         here->point->number);
+    }
+}
+
 void wbm_plan_smooth(wbm_plan *plan) {
     spline curve = {.closed = plan->closed};
     list_knots(plan, &curve);
     guess_headings(&curve);
+    report_reversals(plan, &curve);
     solve_headings(&curve);
     agree_on_curvatures(&curve);
     const wbm_waypoint *last_point = plan->points;

@@ -8,9 +8,14 @@ static wbm_road_sample sample_station(const wbm_course *course, const wbm_zone *
     const double weight = station->blend.weight;
     const double left = wbm_lerp(from->points[0].u, to->points[0].u, weight);
     const double right = wbm_lerp(from->points[from->count - 1].u, to->points[to->count - 1].u, weight);
-    const double u = offset / (1 - frame->squeeze[offset > 0]);
+    const double u = offset / (1 - frame->squeeze[offset > 0]), inside = wbm_clamp(u, left, right);
+    wbm_vec3 position = wbm_frame_place(frame, (wbm_uh){inside, wbm_morph_height(zone->morph, weight, u)});
+    if (u != inside) {
+        const wbm_xz outward = wbm_xz_right(wbm_xz_unit(wbm_xz_of(frame->forward)));
+        position = wbm_along(position, wbm_xz_at(outward, 0), offset - wbm_frame_offset(frame, inside));
+    }
     const wbm_vec3 up = wbm_frame_normal(frame);
-    return (wbm_road_sample){.position = wbm_frame_place(frame, (wbm_uh){u, wbm_morph_height(zone->morph, weight, u)}),
+    return (wbm_road_sample){.position = position,
                              .forward = frame->forward,
                              .up = up,
                              .right = wbm_cross(frame->forward, up),

@@ -54,6 +54,12 @@ static double inward_curvature(const wbm_course *course, int side, double from, 
            wbm_min(wbm_radians(bank.value), 1) * path.crest;
 }
 
+/* Either way, since the outside of one bend may face the inside of the next. */
+static double turn_over(const wbm_course *course, double from, double length) {
+    return length *
+           wbm_max(inward_curvature(course, 0, from, from + length), inward_curvature(course, 1, from, from + length));
+}
+
 static void list_samples(bend *work, double from, double to) {
     const wbm_course *course = work->course;
     work->samples.count = 0;
@@ -61,8 +67,7 @@ static void list_samples(bend *work, double from, double to) {
         const double here = wbm_course_wrap(course, s), wanted = reach_at(course, work->side, here);
         /* Samples thin out slowly after a tight place, where the other leg is still close. */
         double step = wbm_min(work->reach / SAMPLES_PER_REACH, behind > 0 ? SAMPLE_GROWTH * behind : INFINITY);
-        while (step > CLOSEST_SAMPLES && inward_curvature(course, work->side, here, here + step) * step > SAMPLE_TURN)
-            step /= 2;
+        while (step > CLOSEST_SAMPLES && turn_over(course, here, step) > SAMPLE_TURN) step /= 2;
         /* Stations may stand further apart than samples, and their rings must not cross either. */
         const double ahead = wbm_max(step, 2 * WBM_SHORTEST_STEP);
         const double curvature = inward_curvature(course, work->side, here - wbm_max(behind, ahead), here + ahead);

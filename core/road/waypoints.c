@@ -6,6 +6,8 @@
 /* A leg may be left out for its turn if it is shorter than this share of the road's reach, or of so many metres. */
 #define JOG_REACHES 0.25
 #define LEAST_JOG_REACH 2.0
+/* Radians. */
+#define GENTLE_TURN 0.8
 
 static wbm_waypoint waypoint_from(const wbm_road_desc *desc, size_t i, const wbm_profile *profile) {
     const wbm_road_point *point = &desc->points[i];
@@ -53,11 +55,14 @@ static bool are_twins(const wbm_waypoint *a, const wbm_waypoint *b) {
     return wbm_xz_distance(a->place, b->place) < WBM_SAME_POINT;
 }
 
-/* Radians between a leg and the way that the road comes or goes by at one of its ends. */
-static double turn_beside(wbm_xz leg, const wbm_waypoint *point, const wbm_waypoint *from, const wbm_waypoint *to) {
+/* Radians between a leg and the way that the road comes or goes by at one of its ends. A gentle turn does not count
+ * where that way is over `room` metres long, and so can take it up. */
+static double turn_beside(wbm_xz leg, const wbm_waypoint *point, const wbm_waypoint *from, const wbm_waypoint *to,
+                          double room) {
     if (!point->heading.set && (!from || !to)) return 0;
     const wbm_xz way = point->heading.set ? wbm_direction_of(point->heading.value) : wbm_xz_sub(to->place, from->place);
-    return fabs(wbm_atan2(wbm_xz_cross(leg, way), wbm_xz_dot(leg, way)));
+    const double turn = fabs(wbm_atan2(wbm_xz_cross(leg, way), wbm_xz_dot(leg, way)));
+    return turn < GENTLE_TURN && wbm_xz_length(way) > room ? 0 : turn;
 }
 
 static double jog_reach(const wbm_waypoint *point) {
@@ -65,12 +70,14 @@ static double jog_reach(const wbm_waypoint *point) {
 }
 
 /* Whether the leg from `a` to `b` is a mere jog, which the road could only follow by pinching itself to nothing. */
-static bool is_jog(const wbm_waypoint *before, const wbm_waypoint *a, const wbm_waypoint *b,
+static bool is_jog(const wbm_plan *plan, const wbm_waypoint *before, const wbm_waypoint *a, const wbm_waypoint *b,
                    const wbm_waypoint *after) {
     const wbm_xz leg = wbm_xz_sub(b->place, a->place);
     const double length = wbm_xz_length(leg);
     if (length >= JOG_REACHES * jog_reach(b)) return false;
-    return length < jog_reach(b) / 2 * wbm_max(turn_beside(leg, a, before, a), turn_beside(leg, b, b, after));
+    const double room = plan->curve == WBM_CURVE_SMOOTH ? jog_reach(b) : INFINITY;
+    return length <
+           jog_reach(b) / 2 * wbm_max(turn_beside(leg, a, before, a, room), turn_beside(leg, b, b, after, room));
 }
 
 /* Whether there would be a road left without its jogs. */
@@ -93,7 +100,7 @@ static size_t *thin_out(wbm_plan *plan, bool drops_jogs) {
         const wbm_waypoint *before = plan->count > 1 ? last - 1 : plan->closed ? &points[given - 1] : NULL;
         const bool is_spare = drops_jogs && plan->count + given - i > 2u + plan->closed;
         const bool is_twin = are_twins(last, &here);
-        if (!is_twin && !(is_spare && is_jog(before, last, &here, is_end ? NULL : &points[(i + 1) % given]))) {
+        if (!is_twin && !(is_spare && is_jog(plan, before, last, &here, is_end ? NULL : &points[(i + 1) % given]))) {
             points[plan->count++] = here;
         } else if (!is_twin && is_end && !are_twins(last - 1, &here)) {
             absorb(plan->problems, &here, last); /* Other roads may meet an end, so it stays. */
@@ -105,7 +112,8 @@ static size_t *thin_out(wbm_plan *plan, bool drops_jogs) {
     }
     while (plan->closed && plan->count > 2) {
         const wbm_waypoint *last = &points[plan->count - 1];
-        if (!are_twins(last, points) && !(drops_jogs && plan->count > 3 && is_jog(last - 1, last, points, points + 1)))
+        if (!are_twins(last, points) &&
+            !(drops_jogs && plan->count > 3 && is_jog(plan, last - 1, last, points, points + 1)))
             break;
         absorb(plan->problems, points, last);
         plan->count--;

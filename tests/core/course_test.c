@@ -14,6 +14,8 @@ static void a_bank_turns_the_whole_profile_about_the_centreline(void **state) {
     assert_near(pavement.position.y, 10 - 5 * 0.5 + 0.15 * sqrt(0.75), 1e-9);
     assert_near(pavement.position.z, 5 * sqrt(0.75) + 0.15 * 0.5, 1e-9);
     assert_near(pavement.up.z, 0.5, 1e-9);
+    const wbm_vec3 edge = wbm_course_sample(road, 40, 5.5).position, beyond = wbm_course_sample(road, 40, 20).position;
+    assert_near(wbm_distance(beyond, wbm_add(edge, (wbm_vec3){0, 0, 14.5})), 0, 1e-9);
 }
 
 static void on_a_grade_walls_are_plumb_and_the_axes_stay_square(void **state) {

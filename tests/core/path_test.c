@@ -119,6 +119,25 @@ static void a_road_that_is_all_jog_is_still_a_road(void **state) {
     assert_near(at(road, road->point_s[1]).position.x, 0.8, 1e-5);
 }
 
+static void a_short_leg_between_long_ones_is_followed_where_it_turns_gently(void **state) {
+    yard *made = *state;
+    const wbm_course *road =
+        yard_course(made, .profile = made->street,
+                    .points = POINTS({AT(0, 0, 0)}, {AT(500, 0, 0)}, {AT(500.4, 0, 0.1)}, {AT(900, 0, 150)}));
+    assert_near(at(road, road->point_s[2]).position.x, 500.4, 1e-4);
+    assert_near(at(road, 250).position.z, 0, 1e-6);
+    assert_int_equal(count_problems(road, NULL), 0);
+}
+
+static void turning_straight_back_is_reported(void **state) {
+    yard *made = *state;
+    for (wbm_curve curve = WBM_CURVE_SMOOTH; curve <= WBM_CURVE_ARCS; curve++) {
+        const wbm_course *road = yard_course(made, .profile = made->street, .curve = curve,
+                                             .points = POINTS({AT(0, 0, 0)}, {AT(100, 0, 0)}, {AT(20, 0, 0)}));
+        assert_int_equal(count_problems(road, "tight_bend"), 1);
+    }
+}
+
 static void dense_points_on_a_gentle_curve_are_all_kept(void **state) {
     yard *made = *state;
     wbm_road_point points[200];
@@ -249,6 +268,8 @@ int main(void) {
         yard_test(heading_and_grade_pin_the_tangent),
         yard_test(a_doubled_point_changes_nothing_and_a_jog_is_left_out),
         yard_test(a_road_that_is_all_jog_is_still_a_road),
+        yard_test(a_short_leg_between_long_ones_is_followed_where_it_turns_gently),
+        yard_test(turning_straight_back_is_reported),
         yard_test(dense_points_on_a_gentle_curve_are_all_kept),
         yard_test(radii_that_do_not_fit_are_changed_and_reported),
         yard_test(a_bend_tighter_than_the_road_narrows_its_inner_side_only),
