@@ -3,6 +3,7 @@
 #include "progress.h"
 #include "reloader.h"
 #include "report.h"
+#include "wayberm/terrain.h"
 
 #include <unistd.h>
 
@@ -17,6 +18,8 @@ static wbm_status build_and_hash(stage *run, wbm_error *error) {
     const wbm_progress progress = progress_begin(&bar, "building", run);
     status = wbm_snapshot_hash(run->snapshot, &progress, &run->hash, error);
     progress_end(&bar);
+    if (status == WBM_OK) status = wbm_snapshot_count_scatter(run->snapshot, &run->scatter, error);
+    run->thorough = true;
     return status;
 }
 

@@ -54,10 +54,15 @@ static wbm_status write_file(const stage *run, wbm_heightmap_layout *layout, wbm
     return status;
 }
 
+static wbm_status commit_thoroughly(stage *run, wbm_error *error) {
+    run->thorough = true;
+    return stage_commit(run, error);
+}
+
 int command_export(const studio *where) {
     const options *given = where->given;
     if (check_call(given)) return EXIT_WRONG_CALL;
-    stage *run = stage_load(where, stage_commit);
+    stage *run = stage_load(where, commit_thoroughly);
     if (!run) return EXIT_FAULT;
 
     wbm_heightmap_layout heights = {0};

@@ -101,7 +101,8 @@ wbm_status stage_refresh(stage *run, wbm_error *error) {
     const wbm_status status = stage_commit(run, error);
     if (status != WBM_OK || wbm_snapshot_serial(run->snapshot) == run->warned_of) return status;
     run->warned_of = wbm_snapshot_serial(run->snapshot);
-    return warnings_gather(&run->warnings, run->script, run->snapshot, !run->own_world, error);
+    return warnings_gather(&run->warnings, run->script, run->snapshot, (warning_search){!run->own_world, run->thorough},
+                           error);
 }
 
 bool stage_build(stage *run, stage_step *step) {

@@ -32,7 +32,9 @@ typedef struct stage {
     double script_seconds, total_seconds;
 
     /* What a command's own step leaves. */
+    bool thorough; /* The terrain is to be searched for problems too. */
     uint64_t hash;
+    size_t scatter; /* How many copies. */
     struct showroom *showroom;
 } stage;
 

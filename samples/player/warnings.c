@@ -16,12 +16,13 @@ static void add_warning(void *user, const wbm_problem *problem) {
                                  text_of("%s", made.file), made.line, work->placed, problem->position});
 }
 
-wbm_status warnings_gather(warning_list *list, const wbm_script *script, const wbm_snapshot *snapshot, bool scripted,
-                           wbm_error *error) {
+wbm_status warnings_gather(warning_list *list, const wbm_script *script, const wbm_snapshot *snapshot,
+                           warning_search search, wbm_error *error) {
     warnings_free(list);
     wbm_script_visit_warnings(script, add_warning, &(gathering){list});
-    return wbm_snapshot_visit_problems(snapshot, add_warning, &(gathering){list, scripted ? script : NULL, true},
-                                       error);
+    gathering work = {list, search.scripted ? script : NULL, true};
+    return search.thorough ? wbm_snapshot_visit_problems(snapshot, add_warning, &work, error)
+                           : wbm_snapshot_visit_road_problems(snapshot, add_warning, &work, error);
 }
 
 void warnings_free(warning_list *list) {

@@ -14,10 +14,14 @@ typedef struct warning {
 
 typedef LIST(warning) warning_list;
 
-/* Replaces the list with the script's own warnings and the snapshot's. `scripted` says that the script made the
- * snapshot's roads. */
-wbm_status warnings_gather(warning_list *list, const wbm_script *script, const wbm_snapshot *snapshot, bool scripted,
-                           wbm_error *error);
+typedef struct warning_search {
+    bool scripted; /* The script made the snapshot's roads. */
+    bool thorough; /* Also the terrain's, which takes building all of it. */
+} warning_search;
+
+/* Replaces the list with the script's own warnings and the snapshot's. */
+wbm_status warnings_gather(warning_list *list, const wbm_script *script, const wbm_snapshot *snapshot,
+                           warning_search search, wbm_error *error);
 void warnings_free(warning_list *list);
 
 /* To standard error, as a compiler does, so that editors can jump to the line. */

@@ -108,6 +108,8 @@ static void a_warning_names_the_line_that_made_the_road(void **state) {
     assert_says(assert_run("wayberm check a.lua", 0, "a.lua:3: warning: ")->out, "problems: 1");
     assert_says(assert_run("wayberm check a.lua --strict", 1, "--strict allows none")->out, "hash: ");
     assert_run("wayberm export a.lua -o a.glb", 0, "a.lua:3: warning: ");
+    scratch_write("a.lua", PRELUDE("#808080") "world:terrain { cell = 8, height = 1 / wb.field.x }");
+    assert_run("wayberm check a.lua --strict", 1, "[not_finite at ");
 }
 
 static json_t *json_of(const outcome *result) {
