@@ -127,11 +127,20 @@ static void destroy_set(void *object) {
     wbm_free(set->arena.allocator, set);
 }
 
-static wbm_lane_set *make_set(const wbm_built_road *road, const wbm_meeting *meeting, wbm_traffic traffic) {
-    const wbm_allocator *allocator = road ? road->arena.allocator : meeting->arena.allocator;
+/* A road or a meeting, and the lanes that are asked of it. */
+typedef struct keeper {
+    const wbm_allocator *allocator;
+    wbm_traffic traffic;
+    const wbm_built_road *road;
+    const wbm_meeting *meeting;
+} keeper;
+
+static wbm_lane_set *make_set(const keeper *owner) {
+    const wbm_allocator *allocator = owner->allocator;
     making work = {WBM_NEW(allocator, wbm_lane_set), {.allocator = allocator}};
     if (!work.set) return NULL;
-    *work.set = (wbm_lane_set){.arena.allocator = allocator, .traffic = traffic, .road = road, .meeting = meeting};
+    *work.set = (wbm_lane_set){
+        .arena.allocator = allocator, .traffic = owner->traffic, .road = owner->road, .meeting = owner->meeting};
     wbm_counted_init(&work.set->counted, destroy_set);
     const wbm_status status = wbm_arena_run(&work.set->arena, fill_set, &work, NULL);
     wbm_arena_free(&work.scratch);
@@ -140,26 +149,25 @@ static wbm_lane_set *make_set(const wbm_built_road *road, const wbm_meeting *mee
     return NULL;
 }
 
-static const wbm_lane_set *set_in(_Atomic(void *) *slot, const wbm_built_road *road, const wbm_meeting *meeting,
-                                  wbm_traffic traffic) {
+static const wbm_lane_set *set_in(_Atomic(void *) *slot, const keeper *owner) {
     for (;;) {
         wbm_lane_set *set = atomic_load_explicit(slot, memory_order_acquire);
         if (!set) {
-            set = make_set(road, meeting, traffic);
+            set = make_set(owner);
             if (!set) return NULL;
             set = wbm_publish(slot, set);
         }
-        if (strcmp(set->traffic.kind, traffic.kind) == 0) return set;
+        if (strcmp(set->traffic.kind, owner->traffic.kind) == 0) return set;
         slot = &set->other_kind;
     }
 }
 
 const wbm_lane_set *wbm_road_lanes(const wbm_built_road *road, wbm_traffic traffic) {
-    return set_in(&((wbm_built_road *)road)->lanes, road, NULL, traffic);
+    return set_in(&((wbm_built_road *)road)->lanes, &(keeper){road->arena.allocator, traffic, .road = road});
 }
 
 const wbm_lane_set *wbm_meeting_lanes(const wbm_meeting *meeting, wbm_traffic traffic) {
-    return set_in(&((wbm_meeting *)meeting)->lanes, NULL, meeting, traffic);
+    return set_in(&((wbm_meeting *)meeting)->lanes, &(keeper){meeting->arena.allocator, traffic, .meeting = meeting});
 }
 
 /* A driver who leaves one lane and looks for the next. */

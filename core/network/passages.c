@@ -143,6 +143,15 @@ static wbm_passage passage_to(wbm_arena *arena, const joining *exit) {
     return (wbm_passage){strides, count, exit->cost};
 }
 
+/* Whether a passage leaves by the mouth that it came by, with no roundabout to take it there. */
+static bool turns_round(const joining *exit, const wbm_member *member, int way) {
+    if (exit->member != member || exit->before->way == way) return false;
+    for (const joining *driver = exit->before->before; driver->before; driver = driver->before) {
+        if (wbm_laid_desc(driver->member->road)->closed) return false;
+    }
+    return true;
+}
+
 wbm_passages wbm_passages_from(wbm_lane_set *set, wbm_arena *scratch, const wbm_member *member, int way) {
     const size_t mouth = 4 * set->meeting->ties.count, exit_count = 2 * set->branches.count;
     searching work = {set, scratch, WBM_ARENA_NEW(scratch, joining, mouth + 1),
@@ -156,7 +165,8 @@ wbm_passages wbm_passages_from(wbm_lane_set *set, wbm_arena *scratch, const wbm_
     wbm_passages passages = {0};
     for (size_t i = 0; i < exit_count; i++) {
         const joining *exit = &work.exits[i];
-        if (exit->member) WBM_APPEND(scratch, &passages, passage_to(&set->arena, exit));
+        if (exit->member && !turns_round(exit, member, way))
+            WBM_APPEND(scratch, &passages, passage_to(&set->arena, exit));
     }
     return passages;
 }

@@ -23,10 +23,14 @@ static void set_place(wbm_hit *hit, const wbm_snapshot *snapshot, const wbm_boun
     const wbm_slot_source source = piece->sources[point->slot];
     hit->section = source.section;
     wbm_piece_owners(piece, point->s, point->offset, &hit->road, &hit->junction);
-    if (!hit->road.id && !hit->junction.id) set_nearest_place(hit, snapshot);
-    if (!piece->paving.road.id || !hit->road.id) return;
-    hit->s = piece->patch->from + point->s;
-    hit->offset = point->offset;
+    if (hit->road.id) {
+        hit->s = piece->patch->from + point->s;
+        hit->offset = point->offset;
+    } else if (hit->junction.id) {
+        return;
+    } else {
+        set_nearest_place(hit, snapshot);
+    }
     hit->lane = source.section ? wbm_section_lane_at(source.section, point->u) : NULL;
     if (hit->lane)
         hit->lane_direction = wbm_lane_runs(hit->lane, source.section, source.side, snapshot->settings.drive_on);

@@ -92,8 +92,7 @@ const wbm_route *wbm_lane_line(wbm_arena *arena, const wbm_snapshot *snapshot, c
 void wbm_visit_track_lanes(wbm_arena *arena, const wbm_snapshot *snapshot, wbm_traffic traffic, const wbm_track *track,
                            wbm_track_visitor visitor) {
     const wbm_built_road *road = wbm_table_get(&snapshot->network.roads, track->road->id.id);
-    const wbm_lane_set *set = wbm_road_lanes(road, traffic);
-    wbm_arena_require(arena, set != NULL);
+    const wbm_lane_set *set = wbm_required(arena, wbm_road_lanes(road, traffic));
     const wbm_range range = {track->points[0].s, track->points[track->count - 1].s};
     size_t i = wbm_last_at_or_below(set->bundles.items, set->bundles.count, sizeof(wbm_bundle), range.from);
     for (; i < set->bundles.count && set->bundles.items[i].ends[0] <= range.to; i++) {
@@ -104,9 +103,7 @@ void wbm_visit_track_lanes(wbm_arena *arena, const wbm_snapshot *snapshot, wbm_t
         const wbm_range own = berth->member->range;
         const double middle = wbm_on_lap_of(road->laid->course, own, (range.from + range.to) / 2);
         if (fabs(middle - wbm_clamp(middle, own.from, own.to)) > (range.to - range.from) / 2) continue;
-        const wbm_lane_set *turns = wbm_meeting_lanes(berth->meeting, traffic);
-        wbm_arena_require(arena, turns != NULL);
-        visitor.turns(visitor.user, turns);
+        visitor.turns(visitor.user, wbm_required(arena, wbm_meeting_lanes(berth->meeting, traffic)));
     }
 }
 
@@ -145,7 +142,8 @@ static void consider_bundle(void *user, const wbm_bundle *bundle) {
 static void consider_turns(void *user, const wbm_lane_set *turns) {
     finding *work = user;
     if (!turns->lanes.count) return;
-    const wbm_bounds bounds = wbm_snapshot_paved(work->snapshot, turns->meeting->paving.id)->mesh->bounds;
+    const wbm_bounds bounds =
+        wbm_mesh_get(work->snapshot->context->registry, turns->meeting->paving.patch->mesh)->bounds;
     const wbm_xz place = {work->position.x, work->position.z};
     if (!wbm_areas_touch(wbm_area_of(bounds),
                          wbm_area_grown((wbm_area){place.x, place.z, place.x, place.z}, work->reach)))

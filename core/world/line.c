@@ -43,9 +43,7 @@ static wbm_route_point point_between(const wbm_route_point *from, const wbm_rout
     point.forward = wbm_unit_or(wbm_along(wbm_along(chord, a, rest * (1 - 3 * t)), b, t * (3 * t - 2)), from->forward);
     const wbm_vec3 up = wbm_between(from->up, to->up, t);
     point.up = wbm_unit_or(wbm_along(up, point.forward, -wbm_dot(up, point.forward)), WBM_UP);
-    /* The next point may be another road's, or lie past the seam of this one. */
-    const bool goes_on = to->road.id == from->road.id && fabs(to->road_s - from->road_s) < 2 * length;
-    if (goes_on) point.road_s = wbm_lerp(from->road_s, to->road_s, t);
+    point.road_s += from->road_rate * t * length;
     return point;
 }
 
@@ -62,8 +60,11 @@ wbm_route_point wbm_points_at(const wbm_route_point *points, size_t count, doubl
 
 void wbm_line_add(wbm_route_line *line, wbm_route_point point) {
     wbm_route_point *points = line->points.items;
-    if (line->points.count && wbm_distance(points[line->points.count - 1].position, point.position) < SAME_POINT)
-        line->points.count--;
+    if (line->points.count && wbm_distance(points[line->points.count - 1].position, point.position) < SAME_POINT) {
+        const wbm_route_point *twin = &points[--line->points.count];
+        /* A road's steps are long, so its direction matters more than a turn's. */
+        if (twin->road.id && !point.road.id) point.forward = twin->forward;
+    }
     point.s = point.curvature = 0;
     if (line->points.count) {
         wbm_route_point *last = &points[line->points.count - 1];
@@ -71,6 +72,9 @@ void wbm_line_add(wbm_route_line *line, wbm_route_point point) {
         const double length = wbm_max(length_between(last, &point), 1e-6);
         const double sine = wbm_xz_cross(wbm_xz_unit(wbm_xz_of(last->forward)), turned);
         point.s = last->s + length;
+        /* Where the point is another road's, or lies past the seam, the twin that it replaced has set the rate. */
+        const double rate = (point.road_s - last->road_s) / length;
+        if (point.road.id == last->road.id && fabs(rate) < 2) point.road_rate = last->road_rate = rate;
         point.curvature = last->curvature = sine * (1 + sine * sine / 6) / length;
     }
     WBM_APPEND(line->arena, &line->points, point);
@@ -151,6 +155,7 @@ wbm_route_point wbm_bend_point(const void *user, double t) {
     }
     wbm_route_point point = bend->ends[t > 0.5];
     point.position = points[0];
+    point.road_s += point.road_rate * (t - (t > 0.5)) * bend->length;
     point.up = wbm_between(bend->ends[0].up, bend->ends[1].up, t);
     return point;
 }
@@ -166,7 +171,9 @@ void wbm_line_join(wbm_route_line *line, const wbm_route_point *points, size_t c
         from = wbm_min(from + rounding, to);
         first = wbm_points_at(points, count, from);
         const wbm_bend bend = wbm_bend_between(&start, &first);
-        wbm_line_trace(line, wbm_bend_point, &bend, 0, bend.length, ROUNDING);
+        /* Each half is of its own road. */
+        wbm_line_trace(line, wbm_bend_point, &bend, 0, bend.length / 2, ROUNDING);
+        wbm_line_trace(line, wbm_bend_point, &bend, bend.length / 2 + WBM_NUDGE, bend.length, ROUNDING);
     }
     wbm_line_add(line, first);
     for (size_t i = index_at(points, count, from) + 1; i < count && points[i].s < to; i++)
@@ -182,8 +189,7 @@ static void destroy_route(void *object) {
 
 wbm_route *wbm_line_finish(const wbm_route_line *line, wbm_registry *registry) {
     const size_t bytes = line->points.count * sizeof *line->points.items;
-    wbm_route *route = wbm_alloc(wbm_registry_allocator(registry), 1, sizeof *route + bytes);
-    wbm_arena_require(line->arena, route != NULL);
+    wbm_route *route = wbm_required(line->arena, wbm_alloc(wbm_registry_allocator(registry), 1, sizeof *route + bytes));
     wbm_counted_init(&route->counted, destroy_route);
     route->registry = wbm_registry_retain(registry);
     route->count = line->points.count;

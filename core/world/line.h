@@ -5,6 +5,13 @@
 #include "base/vector.h"
 #include "wayberm/route.h"
 
+/* Gives what is not NULL; else leaves the arena's work as out of memory. */
+static inline void *wbm_required(wbm_arena *arena, const void *made) {
+    wbm_arena_require(arena, made != NULL);
+    if (!made) __builtin_unreachable();
+    return (void *)made;
+}
+
 /* One that is being drawn. */
 typedef struct wbm_route_line {
     wbm_arena *arena;

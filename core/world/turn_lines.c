@@ -212,15 +212,14 @@ static wbm_route_line relaxed(const drawing *work, const wbm_route_line *line) {
     return result;
 }
 
-static const wbm_ground_index *ground_of(wbm_arena *arena, const wbm_bound_piece *piece) {
-    const wbm_ground_index *ground = wbm_ground_index_of(piece);
-    wbm_arena_require(arena, ground != NULL);
-    return ground;
+static const wbm_bound_piece *piece_of(wbm_arena *arena, const wbm_snapshot *snapshot, const wbm_meeting *meeting) {
+    return wbm_required(arena, wbm_snapshot_paved(snapshot, meeting->paving.id));
 }
 
 void wbm_lay_on_meeting(wbm_route_line *line, const wbm_route_line *drawn, const wbm_snapshot *snapshot,
                         const wbm_meeting *meeting) {
-    const wbm_ground_index *ground = ground_of(line->arena, wbm_snapshot_paved(snapshot, meeting->paving.id));
+    const wbm_ground_index *ground =
+        wbm_required(line->arena, wbm_ground_index_of(piece_of(line->arena, snapshot, meeting)));
     wbm_route_point *points = drawn->points.items;
     const size_t count = drawn->points.count;
     double lift = 0;
@@ -246,8 +245,8 @@ void wbm_lay_on_meeting(wbm_route_line *line, const wbm_route_line *drawn, const
 }
 
 void wbm_draw_turn(wbm_route_line *line, const wbm_snapshot *snapshot, const wbm_lane *turn) {
-    drawing work = {line->arena, turn, wbm_snapshot_paved(snapshot, turn->set->meeting->paving.id)};
-    work.ground = ground_of(work.arena, work.piece);
+    drawing work = {line->arena, turn, piece_of(line->arena, snapshot, turn->set->meeting)};
+    work.ground = wbm_required(work.arena, wbm_ground_index_of(work.piece));
     wbm_route_line drawn = {work.arena};
     run *along = list_runs(&work);
     while (!along->is_last) {

@@ -8,8 +8,16 @@ local ROUNDABOUT, MOTORWAY = 25, 450
 
 ---From the middle outward: each ring street, and the buildings inside it.
 local RINGS = {
-  { radius = 112, profile = "high_street", buildings = { "shop", "cafe", "townhouse", "shop", "cafe", "shop", "townhouse" } },
-  { radius = 196, profile = "street", buildings = { "townhouse", "townhouse", "shop", "cafe", "villa", "townhouse", "apartments" } },
+  {
+    radius = 112,
+    profile = "high_street",
+    buildings = { "shop", "cafe", "townhouse", "shop", "cafe", "shop", "townhouse" },
+  },
+  {
+    radius = 196,
+    profile = "street",
+    buildings = { "townhouse", "townhouse", "shop", "cafe", "villa", "townhouse", "apartments" },
+  },
   { radius = 280, profile = "village_street", buildings = { "house", "villa", "cottage" }, garden = 4 },
 }
 
@@ -181,7 +189,11 @@ local function build_on(world, taken, plot, street_height)
   taken[#taken + 1] = plot
   local ground = world:height(plot.x, plot.z)
   local height = math.max(ground - 0.5, math.min(street_height or ground, ground + 1))
-  world:spawn { model = stock.models[plot.name], position = { plot.x, height, plot.z }, rotation = wb.rotation(plot.front) }
+  world:spawn {
+    model = stock.models[plot.name],
+    position = { plot.x, height, plot.z },
+    rotation = wb.rotation(plot.front),
+  }
 end
 
 local function district_of(position)

@@ -2,7 +2,7 @@
 local driving = {}
 
 -- Metres. A line follows the true curve of a road, and the mesh its chords.
-local MESH_ERROR = 0.06
+local MESH_ERROR = 0.04
 
 local function fail(line, s, what)
   local here = line:at(s).position
@@ -20,6 +20,10 @@ function driving.check_line(world, line, sharpest)
     local ground = world:probe(position.x, position.z, position.y + 1)
     if not (ground and (ground.road or ground.junction) and math.abs(ground.height - position.y) < MESH_ERROR) then
       fail(line, s, ground and ("off the road, whose height is %.2f"):format(ground.height) or "over nothing")
+    end
+    local abreast = here.road and here.road:at(here.road_s)
+    if abreast and math.abs((abreast.position - position):dot(abreast.forward)) > 2 then
+      fail(line, s, ("not beside s = %.2f of its road"):format(here.road_s))
     end
     local moved = position - before.position
     if math.abs(moved:length() - step) > 0.02 then

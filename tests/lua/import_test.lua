@@ -142,7 +142,8 @@ check.test("a layer lies 6 m higher, and its ramps come down to the ground", fun
     for _, ground in ipairs { 0, 30 } do
       local world = wb.world {}
       tags[1], tags[2] = { -30, 0 }, { 30, 0 }
-      local roads = import(world, { { { -250, 0 }, { -30, 0 } }, tags, { { 30, 0 }, { 140, 0 } }, { { 0, -80 }, { 0, 80 } } })
+      local roads =
+        import(world, { { { -250, 0 }, { -30, 0 } }, tags, { { 30, 0 }, { 140, 0 } }, { { 0, -80 }, { 0, 80 } } })
       if ground > 0 then
         world:terrain { height = ground }
       end
@@ -174,7 +175,15 @@ end)
 
 check.test("pavements give way where two ways run close, and only there", function()
   local world = wb.world {}
-  import(world, { { { 0, 0 }, { 400, 0 } }, { { 150, 8.5 }, { 250, 8.5 } }, { { 0, 60 }, { 50, 60 }, { 100, 60 } }, { { 50, 60 }, { 50, 120 } } })
+  import(
+    world,
+    {
+      { { 0, 0 }, { 400, 0 } },
+      { { 150, 8.5 }, { 250, 8.5 } },
+      { { 0, 60 }, { 50, 60 }, { 100, 60 } },
+      { { 50, 60 }, { 50, 120 } },
+    }
+  )
   local function is_pavement(x, z)
     local hit = world:probe(x, z)
     return hit ~= nil and hit.lane ~= nil and hit.lane.kind == "foot"
@@ -187,10 +196,14 @@ end)
 check.test("a roundabout of several ways is one ring", function()
   local world, ways = wb.world {}, {}
   local function at(degrees, radius)
-    return { math.floor(radius * math.cos(math.rad(degrees)) + 0.5), -math.floor(radius * math.sin(math.rad(degrees)) + 0.5) }
+    return {
+      math.floor(radius * math.cos(math.rad(degrees)) + 0.5),
+      -math.floor(radius * math.sin(math.rad(degrees)) + 0.5),
+    }
   end
   for degrees = 0, 270, 90 do
-    ways[#ways + 1] = { at(degrees, 30), at(degrees + 30, 30), at(degrees + 60, 30), at(degrees + 90, 30), junction = "roundabout" }
+    ways[#ways + 1] =
+      { at(degrees, 30), at(degrees + 30, 30), at(degrees + 60, 30), at(degrees + 90, 30), junction = "roundabout" }
     ways[#ways + 1] = { at(degrees, 30), at(degrees, 100) }
   end
   local roads = import(world, ways)

@@ -108,13 +108,25 @@ check.test("distance is measured in three dimensions, on banks too", function()
   local world = wb.world {}
   road(world, street, { 0, 0, 0 }, { 400, 300, 0 })
   check.near(drive(world, { 40, 1.5 }, { 360, 1.5 }).length, 400, 1e-3)
-  world:road { profile = avenue, bank = "auto", points = { { 0, 0, 99 }, { 90, 9, 150 }, { 120, 0, 260 }, { 40, 6, 300 } } }
+  world:road {
+    profile = avenue,
+    bank = "auto",
+    points = { { 0, 0, 99 }, { 90, 9, 150 }, { 120, 0, 260 }, { 40, 6, 300 } },
+  }
   driving.check_lanes(world)
 end)
 
 check.test("lanes open and close through transitions", function()
   local world = wb.world {}
-  road(world, street, { 0, 0 }, { 100, 0, profile = avenue }, { 300, 0, profile = dual }, { 450, 0, profile = street }, { 500, 0 })
+  road(
+    world,
+    street,
+    { 0, 0 },
+    { 100, 0, profile = avenue },
+    { 300, 0, profile = dual },
+    { 450, 0, profile = street },
+    { 500, 0 }
+  )
   driving.check_lanes(world)
   check.near(drive(world, { 5, 1.5 }, { 150, 4.5 }).length, 145, 0.5)
   check.near(drive(world, { 150, 4.5 }, { 495, 1.5 }).length, 345, 0.8)
@@ -149,7 +161,8 @@ check.test("a crossing is driven straight on, to the left and to the right", fun
   for side, near in pairs { right = 1, left = -1 } do
     local world = crossing(street, { drive_on = side })
     local start = { -90, 1.5 * near }
-    local on, right, left = drive(world, start, { 90, 0 }), drive(world, start, { 0, 90 }), drive(world, start, { 0, -90 })
+    local on, right, left =
+      drive(world, start, { 90, 0 }), drive(world, start, { 0, 90 }), drive(world, start, { 0, -90 })
     check.equal({ turns_of(on), turns_of(right), turns_of(left) }, { "straight", "right", "left" })
     check.near(on.length, 180, 1e-3)
     assert(right.length < 180 and (right.length - left.length) * near < 0, "the near turn is the shorter")
@@ -198,7 +211,12 @@ check.test("a roundabout is driven the way that it runs, however small", functio
     driving.check_lanes(world)
     local first, last = drive(world, { -90, 1.5 }, { -1.5, 90 }), drive(world, { -90, 1.5 }, { 1.5, -90 })
     check.near(last.length - first.length, math.pi * radius, 4, "two more quarters")
-    check.near(drive(world, { -90, 1.5 }, { -90, -1.5 }).length - last.length, math.pi * radius / 2, 4, "all the way round")
+    check.near(
+      drive(world, { -90, 1.5 }, { -90, -1.5 }).length - last.length,
+      math.pi * radius / 2,
+      4,
+      "all the way round"
+    )
   end
 end)
 
@@ -286,4 +304,32 @@ check.test("a pavement that ends does not go on over the road", function()
   road(world, street, { 0, 0 }, { 100, 0, profile = street:with { left = { lane } } }, { 200, 0 })
   assert(world:route({ 5, 4 }, { 195, 4 }, { kind = "foot" }))
   assert(not world:route({ 5, -4 }, { 195, 4 }, { kind = "foot" }))
+end)
+
+check.test("an edited world has the lanes of one that is built afresh", function()
+  local function describe(world)
+    local lines = {}
+    for i, each in ipairs(world:lanes()) do
+      lines[i] = ("%a %d %s"):format(each.length, #each.next, each:at(each.length / 2).position)
+    end
+    return lines
+  end
+  local profiles, world = { street, avenue, dual, one_way }, wb.world { seed = 3 }
+  local function random_keys()
+    local middle, half = ray(360 * math.random(), 70), ray(360 * math.random(), 150)
+    local points = { { middle[1] - half[1], middle[2] - half[2] }, { middle[1] + half[1], middle[2] + half[2] } }
+    return { profile = profiles[math.random(#profiles)], points = points }
+  end
+  local roads = {}
+  for i = 1, 5 do
+    roads[i] = world:road(random_keys())
+  end
+  for _ = 1, 8 do
+    roads[math.random(#roads)]:update(random_keys())
+    local fresh = wb.world {}
+    for i = #roads, 1, -1 do
+      fresh:road { profile = roads[i].profile, points = roads[i].points }
+    end
+    check.equal(describe(world), describe(fresh))
+  end
 end)

@@ -33,7 +33,7 @@ typedef struct wbm_route_point {
     wbm_vec3 position, forward, up; /**< On the ground, in the middle of the lane. */
     double curvature;               /**< 1/m, seen from above, positive turning right. */
     wbm_road road;                  /**< Null on a turn. */
-    double road_s;
+    double road_s, road_rate;       /**< The road's own `s`, and its change for each metre of the route. */
     wbm_turn turn;
 } wbm_route_point;
 
