@@ -46,8 +46,9 @@ static stage *take(reloader *loader) {
 
 static void measure(const char *what, const char *scene, double goal) {
     save(scene, 0);
+    const options given = {.operand = "scene.lua"};
     studio where;
-    if (studio_open(&where, &(options){.operand = "scene.lua"})) exit(EXIT_FAULT);
+    if (studio_open(&where, &given)) exit(EXIT_FAULT);
     reloader *loader = reloader_start(&where, stage_commit, NULL);
     if (!loader) exit(EXIT_FAULT);
     stage *shown = take(loader);
