@@ -19,7 +19,7 @@ static void draw_pattern(wbm_gpu *gpu, wbm_patterns *patterns, wbm_programs *pro
     patterns->drawn |= 1u << pattern;
 }
 
-void wbm_patterns_bind(wbm_gpu *gpu, wbm_patterns *patterns, wbm_programs *programs) {
+void wbm_patterns_bind(wbm_gpu *gpu, wbm_patterns *patterns, wbm_programs *programs, bool fine) {
     if (!patterns->array) {
         gpu->gl.CreateTextures(GL_TEXTURE_2D_ARRAY, 1, &patterns->array);
         gpu->gl.TextureStorage3D(patterns->array, LEVELS, GL_RGBA8, SIZE, SIZE, LAYERS);
@@ -31,6 +31,8 @@ void wbm_patterns_bind(wbm_gpu *gpu, wbm_patterns *patterns, wbm_programs *progr
     for (unsigned pattern = 0; pattern < WBM_PATTERN_COUNT; pattern++) {
         if ((patterns->wanted & ~patterns->drawn) >> pattern & 1) draw_pattern(gpu, patterns, programs, pattern);
     }
+    gpu->gl.TextureParameteri(patterns->array, GL_TEXTURE_MIN_FILTER,
+                              fine ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR_MIPMAP_NEAREST);
     gpu->gl.BindTextureUnit(WBM_UNIT_PATTERNS, patterns->array);
 }
 

@@ -9,8 +9,8 @@
 #define SINK 0.0026f
 /* Further than this many metres, rough ground may stray more, up to some cells, to keep to a count of indices. */
 #define BACKDROP 1000.0
-#define MOST_TOLERANCE 0.7f
-enum { BACKDROP_INDICES = 3 * 1500 };
+#define MOST_TOLERANCE 1.0f
+enum { BACKDROP_INDICES = 3 * 900 };
 
 enum { MAX_PLANES = 2 + WBM_MAX_TERRAIN_MATERIALS / 4 };
 
