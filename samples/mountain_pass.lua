@@ -45,7 +45,7 @@ world:terrain {
 world:water { level = 0, material = "stock:water" }
 
 -- From the east shore over the lake, and along the west shore through the spur.
-local points = { { 430, 260 }, { 190, 24, 190 }, { -150, 26, 150 }, { -215, 28, 140, radius = 60 }, { -228, 34, -120 } }
+local points = { { 430, 170 }, { 190, 24, 110 }, { -215, 28, 130, radius = 70 }, { -228, 34, -120 } }
 -- Then up the hillside. Two corners make each hairpin.
 for turn = 0, 4 do
   local x, z = -250 - 52 * turn, turn % 2 == 0 and -380 or -160
@@ -63,16 +63,19 @@ local road = world:road {
   bank = "auto",
   bridge = 8,
   tunnel = 10,
+  stretches = { { from = 1100, to = 5000, tunnel = false } }, -- the hairpins stay in the open
+  max_grade = 14,
 }
 
--- It ends on a level plot with a view.
+-- It ends on a level plot, at a chapel.
 local top = road:at(road.length).position
 local plot = {}
 for i = 1, 12 do
   plot[i] = { top.x + 17 * math.cos(i * math.pi / 6), top.z + 14 + 22 * math.sin(i * math.pi / 6) }
 end
 world:pad { outline = plot, height = top.y - 0.1, blend = 16, material = "stock:gravel" }
+world:spawn { model = "stock:church", position = { top.x - 2, top.y, top.z + 22 }, rotation = 60, scale = 0.7 }
 
-world.camera.position = { 215, 105, 300 }
-world.camera.target = { -330, 70, -170 }
+world.camera.position = { 150, 118, 275 }
+world.camera.target = { -330, 42, -160 }
 world:sky { time = 6.8 }

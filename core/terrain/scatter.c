@@ -28,6 +28,7 @@ typedef struct sowing {
     uint64_t dice[BLOCK_VALUES];
     wbm_xz places[BLOCK_VALUES], beside[BLOCK_VALUES];
     double water[BLOCK_VALUES];
+    uint16_t chosen[BLOCK_VALUES];
     float shift_x[BLOCK_VALUES], shift_z[BLOCK_VALUES];
     float east[BLOCK_VALUES], south[BLOCK_VALUES], slopes[BLOCK_VALUES], chances[BLOCK_VALUES];
 } sowing;
@@ -124,7 +125,8 @@ static double kept_from_roads(const wbm_terrain *terrain, const wbm_scatter_kind
 }
 
 /* Lists the candidates that stand, with no branch for chance to make unpredictable. Gives how many they are. */
-static size_t choose(const sowing *sow, wbm_area area, uint16_t *chosen) {
+static size_t choose(sowing *sow, wbm_area area) {
+    uint16_t *chosen = sow->chosen;
     const wbm_sheet *sheet = sow->sheet;
     const double kept_off = kept_from_roads(sheet->landscape->terrain, sow->kind);
     size_t count = 0;
@@ -177,10 +179,9 @@ static wbm_status sow_kind(sowing *sow, wbm_field_faults *faults, wbm_copy_list 
                 {0, 0}, pitch, sheet->stride, (size_t)(south - row < BLOCK ? south - row : BLOCK), column, row};
             lay_out(sow);
             WBM_TRY(survey(sow, faults, error));
-            uint16_t chosen[BLOCK_VALUES];
-            const size_t count = choose(sow, area, chosen);
+            const size_t count = choose(sow, area);
             if (!WBM_RESERVE(terrain->context->allocator, copies, count)) return wbm_fail_memory(error);
-            for (size_t i = 0; i < count; i++) copies->items[copies->count++] = copy_at(sow, chosen[i]);
+            for (size_t i = 0; i < count; i++) copies->items[copies->count++] = copy_at(sow, sow->chosen[i]);
         }
     }
     return WBM_OK;

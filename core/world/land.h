@@ -54,10 +54,10 @@ void wbm_land_add_stats(const wbm_snapshot *snapshot, wbm_stats *stats);
 wbm_status wbm_land_visit_problems(const wbm_snapshot *snapshot, void (*visit)(void *user, const wbm_problem *problem),
                                    void *user, wbm_error *error);
 
-/* These two build no tile. Where the first is false, the terrain lies under that point of a road's ground. */
+/* Builds no tile. Where it is false, the terrain lies under that point of a road's ground. */
 bool wbm_land_may_cover(const wbm_snapshot *snapshot, wbm_vec3 on_road);
-/* 0 if the position is dry. */
-double wbm_land_water_depth(const wbm_snapshot *snapshot, wbm_vec3 position);
+/* 0 where the road is dry, as it is in a tunnel. */
+double wbm_land_water_depth(const wbm_snapshot *snapshot, wbm_vec3 on_road);
 
 /* The finest terrain alone, and for rays its solid scatter. These overwrite `hit`, with `found` false where there is
  * none. `direction` has length 1. */

@@ -165,7 +165,7 @@ static wbm_status mean_height(const wbm_terrain *terrain, const wbm_plot *pad, d
     size_t side = 0;
     double passed = 0;
     for (size_t k = 0; k < OUTLINE_SAMPLES;) {
-        const wbm_xz step = wbm_xz_sub(outline[(side + 1) % count], outline[side]);
+        const wbm_xz step = wbm_xz_sub(outline[side + 1 < count ? side + 1 : 0], outline[side]);
         const double along = ((double)k + 0.5) * length / OUTLINE_SAMPLES - passed, side_length = wbm_xz_length(step);
         if (along <= side_length) {
             places[k++] = wbm_xz_along(outline[side], step, along / side_length);

@@ -53,12 +53,19 @@ bool wbm_land_may_cover(const wbm_snapshot *snapshot, wbm_vec3 on_road) {
     return false;
 }
 
-double wbm_land_water_depth(const wbm_snapshot *snapshot, wbm_vec3 position) {
+static double depth_at(const wbm_snapshot *snapshot, wbm_vec3 position) {
     const wbm_xz place = wbm_xz_of(position);
     double level = -INFINITY;
     /* One place against a compiled outline allocates nothing, so this cannot fail. */
     (void)wbm_plots_water_levels(snapshot->land.landscape.plots, &place, 1, &level, NULL);
     return wbm_max(level - position.y, 0);
+}
+
+double wbm_land_water_depth(const wbm_snapshot *snapshot, wbm_vec3 on_road) {
+    const double depth = depth_at(snapshot, on_road);
+    if (depth == 0 || !wbm_land_may_cover(snapshot, on_road)) return depth;
+    double ground = 0;
+    return wbm_snapshot_height(snapshot, wbm_xz_of(on_road), &ground, NULL) == WBM_OK && ground > on_road.y ? 0 : depth;
 }
 
 static wbm_hit hit_at(const wbm_snapshot *snapshot, const wbm_tile_data *tile, const wbm_tile_spot *spot,
@@ -70,7 +77,7 @@ static wbm_hit hit_at(const wbm_snapshot *snapshot, const wbm_tile_data *tile, c
                      .normal = wbm_tile_spot_normal(tile, spot),
                      .material = material,
                      .grip = wbm_material_get(snapshot->context->registry, material)->grip,
-                     .water_depth = wbm_land_water_depth(snapshot, position)};
+                     .water_depth = depth_at(snapshot, position)};
 }
 
 /* Over a hole, the ground is the top of the portal's block that hides it. */

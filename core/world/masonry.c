@@ -175,7 +175,7 @@ void wbm_mason_follow_rim(wbm_mason *mason, const wbm_half_outline *half, double
     wbm_vec3 *line = wbm_arena_alloc(mason->builder.arena, patch->rim_count + 1, sizeof *line);
     /* First the lines that have a start, then the loops round islands. */
     for (size_t i = 0; i < 2 * patch->rim_count; i++) {
-        const wbm_rim_edge *edge = &patch->rim[i % patch->rim_count];
+        const wbm_rim_edge *edge = &patch->rim[i < patch->rim_count ? i : i - patch->rim_count];
         if (followed[edge - patch->rim] || (i < patch->rim_count && rim_edge_at(patch, edge->from, false))) continue;
         size_t count = 0;
         line[count++] = edge->from;

@@ -105,7 +105,8 @@ static link_list follow(planner *plan, int towards) {
 
 static void lay_chain(planner *plan) {
     const link_list before = follow(plan, 0), after = follow(plan, 1);
-    WBM_ARENA_RESERVE(plan->arena, &plan->chain, before.count + plan->site->bay_count + after.count);
+    plan->chain.capacity = before.count + plan->site->bay_count + after.count;
+    plan->chain.items = wbm_arena_alloc(plan->arena, plan->chain.capacity, sizeof(link));
     for (size_t i = before.count; i-- > 0;) WBM_APPEND(plan->arena, &plan->chain, before.items[i]);
     plan->first = before.count;
     for (size_t i = 0; i < plan->site->bay_count; i++)
@@ -215,7 +216,8 @@ static double skirt_depth(const planner *plan, const wbm_planned_bay *bays) {
         const wbm_site *other = plan->near.items[k];
         for (size_t j = 0; j < other->bay_count; j = next_compared(j, other->bay_count)) {
             const wbm_bay *under = &other->bays[j].shape;
-            const wbm_vec3 low = wbm_bay_point(under, other->origin, 0.5, -copysign(under->half_width, under->tilt[0]));
+            const wbm_vec3 low =
+                wbm_bay_point(under, other->origin, 0.5, -copysignf(under->half_width, under->tilt[0]));
             for (size_t i = 0; i < site->bay_count && other->bays[j].wish != WBM_IN_TUNNEL;
                  i = next_compared(i, site->bay_count)) {
                 const wbm_vec3 up = wbm_sub(wbm_bay_point(&site->bays[i].shape, site->origin, 0.5, 0), low);

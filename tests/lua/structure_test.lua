@@ -198,6 +198,15 @@ check.test("a tunnel is sealed, at any heading, bank, grade, threshold and cell"
   end
 end)
 
+check.test("a tunnel under the sea is dry", function()
+  local world = land(-10)
+  world:water { level = 0 }
+  local road = eastward(world, -30, 0)
+  check.equal(world:probe(0, 0).water_depth, 10)
+  local inside = world:probe(0, 0, -28)
+  check.equal({ inside.road, inside.water_depth or 0 }, { road, 0 })
+end)
+
 check.test("a shallow tunnel is flattened to keep under the ground and the street on it", function()
   local world = land(0)
   local over = world:road { profile = street, points = { { 0, 0, -50 }, { 0, 0, 50 } } }
