@@ -78,10 +78,9 @@ static int read_back(lua_State *L, const wbm_lua_type *type) {
 
 static int get_key(lua_State *L) {
     const wbm_lua_type *type = lua_touserdata(L, lua_upvalueindex(TYPE));
-    if (type->nameable && wbm_lua_is_released(L, 1) && strcmp(key_name(L), "release") != 0) {
-        wbm_lua_error(L, "%s: is used after it was released", type->name);
-    }
+    /* A method refuses a released value itself, so that `pcall(value.method, value)` catches it. */
     if (push_member(L, METHODS)) return 1;
+    if (type->nameable && wbm_lua_is_released(L, 1)) wbm_lua_error(L, "%s: is used after it was released", type->name);
     return push_member(L, GETTERS) ? call_member(L) : read_back(L, type);
 }
 

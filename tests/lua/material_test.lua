@@ -108,3 +108,10 @@ test("a material that no script made tells of itself", function()
   equal(#grass.color, 3)
   equal(grass:with { grip = 0.1 }.pattern, grass.pattern)
 end)
+
+test("a method of a released material fails when it is called, where pcall can catch it", function()
+  local paint = wb.material {}
+  paint:release()
+  local with = paint.with
+  check.fails(function() with(paint, {}) end, "material was released")
+end)
