@@ -44,6 +44,31 @@ static void fill_vertices(terrain_writer *writer, const wbm_tile_data *tile) {
     }
 }
 
+static bool is_lit_from_behind(const wbm_vertex *vertices, const uint16_t corners[3]) {
+    wbm_vec3 points[3], normals = {0};
+    for (int k = 0; k < 3; k++) {
+        points[k] = wbm_from_floats(vertices[corners[k]].position);
+        normals = wbm_add(normals, wbm_from_floats(vertices[corners[k]].normal));
+    }
+    const wbm_vec3 face = wbm_cross(wbm_sub(points[1], points[0]), wbm_sub(points[2], points[0]));
+    /* A margin against rounding, which three normals that point up always clear. */
+    return wbm_dot(face, normals) <= face.y / 2;
+}
+
+/* On a knife edge beside a cliff, smooth normals can point against a triangle, which viewers then draw black. All
+ * triangles face upward, so normals that point straight up never do, and each pass leaves more of those. */
+static void mend_normals(terrain_writer *writer) {
+    static const float up[] = {0, 1, 0};
+    for (bool mended = true; mended;) {
+        mended = false;
+        for (const uint16_t *corners = writer->pattern; corners < writer->pattern + WBM_TILE_INDICES; corners += 3) {
+            if (!is_lit_from_behind(writer->vertices, corners)) continue;
+            for (int k = 0; k < 3; k++) memcpy(writer->vertices[corners[k]].normal, up, sizeof up);
+            mended = true;
+        }
+    }
+}
+
 static uint8_t finish_of(const wbm_tile_data *tile, size_t slots, const uint16_t corners[3]) {
     size_t heaviest = 0;
     int most = 0;
@@ -77,6 +102,7 @@ static uint32_t choose_finishes(terrain_writer *writer, const wbm_tile_data *til
 
 static void add_ground(terrain_writer *writer, const wbm_tile_data *tile) {
     fill_vertices(writer, tile);
+    mend_normals(writer);
     const uint32_t chosen = choose_finishes(writer, tile);
     const wbm_vec3 origin = wbm_xz_at(tile->origin, 0);
     json_t *primitives = json_array();

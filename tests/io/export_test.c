@@ -131,6 +131,22 @@ static void area_and_lod_choose_the_cells_and_the_roads(void **state) {
                  "lod");
 }
 
+static void no_normal_points_against_its_triangle_on_the_roughest_ground(void **state) {
+    bench *b = *state;
+    build(b, "world:terrain { height = f.perlin { wavelength = 1.3 } * 50 }");
+    const glb *file = export_with(b, (wbm_export_desc){{0, 0, 24, 24}});
+    const json_t *primitive = glb_get(glb_primitives(file, node_of_kind(file, "terrain")), "0");
+    for (size_t i = 0; i < glb_count(file, primitive, "indices"); i += 3) {
+        wbm_vec3 p[3], normals = {0};
+        for (size_t k = 0; k < 3; k++) {
+            const size_t vertex = (size_t)glb_value(file, primitive, "indices", i + k).x;
+            p[k] = glb_value(file, primitive, "POSITION", vertex);
+            normals = wbm_add(normals, glb_value(file, primitive, "NORMAL", vertex));
+        }
+        assert_true(wbm_dot(wbm_cross(wbm_sub(p[1], p[0]), wbm_sub(p[2], p[0])), normals) > 0);
+    }
+}
+
 static void a_material_keeps_its_name_and_is_linear(void **state) {
     const glb *file = export_of(
         *state,
@@ -386,6 +402,7 @@ int main(void) {
         bench_test(an_empty_world_is_a_sound_file),
         bench_test(meshes_share_their_vertices_to_the_bit_far_from_the_origin),
         bench_test(area_and_lod_choose_the_cells_and_the_roads),
+        bench_test(no_normal_points_against_its_triangle_on_the_roughest_ground),
         bench_test(a_material_keeps_its_name_and_is_linear),
         bench_test(a_texture_is_inside_once_and_repeats_by_its_tile),
         bench_test(leaves_are_cut_out_by_a_picture_of_their_own),
