@@ -3,6 +3,7 @@
 #include "play.h"
 #include "results.h"
 #include "wayberm/export.h"
+#include "wayberm/terrain.h"
 #include "world.h"
 
 #include <inttypes.h>
@@ -41,11 +42,17 @@ static int stats(lua_State *L) {
     const wbm_snapshot *snapshot = wbm_lua_snapshot(L, 1);
     const wbm_stats counted = wbm_snapshot_stats(snapshot);
     const wbm_area area = wbm_snapshot_area(snapshot);
+    size_t scattered = 0;
+    wbm_error error;
+    wbm_lua_begin_wait(L);
+    const wbm_status status = wbm_snapshot_count_scatter(snapshot, &scattered, &error);
+    wbm_lua_end_wait(L);
+    wbm_lua_raise_if(L, "world:stats", status, &error);
     lua_createtable(L, 0, 13);
     wbm_lua_set_count(L, "roads", counted.roads);
     wbm_lua_set_count(L, "junctions", counted.junctions);
     wbm_lua_set_count(L, "pieces", counted.pieces);
-    wbm_lua_set_count(L, "props", counted.props);
+    wbm_lua_set_count(L, "props", counted.props + scattered);
     wbm_lua_set_count(L, "objects", wbm_lua_count_objects(L, 1));
     wbm_lua_set_count(L, "lights", counted.lights);
     wbm_lua_set_count(L, "road_triangles", counted.road_triangles);

@@ -50,7 +50,7 @@ function World:problems() end
 ---@field roads integer
 ---@field junctions integer
 ---@field pieces integer Lengths of road and junctions that are built on their own.
----@field props integer
+---@field props integer The roads' repeats, and the scatter over `area`.
 ---@field objects integer
 ---@field lights integer
 ---@field road_triangles integer
