@@ -20,6 +20,7 @@ build        zlib1g-dev         module   zlib
 build        libassimp-dev      module   assimp
 build        libcmocka-dev      module   cmocka
 build        libegl-dev         module   egl
+build        libx11-dev         module   x11
 build        libgl1-mesa-dri    dpkg
 build        fonts-dejavu-core  dpkg
 test,bench   g++                program  c++

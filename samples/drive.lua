@@ -33,7 +33,7 @@ world:on("draw", function()
   local width, height = wb.hud.size()
   local speed = ("%.0f km/h"):format(math.abs(car.speed) * 3.6)
   wb.hud.text { at = { width - 24, height - 64 }, text = speed, size = 36, align = "right" }
-  wb.hud.text { at = { 24, height - 44 }, text = "arrows or WASD: drive   R: start again   N: next road" }
+  wb.hud.text { at = { 24, 20 }, text = "arrows or WASD: drive   R: start again   N: next road" }
 end)
 
 return { world = world, car = car }

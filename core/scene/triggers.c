@@ -35,7 +35,7 @@ wbm_status wbm_objects_add_trigger(wbm_objects *objects, const wbm_trigger_desc 
     *made = (volume){{objects->last_trigger + 1},
                      wbm_transform_make(desc->at, desc->rotation, (wbm_vec3){1, 1, 1}),
                      radius,
-                     radius ? (wbm_vec3){radius, radius, radius} : wbm_scale(desc->box, 0.5)};
+                     radius > 0 ? (wbm_vec3){radius, radius, radius} : wbm_scale(desc->box, 0.5)};
     const wbm_bounds bounds = wbm_transform_bounds(&made->frame, (wbm_bounds){wbm_scale(made->half, -1), made->half});
     made->spot = wbm_whereabouts_add(&objects->trigger_spots, objects->allocator, wbm_area_of(bounds), made);
     if (!made->spot || !wbm_map_put(&objects->triggers, objects->allocator, made->trigger.id, made)) {
@@ -70,7 +70,7 @@ static wbm_vec3 within(const volume *v, wbm_vec3 position) {
 }
 
 static bool holds(const volume *v, wbm_vec3 p) {
-    if (v->radius) return wbm_dot(p, p) <= v->radius * v->radius;
+    if (v->radius > 0) return wbm_dot(p, p) <= v->radius * v->radius;
     return fabs(p.x) <= v->half.x && fabs(p.y) <= v->half.y && fabs(p.z) <= v->half.z;
 }
 
@@ -88,7 +88,7 @@ static passage between_walls(passage so_far, double start, double step, double h
 static passage pass_through(const volume *v, wbm_vec3 start, wbm_vec3 end) {
     const wbm_vec3 step = wbm_sub(end, start);
     passage inside = {0, 1};
-    if (!v->radius) {
+    if (v->radius == 0) {
         inside = between_walls(inside, start.x, step.x, v->half.x);
         inside = between_walls(inside, start.y, step.y, v->half.y);
         return between_walls(inside, start.z, step.z, v->half.z);

@@ -78,8 +78,8 @@ void fuzz_run(wbm_context *context, fuzz_input *input) {
     for (size_t steps = fuzz_below(input, MAX_NODES); steps > 0; steps--) {
         wbm_error error = {0};
         wbm_field *last = made[count - 1], **next = &made[count];
-        /* Filters are slow, so they are rare, and there is one at most. */
-        const size_t kind = fuzz_below(input, filtered ? 255 : 256);
+        /* Filters are slow, so there is one at most, near the top. */
+        const size_t kind = fuzz_below(input, filtered || steps > 2 ? 255 : 256);
         filtered |= kind == 255;
         const wbm_status status = kind == 255     ? make_filter(input, last, next, &error)
                                   : kind % 4 == 0 ? make_noise(registry, input, next, &error)
