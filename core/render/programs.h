@@ -33,8 +33,8 @@ typedef enum wbm_feature {
     WBM_FEATURE_OCCLUSION = 1 << 9, /* Shade in corners. */
     WBM_FEATURE_SMOOTH = 1 << 10,   /* Edges, where there is no multisampling. */
     WBM_FEATURE_TRANSLUCENT = 1 << 11,
-    WBM_FEATURE_PANES = 1 << 12,
-    WBM_FEATURE_TWIGS = 1 << 13,
+    WBM_FEATURE_PANES = 1 << 12, /* The window pattern. */
+    WBM_FEATURE_TWIGS = 1 << 13, /* Cut out by a pattern. */
     WBM_FEATURE_BLOOM = 1 << 14,
 } wbm_feature;
 

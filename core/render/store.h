@@ -149,7 +149,8 @@ void wbm_drawable_destroy(wbm_store *store, wbm_drawable *drawable);
 
 static inline float wbm_reach_of(const wbm_drawable *drawable, const wbm_transform *transform) {
     const double x = wbm_dot(transform->x, transform->x), y = wbm_dot(transform->y, transform->y);
-    return drawable->reach * sqrtf((float)wbm_max(wbm_max(x, y), wbm_dot(transform->z, transform->z)));
+    const double z = wbm_dot(transform->z, transform->z);
+    return isnan(x + y + z) ? NAN : drawable->reach * sqrtf((float)wbm_max(wbm_max(x, y), z));
 }
 
 typedef struct wbm_copy {

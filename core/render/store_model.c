@@ -107,10 +107,12 @@ void wbm_drawable_destroy(wbm_store *store, wbm_drawable *drawable) {
 typedef struct coarsening {
     wbm_arena arena;
     wbm_store *store;
-    wbm_drawable *finest;
+    const wbm_drawable *finest;
+    wbm_drawable *last;
+    size_t level;
 } coarsening;
 
-static wbm_status add_coarse_levels(void *user, wbm_error *error) {
+static wbm_status add_coarse_level(void *user, wbm_error *error) {
     (void)error;
     coarsening *work = user;
     wbm_gpu *gpu = work->store->gpu;
@@ -119,19 +121,30 @@ static wbm_status add_coarse_levels(void *user, wbm_error *error) {
     for (size_t i = 0; i < model->material_count; i++) {
         cut_out[i] = is_cut_out(style_of(gpu->registry, wbm_material_get(gpu->registry, model->materials[i])));
     }
-    wbm_drawable *last = work->finest;
-    for (size_t i = 0; i < WBM_COUNT_OF(coarse_levels) && work->finest->reach > 0; i++) {
-        const wbm_mesh_data mesh = wbm_coarsen(&work->arena, wbm_mesh_get(gpu->registry, model->mesh), cut_out,
-                                               work->finest->reach / coarse_levels[i].cells, coarse_levels[i].thinning);
-        if ((double)mesh.index_count > WORTHWHILE * last->mesh->indices.count) continue;
-        wbm_stored_mesh *stored = wbm_stored_mesh_create(work->store, &mesh);
-        last->coarser = stored ? list_runs(gpu, stored, model->materials) : NULL;
-        if (stored && !last->coarser) wbm_stored_mesh_destroy(work->store, stored);
-        if (!last->coarser) return WBM_ERROR_MEMORY;
-        last = last->coarser;
-        last->cells = coarse_levels[i].cells;
-    }
+    const float cells = coarse_levels[work->level].cells;
+    const wbm_mesh_data mesh = wbm_coarsen(&work->arena, wbm_mesh_get(gpu->registry, model->mesh), cut_out,
+                                           work->finest->reach / cells, coarse_levels[work->level].thinning);
+    if (!mesh.index_count || (double)mesh.index_count > WORTHWHILE * work->last->mesh->indices.count) return WBM_OK;
+
+    wbm_stored_mesh *stored = wbm_stored_mesh_create(work->store, &mesh);
+    wbm_drawable *made = stored ? list_runs(gpu, stored, model->materials) : NULL;
+    if (stored && !made) wbm_stored_mesh_destroy(work->store, stored);
+    if (!made) return WBM_ERROR_MEMORY;
+    made->cells = cells;
+    work->last->coarser = made;
+    work->last = made;
     return WBM_OK;
+}
+
+static bool add_coarse_levels(wbm_store *store, wbm_drawable *finest) {
+    coarsening work = {.store = store, .finest = finest, .last = finest};
+    wbm_status status = WBM_OK;
+    for (; status == WBM_OK && work.level < WBM_COUNT_OF(coarse_levels); work.level++) {
+        work.arena = (wbm_arena){.allocator = store->gpu->allocator};
+        status = wbm_arena_run(&work.arena, add_coarse_level, &work, wbm_gpu_error(store->gpu));
+        wbm_arena_free(&work.arena);
+    }
+    return status == WBM_OK;
 }
 
 static double area_of(const wbm_mesh_data *mesh) {
@@ -150,12 +163,10 @@ static wbm_drawable *upload_model(wbm_store *store, const wbm_model_data *model)
     const wbm_vec3 low = model->bounds.low, high = model->bounds.high;
     const wbm_vec3 corner = {wbm_max(-low.x, high.x), wbm_max(-low.y, high.y), wbm_max(-low.z, high.z)};
     made->model = model;
-    made->reach = made->run_count ? (float)wbm_length(corner) : 0;
+    if (!made->run_count) return made;
+    made->reach = (float)wbm_length(corner);
     made->bulk = (float)wbm_min(sqrt(area_of(wbm_mesh_get(store->gpu->registry, model->mesh)) / 2) / made->reach, 1);
-    coarsening work = {.arena.allocator = store->gpu->allocator, .store = store, .finest = made};
-    const wbm_status status = wbm_arena_run(&work.arena, add_coarse_levels, &work, wbm_gpu_error(store->gpu));
-    wbm_arena_free(&work.arena);
-    if (status == WBM_OK) return made;
+    if (add_coarse_levels(store, made)) return made;
     wbm_drawable_destroy(store, made);
     return NULL;
 }

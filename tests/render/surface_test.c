@@ -150,6 +150,24 @@ static void a_copy_is_coarser_far_off_and_left_out_behind(void **state) {
     assert_int_equal(triangles[2], 0);
 }
 
+static void copies_and_lights_that_are_nowhere_are_left_out(void **state) {
+    stage *s = *state;
+    const wbm_model card = make_card(s, stage_plain(s, RED), 1, 0);
+    const wbm_light lost[] = {
+        {WHITE, 500, 20, .position.x = NAN}, {WHITE, 500, NAN}, {WHITE, 500, 20, .position.z = 1e300}};
+    const wbm_instance copies[] = {{card, {{NAN}, {0, 1, 0}, {0, 0, 1}}},
+                                   {card, {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {INFINITY}}},
+                                   {card, {{0}}},
+                                   {{0}, UNMOVED},
+                                   {{stage_plain(s, RED).id}, UNMOVED}};
+    s->frame.lights = lost;
+    s->frame.light_count = 3;
+    s->frame.sky.time.value = 22;
+    stage_look_down(s, (wbm_vec3){0}, 10);
+    shoot_copies(s, copies, 5);
+    assert_int_equal(wbm_renderer_stats(s->renderer).instances + wbm_renderer_stats(s->renderer).lights, 0);
+}
+
 static void the_normals_view_shows_normals(void **state) {
     stage *s = *state;
     s->frame.mode = WBM_VIEW_NORMALS;
@@ -216,6 +234,7 @@ int main(void) {
         stage_test(some_windows_glow_after_dusk_and_none_by_day),
         stage_test(a_reflected_copy_is_lit_as_the_other_is),
         stage_test(a_copy_is_coarser_far_off_and_left_out_behind),
+        stage_test(copies_and_lights_that_are_nowhere_are_left_out),
         stage_test(the_normals_view_shows_normals),
         stage_test(the_overlay_keeps_to_its_places_at_any_density),
     };
