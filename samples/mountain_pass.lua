@@ -77,5 +77,5 @@ world:pad { outline = plot, height = top.y - 0.1, blend = 16, material = "stock:
 world:spawn { model = "stock:church", position = { top.x - 2, top.y, top.z + 22 }, rotation = 60, scale = 0.7 }
 
 world.camera.position = { 150, 118, 275 }
-world.camera.target = { -330, 42, -160 }
+world.camera.target = { -330, 66, -160 }
 world:sky { time = 6.8 }

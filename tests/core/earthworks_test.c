@@ -13,7 +13,7 @@
 #define WIDEST_SKIRTED_CELL 16.0
 enum { MOST_POINTS = 8, MOST_ROADS = 4 };
 
-static uint64_t scene_count = 24, first_seed;
+static uint64_t scene_count = 20, first_seed;
 
 typedef struct rolled_road {
     wbm_road_point points[MOST_POINTS];

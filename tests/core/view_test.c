@@ -10,7 +10,8 @@
 
 static const wbm_view_tile *tile_holding(const wbm_terrain_frame *frame, wbm_xz place) {
     const wbm_view_tile *found = NULL;
-    for (const wbm_view_tile *tile = frame->tiles; tile < frame->tiles + frame->tile_count; tile++) {
+    for (size_t i = 0; i < frame->tile_count; i++) {
+        const wbm_view_tile *tile = &frame->tiles[i];
         const wbm_xz from = wbm_xz_scale(wbm_xz_sub(place, tile->data->origin), 1 / tile->data->spacing);
         if (from.x < 0 || from.z < 0 || from.x >= LAST || from.z >= LAST) continue;
         assert_null(found);
@@ -27,7 +28,8 @@ static wbm_vec3 vertex_at(const wbm_view_tile *tile, wbm_xz place) {
 
 /* Every vertex on a tile's edge is one of the neighbour's, where that is no finer. */
 static void assert_no_crack(const wbm_terrain_frame *frame) {
-    for (const wbm_view_tile *tile = frame->tiles; tile < frame->tiles + frame->tile_count; tile++) {
+    for (size_t i = 0; i < frame->tile_count; i++) {
+        const wbm_view_tile *tile = &frame->tiles[i];
         for (int side = 0; side < 4; side++) {
             const int line = side % 2 * LAST;
             const double out = (side % 2 ? LAST + 0.1 : -0.1) * tile->data->spacing, half = 31.9 * tile->data->spacing;
