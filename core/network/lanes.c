@@ -10,10 +10,6 @@
 /* Metres: lanes with no more between them are neighbours, which is too little for a kerb and a barrier. */
 #define WIDEST_GAP 0.45
 
-static double distance_along(const wbm_course *course, double a, double b) {
-    return fabs(wbm_on_lap_of(course, (wbm_range){a, a}, b) - a);
-}
-
 static int compare_bundles(const void *a, const void *b) {
     return WBM_COMPARE(((const wbm_bundle *)a)->ends[0], ((const wbm_bundle *)b)->ends[0]);
 }
@@ -75,14 +71,17 @@ static void fill_bundle(wbm_lane_set *set, wbm_bundle *bundle, wbm_zone_lanes ac
     bundle->lanes = lanes;
     for (; bundle->count < across.count; bundle->count++, set->lanes.count++) {
         wbm_lane *lane = &lanes[bundle->count];
-        *lane = (wbm_lane){set, .across = across.items[bundle->count], .bundle = bundle};
-        const int forward = lane->across.way > 0;
-        lane->road = set->road->laid->id;
-        lane->start = bundle->ends[!forward];
-        const double offset = wbm_lane_offset(lane, bundle->ends[forward]);
+        const wbm_zone_lane *own = &across.items[bundle->count];
+        const int forward = own->way > 0;
+        *lane = (wbm_lane){.set = set, .bundle = bundle, .width = own->width, .across = own};
+        for (int end = 0; end < 2; end++) {
+            const double s = bundle->ends[end == forward];
+            lane->ends[end] = (wbm_lane_end){set->road->laid->id, s, wbm_lane_offset(lane, s), own->way};
+        }
+        const double offset = lane->ends[1].offset;
         lane->end = wbm_xz_along(wbm_xz_of(ends[forward].position), wbm_xz_right(ends[forward].direction), offset);
         lane->length = wbm_max(bundle->ends[1] - bundle->ends[0] - turn * offset, SAME_PLACE);
-        if (last[forward] && are_neighbours(&last[forward]->across, &lane->across)) {
+        if (last[forward] && are_neighbours(last[forward]->across, own)) {
             last[forward]->beside[forward] = lane;
             lane->beside[!forward] = last[forward];
         }
@@ -97,7 +96,7 @@ static void list_road_lanes(wbm_lane_set *set, wbm_arena *scratch) {
     for (size_t i = 0; i < set->bundles.count; i++) {
         const wbm_morph *morph = set->bundles.items[i].zone->morph;
         const bool is_alike = i > 0 && morph == set->bundles.items[i - 1].zone->morph;
-        across[i] = is_alike ? across[i - 1] : wbm_zone_lanes_of(scratch, morph, set->traffic);
+        across[i] = is_alike ? across[i - 1] : wbm_zone_lanes_of(&set->arena, morph, set->traffic);
         count += across[i].count;
     }
     WBM_ARENA_RESERVE(&set->arena, &set->lanes, count);
@@ -172,34 +171,36 @@ const wbm_lane_set *wbm_meeting_lanes(const wbm_meeting *meeting, wbm_traffic tr
 
 /* A driver who leaves one lane and looks for the next. */
 typedef struct arrival {
-    const wbm_laid_road *road;
-    double s, offset;
-    int way;
-    const wbm_lane *from;
+    wbm_lane_end at;
+    double reach; /* Aside. */
+    double lap;   /* Of a closed road, else infinity. */
     wbm_lane_visitor *visit;
     void *user;
 } arrival;
 
 static inline double gap_to(const wbm_lane *lane, const arrival *driver) {
-    if (lane->across.way != driver->way || lane->road.id != driver->road->id.id) return INFINITY;
-    if (lane->bundle) return fabs(wbm_lane_offset(lane, lane->start) - driver->offset);
+    const wbm_lane_end *start = lane->ends;
+    if (start->way != driver->at.way || start->road.id != driver->at.road.id) return INFINITY;
+    const double apart = fabs(start->s - driver->at.s);
     const bool starts_here =
-        lane->start == driver->s || distance_along(driver->road->course, lane->start, driver->s) < SAME_MOUTH;
-    return starts_here ? fabs(lane->across.offsets[0] - driver->offset) : INFINITY;
+        apart < SAME_MOUTH || fabs(apart - driver->lap) < SAME_MOUTH || fabs(apart - 2 * driver->lap) < SAME_MOUTH;
+    return starts_here ? fabs(start->offset - driver->at.offset) : INFINITY;
 }
 
 static void visit_nearest(const wbm_lane *lanes, size_t count, const arrival *driver) {
-    double least = WBM_LANE_REACH * driver->from->across.width;
+    double least = driver->reach;
     for (size_t i = 0; i < count && least > 0; i++) least = wbm_min(least, gap_to(&lanes[i], driver));
     for (size_t i = 0; i < count; i++) {
         if (gap_to(&lanes[i], driver) < least + SAME_PLACE) driver->visit(driver->user, &lanes[i]);
     }
 }
 
-/* False if no bundle follows at once. */
-static bool go_on_along(const wbm_lane_set *set, const arrival *driver) {
-    const double ahead = wbm_course_wrap(driver->road->course, driver->s + driver->way * SAME_PLACE);
-    if (!set->bundles.count || fabs(ahead - driver->s) < SAME_PLACE / 2) return false;
+/* False if no bundle of the road follows at once. */
+static bool go_on_along(const wbm_lane_set *set, arrival *driver) {
+    const wbm_course *course = set->road->laid->course;
+    driver->lap = course->recipe->desc.closed ? course->path.length : INFINITY;
+    const double ahead = wbm_course_wrap(course, driver->at.s + driver->at.way * SAME_PLACE);
+    if (!set->bundles.count || fabs(ahead - driver->at.s) < SAME_PLACE / 2) return false;
     const wbm_bundle *bundle =
         &set->bundles.items[wbm_last_at_or_below(set->bundles.items, set->bundles.count, sizeof *bundle, ahead)];
     if (ahead < bundle->ends[0] || ahead > bundle->ends[1]) return false;
@@ -207,38 +208,28 @@ static bool go_on_along(const wbm_lane_set *set, const arrival *driver) {
     return true;
 }
 
-/* Puts a driver at a member's mouth. False when out of memory. */
-static bool leave_by(const wbm_network *network, const wbm_member *member, int way, double offset, arrival *driver) {
-    driver->road = member->road;
-    driver->s = way > 0 ? member->range.to : member->range.from;
-    driver->way = way;
-    driver->offset = offset;
-    const wbm_lane_set *set =
-        wbm_road_lanes(wbm_table_get(&network->roads, member->road->id.id), driver->from->set->traffic);
-    if (set) go_on_along(set, driver);
-    return set != NULL;
-}
-
-static bool cross_joint(const wbm_network *network, const wbm_meeting *joint, arrival *driver) {
+/* The same place, as the other road of a joint has it. */
+static wbm_lane_end across_joint(const wbm_meeting *joint, wbm_lane_end at) {
     const wbm_member *first = joint->members.items;
-    const bool is_own = first->road->id.id == driver->road->id.id && first->has_arm[driver->way < 0];
-    const int way = first[is_own].has_arm[1] ? 1 : -1;
-    return leave_by(network, &first[is_own], way, driver->offset * way * driver->way, driver);
+    const wbm_member *other = &first[first->road->id.id == at.road.id && first->has_arm[at.way < 0]];
+    const int way = other->has_arm[1] ? 1 : -1;
+    return (wbm_lane_end){other->road->id, wbm_range_end(other->range, way > 0), at.offset * way * at.way, way};
 }
 
 bool wbm_visit_next_lanes(const wbm_network *network, const wbm_lane *lane, wbm_lane_visitor *visit, void *user) {
-    arrival driver = {.way = lane->across.way, .from = lane, .visit = visit, .user = user};
-    if (!lane->bundle) {
-        const wbm_stride *last = &lane->passage.strides[lane->passage.count - 1];
-        return leave_by(network, last->member, last->way, lane->across.offsets[1], &driver);
+    const wbm_traffic traffic = lane->set->traffic;
+    arrival driver = {lane->ends[1], WBM_LANE_REACH * lane->width, .visit = visit, .user = user};
+    if (lane->bundle) {
+        const wbm_meeting *meeting = lane->bundle->meetings[driver.at.way > 0];
+        if (go_on_along(lane->set, &driver) || !meeting) return true;
+        if (meeting->kind != WBM_MEETING_JOINT) {
+            const wbm_lane_set *turns = wbm_meeting_lanes(meeting, traffic);
+            if (turns) visit_nearest(turns->lanes.items, turns->lanes.count, &driver);
+            return turns != NULL;
+        }
+        driver.at = across_joint(meeting, driver.at);
     }
-    driver.road = lane->set->road->laid;
-    driver.s = wbm_lane_s(lane, 1);
-    driver.offset = wbm_lane_offset(lane, driver.s);
-    const wbm_meeting *meeting = lane->bundle->meetings[driver.way > 0];
-    if (go_on_along(lane->set, &driver) || !meeting) return true;
-    if (meeting->kind == WBM_MEETING_JOINT) return cross_joint(network, meeting, &driver);
-    const wbm_lane_set *turns = wbm_meeting_lanes(meeting, lane->set->traffic);
-    if (turns) visit_nearest(turns->lanes.items, turns->lanes.count, &driver);
-    return turns != NULL;
+    const wbm_lane_set *set = wbm_road_lanes(wbm_table_get(&network->roads, driver.at.road.id), traffic);
+    if (set) go_on_along(set, &driver);
+    return set != NULL;
 }

@@ -33,22 +33,31 @@ typedef struct wbm_passage {
     double length;
 } wbm_passage;
 
+/* Where a lane starts or ends. */
+typedef struct wbm_lane_end {
+    wbm_road road;
+    double s, offset;
+    int way;
+} wbm_lane_end;
+
 struct wbm_lane {
+    /* First all that a search reads of a turn. */
+    wbm_lane_end ends[2];
     const struct wbm_lane_set *set;
-    double length; /* Near enough to search by. */
-    wbm_xz end;
-
-    /* Its offsets are those at the ends of the zone, or for a turn those at the two mouths. */
-    wbm_zone_lane across;
-    wbm_road road; /* On which it starts, and at what `s`. */
-    double start;
-    const wbm_bundle *bundle;  /* NULL for a turn. */
-    const wbm_lane *beside[2]; /* To the driver's left and right. */
-
-    wbm_passage passage;
-    wbm_turn turn;
+    const wbm_bundle *bundle; /* NULL for a turn. */
+    double length;            /* Near enough to search by. */
+    double width;
     int strays; /* By how many lanes a turn is off the ones that drivers would keep to. */
+    wbm_turn turn;
 
+    wbm_xz end;
+    union {
+        struct {
+            const wbm_zone_lane *across;
+            const wbm_lane *beside[2]; /* To the driver's left and right. */
+        };
+        wbm_passage passage;
+    };
     _Atomic(void *) line; /* Its wbm_route, once somebody has asked. */
 };
 
@@ -73,13 +82,8 @@ const wbm_lane_set *wbm_meeting_lanes(const wbm_meeting *meeting, wbm_traffic tr
 /* False when out of memory. */
 bool wbm_visit_next_lanes(const wbm_network *network, const wbm_lane *lane, wbm_lane_visitor *visit, void *user);
 
-/* The `s` of its road at which a lane starts (0) or ends (1). */
-static inline double wbm_lane_s(const wbm_lane *lane, int end) {
-    return lane->bundle->ends[end == (lane->across.way > 0)];
-}
-
 static inline double wbm_lane_offset(const wbm_lane *lane, double s) {
-    return wbm_zone_lane_offset(&lane->across, lane->bundle->zone, s);
+    return wbm_zone_lane_offset(lane->across, lane->bundle->zone, s);
 }
 
 /* The lanes of a member that run one way, from the driver's left to right, with both offsets as they are at `s`. On the

@@ -49,6 +49,7 @@ static void add_turns(wbm_lane_set *set, const wbm_passage *passage, const mouth
     const wbm_xz a = in->centre.direction, b = out->centre.direction;
     const double angle = wbm_atan2(wbm_xz_cross(a, b), wbm_xz_dot(a, b));
     const wbm_turn turn = fabs(angle) < LEAST_TURN ? WBM_TURN_STRAIGHT : angle > 0 ? WBM_TURN_RIGHT : WBM_TURN_LEFT;
+    const wbm_stride *start = passage->strides, *finish = start + passage->count - 1;
     const bool is_choice = set->meeting->kind == WBM_MEETING_JUNCTION && passage->count > 1;
     for (size_t from = 0; from < in->lanes.count; from++) {
         for (size_t to = 0; to < out->lanes.count; to++) {
@@ -57,18 +58,16 @@ static void add_turns(wbm_lane_set *set, const wbm_passage *passage, const mouth
             const double chord = wbm_xz_distance(place_of(in, from), place_of(out, to));
             const double length = passage->count <= 2 && fabs(angle) < 2 ? chord * (1 + angle * angle / 22)
                                                                          : wbm_max(passage->length, chord);
-            WBM_APPEND(
-                &set->arena, &set->lanes,
-                (wbm_lane){
-                    .set = set,
-                    .length = length,
-                    .end = place_of(out, to),
-                    .across = {{first->offsets[0], last->offsets[0]}, wbm_min(first->width, last->width), first->way},
-                    .road = passage->strides->member->road->id,
-                    .start = passage->strides->from,
-                    .passage = *passage,
-                    .turn = turn,
-                    .strays = strays_of(is_choice ? turn : WBM_TURN_STRAIGHT, in, out, from, to)});
+            WBM_APPEND(&set->arena, &set->lanes,
+                       (wbm_lane){.ends = {{start->member->road->id, start->from, first->offsets[0], start->way},
+                                           {finish->member->road->id, finish->to, last->offsets[0], finish->way}},
+                                  .set = set,
+                                  .length = length,
+                                  .width = wbm_min(first->width, last->width),
+                                  .strays = strays_of(is_choice ? turn : WBM_TURN_STRAIGHT, in, out, from, to),
+                                  .turn = turn,
+                                  .end = place_of(out, to),
+                                  .passage = *passage});
         }
     }
 }

@@ -24,16 +24,14 @@ static wbm_status ask(asking *work, wbm_status (*question)(void *user, wbm_error
 }
 
 wbm_lane_info wbm_lane_describe(const wbm_lane *lane) {
-    wbm_lane_info info = {.kind = lane->set->traffic.kind,
-                          .width = lane->across.width,
-                          .turn = lane->turn,
-                          .changes_lane = lane->strays > 0,
-                          .left = lane->beside[0],
-                          .right = lane->beside[1]};
+    wbm_lane_info info = {
+        .kind = lane->set->traffic.kind, .width = lane->width, .turn = lane->turn, .changes_lane = lane->strays > 0};
     if (lane->bundle) {
-        info.road = lane->road;
-        info.from = wbm_lane_s(lane, 0);
-        info.to = wbm_lane_s(lane, 1);
+        info.road = lane->ends->road;
+        info.left = lane->beside[0];
+        info.right = lane->beside[1];
+        info.from = lane->ends[0].s;
+        info.to = lane->ends[1].s;
     } else {
         info.junction = lane->set->meeting->paving.junction;
     }

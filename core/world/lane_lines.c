@@ -3,7 +3,7 @@
 #include "world/nearest.h"
 
 /* Metres. */
-#define LONGEST_STEP 32.0
+#define LONGEST_STEP 32.0 /* Between the points of a straight lane. */
 #define SHORTEST_TRACE 0.5
 #define CHANGE_PER_METRE 12.0 /* Along the road, for each that a change of lanes moves across it. */
 #define ONE_SPOT 0.15         /* Places on two lanes that are this near are as good as each other, */
@@ -19,9 +19,9 @@ static wbm_route_point point_across(const wbm_lane *lane, double s, double offse
     const wbm_road_sample sample =
         span ? wbm_span_sample(span, s, offset) : wbm_course_sample(lane->set->road->laid->course, s, offset);
     return (wbm_route_point){.position = sample.position,
-                             .forward = wbm_scale(sample.forward, lane->across.way),
+                             .forward = wbm_scale(sample.forward, lane->ends->way),
                              .up = sample.up,
-                             .road = lane->road,
+                             .road = lane->ends->road,
                              .road_s = s};
 }
 
@@ -44,7 +44,7 @@ static wbm_route_point changing_point(const void *user, double s) {
 /* A trace may step over a short swerve or dip, so it stops where a change of lanes or a junction's pull starts or ends.
  */
 static void trace_road_lane(wbm_route_line *line, wbm_lane_place from, wbm_lane_place to, double step) {
-    const int way = from.lane->across.way;
+    const int way = from.lane->ends->way;
     const double middle = (from.at + to.at) / 2;
     const double across = fabs(wbm_lane_offset(to.lane, middle) - wbm_lane_offset(from.lane, middle));
     const double length = way * wbm_min(fabs(to.at - from.at), CHANGE_PER_METRE * wbm_max(across, 1));
@@ -81,8 +81,8 @@ const wbm_route *wbm_lane_line(wbm_arena *arena, const wbm_snapshot *snapshot, c
     if (known) return known;
     wbm_route_line line = {arena};
     if (lane->bundle) {
-        wbm_draw_road_lane(&line, snapshot, (wbm_lane_place){lane, wbm_lane_s(lane, 0)},
-                           (wbm_lane_place){lane, wbm_lane_s(lane, 1)});
+        wbm_draw_road_lane(&line, snapshot, (wbm_lane_place){lane, lane->ends[0].s},
+                           (wbm_lane_place){lane, lane->ends[1].s});
     } else {
         wbm_draw_turn(&line, snapshot, lane);
     }

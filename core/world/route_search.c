@@ -62,6 +62,8 @@ static void offer(searching *work, stage made) {
     if (2 * work->count >= work->capacity) grow_table(work);
     const stage **slot = made.arrives ? NULL : slot_of(work, made.to.lane);
     if (slot && *slot && (*slot)->cost <= made.cost) return;
+    /* A turn's stage is kept only once it has led somewhere. */
+    if (made.before && !made.before->from.lane->bundle) made.before = keep(work, made.before);
     const stage *kept = keep(work, &made);
     if (slot) {
         work->count += !*slot;
@@ -74,7 +76,7 @@ static void offer(searching *work, stage made) {
 
 static void drive_bundle(searching *work, stage made, int changes) {
     const wbm_lane *lane = made.to.lane;
-    const double ahead = (made.to.at - made.from.at) * lane->across.way;
+    const double ahead = (made.to.at - made.from.at) * lane->ends->way;
     if (changes) {
         const double across = fabs(wbm_lane_offset(lane, made.to.at) - wbm_lane_offset(made.from.lane, made.from.at));
         if (ahead <= across) return;
@@ -90,7 +92,7 @@ static void drive_road(searching *work, const stage *before, wbm_lane_place from
         if (work->goals.items[i].lane == lane)
             drive_bundle(work, (stage){before, from, work->goals.items[i], cost, true}, changes);
     }
-    drive_bundle(work, (stage){before, from, {lane, wbm_lane_s(lane, 1)}, cost}, changes);
+    drive_bundle(work, (stage){before, from, {lane, lane->ends[1].s}, cost}, changes);
 }
 
 static void leave(searching *work, const stage *before);
@@ -113,12 +115,12 @@ static void enter(searching *work, const stage *before, wbm_lane_place from) {
             offer(work, (stage){before, from, goal, cost + goal.at - from.at, true});
     }
     /* A turn has one way in, so it need not wait in the queue. */
-    leave(work, keep(work, &(stage){before, from, {lane, INFINITY}, cost + wbm_max(lane->length - from.at, 0)}));
+    leave(work, &(stage){before, from, {lane, INFINITY}, cost + wbm_max(lane->length - from.at, 0)});
 }
 
 static void enter_next(void *user, const wbm_lane *lane) {
     const leaving *from = user;
-    enter(from->work, from->before, (wbm_lane_place){lane, lane->bundle ? wbm_lane_s(lane, 0) : 0});
+    enter(from->work, from->before, (wbm_lane_place){lane, lane->bundle ? lane->ends[0].s : 0});
 }
 
 static void leave(searching *work, const stage *before) {

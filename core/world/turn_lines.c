@@ -7,27 +7,25 @@
 #include <string.h>
 
 /* Metres. */
-
-#define LOOK_BACK 3.0       /* From a tie, to see a member's lanes clear of any change that ends there. */
-#define LONGEST_CORNER 30.0 /* To either side of it. */
-#define SWERVE_LENGTH 6.0   /* To either side, for each metre that a straight way moves across. */
-#define TIGHTEST_REACH 2.5  /* To either side of a corner. */
-#define LONGEST_SKIPPED 18.0
-#define MOUTH_INSET 0.05 /* Within which a line that starts on a mouth is surely on the meeting's ground. */
-#define BEAD_STEP 0.75
+#define LOOK_BACK 3.0        /* From a tie, to see a member's lanes clear of any change that ends there. */
+#define LONGEST_CORNER 30.0  /* To either side of it. */
+#define SWERVE_LENGTH 6.0    /* To either side, for each metre that a straight way moves across. */
+#define TIGHTEST_REACH 2.5   /* To either side of a corner. */
+#define LONGEST_SKIPPED 18.0 /* Of a run that one corner may take in. */
+#define BEAD_STEP 0.75       /* Along a line that is being relaxed. */
 /* Per metre: a line that bends more than the first is relaxed, until it bends no more than the second. */
 #define TIGHT_CURVATURE 0.3
 #define EASY_CURVATURE 0.22
 /* The cosine of the most that a run may turn and yet be skipped. */
 #define STRAIGHT_ENOUGH 0.7
-/* Sines: lanes at less than the first never cross, and a corner of less than the second is a swerve. */
+/* Sines: lanes at less than the first never cross, and for a corner of less than the second nobody changes sides. */
 #define PARALLEL 0.03
 #define SHALLOW 0.5
 /* What a curve keeps clear to either side, as a share of the lane's width. */
 #define ELBOW_ROOM 0.3
 /* Each try makes a corner this much tighter than the last. */
 #define TIGHTENING 0.75
-enum { TRIES = 8, CHECKS = 9, RELAXING_ROUNDS = 200 };
+enum { TRIES = 8, CHECKS = 9, SIDESTEPS = 8, RELAXING_ROUNDS = 200 };
 
 /* A stride, and where across its member the turn runs. Its `t` is the distance from the stride's start. */
 typedef struct run {
@@ -71,7 +69,7 @@ static double lane_nearest(const drawing *work, const run *along, int end, doubl
 
 static run *list_runs(const drawing *work) {
     const wbm_passage *passage = &work->turn->passage;
-    const double *mouths = work->turn->across.offsets;
+    const double mouths[2] = {work->turn->ends[0].offset, work->turn->ends[1].offset};
     run *runs = WBM_ARENA_NEW(work->arena, run, passage->count);
     for (size_t i = 0; i < passage->count; i++) {
         const wbm_stride *stride = &passage->strides[i];
@@ -110,9 +108,8 @@ static int count_faults(const drawing *work, const wbm_bend *bend) {
         const wbm_route_point here = wbm_curve_pose(wbm_bend_point, bend, bend->length * i / (CHECKS + 1), WBM_NUDGE);
         const wbm_xz right = wbm_xz_right(wbm_xz_unit(wbm_xz_of(here.forward)));
         for (int side = -1; side <= 1; side++) {
-            const wbm_xz place =
-                wbm_xz_along(wbm_xz_of(here.position), right, side * ELBOW_ROOM * work->turn->across.width);
-            if (!is_on_carriageway(work, place)) faults += side ? 1 : CHECKS;
+            const wbm_xz place = wbm_xz_along(wbm_xz_of(here.position), right, side * ELBOW_ROOM * work->turn->width);
+            if (!is_on_carriageway(work, place)) faults += side ? 2 : 4 * CHECKS;
         }
     }
     const wbm_route_point *ends = bend->ends;
@@ -176,20 +173,64 @@ static run *turn_from(const drawing *work, run *in, corner *made) {
     }
 }
 
-static bool is_tight(const wbm_route_line *line) {
+/* Only cars have a junction's middle to themselves: others cross it, off their own ground. */
+static bool is_astray(const drawing *work, const wbm_route_point *point) {
+    return strcmp(work->turn->set->traffic.kind, "car") == 0 && !is_on_carriageway(work, wbm_xz_of(point->position));
+}
+
+static bool needs_relaxing(const drawing *work, const wbm_route_line *line) {
     for (size_t i = 0; i < line->points.count; i++) {
-        if (fabs(line->points.items[i].curvature) > TIGHT_CURVATURE) return true;
+        const wbm_route_point *point = &line->points.items[i];
+        if (fabs(point->curvature) > TIGHT_CURVATURE || (i > 0 && i + 1 < line->points.count && is_astray(work, point)))
+            return true;
     }
     return false;
 }
 
-/* Pulls the tight places of a line wider, as a string between even beads, as far as the carriageway lets them. */
+static wbm_xz beside_bead(const wbm_route_point *bead, double offset) {
+    return wbm_xz_along(wbm_xz_of(bead->position), wbm_xz_right(wbm_xz_unit(wbm_xz_of(bead->forward))), offset);
+}
+
+/* The least offset that puts some beads well on the carriageway, or 0 if there is none. */
+static double sidestep_for(const drawing *work, const wbm_route_point *beads, size_t count) {
+    const double elbow = ELBOW_ROOM * work->turn->width;
+    for (int step = 1; step <= SIDESTEPS; step++) {
+        for (int side = -1; side <= 1; side += 2) {
+            const double offset = side * step * elbow / 2;
+            size_t clear = 0;
+            while (clear < count && is_on_carriageway(work, beside_bead(&beads[clear], offset))) clear++;
+            if (clear == count) return offset + side * elbow / 2;
+        }
+    }
+    return 0;
+}
+
+/* Swerves round each place where the beads have left the carriageway. The two at either end stay. */
+static void swerve_back(const drawing *work, wbm_route_point *beads, size_t last) {
+    for (size_t first = 2, end = 2; first + 2 <= last; first = ++end) {
+        while (end + 2 <= last && is_astray(work, &beads[end])) end++;
+        const double offset = end > first ? sidestep_for(work, beads + first, end - first) : 0;
+        const double lead = SWERVE_LENGTH * fabs(offset) / BEAD_STEP;
+        /* With no room to swerve in, the kink would be worse than the verge. */
+        if (offset == 0 || 2 * wbm_min((double)first - 1, (double)(last - end)) < lead) continue;
+        const double leads[2] = {wbm_min(lead, (double)first - 1), wbm_min(lead, (double)(last - end))};
+        for (size_t i = 2; i + 2 <= last; i++) {
+            const double away = i < first  ? (double)(first - i) / leads[0]
+                                : i >= end ? (double)(i + 1 - end) / leads[1]
+                                           : 0;
+            beads[i].position = wbm_xz_at(beside_bead(&beads[i], offset * wbm_ease(1 - away)), beads[i].position.y);
+        }
+    }
+}
+
+/* Makes a line a string of even beads, all on the carriageway, and pulls its tight places as wide as that lets them. */
 static wbm_route_line relaxed(const drawing *work, const wbm_route_line *line) {
     const double length = line->points.items[line->points.count - 1].s;
     const size_t last = (size_t)ceil(length / BEAD_STEP);
     wbm_route_point *beads = WBM_ARENA_NEW(work->arena, wbm_route_point, last + 1);
     for (size_t i = 0; i <= last; i++)
         beads[i] = wbm_points_at(line->points.items, line->points.count, length * (double)i / (double)last);
+    swerve_back(work, beads, last);
     for (int round = 0, moved = 1; round < RELAXING_ROUNDS && moved; round++) {
         moved = 0;
         for (size_t i = 2; i + 2 <= last; i++) {
@@ -198,7 +239,9 @@ static wbm_route_line relaxed(const drawing *work, const wbm_route_line *line) {
             const double half = wbm_distance(beads[i - 1].position, beads[i + 1].position) / 2;
             if (wbm_distance(middle, own) < EASY_CURVATURE * half * half / 2) continue;
             const wbm_vec3 eased = wbm_between(own, middle, 0.5);
-            if (!is_on_carriageway(work, wbm_xz_of(eased)) && is_on_carriageway(work, wbm_xz_of(own))) continue;
+            const wbm_xz beside = wbm_xz_along(wbm_xz_of(eased), wbm_xz_unit(wbm_xz_of(wbm_sub(middle, own))),
+                                               ELBOW_ROOM * work->turn->width);
+            if (!is_on_carriageway(work, beside) && is_on_carriageway(work, wbm_xz_of(own))) continue;
             beads[i].position = eased;
             moved++;
         }
@@ -212,40 +255,9 @@ static wbm_route_line relaxed(const drawing *work, const wbm_route_line *line) {
     return result;
 }
 
-static const wbm_bound_piece *piece_of(wbm_arena *arena, const wbm_snapshot *snapshot, const wbm_meeting *meeting) {
-    return wbm_required(arena, wbm_snapshot_paved(snapshot, meeting->paving.id));
-}
-
-void wbm_lay_on_meeting(wbm_route_line *line, const wbm_route_line *drawn, const wbm_snapshot *snapshot,
-                        const wbm_meeting *meeting) {
-    const wbm_ground_index *ground =
-        wbm_required(line->arena, wbm_ground_index_of(piece_of(line->arena, snapshot, meeting)));
-    wbm_route_point *points = drawn->points.items;
-    const size_t count = drawn->points.count;
-    double lift = 0;
-    for (size_t i = 0; i < count; i++) {
-        const wbm_vec3 drawn_at = points[i].position;
-        const double inward = i == 0 ? MOUTH_INSET : i + 1 == count ? -MOUTH_INSET : 0;
-        wbm_mesh_point point;
-        const double height =
-            wbm_ground_index_find(ground, wbm_xz_of(wbm_along(drawn_at, points[i].forward, inward)), INFINITY, &point);
-        if (height > -INFINITY) {
-            lift = height - drawn_at.y - inward * points[i].forward.y;
-            points[i].up = point.normal;
-        }
-        points[i].position.y += lift;
-    }
-    for (size_t i = 0; i < count; i++) {
-        const wbm_route_point *before = &points[i - (i > 0)], *after = &points[i + (i + 1 < count)];
-        const double grade = (after->position.y - before->position.y) / wbm_max(after->s - before->s, 1e-6);
-        wbm_route_point point = points[i];
-        point.forward = wbm_unit_or(wbm_xz_at(wbm_xz_unit(wbm_xz_of(point.forward)), grade), point.forward);
-        wbm_line_add(line, point);
-    }
-}
-
 void wbm_draw_turn(wbm_route_line *line, const wbm_snapshot *snapshot, const wbm_lane *turn) {
-    drawing work = {line->arena, turn, piece_of(line->arena, snapshot, turn->set->meeting)};
+    drawing work = {line->arena, turn,
+                    wbm_required(line->arena, wbm_snapshot_paved(snapshot, turn->set->meeting->paving.id))};
     work.ground = wbm_required(work.arena, wbm_ground_index_of(work.piece));
     wbm_route_line drawn = {work.arena};
     run *along = list_runs(&work);
@@ -258,7 +270,7 @@ void wbm_draw_turn(wbm_route_line *line, const wbm_snapshot *snapshot, const wbm
         along = next;
     }
     wbm_line_trace(&drawn, run_point, along, along->start, along->length, WBM_GROUND_STEP);
-    if (is_tight(&drawn)) drawn = relaxed(&work, &drawn);
+    if (needs_relaxing(&work, &drawn)) drawn = relaxed(&work, &drawn);
     for (size_t i = 0; i < drawn.points.count; i++) drawn.points.items[i].turn = turn->turn;
     wbm_lay_on_meeting(line, &drawn, snapshot, turn->set->meeting);
 }

@@ -333,3 +333,16 @@ check.test("an edited world has the lanes of one that is built afresh", function
     check.equal(describe(world), describe(fresh))
   end
 end)
+
+check.test("a turn through the sharp corner of a crossing keeps clear of its nose", function()
+  for degrees = 20, 44, 6 do
+    local world = wb.world {}
+    road(world, parts.narrow, { -150, 0 }, { 150, 0 })
+    road(world, parts.narrow, ray(degrees, -150), ray(degrees, 150))
+    local route = assert(world:route(ray(degrees, 140), { 140, 1.5 }))
+    for s = 0, route.length, 0.25 do
+      local beside = route:at(s, 0.5).position
+      assert(world:probe(beside.x, beside.z), ("%d degrees, at %.2f"):format(degrees, s))
+    end
+  end
+end)
