@@ -41,9 +41,7 @@ wbm_ring wbm_patch_ring_at(const wbm_patch *patch, double s) {
                       wbm_between(a->right, b->right, t),
                       wbm_between(a->left_edge, b->left_edge, t),
                       wbm_between(a->right_edge, b->right_edge, t),
-                      wbm_lerp(a->lowest, b->lowest, t),
-                      a->bridge,
-                      a->tunnel};
+                      wbm_lerp(a->lowest, b->lowest, t)};
 }
 
 wbm_bay wbm_bay_between(const wbm_ring *from, const wbm_ring *to, const double widening[2], double lift,
@@ -280,7 +278,6 @@ static wbm_status sound_bays(surveying *survey, wbm_site *site, wbm_error *error
         site->bays[i].wish = wish_for(highest_fill, mean_cut, patch->bridge, patch->tunnel);
     site->located.area = wbm_area_of(bounds);
     site->lowest = bounds.low.y;
-    site->highest = bounds.high.y;
     return WBM_OK;
 }
 

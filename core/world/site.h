@@ -38,9 +38,9 @@ typedef struct wbm_site {
     bool is_junction; /* Then its bays are strips that cover it, all with one wish, and one for each edge of its rim
                              follows. */
     wbm_xz origin;
-    bool is_deep;           /* A bay wishes for a tunnel. */
-    double lowest, highest; /* Of its bays. */
-    double roof; /* Of its tunnels. A low threshold flattens the lining, so that it keeps under the ground. */
+    bool is_deep;  /* A bay wishes for a tunnel. */
+    double lowest; /* Of its bays. */
+    double roof;   /* Of its tunnels. A low threshold flattens the lining, so that it keeps under the ground. */
     size_t bay_count, rim_count;
     wbm_site_bay bays[];
 } wbm_site;
