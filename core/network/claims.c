@@ -5,6 +5,8 @@
 #define JOINT_APRON 1.0
 #define HOST_APRON 1.25
 #define JUNCTION_APRON 3.0
+/* Metres: a road that forks needs room to widen in. */
+#define FORK_APRON 6.0
 /* Metres: no meeting uses more room, so none depends on what lies further away. */
 #define MOST_ROOM 100.0
 /* Metres: roads that lie against each other for longer than this, and do not join, are left to overlap. On a map it is
@@ -16,14 +18,27 @@ bool wbm_contact_may_be_taken(const wbm_contact *contact) {
     const wbm_range *ranges = contact->ranges;
     const bool is_mapped = contact->roads[0]->places.count && contact->roads[1]->places.count;
     const double length = wbm_max(ranges[0].to - ranges[0].from, ranges[1].to - ranges[1].from);
-    return !contact->tie_count && !contact->is_miss && length <= (is_mapped ? LONGEST_MAPPED_TAKEN : LONGEST_TAKEN);
+    return !contact->tie_count && contact->kind == WBM_CONTACT_GROUND &&
+           length <= (is_mapped ? LONGEST_MAPPED_TAKEN : LONGEST_TAKEN);
 }
 
 static bool is_gentle(const wbm_contact *contact) { return contact->tie_count == 1 && contact->ties->is_gentle; }
 
-static double least_apron(wbm_contact_side length) {
+/* Whether more roads than one carry on gently from the end that a contact has. */
+static bool forks(wbm_table_run run, wbm_contact_side length) {
+    for (size_t i = 0; i < 2 * run.count; i++) {
+        const wbm_contact *other = run.entries[i / 2].object;
+        const bool is_this_road = other->roads[i % 2] == length.contact->roads[length.side];
+        if (other != length.contact && is_this_road && is_gentle(other) &&
+            other->ties->s[i % 2] == length.contact->ties->s[length.side])
+            return true;
+    }
+    return false;
+}
+
+static double least_apron(wbm_table_run run, wbm_contact_side length) {
     const wbm_contact *contact = length.contact;
-    if (is_gentle(contact)) return JOINT_APRON;
+    if (is_gentle(contact)) return forks(run, length) ? FORK_APRON : JOINT_APRON;
     const bool is_host =
         contact->tie_count == 1 && !contact->ties->is_end[length.side] && contact->ties->is_end[!length.side];
     return is_host ? HOST_APRON : JUNCTION_APRON;
@@ -42,7 +57,7 @@ static bool lies_in_a_junction(const wbm_network *network, wbm_contact_side leng
 }
 
 static bool counts(const wbm_network *network, const wbm_contact *contact) {
-    return contact->tie_count ||
+    return contact->tie_count || contact->kind == WBM_CONTACT_SLIT ||
            (wbm_contact_may_be_taken(contact) && lies_in_a_junction(network, (wbm_contact_side){contact, 0}) &&
             lies_in_a_junction(network, (wbm_contact_side){contact, 1}));
 }
@@ -115,7 +130,7 @@ wbm_claims *wbm_claims_of(wbm_update *update, wbm_road_work *road) {
         const wbm_contact_side own = {run.entries[i / 2].object, (int)(i % 2)};
         if (own.contact->roads[own.side] != road->laid || !counts(update->network, own.contact)) continue;
         const wbm_range range = own.contact->ranges[own.side];
-        const double apron = least_apron(own);
+        const double apron = least_apron(run, own);
         wbm_claim claim = {.range = range, .padded = {range.from - apron, range.to + apron}, .road = road};
         claim.contacts.items = wbm_arena_copy(arena, &own, 1, sizeof own);
         claim.contacts.count = claim.contacts.capacity = 1;

@@ -7,14 +7,23 @@
 /* Metres: ends this near to each other or to ground join, unless their heights differ by more than the second. */
 #define WBM_JOIN_DISTANCE 0.5
 #define WBM_JOIN_HEIGHT 2.5
+/* Metres: where both roads leave their heights to the terrain, only their smoothing parts them, and up to this much of
+ * that is undone. */
+#define WBM_SMOOTHING_HEIGHT 5.0
+
+typedef enum wbm_contact_kind {
+    WBM_CONTACT_GROUND,
+    WBM_CONTACT_MISS, /* They would join but for a height that the terrain has given one. It claims nothing. */
+    WBM_CONTACT_SLIT, /* The edges of two mapped roads all but coincide, which only a meeting's ground can close. */
+} wbm_contact_kind;
 
 typedef struct wbm_contact {
     wbm_counted counted;
     const wbm_allocator *allocator;
     const wbm_laid_road *roads[2]; /* Held, in the order of wbm_compare_roads. */
     wbm_range ranges[2];           /* On a closed road they may lie across the seam. */
-    bool is_miss;   /* An end that follows the terrain lies on the other road but for its height. It claims nothing. */
-    double overlap; /* An `s` of the first road at which their ground itself overlaps, or infinity. */
+    wbm_contact_kind kind;
+    double overlap;   /* An `s` of the first road at which their ground itself overlaps, or infinity. */
     size_t tie_count; /* 0 where the two only lie against each other. */
     wbm_tie ties[];   /* With no `members` yet. */
 } wbm_contact;
@@ -23,7 +32,8 @@ typedef struct wbm_contact {
 typedef struct wbm_touch {
     const wbm_laid_road *roads[2];
     wbm_range ranges[2];
-    bool is_tie, is_miss;
+    wbm_contact_kind kind;
+    bool is_tie;
     bool overlaps; /* Their ground itself does, at about the middle of the lengths. */
     wbm_tie tie;
 } wbm_touch;

@@ -52,7 +52,7 @@ static int compare_touches(const void *first, const void *second) {
                               {a->ranges[0].to, b->ranges[0].to},
                               {a->ranges[1].to, b->ranges[1].to},
                               {a->is_tie, b->is_tie},
-                              {a->is_miss, b->is_miss}};
+                              {a->kind, b->kind}};
     size_t i = 0;
     while (i + 1 < WBM_COUNT_OF(keys) && keys[i][0] == keys[i][1]) i++;
     return WBM_COMPARE(keys[i][0], keys[i][1]);
@@ -61,7 +61,7 @@ static int compare_touches(const void *first, const void *second) {
 /* A contact as it is gathered. */
 typedef struct heap {
     wbm_range ranges[2];
-    bool is_miss;
+    wbm_contact_kind kind;
     double overlap;
     WBM_ARRAY(wbm_tie) ties;
 } heap;
@@ -86,7 +86,7 @@ static void keep_tie(wbm_arena *arena, heap *into, wbm_tie tie) {
 }
 
 static bool absorb(const gathering *work, heap *into, const heap *other) {
-    if (into->is_miss != other->is_miss) return false;
+    if (into->kind != other->kind) return false;
     for (int i = 0; i < 2; i++) {
         if (!wbm_ranges_touch(work->roads[i]->course, into->ranges[i], other->ranges[i], SAME_CONTACT)) return false;
     }
@@ -123,15 +123,16 @@ static void destroy_contact(void *object) {
     wbm_free(contact->allocator, contact);
 }
 
-static void add_contact(search *work, const wbm_laid_road *const *roads, const heap *source) {
+/* False when out of memory. */
+static bool add_contact(search *work, const wbm_laid_road *const *roads, const heap *source) {
     WBM_ARENA_RESERVE(&work->arena, &work->found, 1);
     const wbm_allocator *allocator = work->update->allocator;
     wbm_contact *contact = wbm_alloc(allocator, 1, sizeof *contact + source->ties.count * sizeof(wbm_tie));
-    wbm_arena_require(&work->arena, contact != NULL);
+    if (!contact) return false;
     work->found.items[work->found.count++] = contact;
     wbm_counted_init(&contact->counted, destroy_contact);
     contact->allocator = allocator;
-    contact->is_miss = source->is_miss;
+    contact->kind = source->kind;
     contact->overlap = source->overlap;
     contact->tie_count = source->ties.count;
     for (size_t k = 0; k < contact->tie_count; k++) contact->ties[k] = source->ties.items[k];
@@ -145,6 +146,7 @@ static void add_contact(search *work, const wbm_laid_road *const *roads, const h
                 (wbm_range){wbm_max(range.from, tied.from - LONGEST_FORK), wbm_min(range.to, tied.to + LONGEST_FORK)};
         contact->ranges[i] = (wbm_range){wbm_path_round(range.from), wbm_path_round(range.to)};
     }
+    return true;
 }
 
 static void gather_contacts(search *work) {
@@ -154,14 +156,15 @@ static void gather_contacts(search *work) {
     for (size_t i = 0; i < work->touches.count; i++) {
         const wbm_touch *touch = &touches[i];
         heap single = {.ranges = {touch->ranges[0], touch->ranges[1]},
-                       .is_miss = touch->is_miss,
+                       .kind = touch->kind,
                        .overlap = touch->overlaps ? (touch->ranges->from + touch->ranges->to) / 2 : INFINITY};
         if (touch->is_tie) WBM_APPEND(&work->arena, &single.ties, touch->tie);
         piles.roads = touch->roads;
         pile(&piles, single);
         if (i + 1 < work->touches.count && touch[1].roads[0] == touch->roads[0] && touch[1].roads[1] == touch->roads[1])
             continue;
-        for (size_t k = 0; k < piles.heaps.count; k++) add_contact(work, touch->roads, &piles.heaps.items[k]);
+        for (size_t k = 0; k < piles.heaps.count; k++)
+            wbm_arena_require(&work->arena, add_contact(work, touch->roads, &piles.heaps.items[k]));
         piles.heaps.count = 0;
     }
 }

@@ -15,7 +15,7 @@ void wbm_convex_keep(wbm_convex *polygon, const double *values) {
 void wbm_convex_clip(wbm_convex *polygon, const wbm_xz *corners, size_t count) {
     for (size_t i = 0; i < count && polygon->count; i++) {
         const wbm_xz side = wbm_xz_sub(corners[i + 1 < count ? i + 1 : 0], corners[i]);
-        double values[WBM_MAX_CONVEX];
+        double values[WBM_MAX_CONVEX] = {0};
         bool is_cut = false;
         for (size_t k = 0; k < polygon->count; k++) {
             values[k] = -wbm_xz_cross(side, wbm_xz_sub(polygon->corners[k], corners[i]));

@@ -70,7 +70,9 @@ static tip tip_of(const wbm_junction_work *work, const wbm_ribbon *ribbon, int e
                 wbm_nearest_on_segment(rung->edges[0], rung->edges[1], rung->centre),
                 wbm_xz_scale(rung->forward, end ? 1 : -1),
                 {rung->s, rung->s}};
-    if (ribbon->member->has_arm[end] || ribbon->course->recipe->desc.closed) return made;
+    if (ribbon->course->recipe->desc.closed ||
+        wbm_member_leads_away(work->meeting, (size_t)(ribbon - work->ribbons), end))
+        return made;
     for (int side = 0; side < 2; side++) made.stops[side] = stop_of(work, &made, side);
     return made;
 }

@@ -90,6 +90,7 @@ static void find_host(wbm_junction_work *work) {
         if (!tie->is_merge || tie->is_end[wbm_tie_side(work, tie, chief)]) return;
         opens[tie->offset > 0] = true;
     }
+    if (!chief->ties.count) return;
     work->host = chief;
     wbm_paving *paving = &work->meeting->paving;
     paving->road = chief->member->road->id;
@@ -163,7 +164,7 @@ static bool build_ground(wbm_junction_work *work, wbm_builder *builder) {
     for (int tries = 0; tries < 3; tries++) {
         *builder = empty;
         if (tries) work->islands.count = 0;
-        if (!wbm_junction_fill(work) || !work->pavers.count) return false;
+        if (!wbm_junction_fill(work)) return false;
         wbm_junction_pave(work, builder);
         wbm_junction_sweep_islands(work, builder);
         wbm_junction_sweep_verges(work, builder, tries == 2);
@@ -272,7 +273,10 @@ static wbm_status build(void *user, wbm_error *error) {
     wbm_status status = WBM_OK;
     for (int tries = 0; tries <= MOST_EXTENSIONS; tries++) {
         if (!plan(job)) return give_up(job, "junctions overlap one another over several kilometres");
-        if (!tries) report_hidden_roads(work);
+        if (!tries) {
+            report_hidden_roads(work);
+            wbm_junction_report_grades(work);
+        }
         status = get_patch(job, false, error);
         if (status != WBM_ERROR_CANCELLED) return status;
         if (!job->is_sound) break;

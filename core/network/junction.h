@@ -135,6 +135,7 @@ bool wbm_ribbon_has_dividers(const wbm_ribbon *ribbon);
 
 /* The steps, in their order. Those that give a bool may find nothing sound. */
 void wbm_junction_fit_heights(wbm_junction_work *work);
+void wbm_junction_report_grades(const wbm_junction_work *work);
 bool wbm_junction_outline(wbm_junction_work *work);
 void wbm_kerb_round(const wbm_junction_work *work, wbm_kerb *kerb);
 void wbm_junction_find_boxes(wbm_junction_work *work);

@@ -24,7 +24,8 @@ double wbm_source_verge(const wbm_edge_source *source) {
 }
 
 static const wbm_side_of_polygon *side_of(const cutting *cut, loop in, size_t i) {
-    return &cut->outline.sides.items[in.first + i % in.count];
+    while (i >= in.count && in.count) i -= in.count;
+    return &cut->outline.sides.items[in.first + i];
 }
 
 static size_t index_in(uint32_t tag) { return tag & ((1u << WBM_SIDE_KIND_SHIFT) - 1); }
@@ -48,7 +49,7 @@ static void open_mouths(const cutting *cut, loop in) {
         const wbm_side_of_polygon *side = side_of(cut, in, i);
         wbm_mouth *mouth = mouth_of(cut, side);
         if (!mouth || side_of(cut, in, i + in.count - 1)->tag == side->tag) continue;
-        wbm_xz corners[2];
+        wbm_xz corners[2] = {0};
         corners[mouth->end] = place_of(cut, side->from);
         corners[!mouth->end] = place_of(cut, side_of(cut, in, i + run_from(cut, in, i))->from);
         const wbm_xz *edges = wbm_mouth_rung(mouth, false)->edges;
@@ -63,8 +64,10 @@ static void open_mouths(const cutting *cut, loop in) {
 
 static const wbm_mouth *opening_at(const cutting *cut, loop in, size_t i) {
     const wbm_mouth *mouth = mouth_of(cut, side_of(cut, in, i));
-    return mouth && mouth->is_open && cut->openings[mouth - cut->work->mouths] == in.first + i % in.count ? mouth
-                                                                                                          : NULL;
+    return mouth && mouth->is_open &&
+                   cut->outline.sides.items + cut->openings[mouth - cut->work->mouths] == side_of(cut, in, i)
+               ? mouth
+               : NULL;
 }
 
 static wbm_kerb_point point_of(const cutting *cut, const wbm_side_of_polygon *side) {
@@ -97,7 +100,7 @@ static bool is_narrow_island(const cutting *cut, loop in) {
 static void add_kerb(const cutting *cut, loop in, size_t first, size_t count, const wbm_mouth *from,
                      const wbm_mouth *to) {
     wbm_kerb kerb = {.mouths = {from, to}};
-    WBM_ARENA_RESERVE(cut->work->arena, &kerb.raw, count + 1);
+    kerb.raw.items = wbm_arena_alloc(cut->work->arena, count + 1, sizeof *kerb.raw.items);
     for (size_t i = 0; i <= count; i++) kerb.raw.items[kerb.raw.count++] = point_of(cut, side_of(cut, in, first + i));
     WBM_APPEND(cut->work->arena, &cut->work->kerbs, kerb);
 }

@@ -1,5 +1,6 @@
 /* Fits a junction's ribbons to one another in height. The chief road keeps its line; each of the others in turn is
  * lifted and banked onto the ground of those before it, and eases back to its own line along its arms. */
+#include "network/contact.h"
 #include "network/junction.h"
 
 /* Metres: a lift, or the rise of an edge by a bank, is eased out in vertical curves of this radius. */
@@ -11,8 +12,11 @@
 /* Rise over run: the steepest that fitting makes a road, and that a crossing road banks the chief one. */
 #define STEEPEST_FIT 0.3
 #define STEEPEST_SHARED 0.12
-/* Metres: ground further above or below than the first is another storey; less than the second is not worth a lift. */
-#define STOREY 4.0
+/* Rise over run by which fitting may pass a road's `max_grade` unreported. */
+#define GRADE_SLACK 0.02
+/* Metres: ground this much further above or below than could join is another storey. */
+#define STOREY_MARGIN 1.5
+/* Metres: less is not worth a lift. */
 #define NEGLIGIBLE 0.0005
 /* Metres: the step by which a slope is measured, and the least between two knots. */
 #define PROBE_STEP 0.5
@@ -40,14 +44,15 @@ static double standing_of(const wbm_ribbon *ribbon) {
 static double degrees_of_tilt(double tilt) { return -wbm_degrees(wbm_atan2(tilt, 1)); }
 static double tilt_of(const wbm_frame *frame) { return frame->right.y / wbm_xz_length(wbm_xz_of(frame->right)); }
 
-static bool measure_fit(const wbm_junction_work *work, const wbm_rung *rung, fit *needed) {
+static bool measure_fit(const wbm_junction_work *work, const wbm_ribbon *ribbon, const wbm_rung *rung, fit *needed) {
     double gaps[2], ahead = 0;
     for (int side = 0; side < 2; side++) {
         const double height = wbm_junction_height(work, rung->edges[side]);
         gaps[side] = height - rung->deck[side ? rung->deck_count - 1 : 0].h;
         ahead += wbm_junction_height(work, wbm_xz_along(rung->edges[side], rung->forward, PROBE_STEP)) - height;
     }
-    if (fabs(gaps[0] + gaps[1]) > 2 * STOREY) return false;
+    const double storey = STOREY_MARGIN + (ribbon->member->road->places.count ? WBM_JOIN_HEIGHT : WBM_SMOOTHING_HEIGHT);
+    if (fabs(gaps[0] + gaps[1]) > 2 * storey) return false;
     const double left = wbm_rung_edge(rung, 0), width = wbm_rung_edge(rung, 1) - left;
     const double tilt = tilt_of(&rung->station.frame), grade = wbm_frame_grade(&rung->station.frame);
     const double most_tilt = wbm_max(fabs(tilt), 2 * STEEPEST_FIT), most_grade = wbm_max(fabs(grade), STEEPEST_FIT);
@@ -70,7 +75,7 @@ static fits fit_to_others(const wbm_junction_work *work, const wbm_ribbon *ribbo
         const wbm_rung *rung = &ribbon->rungs.items[i];
         const bool is_crowded = list.count && rung->s - list.items[list.count - 1].s < KNOT_SPACING;
         fit needed;
-        if (!is_crowded && lies_on_others(work, ribbon, rung) && measure_fit(work, rung, &needed))
+        if (!is_crowded && lies_on_others(work, ribbon, rung) && measure_fit(work, ribbon, rung, &needed))
             WBM_APPEND(work->arena, &list, needed);
     }
     /* Within a row of knots, the slope that each was measured with would make the road ripple. */
@@ -138,6 +143,26 @@ static void apply_fits(wbm_arena *arena, wbm_ribbon *ribbon, fits list) {
     for (size_t i = 0; i < list.count; i++) add_knots(arena, ribbon, list.items[i]);
     ease_out(arena, ribbon, &list.items[list.count - 1], 1);
     wbm_ribbon_refit(arena, ribbon);
+}
+
+void wbm_junction_report_grades(const wbm_junction_work *work) {
+    for (const wbm_ribbon *ribbon = work->ribbons; ribbon < work->ribbons + work->ribbon_count; ribbon++) {
+        const wbm_road_desc *desc = &ribbon->course->recipe->desc;
+        if (!desc->max_grade.set || !ribbon->lift.count) continue;
+        const double from = ribbon->lift.items->at, length = ribbon->lift.items[ribbon->lift.count - 1].at - from;
+        double steepest = 0;
+        for (size_t i = 0; (double)i * WBM_RUNG_SPACING < length; i++) {
+            const double s = from + (double)i * WBM_RUNG_SPACING;
+            const double own = wbm_path_at(&ribbon->course->path, wbm_course_wrap(ribbon->course, s)).grade;
+            const double fitted = fabs(own + wbm_spline_at(&ribbon->lift, s).slope);
+            if (fitted > fabs(own) + GRADE_SLACK) steepest = wbm_max(steepest, fitted);
+        }
+        if (steepest <= desc->max_grade.value / 100 + GRADE_SLACK) continue;
+        wbm_problems_add(
+            &work->meeting->problems, "steep_grade", work->meeting->position,
+            "road \"%.100s\" takes a grade of about %.0f%% to meet the others here, past its max_grade of %g%%",
+            desc->name, 100 * steepest, desc->max_grade.value);
+    }
 }
 
 void wbm_junction_fit_heights(wbm_junction_work *work) {

@@ -40,9 +40,13 @@ static void add_ties(wbm_update *update, wbm_meeting *meeting, const wbm_claim *
     }
 }
 
-/* The tie nearest to the middle of them all. */
+/* The tie nearest to the middle of them all, if it has any. */
 static wbm_vec3 middle_of(const wbm_meeting *meeting) {
     const wbm_tie *ties = meeting->ties.items;
+    if (!meeting->ties.count) {
+        const wbm_member *member = meeting->members.items;
+        return wbm_course_station(member->road->course, (member->claim.from + member->claim.to) / 2).frame.centre;
+    }
     wbm_vec3 middle = ties->position, best = middle;
     for (size_t i = 1; i < meeting->ties.count; i++)
         middle = wbm_between(middle, ties[i].position, 1 / ((double)i + 1));
@@ -95,8 +99,7 @@ static int compare_arms(const void *a, const void *b) {
                                              : WBM_COMPARE(first->order, second->order);
 }
 
-/* Whether a member leads away at its start (0) or its end (1): on as an arm, or to a dead end within the meeting. */
-static bool leads_away(const wbm_meeting *meeting, size_t index, int end) {
+bool wbm_member_leads_away(const wbm_meeting *meeting, size_t index, int end) {
     const wbm_member *member = &meeting->members.items[index];
     if (member->has_arm[end]) return true;
     if (meeting->kind == WBM_MEETING_JOINT || wbm_laid_desc(member->road)->closed) return false;
@@ -113,7 +116,7 @@ static void list_arms(wbm_meeting *meeting) {
     for (size_t i = 0; i < 2 * meeting->members.count; i++) {
         const wbm_member *member = &meeting->members.items[i / 2];
         const int end = (int)(i % 2);
-        if (!leads_away(meeting, i / 2, end)) continue;
+        if (!wbm_member_leads_away(meeting, i / 2, end)) continue;
         const double s = member->has_arm[end] ? member->ends[end].s : wbm_range_end(member->range, end);
         const wbm_vec3 mouth = wbm_path_at(&member->road->course->path, s).position;
         const double heading = wbm_heading_of(wbm_xz_of(wbm_sub(mouth, meeting->position)));
@@ -123,10 +126,31 @@ static void list_arms(wbm_meeting *meeting) {
     for (size_t i = 0; i < count; i++) WBM_APPEND(&meeting->arena, &meeting->arms, arms[i].arm);
 }
 
-bool wbm_meeting_branches(const wbm_meeting *meeting) {
+static size_t root_of(size_t *parents, size_t member) {
+    while (parents[member] != member) {
+        parents[member] = parents[parents[member]];
+        member = parents[member];
+    }
+    return member;
+}
+
+/* Into how many groups its ties divide its members. */
+static size_t count_groups(wbm_meeting *meeting) {
+    size_t groups = meeting->members.count, *parents = wbm_arena_alloc(&meeting->arena, groups, sizeof *parents);
+    for (size_t i = 0; i < groups; i++) parents[i] = i;
+    for (size_t i = 0; i < meeting->ties.count; i++) {
+        const size_t *members = meeting->ties.items[i].members;
+        const size_t a = root_of(parents, members[0]), b = root_of(parents, members[1]);
+        groups -= a != b;
+        parents[a] = b;
+    }
+    return groups;
+}
+
+bool wbm_meeting_branches(wbm_meeting *meeting) {
     size_t arms = 0, end_ties = 0;
-    for (size_t i = 0; i < 2 * meeting->members.count; i++) arms += leads_away(meeting, i / 2, (int)(i % 2));
-    if (arms >= 3) return true;
+    for (size_t i = 0; i < 2 * meeting->members.count; i++) arms += wbm_member_leads_away(meeting, i / 2, (int)(i % 2));
+    if (arms > 2 * count_groups(meeting)) return true;
     for (size_t k = 0; k < meeting->ties.count; k++) {
         const wbm_tie *tie = &meeting->ties.items[k];
         end_ties += tie->is_end[0] && tie->is_end[1];

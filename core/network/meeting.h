@@ -41,7 +41,7 @@ typedef struct wbm_tie {
 
 typedef enum wbm_meeting_kind {
     WBM_MEETING_JOINT,    /* Two spans end on one ring. It has no ground of its own. */
-    WBM_MEETING_BEND,     /* Ends that only follow one another, but too sharply or closely for joints. */
+    WBM_MEETING_BEND,     /* Ground with no choice of ways: ends too sharp or close for joints, or roads that graze. */
     WBM_MEETING_JUNCTION, /* The only kind that users see. */
 } wbm_meeting_kind;
 
@@ -77,8 +77,11 @@ typedef struct wbm_surroundings {
 
 bool wbm_meeting_needs_paint(const wbm_meeting *meeting);
 
+/* Whether a member leads away at its start (0) or its end (1): on as an arm, or to a dead end within the meeting. */
+bool wbm_member_leads_away(const wbm_meeting *meeting, size_t index, int end);
+
 /* Whether it offers a choice of ways, if only within itself. Its members' arms must be known. */
-bool wbm_meeting_branches(const wbm_meeting *meeting);
+bool wbm_meeting_branches(wbm_meeting *meeting);
 
 /* These two are given a meeting with its members' claims and room, its ties and its style. They fill in the members'
  * ranges and ends. Any thread. The first says whether a joint will do; the second builds ground. */

@@ -297,7 +297,8 @@ static bool try_filling(filling *fill) {
     }
     if (!pin_heights(fill, &mesh)) return false;
     keep_triangles(fill, &mesh, depths);
-    return true;
+    fill->trouble = wbm_area_of(WBM_NO_BOUNDS);
+    return work->pavers.count > 0;
 }
 
 static bool touches_kerb(const wbm_kerb *kerb, wbm_area area) {

@@ -9,6 +9,11 @@
 #define SAME_NAME_RANGE 10.0
 /* Metres: an end that the terrain has put no further above or below a road was surely meant to join it. */
 #define NEAR_MISS 12.0
+/* Metres: nobody means a bridge to be lower than this. */
+#define LOW_BRIDGE 4.5
+/* Edges make a slit where they are within so many metres of each other, and this sine of running side by side. */
+#define SLIT_WIDTH 0.04
+#define SLIT_SINE 0.025
 /* Metres: ground overlaps where it does so by more than the first, and is no further above than the second. */
 #define LEAST_OVERLAP 0.3
 #define CLASH_HEIGHT 1.0
@@ -63,6 +68,34 @@ static wbm_convex ground_of(const chord *of, double margin) {
         4};
 }
 
+/* Whether the points before and after a place both leave their height to the terrain. */
+static bool follows_terrain_at(const wbm_laid_road *road, double s) {
+    const wbm_road_desc *desc = wbm_laid_desc(road);
+    const double *point_s = road->course->point_s;
+    const size_t before = wbm_last_at_or_below(point_s, desc->point_count, sizeof *point_s, s);
+    const size_t after = s > point_s[before] ? (before + 1) % desc->point_count : before;
+    for (int i = 0; i < 2; i++) {
+        const wbm_road_point *point = &desc->points[i ? after : before];
+        if (point->position.y.set || point->above.set) return false;
+    }
+    return s >= point_s[0] && !road->places.count;
+}
+
+static double join_height(const chord pair[2], const double s[2]) {
+    const bool are_free = follows_terrain_at(pair[0].road, s[0]) && follows_terrain_at(pair[1].road, s[1]);
+    return are_free ? WBM_SMOOTHING_HEIGHT : WBM_JOIN_HEIGHT;
+}
+
+/* The lengths of both chords that some places lie beside. */
+static wbm_touch touch_over(const chord pair[2], const wbm_xz *places, size_t count, wbm_contact_kind kind) {
+    wbm_touch touch = {{pair[0].road, pair[1].road}, {{INFINITY, -INFINITY}, {INFINITY, -INFINITY}}, kind};
+    for (size_t i = 0; i < 2 * count; i++) {
+        const double s = s_at(&pair[i % 2], share_along(&pair[i % 2], places[i / 2]));
+        touch.ranges[i % 2] = wbm_range_union(touch.ranges[i % 2], (wbm_range){s, s});
+    }
+    return touch;
+}
+
 static void add_overlap(wbm_arena *arena, const chord pair[2], wbm_touches *list) {
     /* A corner's verge is as wide as the wider of the two, all the way round. */
     const double verges[2] = {verge_of(&pair[0]), verge_of(&pair[1])};
@@ -71,24 +104,59 @@ static void add_overlap(wbm_arena *arena, const chord pair[2], wbm_touches *list
     const wbm_convex other =
         ground_of(&pair[1], margin + wbm_max(0, verges[1] - verges[0]) / 2 + wbm_max(0, verges[0] - verges[1]));
     wbm_convex_clip(&shared, other.corners, other.count);
+    if (!shared.count) return;
+    const double near[2] = {s_at(&pair[0], share_along(&pair[0], *shared.corners)),
+                            s_at(&pair[1], share_along(&pair[1], *shared.corners))};
+    const double tallest = join_height(pair, near) + 1;
     for (int above = 0; above < 2; above++) {
         double values[WBM_MAX_CONVEX];
         for (size_t i = 0; i < shared.count; i++) {
             const double gap = height_at(&pair[above], shared.corners[i]) - height_at(&pair[!above], shared.corners[i]);
-            values[i] = WBM_JOIN_HEIGHT + 1 - gap;
+            values[i] = tallest - gap;
         }
         wbm_convex_keep(&shared, values);
     }
     if (!shared.count) return;
-    wbm_touch touch = {{pair[0].road, pair[1].road}, {{INFINITY, -INFINITY}, {INFINITY, -INFINITY}}};
-    for (size_t i = 0; i < 2 * shared.count; i++) {
-        const double s = s_at(&pair[i % 2], share_along(&pair[i % 2], shared.corners[i / 2]));
-        touch.ranges[i % 2] = wbm_range_union(touch.ranges[i % 2], (wbm_range){s, s});
-    }
+    wbm_touch touch = touch_over(pair, shared.corners, shared.count, WBM_CONTACT_GROUND);
     for (int i = 0; i < 2; i++) wbm_convex_clip(&shared, ground_of(&pair[i], -LEAST_OVERLAP / 2).corners, 4);
     touch.overlaps = shared.count >= 3 &&
                      fabs(height_at(&pair[0], *shared.corners) - height_at(&pair[1], *shared.corners)) <= CLASH_HEIGHT;
     WBM_APPEND(arena, list, touch);
+}
+
+static wbm_xz edge_point(const chord *of, int end, int side) {
+    return wbm_xz_along(of->ends[end].place, of->ends[end].right, of->ends[end].edges[side]);
+}
+
+/* Narrows a range of shares to those at which something that changes evenly from `from` to `to` is not below 0. */
+static void keep_positive(wbm_range *shares, double from, double to) {
+    if (from < 0 && to < 0) shares->to = -1;
+    if (from < 0 && to >= 0) shares->from = wbm_max(shares->from, from / (from - to));
+    if (from >= 0 && to < 0) shares->to = wbm_min(shares->to, from / (from - to));
+}
+
+/* Where one side of the first chord runs against the second's edge that faces it. */
+static void add_slit(wbm_arena *arena, const chord pair[2], int side, wbm_touches *list) {
+    const int facing = wbm_xz_dot(pair[0].forward, pair[1].forward) > 0 ? !side : side;
+    const wbm_xz start = edge_point(&pair[0], 0, side), run = wbm_xz_sub(edge_point(&pair[0], 1, side), start);
+    const wbm_xz along = wbm_xz_unit(run),
+                 other[2] = {edge_point(&pair[1], 0, facing), edge_point(&pair[1], 1, facing)};
+    if (fabs(wbm_xz_cross(along, wbm_xz_unit(wbm_xz_sub(other[1], other[0])))) > SLIT_SINE) return;
+    double ahead[2], aside[2];
+    for (int i = 0; i < 2; i++) {
+        ahead[i] = wbm_xz_dot(along, wbm_xz_sub(other[i], start));
+        aside[i] = wbm_xz_cross(along, wbm_xz_sub(other[i], start));
+    }
+    wbm_range shares = {0, 1};
+    keep_positive(&shares, ahead[0], ahead[1]);
+    keep_positive(&shares, wbm_xz_length(run) - ahead[0], wbm_xz_length(run) - ahead[1]);
+    keep_positive(&shares, SLIT_WIDTH - aside[0], SLIT_WIDTH - aside[1]);
+    keep_positive(&shares, SLIT_WIDTH + aside[0], SLIT_WIDTH + aside[1]);
+    if (shares.from > shares.to) return;
+    const wbm_xz ends[2] = {wbm_xz_between(other[0], other[1], shares.from),
+                            wbm_xz_between(other[0], other[1], shares.to)};
+    if (fabs(height_at(&pair[0], ends[0]) - height_at(&pair[1], ends[0])) > WBM_JOIN_HEIGHT) return;
+    WBM_APPEND(arena, list, touch_over(pair, ends, 2, WBM_CONTACT_SLIT));
 }
 
 static void add_tie(wbm_arena *arena, const wbm_laid_road *a, const wbm_laid_road *b, const double s[2],
@@ -119,18 +187,25 @@ static void add_tie(wbm_arena *arena, const wbm_laid_road *a, const wbm_laid_roa
     WBM_APPEND(arena, list, touch);
 }
 
+/* `suspect` is the gap up to which a failure to join is worth a warning. */
+static void add_tie_or_miss(wbm_arena *arena, const chord pair[2], const double s[2], double gap, double suspect,
+                            wbm_touches *list) {
+    if (gap <= join_height(pair, s)) {
+        add_tie(arena, pair[0].road, pair[1].road, s, list);
+    } else if (gap <= suspect) {
+        WBM_APPEND(arena, list,
+                   (wbm_touch){{pair[0].road, pair[1].road}, {{s[0], s[0]}, {s[1], s[1]}}, WBM_CONTACT_MISS});
+    }
+}
+
 static void add_crossing(wbm_arena *arena, const chord pair[2], wbm_touches *list) {
     double shares[2];
     const wbm_track_point *a = pair[0].ends, *b = pair[1].ends;
     if (!wbm_segments_meet(a[0].place, a[1].place, b[0].place, b[1].place, shares)) return;
     const double gap = wbm_lerp(a[0].height, a[1].height, shares[0]) - wbm_lerp(b[0].height, b[1].height, shares[1]);
-    if (fabs(gap) > WBM_JOIN_HEIGHT) return;
-    add_tie(arena, pair[0].road, pair[1].road, (double[]){s_at(&pair[0], shares[0]), s_at(&pair[1], shares[1])}, list);
-}
-
-static bool follows_terrain_at(const wbm_laid_road *road, int end) {
-    const wbm_road_desc *desc = wbm_laid_desc(road);
-    return !desc->points[end ? desc->point_count - 1 : 0].position.y.set && (end || !road->course->anchor.profile);
+    const double s[2] = {s_at(&pair[0], shares[0]), s_at(&pair[1], shares[1])};
+    const bool is_by_chance = follows_terrain_at(pair[0].road, s[0]) || follows_terrain_at(pair[1].road, s[1]);
+    add_tie_or_miss(arena, pair, s, fabs(gap), is_by_chance ? LOW_BRIDGE : 0, list);
 }
 
 /* If the chord `own` of the pair has an end of its road at its end `which`, and that lies on the other's ground. */
@@ -151,12 +226,7 @@ static void add_ending(wbm_arena *arena, const chord pair[2], int own, int which
     s[own] = end->s;
     s[!own] = s_at(host, share);
     const double gap = fabs(height_at(host, end->place) - end->height);
-    if (gap <= WBM_JOIN_HEIGHT) {
-        add_tie(arena, pair[0].road, pair[1].road, s, list);
-    } else if (gap <= NEAR_MISS && follows_terrain_at(pair[own].road, which)) {
-        WBM_APPEND(arena, list,
-                   (wbm_touch){{pair[0].road, pair[1].road}, {{s[0], s[0]}, {s[1], s[1]}}, .is_miss = true});
-    }
+    add_tie_or_miss(arena, pair, s, gap, follows_terrain_at(pair[own].road, end->s) ? NEAR_MISS : 0, list);
 }
 
 /* Neighbouring chords of one road touch, and in a tight bend so do the next ones. */
@@ -178,7 +248,7 @@ static wbm_area area_of(const chord *of, double verge) {
 void wbm_touches_of_tracks(wbm_arena *arena, const wbm_track *a, const wbm_track *b, wbm_touches *list) {
     const bool is_named = both_name_places(a->road, b->road);
     for (size_t i = 0; i + 1 < a->count; i++) {
-        chord pair[2] = {chord_of(a, i)};
+        chord pair[2] = {chord_of(a, i), {b->road, b->points}};
         const wbm_area area = area_of(&pair[0], verge_of(&pair[0]));
         if (!wbm_areas_touch(area, b->located.area)) continue;
         for (size_t k = a == b ? i + 2 : 0; k + 1 < b->count; k++) {
@@ -186,6 +256,7 @@ void wbm_touches_of_tracks(wbm_arena *arena, const wbm_track *a, const wbm_track
             if (!wbm_areas_touch(area, area_of(&pair[1], verge_of(&pair[1]))) || are_neighbours(pair)) continue;
             pair[1] = chord_of(b, k);
             add_overlap(arena, pair, list);
+            for (int side = 0; is_named && side < 2; side++) add_slit(arena, pair, side, list);
             if (is_named) continue;
             add_crossing(arena, pair, list);
             for (int end = 0; end < 4; end++) add_ending(arena, pair, end / 2, end % 2, list);

@@ -63,11 +63,12 @@ static void add_points(tracking *work, double from, double to) {
 
 static void destroy_track(void *object) { wbm_free(((wbm_track *)object)->allocator, object); }
 
-static void add_track(tracking *work) {
+/* False when out of memory. */
+static bool add_track(tracking *work) {
     wbm_laid_road *road = work->road;
     const size_t count = work->points.count;
     wbm_track *track = wbm_alloc(road->arena.allocator, 1, sizeof *track + count * sizeof *track->points);
-    wbm_arena_require(&road->arena, track != NULL);
+    if (!track) return false;
     wbm_counted_init(&track->located.counted, destroy_track);
     track->allocator = road->arena.allocator;
     track->road = road;
@@ -85,6 +86,7 @@ static void add_track(tracking *work) {
     }
     track->located.area = wbm_area_grown(wbm_area_of(bounds), wbm_track_margin(verge) + 1.2 * verge);
     road->area = road->tracks.count == 1 ? track->located.area : wbm_area_union(road->area, track->located.area);
+    return true;
 }
 
 static int compare_places(const void *a, const void *b) {
@@ -105,7 +107,7 @@ static wbm_status lay_tracks(void *user, wbm_error *error) {
         work->points.items[0] = work->points.items[work->points.count - 1];
         work->points.count = 1;
         add_points(work, work->points.items->s, wbm_lerp(0, length, (double)i / (double)count));
-        add_track(work);
+        wbm_arena_require(&road->arena, add_track(work));
     }
     const wbm_road_desc *desc = wbm_laid_desc(road);
     for (size_t i = 0; i < desc->point_count; i++) {

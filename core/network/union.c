@@ -105,7 +105,7 @@ bool wbm_union_of(wbm_arena *arena, const wbm_side_of_polygon *sides, size_t cou
         snapping work = {arena, sides, count};
         WBM_ARENA_RESERVE(arena, &work.dots, count + count / 2);
         WBM_ARENA_RESERVE(arena, &work.pieces, 2 * count);
-        for (size_t i = 0; i < count; i++) work.dots.items[work.dots.count++] = sides[i].from;
+        for (size_t i = 0; i < count; i++) WBM_APPEND(arena, &work.dots, sides[i].from);
         add_crossings(&work);
         split_sides(&work);
         wbm_triangulation mesh = wbm_triangulate(arena, work.dots.items, work.dots.count);

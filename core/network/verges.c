@@ -56,14 +56,13 @@ static void list_posts(edging *edge, const wbm_kerb *kerb) {
     while (edge->closed && start + 2 < count &&
            runs_on(&points[start ? start - 1 : count - 2].source, &points[start].source))
         start++;
-    WBM_ARENA_RESERVE(arena, &edge->posts, count + 2);
-    wbm_post *posts = edge->posts.items;
-    if (!edge->closed) posts[edge->posts.count++] = post_at_ring(kerb->mouths[0], true);
+    wbm_post *posts = edge->posts.items = wbm_arena_alloc(arena, count + 2, sizeof *posts);
+    if (kerb->mouths[0]) posts[edge->posts.count++] = post_at_ring(kerb->mouths[0], true);
     for (size_t i = 0; i < count; i++) {
         const wbm_kerb_point *point = &points[edge->closed ? (start + i) % (count - 1) : i];
         posts[edge->posts.count++] = (wbm_post){edge->work->vertices.items[point->vertex], point->source};
     }
-    if (!edge->closed) {
+    if (kerb->mouths[1]) {
         posts[edge->posts.count] = post_at_ring(kerb->mouths[1], false);
         posts[edge->posts.count - 1].source = posts[edge->posts.count].source;
         edge->posts.count++;
@@ -76,9 +75,9 @@ static void list_posts(edging *edge, const wbm_kerb *kerb) {
     }
 }
 
-/* The post at which the side before a post starts, or NULL. */
+/* The post at which the side before a post starts. The first of an open kerb stands in for its own. */
 static wbm_post *post_before(const edging *edge, size_t i) {
-    return i ? &edge->posts.items[i - 1] : edge->closed ? &edge->posts.items[edge->posts.count - 2] : NULL;
+    return &edge->posts.items[i ? i - 1 : edge->closed ? edge->posts.count - 2 : 0];
 }
 
 /* Leaves a corner between any two roads' edges, for one verge to become the other in. */
@@ -127,7 +126,7 @@ static void lengthen_corners(const edging *edge) {
  */
 static wbm_edge_source edge_at(const edging *edge, size_t i) {
     const wbm_post *post = &edge->posts.items[i], *before = post_before(edge, i);
-    const bool looks_back = before && !before->source.is_loose && (post->source.is_loose || post->ring);
+    const bool looks_back = before != post && !before->source.is_loose && (post->source.is_loose || post->ring);
     wbm_edge_source source = looks_back ? before->source : post->source;
     source.s[0] = source.s[looks_back];
     return source;

@@ -73,29 +73,34 @@ static void report_road(reporter to, const wbm_laid_road *road) {
     }
 }
 
-/* Each of a road's two ends that should have joined another road, once. */
-static void report_misses(reporter to, const wbm_network *network, const wbm_laid_road *road) {
+/* Moves `s` on to the next place where a road, as the first of a contact's two, all but joins another. */
+static bool next_miss(const wbm_network *network, const wbm_laid_road *road, double *s, double *gap) {
     const wbm_table_run run = wbm_table_find(&network->contacts, road->id.id);
-    for (int end = 0; end < 2; end++) {
-        const wbm_vec3 position = road->course->path.ends[end].position;
-        double gap = INFINITY;
-        for (size_t i = 0; i < 2 * run.count; i++) {
-            const wbm_contact *contact = run.entries[i / 2].object;
-            const size_t own = i % 2;
-            if (!contact->is_miss || contact->roads[own] != road ||
-                contact->ranges[own].from != end * wbm_laid_length(road))
-                continue;
-            const double other =
-                wbm_path_at(&contact->roads[!own]->course->path, contact->ranges[!own].from).position.y;
-            gap = wbm_min(gap, fabs(other - position.y));
-        }
-        if (isinf(gap)) continue;
+
+    const double after = *s;
+    *s = *gap = INFINITY;
+    for (size_t i = 0; i < run.count; i++) {
+        const wbm_contact *contact = run.entries[i].object;
+        const double at = contact->ranges[0].from;
+        if (contact->kind != WBM_CONTACT_MISS || contact->roads[0] != road || at <= after || at > *s) continue;
+        const double apart = fabs(wbm_path_at(&contact->roads[1]->course->path, contact->ranges[1].from).position.y -
+                                  wbm_path_at(&road->course->path, at).position.y);
+        *gap = at < *s ? apart : wbm_min(*gap, apart);
+        *s = at;
+    }
+    return isfinite(*s);
+}
+
+static void report_misses(reporter to, const wbm_network *network, const wbm_laid_road *road) {
+    double s = -INFINITY, gap = 0;
+    while (next_miss(network, road, &s, &gap)) {
         char message[256];
         snprintf(message, sizeof message,
-                 "the road %s on another, but their heights differ by %.1f m there, so they do not join; give both a "
-                 "point with one height",
-                 end ? "ends" : "starts", gap);
-        to.visit(to.user, &(wbm_problem){"missed_junction", message, position, road->id});
+                 "two roads meet here, but the terrain puts them %.1f m apart in height, so they do not join; give "
+                 "both a point with a height",
+                 gap);
+        to.visit(to.user,
+                 &(wbm_problem){"missed_junction", message, wbm_path_at(&road->course->path, s).position, road->id});
     }
 }
 

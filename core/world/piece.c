@@ -94,7 +94,7 @@ static wbm_status copy_piece(void *user, wbm_error *error) {
 }
 
 static void bind_props(wbm_bound_piece *made) {
-    const wbm_patch *patch = made->patch;
+    const wbm_patch *patch = made->paving.patch;
     wbm_prop *props = wbm_arena_alloc(&made->arena, patch->placement_count, sizeof *props);
     wbm_instance *instances = wbm_arena_alloc(&made->arena, patch->placement_count, sizeof *instances);
     WBM_ARRAY(wbm_light) lights = {0};
@@ -118,7 +118,8 @@ static wbm_status bind_patch(void *user, wbm_error *error) {
     const making *work = user;
     wbm_bound_piece *made = work->piece;
     wbm_arena *arena = &made->arena;
-    const wbm_patch *patch = made->patch = wbm_hold(work->paving->patch);
+    const wbm_patch *patch = work->paving->patch;
+
     wbm_paving paving = *work->paving;
     made->piece.name = paving.name = wbm_arena_text(arena, paving.name);
     made->piece.road = paving.road;
@@ -149,6 +150,7 @@ static wbm_status make_piece(wbm_context *context, wbm_status (*fill)(void *user
     made->context = context;
     made->arena.allocator = context->allocator;
     made->piece.serial = wbm_context_serial(context);
+    if (work.paving) made->patch = wbm_hold(work.paving->patch);
     const wbm_status status = wbm_arena_run(&made->arena, fill, &work, error);
     if (status == WBM_OK) {
         *piece = made;

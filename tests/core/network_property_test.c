@@ -182,8 +182,8 @@ static void roll_star(scene *play) {
         const size_t halves = arms + 1 < wanted && roll_chance(from, 0.3) ? 2 : 1;
         bool is_clear = true;
         for (size_t i = 0; i < arms * halves; i++)
-            is_clear &= fabs(wbm_wrapped(wbm_radians(heading + 180 * (double)(i / arms) - headings[i % arms]))) >=
-                        wbm_radians(3);
+            is_clear &=
+                fabs(wbm_wrapped(wbm_radians(heading + (i < arms ? 0 : 180) - headings[i % arms]))) >= wbm_radians(3);
         if (!is_clear) continue;
         for (size_t i = 0; i < halves; i++) headings[arms++] = heading + 180 * (double)i;
         sketch *road = &play->roads[play->count++];

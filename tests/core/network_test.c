@@ -292,6 +292,36 @@ static void a_dead_end_within_a_junction_is_still_an_arm(void **state) {
     expect_ground(world, 1, 1);
 }
 
+static void mapped_roads_that_graze_each_other_leave_no_slit(void **state) {
+    yard *made = *state;
+    wbm_profile *profiles[] = {made->plain, made->street};
+    for (size_t i = 0; i < WBM_COUNT_OF(profiles); i++) {
+        /* Their edges cross at half a degree, in the very middle of both. */
+        const double width = wbm_profile_width(profiles[i]);
+        wbm_world *world = world_open(made);
+        add_road(world, .profile = profiles[i],
+                 .points = POINTS({AT(-60, 0, 0), .node = 1}, {AT(60, 0, 0), .node = 2}));
+        add_road(world, .profile = profiles[i],
+                 .points = POINTS({AT(60, 0, width - 0.5), .node = 3}, {AT(-60, 0, width + 0.5), .node = 4}));
+        const mesh_report report = world_check(world);
+        assert_int_equal(report.faults[MESH_CRACK] + report.faults[MESH_TANGLED] + count_junctions(world), 0);
+        assert_near(world_rim_length(world), report.ground.rim_length, 1e-6);
+        wbm_world_destroy(world);
+    }
+}
+
+static void a_lift_that_passes_the_grade_asked_for_is_reported(void **state) {
+    yard *made = *state;
+    for (int grade = 1; grade <= 10; grade += 9) {
+        wbm_world *world = world_open(made);
+        add_road(world, .profile = made->plain, .points = POINTS({AT(-80, 2.4, 0)}, {AT(80, 2.4, 0)}));
+        /* It climbs 2.4 m in under 60 m, which is over 4% on average. */
+        add_road(world, .profile = made->plain, .max_grade = WBM_SOME(grade), .points = POINTS({{0, 0}}, {{0, 60}}));
+        assert_int_equal(world_problems(world, "steep_grade"), grade < 4);
+        expect_ground(world, 1, 1);
+    }
+}
+
 static void an_end_that_the_ground_keeps_from_a_road_is_reported(void **state) {
     yard *made = *state;
     wbm_world *world = world_open(made);
@@ -321,6 +351,8 @@ int main(void) {
         yard_test(a_road_that_never_leaves_another_is_capped_and_reported),
         yard_test(roads_that_lie_on_one_another_are_reported),
         yard_test(a_dead_end_within_a_junction_is_still_an_arm),
+        yard_test(mapped_roads_that_graze_each_other_leave_no_slit),
+        yard_test(a_lift_that_passes_the_grade_asked_for_is_reported),
         yard_test(an_end_that_the_ground_keeps_from_a_road_is_reported),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -30,3 +30,15 @@ test("a junction's settings reach its corners", function()
   fails(function() world:junction { radius = 3 } end, "junction: at")
   fails(function() world:junction { at = { 0, 0 }, radius = -1 } end, "radius")
 end)
+
+test("roads that only their smoothing parts still join", function()
+  for _, height in ipairs { false, -8 } do
+    local world = wb.world {}
+    -- One road lies in a trench 8 m deep, and the other is too stiff to dip more than halfway into it.
+    world:terrain { height = -8 * wb.field.below(wb.field.abs(wb.field.x), 9, 2) }
+    parts.road(world, { max_grade = 0.5, points = { { -150, 0 }, { 150, 0 } } })
+    parts.road(world, { points = { height and { 0, height, -80 } or { 0, -80 }, { 0, 80 } } })
+    equal(#world:junctions(), height and 0 or 1)
+    equal(world:problems()[1].code, height and "missed_junction" or "steep_grade")
+  end
+end)
