@@ -28,7 +28,6 @@ typedef struct wbm_ring {
     wbm_vec3 centre, forward, up, right;
     wbm_vec3 left_edge, right_edge; /* The ground's outermost vertices, to the bit. */
     double lowest;                  /* Of its ground, along `up` from the centre. */
-    double bridge, tunnel;          /* The road's thresholds from here to the next ring. */
 } wbm_ring;
 
 /* An edge of the ground that has no ground beyond it. Seen from above, the ground lies to its left. */
@@ -59,7 +58,7 @@ typedef struct wbm_patch {
     double from, to;                /* Its range of `s`; both 0 in a junction. */
     const wbm_ring *rings;          /* From `from` to `to`; none in a junction. */
     size_t ring_count;
-    double bridge, tunnel; /* A junction's thresholds. */
+    double bridge, tunnel; /* Its thresholds. */
     const wbm_rim_edge *rim;
     size_t rim_count;
     const wbm_placement *placements; /* By rising `s`. */

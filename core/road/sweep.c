@@ -84,8 +84,8 @@ static void add_rings(const wbm_sweeping *work) {
         double lowest = INFINITY;
         for (size_t i = work->left; i <= work->right; i++) lowest = wbm_min(lowest, points[i].h);
         builder->rings.items[builder->rings.count++] =
-            (wbm_ring){work->sweep->stations[k].s, frame->centre,     frame->forward, frame->up,       frame->right,
-                       ring[work->left],           ring[work->right], lowest,         builder->bridge, builder->tunnel};
+            (wbm_ring){work->sweep->stations[k].s, frame->centre,     frame->forward, frame->up, frame->right,
+                       ring[work->left],           ring[work->right], lowest};
     }
 }
 

@@ -92,7 +92,7 @@ static void stretches_have_their_transitions_outside_and_later_ones_win(void **s
     const wbm_span *span = yard_span(made, yard_whole(road));
     for (size_t i = 0; i < span->lengths.count; i++) {
         const wbm_patch *patch = yard_patch(made, span, i, NULL);
-        assert_near(patch->rings->bridge, patch->from >= 180 && patch->to <= 220 ? 1 : 6, 0);
+        assert_near(patch->bridge, patch->from >= 180 && patch->to <= 220 ? 1 : 6, 0);
     }
 }
 
