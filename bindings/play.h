@@ -68,13 +68,13 @@ void wbm_lua_announce_crossings(lua_State *L, int play);
 /* Objects. */
 
 /* Pushes the value of an object, or nil. */
-void wbm_lua_push_object(lua_State *L, int play, wbm_object object);
+void wbm_lua_push_object(lua_State *L, int play, wbm_object thing);
 /* Replaces `hit` where the ray meets an object of the world first, and then gives that. The value at `ignored` is nil,
  * or an object that the ray passes through. */
 wbm_object wbm_lua_raycast_objects(lua_State *L, int world, wbm_vec3 from, wbm_vec3 direction, double range,
                                    int ignored, wbm_hit *hit);
 /* Sets `object` in the hit's table on top. */
-void wbm_lua_set_hit_object(lua_State *L, int world, wbm_object object);
+void wbm_lua_set_hit_object(lua_State *L, int world, wbm_object thing);
 /* The world's objects as they are, for an export. */
 wbm_objects_view wbm_lua_show_objects(lua_State *L, int world);
 size_t wbm_lua_count_objects(lua_State *L, int world);
