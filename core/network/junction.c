@@ -12,6 +12,8 @@
 /* Metres by which a mouth that other ground covers is moved out at first, and how often it is, ever further. */
 #define EXTENSION 5.0
 #define MOST_EXTENSIONS 3
+/* Roads. */
+#define MOST_AT_ONE_PLACE 24
 /* Metres: a shorter road may well lie within a junction of others. */
 #define LONGEST_LINK 30.0
 /* Metres from its origin within which a patch's floats hold the vertex grid, less room for verges. */
@@ -214,8 +216,24 @@ static void cap_arms(const building *job) {
     }
 }
 
-/* Everything that the arms depend on. False if the junction is too large for a patch. */
-static bool plan(building *job) {
+/* Whether too many roads join one at a single place. The work would grow with the fourth power of their number. */
+static bool is_crowded(const wbm_junction_work *work) {
+    for (const wbm_ribbon *ribbon = work->ribbons; ribbon < work->ribbons + work->ribbon_count; ribbon++) {
+        const size_t count = ribbon->ties.count;
+        if (count < MOST_AT_ONE_PLACE) continue;
+        double *places = wbm_arena_alloc(work->arena, count, sizeof *places);
+        for (size_t i = 0; i < count; i++)
+            places[i] = ribbon->ties.items[i]->s[wbm_tie_side(work, ribbon->ties.items[i], ribbon)];
+        wbm_sort(places, count, sizeof *places, wbm_compare_doubles);
+        for (size_t i = MOST_AT_ONE_PLACE - 1; i < count; i++) {
+            if (places[i] - places[i - (MOST_AT_ONE_PLACE - 1)] < WBM_RUNG_SPACING) return true;
+        }
+    }
+    return false;
+}
+
+/* Works out everything that the arms depend on. Gives the reason why it cannot be built, or NULL. */
+static const char *plan(building *job) {
     wbm_junction_work *work = &job->work;
     wbm_meeting *meeting = work->meeting;
     *work = (wbm_junction_work){work->arena, meeting, work->world};
@@ -223,13 +241,15 @@ static bool plan(building *job) {
     job->is_laid_out = job->is_sound = false;
     lay_ribbons(work, job->extensions);
     if (wbm_meeting_branches(meeting)) meeting->kind = WBM_MEETING_JUNCTION;
-    wbm_junction_fit_heights(work);
+    const bool is_too_crowded = is_crowded(work);
+    if (!is_too_crowded) wbm_junction_fit_heights(work);
     for (size_t i = 0; i < work->ribbon_count; i++) end_arms(&work->ribbons[i]);
+    if (is_too_crowded) return "too many roads join at one place";
     meeting->paving = (wbm_paving){.palette = palette_of(work)};
     find_host(work);
     meeting->position.y = wbm_junction_height(work, wbm_xz_of(meeting->position));
     work->origin = (wbm_xz){wbm_nearest_whole(meeting->position.x), wbm_nearest_whole(meeting->position.z)};
-    return is_within_reach(work);
+    return is_within_reach(work) ? NULL : "junctions overlap one another over several kilometres";
 }
 
 /* WBM_ERROR_CANCELLED if it has troubles and `accepts_troubles` is not set, or if nothing sound can be built. */
@@ -272,7 +292,8 @@ static wbm_status build(void *user, wbm_error *error) {
     job->extensions = WBM_ARENA_NEW(&work->meeting->arena, double, 2 * work->meeting->members.count);
     wbm_status status = WBM_OK;
     for (int tries = 0; tries <= MOST_EXTENSIONS; tries++) {
-        if (!plan(job)) return give_up(job, "junctions overlap one another over several kilometres");
+        const char *obstacle = plan(job);
+        if (obstacle) return give_up(job, obstacle);
         if (!tries) {
             report_hidden_roads(work);
             wbm_junction_report_grades(work);

@@ -322,6 +322,23 @@ static void a_lift_that_passes_the_grade_asked_for_is_reported(void **state) {
     }
 }
 
+static void too_many_roads_at_one_place_end_in_caps(void **state) {
+    yard *made = *state;
+    for (int count = 24; count <= 25; count++) {
+        wbm_world *world = world_open(made);
+        for (int i = 0; i < count; i++) {
+            const wbm_sincos way = wbm_sincos_of_degrees(360.0 * i / count);
+            add_road(world, .profile = made->plain,
+                     .points = POINTS({AT(0, 0, 0)}, {AT(99 * way.cos, 0, 99 * way.sin)}));
+        }
+        assert_int_equal(world_problems(world, "no_junction"), count > 24);
+        const mesh_report report = world_check(world);
+        const size_t pieces = count > 24 ? 25 : 1;
+        assert_true(mesh_is_sound(&report, pieces, pieces));
+        wbm_world_destroy(world);
+    }
+}
+
 static void an_end_that_the_ground_keeps_from_a_road_is_reported(void **state) {
     yard *made = *state;
     wbm_world *world = world_open(made);
@@ -353,6 +370,7 @@ int main(void) {
         yard_test(a_dead_end_within_a_junction_is_still_an_arm),
         yard_test(mapped_roads_that_graze_each_other_leave_no_slit),
         yard_test(a_lift_that_passes_the_grade_asked_for_is_reported),
+        yard_test(too_many_roads_at_one_place_end_in_caps),
         yard_test(an_end_that_the_ground_keeps_from_a_road_is_reported),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
