@@ -160,7 +160,7 @@ static wbm_thresholds thresholds_of(const wbm_junction_work *work) {
     return wbm_course_thresholds(chief->course, wbm_course_wrap(chief->course, (claim.from + claim.to) / 2));
 }
 
-/* Should the ground have a crack, it is built again without islands, and then without verges. */
+/* Should the ground have a crack or a tangle, it is built again without islands, and then without verges. */
 static bool build_ground(wbm_junction_work *work, wbm_builder *builder) {
     const wbm_builder empty = *builder;
     for (int tries = 0; tries < 3; tries++) {

@@ -148,7 +148,7 @@ void wbm_junction_sweep_islands(const wbm_junction_work *work, wbm_builder *buil
 void wbm_junction_sweep_verges(const wbm_junction_work *work, wbm_builder *builder, bool run_out);
 void wbm_junction_paint(const wbm_junction_work *work, wbm_builder *builder);
 
-/* Whether the only open edges of a finished patch's ground are its rim and its arms' rings. */
+/* Whether a finished patch's ground has no edge twice, and none open but its rim and its arms' rings. */
 bool wbm_junction_is_watertight(const wbm_junction_work *work, const wbm_builder *builder);
 
 /* Whether islands run out through a mouth. */

@@ -1,5 +1,5 @@
 /* The last check of a junction. Each edge gets a number that turns its sign with the edge, so over a sheet with no
- * crack the edges of all triangles add up to just those of its outline. */
+ * crack the edges of all triangles add up to just those of its outline, and with no tangle no number comes twice. */
 #include "base/hash.h"
 #include "network/junction.h"
 
@@ -15,14 +15,30 @@ static uint64_t number_between(const wbm_builder *builder, wbm_vec3 from, wbm_ve
     return number_of(name_of(wbm_sub(from, builder->origin)), name_of(wbm_sub(to, builder->origin)));
 }
 
+/* Adds to a set whose size is a power of two. False if the number is in it already. */
+static bool remember(uint64_t *set, size_t size, uint64_t number) {
+    size_t at = (size_t)(number >> 32) & (size - 1);
+    while (set[at] && set[at] != number) at = (at + 1) & (size - 1);
+    const bool is_new = !set[at];
+    set[at] = number;
+    return is_new;
+}
+
 bool wbm_junction_is_watertight(const wbm_junction_work *work, const wbm_builder *builder) {
     uint64_t *names = wbm_arena_alloc(work->arena, builder->vertices.count, sizeof *names), sum = 0;
     for (size_t i = 0; i < builder->vertices.count; i++)
         names[i] = name_of(wbm_from_floats(builder->vertices.items[i].position));
+    size_t size = 64;
+    while (2 * size < 3 * builder->indices.count) size *= 2;
+    uint64_t *seen = WBM_ARENA_NEW(work->arena, uint64_t, size);
     for (const wbm_mesh_part *part = builder->parts.items; part < builder->parts.items + builder->parts.count; part++) {
         for (size_t i = 0; part->kind == WBM_KIND_SURFACE && i < part->index_count; i += 3) {
             const uint32_t *corners = &builder->indices.items[part->first_index + i];
-            for (int k = 0; k < 3; k++) sum += number_of(names[corners[k]], names[corners[(k + 1) % 3]]);
+            for (int k = 0; k < 3; k++) {
+                const uint64_t number = number_of(names[corners[k]], names[corners[(k + 1) % 3]]);
+                if (!remember(seen, size, number)) return false;
+                sum += number;
+            }
         }
     }
     for (size_t i = 0; i < builder->rim.count; i++)
