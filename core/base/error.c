@@ -26,6 +26,13 @@ const char *wbm_status_name(wbm_status status) {
     return (size_t)status < WBM_COUNT_OF(names) ? names[status] : "unknown status";
 }
 
+void wbm_format(char *text, size_t size, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    wbm_system_format(text, size, format, arguments);
+    va_end(arguments);
+}
+
 void wbm_error_set(wbm_error *error, wbm_status status, const char *path, const char *format, ...) {
     if (!error) return;
     /* Built aside, because the arguments may point into the error. */

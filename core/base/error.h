@@ -15,6 +15,9 @@
         if (tried_ != WBM_OK) return tried_;                                                                           \
     } while (0)
 
+/* snprintf for messages with numbers in them: the host's locale leaves it alone. */
+WBM_PRINTF(3) void wbm_format(char *text, size_t size, const char *format, ...);
+
 WBM_PRINTF(4) void wbm_error_set(wbm_error *error, wbm_status status, const char *path, const char *format, ...);
 
 /* Fills the error and gives `status`. A macro, so that the analyser sees what it gives. */

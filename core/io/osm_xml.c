@@ -1,6 +1,7 @@
 /* Streams OpenStreetMap XML through expat, as the website, Overpass, JOSM, Osmium and Osmosis write it. */
 #include "base/error.h"
 #include "base/maths.h"
+#include "base/system.h"
 #include "io/decimal.h"
 #include "io/osm_map.h"
 
@@ -35,7 +36,7 @@ WBM_PRINTF(2) static void refuse(reading *work, const char *format, ...) {
     char message[512];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    wbm_system_format(message, sizeof message, format, arguments);
     va_end(arguments);
     work->status =
         wbm_fail(work->error, WBM_ERROR_FORMAT, "file", "%s:%lu: %s", wbm_osm_path(work->map), line_of(work), message);

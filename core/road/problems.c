@@ -1,7 +1,7 @@
 #include "road/problems.h"
 
-#include <stdarg.h>
-#include <stdio.h>
+#include "base/system.h"
+
 #include <string.h>
 
 #define MOST_OF_A_KIND 20
@@ -13,7 +13,7 @@ void wbm_problems_add(wbm_problems *problems, const char *code, wbm_vec3 positio
     char message[320] = "more of this kind follow from here on, and are not listed";
     va_list arguments;
     va_start(arguments, format);
-    if (alike < MOST_OF_A_KIND) vsnprintf(message, sizeof message, format, arguments);
+    if (alike < MOST_OF_A_KIND) wbm_system_format(message, sizeof message, format, arguments);
     va_end(arguments);
     const wbm_problem problem = {
         .code = code, .message = wbm_arena_text(problems->arena, message), .position = position};

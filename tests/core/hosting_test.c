@@ -44,28 +44,37 @@ static void a_world_on_the_hosts_threads_and_heap_has_the_same_hash(void **state
 typedef struct lone_world {
     test_heap heap;
     uint64_t hash;
+    size_t pieces_built;
 } lone_world;
 
 static void *build_alone(void *user) {
     lone_world *lone = user;
     wbm_context *context = NULL;
     const wbm_context_desc desc = {test_allocator(&lone->heap), .workers = WBM_NO_WORKERS};
-    if (wbm_context_create(&desc, &context, NULL) == WBM_OK) lone->hash = landscape_whole_hash(context);
+    if (wbm_context_create(&desc, &context, NULL) != WBM_OK) return NULL;
+    landscape scene = {context};
+    landscape_open(&scene);
+    landscape_add_terrain(&scene);
+    landscape_add_streets(&scene);
+    lone->hash = landscape_hash(&scene);
+    lone->pieces_built = wbm_snapshot_stats(landscape_commit(&scene)).pieces_built;
+    landscape_close(&scene);
     wbm_context_destroy(context);
     return NULL;
 }
 
-/* Anything shared would save one of them an allocation. */
+/* A shared cache would save one of them a piece, or leave its memory in the other's heap. */
 static void two_contexts_on_two_threads_share_nothing(void **state) {
     (void)state;
     lone_world first = {0}, pair[2] = {0};
     build_alone(&first);
+    assert_true(first.pieces_built > 0);
     pthread_t threads[2];
     for (int i = 0; i < 2; i++) assert_int_equal(pthread_create(&threads[i], NULL, build_alone, &pair[i]), 0);
     for (int i = 0; i < 2; i++) {
         pthread_join(threads[i], NULL);
         assert_int_equal(pair[i].hash, first.hash);
-        assert_int_equal(pair[i].heap.calls, first.heap.calls);
+        assert_int_equal(pair[i].pieces_built, first.pieces_built);
         assert_int_equal(pair[i].heap.blocks, 0);
     }
 }
