@@ -13,6 +13,11 @@
 #define CLOSEST_RUNGS 0.25
 /* Metres: a bank's slope is carried on beyond the edge, and fades over about this distance. */
 #define BANK_FADE 5.0
+/* A carriageway is rough where it is steeper across than the first, by more than the second in metres. That is evened
+ * out over the third. */
+#define ROUGH_SLOPE 0.2
+#define ROUGH_STEP 0.05
+#define EVENING_LENGTH 8.0
 /* Metres along: which side of a zone's end a place is on. */
 #define NUDGE 0x1p-16
 
@@ -154,8 +159,31 @@ static void refit_rung(wbm_arena *arena, const wbm_ribbon *ribbon, wbm_rung *run
     }
 }
 
+/* A berm or a step between lanes would be in the way of all that turns, so it sinks to an even slope past the mouths.
+ * Dividers stand on the road's own heights, and so keep it. */
+static void even_out(const wbm_ribbon *ribbon, const wbm_rung *rung) {
+    wbm_uh *deck = rung->deck;
+    const wbm_uh chord[2] = {deck[0], deck[rung->deck_count - 1]};
+    const double tilt = (chord[1].h - chord[0].h) / wbm_max(chord[1].u - chord[0].u, 1);
+    bool is_rough = false;
+    for (size_t i = 1; i < rung->deck_count; i++) {
+        const wbm_uh run = wbm_uh_sub(deck[i], deck[i - 1]);
+        is_rough |= fabs(run.h - tilt * run.u) > ROUGH_SLOPE * run.u + ROUGH_STEP;
+    }
+    if (!is_rough || rung->layout->dividers.count) return;
+    const wbm_range middle = wbm_ribbon_middle(ribbon);
+    double inside = EVENING_LENGTH;
+    if (ribbon->member->has_arm[0]) inside = wbm_min(inside, rung->s - middle.from);
+    if (ribbon->member->has_arm[1]) inside = wbm_min(inside, middle.to - rung->s);
+    for (size_t i = 1; i + 1 < rung->deck_count; i++)
+        deck[i].h = wbm_lerp(deck[i].h, wbm_ground_height(chord, 2, deck[i].u), wbm_ease(inside / EVENING_LENGTH));
+}
+
 void wbm_ribbon_refit(wbm_arena *arena, wbm_ribbon *ribbon) {
-    for (size_t i = 0; i < ribbon->rungs.count; i++) refit_rung(arena, ribbon, &ribbon->rungs.items[i]);
+    for (size_t i = 0; i < ribbon->rungs.count; i++) {
+        refit_rung(arena, ribbon, &ribbon->rungs.items[i]);
+        even_out(ribbon, &ribbon->rungs.items[i]);
+    }
 }
 
 wbm_footing wbm_footing_at(const wbm_ribbon *ribbon, double s, double offset) {

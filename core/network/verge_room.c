@@ -4,6 +4,8 @@
 
 /* The share of that radius, or of the way to where two posts' lines cross, that a verge may fill. */
 #define FILL 0.92
+/* Metres that it keeps clear besides, for the chords between its posts. */
+#define CLEARANCE 0.03
 /* The share of a circle's radius by which chords may cut into it. */
 #define CHORD_SLACK 0.025
 /* The sine of the least angle between a post's line and the kerb. */
@@ -82,9 +84,9 @@ void wbm_verge_narrow(const wbm_surrounds *surrounds, const wbm_posts *posts, bo
     for (wbm_post *post = list; post <= last; post++) {
         if (post < last) keep_from_folding(post, post + 1);
         if (post->ring || post->width * post->share <= 0) continue;
-        const double wanted = post->width * post->share / FILL;
+        const double wanted = (post->width * post->share + CLEARANCE) / FILL;
         const double radius = largest_circle(surrounds, wbm_xz_of(post->position), post->outward, wanted);
-        if (radius < wanted) limit(post, FILL * radius);
+        if (radius < wanted) limit(post, wbm_max(FILL * radius - CLEARANCE, 0));
     }
     for (int lap = 0; lap <= closed; lap++) {
         if (closed) list->share = last->share = wbm_min(list->share, last->share);

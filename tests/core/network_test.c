@@ -217,6 +217,25 @@ static void roads_of_other_heights_grades_and_banks_are_fitted_smoothly(void **s
     }
 }
 
+static void a_step_between_lanes_is_evened_out_for_those_who_cross(void **state) {
+    yard *made = *state;
+    wbm_section *raised = yard_section(
+        made, (wbm_section_desc){
+                  .surfaces = LIST(wbm_surface_desc, {made->asphalt, LIST(wbm_uh, {0, 0}, {0.5, 0.6}, {4, 0.6})}),
+                  .lanes = LIST(wbm_lane_desc, {0.5, 4})});
+    wbm_world *world = world_open(made);
+    add_road(world,
+             .profile = yard_profile(
+                 made, (wbm_profile_desc){.left = SECTIONS(made->lane), .right = SECTIONS(made->lane, raised)}),
+             .points = WEST_TO_EAST);
+    add_road(world, .profile = made->plain, .points = NORTH_TO_SOUTH);
+    /* It rises by 0.6 m over 11 m, which is under 3 cm in each half metre. */
+    for (int i = -20; i < 20; i++)
+        assert_near(probe(world, 0.5, 0.5 * i).position.y, probe(world, 0.5, 0.5 * i + 0.5).position.y, 0.05);
+    assert_near(probe(world, 40, 5).position.y - probe(world, 40, 3).position.y, 0.6, 0.05);
+    expect_ground(world, 1, 1);
+}
+
 static void count_on_the_lanes(void *user, const wbm_prop *prop) {
     *(int *)user += fabs(prop->transform.position.x) < 5.5;
 }
@@ -363,6 +382,7 @@ int main(void) {
         yard_test(a_merge_opens_one_side_and_a_side_road_opens_the_median),
         yard_test(a_sharp_fork_has_a_nose_where_its_pavements_have_room),
         yard_test(roads_of_other_heights_grades_and_banks_are_fitted_smoothly),
+        yard_test(a_step_between_lanes_is_evened_out_for_those_who_cross),
         yard_test(lamps_keep_off_other_roads_for_as_long_as_those_are_there),
         yard_test(settings_go_to_the_nearest_junction_there_is),
         yard_test(a_road_that_never_leaves_another_is_capped_and_reported),
