@@ -12,7 +12,7 @@
 /* Metres by which a mouth that other ground covers is moved out at first, and how often it is, ever further. */
 #define EXTENSION 5.0
 #define MOST_EXTENSIONS 3
-/* Roads. */
+/* More roads than this at one place end in caps. */
 #define MOST_AT_ONE_PLACE 24
 /* Metres: a shorter road may well lie within a junction of others. */
 #define LONGEST_LINK 30.0

@@ -2,8 +2,6 @@
 #include "network/contact.h"
 #include "world/overlaps.h"
 
-#include <stdio.h>
-
 /* A table's objects, sorted. The caller frees them. NULL when out of memory. */
 static const void **sorted_objects(const wbm_snapshot *snapshot, const wbm_table *table,
                                    int (*compare)(const void *, const void *)) {
@@ -66,7 +64,7 @@ static void report_road(reporter to, const wbm_laid_road *road) {
     for (size_t i = 0; i < problems->list.count; i++) {
         wbm_problem problem = problems->list.items[i];
         char message[512];
-        snprintf(message, sizeof message, "road \"%.100s\": %s", name, problem.message);
+        wbm_format(message, sizeof message, "road \"%.100s\": %s", name, problem.message);
         if (*name) problem.message = message;
         problem.road = road->id;
         to.visit(to.user, &problem);
@@ -95,10 +93,10 @@ static void report_misses(reporter to, const wbm_network *network, const wbm_lai
     double s = -INFINITY, gap = 0;
     while (next_miss(network, road, &s, &gap)) {
         char message[256];
-        snprintf(message, sizeof message,
-                 "two roads meet here, but the terrain puts them %.1f m apart in height, so they do not join; give "
-                 "both a point with a height",
-                 gap);
+        wbm_format(message, sizeof message,
+                   "two roads meet here, but the terrain puts them %.1f m apart in height, so they do not join; give "
+                   "both a point with a height",
+                   gap);
         to.visit(to.user,
                  &(wbm_problem){"missed_junction", message, wbm_path_at(&road->course->path, s).position, road->id});
     }

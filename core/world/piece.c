@@ -119,7 +119,6 @@ static wbm_status bind_patch(void *user, wbm_error *error) {
     wbm_bound_piece *made = work->piece;
     wbm_arena *arena = &made->arena;
     const wbm_patch *patch = work->paving->patch;
-
     wbm_paving paving = *work->paving;
     made->piece.name = paving.name = wbm_arena_text(arena, paving.name);
     made->piece.road = paving.road;
