@@ -41,8 +41,8 @@ static void submit(void *user, void (*run)(void *task), void *task) {
 static int open_pool(void **state, int workers, bool hosted) {
     fixture *made = *state = test_calloc(1, sizeof *made);
     made->allocator = test_allocator(&made->heap);
-    return wbm_pool_create(&made->allocator, (wbm_job_system){hosted ? submit : NULL, made}, workers, &made->pool,
-                           NULL);
+    return (int)wbm_pool_create(&made->allocator, (wbm_job_system){hosted ? submit : NULL, made}, workers, &made->pool,
+                                NULL);
 }
 
 static int with_threads(void **state) { return open_pool(state, WORKERS, false); }
