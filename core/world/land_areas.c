@@ -5,7 +5,6 @@
 #include "world/snapshot.h"
 
 #include <pthread.h>
-#include <stdio.h>
 
 enum { TILES_PER_THREAD = 32, MOST_IN_BATCH = 256 };
 enum { SQUARES_PER_THREAD = 32, WIDEST_SQUARE = 8 };
@@ -242,7 +241,7 @@ wbm_status wbm_land_visit_problems(const wbm_snapshot *snapshot, void (*visit)(v
     WBM_TRY(run_tour(&(tour){landscape, .visit = note_faults, .user = &search}, area, level, NULL, error));
     if (!search.tiles) return WBM_OK;
     char message[256];
-    (void)snprintf(
+    wbm_format(
         message, sizeof message,
         "the terrain's height or a \"where\" is not a finite number, or the height is past %g m, at {%g, %g} and on "
         "%zu tile%s in all; 0, or that limit, stands in its place",

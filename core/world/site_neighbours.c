@@ -16,9 +16,9 @@ static bool enlist(void *user, void *site) {
     return true;
 }
 
-wbm_site_list wbm_sites_near(wbm_arena *arena, const wbm_land *land, const wbm_site *site, double reach) {
+wbm_site_list wbm_sites_in(wbm_arena *arena, const wbm_land *land, wbm_area area) {
     search work = {arena};
-    wbm_grid_visit(&land->sites, wbm_area_grown(site->located.area, reach), enlist, &work);
+    wbm_grid_visit(&land->sites, area, enlist, &work);
     return work.found;
 }
 
@@ -81,7 +81,13 @@ static bool is_same_place(wbm_vec3 a, wbm_vec3 b) {
     return fabs(a.x - b.x) < SAME_PLACE && fabs(a.z - b.z) < SAME_PLACE && fabs(a.y - b.y) < SAME_PLACE;
 }
 
-static bool has_vertex_at(const wbm_mesh_data *mesh, wbm_vec3 place) {
+/* The rim is far shorter than the mesh, and nearly always ends where an arm's edge does. */
+static bool has_vertex_at(const wbm_site *junction, wbm_vec3 place) {
+    for (size_t i = 0; i < junction->patch->rim_count; i++) {
+        if (is_same_place(junction->patch->rim[i].from, place) || is_same_place(junction->patch->rim[i].to, place))
+            return true;
+    }
+    const wbm_mesh_data *mesh = junction->mesh;
     const wbm_vec3 local = wbm_sub(place, mesh->origin);
     for (size_t i = 0; i < mesh->vertex_count; i++) {
         if (is_same_place(wbm_from_floats(mesh->vertices[i].position), local)) return true;
@@ -98,7 +104,7 @@ const wbm_site *wbm_site_beyond(const wbm_land *land, const wbm_site *site, int 
     for (size_t k = 0; k < run.count; k++) {
         const wbm_site *other = run.entries[k].object;
         if (!wbm_areas_touch(other->located.area, around) || (found && found->patch->key < other->patch->key)) continue;
-        if (other->is_junction && has_vertex_at(other->mesh, edge)) found = other;
+        if (other->is_junction && has_vertex_at(other, edge)) found = other;
         for (int other_end = 0; other_end < 2 && !other->is_junction; other_end++) {
             const wbm_ring *next = end_ring(other, other_end);
             const double onward = wbm_dot(next->forward, ring->forward) * (other_end == end ? -1 : 1);

@@ -5,8 +5,8 @@
 
 typedef WBM_ARRAY(const wbm_site *) wbm_site_list;
 
-/* The site itself is among them. Inside wbm_arena_run. */
-wbm_site_list wbm_sites_near(wbm_arena *arena, const wbm_land *land, const wbm_site *site, double reach);
+/* Inside wbm_arena_run. */
+wbm_site_list wbm_sites_in(wbm_arena *arena, const wbm_land *land, wbm_area area);
 
 /* Its middle half, which the bays before and after it on a steep or winding road keep clear of. */
 wbm_bay wbm_middle_of_bay(wbm_bay bay);

@@ -8,6 +8,7 @@
 #define LEAST_GAP 16.0        /* Two bridges or tunnels with less between them are one. */
 #define LEAST_RUN 10.0        /* Shorter ones are not built, unless they cross a road or water. */
 #define HIGHEST_BANK 4.0      /* Of a road over the shore; the rest of its height is the depth of the water. */
+#define SAME_HEIGHT 0.001
 #define LEAST_SKIRT 2.0
 #define SKIRT_MARGIN 2.0 /* Times the drop that is found, as only some bays are compared. */
 #define SKIRT_REACH                                                                                                    \
@@ -35,7 +36,8 @@ typedef struct planner {
     const wbm_land *land;
     const wbm_terrain *terrain;
     const wbm_site *site;
-    wbm_site_list near;
+    wbm_area searched;
+    wbm_site_list near; /* All that touch that area. */
     link_list chain;
     size_t first;     /* Of the site's own links. */
     int junctions[2]; /* How the junction at each end of the chain is carried, or -1 if there is none. */
@@ -79,6 +81,19 @@ static uint8_t carriage_of_junction(const planner *plan, const wbm_site_list *ne
     return junction->bays[0].wish;
 }
 
+/* Mostly they are among those that have been found already. */
+static wbm_site_list sites_touching(const planner *plan, const wbm_site *site) {
+    const wbm_area area = wbm_area_grown(site->located.area, wbm_twin_gap(plan->terrain)), known = plan->searched;
+    if (area.x0 < known.x0 || area.z0 < known.z0 || area.x1 > known.x1 || area.z1 > known.z1)
+        return wbm_sites_in(plan->arena, plan->land, area);
+    wbm_site_list found = {0};
+    for (size_t i = 0; i < plan->near.count; i++) {
+        if (wbm_areas_touch(plan->near.items[i]->located.area, area))
+            WBM_APPEND(plan->arena, &found, plan->near.items[i]);
+    }
+    return found;
+}
+
 /* The links past one end of the site, from there outward. */
 static link_list follow(planner *plan, int towards) {
     link_list links = {0};
@@ -89,7 +104,7 @@ static link_list follow(planner *plan, int towards) {
         int entry = 0;
         site = wbm_site_beyond(plan->land, site, end, &entry);
         if (!site) break;
-        const wbm_site_list near = wbm_sites_near(plan->arena, plan->land, site, wbm_twin_gap(plan->terrain));
+        const wbm_site_list near = sites_touching(plan, site);
         if (site->is_junction) {
             plan->junctions[towards] = carriage_of_junction(plan, &near, site);
             break;
@@ -208,12 +223,14 @@ static size_t next_compared(size_t index, size_t count) {
 /* One depth for the whole site, and a power of two, so that an edit nearby seldom changes it. */
 static double skirt_depth(const planner *plan, const wbm_planned_bay *bays) {
     const wbm_site *site = plan->site;
-    double drop = 0;
+    double drop = 0, top = -INFINITY;
     for (size_t i = 0; i < site->bay_count; i++) {
+        top = wbm_max(top, site->bays[i].top);
         if (bays[i].carriage == WBM_ON_GROUND) drop = wbm_max(drop, site->bays[i].top - site->bays[i].ground);
     }
     for (size_t k = 0; k < plan->near.count; k++) {
         const wbm_site *other = plan->near.items[k];
+        if (top - other->lowest + SAME_HEIGHT <= drop) continue;
         for (size_t j = 0; j < other->bay_count; j = next_compared(j, other->bay_count)) {
             const wbm_bay *under = &other->bays[j].shape;
             const wbm_vec3 low =
@@ -308,7 +325,8 @@ static void plan_piers(const planner *plan, wbm_planned_bay *bays) {
 
 wbm_planned_bay *wbm_site_plan(wbm_arena *arena, const wbm_land *land, const wbm_site *site) {
     planner plan = {arena, land, land->landscape.terrain, site};
-    plan.near = wbm_sites_near(arena, land, site, wbm_max(SKIRT_REACH, wbm_twin_gap(plan.terrain)));
+    plan.searched = wbm_area_grown(site->located.area, wbm_max(SKIRT_REACH, wbm_twin_gap(plan.terrain)));
+    plan.near = wbm_sites_in(arena, land, plan.searched);
     wbm_planned_bay *bays = WBM_ARENA_NEW(arena, wbm_planned_bay, site->bay_count);
     if (site->is_junction) {
         const uint8_t carriage = carriage_of_junction(&plan, &plan.near, site);
