@@ -55,7 +55,8 @@ static void lay_ribbons(wbm_junction_work *work, const double *extensions) {
     work->ribbon_count = meeting->members.count;
     work->ribbons = WBM_ARENA_NEW(work->arena, wbm_ribbon, work->ribbon_count);
     work->mouths = WBM_ARENA_NEW(work->arena, wbm_mouth, 2 * work->ribbon_count);
-    for (const wbm_tie *tie = meeting->ties.items; tie < meeting->ties.items + meeting->ties.count; tie++) {
+    for (size_t k = 0; k < meeting->ties.count; k++) {
+        const wbm_tie *tie = &meeting->ties.items[k];
         for (int i = tie->members[0] == tie->members[1]; i < 2; i++)
             WBM_APPEND(work->arena, &work->ribbons[tie->members[i]].ties, tie);
     }
@@ -219,11 +220,16 @@ static void cap_arms(const building *job) {
 /* Whether too many roads join one at a single place. The work would grow with the fourth power of their number. */
 static bool is_crowded(const wbm_junction_work *work) {
     for (const wbm_ribbon *ribbon = work->ribbons; ribbon < work->ribbons + work->ribbon_count; ribbon++) {
-        const size_t count = ribbon->ties.count;
-        if (count < MOST_AT_ONE_PLACE) continue;
-        double *places = wbm_arena_alloc(work->arena, count, sizeof *places);
-        for (size_t i = 0; i < count; i++)
-            places[i] = ribbon->ties.items[i]->s[wbm_tie_side(work, ribbon->ties.items[i], ribbon)];
+        if (ribbon->ties.count < MOST_AT_ONE_PLACE) continue;
+        double *places = wbm_arena_alloc(work->arena, ribbon->ties.count, sizeof *places);
+        size_t count = 0;
+        /* Its ties with one road come in a row, and count once. */
+        for (size_t i = 0, last = SIZE_MAX; i < ribbon->ties.count; i++) {
+            const wbm_tie *tie = ribbon->ties.items[i];
+            const int own = wbm_tie_side(work, tie, ribbon);
+            if (tie->members[!own] != last) places[count++] = tie->s[own];
+            last = tie->members[!own];
+        }
         wbm_sort(places, count, sizeof *places, wbm_compare_doubles);
         for (size_t i = MOST_AT_ONE_PLACE - 1; i < count; i++) {
             if (places[i] - places[i - (MOST_AT_ONE_PLACE - 1)] < WBM_RUNG_SPACING) return true;
