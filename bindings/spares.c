@@ -47,7 +47,8 @@ void *wbm_spares_reallocate(wbm_script *script, void *memory, size_t old_size, s
 void wbm_spares_free(wbm_script *script) {
     wbm_spares *spares = &script->spares;
     for (size_t i = 0; i < sizeof spares->lists / sizeof *spares->lists; i++) {
-        while (spares->lists[i]) wbm_script_reallocate(script, take(&spares->lists[i]), 0);
+        for (void *list = spares->lists[i]; list;) wbm_script_reallocate(script, take(&list), 0);
+        spares->lists[i] = NULL;
     }
     spares->bytes = 0;
 }

@@ -116,7 +116,8 @@ world:on("draw", function()
       local color = points == plan and i == chosen and "#ffd54a" or "#ffffff"
       if x then
         wb.hud.rect { at = { x - 5, y - 5 }, size = { 10, 10 }, color = color }
-        wb.hud.text { at = { x + 10, y - 9 }, text = (point.profile or ""):gsub("stock:", ""), size = 14, color = color }
+        local label = (point.profile or ""):gsub("stock:", "")
+        wb.hud.text { at = { x + 10, y - 9 }, text = label, size = 14, color = color }
       end
     end
   end

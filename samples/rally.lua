@@ -5,6 +5,7 @@ local vehicle = require "wayberm.vehicle"
 local wb = require "wayberm"
 
 local SEED, GATES = 7, 6
+local HELP = "arrows: drive   R: recover   Enter: restart   P: autopilot"
 
 local world, road = make_stage(SEED)
 local car = vehicle.new(world)
@@ -116,7 +117,7 @@ world:on("draw", function()
   wb.hud.text { at = { width / 2, height / 5 }, text = message or "", size = 56, align = "center", color = "#ffd54a" }
   local speed = ("%.0f km/h"):format(math.abs(car.speed) * 3.6)
   wb.hud.text { at = { width - 24, 22 }, text = speed, size = 36, align = "right" }
-  wb.hud.text { at = { 24, height - 40 }, text = "arrows: drive   R: recover   Enter: restart   P: autopilot", size = 16 }
+  wb.hud.text { at = { 24, height - 40 }, text = HELP, size = 16 }
 end)
 
 restart()

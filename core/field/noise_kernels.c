@@ -243,6 +243,7 @@ static void enter_rows(const wbm_noise *noise, int k, const wbm_places *places, 
     }
     size_t runs = 0;
     for (size_t j = 1, count = places->rows; j < count; j++) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): the vectors above cover every row */
         if (rows->line[j] != rows->line[j - 1]) rows->run_ends[runs++] = (uint8_t)j;
     }
     rows->run_ends[runs] = (uint8_t)places->rows;

@@ -104,7 +104,8 @@ local function update(car, dt)
     let_driver_work(car, lock)
   end
   body.wheel_angle = body.wheel_angle + (control(car, "steer", -1) * lock - body.wheel_angle) * STEERING_RATE * dt
-  chassis.step(body, world, control(car, "throttle", -1), control(car, "brake", 0), driven and DRIVEN_STRIDE or STRIDE, dt)
+  local stride = driven and DRIVEN_STRIDE or STRIDE
+  chassis.step(body, world, control(car, "throttle", -1), control(car, "brake", 0), stride, dt)
   car.bumpers.every = driven and DRIVEN_LOOK_EVERY or 1
   car.impact = bumpers.step(car.bumpers, body, world, object)
 
@@ -156,7 +157,7 @@ end
 ---@class wayberm.FollowKeys
 ---@field speed? number Sets `speed_limit`.
 ---@field offset? number On a road: metres right of the centreline. Default: its first forward lane.
----@field onward? fun(): wayberm.Route|wayberm.Lane|wayberm.Road|nil Gives what to follow next, as the end comes in sight.
+---@field onward? fun(): wayberm.Route|wayberm.Lane|wayberm.Road|nil Gives the next way, as the end comes in sight.
 
 local drivers = 0
 

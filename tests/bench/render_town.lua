@@ -17,7 +17,8 @@ local street = stock.profiles.street:with {
 }
 
 local world = wb.world {}
-world:terrain { height = wb.field.perlin { wavelength = 900, octaves = 3 } * 12, layers = { { material = "stock:grass" } } }
+local hills = wb.field.perlin { wavelength = 900, octaves = 3 } * 12
+world:terrain { height = hills, layers = { { material = "stock:grass" } } }
 local side = (STREETS - 1) * BLOCK
 for at = 0, side, BLOCK do
   local profile = at % (5 * BLOCK) == 0 and stock.profiles.avenue or street

@@ -143,7 +143,7 @@ static void a_broken_file_is_refused_with_its_line_and_the_cure(void **state) {
 
 static void a_gap_in_a_way_is_left_open(void **state) {
     imported made = import(state, "<osm>" NODES "<node id='4' lat='0.001' lon='0.002'/><way id='7'><nd ref='1'/><nd "
-                                                "ref='2'/><nd ref='99'/><nd ref='3'/><nd ref='4'/></way></osm>");
+                                  "ref='2'/><nd ref='99'/><nd ref='3'/><nd ref='4'/></way></osm>");
     assert_int_equal(made.layout->road_count, 2);
     assert_string_equal(made.layout->roads[1].name, "way 7");
     assert_true(made.layout->roads[0].points[1].node == 2 && made.layout->roads[1].points[0].node == 3);
@@ -199,7 +199,7 @@ static void any_scribble_gives_roads_that_a_world_takes(void **state) {
 static void each_allocation_may_fail(void **state) {
     yard *made = *state;
     scratch_write("map.osm", "<osm>" NODES WAY "<node id='4' lat='0.00007' lon='0'/><node id='5' lat='0.00007' "
-                                               "lon='0.0009'/><node id='6' lat='0' lon='0.002'/>"
+                             "lon='0.0009'/><node id='6' lat='0' lon='0.002'/>"
                              "<way id='8'><nd ref='4'/><nd ref='5'/></way><way id='9'><nd ref='2'/><nd ref='6'/><tag "
                              "k='bridge' v='yes'/></way></osm>");
     imported result;

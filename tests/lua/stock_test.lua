@@ -85,7 +85,8 @@ end)
 
 check.test("an override reaches the profiles that use the part", function()
   local width = stock.profiles.street.width
-  local wide = stock.sections.pavement:with { surfaces = { { material = "stock:paving", points = { { 0, 0 }, { 4, 0 } } } } }
+  local paving = { material = "stock:paving", points = { { 0, 0 }, { 4, 0 } } }
+  local wide = stock.sections.pavement:with { surfaces = { paving } }
   wb.override("stock:pavement", wide)
   check.near(stock.profiles.street.width, width + 1.5, 1e-9)
 end)

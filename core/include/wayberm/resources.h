@@ -61,9 +61,9 @@ typedef struct wbm_material_desc {
     wbm_optional roughness;   /**< 0 to 1. Default: 0.9. */
     double metallic;          /**< 0 to 1. */
     wbm_color emissive;
-    wbm_optional opacity; /**< 0 to 1. Default: 1. */
-    wbm_optional grip;    /**< Default: 1. */
     wbm_pattern pattern;
+    wbm_optional opacity;            /**< 0 to 1. Default: 1. */
+    wbm_optional grip;               /**< Default: 1. */
     wbm_texture texture, normal_map; /**< Retained. */
     double tile;                     /**< Metres per repeat of a texture. Default: 1. */
 } wbm_material_desc;

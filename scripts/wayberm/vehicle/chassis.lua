@@ -88,7 +88,7 @@ local function feel(ground, world, x, y, z)
   end
 end
 
----Cuts a tyre's forces along and across its way down to `most` together. Steering comes first, as with anti-lock brakes.
+---Cuts a tyre's forces along and across its way down to `most` together. Steering comes first, as with ABS.
 ---@return number along, number across
 local function within_grip(along, across, most)
   local kept = along > 0.4 * most and 0.4 * most or along < -0.4 * most and -0.4 * most or along
