@@ -4,6 +4,7 @@
 #include "base/array.h"
 #include "base/counted.h"
 #include "base/error.h"
+#include "base/lock.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -113,7 +114,7 @@ static void free_resource(wbm_registry *registry, const wbm_resource_desc *resou
 }
 
 wbm_status wbm_registry_add(wbm_registry *registry, const wbm_resource_desc *desc, uint64_t *id, wbm_error *error) {
-    pthread_mutex_lock(&registry->slot_lock);
+    wbm_lock_briefly(&registry->slot_lock);
     const uint32_t index = take_slot(registry);
     pthread_mutex_unlock(&registry->slot_lock);
     if (!index) {
@@ -150,7 +151,7 @@ static void sweep_slot(wbm_registry *registry, uint32_t index) {
     atomic_fetch_sub(&registry->bytes, info.bytes);
     /* A slot whose generations are used up is retired, so that no id ever comes back. */
     if (word >> 32 == LOWER_HALF) return;
-    pthread_mutex_lock(&registry->slot_lock);
+    wbm_lock_briefly(&registry->slot_lock);
     dead->next = registry->free;
     registry->free = index;
     pthread_mutex_unlock(&registry->slot_lock);
@@ -162,7 +163,7 @@ static bool is_claimed_elsewhere(const wbm_registry *registry) {
 
 size_t wbm_registry_sweep(wbm_registry *registry) {
     size_t swept = 0;
-    pthread_mutex_lock(&registry->sweep_lock);
+    wbm_lock_briefly(&registry->sweep_lock);
     uint32_t index = 0;
     while (!is_claimed_elsewhere(registry) && (index = atomic_exchange(&registry->unused, 0)) != 0) {
         for (; index; swept++) {
@@ -178,7 +179,7 @@ size_t wbm_registry_sweep(wbm_registry *registry) {
 wbm_status wbm_registry_listen(wbm_registry *registry, wbm_sweep_listener listener, wbm_error *error) {
     if (!listener.unused) return wbm_fail(error, WBM_ERROR_INVALID, "unused", "is NULL");
     wbm_status status = WBM_OK;
-    pthread_mutex_lock(&registry->sweep_lock);
+    wbm_lock_briefly(&registry->sweep_lock);
     if (listener.claims_sweep && is_claimed_elsewhere(registry)) {
         status = wbm_fail(error, WBM_ERROR_INVALID, "claims_sweep", "another thread has claimed the sweep");
     } else if (!WBM_PUSH(&registry->allocator, &registry->listeners, listener)) {
@@ -192,7 +193,7 @@ wbm_status wbm_registry_listen(wbm_registry *registry, wbm_sweep_listener listen
 }
 
 void wbm_registry_unlisten(wbm_registry *registry, wbm_sweep_listener listener) {
-    pthread_mutex_lock(&registry->sweep_lock);
+    wbm_lock_briefly(&registry->sweep_lock);
     for (size_t i = 0; i < registry->listeners.count; i++) {
         wbm_sweep_listener *known = &registry->listeners.items[i];
         if (known->unused != listener.unused || known->user != listener.user) continue;
@@ -214,7 +215,7 @@ wbm_resource_counts wbm_registry_counts(const wbm_registry *registry) {
 
 void wbm_registry_visit(wbm_registry *registry, wbm_resource_visitor *visit, void *user) {
     /* With no sweep running, what is alive when it is read stays in memory for the visit. */
-    pthread_mutex_lock(&registry->sweep_lock);
+    wbm_lock_briefly(&registry->sweep_lock);
     const slot *held = NULL;
     for (uint32_t index = 1; (held = slot_at(registry, index)) != NULL; index++) {
         const uint64_t word = atomic_load(&held->word);
@@ -274,7 +275,7 @@ static void log_leak(void *user, const wbm_resource_info *leaked) {
 void wbm_registry_close(wbm_registry *registry, wbm_log log) {
     if (!registry) return;
     wbm_registry_sweep(registry);
-    pthread_mutex_lock(&registry->sweep_lock);
+    wbm_lock_briefly(&registry->sweep_lock);
     registry->listeners.count = registry->claims = 0;
     pthread_mutex_unlock(&registry->sweep_lock);
     if (log.write && wbm_is_only_holder(registry)) wbm_registry_visit(registry, log_leak, &log);

@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/counted.h"
 #include "base/error.h"
+#include "base/lock.h"
 #include "base/map.h"
 #include "registry/context.h"
 
@@ -95,7 +96,7 @@ static void *create_cache(wbm_context *context) {
 wbm_tile_cache *wbm_tile_cache_join(wbm_context *context, uint64_t terrain) {
     wbm_tile_cache *cache = wbm_context_cache(context, WBM_CACHE_TILES, create_cache);
     if (!cache) return NULL;
-    pthread_mutex_lock(&cache->lock);
+    wbm_lock_briefly(&cache->lock);
     const bool joined = WBM_PUSH(context->allocator, &cache->terrains, terrain);
     pthread_mutex_unlock(&cache->lock);
     return joined ? cache : NULL;
@@ -108,7 +109,7 @@ static size_t place_of_terrain(const wbm_tile_cache *cache, uint64_t terrain) {
 }
 
 void wbm_tile_cache_leave(wbm_tile_cache *cache, uint64_t terrain) {
-    pthread_mutex_lock(&cache->lock);
+    wbm_lock_briefly(&cache->lock);
     const size_t place = place_of_terrain(cache, terrain);
     cache->terrains.items[place] = cache->terrains.items[--cache->terrains.count];
     const bool was_last = place_of_terrain(cache, terrain) == cache->terrains.count;
@@ -130,7 +131,7 @@ static wbm_tile find_locked(wbm_tile_cache *cache, uint64_t key) {
 }
 
 wbm_tile wbm_tile_cache_find(wbm_tile_cache *cache, uint64_t key) {
-    pthread_mutex_lock(&cache->lock);
+    wbm_lock_briefly(&cache->lock);
     const wbm_tile tile = find_locked(cache, key);
     pthread_mutex_unlock(&cache->lock);
     return tile;
@@ -140,7 +141,7 @@ wbm_status wbm_tile_cache_add(wbm_tile_cache *cache, uint64_t terrain, uint64_t 
                               wbm_error *error) {
     wbm_context *context = cache->context;
     entry *item = WBM_NEW(context->allocator, entry);
-    pthread_mutex_lock(&cache->lock);
+    wbm_lock_briefly(&cache->lock);
     const wbm_tile earlier = find_locked(cache, key);
     const bool added = item && !earlier.id && wbm_map_put(&cache->entries, context->allocator, key, item);
     if (added) {

@@ -127,11 +127,12 @@ static wbm_status build_square(void *user, size_t turn, wbm_error *error) {
             if (all->measure)
                 atomic_fetch_add(&all->sum, all->measure(wbm_tile_get(terrain->context->registry, tile), all->area));
             wbm_resource_release(terrain->context->registry, tile.id);
-            if (pthread_equal(pthread_self(), all->caller)) wbm_tile_cache_sweep(terrain->cache);
         }
     }
     const size_t done = atomic_fetch_add(&all->done, built) + built;
-    return pthread_equal(pthread_self(), all->caller) ? tell(all->progress, done, all->span, error) : WBM_OK;
+    if (!pthread_equal(pthread_self(), all->caller)) return WBM_OK;
+    wbm_tile_cache_sweep(terrain->cache);
+    return tell(all->progress, done, all->span, error);
 }
 
 static wbm_status take_census(census *all, wbm_area area, wbm_error *error) {

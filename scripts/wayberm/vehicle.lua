@@ -6,7 +6,7 @@ local check_keys = require "wayberm.keys"
 local driver = require "wayberm.vehicle.driver"
 local wb = require "wayberm"
 
-local cos, sin, vec3 = math.cos, math.sin, wb.vec3
+local vec3 = wb.vec3
 
 local DEGREES = 180 / math.pi
 local WHEEL_RADIUS = 0.33
@@ -14,7 +14,7 @@ local FULL_LOCK = 0.62 -- radians
 local LOCK_PULL = 11 -- m/s² across: at speed, full lock asks the tyres for no more
 local STEERING_RATE = 12 -- the share of the way to the wanted angle that the wheels turn in a second
 -- A car that drives itself keeps to smooth lanes, so it feels the ground and looks for walls less often.
-local STRIDE, DRIVEN_STRIDE, DRIVEN_LOOK_EVERY = 0.05, 0.7, 4
+local STRIDE, DRIVEN_STRIDE, DRIVEN_LOOK_EVERY = 0.05, 1, 5
 local HEADLIGHT =
   { color = "#fff3dc", intensity = 5000, range = 60, angle = 65, at = { 2.2, 0.7, 0 }, direction = { 1, -0.1, 0 } }
 
@@ -100,18 +100,21 @@ local function update(car, dt)
   local lock = 2 * chassis.AXLE * LOCK_PULL / (car.speed * car.speed + 1) + 0.025
   lock = lock < FULL_LOCK and lock or FULL_LOCK
   local driven = rawget(car, "driver")
-  if driven and driver.is_due(driven) then
-    let_driver_work(car, lock)
+  local throttle, brake, steer
+  if not driven then
+    throttle, brake, steer = control(car, "throttle", -1), control(car, "brake", 0), control(car, "steer", -1)
+  else
+    if driver.is_due(driven) then
+      let_driver_work(car, lock)
+    end
+    throttle, brake, steer = car.throttle, car.brake, car.steer
   end
-  body.wheel_angle = body.wheel_angle + (control(car, "steer", -1) * lock - body.wheel_angle) * STEERING_RATE * dt
-  local stride = driven and DRIVEN_STRIDE or STRIDE
-  chassis.step(body, world, control(car, "throttle", -1), control(car, "brake", 0), stride, dt)
+  body.wheel_angle = body.wheel_angle + (steer * lock - body.wheel_angle) * STEERING_RATE * dt
+  car.speed = chassis.step(body, world, throttle, brake, driven and DRIVEN_STRIDE or STRIDE, dt)
   car.bumpers.every = driven and DRIVEN_LOOK_EVERY or 1
   car.impact = bumpers.step(car.bumpers, body, world, object)
 
-  local yaw, pitch = body.yaw, body.pitch
-  object:move(body.x, body.y, body.z, body.roll * DEGREES, (yaw * DEGREES + 180) % 360 - 180, pitch * DEGREES)
-  car.speed = (body.vx * cos(yaw) - body.vz * sin(yaw)) * cos(pitch) + body.vy * sin(pitch)
+  object:move(body.x, body.y, body.z, body.roll * DEGREES, (body.yaw * DEGREES + 180) % 360 - 180, body.pitch * DEGREES)
   car.sliding, car.airborne, car.rolled = body.sliding, body.contacts == 0, car.rolled + car.speed * dt
 end
 

@@ -81,14 +81,15 @@ static void build_square(void *user) {
     BENCH_CHECK(wbm_snapshot_visit_tiles(t->snapshot, (wbm_area){0, z, 4096, z + 4096}, 0, NULL, NULL, NULL, &error));
 }
 
+/* The two take turns, so that whatever else the machine does falls on both. */
 static void measure_workers(const char *what, bool eroded) {
-    double seconds[2];
-    for (int workers = 1; workers <= 2; workers++) {
-        trial t = open_trial(workers, WBM_SIMD_BEST, 0);
-        lay_terrain(&t, 1, eroded);
-        seconds[workers - 1] = bench_seconds(build_square, &t, eroded ? 3 : 12);
-        close_trial(&t);
+    trial trials[] = {open_trial(1, WBM_SIMD_BEST, 0), open_trial(2, WBM_SIMD_BEST, 0)};
+    double seconds[] = {INFINITY, INFINITY};
+    for (int i = 0; i < 2; i++) lay_terrain(&trials[i], 1, eroded);
+    for (int run = 0; run < (eroded ? 8 : 20); run++) {
+        for (int i = 0; i < 2; i++) seconds[i] = fmin(seconds[i], bench_seconds(build_square, &trials[i], 1));
     }
+    for (int i = 0; i < 2; i++) close_trial(&trials[i]);
     bench_at_least(what, seconds[0] / seconds[1], 1.8, "x one worker");
 }
 

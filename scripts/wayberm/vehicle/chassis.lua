@@ -1,6 +1,6 @@
 -- A body on four sprung wheels. It leans but never rolls over, so three angles describe it. Angles are in radians, and
 -- forces are per kilogram. Hundreds of these run each step, so it works on plain numbers and makes no vectors.
-local abs, cos, sin, sqrt = math.abs, math.cos, math.sin, math.sqrt
+local cos, sin, sqrt = math.cos, math.sin, math.sqrt
 
 local GRAVITY = 9.81
 local SPRING, DAMPER = 20, 2.8 -- for each wheel: a bounce of 1.4 a second, which dies away in one
@@ -115,6 +115,7 @@ end
 ---@param brake number 0 to 1
 ---@param stride number how far a wheel rolls on the plane that it last felt, before it probes again
 ---@param dt number
+---@return number speed forward
 function chassis.step(body, world, throttle, brake, stride, dt)
   local x, y, z, vx, vy, vz = body.x, body.y, body.z, body.vx, body.vy, body.vz
   local roll_rate, yaw_rate, pitch_rate = body.roll_rate, body.yaw_rate, body.pitch_rate
@@ -126,7 +127,7 @@ function chassis.step(body, world, throttle, brake, stride, dt)
   local ux, uy, uz = sn * sr - sp * cy * cr, cp * cr, cy * sr + sp * sn * cr
 
   local ahead, air = vx * fx + vy * fy + vz * fz, DRAG * sqrt(vx * vx + vy * vy + vz * vz)
-  local pull = throttle * (abs(ahead) * MOST_PULL > POWER and POWER / abs(ahead) or MOST_PULL)
+  local pull = throttle * (ahead * MOST_PULL > POWER and POWER / ahead or MOST_PULL)
   if throttle < 0 and ahead < -TOP_REVERSE then
     pull = 0
   end
@@ -205,6 +206,7 @@ function chassis.step(body, world, throttle, brake, stride, dt)
   body.roll, body.roll_rate = lean(body.roll + roll_rate * dt, roll_rate)
   body.pitch, body.pitch_rate = lean(body.pitch + pitch_rate * dt, pitch_rate)
   body.contacts, body.sliding, body.grip = contacts, sliding, contacts > 0 and least_grip or body.grip
+  return vx * fx + vy * fy + vz * fz
 end
 
 ---Takes away the speed at which a point of the body runs into an upright face, as a dead knock would.
