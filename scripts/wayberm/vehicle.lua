@@ -13,8 +13,9 @@ local WHEEL_RADIUS = 0.33
 local FULL_LOCK = 0.62 -- radians
 local LOCK_PULL = 11 -- m/s² across: at speed, full lock asks the tyres for no more
 local STEERING_RATE = 12 -- the share of the way to the wanted angle that the wheels turn in a second
--- A car that drives itself keeps to smooth lanes, so it feels the ground and looks for walls less often.
-local STRIDE, DRIVEN_STRIDE, DRIVEN_LOOK_EVERY = 0.05, 1, 5
+-- A car that drives itself keeps to smooth lanes, so it takes two steps at once, and feels the ground and looks for
+-- walls less often.
+local STRIDE, DRIVEN_STRIDE, DRIVEN_LOOK_EVERY = 0.05, 1, 3
 local HEADLIGHT =
   { color = "#fff3dc", intensity = 5000, range = 60, angle = 65, at = { 2.2, 0.7, 0 }, direction = { 1, -0.1, 0 } }
 
@@ -36,6 +37,7 @@ local HEADLIGHT =
 ---@field package body wayberm.Chassis
 ---@field package bumpers wayberm.Bumpers
 ---@field package driver? wayberm.Driver
+---@field package is_ahead boolean The body has taken the next step already.
 ---@field package rolled number Metres, for turning the wheels.
 ---@field package stops fun()[]
 local Car = {}
@@ -70,6 +72,9 @@ end
 ---@param lock number the angle of the wheels at a `steer` of 1
 local function let_driver_work(car, lock)
   local at_wheel = car.driver --[[@as wayberm.Driver]]
+  if not driver.is_due(at_wheel) then
+    return
+  end
   local road = road_of(at_wheel.line)
   if road and road.removed then
     car:follow(nil)
@@ -85,13 +90,22 @@ local function let_driver_work(car, lock)
   end
 end
 
+---Puts the object where the body was some seconds ago.
+---@param object wayberm.Object
+---@param body wayberm.Chassis
+---@param ago number
+local function show(object, body, ago)
+  local x, y, z = body.x - body.vx * ago, body.y - body.vy * ago, body.z - body.vz * ago
+  local yaw = ((body.yaw - body.yaw_rate * ago) * DEGREES + 180) % 360 - 180
+  local roll, pitch = (body.roll - body.roll_rate * ago) * DEGREES, (body.pitch - body.pitch_rate * ago) * DEGREES
+  object:move(x, y, z, roll, yaw, pitch)
+end
+
 ---@param car wayberm.Car
+---@param driven boolean
 ---@param dt number
-local function update(car, dt)
+local function simulate(car, driven, dt)
   local body, object, world = car.body, car.object, car.world
-  if object.removed then
-    return car:remove()
-  end
   if rawget(car, "velocity") then
     body.vx, body.vy, body.vz = vec3(car.velocity):unpack()
     car.velocity = nil
@@ -99,23 +113,31 @@ local function update(car, dt)
   end
   local lock = 2 * chassis.AXLE * LOCK_PULL / (car.speed * car.speed + 1) + 0.025
   lock = lock < FULL_LOCK and lock or FULL_LOCK
-  local driven = rawget(car, "driver")
   local throttle, brake, steer
-  if not driven then
-    throttle, brake, steer = control(car, "throttle", -1), control(car, "brake", 0), control(car, "steer", -1)
-  else
-    if driver.is_due(driven) then
-      let_driver_work(car, lock)
-    end
+  if driven then
+    let_driver_work(car, lock)
     throttle, brake, steer = car.throttle, car.brake, car.steer
+  else
+    throttle, brake, steer = control(car, "throttle", -1), control(car, "brake", 0), control(car, "steer", -1)
   end
   body.wheel_angle = body.wheel_angle + (steer * lock - body.wheel_angle) * STEERING_RATE * dt
   car.speed = chassis.step(body, world, throttle, brake, driven and DRIVEN_STRIDE or STRIDE, dt)
-  car.bumpers.every = driven and DRIVEN_LOOK_EVERY or 1
-  car.impact = bumpers.step(car.bumpers, body, world, object)
-
-  object:move(body.x, body.y, body.z, body.roll * DEGREES, (body.yaw * DEGREES + 180) % 360 - 180, body.pitch * DEGREES)
+  car.impact = bumpers.step(car.bumpers, body, world, object, driven and DRIVEN_LOOK_EVERY or 1, dt)
   car.sliding, car.airborne, car.rolled = body.sliding, body.contacts == 0, car.rolled + car.speed * dt
+end
+
+---@param car wayberm.Car
+---@param dt number
+local function update(car, dt)
+  if car.object.removed then
+    return car:remove()
+  elseif car.is_ahead then
+    car.is_ahead, car.impact = false, 0
+  else
+    car.is_ahead = rawget(car, "driver") ~= nil
+    simulate(car, car.is_ahead, car.is_ahead and 2 * dt or dt)
+  end
+  show(car.object, car.body, car.is_ahead and dt or 0)
 end
 
 ---@param car wayberm.Car
@@ -151,7 +173,7 @@ function Car:place(position, rotation)
     object:place(at, wb.rotation(forward + vec3(0, slope, 0), ground.normal))
   end
   self.body, self.bumpers = chassis.new(at, object.rotation), bumpers.new()
-  self.velocity, self.speed = nil, 0
+  self.velocity, self.speed, self.is_ahead = nil, 0, false
   if self.driver then
     self.driver.s = self.driver.line:nearest(at).s
   end

@@ -30,7 +30,7 @@ end
 -- Drives to the end of a way, and gives the hardest upward or downward acceleration on it.
 local function worst_jolt(world, car, way, speed)
   car:follow(way, { speed = speed })
-  local before = 0
+  local earlier, before = 0, 0
   return run(world, 90, function() return car.arrived end, function()
     local at = car.object.position
     local ground = world:probe(at.x, at.z, at.y + 0.5)
@@ -39,8 +39,9 @@ local function worst_jolt(world, car, way, speed)
       "left the road at " .. tostring(at)
     )
     assert(car.impact == 0, "hit something at " .. tostring(at))
-    local jolt = math.abs(car.velocity.y - before) * 60
-    before = car.velocity.y
+    -- Over two steps, which is what a car that drives itself takes at once.
+    local jolt = math.abs(car.velocity.y - earlier) * 30
+    earlier, before = before, car.velocity.y
     return world.time > 1 and jolt or 0
   end)
 end
@@ -195,6 +196,22 @@ check.test("it drives over and under a bridge", function()
     stop()
     check.near(highest, height, 0.2)
   end
+end)
+
+check.test("a car that drives itself moves evenly, and a wall across its road stops it too", function()
+  local world = wb.world {}
+  local road = parts.road(world, { points = { { 0, 0 }, { 400, 0 } } })
+  world:spawn { model = wb.model { solid = true, parts = { { box = { 0.2, 2, 9 } } } }, position = { 250, 0 } }
+  local car = vehicle.new(world, { position = { 5, 1.5 } })
+  car:follow(road, { speed = 25 })
+  world:step(8)
+  for _ = 1, 4 do
+    local before = car.object.position.x
+    world:step()
+    check.near(car.object.position.x - before, car.speed / 60, 1e-3)
+  end
+  world:step(10)
+  check.near(car.object.position.x, 250 - 0.1 - 2.2, 0.3)
 end)
 
 check.test("it laps a closed road, and lets go of one that is removed", function()

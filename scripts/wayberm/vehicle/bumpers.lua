@@ -8,7 +8,7 @@ local cos, sin, sqrt, vec3 = math.cos, math.sin, math.sqrt, wb.vec3
 local ALONG = { 2.15, -2.1, 2.2, 2.15, -2.1, -2.15 }
 local ACROSS = { -0.88, 0.88, 0, 0.88, -0.88, 0 }
 local HEIGHT = 0.5 -- over kerbs, and under the top of a guard rail
-local ROUND = 0.115 -- seconds: a little more than the six take, at one a step
+local ROUND = 7 -- looks: a little more than the six take
 local MARGIN = 0.3
 local CRUMPLE = 0.25 -- a point this near to its face shares in a knock
 local STEEPEST_GROUND = 0.55 -- the upward part of a normal, above which the wheels deal with it
@@ -18,14 +18,15 @@ local bumpers = {}
 
 ---@class wayberm.Bumpers
 ---@field next integer The point that looks next.
----@field every integer Steps from one look to the next.
----@field waited integer
+---@field waited integer Steps since the last look.
+---@field foresight number Seconds.
 ---@field faces (number[]|false)[] For each point: its face's normal in x and z, and that face's distance from 0.
 ---@field count integer Of faces.
 
 ---@return wayberm.Bumpers
 function bumpers.new()
-  return { next = 1, every = 1, waited = 0, faces = { false, false, false, false, false, false }, count = 0 }
+  local faces = { false, false, false, false, false, false }
+  return { next = 1, waited = 0, foresight = ROUND / 60, faces = faces, count = 0 }
 end
 
 ---@param self wayberm.Bumpers
@@ -34,7 +35,7 @@ end
 ---@param world wayberm.World
 ---@param object wayberm.Object the car's own
 local function look(self, point, body, world, object)
-  local foresight = ROUND * self.every
+  local foresight = self.foresight
   local along, across, c, s = ALONG[point], ACROSS[point], cos(body.yaw), sin(body.yaw)
   local dx, dz = c * along + s * across + body.vx * foresight, c * across - s * along + body.vz * foresight
   local dy = sin(body.pitch) * along - sin(body.roll) * across + body.vy * foresight
@@ -91,11 +92,14 @@ end
 ---@param body wayberm.Chassis
 ---@param world wayberm.World
 ---@param object wayberm.Object
+---@param every integer steps from one look to the next
+---@param dt number
 ---@return number impact the speed at which it ran into something, or 0
-function bumpers.step(self, body, world, object)
+function bumpers.step(self, body, world, object, every, dt)
   local impact = self.count > 0 and collide(self, body) or 0
   self.waited = self.waited + 1
-  if self.waited >= self.every then
+  if self.waited >= every then
+    self.foresight = ROUND * every * dt
     look(self, self.next, body, world, object)
     self.next, self.waited = self.next % #ALONG + 1, 0
   end

@@ -5,7 +5,7 @@ local chassis = require "wayberm.vehicle.chassis"
 local abs, cos, sin, sqrt, min, max = math.abs, math.cos, math.sin, math.sqrt, math.min, math.max
 
 local GRAVITY, WHEELBASE = chassis.GRAVITY, 2 * chassis.AXLE
-local STEER_EVERY, PLAN_EVERY = 4, 24 -- steps
+local STEER_EVERY, PLAN_EVERY = 2, 12 -- of its steps, which take 1/30 s
 local CORNERING, BRAKING = 0.5, 0.4 -- the shares of the grip that it plans to use
 local REACTION = 0.55 -- seconds, from seeing a bend to braking for it
 local MOST_SIGHT = 400
