@@ -10,6 +10,8 @@
 #define FLUSH 0.03
 /* Metres: anything thinner between lanes is only a step. */
 #define THINNEST_DIVIDER 0.05
+/* Metres: a thinner carriageway takes in the ground beside it, or a junction would have nothing to unite. */
+#define THINNEST_CARRIAGEWAY 0.05
 
 static bool is_for_cars(const wbm_lane_desc *lane) { return strcmp(lane->kind, "car") == 0; }
 
@@ -71,7 +73,13 @@ static wbm_carriageway around_centreline(const wbm_line *ground) {
 
 static wbm_carriageway find_in(const wbm_line *ground) {
     wbm_carriageway found = {0};
-    return find_lanes(ground, true, &found) || find_lanes(ground, false, &found) ? found : around_centreline(ground);
+    if (!find_lanes(ground, true, &found) && !find_lanes(ground, false, &found)) found = around_centreline(ground);
+    for (size_t *edges = found.edges; edges[1] - edges[0] + 1 < ground->count;) {
+        if (ground->points[edges[1]].u - ground->points[edges[0]].u >= THINNEST_CARRIAGEWAY) break;
+        edges[0] -= edges[0] > 0;
+        edges[1] += edges[1] + 1 < ground->count;
+    }
+    return found;
 }
 
 wbm_carriageway wbm_carriageway_of(const wbm_morph *morph) {

@@ -49,6 +49,15 @@ static wbm_xz track_point(const rolling *roll, size_t i, double radius) {
     return wbm_xz_along(place_at(roll, side + i % 2), wbm_xz_right(wbm_xz_unit(run_of(roll, side))), radius);
 }
 
+/* Whether the kerb bends the ball's way between its two touches. Round a small island or junction, a ball that is too
+ * large for a corner may come to rest on the far side, and its arc would replace nearly the whole kerb. */
+static bool bends_round(const rolling *roll, const ball *found) {
+    double turn = 0;
+    for (size_t i = found->sides[0]; i < found->sides[1]; i++)
+        turn += turn_between(run_of(roll, i), run_of(roll, i + 1));
+    return (found->radius > 0 ? turn : -turn) > -WBM_PI / 2;
+}
+
 static bool is_clear(const rolling *roll, const ball *found) {
     const double least = CLEAR_SHARE * fabs(found->radius);
     for (size_t i = 0; i + 1 < roll->points.count; i++) {
@@ -86,7 +95,7 @@ static bool roll_ball(const rolling *roll, size_t corner, double radius, double 
                 found->sides[i] = (first + steps[i]) / 2;
                 found->shares[i] = (first + steps[i]) % 2 ? 1 : wbm_clamp(shares[i], 0, 1);
             }
-            if (is_clear(roll, found)) return true;
+            if (is_clear(roll, found) && bends_round(roll, found)) return true;
         }
     }
     return false;

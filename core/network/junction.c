@@ -12,6 +12,8 @@
 /* Metres by which a mouth that other ground covers is moved out at first, and how often it is, ever further. */
 #define EXTENSION 5.0
 #define MOST_EXTENSIONS 3
+/* How often verges are narrowed to open a slit between them. */
+#define MOST_NARROWINGS 3
 /* More roads than this at one place end in caps. */
 #define MOST_AT_ONE_PLACE 24
 /* Metres: a shorter road may well lie within a junction of others. */
@@ -161,17 +163,25 @@ static wbm_thresholds thresholds_of(const wbm_junction_work *work) {
     return wbm_course_thresholds(chief->course, wbm_course_wrap(chief->course, (claim.from + claim.to) / 2));
 }
 
-/* Should the ground have a crack or a tangle, it is built again without islands, and then without verges. */
+/* Should the ground have a crack or a tangle, it is built again without islands, and then without verges. Should its
+ * rim have slits, it is built again with narrower verges there, and what that does not open is stitched. */
 static bool build_ground(wbm_junction_work *work, wbm_builder *builder) {
     const wbm_builder empty = *builder;
-    for (int tries = 0; tries < 3; tries++) {
+    for (int tries = 0, narrowings = 0; tries < 3;) {
         *builder = empty;
         if (tries) work->islands.count = 0;
         if (!wbm_junction_fill(work)) return false;
         wbm_junction_pave(work, builder);
         wbm_junction_sweep_islands(work, builder);
         wbm_junction_sweep_verges(work, builder, tries == 2);
-        if (wbm_junction_is_watertight(work, builder)) return true;
+        if (!wbm_junction_is_watertight(work, builder)) {
+            tries++;
+            continue;
+        }
+        const size_t slits = wbm_junction_find_slits(work, builder);
+        if (slits && narrowings++ < MOST_NARROWINGS) continue;
+        if (slits) wbm_junction_stitch_slits(work, builder, slits);
+        return true;
     }
     return false;
 }

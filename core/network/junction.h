@@ -73,6 +73,12 @@ typedef struct wbm_taper {
     size_t count;
 } wbm_taper;
 
+/* Where two edges of the patch's rim run against each other. */
+typedef struct wbm_slit {
+    wbm_xz place;
+    size_t edges[2];
+} wbm_slit;
+
 #define WBM_NO_VERTEX UINT32_MAX
 #define WBM_MOST_FOOTINGS 12
 
@@ -101,6 +107,7 @@ typedef struct wbm_junction_work {
     WBM_ARRAY(wbm_vec3) vertices;
     wbm_vec3 *normals;
     WBM_ARRAY(wbm_paver) pavers;
+    WBM_ARRAY(wbm_slit) slits; /* Of all tries so far: verges keep back from them. */
 } wbm_junction_work;
 
 static inline wbm_xz wbm_xz_snapped(wbm_xz place) { return wbm_xz_of(wbm_snapped(wbm_xz_at(place, 0))); }
@@ -150,6 +157,11 @@ void wbm_junction_paint(const wbm_junction_work *work, wbm_builder *builder);
 
 /* Whether a finished patch's ground has no edge twice, and none open but its rim and its arms' rings. */
 bool wbm_junction_is_watertight(const wbm_junction_work *work, const wbm_builder *builder);
+
+/* Adds the patch's slits to the list, and gives their number. */
+size_t wbm_junction_find_slits(wbm_junction_work *work, const wbm_builder *builder);
+/* Closes those of the last `count` whose two edges meet. */
+void wbm_junction_stitch_slits(const wbm_junction_work *work, wbm_builder *builder, size_t count);
 
 /* Whether islands run out through a mouth. */
 bool wbm_mouth_has_islands(const wbm_junction_work *work, const wbm_mouth *mouth);

@@ -29,6 +29,17 @@ static const int32_t *enclose(wbm_triangulation *mesh, const wbm_rim_edge *rim) 
     return depths;
 }
 
+void wbm_lid_add(const wbm_junction_work *work, wbm_builder *builder, const wbm_vec3 corners[3]) {
+    const uint32_t first = (uint32_t)builder->vertices.count;
+    for (size_t k = 0; k < 3; k++) {
+        const wbm_vec3 at = corners[k];
+        wbm_builder_vertex(
+            builder,
+            &(wbm_corner){at, WBM_UP, {1, 0, 0}, {at.x - work->origin.x, at.z - work->origin.z}, .place.s = -1});
+    }
+    wbm_builder_triangle(builder, first, first + 1, first + 2);
+}
+
 void wbm_verge_close(const wbm_junction_work *work, wbm_builder *builder, size_t first_rim, const wbm_slot *slot) {
     const wbm_rim_edge *rim = builder->rim.items + first_rim;
     const size_t count = builder->rim.count - first_rim;
@@ -41,14 +52,9 @@ void wbm_verge_close(const wbm_junction_work *work, wbm_builder *builder, size_t
     wbm_builder_begin(builder, WBM_KIND_SURFACE, slot, NULL);
     for (size_t i = 0; i < mesh.edge_count; i += 3) {
         if (!depths[i / 3]) continue;
-        const uint32_t first = (uint32_t)builder->vertices.count;
-        for (size_t k = 0; k < 3; k++) {
-            const wbm_vec3 at = corner_of(rim, mesh.edges[i + k].from);
-            wbm_builder_vertex(
-                builder,
-                &(wbm_corner){at, WBM_UP, {1, 0, 0}, {at.x - work->origin.x, at.z - work->origin.z}, .place.s = -1});
-        }
-        wbm_builder_triangle(builder, first, first + 1, first + 2);
+        wbm_vec3 corners[3];
+        for (size_t k = 0; k < 3; k++) corners[k] = corner_of(rim, mesh.edges[i + k].from);
+        wbm_lid_add(work, builder, corners);
     }
     builder->rim.count = first_rim;
 }

@@ -3,6 +3,9 @@
 
 #include "network/junction.h"
 
+/* A triangle faces down where its normal's y is this far below 0. */
+#define WBM_FACING_DOWN 0.55
+
 /* One place of a kerb. */
 typedef struct wbm_post {
     wbm_vec3 position;
@@ -30,6 +33,14 @@ wbm_surrounds wbm_surrounds_of(const wbm_junction_work *work);
 /* Lowers the posts' shares until the verge neither folds nor runs into another. A closed kerb ends on its first post.
  */
 void wbm_verge_narrow(const wbm_surrounds *surrounds, const wbm_posts *posts, bool closed);
+
+/* Of the ground at a carriageway's left edge. */
+static inline const wbm_slot *wbm_layout_slot(const wbm_layout *layout) {
+    return layout->zone->morph->ends->ground.edges[layout->lanes.edges[0]].slot;
+}
+
+/* A triangle of ground that belongs to no road, in the builder's present part. */
+void wbm_lid_add(const wbm_junction_work *work, wbm_builder *builder, const wbm_vec3 corners[3]);
 
 /* Covers the hole within the builder's rim from an edge on, if it is a narrow one, and takes that rim away. */
 void wbm_verge_close(const wbm_junction_work *work, wbm_builder *builder, size_t first_rim, const wbm_slot *slot);

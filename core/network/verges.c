@@ -11,9 +11,10 @@
 /* Metres: between verges that differ by more, the wider keeps its width for this share of the curve. */
 #define NOTICEABLE_STEP 1.0
 #define HELD_SHARE 0.45
-/* A triangle faces down where its normal's y is this far below 0, and the second further than a bank leans walls. */
-#define FACING_DOWN 0.55
+/* Under a bank, a triangle faces down only where its normal's y is this much lower than that of a leaning wall. */
 #define BEYOND_THE_LEAN 0.05
+/* The share of its width that a verge keeps where it has folded or made a slit. */
+#define NARROWING 0.75
 
 /* The posts from `first` to `last`, and the verge at each of those two as it lies to the right of the kerb. */
 typedef struct stretch {
@@ -307,7 +308,8 @@ static bool has_fold(const wbm_builder *builder, size_t first_index, double lean
             for (size_t c = 0; c < 3; c++)
                 at[c] = wbm_from_floats(builder->vertices.items[builder->indices.items[i + c]].position);
             const wbm_vec3 face = wbm_cross(wbm_sub(at[1], at[0]), wbm_sub(at[2], at[0]));
-            if (face.y < 0 && -face.y > wbm_max(FACING_DOWN, lean + BEYOND_THE_LEAN) * wbm_length(face)) return true;
+            if (face.y < 0 && -face.y > wbm_max(WBM_FACING_DOWN, lean + BEYOND_THE_LEAN) * wbm_length(face))
+                return true;
         }
         if (part->first_index <= first_index) break;
     }
@@ -340,8 +342,17 @@ static const wbm_slot *outermost_slot(const edging *edge) {
         const wbm_line *ground = &edge->stretches.items[i].cuts[0].ground;
         if (ground->count > 1) return ground->edges[ground->count - 2].slot;
     }
-    const wbm_layout *layout = edge->posts.items->source.layout;
-    return layout->zone->morph->ends->ground.edges[layout->lanes.edges[0]].slot;
+    return wbm_layout_slot(edge->posts.items->source.layout);
+}
+
+static void keep_back_from_slits(const edging *edge, const wbm_surrounds *surrounds) {
+    wbm_verge_narrow(surrounds, &edge->posts, edge->closed);
+    for (wbm_post *post = edge->posts.items; post < edge->posts.items + edge->posts.count; post++) {
+        for (size_t i = 0; !post->ring && i < edge->work->slits.count; i++) {
+            const double distance = wbm_xz_distance(wbm_xz_of(post->position), edge->work->slits.items[i].place);
+            if (distance < post->width * post->share + WBM_RUNG_SPACING) post->share *= NARROWING;
+        }
+    }
 }
 
 static void sweep_verge(edging *edge, const wbm_kerb *kerb, const wbm_surrounds *surrounds, bool runs_out) {
@@ -351,13 +362,14 @@ static void sweep_verge(edging *edge, const wbm_kerb *kerb, const wbm_surrounds 
     list_stretches(edge);
     shape_posts(edge);
     for (size_t i = 0; runs_out && i < edge->posts.count; i++) edge->posts.items[i].share = 0;
+    if (edge->work->slits.count) keep_back_from_slits(edge, surrounds);
     const size_t first_rim = edge->builder->rim.count;
     /* What still folds, by a bank's lean or by rounding, is narrowed, and in the end left out. */
     for (size_t tries = 0;; tries++) {
         wbm_verge_narrow(surrounds, &edge->posts, edge->closed);
         const stretch *folded = try_sweeping(edge, tries < 4 + 2 * edge->stretches.count);
         if (!folded) break;
-        for (size_t i = folded->first; i <= folded->last; i++) edge->posts.items[i].share *= tries < 3 ? 0.75 : 0;
+        for (size_t i = folded->first; i <= folded->last; i++) edge->posts.items[i].share *= tries < 3 ? NARROWING : 0;
     }
     if (edge->closed) wbm_verge_close(edge->work, edge->builder, first_rim, outermost_slot(edge));
 }

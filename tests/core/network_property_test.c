@@ -261,17 +261,21 @@ static bool network_holds(yard *made, uint64_t seed) {
 static int setup(void **state) { return yard_setup((void **)&((trial *)*state)->made); }
 static int teardown(void **state) { return yard_teardown((void **)&((trial *)*state)->made); }
 
-static void try_seeds(const trial *all, bool (*holds_for)(yard *made, uint64_t seed)) {
-    const size_t kept = all->made->held.count;
+typedef bool property(yard *made, uint64_t seed);
+
+static bool try_seed(yard *made, property *holds_for, uint64_t seed) {
+    const size_t kept = made->held.count;
+    const bool holds = holds_for(made, seed);
+    if (!holds) fprintf(stderr, "with seed %llu\n", (unsigned long long)seed);
+    yard_clear(made, kept);
+    wbm_registry_sweep(made->test.registry);
+    return holds;
+}
+
+static void try_seeds(const trial *all, property *holds_for) {
     size_t failures = 0;
-    for (uint64_t seed = all->first; seed < all->first + all->count; seed++) {
-        if (!holds_for(all->made, seed)) {
-            fprintf(stderr, "with seed %llu\n", (unsigned long long)seed);
-            failures++;
-        }
-        yard_clear(all->made, kept);
-        wbm_registry_sweep(all->made->test.registry);
-    }
+    for (uint64_t seed = all->first; seed < all->first + all->count; seed++)
+        failures += !try_seed(all->made, holds_for, seed);
     assert_int_equal(failures, 0);
 }
 
@@ -279,10 +283,26 @@ static void any_arms_make_one_sheet(void **state) { try_seeds(*state, star_holds
 static void tangles_of_short_roads_are_sound(void **state) { try_seeds(*state, tangle_holds); }
 static void random_networks_are_sound_in_any_order(void **state) { try_seeds(*state, network_holds); }
 
+static void rare_shapes_are_sound(void **state) {
+    static const struct {
+        property *holds_for;
+        uint64_t seed;
+    } cases[] = {
+        {tangle_holds, 87},    /* A deep verge leans, and its rim doubles back in a small island. */
+        {tangle_holds, 105},   /* A kerb runs back along the collar of a half-covered mouth. */
+        {tangle_holds, 179},   /* A corner's ball comes to rest on the far side of a junction with no arms. */
+        {tangle_holds, 1995},  /* The carriageways are a hair wide. */
+        {network_holds, 1221}, /* Two verges lean together over a long, thin island. */
+    };
+    for (size_t i = 0; i < WBM_COUNT_OF(cases); i++)
+        assert_true(try_seed(((trial *)*state)->made, cases[i].holds_for, cases[i].seed));
+}
+
 int main(int count, char **arguments) {
     trial all = {.first = count > 2 ? strtoull(arguments[2], NULL, 10) : 0,
                  .count = count > 1 ? strtoull(arguments[1], NULL, 10) : USUAL_COUNT};
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test_prestate_setup_teardown(rare_shapes_are_sound, setup, teardown, &all),
         cmocka_unit_test_prestate_setup_teardown(any_arms_make_one_sheet, setup, teardown, &all),
         cmocka_unit_test_prestate_setup_teardown(tangles_of_short_roads_are_sound, setup, teardown, &all),
         cmocka_unit_test_prestate_setup_teardown(random_networks_are_sound_in_any_order, setup, teardown, &all)};
