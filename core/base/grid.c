@@ -4,7 +4,7 @@ typedef struct cells {
     int32_t i0, j0, i1, j1;
 } cells;
 
-static cells cells_of(wbm_area area) {
+static inline cells cells_of(wbm_area area) {
     return (cells){wbm_grid_cell(area.x0), wbm_grid_cell(area.z0), wbm_grid_cell(area.x1), wbm_grid_cell(area.z1)};
 }
 
@@ -28,7 +28,7 @@ bool wbm_grid_remove(wbm_table *grid, const wbm_allocator *allocator, const wbm_
 }
 
 /* An object stands in many cells, and counts only in the first that it shares with the area. */
-static bool counts_here(const wbm_table_entry *entry, wbm_area area) {
+static inline bool counts_here(const wbm_table_entry *entry, wbm_area area) {
     const wbm_area own = ((const wbm_located *)entry->object)->area;
     return wbm_areas_touch(own, area) &&
            entry->key == wbm_grid_key(wbm_grid_cell(wbm_max(own.x0, area.x0)), wbm_grid_cell(wbm_max(own.z0, area.z0)));

@@ -25,9 +25,12 @@ static inline const wbm_ground_index *wbm_ground_index_of(const wbm_bound_piece 
 double wbm_ground_index_find(const wbm_ground_index *index, wbm_xz place, double ceiling, wbm_mesh_point *point);
 
 /* Weighs three corners. */
-static inline wbm_mesh_point wbm_mesh_point_between(uint32_t slot, const wbm_vec3 normals[3],
-                                                    const wbm_vertex_place places[3], const double weights[3]) {
+__attribute__((always_inline)) static inline wbm_mesh_point wbm_mesh_point_between(uint32_t slot,
+                                                                                   const wbm_vec3 normals[3],
+                                                                                   const wbm_vertex_place places[3],
+                                                                                   const double weights[3]) {
     wbm_vec3 numbers[3];
+#pragma GCC unroll 3
     for (int i = 0; i < 3; i++) numbers[i] = (wbm_vec3){places[i].s, places[i].offset, places[i].u};
     const wbm_vec3 mean = wbm_weighted(numbers, weights);
     const bool is_off_road = wbm_min(wbm_min(numbers[0].x, numbers[1].x), numbers[2].x) < 0;

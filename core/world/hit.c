@@ -21,10 +21,11 @@ static void set_nearest_place(wbm_hit *hit, const wbm_snapshot *snapshot) {
 static void set_place(wbm_hit *hit, const wbm_snapshot *snapshot, const wbm_bound_piece *piece,
                       const wbm_mesh_point *point) {
     const wbm_slot_source source = piece->sources[point->slot];
+    wbm_hit_set_material(hit, snapshot->context->registry, source.material);
     hit->section = source.section;
     wbm_piece_owners(piece, point->s, point->offset, &hit->road, &hit->junction);
     if (hit->road.id) {
-        hit->s = piece->patch->from + point->s;
+        hit->s = piece->from + point->s;
         hit->offset = point->offset;
     } else if (hit->junction.id) {
         return;
@@ -38,13 +39,29 @@ static void set_place(wbm_hit *hit, const wbm_snapshot *snapshot, const wbm_boun
 
 void wbm_hit_piece(wbm_hit *hit, const wbm_snapshot *snapshot, const wbm_bound_piece *piece,
                    const wbm_mesh_point *point, wbm_vec3 position) {
+    /* Every member is named, or compilers clear the hit with a slow string instruction first. */
     *hit = (wbm_hit){.found = true,
                      .position = position,
                      .normal = point->normal,
-                     .road = piece->piece.road,
-                     .junction = piece->piece.junction};
-    wbm_hit_set_material(hit, snapshot->context->registry, piece->piece.materials[point->slot]);
-    if (piece->patch) set_place(hit, snapshot, piece, point);
+                     .distance = 0,
+                     .material = {0},
+                     .grip = 0,
+                     .road = {0},
+                     .junction = {0},
+                     .s = 0,
+                     .offset = 0,
+                     .section = NULL,
+                     .lane = NULL,
+                     .lane_direction = 0,
+                     .model = {0},
+                     .water_depth = 0};
+    if (piece->patch) {
+        set_place(hit, snapshot, piece, point);
+    } else {
+        hit->road = piece->piece.road;
+        hit->junction = piece->piece.junction;
+        wbm_hit_set_material(hit, snapshot->context->registry, piece->piece.materials[point->slot]);
+    }
 }
 
 bool wbm_piece_precedes(const wbm_bound_piece *a, const wbm_bound_piece *b) {

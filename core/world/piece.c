@@ -129,13 +129,12 @@ static wbm_status bind_patch(void *user, wbm_error *error) {
     if (work->left_out) made->left_out = wbm_arena_copy(arena, work->left_out, patch->placement_count, sizeof(bool));
 
     wbm_material *materials = WBM_ARENA_NEW(arena, wbm_material, patch->slot_count);
-    wbm_slot_source *sources = WBM_ARENA_NEW(arena, wbm_slot_source, patch->slot_count);
     for (size_t i = 0; i < patch->slot_count; i++) {
         const wbm_slot *slot = wbm_patch_slot(patch, paving.palette, i);
         materials[i] = slot->material;
-        sources[i] = (wbm_slot_source){slot->section, slot->side};
+        made->sources[i] = (wbm_slot_source){slot->section, slot->material, slot->side};
     }
-    made->sources = sources;
+    made->from = patch->from;
     WBM_TRY(hold_mesh(made, patch->mesh, materials, patch->slot_count, error));
     bind_props(made);
     return WBM_OK;
@@ -143,7 +142,9 @@ static wbm_status bind_patch(void *user, wbm_error *error) {
 
 static wbm_status make_piece(wbm_context *context, wbm_status (*fill)(void *user, wbm_error *error), making work,
                              wbm_bound_piece **piece, wbm_error *error) {
-    wbm_bound_piece *made = work.piece = WBM_NEW(context->allocator, wbm_bound_piece);
+    const size_t slots = work.paving ? work.paving->patch->slot_count : 0;
+    wbm_bound_piece *made = work.piece =
+        wbm_alloc_zeroed(context->allocator, 1, sizeof *made + slots * sizeof made->sources[0]);
     if (!made) return wbm_fail_memory(error);
     wbm_counted_init(&made->located.counted, destroy_piece);
     made->context = context;

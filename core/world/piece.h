@@ -7,26 +7,27 @@
 /* What a slot of a road's mesh was extruded from. */
 typedef struct wbm_slot_source {
     wbm_section *section;
+    wbm_material material;
     int side; /* -1 on the left, 0 in the centre, 1 on the right. */
 } wbm_slot_source;
 
+/* What a probe reads comes first, in few lines of the cache. A piece that is no road or junction, such as a bridge's
+ * deck, has no patch, paving, props or sources. */
 typedef struct wbm_bound_piece {
     wbm_located located;
-    wbm_context *context;
-    wbm_arena arena;
+    _Atomic(void *) query_index; /* A counted object that the first query builds and publishes; the piece drops it. */
+    const wbm_patch *patch;
+    double from;       /* The patch's. */
+    wbm_paving paving; /* What it shows. The piece holds its patch and its profiles. */
+
     wbm_piece piece;
     const wbm_mesh_data *mesh;
-
-    /* These are NULL in a piece that is no road or junction, such as a bridge's deck. */
-    const wbm_patch *patch;
-    const wbm_slot_source *sources; /* By slot. */
+    wbm_context *context;
+    wbm_arena arena;
     const wbm_prop *props;
     size_t prop_count;
-    wbm_paving paving;    /* What it shows. The piece holds its patch and its profiles. */
-    const bool *left_out; /* By placement: the copies that stand on another road's ground. NULL if none does. */
-
-    /* A counted object that the first query builds and publishes; the piece drops it. */
-    _Atomic(void *) query_index;
+    const bool *left_out;      /* By placement: the copies that stand on another road's ground. NULL if none does. */
+    wbm_slot_source sources[]; /* By slot. */
 } wbm_bound_piece;
 
 /* Copies the lists and retains what they name. Works out `serial` and `bounds`, and adds the models' lights. */

@@ -17,11 +17,9 @@ static inline bool probe_piece(probing *probe, const wbm_bound_piece *piece) {
     const wbm_ground_index *index = wbm_ground_index_of(piece);
     if (!index) return false;
     /* What a hit will read, fetched while the search waits for its own memory. */
-    __builtin_prefetch((const char *)index + 64);
     __builtin_prefetch(piece->sources);
-    __builtin_prefetch(piece->piece.materials);
-    __builtin_prefetch(&piece->patch->from);
-    __builtin_prefetch(&piece->paving.road);
+    __builtin_prefetch((const char *)piece->sources + 64);
+    __builtin_prefetch(&piece->paving.junction);
     wbm_mesh_point point;
     const double height = wbm_ground_index_find(index, probe->place, probe->ceiling, &point);
     if (height > probe->height ||
@@ -46,7 +44,6 @@ static bool probe_pieces(const wbm_snapshot *snapshot, probing *probe) {
         const wbm_bound_piece *piece = run.entries[k].object;
         __builtin_prefetch(&piece->located.area);
         __builtin_prefetch(&piece->patch);
-        __builtin_prefetch((const void *)&piece->query_index);
     }
     for (size_t k = 0; k < run.count; k++) {
         const wbm_bound_piece *piece = run.entries[k].object;

@@ -27,10 +27,15 @@ static wbm_status check_ray(wbm_vec3 from, wbm_vec3 *direction, double *range, w
     return WBM_OK;
 }
 
-static wbm_vec3 face_normal(const wbm_mesh_data *mesh, const wbm_strike *strike, const wbm_transform *transform) {
+/* Without a transform, in the mesh's own frame. */
+static inline wbm_vec3 face_normal(const wbm_mesh_data *mesh, const wbm_strike *strike,
+                                   const wbm_transform *transform) {
     wbm_vec3 corners[3];
-    for (int i = 0; i < 3; i++)
-        corners[i] = wbm_transform_direction(transform, wbm_from_floats(mesh->vertices[strike->corners[i]].position));
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++) {
+        corners[i] = wbm_from_floats(mesh->vertices[strike->corners[i]].position);
+        if (transform) corners[i] = wbm_transform_direction(transform, corners[i]);
+    }
     return wbm_unit_or(wbm_cross(wbm_sub(corners[1], corners[0]), wbm_sub(corners[2], corners[0])), WBM_UP);
 }
 
@@ -87,6 +92,7 @@ static bool cast_copies(casting *cast, const wbm_bound_piece *piece) {
 static wbm_mesh_point point_struck(const wbm_bound_piece *piece, const wbm_strike *strike) {
     wbm_vec3 normals[3];
     wbm_vertex_place places[3] = {0};
+#pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
         normals[i] = wbm_from_floats(piece->mesh->vertices[strike->corners[i]].normal);
         if (piece->patch) places[i] = piece->patch->places[strike->corners[i]];
@@ -112,7 +118,7 @@ static bool cast_piece(void *user, void *object) {
     wbm_hit_piece(cast->hit, cast->snapshot, piece, &point, wbm_along(cast->ray.from, cast->ray.direction, reached));
     if (strike.part->kind != WBM_KIND_SURFACE) cast->hit->lane = NULL;
     cast->hit->distance = reached;
-    const wbm_vec3 face = face_normal(piece->mesh, &strike, &(wbm_transform){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}});
+    const wbm_vec3 face = face_normal(piece->mesh, &strike, NULL);
     if (wbm_dot(face, cast->ray.direction) > 0) cast->hit->normal = wbm_scale(cast->hit->normal, -1);
     return true;
 }
