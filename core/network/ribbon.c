@@ -159,24 +159,35 @@ static void refit_rung(wbm_arena *arena, const wbm_ribbon *ribbon, wbm_rung *run
     }
 }
 
-/* A berm or a step between lanes would be in the way of all that turns, so it sinks to an even slope past the mouths.
- * Dividers stand on the road's own heights, and so keep it. */
-static void even_out(const wbm_ribbon *ribbon, const wbm_rung *rung) {
-    wbm_uh *deck = rung->deck;
-    const wbm_uh chord[2] = {deck[0], deck[rung->deck_count - 1]};
+/* Draws the points of a rough run of a deck a share of the way to the line between its ends. */
+static void even_run(wbm_uh *deck, size_t count, double share) {
+    const wbm_uh chord[2] = {deck[0], deck[count - 1]};
     const double tilt = (chord[1].h - chord[0].h) / wbm_max(chord[1].u - chord[0].u, 1);
     bool is_rough = false;
-    for (size_t i = 1; i < rung->deck_count; i++) {
+    for (size_t i = 1; i < count; i++) {
         const wbm_uh run = wbm_uh_sub(deck[i], deck[i - 1]);
         is_rough |= fabs(run.h - tilt * run.u) > ROUGH_SLOPE * run.u + ROUGH_STEP;
     }
-    if (!is_rough || rung->layout->dividers.count) return;
+    for (size_t i = 1; is_rough && i + 1 < count; i++)
+        deck[i].h = wbm_lerp(deck[i].h, wbm_ground_height(chord, 2, deck[i].u), share);
+}
+
+/* A berm or a step between lanes would be in the way of all that turns, so it sinks to an even slope past the mouths.
+ * Dividers stand on the road's own heights, so their edges keep those. */
+static void even_out(const wbm_ribbon *ribbon, const wbm_rung *rung) {
     const wbm_range middle = wbm_ribbon_middle(ribbon);
     double inside = EVENING_LENGTH;
     if (ribbon->member->has_arm[0]) inside = wbm_min(inside, rung->s - middle.from);
     if (ribbon->member->has_arm[1]) inside = wbm_min(inside, middle.to - rung->s);
-    for (size_t i = 1; i + 1 < rung->deck_count; i++)
-        deck[i].h = wbm_lerp(deck[i].h, wbm_ground_height(chord, 2, deck[i].u), wbm_ease(inside / EVENING_LENGTH));
+    const size_t *edges = rung->layout->lanes.edges;
+    for (size_t i = edges[0] + 1, first = 0, last = 0; i <= edges[1]; i++) {
+        const bool before = wbm_layout_divider(rung->layout, i - 1), after = wbm_layout_divider(rung->layout, i);
+        if (before && after) continue;
+        last++;
+        if (!before && !after && i < edges[1]) continue;
+        even_run(rung->deck + first, last - first + 1, wbm_ease(inside / EVENING_LENGTH));
+        first = last;
+    }
 }
 
 void wbm_ribbon_refit(wbm_arena *arena, wbm_ribbon *ribbon) {

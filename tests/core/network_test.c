@@ -217,23 +217,29 @@ static void roads_of_other_heights_grades_and_banks_are_fitted_smoothly(void **s
     }
 }
 
-static void a_step_between_lanes_is_evened_out_for_those_who_cross(void **state) {
-    yard *made = *state;
+static void cross_a_step(yard *made, wbm_section *median) {
     wbm_section *raised = yard_section(
         made, (wbm_section_desc){
                   .surfaces = LIST(wbm_surface_desc, {made->asphalt, LIST(wbm_uh, {0, 0}, {0.5, 0.6}, {4, 0.6})}),
                   .lanes = LIST(wbm_lane_desc, {0.5, 4})});
     wbm_world *world = world_open(made);
     add_road(world,
-             .profile = yard_profile(
-                 made, (wbm_profile_desc){.left = SECTIONS(made->lane), .right = SECTIONS(made->lane, raised)}),
+             .profile = yard_profile(made, (wbm_profile_desc){.left = SECTIONS(made->lane),
+                                                              .right = SECTIONS(made->lane, raised),
+                                                              .center = median}),
              .points = WEST_TO_EAST);
     add_road(world, .profile = made->plain, .points = NORTH_TO_SOUTH);
-    /* It rises by 0.6 m over 11 m, which is under 3 cm in each half metre. */
+    /* It rises by 0.6 m over at least 7.5 m, which is 4 cm in each half metre. */
     for (int i = -20; i < 20; i++)
         assert_near(probe(world, 0.5, 0.5 * i).position.y, probe(world, 0.5, 0.5 * i + 0.5).position.y, 0.05);
     assert_near(probe(world, 40, 5).position.y - probe(world, 40, 3).position.y, 0.6, 0.05);
     expect_ground(world, 1, 1);
+}
+
+static void a_step_between_lanes_is_evened_out_for_those_who_cross(void **state) {
+    yard *made = *state;
+    cross_a_step(made, NULL);
+    cross_a_step(made, made->fence);
 }
 
 static void count_on_the_lanes(void *user, const wbm_prop *prop) {
