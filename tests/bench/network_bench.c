@@ -98,7 +98,7 @@ int main(void) {
     bench_at_most("building it", seconds * 1000, 250, "ms");
     const double move = seconds_to_move(&small);
     bench_at_most("moving one street", move * 1000, 5, "ms");
-    bench_at_most("the same in ten times the town", seconds_to_move(&large) * 1000, 5, "ms");
+    bench_at_most("the same in ten times the town", seconds_to_move(&large) / move, 1, "times");
     small.world_count = MOST_WORLDS;
     const double tenth = bench_cpu_seconds(build, &small, 2) / MOST_WORLDS;
     bench_at_most("time for ten times the town", bench_cpu_seconds(build, &large, 2) / tenth, 12, "times");

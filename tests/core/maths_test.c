@@ -9,13 +9,20 @@ static wbm_transform turned(wbm_vec3 rotation) {
     return wbm_transform_make((wbm_vec3){0}, rotation, (wbm_vec3){1, 1, 1});
 }
 
+/* Some systems' libm loses digits over a large angle, so the reference gets a small one. The two parts add up to 2 pi,
+ * and the first times the turns is exact. */
+static long double within_a_turn(double angle) {
+    const long double turns = round(angle / (2 * WBM_PI));
+    return (angle - turns * 6.28125L) - turns * 0.0019353071795864769252867665590057684L;
+}
+
 static void sine_and_cosine_agree_with_libm(void **state) {
     (void)state;
     dice random = {1};
     for (int i = 0; i < 20000; i++) {
         const double angle = roll_between(&random, -1, 1) * (i % 2 ? 7 : 1e6);
-        assert_near(wbm_sincos_of(angle).sin, sin(angle), 1e-15);
-        assert_near(wbm_sincos_of(angle).cos, cos(angle), 1e-15);
+        assert_near(wbm_sincos_of(angle).sin, (double)sinl(within_a_turn(angle)), 1e-15);
+        assert_near(wbm_sincos_of(angle).cos, (double)cosl(within_a_turn(angle)), 1e-15);
         const double degrees = roll_between(&random, -720, 720);
         assert_near(wbm_sincos_of_degrees(degrees).sin, sin(wbm_radians(degrees)), 4e-15);
     }
