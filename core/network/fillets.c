@@ -235,6 +235,14 @@ static size_t next_corner(const rolling *roll) {
     return best;
 }
 
+/* Whether a closed kerb has no room left even for the smallest ball. */
+static bool has_collapsed(const rolling *roll) {
+    double area = 0;
+    for (size_t i = 1; i + 1 < roll->points.count; i++)
+        area += wbm_xz_cross(wbm_xz_sub(place_at(roll, i), place_at(roll, 0)), run_of(roll, i)) / 2;
+    return fabs(area) < SMALLEST_BALL * SMALLEST_BALL;
+}
+
 void wbm_kerb_round(const wbm_junction_work *work, wbm_kerb *kerb) {
     rolling roll = {work, kerb->raw, !kerb->mouths[0]};
     roll.points.items = wbm_arena_copy(work->arena, kerb->raw.items, kerb->raw.count, sizeof(wbm_kerb_point));
@@ -257,6 +265,7 @@ void wbm_kerb_round(const wbm_junction_work *work, wbm_kerb *kerb) {
         }
         thin_out(&roll);
     }
+    if (roll.closed && has_collapsed(&roll)) roll.points = kerb->raw;
     for (size_t i = 0; i < roll.points.count; i++) {
         const wbm_kerb_point *from = &roll.points.items[i];
         const bool is_last = i + 1 == roll.points.count;

@@ -292,6 +292,7 @@ static void rare_shapes_are_sound(void **state) {
         {tangle_holds, 105},   /* A kerb runs back along the collar of a half-covered mouth. */
         {tangle_holds, 179},   /* A corner's ball comes to rest on the far side of a junction with no arms. */
         {tangle_holds, 1995},  /* The carriageways are a hair wide. */
+        {tangle_holds, 3763},  /* Rounding leaves nothing of an island. */
         {network_holds, 1221}, /* Two verges lean together over a long, thin island. */
     };
     for (size_t i = 0; i < WBM_COUNT_OF(cases); i++)
