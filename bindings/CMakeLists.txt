@@ -1,7 +1,8 @@
 include("${PROJECT_SOURCE_DIR}/cmake/embed.cmake")
 
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c play/*.c sandbox/*.c)
 wayberm_library(lua ${sources})
+target_include_directories(wayberm_lua PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(wayberm_lua PUBLIC wayberm::core wayberm::io)
 wayberm_use(wayberm_lua PUBLIC lua5.4)
 

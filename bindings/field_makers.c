@@ -147,7 +147,7 @@ static int heightmap(lua_State *L) {
     static const char *const endians[] = {"little", "big", NULL};
     static const wbm_lua_key keys[] = {
         {"name", .read = read_name},
-        {"file", WBM_LUA_AT(wbm_heightmap_desc, file), wbm_lua_read_path, .required = true},
+        {"file", WBM_LUA_AT(wbm_heightmap_desc, path), wbm_lua_read_path, .required = true},
         {"origin", WBM_LUA_AT(wbm_heightmap_desc, origin), wbm_lua_read_xz},
         {"size", WBM_LUA_AT(wbm_heightmap_desc, size), read_size},
         {"range", .read = read_range},

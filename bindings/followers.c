@@ -1,4 +1,4 @@
-/* What was made from names, and making it again when one of them is overridden. Also the releasing of values. */
+/* What was made from names, and making it again when one of them is overridden. */
 #include "host.h"
 
 #include <stdlib.h>
@@ -9,16 +9,6 @@
 /* An entry of WBM_LUA_FOLLOWERS: the set of names and values that it was made from, how to make it again, and when it
  * first asked. */
 enum { USES = 1, REBUILD, SERIAL };
-
-bool wbm_lua_is_released(lua_State *L, int index) { return wbm_lua_is_in(L, WBM_LUA_RELEASED, index); }
-
-bool wbm_lua_release(lua_State *L, int index) {
-    index = lua_absindex(L, index);
-    if (wbm_lua_is_released(L, index)) return false;
-    lua_pushboolean(L, true);
-    wbm_lua_store(L, WBM_LUA_RELEASED, index);
-    return !wbm_lua_is_in(L, WBM_LUA_NAMED, index);
-}
 
 static void note_use(wbm_lua_reader *reader, int index) {
     lua_State *L = reader->L;

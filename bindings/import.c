@@ -33,8 +33,8 @@ static const wbm_lua_key keys[] = {
 
 static int release(lua_State *L) {
     importing *held = lua_touserdata(L, 1);
-    wbm_osm_layout_free(held->layout);
-    wbm_osm_free(held->map);
+    wbm_osm_layout_destroy(held->layout);
+    wbm_osm_destroy(held->map);
     *held = (importing){0};
     return 0;
 }
@@ -164,7 +164,7 @@ static int import(lua_State *L) {
     lua_newtable(L);
     wbm_profile **profiles = wbm_lua_scratch(&reader, wbm_osm_way_count(held->map), sizeof(wbm_profile *));
     for (size_t i = 0; i < wbm_osm_way_count(held->map); i++)
-        profiles[i] = choose(&reader, wbm_osm_way_at(held->map, i));
+        profiles[i] = choose(&reader, wbm_osm_get_way(held->map, i));
     read.desc.profiles = profiles;
     wbm_lua_begin_wait(L);
     status = wbm_osm_lay_out(held->map, &read.desc, &held->layout, &error);
@@ -179,7 +179,7 @@ static int import(lua_State *L) {
         push_road_table(L, &layout->roads[i]);
         wbm_lua_add_road(L, WORLD, TAGS + 1);
         lua_rawseti(L, ROADS, (lua_Integer)i + 1);
-        push_tags(L, wbm_osm_way_at(held->map, layout->ways[i]));
+        push_tags(L, wbm_osm_get_way(held->map, layout->ways[i]));
         lua_rawseti(L, TAGS, (lua_Integer)i + 1);
         lua_settop(L, TAGS);
     }

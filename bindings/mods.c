@@ -1,6 +1,5 @@
 /* Finding mods, and running them in the order of their dependencies and then of their names. */
 #include "script.h"
-#include "text.h"
 #include "wayberm/spelling.h"
 
 #include <stdio.h>
@@ -40,7 +39,7 @@ static void read_version(wbm_lua_reader *reader, void *out) {
 /* The table has been returned by the time that it is read, so its line has to be found in the text. */
 static int line_of_return(const wbm_script *script, const char *path) {
     const char *text = wbm_script_find_file(script, path)->source.bytes;
-    for (int number = 1; text; number++, text = wbm_text_next_line(text)) {
+    for (int number = 1; text; number++, text = wbm_lua_next_line(text)) {
         if (strncmp(text, "return", strlen("return")) == 0) return number;
     }
     return 1;

@@ -1,6 +1,6 @@
 /* Asking a world what lies somewhere: height, probe, raycast and nearest. */
 #include "openers.h"
-#include "play.h"
+#include "play/play.h"
 #include "results.h"
 #include "wayberm/terrain.h"
 #include "world.h"

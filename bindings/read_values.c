@@ -61,7 +61,7 @@ void wbm_lua_read_boolean(wbm_lua_reader *reader, void *out) { *(bool *)out = re
 void wbm_lua_read_negated(wbm_lua_reader *reader, void *out) { *(bool *)out = !read_truth(reader); }
 
 void wbm_lua_read_optional_flag(wbm_lua_reader *reader, void *out) {
-    *(wbm_optional *)out = (wbm_optional)WBM_SOME(read_truth(reader));
+    *(wbm_optional_bool *)out = (wbm_optional_bool)WBM_SOME(read_truth(reader));
 }
 
 void wbm_lua_read_limit_or_never(wbm_lua_reader *reader, void *out) {

@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-#define MAX_PAIRS 256
-
 static void read_pair(wbm_lua_reader *reader, void *out) {
     if (!lua_istable(reader->L, -1) || lua_rawlen(reader->L, -1) != 2) wbm_lua_fail_type(reader, "{section, section}");
     size_t count = 0;
@@ -18,7 +16,7 @@ static void read_pair(wbm_lua_reader *reader, void *out) {
 #define CHANGE_KEYS(type) \
     {"profile", WBM_LUA_AT(type, change.profile), wbm_lua_read_profile}, \
     {"transition", WBM_LUA_AT(type, change.transition), wbm_lua_read_optional}, \
-    {"pairs", WBM_LUA_LIST(type, change.pairs, change.pair_count, MAX_PAIRS), .read = read_pair}
+    {"pairs", WBM_LUA_LIST(type, change.pairs, change.pair_count, WBM_MAX_SECTION_PAIRS), .read = read_pair}
 /* clang-format on */
 
 static const wbm_lua_key point_keys[] = {

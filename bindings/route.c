@@ -21,11 +21,6 @@ void wbm_lua_push_turn(lua_State *L, wbm_turn turn) {
     lua_pushstring(L, words[turn]);
 }
 
-static wbm_vec3 right_of(const wbm_route_point *point) {
-    const wbm_vec3 a = point->forward, b = point->up;
-    return (wbm_vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
 static int length(lua_State *L) {
     lua_pushnumber(L, wbm_route_length(self(L)));
     return 1;
@@ -33,16 +28,15 @@ static int length(lua_State *L) {
 
 static int at(lua_State *L) {
     const wbm_route *route = self(L);
-    const wbm_route_point point = wbm_route_at(route, wbm_lua_check_number(L, 2, "route:at", "s"));
+    const double s = wbm_lua_check_number(L, 2, "route:at", "s");
     const double offset = lua_isnoneornil(L, 3) ? 0 : wbm_lua_check_number(L, 3, "route:at", "offset");
-    const wbm_vec3 right = right_of(&point), centre = point.position;
+    const wbm_route_sample point = wbm_route_at(route, s, offset);
     lua_getiuservalue(L, 1, 1);
     lua_createtable(L, 0, 8);
-    wbm_lua_set_vec3(L, "position",
-                     (wbm_vec3){centre.x + offset * right.x, centre.y + offset * right.y, centre.z + offset * right.z});
+    wbm_lua_set_vec3(L, "position", point.position);
     wbm_lua_set_vec3(L, "forward", point.forward);
     wbm_lua_set_vec3(L, "up", point.up);
-    wbm_lua_set_vec3(L, "right", right);
+    wbm_lua_set_vec3(L, "right", wbm_route_sample_right(&point));
     wbm_lua_set_vec3(L, "rotation", wbm_rotation_towards(point.forward, point.up));
     wbm_lua_set_number(L, "curvature", point.curvature);
     if (point.road.id) {
@@ -57,7 +51,7 @@ static int at(lua_State *L) {
 
 static int point(lua_State *L) {
     const wbm_route *route = self(L);
-    const wbm_route_point found = wbm_route_at(route, wbm_lua_check_number(L, 2, "route:point", "s"));
+    const wbm_route_sample found = wbm_route_at(route, wbm_lua_check_number(L, 2, "route:point", "s"), 0);
     lua_pushnumber(L, found.position.x);
     lua_pushnumber(L, found.position.y);
     lua_pushnumber(L, found.position.z);
@@ -71,15 +65,11 @@ static int nearest(lua_State *L) {
     wbm_lua_check(L, 2, "route:nearest", "position", wbm_lua_read_position, &position);
     const double from = lua_isnoneornil(L, 3) ? 0 : wbm_lua_check_number(L, 3, "route:nearest", "from");
     const double to = lua_isnoneornil(L, 4) ? INFINITY : wbm_lua_check_number(L, 4, "route:nearest", "to");
-    const double s = wbm_route_nearest(route, position, from, to);
-    const wbm_route_point found = wbm_route_at(route, s);
-    const wbm_vec3 right = right_of(&found),
-                   away = {position.x - found.position.x, position.y.set ? position.y.value - found.position.y : 0,
-                           position.z - found.position.z};
+    const wbm_route_place found = wbm_route_nearest(route, position, from, to);
     lua_createtable(L, 0, 3);
-    wbm_lua_set_number(L, "s", s);
-    wbm_lua_set_number(L, "offset", away.x * right.x + away.y * right.y + away.z * right.z);
-    wbm_lua_set_number(L, "distance", sqrt(away.x * away.x + away.y * away.y + away.z * away.z));
+    wbm_lua_set_number(L, "s", found.s);
+    wbm_lua_set_number(L, "offset", found.offset);
+    wbm_lua_set_number(L, "distance", found.distance);
     return 1;
 }
 
@@ -120,8 +110,8 @@ static int find_route(lua_State *L) {
         return 2;
     }
     size_t count = 0;
-    wbm_route_points(*route, &count);
-    wbm_lua_weigh(L, count * sizeof(wbm_route_point));
+    wbm_route_samples(*route, &count);
+    wbm_lua_weigh(L, count * sizeof(wbm_route_sample));
     return 1;
 }
 

@@ -10,7 +10,7 @@
 
 #define WBM_REPORT_BYTES 16384
 
-typedef enum wbm_stop { WBM_STOP_NONE, WBM_STOP_TIME, WBM_STOP_MEMORY, WBM_STOP_INTERRUPT } wbm_stop;
+typedef enum wbm_stop { WBM_STOP_NONE, WBM_STOP_TIME, WBM_STOP_MEMORY } wbm_stop;
 
 /* The thread that times a script, and arms Lua's hook once it has to stop. */
 typedef struct wbm_watchdog {
@@ -175,3 +175,6 @@ void wbm_report_note_coroutine(wbm_script *script, lua_State *coroutine, const l
 int wbm_report_handle(lua_State *L);
 /* Pushes and gives what to add to one of Lua's own messages so that it teaches, or "". */
 const char *wbm_lua_push_hint(lua_State *L, const char *message);
+
+/* Lines end as they do for Lua: with CR or LF, or one of each. NULL after the last. */
+const char *wbm_lua_next_line(const char *line);

@@ -86,7 +86,7 @@ static const wbm_lua_key repeat_keys[] = {
     {"rotation", WBM_LUA_AT(wbm_repeat_desc, rotation), wbm_lua_read_rotation},
     {"scale", WBM_LUA_AT(wbm_repeat_desc, scale), wbm_lua_read_scale},
     {"upright", WBM_LUA_AT(wbm_repeat_desc, upright), wbm_lua_read_optional_flag},
-    {"reflect", WBM_LUA_AT(wbm_repeat_desc, never_reflect), wbm_lua_read_negated},
+    {"reflect", WBM_LUA_AT(wbm_repeat_desc, no_reflect), wbm_lua_read_negated},
     {"span", WBM_LUA_AT(wbm_repeat_desc, span), wbm_lua_read_boolean},
     {"chance", WBM_LUA_AT(wbm_repeat_desc, chance), wbm_lua_read_optional},
     {"jitter", WBM_LUA_AT(wbm_repeat_desc, jitter), read_jitter},

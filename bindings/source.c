@@ -1,6 +1,6 @@
 /* Loading a Lua file, however an editor saved it. */
 #include "script.h"
-#include "text.h"
+#include "wayberm/utf8.h"
 
 #include <string.h>
 
@@ -25,11 +25,11 @@ static const char *wide_encoding(const wbm_file *file) {
 
 /* What is not UTF-8 is taken for Windows-1252, which has Latin-1 in it. False when out of memory. */
 static bool make_utf8(wbm_script *script, wbm_file *file) {
-    const size_t size = wbm_text_to_utf8(file->bytes, file->size, NULL);
+    const size_t size = wbm_utf8_mend(file->bytes, file->size, NULL);
     if (size == file->size) return true;
     char *bytes = wbm_script_reallocate(script, NULL, size + 1);
     if (!bytes) return false;
-    wbm_text_to_utf8(file->bytes, file->size, bytes);
+    wbm_utf8_mend(file->bytes, file->size, bytes);
     bytes[size] = '\0';
     wbm_context_free_file(script->context, file);
     *file = (wbm_file){bytes, size};
@@ -86,4 +86,10 @@ bool wbm_lua_load_file(lua_State *L, const char *path) {
     }
     lua_remove(L, -2);
     return loaded;
+}
+
+const char *wbm_lua_next_line(const char *line) {
+    line += strcspn(line, "\r\n");
+    if (!line[0]) return NULL;
+    return line + 1 + ((line[1] == '\r' || line[1] == '\n') && line[1] != line[0]);
 }

@@ -14,10 +14,7 @@
 #define MAX_SPARE_BYTES ((size_t)4 << 20)
 #endif
 
-static void **list_for(wbm_spares *spares, size_t size) {
-    return size && size <= WBM_LARGEST_SPARE && size % sizeof(void *) == 0 ? &spares->lists[size / sizeof(void *)]
-                                                                           : NULL;
-}
+static bool has_list(size_t size) { return size && size <= WBM_LARGEST_SPARE && size % sizeof(void *) == 0; }
 
 static void *take(void **list) {
     void *block = *list;
@@ -27,15 +24,15 @@ static void *take(void **list) {
 
 void *wbm_spares_reallocate(wbm_script *script, void *memory, size_t old_size, size_t size) {
     wbm_spares *spares = &script->spares;
-    void **list = list_for(spares, memory ? old_size : size);
-    if (list && !memory && *list) {
+    if (!memory && has_list(size) && spares->lists[size / sizeof(void *)]) {
         spares->bytes -= size;
-        return take(list);
+        return take(&spares->lists[size / sizeof(void *)]);
     }
-    if (list && memory && !size && !script->budget.starved && spares->bytes + old_size <= MAX_SPARE_BYTES) {
+    if (memory && !size && has_list(old_size) && !script->budget.starved &&
+        spares->bytes + old_size <= MAX_SPARE_BYTES) {
         spares->bytes += old_size;
-        *(void **)memory = *list;
-        *list = memory;
+        *(void **)memory = spares->lists[old_size / sizeof(void *)];
+        spares->lists[old_size / sizeof(void *)] = memory;
         return NULL;
     }
     void *moved = wbm_script_reallocate(script, memory, size);

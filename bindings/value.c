@@ -1,5 +1,6 @@
 #include "value.h"
 
+#include "host.h"
 #include "results.h"
 
 /* Roughly what a value holds in the core besides its resources, in bytes. */
@@ -184,4 +185,14 @@ void wbm_lua_push_resource(lua_State *L, const wbm_lua_value_kind *kind, uint64_
         lua_rawseti(L, -2, (lua_Integer)id);
         lua_pop(L, 1);
     }
+}
+
+bool wbm_lua_is_released(lua_State *L, int index) { return wbm_lua_is_in(L, WBM_LUA_RELEASED, index); }
+
+bool wbm_lua_release(lua_State *L, int index) {
+    index = lua_absindex(L, index);
+    if (wbm_lua_is_released(L, index)) return false;
+    lua_pushboolean(L, true);
+    wbm_lua_store(L, WBM_LUA_RELEASED, index);
+    return !wbm_lua_is_in(L, WBM_LUA_NAMED, index);
 }

@@ -1,4 +1,4 @@
-set(rooms base jobs registry field terrain road network world scene)
+set(rooms base jobs registry field terrain road network world world/routes world/structures scene)
 if(WIN32)
   list(APPEND rooms base/windows)
 else()

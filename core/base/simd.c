@@ -1,3 +1,4 @@
+/* Which instruction sets the CPU has. */
 #include "base/system.h"
 
 wbm_simd wbm_system_best_simd(void) {

@@ -1,3 +1,4 @@
+/* The nearest right word for a typo, by edit distance. */
 #include "wayberm/spelling.h"
 
 #include <string.h>

@@ -5,6 +5,10 @@
 #include "wayberm/base.h"
 
 #define WBM_UP ((wbm_vec3){0, 1, 0})
+/* Steps of the grid that vertices lie on. Floats hold them exactly up to 4 km from a mesh's origin. */
+#define WBM_DOTS_PER_METRE 4096.0
+/* A vector that is shorter has no direction: its square is about to underflow. */
+#define WBM_LEAST_LENGTH 1e-150
 
 static inline wbm_vec3 wbm_add(wbm_vec3 a, wbm_vec3 b) { return (wbm_vec3){a.x + b.x, a.y + b.y, a.z + b.z}; }
 static inline wbm_vec3 wbm_sub(wbm_vec3 a, wbm_vec3 b) { return (wbm_vec3){a.x - b.x, a.y - b.y, a.z - b.z}; }
@@ -27,7 +31,7 @@ static inline wbm_vec3 wbm_between(wbm_vec3 a, wbm_vec3 b, double t) {
 /* `v` at length 1, or `fallback` if it has no direction. */
 static inline wbm_vec3 wbm_unit_or(wbm_vec3 v, wbm_vec3 fallback) {
     const double length = wbm_length(v);
-    return length > 1e-150 ? wbm_scale(v, 1 / length) : fallback;
+    return length > WBM_LEAST_LENGTH ? wbm_scale(v, 1 / length) : fallback;
 }
 
 static inline wbm_vec3 wbm_from_floats(const float v[3]) { return (wbm_vec3){v[0], v[1], v[2]}; }
@@ -49,6 +53,8 @@ static inline wbm_xz wbm_xz_along(wbm_xz from, wbm_xz step, double k) {
 static inline double wbm_xz_dot(wbm_xz a, wbm_xz b) { return a.x * b.x + a.z * b.z; }
 /* Positive where `b` points to the right of `a`, seen from above. */
 static inline double wbm_xz_cross(wbm_xz a, wbm_xz b) { return a.x * b.z - a.z * b.x; }
+/* The angle from `a` to `b` in radians, positive to the right. */
+static inline double wbm_xz_turn(wbm_xz a, wbm_xz b) { return wbm_atan2(wbm_xz_cross(a, b), wbm_xz_dot(a, b)); }
 static inline wbm_xz wbm_xz_right(wbm_xz forward) { return (wbm_xz){-forward.z, forward.x}; }
 static inline double wbm_xz_length(wbm_xz v) { return sqrt(wbm_xz_dot(v, v)); }
 static inline double wbm_xz_distance(wbm_xz a, wbm_xz b) { return wbm_xz_length(wbm_xz_sub(a, b)); }
@@ -56,7 +62,7 @@ static inline double wbm_xz_distance(wbm_xz a, wbm_xz b) { return wbm_xz_length(
 /* `v` at length 1, or east if it has no direction. */
 static inline wbm_xz wbm_xz_unit(wbm_xz v) {
     const double length = wbm_xz_length(v);
-    return length > 1e-150 ? wbm_xz_scale(v, 1 / length) : (wbm_xz){1, 0};
+    return length > WBM_LEAST_LENGTH ? wbm_xz_scale(v, 1 / length) : (wbm_xz){1, 0};
 }
 
 /* How far from `a` (0) to `b` (1) the point of that segment lies which is nearest to `p`. */

@@ -7,6 +7,7 @@
 
 #include <pthread.h>
 
+/* Apart from pinned blocks, the cache keeps within a quarter of the terrain's budget. */
 #define BUDGET_SHARE 4
 /* With less, filters inside filters would evict their own neighbourhoods, and generate them over and over. */
 #define LEAST_BUDGET ((size_t)4 << 20)
@@ -183,13 +184,4 @@ bool wbm_blocks_observe(wbm_context *context, wbm_block_observer observer) {
     block_cache *cache = cache_of(context);
     if (cache) cache->observer = observer;
     return cache != NULL;
-}
-
-size_t wbm_blocks_bytes(wbm_context *context) {
-    block_cache *cache = atomic_load(&context->caches[WBM_CACHE_BLOCKS]);
-    if (!cache) return 0;
-    pthread_mutex_lock(&cache->lock);
-    const size_t bytes = cache->bytes;
-    pthread_mutex_unlock(&cache->lock);
-    return bytes;
 }

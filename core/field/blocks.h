@@ -43,6 +43,3 @@ typedef struct wbm_block_observer {
 
 /* Call before any thread samples. False when out of memory. */
 bool wbm_blocks_observe(wbm_context *context, wbm_block_observer observer);
-
-/* What the cache holds now. Apart from pinned blocks, it keeps within a quarter of the terrain's budget. */
-size_t wbm_blocks_bytes(wbm_context *context);

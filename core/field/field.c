@@ -189,7 +189,6 @@ wbm_status wbm_field_curve(wbm_field *source, const wbm_curve_point *points, siz
 wbm_field *wbm_field_retain(wbm_field *field) { return wbm_hold(field); }
 void wbm_field_release(wbm_field *field) { wbm_drop(field); }
 uint64_t wbm_field_hash(const wbm_field *field) { return field->hash; }
-bool wbm_field_is_filtered(const wbm_field *field) { return field->filters > 0; }
 
 size_t wbm_field_bytes(const wbm_field *field) { return sizeof *field + field->data_bytes; }
 

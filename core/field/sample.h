@@ -10,9 +10,6 @@
  * hear of a field that is past the limit. */
 wbm_status wbm_field_compile(const wbm_field *field, wbm_error *error);
 
-/* Whether it has a blur or an erosion, so that `spacing` matters and samples may be slow to come. */
-bool wbm_field_is_filtered(const wbm_field *field);
-
 /* Gives false unless the field has one value everywhere. */
 bool wbm_field_is_constant(const wbm_field *field, double *value);
 

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "wayberm/utf8.h"
 
 #if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
 #error "glTF is little-endian, and its buffers are written as they lie in memory"
@@ -105,15 +106,8 @@ json_t *wbm_gltf_name(const char *name, const char *fallback) {
     if (!name || !name[0]) name = fallback;
     json_t *text = json_string(name);
     if (text) return text;
-    /* It is not UTF-8, so it most likely comes from a script saved as Latin-1. */
-    char converted[2 * MAX_NAME_BYTES];
-    size_t length = 0;
-    for (size_t i = 0; name[i] && i < MAX_NAME_BYTES; i++) {
-        const unsigned char code = (unsigned char)name[i];
-        if (code >= 0x80) converted[length++] = (char)(0xc0 | code >> 6);
-        converted[length++] = (char)(code < 0x80 ? code : 0x80 | (code & 0x3f));
-    }
-    return json_stringn(converted, length);
+    char mended[WBM_UTF8_GROWTH * MAX_NAME_BYTES];
+    return json_stringn(mended, wbm_utf8_mend(name, strnlen(name, MAX_NAME_BYTES), mended));
 }
 
 /* The JSON is laid out twice: once with no output to measure it, and once to write it. */

@@ -193,7 +193,7 @@ static json_t *primitives_of(wbm_gltf *gltf, const wbm_mesh_data *mesh, const wb
                                               .vertex_count = mesh->vertex_count,
                                               .indices = mesh->indices + part->first_index,
                                               .index_count = part->index_count,
-                                              .finish = {pair[0], .two_sided = kind == WBM_KIND_SHEET}};
+                                              .finish = {pair[0], .two_sided = kind == WBM_MESH_SHEET}};
         if (pair[0].id == pair[1].id) {
             wbm_gltf_add_primitive(gltf, &primitive, primitives);
         } else {
@@ -205,8 +205,8 @@ static json_t *primitives_of(wbm_gltf *gltf, const wbm_mesh_data *mesh, const wb
 
 void wbm_gltf_add_mesh(wbm_gltf *gltf, wbm_gltf_group group, const char *name, const wbm_mesh_data *mesh,
                        const wbm_material *materials) {
-    static const char *const kinds[WBM_KIND_COUNT] = {"surface", "solid", "sheet", "marking", "structure", "model"};
-    for (wbm_mesh_kind kind = 0; kind < WBM_KIND_COUNT; kind++) {
+    static const char *const kinds[WBM_MESH_COUNT] = {"surface", "solid", "sheet", "marking", "structure", "model"};
+    for (wbm_mesh_kind kind = 0; kind < WBM_MESH_COUNT; kind++) {
         wbm_gltf_add_mesh_node(gltf, group, name, kinds[kind], mesh->origin,
                                primitives_of(gltf, mesh, materials, kind));
     }
@@ -222,7 +222,7 @@ json_int_t wbm_gltf_model_mesh(wbm_gltf *gltf, const wbm_model_data *model) {
     wbm_gltf_shared *shared = wbm_gltf_share(gltf, WBM_GLTF_MESHES, key);
     if (shared && shared->index < 0) {
         shared->index =
-            add_mesh(gltf, model->name, "model", primitives_of(gltf, mesh, model->materials, WBM_KIND_MODEL));
+            add_mesh(gltf, model->name, "model", primitives_of(gltf, mesh, model->materials, WBM_MESH_MODEL));
     }
     return shared ? shared->index : -1;
 }

@@ -7,8 +7,6 @@
 
 /* The cosine between two axes below which they count as square: a micrometre in a metre. */
 #define SQUARE_COSINE 1e-6
-/* The share of a spot's opening that has its full light. */
-#define SPOT_CORE 0.6
 enum { MAX_SQUARING_SWEEPS = 8 };
 
 /* The quaternion of three right-handed unit axes, from its largest component so that no digits are lost. */
@@ -95,7 +93,7 @@ static json_t *describe_light(wbm_gltf *gltf, const wbm_light *light) {
     if (light->angle > 0) {
         const double outer = wbm_radians(light->angle / 2);
         wbm_gltf_set(gltf, item, "spot",
-                     json_pack("{sf sf}", "innerConeAngle", SPOT_CORE * outer, "outerConeAngle", outer));
+                     json_pack("{sf sf}", "innerConeAngle", WBM_SPOT_CORE * outer, "outerConeAngle", outer));
     }
     return item;
 }

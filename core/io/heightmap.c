@@ -44,11 +44,11 @@ wbm_status wbm_heights_allocate(wbm_height_file *map, size_t columns, size_t row
     const wbm_heightmap_desc *desc = map->desc;
     if ((double)columns * (double)rows > WBM_MAX_FIELD_SAMPLES) {
         return wbm_fail(error, WBM_ERROR_LIMIT, "", "\"%s\" has %zu by %zu samples, past the limit of %d in all",
-                        desc->file, columns, rows, WBM_MAX_FIELD_SAMPLES);
+                        desc->path, columns, rows, WBM_MAX_FIELD_SAMPLES);
     }
     if (desc->columns && (desc->columns != columns || desc->rows != rows)) {
         return wbm_fail(error, WBM_ERROR_INVALID, "samples", "is {%zu, %zu}, but \"%s\" has %zu by %zu", desc->columns,
-                        desc->rows, desc->file, columns, rows);
+                        desc->rows, desc->path, columns, rows);
     }
     map->columns = columns;
     map->rows = rows;
@@ -59,7 +59,7 @@ wbm_status wbm_heights_allocate(wbm_height_file *map, size_t columns, size_t row
 static bool has_size(const wbm_heightmap_desc *desc) { return desc->size.x != 0 || desc->size.z != 0; }
 
 static wbm_status check_desc(const wbm_heightmap_desc *desc, wbm_error *error) {
-    if (!desc->file) return wbm_fail(error, WBM_ERROR_INVALID, "file", "is needed");
+    if (!desc->path) return wbm_fail(error, WBM_ERROR_INVALID, "file", "is needed");
     if (!desc->columns != !desc->rows) return wbm_fail(error, WBM_ERROR_INVALID, "samples", "needs both counts");
     if (desc->low.set != desc->high.set) return wbm_fail(error, WBM_ERROR_INVALID, "range", "needs both ends");
     WBM_TRY(wbm_check_magnitude((double)desc->columns * (double)desc->rows, WBM_MAX_FIELD_SAMPLES, "samples", error));
@@ -71,11 +71,11 @@ static wbm_status check_desc(const wbm_heightmap_desc *desc, wbm_error *error) {
 static wbm_status check_scale_is_given(const wbm_heightmap_desc *desc, wbm_error *error) {
     if (!has_size(desc)) {
         return wbm_fail(error, WBM_ERROR_INVALID, "size", "is needed: \"%s\" does not say how many metres it covers",
-                        desc->file);
+                        desc->path);
     }
     if (desc->low.set) return WBM_OK;
     return wbm_fail(error, WBM_ERROR_INVALID, "range", "is needed: \"%s\" does not say how high black and white are",
-                    desc->file);
+                    desc->path);
 }
 
 static wbm_status make_field(const wbm_height_file *map, bool in_metres, wbm_field **field, wbm_error *error) {
@@ -87,7 +87,7 @@ static wbm_status make_field(const wbm_height_file *map, bool in_metres, wbm_fie
         lowest = wbm_min(map->values[i], lowest);
         highest = wbm_max(map->values[i], highest);
     }
-    if (lowest > highest) return wbm_fail(error, WBM_ERROR_FORMAT, "", "every sample of \"%s\" is a void", desc->file);
+    if (lowest > highest) return wbm_fail(error, WBM_ERROR_FORMAT, "", "every sample of \"%s\" is a void", desc->path);
     if (desc->low.set) {
         const double scale = highest > lowest ? (desc->high.value - desc->low.value) / (highest - lowest) : 0;
         for (size_t i = 0; i < count; i++)
@@ -103,8 +103,8 @@ wbm_status wbm_heightmap_load(wbm_context *context, const wbm_heightmap_desc *de
     const format *chosen = NULL;
     wbm_height_file map = {context, desc};
     WBM_TRY(check_desc(desc, error));
-    WBM_TRY(choose_format(desc->file, &chosen, error));
-    WBM_TRY(wbm_context_read_file(context, desc->file, MAX_FILE_BYTES, &map.file, error));
+    WBM_TRY(choose_format(desc->path, &chosen, error));
+    WBM_TRY(wbm_context_read_file(context, desc->path, MAX_FILE_BYTES, &map.file, error));
     wbm_status status = chosen->read(&map, error);
     wbm_context_free_file(context, &map.file);
     if (status == WBM_OK) status = make_field(&map, chosen->in_metres, field, error);

@@ -64,7 +64,7 @@ static wbm_status fail_at_word(const scanner *s, const char *fault, wbm_error *e
     for (size_t i = 0; i < s->word.length && i < SHOWN_LENGTH; i++) {
         shown[i] = s->word.text[i] >= ' ' && s->word.text[i] <= '~' ? s->word.text[i] : '?';
     }
-    return wbm_fail(error, WBM_ERROR_FORMAT, "", "\"%s\", line %zu: \"%s\" %s", s->map->desc->file, s->line, shown,
+    return wbm_fail(error, WBM_ERROR_FORMAT, "", "\"%s\", line %zu: \"%s\" %s", s->map->desc->path, s->line, shown,
                     fault);
 }
 
@@ -106,7 +106,7 @@ static wbm_status read_header(scanner *s, double header[KEY_COUNT], wbm_error *e
     const char *missing = header[COLUMNS] == 0 ? "ncols" : header[ROWS] == 0 ? "nrows" : !sized ? "cellsize" : NULL;
     if (!missing) return WBM_OK;
     return wbm_fail(error, WBM_ERROR_FORMAT, "",
-                    "\"%s\", line %zu: the header ends with no %s (the file has %zu bytes)", s->map->desc->file,
+                    "\"%s\", line %zu: the header ends with no %s (the file has %zu bytes)", s->map->desc->path,
                     s->line, missing, s->map->file.size);
 }
 
@@ -126,7 +126,7 @@ static wbm_status check_values(scanner s, size_t columns, size_t rows, wbm_error
     }
     if (count == columns * rows) return WBM_OK;
     return wbm_fail(error, WBM_ERROR_FORMAT, "",
-                    "\"%s\" has %zu values in its %zu bytes, but %zu by %zu samples need %zu", s.map->desc->file, count,
+                    "\"%s\" has %zu values in its %zu bytes, but %zu by %zu samples need %zu", s.map->desc->path, count,
                     s.map->file.size, columns, rows, columns * rows);
 }
 

@@ -16,7 +16,7 @@
 
 static void warn(const wbm_height_file *map, const char *fault) {
     char message[sizeof(wbm_error)];
-    snprintf(message, sizeof message, "\"%s\" %s", map->desc->file, fault);
+    snprintf(message, sizeof message, "\"%s\" %s", map->desc->path, fault);
     wbm_context_log(map->context, WBM_LOG_WARNING, message);
 }
 
@@ -30,7 +30,7 @@ static wbm_status allocate_for_size(wbm_height_file *map, size_t columns, size_t
     const size_t wanted = columns * rows * SAMPLE_BYTES;
     if (map->file.size == wanted) return wbm_heights_allocate(map, columns, rows, error);
     return wbm_fail(error, WBM_ERROR_FORMAT, "", "\"%s\" has %zu bytes, but %zu by %zu samples of 16 bits need %zu%s",
-                    map->desc->file, map->file.size, columns, rows, wanted, advice);
+                    map->desc->path, map->file.size, columns, rows, wanted, advice);
 }
 
 /* The side of the smallest square that would hold the file. */
@@ -108,7 +108,7 @@ wbm_status wbm_heights_read_hgt(wbm_height_file *map, wbm_error *error) {
         map->values[i] = sample == HGT_VOID ? NAN : (float)(int16_t)sample;
     }
     double south = 0;
-    if (!find_latitude(map->desc->file, &south) && map->desc->size.x == 0) {
+    if (!find_latitude(map->desc->path, &south) && map->desc->size.x == 0) {
         warn(map, "is not named after its place, as N36W085.hgt is, so it is as wide as a degree at the equator");
     }
     map->size = wbm_metres_per_degree(south + 0.5);
@@ -129,14 +129,14 @@ static wbm_status check_chunks(const wbm_height_file *map, wbm_error *error) {
         const size_t end = at + LENGTH + TYPE + length + CHECKSUM;
         if (end > size) {
             return wbm_fail(error, WBM_ERROR_FORMAT, "",
-                            "\"%s\" is cut short: it has %zu bytes, but needs at least %zu", map->desc->file, size,
+                            "\"%s\" is cut short: it has %zu bytes, but needs at least %zu", map->desc->path, size,
                             end);
         }
         const unsigned char *type = chunk + LENGTH;
         const bool is_needed = type[0] >= 'A' && type[0] <= 'Z';
         if (is_needed && crc32_z(0, type, TYPE + length) != big_endian_word(type + TYPE + length)) {
             return wbm_fail(error, WBM_ERROR_FORMAT, "", "\"%s\" is damaged: the checksum of bytes %zu to %zu is wrong",
-                            map->desc->file, at, end);
+                            map->desc->path, at, end);
         }
         if (memcmp(type, "IEND", TYPE) == 0) return WBM_OK;
         at = end;
@@ -155,7 +155,7 @@ static void take_pixels(wbm_height_file *map, const uint16_t *pixels, size_t cha
 }
 
 wbm_status wbm_heights_read_png(wbm_height_file *map, wbm_error *error) {
-    const char *name = map->desc->file;
+    const char *name = map->desc->path;
     const stbi_uc *bytes = (const stbi_uc *)map->file.bytes;
     const size_t size = map->file.size;
     if (memcmp(bytes, "\x89PNG\r\n\x1a\n", size < 8 ? size : 8) != 0) {

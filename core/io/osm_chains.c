@@ -43,7 +43,7 @@ static bool tag_is_set(const wbm_osm_way *way, const char *key) {
 }
 
 static const wbm_osm_style *style_of(wbm_osm_draft *draft, size_t index) {
-    const wbm_osm_way *way = wbm_osm_way_at(draft->map, index);
+    const wbm_osm_way *way = wbm_osm_get_way(draft->map, index);
     const char *name = wbm_osm_tag_value(way, "name"), *layer = wbm_osm_tag_value(way, "layer");
     wbm_osm_style style = {
         .way = index,

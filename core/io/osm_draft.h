@@ -74,8 +74,7 @@ static inline bool wbm_osm_goes_on(const wbm_osm_draft *draft, size_t stop) {
 
 /* In radians, positive to the right. */
 static inline double wbm_osm_turn(wbm_xz before, wbm_xz here, wbm_xz after) {
-    const wbm_xz in = wbm_xz_sub(here, before), out = wbm_xz_sub(after, here);
-    return wbm_atan2(wbm_xz_cross(in, out), wbm_xz_dot(in, out));
+    return wbm_xz_turn(wbm_xz_sub(here, before), wbm_xz_sub(after, here));
 }
 
 /* How many sections a profile has on its left (0) or right (1), and the one that lies `index` from its middle. */

@@ -1,6 +1,7 @@
 /* Lifts and lowers ways to their layers. The ramps lie in the ways that lead there, and run on through junctions; they
  * grow steeper where a road has to be back on its own layer to pass under or over another. */
 #include "io/osm_draft.h"
+#include "network/convex.h"
 #include "network/queue.h"
 
 /* Mean grades, rise over run. A ramp is eased at both ends, which makes its middle half as steep again. */
@@ -79,13 +80,9 @@ static void hold_if_crossing(void *user, size_t other) {
     for (int i = 0; i < 4; i++) {
         if (a[i / 2].node != WBM_OSM_MISSING && a[i / 2].node == b[i % 2].node) return;
     }
-    const wbm_xz own = wbm_xz_sub(a[1].place, a->place), across = wbm_xz_sub(b[1].place, b->place);
-    const wbm_xz apart = wbm_xz_sub(b->place, a->place);
-    const double area = wbm_xz_cross(own, across);
-    if (area == 0) return;
-    const double share = wbm_xz_cross(apart, across) / area, other_share = wbm_xz_cross(apart, own) / area;
-    if (wbm_max(fabs(share - 0.5), fabs(other_share - 0.5)) > 0.5 + 1e-9) return;
-    hold_around(work, work->current, share, wbm_profile_width(b->style->profile) / 2 + CLEARANCE);
+    double shares[2];
+    if (!wbm_segments_meet(a->place, a[1].place, b->place, b[1].place, shares)) return;
+    hold_around(work, work->current, shares[0], wbm_profile_width(b->style->profile) / 2 + CLEARANCE);
 }
 
 static double eased(double lift) {

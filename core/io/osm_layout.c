@@ -88,7 +88,7 @@ static wbm_status describe_points(const laying *work, const wbm_osm_strand *stra
             road->profile = profile;
         } else if (profile != current) {
             const bool is_narrowing = stop->style->profile == original;
-            point->change = (wbm_change_desc){
+            point->change = (wbm_profile_change){
                 profile,
                 {stop->is_junction || is_narrowing, stop->is_junction ? JUNCTION_TRANSITION : WBM_OSM_STOP_STEP}};
         }
@@ -104,7 +104,7 @@ static wbm_status describe_road(const laying *work, const wbm_osm_strand *strand
                                 wbm_error *error) {
     const wbm_osm_style *style = work->draft.stops.items[strand->first].style;
     char unnamed[32];
-    snprintf(unnamed, sizeof unnamed, "way %lld", (long long)wbm_osm_way_at(work->draft.map, style->way)->id);
+    snprintf(unnamed, sizeof unnamed, "way %lld", (long long)wbm_osm_get_way(work->draft.map, style->way)->id);
     *road = (wbm_road_desc){
         .name = style->name ? style->name : wbm_arena_text(&work->stored->arena, unnamed),
         .closed = strand->is_closed,
@@ -151,12 +151,12 @@ wbm_status wbm_osm_lay_out(const wbm_osm_map *map, const wbm_osm_layout_desc *de
     if (status == WBM_OK) {
         *layout = &work.stored->layout;
     } else {
-        wbm_osm_layout_free(&work.stored->layout);
+        wbm_osm_layout_destroy(&work.stored->layout);
     }
     return status;
 }
 
-void wbm_osm_layout_free(wbm_osm_layout *layout) {
+void wbm_osm_layout_destroy(wbm_osm_layout *layout) {
     stored_layout *stored = (stored_layout *)layout;
     if (!stored) return;
     for (size_t i = 0; i < stored->narrowings.count; i++) wbm_profile_release(stored->narrowings.items[i].profile);

@@ -101,12 +101,12 @@ wbm_status wbm_osm_load(wbm_context *context, const char *path, wbm_osm_map **ma
     if (status == WBM_OK) {
         *map = made;
     } else {
-        wbm_osm_free(made);
+        wbm_osm_destroy(made);
     }
     return status;
 }
 
-void wbm_osm_free(wbm_osm_map *map) {
+void wbm_osm_destroy(wbm_osm_map *map) {
     if (!map) return;
     const wbm_allocator *allocator = wbm_context_allocator(map->context);
     WBM_ARRAY_FREE(allocator, &map->text);
@@ -119,7 +119,7 @@ void wbm_osm_free(wbm_osm_map *map) {
 
 size_t wbm_osm_way_count(const wbm_osm_map *map) { return map->ways.count; }
 
-const wbm_osm_way *wbm_osm_way_at(const wbm_osm_map *map, size_t index) {
+const wbm_osm_way *wbm_osm_get_way(const wbm_osm_map *map, size_t index) {
     return index < map->ways.count ? &map->ways.items[index].way : NULL;
 }
 

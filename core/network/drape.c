@@ -1,7 +1,5 @@
 #include "network/drape.h"
 
-/* Metres: paint that covers other paint lies this much higher. */
-#define COAT 0.001
 /* The least y of the normal of ground that takes paint, and the least doubled area of paint, in square metres. */
 #define LEVEL_ENOUGH 0.6
 #define SMALLEST_FLECK 1e-5
@@ -50,7 +48,7 @@ void wbm_drape(const wbm_draper *draper, const wbm_slot *slot, const wbm_xz from
                unsigned coats) {
     const wbm_area area = wbm_area_union(wbm_area_between(from[0], from[1]), wbm_area_between(to[0], to[1]));
     const wbm_xz forward = wbm_xz_unit(wbm_xz_sub(to[0], from[0]));
-    wbm_builder_begin(draper->builder, WBM_KIND_MARKING, slot, NULL);
+    wbm_builder_begin(draper->builder, WBM_MESH_MARKING, slot, NULL);
     for (size_t k = wbm_buckets_find(&draper->pavers, area); k-- > 0;) {
         wbm_vec3 corners[3];
         wbm_xz places[3];
@@ -61,6 +59,6 @@ void wbm_drape(const wbm_draper *draper, const wbm_slot *slot, const wbm_xz from
         const wbm_vec3 normal =
             wbm_unit_or(wbm_cross(wbm_sub(corners[1], corners[0]), wbm_sub(corners[2], corners[0])), (wbm_vec3){0});
         if (normal.y >= LEVEL_ENOUGH)
-            add_fleck(draper, &fleck, corners, normal, forward, WBM_PAINT_LIFT + COAT * coats);
+            add_fleck(draper, &fleck, corners, normal, forward, WBM_PAINT_LIFT + WBM_PAINT_COAT * coats);
     }
 }

@@ -39,10 +39,6 @@ static wbm_xz run_of(const rolling *roll, size_t side) {
     return wbm_xz_sub(place_at(roll, side + 1), place_at(roll, side));
 }
 
-static double turn_between(wbm_xz before, wbm_xz after) {
-    return wbm_atan2(wbm_xz_cross(before, after), wbm_xz_dot(before, after));
-}
-
 /* The sides of the ball's track: even ones run beside a side of the kerb, odd ones round the point after that. */
 static wbm_xz track_point(const rolling *roll, size_t i, double radius) {
     const size_t side = i / 2;
@@ -54,7 +50,7 @@ static wbm_xz track_point(const rolling *roll, size_t i, double radius) {
 static bool bends_round(const rolling *roll, const ball *found) {
     double turn = 0;
     for (size_t i = found->sides[0]; i < found->sides[1]; i++)
-        turn += turn_between(run_of(roll, i), run_of(roll, i + 1));
+        turn += wbm_xz_turn(run_of(roll, i), run_of(roll, i + 1));
     return (found->radius > 0 ? turn : -turn) > -WBM_PI / 2;
 }
 
@@ -146,7 +142,7 @@ static void lay_arc(rolling *roll, const ball *found) {
     wbm_kerb_point start = point_along(&old[found->sides[0]], found->shares[0]);
     const wbm_kerb_point end = point_along(&old[found->sides[1]], found->shares[1]);
     const wbm_xz from = wbm_xz_sub(start.place, found->centre), to = wbm_xz_sub(end.place, found->centre);
-    double turn = turn_between(from, to);
+    double turn = wbm_xz_turn(from, to);
     if (turn * found->radius < 0 && fabs(turn) > 1) turn += copysign(2 * WBM_PI, found->radius);
     const double step = wbm_min(sqrt(8 * ARC_ERROR / fabs(found->radius)), 0.3);
     const size_t count = (size_t)wbm_max(1, ceil(fabs(turn) / step));
@@ -209,7 +205,7 @@ static void turn_away_from(rolling *roll, size_t point) {
 }
 
 static double turn_at(const rolling *roll, size_t i) {
-    return turn_between(run_of(roll, i ? i - 1 : roll->points.count - 2), run_of(roll, i));
+    return wbm_xz_turn(run_of(roll, i ? i - 1 : roll->points.count - 2), run_of(roll, i));
 }
 
 static void mark_corners(const rolling *roll) {

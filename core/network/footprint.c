@@ -192,7 +192,7 @@ static bool is_outer_corner(const drawing *draw, const tip *end, const tip *othe
 
 static void enclose_outer_corner(drawing *draw, const tip *end, const tip *other) {
     const wbm_xz leaving = wbm_xz_scale(other->onward, -1);
-    const double turn = wbm_atan2(wbm_xz_cross(end->onward, leaving), wbm_xz_dot(end->onward, leaving));
+    const double turn = wbm_xz_turn(end->onward, leaving);
     const int sides[2] = {(turn < 0) == end->end, (turn < 0) != other->end};
     if (is_drawn_back(end, sides[0]) || is_drawn_back(other, sides[1]) || !is_outer_corner(draw, end, other)) return;
     const double radii[2] = {wbm_xz_distance(end->rung->edges[sides[0]], end->place),

@@ -49,7 +49,7 @@ void wbm_verge_close(const wbm_junction_work *work, wbm_builder *builder, size_t
     wbm_triangulation mesh = wbm_triangulate(work->arena, dots, 2 * count);
     const int32_t *depths = enclose(&mesh, rim);
     if (!depths) return;
-    wbm_builder_begin(builder, WBM_KIND_SURFACE, slot, NULL);
+    wbm_builder_begin(builder, WBM_MESH_SURFACE, slot, NULL);
     for (size_t i = 0; i < mesh.edge_count; i += 3) {
         if (!depths[i / 3]) continue;
         wbm_vec3 corners[3];

@@ -160,7 +160,7 @@ void wbm_junction_pave(wbm_junction_work *work, wbm_builder *builder) {
                                      .rhythm = wbm_ribbon_rhythm(paver->ribbon, 0)};
             job.ruler = wbm_sweep_ruler(&along, edge_of(paver)->slot);
             job.first = (uint32_t)builder->vertices.count;
-            wbm_builder_begin(builder, WBM_KIND_SURFACE, edge_of(paver)->slot, NULL);
+            wbm_builder_begin(builder, WBM_MESH_SURFACE, edge_of(paver)->slot, NULL);
         }
         uint32_t corners[3];
         for (int k = 0; k < 3; k++) corners[k] = write_vertex(&job, paver, paver->corners[k]);

@@ -60,7 +60,7 @@ static void stitch(const wbm_junction_work *work, wbm_builder *builder, wbm_rim_
     const wbm_vec3 corners[3] = {first->from, second->to, first->to};
     const wbm_vec3 face = wbm_cross(wbm_sub(corners[1], corners[0]), wbm_sub(corners[2], corners[0]));
     if (-face.y >= WBM_FACING_DOWN * wbm_length(face) || are_joined(builder, corners[0], corners[1])) return;
-    wbm_builder_begin(builder, WBM_KIND_SURFACE, wbm_layout_slot(work->ranked[0]->rungs.items->layout), NULL);
+    wbm_builder_begin(builder, WBM_MESH_SURFACE, wbm_layout_slot(work->ranked[0]->rungs.items->layout), NULL);
     wbm_lid_add(work, builder, corners);
     first->to = second->from = second->to;
 }

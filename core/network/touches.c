@@ -177,7 +177,7 @@ static void add_tie(wbm_arena *arena, const wbm_laid_road *a, const wbm_laid_roa
     tie->position = wbm_between(points[0].position, points[1].position, 0.5);
     if (tie->is_end[0] && tie->is_end[1]) {
         const double onward = (tie->s[0] > 0) != (tie->s[1] > 0) ? cosine : -cosine;
-        tie->is_gentle = onward >= GENTLE_COSINE && wbm_xz_length(apart) <= WBM_JOIN_DISTANCE + 1e-6;
+        tie->is_gentle = onward >= GENTLE_COSINE && wbm_xz_length(apart) <= WBM_JOIN_REACH;
     } else if (tie->is_end[0] || tie->is_end[1]) {
         const int host = tie->is_end[0];
         tie->offset = wbm_xz_cross(points[host].direction, apart) * (host ? 1 : -1);
@@ -220,7 +220,7 @@ static void add_ending(wbm_arena *arena, const chord pair[2], int own, int which
     const wbm_xz across = wbm_xz_between(host->ends[0].right, host->ends[1].right, share);
     const wbm_xz nearest = wbm_xz_along(foot, share > 0 && share < 1 ? wbm_xz_right(host->forward) : across,
                                         wbm_clamp(offset, left, right));
-    if (wbm_xz_distance(nearest, end->place) > WBM_JOIN_DISTANCE + 1e-6) return;
+    if (wbm_xz_distance(nearest, end->place) > WBM_JOIN_REACH) return;
 
     double s[2];
     s[own] = end->s;

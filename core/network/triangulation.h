@@ -5,7 +5,6 @@
 #include "base/arena.h"
 #include "base/vector.h"
 
-#define WBM_DOTS_PER_METRE 4096.0
 #define WBM_NO_EDGE UINT32_MAX
 
 /* A point in steps of the vertex grid, within 2^24 of some origin. */

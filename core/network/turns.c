@@ -47,7 +47,7 @@ static int strays_of(wbm_turn turn, const mouth *in, const mouth *out, size_t fr
 
 static void add_turns(wbm_lane_set *set, const wbm_passage *passage, const mouth *in, const mouth *out) {
     const wbm_xz a = in->centre.direction, b = out->centre.direction;
-    const double angle = wbm_atan2(wbm_xz_cross(a, b), wbm_xz_dot(a, b));
+    const double angle = wbm_xz_turn(a, b);
     const wbm_turn turn = fabs(angle) < LEAST_TURN ? WBM_TURN_STRAIGHT : angle > 0 ? WBM_TURN_RIGHT : WBM_TURN_LEFT;
     const wbm_stride *start = passage->strides, *finish = start + passage->count - 1;
     const bool is_choice = set->meeting->kind == WBM_MEETING_JUNCTION && passage->count > 1;

@@ -303,7 +303,7 @@ static bool has_fold(const wbm_builder *builder, size_t first_index, double lean
     for (size_t k = builder->parts.count; k-- > 0;) {
         const wbm_mesh_part *part = &builder->parts.items[k];
         const size_t first = part->first_index > first_index ? part->first_index : first_index;
-        for (size_t i = first; part->kind == WBM_KIND_SURFACE && i < part->first_index + part->index_count; i += 3) {
+        for (size_t i = first; part->kind == WBM_MESH_SURFACE && i < part->first_index + part->index_count; i += 3) {
             wbm_vec3 at[3];
             for (size_t c = 0; c < 3; c++)
                 at[c] = wbm_from_floats(builder->vertices.items[builder->indices.items[i + c]].position);

@@ -32,7 +32,7 @@ bool wbm_junction_is_watertight(const wbm_junction_work *work, const wbm_builder
     while (2 * size < 3 * builder->indices.count) size *= 2;
     uint64_t *seen = WBM_ARENA_NEW(work->arena, uint64_t, size);
     for (const wbm_mesh_part *part = builder->parts.items; part < builder->parts.items + builder->parts.count; part++) {
-        for (size_t i = 0; part->kind == WBM_KIND_SURFACE && i < part->index_count; i += 3) {
+        for (size_t i = 0; part->kind == WBM_MESH_SURFACE && i < part->index_count; i += 3) {
             const uint32_t *corners = &builder->indices.items[part->first_index + i];
             for (int k = 0; k < 3; k++) {
                 const uint64_t number = number_of(names[corners[k]], names[corners[(k + 1) % 3]]);

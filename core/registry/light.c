@@ -1,3 +1,4 @@
+/* Checks a light's description, and places lights in the world. */
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/vector.h"

@@ -1,3 +1,4 @@
+/* Meshes as resources of the registry. */
 #include "base/counted.h"
 #include "base/error.h"
 #include "base/hash.h"
@@ -31,7 +32,7 @@ static wbm_status check_mesh(const wbm_mesh_desc *desc, wbm_error *error) {
     for (size_t i = 0; i < desc->part_count; i++) {
         const wbm_mesh_part *part = &desc->parts[i];
         const bool fits = (uint64_t)part->first_index + part->index_count <= desc->index_count;
-        if (fits && part->index_count % 3 == 0 && (unsigned)part->kind < WBM_KIND_COUNT) continue;
+        if (fits && part->index_count % 3 == 0 && (unsigned)part->kind < WBM_MESH_COUNT) continue;
         return wbm_within(
             wbm_fail(error, WBM_ERROR_INVALID, "", "must be whole triangles of this mesh, of a known kind"), error,
             "parts", i);

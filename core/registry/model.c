@@ -43,7 +43,7 @@ static wbm_status gather_parts(assembly *work, wbm_error *error) {
         const uint32_t count = (uint32_t)(work->triangles.indices.count - first);
         if (!count) continue;
         WBM_APPEND(work->triangles.arena, &work->runs,
-                   (wbm_mesh_part){(uint32_t)first, count, slot, slot, WBM_KIND_MODEL});
+                   (wbm_mesh_part){(uint32_t)first, count, slot, slot, WBM_MESH_MODEL});
     }
     return WBM_OK;
 }

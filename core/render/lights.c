@@ -11,8 +11,6 @@ enum { SLICE_SHIFT = 21, FIRST_SLICE = 0x40800000 >> SLICE_SHIFT };
 
 /* Once the clusters' lists are this long, further lights only glow. */
 #define MAX_ENTRIES ((size_t)1 << 22)
-/* The share of a spot's opening that has its full light. */
-#define SPOT_CORE 0.55f
 /* A light this many of its radii away covers so few cells that all its slices may as well have the same. */
 #define FAR_RADII 12.0f
 
@@ -35,7 +33,7 @@ wbm_lamp wbm_lamp_of(const wbm_light *light) {
     if (!(light->angle > 0)) return lamp;
     const float half = (float)wbm_radians(light->angle / 2), edge = cosf(half);
     lamp.packed.cone_edge = edge;
-    lamp.packed.cone_softness = 1 / (float)wbm_max(cosf(half * SPOT_CORE) - edge, 1e-6);
+    lamp.packed.cone_softness = 1 / (float)wbm_max(cosf(half * (float)WBM_SPOT_CORE) - edge, 1e-6);
     if (edge < WIDE_SPOT) return lamp;
     /* The ball through the cone's tip and its rim. */
     lamp.ahead = lamp.radius /= 2 * edge;

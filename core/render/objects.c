@@ -61,7 +61,7 @@ void wbm_objects_gather(wbm_renderer *renderer) {
     }
 }
 
-void wbm_objects_free(wbm_renderer *renderer) {
+void wbm_renderer_free_objects(wbm_renderer *renderer) {
     wbm_flocks_free(&renderer->store, &renderer->objects.flocks);
     WBM_ARRAY_FREE(renderer->gpu.allocator, &renderer->objects.list);
 }

@@ -38,7 +38,7 @@ void wbm_renderer_destroy(wbm_renderer *renderer) {
     wbm_ground_free(renderer);
     wbm_roads_free(renderer);
     wbm_waters_free(renderer);
-    wbm_objects_free(renderer);
+    wbm_renderer_free_objects(renderer);
     wbm_store_close(&renderer->store);
 
     wbm_batches_free(gpu, &renderer->batches);

@@ -121,7 +121,7 @@ void wbm_roads_free(wbm_renderer *renderer);
 /* objects.c. The survey gives the distance to the nearest in sight. */
 float wbm_objects_survey(wbm_renderer *renderer);
 void wbm_objects_gather(wbm_renderer *renderer);
-void wbm_objects_free(wbm_renderer *renderer);
+void wbm_renderer_free_objects(wbm_renderer *renderer);
 
 /* water.c */
 void wbm_waters_gather(wbm_renderer *renderer);

@@ -26,7 +26,7 @@ static uint32_t pack_direction(wbm_vec3 v, double sign) {
 }
 
 static wbm_gpu_vertex pack_vertex(const wbm_vertex *vertex, const wbm_mesh_part *part) {
-    const double blend = part->kind == WBM_KIND_MARKING ? 0 : wbm_clamp(vertex->blend, 0, 1);
+    const double blend = part->kind == WBM_MESH_MARKING ? 0 : wbm_clamp(vertex->blend, 0, 1);
     return (wbm_gpu_vertex){.position = {vertex->position[0], vertex->position[1], vertex->position[2]},
                             .normal = pack_direction(wbm_from_floats(vertex->normal), 1),
                             .tangent = pack_direction(wbm_from_floats(vertex->tangent), vertex->tangent[3]),
@@ -65,14 +65,14 @@ static void pack_part(packing *work, const wbm_mesh_part *part) {
         if (work->packed_as[index] <= first_vertex) {
             WBM_APPEND(&work->arena, &work->vertices, pack_vertex(vertex, part));
             work->packed_as[index] = (uint32_t)work->vertices.count;
-            if (part->kind == WBM_KIND_STRUCTURE && vertex->normal[1] < -ROOF_SLANT) {
+            if (part->kind == WBM_MESH_STRUCTURE && vertex->normal[1] < -ROOF_SLANT) {
                 const wbm_vec3 position = wbm_add(work->mesh->origin, wbm_from_floats(vertex->position));
                 work->stored->roof = wbm_bounds_with(work->stored->roof, position);
             }
         }
         WBM_APPEND(&work->arena, &work->indices, work->packed_as[index] - 1);
     }
-    for (size_t i = 0; part->kind == WBM_KIND_MARKING && i < part->index_count; i += 3) {
+    for (size_t i = 0; part->kind == WBM_MESH_MARKING && i < part->index_count; i += 3) {
         measure_paint(work->vertices.items, &work->indices.items[first_index + i]);
     }
     wbm_mesh_part *packed = &work->stored->parts[work->stored->part_count++];
@@ -82,8 +82,8 @@ static void pack_part(packing *work, const wbm_mesh_part *part) {
 
 static wbm_status pack_mesh(void *user, wbm_error *error) {
     (void)error;
-    static const wbm_mesh_kind order[] = {WBM_KIND_SURFACE,   WBM_KIND_SOLID, WBM_KIND_MODEL,
-                                          WBM_KIND_STRUCTURE, WBM_KIND_SHEET, WBM_KIND_MARKING};
+    static const wbm_mesh_kind order[] = {WBM_MESH_SURFACE,   WBM_MESH_SOLID, WBM_MESH_MODEL,
+                                          WBM_MESH_STRUCTURE, WBM_MESH_SHEET, WBM_MESH_MARKING};
     packing *work = user;
     const wbm_mesh_data *mesh = work->mesh;
     work->packed_as = WBM_ARENA_NEW(&work->arena, uint32_t, mesh->vertex_count);

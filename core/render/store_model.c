@@ -51,8 +51,8 @@ static unsigned pipeline_of(const wbm_registry *registry, const wbm_mesh_part *p
     const wbm_material_data *second = wbm_material_get(registry, materials[part->blend_slot]);
     const bool textured = first->texture.id || first->normal_map.id || second->texture.id || second->normal_map.id;
     const unsigned maps = textured ? WBM_PIPELINE_TEXTURED : 0, style = style_of(registry, first);
-    if (part->kind == WBM_KIND_MARKING) return maps | WBM_PIPELINE_MARKING;
-    const unsigned sides = part->kind == WBM_KIND_SHEET || is_cut_out(style) ? WBM_PIPELINE_TWO_SIDED : 0;
+    if (part->kind == WBM_MESH_MARKING) return maps | WBM_PIPELINE_MARKING;
+    const unsigned sides = part->kind == WBM_MESH_SHEET || is_cut_out(style) ? WBM_PIPELINE_TWO_SIDED : 0;
     if (style == WBM_PIPELINE_TWIGS || style == WBM_PIPELINE_PANES) return style | sides;
     return style | sides | maps | (first != second ? WBM_PIPELINE_BLEND : 0);
 }

@@ -77,7 +77,7 @@ static void destroy_course(void *object) {
     wbm_free(course->arena.allocator, course);
 }
 
-uint64_t wbm_course_key(const wbm_recipe *recipe, const wbm_anchor *anchor, const wbm_survey *survey) {
+static uint64_t course_key(const wbm_recipe *recipe, const wbm_anchor *anchor, const wbm_survey *survey) {
     const uint64_t key = wbm_hash_u64(recipe->hash, wbm_recipe_follows_terrain(recipe) ? survey->key : 0);
     if (!anchor->profile) return key;
     const wbm_path_point *point = &anchor->point;
@@ -98,7 +98,7 @@ wbm_status wbm_course_create(const wbm_recipe *recipe, const wbm_anchor *anchor,
     made->recipe = wbm_hold(recipe);
     made->anchor = *anchor;
     wbm_hold(anchor->profile);
-    made->key = wbm_course_key(recipe, anchor, survey);
+    made->key = course_key(recipe, anchor, survey);
     laying work = {.course = made, .survey = survey, .scratch.allocator = allocator};
     const wbm_status status = wbm_arena_run(&made->arena, lay_course, &work, error);
     wbm_arena_free(&work.scratch);

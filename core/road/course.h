@@ -65,8 +65,6 @@ typedef struct wbm_course {
     wbm_problems problems;
 } wbm_course;
 
-uint64_t wbm_course_key(const wbm_recipe *recipe, const wbm_anchor *anchor, const wbm_survey *survey);
-
 /* Any thread. */
 wbm_status wbm_course_create(const wbm_recipe *recipe, const wbm_anchor *anchor, const wbm_survey *survey,
                              wbm_course **course, wbm_error *error);

@@ -21,9 +21,9 @@ typedef struct wbm_station {
     double twist; /* The bank's change in radians per metre, for shading. */
 } wbm_station;
 
-/* The nearest point of the vertex grid of 1/4096 m. */
+/* The nearest point of the vertex grid. A sum of this size has no finer bits. */
 static inline wbm_vec3 wbm_snapped(wbm_vec3 p) {
-    const double shift = 0x1.8p40;
+    const double shift = 0x1.8p52 / WBM_DOTS_PER_METRE;
     return (wbm_vec3){(p.x + shift) - shift, (p.y + shift) - shift, (p.z + shift) - shift};
 }
 

@@ -27,7 +27,7 @@ typedef struct wbm_plan {
     wbm_waypoint *points;
     size_t count; /* At least 2. */
     bool closed;
-    wbm_curve curve;
+    wbm_road_curve curve;
     wbm_clothoids clothoids;
     double length;
 } wbm_plan;

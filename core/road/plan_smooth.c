@@ -41,7 +41,7 @@ static double guide_distance(const wbm_waypoint *other, const wbm_waypoint *poin
     const wbm_xz behind = wbm_xz_sub(point->place, other->place), ahead = wbm_xz_sub(far->place, point->place);
     const double near = wbm_xz_length(behind), length = wbm_xz_length(ahead);
     if (point->heading.set || length < UNEVEN_RATIO * near) return 0;
-    if (fabs(wbm_atan2(wbm_xz_cross(behind, ahead), wbm_xz_dot(behind, ahead))) < GUIDE_BEND) return 0;
+    if (fabs(wbm_xz_turn(behind, ahead)) < GUIDE_BEND) return 0;
     const double distance = wbm_max(GUIDE_SPANS * near, GUIDE_WIDTHS * wbm_max(point->reach[0], point->reach[1]));
     return distance <= 0.45 * length ? distance : 0;
 }

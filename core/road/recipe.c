@@ -6,7 +6,6 @@
 #include "road/profile.h"
 
 #define MAX_GRADE 1e4
-#define MAX_PAIRS 256
 
 static wbm_status check_not_negative(wbm_optional value, double limit, const char *path, wbm_error *error) {
     if (!value.set) return WBM_OK;
@@ -14,9 +13,9 @@ static wbm_status check_not_negative(wbm_optional value, double limit, const cha
     return wbm_check_magnitude(value.value, limit, path, error);
 }
 
-static wbm_status check_change(const wbm_change_desc *change, wbm_error *error) {
+static wbm_status check_change(const wbm_profile_change *change, wbm_error *error) {
     WBM_TRY(check_not_negative(change->transition, WBM_MAX_ROAD_LENGTH, "transition", error));
-    WBM_TRY(wbm_check_list(change->pairs, change->pair_count, MAX_PAIRS, "pairs", error));
+    WBM_TRY(wbm_check_list(change->pairs, change->pair_count, WBM_MAX_SECTION_PAIRS, "pairs", error));
     for (size_t i = 0; i < change->pair_count; i++) {
         if (change->pairs[i].from && change->pairs[i].to) continue;
         return wbm_within(wbm_fail(error, WBM_ERROR_INVALID, "", "needs two sections"), error, "pairs", i);
@@ -141,7 +140,7 @@ static wbm_status check_extent(const wbm_road_desc *desc, const wbm_vec3 *start,
         error, "points", desc->point_count - 1);
 }
 
-static uint64_t hash_change(uint64_t hash, const wbm_change_desc *change) {
+static uint64_t hash_change(uint64_t hash, const wbm_profile_change *change) {
     if (!change->profile && !change->transition.set) return hash;
     hash = wbm_hash_optional(wbm_hash_u64(hash, change->profile ? change->profile->cut.hash : 0), change->transition);
     for (size_t i = 0; i < change->pair_count; i++) {
@@ -186,7 +185,7 @@ static uint64_t hash_desc(const wbm_road_desc *desc) {
     return hash;
 }
 
-static void count_change(const wbm_change_desc *change, bool holds) {
+static void count_change(const wbm_profile_change *change, bool holds) {
     if (holds) {
         wbm_hold(change->profile);
     } else {
@@ -204,12 +203,12 @@ static void count_change(const wbm_change_desc *change, bool holds) {
 
 /* Takes or gives back a count on everything that a description names. */
 static void count_parts(const wbm_road_desc *desc, bool holds) {
-    count_change(&(wbm_change_desc){.profile = desc->profile}, holds);
+    count_change(&(wbm_profile_change){.profile = desc->profile}, holds);
     for (size_t i = 0; i < desc->point_count; i++) count_change(&desc->points[i].change, holds);
     for (size_t i = 0; i < desc->stretch_count; i++) count_change(&desc->stretches[i].change, holds);
 }
 
-static void copy_pairs(wbm_arena *arena, wbm_change_desc *change) {
+static void copy_pairs(wbm_arena *arena, wbm_profile_change *change) {
     if (change->pair_count)
         change->pairs = wbm_arena_copy(arena, change->pairs, change->pair_count, sizeof *change->pairs);
 }

@@ -180,8 +180,8 @@ static wbm_status read_repeat(reading *work, size_t index, wbm_error *error) {
         .chance = wbm_or(desc->chance, 1),
         .at = {desc->u, wbm_or(desc->h, 0)},
         .on_ground = !desc->h.set,
-        .upright = wbm_or(desc->upright, !desc->span) != 0,
-        .reflects = !desc->never_reflect,
+        .upright = desc->upright.set ? desc->upright.value : !desc->span,
+        .reflects = !desc->no_reflect,
         .span = desc->span,
         .pose =
             wbm_transform_make((wbm_vec3){0}, desc->rotation, (wbm_vec3){desc->span ? 1 : scale.x, scale.y, scale.z}),

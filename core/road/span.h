@@ -71,6 +71,3 @@ wbm_road_sample wbm_course_sample(const wbm_course *course, double s, double off
 wbm_palette wbm_span_palette(const wbm_span *span, size_t length);
 wbm_status wbm_span_patch(wbm_context *context, const wbm_span *span, size_t length, const wbm_patch **patch,
                           bool *was_built, wbm_error *error);
-
-/* The sweep that the patch is made by, for a merge to alter and run into a builder of its own. */
-wbm_sweep wbm_span_sweep(wbm_arena *arena, const wbm_span *span, size_t length);

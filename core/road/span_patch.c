@@ -30,7 +30,7 @@ static wbm_sweep plan_sweep(const subject *of) {
     return sweep;
 }
 
-wbm_sweep wbm_span_sweep(wbm_arena *arena, const wbm_span *span, size_t length) {
+static wbm_sweep sweep_of(wbm_arena *arena, const wbm_span *span, size_t length) {
     const subject of = {span, &span->lengths.items[length]};
     wbm_sweep sweep = plan_sweep(wbm_arena_copy(arena, &of, 1, sizeof of));
     const wbm_stations stations = wbm_stations_place(arena, span, of.length);
@@ -91,7 +91,7 @@ static wbm_status build(wbm_builder *builder, void *user, wbm_error *error) {
     builder->to = of->length->to;
     builder->bridge = thresholds.bridge;
     builder->tunnel = thresholds.tunnel;
-    const wbm_sweep sweep = wbm_span_sweep(builder->arena, of->span, (size_t)(of->length - of->span->lengths.items));
+    const wbm_sweep sweep = sweep_of(builder->arena, of->span, (size_t)(of->length - of->span->lengths.items));
     wbm_sweep_run(builder, &sweep);
     return WBM_OK;
 }

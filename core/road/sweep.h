@@ -9,6 +9,8 @@
 
 /* Metres: how far above the ground paint lies. */
 #define WBM_PAINT_LIFT 0.004
+/* Metres: paint that covers other paint lies this much higher, and no dash is shorter. */
+#define WBM_PAINT_COAT 0.001
 
 /* What lies beyond an end of a sweep. Zeroed: everything continues. */
 typedef struct wbm_sweep_end {

@@ -26,7 +26,7 @@ static uint32_t add_column(const extrusion *job, size_t edge, int end) {
     const wbm_sweep *sweep = job->work->sweep;
     wbm_builder *builder = job->work->builder;
     const size_t i = edge + (size_t)end;
-    const bool is_ground = job->kind == WBM_KIND_SURFACE;
+    const bool is_ground = job->kind == WBM_MESH_SURFACE;
     const wbm_uh travel = wbm_uh_sub(to->points[i], from->points[i]);
     const double u = lattice->lines[job->half.end]->edges[edge].u[end];
     const uint32_t first = (uint32_t)builder->vertices.count;
@@ -99,7 +99,7 @@ static void extrude(extrusion *job, size_t first_point, size_t last_point) {
 }
 
 void wbm_sweep_ground(const wbm_sweeping *work, wbm_half half) {
-    extrude(&(extrusion){work, &work->ground, WBM_KIND_SURFACE, half}, work->left, work->right);
+    extrude(&(extrusion){work, &work->ground, WBM_MESH_SURFACE, half}, work->left, work->right);
 }
 
 static bool have_area(const wbm_vertex *vertices, uint16_t (*triangles)[3], size_t count) {
@@ -119,7 +119,7 @@ static void add_cap(const wbm_sweeping *work, const wbm_lattice *lattice, size_t
     const wbm_vec3 *ring = wbm_lattice_ring(lattice, k);
     const wbm_vec3 tangent = wbm_unit_or(wbm_scale(frame->right, end ? -1 : 1), frame->right);
     const wbm_vec3 normal = wbm_unit_or(wbm_cross(tangent, frame->up), frame->forward), up = wbm_cross(normal, tangent);
-    wbm_builder_begin(builder, WBM_KIND_SOLID, lattice->lines[station->blend.weight >= 0.5]->edges->slot, NULL);
+    wbm_builder_begin(builder, WBM_MESH_SOLID, lattice->lines[station->blend.weight >= 0.5]->edges->slot, NULL);
     const uint32_t first = (uint32_t)builder->vertices.count;
     /* It is cut up as the vertex grid has left it. */
     wbm_uh *corners = wbm_arena_alloc(builder->arena, lattice->width, sizeof *corners);
@@ -166,7 +166,7 @@ static void add_shape(const wbm_sweeping *work, size_t index) {
     const wbm_line *line = &shape->line;
     const bool rises = line->closed ? ends[0].strips.items[shape->strip].side >= 0
                                     : line->points[line->count - 1].h >= line->points[0].h;
-    extrusion job = {work, &lattice, line->closed ? WBM_KIND_SOLID : WBM_KIND_SHEET, .facing = rises ? 1 : -1};
+    extrusion job = {work, &lattice, line->closed ? WBM_MESH_SOLID : WBM_MESH_SHEET, .facing = rises ? 1 : -1};
     size_t stations[2] = {SIZE_MAX, 0};
     for (size_t k = 0; k < work->half_count; k++) {
         job.half = work->halves[k];

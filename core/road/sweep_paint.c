@@ -2,8 +2,6 @@
  * paint's as ridges, so where the road twists the two part, and never cross. */
 #include "road/sweeping.h"
 
-/* Metres: paint that covers other paint lies this much higher, and no dash is shorter. */
-#define COAT 0.001
 #define SHORTEST_DASH 0.004
 /* Metres along the road in which paint passes from one edge of the ground to the next. */
 #define CROSSING 0.004
@@ -230,9 +228,9 @@ static void add_stripe(painting *job) {
         if (!job->ground.stride) break;
     }
     const wbm_stripe *own = job->ends[job->half.end];
-    job->lift = WBM_PAINT_LIFT + COAT * own->coats_below;
+    job->lift = WBM_PAINT_LIFT + WBM_PAINT_COAT * own->coats_below;
     job->ruler = wbm_sweep_ruler(job->work->sweep, own->slot);
-    wbm_builder_begin(job->work->builder, WBM_KIND_MARKING, own->slot, NULL);
+    wbm_builder_begin(job->work->builder, WBM_MESH_MARKING, own->slot, NULL);
     for (size_t i = first; i < last; i++) {
         lay_rows(job, i);
         add_band(job);

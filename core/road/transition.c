@@ -141,7 +141,7 @@ static double pair_sides(wbm_transition *work) {
     return cost;
 }
 
-void wbm_transition_pair_strips(wbm_transition *work) {
+static void pair_strips(wbm_transition *work) {
     const wbm_cut *given[2] = {work->cuts[0], work->cuts[1]};
     for (int end = 0; end < 2; end++) work->cuts[end] = wbm_cut_centre_split(work->arena, given[end], given[!end]);
     wbm_transition flanked = *work;
@@ -156,7 +156,7 @@ const wbm_morph *wbm_morph_between(wbm_arena *arena, const wbm_cut *from, const 
     wbm_morph *morph = WBM_ARENA_NEW(arena, wbm_morph, 1);
     wbm_transition work = {
         .arena = arena, .cuts = {from, to}, .pairs = pairs, .pair_count = pair_count, .morph = morph};
-    wbm_transition_pair_strips(&work);
+    pair_strips(&work);
     wbm_transition_merge_ground(&work);
     wbm_transition_pair_fittings(&work);
     wbm_morph_measure(morph);

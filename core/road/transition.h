@@ -26,7 +26,5 @@ typedef struct wbm_transition {
 const wbm_cut *wbm_cut_centre_split(wbm_arena *arena, const wbm_cut *cut, const wbm_cut *other);
 /* What lies beyond the outermost lanes takes their side, as does the left kerb of a road that is all on the right. */
 const wbm_cut *wbm_cut_flanked(wbm_arena *arena, const wbm_cut *cut);
-
-void wbm_transition_pair_strips(wbm_transition *work);
 void wbm_transition_merge_ground(wbm_transition *work);
 void wbm_transition_pair_fittings(wbm_transition *work);

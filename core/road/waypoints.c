@@ -61,7 +61,7 @@ static double turn_beside(wbm_xz leg, const wbm_waypoint *point, const wbm_waypo
                           double room) {
     if (!point->heading.set && (!from || !to)) return 0;
     const wbm_xz way = point->heading.set ? wbm_direction_of(point->heading.value) : wbm_xz_sub(to->place, from->place);
-    const double turn = fabs(wbm_atan2(wbm_xz_cross(leg, way), wbm_xz_dot(leg, way)));
+    const double turn = fabs(wbm_xz_turn(leg, way));
     return turn < GENTLE_TURN && wbm_xz_length(way) > room ? 0 : turn;
 }
 

@@ -14,7 +14,7 @@
 typedef struct change {
     double s;
     const wbm_profile *profile;
-    const wbm_change_desc *desc;
+    const wbm_profile_change *desc;
     bool trails; /* Its transition starts at `s`, and does not end there. */
     const wbm_morph *morph;
     const wbm_profile *before;
@@ -29,7 +29,7 @@ typedef struct schedule {
     bool closed;
 } schedule;
 
-static const wbm_change_desc no_wishes;
+static const wbm_profile_change no_wishes;
 
 static size_t change_at(const schedule *work, double s) {
     return wbm_last_at_or_below(work->changes.items, work->changes.count, sizeof(change), s);
@@ -71,7 +71,7 @@ static void list_changes(schedule *work) {
     const wbm_road_desc *desc = &work->course->recipe->desc;
     WBM_APPEND(work->scratch, &work->changes, (change){.profile = desc->profile, .desc = &desc->points->change});
     for (size_t i = 0; i < desc->point_count; i++) {
-        const wbm_change_desc *wish = &desc->points[i].change;
+        const wbm_profile_change *wish = &desc->points[i].change;
         const double s = work->course->point_s[i];
         if (!wish->profile || (work->closed && s >= work->length)) continue;
         work->changes.count -= work->changes.items[work->changes.count - 1].s == s;

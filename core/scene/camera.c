@@ -8,8 +8,6 @@
 #define NORTH ((wbm_vec3){0, 0, -1})
 /* The sine of the angle within which `up` is too near the line of sight to say which way is right. */
 #define PARALLEL 1e-6
-/* Metres: how far a camera keeps back from bounds that have no size. */
-#define MIN_FRAMING_DISTANCE 1.0
 
 wbm_status wbm_camera_check(const wbm_camera *camera, wbm_error *error) {
     WBM_TRY(wbm_check_vec3(camera->position, 2 * WBM_MAX_COORDINATE, "position", error));
@@ -31,22 +29,6 @@ static double half_height(const wbm_camera *camera) {
     return wbm_tan(wbm_radians(wbm_nonzero_or(camera->fov, WBM_DEFAULT_FOV) / 2));
 }
 
-wbm_camera wbm_camera_framing(wbm_bounds bounds, wbm_vec3 direction, double aspect) {
-    const wbm_vec3 middle = wbm_between(bounds.low, bounds.high, 0.5);
-    const wbm_camera facing = {.target = direction};
-    const wbm_transform pose = wbm_camera_pose(&facing);
-    const double rise = half_height(&facing);
-    double distance = MIN_FRAMING_DISTANCE;
-    for (int i = 0; i < 8; i++) {
-        const wbm_vec3 corner = {i & 1 ? bounds.high.x : bounds.low.x, i & 2 ? bounds.high.y : bounds.low.y,
-                                 i & 4 ? bounds.high.z : bounds.low.z};
-        const wbm_vec3 offset = wbm_sub(corner, middle);
-        const double aside = wbm_max(fabs(wbm_dot(offset, pose.x)) / aspect, fabs(wbm_dot(offset, pose.y)));
-        distance = wbm_max(distance, wbm_dot(offset, pose.z) + aside / rise);
-    }
-    return (wbm_camera){.position = wbm_along(middle, pose.z, distance), .target = middle};
-}
-
 wbm_vec3 wbm_camera_ray(const wbm_camera *camera, int width, int height, wbm_pixel pixel) {
     const wbm_transform pose = wbm_camera_pose(camera);
     const double step = 2 * half_height(camera) / height;
@@ -62,4 +44,9 @@ bool wbm_camera_project(const wbm_camera *camera, int width, int height, wbm_vec
     const double scale = height / (2 * half_height(camera) * depth);
     *pixel = (wbm_pixel){width / 2.0 + wbm_dot(offset, pose.x) * scale, height / 2.0 - wbm_dot(offset, pose.y) * scale};
     return true;
+}
+
+bool wbm_camera_equal(const wbm_camera *a, const wbm_camera *b) {
+    return wbm_vec3_equal(a->position, b->position) && wbm_vec3_equal(a->target, b->target) &&
+           wbm_vec3_equal(a->up, b->up) && a->fov == b->fov;
 }

@@ -1,3 +1,4 @@
+/* The values and events of keys, the mouse and a gamepad, by name. */
 #include "wayberm/input.h"
 
 #include "base/error.h"

@@ -44,8 +44,8 @@ struct wbm_objects {
     wbm_map triggers;
     wbm_whereabouts trigger_spots;
     uint64_t last_tested_trigger, last_trigger; /* Ids. */
-    WBM_ARRAY(wbm_crossing) crossings;
-    size_t crossings_taken;
+    WBM_ARRAY(wbm_trigger_event) events;
+    size_t events_taken;
 
     WBM_ARRAY(wbm_instance) instances;
     WBM_ARRAY(wbm_light) lights;
@@ -58,7 +58,7 @@ static inline wbm_actor *wbm_actor_of(const wbm_objects *objects, wbm_object obj
 /* Of the solid members of the family that `head` leads. */
 wbm_area wbm_family_area(const wbm_objects *objects, const wbm_actor *head);
 
-/* Adds what the heads have crossed to `crossings`, and notes where they are. False, with nothing changed, when out of
+/* Adds what the heads have crossed to `events`, and notes where they are. False, with nothing changed, when out of
  * memory. */
 bool wbm_triggers_test(wbm_objects *objects);
 void wbm_triggers_free(wbm_objects *objects);

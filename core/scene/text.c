@@ -2,23 +2,15 @@
 
 #include "base/error.h"
 #include "base/maths.h"
+#include "wayberm/utf8.h"
 
-#define REPLACEMENT 0xfffdu
-#define LAST_CHARACTER 0x10ffffu
 enum { TAB_COLUMNS = 4 };
 
 uint32_t wbm_next_character(const char **text) {
-    const unsigned char *bytes = (const unsigned char *)(*text)++;
-    if (bytes[0] < 0x80) return bytes[0];
-    const int length = bytes[0] >= 0xf0 ? 4 : bytes[0] >= 0xe0 ? 3 : 2;
-    if (bytes[0] < 0xc2 || bytes[0] > 0xf4) return REPLACEMENT;
-    uint32_t character = bytes[0] & (0x7fu >> length);
-    for (int i = 1; i < length; i++) {
-        if ((bytes[i] & 0xc0) != 0x80) return REPLACEMENT;
-        character = character << 6 | (bytes[i] & 0x3fu);
-    }
-    *text += length - 1;
-    return character <= LAST_CHARACTER ? character : REPLACEMENT;
+    uint32_t character = 0;
+    const size_t size = wbm_utf8_read(*text, SIZE_MAX, &character);
+    *text += size ? size : 1;
+    return character;
 }
 
 wbm_pixel wbm_text_advance(wbm_pixel cell, uint32_t character) {

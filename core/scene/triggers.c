@@ -61,7 +61,7 @@ void wbm_triggers_free(wbm_objects *objects) {
     for (size_t i = 0; i < objects->triggers.capacity; i++) free_volume(objects, objects->triggers.entries[i].value);
     wbm_map_free(&objects->triggers, objects->allocator);
     wbm_whereabouts_free(&objects->trigger_spots);
-    WBM_ARRAY_FREE(objects->allocator, &objects->crossings);
+    WBM_ARRAY_FREE(objects->allocator, &objects->events);
 }
 
 static wbm_vec3 within(const volume *v, wbm_vec3 position) {
@@ -108,8 +108,8 @@ typedef struct tester {
 } tester;
 
 static void note(tester *t, const volume *v, bool enters, double share) {
-    const wbm_crossing crossing = {v->trigger, t->head->object, enters, wbm_clamp(share, 0, 1)};
-    t->failed |= !WBM_PUSH(t->objects->allocator, &t->objects->crossings, crossing);
+    const wbm_trigger_event event = {v->trigger, t->head->object, enters, wbm_clamp(share, 0, 1)};
+    t->failed |= !WBM_PUSH(t->objects->allocator, &t->objects->events, event);
 }
 
 static void test_volume(void *user, void *thing) {
@@ -126,7 +126,7 @@ static void test_volume(void *user, void *thing) {
 }
 
 static int compare_crossings(const void *left, const void *right) {
-    const wbm_crossing *a = left, *b = right;
+    const wbm_trigger_event *a = left, *b = right;
     if (a->share != b->share) return WBM_COMPARE(a->share, b->share);
     if (a->enters != b->enters) return WBM_COMPARE(a->enters, b->enters);
     if (a->object.id != b->object.id) return WBM_COMPARE(a->object.id, b->object.id);
@@ -135,8 +135,8 @@ static int compare_crossings(const void *left, const void *right) {
 
 bool wbm_triggers_test(wbm_objects *objects) {
     const wbm_actors *tested = objects->last_tested_trigger == objects->last_trigger ? &objects->loose : &objects->all;
-    if (objects->crossings_taken == objects->crossings.count) objects->crossings_taken = objects->crossings.count = 0;
-    const size_t first = objects->crossings.count;
+    if (objects->events_taken == objects->events.count) objects->events_taken = objects->events.count = 0;
+    const size_t first = objects->events.count;
     tester t = {objects};
     for (size_t i = 0; objects->triggers.count && i < tested->count; i++) {
         t.head = tested->items[i];
@@ -146,11 +146,11 @@ bool wbm_triggers_test(wbm_objects *objects) {
         wbm_whereabouts_visit(&objects->trigger_spots, wbm_area_of(way), test_volume, &t);
     }
     if (t.failed) {
-        objects->crossings.count = first;
+        objects->events.count = first;
         return false;
     }
-    if (objects->crossings.count > first) {
-        wbm_sort(objects->crossings.items + first, objects->crossings.count - first, sizeof(wbm_crossing),
+    if (objects->events.count > first) {
+        wbm_sort(objects->events.items + first, objects->events.count - first, sizeof(wbm_trigger_event),
                  compare_crossings);
     }
     objects->last_tested_trigger = objects->last_trigger;
@@ -162,11 +162,10 @@ bool wbm_triggers_test(wbm_objects *objects) {
     return true;
 }
 
-bool wbm_objects_next_crossing(wbm_objects *objects, wbm_crossing *crossing) {
-    while (objects->crossings_taken < objects->crossings.count) {
-        *crossing = objects->crossings.items[objects->crossings_taken++];
-        if (wbm_actor_of(objects, crossing->object) && wbm_map_get(&objects->triggers, crossing->trigger.id))
-            return true;
+bool wbm_objects_next_trigger_event(wbm_objects *objects, wbm_trigger_event *event) {
+    while (objects->events_taken < objects->events.count) {
+        *event = objects->events.items[objects->events_taken++];
+        if (wbm_actor_of(objects, event->object) && wbm_map_get(&objects->triggers, event->trigger.id)) return true;
     }
     return false;
 }

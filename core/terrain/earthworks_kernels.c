@@ -1,3 +1,4 @@
+/* The vector loops of cut and fill, built once for each instruction set. */
 #include "field/lanes.h"
 #include "terrain/kernels.h"
 

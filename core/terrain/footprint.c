@@ -15,7 +15,7 @@ bool wbm_bays_overlap(const wbm_bay *a, wbm_xz a_origin, const wbm_bay *b, wbm_x
 
 void wbm_visit_ground(const wbm_mesh_data *mesh, void (*each)(void *user, const wbm_vec3 corners[3]), void *user) {
     for (const wbm_mesh_part *part = mesh->parts; part < mesh->parts + mesh->part_count; part++) {
-        for (uint32_t i = 0; part->kind == WBM_KIND_SURFACE && i < part->index_count; i += 3) {
+        for (uint32_t i = 0; part->kind == WBM_MESH_SURFACE && i < part->index_count; i += 3) {
             wbm_vec3 corners[3];
             for (uint32_t k = 0; k < 3; k++) {
                 const float *position = mesh->vertices[mesh->indices[part->first_index + i + k]].position;

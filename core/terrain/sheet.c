@@ -12,7 +12,8 @@ static size_t index_within(double lattice_index, int64_t first, size_t count) {
     return (size_t)wbm_clamp(lattice_index - (double)first, 0, (double)count);
 }
 
-bool wbm_sheet_window_of(const wbm_sheet *sheet, wbm_area area, wbm_sheet_window *window) {
+/* Those that may lie in an area; false if there is none. */
+static bool window_of(const wbm_sheet *sheet, wbm_area area, wbm_sheet_window *window) {
     const wbm_field_lattice *lattice = &sheet->lattice;
     const double per_cell = 1 / lattice->cell, before = sheet->places ? 1 : 0;
     *window = (wbm_sheet_window){index_within(area.x0 * per_cell - before, lattice->first_column, lattice->columns),
@@ -22,8 +23,9 @@ bool wbm_sheet_window_of(const wbm_sheet *sheet, wbm_area area, wbm_sheet_window
     return window->i0 < window->i1 && window->j0 < window->j1;
 }
 
-wbm_status wbm_sheet_sample(const wbm_sheet *sheet, const wbm_field *field, const wbm_sampling *sampling,
-                            wbm_sheet_window window, float *plane, wbm_error *error) {
+/* Fills that window of a plane, and for scatter the rest of its rows. */
+static wbm_status sample_window(const wbm_sheet *sheet, const wbm_field *field, const wbm_sampling *sampling,
+                                wbm_sheet_window window, float *plane, wbm_error *error) {
     const size_t first = window.j0 * sheet->stride, rows = window.j1 - window.j0;
     if (sheet->places) {
         return wbm_field_sample_points(field, sampling, sheet->places + first, rows * sheet->stride, plane + first,
@@ -53,8 +55,8 @@ wbm_status wbm_sheet_level_pads(wbm_sheet *sheet, double margin, wbm_error *erro
     const double fade = sheet->places ? WBM_MIN_FIELD_LENGTH : sheet->lattice.cell;
     for (const wbm_laid_plot *pad = plots->pads; pad < plots->pads + plots->pad_count; pad++) {
         wbm_sheet_window window;
-        if (!wbm_sheet_window_of(sheet, wbm_area_grown(pad->reach, margin + fade), &window)) continue;
-        WBM_TRY(wbm_sheet_sample(sheet, pad->plot->distance, &sampling, window, distances, error));
+        if (!window_of(sheet, wbm_area_grown(pad->reach, margin + fade), &window)) continue;
+        WBM_TRY(sample_window(sheet, pad->plot->distance, &sampling, window, distances, error));
         for (size_t j = window.j0; j < window.j1; j++) {
             for (size_t at = j * sheet->stride + window.i0; at < j * sheet->stride + window.i1; at++) {
                 sheet->heights[at] = levelled(sheet->landscape->terrain, pad, sheet->heights[at], distances[at]);
@@ -75,8 +77,8 @@ static void apply_bays(wbm_sheet *sheet, wbm_bay_kernel *kernel, unsigned roles,
         const wbm_footprint *footprint = sheet->footprints->items[k];
         float x[WBM_SHEET_STRIDE], z[WBM_SHEET_ROWS];
         wbm_bay_work work = {NULL, x, z};
-        if (!wbm_sheet_window_of(sheet, with_slopes ? footprint->located.area : wbm_area_grown(footprint->paved, reach),
-                                 &work.window))
+        if (!window_of(sheet, with_slopes ? footprint->located.area : wbm_area_grown(footprint->paved, reach),
+                       &work.window))
             continue;
         for (size_t i = 0; i < sheet->stride; i++)
             x[i] = (float)((double)(lattice->first_column + (int64_t)i) * lattice->cell - footprint->origin.x);
@@ -85,8 +87,7 @@ static void apply_bays(wbm_sheet *sheet, wbm_bay_kernel *kernel, unsigned roles,
         for (work.bay = footprint->bays; work.bay < footprint->bays + footprint->bay_count; work.bay++) {
             if (!(work.bay->roles & roles)) continue;
             const double margin = reach + (with_slopes ? wbm_max(work.bay->reach[0], work.bay->reach[1]) : 0);
-            if (wbm_sheet_window_of(sheet, wbm_area_grown(wbm_bay_area(work.bay, footprint->origin), margin),
-                                    &work.window))
+            if (window_of(sheet, wbm_area_grown(wbm_bay_area(work.bay, footprint->origin), margin), &work.window))
                 kernel(sheet, &work);
         }
     }

@@ -38,13 +38,6 @@ typedef struct wbm_sheet_window {
     size_t i0, j0, i1, j1;
 } wbm_sheet_window;
 
-/* Those that may lie in an area; false if there is none. */
-bool wbm_sheet_window_of(const wbm_sheet *sheet, wbm_area area, wbm_sheet_window *window);
-
-/* Fills that window of a plane, and for scatter the rest of its rows. */
-wbm_status wbm_sheet_sample(const wbm_sheet *sheet, const wbm_field *field, const wbm_sampling *sampling,
-                            wbm_sheet_window window, float *plane, wbm_error *error);
-
 /* Levels `heights`, and fills `pad_cover` and `pad_slot`. On scatter's sheets every pad covers, `margin` metres past
  * its outline. */
 wbm_status wbm_sheet_level_pads(wbm_sheet *sheet, double margin, wbm_error *error);

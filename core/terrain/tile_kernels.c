@@ -1,3 +1,4 @@
+/* The vector loops that pack a tile's planes, built once for each instruction set. */
 #include "field/lanes.h"
 #include "terrain/kernels.h"
 

@@ -1,3 +1,4 @@
+/* Compares two snapshots, and skips the nodes that they share. */
 #include "wayberm/changes.h"
 
 #include "world/snapshot.h"

@@ -218,7 +218,7 @@ static wbm_status make_index(void *user, wbm_error *error) {
     indexing *work = user;
     const wbm_mesh_data *mesh = work->piece->mesh;
     for (size_t i = 0; i < mesh->part_count; i++) {
-        if (mesh->parts[i].kind == WBM_KIND_SURFACE) list_quads(work, &mesh->parts[i]);
+        if (mesh->parts[i].kind == WBM_MESH_SURFACE) list_quads(work, &mesh->parts[i]);
     }
     size_grid(work);
     const size_t cell_count = (size_t)work->grid.columns * work->grid.rows;

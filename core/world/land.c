@@ -1,8 +1,8 @@
 /* The land of a snapshot: its copies, and what a commit does to it. */
 #include "base/error.h"
 #include "world/land_plots.h"
-#include "world/site.h"
 #include "world/snapshot.h"
+#include "world/structures/site.h"
 
 wbm_land wbm_land_copy(const wbm_land *land) {
     const wbm_landscape *landscape = &land->landscape;

@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "terrain/cache.h"
 #include "world/hit.h"
-#include "world/site.h"
+#include "world/structures/site.h"
 
 /* Tiles end this far out, where the positions of their samples would lose their last bits. */
 #define TILE_REACH (1.5 * WBM_MAX_COORDINATE)

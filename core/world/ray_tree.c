@@ -113,7 +113,7 @@ static bool plant(ray_tree *tree, const wbm_mesh_data *mesh) {
     uint32_t count = 0;
     for (uint32_t part = 0; part < mesh->part_count; part++) {
         const wbm_mesh_part *run = &mesh->parts[part];
-        for (uint32_t i = 0; i < run->index_count && run->kind != WBM_KIND_MARKING; i += 3)
+        for (uint32_t i = 0; i < run->index_count && run->kind != WBM_MESH_MARKING; i += 3)
             tree->triangles[count++] = (tree_triangle){run->first_index + i, part};
     }
     return !count || (WBM_PUSH(tree->allocator, &tree->nodes, (tree_node){.count = count}) && grow(tree, mesh, 0, 0));
@@ -148,7 +148,7 @@ static void cast_triangle(const wbm_ray *ray, const wbm_mesh_data *mesh, tree_tr
     }
     const wbm_mesh_part *part = &mesh->parts[triangle.part];
     double weights[3], areas[3];
-    if (!wbm_triangle_pierced(corners, part->kind == WBM_KIND_SURFACE, weights)) return;
+    if (!wbm_triangle_pierced(corners, part->kind == WBM_MESH_SURFACE, weights)) return;
     wbm_triangle_areas(corners, areas);
     /* A ray that starts on a surface meets it going in, but not going out. */
     const double reached = -wbm_weighted(corners, weights).y / ray->speed;

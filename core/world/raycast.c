@@ -116,7 +116,7 @@ static bool cast_piece(void *user, void *object) {
     cast->piece = piece;
     const wbm_mesh_point point = point_struck(piece, &strike);
     wbm_hit_piece(cast->hit, cast->snapshot, piece, &point, wbm_along(cast->ray.from, cast->ray.direction, reached));
-    if (strike.part->kind != WBM_KIND_SURFACE) cast->hit->lane = NULL;
+    if (strike.part->kind != WBM_MESH_SURFACE) cast->hit->lane = NULL;
     cast->hit->distance = reached;
     const wbm_vec3 face = face_normal(piece->mesh, &strike, NULL);
     if (wbm_dot(face, cast->ray.direction) > 0) cast->hit->normal = wbm_scale(cast->hit->normal, -1);

@@ -6,7 +6,7 @@
 #include "base/vector.h"
 
 /* Metres: the vertex grid may have moved a rim this far from where it was asked to be. */
-#define WBM_RIM_TOLERANCE (1.0 / 4096)
+#define WBM_RIM_TOLERANCE (1 / WBM_DOTS_PER_METRE)
 
 /* Twice the area that the line makes with the edge opposite each corner: all positive within a triangle that faces +Y.
  */

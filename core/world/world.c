@@ -123,11 +123,21 @@ static bool own_styles(wbm_world *world) {
     return true;
 }
 
+static bool is_same_position(wbm_position a, wbm_position b) {
+    return a.x == b.x && a.z == b.z && wbm_or(a.y, INFINITY) == wbm_or(b.y, INFINITY);
+}
+
 wbm_status wbm_world_set_junction(wbm_world *world, const wbm_junction_desc *desc, wbm_error *error) {
     WBM_TRY(wbm_check_position(desc->at, "at", error));
     WBM_TRY(wbm_check_range(wbm_or(desc->radius, 0), 0, WBM_MAX_JUNCTION_RADIUS, "radius", error));
     if (!own_styles(world)) return wbm_fail_memory(error);
-    world->styles->list.items[world->styles->list.count++] = *desc;
+    wbm_junction_desc *styles = world->styles->list.items;
+    size_t kept = 0;
+    for (size_t i = 0; i < world->styles->list.count; i++) {
+        if (!is_same_position(styles[i].at, desc->at)) styles[kept++] = styles[i];
+    }
+    styles[kept] = *desc;
+    world->styles->list.count = kept + 1;
     world->is_edited = true;
     return WBM_OK;
 }

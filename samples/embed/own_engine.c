@@ -40,7 +40,7 @@ static size_t count_solid_triangles(const engine *e, const wbm_piece *piece) {
     const wbm_mesh_data *mesh = wbm_mesh_get(e->registry, piece->mesh);
     size_t triangles = 0;
     for (size_t i = 0; mesh && i < mesh->part_count; i++) {
-        if (mesh->parts[i].kind != WBM_KIND_MARKING) triangles += mesh->parts[i].index_count / 3;
+        if (mesh->parts[i].kind != WBM_MESH_MARKING) triangles += mesh->parts[i].index_count / 3;
     }
     return triangles;
 }

@@ -1,7 +1,7 @@
 /* What every part of the command uses: its exit statuses, memory, text and complaints. */
 #pragma once
 
-#include "wayberm/base.h"
+#include "wayberm/disk.h"
 
 #include <stdlib.h>
 
@@ -37,4 +37,3 @@ int complain_of(const wbm_error *error);
 
 bool ends_with(const char *text, const char *ending);
 bool is_file(const char *path);
-bool is_folder(const char *path);

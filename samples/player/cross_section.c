@@ -69,7 +69,7 @@ static bool cut_piece(void *user, const wbm_piece *piece) {
     const wbm_mesh_data *mesh = wbm_mesh_get(work->registry, piece->mesh);
     for (size_t k = 0; mesh && k < mesh->part_count; k++) {
         const wbm_mesh_part *part = &mesh->parts[k];
-        if (part->kind == WBM_KIND_STRUCTURE) continue;
+        if (part->kind == WBM_MESH_STRUCTURE) continue;
         const cut_edge edge = {.kind = part->kind, .color = color_of(work->registry, piece->materials[part->slot])};
         for (size_t i = part->first_index; i < part->first_index + part->index_count; i += 3) {
             const wbm_vec3 corners[] = {corner_of(work, mesh, i, NULL), corner_of(work, mesh, i + 1, NULL),
@@ -99,7 +99,7 @@ static void fill_slab(cross_section *cut, double left, double right) {
     LIST(const cut_edge *) crossing = {0};
     for (size_t i = 0; i < cut->edges.count; i++) {
         const cut_edge *edge = &cut->edges.items[i];
-        if (edge->kind == WBM_KIND_SOLID && edge->a.u < middle && edge->b.u > middle) APPEND(&crossing, edge);
+        if (edge->kind == WBM_MESH_SOLID && edge->a.u < middle && edge->b.u > middle) APPEND(&crossing, edge);
     }
     for (size_t i = 0; i < crossing.count; i++) {
         const cut_edge *top = crossing.items[i], *under = NULL;
@@ -119,7 +119,7 @@ static void fill_slab(cross_section *cut, double left, double right) {
 static void fill_solids(cross_section *cut) {
     LIST(double) ends = {0};
     for (size_t i = 0; i < cut->edges.count; i++) {
-        if (cut->edges.items[i].kind != WBM_KIND_SOLID) continue;
+        if (cut->edges.items[i].kind != WBM_MESH_SOLID) continue;
         APPEND(&ends, cut->edges.items[i].a.u);
         APPEND(&ends, cut->edges.items[i].b.u);
     }

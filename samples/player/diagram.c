@@ -88,12 +88,12 @@ static void draw_edges(const drawing *pen, const cross_section *cut, wbm_mesh_ki
         const cut_edge *edge = &cut->edges.items[i];
         if (edge->kind != kind) continue;
         const wbm_pixel a = pixel_of(pen, edge->a), b = pixel_of(pen, edge->b);
-        if (kind == WBM_KIND_MARKING) {
+        if (kind == WBM_MESH_MARKING) {
             const wbm_pixel low = {fmin(a.x, (a.x + b.x) / 2 - 1), a.y - 2}, high = {fmax(b.x, low.x + 2), a.y + 3};
             canvas_rect(pen->paper, (wbm_pixel){low.x, low.y - 1}, high, INK, 1);
             canvas_rect(pen->paper, low, high, edge->color, 1);
         } else {
-            const bool open = kind == WBM_KIND_SHEET;
+            const bool open = kind == WBM_MESH_SHEET;
             canvas_line(pen->paper, a, b, mixed(edge->color, INK, open ? 0.3f : 0.7f), open ? 2.5 : 1.2);
         }
     }
@@ -105,16 +105,16 @@ static void draw_road(const drawing *pen, const cross_section *cut) {
     }
     for (size_t i = 0; i < cut->edges.count; i++) {
         const cut_edge *edge = &cut->edges.items[i];
-        if (edge->kind != WBM_KIND_SURFACE) continue;
+        if (edge->kind != WBM_MESH_SURFACE) continue;
         const wbm_pixel a = pixel_of(pen, edge->a), b = pixel_of(pen, edge->b);
         draw_band(pen, a, b, (wbm_pixel){a.x, pen->base}, (wbm_pixel){b.x, pen->base}, EARTH_COLOR);
         draw_band(pen, a, b, lowered(a, GROUND_THICKNESS), lowered(b, GROUND_THICKNESS), edge->color);
     }
-    draw_edges(pen, cut, WBM_KIND_SURFACE);
+    draw_edges(pen, cut, WBM_MESH_SURFACE);
     for (size_t i = 0; i < cut->solids.count; i++) draw_patch(pen, &cut->solids.items[i], cut->solids.items[i].color);
-    draw_edges(pen, cut, WBM_KIND_SOLID);
-    draw_edges(pen, cut, WBM_KIND_SHEET);
-    draw_edges(pen, cut, WBM_KIND_MARKING);
+    draw_edges(pen, cut, WBM_MESH_SOLID);
+    draw_edges(pen, cut, WBM_MESH_SHEET);
+    draw_edges(pen, cut, WBM_MESH_MARKING);
 }
 
 /* `way` is -1 for an arrow that points up the picture, and so along the road. */
@@ -236,7 +236,7 @@ static void draw_edge_heights(const drawing *pen, const cross_section *cut) {
     wbm_uh ends[] = {{INFINITY}, {-INFINITY}};
     for (size_t i = 0; i < cut->edges.count; i++) {
         const cut_edge *edge = &cut->edges.items[i];
-        if (edge->kind != WBM_KIND_SURFACE) continue;
+        if (edge->kind != WBM_MESH_SURFACE) continue;
         if (edge->a.u < ends[0].u) ends[0] = edge->a;
         if (edge->b.u > ends[1].u) ends[1] = edge->b;
     }

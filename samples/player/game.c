@@ -43,16 +43,11 @@ void game_advance(viewer *view, picture_size size, double seconds) {
     if (wbm_script_advance(view->shown->script, seconds, &screen, &error) != WBM_OK) note_failure(view, &error);
 }
 
-static bool is_same_camera(const wbm_camera *a, const wbm_camera *b) {
-    return distance_to(a->position, b->position) == 0 && distance_to(a->target, b->target) == 0 &&
-           distance_to(a->up, b->up) == 0 && a->fov == b->fov;
-}
-
 /* A running script says when it moves the camera. What a reload has changed shows only against the last script's. */
 static void follow_camera(viewer *view) {
     wbm_camera said = {0}, camera = view->game.camera;
     wbm_script_camera(view->shown->script, &said);
-    if (!view->game.moves_camera && !is_same_camera(&said, &view->scripted)) {
+    if (!view->game.moves_camera && !wbm_camera_equal(&said, &view->scripted)) {
         wbm_script_camera(view->shown->script, &camera);
     }
     view->scripted = said;

@@ -55,7 +55,7 @@ static const command *find_command(const char *name) {
     }
     wbm_guess_offer(&guess, "--help");
     wbm_guess_offer(&guess, "--version");
-    if (ends_with(name, ".lua") || (!guess.best && is_folder(name))) {
+    if (ends_with(name, ".lua") || (!guess.best && wbm_disk_is_folder(name))) {
         complain("a command comes first; did you mean \"wayberm run %s\"?", name);
     } else if (guess.best) {
         complain("there is no command \"%s\"; did you mean \"%s\"?", name, guess.best);

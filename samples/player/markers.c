@@ -75,9 +75,9 @@ static void mark_lane(void *user, const wbm_lane *lane) {
     const wbm_color color = info.turn == WBM_TURN_NONE ? work->color : TURN_COLOR;
     const double length = wbm_route_length(line), step = info.turn == WBM_TURN_NONE ? LANE_STEP : TURN_STEP;
     const int steps = (int)ceil(length / step), arrow_every = (int)ceil(work->reach / 15 / LANE_STEP);
-    wbm_vec3 from = wbm_route_at(line, 0).position;
+    wbm_vec3 from = wbm_route_at(line, 0, 0).position;
     for (int i = 1; i <= steps; i++) {
-        const wbm_vec3 to = wbm_route_at(line, length * i / steps).position;
+        const wbm_vec3 to = wbm_route_at(line, length * i / steps, 0).position;
         const bool headed = info.turn == WBM_TURN_NONE && (steps - i) % arrow_every == 0;
         if (distance_to(work->camera->position, from) < work->reach) {
             APPEND(&work->paper->markers, (wbm_marker){headed ? WBM_MARKER_ARROW : WBM_MARKER_LINE, from, to, color});

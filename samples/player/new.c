@@ -50,7 +50,7 @@ static file_list plan_files(const char *folder, bool mod) {
 static bool make_folders(char *path) {
     for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
-        const bool made = is_folder(path) || mkdir(path, 0777) == 0;
+        const bool made = wbm_disk_is_folder(path) || mkdir(path, 0777) == 0;
         *slash = '/';
         if (!made && errno == EEXIST) errno = ENOTDIR;
         if (!made) return false;

@@ -1,4 +1,5 @@
 #include "report.h"
+#include "wayberm/utf8.h"
 
 #include <inttypes.h>
 #include <jansson.h>
@@ -18,22 +19,11 @@ void report_for_people(const stage *run) {
     printf("problems: %zu\nhash: %016" PRIx64 "\n", run->warnings.count, run->hash);
 }
 
-/* JSON is UTF-8 and a script's text may be any bytes: each that is no part of a character becomes U+FFFD. */
+/* JSON is UTF-8, and a script's text may be any bytes. */
 static json_t *json_of_text(const char *text) {
-    json_t *whole = json_string(text);
-    if (whole) return whole;
-    LIST(char) mended = {0};
-    while (*text) {
-        const unsigned char lead = (unsigned char)*text;
-        const size_t length = strnlen(text, lead < 0xc0 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4);
-        json_t *sound = json_stringn(text, length);
-        for (const char *byte = sound ? json_string_value(sound) : "\xef\xbf\xbd"; *byte; byte++)
-            APPEND(&mended, *byte);
-        text += sound ? length : 1;
-        json_decref(sound);
-    }
-    whole = json_stringn(mended.items, mended.count);
-    free(mended.items);
+    char *mended = needed(malloc(WBM_UTF8_GROWTH * strlen(text) + 1));
+    json_t *whole = json_stringn(mended, wbm_utf8_mend(text, strlen(text), mended));
+    free(mended);
     return whole;
 }
 

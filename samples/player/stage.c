@@ -26,9 +26,9 @@ static bool holds(const char *folder, const char *name) {
  * init.lua must run only once. */
 static void find_scene(studio *where, const char *path) {
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
-    char *folder = is_folder(path) ? text_of("%s", path) : text_of("%.*s", (int)(name - path), path);
+    char *folder = wbm_disk_is_folder(path) ? text_of("%s", path) : text_of("%.*s", (int)(name - path), path);
     const bool in_mod = holds(folder, "mod.lua") && holds(folder, "init.lua");
-    if (is_folder(path)) name = in_mod && !holds(folder, "main.lua") ? "mod.lua" : "main.lua";
+    if (wbm_disk_is_folder(path)) name = in_mod && !holds(folder, "main.lua") ? "mod.lua" : "main.lua";
     if (in_mod) {
         where->own_mod = text_of("%s", folder[0] ? folder : ".");
         APPEND(&where->mods, where->own_mod);

@@ -13,7 +13,7 @@ local World = {}
 ---@field density number Copies per square metre, where `where` is 1.
 ---@field where? wayberm.AnyField From 0 to 1. Default: 1.
 ---@field scale? number[]|number `{low, high}`. Default: 1.
----@field range? number How far away it is still drawn. Default: 120 times its size.
+---@field range? number How far away it is still drawn. Default: 75 to 150 times its size.
 
 ---@class (exact) wayberm.Earthworks
 ---@field material? wayberm.AnyMaterial Of cuts and fills. Default: bare earth.

@@ -38,7 +38,7 @@ static void read_route(void *user) {
     const subject *town = user;
     const double length = wbm_route_length(town->route);
     for (int i = 0; i < READS; i++) {
-        if (wbm_route_at(town->route, length * (i % 200) / 200 + i * 1e-5).up.y < 0.9) abort();
+        if (wbm_route_at(town->route, length * (i % 200) / 200 + i * 1e-5, 0).up.y < 0.9) abort();
     }
 }
 

@@ -3,8 +3,8 @@
 #include "base/error.h"
 #include "support/country.h"
 #include "support/dice.h"
-#include "world/masonry.h"
 #include "world/snapshot.h"
+#include "world/structures/masonry.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -107,7 +107,7 @@ static bool inspect_piece(void *user, const wbm_piece *piece) {
     inspection *check = user;
     const wbm_mesh_data *mesh = wbm_mesh_get(check->land->registry, piece->mesh);
     wbm_visit_ground(mesh, assert_above_terrain, check);
-    const bool is_structure = mesh->part_count && mesh->parts[0].kind == WBM_KIND_STRUCTURE;
+    const bool is_structure = mesh->part_count && mesh->parts[0].kind == WBM_MESH_STRUCTURE;
     if (is_structure && (check->level == 0 || ldexp(check->cell, check->level) <= WIDEST_SKIRTED_CELL))
         assert_skirts_reach_terrain(check, mesh);
     return true;
@@ -141,7 +141,7 @@ static void assert_sound_structures(country *land) {
     mesh_soup soup = {0};
     wbm_grid_visit(&country_commit(land)->pieces, (wbm_area){-1e3, -1e3, 1e3, 1e3}, pour_structures, &soup);
     const mesh_report report = mesh_soup_check(&soup);
-    assert_true(report.triangles[WBM_KIND_STRUCTURE] > 0);
+    assert_true(report.triangles[WBM_MESH_STRUCTURE] > 0);
     assert_true(mesh_is_sound(&report, 0, 0));
 }
 

@@ -20,7 +20,7 @@ static void it_counts_pieces_and_rims(void **state) {
     mesh_soup soup = {0};
     for (int i = 0; i < 9; i++) {
         const int row = i / 3;
-        add_square(&soup, WBM_KIND_SURFACE, (wbm_vec3){i == 4 ? 9 : i % 3, 0, row}, 1);
+        add_square(&soup, WBM_MESH_SURFACE, (wbm_vec3){i == 4 ? 9 : i % 3, 0, row}, 1);
     }
     const mesh_report report = mesh_soup_check(&soup);
     assert_true(mesh_is_sound(&report, 2, 3));
@@ -35,15 +35,15 @@ static void it_finds_what_a_second_square_does_wrong(void **state) {
         wbm_vec3 corner;
         double side;
     } cases[] = {
-        {WBM_KIND_SURFACE, MESH_CRACK, {2.001, 0, 0}, 2}, {WBM_KIND_SURFACE, MESH_CRACK, {2, 0.3, 0}, 2},
-        {WBM_KIND_SURFACE, MESH_CRACK, {2, 0, 0}, 1},     {WBM_KIND_SURFACE, MESH_OVERLAP, {0.5, 0.2, 0.5}, 1},
-        {WBM_KIND_SURFACE, MESH_EMPTY, {9, 0, 9}, 0},     {WBM_KIND_SURFACE, MESH_NOT_FINITE, {NAN, 0, 0}, 1},
-        {MESH_TERRAIN, MESH_BURIED, {-1, 0.02, -1}, 4},   {WBM_KIND_MARKING, MESH_SUNKEN_PAINT, {0.5, 0, 0.5}, 1},
-        {WBM_KIND_SOLID, MESH_OPEN, {0, 5, 0}, 1},        {WBM_KIND_SURFACE, MESH_FAULT_COUNT, {0.5, 4, 0.5}, 1},
+        {WBM_MESH_SURFACE, MESH_CRACK, {2.001, 0, 0}, 2}, {WBM_MESH_SURFACE, MESH_CRACK, {2, 0.3, 0}, 2},
+        {WBM_MESH_SURFACE, MESH_CRACK, {2, 0, 0}, 1},     {WBM_MESH_SURFACE, MESH_OVERLAP, {0.5, 0.2, 0.5}, 1},
+        {WBM_MESH_SURFACE, MESH_EMPTY, {9, 0, 9}, 0},     {WBM_MESH_SURFACE, MESH_NOT_FINITE, {NAN, 0, 0}, 1},
+        {MESH_TERRAIN, MESH_BURIED, {-1, 0.02, -1}, 4},   {WBM_MESH_MARKING, MESH_SUNKEN_PAINT, {0.5, 0, 0.5}, 1},
+        {WBM_MESH_SOLID, MESH_OPEN, {0, 5, 0}, 1},        {WBM_MESH_SURFACE, MESH_FAULT_COUNT, {0.5, 4, 0.5}, 1},
     };
     for (size_t i = 0; i < WBM_COUNT_OF(cases); i++) {
         mesh_soup soup = {0};
-        add_square(&soup, WBM_KIND_SURFACE, (wbm_vec3){0}, 2);
+        add_square(&soup, WBM_MESH_SURFACE, (wbm_vec3){0}, 2);
         add_square(&soup, cases[i].kind, cases[i].corner, cases[i].side);
         assert_only(mesh_soup_check(&soup), cases[i].fault);
     }
@@ -52,8 +52,8 @@ static void it_finds_what_a_second_square_does_wrong(void **state) {
 static void it_finds_a_flipped_triangle(void **state) {
     (void)state;
     mesh_soup soup = {0};
-    add_square(&soup, WBM_KIND_SURFACE, (wbm_vec3){0}, 2);
-    mesh_soup_add_triangle(&soup, WBM_KIND_SURFACE, (mesh_triangle){{{0, 0, 0}, {0, 0, 2}, {-1, 0, 1}}});
+    add_square(&soup, WBM_MESH_SURFACE, (wbm_vec3){0}, 2);
+    mesh_soup_add_triangle(&soup, WBM_MESH_SURFACE, (mesh_triangle){{{0, 0, 0}, {0, 0, 2}, {-1, 0, 1}}});
     const mesh_report report = mesh_soup_check(&soup);
     assert_true(report.faults[MESH_FOLD] && report.faults[MESH_TANGLED]);
 }
@@ -65,7 +65,7 @@ static void it_tells_a_solid_from_its_inside(void **state) {
     for (int flip = 0; flip < 2; flip++) {
         mesh_soup soup = {0};
         for (int i = 0; i < 4; i++)
-            mesh_soup_add_triangle(&soup, WBM_KIND_SOLID,
+            mesh_soup_add_triangle(&soup, WBM_MESH_SOLID,
                                    (mesh_triangle){{at[faces[i][0]], at[faces[i][1 + flip]], at[faces[i][2 - flip]]}});
         const mesh_report report = mesh_soup_check(&soup);
         assert_near(report.volume, flip ? -1 : 1, 1e-12);

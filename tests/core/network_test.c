@@ -277,7 +277,7 @@ static void settings_go_to_the_nearest_junction_there_is(void **state) {
     assert_int_equal(world_problems(world, "unused_settings"), 1);
     add_road(world, .profile = made->plain, .points = NORTH_TO_SOUTH);
     assert_true(probe(world, -6.5, 6.5).found);
-    assert_true(world_check(world).triangles[WBM_KIND_MARKING] >= (size_t)4 * 7 * 2);
+    assert_true(world_check(world).triangles[WBM_MESH_MARKING] >= (size_t)4 * 7 * 2);
     add_road(world, .profile = made->plain, .points = POINTS({AT(50, 0, -80)}, {AT(50, 0, 80)}));
     assert_true(!probe(world, -6.5, 6.5).found && probe(world, 56.5, 6.5).found);
     expect_ground(world, 1, 1);

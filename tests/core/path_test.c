@@ -82,7 +82,7 @@ static void a_closed_road_through_points_of_a_circle_is_that_circle(void **state
 
 static void heading_and_grade_pin_the_tangent(void **state) {
     yard *made = *state;
-    for (wbm_curve curve = WBM_CURVE_SMOOTH; curve <= WBM_CURVE_ARCS; curve++) {
+    for (wbm_road_curve curve = WBM_CURVE_SMOOTH; curve <= WBM_CURVE_ARCS; curve++) {
         const wbm_course *road =
             yard_course(made, .profile = made->plain, .curve = curve,
                         .points = POINTS({AT(0, 0, 0), .heading = WBM_SOME(90), .grade = WBM_SOME(5)},
@@ -131,7 +131,7 @@ static void a_short_leg_between_long_ones_is_followed_where_it_turns_gently(void
 
 static void turning_straight_back_is_reported(void **state) {
     yard *made = *state;
-    for (wbm_curve curve = WBM_CURVE_SMOOTH; curve <= WBM_CURVE_ARCS; curve++) {
+    for (wbm_road_curve curve = WBM_CURVE_SMOOTH; curve <= WBM_CURVE_ARCS; curve++) {
         const wbm_course *road = yard_course(made, .profile = made->street, .curve = curve,
                                              .points = POINTS({AT(0, 0, 0)}, {AT(100, 0, 0)}, {AT(20, 0, 0)}));
         assert_int_equal(count_problems(road, "tight_bend"), 1);

@@ -62,7 +62,7 @@ static void a_bad_section_is_refused_with_the_path_of_its_fault(void **state) {
                      cases[i].status, cases[i].words);
 }
 
-static const wbm_morph *morph_of(yard *made, wbm_profile *from, wbm_change_desc change) {
+static const wbm_morph *morph_of(yard *made, wbm_profile *from, wbm_profile_change change) {
     const wbm_course *road =
         yard_course(made, .profile = from, .points = POINTS({AT(0, 0, 0)}, {AT(500, 0, 0), change}));
     return road->zones.items[1].morph;
@@ -84,7 +84,7 @@ static wbm_profile *right_side(yard *made, wbm_section *const *sections, size_t 
 
 static void a_lane_opens_outermost_and_pushes_the_pavement_along(void **state) {
     yard *made = *state;
-    const wbm_change_desc change = {right_side(made, SECTIONS(made->lane, made->lane, made->pavement))};
+    const wbm_profile_change change = {right_side(made, SECTIONS(made->lane, made->lane, made->pavement))};
     assert_widths(morph_of(made, right_side(made, SECTIONS(made->lane, made->pavement)), change),
                   (const double[][2]){{3.5, 3.5}, {0, 3.5}, {2, 2}}, 3);
 }
@@ -93,7 +93,7 @@ static void a_pair_by_hand_overrules_the_choice(void **state) {
     yard *made = *state;
     wbm_section *verge = slope_of(made, made->dirt, 1, 0);
     wbm_profile *from = right_side(made, SECTIONS(made->lane, made->pavement));
-    wbm_change_desc change = {right_side(made, SECTIONS(made->lane, verge, made->pavement))};
+    wbm_profile_change change = {right_side(made, SECTIONS(made->lane, verge, made->pavement))};
     assert_widths(morph_of(made, from, change), (const double[][2]){{3.5, 3.5}, {0, 1}, {2, 2}}, 3);
     change.pairs = &(wbm_section_pair){made->pavement, verge};
     change.pair_count = 1;
@@ -103,14 +103,14 @@ static void a_pair_by_hand_overrules_the_choice(void **state) {
 static void a_lane_in_the_centre_becomes_one_on_each_side(void **state) {
     yard *made = *state;
     wbm_profile *single = yard_profile(made, (wbm_profile_desc){.center = made->lane});
-    assert_widths(morph_of(made, single, (wbm_change_desc){made->plain}), (const double[][2]){{1.75, 3.5}, {1.75, 3.5}},
-                  2);
+    assert_widths(morph_of(made, single, (wbm_profile_change){made->plain}),
+                  (const double[][2]){{1.75, 3.5}, {1.75, 3.5}}, 2);
 }
 
 static void the_near_fence_of_a_one_sided_road_never_lies_between_its_lanes(void **state) {
     yard *made = *state;
     wbm_profile *single = right_side(made, SECTIONS(wbm_section_mirror(made->fence), made->lane, made->fence));
-    assert_widths(morph_of(made, single, (wbm_change_desc){made->fenced}),
+    assert_widths(morph_of(made, single, (wbm_profile_change){made->fenced}),
                   (const double[][2]){{0.5, 0.5}, {0, 3.5}, {3.5, 3.5}, {0.5, 0.5}}, 4);
 }
 
@@ -121,7 +121,7 @@ static void a_kerb_stays_upright_while_it_moves(void **state) {
         const wbm_surface_desc ground = {made->concrete, LIST(wbm_uh, {0, 0}, {1 + i, 0}, {1 + i, 0.2}, {4, 0.2})};
         ends[i] = right_side(made, SECTIONS(yard_section(made, (wbm_section_desc){.surfaces = &ground, 1})));
     }
-    const wbm_morph *morph = morph_of(made, ends[0], (wbm_change_desc){ends[1]});
+    const wbm_morph *morph = morph_of(made, ends[0], (wbm_profile_change){ends[1]});
     assert_near(wbm_morph_height(morph, 0.5, 1.49), 0, 1e-12);
     assert_near(wbm_morph_height(morph, 0.5, 1.51), 0.2, 1e-12);
 }

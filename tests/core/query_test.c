@@ -40,7 +40,7 @@ static bool list_triangles(void *user, const wbm_piece *piece) {
     scene *in = user;
     const wbm_mesh_data *mesh = wbm_mesh_get(in->made->test.registry, piece->mesh);
     for (const wbm_mesh_part *part = mesh->parts; part < mesh->parts + mesh->part_count; part++) {
-        for (uint32_t first = 0; first < part->index_count && part->kind != WBM_KIND_MARKING; first += 3) {
+        for (uint32_t first = 0; first < part->index_count && part->kind != WBM_MESH_MARKING; first += 3) {
             drawn triangle = {.kind = part->kind};
             for (uint32_t i = 0; i < 3; i++) {
                 const wbm_vertex *vertex = &mesh->vertices[mesh->indices[part->first_index + first + i]];
@@ -76,7 +76,7 @@ static double plain_cast(const scene *in, wbm_vec3 from, wbm_vec3 direction, boo
                        b = wbm_sub(triangle->corners[2], triangle->corners[0]);
         const wbm_vec3 away = wbm_sub(from, triangle->corners[0]), p = wbm_cross(direction, b), q = wbm_cross(away, a);
         const double volume = wbm_dot(a, p);
-        if (fabs(volume) < 1e-12 || (ground_only && triangle->kind != WBM_KIND_SURFACE)) continue;
+        if (fabs(volume) < 1e-12 || (ground_only && triangle->kind != WBM_MESH_SURFACE)) continue;
         const double u = wbm_dot(away, p) / volume, v = wbm_dot(direction, q) / volume, t = wbm_dot(b, q) / volume;
         if (u >= 0 && v >= 0 && u + v <= 1 && t >= 0) nearest = wbm_min(nearest, t);
     }
@@ -135,7 +135,7 @@ static void nothing_slips_through_an_edge_or_a_vertex(void **state) {
     scene in = open_tangle(state, 0);
     dice rolls = {3};
     for (const drawn *triangle = in.triangles.items; triangle < in.triangles.items + in.triangles.count; triangle++) {
-        for (int i = 0; i < 6 && triangle->kind == WBM_KIND_SURFACE; i++) {
+        for (int i = 0; i < 6 && triangle->kind == WBM_MESH_SURFACE; i++) {
             const wbm_vec3 on = wbm_between(triangle->corners[i / 2], triangle->corners[(i / 2 + 1) % 3],
                                             i % 2 ? roll_between(&rolls, 0, 1) : 0);
             const wbm_hit hit = probe(&in, (wbm_position){on.x, on.z, WBM_SOME(on.y + 1)});

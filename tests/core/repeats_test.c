@@ -74,7 +74,7 @@ static void the_left_and_a_mirror_each_reflect_a_copy_and_its_light(void **state
 static void a_sign_turns_half_round_instead(void **state) {
     yard *made = *state;
     copies found;
-    wbm_section *verge = verge_with(made, (wbm_repeat_desc){.every = 20, .never_reflect = true});
+    wbm_section *verge = verge_with(made, (wbm_repeat_desc){.every = 20, .no_reflect = true});
     gather_straight(made, yard_profile(made, (wbm_profile_desc){.left = &verge, 1}), 20, &found);
     assert_false(found.props->reflected);
     assert_vec3(found.props->transform.x, -1, 0, 0);

@@ -54,7 +54,7 @@ static size_t count_folds(const yard *made, const wbm_span *span, const wbm_patc
     const wbm_mesh_data *mesh = wbm_mesh_get(made->test.registry, patch->mesh);
     size_t folds = 0;
     for (const wbm_mesh_part *part = mesh->parts; part < mesh->parts + mesh->part_count; part++) {
-        for (uint32_t i = 0; part->kind == WBM_KIND_SURFACE && i < part->index_count; i += 3) {
+        for (uint32_t i = 0; part->kind == WBM_MESH_SURFACE && i < part->index_count; i += 3) {
             const uint32_t *corners = &mesh->indices[part->first_index + i];
             wbm_vec3 at[3];
             double s = patch->from;

@@ -81,7 +81,7 @@ static void expect_metres_upright(void *user, const wbm_vertex *vertex, wbm_vec3
 static void textures_run_in_metres_and_never_backwards(void **state) {
     yard *made = *state;
     wbm_profile *profile = yard_both_sides(made, SECTIONS(made->lane, wbm_section_mirror(made->lane)));
-    assert_near(walk(made, straight(made, profile, 3000), WBM_KIND_SURFACE, expect_metres_upright, NULL), 3000 * 14,
+    assert_near(walk(made, straight(made, profile, 3000), WBM_MESH_SURFACE, expect_metres_upright, NULL), 3000 * 14,
                 0.01);
 }
 
@@ -98,7 +98,7 @@ static void dashes_start_painted_and_bend_over_a_crown(void **state) {
         made, (wbm_section_desc){.surfaces = LIST(wbm_surface_desc, {made->asphalt, LIST(wbm_uh, {0, 0}, {3, -0.3})}),
                                  .markings = LIST(wbm_marking_desc, {made->white, 0, 0.2, 3, 6})});
     /* Both lanes ask for the line, and it is painted once. */
-    assert_near(walk(made, straight(made, yard_both_sides(made, &lane, 1), 298), WBM_KIND_MARKING, expect_dashes, made),
+    assert_near(walk(made, straight(made, yard_both_sides(made, &lane, 1), 298), WBM_MESH_MARKING, expect_dashes, made),
                 (33 * 3 + 1) * 0.2, 0.3);
 }
 
@@ -113,7 +113,7 @@ static void paint_stays_above_a_road_that_twists(void **state) {
                                      .points = POINTS({AT(0, 0, 0), .bank = WBM_SOME(-20)},
                                                       {AT(40, 6, 15), .bank = WBM_SOME(20)}, {AT(90, 0, 0)})));
     assert_true(mesh_is_sound(&report, 1, 1));
-    assert_true(report.triangles[WBM_KIND_MARKING] > 300);
+    assert_true(report.triangles[WBM_MESH_MARKING] > 300);
 }
 
 static void expect_blend(void *user, const wbm_vertex *vertex, wbm_vec3 place, const wbm_slot *slots[2]) {
@@ -133,7 +133,7 @@ static void one_material_blends_into_the_next(void **state) {
         yard_course(made, .profile = made->plain,
                     .points = POINTS({AT(0, 0, 0)}, {AT(60, 0, 0), {yard_both_sides(made, &track, 1), WBM_SOME(40)}},
                                      {AT(100, 0, 0)}));
-    assert_near(walk(made, road, WBM_KIND_SURFACE, expect_blend, made), 700, 0.01);
+    assert_near(walk(made, road, WBM_MESH_SURFACE, expect_blend, made), 700, 0.01);
 }
 
 static void find_last_top(void *user, const wbm_vertex *vertex, wbm_vec3 place, const wbm_slot *slots[2]) {
@@ -149,7 +149,7 @@ static void a_fence_with_no_partner_ramps_down_to_a_capped_stub(void **state) {
         yard_course(made, .profile = made->fenced,
                     .points = POINTS({AT(0, 0, 0)}, {AT(80, 0, 0), {made->plain, WBM_SOME(40)}}, {AT(100, 0, 0)}));
     wbm_vec3 last = {0};
-    walk(made, road, WBM_KIND_SOLID, find_last_top, &last);
+    walk(made, road, WBM_MESH_SOLID, find_last_top, &last);
     assert_near(last.x, 60, 0);
     assert_near(last.y, 0.02, 1e-3);
 }
@@ -177,7 +177,7 @@ static void a_wall_and_a_rail_stand_end_to_end_and_a_wire_stays_up(void **state)
     road = yard_course(made, .profile = yard_both_sides(made, SECTIONS(made->lane, wire)),
                        .points = POINTS({AT(0, 0, 0)}, {AT(80, 0, 0), {made->plain}}));
     wbm_vec3 last = {0};
-    walk(made, road, WBM_KIND_SOLID, find_last_top, &last);
+    walk(made, road, WBM_MESH_SOLID, find_last_top, &last);
     assert_near(last.y, 5.1, 1e-3);
 }
 
@@ -196,7 +196,7 @@ static void a_screen_becomes_its_mirror_without_a_twist(void **state) {
     const wbm_course *road = yard_course(
         made, .profile = yard_both_sides(made, &screen, 1),
         .points = POINTS({AT(0, 0, 0)}, {AT(50, 0, 0), {yard_both_sides(made, SECTIONS(wbm_section_mirror(screen)))}}));
-    assert_near(walk(made, road, WBM_KIND_SHEET, expect_foot_or_top, NULL), 2 * 2 * 50, 0.1);
+    assert_near(walk(made, road, WBM_MESH_SHEET, expect_foot_or_top, NULL), 2 * 2 * 50, 0.1);
 }
 
 static void stations_keep_the_widest_edge_within_two_centimetres(void **state) {
@@ -226,7 +226,7 @@ static void a_profile_of_shapes_alone_has_no_ground(void **state) {
         yard_check(made, straight(made, yard_profile(made, (wbm_profile_desc){.left = &rails, 1}), 10));
     assert_true(mesh_is_sound(&report, 0, 0));
     assert_near(report.volume, 30, 1e-9);
-    assert_int_equal(report.triangles[WBM_KIND_SHEET], 2);
+    assert_int_equal(report.triangles[WBM_MESH_SHEET], 2);
 }
 
 int main(void) {

@@ -19,7 +19,7 @@ static void add_roads(wbm_context *context, const wbm_osm_map *map, wbm_profile 
         }
         wbm_world_destroy(world);
     }
-    wbm_osm_layout_free(layout);
+    wbm_osm_layout_destroy(layout);
 }
 
 void fuzz_run(wbm_context *context, fuzz_input *input) {
@@ -30,5 +30,5 @@ void fuzz_run(wbm_context *context, fuzz_input *input) {
     wbm_profile *profile = fuzz_profile(context, &(fuzz_input){0});
     if (wbm_osm_way_count(map) <= MAX_WAYS) add_roads(context, map, profile);
     wbm_profile_release(profile);
-    wbm_osm_free(map);
+    wbm_osm_destroy(map);
 }

@@ -28,7 +28,7 @@ static void draw_stretch(wbm_stretch_desc *stretch, fuzz_input *input, wbm_profi
 
 static void draw_options(wbm_road_desc *desc, fuzz_input *input, wbm_road last) {
     desc->closed = fuzz_flag(input);
-    desc->curve = (wbm_curve)fuzz_below(input, 2);
+    desc->curve = (wbm_road_curve)fuzz_below(input, 2);
     desc->radius = fuzz_number(input, 60);
     desc->spiral = fuzz_number(input, 40);
     desc->max_grade = fuzz_optional(input, 50);

@@ -27,8 +27,8 @@ static int leave(void **state) { return yard_teardown(state) || scratch_leave(st
 #define map_test(function) cmocka_unit_test_setup_teardown(function, enter, leave)
 
 static void forget(imported *made) {
-    wbm_osm_layout_free(made->layout);
-    wbm_osm_free(made->map);
+    wbm_osm_layout_destroy(made->layout);
+    wbm_osm_destroy(made->map);
     *made = (imported){0};
 }
 

@@ -143,7 +143,7 @@ static void json_is_valid_whatever_the_text(void **state) {
     scratch_write("caf\xe9 \"%s\".lua", "error('\\\"\\1\\\\ %n \\u{1F697} \\xe2\\x82', 0)");
     json_t *report = json_of(assert_run("wayberm check caf* --json", 1, ""));
     assert_true(json_is_false(json_object_get(report, "ok")));
-    assert_string_equal(json_string_value(json_object_get(report, "scene")), "caf\xef\xbf\xbd \"%s\".lua");
+    assert_string_equal(json_string_value(json_object_get(report, "scene")), "caf\xc3\xa9 \"%s\".lua");
     assert_says(json_string_value(json_object_get(report, "error")), "\\ %n \xf0\x9f\x9a\x97 ");
     json_decref(report);
 

@@ -1,5 +1,5 @@
 /* The sandbox rehearses a search to bound its time, which holds only if it takes the same way as Lua. */
-#include "patterns.h"
+#include "sandbox/patterns.h"
 #include "scenes.h"
 #include "support/dice.h"
 

@@ -60,7 +60,7 @@ void mesh_soup_add_triangle(mesh_soup *soup, int kind, mesh_triangle triangle) {
     note(&soup->report, MESH_NOT_FINITE, !isfinite(size), triangle.corners[0]);
     note(&soup->report, MESH_EMPTY, size == 0, triangle.corners[0]);
     if (!isfinite(size) || size == 0) return;
-    note(&soup->report, MESH_FOLD, kind == WBM_KIND_SURFACE && face.y < -FOLD_LEAN * size, centre_of(&triangle));
+    note(&soup->report, MESH_FOLD, kind == WBM_MESH_SURFACE && face.y < -FOLD_LEAN * size, centre_of(&triangle));
     push(&soup->kinds[kind], triangle);
 }
 
@@ -69,7 +69,7 @@ static bool is_unit(wbm_vec3 v) { return fabs(wbm_dot(v, v) - 1) < 1e-3; }
 static void check_vertex(mesh_report *report, const wbm_vertex *vertex, wbm_mesh_kind kind, wbm_vec3 place) {
     const wbm_vec3 normal = wbm_from_floats(vertex->normal), tangent = wbm_from_floats(vertex->tangent);
     const wbm_vec3 steps = wbm_scale(place, 4096), whole = {floor(steps.x), floor(steps.y), floor(steps.z)};
-    note(report, MESH_OFF_GRID, kind != WBM_KIND_MODEL && !wbm_vec3_equal(steps, whole), place);
+    note(report, MESH_OFF_GRID, kind != WBM_MESH_MODEL && !wbm_vec3_equal(steps, whole), place);
     note(report, MESH_NOT_FINITE, !isfinite(vertex->uv[0] + vertex->uv[1] + vertex->blend), place);
     note(report, MESH_BAD_NORMAL, !is_unit(normal), place);
     note(report, MESH_BAD_TANGENT,
@@ -250,7 +250,7 @@ static layers layers_at(const mesh_plan *plan, wbm_vec3 place, double low, doubl
 
 static void check_layers(mesh_soup *soup) {
     mesh_report *report = &soup->report;
-    const mesh_triangles *ground = &soup->kinds[WBM_KIND_SURFACE], *paint = &soup->kinds[WBM_KIND_MARKING];
+    const mesh_triangles *ground = &soup->kinds[WBM_MESH_SURFACE], *paint = &soup->kinds[WBM_MESH_MARKING];
     mesh_plan roads = mesh_plan_make(ground), terrain = mesh_plan_make(&soup->kinds[MESH_TERRAIN]);
     double area = 0, covered = 0;
     for (const mesh_triangle *t = ground->items; t && t < ground->items + ground->count; t++) {
@@ -282,9 +282,9 @@ static void check_layers(mesh_soup *soup) {
 }
 
 mesh_report mesh_soup_check(mesh_soup *soup) {
-    soup->report.ground = check_sheet(&soup->report, &soup->kinds[WBM_KIND_SURFACE]);
+    soup->report.ground = check_sheet(&soup->report, &soup->kinds[WBM_MESH_SURFACE]);
     soup->report.terrain = check_sheet(&soup->report, &soup->kinds[MESH_TERRAIN]);
-    check_solids(&soup->report, &soup->kinds[WBM_KIND_SOLID]);
+    check_solids(&soup->report, &soup->kinds[WBM_MESH_SOLID]);
     check_layers(soup);
     const mesh_report report = soup->report;
     for (int kind = 0; kind < MESH_KIND_COUNT; kind++) free_list(&soup->kinds[kind]);

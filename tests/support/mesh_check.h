@@ -5,7 +5,7 @@
 #include "wayberm/resources.h"
 
 /* After the kinds of wbm_mesh_kind. */
-enum { MESH_TERRAIN = WBM_KIND_COUNT, MESH_KIND_COUNT };
+enum { MESH_TERRAIN = WBM_MESH_COUNT, MESH_KIND_COUNT };
 
 typedef enum mesh_fault {
     MESH_NOT_FINITE,

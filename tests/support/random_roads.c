@@ -122,8 +122,8 @@ wbm_profile *roll_profile(yard *made, dice *from, bool is_wild) {
     return profile_from((roller){made, from, is_wild}, pool);
 }
 
-static wbm_change_desc roll_change(roller roll, wbm_section *const pool[POOL]) {
-    wbm_change_desc change = {profile_from(roll, pool)};
+static wbm_profile_change roll_change(roller roll, wbm_section *const pool[POOL]) {
+    wbm_profile_change change = {profile_from(roll, pool)};
     if (roll_chance(roll.from, 0.4)) change.transition = (wbm_optional){true, roll_between(roll.from, 5, 80)};
     if (goes_wild(roll, 0.2)) change.transition = (wbm_optional){true, roll_size(roll.from, 0.01, 10)};
     return change;

@@ -1,3 +1,4 @@
+/* Files that take their name only once they are whole, on POSIX. */
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): the C library's own switch, for O_TMPFILE */
 
 #include "base/draft.h"

@@ -1,3 +1,4 @@
+/* The calls of base/system.h, on POSIX. */
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): the C library's own switch, for sched_getaffinity */
 
 #include "base/system.h"

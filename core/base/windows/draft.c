@@ -1,3 +1,4 @@
+/* Files that take their name only once they are whole, on Windows. */
 #include "base/draft.h"
 
 #include "base/windows/paths.h"

@@ -1,3 +1,4 @@
+/* The calls of base/system.h, on Windows. */
 #include "base/system.h"
 
 #include "base/windows/paths.h"

@@ -1,7 +1,9 @@
 /* What every other header speaks in: statuses, errors, and plain geometric values.
  *
  * Units are metres, degrees and seconds. Y is up, right-handed; east is +X and north is -Z. In a descriptor, zero
- * means the default; where zero is a real value, the field is an optional. Descriptors are copied, strings included. */
+ * means the default; where zero is a real value, the field is an optional. Descriptors are copied, strings included.
+ *
+ * Each `destroy`, `retain` and `release` takes NULL, and does nothing. An index must be below its count. */
 #ifndef WAYBERM_BASE_H
 #define WAYBERM_BASE_H
 
@@ -53,6 +55,11 @@ typedef struct wbm_optional {
     bool set;
     double value;
 } wbm_optional;
+
+typedef struct wbm_optional_bool {
+    bool set;
+    bool value;
+} wbm_optional_bool;
 
 /** Initialises an optional: `.grip = WBM_SOME(0.5)`. */
 #define WBM_SOME(...)                                                                                                  \

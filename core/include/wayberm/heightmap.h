@@ -9,7 +9,7 @@ WBM_BEGIN_DECLS
 typedef enum wbm_endian { WBM_ENDIAN_LITTLE, WBM_ENDIAN_BIG } wbm_endian;
 
 typedef struct wbm_heightmap_desc {
-    const char *file; /**< PNG, .r16 or .raw, .hgt or .asc. */
+    const char *path; /**< PNG, .r16 or .raw, .hgt or .asc. */
     wbm_xz origin;    /**< Where the first sample lies, in the north-west. */
     wbm_xz size;      /**< From there to the last sample. Default, for .hgt and .asc only: the file's own. */
     /** The heights of black and of white. For .hgt and .asc, those of the lowest and the highest sample; their default

@@ -18,7 +18,7 @@ typedef struct wbm_input_event {
     wbm_pixel pointer;
 } wbm_input_event;
 
-/** Read it through the calls below. */
+/** Its members are here so that it needs no allocation. They are private, and may change in any release. */
 typedef struct wbm_input {
     struct {
         double value;

@@ -94,7 +94,7 @@ struct lua_State *wbm_script_lua(const wbm_script *script);
 wbm_status wbm_script_call(wbm_script *script, int arguments, int results, wbm_error *error);
 
 /** Makes `require "wayberm"` and its libraries work in a host's own state, with no sandbox. The context must outlive
- * the state, or a call of wbm_lua_close. */
+ * the state, or a call of wbm_lua_close. This and the calls below belong to the thread that is using the state. */
 wbm_status wbm_lua_open(struct lua_State *L, wbm_context *context, wbm_error *error);
 
 /** Destroys the state's worlds and lets go of the context. Calls that need either are Lua errors from then on. */

@@ -37,7 +37,8 @@ typedef struct wbm_junction_desc {
     bool crossings;      /**< Paints a pedestrian crossing over each arm. */
 } wbm_junction_desc;
 
-/** Settings for whichever junction is nearest to `at`, now and after any edit. For one junction, later ones win. */
+/** Settings for whichever junction is nearest to `at`, now and after any edit. For one junction, later ones win,
+ * and a call with the same `at` replaces the earlier one. */
 wbm_status wbm_world_set_junction(wbm_world *world, const wbm_junction_desc *desc, wbm_error *error);
 
 WBM_END_DECLS

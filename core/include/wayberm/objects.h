@@ -27,7 +27,6 @@ typedef struct wbm_trigger {
 
 /** Retains the registry. */
 wbm_status wbm_objects_create(wbm_registry *registry, wbm_objects **objects, wbm_error *error);
-/** NULL is fine. */
 void wbm_objects_destroy(wbm_objects *objects);
 
 /** As for wbm_transform_make; within the parent, if there is one. */
@@ -87,15 +86,15 @@ void wbm_objects_begin_step(wbm_objects *objects);
 /** Finds what the objects crossed since the last step ended. After a failure it may be called again. */
 wbm_status wbm_objects_end_step(wbm_objects *objects, wbm_error *error);
 
-typedef struct wbm_crossing {
+typedef struct wbm_trigger_event {
     wbm_trigger trigger;
     wbm_object object;
     bool enters;  /**< Or else leaves. */
     double share; /**< How far through the step, from 0 to 1. */
-} wbm_crossing;
+} wbm_trigger_event;
 
-/** Takes the earliest crossing that waits, if any. Those whose object or trigger has gone since are passed over. */
-bool wbm_objects_next_crossing(wbm_objects *objects, wbm_crossing *crossing);
+/** Takes the earliest event that waits, if any. Those whose object or trigger has gone since are passed over. */
+bool wbm_objects_next_trigger_event(wbm_objects *objects, wbm_trigger_event *event);
 
 /** For a wbm_frame or a wbm_export_desc. Borrowed until the next wbm_objects_show. */
 typedef struct wbm_objects_view {

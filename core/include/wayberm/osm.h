@@ -25,11 +25,11 @@ typedef struct wbm_osm_way {
 
 /** Streams the file through the context's reader. The context must outlive the map. */
 wbm_status wbm_osm_load(wbm_context *context, const char *path, wbm_osm_map **map, wbm_error *error);
-void wbm_osm_free(wbm_osm_map *map);
+void wbm_osm_destroy(wbm_osm_map *map);
 
 /** Count and lend the ways, roads or not, in the file's order. */
 size_t wbm_osm_way_count(const wbm_osm_map *map);
-const wbm_osm_way *wbm_osm_way_at(const wbm_osm_map *map, size_t index);
+const wbm_osm_way *wbm_osm_get_way(const wbm_osm_map *map, size_t index);
 
 /** NULL if the way has no such tag. */
 const char *wbm_osm_tag_value(const wbm_osm_way *way, const char *key);
@@ -57,7 +57,7 @@ typedef struct wbm_osm_layout {
 
 wbm_status wbm_osm_lay_out(const wbm_osm_map *map, const wbm_osm_layout_desc *desc, wbm_osm_layout **layout,
                            wbm_error *error);
-void wbm_osm_layout_free(wbm_osm_layout *layout);
+void wbm_osm_layout_destroy(wbm_osm_layout *layout);
 
 WBM_END_DECLS
 #endif

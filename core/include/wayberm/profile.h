@@ -62,11 +62,11 @@ typedef struct wbm_repeat_desc {
     double u;
     wbm_optional h; /**< Default: on the ground. */
     wbm_vec3 rotation;
-    wbm_vec3 scale;       /**< Default: 1 on each axis. */
-    wbm_optional upright; /**< Not 0: ignores bank and grade. Default: so, except for panels. */
-    bool never_reflect;   /**< Where a copy would be reflected, turns it half round. */
-    bool span;            /**< Each copy is a panel, 1 m long about its origin, stretched to touch its neighbours. */
-    wbm_optional chance;  /**< 0 to 1. Default: 1. */
+    wbm_vec3 scale;            /**< Default: 1 on each axis. */
+    wbm_optional_bool upright; /**< Ignores bank and grade. Default: true, but false for panels. */
+    bool no_reflect;           /**< Where a copy would be reflected, turns it half round. */
+    bool span;           /**< Each copy is a panel, 1 m long about its origin, stretched to touch its neighbours. */
+    wbm_optional chance; /**< 0 to 1. Default: 1. */
     wbm_jitter jitter;
 } wbm_repeat_desc;
 
@@ -104,7 +104,8 @@ wbm_status wbm_section_create(wbm_registry *registry, const wbm_section_desc *de
 wbm_section *wbm_section_retain(wbm_section *section);
 void wbm_section_release(wbm_section *section);
 
-/** The section with its inner and outer edge swapped. The two share their data and their count. */
+/** The section with its inner and outer edge swapped. The two share their data and their count, and this
+ * takes none: it is valid for as long as `section` is, and retaining either retains both. */
 wbm_section *wbm_section_mirror(wbm_section *section);
 
 double wbm_section_width(const wbm_section *section);

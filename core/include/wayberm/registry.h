@@ -42,7 +42,8 @@ typedef struct wbm_tile {
 wbm_registry *wbm_registry_retain(wbm_registry *registry);
 void wbm_registry_release(wbm_registry *registry);
 
-/** Take the `id` of a handle of any type. Null is fine, and does nothing. Any thread; they never block or allocate. */
+/** Take the `id` of a handle of any type. Null is fine, and does nothing. They fail with WBM_ERROR_STALE,
+ * or a retain with WBM_ERROR_LIMIT if the count is full. Any thread; they never block or allocate. */
 wbm_status wbm_resource_retain(wbm_registry *registry, uint64_t id);
 wbm_status wbm_resource_release(wbm_registry *registry, uint64_t id);
 

@@ -90,13 +90,13 @@ typedef struct wbm_vertex {
 } wbm_vertex;
 
 typedef enum wbm_mesh_kind {
-    WBM_KIND_SURFACE,   /**< The ground of roads and junctions. */
-    WBM_KIND_SOLID,     /**< Closed shapes. */
-    WBM_KIND_SHEET,     /**< Open shapes, seen from both sides. */
-    WBM_KIND_MARKING,   /**< Paint, just above the ground. */
-    WBM_KIND_STRUCTURE, /**< Skirts, decks, piers and tunnels. */
-    WBM_KIND_MODEL,
-    WBM_KIND_COUNT,
+    WBM_MESH_SURFACE,   /**< The ground of roads and junctions. */
+    WBM_MESH_SOLID,     /**< Closed shapes. */
+    WBM_MESH_SHEET,     /**< Open shapes, seen from both sides. */
+    WBM_MESH_MARKING,   /**< Paint, just above the ground. */
+    WBM_MESH_STRUCTURE, /**< Skirts, decks, piers and tunnels. */
+    WBM_MESH_MODEL,
+    WBM_MESH_COUNT,
 } wbm_mesh_kind;
 
 /** A run of triangles, counter-clockwise from outside. Its materials are slots in the list of whoever shows it. */
@@ -131,6 +131,8 @@ typedef struct wbm_mesh_data {
 
 wbm_status wbm_mesh_create(wbm_registry *registry, const wbm_mesh_desc *desc, wbm_mesh *mesh, wbm_error *error);
 const wbm_mesh_data *wbm_mesh_get(const wbm_registry *registry, wbm_mesh mesh);
+
+#define WBM_SPOT_CORE 0.55 /**< The share of a spot's opening that has its full light. */
 
 typedef struct wbm_light_desc {
     wbm_optional_color color; /**< Default: white. */

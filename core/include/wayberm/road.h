@@ -13,14 +13,15 @@ WBM_BEGIN_DECLS
 #define WBM_MAX_ROAD_LENGTH 5e6      /**< Metres. */
 #define WBM_MAX_ROAD_REPEATS 2000000 /**< Copies and dashes along one road. */
 #define WBM_MAX_ROAD_DETAIL 2e8      /**< The points of a road's profiles, times its metres. */
+#define WBM_MAX_SECTION_PAIRS 256    /**< In one change of profile. */
 #define WBM_MAX_BANK 80.0
 /** As `bridge` or `tunnel`: however high or deep, build none. */
 #define WBM_NEVER 1e30
 
-typedef enum wbm_curve {
+typedef enum wbm_road_curve {
     WBM_CURVE_SMOOTH, /**< Through every point, with no jump in curvature. */
     WBM_CURVE_ARCS,   /**< Straight legs and rounded corners. */
-} wbm_curve;
+} wbm_road_curve;
 
 /** Two sections that shall become each other, whatever the transition would have chosen. */
 typedef struct wbm_section_pair {
@@ -28,21 +29,21 @@ typedef struct wbm_section_pair {
 } wbm_section_pair;
 
 /** A change of profile. */
-typedef struct wbm_change_desc {
+typedef struct wbm_profile_change {
     wbm_profile *profile;    /**< Default: no change. */
     wbm_optional transition; /**< Its length. Default: fitted to the change. */
     const wbm_section_pair *pairs;
     size_t pair_count;
-} wbm_change_desc;
+} wbm_profile_change;
 
 typedef struct wbm_road_point {
-    wbm_position position;  /**< With no height, the road follows the terrain. */
-    wbm_change_desc change; /**< Its transition ends at this point. */
-    wbm_optional bank;      /**< Positive lowers the right side. Default: the road's. */
-    wbm_optional heading;   /**< A yaw: 0 is east, 90 north. */
-    wbm_optional grade;     /**< Percent. */
-    double radius;          /**< Of this corner, for WBM_CURVE_ARCS. Default: the road's. */
-    wbm_optional spiral;    /**< Likewise. */
+    wbm_position position;     /**< With no height, the road follows the terrain. */
+    wbm_profile_change change; /**< Its transition ends at this point. */
+    wbm_optional bank;         /**< Positive lowers the right side. Default: the road's. */
+    wbm_optional heading;      /**< A yaw: 0 is east, 90 north. */
+    wbm_optional grade;        /**< Percent. */
+    double radius;             /**< Of this corner, for WBM_CURVE_ARCS. Default: the road's. */
+    wbm_optional spiral;       /**< Likewise. */
     /** Not 0: a map's name for this place. Two roads that both name places meet only where they name the same. */
     uint64_t node;
     wbm_optional above; /**< With no height: pins the road this far above the raw terrain, or below it. */
@@ -51,7 +52,7 @@ typedef struct wbm_road_point {
 /** Overrides between two values of `s`, with the transitions outside them. Later stretches win. */
 typedef struct wbm_stretch_desc {
     double from, to;
-    wbm_change_desc change;
+    wbm_profile_change change;
     wbm_optional bank, bridge, tunnel;
 } wbm_stretch_desc;
 
@@ -61,7 +62,7 @@ typedef struct wbm_road_desc {
     const wbm_road_point *points;
     size_t point_count;
     bool closed;
-    wbm_curve curve;
+    wbm_road_curve curve;
     double radius;          /**< Default: the largest that fits, up to 50. */
     double spiral;          /**< The length over which an arc is eased in and out. */
     wbm_optional max_grade; /**< Percent, where the road follows the terrain. Default: 12. */

@@ -21,6 +21,7 @@ typedef struct wbm_route_desc {
 wbm_status wbm_snapshot_route(const wbm_snapshot *snapshot, const wbm_route_desc *desc, wbm_route **route,
                               const char **reason, wbm_error *error);
 
+/** Also keeps the line that a lane has lent. */
 wbm_route *wbm_route_retain(const wbm_route *route);
 void wbm_route_release(wbm_route *route);
 double wbm_route_length(const wbm_route *route);
@@ -28,23 +29,31 @@ double wbm_route_length(const wbm_route *route);
 /** What a lane does in a junction or a sharp bend. */
 typedef enum wbm_turn { WBM_TURN_NONE, WBM_TURN_STRAIGHT, WBM_TURN_LEFT, WBM_TURN_RIGHT } wbm_turn;
 
-typedef struct wbm_route_point {
+typedef struct wbm_route_sample {
     double s;                       /**< The true distance from the route's start. */
     wbm_vec3 position, forward, up; /**< On the ground, in the middle of the lane. */
     double curvature;               /**< 1/m, seen from above, positive turning right. */
     wbm_road road;                  /**< Null on a turn. */
     double road_s, road_rate;       /**< The road's own `s`, and its change for each metre of the route. */
     wbm_turn turn;
-} wbm_route_point;
+} wbm_route_sample;
 
-/** `s` is clamped to the route. */
-wbm_route_point wbm_route_at(const wbm_route *route, double s);
+/** `s` is clamped to the route. The position lies `offset` metres to the right, in the plane of the ground. */
+wbm_route_sample wbm_route_at(const wbm_route *route, double s, double offset);
 
-/** Lends the points that the line is drawn through: at least one, and closer together where it bends. */
-const wbm_route_point *wbm_route_points(const wbm_route *route, size_t *count);
+/** The direction of rising offsets there, of length 1. */
+wbm_vec3 wbm_route_sample_right(const wbm_route_sample *sample);
 
-/** The `s` between `from` and `to` at which it comes nearest; seen from above if the position has no height. */
-double wbm_route_nearest(const wbm_route *route, wbm_position position, double from, double to);
+/** Lends the samples that the line is drawn through: at least one, and closer together where it bends. */
+const wbm_route_sample *wbm_route_samples(const wbm_route *route, size_t *count);
+
+typedef struct wbm_route_place {
+    double s, offset;
+    double distance; /**< Seen from above if the position has no height. */
+} wbm_route_place;
+
+/** Where it comes nearest to a position, between two values of `s`. */
+wbm_route_place wbm_route_nearest(const wbm_route *route, wbm_position position, double from, double to);
 
 /** One direction of a lane along a road with one profile or one transition, or one way through a junction. Borrowed
  * from the snapshot, and given only to calls on that one. */

@@ -22,8 +22,7 @@ wbm_status wbm_camera_check(const wbm_camera *camera, wbm_error *error);
 /** The camera's own axes, each of length 1: `x` to the right, `y` up, and `z` backwards. */
 wbm_transform wbm_camera_pose(const wbm_camera *camera);
 
-/** A camera that looks along `direction` and just holds `bounds` in a picture `aspect` times as wide as high. */
-wbm_camera wbm_camera_framing(wbm_bounds bounds, wbm_vec3 direction, double aspect);
+bool wbm_camera_equal(const wbm_camera *a, const wbm_camera *b);
 
 /** A place in a picture, in pixels from its top left corner. */
 typedef struct wbm_pixel {

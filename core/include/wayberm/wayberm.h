@@ -20,6 +20,7 @@
 #include "wayberm/spelling.h"
 #include "wayberm/terrain.h"
 #include "wayberm/tiles.h"
+#include "wayberm/utf8.h"
 #include "wayberm/world.h"
 
 #endif

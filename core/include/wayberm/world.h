@@ -93,7 +93,7 @@ wbm_status wbm_snapshot_visit_road_problems(const wbm_snapshot *snapshot,
                                             wbm_error *error);
 
 typedef struct wbm_stats {
-    size_t roads, junctions, pieces, props, lights;
+    size_t roads, junctions, pieces, props, lights; /**< Scattered copies are no props: they are in the tiles. */
     size_t road_triangles;
     double road_metres;
     size_t tiles, terrain_triangles; /**< At the finest level, over the world's area. */

@@ -1,0 +1,70 @@
+/* print and io.write, which go to the host. */
+#include "sandbox/sandbox.h"
+
+#include <lualib.h>
+#include <stdio.h>
+#include <string.h>
+
+void wbm_lua_flush_print(const wbm_script *script) {
+    lua_State *L = script->L;
+    if (!script->print.write || !lua_checkstack(L, 3)) return;
+    wbm_lua_push_table(L, WBM_LUA_FIRSTS);
+    if (lua_rawgeti(L, -1, WBM_LUA_UNPRINTED) == LUA_TSTRING && lua_rawlen(L, -1)) {
+        script->print.write(script->print.user, WBM_LOG_INFO, lua_tostring(L, -1));
+        lua_pushnil(L);
+        lua_rawseti(L, -3, WBM_LUA_UNPRINTED);
+    }
+    lua_pop(L, 2);
+}
+
+/* Prints the string on top. The host's log takes whole lines, so the rest of one waits. */
+static void print_text(lua_State *L) {
+    const wbm_log log = wbm_lua_host_of(L)->script->print;
+    if (!log.write) {
+        fwrite(lua_tostring(L, -1), 1, lua_rawlen(L, -1), stdout);
+        fflush(stdout);
+        return;
+    }
+    wbm_lua_push_table(L, WBM_LUA_FIRSTS);
+    const int firsts = lua_gettop(L);
+    if (lua_rawgeti(L, firsts, WBM_LUA_UNPRINTED) == LUA_TNIL) lua_pushliteral(L, "");
+    lua_pushvalue(L, firsts - 1);
+    lua_concat(L, 2);
+    const char *line = lua_tostring(L, -1), *end = line + lua_rawlen(L, -1);
+    for (const char *feed; (feed = memchr(line, '\n', (size_t)(end - line))); line = feed + 1, lua_pop(L, 1)) {
+        wbm_lua_check_budget(L);
+        log.write(log.user, WBM_LOG_INFO, lua_pushlstring(L, line, (size_t)(feed - line)));
+    }
+    lua_pushlstring(L, line, (size_t)(end - line));
+    lua_rawseti(L, firsts, WBM_LUA_UNPRINTED);
+}
+
+static void print_arguments(lua_State *L, const char *between, const char *after) {
+    const int count = lua_gettop(L);
+    luaL_Buffer text;
+    luaL_buffinit(L, &text);
+    for (int i = 1; i <= count; i++) {
+        if (i > 1) luaL_addstring(&text, between);
+        luaL_tolstring(L, i, NULL);
+        luaL_addvalue(&text);
+    }
+    luaL_addstring(&text, after);
+    luaL_pushresult(&text);
+    print_text(L);
+}
+
+static int print(lua_State *L) {
+    print_arguments(L, "\t", "\n");
+    return 0;
+}
+
+static int write_text(lua_State *L) {
+    for (int i = 1; i <= lua_gettop(L); i++) luaL_checkstring(L, i);
+    print_arguments(L, "", "");
+    return 0;
+}
+
+void wbm_lua_route_print(lua_State *L, bool trusted) {
+    wbm_lua_wrap(L, LUA_GNAME, (const luaL_Reg[]){{"print", print}, {0}});
+    if (!trusted) wbm_lua_wrap(L, LUA_IOLIBNAME, (const luaL_Reg[]){{"write", write_text}, {0}});
+}

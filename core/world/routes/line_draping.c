@@ -1,0 +1,62 @@
+/* Lays a line on a meeting's ground, which may lie higher or lower than the roads did. */
+#include "world/ground_index.h"
+#include "world/routes/lane_lines.h"
+
+/* Metres. */
+#define MOUTH_INSET 0.05 /* From a mouth, to where the ground is surely the meeting's. */
+#define HEIGHT_ERROR 0.015
+#define SHORTEST_STEP 0.4
+
+typedef struct draping {
+    const wbm_route_line *drawn;
+    const wbm_ground_index *ground;
+    WBM_ARRAY(wbm_route_sample) points; /* With the `s` and the direction that they were drawn with. */
+    double lift;                        /* Of the last point that had ground. */
+} draping;
+
+static wbm_route_sample draped(draping *work, wbm_route_sample point, double inward) {
+    wbm_mesh_point ground;
+    const wbm_vec3 place = wbm_along(point.position, point.forward, inward);
+    const double height = wbm_ground_index_find(work->ground, wbm_xz_of(place), INFINITY, &ground);
+    if (height > -INFINITY) {
+        work->lift = height - place.y;
+        point.up = ground.normal;
+    }
+    point.position.y += work->lift;
+    return point;
+}
+
+/* Adds a point, and before it as many as a crease in the ground needs. */
+static void add_up_to(draping *work, wbm_route_sample to) {
+    const wbm_route_sample *from = work->points.count ? &work->points.items[work->points.count - 1] : &to;
+    if (to.s - from->s > SHORTEST_STEP) {
+        const wbm_route_line *drawn = work->drawn;
+        const wbm_route_sample middle =
+            draped(work, wbm_points_at(drawn->points.items, drawn->points.count, (from->s + to.s) / 2), 0);
+        if (fabs(middle.position.y - (from->position.y + to.position.y) / 2) > HEIGHT_ERROR) {
+            add_up_to(work, middle);
+            add_up_to(work, to);
+            return;
+        }
+    }
+    WBM_APPEND(work->drawn->arena, &work->points, to);
+}
+
+void wbm_lay_on_meeting(wbm_route_line *line, const wbm_route_line *drawn, const wbm_snapshot *snapshot,
+                        const wbm_meeting *meeting) {
+    const wbm_bound_piece *piece = wbm_required(line->arena, wbm_snapshot_paved(snapshot, meeting->paving.id));
+    draping work = {drawn, wbm_required(line->arena, wbm_ground_index_of(piece))};
+    for (size_t i = 0; i < drawn->points.count; i++) {
+        const double inward = i == 0 ? MOUTH_INSET : i + 1 == drawn->points.count ? -MOUTH_INSET : 0;
+        add_up_to(&work, draped(&work, drawn->points.items[i], inward));
+    }
+    const wbm_route_sample *points = work.points.items;
+    for (size_t i = 0; i < work.points.count; i++) {
+        const wbm_route_sample *before = &points[i - (i > 0)], *after = &points[i + (i + 1 < work.points.count)];
+        const double run = wbm_xz_distance(wbm_xz_of(before->position), wbm_xz_of(after->position));
+        const double grade = (after->position.y - before->position.y) / wbm_max(run, 1e-6);
+        wbm_route_sample point = points[i];
+        point.forward = wbm_unit_or(wbm_xz_at(wbm_xz_unit(wbm_xz_of(point.forward)), grade), point.forward);
+        wbm_line_add(line, point);
+    }
+}

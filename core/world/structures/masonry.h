@@ -1,0 +1,75 @@
+/* The tools that build a site's structures into one mesh. All of it runs inside wbm_arena_run. */
+#pragma once
+
+#include "road/builder.h"
+#include "world/structures/site.h"
+
+/* The slots of the mesh. */
+typedef enum wbm_masonry_slot {
+    WBM_SLOT_EARTH,
+    WBM_SLOT_BRIDGE,
+    WBM_SLOT_LINING,
+    WBM_SLOT_PORTAL,
+    WBM_SLOT_LAMP,
+    WBM_SLOT_COUNT
+} wbm_masonry_slot;
+
+typedef struct wbm_mason {
+    wbm_builder builder;
+    const wbm_terrain *terrain;
+    const wbm_site *site;
+    const wbm_planned_bay *plan;
+    WBM_ARRAY(wbm_light) lights;
+} wbm_mason;
+
+void wbm_mason_use(wbm_mason *mason, wbm_masonry_slot slot);
+
+/* A skin over rows of `width` points. Where the rows follow each other away from the viewer, it faces to the left of
+ * each row's own direction. Gentle bends are smooth. */
+void wbm_mason_loft(wbm_mason *mason, const wbm_vec3 *points, size_t rows, size_t width, double s);
+
+/* A flat face, in either winding, that looks towards `facing`. */
+void wbm_mason_face(wbm_mason *mason, const wbm_vec3 *corners, size_t count, wbm_vec3 facing);
+
+/* A wall that hangs from an edge and faces to its right. */
+void wbm_mason_curtain(wbm_mason *mason, wbm_vec3 from, wbm_vec3 to, double depth);
+
+/* A point of a cross-section, from one of the road's edges. */
+typedef struct wbm_section_point {
+    bool is_right;
+    bool sags;   /* It keeps as far under the road's lowest ground as it would under the edge. */
+    double u, h; /* Outward and up. */
+    double drop; /* And then straight down. */
+    bool dips;   /* It lies out and down on the verge. */
+} wbm_section_point;
+
+typedef struct wbm_cross_section {
+    wbm_section_point points[4 * (WBM_MAX_STRUCTURE_POINTS + 1)];
+    size_t count;
+    double innermost; /* On a narrow road, all that lies within the edges is squeezed to fit. */
+} wbm_cross_section;
+
+static inline void wbm_cross_section_add(wbm_cross_section *section, wbm_section_point point) {
+    section->points[section->count++] = point;
+}
+
+/* From the right edge, through the half and back through its mirror image, to the left edge. */
+wbm_cross_section wbm_cross_section_of(const wbm_half_outline *half);
+
+wbm_vec3 wbm_cross_section_point(const wbm_cross_section *section, size_t index, const wbm_ring *ring);
+
+/* Along the site's road. Past its ends, the road runs straight on. */
+wbm_ring wbm_mason_ring(const wbm_mason *mason, double s);
+void wbm_mason_sweep(wbm_mason *mason, const wbm_cross_section *section, double from, double to);
+/* Closes a section, facing forward if `direction` is positive and else back. */
+void wbm_mason_cap(wbm_mason *mason, const wbm_cross_section *section, double s, double direction);
+
+/* For a junction. The first sweeps the part of a half outline that lies outside the edge along the rim, and ends it
+ * `height` over that. The second lays a copy of the ground so high, facing down, and with `is_closed` walls it in
+ * where the arms join. */
+void wbm_mason_follow_rim(wbm_mason *mason, const wbm_half_outline *half, double height);
+void wbm_mason_copy_ground(wbm_mason *mason, double height, bool is_closed);
+
+/* Each builds the bays from `first` up to `end`, which are all carried in its way. */
+void wbm_build_bridge(wbm_mason *mason, size_t first, size_t end);
+void wbm_build_tunnel(wbm_mason *mason, size_t first, size_t end);
