@@ -4,9 +4,9 @@
 #include "openers.h"
 
 static const wbm_lua_key readable_keys[] = {
-    {"name"},    {"wavelength"}, {"octaves"}, {"lacunarity"}, {"gain"},     {"seed"},
-    {"points"},  {"closed"},     {"file"},    {"origin"},     {"size"},     {"range"},
-    {"samples"}, {"endian"},     {"cell"},    {"iterations"}, {"strength"}, {0},
+    {"name"},     {"wavelength"}, {"octaves"},    {"lacunarity"}, {"gain"},  {"seed"},    {"points"},
+    {"closed"},   {"file"},       {"origin"},     {"size"},       {"range"}, {"samples"}, {"endian"},
+    {"encoding"}, {"cell"},       {"iterations"}, {"strength"},   {0},
 };
 
 const wbm_lua_type wbm_lua_field_type = {"field", readable_keys};
@@ -140,7 +140,9 @@ static int divide(lua_State *L) { return push_infix(L, "field /", WBM_FIELD_DIVI
 static int negate(lua_State *L) { return push_applied(L, &(operation){"field -", WBM_FIELD_NEGATE, {"f"}}); }
 
 static int refuse_comparison(lua_State *L) {
-    wbm_lua_error(L, "a field has no one value to compare; use above(f, level, blend) or below(f, level, blend)");
+    wbm_lua_error(L,
+                  "a field has no one value to compare; use wb.field's min(a, b), max(a, b), above(f, level, blend) or "
+                  "below(f, level, blend)");
 }
 
 static int refuse_power(lua_State *L) {

@@ -145,6 +145,7 @@ static void read_samples(wbm_lua_reader *reader, void *out) {
 
 static int heightmap(lua_State *L) {
     static const char *const endians[] = {"little", "big", NULL};
+    static const char *const encodings[] = {"levels", "signed", "float", "terrarium", "terrain_rgb", NULL};
     static const wbm_lua_key keys[] = {
         {"name", .read = read_name},
         {"file", WBM_LUA_AT(wbm_heightmap_desc, path), wbm_lua_read_path, .required = true},
@@ -153,6 +154,7 @@ static int heightmap(lua_State *L) {
         {"range", .read = read_range},
         {"samples", .read = read_samples},
         {"endian", WBM_LUA_AT(wbm_heightmap_desc, endian), .words = endians},
+        {"encoding", WBM_LUA_AT(wbm_heightmap_desc, encoding), .words = encodings},
         {0},
     };
     wbm_heightmap_desc desc = {0};

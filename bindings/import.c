@@ -144,6 +144,14 @@ static void push_road_table(lua_State *L, const wbm_road_desc *road) {
     lua_setfield(L, -2, "points");
 }
 
+static void warn_of_no_roads(lua_State *L, const char *path, size_t ways) {
+    wbm_context_log(
+        wbm_lua_context(L), WBM_LOG_WARNING,
+        lua_pushfstring(L, "\"%s\" gave no roads: of its %I ways, none has both a profile and two nodes in the file",
+                        path, (lua_Integer)ways));
+    lua_pop(L, 1);
+}
+
 static int import(lua_State *L) {
     wbm_lua_check_world(L, WORLD);
     wbm_lua_check_one_table(L, KEYS, "world:import");
@@ -172,6 +180,7 @@ static int import(lua_State *L) {
     wbm_lua_try(&reader, status, &error);
 
     const wbm_osm_layout *layout = held->layout;
+    if (!layout->road_count) warn_of_no_roads(L, read.file, wbm_osm_way_count(held->map));
     for (size_t i = 0; i < layout->narrowing_count; i++) make_narrowing(L, &layout->narrowings[i]);
     lua_createtable(L, (int)layout->road_count, 0);
     lua_createtable(L, (int)layout->road_count, 0);

@@ -101,6 +101,8 @@ wbm_status wbm_export_gltf(const wbm_snapshot *snapshot, const wbm_export_desc *
                            wbm_error *error) {
     wbm_export_desc settled;
     wbm_gltf *gltf;
+    if (wbm_export_format_of(path) != WBM_EXPORT_GLB)
+        return wbm_fail(error, WBM_ERROR_INVALID, "file", "\"%s\" should end in .glb: it is binary glTF", path);
     WBM_TRY(wbm_export_settle(snapshot, desc, &settled, error));
     WBM_TRY(wbm_gltf_open(wbm_snapshot_context(snapshot), path, &gltf, error));
     wbm_status status = add_objects(gltf, &settled, error);

@@ -9,7 +9,8 @@
 typedef struct wbm_height_file {
     wbm_context *context;
     const wbm_heightmap_desc *desc;
-    wbm_file file; /* A reader may change its bytes. */
+    wbm_height_encoding encoding; /* The descriptor's, or what the file's name implies. */
+    wbm_file file;                /* A reader may change its bytes. */
     /* What a reader fills. The values are levels, or metres where the format says so; a void is NaN. */
     float *values;
     size_t columns, rows;
@@ -18,6 +19,9 @@ typedef struct wbm_height_file {
 
 /* Checks the limit and the descriptor's own counts, and allocates the values. */
 wbm_status wbm_heights_allocate(wbm_height_file *map, size_t columns, size_t rows, wbm_error *error);
+
+/* Logs the file's name and a fault. */
+void wbm_heights_warn(const wbm_height_file *map, const char *fault);
 
 /* `word` is in lower case. */
 bool wbm_is_word(const char *text, size_t length, const char *word);

@@ -238,6 +238,7 @@ static wbm_status refuse_other_format(const reading *work, const char *bytes, si
         {0, "PK\3\4", "a zip archive; unpack it with `unzip`"},
         {0, "{", "JSON; ask Overpass for [out:xml], or export the raw OSM data"},
     };
+    enum { MOST_QUOTED = 160 };
     const char *path = wbm_osm_path(work->map);
     if (!size) return wbm_fail(work->error, WBM_ERROR_FORMAT, "file", "\"%s\" is empty", path);
     for (size_t i = 0; i < WBM_COUNT_OF(formats); i++) {
@@ -245,7 +246,12 @@ static wbm_status refuse_other_format(const reading *work, const char *bytes, si
         if (size >= formats[i].at + length && memcmp(bytes + formats[i].at, formats[i].magic, length) == 0)
             return wbm_fail(work->error, WBM_ERROR_FORMAT, "file", "\"%s\" is %s", path, formats[i].advice);
     }
-    return WBM_OK;
+    /* A server that refuses a request answers in plain words, and a download tool saves those. */
+    size_t words = 0;
+    while (words < size && words < MOST_QUOTED && bytes[words] >= ' ' && bytes[words] <= '~') words++;
+    if (!words || bytes[0] == '<') return WBM_OK;
+    return wbm_fail(work->error, WBM_ERROR_FORMAT, "file", "\"%s\" is not XML; line %lu says: %.*s", path,
+                    (unsigned long)work->skipped_lines + 1, (int)words, bytes);
 }
 
 static wbm_status fill(const reading *work, const wbm_stream *stream, char *bytes, size_t *filled) {

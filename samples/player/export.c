@@ -7,6 +7,9 @@
 
 #include <sys/stat.h>
 
+/* Past this, many viewers are slow to open a file. */
+#define LARGE_BYTES 200000000
+
 static int check_call(const options *given) {
     const double *area = given->area.at;
     if (wbm_export_format_of(given->output) == WBM_EXPORT_UNKNOWN) {
@@ -25,6 +28,8 @@ static void print_result(const char *path, const wbm_heightmap_layout *layout) {
     struct stat written;
     if (stat(path, &written) != 0 || !S_ISREG(written.st_mode)) return;
     printf("wrote %s (%.1f MB)\n", path, (double)written.st_size / 1e6);
+    if (!layout && written.st_size > LARGE_BYTES)
+        puts("each step of --lod leaves a quarter of the terrain's triangles, and --area takes a part of the world");
     if (!layout) return;
     printf("samples = { %zu, %zu }, origin = { %.12g, %.12g }, size = { %.12g, %.12g }, range = { %.12g, %.12g }\n",
            layout->columns, layout->rows, layout->origin.x, layout->origin.z, layout->size.x, layout->size.z,

@@ -134,9 +134,10 @@ static const char *last_error(void) {
 
 window *window_open(const char *title, picture_size size, bool exact) {
     if (!glfwInit()) {
-        complain("cannot open a window (%s).\n\"wayberm shot\" draws a picture with no display, and \"check\" and "
-                 "\"export\" need none either.",
-                 last_error());
+        complain(
+            "cannot open a window (%s).\nWith no display, \"shot\" and \"preview\" draw pictures with -o FILE.png, "
+            "and \"check\" and \"export\" work too.",
+            last_error());
         return NULL;
     }
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);

@@ -27,6 +27,7 @@ local Fields = {}
 ---@field range? number[]
 ---@field samples? integer[]
 ---@field endian? "little"|"big"
+---@field encoding? "levels"|"signed"|"float"|"terrarium"|"terrain_rgb"
 ---@field cell? number
 ---@field iterations? integer
 ---@field strength? number
@@ -82,8 +83,9 @@ function Fields.distance(keys) end
 ---@field origin? wayberm.Position Of the first sample, in the north-west. Default: `{0, 0}`.
 ---@field size? number[] `{w, d}`, from the first sample to the last. .hgt and .asc know theirs.
 ---@field range? number[] `{low, high}`: the heights of black and white. .hgt and .asc are in metres.
----@field samples? integer[] `{w, h}`, for a .r16 or .raw that is not square.
----@field endian? "little"|"big" Of a .r16 or .raw. Default: "little".
+---@field samples? integer[] `{w, h}`, for a raw file that is not square.
+---@field endian? "little"|"big" Of a raw file. Default: "little".
+---@field encoding? "levels"|"signed"|"float"|"terrarium"|"terrain_rgb" All but the first are in metres.
 ---@field name? string
 
 ---@param keys wayberm.HeightmapKeys

@@ -15,6 +15,7 @@ void fuzz_run(wbm_context *context, fuzz_input *input) {
         desc.columns = fuzz_below(input, 20);
         desc.rows = fuzz_below(input, 20);
         desc.endian = (wbm_endian)fuzz_below(input, 2);
+        desc.encoding = (wbm_height_encoding)fuzz_below(input, 5);
     }
     wbm_field *field = NULL;
     wbm_error error = {0};

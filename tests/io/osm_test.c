@@ -127,6 +127,7 @@ static void a_broken_file_is_refused_with_its_line_and_the_cure(void **state) {
         {"<osm>" NODES "<remark> runtime error: Query timed out </remark></osm>",
          "did not finish this file: runtime error: Query timed out"},
         {"<html><body>429</body></html>", "it is a web page"},
+        {"\nYou requested too many nodes %s\r\n", "is not XML; line 2 says: You requested too many nodes %s"},
         {"<gpx/>", "it starts with <gpx>, not <osm>"},
         {"{\"elements\": []}", "is JSON; ask Overpass for [out:xml]"},
         {"\x1f\x8b\x08", "is compressed with gzip"},

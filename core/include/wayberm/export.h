@@ -23,7 +23,8 @@ typedef struct wbm_export_desc {
     wbm_progress progress;
 } wbm_export_desc;
 
-/** Binary glTF 2.0, with materials, textures and lights. `desc` may be NULL. Any thread. */
+/** Binary glTF 2.0, with materials, textures and lights, to a name that asks for that. `desc` may be NULL. Any
+ * thread. */
 wbm_status wbm_export_gltf(const wbm_snapshot *snapshot, const wbm_export_desc *desc, const char *path,
                            wbm_error *error);
 

@@ -8,15 +8,25 @@ WBM_BEGIN_DECLS
 
 typedef enum wbm_endian { WBM_ENDIAN_LITTLE, WBM_ENDIAN_BIG } wbm_endian;
 
+/** How a .png, .r16 or .raw file holds its heights. All but the first are in metres. */
+typedef enum wbm_height_encoding {
+    WBM_HEIGHTS_LEVELS,      /**< From black to white; in a raw file, 16 bits with no sign. */
+    WBM_HEIGHTS_SIGNED,      /**< Raw, 16 bits. */
+    WBM_HEIGHTS_FLOAT,       /**< Raw, 32 bits, as an .r32 file always is. */
+    WBM_HEIGHTS_TERRARIUM,   /**< A picture: 256 * red + green + blue / 256 - 32768. */
+    WBM_HEIGHTS_TERRAIN_RGB, /**< A picture: (65536 * red + 256 * green + blue) / 10 - 10000. */
+} wbm_height_encoding;
+
 typedef struct wbm_heightmap_desc {
-    const char *path; /**< PNG, .r16 or .raw, .hgt or .asc. */
+    const char *path; /**< PNG, raw (.r16, .r32, .raw), .hgt or .asc. */
     wbm_xz origin;    /**< Where the first sample lies, in the north-west. */
     wbm_xz size;      /**< From there to the last sample. Default, for .hgt and .asc only: the file's own. */
-    /** The heights of black and of white. For .hgt and .asc, those of the lowest and the highest sample; their default
-     * is the file's own metres. */
+    /** The heights of black and of white. For a file in metres, those of its lowest and its highest sample; their
+     * default is its own. */
     wbm_optional low, high;
-    size_t columns, rows; /**< Default: the file's own, or for .r16 and .raw a square. */
-    wbm_endian endian;    /**< Of .r16 and .raw. */
+    size_t columns, rows; /**< Default: the file's own, or for a raw file a square. */
+    wbm_endian endian;    /**< Of a raw file. */
+    wbm_height_encoding encoding;
 } wbm_heightmap_desc;
 
 /** Reads the file through the context's reader. The caller owes the field a release. Any thread. */

@@ -15,7 +15,7 @@ typedef struct wbm_hit {
     double distance; /**< Along a ray. */
     wbm_material material; /**< The terrain layer that weighs most, or the surface's; never paint. */
     double grip;
-    wbm_road road;
+    wbm_road road; /**< Null on the terrain, and on a junction's own ground, which has no `s` or lane either. */
     wbm_junction junction;
     double s, offset; /**< On `road`. */
     wbm_section *section;

@@ -54,7 +54,8 @@ wbm_context *wbm_snapshot_context(const wbm_snapshot *snapshot);
 uint64_t wbm_snapshot_serial(const wbm_snapshot *snapshot);
 wbm_area wbm_snapshot_area(const wbm_snapshot *snapshot);
 
-/** A length of road or a junction, ready to draw. An edit replaces only the pieces that it changes. */
+/** Part of a road or of a junction, ready to draw: either may have many. An edit replaces only those that it changes.
+ */
 typedef struct wbm_piece {
     uint64_t serial; /**< No two pieces of one context have the same. */
     const char *name;
