@@ -1,4 +1,4 @@
-/* Asking a world what lies somewhere: height, probe, raycast and nearest. */
+/* Asking a world what lies somewhere: height, probe, ground, raycast and nearest. */
 #include "openers.h"
 #include "play/play.h"
 #include "results.h"
@@ -39,18 +39,35 @@ static int height(lua_State *L) {
     return 1;
 }
 
-static int probe(lua_State *L) {
+static void probe_place(lua_State *L, const char *what, wbm_hit *hit) {
     const wbm_snapshot *snapshot = wbm_lua_snapshot(L, 1);
-    wbm_position place = check_place(L, "world:probe");
-    if (!lua_isnoneornil(L, 4)) place.y = (wbm_optional)WBM_SOME(wbm_lua_check_number(L, 4, "world:probe", "y"));
-    wbm_hit hit;
+    wbm_position place = check_place(L, what);
+    if (!lua_isnoneornil(L, 4)) place.y = (wbm_optional)WBM_SOME(wbm_lua_check_number(L, 4, what, "y"));
     wbm_error error;
-    wbm_lua_raise_if(L, "world:probe", wbm_snapshot_probe(snapshot, place, &hit, &error), &error);
+    wbm_lua_raise_if(L, what, wbm_snapshot_probe(snapshot, place, hit, &error), &error);
+}
+
+static int probe(lua_State *L) {
+    wbm_hit hit;
+    probe_place(L, "world:probe", &hit);
     if (hit.found)
         wbm_lua_push_hit(L, 1, &hit, 0);
     else
         lua_pushnil(L);
     return 1;
+}
+
+static int ground(lua_State *L) {
+    wbm_hit hit;
+    probe_place(L, "world:ground", &hit);
+    if (!hit.found) {
+        lua_pushnil(L);
+        return 1;
+    }
+    const double numbers[] = {hit.position.y, hit.grip, hit.normal.x, hit.normal.y, hit.normal.z};
+    enum { COUNT = sizeof numbers / sizeof *numbers };
+    for (int i = 0; i < COUNT; i++) lua_pushnumber(L, numbers[i]);
+    return COUNT;
 }
 
 static int raycast(lua_State *L) {
@@ -99,8 +116,8 @@ int wbm_lua_push_nearest(lua_State *L, int world, wbm_road road, const char *wha
 static int nearest(lua_State *L) { return wbm_lua_push_nearest(L, 1, (wbm_road){0}, "world:nearest"); }
 
 void wbm_lua_open_queries(lua_State *L) {
-    static const luaL_Reg methods[] = {
-        {"height", height}, {"probe", probe}, {"raycast", raycast}, {"nearest", nearest}, {0}};
+    static const luaL_Reg methods[] = {{"height", height},   {"probe", probe},     {"ground", ground},
+                                       {"raycast", raycast}, {"nearest", nearest}, {0}};
     wbm_lua_add_methods(L, &wbm_lua_world_type, methods);
     wbm_lua_prepare_hits(L);
 }

@@ -160,7 +160,7 @@ static void cast_triangle(const wbm_ray *ray, const wbm_mesh_data *mesh, tree_tr
     memcpy(strike->weights, weights, sizeof strike->weights);
 }
 
-static double enter_node(const wbm_ray *ray, wbm_vec3 from, const tree_node *node, double limit) {
+static inline double enter_node(const wbm_ray *ray, wbm_vec3 from, const tree_node *node, double limit) {
     return enter_from(ray, from, (wbm_bounds){wbm_from_floats(node->low), wbm_from_floats(node->high)}, limit);
 }
 

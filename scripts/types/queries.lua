@@ -31,6 +31,17 @@ function World:height(x, z) end
 ---@overload fun(self: wayberm.World, position: wayberm.Position): wayberm.Ground?
 function World:probe(x, z, y) end
 
+---What `probe` finds, as plain numbers, which leave the collector no work.
+---@param x number
+---@param z number
+---@param y? number
+---@return number? height nil where there is no ground
+---@return number grip
+---@return number normal_x
+---@return number normal_y
+---@return number normal_z
+function World:ground(x, z, y) end
+
 ---@class wayberm.Hit: wayberm.Ground
 ---@field position wayberm.Vec3
 ---@field distance number

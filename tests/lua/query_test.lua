@@ -25,6 +25,20 @@ test("a probe gives the handles that the script made", function()
   equal(world:probe(40, 9), nil)
 end)
 
+test("ground gives what a probe finds as plain numbers", function()
+  local world = wb.world {}
+  parts.road(world, { bank = 30 })
+  local height, grip, nx, ny, nz = world:ground(40, 1)
+  near(height, -math.tan(math.rad(30)), 1e-3)
+  equal(grip, 0.9)
+  near(nx, 0, 1e-3)
+  near(ny, math.cos(math.rad(30)), 1e-3)
+  near(nz, 0.5, 1e-3)
+  equal(world:ground(40, 9), nil)
+  equal(world:ground(40, 1, -5), nil)
+  fails(function() world:ground(50) end, "world:ground: z")
+end)
+
 test("lanes follow the side that the world drives on", function()
   local world = wb.world { drive_on = "left" }
   parts.road(world)

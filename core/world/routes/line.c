@@ -23,6 +23,7 @@ struct wbm_route {
     wbm_counted counted;
     wbm_registry *registry; /* Keeps the allocator. */
     size_t count;
+    const double *marks; /* Each point's `s` again, side by side, so that a search reads few lines of the cache. */
     wbm_route_sample points[];
 };
 
@@ -52,11 +53,13 @@ static size_t index_at(const wbm_route_sample *points, size_t count, double s) {
     return wbm_last_at_or_below(points, count - 1, sizeof *points, s);
 }
 
-wbm_route_sample wbm_points_at(const wbm_route_sample *points, size_t count, double s) {
-    if (count == 1) return points[0];
-    const wbm_route_sample *from = &points[index_at(points, count, s)];
+static wbm_route_sample point_after(const wbm_route_sample *from, double s) {
     const double length = from[1].s - from->s;
     return point_between(from, from + 1, length, wbm_clamp((s - from->s) / length, 0, 1));
+}
+
+wbm_route_sample wbm_points_at(const wbm_route_sample *points, size_t count, double s) {
+    return count == 1 ? points[0] : point_after(&points[index_at(points, count, s)], s);
 }
 
 void wbm_line_add(wbm_route_line *line, wbm_route_sample point) {
@@ -189,12 +192,16 @@ static void destroy_route(void *object) {
 }
 
 wbm_route *wbm_line_finish(const wbm_route_line *line, wbm_registry *registry) {
-    const size_t bytes = line->points.count * sizeof *line->points.items;
-    wbm_route *route = wbm_required(line->arena, wbm_alloc(wbm_registry_allocator(registry), 1, sizeof *route + bytes));
+    const size_t count = line->points.count, bytes = count * sizeof *line->points.items;
+    wbm_route *route = wbm_required(
+        line->arena, wbm_alloc(wbm_registry_allocator(registry), 1, sizeof *route + bytes + count * sizeof(double)));
     wbm_counted_init(&route->counted, destroy_route);
     route->registry = wbm_registry_retain(registry);
-    route->count = line->points.count;
+    route->count = count;
     memcpy(route->points, line->points.items, bytes);
+    double *marks = (double *)(route->points + count);
+    for (size_t i = 0; i < count; i++) marks[i] = route->points[i].s;
+    route->marks = marks;
     return route;
 }
 
@@ -205,7 +212,9 @@ double wbm_route_length(const wbm_route *route) { return route->points[route->co
 wbm_vec3 wbm_route_sample_right(const wbm_route_sample *sample) { return wbm_cross(sample->forward, sample->up); }
 
 wbm_route_sample wbm_route_at(const wbm_route *route, double s, double offset) {
-    wbm_route_sample sample = wbm_points_at(route->points, route->count, s);
+    const wbm_route_sample *from =
+        route->points + wbm_last_at_or_below(route->marks, route->count - 1, sizeof(double), s);
+    wbm_route_sample sample = route->count == 1 ? *from : point_after(from, s);
     if (offset != 0) sample.position = wbm_along(sample.position, wbm_route_sample_right(&sample), offset);
     return sample;
 }

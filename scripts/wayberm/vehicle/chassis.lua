@@ -78,11 +78,14 @@ end
 ---@param ground wayberm.WheelGround
 ---@param world wayberm.World
 local function feel(ground, world, x, y, z)
-  -- With nothing below, the wheel has run into a hillside.
-  local found = world:probe(x, z, y + REACH) or world:probe(x, z)
+  local height, grip, nx, ny, nz = world:ground(x, z, y + REACH)
+  if not height then
+    -- With nothing below, the wheel has run into a hillside.
+    height, grip, nx, ny, nz = world:ground(x, z)
+  end
   ground.x, ground.z, ground.age = x, z, 0
-  if found then
-    ground.height, ground.grip, ground.nx, ground.ny, ground.nz = found.height, found.grip, found.normal:unpack()
+  if height then
+    ground.height, ground.grip, ground.nx, ground.ny, ground.nz = height, grip, nx, ny, nz
   else
     ground.height, ground.nx, ground.ny, ground.nz = -math.huge, 0.0, 1.0, 0.0
   end

@@ -59,9 +59,9 @@ end
 ---@return number
 local function grip_ahead(self, body, world, far)
   local x, y, z = point(self, far)
-  local ground = world:probe(x, z, y + 0.5)
-  if ground and (ground.grip <= self.poor_grip or self.s > self.poor_until) then
-    self.poor_grip, self.poor_until = ground.grip, far
+  local height, grip = world:ground(x, z, y + 0.5)
+  if height and (grip <= self.poor_grip or self.s > self.poor_until) then
+    self.poor_grip, self.poor_until = grip, far
   end
   return max(min(self.poor_grip, body.grip, 1.2), 0.05)
 end
