@@ -85,7 +85,7 @@ wbm_status wbm_blur_run(const wbm_field *node, const wbm_batch *batch, float *ou
 }
 
 wbm_status wbm_field_blur(wbm_field *source, double radius, wbm_field **field, wbm_error *error) {
-    WBM_TRY(wbm_field_check_positional(source, "blur", error));
+    WBM_TRY(wbm_field_check_source(source, "blur", error));
     if (radius != 0) WBM_TRY(wbm_field_check_length(radius, "radius", error));
     if (radius == 0 || source->op == WBM_OP_CONSTANT) {
         *field = wbm_field_retain(source);

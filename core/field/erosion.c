@@ -156,7 +156,7 @@ wbm_status wbm_field_erode(wbm_field *source, const wbm_erosion_desc *desc, wbm_
     if (!desc) desc = &defaults;
     const double cell = wbm_nonzero_or(desc->cell, DEFAULT_CELL), strength = wbm_or(desc->strength, 1);
     const double iterations = wbm_or(desc->iterations, DEFAULT_ITERATIONS);
-    WBM_TRY(wbm_field_check_positional(source, "erode", error));
+    WBM_TRY(wbm_field_check_source(source, "erode", error));
     WBM_TRY(wbm_field_check_length(cell, "cell", error));
     if (iterations != 0) WBM_TRY(wbm_check_positive(iterations, WBM_MAX_EROSION_ITERATIONS, "iterations", error));
     if (strength != 0) WBM_TRY(wbm_check_positive(strength, WBM_MAX_EROSION_STRENGTH, "strength", error));

@@ -27,6 +27,7 @@ static wbm_status sum_up_operands(wbm_field *node, wbm_error *error) {
         const wbm_field *operand = node->operands[i];
         node->hash = wbm_hash_u64(node->hash, operand->hash);
         node->reads |= operand->reads;
+        node->reads_elsewhere |= operand->reads_elsewhere || (operand->reads && wbm_looks_elsewhere(node, i));
         if (operand->depth > node->depth) node->depth = operand->depth;
         if (operand->filters > node->filters) node->filters = operand->filters;
     }
@@ -67,10 +68,19 @@ wbm_status wbm_field_check_positional(const wbm_field *field, const char *user, 
     const char *input = wbm_field_reads(field, WBM_FIELD_HEIGHT)  ? "height"
                         : wbm_field_reads(field, WBM_FIELD_SLOPE) ? "slope"
                                                                   : "road_distance";
+    return wbm_fail(
+        error, WBM_ERROR_INVALID, "",
+        "%s cannot take a field that reads \"%s\", which is known only in the \"where\" of a layer or of scatter", user,
+        input);
+}
+
+wbm_status wbm_field_check_source(const wbm_field *field, const char *user, wbm_error *error) {
+    if (!field) return wbm_fail(error, WBM_ERROR_INVALID, "", "%s needs a field", user);
+    if (!wbm_field_reads(field, WBM_FIELD_ROAD_DISTANCE)) return WBM_OK;
     return wbm_fail(error, WBM_ERROR_INVALID, "",
-                    "%s cannot take a field that reads \"%s\", which is known only at the very place that a layer's or "
-                    "scatter's \"where\" is asked about",
-                    user, input);
+                    "%s cannot take a field that reads \"road_distance\"; for a soft edge give above or below a blend, "
+                    "and for a ragged one add noise to the distance",
+                    user);
 }
 
 wbm_status wbm_field_check_length(double metres, const char *path, wbm_error *error) {
@@ -118,7 +128,7 @@ static size_t count_operands(wbm_field_op op) {
 static wbm_status check_operands(const wbm_field *node, wbm_error *error) {
     wbm_field *const *operands = node->operands;
     double a = 0, b = 0;
-    if (node->op == WBM_FIELD_WARP) return wbm_field_check_positional(operands[0], "warp", error);
+    if (node->op == WBM_FIELD_WARP) return wbm_field_check_source(operands[0], "warp", error);
     if (node->op == WBM_FIELD_TERRACE && wbm_field_is_constant(operands[1], &a)) {
         return wbm_check_positive(a, WBM_MAX_COORDINATE, "step", error);
     }

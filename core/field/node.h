@@ -87,8 +87,9 @@ struct wbm_field {
     wbm_registry *registry;
     uint64_t hash;
     int op;
-    int depth, filters; /* The most operations, and the most filters, that lie one inside another. */
-    unsigned reads;     /* A bit for each wbm_field_op that reads the terrain. */
+    int depth, filters;   /* The most operations, and the most filters, that lie one inside another. */
+    unsigned reads;       /* A bit for each wbm_field_op that reads the terrain. */
+    bool reads_elsewhere; /* It does so inside a blur, an erosion or a warp. */
     size_t operand_count;
     wbm_field *operands[WBM_MAX_OPERANDS];
     _Atomic(struct wbm_program *) program;
@@ -105,12 +106,20 @@ struct wbm_field {
     };
 };
 
+/* Whether a node samples that operand at other places than its own. */
+static inline bool wbm_looks_elsewhere(const wbm_field *node, size_t operand) {
+    return operand == 0 && (node->op == WBM_OP_BLUR || node->op == WBM_OP_EROSION || node->op == WBM_FIELD_WARP);
+}
+
 /* Makes a field of `node`, in which the op, the operands, the data and the hash of its parameters are set. It takes the
  * data either way. */
 wbm_status wbm_field_from_node(wbm_registry *registry, const wbm_field *node, wbm_field **field, wbm_error *error);
 
 /* Fails unless the field is a function of the position alone. `user` names what needs it to be. */
 wbm_status wbm_field_check_positional(const wbm_field *field, const char *user, wbm_error *error);
+
+/* Fails unless the field can be known away from the place that is asked about. */
+wbm_status wbm_field_check_source(const wbm_field *field, const char *user, wbm_error *error);
 
 /* A wavelength, a radius or a cell. */
 wbm_status wbm_field_check_length(double metres, const char *path, wbm_error *error);

@@ -54,6 +54,16 @@ static wbm_status take_field(wbm_terrain *terrain, wbm_field *field, const char 
     return field ? wbm_within(wbm_field_compile(field, error), error, key, WBM_NO_INDEX) : WBM_OK;
 }
 
+static wbm_status take_where(wbm_terrain *terrain, wbm_field *where, wbm_field **held, wbm_error *error) {
+    wbm_field *grounded = NULL;
+    if (where)
+        WBM_TRY(wbm_within(wbm_field_ground(where, terrain->height, terrain->cell, &grounded, error), error, "where",
+                           WBM_NO_INDEX));
+    const wbm_status status = take_field(terrain, grounded, "where", held, error);
+    wbm_field_release(grounded);
+    return status;
+}
+
 static bool reads(const wbm_field *field, wbm_field_op input) { return field && wbm_field_reads(field, input); }
 
 static wbm_status take_ground(wbm_terrain *terrain, const wbm_terrain_desc *desc, wbm_error *error) {
@@ -74,7 +84,7 @@ static wbm_status take_layer(wbm_terrain *terrain, const wbm_layer_desc *layer, 
     if (index == 0) return WBM_OK;
     terrain->layers_read_slope |= reads(layer->where, WBM_FIELD_SLOPE);
     terrain->layers_read_roads |= reads(layer->where, WBM_FIELD_ROAD_DISTANCE);
-    return take_field(terrain, layer->where, "where", &terrain->wheres[index], error);
+    return take_where(terrain, layer->where, &terrain->wheres[index], error);
 }
 
 static wbm_status take_layers(wbm_terrain *terrain, const wbm_terrain_desc *desc, wbm_error *error) {
@@ -160,7 +170,7 @@ static wbm_status take_kind(wbm_terrain *terrain, const wbm_scatter_desc *desc, 
     const double shape[] = {kind->pitch, kind->scale_low, kind->scale_high,
                             kind->range, kind->radius,    kind->slot_count};
     terrain->hash = wbm_hash_bytes(terrain->hash, shape, sizeof shape);
-    return take_field(terrain, desc->where, "where", &kind->where, error);
+    return take_where(terrain, desc->where, &kind->where, error);
 }
 
 static uint64_t hash_works(const wbm_terrain *terrain) {

@@ -34,6 +34,51 @@ test("a probe gives the layer that weighs most, by value or by name", function()
   equal(world:probe(9, 0).grip, 0.125)
 end)
 
+---The x at which a `where` turns from false to true, on a terrain that is the same for every z.
+local function border(height, where, keys)
+  local world = small_world()
+  world:terrain {
+    height = height,
+    cell = keys and keys.cell,
+    layers = { { material = parts.asphalt }, { material = parts.concrete, where = where } },
+  }
+  for x = -100, 100, 0.5 do
+    if world:probe(x, 3).material == parts.concrete then
+      return x
+    end
+  end
+end
+
+test("a where may blur and warp the height", function()
+  near(border(f.x / 2, f.above(f.blur(f.height, 10), 10, 2)), 20, 0.5)
+  near(border(f.x / 2, f.above(f.warp(f.curve(f.height, { { -99, -198 }, { 99, 198 } }), 30, 0), 10, 2)), -20, 0.5)
+  -- A blur of a V lies above it only within the radius of its bottom.
+  local hollow = border(f.abs(f.x), f.above(f.blur(f.height, 16) - f.height, 0.05, 0.01))
+  assert(hollow > -18 and hollow < -6, hollow)
+end)
+
+test("a where may blur and warp the slope", function()
+  local parabola = f.max(f.x, 0) * f.x / 100 -- 45 degrees steep at 50
+  for _, cell in ipairs { 0.5, 2 } do
+    near(border(parabola, f.above(f.warp(f.slope, 20, 0), 45, 4), { cell = cell }), 30, 1)
+    near(border(parabola, f.above(f.blur(f.above(f.slope, 45, 4), 12), 0.5, 0.2), { cell = cell }), 50, 1.5)
+  end
+end)
+
+test("a where of parts that are shared a billion times is taken at once", function()
+  local shared = f.blur(f.height, 4)
+  for _ = 1, 30 do
+    shared = (shared + shared) / 2
+  end
+  near(border(f.x, f.above(shared, 7, 2)), 7, 0.5)
+end)
+
+test("what only a where knows is refused elsewhere", function()
+  fails(function() f.blur(f.road_distance, 5) end, "road_distance")
+  fails(function() f.blur(f.slope, 5):at(0, 0) end, "slope")
+  fails(function() small_world():terrain { height = f.blur(f.height, 5) } end, "height")
+end)
+
 test("the terrain's keys are checked by path", function()
   local world = small_world()
   local function terrain(keys)

@@ -32,7 +32,9 @@ typedef struct wbm_operand {
 typedef enum wbm_field_op {
     WBM_FIELD_X,
     WBM_FIELD_Z,
-    WBM_FIELD_HEIGHT,        /**< Known only in the `where` of a layer or of scatter, as are the next two. */
+    /** Known only in the `where` of a layer or of scatter, as are the next two. Inside a blur, an erosion or a warp,
+     * the height and the slope are the terrain's before roads and pads shape it, and the third is refused. */
+    WBM_FIELD_HEIGHT,
     WBM_FIELD_SLOPE,         /**< In degrees. */
     WBM_FIELD_ROAD_DISTANCE, /**< From the nearest road's edge. */
     WBM_FIELD_NEGATE,        /**< a */
