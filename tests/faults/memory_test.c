@@ -1,4 +1,4 @@
-/* Fails allocations one at a time, through scenes that touch every room. A few hundred are tried, evenly spread; with
+/* Fails allocations one at a time, through scenes that touch every room. Some dozens are tried, evenly spread; with
  * WAYBERM_EVERY_ALLOCATION set, each one is. */
 #include "support/landscape.h"
 
@@ -40,8 +40,33 @@ typedef struct trial {
     test_heap heap;
     landscape scene;
     wbm_terrain_view *view;
+    wbm_objects *objects;
     uint64_t hash;
 } trial;
+
+static void play(trial *t) {
+    landscape *scene = &t->scene;
+    wbm_snapshot *snapshot = landscape_commit(scene);
+    wbm_route *route = NULL;
+    CALL(wbm_snapshot_route(snapshot, &(wbm_route_desc){{10, 47.5}, {43, 80}}, &route, NULL, &error));
+    assert_non_null(route);
+    const wbm_object_pose goal = {wbm_route_at(route, INFINITY, 0).position};
+    wbm_route_release(route);
+
+    wbm_object object = {0};
+    wbm_trigger trigger = {0};
+    wbm_trigger_event event = {0};
+    wbm_objects_view seen = {0};
+    CALL(wbm_objects_create(wbm_context_registry(scene->context), &t->objects, &error));
+    CALL(wbm_objects_spawn(t->objects, &(wbm_object_desc){scene->lamp, &(wbm_light_desc){0}}, &object, &error));
+    CALL(wbm_objects_add_trigger(t->objects, &(wbm_trigger_desc){goal.position, 2}, &trigger, &error));
+    wbm_objects_begin_step(t->objects);
+    CALL(wbm_objects_move(t->objects, object, &goal, &error));
+    CALL(wbm_objects_end_step(t->objects, &error));
+    assert_true(wbm_objects_next_trigger_event(t->objects, &event) && event.enters);
+    CALL(wbm_objects_show(t->objects, 1, &seen, &error));
+    assert_int_equal(seen.instance_count, 1);
+}
 
 static void build_and_edit(trial *t) {
     landscape *scene = &t->scene;
@@ -52,6 +77,7 @@ static void build_and_edit(trial *t) {
     landscape_add_pass(scene);
     landscape_add_streets(scene);
     query(scene, &t->view);
+    play(t);
     landscape_move_side_street(scene, 30);
     t->hash = landscape_hash(scene);
 }
@@ -60,7 +86,8 @@ static void run_trial(trial *t, long refused, bool gives_up) {
     jmp_buf give_up;
     *t = (trial){.heap.refuse_call = refused, .scene.give_up = gives_up ? &give_up : NULL};
     if (setjmp(give_up) == 0) build_and_edit(t);
-    if (t->view) wbm_terrain_view_destroy(t->view);
+    wbm_objects_destroy(t->objects);
+    wbm_terrain_view_destroy(t->view);
     if (t->scene.context) landscape_close(&t->scene);
     wbm_context_destroy(t->scene.context);
     if (t->heap.blocks) fail_msg("allocation %ld leaks", refused);

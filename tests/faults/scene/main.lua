@@ -21,7 +21,7 @@ local world = wb.world { area = { -60, -60, 60, 60 } }
 world:terrain {
   height = f.blur(f.heightmap { file = "ground.asc", origin = { -60, -60 } }, 6) + f.perlin { wavelength = 40.5 },
   cell = 2,
-  layers = { {}, { material = stone, where = f.above(f.slope, 12.5, 3) } },
+  layers = { {}, { material = stone, where = f.above(f.blur(f.slope, 3), 12.5, 3) } },
   scatter = { { model = post, density = 0.0005 } },
 }
 world:pad { outline = { { 30, 30 }, { 45, 30 }, { 45, 45 } } }
@@ -38,5 +38,18 @@ world:road {
 }
 
 assert(world:probe(20, 1).road and world:raycast({ 20, 50, 1 }, { 0, -1, 0 }, 100) and world:nearest { 20, 9 })
+
+local route = assert(world:route({ -30, 1.5 }, { -1.5, 30 }))
+local runner = world:spawn { model = post, light = {}, position = route:at(0).position }
+world:spawn { model = post, parent = runner }
+world:trigger { at = route:at(20).position, radius = 2, enter = function() world.state.passed = true end }
+world:on("update", function() runner.position = route:at(600 * world.time).position end)
+world:start(function()
+  wb.sleep(0.02)
+  world.state.lanes = #world:lanes()
+end)
+world:step(0.1)
+assert(world.state.passed and world.state.lanes > 4)
+
 world.state.said = ("%.1f %s"):format(0.5, tonumber "2.5")
 print(world.state.said, world:problems()[1].message, select(2, pcall(wb.material, { roughness = 1.5 })))
