@@ -13,6 +13,7 @@
 #define TIGHTEST_REACH 2.5   /* To either side of a corner. */
 #define LONGEST_SKIPPED 18.0 /* Of a run that one corner may take in. */
 #define BEAD_STEP 0.75       /* Along a line that is being relaxed. */
+#define FINE_STEP 0.25       /* Between the checks that must not step over a thin island. */
 /* Per metre: a line that bends more than the first is relaxed, until it bends no more than the second. */
 #define TIGHT_CURVATURE 0.3
 #define EASY_CURVATURE 0.22
@@ -40,6 +41,7 @@ typedef struct drawing {
     const wbm_lane *turn;
     const wbm_bound_piece *piece;
     const wbm_ground_index *ground;
+    bool is_careful; /* It checks its curves finely. */
 } drawing;
 
 static wbm_route_sample run_point(const void *user, double t) {
@@ -102,6 +104,14 @@ static bool is_on_carriageway(const drawing *work, wbm_xz place) {
     return !section;
 }
 
+static bool crosses_an_island(const drawing *work, const wbm_bend *bend) {
+    const int count = (int)(bend->length / FINE_STEP);
+    for (int i = 1; i < count; i++) {
+        if (!is_on_carriageway(work, wbm_xz_of(wbm_bend_point(bend, bend->length * i / count).position))) return true;
+    }
+    return false;
+}
+
 /* How much of a curve, and of the room beside it, is off the carriageway, and by how much it is too tight. */
 static int count_faults(const drawing *work, const wbm_bend *bend) {
     int faults = 0;
@@ -113,6 +123,7 @@ static int count_faults(const drawing *work, const wbm_bend *bend) {
             if (!is_on_carriageway(work, place)) faults += side ? 2 : 4 * CHECKS;
         }
     }
+    if (work->is_careful && faults < 4 * CHECKS && crosses_an_island(work, bend)) faults += 4 * CHECKS;
     const wbm_route_sample *ends = bend->ends;
     /* The radius of an arc over its chord. */
     const double radius = wbm_distance(ends[0].position, ends[1].position) /
@@ -176,8 +187,21 @@ static run *turn_from(const drawing *work, run *in, corner *made) {
 }
 
 /* Only cars have a junction's middle to themselves: others cross it, off their own ground. */
+static bool is_for_cars(const drawing *work) { return strcmp(work->turn->set->traffic.kind, "car") == 0; }
+
 static bool is_astray(const drawing *work, const wbm_route_sample *point) {
-    return strcmp(work->turn->set->traffic.kind, "car") == 0 && !is_on_carriageway(work, wbm_xz_of(point->position));
+    return is_for_cars(work) && !is_on_carriageway(work, wbm_xz_of(point->position));
+}
+
+static bool goes_astray(const drawing *work, const wbm_route_line *line) {
+    const double length = line->points.items[line->points.count - 1].s;
+    const size_t steps = (size_t)(length / FINE_STEP);
+    for (size_t i = 1; i < steps; i++) {
+        const wbm_route_sample point =
+            wbm_points_at(line->points.items, line->points.count, length * (double)i / (double)steps);
+        if (is_astray(work, &point)) return true;
+    }
+    return false;
 }
 
 static bool needs_relaxing(const drawing *work, const wbm_route_line *line) {
@@ -257,22 +281,29 @@ static wbm_route_line relaxed(const drawing *work, const wbm_route_line *line) {
     return result;
 }
 
-void wbm_draw_turn(wbm_route_line *line, const wbm_snapshot *snapshot, const wbm_lane *turn) {
-    drawing work = {line->arena, turn,
-                    wbm_required(line->arena, wbm_snapshot_paved(snapshot, turn->set->meeting->paving.id))};
-    work.ground = wbm_required(work.arena, wbm_ground_index_of(work.piece));
-    wbm_route_line drawn = {work.arena};
-    run *along = list_runs(&work);
+static wbm_route_line draw(const drawing *work) {
+    wbm_route_line drawn = {work->arena};
+    run *along = list_runs(work);
     while (!along->is_last) {
         corner made;
-        run *next = turn_from(&work, along, &made);
+        run *next = turn_from(work, along, &made);
         wbm_line_trace(&drawn, run_point, along, along->start, made.leave, WBM_GROUND_STEP);
         wbm_line_trace(&drawn, wbm_bend_point, &made.bend, 0, made.bend.length, WBM_GROUND_STEP);
         next->start = made.join;
         along = next;
     }
     wbm_line_trace(&drawn, run_point, along, along->start, along->length, WBM_GROUND_STEP);
-    if (needs_relaxing(&work, &drawn)) drawn = relaxed(&work, &drawn);
+    return needs_relaxing(work, &drawn) ? relaxed(work, &drawn) : drawn;
+}
+
+void wbm_draw_turn(wbm_route_line *line, const wbm_snapshot *snapshot, const wbm_lane *turn) {
+    drawing work = {line->arena, turn,
+                    wbm_required(line->arena, wbm_snapshot_paved(snapshot, turn->set->meeting->paving.id))};
+    work.ground = wbm_required(work.arena, wbm_ground_index_of(work.piece));
+    wbm_route_line drawn = draw(&work);
+    /* Few lines slip over an island between the checks of their curves, so only those pay for finer ones. */
+    work.is_careful = is_for_cars(&work) && goes_astray(&work, &drawn);
+    if (work.is_careful) drawn = draw(&work);
     for (size_t i = 0; i < drawn.points.count; i++) drawn.points.items[i].turn = turn->turn;
     wbm_lay_on_meeting(line, &drawn, snapshot, turn->set->meeting);
 }
