@@ -92,6 +92,17 @@ check.test("where there is no way, the reason says why", function()
   end, 'did you mean "kind"')
 end)
 
+check.test("where only the other side of the road has a way, the reason says so", function()
+  local world = wb.world {}
+  road(world, street, { 0, 0 }, { 200, 0 })
+  road(world, street, { 0, 50 }, { 200, 50 })
+  local function hints(from, to, keys)
+    return select(2, world:route(from, to, keys)):find "other side of the road" ~= nil
+  end
+  assert(hints({ 10, 1 }, { 150, -1 }) and hints({ 10, -1 }, { 150, 1 }) and hints({ 150, 1 }, { 10, 1 }))
+  assert(not hints({ 10, 1 }, { 150, 51 }) and not hints({ 150, 1 }, { 10, -1 }, { heading = 0 }))
+end)
+
 check.test("the inner lane of a ring is shorter, and leads over the seam", function()
   local world, points = wb.world {}, {}
   for i = 1, 12 do
@@ -343,6 +354,24 @@ check.test("a turn through the sharp corner of a crossing keeps clear of its nos
     for s = 0, route.length, 0.25 do
       local beside = route:at(s, 0.5).position
       assert(world:probe(beside.x, beside.z), ("%d degrees, at %.2f"):format(degrees, s))
+    end
+  end
+end)
+
+check.test("no turn steps over the thin median of a dual road", function()
+  local forward = lane:with { lanes = { { from = 0, to = 3, direction = "forward" } } }
+  local half = wb.profile { left = { forward, forward }, right = { forward, forward } }
+  for degrees = 60, 90, 10 do
+    local world = wb.world {}
+    for _, along in ipairs { 0, 180, degrees, degrees + 180 } do
+      local ahead, aside = ray(along, 120), ray(along + 90, 6.5)
+      road(world, half, { aside[1] - ahead[1], aside[2] - ahead[2] }, { aside[1] + ahead[1], aside[2] + ahead[2] })
+    end
+    for _, each in ipairs(world:lanes()) do
+      for s = 0.1, each.turn and each.length - 0.1 or 0, 0.25 do
+        local x, _, z = each:point(s)
+        assert(world:probe(x, z), ("%d degrees, at %.2f, %.2f"):format(degrees, x, z))
+      end
     end
   end
 end)

@@ -148,6 +148,38 @@ static wbm_route *draw_route(searching *work, const stage *last) {
     return wbm_line_finish(&line, work->snapshot->context->registry);
 }
 
+/* The last stage of the shortest way to a goal, or NULL. */
+static const stage *find_way(searching *work, wbm_lane_places starts) {
+    for (size_t i = 0; i < starts.count; i++) enter(work, NULL, starts.items[i]);
+    while (work->queue.count) {
+        const stage *next = work->stages.items[wbm_queue_pop(&work->queue).item];
+        if (next->arrives) return next;
+        if (*slot_of(work, next->to.lane) == next) leave(work, next);
+    }
+    return NULL;
+}
+
+/* Adds the places abreast of some, on the lanes of their roads that run the other way. */
+static void add_other_sides(wbm_arena *arena, wbm_lane_places *places) {
+    for (size_t i = 0, count = places->count; i < count; i++) {
+        const wbm_lane_place own = places->items[i];
+        for (size_t k = 0; own.lane->bundle && k < own.lane->bundle->count; k++) {
+            const wbm_lane *other = &own.lane->bundle->lanes[k];
+            if (other->ends->way != own.lane->ends->way) WBM_APPEND(arena, places, (wbm_lane_place){other, own.at});
+        }
+    }
+}
+
+static const char *why_no_way(searching *work, wbm_lane_places starts) {
+    const size_t count = starts.count + work->goals.count;
+    if (!work->desc->heading.set) add_other_sides(&work->arena, &starts);
+    add_other_sides(&work->arena, &work->goals);
+    work->capacity = work->count = 0;
+    return starts.count + work->goals.count > count && find_way(work, starts)
+               ? "no lanes lead from the start to the destination, but some do from or to the other side of the road"
+               : "no lanes lead from the start to the destination";
+}
+
 static wbm_status search(void *user, wbm_error *error) {
     (void)error;
     searching *work = user;
@@ -159,15 +191,13 @@ static wbm_status search(void *user, wbm_error *error) {
     const wbm_lane_place goal = work->goals.items[0];
     work->target = wbm_xz_of(wbm_place_point(&work->arena, work->snapshot, goal).position);
     const wbm_lane_places starts = wbm_nearest_lanes(&work->arena, work->snapshot, traffic, desc->from, desc->heading);
-    work->reason = starts.count ? "no lanes lead from the start to the destination" : "no lane runs with that heading";
-    for (size_t i = 0; i < starts.count; i++) enter(work, NULL, starts.items[i]);
-    while (work->queue.count && !work->route) {
-        const stage *next = work->stages.items[wbm_queue_pop(&work->queue).item];
-        if (next->arrives) {
-            work->route = draw_route(work, next);
-        } else if (*slot_of(work, next->to.lane) == next) {
-            leave(work, next);
-        }
+    work->reason = "no lane runs with that heading";
+    if (!starts.count) return WBM_OK;
+    const stage *last = find_way(work, starts);
+    if (last) {
+        work->route = draw_route(work, last);
+    } else {
+        work->reason = why_no_way(work, starts);
     }
     return WBM_OK;
 }
