@@ -4,22 +4,44 @@
 #define LEVEL_ENOUGH 0.6
 #define SMALLEST_FLECK 1e-5
 
-static void corners_of(const wbm_junction_work *work, size_t paver, wbm_vec3 corners[3], wbm_xz places[3]) {
-    for (int i = 0; i < 3; i++) {
-        corners[i] = work->vertices.items[work->pavers.items[paver].corners[i]];
-        places[i] = wbm_xz_of(corners[i]);
+static wbm_draper indexed(wbm_draper draper) {
+    const size_t count = draper.corners.count / 3;
+    wbm_area *areas = wbm_arena_alloc(draper.work->arena, count, sizeof *areas);
+    for (size_t i = 0; i < count; i++) {
+        const wbm_vec3 *corners = &draper.corners.items[3 * i];
+        areas[i] = wbm_area_union(wbm_area_between(wbm_xz_of(corners[0]), wbm_xz_of(corners[1])),
+                                  wbm_area_around(wbm_xz_of(corners[2]), 0));
     }
+    draper.triangles = wbm_buckets_make(draper.work->arena, areas, count);
+    return draper;
 }
 
 wbm_draper wbm_draper_make(const wbm_junction_work *work, wbm_builder *builder) {
-    wbm_area *areas = wbm_arena_alloc(work->arena, work->pavers.count, sizeof *areas);
-    for (size_t i = 0; i < work->pavers.count; i++) {
-        wbm_vec3 corners[3];
-        wbm_xz places[3];
-        corners_of(work, i, corners, places);
-        areas[i] = wbm_area_union(wbm_area_between(places[0], places[1]), wbm_area_around(places[2], 0));
+    wbm_draper draper = {work, builder};
+    WBM_ARENA_RESERVE(work->arena, &draper.corners, 3 * work->pavers.count);
+    for (size_t i = 0; i < 3 * work->pavers.count; i++)
+        draper.corners.items[draper.corners.count++] = work->vertices.items[work->pavers.items[i / 3].corners[i % 3]];
+    return indexed(draper);
+}
+
+wbm_draper wbm_draper_of_ground(const wbm_junction_work *work, wbm_builder *builder) {
+    wbm_draper draper = {work, builder};
+    for (const wbm_mesh_part *part = builder->parts.items; part < builder->parts.items + builder->parts.count; part++) {
+        for (size_t i = 0; part->kind == WBM_MESH_SURFACE && i < part->index_count; i++) {
+            const wbm_vertex *vertex = &builder->vertices.items[builder->indices.items[part->first_index + i]];
+            WBM_APPEND(work->arena, &draper.corners, wbm_add(builder->origin, wbm_from_floats(vertex->position)));
+        }
     }
-    return (wbm_draper){work, builder, wbm_buckets_make(work->arena, areas, work->pavers.count)};
+    return indexed(draper);
+}
+
+wbm_xz wbm_rung_place(const wbm_rung *rung, double s, double u) {
+    wbm_xz ends[2];
+    for (int i = 0; i < 2; i++) {
+        const double h = wbm_ground_height(rung[i].points, rung[i].layout->zone->morph->ends->ground.count, u);
+        ends[i] = wbm_xz_of(wbm_frame_place(&rung[i].station.frame, (wbm_uh){u, h}));
+    }
+    return wbm_xz_between(ends[0], ends[1], (s - rung->s) / (rung[1].s - rung->s));
 }
 
 static void add_fleck(const wbm_draper *draper, const wbm_convex *fleck, const wbm_vec3 *on, wbm_vec3 normal,
@@ -49,10 +71,9 @@ void wbm_drape(const wbm_draper *draper, const wbm_slot *slot, const wbm_xz from
     const wbm_area area = wbm_area_union(wbm_area_between(from[0], from[1]), wbm_area_between(to[0], to[1]));
     const wbm_xz forward = wbm_xz_unit(wbm_xz_sub(to[0], from[0]));
     wbm_builder_begin(draper->builder, WBM_MESH_MARKING, slot, NULL);
-    for (size_t k = wbm_buckets_find(&draper->pavers, area); k-- > 0;) {
-        wbm_vec3 corners[3];
-        wbm_xz places[3];
-        corners_of(draper->work, draper->pavers.found[k], corners, places);
+    for (size_t k = wbm_buckets_find(&draper->triangles, area); k-- > 0;) {
+        const wbm_vec3 *corners = &draper->corners.items[3 * (size_t)draper->triangles.found[k]];
+        const wbm_xz places[3] = {wbm_xz_of(corners[0]), wbm_xz_of(corners[1]), wbm_xz_of(corners[2])};
         wbm_convex fleck = {{from[0], from[1], to[1], to[0]}, 4};
         wbm_convex_clip(&fleck, places, 3);
         if (fleck.count < 3) continue;

@@ -1,4 +1,4 @@
-/* Lays paint on a junction's middle and collars, cut along their triangles so that it never dips into them. */
+/* Lays paint on a junction's ground, cut along its triangles so that it never dips into them. */
 #pragma once
 
 #include "network/junction.h"
@@ -6,10 +6,17 @@
 typedef struct wbm_draper {
     const wbm_junction_work *work;
     wbm_builder *builder;
-    wbm_buckets pavers;
+    WBM_ARRAY(wbm_vec3) corners; /* Three for each triangle. */
+    wbm_buckets triangles;
 } wbm_draper;
 
+/* Over the middle and the collars. */
 wbm_draper wbm_draper_make(const wbm_junction_work *work, wbm_builder *builder);
+/* Over the islands and the verges too. */
+wbm_draper wbm_draper_of_ground(const wbm_junction_work *work, wbm_builder *builder);
+
+/* A point of the ground between a rung and the next, at a profile's offset. */
+wbm_xz wbm_rung_place(const wbm_rung *rung, double s, double u);
 
 /* A band between two lines across it, each from its left end to its right. `coats` is how much paint lies beneath. */
 void wbm_drape(const wbm_draper *draper, const wbm_slot *slot, const wbm_xz from[2], const wbm_xz to[2],

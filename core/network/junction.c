@@ -2,6 +2,7 @@
 #include "network/junction.h"
 
 #include "base/hash.h"
+#include "network/rails.h"
 #include "registry/context.h"
 
 /* Metres of road beyond its claim that a junction would like: more than its radius, and room for a merge's taper. */
@@ -203,6 +204,7 @@ static wbm_status fill_patch(wbm_builder *builder, building *job) {
     job->is_sound = build_ground(work, builder);
     if (!job->is_sound) return WBM_ERROR_CANCELLED;
     wbm_junction_paint(work, builder);
+    wbm_junction_lay_rails(work, builder);
     return WBM_OK;
 }
 

@@ -3,6 +3,7 @@
  * gore of a fork is hatched. */
 #include "network/drape.h"
 #include "network/gathering.h"
+#include "network/rails.h"
 #include "network/zone_lanes.h"
 #include "road/sweeping.h"
 
@@ -53,16 +54,6 @@ bool wbm_meeting_needs_paint(const wbm_meeting *meeting) {
     return meeting->style.crossings;
 }
 
-/* A point of the ground between a rung and the next, at a profile's offset. */
-static wbm_xz place_at(const wbm_rung *rung, double s, double u) {
-    wbm_xz ends[2];
-    for (int i = 0; i < 2; i++) {
-        const double h = wbm_ground_height(rung[i].points, rung[i].layout->zone->morph->ends->ground.count, u);
-        ends[i] = wbm_xz_of(wbm_frame_place(&rung[i].station.frame, (wbm_uh){u, h}));
-    }
-    return wbm_xz_between(ends[0], ends[1], (s - rung->s) / (rung[1].s - rung->s));
-}
-
 /* One of a layout's lines, between a rung and the next. */
 typedef struct line {
     const wbm_rung *rung;
@@ -75,7 +66,7 @@ static void across_line(const line *paint, double s, wbm_xz sides[2]) {
     const double weight = wbm_zone_blend(layout->zone, s - layout->lap).weight;
     const double middle = wbm_lerp(paint->ends[0]->offset, paint->ends[1]->offset, weight);
     const double half = wbm_lerp(paint->ends[0]->width, paint->ends[1]->width, weight) / 2;
-    for (int side = 0; side < 2; side++) sides[side] = place_at(paint->rung, s, side ? middle + half : middle - half);
+    for (int side = 0; side < 2; side++) sides[side] = wbm_rung_place(paint->rung, s, side ? middle + half : middle - half);
 }
 
 static void paint_dashes(const painter *job, const line *paint, wbm_range range, double length, double gap) {
@@ -150,7 +141,8 @@ static void paint_lines(const painter *job, const wbm_rung *rung, wbm_range rang
                                       paint.own->offset - points[layout->lanes.edges[1]].u);
         paint.is_on_verge = beside > 0;
         const bool is_edge_line = beside < EDGE_LINE_RANGE && paint.own->width <= WIDEST_LINE;
-        if ((!paint.is_on_verge || is_edge_line) && !paint.own->absent) paint_line(job, &paint, range);
+        if (paint.own->absent || wbm_is_rail(job->work, layout->zone->morph, i)) continue;
+        if (!paint.is_on_verge || is_edge_line) paint_line(job, &paint, range);
     }
 }
 
@@ -158,7 +150,7 @@ static void paint_bar(const painter *job, wbm_range along, double left, double r
     wbm_xz rows[2][2];
     for (int i = 0; i < 4; i++) {
         const double s = wbm_range_end(along, i / 2);
-        rows[i / 2][i % 2] = place_at(wbm_footing_at(job->ribbon, s, 0).rung, s, i % 2 ? right : left);
+        rows[i / 2][i % 2] = wbm_rung_place(wbm_footing_at(job->ribbon, s, 0).rung, s, i % 2 ? right : left);
     }
     wbm_drape(&job->draper, job->white, rows[0], rows[1], TOP_COAT);
 }

@@ -1,5 +1,5 @@
 /* Sweeps of verges and islands, which narrow and sink about one of their points where they run out. */
-#include "network/junction.h"
+#include "network/rails.h"
 
 /* A tip is no mere point, so that its frame still has directions. */
 #define POINT 1e-7
@@ -14,27 +14,36 @@ wbm_frame wbm_frame_shrunk(wbm_frame frame, wbm_uh anchor, wbm_vec3 place, doubl
     return frame;
 }
 
-static bool is_dressed(const wbm_station *station) {
+typedef enum dress { BARE, SHRUNK, WHOLE } dress;
+
+static dress dress_at(const wbm_station *station) {
     const wbm_frame *frame = &station->frame;
-    return 1 - wbm_max(frame->squeeze[0], frame->squeeze[1]) >= DRESSED && wbm_length(frame->up) >= DRESSED;
+    const double width = 1 - wbm_max(frame->squeeze[0], frame->squeeze[1]);
+    return width < DRESSED || wbm_length(frame->up) < DRESSED ? BARE : width < 1 ? SHRUNK : WHOLE;
+}
+
+/* From a station to the next. Only solid rails tell a shrunk step from a whole one. */
+static dress dress_from(const wbm_station *station, bool has_rails) {
+    const dress first = dress_at(station), second = dress_at(station + 1), least = first < second ? first : second;
+    return least == SHRUNK && !has_rails ? WHOLE : least;
 }
 
 void wbm_junction_sweep(const wbm_junction_work *work, wbm_builder *builder, const wbm_ribbon *ribbon,
                         wbm_sweep sweep) {
-    const wbm_morph *dressed = sweep.morph;
-    wbm_morph bare = *dressed;
+    wbm_morph morphs[3] = {*sweep.morph, *sweep.morph, *sweep.morph};
+    const bool has_rails = wbm_leave_out_rails(work, &morphs[SHRUNK], false);
+    wbm_leave_out_rails(work, &morphs[WHOLE], ribbon != NULL);
     for (int end = 0; end < 2; end++) {
-        bare.ends[end].shapes.count = bare.ends[end].riders.count = bare.ends[end].stripes.count = 0;
+        wbm_cut *bare = &morphs[BARE].ends[end];
+        bare->shapes.count = bare->riders.count = bare->stripes.count = 0;
         sweep.ends[end].capped = (wbm_strips){0, SIZE_MAX};
     }
     const wbm_station *stations = sweep.stations;
     const size_t first_place = builder->places.count;
     for (size_t first = 0, last = 0, count = sweep.count; first + 1 < count; first = last) {
-        const bool has_things = is_dressed(&stations[first]) && is_dressed(&stations[first + 1]);
-        for (last = first + 1;
-             last + 1 < count && (is_dressed(&stations[last]) && is_dressed(&stations[last + 1])) == has_things;
-             last++) {}
-        sweep.morph = has_things ? dressed : &bare;
+        const dress kind = dress_from(&stations[first], has_rails);
+        for (last = first + 1; last + 1 < count && dress_from(&stations[last], has_rails) == kind; last++) {}
+        sweep.morph = &morphs[kind];
         sweep.stations = stations + first;
         sweep.count = last - first + 1;
         wbm_sweep_run(builder, &sweep);

@@ -133,3 +133,9 @@ wbm_sweep_edges wbm_sweep_run(wbm_builder *builder, const wbm_sweep *sweep) {
     add_rim(&work, edges);
     return edges;
 }
+
+void wbm_sweep_run_shapes(wbm_builder *builder, const wbm_sweep *sweep) {
+    wbm_sweeping work = {builder, sweep, {0, sweep->morph->ends->strips.count}};
+    list_halves(&work);
+    wbm_sweep_shapes(&work);
+}

@@ -51,3 +51,6 @@ typedef struct wbm_sweep_edges {
 } wbm_sweep_edges;
 
 wbm_sweep_edges wbm_sweep_run(wbm_builder *builder, const wbm_sweep *sweep);
+
+/* Its shapes alone, over ground that something else makes. */
+void wbm_sweep_run_shapes(wbm_builder *builder, const wbm_sweep *sweep);
