@@ -19,6 +19,9 @@
 #define CLEAR_SHARE 0.97
 /* Metres: how far along a fork its nose may lie. */
 #define FURTHEST_NOSE 700.0
+/* Metres: the longest side of a kerb, and of one along which a parking strip may have to close. */
+#define LONGEST_SIDE (1.25 * WBM_RUNG_SPACING)
+#define LONGEST_PARKED_SIDE 1.0
 
 typedef struct rolling {
     const wbm_junction_work *work;
@@ -265,7 +268,9 @@ void wbm_kerb_round(const wbm_junction_work *work, wbm_kerb *kerb) {
     for (size_t i = 0; i < roll.points.count; i++) {
         const wbm_kerb_point *from = &roll.points.items[i];
         const bool is_last = i + 1 == roll.points.count;
-        const size_t count = is_last ? 1 : 1 + (size_t)(wbm_xz_length(run_of(&roll, i)) / (1.25 * WBM_RUNG_SPACING));
+        const bool is_parked_on = !from->source.is_loose && wbm_source_has(&from->source, wbm_is_parking);
+        const double longest = is_parked_on ? LONGEST_PARKED_SIDE : LONGEST_SIDE;
+        const size_t count = is_last ? 1 : 1 + (size_t)(wbm_xz_length(run_of(&roll, i)) / longest);
         for (size_t k = 0; k < count; k++) {
             wbm_kerb_point point = k ? point_along(from, (double)k / (double)count) : *from;
             point.source.s[1] = wbm_lerp(from->source.s[0], from->source.s[1], ((double)k + 1) / (double)count);

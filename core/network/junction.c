@@ -30,9 +30,15 @@ typedef struct building {
     double *extensions; /* Of the apron at each mouth, to get it clear of other ground. */
 } building;
 
+static bool has_parking(const wbm_ribbon *ribbon, int end) {
+    const double s = wbm_course_wrap(ribbon->course, wbm_range_end(ribbon->member->claim, end));
+    return wbm_morph_has_parking(wbm_zone_at(&ribbon->course->zones, s)->morph);
+}
+
 static double apron_of(const wbm_junction_work *work, const wbm_ribbon *ribbon) {
     const wbm_junction_style style = work->meeting->style;
     double apron = wbm_max(style.radius + APRON_BEYOND_RADIUS, style.crossings ? CROSSING_APRON : LEAST_APRON);
+    if (has_parking(ribbon, 0) || has_parking(ribbon, 1)) apron += WBM_PARKING_TAPER;
     for (size_t i = 0; i < ribbon->ties.count; i++) {
         const wbm_tie *tie = ribbon->ties.items[i];
         if (tie->is_merge && !tie->is_end[wbm_tie_side(work, tie, ribbon)]) apron = wbm_max(apron, MERGE_APRON);

@@ -19,6 +19,14 @@ typedef struct wbm_edge_source {
 
 /* About how wide the verge is there. */
 double wbm_source_verge(const wbm_edge_source *source);
+/* Whether it has a certain kind of section there. */
+bool wbm_source_has(const wbm_edge_source *source, bool (*is_wanted)(const wbm_section *section));
+
+/* Metres before a corner over which a parking strip closes. */
+#define WBM_PARKING_TAPER 6.0
+
+bool wbm_is_parking(const wbm_section *section);
+bool wbm_morph_has_parking(const wbm_morph *morph);
 
 typedef struct wbm_kerb_point {
     wbm_xz place;

@@ -19,6 +19,8 @@
 #define GORE_SPACING 4.0
 #define GORE_INSET 0.45
 #define WIDEST_GORE 8.0
+/* The least share of a dash that is painted. */
+#define SCRAP_SHARE 0.4
 /* Above the roads' own lines. */
 #define TOP_COAT 2
 
@@ -69,16 +71,25 @@ static void across_line(const line *paint, double s, wbm_xz sides[2]) {
     for (int side = 0; side < 2; side++) sides[side] = wbm_rung_place(paint->rung, s, side ? middle + half : middle - half);
 }
 
+/* Whether a box leaves only a scrap of a dash. */
+static bool is_scrap(const wbm_ribbon *ribbon, wbm_range dash) {
+    double left = dash.to - dash.from;
+    for (const wbm_box *box = ribbon->boxes.items; box && box < ribbon->boxes.items + ribbon->boxes.count; box++) {
+        if (box->gives_way) left -= wbm_max(wbm_min(dash.to, box->range.to) - wbm_max(dash.from, box->range.from), 0);
+    }
+    const wbm_range whole = ribbon->member->range;
+    return left < SCRAP_SHARE * (dash.to - dash.from) && dash.from >= whole.from && dash.to <= whole.to;
+}
+
 static void paint_dashes(const painter *job, const line *paint, wbm_range range, double length, double gap) {
     const wbm_rhythm rhythm = wbm_ribbon_rhythm(job->ribbon, 0);
     const double period = gap > 0 ? wbm_rhythm_spacing(&rhythm, length + gap) : 0;
     for (int64_t n = gap > 0 ? (int64_t)floor((range.from + rhythm.phase) / period) : 0;; n++) {
-        wbm_range dash = range;
-        if (gap > 0) {
-            const double start = (double)n * period - rhythm.phase;
-            dash = (wbm_range){wbm_max(start, range.from), wbm_min(start + length * period / (length + gap), range.to)};
-        }
+        const double start = (double)n * period - rhythm.phase;
+        const wbm_range whole = gap > 0 ? (wbm_range){start, start + length * period / (length + gap)} : range;
+        const wbm_range dash = {wbm_max(whole.from, range.from), wbm_min(whole.to, range.to)};
         if (dash.from >= range.to) return;
+        if (gap > 0 && is_scrap(job->ribbon, whole)) continue;
         wbm_xz from[2], to[2];
         across_line(paint, dash.from, from);
         across_line(paint, dash.to, to);

@@ -23,6 +23,18 @@ double wbm_source_verge(const wbm_edge_source *source) {
     return fabs(at.rung->points[outermost].u - at.rung->points[layout->lanes.edges[source->side]].u);
 }
 
+bool wbm_source_has(const wbm_edge_source *source, bool (*is_wanted)(const wbm_section *section)) {
+    const wbm_rung *rung = wbm_footing_at(source->ribbon, (source->s[0] + source->s[1]) / 2, 0).rung;
+    const wbm_cut *cut = &rung->layout->zone->morph->ends[rung->station.blend.weight >= 0.5];
+    const size_t edge = rung->layout->lanes.edges[source->side];
+    for (const wbm_strip *strip = cut->strips.items; strip < cut->strips.items + cut->strips.count; strip++) {
+        const bool is_beyond = source->side ? strip->first >= edge : strip->last <= edge;
+        if (is_beyond && rung->points[strip->last].u > rung->points[strip->first].u && is_wanted(strip->slot->section))
+            return true;
+    }
+    return false;
+}
+
 static const wbm_side_of_polygon *side_of(const cutting *cut, loop in, size_t i) {
     while (i >= in.count && in.count) i -= in.count;
     return &cut->outline.sides.items[in.first + i];

@@ -4,13 +4,13 @@
 
 /* Metres: a shorter run along a road's edge counts as part of the corner. */
 #define SHORTEST_RUN 1.0
-/* Metres: repeats that stand no further apart make a row. */
-#define DENSE_REPEAT 4.5
 /* Metres: a narrower verge is lowered too, so that it runs out in a point and not in a blade. */
 #define LOWERED_BELOW 0.5
 /* Metres: between verges that differ by more, the wider keeps its width for this share of the curve. */
 #define NOTICEABLE_STEP 1.0
 #define HELD_SHARE 0.45
+/* Metres of a corner's end over which a pavement stops, where the next road has none. */
+#define PAVEMENT_END 1.0
 /* Under a bank, a triangle faces down only where its normal's y is this much lower than that of a leaning wall. */
 #define BEYOND_THE_LEAN 0.05
 /* The share of its width that a verge keeps where it has folded or made a slit. */
@@ -20,6 +20,7 @@
 typedef struct stretch {
     size_t first, last;
     wbm_cut cuts[2];
+    size_t copies[2]; /* Its first in the builder, and one past its last. */
 } stretch;
 
 typedef struct edging {
@@ -101,8 +102,11 @@ static void make_corners(const edging *edge) {
     if (edge->closed) posts[sides].source = posts->source;
 }
 
+static bool is_pavement(const wbm_section *section) { return wbm_section_has_lane(section, "foot"); }
+
 /* A wide verge that became a narrow one within the curve would leave a notch in its outer edge. So it keeps its width
- * for most of the way round, and the corner goes on along the narrow one. */
+ * for most of the way round, and the corner goes on along the narrow one. A pavement would run out in a spike, so it
+ * goes all the way round and ends square. */
 static void lengthen_corners(const edging *edge) {
     wbm_post *posts = edge->posts.items;
     const size_t sides = edge->posts.count - 1;
@@ -110,8 +114,14 @@ static void lengthen_corners(const edging *edge) {
         for (end = first; end < sides && posts[end].source.is_loose; end++) {}
         if (end == first || end == sides || posts[first - 1].source.is_loose) continue;
         const double growth = wbm_source_verge(&posts[end].source) - wbm_source_verge(&posts[first - 1].source);
-        if (fabs(growth) < NOTICEABLE_STEP) continue;
         const double curve = posts[end].distance - posts[first].distance;
+        const bool is_paved_after = wbm_source_has(&posts[end].source, is_pavement);
+        if (wbm_source_has(&posts[first - 1].source, is_pavement) != is_paved_after &&
+            (is_paved_after ? growth : -growth) > 0) {
+            posts[first].holds[is_paved_after] = wbm_max(curve - PAVEMENT_END, 0);
+            continue;
+        }
+        if (fabs(growth) < NOTICEABLE_STEP) continue;
         size_t *moved = growth < 0 ? &end : &first;
         for (const double start = posts[*moved].distance; fabs(posts[*moved].distance - start) < 1.5 * fabs(growth);) {
             const size_t side = growth < 0 ? end : first - 1, beyond = growth < 0 ? end + 1 : first - 2;
@@ -133,24 +143,29 @@ static wbm_edge_source edge_at(const edging *edge, size_t i) {
     return source;
 }
 
-static wbm_cut verge_on(wbm_arena *arena, wbm_edge_source source) {
+static wbm_cut verge_at(const edging *edge, size_t i) {
+    wbm_arena *arena = edge->work->arena;
+    const wbm_edge_source source = edge_at(edge, i);
     const wbm_morph *morph = source.layout->zone->morph;
     const wbm_cut whole =
         wbm_morph_cut(arena, morph, wbm_ribbon_station(source.ribbon, source.layout, source.s[0]).blend);
-    const wbm_cut verge = wbm_verge_of(arena, &whole, source.layout->lanes, source.side);
-    return source.side ? verge : wbm_cut_turned(arena, &verge);
+    wbm_cut verge = wbm_verge_of(arena, &whole, source.layout->lanes, source.side);
+    if (!source.side) verge = wbm_cut_turned(arena, &verge);
+    const bool is_built_out =
+        edge->posts.items[i].parking == WBM_PARKING_CLOSED || post_before(edge, i)->parking == WBM_PARKING_CLOSED;
+    return is_built_out ? wbm_verge_built_out(arena, &verge) : verge;
 }
 
 static void list_stretches(edging *edge) {
     wbm_arena *arena = edge->work->arena;
     const wbm_post *posts = edge->posts.items;
     const size_t sides = edge->posts.count - 1;
-    wbm_cut cut = verge_on(arena, edge_at(edge, 0));
+    wbm_cut cut = verge_at(edge, 0);
     for (size_t first = 0, last = 0; first < sides; first = last) {
-        for (last = first + 1; last < sides && runs_on(&posts[last - 1].source, &posts[last].source); last++) {}
+        for (last = first + 1; last < sides && runs_on(&posts[last - 1].source, &posts[last].source) && posts[last].parking == posts[first].parking; last++) {}
         stretch made = {first, last, {cut}};
         const bool is_round = edge->closed && last == sides;
-        made.cuts[1] = cut = !is_round ? verge_on(arena, edge_at(edge, last))
+        made.cuts[1] = cut = !is_round ? verge_at(edge, last)
                              : first   ? edge->stretches.items->cuts[0]
                                        : cut;
         /* Two collars with no corner between them each run out in the point that they share. */
@@ -233,19 +248,6 @@ static wbm_frame frame_at(const edging *edge, size_t i, wbm_uh inner) {
     return wbm_frame_shrunk(frame, inner, post->position, post->share, height);
 }
 
-/* Posts, hedges and panels go round a corner. Lamps, trees and parked cars would stand there by mere chance. */
-static wbm_cut without_sparse_repeats(wbm_arena *arena, wbm_cut cut) {
-    const wbm_rider *riders = cut.riders.items;
-    const size_t count = cut.riders.count;
-    cut.riders.count = cut.riders.capacity = 0;
-    cut.riders.items = NULL;
-    for (size_t i = 0; i < count; i++) {
-        if (riders[i].repeat->span || riders[i].repeat->every <= DENSE_REPEAT)
-            WBM_APPEND(arena, &cut.riders, riders[i]);
-    }
-    return cut;
-}
-
 /* A left edge is swept from its far end, so that its dashes and repeats keep their road's time. */
 static const wbm_morph *morph_of(const edging *edge, const stretch *part, bool is_backward) {
     wbm_arena *arena = edge->work->arena;
@@ -253,7 +255,8 @@ static const wbm_morph *morph_of(const edging *edge, const stretch *part, bool i
     wbm_cut *cuts = WBM_ARENA_NEW(arena, wbm_cut, 2);
     for (int end = 0; end < 2; end++) {
         cuts[end] = is_backward ? wbm_cut_turned(arena, &part->cuts[!end]) : part->cuts[end];
-        if (from->source.is_loose) cuts[end] = without_sparse_repeats(arena, cuts[end]);
+        if (from->source.is_loose) cuts[end] = wbm_verge_with_rows_alone(arena, cuts[end]);
+        if (from->parking == WBM_PARKING_TAPERS) cuts[end] = wbm_verge_vacated(arena, &cuts[end]);
     }
     if (cuts[0].hash != cuts[1].hash) return wbm_morph_between(arena, &cuts[0], &cuts[1], NULL, 0);
     const wbm_morph steady = wbm_morph_steady(cuts);
@@ -321,9 +324,11 @@ static const stretch *try_sweeping(const edging *edge, bool checks) {
     wbm_builder *builder = edge->builder;
     const wbm_builder before = *builder;
     const wbm_mesh_part last = builder->parts.items[builder->parts.count - 1];
-    for (const stretch *part = edge->stretches.items; part < edge->stretches.items + edge->stretches.count; part++) {
+    for (stretch *part = edge->stretches.items; part < edge->stretches.items + edge->stretches.count; part++) {
         const size_t first_index = builder->indices.count;
+        part->copies[0] = builder->placements.count;
         sweep_stretch(edge, part);
+        part->copies[1] = builder->placements.count;
         double lean = 0;
         for (size_t i = part->first; i <= part->last; i++)
             lean = wbm_max(lean, wbm_xz_length(wbm_xz_of(edge->posts.items[i].up)));
@@ -359,6 +364,7 @@ static void sweep_verge(edging *edge, const wbm_kerb *kerb, const wbm_surrounds 
     list_posts(edge, kerb);
     make_corners(edge);
     lengthen_corners(edge);
+    wbm_mark_parking(edge->work, &edge->posts, edge->closed);
     list_stretches(edge);
     shape_posts(edge);
     for (size_t i = 0; runs_out && i < edge->posts.count; i++) edge->posts.items[i].share = 0;
@@ -370,6 +376,11 @@ static void sweep_verge(edging *edge, const wbm_kerb *kerb, const wbm_surrounds 
         const stretch *folded = try_sweeping(edge, tries < 4 + 2 * edge->stretches.count);
         if (!folded) break;
         for (size_t i = folded->first; i <= folded->last; i++) edge->posts.items[i].share *= tries < 3 ? NARROWING : 0;
+    }
+    for (size_t k = edge->stretches.count; k-- > 0;) {
+        const stretch *part = &edge->stretches.items[k];
+        if (edge->posts.items[part->first].source.is_loose)
+            wbm_thin_out_copies(edge->builder, edge->stretches.items->copies[0], part->copies[0], part->copies[1]);
     }
     if (edge->closed) wbm_verge_close(edge->work, edge->builder, first_rim, outermost_slot(edge));
 }
