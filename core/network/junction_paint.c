@@ -4,7 +4,7 @@
 #include "network/drape.h"
 #include "network/gathering.h"
 #include "network/rails.h"
-#include "network/zone_lanes.h"
+#include "network/stops.h"
 #include "road/sweeping.h"
 
 /* Metres. */
@@ -68,7 +68,8 @@ static void across_line(const line *paint, double s, wbm_xz sides[2]) {
     const double weight = wbm_zone_blend(layout->zone, s - layout->lap).weight;
     const double middle = wbm_lerp(paint->ends[0]->offset, paint->ends[1]->offset, weight);
     const double half = wbm_lerp(paint->ends[0]->width, paint->ends[1]->width, weight) / 2;
-    for (int side = 0; side < 2; side++) sides[side] = wbm_rung_place(paint->rung, s, side ? middle + half : middle - half);
+    for (int side = 0; side < 2; side++)
+        sides[side] = wbm_rung_place(paint->rung, s, side ? middle + half : middle - half);
 }
 
 /* Whether a box leaves only a scrap of a dash. */
@@ -166,20 +167,16 @@ static void paint_bar(const painter *job, wbm_range along, double left, double r
     wbm_drape(&job->draper, job->white, rows[0], rows[1], TOP_COAT);
 }
 
-/* Across each lane that enters a box at its start (0) or its end (1). */
-static void paint_stop_line(const painter *job, double s, int end) {
+/* Across each lane that enters the box. */
+static void paint_stop_line(const painter *job, const wbm_stops *stops, const wbm_stop *stop) {
+    const double s = stop->s;
+    const int end = stop->end;
     const wbm_rung *rung = wbm_footing_at(job->ribbon, s, 0).rung;
-    const wbm_cut *cut = &rung->layout->zone->morph->ends[rung->station.blend.weight >= 0.5];
-    if (!cut->stripes.count && !job->work->meeting->style.crossings) return;
     for (size_t i = rung->layout->lanes.edges[0]; i < rung->layout->lanes.edges[1]; i++) {
-        const wbm_edge *edge = &cut->ground.edges[i];
-        const wbm_slot *slot = edge->slot;
-        const wbm_lane_desc *lane = wbm_section_lane_at(slot->section, (edge->u[0] + edge->u[1]) / 2);
-        if (!lane || wbm_layout_divider(rung->layout, i)) continue;
-        const wbm_direction way = wbm_lane_runs(lane, slot->section, slot->side, job->work->world->settings.drive_on);
-        if (way == (end ? WBM_DIRECTION_FORWARD : WBM_DIRECTION_BACKWARD)) continue;
-        paint_bar(job, end ? (wbm_range){s - STOP_LINE, s} : (wbm_range){s, s + STOP_LINE}, rung->points[i].u,
-                  rung->points[i + 1].u);
+        if (!wbm_stop_holds(job->work, stop, rung, i)) continue;
+        const wbm_range across = wbm_stop_uncovered(stops, stop, (wbm_range){rung->points[i].u, rung->points[i + 1].u});
+        if (across.to > across.from)
+            paint_bar(job, end ? (wbm_range){s - STOP_LINE, s} : (wbm_range){s, s + STOP_LINE}, across.from, across.to);
     }
 }
 
@@ -196,15 +193,11 @@ static void paint_crossing(const painter *job, double s, int end) {
     }
 }
 
-static void paint_box(const painter *job, const wbm_box *box) {
+static void paint_crossings(const painter *job) {
     const wbm_ribbon *ribbon = job->ribbon;
-    const wbm_range middle = wbm_ribbon_middle(ribbon);
-    for (int end = 0; end < 2; end++) {
-        const double s = wbm_range_end(box->range, end);
-        const bool is_outermost = box == &ribbon->boxes.items[end ? ribbon->boxes.count - 1 : 0];
-        const bool faces_arm = is_outermost && ribbon->member->has_arm[end];
-        if (faces_arm || fabs(s - wbm_range_end(middle, end)) > CROSSING_LENGTH) paint_stop_line(job, s, end);
-        if (faces_arm && job->work->meeting->style.crossings) paint_crossing(job, s, end);
+    for (int end = 0; end < 2 && ribbon->boxes.count; end++) {
+        const wbm_box *box = &ribbon->boxes.items[end ? ribbon->boxes.count - 1 : 0];
+        if (box->gives_way && ribbon->member->has_arm[end]) paint_crossing(job, wbm_range_end(box->range, end), end);
     }
 }
 
@@ -258,9 +251,7 @@ static void paint_ribbon(const painter *job) {
         }
         paint_lines(job, rung, (wbm_range){from, rung[1].s});
     }
-    for (size_t i = 0; i < ribbon->boxes.count; i++) {
-        if (boxes[i].gives_way) paint_box(job, &boxes[i]);
-    }
+    if (job->work->meeting->style.crossings) paint_crossings(job);
     if (ribbon->rank > 1 && job->work->meeting->kind == WBM_MEETING_JUNCTION) paint_gores(job);
 }
 
@@ -268,4 +259,9 @@ void wbm_junction_paint(const wbm_junction_work *work, wbm_builder *builder) {
     if (!wbm_meeting_needs_paint(work->meeting)) return;
     painter job = {work, wbm_draper_make(work, builder), .white = work->world->paint->cut.ground.edges->slot};
     for (job.ribbon = work->ribbons; job.ribbon < work->ribbons + work->ribbon_count; job.ribbon++) paint_ribbon(&job);
+    const wbm_stops stops = wbm_junction_stops(work);
+    for (size_t i = 0; i < stops.count; i++) {
+        job.ribbon = stops.items[i].ribbon;
+        paint_stop_line(&job, &stops, &stops.items[i]);
+    }
 }
