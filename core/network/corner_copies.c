@@ -1,5 +1,5 @@
-/* Which copies of a verge's repeats stand in a corner. Posts, hedges and panels go round it. Lamps, trees and cars would
- * stand there by mere chance. */
+/* Which copies of a verge's repeats stand in a corner. Posts, hedges and panels go round it. Lamps, trees and cars
+ * would stand there by mere chance. */
 #include "network/verge.h"
 
 /* Metres: repeats that stand no further apart make a row, unless they measure more than the second from corner to

@@ -1,17 +1,38 @@
-/* Closes the slit that is left in an island which is too narrow for the verges around it. */
+/* Covers what the verges leave of an island, where that is a slit, or too small for the terrain to follow its slope. */
 #include "network/verge.h"
 
 /* Square metres for each metre of rim: a hole that is wider than about twice this is left to the terrain. */
 #define NARROW_HOLE 0.4
+/* The same for a hole within a verge, whose rim's heights differ by more than the second, in metres. */
+#define SMALL_HOLE 2.5
+#define NEARLY_LEVEL 0.25
 
-static bool is_narrow(const wbm_rim_edge *rim, size_t count) {
+/* Square metres for each metre of rim. Not above 0 unless it is a hole's. */
+static double breadth_of(const wbm_rim_edge *rim, size_t count) {
     double area = 0, length = 0;
     for (size_t i = 0; i < count; i++) {
         const wbm_xz from = wbm_xz_of(wbm_sub(rim[i].from, rim->from)), to = wbm_xz_of(wbm_sub(rim[i].to, rim->from));
         area += wbm_xz_cross(from, to) / 2;
         length += wbm_xz_distance(from, to);
     }
-    return area > 0 && area < NARROW_HOLE * length;
+    return length > 0 ? area / length : 0;
+}
+
+static bool slopes(const wbm_rim_edge *rim, size_t count) {
+    double low = INFINITY, high = -INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        low = wbm_min(low, rim[i].from.y);
+        high = wbm_max(high, rim[i].from.y);
+    }
+    return high - low > NEARLY_LEVEL;
+}
+
+/* Of the plane that a hole's rim lies nearest to. */
+static wbm_vec3 normal_of(const wbm_rim_edge *rim, size_t count) {
+    wbm_vec3 sum = {0};
+    for (size_t i = 0; i < count; i++)
+        sum = wbm_add(sum, wbm_cross(wbm_sub(rim[i].to, rim->from), wbm_sub(rim[i].from, rim->from)));
+    return wbm_unit_or(sum, WBM_UP);
 }
 
 static wbm_vec3 corner_of(const wbm_rim_edge *rim, size_t dot) { return dot % 2 ? rim[dot / 2].to : rim[dot / 2].from; }
@@ -29,21 +50,29 @@ static const int32_t *enclose(wbm_triangulation *mesh, const wbm_rim_edge *rim) 
     return depths;
 }
 
-void wbm_lid_add(const wbm_junction_work *work, wbm_builder *builder, const wbm_vec3 corners[3]) {
+static void add_triangle(const wbm_junction_work *work, wbm_builder *builder, const wbm_vec3 corners[3],
+                         wbm_vec3 normal) {
+    const wbm_vec3 east = {1, 0, 0}, tangent = wbm_unit_or(wbm_along(east, normal, -normal.x), east);
     const uint32_t first = (uint32_t)builder->vertices.count;
     for (size_t k = 0; k < 3; k++) {
         const wbm_vec3 at = corners[k];
         wbm_builder_vertex(
-            builder,
-            &(wbm_corner){at, WBM_UP, {1, 0, 0}, {at.x - work->origin.x, at.z - work->origin.z}, .place.s = -1});
+            builder, &(wbm_corner){at, normal, tangent, {at.x - work->origin.x, at.z - work->origin.z}, .place.s = -1});
     }
     wbm_builder_triangle(builder, first, first + 1, first + 2);
 }
 
-void wbm_verge_close(const wbm_junction_work *work, wbm_builder *builder, size_t first_rim, const wbm_slot *slot) {
+void wbm_lid_add(const wbm_junction_work *work, wbm_builder *builder, const wbm_vec3 corners[3]) {
+    add_triangle(work, builder, corners, WBM_UP);
+}
+
+void wbm_verge_close(const wbm_junction_work *work, wbm_builder *builder, size_t first_rim, const wbm_slot *slot,
+                     bool has_verge) {
     const wbm_rim_edge *rim = builder->rim.items + first_rim;
     const size_t count = builder->rim.count - first_rim;
-    if (!is_narrow(rim, count)) return;
+    const double breadth = breadth_of(rim, count);
+    if (breadth <= 0 || breadth >= (has_verge && slopes(rim, count) ? SMALL_HOLE : NARROW_HOLE)) return;
+    const wbm_vec3 normal = breadth < NARROW_HOLE ? WBM_UP : normal_of(rim, count);
     wbm_dot_xz *dots = wbm_arena_alloc(work->arena, 2 * count, sizeof *dots);
     for (size_t i = 0; i < 2 * count; i++) dots[i] = wbm_dot_at(work->origin, wbm_xz_of(corner_of(rim, i)));
     wbm_triangulation mesh = wbm_triangulate(work->arena, dots, 2 * count);
@@ -54,7 +83,7 @@ void wbm_verge_close(const wbm_junction_work *work, wbm_builder *builder, size_t
         if (!depths[i / 3]) continue;
         wbm_vec3 corners[3];
         for (size_t k = 0; k < 3; k++) corners[k] = corner_of(rim, mesh.edges[i + k].from);
-        wbm_lid_add(work, builder, corners);
+        add_triangle(work, builder, corners, normal);
     }
     builder->rim.count = first_rim;
 }

@@ -131,8 +131,9 @@ static void hang_wires(const laying *job, const wbm_rung *first, const wbm_rung 
     wbm_station *stations = wbm_arena_alloc(job->work->arena, count, sizeof *stations);
     for (size_t i = 0; i < count; i++) stations[i] = wbm_ribbon_station(job->ribbon, first->layout, first[i].s);
     const wbm_sweep_end capped = {.capped = {0, SIZE_MAX}};
-    wbm_sweep_run_shapes(job->builder, &(wbm_sweep){&morph, stations, count, {capped, capped},
-                                                    .rhythm = wbm_ribbon_rhythm(job->ribbon, 0)});
+    wbm_sweep_run_shapes(
+        job->builder,
+        &(wbm_sweep){&morph, stations, count, {capped, capped}, .rhythm = wbm_ribbon_rhythm(job->ribbon, 0)});
     for (size_t i = first_place; i < job->builder->places.count; i++) job->builder->places.items[i].s = -1;
 }
 
@@ -152,7 +153,8 @@ void wbm_junction_lay_rails(const wbm_junction_work *work, wbm_builder *builder)
         const wbm_rung *end = job.ribbon->rungs.items + job.ribbon->rungs.count - 1;
         for (const wbm_rung *rung = job.ribbon->rungs.items; rung < end;) {
             const wbm_rung *first = rung;
-            for (; rung < end && rung->layout == first->layout && is_railed(&job, rung); rung++) paint_rails(&job, rung);
+            for (; rung < end && rung->layout == first->layout && is_railed(&job, rung); rung++)
+                paint_rails(&job, rung);
             if (rung == first) {
                 rung++;
             } else {

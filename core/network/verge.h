@@ -56,5 +56,7 @@ static inline const wbm_slot *wbm_layout_slot(const wbm_layout *layout) {
 /* A triangle of ground that belongs to no road, in the builder's present part. */
 void wbm_lid_add(const wbm_junction_work *work, wbm_builder *builder, const wbm_vec3 corners[3]);
 
-/* Covers the hole within the builder's rim from an edge on, if it is a narrow one, and takes that rim away. */
-void wbm_verge_close(const wbm_junction_work *work, wbm_builder *builder, size_t first_rim, const wbm_slot *slot);
+/* Covers the hole within the builder's rim from an edge on, if it is narrow, or small and sloping, and takes that rim
+ * away. */
+void wbm_verge_close(const wbm_junction_work *work, wbm_builder *builder, size_t first_rim, const wbm_slot *slot,
+                     bool has_verge);

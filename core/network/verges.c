@@ -162,12 +162,12 @@ static void list_stretches(edging *edge) {
     const size_t sides = edge->posts.count - 1;
     wbm_cut cut = verge_at(edge, 0);
     for (size_t first = 0, last = 0; first < sides; first = last) {
-        for (last = first + 1; last < sides && runs_on(&posts[last - 1].source, &posts[last].source) && posts[last].parking == posts[first].parking; last++) {}
+        for (last = first + 1; last < sides && runs_on(&posts[last - 1].source, &posts[last].source) &&
+                               posts[last].parking == posts[first].parking;
+             last++) {}
         stretch made = {first, last, {cut}};
         const bool is_round = edge->closed && last == sides;
-        made.cuts[1] = cut = !is_round ? verge_at(edge, last)
-                             : first   ? edge->stretches.items->cuts[0]
-                                       : cut;
+        made.cuts[1] = cut = !is_round ? verge_at(edge, last) : first ? edge->stretches.items->cuts[0] : cut;
         /* Two collars with no corner between them each run out in the point that they share. */
         if (posts[last].share == 0) made.cuts[1] = made.cuts[0];
         WBM_APPEND(arena, &edge->stretches, made);
@@ -341,13 +341,19 @@ static const stretch *try_sweeping(const edging *edge, bool checks) {
     return NULL;
 }
 
-/* Of the ground at the far side of any of its verges, or failing that of the carriageway's edge. */
-static const wbm_slot *outermost_slot(const edging *edge) {
-    for (size_t i = 0; i < edge->stretches.count; i++) {
-        const wbm_line *ground = &edge->stretches.items[i].cuts[0].ground;
-        if (ground->count > 1) return ground->edges[ground->count - 2].slot;
+/* With the ground at the far side of its longest verge, or failing that with the carriageway's edge. */
+static void close_island(const edging *edge, size_t first_rim) {
+    const wbm_post *posts = edge->posts.items;
+    const wbm_slot *slot = wbm_layout_slot(posts->source.layout);
+    double longest = 0;
+    for (const stretch *part = edge->stretches.items; part < edge->stretches.items + edge->stretches.count; part++) {
+        const wbm_line *ground = &part->cuts[0].ground;
+        const double length = posts[part->last].distance - posts[part->first].distance;
+        if (ground->count < 2 || length <= longest) continue;
+        slot = ground->edges[ground->count - 2].slot;
+        longest = length;
     }
-    return wbm_layout_slot(edge->posts.items->source.layout);
+    wbm_verge_close(edge->work, edge->builder, first_rim, slot, longest > 0);
 }
 
 static void keep_back_from_slits(const edging *edge, const wbm_surrounds *surrounds) {
@@ -382,7 +388,7 @@ static void sweep_verge(edging *edge, const wbm_kerb *kerb, const wbm_surrounds 
         if (edge->posts.items[part->first].source.is_loose)
             wbm_thin_out_copies(edge->builder, edge->stretches.items->copies[0], part->copies[0], part->copies[1]);
     }
-    if (edge->closed) wbm_verge_close(edge->work, edge->builder, first_rim, outermost_slot(edge));
+    if (edge->closed) close_island(edge, first_rim);
 }
 
 void wbm_junction_sweep_verges(const wbm_junction_work *work, wbm_builder *builder, bool run_out) {
