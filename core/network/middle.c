@@ -184,13 +184,17 @@ static uint32_t taper_vertex(const filling *fill, wbm_xz place) {
     return is_crowded ? best : add_vertex(fill, place, NAN);
 }
 
-static void crease_tapers(filling *fill) {
-    for (size_t i = 0; i < fill->work->tapers.count; i++) {
-        const wbm_taper *taper = &fill->work->tapers.items[i];
-        uint32_t from = taper_vertex(fill, taper->corners[0]);
-        for (size_t k = 1; k < taper->count; k++) {
-            const uint32_t to = taper_vertex(fill, taper->corners[k]);
-            if (wbm_xz_distance(taper->corners[k - 1], taper->corners[k]) > 1)
+/* In short steps: one long edge would cut a groove through a crown or a crest. */
+static void crease_taper(filling *fill, const wbm_taper *taper) {
+    uint32_t from = WBM_NO_VERTEX;
+    for (size_t k = 0; k < taper->count; k++) {
+        const wbm_xz start = taper->corners[k ? k - 1 : 0], end = taper->corners[k];
+        const double length = wbm_xz_distance(start, end), steps = wbm_max(1, ceil(length / WBM_RUNG_SPACING));
+        for (int i = 1; i <= steps; i++) {
+            const wbm_xz place = i < steps ? wbm_xz_snapped(wbm_xz_between(start, end, i / steps)) : end;
+            const bool is_covered = wbm_junction_covers(fill->work, taper->ribbon, place, 0);
+            const uint32_t to = is_covered ? WBM_NO_VERTEX : taper_vertex(fill, place);
+            if (length > 1 && from != WBM_NO_VERTEX && to != WBM_NO_VERTEX && from != to)
                 WBM_APPEND(fill->work->arena, &fill->creases, (wbm_vertex_pair){from, to});
             from = to;
         }
@@ -205,7 +209,7 @@ static void add_creases(filling *fill) {
         areas[i] =
             wbm_area_between(place_of(fill, fill->borders.items[i].from), place_of(fill, fill->borders.items[i].to));
     fill->near_borders = wbm_buckets_make(work->arena, areas, fill->borders.count);
-    crease_tapers(fill);
+    for (size_t i = 0; i < work->tapers.count; i++) crease_taper(fill, &work->tapers.items[i]);
     marks list = {0};
     for (size_t i = 0; i < work->ribbon_count; i++) mark_ribbon(fill, &work->ribbons[i], &list);
     for (const wbm_kerb *kerb = work->kerbs.items; kerb < work->kerbs.items + work->kerbs.count; kerb++) {
