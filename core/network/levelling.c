@@ -1,33 +1,25 @@
-/* Fits a junction's ribbons to one another in height. The chief road keeps its line; each of the others in turn is
- * lifted and banked onto the ground of those before it, and eases back to its own line along its arms. */
-#include "network/contact.h"
-#include "network/junction.h"
+/* Fits a junction's ribbons to one another in height. The chief road keeps its line; the others are lifted and banked
+ * onto its ground, and ease back to their own lines along their arms. One other is laid on it exactly, and several are
+ * settled together. */
+#include "network/levelling.h"
 
 /* Metres: a lift, or the rise of an edge by a bank, is eased out in vertical curves of this radius. */
 #define EASING_RADIUS 500.0
 /* Metres of road to ease out each unit of grade. More would stray far from the road's own line. */
 #define EASE_PER_GRADE 600.0
 #define SHORTEST_EASE 12.0
-#define LONGEST_EASE 90.0
 /* Rise over run: the steepest that fitting makes a road, and that a crossing road banks the chief one. */
 #define STEEPEST_FIT 0.3
 #define STEEPEST_SHARED 0.12
 /* Rise over run by which fitting may pass a road's `max_grade` unreported. */
 #define GRADE_SLACK 0.02
-/* Metres: ground this much further above or below than could join is another storey. */
-#define STOREY_MARGIN 1.5
+/* Metres over which a grade is measured for that. */
+#define GRADE_STEP 1.0
 /* Metres: less is not worth a lift. */
 #define NEGLIGIBLE 0.0005
 /* Metres: the step by which a slope is measured, and the least between two knots. */
 #define PROBE_STEP 0.5
 #define KNOT_SPACING 2.0
-
-/* What a ribbon needs at one place. */
-typedef struct fit {
-    double s, lift, slope, bank, width;
-} fit;
-
-typedef WBM_ARRAY(fit) fits;
 
 static double width_of(const wbm_ribbon *ribbon) {
     const wbm_rung *rung = &ribbon->rungs.items[ribbon->rungs.count / 2];
@@ -41,25 +33,22 @@ static double standing_of(const wbm_ribbon *ribbon) {
            round(2 * width_of(ribbon));
 }
 
-static double degrees_of_tilt(double tilt) { return -wbm_degrees(wbm_atan2(tilt, 1)); }
-static double tilt_of(const wbm_frame *frame) { return frame->right.y / wbm_xz_length(wbm_xz_of(frame->right)); }
-
-static bool measure_fit(const wbm_junction_work *work, const wbm_ribbon *ribbon, const wbm_rung *rung, fit *needed) {
+static bool measure_fit(const wbm_junction_work *work, const wbm_ribbon *ribbon, const wbm_rung *rung,
+                        wbm_fit *needed) {
     double gaps[2], ahead = 0;
     for (int side = 0; side < 2; side++) {
         const double height = wbm_junction_height(work, rung->edges[side]);
         gaps[side] = height - rung->deck[side ? rung->deck_count - 1 : 0].h;
         ahead += wbm_junction_height(work, wbm_xz_along(rung->edges[side], rung->forward, PROBE_STEP)) - height;
     }
-    const double storey = STOREY_MARGIN + (ribbon->member->road->places.count ? WBM_JOIN_HEIGHT : WBM_SMOOTHING_HEIGHT);
-    if (fabs(gaps[0] + gaps[1]) > 2 * storey) return false;
+    if (fabs(gaps[0] + gaps[1]) > 2 * wbm_storey_of(ribbon)) return false;
     const double left = wbm_rung_edge(rung, 0), width = wbm_rung_edge(rung, 1) - left;
-    const double tilt = tilt_of(&rung->station.frame), grade = wbm_frame_grade(&rung->station.frame);
-    const double most_tilt = wbm_max(fabs(tilt), 2 * STEEPEST_FIT), most_grade = wbm_max(fabs(grade), STEEPEST_FIT);
+    const double tilt = wbm_frame_tilt(&rung->station.frame), grade = wbm_frame_grade(&rung->station.frame);
+    const double most_tilt = wbm_max(fabs(tilt), WBM_STEEPEST_TILT), most_grade = wbm_max(fabs(grade), STEEPEST_FIT);
     const double twist = wbm_clamp(tilt + (gaps[1] - gaps[0]) / wbm_max(width, 1), -most_tilt, most_tilt) - tilt;
-    *needed = (fit){rung->s, (gaps[0] + gaps[1]) / 2 - twist * (left + width / 2),
-                    wbm_clamp(ahead / (2 * PROBE_STEP), -most_grade, most_grade) - grade,
-                    degrees_of_tilt(tilt + twist) - degrees_of_tilt(tilt), width};
+    *needed = (wbm_fit){rung->s, (gaps[0] + gaps[1]) / 2 - twist * (left + width / 2),
+                        wbm_clamp(ahead / (2 * PROBE_STEP), -most_grade, most_grade) - grade,
+                        wbm_bank_of_tilt(tilt + twist) - wbm_bank_of_tilt(tilt), width};
     return true;
 }
 
@@ -69,18 +58,18 @@ static bool lies_on_others(const wbm_junction_work *work, const wbm_ribbon *ribb
     return wbm_junction_other(work, ribbon, middle).distance < wbm_max(reach, WBM_RUNG_SPACING);
 }
 
-static fits fit_to_others(const wbm_junction_work *work, const wbm_ribbon *ribbon) {
-    fits list = {0};
+static wbm_fits fit_to_others(const wbm_junction_work *work, const wbm_ribbon *ribbon) {
+    wbm_fits list = {0};
     for (size_t i = ribbon->inner[0]; i <= ribbon->inner[1]; i++) {
         const wbm_rung *rung = &ribbon->rungs.items[i];
         const bool is_crowded = list.count && rung->s - list.items[list.count - 1].s < KNOT_SPACING;
-        fit needed;
+        wbm_fit needed;
         if (!is_crowded && lies_on_others(work, ribbon, rung) && measure_fit(work, ribbon, rung, &needed))
             WBM_APPEND(work->arena, &list, needed);
     }
     /* Within a row of knots, the slope that each was measured with would make the road ripple. */
     for (size_t i = 1; i + 1 < list.count; i++) {
-        const fit *here = &list.items[i];
+        const wbm_fit *here = &list.items[i];
         const double before = here->s - here[-1].s, after = here[1].s - here->s;
         if (wbm_max(before, after) > 2 * WBM_RUNG_SPACING) continue;
         list.items[i].slope = wbm_monotone_slope((here->lift - here[-1].lift) / before, before,
@@ -90,8 +79,8 @@ static fits fit_to_others(const wbm_junction_work *work, const wbm_ribbon *ribbo
 }
 
 /* The chief road meets one of its own size that crosses it halfway, and takes on its grade as a bank. */
-static fits meet_halfway(const wbm_junction_work *work, const wbm_ribbon *ribbon) {
-    fits list = {0};
+static wbm_fits meet_halfway(const wbm_junction_work *work, const wbm_ribbon *ribbon) {
+    wbm_fits list = {0};
     for (size_t i = 0; i < ribbon->ties.count && !list.count; i++) {
         const wbm_tie *tie = ribbon->ties.items[i];
         const int own = wbm_tie_side(work, tie, ribbon);
@@ -104,37 +93,36 @@ static fits meet_halfway(const wbm_junction_work *work, const wbm_ribbon *ribbon
         if (fabs(sine) < 0.5) continue;
         const double tilt = (wbm_frame_grade(&there) - wbm_frame_grade(&here) * wbm_xz_dot(forward, across)) / sine;
         const double bank =
-            tilt_of(&here) == 0 ? degrees_of_tilt(wbm_clamp(tilt, -STEEPEST_SHARED, STEEPEST_SHARED)) : 0;
+            wbm_frame_tilt(&here) == 0 ? wbm_bank_of_tilt(wbm_clamp(tilt, -STEEPEST_SHARED, STEEPEST_SHARED)) : 0;
         const wbm_range middle = wbm_ribbon_middle(ribbon);
         const double half = (width_of(other) / 2 + WBM_RUNG_SPACING) / fabs(sine);
         for (int end = 0; end < 2; end++) {
             const double s = wbm_clamp(tie->s[own] + (end ? half : -half), middle.from, middle.to);
-            WBM_APPEND(work->arena, &list, (fit){s, (there.centre.y - here.centre.y) / 2, 0, bank, width_of(ribbon)});
+            WBM_APPEND(work->arena, &list,
+                       (wbm_fit){s, (there.centre.y - here.centre.y) / 2, 0, bank, width_of(ribbon)});
         }
     }
     return list;
 }
 
-static double twist_of(const fit *needed) { return wbm_radians(fabs(needed->bank)) * needed->width / 2; }
+static double twist_of(const wbm_fit *needed) { return wbm_radians(fabs(needed->bank)) * needed->width / 2; }
 
-static void add_knots(wbm_arena *arena, wbm_ribbon *ribbon, fit needed) {
+static void add_knots(wbm_arena *arena, wbm_ribbon *ribbon, wbm_fit needed) {
     WBM_APPEND(arena, &ribbon->lift, (wbm_knot){needed.s, needed.lift, needed.slope});
-    WBM_APPEND(arena, &ribbon->bank, (wbm_knot){needed.s, needed.bank, 0});
+    WBM_APPEND(arena, &ribbon->bank, (wbm_knot){needed.s, needed.bank, needed.bank_slope});
 }
 
 /* Adds the knot at which the road is itself again. */
-static void ease_out(wbm_arena *arena, wbm_ribbon *ribbon, const fit *last, int end) {
+static void ease_out(wbm_arena *arena, wbm_ribbon *ribbon, const wbm_fit *last, int end) {
     const wbm_member *member = ribbon->member;
     const double wanted =
         sqrt(6 * EASING_RADIUS * (fabs(last->lift) + twist_of(last))) + EASE_PER_GRADE * fabs(last->slope);
-    double length = wbm_clamp(wanted, SHORTEST_EASE, LONGEST_EASE);
-    if (member->has_arm[end])
-        length =
-            wbm_min(length, fabs(wbm_range_end(member->claim, end) + (end ? 1 : -1) * member->room[end] - last->s));
-    add_knots(arena, ribbon, (fit){last->s + (end ? length : -length)});
+    double length = wbm_clamp(wanted, SHORTEST_EASE, WBM_LONGEST_EASE);
+    if (member->has_arm[end]) length = wbm_min(length, wbm_room_to_ease(member, end, last->s));
+    add_knots(arena, ribbon, (wbm_fit){last->s + (end ? length : -length)});
 }
 
-static void apply_fits(wbm_arena *arena, wbm_ribbon *ribbon, fits list) {
+static void apply_fits(wbm_arena *arena, wbm_ribbon *ribbon, wbm_fits list) {
     bool matters = false;
     for (size_t i = 0; i < list.count; i++)
         matters |= fabs(list.items[i].lift) + fabs(list.items[i].slope) + twist_of(&list.items[i]) > NEGLIGIBLE;
@@ -145,44 +133,97 @@ static void apply_fits(wbm_arena *arena, wbm_ribbon *ribbon, fits list) {
     wbm_ribbon_refit(arena, ribbon);
 }
 
-void wbm_junction_report_grades(const wbm_junction_work *work) {
-    for (const wbm_ribbon *ribbon = work->ribbons; ribbon < work->ribbons + work->ribbon_count; ribbon++) {
-        const wbm_road_desc *desc = &ribbon->course->recipe->desc;
-        if (!desc->max_grade.set || !ribbon->lift.count) continue;
-        const double from = ribbon->lift.items->at, length = ribbon->lift.items[ribbon->lift.count - 1].at - from;
-        double steepest = 0;
-        for (size_t i = 0; (double)i * WBM_RUNG_SPACING < length; i++) {
-            const double s = from + (double)i * WBM_RUNG_SPACING;
-            const double own = wbm_path_at(&ribbon->course->path, wbm_course_wrap(ribbon->course, s)).grade;
-            const double fitted = fabs(own + wbm_spline_at(&ribbon->lift, s).slope);
-            if (fitted > fabs(own) + GRADE_SLACK) steepest = wbm_max(steepest, fitted);
-        }
-        if (steepest <= desc->max_grade.value / 100 + GRADE_SLACK) continue;
-        wbm_problems_add(
-            &work->meeting->problems, "steep_grade", work->meeting->position,
-            "road \"%.100s\" takes a grade of about %.0f%% to meet the others here, past its max_grade of %g%%",
-            desc->name, 100 * steepest, desc->max_grade.value);
-    }
+/* Of the ground as it is built along a ribbon's road: within the junction, the others have their say in it. */
+static wbm_vec3 ground_along(const wbm_junction_work *work, const wbm_ribbon *ribbon, double s) {
+    wbm_vec3 place = wbm_path_at(&ribbon->course->path, wbm_course_wrap(ribbon->course, s)).position;
+    const wbm_range middle = wbm_ribbon_middle(ribbon);
+    place.y += wbm_spline_at(&ribbon->lift, s).value;
+    if (s <= middle.from || s >= middle.to) return place;
+    const wbm_footing own = wbm_footing_at(ribbon, s, 0);
+    place.y += wbm_junction_height(work, wbm_xz_of(place)) - wbm_footing_height(&own);
+    return place;
 }
 
-void wbm_junction_fit_heights(wbm_junction_work *work) {
+static void report_grade(const wbm_junction_work *work, const wbm_ribbon *ribbon) {
+    const wbm_road_desc *desc = &ribbon->course->recipe->desc;
+    if (!desc->max_grade.set || !ribbon->lift.count) return;
+    double from = ribbon->lift.items->at, to = ribbon->lift.items[ribbon->lift.count - 1].at, steepest = 0;
+    if (!ribbon->member->has_arm[0]) from = wbm_max(from, ribbon->member->range.from);
+    if (!ribbon->member->has_arm[1]) to = wbm_min(to, ribbon->member->range.to);
+    wbm_vec3 before = ground_along(work, ribbon, from), where = before;
+    for (int i = 1; from + i * GRADE_STEP <= to; i++) {
+        const double s = from + i * GRADE_STEP;
+        const wbm_vec3 here = ground_along(work, ribbon, s);
+        const double built = fabs(here.y - before.y) / wbm_xz_distance(wbm_xz_of(here), wbm_xz_of(before));
+        before = here;
+        if (built <= steepest) continue;
+        const double own = wbm_path_at(&ribbon->course->path, wbm_course_wrap(ribbon->course, s)).grade;
+        if (built <= fabs(own) + GRADE_SLACK) continue;
+        steepest = built;
+        where = here;
+    }
+    if (steepest <= desc->max_grade.value / 100 + GRADE_SLACK) return;
+    wbm_problem *problem = wbm_problems_add(
+        &work->meeting->problems, "steep_grade", where,
+        "road \"%.100s\" takes a grade of about %.0f%% here to meet the others, past its max_grade of %g%%", desc->name,
+        100 * steepest, desc->max_grade.value);
+    if (problem) problem->road = ribbon->member->road->id;
+}
+
+void wbm_junction_report_grades(const wbm_junction_work *work) {
+    for (size_t i = 0; i < work->ribbon_count; i++) report_grade(work, &work->ribbons[i]);
+}
+
+/* The next to be fitted is one that is tied to those before it, and of those the one that stands highest. */
+static void put_in_order(wbm_junction_work *work) {
     const size_t count = work->ribbon_count;
     work->ranked = WBM_ARENA_NEW(work->arena, wbm_ribbon *, count);
     double *standings = wbm_arena_alloc(work->arena, count, sizeof *standings);
-    bool *is_reached = WBM_ARENA_NEW(work->arena, bool, count);
+    bool *is_reached = WBM_ARENA_NEW(work->arena, bool, count), *is_taken = WBM_ARENA_NEW(work->arena, bool, count);
     for (size_t i = 0; i < count; i++) standings[i] = standing_of(&work->ribbons[i]);
-    for (size_t rank = 1; rank <= count; rank++) {
+    for (size_t k = 0; k < count; k++) {
         size_t next = SIZE_MAX;
         for (size_t i = 0; i < count; i++) {
-            if (work->ribbons[i].rank) continue;
+            if (is_taken[i]) continue;
             if (next == SIZE_MAX ||
                 (is_reached[i] != is_reached[next] ? is_reached[i] : standings[i] > standings[next]))
                 next = i;
         }
-        wbm_ribbon *ribbon = work->ranked[rank - 1] = &work->ribbons[next];
-        apply_fits(work->arena, ribbon, rank == 1 ? meet_halfway(work, ribbon) : fit_to_others(work, ribbon));
-        ribbon->rank = rank;
+        const wbm_ribbon *ribbon = work->ranked[k] = &work->ribbons[next];
+        is_taken[next] = true;
         for (size_t i = 0; i < 2 * ribbon->ties.count; i++)
             is_reached[ribbon->ties.items[i / 2]->members[i % 2]] = true;
     }
+}
+
+/* A ribbon sees only those that have a rank. */
+static void fit_others_in_turn(const wbm_junction_work *work) {
+    for (size_t i = 0; i < work->ribbon_count; i++) work->ranked[i]->rank = i == 0;
+    for (size_t i = 1; i < work->ribbon_count; i++) {
+        apply_fits(work->arena, work->ranked[i], fit_to_others(work, work->ranked[i]));
+        work->ranked[i]->rank = i + 1;
+    }
+}
+
+static bool settle(const wbm_junction_work *work, const wbm_ribbon *held) {
+    for (size_t i = 0; i < work->ribbon_count; i++) work->ranked[i]->rank = i + 1;
+    const wbm_fits *fits = wbm_junction_settle(work, held);
+    for (size_t i = 0; fits && i < work->ribbon_count; i++) apply_fits(work->arena, &work->ribbons[i], fits[i]);
+    return fits != NULL;
+}
+
+static bool is_mapped(const wbm_junction_work *work) {
+    for (size_t i = 0; i < work->ribbon_count; i++) {
+        if (!work->ribbons[i].member->road->places.count) return false;
+    }
+    return true;
+}
+
+void wbm_junction_fit_heights(wbm_junction_work *work) {
+    put_in_order(work);
+    /* On a map no road's line was chosen by anyone, and the chief is often a piece a few metres long. */
+    if (is_mapped(work) && settle(work, NULL)) return;
+    wbm_ribbon *chief = work->ranked[0];
+    apply_fits(work->arena, chief, meet_halfway(work, chief));
+    if (work->ribbon_count <= 2 || !settle(work, chief)) fit_others_in_turn(work);
 }

@@ -10,6 +10,7 @@ typedef struct wbm_problems {
     WBM_ARRAY(wbm_problem) list;
 } wbm_problems;
 
-/* `code` is a literal. Of one code it keeps the first few, so that a long, rough road cannot flood the list. */
+/* `code` is a literal. Of one code it keeps the first few, so that a long, rough road cannot flood the list.
+ * Gives the new entry, or NULL. */
 WBM_PRINTF(4)
-void wbm_problems_add(wbm_problems *problems, const char *code, wbm_vec3 position, const char *format, ...);
+wbm_problem *wbm_problems_add(wbm_problems *problems, const char *code, wbm_vec3 position, const char *format, ...);
