@@ -9,11 +9,26 @@
 #define STEEP_GRADE 0.12
 /* Metres beside a crossing road's edge over which a way holds its layer. */
 #define CLEARANCE 2.0
+/* The cosine of the widest angle at which two arms are a fork, and metres between their edges at which they have
+ * parted. */
+#define FORK_COSINE 0.7
+#define PARTED 2.0
+/* Metres along a fork, and ways at its node, beyond which nothing is bound: these limit the work. */
+#define LONGEST_FORK 200.0
+#define MOST_TWINS 8
+
+/* Leads from a stop on one arm of a fork to one on the other that shares its ground. */
+typedef struct shortcut {
+    size_t to;
+    double step; /* Metres by which they differ in their distance from the fork. */
+    const struct shortcut *next;
+} shortcut;
 
 typedef struct lifting {
     wbm_osm_draft *draft;
     wbm_osm_stop *stops;
-    bool *is_held; /* At its own layer. */
+    bool *is_held;              /* At its own layer. */
+    const shortcut **shortcuts; /* From each stop, or NULL while they do not count. */
     size_t current;
     wbm_queue queue;
 } lifting;
@@ -25,8 +40,56 @@ typedef struct demand {
 
 static double layer_height(const wbm_osm_stop *stop) { return WBM_OSM_LAYER_HEIGHT * stop->style->layer; }
 
-static void pass_on(lifting *work, demand *demands, size_t from, size_t to, double grade) {
-    const double step = wbm_xz_distance(work->stops[from].place, work->stops[to].place);
+static double apart(const lifting *work, size_t a, size_t b) {
+    return wbm_xz_distance(work->stops[a].place, work->stops[b].place);
+}
+
+/* The next stop of a strand, forward (1) or back (0), or the same one at its end. */
+static size_t next_stop(const lifting *work, size_t stop, int way) {
+    if (way) return stop + wbm_osm_goes_on(work->draft, stop);
+    return stop - (stop > 0 && wbm_osm_goes_on(work->draft, stop - 1));
+}
+
+static double reach_of(const wbm_osm_stop *stop) {
+    return wbm_max(stop->style->profile->steady.reach.side[0], stop->style->profile->steady.reach.side[1]);
+}
+
+/* Walks out along two arms of one node, abreast, for as long as they share ground. */
+static void bind_arms(const lifting *work, const size_t starts[2], const int ways[2]) {
+    const wbm_osm_stop *stops = work->stops;
+    size_t at[2] = {next_stop(work, starts[0], ways[0]), next_stop(work, starts[1], ways[1])};
+    if (at[0] == starts[0] || at[1] == starts[1]) return;
+    const wbm_xz node = stops[starts[0]].place;
+    if (wbm_xz_dot(wbm_xz_unit(wbm_xz_sub(stops[at[0]].place, node)),
+                   wbm_xz_unit(wbm_xz_sub(stops[at[1]].place, node))) < FORK_COSINE)
+        return;
+    while (apart(work, at[0], at[1]) < reach_of(&stops[at[0]]) + reach_of(&stops[at[1]]) + PARTED) {
+        const double lead =
+            fabs(stops[at[0]].along - stops[starts[0]].along) - fabs(stops[at[1]].along - stops[starts[1]].along);
+        for (int i = 0; i < 2; i++) {
+            const shortcut across = {at[!i], fabs(lead), work->shortcuts[at[i]]};
+            work->shortcuts[at[i]] = wbm_arena_copy(&work->draft->arena, &across, 1, sizeof across);
+        }
+        const int behind = lead > 0;
+        const size_t next = next_stop(work, at[behind], ways[behind]);
+        if (next == at[behind] || fabs(stops[next].along - stops[starts[behind]].along) > LONGEST_FORK) return;
+        at[behind] = next;
+    }
+}
+
+/* The arms of a fork have to climb together until they part, so a ramp in one can only come down from there on. */
+static void bind_forks(lifting *work) {
+    work->shortcuts = WBM_ARENA_NEW(&work->draft->arena, const shortcut *, work->draft->stops.count);
+    for (size_t i = 0; i < work->draft->stops.count; i++) {
+        size_t k = work->stops[i].twin;
+        for (int tried = 0; k != i && tried < MOST_TWINS; k = work->stops[k].twin, tried++) {
+            for (int ways = 0; k < i && ways < 4; ways++)
+                bind_arms(work, (size_t[]){i, k}, (int[]){ways / 2, ways % 2});
+        }
+    }
+}
+
+static void pass_on(lifting *work, demand *demands, size_t from, size_t to, double step, double grade) {
     const demand passed = {demands[from].height - grade * step, demands[from].distance + step};
     if (passed.height <= demands[to].height) return;
     demands[to] = passed;
@@ -45,9 +108,11 @@ static demand *spread(lifting *work, double grade, double way) {
         const wbm_queued next = wbm_queue_pop(&work->queue);
         const size_t i = next.item;
         if (-next.cost < demands[i].height) continue;
-        pass_on(work, demands, i, work->stops[i].twin, grade);
-        if (wbm_osm_goes_on(draft, i)) pass_on(work, demands, i, i + 1, grade);
-        if (i > 0 && wbm_osm_goes_on(draft, i - 1)) pass_on(work, demands, i, i - 1, grade);
+        const size_t neighbours[] = {work->stops[i].twin, next_stop(work, i, 1), next_stop(work, i, 0)};
+        for (size_t k = 0; k < WBM_COUNT_OF(neighbours); k++)
+            pass_on(work, demands, i, neighbours[k], apart(work, i, neighbours[k]), grade);
+        for (const shortcut *across = work->shortcuts ? work->shortcuts[i] : NULL; across; across = across->next)
+            pass_on(work, demands, i, across->to, across->step, grade);
     }
     return demands;
 }
@@ -100,7 +165,10 @@ void wbm_osm_lift_layers(wbm_osm_draft *draft) {
         is_flat &= !work.is_held[i];
     }
     if (is_flat) return;
+    bind_forks(&work);
     const demand *rises = spread(&work, GENTLE_GRADE, 1), *dips = spread(&work, GENTLE_GRADE, -1);
+    /* Headroom comes before a fork's comfort. */
+    work.shortcuts = NULL;
     for (size_t i = 0; i < count; i++) {
         stops[i].lift = wbm_max(rises[i].height, 0) - wbm_max(dips[i].height, 0);
         /* A dead end should not hang in the air. */
