@@ -4,6 +4,10 @@
 #include "base/hash.h"
 
 #define DEFAULT_MAX_GRADE 12.0
+/* Metres off the ground from which an end is reported. A road that continues another may well be continued itself, and
+ * so stop halfway over a valley. */
+#define STRANDED_END 6.0
+#define STRANDED_LINK 15.0
 
 typedef struct laying {
     wbm_course *course;
@@ -36,8 +40,9 @@ static wbm_status lay_path(laying *work, wbm_error *error) {
     }
     (desc->curve == WBM_CURVE_ARCS ? wbm_plan_arcs : wbm_plan_smooth)(&work->plan);
     wbm_spline heights = {0};
-    const double max_grade = wbm_or(desc->max_grade, DEFAULT_MAX_GRADE) / 100;
-    WBM_TRY(wbm_heights_lay(&work->plan, work->survey, max_grade, desc->max_grade.set, &heights, error));
+    const wbm_height_limits limits = {wbm_or(desc->max_grade, DEFAULT_MAX_GRADE) / 100, desc->max_grade.set,
+                                      course->anchor.profile ? STRANDED_LINK : STRANDED_END};
+    WBM_TRY(wbm_heights_lay(&work->plan, work->survey, limits, &heights, error));
     course->path = wbm_path_make(&course->arena, &work->scratch, &work->plan.clothoids, &heights);
     if (course->path.length > 2 * WBM_MAX_ROAD_LENGTH) {
         return wbm_fail(error, WBM_ERROR_LIMIT, "points", "road \"%s\" comes out %.0f m long, past the limit of %.0f m",

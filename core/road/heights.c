@@ -4,15 +4,19 @@
 #define SAMPLE_STEP 5.0
 /* Each pass spreads a sample over its neighbours; these give a bell about 14 m to each side. */
 #define SMOOTHING_PASSES 16
-/* Samples over which the grade eases into a pinned point's. */
+/* Samples over which the grade eases into a pinned point's, and into that of one which the road only passes. */
 #define EASE_SAMPLES 6.0
+#define PASSING_EASE_SAMPLES 2.0
 /* The share of the greatest grade that samples may use, leaving the rest to the curve between them. */
 #define GRADE_SHARE 0.995
+/* Rise over run: no street on earth is this steep, so a height has most likely been mixed up with a place. */
+#define ABSURD_GRADE 0.4
 
 typedef struct sample {
     double at, height, slope;
     double ground, floor;
     bool is_pinned, has_slope;
+    bool is_passed; /* A pin on the ground, which the road follows on both sides: no summit or floor to keep to. */
     const wbm_waypoint *point;
 } sample;
 
@@ -26,6 +30,17 @@ typedef struct grading {
 static bool is_pinned(const wbm_waypoint *point, const wbm_survey *survey) {
     return point->height.set || point->above.set || !survey->sample;
 }
+
+static bool is_grounded(const wbm_waypoint *point) {
+    return !point->height.set && point->above.set && point->above.value == 0;
+}
+
+/* Whether the road takes no notice of the terrain between two neighbouring points. */
+static bool spans_freely(const wbm_waypoint *from, const wbm_waypoint *to, const wbm_survey *survey) {
+    return !survey->sample ||
+           (is_pinned(from, survey) && is_pinned(to, survey) && !(is_grounded(from) && is_grounded(to)));
+}
+
 static double distance_of(const wbm_plan *plan, size_t i) {
     return i < plan->count ? plan->points[i].distance : plan->length;
 }
@@ -46,7 +61,7 @@ static void list_samples(grading *work, const wbm_survey *survey) {
                             .has_slope = point->grade.set});
         if (from == last) break;
         while (to < last && !is_pinned(&plan->points[to], survey) && !plan->points[to].grade.set) to++;
-        if (to == from + 1 && is_pinned(point, survey) && is_pinned(&plan->points[to % plan->count], survey)) continue;
+        if (to == from + 1 && spans_freely(point, &plan->points[to % plan->count], survey)) continue;
         const size_t steps = (size_t)ceil((distance_of(plan, to) - start) / SAMPLE_STEP);
         for (size_t k = 1; k < steps; k++) {
             WBM_APPEND(plan->arena, &work->samples,
@@ -137,10 +152,12 @@ static void follow_terrain(const grading *work, sample *run, size_t count) {
 /* Bends a run into its pins' slopes, and makes up the height that this costs nearby, where there is grade to spare. */
 static void ease_into_pins(const grading *work, sample *run, size_t count) {
     const size_t steps = count - 1;
-    const double span = wbm_min(EASE_SAMPLES, (double)steps / 2);
+    double spans[2];
+    for (int end = 0; end < 2; end++)
+        spans[end] = wbm_min(run[end ? steps : 0].is_passed ? PASSING_EASE_SAMPLES : EASE_SAMPLES, (double)steps / 2);
     double *slopes = work->scratch[0], *room = work->scratch[1], missing = run[steps].height - run->height, total = 0;
     for (size_t i = 0; i < steps; i++) {
-        const double away[2] = {((double)i + 0.5) / span, ((double)(steps - i) - 0.5) / span};
+        const double away[2] = {((double)i + 0.5) / spans[0], ((double)(steps - i) - 0.5) / spans[1]};
         slopes[i] = chord_after(&run[i]);
         room[i] = 1e-3;
         for (int end = 0; end < 2; end++) {
@@ -189,8 +206,10 @@ static void find_slopes(const grading *work, bool of_pins) {
             continue;
         }
         const double before = here->at - here[-1].at, after = here[1].at - here->at;
-        here->slope = of_pins ? wbm_monotone_slope(chord_after(here - 1), before, chord_after(here), after)
-                              : wbm_lerp(chord_after(here - 1), chord_after(here), before / (before + after));
+        here->is_passed = of_pins && is_grounded(here->point) && !here[-1].is_pinned && !here[1].is_pinned;
+        const bool is_monotone = of_pins && !here->is_passed;
+        here->slope = is_monotone ? wbm_monotone_slope(chord_after(here - 1), before, chord_after(here), after)
+                                  : wbm_lerp(chord_after(here - 1), chord_after(here), before / (before + after));
     }
 }
 
@@ -258,8 +277,16 @@ static void report_steep_runs(const grading *work, double max_grade, bool is_ask
         const wbm_waypoint *from = run->point, *to = run[last - first].point;
         double steepest = 0;
         for (size_t i = 0; i < last - first; i++) steepest = wbm_max(steepest, steepest_after(&run[i]));
-        /* Between two pinned neighbours the grade is what was asked, unless a limit was too. */
-        if (steepest <= max_grade * 1.01 || (last - first == 1 && !is_asked) || !from || !to) continue;
+        /* Between two pinned neighbours any sane grade is what was asked, unless a limit was too. */
+        const bool is_unlimited = last - first == 1 && !is_asked;
+        if (steepest <= (is_unlimited ? ABSURD_GRADE : max_grade) * 1.01 || !from || !to) continue;
+        if (is_unlimited) {
+            wbm_problems_add(work->plan->problems, "steep_grade", wbm_xz_at(from->place, run->height),
+                             "what is pinned from points[%zu] to points[%zu] needs a grade of %.3g%%; a position is "
+                             "{x, y, z}, where y is the height, and if this is meant, a max_grade above it says so",
+                             from->number, to->number, 100 * steepest);
+            continue;
+        }
         wbm_problems_add(
             work->plan->problems, "steep_grade", wbm_xz_at(from->place, run->height),
             "what is pinned from points[%zu] to points[%zu] needs a grade of %.3g%%, past max_grade (%g%%)",
@@ -267,9 +294,22 @@ static void report_steep_runs(const grading *work, double max_grade, bool is_ask
     }
 }
 
-wbm_status wbm_heights_lay(const wbm_plan *plan, const wbm_survey *survey, double max_grade, bool is_asked,
+static void report_stranded_ends(const grading *work, const wbm_survey *survey, wbm_height_limits limits) {
+    for (int end = 0; end < 2; end++) {
+        const sample *here = &work->samples.items[end ? work->samples.count - 1 : 0];
+        const double off = here->height - here->ground;
+        if (is_pinned(here->point, survey) || fabs(off) <= limits.off_ground) continue;
+        wbm_problems_add(work->plan->problems, "off_ground", wbm_xz_at(here->point->place, here->height),
+                         "the road %s %.1f m %s the ground at points[%zu], as it cannot follow the terrain within "
+                         "max_grade (%g%%); give it more length to climb in, a higher max_grade, or a height there",
+                         end ? "ends" : "starts", fabs(off), off > 0 ? "above" : "below", here->point->number,
+                         100 * limits.grade);
+    }
+}
+
+wbm_status wbm_heights_lay(const wbm_plan *plan, const wbm_survey *survey, wbm_height_limits limits,
                            wbm_spline *heights, wbm_error *error) {
-    grading work = {.plan = plan, .grade = max_grade * GRADE_SHARE};
+    grading work = {.plan = plan, .grade = limits.grade * GRADE_SHARE};
     list_samples(&work, survey);
     bool follows = false;
     for (size_t i = 0; i < work.samples.count; i++)
@@ -279,8 +319,9 @@ wbm_status wbm_heights_lay(const wbm_plan *plan, const wbm_survey *survey, doubl
         grade_closed(&work);
     } else {
         grade_samples(&work);
+        report_stranded_ends(&work, survey, limits);
     }
-    report_steep_runs(&work, max_grade, is_asked);
+    report_steep_runs(&work, limits.grade, limits.is_asked);
     WBM_ARENA_RESERVE(plan->arena, heights, work.samples.count);
     for (size_t i = 0; i < work.samples.count; i++) {
         const sample *here = &work.samples.items[i];

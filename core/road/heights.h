@@ -13,6 +13,12 @@ typedef struct wbm_survey {
     uint64_t key; /* Changes whenever the answers would. */
 } wbm_survey;
 
-/* Fills in `heights` over the plan's distances. `max_grade` is rise over run; `is_asked` if the user set it. */
-wbm_status wbm_heights_lay(const wbm_plan *plan, const wbm_survey *survey, double max_grade, bool is_asked,
+typedef struct wbm_height_limits {
+    double grade;      /* Rise over run. */
+    bool is_asked;     /* The user set it. */
+    double off_ground; /* Metres above or below the terrain from which an end that was to lie on it is reported. */
+} wbm_height_limits;
+
+/* Fills in `heights` over the plan's distances. */
+wbm_status wbm_heights_lay(const wbm_plan *plan, const wbm_survey *survey, wbm_height_limits limits,
                            wbm_spline *heights, wbm_error *error);

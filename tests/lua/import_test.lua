@@ -4,6 +4,7 @@ local check = require "check"
 local driving = require "driving"
 local osm = require "wayberm.osm"
 local parts = require "parts"
+local roughness = require "roughness"
 local wb = require "wayberm"
 
 --- Imports ways given as `{ {x, z}, {x, z}, ..., key = "value" }`, around the equator. Equal places are one node.
@@ -210,4 +211,63 @@ check.test("a roundabout of several ways is one ring", function()
   check.equal({ #roads, roads[1].closed, #world:junctions(), codes(world) }, { 5, true, 4, "" })
   check.near(roads[1].length, 60 * math.pi, 1)
   driving.check_lanes(world)
+end)
+
+check.test("a street follows a valley between two junctions, as its other half does with none", function()
+  local world = wb.world {}
+  world:terrain { height = wb.field.curve(wb.field.x, { { -80, 0 }, { 0, -5 }, { 80, 0 } }) }
+  import(world, {
+    { { -200, 5 }, { -80, 5 }, { 80, 5 }, { 200, 5 }, oneway = "yes", lanes = "2" },
+    { { 200, -5 }, { -200, -5 }, oneway = "yes", lanes = "2" },
+    { { -80, 5 }, { -80, 60 } },
+    { { 80, 5 }, { 80, 60 } },
+  })
+  -- The junctions lie on the brows, which the other half's smoothing rounds off by 0.35 m.
+  for x = -50, 50, 10 do
+    check.near(world:probe(x, 5).height, world:probe(x, -5).height, 0.4, "the other half at x = " .. x)
+  end
+end)
+
+check.test("a junction of many short ways is one smooth sheet on a hill", function()
+  local world, ways = wb.world {}, {}
+  -- A dome, which is under 10% steep as far as the ways reach.
+  local x, z = wb.field.x - 20, wb.field.z + 10
+  world:terrain { height = -(x * x + z * z) / 2500 }
+  local stops = { -100, -16, 0, 16, 100 }
+  for line = 2, 4 do
+    for i = 2, #stops do
+      ways[#ways + 1] = { { stops[i - 1], stops[line] }, { stops[i], stops[line] } }
+      ways[#ways + 1] = { { stops[line], stops[i - 1] }, { stops[line], stops[i] } }
+    end
+  end
+  import(world, ways)
+  check.equal({ #world:junctions(), codes(world) }, { 1, "" })
+  local steepest, sharpest = roughness.of_lanes(world)
+  assert(steepest < 0.1 and sharpest < roughness.CROWN, steepest .. " " .. sharpest)
+end)
+
+check.test("a slip road that widens into a motorway leaves no groove across it", function()
+  local world = wb.world {}
+  world:terrain { height = -wb.field.x * wb.field.x / 1500 }
+  import(world, {
+    { { -80, 0 }, { 0, 0 }, highway = "motorway", lanes = "4" },
+    { { 0, 0 }, { 80, 0 }, highway = "motorway", lanes = "5" },
+    { { -80, 22 }, { 0, 0 }, highway = "motorway_link", lanes = "1", oneway = "yes" },
+  })
+  local _, sharpest = roughness.of_lanes(world)
+  assert(sharpest < roughness.CROWN, sharpest)
+end)
+
+check.test("a street that forks from a ramp climbs with it until they part", function()
+  local world = wb.world {}
+  import(world, {
+    { { 250, 0 }, { 0, 0 } },
+    { { 0, 0 }, { -100, 25 } },
+    { { -100, 25 }, { -160, 40 }, layer = "2", bridge = "yes" },
+    { { 0, 0 }, { -70, 0 }, { -350, 0 } },
+    { { -70, 0 }, { -70, -250 } },
+  })
+  -- Ramps are 9% at their steepest, and a lane that turns across one meets the crossfall too.
+  local steepest = roughness.of_lanes(world)
+  assert(steepest < 0.12, steepest)
 end)
