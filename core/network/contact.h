@@ -12,11 +12,14 @@
 /* Metres: where both roads leave their heights to the terrain, only their smoothing parts them, and up to this much of
  * that is undone. */
 #define WBM_SMOOTHING_HEIGHT 5.0
+/* Metres: an end that heads into an edge this near was surely meant to join it. */
+#define WBM_JUST_SHORT 2.0
 
 typedef enum wbm_contact_kind {
     WBM_CONTACT_GROUND,
-    WBM_CONTACT_MISS, /* They would join but for a height that the terrain has given one. It claims nothing. */
-    WBM_CONTACT_SLIT, /* The edges of two mapped roads all but coincide, which only a meeting's ground can close. */
+    WBM_CONTACT_MISS,  /* They would join but for a height that the terrain has given one. It claims nothing. */
+    WBM_CONTACT_SHORT, /* One heads into the other, and ends just short of its edge. It claims nothing either. */
+    WBM_CONTACT_SLIT,  /* The edges of two mapped roads all but coincide, which only a meeting's ground can close. */
 } wbm_contact_kind;
 
 typedef struct wbm_contact {
@@ -26,6 +29,7 @@ typedef struct wbm_contact {
     wbm_range ranges[2];           /* On a closed road they may lie across the seam. */
     wbm_contact_kind kind;
     double overlap;   /* An `s` of the first road at which their ground itself overlaps, or infinity. */
+    double gap;       /* Metres: of a miss the height between them, and how far a short end is from the edge. */
     size_t tie_count; /* 0 where the two only lie against each other. */
     wbm_tie ties[];   /* With no `members` yet. */
 } wbm_contact;
@@ -38,9 +42,13 @@ typedef struct wbm_touch {
     bool is_tie;
     bool overlaps; /* Their ground itself does, at about the middle of the lengths. */
     wbm_tie tie;
+    double gap;
 } wbm_touch;
 
 typedef WBM_ARRAY(wbm_touch) wbm_touches;
+
+/* Whether the points before and after a place both leave their height to the terrain. */
+bool wbm_road_follows_terrain_at(const wbm_laid_road *road, double s);
 
 /* Whether two roads can meet at all. */
 bool wbm_roads_may_meet(const wbm_laid_road *a, const wbm_laid_road *b);

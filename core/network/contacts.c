@@ -62,7 +62,7 @@ static int compare_touches(const void *first, const void *second) {
 typedef struct heap {
     wbm_range ranges[2];
     wbm_contact_kind kind;
-    double overlap;
+    double overlap, gap;
     WBM_ARRAY(wbm_tie) ties;
 } heap;
 
@@ -91,6 +91,7 @@ static bool absorb(const gathering *work, heap *into, const heap *other) {
         if (!wbm_ranges_touch(work->roads[i]->course, into->ranges[i], other->ranges[i], SAME_CONTACT)) return false;
     }
     into->overlap = wbm_min(into->overlap, other->overlap);
+    into->gap = wbm_min(into->gap, other->gap);
     double laps[2];
     for (int i = 0; i < 2; i++) {
         const wbm_range range = other->ranges[i];
@@ -134,6 +135,7 @@ static bool add_contact(search *work, const wbm_laid_road *const *roads, const h
     contact->allocator = allocator;
     contact->kind = source->kind;
     contact->overlap = source->overlap;
+    contact->gap = source->gap;
     contact->tie_count = source->ties.count;
     for (size_t k = 0; k < contact->tie_count; k++) contact->ties[k] = source->ties.items[k];
     for (int i = 0; i < 2; i++) {
@@ -157,6 +159,7 @@ static void gather_contacts(search *work) {
         const wbm_touch *touch = &touches[i];
         heap single = {.ranges = {touch->ranges[0], touch->ranges[1]},
                        .kind = touch->kind,
+                       .gap = touch->gap,
                        .overlap = touch->overlaps ? (touch->ranges->from + touch->ranges->to) / 2 : INFINITY};
         if (touch->is_tie) WBM_APPEND(&work->arena, &single.ties, touch->tie);
         piles.roads = touch->roads;
@@ -175,7 +178,8 @@ static wbm_status find_contacts(void *user, wbm_error *error) {
     const wbm_laid_road *road = work->road;
     for (size_t i = 0; i < road->tracks.count; i++) {
         work->track = road->tracks.items[i];
-        wbm_grid_visit(&work->update->network->tracks, work->track->located.area, visit_track, work);
+        wbm_grid_visit(&work->update->network->tracks, wbm_area_grown(work->track->located.area, WBM_JUST_SHORT),
+                       visit_track, work);
     }
     wbm_sort((void *)work->named.items, work->named.count, sizeof(void *), compare_named);
     for (size_t i = 0; i < work->named.count; i++) {

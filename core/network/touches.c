@@ -7,8 +7,8 @@
 #define GENTLE_COSINE 0.75
 /* Metres: places with one name that lie further apart than this are a mistake. */
 #define SAME_NAME_RANGE 10.0
-/* Metres: an end that the terrain has put no further above or below a road was surely meant to join it. */
-#define NEAR_MISS 12.0
+/* The cosine of the widest angle at which an end heads into an edge. */
+#define AHEAD_COSINE 0.5
 /* Metres: nobody means a bridge to be lower than this. */
 #define LOW_BRIDGE 4.5
 /* Edges make a slit where they are within so many metres of each other, and this sine of running side by side. */
@@ -68,8 +68,7 @@ static wbm_convex ground_of(const chord *of, double margin) {
         4};
 }
 
-/* Whether the points before and after a place both leave their height to the terrain. */
-static bool follows_terrain_at(const wbm_laid_road *road, double s) {
+bool wbm_road_follows_terrain_at(const wbm_laid_road *road, double s) {
     const wbm_road_desc *desc = wbm_laid_desc(road);
     const double *point_s = road->course->point_s;
     const size_t before = wbm_last_at_or_below(point_s, desc->point_count, sizeof *point_s, s);
@@ -82,7 +81,8 @@ static bool follows_terrain_at(const wbm_laid_road *road, double s) {
 }
 
 static double join_height(const chord pair[2], const double s[2]) {
-    const bool are_free = follows_terrain_at(pair[0].road, s[0]) && follows_terrain_at(pair[1].road, s[1]);
+    const bool are_free =
+        wbm_road_follows_terrain_at(pair[0].road, s[0]) && wbm_road_follows_terrain_at(pair[1].road, s[1]);
     return are_free ? WBM_SMOOTHING_HEIGHT : WBM_JOIN_HEIGHT;
 }
 
@@ -193,8 +193,9 @@ static void add_tie_or_miss(wbm_arena *arena, const chord pair[2], const double 
     if (gap <= join_height(pair, s)) {
         add_tie(arena, pair[0].road, pair[1].road, s, list);
     } else if (gap <= suspect) {
-        WBM_APPEND(arena, list,
-                   (wbm_touch){{pair[0].road, pair[1].road}, {{s[0], s[0]}, {s[1], s[1]}}, WBM_CONTACT_MISS});
+        WBM_APPEND(
+            arena, list,
+            (wbm_touch){{pair[0].road, pair[1].road}, {{s[0], s[0]}, {s[1], s[1]}}, WBM_CONTACT_MISS, .gap = gap});
     }
 }
 
@@ -204,7 +205,8 @@ static void add_crossing(wbm_arena *arena, const chord pair[2], wbm_touches *lis
     if (!wbm_segments_meet(a[0].place, a[1].place, b[0].place, b[1].place, shares)) return;
     const double gap = wbm_lerp(a[0].height, a[1].height, shares[0]) - wbm_lerp(b[0].height, b[1].height, shares[1]);
     const double s[2] = {s_at(&pair[0], shares[0]), s_at(&pair[1], shares[1])};
-    const bool is_by_chance = follows_terrain_at(pair[0].road, s[0]) || follows_terrain_at(pair[1].road, s[1]);
+    const bool is_by_chance =
+        wbm_road_follows_terrain_at(pair[0].road, s[0]) || wbm_road_follows_terrain_at(pair[1].road, s[1]);
     add_tie_or_miss(arena, pair, s, fabs(gap), is_by_chance ? LOW_BRIDGE : 0, list);
 }
 
@@ -220,13 +222,22 @@ static void add_ending(wbm_arena *arena, const chord pair[2], int own, int which
     const wbm_xz across = wbm_xz_between(host->ends[0].right, host->ends[1].right, share);
     const wbm_xz nearest = wbm_xz_along(foot, share > 0 && share < 1 ? wbm_xz_right(host->forward) : across,
                                         wbm_clamp(offset, left, right));
-    if (wbm_xz_distance(nearest, end->place) > WBM_JOIN_REACH) return;
+    const double lacking = wbm_xz_distance(nearest, end->place);
+    if (lacking > WBM_JUST_SHORT) return;
 
     double s[2];
     s[own] = end->s;
     s[!own] = s_at(host, share);
     const double gap = fabs(height_at(host, end->place) - end->height);
-    add_tie_or_miss(arena, pair, s, gap, follows_terrain_at(pair[own].road, end->s) ? NEAR_MISS : 0, list);
+    if (lacking <= WBM_JOIN_REACH) {
+        add_tie_or_miss(arena, pair, s, gap, wbm_road_follows_terrain_at(pair[own].road, end->s) ? INFINITY : 0, list);
+        return;
+    }
+    const double ahead = wbm_xz_dot(wbm_xz_sub(nearest, end->place), pair[own].forward) * (which ? 1 : -1);
+    if (ahead < AHEAD_COSINE * lacking || gap > join_height(pair, s)) return;
+    WBM_APPEND(
+        arena, list,
+        (wbm_touch){{pair[0].road, pair[1].road}, {{s[0], s[0]}, {s[1], s[1]}}, WBM_CONTACT_SHORT, .gap = lacking});
 }
 
 /* Neighbouring chords of one road touch, and in a tight bend so do the next ones. */

@@ -1,6 +1,9 @@
 /* Lists a snapshot's junctions and problems, in an order that no table's layout shows through. */
 #include "network/contact.h"
+#include "network/misses.h"
 #include "world/overlaps.h"
+
+#include <string.h>
 
 /* A table's objects, sorted. The caller frees them. NULL when out of memory. */
 static const void **sorted_objects(const wbm_snapshot *snapshot, const wbm_table *table,
@@ -58,47 +61,47 @@ typedef struct reporter {
     void *user;
 } reporter;
 
-static void report_road(reporter to, const wbm_laid_road *road) {
-    const wbm_problems *problems = &road->course->problems;
+static void report_of(reporter to, const wbm_laid_road *road, wbm_problem problem) {
     const char *name = wbm_laid_desc(road)->name;
-    for (size_t i = 0; i < problems->list.count; i++) {
-        wbm_problem problem = problems->list.items[i];
-        char message[512];
-        wbm_format(message, sizeof message, "road \"%.100s\": %s", name, problem.message);
-        if (*name) problem.message = message;
-        problem.road = road->id;
-        to.visit(to.user, &problem);
-    }
+    char message[512];
+    wbm_format(message, sizeof message, "road \"%.100s\": %s", name, problem.message);
+    if (*name) problem.message = message;
+    problem.road = road->id;
+    to.visit(to.user, &problem);
 }
 
-/* Moves `s` on to the next place where a road, as the first of a contact's two, all but joins another. */
-static bool next_miss(const wbm_network *network, const wbm_laid_road *road, double *s, double *gap) {
-    const wbm_table_run run = wbm_table_find(&network->contacts, road->id.id);
+/* A course cannot know that its end, though off the ground, leads on to another road. */
+static bool is_moot(const wbm_network *network, const wbm_laid_road *road, const wbm_problem *problem) {
+    if (strcmp(problem->code, "off_ground") != 0) return false;
+    const wbm_path_point *ends = road->course->path.ends;
+    const bool end =
+        wbm_distance(problem->position, ends[1].position) < wbm_distance(problem->position, ends[0].position);
+    return wbm_end_is_joined(network, road, end);
+}
 
-    const double after = *s;
-    *s = *gap = INFINITY;
-    for (size_t i = 0; i < run.count; i++) {
-        const wbm_contact *contact = run.entries[i].object;
-        const double at = contact->ranges[0].from;
-        if (contact->kind != WBM_CONTACT_MISS || contact->roads[0] != road || at <= after || at > *s) continue;
-        const double apart = fabs(wbm_path_at(&contact->roads[1]->course->path, contact->ranges[1].from).position.y -
-                                  wbm_path_at(&road->course->path, at).position.y);
-        *gap = at < *s ? apart : wbm_min(*gap, apart);
-        *s = at;
+static void report_road(reporter to, const wbm_network *network, const wbm_laid_road *road) {
+    const wbm_problems *problems = &road->course->problems;
+    for (size_t i = 0; i < problems->list.count; i++) {
+        if (!is_moot(network, road, &problems->list.items[i])) report_of(to, road, problems->list.items[i]);
     }
-    return isfinite(*s);
 }
 
 static void report_misses(reporter to, const wbm_network *network, const wbm_laid_road *road) {
-    double s = -INFINITY, gap = 0;
-    while (next_miss(network, road, &s, &gap)) {
+    for (wbm_miss miss = {.s = -INFINITY}; wbm_next_miss(network, road, &miss);) {
         char message[256];
-        wbm_format(message, sizeof message,
-                   "two roads meet here, but the terrain puts them %.1f m apart in height, so they do not join; give "
-                   "both a point with a height",
-                   gap);
-        to.visit(to.user,
-                 &(wbm_problem){"missed_junction", message, wbm_path_at(&road->course->path, s).position, road->id});
+        if (miss.is_short) {
+            wbm_format(message, sizeof message,
+                       "the road stops %.1f m short of another's edge, so they do not join; end it on that road",
+                       miss.gap);
+        } else {
+            wbm_format(
+                message, sizeof message,
+                "the road %s another, but the terrain puts it %.1f m %s that one, so they do not join; give both "
+                "a point with the same height, or if they should not join, a different level",
+                miss.is_end ? "ends on" : "meets", miss.gap, miss.is_above ? "above" : "below");
+        }
+        report_of(to, road,
+                  (wbm_problem){"missed_junction", message, wbm_path_at(&road->course->path, miss.s).position});
     }
 }
 
@@ -125,7 +128,7 @@ static void report_network(reporter to, const wbm_snapshot *snapshot, const void
     const wbm_network *network = &snapshot->network;
     for (size_t i = 0; i < network->roads.count; i++) {
         const wbm_laid_road *road = ((const wbm_built_road *)roads[i])->laid;
-        report_road(to, road);
+        report_road(to, network, road);
         report_misses(to, network, road);
         report_overlaps(to, network, roads[i]);
     }
