@@ -85,7 +85,12 @@ static void settle(wbm_sheet *sheet) {
         /* On the verge floor and ceiling are one, and nothing is rounded. */
         const vfloat width = vf_clamp((most - least) * 0.35f, 1e-6f, ROUNDING);
         const vfloat filled = -rounded_min(-raw, -least, width);
-        const vfloat shaped = vf_max(rounded_min(filled, most, width), vf_load(sheet->cover + at));
+        vfloat shaped = vf_max(rounded_min(filled, most, width), vf_load(sheet->cover + at));
+        if (sheet->spares_pads) {
+            const vfloat share =
+                vf_select(shaped < raw, vf_load(sheet->cut_share + at), vf_load(sheet->fill_share + at));
+            shaped = vf_select(share < 1.0f, raw + share * (shaped - raw), shaped);
+        }
         vf_store(sheet->heights + at, shaped);
         vf_store(sheet->moved + at, vf_abs(shaped - raw));
     }

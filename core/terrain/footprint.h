@@ -8,6 +8,9 @@
 /* Metres by which the terrain stays under a road's ground. */
 #define WBM_ROAD_CLEARANCE 0.05
 
+/* Metres past the verge: no bay's slopes have a shorter reach. */
+#define WBM_LEAST_REACH 10.0
+
 typedef enum wbm_bay_role {
     WBM_BAY_CUTS = 1,    /* The ground may rise from it no faster than a cut does. */
     WBM_BAY_FILLS = 2,   /* Nor fall faster than a fill, unless another bay cuts it. */

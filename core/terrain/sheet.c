@@ -1,9 +1,12 @@
-/* Shaping the ground, sample by sample: first the pads, then the roads' cuts and fills. */
+/* Shaping the ground, sample by sample: first the pads, then the roads' cuts and fills, which spare them. */
 #include "base/error.h"
 #include "registry/context.h"
 #include "terrain/kernels.h"
 
 #include <string.h>
+
+/* Metres that a window reaches further than the kernel measures, so that rounding never decides by the window. */
+#define WINDOW_SLACK 0.1
 
 /* Places that are taken through a field at a time. */
 enum { BATCH = 256 };
@@ -39,37 +42,6 @@ static wbm_status sample_window(const wbm_sheet *sheet, const wbm_field *field, 
     return wbm_field_sample_grid(field, sampling, &part, plane + first + window.i0, sheet->stride, error);
 }
 
-static float levelled(const wbm_terrain *terrain, const wbm_laid_plot *pad, float height, float distance) {
-    const double margin = wbm_pad_margin(terrain);
-    const double natural = wbm_ease((distance - margin) / (wbm_pad_reach(terrain, pad->plot) - margin));
-    return (float)wbm_lerp(pad->height, height, natural);
-}
-
-wbm_status wbm_sheet_level_pads(wbm_sheet *sheet, double margin, wbm_error *error) {
-    const wbm_plots *plots = sheet->landscape->plots;
-    const wbm_sampling sampling = {sheet->sampling.context};
-    float *distances = sheet->floor;
-    memset(sheet->pad_cover, 0, sheet->lattice.rows * sheet->stride * sizeof *sheet->pad_cover);
-    memset(sheet->pad_slot, 0, sheet->lattice.rows * sheet->stride);
-    /* A material fades out over the cell that the outline passes through. */
-    const double fade = sheet->places ? WBM_MIN_FIELD_LENGTH : sheet->lattice.cell;
-    for (const wbm_laid_plot *pad = plots->pads; pad < plots->pads + plots->pad_count; pad++) {
-        wbm_sheet_window window;
-        if (!window_of(sheet, wbm_area_grown(pad->reach, margin + fade), &window)) continue;
-        WBM_TRY(sample_window(sheet, pad->plot->distance, &sampling, window, distances, error));
-        for (size_t j = window.j0; j < window.j1; j++) {
-            for (size_t at = j * sheet->stride + window.i0; at < j * sheet->stride + window.i1; at++) {
-                sheet->heights[at] = levelled(sheet->landscape->terrain, pad, sheet->heights[at], distances[at]);
-                const float cover = (float)wbm_min(0.5 + (margin - distances[at]) / fade, 1);
-                if (cover <= 0 || (cover < 0.5f && cover < sheet->pad_cover[at])) continue;
-                if (sheet->pad_slot[at] != pad->slot || cover > sheet->pad_cover[at]) sheet->pad_cover[at] = cover;
-                sheet->pad_slot[at] = pad->slot;
-            }
-        }
-    }
-    return WBM_OK;
-}
-
 /* Hands the kernel each bay that has one of the roles, with the samples within `reach` of it and of its own slopes. */
 static void apply_bays(wbm_sheet *sheet, wbm_bay_kernel *kernel, unsigned roles, double reach, bool with_slopes) {
     const wbm_field_lattice *lattice = &sheet->lattice;
@@ -101,9 +73,85 @@ void wbm_sheet_measure_roads(wbm_sheet *sheet) {
     const size_t count = sheet->lattice.rows * sheet->stride;
     for (size_t at = 0; at < count; at++) sheet->road_distance[at] = (float)WBM_MAX_ROAD_DISTANCE;
     if (sheet->distance_reach == 0) return;
-    /* A little further than the kernel measures, so that rounding never decides by the window. */
     apply_bays(sheet, kernels_of(sheet)->measure, WBM_BAY_PAVES | (sheet->places ? WBM_BAY_CLEARS : 0u),
-               sheet->distance_reach + 0.1, false);
+               sheet->distance_reach + WINDOW_SLACK, false);
+}
+
+static float levelled(const wbm_terrain *terrain, const wbm_laid_plot *pad, float height, float distance) {
+    const double margin = wbm_pad_margin(terrain);
+    const double natural = wbm_ease((distance - margin) / (wbm_pad_reach(terrain, pad->plot) - margin));
+    return (float)wbm_lerp(pad->height, height, natural);
+}
+
+static bool has_pads_and_roads(const wbm_sheet *sheet) {
+    const wbm_field_lattice *lattice = &sheet->lattice;
+    const wbm_plots *plots = sheet->landscape->plots;
+    const double west = (double)lattice->first_column, north = (double)lattice->first_row, last = sheet->places ? 0 : 1;
+    const wbm_area area = {west * lattice->cell, north * lattice->cell,
+                           (west + (double)lattice->columns - last) * lattice->cell,
+                           (north + (double)lattice->rows - last) * lattice->cell};
+    for (size_t i = 0; sheet->footprints->count && i < plots->pad_count; i++) {
+        if (wbm_areas_touch(plots->pads[i].reach, area)) return true;
+    }
+    return false;
+}
+
+/* Fills a plane with the distance past the verge of the bays that have one of the roles. It looks no further than all
+ * slopes reach, so every sheet that holds a place knows the same bays there. */
+static void measure_verges(wbm_sheet *sheet, unsigned roles, float *plane) {
+    const size_t count = sheet->lattice.rows * sheet->stride;
+    const double verge = sheet->landscape->terrain->slopes.verge, asked = sheet->distance_reach;
+    sheet->distance_reach = verge + WBM_LEAST_REACH;
+    for (size_t at = 0; at < count; at++) sheet->road_distance[at] = (float)sheet->distance_reach;
+    apply_bays(sheet, kernels_of(sheet)->measure, roles, sheet->distance_reach + WINDOW_SLACK, false);
+    for (size_t at = 0; at < count; at++) plane[at] = (float)wbm_max(sheet->road_distance[at] - verge, 0);
+    sheet->distance_reach = asked;
+}
+
+/* Earthworks set in over `width` from a pad's level ground, or else over what room there is up to the verge. */
+static float share_between(double from_pad, double from_verge, double width) {
+    if (from_verge == 0 || from_pad >= width) return 1;
+    return (float)(from_pad / wbm_min(from_pad + from_verge, width));
+}
+
+wbm_status wbm_sheet_level_pads(wbm_sheet *sheet, double margin, wbm_error *error) {
+    const wbm_terrain *terrain = sheet->landscape->terrain;
+    const wbm_plots *plots = sheet->landscape->plots;
+    const wbm_sampling sampling = {sheet->sampling.context};
+    float *distances = sheet->floor, *from_cuts = sheet->ceiling, *from_fills = sheet->cover;
+    const bool has_shares = has_pads_and_roads(sheet);
+    if (has_shares) {
+        measure_verges(sheet, WBM_BAY_CUTS, from_cuts);
+        measure_verges(sheet, WBM_BAY_FILLS | WBM_BAY_OPENS, from_fills);
+        for (size_t at = 0; at < sheet->lattice.rows * sheet->stride; at++)
+            sheet->cut_share[at] = sheet->fill_share[at] = 1;
+    }
+    memset(sheet->pad_cover, 0, sheet->lattice.rows * sheet->stride * sizeof *sheet->pad_cover);
+    memset(sheet->pad_slot, 0, sheet->lattice.rows * sheet->stride);
+    /* A material fades out over the cell that the outline passes through. */
+    const double fade = sheet->places ? WBM_MIN_FIELD_LENGTH : sheet->lattice.cell;
+    for (const wbm_laid_plot *pad = plots->pads; pad < plots->pads + plots->pad_count; pad++) {
+        wbm_sheet_window window;
+        if (!window_of(sheet, wbm_area_grown(pad->reach, margin + fade), &window)) continue;
+        WBM_TRY(sample_window(sheet, pad->plot->distance, &sampling, window, distances, error));
+        const double width = wbm_min(wbm_pad_reach(terrain, pad->plot) - wbm_pad_margin(terrain), WBM_LEAST_REACH);
+        for (size_t j = window.j0; j < window.j1; j++) {
+            for (size_t at = j * sheet->stride + window.i0; at < j * sheet->stride + window.i1; at++) {
+                sheet->heights[at] = levelled(terrain, pad, sheet->heights[at], distances[at]);
+                if (has_shares) {
+                    const double from_pad = wbm_max(distances[at] - wbm_pad_margin(terrain), 0);
+                    sheet->cut_share[at] = fminf(sheet->cut_share[at], share_between(from_pad, from_cuts[at], width));
+                    sheet->fill_share[at] =
+                        fminf(sheet->fill_share[at], share_between(from_pad, from_fills[at], width));
+                }
+                const float cover = (float)wbm_min(0.5 + (margin - distances[at]) / fade, 1);
+                if (cover <= 0 || (cover < 0.5f && cover < sheet->pad_cover[at])) continue;
+                if (sheet->pad_slot[at] != pad->slot || cover > sheet->pad_cover[at]) sheet->pad_cover[at] = cover;
+                sheet->pad_slot[at] = pad->slot;
+            }
+        }
+    }
+    return WBM_OK;
 }
 
 void wbm_sheet_move_earth(wbm_sheet *sheet) {
@@ -114,6 +162,7 @@ void wbm_sheet_move_earth(wbm_sheet *sheet) {
     }
     apply_bays(sheet, kernels_of(sheet)->shape, WBM_BAY_CUTS | WBM_BAY_FILLS | WBM_BAY_COVERS,
                sheet->landscape->terrain->slopes.verge, true);
+    sheet->spares_pads = has_pads_and_roads(sheet);
     kernels_of(sheet)->settle(sheet);
     wbm_sheet_measure_roads(sheet);
 }

@@ -23,12 +23,15 @@ typedef struct wbm_sheet {
     const wbm_xz *places;
     const float *shift_x, *shift_z;
     double distance_reach; /* As far as `road_distance` has to be right. */
+    bool spares_pads;      /* While earth is moved: whether the shares are filled in. */
 
     _Alignas(64) float heights[WBM_SHEET_VALUES];
     float road_distance[WBM_SHEET_VALUES];
     float moved[WBM_SHEET_VALUES];     /* Metres that earthworks added or took away. */
     float pad_cover[WBM_SHEET_VALUES]; /* How much the pad's material shows, from 0 to 1. */
     float floor[WBM_SHEET_VALUES], ceiling[WBM_SHEET_VALUES], cover[WBM_SHEET_VALUES];
+    /* The share of the roads' cut and of their fill that pads let be: 0 on a pad, and 1 on a verge or far from pads. */
+    float cut_share[WBM_SHEET_VALUES], fill_share[WBM_SHEET_VALUES];
     uint8_t pad_slot[WBM_SHEET_VALUES];
     uint8_t opened[WBM_SHEET_VALUES];
 } wbm_sheet;
@@ -38,13 +41,13 @@ typedef struct wbm_sheet_window {
     size_t i0, j0, i1, j1;
 } wbm_sheet_window;
 
-/* Levels `heights`, and fills `pad_cover` and `pad_slot`. On scatter's sheets every pad covers, `margin` metres past
- * its outline. */
+/* Levels `heights`, and fills `pad_cover` and `pad_slot`, and near roads the shares. On scatter's sheets every pad
+ * covers, `margin` metres past its outline. */
 wbm_status wbm_sheet_level_pads(wbm_sheet *sheet, double margin, wbm_error *error);
 
 /* Fills `road_distance`. */
 void wbm_sheet_measure_roads(wbm_sheet *sheet);
-/* Does that too, cuts and fills `heights`, and fills `moved`. */
+/* Does that too, cuts and fills `heights`, and fills `moved`. Any pads must have been levelled. */
 void wbm_sheet_move_earth(wbm_sheet *sheet);
 
 /* Moves a tile's vertices as little as keeps its triangles close under the roads. Gives whether any is `opened`. */
