@@ -88,6 +88,25 @@ static int props(lua_State *L) {
     return wbm_lua_end_listing(&listing, "road:props", status, &error);
 }
 
+static int push_structure(lua_State *L) {
+    const wbm_structure *structure = lua_touserdata(L, 2);
+    lua_createtable(L, 0, 3);
+    wbm_lua_set_text(L, "kind", structure->kind == WBM_STRUCTURE_BRIDGE ? "bridge" : "tunnel");
+    wbm_lua_set_number(L, "from", structure->from);
+    wbm_lua_set_number(L, "to", structure->to);
+    return 1;
+}
+
+static void list_structure(void *listing, const wbm_structure *structure) { wbm_lua_list_item(listing, structure); }
+
+static int structures(lua_State *L) {
+    const wbm_road road = {self(L)->id};
+    wbm_lua_listing listing = wbm_lua_begin_listing(L, wbm_lua_push_owner(L, 1), push_structure);
+    wbm_error error;
+    const wbm_status status = wbm_snapshot_visit_structures(listing.snapshot, road, list_structure, &listing, &error);
+    return wbm_lua_end_listing(&listing, "road:structures", status, &error);
+}
+
 static int nearest(lua_State *L) {
     const wbm_road road = {self(L)->id};
     lua_settop(L, 3);
@@ -95,7 +114,8 @@ static int nearest(lua_State *L) {
 }
 
 void wbm_lua_open_road_queries(lua_State *L) {
-    static const luaL_Reg methods[] = {{"at", at}, {"s_of", s_of}, {"props", props}, {"nearest", nearest}, {0}};
+    static const luaL_Reg methods[] = {
+        {"at", at}, {"s_of", s_of}, {"props", props}, {"structures", structures}, {"nearest", nearest}, {0}};
     wbm_lua_add_methods(L, &wbm_lua_road_kind.type, methods);
     wbm_lua_add_properties(L, &wbm_lua_road_kind.type, (const wbm_lua_property[]){{"length", length}, {0}});
 }

@@ -1,4 +1,4 @@
-/* A commit's work on a draft: the network, then the pieces that show it, then the land. */
+/* A commit's work on a draft: the network, then the pieces that show it, the land, and last the props. */
 #include "base/map.h"
 #include "world/obstacles.h"
 
@@ -86,7 +86,7 @@ static bool enlist_if_it_has_props(void *user, void *object) {
     return true;
 }
 
-/* Paves again each piece whose props a changed piece now covers, or no longer does. */
+/* Paves again each piece whose props a changed piece or its own structures are now in the way of, or no longer. */
 static wbm_status clear_obstacles(building *work, wbm_error *error) {
     wbm_snapshot *draft = work->draft;
     for (size_t i = 0, changed = work->turnovers.count; i < changed; i++) {
@@ -114,6 +114,25 @@ static wbm_status clear_obstacles(building *work, wbm_error *error) {
     return WBM_OK;
 }
 
+typedef struct works_news {
+    building *work;
+    uint64_t paving;
+} works_news;
+
+static wbm_status take_works_news(void *user, wbm_error *error) {
+    (void)error;
+    const works_news *told = user;
+    turnover_of(told->work, told->paving);
+    return WBM_OK;
+}
+
+/* A run of its own, as for the network. */
+static wbm_status hear_of_works(void *user, const wbm_bound_piece *piece, wbm_error *error) {
+    building *work = user;
+    if (!piece->patch->placement_count) return WBM_OK;
+    return wbm_arena_run(&work->arena, take_works_news, &(works_news){work, piece->paving.id}, error);
+}
+
 static wbm_status build(void *user, wbm_error *error) {
     building *work = user;
     wbm_snapshot *draft = work->draft;
@@ -127,7 +146,6 @@ static wbm_status build(void *user, wbm_error *error) {
                                    .user = work};
     WBM_TRY(wbm_network_update(&draft->network, &edit, &draft->stats.pieces_built, error));
     WBM_TRY(turn_over(work, error));
-    WBM_TRY(clear_obstacles(work, error));
 
     WBM_ARRAY(const wbm_bound_piece *) added = {0}, removed = {0};
     for (size_t i = 0; i < work->turnovers.count; i++) {
@@ -135,8 +153,9 @@ static wbm_status build(void *user, wbm_error *error) {
         if (piece->made) WBM_APPEND(&work->arena, &added, piece->made);
         if (piece->old) WBM_APPEND(&work->arena, &removed, piece->old);
     }
-    return wbm_land_commit(draft, work->plan,
-                           (wbm_piece_changes){added.items, removed.items, added.count, removed.count}, error);
+    const wbm_piece_changes changes = {added.items, removed.items, added.count, removed.count, hear_of_works, work};
+    WBM_TRY(wbm_land_commit(draft, work->plan, changes, error));
+    return clear_obstacles(work, error);
 }
 
 wbm_status wbm_snapshot_build(wbm_snapshot *draft, const wbm_road_change *changes, size_t count,

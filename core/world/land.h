@@ -42,9 +42,13 @@ wbm_status wbm_land_survey(wbm_context *context, const wbm_land_plan *plan, cons
 typedef struct wbm_piece_changes {
     const wbm_bound_piece *const *added, *const *removed;
     size_t added_count, removed_count;
+    /* Told of each piece on which a bridge or a tunnel comes, goes or changes, any number of times. */
+    wbm_status (*tell)(void *user, const wbm_bound_piece *piece, wbm_error *error);
+    void *user;
 } wbm_piece_changes;
 
-/* A commit's last stage: takes over the plan, and brings the draft's structures and footprints up to date. */
+/* A commit's stage after the roads: takes over the plan, and brings the draft's structures and footprints up to date.
+ */
 wbm_status wbm_land_commit(wbm_snapshot *draft, const wbm_land_plan *plan, wbm_piece_changes changes, wbm_error *error);
 
 /* Builds the finest tiles of the snapshot's area on the workers, and waits. */

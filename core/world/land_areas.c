@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "terrain/cache.h"
-#include "world/snapshot.h"
+#include "world/land_warnings.h"
 
 #include <pthread.h>
 
@@ -232,6 +232,7 @@ wbm_status wbm_land_visit_problems(const wbm_snapshot *snapshot, void (*visit)(v
                                    void *user, wbm_error *error) {
     const wbm_landscape *landscape = &snapshot->land.landscape;
     if (!landscape->terrain) return WBM_OK;
+    WBM_TRY(wbm_land_visit_warnings(snapshot, visit, user, error));
     const wbm_area area = wbm_snapshot_area(snapshot);
     int level = 0;
     for (; level < WBM_MAX_TILE_LEVEL; level++) {

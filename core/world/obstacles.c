@@ -1,6 +1,7 @@
 #include "world/obstacles.h"
 
 #include "world/ground_index.h"
+#include "world/structures/site.h"
 
 /* Metres: a copy whose foot is less high above other ground is in the way of what drives there. */
 #define HEADROOM 2.5
@@ -27,21 +28,34 @@ static bool is_other_ground(const wbm_bound_piece *other, const wbm_bound_piece 
     return piece->piece.junction.id || other->piece.junction.id || other->piece.road.id != piece->piece.road.id;
 }
 
-const bool *wbm_find_obstacles(wbm_arena *arena, const wbm_snapshot *snapshot, const wbm_bound_piece *piece) {
+static bool is_on_other_ground(wbm_arena *arena, const wbm_snapshot *snapshot, const wbm_bound_piece *piece,
+                               size_t index) {
     const wbm_patch *patch = piece->patch;
+    const wbm_placement *placement = &patch->placements[index];
+    if (fabs(placement->s - patch->from) < ON_THE_SEAM || fabs(placement->s - patch->to) < ON_THE_SEAM) return false;
+    const wbm_vec3 foot = placement->transform.position;
+    const wbm_table_run near = wbm_grid_at(&snapshot->pieces, foot.x, foot.z);
+    for (size_t k = 0; k < near.count; k++) {
+        const wbm_bound_piece *other = near.entries[k].object;
+        if (is_other_ground(other, piece) && stands_on(arena, other, piece, index)) return true;
+    }
+    return false;
+}
+
+static bool lacks_room(const wbm_land *land, const wbm_works *works, const wbm_bound_piece *piece, size_t index) {
+    if (!works || works->is_grounded) return false;
+    const wbm_prop prop = wbm_patch_prop(piece->patch, piece->paving.palette, index);
+    return !wbm_works_have_room(land->landscape.terrain, works, &prop);
+}
+
+const bool *wbm_find_obstacles(wbm_arena *arena, const wbm_snapshot *snapshot, const wbm_bound_piece *piece) {
+    const size_t count = piece->patch->placement_count;
+    const wbm_works *works = count ? wbm_works_on(&snapshot->land, piece) : NULL;
     bool *left_out = NULL;
-    for (size_t i = 0; i < patch->placement_count; i++) {
-        const wbm_placement *placement = &patch->placements[i];
-        if (fabs(placement->s - patch->from) < ON_THE_SEAM || fabs(placement->s - patch->to) < ON_THE_SEAM) continue;
-        const wbm_vec3 foot = placement->transform.position;
-        const wbm_table_run near = wbm_grid_at(&snapshot->pieces, foot.x, foot.z);
-        for (size_t k = 0; k < near.count; k++) {
-            const wbm_bound_piece *other = near.entries[k].object;
-            if (!is_other_ground(other, piece) || !stands_on(arena, other, piece, i)) continue;
-            if (!left_out) left_out = WBM_ARENA_NEW(arena, bool, patch->placement_count);
-            left_out[i] = true;
-            break;
-        }
+    for (size_t i = 0; i < count; i++) {
+        if (!is_on_other_ground(arena, snapshot, piece, i) && !lacks_room(&snapshot->land, works, piece, i)) continue;
+        if (!left_out) left_out = WBM_ARENA_NEW(arena, bool, count);
+        left_out[i] = true;
     }
     return left_out;
 }

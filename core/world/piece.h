@@ -26,7 +26,7 @@ typedef struct wbm_bound_piece {
     wbm_arena arena;
     const wbm_prop *props;
     size_t prop_count;
-    const bool *left_out;      /* By placement: the copies that stand on another road's ground. NULL if none does. */
+    const bool *left_out;      /* By placement: as wbm_find_obstacles has them. May be NULL. */
     wbm_slot_source sources[]; /* By slot. */
 } wbm_bound_piece;
 

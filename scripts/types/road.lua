@@ -105,3 +105,13 @@ function Road:nearest(position) end
 ---By rising `s`.
 ---@return wayberm.Prop[]
 function Road:props() end
+
+---A length of road that is a bridge or a tunnel.
+---@class wayberm.Structure
+---@field kind "bridge"|"tunnel"
+---@field from number The `s` at which it starts.
+---@field to number The `s` at which it ends.
+
+---By rising `s`. One across the seam of a closed road is given in two parts.
+---@return wayberm.Structure[]
+function Road:structures() end

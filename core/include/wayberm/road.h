@@ -130,5 +130,18 @@ typedef struct wbm_nearest {
 wbm_status wbm_snapshot_nearest(const wbm_snapshot *snapshot, wbm_road road, wbm_position position,
                                 wbm_nearest *nearest, wbm_error *error);
 
+typedef enum wbm_structure_kind { WBM_STRUCTURE_BRIDGE, WBM_STRUCTURE_TUNNEL } wbm_structure_kind;
+
+/** A length of road that is a bridge or a tunnel. */
+typedef struct wbm_structure {
+    wbm_structure_kind kind;
+    double from, to; /**< Its range of `s`. One across the seam of a closed road is given in two parts. */
+} wbm_structure;
+
+/** Calls `visit` for each of a road's bridges and tunnels, by rising `s`. They run on through its junctions. */
+wbm_status wbm_snapshot_visit_structures(const wbm_snapshot *snapshot, wbm_road road,
+                                         void (*visit)(void *user, const wbm_structure *structure), void *user,
+                                         wbm_error *error);
+
 WBM_END_DECLS
 #endif

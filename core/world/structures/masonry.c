@@ -85,13 +85,27 @@ void wbm_mason_curtain(wbm_mason *mason, wbm_vec3 from, wbm_vec3 to, double dept
     wbm_mason_loft(mason, points, 2, 2, wbm_xz_dot(along, wbm_xz_of(wbm_sub(from, mason->builder.origin))));
 }
 
-wbm_cross_section wbm_cross_section_of(const wbm_half_outline *half) {
-    wbm_cross_section section = {.innermost = half->innermost};
-    for (size_t i = 0; i < 2 * half->count; i++) {
-        const wbm_uh point = half->points[i < half->count ? i : 2 * half->count - 1 - i];
-        wbm_cross_section_add(&section, (wbm_section_point){i < half->count, point.h < 0, point.u, point.h});
+size_t wbm_mason_run_end(const wbm_mason *mason, size_t first, size_t end) {
+    size_t next = first + 1;
+    while (next < end && wbm_mason_yields(mason, next, 0) == wbm_mason_yields(mason, first, 0) &&
+           wbm_mason_yields(mason, next, 1) == wbm_mason_yields(mason, first, 1))
+        next++;
+    return next;
+}
+
+wbm_cross_section wbm_cross_section_of(const wbm_half_outline *left, const wbm_half_outline *right) {
+    wbm_cross_section section = {.innermost = wbm_min(left->innermost, right->innermost)};
+    for (size_t i = 0, count = right->count + left->count; i < count; i++) {
+        const wbm_uh point = i < right->count ? right->points[i] : left->points[count - 1 - i];
+        wbm_cross_section_add(&section, (wbm_section_point){i < right->count, point.h < 0, point.u, point.h});
     }
     return section;
+}
+
+size_t wbm_half_outer_count(const wbm_half_outline *half) {
+    size_t count = 0;
+    while (count < half->count && half->points[count].u >= 0) count++;
+    return count;
 }
 
 wbm_vec3 wbm_cross_section_point(const wbm_cross_section *section, size_t index, const wbm_ring *ring) {
@@ -99,7 +113,8 @@ wbm_vec3 wbm_cross_section_point(const wbm_cross_section *section, size_t index,
     const wbm_vec3 edge = point->is_right ? ring->right_edge : ring->left_edge;
     const double room = SQUEEZED_REACH * wbm_dot(wbm_sub(ring->right_edge, ring->left_edge), ring->right) / 2;
     const double u = point->u < 0 && room < -section->innermost ? point->u * room / -section->innermost : point->u;
-    const double h = point->h - (point->sags ? wbm_ring_sag(ring, edge) : 0);
+    const double rise = section->roof > 0 ? wbm_clamp(point->h / section->roof, 0, 1) * wbm_ring_step(ring, edge) : 0;
+    const double h = point->h + rise - (point->sags ? wbm_ring_sag(ring, edge) : 0);
     const double dip = point->dips ? BANK_OVERRUN * wbm_ring_dip(ring, edge) : 0, out = u + dip;
     return wbm_along(wbm_along(wbm_along(edge, ring->right, point->is_right ? out : -out), ring->up, h), WBM_UP,
                      -point->drop - dip);
@@ -116,19 +131,29 @@ static void place_row(const wbm_mason *mason, const wbm_cross_section *section, 
     for (size_t i = 0; i < section->count; i++) row[i] = wbm_cross_section_point(section, i, &ring);
 }
 
-void wbm_mason_sweep(wbm_mason *mason, const wbm_cross_section *section, double from, double to) {
+static void sweep_into(wbm_mason *mason, const wbm_cross_section *section, const wbm_cross_section *last, double from,
+                       double to) {
     const wbm_patch *patch = mason->site->patch;
     wbm_vec3 *points = wbm_arena_alloc(mason->builder.arena, (patch->ring_count + 2) * section->count, sizeof *points);
     size_t rows = 0;
     place_row(mason, section, from, points + rows++ * section->count);
     for (const wbm_ring *ring = patch->rings; ring < patch->rings + patch->ring_count && ring->s < to; ring++) {
         if (ring->s <= from) continue;
-        for (size_t i = 0; i < section->count; i++)
-            points[rows * section->count + i] = wbm_cross_section_point(section, i, ring);
-        rows++;
+        wbm_vec3 *row = points + rows++ * section->count;
+        for (size_t i = 0; i < section->count; i++) row[i] = wbm_cross_section_point(section, i, ring);
+        for (size_t i = 0; last != section && i < section->count; i++)
+            row[i] = wbm_between(row[i], wbm_cross_section_point(last, i, ring), (ring->s - from) / (to - from));
     }
-    place_row(mason, section, to, points + rows++ * section->count);
+    place_row(mason, last, to, points + rows++ * section->count);
     wbm_mason_loft(mason, points, rows, section->count, from);
+}
+
+void wbm_mason_sweep(wbm_mason *mason, const wbm_cross_section *section, double from, double to) {
+    sweep_into(mason, section, section, from, to);
+}
+
+void wbm_mason_taper(wbm_mason *mason, const wbm_cross_section sections[2], double from, double to) {
+    sweep_into(mason, &sections[0], &sections[1], from, to);
 }
 
 void wbm_mason_cap(wbm_mason *mason, const wbm_cross_section *section, double s, double direction) {
@@ -145,45 +170,59 @@ static const wbm_rim_edge *rim_edge_at(const wbm_patch *patch, wbm_vec3 place, b
     return NULL;
 }
 
-static void follow_line(wbm_mason *mason, const wbm_vec3 *line, size_t count, const wbm_uh *outline, size_t width) {
-    if (count < 2) return;
-    wbm_vec3 *points = wbm_arena_alloc(mason->builder.arena, count * width, sizeof *points);
-    for (size_t i = 0; i < count; i++) {
+/* A chain of the rim's edges, and whether the one that ends at each point is shared. */
+typedef struct rim_line {
+    wbm_vec3 *points;
+    bool *is_shared;
+    size_t count;
+} rim_line;
+
+/* From the point `first` to the point `last`. */
+static void follow_line(wbm_mason *mason, const rim_line *rim, size_t first, size_t last, const wbm_half_outline *half,
+                        double height) {
+    const wbm_vec3 *line = rim->points;
+    const size_t count = rim->count, width = wbm_half_outer_count(half) + 1;
+    wbm_vec3 *points = wbm_arena_alloc(mason->builder.arena, (last + 1 - first) * width, sizeof *points);
+    for (size_t i = first; i <= last; i++) {
         const size_t side_before = i ? i - 1 : 0, side_after = i + 1 < count ? i : i - 1;
         const wbm_xz before = wbm_xz_unit(wbm_xz_of(wbm_sub(line[side_before + 1], line[side_before])));
         const wbm_xz after = wbm_xz_unit(wbm_xz_of(wbm_sub(line[side_after + 1], line[side_after])));
         const wbm_xz along = wbm_xz_unit(wbm_xz_add(before, after));
         const wbm_vec3 outward =
             wbm_xz_at(wbm_xz_scale(wbm_xz_right(along), 1 / wbm_max(wbm_xz_dot(along, after), 1 / GREATEST_MITRE)), 0);
-        wbm_vec3 *row = points + i * width;
-        for (size_t k = 0; k < width; k++)
-            row[k] = wbm_along(wbm_along(line[i], outward, outline[k].u), WBM_UP, outline[k].h);
-        const bool is_solid = outline[width - 1].h < 0;
-        if (is_solid && (i == 0 || i + 1 == count))
-            wbm_mason_face(mason, row, width, wbm_xz_at(wbm_xz_scale(along, i ? 1 : -1), 0));
+        wbm_vec3 *row = points + (i - first) * width;
+        for (size_t k = 0; k < width; k++) {
+            const wbm_uh point = k + 1 < width ? half->points[k] : (wbm_uh){0, height};
+            row[k] = wbm_along(wbm_along(line[i], outward, point.u), WBM_UP, point.h);
+        }
+        const bool is_solid = height < 0 && half->outermost > 0;
+        if (is_solid && (i == first || i == last))
+            wbm_mason_face(mason, row, width, wbm_xz_at(wbm_xz_scale(along, i == last ? 1 : -1), 0));
     }
-    wbm_mason_loft(mason, points, count, width, 0);
+    wbm_mason_loft(mason, points, last + 1 - first, width, 0);
 }
 
-void wbm_mason_follow_rim(wbm_mason *mason, const wbm_half_outline *half, double height) {
+void wbm_mason_follow_rim(wbm_mason *mason, const wbm_half_outline *half, const wbm_half_outline *bare, double height) {
     const wbm_patch *patch = mason->site->patch;
-    wbm_uh outline[WBM_MAX_STRUCTURE_POINTS + 2];
-    size_t width = 0;
-    for (; width < half->count && half->points[width].u >= 0; width++) outline[width] = half->points[width];
-    outline[width++] = (wbm_uh){0, height};
     bool *followed = WBM_ARENA_NEW(mason->builder.arena, bool, patch->rim_count);
-    wbm_vec3 *line = wbm_arena_alloc(mason->builder.arena, patch->rim_count + 1, sizeof *line);
+    rim_line line = {WBM_ARENA_NEW(mason->builder.arena, wbm_vec3, patch->rim_count + 1),
+                     WBM_ARENA_NEW(mason->builder.arena, bool, patch->rim_count + 1)};
     /* First the lines that have a start, then the loops round islands. */
     for (size_t i = 0; i < 2 * patch->rim_count; i++) {
         const wbm_rim_edge *edge = &patch->rim[i < patch->rim_count ? i : i - patch->rim_count];
         if (followed[edge - patch->rim] || (i < patch->rim_count && rim_edge_at(patch, edge->from, false))) continue;
-        size_t count = 0;
-        line[count++] = edge->from;
+        line.points[0] = edge->from;
+        line.count = 1;
         for (; edge && !followed[edge - patch->rim]; edge = rim_edge_at(patch, edge->to, true)) {
             followed[edge - patch->rim] = true;
-            if (edge->to.x != edge->from.x || edge->to.z != edge->from.z) line[count++] = edge->to;
+            if (edge->to.x == edge->from.x && edge->to.z == edge->from.z) continue;
+            line.is_shared[line.count] = mason->is_shared && mason->is_shared[edge - patch->rim];
+            line.points[line.count++] = edge->to;
         }
-        follow_line(mason, line, count, outline, width);
+        for (size_t first = 0, last = 1; last < line.count; first = last++) {
+            while (last + 1 < line.count && line.is_shared[last + 1] == line.is_shared[last]) last++;
+            follow_line(mason, &line, first, last, line.is_shared[last] ? bare : half, height);
+        }
     }
 }
 

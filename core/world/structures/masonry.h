@@ -4,6 +4,10 @@
 #include "road/builder.h"
 #include "world/structures/site.h"
 
+/* Metres by which a junction's ceiling is higher than its arms', and by which a portal stands before its mouth. */
+#define WBM_CHAMBER_RISE 0.9
+#define WBM_PORTAL_FRONT 0.75
+
 /* The slots of the mesh. */
 typedef enum wbm_masonry_slot {
     WBM_SLOT_EARTH,
@@ -19,8 +23,17 @@ typedef struct wbm_mason {
     const wbm_terrain *terrain;
     const wbm_site *site;
     const wbm_planned_bay *plan;
+    const bool *is_shared; /* As in wbm_works. */
     WBM_ARRAY(wbm_light) lights;
 } wbm_mason;
+
+/* Whether one side of a road's bay gets no wall, as another road's ground lies there. */
+static inline bool wbm_mason_yields(const wbm_mason *mason, size_t bay, int side) {
+    return mason->is_shared && mason->is_shared[2 * bay + (size_t)side];
+}
+
+/* Where the run of bays ends that yield on the same sides as the first, or else `end`. */
+size_t wbm_mason_run_end(const wbm_mason *mason, size_t first, size_t end);
 
 void wbm_mason_use(wbm_mason *mason, wbm_masonry_slot slot);
 
@@ -47,28 +60,38 @@ typedef struct wbm_cross_section {
     wbm_section_point points[4 * (WBM_MAX_STRUCTURE_POINTS + 1)];
     size_t count;
     double innermost; /* On a narrow road, all that lies within the edges is squeezed to fit. */
+    double roof; /* Unless 0, the side with the lower edge is stretched, so that both are level from this height up. */
 } wbm_cross_section;
 
 static inline void wbm_cross_section_add(wbm_cross_section *section, wbm_section_point point) {
     section->points[section->count++] = point;
 }
 
-/* From the right edge, through the half and back through its mirror image, to the left edge. */
-wbm_cross_section wbm_cross_section_of(const wbm_half_outline *half);
+/* From the right edge, through one half and back through the mirror image of the other, to the left edge. */
+wbm_cross_section wbm_cross_section_of(const wbm_half_outline *left, const wbm_half_outline *right);
+
+/* How many of its first points lie outside the road's edge, or on it. */
+size_t wbm_half_outer_count(const wbm_half_outline *half);
 
 wbm_vec3 wbm_cross_section_point(const wbm_cross_section *section, size_t index, const wbm_ring *ring);
 
 /* Along the site's road. Past its ends, the road runs straight on. */
 wbm_ring wbm_mason_ring(const wbm_mason *mason, double s);
 void wbm_mason_sweep(wbm_mason *mason, const wbm_cross_section *section, double from, double to);
+/* From one section at `from` to another with as many points at `to`. */
+void wbm_mason_taper(wbm_mason *mason, const wbm_cross_section sections[2], double from, double to);
 /* Closes a section, facing forward if `direction` is positive and else back. */
 void wbm_mason_cap(wbm_mason *mason, const wbm_cross_section *section, double s, double direction);
 
 /* For a junction. The first sweeps the part of a half outline that lies outside the edge along the rim, and ends it
- * `height` over that. The second lays a copy of the ground so high, facing down, and with `is_closed` walls it in
- * where the arms join. */
-void wbm_mason_follow_rim(wbm_mason *mason, const wbm_half_outline *half, double height);
+ * `height` over that; a shared edge gets `bare` instead. The second lays a copy of the ground so high, facing down, and
+ * with `is_closed` walls it in where the arms join. */
+void wbm_mason_follow_rim(wbm_mason *mason, const wbm_half_outline *half, const wbm_half_outline *bare, double height);
 void wbm_mason_copy_ground(wbm_mason *mason, double height, bool is_closed);
+
+/* A tunnel's lining, flattened to the site's roof. */
+wbm_half_outline wbm_lining_half(const wbm_terrain *terrain, const wbm_site *site);
+wbm_cross_section wbm_lining_of(const wbm_terrain *terrain, const wbm_site *site);
 
 /* Each builds the bays from `first` up to `end`, which are all carried in its way. */
 void wbm_build_bridge(wbm_mason *mason, size_t first, size_t end);

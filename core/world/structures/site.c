@@ -5,9 +5,9 @@
 #include "base/hash.h"
 #include "registry/context.h"
 
-/* Metres. A slope's reach is this, and so many times what it would need to meet level ground. */
-#define LEAST_REACH 10.0
+/* A slope's reach is the least one, and so many times what it would need to meet level ground. */
 #define REACH_FACTOR 2.2
+/* The rest are metres. */
 #define GREATEST_REACH 256.0
 #define LEAST_LENGTH 0.001
 #define MESH_SLACK 0.03
@@ -237,7 +237,7 @@ static void hold_against_ground(const wbm_slopes *slopes, wbm_site_bay *bay, con
         bay->ground = (float)wbm_min(bay->ground, ground[k]);
     }
     for (int end = 0; end < 2; end++)
-        bay->shape.reach[end] = (float)wbm_min(LEAST_REACH + REACH_FACTOR * run[end], GREATEST_REACH);
+        bay->shape.reach[end] = (float)wbm_min(WBM_LEAST_REACH + REACH_FACTOR * run[end], GREATEST_REACH);
 }
 
 static uint8_t wish_for(double fill, double cut, double bridge, double tunnel) {
@@ -269,6 +269,7 @@ static wbm_status sound_bays(surveying *survey, wbm_site *site, wbm_error *error
         const size_t middle = first + MIDDLE;
         const double fill = points[middle].y - ground[middle];
         bay->is_wet = ground[middle] < water[middle] && points[middle].y > water[middle] && patch->bridge < WBM_NEVER;
+        bay->flood = (float)wbm_max(water[middle] - points[middle].y, 0);
         bay->wish = wish_for(bay->is_wet ? INFINITY : fill, -fill, patch->bridge, patch->tunnel);
         site->is_deep |= bay->wish == WBM_IN_TUNNEL;
         highest_fill = wbm_max(highest_fill, bay->is_wet ? INFINITY : fill);

@@ -16,6 +16,9 @@
 /* Metres from there down to the bays that open the terrain, and cap it. */
 #define WBM_PORTAL_LIP 0.35
 
+/* Metres: a road that is so far under another passes beneath it. */
+#define WBM_LEVELS_APART 1.5
+
 typedef enum wbm_carriage { WBM_ON_GROUND, WBM_ON_BRIDGE, WBM_IN_TUNNEL } wbm_carriage;
 
 typedef struct wbm_site_bay {
@@ -23,6 +26,7 @@ typedef struct wbm_site_bay {
     double from, to; /* Its range of `s`; in a junction, of the distance along its strips. */
     float ground;    /* The lowest under it. */
     float top;       /* Of its own highest ground. */
+    float flood;     /* The depth of the water over its middle, or 0. */
     uint8_t wish;    /* The wbm_carriage that the thresholds ask for. */
     bool is_wet;
 } wbm_site_bay;
@@ -75,6 +79,12 @@ static inline double wbm_ring_dip(const wbm_ring *ring, wbm_vec3 edge) {
     return sag * wbm_ease((sag - kerb) / (bank - kerb));
 }
 
+/* How far the higher of a ring's edges lies over this one. */
+static inline double wbm_ring_step(const wbm_ring *ring, wbm_vec3 edge) {
+    return wbm_max(wbm_dot(wbm_sub(ring->left_edge, edge), ring->up),
+                   wbm_dot(wbm_sub(ring->right_edge, edge), ring->up));
+}
+
 /* The bay round the ground between two rings, once that is widened to the left and the right, and lifted. */
 wbm_bay wbm_bay_between(const wbm_ring *from, const wbm_ring *to, const double widening[2], double lift, wbm_xz origin);
 
@@ -109,12 +119,24 @@ double wbm_plan_reach(const wbm_terrain *terrain);
 /* One for each of the site's bays. Inside wbm_arena_run. */
 wbm_planned_bay *wbm_site_plan(wbm_arena *arena, const wbm_land *land, const wbm_site *site);
 
+/* A road's are the left and the right of each bay; a junction's are those of its patch's rim. */
+static inline size_t wbm_site_edge_count(const wbm_site *site) {
+    return site->is_junction ? site->patch->rim_count : 2 * site->bay_count;
+}
+
+/* By edge, whether its wall would stand on another road's ground; NULL if none would. Inside wbm_arena_run. */
+const bool *wbm_site_shared_edges(wbm_arena *arena, const wbm_land *land, const wbm_site *site,
+                                  const wbm_planned_bay *plan);
+
 /* Counted through its footprint, and never changes. */
 typedef struct wbm_works {
     wbm_footprint footprint;
     const wbm_site *site;
     uint64_t key;
-    wbm_mesh mesh; /* Of the structures. May be null. */
+    const wbm_planned_bay *plan;
+    const bool *is_shared; /* By edge. May be NULL. */
+    bool is_grounded;      /* It has no bridge and no tunnel. */
+    wbm_mesh mesh;         /* Of the structures. May be null. */
     const wbm_light *lights;
     size_t light_count;
 } wbm_works;
@@ -122,11 +144,16 @@ typedef struct wbm_works {
 /* The two halves of the works. They run inside wbm_arena_run, and leave their lists in the arena. */
 wbm_footprint wbm_site_footprint(wbm_arena *arena, const wbm_terrain *terrain, const wbm_site *site,
                                  const wbm_planned_bay *plan);
-wbm_status wbm_site_structures(wbm_arena *arena, const wbm_terrain *terrain, const wbm_planned_bay *plan,
-                               wbm_works *works, wbm_error *error);
+wbm_status wbm_site_structures(wbm_arena *arena, const wbm_terrain *terrain, wbm_works *works, wbm_error *error);
 
 /* Plans a site, and gives a count on the living works of that plan, or else builds them. */
 wbm_status wbm_site_works(const wbm_land *land, const wbm_site *site, const wbm_works **works, wbm_error *error);
+
+/* NULL where nothing stands on a paved piece. */
+const wbm_works *wbm_works_on(const wbm_land *land, const wbm_bound_piece *piece);
+
+/* False for a copy on the works' own road that would break through a parapet or a lining. They are not grounded. */
+bool wbm_works_have_room(const wbm_terrain *terrain, const wbm_works *works, const wbm_prop *prop);
 
 /* The piece that shows the structures of a road's piece, in the terrain's materials. NULL if there are none. */
 wbm_status wbm_works_show(const wbm_terrain *terrain, const wbm_works *works, const wbm_piece *road,

@@ -47,20 +47,30 @@ static void add_threshold(treading *tread, const wbm_ring *mouth, double inward)
         WBM_BAY_CAPS);
 }
 
+/* With both edges as high as the higher, which a tunnel's roof is measured from. */
+static wbm_ring levelled(wbm_ring ring) {
+    const double left = wbm_ring_step(&ring, ring.left_edge), right = wbm_ring_step(&ring, ring.right_edge);
+    ring.left_edge = wbm_along(ring.left_edge, ring.up, left);
+    ring.right_edge = wbm_along(ring.right_edge, ring.up, right);
+    return ring;
+}
+
 static void add_tunnel(treading *tread, const wbm_site_bay *bay, const wbm_planned_bay *planned) {
     const wbm_patch *patch = tread->site->patch;
     const wbm_portal_size portal = wbm_portal_size_of(tread->terrain);
     const wbm_ring from = wbm_patch_ring_at(patch, bay->from), to = wbm_patch_ring_at(patch, bay->to);
+    const wbm_ring eaves[2] = {levelled(from), levelled(to)};
     const wbm_xz origin = tread->site->origin;
     const double top = tread->site->roof + WBM_PORTAL_ROOF;
     if (!planned->is_portal) {
         const double widening = tread->terrain->tunnel.lining.outermost;
-        add_roof(tread, wbm_bay_between(&from, &to, (double[]){widening, widening}, top - COVER_LIP, origin), ROOF);
+        add_roof(tread, wbm_bay_between(&eaves[0], &eaves[1], (double[]){widening, widening}, top - COVER_LIP, origin),
+                 ROOF);
         return;
     }
     const double margins[] = {wbm_min(portal.margin - HOLE_INSET, planned->room[0]),
                               wbm_min(portal.margin - HOLE_INSET, planned->room[1])};
-    add_roof(tread, wbm_bay_between(&from, &to, margins, top - WBM_PORTAL_LIP, origin),
+    add_roof(tread, wbm_bay_between(&eaves[0], &eaves[1], margins, top - WBM_PORTAL_LIP, origin),
              WBM_BAY_CUTS | WBM_BAY_CAPS | WBM_BAY_OPENS | WBM_BAY_CLEARS);
     if (planned->beyond[0] == WBM_BEYOND_OTHER) add_threshold(tread, &from, 1);
     if (planned->beyond[1] == WBM_BEYOND_OTHER) add_threshold(tread, &to, -1);

@@ -1,9 +1,7 @@
 #include "world/structures/site_neighbours.h"
 
-/* Both in metres. */
-#define LEAST_HEADROOM 1.5 /* A road that is so far under another passes beneath it. */
-#define SAME_PLACE 0.01
-#define ALONGSIDE 0.9 /* The cosine of the widest angle between twin roads. */
+#define SAME_PLACE 0.01 /* Metres. */
+#define ALONGSIDE 0.9   /* The cosine of the widest angle between twin roads. */
 
 typedef struct search {
     wbm_arena *arena;
@@ -24,7 +22,7 @@ wbm_site_list wbm_sites_in(wbm_arena *arena, const wbm_land *land, wbm_area area
 
 wbm_beneath wbm_look_beneath(const wbm_site_list *near, const wbm_bay *bay, wbm_xz origin, double margin) {
     wbm_beneath found = {-INFINITY, INFINITY};
-    const double below = wbm_bay_point(bay, origin, 0.5, 0).y - LEAST_HEADROOM;
+    const double below = wbm_bay_point(bay, origin, 0.5, 0).y - WBM_LEVELS_APART;
     const wbm_area area = wbm_area_grown(wbm_bay_area(bay, origin), 1.5 * margin);
     for (size_t k = 0; k < near->count; k++) {
         const wbm_site *other = near->items[k];
@@ -39,6 +37,21 @@ wbm_beneath wbm_look_beneath(const wbm_site_list *near, const wbm_bay *bay, wbm_
         }
     }
     return found;
+}
+
+bool wbm_lies_under_road(const wbm_site_list *near, const wbm_bay *bay, wbm_xz origin) {
+    const double above = wbm_bay_point(bay, origin, 0.5, 0).y + WBM_LEVELS_APART;
+    const wbm_area area = wbm_bay_area(bay, origin);
+    for (size_t k = 0; k < near->count; k++) {
+        const wbm_site *other = near->items[k];
+        if (other->mesh->bounds.high.y < above || !wbm_areas_touch(other->located.area, area)) continue;
+        for (const wbm_site_bay *over = other->bays; over < other->bays + other->bay_count; over++) {
+            if (wbm_bay_point(&over->shape, other->origin, 0.5, 0).y >= above &&
+                wbm_bays_overlap(bay, origin, &over->shape, other->origin, 0))
+                return true;
+        }
+    }
+    return false;
 }
 
 wbm_bay wbm_middle_of_bay(wbm_bay bay) {

@@ -19,6 +19,8 @@ typedef struct wbm_beneath {
 
 wbm_beneath wbm_look_beneath(const wbm_site_list *near, const wbm_bay *bay, wbm_xz origin, double margin);
 
+bool wbm_lies_under_road(const wbm_site_list *near, const wbm_bay *bay, wbm_xz origin);
+
 /* Roads that are nearer than this have no room for a portal each. */
 static inline double wbm_twin_gap(const wbm_terrain *terrain) { return 2 * wbm_portal_size_of(terrain).margin + 2; }
 

@@ -7,7 +7,8 @@
 #define GREATEST_SETBACK 16.0 /* Of an abutment from a road or water beneath. */
 #define LEAST_GAP 16.0        /* Two bridges or tunnels with less between them are one. */
 #define LEAST_RUN 10.0        /* Shorter ones are not built, unless they cross a road or water. */
-#define HIGHEST_BANK 4.0      /* Of a road over the shore; the rest of its height is the depth of the water. */
+#define LEAST_BORE 24.0  /* The cuts at the mouths of a shorter tunnel would leave no hill on it, only its portals. */
+#define HIGHEST_BANK 4.0 /* Of a road over the shore; the rest of its height is the depth of the water. */
 #define SAME_HEIGHT 0.001
 #define LEAST_SKIRT 2.0
 #define SKIRT_MARGIN 2.0 /* Times the drop that is found, as only some bays are compared. */
@@ -26,7 +27,8 @@ typedef struct link {
     int64_t length, setback;
     double roof;
     uint8_t carriage;
-    bool is_needed; /* It crosses a road or water. */
+    bool is_needed;  /* It crosses a road or water. */
+    bool is_shallow; /* As a tunnel it needs no hill on it. */
 } link;
 
 typedef WBM_ARRAY(link) link_list;
@@ -46,7 +48,7 @@ typedef struct planner {
 static int64_t millimetres(double metres) { return (int64_t)(metres * 1000 + 0.5); }
 
 static double chain_reach(const wbm_terrain *terrain) {
-    return wbm_portal_size_of(terrain).length + GREATEST_SETBACK + LEAST_GAP + LEAST_RUN + 3 * WBM_BAY_LENGTH;
+    return wbm_portal_size_of(terrain).length + GREATEST_SETBACK + LEAST_GAP + LEAST_BORE + 3 * WBM_BAY_LENGTH;
 }
 
 double wbm_plan_reach(const wbm_terrain *terrain) {
@@ -63,6 +65,9 @@ static link link_of(const planner *plan, const wbm_site_list *near, const wbm_si
         wbm_look_alongside(plan->terrain, near, site, bay, true, gaps);
     if (wbm_min(gaps[0], gaps[1]) < INFINITY) made.carriage = WBM_IN_TUNNEL;
     const wbm_bay middle = wbm_middle_of_bay(bay->shape);
+    /* A threshold under the top of a portal asks for no hill, and a road above needs the roof to lie on. */
+    made.is_shallow = site->patch->tunnel <= site->roof + WBM_PORTAL_ROOF ||
+                      (made.carriage == WBM_IN_TUNNEL && wbm_lies_under_road(near, &middle, site->origin));
     const double under =
         made.carriage == WBM_IN_TUNNEL ? INFINITY : wbm_look_beneath(near, &middle, site->origin, 0).open;
     if (under == INFINITY && !bay->is_wet) return made;
@@ -149,16 +154,16 @@ static void merge_short_runs(const link_list *chain, bool of_ground) {
     for (size_t first = 0, end = 0; first < chain->count; first = end) {
         const uint8_t carriage = chain->items[first].carriage;
         int64_t length = 0;
-        bool is_needed = false;
+        bool is_needed = false, is_shallow = false;
         for (; end < chain->count && chain->items[end].carriage == carriage; end++) {
             length += chain->items[end].length;
+            is_shallow |= chain->items[end].is_shallow;
             is_needed |= chain->items[end].is_needed;
         }
         if (first == 0 || end == chain->count || is_needed || (carriage == WBM_ON_GROUND) != of_ground) continue;
         const uint8_t around = of_ground ? chain->items[end].carriage : WBM_ON_GROUND;
-        if (length >= millimetres(of_ground ? LEAST_GAP : LEAST_RUN) ||
-            (of_ground && chain->items[first - 1].carriage != around))
-            continue;
+        const double least = of_ground ? LEAST_GAP : carriage == WBM_IN_TUNNEL && !is_shallow ? LEAST_BORE : LEAST_RUN;
+        if (length >= millimetres(least) || (of_ground && chain->items[first - 1].carriage != around)) continue;
         for (size_t i = first; i < end; i++) chain->items[i].carriage = around;
     }
 }

@@ -8,7 +8,7 @@
 /* What stands on the site of one of this world's pieces. Counted, and never changes. */
 typedef struct standing {
     wbm_counted counted;
-    const wbm_bound_piece *piece;
+    const wbm_bound_piece *piece; /* The world may since have paved it again, with other props. */
     const wbm_site *site;
     const wbm_works *works;
     wbm_bound_piece *structures; /* May be NULL. */
@@ -44,12 +44,23 @@ static void destroy_standing(void *object) {
     wbm_free(allocator, dead);
 }
 
-static const standing *standing_on(const update *work, const wbm_bound_piece *piece) {
-    const wbm_table_run run = wbm_table_find(&work->land->standing, piece->patch->key);
+static const standing *standing_on(const wbm_land *land, const wbm_bound_piece *piece) {
+    const wbm_table_run run = wbm_table_find(&land->standing, piece->patch->key);
     for (size_t i = 0; i < run.count; i++) {
-        if (((const standing *)run.entries[i].object)->piece == piece) return run.entries[i].object;
+        if (((const standing *)run.entries[i].object)->piece->paving.id == piece->paving.id)
+            return run.entries[i].object;
     }
     return NULL;
+}
+
+const wbm_works *wbm_works_on(const wbm_land *land, const wbm_bound_piece *piece) {
+    const standing *found = standing_on(land, piece);
+    return found ? found->works : NULL;
+}
+
+static wbm_status tell_of(const update *work, const standing *changed, wbm_error *error) {
+    if (changed->works->is_grounded) return WBM_OK;
+    return work->changes.tell(work->changes.user, changed->piece, error);
 }
 
 static void enlist(update *work, const wbm_bound_piece *piece, const standing *old) {
@@ -61,6 +72,7 @@ static void enlist(update *work, const wbm_bound_piece *piece, const standing *o
 
 static wbm_status put_up(update *work, const standing *made, wbm_error *error) {
     wbm_land *land = work->land;
+    WBM_TRY(tell_of(work, made, error));
     land->tunnel_count += made->works->footprint.has_tunnel;
     if (!wbm_table_add(&land->standing, work->arena.allocator, made->piece->patch->key, made) ||
         !wbm_grid_add(&land->landscape.footprints, work->arena.allocator, &made->works->footprint.located)) {
@@ -71,6 +83,7 @@ static wbm_status put_up(update *work, const standing *made, wbm_error *error) {
 
 static wbm_status take_down(update *work, const standing *old, wbm_error *error) {
     wbm_land *land = work->land;
+    WBM_TRY(tell_of(work, old, error));
     land->tunnel_count -= old->works->footprint.has_tunnel;
     if (old->structures) WBM_TRY(wbm_snapshot_remove_piece(work->draft, old->structures, error));
     const bool removed =
@@ -105,7 +118,7 @@ static wbm_status survey_again(update *work, wbm_area area, wbm_error *error) {
     search(work, area);
     for (size_t i = 0; i < work->found.count; i++) enlist(work, work->found.items[i]->piece, NULL);
     for (size_t i = first; i < work->tasks.count; i++)
-        WBM_TRY(clear_site(work, standing_on(work, work->tasks.items[i].piece), error));
+        WBM_TRY(clear_site(work, standing_on(work->land, work->tasks.items[i].piece), error));
     return WBM_OK;
 }
 
@@ -129,6 +142,7 @@ static wbm_status start_over(update *work, wbm_error *error) {
     wbm_table_cursor cursor = {0};
     for (const wbm_table_entry *entry; (entry = wbm_table_next(&land->standing, &cursor));) {
         const standing *old = entry->object;
+        WBM_TRY(tell_of(work, old, error));
         if (old->structures) WBM_TRY(wbm_snapshot_remove_piece(work->draft, old->structures, error));
     }
     wbm_table_free(&land->standing);
@@ -145,7 +159,7 @@ static wbm_status start_over(update *work, wbm_error *error) {
 static wbm_status follow_changes(update *work, wbm_error *error) {
     const wbm_plots *old = work->earlier, *now = work->land->landscape.plots;
     for (size_t i = 0; i < work->changes.removed_count; i++)
-        WBM_TRY(clear_site(work, standing_on(work, work->changes.removed[i]), error));
+        WBM_TRY(clear_site(work, standing_on(work->land, work->changes.removed[i]), error));
     for (size_t i = 0; i < work->changes.added_count; i++) enlist(work, work->changes.added[i], NULL);
     if (old == now) return WBM_OK;
     WBM_TRY(follow_plots(work, old->pads, old->pad_count, now->pads, now->pad_count, error));

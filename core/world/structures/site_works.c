@@ -23,6 +23,9 @@ static void destroy_works(void *object) {
 static wbm_works *pack(wbm_packer *packer, wbm_works draft) {
     wbm_works *works = wbm_pack(packer, NULL, 1, sizeof *works);
     draft.footprint.bays = wbm_pack(packer, draft.footprint.bays, draft.footprint.bay_count, sizeof(wbm_bay));
+    draft.plan = wbm_pack(packer, draft.plan, draft.site->bay_count, sizeof *draft.plan);
+    if (draft.is_shared)
+        draft.is_shared = wbm_pack(packer, draft.is_shared, wbm_site_edge_count(draft.site), sizeof(bool));
     draft.lights = wbm_pack(packer, draft.lights, draft.light_count, sizeof(wbm_light));
     if (works) *works = draft;
     return works;
@@ -33,12 +36,15 @@ static wbm_status find_or_build(void *user, wbm_error *error) {
     const wbm_site *site = build->site;
     const wbm_terrain *terrain = build->land->landscape.terrain;
     const wbm_planned_bay *plan = wbm_site_plan(&build->arena, build->land, site);
-    const uint64_t key = wbm_hash_bytes(site->key, plan, site->bay_count * sizeof *plan);
+    const bool *is_shared = wbm_site_shared_edges(&build->arena, build->land, site, plan);
+    uint64_t key = wbm_hash_bytes(site->key, plan, site->bay_count * sizeof *plan);
+    if (is_shared) key = wbm_hash_bytes(key, is_shared, wbm_site_edge_count(site) * sizeof *is_shared);
     build->works = wbm_weak_map_find(site->cache, key);
     if (build->works) return WBM_OK;
 
-    wbm_works draft = {wbm_site_footprint(&build->arena, terrain, site, plan), site, key};
-    WBM_TRY(wbm_site_structures(&build->arena, terrain, plan, &draft, error));
+    wbm_works draft = {wbm_site_footprint(&build->arena, terrain, site, plan), site, key, plan, is_shared, true};
+    for (size_t i = 0; i < site->bay_count; i++) draft.is_grounded &= plan[i].carriage == WBM_ON_GROUND;
+    WBM_TRY(wbm_site_structures(&build->arena, terrain, &draft, error));
     wbm_packer packer = {0};
     pack(&packer, draft);
     if (!wbm_packer_allocate(&packer, build->arena.allocator)) {

@@ -71,9 +71,9 @@ static void build_all(wbm_mason *mason) {
     for (int end = 0; end < 2 && !site->is_junction; end++) close_free_end(mason, end);
 }
 
-wbm_status wbm_site_structures(wbm_arena *arena, const wbm_terrain *terrain, const wbm_planned_bay *plan,
-                               wbm_works *works, wbm_error *error) {
-    wbm_mason mason = {{arena, .origin = works->site->mesh->origin}, terrain, works->site, plan};
+wbm_status wbm_site_structures(wbm_arena *arena, const wbm_terrain *terrain, wbm_works *works, wbm_error *error) {
+    wbm_mason mason = {
+        {arena, .origin = works->site->mesh->origin}, terrain, works->site, works->plan, works->is_shared};
     wbm_builder *built = &mason.builder;
     build_all(&mason);
     works->lights = mason.lights.items;

@@ -3,14 +3,13 @@
 
 /* All in metres. */
 #define FOUNDATION 3.0
-#define WALL_PROUD 0.5 /* Before the mouth, */
-#define WALL_DEPTH 0.5 /* and behind it. */
-#define WALL_RISE 0.5  /* Over the block. */
+#define WALL_PROUD (WBM_PORTAL_FRONT - ARCH_PROUD) /* Before the mouth, */
+#define WALL_DEPTH 0.5                             /* and behind it. */
+#define WALL_RISE 0.5                              /* Over the block. */
 #define COPING 0.35
 #define COPING_PROUD 0.2
 #define ARCH_WIDTH 0.7
 #define ARCH_PROUD 0.25
-#define CHAMBER_RISE 0.9 /* Of a junction's ceiling over the arms'. */
 #define LAMP_DROP 0.3
 #define LAMP_LENGTH 1.4
 #define LAMP_WIDTH 0.36
@@ -34,12 +33,13 @@ static wbm_cross_section box_of(const wbm_mason *mason, double margin, double bo
                                 {false, false, left, top},
                                 {true, false, right, top},
                                 {true, false, right, bottom, drop}},
-                               4};
+                               4,
+                               .roof = mason->site->roof};
 }
 
 /* A band round the lining, which runs the other way so as to face outward. */
 static wbm_cross_section arch_round(const wbm_cross_section *lining, double roof) {
-    wbm_cross_section arch = {.innermost = lining->innermost};
+    wbm_cross_section arch = {.innermost = lining->innermost, roof};
     for (size_t i = lining->count - 2; i > 0; i--) {
         wbm_section_point point = lining->points[i];
         const double rise = wbm_clamp(point.h / roof, 0, 1), upward = rise * rise * rise;
@@ -117,7 +117,7 @@ static void hang_lights(wbm_mason *mason, const wbm_cross_section *lining, size_
             if (site->is_junction) {
                 const wbm_vec3 floor = wbm_bay_point(&bay->shape, site->origin,
                                                      ((double)k * every - bay->from) / (bay->to - bay->from), 0);
-                hang_light(mason, wbm_along(floor, WBM_UP, mason->site->roof + CHAMBER_RISE), (wbm_vec3){1, 0, 0},
+                hang_light(mason, wbm_along(floor, WBM_UP, mason->site->roof + WBM_CHAMBER_RISE), (wbm_vec3){1, 0, 0},
                            WBM_UP);
                 continue;
             }
@@ -146,15 +146,27 @@ static void close_end(wbm_mason *mason, const wbm_cross_section *lining, wbm_bey
     }
 }
 
+wbm_half_outline wbm_lining_half(const wbm_terrain *terrain, const wbm_site *site) {
+    wbm_half_outline half = terrain->tunnel.lining;
+    for (size_t i = 0; i < half.count; i++) half.points[i].h *= site->roof / half.highest;
+    return half;
+}
+
+wbm_cross_section wbm_lining_of(const wbm_terrain *terrain, const wbm_site *site) {
+    const wbm_half_outline half = wbm_lining_half(terrain, site);
+    wbm_cross_section lining = wbm_cross_section_of(&half, &half);
+    lining.roof = site->roof;
+    return lining;
+}
+
 void wbm_build_tunnel(wbm_mason *mason, size_t first, size_t end) {
-    wbm_half_outline half = mason->terrain->tunnel.lining;
-    for (size_t i = 0; i < half.count; i++) half.points[i].h *= mason->site->roof / half.highest;
-    const wbm_cross_section lining = wbm_cross_section_of(&half);
+    const wbm_cross_section lining = wbm_lining_of(mason->terrain, mason->site);
     hang_lights(mason, &lining, first, end);
     wbm_mason_use(mason, WBM_SLOT_LINING);
     if (mason->site->is_junction) {
-        wbm_mason_follow_rim(mason, &half, mason->site->roof + CHAMBER_RISE);
-        wbm_mason_copy_ground(mason, mason->site->roof + CHAMBER_RISE, false);
+        const wbm_half_outline half = wbm_lining_half(mason->terrain, mason->site);
+        wbm_mason_follow_rim(mason, &half, &half, mason->site->roof + WBM_CHAMBER_RISE);
+        wbm_mason_copy_ground(mason, mason->site->roof + WBM_CHAMBER_RISE, false);
         return;
     }
     const double from = mason->site->bays[first].from, to = mason->site->bays[end - 1].to;

@@ -5,6 +5,10 @@ local world = wb.world {}
 local panels = parts.lane:with { repeats = { { model = parts.post, light = {}, every = 50, span = true } } }
 local road = parts.road(world, { profile = wb.profile { right = { panels } } })
 
+local gorge = wb.world {}
+gorge:terrain { height = -20 }
+local viaduct = gorge:road { profile = wb.profile { right = { parts.lane } }, points = { { 0, 0, 0 }, { 50, 0, 0 } } }
+
 local function with_place(keys)
   keys[1], keys[2] = 0, 0
   return keys
@@ -17,4 +21,5 @@ return {
   ["wayberm.Road"] = { is = road },
   ["wayberm.RoadSample"] = { gives = { road:at(0) } },
   ["wayberm.Prop"] = { gives = road:props() },
+  ["wayberm.Structure"] = { gives = viaduct:structures() },
 }

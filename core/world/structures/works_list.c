@@ -1,0 +1,76 @@
+/* Lists the bridges and tunnels of one road, from the plans of its pieces. */
+#include "base/error.h"
+#include "world/snapshot.h"
+#include "world/structures/site.h"
+
+/* Metres. Two lengths of one kind with less between them are one, and a shorter one is none. */
+#define SEAM 0.01
+
+typedef struct listing {
+    const wbm_snapshot *snapshot;
+    const wbm_built_road *road;
+    wbm_arena arena;
+    WBM_ARRAY(wbm_structure) lengths;
+} listing;
+
+static const wbm_works *works_of(const listing *work, uint64_t paving) {
+    const wbm_bound_piece *piece = wbm_snapshot_paved(work->snapshot, paving);
+    return piece ? wbm_works_on(&work->snapshot->land, piece) : NULL;
+}
+
+/* What lies past the seam of a closed road is counted from there. */
+static void add_length(listing *work, wbm_carriage carriage, double from, double to) {
+    if (carriage == WBM_ON_GROUND) return;
+    const wbm_structure_kind kind = carriage == WBM_ON_BRIDGE ? WBM_STRUCTURE_BRIDGE : WBM_STRUCTURE_TUNNEL;
+    const wbm_course *course = work->road->laid->course;
+    const double length = course->path.length;
+    const int laps = course->recipe->desc.closed;
+    for (int lap = -laps; lap <= laps; lap++) {
+        const wbm_structure part = {kind, wbm_max(from + lap * length, 0), wbm_min(to + lap * length, length)};
+        if (part.from < part.to) WBM_APPEND(&work->arena, &work->lengths, part);
+    }
+}
+
+static wbm_status list_lengths(void *user, wbm_error *error) {
+    (void)error;
+    listing *work = user;
+    const wbm_built_road *road = work->road;
+    for (const wbm_leg *leg = road->legs.items; leg < road->legs.items + road->legs.count; leg++) {
+        for (size_t k = 0; k < leg->paved->count; k++) {
+            const wbm_works *works = works_of(work, leg->paved->pavings[k].id);
+            for (size_t i = 0; works && i < works->site->bay_count; i++)
+                add_length(work, works->plan[i].carriage, works->site->bays[i].from, works->site->bays[i].to);
+        }
+    }
+    for (size_t i = 0; i < road->berths.count; i++) {
+        const wbm_berth berth = road->berths.items[i];
+        const wbm_works *works = works_of(work, berth.meeting->paving.id);
+        if (works) add_length(work, works->plan->carriage, berth.member->range.from, berth.member->range.to);
+    }
+    return WBM_OK;
+}
+
+static int compare_lengths(const void *first, const void *second) {
+    const wbm_structure *a = first, *b = second;
+    if (a->from != b->from) return WBM_COMPARE(a->from, b->from);
+    return a->to != b->to ? WBM_COMPARE(a->to, b->to) : WBM_COMPARE(a->kind, b->kind);
+}
+
+wbm_status wbm_snapshot_visit_structures(const wbm_snapshot *snapshot, wbm_road road,
+                                         void (*visit)(void *user, const wbm_structure *structure), void *user,
+                                         wbm_error *error) {
+    listing work = {snapshot, wbm_table_get(&snapshot->network.roads, road.id), {snapshot->context->allocator}};
+    if (!work.road) return wbm_fail(error, WBM_ERROR_STALE, "", "the road was removed, or is of another world");
+    const wbm_status status = wbm_arena_run(&work.arena, list_lengths, &work, error);
+    const wbm_structure *lengths = work.lengths.items;
+    const size_t count = status == WBM_OK ? work.lengths.count : 0;
+    wbm_sort(work.lengths.items, count, sizeof *lengths, compare_lengths);
+    for (size_t i = 0; i < count;) {
+        wbm_structure whole = lengths[i++];
+        for (; i < count && lengths[i].kind == whole.kind && lengths[i].from < whole.to + SEAM; i++)
+            whole.to = wbm_max(whole.to, lengths[i].to);
+        if (whole.to - whole.from >= SEAM) visit(user, &whole);
+    }
+    wbm_arena_free(&work.arena);
+    return status;
+}
