@@ -61,6 +61,16 @@ static wbm_terrain_desc roll_terrain(country *land, dice *roll) {
     return (wbm_terrain_desc){kit_add(kit, hills, slope), cells[roll_below(roll, WBM_COUNT_OF(cells))]};
 }
 
+/* Plots far above and below the roads, wherever they fall. */
+static void add_pads(country *land, dice *roll) {
+    for (size_t k = roll_below(roll, 12); k > 0; k--) {
+        const double x = roll_between(roll, -100, 100), z = roll_between(roll, -100, 100);
+        const wbm_pad_desc pad = {LIST(wbm_xz, {x, z}, {x + 25, z + 5}, {x + 5, z + 30}),
+                                  WBM_SOME(roll_between(roll, -20, 20)), WBM_SOME(roll_between(roll, 0, 15))};
+        assert_ok(wbm_world_add_pad(land->world, &pad, NULL, &error));
+    }
+}
+
 static void start_scene(country *land) {
     country_open(land, (wbm_context_desc){.workers = 2});
     country_new_world(land, (wbm_world_desc){.area = {-160, -160, 160, 160}});
@@ -125,6 +135,7 @@ static void no_level_buries_a_road_or_leaves_it_floating(void **state) {
             roll_road(land, &roll, false, &road);
             country_road(land, road.desc);
         }
+        if (seed % 2) add_pads(land, &roll);
         inspection check = {land, seed, .cell = terrain.cell};
         for (; check.level < 8; check.level++) wbm_snapshot_visit_pieces(country_commit(land), inspect_piece, &check);
         assert_true(check.points > 1000);

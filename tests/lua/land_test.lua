@@ -54,6 +54,37 @@ check.test("a pad never moves a road, and never buries one", function()
   check.equal(world:height(40, 58), 9)
 end)
 
+check.test("a pad beside a road stays level, over its cut and under its fill, and so does the verge", function()
+  for _, cell in ipairs { 0.5, 1, 2 } do
+    local world = land { height = (f.z - 64) * 0.45, cell = cell }
+    world:road { profile = plain, points = { { 0, 0, 64 }, { 128, 0, 64 } } }
+    local aside = 4 + 3 * cell + 7
+    for _, side in ipairs { -1, 1 } do
+      world:pad { outline = square(64, 64 + side * aside, 7), height = side * 8 }
+    end
+    for _, side in ipairs { -1, 1 } do
+      for x = 57, 71, 0.7 do
+        for z = -7, 7, 0.7 do
+          check.equal(world:height(x, 64 + side * aside + z), side * 8)
+        end
+        check.near(world:height(x, 64 + side * 4), -0.05, 0.01)
+      end
+    end
+    check.equal(world:problems(), {})
+  end
+end)
+
+check.test("a pad that a road's own ground keeps from being level is told", function()
+  local world = land {}
+  world:road { profile = plain, points = { { 0, 40 }, { 120, 40 } } }
+  local pad = world:pad { outline = square(40, 50, 7), height = 3 }
+  local problems = world:problems()
+  check.equal({ #problems, problems[1].code }, { 1, "uneven_pad" })
+  check.near(problems[1].position.z, 44.5, 1.5)
+  pad:update { height = 0 }
+  check.equal(world:problems(), {})
+end)
+
 check.test("an outline may repeat its corners, but not cross itself or lie in a line", function()
   local world = land {}
   world:water { level = 1, outline = { { 0, 0 }, { 9, 0 }, { 9, 0 }, { 9, 9 }, { 0, 0 } } }

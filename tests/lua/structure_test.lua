@@ -264,3 +264,209 @@ check.test("a pad under a road changes what carries it", function()
   pad:remove()
   check.equal(world:height(0, 0), -10)
 end)
+
+local function assert_way_is_clear(world, road, from, to)
+  for offset = -3.9, 3.9, 0.26 do
+    local at = road:at(from, offset)
+    local hit = world:raycast(at.position + wb.vec3(0, 0.55, 0), at.forward, to - from)
+    assert(not hit, ("blocked at %s"):format(hit and hit.position))
+  end
+end
+
+check.test("no parapet or post stands on a road that overlaps a bridge, and they return when it goes", function()
+  for _, rise in ipairs { 0, 0.3 } do
+    local world = land(ridge(-30))
+    local main = eastward(world, 0, 0)
+    local ramp = world:road { profile = plain, junctions = false, points = { { -200, rise, -5 }, { 200, rise, 25 } } }
+    assert_way_is_clear(world, main, 100, 300)
+    assert_way_is_clear(world, ramp, 100, 300)
+    local right, left = { 0, 0, 1 }, { 0, 0, -1 }
+    check.near(world:raycast({ -40, 0.5, 0 }, left, 20).distance, 4.1, 0.1, "the far parapet")
+    check.near(world:raycast({ 30, 0.5, 0 }, right, 20).distance, 4.1, 0.1, "where the two have parted")
+    assert(world:raycast({ -40, 0.5, 0 }, right, 20).distance > 10)
+    ramp:remove()
+    check.near(world:raycast({ -40, 0.5, 0 }, right, 20).distance, 4.1, 0.1)
+  end
+end)
+
+check.test("a junction's parapet gives way to a road across it", function()
+  local world = land(-20)
+  eastward(world, 0, 0)
+  world:road { profile = plain, points = { { 0, 0, 0 }, { 0, 0, 100 } } }
+  local across = world:road { profile = plain, junctions = false, points = { { -60, 0, -60 }, { 60, 0, 60 } } }
+  assert_way_is_clear(world, across, 10, 160)
+end)
+
+check.test("a bridge keeps its parapets over a road that passes beneath", function()
+  local world = land(-20)
+  eastward(world, 0, 0)
+  eastward(world, -6, 3)
+  check.near(world:raycast({ 0, 0.5, 0 }, { 0, 0, 1 }, 20).distance, 4.1, 0.1)
+end)
+
+check.test("tunnels that overlap open into each other, and stay sealed", function()
+  for _, rise in ipairs { 0, 0.3 } do
+    local world = land(ridge(45))
+    local main = eastward(world, 0, 0)
+    local ramp = world:road { profile = plain, junctions = false, points = { { -200, rise, -2 }, { 200, rise, 18 } } }
+    for _, road in ipairs { main, ramp } do
+      assert_way_is_clear(world, road, 100, 300)
+      assert_sealed_inside(world, road, 120, 280)
+    end
+    assert_sealed_outside(world, wb.vec3(-60, 0, 2), 15)
+  end
+end)
+
+local function with_repeat(keys)
+  keys.every = 10
+  return wb.profile { left = { lane }, right = { lane:with { repeats = { keys } } } }
+end
+
+local function count_props(road, from, to)
+  local count = 0
+  for _, prop in ipairs(road:props()) do
+    count = count + (prop.s > from and prop.s < to and 1 or 0)
+  end
+  return count
+end
+
+local function box(width, height)
+  return wb.model { parts = { { box = { 0.2, height, width } } } }
+end
+
+check.test("copies that do not fit a lining are left out, for as long as the tunnel is there", function()
+  -- The lining is 6.35 m high in the middle, and 4.7 m over the edge. The tunnel runs from s = 130 to 270.
+  for _, case in ipairs {
+    { 14, { model = box(0.2, 6), at = { 0.5 } } },
+    { 0, { model = box(0.2, 7), at = { 0.5 } } },
+    { 14, { model = box(0.2, 4), at = { 3.9 } } },
+    { 0, { model = box(0.2, 6), at = { 3.9 } } },
+    { 0, { model = box(3, 1), at = { 3.9 } } },
+    { 14, { light = {}, at = { 0, 5 } } },
+    { 0, { light = {}, at = { 0, 8 } } },
+  } do
+    local world = land(ridge(50))
+    local road = eastward(world, 0, 0, { profile = with_repeat(case[2]) })
+    check.equal({ count_props(road, 130, 270), count_props(road, 0, 120) }, { case[1], 12 })
+    assert(world:stats().lights >= 8, "the tunnel has its own lights")
+    world:terrain { height = 0 }
+    check.equal(#road:props(), 40)
+    world:terrain { height = ridge(50) }
+    check.equal(count_props(road, 130, 270), case[1])
+    world:pad { outline = { { -150, -50 }, { 150, -50 }, { 150, 50 }, { -150, 50 } }, height = 0 }
+    check.equal(#road:props(), 40)
+  end
+end)
+
+check.test("a chamber has no copy that is higher than it is", function()
+  for height, count in pairs { [3] = 40, [9] = 0 } do
+    local world = land(40)
+    local road = eastward(world, 0, 0, { profile = with_repeat { model = box(0.2, height), at = { 3.9 } } })
+    world:road { profile = plain, points = { { 0, 0, 0 }, { 0, 0, -100 } } }
+    check.equal(#road:props(), count)
+  end
+end)
+
+check.test("a copy that would break through a parapet is left out, but not one that hangs over it", function()
+  local crown = wb.model { parts = { { box = { 0.2, 3, 0.2 } }, { box = { 3, 3, 3 }, at = { 0, 3, 0 } } } }
+  for model, count in pairs { [box(2, 0.5)] = 0, [box(0.4, 1)] = 40, [crown] = 40 } do
+    local road = eastward(land(-20), 0, 0, { profile = with_repeat { model = model, at = { 3.9 } } })
+    check.equal(#road:props(), count)
+  end
+end)
+
+check.test("a road lists its bridges and tunnels, whole through pieces and junctions", function()
+  local world = land(f.curve(f.x, { { -200, 0 }, { -100, -50 }, { 0, 0 }, { 100, 50 }, { 200, 0 } }))
+  local road = eastward(world, 0, 0)
+  local side = world:road { profile = plain, points = { { -100, 0, 0 }, { -100, 0, 60 } } }
+  local found = road:structures()
+  check.equal({ #found, found[1].kind, found[2].kind }, { 2, "bridge", "tunnel" })
+  for i, ends in ipairs { { 12, 188 }, { 230, 370 } } do
+    check.near(found[i].from, ends[1], 2.01)
+    check.near(found[i].to, ends[2], 2.01)
+  end
+  check.equal(side:structures(), { { kind = "bridge", from = 0, to = side.length } })
+  road:update { bridge = false, tunnel = false }
+  side:remove()
+  check.equal(road:structures(), {})
+  check.equal(eastward(wb.world {}, 9, 0):structures(), {})
+end)
+
+check.test("a bridge across the seam of a ring is listed in two parts", function()
+  local world = land(f.min(-f.x, 0))
+  local points = { { 80, 0, 0 }, { 0, 0, 80 }, { -80, 0, 0 }, { 0, 0, -80 } }
+  local ring = world:road { profile = plain, closed = true, points = points }
+  world:road { profile = plain, points = { { 80, 0, 0 }, { 150, 0, 0 } } }
+  local found = ring:structures()
+  check.equal({ #found, found[1].from, found[2].to }, { 2, 0, ring.length })
+  check.near(ring:at(found[1].to).position.x, 6, 2.1)
+  check.near(ring:at(found[2].from).position.x, 6, 2.1)
+end)
+
+check.test("a tunnel too short to keep any hill on it is a cut, unless it is meant to be shallow", function()
+  local world = land(ridge(19))
+  local road = eastward(world, 0, 0)
+  check.equal({ road:structures(), world:probe(0, 0).road }, { {}, road })
+  local over = world:road { profile = plain, points = { { 0, 19, -50 }, { 0, 19, 50 } } }
+  check.equal(road:structures()[1].kind, "tunnel")
+  over:remove()
+  check.equal(road:structures(), {})
+  check.equal(eastward(land(ridge(10)), 0, 0, { tunnel = 6 }):structures()[1].kind, "tunnel")
+end)
+
+check.test("a tunnel's roof is level over a wall on one side", function()
+  local wall = wb.section { surfaces = { { material = asphalt, points = { { 0, 0 }, { 0, 3 }, { 2, 3 } } } } }
+  local world = land(ridge(50))
+  local road = eastward(world, 0, 0, { profile = wb.profile { left = { lane }, right = { lane, wall } } })
+  world:road { profile = plain, points = { { 0, 0, 0 }, { 0, 0, -100 } } }
+  for _, z in ipairs { -1, 3 } do
+    check.near(world:raycast({ 40, 1, z }, up, 20).position.y, 3 + 6.35, 1e-3)
+  end
+  check.near(world:probe(66, -4).height, world:probe(66, 6).height, 1e-3, "the portal's top")
+  assert_sealed_inside(world, road, 120, 280)
+  assert_sealed_outside(world, wb.vec3(66, 0, 0), 15)
+end)
+
+check.test("a deck's underside meets a junction's with no step", function()
+  local world = land(-20, { bridge = { span = 1000 } })
+  eastward(world, 0, 0)
+  world:road { profile = plain, points = { { 0, 0, 0 }, { 0, 0, 100 } } }
+  local last
+  for x = 3, 30, 0.1 do
+    local y = world:raycast({ x, -5, -3.7 }, up, 10).position.y
+    check.near(y, last or y, 0.1, "the underside at " .. x)
+    last = y
+  end
+end)
+
+local function codes(world)
+  local list = {}
+  for i, problem in ipairs(world:problems()) do
+    list[i] = problem.code
+  end
+  return list
+end
+
+check.test("too little headroom over a lane for cars is told, once", function()
+  local function crossing(height, kind)
+    local way = lane:with { lanes = { { from = 0, to = 4, kind = kind } } }
+    local world = land(0)
+    world:road { profile = wb.profile { left = { way }, right = { way } }, points = { { 0, 0, -50 }, { 0, 0, 50 } } }
+    eastward(world, height, 0)
+    return world
+  end
+  -- The deck is 1.7 m deep.
+  check.equal(codes(crossing(5.15)), { "low_headroom" })
+  assert(crossing(5.15):problems()[1].message:find("3.4 m", 1, true))
+  check.equal(codes(crossing(5.8)), {})
+  check.equal(codes(crossing(5.15, "foot")), {})
+end)
+
+check.test("a road under water is told, but not a ford or a tunnel", function()
+  for height, expected in pairs { [-3] = { "under_water" }, [-0.2] = {}, [-30] = {} } do
+    local world = land(-3)
+    world:water { level = 0 }
+    eastward(world, height, 0)
+    check.equal(codes(world), expected)
+  end
+end)

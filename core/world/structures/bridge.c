@@ -115,7 +115,7 @@ static wbm_half_outline bare_deck(const wbm_half_outline *deck) {
     const size_t outer = wbm_half_outer_count(deck);
     wbm_half_outline bare = {.count = 1, .innermost = deck->innermost};
     const double side = deck->points[outer < deck->count ? outer : outer - 1].h;
-    if (side < 0) bare.points[bare.count++] = (wbm_uh){0, side};
+    if (outer > 1 && side < 0) bare.points[bare.count++] = (wbm_uh){0, side};
     for (size_t i = outer; i < deck->count; i++) {
         if (deck->points[i].h < 0) bare.points[bare.count++] = deck->points[i];
     }
@@ -125,7 +125,7 @@ static wbm_half_outline bare_deck(const wbm_half_outline *deck) {
 /* The section that a junction's deck has, which is as deep at its edges as in its middle. */
 static wbm_cross_section squared_off(wbm_cross_section deck, double underside) {
     for (wbm_section_point *point = deck.points; point < deck.points + deck.count; point++) {
-        if (point->u >= 0) continue;
+        if (point->u >= 0 || point->h >= 0) continue;
         point->u *= HAUNCH_INSET;
         point->h = underside;
         point->sags = false;

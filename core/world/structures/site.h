@@ -18,6 +18,8 @@
 
 /* Metres: a road that is so far under another passes beneath it. */
 #define WBM_LEVELS_APART 1.5
+/* Metres: two tunnels that overlap open into each other where their ground differs by less. */
+#define WBM_TWIN_STEP 0.5
 
 typedef enum wbm_carriage { WBM_ON_GROUND, WBM_ON_BRIDGE, WBM_IN_TUNNEL } wbm_carriage;
 

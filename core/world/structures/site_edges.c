@@ -1,4 +1,4 @@
-/* Finds the edges of a bridge along which another road's ground lies, so that no parapet is put on that. */
+/* Finds the edges of a bridge or a tunnel along which other ground lies, so that no wall is put on that. */
 #include "world/structures/site_neighbours.h"
 
 /* All in metres. */
@@ -9,7 +9,10 @@
 /* A place that the wall of an edge would stand on. */
 typedef struct foothold {
     wbm_vec3 position;
-    size_t edge;
+    size_t edge, number; /* The second is its place among all. */
+    double step;         /* Ground counts that is less far above or below it. */
+    bool is_past_wall;   /* Of a tunnel, which opens only where the next one's wall would be no further off. */
+    bool is_on_ground;
     double rank; /* Its place along the longer side of their area, by which they are sorted. */
 } foothold;
 
@@ -17,11 +20,10 @@ typedef WBM_ARRAY(foothold) foothold_list;
 
 typedef struct edge_search {
     wbm_arena *arena;
+    const wbm_terrain *terrain;
     foothold_list all, near; /* The second are those in the bays of one site. */
     wbm_area area;           /* Of either, as each is listed. */
     bool ranks_by_x;
-    bool *is_shared;
-    bool has_shared;
 } edge_search;
 
 static void list_foothold(edge_search *search, foothold_list *list, foothold place) {
@@ -31,7 +33,10 @@ static void list_foothold(edge_search *search, foothold_list *list, foothold pla
 }
 
 /* The wall stands to the right of the edge. */
-static void list_edge(edge_search *search, size_t edge, wbm_vec3 from, wbm_vec3 to, double thickness) {
+static void list_edge(edge_search *search, size_t edge, wbm_vec3 from, wbm_vec3 to, wbm_carriage carriage) {
+    const bool is_tunnel = carriage == WBM_IN_TUNNEL;
+    const wbm_half_outline *wall = is_tunnel ? &search->terrain->tunnel.lining : &search->terrain->bridge.deck;
+    const double thickness = wbm_max(wall->outermost, WALL_FOOT), reaches[] = {WALL_FOOT, thickness, 2 * thickness};
     const wbm_xz along = wbm_xz_of(wbm_sub(to, from));
     const double length = wbm_xz_length(along);
     if (length == 0) return;
@@ -40,23 +45,24 @@ static void list_edge(edge_search *search, size_t edge, wbm_vec3 from, wbm_vec3 
     const int steps = (int)ceil(length / STEP);
     for (int k = 0; k <= steps; k++) {
         const wbm_vec3 on_edge = wbm_between(from, to, wbm_lerp(inset, 1 - inset, (double)k / steps));
-        list_foothold(search, &search->all, (foothold){wbm_along(on_edge, outward, WALL_FOOT), edge});
-        list_foothold(search, &search->all, (foothold){wbm_along(on_edge, outward, thickness), edge});
+        for (int i = 0; i < 2 + is_tunnel; i++) {
+            list_foothold(search, &search->all,
+                          (foothold){wbm_along(on_edge, outward, reaches[i]), edge, search->all.count,
+                                     is_tunnel ? WBM_TWIN_STEP : WBM_LEVELS_APART, i == 2});
+        }
     }
 }
 
-static void list_edges(edge_search *search, const wbm_terrain *terrain, const wbm_site *site,
-                       const wbm_planned_bay *plan) {
+static void list_edges(edge_search *search, const wbm_site *site, const wbm_planned_bay *plan) {
     const wbm_patch *patch = site->patch;
-    const double thickness = wbm_max(terrain->bridge.deck.outermost, WALL_FOOT);
-    for (size_t i = 0; site->is_junction && plan->carriage == WBM_ON_BRIDGE && i < patch->rim_count; i++)
-        list_edge(search, i, patch->rim[i].from, patch->rim[i].to, thickness);
+    for (size_t i = 0; site->is_junction && plan->carriage != WBM_ON_GROUND && i < patch->rim_count; i++)
+        list_edge(search, i, patch->rim[i].from, patch->rim[i].to, plan->carriage);
     for (size_t i = 0; !site->is_junction && i < site->bay_count; i++) {
-        if (plan[i].carriage != WBM_ON_BRIDGE) continue;
+        if (plan[i].carriage == WBM_ON_GROUND) continue;
         const wbm_ring from = wbm_patch_ring_at(patch, site->bays[i].from),
                        to = wbm_patch_ring_at(patch, site->bays[i].to);
-        list_edge(search, 2 * i, to.left_edge, from.left_edge, thickness);
-        list_edge(search, 2 * i + 1, from.right_edge, to.right_edge, thickness);
+        list_edge(search, 2 * i, to.left_edge, from.left_edge, plan[i].carriage);
+        list_edge(search, 2 * i + 1, from.right_edge, to.right_edge, plan[i].carriage);
     }
 }
 
@@ -115,17 +121,32 @@ static void try_triangle(void *user, const wbm_vec3 corners[3]) {
             least = wbm_min(least, share);
             rise += share * (corners[k].y - place->position.y);
         }
-        if (least >= 0 && fabs(rise) < WBM_LEVELS_APART * whole)
-            search->has_shared = search->is_shared[place->edge] = true;
+        if (least >= 0 && fabs(rise) < place->step * whole) search->all.items[place->number].is_on_ground = true;
     }
+}
+
+static const bool *shared_edges(const edge_search *search, size_t count) {
+    bool *is_shared = NULL;
+    const foothold *place = search->all.items, *end = place + search->all.count;
+    while (place < end) {
+        const size_t edge = place->edge;
+        bool is_in_the_way = false, may_open = true;
+        for (; place < end && place->edge == edge; place++) {
+            is_in_the_way |= place->is_on_ground && !place->is_past_wall;
+            may_open &= place->is_on_ground || !place->is_past_wall;
+        }
+        if (!is_in_the_way || !may_open) continue;
+        if (!is_shared) is_shared = WBM_ARENA_NEW(search->arena, bool, count);
+        is_shared[edge] = true;
+    }
+    return is_shared;
 }
 
 const bool *wbm_site_shared_edges(wbm_arena *arena, const wbm_land *land, const wbm_site *site,
                                   const wbm_planned_bay *plan) {
-    edge_search search = {arena};
-    list_edges(&search, land->landscape.terrain, site, plan);
+    edge_search search = {arena, land->landscape.terrain};
+    list_edges(&search, site, plan);
     if (!search.all.count) return NULL;
-    search.is_shared = WBM_ARENA_NEW(arena, bool, wbm_site_edge_count(site));
     const wbm_site_list others = wbm_sites_in(arena, land, search.area);
     for (size_t k = 0; k < others.count; k++) {
         const wbm_site *other = others.items[k];
@@ -140,5 +161,5 @@ const bool *wbm_site_shared_edges(wbm_arena *arena, const wbm_land *land, const 
         rank_near(&search);
         wbm_visit_ground(other->mesh, try_triangle, &search);
     }
-    return search.has_shared ? search.is_shared : NULL;
+    return shared_edges(&search, wbm_site_edge_count(site));
 }

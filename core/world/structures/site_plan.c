@@ -253,16 +253,18 @@ static double skirt_depth(const planner *plan, const wbm_planned_bay *bays) {
     return depth;
 }
 
-/* One width for the whole site, to a tenth of a metre. */
+/* One width for the bays of each portal, to a tenth of a metre. */
 static void plan_portals(const planner *plan, wbm_planned_bay *bays) {
-    double gaps[2] = {wbm_twin_gap(plan->terrain), wbm_twin_gap(plan->terrain)};
-    for (size_t i = 0; i < plan->site->bay_count; i++) {
-        if (bays[i].is_portal)
-            wbm_look_alongside(plan->terrain, &plan->near, plan->site, &plan->site->bays[i], false, gaps);
-    }
-    for (int side = 0; side < 2; side++) {
-        const double room = wbm_max(ceil(gaps[side] * 5) / 10, plan->terrain->tunnel.lining.outermost + 0.1);
-        for (size_t i = 0; i < plan->site->bay_count; i++) bays[i].room[side] = (float)room;
+    for (size_t first = 0, end = 0; first < plan->site->bay_count; first = end) {
+        double gaps[2] = {wbm_twin_gap(plan->terrain), wbm_twin_gap(plan->terrain)};
+        for (; end < plan->site->bay_count && bays[end].is_portal == bays[first].is_portal; end++) {
+            if (bays[end].is_portal)
+                wbm_look_alongside(plan->terrain, &plan->near, plan->site, &plan->site->bays[end], false, gaps);
+        }
+        for (int side = 0; side < 2; side++) {
+            const double room = wbm_max(ceil(gaps[side] * 5) / 10, plan->terrain->tunnel.lining.outermost + 0.1);
+            for (size_t i = first; i < end; i++) bays[i].room[side] = (float)room;
+        }
     }
 }
 

@@ -16,25 +16,49 @@
 
 static double block_top(const wbm_mason *mason) { return mason->site->roof + WBM_PORTAL_ROOF; }
 
+/* A lining has no wall on a side that it shares with the next tunnel, and its roof runs out level there. */
+static bool is_open(const wbm_cross_section *lining, int side) {
+    return lining->points[side ? 0 : lining->count - 1].h > 0;
+}
+
+static wbm_half_outline without_wall(const wbm_half_outline *half) {
+    const wbm_uh crown = half->points[half->count - 1];
+    return (wbm_half_outline){
+        {{half->outermost, crown.h}, crown}, crown.u < half->outermost ? 2 : 1, half->outermost, half->innermost};
+}
+
 /* The section of a wall that the lining pierces. Its outer side comes first, from left to right. */
 static wbm_cross_section wall_round(const wbm_cross_section *lining, const wbm_cross_section *outside) {
     wbm_cross_section wall = *outside;
     wall.innermost = lining->innermost;
-    wbm_cross_section_add(&wall, (wbm_section_point){true, .drop = FOUNDATION});
+    if (!is_open(lining, 1)) wbm_cross_section_add(&wall, (wbm_section_point){true, .drop = FOUNDATION});
     for (size_t i = 0; i < lining->count; i++) wbm_cross_section_add(&wall, lining->points[i]);
-    wbm_cross_section_add(&wall, (wbm_section_point){false, .drop = FOUNDATION});
+    if (!is_open(lining, 0)) wbm_cross_section_add(&wall, (wbm_section_point){false, .drop = FOUNDATION});
     return wall;
 }
 
 /* As wide as `margin` asks, where a road alongside leaves room for that. */
-static wbm_cross_section box_of(const wbm_mason *mason, double margin, double bottom, double top, double drop) {
-    const double left = wbm_min(margin, mason->plan->room[0]), right = wbm_min(margin, mason->plan->room[1]);
+static wbm_cross_section box_of(const wbm_mason *mason, const wbm_planned_bay *bay, double margin, double bottom,
+                                double top, double drop) {
+    const double left = wbm_min(margin, bay->room[0]), right = wbm_min(margin, bay->room[1]);
     return (wbm_cross_section){{{false, false, left, bottom, drop},
                                 {false, false, left, top},
                                 {true, false, right, top},
                                 {true, false, right, bottom, drop}},
                                4,
                                .roof = mason->site->roof};
+}
+
+/* The same from the foundation up, but only from the roof on an open side. */
+static wbm_cross_section box_round(const wbm_mason *mason, const wbm_planned_bay *bay, const wbm_cross_section *lining,
+                                   double margin, double top) {
+    wbm_cross_section box = box_of(mason, bay, margin, 0, top, FOUNDATION);
+    for (int side = 0; side < 2; side++) {
+        if (!is_open(lining, side)) continue;
+        box.points[side ? box.count - 1 : 0].h = lining->points[side ? 0 : lining->count - 1].h;
+        box.points[side ? box.count - 1 : 0].drop = 0;
+    }
+    return box;
 }
 
 /* A band round the lining, which runs the other way so as to face outward. */
@@ -55,22 +79,27 @@ static void sweep_between(wbm_mason *mason, const wbm_cross_section *section, do
     wbm_mason_sweep(mason, section, wbm_min(a, b), wbm_max(a, b));
 }
 
-static void build_portal(wbm_mason *mason, const wbm_cross_section *lining, double s, double outward) {
+static void build_portal(wbm_mason *mason, const wbm_planned_bay *bay, const wbm_cross_section *lining, double s,
+                         double outward) {
     const wbm_portal_size size = wbm_portal_size_of(mason->terrain);
     const double front = s + outward * WALL_PROUD, back = s - outward * WALL_DEPTH, top = block_top(mason) + WALL_RISE;
-    const wbm_cross_section outside = box_of(mason, size.margin + COPING, 0, top, FOUNDATION),
+    const wbm_cross_section outside = box_round(mason, bay, lining, size.margin + COPING, top),
                             wall = wall_round(lining, &outside);
     sweep_between(mason, &outside, front, back);
     wbm_mason_cap(mason, &wall, front, outward);
     wbm_mason_cap(mason, &wall, back, -outward);
 
-    wbm_cross_section coping = box_of(mason, size.margin + COPING + COPING_PROUD, top, top + COPING, 0);
+    wbm_cross_section coping = box_of(mason, bay, size.margin + COPING + COPING_PROUD, top, top + COPING, 0);
     wbm_mason_cap(mason, &coping, front + outward * COPING_PROUD, outward);
     wbm_mason_cap(mason, &coping, back - outward * COPING_PROUD, -outward);
     wbm_cross_section_add(&coping, coping.points[0]);
     sweep_between(mason, &coping, front + outward * COPING_PROUD, back - outward * COPING_PROUD);
 
     wbm_mason_use(mason, WBM_SLOT_LINING);
+    if (is_open(lining, 0) || is_open(lining, 1)) {
+        sweep_between(mason, lining, s, front);
+        return;
+    }
     const wbm_cross_section arch = arch_round(lining, mason->site->roof), band = wall_round(lining, &arch);
     sweep_between(mason, &arch, front, front + outward * ARCH_PROUD);
     wbm_mason_cap(mason, &band, front + outward * ARCH_PROUD, outward);
@@ -79,13 +108,13 @@ static void build_portal(wbm_mason *mason, const wbm_cross_section *lining, doub
 
 static void build_blocks(wbm_mason *mason, const wbm_cross_section *lining, size_t first, size_t end) {
     const wbm_portal_size size = wbm_portal_size_of(mason->terrain);
-    const wbm_cross_section outside = box_of(mason, size.margin, 0, block_top(mason), FOUNDATION),
-                            wall = wall_round(lining, &outside);
     const wbm_site_bay *bays = mason->site->bays;
     wbm_mason_use(mason, WBM_SLOT_PORTAL);
     for (size_t from = first, to = first; from < end; from = to) {
         while (to < end && mason->plan[to].is_portal == mason->plan[from].is_portal) to++;
         if (!mason->plan[from].is_portal) continue;
+        const wbm_cross_section outside = box_round(mason, &mason->plan[from], lining, size.margin, block_top(mason)),
+                                wall = wall_round(lining, &outside);
         wbm_mason_sweep(mason, &outside, bays[from].from, bays[to - 1].to);
         if (mason->plan[from].beyond[0] == WBM_BEYOND_SAME) wbm_mason_cap(mason, &wall, bays[from].from, -1);
         if (mason->plan[to - 1].beyond[1] == WBM_BEYOND_SAME) wbm_mason_cap(mason, &wall, bays[to - 1].to, 1);
@@ -129,19 +158,37 @@ static void hang_lights(wbm_mason *mason, const wbm_cross_section *lining, size_
     }
 }
 
-static void close_end(wbm_mason *mason, const wbm_cross_section *lining, wbm_beyond beyond, double s, double outward) {
+/* A chamber's ceiling follows the ground, so beside a high edge it is lower than the level roof of an arm. */
+static void hang_lintel(wbm_mason *mason, double s, double outward) {
+    const wbm_ring ring = wbm_mason_ring(mason, s);
+    const double fall = wbm_max(wbm_ring_sag(&ring, ring.left_edge), wbm_ring_sag(&ring, ring.right_edge));
+    if (fall <= WBM_CHAMBER_RISE) return;
+    const double roof = mason->site->roof, u = mason->terrain->tunnel.lining.outermost, drop = fall - WBM_CHAMBER_RISE;
+    const wbm_cross_section lintel = {
+        {{false, false, u, roof, drop}, {false, false, u, roof}, {true, false, u, roof}, {true, false, u, roof, drop}},
+        4,
+        .roof = roof};
+    wbm_mason_cap(mason, &lintel, s, outward);
+    wbm_mason_cap(mason, &lintel, s, -outward);
+}
+
+static void close_end(wbm_mason *mason, const wbm_cross_section *lining, size_t index, int end) {
+    const wbm_planned_bay *bay = &mason->plan[index];
+    const wbm_beyond beyond = bay->beyond[end];
+    const double s = end ? mason->site->bays[index].to : mason->site->bays[index].from, outward = end ? 1 : -1;
     const wbm_half_outline *half = &mason->terrain->tunnel.lining;
     wbm_mason_use(mason, beyond == WBM_BEYOND_OTHER ? WBM_SLOT_PORTAL : WBM_SLOT_LINING);
-    if (beyond == WBM_BEYOND_OTHER) build_portal(mason, lining, s, outward);
+    if (beyond == WBM_BEYOND_OTHER) build_portal(mason, bay, lining, s, outward);
     if (beyond == WBM_BEYOND_RESHAPED) {
         /* As high as any roof beyond it may be. */
         const double top = half->highest + WBM_PORTAL_ROOF;
-        const wbm_cross_section outside = box_of(mason, half->outermost + WALL_DEPTH, 0, top, FOUNDATION);
+        const wbm_cross_section outside = box_round(mason, bay, lining, half->outermost + WALL_DEPTH, top);
         const wbm_cross_section bulkhead = wall_round(lining, &outside);
         wbm_mason_cap(mason, &bulkhead, s, outward);
+        hang_lintel(mason, s, outward);
     }
     if (beyond == WBM_BEYOND_NOTHING) {
-        const wbm_cross_section wall = box_of(mason, half->outermost, 0, mason->site->roof, FOUNDATION);
+        const wbm_cross_section wall = box_of(mason, bay, half->outermost, 0, mason->site->roof, FOUNDATION);
         wbm_mason_cap(mason, &wall, s, -outward);
     }
 }
@@ -159,19 +206,69 @@ wbm_cross_section wbm_lining_of(const wbm_terrain *terrain, const wbm_site *site
     return lining;
 }
 
+/* Seals an open side against the next tunnel, whose floor and roof may lie a step away: a gutter, and a board above. */
+static void line_opening(wbm_mason *mason, const wbm_cross_section *lining, int side, double from, double to) {
+    const wbm_section_point eave = lining->points[side ? 0 : lining->count - 1];
+    const wbm_uh steps[] = {{0, 0}, {0, -WBM_TWIN_STEP}, {eave.u, -WBM_TWIN_STEP}, {eave.u, -2 * WBM_TWIN_STEP}};
+    wbm_cross_section gutter = {0};
+    for (size_t i = 0; i < WBM_COUNT_OF(steps); i++) {
+        const wbm_uh point = steps[side ? i : WBM_COUNT_OF(steps) - 1 - i];
+        wbm_cross_section_add(&gutter, (wbm_section_point){side, false, point.u, point.h});
+    }
+    const wbm_section_point top = {side, false, eave.u, eave.h + WBM_TWIN_STEP};
+    wbm_mason_sweep(mason, &gutter, from, to);
+    wbm_mason_sweep(mason, &(wbm_cross_section){{side ? top : eave, side ? eave : top}, 2, .roof = lining->roof}, from,
+                    to);
+}
+
+/* Closes the corner between a wall's arch and a level roof, which shows if the wall does not go on. */
+static void close_spandrel(wbm_mason *mason, const wbm_half_outline *half, int side, double s, double outward) {
+    size_t first = half->count - 1;
+    while (half->points[first].u < half->outermost) first--;
+    wbm_cross_section corner = {.innermost = half->innermost, mason->site->roof};
+    for (size_t i = first; i < half->count; i++)
+        wbm_cross_section_add(&corner, (wbm_section_point){side, false, half->points[i].u, half->points[i].h});
+    if (corner.count < 2 || half->points[first].h == half->points[half->count - 1].h) return;
+    wbm_cross_section_add(&corner, (wbm_section_point){side, false, half->outermost, half->points[half->count - 1].h});
+    wbm_mason_cap(mason, &corner, s, outward);
+}
+
+/* Over bays that yield on the same sides. */
+static void build_bore(wbm_mason *mason, size_t first, size_t end) {
+    const wbm_half_outline half = wbm_lining_half(mason->terrain, mason->site), open = without_wall(&half);
+    wbm_cross_section lining = wbm_cross_section_of(wbm_mason_yields(mason, first, 0) ? &open : &half,
+                                                    wbm_mason_yields(mason, first, 1) ? &open : &half);
+    lining.roof = mason->site->roof;
+    const double ends[2] = {mason->site->bays[first].from, mason->site->bays[end - 1].to};
+    const wbm_beyond beyond[2] = {mason->plan[first].beyond[0], mason->plan[end - 1].beyond[1]};
+    wbm_mason_use(mason, WBM_SLOT_LINING);
+    wbm_mason_sweep(mason, &lining, ends[0], ends[1]);
+    for (int side = 0; side < 2; side++) {
+        if (is_open(&lining, side)) line_opening(mason, &lining, side, ends[0], ends[1]);
+        for (int at = 0; at < 2 && !is_open(&lining, side); at++) {
+            if (beyond[at] == WBM_BEYOND_SAME) close_spandrel(mason, &half, side, ends[at], at ? 1 : -1);
+        }
+    }
+    build_blocks(mason, &lining, first, end);
+    for (int at = 0; at < 2; at++) close_end(mason, &lining, at ? end - 1 : first, at);
+}
+
+static void build_chamber(wbm_mason *mason) {
+    const wbm_half_outline half = wbm_lining_half(mason->terrain, mason->site);
+    const double ceiling = mason->site->roof + WBM_CHAMBER_RISE;
+    /* On a shared edge the wall ends just under the roof of the next tunnel. */
+    const wbm_half_outline open = {{{half.outermost, mason->site->roof - WBM_TWIN_STEP}}, 1, half.outermost};
+    wbm_mason_use(mason, WBM_SLOT_LINING);
+    wbm_mason_follow_rim(mason, &half, &open, ceiling);
+    wbm_mason_copy_ground(mason, ceiling, false);
+}
+
 void wbm_build_tunnel(wbm_mason *mason, size_t first, size_t end) {
     const wbm_cross_section lining = wbm_lining_of(mason->terrain, mason->site);
     hang_lights(mason, &lining, first, end);
-    wbm_mason_use(mason, WBM_SLOT_LINING);
-    if (mason->site->is_junction) {
-        const wbm_half_outline half = wbm_lining_half(mason->terrain, mason->site);
-        wbm_mason_follow_rim(mason, &half, &half, mason->site->roof + WBM_CHAMBER_RISE);
-        wbm_mason_copy_ground(mason, mason->site->roof + WBM_CHAMBER_RISE, false);
-        return;
+    if (mason->site->is_junction) build_chamber(mason);
+    for (size_t from = first, to = first; from < end && !mason->site->is_junction; from = to) {
+        to = wbm_mason_run_end(mason, from, end);
+        build_bore(mason, from, to);
     }
-    const double from = mason->site->bays[first].from, to = mason->site->bays[end - 1].to;
-    wbm_mason_sweep(mason, &lining, from, to);
-    build_blocks(mason, &lining, first, end);
-    close_end(mason, &lining, mason->plan[first].beyond[0], from, -1);
-    close_end(mason, &lining, mason->plan[end - 1].beyond[1], to, 1);
 }
