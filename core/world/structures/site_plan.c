@@ -286,7 +286,8 @@ static double pier_depth(const planner *plan, const wbm_planned_bay *bays, size_
     const wbm_bridge_style *style = &plan->terrain->bridge;
     const wbm_vec3 middle = wbm_bay_point(&bay->shape, site->origin, 0.5, 0);
     if (bays[index].carriage != WBM_ON_BRIDGE) return 0;
-    if (!site->is_junction && is_near_change(plan, plan->first + index, wbm_min(PIER_FROM_ABUTMENT, style->span / 3)))
+    /* A junction has no chain, and no abutment to keep away from. */
+    if (plan->chain.items && is_near_change(plan, plan->first + index, wbm_min(PIER_FROM_ABUTMENT, style->span / 3)))
         return 0;
     /* Its head is as wide as the deck, and a tall one spreads at the foot. */
     const float reach = (float)(style->pier_reach.x + 0.01 * wbm_max(middle.y - bay->ground, 0));
