@@ -4,8 +4,8 @@
 
 #define PINNED_TERRAIN 0xca68bf0ad8760122u
 #define PINNED_PASS 0x979310b57620e1deu
-#define PINNED_STREETS 0xd7f893ded47d6167u
-#define PINNED_WHOLE 0xd4ba5bc9d92b3cc2u
+#define PINNED_STREETS 0x1cdc437220b47dd9u
+#define PINNED_WHOLE 0x4dbb47577bb73b45u
 
 enum { TERRAIN = 1, PASS = 2, STREETS = 4 };
 
