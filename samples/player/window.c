@@ -134,10 +134,9 @@ static const char *last_error(void) {
 
 window *window_open(const char *title, picture_size size, bool exact) {
     if (!glfwInit()) {
-        complain(
-            "cannot open a window (%s).\nWith no display, \"shot\" and \"preview\" draw pictures with -o FILE.png, "
-            "and \"check\" and \"export\" work too.",
-            last_error());
+        complain("cannot open a window (%s).\nWith no display, \"wayberm shot\" and \"wayberm preview\" draw pictures "
+                 "with -o FILE.png, and \"check\" and \"export\" work too.",
+                 last_error());
         return NULL;
     }
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
