@@ -37,6 +37,9 @@ wbm_surrounds wbm_surrounds_of(const wbm_junction_work *work);
  */
 void wbm_verge_narrow(const wbm_surrounds *surrounds, const wbm_posts *posts, bool closed);
 
+/* Leaves no verge across the end of a road that runs out within the junction. */
+void wbm_verge_open_dead_ends(const wbm_junction_work *work, const wbm_posts *posts);
+
 /* Sets the posts' `parking`, and the holds of its tapers. */
 void wbm_mark_parking(const wbm_junction_work *work, const wbm_posts *list, bool closed);
 /* A verge on a kerb's right with no cars or paint on its parking strips, and the same without those strips. */

@@ -374,6 +374,7 @@ static void sweep_verge(edging *edge, const wbm_kerb *kerb, const wbm_surrounds 
     list_stretches(edge);
     shape_posts(edge);
     for (size_t i = 0; runs_out && i < edge->posts.count; i++) edge->posts.items[i].share = 0;
+    wbm_verge_open_dead_ends(edge->work, &edge->posts);
     if (edge->work->slits.count) keep_back_from_slits(edge, surrounds);
     const size_t first_rim = edge->builder->rim.count;
     /* What still folds, by a bank's lean or by rounding, is narrowed, and in the end left out. */
