@@ -22,6 +22,7 @@ static void read_pair(wbm_lua_reader *reader, void *out) {
 static const wbm_lua_key point_keys[] = {
     CHANGE_KEYS(wbm_road_point),
     {"above", WBM_LUA_AT(wbm_road_point, above), wbm_lua_read_optional},
+    {"terrain_shift", WBM_LUA_AT(wbm_road_point, terrain_shift), wbm_lua_read_xz},
     {"bank", WBM_LUA_AT(wbm_road_point, bank), wbm_lua_read_optional},
     {"heading", WBM_LUA_AT(wbm_road_point, heading), wbm_lua_read_optional},
     {"grade", WBM_LUA_AT(wbm_road_point, grade), wbm_lua_read_optional},

@@ -72,6 +72,24 @@ static void list_samples(grading *work, const wbm_survey *survey) {
 
 static bool is_lifted(const sample *here) { return here->point && here->point->above.set && !here->point->height.set; }
 
+/* Moves each sample's place to where the road reads the terrain, and says whether any has moved. */
+static bool shift_places(const grading *work, wbm_xz *places) {
+    const wbm_plan *plan = work->plan;
+    bool has_moved = false;
+    for (size_t i = 0, from = 0; i < work->samples.count; i++) {
+        const sample *here = &work->samples.items[i];
+        while (from + 1 < plan->count && distance_of(plan, from + 1) <= here->at) from++;
+        const double start = distance_of(plan, from), length = distance_of(plan, from + 1) - start;
+        const wbm_xz first = plan->points[from].terrain_shift;
+        const wbm_xz change = wbm_xz_sub(plan->points[(from + 1) % plan->count].terrain_shift, first);
+        const wbm_xz shift = here->point ? here->point->terrain_shift
+                                         : wbm_xz_along(first, change, length > 0 ? (here->at - start) / length : 0);
+        places[i] = wbm_xz_add(places[i], shift);
+        has_moved |= shift.x != 0 || shift.z != 0;
+    }
+    return has_moved;
+}
+
 static wbm_status survey_samples(const grading *work, const wbm_survey *survey, wbm_error *error) {
     const wbm_plan *plan = work->plan;
     const size_t count = work->samples.count;
@@ -90,6 +108,9 @@ static wbm_status survey_samples(const grading *work, const wbm_survey *survey, 
     }
     double *heights = WBM_ARENA_NEW(plan->arena, double, count), *floors = WBM_ARENA_NEW(plan->arena, double, count);
     WBM_TRY(survey->sample(survey->user, places, count, heights, floors, error));
+    /* The water to keep above is that under the road itself. */
+    if (shift_places(work, places))
+        WBM_TRY(survey->sample(survey->user, places, count, heights, WBM_ARENA_NEW(plan->arena, double, count), error));
     for (size_t i = 0; i < count; i++) {
         work->samples.items[i].ground = wbm_max(heights[i], floors[i]);
         work->samples.items[i].floor = floors[i];

@@ -13,6 +13,7 @@ typedef struct wbm_waypoint {
     wbm_xz place;
     wbm_optional height, grade;      /* The grade is rise over run. */
     wbm_optional above;              /* Pins the height by the terrain, where `height` is not set. */
+    wbm_xz terrain_shift;            /* From the road to where it reads the terrain. */
     wbm_optional heading, curvature; /* As a wbm_pose has them. */
     wbm_optional radius;
     double spiral;

@@ -30,6 +30,8 @@ static wbm_status check_point(const wbm_road_point *point, wbm_error *error) {
         return wbm_fail(error, WBM_ERROR_INVALID, "above", "is %.10g, but the point has a height too; give {x, z}",
                         point->above.value);
     }
+    WBM_TRY(wbm_check_magnitude(point->terrain_shift.x, WBM_MAX_ROAD_LENGTH, "terrain_shift", error));
+    WBM_TRY(wbm_check_magnitude(point->terrain_shift.z, WBM_MAX_ROAD_LENGTH, "terrain_shift", error));
     WBM_TRY(wbm_check_magnitude(wbm_or(point->bank, 0), WBM_MAX_BANK, "bank", error));
     WBM_TRY(wbm_check_magnitude(wbm_or(point->heading, 0), WBM_MAX_COORDINATE, "heading", error));
     WBM_TRY(wbm_check_magnitude(wbm_or(point->grade, 0), MAX_GRADE, "grade", error));
@@ -175,6 +177,8 @@ static uint64_t hash_desc(const wbm_road_desc *desc) {
                                   point->radius,
                                   wbm_or(point->spiral, -1)};
         hash = hash_change(wbm_hash_bytes(wbm_hash_u64(hash, point->node), numbers, sizeof numbers), &point->change);
+        if (point->terrain_shift.x != 0 || point->terrain_shift.z != 0)
+            hash = wbm_hash_vec3(hash, wbm_xz_at(point->terrain_shift, 0));
     }
     for (size_t i = 0; i < desc->stretch_count; i++) {
         const wbm_stretch_desc *stretch = &desc->stretches[i];

@@ -15,6 +15,7 @@ static wbm_waypoint waypoint_from(const wbm_road_desc *desc, size_t i, const wbm
     return (wbm_waypoint){.place = {point->position.x, point->position.z},
                           .height = {point->position.y.set, wbm_or(point->position.y, 0)},
                           .above = point->above,
+                          .terrain_shift = point->terrain_shift,
                           .grade = {point->grade.set, wbm_or(point->grade, 0) / 100},
                           .heading = {point->heading.set, wbm_radians(0 - fmod(wbm_or(point->heading, 0), 360))},
                           .radius = {radius > 0, radius},
@@ -46,6 +47,7 @@ static void absorb(wbm_problems *problems, wbm_waypoint *kept, const wbm_waypoin
                          apart);
     }
     if (!kept->height.set) kept->height = twin->height;
+    if (!kept->above.set && twin->above.set) kept->terrain_shift = twin->terrain_shift;
     if (!kept->above.set) kept->above = twin->above;
     if (!kept->grade.set) kept->grade = twin->grade;
     if (!kept->heading.set) kept->heading = twin->heading;

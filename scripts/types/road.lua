@@ -13,6 +13,7 @@ local World = {}
 ---@class (exact) wayberm.Point: wayberm.Change
 ---@field [integer] number|wayberm.Position
 ---@field above? number With `{x, z}`: pins the road this far above the raw terrain, or below it.
+---@field terrain_shift? wayberm.Position `{x, z}` from the road to where it takes the terrain's height.
 ---@field bank? number Positive lowers the right side. Default: the road's.
 ---@field heading? number Pins the direction, as a yaw: 0 is east, 90 north.
 ---@field grade? number Pins the slope, in percent.

@@ -47,6 +47,8 @@ typedef struct wbm_road_point {
     /** Not 0: a map's name for this place. Two roads that both name places meet only where they name the same. */
     uint64_t node;
     wbm_optional above; /**< With no height: pins the road this far above the raw terrain, or below it. */
+    /** The road takes the terrain's height from this far away. It changes evenly from point to point. */
+    wbm_xz terrain_shift;
 } wbm_road_point;
 
 /** Overrides between two values of `s`, with the transitions outside them. Later stretches win. */
