@@ -110,11 +110,19 @@ static void set_profile(lua_State *L, const wbm_profile *profile) {
     lua_setfield(L, -2, "profile");
 }
 
-static void push_point(lua_State *L, const wbm_road_point *point) {
-    lua_createtable(L, 2, 2);
+static void push_pair(lua_State *L, double x, double z, int key_count) {
+    lua_createtable(L, 2, key_count);
     for (int i = 0; i < 2; i++) {
-        lua_pushnumber(L, i ? point->position.z : point->position.x);
+        lua_pushnumber(L, i ? z : x);
         lua_rawseti(L, -2, i + 1);
+    }
+}
+
+static void push_point(lua_State *L, const wbm_road_point *point) {
+    push_pair(L, point->position.x, point->position.z, 2);
+    if (point->terrain_shift.x != 0 || point->terrain_shift.z != 0) {
+        push_pair(L, point->terrain_shift.x, point->terrain_shift.z, 0);
+        lua_setfield(L, -2, "terrain_shift");
     }
     set_profile(L, point->change.profile);
     set_optional(L, "transition", point->change.transition);

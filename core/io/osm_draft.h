@@ -34,6 +34,8 @@ typedef struct wbm_osm_stop {
     double along;   /* From the strand's start. */
     double lift;    /* Above the ground. */
     size_t kept[2]; /* How many sections there is room for, to the left and to the right. */
+    wbm_xz shift;   /* From here to where it reads the terrain. */
+    bool is_pinned; /* To the terrain, together with a way beside it. */
 } wbm_osm_stop;
 
 typedef WBM_ARRAY(wbm_osm_stop) wbm_osm_stops;
@@ -60,8 +62,14 @@ wbm_status wbm_osm_chain_ways(wbm_osm_draft *draft, wbm_error *error);
 void wbm_osm_add_chain(wbm_osm_draft *draft, wbm_osm_stop *nodes, size_t count);
 /* Once all strands are there: finds the twins, and fills the cells. */
 void wbm_osm_index_stops(wbm_osm_draft *draft);
+/* If it joins any, the stops need indexing anew. */
+bool wbm_osm_join_near_misses(wbm_osm_draft *draft);
 void wbm_osm_lift_layers(wbm_osm_draft *draft);
 void wbm_osm_make_room(wbm_osm_draft *draft);
+void wbm_osm_level_bundles(wbm_osm_draft *draft);
+
+/* Of a stop that lies between two nodes: whether a ramp or a narrowing needs a point there, or has waited for one. */
+bool wbm_osm_needs_point(const wbm_osm_stop *stop);
 
 /* Visits each stop within `reach` of a place, and some beyond, that has another after it on its strand. */
 void wbm_osm_visit_near(const wbm_osm_draft *draft, wbm_xz place, double reach, void (*visit)(void *user, size_t stop),
@@ -80,3 +88,5 @@ static inline double wbm_osm_turn(wbm_xz before, wbm_xz here, wbm_xz after) {
 /* How many sections a profile has on its left (0) or right (1), and the one that lies `index` from its middle. */
 size_t wbm_osm_side_count(const wbm_profile *profile, int side);
 const wbm_section_place *wbm_osm_side_section(const wbm_profile *profile, int side, size_t index);
+/* How far they all reach. */
+double wbm_osm_full_width(const wbm_profile *profile, int side);

@@ -1,5 +1,6 @@
 /* Runs the steps from a map to strands, and describes a road for each. */
 #include "io/osm_draft.h"
+#include "network/convex.h"
 
 #include <stdio.h>
 
@@ -12,6 +13,8 @@
 #define JUNCTION_TRANSITION 2.0
 /* Percent: a mapped street lies on the ground, however steep that is. */
 #define MAX_GRADE 35.0
+/* Metres by which the shift between two points may differ from that of a stop there. */
+#define SHIFT_ERROR 0.25
 
 typedef struct stored_layout {
     wbm_osm_layout layout;
@@ -48,8 +51,7 @@ static wbm_status narrowed(stored_layout *stored, wbm_profile *original, const s
     return WBM_OK;
 }
 
-/* Of a stop that lies between two nodes: whether a ramp or a narrowing needs a point there, or has waited for one. */
-static bool needs_point(const wbm_osm_stop *stop) {
+bool wbm_osm_needs_point(const wbm_osm_stop *stop) {
     if (stop->is_in_corner) return false;
     bool is_needed = stop->lift != stop[1].lift;
     for (const wbm_osm_stop *before = stop - 1; !is_needed; before--) {
@@ -59,13 +61,29 @@ static bool needs_point(const wbm_osm_stop *stop) {
     return is_needed;
 }
 
+/* Whether the shift needs a point at a stop, as an even change from the last point to the next chance of one would miss
+ * it. Off the ground a point would be pinned, and make a bridge dip with the valley. */
+static bool bends_shift(const wbm_osm_stop *from, const wbm_osm_stop *stop) {
+    if (stop->is_in_corner || stop->lift != 0 || stop->style->layer != 0) return false;
+    const wbm_osm_stop *to = stop + 1;
+    while (to->is_in_corner) to++;
+    if (wbm_xz_length(from->shift) + wbm_xz_length(stop->shift) + wbm_xz_length(to->shift) == 0) return false;
+    for (const wbm_osm_stop *passed = stop; passed > from; passed--) {
+        const double share = (passed->along - from->along) / (to->along - from->along);
+        if (wbm_xz_distance(passed->shift, wbm_xz_between(from->shift, to->shift, share)) > SHIFT_ERROR) return true;
+    }
+    return false;
+}
+
 static wbm_road_point point_at(const wbm_osm_draft *draft, const wbm_osm_stop *stop, bool is_end) {
     const bool is_shared = &draft->stops.items[stop->twin] != stop;
     /* Roads that meet are pinned, so that they agree on the height whatever the terrain. */
-    return (wbm_road_point){.position = {stop->place.x, stop->place.z},
-                            .above = {is_shared || stop->lift != 0 || stop->style->layer != 0, stop->lift},
-                            .radius = is_end ? 0 : stop->radius,
-                            .node = is_shared || is_end ? (uint64_t)draft->map->nodes.items[stop->node].id : 0};
+    return (wbm_road_point){
+        .position = {stop->place.x, stop->place.z},
+        .above = {is_shared || stop->is_pinned || stop->lift != 0 || stop->style->layer != 0, stop->lift},
+        .terrain_shift = stop->shift,
+        .radius = is_end ? 0 : stop->radius,
+        .node = is_shared || is_end ? (uint64_t)draft->map->nodes.items[stop->node].id : 0};
 }
 
 static wbm_status describe_points(const laying *work, const wbm_osm_strand *strand, wbm_road_desc *road,
@@ -75,7 +93,9 @@ static wbm_status describe_points(const laying *work, const wbm_osm_strand *stra
     wbm_profile *current = NULL, *original = NULL;
     for (const wbm_osm_stop *stop = first, *next = NULL; stop < last; stop = next) {
         size_t kept[2] = {stop->kept[0], stop->kept[1]};
-        for (next = stop + 1; next->node == WBM_OSM_MISSING && !needs_point(next); next++) {
+        for (next = stop + 1; next->node == WBM_OSM_MISSING && !wbm_osm_needs_point(next) && !next->is_pinned &&
+                              !bends_shift(stop, next);
+             next++) {
             for (int side = 0; side < 2; side++)
                 kept[side] = next->kept[side] < kept[side] ? next->kept[side] : kept[side];
         }
@@ -123,8 +143,10 @@ static wbm_status lay_out(void *user, wbm_error *error) {
     draft->arena.escape = stored->arena.escape;
     WBM_TRY(wbm_osm_chain_ways(draft, error));
     wbm_osm_index_stops(draft);
+    if (wbm_osm_join_near_misses(draft)) wbm_osm_index_stops(draft);
     wbm_osm_lift_layers(draft);
     wbm_osm_make_room(draft);
+    wbm_osm_level_bundles(draft);
     wbm_road_desc *roads = WBM_ARENA_NEW(&stored->arena, wbm_road_desc, draft->strands.count);
     size_t *ways = WBM_ARENA_NEW(&stored->arena, size_t, draft->strands.count);
     for (size_t i = 0; i < draft->strands.count; i++) {

@@ -16,6 +16,7 @@
 /* The stops from one junction or end of a strand to the next. */
 typedef struct block {
     size_t first, last;
+    size_t rings[2]; /* The strands of the roundabouts at those two, or SIZE_MAX. */
 } block;
 
 typedef struct crowding {
@@ -71,7 +72,7 @@ static double least_width(const wbm_profile *profile, int side) {
     return width_with(profile, side, fewest_sections(profile, side));
 }
 
-static double full_width(const wbm_profile *profile, int side) {
+double wbm_osm_full_width(const wbm_profile *profile, int side) {
     return width_with(profile, side, wbm_osm_side_count(profile, side));
 }
 
@@ -84,7 +85,21 @@ static size_t sections_within(const wbm_profile *profile, int side, double room)
     return count;
 }
 
+/* The strand of a roundabout that passes a stop, or SIZE_MAX. */
+static size_t roundabout_at(const wbm_osm_stop *stops, size_t stop) {
+    size_t i = stop;
+    do {
+        if (stops[i].style->is_roundabout) return stops[i].strand;
+        i = stops[i].twin;
+    } while (i != stop);
+    return SIZE_MAX;
+}
+
+/* A roundabout counts as one node for its arms. */
 static bool share_a_node(const wbm_osm_stop *stops, block a, block b) {
+    for (int i = 0; i < 4; i++) {
+        if (a.rings[i / 2] != SIZE_MAX && a.rings[i / 2] == b.rings[i % 2]) return true;
+    }
     return stops[a.first].node == stops[b.first].node || stops[a.first].node == stops[b.last].node ||
            stops[a.last].node == stops[b.first].node || stops[a.last].node == stops[b.last].node;
 }
@@ -103,11 +118,11 @@ static void measure_room(void *user, size_t other) {
     const int side = offset > 0, facing = alike > 0 ? !side : side;
     const wbm_profile *mine = own->style->profile, *theirs = near->style->profile;
     const double apart = fabs(offset * alike) - LEAST_GAP;
-    if (apart >= full_width(mine, side) + full_width(theirs, facing)) return;
+    if (apart >= wbm_osm_full_width(mine, side) + wbm_osm_full_width(theirs, facing)) return;
     const double even = (apart + least_width(mine, side) - least_width(theirs, facing)) / 2;
     double *room =
         &work->room[work->leg][side][share_a_node(work->stops, work->blocks[work->leg], work->blocks[other])];
-    *room = wbm_min(*room, wbm_max(even, apart - full_width(theirs, facing)));
+    *room = wbm_min(*room, wbm_max(even, apart - wbm_osm_full_width(theirs, facing)));
 }
 
 static void measure_leg(crowding *work, double widest) {
@@ -170,7 +185,8 @@ void wbm_osm_make_room(wbm_osm_draft *draft) {
         widest = wbm_max(widest, wbm_max(reach.side[0], reach.side[1]));
         if (!wbm_osm_goes_on(draft, first)) first++;
         if (!work.stops[last].is_junction && wbm_osm_goes_on(draft, last)) continue;
-        for (const size_t start = first; first < last; first++) blocks[first] = (block){start, last};
+        const block whole = {first, last, {roundabout_at(work.stops, first), roundabout_at(work.stops, last)}};
+        for (; first < last; first++) blocks[first] = whole;
     }
     for (; work.leg < count; work.leg++) {
         if (wbm_osm_goes_on(draft, work.leg)) measure_leg(&work, widest);

@@ -271,3 +271,83 @@ check.test("a street that forks from a ramp climbs with it until they part", fun
   local steepest = roughness.of_lanes(world)
   assert(steepest < 0.12, steepest)
 end)
+
+check.test("ways side by side lie level across a hillside, and a lone one lies on the ground", function()
+  local world = wb.world {}
+  world:terrain { height = wb.field.z / 10 }
+  local roads = import(world, {
+    { { -300, -9 }, { 300, -9 }, oneway = "yes", lanes = "2" },
+    { { 300, 0 }, { -300, 0 }, oneway = "yes", lanes = "2" },
+    { { -300, 9 }, { 0, 9 }, { 300, 9 }, oneway = "yes", lanes = "2" },
+    { { 0, 9 }, { 0, 400 } },
+    { { -300, -40 }, { 300, -40 } },
+  })
+  for _, x in ipairs { -290, -150, 150, 290 } do
+    for i = 1, 3 do
+      check.near(roads[i]:at(roads[i]:nearest({ x, 0 }).s).position.y, 0, 0.05, "the ground under the middle one")
+    end
+    check.near(roads[5]:at(x + 300).position.y, -4, 1e-3)
+  end
+  check.near(roads[4]:at(roads[4].length).position.y, 40, 1e-3)
+  -- The side street makes up 0.9 m, at first over 60 m.
+  local steepest = roughness.of_lanes(world)
+  assert(steepest < 0.1 + 0.9 / 60 + 0.02, steepest)
+  check.equal({ #world:junctions(), codes(world) }, { 1, "" })
+end)
+
+check.test("bridges side by side lie level, though their nodes are not abreast", function()
+  local world = wb.world {}
+  world:terrain { height = wb.field.x * wb.field.x / 4000 + wb.field.z / 10 }
+  local roads = import(world, {
+    { { -200, -7 }, { 0, -8 }, { 200, -7 }, bridge = "yes" },
+    { { 200, 7 }, { -200, 7 }, bridge = "yes" },
+  })
+  for s = 0, 400, 20 do
+    check.near(roads[1]:at(s).position.y, roads[2]:at(roads[2].length - s).position.y, 0.15, "at s = " .. s)
+  end
+end)
+
+check.test("a viaduct along the lowest way of a bundle keeps its headroom over it", function()
+  local world = wb.world {}
+  world:terrain { height = wb.field.z / 10 }
+  local ways = { { { -150, -13 }, { 150, -13 }, bridge = "yes", highway = "service" } }
+  for z = -12, 12, 12 do
+    ways[#ways + 1] = { { -200, z }, { 200, z } }
+  end
+  local roads = import(world, ways)
+  -- On its own line's ground it would be 1.3 m lower.
+  check.near(roads[1]:at(150).position.y - roads[2]:at(200).position.y, 6, 0.3)
+end)
+
+check.test("a way that ends on another's line joins it, unless it is on another layer", function()
+  for _, case in ipairs { { 0.8, 1 }, { -0.8, 1 }, { 1.5, 0 }, { 0.8, 0, "1" } } do
+    local world = wb.world {}
+    import(world, { { { -100, 0 }, { 100, 0 } }, { { 3, 80 }, { 3, case[1] }, layer = case[3] } })
+    check.equal(#world:junctions(), case[2])
+    if case[2] == 1 then
+      check.equal(codes(world), "")
+      driving.check_line(world, assert(world:route({ -90, 1 }, { 2, 70 })))
+    end
+  end
+end)
+
+check.test("a way that ends on another's edge lies level with it there", function()
+  local world = wb.world {}
+  world:terrain { height = wb.field.z / 10 - wb.field.x * wb.field.x / 500 }
+  local roads = import(world, { { { -64, 0 }, { 64, 0 } }, { { 0, 3 }, { 0, 80 } } })
+  check.near(roads[2]:at(0).position.y, roads[1]:at(roads[1]:nearest({ 0, 0 }).s).position.y, 0.03)
+end)
+
+check.test("the arms of a roundabout keep their pavements up to the corner between them", function()
+  local world, ring = wb.world {}, { junction = "roundabout" }
+  local function at(degrees, radius)
+    return { radius * math.cos(math.rad(degrees)), -radius * math.sin(math.rad(degrees)) }
+  end
+  for i = 1, 18 do
+    ring[i] = at(20 * (i - 1), 14)
+  end
+  ring[19] = ring[1]
+  import(world, { ring, { ring[1], at(0, 120) }, { ring[3], at(40, 120) } })
+  -- 30 m out the arms are 20 m apart, and each is under 13 m wide.
+  check.equal((world:probe(30, -5).lane or {}).kind, "foot")
+end)
