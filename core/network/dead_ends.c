@@ -33,3 +33,14 @@ void wbm_verge_open_dead_ends(const wbm_junction_work *work, const wbm_posts *po
         }
     }
 }
+
+void wbm_list_open_ends(const wbm_junction_work *work, wbm_builder *builder) {
+    for (size_t i = 0; i < 2 * work->ribbon_count; i++) {
+        const wbm_ribbon *ribbon = &work->ribbons[i / 2];
+        if (!is_open_end(work, ribbon, (int)(i % 2))) continue;
+        const wbm_rung *rung = &ribbon->rungs.items[ribbon->inner[i % 2]];
+        const double height = rung->station.frame.centre.y;
+        WBM_APPEND(builder->arena, &builder->open_ends,
+                   (wbm_rim_edge){wbm_xz_at(rung->edges[0], height), wbm_xz_at(rung->edges[1], height)});
+    }
+}

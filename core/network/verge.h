@@ -39,6 +39,7 @@ void wbm_verge_narrow(const wbm_surrounds *surrounds, const wbm_posts *posts, bo
 
 /* Leaves no verge across the end of a road that runs out within the junction. */
 void wbm_verge_open_dead_ends(const wbm_junction_work *work, const wbm_posts *posts);
+void wbm_list_open_ends(const wbm_junction_work *work, wbm_builder *builder);
 
 /* Sets the posts' `parking`, and the holds of its tapers. */
 void wbm_mark_parking(const wbm_junction_work *work, const wbm_posts *list, bool closed);

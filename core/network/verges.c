@@ -398,4 +398,5 @@ void wbm_junction_sweep_verges(const wbm_junction_work *work, wbm_builder *build
         const wbm_kerb *kerb = &work->kerbs.items[i];
         sweep_verge(&(edging){work, builder, !kerb->mouths[0]}, kerb, &surrounds, run_out);
     }
+    wbm_list_open_ends(work, builder);
 }

@@ -28,11 +28,13 @@ static wbm_patch *pack(wbm_packer *packer, const wbm_builder *builder) {
                         .bridge = builder->bridge,
                         .tunnel = builder->tunnel,
                         .rim_count = builder->rim.count,
+                        .open_end_count = builder->open_ends.count,
                         .placement_count = builder->placements.count};
     packed.slots = PACK_LIST(packer, builder->slots);
     packed.places = PACK_LIST(packer, builder->places);
     packed.rings = PACK_LIST(packer, builder->rings);
     packed.rim = PACK_LIST(packer, builder->rim);
+    packed.open_ends = PACK_LIST(packer, builder->open_ends);
     packed.placements = PACK_LIST(packer, builder->placements);
     if (patch) memcpy(patch, &packed, sizeof packed);
     return patch;

@@ -61,6 +61,8 @@ typedef struct wbm_patch {
     double bridge, tunnel; /* Its thresholds. */
     const wbm_rim_edge *rim;
     size_t rim_count;
+    const wbm_rim_edge *open_ends; /* Across the roads that run out within a junction: no parapet stands there. */
+    size_t open_end_count;
     const wbm_placement *placements; /* By rising `s`. */
     size_t placement_count;
 } wbm_patch;

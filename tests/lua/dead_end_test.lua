@@ -22,3 +22,14 @@ check.test("a road that only overshoots another has the verge carried round its 
   parts.road(world, { profile = verged, points = { { 50, 0, -60 }, { 50, 0, 6 } } })
   check.equal(world:probe(50, 7).material, parts.concrete)
 end)
+
+check.test("on a bridge they have no parapet across their end, but one beside them", function()
+  local world = wb.world {}
+  world:terrain { height = -20 }
+  parts.road(world, { profile = verged, points = { { -100, 0, 0 }, { 0, 0, 0, node = 1 }, { 80, 0, 0 } } })
+  parts.road(world, { profile = verged, points = { { 0, 0, 0, node = 1 }, { 80, 0, 5 } } })
+  for z = -1, 6 do
+    assert(not world:raycast(wb.vec3(70, 0.4, z), wb.vec3(1, 0, 0), 20), z)
+  end
+  assert(world:raycast(wb.vec3(70, 0.4, 0), wb.vec3(0, 0, -1), 20))
+end)

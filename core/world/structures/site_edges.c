@@ -6,7 +6,10 @@
 #define FROM_SEAM 0.05 /* They keep so far from its ends, where the road's own ground goes on. */
 #define WALL_FOOT 0.02 /* The nearest lie so far outside the edge. */
 
-/* A place that the wall of an edge would stand on. */
+/* A place that the wall of an edge would stand on. */ /* Metres: a point of the rim this near to the line of a road's
+                                                          open end lies on it. */
+#define ON_OPEN_END 0.5
+
 typedef struct foothold {
     wbm_vec3 position;
     size_t edge, number; /* The second is its place among all. */
@@ -125,8 +128,25 @@ static void try_triangle(void *user, const wbm_vec3 corners[3]) {
     }
 }
 
-static const bool *shared_edges(const edge_search *search, size_t count) {
-    bool *is_shared = NULL;
+static bool is_on_open_end(const wbm_patch *patch, wbm_vec3 point) {
+    for (const wbm_rim_edge *end = patch->open_ends; end < patch->open_ends + patch->open_end_count; end++) {
+        const double share = wbm_xz_project(wbm_xz_of(end->from), wbm_xz_of(end->to), wbm_xz_of(point));
+        if (wbm_xz_distance(wbm_xz_of(wbm_between(end->from, end->to, share)), wbm_xz_of(point)) < ON_OPEN_END)
+            return true;
+    }
+    return false;
+}
+
+/* The edges of a junction's deck across which a road runs out, or NULL. */
+static bool *open_edges(wbm_arena *arena, const wbm_patch *patch, const wbm_planned_bay *plan) {
+    if (!patch->open_end_count || plan->carriage != WBM_ON_BRIDGE) return NULL;
+    bool *is_open = WBM_ARENA_NEW(arena, bool, patch->rim_count);
+    for (size_t i = 0; i < patch->rim_count; i++)
+        is_open[i] = is_on_open_end(patch, patch->rim[i].from) && is_on_open_end(patch, patch->rim[i].to);
+    return is_open;
+}
+
+static const bool *shared_edges(const edge_search *search, bool *is_shared, size_t count) {
     const foothold *place = search->all.items, *end = place + search->all.count;
     while (place < end) {
         const size_t edge = place->edge;
@@ -161,5 +181,5 @@ const bool *wbm_site_shared_edges(wbm_arena *arena, const wbm_land *land, const 
         rank_near(&search);
         wbm_visit_ground(other->mesh, try_triangle, &search);
     }
-    return shared_edges(&search, wbm_site_edge_count(site));
+    return shared_edges(&search, open_edges(arena, site->patch, plan), wbm_site_edge_count(site));
 }
