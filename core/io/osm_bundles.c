@@ -125,7 +125,7 @@ static void tie_if_near(void *user, size_t other) {
         *nearest = (beside){&work->stops[other + (share > 0.5)], alike > 0 ? side : !side, wbm_xz_length(across)};
 }
 
-static void pull(const spring *link, wbm_xz stretch, wbm_xz *pulls) {
+static inline void pull(const spring *link, wbm_xz stretch, wbm_xz *pulls) {
     pulls[link->stop] = wbm_xz_along(pulls[link->stop], stretch, link->stiffness);
     pulls[link->leg[0]] = wbm_xz_along(pulls[link->leg[0]], stretch, -link->stiffness * (1 - link->share));
     pulls[link->leg[1]] = wbm_xz_along(pulls[link->leg[1]], stretch, -link->stiffness * link->share);

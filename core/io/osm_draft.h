@@ -62,8 +62,6 @@ wbm_status wbm_osm_chain_ways(wbm_osm_draft *draft, wbm_error *error);
 void wbm_osm_add_chain(wbm_osm_draft *draft, wbm_osm_stop *nodes, size_t count);
 /* Once all strands are there: finds the twins, and fills the cells. */
 void wbm_osm_index_stops(wbm_osm_draft *draft);
-/* If it joins any, the stops need indexing anew. */
-bool wbm_osm_join_near_misses(wbm_osm_draft *draft);
 void wbm_osm_lift_layers(wbm_osm_draft *draft);
 void wbm_osm_make_room(wbm_osm_draft *draft);
 void wbm_osm_level_bundles(wbm_osm_draft *draft);

@@ -143,7 +143,6 @@ static wbm_status lay_out(void *user, wbm_error *error) {
     draft->arena.escape = stored->arena.escape;
     WBM_TRY(wbm_osm_chain_ways(draft, error));
     wbm_osm_index_stops(draft);
-    if (wbm_osm_join_near_misses(draft)) wbm_osm_index_stops(draft);
     wbm_osm_lift_layers(draft);
     wbm_osm_make_room(draft);
     wbm_osm_level_bundles(draft);

@@ -139,7 +139,6 @@ static int compare_cells(const void *first, const void *second) {
 void wbm_osm_index_stops(wbm_osm_draft *draft) {
     wbm_osm_stop *stops = draft->stops.items;
     wbm_osm_stop **first_at = WBM_ARENA_NEW(&draft->arena, wbm_osm_stop *, draft->map->nodes.count);
-    draft->cells.count = 0;
     for (size_t i = 0; i < draft->stops.count; i++) {
         stops[i].twin = i;
         if (wbm_osm_goes_on(draft, i)) {

@@ -319,15 +319,11 @@ check.test("a viaduct along the lowest way of a bundle keeps its headroom over i
   check.near(roads[1]:at(150).position.y - roads[2]:at(200).position.y, 6, 0.3)
 end)
 
-check.test("a way that ends on another's line joins it, unless it is on another layer", function()
-  for _, case in ipairs { { 0.8, 1 }, { -0.8, 1 }, { 1.5, 0 }, { 0.8, 0, "1" } } do
+check.test("a way that ends on another's line, with no node of that one, does not join it", function()
+  for _, short in ipairs { -0.8, 0, 0.8 } do
     local world = wb.world {}
-    import(world, { { { -100, 0 }, { 100, 0 } }, { { 3, 80 }, { 3, case[1] }, layer = case[3] } })
-    check.equal(#world:junctions(), case[2])
-    if case[2] == 1 then
-      check.equal(codes(world), "")
-      driving.check_line(world, assert(world:route({ -90, 1 }, { 2, 70 })))
-    end
+    import(world, { { { -100, 0 }, { 100, 0 } }, { { 3, 80 }, { 3, short } } })
+    check.equal({ #world:junctions(), codes(world) }, { 0, "overlap" })
   end
 end)
 
