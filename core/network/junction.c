@@ -230,8 +230,8 @@ static void cap_arms(const building *job) {
         member->ends[mouth->end].beyond.is_free = true;
         if (!job->is_sound) continue;
         wbm_problems_add(&meeting->problems, "capped_arm", wbm_mouth_rung(mouth, true)->station.frame.centre,
-                         "road \"%.100s\" leaves a junction within another road's width, so it ends there in a cap",
-                         wbm_laid_desc(member->road)->name);
+                         "%s leaves a junction within another road's width, so it ends there in a cap",
+                         wbm_member_title(member).text);
     }
 }
 
@@ -296,9 +296,9 @@ static void report_hidden_roads(const wbm_junction_work *work) {
         for (size_t i = 0; i < 2 * ribbon->rungs.count && is_hidden; i++)
             is_hidden = wbm_junction_covers(work, ribbon, ribbon->rungs.items[i / 2].edges[i % 2], WBM_TRACK_ERROR);
         if (!is_hidden) continue;
-        wbm_problems_add(
-            &work->meeting->problems, "overlap", ribbon->rungs.items[ribbon->rungs.count / 2].station.frame.centre,
-            "road \"%.100s\" lies wholly on other roads, so nothing of it shows", wbm_laid_desc(member->road)->name);
+        wbm_problems_add(&work->meeting->problems, "overlap",
+                         ribbon->rungs.items[ribbon->rungs.count / 2].station.frame.centre,
+                         "%s lies wholly on other roads, so nothing of it shows", wbm_member_title(member).text);
     }
 }
 

@@ -133,15 +133,14 @@ static void apply_fits(wbm_arena *arena, wbm_ribbon *ribbon, wbm_fits list) {
     wbm_ribbon_refit(arena, ribbon);
 }
 
-/* Of the ground as it is built along a ribbon's road: within the junction, the others have their say in it. */
-static wbm_vec3 ground_along(const wbm_junction_work *work, const wbm_ribbon *ribbon, double s) {
-    wbm_vec3 place = wbm_path_at(&ribbon->course->path, wbm_course_wrap(ribbon->course, s)).position;
+/* Of a ribbon's road as it is fitted. False on and beside another's carriageway, whose crown is no grade: that
+ * is measured from one side to the other. */
+static bool line_at(const wbm_junction_work *work, const wbm_ribbon *ribbon, double s, wbm_vec3 *place) {
+    *place = wbm_path_at(&ribbon->course->path, wbm_course_wrap(ribbon->course, s)).position;
     const wbm_range middle = wbm_ribbon_middle(ribbon);
-    place.y += wbm_spline_at(&ribbon->lift, s).value;
-    if (s <= middle.from || s >= middle.to) return place;
-    const wbm_footing own = wbm_footing_at(ribbon, s, 0);
-    place.y += wbm_junction_height(work, wbm_xz_of(place)) - wbm_footing_height(&own);
-    return place;
+    place->y += wbm_spline_at(&ribbon->lift, s).value;
+    if (s <= middle.from || s >= middle.to) return true;
+    return wbm_junction_other(work, ribbon, wbm_xz_of(*place)).distance > WBM_RUNG_SPACING;
 }
 
 static void report_grade(const wbm_junction_work *work, const wbm_ribbon *ribbon) {
@@ -150,11 +149,11 @@ static void report_grade(const wbm_junction_work *work, const wbm_ribbon *ribbon
     double from = ribbon->lift.items->at, to = ribbon->lift.items[ribbon->lift.count - 1].at, steepest = 0;
     if (!ribbon->member->has_arm[0]) from = wbm_max(from, ribbon->member->range.from);
     if (!ribbon->member->has_arm[1]) to = wbm_min(to, ribbon->member->range.to);
-    wbm_vec3 before = ground_along(work, ribbon, from), where = before;
-    for (int i = 1; from + i * GRADE_STEP <= to; i++) {
+    wbm_vec3 before = {0}, here, where = {0};
+    for (int i = 0, seen = 0; from + i * GRADE_STEP <= to; i++) {
         const double s = from + i * GRADE_STEP;
-        const wbm_vec3 here = ground_along(work, ribbon, s);
-        const double built = fabs(here.y - before.y) / wbm_xz_distance(wbm_xz_of(here), wbm_xz_of(before));
+        if (!line_at(work, ribbon, s, &here)) continue;
+        const double built = seen++ ? fabs(here.y - before.y) / wbm_xz_distance(wbm_xz_of(here), wbm_xz_of(before)) : 0;
         before = here;
         if (built <= steepest) continue;
         const double own = wbm_path_at(&ribbon->course->path, wbm_course_wrap(ribbon->course, s)).grade;
@@ -163,10 +162,10 @@ static void report_grade(const wbm_junction_work *work, const wbm_ribbon *ribbon
         where = here;
     }
     if (steepest <= desc->max_grade.value / 100 + GRADE_SLACK) return;
-    wbm_problem *problem = wbm_problems_add(
-        &work->meeting->problems, "steep_grade", where,
-        "road \"%.100s\" takes a grade of about %.0f%% here to meet the others, past its max_grade of %g%%", desc->name,
-        100 * steepest, desc->max_grade.value);
+    wbm_problem *problem =
+        wbm_problems_add(&work->meeting->problems, "steep_grade", where,
+                         "%s takes a grade of about %.0f%% here to meet the others, past its max_grade of %g%%",
+                         wbm_member_title(ribbon->member).text, 100 * steepest, desc->max_grade.value);
     if (problem) problem->road = ribbon->member->road->id;
 }
 

@@ -1,4 +1,5 @@
 /* Makes a meeting of the claims that share contacts, and decides what kind it is. */
+#include "base/error.h"
 #include "base/hash.h"
 #include "network/gathering.h"
 
@@ -190,4 +191,11 @@ wbm_status wbm_meeting_build(wbm_meeting *meeting, const wbm_surroundings *world
     meeting->kind = wbm_joint_lay(meeting) ? WBM_MEETING_JOINT : WBM_MEETING_BEND;
     if (meeting->kind == WBM_MEETING_BEND) WBM_TRY(wbm_junction_build(meeting, world, was_built, error));
     return wbm_arena_run(&meeting->arena, finish, meeting, error);
+}
+
+wbm_title wbm_member_title(const wbm_member *member) {
+    const char *name = wbm_laid_desc(member->road)->name;
+    wbm_title title = {"a road"};
+    if (*name) wbm_format(title.text, sizeof title.text, "road \"%.100s\"", name);
+    return title;
 }

@@ -80,6 +80,13 @@ bool wbm_meeting_needs_paint(const wbm_meeting *meeting);
 /* Whether a member leads away at its start (0) or its end (1): on as an arm, or to a dead end within the meeting. */
 bool wbm_member_leads_away(const wbm_meeting *meeting, size_t index, int end);
 
+/* What a message calls a member's road. */
+typedef struct wbm_title {
+    char text[112];
+} wbm_title;
+
+wbm_title wbm_member_title(const wbm_member *member);
+
 /* Whether it offers a choice of ways, if only within itself. Its members' arms must be known. */
 bool wbm_meeting_branches(wbm_meeting *meeting);
 
