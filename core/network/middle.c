@@ -5,6 +5,9 @@
 /* Metres: points of a mouth are no nearer to each other, and those of a crease no nearer to an edge. */
 #define CLOSEST_IN_MOUTH 0.02
 #define CREASE_MARGIN 0.15
+/* Metres by which a crease may miss the ground: that of a taper, or one within the second of a higher-ranking road. */
+#define DEEPEST_GROOVE 0.02
+#define GROOVE_RANGE 1.0
 #define MOST_TRIES 12
 
 typedef WBM_ARRAY(wbm_vertex_pair) pairs;
@@ -184,17 +187,39 @@ static uint32_t taper_vertex(const filling *fill, wbm_xz place) {
     return is_crowded ? best : add_vertex(fill, place, NAN);
 }
 
+/* Whether a side of a taper is the one where it starts, which has the same road on both sides. */
+static bool crosses_own_road(const filling *fill, const wbm_taper *taper, wbm_xz start, wbm_xz end) {
+    const wbm_footing at = wbm_junction_footing_on(fill->work, taper->ribbon, wbm_xz_between(start, end, 0.5));
+    const wbm_range middle = wbm_ribbon_middle(taper->ribbon);
+    const double aside = wbm_min(at.offset - wbm_footing_edge(&at, 0), wbm_footing_edge(&at, 1) - at.offset);
+    return aside > CREASE_MARGIN && wbm_min(at.s - middle.from, middle.to - at.s) > CREASE_MARGIN;
+}
+
+static wbm_xz halfway(const filling *fill, wbm_vertex_pair edge) {
+    return wbm_xz_between(place_of(fill, edge.from), place_of(fill, edge.to), 0.5);
+}
+
+static bool cuts_groove(const filling *fill, wbm_vertex_pair edge) {
+    const double chord = (wbm_junction_height(fill->work, place_of(fill, edge.from)) +
+                          wbm_junction_height(fill->work, place_of(fill, edge.to))) /
+                         2;
+    return fabs(wbm_junction_height(fill->work, halfway(fill, edge)) - chord) > DEEPEST_GROOVE;
+}
+
 /* In short steps: one long edge would cut a groove through a crown or a crest. */
 static void crease_taper(filling *fill, const wbm_taper *taper) {
     uint32_t from = WBM_NO_VERTEX;
     for (size_t k = 0; k < taper->count; k++) {
         const wbm_xz start = taper->corners[k ? k - 1 : 0], end = taper->corners[k];
-        const double length = wbm_xz_distance(start, end), steps = wbm_max(1, ceil(length / WBM_RUNG_SPACING));
+        const double length = wbm_xz_distance(start, end);
+        const bool is_creased = length > 1 && !crosses_own_road(fill, taper, start, end);
+        const double steps = is_creased ? ceil(length / WBM_RUNG_SPACING) : 1;
         for (int i = 1; i <= steps; i++) {
             const wbm_xz place = i < steps ? wbm_xz_snapped(wbm_xz_between(start, end, i / steps)) : end;
             const bool is_covered = wbm_junction_covers(fill->work, taper->ribbon, place, 0);
             const uint32_t to = is_covered ? WBM_NO_VERTEX : taper_vertex(fill, place);
-            if (length > 1 && from != WBM_NO_VERTEX && to != WBM_NO_VERTEX && from != to)
+            if (is_creased && from != WBM_NO_VERTEX && to != WBM_NO_VERTEX && from != to &&
+                !cuts_groove(fill, (wbm_vertex_pair){from, to}))
                 WBM_APPEND(fill->work->arena, &fill->creases, (wbm_vertex_pair){from, to});
             from = to;
         }
@@ -224,8 +249,11 @@ static void add_creases(filling *fill) {
     wbm_sort(list.items, list.count, sizeof(mark), compare_marks);
     for (size_t i = 1; i < list.count; i++) {
         const mark *a = &list.items[i - 1], *b = a + 1;
-        if (a->rank == b->rank && a->line == b->line && b->s - a->s < 2.1 * WBM_RUNG_SPACING)
-            WBM_APPEND(work->arena, &fill->creases, (wbm_vertex_pair){a->vertex, b->vertex});
+        if (a->rank != b->rank || a->line != b->line || b->s - a->s >= 2.1 * WBM_RUNG_SPACING) continue;
+        const wbm_vertex_pair edge = {a->vertex, b->vertex};
+        if (!wbm_junction_covers(work, work->ranked[a->rank - 1], halfway(fill, edge), GROOVE_RANGE) ||
+            !cuts_groove(fill, edge))
+            WBM_APPEND(work->arena, &fill->creases, edge);
     }
 }
 

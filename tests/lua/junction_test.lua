@@ -42,3 +42,54 @@ test("roads that only their smoothing parts still join", function()
     equal(world:problems()[1].code, height and "missed_junction" or "steep_grade")
   end
 end)
+
+-- A crown 25 cm high and 8 m wide, which falls by 13% at its edges.
+local crowned_lane = parts.lane:with {
+  surfaces = {
+    { material = parts.asphalt, smooth = true, points = { { 0, 0 }, { 1.5, -0.03 }, { 3, -0.12 }, { 4, -0.25 } } },
+  },
+  lanes = { { from = 0, to = 4 } },
+}
+local crowned = wb.profile { left = { crowned_lane }, right = { crowned_lane } }
+
+test("level roads are not too steep for the crowns that they cross", function()
+  for _, pair in ipairs { { crowned, crowned }, { crowned, parts.narrow }, { parts.narrow, crowned } } do
+    for _, reach in ipairs { 0, 60 } do
+      local world = wb.world {}
+      parts.road(world, { profile = pair[1], max_grade = 5 })
+      parts.road(world, { profile = pair[2], max_grade = 5, points = { { 50, 0, -60 }, { 50, 0, reach } } })
+      assert(#world:junctions() == 1)
+      equal(#world:problems(), 0)
+    end
+  end
+end)
+
+test("a junction's problem calls a road by its name only if it has one", function()
+  for name, title in pairs { [""] = "a road takes", side = 'road "side" takes' } do
+    local world = wb.world {}
+    parts.road(world, { points = { { -80, 2.4, 0 }, { 80, 2.4, 0 } } })
+    parts.road(world, { name = name, max_grade = 1, points = { { 0, 0 }, { 0, 60 } } })
+    equal(world:problems()[1].message:sub(1, #title), title)
+  end
+end)
+
+test("a crown has no groove across it where its road starts to widen", function()
+  for lanes = 2, 4 do
+    for step = 0, 10 do
+      local side = { parts.strip(parts.asphalt, 1 + step / 10):with { lanes = { { from = 0, to = 1 } } } }
+      for i = 2, lanes do
+        side[i] = parts.lane
+      end
+      local world = wb.world {}
+      parts.road(world, { profile = crowned, points = { { 0, 0, 0 }, { 100, 0, 0 } } })
+      local wider = wb.profile { left = side, right = side }
+      parts.road(world, { profile = wider, points = { { 0, 0, 0 }, { -100, 0, 0 } } })
+      parts.road(world, { points = { { 0, 0, 0 }, { 0, 0, 100 } } })
+      -- A line along the road is level, but for a gentle fit to the wider one.
+      for x = 4, 30, 0.125 do
+        local here, onward = world:probe(x, -1.5).height, world:probe(x + 0.125, -1.5).height
+        near(onward, here, 0.005, ("the step at x = %g, towards %d lanes and %d dm"):format(x, lanes, step))
+      end
+    end
+  end
+end)
