@@ -7,8 +7,6 @@
 
 #include <pthread.h>
 
-/* Apart from pinned blocks, the cache keeps within a quarter of the terrain's budget. */
-#define BUDGET_SHARE 4
 /* With less, filters inside filters would evict their own neighbourhoods, and generate them over and over. */
 #define LEAST_BUDGET ((size_t)4 << 20)
 
@@ -76,7 +74,7 @@ static void *create_cache(wbm_context *context) {
     if (!cache) return NULL;
     wbm_counted_init(&cache->counted, destroy_cache);
     cache->allocator = context->allocator;
-    cache->budget = context->terrain_budget / BUDGET_SHARE;
+    cache->budget = context->terrain_budget / WBM_BLOCK_SHARE;
     if (cache->budget < LEAST_BUDGET) cache->budget = LEAST_BUDGET;
     pthread_mutex_init(&cache->lock, NULL);
     pthread_cond_init(&cache->settled, NULL);

@@ -9,6 +9,8 @@
 #include "registry/context.h"
 #include "registry/registry.h"
 
+#include <string.h>
+
 #define LEVELS 4
 #define BLOCK_SIDE 128
 #define SOURCE_SIDE 64
@@ -120,8 +122,11 @@ static wbm_status generate(const void *user, const wbm_sampling *sampling, int64
     /* A sweep's last vector may overhang the square; what it computes there is never used. */
     const size_t side = BLOCK_SIDE + WBM_APRON + 2 * (size_t)sweeps, stride = side + WBM_MAX_LANES,
                  plane = side * stride;
-    float *memory = wbm_alloc_zeroed(sampling->context->allocator, SITE_PLANES * plane, sizeof(float));
+    wbm_context *context = sampling->context;
+    const size_t bytes = SITE_PLANES * plane * sizeof(float);
+    float *memory = wbm_spare_blocks_take(&context->scratch, context->allocator, bytes);
     if (!memory) return wbm_fail_memory(error);
+    memset(memory, 0, bytes);
     float *p[SITE_PLANES];
     for (size_t i = 0; i < SITE_PLANES; i++) p[i] = memory + i * plane;
     const site s = {
@@ -134,7 +139,7 @@ static wbm_status generate(const void *user, const wbm_sampling *sampling, int64
         .outflows = {{p[6], p[7]}, {p[8], p[9]}},
     };
     const wbm_status status = erode_site(l, sampling, &s, values, error);
-    wbm_free(sampling->context->allocator, memory);
+    wbm_spare_blocks_give(&context->scratch, context->allocator, memory, bytes);
     return status;
 }
 

@@ -20,8 +20,9 @@ wbm_status wbm_context_create(const wbm_context_desc *desc, wbm_context **contex
     WBM_TRY(wbm_check_range(desc->simd, WBM_SIMD_BEST, WBM_SIMD_AVX512, "simd", error));
 
     wbm_registry *registry = NULL;
-    WBM_TRY(
-        wbm_registry_create(desc->allocator.reallocate ? desc->allocator : wbm_default_allocator(), &registry, error));
+    const size_t budget = desc->terrain_budget ? desc->terrain_budget : DEFAULT_TERRAIN_BUDGET;
+    const wbm_allocator allocator = desc->allocator.reallocate ? desc->allocator : wbm_default_allocator();
+    WBM_TRY(wbm_registry_create(allocator, budget / WBM_SPARE_SHARE, &registry, error));
     wbm_context *made = WBM_NEW(wbm_registry_allocator(registry), wbm_context);
     if (!made) {
         wbm_registry_release(registry);
@@ -33,7 +34,8 @@ wbm_status wbm_context_create(const wbm_context_desc *desc, wbm_context **contex
     made->log = desc->log;
     made->reader = desc->reader.open ? desc->reader : wbm_disk_reader();
     made->simd = desc->simd == WBM_SIMD_BEST || desc->simd > best ? best : desc->simd;
-    made->terrain_budget = desc->terrain_budget ? desc->terrain_budget : DEFAULT_TERRAIN_BUDGET;
+    made->terrain_budget = budget;
+    wbm_spare_blocks_init(&made->scratch, budget / WBM_SPARE_SHARE);
     const wbm_status status =
         wbm_pool_create(made->allocator, desc->jobs, count_workers(desc->workers), &made->pool, error);
     if (status != WBM_OK) {
@@ -48,6 +50,7 @@ void wbm_context_destroy(wbm_context *context) {
     if (!context) return;
     for (int kind = WBM_CACHE_COUNT - 1; kind >= 0; kind--) wbm_drop(atomic_load(&context->caches[kind]));
     wbm_pool_destroy(context->pool);
+    wbm_spare_blocks_free(&context->scratch, context->allocator);
     wbm_registry *registry = context->registry;
     const wbm_log log = context->log;
     wbm_free(context->allocator, context);

@@ -1,10 +1,15 @@
 /* What a context owns, for the rooms that work with it. */
 #pragma once
 
+#include "base/spare_blocks.h"
 #include "jobs/pool.h"
 #include "registry/registry.h"
 
 #include <stdatomic.h>
+
+/* Of the terrain's budget, one part in so many is for the fields' blocks, and for each of the two kinds of spare
+ * memory: swept tiles, and erosion's scratch. */
+enum { WBM_BLOCK_SHARE = 4, WBM_SPARE_SHARE = 32 };
 
 /* Closed in reverse order, so a later one may hold parts of an earlier one. */
 typedef enum wbm_cache_kind {
@@ -21,6 +26,7 @@ struct wbm_context {
     wbm_file_reader reader;
     wbm_simd simd; /* Never WBM_SIMD_BEST. */
     size_t terrain_budget;
+    wbm_spare_blocks scratch;
     wbm_pool *pool;
     wbm_registry *registry;
     atomic_uint_fast64_t serials;

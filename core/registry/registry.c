@@ -5,6 +5,7 @@
 #include "base/counted.h"
 #include "base/error.h"
 #include "base/lock.h"
+#include "base/spare_blocks.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -35,6 +36,7 @@ struct wbm_registry {
     size_t claims;
     pthread_t sweeper;
 
+    wbm_spare_blocks spares;
     _Atomic(slot *) pages[PAGES];
 };
 
@@ -110,7 +112,15 @@ static uint32_t take_slot(wbm_registry *registry) {
 
 static void free_resource(wbm_registry *registry, const wbm_resource_desc *resource) {
     if (resource->dispose) resource->dispose(registry, resource->data);
-    wbm_free(&registry->allocator, resource->data);
+    if (resource->type == WBM_RESOURCE_TILE) {
+        wbm_spare_blocks_give(&registry->spares, &registry->allocator, resource->data, resource->bytes);
+    } else {
+        wbm_free(&registry->allocator, resource->data);
+    }
+}
+
+void *wbm_registry_alloc_tile(wbm_registry *registry, size_t bytes) {
+    return wbm_spare_blocks_take(&registry->spares, &registry->allocator, bytes);
 }
 
 wbm_status wbm_registry_add(wbm_registry *registry, const wbm_resource_desc *desc, uint64_t *id, wbm_error *error) {
@@ -245,6 +255,7 @@ static void destroy_registry(void *object) {
     }
     wbm_registry_sweep(registry);
     const wbm_allocator allocator = registry->allocator;
+    wbm_spare_blocks_free(&registry->spares, &allocator);
     for (size_t i = 0; i < PAGES; i++) wbm_free(&allocator, atomic_load(&registry->pages[i]));
     WBM_ARRAY_FREE(&allocator, &registry->listeners);
     pthread_mutex_destroy(&registry->slot_lock);
@@ -252,12 +263,13 @@ static void destroy_registry(void *object) {
     wbm_free(&allocator, registry);
 }
 
-wbm_status wbm_registry_create(wbm_allocator allocator, wbm_registry **registry, wbm_error *error) {
+wbm_status wbm_registry_create(wbm_allocator allocator, size_t spare_bytes, wbm_registry **registry, wbm_error *error) {
     wbm_registry *made = WBM_NEW(&allocator, wbm_registry);
     if (!made) return wbm_fail_memory(error);
     wbm_counted_init(&made->counted, destroy_registry);
     made->allocator = allocator;
     made->slot_count = 1; /* Index 0 ends lists. */
+    wbm_spare_blocks_init(&made->spares, spare_bytes);
     pthread_mutex_init(&made->slot_lock, NULL);
     pthread_mutex_init(&made->sweep_lock, NULL);
     *registry = made;

@@ -11,13 +11,17 @@ typedef struct wbm_resource_desc {
     void (*dispose)(wbm_registry *registry, void *data); /* Releases what the data holds. May be NULL. */
 } wbm_resource_desc;
 
-wbm_status wbm_registry_create(wbm_allocator allocator, wbm_registry **registry, wbm_error *error);
+/* It keeps up to `spare_bytes` of swept tiles, for wbm_registry_alloc_tile. */
+wbm_status wbm_registry_create(wbm_allocator allocator, size_t spare_bytes, wbm_registry **registry, wbm_error *error);
 
 /* The context's last call: drops the listeners, sweeps, logs what leaked if nobody else holds it, and releases it. */
 void wbm_registry_close(wbm_registry *registry, wbm_log log);
 
 /* Valid while the registry is held. */
 const wbm_allocator *wbm_registry_allocator(const wbm_registry *registry);
+
+/* As wbm_alloc, for a tile's data. */
+void *wbm_registry_alloc_tile(wbm_registry *registry, size_t bytes);
 
 /* Gives an id with one count. It takes the data either way: on failure it disposes of it and frees it. */
 wbm_status wbm_registry_add(wbm_registry *registry, const wbm_resource_desc *desc, uint64_t *id, wbm_error *error);

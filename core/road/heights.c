@@ -9,8 +9,6 @@
 #define PASSING_EASE_SAMPLES 2.0
 /* The share of the greatest grade that samples may use, leaving the rest to the curve between them. */
 #define GRADE_SHARE 0.995
-/* Rise over run: no street on earth is this steep, so a height has most likely been mixed up with a place. */
-#define ABSURD_GRADE 0.4
 
 typedef struct sample {
     double at, height, slope;
@@ -298,16 +296,8 @@ static void report_steep_runs(const grading *work, double max_grade, bool is_ask
         const wbm_waypoint *from = run->point, *to = run[last - first].point;
         double steepest = 0;
         for (size_t i = 0; i < last - first; i++) steepest = wbm_max(steepest, steepest_after(&run[i]));
-        /* Between two pinned neighbours any sane grade is what was asked, unless a limit was too. */
-        const bool is_unlimited = last - first == 1 && !is_asked;
-        if (steepest <= (is_unlimited ? ABSURD_GRADE : max_grade) * 1.01 || !from || !to) continue;
-        if (is_unlimited) {
-            wbm_problems_add(work->plan->problems, "steep_grade", wbm_xz_at(from->place, run->height),
-                             "what is pinned from points[%zu] to points[%zu] needs a grade of %.3g%%; a position is "
-                             "{x, y, z}, where y is the height, and if this is meant, a max_grade above it says so",
-                             from->number, to->number, 100 * steepest);
-            continue;
-        }
+        /* Between two pinned neighbours any grade is what was asked, unless a limit was too. */
+        if ((last - first == 1 && !is_asked) || steepest <= max_grade * 1.01 || !from || !to) continue;
         wbm_problems_add(
             work->plan->problems, "steep_grade", wbm_xz_at(from->place, run->height),
             "what is pinned from points[%zu] to points[%zu] needs a grade of %.3g%%, past max_grade (%g%%)",

@@ -87,8 +87,8 @@ static void *create_cache(wbm_context *context) {
     wbm_counted_init(&cache->counted, destroy_cache);
     cache->context = context;
     cache->ring.previous = cache->ring.next = &cache->ring;
-    /* The fields' blocks have the other quarter. */
-    cache->budget = context->terrain_budget / 4 * 3;
+    const size_t whole = context->terrain_budget;
+    cache->budget = whole - whole / WBM_BLOCK_SHARE - 2 * (whole / WBM_SPARE_SHARE);
     pthread_mutex_init(&cache->lock, NULL);
     return cache;
 }

@@ -234,7 +234,7 @@ wbm_status wbm_tile_build(const wbm_tile_order *order, wbm_tile *tile, size_t *b
     /* Room for every layer, which most tiles need no more than. */
     *bytes = sizeof(tile_memory) + terrain->layer_count * WBM_PADDED_VERTICES;
     char *scratch = wbm_alloc(context->allocator, 1, sizeof(builder) + CACHE_LINE);
-    tile_memory *memory = wbm_alloc(context->allocator, 1, *bytes);
+    tile_memory *memory = wbm_registry_alloc_tile(context->registry, *bytes);
     wbm_status status = scratch && memory ? WBM_OK : wbm_fail_memory(error);
     if (status == WBM_OK) {
         builder *build = (builder *)(void *)(scratch + -(uintptr_t)scratch % CACHE_LINE);

@@ -113,8 +113,8 @@ test("an end that its grade keeps far off the ground is reported", function()
   end
 end)
 
-test("pinned points may be as steep as any street, or as max_grade says", function()
-  for _, case in ipairs { { 35, nil, 0 }, { 50, nil, 1 }, { 50, 60, 0 }, { 35, 30, 1 } } do
+test("two pinned points may have any grade between them, unless a limit is given", function()
+  for _, case in ipairs { { 35, nil, 0 }, { 100, nil, 0 }, { 50, 60, 0 }, { 35, 30, 1 } } do
     local world = wb.world {}
     parts.road(world, { max_grade = case[2], points = { { 0, 0, 0 }, { 100, case[1], 0 } } })
     equal(#problems(world, "steep_grade"), case[3])
