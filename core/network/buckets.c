@@ -76,8 +76,12 @@ static size_t find_in_cell(const wbm_buckets *buckets, wbm_area area, cells cove
 size_t wbm_buckets_find(const wbm_buckets *buckets, wbm_area area) {
     size_t count = 0;
     if (!buckets->entries) {
+        /* Without branches, which would be guessed wrong half the time. */
         for (uint32_t k = 0; k < buckets->count; k++) {
-            if (wbm_areas_touch(buckets->areas[k], area)) buckets->found[count++] = k;
+            const wbm_area *own = &buckets->areas[k];
+            buckets->found[count] = k;
+            count +=
+                (size_t)((own->x0 <= area.x1) & (area.x0 <= own->x1) & (own->z0 <= area.z1) & (area.z0 <= own->z1));
         }
         return count;
     }

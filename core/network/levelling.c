@@ -206,7 +206,7 @@ static void fit_others_in_turn(const wbm_junction_work *work) {
 
 static bool settle(const wbm_junction_work *work, const wbm_ribbon *held) {
     for (size_t i = 0; i < work->ribbon_count; i++) work->ranked[i]->rank = i + 1;
-    const wbm_fits *fits = wbm_junction_settle(work, held);
+    const wbm_fits *fits = wbm_junction_settle_once(work, held);
     for (size_t i = 0; fits && i < work->ribbon_count; i++) apply_fits(work->arena, &work->ribbons[i], fits[i]);
     return fits != NULL;
 }

@@ -21,6 +21,8 @@ typedef WBM_ARRAY(wbm_fit) wbm_fits;
  * their ranks, and lie on their own lines but for `held`, which gets no fits. With none held, the bumps of
  * those lines are smoothed too. */
 const wbm_fits *wbm_junction_settle(const wbm_junction_work *junction, const wbm_ribbon *held);
+/* The same, unless a living meeting has settled alike. The junction's meeting holds the result. */
+const wbm_fits *wbm_junction_settle_once(const wbm_junction_work *junction, const wbm_ribbon *held);
 
 /* Metres: ground that lies further above or below a ribbon is another storey. */
 static inline double wbm_storey_of(const wbm_ribbon *ribbon) {

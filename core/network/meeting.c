@@ -10,6 +10,7 @@ static void destroy_meeting(void *object) {
     wbm_meeting *meeting = object;
     wbm_drop(atomic_load(&meeting->lanes));
     wbm_drop(meeting->paving.patch);
+    wbm_drop(meeting->settlement);
     for (size_t i = 0; i < meeting->members.count; i++) wbm_drop(meeting->members.items[i].road);
     wbm_arena_free(&meeting->arena);
     wbm_free(meeting->arena.allocator, meeting);

@@ -63,6 +63,7 @@ typedef struct wbm_meeting {
     WBM_ARRAY(wbm_junction_arm) arms;
     wbm_paving paving; /* Holds its patch, which is NULL in a joint and where nothing could be built. */
     wbm_problems problems;
+    const void *settlement; /* A counted object that it holds for the next reload to find. May be NULL. */
 
     /* A counted object that the first route builds and publishes; the meeting drops it. */
     _Atomic(void *) lanes;

@@ -60,9 +60,10 @@ static void build(void *user) {
     wbm_registry_sweep(plan->made->test.registry);
 }
 
+/* At one place in towns of any size, as the work depends on the hills there. */
 static void move_street(void *user) {
     town *plan = user;
-    const double corner = BLOCK * (plan->streets >> 1), x = corner + 50 + 0.5 * ++plan->moves;
+    const double corner = BLOCK * (STREETS >> 1), x = corner + 50 + 0.5 * ++plan->moves;
     const wbm_road_desc desc = {.profile = plan->street,
                                 .points = POINTS(point_at(x, corner), point_at(x, corner + BLOCK))};
     BENCH_CHECK(plan->moved.id ? wbm_world_update_road(plan->world, plan->moved, &desc, &error)
@@ -70,13 +71,20 @@ static void move_street(void *user) {
     BENCH_CHECK(wbm_world_commit(plan->world, NULL, &error));
 }
 
-static double seconds_to_move(town *plan) {
-    plan->world = build_town(plan, 0);
-    move_street(plan);
-    const double seconds = bench_cpu_seconds(move_street, plan, 40);
-    wbm_world_destroy(plan->world);
-    wbm_registry_sweep(plan->made->test.registry);
-    return seconds;
+/* The two take turns, so that whatever else the machine does falls on both. */
+static void measure_moves(town *small, town *large) {
+    town *const towns[] = {small, large};
+    double seconds[] = {INFINITY, INFINITY};
+    for (int i = 0; i < 2; i++) {
+        towns[i]->world = build_town(towns[i], (uint64_t)i);
+        move_street(towns[i]);
+    }
+    for (int turn = 0; turn < 80; turn++)
+        seconds[turn % 2] = fmin(seconds[turn % 2], bench_cpu_seconds(move_street, towns[turn % 2], 1));
+    for (int i = 0; i < 2; i++) wbm_world_destroy(towns[i]->world);
+    wbm_registry_sweep(small->made->test.registry);
+    bench_at_most("moving one street", seconds[0] * 1000, 5, "ms");
+    bench_at_most("the same in ten times the town", seconds[1] / seconds[0], 1, "times");
 }
 
 int main(void) {
@@ -96,9 +104,7 @@ int main(void) {
     bench_figure("junctions", (double)small.stats.junctions, "");
     bench_figure("memory", small.bytes / 1e6, "MB");
     bench_at_most("building it", seconds * 1000, 250, "ms");
-    const double move = seconds_to_move(&small);
-    bench_at_most("moving one street", move * 1000, 5, "ms");
-    bench_at_most("the same in ten times the town", seconds_to_move(&large) / move, 1, "times");
+    measure_moves(&small, &large);
     small.world_count = MOST_WORLDS;
     const double tenth = bench_cpu_seconds(build, &small, 2) / MOST_WORLDS;
     bench_at_most("time for ten times the town", bench_cpu_seconds(build, &large, 2) / tenth, 12, "times");

@@ -15,7 +15,7 @@ static double milliseconds_a_step(wbm_context *context, const char *path) {
     BENCH_CHECK(wbm_script_run(script, &error));
     /* Cars first get up to speed. */
     play(script);
-    const double seconds = bench_cpu_seconds(play, script, 3);
+    const double seconds = bench_cpu_seconds(play, script, 8);
     wbm_script_destroy(script);
     return 1000 * seconds / (SECONDS * WBM_STEPS_PER_SECOND);
 }
