@@ -1,47 +1,14 @@
 -- Earthworks, bridges and tunnels, as probes and rays find them.
 -- no-tsan
-local wb = require "wayberm"
 local check = require "check"
+local lands = require "lands"
+local wb = require "wayberm"
+
 local f = wb.field
-
-local grass, earth = wb.material { name = "grass" }, wb.material { name = "earth" }
-local asphalt, concrete = wb.material { name = "asphalt" }, wb.material { name = "concrete" }
-local stone = wb.material { name = "stone" }
-local lane = wb.section { surfaces = { { material = asphalt, points = { { 0, 0 }, { 4, 0 } } } } }
-local kerb = wb.section { surfaces = { { material = asphalt, points = { { 0, 0 }, { 0, 0.2 }, { 1, 0.2 } } } } }
-local plain = wb.profile { left = { lane }, right = { lane } }
-local street = wb.profile { left = { lane, kerb }, right = { lane, kerb } }
-
-local down, up = { 0, -1, 0 }, { 0, 1, 0 }
-
-local function land(height, more)
-  local world = wb.world { area = { -64, -64, 64, 64 } }
-  local terrain = {
-    height = height,
-    layers = { { material = grass } },
-    earthworks = { material = earth },
-    bridge = { material = concrete },
-    tunnel = { material = concrete, portal_material = stone },
-  }
-  for key, value in pairs(more or {}) do
-    terrain[key] = value
-  end
-  world:terrain(terrain)
-  return world
-end
-
-local function eastward(world, y, z, more)
-  local road = { profile = plain, points = { { -200, y, z }, { 200, y, z } } }
-  for key, value in pairs(more or {}) do
-    road[key] = value
-  end
-  return world:road(road)
-end
-
---- A ridge across the X axis, or a valley, with sides of 1 in 2.
-local function ridge(height)
-  return f.max(math.abs(height) - f.abs(f.x) / 2, 0) * (height < 0 and -1 or 1)
-end
+local grass, earth, asphalt, concrete = lands.grass, lands.earth, lands.asphalt, lands.concrete
+local stone, lane, plain, street = lands.stone, lands.lane, lands.plain, lands.street
+local down, up, land, eastward = lands.down, lands.up, lands.land, lands.eastward
+local ridge = lands.ridge
 
 check.test("cuts and fills keep their slopes and their material, past a level verge", function()
   local world = land(0, { earthworks = { material = earth, cut_slope = 50, fill_slope = 20, verge = 3 } })
@@ -317,92 +284,6 @@ check.test("tunnels that overlap open into each other, and stay sealed", functio
   end
 end)
 
-local function with_repeat(keys)
-  keys.every = 10
-  return wb.profile { left = { lane }, right = { lane:with { repeats = { keys } } } }
-end
-
-local function count_props(road, from, to)
-  local count = 0
-  for _, prop in ipairs(road:props()) do
-    count = count + (prop.s > from and prop.s < to and 1 or 0)
-  end
-  return count
-end
-
-local function box(width, height)
-  return wb.model { parts = { { box = { 0.2, height, width } } } }
-end
-
-check.test("copies that do not fit a lining are left out, for as long as the tunnel is there", function()
-  -- The lining is 6.35 m high in the middle, and 4.7 m over the edge. The tunnel runs from s = 130 to 270.
-  for _, case in ipairs {
-    { 14, { model = box(0.2, 6), at = { 0.5 } } },
-    { 0, { model = box(0.2, 7), at = { 0.5 } } },
-    { 14, { model = box(0.2, 4), at = { 3.9 } } },
-    { 0, { model = box(0.2, 6), at = { 3.9 } } },
-    { 0, { model = box(3, 1), at = { 3.9 } } },
-    { 14, { light = {}, at = { 0, 5 } } },
-    { 0, { light = {}, at = { 0, 8 } } },
-  } do
-    local world = land(ridge(50))
-    local road = eastward(world, 0, 0, { profile = with_repeat(case[2]) })
-    check.equal({ count_props(road, 130, 270), count_props(road, 0, 120) }, { case[1], 12 })
-    assert(world:stats().lights >= 8, "the tunnel has its own lights")
-    world:terrain { height = 0 }
-    check.equal(#road:props(), 40)
-    world:terrain { height = ridge(50) }
-    check.equal(count_props(road, 130, 270), case[1])
-    world:pad { outline = { { -150, -50 }, { 150, -50 }, { 150, 50 }, { -150, 50 } }, height = 0 }
-    check.equal(#road:props(), 40)
-  end
-end)
-
-check.test("a chamber has no copy that is higher than it is", function()
-  for height, count in pairs { [3] = 40, [9] = 0 } do
-    local world = land(40)
-    local road = eastward(world, 0, 0, { profile = with_repeat { model = box(0.2, height), at = { 3.9 } } })
-    world:road { profile = plain, points = { { 0, 0, 0 }, { 0, 0, -100 } } }
-    check.equal(#road:props(), count)
-  end
-end)
-
-check.test("a copy that would break through a parapet is left out, but not one that hangs over it", function()
-  local crown = wb.model { parts = { { box = { 0.2, 3, 0.2 } }, { box = { 3, 3, 3 }, at = { 0, 3, 0 } } } }
-  for model, count in pairs { [box(2, 0.5)] = 0, [box(0.4, 1)] = 40, [crown] = 40 } do
-    local road = eastward(land(-20), 0, 0, { profile = with_repeat { model = model, at = { 3.9 } } })
-    check.equal(#road:props(), count)
-  end
-end)
-
-check.test("a road lists its bridges and tunnels, whole through pieces and junctions", function()
-  local world = land(f.curve(f.x, { { -200, 0 }, { -100, -50 }, { 0, 0 }, { 100, 50 }, { 200, 0 } }))
-  local road = eastward(world, 0, 0)
-  local side = world:road { profile = plain, points = { { -100, 0, 0 }, { -100, 0, 60 } } }
-  local found = road:structures()
-  check.equal({ #found, found[1].kind, found[2].kind }, { 2, "bridge", "tunnel" })
-  for i, ends in ipairs { { 12, 188 }, { 230, 370 } } do
-    check.near(found[i].from, ends[1], 2.01)
-    check.near(found[i].to, ends[2], 2.01)
-  end
-  check.equal(side:structures(), { { kind = "bridge", from = 0, to = side.length } })
-  road:update { bridge = false, tunnel = false }
-  side:remove()
-  check.equal(road:structures(), {})
-  check.equal(eastward(wb.world {}, 9, 0):structures(), {})
-end)
-
-check.test("a bridge across the seam of a ring is listed in two parts", function()
-  local world = land(f.min(-f.x, 0))
-  local points = { { 80, 0, 0 }, { 0, 0, 80 }, { -80, 0, 0 }, { 0, 0, -80 } }
-  local ring = world:road { profile = plain, closed = true, points = points }
-  world:road { profile = plain, points = { { 80, 0, 0 }, { 150, 0, 0 } } }
-  local found = ring:structures()
-  check.equal({ #found, found[1].from, found[2].to }, { 2, 0, ring.length })
-  check.near(ring:at(found[1].to).position.x, 6, 2.1)
-  check.near(ring:at(found[2].from).position.x, 6, 2.1)
-end)
-
 check.test("a tunnel too short to keep any hill on it is a cut, unless it is meant to be shallow", function()
   local world = land(ridge(19))
   local road = eastward(world, 0, 0)
@@ -436,37 +317,5 @@ check.test("a deck's underside meets a junction's with no step", function()
     local y = world:raycast({ x, -5, -3.7 }, up, 10).position.y
     check.near(y, last or y, 0.1, "the underside at " .. x)
     last = y
-  end
-end)
-
-local function codes(world)
-  local list = {}
-  for i, problem in ipairs(world:problems()) do
-    list[i] = problem.code
-  end
-  return list
-end
-
-check.test("too little headroom over a lane for cars is told, once", function()
-  local function crossing(height, kind)
-    local way = lane:with { lanes = { { from = 0, to = 4, kind = kind } } }
-    local world = land(0)
-    world:road { profile = wb.profile { left = { way }, right = { way } }, points = { { 0, 0, -50 }, { 0, 0, 50 } } }
-    eastward(world, height, 0)
-    return world
-  end
-  -- The deck is 1.7 m deep.
-  check.equal(codes(crossing(5.15)), { "low_headroom" })
-  assert(crossing(5.15):problems()[1].message:find("3.4 m", 1, true))
-  check.equal(codes(crossing(5.8)), {})
-  check.equal(codes(crossing(5.15, "foot")), {})
-end)
-
-check.test("a road under water is told, but not a ford or a tunnel", function()
-  for height, expected in pairs { [-3] = { "under_water" }, [-0.2] = {}, [-30] = {} } do
-    local world = land(-3)
-    world:water { level = 0 }
-    eastward(world, height, 0)
-    check.equal(codes(world), expected)
   end
 end)
