@@ -17,6 +17,8 @@
 /* Metres: ground overlaps where it does so by more than the first, and is no further above than the second. */
 #define LEAST_OVERLAP 0.3
 #define CLASH_HEIGHT 1.0
+/* Metres by which ground may lie further above other ground than where they join, and still be claimed with it. */
+#define OVERLAP_SLACK 1.0
 
 /* A chord of a track. */
 typedef struct chord {
@@ -107,7 +109,7 @@ static void add_overlap(wbm_arena *arena, const chord pair[2], wbm_touches *list
     if (!shared.count) return;
     const double near[2] = {s_at(&pair[0], share_along(&pair[0], *shared.corners)),
                             s_at(&pair[1], share_along(&pair[1], *shared.corners))};
-    const double tallest = join_height(pair, near) + 1;
+    const double tallest = join_height(pair, near) + OVERLAP_SLACK;
     for (int above = 0; above < 2; above++) {
         double values[WBM_MAX_CONVEX];
         for (size_t i = 0; i < shared.count; i++) {
@@ -256,15 +258,35 @@ static wbm_area area_of(const chord *of, double verge) {
     return wbm_area_grown(wbm_area_between(a->place, b->place), reach + wbm_track_margin(verge) + 1.2 * verge);
 }
 
+/* The heights at which some points of a road may touch another. An end is reported however far it misses. */
+static wbm_range reach_of(const wbm_laid_road *road, const wbm_track_point *points, size_t count, wbm_range heights) {
+    const bool has_end = points->s == 0 || points[count - 1].s == wbm_laid_length(road);
+    return has_end ? (wbm_range){-INFINITY, INFINITY} : heights;
+}
+
+static wbm_range reach_of_chord(const chord *of) {
+    return reach_of(of->road, of->ends, 2, wbm_track_heights(of->ends, 2));
+}
+
+/* Else a road that climbs on the spot, as a ramp in a tower does, would have every turn tested against every other. */
+static bool are_storeys_apart(wbm_range a, wbm_range b) {
+    return wbm_max(a.from - b.to, b.from - a.to) > WBM_SMOOTHING_HEIGHT + OVERLAP_SLACK;
+}
+
 void wbm_touches_of_tracks(wbm_arena *arena, const wbm_track *a, const wbm_track *b, wbm_touches *list) {
+    if (are_storeys_apart(reach_of(a->road, a->points, a->count, a->heights),
+                          reach_of(b->road, b->points, b->count, b->heights)))
+        return;
     const bool is_named = both_name_places(a->road, b->road);
     for (size_t i = 0; i + 1 < a->count; i++) {
         chord pair[2] = {chord_of(a, i), {b->road, b->points}};
         const wbm_area area = area_of(&pair[0], verge_of(&pair[0]));
         if (!wbm_areas_touch(area, b->located.area)) continue;
+        const wbm_range reach = reach_of_chord(&pair[0]);
         for (size_t k = a == b ? i + 2 : 0; k + 1 < b->count; k++) {
             pair[1] = (chord){b->road, &b->points[k]};
             if (!wbm_areas_touch(area, area_of(&pair[1], verge_of(&pair[1]))) || are_neighbours(pair)) continue;
+            if (are_storeys_apart(reach, reach_of_chord(&pair[1]))) continue;
             pair[1] = chord_of(b, k);
             add_overlap(arena, pair, list);
             for (int side = 0; is_named && side < 2; side++) add_slit(arena, pair, side, list);

@@ -61,6 +61,17 @@ static void add_points(tracking *work, double from, double to) {
     for (size_t i = 1; i <= count; i++) add_point(work, wbm_lerp(from, to, (double)i / (double)count));
 }
 
+wbm_range wbm_track_heights(const wbm_track_point *points, size_t count) {
+    wbm_range line = {INFINITY, -INFINITY};
+    double tilt = 0, reach = 0;
+    for (const wbm_track_point *point = points; point < points + count; point++) {
+        line = (wbm_range){wbm_min(line.from, point->height), wbm_max(line.to, point->height)};
+        tilt = wbm_max(tilt, fabs(point->tilt));
+        reach = wbm_max(reach, wbm_max(fabs(point->edges[0]), fabs(point->edges[1])));
+    }
+    return (wbm_range){line.from - tilt * reach, line.to + tilt * reach};
+}
+
 static void destroy_track(void *object) { wbm_free(((wbm_track *)object)->allocator, object); }
 
 /* False when out of memory. */
@@ -74,6 +85,7 @@ static bool add_track(tracking *work) {
     track->road = road;
     track->count = count;
     memcpy(track->points, work->points.items, count * sizeof *track->points);
+    track->heights = wbm_track_heights(track->points, count);
     road->tracks.items[road->tracks.count++] = track;
 
     wbm_bounds bounds = WBM_NO_BOUNDS;

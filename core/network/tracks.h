@@ -21,9 +21,13 @@ typedef struct wbm_track {
     wbm_located located;
     const wbm_allocator *allocator;
     const struct wbm_laid_road *road; /* Which holds it. */
-    size_t count;                     /* At least 2. */
+    wbm_range heights;
+    size_t count; /* At least 2. */
     wbm_track_point points[];
 } wbm_track;
+
+/* No ground between these points lies beyond it. */
+wbm_range wbm_track_heights(const wbm_track_point *points, size_t count);
 
 /* A place that a map has named. */
 typedef struct wbm_named_place {
