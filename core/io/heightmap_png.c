@@ -54,10 +54,13 @@ static double packed(const uint16_t *pixels, size_t index) {
     return (pixel[0] >> 8) * 65536.0 + (pixel[1] >> 8) * 256.0 + (pixel[2] >> 8);
 }
 
+static double terrarium(const uint16_t *pixels, size_t index) { return packed(pixels, index) / 256 - 32768; }
+static double terrain_rgb(const uint16_t *pixels, size_t index) { return packed(pixels, index) / 10 - 10000; }
+
 static double value_of(const wbm_height_file *map, const uint16_t *pixels, size_t channels, size_t index) {
     if (channels == GREY) return pixels[GREY * index];
-    if (map->encoding == WBM_HEIGHTS_TERRARIUM) return packed(pixels, index) / 256 - 32768;
-    if (map->encoding == WBM_HEIGHTS_TERRAIN_RGB) return packed(pixels, index) / 10 - 10000;
+    if (map->encoding == WBM_HEIGHTS_TERRARIUM) return terrarium(pixels, index);
+    if (map->encoding == WBM_HEIGHTS_TERRAIN_RGB) return terrain_rgb(pixels, index);
     return brightness(pixels, index);
 }
 
@@ -85,8 +88,8 @@ static void warn_of_packing(const wbm_height_file *map, const uint16_t *pixels) 
     for (size_t i = 1; i < count; i++) {
         const uint16_t *pixel = pixels + COLOUR * i;
         teeth += carries(pixel - COLOUR, pixel, 1) || carries(pixel - COLOUR, pixel, 2);
-        fits_terrarium &= fabs(packed(pixels, i) / 256 - 32768) < HIGHEST_ON_EARTH;
-        fits_terrain_rgb &= packed(pixels, i) / 10 - 10000 < HIGHEST_ON_EARTH;
+        fits_terrarium &= fabs(terrarium(pixels, i)) < HIGHEST_ON_EARTH;
+        fits_terrain_rgb &= terrain_rgb(pixels, i) < HIGHEST_ON_EARTH;
     }
     if (teeth < LEAST_TEETH || (!fits_terrarium && !fits_terrain_rgb)) return;
     wbm_heights_warn(map, fits_terrarium

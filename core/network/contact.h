@@ -62,7 +62,3 @@ static inline bool wbm_ranges_touch(const wbm_course *course, wbm_range a, wbm_r
     const double middle = wbm_on_lap_of(course, a, (b.from + b.to) / 2), half = (b.to - b.from) / 2;
     return middle - half <= a.to + gap && a.from - gap <= middle + half;
 }
-
-static inline wbm_range wbm_range_union(wbm_range a, wbm_range b) {
-    return (wbm_range){wbm_min(a.from, b.from), wbm_max(a.to, b.to)};
-}

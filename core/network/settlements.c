@@ -1,5 +1,5 @@
 /* Remembers how junctions have settled, for as long as their meetings live. A junction's patch can only be looked up
- * once its heights are known, so a reload would else spend most of its time settling those that it has not touched. */
+ * once its heights are known, so a reload would else settle anew all those that it has not touched. */
 #include "base/hash.h"
 #include "base/weak.h"
 #include "network/levelling.h"
@@ -56,11 +56,9 @@ static settlement *remember(const wbm_allocator *allocator, wbm_weak_map *cache,
     return NULL;
 }
 
-static void *create_cache(wbm_context *context) { return wbm_weak_map_create(context->allocator); }
-
 const wbm_fits *wbm_junction_settle_once(const wbm_junction_work *junction, const wbm_ribbon *held) {
     wbm_context *context = junction->world->context;
-    wbm_weak_map *cache = wbm_context_cache(context, WBM_CACHE_SETTLEMENTS, create_cache);
+    wbm_weak_map *cache = wbm_context_weak_cache(context, WBM_CACHE_SETTLEMENTS);
     wbm_arena_require(junction->arena, cache != NULL);
     uint64_t key = held ? (uint64_t)(held - junction->ribbons) + 1 : 0;
     for (size_t i = 0; i < junction->ribbon_count; i++) key = hash_ribbon(key, &junction->ribbons[i]);

@@ -65,7 +65,7 @@ wbm_range wbm_track_heights(const wbm_track_point *points, size_t count) {
     wbm_range line = {INFINITY, -INFINITY};
     double tilt = 0, reach = 0;
     for (const wbm_track_point *point = points; point < points + count; point++) {
-        line = (wbm_range){wbm_min(line.from, point->height), wbm_max(line.to, point->height)};
+        line = wbm_range_union(line, (wbm_range){point->height, point->height});
         tilt = wbm_max(tilt, fabs(point->tilt));
         reach = wbm_max(reach, wbm_max(fabs(point->edges[0]), fabs(point->edges[1])));
     }

@@ -62,6 +62,12 @@ void *wbm_context_cache(wbm_context *context, wbm_cache_kind kind, void *(*creat
     return cache ? cache : wbm_publish(&context->caches[kind], create(context));
 }
 
+static void *create_weak_map(wbm_context *context) { return wbm_weak_map_create(context->allocator); }
+
+wbm_weak_map *wbm_context_weak_cache(wbm_context *context, wbm_cache_kind kind) {
+    return wbm_context_cache(context, kind, create_weak_map);
+}
+
 wbm_registry *wbm_context_registry(const wbm_context *context) { return context->registry; }
 const wbm_allocator *wbm_context_allocator(const wbm_context *context) { return context->allocator; }
 int wbm_context_workers(const wbm_context *context) { return wbm_pool_workers(context->pool); }

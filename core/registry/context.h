@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/spare_blocks.h"
+#include "base/weak.h"
 #include "jobs/pool.h"
 #include "registry/registry.h"
 
@@ -40,3 +41,5 @@ static inline uint64_t wbm_context_serial(wbm_context *context) { return atomic_
 
 /* A room's cache, made on first use by `create` as a counted object. NULL when out of memory. Any thread. */
 void *wbm_context_cache(wbm_context *context, wbm_cache_kind kind, void *(*create)(wbm_context *context));
+/* The same for one that is just a weak map. */
+wbm_weak_map *wbm_context_weak_cache(wbm_context *context, wbm_cache_kind kind);

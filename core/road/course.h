@@ -86,6 +86,10 @@ typedef struct wbm_range {
     double from, to;
 } wbm_range;
 
+static inline wbm_range wbm_range_union(wbm_range a, wbm_range b) {
+    return (wbm_range){wbm_min(a.from, b.from), wbm_max(a.to, b.to)};
+}
+
 wbm_range wbm_course_stretch(const wbm_course *course, const wbm_stretch_desc *stretch);
 
 /* The index of the step that is in force at `s`. */

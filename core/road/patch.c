@@ -5,8 +5,6 @@
 #include "registry/context.h"
 #include "road/builder.h"
 
-static void *create_cache(wbm_context *context) { return wbm_weak_map_create(context->allocator); }
-
 static void destroy_patch(void *object) {
     wbm_patch *patch = object;
     wbm_registry *registry = patch->registry;
@@ -106,7 +104,7 @@ static wbm_status build(void *user, wbm_error *error) {
 
 wbm_status wbm_patch_get(wbm_context *context, const wbm_patch_order *order, const wbm_patch **patch, bool *was_built,
                          wbm_error *error) {
-    wbm_weak_map *cache = wbm_context_cache(context, WBM_CACHE_PATCHES, create_cache);
+    wbm_weak_map *cache = wbm_context_weak_cache(context, WBM_CACHE_PATCHES);
     if (!cache) return wbm_fail_memory(error);
     const uint64_t key = hash_palette(order->key, order->palette);
     *patch = wbm_weak_map_find(cache, key);

@@ -125,7 +125,7 @@ static void test_volume(void *user, void *thing) {
     if (!is_in && (was_in || passes)) note(t, v, false, passes ? inside.to : 0);
 }
 
-static int compare_crossings(const void *left, const void *right) {
+static int compare_events(const void *left, const void *right) {
     const wbm_trigger_event *a = left, *b = right;
     if (a->share != b->share) return WBM_COMPARE(a->share, b->share);
     if (a->enters != b->enters) return WBM_COMPARE(a->enters, b->enters);
@@ -151,7 +151,7 @@ bool wbm_triggers_test(wbm_objects *objects) {
     }
     if (objects->events.count > first) {
         wbm_sort(objects->events.items + first, objects->events.count - first, sizeof(wbm_trigger_event),
-                 compare_crossings);
+                 compare_events);
     }
     objects->last_tested_trigger = objects->last_trigger;
     for (size_t i = 0; i < objects->loose.count; i++) {

@@ -185,8 +185,6 @@ static uint64_t hash_works(const wbm_terrain *terrain) {
                           &tunnel->light);
 }
 
-static void *create_sites(wbm_context *context) { return wbm_weak_map_create(context->allocator); }
-
 static wbm_status take_all(wbm_terrain *terrain, const wbm_terrain_desc *desc, wbm_error *error) {
     wbm_registry *registry = terrain->context->registry;
     WBM_TRY(take_ground(terrain, desc, error));
@@ -202,7 +200,7 @@ static wbm_status take_all(wbm_terrain *terrain, const wbm_terrain_desc *desc, w
     WBM_TRY(wbm_within(wbm_tunnel_style_make(registry, &desc->tunnel, &terrain->tunnel, error), error, "tunnel",
                        WBM_NO_INDEX));
     terrain->works_hash = hash_works(terrain);
-    terrain->sites = wbm_context_cache(terrain->context, WBM_CACHE_SITES, create_sites);
+    terrain->sites = wbm_context_weak_cache(terrain->context, WBM_CACHE_SITES);
     terrain->cache = terrain->sites ? wbm_tile_cache_join(terrain->context, terrain->hash) : NULL;
     return terrain->cache ? WBM_OK : wbm_fail_memory(error);
 }

@@ -2,9 +2,8 @@
 #include "world/ground_index.h"
 #include "world/snapshot.h"
 
-/* WBM_ERROR_STALE if the snapshot has no such road. */
-static wbm_status find_built_road(const wbm_snapshot *snapshot, wbm_road road, const wbm_built_road **built,
-                                  wbm_error *error) {
+wbm_status wbm_snapshot_built_road(const wbm_snapshot *snapshot, wbm_road road, const wbm_built_road **built,
+                                   wbm_error *error) {
     *built = wbm_table_get(&snapshot->network.roads, road.id);
     return *built ? WBM_OK : wbm_fail(error, WBM_ERROR_STALE, "", "the road was removed, or is of another world");
 }
@@ -28,7 +27,7 @@ static bool settle(const wbm_ground_index *index, wbm_road_sample *sample) {
 wbm_status wbm_snapshot_road_at(const wbm_snapshot *snapshot, wbm_road road, double s, double offset,
                                 wbm_road_sample *sample, wbm_error *error) {
     const wbm_built_road *built = NULL;
-    WBM_TRY(find_built_road(snapshot, road, &built, error));
+    WBM_TRY(wbm_snapshot_built_road(snapshot, road, &built, error));
     WBM_TRY(wbm_check_finite(s, "s", error));
     WBM_TRY(wbm_check_magnitude(offset, WBM_MAX_COORDINATE, "offset", error));
     *sample = wbm_built_road_sample(built, s, offset);
@@ -108,7 +107,7 @@ static int compare_props(const void *a, const void *b) {
 wbm_status wbm_snapshot_visit_props(const wbm_snapshot *snapshot, wbm_road road,
                                     void (*visit)(void *user, const wbm_prop *prop), void *user, wbm_error *error) {
     listing work = {.snapshot = snapshot, .arena.allocator = snapshot->context->allocator};
-    WBM_TRY(find_built_road(snapshot, road, &work.road, error));
+    WBM_TRY(wbm_snapshot_built_road(snapshot, road, &work.road, error));
     const wbm_status status = wbm_arena_run(&work.arena, list_props, &work, error);
     if (status == WBM_OK) {
         wbm_sort(work.props.items, work.props.count, sizeof(listed), compare_props);

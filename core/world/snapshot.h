@@ -31,6 +31,10 @@ static inline const wbm_bound_piece *wbm_snapshot_paved(const wbm_snapshot *snap
     return wbm_table_get(&snapshot->paved, paving);
 }
 
+/* WBM_ERROR_STALE if the snapshot has no such road. */
+wbm_status wbm_snapshot_built_road(const wbm_snapshot *snapshot, wbm_road road, const wbm_built_road **built,
+                                   wbm_error *error);
+
 /* The first snapshot of a world, or with `last` a draft of the next one. NULL when out of memory. */
 wbm_snapshot *wbm_snapshot_draft(wbm_context *context, const wbm_snapshot *last);
 

@@ -54,7 +54,7 @@ void wbm_lay_on_meeting(wbm_route_line *line, const wbm_route_line *drawn, const
     for (size_t i = 0; i < work.points.count; i++) {
         const wbm_route_sample *before = &points[i - (i > 0)], *after = &points[i + (i + 1 < work.points.count)];
         const double run = wbm_xz_distance(wbm_xz_of(before->position), wbm_xz_of(after->position));
-        const double grade = (after->position.y - before->position.y) / wbm_max(run, 1e-6);
+        const double grade = (after->position.y - before->position.y) / wbm_max(run, WBM_LEAST_DIVISOR);
         wbm_route_sample point = points[i];
         point.forward = wbm_unit_or(wbm_xz_at(wbm_xz_unit(wbm_xz_of(point.forward)), grade), point.forward);
         wbm_line_add(line, point);

@@ -1,15 +1,14 @@
 /* Finds the edges of a bridge or a tunnel along which other ground lies, so that no wall is put on that. */
+#include "network/convex.h"
 #include "world/structures/site_neighbours.h"
 
 /* All in metres. */
-#define STEP 1.0       /* Between the places that are tried along an edge. */
-#define FROM_SEAM 0.05 /* They keep so far from its ends, where the road's own ground goes on. */
-#define WALL_FOOT 0.02 /* The nearest lie so far outside the edge. */
+#define STEP 1.0        /* Between the places that are tried along an edge. */
+#define FROM_SEAM 0.05  /* They keep so far from its ends, where the road's own ground goes on. */
+#define WALL_FOOT 0.02  /* The nearest lie so far outside the edge. */
+#define ON_OPEN_END 0.5 /* A point of the rim this near to the line of a road's open end lies on it. */
 
-/* A place that the wall of an edge would stand on. */ /* Metres: a point of the rim this near to the line of a road's
-                                                          open end lies on it. */
-#define ON_OPEN_END 0.5
-
+/* A place that the wall of an edge would stand on. */
 typedef struct foothold {
     wbm_vec3 position;
     size_t edge, number; /* The second is its place among all. */
@@ -130,9 +129,8 @@ static void try_triangle(void *user, const wbm_vec3 corners[3]) {
 
 static bool is_on_open_end(const wbm_patch *patch, wbm_vec3 point) {
     for (const wbm_rim_edge *end = patch->open_ends; end < patch->open_ends + patch->open_end_count; end++) {
-        const double share = wbm_xz_project(wbm_xz_of(end->from), wbm_xz_of(end->to), wbm_xz_of(point));
-        if (wbm_xz_distance(wbm_xz_of(wbm_between(end->from, end->to, share)), wbm_xz_of(point)) < ON_OPEN_END)
-            return true;
+        const wbm_xz nearest = wbm_nearest_on_segment(wbm_xz_of(end->from), wbm_xz_of(end->to), wbm_xz_of(point));
+        if (wbm_xz_distance(nearest, wbm_xz_of(point)) < ON_OPEN_END) return true;
     }
     return false;
 }

@@ -59,8 +59,8 @@ static int compare_lengths(const void *first, const void *second) {
 wbm_status wbm_snapshot_visit_structures(const wbm_snapshot *snapshot, wbm_road road,
                                          void (*visit)(void *user, const wbm_structure *structure), void *user,
                                          wbm_error *error) {
-    listing work = {snapshot, wbm_table_get(&snapshot->network.roads, road.id), {snapshot->context->allocator}};
-    if (!work.road) return wbm_fail(error, WBM_ERROR_STALE, "", "the road was removed, or is of another world");
+    listing work = {snapshot, .arena.allocator = snapshot->context->allocator};
+    WBM_TRY(wbm_snapshot_built_road(snapshot, road, &work.road, error));
     const wbm_status status = wbm_arena_run(&work.arena, list_lengths, &work, error);
     const wbm_structure *lengths = work.lengths.items;
     const size_t count = status == WBM_OK ? work.lengths.count : 0;
