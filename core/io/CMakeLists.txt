@@ -1,6 +1,6 @@
 option(WAYBERM_ASSIMP "Read model files through assimp, if it is installed" ON)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 wayberm_library(io ${sources})
 wayberm_see_inside(wayberm_io)
 target_link_libraries(wayberm_io PUBLIC wayberm::core)

@@ -1,5 +1,5 @@
 /* A model file's materials and textures, as ours. */
-#include "io/model.h"
+#include "io/model/import.h"
 
 #ifdef WBM_HAVE_ASSIMP
 

@@ -3,7 +3,7 @@
 #include "base/maths.h"
 #include "base/system.h"
 #include "io/decimal.h"
-#include "io/osm_map.h"
+#include "io/osm/map.h"
 
 #include <expat.h>
 #include <stdarg.h>

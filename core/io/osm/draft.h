@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/map.h"
 #include "base/vector.h"
-#include "io/osm_map.h"
+#include "io/osm/map.h"
 #include "road/profile.h"
 
 /* Metres: stops stand no further apart. */

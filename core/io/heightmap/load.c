@@ -1,5 +1,5 @@
 /* Loading a heightmap: choosing its reader, and turning what that gives into metres. */
-#include "io/heightmap.h"
+#include "io/heightmap/formats.h"
 
 #include "base/maths.h"
 #include "base/memory.h"

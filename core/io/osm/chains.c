@@ -1,7 +1,7 @@
 /* Reads the chosen ways' tags, puts their nodes on the ground, and chains the ways that are one road. */
 #include "io/decimal.h"
 #include "io/earth.h"
-#include "io/osm_draft.h"
+#include "io/osm/draft.h"
 
 #include <string.h>
 

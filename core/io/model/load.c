@@ -1,5 +1,5 @@
 /* Models from files: the meshes of a file's nodes, each where its node puts it, become the parts of one model. */
-#include "io/model.h"
+#include "io/model/import.h"
 
 #include "base/error.h"
 

@@ -1,5 +1,5 @@
 /* Runs assimp with the context's reader as its file system. */
-#include "io/model.h"
+#include "io/model/import.h"
 
 #ifdef WBM_HAVE_ASSIMP
 

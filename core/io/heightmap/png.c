@@ -1,5 +1,5 @@
 /* Heightmaps that are pictures. */
-#include "io/heightmap.h"
+#include "io/heightmap/formats.h"
 
 #include "base/maths.h"
 

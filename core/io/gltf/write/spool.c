@@ -1,4 +1,4 @@
-#include "io/export_spool.h"
+#include "io/gltf/write/spool.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Esri's ASCII grids, as GIS programs, spreadsheets and text editors save them. */
-#include "io/heightmap.h"
+#include "io/heightmap/formats.h"
 
 #include "io/decimal.h"
 #include "io/earth.h"

@@ -1,7 +1,7 @@
 /* Makes ways that run side by side lie level with each other on any terrain, by having them read it in one place: the
  * middle of their bundle. Each stop's shift to there is found as if springs held it to its neighbours' and, weakly, to
  * none, so it eases in and out along every way that leads to a bundle. */
-#include "io/osm_draft.h"
+#include "io/osm/draft.h"
 #include "network/convex.h"
 
 /* Metres between two ways' edges up to which they are one bundle. */

@@ -1,5 +1,5 @@
 /* Materials and their textures, each written once. */
-#include "io/gltf.h"
+#include "io/gltf/write/writer.h"
 
 #include "base/hash.h"
 #include "wayberm/assets.h"

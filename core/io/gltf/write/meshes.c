@@ -1,6 +1,6 @@
 /* Triangles: the engine's meshes as glTF primitives. Positions are written as they are, and a mesh's origin goes to its
  * node, so that vertices which agree in the engine agree in the file. */
-#include "io/gltf.h"
+#include "io/gltf/write/writer.h"
 
 #include "base/hash.h"
 #include "base/vector.h"

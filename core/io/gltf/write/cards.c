@@ -1,5 +1,5 @@
 /* Pictures that stand in for the patterns which fill a card, since without one a tree would be a heap of squares. */
-#include "io/gltf.h"
+#include "io/gltf/write/writer.h"
 
 #include "base/hash.h"
 #include "base/vector.h"

@@ -1,6 +1,6 @@
 /* Lifts and lowers ways to their layers. The ramps lie in the ways that lead there, and run on through junctions; they
  * grow steeper where a road has to be back on its own layer to pass under or over another. */
-#include "io/osm_draft.h"
+#include "io/osm/draft.h"
 #include "network/convex.h"
 #include "network/queue.h"
 

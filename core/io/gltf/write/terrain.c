@@ -1,6 +1,6 @@
 /* Terrain, scatter and water in glTF, which has no layers: ground of one layer gets that material itself, and ground
  * where layers mix gets the heaviest one, with the mixed colour on its vertices. */
-#include "io/gltf.h"
+#include "io/gltf/write/writer.h"
 
 #include "base/error.h"
 #include "base/vector.h"

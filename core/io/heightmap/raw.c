@@ -1,5 +1,5 @@
 /* Heightmaps that are bare samples: raw files, and SRTM's .hgt tiles. */
-#include "io/heightmap.h"
+#include "io/heightmap/formats.h"
 
 #include "base/memory.h"
 #include "io/earth.h"

@@ -1,5 +1,5 @@
 /* Loads a map, and leaves one copy of each of its objects. */
-#include "io/osm_map.h"
+#include "io/osm/map.h"
 
 #include "base/error.h"
 #include "base/maths.h"

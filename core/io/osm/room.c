@@ -1,5 +1,5 @@
 /* Finds where ways run closer than their profiles are wide, and how many of their outer sections must go there. */
-#include "io/osm_draft.h"
+#include "io/osm/draft.h"
 
 #include <string.h>
 

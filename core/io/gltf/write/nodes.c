@@ -1,5 +1,5 @@
 /* What stands in the world: copies of models, and lights. A glTF node can only scale, turn and move. */
-#include "io/gltf.h"
+#include "io/gltf/write/writer.h"
 
 #include "base/hash.h"
 #include "base/vector.h"

@@ -1,6 +1,6 @@
 /* Colours that are painted on a mesh's vertices. Our vertices have none, so triangles of about one colour share a
  * material. That is exact for the flat colours of low-polygon models, and coarse for gradients. */
-#include "io/model.h"
+#include "io/model/import.h"
 
 #ifdef WBM_HAVE_ASSIMP
 

@@ -3,7 +3,7 @@
 #include "base/hash.h"
 #include "base/vector.h"
 #include "io/export_area.h"
-#include "io/gltf.h"
+#include "io/gltf/write/writer.h"
 #include "registry/registry.h"
 
 typedef struct listed_piece {

@@ -1,5 +1,5 @@
 /* Runs the steps from a map to strands, and describes a road for each. */
-#include "io/osm_draft.h"
+#include "io/osm/draft.h"
 #include "network/convex.h"
 
 #include <stdio.h>

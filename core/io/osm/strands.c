@@ -1,6 +1,6 @@
 /* From a chain of nodes to strands: straight where the map is straight, with its corners rounded as widely as they can
  * be while the road stays near its nodes. */
-#include "io/osm_draft.h"
+#include "io/osm/draft.h"
 #include "road/plan.h"
 
 /* Metres by which a road may miss a node: one that is all but in line, an ordinary one, and one that it shares. */

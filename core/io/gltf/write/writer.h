@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/map.h"
-#include "io/export_spool.h"
+#include "io/gltf/write/spool.h"
 #include "wayberm/world.h"
 
 #include <jansson.h>
@@ -83,7 +83,7 @@ wbm_gltf_shared *wbm_gltf_share(wbm_gltf *gltf, wbm_gltf_list list, uint64_t key
 /* A JSON string of any bytes, or of `fallback` if there are none. */
 json_t *wbm_gltf_name(const char *name, const char *fallback);
 
-/* gltf_materials.c */
+/* materials.c */
 
 typedef struct wbm_gltf_finish {
     wbm_material material;
@@ -98,7 +98,7 @@ wbm_rgb wbm_gltf_texture_mean(wbm_gltf *gltf, wbm_texture texture);
 /* How a material looks from afar. */
 wbm_rgb wbm_gltf_material_color(wbm_gltf *gltf, wbm_material material);
 
-/* gltf_cards.c */
+/* cards.c */
 
 enum { WBM_GLTF_CARD_SIDE = 128 };
 
@@ -106,7 +106,7 @@ bool wbm_gltf_has_card(wbm_pattern pattern);
 /* A square of RGBA, for the material's colour to tint. */
 void wbm_gltf_draw_card(wbm_pattern pattern, uint8_t *pixels);
 
-/* gltf_meshes.c */
+/* meshes.c */
 
 typedef struct wbm_gltf_primitive {
     const wbm_vertex *vertices;
@@ -130,14 +130,14 @@ void wbm_gltf_add_mesh(wbm_gltf *gltf, wbm_gltf_group group, const char *name, c
 /* The index of the mesh that a model's copies share, or a negative number if it has no triangles. */
 json_int_t wbm_gltf_model_mesh(wbm_gltf *gltf, const wbm_model_data *model);
 
-/* gltf_nodes.c */
+/* nodes.c */
 
 void wbm_gltf_add_instance(wbm_gltf *gltf, wbm_gltf_group group, const wbm_instance *instance);
 void wbm_gltf_add_light(wbm_gltf *gltf, const wbm_light *light);
 /* The copy and its model's lights. */
 void wbm_gltf_add_lit_instance(wbm_gltf *gltf, wbm_gltf_group group, const wbm_instance *instance);
 
-/* gltf_terrain.c */
+/* terrain.c */
 
 /* The tiles of a level, cut to the cells that cover part of `area`, with their scatter, and the water over them. */
 wbm_status wbm_gltf_add_terrain(wbm_gltf *gltf, const wbm_snapshot *snapshot, wbm_area area, int level,

@@ -1,5 +1,5 @@
 /* The GLB container: its lists, its buffer, and how they are joined into a file. */
-#include "io/gltf.h"
+#include "io/gltf/write/writer.h"
 
 #include "base/error.h"
 #include "base/hash.h"
