@@ -4,8 +4,11 @@
 #include "base/memory.h"
 #include "registry/registry.h"
 
+#include <float.h>
+
 #define MAX_GRIP 100.0
 #define MAX_TILE 1e6
+#define DEFAULT_CUTOFF 0.5
 
 static wbm_texture_data *pack_texture(wbm_packer *packer, const wbm_texture_desc *desc) {
     wbm_texture_data *data = wbm_pack(packer, NULL, 1, sizeof *data);
@@ -50,9 +53,25 @@ static wbm_status check_material(const wbm_registry *registry, const wbm_materia
     WBM_TRY(wbm_check_range(data->opacity, 0, 1, "opacity", error));
     WBM_TRY(wbm_check_range(data->grip, 0, MAX_GRIP, "grip", error));
     WBM_TRY(wbm_check_positive(data->tile, MAX_TILE, "tile", error));
+    WBM_TRY(wbm_check_positive(data->tile_along, MAX_TILE, "tile_along", error));
+    WBM_TRY(wbm_check_range(data->alpha_mode, 0, WBM_ALPHA_COUNT - 1, "alpha_mode", error));
+    WBM_TRY(wbm_check_range(data->alpha_cutoff, 0, FLT_MAX, "alpha_cutoff", error));
+    for (int i = 0; i < 2; i++) WBM_TRY(wbm_check_range(data->wrap[i], 0, WBM_WRAP_COUNT - 1, "wrap", error));
     WBM_TRY(wbm_check_range(data->pattern, 0, WBM_PATTERN_COUNT - 1, "pattern", error));
     WBM_TRY(wbm_registry_check(registry, data->texture.id, WBM_RESOURCE_TEXTURE, "texture", error));
+    WBM_TRY(wbm_registry_check(registry, data->roughness_map.id, WBM_RESOURCE_TEXTURE, "roughness_map", error));
     return wbm_registry_check(registry, data->normal_map.id, WBM_RESOURCE_TEXTURE, "normal_map", error);
+}
+
+/* These fields enter the hash only where one is set, so that the hashes that users have stored stay true. */
+static uint64_t hash_sampling(const wbm_registry *registry, const wbm_material_data *data, uint64_t hash) {
+    const wbm_texture_data *roughness_map = wbm_texture_get(registry, data->roughness_map);
+    if (roughness_map) hash = wbm_hash_u64(hash, roughness_map->hash);
+    const bool is_default = data->alpha_mode == WBM_ALPHA_AUTO && data->alpha_cutoff == DEFAULT_CUTOFF &&
+                            data->wrap[0] == WBM_WRAP_REPEAT && data->wrap[1] == WBM_WRAP_REPEAT &&
+                            data->tile_along == data->tile;
+    const double numbers[] = {data->alpha_mode, data->alpha_cutoff, data->wrap[0], data->wrap[1], data->tile_along};
+    return is_default ? hash : wbm_hash_bytes(hash, numbers, sizeof numbers);
 }
 
 static uint64_t hash_material(const wbm_registry *registry, const wbm_material_data *data) {
@@ -62,13 +81,14 @@ static uint64_t hash_material(const wbm_registry *registry, const wbm_material_d
                               data->emissive.g, data->emissive.b, data->roughness, data->metallic,
                               data->opacity,    data->grip,       data->tile,      data->pattern};
     const uint64_t hash = wbm_hash_bytes(texture ? texture->hash : 0, numbers, sizeof numbers);
-    return wbm_hash_u64(hash, normal_map ? normal_map->hash : 0);
+    return hash_sampling(registry, data, wbm_hash_u64(hash, normal_map ? normal_map->hash : 0));
 }
 
 static void dispose_material(wbm_registry *registry, void *data) {
     const wbm_material_data *material = data;
     wbm_resource_release(registry, material->texture.id);
     wbm_resource_release(registry, material->normal_map.id);
+    wbm_resource_release(registry, material->roughness_map.id);
 }
 
 static wbm_material_data *pack_material(wbm_packer *packer, const wbm_material_data *source) {
@@ -81,6 +101,7 @@ static wbm_material_data *pack_material(wbm_packer *packer, const wbm_material_d
 wbm_status wbm_material_create(wbm_registry *registry, const wbm_material_desc *desc, wbm_material *material,
                                wbm_error *error) {
     const float grey = desc->texture.id ? 1.0f : 0.7f;
+    const double tile = wbm_nonzero_or(desc->tile, 1);
     wbm_material_data resolved = {
         .name = desc->name,
         .color = desc->color.set ? desc->color.value : (wbm_color){grey, grey, grey},
@@ -89,10 +110,15 @@ wbm_status wbm_material_create(wbm_registry *registry, const wbm_material_desc *
         .metallic = desc->metallic,
         .opacity = wbm_or(desc->opacity, 1),
         .grip = wbm_or(desc->grip, 1),
-        .tile = wbm_nonzero_or(desc->tile, 1),
+        .tile = tile,
         .pattern = desc->pattern,
         .texture = desc->texture,
         .normal_map = desc->normal_map,
+        .alpha_mode = desc->alpha_mode,
+        .alpha_cutoff = wbm_or(desc->alpha_cutoff, DEFAULT_CUTOFF),
+        .wrap = {desc->wrap[0], desc->wrap[1]},
+        .roughness_map = desc->roughness_map,
+        .tile_along = wbm_nonzero_or(desc->tile_along, tile),
     };
     WBM_TRY(check_material(registry, &resolved, error));
     resolved.hash = hash_material(registry, &resolved);
@@ -103,6 +129,7 @@ wbm_status wbm_material_create(wbm_registry *registry, const wbm_material_desc *
     wbm_material_data *data = pack_material(&packer, &resolved);
     wbm_resource_retain(registry, data->texture.id);
     wbm_resource_retain(registry, data->normal_map.id);
+    wbm_resource_retain(registry, data->roughness_map.id);
     const wbm_resource_desc resource = {WBM_RESOURCE_MATERIAL, data, packer.size, data->name, dispose_material};
     return wbm_registry_add(registry, &resource, &material->id, error);
 }

@@ -26,6 +26,9 @@ static void a_material_has_defaults_and_keeps_a_real_zero(void **state) {
     const wbm_material_data plain = resolved(registry_of(state), (wbm_material_desc){0});
     assert_string_equal(plain.name, "");
     assert_true(plain.grip == 1 && plain.opacity == 1 && plain.tile == 1 && plain.metallic == 0);
+    assert_true(plain.alpha_mode == WBM_ALPHA_AUTO && plain.alpha_cutoff == 0.5 && plain.tile_along == 1);
+    assert_true(resolved(registry_of(state), (wbm_material_desc){.tile = 3}).tile_along == 3);
+    assert_true(resolved(registry_of(state), (wbm_material_desc){.alpha_cutoff = WBM_SOME(0)}).alpha_cutoff == 0);
     const wbm_material_data ice =
         resolved(registry_of(state), (wbm_material_desc){.grip = WBM_SOME(0), .color = WBM_SOME({0, 0, 0})});
     assert_true(ice.grip == 0 && ice.color.r == 0);
@@ -35,11 +38,45 @@ static void a_materials_hash_is_of_its_content_and_not_its_name(void **state) {
     wbm_registry *registry = registry_of(state);
     const uint64_t plain = resolved(registry, (wbm_material_desc){.name = "a"}).hash;
     assert_int_equal(resolved(registry, (wbm_material_desc){.name = "b", .grip = WBM_SOME(1)}).hash, plain);
+    const wbm_material_desc spelt_out = {.alpha_cutoff = WBM_SOME(0.5), .tile_along = 1};
+    assert_int_equal(resolved(registry, spelt_out).hash, plain);
     const wbm_material_desc others[] = {
-        {.color = WBM_SOME({1, 0, 0})}, {.roughness = WBM_SOME(0)}, {.metallic = 1}, {.emissive = {0, 1, 0}},
-        {.opacity = WBM_SOME(0.5)},     {.grip = WBM_SOME(0.5)},    {.tile = 2},     {.pattern = WBM_PATTERN_DIRT},
+        {.color = WBM_SOME({1, 0, 0})},
+        {.roughness = WBM_SOME(0)},
+        {.metallic = 1},
+        {.emissive = {0, 1, 0}},
+        {.opacity = WBM_SOME(0.5)},
+        {.grip = WBM_SOME(0.5)},
+        {.tile = 2},
+        {.pattern = WBM_PATTERN_DIRT},
+        {.alpha_mode = WBM_ALPHA_MASK},
+        {.alpha_cutoff = WBM_SOME(0.2)},
+        {.wrap[0] = WBM_WRAP_CLAMP},
+        {.wrap[1] = WBM_WRAP_CLAMP},
+        {.tile_along = 2},
     };
-    for (size_t i = 0; i < WBM_COUNT_OF(others); i++) assert_int_not_equal(resolved(registry, others[i]).hash, plain);
+    for (size_t i = 0; i < WBM_COUNT_OF(others); i++) {
+        const uint64_t hash = resolved(registry, others[i]).hash;
+        assert_int_not_equal(hash, plain);
+        for (size_t k = 0; k < i; k++) assert_int_not_equal(hash, resolved(registry, others[k]).hash);
+    }
+}
+
+static void a_roughness_map_is_kept_by_its_material_and_enters_its_hash(void **state) {
+    wbm_registry *registry = registry_of(state);
+    wbm_texture map = {0};
+    wbm_material material = {0};
+    assert_ok(wbm_texture_create(registry, &(wbm_texture_desc){"", 1, 1, (uint8_t[]){1, 2, 3, 255}}, &map, &error));
+    assert_ok(wbm_material_create(registry, &(wbm_material_desc){.roughness_map = map}, &material, &error));
+    const uint64_t hash = wbm_material_get(registry, material)->hash;
+    assert_int_not_equal(hash, resolved(registry, (wbm_material_desc){0}).hash);
+    assert_int_not_equal(hash, resolved(registry, (wbm_material_desc){.normal_map = map}).hash);
+    wbm_resource_release(registry, map.id);
+    wbm_registry_sweep(registry);
+    assert_non_null(wbm_texture_get(registry, map));
+    wbm_resource_release(registry, material.id);
+    wbm_registry_sweep(registry);
+    assert_null(wbm_texture_get(registry, map));
 }
 
 static void a_bad_material_names_its_key_and_value(void **state) {
@@ -54,6 +91,11 @@ static void a_bad_material_names_its_key_and_value(void **state) {
         {{.tile = -2}, WBM_ERROR_INVALID, "tile"},
         {{.pattern = WBM_PATTERN_COUNT}, WBM_ERROR_INVALID, "pattern"},
         {{.normal_map = {12345}}, WBM_ERROR_STALE, "normal_map"},
+        {{.roughness_map = {12345}}, WBM_ERROR_STALE, "roughness_map"},
+        {{.tile_along = -2}, WBM_ERROR_INVALID, "tile_along"},
+        {{.alpha_mode = WBM_ALPHA_COUNT}, WBM_ERROR_INVALID, "alpha_mode"},
+        {{.alpha_cutoff = WBM_SOME(-0.5)}, WBM_ERROR_INVALID, "alpha_cutoff"},
+        {{.wrap[1] = WBM_WRAP_COUNT}, WBM_ERROR_INVALID, "wrap"},
     };
     for (size_t i = 0; i < WBM_COUNT_OF(cases); i++) {
         assert_fails(wbm_material_create(registry_of(state), &cases[i].desc, &(wbm_material){0}, &error),
@@ -212,6 +254,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         context_test(a_material_has_defaults_and_keeps_a_real_zero),
         context_test(a_materials_hash_is_of_its_content_and_not_its_name),
+        context_test(a_roughness_map_is_kept_by_its_material_and_enters_its_hash),
         context_test(a_bad_material_names_its_key_and_value),
         context_test(a_texture_is_copied_and_kept_by_its_material),
         cmocka_unit_test(a_light_points_down_and_goes_where_its_carrier_goes),

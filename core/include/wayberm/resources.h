@@ -55,6 +55,23 @@ typedef enum wbm_pattern {
     WBM_PATTERN_COUNT,
 } wbm_pattern;
 
+/** What a material's alpha does. Its alpha is `opacity` times that of `texture`. All but the first are glTF's. */
+typedef enum wbm_alpha_mode {
+    WBM_ALPHA_AUTO,   /**< Blended if `opacity` is under 1, and else masked if the texture has alpha. */
+    WBM_ALPHA_OPAQUE, /**< Alpha is ignored. */
+    WBM_ALPHA_MASK,   /**< Solid where alpha is at least `alpha_cutoff`, and absent elsewhere. */
+    WBM_ALPHA_BLEND,  /**< Alpha is the share of what lies behind that it covers. */
+    WBM_ALPHA_COUNT,
+} wbm_alpha_mode;
+
+/** What a material's textures show beyond their edges. */
+typedef enum wbm_wrap {
+    WBM_WRAP_REPEAT,
+    WBM_WRAP_CLAMP,  /**< The edge's own colour. */
+    WBM_WRAP_MIRROR, /**< Every other repeat is reflected. */
+    WBM_WRAP_COUNT,
+} wbm_wrap;
+
 typedef struct wbm_material_desc {
     const char *name;
     wbm_optional_color color; /**< Default: light grey, or white under a texture. */
@@ -66,6 +83,11 @@ typedef struct wbm_material_desc {
     wbm_optional grip;               /**< Default: 1. */
     wbm_texture texture, normal_map; /**< Retained. */
     double tile;                     /**< Metres per repeat of a texture. Default: 1. */
+    wbm_alpha_mode alpha_mode;
+    wbm_optional alpha_cutoff; /**< For a mask. From 0; above 1 nothing shows. Default: 0.5. */
+    wbm_wrap wrap[2];          /**< Along u and v, for all its textures. */
+    wbm_texture roughness_map; /**< Retained. Its green channel, which is linear, multiplies `roughness`. */
+    double tile_along;         /**< Metres per repeat along v, which leaves `tile` to u. Default: `tile`. */
 } wbm_material_desc;
 
 typedef struct wbm_material_data {
@@ -75,6 +97,11 @@ typedef struct wbm_material_data {
     wbm_pattern pattern;
     wbm_texture texture, normal_map;
     uint64_t hash;
+    wbm_alpha_mode alpha_mode;
+    double alpha_cutoff;
+    wbm_wrap wrap[2];
+    wbm_texture roughness_map;
+    double tile_along;
 } wbm_material_data;
 
 wbm_status wbm_material_create(wbm_registry *registry, const wbm_material_desc *desc, wbm_material *material,
@@ -85,7 +112,7 @@ typedef struct wbm_vertex {
     float position[3]; /**< From the mesh's origin. On a grid of 1/4096 m, except in models. */
     float normal[3];
     float tangent[4]; /**< Along rising uv[0], and the sign that makes the bitangent, as in glTF. */
-    float uv[2];      /**< In metres, which a material's `tile` divides. */
+    float uv[2];      /**< In metres, which a material's `tile` and `tile_along` divide. */
     float blend;      /**< How much of the part's `blend_slot` shows, from 0 to 1. */
 } wbm_vertex;
 
