@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(wayberm VERSION 0.1.0 LANGUAGES C DESCRIPTION "Terrain and roads, scripted in Lua")
+project(wayberm VERSION 0.2.0 LANGUAGES C DESCRIPTION "Terrain and roads, scripted in Lua")
 
 include(cmake/options.cmake)
 include(cmake/targets.cmake)

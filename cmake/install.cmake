@@ -23,8 +23,9 @@ function(add_shared_library name rooms)
     list(TRANSFORM modules PREPEND PkgConfig::wayberm_)
     target_link_libraries(${shared} ${scope} ${modules})
   endforeach()
-  if(NOT WIN32 AND NOT APPLE)
-    target_link_options(${shared} PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map")
+  if(WAYBERM_WERROR AND NOT APPLE)
+    # A function that another library hides is then missed here, and not when a host loads this one.
+    target_link_options(${shared} PRIVATE LINKER:--no-undefined)
   endif()
 endfunction()
 

@@ -31,6 +31,7 @@ cmake_dependent_option(WAYBERM_LUA "Build wayberm::lua" ${can_lua} WAYBERM_IO OF
 cmake_dependent_option(WAYBERM_PLAYER "Build the wayberm command" ${PROJECT_IS_TOP_LEVEL} "WAYBERM_LUA;WAYBERM_RENDER" OFF)
 option(WAYBERM_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(WAYBERM_INSTALL "Build the shared libraries too, and the rules that install and package" ${PROJECT_IS_TOP_LEVEL})
+option(WAYBERM_ASSERTIONS "Check the invariants that the code asserts" OFF)
 option(WAYBERM_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES AND NOT CMAKE_C_FLAGS MATCHES "-O")

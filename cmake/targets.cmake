@@ -3,7 +3,7 @@
 function(wayberm_configure target)
   set_target_properties(${target} PROPERTIES C_STANDARD 17 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF
                                              POSITION_INDEPENDENT_CODE ON)
-  target_compile_definitions(${target} PRIVATE _POSIX_C_SOURCE=200809L)
+  target_compile_definitions(${target} PRIVATE _POSIX_C_SOURCE=200809L $<$<BOOL:${WAYBERM_ASSERTIONS}>:WBM_ASSERTIONS>)
   # A parent's fast maths would change the bits, and so would a fused multiply-add, which rounds once and not twice.
   target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno -fno-semantic-interposition
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla
@@ -15,11 +15,18 @@ function(wayberm_configure target)
   endif()
 endfunction()
 
+# For code that goes into a library: only what is marked WBM_API or WBM_INTERNAL_API is exported.
+function(wayberm_hide_symbols target)
+  set_target_properties(${target} PROPERTIES C_VISIBILITY_PRESET hidden)
+  target_compile_definitions(${target} PRIVATE WBM_BUILDING_LIBRARY)
+endfunction()
+
 # wayberm_library(NAME SOURCE...) makes the static library wayberm::NAME, with the public headers.
 function(wayberm_library name)
   add_library(wayberm_${name} STATIC ${ARGN})
   add_library(wayberm::${name} ALIAS wayberm_${name})
   wayberm_configure(wayberm_${name})
+  wayberm_hide_symbols(wayberm_${name})
   target_include_directories(wayberm_${name} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/core/include>")
 endfunction()
 

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "base/array.h"
+#include "base/internal_api.h"
 
 #include <setjmp.h>
 
@@ -15,18 +16,18 @@ typedef struct wbm_arena {
 } wbm_arena;
 
 /* Gives what `work` returns, or WBM_ERROR_MEMORY. */
-wbm_status wbm_arena_run(wbm_arena *arena, wbm_status (*work)(void *user, wbm_error *error), void *user,
-                         wbm_error *error);
-void wbm_arena_free(wbm_arena *arena);
+WBM_INTERNAL_API wbm_status wbm_arena_run(wbm_arena *arena, wbm_status (*work)(void *user, wbm_error *error),
+                                          void *user, wbm_error *error);
+WBM_INTERNAL_API void wbm_arena_free(wbm_arena *arena);
 
 /* Inside wbm_arena_run only; these never give NULL. */
-void *wbm_arena_alloc(wbm_arena *arena, size_t count, size_t size);
-void *wbm_arena_zeroed(wbm_arena *arena, size_t count, size_t size);
-void *wbm_arena_copy(wbm_arena *arena, const void *items, size_t count, size_t size);
-const char *wbm_arena_text(wbm_arena *arena, const char *text);
-void wbm_arena_grow(wbm_arena *arena, void *items, size_t *capacity, size_t wanted, size_t size);
+WBM_INTERNAL_API void *wbm_arena_alloc(wbm_arena *arena, size_t count, size_t size);
+WBM_INTERNAL_API void *wbm_arena_zeroed(wbm_arena *arena, size_t count, size_t size);
+WBM_INTERNAL_API void *wbm_arena_copy(wbm_arena *arena, const void *items, size_t count, size_t size);
+WBM_INTERNAL_API const char *wbm_arena_text(wbm_arena *arena, const char *text);
+WBM_INTERNAL_API void wbm_arena_grow(wbm_arena *arena, void *items, size_t *capacity, size_t wanted, size_t size);
 /* Leaves the work as out of memory unless `allocated`: for what it allocates elsewhere. */
-void wbm_arena_require(wbm_arena *arena, bool allocated);
+WBM_INTERNAL_API void wbm_arena_require(wbm_arena *arena, bool allocated);
 
 #define WBM_ARENA_NEW(arena, type, count) ((type *)wbm_arena_zeroed(arena, count, sizeof(type)))
 

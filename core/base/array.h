@@ -1,6 +1,7 @@
 /* Arrays that grow, on the heap. A zeroed one is empty. For short-lived ones, see arena.h. */
 #pragma once
 
+#include "base/internal_api.h"
 #include "base/memory.h"
 
 #define WBM_ARRAY(type)                                                                                                \
@@ -10,7 +11,8 @@
     }
 
 /* `items` is the address of the array's pointer. */
-bool wbm_array_grow(const wbm_allocator *allocator, void *items, size_t *capacity, size_t wanted, size_t size);
+WBM_INTERNAL_API bool wbm_array_grow(const wbm_allocator *allocator, void *items, size_t *capacity, size_t wanted,
+                                     size_t size);
 
 /* Makes room for `extra` more items. False when out of memory, and the array is as it was. */
 #define WBM_RESERVE(allocator, array, extra)                                                                           \
@@ -24,6 +26,6 @@ bool wbm_array_grow(const wbm_allocator *allocator, void *items, size_t *capacit
     (wbm_free(allocator, (void *)(array)->items), (array)->items = NULL, (array)->count = (array)->capacity = 0)
 
 /* qsort that takes an empty array. `compare` must be a total order, or the result differs between systems. */
-void wbm_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
+WBM_INTERNAL_API void wbm_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
 
 #define WBM_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))

@@ -1,6 +1,7 @@
 /* Hashes of content, for cache keys, digests and random numbers. Each call folds a value into the hash so far. */
 #pragma once
 
+#include "base/internal_api.h"
 #include "wayberm/base.h"
 
 #include <string.h>
@@ -35,7 +36,7 @@ static inline uint64_t wbm_hash_optional(uint64_t hash, wbm_optional optional) {
 /* For memory with no padding in it. */
 uint64_t wbm_hash_bytes(uint64_t hash, const void *bytes, size_t size);
 /* NULL hashes as "". */
-uint64_t wbm_hash_text(uint64_t hash, const char *text);
+WBM_INTERNAL_API uint64_t wbm_hash_text(uint64_t hash, const char *text);
 
 /* From 0 up to, but never, 1. */
 static inline double wbm_hash_to_unit(uint64_t hash) { return (double)(hash >> 11) * 0x1p-53; }

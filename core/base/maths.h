@@ -2,6 +2,8 @@
  * round, fabs, fmod, copysign, ldexp and frexp. Angles here are in radians. */
 #pragma once
 
+#include "base/internal_api.h"
+
 #include <math.h>
 #include <stdbool.h>
 
@@ -30,10 +32,10 @@ typedef struct wbm_sincos {
 } wbm_sincos;
 
 /* Within 1e-15 for angles up to 1e6. */
-wbm_sincos wbm_sincos_of(double radians);
+WBM_INTERNAL_API wbm_sincos wbm_sincos_of(double radians);
 /* Exact at multiples of 90. */
-wbm_sincos wbm_sincos_of_degrees(double degrees);
-double wbm_atan2(double y, double x);
+WBM_INTERNAL_API wbm_sincos wbm_sincos_of_degrees(double degrees);
+WBM_INTERNAL_API double wbm_atan2(double y, double x);
 
 static inline double wbm_tan(double radians) {
     const wbm_sincos turn = wbm_sincos_of(radians);

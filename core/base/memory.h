@@ -1,6 +1,7 @@
 /* Allocation through the host's allocator. Each call that gives memory gives NULL when there is none. */
 #pragma once
 
+#include "base/internal_api.h"
 #include "wayberm/context.h"
 
 #define WBM_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
@@ -8,10 +9,10 @@
 wbm_allocator wbm_default_allocator(void);
 
 /* Room for `count` items, aligned as malloc's. A count of 0 still gives a pointer. */
-void *wbm_alloc(const wbm_allocator *allocator, size_t count, size_t size);
-void *wbm_alloc_zeroed(const wbm_allocator *allocator, size_t count, size_t size);
+WBM_INTERNAL_API void *wbm_alloc(const wbm_allocator *allocator, size_t count, size_t size);
+WBM_INTERNAL_API void *wbm_alloc_zeroed(const wbm_allocator *allocator, size_t count, size_t size);
 void *wbm_realloc(const wbm_allocator *allocator, void *memory, size_t count, size_t size);
-void wbm_free(const wbm_allocator *allocator, void *memory);
+WBM_INTERNAL_API void wbm_free(const wbm_allocator *allocator, void *memory);
 
 #define WBM_NEW(allocator, type) ((type *)wbm_alloc_zeroed(allocator, 1, sizeof(type)))
 

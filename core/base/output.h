@@ -2,6 +2,7 @@
  * A device or a pipe is written to directly, and a symbolic link is followed. */
 #pragma once
 
+#include "base/internal_api.h"
 #include "wayberm/disk.h"
 
 #include <stdio.h>
@@ -16,17 +17,17 @@ typedef struct wbm_output {
 } wbm_output;
 
 /* On success, end it with either wbm_output_commit or wbm_output_abandon. */
-wbm_status wbm_output_open(wbm_output *output, const char *path, wbm_error *error);
+WBM_INTERNAL_API wbm_status wbm_output_open(wbm_output *output, const char *path, wbm_error *error);
 /* A failure is remembered, and reported by the two calls below. */
-void wbm_output_write(wbm_output *output, const void *bytes, size_t size);
-wbm_status wbm_output_check(const wbm_output *output, wbm_error *error);
+WBM_INTERNAL_API void wbm_output_write(wbm_output *output, const void *bytes, size_t size);
+WBM_INTERNAL_API wbm_status wbm_output_check(const wbm_output *output, wbm_error *error);
 /* Ends the output whether or not it succeeds. */
-wbm_status wbm_output_commit(wbm_output *output, wbm_error *error);
-void wbm_output_abandon(wbm_output *output);
+WBM_INTERNAL_API wbm_status wbm_output_commit(wbm_output *output, wbm_error *error);
+WBM_INTERNAL_API void wbm_output_abandon(wbm_output *output);
 
 /* A nameless file to write and read back, on the output's own disk where it has one. NULL after a failure, which the
  * output remembers. The caller closes it. */
-FILE *wbm_output_scratch(wbm_output *output);
+WBM_INTERNAL_API FILE *wbm_output_scratch(wbm_output *output);
 
 /* All of the above, for bytes that are at hand. */
-wbm_status wbm_write_file(const char *path, const void *bytes, size_t size, wbm_error *error);
+WBM_INTERNAL_API wbm_status wbm_write_file(const char *path, const void *bytes, size_t size, wbm_error *error);

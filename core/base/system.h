@@ -1,6 +1,7 @@
 /* What the machine has. Each system has a folder, posix/ or windows/, with the calls that differ. */
 #pragma once
 
+#include "base/internal_api.h"
 #include "wayberm/context.h"
 
 #include <stdarg.h>
@@ -12,7 +13,7 @@ wbm_simd wbm_system_best_simd(void);
 
 /* vsnprintf with a decimal point, whatever the host's locale. Windows has no locale for one thread, so keeps its own.
  */
-int wbm_system_format(char *text, size_t size, const char *format, va_list arguments);
+WBM_INTERNAL_API int wbm_system_format(char *text, size_t size, const char *format, va_list arguments);
 
 /* Opens a regular file to read. NULL with errno set after a failure: to EISDIR for anything but a regular file. */
 FILE *wbm_system_open_file(const char *path, uint64_t *size);

@@ -1,6 +1,7 @@
 /* Vectors, bounds and transforms, in doubles. */
 #pragma once
 
+#include "base/internal_api.h"
 #include "base/maths.h"
 #include "wayberm/base.h"
 
@@ -102,5 +103,5 @@ static inline wbm_vec3 wbm_transform_point(const wbm_transform *t, wbm_vec3 p) {
 }
 
 /* `inner` first, then `outer`. */
-wbm_transform wbm_transform_compose(const wbm_transform *outer, const wbm_transform *inner);
+WBM_INTERNAL_API wbm_transform wbm_transform_compose(const wbm_transform *outer, const wbm_transform *inner);
 wbm_bounds wbm_transform_bounds(const wbm_transform *t, wbm_bounds bounds);

@@ -1,6 +1,7 @@
 /* The registry from the inside: how a room turns its plain data into a counted resource. */
 #pragma once
 
+#include "base/internal_api.h"
 #include "wayberm/resources.h"
 
 typedef struct wbm_resource_desc {
@@ -36,9 +37,9 @@ wbm_status wbm_registry_check(const wbm_registry *registry, uint64_t id, wbm_res
 /* A new count on `material`, or a new plain material if that is null. */
 wbm_status wbm_material_or_default(wbm_registry *registry, wbm_material material, wbm_material *held, wbm_error *error);
 
-uint64_t wbm_light_hash(uint64_t hash, const wbm_light *light);
+WBM_INTERNAL_API uint64_t wbm_light_hash(uint64_t hash, const wbm_light *light);
 /* Of its geometry: neither its name nor its slots count. */
-uint64_t wbm_mesh_hash(const wbm_mesh_data *mesh);
+WBM_INTERNAL_API uint64_t wbm_mesh_hash(const wbm_mesh_data *mesh);
 /* Where a room may publish one counted object made from the mesh: its tree for rays. The mesh drops it. */
 _Atomic(void *) *wbm_mesh_tree_slot(const wbm_mesh_data *mesh);
 wbm_status wbm_color_check(wbm_color color, const char *path, wbm_error *error);

@@ -4,7 +4,7 @@
 -- Units are metres, degrees and seconds. Y is up, east is +X and north is -Z.
 
 ---@class wayberm
----@field version string The engine's, such as "0.1.0".
+---@field version string The engine's, such as "0.2.0".
 local wb = {}
 
 ---@class wayberm.Resources

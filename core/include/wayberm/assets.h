@@ -12,22 +12,22 @@ WBM_BEGIN_DECLS
 #define WBM_MAX_ASSET_BYTES ((size_t)512 << 20) /**< Of one file. */
 
 /** PNG or JPEG; also TGA and BMP, which model files often name. */
-wbm_status wbm_texture_load(wbm_context *context, const char *path, wbm_texture *texture, wbm_error *error);
+WBM_API wbm_status wbm_texture_load(wbm_context *context, const char *path, wbm_texture *texture, wbm_error *error);
 
 /** Loads a glTF, OBJ or FBX file, with its materials and textures, in metres and with Y up. `reader` may be NULL, or
  * stands in for the context's. `extra` may be NULL, or gives the model's name, its `solid`, and parts and lights to add
  * to the file's. One thread at a time, as assimp keeps its last error in a global. In a build without assimp it fails
  * with WBM_ERROR_FORMAT. */
-wbm_status wbm_model_load(wbm_context *context, const char *path, const wbm_file_reader *reader,
-                          const wbm_model_desc *extra, wbm_model *model, wbm_error *error);
+WBM_API wbm_status wbm_model_load(wbm_context *context, const char *path, const wbm_file_reader *reader,
+                                  const wbm_model_desc *extra, wbm_model *model, wbm_error *error);
 
 /** Encodes RGBA pixels, the top row first, as a PNG that the caller gives to wbm_context_free_file. */
-wbm_status wbm_png_encode(wbm_context *context, uint32_t width, uint32_t height, const uint8_t *pixels, wbm_file *png,
-                          wbm_error *error);
+WBM_API wbm_status wbm_png_encode(wbm_context *context, uint32_t width, uint32_t height, const uint8_t *pixels,
+                                  wbm_file *png, wbm_error *error);
 
 /** The same, to a file on disk, which is replaced whole or not at all. */
-wbm_status wbm_png_write(wbm_context *context, const char *path, uint32_t width, uint32_t height, const uint8_t *pixels,
-                         wbm_error *error);
+WBM_API wbm_status wbm_png_write(wbm_context *context, const char *path, uint32_t width, uint32_t height,
+                                 const uint8_t *pixels, wbm_error *error);
 
 WBM_END_DECLS
 #endif

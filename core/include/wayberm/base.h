@@ -19,9 +19,22 @@
 #define WBM_END_DECLS
 #endif
 
+/** Marks what the shared libraries export. All else in them is hidden. */
+#if !defined(WBM_BUILDING_LIBRARY)
+#define WBM_API
+#elif defined(_WIN32)
+#define WBM_API __declspec(dllexport)
+#else
+#define WBM_API __attribute__((visibility("default")))
+#endif
+
 WBM_BEGIN_DECLS
 
-#define WBM_VERSION "0.1.0"
+/** The version of these headers. */
+#define WBM_VERSION "0.2.0"
+
+/** The version of the library that is running, in the same form. Any thread. */
+WBM_API const char *wbm_version(void);
 
 /** No coordinate lies further from the origin than this, in metres. */
 #define WBM_MAX_COORDINATE 1e9
@@ -49,7 +62,7 @@ typedef struct wbm_error {
 } wbm_error;
 
 /** A few fixed words for a status. Any thread. */
-const char *wbm_status_name(wbm_status status);
+WBM_API const char *wbm_status_name(wbm_status status);
 
 typedef struct wbm_optional {
     bool set;
@@ -106,13 +119,13 @@ typedef struct wbm_transform {
 } wbm_transform;
 
 /** Scales, then turns by `rotation` about X (roll), Z (pitch) and Y (yaw) in that order, then moves. Any thread. */
-wbm_transform wbm_transform_make(wbm_vec3 position, wbm_vec3 rotation, wbm_vec3 scale);
+WBM_API wbm_transform wbm_transform_make(wbm_vec3 position, wbm_vec3 rotation, wbm_vec3 scale);
 
 /** The rotation that turns +X to `forward` and +Y as near to `up` as it can go. Any thread. */
-wbm_vec3 wbm_rotation_towards(wbm_vec3 forward, wbm_vec3 up);
+WBM_API wbm_vec3 wbm_rotation_towards(wbm_vec3 forward, wbm_vec3 up);
 
 /** Seconds on a clock that never runs backwards, from no particular moment. Any thread. */
-double wbm_clock_now(void);
+WBM_API double wbm_clock_now(void);
 
 WBM_END_DECLS
 #endif

@@ -15,7 +15,8 @@ typedef struct wbm_piece_listener {
 
 /** Tells of each piece that only `before` has, and then of each that only `after` has. Either may be NULL, for an
  * empty world. Between snapshots of one world it skips what they share. Any thread. */
-void wbm_snapshot_visit_changes(const wbm_snapshot *before, const wbm_snapshot *after, wbm_piece_listener listener);
+WBM_API void wbm_snapshot_visit_changes(const wbm_snapshot *before, const wbm_snapshot *after,
+                                        wbm_piece_listener listener);
 
 WBM_END_DECLS
 #endif

@@ -62,23 +62,23 @@ typedef struct wbm_context_desc {
 } wbm_context_desc;
 
 /** `desc` may be NULL. Two contexts share nothing. */
-wbm_status wbm_context_create(const wbm_context_desc *desc, wbm_context **context, wbm_error *error);
+WBM_API wbm_status wbm_context_create(const wbm_context_desc *desc, wbm_context **context, wbm_error *error);
 
 /** Call once its worlds, snapshots and renderers are gone. If nobody else holds the registry, logs what leaked. */
-void wbm_context_destroy(wbm_context *context);
+WBM_API void wbm_context_destroy(wbm_context *context);
 
 /** Borrowed from the context. Any thread, as are the getters below. */
-wbm_registry *wbm_context_registry(const wbm_context *context);
-const wbm_allocator *wbm_context_allocator(const wbm_context *context);
-int wbm_context_workers(const wbm_context *context);
-wbm_simd wbm_context_simd(const wbm_context *context);
-const char *wbm_simd_name(wbm_simd simd);
+WBM_API wbm_registry *wbm_context_registry(const wbm_context *context);
+WBM_API const wbm_allocator *wbm_context_allocator(const wbm_context *context);
+WBM_API int wbm_context_workers(const wbm_context *context);
+WBM_API wbm_simd wbm_context_simd(const wbm_context *context);
+WBM_API const char *wbm_simd_name(wbm_simd simd);
 
 /** Hands a message to the context's log. Any thread. */
-void wbm_context_log(const wbm_context *context, wbm_log_level level, const char *message);
+WBM_API void wbm_context_log(const wbm_context *context, wbm_log_level level, const char *message);
 
 /** The reader that opens regular files on disk, for a host's own reader to call on. */
-wbm_file_reader wbm_disk_reader(void);
+WBM_API wbm_file_reader wbm_disk_reader(void);
 
 /** A whole file. A zero byte follows its `size` bytes. */
 typedef struct wbm_file {
@@ -87,12 +87,12 @@ typedef struct wbm_file {
 } wbm_file;
 
 /** Opens a file through the context's reader; the caller closes the stream. Any thread. */
-wbm_status wbm_context_open_file(wbm_context *context, const char *path, wbm_stream *stream, wbm_error *error);
+WBM_API wbm_status wbm_context_open_file(wbm_context *context, const char *path, wbm_stream *stream, wbm_error *error);
 
 /** Reads a whole file of at most `limit` bytes, which the caller gives to wbm_context_free_file. Any thread. */
-wbm_status wbm_context_read_file(wbm_context *context, const char *path, size_t limit, wbm_file *file,
-                                 wbm_error *error);
-void wbm_context_free_file(wbm_context *context, wbm_file *file);
+WBM_API wbm_status wbm_context_read_file(wbm_context *context, const char *path, size_t limit, wbm_file *file,
+                                         wbm_error *error);
+WBM_API void wbm_context_free_file(wbm_context *context, wbm_file *file);
 
 WBM_END_DECLS
 #endif

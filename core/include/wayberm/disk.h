@@ -8,15 +8,16 @@ WBM_BEGIN_DECLS
 
 #define WBM_MAX_PATH 4096 /**< Bytes, with the final zero. */
 
-bool wbm_disk_is_folder(const char *path);
+WBM_API bool wbm_disk_is_folder(const char *path);
 
 /** Calls `visit` with the name of each thing in a folder, in no particular order, until it gives a failure. */
-wbm_status wbm_disk_visit_folder(const char *path, wbm_status (*visit)(void *user, const char *name, wbm_error *error),
-                                 void *user, wbm_error *error);
+WBM_API wbm_status wbm_disk_visit_folder(const char *path,
+                                         wbm_status (*visit)(void *user, const char *name, wbm_error *error),
+                                         void *user, wbm_error *error);
 
 /** Writes the absolute path with no link, "." or ".." left in it. Its last parts need not exist. On Windows, links
  * are not followed. */
-wbm_status wbm_disk_resolve(const char *path, char resolved[WBM_MAX_PATH], wbm_error *error);
+WBM_API wbm_status wbm_disk_resolve(const char *path, char resolved[WBM_MAX_PATH], wbm_error *error);
 
 WBM_END_DECLS
 #endif

@@ -25,8 +25,8 @@ typedef struct wbm_export_desc {
 
 /** Binary glTF 2.0, with materials, textures and lights, to a name that asks for that. `desc` may be NULL. Any
  * thread. */
-wbm_status wbm_export_gltf(const wbm_snapshot *snapshot, const wbm_export_desc *desc, const char *path,
-                           wbm_error *error);
+WBM_API wbm_status wbm_export_gltf(const wbm_snapshot *snapshot, const wbm_export_desc *desc, const char *path,
+                                   wbm_error *error);
 
 /** Where the samples of an exported heightmap lie, and what they stand for. */
 typedef struct wbm_heightmap_layout {
@@ -37,8 +37,8 @@ typedef struct wbm_heightmap_layout {
 
 /** The terrain as roads and pads have shaped it, in 16 bits: a grey PNG, or little-endian samples if `path` ends in
  * .r16 or .raw. Its samples are the vertices that a glTF export has. `desc` and `layout` may be NULL. Any thread. */
-wbm_status wbm_export_heightmap(const wbm_snapshot *snapshot, const wbm_export_desc *desc, const char *path,
-                                wbm_heightmap_layout *layout, wbm_error *error);
+WBM_API wbm_status wbm_export_heightmap(const wbm_snapshot *snapshot, const wbm_export_desc *desc, const char *path,
+                                        wbm_heightmap_layout *layout, wbm_error *error);
 
 typedef enum wbm_export_format {
     WBM_EXPORT_UNKNOWN,
@@ -48,7 +48,7 @@ typedef enum wbm_export_format {
 } wbm_export_format;
 
 /** What a file's name asks for, in any letter case. Any thread. */
-wbm_export_format wbm_export_format_of(const char *path);
+WBM_API wbm_export_format wbm_export_format_of(const char *path);
 
 WBM_END_DECLS
 #endif

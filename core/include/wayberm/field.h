@@ -53,11 +53,11 @@ typedef enum wbm_field_op {
     WBM_FIELD_WARP,    /**< a, dx, dz: `a` as it is at {x + dx, z + dz}. */
 } wbm_field_op;
 
-wbm_status wbm_field_constant(wbm_registry *registry, double value, wbm_field **field, wbm_error *error);
+WBM_API wbm_status wbm_field_constant(wbm_registry *registry, double value, wbm_field **field, wbm_error *error);
 
 /** `operands` has as many as `op` takes, and may be NULL if that is none. */
-wbm_status wbm_field_apply(wbm_registry *registry, wbm_field_op op, const wbm_operand *operands, wbm_field **field,
-                           wbm_error *error);
+WBM_API wbm_status wbm_field_apply(wbm_registry *registry, wbm_field_op op, const wbm_operand *operands,
+                                   wbm_field **field, wbm_error *error);
 
 typedef enum wbm_noise_kind {
     WBM_NOISE_PERLIN,
@@ -76,15 +76,16 @@ typedef struct wbm_noise_desc {
     uint64_t seed;
 } wbm_noise_desc;
 
-wbm_status wbm_field_noise(wbm_registry *registry, const wbm_noise_desc *desc, wbm_field **field, wbm_error *error);
+WBM_API wbm_status wbm_field_noise(wbm_registry *registry, const wbm_noise_desc *desc, wbm_field **field,
+                                   wbm_error *error);
 
 typedef struct wbm_curve_point {
     double in, out;
 } wbm_curve_point;
 
 /** Maps `source` through straight lines between points of rising `in`, and holds the ends' values beyond them. */
-wbm_status wbm_field_curve(wbm_field *source, const wbm_curve_point *points, size_t point_count, wbm_field **field,
-                           wbm_error *error);
+WBM_API wbm_status wbm_field_curve(wbm_field *source, const wbm_curve_point *points, size_t point_count,
+                                   wbm_field **field, wbm_error *error);
 
 /** The distance to a point, to a line through several, or to a closed outline, inside which it is negative. */
 typedef struct wbm_distance_desc {
@@ -93,11 +94,11 @@ typedef struct wbm_distance_desc {
     bool closed;
 } wbm_distance_desc;
 
-wbm_status wbm_field_distance(wbm_registry *registry, const wbm_distance_desc *desc, wbm_field **field,
-                              wbm_error *error);
+WBM_API wbm_status wbm_field_distance(wbm_registry *registry, const wbm_distance_desc *desc, wbm_field **field,
+                                      wbm_error *error);
 
 /** A weighted mean of `source` within `radius`. */
-wbm_status wbm_field_blur(wbm_field *source, double radius, wbm_field **field, wbm_error *error);
+WBM_API wbm_status wbm_field_blur(wbm_field *source, double radius, wbm_field **field, wbm_error *error);
 
 typedef struct wbm_erosion_desc {
     double cell;             /**< The width of the finest gullies. Default: 4. */
@@ -106,7 +107,8 @@ typedef struct wbm_erosion_desc {
 } wbm_erosion_desc;
 
 /** `source`, as heights in metres, after water has cut gullies into it and scree has slid. `desc` may be NULL. */
-wbm_status wbm_field_erode(wbm_field *source, const wbm_erosion_desc *desc, wbm_field **field, wbm_error *error);
+WBM_API wbm_status wbm_field_erode(wbm_field *source, const wbm_erosion_desc *desc, wbm_field **field,
+                                   wbm_error *error);
 
 /** A smooth surface through samples, which holds its edge's value outside. To read a file, see heightmap.h. */
 typedef struct wbm_samples_desc {
@@ -116,20 +118,21 @@ typedef struct wbm_samples_desc {
     wbm_xz size;   /**< From there to the last. */
 } wbm_samples_desc;
 
-wbm_status wbm_field_samples(wbm_registry *registry, const wbm_samples_desc *desc, wbm_field **field, wbm_error *error);
+WBM_API wbm_status wbm_field_samples(wbm_registry *registry, const wbm_samples_desc *desc, wbm_field **field,
+                                     wbm_error *error);
 
 /** Both take NULL. */
-wbm_field *wbm_field_retain(wbm_field *field);
-void wbm_field_release(wbm_field *field);
+WBM_API wbm_field *wbm_field_retain(wbm_field *field);
+WBM_API void wbm_field_release(wbm_field *field);
 
 /** Of its content: fields that were built alike have the same, in any run. */
-uint64_t wbm_field_hash(const wbm_field *field);
+WBM_API uint64_t wbm_field_hash(const wbm_field *field);
 
 /** The memory that it holds, its operands' aside. */
-size_t wbm_field_bytes(const wbm_field *field);
+WBM_API size_t wbm_field_bytes(const wbm_field *field);
 
 /** Whether it reads WBM_FIELD_HEIGHT, WBM_FIELD_SLOPE or WBM_FIELD_ROAD_DISTANCE, whichever `input` is. */
-bool wbm_field_reads(const wbm_field *field, wbm_field_op input);
+WBM_API bool wbm_field_reads(const wbm_field *field, wbm_field_op input);
 
 /** Samples at x = origin.x + (first_column + i) * cell, and likewise in z. Grids with one origin and cell agree to
  * the bit where they overlap. */
@@ -142,11 +145,12 @@ typedef struct wbm_field_lattice {
 
 /** These three work on the calling thread, and agree to the bit. Arithmetic that leaves the finite numbers gives
  * infinity or NaN. They fail for a field that reads the terrain. A grid's values go row by row. */
-wbm_status wbm_field_at(wbm_context *context, const wbm_field *field, wbm_xz position, float *value, wbm_error *error);
-wbm_status wbm_field_at_each(wbm_context *context, const wbm_field *field, const wbm_xz *positions, size_t count,
-                             float *values, wbm_error *error);
-wbm_status wbm_field_grid(wbm_context *context, const wbm_field *field, const wbm_field_lattice *lattice, float *values,
-                          wbm_error *error);
+WBM_API wbm_status wbm_field_at(wbm_context *context, const wbm_field *field, wbm_xz position, float *value,
+                                wbm_error *error);
+WBM_API wbm_status wbm_field_at_each(wbm_context *context, const wbm_field *field, const wbm_xz *positions,
+                                     size_t count, float *values, wbm_error *error);
+WBM_API wbm_status wbm_field_grid(wbm_context *context, const wbm_field *field, const wbm_field_lattice *lattice,
+                                  float *values, wbm_error *error);
 
 WBM_END_DECLS
 #endif

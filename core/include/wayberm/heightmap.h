@@ -30,8 +30,8 @@ typedef struct wbm_heightmap_desc {
 } wbm_heightmap_desc;
 
 /** Reads the file through the context's reader. The caller owes the field a release. Any thread. */
-wbm_status wbm_heightmap_load(wbm_context *context, const wbm_heightmap_desc *desc, wbm_field **field,
-                              wbm_error *error);
+WBM_API wbm_status wbm_heightmap_load(wbm_context *context, const wbm_heightmap_desc *desc, wbm_field **field,
+                                      wbm_error *error);
 
 WBM_END_DECLS
 #endif

@@ -37,22 +37,22 @@ typedef struct wbm_input {
  * - "pad_a", "pad_b", "pad_x", "pad_y", "pad_left", "pad_right", "pad_up", "pad_down", "pad_left_bumper",
  *   "pad_right_bumper", "pad_back" and "pad_start"; "pad_left_x", "pad_left_y", "pad_right_x" and "pad_right_y", from
  *   -1 to 1, positive to the right and up; "pad_left_trigger" and "pad_right_trigger", from 0 to 1. */
-const char *wbm_input_name(const wbm_input *input, size_t index);
+WBM_API const char *wbm_input_name(const wbm_input *input, size_t index);
 
 /** False for a name that is neither built in nor has been set. */
-bool wbm_input_get(const wbm_input *input, const char *name, double *value);
+WBM_API bool wbm_input_get(const wbm_input *input, const char *name, double *value);
 
 /** A key or button is down from 0.5. A name that is not built in becomes one of the game's own. */
-wbm_status wbm_input_set(wbm_input *input, const char *name, double value, wbm_error *error);
+WBM_API wbm_status wbm_input_set(wbm_input *input, const char *name, double value, wbm_error *error);
 
 /** The same, for a real device: movements add up, and a key that is let go stays down until a step has seen it. */
-wbm_status wbm_input_feed(wbm_input *input, const char *name, double value, wbm_error *error);
+WBM_API wbm_status wbm_input_feed(wbm_input *input, const char *name, double value, wbm_error *error);
 
 /** Call after each step. */
-void wbm_input_end_step(wbm_input *input);
+WBM_API void wbm_input_end_step(wbm_input *input);
 
 /** Takes the event after the `*read` that a reader has had, if there is one. Each reader keeps its own count. */
-bool wbm_input_next_event(const wbm_input *input, uint64_t *read, wbm_input_event *event);
+WBM_API bool wbm_input_next_event(const wbm_input *input, uint64_t *read, wbm_input_event *event);
 
 WBM_END_DECLS
 #endif

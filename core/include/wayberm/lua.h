@@ -34,32 +34,33 @@ typedef struct wbm_script_desc {
 } wbm_script_desc;
 
 /** Makes a fresh Lua state, and runs nothing yet. The context must outlive the script. */
-wbm_status wbm_script_create(wbm_context *context, const wbm_script_desc *desc, wbm_script **script, wbm_error *error);
+WBM_API wbm_status wbm_script_create(wbm_context *context, const wbm_script_desc *desc, wbm_script **script,
+                                     wbm_error *error);
 
 /** Destroys the state and its worlds. Snapshots that others have acquired stay valid. NULL is fine. */
-void wbm_script_destroy(wbm_script *script);
+WBM_API void wbm_script_destroy(wbm_script *script);
 
 /** Runs the mods and then the scene, once. A fault in them gives WBM_ERROR_SCRIPT and the first line of the report,
  * and an interruption gives WBM_ERROR_CANCELLED. */
-wbm_status wbm_script_run(wbm_script *script, wbm_error *error);
+WBM_API wbm_status wbm_script_run(wbm_script *script, wbm_error *error);
 
 /** Stops what the script is running, and all that it is asked to run later. Any thread, or a signal handler. */
-void wbm_script_interrupt(wbm_script *script);
+WBM_API void wbm_script_interrupt(wbm_script *script);
 
 /** The last failure in full, for a person: lines of UTF-8 with no final line break, or "". Valid until the next. */
-const char *wbm_script_report(const wbm_script *script);
+WBM_API const char *wbm_script_report(const wbm_script *script);
 
 /** Each file that the script read or looked for, and each folder of mods, also after a failure: what a watcher
  * watches. The list only grows, and its paths live as long as the script. */
-size_t wbm_script_file_count(const wbm_script *script);
-const char *wbm_script_file(const wbm_script *script, size_t index);
+WBM_API size_t wbm_script_file_count(const wbm_script *script);
+WBM_API const char *wbm_script_file(const wbm_script *script, size_t index);
 
 /** The first world that the script made, borrowed from it, or NULL. It may have edits that wait for a commit. */
-wbm_world *wbm_script_world(const wbm_script *script);
+WBM_API wbm_world *wbm_script_world(const wbm_script *script);
 
 /** Writes what the script has set of the first world's camera over `camera`, and says whether that placed it. */
-bool wbm_script_camera(const wbm_script *script, wbm_camera *camera);
-wbm_sky wbm_script_sky(const wbm_script *script);
+WBM_API bool wbm_script_camera(const wbm_script *script, wbm_camera *camera);
+WBM_API wbm_sky wbm_script_sky(const wbm_script *script);
 
 /** A line of a script. `file` is "" where there is none. */
 typedef struct wbm_script_line {
@@ -68,43 +69,43 @@ typedef struct wbm_script_line {
 } wbm_script_line;
 
 /** The line that made a road of the first world. Valid until the script next runs. */
-wbm_script_line wbm_script_road_line(const wbm_script *script, wbm_road road);
+WBM_API wbm_script_line wbm_script_road_line(const wbm_script *script, wbm_road road);
 
 /** Calls `visit` for each warning that is the scripts' own, such as two overrides of one name. Its message says
  * where; it has no position and no road. */
-void wbm_script_visit_warnings(const wbm_script *script, void (*visit)(void *user, const wbm_problem *problem),
-                               void *user);
+WBM_API void wbm_script_visit_warnings(const wbm_script *script, void (*visit)(void *user, const wbm_problem *problem),
+                                       void *user);
 
 /** Calls `visit` for each profile that the scene's file returned, alone or in tables, and then for each that it, or the
  * mod that it lies in, named with wb.define or wb.override; each once, in an order that never varies. A section counts
  * as a profile with it on the right; named ones only if there is nothing else. `name` is never empty. Both are borrowed
  * for the call. */
-wbm_status wbm_script_visit_profiles(wbm_script *script,
-                                     void (*visit)(void *user, const char *name, wbm_profile *profile), void *user,
-                                     wbm_error *error);
+WBM_API wbm_status wbm_script_visit_profiles(wbm_script *script,
+                                             void (*visit)(void *user, const char *name, wbm_profile *profile),
+                                             void *user, wbm_error *error);
 
 /** Packs the first world's `state` for the next script. The caller gives it to wbm_context_free_file. What is not
  * plain data is left out, with a warning to the context's log. */
-wbm_status wbm_script_save_state(wbm_script *script, wbm_file *state, wbm_error *error);
+WBM_API wbm_status wbm_script_save_state(wbm_script *script, wbm_file *state, wbm_error *error);
 
 /** The script's Lua state, borrowed, for a host to add its own functions to. */
-struct lua_State *wbm_script_lua(const wbm_script *script);
+WBM_API struct lua_State *wbm_script_lua(const wbm_script *script);
 
 /** As lua_pcall on that state, but within the budgets and with a report. A failure leaves nothing on the stack. */
-wbm_status wbm_script_call(wbm_script *script, int arguments, int results, wbm_error *error);
+WBM_API wbm_status wbm_script_call(wbm_script *script, int arguments, int results, wbm_error *error);
 
 /** Makes `require "wayberm"` and its libraries work in a host's own state, with no sandbox. The context must outlive
  * the state, or a call of wbm_lua_close. This and the calls below belong to the thread that is using the state. */
-wbm_status wbm_lua_open(struct lua_State *L, wbm_context *context, wbm_error *error);
+WBM_API wbm_status wbm_lua_open(struct lua_State *L, wbm_context *context, wbm_error *error);
 
 /** Destroys the state's worlds and lets go of the context. Calls that need either are Lua errors from then on. */
-void wbm_lua_close(struct lua_State *L);
+WBM_API void wbm_lua_close(struct lua_State *L);
 
 /** The world at an index of the stack, borrowed from that Lua value, or NULL if it is no world. */
-wbm_world *wbm_lua_to_world(struct lua_State *L, int index);
+WBM_API wbm_world *wbm_lua_to_world(struct lua_State *L, int index);
 
 /** The entry that `require` looks for in wayberm.so. The module makes a context of its own. */
-int luaopen_wayberm(struct lua_State *L);
+WBM_API int luaopen_wayberm(struct lua_State *L);
 
 WBM_END_DECLS
 #endif

@@ -23,13 +23,13 @@ typedef struct wbm_junction_info {
 } wbm_junction_info;
 
 /** Calls `visit` for each junction, from west to east. What it is given stays valid while the snapshot is held. */
-wbm_status wbm_snapshot_visit_junctions(const wbm_snapshot *snapshot,
-                                        void (*visit)(void *user, const wbm_junction_info *junction), void *user,
-                                        wbm_error *error);
+WBM_API wbm_status wbm_snapshot_visit_junctions(const wbm_snapshot *snapshot,
+                                                void (*visit)(void *user, const wbm_junction_info *junction),
+                                                void *user, wbm_error *error);
 
 /** WBM_ERROR_STALE if the snapshot has no such junction. */
-wbm_status wbm_snapshot_junction(const wbm_snapshot *snapshot, wbm_junction junction, wbm_junction_info *info,
-                                 wbm_error *error);
+WBM_API wbm_status wbm_snapshot_junction(const wbm_snapshot *snapshot, wbm_junction junction, wbm_junction_info *info,
+                                         wbm_error *error);
 
 typedef struct wbm_junction_desc {
     wbm_position at;
@@ -39,7 +39,7 @@ typedef struct wbm_junction_desc {
 
 /** Settings for whichever junction is nearest to `at`, now and after any edit. For one junction, later ones win,
  * and a call with the same `at` replaces the earlier one. */
-wbm_status wbm_world_set_junction(wbm_world *world, const wbm_junction_desc *desc, wbm_error *error);
+WBM_API wbm_status wbm_world_set_junction(wbm_world *world, const wbm_junction_desc *desc, wbm_error *error);
 
 WBM_END_DECLS
 #endif

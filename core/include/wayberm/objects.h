@@ -26,8 +26,8 @@ typedef struct wbm_trigger {
 } wbm_trigger;
 
 /** Retains the registry. */
-wbm_status wbm_objects_create(wbm_registry *registry, wbm_objects **objects, wbm_error *error);
-void wbm_objects_destroy(wbm_objects *objects);
+WBM_API wbm_status wbm_objects_create(wbm_registry *registry, wbm_objects **objects, wbm_error *error);
+WBM_API void wbm_objects_destroy(wbm_objects *objects);
 
 /** As for wbm_transform_make; within the parent, if there is one. */
 typedef struct wbm_object_pose {
@@ -43,10 +43,11 @@ typedef struct wbm_object_desc {
     bool hidden;       /**< Neither it nor what it carries is shown, or hit by rays. */
 } wbm_object_desc;
 
-wbm_status wbm_objects_spawn(wbm_objects *objects, const wbm_object_desc *desc, wbm_object *object, wbm_error *error);
+WBM_API wbm_status wbm_objects_spawn(wbm_objects *objects, const wbm_object_desc *desc, wbm_object *object,
+                                     wbm_error *error);
 /** One that is gone already is fine. Triggers do not hear of it. */
-void wbm_objects_remove(wbm_objects *objects, wbm_object object);
-size_t wbm_objects_count(const wbm_objects *objects);
+WBM_API void wbm_objects_remove(wbm_objects *objects, wbm_object object);
+WBM_API size_t wbm_objects_count(const wbm_objects *objects);
 
 typedef struct wbm_object_info {
     wbm_model model;
@@ -58,17 +59,19 @@ typedef struct wbm_object_info {
 } wbm_object_info;
 
 /** Borrowed until the object is removed. NULL if it is gone. */
-const wbm_object_info *wbm_objects_get(const wbm_objects *objects, wbm_object object);
+WBM_API const wbm_object_info *wbm_objects_get(const wbm_objects *objects, wbm_object object);
 
 /** Triggers see the way from where it was, and within a step it is drawn gliding along it. */
-wbm_status wbm_objects_move(wbm_objects *objects, wbm_object object, const wbm_object_pose *pose, wbm_error *error);
+WBM_API wbm_status wbm_objects_move(wbm_objects *objects, wbm_object object, const wbm_object_pose *pose,
+                                    wbm_error *error);
 /** The same, but in a jump. */
-wbm_status wbm_objects_place(wbm_objects *objects, wbm_object object, const wbm_object_pose *pose, wbm_error *error);
-wbm_status wbm_objects_set_model(wbm_objects *objects, wbm_object object, wbm_model model, wbm_error *error);
+WBM_API wbm_status wbm_objects_place(wbm_objects *objects, wbm_object object, const wbm_object_pose *pose,
+                                     wbm_error *error);
+WBM_API wbm_status wbm_objects_set_model(wbm_objects *objects, wbm_object object, wbm_model model, wbm_error *error);
 /** NULL puts it out. */
-wbm_status wbm_objects_set_light(wbm_objects *objects, wbm_object object, const wbm_light_desc *light,
-                                 wbm_error *error);
-wbm_status wbm_objects_set_hidden(wbm_objects *objects, wbm_object object, bool hidden, wbm_error *error);
+WBM_API wbm_status wbm_objects_set_light(wbm_objects *objects, wbm_object object, const wbm_light_desc *light,
+                                         wbm_error *error);
+WBM_API wbm_status wbm_objects_set_hidden(wbm_objects *objects, wbm_object object, bool hidden, wbm_error *error);
 
 /** A ball or a box with its middle at `at`. An object is in it while its position is. */
 typedef struct wbm_trigger_desc {
@@ -78,13 +81,13 @@ typedef struct wbm_trigger_desc {
 } wbm_trigger_desc;
 
 /** Objects that are in it already enter it at the end of the next step. */
-wbm_status wbm_objects_add_trigger(wbm_objects *objects, const wbm_trigger_desc *desc, wbm_trigger *trigger,
-                                   wbm_error *error);
-void wbm_objects_remove_trigger(wbm_objects *objects, wbm_trigger trigger);
+WBM_API wbm_status wbm_objects_add_trigger(wbm_objects *objects, const wbm_trigger_desc *desc, wbm_trigger *trigger,
+                                           wbm_error *error);
+WBM_API void wbm_objects_remove_trigger(wbm_objects *objects, wbm_trigger trigger);
 
-void wbm_objects_begin_step(wbm_objects *objects);
+WBM_API void wbm_objects_begin_step(wbm_objects *objects);
 /** Finds what the objects crossed since the last step ended. After a failure it may be called again. */
-wbm_status wbm_objects_end_step(wbm_objects *objects, wbm_error *error);
+WBM_API wbm_status wbm_objects_end_step(wbm_objects *objects, wbm_error *error);
 
 typedef struct wbm_trigger_event {
     wbm_trigger trigger;
@@ -94,7 +97,7 @@ typedef struct wbm_trigger_event {
 } wbm_trigger_event;
 
 /** Takes the earliest event that waits, if any. Those whose object or trigger has gone since are passed over. */
-bool wbm_objects_next_trigger_event(wbm_objects *objects, wbm_trigger_event *event);
+WBM_API bool wbm_objects_next_trigger_event(wbm_objects *objects, wbm_trigger_event *event);
 
 /** For a wbm_frame or a wbm_export_desc. Borrowed until the next wbm_objects_show. */
 typedef struct wbm_objects_view {
@@ -105,11 +108,11 @@ typedef struct wbm_objects_view {
 } wbm_objects_view;
 
 /** The objects as they were a `share` of the way through the last step: with 1, as they are. */
-wbm_status wbm_objects_show(wbm_objects *objects, double share, wbm_objects_view *view, wbm_error *error);
+WBM_API wbm_status wbm_objects_show(wbm_objects *objects, double share, wbm_objects_view *view, wbm_error *error);
 
 /** As wbm_snapshot_raycast, against the objects whose models are `solid`, but for `ignored` and what it carries. */
-wbm_status wbm_objects_raycast(const wbm_objects *objects, wbm_vec3 from, wbm_vec3 direction, double range,
-                               wbm_object ignored, wbm_hit *hit, wbm_object *object, wbm_error *error);
+WBM_API wbm_status wbm_objects_raycast(const wbm_objects *objects, wbm_vec3 from, wbm_vec3 direction, double range,
+                                       wbm_object ignored, wbm_hit *hit, wbm_object *object, wbm_error *error);
 
 WBM_END_DECLS
 #endif

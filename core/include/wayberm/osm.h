@@ -24,15 +24,15 @@ typedef struct wbm_osm_way {
 } wbm_osm_way;
 
 /** Streams the file through the context's reader. The context must outlive the map. */
-wbm_status wbm_osm_load(wbm_context *context, const char *path, wbm_osm_map **map, wbm_error *error);
-void wbm_osm_destroy(wbm_osm_map *map);
+WBM_API wbm_status wbm_osm_load(wbm_context *context, const char *path, wbm_osm_map **map, wbm_error *error);
+WBM_API void wbm_osm_destroy(wbm_osm_map *map);
 
 /** Count and lend the ways, roads or not, in the file's order. */
-size_t wbm_osm_way_count(const wbm_osm_map *map);
-const wbm_osm_way *wbm_osm_get_way(const wbm_osm_map *map, size_t index);
+WBM_API size_t wbm_osm_way_count(const wbm_osm_map *map);
+WBM_API const wbm_osm_way *wbm_osm_get_way(const wbm_osm_map *map, size_t index);
 
 /** NULL if the way has no such tag. */
-const char *wbm_osm_tag_value(const wbm_osm_way *way, const char *key);
+WBM_API const char *wbm_osm_tag_value(const wbm_osm_way *way, const char *key);
 
 typedef struct wbm_osm_layout_desc {
     /** One for each way, or NULL to leave it out. A way with `oneway=-1` is turned round before it gets its profile. */
@@ -55,9 +55,9 @@ typedef struct wbm_osm_layout {
     size_t narrowing_count;
 } wbm_osm_layout;
 
-wbm_status wbm_osm_lay_out(const wbm_osm_map *map, const wbm_osm_layout_desc *desc, wbm_osm_layout **layout,
-                           wbm_error *error);
-void wbm_osm_layout_destroy(wbm_osm_layout *layout);
+WBM_API wbm_status wbm_osm_lay_out(const wbm_osm_map *map, const wbm_osm_layout_desc *desc, wbm_osm_layout **layout,
+                                   wbm_error *error);
+WBM_API void wbm_osm_layout_destroy(wbm_osm_layout *layout);
 
 WBM_END_DECLS
 #endif

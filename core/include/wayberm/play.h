@@ -18,13 +18,13 @@ typedef struct wbm_screen {
 } wbm_screen;
 
 /** For wbm_input_feed. Borrowed from the script. */
-wbm_input *wbm_script_input(const wbm_script *script);
+WBM_API wbm_input *wbm_script_input(const wbm_script *script);
 
 /** The first world's objects, borrowed from it, or NULL while it has never played. */
-wbm_objects *wbm_script_objects(const wbm_script *script);
+WBM_API wbm_objects *wbm_script_objects(const wbm_script *script);
 
 /** Runs the steps that fall due in so many real seconds, and keeps the rest for the next call. */
-wbm_status wbm_script_advance(wbm_script *script, double seconds, const wbm_screen *screen, wbm_error *error);
+WBM_API wbm_status wbm_script_advance(wbm_script *script, double seconds, const wbm_screen *screen, wbm_error *error);
 
 /** Borrowed until the script next runs. */
 typedef struct wbm_script_view {
@@ -39,7 +39,8 @@ typedef struct wbm_script_view {
 
 /** Runs the "draw" callbacks, and gives the moment between the last two steps that the clock has come to. It fills
  * `view` after a failure too. */
-wbm_status wbm_script_draw(wbm_script *script, const wbm_screen *screen, wbm_script_view *view, wbm_error *error);
+WBM_API wbm_status wbm_script_draw(wbm_script *script, const wbm_screen *screen, wbm_script_view *view,
+                                   wbm_error *error);
 
 WBM_END_DECLS
 #endif

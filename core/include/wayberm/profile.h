@@ -99,18 +99,18 @@ typedef struct wbm_section_desc {
 } wbm_section_desc;
 
 /** Retains the materials, the models and the registry. The caller owes a release. */
-wbm_status wbm_section_create(wbm_registry *registry, const wbm_section_desc *desc, wbm_section **section,
-                              wbm_error *error);
-wbm_section *wbm_section_retain(wbm_section *section);
-void wbm_section_release(wbm_section *section);
+WBM_API wbm_status wbm_section_create(wbm_registry *registry, const wbm_section_desc *desc, wbm_section **section,
+                                      wbm_error *error);
+WBM_API wbm_section *wbm_section_retain(wbm_section *section);
+WBM_API void wbm_section_release(wbm_section *section);
 
 /** The section with its inner and outer edge swapped. The two share their data and their count, and this
  * takes none: it is valid for as long as `section` is, and retaining either retains both. */
-wbm_section *wbm_section_mirror(wbm_section *section);
+WBM_API wbm_section *wbm_section_mirror(wbm_section *section);
 
-double wbm_section_width(const wbm_section *section);
-double wbm_section_rise(const wbm_section *section);
-const char *wbm_section_name(const wbm_section *section);
+WBM_API double wbm_section_width(const wbm_section *section);
+WBM_API double wbm_section_rise(const wbm_section *section);
+WBM_API const char *wbm_section_name(const wbm_section *section);
 
 /** Both lists run outward, from the edges of `center` or else from the centreline. */
 typedef struct wbm_profile_desc {
@@ -123,13 +123,13 @@ typedef struct wbm_profile_desc {
 } wbm_profile_desc;
 
 /** Retains the sections. The caller owes a release. */
-wbm_status wbm_profile_create(wbm_registry *registry, const wbm_profile_desc *desc, wbm_profile **profile,
-                              wbm_error *error);
-wbm_profile *wbm_profile_retain(wbm_profile *profile);
-void wbm_profile_release(wbm_profile *profile);
+WBM_API wbm_status wbm_profile_create(wbm_registry *registry, const wbm_profile_desc *desc, wbm_profile **profile,
+                                      wbm_error *error);
+WBM_API wbm_profile *wbm_profile_retain(wbm_profile *profile);
+WBM_API void wbm_profile_release(wbm_profile *profile);
 
-double wbm_profile_width(const wbm_profile *profile);
-const char *wbm_profile_name(const wbm_profile *profile);
+WBM_API double wbm_profile_width(const wbm_profile *profile);
+WBM_API const char *wbm_profile_name(const wbm_profile *profile);
 
 /** Where a section lies in a profile: its point {u, h} is at offset `inner.u + scale * u`, height `inner.h + h`. */
 typedef struct wbm_section_place {
@@ -139,8 +139,8 @@ typedef struct wbm_section_place {
 } wbm_section_place;
 
 /** Counts and gives the sections from the left edge to the right. */
-size_t wbm_profile_section_count(const wbm_profile *profile);
-wbm_section_place wbm_profile_section(const wbm_profile *profile, size_t index);
+WBM_API size_t wbm_profile_section_count(const wbm_profile *profile);
+WBM_API wbm_section_place wbm_profile_section(const wbm_profile *profile, size_t index);
 
 WBM_END_DECLS
 #endif

@@ -26,16 +26,17 @@ typedef struct wbm_hit {
 } wbm_hit;
 
 /** The topmost ground at a position, or with a height, the topmost at or below it, give or take a millimetre. */
-wbm_status wbm_snapshot_probe(const wbm_snapshot *snapshot, wbm_position position, wbm_hit *hit, wbm_error *error);
+WBM_API wbm_status wbm_snapshot_probe(const wbm_snapshot *snapshot, wbm_position position, wbm_hit *hit,
+                                      wbm_error *error);
 
 /** The first ground, shape, structure or solid model within `range`. `direction` may have any length but 0. Faces
  * are hit from either side, but a ray that starts on one and leaves it does not hit it. */
-wbm_status wbm_snapshot_raycast(const wbm_snapshot *snapshot, wbm_vec3 from, wbm_vec3 direction, double range,
-                                wbm_hit *hit, wbm_error *error);
+WBM_API wbm_status wbm_snapshot_raycast(const wbm_snapshot *snapshot, wbm_vec3 from, wbm_vec3 direction, double range,
+                                        wbm_hit *hit, wbm_error *error);
 
 /** The same against one copy of a model, whether or not it is `solid`. */
-wbm_status wbm_model_raycast(const wbm_registry *registry, const wbm_instance *copy, wbm_vec3 from, wbm_vec3 direction,
-                             double range, wbm_hit *hit, wbm_error *error);
+WBM_API wbm_status wbm_model_raycast(const wbm_registry *registry, const wbm_instance *copy, wbm_vec3 from,
+                                     wbm_vec3 direction, double range, wbm_hit *hit, wbm_error *error);
 
 WBM_END_DECLS
 #endif

@@ -39,16 +39,16 @@ typedef struct wbm_tile {
 } wbm_tile;
 
 /** Whoever may outlive the context holds a count on the registry, which keeps handles safe to release. Any thread. */
-wbm_registry *wbm_registry_retain(wbm_registry *registry);
-void wbm_registry_release(wbm_registry *registry);
+WBM_API wbm_registry *wbm_registry_retain(wbm_registry *registry);
+WBM_API void wbm_registry_release(wbm_registry *registry);
 
 /** Take the `id` of a handle of any type. Null is fine, and does nothing. They fail with WBM_ERROR_STALE,
  * or a retain with WBM_ERROR_LIMIT if the count is full. Any thread; they never block or allocate. */
-wbm_status wbm_resource_retain(wbm_registry *registry, uint64_t id);
-wbm_status wbm_resource_release(wbm_registry *registry, uint64_t id);
+WBM_API wbm_status wbm_resource_retain(wbm_registry *registry, uint64_t id);
+WBM_API wbm_status wbm_resource_release(wbm_registry *registry, uint64_t id);
 
 /** A small number that no two living resources share, to index a listener's own table. */
-uint32_t wbm_resource_index(uint64_t id);
+WBM_API uint32_t wbm_resource_index(uint64_t id);
 
 typedef struct wbm_resource_info {
     wbm_resource_type type;
@@ -69,12 +69,12 @@ typedef struct wbm_sweep_listener {
 } wbm_sweep_listener;
 
 /** Any thread. Fails if it claims the sweep while another thread holds the claim. */
-wbm_status wbm_registry_listen(wbm_registry *registry, wbm_sweep_listener listener, wbm_error *error);
-void wbm_registry_unlisten(wbm_registry *registry, wbm_sweep_listener listener);
+WBM_API wbm_status wbm_registry_listen(wbm_registry *registry, wbm_sweep_listener listener, wbm_error *error);
+WBM_API void wbm_registry_unlisten(wbm_registry *registry, wbm_sweep_listener listener);
 
 /** Frees what is unused, and what that leaves unused in turn; returns how many. Any thread may ask, but while another
  * has claimed the sweep this does nothing. */
-size_t wbm_registry_sweep(wbm_registry *registry);
+WBM_API size_t wbm_registry_sweep(wbm_registry *registry);
 
 typedef struct wbm_resource_counts {
     size_t meshes, materials, textures, models, tiles;
@@ -82,12 +82,12 @@ typedef struct wbm_resource_counts {
 } wbm_resource_counts;
 
 /** What has been created and not yet swept. Any thread. */
-wbm_resource_counts wbm_registry_counts(const wbm_registry *registry);
+WBM_API wbm_resource_counts wbm_registry_counts(const wbm_registry *registry);
 
 /** The leak report: visits each resource that someone still holds. Any thread. */
-void wbm_registry_visit(wbm_registry *registry, wbm_resource_visitor *visit, void *user);
+WBM_API void wbm_registry_visit(wbm_registry *registry, wbm_resource_visitor *visit, void *user);
 
-const char *wbm_resource_type_name(wbm_resource_type type);
+WBM_API const char *wbm_resource_type_name(wbm_resource_type type);
 
 WBM_END_DECLS
 #endif

@@ -27,7 +27,7 @@ typedef enum wbm_quality {
 } wbm_quality;
 
 /** "auto", "light", "medium" or "high". Any thread. */
-const char *wbm_quality_name(wbm_quality quality);
+WBM_API const char *wbm_quality_name(wbm_quality quality);
 
 typedef struct wbm_renderer_desc {
     wbm_gl_loader loader;
@@ -36,12 +36,12 @@ typedef struct wbm_renderer_desc {
 } wbm_renderer_desc;
 
 /** Fails with WBM_ERROR_GRAPHICS where the current GL context is older than 4.5. The context must outlive it. */
-wbm_status wbm_renderer_create(wbm_context *context, const wbm_renderer_desc *desc, wbm_renderer **renderer,
-                               wbm_error *error);
-void wbm_renderer_destroy(wbm_renderer *renderer);
+WBM_API wbm_status wbm_renderer_create(wbm_context *context, const wbm_renderer_desc *desc, wbm_renderer **renderer,
+                                       wbm_error *error);
+WBM_API void wbm_renderer_destroy(wbm_renderer *renderer);
 
 /** What GL calls the device. Lives as long as the renderer. */
-const char *wbm_renderer_device(const wbm_renderer *renderer);
+WBM_API const char *wbm_renderer_device(const wbm_renderer *renderer);
 
 typedef enum wbm_view_mode {
     WBM_VIEW_SHADED,
@@ -52,7 +52,7 @@ typedef enum wbm_view_mode {
 } wbm_view_mode;
 
 /** "shaded", "wireframe", "normals" or "tiles". Any thread. */
-const char *wbm_view_mode_name(wbm_view_mode mode);
+WBM_API const char *wbm_view_mode_name(wbm_view_mode mode);
 
 typedef enum wbm_marker_kind {
     WBM_MARKER_LINE,  /**< From `at` to `to`. */
@@ -92,11 +92,12 @@ typedef struct wbm_frame {
 } wbm_frame;
 
 /** Sweeps the registry, uploads what a frame's budget allows, and draws what is ready. It waits for no worker. */
-wbm_status wbm_renderer_draw(wbm_renderer *renderer, const wbm_frame *frame, wbm_error *error);
+WBM_API wbm_status wbm_renderer_draw(wbm_renderer *renderer, const wbm_frame *frame, wbm_error *error);
 
 /** Waits for all that the camera sees, and draws it into `pixels`, which has room for `width * height * 4` bytes:
  * sRGB and an alpha of 255, the top row first. The frame's `framebuffer` is left alone. */
-wbm_status wbm_renderer_capture(wbm_renderer *renderer, const wbm_frame *frame, uint8_t *pixels, wbm_error *error);
+WBM_API wbm_status wbm_renderer_capture(wbm_renderer *renderer, const wbm_frame *frame, uint8_t *pixels,
+                                        wbm_error *error);
 
 /** Of the last draw or capture. */
 typedef struct wbm_frame_stats {
@@ -112,16 +113,16 @@ typedef struct wbm_frame_stats {
     double submit_seconds;  /**< Spent in the driver. */
 } wbm_frame_stats;
 
-wbm_frame_stats wbm_renderer_stats(const wbm_renderer *renderer);
+WBM_API wbm_frame_stats wbm_renderer_stats(const wbm_renderer *renderer);
 
 /** A GL context that needs no display, through EGL. It is current on the thread that creates it, which destroys it. */
 typedef struct wbm_headless wbm_headless;
 
-wbm_status wbm_headless_create(wbm_context *context, wbm_headless **headless, wbm_error *error);
+WBM_API wbm_status wbm_headless_create(wbm_context *context, wbm_headless **headless, wbm_error *error);
 /** Call once its renderers are gone. */
-void wbm_headless_destroy(wbm_headless *headless);
+WBM_API void wbm_headless_destroy(wbm_headless *headless);
 /** The loader for a headless context. */
-wbm_gl_function wbm_headless_loader(const char *name);
+WBM_API wbm_gl_function wbm_headless_loader(const char *name);
 
 WBM_END_DECLS
 #endif

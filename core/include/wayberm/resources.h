@@ -28,9 +28,9 @@ typedef struct wbm_texture_data {
     uint64_t hash;
 } wbm_texture_data;
 
-wbm_status wbm_texture_create(wbm_registry *registry, const wbm_texture_desc *desc, wbm_texture *texture,
-                              wbm_error *error);
-const wbm_texture_data *wbm_texture_get(const wbm_registry *registry, wbm_texture texture);
+WBM_API wbm_status wbm_texture_create(wbm_registry *registry, const wbm_texture_desc *desc, wbm_texture *texture,
+                                      wbm_error *error);
+WBM_API const wbm_texture_data *wbm_texture_get(const wbm_registry *registry, wbm_texture texture);
 
 /** Detail that the shader draws with no file. */
 typedef enum wbm_pattern {
@@ -104,9 +104,9 @@ typedef struct wbm_material_data {
     double tile_along;
 } wbm_material_data;
 
-wbm_status wbm_material_create(wbm_registry *registry, const wbm_material_desc *desc, wbm_material *material,
-                               wbm_error *error);
-const wbm_material_data *wbm_material_get(const wbm_registry *registry, wbm_material material);
+WBM_API wbm_status wbm_material_create(wbm_registry *registry, const wbm_material_desc *desc, wbm_material *material,
+                                       wbm_error *error);
+WBM_API const wbm_material_data *wbm_material_get(const wbm_registry *registry, wbm_material material);
 
 typedef struct wbm_vertex {
     float position[3]; /**< From the mesh's origin. On a grid of 1/4096 m, except in models. */
@@ -156,8 +156,8 @@ typedef struct wbm_mesh_data {
     wbm_bounds bounds; /**< With the origin added. */
 } wbm_mesh_data;
 
-wbm_status wbm_mesh_create(wbm_registry *registry, const wbm_mesh_desc *desc, wbm_mesh *mesh, wbm_error *error);
-const wbm_mesh_data *wbm_mesh_get(const wbm_registry *registry, wbm_mesh mesh);
+WBM_API wbm_status wbm_mesh_create(wbm_registry *registry, const wbm_mesh_desc *desc, wbm_mesh *mesh, wbm_error *error);
+WBM_API const wbm_mesh_data *wbm_mesh_get(const wbm_registry *registry, wbm_mesh mesh);
 
 #define WBM_SPOT_CORE 0.55 /**< The share of a spot's opening that has its full light. */
 
@@ -178,10 +178,10 @@ typedef struct wbm_light {
 } wbm_light;
 
 /** Checks a light and fills in its defaults. Any thread. */
-wbm_status wbm_light_make(const wbm_light_desc *desc, wbm_light *light, wbm_error *error);
+WBM_API wbm_status wbm_light_make(const wbm_light_desc *desc, wbm_light *light, wbm_error *error);
 
 /** The light as `transform` carries it. Any thread. */
-wbm_light wbm_light_place(const wbm_light *light, const wbm_transform *transform);
+WBM_API wbm_light wbm_light_place(const wbm_light *light, const wbm_transform *transform);
 
 typedef enum wbm_part_shape {
     WBM_PART_BOX,
@@ -228,8 +228,9 @@ typedef struct wbm_model_data {
     uint64_t hash;
 } wbm_model_data;
 
-wbm_status wbm_model_create(wbm_registry *registry, const wbm_model_desc *desc, wbm_model *model, wbm_error *error);
-const wbm_model_data *wbm_model_get(const wbm_registry *registry, wbm_model model);
+WBM_API wbm_status wbm_model_create(wbm_registry *registry, const wbm_model_desc *desc, wbm_model *model,
+                                    wbm_error *error);
+WBM_API const wbm_model_data *wbm_model_get(const wbm_registry *registry, wbm_model model);
 
 /** One copy of a model in the world. */
 typedef struct wbm_instance {

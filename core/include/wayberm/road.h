@@ -80,18 +80,18 @@ typedef struct wbm_road_desc {
 } wbm_road_desc;
 
 /** Adds a road. Copies `desc` and retains its profiles. */
-wbm_status wbm_world_add_road(wbm_world *world, const wbm_road_desc *desc, wbm_road *road, wbm_error *error);
+WBM_API wbm_status wbm_world_add_road(wbm_world *world, const wbm_road_desc *desc, wbm_road *road, wbm_error *error);
 
 /** Replaces a road's whole description. After a failure the road is as it was. */
-wbm_status wbm_world_update_road(wbm_world *world, wbm_road road, const wbm_road_desc *desc, wbm_error *error);
-wbm_status wbm_world_remove_road(wbm_world *world, wbm_road road, wbm_error *error);
+WBM_API wbm_status wbm_world_update_road(wbm_world *world, wbm_road road, const wbm_road_desc *desc, wbm_error *error);
+WBM_API wbm_status wbm_world_remove_road(wbm_world *world, wbm_road road, wbm_error *error);
 
 /** Writes up to `capacity` roads in the order of adding, and returns how many there are. */
-size_t wbm_world_roads(const wbm_world *world, wbm_road *roads, size_t capacity);
+WBM_API size_t wbm_world_roads(const wbm_world *world, wbm_road *roads, size_t capacity);
 
 /** These two need no commit: other roads never change the answer. `point` counts from 0. */
-wbm_status wbm_world_road_length(wbm_world *world, wbm_road road, double *length, wbm_error *error);
-wbm_status wbm_world_road_s_of(wbm_world *world, wbm_road road, size_t point, double *s, wbm_error *error);
+WBM_API wbm_status wbm_world_road_length(wbm_world *world, wbm_road road, double *length, wbm_error *error);
+WBM_API wbm_status wbm_world_road_s_of(wbm_world *world, wbm_road road, size_t point, double *s, wbm_error *error);
 
 typedef struct wbm_road_sample {
     wbm_vec3 position; /**< On the ground surface; beyond the edge, level with it. */
@@ -102,8 +102,8 @@ typedef struct wbm_road_sample {
 } wbm_road_sample;
 
 /** `s` is clamped to the road, or wraps on a closed one. */
-wbm_status wbm_snapshot_road_at(const wbm_snapshot *snapshot, wbm_road road, double s, double offset,
-                                wbm_road_sample *sample, wbm_error *error);
+WBM_API wbm_status wbm_snapshot_road_at(const wbm_snapshot *snapshot, wbm_road road, double s, double offset,
+                                        wbm_road_sample *sample, wbm_error *error);
 
 /** A placed repeat. */
 typedef struct wbm_prop {
@@ -119,8 +119,9 @@ typedef struct wbm_prop {
 } wbm_prop;
 
 /** Calls `visit` for each of a road's props, by rising `s`. */
-wbm_status wbm_snapshot_visit_props(const wbm_snapshot *snapshot, wbm_road road,
-                                    void (*visit)(void *user, const wbm_prop *prop), void *user, wbm_error *error);
+WBM_API wbm_status wbm_snapshot_visit_props(const wbm_snapshot *snapshot, wbm_road road,
+                                            void (*visit)(void *user, const wbm_prop *prop), void *user,
+                                            wbm_error *error);
 
 typedef struct wbm_nearest {
     wbm_road road; /**< Null if there is no road. */
@@ -129,8 +130,8 @@ typedef struct wbm_nearest {
 } wbm_nearest;
 
 /** The nearest point of one road's centreline, or of any road's if `road` is null. */
-wbm_status wbm_snapshot_nearest(const wbm_snapshot *snapshot, wbm_road road, wbm_position position,
-                                wbm_nearest *nearest, wbm_error *error);
+WBM_API wbm_status wbm_snapshot_nearest(const wbm_snapshot *snapshot, wbm_road road, wbm_position position,
+                                        wbm_nearest *nearest, wbm_error *error);
 
 typedef enum wbm_structure_kind { WBM_STRUCTURE_BRIDGE, WBM_STRUCTURE_TUNNEL } wbm_structure_kind;
 
@@ -141,9 +142,9 @@ typedef struct wbm_structure {
 } wbm_structure;
 
 /** Calls `visit` for each of a road's bridges and tunnels, by rising `s`. They run on through its junctions. */
-wbm_status wbm_snapshot_visit_structures(const wbm_snapshot *snapshot, wbm_road road,
-                                         void (*visit)(void *user, const wbm_structure *structure), void *user,
-                                         wbm_error *error);
+WBM_API wbm_status wbm_snapshot_visit_structures(const wbm_snapshot *snapshot, wbm_road road,
+                                                 void (*visit)(void *user, const wbm_structure *structure), void *user,
+                                                 wbm_error *error);
 
 WBM_END_DECLS
 #endif

@@ -18,13 +18,13 @@ typedef struct wbm_route_desc {
 
 /** The shortest way between the lanes that are nearest to two positions, which the caller releases. Where there is
  * none, `*route` is NULL and `*reason` a fixed sentence. `reason` may be NULL. */
-wbm_status wbm_snapshot_route(const wbm_snapshot *snapshot, const wbm_route_desc *desc, wbm_route **route,
-                              const char **reason, wbm_error *error);
+WBM_API wbm_status wbm_snapshot_route(const wbm_snapshot *snapshot, const wbm_route_desc *desc, wbm_route **route,
+                                      const char **reason, wbm_error *error);
 
 /** Also keeps the line that a lane has lent. */
-wbm_route *wbm_route_retain(const wbm_route *route);
-void wbm_route_release(wbm_route *route);
-double wbm_route_length(const wbm_route *route);
+WBM_API wbm_route *wbm_route_retain(const wbm_route *route);
+WBM_API void wbm_route_release(wbm_route *route);
+WBM_API double wbm_route_length(const wbm_route *route);
 
 /** What a lane does in a junction or a sharp bend. */
 typedef enum wbm_turn { WBM_TURN_NONE, WBM_TURN_STRAIGHT, WBM_TURN_LEFT, WBM_TURN_RIGHT } wbm_turn;
@@ -39,13 +39,13 @@ typedef struct wbm_route_sample {
 } wbm_route_sample;
 
 /** `s` is clamped to the route. The position lies `offset` metres to the right, in the plane of the ground. */
-wbm_route_sample wbm_route_at(const wbm_route *route, double s, double offset);
+WBM_API wbm_route_sample wbm_route_at(const wbm_route *route, double s, double offset);
 
 /** The direction of rising offsets there, of length 1. */
-wbm_vec3 wbm_route_sample_right(const wbm_route_sample *sample);
+WBM_API wbm_vec3 wbm_route_sample_right(const wbm_route_sample *sample);
 
 /** Lends the samples that the line is drawn through: at least one, and closer together where it bends. */
-const wbm_route_sample *wbm_route_samples(const wbm_route *route, size_t *count);
+WBM_API const wbm_route_sample *wbm_route_samples(const wbm_route *route, size_t *count);
 
 typedef struct wbm_route_place {
     double s, offset;
@@ -53,7 +53,7 @@ typedef struct wbm_route_place {
 } wbm_route_place;
 
 /** Where it comes nearest to a position, between two values of `s`. */
-wbm_route_place wbm_route_nearest(const wbm_route *route, wbm_position position, double from, double to);
+WBM_API wbm_route_place wbm_route_nearest(const wbm_route *route, wbm_position position, double from, double to);
 
 /** One direction of a lane along a road with one profile or one transition, or one way through a junction. Borrowed
  * from the snapshot, and given only to calls on that one. */
@@ -70,25 +70,25 @@ typedef struct wbm_lane_info {
     const wbm_lane *left, *right; /**< Neighbours that run the same way, as a driver sees them. May be NULL. */
 } wbm_lane_info;
 
-wbm_lane_info wbm_lane_describe(const wbm_lane *lane);
+WBM_API wbm_lane_info wbm_lane_describe(const wbm_lane *lane);
 
 /** Lends the lane's own line. */
-wbm_status wbm_snapshot_lane_line(const wbm_snapshot *snapshot, const wbm_lane *lane, const wbm_route **line,
-                                  wbm_error *error);
+WBM_API wbm_status wbm_snapshot_lane_line(const wbm_snapshot *snapshot, const wbm_lane *lane, const wbm_route **line,
+                                          wbm_error *error);
 
 typedef void wbm_lane_visitor(void *user, const wbm_lane *lane);
 
 /** Visits the lanes that start where this one ends. */
-wbm_status wbm_snapshot_visit_next_lanes(const wbm_snapshot *snapshot, const wbm_lane *lane, wbm_lane_visitor *visit,
-                                         void *user, wbm_error *error);
+WBM_API wbm_status wbm_snapshot_visit_next_lanes(const wbm_snapshot *snapshot, const wbm_lane *lane,
+                                                 wbm_lane_visitor *visit, void *user, wbm_error *error);
 
 /** Visits the lanes in an area and some beyond it, or with NULL all, in an order that depends on the roads alone. */
-wbm_status wbm_snapshot_visit_lanes(const wbm_snapshot *snapshot, const wbm_area *area, const char *kind,
-                                    wbm_lane_visitor *visit, void *user, wbm_error *error);
+WBM_API wbm_status wbm_snapshot_visit_lanes(const wbm_snapshot *snapshot, const wbm_area *area, const char *kind,
+                                            wbm_lane_visitor *visit, void *user, wbm_error *error);
 
 /** The nearest lane, or NULL if there is none, and the `s` of its line there. */
-wbm_status wbm_snapshot_nearest_lane(const wbm_snapshot *snapshot, wbm_position position, const char *kind,
-                                     const wbm_lane **lane, double *s, wbm_error *error);
+WBM_API wbm_status wbm_snapshot_nearest_lane(const wbm_snapshot *snapshot, wbm_position position, const char *kind,
+                                             const wbm_lane **lane, double *s, wbm_error *error);
 
 WBM_END_DECLS
 #endif

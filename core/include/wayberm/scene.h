@@ -17,12 +17,12 @@ typedef struct wbm_camera {
     wbm_vec3 up;               /**< Default: +Y, or north when it looks straight down. */
 } wbm_camera;
 
-wbm_status wbm_camera_check(const wbm_camera *camera, wbm_error *error);
+WBM_API wbm_status wbm_camera_check(const wbm_camera *camera, wbm_error *error);
 
 /** The camera's own axes, each of length 1: `x` to the right, `y` up, and `z` backwards. */
-wbm_transform wbm_camera_pose(const wbm_camera *camera);
+WBM_API wbm_transform wbm_camera_pose(const wbm_camera *camera);
 
-bool wbm_camera_equal(const wbm_camera *a, const wbm_camera *b);
+WBM_API bool wbm_camera_equal(const wbm_camera *a, const wbm_camera *b);
 
 /** A place in a picture, in pixels from its top left corner. */
 typedef struct wbm_pixel {
@@ -30,10 +30,10 @@ typedef struct wbm_pixel {
 } wbm_pixel;
 
 /** The direction, of length 1, in which the camera sees a place in its picture. */
-wbm_vec3 wbm_camera_ray(const wbm_camera *camera, int width, int height, wbm_pixel pixel);
+WBM_API wbm_vec3 wbm_camera_ray(const wbm_camera *camera, int width, int height, wbm_pixel pixel);
 
 /** Where a position appears, which may be outside the picture. False if it is not in front of the camera. */
-bool wbm_camera_project(const wbm_camera *camera, int width, int height, wbm_vec3 position, wbm_pixel *pixel);
+WBM_API bool wbm_camera_project(const wbm_camera *camera, int width, int height, wbm_vec3 position, wbm_pixel *pixel);
 
 typedef enum wbm_overlay_kind {
     WBM_OVERLAY_TEXT,     /**< `text`, with its top left corner at `a`. */
@@ -58,7 +58,7 @@ typedef struct wbm_overlay_item {
 #define WBM_TEXT_LEADING 1.25
 
 /** The width and height that an overlay's text takes. */
-wbm_pixel wbm_text_extent(const char *text, double size);
+WBM_API wbm_pixel wbm_text_extent(const char *text, double size);
 
 typedef struct wbm_sky {
     wbm_optional time;   /**< The hour; it wraps at 24. The sun is up from 6 to 18. Default: WBM_DEFAULT_HOUR. */
@@ -66,13 +66,13 @@ typedef struct wbm_sky {
     wbm_optional clouds; /**< How much of the sky they cover, from 0 to 1. Default: WBM_DEFAULT_CLOUDS. */
 } wbm_sky;
 
-wbm_status wbm_sky_check(const wbm_sky *sky, wbm_error *error);
+WBM_API wbm_status wbm_sky_check(const wbm_sky *sky, wbm_error *error);
 
 /** The direction towards the sun, of length 1: east at 6, high in the south at 12, west at 18. */
-wbm_vec3 wbm_sky_sun(const wbm_sky *sky);
+WBM_API wbm_vec3 wbm_sky_sun(const wbm_sky *sky);
 
 /** How far the lamps have come on: 0 by day, 1 from dusk to dawn. */
-double wbm_sky_lamps(const wbm_sky *sky);
+WBM_API double wbm_sky_lamps(const wbm_sky *sky);
 
 WBM_END_DECLS
 #endif

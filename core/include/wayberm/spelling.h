@@ -14,7 +14,7 @@ typedef struct wbm_guess {
 } wbm_guess;
 
 /** Keeps `candidate` if it is near enough, and the nearest so far. The order of the offers does not matter. */
-void wbm_guess_offer(wbm_guess *guess, const char *candidate);
+WBM_API void wbm_guess_offer(wbm_guess *guess, const char *candidate);
 
 WBM_END_DECLS
 #endif

@@ -79,14 +79,14 @@ typedef struct wbm_terrain_desc {
 } wbm_terrain_desc;
 
 /** Replaces the terrain, or with NULL takes it away. Retains the fields, materials and models. */
-wbm_status wbm_world_set_terrain(wbm_world *world, const wbm_terrain_desc *desc, wbm_error *error);
+WBM_API wbm_status wbm_world_set_terrain(wbm_world *world, const wbm_terrain_desc *desc, wbm_error *error);
 
 /** The height of the finest triangles, after pads and roads have shaped them; 0 with no terrain. Any thread. */
-wbm_status wbm_snapshot_height(const wbm_snapshot *snapshot, wbm_xz place, double *height, wbm_error *error);
+WBM_API wbm_status wbm_snapshot_height(const wbm_snapshot *snapshot, wbm_xz place, double *height, wbm_error *error);
 
 /** Counts the scattered copies in the snapshot's area, and builds its tiles for that if there is scatter. Any thread.
  */
-wbm_status wbm_snapshot_count_scatter(const wbm_snapshot *snapshot, size_t *count, wbm_error *error);
+WBM_API wbm_status wbm_snapshot_count_scatter(const wbm_snapshot *snapshot, size_t *count, wbm_error *error);
 
 /** Name a pad or a body of water of one world. Zero is null, and no id is used twice. */
 typedef struct wbm_pad {
@@ -107,9 +107,9 @@ typedef struct wbm_pad_desc {
 } wbm_pad_desc;
 
 /** These retain the material. An update replaces the whole description; after a failure the pad is as it was. */
-wbm_status wbm_world_add_pad(wbm_world *world, const wbm_pad_desc *desc, wbm_pad *pad, wbm_error *error);
-wbm_status wbm_world_update_pad(wbm_world *world, wbm_pad pad, const wbm_pad_desc *desc, wbm_error *error);
-wbm_status wbm_world_remove_pad(wbm_world *world, wbm_pad pad, wbm_error *error);
+WBM_API wbm_status wbm_world_add_pad(wbm_world *world, const wbm_pad_desc *desc, wbm_pad *pad, wbm_error *error);
+WBM_API wbm_status wbm_world_update_pad(wbm_world *world, wbm_pad pad, const wbm_pad_desc *desc, wbm_error *error);
+WBM_API wbm_status wbm_world_remove_pad(wbm_world *world, wbm_pad pad, wbm_error *error);
 
 /** Water that fills what lies below its level. */
 typedef struct wbm_water_desc {
@@ -119,9 +119,11 @@ typedef struct wbm_water_desc {
     wbm_material material; /**< Default: clear blue. */
 } wbm_water_desc;
 
-wbm_status wbm_world_add_water(wbm_world *world, const wbm_water_desc *desc, wbm_water *water, wbm_error *error);
-wbm_status wbm_world_update_water(wbm_world *world, wbm_water water, const wbm_water_desc *desc, wbm_error *error);
-wbm_status wbm_world_remove_water(wbm_world *world, wbm_water water, wbm_error *error);
+WBM_API wbm_status wbm_world_add_water(wbm_world *world, const wbm_water_desc *desc, wbm_water *water,
+                                       wbm_error *error);
+WBM_API wbm_status wbm_world_update_water(wbm_world *world, wbm_water water, const wbm_water_desc *desc,
+                                          wbm_error *error);
+WBM_API wbm_status wbm_world_remove_water(wbm_world *world, wbm_water water, wbm_error *error);
 
 /** A level sheet, which the terrain hides wherever it is higher. */
 typedef struct wbm_water_surface {
@@ -134,8 +136,8 @@ typedef struct wbm_water_surface {
 } wbm_water_surface;
 
 /** Count and lend the bodies of water, in the order of adding. Any thread. */
-size_t wbm_snapshot_water_count(const wbm_snapshot *snapshot);
-const wbm_water_surface *wbm_snapshot_water(const wbm_snapshot *snapshot, size_t index);
+WBM_API size_t wbm_snapshot_water_count(const wbm_snapshot *snapshot);
+WBM_API const wbm_water_surface *wbm_snapshot_water(const wbm_snapshot *snapshot, size_t index);
 
 WBM_END_DECLS
 #endif

@@ -45,15 +45,15 @@ typedef struct wbm_tile_data {
 } wbm_tile_data;
 
 /** Valid while the caller holds a count. Any thread, as is everything here but a view. */
-const wbm_tile_data *wbm_tile_get(const wbm_registry *registry, wbm_tile tile);
+WBM_API const wbm_tile_data *wbm_tile_get(const wbm_registry *registry, wbm_tile tile);
 
 /** Writes the triangles that every tile has, six indices a cell, row by row. A cell's diagonal runs from its
  * north-west corner to its south-east. */
-void wbm_tile_indices(uint16_t indices[WBM_TILE_INDICES]);
+WBM_API void wbm_tile_indices(uint16_t indices[WBM_TILE_INDICES]);
 
 /** A vertex's normal, of length 1. */
-wbm_vec3 wbm_tile_normal(const wbm_tile_data *tile, size_t vertex);
-wbm_transform wbm_tile_copy_transform(const wbm_tile_data *tile, const wbm_tile_copy *copy);
+WBM_API wbm_vec3 wbm_tile_normal(const wbm_tile_data *tile, size_t vertex);
+WBM_API wbm_transform wbm_tile_copy_transform(const wbm_tile_data *tile, const wbm_tile_copy *copy);
 
 typedef struct wbm_scatter_model {
     wbm_model model;
@@ -69,17 +69,19 @@ typedef struct wbm_terrain_palette {
     size_t model_count;
 } wbm_terrain_palette;
 
-wbm_terrain_palette wbm_snapshot_palette(const wbm_snapshot *snapshot);
+WBM_API wbm_terrain_palette wbm_snapshot_palette(const wbm_snapshot *snapshot);
 
 /** Finds a tile in the context's cache, or builds it on this thread. The caller owes a release. */
-wbm_status wbm_snapshot_tile(const wbm_snapshot *snapshot, wbm_tile_place place, wbm_tile *tile, wbm_error *error);
+WBM_API wbm_status wbm_snapshot_tile(const wbm_snapshot *snapshot, wbm_tile_place place, wbm_tile *tile,
+                                     wbm_error *error);
 
 typedef wbm_status wbm_tile_visitor(void *user, const wbm_tile_data *tile, wbm_error *error);
 
 /** Calls `visit` on this thread for each tile of a level that covers part of `area`, row by row from the north-west,
  * until it fails. Workers build a few tiles ahead, so memory stays flat. `visit` and `progress` may be NULL. */
-wbm_status wbm_snapshot_visit_tiles(const wbm_snapshot *snapshot, wbm_area area, int level, wbm_tile_visitor *visit,
-                                    void *user, const wbm_progress *progress, wbm_error *error);
+WBM_API wbm_status wbm_snapshot_visit_tiles(const wbm_snapshot *snapshot, wbm_area area, int level,
+                                            wbm_tile_visitor *visit, void *user, const wbm_progress *progress,
+                                            wbm_error *error);
 
 /** The tiles around one camera. One thread at a time uses a view. */
 typedef struct wbm_terrain_view wbm_terrain_view;
@@ -112,7 +114,7 @@ typedef struct wbm_view_tile {
 } wbm_view_tile;
 
 /** Where those steps put a vertex. */
-wbm_vec3 wbm_view_tile_vertex(const wbm_view_tile *tile, int a, int b);
+WBM_API wbm_vec3 wbm_view_tile_vertex(const wbm_view_tile *tile, int a, int b);
 
 /** Borrowed from the view until its next update. */
 typedef struct wbm_terrain_frame {
@@ -127,19 +129,19 @@ typedef struct wbm_terrain_frame {
 } wbm_terrain_frame;
 
 /** `desc` may be NULL. The context must outlive the view. */
-wbm_status wbm_terrain_view_create(wbm_context *context, const wbm_terrain_view_desc *desc, wbm_terrain_view **view,
-                                   wbm_error *error);
+WBM_API wbm_status wbm_terrain_view_create(wbm_context *context, const wbm_terrain_view_desc *desc,
+                                           wbm_terrain_view **view, wbm_error *error);
 /** Cancels what is pending. */
-void wbm_terrain_view_destroy(wbm_terrain_view *view);
+WBM_API void wbm_terrain_view_destroy(wbm_terrain_view *view);
 
 /** Takes in what the workers have built, and tells them what is wanted now. It never waits for them; in a context
  * with no workers it builds a few tiles itself. Retains the snapshot. The host sweeps the registry now and then. */
-wbm_status wbm_terrain_view_update(wbm_terrain_view *view, wbm_snapshot *snapshot, wbm_vec3 camera,
-                                   wbm_terrain_frame *frame, wbm_error *error);
+WBM_API wbm_status wbm_terrain_view_update(wbm_terrain_view *view, wbm_snapshot *snapshot, wbm_vec3 camera,
+                                           wbm_terrain_frame *frame, wbm_error *error);
 
 /** The same, but it helps the workers until the frame is settled, and sets no limit to the arrivals. */
-wbm_status wbm_terrain_view_finish(wbm_terrain_view *view, wbm_snapshot *snapshot, wbm_vec3 camera,
-                                   wbm_terrain_frame *frame, wbm_error *error);
+WBM_API wbm_status wbm_terrain_view_finish(wbm_terrain_view *view, wbm_snapshot *snapshot, wbm_vec3 camera,
+                                           wbm_terrain_frame *frame, wbm_error *error);
 
 WBM_END_DECLS
 #endif

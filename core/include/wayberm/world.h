@@ -31,28 +31,29 @@ typedef struct wbm_world_desc {
 } wbm_world_desc;
 
 /** `desc` may be NULL. The context must outlive the world and its snapshots. */
-wbm_status wbm_world_create(wbm_context *context, const wbm_world_desc *desc, wbm_world **world, wbm_error *error);
-void wbm_world_destroy(wbm_world *world);
-wbm_context *wbm_world_context(const wbm_world *world);
+WBM_API wbm_status wbm_world_create(wbm_context *context, const wbm_world_desc *desc, wbm_world **world,
+                                    wbm_error *error);
+WBM_API void wbm_world_destroy(wbm_world *world);
+WBM_API wbm_context *wbm_world_context(const wbm_world *world);
 
 /** Builds what the edits changed; costs nothing when there are none. The snapshot is borrowed until the next commit
  * or the world's end, and `snapshot` may be NULL. After a failure the last snapshot stands and the edits still wait. */
-wbm_status wbm_world_commit(wbm_world *world, wbm_snapshot **snapshot, wbm_error *error);
+WBM_API wbm_status wbm_world_commit(wbm_world *world, wbm_snapshot **snapshot, wbm_error *error);
 
 /** The last committed snapshot, which the caller releases. Any thread. */
-wbm_snapshot *wbm_world_acquire(wbm_world *world);
+WBM_API wbm_snapshot *wbm_world_acquire(wbm_world *world);
 
 /** Commits, builds the terrain of the world's area, and sweeps the registry. */
-wbm_status wbm_world_wait(wbm_world *world, wbm_error *error);
+WBM_API wbm_status wbm_world_wait(wbm_world *world, wbm_error *error);
 
 /** Any thread, as is everything that takes a snapshot. What a snapshot lends stays valid while it is held. */
-wbm_snapshot *wbm_snapshot_retain(wbm_snapshot *snapshot);
-void wbm_snapshot_release(wbm_snapshot *snapshot);
-wbm_context *wbm_snapshot_context(const wbm_snapshot *snapshot);
+WBM_API wbm_snapshot *wbm_snapshot_retain(wbm_snapshot *snapshot);
+WBM_API void wbm_snapshot_release(wbm_snapshot *snapshot);
+WBM_API wbm_context *wbm_snapshot_context(const wbm_snapshot *snapshot);
 
 /** No two snapshots of one context have the same serial. */
-uint64_t wbm_snapshot_serial(const wbm_snapshot *snapshot);
-wbm_area wbm_snapshot_area(const wbm_snapshot *snapshot);
+WBM_API uint64_t wbm_snapshot_serial(const wbm_snapshot *snapshot);
+WBM_API wbm_area wbm_snapshot_area(const wbm_snapshot *snapshot);
 
 /** Part of a road or of a junction, ready to draw: either may have many. An edit replaces only those that it changes.
  */
@@ -72,8 +73,8 @@ typedef struct wbm_piece {
 } wbm_piece;
 
 /** Calls `visit` for each piece, in no particular order, until it returns false. */
-void wbm_snapshot_visit_pieces(const wbm_snapshot *snapshot, bool (*visit)(void *user, const wbm_piece *piece),
-                               void *user);
+WBM_API void wbm_snapshot_visit_pieces(const wbm_snapshot *snapshot, bool (*visit)(void *user, const wbm_piece *piece),
+                                       void *user);
 
 /** Something that could not be built as asked, and what was built instead. */
 typedef struct wbm_problem {
@@ -84,14 +85,14 @@ typedef struct wbm_problem {
 } wbm_problem;
 
 /** Calls `visit` for each problem, those of the roads in the order of adding. It may keep no pointer. */
-wbm_status wbm_snapshot_visit_problems(const wbm_snapshot *snapshot,
-                                       void (*visit)(void *user, const wbm_problem *problem), void *user,
-                                       wbm_error *error);
+WBM_API wbm_status wbm_snapshot_visit_problems(const wbm_snapshot *snapshot,
+                                               void (*visit)(void *user, const wbm_problem *problem), void *user,
+                                               wbm_error *error);
 
 /** The same without the terrain's own. It builds no tiles, so it suits a frame loop. */
-wbm_status wbm_snapshot_visit_road_problems(const wbm_snapshot *snapshot,
-                                            void (*visit)(void *user, const wbm_problem *problem), void *user,
-                                            wbm_error *error);
+WBM_API wbm_status wbm_snapshot_visit_road_problems(const wbm_snapshot *snapshot,
+                                                    void (*visit)(void *user, const wbm_problem *problem), void *user,
+                                                    wbm_error *error);
 
 typedef struct wbm_stats {
     size_t roads, junctions, pieces, props, lights; /**< Scattered copies are no props: they are in the tiles. */
@@ -102,7 +103,7 @@ typedef struct wbm_stats {
     double road_seconds;             /**< Spent in commits since the world began. */
 } wbm_stats;
 
-wbm_stats wbm_snapshot_stats(const wbm_snapshot *snapshot);
+WBM_API wbm_stats wbm_snapshot_stats(const wbm_snapshot *snapshot);
 
 /** Told now and then, on the calling thread, how far a long call has come. Returning false cancels it. */
 typedef struct wbm_progress {
@@ -111,8 +112,8 @@ typedef struct wbm_progress {
 } wbm_progress;
 
 /** A digest of all geometry in the area, the same on any thread count and CPU. `progress` may be NULL. */
-wbm_status wbm_snapshot_hash(const wbm_snapshot *snapshot, const wbm_progress *progress, uint64_t *hash,
-                             wbm_error *error);
+WBM_API wbm_status wbm_snapshot_hash(const wbm_snapshot *snapshot, const wbm_progress *progress, uint64_t *hash,
+                                     wbm_error *error);
 
 WBM_END_DECLS
 #endif

@@ -1,0 +1,3 @@
+#include "wayberm/base.h"
+
+const char *wbm_version(void) { return WBM_VERSION; }
