@@ -2,7 +2,7 @@ include(GNUInstallDirs)
 include("${PROJECT_SOURCE_DIR}/cmake/embed.cmake")
 
 # All but main.c, so that tests and benchmarks can call it.
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/main\\.c$")
 add_library(wayberm_player STATIC ${sources})
 wayberm_configure(wayberm_player)
@@ -21,7 +21,8 @@ file(RELATIVE_PATH installed "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FUL
 target_compile_definitions(wayberm_player PUBLIC "BUILT_SAMPLES=\"sample-scenes\"" "INSTALLED_SAMPLES=\"${installed}\"")
 
 # What `wayberm new` writes.
-file(GLOB_RECURSE starters CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/starters" starters/*)
+set(starter_folder "${CMAKE_CURRENT_SOURCE_DIR}/commands/starters")
+file(GLOB_RECURSE starters CONFIGURE_DEPENDS RELATIVE "${starter_folder}" "${starter_folder}/*")
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/scripts" "${PROJECT_SOURCE_DIR}/scripts/*.lua")
-wayberm_embed(wayberm_player starter_files "${CMAKE_CURRENT_SOURCE_DIR}/starters" ${starters})
+wayberm_embed(wayberm_player starter_files "${starter_folder}" ${starters})
 wayberm_embed(wayberm_player editor_files "${PROJECT_SOURCE_DIR}/scripts" ${scripts})

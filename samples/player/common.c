@@ -6,25 +6,25 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-void *needed(void *memory) {
+void *or_exit(void *memory) {
     if (memory) return memory;
     fputs("wayberm: out of memory\n", stderr);
     _Exit(EXIT_FAULT);
 }
 
-void *with_room(void *items, size_t *capacity, size_t wanted, size_t size) {
+void *grow_array(void *items, size_t *capacity, size_t wanted, size_t size) {
     if (items && wanted <= *capacity) return items;
     *capacity = 2 * wanted + 8;
-    return needed(realloc(items, *capacity * size));
+    return or_exit(realloc(items, *capacity * size));
 }
 
 __attribute__((format(printf, 1, 0))) static char *text_of_values(const char *format, va_list values) {
     char *text = NULL;
     size_t size = 0;
-    FILE *stream = needed(open_memstream(&text, &size));
+    FILE *stream = or_exit(open_memstream(&text, &size));
     vfprintf(stream, format, values);
     fclose(stream);
-    return needed(text);
+    return or_exit(text);
 }
 
 char *text_of(const char *format, ...) {

@@ -11,8 +11,8 @@ enum { EXIT_FAULT = 1, EXIT_WRONG_CALL = 2 };
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /* Gives `memory` back, or ends the program if it is NULL. The engine outlives a refusal; the command need not. */
-__attribute__((returns_nonnull)) void *needed(void *memory);
-#define NEW(type) ((type *)needed(calloc(1, sizeof(type))))
+__attribute__((returns_nonnull)) void *or_exit(void *memory);
+#define NEW(type) ((type *)or_exit(calloc(1, sizeof(type))))
 
 /* An array that grows. A zeroed one is empty, and `free(list.items)` ends it. */
 #define LIST(type)                                                                                                     \
@@ -21,10 +21,10 @@ __attribute__((returns_nonnull)) void *needed(void *memory);
         size_t count, capacity;                                                                                        \
     }
 #define APPEND(list, ...)                                                                                              \
-    ((list)->items = with_room((void *)(list)->items, &(list)->capacity, (list)->count + 1, sizeof *(list)->items),    \
+    ((list)->items = grow_array((void *)(list)->items, &(list)->capacity, (list)->count + 1, sizeof *(list)->items),   \
      (list)->items[(list)->count] = (__VA_ARGS__), (list)->count++)
 
-__attribute__((returns_nonnull)) void *with_room(void *items, size_t *capacity, size_t wanted, size_t size);
+__attribute__((returns_nonnull)) void *grow_array(void *items, size_t *capacity, size_t wanted, size_t size);
 
 /* The caller frees what these give. */
 PRINTF_LIKE(1) char *text_of(const char *format, ...);

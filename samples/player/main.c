@@ -1,5 +1,5 @@
 /* The wayberm command: finds what was asked for, and hands over to it. */
-#include "commands.h"
+#include "commands/commands.h"
 #include "samples.h"
 #include "wayberm/spelling.h"
 
@@ -9,7 +9,7 @@
 typedef struct command {
     const char *name, *operands;
     command_bit bit;
-    int (*run)(const studio *where);
+    int (*run)(const application *app);
     const char *summary, *details;
 } command;
 
@@ -65,30 +65,30 @@ static const command *find_command(const char *name) {
     return NULL;
 }
 
-static int check_call(const command *asked, const options *given) {
-    const bool lacks_output = strstr(asked->operands, "-o") && !given->output;
-    if (!given->operand || !given->operand[0] || lacks_output) {
-        complain("%s is missing: wayberm %s %s", given->operand && lacks_output ? "the output" : "a name", asked->name,
+static int check_call(const command *asked, const options *opts) {
+    const bool lacks_output = strstr(asked->operands, "-o") && !opts->output;
+    if (!opts->operand || !opts->operand[0] || lacks_output) {
+        complain("%s is missing: wayberm %s %s", opts->operand && lacks_output ? "the output" : "a name", asked->name,
                  asked->operands);
-    } else if (given->output && asked->bit != FOR_EXPORT && !ends_with(given->output, ".png")) {
-        complain("%s writes a PNG, so \"%s\" should end in .png", asked->name, given->output);
+    } else if (opts->output && asked->bit != FOR_EXPORT && !ends_with(opts->output, ".png")) {
+        complain("%s writes a PNG, so \"%s\" should end in .png", asked->name, opts->output);
     } else {
         return 0;
     }
     return wrong_call(asked->name);
 }
 
-static int carry_out(const command *asked, const options *given) {
-    if (given->help) return print_help(asked);
-    if (asked->bit == FOR_RUN && !given->operand) return samples_list();
-    int status = check_call(asked, given);
+static int carry_out(const command *asked, const options *opts) {
+    if (opts->help) return print_help(asked);
+    if (asked->bit == FOR_RUN && !opts->operand) return samples_list();
+    int status = check_call(asked, opts);
     if (status) return status;
-    if (asked->bit == FOR_NEW) return command_new(given);
+    if (asked->bit == FOR_NEW) return command_new(opts);
 
-    studio where;
-    status = studio_open(&where, given);
-    if (!status) status = asked->run(&where);
-    studio_close(&where);
+    application app;
+    status = application_open(&app, opts);
+    if (!status) status = asked->run(&app);
+    application_close(&app);
     return status;
 }
 
@@ -110,10 +110,10 @@ static int dispatch(int count, char **words) {
     if (!asked) return wrong_call(NULL);
     if (helps) return print_help(asked);
 
-    options given;
-    int status = options_read(&given, asked->bit, asked->name, count - 1, words + 1);
-    if (!status) status = carry_out(asked, &given);
-    options_free(&given);
+    options opts;
+    int status = options_read(&opts, asked->bit, asked->name, count - 1, words + 1);
+    if (!status) status = carry_out(asked, &opts);
+    options_free(&opts);
     return status;
 }
 

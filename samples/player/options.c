@@ -150,8 +150,8 @@ static bool read_numbers(const option *row, const char *text, numbers *read) {
     return read->set;
 }
 
-static bool read_value(options *given, const option *row, const char *text) {
-    void *field = (char *)given + row->field;
+static bool read_value(options *opts, const option *row, const char *text) {
+    void *field = (char *)opts + row->field;
     switch (row->kind) {
     case TEXT: *(const char **)field = text; return true;
     case TEXTS: APPEND((word_list *)field, text); return true;
@@ -182,10 +182,10 @@ static const option *find_option(const char *name, command_bit command, const ch
 }
 
 /* `next` is the word after it, or NULL. Gives how many words the option took, or 0. */
-static int read_option(options *given, const option *row, const char *attached, const char *next) {
+static int read_option(options *opts, const option *row, const char *attached, const char *next) {
     if (row->kind == FLAG) {
         if (attached) complain("%s takes no value, but was given \"%s\"", row->name, attached);
-        *((bool *)given + row->field) = true;
+        *((bool *)opts + row->field) = true;
         return !attached;
     }
     const char *value = attached ? attached : next;
@@ -193,13 +193,13 @@ static int read_option(options *given, const option *row, const char *attached, 
         complain("%s needs a value: %s %s", row->name, row->name, row->value);
         return 0;
     }
-    return read_value(given, row, value) ? 2 - (attached != NULL) : 0;
+    return read_value(opts, row, value) ? 2 - (attached != NULL) : 0;
 }
 
-int options_read(options *given, command_bit command, const char *command_name, int count, char *const *words) {
-    *given = (options){0};
+int options_read(options *opts, command_bit command, const char *command_name, int count, char *const *words) {
+    *opts = (options){0};
     bool options_ended = false;
-    for (int i = 0, taken; i < count && !given->help; i += taken) {
+    for (int i = 0, taken; i < count && !opts->help; i += taken) {
         const char *word = words[i];
         taken = 1;
         if (!options_ended && strcmp(word, "--") == 0) {
@@ -209,16 +209,16 @@ int options_read(options *given, command_bit command, const char *command_name, 
             char *name = text_of("%.*s", (int)strcspn(word, "="), word);
             const option *row = find_option(name, command, command_name);
             free(name);
-            taken = row ? read_option(given, row, equals ? equals + 1 : NULL, i + 1 < count ? words[i + 1] : NULL) : 0;
-        } else if (given->operand) {
-            complain("%s takes one name, but was given \"%s\" and \"%s\"", command_name, given->operand, word);
+            taken = row ? read_option(opts, row, equals ? equals + 1 : NULL, i + 1 < count ? words[i + 1] : NULL) : 0;
+        } else if (opts->operand) {
+            complain("%s takes one name, but was given \"%s\" and \"%s\"", command_name, opts->operand, word);
             taken = 0;
         } else {
-            given->operand = word;
+            opts->operand = word;
         }
         if (!taken) return wrong_call(command_name);
     }
     return 0;
 }
 
-void options_free(options *given) { free((void *)given->mods.items); }
+void options_free(options *opts) { free((void *)opts->mods.items); }

@@ -34,8 +34,8 @@ typedef struct options {
 } options;
 
 /* Gives 0, or complains and gives EXIT_WRONG_CALL. Either way, end with options_free. It borrows the words. */
-int options_read(options *given, command_bit command, const char *command_name, int count, char *const *words);
-void options_free(options *given);
+int options_read(options *opts, command_bit command, const char *command_name, int count, char *const *words);
+void options_free(options *opts);
 
 void options_print(FILE *out, command_bit command);
 

@@ -18,8 +18,8 @@
 #define BUILDER_STACK_BYTES ((size_t)8 << 20)
 
 struct reloader {
-    const studio *where;
-    stage_step *step;
+    const application *app;
+    scene_step *step;
     void (*wake)(void);
     pthread_t watcher;
     atomic_bool slow;
@@ -27,16 +27,16 @@ struct reloader {
     pthread_mutex_t lock;
     pthread_cond_t changed;
     bool stopping, forced, built;
-    stage *news;
+    scene_run *latest;
 
     pthread_mutex_t live_lock;
-    stage *live;
+    scene_run *live;
 
     /* The watcher's own. */
     watch files;
-    const stage *listed; /* The stage whose files are watched... */
-    size_t listed_count; /* ...and how many it had read by then. */
-    stage *building;
+    const scene_run *listed; /* The run whose files are watched... */
+    size_t listed_count;     /* ...and how many it had read by then. */
+    scene_run *building;
     pthread_t builder;
     bool has_builder;
     double due, began; /* When the next build may start, and when the last did. */
@@ -52,7 +52,7 @@ static void set_flag(reloader *loader, bool *flag) {
 
 static void *build(void *user) {
     reloader *loader = user;
-    stage_build(loader->building, loader->step);
+    scene_run_build(loader->building, loader->step);
     set_flag(loader, &loader->built);
     return NULL;
 }
@@ -67,8 +67,8 @@ static void begin_build(reloader *loader) {
     loader->due = INFINITY;
     loader->began = wbm_clock_now();
     loader->began_for_files = watch_clock();
-    loader->building = stage_open(loader->where, state);
-    wbm_context_free_file(loader->where->context, &state);
+    loader->building = scene_run_open(loader->app, state);
+    wbm_context_free_file(loader->app->context, &state);
 
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
@@ -78,10 +78,10 @@ static void begin_build(reloader *loader) {
     if (!loader->has_builder) build(loader);
 }
 
-/* Waits for the builder, and gives its stage. */
-static stage *end_build(reloader *loader) {
+/* Waits for the builder, and gives its run. */
+static scene_run *end_build(reloader *loader) {
     if (loader->has_builder) pthread_join(loader->builder, NULL);
-    stage *run = loader->building;
+    scene_run *run = loader->building;
     loader->building = NULL;
     atomic_store(&loader->slow, false);
     pthread_mutex_lock(&loader->lock);
@@ -92,26 +92,26 @@ static stage *end_build(reloader *loader) {
 
 static void abandon_build(reloader *loader) {
     if (!loader->building) return;
-    stage_cancel(loader->building);
-    stage_close(end_build(loader));
+    scene_run_cancel(loader->building);
+    scene_run_close(end_build(loader));
 }
 
-static void watch_new_files(reloader *loader, const stage *run) {
+static void watch_new_files(reloader *loader, const scene_run *run) {
     for (; run->script && loader->listed_count < wbm_script_file_count(run->script); loader->listed_count++) {
         watch_add(&loader->files, wbm_script_file(run->script, loader->listed_count), loader->began_for_files);
     }
 }
 
 static void publish(reloader *loader) {
-    stage *run = end_build(loader);
+    scene_run *run = end_build(loader);
     loader->listed = run->failure ? NULL : run;
     loader->listed_count = 0;
-    watch_add(&loader->files, loader->where->scene, loader->began_for_files);
+    watch_add(&loader->files, loader->app->scene, loader->began_for_files);
     watch_new_files(loader, run);
     watch_prune(&loader->files);
 
     pthread_mutex_lock(&loader->lock);
-    loader->news = run;
+    loader->latest = run;
     pthread_cond_broadcast(&loader->changed);
     pthread_mutex_unlock(&loader->lock);
     if (loader->wake) loader->wake();
@@ -125,10 +125,10 @@ static double look(reloader *loader, bool forced) {
         reloader_release_live(loader);
     }
     const double start = wbm_clock_now();
-    const watch_news news = watch_look(&loader->files);
+    const watch_event latest = watch_look(&loader->files);
     const double now = wbm_clock_now();
-    if (news != WATCH_QUIET || forced) {
-        loader->due = now + (news == WATCH_HALF_SAVED ? HALF_SAVED_SECONDS : forced ? 0 : SETTLE_SECONDS);
+    if (latest != WATCH_QUIET || forced) {
+        loader->due = now + (latest == WATCH_HALF_SAVED ? HALF_SAVED_SECONDS : forced ? 0 : SETTLE_SECONDS);
         abandon_build(loader);
     }
     return fmin(fmax(LOOK_SECONDS, (now - start) / LOOKING_SHARE), 10 * LOOK_SECONDS + (now - start));
@@ -147,7 +147,7 @@ static signals rest(reloader *loader, double seconds) {
     if (!loader->stopping && !loader->forced && !loader->built) {
         pthread_cond_timedwait(&loader->changed, &loader->lock, &until);
     }
-    const signals heard = {loader->stopping, loader->forced, loader->built, loader->news != NULL};
+    const signals heard = {loader->stopping, loader->forced, loader->built, loader->latest != NULL};
     loader->forced = false;
     pthread_mutex_unlock(&loader->lock);
     return heard;
@@ -156,7 +156,7 @@ static signals rest(reloader *loader, double seconds) {
 static void *watch_files(void *user) {
     reloader *loader = user;
     /* Before anything is read, so that even the first build can be cut short. */
-    watch_add(&loader->files, loader->where->scene, INT64_MAX);
+    watch_add(&loader->files, loader->app->scene, INT64_MAX);
     for (signals heard = {0}; !heard.stopping;) {
         double pause = look(loader, heard.forced);
         const double now = wbm_clock_now();
@@ -168,7 +168,7 @@ static void *watch_files(void *user) {
         } else if (now < loader->due) {
             pause = fmin(pause, loader->due - now);
         } else if (!heard.has_news) {
-            /* Only once the last stage has been taken, since this one starts from its state. */
+            /* Only once the last run has been taken, since this one starts from its state. */
             begin_build(loader);
         }
         heard = rest(loader, pause);
@@ -178,7 +178,7 @@ static void *watch_files(void *user) {
 }
 
 static void free_reloader(reloader *loader) {
-    stage_close(loader->news);
+    scene_run_close(loader->latest);
     watch_free(&loader->files);
     pthread_cond_destroy(&loader->changed);
     pthread_mutex_destroy(&loader->lock);
@@ -186,9 +186,9 @@ static void free_reloader(reloader *loader) {
     free(loader);
 }
 
-reloader *reloader_start(const studio *where, stage_step *step, void (*wake)(void)) {
+reloader *reloader_start(const application *app, scene_step *step, void (*wake)(void)) {
     reloader *loader = NEW(reloader);
-    loader->where = where;
+    loader->app = app;
     loader->step = step;
     loader->wake = wake;
     pthread_condattr_t attributes;
@@ -212,10 +212,10 @@ void reloader_stop(reloader *loader) {
     free_reloader(loader);
 }
 
-stage *reloader_take(reloader *loader, bool wait) {
+scene_run *reloader_take(reloader *loader, bool wait) {
     pthread_mutex_lock(&loader->lock);
-    while (wait && !loader->news) pthread_cond_wait(&loader->changed, &loader->lock);
-    stage *run = loader->news;
+    while (wait && !loader->latest) pthread_cond_wait(&loader->changed, &loader->lock);
+    scene_run *run = loader->latest;
     pthread_mutex_unlock(&loader->lock);
     if (!run) return NULL;
 
@@ -223,7 +223,7 @@ stage *reloader_take(reloader *loader, bool wait) {
     if (!run->failure) loader->live = run;
     reloader_release_live(loader);
     pthread_mutex_lock(&loader->lock);
-    loader->news = NULL;
+    loader->latest = NULL;
     pthread_mutex_unlock(&loader->lock);
     return run;
 }

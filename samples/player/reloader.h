@@ -2,22 +2,22 @@
  * still running, so even an endless loop is mended by saving. */
 #pragma once
 
-#include "stage.h"
+#include "scene_run.h"
 
 typedef struct reloader reloader;
 
 /* `wake` may be NULL, or is called from another thread when there is news or a build turns out to be slow. Complains
  * and gives NULL if no thread can start. */
-reloader *reloader_start(const studio *where, stage_step *step, void (*wake)(void));
+reloader *reloader_start(const application *app, scene_step *step, void (*wake)(void));
 /* NULL is fine. */
 void reloader_stop(reloader *loader);
 
-/* The next finished stage, sound or failed, for the caller to close; or NULL if there is none and `wait` is false.
- * The last sound one is the live stage: the next build starts with its world.state, so it must stay open until a newer
+/* The next finished run, sound or failed, for the caller to close; or NULL if there is none and `wait` is false.
+ * The last sound one is the live run: the next build starts with its world.state, so it must stay open until a newer
  * one is taken or the reloader stops. */
-stage *reloader_take(reloader *loader, bool wait);
+scene_run *reloader_take(reloader *loader, bool wait);
 
-/* Whoever runs the live stage's script holds it meanwhile. */
+/* Whoever runs the live run's script holds it meanwhile. */
 void reloader_hold_live(reloader *loader);
 void reloader_release_live(reloader *loader);
 

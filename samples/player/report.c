@@ -5,10 +5,10 @@
 #include <jansson.h>
 #include <string.h>
 
-void report_for_people(const stage *run) {
+void report_for_people(const scene_run *run) {
     const wbm_stats stats = wbm_snapshot_stats(run->snapshot);
     const wbm_area area = wbm_snapshot_area(run->snapshot);
-    printf("scene: %s%s\n", run->where->scene, run->own_world ? " (it makes no world)" : "");
+    printf("scene: %s%s\n", run->app->scene, run->own_world ? " (it makes no world)" : "");
     printf("area: %.10g,%.10g,%.10g,%.10g\n", area.x0, area.z0, area.x1, area.z1);
     printf("roads: %zu (%.0f m, %zu triangles)\n", stats.roads, stats.road_metres, stats.road_triangles);
     printf("junctions: %zu\nprops: %zu\nlights: %zu\n", stats.junctions, stats.props, stats.lights);
@@ -21,7 +21,7 @@ void report_for_people(const stage *run) {
 
 /* JSON is UTF-8, and a script's text may be any bytes. */
 static json_t *json_of_text(const char *text) {
-    char *mended = needed(malloc(WBM_UTF8_GROWTH * strlen(text) + 1));
+    char *mended = or_exit(malloc(WBM_UTF8_GROWTH * strlen(text) + 1));
     json_t *whole = json_stringn(mended, wbm_utf8_mend(text, strlen(text), mended));
     free(mended);
     return whole;
@@ -44,7 +44,7 @@ static json_t *json_of_stats(wbm_stats stats, size_t scatter) {
 }
 
 static void write_line(FILE *out, json_t *document) {
-    json_dumpf(needed(document), out, JSON_REAL_PRECISION(15));
+    json_dumpf(or_exit(document), out, JSON_REAL_PRECISION(15));
     json_decref(document);
     fputc('\n', out);
     fflush(out);
@@ -55,10 +55,10 @@ void report_failure_as_json(FILE *out, const char *scene, const char *failure) {
                               json_of_text(failure), "problems"));
 }
 
-void report_as_json(FILE *out, const stage *run, bool passed) {
-    json_t *scene = json_of_text(run->where->scene), *problems = json_array();
+void report_as_json(FILE *out, const scene_run *run, bool passed) {
+    json_t *scene = json_of_text(run->app->scene), *problems = json_array();
     for (size_t i = 0; i < run->warnings.count; i++) {
-        json_array_append_new(problems, needed(json_of_warning(&run->warnings.items[i])));
+        json_array_append_new(problems, or_exit(json_of_warning(&run->warnings.items[i])));
     }
     const wbm_stats stats = wbm_snapshot_stats(run->snapshot);
     const wbm_area area = wbm_snapshot_area(run->snapshot);

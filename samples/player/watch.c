@@ -47,16 +47,16 @@ void watch_prune(watch *files) {
     files->count = kept;
 }
 
-watch_news watch_look(watch *files) {
-    watch_news news = WATCH_QUIET;
+watch_event watch_look(watch *files) {
+    watch_event latest = WATCH_QUIET;
     for (size_t i = 0; i < files->count; i++) {
         watched_file *file = &files->items[i];
         const file_stamp stamp = stamp_of(file->path);
         if (memcmp(&stamp, &file->stamp, sizeof stamp) == 0) continue;
         file->stamp = stamp;
-        if (news != WATCH_HALF_SAVED) news = stamp.size ? WATCH_CHANGED : WATCH_HALF_SAVED;
+        if (latest != WATCH_HALF_SAVED) latest = stamp.size ? WATCH_CHANGED : WATCH_HALF_SAVED;
     }
-    return news;
+    return latest;
 }
 
 void watch_free(watch *files) {

@@ -19,11 +19,11 @@ typedef struct watched_file {
 
 typedef LIST(watched_file) watch;
 
-typedef enum watch_news {
+typedef enum watch_event {
     WATCH_QUIET,
     WATCH_CHANGED,
     WATCH_HALF_SAVED, /* A file has gone or is empty, as for a moment while some editors save. */
-} watch_news;
+} watch_event;
 
 /* Nanoseconds on the clock that stamps files. */
 int64_t watch_clock(void);
@@ -34,5 +34,5 @@ void watch_add(watch *files, const char *path, int64_t read_since);
 /* Forgets each file that has not been added since the last call. */
 void watch_prune(watch *files);
 /* What happened since the last look. */
-watch_news watch_look(watch *files);
+watch_event watch_look(watch *files);
 void watch_free(watch *files);

@@ -38,20 +38,20 @@ static void save(const char *scene, int number) {
     free(text);
 }
 
-static stage *take(reloader *loader) {
-    stage *run = reloader_take(loader, true);
+static scene_run *take(reloader *loader) {
+    scene_run *run = reloader_take(loader, true);
     if (run->failure) exit(complain("%s", run->failure));
     return run;
 }
 
 static void measure(const char *what, const char *scene, double goal) {
     save(scene, 0);
-    const options given = {.operand = "scene.lua"};
-    studio where;
-    if (studio_open(&where, &given)) exit(EXIT_FAULT);
-    reloader *loader = reloader_start(&where, stage_commit, NULL);
+    const options opts = {.operand = "scene.lua"};
+    application app;
+    if (application_open(&app, &opts)) exit(EXIT_FAULT);
+    reloader *loader = reloader_start(&app, scene_run_commit, NULL);
     if (!loader) exit(EXIT_FAULT);
-    stage *shown = take(loader);
+    scene_run *shown = take(loader);
     const wbm_stats first = wbm_snapshot_stats(shown->snapshot);
     double waits[SAVES], builds[SAVES];
     const clock_t work_before = clock();
@@ -60,12 +60,12 @@ static void measure(const char *what, const char *scene, double goal) {
         nanosleep(&(struct timespec){.tv_nsec = 20000000 + 400000L * i}, NULL);
         const double start = wbm_clock_now();
         save(scene, i + 1);
-        stage *news = take(loader);
+        scene_run *latest = take(loader);
         waits[i] = wbm_clock_now() - start;
-        builds[i] = news->total_seconds;
-        stage_close(shown);
-        shown = news;
-        wbm_registry_sweep(wbm_context_registry(where.context));
+        builds[i] = latest->total_seconds;
+        scene_run_close(shown);
+        shown = latest;
+        wbm_registry_sweep(wbm_context_registry(app.context));
     }
     qsort(waits, SAVES, sizeof *waits, compare_times);
     qsort(builds, SAVES, sizeof *builds, compare_times);
@@ -77,8 +77,8 @@ static void measure(const char *what, const char *scene, double goal) {
     bench_figure("  pieces", (double)first.pieces, "");
     bench_figure("  pieces built again", (double)wbm_snapshot_stats(shown->snapshot).pieces_built, "");
     reloader_stop(loader);
-    stage_close(shown);
-    studio_close(&where);
+    scene_run_close(shown);
+    application_close(&app);
 }
 
 int main(void) {

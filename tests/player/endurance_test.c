@@ -1,9 +1,9 @@
 /* A thousand reloads, each of another world, under a real renderer. */
-#include "darkroom.h"
 #include "inside.h"
 #include "reloader.h"
 #include "support/drivers.h"
 #include "wayberm/assets.h"
+#include "window/screenshot.h"
 
 enum { RELOADS = 1000, SETTLED = 100, RELOADS_PER_FRAME = 10, MAX_GL_NAME = 10000 };
 
@@ -25,7 +25,7 @@ static size_t count_gl_objects(void) {
 }
 
 static void draw(inside *in, wbm_renderer *renderer) {
-    uint8_t *pixels = darkroom_develop(renderer, &in->view, (picture_size){16, 16, 1});
+    uint8_t *pixels = screenshot_take(renderer, &in->view, (picture_size){16, 16, 1});
     assert_non_null(pixels);
     free(pixels);
 }
@@ -51,24 +51,24 @@ static void a_thousand_reloads_leave_memory_and_gl_objects_flat(void **state) {
                            "world:road { profile = plain:with { right = { lit } },\n"
                            "  points = { { 0, 0, n / 2000 }, { 20, 0, n / 2000 } } }");
     /* Both rounds end on the same shapes, for which the renderer needs the same shaders. */
-    darkroom room;
-    assert_int_equal(darkroom_open(&room, in->test.context), 0);
+    offscreen output;
+    assert_int_equal(offscreen_open(&output, in->test.context), 0);
     keep_libraries_loaded();
     in->view.quality = WBM_QUALITY_LIGHT;
     footprint marks[2];
     for (int round = 0; round < 2; round++) {
         /* Each measure is taken with no reloader, so that no build is under way. */
-        reloader *loader = reloader_start(&in->where, stage_commit, NULL);
+        reloader *loader = reloader_start(&in->app, scene_run_commit, NULL);
         for (int i = 0; i < (round ? RELOADS : SETTLED); i++) {
             viewer_accept(&in->view, reloader_take(loader, true));
             if (in->view.failure) fail_msg("%s", in->view.failure);
             reloader_force(loader);
-            if (i % RELOADS_PER_FRAME == 0) draw(in, room.renderer);
+            if (i % RELOADS_PER_FRAME == 0) draw(in, output.renderer);
         }
         reloader_stop(loader);
-        marks[round] = measure(in, room.renderer);
+        marks[round] = measure(in, output.renderer);
     }
-    darkroom_close(&room);
+    offscreen_close(&output);
     assert_true(marks[0].gl_objects > 0);
     assert_int_equal(marks[1].gl_objects, marks[0].gl_objects);
     assert_int_equal(marks[1].gpu_bytes, marks[0].gpu_bytes);

@@ -3,8 +3,8 @@
 int inside_setup(void **state) {
     inside *in = NEW(inside);
     test_context_open(&in->test, 2);
-    in->where = (studio){&in->given, in->test.context, .scene = "a.lua"};
-    viewer_open(&in->view, &in->where);
+    in->app = (application){&in->opts, in->test.context, .scene = "a.lua"};
+    viewer_open(&in->view, &in->app);
     *state = in;
     return scratch_enter(NULL);
 }
@@ -17,10 +17,10 @@ int inside_teardown(void **state) {
     return scratch_leave(NULL);
 }
 
-stage *inside_show(inside *in, const char *script, stage_step *step) {
+scene_run *inside_show(inside *in, const char *script, scene_step *step) {
     scratch_write("a.lua", script);
-    stage *run = stage_open(&in->where, (wbm_file){0});
-    if (!stage_build(run, step)) fail_msg("%s", run->failure);
+    scene_run *run = scene_run_open(&in->app, (wbm_file){0});
+    if (!scene_run_build(run, step)) fail_msg("%s", run->failure);
     viewer_accept(&in->view, run);
     return run;
 }

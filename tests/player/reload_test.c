@@ -53,16 +53,16 @@ static double ground_of(const viewer *view, bool its_texture) {
     if (!view->shown || view->failure) return 0;
     assert_ok(wbm_snapshot_probe(view->shown->snapshot, (wbm_position){10, 1}, &hit, &error));
     if (!its_texture) return hit.position.y;
-    const wbm_registry *registry = wbm_context_registry(view->where->context);
+    const wbm_registry *registry = wbm_context_registry(view->app->context);
     return wbm_texture_get(registry, wbm_material_get(registry, hit.material)->texture)->pixels[0];
 }
 
-/* A file that is read just after it was written is read twice, so the wanted stage may not be the next. */
+/* A file that is read just after it was written is read twice, so the wanted run may not be the next. */
 static void follow_until(viewer *view, reloader *loader, bool its_texture, double wanted) {
     for (const double began = wbm_clock_now();; keep_waiting(began, "a reload")) {
-        stage *news = reloader_take(loader, false);
-        if (!news) continue;
-        viewer_accept(view, news);
+        scene_run *latest = reloader_take(loader, false);
+        if (!latest) continue;
+        viewer_accept(view, latest);
         if (fabs(ground_of(view, its_texture) - wanted) < 1e-3) return;
     }
 }
@@ -74,7 +74,7 @@ static void write_texture(inside *in, uint8_t red) {
 static void whatever_a_scene_reads_is_watched(void **state) {
     inside *in = *state;
     mkdir("mods", 0777);
-    APPEND(&in->where.mods, "mods");
+    APPEND(&in->app.mods, "mods");
     write_texture(in, 10);
     scratch_write("a.lua",
                   PRELUDE("#808080") "local ground = wb.material { texture = 't.png' }\n"
@@ -83,7 +83,7 @@ static void whatever_a_scene_reads_is_watched(void **state) {
                                      "local y = require 'height' + (pcall(wb.get, 'lift:paint') and 100 or 0)\n"
                                      "world:road { profile = plain:with { right = { top } }, points = { { 0, y, 0 }, { "
                                      "20, y, 0 } } }");
-    reloader *loader = reloader_start(&in->where, stage_commit, NULL);
+    reloader *loader = reloader_start(&in->app, scene_run_commit, NULL);
     follow_until(&in->view, loader, false, 0);
     assert_says(in->view.failure, "height");
 
@@ -102,7 +102,7 @@ static void whatever_a_scene_reads_is_watched(void **state) {
     scratch_save("mods/lift/init.lua", "-- nothing");
     follow_until(&in->view, loader, false, 6);
     reloader_stop(loader);
-    free((void *)in->where.mods.items);
+    free((void *)in->app.mods.items);
 }
 
 #define COUNTING(step)                                                                                                 \
@@ -115,14 +115,14 @@ static void the_state_and_the_camera_outlive_a_reload_and_a_broken_save(void **s
     inside *in = *state;
     viewer *view = &in->view;
     scratch_write("a.lua", COUNTING("1"));
-    reloader *loader = reloader_start(&in->where, stage_commit, NULL);
+    reloader *loader = reloader_start(&in->app, scene_run_commit, NULL);
     follow_until(view, loader, false, 1);
     view->camera.position = (wbm_vec3){1, 2, 3};
 
     scratch_save("a.lua", COUNTING("10"));
     follow_until(view, loader, false, 11);
     assert_int_equal(wbm_snapshot_stats(view->shown->snapshot).pieces_built, 1);
-    const stage *good = view->shown;
+    const scene_run *good = view->shown;
     scratch_save("a.lua", COUNTING("1000") "oops()");
     follow_until(view, loader, false, 0);
     assert_ptr_equal(view->shown, good);

@@ -1,11 +1,11 @@
 /* What the viewer makes of a scene and of keys, short of drawing it. */
-#include "cross_section.h"
-#include "fly.h"
 #include "inside.h"
-#include "keys.h"
-#include "showroom.h"
+#include "preview/cross_section.h"
+#include "preview/preview.h"
 #include "space.h"
 #include "wayberm/terrain.h"
+#include "window/fly.h"
+#include "window/keys.h"
 
 #include <string.h>
 
@@ -22,8 +22,8 @@ static wbm_pixel pixel_of(const viewer *view, picture_size size, wbm_vec3 positi
 }
 
 static const wbm_overlay_item *find_text(const viewer *view, const char *text) {
-    for (size_t i = 0; i < view->paper.items.count; i++) {
-        const wbm_overlay_item *item = &view->paper.items.items[i];
+    for (size_t i = 0; i < view->overlay.items.count; i++) {
+        const wbm_overlay_item *item = &view->overlay.items.items[i];
         if (item->text && strstr(item->text, text)) return item;
     }
     return NULL;
@@ -35,7 +35,7 @@ static void the_default_camera_fills_the_picture_with_a_road_whichever_way_it_ru
         const wbm_vec3 end = moved((wbm_vec3){0}, direction_of(yaw, 0), 200);
         char *script =
             text_of(GREY "world:road { profile = plain, points = { { 0, 0, 0 }, { %g, 0, %g } } }", end.x, end.z);
-        inside_show(in, script, stage_commit);
+        inside_show(in, script, scene_run_commit);
         free(script);
         viewer_go_home(&in->view);
         const wbm_pixel a = pixel_of(&in->view, usual, (wbm_vec3){0}), b = pixel_of(&in->view, usual, end);
@@ -47,10 +47,10 @@ static void the_default_camera_fills_the_picture_with_a_road_whichever_way_it_ru
 
 static void the_default_camera_sees_into_a_pit(void **state) {
     inside *in = *state;
-    const stage *run = inside_show(in,
-                                   ROAD("#808080") "world:terrain { height = wb.field.clamp((wb.field.distance "
-                                                   "{ points = { { 0, 0 }, { 20, 0 } } } - 15) * 1.5, 0, 300) }",
-                                   stage_commit);
+    const scene_run *run = inside_show(in,
+                                       ROAD("#808080") "world:terrain { height = wb.field.clamp((wb.field.distance "
+                                                       "{ points = { { 0, 0 }, { 20, 0 } } } - 15) * 1.5, 0, 300) }",
+                                       scene_run_commit);
     const wbm_vec3 eye = in->view.camera.position, way = way_to(eye, (wbm_vec3){10, 0.5, 0});
     for (int step = 0; step < 50; step++) {
         const wbm_vec3 at = moved(eye, way, step / 50.0);
@@ -62,7 +62,7 @@ static void the_default_camera_sees_into_a_pit(void **state) {
 
 static void of_a_very_long_road_the_default_camera_shows_a_part(void **state) {
     inside *in = *state;
-    inside_show(in, GREY "world:road { profile = plain, points = { { 0, 0, 0 }, { 50000, 0, 0 } } }", stage_commit);
+    inside_show(in, GREY "world:road { profile = plain, points = { { 0, 0, 0 }, { 50000, 0, 0 } } }", scene_run_commit);
     const wbm_vec3 eye = in->view.camera.position;
     assert_true(hypot(eye.y, eye.z) < 1500 && eye.x > 0 && eye.x < 50000);
 }
@@ -70,13 +70,13 @@ static void of_a_very_long_road_the_default_camera_shows_a_part(void **state) {
 static void the_camera_follows_a_script_only_when_that_moves_it(void **state) {
     inside *in = *state;
     viewer *view = &in->view;
-    inside_show(in, GREY "world.camera.position = { 1, 2, 3 }", stage_commit);
+    inside_show(in, GREY "world.camera.position = { 1, 2, 3 }", scene_run_commit);
     assert_near(view->camera.position.y, 2, 0);
     view->camera.position.y = 50;
-    inside_show(in, GREY "world.camera.position = { 1, 2, 3 }", stage_commit);
+    inside_show(in, GREY "world.camera.position = { 1, 2, 3 }", scene_run_commit);
     viewer_advance(view, usual, &(input){0}, 0.1);
     assert_near(view->camera.position.y, 50, 0);
-    inside_show(in, GREY "world.camera.position = { 1, 9, 3 }", stage_commit);
+    inside_show(in, GREY "world.camera.position = { 1, 9, 3 }", scene_run_commit);
     viewer_advance(view, usual, &(input){0}, 0.1);
     assert_near(view->camera.position.y, 9, 0);
 }
@@ -91,81 +91,81 @@ static void a_game_gets_the_keys_and_the_pad_and_draws_what_follows(void **state
         "  if wb.input.down 'r' then " TIGHT_ROAD " end\n"
         "end)\n"
         "world:on('draw', function() wb.hud.text { at = { 5, 5 }, text = '%s ' .. wb.input.axis 'pad_left_x' } end)";
-    inside_show(in, game, stage_commit);
-    input hands = {0};
-    assert_true(viewer_advance(view, usual, &hands, 0.1));
+    inside_show(in, game, scene_run_commit);
+    input controls = {0};
+    assert_true(viewer_advance(view, usual, &controls, 0.1));
     const wbm_vec3 eye = view->camera.position;
-    input_add(&hands, (key_event){"w", true});
-    viewer_advance(view, usual, &hands, 0.25);
+    input_add(&controls, (key_event){"w", true});
+    viewer_advance(view, usual, &controls, 0.25);
     assert_near(view->game.objects.instances[0].transform.position.x, 0.25, 1.01 / 60);
     assert_near(distance_to(view->camera.position, eye), 0, 0);
 
     /* The key is still held after a reload. */
-    inside_show(in, game, stage_commit);
-    input_begin_frame(&hands);
-    APPEND(&hands.pad, (reading){"pad_left_x", -0.5});
-    viewer_advance(view, usual, &hands, 0.25);
+    inside_show(in, game, scene_run_commit);
+    input_begin_frame(&controls);
+    APPEND(&controls.pad, (pad_value){"pad_left_x", -0.5});
+    viewer_advance(view, usual, &controls, 0.25);
     viewer_compose(view, usual);
     assert_near(viewer_frame(view, usual).instances[0].transform.position.x, 0.25, 1.01 / 60);
     assert_non_null(find_text(view, "%s -0.5"));
     assert_near(distance_to(view->camera.position, eye), 0, 0);
 
-    input_add(&hands, (key_event){"r", true});
-    input_add(&hands, (key_event){"r", false});
-    viewer_advance(view, usual, &hands, 0.25);
+    input_add(&controls, (key_event){"r", true});
+    input_add(&controls, (key_event){"r", false});
+    viewer_advance(view, usual, &controls, 0.25);
     assert_int_equal(wbm_snapshot_stats(viewer_frame(view, usual).snapshot).roads, 1);
     assert_int_equal(view->shown->warnings.count, 1);
-    input_free(&hands);
+    input_free(&controls);
 }
 
 static void the_mouse_orbits_looks_and_closes_in(void **state) {
     (void)state;
     wbm_camera camera = {{0, 0, 100}, {0, 0, 0}};
-    input hands = {.pointer_moved = {450, 0}};
-    assert_false(fly(&camera, &hands, true, 0.1));
-    input_add(&hands, (key_event){"mouse1", true});
-    assert_true(fly(&camera, &hands, true, 0.1));
+    input controls = {.pointer_moved = {450, 0}};
+    assert_false(fly(&camera, &controls, true, 0.1));
+    input_add(&controls, (key_event){"mouse1", true});
+    assert_true(fly(&camera, &controls, true, 0.1));
     assert_near(distance_to(camera.position, (wbm_vec3){-100, 0, 0}), 0, 1e-6);
 
-    input_add(&hands, (key_event){"mouse1", false});
-    input_add(&hands, (key_event){"mouse2", true});
-    input_begin_frame(&hands);
-    hands.pointer_moved.x = 450;
-    fly(&camera, &hands, true, 0.1);
+    input_add(&controls, (key_event){"mouse1", false});
+    input_add(&controls, (key_event){"mouse2", true});
+    input_begin_frame(&controls);
+    controls.pointer_moved.x = 450;
+    fly(&camera, &controls, true, 0.1);
     assert_near(distance_to(camera.target, (wbm_vec3){-100, 0, 100}), 0, 1e-6);
 
-    input_begin_frame(&hands);
-    hands.wheel = 3;
-    fly(&camera, &hands, true, 0.1);
+    input_begin_frame(&controls);
+    controls.wheel = 3;
+    fly(&camera, &controls, true, 0.1);
     assert_true(camera.position.z > 20 && camera.position.z < 80);
     assert_near(camera.target.z, 100, 1e-6);
-    input_free(&hands);
+    input_free(&controls);
 }
 
 static void a_key_leads_to_each_problem_and_its_marker_names_the_line(void **state) {
     inside *in = *state;
     viewer *view = &in->view;
-    const stage *run = inside_show(in, ROAD("#808080") TIGHT_ROAD, stage_commit);
+    const scene_run *run = inside_show(in, ROAD("#808080") TIGHT_ROAD, scene_run_commit);
     press(view, "f8");
     viewer_compose(view, usual);
-    assert_int_equal(view->paper.markers.count, 1);
-    const wbm_marker *pin = view->paper.markers.items;
+    assert_int_equal(view->overlay.markers.count, 1);
+    const wbm_marker *pin = view->overlay.markers.items;
     assert_near(pixel_of(view, usual, pin->at).x, usual.width / 2.0, 1e-6);
     assert_near(distance_to(pin->at, run->warnings.items[0].position), 0, 0);
     assert_non_null(find_text(view, "a.lua:3: a radius"));
     press(view, "f7");
     viewer_compose(view, usual);
-    assert_int_equal(view->paper.markers.count, 0);
+    assert_int_equal(view->overlay.markers.count, 0);
 }
 
 static void lanes_point_the_way_that_they_run(void **state) {
     inside *in = *state;
-    inside_show(in, ROAD("#808080"), stage_commit);
+    inside_show(in, ROAD("#808080"), scene_run_commit);
     press(&in->view, "f6");
     viewer_compose(&in->view, usual);
     int sides[2] = {0};
-    for (size_t i = 0; i < in->view.paper.markers.count; i++) {
-        const wbm_marker *line = &in->view.paper.markers.items[i];
+    for (size_t i = 0; i < in->view.overlay.markers.count; i++) {
+        const wbm_marker *line = &in->view.overlay.markers.items[i];
         assert_near(fabs(line->at.z), 1.5, 0.01);
         assert_int_equal(line->to.x > line->at.x, line->at.z > 0);
         sides[line->at.z > 0] += line->kind == WBM_MARKER_ARROW;
@@ -175,29 +175,29 @@ static void lanes_point_the_way_that_they_run(void **state) {
 
 static void text_is_broken_and_cut_between_characters(void **state) {
     (void)state;
-    canvas paper = {0};
+    canvas overlay = {0};
     const double column = 10 * WBM_TEXT_PITCH, row = 10 * WBM_TEXT_LEADING;
-    assert_string_equal(canvas_fit(&paper, "one two three\nfour", 10, 9 * column, 9 * row), "one two\nthree\nfour");
-    assert_string_equal(canvas_fit(&paper, "\xc3\xa4\xc3\xb6\xc3\xbc", 10, 2 * column, 2 * row),
+    assert_string_equal(canvas_fit(&overlay, "one two three\nfour", 10, 9 * column, 9 * row), "one two\nthree\nfour");
+    assert_string_equal(canvas_fit(&overlay, "\xc3\xa4\xc3\xb6\xc3\xbc", 10, 2 * column, 2 * row),
                         "\xc3\xa4\xc3\xb6\n\xc3\xbc");
-    assert_string_equal(canvas_fit(&paper, "\xc3\xa4\xc3\xb6\xc3\xbc", 10, 2 * column, row), "\xc3\xa4\xe2\x80\xa6");
-    assert_string_equal(canvas_fit(&paper, "", 10, 0, 0), "");
-    canvas_free(&paper);
+    assert_string_equal(canvas_fit(&overlay, "\xc3\xa4\xc3\xb6\xc3\xbc", 10, 2 * column, row), "\xc3\xa4\xe2\x80\xa6");
+    assert_string_equal(canvas_fit(&overlay, "", 10, 0, 0), "");
+    canvas_free(&overlay);
 }
 
 static void a_cut_has_the_ground_the_solids_and_the_lanes(void **state) {
     inside *in = *state;
-    const stage *run = inside_show(
+    const scene_run *run = inside_show(
         in,
         GREY
         "local wall = wb.section { surfaces = { { points = { { 0, 0 }, { 2, 0 } } } }, shapes = { { closed = true, "
         "points = { {0,0}, {2,0}, {2,2}, {0,2}, {0,1.5}, {1,1.5}, {1,0.5}, {0,0.5} } } } }\n"
         "world:road { profile = plain:with { left = { half, wall }, right = { half, half } },"
         " points = { { 7, 1, 0 }, { 7, 1, -50 } } }",
-        stage_commit);
+        scene_run_commit);
     wbm_road road;
     wbm_world_roads(run->world, &road, 1);
-    cross_section cut = cross_section_cut(run->snapshot, road, (wbm_vec3){7, 1, 0}, 10);
+    cross_section cut = cross_section_slice(run->snapshot, road, (wbm_vec3){7, 1, 0}, 10);
     assert_near(cut.low.u, -5, 1e-3);
     assert_near(cut.high.u, 6, 1e-3);
     assert_near(cut.high.h, 2, 1e-3);
@@ -223,7 +223,7 @@ static void a_cut_has_the_ground_the_solids_and_the_lanes(void **state) {
 
 static void a_preview_labels_each_section_with_no_overlap(void **state) {
     inside *in = *state;
-    inside_show(in, THREE_PROFILES "return kerbs", showroom_build);
+    inside_show(in, THREE_PROFILES "return kerbs", preview_build);
     viewer_compose(&in->view, usual);
     assert_non_null(find_text(&in->view, "6.45 m wide"));
     assert_non_null(find_text(&in->view, "+0.30"));
@@ -242,16 +242,16 @@ static void a_preview_labels_each_section_with_no_overlap(void **state) {
 static void a_preview_steps_through_pairs_and_keeps_its_place_on_a_reload(void **state) {
     inside *in = *state;
     viewer *view = &in->view;
-    inside_show(in, THREE_PROFILES "return { plain, kerbs, wide }", showroom_build);
+    inside_show(in, THREE_PROFILES "return { plain, kerbs, wide }", preview_build);
     press(view, "right");
     viewer_compose(view, usual);
     assert_non_null(find_text(view, "2 of 3"));
-    assert_string_equal(view->paper.items.items[view->paper.items.count - 1].text, "wide");
+    assert_string_equal(view->overlay.items.items[view->overlay.items.count - 1].text, "wide");
     press(view, "up");
     viewer_compose(view, usual);
-    assert_string_equal(view->paper.items.items[view->paper.items.count - 1].text, "plain");
+    assert_string_equal(view->overlay.items.items[view->overlay.items.count - 1].text, "plain");
 
-    inside_show(in, THREE_PROFILES "return { kerbs, wide }", showroom_build);
+    inside_show(in, THREE_PROFILES "return { kerbs, wide }", preview_build);
     viewer_compose(view, usual);
     assert_non_null(find_text(view, "kerbs"));
     assert_non_null(find_text(view, "1 of 2"));
@@ -259,11 +259,11 @@ static void a_preview_steps_through_pairs_and_keeps_its_place_on_a_reload(void *
 
 static void a_preview_of_a_scene_shows_the_profiles_of_its_roads(void **state) {
     inside *in = *state;
-    const stage *run = inside_show(
+    const scene_run *run = inside_show(
         in,
         THREE_PROFILES "world:road { profile = wide, points = { { 0, 0 }, { 90, 0, profile = kerbs }, { 200, 0 } } }",
-        showroom_build);
-    assert_int_equal(showroom_count(run->showroom), 2);
+        preview_build);
+    assert_int_equal(preview_count(run->preview), 2);
 }
 
 int main(void) {

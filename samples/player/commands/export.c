@@ -1,0 +1,81 @@
+/* wayberm export: a scene as glTF, or its terrain as a heightmap. */
+#include "wayberm/export.h"
+
+#include "commands/commands.h"
+#include "commands/progress.h"
+#include "wayberm/play.h"
+
+#include <sys/stat.h>
+
+/* Past this, many viewers are slow to open a file. */
+#define LARGE_BYTES 200000000
+
+static int check_call(const options *opts) {
+    const double *area = opts->area.at;
+    if (wbm_export_format_of(opts->output) == WBM_EXPORT_UNKNOWN) {
+        complain("\"%s\" should end in .glb, or for a heightmap in .png, .r16 or .raw", opts->output);
+    } else if (opts->area.set && (area[0] >= area[2] || area[1] >= area[3])) {
+        complain("--area %g,%g,%g,%g is empty: X0 must be less than X1, and Z0 less than Z1", area[0], area[1], area[2],
+                 area[3]);
+    } else {
+        return 0;
+    }
+    return wrong_call("export");
+}
+
+/* `layout` is NULL for glTF. What goes down a pipe gets no words after it. */
+static void print_result(const char *path, const wbm_heightmap_layout *layout) {
+    struct stat written;
+    if (stat(path, &written) != 0 || !S_ISREG(written.st_mode)) return;
+    printf("wrote %s (%.1f MB)\n", path, (double)written.st_size / 1e6);
+    if (!layout && written.st_size > LARGE_BYTES)
+        puts("each step of --lod leaves a quarter of the terrain's triangles, and --area takes a part of the world");
+    if (!layout) return;
+    printf("samples = { %zu, %zu }, origin = { %.12g, %.12g }, size = { %.12g, %.12g }, range = { %.12g, %.12g }\n",
+           layout->columns, layout->rows, layout->origin.x, layout->origin.z, layout->size.x, layout->size.z,
+           layout->low, layout->high);
+}
+
+/* `layout` is NULL for glTF. */
+static wbm_status write_file(const scene_run *run, wbm_heightmap_layout *layout, wbm_error *error) {
+    const options *opts = run->app->opts;
+    wbm_objects *objects = wbm_script_objects(run->script);
+    wbm_objects_view seen = {0};
+    wbm_status status = objects ? wbm_objects_show(objects, 1, &seen, error) : WBM_OK;
+    if (status != WBM_OK) return status;
+
+    progress_bar bar;
+    const double *area = opts->area.at;
+    const wbm_export_desc desc = {.area = {area[0], area[1], area[2], area[3]},
+                                  .lod = (int)opts->lod.at[0],
+                                  .instances = seen.instances,
+                                  .instance_count = seen.instance_count,
+                                  .lights = seen.lights,
+                                  .light_count = seen.light_count,
+                                  .progress = progress_begin(&bar, "exporting", run)};
+    status = layout ? wbm_export_heightmap(run->snapshot, &desc, opts->output, layout, error)
+                    : wbm_export_gltf(run->snapshot, &desc, opts->output, error);
+    progress_end(&bar);
+    return status;
+}
+
+static wbm_status commit_thoroughly(scene_run *run, wbm_error *error) {
+    run->thorough = true;
+    return scene_run_commit(run, error);
+}
+
+int command_export(const application *app) {
+    const options *opts = app->opts;
+    if (check_call(opts)) return EXIT_WRONG_CALL;
+    scene_run *run = scene_run_load(app, commit_thoroughly);
+    if (!run) return EXIT_FAULT;
+
+    wbm_heightmap_layout heights = {0};
+    wbm_heightmap_layout *layout = wbm_export_format_of(opts->output) == WBM_EXPORT_GLB ? NULL : &heights;
+    wbm_error error;
+    const wbm_status status = write_file(run, layout, &error);
+    scene_run_close(run);
+    if (status != WBM_OK) return complain_of(&error);
+    print_result(opts->output, layout);
+    return EXIT_SUCCESS;
+}

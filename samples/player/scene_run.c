@@ -1,0 +1,156 @@
+#include "scene_run.h"
+
+#include "preview/preview.h"
+#include "report.h"
+#include "samples.h"
+
+#include <string.h>
+
+static void write_log(void *user, wbm_log_level level, const char *message) {
+    (void)user;
+    if (level != WBM_LOG_INFO) complain("%s%s", level == WBM_LOG_WARNING ? "warning: " : "", message);
+}
+
+static char *path_in(const char *folder, const char *name) {
+    return text_of("%s%s%s", folder, !folder[0] || ends_with(folder, "/") ? "" : "/", name);
+}
+
+static bool holds(const char *folder, const char *name) {
+    char *path = path_in(folder, name);
+    const bool there = is_file(path);
+    free(path);
+    return there;
+}
+
+/* A scene in a mod's folder brings that mod. Where the mod itself is meant, its mod.lua stands in for a scene, since
+ * init.lua must run only once. */
+static void find_scene(application *app, const char *path) {
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    char *folder = wbm_disk_is_folder(path) ? text_of("%s", path) : text_of("%.*s", (int)(name - path), path);
+    const bool in_mod = holds(folder, "mod.lua") && holds(folder, "init.lua");
+    if (wbm_disk_is_folder(path)) name = in_mod && !holds(folder, "main.lua") ? "mod.lua" : "main.lua";
+    if (in_mod) {
+        app->own_mod = text_of("%s", folder[0] ? folder : ".");
+        APPEND(&app->mods, app->own_mod);
+        if (strcmp(name, "init.lua") == 0) name = "mod.lua";
+    }
+    app->scene = path_in(in_mod ? app->own_mod : folder, name);
+    free(folder);
+}
+
+int application_open(application *app, const options *opts) {
+    *app = (application){.opts = opts};
+    char *why = NULL, *path = samples_resolve(opts->operand, &why);
+    if (!path) {
+        complain("%s", why);
+        if (opts->json) report_failure_as_json(stdout, opts->operand, why);
+        free(why);
+        return EXIT_FAULT;
+    }
+    find_scene(app, path);
+    free(path);
+    for (size_t i = 0; i < opts->mods.count; i++) APPEND(&app->mods, opts->mods.items[i]);
+    const int threads = (int)opts->threads.at[0];
+    const wbm_context_desc desc = {.log = {write_log},
+                                   .workers = opts->threads.set && !threads ? WBM_NO_WORKERS : threads,
+                                   .simd = (wbm_simd)opts->simd};
+    wbm_error error;
+    return wbm_context_create(&desc, &app->context, &error) == WBM_OK ? 0 : complain_of(&error);
+}
+
+void application_close(application *app) {
+    if (app->context) wbm_context_destroy(app->context);
+    free(app->scene);
+    free(app->own_mod);
+    free((void *)app->mods.items);
+}
+
+static void fail(scene_run *run, const wbm_error *error) {
+    char *cause = text_of_error(error);
+    run->failure = text_of("%s: %s", run->app->scene, cause);
+    free(cause);
+}
+
+scene_run *scene_run_open(const application *app, wbm_file state) {
+    const options *opts = app->opts;
+    const double seconds = opts->time_limit.at[0];
+    const size_t memory = (size_t)opts->memory_limit.at[0] << 20;
+    const wbm_script_desc desc = {.path = app->scene,
+                                  .mod_folders = app->mods.items,
+                                  .mod_folder_count = app->mods.count,
+                                  .trusted = opts->trust,
+                                  .seconds = opts->time_limit.set && seconds == 0 ? -1 : seconds,
+                                  .memory = opts->memory_limit.set && memory == 0 ? SIZE_MAX : memory,
+                                  .state = state};
+    scene_run *run = NEW(scene_run);
+    run->app = app;
+    run->warnings_serial = UINT64_MAX;
+    wbm_error error;
+    if (wbm_script_create(app->context, &desc, &run->script, &error) != WBM_OK) fail(run, &error);
+    return run;
+}
+
+wbm_status scene_run_commit(scene_run *run, wbm_error *error) {
+    if (run->world) return wbm_world_commit(run->world, &run->snapshot, error);
+    *error = (wbm_error){WBM_ERROR_INVALID, "",
+                         "it makes no world; call wb.world {}, or see the profiles in it with \"wayberm preview\""};
+    return error->status;
+}
+
+wbm_status scene_run_refresh(scene_run *run, wbm_error *error) {
+    const wbm_status status = scene_run_commit(run, error);
+    if (status != WBM_OK || wbm_snapshot_serial(run->snapshot) == run->warnings_serial) return status;
+    run->warnings_serial = wbm_snapshot_serial(run->snapshot);
+    return warnings_gather(&run->warnings, run->script, run->snapshot, (warning_search){!run->own_world, run->thorough},
+                           error);
+}
+
+bool scene_run_build(scene_run *run, scene_step *step) {
+    if (run->failure) return false;
+    const double start = wbm_clock_now();
+    wbm_error error;
+    if (wbm_script_run(run->script, &error) != WBM_OK) {
+        const char *report = wbm_script_report(run->script);
+        run->failure = report[0] ? text_of("%s", report) : text_of_error(&error);
+        return false;
+    }
+    run->script_seconds = wbm_clock_now() - start;
+    run->world = wbm_script_world(run->script);
+    wbm_status status = step(run, &error);
+    if (status == WBM_OK) status = scene_run_refresh(run, &error);
+    if (status != WBM_OK) fail(run, &error);
+    run->total_seconds = wbm_clock_now() - start;
+    return status == WBM_OK;
+}
+
+void scene_run_cancel(scene_run *run) {
+    atomic_store(&run->cancelled, true);
+    if (run->script) wbm_script_interrupt(run->script);
+}
+
+void scene_run_close(scene_run *run) {
+    if (!run) return;
+    preview_free(run->preview);
+    if (run->own_world) wbm_world_destroy(run->own_world);
+    wbm_script_destroy(run->script);
+    warnings_free(&run->warnings);
+    free(run->failure);
+    free(run);
+}
+
+void scene_run_report(const scene_run *run) {
+    if (run->failure) {
+        fprintf(stderr, "%s\n", run->failure);
+    } else {
+        warnings_print(&run->warnings);
+    }
+}
+
+scene_run *scene_run_load(const application *app, scene_step *step) {
+    scene_run *run = scene_run_open(app, (wbm_file){0});
+    const bool built = scene_run_build(run, step);
+    scene_run_report(run);
+    if (built) return run;
+    scene_run_close(run);
+    return NULL;
+}
