@@ -1,4 +1,4 @@
-/* What a binding needs beside the reader: types, recipes, worlds, files and errors. Each subject has an opener, listed
+/* What a binding needs beside the reader: types, specs, worlds, files and errors. Each subject has an opener, listed
  * in openers.h, which finds the `wayberm` table on top of the stack and leaves it there. */
 #pragma once
 
@@ -21,7 +21,7 @@ void wbm_lua_raise_if(lua_State *L, const char *what, wbm_status status, const w
 wbm_script_line wbm_lua_caller(lua_State *L);
 
 /* Tells the collector of memory that a new value holds outside Lua. */
-void wbm_lua_weigh(lua_State *L, size_t bytes);
+void wbm_lua_add_pressure(lua_State *L, size_t bytes);
 
 /* Time between these two is the engine's, and is not taken from the script's budget. Nothing between may raise. */
 void wbm_lua_begin_wait(lua_State *L);
@@ -39,8 +39,8 @@ bool wbm_lua_is_sandboxed(lua_State *L);
 /* Pushes and gives the path of a file that the calling script names, to read or to write. It checks nothing. */
 const char *wbm_lua_push_path(lua_State *L, const char *name);
 /* Refuses a path that the sandbox does not allow, and has the others watched. wbm_lua_read_path does both. */
-wbm_status wbm_lua_admit(lua_State *L, const char *path, wbm_error *error);
-/* The context's reader behind wbm_lua_admit, for a file that names others. */
+wbm_status wbm_lua_check_access(lua_State *L, const char *path, wbm_error *error);
+/* The context's reader behind wbm_lua_check_access, for a file that names others. */
 wbm_file_reader wbm_lua_file_reader(lua_State *L);
 
 /* Types. */
@@ -48,7 +48,7 @@ wbm_file_reader wbm_lua_file_reader(lua_State *L);
 /* A type is known by its address. */
 typedef struct wbm_lua_type {
     const char *name;            /* "road" */
-    const wbm_lua_key *keys;     /* With these, each key of the recipe in user value 1 can be read back. */
+    const wbm_lua_key *keys;     /* With these, each key of the spec in user value 1 can be read back. */
     bool nameable;               /* wb.define takes its values. */
     void (*check)(lua_State *L); /* May refuse to read a key back from argument 1. May be NULL. */
 } wbm_lua_type;
@@ -70,12 +70,12 @@ void *wbm_lua_test(lua_State *L, int index, const wbm_lua_type *type);
 /* Argument 1 of a method. */
 void *wbm_lua_self(lua_State *L, const wbm_lua_type *type);
 
-/* Recipes: the private copy of the table that something was made from. Read a table first, then copy it. */
+/* Specs: the private copy of the table that something was made from. Read a table first, then copy it. */
 
-void wbm_lua_push_recipe(lua_State *L, int table);
-/* Pushes a copy of `recipe` with the keys of the table at `changes` replaced, for `:with` and `:update`. `changes` may
- * be 0. To make a thing again, read this and never the recipe itself, whose handles may have been released. */
-void wbm_lua_push_changed_recipe(lua_State *L, int recipe, int changes);
+void wbm_lua_push_spec(lua_State *L, int table);
+/* Pushes a copy of `spec` with the keys of the table at `changes` replaced, for `:with` and `:update`. `changes` may
+ * be 0. To make a thing again, read this and never the spec itself, whose handles may have been released. */
+void wbm_lua_push_changed_spec(lua_State *L, int spec, int changes);
 
 /* Names. */
 
@@ -84,8 +84,8 @@ void *wbm_lua_read_named(wbm_lua_reader *reader, const wbm_lua_type *type);
 
 /* Has `rebuild(owner)` called when a name that the reader met is overridden, or a value that it met is rebuilt, in
  * place of an earlier request for that owner, or with a NULL reader no longer. It keeps no owner alive. `rebuild` reads
- * the changed recipe, puts the new object in place of the old, and calls this again. */
-void wbm_lua_follow_names(lua_State *L, const wbm_lua_reader *reader, int owner, lua_CFunction rebuild);
+ * the changed spec, puts the new object in place of the old, and calls this again. */
+void wbm_lua_depend_on_names(lua_State *L, const wbm_lua_reader *reader, int owner, lua_CFunction rebuild);
 
 /* Makes any further use of the value an error. True if its count is to be dropped now; false if it was released
  * before, or if a name holds it, and then the count is its finalizer's to drop. */

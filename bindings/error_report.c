@@ -198,7 +198,7 @@ static void push_message(lua_State *L) {
 }
 
 int wbm_report_handle(lua_State *L) {
-    wbm_script *script = wbm_lua_host_of(L)->script;
+    wbm_script *script = wbm_lua_module_of(L)->script;
     if (script->budget.stop_reported) return 1;
     push_message(L);
     const char *message = lua_tostring(L, -1);

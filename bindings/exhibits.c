@@ -6,13 +6,13 @@
 
 #define MAX_DEPTH 8
 
-typedef struct tour {
+typedef struct visitor {
     void (*visit)(void *user, const char *name, wbm_profile *profile);
     void *user;
     int count;
-} tour;
+} visitor;
 
-enum { TOUR = 1, SEEN };
+enum { VISITOR = 1, SEEN };
 
 static bool is_new(lua_State *L) {
     lua_pushvalue(L, -1);
@@ -28,14 +28,14 @@ static bool is_of_type(lua_State *L, const char *name) {
     return type && strcmp(type->name, name) == 0;
 }
 
-/* Shows the profile or section on top, under its own name or else under `label`. */
-static void show(lua_State *L, const char *label) {
-    tour *shown = lua_touserdata(L, TOUR);
+/* Visits the profile or section on top, under its own name or else under `label`. */
+static void visit_one(lua_State *L, const char *label) {
+    visitor *walk = lua_touserdata(L, VISITOR);
     wbm_profile *profile = NULL;
     if (is_of_type(L, "profile")) {
         wbm_lua_check(L, -1, "preview", label, wbm_lua_read_profile, (void *)&profile);
     }
-    const char *numbered = lua_pushfstring(L, "%s %d", profile ? "profile" : "section", ++shown->count);
+    const char *numbered = lua_pushfstring(L, "%s %d", profile ? "profile" : "section", ++walk->count);
     if (profile) {
         wbm_profile_retain(profile);
     } else {
@@ -46,7 +46,7 @@ static void show(lua_State *L, const char *label) {
         wbm_lua_raise_if(L, "preview", wbm_profile_create(wbm_lua_registry(L), &desc, &profile, &error), &error);
     }
     const char *name = wbm_profile_name(profile);
-    shown->visit(shown->user, name[0] ? name : label ? label : numbered, profile);
+    walk->visit(walk->user, name[0] ? name : label ? label : numbered, profile);
     wbm_profile_release(profile);
     lua_pop(L, 1);
 }
@@ -102,10 +102,10 @@ static void push_entries(lua_State *L) {
     lua_settop(L, entries);
 }
 
-static void show_returned(lua_State *L, const char *label, int depth) {
+static void visit_returned(lua_State *L, const char *label, int depth) {
     const int value = lua_gettop(L);
     luaL_checkstack(L, LUA_MINSTACK, NULL);
-    if ((is_of_type(L, "profile") || is_of_type(L, "section")) && is_new(L)) show(L, label);
+    if ((is_of_type(L, "profile") || is_of_type(L, "section")) && is_new(L)) visit_one(L, label);
     if (!lua_istable(L, value) || depth > MAX_DEPTH || !is_new(L)) return;
     push_entries(L);
     size_t count = 0;
@@ -116,12 +116,12 @@ static void show_returned(lua_State *L, const char *label, int depth) {
         } else {
             lua_rawgeti(L, value + 1, keys[i].index);
         }
-        show_returned(L, keys[i].name, depth + 1);
+        visit_returned(L, keys[i].name, depth + 1);
     }
     lua_settop(L, value);
 }
 
-static void show_named(lua_State *L, const char *type) {
+static void visit_named(lua_State *L, const char *type) {
     wbm_lua_push_table(L, WBM_LUA_NAMES);
     size_t count = 0;
     const sort_key *names = push_sorted_keys(L, &count);
@@ -131,25 +131,25 @@ static void show_named(lua_State *L, const char *type) {
         if (lua_rawgeti(L, -1, WBM_NAME_IN_SCENE) == LUA_TNIL) continue;
         lua_pushstring(L, names[i].name);
         wbm_lua_push_named(&(wbm_lua_reader){.L = L, .what = "preview"});
-        if (is_of_type(L, type) && is_new(L)) show(L, names[i].name);
+        if (is_of_type(L, type) && is_new(L)) visit_one(L, names[i].name);
     }
 }
 
-static int take_tour(lua_State *L) {
+static int visit_all(lua_State *L) {
     lua_newtable(L);
-    wbm_lua_push_table(L, WBM_LUA_FIRSTS);
+    wbm_lua_push_table(L, WBM_LUA_SINGLETONS);
     lua_rawgeti(L, -1, WBM_LUA_SCENE_RESULTS);
-    show_returned(L, NULL, 0);
-    show_named(L, "profile");
-    if (!((tour *)lua_touserdata(L, TOUR))->count) show_named(L, "section");
+    visit_returned(L, NULL, 0);
+    visit_named(L, "profile");
+    if (!((visitor *)lua_touserdata(L, VISITOR))->count) visit_named(L, "section");
     return 0;
 }
 
 wbm_status wbm_script_visit_profiles(wbm_script *script,
                                      void (*visit)(void *user, const char *name, wbm_profile *profile), void *user,
                                      wbm_error *error) {
-    tour shown = {visit, user};
-    lua_pushcfunction(script->L, take_tour);
-    lua_pushlightuserdata(script->L, &shown);
+    visitor walk = {visit, user};
+    lua_pushcfunction(script->L, visit_all);
+    lua_pushlightuserdata(script->L, &walk);
     return wbm_script_call(script, 1, 0, error);
 }

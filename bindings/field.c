@@ -12,22 +12,22 @@ static const wbm_lua_key readable_keys[] = {
 const wbm_lua_type wbm_lua_field_type = {"field", readable_keys};
 
 /* The user values of a field that was made from a table: that table, the function that took it, and its source. */
-enum { RECIPE = 1, MAKER, SOURCE };
+enum { SPEC = 1, CONSTRUCTOR, SOURCE };
 
 wbm_field **wbm_lua_new_field(lua_State *L) {
     wbm_field **slot = wbm_lua_new(L, &wbm_lua_field_type, sizeof *slot, SOURCE);
     lua_newtable(L);
-    lua_setiuservalue(L, -2, RECIPE);
+    lua_setiuservalue(L, -2, SPEC);
     return slot;
 }
 
-void wbm_lua_keep_field_recipe(lua_State *L, lua_CFunction maker, int table) {
+void wbm_lua_keep_field_spec(lua_State *L, lua_CFunction constructor, int table) {
     if (lua_istable(L, table)) {
-        wbm_lua_push_recipe(L, table);
-        lua_setiuservalue(L, -2, RECIPE);
+        wbm_lua_push_spec(L, table);
+        lua_setiuservalue(L, -2, SPEC);
     }
-    lua_pushcfunction(L, maker);
-    lua_setiuservalue(L, -2, MAKER);
+    lua_pushcfunction(L, constructor);
+    lua_setiuservalue(L, -2, CONSTRUCTOR);
     if (table == 1) return;
     lua_pushvalue(L, 1);
     lua_setiuservalue(L, -2, SOURCE);
@@ -158,8 +158,8 @@ static int renamed(lua_State *L) {
     wbm_field *field = *(wbm_field **)lua_touserdata(L, 1);
     wbm_field **slot = wbm_lua_new_field(L);
     *slot = wbm_field_retain(field);
-    wbm_lua_push_recipe(L, 2);
-    lua_setiuservalue(L, -2, RECIPE);
+    wbm_lua_push_spec(L, 2);
+    lua_setiuservalue(L, -2, SPEC);
     return 1;
 }
 
@@ -167,15 +167,15 @@ static int with(lua_State *L) {
     wbm_lua_self(L, &wbm_lua_field_type);
     if (!lua_istable(L, 2)) wbm_lua_error(L, "field:with: takes one table");
     lua_settop(L, 2);
-    lua_getiuservalue(L, 1, RECIPE);
-    wbm_lua_push_changed_recipe(L, 3, 2);
+    lua_getiuservalue(L, 1, SPEC);
+    wbm_lua_push_changed_spec(L, 3, 2);
     lua_replace(L, 2);
-    lua_getiuservalue(L, 1, MAKER);
-    const lua_CFunction maker = lua_tocfunction(L, -1);
-    if (maker && lua_getiuservalue(L, 1, SOURCE) == LUA_TNIL) lua_pushvalue(L, 2);
-    if (maker) lua_replace(L, 1);
+    lua_getiuservalue(L, 1, CONSTRUCTOR);
+    const lua_CFunction constructor = lua_tocfunction(L, -1);
+    if (constructor && lua_getiuservalue(L, 1, SOURCE) == LUA_TNIL) lua_pushvalue(L, 2);
+    if (constructor) lua_replace(L, 1);
     lua_settop(L, 2);
-    return maker ? maker(L) : renamed(L);
+    return constructor ? constructor(L) : renamed(L);
 }
 
 void wbm_lua_open_field(lua_State *L) {
@@ -205,6 +205,6 @@ void wbm_lua_open_field(lua_State *L) {
         lua_pushcclosure(L, call_function, 1);
         lua_setfield(L, -2, function->name);
     }
-    wbm_lua_set_field_makers(L);
+    wbm_lua_set_field_constructors(L);
     lua_setfield(L, -2, "field");
 }

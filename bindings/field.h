@@ -12,9 +12,9 @@ wbm_lua_read_fn wbm_lua_read_field;
 /* Pushes a value that owns whatever field is put in the slot. */
 wbm_field **wbm_lua_new_field(lua_State *L);
 
-/* Lets the field on top be read back and varied: `maker` made it of the table at `table`, which is its first argument,
- * or its second after a source. */
-void wbm_lua_keep_field_recipe(lua_State *L, lua_CFunction maker, int table);
+/* Lets the field on top be read back and varied: `constructor` made it of the table at `table`, which is its first
+ * argument, or its second after a source. */
+void wbm_lua_keep_field_spec(lua_State *L, lua_CFunction constructor, int table);
 
 /* Fills a `size_t[2]` from {w, h}. */
 wbm_lua_read_fn wbm_lua_read_sample_counts;
@@ -22,4 +22,4 @@ wbm_lua_read_fn wbm_lua_read_sample_counts;
 /* The methods `at` and `grid`. */
 void wbm_lua_add_field_sampling(lua_State *L);
 /* Puts the functions that take tables and lists into the table on top. */
-void wbm_lua_set_field_makers(lua_State *L);
+void wbm_lua_set_field_constructors(lua_State *L);

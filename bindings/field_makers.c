@@ -15,7 +15,7 @@ static void read_octaves(wbm_lua_reader *reader, void *out) {
     if (*(int *)out < 1) wbm_lua_fail(reader, "must be at least 1, got %d", *(int *)out);
 }
 
-static int push_noise(lua_State *L, const char *what, wbm_noise_kind kind, lua_CFunction maker) {
+static int push_noise(lua_State *L, const char *what, wbm_noise_kind kind, lua_CFunction constructor) {
     static const wbm_lua_key keys[] = {
         {"name", .read = read_name},
         {"wavelength", WBM_LUA_AT(wbm_noise_desc, wavelength), wbm_lua_read_number, .required = true},
@@ -30,7 +30,7 @@ static int push_noise(lua_State *L, const char *what, wbm_noise_kind kind, lua_C
     wbm_error error;
     wbm_lua_read_desc(&reader, L, 1, what, keys, &desc);
     wbm_lua_try(&reader, wbm_field_noise(wbm_lua_registry(L), &desc, wbm_lua_new_field(L), &error), &error);
-    wbm_lua_keep_field_recipe(L, maker, 1);
+    wbm_lua_keep_field_spec(L, constructor, 1);
     return 1;
 }
 
@@ -52,7 +52,7 @@ static int distance(lua_State *L) {
     wbm_error error;
     wbm_lua_read_desc(&reader, L, 1, "distance", keys, &desc);
     wbm_lua_try(&reader, wbm_field_distance(wbm_lua_registry(L), &desc, wbm_lua_new_field(L), &error), &error);
-    wbm_lua_keep_field_recipe(L, distance, 1);
+    wbm_lua_keep_field_spec(L, distance, 1);
     return 1;
 }
 
@@ -116,7 +116,7 @@ static int erode(lua_State *L) {
     wbm_field *source = open_with_source(&source_reader, L, "erode");
     wbm_lua_read_desc(&reader, L, 2, "erode", keys, &desc);
     wbm_lua_try(&reader, wbm_field_erode(source, &desc, wbm_lua_new_field(L), &error), &error);
-    wbm_lua_keep_field_recipe(L, erode, 2);
+    wbm_lua_keep_field_spec(L, erode, 2);
     return 1;
 }
 
@@ -163,15 +163,15 @@ static int heightmap(lua_State *L) {
     wbm_lua_read_desc(&reader, L, 1, "heightmap", keys, &desc);
     wbm_field **slot = wbm_lua_new_field(L);
     wbm_lua_try(&reader, wbm_heightmap_load(wbm_lua_context(L), &desc, slot, &error), &error);
-    wbm_lua_keep_field_recipe(L, heightmap, 1);
-    wbm_lua_weigh(L, wbm_field_bytes(*slot));
+    wbm_lua_keep_field_spec(L, heightmap, 1);
+    wbm_lua_add_pressure(L, wbm_field_bytes(*slot));
     return 1;
 }
 
-void wbm_lua_set_field_makers(lua_State *L) {
-    static const luaL_Reg makers[] = {
+void wbm_lua_set_field_constructors(lua_State *L) {
+    static const luaL_Reg constructors[] = {
         {"perlin", perlin}, {"simplex", simplex}, {"ridged", ridged}, {"cells", cells},         {"distance", distance},
         {"curve", curve},   {"blur", blur},       {"erode", erode},   {"heightmap", heightmap}, {0},
     };
-    luaL_setfuncs(L, makers, 0);
+    luaL_setfuncs(L, constructors, 0);
 }

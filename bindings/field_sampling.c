@@ -78,7 +78,7 @@ static int make_grid(lua_State *L) {
         wbm_lua_try(&reader, wbm_field_grid(wbm_lua_context(L), field, &lattice, made->values + row * columns, &error),
                     &error);
     }
-    wbm_lua_push_recipe(L, 2);
+    wbm_lua_push_spec(L, 2);
     lua_setiuservalue(L, -2, 1);
     return 1;
 }

@@ -4,7 +4,7 @@
 #include <string.h>
 
 bool wbm_lua_is_sandboxed(lua_State *L) {
-    const wbm_script *script = wbm_lua_host_of(L)->script;
+    const wbm_script *script = wbm_lua_module_of(L)->script;
     return script && !script->trusted;
 }
 
@@ -14,7 +14,7 @@ const char *wbm_lua_push_folder(lua_State *L, const char *path) {
 }
 
 const char *wbm_lua_push_path(lua_State *L, const char *name) {
-    const wbm_script *script = wbm_lua_host_of(L)->script;
+    const wbm_script *script = wbm_lua_module_of(L)->script;
     const char *caller = wbm_lua_find_caller(L).file;
     if (!caller[0] && script) caller = script->path;
     wbm_lua_push_folder(L, name[0] == '/' ? "" : caller);
@@ -71,26 +71,26 @@ static wbm_status check_within_roots(const wbm_script *script, const char *path,
                              "\"%.800s\" leads outside the folders of the scene and its mods; --trust allows it", path);
 }
 
-wbm_status wbm_lua_admit(lua_State *L, const char *path, wbm_error *error) {
-    wbm_script *script = wbm_lua_host_of(L)->script;
+wbm_status wbm_lua_check_access(lua_State *L, const char *path, wbm_error *error) {
+    wbm_script *script = wbm_lua_module_of(L)->script;
     if (!script) return WBM_OK;
     const wbm_status status = script->trusted ? WBM_OK : check_within_roots(script, path, error);
     if (status != WBM_OK || wbm_script_watch(script, path)) return status;
     return wbm_lua_fail_memory(error);
 }
 
-static wbm_status open_admitted(void *L, const char *path, wbm_stream *stream, wbm_error *error) {
-    const wbm_status status = wbm_lua_admit(L, path, error);
-    return status == WBM_OK ? wbm_context_open_file(wbm_lua_host_of(L)->context, path, stream, error) : status;
+static wbm_status open_if_allowed(void *L, const char *path, wbm_stream *stream, wbm_error *error) {
+    const wbm_status status = wbm_lua_check_access(L, path, error);
+    return status == WBM_OK ? wbm_context_open_file(wbm_lua_module_of(L)->context, path, stream, error) : status;
 }
 
 wbm_file_reader wbm_lua_file_reader(lua_State *L) {
     wbm_lua_context(L);
-    return (wbm_file_reader){open_admitted, L};
+    return (wbm_file_reader){open_if_allowed, L};
 }
 
 bool wbm_lua_file_exists(lua_State *L, const char *path) {
-    wbm_script *script = wbm_lua_host_of(L)->script;
+    wbm_script *script = wbm_lua_module_of(L)->script;
     wbm_stream stream;
     const wbm_status status =
         wbm_script_watch(script, path) ? wbm_context_open_file(script->context, path, &stream, NULL) : WBM_ERROR_MEMORY;

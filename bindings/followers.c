@@ -6,7 +6,7 @@
 /* Mirrors of names of mirrors are the only way to get far. */
 #define MAX_CHAIN 100
 
-/* An entry of WBM_LUA_FOLLOWERS: the set of names and values that it was made from, how to make it again, and when it
+/* An entry of WBM_LUA_DEPENDENTS: the set of names and values that it was made from, how to make it again, and when it
  * first asked. */
 enum { USES = 1, REBUILD, SERIAL };
 
@@ -45,25 +45,25 @@ void *wbm_lua_read_named(wbm_lua_reader *reader, const wbm_lua_type *type) {
     if (!is_name && !reader->inherited && wbm_lua_is_released(L, given)) {
         wbm_lua_fail(reader, "this %s is used after it was released", type->name);
     }
-    if (is_name || wbm_lua_is_in(L, WBM_LUA_FOLLOWERS, given)) note_use(reader, given);
+    if (is_name || wbm_lua_is_in(L, WBM_LUA_DEPENDENTS, given)) note_use(reader, given);
     wbm_lua_keep(reader);
     return memory;
 }
 
-/* Pops the follower that has a serial, or nil. */
+/* Pops the dependent that has a serial, or nil. */
 static void set_living(lua_State *L, lua_Integer serial) {
-    wbm_lua_push_table(L, WBM_LUA_LIVING_FOLLOWERS);
+    wbm_lua_push_table(L, WBM_LUA_LIVING_DEPENDENTS);
     lua_insert(L, -2);
     lua_rawseti(L, -2, serial);
     lua_pop(L, 1);
 }
 
-void wbm_lua_follow_names(lua_State *L, const wbm_lua_reader *reader, int owner, lua_CFunction rebuild) {
+void wbm_lua_depend_on_names(lua_State *L, const wbm_lua_reader *reader, int owner, lua_CFunction rebuild) {
     const int top = lua_gettop(L);
     owner = lua_absindex(L, owner);
-    const bool followed = wbm_lua_look_up(L, WBM_LUA_FOLLOWERS, owner) != LUA_TNIL;
-    if (followed) lua_rawgeti(L, -1, SERIAL);
-    const lua_Integer serial = followed ? lua_tointeger(L, -1) : ++wbm_lua_host_of(L)->followers;
+    const bool is_known = wbm_lua_look_up(L, WBM_LUA_DEPENDENTS, owner) != LUA_TNIL;
+    if (is_known) lua_rawgeti(L, -1, SERIAL);
+    const lua_Integer serial = is_known ? lua_tointeger(L, -1) : ++wbm_lua_module_of(L)->dependents;
     lua_settop(L, top);
     if (reader && reader->uses && !lua_isnil(L, reader->uses)) {
         lua_pushvalue(L, owner);
@@ -77,7 +77,7 @@ void wbm_lua_follow_names(lua_State *L, const wbm_lua_reader *reader, int owner,
     } else {
         lua_settop(L, top + 2);
     }
-    wbm_lua_store(L, WBM_LUA_FOLLOWERS, owner);
+    wbm_lua_store(L, WBM_LUA_DEPENDENTS, owner);
     set_living(L, serial);
 }
 
@@ -102,7 +102,7 @@ static lua_Integer count_steps(const search *from, int depth) {
     } else if (lua_type(L, start) == LUA_TSTRING) {
         wbm_lua_push_current(L, start);
         steps = count_steps(from, depth + 1);
-    } else if (wbm_lua_look_up(L, WBM_LUA_FOLLOWERS, start) != LUA_TNIL) {
+    } else if (wbm_lua_look_up(L, WBM_LUA_DEPENDENTS, start) != LUA_TNIL) {
         lua_rawgeti(L, -1, USES);
         for (lua_pushnil(L); lua_next(L, -2);) {
             lua_copy(L, -2, -1);
@@ -117,7 +117,7 @@ static lua_Integer count_steps(const search *from, int depth) {
     return steps;
 }
 
-bool wbm_lua_is_made_from(lua_State *L, int value, int name) {
+bool wbm_lua_depends_on(lua_State *L, int value, int name) {
     lua_newtable(L);
     const search from = {L, name, lua_gettop(L)};
     lua_pushvalue(L, value);
@@ -136,12 +136,12 @@ static int compare_stale(const void *left, const void *right) {
     return (a->serial > b->serial) - (a->serial < b->serial);
 }
 
-int wbm_lua_rebuild_followers(lua_State *L) {
+int wbm_lua_rebuild_dependents(lua_State *L) {
     enum { NAME = 1, KNOWN, OWNERS, ORDER };
     lua_settop(L, NAME);
     lua_newtable(L);
-    wbm_lua_push_table(L, WBM_LUA_LIVING_FOLLOWERS);
-    wbm_lua_copy_deeply(L);
+    wbm_lua_push_table(L, WBM_LUA_LIVING_DEPENDENTS);
+    wbm_lua_deep_copy(L);
     size_t count = 0;
     for (lua_pushnil(L); lua_next(L, OWNERS); lua_pop(L, 1)) count++;
     stale *order = lua_newuserdatauv(L, count * sizeof *order, 0);
@@ -153,7 +153,7 @@ int wbm_lua_rebuild_followers(lua_State *L) {
     qsort(order, count, sizeof *order, compare_stale);
     for (size_t i = 0; i < count; i++, lua_settop(L, ORDER)) {
         lua_rawgeti(L, OWNERS, order[i].serial);
-        if (wbm_lua_look_up(L, WBM_LUA_FOLLOWERS, -1) == LUA_TNIL) continue;
+        if (wbm_lua_look_up(L, WBM_LUA_DEPENDENTS, -1) == LUA_TNIL) continue;
         lua_rawgeti(L, -1, REBUILD);
         lua_pushvalue(L, -3);
         lua_call(L, 1, 0);

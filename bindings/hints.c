@@ -62,7 +62,7 @@ static void offer_fields(lua_State *L, wbm_guess *guess) {
 }
 
 const char *wbm_lua_push_hint(lua_State *L, const char *message) {
-    if (wbm_lua_host_of(L)->script->budget.starved && strstr(message, "stack overflow")) {
+    if (wbm_lua_module_of(L)->script->budget.out_of_memory && strstr(message, "stack overflow")) {
         return lua_pushliteral(L, ", for lack of memory");
     }
     for (size_t i = 0; i < sizeof fixed_hints / sizeof *fixed_hints; i++) {

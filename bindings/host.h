@@ -4,21 +4,21 @@
 #include "binding.h"
 
 /* The module's own data in one Lua state. It is made first, and so is finalized last. */
-typedef struct wbm_lua_host {
+typedef struct wbm_lua_module {
     wbm_context *context; /* NULL once closed. */
     wbm_registry *registry;
     wbm_script *script; /* NULL in a host's own state. */
     bool owns_context;
     bool stock_begun;
-    size_t weight, watermark; /* Bytes outside Lua: made since the last collection, and when the next is due. */
-    size_t weight_kept;       /* No more than this outlived the last. */
+    size_t pressure, watermark; /* Bytes outside Lua: made since the last collection, and when the next is due. */
+    size_t live_bytes;          /* No more than this outlived the last. */
     size_t bytes_before_wait;
-    lua_Integer followers; /* How many have asked to follow names. */
-} wbm_lua_host;
+    lua_Integer dependents; /* How many have asked to depend on names. */
+} wbm_lua_module;
 
-wbm_lua_host *wbm_lua_host_of(lua_State *L);
+wbm_lua_module *wbm_lua_module_of(lua_State *L);
 /* Sets the module up in a state, for `require` to find. May raise. */
-wbm_lua_host *wbm_lua_install(lua_State *L, wbm_context *context, wbm_script *script);
+wbm_lua_module *wbm_lua_install(lua_State *L, wbm_context *context, wbm_script *script);
 
 /* The module's tables in Lua's registry. */
 typedef enum wbm_lua_table {
@@ -26,13 +26,13 @@ typedef enum wbm_lua_table {
     WBM_LUA_WARNINGS,
     WBM_LUA_FILE_NAMES,
     WBM_LUA_MODULES,
-    WBM_LUA_FIRSTS,
-    /* Followers by their serials. It keeps none alive, and unlike a weak key, a weak value goes before its finalizer
+    WBM_LUA_SINGLETONS,
+    /* Dependents by their serials. It keeps none alive, and unlike a weak key, a weak value goes before its finalizer
        runs. */
-    WBM_LUA_LIVING_FOLLOWERS,
+    WBM_LUA_LIVING_DEPENDENTS,
     /* These keep no key alive. */
     WBM_LUA_WORLDS, /* Each has its `state`, or true until that is used. */
-    WBM_LUA_FOLLOWERS,
+    WBM_LUA_DEPENDENTS,
     WBM_LUA_RELEASED,
     WBM_LUA_NAMED,
     WBM_LUA_ORIGINS,
@@ -40,7 +40,7 @@ typedef enum wbm_lua_table {
     WBM_LUA_TABLE_COUNT,
 } wbm_lua_table;
 
-/* The entries of WBM_LUA_FIRSTS. */
+/* The entries of WBM_LUA_SINGLETONS. */
 enum { WBM_LUA_FIRST_WORLD = 1, WBM_LUA_SCENE_RESULTS, WBM_LUA_RANDOMSEED, WBM_LUA_SAVED_STATE, WBM_LUA_UNPRINTED };
 
 void wbm_lua_push_table(lua_State *L, wbm_lua_table table);
@@ -76,7 +76,7 @@ struct wbm_guess;
 /* Offers each string key of the table at `table`. */
 void wbm_lua_offer_keys(lua_State *L, int table, struct wbm_guess *guess);
 
-/* Types and recipes. */
+/* Types and specs. */
 
 /* NULL if the value is none of the module's. */
 const wbm_lua_type *wbm_lua_type_of(lua_State *L, int index);
@@ -84,11 +84,11 @@ const wbm_lua_key *wbm_lua_find_key(const wbm_lua_key *keys, const char *name);
 /* Whether the value on top leaves that key unset. */
 bool wbm_lua_is_unset(lua_State *L, const wbm_lua_key *key);
 /* Replaces the value on top with a copy that shares no table with it. */
-void wbm_lua_copy_deeply(lua_State *L);
+void wbm_lua_deep_copy(lua_State *L);
 
-/* A table's entry in WBM_LUA_ORIGINS has the path behind each key that names a file. In a changed recipe it also has
- * true for each other key that came from the old recipe, and true at this index. */
-enum { WBM_LUA_IS_CHANGED_RECIPE = 1 };
+/* A table's entry in WBM_LUA_ORIGINS has the path behind each key that names a file. In a changed spec it also has
+ * true for each other key that came from the old spec, and true at this index. */
+enum { WBM_LUA_IS_CHANGED_SPEC = 1 };
 
 /* Names. */
 
@@ -100,9 +100,9 @@ void wbm_lua_push_named(wbm_lua_reader *reader);
 /* Pushes what a name stands for, or nil while that has not been made. */
 void wbm_lua_push_current(lua_State *L, int name);
 /* Whether the value at `value` was made from the name at `name`, however indirectly. */
-bool wbm_lua_is_made_from(lua_State *L, int value, int name);
+bool wbm_lua_depends_on(lua_State *L, int value, int name);
 /* Rebuilds all that was made from the name at argument 1. */
-int wbm_lua_rebuild_followers(lua_State *L);
+int wbm_lua_rebuild_dependents(lua_State *L);
 
 /* Libraries. */
 

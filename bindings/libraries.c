@@ -7,7 +7,7 @@
 static int load_library(lua_State *L) {
     const lua_Integer index = lua_tointeger(L, lua_upvalueindex(1));
     const char *path = shipped_libraries[index].path, *chunk_name = lua_pushfstring(L, "=%s", path);
-    if (strcmp(path, "wayberm/stock.lua") == 0) wbm_lua_host_of(L)->stock_begun = true;
+    if (strcmp(path, "wayberm/stock.lua") == 0) wbm_lua_module_of(L)->stock_begun = true;
     if (luaL_loadbufferx(L, shipped_libraries[index].bytes, shipped_libraries[index].size, chunk_name, "t") != LUA_OK) {
         return lua_error(L);
     }

@@ -106,7 +106,7 @@ void wbm_lua_read_material(wbm_lua_reader *reader, void *out) {
 void wbm_lua_push_material(lua_State *L, wbm_material material) { wbm_lua_push_resource(L, &kind, material.id); }
 
 static int construct(lua_State *L) { return wbm_lua_construct(L, &kind); }
-static int with(lua_State *L) { return wbm_lua_vary(L, &kind); }
+static int with(lua_State *L) { return wbm_lua_make_variant(L, &kind); }
 static int release(lua_State *L) { return wbm_lua_close_resource(L, &kind); }
 
 /* Gameplay multiplies by it, so it reads as its default where it was left out. */

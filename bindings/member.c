@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { RECIPE = 1, OWNER };
+enum { SPEC = 1, OWNER };
 
 int wbm_lua_push_owner(lua_State *L, int index) {
     lua_getiuservalue(L, index, OWNER);
@@ -44,14 +44,14 @@ static void build(lua_State *L, int index, int table) {
     wbm_lua_read_desc(&reader, L, table, kind->type.name, kind->type.keys, desc);
     wbm_lua_try(&reader, kind->put(member, desc, &error), &error);
     member->world->edited = true;
-    wbm_lua_push_recipe(L, table);
-    lua_setiuservalue(L, index, RECIPE);
-    wbm_lua_follow_names(L, &reader, index, rebuild);
+    wbm_lua_push_spec(L, table);
+    lua_setiuservalue(L, index, SPEC);
+    wbm_lua_depend_on_names(L, &reader, index, rebuild);
 }
 
 static void change(lua_State *L, int changes) {
-    lua_getiuservalue(L, 1, RECIPE);
-    wbm_lua_push_changed_recipe(L, lua_gettop(L), changes);
+    lua_getiuservalue(L, 1, SPEC);
+    wbm_lua_push_changed_spec(L, lua_gettop(L), changes);
     build(L, 1, lua_gettop(L));
 }
 
@@ -71,7 +71,7 @@ void wbm_lua_add_member(lua_State *L, const wbm_lua_member_kind *kind, int world
     lua_pushvalue(L, world);
     lua_setiuservalue(L, made, OWNER);
     build(L, made, table);
-    wbm_lua_need_world_table(L, world, kind);
+    wbm_lua_ensure_world_table(L, world, kind);
     lua_pushvalue(L, made);
     lua_rawseti(L, -2, (lua_Integer)member->id);
     lua_settop(L, made);
@@ -92,14 +92,14 @@ int wbm_lua_update_member(lua_State *L, const wbm_lua_member_kind *kind) {
     return 1;
 }
 
-void wbm_lua_retire_member(lua_State *L, int index) {
+void wbm_lua_mark_removed(lua_State *L, int index) {
     index = lua_absindex(L, index);
     wbm_lua_member *member = lua_touserdata(L, index);
     member->removed = true;
     /* A script may keep the value for ever, but what it was made of must be free to go. */
     lua_pushnil(L);
-    lua_setiuservalue(L, index, RECIPE);
-    wbm_lua_follow_names(L, NULL, index, NULL);
+    lua_setiuservalue(L, index, SPEC);
+    wbm_lua_depend_on_names(L, NULL, index, NULL);
 }
 
 int wbm_lua_remove_member(lua_State *L, const wbm_lua_member_kind *kind) {
@@ -108,8 +108,8 @@ int wbm_lua_remove_member(lua_State *L, const wbm_lua_member_kind *kind) {
     wbm_error error;
     wbm_lua_raise_if(L, kind->type.name, kind->remove(member->world->core, member->id, &error), &error);
     member->world->edited = true;
-    wbm_lua_retire_member(L, 1);
-    wbm_lua_need_world_table(L, wbm_lua_push_owner(L, 1), kind);
+    wbm_lua_mark_removed(L, 1);
+    wbm_lua_ensure_world_table(L, wbm_lua_push_owner(L, 1), kind);
     lua_pushnil(L);
     lua_rawseti(L, -2, (lua_Integer)member->id);
     return 0;

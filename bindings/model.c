@@ -216,7 +216,7 @@ void wbm_lua_push_light(lua_State *L, const wbm_light *light) {
 }
 
 static int construct(lua_State *L) { return wbm_lua_construct(L, &kind); }
-static int with(lua_State *L) { return wbm_lua_vary(L, &kind); }
+static int with(lua_State *L) { return wbm_lua_make_variant(L, &kind); }
 static int release(lua_State *L) { return wbm_lua_close_resource(L, &kind); }
 
 static int bounds(lua_State *L) {

@@ -45,8 +45,8 @@ static int line_of_return(const wbm_script *script, const char *path) {
     return 1;
 }
 
-/* Runs a folder's mod.lua. What the mod points to is kept by `keeper`. */
-static wbm_mod read_manifest(wbm_lua_reader *keeper, const char *folder, const char *path) {
+/* Runs a folder's mod.lua. What the mod points to is kept by `anchor`. */
+static wbm_mod read_manifest(wbm_lua_reader *anchor, const char *folder, const char *path) {
     static const wbm_lua_key keys[] = {
         {"name", WBM_LUA_AT(wbm_mod, name), read_mod_name, .required = true},
         {"version", WBM_LUA_AT(wbm_mod, version), read_version},
@@ -56,11 +56,11 @@ static wbm_mod read_manifest(wbm_lua_reader *keeper, const char *folder, const c
         {"license"},
         {0},
     };
-    lua_State *L = keeper->L;
+    lua_State *L = anchor->L;
     if (!wbm_lua_load_file(L, path)) lua_error(L);
     lua_call(L, 0, 1);
-    const char *place = lua_pushfstring(L, "%s:%d", path, line_of_return(wbm_lua_host_of(L)->script, path));
-    wbm_lua_keep(keeper);
+    const char *place = lua_pushfstring(L, "%s:%d", path, line_of_return(wbm_lua_module_of(L)->script, path));
+    wbm_lua_keep(anchor);
     if (!lua_istable(L, -1)) {
         wbm_lua_error(L, "%s: must return { name = ..., version = ..., depends = { ... } }, got %s", place,
                       wbm_lua_push_description(L, -1));
@@ -70,7 +70,7 @@ static wbm_mod read_manifest(wbm_lua_reader *keeper, const char *folder, const c
     const char *what = lua_pushfstring(L, "%s: mod", place);
     wbm_lua_read_desc(&reader, L, -2, what, keys, &mod);
     lua_pushvalue(L, reader.scratch);
-    wbm_lua_keep(keeper);
+    wbm_lua_keep(anchor);
     return mod;
 }
 
@@ -88,25 +88,25 @@ static bool is_same_folder(const char *a, const char *b) {
 }
 
 /* Adds the mod in the folder on top, if that is one, and pops it. */
-static bool add_mod(wbm_lua_reader *keeper, wbm_script *script) {
-    lua_State *L = keeper->L;
+static bool add_mod(wbm_lua_reader *anchor, wbm_script *script) {
+    lua_State *L = anchor->L;
     const int top = lua_gettop(L);
     const char *folder = lua_tostring(L, top), *path = lua_pushfstring(L, "%smod.lua", folder);
     const bool is_mod = wbm_lua_file_exists(L, path);
     if (is_mod) {
         wbm_error error;
-        wbm_lua_try(keeper, wbm_script_open_folder(script, folder, &error), &error);
-        wbm_lua_try(keeper, wbm_lua_admit(L, path, &error), &error);
-        const wbm_mod mod = read_manifest(keeper, folder, path), *twin = wbm_mod_named(script, mod.name);
+        wbm_lua_try(anchor, wbm_script_open_folder(script, folder, &error), &error);
+        wbm_lua_try(anchor, wbm_lua_check_access(L, path, &error), &error);
+        const wbm_mod mod = read_manifest(anchor, folder, path), *twin = wbm_mod_named(script, mod.name);
         if (twin && !is_same_folder(twin->folder, folder)) {
             wbm_lua_error(L, "%s: two mods are named \"%s\": this one and %smod.lua", mod.place, mod.name,
                           twin->folder);
         }
-        if (!twin && script->mod_count == WBM_MAX_MODS) wbm_lua_fail(keeper, "past the limit of %d", WBM_MAX_MODS);
+        if (!twin && script->mod_count == WBM_MAX_MODS) wbm_lua_fail(anchor, "past the limit of %d", WBM_MAX_MODS);
         if (!twin) script->mods[script->mod_count++] = mod;
     }
     lua_settop(L, top);
-    wbm_lua_keep(keeper);
+    wbm_lua_keep(anchor);
     return is_mod;
 }
 
@@ -118,14 +118,14 @@ static wbm_status list_entry(void *user, const char *name, wbm_error *error) {
     return wbm_lua_fail_memory(error);
 }
 
-static void add_folder(wbm_lua_reader *keeper, wbm_script *script, const char *folder) {
-    lua_State *L = keeper->L;
-    if (!wbm_script_watch(script, folder)) wbm_lua_fail(keeper, "out of memory");
+static void add_folder(wbm_lua_reader *anchor, wbm_script *script, const char *folder) {
+    lua_State *L = anchor->L;
+    if (!wbm_script_watch(script, folder)) wbm_lua_fail(anchor, "out of memory");
     push_subfolder(L, folder, "");
-    if (add_mod(keeper, script)) return;
+    if (add_mod(anchor, script)) return;
     wbm_error error;
     const size_t first = script->listing.count;
-    wbm_lua_try(keeper, wbm_disk_visit_folder(folder, list_entry, script, &error), &error);
+    wbm_lua_try(anchor, wbm_disk_visit_folder(folder, list_entry, script, &error), &error);
     if (script->listing.count == first) return;
     qsort((void *)(script->listing.items + first), script->listing.count - first, sizeof(char *), compare_texts);
     for (size_t i = first; i < script->listing.count; i++) {
@@ -134,7 +134,7 @@ static void add_folder(wbm_lua_reader *keeper, wbm_script *script, const char *f
             lua_pop(L, 1);
             continue;
         }
-        if (add_mod(keeper, script)) continue;
+        if (add_mod(anchor, script)) continue;
         if (wbm_lua_file_exists(L, lua_pushfstring(L, "%sinit.lua", inner))) {
             wbm_lua_error(L, "%smod.lua: is missing, though init.lua is there; write in it: return { name = \"%s\" }",
                           inner, script->listing.items[i]);
@@ -185,15 +185,15 @@ static int compare_mods(const void *a, const void *b) {
 }
 
 /* The indices of the mods, in the order in which they run. */
-static const size_t *order_mods(wbm_lua_reader *keeper, wbm_script *script) {
+static const size_t *order_mods(wbm_lua_reader *anchor, wbm_script *script) {
     qsort(script->mods, script->mod_count, sizeof *script->mods, compare_mods);
-    for (size_t i = 0; i < script->mod_count; i++) check_dependencies(keeper->L, script, &script->mods[i]);
-    size_t *order = wbm_lua_scratch(keeper, script->mod_count, sizeof *order);
-    bool *placed = wbm_lua_scratch(keeper, script->mod_count, sizeof *placed);
+    for (size_t i = 0; i < script->mod_count; i++) check_dependencies(anchor->L, script, &script->mods[i]);
+    size_t *order = wbm_lua_scratch(anchor, script->mod_count, sizeof *order);
+    bool *placed = wbm_lua_scratch(anchor, script->mod_count, sizeof *placed);
     for (size_t turn = 0; turn < script->mod_count; turn++) {
         size_t next = 0;
         while (next < script->mod_count && (placed[next] || awaited_by(script, placed, &script->mods[next]))) next++;
-        if (next == script->mod_count) fail_cycle(keeper->L, script, placed);
+        if (next == script->mod_count) fail_cycle(anchor->L, script, placed);
         placed[next] = true;
         order[turn] = next;
     }
@@ -201,22 +201,22 @@ static const size_t *order_mods(wbm_lua_reader *keeper, wbm_script *script) {
 }
 
 void wbm_lua_run_mods(lua_State *L) {
-    wbm_script *script = wbm_lua_host_of(L)->script;
+    wbm_script *script = wbm_lua_module_of(L)->script;
     if (!script->mod_folders.count) return;
-    wbm_lua_reader keeper;
-    wbm_lua_reader_open(&keeper, L, "mods");
-    script->mods = wbm_lua_scratch(&keeper, WBM_MAX_MODS, sizeof *script->mods);
-    /* The keeper's memory has to last as long as the state. */
-    lua_pushvalue(L, keeper.scratch);
+    wbm_lua_reader anchor;
+    wbm_lua_reader_open(&anchor, L, "mods");
+    script->mods = wbm_lua_scratch(&anchor, WBM_MAX_MODS, sizeof *script->mods);
+    /* The anchor's memory has to last as long as the state. */
+    lua_pushvalue(L, anchor.scratch);
     lua_rawsetp(L, LUA_REGISTRYINDEX, script);
-    for (size_t i = 0; i < script->mod_folders.count; i++) add_folder(&keeper, script, script->mod_folders.items[i]);
+    for (size_t i = 0; i < script->mod_folders.count; i++) add_folder(&anchor, script, script->mod_folders.items[i]);
 
-    const size_t *order = order_mods(&keeper, script);
+    const size_t *order = order_mods(&anchor, script);
     for (size_t turn = 0; turn < script->mod_count; turn++, lua_pop(L, 2)) {
         wbm_mod *mod = &script->mods[order[turn]];
         const char *path = lua_pushfstring(L, "%sinit.lua", mod->folder);
         wbm_error error;
-        wbm_lua_try(&keeper, wbm_lua_admit(L, path, &error), &error);
+        wbm_lua_try(&anchor, wbm_lua_check_access(L, path, &error), &error);
         if (!wbm_lua_file_exists(L, path)) wbm_lua_error(L, "%s: is missing from mod \"%s\"", path, mod->name);
         mod->begun = true;
         wbm_lua_run_module(L, mod->name, path);

@@ -4,25 +4,25 @@
 
 #include <stdio.h>
 
-/* Their addresses are the keys in Lua's registry: one for each table, and the last for the host. */
+/* Their addresses are the keys in Lua's registry: one for each table, and the last for the module. */
 static const char registry_keys[WBM_LUA_TABLE_COUNT + 1] = {0};
-#define HOST_KEY (&registry_keys[WBM_LUA_TABLE_COUNT])
+#define MODULE_KEY (&registry_keys[WBM_LUA_TABLE_COUNT])
 
-wbm_lua_host *wbm_lua_host_of(lua_State *L) {
-    lua_rawgetp(L, LUA_REGISTRYINDEX, HOST_KEY);
-    wbm_lua_host *host = lua_touserdata(L, -1);
+wbm_lua_module *wbm_lua_module_of(lua_State *L) {
+    lua_rawgetp(L, LUA_REGISTRYINDEX, MODULE_KEY);
+    wbm_lua_module *module = lua_touserdata(L, -1);
     lua_pop(L, 1);
-    return host;
+    return module;
 }
 
 wbm_context *wbm_lua_context(lua_State *L) {
-    wbm_context *context = wbm_lua_host_of(L)->context;
+    wbm_context *context = wbm_lua_module_of(L)->context;
     if (!context) wbm_lua_error(L, "wayberm has been closed");
     return context;
 }
 
 wbm_registry *wbm_lua_registry(lua_State *L) {
-    wbm_registry *registry = wbm_lua_host_of(L)->registry;
+    wbm_registry *registry = wbm_lua_module_of(L)->registry;
     if (!registry) wbm_lua_error(L, "wayberm has been closed");
     return registry;
 }
@@ -59,8 +59,8 @@ void wbm_lua_adopt_world(lua_State *L, int world, uint64_t seed) {
     world = lua_absindex(L, world);
     lua_pushboolean(L, true);
     wbm_lua_store(L, WBM_LUA_WORLDS, world);
-    wbm_lua_push_table(L, WBM_LUA_FIRSTS);
-    if (lua_rawgeti(L, -1, WBM_LUA_FIRST_WORLD) == LUA_TNIL && wbm_lua_host_of(L)->script) {
+    wbm_lua_push_table(L, WBM_LUA_SINGLETONS);
+    if (lua_rawgeti(L, -1, WBM_LUA_FIRST_WORLD) == LUA_TNIL && wbm_lua_module_of(L)->script) {
         lua_pushvalue(L, world);
         lua_rawseti(L, -3, WBM_LUA_FIRST_WORLD);
     }
@@ -72,7 +72,7 @@ void wbm_lua_adopt_world(lua_State *L, int world, uint64_t seed) {
 }
 
 bool wbm_lua_push_first_world(lua_State *L) {
-    wbm_lua_push_table(L, WBM_LUA_FIRSTS);
+    wbm_lua_push_table(L, WBM_LUA_SINGLETONS);
     const bool made = lua_rawgeti(L, -1, WBM_LUA_FIRST_WORLD) != LUA_TNIL;
     lua_replace(L, -2);
     if (!made) lua_pop(L, 1);
@@ -80,8 +80,8 @@ bool wbm_lua_push_first_world(lua_State *L) {
 }
 
 void wbm_lua_close(lua_State *L) {
-    wbm_lua_host *host = wbm_lua_host_of(L);
-    if (!host || !host->context) return;
+    wbm_lua_module *module = wbm_lua_module_of(L);
+    if (!module || !module->context) return;
     /* A world whose making failed half way is garbage, and on no list. */
     lua_gc(L, LUA_GCCOLLECT);
 
@@ -92,24 +92,24 @@ void wbm_lua_close(lua_State *L) {
         if (lua_pcall(L, 1, 0, 0) != LUA_OK) lua_pop(L, 1);
     }
     lua_pop(L, 1);
-    if (host->owns_context) wbm_context_destroy(host->context);
-    host->context = NULL;
+    if (module->owns_context) wbm_context_destroy(module->context);
+    module->context = NULL;
 }
 
-static int collect_host(lua_State *L) {
-    wbm_lua_host *host = lua_touserdata(L, 1);
-    if (host->owns_context) wbm_context_destroy(host->context);
-    if (host->registry) wbm_registry_release(host->registry);
-    *host = (wbm_lua_host){0};
+static int collect_module(lua_State *L) {
+    wbm_lua_module *module = lua_touserdata(L, 1);
+    if (module->owns_context) wbm_context_destroy(module->context);
+    if (module->registry) wbm_registry_release(module->registry);
+    *module = (wbm_lua_module){0};
     return 0;
 }
 
 static void make_tables(lua_State *L) {
     for (int table = 0; table < WBM_LUA_TABLE_COUNT; table++) {
         lua_newtable(L);
-        if (table >= WBM_LUA_LIVING_FOLLOWERS) {
+        if (table >= WBM_LUA_LIVING_DEPENDENTS) {
             lua_createtable(L, 0, 1);
-            lua_pushstring(L, table == WBM_LUA_LIVING_FOLLOWERS ? "v" : "k");
+            lua_pushstring(L, table == WBM_LUA_LIVING_DEPENDENTS ? "v" : "k");
             lua_setfield(L, -2, "__mode");
             lua_setmetatable(L, -2);
         }
@@ -120,7 +120,7 @@ static void make_tables(lua_State *L) {
 /* Taken now, so that a script which replaces math.randomseed changes nothing. */
 static void keep_randomseed(lua_State *L) {
     const int top = lua_gettop(L);
-    wbm_lua_push_table(L, WBM_LUA_FIRSTS);
+    wbm_lua_push_table(L, WBM_LUA_SINGLETONS);
     luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
     if (lua_getfield(L, -1, "math") == LUA_TTABLE) {
         lua_getfield(L, -1, "randomseed");
@@ -129,19 +129,19 @@ static void keep_randomseed(lua_State *L) {
     lua_settop(L, top);
 }
 
-wbm_lua_host *wbm_lua_install(lua_State *L, wbm_context *context, wbm_script *script) {
+wbm_lua_module *wbm_lua_install(lua_State *L, wbm_context *context, wbm_script *script) {
     make_tables(L);
     keep_randomseed(L);
-    wbm_lua_host *host = lua_newuserdatauv(L, sizeof *host, 0);
-    *host = (wbm_lua_host){.context = context, .script = script};
+    wbm_lua_module *module = lua_newuserdatauv(L, sizeof *module, 0);
+    *module = (wbm_lua_module){.context = context, .script = script};
     lua_createtable(L, 0, 1);
-    lua_pushcfunction(L, collect_host);
+    lua_pushcfunction(L, collect_module);
     lua_setfield(L, -2, "__gc");
     lua_setmetatable(L, -2);
-    if (context) host->registry = wbm_registry_retain(wbm_context_registry(context));
+    if (context) module->registry = wbm_registry_retain(wbm_context_registry(context));
     wbm_lua_preload(L);
-    lua_rawsetp(L, LUA_REGISTRYINDEX, HOST_KEY);
-    return host;
+    lua_rawsetp(L, LUA_REGISTRYINDEX, MODULE_KEY);
+    return module;
 }
 
 static int push_module(lua_State *L) {
@@ -160,7 +160,7 @@ static int install_for_host(lua_State *L) {
 
 wbm_status wbm_lua_open(lua_State *L, wbm_context *context, wbm_error *error) {
     wbm_status status = WBM_ERROR_MEMORY;
-    if (lua_checkstack(L, 2) && wbm_lua_host_of(L)) {
+    if (lua_checkstack(L, 2) && wbm_lua_module_of(L)) {
         status = WBM_ERROR_INVALID;
     } else if (lua_checkstack(L, 2)) {
         lua_pushcfunction(L, install_for_host);
@@ -179,15 +179,15 @@ static void log_to_stderr(void *user, wbm_log_level level, const char *message) 
 
 int luaopen_wayberm(lua_State *L) {
     luaL_checkversion(L);
-    wbm_lua_host *host = wbm_lua_host_of(L);
-    if (!host) host = wbm_lua_install(L, NULL, NULL);
-    if (!host->registry) {
+    wbm_lua_module *module = wbm_lua_module_of(L);
+    if (!module) module = wbm_lua_install(L, NULL, NULL);
+    if (!module->registry) {
         wbm_error error;
-        if (wbm_context_create(&(wbm_context_desc){.log = {log_to_stderr}}, &host->context, &error) != WBM_OK) {
+        if (wbm_context_create(&(wbm_context_desc){.log = {log_to_stderr}}, &module->context, &error) != WBM_OK) {
             wbm_lua_error(L, "wayberm: %s", error.message);
         }
-        host->owns_context = true;
-        host->registry = wbm_registry_retain(wbm_context_registry(host->context));
+        module->owns_context = true;
+        module->registry = wbm_registry_retain(wbm_context_registry(module->context));
     }
     return push_module(L);
 }

@@ -17,14 +17,14 @@ static bool is_called_by_library(lua_State *L) {
 }
 
 static void load_stock(lua_State *L) {
-    if (!wbm_lua_host_of(L)->stock_begun && wbm_lua_push_preloaded(L, "wayberm.stock")) lua_pop(L, 1);
+    if (!wbm_lua_module_of(L)->stock_begun && wbm_lua_push_preloaded(L, "wayberm.stock")) lua_pop(L, 1);
 }
 
 /* Pushes and gives who is calling: `mod "base" (base/init.lua:3)`. */
 static const char *push_author(lua_State *L) {
     if (is_called_by_library(L)) return lua_pushliteral(L, "the stock library");
     const wbm_script_line caller = wbm_lua_find_caller(L);
-    const wbm_mod *mod = wbm_mod_of_file(wbm_lua_host_of(L)->script, caller.file);
+    const wbm_mod *mod = wbm_mod_of_file(wbm_lua_module_of(L)->script, caller.file);
     if (mod) return lua_pushfstring(L, "mod \"%s\" (%s:%d)", mod->name, caller.file, caller.line);
     return lua_pushfstring(L, "the scene (%s:%d)", caller.file, caller.line);
 }
@@ -49,7 +49,7 @@ static const char *push_mod_advice(lua_State *L, const char *name) {
     if (!colon) return "; a name has the form \"mod:thing\"";
     if (is_stock(name)) return " in the stock library";
     const char *owner = lua_pushlstring(L, name, (size_t)(colon - name));
-    const wbm_mod *mod = wbm_mod_named(wbm_lua_host_of(L)->script, owner);
+    const wbm_mod *mod = wbm_mod_named(wbm_lua_module_of(L)->script, owner);
     if (!mod) return lua_pushfstring(L, " (no mod \"%s\" is loaded)", owner);
     if (mod->begun) return lua_pushfstring(L, " in mod \"%s\"", owner);
     return lua_pushfstring(L, " (mod \"%s\" has not run yet: list it under `depends` in mod.lua)", owner);
@@ -85,8 +85,8 @@ static void set_value(lua_State *L, int entry) {
     lua_rawseti(L, entry, WBM_NAME_VALUE);
 }
 
-/* Calls the maker at argument 1. Its frame is how a maker that needs its own name is noticed. */
-static int run_maker(lua_State *L) {
+/* Calls the factory at argument 1. Its frame is how a factory that needs its own name is noticed. */
+static int run_factory(lua_State *L) {
     lua_pushvalue(L, 1);
     lua_call(L, 0, 1);
     return 1;
@@ -97,7 +97,7 @@ static bool is_being_made(lua_State *L, int entry) {
     bool found = false;
     for (int level = 0; !found && level < WBM_LUA_MAX_FRAMES && lua_getstack(L, level, &frame); level++) {
         lua_getinfo(L, "f", &frame);
-        if (lua_tocfunction(L, -1) == run_maker && lua_getlocal(L, &frame, 2)) {
+        if (lua_tocfunction(L, -1) == run_factory && lua_getlocal(L, &frame, 2)) {
             found = lua_rawequal(L, -1, entry);
             lua_pop(L, 1);
         }
@@ -114,7 +114,7 @@ void wbm_lua_push_named(wbm_lua_reader *reader) {
         if (is_being_made(L, entry)) {
             wbm_lua_fail(reader, "\"%s\" is made from itself, which is a cycle", lua_tostring(L, name));
         }
-        lua_pushcfunction(L, run_maker);
+        lua_pushcfunction(L, run_factory);
         lua_insert(L, -2);
         lua_pushvalue(L, entry);
         lua_call(L, 2, 1);
@@ -145,7 +145,7 @@ static const char *open_call(wbm_lua_reader *reader, lua_State *L, const char *w
 
 /* Marks the entry as one for a preview, if the scene is calling, or the mod that the scene lies in. */
 static void note_if_scene(lua_State *L, int entry) {
-    const wbm_script *script = wbm_lua_host_of(L)->script;
+    const wbm_script *script = wbm_lua_module_of(L)->script;
     if (!script || is_called_by_library(L)) return;
     const wbm_mod *home = wbm_mod_of_file(script, script->path);
     if (!script->scene_begun && (!home || home != wbm_mod_of_file(script, wbm_lua_find_caller(L).file))) return;
@@ -187,7 +187,8 @@ static void note_override(lua_State *L, int entry, const char *name) {
         lua_pushfstring(L, "\"%s\" is overridden by %s and then by %s, which wins", name, lua_tostring(L, -1), author);
         /* The list is also a set, so that a game which switches to and fro warns only once. */
         if (!wbm_lua_is_in(L, WBM_LUA_WARNINGS, -1)) {
-            if (!wbm_lua_host_of(L)->script) wbm_context_log(wbm_lua_context(L), WBM_LOG_WARNING, lua_tostring(L, -1));
+            if (!wbm_lua_module_of(L)->script)
+                wbm_context_log(wbm_lua_context(L), WBM_LOG_WARNING, lua_tostring(L, -1));
             lua_pushboolean(L, true);
             wbm_lua_store(L, WBM_LUA_WARNINGS, -2);
             wbm_lua_push_table(L, WBM_LUA_WARNINGS);
@@ -203,7 +204,7 @@ static void note_override(lua_State *L, int entry, const char *name) {
 static bool rebind(lua_State *L, int entry, int value) {
     lua_pushvalue(L, value);
     set_value(L, entry);
-    lua_pushcfunction(L, wbm_lua_rebuild_followers);
+    lua_pushcfunction(L, wbm_lua_rebuild_dependents);
     lua_pushvalue(L, NAME);
     return lua_pcall(L, 1, 0, 0) == LUA_OK;
 }
@@ -223,7 +224,7 @@ static int override(lua_State *L) {
         wbm_lua_fail(&reader, "the value must be a %s, as the one that it replaces, got %s",
                      wbm_lua_type_of(L, old)->name, wbm_lua_push_description(L, value));
     }
-    if (wbm_lua_is_made_from(L, value, NAME)) {
+    if (wbm_lua_depends_on(L, value, NAME)) {
         wbm_lua_fail(&reader,
                      "the value is made from \"%s\" itself, which is a cycle; wb.get(\"%s\") gives the old value", name,
                      name);

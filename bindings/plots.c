@@ -20,12 +20,12 @@ static wbm_status put_pad(wbm_lua_member *member, void *desc, wbm_error *error) 
     return status;
 }
 
-static wbm_status take_away_pad(wbm_world *world, uint64_t id, wbm_error *error) {
+static wbm_status remove_from_core_pad(wbm_world *world, uint64_t id, wbm_error *error) {
     return wbm_world_remove_pad(world, (wbm_pad){id}, error);
 }
 
 static const wbm_lua_member_kind pad_kind = {
-    {"pad", pad_keys, .check = wbm_lua_check_member}, sizeof(wbm_pad_desc), put_pad, take_away_pad};
+    {"pad", pad_keys, .check = wbm_lua_check_member}, sizeof(wbm_pad_desc), put_pad, remove_from_core_pad};
 
 static int construct_pad(lua_State *L) { return wbm_lua_construct_member(L, &pad_kind); }
 static int update_pad(lua_State *L) { return wbm_lua_update_member(L, &pad_kind); }
@@ -54,12 +54,12 @@ static wbm_status put_water(wbm_lua_member *member, void *desc, wbm_error *error
     return status;
 }
 
-static wbm_status take_away_water(wbm_world *world, uint64_t id, wbm_error *error) {
+static wbm_status remove_from_core_water(wbm_world *world, uint64_t id, wbm_error *error) {
     return wbm_world_remove_water(world, (wbm_water){id}, error);
 }
 
 static const wbm_lua_member_kind water_kind = {
-    {"water", water_keys, .check = wbm_lua_check_member}, sizeof(wbm_water_desc), put_water, take_away_water};
+    {"water", water_keys, .check = wbm_lua_check_member}, sizeof(wbm_water_desc), put_water, remove_from_core_water};
 
 static int construct_water(lua_State *L) { return wbm_lua_construct_member(L, &water_kind); }
 static int update_water(lua_State *L) { return wbm_lua_update_member(L, &water_kind); }

@@ -38,7 +38,7 @@ void wbm_lua_push_profile(lua_State *L, wbm_profile *profile) {
 }
 
 static int construct(lua_State *L) { return wbm_lua_construct(L, &kind); }
-static int with(lua_State *L) { return wbm_lua_vary(L, &kind); }
+static int with(lua_State *L) { return wbm_lua_make_variant(L, &kind); }
 static const wbm_profile *self(lua_State *L) { return wbm_lua_self_object(L, &kind).profile; }
 
 static int width(lua_State *L) {

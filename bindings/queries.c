@@ -7,13 +7,13 @@
 
 #define DEFAULT_RAY_RANGE 10000.0 /* Metres. */
 
-wbm_vec3 wbm_lua_stand(wbm_world *world, wbm_position position) {
-    wbm_vec3 stood = {position.x, position.y.set ? position.y.value : 0, position.z};
+wbm_vec3 wbm_lua_on_ground(wbm_world *world, wbm_position position) {
+    wbm_vec3 placed = {position.x, position.y.set ? position.y.value : 0, position.z};
     wbm_snapshot *snapshot = NULL;
     wbm_hit hit;
-    if (position.y.set || !world || wbm_world_commit(world, &snapshot, NULL) != WBM_OK) return stood;
-    if (wbm_snapshot_probe(snapshot, position, &hit, NULL) == WBM_OK && hit.found) stood.y = hit.position.y;
-    return stood;
+    if (position.y.set || !world || wbm_world_commit(world, &snapshot, NULL) != WBM_OK) return placed;
+    if (wbm_snapshot_probe(snapshot, position, &hit, NULL) == WBM_OK && hit.found) placed.y = hit.position.y;
+    return placed;
 }
 
 /* The arguments `x, z`, or one position. */
@@ -78,7 +78,7 @@ static int raycast(lua_State *L) {
     wbm_lua_check(L, 3, "world:raycast", "direction", wbm_lua_read_offset, &direction);
     const double range =
         lua_isnoneornil(L, 4) ? DEFAULT_RAY_RANGE : wbm_lua_check_number(L, 4, "world:raycast", "range");
-    const wbm_vec3 from = wbm_lua_stand(wbm_lua_check_world(L, 1), start);
+    const wbm_vec3 from = wbm_lua_on_ground(wbm_lua_check_world(L, 1), start);
     wbm_hit hit;
     wbm_error error;
     wbm_lua_raise_if(L, "world:raycast", wbm_snapshot_raycast(snapshot, from, direction, range, &hit, &error), &error);

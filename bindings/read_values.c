@@ -93,7 +93,7 @@ void wbm_lua_read_path(wbm_lua_reader *reader, void *out) {
         wbm_lua_keep(reader);
     }
     wbm_error error;
-    wbm_lua_try(reader, wbm_lua_admit(reader->L, reader->file, &error), &error);
+    wbm_lua_try(reader, wbm_lua_check_access(reader->L, reader->file, &error), &error);
     *(const char **)out = reader->file;
 }
 

@@ -104,14 +104,14 @@ _Noreturn static void fail_unknown(wbm_lua_reader *reader, const wbm_lua_key *ke
 }
 
 /* The keys of a table that have no place in it. Of several, the least is kept, as Lua's order varies between runs. */
-typedef struct strays {
+typedef struct unknown_keys {
     const char *name;
     lua_Integer index;
     bool has_index, has_other;
-} strays;
+} unknown_keys;
 
 /* Notes the key below the top. */
-static void note_stray(lua_State *L, strays *found) {
+static void note_unknown(lua_State *L, unknown_keys *found) {
     if (lua_type(L, -2) == LUA_TSTRING) {
         if (!found->name || strcmp(lua_tostring(L, -2), found->name) < 0) found->name = lua_tostring(L, -2);
     } else if (lua_isinteger(L, -2)) {
@@ -135,18 +135,18 @@ static void refuse_proxy(wbm_lua_reader *reader) {
 static void check_keys(wbm_lua_reader *reader, const wbm_lua_key *keys, size_t listed) {
     lua_State *L = reader->L;
     refuse_proxy(reader);
-    strays found = {0};
+    unknown_keys found = {0};
     for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
         if (lua_isinteger(L, -2) && (lua_Unsigned)lua_tointeger(L, -2) - 1 < listed) continue;
-        if (lua_type(L, -2) != LUA_TSTRING || !wbm_lua_find_key(keys, lua_tostring(L, -2))) note_stray(L, &found);
+        if (lua_type(L, -2) != LUA_TSTRING || !wbm_lua_find_key(keys, lua_tostring(L, -2))) note_unknown(L, &found);
     }
     if (found.name) fail_unknown(reader, keys, found.name);
     if (found.has_other) wbm_lua_fail(reader, "has a key that is neither a name nor a whole number");
     if (!found.has_index) return;
     lua_rawgeti(L, -1, found.index);
     wbm_lua_enter_index(reader, found.index);
-    const char *stray = wbm_lua_push_description(L, -1);
-    wbm_lua_fail(reader, "%s stands here with no key%s", stray, push_key_list(L, keys));
+    const char *entry = wbm_lua_push_description(L, -1);
+    wbm_lua_fail(reader, "%s stands here with no key%s", entry, push_key_list(L, keys));
 }
 
 bool wbm_lua_is_unset(lua_State *L, const wbm_lua_key *key) {
@@ -164,9 +164,9 @@ static size_t count_entries(wbm_lua_reader *reader) {
     luaL_checkstack(L, STACK_PER_STEP, NULL);
     refuse_proxy(reader);
     size_t count = 0;
-    strays found = {0};
+    unknown_keys found = {0};
     for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1), count++) {
-        if (!lua_isinteger(L, -2) || lua_tointeger(L, -2) < 1) note_stray(L, &found);
+        if (!lua_isinteger(L, -2) || lua_tointeger(L, -2) < 1) note_unknown(L, &found);
     }
     if (found.name) {
         wbm_lua_fail(reader, "must be a list, but has the key \"%.60s\"; each entry needs braces of its own",
@@ -246,7 +246,7 @@ static void read_with_origin(wbm_lua_reader *reader, int table, bool is_changed,
     reader->file = NULL;
 }
 
-/* A recipe copies only a table's own keys, so one that a metatable supplies would be lost without a word. */
+/* A spec copies only a table's own keys, so one that a metatable supplies would be lost without a word. */
 static void refuse_inherited(wbm_lua_reader *reader, int table, const wbm_lua_key *key) {
     lua_State *L = reader->L;
     const int top = lua_gettop(L);
@@ -264,7 +264,7 @@ void wbm_lua_read_mixed(wbm_lua_reader *reader, const wbm_lua_key *keys, size_t 
     check_keys(reader, keys, listed);
     const int table = lua_gettop(L);
     const bool is_changed = wbm_lua_look_up(L, WBM_LUA_ORIGINS, table) != LUA_TNIL &&
-                            lua_rawgeti(L, -1, WBM_LUA_IS_CHANGED_RECIPE) != LUA_TNIL;
+                            lua_rawgeti(L, -1, WBM_LUA_IS_CHANGED_SPEC) != LUA_TNIL;
     for (const wbm_lua_key *key = keys; key->name; key++) {
         lua_settop(L, table + 1);
         wbm_lua_enter_key(reader, key->name);

@@ -23,7 +23,7 @@ typedef struct wbm_lua_reader {
     int depth;
     int scratch;      /* The stack slot that keeps its memory alive. */
     int uses;         /* The stack slot of the names that it met, and of the values made from names; nil while none. */
-    bool inherited;   /* The key being read came unchanged from a recipe. */
+    bool inherited;   /* The key being read came unchanged from a spec. */
     const char *file; /* The path that this key's file name stands for, where that is known. */
 } wbm_lua_reader;
 

@@ -1,4 +1,4 @@
-/* Recipes: the private copy of the table that something was made from. */
+/* Specs: the private copy of the table that something was made from. */
 #include "host.h"
 
 static void copy_within(lua_State *L, int depth) {
@@ -20,9 +20,9 @@ static void copy_within(lua_State *L, int depth) {
     lua_replace(L, -2);
 }
 
-void wbm_lua_copy_deeply(lua_State *L) { copy_within(L, 0); }
+void wbm_lua_deep_copy(lua_State *L) { copy_within(L, 0); }
 
-void wbm_lua_push_recipe(lua_State *L, int table) {
+void wbm_lua_push_spec(lua_State *L, int table) {
     table = lua_absindex(L, table);
     if (!lua_istable(L, table)) {
         lua_newtable(L);
@@ -30,9 +30,9 @@ void wbm_lua_push_recipe(lua_State *L, int table) {
     }
     luaL_checkstack(L, 8, NULL);
     lua_pushvalue(L, table);
-    wbm_lua_copy_deeply(L);
+    wbm_lua_deep_copy(L);
     wbm_lua_look_up(L, WBM_LUA_ORIGINS, table);
-    wbm_lua_copy_deeply(L);
+    wbm_lua_deep_copy(L);
     wbm_lua_store(L, WBM_LUA_ORIGINS, -2);
 }
 
@@ -43,8 +43,8 @@ static void set_for(lua_State *L, int table, int key) {
     lua_rawset(L, table);
 }
 
-void wbm_lua_push_changed_recipe(lua_State *L, int recipe, int changes) {
-    recipe = lua_absindex(L, recipe);
+void wbm_lua_push_changed_spec(lua_State *L, int spec, int changes) {
+    spec = lua_absindex(L, spec);
     changes = changes ? lua_absindex(L, changes) : 0;
     if (changes && !lua_istable(L, changes)) {
         wbm_lua_error(L, "the changes must be one table, got %s", wbm_lua_push_description(L, changes));
@@ -53,8 +53,8 @@ void wbm_lua_push_changed_recipe(lua_State *L, int recipe, int changes) {
     const int changed = lua_gettop(L) + 1, origins = changed + 1, old_origins = changed + 2, key = changed + 3;
     lua_newtable(L);
     lua_newtable(L);
-    const bool has_files = wbm_lua_look_up(L, WBM_LUA_ORIGINS, recipe) != LUA_TNIL;
-    for (lua_pushnil(L); lua_next(L, recipe); lua_settop(L, key)) {
+    const bool has_files = wbm_lua_look_up(L, WBM_LUA_ORIGINS, spec) != LUA_TNIL;
+    for (lua_pushnil(L); lua_next(L, spec); lua_settop(L, key)) {
         set_for(L, changed, key);
         lua_pushvalue(L, key);
         if (!has_files || lua_rawget(L, old_origins) == LUA_TNIL) lua_pushboolean(L, true);
@@ -67,6 +67,6 @@ void wbm_lua_push_changed_recipe(lua_State *L, int recipe, int changes) {
     }
     lua_settop(L, origins);
     lua_pushboolean(L, true);
-    lua_rawseti(L, origins, WBM_LUA_IS_CHANGED_RECIPE);
+    lua_rawseti(L, origins, WBM_LUA_IS_CHANGED_SPEC);
     wbm_lua_store(L, WBM_LUA_ORIGINS, changed);
 }

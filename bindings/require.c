@@ -43,7 +43,7 @@ static bool try_folder(lua_State *L, const char *folder, const char *stem) {
                                            : stem[0] ? "/init.lua"
                                                      : "init.lua");
         wbm_error error;
-        wbm_lua_raise_if(L, "require", wbm_lua_admit(L, path, &error), &error);
+        wbm_lua_raise_if(L, "require", wbm_lua_check_access(L, path, &error), &error);
         if (wbm_lua_file_exists(L, path)) {
             wbm_lua_run_module(L, lua_tostring(L, NAME), path);
             return true;
@@ -105,7 +105,7 @@ static bool is_installed(lua_State *L) {
 }
 
 int wbm_lua_require(lua_State *L) {
-    const wbm_script *script = wbm_lua_host_of(L)->script;
+    const wbm_script *script = wbm_lua_module_of(L)->script;
     const char *name = NULL;
     wbm_lua_check(L, NAME, "require", "name", wbm_lua_read_string, (void *)&name);
     if (wbm_lua_push_preloaded(L, name)) return 1;

@@ -132,12 +132,12 @@ static wbm_status put(wbm_lua_member *member, void *desc, wbm_error *error) {
     return WBM_OK;
 }
 
-static wbm_status take_away(wbm_world *world, uint64_t id, wbm_error *error) {
+static wbm_status remove_from_core(wbm_world *world, uint64_t id, wbm_error *error) {
     return wbm_world_remove_road(world, (wbm_road){id}, error);
 }
 
 const wbm_lua_member_kind wbm_lua_road_kind = {
-    {"road", keys, .check = wbm_lua_check_member}, sizeof(road_keys), put, take_away};
+    {"road", keys, .check = wbm_lua_check_member}, sizeof(road_keys), put, remove_from_core};
 
 void wbm_lua_add_road(lua_State *L, int world, int table) { wbm_lua_add_member(L, &wbm_lua_road_kind, world, table); }
 

@@ -111,7 +111,7 @@ static int find_route(lua_State *L) {
     }
     size_t count = 0;
     wbm_route_samples(*route, &count);
-    wbm_lua_weigh(L, count * sizeof(wbm_route_sample));
+    wbm_lua_add_pressure(L, count * sizeof(wbm_route_sample));
     return 1;
 }
 

@@ -33,7 +33,7 @@ static int prepare_state(lua_State *L) {
     const wbm_script_desc *desc = lua_touserdata(L, 2);
     wbm_lua_open_libraries(L, script);
     wbm_lua_install(L, script->context, script);
-    wbm_lua_push_table(L, WBM_LUA_FIRSTS);
+    wbm_lua_push_table(L, WBM_LUA_SINGLETONS);
     lua_pushlstring(L, desc->state.bytes, desc->state.size);
     lua_rawseti(L, -2, WBM_LUA_SAVED_STATE);
 
@@ -92,7 +92,7 @@ void wbm_script_destroy(wbm_script *script) {
     if (!script) return;
     script->closing = true;
     if (script->L) lua_close(script->L);
-    wbm_spares_free(script);
+    wbm_free_lists_drain(script);
     wbm_watchdog_stop(&script->budget.watchdog);
     if (script->locale) freelocale(script->locale);
     for (size_t i = 0; i < script->file_count; i++) {
@@ -136,7 +136,7 @@ wbm_status wbm_script_call(wbm_script *script, int arguments, int results, wbm_e
     const int handler = lua_gettop(L) - arguments;
     int outcome = LUA_ERRMEM;
     if (!budget->watchdog.calls) {
-        budget->stop_reported = budget->starved = budget->refused = false;
+        budget->stop_reported = budget->out_of_memory = budget->refused = false;
         budget->refused_at = (wbm_script_line){0};
     }
     if (lua_checkstack(L, 1)) {
@@ -159,7 +159,7 @@ wbm_status wbm_script_call(wbm_script *script, int arguments, int results, wbm_e
 }
 
 static int run_scene(lua_State *L) {
-    wbm_script *script = wbm_lua_host_of(L)->script;
+    wbm_script *script = wbm_lua_module_of(L)->script;
     wbm_error error;
     wbm_lua_raise_if(L, script->path, wbm_script_open_folder(script, wbm_lua_push_folder(L, script->path), &error),
                      &error);
@@ -171,7 +171,7 @@ static int run_scene(lua_State *L) {
 
     const int count = lua_gettop(L);
     luaL_checkstack(L, LUA_MINSTACK, NULL);
-    wbm_lua_push_table(L, WBM_LUA_FIRSTS);
+    wbm_lua_push_table(L, WBM_LUA_SINGLETONS);
     lua_createtable(L, count, 0);
     for (int i = 1; i <= count; i++) {
         lua_pushvalue(L, i);

@@ -10,7 +10,7 @@
 
 #define WBM_REPORT_BYTES 16384
 
-typedef enum wbm_stop { WBM_STOP_NONE, WBM_STOP_TIME, WBM_STOP_MEMORY } wbm_stop;
+typedef enum wbm_stop_reason { WBM_STOP_NONE, WBM_STOP_TIME, WBM_STOP_MEMORY } wbm_stop_reason;
 
 /* The thread that times a script, and arms Lua's hook once it has to stop. */
 typedef struct wbm_watchdog {
@@ -29,23 +29,23 @@ typedef struct wbm_budget {
     double seconds;
     size_t memory, held;
     size_t resource_bytes; /* What the registry had when the script began. */
-    atomic_int stop;       /* A wbm_stop, which lasts until the host's call returns. */
+    atomic_int stop;       /* A wbm_stop_reason, which lasts until the host's call returns. */
     atomic_bool interrupted;
     atomic_int waits;
     bool stop_reported;
-    bool starved; /* The context's allocator has refused, in this call. */
-    bool refused; /* An allocation was past the limit, at `refused_at` if that is known. */
+    bool out_of_memory; /* The context's allocator has refused, in this call. */
+    bool refused;       /* An allocation was past the limit, at `refused_at` if that is known. */
     wbm_script_line refused_at;
     wbm_watchdog watchdog;
 } wbm_budget;
 
-#define WBM_LARGEST_SPARE 512 /* Bytes: room for the keys of a table that has sixteen. */
+#define WBM_LARGEST_LISTED_BLOCK 512 /* Bytes: room for the keys of a table that has sixteen. */
 
 /* Small blocks that Lua has freed and will soon want again: a list for each size, linked through their first word. */
-typedef struct wbm_spares {
-    void *lists[WBM_LARGEST_SPARE / sizeof(void *) + 1];
+typedef struct wbm_free_lists {
+    void *heads[WBM_LARGEST_LISTED_BLOCK / sizeof(void *) + 1];
     size_t bytes;
-} wbm_spares;
+} wbm_free_lists;
 
 typedef struct wbm_script_file_entry {
     char *path;
@@ -98,7 +98,7 @@ struct wbm_script {
     wbm_mod *mods; /* By name. Lua owns their memory. */
     size_t mod_count;
     wbm_budget budget;
-    wbm_spares spares;
+    wbm_free_lists free_lists;
     wbm_calls
         coroutine_calls; /* Of the last coroutine that failed, whose frames are gone when its error is reported. */
     char report[WBM_REPORT_BYTES];
@@ -108,8 +108,8 @@ struct wbm_script {
 
 void *wbm_script_reallocate(const wbm_script *script, void *memory, size_t size);
 /* As that, for Lua, which knows each block's size: so small ones can be kept for the next request. */
-void *wbm_spares_reallocate(wbm_script *script, void *memory, size_t old_size, size_t size);
-void wbm_spares_free(wbm_script *script);
+void *wbm_free_lists_reallocate(wbm_script *script, void *memory, size_t old_size, size_t size);
+void wbm_free_lists_drain(wbm_script *script);
 /* NULL when out of memory. */
 char *wbm_script_copy_text(const wbm_script *script, const char *text);
 bool wbm_script_add_text(const wbm_script *script, wbm_texts *texts, const char *text);
@@ -124,7 +124,7 @@ lua_State *wbm_watchdog_switch(wbm_script *script, lua_State *running, int calls
 void wbm_budget_arm(lua_State *L);
 bool wbm_budget_is_armed(lua_State *L);
 /* Has it collect, and look at the budget of memory, before its next step. */
-void wbm_budget_weigh_soon(const wbm_script *script, lua_State *L);
+void wbm_budget_check_memory_soon(const wbm_script *script, lua_State *L);
 /* The lua_Alloc of a script, which is its `user`. */
 void *wbm_budget_allocate(void *user, void *memory, size_t old_size, size_t size);
 /* Raises if the script has to stop: for long loops in C. */
@@ -135,7 +135,7 @@ void wbm_budget_stop_if_past(wbm_budget *budget, size_t bytes);
 /* Of all that is held in a registry but the terrain, which has a budget of its own. */
 size_t wbm_budget_resource_bytes(wbm_registry *registry);
 /* Writes why a script is stopped. */
-void wbm_budget_explain(const wbm_budget *budget, wbm_stop stop, char *text, size_t size);
+void wbm_budget_explain(const wbm_budget *budget, wbm_stop_reason stop, char *text, size_t size);
 
 /* Files. */
 

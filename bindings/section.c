@@ -154,10 +154,10 @@ static int reflect(lua_State *L) {
     wbm_lua_set_object(L, 1, object_of(wbm_section_retain(wbm_section_mirror(source))));
     if (wbm_lua_find_value(L, &kind, object_of(source)) ||
         wbm_lua_find_value(L, &kind, object_of(wbm_section_mirror(source)))) {
-        lua_getiuservalue(L, -1, WBM_LUA_RECIPE);
-        lua_setiuservalue(L, 1, WBM_LUA_RECIPE);
+        lua_getiuservalue(L, -1, WBM_LUA_SPEC);
+        lua_setiuservalue(L, 1, WBM_LUA_SPEC);
     }
-    wbm_lua_follow_names(L, &reader, 1, reflect);
+    wbm_lua_depend_on_names(L, &reader, 1, reflect);
     return 0;
 }
 
@@ -194,13 +194,13 @@ void wbm_lua_push_section(lua_State *L, wbm_section *section) {
 
 static void push_lane(lua_State *L, const wbm_lane_desc *lane, wbm_direction direction) {
     static const wbm_lua_type lane_type = {"lane", lane_keys};
-    wbm_lua_new(L, &lane_type, 0, WBM_LUA_RECIPE);
+    wbm_lua_new(L, &lane_type, 0, WBM_LUA_SPEC);
     lua_createtable(L, 0, 4);
     wbm_lua_set_number(L, "from", lane->from);
     wbm_lua_set_number(L, "to", lane->to);
     wbm_lua_set_text(L, "kind", lane->kind ? lane->kind : "car");
     wbm_lua_set_text(L, "direction", directions[direction]);
-    lua_setiuservalue(L, -2, WBM_LUA_RECIPE);
+    lua_setiuservalue(L, -2, WBM_LUA_SPEC);
 }
 
 void wbm_lua_push_section_lane(lua_State *L, int section, const wbm_lane_desc *lane, wbm_direction direction) {
@@ -236,7 +236,7 @@ static bool is_mirrored(lua_State *L) {
 
 static int with(lua_State *L) {
     const bool mirrored = is_mirrored(L);
-    wbm_lua_vary(L, &kind);
+    wbm_lua_make_variant(L, &kind);
     if (mirrored) turn_to_mirror(L);
     return 1;
 }

@@ -74,7 +74,7 @@ static wbm_status read_source(wbm_script *script, const char *path, const wbm_fi
 }
 
 bool wbm_lua_load_file(lua_State *L, const char *path) {
-    wbm_script *script = wbm_lua_host_of(L)->script;
+    wbm_script *script = wbm_lua_module_of(L)->script;
     const char *chunk_name = lua_pushfstring(L, "@%s", path);
     const wbm_file *source = NULL;
     wbm_error error;

@@ -5,16 +5,16 @@
 /* AddressSanitizer must see each block freed. */
 #if defined(__has_feature)
 #if __has_feature(address_sanitizer)
-#define MAX_SPARE_BYTES 0
+#define MAX_LISTED_BYTES 0
 #endif
 #elif defined(__SANITIZE_ADDRESS__)
-#define MAX_SPARE_BYTES 0
+#define MAX_LISTED_BYTES 0
 #endif
-#ifndef MAX_SPARE_BYTES
-#define MAX_SPARE_BYTES ((size_t)4 << 20)
+#ifndef MAX_LISTED_BYTES
+#define MAX_LISTED_BYTES ((size_t)4 << 20)
 #endif
 
-static bool has_list(size_t size) { return size && size <= WBM_LARGEST_SPARE && size % sizeof(void *) == 0; }
+static bool has_list(size_t size) { return size && size <= WBM_LARGEST_LISTED_BLOCK && size % sizeof(void *) == 0; }
 
 static void *take(void **list) {
     void *block = *list;
@@ -22,30 +22,30 @@ static void *take(void **list) {
     return block;
 }
 
-void *wbm_spares_reallocate(wbm_script *script, void *memory, size_t old_size, size_t size) {
-    wbm_spares *spares = &script->spares;
-    if (!memory && has_list(size) && spares->lists[size / sizeof(void *)]) {
-        spares->bytes -= size;
-        return take(&spares->lists[size / sizeof(void *)]);
+void *wbm_free_lists_reallocate(wbm_script *script, void *memory, size_t old_size, size_t size) {
+    wbm_free_lists *lists = &script->free_lists;
+    if (!memory && has_list(size) && lists->heads[size / sizeof(void *)]) {
+        lists->bytes -= size;
+        return take(&lists->heads[size / sizeof(void *)]);
     }
-    if (memory && !size && has_list(old_size) && !script->budget.starved &&
-        spares->bytes + old_size <= MAX_SPARE_BYTES) {
-        spares->bytes += old_size;
-        *(void **)memory = spares->lists[old_size / sizeof(void *)];
-        spares->lists[old_size / sizeof(void *)] = memory;
+    if (memory && !size && has_list(old_size) && !script->budget.out_of_memory &&
+        lists->bytes + old_size <= MAX_LISTED_BYTES) {
+        lists->bytes += old_size;
+        *(void **)memory = lists->heads[old_size / sizeof(void *)];
+        lists->heads[old_size / sizeof(void *)] = memory;
         return NULL;
     }
     void *moved = wbm_script_reallocate(script, memory, size);
     /* Lua now collects and asks again, and all that is free must have gone back by then. */
-    if (size && !moved) wbm_spares_free(script);
+    if (size && !moved) wbm_free_lists_drain(script);
     return moved;
 }
 
-void wbm_spares_free(wbm_script *script) {
-    wbm_spares *spares = &script->spares;
-    for (size_t i = 0; i < sizeof spares->lists / sizeof *spares->lists; i++) {
-        for (void *list = spares->lists[i]; list;) wbm_script_reallocate(script, take(&list), 0);
-        spares->lists[i] = NULL;
+void wbm_free_lists_drain(wbm_script *script) {
+    wbm_free_lists *lists = &script->free_lists;
+    for (size_t i = 0; i < sizeof lists->heads / sizeof *lists->heads; i++) {
+        for (void *list = lists->heads[i]; list;) wbm_script_reallocate(script, take(&list), 0);
+        lists->heads[i] = NULL;
     }
-    spares->bytes = 0;
+    lists->bytes = 0;
 }

@@ -58,7 +58,7 @@ static bool push_unpacked(unpacker *from) {
 
 /* Pushes what the last script left: "" in a host's own state. */
 static const char *push_saved(lua_State *L, size_t *size) {
-    wbm_lua_push_table(L, WBM_LUA_FIRSTS);
+    wbm_lua_push_table(L, WBM_LUA_SINGLETONS);
     lua_rawgeti(L, -1, WBM_LUA_SAVED_STATE);
     return lua_tolstring(L, -1, size);
 }

@@ -85,20 +85,20 @@ static wbm_status put(wbm_lua_member *member, void *desc, wbm_error *error) {
     return wbm_world_set_terrain(member->world->core, desc, error);
 }
 
-static wbm_status take_away(wbm_world *world, uint64_t id, wbm_error *error) {
+static wbm_status remove_from_core(wbm_world *world, uint64_t id, wbm_error *error) {
     (void)id;
     return wbm_world_set_terrain(world, NULL, error);
 }
 
 static const wbm_lua_member_kind kind = {
-    {"terrain", keys, .check = wbm_lua_check_member}, sizeof(wbm_terrain_desc), put, take_away};
+    {"terrain", keys, .check = wbm_lua_check_member}, sizeof(wbm_terrain_desc), put, remove_from_core};
 
 static int construct(lua_State *L) {
     wbm_lua_world_at(L, 1);
     wbm_lua_check_one_table(L, 2, "terrain");
     wbm_lua_push_member(L, &kind, 1, TERRAIN_ID);
     wbm_lua_add_member(L, &kind, 1, 2);
-    if (!lua_isnil(L, 3)) wbm_lua_retire_member(L, 3);
+    if (!lua_isnil(L, 3)) wbm_lua_mark_removed(L, 3);
     return 1;
 }
 

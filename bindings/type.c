@@ -1,4 +1,4 @@
-/* Types: one metatable each, with methods, properties, and the keys of a recipe to read back. */
+/* Types: one metatable each, with methods, properties, and the keys of a spec to read back. */
 #include "host.h"
 #include "wayberm/spelling.h"
 
@@ -72,7 +72,7 @@ static int read_back(lua_State *L, const wbm_lua_type *type) {
     if (lua_getiuservalue(L, 1, 1) != LUA_TTABLE) return 0;
     lua_getfield(L, -1, key->name);
     if (wbm_lua_is_unset(L, key)) return 0;
-    wbm_lua_copy_deeply(L);
+    wbm_lua_deep_copy(L);
     return 1;
 }
 
@@ -88,12 +88,12 @@ static int set_key(lua_State *L) {
     if (push_member(L, SETTERS)) return call_member(L);
     const wbm_lua_type *type = lua_touserdata(L, lua_upvalueindex(TYPE));
     const char *name = key_name(L);
-    const bool is_in_recipe = wbm_lua_find_key(type->keys, name);
-    if (!is_in_recipe && !push_member(L, GETTERS) && !push_member(L, METHODS)) fail_unknown(L, type);
+    const bool is_in_spec = wbm_lua_find_key(type->keys, name);
+    if (!is_in_spec && !push_member(L, GETTERS) && !push_member(L, METHODS)) fail_unknown(L, type);
     const char *advice = "";
-    if (is_in_recipe && lua_getfield(L, lua_upvalueindex(METHODS), "with") != LUA_TNIL) {
+    if (is_in_spec && lua_getfield(L, lua_upvalueindex(METHODS), "with") != LUA_TNIL) {
         advice = lua_pushfstring(L, "; %s:with { %s = ... } makes a variant", type->name, name);
-    } else if (is_in_recipe && lua_getfield(L, lua_upvalueindex(METHODS), "update") != LUA_TNIL) {
+    } else if (is_in_spec && lua_getfield(L, lua_upvalueindex(METHODS), "update") != LUA_TNIL) {
         advice = lua_pushfstring(L, "; %s:update { %s = ... } changes it", type->name, name);
     }
     wbm_lua_error(L, "%s: %s: cannot be set%s", type->name, name, advice);

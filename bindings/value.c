@@ -4,9 +4,9 @@
 #include "results.h"
 
 /* Roughly what a value holds in the core besides its resources, in bytes. */
-#define VALUE_WEIGHT 1024
+#define VALUE_BYTES 1024
 
-/* Pushes the weak table that finds a kind's values by their objects, and a released handle's stand-in by that handle.
+/* Pushes the weak table that finds a kind's values by their objects, and a released handle's proxy by that handle.
  */
 static void push_known(lua_State *L, const wbm_lua_value_kind *kind) { lua_rawgetp(L, LUA_REGISTRYINDEX, &kind->make); }
 
@@ -55,15 +55,15 @@ static void build(lua_State *L, int index, int table) {
     const size_t before = wbm_registry_counts(wbm_lua_registry(L)).bytes;
     wbm_lua_reader reader;
     wbm_lua_set_object(L, index, value->kind->make(&reader, L, table));
-    wbm_lua_follow_names(L, &reader, index, rebuild);
+    wbm_lua_depend_on_names(L, &reader, index, rebuild);
     const size_t after = wbm_registry_counts(wbm_lua_registry(L)).bytes;
-    wbm_lua_weigh(L, VALUE_WEIGHT + (after > before ? after - before : 0));
+    wbm_lua_add_pressure(L, VALUE_BYTES + (after > before ? after - before : 0));
 }
 
 static int rebuild(lua_State *L) {
     lua_settop(L, 1);
-    lua_getiuservalue(L, 1, WBM_LUA_RECIPE);
-    wbm_lua_push_changed_recipe(L, 2, 0);
+    lua_getiuservalue(L, 1, WBM_LUA_SPEC);
+    wbm_lua_push_changed_spec(L, 2, 0);
     build(L, 1, 3);
     return 0;
 }
@@ -72,8 +72,8 @@ static int push_made(lua_State *L, const wbm_lua_value_kind *kind, int table) {
     wbm_lua_new_value(L, kind);
     const int made = lua_gettop(L);
     build(L, made, table);
-    wbm_lua_push_recipe(L, table);
-    lua_setiuservalue(L, made, WBM_LUA_RECIPE);
+    wbm_lua_push_spec(L, table);
+    lua_setiuservalue(L, made, WBM_LUA_SPEC);
     lua_settop(L, made);
     return 1;
 }
@@ -83,11 +83,11 @@ int wbm_lua_construct(lua_State *L, const wbm_lua_value_kind *kind) {
     return push_made(L, kind, 1);
 }
 
-int wbm_lua_vary(lua_State *L, const wbm_lua_value_kind *kind) {
+int wbm_lua_make_variant(lua_State *L, const wbm_lua_value_kind *kind) {
     wbm_lua_self_object(L, kind);
     wbm_lua_check_one_table(L, 2, kind->type.name);
-    lua_getiuservalue(L, 1, WBM_LUA_RECIPE);
-    wbm_lua_push_changed_recipe(L, 3, 2);
+    lua_getiuservalue(L, 1, WBM_LUA_SPEC);
+    wbm_lua_push_changed_spec(L, 3, 2);
     return push_made(L, kind, lua_gettop(L));
 }
 
@@ -152,15 +152,15 @@ static wbm_lua_value *push_handle(lua_State *L, const wbm_lua_value_kind *kind, 
 }
 
 /* Replaces the released handle on top. */
-static void use_stand_in(lua_State *L, const wbm_lua_value_kind *kind, uint64_t id) {
+static void use_proxy(lua_State *L, const wbm_lua_value_kind *kind, uint64_t id) {
     const int released = lua_gettop(L), known = released + 1;
     push_known(L, kind);
     lua_pushvalue(L, released);
     const wbm_lua_value *last = lua_rawget(L, known) == LUA_TNIL ? NULL : lua_touserdata(L, -1);
     if (!last || last->object.id != id || wbm_lua_is_released(L, -1)) {
         push_handle(L, kind, id);
-        lua_getiuservalue(L, released, WBM_LUA_RECIPE);
-        lua_setiuservalue(L, -2, WBM_LUA_RECIPE);
+        lua_getiuservalue(L, released, WBM_LUA_SPEC);
+        lua_setiuservalue(L, -2, WBM_LUA_SPEC);
         lua_pushvalue(L, released);
         lua_pushvalue(L, -2);
         lua_rawset(L, known);
@@ -174,12 +174,12 @@ void wbm_lua_push_resource(lua_State *L, const wbm_lua_value_kind *kind, uint64_
         lua_pushnil(L);
     } else if (wbm_lua_find_value(L, kind, (wbm_lua_object){id})) {
         const wbm_lua_value *found = lua_touserdata(L, -1);
-        if (found->was_closed && wbm_lua_is_released(L, -1)) use_stand_in(L, kind, id);
+        if (found->was_closed && wbm_lua_is_released(L, -1)) use_proxy(L, kind, id);
     } else {
         push_handle(L, kind, id);
         lua_newtable(L);
         kind->describe(L, id);
-        lua_setiuservalue(L, -2, WBM_LUA_RECIPE);
+        lua_setiuservalue(L, -2, WBM_LUA_SPEC);
         push_known(L, kind);
         lua_pushvalue(L, -2);
         lua_rawseti(L, -2, (lua_Integer)id);

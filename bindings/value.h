@@ -1,4 +1,4 @@
-/* What materials, models, sections and profiles share: each is a recipe and the core's object that was made of it. */
+/* What materials, models, sections and profiles share: each is a spec and the core's object that was made of it. */
 #pragma once
 
 #include "binding.h"
@@ -23,12 +23,12 @@ typedef struct wbm_lua_value {
     wbm_lua_object object; /* Stays after a release, for comparing. */
     bool counted;
     bool was_closed; /* Saves asking whether the others are released. */
-    bool mirrored;   /* A section that is the mirror image of its recipe. */
+    bool mirrored;   /* A section that is the mirror image of its spec. */
 } wbm_lua_value;
 
 /* User values. A section and its mirror are each other's partner; the partner of a name's mirror is that name. A
  * section's lanes are those that probes have met. */
-enum { WBM_LUA_RECIPE = 1, WBM_LUA_PARTNER, WBM_LUA_LANES };
+enum { WBM_LUA_SPEC = 1, WBM_LUA_PARTNER, WBM_LUA_LANES };
 
 /* Gives the type its finalizer, equality and text, and puts `constructor` in the table on top under the type's name. */
 void wbm_lua_open_value(lua_State *L, const wbm_lua_value_kind *kind, lua_CFunction constructor);
@@ -42,7 +42,7 @@ bool wbm_lua_find_value(lua_State *L, const wbm_lua_value_kind *kind, wbm_lua_ob
 
 /* The bodies of a constructor and of `:with`. */
 int wbm_lua_construct(lua_State *L, const wbm_lua_value_kind *kind);
-int wbm_lua_vary(lua_State *L, const wbm_lua_value_kind *kind);
+int wbm_lua_make_variant(lua_State *L, const wbm_lua_value_kind *kind);
 
 /* The object of argument 1. */
 wbm_lua_object wbm_lua_self_object(lua_State *L, const wbm_lua_value_kind *kind);

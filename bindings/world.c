@@ -4,9 +4,9 @@
 #include "openers.h"
 
 /* Roughly what a world holds outside Lua, so that the collector hurries when a script makes many. */
-#define WORLD_WEIGHT ((size_t)256 << 10)
+#define WORLD_BYTES ((size_t)256 << 10)
 
-enum { RECIPE = 1, SUBJECTS };
+enum { SPEC = 1, TABLES };
 
 static const char *const sides[] = {"right", "left", NULL};
 
@@ -54,20 +54,20 @@ wbm_snapshot *wbm_lua_snapshot(lua_State *L, int world) {
     return snapshot;
 }
 
-bool wbm_lua_find_world_table(lua_State *L, int world, const void *subject) {
-    lua_getiuservalue(L, world, SUBJECTS);
-    const bool found = lua_rawgetp(L, -1, subject) != LUA_TNIL;
+bool wbm_lua_find_world_table(lua_State *L, int world, const void *key) {
+    lua_getiuservalue(L, world, TABLES);
+    const bool found = lua_rawgetp(L, -1, key) != LUA_TNIL;
     if (found) lua_copy(L, -1, -2);
     lua_pop(L, found ? 1 : 2);
     return found;
 }
 
-void wbm_lua_need_world_table(lua_State *L, int world, const void *subject) {
-    if (wbm_lua_find_world_table(L, world, subject)) return;
-    lua_getiuservalue(L, world, SUBJECTS);
+void wbm_lua_ensure_world_table(lua_State *L, int world, const void *key) {
+    if (wbm_lua_find_world_table(L, world, key)) return;
+    lua_getiuservalue(L, world, TABLES);
     lua_newtable(L);
     lua_pushvalue(L, -1);
-    lua_rawsetp(L, -3, subject);
+    lua_rawsetp(L, -3, key);
     lua_remove(L, -2);
 }
 
@@ -77,15 +77,15 @@ static int construct(lua_State *L) {
     wbm_error error;
     wbm_lua_check_one_table(L, 1, "world");
     wbm_lua_read_desc(&reader, L, 1, "world", keys, &desc);
-    wbm_lua_world *world = wbm_lua_new(L, &wbm_lua_world_type, sizeof *world, SUBJECTS);
+    wbm_lua_world *world = wbm_lua_new(L, &wbm_lua_world_type, sizeof *world, TABLES);
     const int made = lua_gettop(L);
-    wbm_lua_push_recipe(L, 1);
-    lua_setiuservalue(L, made, RECIPE);
+    wbm_lua_push_spec(L, 1);
+    lua_setiuservalue(L, made, SPEC);
     lua_newtable(L);
-    lua_setiuservalue(L, made, SUBJECTS);
+    lua_setiuservalue(L, made, TABLES);
     wbm_lua_try(&reader, wbm_world_create(wbm_lua_context(L), &desc, &world->core, &error), &error);
     wbm_lua_adopt_world(L, made, desc.seed);
-    wbm_lua_weigh(L, WORLD_WEIGHT);
+    wbm_lua_add_pressure(L, WORLD_BYTES);
     lua_settop(L, made);
     return 1;
 }

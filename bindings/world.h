@@ -20,10 +20,11 @@ typedef struct wbm_lua_world {
 
 /* The world at `index`, which must still stand. */
 wbm_lua_world *wbm_lua_world_at(lua_State *L, int index);
-/* Pushes the world's table for a subject, or nothing if it has none yet. It never raises or allocates. */
-bool wbm_lua_find_world_table(lua_State *L, int world, const void *subject);
+/* Pushes the world's table under a key, which is an address, or nothing if it has none yet. It never raises or
+ * allocates. */
+bool wbm_lua_find_world_table(lua_State *L, int world, const void *key);
 /* Pushes it, and makes it first if need be. */
-void wbm_lua_need_world_table(lua_State *L, int world, const void *subject);
+void wbm_lua_ensure_world_table(lua_State *L, int world, const void *key);
 
 /* Members: the roads, pads, waters and terrain of a world, which keeps them until they are removed. */
 
@@ -57,7 +58,7 @@ wbm_lua_member *wbm_lua_self_member(lua_State *L, const wbm_lua_member_kind *kin
 /* For wbm_lua_type.check. */
 void wbm_lua_check_member(lua_State *L);
 /* Marks the member at `index` as gone from the core. */
-void wbm_lua_retire_member(lua_State *L, int index);
+void wbm_lua_mark_removed(lua_State *L, int index);
 
 /* The bodies of the world's method that adds one, of `:update` and of `:remove`. */
 int wbm_lua_construct_member(lua_State *L, const wbm_lua_member_kind *kind);
@@ -76,4 +77,4 @@ void wbm_lua_prepare_hits(lua_State *L);
 /* Pushes a junction's table, or nil. */
 void wbm_lua_push_junction(lua_State *L, int world, wbm_junction junction);
 /* Gives a position that has no height that of the ground there. It never raises. */
-wbm_vec3 wbm_lua_stand(wbm_world *world, wbm_position position);
+wbm_vec3 wbm_lua_on_ground(wbm_world *world, wbm_position position);

@@ -25,7 +25,7 @@ wbm_lua_play *wbm_lua_push_play(lua_State *L, int world) {
     wbm_lua_play *play = wbm_lua_find_play(L, world);
     if (play) return play;
 
-    wbm_lua_need_world_table(L, world, &play_type);
+    wbm_lua_ensure_world_table(L, world, &play_type);
     play = wbm_lua_new(L, &play_type, sizeof *play, WBM_PLAY_BUSY);
     for (int table = WBM_PLAY_OBJECTS; table <= WBM_PLAY_LISTENERS; table++) {
         lua_newtable(L);
@@ -33,7 +33,7 @@ wbm_lua_play *wbm_lua_push_play(lua_State *L, int world) {
     }
     wbm_error error;
     wbm_lua_raise_if(L, "world", wbm_objects_create(wbm_lua_registry(L), &play->objects, &error), &error);
-    play->events_read = wbm_lua_console_of(L)->input.event_count;
+    play->events_read = wbm_lua_ui_of(L)->input.event_count;
     lua_pushvalue(L, -1);
     lua_rawseti(L, -3, 1);
     lua_replace(L, -2);
@@ -49,7 +49,7 @@ static int collect(lua_State *L) {
 
 void wbm_lua_leave_play(lua_State *L, int play) {
     ((wbm_lua_play *)lua_touserdata(L, play))->busy = NULL;
-    wbm_lua_console_of(L)->drawing = false;
+    wbm_lua_ui_of(L)->drawing = false;
 }
 
 static int close_play(lua_State *L) {
@@ -70,9 +70,10 @@ void wbm_lua_enter_play(lua_State *L, int play, const char *what) {
     state->busy = L;
 }
 
-lua_Integer wbm_lua_owe(wbm_lua_play *play, double seconds) {
-    const double owed = play->owed + seconds * WBM_STEPS_PER_SECOND, due = floor(owed + WBM_STEP_ROUNDING);
-    play->owed = owed - due > WBM_STEP_ROUNDING ? owed - due : 0;
+lua_Integer wbm_lua_accumulate(wbm_lua_play *play, double seconds) {
+    const double accumulator = play->accumulator + seconds * WBM_STEPS_PER_SECOND,
+                 due = floor(accumulator + WBM_STEP_ROUNDING);
+    play->accumulator = accumulator - due > WBM_STEP_ROUNDING ? accumulator - due : 0;
     return (lua_Integer)due;
 }
 
@@ -82,13 +83,13 @@ void wbm_lua_run_step(lua_State *L, int world, int play) {
     wbm_lua_check_budget(L);
     state->steps++;
     wbm_objects_begin_step(state->objects);
-    wbm_lua_announce_input(L, world, play);
+    wbm_lua_emit_input(L, world, play);
     wbm_lua_wake_sleepers(L, play);
     lua_pushnumber(L, 1.0 / WBM_STEPS_PER_SECOND);
-    wbm_lua_announce(L, play, WBM_ON_UPDATE, 1);
+    wbm_lua_emit(L, play, WBM_ON_UPDATE, 1);
     wbm_lua_raise_if(L, "world:step", wbm_objects_end_step(state->objects, &error), &error);
-    wbm_lua_announce_crossings(L, play);
-    wbm_input_end_step(&wbm_lua_console_of(L)->input);
+    wbm_lua_emit_crossings(L, play);
+    wbm_input_end_step(&wbm_lua_ui_of(L)->input);
     wbm_registry_sweep(wbm_lua_registry(L));
 }
 
@@ -107,7 +108,7 @@ static int step(lua_State *L) {
     wbm_lua_play *play = wbm_lua_push_play(L, WORLD);
     if (!lua_isnil(L, SECONDS)) wbm_lua_check(L, SECONDS, "world:step", "seconds", read_seconds, &seconds);
     wbm_lua_enter_play(L, PLAY, "world:step");
-    for (lua_Integer due = wbm_lua_owe(play, seconds); due > 0; due--) wbm_lua_run_step(L, WORLD, PLAY);
+    for (lua_Integer due = wbm_lua_accumulate(play, seconds); due > 0; due--) wbm_lua_run_step(L, WORLD, PLAY);
     return 0;
 }
 

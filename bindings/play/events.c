@@ -30,7 +30,7 @@ void wbm_lua_call_box(lua_State *L, int play, int arguments) {
     lua_settop(L, box - 1);
 }
 
-void wbm_lua_announce(lua_State *L, int play, wbm_lua_event event, int arguments) {
+void wbm_lua_emit(lua_State *L, int play, wbm_lua_event event, int arguments) {
     const int list = lua_gettop(L) - arguments + 1;
     lua_getiuservalue(L, play, WBM_PLAY_LISTENERS);
     lua_rawgeti(L, -1, event);

@@ -25,7 +25,7 @@ static wbm_lua_play *first_play(const wbm_script *script) {
     return play;
 }
 
-wbm_input *wbm_script_input(const wbm_script *script) { return &wbm_lua_console_of(wbm_script_lua(script))->input; }
+wbm_input *wbm_script_input(const wbm_script *script) { return &wbm_lua_ui_of(wbm_script_lua(script))->input; }
 
 wbm_objects *wbm_script_objects(const wbm_script *script) {
     const wbm_lua_play *play = first_play(script);
@@ -40,9 +40,9 @@ static wbm_camera scripted_camera(const wbm_script *script) {
 
 static int advance(lua_State *L) {
     wbm_lua_play *play = lua_touserdata(L, PLAY);
-    const wbm_script *script = wbm_lua_host_of(L)->script;
+    const wbm_script *script = wbm_lua_module_of(L)->script;
     wbm_lua_enter_play(L, PLAY, "wbm_script_advance");
-    for (lua_Integer due = wbm_lua_owe(play, lua_tonumber(L, SECONDS)); due > 0; due--) {
+    for (lua_Integer due = wbm_lua_accumulate(play, lua_tonumber(L, SECONDS)); due > 0; due--) {
         play->camera_before = scripted_camera(script);
         wbm_lua_run_step(L, WORLD, PLAY);
         play->camera_after = scripted_camera(script);
@@ -52,18 +52,18 @@ static int advance(lua_State *L) {
 
 static int draw(lua_State *L) {
     wbm_lua_enter_play(L, PLAY, "wbm_script_draw");
-    wbm_lua_console_of(L)->drawing = true;
-    wbm_lua_announce(L, PLAY, WBM_ON_DRAW, 0);
+    wbm_lua_ui_of(L)->drawing = true;
+    wbm_lua_emit(L, PLAY, WBM_ON_DRAW, 0);
     return 0;
 }
 
 static wbm_status call(wbm_script *script, lua_CFunction function, double seconds, const wbm_screen *screen,
                        wbm_error *error) {
     lua_State *L = wbm_script_lua(script);
-    wbm_lua_console *console = wbm_lua_console_of(L);
+    wbm_lua_ui *ui = wbm_lua_ui_of(L);
     if (screen->width >= 1 && screen->height >= 1 && screen->width + screen->height < WBM_MAX_COORDINATE) {
-        console->screen = *screen;
-        console->has_camera = true;
+        ui->screen = *screen;
+        ui->has_camera = true;
     }
     if (!push_first_play(L)) return WBM_OK;
     const int play = lua_gettop(L);
@@ -97,8 +97,8 @@ static void follow_camera(const wbm_script *script, wbm_lua_play *play, wbm_scri
     const wbm_camera *before = &play->camera_before;
     const bool glides = wbm_camera_equal(&camera, &play->camera_after) && !wbm_camera_equal(before, &(wbm_camera){0});
     if (glides) {
-        camera.position = between(before->position, camera.position, play->owed);
-        camera.target = between(before->target, camera.target, play->owed);
+        camera.position = between(before->position, camera.position, play->accumulator);
+        camera.target = between(before->target, camera.target, play->accumulator);
     }
     view->moves_camera = play->has_shown && !wbm_camera_equal(&camera, &play->camera_shown);
     play->camera_shown = camera;
@@ -109,23 +109,23 @@ static void follow_camera(const wbm_script *script, wbm_lua_play *play, wbm_scri
 }
 
 wbm_status wbm_script_draw(wbm_script *script, const wbm_screen *screen, wbm_script_view *view, wbm_error *error) {
-    wbm_lua_console *console = wbm_lua_console_of(wbm_script_lua(script));
+    wbm_lua_ui *ui = wbm_lua_ui_of(wbm_script_lua(script));
     wbm_lua_play *play = first_play(script);
     *view = (wbm_script_view){.camera = screen->camera};
     if (!play) return WBM_OK;
     /* The HUD is drawn for the camera that this frame will have. */
     follow_camera(script, play, view);
-    console->hud_count = 0;
+    ui->hud_count = 0;
     const wbm_camera before = scripted_camera(script);
     const wbm_status status = call(script, draw, 0, &(wbm_screen){screen->width, screen->height, view->camera}, error);
     const wbm_camera after = scripted_camera(script);
     if (!wbm_camera_equal(&before, &after)) follow_camera(script, play, view);
 
-    view->hud = console->hud;
-    view->hud_count = console->hud_count;
-    view->reads_input = console->reads_input;
+    view->hud = ui->hud;
+    view->hud_count = ui->hud_count;
+    view->reads_input = ui->reads_input;
     view->is_live = play->sleepers > 0;
     for (int event = 0; event < WBM_EVENT_COUNT; event++) view->is_live |= play->listening[event] > 0;
-    const wbm_status shown = wbm_objects_show(play->objects, play->owed, &view->objects, status ? NULL : error);
+    const wbm_status shown = wbm_objects_show(play->objects, play->accumulator, &view->objects, status ? NULL : error);
     return status != WBM_OK ? status : shown;
 }

@@ -39,12 +39,12 @@ static void read_opacity(wbm_lua_reader *reader, void *out) {
 static void read_text(wbm_lua_reader *reader, void *out) {
     lua_State *L = reader->L;
     if (!lua_isstring(L, -1)) wbm_lua_fail_type(reader, "a string or a number");
-    const wbm_lua_console *console = wbm_lua_push_console(L);
-    lua_getiuservalue(L, -1, WBM_CONSOLE_TEXTS);
+    const wbm_lua_ui *ui = wbm_lua_push_ui(L);
+    lua_getiuservalue(L, -1, WBM_UI_TEXTS);
     size_t size = 0;
     *(const char **)out = luaL_tolstring(L, -3, &size);
     if (size > MAX_TEXT_BYTES) wbm_lua_fail(reader, "%zu bytes are past the limit of %d", size, MAX_TEXT_BYTES);
-    lua_rawseti(L, -2, (lua_Integer)console->hud_count + 1);
+    lua_rawseti(L, -2, (lua_Integer)ui->hud_count + 1);
     lua_pop(L, 2);
 }
 
@@ -54,25 +54,24 @@ static item_keys read_item(lua_State *L, const char *what, const wbm_lua_key *ke
     read.item.color = (wbm_color){1, 1, 1};
     wbm_lua_check_one_table(L, 1, what);
     wbm_lua_read_desc(&reader, L, 1, what, keys, &read);
-    if (!wbm_lua_console_of(L)->drawing) {
+    if (!wbm_lua_ui_of(L)->drawing) {
         wbm_lua_error(L, "%s: works only while drawing, within world:on(\"draw\", function() ... end)", what);
     }
     return read;
 }
 
 static int add(lua_State *L, wbm_overlay_item item) {
-    wbm_lua_console *console = wbm_lua_push_console(L);
-    if (console->hud_count == MAX_ITEMS)
-        wbm_lua_error(L, "hud: one more item is past the limit of %d a frame", MAX_ITEMS);
-    if (console->hud_count == console->hud_capacity) {
-        const size_t capacity = 2 * console->hud_capacity + 16;
+    wbm_lua_ui *ui = wbm_lua_push_ui(L);
+    if (ui->hud_count == MAX_ITEMS) wbm_lua_error(L, "hud: one more item is past the limit of %d a frame", MAX_ITEMS);
+    if (ui->hud_count == ui->hud_capacity) {
+        const size_t capacity = 2 * ui->hud_capacity + 16;
         wbm_overlay_item *grown = lua_newuserdatauv(L, capacity * sizeof item, 0);
-        if (console->hud_count) memcpy(grown, console->hud, console->hud_count * sizeof item);
-        lua_setiuservalue(L, -2, WBM_CONSOLE_HUD);
-        console->hud = grown;
-        console->hud_capacity = capacity;
+        if (ui->hud_count) memcpy(grown, ui->hud, ui->hud_count * sizeof item);
+        lua_setiuservalue(L, -2, WBM_UI_HUD);
+        ui->hud = grown;
+        ui->hud_capacity = capacity;
     }
-    console->hud[console->hud_count++] = item;
+    ui->hud[ui->hud_count++] = item;
     return 0;
 }
 
@@ -121,16 +120,16 @@ static int line(lua_State *L) {
 }
 
 static int size(lua_State *L) {
-    const wbm_screen *screen = &wbm_lua_console_of(L)->screen;
+    const wbm_screen *screen = &wbm_lua_ui_of(L)->screen;
     lua_pushnumber(L, screen->width);
     lua_pushnumber(L, screen->height);
     return 2;
 }
 
 void wbm_lua_open_hud(lua_State *L) {
-    wbm_lua_push_console(L);
+    wbm_lua_push_ui(L);
     lua_newtable(L);
-    lua_setiuservalue(L, -2, WBM_CONSOLE_TEXTS);
+    lua_setiuservalue(L, -2, WBM_UI_TEXTS);
     lua_pop(L, 1);
     lua_newtable(L);
     luaL_setfuncs(L, (const luaL_Reg[]){{"text", text}, {"rect", rect}, {"line", line}, {"size", size}, {0}}, 0);

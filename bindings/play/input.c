@@ -11,15 +11,15 @@
 /* The screen of a game that has no window. */
 static const wbm_screen default_screen = {1280, 720};
 
-wbm_lua_console *wbm_lua_push_console(lua_State *L) {
+wbm_lua_ui *wbm_lua_push_ui(lua_State *L) {
     lua_rawgetp(L, LUA_REGISTRYINDEX, &default_screen);
     return lua_touserdata(L, -1);
 }
 
-wbm_lua_console *wbm_lua_console_of(lua_State *L) {
-    wbm_lua_console *console = wbm_lua_push_console(L);
+wbm_lua_ui *wbm_lua_ui_of(lua_State *L) {
+    wbm_lua_ui *ui = wbm_lua_push_ui(L);
     lua_pop(L, 1);
-    return console;
+    return ui;
 }
 
 static const char *check_name(lua_State *L, const char *what) {
@@ -28,13 +28,13 @@ static const char *check_name(lua_State *L, const char *what) {
 }
 
 static double check_value(lua_State *L, const char *what) {
-    wbm_lua_console *console = wbm_lua_console_of(L);
+    wbm_lua_ui *ui = wbm_lua_ui_of(L);
     wbm_guess guess = {.word = check_name(L, what)};
     double value = 0;
-    console->reads_input = true;
-    if (wbm_input_get(&console->input, guess.word, &value)) return value;
+    ui->reads_input = true;
+    if (wbm_input_get(&ui->input, guess.word, &value)) return value;
     const char *known = NULL;
-    for (size_t i = 0; (known = wbm_input_name(&console->input, i)); i++) wbm_guess_offer(&guess, known);
+    for (size_t i = 0; (known = wbm_input_name(&ui->input, i)); i++) wbm_guess_offer(&guess, known);
     wbm_lua_error(L, "%s: \"%.64s\" is no key, button or axis%s", what, guess.word,
                   guess.best
                       ? wbm_lua_push_suggestion(L, guess.best)
@@ -55,7 +55,7 @@ static int set(lua_State *L) {
     const char *name = check_name(L, "input.set");
     const double value = lua_isboolean(L, 2) ? lua_toboolean(L, 2) : wbm_lua_check_number(L, 2, "input.set", "value");
     wbm_error error;
-    wbm_lua_raise_if(L, "input.set", wbm_input_set(&wbm_lua_console_of(L)->input, name, value, &error), &error);
+    wbm_lua_raise_if(L, "input.set", wbm_input_set(&wbm_lua_ui_of(L)->input, name, value, &error), &error);
     return 0;
 }
 
@@ -68,9 +68,9 @@ static wbm_vec3 camera_part(lua_State *L, const char *key) {
 
 /* What the host shows, or with no host the world's own camera. */
 static wbm_screen screen_of(lua_State *L, int world) {
-    const wbm_lua_console *console = wbm_lua_console_of(L);
-    wbm_screen screen = console->screen;
-    if (console->has_camera) return screen;
+    const wbm_lua_ui *ui = wbm_lua_ui_of(L);
+    wbm_screen screen = ui->screen;
+    if (ui->has_camera) return screen;
     lua_getfield(L, world, "camera");
     screen.camera.position = camera_part(L, "position");
     screen.camera.target = camera_part(L, "target");
@@ -92,7 +92,7 @@ static void push_hit_at(lua_State *L, int world, wbm_pixel pixel) {
 }
 
 static int pointer(lua_State *L) {
-    const wbm_input *input = &wbm_lua_console_of(L)->input;
+    const wbm_input *input = &wbm_lua_ui_of(L)->input;
     wbm_pixel pixel = {0};
     wbm_lua_world_at(L, 1);
     wbm_input_get(input, "mouse_x", &pixel.x);
@@ -107,7 +107,7 @@ static int project(lua_State *L) {
     wbm_lua_check(L, 2, "world:project", "position", wbm_lua_read_position, &position);
     const wbm_screen screen = screen_of(L, 1);
     wbm_pixel pixel = {0};
-    if (!wbm_camera_project(&screen.camera, (int)screen.width, (int)screen.height, wbm_lua_stand(world, position),
+    if (!wbm_camera_project(&screen.camera, (int)screen.width, (int)screen.height, wbm_lua_on_ground(world, position),
                             &pixel)) {
         lua_pushnil(L);
         return 1;
@@ -117,7 +117,7 @@ static int project(lua_State *L) {
     return 2;
 }
 
-static void announce_click(lua_State *L, int world, int play, const char *button, wbm_pixel pixel) {
+static void emit_click(lua_State *L, int world, int play, const char *button, wbm_pixel pixel) {
     push_hit_at(L, world, pixel);
     if (lua_isnil(L, -1)) {
         lua_pop(L, 1);
@@ -126,12 +126,12 @@ static void announce_click(lua_State *L, int world, int play, const char *button
     lua_getfield(L, -1, "position");
     lua_insert(L, -2);
     lua_pushstring(L, button);
-    wbm_lua_announce(L, play, WBM_ON_CLICK, 3);
+    wbm_lua_emit(L, play, WBM_ON_CLICK, 3);
 }
 
-void wbm_lua_announce_input(lua_State *L, int world, int play) {
+void wbm_lua_emit_input(lua_State *L, int world, int play) {
     wbm_lua_play *state = lua_touserdata(L, play);
-    const wbm_input *input = &wbm_lua_console_of(L)->input;
+    const wbm_input *input = &wbm_lua_ui_of(L)->input;
     /* What the callbacks themselves set waits for the next step. */
     const uint64_t last = input->event_count;
     for (wbm_input_event event;
@@ -139,16 +139,16 @@ void wbm_lua_announce_input(lua_State *L, int world, int play) {
         const char *name = wbm_input_name(input, event.index);
         lua_pushstring(L, name);
         lua_pushboolean(L, event.down);
-        wbm_lua_announce(L, play, WBM_ON_KEY, 2);
+        wbm_lua_emit(L, play, WBM_ON_KEY, 2);
         if (event.down && state->listening[WBM_ON_CLICK] && strncmp(name, "mouse", strlen("mouse")) == 0) {
-            announce_click(L, world, play, name, event.pointer);
+            emit_click(L, world, play, name, event.pointer);
         }
     }
 }
 
 void wbm_lua_open_input(lua_State *L) {
-    wbm_lua_console *console = lua_newuserdatauv(L, sizeof *console, WBM_CONSOLE_TEXTS);
-    *console = (wbm_lua_console){.screen = default_screen};
+    wbm_lua_ui *ui = lua_newuserdatauv(L, sizeof *ui, WBM_UI_TEXTS);
+    *ui = (wbm_lua_ui){.screen = default_screen};
     lua_rawsetp(L, LUA_REGISTRYINDEX, &default_screen);
     lua_newtable(L);
     luaL_setfuncs(L, (const luaL_Reg[]){{"down", down}, {"axis", axis}, {"set", set}, {0}}, 0);

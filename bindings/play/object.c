@@ -3,7 +3,7 @@
 #include "value.h"
 
 /* Roughly what an object holds outside Lua, in bytes. */
-#define OBJECT_WEIGHT 600
+#define OBJECT_BYTES 600
 
 /* User values. MODEL is as the script gave it, so that a name can be followed. */
 enum { WORLD = 1, PLAY, MODEL, NAME, DATA };
@@ -47,8 +47,8 @@ void wbm_lua_push_object(lua_State *L, int play, wbm_object thing) {
 }
 
 /* With no height it stands on the ground, or on its parent's origin. */
-static wbm_vec3 stand(const wbm_lua_world *world, wbm_object parent, wbm_position position) {
-    return wbm_lua_stand(parent.id ? NULL : world->core, position);
+static wbm_vec3 on_ground(const wbm_lua_world *world, wbm_object parent, wbm_position position) {
+    return wbm_lua_on_ground(parent.id ? NULL : world->core, position);
 }
 
 static int take_model_again(lua_State *L);
@@ -65,7 +65,7 @@ static void take_model(lua_State *L, int index, bool was_given_before) {
     wbm_lua_try(&reader, wbm_objects_set_model(thing->play->objects, thing->core, model, &error), &error);
     lua_pushvalue(L, index);
     lua_setiuservalue(L, 1, MODEL);
-    wbm_lua_follow_names(L, &reader, 1, take_model_again);
+    wbm_lua_depend_on_names(L, &reader, 1, take_model_again);
 }
 
 static int take_model_again(lua_State *L) {
@@ -99,7 +99,7 @@ static int spawn(lua_State *L) {
     wbm_lua_read_desc(&reader, L, TABLE, "object", keys, &read);
     if (read.parent && read.parent->play != play) wbm_lua_fail(&reader, "parent: is an object of another world");
     if (read.parent) read.desc.parent = read.parent->core;
-    read.desc.pose.position = stand(world, read.desc.parent, read.position);
+    read.desc.pose.position = on_ground(world, read.desc.parent, read.position);
 
     lua_pushvalue(L, 1);
     lua_pushvalue(L, ITS_PLAY);
@@ -111,8 +111,8 @@ static int spawn(lua_State *L) {
     lua_getiuservalue(L, ITS_PLAY, WBM_PLAY_OBJECTS);
     lua_pushvalue(L, MADE);
     lua_rawseti(L, -2, (lua_Integer)made->core.id);
-    wbm_lua_follow_names(L, &reader, MADE, take_model_again);
-    wbm_lua_weigh(L, OBJECT_WEIGHT);
+    wbm_lua_depend_on_names(L, &reader, MADE, take_model_again);
+    wbm_lua_add_pressure(L, OBJECT_BYTES);
     lua_settop(L, MADE);
     return 1;
 }
@@ -124,7 +124,7 @@ static void forget(lua_State *L, const wbm_objects *objects, wbm_object thing) {
         forget(L, objects, child);
     }
     if (lua_rawgeti(L, -1, (lua_Integer)thing.id) != LUA_TNIL) {
-        wbm_lua_follow_names(L, NULL, -1, NULL);
+        wbm_lua_depend_on_names(L, NULL, -1, NULL);
         lua_pushnil(L);
         lua_setiuservalue(L, -2, MODEL);
         lua_pushnil(L);
@@ -165,7 +165,7 @@ static void read_pose_part(lua_State *L, int index, const char *key, const objec
     }
     wbm_position position = {0};
     wbm_lua_check(L, index, "object", key, wbm_lua_read_position, &position);
-    *part = stand(thing->world, position.y.set ? (wbm_object){0} : info_of(thing)->parent, position);
+    *part = on_ground(thing->world, position.y.set ? (wbm_object){0} : info_of(thing)->parent, position);
 }
 
 static int set_pose(lua_State *L) {

@@ -13,7 +13,7 @@ typedef enum wbm_lua_event { WBM_ON_UPDATE, WBM_ON_DRAW, WBM_ON_KEY, WBM_ON_CLIC
 typedef struct wbm_lua_play {
     wbm_objects *objects; /* NULL once it is collected. */
     lua_Integer steps;
-    double owed; /* Of a step, from 0 up to 1. */
+    double accumulator; /* Of a step, from 0 up to 1. */
     uint64_t events_read;
     size_t listening[WBM_EVENT_COUNT], sleepers;
     lua_Integer woken, woken_boxes; /* The steps whose sleepers have all woken, and how many of the next one's have. */
@@ -47,13 +47,13 @@ void wbm_lua_enter_play(lua_State *L, int play, const char *what);
 /* For where a script was stopped, which runs no clean-up. */
 void wbm_lua_leave_play(lua_State *L, int play);
 /* Adds seconds to the clock, and gives how many steps fall due. */
-lua_Integer wbm_lua_owe(wbm_lua_play *play, double seconds);
+lua_Integer wbm_lua_accumulate(wbm_lua_play *play, double seconds);
 void wbm_lua_run_step(lua_State *L, int world, int play);
 
 /* Pops a box, and calls what is in it, if anything, with the `arguments` values below it, which stay. */
 void wbm_lua_call_box(lua_State *L, int play, int arguments);
 /* Pops `arguments` values, and calls each listener with them. */
-void wbm_lua_announce(lua_State *L, int play, wbm_lua_event event, int arguments);
+void wbm_lua_emit(lua_State *L, int play, wbm_lua_event event, int arguments);
 /* Empties the box whose callback did not return. It never raises or allocates. */
 void wbm_lua_drop_failed_callback(lua_State *L, int play);
 /* Only checks that it is one. */
@@ -62,8 +62,8 @@ wbm_lua_read_fn wbm_lua_read_function;
 void wbm_lua_push_box(lua_State *L, int index);
 
 void wbm_lua_wake_sleepers(lua_State *L, int play);
-void wbm_lua_announce_input(lua_State *L, int world, int play);
-void wbm_lua_announce_crossings(lua_State *L, int play);
+void wbm_lua_emit_input(lua_State *L, int world, int play);
+void wbm_lua_emit_crossings(lua_State *L, int play);
 
 /* Objects. */
 
@@ -80,21 +80,21 @@ wbm_objects_view wbm_lua_show_objects(lua_State *L, int world);
 size_t wbm_lua_count_objects(lua_State *L, int world);
 
 /* One for each Lua state. */
-typedef struct wbm_lua_console {
+typedef struct wbm_lua_ui {
     wbm_input input;
     wbm_screen screen;
     bool has_camera; /* A host has said what it shows. */
     bool reads_input, drawing;
     wbm_overlay_item *hud;
     size_t hud_count, hud_capacity;
-} wbm_lua_console;
+} wbm_lua_ui;
 
 /* Its user values. */
-enum { WBM_CONSOLE_HUD = 1, WBM_CONSOLE_TEXTS };
+enum { WBM_UI_HUD = 1, WBM_UI_TEXTS };
 
 /* Pushes it. Neither raises or allocates. */
-wbm_lua_console *wbm_lua_push_console(lua_State *L);
-wbm_lua_console *wbm_lua_console_of(lua_State *L);
+wbm_lua_ui *wbm_lua_push_ui(lua_State *L);
+wbm_lua_ui *wbm_lua_ui_of(lua_State *L);
 
 /* The parts of wbm_lua_open_play. */
 void wbm_lua_open_coroutines(lua_State *L);

@@ -2,7 +2,7 @@
 #include "play/play.h"
 
 /* User values. ENTER and LEAVE are boxes. */
-enum { RECIPE = 1, PLAY, ENTER, LEAVE };
+enum { SPEC = 1, PLAY, ENTER, LEAVE };
 
 typedef struct trigger {
     wbm_lua_play *play;
@@ -39,10 +39,10 @@ static int construct(lua_State *L) {
     trigger *made = wbm_lua_new(L, &type, sizeof *made, LEAVE);
     made->play = play;
     wbm_lua_read_desc(&reader, L, TABLE, "trigger", keys, &read);
-    read.desc.at = wbm_lua_stand(world, read.at);
+    read.desc.at = wbm_lua_on_ground(world, read.at);
 
-    wbm_lua_push_recipe(L, TABLE);
-    lua_setiuservalue(L, MADE, RECIPE);
+    wbm_lua_push_spec(L, TABLE);
+    lua_setiuservalue(L, MADE, SPEC);
     lua_pushvalue(L, ITS_PLAY);
     lua_setiuservalue(L, MADE, PLAY);
     for (int box = ENTER; box <= LEAVE; box++) {
@@ -74,7 +74,7 @@ static int get_removed(lua_State *L) {
     return 1;
 }
 
-void wbm_lua_announce_crossings(lua_State *L, int play) {
+void wbm_lua_emit_crossings(lua_State *L, int play) {
     wbm_objects *objects = ((wbm_lua_play *)lua_touserdata(L, play))->objects;
     const int top = lua_gettop(L);
     for (wbm_trigger_event event; wbm_objects_next_trigger_event(objects, &event); lua_settop(L, top)) {

@@ -16,8 +16,8 @@ static wbm_vec3 along_sight(wbm_vec3 from, double times) {
 /* Writes what is set over `camera`, and says whether that placed it. */
 static bool apply_view(const wbm_lua_world *world, wbm_camera *camera) {
     const wbm_lua_view *view = &world->view;
-    if (view->has_position) camera->position = wbm_lua_stand(world->core, view->position);
-    if (view->has_target) camera->target = wbm_lua_stand(world->core, view->target);
+    if (view->has_position) camera->position = wbm_lua_on_ground(world->core, view->position);
+    if (view->has_target) camera->target = wbm_lua_on_ground(world->core, view->target);
     if (view->has_target && !view->has_position) camera->position = along_sight(camera->target, -1);
     if (view->fov != 0) camera->fov = view->fov;
     if (view->up.x != 0 || view->up.y != 0 || view->up.z != 0) camera->up = view->up;
@@ -68,7 +68,8 @@ static void change_view(lua_State *L, wbm_lua_world *world, int table) {
     wbm_lua_reader reader;
     wbm_error error;
     wbm_lua_read_desc(&reader, L, table, "camera", camera_keys, &view);
-    const wbm_camera camera = {wbm_lua_stand(NULL, view.position), wbm_lua_stand(NULL, view.target), view.fov, view.up};
+    const wbm_camera camera = {wbm_lua_on_ground(NULL, view.position), wbm_lua_on_ground(NULL, view.target), view.fov,
+                               view.up};
     wbm_lua_try(&reader, wbm_camera_check(&camera, &error), &error);
     world->view = view;
 }
@@ -113,7 +114,7 @@ static int fov(lua_State *L) {
 
 static int get_camera(lua_State *L) {
     wbm_lua_world *world = wbm_lua_world_at(L, 1);
-    wbm_lua_need_world_table(L, 1, &camera_type);
+    wbm_lua_ensure_world_table(L, 1, &camera_type);
     if (lua_rawgeti(L, -1, 1) != LUA_TNIL) return 1;
     *(wbm_lua_world **)wbm_lua_new(L, &camera_type, sizeof world, 1) = world;
     lua_pushvalue(L, 1);

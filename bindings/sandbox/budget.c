@@ -11,7 +11,7 @@ bool wbm_script_is_stopping(const wbm_script *script) {
     return script && (atomic_load(&script->budget.stop) || atomic_load(&script->budget.interrupted));
 }
 
-void wbm_budget_explain(const wbm_budget *budget, wbm_stop stop, char *text, size_t size) {
+void wbm_budget_explain(const wbm_budget *budget, wbm_stop_reason stop, char *text, size_t size) {
     if (stop == WBM_STOP_TIME) {
         /* A loop that hoards may run out of time first, and then the hoard is the better clue. */
         char hoard[64] = "";
@@ -29,10 +29,10 @@ void wbm_budget_explain(const wbm_budget *budget, wbm_stop stop, char *text, siz
 }
 
 void wbm_lua_check_budget(lua_State *L) {
-    wbm_script *script = wbm_lua_host_of(L)->script;
+    wbm_script *script = wbm_lua_module_of(L)->script;
     if (!wbm_script_is_stopping(script)) return;
     char reason[256];
-    wbm_budget_explain(&script->budget, (wbm_stop)atomic_load(&script->budget.stop), reason, sizeof reason);
+    wbm_budget_explain(&script->budget, (wbm_stop_reason)atomic_load(&script->budget.stop), reason, sizeof reason);
     if (!script->budget.stop_reported) wbm_report_write(script, L, reason);
     script->budget.stop_reported = true;
     wbm_budget_arm(L);
@@ -46,13 +46,13 @@ void wbm_budget_stop_if_past(wbm_budget *budget, size_t bytes) {
 
 static void look_at_budgets(lua_State *L, lua_Debug *frame) {
     (void)frame;
-    wbm_script *script = wbm_lua_host_of(L)->script;
+    wbm_script *script = wbm_lua_module_of(L)->script;
     wbm_lua_check_budget(L);
     if (script && script->budget.held > script->budget.memory) {
         lua_gc(L, LUA_GCCOLLECT);
         wbm_budget_stop_if_past(&script->budget, script->budget.held);
     }
-    wbm_lua_weigh(L, 0);
+    wbm_lua_add_pressure(L, 0);
     wbm_lua_check_budget(L);
     lua_sethook(L, NULL, 0, 0);
 }
@@ -63,7 +63,7 @@ void wbm_budget_arm(lua_State *L) { lua_sethook(L, look_at_budgets, LUA_MASKCOUN
 bool wbm_budget_is_armed(lua_State *L) { return lua_gethookmask(L) & LUA_MASKCALL; }
 
 /* Not at a call, where a library function may be half way, and have two copies of its result. */
-void wbm_budget_weigh_soon(const wbm_script *script, lua_State *L) {
+void wbm_budget_check_memory_soon(const wbm_script *script, lua_State *L) {
     if (!wbm_script_is_stopping(script)) lua_sethook(L, look_at_budgets, LUA_MASKCOUNT, 1);
 }
 
@@ -73,7 +73,7 @@ static bool may_grow(wbm_script *script, bool is_new, size_t size, size_t growth
     wbm_budget *budget = &script->budget;
     lua_State *running = budget->watchdog.running;
     if (budget->held <= budget->memory && growth <= budget->memory - budget->held) return true;
-    if (running) wbm_budget_weigh_soon(script, running);
+    if (running) wbm_budget_check_memory_soon(script, running);
     const size_t excess = growth > budget->memory ? growth : budget->held + growth - budget->memory;
     if (excess <= budget->memory / 2 + BEYOND_ANY_STACK) return true;
     budget->refused = true;
@@ -94,9 +94,9 @@ void *wbm_budget_allocate(void *user, void *memory, size_t old_size, size_t size
         pthread_mutex_lock(&script->budget.watchdog.lock);
         pthread_mutex_unlock(&script->budget.watchdog.lock);
     }
-    void *moved = wbm_spares_reallocate(script, memory, old_size, size);
+    void *moved = wbm_free_lists_reallocate(script, memory, old_size, size);
     if (size && !moved) {
-        script->budget.starved = true;
+        script->budget.out_of_memory = true;
         return NULL;
     }
     script->budget.held += size - old_size;
@@ -108,4 +108,4 @@ static bool may_go_on(void *script, size_t done, size_t total) {
     return !wbm_script_is_stopping(script);
 }
 
-wbm_progress wbm_lua_progress(lua_State *L) { return (wbm_progress){may_go_on, wbm_lua_host_of(L)->script}; }
+wbm_progress wbm_lua_progress(lua_State *L) { return (wbm_progress){may_go_on, wbm_lua_module_of(L)->script}; }

@@ -17,7 +17,7 @@ static const char *push_readable(lua_State *L) {
     const char *name = luaL_checkstring(L, 1), *path = wbm_lua_push_path(L, name);
     if (!wbm_lua_is_sandboxed(L) && !wbm_lua_file_exists(L, path)) path = lua_pushstring(L, name);
     wbm_error error;
-    if (wbm_lua_admit(L, path, &error) == WBM_OK) return path;
+    if (wbm_lua_check_access(L, path, &error) == WBM_OK) return path;
     lua_pushstring(L, error.message);
     return NULL;
 }
@@ -52,7 +52,7 @@ typedef struct memory_file {
 
 static int close_memory_file(lua_State *L) {
     memory_file *file = lua_touserdata(L, 1);
-    wbm_script *script = wbm_lua_host_of(L)->script;
+    wbm_script *script = wbm_lua_module_of(L)->script;
     fclose(file->stream.f);
     script->budget.held -= file->content.size + BUFSIZ;
     wbm_context_free_file(script->context, &file->content);
@@ -67,7 +67,7 @@ static bool push_opened(lua_State *L) {
     memory_file *file = lua_newuserdatauv(L, sizeof *file, 0);
     *file = (memory_file){0};
     luaL_setmetatable(L, LUA_FILEHANDLE);
-    wbm_script *script = wbm_lua_host_of(L)->script;
+    wbm_script *script = wbm_lua_module_of(L)->script;
     wbm_error error;
     if (wbm_context_read_file(script->context, path, WBM_MAX_SCRIPT_BYTES, &file->content, &error) != WBM_OK) {
         lua_pushstring(L, error.message);

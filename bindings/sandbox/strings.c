@@ -1,4 +1,4 @@
-/* The functions of `string` that can take for ever in C. A search that might is first rehearsed within the budgets.
+/* The functions of `string` that can take for ever in C. A search that might first has a dry run within the budgets.
  * Lua then does it again, so every result is Lua's own. */
 #include "sandbox/patterns.h"
 #include "sandbox/sandbox.h"
@@ -7,7 +7,7 @@
 #include <lualib.h>
 #include <string.h>
 
-/* A search that cannot take more steps than this, a few hundredths of a second, is not rehearsed. */
+/* A search that cannot take more steps than this, a few hundredths of a second, has no dry run. */
 #define HARMLESS_STEPS 2e7
 
 static bool is_harmless(size_t text_size, const char *pattern, size_t pattern_size) {
@@ -21,7 +21,7 @@ static bool is_harmless(size_t text_size, const char *pattern, size_t pattern_si
 }
 
 /* `from` is as the script gave it. */
-static int rehearse(lua_State *L, lua_Integer from, wbm_search search) {
+static int dry_run(lua_State *L, lua_Integer from, wbm_search search) {
     search.text = luaL_checklstring(L, 1, &search.size);
     search.pattern = luaL_checklstring(L, 2, &search.pattern_size);
     const lua_Integer size = (lua_Integer)search.size;
@@ -43,16 +43,16 @@ static bool has_special_letter(lua_State *L) {
 
 static int find(lua_State *L) {
     const bool is_plain = lua_toboolean(L, 4) || !has_special_letter(L);
-    return rehearse(L, luaL_optinteger(L, 3, 1), (wbm_search){.most = 1, .may_anchor = true, .is_plain = is_plain});
+    return dry_run(L, luaL_optinteger(L, 3, 1), (wbm_search){.most = 1, .may_anchor = true, .is_plain = is_plain});
 }
 
 static int match(lua_State *L) {
-    return rehearse(L, luaL_optinteger(L, 3, 1), (wbm_search){.most = 1, .may_anchor = true});
+    return dry_run(L, luaL_optinteger(L, 3, 1), (wbm_search){.most = 1, .may_anchor = true});
 }
-static int gmatch(lua_State *L) { return rehearse(L, luaL_optinteger(L, 3, 1), (wbm_search){.most = LUA_MAXINTEGER}); }
+static int gmatch(lua_State *L) { return dry_run(L, luaL_optinteger(L, 3, 1), (wbm_search){.most = LUA_MAXINTEGER}); }
 
 static int gsub(lua_State *L) {
-    return rehearse(L, 1, (wbm_search){.most = luaL_optinteger(L, 4, LUA_MAXINTEGER), .may_anchor = true});
+    return dry_run(L, 1, (wbm_search){.most = luaL_optinteger(L, 4, LUA_MAXINTEGER), .may_anchor = true});
 }
 
 /* Lua copies one piece at a time, for seconds, or for ever if the piece is empty. Doubling takes no time to speak of.

@@ -15,7 +15,7 @@ static bool is_active(lua_State *coroutine) {
 }
 
 int wbm_lua_resume(lua_State *L, lua_State *coroutine, int arguments, int *results) {
-    wbm_script *script = wbm_lua_host_of(L)->script;
+    wbm_script *script = wbm_lua_module_of(L)->script;
     const bool has_ended = lua_status(coroutine) == LUA_OK && lua_gettop(coroutine) == arguments;
     if (!script || has_ended || has_failed(coroutine) || is_active(coroutine)) {
         return lua_resume(coroutine, L, arguments, results);
@@ -28,7 +28,7 @@ int wbm_lua_resume(lua_State *L, lua_State *coroutine, int arguments, int *resul
 }
 
 int wbm_lua_close_thread(lua_State *L, lua_State *coroutine) {
-    wbm_script *script = wbm_lua_host_of(L)->script;
+    wbm_script *script = wbm_lua_module_of(L)->script;
     /* One that the hook ended has hooks turned off for good, so nothing could stop its __close handlers. */
     if (script && has_failed(coroutine) && wbm_budget_is_armed(coroutine)) return lua_status(coroutine);
     if (script && script->nested_closes == MAX_NESTED_CLOSES) {
@@ -106,7 +106,7 @@ static int close_coroutine(lua_State *L) {
 }
 
 static int handle_unless_stopping(lua_State *L) {
-    if (wbm_script_is_stopping(wbm_lua_host_of(L)->script)) return 1;
+    if (wbm_script_is_stopping(wbm_lua_module_of(L)->script)) return 1;
     lua_pushvalue(L, lua_upvalueindex(1));
     lua_insert(L, 1);
     lua_call(L, lua_gettop(L) - 1, 1);
@@ -134,8 +134,8 @@ static int call_finalizer(lua_State *L) {
 
 /* Lua turns hooks off for a finalizer, but not for a coroutine that it starts. The collector may come here while the
  * host is in no call, so this counts as one. */
-static int collect_stand_in(lua_State *L) {
-    wbm_script *script = wbm_lua_host_of(L)->script;
+static int collect_proxy(lua_State *L) {
+    wbm_script *script = wbm_lua_module_of(L)->script;
     if (!script || script->closing || wbm_script_is_stopping(script)) return 0;
     lua_getiuservalue(L, 1, 1);
     lua_pushnil(L);
@@ -151,9 +151,9 @@ static int collect_stand_in(lua_State *L) {
     return 0;
 }
 
-static const wbm_lua_type stand_in_type = {"finalizer"};
+static const wbm_lua_type proxy_type = {"finalizer"};
 
-/* A table with __gc gets a stand-in that dies with it, and is itself hidden from Lua's list of what to finalize. */
+/* A table with __gc gets a proxy that dies with it, and is itself hidden from Lua's list of what to finalize. */
 static int set_metatable(lua_State *L) {
     enum { TABLE = 1, METATABLE, GC_KEY, FINALIZER };
     if (!lua_istable(L, TABLE) || !lua_istable(L, METATABLE)) return wbm_lua_call_wrapped(L);
@@ -164,7 +164,7 @@ static int set_metatable(lua_State *L) {
         return wbm_lua_call_wrapped(L);
     }
     if (!wbm_lua_is_in(L, WBM_LUA_FINALIZERS, TABLE)) {
-        wbm_lua_new(L, &stand_in_type, 0, 1);
+        wbm_lua_new(L, &proxy_type, 0, 1);
         lua_pushvalue(L, TABLE);
         lua_setiuservalue(L, -2, 1);
         wbm_lua_store(L, WBM_LUA_FINALIZERS, TABLE);
@@ -180,6 +180,6 @@ static int set_metatable(lua_State *L) {
 }
 
 void wbm_lua_guard_finalizers(lua_State *L) {
-    wbm_lua_add_methods(L, &stand_in_type, (const luaL_Reg[]){{"__gc", collect_stand_in}, {0}});
+    wbm_lua_add_methods(L, &proxy_type, (const luaL_Reg[]){{"__gc", collect_proxy}, {0}});
     wbm_lua_wrap(L, LUA_GNAME, (const luaL_Reg[]){{"setmetatable", set_metatable}, {0}});
 }
