@@ -5,7 +5,7 @@ endif()
 add_library(wayberm_test_scenes STATIC scenes.c)
 wayberm_configure(wayberm_test_scenes)
 target_link_libraries(wayberm_test_scenes PUBLIC wayberm_test_support wayberm::lua)
-target_include_directories(wayberm_test_scenes PUBLIC "${PROJECT_SOURCE_DIR}/bindings")
+target_include_directories(wayberm_test_scenes PUBLIC "${PROJECT_SOURCE_DIR}/bindings/lua")
 
 wayberm_c_tests(wayberm_test_scenes)
 target_compile_definitions(examples_test PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")

@@ -1,5 +1,5 @@
 /* The budgets of time and memory, and the folders that a script may read. */
-#include "binding.h"
+#include "runtime/budget/budget.h"
 #include "scenes.h"
 #include "wayberm/disk.h"
 

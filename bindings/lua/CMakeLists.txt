@@ -1,0 +1,18 @@
+include("${PROJECT_SOURCE_DIR}/cmake/embed.cmake")
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+wayberm_library(lua ${sources})
+target_include_directories(wayberm_lua PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(wayberm_lua PUBLIC wayberm::core wayberm::io)
+wayberm_use(wayberm_lua PUBLIC lua5.4)
+
+set(scripts "${PROJECT_SOURCE_DIR}/scripts")
+file(GLOB_RECURSE libraries CONFIGURE_DEPENDS RELATIVE "${scripts}" "${scripts}/wayberm/*.lua")
+wayberm_embed(wayberm_lua shipped_libraries "${scripts}" ${libraries})
+
+# The plain Lua module. It takes Lua from the interpreter that loads it, as a second copy would share no state.
+add_library(wayberm_module MODULE $<TARGET_OBJECTS:wayberm_lua>)
+target_link_libraries(wayberm_module PRIVATE wayberm::io)
+set_target_properties(wayberm_module PROPERTIES PREFIX "" OUTPUT_NAME wayberm LINKER_LANGUAGE C
+                                                LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+target_link_options(wayberm_module PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/module.map")

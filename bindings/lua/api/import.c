@@ -1,0 +1,219 @@
+/* world:import. Its roads go in as a script's tables would, so that they can be read back, updated and overridden. */
+#include "api/openers.h"
+#include "api/profile.h"
+#include "api/road.h"
+#include "api/world.h"
+#include "runtime/budget/budget.h"
+#include "runtime/context.h"
+#include "runtime/reader/reader.h"
+#include "runtime/reader/scalars.h"
+#include "runtime/reader/tables.h"
+#include "runtime/results.h"
+#include "runtime/values/metatable.h"
+#include "runtime/values/type.h"
+#include "wayberm/osm.h"
+
+/* The stack, once the arguments are read. PROFILES maps each of the core's profiles to its value or name. */
+enum { WORLD = 1, KEYS, CHOOSER = 5, GUARD, PROFILES, ROADS, TAGS };
+
+typedef struct importing {
+    wbm_osm_map *map;
+    wbm_osm_layout *layout;
+} importing;
+
+typedef struct import_keys {
+    const char *file;
+    wbm_osm_layout_desc desc;
+} import_keys;
+
+static const wbm_lua_type guard_type = {"import"};
+
+static void read_function(wbm_lua_reader *reader, void *out) {
+    (void)out;
+    if (!lua_isfunction(reader->L, -1)) wbm_lua_fail_type(reader, "a function that gets a way's tags");
+}
+
+static const wbm_lua_key keys[] = {
+    {"file", WBM_LUA_AT(import_keys, file), wbm_lua_read_path, .required = true},
+    {"profile", .read = read_function},
+    {"latitude", WBM_LUA_AT(import_keys, desc.latitude), wbm_lua_read_optional},
+    {"longitude", WBM_LUA_AT(import_keys, desc.longitude), wbm_lua_read_optional},
+    {0},
+};
+
+static int release(lua_State *L) {
+    importing *held = lua_touserdata(L, 1);
+    wbm_osm_layout_destroy(held->layout);
+    wbm_osm_destroy(held->map);
+    *held = (importing){0};
+    return 0;
+}
+
+static void push_chooser(lua_State *L) {
+    if (lua_getfield(L, KEYS, "profile") == LUA_TFUNCTION) return;
+    lua_getglobal(L, "require");
+    lua_pushliteral(L, "wayberm.osm");
+    lua_call(L, 1, 1);
+    lua_getfield(L, -1, "profile");
+    lua_replace(L, CHOOSER);
+    lua_settop(L, CHOOSER);
+}
+
+static void push_tags(lua_State *L, const wbm_osm_way *way) {
+    lua_newtable(L);
+    for (size_t i = 0; i < way->tag_count; i++) wbm_lua_set_text(L, way->tags[i].key, way->tags[i].value);
+}
+
+static wbm_profile *choose(wbm_lua_reader *reader, const wbm_osm_way *way) {
+    lua_State *L = reader->L;
+    lua_pushvalue(L, CHOOSER);
+    push_tags(L, way);
+    lua_createtable(L, 0, 2);
+    lua_pushinteger(L, way->id);
+    lua_setfield(L, -2, "id");
+    lua_getfield(L, WORLD, "drive_on");
+    const char *side = lua_tostring(L, -1);
+    lua_pushstring(L, side ? side : "right");
+    lua_setfield(L, -3, "drive_on");
+    lua_pop(L, 1);
+    lua_call(L, 2, 1);
+    wbm_profile *profile = NULL;
+    if (lua_toboolean(L, -1)) {
+        const char *what = lua_pushfstring(L, "what profile gave for way %I", (lua_Integer)way->id);
+        wbm_lua_read_argument(reader, -2, what, wbm_lua_read_profile, (void *)&profile);
+        lua_pushvalue(L, -2);
+        lua_rawsetp(L, PROFILES, profile);
+    }
+    lua_settop(L, PROFILES);
+    return profile;
+}
+
+/* Sets a key of the table on top to the first sections of that list of the profile below it. */
+static void set_side(lua_State *L, const char *side, size_t count) {
+    lua_createtable(L, (int)count, 0);
+    lua_getfield(L, -3, side);
+    for (lua_Integer i = 1; i <= (lua_Integer)count; i++) {
+        lua_geti(L, -1, i);
+        lua_rawseti(L, -3, i);
+    }
+    lua_pop(L, 1);
+    lua_setfield(L, -2, side);
+}
+
+static void make_narrowing(lua_State *L, const wbm_osm_narrowing *narrowing) {
+    wbm_lua_push_profile(L, narrowing->original);
+    lua_createtable(L, 0, 2);
+    set_side(L, "left", narrowing->left_count);
+    set_side(L, "right", narrowing->right_count);
+    lua_getfield(L, -2, "with");
+    lua_insert(L, -3);
+    lua_call(L, 2, 1);
+    lua_rawsetp(L, PROFILES, narrowing->profile);
+}
+
+static void set_optional(lua_State *L, const char *key, wbm_optional value) {
+    if (value.set) wbm_lua_set_number(L, key, value.value);
+}
+
+static void set_profile(lua_State *L, const wbm_profile *profile) {
+    lua_rawgetp(L, PROFILES, profile);
+    lua_setfield(L, -2, "profile");
+}
+
+static void push_pair(lua_State *L, double x, double z, int key_count) {
+    lua_createtable(L, 2, key_count);
+    for (int i = 0; i < 2; i++) {
+        lua_pushnumber(L, i ? z : x);
+        lua_rawseti(L, -2, i + 1);
+    }
+}
+
+static void push_point(lua_State *L, const wbm_road_point *point) {
+    push_pair(L, point->position.x, point->position.z, 2);
+    if (point->terrain_shift.x != 0 || point->terrain_shift.z != 0) {
+        push_pair(L, point->terrain_shift.x, point->terrain_shift.z, 0);
+        lua_setfield(L, -2, "terrain_shift");
+    }
+    set_profile(L, point->change.profile);
+    set_optional(L, "transition", point->change.transition);
+    set_optional(L, "above", point->above);
+    if (point->radius > 0) wbm_lua_set_number(L, "radius", point->radius);
+    if (!point->node) return;
+    lua_pushinteger(L, (lua_Integer)point->node);
+    lua_setfield(L, -2, "node");
+}
+
+static void push_road_table(lua_State *L, const wbm_road_desc *road) {
+    lua_createtable(L, 0, 8);
+    wbm_lua_set_text(L, "name", road->name);
+    wbm_lua_set_text(L, "curve", road->curve == WBM_CURVE_ARCS ? "arcs" : "smooth");
+    wbm_lua_set_boolean(L, "closed", road->closed);
+    set_profile(L, road->profile);
+    set_optional(L, "max_grade", road->max_grade);
+    set_optional(L, "bridge", road->bridge);
+    set_optional(L, "tunnel", road->tunnel);
+    lua_pushinteger(L, road->level);
+    lua_setfield(L, -2, "level");
+    lua_createtable(L, (int)road->point_count, 0);
+    for (size_t i = 0; i < road->point_count; i++) {
+        push_point(L, &road->points[i]);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    lua_setfield(L, -2, "points");
+}
+
+static void warn_of_no_roads(lua_State *L, const char *path, size_t ways) {
+    wbm_context_log(
+        wbm_lua_context(L), WBM_LOG_WARNING,
+        lua_pushfstring(L, "\"%s\" gave no roads: of its %I ways, none has both a profile and two nodes in the file",
+                        path, (lua_Integer)ways));
+    lua_pop(L, 1);
+}
+
+static int import(lua_State *L) {
+    wbm_lua_check_world(L, WORLD);
+    wbm_lua_check_one_table(L, KEYS, "world:import");
+    lua_settop(L, KEYS);
+    import_keys read = {0};
+    wbm_lua_reader reader;
+    wbm_error error;
+    wbm_lua_read_desc(&reader, L, KEYS, "world:import", keys, &read);
+    push_chooser(L);
+    importing *held = wbm_lua_new(L, &guard_type, sizeof *held, 0);
+    lua_toclose(L, GUARD);
+    wbm_context *context = wbm_lua_context(L);
+    wbm_lua_begin_wait(L);
+    wbm_status status = wbm_osm_load(context, read.file, &held->map, &error);
+    wbm_lua_end_wait(L);
+    wbm_lua_try(&reader, status, &error);
+
+    lua_newtable(L);
+    wbm_profile **profiles = wbm_lua_scratch(&reader, wbm_osm_way_count(held->map), sizeof(wbm_profile *));
+    for (size_t i = 0; i < wbm_osm_way_count(held->map); i++)
+        profiles[i] = choose(&reader, wbm_osm_get_way(held->map, i));
+    read.desc.profiles = profiles;
+    wbm_lua_begin_wait(L);
+    status = wbm_osm_lay_out(held->map, &read.desc, &held->layout, &error);
+    wbm_lua_end_wait(L);
+    wbm_lua_try(&reader, status, &error);
+
+    const wbm_osm_layout *layout = held->layout;
+    if (!layout->road_count) warn_of_no_roads(L, read.file, wbm_osm_way_count(held->map));
+    for (size_t i = 0; i < layout->narrowing_count; i++) make_narrowing(L, &layout->narrowings[i]);
+    lua_createtable(L, (int)layout->road_count, 0);
+    lua_createtable(L, (int)layout->road_count, 0);
+    for (size_t i = 0; i < layout->road_count; i++) {
+        push_road_table(L, &layout->roads[i]);
+        wbm_lua_add_road(L, WORLD, TAGS + 1);
+        lua_rawseti(L, ROADS, (lua_Integer)i + 1);
+        push_tags(L, wbm_osm_get_way(held->map, layout->ways[i]));
+        lua_rawseti(L, TAGS, (lua_Integer)i + 1);
+        lua_settop(L, TAGS);
+    }
+    return 2;
+}
+
+void wbm_lua_open_import(lua_State *L) {
+    wbm_lua_add_methods(L, &guard_type, (const luaL_Reg[]){{"__gc", release}, {"__close", release}, {0}});
+    wbm_lua_add_methods(L, &wbm_lua_world_type, (const luaL_Reg[]){{"import", import}, {0}});
+}

@@ -1,0 +1,135 @@
+/* Adding, updating and removing what is part of a world. */
+#include "api/member.h"
+
+#include "api/world.h"
+#include "runtime/errors/caller.h"
+#include "runtime/errors/raise.h"
+#include "runtime/reader/reader.h"
+#include "runtime/reader/tables.h"
+#include "runtime/results.h"
+#include "runtime/values/dependents.h"
+#include "runtime/values/metatable.h"
+#include "runtime/values/spec.h"
+
+#include <string.h>
+
+enum { SPEC = 1, OWNER };
+
+int wbm_lua_push_owner(lua_State *L, int index) {
+    lua_getiuservalue(L, index, OWNER);
+    return lua_gettop(L);
+}
+
+void wbm_lua_push_member(lua_State *L, const wbm_lua_member_kind *kind, int world, uint64_t id) {
+    if (!id || !wbm_lua_find_world_table(L, world, kind)) {
+        lua_pushnil(L);
+        return;
+    }
+    lua_rawgeti(L, -1, (lua_Integer)id);
+    lua_replace(L, -2);
+}
+
+void wbm_lua_check_member(lua_State *L) {
+    const wbm_lua_member *member = lua_touserdata(L, 1);
+    if (member->removed) wbm_lua_error(L, "this %s was removed", member->kind->type.name);
+    if (!member->world->core) wbm_lua_error(L, "this %s's world was destroyed", member->kind->type.name);
+}
+
+wbm_lua_member *wbm_lua_self_member(lua_State *L, const wbm_lua_member_kind *kind) {
+    wbm_lua_member *member = wbm_lua_self(L, &kind->type);
+    wbm_lua_check_member(L);
+    return member;
+}
+
+static int rebuild(lua_State *L);
+
+/* Has the core's member be what the table at `table` describes. */
+static void build(lua_State *L, int index, int table) {
+    wbm_lua_member *member = lua_touserdata(L, index);
+    const wbm_lua_member_kind *kind = member->kind;
+    void *desc = memset(lua_newuserdatauv(L, kind->desc_size, 0), 0, kind->desc_size);
+    wbm_lua_reader reader;
+    wbm_error error;
+    wbm_lua_read_desc(&reader, L, table, kind->type.name, kind->type.keys, desc);
+    wbm_lua_try(&reader, kind->put(member, desc, &error), &error);
+    member->world->edited = true;
+    wbm_lua_push_spec(L, table);
+    lua_setiuservalue(L, index, SPEC);
+    wbm_lua_depend_on_names(L, &reader, index, rebuild);
+}
+
+static void change(lua_State *L, int changes) {
+    lua_getiuservalue(L, 1, SPEC);
+    wbm_lua_push_changed_spec(L, lua_gettop(L), changes);
+    build(L, 1, lua_gettop(L));
+}
+
+static int rebuild(lua_State *L) {
+    const wbm_lua_member *member = lua_touserdata(L, 1);
+    if (member->world->core) change(L, 0);
+    return 0;
+}
+
+void wbm_lua_add_member(lua_State *L, const wbm_lua_member_kind *kind, int world, int table) {
+    world = lua_absindex(L, world);
+    table = lua_absindex(L, table);
+    wbm_lua_world *owner = wbm_lua_world_at(L, world);
+    wbm_lua_member *member = wbm_lua_new(L, &kind->type, sizeof *member, OWNER);
+    const int made = lua_gettop(L);
+    *member = (wbm_lua_member){kind, owner, .line = wbm_lua_caller(L)};
+    lua_pushvalue(L, world);
+    lua_setiuservalue(L, made, OWNER);
+    build(L, made, table);
+    wbm_lua_ensure_world_table(L, world, kind);
+    lua_pushvalue(L, made);
+    lua_rawseti(L, -2, (lua_Integer)member->id);
+    lua_settop(L, made);
+}
+
+int wbm_lua_construct_member(lua_State *L, const wbm_lua_member_kind *kind) {
+    wbm_lua_world_at(L, 1);
+    wbm_lua_check_one_table(L, 2, kind->type.name);
+    wbm_lua_add_member(L, kind, 1, 2);
+    return 1;
+}
+
+int wbm_lua_update_member(lua_State *L, const wbm_lua_member_kind *kind) {
+    wbm_lua_self_member(L, kind);
+    wbm_lua_check_one_table(L, 2, kind->type.name);
+    change(L, 2);
+    lua_settop(L, 1);
+    return 1;
+}
+
+void wbm_lua_mark_removed(lua_State *L, int index) {
+    index = lua_absindex(L, index);
+    wbm_lua_member *member = lua_touserdata(L, index);
+    member->removed = true;
+    /* A script may keep the value for ever, but what it was made of must be free to go. */
+    lua_pushnil(L);
+    lua_setiuservalue(L, index, SPEC);
+    wbm_lua_depend_on_names(L, NULL, index, NULL);
+}
+
+int wbm_lua_remove_member(lua_State *L, const wbm_lua_member_kind *kind) {
+    wbm_lua_member *member = wbm_lua_self(L, &kind->type);
+    if (member->removed || !member->world->core) return 0;
+    wbm_error error;
+    wbm_lua_raise_if(L, kind->type.name, kind->remove(member->world->core, member->id, &error), &error);
+    member->world->edited = true;
+    wbm_lua_mark_removed(L, 1);
+    wbm_lua_ensure_world_table(L, wbm_lua_push_owner(L, 1), kind);
+    lua_pushnil(L);
+    lua_rawseti(L, -2, (lua_Integer)member->id);
+    return 0;
+}
+
+static int removed(lua_State *L) {
+    lua_pushboolean(L, ((const wbm_lua_member *)lua_touserdata(L, 1))->removed);
+    return 1;
+}
+
+void wbm_lua_open_member(lua_State *L, const wbm_lua_member_kind *kind) {
+    wbm_lua_add_methods(L, &kind->type, (const luaL_Reg[]){{"__tostring", wbm_lua_to_string}, {0}});
+    wbm_lua_add_properties(L, &kind->type, (const wbm_lua_property[]){{"removed", removed}, {0}});
+}

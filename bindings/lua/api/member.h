@@ -1,0 +1,45 @@
+/* Members: the roads, pads, waters and terrain of a world, which keeps them until they are removed. */
+#pragma once
+
+#include "api/world.h"
+#include "runtime/values/type.h"
+#include "wayberm/lua.h"
+
+typedef struct wbm_lua_member wbm_lua_member;
+
+typedef struct wbm_lua_member_kind {
+    wbm_lua_type type;
+    size_t desc_size; /* Of what the type's keys fill. */
+    /* Updates the member in the core, or if it has no id yet, adds it and gives it one. */
+    wbm_status (*put)(wbm_lua_member *member, void *desc, wbm_error *error);
+    wbm_status (*remove)(wbm_world *world, uint64_t id, wbm_error *error);
+} wbm_lua_member_kind;
+
+struct wbm_lua_member {
+    const wbm_lua_member_kind *kind;
+    wbm_lua_world *world; /* Kept alive by a user value. */
+    uint64_t id;
+    uint64_t after; /* Of a road: the id of the one that it continues. */
+    wbm_script_line line;
+    bool removed;
+};
+
+/* Pushes the member that the table at `table` describes. */
+void wbm_lua_add_member(lua_State *L, const wbm_lua_member_kind *kind, int world, int table);
+/* Pushes the member with that id, or nil. It never raises or allocates. */
+void wbm_lua_push_member(lua_State *L, const wbm_lua_member_kind *kind, int world, uint64_t id);
+/* Pushes the world of the member at `index`, and gives its place on the stack. */
+int wbm_lua_push_owner(lua_State *L, int index);
+/* Argument 1, which must be part of a world that still stands. */
+wbm_lua_member *wbm_lua_self_member(lua_State *L, const wbm_lua_member_kind *kind);
+/* For wbm_lua_type.check. */
+void wbm_lua_check_member(lua_State *L);
+/* Marks the member at `index` as gone from the core. */
+void wbm_lua_mark_removed(lua_State *L, int index);
+
+/* The bodies of the world's method that adds one, of `:update` and of `:remove`. */
+int wbm_lua_construct_member(lua_State *L, const wbm_lua_member_kind *kind);
+int wbm_lua_update_member(lua_State *L, const wbm_lua_member_kind *kind);
+int wbm_lua_remove_member(lua_State *L, const wbm_lua_member_kind *kind);
+/* Gives the type its `removed` and its text. */
+void wbm_lua_open_member(lua_State *L, const wbm_lua_member_kind *kind);

@@ -1,0 +1,27 @@
+/* Each opener adds one script type or family of calls. It finds the `wayberm` table on top, and leaves it there. */
+#pragma once
+
+#include <lua.h>
+
+void wbm_lua_open_vec3(lua_State *L);
+void wbm_lua_open_material(lua_State *L);
+void wbm_lua_open_model(lua_State *L);
+void wbm_lua_open_section(lua_State *L);
+void wbm_lua_open_profile(lua_State *L);
+void wbm_lua_open_field(lua_State *L);
+void wbm_lua_open_field_constructors(lua_State *L); /* After wbm_lua_open_field. */
+void wbm_lua_open_field_sampling(lua_State *L);
+void wbm_lua_open_world(lua_State *L);
+void wbm_lua_open_road(lua_State *L);
+void wbm_lua_open_junction(lua_State *L);
+void wbm_lua_open_road_queries(lua_State *L);
+void wbm_lua_open_terrain(lua_State *L);
+void wbm_lua_open_pad(lua_State *L);
+void wbm_lua_open_water(lua_State *L);
+void wbm_lua_open_queries(lua_State *L);
+void wbm_lua_open_reports(lua_State *L);
+void wbm_lua_open_import(lua_State *L);
+void wbm_lua_open_state(lua_State *L);
+void wbm_lua_open_route(lua_State *L);
+void wbm_lua_open_lane(lua_State *L);
+void wbm_lua_open_define(lua_State *L);

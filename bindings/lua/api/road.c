@@ -1,0 +1,197 @@
+/* world:road and world:roads, and changing a road. */
+#include "api/road.h"
+
+#include "api/member.h"
+#include "api/openers.h"
+#include "api/profile.h"
+#include "api/section.h"
+#include "api/world.h"
+#include "runtime/module.h"
+#include "runtime/reader/reader.h"
+#include "runtime/reader/scalars.h"
+#include "runtime/reader/tables.h"
+#include "runtime/reader/tuples.h"
+#include "runtime/values/metatable.h"
+#include "runtime/values/type.h"
+
+#include <string.h>
+
+static void read_pair(wbm_lua_reader *reader, void *out) {
+    if (!lua_istable(reader->L, -1) || lua_rawlen(reader->L, -1) != 2) wbm_lua_fail_type(reader, "{section, section}");
+    size_t count = 0;
+    wbm_section **sections = wbm_lua_read_list(reader, wbm_lua_read_section, sizeof *sections, 2, &count);
+    *(wbm_section_pair *)out = (wbm_section_pair){sections[0], sections[1]};
+}
+
+/* The keys of a change of profile, which points and stretches share. */
+/* clang-format off */
+#define CHANGE_KEYS(type) \
+    {"profile", WBM_LUA_AT(type, change.profile), wbm_lua_read_profile}, \
+    {"transition", WBM_LUA_AT(type, change.transition), wbm_lua_read_optional}, \
+    {"pairs", WBM_LUA_LIST(type, change.pairs, change.pair_count, WBM_MAX_SECTION_PAIRS), .read = read_pair}
+/* clang-format on */
+
+static const wbm_lua_key point_keys[] = {
+    CHANGE_KEYS(wbm_road_point),
+    {"above", WBM_LUA_AT(wbm_road_point, above), wbm_lua_read_optional},
+    {"terrain_shift", WBM_LUA_AT(wbm_road_point, terrain_shift), wbm_lua_read_xz},
+    {"bank", WBM_LUA_AT(wbm_road_point, bank), wbm_lua_read_optional},
+    {"heading", WBM_LUA_AT(wbm_road_point, heading), wbm_lua_read_optional},
+    {"grade", WBM_LUA_AT(wbm_road_point, grade), wbm_lua_read_optional},
+    {"radius", WBM_LUA_AT(wbm_road_point, radius), wbm_lua_read_positive},
+    {"spiral", WBM_LUA_AT(wbm_road_point, spiral), wbm_lua_read_optional},
+    {"node", WBM_LUA_AT(wbm_road_point, node), wbm_lua_read_seed},
+    {0},
+};
+
+/* A table's position is its leading numbers, or its first entry. Gives how many entries that took. */
+static size_t read_point_position(wbm_lua_reader *reader, wbm_position *position) {
+    const int first = lua_rawgeti(reader->L, -1, 1);
+    const bool nested = (first == LUA_TUSERDATA || first == LUA_TTABLE) && lua_rawlen(reader->L, -2) == 1;
+    if (nested) wbm_lua_read_position(reader, position);
+    lua_pop(reader->L, 1);
+    if (nested) return 1;
+    double at[3];
+    const int count = wbm_lua_read_leading_numbers(reader, "{x, z} or {x, y, z}", 2, 3, at);
+    *position = (wbm_position){at[0], at[count - 1], {count == 3, count == 3 ? at[1] : 0}};
+    return (size_t)count;
+}
+
+static void read_point(wbm_lua_reader *reader, void *out) {
+    wbm_road_point *point = out;
+    if (lua_istable(reader->L, -1))
+        wbm_lua_read_mixed(reader, point_keys, read_point_position(reader, &point->position), point);
+    else
+        wbm_lua_read_position(reader, &point->position);
+}
+
+static const wbm_lua_key stretch_keys[] = {
+    {"from", WBM_LUA_AT(wbm_stretch_desc, from), wbm_lua_read_number, .required = true},
+    {"to", WBM_LUA_AT(wbm_stretch_desc, to), wbm_lua_read_number, .required = true},
+    CHANGE_KEYS(wbm_stretch_desc),
+    {"bank", WBM_LUA_AT(wbm_stretch_desc, bank), wbm_lua_read_optional},
+    {"bridge", WBM_LUA_AT(wbm_stretch_desc, bridge), wbm_lua_read_limit_or_never},
+    {"tunnel", WBM_LUA_AT(wbm_stretch_desc, tunnel), wbm_lua_read_limit_or_never},
+    {0},
+};
+
+typedef struct road_keys {
+    wbm_road_desc desc;
+    const wbm_lua_member *after;
+} road_keys;
+
+static void read_bank(wbm_lua_reader *reader, void *out) {
+    wbm_road_desc *desc = &((road_keys *)out)->desc;
+    if (lua_type(reader->L, -1) == LUA_TNUMBER)
+        wbm_lua_read_number(reader, &desc->bank);
+    else if (lua_type(reader->L, -1) == LUA_TSTRING && !strcmp(lua_tostring(reader->L, -1), "auto"))
+        desc->auto_bank = true;
+    else
+        wbm_lua_fail_type(reader, "a number of degrees or \"auto\"");
+}
+
+static void read_after(wbm_lua_reader *reader, void *out) {
+    const wbm_lua_member *road = wbm_lua_test(reader->L, -1, &wbm_lua_road_kind.type);
+    if (!road) wbm_lua_fail_type(reader, "a road");
+    ((road_keys *)out)->after = road;
+}
+
+static const char *const curves[] = {"smooth", "arcs", NULL};
+
+static const wbm_lua_key keys[] = {
+    {"name", WBM_LUA_AT(road_keys, desc.name), wbm_lua_read_string},
+    {"profile", WBM_LUA_AT(road_keys, desc.profile), wbm_lua_read_profile},
+    {"points", WBM_LUA_LIST(road_keys, desc.points, desc.point_count, WBM_MAX_ROAD_POINTS), .read = read_point,
+     .required = true},
+    {"closed", WBM_LUA_AT(road_keys, desc.closed), wbm_lua_read_boolean},
+    {"curve", WBM_LUA_AT(road_keys, desc.curve), .words = curves},
+    {"radius", WBM_LUA_AT(road_keys, desc.radius), wbm_lua_read_positive},
+    {"spiral", WBM_LUA_AT(road_keys, desc.spiral), wbm_lua_read_number},
+    {"max_grade", WBM_LUA_AT(road_keys, desc.max_grade), wbm_lua_read_optional},
+    {"bank", .read = read_bank},
+    {"stretches", WBM_LUA_LIST(road_keys, desc.stretches, desc.stretch_count, WBM_MAX_ROAD_STRETCHES),
+     .keys = stretch_keys},
+    {"after", .read = read_after},
+    {"level", WBM_LUA_AT(road_keys, desc.level), wbm_lua_read_int},
+    {"junctions", WBM_LUA_AT(road_keys, desc.no_junctions), wbm_lua_read_negated},
+    {"bridge", WBM_LUA_AT(road_keys, desc.bridge), wbm_lua_read_limit_or_never},
+    {"tunnel", WBM_LUA_AT(road_keys, desc.tunnel), wbm_lua_read_limit_or_never},
+    {0},
+};
+
+static wbm_status check_after(const wbm_lua_member *road, const wbm_lua_member *after, wbm_error *error) {
+    if (after->world != road->world) {
+        *error = (wbm_error){WBM_ERROR_INVALID, "after", "this road is part of another world"};
+        return error->status;
+    }
+    /* A road stays where it is when the one before it goes, and can still be updated. */
+    if (!after->removed || after->id == road->after) return WBM_OK;
+    *error = (wbm_error){WBM_ERROR_STALE, "after", "this road was removed"};
+    return error->status;
+}
+
+static wbm_status put(wbm_lua_member *member, void *desc, wbm_error *error) {
+    road_keys *read = desc;
+    if (read->after && check_after(member, read->after, error) != WBM_OK) return error->status;
+    read->desc.after.id = read->after ? read->after->id : 0;
+    wbm_world *world = member->world->core;
+    wbm_road road = {member->id};
+    const wbm_status status = road.id ? wbm_world_update_road(world, road, &read->desc, error)
+                                      : wbm_world_add_road(world, &read->desc, &road, error);
+    if (status != WBM_OK) return status;
+    member->id = road.id;
+    member->after = read->desc.after.id;
+    return WBM_OK;
+}
+
+static wbm_status remove_from_core(wbm_world *world, uint64_t id, wbm_error *error) {
+    return wbm_world_remove_road(world, (wbm_road){id}, error);
+}
+
+const wbm_lua_member_kind wbm_lua_road_kind = {
+    {"road", keys, .check = wbm_lua_check_member}, sizeof(road_keys), put, remove_from_core};
+
+void wbm_lua_add_road(lua_State *L, int world, int table) { wbm_lua_add_member(L, &wbm_lua_road_kind, world, table); }
+
+void wbm_lua_push_road(lua_State *L, int world, wbm_road road) {
+    wbm_lua_push_member(L, &wbm_lua_road_kind, world, road.id);
+}
+
+wbm_script_line wbm_script_road_line(const wbm_script *script, wbm_road road) {
+    lua_State *L = wbm_script_lua(script);
+    wbm_script_line line = {""};
+    if (!wbm_lua_push_first_world(L)) return line;
+    wbm_lua_push_road(L, -1, road);
+    const wbm_lua_member *member = lua_touserdata(L, -1);
+    if (member) line = member->line;
+    lua_pop(L, 2);
+    return line;
+}
+
+static int construct(lua_State *L) { return wbm_lua_construct_member(L, &wbm_lua_road_kind); }
+static int update(lua_State *L) { return wbm_lua_update_member(L, &wbm_lua_road_kind); }
+static int remove_road(lua_State *L) { return wbm_lua_remove_member(L, &wbm_lua_road_kind); }
+
+static int list_roads(lua_State *L) {
+    const wbm_world *world = wbm_lua_check_world(L, 1);
+    const size_t count = wbm_world_roads(world, NULL, 0);
+    wbm_road *roads = lua_newuserdatauv(L, count * sizeof *roads, 0);
+    wbm_world_roads(world, roads, count);
+    lua_createtable(L, (int)count, 0);
+    lua_Integer listed = 0;
+    for (size_t i = 0; i < count; i++) {
+        wbm_lua_push_road(L, 1, roads[i]);
+        if (lua_isnil(L, -1))
+            lua_pop(L, 1); /* The host added it from C. */
+        else
+            lua_rawseti(L, -2, ++listed);
+    }
+    return 1;
+}
+
+void wbm_lua_open_road(lua_State *L) {
+    wbm_lua_open_member(L, &wbm_lua_road_kind);
+    wbm_lua_add_methods(L, &wbm_lua_road_kind.type,
+                        (const luaL_Reg[]){{"update", update}, {"remove", remove_road}, {0}});
+    wbm_lua_add_methods(L, &wbm_lua_world_type, (const luaL_Reg[]){{"road", construct}, {"roads", list_roads}, {0}});
+}

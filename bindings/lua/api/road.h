@@ -1,0 +1,11 @@
+/* Roads as Lua values. */
+#pragma once
+
+#include "api/member.h"
+
+extern const wbm_lua_member_kind wbm_lua_road_kind;
+
+/* Pushes the value for a road of that world, or nil. */
+void wbm_lua_push_road(lua_State *L, int world, wbm_road road);
+/* Adds the road that the table at `table` describes, as world:road does, and pushes it. */
+void wbm_lua_add_road(lua_State *L, int world, int table);

@@ -1,0 +1,135 @@
+/* A host's frames: advancing a script's first world by real time, and drawing it between two steps. */
+#include "play/clock.h"
+#include "play/events.h"
+#include "play/play.h"
+#include "play/ui.h"
+#include "runtime/errors/status.h"
+#include "runtime/module.h"
+
+#include <math.h>
+
+/* After a longer pause the game does not try to catch up. */
+#define MAX_FRAME_SECONDS 1.0
+
+/* The stack of the two protected calls. */
+enum { WORLD = 1, PLAY, SECONDS };
+
+/* Pushes the first world and its play, or nothing. */
+static wbm_lua_play *push_first_play(lua_State *L) {
+    if (!wbm_lua_push_first_world(L)) return NULL;
+    wbm_lua_play *play = wbm_lua_to_world(L, -1) ? wbm_lua_find_play(L, lua_gettop(L)) : NULL;
+    if (!play) lua_pop(L, 1);
+    return play;
+}
+
+static wbm_lua_play *first_play(const wbm_script *script) {
+    lua_State *L = wbm_script_lua(script);
+    wbm_lua_play *play = push_first_play(L);
+    if (play) lua_pop(L, 2);
+    return play;
+}
+
+wbm_input *wbm_script_input(const wbm_script *script) { return &wbm_lua_ui_of(wbm_script_lua(script))->input; }
+
+wbm_objects *wbm_script_objects(const wbm_script *script) {
+    const wbm_lua_play *play = first_play(script);
+    return play ? play->objects : NULL;
+}
+
+static wbm_camera scripted_camera(const wbm_script *script) {
+    wbm_camera camera = {0};
+    wbm_script_camera(script, &camera);
+    return camera;
+}
+
+static int advance(lua_State *L) {
+    wbm_lua_play *play = lua_touserdata(L, PLAY);
+    const wbm_script *script = wbm_lua_module_of(L)->script;
+    wbm_lua_enter_play(L, PLAY, "wbm_script_advance");
+    for (lua_Integer due = wbm_lua_accumulate(play, lua_tonumber(L, SECONDS)); due > 0; due--) {
+        play->camera_before = scripted_camera(script);
+        wbm_lua_run_step(L, WORLD, PLAY);
+        play->camera_after = scripted_camera(script);
+    }
+    return 0;
+}
+
+static int draw(lua_State *L) {
+    wbm_lua_enter_play(L, PLAY, "wbm_script_draw");
+    wbm_lua_ui_of(L)->drawing = true;
+    wbm_lua_emit(L, PLAY, WBM_ON_DRAW, 0);
+    return 0;
+}
+
+static wbm_status call(wbm_script *script, lua_CFunction function, double seconds, const wbm_screen *screen,
+                       wbm_error *error) {
+    lua_State *L = wbm_script_lua(script);
+    wbm_lua_ui *ui = wbm_lua_ui_of(L);
+    if (screen->width >= 1 && screen->height >= 1 && screen->width + screen->height < WBM_MAX_COORDINATE) {
+        ui->screen = *screen;
+        ui->has_camera = true;
+    }
+    if (!push_first_play(L)) return WBM_OK;
+    const int play = lua_gettop(L);
+    lua_pushnil(L);
+    lua_setiuservalue(L, play, WBM_PLAY_CALLED);
+    lua_pushcfunction(L, function);
+    lua_pushvalue(L, play - 1);
+    lua_pushvalue(L, play);
+    lua_pushnumber(L, seconds);
+    const wbm_status status = wbm_script_call(script, SECONDS, 0, error);
+    if (status != WBM_OK) {
+        wbm_lua_drop_failed_callback(L, play);
+        wbm_lua_leave_play(L, play);
+    }
+    lua_pop(L, 2);
+    return status;
+}
+
+wbm_status wbm_script_advance(wbm_script *script, double seconds, const wbm_screen *screen, wbm_error *error) {
+    if (!(seconds >= 0)) return wbm_lua_set_error(error, WBM_ERROR_INVALID, "seconds must not be negative");
+    return call(script, advance, fmin(seconds, MAX_FRAME_SECONDS), screen, error);
+}
+
+static wbm_vec3 between(wbm_vec3 a, wbm_vec3 b, double share) {
+    return (wbm_vec3){a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share, a.z + (b.z - a.z) * share};
+}
+
+/* The camera glides as the objects do, unless something but the last step has moved it. */
+static void follow_camera(const wbm_script *script, wbm_lua_play *play, wbm_script_view *view) {
+    wbm_camera camera = scripted_camera(script);
+    const wbm_camera *before = &play->camera_before;
+    const bool glides = wbm_camera_equal(&camera, &play->camera_after) && !wbm_camera_equal(before, &(wbm_camera){0});
+    if (glides) {
+        camera.position = between(before->position, camera.position, play->accumulator);
+        camera.target = between(before->target, camera.target, play->accumulator);
+    }
+    view->moves_camera = play->has_shown && !wbm_camera_equal(&camera, &play->camera_shown);
+    play->camera_shown = camera;
+    play->has_shown = true;
+    if (!view->moves_camera || !wbm_script_camera(script, &view->camera) || !glides) return;
+    view->camera.position = camera.position;
+    view->camera.target = camera.target;
+}
+
+wbm_status wbm_script_draw(wbm_script *script, const wbm_screen *screen, wbm_script_view *view, wbm_error *error) {
+    wbm_lua_ui *ui = wbm_lua_ui_of(wbm_script_lua(script));
+    wbm_lua_play *play = first_play(script);
+    *view = (wbm_script_view){.camera = screen->camera};
+    if (!play) return WBM_OK;
+    /* The HUD is drawn for the camera that this frame will have. */
+    follow_camera(script, play, view);
+    ui->hud_count = 0;
+    const wbm_camera before = scripted_camera(script);
+    const wbm_status status = call(script, draw, 0, &(wbm_screen){screen->width, screen->height, view->camera}, error);
+    const wbm_camera after = scripted_camera(script);
+    if (!wbm_camera_equal(&before, &after)) follow_camera(script, play, view);
+
+    view->hud = ui->hud;
+    view->hud_count = ui->hud_count;
+    view->reads_input = ui->reads_input;
+    view->is_live = play->sleepers > 0;
+    for (int event = 0; event < WBM_EVENT_COUNT; event++) view->is_live |= play->listening[event] > 0;
+    const wbm_status shown = wbm_objects_show(play->objects, play->accumulator, &view->objects, status ? NULL : error);
+    return status != WBM_OK ? status : shown;
+}

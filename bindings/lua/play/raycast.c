@@ -1,0 +1,66 @@
+/* world:raycast, which meets both the land and the objects on it. */
+#include "api/hit.h"
+#include "api/world.h"
+#include "play/object.h"
+#include "play/openers.h"
+#include "play/play.h"
+#include "runtime/reader/reader.h"
+#include "runtime/reader/scalars.h"
+#include "runtime/reader/tuples.h"
+#include "runtime/results.h"
+#include "runtime/values/metatable.h"
+
+#define DEFAULT_RAY_RANGE 10000.0 /* Metres. */
+
+enum { WORLD = 1, FROM, DIRECTION, RANGE, IGNORED };
+
+/* Replaces `hit` where the ray meets an object first, and then gives that. */
+static wbm_object raycast_objects(lua_State *L, wbm_vec3 from, wbm_vec3 direction, double range, wbm_hit *hit) {
+    const wbm_objects *objects = wbm_lua_world_objects(wbm_lua_world_at(L, WORLD));
+    const wbm_object ignored = wbm_lua_check_optional_object(L, IGNORED, "world:raycast", "ignored", objects);
+    wbm_object struck = {0};
+    if (!objects) return struck;
+    wbm_hit nearer;
+    wbm_error error;
+    const wbm_status status = wbm_objects_raycast(objects, from, direction, hit->found ? hit->distance : range, ignored,
+                                                  &nearer, &struck, &error);
+    wbm_lua_raise_if(L, "world:raycast", status, &error);
+    if (struck.id) *hit = nearer;
+    return struck;
+}
+
+/* Sets `object` in the hit's table on top. */
+static void set_object(lua_State *L, wbm_object thing) {
+    wbm_lua_push_play(L, WORLD);
+    wbm_lua_push_object(L, lua_gettop(L), thing);
+    lua_setfield(L, -3, "object");
+    lua_pop(L, 1);
+}
+
+static int raycast(lua_State *L) {
+    const wbm_snapshot *snapshot = wbm_lua_snapshot(L, WORLD);
+    wbm_position start = {0};
+    wbm_vec3 direction = {0};
+    wbm_lua_check(L, FROM, "world:raycast", "from", wbm_lua_read_position, &start);
+    wbm_lua_check(L, DIRECTION, "world:raycast", "direction", wbm_lua_read_offset, &direction);
+    const double range =
+        lua_isnoneornil(L, RANGE) ? DEFAULT_RAY_RANGE : wbm_lua_check_number(L, RANGE, "world:raycast", "range");
+    const wbm_vec3 from = wbm_lua_on_ground(wbm_lua_check_world(L, WORLD), start);
+    wbm_hit hit;
+    wbm_error error;
+    wbm_lua_raise_if(L, "world:raycast", wbm_snapshot_raycast(snapshot, from, direction, range, &hit, &error), &error);
+    const wbm_object object = raycast_objects(L, from, direction, range, &hit);
+    if (!hit.found) {
+        lua_pushnil(L);
+        return 1;
+    }
+    wbm_lua_push_hit(L, WORLD, &hit, 2);
+    wbm_lua_set_vec3(L, "position", hit.position);
+    wbm_lua_set_number(L, "distance", hit.distance);
+    if (object.id) set_object(L, object);
+    return 1;
+}
+
+void wbm_lua_open_raycast(lua_State *L) {
+    wbm_lua_add_methods(L, &wbm_lua_world_type, (const luaL_Reg[]){{"raycast", raycast}, {0}});
+}

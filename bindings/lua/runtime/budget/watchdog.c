@@ -1,0 +1,102 @@
+/* The thread that times a script. A hook that is always set makes Lua twice as slow, so this one sets it only when the
+ * script has to stop, as Lua's own interpreter does from a signal. */
+#include "runtime/budget/watchdog.h"
+
+#include "runtime/budget/budget.h"
+#include "runtime/errors/status.h"
+#include "runtime/script.h"
+
+#include <math.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <time.h>
+
+#define TICK_NANOSECONDS 10000000L
+/* A longer tick means that the whole process was held up, which is not the script's doing. */
+#define LONGEST_TICK_SECONDS 0.25
+
+static void sleep_a_tick(wbm_watchdog *watchdog) {
+    struct timespec until;
+    clock_gettime(CLOCK_MONOTONIC, &until);
+    until.tv_nsec += TICK_NANOSECONDS;
+    until.tv_sec += until.tv_nsec / 1000000000L;
+    until.tv_nsec %= 1000000000L;
+    pthread_cond_timedwait(&watchdog->wake, &watchdog->lock, &until);
+}
+
+static void *watch(void *user) {
+    wbm_script *script = user;
+    wbm_budget *budget = &script->budget;
+    wbm_watchdog *watchdog = &budget->watchdog;
+    double spent = 0, last = 0;
+    uint64_t serial = 0;
+    pthread_mutex_lock(&watchdog->lock);
+    while (!watchdog->leaving) {
+        watchdog->asleep = !watchdog->calls;
+        if (watchdog->asleep) {
+            pthread_cond_wait(&watchdog->wake, &watchdog->lock);
+            continue;
+        }
+        const double now = wbm_clock_now();
+        if (serial != watchdog->serial) {
+            spent = 0;
+        } else if (!atomic_load(&budget->waits)) {
+            spent += fmin(now - last, LONGEST_TICK_SECONDS);
+        }
+        serial = watchdog->serial;
+        last = now;
+        if (spent > budget->seconds)
+            atomic_compare_exchange_strong(&budget->stop, &(int){WBM_STOP_NONE}, WBM_STOP_TIME);
+        if (wbm_script_is_stopping(script)) {
+            /* Lua walks the coroutine's frames here, and the allocator frees none meanwhile. */
+            atomic_store(&watchdog->arming, true);
+            wbm_budget_arm(watchdog->running);
+            atomic_store(&watchdog->arming, false);
+        }
+        sleep_a_tick(watchdog);
+    }
+    pthread_mutex_unlock(&watchdog->lock);
+    return NULL;
+}
+
+wbm_status wbm_watchdog_start(wbm_script *script, wbm_error *error) {
+    wbm_watchdog *watchdog = &script->budget.watchdog;
+    pthread_condattr_t steady;
+    pthread_condattr_init(&steady);
+    pthread_condattr_setclock(&steady, CLOCK_MONOTONIC);
+    pthread_cond_init(&watchdog->wake, &steady);
+    pthread_condattr_destroy(&steady);
+    pthread_mutex_init(&watchdog->lock, NULL);
+    watchdog->started = pthread_create(&watchdog->thread, NULL, watch, script) == 0;
+    if (watchdog->started) return WBM_OK;
+    pthread_cond_destroy(&watchdog->wake);
+    pthread_mutex_destroy(&watchdog->lock);
+    return wbm_lua_set_error(error, WBM_ERROR_THREAD, "cannot start the thread that times the script");
+}
+
+void wbm_watchdog_stop(wbm_watchdog *watchdog) {
+    if (!watchdog->started) return;
+    pthread_mutex_lock(&watchdog->lock);
+    watchdog->leaving = true;
+    pthread_cond_signal(&watchdog->wake);
+    pthread_mutex_unlock(&watchdog->lock);
+    pthread_join(watchdog->thread, NULL);
+    pthread_cond_destroy(&watchdog->wake);
+    pthread_mutex_destroy(&watchdog->lock);
+}
+
+lua_State *wbm_watchdog_switch(wbm_script *script, lua_State *running, int calls) {
+    wbm_watchdog *watchdog = &script->budget.watchdog;
+    pthread_mutex_lock(&watchdog->lock);
+    lua_State *before = watchdog->running;
+    watchdog->running = running;
+    if (calls > 0 && !watchdog->calls) {
+        watchdog->serial++;
+        if (watchdog->asleep) pthread_cond_signal(&watchdog->wake);
+    }
+    watchdog->calls += calls;
+    if (!watchdog->calls) atomic_store(&script->budget.stop, WBM_STOP_NONE);
+    pthread_mutex_unlock(&watchdog->lock);
+    if (running && wbm_script_is_stopping(script)) wbm_budget_arm(running);
+    return before;
+}

@@ -1,0 +1,93 @@
+#include "runtime/mods/source.h"
+
+#include "runtime/errors/status.h"
+#include "runtime/module.h"
+#include "runtime/script.h"
+#include "wayberm/utf8.h"
+
+#include <lauxlib.h>
+#include <string.h>
+
+static bool starts_with(const wbm_file *file, const char *start) {
+    return file->size >= strlen(start) && memcmp(file->bytes, start, strlen(start)) == 0;
+}
+
+static void drop_start(wbm_file *file, size_t size) {
+    file->size -= size;
+    memmove(file->bytes, file->bytes + size, file->size + 1);
+}
+
+/* The name of its encoding, if that has more than one byte to a letter. Scripts start with ASCII. */
+static const char *wide_encoding(const wbm_file *file) {
+    const char *bytes = file->bytes;
+    if (file->size >= 4 && ((!bytes[0] && !bytes[1] && bytes[3]) || (bytes[0] && !bytes[2] && !bytes[3]))) {
+        return "UTF-32";
+    }
+    if (starts_with(file, "\xff\xfe") || starts_with(file, "\xfe\xff")) return "UTF-16";
+    return file->size >= 2 && !bytes[0] != !bytes[1] ? "UTF-16" : NULL;
+}
+
+/* What is not UTF-8 is taken for Windows-1252, which has Latin-1 in it. False when out of memory. */
+static bool make_utf8(wbm_script *script, wbm_file *file) {
+    const size_t size = wbm_utf8_mend(file->bytes, file->size, NULL);
+    if (size == file->size) return true;
+    char *bytes = wbm_script_reallocate(script, NULL, size + 1);
+    if (!bytes) return false;
+    wbm_utf8_mend(file->bytes, file->size, bytes);
+    bytes[size] = '\0';
+    wbm_context_free_file(script->context, file);
+    *file = (wbm_file){bytes, size};
+    return true;
+}
+
+static wbm_status make_plain_text(wbm_script *script, const char *path, wbm_file *file, wbm_error *error) {
+    const char *encoding = wide_encoding(file);
+    if (encoding) {
+        return wbm_lua_set_error(error, WBM_ERROR_FORMAT, "%s:1: the file is saved as %s; save it as UTF-8", path,
+                                 encoding);
+    }
+    while (starts_with(file, "\xef\xbb\xbf")) drop_start(file, 3);
+    if (starts_with(file, "#")) drop_start(file, strcspn(file->bytes, "\r\n"));
+    if (starts_with(file, "\x1b")) {
+        return wbm_lua_set_error(error, WBM_ERROR_FORMAT, "%s:1: the file starts with a terminal's escape code", path);
+    }
+    /* DOS marks the end of a file with Ctrl-Z, and a crash may leave zeros there. */
+    while (file->size && (file->bytes[file->size - 1] == '\x1a' || !file->bytes[file->size - 1])) {
+        file->bytes[--file->size] = '\0';
+    }
+    return make_utf8(script, file) ? WBM_OK : wbm_lua_fail_memory(error);
+}
+
+static wbm_status read_source(wbm_script *script, const char *path, const wbm_file **source, wbm_error *error) {
+    wbm_script_file_entry *entry = wbm_script_watch(script, path);
+    if (!entry) return wbm_lua_fail_memory(error);
+    wbm_file *file = &entry->source;
+    script->budget.held -= file->size;
+    wbm_context_free_file(script->context, file);
+    wbm_status status = wbm_context_read_file(script->context, path, WBM_MAX_SCRIPT_BYTES, file, error);
+    if (status != WBM_OK) return status;
+    if (!starts_with(file, LUA_SIGNATURE)) {
+        status = make_plain_text(script, path, file, error);
+    } else if (!script->trusted) {
+        status = wbm_lua_set_error(error, WBM_ERROR_DENIED, "%s:1: the file is bytecode; --trust allows it", path);
+    }
+    if (status != WBM_OK) wbm_context_free_file(script->context, file);
+    script->budget.held += file->size;
+    *source = file;
+    return status;
+}
+
+bool wbm_lua_load_file(lua_State *L, const char *path) {
+    wbm_script *script = wbm_lua_module_of(L)->script;
+    const char *chunk_name = lua_pushfstring(L, "@%s", path);
+    const wbm_file *source = NULL;
+    wbm_error error;
+    bool loaded = false;
+    if (read_source(script, path, &source, &error) == WBM_OK && source) {
+        loaded = luaL_loadbufferx(L, source->bytes, source->size, chunk_name, script->trusted ? "bt" : "t") == LUA_OK;
+    } else {
+        lua_pushstring(L, error.message);
+    }
+    lua_remove(L, -2);
+    return loaded;
+}

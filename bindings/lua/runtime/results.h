@@ -1,0 +1,37 @@
+/* Filling the tables that calls give back. Each `set` sets a key of the table on top. */
+#pragma once
+
+#include "runtime/values/vector.h"
+
+static inline void wbm_lua_set_number(lua_State *L, const char *key, double value) {
+    lua_pushnumber(L, value);
+    lua_setfield(L, -2, key);
+}
+
+static inline void wbm_lua_set_count(lua_State *L, const char *key, size_t value) {
+    lua_pushinteger(L, (lua_Integer)value);
+    lua_setfield(L, -2, key);
+}
+
+static inline void wbm_lua_set_boolean(lua_State *L, const char *key, bool value) {
+    lua_pushboolean(L, value);
+    lua_setfield(L, -2, key);
+}
+
+/* Leaves the key out if there is no text. */
+static inline void wbm_lua_set_text(lua_State *L, const char *key, const char *value) {
+    if (!value || !*value) return;
+    lua_pushstring(L, value);
+    lua_setfield(L, -2, key);
+}
+
+static inline void wbm_lua_set_vec3(lua_State *L, const char *key, wbm_vec3 value) {
+    wbm_lua_push_vec3(L, value);
+    lua_setfield(L, -2, key);
+}
+
+void wbm_lua_set_numbers(lua_State *L, const char *key, const double *values, int count);
+void wbm_lua_set_color(lua_State *L, const char *key, wbm_color color);
+
+/* A __tostring for a type with a spec: `road "pass"`, or with no name its address. */
+int wbm_lua_to_string(lua_State *L);

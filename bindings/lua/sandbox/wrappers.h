@@ -1,0 +1,20 @@
+/* Replacing functions of Lua's own libraries, which are already open. */
+#pragma once
+
+#include <lauxlib.h>
+#include <stdbool.h>
+
+/* Replaces functions of the global table `library`. Each new one has the old as its first upvalue. */
+void wbm_lua_wrap(lua_State *L, const char *library, const luaL_Reg *wrappers);
+/* Goes on as the function that the running one replaced, with the arguments as they now are. */
+static inline int wbm_lua_call_wrapped(lua_State *L) { return lua_tocfunction(L, lua_upvalueindex(1))(L); }
+
+/* For any script: so that the watchdog reaches coroutines and message handlers. */
+void wbm_lua_track_coroutines(lua_State *L);
+/* For the sandbox: so that it reaches finalizers, and loops that run in C. */
+void wbm_lua_guard_finalizers(lua_State *L);
+void wbm_lua_guard_tables(lua_State *L);
+void wbm_lua_guard_strings(lua_State *L);
+/* So that text goes to the host, and files come through its reader. */
+void wbm_lua_route_print(lua_State *L, bool trusted);
+void wbm_lua_route_files(lua_State *L, bool trusted);
