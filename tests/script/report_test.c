@@ -70,16 +70,19 @@ static void windows_1252_is_read_as_its_letters(void **state) {
                    "main.lua:1: Straße", "| error('Straße')");
 }
 
-static void wide_encodings_are_named(void **state) {
-    static const struct {
-        const char *bytes, *name;
-    } files[] = {
-        {"\xff\xfex\0=\0001\0", "UTF-16"}, {"\xfe\xff\0x\0=\0001", "UTF-16"}, {"x\0=\0001\0\n\0", "UTF-16"},
-        {"\0x\0=\0001\0\n", "UTF-16"},     {"\xff\xfe\0\0x\0\0\0", "UTF-32"}, {"\0\0\xfe\xff\0\0\0x", "UTF-32"},
-    };
+static void a_file_with_a_byte_order_mark_runs_in_any_encoding(void **state) {
+    static const char *const files[] = {"\xff\xfex\0=\0001\0", "\xfe\xff\0x\0=\0001", "\xef\xbb\xbfx = 1"};
     for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
-        scratch_write_bytes("wide.lua", files[i].bytes, 8);
-        assert_reports(*state, "require 'wide'", "wide.lua:1: ", files[i].name, "UTF-8", "called from main.lua:1");
+        scratch_write_bytes("wide.lua", files[i], 8);
+        assert_runs(*state, "require 'wide' assert(x == 1)");
+    }
+}
+
+static void utf16_without_a_mark_is_refused_with_the_cure(void **state) {
+    static const char *const files[] = {"x\0=\0001\0\n\0", "\0x\0=\0001\0\n", "-\0-\0x\0\n\0"};
+    for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
+        scratch_write_bytes("wide.lua", files[i], 8);
+        assert_reports(*state, "require 'wide'", "wide.lua:1: ", "UTF-16", "as UTF-8", "called from main.lua:1");
     }
 }
 
@@ -190,7 +193,8 @@ int main(void) {
         stage_test(a_long_file_name_is_given_whole),
         stage_test(every_kind_of_line_end_and_start_counts_the_same_lines),
         stage_test(windows_1252_is_read_as_its_letters),
-        stage_test(wide_encodings_are_named),
+        stage_test(a_file_with_a_byte_order_mark_runs_in_any_encoding),
+        stage_test(utf16_without_a_mark_is_refused_with_the_cure),
         stage_test(any_value_may_be_raised),
         stage_test(an_error_for_the_caller_shows_the_callers_line),
         stage_test(the_calls_within_coroutines_are_shown),

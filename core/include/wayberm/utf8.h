@@ -2,7 +2,7 @@
 #ifndef WAYBERM_UTF8_H
 #define WAYBERM_UTF8_H
 
-#include "wayberm/base.h"
+#include "wayberm/context.h"
 
 WBM_BEGIN_DECLS
 
@@ -15,6 +15,12 @@ WBM_API size_t wbm_utf8_read(const char *text, size_t size, uint32_t *character)
 /** Copies text, and takes each byte that is no part of UTF-8 for Windows-1252. Gives the size, and writes no final
  * zero. `out` may be NULL. */
 WBM_API size_t wbm_utf8_mend(const char *text, size_t size, char *out);
+
+/** Turns a file's bytes into UTF-8 text with no byte order mark, in place. A mark says UTF-8, UTF-16 or UTF-32, and
+ * without one it is UTF-8; nothing is guessed. UTF-8 is mended as above, and a broken unit of the others becomes
+ * U+FFFD. `allocator` is that of the context which read the file. It fails only for lack of memory, and then changes
+ * nothing. */
+WBM_API wbm_status wbm_utf8_decode(const wbm_allocator *allocator, wbm_file *file, wbm_error *error);
 
 WBM_END_DECLS
 #endif

@@ -17,36 +17,9 @@ static void drop_start(wbm_file *file, size_t size) {
     memmove(file->bytes, file->bytes + size, file->size + 1);
 }
 
-/* The name of its encoding, if that has more than one byte to a letter. Scripts start with ASCII. */
-static const char *wide_encoding(const wbm_file *file) {
-    const char *bytes = file->bytes;
-    if (file->size >= 4 && ((!bytes[0] && !bytes[1] && bytes[3]) || (bytes[0] && !bytes[2] && !bytes[3]))) {
-        return "UTF-32";
-    }
-    if (starts_with(file, "\xff\xfe") || starts_with(file, "\xfe\xff")) return "UTF-16";
-    return file->size >= 2 && !bytes[0] != !bytes[1] ? "UTF-16" : NULL;
-}
-
-/* What is not UTF-8 is taken for Windows-1252, which has Latin-1 in it. False when out of memory. */
-static bool make_utf8(wbm_script *script, wbm_file *file) {
-    const size_t size = wbm_utf8_mend(file->bytes, file->size, NULL);
-    if (size == file->size) return true;
-    char *bytes = wbm_script_reallocate(script, NULL, size + 1);
-    if (!bytes) return false;
-    wbm_utf8_mend(file->bytes, file->size, bytes);
-    bytes[size] = '\0';
-    wbm_context_free_file(script->context, file);
-    *file = (wbm_file){bytes, size};
-    return true;
-}
-
 static wbm_status make_plain_text(wbm_script *script, const char *path, wbm_file *file, wbm_error *error) {
-    const char *encoding = wide_encoding(file);
-    if (encoding) {
-        return wbm_lua_set_error(error, WBM_ERROR_FORMAT, "%s:1: the file is saved as %s; save it as UTF-8", path,
-                                 encoding);
-    }
-    while (starts_with(file, "\xef\xbb\xbf")) drop_start(file, 3);
+    const wbm_status status = wbm_utf8_decode(wbm_context_allocator(script->context), file, error);
+    if (status != WBM_OK) return status;
     if (starts_with(file, "#")) drop_start(file, strcspn(file->bytes, "\r\n"));
     if (starts_with(file, "\x1b")) {
         return wbm_lua_set_error(error, WBM_ERROR_FORMAT, "%s:1: the file starts with a terminal's escape code", path);
@@ -55,7 +28,7 @@ static wbm_status make_plain_text(wbm_script *script, const char *path, wbm_file
     while (file->size && (file->bytes[file->size - 1] == '\x1a' || !file->bytes[file->size - 1])) {
         file->bytes[--file->size] = '\0';
     }
-    return make_utf8(script, file) ? WBM_OK : wbm_lua_fail_memory(error);
+    return WBM_OK;
 }
 
 static wbm_status read_source(wbm_script *script, const char *path, const wbm_file **source, wbm_error *error) {
@@ -85,6 +58,10 @@ bool wbm_lua_load_file(lua_State *L, const char *path) {
     bool loaded = false;
     if (read_source(script, path, &source, &error) == WBM_OK && source) {
         loaded = luaL_loadbufferx(L, source->bytes, source->size, chunk_name, script->trusted ? "bt" : "t") == LUA_OK;
+        if (!loaded && !starts_with(source, LUA_SIGNATURE) && strlen(source->bytes) < source->size) {
+            lua_pushliteral(L, "; the file has zero bytes, as UTF-16 without a byte order mark does: save it as UTF-8");
+            lua_concat(L, 2);
+        }
     } else {
         lua_pushstring(L, error.message);
     }
