@@ -20,9 +20,9 @@ layout(std140, binding = 0) uniform Frame {
     vec3 sky_light;
     vec3 sun_x;       float shadow_size;
     vec3 sun_y;       float cascade_count;
-    vec3 sun_z;       float cover_depth;
+    vec3 sun_z;       float overhead_depth;
     vec4 cascades[4];                    // The centre along the three axes above, and one over the radius.
-    vec4 cover;                          // The same for the maps from above, along east, north and up.
+    vec4 overhead;                          // The same for the maps from above, along east, north and up.
     uvec4 ground_materials[16];
 };
 

@@ -1,16 +1,16 @@
 #version 450 core
 // A halo round each lamp, which also shows it from further away than its pool of light does.
-#include "air.glsl"
-#include "lamps.glsl"
+#include "atmosphere.glsl"
+#include "lights.glsl"
 
-layout(location = 0) uniform mat4 lens;
+layout(location = 0) uniform mat4 view_projection;
 
 out vec2 place;
 flat out vec3 light;
 
 void main() {
     const float LEAST_PIXELS = 5.0;
-    Lamp lamp = lamp_at(gl_VertexID / 6);
+    Light lamp = light_at(gl_VertexID / 6);
     int corner = gl_VertexID % 6 / 3 + gl_VertexID % 3;
     place = vec2(corner & 1, corner >> 1) * 2.0 - 1.0;
 
@@ -25,5 +25,5 @@ void main() {
 
     // Drawn nearer than it is, or the lamp's own housing would cut it.
     float nearer = max(1.0 - (0.6 + 0.004 * distance) / distance, 0.3);
-    gl_Position = lens * vec4((lamp.position + (eye_right * place.x + eye_up * place.y) * drawn) * nearer, 1.0);
+    gl_Position = view_projection * vec4((lamp.position + (eye_right * place.x + eye_up * place.y) * drawn) * nearer, 1.0);
 }

@@ -1,4 +1,4 @@
-// Materials as core/render/store_model.c packs them, and the surface that one makes at a place.
+// Materials as core/render/gpu_model.c packs them, and the surface that one makes at a place.
 #include "frame.glsl"
 
 // As in wbm_pattern.
@@ -13,7 +13,7 @@ struct Surface {
 };
 
 // A flat map laid on a surface: coordinates in metres, their change from pixel to pixel, and the ways that they rise.
-struct Map {
+struct Mapping {
     vec2 place, dx, dy;
     vec3 u, v;
 };
@@ -39,20 +39,20 @@ Surface mix_surfaces(Surface a, Surface b, float t) {
 }
 
 // Where two materials meet, the bumps of each show through the hollows of the other.
-Surface interlock(Surface a, Surface b, float t) {
+Surface height_blend(Surface a, Surface b, float t) {
     float shifted = t + (b.relief - a.relief) * t * (1.0 - t) * 2.0;
     return mix_surfaces(a, b, mix(t, smoothstep(0.25, 0.75, shifted), 0.7));
 }
 
 // Without anisotropic filtering, ground at a slant would be a blur: so this keeps more detail than the long side of
 // the pixel's footprint allows, though never more than the short side does.
-Map make_map(vec2 place, vec2 dx, vec2 dy, vec3 u, vec3 v) {
+Mapping make_mapping(vec2 place, vec2 dx, vec2 dy, vec3 u, vec3 v) {
     float x = dot(dx, dx), y = dot(dy, dy);
     float keep = clamp(sqrt(min(x, y) / max(max(x, y), 1e-20)), 0.4, 1.0);
-    return Map(place, x > y ? dx * keep : dx, x > y ? dy : dy * keep, u, v);
+    return Mapping(place, x > y ? dx * keep : dx, x > y ? dy : dy * keep, u, v);
 }
 
-vec4 read_map(sampler2DArray maps, Map map, float repeats_per_metre, float layer) {
+vec4 read_map(sampler2DArray maps, Mapping map, float repeats_per_metre, float layer) {
     vec3 place = vec3(map.place * repeats_per_metre, layer);
 #ifdef FINE
     return textureGrad(maps, place, map.dx * repeats_per_metre, map.dy * repeats_per_metre);
@@ -65,7 +65,7 @@ vec4 read_map(sampler2DArray maps, Map map, float repeats_per_metre, float layer
 const float GRAIN = 1.0 / 4.0, BROAD = 5.0 / 256.0, VAST = 9.0 / 4096.0;
 
 // Brightness, warmth and two slopes, each from -1 to 1.
-vec4 read_pattern(uint pattern, Map map, float repeats_per_metre, uint layer) {
+vec4 read_pattern(uint pattern, Mapping map, float repeats_per_metre, uint layer) {
     vec4 detail = read_map(patterns, map, repeats_per_metre, float(2u * pattern + layer)) * 2.0 - 1.0;
     return pattern == 0u || pattern >= WINDOW ? vec4(0.0) : detail;
 }
@@ -77,7 +77,7 @@ vec2 drift_at(vec3 place) {
 }
 
 // All layers together. Roads and the terrain read them alike, so a verge is the same grass as the field beside it.
-vec4 pattern_at(uint pattern, Map map, vec2 drift) {
+vec4 pattern_at(uint pattern, Mapping map, vec2 drift) {
     vec4 detail = read_pattern(pattern, map, GRAIN, 0u);
 #ifdef FINE
     map.place += drift;
@@ -88,14 +88,14 @@ vec4 pattern_at(uint pattern, Map map, vec2 drift) {
     return detail + read_pattern(pattern, map, BROAD, 1u) * (0.2 + 0.8 / (1.0 + 4.0 * footprint));
 }
 
-void add_detail(inout Surface surface, vec4 detail, Map map) {
+void add_detail(inout Surface surface, vec4 detail, Mapping map) {
     surface.albedo *= max(1.0 + detail.x, 0.1) * (1.0 + detail.y * vec3(0.55, 0.15, -0.15));
     surface.slope += map.u * detail.z + map.v * detail.w;
     surface.relief += detail.x;
 }
 
 #ifdef TEXTURED
-void add_textures(inout Surface surface, uvec4 material, Map map) {
+void add_textures(inout Surface surface, uvec4 material, Mapping map) {
     float repeats = uintBitsToFloat(material.w);
     uint color_layer = color_layer_of(material), normal_layer = normal_layer_of(material);
     if (color_layer != 0u) {

@@ -1,11 +1,11 @@
 #version 450 core
 // Roads, structures and models.
-#define POINT out
+#define IN_OR_OUT out
 #include "frame.glsl"
 #include "hash.glsl"
-#include "mesh_point.glsl"
+#include "mesh_varyings.glsl"
 
-layout(location = 0) uniform mat4 lens;
+layout(location = 0) uniform mat4 view_projection;
 
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
@@ -36,25 +36,25 @@ void main() {
     precise vec3 place = (origin + axes * position * size) - eye_rest;
 
     uint first_material = first_material_and_seed.x;
-#ifdef HAS_POINT
-    point.uv = uv;
-    point.material = texelFetch(materials, int(first_material + slots_amount_and_kind.x));
+#ifdef HAS_VARYINGS
+    varyings.uv = uv;
+    varyings.material = texelFetch(materials, int(first_material + slots_amount_and_kind.x));
 #endif
 #ifdef BLEND
-    point.second_material = texelFetch(materials, int(first_material + slots_amount_and_kind.y));
+    varyings.second_material = texelFetch(materials, int(first_material + slots_amount_and_kind.y));
 #endif
 #ifndef DEPTH
     float handedness = dot(cross(axes[0], axes[1]), axes[2]) < 0.0 ? -1.0 : 1.0;
     mat3 cofactors = mat3(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
-    point.normal = cofactors * normal * handedness;
-    point.tangent = vec4(axes * tangent.xyz, tangent.w * handedness);
+    varyings.normal = cofactors * normal * handedness;
+    varyings.tangent = vec4(axes * tangent.xyz, tangent.w * handedness);
 #ifdef MARKING
-    point.amount = widen_paint(place);
+    varyings.amount = widen_paint(place);
 #else
-    point.amount = float(slots_amount_and_kind.z) / 65535.0;
+    varyings.amount = float(slots_amount_and_kind.z) / 65535.0;
 #endif
-    point.position = place;
-    point.flags = slots_amount_and_kind.w | hash(first_material_and_seed.y) & ~KIND_BITS;
+    varyings.position = place;
+    varyings.flags = slots_amount_and_kind.w | hash(first_material_and_seed.y) & ~KIND_BITS;
 #endif
-    gl_Position = lens * vec4(place, 1.0);
+    gl_Position = view_projection * vec4(place, 1.0);
 }

@@ -16,16 +16,16 @@ float noise(vec2 place, vec2 count, int seed) {
 }
 
 // Octaves from `count` cells on, until the texels are too coarse for more.
-float octaves(vec2 place, vec2 count, float gain, int seed) {
+float fbm(vec2 place, vec2 count, float gain, int seed) {
     float sum = 0.0, size = 1.0, squares = 0.0;
-    for (; max(count.x, count.y) <= 256.0 + float(stay_a_loop); count *= 2.0, size *= gain) {
+    for (; max(count.x, count.y) <= 256.0 + float(no_unroll); count *= 2.0, size *= gain) {
         sum += size * noise(place + 0.37 * float(seed++), count, seed);
         squares += size * size;
     }
     return sum * inversesqrt(squares);
 }
 
-float octaves(vec2 place, float count, float gain, int seed) { return octaves(place, vec2(count), gain, seed); }
+float fbm(vec2 place, float count, float gain, int seed) { return fbm(place, vec2(count), gain, seed); }
 
 // One stone to a cell, each nearer to its own middle than to any other's.
 struct Stone {
@@ -38,7 +38,7 @@ Stone stone_at(vec2 place, vec2 count, float scatter, int seed) {
     vec2 cell = floor(place * count);
     Stone stone = Stone(vec2(9.0), 0.0, vec2(0.0));
     float nearest = 9.0, second = 9.0;
-    for (int i = 0; i < 9 + stay_a_loop; i++) {
+    for (int i = 0; i < 9 + no_unroll; i++) {
         vec2 other = cell + vec2(i % 3 - 1, i / 3 - 1);
         vec4 random = random_in(other, count, seed);
         vec2 offset = place * count - (other + 0.5 + (random.xy - 0.5) * scatter);

@@ -13,11 +13,11 @@ float room_light(vec2 place, vec2 size, vec3 ray) {
     vec3 ways = (walls - from * sign(ray)) / max(abs(ray), 1e-4);
     float way = min(ways.x, min(ways.y, ways.z));
     vec3 from_bulb = from + ray * way - vec3(0.0, -0.3 * size.y, 1.6);
-    float finish = way != ways.y ? 1.0 : ray.y > 0.0 ? 0.45 : 1.3;
-    return finish * 2.6 / (1.6 + dot(from_bulb, from_bulb));
+    float albedo = way != ways.y ? 1.0 : ray.y > 0.0 ? 0.45 : 1.3;
+    return albedo * 2.6 / (1.6 + dot(from_bulb, from_bulb));
 }
 
-Surface pane_surface(uvec4 material, Map own, vec3 position, vec3 normal, uint seed) {
+Surface pane_surface(uvec4 material, Mapping own, vec3 position, vec3 normal, uint seed) {
     const float FRAME = 0.075, MULLION = 0.025, CASEMENT = 0.7;
     float repeats = uintBitsToFloat(material.w);
     vec2 pane = floor(own.place * repeats), within = own.place * repeats - pane - 0.5;

@@ -4,7 +4,7 @@
 // to features under half a metre, or its repeats would show.
 
 // Always 0. Loops that the compiler unrolled would take longer to compile than to run.
-uniform int stay_a_loop;
+uniform int no_unroll;
 
 #include "noise.glsl"
 
@@ -14,17 +14,17 @@ layout(location = 1) out vec4 broad_texel;
 const float TEXELS = 512.0, GRAIN_METRES = 4.0, BROAD_METRES = 51.2;
 
 // Weather stains, for what is otherwise even.
-vec3 stains(vec2 p, float strength) { return vec3(octaves(p, 6.0, 0.75, 3), 0.3 * octaves(p, 4.0, 0.6, 20), 0.0) * strength; }
+vec3 stains(vec2 p, float strength) { return vec3(fbm(p, 6.0, 0.75, 3), 0.3 * fbm(p, 4.0, 0.6, 20), 0.0) * strength; }
 
 #if NUMBER == 1 // Asphalt: chippings in tar, with patches and sealed cracks.
 vec3 grain(vec2 p) {
     Stone chip = stone_at(p, vec2(220.0), 1.0, 1);
     float bright = smoothstep(0.6, 1.0, chip.random.x) * smoothstep(0.0, 0.15, chip.from_edge);
-    return vec3(0.6 * bright - 0.05 + 0.16 * chip.random.y + 0.13 * octaves(p, 16.0, 0.95, 2), 0.05 * chip.random.y,
+    return vec3(0.6 * bright - 0.05 + 0.16 * chip.random.y + 0.13 * fbm(p, 16.0, 0.95, 2), 0.05 * chip.random.y,
                 0.003 * chip.from_edge);
 }
 vec3 broad(vec2 p) {
-    float blotch = octaves(p, 5.0, 0.72, 3), wander = octaves(p, 32.0, 0.6, 30);
+    float blotch = fbm(p, 5.0, 0.72, 3), wander = fbm(p, 32.0, 0.6, 30);
     Stone slab = stone_at(p + 0.006 * wander, vec2(9.0), 1.0, 4);
     float crack = smoothstep(0.012, 0.0, slab.from_edge) * smoothstep(0.15, 0.5, blotch);
     return vec3(0.2 * blotch - 0.3 * crack, 0.03 * blotch, 0.0);
@@ -34,27 +34,27 @@ vec3 broad(vec2 p) {
 vec3 grain(vec2 p) {
     Stone pebble = stone_at(p, vec2(56.0), 1.0, 1);
     float size = 0.35 * smoothstep(0.3, 1.0, pebble.random.x), top = smoothstep(size, size * 0.5, length(pebble.from_middle) + 1e-3) * step(0.05, size);
-    float clods = octaves(p, 12.0, 0.8, 2);
+    float clods = fbm(p, 12.0, 0.8, 2);
     return vec3(0.26 * clods + top * (0.35 + 0.3 * pebble.random.y), -0.3 * top, 0.006 * clods + 0.025 * top * size);
 }
 vec3 broad(vec2 p) {
-    float damp = octaves(p, 6.0, 0.78, 3);
-    return vec3(0.3 * damp, 0.12 * octaves(p, 5.0, 0.7, 20), 0.05 * damp);
+    float damp = fbm(p, 6.0, 0.78, 3);
+    return vec3(0.3 * damp, 0.12 * fbm(p, 5.0, 0.7, 20), 0.05 * damp);
 }
 
 #elif NUMBER == 3 // Grass: blades in tufts, lush in the hollows and dry on the rises.
 vec3 grain(vec2 p) {
-    float tufts = octaves(p, 14.0, 0.8, 1), blades = octaves(p + 0.004 * tufts, 110.0, 1.2, 10);
-    return vec3(0.32 * tufts + 0.55 * blades, 0.22 * blades + 0.25 * octaves(p, 20.0, 0.9, 20), 0.004 * tufts + 0.001 * blades);
+    float tufts = fbm(p, 14.0, 0.8, 1), blades = fbm(p + 0.004 * tufts, 110.0, 1.2, 10);
+    return vec3(0.32 * tufts + 0.55 * blades, 0.22 * blades + 0.25 * fbm(p, 20.0, 0.9, 20), 0.004 * tufts + 0.001 * blades);
 }
 vec3 broad(vec2 p) {
-    float hummocks = octaves(p, 8.0, 0.85, 3), dry = octaves(p, 4.0, 0.72, 20);
+    float hummocks = fbm(p, 8.0, 0.85, 3), dry = fbm(p, 4.0, 0.72, 20);
     return vec3(0.22 * hummocks + 0.14 * dry, 0.42 * dry + 0.1 * hummocks, 0.028 * hummocks);
 }
 
 #elif NUMBER == 4 // Rock: tilted facets between cracks, in strata.
 vec3 facets(vec2 p, vec2 count, float metres, int seed) {
-    float rough = octaves(p, count * 2.0, 0.7, seed);
+    float rough = fbm(p, count * 2.0, 0.7, seed);
     Stone block = stone_at(p + 0.3 * rough / count, count, 1.0, seed + 9);
     float crack = smoothstep(0.07, 0.0, block.from_edge) * smoothstep(-0.3, 0.5, rough);
     float height = dot(block.from_middle, block.random) * 0.24 * smoothstep(0.0, 0.12, block.from_edge) + 0.04 * rough;
@@ -62,13 +62,13 @@ vec3 facets(vec2 p, vec2 count, float metres, int seed) {
 }
 vec3 grain(vec2 p) { return facets(p, vec2(6.0, 8.0), GRAIN_METRES, 1); }
 vec3 broad(vec2 p) {
-    float strata = octaves(p, vec2(3.0, 14.0), 0.7, 30);
+    float strata = fbm(p, vec2(3.0, 14.0), 0.7, 30);
     return facets(p, vec2(7.0, 10.0), BROAD_METRES, 3) + strata * vec3(0.2, 0.1, 0.2);
 }
 
 #elif NUMBER == 5 // Concrete: even, with pores.
 vec3 grain(vec2 p) {
-    float pore = smoothstep(0.6, 0.9, noise(p, vec2(180.0), 1)), mottle = octaves(p, 8.0, 0.88, 2);
+    float pore = smoothstep(0.6, 0.9, noise(p, vec2(180.0), 1)), mottle = fbm(p, 8.0, 0.88, 2);
     return vec3(0.13 * mottle - 0.2 * pore, 0.0, 0.0004 * mottle - 0.001 * pore);
 }
 vec3 broad(vec2 p) { return stains(p, 0.16); }
@@ -77,33 +77,33 @@ vec3 broad(vec2 p) { return stains(p, 0.16); }
 vec3 grain(vec2 p) {
     Stone stone = stone_at(p, vec2(96.0), 1.0, 1);
     float dome = smoothstep(0.0, 0.25, stone.from_edge);
-    return vec3(0.35 * stone.random.x + 0.55 * dome - 0.28 + 0.12 * octaves(p, 10.0, 0.7, 2), 0.14 * stone.random.y, 0.008 * dome);
+    return vec3(0.35 * stone.random.x + 0.55 * dome - 0.28 + 0.12 * fbm(p, 10.0, 0.7, 2), 0.14 * stone.random.y, 0.008 * dome);
 }
 vec3 broad(vec2 p) { return stains(p, 0.24); }
 
 #elif NUMBER == 7 // Sand: ripples on low drifts.
 vec3 grain(vec2 p) {
     float ripple = sin(6.2832 * (dot(p, vec2(22.0, 7.0)) + 1.1 * noise(p, vec2(7.0), 1)));
-    return vec3(0.04 * ripple + 0.1 * octaves(p, 128.0, 1.0, 2), 0.0, 0.004 * ripple);
+    return vec3(0.04 * ripple + 0.1 * fbm(p, 128.0, 1.0, 2), 0.0, 0.004 * ripple);
 }
-vec3 broad(vec2 p) { return stains(p, 0.12) + vec3(0.0, 0.0, 0.2 * octaves(p, vec2(10.0, 6.0), 0.4, 40)); }
+vec3 broad(vec2 p) { return stains(p, 0.12) + vec3(0.0, 0.0, 0.2 * fbm(p, vec2(10.0, 6.0), 0.4, 40)); }
 
 #elif NUMBER == 8 // Snow: a crust that the wind has combed.
-vec3 grain(vec2 p) { return octaves(p, 10.0, 0.7, 1) * vec3(0.04, 0.0, 0.006); }
-vec3 broad(vec2 p) { return octaves(p, vec2(6.0, 12.0), 0.5, 3) * vec3(0.05, 0.02, 0.22); }
+vec3 grain(vec2 p) { return fbm(p, 10.0, 0.7, 1) * vec3(0.04, 0.0, 0.006); }
+vec3 broad(vec2 p) { return fbm(p, vec2(6.0, 12.0), 0.5, 3) * vec3(0.05, 0.02, 0.22); }
 
 #elif NUMBER == 9 // Paving: slabs of half a metre.
 vec3 grain(vec2 p) {
     Stone slab = brick_at(p, vec2(8.0), 1);
     float joint = smoothstep(0.028, 0.006, slab.from_edge);
-    return vec3(0.09 * slab.random.x + 0.1 * octaves(p, 16.0, 0.9, 2) - 0.5 * joint + 0.03, 0.04 * slab.random.y,
+    return vec3(0.09 * slab.random.x + 0.1 * fbm(p, 16.0, 0.9, 2) - 0.5 * joint + 0.03, 0.04 * slab.random.y,
                 0.004 * (dot(slab.from_middle, slab.random) - joint));
 }
 vec3 broad(vec2 p) { return stains(p, 0.16); }
 
 #elif NUMBER == 10 // Cobbles: rows of domed setts.
 vec3 grain(vec2 p) {
-    float rough = octaves(p, 24.0, 0.7, 2);
+    float rough = fbm(p, 24.0, 0.7, 2);
     Stone sett = brick_at(p + 0.0015 * rough, vec2(20.0, 28.0), 1);
     float dome = smoothstep(0.02, 0.2, sett.from_edge);
     return vec3((0.25 * sett.random.x + 0.7) * dome + 0.12 * rough - 0.48, 0.12 * sett.random.y,
@@ -114,7 +114,7 @@ vec3 broad(vec2 p) { return stains(p, 0.2); }
 #elif NUMBER == 11 // Wood: planks along u.
 vec3 grain(vec2 p) {
     Stone plank = brick_at(p, vec2(2.0, 24.0), 1);
-    float joint = smoothstep(0.06, 0.01, plank.from_edge), fibre = octaves(p + plank.random, vec2(4.0, 96.0), 0.8, 2);
+    float joint = smoothstep(0.06, 0.01, plank.from_edge), fibre = fbm(p + plank.random, vec2(4.0, 96.0), 0.8, 2);
     return vec3(0.16 * plank.random.x + 0.3 * fibre - 0.55 * joint + 0.04, 0.1 * plank.random.y, 0.0008 * fibre - 0.004 * joint);
 }
 vec3 broad(vec2 p) { return stains(p, 0.14); }
@@ -122,17 +122,17 @@ vec3 broad(vec2 p) { return stains(p, 0.14); }
 #elif NUMBER == 12 // Foliage: leaves on boughs, with dark gaps between them.
 vec3 grain(vec2 p) {
     Stone leaf = stone_at(p, vec2(44.0), 1.0, 1);
-    float boughs = octaves(p, 6.0, 0.65, 2);
+    float boughs = fbm(p, 6.0, 0.65, 2);
     return vec3(0.35 * leaf.random.x + 0.9 * leaf.from_edge - 0.12 + 0.6 * boughs, 0.15 * leaf.random.y + 0.25 * boughs,
                 0.12 * boughs + 0.04 * dot(leaf.from_middle, leaf.random));
 }
-vec3 broad(vec2 p) { return octaves(p, 32.0, 0.8, 3) * vec3(0.3, 0.15, 0.2); }
+vec3 broad(vec2 p) { return fbm(p, 32.0, 0.8, 3) * vec3(0.3, 0.15, 0.2); }
 
 #elif NUMBER == 13 // Brick, with pale mortar.
 vec3 grain(vec2 p) {
     Stone brick = brick_at(p, vec2(16.0, 48.0), 1);
     float mortar = smoothstep(0.13, 0.04, brick.from_edge);
-    vec2 fired = brick.random * vec2(0.28, 0.14) + vec2(0.1 * octaves(p, 32.0, 0.9, 2) - 0.1, 0.1);
+    vec2 fired = brick.random * vec2(0.28, 0.14) + vec2(0.1 * fbm(p, 32.0, 0.9, 2) - 0.1, 0.1);
     return vec3(mix(fired, vec2(0.6, -0.8), mortar), -0.002 * mortar);
 }
 vec3 broad(vec2 p) { return stains(p, 0.22); }
@@ -150,7 +150,7 @@ vec3 broad(vec2 p) { return stains(p, 0.3); }
 vec4 twig(vec2 p) {
     const float COUNT = 19.0;
     vec4 top = vec4(0.0);
-    for (int i = 0; i < 27 + stay_a_loop; i++) {
+    for (int i = 0; i < 27 + no_unroll; i++) {
         int layer = i / 9;
         vec2 cell = floor(p * COUNT) + vec2(i % 3 - 1, i / 3 % 3 - 1);
         vec4 random = random_at(ivec3(cell, layer));
@@ -183,9 +183,9 @@ vec4 twig(vec2 p) {
 void main() {
     vec2 p = gl_FragCoord.xy / TEXELS;
     float channels[8];
-    for (int i = 0; i < 8 + stay_a_loop; i++) {
+    for (int i = 0; i < 8 + no_unroll; i++) {
         float count = i < 4 ? 8.0 : i == 4 ? 5.0 : 24.0;
-        channels[i] = 0.5 + 0.45 * octaves(p, count, i < 4 ? 0.72 : 0.55, 10 * i);
+        channels[i] = 0.5 + 0.45 * fbm(p, count, i < 4 ? 0.72 : 0.55, 10 * i);
     }
     grain_texel = vec4(channels[0], channels[1], channels[2], channels[3]);
     broad_texel = vec4(channels[4], channels[5], channels[6], channels[7]);

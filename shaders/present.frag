@@ -2,12 +2,12 @@
 // The scene on its way to the host's framebuffer.
 #include "frame.glsl"
 
-out vec4 shown;
+out vec4 frag_color;
 
 vec4 scene_at(ivec2 pixel) { return texelFetch(scene_color, clamp(pixel, ivec2(0), ivec2(screen) - 1), 0); }
 
 // Finds which way an edge runs from the brightness of the four corners, and blurs along it.
-vec3 smooth_edges(ivec2 pixel, vec3 middle) {
+vec3 fxaa(ivec2 pixel, vec3 middle) {
     float a = scene_at(pixel + ivec2(-1, -1)).g, b = scene_at(pixel + ivec2(1, -1)).g;
     float c = scene_at(pixel + ivec2(-1, 1)).g, d = scene_at(pixel + ivec2(1, 1)).g;
     vec2 along = vec2(a + b - c - d, b + d - a - c);
@@ -43,8 +43,8 @@ vec3 halo() {
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
     vec4 scene = texelFetch(scene_color, pixel, 0);
-#ifdef SMOOTH
-    scene.rgb = smooth_edges(pixel, scene.rgb);
+#ifdef FXAA
+    scene.rgb = fxaa(pixel, scene.rgb);
 #endif
 #ifdef OCCLUSION
     // The root, because these are display values.
@@ -53,5 +53,5 @@ void main() {
 #ifdef BLOOM
     scene.rgb = sqrt(mix(scene.rgb * scene.rgb, vec3(1.0), halo() * (0.4 * square(lamps_on))));
 #endif
-    shown = vec4(scene.rgb, 1.0);
+    frag_color = vec4(scene.rgb, 1.0);
 }

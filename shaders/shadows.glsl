@@ -6,7 +6,7 @@ const float ROOF_LAYER = 0.0, GROUND_LAYER = 1.0, FIRST_CASCADE_LAYER = 2.0;
 float compare(vec2 place, float layer, float depth) { return texture(shadow_maps, vec4(place, layer, depth)); }
 
 // A tent over three by three texels, from four bilinear reads.
-float compare_softly(vec2 place, float layer, float depth) {
+float compare_pcf(vec2 place, float layer, float depth) {
 #ifdef FINE
     vec2 texel = place * shadow_size + 0.5, within = fract(texel), base = floor(texel) - 0.5;
     vec2 first = 3.0 - 2.0 * within, second = 1.0 + 2.0 * within;
@@ -40,7 +40,7 @@ float sunlit_share(vec3 position, vec3 normal) {
     // Read a little off the surface, or it would shade itself wherever a texel cuts through it.
     vec3 lift = (normal * axes * 1.2 + vec3(0.0, 0.0, 0.8)) / shadow_size;
     vec3 place = (along_sun - cascade.xyz) * (0.5 * cascade.w) + 0.5 + lift;
-    return max(compare_softly(place.xy, FIRST_CASCADE_LAYER + layer, place.z), beyond);
+    return max(compare_pcf(place.xy, FIRST_CASCADE_LAYER + layer, place.z), beyond);
 }
 
 // Clouds dapple the distance. Nearby, where they would only dim what the camera looks at, they do not.
@@ -55,20 +55,20 @@ float under_open_sky(vec3 position) {
 }
 
 // How far a place is under a roof, and how far inside a tunnel, each from 0 to 1.
-vec2 shelter(vec3 position, vec3 normal) {
-#ifdef COVER
+vec2 sky_occlusion(vec3 position, vec3 normal) {
+#ifdef SKY_OCCLUSION
     vec3 off = position + normal * 0.7;
-    off = vec3(off.x, -off.z, off.y) - cover.xyz;
-    vec2 place = off.xy * (0.5 * cover.w) + 0.5;
-    float depth = (off.z - 0.9 * max(-normal.y, 0.0) + 0.3) * 0.5 / cover_depth + 0.5;
-    float roofed = 1.0 - compare_softly(place, ROOF_LAYER, depth), buried = 0.0;
+    off = vec3(off.x, -off.z, off.y) - overhead.xyz;
+    vec2 place = off.xy * (0.5 * overhead.w) + 0.5;
+    float depth = (off.z - 0.9 * max(-normal.y, 0.0) + 0.3) * 0.5 / overhead_depth + 0.5;
+    float roofed = 1.0 - compare_pcf(place, ROOF_LAYER, depth), buried = 0.0;
     for (int i = 0; i < 4; i++) {
-        vec2 around = vec2(i == 0 ? 1 : i == 1 ? -1 : 0, i == 2 ? 1 : i == 3 ? -1 : 0) * (4.0 * cover.w);
-        buried += 0.25 - 0.25 * compare(place + around, GROUND_LAYER, depth + 1.5 / cover_depth);
+        vec2 around = vec2(i == 0 ? 1 : i == 1 ? -1 : 0, i == 2 ? 1 : i == 3 ? -1 : 0) * (4.0 * overhead.w);
+        buried += 0.25 - 0.25 * compare(place + around, GROUND_LAYER, depth + 1.5 / overhead_depth);
     }
     // With ground well above it on all sides, it is in a tunnel even where the roof's map misses the foot of a wall.
-    roofed = max(roofed, smoothstep(0.8, 1.0, buried) * (1.0 - compare(place, GROUND_LAYER, depth + 1.5 / cover_depth)));
-    return vec2(1.0, buried) * roofed * smoothstep(1.0, 0.9, max(abs(off.x), abs(off.y)) * cover.w);
+    roofed = max(roofed, smoothstep(0.8, 1.0, buried) * (1.0 - compare(place, GROUND_LAYER, depth + 1.5 / overhead_depth)));
+    return vec2(1.0, buried) * roofed * smoothstep(1.0, 0.9, max(abs(off.x), abs(off.y)) * overhead.w);
 #else
     return vec2(0.0);
 #endif

@@ -1,5 +1,5 @@
 // The whole sky: clouds, stars, and the discs of the sun and the moon.
-#include "air.glsl"
+#include "atmosphere.glsl"
 #include "hash.glsl"
 
 vec3 star_light(vec3 direction) {

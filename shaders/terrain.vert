@@ -1,11 +1,11 @@
 #version 450 core
 // A tile's vertex, read from its planes by index and morphed towards its parent's, as wayberm/tiles.h lays down.
 // NUMBER is how many planes of four weights the terrain has.
-#define POINT out
+#define IN_OR_OUT out
 #include "frame.glsl"
-#include "terrain_point.glsl"
+#include "terrain_varyings.glsl"
 
-layout(location = 0) uniform mat4 lens;
+layout(location = 0) uniform mat4 view_projection;
 
 layout(location = 0) in ivec2 corner;
 layout(location = 1) in ivec2 first_planes;
@@ -50,24 +50,24 @@ void main() {
     position.xz = vec2(corner + (at << level)) * cell_size - cell_rest;
     position.y = exact_mix(heights.x, (heights.y + heights.z) * 0.5, towards) - eye_rest.y;
 #ifndef DEPTH
-    point.position = position;
+    varyings.position = position;
 #endif
 #ifndef FINE
     position.y -= SINK * length(position) + (gl_VertexID >= VERTICES ? SKIRT * cell_size * float(1 << level) : 0.0);
 #endif
-    gl_Position = lens * vec4(position, 1.0);
+    gl_Position = view_projection * vec4(position, 1.0);
 
 #ifndef DEPTH
     uvec3 normals = read_three(vertices, 1);
-    point.normal = mix(unpackSnorm2x16(normals.x), (unpackSnorm2x16(normals.y) + unpackSnorm2x16(normals.z)) * 0.5, towards);
+    varyings.normal = mix(unpackSnorm2x16(normals.x), (unpackSnorm2x16(normals.y) + unpackSnorm2x16(normals.z)) * 0.5, towards);
 #ifdef DEBUG
-    point.cell_and_level = vec3(at, level);
+    varyings.cell_and_level = vec3(at, level);
 #elif NUMBER > 0
     for (int i = 0; i < NUMBER; i++) {
         // A tile stores no planes past its last material.
         bvec3 has = lessThan(uvec3(i), level_edges_and_planes.zww);
         uvec3 weights = mix(uvec3(0u), read_three(vertices, 2 + i), has);
-        point.weights[i] = mix(unpackUnorm4x8(weights.x), (unpackUnorm4x8(weights.y) + unpackUnorm4x8(weights.z)) * 0.5, towards);
+        varyings.weights[i] = mix(unpackUnorm4x8(weights.x), (unpackUnorm4x8(weights.y) + unpackUnorm4x8(weights.z)) * 0.5, towards);
     }
 #endif
 #endif

@@ -6,7 +6,7 @@
 flat in float level;
 flat in uvec4 material;
 
-out vec4 shown;
+out vec4 frag_color;
 
 // Metres of water that hide 63% of the bed, for a material that is wholly opaque.
 const float CLARITY = 2.2;
@@ -20,7 +20,7 @@ vec3 rippled_normal(vec2 place, float distance) {
 
 #ifdef FINE
 // Follows a mirrored ray across the picture so far, in strides that grow. Alpha is how sure the find is.
-vec4 mirrored_scene(vec3 position, vec3 direction) {
+vec4 screen_space_reflection(vec3 position, vec3 direction) {
     mat3 to_view = transpose(mat3(eye_right / tan_x, eye_up / tan_y, eye_forward));
     vec3 start = to_view * position, step = to_view * direction;
     float before = 0.0, along = 0.5 + 0.01 * start.z;
@@ -45,7 +45,7 @@ vec4 mirrored_scene(vec3 position, vec3 direction) {
         along = bracketed ? 0.5 * (before + after) : along * 1.45;
     }
     float sure = bracketed ? saturate(min(place.y, 1.0 - place.y) * 12.0) : 0.0;
-    return vec4(from_display(textureLod(scene_color, place, 0.0).rgb), sure);
+    return vec4(inverse_tone_map(textureLod(scene_color, place, 0.0).rgb), sure);
 }
 #endif
 
@@ -63,7 +63,7 @@ void main() {
     mirrored.y = abs(mirrored.y);
     vec3 mirror = whole_sky(mirrored, 0.0);
 #ifdef FINE
-    vec4 shore = mirrored_scene(position, mirrored);
+    vec4 shore = screen_space_reflection(position, mirrored);
     // Far off, ripples that are too small to see tilt a share of the water to the sky above the shore.
     mirror = mix(mirror, shore.rgb, shore.a);
     mirror = mix(mirror, clear_sky(vec3(mirrored.x, 0.35, mirrored.z)), 0.18 * saturate(distance / 400.0));
@@ -75,10 +75,10 @@ void main() {
     float grazing = 1.0 - saturate(abs(dot(normal, direction)));
     // More than Schlick's fifth power gives: a sky that is exposed for the land is too dim to show in that.
     float fresnel = (0.03 + 0.9 * pow(grazing, 3.5)) * saturate(depth * 12.0);
-    Finish finish = Finish(vec3(0.0), vec3(0.02), normal, -direction, 0.12 + 0.15 * saturate(distance / 1500.0), 0.0);
-    vec3 glints = reflected(finish, to_light) * direct_light * sunlit + lamplight(finish, position) * lamps_on;
+    Brdf brdf = Brdf(vec3(0.0), vec3(0.02), normal, -direction, 0.12 + 0.15 * saturate(distance / 1500.0), 0.0);
+    vec3 glints = reflected(brdf, to_light) * direct_light * sunlit + punctual_lighting(brdf, position) * lamps_on;
 
-    float cover = 1.0 - (1.0 - murk) * (1.0 - fresnel);
-    vec3 color = (body * murk * (1.0 - fresnel) + mirror * fresnel) / max(cover, 1e-4) + glints + water.emissive;
-    shown = vec4(to_display(through_haze(color, direction, haze_share(position, distance))), cover);
+    float coverage = 1.0 - (1.0 - murk) * (1.0 - fresnel);
+    vec3 color = (body * murk * (1.0 - fresnel) + mirror * fresnel) / max(coverage, 1e-4) + glints + water.emissive;
+    frag_color = vec4(tone_map(through_haze(color, direction, haze_share(position, distance))), coverage);
 }

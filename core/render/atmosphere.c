@@ -67,7 +67,7 @@ wbm_atmosphere wbm_atmosphere_of(const wbm_sky *sky) {
     const double grey = wbm_max(wbm_ease((fog - 0.35) / 0.5), wbm_ease((clouds - 0.65) / 0.35));
     wbm_vec3 light = sun.y > MOONRISE ? sun : (wbm_vec3){-sun.x * 0.8, 0.3 - sun.y * 0.6, 0.3 - sun.z};
     light.y = wbm_max(light.y, LOWEST_LIGHT);
-    wbm_atmosphere air = {
+    wbm_atmosphere atmosphere = {
         .daylight = daylight_at(sun.y),
         .sun = sun,
         .light = wbm_unit_or(light, WBM_UP),
@@ -78,6 +78,6 @@ wbm_atmosphere wbm_atmosphere_of(const wbm_sky *sky) {
         .stars = (float)(wbm_ease((-0.08 - sun.y) / 0.2) * (1 - grey)),
         .clouds = (float)clouds,
     };
-    overcast(&air.daylight, grey);
-    return air;
+    overcast(&atmosphere.daylight, grey);
+    return atmosphere;
 }

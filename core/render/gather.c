@@ -6,45 +6,45 @@
 /* Texels of a shadow map: what is smaller than the first casts no shadow in it, and details under the second none.
  */
 #define LEAST_CASTER 3.0f
-#define SHADOW_COARSENESS 3.0f
+#define SHADOW_LOD_ERROR 3.0f
 
 unsigned wbm_passes_for(const wbm_renderer *renderer, float size, float distance) {
     const wbm_viewpoint *view = &renderer->view;
     if (size < distance * view->pixel * renderer->preset.least_size) return 0;
     unsigned passes = WBM_PASS_BIT(WBM_PASS_CAMERA);
     for (int pass = WBM_PASS_CASCADE; pass < WBM_PASS_CASCADE + renderer->preset.cascades; pass++) {
-        if (size > LEAST_CASTER * view->lenses[pass].texel) passes |= WBM_PASS_BIT(pass);
+        if (size > LEAST_CASTER * view->projections[pass].texel) passes |= WBM_PASS_BIT(pass);
     }
     return passes & view->passes;
 }
 
-unsigned wbm_level_for(const wbm_drawable *drawable, float reach, float unseen) {
+unsigned wbm_select_lod(const wbm_drawable *drawable, float radius, float max_error) {
     unsigned level = 0;
-    for (const wbm_drawable *next = drawable->coarser; next && reach < next->cells * unseen; next = next->coarser)
+    for (const wbm_drawable *next = drawable->next_lod; next && radius < next->cells * max_error; next = next->next_lod)
         level++;
     return level;
 }
 
 /* A shadow is never finer than what casts it, or a crown would be shaded by cards that it does not show. */
-void wbm_gather_level(wbm_renderer *renderer, const wbm_flock *flock, unsigned passes, unsigned level) {
-    if (flock->drawable->model && passes & WBM_PASS_BIT(WBM_PASS_CAMERA))
-        renderer->gpu.stats.instances += flock->instances.count;
-    const wbm_drawable *drawable = flock->drawable;
-    while (level--) drawable = drawable->coarser;
+void wbm_gather_lod(wbm_renderer *renderer, const wbm_instance_batch *batch, unsigned passes, unsigned level) {
+    if (batch->drawable->model && passes & WBM_PASS_BIT(WBM_PASS_CAMERA))
+        renderer->gpu.stats.instances += batch->instances.count;
+    const wbm_drawable *drawable = batch->drawable;
+    while (level--) drawable = drawable->next_lod;
     for (; passes; passes &= passes - 1) {
         const wbm_pass pass = (wbm_pass)__builtin_ctz(passes);
-        level = wbm_level_for(drawable, flock->reach, SHADOW_COARSENESS * renderer->view.lenses[pass].texel);
-        while (level--) drawable = drawable->coarser;
-        wbm_batches_add_flock(&renderer->gpu, &renderer->batches, pass, flock, drawable);
+        level = wbm_select_lod(drawable, batch->radius, SHADOW_LOD_ERROR * renderer->view.projections[pass].texel);
+        while (level--) drawable = drawable->next_lod;
+        wbm_draw_lists_add_batch(&renderer->gpu, &renderer->draws, pass, batch, drawable);
     }
 }
 
-void wbm_gather_flock(wbm_renderer *renderer, const wbm_flock *flock, unsigned passes, float distance) {
-    if (distance > flock->range * renderer->preset.scatter_range) return;
-    passes &= wbm_passes_for(renderer, flock->reach * flock->drawable->bulk, distance);
+void wbm_gather_batch(wbm_renderer *renderer, const wbm_instance_batch *batch, unsigned passes, float distance) {
+    if (distance > batch->range * renderer->preset.scatter_range) return;
+    passes &= wbm_passes_for(renderer, batch->radius * batch->drawable->coverage, distance);
     if (!passes) return;
-    wbm_gather_level(renderer, flock, passes,
-                     wbm_level_for(flock->drawable, flock->reach, wbm_unseen_at(renderer, distance)));
+    wbm_gather_lod(renderer, batch, passes,
+                   wbm_select_lod(batch->drawable, batch->radius, wbm_lod_error_at(renderer, distance)));
 }
 
 static bool is_under_a_roof(const wbm_roads *roads, wbm_vec3 position) {
@@ -56,31 +56,32 @@ static bool is_under_a_roof(const wbm_roads *roads, wbm_vec3 position) {
     return false;
 }
 
-void wbm_gather_lamp(wbm_renderer *renderer, const wbm_lamp *lamp) {
+void wbm_gather_light(wbm_renderer *renderer, const wbm_bounded_light *lamp) {
     if (renderer->frame->mode != WBM_VIEW_SHADED) return;
-    if (renderer->air.lamps > 0 || is_under_a_roof(&renderer->roads, lamp->position)) {
+    if (renderer->atmosphere.lamps > 0 || is_under_a_roof(&renderer->roads, lamp->position)) {
         wbm_lights_add(&renderer->gpu, &renderer->lights, &renderer->view, lamp);
     }
 }
 
 void wbm_gather_frame(wbm_renderer *renderer) {
     wbm_viewpoint *view = &renderer->view;
-    renderer->air = wbm_atmosphere_of(&renderer->frame->sky);
+    renderer->atmosphere = wbm_atmosphere_of(&renderer->frame->sky);
     wbm_viewpoint_begin(view, renderer->frame, &renderer->preset);
-    wbm_batches_clear(&renderer->batches);
+    wbm_draw_lists_clear(&renderer->draws);
     wbm_lights_clear(&renderer->lights);
 
     wbm_roads_show(renderer, wbm_ground_update(renderer));
     /* Between letting go of the last frame's resources and taking this one's, so that a new world finds room. */
     wbm_registry_sweep(renderer->gpu.registry);
 
-    float nearest = fminf(wbm_roads_survey(renderer), wbm_ground_survey(renderer));
-    nearest = fminf(nearest, wbm_objects_survey(renderer));
+    float nearest = fminf(wbm_roads_measure(renderer), wbm_ground_measure(renderer));
+    nearest = fminf(nearest, wbm_dynamic_objects_measure(renderer));
     if (renderer->frame->mode == WBM_VIEW_SHADED) {
-        wbm_viewpoint_add_cascades(view, &renderer->preset, renderer->air.light, isfinite(nearest) ? nearest : 0);
-        if (renderer->roads.roofs.count) wbm_viewpoint_add_cover(view, &renderer->preset);
+        wbm_viewpoint_add_cascades(view, &renderer->preset, renderer->atmosphere.light,
+                                   isfinite(nearest) ? nearest : 0);
+        if (renderer->roads.roofs.count) wbm_viewpoint_add_sky_occlusion(view, &renderer->preset);
     }
-    wbm_objects_gather(renderer);
+    wbm_dynamic_objects_gather(renderer);
     wbm_roads_gather(renderer);
     wbm_ground_gather(renderer);
     wbm_waters_gather(renderer);

@@ -4,10 +4,10 @@
 #include <string.h>
 
 #define ANISOTROPY 8.0f
-#define MIN_FEED_BYTES 4096
+#define MIN_STREAM_BYTES 4096
 
-static void GLAD_API_PTR hear_debug_output(GLenum source, GLenum type, GLuint id, GLenum severity, GLsizei length,
-                                           const GLchar *message, const void *user) {
+static void GLAD_API_PTR on_debug_output(GLenum source, GLenum type, GLuint id, GLenum severity, GLsizei length,
+                                         const GLchar *message, const void *user) {
     (void)source, (void)id, (void)length;
     if (severity == GL_DEBUG_SEVERITY_NOTIFICATION || type == GL_DEBUG_TYPE_PERFORMANCE) return;
     wbm_gpu *gpu = (wbm_gpu *)user;
@@ -42,7 +42,7 @@ wbm_status wbm_gpu_open(wbm_gpu *gpu, wbm_context *context, const wbm_renderer_d
     if (desc->debug) {
         gl->Enable(GL_DEBUG_OUTPUT);
         gl->Enable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
-        gl->DebugMessageCallback(hear_debug_output, gpu);
+        gl->DebugMessageCallback(on_debug_output, gpu);
     }
     gl->CreateVertexArrays(1, &gpu->no_vertices);
     return WBM_OK;
@@ -53,23 +53,23 @@ void wbm_gpu_close(wbm_gpu *gpu) {
     if (gpu->is_debugged) gpu->gl.DebugMessageCallback(NULL, NULL);
 }
 
-void wbm_feed_fill(wbm_gpu *gpu, wbm_feed *feed, const void *bytes, size_t size) {
+void wbm_stream_buffer_fill(wbm_gpu *gpu, wbm_stream_buffer *stream, const void *bytes, size_t size) {
     const GladGLContext *gl = &gpu->gl;
-    if (!feed->buffer) gl->CreateBuffers(1, &feed->buffer);
+    if (!stream->buffer) gl->CreateBuffers(1, &stream->buffer);
     /* The size seldom changes, so that the driver can hand back the memory of an earlier frame. */
-    gpu->bytes -= feed->capacity;
-    if (!feed->capacity) feed->capacity = MIN_FEED_BYTES;
-    while (feed->capacity < size) feed->capacity *= 2;
-    gpu->bytes += feed->capacity;
-    gl->NamedBufferData(feed->buffer, (GLsizeiptr)feed->capacity, NULL, GL_STREAM_DRAW);
-    if (bytes && size) gl->NamedBufferSubData(feed->buffer, 0, (GLsizeiptr)size, bytes);
+    gpu->bytes -= stream->capacity;
+    if (!stream->capacity) stream->capacity = MIN_STREAM_BYTES;
+    while (stream->capacity < size) stream->capacity *= 2;
+    gpu->bytes += stream->capacity;
+    gl->NamedBufferData(stream->buffer, (GLsizeiptr)stream->capacity, NULL, GL_STREAM_DRAW);
+    if (bytes && size) gl->NamedBufferSubData(stream->buffer, 0, (GLsizeiptr)size, bytes);
 }
 
-void wbm_feed_free(wbm_gpu *gpu, wbm_feed *feed) {
-    gpu->gl.DeleteTextures(1, &feed->texture);
-    gpu->gl.DeleteBuffers(1, &feed->buffer);
-    gpu->bytes -= feed->capacity;
-    *feed = (wbm_feed){0};
+void wbm_stream_buffer_free(wbm_gpu *gpu, wbm_stream_buffer *stream) {
+    gpu->gl.DeleteTextures(1, &stream->texture);
+    gpu->gl.DeleteBuffers(1, &stream->buffer);
+    gpu->bytes -= stream->capacity;
+    *stream = (wbm_stream_buffer){0};
 }
 
 void wbm_gpu_bind_texels(wbm_gpu *gpu, wbm_unit unit, GLuint *texture, GLenum format, GLuint buffer) {
@@ -97,7 +97,7 @@ GLuint wbm_gpu_vertex_array(wbm_gpu *gpu, const wbm_attribute *attributes, size_
     return array;
 }
 
-void wbm_gpu_cover_screen(wbm_gpu *gpu) {
+void wbm_gpu_draw_fullscreen(wbm_gpu *gpu) {
     gpu->gl.BindVertexArray(gpu->no_vertices);
     gpu->gl.DrawArrays(GL_TRIANGLES, 0, 3);
     gpu->stats.draw_calls++;

@@ -55,14 +55,14 @@ static inline bool wbm_gpu_require(wbm_gpu *gpu, bool allocated) {
 #define WBM_GPU_PUSH(gpu, array, ...) wbm_gpu_require(gpu, WBM_PUSH((gpu)->allocator, array, __VA_ARGS__))
 
 /* A buffer that is filled anew for each frame. A zeroed one is ready for use. */
-typedef struct wbm_feed {
+typedef struct wbm_stream_buffer {
     GLuint buffer, texture;
     size_t capacity;
-} wbm_feed;
+} wbm_stream_buffer;
 
 /* Lets go of the last frame's content, which the GPU may still be reading. `bytes` may be NULL. */
-void wbm_feed_fill(wbm_gpu *gpu, wbm_feed *feed, const void *bytes, size_t size);
-void wbm_feed_free(wbm_gpu *gpu, wbm_feed *feed);
+void wbm_stream_buffer_fill(wbm_gpu *gpu, wbm_stream_buffer *stream, const void *bytes, size_t size);
+void wbm_stream_buffer_free(wbm_gpu *gpu, wbm_stream_buffer *stream);
 
 /* Binds a buffer as texels, through a texture that it makes in `*texture` on first use. */
 void wbm_gpu_bind_texels(wbm_gpu *gpu, wbm_unit unit, GLuint *texture, GLenum format, GLuint buffer);
@@ -81,7 +81,7 @@ typedef struct wbm_attribute {
 GLuint wbm_gpu_vertex_array(wbm_gpu *gpu, const wbm_attribute *attributes, size_t count);
 
 /* One triangle over the whole viewport, for a program whose vertex stage is screen.vert. */
-void wbm_gpu_cover_screen(wbm_gpu *gpu);
+void wbm_gpu_draw_fullscreen(wbm_gpu *gpu);
 void wbm_gpu_switch(const wbm_gpu *gpu, GLenum capability, bool on);
 void wbm_gpu_set_filter(const wbm_gpu *gpu, GLuint texture, GLint minify, GLint wrap);
 /* Mipmapped, repeating, and sharp at a slant where the device can afford it. */

@@ -4,7 +4,7 @@
 #include "base/hash.h"
 
 /* How far a scattered copy is taken to reach out of its tile before its models are known, in metres. */
-#define SCATTER_REACH 40.0f
+#define SCATTER_RADIUS 40.0f
 enum { ARRIVALS_PER_FRAME = 24 };
 
 static bool fit_view(wbm_renderer *renderer) {
@@ -31,7 +31,7 @@ static void take_palette(wbm_renderer *renderer) {
     ground->eye_cell = (wbm_xz){floor(eye.x / ground->palette.cell), floor(eye.z / ground->palette.cell)};
     ground->is_textured = false;
     for (size_t i = 0; i < ground->palette.material_count; i++) {
-        ground->materials[i] = wbm_store_material(&renderer->store, ground->palette.materials[i]);
+        ground->materials[i] = wbm_gpu_cache_material(&renderer->cache, ground->palette.materials[i]);
         ground->is_textured |= ground->materials[i].pattern_metal_and_layers >> WBM_LAYERS_SHIFT != 0;
     }
 }
@@ -44,7 +44,7 @@ wbm_snapshot *wbm_ground_update(wbm_renderer *renderer) {
     ground->frame = (wbm_terrain_frame){0};
     ground->palette = (wbm_terrain_palette){0};
     if (!fit_view(renderer)) return frame->snapshot;
-    const wbm_status status = (renderer->waits ? wbm_terrain_view_finish : wbm_terrain_view_update)(
+    const wbm_status status = (renderer->is_blocking ? wbm_terrain_view_finish : wbm_terrain_view_update)(
         ground->view, frame->snapshot, frame->camera.position, &tiles, wbm_gpu_error(gpu));
     if (status != WBM_OK) return frame->snapshot;
 
@@ -54,13 +54,13 @@ wbm_snapshot *wbm_ground_update(wbm_renderer *renderer) {
     ground->frame = tiles;
     take_palette(renderer);
     /* Those behind the camera too, or turning round would stall. A capture needs only what it draws. */
-    for (size_t i = 0; !renderer->waits && i < tiles.arrival_count; i++) {
-        wbm_store_tile(&renderer->store, tiles.arrivals[i]);
+    for (size_t i = 0; !renderer->is_blocking && i < tiles.arrival_count; i++) {
+        wbm_gpu_cache_tile(&renderer->cache, tiles.arrivals[i]);
     }
     return tiles.snapshot;
 }
 
-static wbm_box box_of(const wbm_viewpoint *view, const wbm_view_tile *tile) {
+static wbm_view_aabb box_of(const wbm_viewpoint *view, const wbm_view_tile *tile) {
     const wbm_tile_data *data = tile->data;
     const double width = data->spacing * WBM_TILE_CELLS;
     /* Morphing can move a vertex to its parent's height, which earthworks may have pushed far below its own. */
@@ -71,13 +71,13 @@ static wbm_box box_of(const wbm_viewpoint *view, const wbm_view_tile *tile) {
                            {data->origin.x + width, wbm_max(data->high, other->high), data->origin.z + width}});
 }
 
-float wbm_ground_survey(wbm_renderer *renderer) {
+float wbm_ground_measure(wbm_renderer *renderer) {
     wbm_ground *ground = &renderer->ground;
     float nearest = INFINITY;
     if (!WBM_GPU_RESERVE(&renderer->gpu, &ground->boxes, ground->frame.tile_count)) ground->frame.tile_count = 0;
     for (size_t i = 0; i < ground->frame.tile_count; i++) {
-        const wbm_box box = ground->boxes.items[i] = box_of(&renderer->view, &ground->frame.tiles[i]);
-        const float distance = wbm_box_distance(&box);
+        const wbm_view_aabb box = ground->boxes.items[i] = box_of(&renderer->view, &ground->frame.tiles[i]);
+        const float distance = wbm_view_aabb_distance(&box);
         if (distance < nearest && wbm_viewpoint_sees(&renderer->view, &box)) nearest = distance;
     }
     return nearest;
@@ -89,21 +89,21 @@ static int32_t cells_from_eye(int32_t index, int32_t level, double eye_cell) {
 
 /* `cells` is how many of its own cells away the tile is. Only exact triangles meet their neighbours' without a skirt.
  */
-static wbm_range triangles_of(const wbm_renderer *renderer, const wbm_stored_tile *stored, bool exact, float cells) {
-    if (!stored->simplified[0].count) {
-        return (wbm_range){stored->holed.first, exact ? stored->holed_without_skirt : stored->holed.count};
+static wbm_heap_range triangles_of(const wbm_renderer *renderer, const wbm_gpu_tile *cached, bool exact, float cells) {
+    if (!cached->simplified[0].count) {
+        return (wbm_heap_range){cached->holed.first, exact ? cached->holed_without_skirt : cached->holed.count};
     }
-    if (exact) return (wbm_range){renderer->store.whole_tile.first, WBM_TILE_INDICES};
-    wbm_range range = renderer->store.whole_tile;
+    if (exact) return (wbm_heap_range){renderer->cache.whole_tile.first, WBM_TILE_INDICES};
+    wbm_heap_range range = renderer->cache.whole_tile;
     for (int i = 0; i < WBM_SIMPLIFICATIONS && cells >= (float)(WBM_WHOLE_TILE_CELLS << i); i++)
-        range = stored->simplified[i];
+        range = cached->simplified[i];
     return range;
 }
 
 static void gather_tile(wbm_renderer *renderer, const wbm_view_tile *tile, unsigned passes, float distance) {
     wbm_ground *ground = &renderer->ground;
-    const wbm_stored_tile *own = wbm_store_tile(&renderer->store, tile->tile);
-    const wbm_stored_tile *parent = wbm_store_tile(&renderer->store, tile->parent);
+    const wbm_gpu_tile *own = wbm_gpu_cache_tile(&renderer->cache, tile->tile);
+    const wbm_gpu_tile *parent = wbm_gpu_cache_tile(&renderer->cache, tile->parent);
     if (!own || !parent) return;
     const wbm_tile_place place = tile->data->place;
     const wbm_tile_draw draw = {
@@ -121,47 +121,47 @@ static void gather_tile(wbm_renderer *renderer, const wbm_view_tile *tile, unsig
     for (; passes; passes &= passes - 1) {
         const wbm_pass pass = (wbm_pass)__builtin_ctz(passes);
         const bool fine = pass == WBM_PASS_CAMERA && renderer->preset.fine;
-        const wbm_range range = triangles_of(renderer, own, fine, distance / (float)tile->data->spacing);
-        wbm_batches_add_tile(&renderer->gpu, &renderer->batches, pass,
-                             (wbm_command){range.count, 1, range.first, 0, (uint32_t)ground->draws.count - 1});
+        const wbm_heap_range range = triangles_of(renderer, own, fine, distance / (float)tile->data->spacing);
+        wbm_draw_lists_add_tile(&renderer->gpu, &renderer->draws, pass,
+                                (wbm_draw_command){range.count, 1, range.first, 0, (uint32_t)ground->draws.count - 1});
     }
 }
 
-static void upload_scatter(wbm_renderer *renderer, const wbm_tile_data *data, wbm_stored_tile *stored, uint64_t key) {
-    wbm_store *store = &renderer->store;
-    wbm_flocks_clear(store, &stored->scatter);
+static void upload_scatter(wbm_renderer *renderer, const wbm_tile_data *data, wbm_gpu_tile *cached, uint64_t key) {
+    wbm_gpu_cache *cache = &renderer->cache;
+    wbm_instance_batches_clear(cache, &cached->scatter);
     for (size_t i = 0; i < data->copy_count; i++) {
         const wbm_scatter_model *kind = &renderer->ground.palette.models[data->copies[i].slot];
         const wbm_transform transform = wbm_tile_copy_transform(data, &data->copies[i]);
-        wbm_flocks_add(store, &stored->scatter,
-                       &(wbm_copy){wbm_store_model(store, kind->model), &transform, kind->range});
+        wbm_instance_batches_add(cache, &cached->scatter,
+                                 &(wbm_batch_item){wbm_gpu_cache_model(cache, kind->model), &transform, kind->range});
     }
-    stored->scatter_key = wbm_flocks_upload(store, &stored->scatter) ? key : 0;
+    cached->scatter_key = wbm_instance_batches_upload(cache, &cached->scatter) ? key : 0;
 }
 
-static void gather_scatter(wbm_renderer *renderer, const wbm_view_tile *tile, wbm_box box, uint64_t key) {
-    const float distance = wbm_box_distance(&box);
-    for (int i = 0; i < 3; i++) box.half[i] += SCATTER_REACH;
-    if (!wbm_viewpoint_cull(&renderer->view, &box, WBM_MODEL_DROP * SCATTER_REACH,
+static void gather_scatter(wbm_renderer *renderer, const wbm_view_tile *tile, wbm_view_aabb box, uint64_t key) {
+    const float distance = wbm_view_aabb_distance(&box);
+    for (int i = 0; i < 3; i++) box.half[i] += SCATTER_RADIUS;
+    if (!wbm_viewpoint_cull(&renderer->view, &box, WBM_MODEL_DROP * SCATTER_RADIUS,
                             WBM_PASS_BIT(WBM_PASS_CAMERA) | WBM_CASCADE_BITS))
         return;
-    wbm_stored_tile *stored = wbm_store_tile(&renderer->store, tile->tile);
-    if (!stored) return;
-    if (stored->scatter_key != key) upload_scatter(renderer, tile->data, stored, key);
-    for (size_t i = 0; i < stored->scatter.list.count; i++) {
-        const wbm_flock *flock = &stored->scatter.list.items[i];
-        wbm_box reach = box;
-        for (int k = 0; k < 3; k++) reach.half[k] += flock->reach - SCATTER_REACH;
-        const unsigned passes = wbm_viewpoint_cull(&renderer->view, &reach, WBM_MODEL_DROP * flock->reach,
+    wbm_gpu_tile *cached = wbm_gpu_cache_tile(&renderer->cache, tile->tile);
+    if (!cached) return;
+    if (cached->scatter_key != key) upload_scatter(renderer, tile->data, cached, key);
+    for (size_t i = 0; i < cached->scatter.list.count; i++) {
+        const wbm_instance_batch *batch = &cached->scatter.list.items[i];
+        wbm_view_aabb radius = box;
+        for (int k = 0; k < 3; k++) radius.half[k] += batch->radius - SCATTER_RADIUS;
+        const unsigned passes = wbm_viewpoint_cull(&renderer->view, &radius, WBM_MODEL_DROP * batch->radius,
                                                    WBM_PASS_BIT(WBM_PASS_CAMERA) | WBM_CASCADE_BITS);
-        wbm_gather_flock(renderer, flock, passes, distance);
+        wbm_gather_batch(renderer, batch, passes, distance);
     }
 }
 
 void wbm_ground_gather(wbm_renderer *renderer) {
     wbm_ground *ground = &renderer->ground;
     ground->draws.count = 0;
-    if (!ground->frame.tile_count || !wbm_store_whole_tile(&renderer->store)) return;
+    if (!ground->frame.tile_count || !wbm_gpu_cache_whole_tile(&renderer->cache)) return;
     uint64_t scatter_key = 1;
     double scatter_range = 0;
     for (size_t i = 0; i < ground->palette.model_count; i++) {
@@ -173,8 +173,8 @@ void wbm_ground_gather(wbm_renderer *renderer) {
         WBM_PASS_BIT(WBM_PASS_CAMERA) | WBM_PASS_BIT(WBM_PASS_GROUND) | (renderer->preset.fine ? WBM_CASCADE_BITS : 0);
     for (size_t i = 0; i < ground->frame.tile_count; i++) {
         const wbm_view_tile *tile = &ground->frame.tiles[i];
-        const wbm_box box = ground->boxes.items[i];
-        const float distance = wbm_box_distance(&box);
+        const wbm_view_aabb box = ground->boxes.items[i];
+        const float distance = wbm_view_aabb_distance(&box);
         const unsigned passes = wbm_viewpoint_cull(&renderer->view, &box, WBM_LAND_DROP, wanted);
         if (passes) gather_tile(renderer, tile, passes, distance);
         if (tile->data->copy_count && distance < scatter_range) gather_scatter(renderer, tile, box, scatter_key);
@@ -190,11 +190,11 @@ void wbm_ground_upload(wbm_renderer *renderer) {
     };
     wbm_ground *ground = &renderer->ground;
     wbm_gpu *gpu = &renderer->gpu;
-    wbm_heap *planes = &renderer->store.tile_planes;
+    wbm_heap *planes = &renderer->cache.tile_planes;
     if (!ground->vertex_array) ground->vertex_array = wbm_gpu_vertex_array(gpu, attributes, WBM_COUNT_OF(attributes));
-    wbm_feed_fill(gpu, &ground->feed, ground->draws.items, ground->draws.count * sizeof(wbm_tile_draw));
-    gpu->gl.VertexArrayVertexBuffer(ground->vertex_array, 1, ground->feed.buffer, 0, sizeof(wbm_tile_draw));
-    gpu->gl.VertexArrayElementBuffer(ground->vertex_array, renderer->store.tile_indices.buffer);
+    wbm_stream_buffer_fill(gpu, &ground->stream, ground->draws.items, ground->draws.count * sizeof(wbm_tile_draw));
+    gpu->gl.VertexArrayVertexBuffer(ground->vertex_array, 1, ground->stream.buffer, 0, sizeof(wbm_tile_draw));
+    gpu->gl.VertexArrayElementBuffer(ground->vertex_array, renderer->cache.tile_indices.buffer);
     wbm_gpu_bind_texels(gpu, WBM_UNIT_TILES, &planes->texture, GL_R32UI, planes->buffer);
 }
 
@@ -202,7 +202,7 @@ void wbm_ground_free(wbm_renderer *renderer) {
     wbm_ground *ground = &renderer->ground;
     if (ground->view) wbm_terrain_view_destroy(ground->view);
     renderer->gpu.gl.DeleteVertexArrays(1, &ground->vertex_array);
-    wbm_feed_free(&renderer->gpu, &ground->feed);
+    wbm_stream_buffer_free(&renderer->gpu, &ground->stream);
     WBM_ARRAY_FREE(renderer->gpu.allocator, &ground->boxes);
     WBM_ARRAY_FREE(renderer->gpu.allocator, &ground->draws);
 }

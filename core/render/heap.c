@@ -45,13 +45,13 @@ static bool grow(wbm_gpu *gpu, wbm_heap *heap, size_t wanted) {
 }
 
 static void remove_gap(wbm_heap *heap, size_t index) {
-    wbm_range *gaps = heap->gaps.items;
+    wbm_heap_range *gaps = heap->gaps.items;
     memmove(&gaps[index], &gaps[index + 1], (--heap->gaps.count - index) * sizeof *gaps);
 }
 
 static bool find_room(wbm_gpu *gpu, wbm_heap *heap, size_t count, uint32_t *first) {
     for (size_t i = 0; i < heap->gaps.count; i++) {
-        wbm_range *gap = &heap->gaps.items[i];
+        wbm_heap_range *gap = &heap->gaps.items[i];
         if (gap->count < count) continue;
         *first = gap->first;
         gap->first += (uint32_t)count;
@@ -65,8 +65,8 @@ static bool find_room(wbm_gpu *gpu, wbm_heap *heap, size_t count, uint32_t *firs
     return true;
 }
 
-bool wbm_heap_take(wbm_gpu *gpu, wbm_heap *heap, const void *items, size_t count, wbm_range *range) {
-    *range = (wbm_range){0};
+bool wbm_heap_alloc(wbm_gpu *gpu, wbm_heap *heap, const void *items, size_t count, wbm_heap_range *range) {
+    *range = (wbm_heap_range){0};
     if (!count) return true;
     if (!WBM_GPU_RESERVE(gpu, &heap->gaps, heap->range_count + 1 - heap->gaps.count)) return false;
     if (!find_room(gpu, heap, count, &range->first)) return false;
@@ -82,10 +82,10 @@ void wbm_heap_write(wbm_gpu *gpu, const wbm_heap *heap, uint32_t first, const vo
     gpu->stats.uploaded_bytes += bytes;
 }
 
-void wbm_heap_give_back(wbm_gpu *gpu, wbm_heap *heap, wbm_range *range) {
+void wbm_heap_release(wbm_gpu *gpu, wbm_heap *heap, wbm_heap_range *range) {
     if (!range->count) return;
-    wbm_range freed = *range, *gaps = heap->gaps.items;
-    *range = (wbm_range){0};
+    wbm_heap_range freed = *range, *gaps = heap->gaps.items;
+    *range = (wbm_heap_range){0};
     size_t at = 0;
     while (at < heap->gaps.count && gaps[at].first < freed.first) at++;
     if (at < heap->gaps.count && gaps[at].first == freed.first + freed.count) {
@@ -94,7 +94,7 @@ void wbm_heap_give_back(wbm_gpu *gpu, wbm_heap *heap, wbm_range *range) {
     }
     if (at > 0 && gaps[at - 1].first + gaps[at - 1].count == freed.first) {
         at--;
-        freed = (wbm_range){gaps[at].first, gaps[at].count + freed.count};
+        freed = (wbm_heap_range){gaps[at].first, gaps[at].count + freed.count};
         remove_gap(heap, at);
     }
     if (freed.first + freed.count == heap->end) {

@@ -4,9 +4,9 @@
 #include "render/gpu.h"
 
 /* In items. An empty one owns nothing. */
-typedef struct wbm_range {
+typedef struct wbm_heap_range {
     uint32_t first, count;
-} wbm_range;
+} wbm_heap_range;
 
 /* Ready for use once `item_size` is set. It has a buffer for as long as it has a range out. */
 typedef struct wbm_heap {
@@ -15,11 +15,12 @@ typedef struct wbm_heap {
     GLuint buffer, texture;
     uint32_t capacity, end; /* Nothing is taken from `end` on. */
     size_t range_count;
-    WBM_ARRAY(wbm_range) gaps; /* Before `end`, in order, with room for one per range: so giving back cannot fail. */
+    WBM_ARRAY(wbm_heap_range)
+    gaps; /* Before `end`, in order, with room for one per range: so giving back cannot fail. */
 } wbm_heap;
 
 /* Takes a range and fills it, unless `items` is NULL. It may move the heap to another buffer. */
-bool wbm_heap_take(wbm_gpu *gpu, wbm_heap *heap, const void *items, size_t count, wbm_range *range);
+bool wbm_heap_alloc(wbm_gpu *gpu, wbm_heap *heap, const void *items, size_t count, wbm_heap_range *range);
 void wbm_heap_write(wbm_gpu *gpu, const wbm_heap *heap, uint32_t first, const void *items, size_t count);
-void wbm_heap_give_back(wbm_gpu *gpu, wbm_heap *heap, wbm_range *range);
+void wbm_heap_release(wbm_gpu *gpu, wbm_heap *heap, wbm_heap_range *range);
 void wbm_heap_free(wbm_gpu *gpu, wbm_heap *heap);

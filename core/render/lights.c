@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-/* These are in shaders/lamps.glsl too. A slice is the exponent of a depth as a float and the two bits after it, so
+/* These are in shaders/lights.glsl too. A slice is the exponent of a depth as a float and the two bits after it, so
  * there are four to each doubling. The first ends at 5 m, and the last has no end. */
 enum { COLUMNS = 32, ROWS = 16, SLICES = 44, CLUSTERS = COLUMNS * ROWS * SLICES };
 enum { SLICE_SHIFT = 21, FIRST_SLICE = 0x40800000 >> SLICE_SHIFT };
@@ -17,10 +17,10 @@ enum { SLICE_SHIFT = 21, FIRST_SLICE = 0x40800000 >> SLICE_SHIFT };
 /* Within 0.002 of sRGB's own curve, as in shaders/material.glsl. */
 static float to_linear(float c) { return c * (c * (c * 0.305306f + 0.682171f) + 0.012523f); }
 
-wbm_lamp wbm_lamp_of(const wbm_light *light) {
+wbm_bounded_light wbm_bound_light(const wbm_light *light) {
     const float range = (float)light->range, candela = (float)light->intensity;
     const wbm_color color = light->color;
-    wbm_lamp lamp = {
+    wbm_bounded_light lamp = {
         .position = light->position,
         .packed = {.range = range,
                    .candela = {candela * to_linear(color.r), candela * to_linear(color.g),
@@ -88,7 +88,7 @@ static void add_spans(wbm_gpu *gpu, wbm_lights *lights, const wbm_viewpoint *vie
     }
 }
 
-void wbm_lights_add(wbm_gpu *gpu, wbm_lights *lights, const wbm_viewpoint *view, const wbm_lamp *lamp) {
+void wbm_lights_add(wbm_gpu *gpu, wbm_lights *lights, const wbm_viewpoint *view, const wbm_bounded_light *lamp) {
     const wbm_vec3 position = wbm_sub(lamp->position, view->pose.position);
     const wbm_vec3 ball = wbm_along(position, wbm_from_floats(lamp->packed.direction), lamp->ahead);
     const vec3 centre = {(float)wbm_dot(ball, view->pose.x), (float)wbm_dot(ball, view->pose.y),
@@ -132,9 +132,10 @@ void wbm_lights_sort_into_clusters(wbm_gpu *gpu, wbm_lights *lights) {
 
 void wbm_lights_bind(wbm_gpu *gpu, wbm_lights *lights) {
     if (!lights->list.count) return;
-    wbm_feed *list = &lights->list_feed, *clusters = &lights->cluster_feed;
-    wbm_feed_fill(gpu, list, lights->list.items, lights->list.count * sizeof *lights->list.items);
-    wbm_feed_fill(gpu, clusters, lights->clusters.items, lights->clusters.count * sizeof *lights->clusters.items);
+    wbm_stream_buffer *list = &lights->list_stream, *clusters = &lights->cluster_stream;
+    wbm_stream_buffer_fill(gpu, list, lights->list.items, lights->list.count * sizeof *lights->list.items);
+    wbm_stream_buffer_fill(gpu, clusters, lights->clusters.items,
+                           lights->clusters.count * sizeof *lights->clusters.items);
     wbm_gpu_bind_texels(gpu, WBM_UNIT_LIGHTS, &list->texture, GL_RGBA32F, list->buffer);
     wbm_gpu_bind_texels(gpu, WBM_UNIT_CLUSTERS, &clusters->texture, GL_R32UI, clusters->buffer);
 }
@@ -143,6 +144,6 @@ void wbm_lights_free(wbm_gpu *gpu, wbm_lights *lights) {
     WBM_ARRAY_FREE(gpu->allocator, &lights->list);
     WBM_ARRAY_FREE(gpu->allocator, &lights->spans);
     WBM_ARRAY_FREE(gpu->allocator, &lights->clusters);
-    wbm_feed_free(gpu, &lights->list_feed);
-    wbm_feed_free(gpu, &lights->cluster_feed);
+    wbm_stream_buffer_free(gpu, &lights->list_stream);
+    wbm_stream_buffer_free(gpu, &lights->cluster_stream);
 }

@@ -4,7 +4,7 @@
 #include "render/gpu.h"
 #include "render/viewpoint.h"
 
-/* As shaders/lamps.glsl reads it. */
+/* As shaders/lights.glsl reads it. */
 typedef struct wbm_gpu_light {
     float position[3], range;
     float candela[3], cone_edge;       /* The cosine at which a spot ends. */
@@ -12,11 +12,11 @@ typedef struct wbm_gpu_light {
 } wbm_gpu_light;
 
 /* What does not change from frame to frame. All that it lights is in a ball, `ahead` along its direction. */
-typedef struct wbm_lamp {
+typedef struct wbm_bounded_light {
     wbm_vec3 position;
     wbm_gpu_light packed;
     float ahead, radius;
-} wbm_lamp;
+} wbm_bounded_light;
 
 /* The first and last clusters, each way, of a block that a light reaches. */
 typedef struct wbm_light_span {
@@ -30,14 +30,14 @@ typedef struct wbm_lights {
     WBM_ARRAY(wbm_light_span) spans;
     size_t entries;               /* Of all clusters' lists. */
     WBM_ARRAY(uint32_t) clusters; /* Where each one's list starts, where the last ends, and then the lists. */
-    wbm_feed list_feed, cluster_feed;
+    wbm_stream_buffer list_stream, cluster_stream;
 } wbm_lights;
 
-wbm_lamp wbm_lamp_of(const wbm_light *light);
+wbm_bounded_light wbm_bound_light(const wbm_light *light);
 
 void wbm_lights_clear(wbm_lights *lights);
 /* Unless it is out of sight. */
-void wbm_lights_add(wbm_gpu *gpu, wbm_lights *lights, const wbm_viewpoint *view, const wbm_lamp *lamp);
+void wbm_lights_add(wbm_gpu *gpu, wbm_lights *lights, const wbm_viewpoint *view, const wbm_bounded_light *lamp);
 void wbm_lights_sort_into_clusters(wbm_gpu *gpu, wbm_lights *lights);
 void wbm_lights_bind(wbm_gpu *gpu, wbm_lights *lights);
 void wbm_lights_free(wbm_gpu *gpu, wbm_lights *lights);

@@ -30,9 +30,9 @@ static void flush(const painter *paint) {
     wbm_overlay *overlay = paint->overlay;
     const GladGLContext *gl = &paint->gpu->gl;
     if (!overlay->vertices.count) return;
-    wbm_feed_fill(paint->gpu, &overlay->feed, overlay->vertices.items,
-                  overlay->vertices.count * sizeof(wbm_overlay_vertex));
-    gl->VertexArrayVertexBuffer(overlay->vertex_array, 0, overlay->feed.buffer, 0, sizeof(wbm_overlay_vertex));
+    wbm_stream_buffer_fill(paint->gpu, &overlay->stream, overlay->vertices.items,
+                           overlay->vertices.count * sizeof(wbm_overlay_vertex));
+    gl->VertexArrayVertexBuffer(overlay->vertex_array, 0, overlay->stream.buffer, 0, sizeof(wbm_overlay_vertex));
     gl->DrawArrays(GL_TRIANGLES, 0, (GLsizei)overlay->vertices.count);
     paint->gpu->stats.draw_calls++;
     overlay->vertices.count = 0;
@@ -174,7 +174,7 @@ static void add_marker(painter *paint, const wbm_marker *marker, double scale) {
     add_text(paint, marker->label, beside, LABEL_SIZE * scale);
 }
 
-void wbm_overlay_draw(wbm_gpu *gpu, wbm_overlay *overlay, wbm_programs *programs, const wbm_frame *frame) {
+void wbm_overlay_draw(wbm_gpu *gpu, wbm_overlay *overlay, wbm_shader_variants *programs, const wbm_frame *frame) {
     static const wbm_attribute attributes[] = {
         {2, GL_FLOAT, WBM_AS_FLOAT, offsetof(wbm_overlay_vertex, position)},
         {2, GL_FLOAT, WBM_AS_FLOAT, offsetof(wbm_overlay_vertex, texel)},
@@ -182,7 +182,7 @@ void wbm_overlay_draw(wbm_gpu *gpu, wbm_overlay *overlay, wbm_programs *programs
         {4, GL_UNSIGNED_BYTE, WBM_AS_FRACTION, offsetof(wbm_overlay_vertex, color)},
     };
     if (!frame->marker_count && !frame->overlay_count) return;
-    if (!wbm_programs_use(gpu, programs, WBM_SHADER_OVERLAY, 0, 0)) return;
+    if (!wbm_shader_variants_use(gpu, programs, WBM_SHADER_OVERLAY, 0, 0)) return;
     if (!overlay->vertex_array) overlay->vertex_array = wbm_gpu_vertex_array(gpu, attributes, WBM_COUNT_OF(attributes));
     gpu->gl.BindVertexArray(overlay->vertex_array);
     gpu->gl.Enable(GL_BLEND);
@@ -198,7 +198,7 @@ void wbm_overlay_draw(wbm_gpu *gpu, wbm_overlay *overlay, wbm_programs *programs
 
 void wbm_overlay_free(wbm_gpu *gpu, wbm_overlay *overlay) {
     wbm_glyphs_free(gpu, &overlay->glyphs);
-    wbm_feed_free(gpu, &overlay->feed);
+    wbm_stream_buffer_free(gpu, &overlay->stream);
     gpu->gl.DeleteVertexArrays(1, &overlay->vertex_array);
     WBM_ARRAY_FREE(gpu->allocator, &overlay->vertices);
 }

@@ -16,10 +16,10 @@ typedef struct wbm_overlay_vertex {
 typedef struct wbm_overlay {
     wbm_glyphs glyphs;
     WBM_ARRAY(wbm_overlay_vertex) vertices;
-    wbm_feed feed;
+    wbm_stream_buffer stream;
     GLuint vertex_array;
 } wbm_overlay;
 
 /* Into the framebuffer that is bound. */
-void wbm_overlay_draw(wbm_gpu *gpu, wbm_overlay *overlay, wbm_programs *programs, const wbm_frame *frame);
+void wbm_overlay_draw(wbm_gpu *gpu, wbm_overlay *overlay, wbm_shader_variants *programs, const wbm_frame *frame);
 void wbm_overlay_free(wbm_gpu *gpu, wbm_overlay *overlay);

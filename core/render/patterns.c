@@ -3,9 +3,9 @@
 enum { SIZE = 512, LEVELS = 10, LAYERS = 2 * WBM_PATTERN_COUNT };
 #define ARRAY_BYTES ((size_t)SIZE * SIZE * LAYERS * 4 * 4 / 3)
 
-static void draw_pattern(wbm_gpu *gpu, wbm_patterns *patterns, wbm_programs *programs, unsigned pattern) {
+static void draw_pattern(wbm_gpu *gpu, wbm_patterns *patterns, wbm_shader_variants *programs, unsigned pattern) {
     const GladGLContext *gl = &gpu->gl;
-    if (!wbm_programs_use(gpu, programs, WBM_SHADER_PATTERN, 0, pattern)) return;
+    if (!wbm_shader_variants_use(gpu, programs, WBM_SHADER_PATTERN, 0, pattern)) return;
     GLuint framebuffer = 0;
     gl->CreateFramebuffers(1, &framebuffer);
     gl->NamedFramebufferTextureLayer(framebuffer, GL_COLOR_ATTACHMENT0, patterns->array, 0, (GLint)(2 * pattern));
@@ -13,13 +13,13 @@ static void draw_pattern(wbm_gpu *gpu, wbm_patterns *patterns, wbm_programs *pro
     gl->NamedFramebufferDrawBuffers(framebuffer, 2, (GLenum[]){GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1});
     gl->BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     gl->Viewport(0, 0, SIZE, SIZE);
-    wbm_gpu_cover_screen(gpu);
+    wbm_gpu_draw_fullscreen(gpu);
     gl->DeleteFramebuffers(1, &framebuffer);
     wbm_gpu_make_mipmaps(gpu, patterns->array, GL_RGBA8, LEVELS, 2 * pattern, 2);
     patterns->drawn |= 1u << pattern;
 }
 
-void wbm_patterns_bind(wbm_gpu *gpu, wbm_patterns *patterns, wbm_programs *programs, bool fine) {
+void wbm_patterns_bind(wbm_gpu *gpu, wbm_patterns *patterns, wbm_shader_variants *programs, bool fine) {
     if (!patterns->array) {
         gpu->gl.CreateTextures(GL_TEXTURE_2D_ARRAY, 1, &patterns->array);
         gpu->gl.TextureStorage3D(patterns->array, LEVELS, GL_RGBA8, SIZE, SIZE, LAYERS);

@@ -12,5 +12,5 @@ typedef struct wbm_patterns {
 
 /* Draws those that are newly wanted, which changes the framebuffer, the viewport and the program. Unless `fine`, a
  * read takes the nearest level and not two. */
-void wbm_patterns_bind(wbm_gpu *gpu, wbm_patterns *patterns, wbm_programs *programs, bool fine);
+void wbm_patterns_bind(wbm_gpu *gpu, wbm_patterns *patterns, wbm_shader_variants *programs, bool fine);
 void wbm_patterns_free(wbm_gpu *gpu, wbm_patterns *patterns);

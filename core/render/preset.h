@@ -9,7 +9,7 @@ typedef struct wbm_preset {
     double view_range, terrain_detail;
     float scatter_range; /* A share of each kind's own. */
     float least_size;    /* Pixels: smaller copies are left out. */
-    float coarseness;    /* Pixels: a model may lose details up to this size. */
+    float lod_error;     /* Pixels: a model may lose details up to this size. */
     bool fine;           /* Whole tiles that cast shadows, and the shaders' FINE. */
     bool four_samples, occlusion;
     int most_pixels; /* If not 0, a larger frame is drawn with so many and enlarged. */

@@ -6,13 +6,13 @@
 #include <string.h>
 
 static const char *const shader_names[] = {"mesh",  "terrain", "sky",     "water",   "glow",   "occlusion",
-                                           "bloom", "present", "enlarge", "overlay", "pattern"};
+                                           "bloom", "present", "upscale", "overlay", "pattern"};
 
-static const char *const feature_names[] = {"TEXTURED", "BLEND",       "CUTOUT", "MARKING", "DEPTH",
-                                            "DEBUG",    "FINE",        "LAMPS",  "COVER",   "OCCLUSION",
-                                            "SMOOTH",   "TRANSLUCENT", "PANES",  "TWIGS",   "BLOOM"};
+static const char *const feature_names[] = {"TEXTURED", "BLEND",       "CUTOUT", "MARKING",       "DEPTH",
+                                            "DEBUG",    "FINE",        "LIGHTS", "SKY_OCCLUSION", "OCCLUSION",
+                                            "FXAA",     "TRANSLUCENT", "PANES",  "LEAF_CARDS",    "BLOOM"};
 
-static void write_macros(const wbm_program *program, char *text, size_t size) {
+static void write_macros(const wbm_shader_variant *program, char *text, size_t size) {
     size_t length = (size_t)snprintf(text, size, "#define NUMBER %u\n", program->number);
     for (size_t i = 0; i < WBM_COUNT_OF(feature_names); i++) {
         if (!(program->features >> i & 1)) continue;
@@ -29,7 +29,7 @@ static const char *find_source(const char *name, const char *ending) {
     return NULL;
 }
 
-static void attach_stage(wbm_gpu *gpu, const wbm_program *program, GLenum kind, const char *source) {
+static void attach_stage(wbm_gpu *gpu, const wbm_shader_variant *program, GLenum kind, const char *source) {
     const GladGLContext *gl = &gpu->gl;
     char text[800];
     write_macros(program, text, sizeof text);
@@ -49,7 +49,7 @@ static void attach_stage(wbm_gpu *gpu, const wbm_program *program, GLenum kind, 
     gl->DeleteShader(stage);
 }
 
-static bool build(wbm_gpu *gpu, wbm_program *program) {
+static bool build(wbm_gpu *gpu, wbm_shader_variant *program) {
     const GladGLContext *gl = &gpu->gl;
     program->name = gl->CreateProgram();
     const char *vertex = find_source(shader_names[program->shader], "vert");
@@ -67,21 +67,22 @@ static bool build(wbm_gpu *gpu, wbm_program *program) {
     return false;
 }
 
-bool wbm_programs_use(wbm_gpu *gpu, wbm_programs *programs, wbm_shader shader, unsigned features, unsigned number) {
+bool wbm_shader_variants_use(wbm_gpu *gpu, wbm_shader_variants *programs, wbm_shader shader, unsigned features,
+                             unsigned number) {
     for (size_t i = 0; i < programs->count; i++) {
-        const wbm_program *known = &programs->items[i];
+        const wbm_shader_variant *known = &programs->items[i];
         if (known->shader != shader || known->features != features || known->number != number) continue;
         gpu->gl.UseProgram(known->name);
         return true;
     }
-    wbm_program program = {shader, features, number};
+    wbm_shader_variant program = {shader, features, number};
     if (!WBM_GPU_RESERVE(gpu, programs, 1) || !build(gpu, &program)) return false;
     programs->items[programs->count++] = program;
     gpu->gl.UseProgram(program.name);
     return true;
 }
 
-void wbm_programs_free(wbm_gpu *gpu, wbm_programs *programs) {
+void wbm_shader_variants_free(wbm_gpu *gpu, wbm_shader_variants *programs) {
     for (size_t i = 0; i < programs->count; i++) gpu->gl.DeleteProgram(programs->items[i].name);
     WBM_ARRAY_FREE(gpu->allocator, programs);
 }

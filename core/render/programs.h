@@ -14,7 +14,7 @@ typedef enum wbm_shader {
     WBM_SHADER_OCCLUSION,
     WBM_SHADER_BLOOM,
     WBM_SHADER_PRESENT,
-    WBM_SHADER_ENLARGE,
+    WBM_SHADER_UPSCALE,
     WBM_SHADER_OVERLAY,
     WBM_SHADER_PATTERN,
 } wbm_shader;
@@ -22,31 +22,32 @@ typedef enum wbm_shader {
 /* Each is a macro in the shader, under its last word. */
 typedef enum wbm_feature {
     WBM_FEATURE_TEXTURED = 1 << 0,
-    WBM_FEATURE_BLEND = 1 << 1,     /* Between two materials. */
-    WBM_FEATURE_CUTOUT = 1 << 2,    /* By the texture's alpha. */
-    WBM_FEATURE_MARKING = 1 << 3,   /* Never thinner than a pixel. */
-    WBM_FEATURE_DEPTH = 1 << 4,     /* And no colour. */
-    WBM_FEATURE_DEBUG = 1 << 5,     /* A view mode other than shaded. */
-    WBM_FEATURE_FINE = 1 << 6,      /* What the light preset leaves out. */
-    WBM_FEATURE_LAMPS = 1 << 7,     /* Point and spot lights. */
-    WBM_FEATURE_COVER = 1 << 8,     /* Shade under decks and in tunnels. */
-    WBM_FEATURE_OCCLUSION = 1 << 9, /* Shade in corners. */
-    WBM_FEATURE_SMOOTH = 1 << 10,   /* Edges, where there is no multisampling. */
+    WBM_FEATURE_BLEND = 1 << 1,         /* Between two materials. */
+    WBM_FEATURE_CUTOUT = 1 << 2,        /* By the texture's alpha. */
+    WBM_FEATURE_MARKING = 1 << 3,       /* Never thinner than a pixel. */
+    WBM_FEATURE_DEPTH = 1 << 4,         /* And no colour. */
+    WBM_FEATURE_DEBUG = 1 << 5,         /* A view mode other than shaded. */
+    WBM_FEATURE_FINE = 1 << 6,          /* What the light preset leaves out. */
+    WBM_FEATURE_LIGHTS = 1 << 7,        /* Point and spot lights. */
+    WBM_FEATURE_SKY_OCCLUSION = 1 << 8, /* Shade under decks and in tunnels. */
+    WBM_FEATURE_OCCLUSION = 1 << 9,     /* Shade in corners. */
+    WBM_FEATURE_FXAA = 1 << 10,         /* Edges, where there is no multisampling. */
     WBM_FEATURE_TRANSLUCENT = 1 << 11,
-    WBM_FEATURE_PANES = 1 << 12, /* The window pattern. */
-    WBM_FEATURE_TWIGS = 1 << 13, /* Cut out by a pattern. */
+    WBM_FEATURE_PANES = 1 << 12,      /* The window pattern. */
+    WBM_FEATURE_LEAF_CARDS = 1 << 13, /* Cut out by a pattern. */
     WBM_FEATURE_BLOOM = 1 << 14,
 } wbm_feature;
 
-typedef struct wbm_program {
+typedef struct wbm_shader_variant {
     wbm_shader shader;
     unsigned features;
     unsigned number; /* The macro NUMBER: a pattern, or how many planes of weights the terrain has. */
     GLuint name;
-} wbm_program;
+} wbm_shader_variant;
 
-typedef WBM_ARRAY(wbm_program) wbm_programs;
+typedef WBM_ARRAY(wbm_shader_variant) wbm_shader_variants;
 
 /* False, with the failure noted, if it does not compile. */
-bool wbm_programs_use(wbm_gpu *gpu, wbm_programs *programs, wbm_shader shader, unsigned features, unsigned number);
-void wbm_programs_free(wbm_gpu *gpu, wbm_programs *programs);
+bool wbm_shader_variants_use(wbm_gpu *gpu, wbm_shader_variants *programs, wbm_shader shader, unsigned features,
+                             unsigned number);
+void wbm_shader_variants_free(wbm_gpu *gpu, wbm_shader_variants *programs);

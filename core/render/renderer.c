@@ -21,7 +21,7 @@ wbm_status wbm_renderer_create(wbm_context *context, const wbm_renderer_desc *de
     if (!made) return wbm_fail_memory(error);
     wbm_status status = wbm_gpu_open(&made->gpu, context, desc, error);
     if (status == WBM_OK) {
-        status = wbm_store_open(&made->store, &made->gpu, error);
+        status = wbm_gpu_cache_open(&made->cache, &made->gpu, error);
         if (status != WBM_OK) wbm_gpu_close(&made->gpu);
     }
     if (status != WBM_OK) {
@@ -38,19 +38,19 @@ void wbm_renderer_destroy(wbm_renderer *renderer) {
     wbm_ground_free(renderer);
     wbm_roads_free(renderer);
     wbm_waters_free(renderer);
-    wbm_renderer_free_objects(renderer);
-    wbm_store_close(&renderer->store);
+    wbm_dynamic_objects_free(renderer);
+    wbm_gpu_cache_close(&renderer->cache);
 
-    wbm_batches_free(gpu, &renderer->batches);
+    wbm_draw_lists_free(gpu, &renderer->draws);
     wbm_lights_free(gpu, &renderer->lights);
     wbm_overlay_free(gpu, &renderer->overlay);
-    wbm_feed_free(gpu, &renderer->uniforms);
+    wbm_stream_buffer_free(gpu, &renderer->uniforms);
     wbm_shadow_maps_free(gpu, &renderer->shadows);
     wbm_target *targets[] = {&renderer->scene, &renderer->resolved, &renderer->occlusion, &renderer->bloom,
                              &renderer->captured};
     for (size_t i = 0; i < WBM_COUNT_OF(targets); i++) wbm_target_free(gpu, targets[i]);
     gpu->gl.DeleteVertexArrays(1, &renderer->mesh_vertex_array);
-    wbm_programs_free(gpu, &renderer->programs);
+    wbm_shader_variants_free(gpu, &renderer->programs);
     wbm_gpu_close(gpu);
     wbm_free(gpu->allocator, renderer);
 }
@@ -102,7 +102,7 @@ static wbm_status render(wbm_renderer *renderer, const wbm_frame *frame, uint8_t
     gpu->stats = (wbm_frame_stats){.quality = frame->quality ? frame->quality : fitting, .complete = true};
     gpu->failure.status = WBM_OK;
     renderer->frame = frame;
-    renderer->waits = pixels != NULL;
+    renderer->is_blocking = pixels != NULL;
     renderer->preset = wbm_preset_of(gpu->stats.quality, gpu->is_software);
 
     const double start = wbm_clock_now();

@@ -3,32 +3,32 @@
 #pragma once
 
 #include "render/atmosphere.h"
-#include "render/batches.h"
+#include "render/draw_lists.h"
 #include "render/lights.h"
 #include "render/overlay.h"
 #include "render/targets.h"
 
 /* A piece of the snapshot that is on show. */
-typedef struct wbm_shown_piece {
+typedef struct wbm_piece_proxy {
     uint64_t serial;
     const wbm_piece *piece;
     wbm_bounds bounds;
-    wbm_box box; /* This and the next are of the frame in hand. */
+    wbm_view_aabb box; /* This and the next are of the frame in hand. */
     float distance;
     float light_range; /* How far outside `bounds` its lights reach. */
     bool is_uploaded, has_roof;
     size_t lamp_count;
-    wbm_lamp *lamps;        /* One for each of its lights, once they have been needed. */
-    wbm_drawable *drawable; /* NULL if it has no mesh. */
-    wbm_flocks flocks;      /* Its mesh as a flock of one, and its instances. */
-} wbm_shown_piece;
+    wbm_bounded_light *lamps;     /* One for each of its lights, once they have been needed. */
+    wbm_drawable *drawable;       /* NULL if it has no mesh. */
+    wbm_instance_batches batches; /* Its mesh as a batch of one, and its instances. */
+} wbm_piece_proxy;
 
-typedef WBM_ARRAY(wbm_shown_piece) wbm_shown_pieces;
+typedef WBM_ARRAY(wbm_piece_proxy) wbm_piece_proxies;
 
 typedef struct wbm_roads {
-    wbm_snapshot *snapshot;  /* Held. */
-    wbm_shown_pieces pieces; /* By rising serial. */
-    wbm_shown_pieces incoming;
+    wbm_snapshot *snapshot;   /* Held. */
+    wbm_piece_proxies pieces; /* By rising serial. */
+    wbm_piece_proxies incoming;
     WBM_ARRAY(wbm_bounds) roofs; /* Those near the eye. */
 } wbm_roads;
 
@@ -48,9 +48,9 @@ typedef struct wbm_ground {
     wbm_xz eye_cell; /* Whole finest cells. */
     wbm_gpu_material materials[WBM_MAX_TERRAIN_MATERIALS];
     bool is_textured;
-    WBM_ARRAY(wbm_box) boxes; /* Room for one to each of the frame's tiles. */
+    WBM_ARRAY(wbm_view_aabb) boxes; /* Room for one to each of the frame's tiles. */
     WBM_ARRAY(wbm_tile_draw) draws;
-    wbm_feed feed;
+    wbm_stream_buffer stream;
     GLuint vertex_array;
 } wbm_ground;
 
@@ -61,67 +61,67 @@ typedef struct wbm_water_vertex {
 
 typedef struct wbm_waters {
     WBM_ARRAY(wbm_water_vertex) vertices;
-    wbm_feed feed;
+    wbm_stream_buffer stream;
     GLuint vertex_array;
 } wbm_waters;
 
 /* An instance of the frame in hand. */
-typedef struct wbm_shown_object {
+typedef struct wbm_object_proxy {
     const wbm_instance *instance;
     wbm_drawable *drawable;
-    wbm_box box;
+    wbm_view_aabb box;
     float distance;
-} wbm_shown_object;
+} wbm_object_proxy;
 
-typedef struct wbm_objects {
-    WBM_ARRAY(wbm_shown_object) list;
-    wbm_flocks flocks; /* A group is a set of passes, and above those bits a level of detail. */
-} wbm_objects;
+typedef struct wbm_dynamic_objects {
+    WBM_ARRAY(wbm_object_proxy) list;
+    wbm_instance_batches batches; /* A group is a set of passes, and above those bits a level of detail. */
+} wbm_dynamic_objects;
 
 struct wbm_renderer {
     wbm_gpu gpu;
-    wbm_store store;
-    wbm_programs programs;
+    wbm_gpu_cache cache;
+    wbm_shader_variants programs;
 
     /* The frame in hand. */
     const wbm_frame *frame;
-    bool waits; /* For all tiles, and with no budget for uploads. */
+    bool is_blocking; /* For all tiles, and with no budget for uploads. */
     wbm_preset preset;
-    wbm_atmosphere air;
+    wbm_atmosphere atmosphere;
     wbm_viewpoint view;
-    wbm_batches batches;
+    wbm_draw_lists draws;
     wbm_lights lights;
 
     wbm_ground ground;
     wbm_roads roads;
     wbm_waters waters;
-    wbm_objects objects;
+    wbm_dynamic_objects objects;
     wbm_overlay overlay;
 
-    wbm_feed uniforms;
+    wbm_stream_buffer uniforms;
     GLuint mesh_vertex_array;
     wbm_shadow_maps shadows;
     wbm_target scene, resolved, occlusion, bloom, captured;
 };
 
-/* ground.c. The update gives the snapshot that the tiles show, which may be older than the frame's. The survey
+/* ground.c. The update gives the snapshot that the tiles show, which may be older than the frame's. Measuring
  * gives the distance to the nearest tile in sight. */
 wbm_snapshot *wbm_ground_update(wbm_renderer *renderer);
-float wbm_ground_survey(wbm_renderer *renderer);
+float wbm_ground_measure(wbm_renderer *renderer);
 void wbm_ground_gather(wbm_renderer *renderer);
 void wbm_ground_upload(wbm_renderer *renderer);
 void wbm_ground_free(wbm_renderer *renderer);
 
-/* roads.c. The survey finds the roofs, and gives the distance to the nearest piece in sight. */
+/* roads.c. Measuring finds the roofs, and gives the distance to the nearest piece in sight. */
 void wbm_roads_show(wbm_renderer *renderer, wbm_snapshot *snapshot);
-float wbm_roads_survey(wbm_renderer *renderer);
+float wbm_roads_measure(wbm_renderer *renderer);
 void wbm_roads_gather(wbm_renderer *renderer);
 void wbm_roads_free(wbm_renderer *renderer);
 
-/* objects.c. The survey gives the distance to the nearest in sight. */
-float wbm_objects_survey(wbm_renderer *renderer);
-void wbm_objects_gather(wbm_renderer *renderer);
-void wbm_renderer_free_objects(wbm_renderer *renderer);
+/* objects.c. Measuring gives the distance to the nearest in sight. */
+float wbm_dynamic_objects_measure(wbm_renderer *renderer);
+void wbm_dynamic_objects_gather(wbm_renderer *renderer);
+void wbm_dynamic_objects_free(wbm_renderer *renderer);
 
 /* water.c */
 void wbm_waters_gather(wbm_renderer *renderer);
@@ -132,15 +132,15 @@ void wbm_waters_free(wbm_renderer *renderer);
 void wbm_gather_frame(wbm_renderer *renderer);
 /* The passes in which a copy of some size is large enough to matter. */
 unsigned wbm_passes_for(const wbm_renderer *renderer, float size, float distance);
-/* How many steps coarser than the drawable it may be, if it may lose details up to `unseen` metres. */
-unsigned wbm_level_for(const wbm_drawable *drawable, float reach, float unseen);
-void wbm_gather_level(wbm_renderer *renderer, const wbm_flock *flock, unsigned passes, unsigned level);
-/* All three, within the flock's range. */
-void wbm_gather_flock(wbm_renderer *renderer, const wbm_flock *flock, unsigned passes, float distance);
-void wbm_gather_lamp(wbm_renderer *renderer, const wbm_lamp *lamp);
+/* How many steps coarser than the drawable it may be, if it may lose details up to `max_error` metres. */
+unsigned wbm_select_lod(const wbm_drawable *drawable, float radius, float max_error);
+void wbm_gather_lod(wbm_renderer *renderer, const wbm_instance_batch *batch, unsigned passes, unsigned level);
+/* All three, within the batch's range. */
+void wbm_gather_batch(wbm_renderer *renderer, const wbm_instance_batch *batch, unsigned passes, float distance);
+void wbm_gather_light(wbm_renderer *renderer, const wbm_bounded_light *lamp);
 
-static inline float wbm_unseen_at(const wbm_renderer *renderer, float distance) {
-    return distance * renderer->view.pixel * renderer->preset.coarseness;
+static inline float wbm_lod_error_at(const wbm_renderer *renderer, float distance) {
+    return distance * renderer->view.pixel * renderer->preset.lod_error;
 }
 
 /* uniforms.c */
@@ -149,6 +149,6 @@ void wbm_uniforms_bind(wbm_renderer *renderer);
 /* submit.c */
 void wbm_submit_frame(wbm_renderer *renderer, GLuint framebuffer);
 
-/* finish.c. Resolving makes the scene so far readable by shaders, with one sample to a pixel. */
+/* post_process.c. Resolving makes the scene so far readable by shaders, with one sample to a pixel. */
 bool wbm_resolve_scene(wbm_renderer *renderer, bool color, bool depth);
-void wbm_finish_frame(wbm_renderer *renderer, GLuint framebuffer);
+void wbm_post_process(wbm_renderer *renderer, GLuint framebuffer);

@@ -26,23 +26,22 @@ static void bind_meshes(wbm_renderer *renderer) {
         {2, GL_UNSIGNED_INT, WBM_AS_INTEGER, offsetof(wbm_gpu_instance, first_material), true},
     };
     wbm_gpu *gpu = &renderer->gpu;
-    wbm_store *store = &renderer->store;
+    wbm_gpu_cache *cache = &renderer->cache;
     GLuint *array = &renderer->mesh_vertex_array;
     if (!*array) *array = wbm_gpu_vertex_array(gpu, attributes, WBM_COUNT_OF(attributes));
-    gpu->gl.VertexArrayVertexBuffer(*array, 0, store->vertices.buffer, 0, sizeof(wbm_gpu_vertex));
-    gpu->gl.VertexArrayVertexBuffer(*array, 1, store->instances.buffer, 0, sizeof(wbm_gpu_instance));
-    gpu->gl.VertexArrayElementBuffer(*array, store->indices.buffer);
-    wbm_gpu_bind_texels(gpu, WBM_UNIT_MATERIALS, &store->materials.texture, GL_RGBA32UI, store->materials.buffer);
+    gpu->gl.VertexArrayVertexBuffer(*array, 0, cache->vertices.buffer, 0, sizeof(wbm_gpu_vertex));
+    gpu->gl.VertexArrayVertexBuffer(*array, 1, cache->instances.buffer, 0, sizeof(wbm_gpu_instance));
+    gpu->gl.VertexArrayElementBuffer(*array, cache->indices.buffer);
+    wbm_gpu_bind_texels(gpu, WBM_UNIT_MATERIALS, &cache->materials.texture, GL_RGBA32UI, cache->materials.buffer);
 }
 
 static bool use(wbm_renderer *renderer, wbm_shader shader, unsigned features, unsigned number) {
-    return wbm_programs_use(&renderer->gpu, &renderer->programs, shader, features, number);
+    return wbm_shader_variants_use(&renderer->gpu, &renderer->programs, shader, features, number);
 }
 
-static bool use_with_lens(wbm_renderer *renderer, wbm_pass pass, wbm_shader shader, unsigned features,
-                          unsigned number) {
+static bool use_in_pass(wbm_renderer *renderer, wbm_pass pass, wbm_shader shader, unsigned features, unsigned number) {
     if (!use(renderer, shader, features, number)) return false;
-    renderer->gpu.gl.UniformMatrix4fv(LOCATION_MATRIX, 1, GL_FALSE, renderer->view.lenses[pass].matrix[0]);
+    renderer->gpu.gl.UniformMatrix4fv(LOCATION_MATRIX, 1, GL_FALSE, renderer->view.projections[pass].matrix[0]);
     return true;
 }
 
@@ -51,8 +50,8 @@ static unsigned fineness(const wbm_renderer *renderer) { return renderer->preset
 static unsigned features_of_pass(const wbm_renderer *renderer, wbm_pass pass) {
     if (pass != WBM_PASS_CAMERA) return WBM_FEATURE_DEPTH;
     if (renderer->frame->mode != WBM_VIEW_SHADED) return WBM_FEATURE_DEBUG | fineness(renderer);
-    return fineness(renderer) | (renderer->lights.spans.count ? WBM_FEATURE_LAMPS : 0) |
-           (renderer->view.passes & WBM_PASS_BIT(WBM_PASS_ROOFS) ? WBM_FEATURE_COVER : 0);
+    return fineness(renderer) | (renderer->lights.spans.count ? WBM_FEATURE_LIGHTS : 0) |
+           (renderer->view.passes & WBM_PASS_BIT(WBM_PASS_ROOFS) ? WBM_FEATURE_SKY_OCCLUSION : 0);
 }
 
 static unsigned features_of_pipeline(unsigned pipeline) {
@@ -60,39 +59,39 @@ static unsigned features_of_pipeline(unsigned pipeline) {
     return (pipeline & WBM_PIPELINE_TEXTURED ? WBM_FEATURE_TEXTURED : 0) |
            (pipeline & WBM_PIPELINE_BLEND ? WBM_FEATURE_BLEND : 0) |
            (style == WBM_PIPELINE_PANES ? WBM_FEATURE_PANES : 0) |
-           (style == WBM_PIPELINE_TWIGS ? WBM_FEATURE_TWIGS : 0) |
+           (style == WBM_PIPELINE_LEAF_CARDS ? WBM_FEATURE_LEAF_CARDS : 0) |
            (style == WBM_PIPELINE_CUTOUT ? WBM_FEATURE_CUTOUT : 0) |
            (style == WBM_PIPELINE_MARKING ? WBM_FEATURE_MARKING : 0) |
            (style == WBM_PIPELINE_TRANSLUCENT ? WBM_FEATURE_TRANSLUCENT : 0);
 }
 
-static void draw_batch(wbm_renderer *renderer, wbm_pass pass, unsigned batch, bool as_lines) {
+static void draw_list(wbm_renderer *renderer, wbm_pass pass, unsigned list_index, bool as_lines) {
     wbm_gpu *gpu = &renderer->gpu;
     const wbm_ground *ground = &renderer->ground;
-    if (!renderer->batches.lists[pass][batch].commands.count) return;
-    const bool is_terrain = batch == WBM_BATCH_TERRAIN;
+    if (!renderer->draws.lists[pass][list_index].commands.count) return;
+    const bool is_terrain = list_index == WBM_DRAW_LIST_TERRAIN;
     unsigned features = features_of_pass(renderer, pass), weight_planes = 0;
     if (features & WBM_FEATURE_DEBUG) {
         features &= is_terrain ? ~0u : ~(unsigned)WBM_FEATURE_FINE;
     } else if (!is_terrain) {
-        features |= features_of_pipeline(batch);
+        features |= features_of_pipeline(list_index);
     } else if (pass == WBM_PASS_CAMERA) {
         features |= ground->is_textured ? WBM_FEATURE_TEXTURED : 0;
         weight_planes = (unsigned)(ground->palette.material_count + 3) / 4;
     }
-    if (!use_with_lens(renderer, pass, is_terrain ? WBM_SHADER_TERRAIN : WBM_SHADER_MESH, features, weight_planes))
+    if (!use_in_pass(renderer, pass, is_terrain ? WBM_SHADER_TERRAIN : WBM_SHADER_MESH, features, weight_planes))
         return;
     if (features & WBM_FEATURE_DEBUG) gpu->gl.Uniform1i(LOCATION_AS_LINES, as_lines);
     if (pass == WBM_PASS_CAMERA) {
-        wbm_gpu_switch(gpu, GL_CULL_FACE, !(batch & WBM_PIPELINE_TWO_SIDED));
-        gpu->gl.FrontFace(batch & WBM_PIPELINE_REFLECTED ? GL_CW : GL_CCW);
+        wbm_gpu_switch(gpu, GL_CULL_FACE, !(list_index & WBM_PIPELINE_TWO_SIDED));
+        gpu->gl.FrontFace(list_index & WBM_PIPELINE_REFLECTED ? GL_CW : GL_CCW);
     }
     gpu->gl.BindVertexArray(is_terrain ? ground->vertex_array : renderer->mesh_vertex_array);
-    wbm_batches_draw(gpu, &renderer->batches, pass, batch);
+    wbm_draw_lists_draw(gpu, &renderer->draws, pass, list_index);
 }
 
-static void draw_batches(wbm_renderer *renderer, wbm_pass pass, unsigned from, unsigned to, bool as_lines) {
-    for (unsigned batch = from; batch < to; batch++) draw_batch(renderer, pass, batch, as_lines);
+static void draw_lists(wbm_renderer *renderer, wbm_pass pass, unsigned from, unsigned to, bool as_lines) {
+    for (unsigned list_index = from; list_index < to; list_index++) draw_list(renderer, pass, list_index, as_lines);
 }
 
 static void draw_shadow_maps(wbm_renderer *renderer) {
@@ -109,7 +108,7 @@ static void draw_shadow_maps(wbm_renderer *renderer) {
         if (!(renderer->view.passes & WBM_PASS_BIT(pass))) continue;
         wbm_shadow_maps_bind(gpu, &renderer->shadows, (int)pass - 1);
         wbm_gpu_switch(gpu, GL_CULL_FACE, pass == WBM_PASS_ROOFS);
-        draw_batches(renderer, pass, 0, WBM_BATCH_COUNT, false);
+        draw_lists(renderer, pass, 0, WBM_DRAW_LIST_COUNT, false);
     }
     gl->CullFace(GL_BACK);
     gl->Disable(GL_POLYGON_OFFSET_FILL);
@@ -120,20 +119,20 @@ static void draw_shadow_maps(wbm_renderer *renderer) {
 static void draw_opaque(wbm_renderer *renderer) {
     const GladGLContext *gl = &renderer->gpu.gl;
     /* Roads hide terrain, and both hide sky: in this order few pixels are shaded twice. */
-    draw_batches(renderer, WBM_PASS_CAMERA, 0, WBM_PIPELINE_MARKING, false);
-    draw_batch(renderer, WBM_PASS_CAMERA, WBM_BATCH_TERRAIN, false);
+    draw_lists(renderer, WBM_PASS_CAMERA, 0, WBM_PIPELINE_MARKING, false);
+    draw_list(renderer, WBM_PASS_CAMERA, WBM_DRAW_LIST_TERRAIN, false);
     gl->DepthMask(GL_FALSE);
     gl->Disable(GL_CULL_FACE);
-    if (use(renderer, WBM_SHADER_SKY, fineness(renderer), 0)) wbm_gpu_cover_screen(&renderer->gpu);
+    if (use(renderer, WBM_SHADER_SKY, fineness(renderer), 0)) wbm_gpu_draw_fullscreen(&renderer->gpu);
 }
 
-static void draw_paint(wbm_renderer *renderer) {
+static void draw_markings(wbm_renderer *renderer) {
     const GladGLContext *gl = &renderer->gpu.gl;
     gl->Enable(GL_BLEND);
     gl->BlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
     gl->Enable(GL_POLYGON_OFFSET_FILL);
     gl->PolygonOffset(PAINT_SLOPE, PAINT_STEPS);
-    draw_batches(renderer, WBM_PASS_CAMERA, WBM_PIPELINE_MARKING, WBM_PIPELINE_TRANSLUCENT, false);
+    draw_lists(renderer, WBM_PASS_CAMERA, WBM_PIPELINE_MARKING, WBM_PIPELINE_TRANSLUCENT, false);
     gl->Disable(GL_POLYGON_OFFSET_FILL);
 }
 
@@ -141,28 +140,28 @@ static void draw_wireframe(wbm_renderer *renderer) {
     const GladGLContext *gl = &renderer->gpu.gl;
     gl->PolygonMode(GL_FRONT_AND_BACK, GL_LINE);
     gl->Enable(GL_POLYGON_OFFSET_LINE);
-    draw_batches(renderer, WBM_PASS_CAMERA, 0, WBM_BATCH_COUNT, true);
+    draw_lists(renderer, WBM_PASS_CAMERA, 0, WBM_DRAW_LIST_COUNT, true);
     gl->Disable(GL_POLYGON_OFFSET_LINE);
     gl->PolygonMode(GL_FRONT_AND_BACK, GL_FILL);
 }
 
-static void draw_see_through(wbm_renderer *renderer) {
+static void draw_translucent(wbm_renderer *renderer) {
     wbm_gpu *gpu = &renderer->gpu;
     const GladGLContext *gl = &gpu->gl;
     gl->BlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE_MINUS_SRC_ALPHA);
     gl->Disable(GL_CULL_FACE);
-    const unsigned features = features_of_pass(renderer, WBM_PASS_CAMERA) & (WBM_FEATURE_FINE | WBM_FEATURE_LAMPS);
+    const unsigned features = features_of_pass(renderer, WBM_PASS_CAMERA) & (WBM_FEATURE_FINE | WBM_FEATURE_LIGHTS);
     if (renderer->waters.vertices.count && renderer->frame->mode == WBM_VIEW_SHADED &&
         wbm_resolve_scene(renderer, renderer->preset.fine, true) &&
-        use_with_lens(renderer, WBM_PASS_CAMERA, WBM_SHADER_WATER, features, 0)) {
+        use_in_pass(renderer, WBM_PASS_CAMERA, WBM_SHADER_WATER, features, 0)) {
         gl->DepthMask(GL_TRUE);
         wbm_waters_draw(renderer);
         gl->DepthMask(GL_FALSE);
     }
-    draw_batches(renderer, WBM_PASS_CAMERA, WBM_PIPELINE_TRANSLUCENT, WBM_PIPELINE_COUNT, false);
+    draw_lists(renderer, WBM_PASS_CAMERA, WBM_PIPELINE_TRANSLUCENT, WBM_PIPELINE_COUNT, false);
 
     gl->Disable(GL_CULL_FACE);
-    if (renderer->lights.list.count && use_with_lens(renderer, WBM_PASS_CAMERA, WBM_SHADER_GLOW, 0, 0)) {
+    if (renderer->lights.list.count && use_in_pass(renderer, WBM_PASS_CAMERA, WBM_SHADER_GLOW, 0, 0)) {
         gl->BlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_COLOR, GL_ZERO, GL_ONE_MINUS_SRC_ALPHA);
         gl->BindVertexArray(gpu->no_vertices);
         gl->DrawArrays(GL_TRIANGLES, 0, 6 * (GLsizei)renderer->lights.list.count);
@@ -176,8 +175,8 @@ static void draw_scene(wbm_renderer *renderer) {
     wbm_gpu_switch(gpu, GL_MULTISAMPLE, renderer->scene.samples > 0);
     gpu->gl.ClearNamedFramebufferfv(renderer->scene.framebuffer, GL_DEPTH, 0, (GLfloat[]){0});
     draw_opaque(renderer);
-    draw_paint(renderer);
-    draw_see_through(renderer);
+    draw_markings(renderer);
+    draw_translucent(renderer);
     if (renderer->frame->mode == WBM_VIEW_WIREFRAME) {
         gpu->gl.BlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
         draw_wireframe(renderer);
@@ -203,11 +202,11 @@ void wbm_submit_frame(wbm_renderer *renderer, GLuint framebuffer) {
     wbm_gpu *gpu = &renderer->gpu;
     if (!fit_scene(renderer)) return;
 
-    wbm_patterns_bind(gpu, &renderer->store.patterns, &renderer->programs, renderer->preset.fine || !gpu->is_software);
-    wbm_textures_bind(gpu, &renderer->store.textures);
+    wbm_patterns_bind(gpu, &renderer->cache.patterns, &renderer->programs, renderer->preset.fine || !gpu->is_software);
+    wbm_textures_bind(gpu, &renderer->cache.textures);
     wbm_uniforms_bind(renderer);
     wbm_lights_bind(gpu, &renderer->lights);
-    wbm_batches_upload(gpu, &renderer->batches);
+    wbm_draw_lists_upload(gpu, &renderer->draws);
     wbm_ground_upload(renderer);
     bind_meshes(renderer);
 
@@ -215,5 +214,5 @@ void wbm_submit_frame(wbm_renderer *renderer, GLuint framebuffer) {
     gpu->gl.DepthFunc(GL_GEQUAL);
     draw_shadow_maps(renderer);
     draw_scene(renderer);
-    wbm_finish_frame(renderer, framebuffer);
+    wbm_post_process(renderer, framebuffer);
 }

@@ -77,7 +77,7 @@ static void fit_array(wbm_gpu *gpu, wbm_textures *textures) {
 }
 
 /* Filtering mixes in the colour of texels that are cut away, which is often black: so they get the mean of the rest. */
-static void paint_clear_texels(uint8_t *pixels, size_t count) {
+static void fill_clear_texels(uint8_t *pixels, size_t count) {
     uint64_t sums[3] = {0}, weight = 1;
     for (size_t i = 0; i < count; i++) {
         for (size_t k = 0; k < 3; k++) sums[k] += (uint64_t)pixels[4 * i + k] * pixels[4 * i + 3];
@@ -104,7 +104,7 @@ static void upload_layer(wbm_gpu *gpu, wbm_textures *textures, size_t index, con
     layer->is_uploaded = wbm_gpu_require(gpu, pixels && resample(data, layer->is_color, pixels, size));
     textures->changed |= !layer->is_uploaded;
     if (layer->is_uploaded) {
-        if (data->has_alpha && layer->is_color) paint_clear_texels(pixels, (size_t)size * size);
+        if (data->has_alpha && layer->is_color) fill_clear_texels(pixels, (size_t)size * size);
         gpu->gl.TextureSubImage3D(textures->array, 0, 0, 0, (GLint)index, (GLsizei)size, (GLsizei)size, 1, GL_RGBA,
                                   GL_UNSIGNED_BYTE, pixels);
         wbm_gpu_make_mipmaps(gpu, textures->array, layer->is_color ? GL_SRGB8_ALPHA8 : GL_RGBA8, levels_of(size),

@@ -68,41 +68,41 @@ static void describe_ground(const wbm_renderer *renderer, frame_block *block) {
     }
 }
 
-static void describe_air(const wbm_atmosphere *air, frame_block *block) {
-    const wbm_daylight *daylight = &air->daylight;
-    block->sun = pair(air->sun, air->stars);
-    block->light = pair(air->light, air->lamps);
-    block->zenith = pair(wbm_from_floats(daylight->zenith), air->clouds);
-    block->horizon = pair(wbm_from_floats(daylight->horizon), air->haze);
-    block->glow = pair(wbm_from_floats(daylight->glow), air->haze_height);
+static void describe_atmosphere(const wbm_atmosphere *atmosphere, frame_block *block) {
+    const wbm_daylight *daylight = &atmosphere->daylight;
+    block->sun = pair(atmosphere->sun, atmosphere->stars);
+    block->light = pair(atmosphere->light, atmosphere->lamps);
+    block->zenith = pair(wbm_from_floats(daylight->zenith), atmosphere->clouds);
+    block->horizon = pair(wbm_from_floats(daylight->horizon), atmosphere->haze);
+    block->glow = pair(wbm_from_floats(daylight->glow), atmosphere->haze_height);
     block->direct = pair(wbm_from_floats(daylight->direct), 0);
     block->ambient = pair(wbm_from_floats(daylight->ambient), 0);
 }
 
-static void describe_lens(const wbm_viewpoint *view, int pass, vec4 out) {
-    const wbm_lens *lens = &view->lenses[pass];
-    if (view->passes & WBM_PASS_BIT(pass)) glm_vec4((float *)lens->centre, 1 / lens->radius, out);
+static void describe_projection(const wbm_viewpoint *view, int pass, vec4 out) {
+    const wbm_projection *projection = &view->projections[pass];
+    if (view->passes & WBM_PASS_BIT(pass)) glm_vec4((float *)projection->centre, 1 / projection->radius, out);
 }
 
 static void describe_shadows(const wbm_renderer *renderer, frame_block *block) {
     const wbm_viewpoint *view = &renderer->view;
     block->sun_x = pair(view->sun_axes.x, renderer->preset.shadow_size);
     block->sun_y = pair(view->sun_axes.y, renderer->preset.cascades);
-    block->sun_z = pair(view->sun_axes.z, WBM_COVER_DEPTH);
+    block->sun_z = pair(view->sun_axes.z, WBM_SKY_OCCLUSION_DEPTH);
     for (int i = 0; i < WBM_MAX_CASCADES; i++) {
         /* The shader tries all four, so those that are missing repeat the last. */
         const int cascade = i < renderer->preset.cascades ? i : renderer->preset.cascades - 1;
-        describe_lens(view, WBM_PASS_CASCADE + cascade, block->cascades[i]);
+        describe_projection(view, WBM_PASS_CASCADE + cascade, block->cascades[i]);
     }
-    describe_lens(view, WBM_PASS_ROOFS, block->cover);
+    describe_projection(view, WBM_PASS_ROOFS, block->cover);
 }
 
 void wbm_uniforms_bind(wbm_renderer *renderer) {
     frame_block block = {0};
     describe_eye(renderer, &block);
     describe_ground(renderer, &block);
-    describe_air(&renderer->air, &block);
+    describe_atmosphere(&renderer->atmosphere, &block);
     describe_shadows(renderer, &block);
-    wbm_feed_fill(&renderer->gpu, &renderer->uniforms, &block, sizeof block);
+    wbm_stream_buffer_fill(&renderer->gpu, &renderer->uniforms, &block, sizeof block);
     renderer->gpu.gl.BindBufferBase(GL_UNIFORM_BUFFER, 0, renderer->uniforms.buffer);
 }

@@ -17,10 +17,10 @@ static void turn_to(const wbm_transform *axes, mat4 matrix) {
     glm_mat4_transpose(matrix);
 }
 
-static void finish_lens(wbm_lens *lens, mat4 projection, const wbm_transform *axes) {
+static void set_matrix(wbm_projection *projection, mat4 to_clip, const wbm_transform *axes) {
     mat4 turn;
     turn_to(axes, turn);
-    glm_mat4_mul(projection, turn, lens->matrix);
+    glm_mat4_mul(to_clip, turn, projection->matrix);
 }
 
 void wbm_viewpoint_begin(wbm_viewpoint *view, const wbm_frame *frame, const wbm_preset *preset) {
@@ -35,31 +35,32 @@ void wbm_viewpoint_begin(wbm_viewpoint *view, const wbm_frame *frame, const wbm_
     view->range = (float)preset->view_range;
     view->passes = WBM_PASS_BIT(WBM_PASS_CAMERA);
     /* Depth is the near plane over the distance: reversed and endless, so a float keeps its precision all the way. */
-    mat4 projection = {{1 / view->tan_x}, {0, 1 / view->tan_y}, {0, 0, 0, -1}, {0, 0, WBM_NEAR_PLANE}};
-    finish_lens(&view->lenses[WBM_PASS_CAMERA], projection, &view->pose);
+    mat4 to_clip = {{1 / view->tan_x}, {0, 1 / view->tan_y}, {0, 0, 0, -1}, {0, 0, WBM_NEAR_PLANE}};
+    set_matrix(&view->projections[WBM_PASS_CAMERA], to_clip, &view->pose);
     vec4 planes[6];
-    glm_frustum_planes(view->lenses[WBM_PASS_CAMERA].matrix, planes);
+    glm_frustum_planes(view->projections[WBM_PASS_CAMERA].matrix, planes);
     for (int side = 0; side < WBM_VIEW_SIDES; side++) glm_vec4_copy(planes[side], view->sides[side]);
 }
 
 /* Looks down `axes->z` at a square round `middle`. It moves by whole texels of the world, so edges do not crawl. */
-static void add_parallel_lens(wbm_viewpoint *view, wbm_pass pass, const wbm_transform *axes, wbm_vec3 middle,
-                              double radius, double depth, int size) {
+static void add_orthographic(wbm_viewpoint *view, wbm_pass pass, const wbm_transform *axes, wbm_vec3 middle,
+                             double radius, double depth, int size) {
     const double texel = 2 * radius / size;
     const wbm_vec3 directions[] = {axes->x, axes->y, axes->z};
-    wbm_lens *lens = &view->lenses[pass];
+    wbm_projection *projection = &view->projections[pass];
     for (int i = 0; i < 3; i++) {
         const double eye = wbm_dot(view->pose.position, directions[i]);
-        lens->centre[i] = (float)(floor((eye + wbm_dot(middle, directions[i])) / texel) * texel - eye);
+        projection->centre[i] = (float)(floor((eye + wbm_dot(middle, directions[i])) / texel) * texel - eye);
     }
-    lens->radius = (float)radius;
-    lens->texel = (float)texel;
+    projection->radius = (float)radius;
+    projection->texel = (float)texel;
     const float across = (float)(1 / radius), along = (float)(0.5 / depth);
-    mat4 projection = {{across},
-                       {0, across},
-                       {0, 0, along},
-                       {-lens->centre[0] * across, -lens->centre[1] * across, 0.5f - lens->centre[2] * along, 1}};
-    finish_lens(lens, projection, axes);
+    mat4 to_clip = {
+        {across},
+        {0, across},
+        {0, 0, along},
+        {-projection->centre[0] * across, -projection->centre[1] * across, 0.5f - projection->centre[2] * along, 1}};
+    set_matrix(projection, to_clip, axes);
     view->passes |= WBM_PASS_BIT(pass);
 }
 
@@ -68,7 +69,7 @@ void wbm_viewpoint_add_cascades(wbm_viewpoint *view, const wbm_preset *preset, w
     turn_to(&view->sun_axes, view->to_sun_axes);
     for (int side = 0; side < WBM_VIEW_SIDES; side++) {
         const wbm_vec3 inward = wbm_from_floats(view->sides[side]);
-        view->shadow_inroads[side] = (float)wbm_max(-wbm_dot(inward, light) / light.y, 0);
+        view->shadow_sweep[side] = (float)wbm_max(-wbm_dot(inward, light) / light.y, 0);
     }
     /* In steps, because a map that changed its size with every move would shimmer. */
     double from = nearest >= 8 ? exp2f(floorf(2 * log2f(nearest)) / 2) : 0;
@@ -80,29 +81,30 @@ void wbm_viewpoint_add_cascades(wbm_viewpoint *view, const wbm_preset *preset, w
         const double to = i ? first * pow(last / first, (double)i / (preset->cascades - 1)) : first;
         const double ahead = wbm_min(to, (from + to) * (1 + spread) / 2);
         const double radius = sqrt((to - ahead) * (to - ahead) + to * to * spread);
-        add_parallel_lens(view, (wbm_pass)(WBM_PASS_CASCADE + i), &view->sun_axes, wbm_scale(view->pose.z, -ahead),
-                          radius, radius, preset->shadow_size);
+        add_orthographic(view, (wbm_pass)(WBM_PASS_CASCADE + i), &view->sun_axes, wbm_scale(view->pose.z, -ahead),
+                         radius, radius, preset->shadow_size);
         from = to;
     }
 }
 
-void wbm_viewpoint_add_cover(wbm_viewpoint *view, const wbm_preset *preset) {
+void wbm_viewpoint_add_sky_occlusion(wbm_viewpoint *view, const wbm_preset *preset) {
     const wbm_transform from_above = {{1, 0, 0}, {0, 0, -1}, {0, 1, 0}};
     for (wbm_pass pass = WBM_PASS_ROOFS; pass <= WBM_PASS_GROUND; pass++) {
-        add_parallel_lens(view, pass, &from_above, (wbm_vec3){0}, WBM_COVER_RADIUS, WBM_COVER_DEPTH,
-                          preset->shadow_size);
+        add_orthographic(view, pass, &from_above, (wbm_vec3){0}, WBM_SKY_OCCLUSION_RADIUS, WBM_SKY_OCCLUSION_DEPTH,
+                         preset->shadow_size);
     }
 }
 
-/* A box along a lens's axes. What lies between a map and the sun still casts, so no lens has a near side. */
-static bool holds(const wbm_lens *lens, const wbm_box *box, float depth) {
-    return fabsf(box->centre[0] - lens->centre[0]) < lens->radius + box->half[0] &&
-           fabsf(box->centre[1] - lens->centre[1]) < lens->radius + box->half[1] &&
-           box->centre[2] + box->half[2] > lens->centre[2] - depth;
+/* A box along a projection's axes. What lies between a map and the sun still casts, so no projection has a near side.
+ */
+static bool holds(const wbm_projection *projection, const wbm_view_aabb *box, float depth) {
+    return fabsf(box->centre[0] - projection->centre[0]) < projection->radius + box->half[0] &&
+           fabsf(box->centre[1] - projection->centre[1]) < projection->radius + box->half[1] &&
+           box->centre[2] + box->half[2] > projection->centre[2] - depth;
 }
 
-static unsigned cull_cascades(const wbm_viewpoint *view, const wbm_box *box, unsigned passes) {
-    wbm_box turned = {0};
+static unsigned cull_cascades(const wbm_viewpoint *view, const wbm_view_aabb *box, unsigned passes) {
+    wbm_view_aabb turned = {0};
     for (int axis = 0; axis < 3; axis++) {
         for (int k = 0; k < 3; k++) {
             turned.centre[k] += view->to_sun_axes[axis][k] * box->centre[axis];
@@ -110,22 +112,23 @@ static unsigned cull_cascades(const wbm_viewpoint *view, const wbm_box *box, uns
         }
     }
     for (int pass = WBM_PASS_CASCADE; pass < WBM_PASS_COUNT; pass++) {
-        if (!holds(&view->lenses[pass], &turned, view->lenses[pass].radius)) passes &= ~WBM_PASS_BIT(pass);
+        if (!holds(&view->projections[pass], &turned, view->projections[pass].radius)) passes &= ~WBM_PASS_BIT(pass);
     }
     return passes;
 }
 
-unsigned wbm_viewpoint_cull(const wbm_viewpoint *view, const wbm_box *box, float drop, unsigned passes) {
+unsigned wbm_viewpoint_cull(const wbm_viewpoint *view, const wbm_view_aabb *box, float drop, unsigned passes) {
     passes &= view->passes;
     for (int side = 0; side < WBM_VIEW_SIDES; side++) {
-        const float past = wbm_box_past(box, view->sides[side]);
+        const float past = wbm_view_aabb_past(box, view->sides[side]);
         if (past < 0) passes &= ~WBM_PASS_BIT(WBM_PASS_CAMERA);
-        if (past + drop * view->shadow_inroads[side] < 0) passes &= ~WBM_CASCADE_BITS;
+        if (past + drop * view->shadow_sweep[side] < 0) passes &= ~WBM_CASCADE_BITS;
     }
-    if (passes & WBM_COVER_BITS) {
-        const wbm_box from_above = {{box->centre[0], -box->centre[2], box->centre[1]},
-                                    {box->half[0], box->half[2], box->half[1]}};
-        if (!holds(&view->lenses[WBM_PASS_ROOFS], &from_above, WBM_COVER_DEPTH)) passes &= ~WBM_COVER_BITS;
+    if (passes & WBM_SKY_OCCLUSION_BITS) {
+        const wbm_view_aabb from_above = {{box->centre[0], -box->centre[2], box->centre[1]},
+                                          {box->half[0], box->half[2], box->half[1]}};
+        if (!holds(&view->projections[WBM_PASS_ROOFS], &from_above, WBM_SKY_OCCLUSION_DEPTH))
+            passes &= ~WBM_SKY_OCCLUSION_BITS;
     }
     return passes & WBM_CASCADE_BITS ? cull_cascades(view, box, passes) : passes;
 }

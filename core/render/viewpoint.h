@@ -18,23 +18,23 @@ typedef enum wbm_pass {
 } wbm_pass;
 
 #define WBM_PASS_BIT(pass) (1u << (pass))
-#define WBM_COVER_BITS (WBM_PASS_BIT(WBM_PASS_ROOFS) | WBM_PASS_BIT(WBM_PASS_GROUND))
+#define WBM_SKY_OCCLUSION_BITS (WBM_PASS_BIT(WBM_PASS_ROOFS) | WBM_PASS_BIT(WBM_PASS_GROUND))
 #define WBM_CASCADE_BITS (WBM_PASS_BIT(WBM_PASS_COUNT) - WBM_PASS_BIT(WBM_PASS_CASCADE))
 
-/* How far shadows fall: those of the land and of roads in metres, and a model's in its own reaches. */
+/* How far shadows fall: those of the land and of roads in metres, and a model's in its own radii. */
 #define WBM_LAND_DROP 4000.0f
 #define WBM_MODEL_DROP 4.0f
 
 #define WBM_NEAR_PLANE 0.05f
 /* Metres each way round the eye in which roofs give shade, and metres up and down. */
-#define WBM_COVER_RADIUS 320.0
-#define WBM_COVER_DEPTH 2048.0
+#define WBM_SKY_OCCLUSION_RADIUS 320.0
+#define WBM_SKY_OCCLUSION_DEPTH 2048.0
 
-typedef struct wbm_lens {
+typedef struct wbm_projection {
     mat4 matrix;
-    vec3 centre; /* This and the rest are of a parallel lens, along its own axes. */
+    vec3 centre; /* This and the rest are of an orthographic projection, along its own axes. */
     float radius, texel;
-} wbm_lens;
+} wbm_projection;
 
 typedef struct wbm_viewpoint {
     wbm_transform pose;
@@ -45,29 +45,29 @@ typedef struct wbm_viewpoint {
     vec4 sides[WBM_VIEW_SIDES]; /* The planes round what the camera sees. */
     wbm_transform sun_axes;
     mat4 to_sun_axes;
-    float shadow_inroads[WBM_VIEW_SIDES]; /* How far a shadow comes in past each side of the view, as it falls 1 m. */
-    unsigned passes;                      /* A bit for each that has a lens. */
-    wbm_lens lenses[WBM_PASS_COUNT];
+    float shadow_sweep[WBM_VIEW_SIDES]; /* How far a shadow comes in past each side of the view, as it falls 1 m. */
+    unsigned passes;                    /* A bit for each that has a projection. */
+    wbm_projection projections[WBM_PASS_COUNT];
 } wbm_viewpoint;
 
-typedef struct wbm_box {
+typedef struct wbm_view_aabb {
     vec3 centre, half;
-} wbm_box;
+} wbm_view_aabb;
 
 /* With the camera's pass alone. */
 void wbm_viewpoint_begin(wbm_viewpoint *view, const wbm_frame *frame, const wbm_preset *preset);
 /* `nearest` is how far away the nearest thing in sight is: from the air, the maps go where the ground is. */
 void wbm_viewpoint_add_cascades(wbm_viewpoint *view, const wbm_preset *preset, wbm_vec3 light, float nearest);
-void wbm_viewpoint_add_cover(wbm_viewpoint *view, const wbm_preset *preset);
+void wbm_viewpoint_add_sky_occlusion(wbm_viewpoint *view, const wbm_preset *preset);
 
-static inline wbm_box wbm_viewpoint_box(const wbm_viewpoint *view, wbm_bounds bounds) {
-    wbm_box box;
+static inline wbm_view_aabb wbm_viewpoint_box(const wbm_viewpoint *view, wbm_bounds bounds) {
+    wbm_view_aabb box;
     wbm_to_floats(wbm_sub(wbm_scale(wbm_add(bounds.low, bounds.high), 0.5), view->pose.position), box.centre);
     wbm_to_floats(wbm_scale(wbm_sub(bounds.high, bounds.low), 0.5), box.half);
     return box;
 }
 
-static inline float wbm_box_distance(const wbm_box *box) {
+static inline float wbm_view_aabb_distance(const wbm_view_aabb *box) {
     float squared = 0;
     for (int i = 0; i < 3; i++) {
         const float gap = fabsf(box->centre[i]) - box->half[i];
@@ -77,18 +77,18 @@ static inline float wbm_box_distance(const wbm_box *box) {
 }
 
 /* How far the box reaches to the inner side of a plane. */
-static inline float wbm_box_past(const wbm_box *box, const vec4 plane) {
+static inline float wbm_view_aabb_past(const wbm_view_aabb *box, const vec4 plane) {
     float furthest = plane[3];
     for (int k = 0; k < 3; k++) furthest += plane[k] * box->centre[k] + fabsf(plane[k]) * box->half[k];
     return furthest;
 }
 
-static inline bool wbm_viewpoint_sees(const wbm_viewpoint *view, const wbm_box *box) {
+static inline bool wbm_viewpoint_sees(const wbm_viewpoint *view, const wbm_view_aabb *box) {
     for (int side = 0; side < WBM_VIEW_SIDES; side++) {
-        if (wbm_box_past(box, view->sides[side]) < 0) return false;
+        if (wbm_view_aabb_past(box, view->sides[side]) < 0) return false;
     }
     return true;
 }
 
 /* Those of `passes` that need the box. Its shadow is taken to fall no more than `drop` metres. */
-unsigned wbm_viewpoint_cull(const wbm_viewpoint *view, const wbm_box *box, float drop, unsigned passes);
+unsigned wbm_viewpoint_cull(const wbm_viewpoint *view, const wbm_view_aabb *box, float drop, unsigned passes);

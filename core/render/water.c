@@ -24,7 +24,7 @@ static void add_lake(wbm_renderer *renderer, const wbm_water_surface *water, wbm
     for (size_t i = 0; i < water->outline_count; i++) {
         bounds = wbm_bounds_with(bounds, wbm_xz_at(water->outline[i], water->level));
     }
-    const wbm_box box = wbm_viewpoint_box(view, bounds);
+    const wbm_view_aabb box = wbm_viewpoint_box(view, bounds);
     if (!wbm_viewpoint_sees(view, &box)) return;
     for (size_t i = 0; i < water->index_count; i++) {
         const wbm_vec3 corner = wbm_xz_at(water->outline[water->indices[i]], water->level);
@@ -37,7 +37,7 @@ void wbm_waters_gather(wbm_renderer *renderer) {
     renderer->waters.vertices.count = 0;
     for (size_t i = 0; snapshot && i < wbm_snapshot_water_count(snapshot); i++) {
         const wbm_water_surface *water = wbm_snapshot_water(snapshot, i);
-        const wbm_gpu_material material = wbm_store_material(&renderer->store, water->material);
+        const wbm_gpu_material material = wbm_gpu_cache_material(&renderer->cache, water->material);
         if (water->outline_count) {
             add_lake(renderer, water, material);
         } else {
@@ -54,8 +54,9 @@ void wbm_waters_draw(wbm_renderer *renderer) {
     wbm_waters *waters = &renderer->waters;
     wbm_gpu *gpu = &renderer->gpu;
     if (!waters->vertex_array) waters->vertex_array = wbm_gpu_vertex_array(gpu, attributes, WBM_COUNT_OF(attributes));
-    wbm_feed_fill(gpu, &waters->feed, waters->vertices.items, waters->vertices.count * sizeof(wbm_water_vertex));
-    gpu->gl.VertexArrayVertexBuffer(waters->vertex_array, 0, waters->feed.buffer, 0, sizeof(wbm_water_vertex));
+    wbm_stream_buffer_fill(gpu, &waters->stream, waters->vertices.items,
+                           waters->vertices.count * sizeof(wbm_water_vertex));
+    gpu->gl.VertexArrayVertexBuffer(waters->vertex_array, 0, waters->stream.buffer, 0, sizeof(wbm_water_vertex));
     gpu->gl.BindVertexArray(waters->vertex_array);
     gpu->gl.DrawArrays(GL_TRIANGLES, 0, (GLsizei)waters->vertices.count);
     gpu->stats.draw_calls++;
@@ -64,6 +65,6 @@ void wbm_waters_draw(wbm_renderer *renderer) {
 
 void wbm_waters_free(wbm_renderer *renderer) {
     renderer->gpu.gl.DeleteVertexArrays(1, &renderer->waters.vertex_array);
-    wbm_feed_free(&renderer->gpu, &renderer->waters.feed);
+    wbm_stream_buffer_free(&renderer->gpu, &renderer->waters.stream);
     WBM_ARRAY_FREE(renderer->gpu.allocator, &renderer->waters.vertices);
 }

@@ -4,26 +4,26 @@
 // What a candela per square metre shows as, once the eye is used to the dark.
 const float NIGHT_EXPOSURE = 0.5;
 
-struct Lamp {
+struct Light {
     vec3 position, candela, direction;
     float range, cone_edge, cone_softness;
 };
 
-Lamp lamp_at(int index) {
+Light light_at(int index) {
     vec4 a = texelFetch(lights, 3 * index), b = texelFetch(lights, 3 * index + 1), c = texelFetch(lights, 3 * index + 2);
-    return Lamp(a.xyz, b.xyz, c.xyz, a.w, b.w, c.w);
+    return Light(a.xyz, b.xyz, c.xyz, a.w, b.w, c.w);
 }
 
 // The share of its light that a lamp sends towards `away`.
-float beam(Lamp lamp, vec3 away) {
+float beam(Light lamp, vec3 away) {
     return smoothstep(0.0, 1.0, (dot(away, lamp.direction) - lamp.cone_edge) * lamp.cone_softness);
 }
 
 // The share of a wide lamp's light that bounces from its pool to everything round it.
-float bounce(Lamp lamp) { return lamp.cone_edge < 0.5 ? 0.08 : 0.0; }
+float bounce(Light lamp) { return lamp.cone_edge < 0.5 ? 0.08 : 0.0; }
 
 // Where in `clusters` the list of the lamps that reach a pixel begins and ends.
-ivec2 lamps_near(vec2 pixel, vec3 position) {
+ivec2 cluster_lights(vec2 pixel, vec3 position) {
     const ivec3 GRID = ivec3(32, 16, 44);
     int slice = (floatBitsToInt(dot(position, eye_forward)) >> 21) - (floatBitsToInt(4.0) >> 21);
     ivec3 cell = clamp(ivec3(pixel / screen * vec2(GRID.xy), slice), ivec3(0), GRID - 1);

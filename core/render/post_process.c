@@ -17,9 +17,9 @@ bool wbm_resolve_scene(wbm_renderer *renderer, bool color, bool depth) {
 }
 
 static bool fill(wbm_renderer *renderer, const wbm_target *target, wbm_shader shader, unsigned features) {
-    if (!wbm_programs_use(&renderer->gpu, &renderer->programs, shader, features, 0)) return false;
+    if (!wbm_shader_variants_use(&renderer->gpu, &renderer->programs, shader, features, 0)) return false;
     wbm_target_bind(&renderer->gpu, target);
-    wbm_gpu_cover_screen(&renderer->gpu);
+    wbm_gpu_draw_fullscreen(&renderer->gpu);
     return true;
 }
 
@@ -43,13 +43,13 @@ static bool find_bloom(wbm_renderer *renderer) {
     return true;
 }
 
-void wbm_finish_frame(wbm_renderer *renderer, GLuint framebuffer) {
+void wbm_post_process(wbm_renderer *renderer, GLuint framebuffer) {
     wbm_gpu *gpu = &renderer->gpu;
     const wbm_frame *frame = renderer->frame;
     const wbm_viewpoint *view = &renderer->view;
     const bool is_sampled = renderer->scene.samples || renderer->scene.width > view->width;
     const bool occluded = renderer->preset.occlusion && frame->mode == WBM_VIEW_SHADED;
-    const bool blooms = renderer->preset.fine && renderer->air.lamps > 0 && frame->mode == WBM_VIEW_SHADED;
+    const bool blooms = renderer->preset.fine && renderer->atmosphere.lamps > 0 && frame->mode == WBM_VIEW_SHADED;
     if (!is_sampled) {
         bind_as_scene(gpu, &renderer->scene);
     } else if (!wbm_resolve_scene(renderer, true, occluded && renderer->scene.samples)) {
@@ -57,7 +57,7 @@ void wbm_finish_frame(wbm_renderer *renderer, GLuint framebuffer) {
     }
     /* Halving depth would pick either of two rows as the rounding falls, which shows as stripes in the shade. */
     if (!renderer->scene.samples) gpu->gl.BindTextureUnit(WBM_UNIT_DEPTH, renderer->scene.depth);
-    unsigned features = is_sampled ? 0 : WBM_FEATURE_SMOOTH;
+    unsigned features = is_sampled ? 0 : WBM_FEATURE_FXAA;
     if (occluded && find_occlusion(renderer)) features |= WBM_FEATURE_OCCLUSION;
     if (blooms && find_bloom(renderer)) features |= WBM_FEATURE_BLOOM;
 
@@ -68,7 +68,7 @@ void wbm_finish_frame(wbm_renderer *renderer, GLuint framebuffer) {
         /* No preset with samples is drawn small, so that target is free. */
         fill(renderer, &renderer->resolved, WBM_SHADER_PRESENT, features);
         bind_as_scene(gpu, &renderer->resolved);
-        fill(renderer, &whole, WBM_SHADER_ENLARGE, 0);
+        fill(renderer, &whole, WBM_SHADER_UPSCALE, 0);
     }
     wbm_overlay_draw(gpu, &renderer->overlay, &renderer->programs, frame);
 }

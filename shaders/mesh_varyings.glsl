@@ -1,7 +1,7 @@
-// What mesh.vert hands to mesh.frag. The includer defines POINT as `out` or `in`.
-#if !defined(DEPTH) || defined(CUTOUT) || defined(TWIGS)
-#define HAS_POINT
-POINT Point {
+// What mesh.vert hands to mesh.frag. The includer defines IN_OR_OUT as `out` or `in`.
+#if !defined(DEPTH) || defined(CUTOUT) || defined(LEAF_CARDS)
+#define HAS_VARYINGS
+IN_OR_OUT Varyings {
     vec2 uv;
     flat uvec4 material;
 #ifndef DEPTH
@@ -13,7 +13,7 @@ POINT Point {
 #ifdef BLEND
     flat uvec4 second_material;
 #endif
-} point;
+} varyings;
 #endif
 
 // The low bits of `flags` are a wbm_mesh_kind, and the high ones differ from copy to copy.

@@ -1,4 +1,4 @@
-#include "render/coarsen.h"
+#include "render/lod.h"
 
 #include "base/hash.h"
 #include "base/vector.h"
@@ -11,20 +11,20 @@ enum { LEAST_CARDS = 4 };
 #define THIN_LENGTH 2.0
 #define THIN_AREA 0.4
 
-typedef struct coarsening {
+typedef struct lod_builder {
     wbm_arena *arena;
     const wbm_mesh_data *mesh;
     WBM_ARRAY(wbm_vertex) vertices;
     WBM_ARRAY(uint32_t) indices;
     uint32_t *copies;  /* For each vertex of the mesh, its latest copy counting from 1. */
     size_t part_start; /* Copies up to this one are of earlier parts. */
-} coarsening;
+} lod_builder;
 
-static wbm_vec3 position_of(const coarsening *work, uint32_t vertex) {
+static wbm_vec3 position_of(const lod_builder *work, uint32_t vertex) {
     return wbm_from_floats(work->mesh->vertices[vertex].position);
 }
 
-static void add_corner(coarsening *work, uint32_t vertex, wbm_vec3 position) {
+static void add_corner(lod_builder *work, uint32_t vertex, wbm_vec3 position) {
     if (work->copies[vertex] <= work->part_start) {
         wbm_vertex moved = work->mesh->vertices[vertex];
         wbm_to_floats(position, moved.position);
@@ -40,7 +40,7 @@ typedef struct cluster {
 } cluster;
 
 /* The first vertex to fall in a cell stands for all that do. So a box keeps its corners, and a pane its plane. */
-static uint32_t leader_of(const coarsening *work, cluster *table, size_t size, uint32_t vertex, double cell) {
+static uint32_t leader_of(const lod_builder *work, cluster *table, size_t size, uint32_t vertex, double cell) {
     const wbm_vec3 place = wbm_scale(position_of(work, vertex), 1 / cell);
     /* By rounding, so that the axes, round which trunks and posts stand, run through the middles of cells. */
     const uint64_t key =
@@ -51,7 +51,7 @@ static uint32_t leader_of(const coarsening *work, cluster *table, size_t size, u
     return table[at].leader;
 }
 
-static bool is_long_and_thin(const coarsening *work, const uint32_t corners[3], double cell) {
+static bool is_long_and_thin(const lod_builder *work, const uint32_t corners[3], double cell) {
     const wbm_vec3 a = position_of(work, corners[0]), b = position_of(work, corners[1]),
                    c = position_of(work, corners[2]);
     const double length = wbm_max(wbm_distance(a, b), wbm_max(wbm_distance(b, c), wbm_distance(c, a)));
@@ -59,7 +59,7 @@ static bool is_long_and_thin(const coarsening *work, const uint32_t corners[3], 
     return length > THIN_LENGTH * cell && width < cell && width * length > THIN_AREA * cell * cell;
 }
 
-static void merge_vertices(coarsening *work, const uint32_t *indices, size_t count, double cell) {
+static void merge_vertices(lod_builder *work, const uint32_t *indices, size_t count, double cell) {
     const size_t size = 2 * count + 1;
     cluster *table = WBM_ARENA_NEW(work->arena, cluster, size);
     for (size_t i = 0; i < count; i += 3) {
@@ -87,7 +87,7 @@ static size_t end_of_card(const uint32_t *indices, size_t first, size_t count) {
 }
 
 /* It grows away from its corner that is furthest from the model's upright axis, so that the crown does not swell. */
-static void add_card(coarsening *work, const uint32_t *indices, size_t count, double growth) {
+static void add_card(lod_builder *work, const uint32_t *indices, size_t count, double growth) {
     wbm_vec3 outermost = position_of(work, indices[0]), middle = {0};
     for (size_t i = 0; i < count; i++) {
         const wbm_vec3 corner = position_of(work, indices[i]);
@@ -100,7 +100,7 @@ static void add_card(coarsening *work, const uint32_t *indices, size_t count, do
     }
 }
 
-static void thin_cards(coarsening *work, const uint32_t *indices, size_t count, uint32_t thinning) {
+static void thin_cards(lod_builder *work, const uint32_t *indices, size_t count, uint32_t thinning) {
     size_t cards = 0;
     for (size_t first = 0; first < count; first = end_of_card(indices, first, count)) cards++;
     const size_t every = (size_t)wbm_clamp((double)cards / LEAST_CARDS, 1, thinning);
@@ -112,9 +112,9 @@ static void thin_cards(coarsening *work, const uint32_t *indices, size_t count, 
     }
 }
 
-wbm_mesh_data wbm_coarsen(wbm_arena *arena, const wbm_mesh_data *mesh, const bool *is_cut_out, double cell,
-                          uint32_t thinning) {
-    coarsening work = {.arena = arena, .mesh = mesh, .copies = WBM_ARENA_NEW(arena, uint32_t, mesh->vertex_count)};
+wbm_mesh_data wbm_make_lod(wbm_arena *arena, const wbm_mesh_data *mesh, const bool *is_cut_out, double cell,
+                           uint32_t thinning) {
+    lod_builder work = {.arena = arena, .mesh = mesh, .copies = WBM_ARENA_NEW(arena, uint32_t, mesh->vertex_count)};
     wbm_mesh_part *parts = wbm_arena_copy(arena, mesh->parts, mesh->part_count, sizeof *parts);
     for (size_t i = 0; i < mesh->part_count; i++) {
         const uint32_t *indices = &mesh->indices[parts[i].first_index];

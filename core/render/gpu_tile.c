@@ -1,5 +1,5 @@
 /* Uploading a tile: its planes as they are, which shaders/terrain.vert reads by index, and its own triangles. */
-#include "render/store.h"
+#include "render/gpu_cache.h"
 
 #include "render/tile_mesh.h"
 
@@ -34,18 +34,18 @@ static uint32_t pack_planes(const wbm_tile_data *tile, scratch *work) {
     return weight_planes;
 }
 
-static bool upload_triangles(wbm_store *store, const wbm_tile_mesh *mesh, wbm_range *range) {
-    return wbm_heap_take(store->gpu, &store->tile_indices, mesh->indices, mesh->count, range);
+static bool upload_triangles(wbm_gpu_cache *cache, const wbm_tile_mesh *mesh, wbm_heap_range *range) {
+    return wbm_heap_alloc(cache->gpu, &cache->tile_indices, mesh->indices, mesh->count, range);
 }
 
-static bool upload_tile(wbm_store *store, const wbm_tile_data *tile, scratch *work, wbm_stored_tile *stored) {
-    stored->weight_planes = pack_planes(tile, work);
-    const size_t texels = (size_t)(2 + stored->weight_planes) * WBM_TILE_VERTICES;
-    if (!wbm_heap_take(store->gpu, &store->tile_planes, work->planes, texels, &stored->planes)) return false;
+static bool upload_tile(wbm_gpu_cache *cache, const wbm_tile_data *tile, scratch *work, wbm_gpu_tile *cached) {
+    cached->weight_planes = pack_planes(tile, work);
+    const size_t texels = (size_t)(2 + cached->weight_planes) * WBM_TILE_VERTICES;
+    if (!wbm_heap_alloc(cache->gpu, &cache->tile_planes, work->planes, texels, &cached->planes)) return false;
     if (tile->holes) {
         wbm_tile_mesh_whole(&work->mesh, tile->holes);
-        stored->holed_without_skirt = work->mesh.count_without_skirt;
-        return upload_triangles(store, &work->mesh, &stored->holed);
+        cached->holed_without_skirt = work->mesh.count_without_skirt;
+        return upload_triangles(cache, &work->mesh, &cached->holed);
     }
     wbm_tile_mesh_measure(&work->mesh, tile);
     for (size_t i = 0; i < WBM_SIMPLIFICATIONS; i++) {
@@ -56,41 +56,41 @@ static bool upload_tile(wbm_store *store, const wbm_tile_data *tile, scratch *wo
             wbm_tile_mesh_simplify(&work->mesh, tolerance);
             tolerance *= 1.4f;
         } while (is_backdrop && work->mesh.count > BACKDROP_INDICES && tolerance < MOST_TOLERANCE);
-        if (!upload_triangles(store, &work->mesh, &stored->simplified[i])) return false;
+        if (!upload_triangles(cache, &work->mesh, &cached->simplified[i])) return false;
     }
     return true;
 }
 
-wbm_stored_tile *wbm_store_tile(wbm_store *store, wbm_tile tile) {
-    wbm_gpu *gpu = store->gpu;
-    wbm_stored *entry = wbm_store_entry(store, tile.id, WBM_RESOURCE_TILE);
+wbm_gpu_tile *wbm_gpu_cache_tile(wbm_gpu_cache *cache, wbm_tile tile) {
+    wbm_gpu *gpu = cache->gpu;
+    wbm_gpu_cache_entry *entry = wbm_gpu_cache_find(cache, tile.id, WBM_RESOURCE_TILE);
     if (!entry || entry->copy) return entry ? entry->copy : NULL;
-    wbm_stored_tile *made = WBM_NEW(gpu->allocator, wbm_stored_tile);
+    wbm_gpu_tile *made = WBM_NEW(gpu->allocator, wbm_gpu_tile);
     scratch *work = wbm_alloc(gpu->allocator, 1, sizeof *work);
-    if (wbm_gpu_require(gpu, made && work) && upload_tile(store, wbm_tile_get(gpu->registry, tile), work, made)) {
+    if (wbm_gpu_require(gpu, made && work) && upload_tile(cache, wbm_tile_get(gpu->registry, tile), work, made)) {
         entry->copy = made;
     } else if (made) {
-        wbm_stored_tile_destroy(store, made);
+        wbm_gpu_tile_destroy(cache, made);
     }
     wbm_free(gpu->allocator, work);
     return entry->copy;
 }
 
-bool wbm_store_whole_tile(wbm_store *store) {
-    if (store->whole_tile.count) return true;
-    wbm_tile_mesh *mesh = wbm_alloc(store->gpu->allocator, 1, sizeof *mesh);
-    if (!wbm_gpu_require(store->gpu, mesh)) return false;
+bool wbm_gpu_cache_whole_tile(wbm_gpu_cache *cache) {
+    if (cache->whole_tile.count) return true;
+    wbm_tile_mesh *mesh = wbm_alloc(cache->gpu->allocator, 1, sizeof *mesh);
+    if (!wbm_gpu_require(cache->gpu, mesh)) return false;
     wbm_tile_mesh_whole(mesh, NULL);
-    upload_triangles(store, mesh, &store->whole_tile);
-    wbm_free(store->gpu->allocator, mesh);
-    return store->whole_tile.count > 0;
+    upload_triangles(cache, mesh, &cache->whole_tile);
+    wbm_free(cache->gpu->allocator, mesh);
+    return cache->whole_tile.count > 0;
 }
 
-void wbm_stored_tile_destroy(wbm_store *store, wbm_stored_tile *tile) {
-    wbm_heap_give_back(store->gpu, &store->tile_planes, &tile->planes);
+void wbm_gpu_tile_destroy(wbm_gpu_cache *cache, wbm_gpu_tile *tile) {
+    wbm_heap_release(cache->gpu, &cache->tile_planes, &tile->planes);
     for (size_t i = 0; i < WBM_SIMPLIFICATIONS; i++)
-        wbm_heap_give_back(store->gpu, &store->tile_indices, &tile->simplified[i]);
-    wbm_heap_give_back(store->gpu, &store->tile_indices, &tile->holed);
-    wbm_flocks_free(store, &tile->scatter);
-    wbm_free(store->gpu->allocator, tile);
+        wbm_heap_release(cache->gpu, &cache->tile_indices, &tile->simplified[i]);
+    wbm_heap_release(cache->gpu, &cache->tile_indices, &tile->holed);
+    wbm_instance_batches_free(cache, &tile->scatter);
+    wbm_free(cache->gpu->allocator, tile);
 }

@@ -1,5 +1,5 @@
 /* Uploading a mesh. Each vertex carries its part's slots, so that parts of many materials make one draw. */
-#include "render/store.h"
+#include "render/gpu_cache.h"
 
 #include "base/arena.h"
 #include "base/vector.h"
@@ -10,7 +10,7 @@
 typedef struct packing {
     wbm_arena arena;
     const wbm_mesh_data *mesh;
-    wbm_stored_mesh *stored;
+    wbm_gpu_mesh *cached;
     WBM_ARRAY(wbm_gpu_vertex) vertices;
     WBM_ARRAY(uint32_t) indices;
     uint32_t *packed_as; /* For each vertex of the mesh, its latest copy counting from 1. */
@@ -67,7 +67,7 @@ static void pack_part(packing *work, const wbm_mesh_part *part) {
             work->packed_as[index] = (uint32_t)work->vertices.count;
             if (part->kind == WBM_MESH_STRUCTURE && vertex->normal[1] < -ROOF_SLANT) {
                 const wbm_vec3 position = wbm_add(work->mesh->origin, wbm_from_floats(vertex->position));
-                work->stored->roof = wbm_bounds_with(work->stored->roof, position);
+                work->cached->roof = wbm_bounds_with(work->cached->roof, position);
             }
         }
         WBM_APPEND(&work->arena, &work->indices, work->packed_as[index] - 1);
@@ -75,7 +75,7 @@ static void pack_part(packing *work, const wbm_mesh_part *part) {
     for (size_t i = 0; part->kind == WBM_MESH_MARKING && i < part->index_count; i += 3) {
         measure_paint(work->vertices.items, &work->indices.items[first_index + i]);
     }
-    wbm_mesh_part *packed = &work->stored->parts[work->stored->part_count++];
+    wbm_mesh_part *packed = &work->cached->parts[work->cached->part_count++];
     *packed = *part;
     packed->first_index = (uint32_t)first_index;
 }
@@ -97,33 +97,33 @@ static wbm_status pack_mesh(void *user, wbm_error *error) {
     return WBM_OK;
 }
 
-wbm_stored_mesh *wbm_stored_mesh_create(wbm_store *store, const wbm_mesh_data *mesh) {
-    wbm_gpu *gpu = store->gpu;
-    wbm_stored_mesh *made = wbm_alloc_zeroed(gpu->allocator, 1, sizeof *made + mesh->part_count * sizeof *mesh->parts);
+wbm_gpu_mesh *wbm_gpu_mesh_create(wbm_gpu_cache *cache, const wbm_mesh_data *mesh) {
+    wbm_gpu *gpu = cache->gpu;
+    wbm_gpu_mesh *made = wbm_alloc_zeroed(gpu->allocator, 1, sizeof *made + mesh->part_count * sizeof *mesh->parts);
     if (!wbm_gpu_require(gpu, made)) return NULL;
     made->roof = WBM_NO_BOUNDS;
-    packing work = {.arena.allocator = gpu->allocator, .mesh = mesh, .stored = made};
+    packing work = {.arena.allocator = gpu->allocator, .mesh = mesh, .cached = made};
     const bool uploaded =
         wbm_arena_run(&work.arena, pack_mesh, &work, wbm_gpu_error(gpu)) == WBM_OK &&
-        wbm_heap_take(gpu, &store->vertices, work.vertices.items, work.vertices.count, &made->vertices) &&
-        wbm_heap_take(gpu, &store->indices, work.indices.items, work.indices.count, &made->indices);
+        wbm_heap_alloc(gpu, &cache->vertices, work.vertices.items, work.vertices.count, &made->vertices) &&
+        wbm_heap_alloc(gpu, &cache->indices, work.indices.items, work.indices.count, &made->indices);
     wbm_arena_free(&work.arena);
     if (!uploaded) {
-        wbm_stored_mesh_destroy(store, made);
+        wbm_gpu_mesh_destroy(cache, made);
         return NULL;
     }
     for (size_t i = 0; i < made->part_count; i++) made->parts[i].first_index += made->indices.first;
     return made;
 }
 
-wbm_stored_mesh *wbm_store_mesh(wbm_store *store, wbm_mesh mesh) {
-    wbm_stored *entry = wbm_store_entry(store, mesh.id, WBM_RESOURCE_MESH);
-    if (entry && !entry->copy) entry->copy = wbm_stored_mesh_create(store, wbm_mesh_get(store->gpu->registry, mesh));
+wbm_gpu_mesh *wbm_gpu_cache_mesh(wbm_gpu_cache *cache, wbm_mesh mesh) {
+    wbm_gpu_cache_entry *entry = wbm_gpu_cache_find(cache, mesh.id, WBM_RESOURCE_MESH);
+    if (entry && !entry->copy) entry->copy = wbm_gpu_mesh_create(cache, wbm_mesh_get(cache->gpu->registry, mesh));
     return entry ? entry->copy : NULL;
 }
 
-void wbm_stored_mesh_destroy(wbm_store *store, wbm_stored_mesh *mesh) {
-    wbm_heap_give_back(store->gpu, &store->vertices, &mesh->vertices);
-    wbm_heap_give_back(store->gpu, &store->indices, &mesh->indices);
-    wbm_free(store->gpu->allocator, mesh);
+void wbm_gpu_mesh_destroy(wbm_gpu_cache *cache, wbm_gpu_mesh *mesh) {
+    wbm_heap_release(cache->gpu, &cache->vertices, &mesh->vertices);
+    wbm_heap_release(cache->gpu, &cache->indices, &mesh->indices);
+    wbm_free(cache->gpu->allocator, mesh);
 }

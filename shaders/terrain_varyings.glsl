@@ -1,6 +1,6 @@
-// What terrain.vert hands to terrain.frag. The includer defines POINT as `out` or `in`.
+// What terrain.vert hands to terrain.frag. The includer defines IN_OR_OUT as `out` or `in`.
 #ifndef DEPTH
-POINT Point {
+IN_OR_OUT Varyings {
     vec3 position;
     vec2 normal; // Its X and Z.
 #ifdef DEBUG
@@ -8,5 +8,5 @@ POINT Point {
 #elif NUMBER > 0
     vec4 weights[NUMBER];
 #endif
-} point;
+} varyings;
 #endif

@@ -1,19 +1,19 @@
 /* Materials, and the meshes that are drawn with them: pieces of road, and models with their coarser selves. */
-#include "render/store.h"
+#include "render/gpu_cache.h"
 
 #include "base/vector.h"
-#include "render/coarsen.h"
+#include "render/lod.h"
 
 #include <float.h>
 
 /* A coarser mesh is kept if it has at most this share of the triangles of the one before. */
 #define WORTHWHILE 0.7
 
-/* `cells` fit in the model's reach, and it serves while one of them is no larger than a preset's `coarseness`. */
+/* `cells` fit in the model's radius, and it serves while one of them is no larger than a preset's `lod_error`. */
 static const struct {
     float cells;
     uint32_t thinning;
-} coarse_levels[] = {{64, 1}, {22, 3}, {9, 8}, {4, 24}};
+} lod_levels[] = {{64, 1}, {22, 3}, {9, 8}, {4, 24}};
 
 static uint32_t quantise(double share, uint32_t top) { return (uint32_t)(share * top + 0.5); }
 
@@ -21,12 +21,12 @@ static uint32_t pack_color(wbm_color color) {
     return quantise(color.r, 255) | quantise(color.g, 255) << 8 | quantise(color.b, 255) << 16;
 }
 
-wbm_gpu_material wbm_store_material(wbm_store *store, wbm_material material) {
-    const wbm_material_data *data = wbm_material_get(store->gpu->registry, material);
+wbm_gpu_material wbm_gpu_cache_material(wbm_gpu_cache *cache, wbm_material material) {
+    const wbm_material_data *data = wbm_material_get(cache->gpu->registry, material);
     /* Panes are worked out as they are drawn. */
-    if (data->pattern != WBM_PATTERN_WINDOW) store->patterns.wanted |= 1u << data->pattern;
-    const uint32_t color_layer = wbm_textures_layer(store->gpu, &store->textures, data->texture, true);
-    const uint32_t normal_layer = wbm_textures_layer(store->gpu, &store->textures, data->normal_map, false);
+    if (data->pattern != WBM_PATTERN_WINDOW) cache->patterns.wanted |= 1u << data->pattern;
+    const uint32_t color_layer = wbm_textures_layer(cache->gpu, &cache->textures, data->texture, true);
+    const uint32_t normal_layer = wbm_textures_layer(cache->gpu, &cache->textures, data->normal_map, false);
     return (wbm_gpu_material){
         pack_color(data->color) | quantise(data->opacity, 255) << 24,
         pack_color(data->emissive) | quantise(data->roughness, 255) << 24,
@@ -38,13 +38,13 @@ wbm_gpu_material wbm_store_material(wbm_store *store, wbm_material material) {
 
 static unsigned style_of(const wbm_registry *registry, const wbm_material_data *material) {
     const wbm_texture_data *texture = wbm_texture_get(registry, material->texture);
-    if (material->pattern >= WBM_PATTERN_LEAVES) return WBM_PIPELINE_TWIGS;
+    if (material->pattern >= WBM_PATTERN_LEAVES) return WBM_PIPELINE_LEAF_CARDS;
     if (material->pattern == WBM_PATTERN_WINDOW) return WBM_PIPELINE_PANES;
     if (material->opacity < 1) return WBM_PIPELINE_TRANSLUCENT;
     return texture && texture->has_alpha ? WBM_PIPELINE_CUTOUT : WBM_PIPELINE_OPAQUE;
 }
 
-static bool is_cut_out(unsigned style) { return style == WBM_PIPELINE_TWIGS || style == WBM_PIPELINE_CUTOUT; }
+static bool is_cut_out(unsigned style) { return style == WBM_PIPELINE_LEAF_CARDS || style == WBM_PIPELINE_CUTOUT; }
 
 static unsigned pipeline_of(const wbm_registry *registry, const wbm_mesh_part *part, const wbm_material *materials) {
     const wbm_material_data *first = wbm_material_get(registry, materials[part->slot]);
@@ -53,95 +53,96 @@ static unsigned pipeline_of(const wbm_registry *registry, const wbm_mesh_part *p
     const unsigned maps = textured ? WBM_PIPELINE_TEXTURED : 0, style = style_of(registry, first);
     if (part->kind == WBM_MESH_MARKING) return maps | WBM_PIPELINE_MARKING;
     const unsigned sides = part->kind == WBM_MESH_SHEET || is_cut_out(style) ? WBM_PIPELINE_TWO_SIDED : 0;
-    if (style == WBM_PIPELINE_TWIGS || style == WBM_PIPELINE_PANES) return style | sides;
+    if (style == WBM_PIPELINE_LEAF_CARDS || style == WBM_PIPELINE_PANES) return style | sides;
     return style | sides | maps | (first != second ? WBM_PIPELINE_BLEND : 0);
 }
 
-static bool upload_materials(wbm_store *store, const wbm_material *materials, size_t count, wbm_range *range) {
-    wbm_gpu *gpu = store->gpu;
+static bool upload_materials(wbm_gpu_cache *cache, const wbm_material *materials, size_t count, wbm_heap_range *range) {
+    wbm_gpu *gpu = cache->gpu;
     wbm_gpu_material *packed = wbm_alloc(gpu->allocator, count, sizeof *packed);
     if (!wbm_gpu_require(gpu, packed)) return false;
     for (size_t i = 0; i < count; i++) {
-        packed[i] = materials[i].id ? wbm_store_material(store, materials[i]) : (wbm_gpu_material){0};
+        packed[i] = materials[i].id ? wbm_gpu_cache_material(cache, materials[i]) : (wbm_gpu_material){0};
     }
     /* After a failure a material may have lost its texture, and must not be kept so. */
-    const bool uploaded = gpu->failure.status == WBM_OK && wbm_heap_take(gpu, &store->materials, packed, count, range);
+    const bool uploaded = gpu->failure.status == WBM_OK && wbm_heap_alloc(gpu, &cache->materials, packed, count, range);
     wbm_free(gpu->allocator, packed);
     return uploaded;
 }
 
-static wbm_drawable *list_runs(wbm_gpu *gpu, wbm_stored_mesh *mesh, const wbm_material *materials) {
-    wbm_drawable *made = wbm_alloc_zeroed(gpu->allocator, 1, sizeof *made + mesh->part_count * sizeof(wbm_run));
+static wbm_drawable *list_submeshes(wbm_gpu *gpu, wbm_gpu_mesh *mesh, const wbm_material *materials) {
+    wbm_drawable *made = wbm_alloc_zeroed(gpu->allocator, 1, sizeof *made + mesh->part_count * sizeof(wbm_submesh));
     if (!wbm_gpu_require(gpu, made)) return NULL;
     made->mesh = mesh;
     for (size_t i = 0; i < mesh->part_count; i++) {
         const wbm_mesh_part *part = &mesh->parts[i];
         const unsigned pipeline = pipeline_of(gpu->registry, part, materials);
-        if (!made->run_count || made->runs[made->run_count - 1].pipeline != pipeline) {
-            made->runs[made->run_count++] = (wbm_run){part->first_index, 0, mesh->vertices.first, pipeline};
+        if (!made->submesh_count || made->submeshes[made->submesh_count - 1].pipeline != pipeline) {
+            made->submeshes[made->submesh_count++] =
+                (wbm_submesh){part->first_index, 0, mesh->vertices.first, pipeline};
         }
-        made->runs[made->run_count - 1].index_count += part->index_count;
+        made->submeshes[made->submesh_count - 1].index_count += part->index_count;
     }
     return made;
 }
 
-wbm_drawable *wbm_drawable_create(wbm_store *store, wbm_mesh mesh, const wbm_material *materials, size_t count) {
-    wbm_stored_mesh *stored = wbm_store_mesh(store, mesh);
-    wbm_drawable *made = stored ? list_runs(store->gpu, stored, materials) : NULL;
-    if (made && upload_materials(store, materials, count, &made->materials)) return made;
-    wbm_free(store->gpu->allocator, made);
+wbm_drawable *wbm_drawable_create(wbm_gpu_cache *cache, wbm_mesh mesh, const wbm_material *materials, size_t count) {
+    wbm_gpu_mesh *cached = wbm_gpu_cache_mesh(cache, mesh);
+    wbm_drawable *made = cached ? list_submeshes(cache->gpu, cached, materials) : NULL;
+    if (made && upload_materials(cache, materials, count, &made->materials)) return made;
+    wbm_free(cache->gpu->allocator, made);
     return NULL;
 }
 
-void wbm_drawable_destroy(wbm_store *store, wbm_drawable *drawable) {
+void wbm_drawable_destroy(wbm_gpu_cache *cache, wbm_drawable *drawable) {
     if (!drawable) return;
-    for (wbm_drawable *coarse = drawable->coarser, *next; coarse; coarse = next) {
-        next = coarse->coarser;
-        wbm_stored_mesh_destroy(store, coarse->mesh);
-        wbm_free(store->gpu->allocator, coarse);
+    for (wbm_drawable *coarse = drawable->next_lod, *next; coarse; coarse = next) {
+        next = coarse->next_lod;
+        wbm_gpu_mesh_destroy(cache, coarse->mesh);
+        wbm_free(cache->gpu->allocator, coarse);
     }
-    wbm_heap_give_back(store->gpu, &store->materials, &drawable->materials);
-    wbm_free(store->gpu->allocator, drawable);
+    wbm_heap_release(cache->gpu, &cache->materials, &drawable->materials);
+    wbm_free(cache->gpu->allocator, drawable);
 }
 
-typedef struct coarsening {
+typedef struct lod_builder {
     wbm_arena arena;
-    wbm_store *store;
+    wbm_gpu_cache *cache;
     const wbm_drawable *finest;
     wbm_drawable *last;
     size_t level;
-} coarsening;
+} lod_builder;
 
-static wbm_status add_coarse_level(void *user, wbm_error *error) {
+static wbm_status add_lod(void *user, wbm_error *error) {
     (void)error;
-    coarsening *work = user;
-    wbm_gpu *gpu = work->store->gpu;
+    lod_builder *work = user;
+    wbm_gpu *gpu = work->cache->gpu;
     const wbm_model_data *model = work->finest->model;
     bool *cut_out = WBM_ARENA_NEW(&work->arena, bool, model->material_count);
     for (size_t i = 0; i < model->material_count; i++) {
         cut_out[i] = is_cut_out(style_of(gpu->registry, wbm_material_get(gpu->registry, model->materials[i])));
     }
-    const float cells = coarse_levels[work->level].cells;
-    const wbm_mesh_data mesh = wbm_coarsen(&work->arena, wbm_mesh_get(gpu->registry, model->mesh), cut_out,
-                                           work->finest->reach / cells, coarse_levels[work->level].thinning);
+    const float cells = lod_levels[work->level].cells;
+    const wbm_mesh_data mesh = wbm_make_lod(&work->arena, wbm_mesh_get(gpu->registry, model->mesh), cut_out,
+                                            work->finest->radius / cells, lod_levels[work->level].thinning);
     if (!mesh.index_count || (double)mesh.index_count > WORTHWHILE * work->last->mesh->indices.count) return WBM_OK;
 
-    wbm_stored_mesh *stored = wbm_stored_mesh_create(work->store, &mesh);
-    wbm_drawable *made = stored ? list_runs(gpu, stored, model->materials) : NULL;
-    if (stored && !made) wbm_stored_mesh_destroy(work->store, stored);
+    wbm_gpu_mesh *cached = wbm_gpu_mesh_create(work->cache, &mesh);
+    wbm_drawable *made = cached ? list_submeshes(gpu, cached, model->materials) : NULL;
+    if (cached && !made) wbm_gpu_mesh_destroy(work->cache, cached);
     if (!made) return WBM_ERROR_MEMORY;
     made->cells = cells;
-    work->last->coarser = made;
+    work->last->next_lod = made;
     work->last = made;
     return WBM_OK;
 }
 
-static bool add_coarse_levels(wbm_store *store, wbm_drawable *finest) {
-    coarsening work = {.store = store, .finest = finest, .last = finest};
+static bool add_lods(wbm_gpu_cache *cache, wbm_drawable *finest) {
+    lod_builder work = {.cache = cache, .finest = finest, .last = finest};
     wbm_status status = WBM_OK;
-    for (; status == WBM_OK && work.level < WBM_COUNT_OF(coarse_levels); work.level++) {
-        work.arena = (wbm_arena){.allocator = store->gpu->allocator};
-        status = wbm_arena_run(&work.arena, add_coarse_level, &work, wbm_gpu_error(store->gpu));
+    for (; status == WBM_OK && work.level < WBM_COUNT_OF(lod_levels); work.level++) {
+        work.arena = (wbm_arena){.allocator = cache->gpu->allocator};
+        status = wbm_arena_run(&work.arena, add_lod, &work, wbm_gpu_error(cache->gpu));
         wbm_arena_free(&work.arena);
     }
     return status == WBM_OK;
@@ -157,32 +158,33 @@ static double area_of(const wbm_mesh_data *mesh) {
     return area;
 }
 
-static wbm_drawable *upload_model(wbm_store *store, const wbm_model_data *model) {
-    wbm_drawable *made = wbm_drawable_create(store, model->mesh, model->materials, model->material_count);
+static wbm_drawable *upload_model(wbm_gpu_cache *cache, const wbm_model_data *model) {
+    wbm_drawable *made = wbm_drawable_create(cache, model->mesh, model->materials, model->material_count);
     if (!made) return NULL;
     const wbm_vec3 low = model->bounds.low, high = model->bounds.high;
     const wbm_vec3 corner = {wbm_max(-low.x, high.x), wbm_max(-low.y, high.y), wbm_max(-low.z, high.z)};
     made->model = model;
-    if (!made->run_count) return made;
-    made->reach = (float)wbm_length(corner);
-    made->bulk = (float)wbm_min(sqrt(area_of(wbm_mesh_get(store->gpu->registry, model->mesh)) / 2) / made->reach, 1);
-    if (add_coarse_levels(store, made)) return made;
-    wbm_drawable_destroy(store, made);
+    if (!made->submesh_count) return made;
+    made->radius = (float)wbm_length(corner);
+    made->coverage =
+        (float)wbm_min(sqrt(area_of(wbm_mesh_get(cache->gpu->registry, model->mesh)) / 2) / made->radius, 1);
+    if (add_lods(cache, made)) return made;
+    wbm_drawable_destroy(cache, made);
     return NULL;
 }
 
-wbm_drawable *wbm_store_model(wbm_store *store, wbm_model model) {
+wbm_drawable *wbm_gpu_cache_model(wbm_gpu_cache *cache, wbm_model model) {
     const size_t index = wbm_resource_index(model.id);
-    const wbm_stored *known = index < store->by_index.count ? &store->by_index.items[index] : NULL;
+    const wbm_gpu_cache_entry *known = index < cache->by_index.count ? &cache->by_index.items[index] : NULL;
     if (known && known->copy && known->id == model.id && known->type == WBM_RESOURCE_MODEL) return known->copy;
 
     /* Another thread may release it at any time, but only this one sweeps: so its data lasts as long as its copy. */
-    wbm_registry *registry = store->gpu->registry;
+    wbm_registry *registry = cache->gpu->registry;
     if (wbm_resource_retain(registry, model.id) != WBM_OK) return NULL;
     const wbm_model_data *data = wbm_model_get(registry, model);
     wbm_drawable *made =
-        data && wbm_store_entry(store, model.id, WBM_RESOURCE_MODEL) ? upload_model(store, data) : NULL;
-    if (made) store->by_index.items[index].copy = made;
+        data && wbm_gpu_cache_find(cache, model.id, WBM_RESOURCE_MODEL) ? upload_model(cache, data) : NULL;
+    if (made) cache->by_index.items[index].copy = made;
     wbm_resource_release(registry, model.id);
     return made;
 }
