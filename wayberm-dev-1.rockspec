@@ -5,7 +5,7 @@ version = "dev-1"
 source = { url = "." }
 description = {
   summary = "Terrain and roads, scripted in Lua",
-  detailed = "Builds, queries and exports worlds. It needs CMake, pkg-config, stb, jansson, expat and zlib.",
+  detailed = "Builds, queries and exports worlds. It needs CMake, pkg-config, stb, jansson, expat and libpng.",
   license = "MIT",
 }
 dependencies = { "lua ~> 5.4" }

@@ -36,7 +36,7 @@ local reserved = {
   { "glad/ cglm/", set "render" },
   { "GL/ EGL/", set "render embed" },
   { "GLFW/", set "player" },
-  { "assimp/ expat%.h", set "io" },
+  { "assimp/ expat%.h png%.h", set "io" },
   { "jansson%.h", set "io player" },
   { "unistd%.h fcntl%.h dirent%.h sys/ signal%.h", set("base" .. hosts) },
 }

@@ -16,6 +16,7 @@ build        libcglm-dev        module   cglm
 build        libstb-dev         module   stb
 build        libjansson-dev     module   jansson
 build        libexpat1-dev      module   expat
+build        libpng-dev         module   libpng
 build        zlib1g-dev         module   zlib
 build        libassimp-dev      module   assimp
 build        libcmocka-dev      module   cmocka

@@ -17,7 +17,7 @@ function(wayberm_can_build variable)
   set(${variable} ON PARENT_SCOPE)
 endfunction()
 
-wayberm_can_build(can_io stb jansson expat zlib)
+wayberm_can_build(can_io stb jansson expat libpng)
 wayberm_can_build(can_lua lua5.4)
 wayberm_can_build(can_render cglm egl stb)
 find_program(WAYBERM_GLAD glad DOC "The generator of glad 2")

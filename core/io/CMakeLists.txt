@@ -4,7 +4,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 wayberm_library(io ${sources})
 wayberm_see_inside(wayberm_io)
 target_link_libraries(wayberm_io PUBLIC wayberm::core)
-wayberm_use(wayberm_io PRIVATE stb jansson expat zlib)
+wayberm_use(wayberm_io PRIVATE stb jansson expat libpng)
 
 if(WAYBERM_ASSIMP)
   find_package(PkgConfig REQUIRED)

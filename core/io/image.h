@@ -7,9 +7,11 @@
 typedef struct wbm_image {
     uint32_t width, height;
     uint8_t *pixels;
+    const wbm_allocator *allocator; /* Of the pixels, or NULL where they are stb's. */
 } wbm_image;
 
 /* Errors name `name`. */
-wbm_status wbm_image_decode(const char *name, const void *bytes, size_t size, wbm_image *image, wbm_error *error);
+wbm_status wbm_image_decode(const wbm_allocator *allocator, const char *name, const void *bytes, size_t size,
+                            wbm_image *image, wbm_error *error);
 wbm_status wbm_image_read(wbm_context *context, const char *path, wbm_image *image, wbm_error *error);
 void wbm_image_free(wbm_image *image);

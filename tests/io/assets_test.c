@@ -54,7 +54,8 @@ static void a_broken_picture_is_an_error_that_names_it(void **state) {
     cut_short("a.png");
     scratch_write("page.png", "<html>Not found</html>");
     assert_fails(wbm_texture_load(test->context, "a.jpg", &texture, &error), WBM_ERROR_FORMAT, "\"a.jpg\" is damaged");
-    assert_fails(wbm_texture_load(test->context, "a.png", &texture, &error), WBM_ERROR_FORMAT, "\"a.png\" is damaged");
+    assert_fails(wbm_texture_load(test->context, "a.png", &texture, &error), WBM_ERROR_FORMAT,
+                 "\"a.png\" is cut short");
     assert_fails(wbm_texture_load(test->context, "page.png", &texture, &error), WBM_ERROR_FORMAT, "is not a PNG");
     assert_fails(wbm_texture_load(test->context, "wide.png", &texture, &error), WBM_ERROR_LIMIT, "limit of 16384");
     assert_fails(wbm_texture_load(test->context, "none.png", &texture, &error), WBM_ERROR_FILE, "\"none.png\"");

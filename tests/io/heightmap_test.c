@@ -102,6 +102,25 @@ static void a_clear_pixel_is_a_void_that_its_neighbours_fill(void **state) {
     assert_is_ramp(*state, ramp_desc("a.png"));
 }
 
+/* Adam7 sends a picture of 2 by 2 in three passes: the first pixel, its neighbour, and the second row. Gamma is for
+ * showing a picture, and says nothing of heights. */
+static void an_interlaced_picture_with_a_gamma_keeps_its_levels(void **state) {
+    static const unsigned char head[13] = {[3] = 2, [7] = 2, 8, GREY, [12] = 1}, passes[] = {0, 10, 0, 20, 0, 30, 40};
+    unsigned char packed[64];
+    uLongf packed_size = sizeof packed;
+    assert_int_equal(compress(packed, &packed_size, passes, sizeof passes), Z_OK);
+    FILE *file = fopen("a.png", "wb");
+    fputs("\x89PNG\r\n\x1a\n", file);
+    put_chunk(file, "IHDR", head, sizeof head);
+    put_chunk(file, "gAMA", (const unsigned char[]){0, 0, 0xb1, 0x8f}, 4);
+    put_chunk(file, "iCCP", passes, sizeof passes);
+    put_chunk(file, "IDAT", packed, packed_size);
+    put_chunk(file, "IEND", packed, 0);
+    fclose(file);
+    const wbm_heightmap_desc desc = {"a.png", {0, 0}, {1, 1}, WBM_SOME(0), WBM_SOME(255)};
+    for (int i = 0; i < 4; i++) assert_near(height_at(*state, desc, i & 1, i >> 1), 10 + 10 * i, 1e-4);
+}
+
 static void a_picture_that_is_cut_short_or_damaged_anywhere_is_refused(void **state) {
     write_ramp_png("whole.png", GREY, 16);
     size_t size = 0;
@@ -246,6 +265,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         file_test(a_picture_reads_alike_in_grey_colour_and_a_palette),
         file_test(a_clear_pixel_is_a_void_that_its_neighbours_fill),
+        file_test(an_interlaced_picture_with_a_gamma_keeps_its_levels),
         file_test(a_picture_that_is_cut_short_or_damaged_anywhere_is_refused),
         file_test(raw_samples_come_in_either_byte_order_and_any_aspect),
         file_test(the_wrong_byte_order_is_warned_of),

@@ -1,15 +1,12 @@
 /* The terrain as a 16-bit heightmap. One pass over the tiles finds the range, and a second writes a row of tiles at a
  * time. */
+#include "base/assert.h"
 #include "base/error.h"
 #include "base/maths.h"
 #include "base/memory.h"
 #include "base/output.h"
 #include "io/export_area.h"
-
-#include <string.h>
-#include <zlib.h>
-
-enum { PACKED_BYTES = 64 << 10, PNG_FILTER_UP = 2 };
+#include "io/png_codec.h"
 
 typedef struct heightmap_writer {
     wbm_export_desc desc;
@@ -19,9 +16,7 @@ typedef struct heightmap_writer {
     bool png;
     wbm_output output;
     uint16_t *band; /* WBM_TILE_SIDE rows. */
-    uint8_t *line, *above;
-    z_stream deflater;
-    uint8_t packed[PACKED_BYTES];
+    wbm_png_encoder encoder;
 } heightmap_writer;
 
 static bool report_both_passes(void *user, size_t done, size_t total) {
@@ -30,54 +25,18 @@ static bool report_both_passes(void *user, size_t done, size_t total) {
     return !outer->report || outer->report(outer->user, (size_t)writer->pass * total + done, 2 * total);
 }
 
-static void put_big_endian(uint8_t *bytes, size_t value) {
-    for (int i = 0; i < 4; i++) bytes[i] = (uint8_t)(value >> (24 - 8 * i));
-}
-
-static void write_chunk(wbm_output *output, const char type[4], const uint8_t *bytes, size_t size) {
-    uint8_t word[4];
-    put_big_endian(word, size);
-    wbm_output_write(output, word, 4);
-    wbm_output_write(output, type, 4);
+/* The output remembers its own failures. */
+static bool write_encoded(void *output, const void *bytes, size_t size) {
     wbm_output_write(output, bytes, size);
-    put_big_endian(word, crc32(crc32(0, (const Bytef *)type, 4), bytes, (uInt)size));
-    wbm_output_write(output, word, 4);
-}
-
-static void write_png_head(heightmap_writer *writer) {
-    uint8_t header[13] = {[8] = 16}; /* 16 bits of grey. */
-    put_big_endian(header, writer->layout.columns);
-    put_big_endian(header + 4, writer->layout.rows);
-    wbm_output_write(&writer->output, "\x89PNG\r\n\x1a\n", 8);
-    write_chunk(&writer->output, "IHDR", header, sizeof header);
-}
-
-static void write_packed(heightmap_writer *writer, size_t size, int flush) {
-    z_stream *deflater = &writer->deflater;
-    deflater->next_in = writer->line;
-    deflater->avail_in = (uInt)size;
-    do {
-        deflater->next_out = writer->packed;
-        deflater->avail_out = PACKED_BYTES;
-        deflate(deflater, flush);
-        const size_t made = PACKED_BYTES - deflater->avail_out;
-        if (made) write_chunk(&writer->output, "IDAT", writer->packed, made);
-    } while (deflater->avail_out == 0);
+    return true;
 }
 
 static void write_row(heightmap_writer *writer, const uint16_t *samples) {
-    const size_t size = 2 * writer->layout.columns;
-    if (!writer->png) {
-        wbm_output_write(&writer->output, samples, size);
-        return;
+    if (writer->png) {
+        wbm_png_encoder_add_row(&writer->encoder, samples);
+    } else {
+        wbm_output_write(&writer->output, samples, writer->layout.columns * sizeof *samples);
     }
-    writer->line[0] = PNG_FILTER_UP;
-    for (size_t i = 0; i < size; i++) {
-        const uint8_t byte = (uint8_t)(i % 2 ? samples[i / 2] : samples[i / 2] >> 8);
-        writer->line[1 + i] = (uint8_t)(byte - writer->above[i]);
-        writer->above[i] = byte;
-    }
-    write_packed(writer, 1 + size, Z_NO_FLUSH);
 }
 
 static wbm_status measure_tile(void *user, const wbm_tile_data *tile, wbm_error *error) {
@@ -103,6 +62,7 @@ static wbm_status write_tile(void *user, const wbm_tile_data *tile, wbm_error *e
     for (int64_t b = span.j0; b <= span.j1; b++) {
         for (int64_t a = span.i0; a <= span.i1; a++) {
             const double steps = (tile->heights[b * WBM_TILE_SIDE + a] - low) * steps_per_metre;
+            WBM_ASSERT(steps > -0.5 && steps < UINT16_MAX + 0.5);
             writer->band[b * columns + first_column + a] = (uint16_t)wbm_nearest_whole(steps);
         }
     }
@@ -122,12 +82,12 @@ static wbm_status write_samples(heightmap_writer *writer, const wbm_snapshot *sn
     writer->layout.high = wbm_max(ceil(writer->layout.high) + 0.0, writer->layout.low + 1);
 
     writer->pass++;
-    if (writer->png) write_png_head(writer);
-    WBM_TRY(wbm_snapshot_visit_tiles(snapshot, desc->area, desc->lod, write_tile, writer, &progress, error));
-    if (writer->png) {
-        write_packed(writer, 0, Z_FINISH);
-        write_chunk(&writer->output, "IEND", writer->packed, 0);
-    }
+    const wbm_heightmap_layout *layout = &writer->layout;
+    if (writer->png)
+        wbm_png_encoder_begin(&writer->encoder, (uint32_t)layout->columns, (uint32_t)layout->rows, WBM_PNG_GREY_16);
+    const wbm_status status =
+        wbm_snapshot_visit_tiles(snapshot, desc->area, desc->lod, write_tile, writer, &progress, error);
+    WBM_TRY(writer->png ? wbm_png_encoder_end(&writer->encoder, status, error) : status);
     return wbm_output_commit(&writer->output, error);
 }
 
@@ -149,18 +109,10 @@ static wbm_status lay_out(heightmap_writer *writer, double cell, wbm_error *erro
                     across + 1, down + 1, WBM_MAX_EXPORT_SAMPLES);
 }
 
-static void *allocate_for_zlib(void *allocator, uInt count, uInt size) { return wbm_alloc(allocator, count, size); }
-static void free_for_zlib(void *allocator, void *memory) { wbm_free(allocator, memory); }
-
 static wbm_status prepare(heightmap_writer *writer, const wbm_allocator *allocator, wbm_error *error) {
-    const size_t columns = writer->layout.columns;
-    writer->band = wbm_alloc(allocator, WBM_TILE_SIDE * columns, sizeof *writer->band);
-    writer->line = wbm_alloc(allocator, 2 * columns + 1, 1);
-    writer->above = wbm_alloc_zeroed(allocator, 2 * columns, 1);
-    writer->deflater = (z_stream){.zalloc = allocate_for_zlib, .zfree = free_for_zlib, .opaque = (void *)allocator};
-    const bool ready = writer->band && writer->line && writer->above &&
-                       (!writer->png || deflateInit(&writer->deflater, Z_BEST_SPEED) == Z_OK);
-    return ready ? WBM_OK : wbm_fail_memory(error);
+    writer->encoder = (wbm_png_encoder){allocator, write_encoded, &writer->output};
+    writer->band = wbm_alloc(allocator, WBM_TILE_SIDE * writer->layout.columns, sizeof *writer->band);
+    return writer->band ? WBM_OK : wbm_fail_memory(error);
 }
 
 wbm_status wbm_export_heightmap(const wbm_snapshot *snapshot, const wbm_export_desc *desc, const char *path,
@@ -177,10 +129,7 @@ wbm_status wbm_export_heightmap(const wbm_snapshot *snapshot, const wbm_export_d
     if (status == WBM_OK && layout) *layout = writer->layout;
 
     wbm_output_abandon(&writer->output);
-    deflateEnd(&writer->deflater);
     wbm_free(allocator, writer->band);
-    wbm_free(allocator, writer->line);
-    wbm_free(allocator, writer->above);
     wbm_free(allocator, writer);
     return status;
 }

@@ -21,7 +21,7 @@ typedef struct wbm_height_file {
 wbm_status wbm_heights_allocate(wbm_height_file *map, size_t columns, size_t rows, wbm_error *error);
 
 /* Logs the file's name and a fault. */
-void wbm_heights_warn(const wbm_height_file *map, const char *fault);
+WBM_PRINTF(2) void wbm_heights_warn(const wbm_height_file *map, const char *format, ...);
 
 /* `word` is in lower case. */
 bool wbm_is_word(const char *text, size_t length, const char *word);

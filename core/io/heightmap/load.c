@@ -1,23 +1,26 @@
 /* Loading a heightmap: choosing its reader, and turning what that gives into metres. */
 #include "io/heightmap/formats.h"
 
+#include "base/assert.h"
 #include "base/maths.h"
 #include "base/memory.h"
+#include "base/system.h"
 
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
 
 #define MAX_FILE_BYTES ((size_t)INT_MAX)
+enum { MAX_FAULT_BYTES = 320 };
 
-typedef struct format {
+typedef struct file_format {
     const char *extension;
     wbm_status (*read)(wbm_height_file *map, wbm_error *error);
     bool in_metres;
     wbm_height_encoding implied;
-} format;
+} file_format;
 
-static const format formats[] = {
+static const file_format formats[] = {
     {".png", wbm_heights_read_png},
     {".r16", wbm_heights_read_raw},
     {".r32", wbm_heights_read_raw, .implied = WBM_HEIGHTS_FLOAT},
@@ -34,7 +37,7 @@ bool wbm_is_word(const char *text, size_t length, const char *word) {
     return true;
 }
 
-static wbm_status choose_format(const char *path, const format **chosen, wbm_error *error) {
+static wbm_status choose_format(const char *path, const file_format **chosen, wbm_error *error) {
     const char *dot = strrchr(path, '.');
     for (size_t i = 0; dot && i < WBM_COUNT_OF(formats); i++) {
         *chosen = &formats[i];
@@ -63,8 +66,12 @@ wbm_status wbm_heights_allocate(wbm_height_file *map, size_t columns, size_t row
     return map->values ? WBM_OK : wbm_fail_memory(error);
 }
 
-void wbm_heights_warn(const wbm_height_file *map, const char *fault) {
-    char message[sizeof(wbm_error)];
+void wbm_heights_warn(const wbm_height_file *map, const char *format, ...) {
+    char fault[MAX_FAULT_BYTES], message[sizeof(wbm_error)];
+    va_list values;
+    va_start(values, format);
+    wbm_system_format(fault, sizeof fault, format, values);
+    va_end(values);
     snprintf(message, sizeof message, "\"%s\" %s", map->desc->path, fault);
     wbm_context_log(map->context, WBM_LOG_WARNING, message);
 }
@@ -82,7 +89,7 @@ static wbm_status check_desc(const wbm_heightmap_desc *desc, wbm_error *error) {
     return wbm_check_magnitude(wbm_or(desc->high, 0), WBM_MAX_COORDINATE, "range", error);
 }
 
-static wbm_status check_encoding(const wbm_heightmap_desc *desc, const format *chosen, wbm_error *error) {
+static wbm_status check_encoding(const wbm_heightmap_desc *desc, const file_format *chosen, wbm_error *error) {
     const bool is_for_pictures = desc->encoding >= WBM_HEIGHTS_TERRARIUM;
     if (!desc->encoding || chosen->read == (is_for_pictures ? wbm_heights_read_png : wbm_heights_read_raw))
         return WBM_OK;
@@ -104,6 +111,7 @@ static wbm_status check_scale_is_given(const wbm_height_file *map, bool in_metre
 static wbm_status make_field(const wbm_height_file *map, bool in_metres, wbm_field **field, wbm_error *error) {
     const wbm_heightmap_desc *desc = map->desc;
     const size_t count = map->columns * map->rows;
+    WBM_ASSERT(map->values && count <= WBM_MAX_FIELD_SAMPLES);
     WBM_TRY(check_scale_is_given(map, in_metres, error));
     double lowest = in_metres ? INFINITY : 0, highest = in_metres ? -INFINITY : WBM_WHITE;
     for (size_t i = 0; in_metres && i < count; i++) {
@@ -123,7 +131,7 @@ static wbm_status make_field(const wbm_height_file *map, bool in_metres, wbm_fie
 
 wbm_status wbm_heightmap_load(wbm_context *context, const wbm_heightmap_desc *desc, wbm_field **field,
                               wbm_error *error) {
-    const format *chosen = NULL;
+    const file_format *chosen = NULL;
     wbm_height_file map = {context, desc};
     WBM_TRY(check_desc(desc, error));
     WBM_TRY(choose_format(desc->path, &chosen, error));

@@ -60,9 +60,10 @@ static wbm_status read_image(const wbm_model_import *import, const char *referen
     const struct aiTexture *embedded = find_embedded(import, reference);
     wbm_error cause = {0};
     /* A height of 0 marks a texture that is still encoded, which all are in these formats. */
-    wbm_status status = embedded && !embedded->mHeight
-                            ? wbm_image_decode(reference, embedded->pcData, embedded->mWidth, image, &cause)
-                            : read_beside(import, reference, image, &cause);
+    wbm_status status =
+        embedded && !embedded->mHeight
+            ? wbm_image_decode(import->arena.allocator, reference, embedded->pcData, embedded->mWidth, image, &cause)
+            : read_beside(import, reference, image, &cause);
     /* A model often names the folder on its author's disk, while the picture travels beside it. */
     if ((status == WBM_ERROR_FILE || status == WBM_ERROR_DENIED) && file_name_of(reference) != reference) {
         const wbm_status beside = read_beside(import, file_name_of(reference), image, NULL);
