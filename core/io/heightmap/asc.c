@@ -1,27 +1,34 @@
-/* Esri's ASCII grids, as GIS programs, spreadsheets and text editors save them. */
+/* Esri's ASCII grids, as GIS programs, spreadsheets and text editors save them: a header of keys and numbers, and then
+ * the heights, row by row from the north. The values are counted in a first pass and stored in a second. A grid does
+ * not say whether its cells are in metres or in degrees, so that is judged from their size and its place. */
 #include "io/heightmap/formats.h"
 
 #include "io/decimal.h"
 #include "io/earth.h"
+#include "wayberm/utf8.h"
 
 #include <string.h>
 
 #define DEFAULT_VOID (-9999.0)
 #define MAX_HEIGHT 1e30 /* Anything beyond is some program's "no data", whatever the header says. */
-/* A survey in metres has no cells as small as this, and one in degrees none as large. */
+/* A grid that fits on the globe is in degrees if its cells are under the first of these, since no survey in metres is
+ * so fine. Up to the second, which is that of the coarsest grids of the world, it may be in either. */
 #define MAX_CELL_IN_DEGREES 0.02
+#define MAX_DOUBTFUL_CELL 2.5
+/* A corner at 0, 0 marks a grid that was made up, in metres. That is in doubt only for cells under this. */
+#define MAX_DOUBTFUL_CELL_AT_ZERO 0.1
 #define SHOWN_LENGTH 40
 
-typedef struct word {
+typedef struct token {
     const char *text;
     size_t length;
-} word;
+} token;
 
 typedef struct scanner {
     const wbm_height_file *map;
     const char *next, *end;
     size_t line;
-    word word; /* Empty at the end. */
+    token token; /* Empty at the end. */
 } scanner;
 
 enum { COLUMNS, ROWS, WEST, SOUTH, CELL, CELL_X, CELL_Z, VOID, KEY_COUNT };
@@ -35,40 +42,27 @@ static const struct {
     {"dy", CELL_Z},       {"nodata_value", VOID}, {"nodata", VOID},
 };
 
-/* Leaves plain text of a file with a byte order mark. Only ASCII means anything here, so UTF-16 is simply narrowed. */
-static word plain_text(wbm_file file) {
-    if (file.size >= 3 && memcmp(file.bytes, "\xef\xbb\xbf", 3) == 0) return (word){file.bytes + 3, file.size - 3};
-    const bool big = file.size >= 2 && memcmp(file.bytes, "\xfe\xff", 2) == 0;
-    if (!big && (file.size < 2 || memcmp(file.bytes, "\xff\xfe", 2) != 0)) return (word){file.bytes, file.size};
-    const size_t length = file.size / 2 - 1;
-    for (size_t i = 0; i < length; i++) {
-        const char *unit = file.bytes + 2 * i + 2;
-        file.bytes[i] = unit[!big] ? '?' : unit[big];
-    }
-    return (word){file.bytes, length};
-}
-
-static bool is_gap(char c) { return c == ' ' || (c >= '\t' && c <= '\r') || c == ';' || c == '\x1a'; }
+static bool is_separator(char c) { return c == ' ' || (c >= '\t' && c <= '\r') || c == ';' || c == '\x1a'; }
 
 static void advance(scanner *s) {
-    for (; s->next < s->end && is_gap(*s->next); s->next++) {
+    for (; s->next < s->end && is_separator(*s->next); s->next++) {
         s->line += *s->next == '\n' || (*s->next == '\r' && (s->next + 1 == s->end || s->next[1] != '\n'));
     }
-    s->word.text = s->next;
-    while (s->next < s->end && !is_gap(*s->next)) s->next++;
-    s->word.length = (size_t)(s->next - s->word.text);
+    s->token.text = s->next;
+    while (s->next < s->end && !is_separator(*s->next)) s->next++;
+    s->token.length = (size_t)(s->next - s->token.text);
 }
 
-static wbm_status fail_at_word(const scanner *s, const char *fault, wbm_error *error) {
+static wbm_status fail_at_token(const scanner *s, const char *fault, wbm_error *error) {
     char shown[SHOWN_LENGTH + 1] = "";
-    for (size_t i = 0; i < s->word.length && i < SHOWN_LENGTH; i++) {
-        shown[i] = s->word.text[i] >= ' ' && s->word.text[i] <= '~' ? s->word.text[i] : '?';
+    for (size_t i = 0; i < s->token.length && i < SHOWN_LENGTH; i++) {
+        shown[i] = s->token.text[i] >= ' ' && s->token.text[i] <= '~' ? s->token.text[i] : '?';
     }
     return wbm_fail(error, WBM_ERROR_FORMAT, "", "\"%s\", line %zu: \"%s\" %s", s->map->desc->path, s->line, shown,
                     fault);
 }
 
-static bool parse_height(word w, double *value) {
+static bool parse_height(token w, double *value) {
     static const char *const voids[] = {"nan", "-nan", "na", "null", "*", "inf", "-inf", "1.#qnan", "-1.#ind"};
     if (wbm_parse_decimal(w.text, w.length, value)) return true;
     *value = NAN;
@@ -78,7 +72,7 @@ static bool parse_height(word w, double *value) {
     return false;
 }
 
-static int find_key(word w) {
+static int find_key(token w) {
     for (size_t i = 0; i < sizeof header_keys / sizeof *header_keys; i++) {
         if (wbm_is_word(w.text, w.length, header_keys[i].name)) return header_keys[i].key;
     }
@@ -87,18 +81,18 @@ static int find_key(word w) {
 
 static wbm_status read_header(scanner *s, double header[KEY_COUNT], wbm_error *error) {
     advance(s);
-    for (int key = find_key(s->word); key != KEY_COUNT; advance(s), key = find_key(s->word)) {
+    for (int key = find_key(s->token); key != KEY_COUNT; advance(s), key = find_key(s->token)) {
         advance(s);
         double *value = &header[key];
-        if (!s->word.length) break;
-        if (!parse_height(s->word, value) || (key != VOID && isnan(*value)))
-            return fail_at_word(s, "is not a number", error);
-        if (key <= ROWS && (*value < 1 || *value != floor(*value))) return fail_at_word(s, "is not a count", error);
-        if (key >= CELL && key <= CELL_Z && *value <= 0) return fail_at_word(s, "is not the size of a cell", error);
+        if (!s->token.length) break;
+        if (!parse_height(s->token, value) || (key != VOID && isnan(*value)))
+            return fail_at_token(s, "is not a number", error);
+        if (key <= ROWS && (*value < 1 || *value != floor(*value))) return fail_at_token(s, "is not a count", error);
+        if (key >= CELL && key <= CELL_Z && *value <= 0) return fail_at_token(s, "is not the size of a cell", error);
     }
     double first = 0;
-    if (s->word.length && !strchr("+-.0123456789", s->word.text[0]) && !parse_height(s->word, &first)) {
-        return fail_at_word(s, "is neither a number nor a key of an ASCII grid, such as ncols", error);
+    if (s->token.length && !strchr("+-.0123456789", s->token.text[0]) && !parse_height(s->token, &first)) {
+        return fail_at_token(s, "is neither a number nor a key of an ASCII grid, such as ncols", error);
     }
     header[CELL_X] = wbm_nonzero_or(header[CELL_X], header[CELL]);
     header[CELL_Z] = wbm_nonzero_or(header[CELL_Z], header[CELL]);
@@ -106,7 +100,7 @@ static wbm_status read_header(scanner *s, double header[KEY_COUNT], wbm_error *e
     const char *missing = header[COLUMNS] == 0 ? "ncols" : header[ROWS] == 0 ? "nrows" : !sized ? "cellsize" : NULL;
     if (!missing) return WBM_OK;
     return wbm_fail(error, WBM_ERROR_FORMAT, "",
-                    "\"%s\", line %zu: the header ends with no %s (the file has %zu bytes)", s->map->desc->path,
+                    "\"%s\", line %zu: the header ends with no %s (its text has %zu bytes)", s->map->desc->path,
                     s->line, missing, s->map->file.size);
 }
 
@@ -114,15 +108,15 @@ static wbm_status read_header(scanner *s, double header[KEY_COUNT], wbm_error *e
 static wbm_status check_values(scanner s, size_t columns, size_t rows, wbm_error *error) {
     size_t count = 0;
     bool commas = false, points = false;
-    for (double value = 0; s.word.length; advance(&s), count++) {
-        const char *comma = memchr(s.word.text, ',', s.word.length);
-        if (!parse_height(s.word, &value) || comma == s.word.text + s.word.length - 1) {
-            return fail_at_word(&s, comma ? "is not a number: put spaces between values" : "is not a number", error);
+    for (double value = 0; s.token.length; advance(&s), count++) {
+        const char *comma = memchr(s.token.text, ',', s.token.length);
+        if (!parse_height(s.token, &value) || comma == s.token.text + s.token.length - 1) {
+            return fail_at_token(&s, comma ? "is not a number: put spaces between values" : "is not a number", error);
         }
         commas |= comma != NULL;
-        points |= !isnan(value) && memchr(s.word.text, '.', s.word.length);
+        points |= !isnan(value) && memchr(s.token.text, '.', s.token.length);
         if (commas && points)
-            return fail_at_word(&s, "mixes decimal points and commas with the values before it", error);
+            return fail_at_token(&s, "mixes decimal points and commas with the values before it", error);
     }
     if (count == columns * rows) return WBM_OK;
     return wbm_fail(error, WBM_ERROR_FORMAT, "",
@@ -130,18 +124,35 @@ static wbm_status check_values(scanner s, size_t columns, size_t rows, wbm_error
                     s.map->file.size, columns, rows, columns * rows);
 }
 
-static wbm_xz size_in_metres(const double header[KEY_COUNT]) {
-    const wbm_xz size = {(header[COLUMNS] - 1) * header[CELL_X], (header[ROWS] - 1) * header[CELL_Z]};
-    const bool on_the_globe = fabs(header[WEST]) <= 360 && fabs(header[SOUTH]) <= 90 && header[SOUTH] + size.z <= 90;
+/* Grids of the whole world reach half a cell past its edges. */
+static bool fits_on_the_globe(const double header[KEY_COUNT], wbm_xz extent) {
+    const double slack = header[CELL_Z];
+    return header[WEST] >= -180 - slack && header[WEST] + extent.x <= 360 + slack && header[SOUTH] >= -90 - slack &&
+           header[SOUTH] + extent.z <= 90 + slack;
+}
+
+static wbm_xz size_in_metres(const wbm_height_file *map, const double header[KEY_COUNT]) {
+    const wbm_xz extent = {(header[COLUMNS] - 1) * header[CELL_X], (header[ROWS] - 1) * header[CELL_Z]};
     const bool placed = header[WEST] != 0 || header[SOUTH] != 0;
-    if (!on_the_globe || !placed || header[CELL_Z] >= MAX_CELL_IN_DEGREES) return size;
-    const wbm_xz degree = wbm_metres_per_degree(header[SOUTH] + size.z / 2);
-    return (wbm_xz){size.x * degree.x, size.z * degree.z};
+    const bool on_the_globe = fabs(header[WEST]) <= 360 && fabs(header[SOUTH]) <= 90 && header[SOUTH] + extent.z <= 90;
+    if (!on_the_globe && !fits_on_the_globe(header, extent)) return extent;
+    const wbm_xz degree = wbm_metres_per_degree(header[SOUTH] + extent.z / 2);
+    const wbm_xz if_degrees = {extent.x * degree.x, extent.z * degree.z};
+    if (on_the_globe && placed && header[CELL_Z] < MAX_CELL_IN_DEGREES) return if_degrees;
+
+    const bool doubtful = placed ? header[CELL_Z] <= MAX_DOUBTFUL_CELL : header[CELL_Z] < MAX_DOUBTFUL_CELL_AT_ZERO;
+    if (doubtful && fits_on_the_globe(header, extent) && map->desc->size.x == 0) {
+        wbm_heights_warn(map,
+                         "has cells of %g, which are read as metres but may be degrees; give size = {%.0f, %.0f} for "
+                         "degrees, or size = {%g, %g} for metres",
+                         header[CELL_Z], if_degrees.x, if_degrees.z, extent.x, extent.z);
+    }
+    return extent;
 }
 
 wbm_status wbm_heights_read_asc(wbm_height_file *map, wbm_error *error) {
-    const word text = plain_text(map->file);
-    scanner s = {map, text.text, text.text + text.length, .line = 1};
+    WBM_TRY(wbm_utf8_decode(wbm_context_allocator(map->context), &map->file, error));
+    scanner s = {map, map->file.bytes, map->file.bytes + map->file.size, .line = 1};
     double header[KEY_COUNT] = {[VOID] = DEFAULT_VOID};
     WBM_TRY(read_header(&s, header, error));
     const size_t columns = (size_t)wbm_min(header[COLUMNS], 1e15), rows = (size_t)wbm_min(header[ROWS], 1e15);
@@ -151,9 +162,9 @@ wbm_status wbm_heights_read_asc(wbm_height_file *map, wbm_error *error) {
     const float no_data = fabs(header[VOID]) < MAX_HEIGHT ? (float)header[VOID] : NAN;
     for (size_t i = 0; i < columns * rows; i++, advance(&s)) {
         double value = 0;
-        parse_height(s.word, &value);
+        parse_height(s.token, &value);
         map->values[i] = fabs(value) < MAX_HEIGHT && (float)value != no_data ? (float)value : NAN;
     }
-    map->size = size_in_metres(header);
+    map->size = size_in_metres(map, header);
     return WBM_OK;
 }

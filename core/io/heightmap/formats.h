@@ -10,7 +10,7 @@ typedef struct wbm_height_file {
     wbm_context *context;
     const wbm_heightmap_desc *desc;
     wbm_height_encoding encoding; /* The descriptor's, or what the file's name implies. */
-    wbm_file file;                /* A reader may change its bytes. */
+    wbm_file file;                /* A reader may replace it. */
     /* What a reader fills. The values are levels, or metres where the format says so; a void is NaN. */
     float *values;
     size_t columns, rows;

@@ -1,39 +1,34 @@
 /* Heightmaps that are bare samples: raw files, and SRTM's .hgt tiles. */
-#include "io/heightmap/formats.h"
+#include "io/heightmap/raw.h"
 
+#include "base/assert.h"
 #include "base/memory.h"
 #include "io/earth.h"
 
 #include <string.h>
 
-enum { SAMPLE_BYTES = 2, FLOAT_BYTES = 4 };
-#define NOISY 0.15 /* A roughness that no ground has. */
-#define LEAST_SAMPLES_TO_JUDGE 256
-/* What survey programs write where they have no height, besides NaN and the most negative float. */
-#define SIGNED_VOID (-32768)
-#define FLOAT_VOID (-9999)
-
-static uint32_t word_at(const wbm_height_file *map, size_t index, size_t size, bool big_endian) {
+uint32_t wbm_raw_word(const wbm_height_file *map, size_t index, size_t size, bool big_endian) {
+    WBM_ASSERT(size * (index + 1) <= map->file.size);
     const unsigned char *bytes = (const unsigned char *)map->file.bytes + size * index;
     uint32_t word = 0;
     for (size_t i = 0; i < size; i++) word = word << 8 | bytes[big_endian ? i : size - 1 - i];
     return word;
 }
 
-static float height_at(const wbm_height_file *map, size_t index, wbm_height_encoding encoding, bool big_endian) {
-    if (encoding == WBM_HEIGHTS_LEVELS) return (float)word_at(map, index, SAMPLE_BYTES, big_endian);
+float wbm_raw_height(const wbm_height_file *map, size_t index, wbm_height_encoding encoding, bool big_endian) {
+    if (encoding == WBM_HEIGHTS_LEVELS) return (float)wbm_raw_word(map, index, WBM_SHORT_BYTES, big_endian);
     if (encoding == WBM_HEIGHTS_SIGNED) {
-        const int16_t height = (int16_t)word_at(map, index, SAMPLE_BYTES, big_endian);
-        return height == SIGNED_VOID ? NAN : (float)height;
+        const int16_t height = (int16_t)wbm_raw_word(map, index, WBM_SHORT_BYTES, big_endian);
+        return height == WBM_SIGNED_VOID ? NAN : (float)height;
     }
-    const uint32_t word = word_at(map, index, FLOAT_BYTES, big_endian);
+    const uint32_t word = wbm_raw_word(map, index, WBM_FLOAT_BYTES, big_endian);
     float height;
     memcpy(&height, &word, sizeof height);
-    return fabsf(height) <= WBM_MAX_COORDINATE && height != SIGNED_VOID && height != FLOAT_VOID ? height : NAN;
+    return fabsf(height) <= WBM_MAX_COORDINATE && height != WBM_SIGNED_VOID && height != WBM_FLOAT_VOID ? height : NAN;
 }
 
 static void take_samples(wbm_height_file *map, wbm_height_encoding encoding, bool big_endian) {
-    for (size_t i = 0; i < map->columns * map->rows; i++) map->values[i] = height_at(map, i, encoding, big_endian);
+    for (size_t i = 0; i < map->columns * map->rows; i++) map->values[i] = wbm_raw_height(map, i, encoding, big_endian);
 }
 
 static wbm_status allocate_for_size(wbm_height_file *map, size_t columns, size_t rows, size_t sample_bytes,
@@ -56,76 +51,20 @@ static bool would_fit(const wbm_height_file *map, size_t sample_bytes) {
 
 /* A square of floats is also a square of bytes, twice as wide, so without `samples` either may be meant. */
 static const char *advice_on_size(const wbm_height_file *map) {
-    if (map->encoding != WBM_HEIGHTS_FLOAT && would_fit(map, FLOAT_BYTES))
+    if (map->encoding != WBM_HEIGHTS_FLOAT && would_fit(map, WBM_FLOAT_BYTES))
         return "; if it holds floats of 32 bits, give encoding = \"float\"; if it has 8 bits, save it as a PNG";
     if (map->encoding != WBM_HEIGHTS_FLOAT && would_fit(map, 1)) return "; if it has 8 bits, save it as a PNG";
     return map->desc->columns ? "" : "; unless it is square, give samples = {w, h}";
 }
 
-/* The mean step from one sample to the next, as a share of their range: a third for noise, and far less for ground. */
-static double roughness(const wbm_height_file *map, bool big_endian) {
-    const size_t count = map->columns * map->rows;
-    double last = word_at(map, 0, SAMPLE_BYTES, big_endian), low = last, high = last, steps = 0;
-    for (size_t i = 1; i < count; i++) {
-        const double sample = word_at(map, i, SAMPLE_BYTES, big_endian);
-        steps += fabs(sample - last);
-        low = wbm_min(low, sample);
-        high = wbm_max(high, sample);
-        last = sample;
-    }
-    return high > low ? steps / (double)count / (high - low) : 0;
-}
-
-/* A raw file does not say its byte order, but the wrong one turns ground into noise. */
-static bool has_other_byte_order(const wbm_height_file *map, bool big_endian) {
-    const double as_read = roughness(map, big_endian);
-    return as_read >= NOISY && roughness(map, !big_endian) <= as_read / 4;
-}
-
-/* Signed ground that dips below 0 leaps between black and white, and never passes through grey. */
-static bool seems_signed(const wbm_height_file *map) {
-    const size_t count = map->columns * map->rows;
-    size_t leaps = 0, slopes = 0;
-    for (size_t i = 1; i < count; i++) {
-        if (fabs(map->values[i] - WBM_WHITE / 2) < WBM_WHITE / 4 && map->values[i] != -SIGNED_VOID) return false;
-        const double step = fabsf(map->values[i] - map->values[i - 1]);
-        leaps += step > WBM_WHITE / 2;
-        slopes += step > 0 && step <= WBM_WHITE / 2;
-    }
-    return leaps && slopes > leaps;
-}
-
-/* The wrong byte order scatters a float's exponent, so that many heights are absurd and read as voids. */
-static bool floats_have_other_byte_order(const wbm_height_file *map, bool big_endian) {
-    size_t as_read = 0, turned = 0;
-    for (size_t i = 0; i < map->columns * map->rows; i++) {
-        const float heights[2] = {map->values[i], height_at(map, i, WBM_HEIGHTS_FLOAT, !big_endian)};
-        as_read += heights[0] == 0 || fabsf(heights[0]) > 1 / WBM_MAX_COORDINATE;
-        turned += heights[1] == 0 || fabsf(heights[1]) > 1 / WBM_MAX_COORDINATE;
-    }
-    return turned > as_read;
-}
-
-static void warn_of_misreading(const wbm_height_file *map, bool big_endian) {
-    if (map->columns * map->rows < LEAST_SAMPLES_TO_JUDGE) return;
-    if (map->encoding == WBM_HEIGHTS_FLOAT ? floats_have_other_byte_order(map, big_endian)
-                                           : has_other_byte_order(map, big_endian)) {
-        wbm_heights_warn(map, big_endian ? "reads as noise, but would be smooth with endian = \"little\""
-                                         : "reads as noise, but would be smooth with endian = \"big\"");
-    } else if (map->encoding == WBM_HEIGHTS_LEVELS && seems_signed(map)) {
-        wbm_heights_warn(map,
-                         "leaps between its lowest and highest levels, but would be smooth with encoding = \"signed\"");
-    }
-}
-
 wbm_status wbm_heights_read_raw(wbm_height_file *map, wbm_error *error) {
     const wbm_heightmap_desc *desc = map->desc;
-    const size_t sample_bytes = map->encoding == WBM_HEIGHTS_FLOAT ? FLOAT_BYTES : SAMPLE_BYTES;
+    const size_t sample_bytes = map->encoding == WBM_HEIGHTS_FLOAT ? WBM_FLOAT_BYTES : WBM_SHORT_BYTES;
     const size_t side = side_of(map, sample_bytes);
     WBM_TRY(allocate_for_size(map, desc->columns ? desc->columns : side, desc->rows ? desc->rows : side, sample_bytes,
                               advice_on_size(map), error));
     take_samples(map, map->encoding, desc->endian == WBM_ENDIAN_BIG);
-    warn_of_misreading(map, desc->endian == WBM_ENDIAN_BIG);
+    wbm_raw_warn_of_misreading(map);
     return WBM_OK;
 }
 
@@ -146,13 +85,14 @@ static bool find_latitude(const char *path, double *south) {
 static wbm_status allocate_tile(wbm_height_file *map, wbm_error *error) {
     /* Three arc seconds; one, as it is sampled towards the poles; one. */
     static const size_t shapes[][2] = {{1201, 1201}, {1801, 3601}, {3601, 3601}};
-    const size_t side = side_of(map, SAMPLE_BYTES);
-    if (map->desc->columns) return allocate_for_size(map, map->desc->columns, map->desc->rows, SAMPLE_BYTES, "", error);
-    if (side * side * SAMPLE_BYTES == map->file.size) return wbm_heights_allocate(map, side, side, error);
+    const size_t side = side_of(map, WBM_SHORT_BYTES);
+    if (map->desc->columns)
+        return allocate_for_size(map, map->desc->columns, map->desc->rows, WBM_SHORT_BYTES, "", error);
+    if (side * side * WBM_SHORT_BYTES == map->file.size) return wbm_heights_allocate(map, side, side, error);
     const size_t *shape = shapes[2];
-    if (map->file.size < shapes[0][0] * shapes[0][1] * SAMPLE_BYTES) shape = shapes[0];
-    if (map->file.size == shapes[1][0] * shapes[1][1] * SAMPLE_BYTES) shape = shapes[1];
-    return allocate_for_size(map, shape[0], shape[1], SAMPLE_BYTES, "", error);
+    if (map->file.size < shapes[0][0] * shapes[0][1] * WBM_SHORT_BYTES) shape = shapes[0];
+    if (map->file.size == shapes[1][0] * shapes[1][1] * WBM_SHORT_BYTES) shape = shapes[1];
+    return allocate_for_size(map, shape[0], shape[1], WBM_SHORT_BYTES, "", error);
 }
 
 wbm_status wbm_heights_read_hgt(wbm_height_file *map, wbm_error *error) {
