@@ -8,23 +8,36 @@ local function set(words)
   return members
 end
 
-local ground = " base jobs registry"
-local world = " world network road terrain field" .. ground
-
--- The rooms whose own headers each room of the core may include.
-local below = {
-  base = set "base",
-  jobs = set "jobs base",
-  registry = set(ground),
-  field = set("field" .. ground),
-  terrain = set("terrain field" .. ground),
-  road = set("road" .. ground),
-  network = set("network road" .. ground),
-  world = set(world),
-  scene = set("scene" .. world),
-  render = set("render scene" .. world),
-  io = set("io scene" .. world),
+-- The rooms that each room stands on directly. It may include those, and whatever they may.
+local arrows = {
+  base = "",
+  jobs = "base",
+  registry = "jobs",
+  geometry = "base",
+  field = "registry",
+  terrain = "field geometry",
+  road = "registry geometry",
+  ["road/section"] = "road",
+  ["road/alignment"] = "road/section",
+  ["road/sweep"] = "road/alignment",
+  network = "road/sweep",
+  junction = "network",
+  lanes = "network",
+  structures = "network terrain",
+  world = "structures junction lanes",
+  scene = "world",
+  render = "scene",
+  io = "field road/sweep",
 }
+
+local function may_include(room, other)
+  for below in (arrows[room] or ""):gmatch("%S+") do
+    if may_include(below, other) then
+      return true
+    end
+  end
+  return room == other
+end
 
 local hosts = " player embed samples"
 
@@ -38,6 +51,7 @@ local reserved = {
   { "GLFW/", set "player" },
   { "assimp/ expat%.h png%.h", set "io" },
   { "jansson%.h", set "io player" },
+  { "setjmp%.h", set "base io" },
   { "unistd%.h fcntl%.h dirent%.h sys/ signal%.h", set("base" .. hosts) },
 }
 
@@ -46,8 +60,14 @@ local function exists(path)
   return file ~= nil and file:close()
 end
 
+-- The deepest folder of a path that is a room.
+local function room_in(path)
+  local outer, inner = path:match("^(%w+)/"), path:match("^(%w+/%w+)/")
+  return arrows[inner] and inner or outer
+end
+
 local function fault_of(path, header, quoted)
-  local room = path:match("^core/(%w+)/") or path:match("^samples/(%w+)/") or path:match("^(%w+)/")
+  local room = room_in(path:match("^core/(.*)") or path:match("^samples/(%w+/)") or path)
   for _, rule in ipairs(reserved) do
     for pattern in rule[1]:gmatch("%S+") do
       if header:find("^" .. pattern) and not rule[2][room] then
@@ -58,8 +78,8 @@ local function fault_of(path, header, quoted)
   if header:find("..", 1, true) then
     return "a header is named from its library's root, never through .."
   end
-  local other = header:match("^(%w+)/")
-  if quoted and below[other] and exists("core/" .. header) and not (below[room] or {})[other] then
+  local other = room_in(header)
+  if quoted and arrows[other] and exists("core/" .. header) and not may_include(room, other) then
     return ("%s may not include the inside of %s"):format(room, other)
   end
 end

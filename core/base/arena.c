@@ -1,7 +1,9 @@
 #include "base/arena.h"
 
+#include "base/assert.h"
 #include "base/error.h"
 
+#include <setjmp.h>
 #include <stdalign.h>
 #include <string.h>
 
@@ -21,21 +23,46 @@ struct wbm_arena_block {
     alignas(max_align_t) char bytes[];
 };
 
-wbm_status wbm_arena_run(wbm_arena *arena, wbm_status (*work)(void *user, wbm_error *error), void *user,
-                         wbm_error *error) {
+struct wbm_arena_scope {
     jmp_buf escape;
-    jmp_buf *const outer = arena->escape;
-    if (setjmp(escape)) {
-        arena->escape = outer;
-        return wbm_fail_memory(error);
-    }
-    arena->escape = &escape;
-    const wbm_status status = work(user, error);
-    arena->escape = outer;
+    wbm_arena scratch;
+};
+
+/* The scope is the caller's, because a jump may clobber the locals of the function that set it. */
+__attribute__((noinline)) static wbm_status
+run_in(struct wbm_arena_scope *scope, wbm_status (*work)(void *user, wbm_error *error), void *user, wbm_error *error) {
+    if (setjmp(scope->escape)) return wbm_fail_memory(error);
+    return work(user, error);
+}
+
+static wbm_arena *root_of(wbm_arena *arena) { return arena->parent ? arena->parent : arena; }
+
+wbm_status wbm_arena_run_child(wbm_arena *parent, wbm_arena *child, wbm_status (*work)(void *user, wbm_error *error),
+                               void *user, wbm_error *error) {
+    WBM_ASSERT(!child->parent);
+    parent = root_of(parent);
+    struct wbm_arena_scope scope, *const outer[2] = {parent->scope, child->scope};
+    scope.scratch = (wbm_arena){.allocator = child->allocator, .parent = child};
+    parent->scope = child->scope = &scope;
+    const wbm_status status = run_in(&scope, work, user, error);
+    parent->scope = outer[0];
+    child->scope = outer[1];
+    wbm_arena_free(&scope.scratch);
     return status;
 }
 
+wbm_status wbm_arena_run(wbm_arena *arena, wbm_status (*work)(void *user, wbm_error *error), void *user,
+                         wbm_error *error) {
+    return wbm_arena_run_child(arena, arena, work, user, error);
+}
+
+wbm_arena *wbm_arena_scratch(wbm_arena *arena) {
+    WBM_ASSERT(root_of(arena)->scope);
+    return &root_of(arena)->scope->scratch;
+}
+
 void wbm_arena_free(wbm_arena *arena) {
+    WBM_ASSERT(!arena->scope);
     /* The arena itself may live in one of its blocks. */
     const wbm_allocator allocator = arena->blocks ? *arena->allocator : (wbm_allocator){0};
     struct wbm_arena_block *block = arena->blocks;
@@ -48,12 +75,13 @@ void wbm_arena_free(wbm_arena *arena) {
 }
 
 void wbm_arena_require(wbm_arena *arena, bool allocated) {
-    if (!allocated) longjmp(*arena->escape, 1);
+    WBM_ASSERT(root_of(arena)->scope);
+    if (!allocated) longjmp(root_of(arena)->scope->escape, 1);
 }
 
 static char *add_block(wbm_arena *arena, size_t size) {
     struct wbm_arena_block *block = wbm_alloc(arena->allocator, 1, sizeof *block + size);
-    if (!block) longjmp(*arena->escape, 1);
+    wbm_arena_require(arena, block != NULL);
     block->previous = arena->blocks;
     block->size = size;
     arena->blocks = block;

@@ -1,23 +1,31 @@
-/* Memory that is freed all at once. Work on an arena runs inside wbm_arena_run, which it leaves by a jump when memory
- * runs out: so geometry reads as geometry, with no check after each push. Such work may own nothing but what its
- * caller can find and free afterwards, and may hold no lock. */
+/* Memory that is freed all at once. Work on an arena runs inside wbm_arena_run, which it leaves by a jump when
+ * memory runs out: so geometry reads as geometry, with no check after each push. Such work may own nothing but what
+ * its caller can find and free afterwards, and may hold no lock.
+ *
+ * An arena knows where to jump only while a run on it lasts, and only the thread of that run may use it. Work that
+ * needs two arenas takes a child of its run: wbm_arena_scratch or wbm_arena_run_child. */
 #pragma once
 
 #include "base/array.h"
 #include "base/internal_api.h"
 
-#include <setjmp.h>
-
 typedef struct wbm_arena {
     const wbm_allocator *allocator;
     struct wbm_arena_block *blocks;
     char *next, *end;
-    jmp_buf *escape;
+    struct wbm_arena_scope *scope; /* Of the innermost run on it. */
+    struct wbm_arena *parent;      /* Of a scratch arena, which fails as that does. */
 } wbm_arena;
 
 /* Gives what `work` returns, or WBM_ERROR_MEMORY. */
 WBM_INTERNAL_API wbm_status wbm_arena_run(wbm_arena *arena, wbm_status (*work)(void *user, wbm_error *error),
                                           void *user, wbm_error *error);
+/* The same for an arena that is filled from within a run on `parent`. The work may use both, and ends with
+ * WBM_ERROR_MEMORY whichever runs out. */
+wbm_status wbm_arena_run_child(wbm_arena *parent, wbm_arena *child, wbm_status (*work)(void *user, wbm_error *error),
+                               void *user, wbm_error *error);
+/* Inside wbm_arena_run: a child arena for what only that run needs. It is freed when the run ends, in any way. */
+WBM_INTERNAL_API wbm_arena *wbm_arena_scratch(wbm_arena *arena);
 WBM_INTERNAL_API void wbm_arena_free(wbm_arena *arena);
 
 /* Inside wbm_arena_run only; these never give NULL. */

@@ -7,7 +7,7 @@
 
 #define WBM_UP ((wbm_vec3){0, 1, 0})
 /* Steps of the grid that vertices lie on. Floats hold them exactly up to 4 km from a mesh's origin. */
-#define WBM_DOTS_PER_METRE 4096.0
+#define WBM_GRID_STEPS_PER_METRE 4096.0
 /* A vector that is shorter has no direction: its square is about to underflow. */
 #define WBM_LEAST_LENGTH 1e-150
 
@@ -105,3 +105,15 @@ static inline wbm_vec3 wbm_transform_point(const wbm_transform *t, wbm_vec3 p) {
 /* `inner` first, then `outer`. */
 WBM_INTERNAL_API wbm_transform wbm_transform_compose(const wbm_transform *outer, const wbm_transform *inner);
 wbm_bounds wbm_transform_bounds(const wbm_transform *t, wbm_bounds bounds);
+
+static inline wbm_area wbm_area_between(wbm_xz a, wbm_xz b) {
+    return (wbm_area){wbm_min(a.x, b.x), wbm_min(a.z, b.z), wbm_max(a.x, b.x), wbm_max(a.z, b.z)};
+}
+
+static inline wbm_area wbm_area_around(wbm_xz place, double radius) {
+    return wbm_area_grown(wbm_area_between(place, place), radius);
+}
+
+static inline wbm_area wbm_area_union(wbm_area a, wbm_area b) {
+    return (wbm_area){wbm_min(a.x0, b.x0), wbm_min(a.z0, b.z0), wbm_max(a.x1, b.x1), wbm_max(a.z1, b.z1)};
+}

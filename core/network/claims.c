@@ -7,7 +7,7 @@
 #define JUNCTION_APRON 3.0
 /* Metres: a road that forks needs room to widen in. */
 #define FORK_APRON 6.0
-/* Metres: no meeting uses more room, so none depends on what lies further away. */
+/* Metres: no node uses more room, so none depends on what lies further away. */
 #define MOST_ROOM 100.0
 /* Metres: roads that lie against each other for longer than this, and do not join, are left to overlap. On a map it is
  * less, or dual carriageways would string a whole town's junctions together. */
@@ -45,12 +45,13 @@ static double least_apron(wbm_table_run run, wbm_contact_side length) {
 }
 
 static bool lies_in_a_junction(const wbm_network *network, wbm_contact_side length) {
-    const wbm_laid_road *road = length.contact->roads[length.side];
+    const wbm_aligned_road *road = length.contact->roads[length.side];
     const wbm_table_run run = wbm_table_find(&network->contacts, road->id.id);
     for (size_t i = 0; i < 2 * run.count; i++) {
         const wbm_contact *other = run.entries[i / 2].object;
         if (!other->tie_count || is_gentle(other) || other->roads[i % 2] != road) continue;
-        if (wbm_ranges_touch(road->course, other->ranges[i % 2], length.contact->ranges[length.side], JUNCTION_APRON))
+        if (wbm_ranges_touch(road->alignment, other->ranges[i % 2], length.contact->ranges[length.side],
+                             JUNCTION_APRON))
             return true;
     }
     return false;
@@ -121,14 +122,14 @@ wbm_claims *wbm_claims_of(wbm_update *update, wbm_road_work *road) {
     if (road->claims) return road->claims;
     wbm_arena *arena = &update->arena;
     wbm_claims *claims = road->claims = WBM_ARENA_NEW(arena, wbm_claims, 1);
-    if (!road->laid) return claims;
-    const double length = wbm_laid_length(road->laid);
-    const bool closed = wbm_laid_desc(road->laid)->closed;
+    if (!road->aligned) return claims;
+    const double length = wbm_aligned_length(road->aligned);
+    const bool closed = wbm_aligned_desc(road->aligned)->closed;
     const wbm_table_run run = wbm_table_find(&update->network->contacts, road->id.id);
     WBM_ARENA_RESERVE(arena, &claims->list, run.count);
     for (size_t i = 0; i < 2 * run.count; i++) {
         const wbm_contact_side own = {run.entries[i / 2].object, (int)(i % 2)};
-        if (own.contact->roads[own.side] != road->laid || !counts(update->network, own.contact)) continue;
+        if (own.contact->roads[own.side] != road->aligned || !counts(update->network, own.contact)) continue;
         const wbm_range range = own.contact->ranges[own.side];
         const double apron = least_apron(run, own);
         wbm_claim claim = {.range = range, .padded = {range.from - apron, range.to + apron}, .road = road};
@@ -143,11 +144,11 @@ wbm_claims *wbm_claims_of(wbm_update *update, wbm_road_work *road) {
 }
 
 wbm_claim *wbm_claim_holding(wbm_update *update, wbm_contact_side length) {
-    const wbm_laid_road *road = length.contact->roads[length.side];
+    const wbm_aligned_road *road = length.contact->roads[length.side];
     const wbm_claims *claims = wbm_claims_of(update, wbm_update_road(update, road->id));
     const wbm_range range = length.contact->ranges[length.side];
-    const double s = wbm_course_wrap(road->course, (range.from + range.to) / 2);
+    const double s = wbm_alignment_wrap(road->alignment, (range.from + range.to) / 2);
     wbm_claim *list = claims->list.items;
     wbm_claim *claim = &list[wbm_last_at_or_below(list, claims->list.count, sizeof *list, s)];
-    return wbm_ranges_touch(road->course, claim->range, range, 0.001) ? claim : &list[claims->list.count - 1];
+    return wbm_ranges_touch(road->alignment, claim->range, range, 0.001) ? claim : &list[claims->list.count - 1];
 }

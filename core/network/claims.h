@@ -1,5 +1,5 @@
 /* A road's claims: the lengths of it that its contacts take, merged where too little road would be left between them.
- * Claims that share contacts make one meeting. */
+ * Claims that share contacts make one node. */
 #pragma once
 
 #include "network/contact.h"
@@ -17,7 +17,7 @@ typedef struct wbm_claim {
     double room[2];
     wbm_road_work *road;
     WBM_ARRAY(wbm_contact_side) contacts;
-    int round;     /* The last one in which it was gathered into a meeting, */
+    int round;     /* The last one in which it was gathered into a node, */
     size_t member; /* and as which member. */
 } wbm_claim;
 

@@ -2,7 +2,7 @@
  * join. It depends on those two roads alone. Counted, and never changes. */
 #pragma once
 
-#include "network/meeting.h"
+#include "network/node.h"
 
 /* Metres: ends this near to each other or to ground join, unless their heights differ by more than the second. */
 #define WBM_JOIN_DISTANCE 0.5
@@ -19,14 +19,14 @@ typedef enum wbm_contact_kind {
     WBM_CONTACT_GROUND,
     WBM_CONTACT_MISS,  /* They would join but for a height that the terrain has given one. It claims nothing. */
     WBM_CONTACT_SHORT, /* One heads into the other, and ends just short of its edge. It claims nothing either. */
-    WBM_CONTACT_SLIT,  /* The edges of two mapped roads all but coincide, which only a meeting's ground can close. */
+    WBM_CONTACT_SLIT,  /* The edges of two mapped roads all but coincide, which only a node's ground can close. */
 } wbm_contact_kind;
 
 typedef struct wbm_contact {
     wbm_counted counted;
     const wbm_allocator *allocator;
-    const wbm_laid_road *roads[2]; /* Held, in the order of wbm_compare_roads. */
-    wbm_range ranges[2];           /* On a closed road they may lie across the seam. */
+    const wbm_aligned_road *roads[2]; /* Held, in the order of wbm_compare_roads. */
+    wbm_range ranges[2];              /* On a closed road they may lie across the seam. */
     wbm_contact_kind kind;
     double overlap;   /* An `s` of the first road at which their ground itself overlaps, or infinity. */
     double gap;       /* Metres: of a miss the height between them, and how far a short end is from the edge. */
@@ -35,30 +35,31 @@ typedef struct wbm_contact {
 } wbm_contact;
 
 /* Where two roads touch: a length of each, which is a single place if it is a tie. */
-typedef struct wbm_touch {
-    const wbm_laid_road *roads[2];
+typedef struct wbm_contact_part {
+    const wbm_aligned_road *roads[2];
     wbm_range ranges[2];
     wbm_contact_kind kind;
     bool is_tie;
     bool overlaps; /* Their ground itself does, at about the middle of the lengths. */
     wbm_tie tie;
     double gap;
-} wbm_touch;
+} wbm_contact_part;
 
-typedef WBM_ARRAY(wbm_touch) wbm_touches;
+typedef WBM_ARRAY(wbm_contact_part) wbm_contact_parts;
 
 /* Whether the points before and after a place both leave their height to the terrain. */
-bool wbm_road_follows_terrain_at(const wbm_laid_road *road, double s);
+bool wbm_road_follows_terrain_at(const wbm_aligned_road *road, double s);
 
 /* Whether two roads can meet at all. */
-bool wbm_roads_may_meet(const wbm_laid_road *a, const wbm_laid_road *b);
+bool wbm_roads_may_meet(const wbm_aligned_road *a, const wbm_aligned_road *b);
 
-/* These add to a list, for two roads in the order of wbm_compare_roads, and two tracks of one road by rising `s`. */
-void wbm_touches_of_tracks(wbm_arena *arena, const wbm_track *a, const wbm_track *b, wbm_touches *list);
-void wbm_touches_of_names(wbm_arena *arena, const wbm_laid_road *a, const wbm_laid_road *b, wbm_touches *list);
+/* These add to a list, for two roads in the order of wbm_compare_roads, and two proxies of one road by rising `s`. */
+void wbm_collide_proxies(wbm_arena *arena, const wbm_proxy *a, const wbm_proxy *b, wbm_contact_parts *list);
+void wbm_collide_named_places(wbm_arena *arena, const wbm_aligned_road *a, const wbm_aligned_road *b,
+                              wbm_contact_parts *list);
 
 /* Whether two ranges of a road come within `gap` of each other. */
-static inline bool wbm_ranges_touch(const wbm_course *course, wbm_range a, wbm_range b, double gap) {
-    const double middle = wbm_on_lap_of(course, a, (b.from + b.to) / 2), half = (b.to - b.from) / 2;
+static inline bool wbm_ranges_touch(const wbm_alignment *alignment, wbm_range a, wbm_range b, double gap) {
+    const double middle = wbm_on_lap_of(alignment, a, (b.from + b.to) / 2), half = (b.to - b.from) / 2;
     return middle - half <= a.to + gap && a.from - gap <= middle + half;
 }

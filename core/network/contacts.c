@@ -10,11 +10,11 @@
 
 typedef struct search {
     const wbm_update *update;
-    const wbm_laid_road *road;
-    const wbm_track *track;
+    const wbm_aligned_road *road;
+    const wbm_proxy *proxy;
     wbm_arena arena;
-    wbm_touches touches;
-    WBM_ARRAY(const wbm_laid_road *) named; /* The roads nearby that name places, many times over. */
+    wbm_contact_parts parts;
+    WBM_ARRAY(const wbm_aligned_road *) named; /* The roads nearby that name places, many times over. */
     WBM_ARRAY(wbm_contact *) found;
 } search;
 
@@ -24,26 +24,26 @@ typedef struct findings {
     search work;
 } findings;
 
-static bool visit_track(void *user, void *object) {
+static bool visit_proxy(void *user, void *object) {
     search *work = user;
-    const wbm_track *own = work->track, *other = object;
+    const wbm_proxy *own = work->proxy, *other = object;
     if (!wbm_roads_may_meet(own->road, other->road)) return true;
     /* Of two edited roads, the first looks. */
     const int order = own->road == other->road ? WBM_COMPARE(own->points->s, other->points->s)
                                                : wbm_compare_roads(own->road, other->road);
     const wbm_road_work *state = wbm_map_get(&work->update->by_id, other->road->id.id);
     if (order > 0 && state && state->is_edited) return true;
-    wbm_touches_of_tracks(&work->arena, order > 0 ? other : own, order > 0 ? own : other, &work->touches);
+    wbm_collide_proxies(&work->arena, order > 0 ? other : own, order > 0 ? own : other, &work->parts);
     if (own->road->places.count && other->road->places.count) WBM_APPEND(&work->arena, &work->named, other->road);
     return true;
 }
 
 static int compare_named(const void *a, const void *b) {
-    return wbm_compare_roads(*(const wbm_laid_road *const *)a, *(const wbm_laid_road *const *)b);
+    return wbm_compare_roads(*(const wbm_aligned_road *const *)a, *(const wbm_aligned_road *const *)b);
 }
 
-static int compare_touches(const void *first, const void *second) {
-    const wbm_touch *a = first, *b = second;
+static int compare_parts(const void *first, const void *second) {
+    const wbm_contact_part *a = first, *b = second;
     for (int i = 0; i < 2; i++) {
         if (a->roads[i] != b->roads[i]) return wbm_compare_roads(a->roads[i], b->roads[i]);
     }
@@ -68,7 +68,7 @@ typedef struct heap {
 
 typedef struct gathering {
     wbm_arena *arena;
-    const wbm_laid_road *const *roads;
+    const wbm_aligned_road *const *roads;
     WBM_ARRAY(heap) heaps;
 } gathering;
 
@@ -88,7 +88,7 @@ static void keep_tie(wbm_arena *arena, heap *into, wbm_tie tie) {
 static bool absorb(const gathering *work, heap *into, const heap *other) {
     if (into->kind != other->kind) return false;
     for (int i = 0; i < 2; i++) {
-        if (!wbm_ranges_touch(work->roads[i]->course, into->ranges[i], other->ranges[i], SAME_CONTACT)) return false;
+        if (!wbm_ranges_touch(work->roads[i]->alignment, into->ranges[i], other->ranges[i], SAME_CONTACT)) return false;
     }
     into->overlap = wbm_min(into->overlap, other->overlap);
     into->gap = wbm_min(into->gap, other->gap);
@@ -96,7 +96,7 @@ static bool absorb(const gathering *work, heap *into, const heap *other) {
     for (int i = 0; i < 2; i++) {
         const wbm_range range = other->ranges[i];
         const double middle = wbm_path_round((range.from + range.to) / 2);
-        laps[i] = wbm_on_lap_of(work->roads[i]->course, into->ranges[i], middle) - middle;
+        laps[i] = wbm_on_lap_of(work->roads[i]->alignment, into->ranges[i], middle) - middle;
         into->ranges[i] = wbm_range_union(into->ranges[i], (wbm_range){range.from + laps[i], range.to + laps[i]});
     }
     for (size_t k = 0; k < other->ties.count; k++) {
@@ -125,7 +125,7 @@ static void destroy_contact(void *object) {
 }
 
 /* False when out of memory. */
-static bool add_contact(search *work, const wbm_laid_road *const *roads, const heap *source) {
+static bool add_contact(search *work, const wbm_aligned_road *const *roads, const heap *source) {
     WBM_ARENA_RESERVE(&work->arena, &work->found, 1);
     const wbm_allocator *allocator = work->update->allocator;
     wbm_contact *contact = wbm_alloc(allocator, 1, sizeof *contact + source->ties.count * sizeof(wbm_tie));
@@ -152,22 +152,22 @@ static bool add_contact(search *work, const wbm_laid_road *const *roads, const h
 }
 
 static void gather_contacts(search *work) {
-    wbm_touch *touches = work->touches.items;
-    wbm_sort(touches, work->touches.count, sizeof *touches, compare_touches);
+    wbm_contact_part *parts = work->parts.items;
+    wbm_sort(parts, work->parts.count, sizeof *parts, compare_parts);
     gathering piles = {.arena = &work->arena};
-    for (size_t i = 0; i < work->touches.count; i++) {
-        const wbm_touch *touch = &touches[i];
-        heap single = {.ranges = {touch->ranges[0], touch->ranges[1]},
-                       .kind = touch->kind,
-                       .gap = touch->gap,
-                       .overlap = touch->overlaps ? (touch->ranges->from + touch->ranges->to) / 2 : INFINITY};
-        if (touch->is_tie) WBM_APPEND(&work->arena, &single.ties, touch->tie);
-        piles.roads = touch->roads;
+    for (size_t i = 0; i < work->parts.count; i++) {
+        const wbm_contact_part *part = &parts[i];
+        heap single = {.ranges = {part->ranges[0], part->ranges[1]},
+                       .kind = part->kind,
+                       .gap = part->gap,
+                       .overlap = part->overlaps ? (part->ranges->from + part->ranges->to) / 2 : INFINITY};
+        if (part->is_tie) WBM_APPEND(&work->arena, &single.ties, part->tie);
+        piles.roads = part->roads;
         pile(&piles, single);
-        if (i + 1 < work->touches.count && touch[1].roads[0] == touch->roads[0] && touch[1].roads[1] == touch->roads[1])
+        if (i + 1 < work->parts.count && part[1].roads[0] == part->roads[0] && part[1].roads[1] == part->roads[1])
             continue;
         for (size_t k = 0; k < piles.heaps.count; k++)
-            wbm_arena_require(&work->arena, add_contact(work, touch->roads, &piles.heaps.items[k]));
+            wbm_arena_require(&work->arena, add_contact(work, part->roads, &piles.heaps.items[k]));
         piles.heaps.count = 0;
     }
 }
@@ -175,18 +175,18 @@ static void gather_contacts(search *work) {
 static wbm_status find_contacts(void *user, wbm_error *error) {
     (void)error;
     search *work = user;
-    const wbm_laid_road *road = work->road;
-    for (size_t i = 0; i < road->tracks.count; i++) {
-        work->track = road->tracks.items[i];
-        wbm_grid_visit(&work->update->network->tracks, wbm_area_grown(work->track->located.area, WBM_JUST_SHORT),
-                       visit_track, work);
+    const wbm_aligned_road *road = work->road;
+    for (size_t i = 0; i < road->proxies.count; i++) {
+        work->proxy = road->proxies.items[i];
+        wbm_grid_visit(&work->update->network->proxies, wbm_area_grown(work->proxy->located.area, WBM_JUST_SHORT),
+                       visit_proxy, work);
     }
     wbm_sort((void *)work->named.items, work->named.count, sizeof(void *), compare_named);
     for (size_t i = 0; i < work->named.count; i++) {
-        const wbm_laid_road *other = work->named.items[i];
+        const wbm_aligned_road *other = work->named.items[i];
         if (i > 0 && other == work->named.items[i - 1]) continue;
         const bool is_first = wbm_compare_roads(road, other) <= 0;
-        wbm_touches_of_names(&work->arena, is_first ? road : other, is_first ? other : road, &work->touches);
+        wbm_collide_named_places(&work->arena, is_first ? road : other, is_first ? other : road, &work->parts);
     }
     gather_contacts(work);
     return WBM_OK;
@@ -206,8 +206,8 @@ typedef struct searches {
 
 static wbm_status search_road(void *user, size_t index, wbm_error *error) {
     const searches *all = user;
-    const wbm_laid_road *road = all->update->roads.items[index]->laid;
-    if (!road || wbm_laid_desc(road)->no_junctions) return WBM_OK;
+    const wbm_aligned_road *road = all->update->roads.items[index]->aligned;
+    if (!road || wbm_aligned_desc(road)->no_junctions) return WBM_OK;
     findings *result = WBM_NEW(all->update->allocator, findings);
     if (!result) return wbm_fail_memory(error);
     wbm_counted_init(&result->counted, destroy_findings);
@@ -218,7 +218,7 @@ static wbm_status search_road(void *user, size_t index, wbm_error *error) {
 
 static void move_contact(wbm_update *update, const wbm_contact *contact, bool adds) {
     for (int i = 0; i < 2; i++)
-        WBM_APPEND(&update->arena, &update->disturbances, (wbm_disturbance){contact->roads[i]->id, contact->ranges[i]});
+        WBM_APPEND(&update->arena, &update->dirty_ranges, (wbm_dirty_range){contact->roads[i]->id, contact->ranges[i]});
     const uint64_t ids[2] = {contact->roads[0]->id.id, contact->roads[1]->id.id};
     for (int i = ids[0] == ids[1]; i < 2; i++)
         (adds ? wbm_update_put : wbm_update_take)(update, &update->network->contacts, ids[i], contact);
@@ -232,7 +232,7 @@ wbm_status wbm_update_contacts(wbm_update *update, wbm_error *error) {
              (old = wbm_table_find(&update->network->contacts, update->roads.items[i]->id.id)).count;)
             move_contact(update, old.entries[old.count - 1].object, false);
     }
-    searches all = {update, wbm_update_holding(update, count)};
+    searches all = {update, wbm_update_hold(update, count)};
     WBM_TRY(wbm_update_in_parallel(update, count, search_road, &all, error));
     for (size_t i = 0; i < count; i++) {
         const findings *result = all.results[i];

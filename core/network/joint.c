@@ -1,6 +1,6 @@
 /* A joint: two roads whose ends touch are both pulled onto one mitred ring, and one of them takes the other's profile
  * on the way. */
-#include "network/meeting.h"
+#include "network/node.h"
 
 /* Metres along over which a joint eases out each metre of gap, of height, and each unit of grade. */
 #define REACH_PER_GAP 16.0
@@ -20,37 +20,37 @@ typedef struct road_end {
     int arm; /* Which way its road goes on from here: 0 back, 1 forward. */
     bool is_turned;
     double s, room;
-    wbm_frame frame;
+    wbm_road_frame frame;
     wbm_xz direction;
     double grade, bank;
     const wbm_profile *profile;
 } road_end;
 
-static road_end read_end(wbm_meeting *meeting, int which) {
-    const wbm_tie *tie = meeting->ties.items;
-    road_end end = {.member = &meeting->members.items[tie->members[which]], .s = tie->s[which]};
-    const wbm_course *course = end.member->road->course;
+static road_end read_end(wbm_road_node *node, int which) {
+    const wbm_tie *tie = node->ties.items;
+    road_end end = {.member = &node->members.items[tie->members[which]], .s = tie->s[which]};
+    const wbm_alignment *alignment = end.member->road->alignment;
     end.arm = end.s == 0;
     end.is_turned = end.arm != which;
     end.room = end.member->room[end.arm] + (end.member->claim.to - end.member->claim.from);
-    const wbm_frame frame = wbm_course_station(course, end.s).frame;
+    const wbm_road_frame frame = wbm_alignment_station(alignment, end.s).frame;
     const double way = end.is_turned ? -1 : 1;
     end.frame = end.is_turned ? wbm_frame_turned(&frame) : frame;
-    end.direction = wbm_xz_scale(course->path.ends[!end.arm].direction, way);
-    end.grade = course->path.ends[!end.arm].grade * way;
-    end.bank = wbm_spline_at(&course->bank, end.s).value * way;
-    end.profile = wbm_zone_at(&course->zones, end.s)->profiles[!end.arm];
+    end.direction = wbm_xz_scale(alignment->path.ends[!end.arm].direction, way);
+    end.grade = alignment->path.ends[!end.arm].grade * way;
+    end.bank = wbm_spline_at(&alignment->bank, end.s).value * way;
+    end.profile = wbm_zone_at(&alignment->zones, end.s)->profiles[!end.arm];
     return end;
 }
 
-static bool is_same_frame(const wbm_frame *a, const wbm_frame *b) {
+static bool is_same_frame(const wbm_road_frame *a, const wbm_road_frame *b) {
     return wbm_frame_hash(0, a) == wbm_frame_hash(0, b);
 }
 
-static wbm_frame shared_frame(const road_end ends[2]) {
+static wbm_road_frame shared_frame(const road_end ends[2]) {
     const wbm_xz sum = wbm_xz_add(ends[0].direction, ends[1].direction), direction = wbm_xz_unit(sum);
-    wbm_frame frame = wbm_frame_make(wbm_between(ends[0].frame.centre, ends[1].frame.centre, 0.5), direction,
-                                     (ends[0].grade + ends[1].grade) / 2, (ends[0].bank + ends[1].bank) / 2);
+    wbm_road_frame frame = wbm_frame_make(wbm_between(ends[0].frame.centre, ends[1].frame.centre, 0.5), direction,
+                                          (ends[0].grade + ends[1].grade) / 2, (ends[0].bank + ends[1].bank) / 2);
     /* A mitre is longer than the road is wide. */
     const wbm_vec3 aside = wbm_xz_at(wbm_xz_right(direction), 0);
     const double stretch = 2 / wbm_xz_length(sum) - 1;
@@ -62,8 +62,8 @@ static wbm_frame shared_frame(const road_end ends[2]) {
 }
 
 /* How far along its road an end eases into the shared frame, or 0 if it cannot do so without folding. */
-static double reach_for(const road_end *end, const wbm_frame *shared, wbm_reach size) {
-    const wbm_frame *own = &end->frame;
+static double reach_for(const road_end *end, const wbm_road_frame *shared, wbm_reach size) {
+    const wbm_road_frame *own = &end->frame;
     const double width = wbm_max(size.side[0], size.side[1]);
     const wbm_vec3 gap = wbm_sub(shared->centre, own->centre);
     const wbm_vec3 swing = wbm_scale(wbm_sub(shared->right, own->right), width);
@@ -75,14 +75,15 @@ static double reach_for(const road_end *end, const wbm_frame *shared, wbm_reach 
                 REACH_PER_GRADE * fabs(shared->forward.y - own->forward.y));
     const double reach = wbm_min(wbm_max(wbm_max(smooth, LEAST_REACH), 2 * REACH_PER_SHIFT * shift), end->room);
     if (shift < NO_SHIFT) return reach;
-    const wbm_path_extremes most = wbm_path_survey(&end->member->road->course->path, end->s - reach, end->s + reach);
+    const wbm_path_extremes most =
+        wbm_path_extremes_between(&end->member->road->alignment->path, end->s - reach, end->s + reach);
     const bool is_straight_enough = wbm_max(most.curvature[0], most.curvature[1]) * width <= MITRE_BEND_FILL;
     return reach >= REACH_PER_SHIFT * shift && is_straight_enough ? reach : 0;
 }
 
 static bool is_symmetric(const wbm_profile *profile) {
     const wbm_section_place *places = profile->places.items;
-    const wbm_line *ground = &profile->cut.ground;
+    const wbm_line *ground = &profile->cross_section.ground;
     for (size_t i = 0, k = profile->places.count - 1; i < profile->places.count; i++, k--) {
         if (places[i].scale == places[k].scale ||
             wbm_section_hash(places[i].section) != wbm_section_hash(places[k].section))
@@ -94,14 +95,14 @@ static bool is_symmetric(const wbm_profile *profile) {
     return true;
 }
 
-static bool pull_ends(const road_end ends[2], wbm_span_end goals[2]) {
+static bool pull_ends(const road_end ends[2], wbm_corridor_end goals[2]) {
     if (is_same_frame(&ends[0].frame, &ends[1].frame)) return true;
-    const wbm_frame shared = shared_frame(ends);
+    const wbm_road_frame shared = shared_frame(ends);
     const wbm_reach a = ends[0].profile->steady.reach, b = ends[1].profile->steady.reach;
     const wbm_reach size = {{wbm_max(a.side[0], a.side[1]), wbm_max(b.side[0], b.side[1])},
                             wbm_max(a.height, b.height)};
     for (int i = 0; i < 2; i++) {
-        wbm_frame frame = shared;
+        wbm_road_frame frame = shared;
         const double run = wbm_xz_length(wbm_xz_of(shared.forward));
         frame.forward = wbm_xz_at(wbm_xz_scale(ends[i].direction, run), shared.forward.y);
         goals[i].frame = ends[i].is_turned ? wbm_frame_turned(&frame) : frame;
@@ -111,16 +112,15 @@ static bool pull_ends(const road_end ends[2], wbm_span_end goals[2]) {
     return true;
 }
 
-bool wbm_joint_lay(wbm_meeting *meeting) {
-    const wbm_tie *tie = meeting->ties.items;
-    if (meeting->members.count != 2 || meeting->ties.count != 1 || !tie->is_gentle ||
-        tie->members[0] == tie->members[1])
+bool wbm_joint_lay(wbm_road_node *node) {
+    const wbm_tie *tie = node->ties.items;
+    if (node->members.count != 2 || node->ties.count != 1 || !tie->is_gentle || tie->members[0] == tie->members[1])
         return false;
-    const road_end ends[2] = {read_end(meeting, 0), read_end(meeting, 1)};
-    wbm_span_end goals[2] = {{.s = ends[0].s}, {.s = ends[1].s}};
+    const road_end ends[2] = {read_end(node, 0), read_end(node, 1)};
+    wbm_corridor_end goals[2] = {{.s = ends[0].s}, {.s = ends[1].s}};
     if (!pull_ends(ends, goals)) return false;
     const bool is_turned = ends[0].is_turned != ends[1].is_turned;
-    const bool is_same_profile = ends[0].profile->cut.hash == ends[1].profile->cut.hash;
+    const bool is_same_profile = ends[0].profile->cross_section.hash == ends[1].profile->cross_section.hash;
     if (!is_same_profile || (is_turned && !is_symmetric(ends[0].profile))) {
         const int roomier = ends[1].room > ends[0].room;
         goals[roomier].becomes = ends[!roomier].profile;

@@ -8,7 +8,7 @@
 /* How plainly a place on a road was meant to join something. */
 typedef enum intent { PASSES, ENDS_JOINED, ENDS_LOOSE, ENDS_LOOSE_ON_TERRAIN } intent;
 
-bool wbm_end_is_joined(const wbm_network *network, const wbm_laid_road *road, bool end) {
+bool wbm_end_is_joined(const wbm_network *network, const wbm_aligned_road *road, bool end) {
     const wbm_table_run run = wbm_table_find(&network->contacts, road->id.id);
     for (size_t i = 0; i < 2 * run.count; i++) {
         const wbm_contact *contact = run.entries[i / 2].object;
@@ -21,24 +21,24 @@ bool wbm_end_is_joined(const wbm_network *network, const wbm_laid_road *road, bo
 
 /* Gives the place too. */
 static intent intent_of(const wbm_network *network, const wbm_contact *contact, int side, double *s) {
-    const wbm_laid_road *road = contact->roads[side];
+    const wbm_aligned_road *road = contact->roads[side];
     const wbm_range range = contact->ranges[side];
-    const double length = wbm_laid_length(road);
+    const double length = wbm_aligned_length(road);
     *s = range.from;
-    if (wbm_laid_desc(road)->closed || (range.from > 0 && range.to < length)) return PASSES;
+    if (wbm_aligned_desc(road)->closed || (range.from > 0 && range.to < length)) return PASSES;
     *s = range.from > 0 ? length : 0;
     if (wbm_end_is_joined(network, road, *s > 0)) return ENDS_JOINED;
     return wbm_road_follows_terrain_at(road, *s) ? ENDS_LOOSE_ON_TERRAIN : ENDS_LOOSE;
 }
 
-static bool is_miss_of(const wbm_network *network, const wbm_contact *contact, const wbm_laid_road *road,
+static bool is_miss_of(const wbm_network *network, const wbm_contact *contact, const wbm_aligned_road *road,
                        wbm_miss *miss) {
     if (contact->kind != WBM_CONTACT_MISS && contact->kind != WBM_CONTACT_SHORT) return false;
     double s[2], heights[2];
     intent intents[2];
     for (int i = 0; i < 2; i++) {
         intents[i] = intent_of(network, contact, i, &s[i]);
-        heights[i] = wbm_path_at(&contact->roads[i]->course->path, s[i]).position.y;
+        heights[i] = wbm_path_at(&contact->roads[i]->alignment->path, s[i]).position.y;
     }
     const int own = intents[1] > intents[0];
     *miss = (wbm_miss){s[own], contact->gap, contact->kind == WBM_CONTACT_SHORT, intents[own] != PASSES,
@@ -52,7 +52,7 @@ static bool comes_before(const wbm_miss *a, const wbm_miss *b) {
     return a->gap != b->gap ? a->gap < b->gap : a->is_above > b->is_above;
 }
 
-bool wbm_next_miss(const wbm_network *network, const wbm_laid_road *road, wbm_miss *miss) {
+bool wbm_next_miss(const wbm_network *network, const wbm_aligned_road *road, wbm_miss *miss) {
     const wbm_table_run run = wbm_table_find(&network->contacts, road->id.id);
     const double after = miss->s;
     miss->s = INFINITY;

@@ -12,7 +12,7 @@ typedef struct wbm_miss {
 
 /* Moves on to the road's next miss after `miss->s`. Each is one road's alone: the one that ends there, if either does.
  */
-bool wbm_next_miss(const wbm_network *network, const wbm_laid_road *road, wbm_miss *miss);
+bool wbm_next_miss(const wbm_network *network, const wbm_aligned_road *road, wbm_miss *miss);
 
 /* Whether a road's start (false) or end (true) joins any road. */
-bool wbm_end_is_joined(const wbm_network *network, const wbm_laid_road *road, bool end);
+bool wbm_end_is_joined(const wbm_network *network, const wbm_aligned_road *road, bool end);

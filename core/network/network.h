@@ -1,39 +1,40 @@
-/* All the roads of a snapshot, with their meetings. A copy costs a few counts, and an update rebuilds only what lies
+/* All the roads of a snapshot, with their nodes. A copy costs a few counts, and an update rebuilds only what lies
  * next to an edit. */
 #pragma once
 
-#include "network/meeting.h"
+#include "network/node.h"
 
-/* A span with its patches. Counted, and never changes. */
-typedef struct wbm_paved_span {
+/* A corridor with its patches. Counted, and never changes. */
+typedef struct wbm_corridor_mesh {
     wbm_counted counted;
     const wbm_allocator *allocator;
-    const wbm_span *span;
+    const wbm_corridor *corridor;
     uint64_t key;
     size_t count;
-    wbm_paving pavings[]; /* One for each of the span's lengths. Each holds its patch. */
-} wbm_paved_span;
+    wbm_patch_binding bindings[]; /* One for each of the corridor's lengths. Each holds its patch. */
+} wbm_corridor_mesh;
 
-/* A road between two meetings. */
-typedef struct wbm_leg {
+/* A road between two nodes. */
+typedef struct wbm_road_link {
     wbm_range range; /* On a closed road `to` may lie past the seam. */
-    const wbm_paved_span *paved;
-    const wbm_meeting *meetings[2]; /* At its start and end. NULL at a dead end, and in a ring that meets nothing. */
-} wbm_leg;
+    const wbm_corridor_mesh *mesh;
+    const wbm_road_node *nodes[2]; /* At its start and end. NULL at a dead end, and in a ring that meets nothing. */
+} wbm_road_link;
 
-/* A road's part in a meeting. */
-typedef struct wbm_berth {
-    const wbm_meeting *meeting;
+/* A road's part in a node. */
+typedef struct wbm_incidence {
+    const wbm_road_node *node;
     const wbm_member *member;
-} wbm_berth;
+} wbm_incidence;
 
-/* Counted, and never changes: it is replaced whenever one of its legs or meetings is. */
+/* Counted, and never changes: it is replaced whenever one of its links or nodes is. */
 typedef struct wbm_built_road {
     wbm_counted counted;
     wbm_arena arena;
-    const wbm_laid_road *laid;
-    WBM_ARRAY(wbm_berth) berths; /* By rising `s`, as are the legs, which fill the rest. Each holds its meeting. */
-    WBM_ARRAY(wbm_leg) legs;
+    const wbm_aligned_road *aligned;
+    WBM_ARRAY(wbm_incidence)
+    incidences; /* By rising `s`, as are the links, which fill the rest. Each holds its node. */
+    WBM_ARRAY(wbm_road_link) links;
 
     /* A counted object that the first route builds and publishes; the road drops it. */
     _Atomic(void *) lanes;
@@ -42,10 +43,10 @@ typedef struct wbm_built_road {
 /* A zeroed one is empty. */
 typedef struct wbm_network {
     wbm_table roads;     /* wbm_built_road by id. */
-    wbm_table tracks;    /* A grid of wbm_track. */
+    wbm_table proxies;   /* A grid of wbm_proxy. */
     wbm_table contacts;  /* wbm_contact by the id of each of its roads. */
-    wbm_table meetings;  /* wbm_meeting by id. */
-    wbm_table junctions; /* A grid of the meetings that are junctions. */
+    wbm_table nodes;     /* wbm_road_node by id. */
+    wbm_table junctions; /* A grid of the nodes that are junctions. */
     wbm_table styled;    /* By id, the junctions that have settings. */
     wbm_profile *paint;  /* Lends junctions their white paint. NULL until one needs it. */
     size_t junction_count;
@@ -57,7 +58,7 @@ void wbm_network_free(wbm_network *network);
 
 typedef struct wbm_road_change {
     wbm_road road;
-    const wbm_course *course; /* NULL takes the road away. */
+    const wbm_alignment *alignment; /* NULL takes the road away. */
 } wbm_road_change;
 
 typedef struct wbm_network_edit {
@@ -68,16 +69,19 @@ typedef struct wbm_network_edit {
     const wbm_junction_desc *styles;
     size_t style_count;
 
-    /* Told of each paving that comes (1) or goes (-1). One id may do both, and any number of times. */
-    wbm_status (*tell)(void *user, const wbm_paving *paving, int change, wbm_error *error);
+    wbm_junction_builder *build_junction;
+    wbm_status (*create_paint)(wbm_registry *registry, wbm_profile **profile, wbm_error *error);
+
+    /* Told of each binding that comes (1) or goes (-1). One id may do both, and any number of times. */
+    wbm_status (*tell)(void *user, const wbm_patch_binding *binding, int change, wbm_error *error);
     void *user;
 } wbm_network_edit;
 
 /* Adds to `*built` the patches that no cache had. After a failure the network is fit only to be freed. */
 wbm_status wbm_network_update(wbm_network *network, const wbm_network_edit *edit, size_t *built, wbm_error *error);
 
-/* The leg that holds `s`, which is wrapped, or NULL if a meeting does: then `*berth` is that. */
-const wbm_leg *wbm_built_road_find(const wbm_built_road *road, double s, const wbm_berth **berth);
+/* The link that holds `s`, which is wrapped, or NULL if a node does: then `*incidence` is that. */
+const wbm_road_link *wbm_built_road_find(const wbm_built_road *road, double s, const wbm_incidence **incidence);
 
 /* The road as built, but within a junction as it was laid, where the junction's ground may lie higher or lower. */
 wbm_road_sample wbm_built_road_sample(const wbm_built_road *road, double s, double offset);

@@ -5,9 +5,9 @@
 
 wbm_network wbm_network_copy(const wbm_network *network) {
     return (wbm_network){.roads = wbm_table_copy(&network->roads),
-                         .tracks = wbm_table_copy(&network->tracks),
+                         .proxies = wbm_table_copy(&network->proxies),
                          .contacts = wbm_table_copy(&network->contacts),
-                         .meetings = wbm_table_copy(&network->meetings),
+                         .nodes = wbm_table_copy(&network->nodes),
                          .junctions = wbm_table_copy(&network->junctions),
                          .styled = wbm_table_copy(&network->styled),
                          .paint = wbm_hold(network->paint),
@@ -17,18 +17,18 @@ wbm_network wbm_network_copy(const wbm_network *network) {
 
 void wbm_network_free(wbm_network *network) {
     wbm_table_free(&network->roads);
-    wbm_table_free(&network->tracks);
+    wbm_table_free(&network->proxies);
     wbm_table_free(&network->contacts);
-    wbm_table_free(&network->meetings);
+    wbm_table_free(&network->nodes);
     wbm_table_free(&network->junctions);
     wbm_table_free(&network->styled);
     wbm_drop(network->paint);
     *network = (wbm_network){0};
 }
 
-const void **wbm_update_holding(wbm_update *update, size_t count) {
+const void **wbm_update_hold(wbm_update *update, size_t count) {
     const void **objects = WBM_ARENA_NEW(&update->arena, const void *, count);
-    WBM_APPEND(&update->arena, &update->holdings, (wbm_holding){objects, count});
+    WBM_APPEND(&update->arena, &update->holdings, (wbm_held_objects){objects, count});
     return objects;
 }
 
@@ -37,13 +37,13 @@ wbm_road_work *wbm_update_road(wbm_update *update, wbm_road id) {
     if (road) return road;
     road = WBM_ARENA_NEW(&update->arena, wbm_road_work, 1);
     road->id = id;
-    const void **held = wbm_update_holding(update, 1);
+    const void **held = wbm_update_hold(update, 1);
     *held = road->old = wbm_hold(wbm_table_get(&update->network->roads, id.id));
     if (road->old) {
-        road->laid = road->old->laid;
-        road->berths.count = road->berths.capacity = road->old->berths.count;
-        road->berths.items =
-            wbm_arena_copy(&update->arena, road->old->berths.items, road->berths.count, sizeof(wbm_berth));
+        road->aligned = road->old->aligned;
+        road->incidences.count = road->incidences.capacity = road->old->incidences.count;
+        road->incidences.items =
+            wbm_arena_copy(&update->arena, road->old->incidences.items, road->incidences.count, sizeof(wbm_incidence));
     }
     wbm_arena_require(&update->arena, wbm_map_put(&update->by_id, update->allocator, id.id, road));
     WBM_APPEND(&update->arena, &update->roads, road);
@@ -64,57 +64,58 @@ wbm_status wbm_update_in_parallel(const wbm_update *update, size_t count,
     return wbm_pool_for(update->edit->context->pool, count, each, user, error);
 }
 
-uint64_t wbm_paving_id(const wbm_paving *paving) {
-    uint64_t id = wbm_hash_u64(wbm_hash_u64(paving->patch->key, paving->road.id), paving->junction.id);
-    for (size_t i = 0; i < paving->palette.count; i++) id = wbm_hash_u64(id, (uintptr_t)paving->palette.profiles[i]);
-    return wbm_hash_text(id, paving->name);
+uint64_t wbm_patch_binding_id(const wbm_patch_binding *binding) {
+    uint64_t id = wbm_hash_u64(wbm_hash_u64(binding->patch->key, binding->road.id), binding->junction.id);
+    for (size_t i = 0; i < binding->palette.count; i++) id = wbm_hash_u64(id, (uintptr_t)binding->palette.profiles[i]);
+    return wbm_hash_text(id, binding->name);
 }
 
 typedef struct laying {
     const wbm_network_edit *edit;
-    const void **laid;
+    const void **aligned;
 } laying;
 
 static wbm_status lay_road(void *user, size_t index, wbm_error *error) {
     const laying *work = user;
     const wbm_road_change *change = &work->edit->changes[index];
-    const wbm_laid_road *laid = NULL;
-    if (change->course) WBM_TRY(wbm_laid_road_create(work->edit->context, change->road, change->course, &laid, error));
-    work->laid[index] = laid;
+    const wbm_aligned_road *aligned = NULL;
+    if (change->alignment)
+        WBM_TRY(wbm_aligned_road_create(work->edit->context, change->road, change->alignment, &aligned, error));
+    work->aligned[index] = aligned;
     return WBM_OK;
 }
 
-static void move_tracks(wbm_update *update, const wbm_laid_road *road, bool adds) {
+static void move_proxies(wbm_update *update, const wbm_aligned_road *road, bool adds) {
     if (!road) return;
     wbm_network *network = update->network;
-    for (size_t i = 0; i < road->tracks.count; i++) {
-        const wbm_located *track = &road->tracks.items[i]->located;
+    for (size_t i = 0; i < road->proxies.count; i++) {
+        const wbm_located *proxy = &road->proxies.items[i]->located;
         wbm_arena_require(&update->arena,
-                          (adds ? wbm_grid_add : wbm_grid_remove)(&network->tracks, update->allocator, track));
+                          (adds ? wbm_grid_add : wbm_grid_remove)(&network->proxies, update->allocator, proxy));
     }
-    network->metres += adds ? wbm_laid_length(road) : -wbm_laid_length(road);
+    network->metres += adds ? wbm_aligned_length(road) : -wbm_aligned_length(road);
 }
 
-static wbm_status update_tracks(wbm_update *update, wbm_error *error) {
+static wbm_status update_proxies(wbm_update *update, wbm_error *error) {
     const wbm_network_edit *edit = update->edit;
-    laying work = {edit, wbm_update_holding(update, edit->change_count)};
+    laying work = {edit, wbm_update_hold(update, edit->change_count)};
     WBM_TRY(wbm_update_in_parallel(update, edit->change_count, lay_road, &work, error));
     for (size_t i = 0; i < edit->change_count; i++) {
         wbm_road_work *road = wbm_update_road(update, edit->changes[i].road);
-        move_tracks(update, road->laid, false);
-        road->laid = work.laid[i];
+        move_proxies(update, road->aligned, false);
+        road->aligned = work.aligned[i];
         road->is_edited = road->is_stale = true;
-        move_tracks(update, road->laid, true);
+        move_proxies(update, road->aligned, true);
     }
     return WBM_OK;
 }
 
 static wbm_status run_stages(void *user, wbm_error *error) {
     wbm_update *update = user;
-    WBM_TRY(update_tracks(update, error));
+    WBM_TRY(update_proxies(update, error));
     WBM_TRY(wbm_update_contacts(update, error));
-    WBM_TRY(wbm_update_meetings(update, error));
-    return wbm_update_legs(update, error);
+    WBM_TRY(wbm_update_nodes(update, error));
+    return wbm_update_links(update, error);
 }
 
 wbm_status wbm_network_update(wbm_network *network, const wbm_network_edit *edit, size_t *built, wbm_error *error) {
@@ -122,7 +123,7 @@ wbm_status wbm_network_update(wbm_network *network, const wbm_network_edit *edit
     wbm_update update = {.network = network, .edit = edit, .allocator = allocator, .arena.allocator = allocator};
     const wbm_status status = wbm_arena_run(&update.arena, run_stages, &update, error);
     for (size_t i = 0; i < update.holdings.count; i++) {
-        const wbm_holding held = update.holdings.items[i];
+        const wbm_held_objects held = update.holdings.items[i];
         for (size_t k = 0; k < held.count; k++) wbm_drop(held.objects[k]);
     }
     *built += atomic_load(&update.built);

@@ -1,4 +1,4 @@
-/* An update of a network, shared by its stages: tracks, contacts, meetings, legs. Each reads only earlier ones, and
+/* An update of a network, shared by its stages: proxies, contacts, nodes, links. Each reads only earlier ones, and
  * visits only what lies next to an edit. They run inside wbm_arena_run on the update's arena. */
 #pragma once
 
@@ -8,24 +8,24 @@
 /* A road that the update has looked at. */
 typedef struct wbm_road_work {
     wbm_road id;
-    const wbm_laid_road *laid; /* NULL once it is taken away. */
-    const wbm_built_road *old; /* NULL if it is new. */
+    const wbm_aligned_road *aligned; /* NULL once it is taken away. */
+    const wbm_built_road *old;       /* NULL if it is new. */
     bool is_edited;
-    bool is_stale;               /* Its legs must be laid again. */
-    WBM_ARRAY(wbm_berth) berths; /* In no order. */
-    struct wbm_claims *claims;   /* NULL until the meetings ask. */
+    bool is_stale;                       /* Its links must be laid again. */
+    WBM_ARRAY(wbm_incidence) incidences; /* In no order. */
+    struct wbm_claims *claims;           /* NULL until the nodes ask. */
 } wbm_road_work;
 
 /* A length of road where contacts have come or gone. */
-typedef struct wbm_disturbance {
+typedef struct wbm_dirty_range {
     wbm_road road;
     wbm_range range;
-} wbm_disturbance;
+} wbm_dirty_range;
 
-typedef struct wbm_holding {
+typedef struct wbm_held_objects {
     const void **objects;
     size_t count;
-} wbm_holding;
+} wbm_held_objects;
 
 typedef struct wbm_update {
     wbm_network *network;
@@ -34,15 +34,15 @@ typedef struct wbm_update {
     wbm_arena arena;
     wbm_map by_id;
     WBM_ARRAY(wbm_road_work *) roads;
-    WBM_ARRAY(wbm_disturbance) disturbances;
-    WBM_ARRAY(wbm_holding) holdings;
+    WBM_ARRAY(wbm_dirty_range) dirty_ranges;
+    WBM_ARRAY(wbm_held_objects) holdings;
     atomic_size_t built;
 } wbm_update;
 
 wbm_road_work *wbm_update_road(wbm_update *update, wbm_road id);
 
 /* Room for counted objects, all NULL, which the update drops when it ends in any way. */
-const void **wbm_update_holding(wbm_update *update, size_t count);
+const void **wbm_update_hold(wbm_update *update, size_t count);
 
 /* These edit a table of the network. */
 void wbm_update_put(wbm_update *update, wbm_table *table, uint64_t key, const void *object);
@@ -54,8 +54,8 @@ wbm_status wbm_update_in_parallel(const wbm_update *update, size_t count,
                                   wbm_error *error);
 
 wbm_status wbm_update_contacts(wbm_update *update, wbm_error *error);
-wbm_status wbm_update_meetings(wbm_update *update, wbm_error *error);
-wbm_status wbm_update_legs(wbm_update *update, wbm_error *error);
+wbm_status wbm_update_nodes(wbm_update *update, wbm_error *error);
+wbm_status wbm_update_links(wbm_update *update, wbm_error *error);
 
-/* Of the objects that a paving shows, so that it differs between two that are equal in content. */
-uint64_t wbm_paving_id(const wbm_paving *paving);
+/* Of the objects that a binding shows, so that it differs between two that are equal in content. */
+uint64_t wbm_patch_binding_id(const wbm_patch_binding *binding);

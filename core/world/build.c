@@ -1,10 +1,11 @@
 /* A commit's work on a draft: the network, then the pieces that show it, the land, and last the props. */
 #include "base/map.h"
+#include "junction/junction.h"
 #include "world/obstacles.h"
 
 #include <string.h>
 
-/* What the commit does to the piece of one paving. */
+/* What the commit does to the piece of one binding. */
 typedef struct turnover {
     uint64_t id;
     int change;
@@ -33,34 +34,34 @@ static turnover *turnover_of(building *work, uint64_t id) {
 
 typedef struct news {
     building *work;
-    const wbm_paving *paving;
+    const wbm_patch_binding *binding;
     int change;
 } news;
 
 static wbm_status take_news(void *user, wbm_error *error) {
     const news *told = user;
     const wbm_snapshot *draft = told->work->draft;
-    turnover *piece = turnover_of(told->work, told->paving->id);
+    turnover *piece = turnover_of(told->work, told->binding->id);
     piece->change += told->change;
-    if (told->change < 0 || piece->made || wbm_snapshot_paved(draft, piece->id)) return WBM_OK;
-    return wbm_piece_pave(draft->context, told->paving, NULL, &piece->made, error);
+    if (told->change < 0 || piece->made || wbm_snapshot_bound_piece(draft, piece->id)) return WBM_OK;
+    return wbm_piece_bind(draft->context, told->binding, NULL, &piece->made, error);
 }
 
 /* A run of its own, since no jump may leave the network's update. */
-static wbm_status hear_of_paving(void *user, const wbm_paving *paving, int change, wbm_error *error) {
+static wbm_status hear_of_binding(void *user, const wbm_patch_binding *binding, int change, wbm_error *error) {
     building *work = user;
-    return wbm_arena_run(&work->arena, take_news, &(news){work, paving, change}, error);
+    return wbm_arena_run(&work->arena, take_news, &(news){work, binding, change}, error);
 }
 
 static wbm_status show(wbm_snapshot *draft, const wbm_bound_piece *piece, wbm_error *error) {
-    if (!wbm_table_add(&draft->paved, draft->context->allocator, piece->paving.id, piece))
+    if (!wbm_table_add(&draft->bound, draft->context->allocator, piece->binding.id, piece))
         return wbm_fail_memory(error);
     return wbm_snapshot_add_piece(draft, piece, error);
 }
 
 static wbm_status hide(wbm_snapshot *draft, const wbm_bound_piece *piece, wbm_error *error) {
     WBM_TRY(wbm_snapshot_remove_piece(draft, piece, error));
-    const bool removed = wbm_table_remove(&draft->paved, draft->context->allocator, piece->paving.id, piece);
+    const bool removed = wbm_table_remove(&draft->bound, draft->context->allocator, piece->binding.id, piece);
     return removed ? WBM_OK : wbm_fail_memory(error);
 }
 
@@ -74,7 +75,7 @@ static wbm_status turn_over(building *work, wbm_error *error) {
         wbm_drop(piece->made);
         piece->made = NULL;
         if (piece->change == 0) continue;
-        piece->old = wbm_hold(wbm_snapshot_paved(work->draft, piece->id));
+        piece->old = wbm_hold(wbm_snapshot_bound_piece(work->draft, piece->id));
         WBM_TRY(hide(work->draft, piece->old, error));
     }
     return WBM_OK;
@@ -82,7 +83,7 @@ static wbm_status turn_over(building *work, wbm_error *error) {
 
 static bool enlist_if_it_has_props(void *user, void *object) {
     const wbm_bound_piece *piece = object;
-    if (piece->patch && piece->patch->placement_count) turnover_of(user, piece->paving.id);
+    if (piece->patch && piece->patch->placement_count) turnover_of(user, piece->binding.id);
     return true;
 }
 
@@ -96,7 +97,7 @@ static wbm_status clear_obstacles(building *work, wbm_error *error) {
     }
     for (size_t i = 0; i < work->turnovers.count; i++) {
         turnover *piece = work->turnovers.items[i];
-        const wbm_bound_piece *shown = wbm_snapshot_paved(draft, piece->id);
+        const wbm_bound_piece *shown = wbm_snapshot_bound_piece(draft, piece->id);
         if (!shown) continue;
         const bool *left_out = wbm_find_obstacles(&work->arena, draft, shown);
         const bool is_same = left_out && shown->left_out
@@ -104,7 +105,7 @@ static wbm_status clear_obstacles(building *work, wbm_error *error) {
                                  : left_out == shown->left_out;
         if (is_same) continue;
         wbm_bound_piece *cleared = NULL;
-        WBM_TRY(wbm_piece_pave(draft->context, &shown->paving, left_out, &cleared, error));
+        WBM_TRY(wbm_piece_bind(draft->context, &shown->binding, left_out, &cleared, error));
         if (!piece->made) piece->old = wbm_hold(shown);
         wbm_drop(piece->made);
         piece->made = cleared;
@@ -116,13 +117,13 @@ static wbm_status clear_obstacles(building *work, wbm_error *error) {
 
 typedef struct works_news {
     building *work;
-    uint64_t paving;
+    uint64_t binding;
 } works_news;
 
 static wbm_status take_works_news(void *user, wbm_error *error) {
     (void)error;
     const works_news *told = user;
-    turnover_of(told->work, told->paving);
+    turnover_of(told->work, told->binding);
     return WBM_OK;
 }
 
@@ -130,7 +131,7 @@ static wbm_status take_works_news(void *user, wbm_error *error) {
 static wbm_status hear_of_works(void *user, const wbm_bound_piece *piece, wbm_error *error) {
     building *work = user;
     if (!piece->patch->placement_count) return WBM_OK;
-    return wbm_arena_run(&work->arena, take_works_news, &(works_news){work, piece->paving.id}, error);
+    return wbm_arena_run(&work->arena, take_works_news, &(works_news){work, piece->binding.id}, error);
 }
 
 static wbm_status build(void *user, wbm_error *error) {
@@ -142,7 +143,9 @@ static wbm_status build(void *user, wbm_error *error) {
                                    .change_count = work->change_count,
                                    .styles = draft->styles ? draft->styles->list.items : NULL,
                                    .style_count = draft->styles ? draft->styles->list.count : 0,
-                                   .tell = hear_of_paving,
+                                   .build_junction = wbm_junction_build,
+                                   .create_paint = wbm_paint_profile_create,
+                                   .tell = hear_of_binding,
                                    .user = work};
     WBM_TRY(wbm_network_update(&draft->network, &edit, &draft->stats.pieces_built, error));
     WBM_TRY(turn_over(work, error));

@@ -1,7 +1,7 @@
 #include "world/obstacles.h"
 
-#include "world/ground_index.h"
-#include "world/structures/site.h"
+#include "world/land/sites.h"
+#include "world/query/ground_index.h"
 
 /* Metres: a copy whose foot is less high above other ground is in the way of what drives there. */
 #define HEADROOM 2.5
@@ -16,7 +16,7 @@ static bool stands_on(wbm_arena *arena, const wbm_bound_piece *other, const wbm_
     const wbm_ground_index *lookup = wbm_ground_index_of(other);
     wbm_arena_require(arena, lookup != NULL);
 
-    const wbm_prop prop = wbm_patch_prop(piece->patch, piece->paving.palette, index);
+    const wbm_prop prop = wbm_patch_prop(piece->patch, piece->binding.palette, index);
     const wbm_model_data *model = wbm_model_get(piece->context->registry, prop.model);
     const double top = model ? wbm_transform_bounds(&prop.transform, model->bounds).high.y : foot.y;
     wbm_mesh_point point;
@@ -44,7 +44,7 @@ static bool is_on_other_ground(wbm_arena *arena, const wbm_snapshot *snapshot, c
 
 static bool lacks_room(const wbm_land *land, const wbm_works *works, const wbm_bound_piece *piece, size_t index) {
     if (!works || works->is_grounded) return false;
-    const wbm_prop prop = wbm_patch_prop(piece->patch, piece->paving.palette, index);
+    const wbm_prop prop = wbm_patch_prop(piece->patch, piece->binding.palette, index);
     return !wbm_works_have_room(land->landscape.terrain, works, &prop);
 }
 

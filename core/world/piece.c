@@ -5,7 +5,7 @@
 typedef struct making {
     wbm_bound_piece *piece;
     const wbm_piece *desc;
-    const wbm_paving *paving;
+    const wbm_patch_binding *binding;
     const bool *left_out;
 } making;
 
@@ -21,7 +21,7 @@ static void destroy_piece(void *object) {
     /* A paved piece's models are held by its profiles. */
     for (size_t i = 0; !dead->patch && i < piece->instance_count; i++)
         wbm_resource_release(registry, piece->instances[i].model.id);
-    for (size_t i = 0; i < dead->paving.palette.count; i++) wbm_drop(dead->paving.palette.profiles[i]);
+    for (size_t i = 0; i < dead->binding.palette.count; i++) wbm_drop(dead->binding.palette.profiles[i]);
     wbm_drop(dead->patch);
     wbm_arena_free(&dead->arena);
     wbm_free(dead->arena.allocator, dead);
@@ -94,13 +94,13 @@ static wbm_status copy_piece(void *user, wbm_error *error) {
 }
 
 static void bind_props(wbm_bound_piece *made) {
-    const wbm_patch *patch = made->paving.patch;
+    const wbm_patch *patch = made->binding.patch;
     wbm_prop *props = wbm_arena_alloc(&made->arena, patch->placement_count, sizeof *props);
     wbm_instance *instances = wbm_arena_alloc(&made->arena, patch->placement_count, sizeof *instances);
     WBM_ARRAY(wbm_light) lights = {0};
     for (size_t i = 0; i < patch->placement_count; i++) {
         if (made->left_out && made->left_out[i]) continue;
-        const wbm_prop prop = props[made->prop_count++] = wbm_patch_prop(patch, made->paving.palette, i);
+        const wbm_prop prop = props[made->prop_count++] = wbm_patch_prop(patch, made->binding.palette, i);
         if (prop.model.id) instances[made->piece.instance_count++] = (wbm_instance){prop.model, prop.transform};
         if (prop.has_light) WBM_APPEND(&made->arena, &lights, prop.light);
     }
@@ -118,19 +118,19 @@ static wbm_status bind_patch(void *user, wbm_error *error) {
     const making *work = user;
     wbm_bound_piece *made = work->piece;
     wbm_arena *arena = &made->arena;
-    const wbm_patch *patch = work->paving->patch;
-    wbm_paving paving = *work->paving;
-    made->piece.name = paving.name = wbm_arena_text(arena, paving.name);
-    made->piece.road = paving.road;
-    made->piece.junction = paving.junction;
-    paving.palette.profiles = wbm_arena_copy(arena, paving.palette.profiles, paving.palette.count, sizeof(void *));
-    for (size_t i = 0; i < paving.palette.count; i++) wbm_hold(paving.palette.profiles[i]);
-    made->paving = paving;
+    const wbm_patch *patch = work->binding->patch;
+    wbm_patch_binding binding = *work->binding;
+    made->piece.name = binding.name = wbm_arena_text(arena, binding.name);
+    made->piece.road = binding.road;
+    made->piece.junction = binding.junction;
+    binding.palette.profiles = wbm_arena_copy(arena, binding.palette.profiles, binding.palette.count, sizeof(void *));
+    for (size_t i = 0; i < binding.palette.count; i++) wbm_hold(binding.palette.profiles[i]);
+    made->binding = binding;
     if (work->left_out) made->left_out = wbm_arena_copy(arena, work->left_out, patch->placement_count, sizeof(bool));
 
     wbm_material *materials = WBM_ARENA_NEW(arena, wbm_material, patch->slot_count);
     for (size_t i = 0; i < patch->slot_count; i++) {
-        const wbm_slot *slot = wbm_patch_slot(patch, paving.palette, i);
+        const wbm_slot *slot = wbm_patch_slot(patch, binding.palette, i);
         materials[i] = slot->material;
         made->sources[i] = (wbm_slot_source){slot->section, slot->material, slot->side};
     }
@@ -142,7 +142,7 @@ static wbm_status bind_patch(void *user, wbm_error *error) {
 
 static wbm_status make_piece(wbm_context *context, wbm_status (*fill)(void *user, wbm_error *error), making work,
                              wbm_bound_piece **piece, wbm_error *error) {
-    const size_t slots = work.paving ? work.paving->patch->slot_count : 0;
+    const size_t slots = work.binding ? work.binding->patch->slot_count : 0;
     wbm_bound_piece *made = work.piece =
         wbm_alloc_zeroed(context->allocator, 1, sizeof *made + slots * sizeof made->sources[0]);
     if (!made) return wbm_fail_memory(error);
@@ -150,7 +150,7 @@ static wbm_status make_piece(wbm_context *context, wbm_status (*fill)(void *user
     made->context = context;
     made->arena.allocator = context->allocator;
     made->piece.serial = wbm_context_serial(context);
-    if (work.paving) made->patch = wbm_hold(work.paving->patch);
+    if (work.binding) made->patch = wbm_hold(work.binding->patch);
     const wbm_status status = wbm_arena_run(&made->arena, fill, &work, error);
     if (status == WBM_OK) {
         *piece = made;
@@ -164,7 +164,7 @@ wbm_status wbm_piece_create(wbm_context *context, const wbm_piece *desc, wbm_bou
     return make_piece(context, copy_piece, (making){.desc = desc}, piece, error);
 }
 
-wbm_status wbm_piece_pave(wbm_context *context, const wbm_paving *paving, const bool *left_out, wbm_bound_piece **piece,
-                          wbm_error *error) {
-    return make_piece(context, bind_patch, (making){.paving = paving, .left_out = left_out}, piece, error);
+wbm_status wbm_piece_bind(wbm_context *context, const wbm_patch_binding *binding, const bool *left_out,
+                          wbm_bound_piece **piece, wbm_error *error) {
+    return make_piece(context, bind_patch, (making){.binding = binding, .left_out = left_out}, piece, error);
 }

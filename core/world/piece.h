@@ -1,7 +1,7 @@
 /* A piece from the inside: a mesh bound to one world's materials and models. Counted, and never changes. */
 #pragma once
 
-#include "network/meeting.h"
+#include "network/node.h"
 #include "wayberm/road.h"
 
 /* What a slot of a road's mesh was extruded from. */
@@ -12,13 +12,13 @@ typedef struct wbm_slot_source {
 } wbm_slot_source;
 
 /* What a probe reads comes first, in few lines of the cache. A piece that is no road or junction, such as a bridge's
- * deck, has no patch, paving, props or sources. */
+ * deck, has no patch, binding, props or sources. */
 typedef struct wbm_bound_piece {
     wbm_located located;
     _Atomic(void *) query_index; /* A counted object that the first query builds and publishes; the piece drops it. */
     const wbm_patch *patch;
-    double from;       /* The patch's. */
-    wbm_paving paving; /* What it shows. The piece holds its patch and its profiles. */
+    double from;               /* The patch's. */
+    wbm_patch_binding binding; /* What it shows. The piece holds its patch and its profiles. */
 
     wbm_piece piece;
     const wbm_mesh_data *mesh;
@@ -34,13 +34,13 @@ typedef struct wbm_bound_piece {
 wbm_status wbm_piece_create(wbm_context *context, const wbm_piece *desc, wbm_bound_piece **piece, wbm_error *error);
 
 /* Binds a road's or a junction's patch. `left_out` is copied, and may be NULL. Any thread. */
-wbm_status wbm_piece_pave(wbm_context *context, const wbm_paving *paving, const bool *left_out, wbm_bound_piece **piece,
-                          wbm_error *error);
+wbm_status wbm_piece_bind(wbm_context *context, const wbm_patch_binding *binding, const bool *left_out,
+                          wbm_bound_piece **piece, wbm_error *error);
 
 /* Whose ground a place of a paved piece is. In a merge, `s` is below 0 off the road that is joined, and that road's far
  * side is no part of the junction. */
 static inline void wbm_piece_owners(const wbm_bound_piece *piece, double s, double offset, wbm_road *road,
                                     wbm_junction *junction) {
-    *road = s >= 0 || !piece->paving.junction.id ? piece->paving.road : (wbm_road){0};
-    *junction = !road->id || piece->paving.opens[offset > 0] ? piece->paving.junction : (wbm_junction){0};
+    *road = s >= 0 || !piece->binding.junction.id ? piece->binding.road : (wbm_road){0};
+    *junction = !road->id || piece->binding.opens[offset > 0] ? piece->binding.junction : (wbm_junction){0};
 }

@@ -8,7 +8,7 @@ static void destroy_snapshot(void *object) {
     wbm_snapshot *snapshot = object;
     wbm_land_free(&snapshot->land);
     wbm_table_free(&snapshot->pieces);
-    wbm_table_free(&snapshot->paved);
+    wbm_table_free(&snapshot->bound);
     wbm_network_free(&snapshot->network);
     wbm_drop(snapshot->styles);
     wbm_free(snapshot->context->allocator, snapshot);
@@ -25,7 +25,7 @@ wbm_snapshot *wbm_snapshot_draft(wbm_context *context, const wbm_snapshot *last)
     draft->stats = last->stats;
     draft->land = wbm_land_copy(&last->land);
     draft->pieces = wbm_table_copy(&last->pieces);
-    draft->paved = wbm_table_copy(&last->paved);
+    draft->bound = wbm_table_copy(&last->bound);
     draft->network = wbm_network_copy(&last->network);
     return draft;
 }
@@ -64,7 +64,7 @@ wbm_area wbm_snapshot_area(const wbm_snapshot *snapshot) {
     area = wbm_area_of(WBM_NO_BOUNDS);
     wbm_table_cursor cursor = {0};
     for (const wbm_table_entry *entry; (entry = wbm_table_next(&snapshot->network.roads, &cursor));)
-        area = wbm_area_union(area, ((const wbm_built_road *)entry->object)->laid->area);
+        area = wbm_area_union(area, ((const wbm_built_road *)entry->object)->aligned->area);
     area = wbm_area_grown(area, AREA_MARGIN);
     return (wbm_area){floor(area.x0), floor(area.z0), ceil(area.x1), ceil(area.z1)};
 }

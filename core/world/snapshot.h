@@ -3,7 +3,7 @@
 
 #include "network/network.h"
 #include "registry/context.h"
-#include "world/land.h"
+#include "world/land/land.h"
 #include "world/piece.h"
 
 /* Settings for junctions, in the order of asking. Counted; a world copies it to add one while a snapshot holds it. */
@@ -21,14 +21,14 @@ struct wbm_snapshot {
     wbm_stats stats; /* Those of the roads. */
     wbm_land land;
     wbm_table pieces; /* A grid of wbm_bound_piece. */
-    wbm_table paved;  /* Those of roads and junctions, by their pavings' ids. */
+    wbm_table bound;  /* Those of roads and junctions, by their bindings' ids. */
     wbm_network network;
     const wbm_styles *styles; /* May be NULL. */
 };
 
 /* NULL if there is none. */
-static inline const wbm_bound_piece *wbm_snapshot_paved(const wbm_snapshot *snapshot, uint64_t paving) {
-    return wbm_table_get(&snapshot->paved, paving);
+static inline const wbm_bound_piece *wbm_snapshot_bound_piece(const wbm_snapshot *snapshot, uint64_t binding) {
+    return wbm_table_get(&snapshot->bound, binding);
 }
 
 /* WBM_ERROR_STALE if the snapshot has no such road. */

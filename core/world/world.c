@@ -47,11 +47,11 @@ void wbm_world_land_plan_changed(wbm_world *world) { world->is_edited = true; }
 
 static wbm_status build_draft(wbm_world *world, wbm_snapshot *draft, wbm_error *error) {
     const double start = wbm_clock_now();
-    WBM_TRY(wbm_world_lay_courses(world, error));
+    WBM_TRY(wbm_world_lay_alignments(world, error));
     wbm_road_change *changes = wbm_alloc(world->context->allocator, world->edited.count, sizeof *changes);
     if (!changes) return wbm_fail_memory(error);
     for (size_t i = 0; i < world->edited.count; i++)
-        changes[i] = (wbm_road_change){world->edited.items[i]->id, world->edited.items[i]->course};
+        changes[i] = (wbm_road_change){world->edited.items[i]->id, world->edited.items[i]->alignment};
     draft->styles = wbm_hold(world->styles);
     const wbm_status status = wbm_snapshot_build(draft, changes, world->edited.count, &world->land, error);
     wbm_free(world->context->allocator, changes);

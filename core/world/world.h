@@ -8,9 +8,9 @@
 
 typedef struct wbm_road_entry {
     wbm_road id;
-    const wbm_recipe *recipe; /* NULL once it is removed, until the next commit. */
-    const wbm_course *course; /* NULL until it is laid, and again after any change that may move it. */
-    wbm_anchor anchor;        /* Where the road that it continues last ended. Holds its profile. */
+    const wbm_road_spec *spec;      /* NULL once it is removed, until the next commit. */
+    const wbm_alignment *alignment; /* NULL until it is laid, and again after any change that may move it. */
+    wbm_anchor anchor;              /* Where the road that it continues last ended. Holds its profile. */
     struct wbm_road_entry *leader, *first_follower, *next_follower; /* By `after`. */
     struct wbm_road_entry *previous, *next;                         /* In the order of adding. */
     bool is_edited;
@@ -24,15 +24,15 @@ struct wbm_world {
     size_t removed_count;               /* Of those. */
     wbm_styles *styles;
     wbm_land_plan land;
-    uint64_t survey_key; /* Of the land that the courses were laid on. */
+    uint64_t sampler_key; /* Of the land that the alignments were laid on. */
     bool is_edited;
 
     pthread_mutex_t lock; /* Over the change of `snapshot`. */
     wbm_snapshot *snapshot;
 };
 
-/* Lays the course of each edited road, on the workers. */
-wbm_status wbm_world_lay_courses(wbm_world *world, wbm_error *error);
+/* Lays the alignment of each edited road, on the workers. */
+wbm_status wbm_world_lay_alignments(wbm_world *world, wbm_error *error);
 
 /* After a commit: no road counts as edited, and the removed ones are freed. */
 void wbm_world_forget_edits(wbm_world *world);

@@ -24,7 +24,7 @@ static size_t layers(wbm_world *world, wbm_mesh_kind kind, double x, double z) {
     size_t count = 0;
     const wbm_snapshot *snapshot = world_now(world);
     wbm_table_cursor cursor = {0};
-    for (const wbm_table_entry *entry; (entry = wbm_table_next(&snapshot->paved, &cursor));) {
+    for (const wbm_table_entry *entry; (entry = wbm_table_next(&snapshot->bound, &cursor));) {
         const wbm_mesh_data *mesh = ((const wbm_bound_piece *)entry->object)->mesh;
         for (const wbm_mesh_part *part = mesh->parts; part < mesh->parts + mesh->part_count; part++) {
             for (size_t i = 0; part->kind == kind && i < part->index_count; i += 3)
@@ -46,7 +46,7 @@ static size_t list_copies(wbm_world *world, wbm_xz *places, size_t capacity) {
     size_t count = 0;
     const wbm_snapshot *snapshot = world_now(world);
     wbm_table_cursor cursor = {0};
-    for (const wbm_table_entry *entry; (entry = wbm_table_next(&snapshot->paved, &cursor));) {
+    for (const wbm_table_entry *entry; (entry = wbm_table_next(&snapshot->bound, &cursor));) {
         const wbm_patch *patch = ((const wbm_bound_piece *)entry->object)->patch;
         assert_true(count + patch->placement_count <= capacity);
         for (size_t i = 0; i < patch->placement_count; i++)

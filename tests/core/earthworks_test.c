@@ -1,10 +1,10 @@
 /* Roads in the terrain: never buried, never floating, and the same whatever edits led there. Give a number of scenes
  * and a first seed to try more of them. */
 #include "base/error.h"
+#include "structures/builder.h"
 #include "support/country.h"
 #include "support/dice.h"
 #include "world/snapshot.h"
-#include "world/structures/masonry.h"
 
 #include <stdio.h>
 #include <stdlib.h>

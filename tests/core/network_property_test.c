@@ -73,13 +73,13 @@ static wbm_position on_the_slope(scene *play, wbm_xz place) {
 /* A place on one of the roads before this one: an end, the centreline, or beside it. */
 static wbm_road_sample roll_foothold(scene *play, size_t index) {
     const sketch *host = &play->roads[roll_below(&play->from, index)];
-    const wbm_course *course = yard_course_on(play->made, host->desc, NULL, NULL);
+    const wbm_alignment *alignment = yard_alignment_on(play->made, host->desc, NULL, NULL);
     const bool is_end = roll_chance(&play->from, 0.45);
     const double share = is_end ? (double)roll_below(&play->from, 4) / 3 : roll_between(&play->from, 0, 1);
-    const double s = (is_end ? floor(share) : share) * course->path.length;
-    const wbm_road_sample centre = wbm_course_sample(course, s, 0);
+    const double s = (is_end ? floor(share) : share) * alignment->path.length;
+    const wbm_road_sample centre = wbm_alignment_sample(alignment, s, 0);
     if (is_end || roll_chance(&play->from, 0.6)) return centre;
-    return wbm_course_sample(course, s, roll_between(&play->from, -centre.left_width, centre.right_width));
+    return wbm_alignment_sample(alignment, s, roll_between(&play->from, -centre.left_width, centre.right_width));
 }
 
 static void roll_sketch(scene *play, size_t index) {

@@ -63,8 +63,8 @@ static void a_bad_section_is_refused_with_the_path_of_its_fault(void **state) {
 }
 
 static const wbm_morph *morph_of(yard *made, wbm_profile *from, wbm_profile_change change) {
-    const wbm_course *road =
-        yard_course(made, .profile = from, .points = POINTS({AT(0, 0, 0)}, {AT(500, 0, 0), change}));
+    const wbm_alignment *road =
+        yard_alignment(made, .profile = from, .points = POINTS({AT(0, 0, 0)}, {AT(500, 0, 0), change}));
     return road->zones.items[1].morph;
 }
 
@@ -72,7 +72,7 @@ static const wbm_morph *morph_of(yard *made, wbm_profile *from, wbm_profile_chan
 static void assert_widths(const wbm_morph *morph, const double (*widths)[2], size_t count) {
     assert_int_equal(morph->ends->strips.count, count);
     for (size_t i = 0; i < 2 * count; i++) {
-        const wbm_cut *cut = &morph->ends[i % 2];
+        const wbm_cross_section *cut = &morph->ends[i % 2];
         const wbm_strip *strip = &cut->strips.items[i / 2];
         assert_near(cut->ground.points[strip->last].u - cut->ground.points[strip->first].u, widths[i / 2][i % 2], 1e-9);
     }

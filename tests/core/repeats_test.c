@@ -21,15 +21,16 @@ static wbm_profile *on_the_right(yard *made, wbm_repeat_desc repeat) {
     return yard_profile(made, (wbm_profile_desc){.right = SECTIONS(verge_with(made, repeat))});
 }
 
-static void gather(yard *made, const wbm_course *road, uint64_t seed, copies *found) {
-    wbm_span_desc desc = yard_whole(road);
+static void gather(yard *made, const wbm_alignment *road, uint64_t seed, copies *found) {
+    wbm_corridor_desc desc = yard_whole(road);
     desc.seed = seed;
-    found->count = yard_props(made, yard_span(made, desc), found->props, MOST);
+    found->count = yard_props(made, yard_corridor(made, desc), found->props, MOST);
     assert_true(found->count <= MOST);
 }
 
 static void gather_straight(yard *made, wbm_profile *profile, double length, copies *found) {
-    gather(made, yard_course(made, .profile = profile, .points = POINTS({AT(0, 0, 0)}, {AT(length, 0, 0)})), 0, found);
+    gather(made, yard_alignment(made, .profile = profile, .points = POINTS({AT(0, 0, 0)}, {AT(length, 0, 0)})), 0,
+           found);
 }
 
 static void assert_vec3(wbm_vec3 got, double x, double y, double z) {
@@ -87,7 +88,7 @@ static void a_copy_is_scaled_and_turned_and_upright_unless_told(void **state) {
     for (int leans = 0; leans < 2; leans++) {
         wbm_profile *profile = on_the_right(
             made, (wbm_repeat_desc){.every = 50, .rotation = {0, 90, 0}, .scale = {2, 3, 4}, .upright = {leans, 0}});
-        gather(made, yard_course(made, .profile = profile, .points = POINTS({AT(0, 0, 0)}, {AT(40, 30, 0)})), 0,
+        gather(made, yard_alignment(made, .profile = profile, .points = POINTS({AT(0, 0, 0)}, {AT(40, 30, 0)})), 0,
                &found);
         assert_vec3(found.props->transform.x, 0, 0, -2);
         assert_vec3(found.props->transform.y, leans ? -1.8 : 0, leans ? 2.4 : 3, 0);
@@ -97,9 +98,9 @@ static void a_copy_is_scaled_and_turned_and_upright_unless_told(void **state) {
 static void a_closed_road_evens_the_spacing(void **state) {
     yard *made = *state;
     copies found;
-    const wbm_course *ring =
-        yard_course(made, .profile = on_the_right(made, (wbm_repeat_desc){.every = 30, .start = WBM_SOME(100)}),
-                    .closed = true, .points = POINTS({AT(50, 0, 0)}, {AT(0, 0, 50)}, {AT(-50, 0, 0)}, {AT(0, 0, -50)}));
+    const wbm_alignment *ring = yard_alignment(
+        made, .profile = on_the_right(made, (wbm_repeat_desc){.every = 30, .start = WBM_SOME(100)}), .closed = true,
+        .points = POINTS({AT(50, 0, 0)}, {AT(0, 0, 50)}, {AT(-50, 0, 0)}, {AT(0, 0, -50)}));
     gather(made, ring, 0, &found);
     assert_int_equal(found.count, 10);
     for (size_t k = 1; k < 10; k++) assert_near(found.props[k].s - found.props[k - 1].s, 10 * WBM_PI, 1e-4);
@@ -109,12 +110,13 @@ static void chance_and_a_list_of_models_follow_the_seed(void **state) {
     yard *made = *state;
     wbm_profile *profile =
         on_the_right(made, (wbm_repeat_desc){.model_count = 2, .every = 1, .chance = WBM_SOME(0.25)});
-    const wbm_course *road = yard_course(made, .profile = profile, .points = POINTS({AT(0, 0, 0)}, {AT(128, 0, 0)}));
+    const wbm_alignment *road =
+        yard_alignment(made, .profile = profile, .points = POINTS({AT(0, 0, 0)}, {AT(128, 0, 0)}));
     double sums[2] = {0, 0};
     for (uint64_t seed = 0; seed < 2; seed++) {
-        wbm_span_desc desc = yard_whole(road);
+        wbm_corridor_desc desc = yard_whole(road);
         desc.seed = seed;
-        const wbm_patch *patch = yard_patch(made, yard_span(made, desc), 0, NULL);
+        const wbm_patch *patch = yard_patch(made, yard_corridor(made, desc), 0, NULL);
         assert_in_range(patch->placement_count, 32 - 15, 32 + 15); /* Three standard deviations. */
         size_t seconds = 0;
         for (size_t k = 0; k < patch->placement_count; k++) {
@@ -151,25 +153,26 @@ static void panels_touch_through_bends_patches_and_transitions(void **state) {
     wbm_section *panels = verge_with(made, (wbm_repeat_desc){.every = 4, .u = 3, .span = true, .jitter.u = 0.1});
     wbm_profile *near = yard_profile(made, (wbm_profile_desc){.right = &panels, 1});
     wbm_profile *far = yard_profile(made, (wbm_profile_desc){.right = SECTIONS(made->lane, panels)});
-    const wbm_course *road = yard_course(made, .profile = near,
-                                         .points = POINTS({AT(0, 0, 0)}, {AT(150, 9, 0), {far, WBM_SOME(21)}},
-                                                          {AT(170, 9, -30), {near, WBM_SOME(0.5)}}, {AT(100, 0, -90)}));
+    const wbm_alignment *road =
+        yard_alignment(made, .profile = near,
+                       .points = POINTS({AT(0, 0, 0)}, {AT(150, 9, 0), {far, WBM_SOME(21)}},
+                                        {AT(170, 9, -30), {near, WBM_SOME(0.5)}}, {AT(100, 0, -90)}));
     copies found;
     gather(made, road, 0, &found);
-    assert_vec3(wbm_sub(found.props->from, wbm_course_sample(road, 0, 3).position), 0, 0, 0);
-    assert_vec3(wbm_sub(found.props[found.count - 1].to, wbm_course_sample(road, 1e9, 3).position), 0, 0, 0);
+    assert_vec3(wbm_sub(found.props->from, wbm_alignment_sample(road, 0, 3).position), 0, 0, 0);
+    assert_vec3(wbm_sub(found.props[found.count - 1].to, wbm_alignment_sample(road, 1e9, 3).position), 0, 0, 0);
     for (const wbm_prop *panel = found.props; panel < found.props + found.count; panel++) {
         if (panel > found.props) assert_vec3(wbm_sub(panel->from, panel[-1].to), 0, 0, 0);
         assert_vec3(wbm_sub(wbm_transform_point(&panel->transform, (wbm_vec3){0.5, 0, 0}), panel->to), 0, 0, 0);
     }
 }
 
-static void copies_keep_their_rhythm_and_ride_a_moving_edge(void **state) {
+static void copies_keep_their_phasing_and_ride_a_moving_edge(void **state) {
     yard *made = *state;
     wbm_profile *wide = yard_both_sides(made, SECTIONS(made->lane, made->lane, made->fence));
-    const wbm_course *road =
-        yard_course(made, .profile = made->fenced,
-                    .points = POINTS({AT(0, 0, 0)}, {AT(150, 0, 0), {wide, WBM_SOME(120)}}, {AT(200, 0, 0)}));
+    const wbm_alignment *road =
+        yard_alignment(made, .profile = made->fenced,
+                       .points = POINTS({AT(0, 0, 0)}, {AT(150, 0, 0), {wide, WBM_SOME(120)}}, {AT(200, 0, 0)}));
     copies found;
     gather(made, road, 0, &found);
     assert_int_equal(found.count, 20);
@@ -177,7 +180,7 @@ static void copies_keep_their_rhythm_and_ride_a_moving_edge(void **state) {
         const wbm_vec3 foot = found.props[k].transform.position;
         const int pair = k / 2;
         assert_vec3((wbm_vec3){foot.x, foot.y, fabs(foot.z)}, 10 + 20 * pair, 1,
-                    wbm_course_sample(road, foot.x, 0).right_width - 0.25);
+                    wbm_alignment_sample(road, foot.x, 0).right_width - 0.25);
     }
 }
 
@@ -185,7 +188,7 @@ static void lamps_go_down_with_their_fence_and_trees_leave_a_closing_verge_early
     yard *made = *state;
     copies found;
     const wbm_road_point points[] = {{AT(0, 0, 0)}, {AT(100, 0, 0), {made->plain, WBM_SOME(96)}}};
-    gather(made, yard_course(made, .profile = made->fenced, .points = points, 2), 0, &found);
+    gather(made, yard_alignment(made, .profile = made->fenced, .points = points, 2), 0, &found);
     assert_int_equal(found.count, 6);
     assert_near(found.props[3].transform.position.y, 1, 1e-9);
     /* The last stands 2 m before the end of a ramp of 7 m. */
@@ -193,9 +196,9 @@ static void lamps_go_down_with_their_fence_and_trees_leave_a_closing_verge_early
 
     wbm_profile *avenue =
         yard_both_sides(made, SECTIONS(made->lane, verge_with(made, (wbm_repeat_desc){.every = 2, .u = 2})));
-    const wbm_course *road = yard_course(made, .profile = avenue, .points = points, 2);
+    const wbm_alignment *road = yard_alignment(made, .profile = avenue, .points = points, 2);
     gather(made, road, 0, &found);
-    assert_near(wbm_course_sample(road, found.props[found.count - 1].s, 0).right_width, 3.5 + 4 * 0.81, 0.05);
+    assert_near(wbm_alignment_sample(road, found.props[found.count - 1].s, 0).right_width, 3.5 + 4 * 0.81, 0.05);
 }
 
 int main(void) {
@@ -208,7 +211,7 @@ int main(void) {
         yard_test(chance_and_a_list_of_models_follow_the_seed),
         yard_test(jitter_keeps_to_its_ranges_and_to_the_ground_and_loses_no_copy),
         yard_test(panels_touch_through_bends_patches_and_transitions),
-        yard_test(copies_keep_their_rhythm_and_ride_a_moving_edge),
+        yard_test(copies_keep_their_phasing_and_ride_a_moving_edge),
         yard_test(lamps_go_down_with_their_fence_and_trees_leave_a_closing_verge_early),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -27,22 +27,22 @@ typedef struct excuses {
     bool meets_itself; /* Which is for a junction to mend. */
 } excuses;
 
-static excuses find_excuses(const wbm_course *course) {
+static excuses find_excuses(const wbm_alignment *alignment) {
     enum { SAMPLES = 160 };
-    const double length = course->path.length, step = length / SAMPLES;
-    const double bank = wbm_spline_survey(&course->bank, 0, length).value;
+    const double length = alignment->path.length, step = length / SAMPLES;
+    const double bank = wbm_spline_extremes_between(&alignment->bank, 0, length).value;
     excuses found = {bank > 30, bank > 0};
     double reach = 0;
-    for (size_t i = 0; i < course->zones.count; i++) {
-        const wbm_reach *own = &course->zones.items[i].morph->reach;
+    for (size_t i = 0; i < alignment->zones.count; i++) {
+        const wbm_reach *own = &alignment->zones.items[i].morph->reach;
         reach = wbm_max(reach, wbm_max(own->side[0], own->side[1]) + own->height);
     }
     wbm_xz places[SAMPLES + 1];
     for (int i = 0; i <= SAMPLES; i++) {
-        places[i] = wbm_xz_of(wbm_path_at(&course->path, i * step).position);
+        places[i] = wbm_xz_of(wbm_path_at(&alignment->path, i * step).position);
         for (int k = 0; k < i; k++) {
             const double apart = wbm_xz_distance(places[i], places[k]), along = (i - k) * step;
-            const double around = course->recipe->desc.closed ? wbm_min(along, length - along) : along;
+            const double around = alignment->spec->desc.closed ? wbm_min(along, length - along) : along;
             found.meets_itself |= apart < 2 * reach + step && around > 2 * apart + step;
         }
     }
@@ -50,7 +50,7 @@ static excuses find_excuses(const wbm_course *course) {
 }
 
 /* Triangles that face down as the road itself has it, whatever its bank and grade. */
-static size_t count_folds(const yard *made, const wbm_span *span, const wbm_patch *patch) {
+static size_t count_folds(const yard *made, const wbm_corridor *corridor, const wbm_patch *patch) {
     const wbm_mesh_data *mesh = wbm_mesh_get(made->test.registry, patch->mesh);
     size_t folds = 0;
     for (const wbm_mesh_part *part = mesh->parts; part < mesh->parts + mesh->part_count; part++) {
@@ -63,7 +63,7 @@ static size_t count_folds(const yard *made, const wbm_span *span, const wbm_patc
                 s += patch->places[corners[k]].s / 3.0;
             }
             const wbm_vec3 face = wbm_unit_or(wbm_cross(wbm_sub(at[1], at[0]), wbm_sub(at[2], at[0])), WBM_UP);
-            if (wbm_dot(face, wbm_span_station(span, s).frame.up) > -0.6) continue;
+            if (wbm_dot(face, wbm_corridor_station(corridor, s).frame.up) > -0.6) continue;
             if (!folds++)
                 fprintf(stderr, "folded at s = %.3f, offset %.3f\n", s, (double)patch->places[*corners].offset);
         }
@@ -75,24 +75,24 @@ static bool is_sound(yard *made, uint64_t seed) {
     dice from = {seed};
     random_road road;
     roll_road(made, &from, seed % 2, &road);
-    const wbm_course *course = yard_course_on(made, road.desc, NULL, NULL);
-    const wbm_span *span = yard_span(made, yard_whole(course));
+    const wbm_alignment *alignment = yard_alignment_on(made, road.desc, NULL, NULL);
+    const wbm_corridor *corridor = yard_corridor(made, yard_whole(alignment));
     mesh_soup soup = {0};
-    yard_pour(made, span, &soup);
+    yard_pour(made, corridor, &soup);
     mesh_report report = mesh_soup_check(&soup);
     size_t folds = 0;
     double rim = 0;
-    for (size_t i = 0; i < span->lengths.count; i++) {
-        const wbm_patch *patch = yard_patch(made, span, i, NULL);
-        folds += count_folds(made, span, patch);
+    for (size_t i = 0; i < corridor->lengths.count; i++) {
+        const wbm_patch *patch = yard_patch(made, corridor, i, NULL);
+        folds += count_folds(made, corridor, patch);
         for (size_t k = 0; k < patch->rim_count; k++) rim += wbm_distance(patch->rim[k].from, patch->rim[k].to);
     }
-    const excuses excused = find_excuses(course);
+    const excuses excused = find_excuses(alignment);
     if (excused.leans || excused.meets_itself) report.faults[MESH_OVERHANG] = report.faults[MESH_SUNKEN_PAINT] = 0;
     if (excused.is_tipped) report.faults[MESH_FOLD] = 0;
     if (excused.is_tipped || excused.meets_itself) report.faults[MESH_OVERLAP] = 0;
     /* A true crack would still show in the rim. */
-    if (excused.leans || excused.meets_itself || count_problems(course, "tight_bend")) report.faults[MESH_CRACK] = 0;
+    if (excused.leans || excused.meets_itself || count_problems(alignment, "tight_bend")) report.faults[MESH_CRACK] = 0;
     const bool knows_its_rim = fabs(rim - report.ground.rim_length) < 1e-6;
     if (!knows_its_rim) fprintf(stderr, "its patches list %f m of rim, of %f m\n", rim, report.ground.rim_length);
     return mesh_is_sound(&report, 1, 1 + (size_t)road.desc.closed) && !folds && knows_its_rim;
@@ -120,20 +120,20 @@ static bool keeps_its_grade(yard *made, uint64_t seed) {
         road.points[i].position.y.set = false;
         if (roll_chance(&from, 0.2)) road.points[i].above = (wbm_optional){true, roll_between(&from, -2, 2)};
     }
-    const wbm_course *course = yard_course_on(made, road.desc, NULL, &(wbm_survey){survey_hills});
+    const wbm_alignment *alignment = yard_alignment_on(made, road.desc, NULL, &(wbm_terrain_sampler){survey_hills});
     double steepest = 0;
-    for (int s = 0; s < course->path.length; s++)
-        steepest = wbm_max(steepest, fabs(wbm_path_at(&course->path, s).grade));
-    if (steepest <= 1.01 * limit || count_problems(course, "steep_grade")) return true;
+    for (int s = 0; s < alignment->path.length; s++)
+        steepest = wbm_max(steepest, fabs(wbm_path_at(&alignment->path, s).grade));
+    if (steepest <= 1.01 * limit || count_problems(alignment, "steep_grade")) return true;
     fprintf(stderr, "a grade of %g is past %g, and not reported\n", steepest, limit);
     return false;
 }
 
 static uint64_t hash_patches(yard *made, const wbm_road_desc *desc) {
-    const wbm_span *span = yard_span(made, yard_whole(yard_course_on(made, *desc, NULL, NULL)));
+    const wbm_corridor *corridor = yard_corridor(made, yard_whole(yard_alignment_on(made, *desc, NULL, NULL)));
     uint64_t hash = 0;
-    for (size_t i = 0; i < span->lengths.count; i++) {
-        const wbm_patch *patch = yard_patch(made, span, i, NULL);
+    for (size_t i = 0; i < corridor->lengths.count; i++) {
+        const wbm_patch *patch = yard_patch(made, corridor, i, NULL);
         hash = wbm_hash_u64(hash, wbm_mesh_hash(wbm_mesh_get(made->test.registry, patch->mesh)));
         hash = wbm_hash_bytes(hash, patch->rings, patch->ring_count * sizeof *patch->rings);
         hash = wbm_hash_bytes(hash, patch->placements, patch->placement_count * sizeof *patch->placements);

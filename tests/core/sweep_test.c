@@ -3,8 +3,8 @@
 
 static void a_straight_street_has_the_area_and_rim_of_its_profile(void **state) {
     yard *made = *state;
-    const mesh_report report =
-        yard_check(made, yard_course(made, .profile = made->street, .points = POINTS({AT(0, 0, 0)}, {AT(300, 0, 0)})));
+    const mesh_report report = yard_check(
+        made, yard_alignment(made, .profile = made->street, .points = POINTS({AT(0, 0, 0)}, {AT(300, 0, 0)})));
     assert_true(mesh_is_sound(&report, 1, 1));
     assert_near(report.ground.area, 300 * 11.3, 0.1);
     assert_near(report.ground.rim_length, 2 * (300 + 11.3), 0.01);
@@ -12,8 +12,8 @@ static void a_straight_street_has_the_area_and_rim_of_its_profile(void **state) 
 
 static void solids_are_closed_across_patches_and_have_their_volume(void **state) {
     yard *made = *state;
-    const wbm_course *road =
-        yard_course(made, .profile = made->fenced, .points = POINTS({AT(0, 0, 0)}, {AT(200, 5, 60)}, {AT(400, 0, 0)}));
+    const wbm_alignment *road = yard_alignment(made, .profile = made->fenced,
+                                               .points = POINTS({AT(0, 0, 0)}, {AT(200, 5, 60)}, {AT(400, 0, 0)}));
     const mesh_report report = yard_check(made, road);
     assert_true(mesh_is_sound(&report, 1, 1));
     assert_int_equal(report.solids, 2);
@@ -33,9 +33,9 @@ static void every_profile_becomes_every_other(void **state) {
                      (wbm_profile_desc){.left = SECTIONS(made->lane), SECTIONS(made->lane, made->lane), made->fence})};
     const size_t count = WBM_COUNT_OF(profiles);
     for (size_t i = 0; i < count * count; i++) {
-        const wbm_course *road =
-            yard_course(made, .profile = profiles[i / count],
-                        .points = POINTS({AT(0, 0, 0)}, {AT(80, 4, 15), {profiles[i % count]}}, {AT(140, 5, 0)}));
+        const wbm_alignment *road =
+            yard_alignment(made, .profile = profiles[i / count],
+                           .points = POINTS({AT(0, 0, 0)}, {AT(80, 4, 15), {profiles[i % count]}}, {AT(140, 5, 0)}));
         const mesh_report report = yard_check(made, road);
         assert_true(mesh_is_sound(&report, 1, 1));
     }
@@ -44,15 +44,15 @@ static void every_profile_becomes_every_other(void **state) {
 /* Calls `visit` for each corner of each triangle of a kind, and gives their area. */
 typedef void visitor(void *user, const wbm_vertex *vertex, wbm_vec3 place, const wbm_slot *slots[2]);
 
-static double walk(yard *made, const wbm_course *road, wbm_mesh_kind kind, visitor *visit, void *user) {
-    const wbm_span *span = yard_span(made, yard_whole(road));
+static double walk(yard *made, const wbm_alignment *road, wbm_mesh_kind kind, visitor *visit, void *user) {
+    const wbm_corridor *corridor = yard_corridor(made, yard_whole(road));
     double area = 0;
-    for (size_t i = 0; i < span->lengths.count; i++) {
-        const wbm_patch *patch = yard_patch(made, span, i, NULL);
+    for (size_t i = 0; i < corridor->lengths.count; i++) {
+        const wbm_patch *patch = yard_patch(made, corridor, i, NULL);
         const wbm_mesh_data *mesh = wbm_mesh_get(made->test.registry, patch->mesh);
         for (const wbm_mesh_part *part = mesh->parts; part < mesh->parts + mesh->part_count; part++) {
-            const wbm_slot *slots[2] = {wbm_patch_slot(patch, wbm_span_palette(span, i), part->slot),
-                                        wbm_patch_slot(patch, wbm_span_palette(span, i), part->blend_slot)};
+            const wbm_slot *slots[2] = {wbm_patch_slot(patch, wbm_corridor_palette(corridor, i), part->slot),
+                                        wbm_patch_slot(patch, wbm_corridor_palette(corridor, i), part->blend_slot)};
             wbm_vec3 at[3] = {0};
             for (uint32_t k = 0; part->kind == kind && k < part->index_count; k++) {
                 const wbm_vertex *vertex = &mesh->vertices[mesh->indices[part->first_index + k]];
@@ -65,8 +65,8 @@ static double walk(yard *made, const wbm_course *road, wbm_mesh_kind kind, visit
     return area;
 }
 
-static const wbm_course *straight(yard *made, wbm_profile *profile, double length) {
-    return yard_course(made, .profile = profile, .points = POINTS({AT(0, 0, 0)}, {AT(length, 0, 0)}));
+static const wbm_alignment *straight(yard *made, wbm_profile *profile, double length) {
+    return yard_alignment(made, .profile = profile, .points = POINTS({AT(0, 0, 0)}, {AT(length, 0, 0)}));
 }
 
 static void expect_metres_upright(void *user, const wbm_vertex *vertex, wbm_vec3 place, const wbm_slot *slots[2]) {
@@ -109,9 +109,9 @@ static void paint_stays_above_a_road_that_twists(void **state) {
         (wbm_section_desc){.surfaces = LIST(wbm_surface_desc, {made->asphalt, LIST(wbm_uh, {0, 0}, {8, 0})}),
                            .markings = LIST(wbm_marking_desc, {made->white, 4, 0.2, 0.5, 0.5}, {made->white, 4, 3})});
     const mesh_report report =
-        yard_check(made, yard_course(made, .profile = yard_both_sides(made, &lane, 1),
-                                     .points = POINTS({AT(0, 0, 0), .bank = WBM_SOME(-20)},
-                                                      {AT(40, 6, 15), .bank = WBM_SOME(20)}, {AT(90, 0, 0)})));
+        yard_check(made, yard_alignment(made, .profile = yard_both_sides(made, &lane, 1),
+                                        .points = POINTS({AT(0, 0, 0), .bank = WBM_SOME(-20)},
+                                                         {AT(40, 6, 15), .bank = WBM_SOME(20)}, {AT(90, 0, 0)})));
     assert_true(mesh_is_sound(&report, 1, 1));
     assert_true(report.triangles[WBM_MESH_MARKING] > 300);
 }
@@ -129,10 +129,10 @@ static void one_material_blends_into_the_next(void **state) {
     wbm_section *track = yard_section(
         made, (wbm_section_desc){.role = "lane",
                                  .surfaces = LIST(wbm_surface_desc, {made->dirt, LIST(wbm_uh, {0, 0}, {3.5, 0})})});
-    const wbm_course *road =
-        yard_course(made, .profile = made->plain,
-                    .points = POINTS({AT(0, 0, 0)}, {AT(60, 0, 0), {yard_both_sides(made, &track, 1), WBM_SOME(40)}},
-                                     {AT(100, 0, 0)}));
+    const wbm_alignment *road =
+        yard_alignment(made, .profile = made->plain,
+                       .points = POINTS({AT(0, 0, 0)}, {AT(60, 0, 0), {yard_both_sides(made, &track, 1), WBM_SOME(40)}},
+                                        {AT(100, 0, 0)}));
     assert_near(walk(made, road, WBM_MESH_SURFACE, expect_blend, made), 700, 0.01);
 }
 
@@ -145,9 +145,9 @@ static void find_last_top(void *user, const wbm_vertex *vertex, wbm_vec3 place, 
 
 static void a_fence_with_no_partner_ramps_down_to_a_capped_stub(void **state) {
     yard *made = *state;
-    const wbm_course *road =
-        yard_course(made, .profile = made->fenced,
-                    .points = POINTS({AT(0, 0, 0)}, {AT(80, 0, 0), {made->plain, WBM_SOME(40)}}, {AT(100, 0, 0)}));
+    const wbm_alignment *road =
+        yard_alignment(made, .profile = made->fenced,
+                       .points = POINTS({AT(0, 0, 0)}, {AT(80, 0, 0), {made->plain, WBM_SOME(40)}}, {AT(100, 0, 0)}));
     wbm_vec3 last = {0};
     walk(made, road, WBM_MESH_SOLID, find_last_top, &last);
     assert_near(last.x, 60, 0);
@@ -162,11 +162,11 @@ static void a_wall_and_a_rail_stand_end_to_end_and_a_wire_stays_up(void **state)
                   .surfaces = LIST(wbm_surface_desc, {made->concrete, LIST(wbm_uh, {0, 0}, {0.5, 0})}),
                   .shapes = LIST(wbm_shape_desc,
                                  {made->white, LIST(wbm_uh, {0, 0.5}, {0.125, 0.5}, {0.125, 0.75}, {0, 0.75}), true})});
-    const wbm_course *road =
-        yard_course(made, .profile = made->fenced,
-                    .points = POINTS({AT(0, 0, 0)},
-                                     {AT(80, 0, 0), {yard_both_sides(made, SECTIONS(made->lane, rail)), WBM_SOME(40)}},
-                                     {AT(100, 0, 0)}));
+    const wbm_alignment *road = yard_alignment(
+        made, .profile = made->fenced,
+        .points =
+            POINTS({AT(0, 0, 0)}, {AT(80, 0, 0), {yard_both_sides(made, SECTIONS(made->lane, rail)), WBM_SOME(40)}},
+                   {AT(100, 0, 0)}));
     mesh_report report = yard_check(made, road);
     assert_true(mesh_is_sound(&report, 1, 1));
     assert_near(report.volume, 2 * (60 * 0.25 + 40 * 0.125 * 0.25), 0.03);
@@ -174,8 +174,8 @@ static void a_wall_and_a_rail_stand_end_to_end_and_a_wire_stays_up(void **state)
     wbm_section *wire = yard_section(
         made, (wbm_section_desc){
                   .shapes = LIST(wbm_shape_desc, {made->white, LIST(wbm_uh, {0, 5}, {0.1, 5}, {0, 5.1}), true})});
-    road = yard_course(made, .profile = yard_both_sides(made, SECTIONS(made->lane, wire)),
-                       .points = POINTS({AT(0, 0, 0)}, {AT(80, 0, 0), {made->plain}}));
+    road = yard_alignment(made, .profile = yard_both_sides(made, SECTIONS(made->lane, wire)),
+                          .points = POINTS({AT(0, 0, 0)}, {AT(80, 0, 0), {made->plain}}));
     wbm_vec3 last = {0};
     walk(made, road, WBM_MESH_SOLID, find_last_top, &last);
     assert_near(last.y, 5.1, 1e-3);
@@ -193,7 +193,7 @@ static void a_screen_becomes_its_mirror_without_a_twist(void **state) {
     wbm_section *screen = yard_section(
         made, (wbm_section_desc){.surfaces = LIST(wbm_surface_desc, {made->dirt, LIST(wbm_uh, {0, 0}, {1, 0})}),
                                  .shapes = LIST(wbm_shape_desc, {made->white, LIST(wbm_uh, {0.4, 0}, {0.4, 2})})});
-    const wbm_course *road = yard_course(
+    const wbm_alignment *road = yard_alignment(
         made, .profile = yard_both_sides(made, &screen, 1),
         .points = POINTS({AT(0, 0, 0)}, {AT(50, 0, 0), {yard_both_sides(made, SECTIONS(wbm_section_mirror(screen)))}}));
     assert_near(walk(made, road, WBM_MESH_SHEET, expect_foot_or_top, NULL), 2 * 2 * 50, 0.1);
@@ -201,12 +201,12 @@ static void a_screen_becomes_its_mirror_without_a_twist(void **state) {
 
 static void stations_keep_the_widest_edge_within_two_centimetres(void **state) {
     yard *made = *state;
-    const wbm_course *ring =
-        yard_course(made, .profile = made->street, .closed = true,
-                    .points = POINTS({AT(80, 0, 0)}, {AT(0, 0, 80)}, {AT(-80, 0, 0)}, {AT(0, 0, -80)}));
-    const wbm_span *span = yard_span(made, yard_whole(ring));
-    for (size_t i = 0; i < span->lengths.count; i++) {
-        const wbm_patch *patch = yard_patch(made, span, i, NULL);
+    const wbm_alignment *ring =
+        yard_alignment(made, .profile = made->street, .closed = true,
+                       .points = POINTS({AT(80, 0, 0)}, {AT(0, 0, 80)}, {AT(-80, 0, 0)}, {AT(0, 0, -80)}));
+    const wbm_corridor *corridor = yard_corridor(made, yard_whole(ring));
+    for (size_t i = 0; i < corridor->lengths.count; i++) {
+        const wbm_patch *patch = yard_patch(made, corridor, i, NULL);
         for (size_t k = 1; k < patch->ring_count; k++) {
             const wbm_vec3 middle = wbm_between(patch->rings[k - 1].left_edge, patch->rings[k].left_edge, 0.5);
             /* Nor are they wasted. */

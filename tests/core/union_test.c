@@ -1,5 +1,5 @@
 /* The exact geometry under junctions: triangulations, and unions of polygons. */
-#include "network/union.h"
+#include "geometry/polygon_union.h"
 #include "support/dice.h"
 #include "support/testing.h"
 
@@ -28,14 +28,14 @@ static void for_each_seed(arena_test *test) {
 }
 
 /* On so small a lattice most dots are equal to another, in line with two, or on a circle with three. */
-static wbm_dot_xz roll_dot(dice *from, int32_t scale) {
+static wbm_int_point roll_dot(dice *from, int32_t scale) {
     const int32_t x = (int32_t)roll_below(from, LATTICE), z = (int32_t)roll_below(from, LATTICE);
-    return (wbm_dot_xz){x * scale, z * scale};
+    return (wbm_int_point){x * scale, z * scale};
 }
 
 static void tile_a_square(wbm_arena *arena, dice *from) {
     const int32_t scale = from->seed % 2 ? 1 : 1 << 20, side = LATTICE * scale;
-    wbm_dot_xz dots[MOST_DOTS] = {{0, 0}, {0, side}, {side, side}, {side, 0}};
+    wbm_int_point dots[MOST_DOTS] = {{0, 0}, {0, side}, {side, side}, {side, 0}};
     for (size_t i = 4; i < MOST_DOTS; i++) dots[i] = roll_dot(from, scale);
     wbm_triangulation mesh = wbm_triangulate(arena, dots, MOST_DOTS);
     for (uint32_t i = 0; i < 4; i++)
@@ -46,7 +46,8 @@ static void tile_a_square(wbm_arena *arena, dice *from) {
     int64_t area = 0;
     for (size_t i = 0; i < mesh.edge_count; i += 3) {
         const wbm_half_edge *edges = &mesh.edges[i];
-        const int64_t own = wbm_dots_turn(mesh.dots[edges[0].from], mesh.dots[edges[1].from], mesh.dots[edges[2].from]);
+        const int64_t own =
+            wbm_orient2d(mesh.points[edges[0].from], mesh.points[edges[1].from], mesh.points[edges[2].from]);
         assert_true(own > 0);
         area += own * depths[i / 3];
     }
@@ -59,8 +60,8 @@ static void triangles_tile_their_outline_whatever_the_dots(void **state) {
 }
 
 static void cross_a_fixed_edge(wbm_arena *arena, dice *from) {
-    const wbm_dot_xz dots[] = {{0, 0},    {100, 100}, {0, 100}, {100, 0}, {60 + (int32_t)roll_below(from, 30), 10},
-                               {200, 200}};
+    const wbm_int_point dots[] = {{0, 0},    {100, 100}, {0, 100}, {100, 0}, {60 + (int32_t)roll_below(from, 30), 10},
+                                  {200, 200}};
     wbm_triangulation mesh = wbm_triangulate(arena, dots, WBM_COUNT_OF(dots));
     assert_true(wbm_triangulation_fix(&mesh, (wbm_fixed_edge){0, 1}));
     assert_false(wbm_triangulation_fix(&mesh, (wbm_fixed_edge){2, 3}));
@@ -75,7 +76,7 @@ static void an_edge_that_would_cross_or_split_is_refused(void **state) {
 static int64_t doubled_area(const wbm_union *outline) {
     int64_t area = 0;
     for (size_t i = 0; i < outline->sides.count; i++)
-        area += wbm_dots_turn((wbm_dot_xz){0}, outline->sides.items[i].from, outline->sides.items[i].to);
+        area += wbm_orient2d((wbm_int_point){0}, outline->sides.items[i].from, outline->sides.items[i].to);
     return area;
 }
 
@@ -84,9 +85,9 @@ static void unite_boxes(wbm_arena *arena, dice *from) {
     bool is_covered[2 * LATTICE][2 * LATTICE] = {0};
     int64_t cells = 0;
     for (size_t i = 0; i < BOXES; i++) {
-        const wbm_dot_xz low = roll_dot(from, 1), size = roll_dot(from, 1),
-                         high = {low.x + size.x + 1, low.z + size.z + 1};
-        const wbm_dot_xz corners[4] = {low, {low.x, high.z}, high, {high.x, low.z}};
+        const wbm_int_point low = roll_dot(from, 1), size = roll_dot(from, 1),
+                            high = {low.x + size.x + 1, low.z + size.z + 1};
+        const wbm_int_point corners[4] = {low, {low.x, high.z}, high, {high.x, low.z}};
         for (size_t k = 0; k < 4; k++) sides[4 * i + k] = (wbm_side_of_polygon){corners[k], corners[(k + 1) % 4]};
         for (int32_t x = low.x; x < high.x; x++) {
             for (int32_t z = low.z; z < high.z; z++) {
@@ -106,15 +107,15 @@ static void a_union_of_boxes_has_the_area_of_their_cells(void **state) {
 }
 
 static bool parts(wbm_side_of_polygon line, wbm_side_of_polygon side) {
-    return wbm_dots_turn(line.from, line.to, side.from) * wbm_dots_turn(line.from, line.to, side.to) < 0;
+    return wbm_orient2d(line.from, line.to, side.from) * wbm_orient2d(line.from, line.to, side.to) < 0;
 }
 
 static void unite_slivers(wbm_arena *arena, dice *from) {
     wbm_side_of_polygon sides[3 * 2 * BOXES];
     for (size_t i = 0; i < WBM_COUNT_OF(sides); i += 3) {
-        wbm_dot_xz corners[3];
+        wbm_int_point corners[3];
         for (size_t k = 0; k < 3; k++) corners[k] = roll_dot(from, 2);
-        const size_t step = wbm_dots_turn(corners[0], corners[1], corners[2]) > 0 ? 1 : 2;
+        const size_t step = wbm_orient2d(corners[0], corners[1], corners[2]) > 0 ? 1 : 2;
         for (size_t k = 0; k < 3; k++) sides[i + k] = (wbm_side_of_polygon){corners[k], corners[(k + step) % 3]};
     }
     wbm_union outline;

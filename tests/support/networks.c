@@ -32,7 +32,7 @@ mesh_report world_check(wbm_world *world) {
     mesh_soup soup = {0};
     const wbm_snapshot *snapshot = world_now(world);
     wbm_table_cursor cursor = {0};
-    for (const wbm_table_entry *entry; (entry = wbm_table_next(&snapshot->paved, &cursor));)
+    for (const wbm_table_entry *entry; (entry = wbm_table_next(&snapshot->bound, &cursor));)
         mesh_soup_add(&soup, ((const wbm_bound_piece *)entry->object)->mesh);
     return mesh_soup_check(&soup);
 }
@@ -41,7 +41,7 @@ double world_rim_length(wbm_world *world) {
     const wbm_snapshot *snapshot = world_now(world);
     wbm_table_cursor cursor = {0};
     double length = 0;
-    for (const wbm_table_entry *entry; (entry = wbm_table_next(&snapshot->paved, &cursor));) {
+    for (const wbm_table_entry *entry; (entry = wbm_table_next(&snapshot->bound, &cursor));) {
         const wbm_patch *patch = ((const wbm_bound_piece *)entry->object)->patch;
         for (size_t i = 0; i < patch->rim_count; i++) length += wbm_distance(patch->rim[i].from, patch->rim[i].to);
     }

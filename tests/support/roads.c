@@ -93,58 +93,61 @@ int yard_teardown(void **state) {
     return 0;
 }
 
-const wbm_course *yard_course_on(yard *made, wbm_road_desc desc, const wbm_course *before, const wbm_survey *survey) {
-    const wbm_anchor anchor = before ? wbm_course_end(before) : (wbm_anchor){0};
-    wbm_recipe *recipe = NULL;
-    wbm_course *course = NULL;
-    assert_ok(wbm_recipe_create(wbm_context_allocator(made->test.context), &desc,
-                                before ? &anchor.point.position : NULL, &recipe, &error));
-    assert_ok(wbm_course_create(keep(made, recipe), &anchor, survey ? survey : &(wbm_survey){0}, &course, &error));
-    return keep(made, course);
+const wbm_alignment *yard_alignment_on(yard *made, wbm_road_desc desc, const wbm_alignment *before,
+                                       const wbm_terrain_sampler *survey) {
+    const wbm_anchor anchor = before ? wbm_alignment_end(before) : (wbm_anchor){0};
+    wbm_road_spec *spec = NULL;
+    wbm_alignment *alignment = NULL;
+    assert_ok(wbm_spec_create(wbm_context_allocator(made->test.context), &desc, before ? &anchor.point.position : NULL,
+                              &spec, &error));
+    assert_ok(wbm_alignment_create(keep(made, spec), &anchor, survey ? survey : &(wbm_terrain_sampler){0}, &alignment,
+                                   &error));
+    return keep(made, alignment);
 }
 
-wbm_span_desc yard_whole(const wbm_course *course) {
-    const wbm_sweep_end beyond = {.is_free = !course->recipe->desc.closed};
-    return (wbm_span_desc){course, {{0, beyond}, {course->path.length, beyond}}};
+wbm_corridor_desc yard_whole(const wbm_alignment *alignment) {
+    const wbm_sweep_end beyond = {.is_free = !alignment->spec->desc.closed};
+    return (wbm_corridor_desc){alignment, {{0, beyond}, {alignment->path.length, beyond}}};
 }
 
-const wbm_span *yard_span(yard *made, wbm_span_desc desc) {
-    wbm_span *span = NULL;
-    assert_ok(wbm_span_create(&desc, &span, &error));
-    return keep(made, span);
+const wbm_corridor *yard_corridor(yard *made, wbm_corridor_desc desc) {
+    wbm_corridor *corridor = NULL;
+    assert_ok(wbm_corridor_create(&desc, &corridor, &error));
+    return keep(made, corridor);
 }
 
-const wbm_patch *yard_patch(yard *made, const wbm_span *span, size_t length, bool *was_built) {
+const wbm_patch *yard_patch(yard *made, const wbm_corridor *corridor, size_t length, bool *was_built) {
     const wbm_patch *patch = NULL;
-    assert_ok(wbm_span_patch(made->test.context, span, length, &patch, was_built ? was_built : &(bool){false}, &error));
+    assert_ok(wbm_corridor_patch(made->test.context, corridor, length, &patch, was_built ? was_built : &(bool){false},
+                                 &error));
     return keep(made, patch);
 }
 
-void yard_pour(yard *made, const wbm_span *span, mesh_soup *soup) {
-    for (size_t i = 0; i < span->lengths.count; i++)
-        mesh_soup_add(soup, wbm_mesh_get(made->test.registry, yard_patch(made, span, i, NULL)->mesh));
+void yard_pour(yard *made, const wbm_corridor *corridor, mesh_soup *soup) {
+    for (size_t i = 0; i < corridor->lengths.count; i++)
+        mesh_soup_add(soup, wbm_mesh_get(made->test.registry, yard_patch(made, corridor, i, NULL)->mesh));
 }
 
-mesh_report yard_check(yard *made, const wbm_course *course) {
+mesh_report yard_check(yard *made, const wbm_alignment *alignment) {
     mesh_soup soup = {0};
-    yard_pour(made, yard_span(made, yard_whole(course)), &soup);
+    yard_pour(made, yard_corridor(made, yard_whole(alignment)), &soup);
     return mesh_soup_check(&soup);
 }
 
-size_t yard_props(yard *made, const wbm_span *span, wbm_prop *props, size_t capacity) {
+size_t yard_props(yard *made, const wbm_corridor *corridor, wbm_prop *props, size_t capacity) {
     size_t count = 0;
-    for (size_t i = 0; i < span->lengths.count; i++) {
-        const wbm_patch *patch = yard_patch(made, span, i, NULL);
+    for (size_t i = 0; i < corridor->lengths.count; i++) {
+        const wbm_patch *patch = yard_patch(made, corridor, i, NULL);
         for (size_t k = 0; k < patch->placement_count; k++, count++) {
-            if (count < capacity) props[count] = wbm_patch_prop(patch, wbm_span_palette(span, i), k);
+            if (count < capacity) props[count] = wbm_patch_prop(patch, wbm_corridor_palette(corridor, i), k);
         }
     }
     return count;
 }
 
-size_t count_problems(const wbm_course *course, const char *code) {
+size_t count_problems(const wbm_alignment *alignment, const char *code) {
     size_t count = 0;
-    for (size_t i = 0; i < course->problems.list.count; i++)
-        count += !code || strcmp(course->problems.list.items[i].code, code) == 0;
+    for (size_t i = 0; i < alignment->problems.list.count; i++)
+        count += !code || strcmp(alignment->problems.list.items[i].code, code) == 0;
     return count;
 }

@@ -1,7 +1,7 @@
 /* Sections of known size, and roads built from them with no world around them. */
 #pragma once
 
-#include "road/span.h"
+#include "road/sweep/corridor.h"
 #include "support/mesh_check.h"
 #include "support/testing.h"
 
@@ -37,20 +37,21 @@ wbm_section *yard_section(yard *made, wbm_section_desc desc);
 wbm_profile *yard_profile(yard *made, wbm_profile_desc desc);
 wbm_profile *yard_both_sides(yard *made, wbm_section *const *sections, size_t count);
 /* `before` is the road that it continues, and `survey` the terrain. Both may be NULL. */
-const wbm_course *yard_course_on(yard *made, wbm_road_desc desc, const wbm_course *before, const wbm_survey *survey);
-const wbm_span *yard_span(yard *made, wbm_span_desc desc);
+const wbm_alignment *yard_alignment_on(yard *made, wbm_road_desc desc, const wbm_alignment *before,
+                                       const wbm_terrain_sampler *survey);
+const wbm_corridor *yard_corridor(yard *made, wbm_corridor_desc desc);
 /* The whole road, with free ends unless it is closed. */
-wbm_span_desc yard_whole(const wbm_course *course);
-const wbm_patch *yard_patch(yard *made, const wbm_span *span, size_t length, bool *was_built);
+wbm_corridor_desc yard_whole(const wbm_alignment *alignment);
+const wbm_patch *yard_patch(yard *made, const wbm_corridor *corridor, size_t length, bool *was_built);
 void yard_clear(yard *made, size_t count);
 
-#define yard_course(made, ...) yard_course_on(made, (wbm_road_desc){__VA_ARGS__}, NULL, NULL)
+#define yard_alignment(made, ...) yard_alignment_on(made, (wbm_road_desc){__VA_ARGS__}, NULL, NULL)
 
-void yard_pour(yard *made, const wbm_span *span, mesh_soup *soup);
-mesh_report yard_check(yard *made, const wbm_course *course);
+void yard_pour(yard *made, const wbm_corridor *corridor, mesh_soup *soup);
+mesh_report yard_check(yard *made, const wbm_alignment *alignment);
 
-/* Writes up to `capacity` of a span's props, by rising `s`, and gives how many it has. */
-size_t yard_props(yard *made, const wbm_span *span, wbm_prop *props, size_t capacity);
+/* Writes up to `capacity` of a corridor's props, by rising `s`, and gives how many it has. */
+size_t yard_props(yard *made, const wbm_corridor *corridor, wbm_prop *props, size_t capacity);
 
 /* How many of the road's problems have that code; with NULL, how many it has. */
-size_t count_problems(const wbm_course *course, const char *code);
+size_t count_problems(const wbm_alignment *alignment, const char *code);

@@ -1,8 +1,8 @@
 /* Makes ways that run side by side lie level with each other on any terrain, by having them read it in one place: the
  * middle of their bundle. Each stop's shift to there is found as if springs held it to its neighbours' and, weakly, to
  * none, so it eases in and out along every way that leads to a bundle. */
+#include "geometry/convex.h"
 #include "io/osm/draft.h"
-#include "network/convex.h"
 
 /* Metres between two ways' edges up to which they are one bundle. */
 #define WIDEST_GAP 3.0
@@ -47,7 +47,7 @@ typedef struct bundling {
 } bundling;
 
 static void add_spring(bundling *work, size_t stop, size_t leg, double share, double stiffness, wbm_xz rest) {
-    WBM_APPEND(&work->draft->arena, &work->springs,
+    WBM_APPEND(work->draft->arena, &work->springs,
                (spring){work->firsts[stop], {work->firsts[leg], work->firsts[leg + 1]}, share, stiffness, rest});
 }
 
@@ -149,7 +149,7 @@ static double dot_all(const wbm_xz *a, const wbm_xz *b, size_t count) {
 
 /* By conjugate gradients. */
 static const wbm_xz *settle(const bundling *work) {
-    wbm_arena *arena = &work->draft->arena;
+    wbm_arena *arena = work->draft->arena;
     const size_t count = work->draft->stops.count;
     wbm_xz *shifts = WBM_ARENA_NEW(arena, wbm_xz, count), *left = WBM_ARENA_NEW(arena, wbm_xz, count);
     for (size_t i = 0; i < work->springs.count; i++) pull(&work->springs.items[i], work->springs.items[i].rest, left);
@@ -182,8 +182,8 @@ static void pin_abreast(const bundling *work, size_t pinned) {
 void wbm_osm_level_bundles(wbm_osm_draft *draft) {
     const size_t count = draft->stops.count;
     wbm_osm_stop *stops = draft->stops.items;
-    bundling work = {draft, stops, WBM_ARENA_NEW(&draft->arena, size_t, count),
-                     wbm_arena_alloc(&draft->arena, count, sizeof *work.besides)};
+    bundling work = {draft, stops, WBM_ARENA_NEW(draft->arena, size_t, count),
+                     wbm_arena_alloc(draft->arena, count, sizeof *work.besides)};
     double widest = 0;
     for (size_t i = 0; i < count; i++) {
         widest = wbm_max(widest, wbm_profile_width(stops[i].style->profile));

@@ -57,7 +57,7 @@ static const wbm_osm_style *style_of(wbm_osm_draft *draft, size_t index) {
     double number = 0;
     if (!layer || !wbm_parse_decimal(layer, strcspn(layer, ";, "), &number)) number = style.is_bridge - style.is_tunnel;
     style.layer = (int)round(wbm_clamp(number, -HIGHEST_LAYER, HIGHEST_LAYER));
-    return wbm_arena_copy(&draft->arena, &style, 1, sizeof style);
+    return wbm_arena_copy(draft->arena, &style, 1, sizeof style);
 }
 
 static wbm_xz place_of(const chaining *work, size_t index) {
@@ -92,12 +92,12 @@ static double merge_near_nodes(const chaining *work, const wbm_osm_way_data *way
 static bool claim_leg(wbm_osm_draft *draft, size_t a, size_t b) {
     const uint64_t key = a < b ? (uint64_t)a << 32 | b : (uint64_t)b << 32 | a;
     if (wbm_map_get(&draft->joined, key)) return false;
-    wbm_arena_require(&draft->arena, wbm_map_put(&draft->joined, draft->arena.allocator, key, draft));
+    wbm_arena_require(draft->arena, wbm_map_put(&draft->joined, draft->arena->allocator, key, draft));
     return true;
 }
 
 static void list_runs(chaining *work, const wbm_osm_style *style) {
-    wbm_arena *arena = &work->draft->arena;
+    wbm_arena *arena = work->draft->arena;
     const wbm_osm_way_data *way = &work->draft->map->ways.items[style->way];
     bool is_running = false;
     for (size_t i = 1; i < way->ref_count; i++) {
@@ -155,7 +155,7 @@ static void add_chains(const chaining *work) {
             nodes.count -= nodes.count > 0;
             for (size_t k = 0; k < here->count; k++) {
                 const size_t node = work->listed.items[here->first + k];
-                WBM_APPEND(&work->draft->arena, &nodes,
+                WBM_APPEND(work->draft->arena, &nodes,
                            (wbm_osm_stop){place_of(work, node), here->style, node, work->uses[node].arms > 2});
             }
         }
@@ -168,7 +168,7 @@ wbm_status wbm_osm_chain_ways(wbm_osm_draft *draft, wbm_error *error) {
     chaining work = {draft, wbm_or(draft->desc->latitude, (map->bounds.south + map->bounds.north) / 2),
                      wbm_or(draft->desc->longitude, (map->bounds.west + map->bounds.east) / 2)};
     work.metres_per_degree = wbm_metres_per_degree(work.latitude);
-    work.uses = WBM_ARENA_NEW(&draft->arena, node_use, map->nodes.count);
+    work.uses = WBM_ARENA_NEW(draft->arena, node_use, map->nodes.count);
     for (size_t i = 0; i < map->nodes.count; i++) work.uses[i].merged_into = i;
 
     const wbm_osm_way_data *way = NULL;

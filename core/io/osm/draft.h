@@ -6,7 +6,7 @@
 #include "base/map.h"
 #include "base/vector.h"
 #include "io/osm/map.h"
-#include "road/profile.h"
+#include "road/section/profile.h"
 
 /* Metres: stops stand no further apart. */
 #define WBM_OSM_STOP_STEP 8.0
@@ -49,7 +49,7 @@ typedef struct wbm_osm_strand {
 typedef struct wbm_osm_draft {
     const wbm_osm_map *map;
     const wbm_osm_layout_desc *desc;
-    wbm_arena arena;
+    wbm_arena *arena;
     wbm_map joined; /* The pairs of nodes that a way has joined. */
     wbm_osm_stops stops;
     WBM_ARRAY(wbm_osm_strand) strands;

@@ -1,8 +1,8 @@
 /* Lifts and lowers ways to their layers. The ramps lie in the ways that lead there, and run on through junctions; they
  * grow steeper where a road has to be back on its own layer to pass under or over another. */
+#include "base/priority_queue.h"
+#include "geometry/convex.h"
 #include "io/osm/draft.h"
-#include "network/convex.h"
-#include "network/queue.h"
 
 /* Mean grades, rise over run. A ramp is eased at both ends, which makes its middle half as steep again. */
 #define GENTLE_GRADE 0.06
@@ -68,7 +68,7 @@ static void bind_arms(const lifting *work, const size_t starts[2], const int way
             fabs(stops[at[0]].along - stops[starts[0]].along) - fabs(stops[at[1]].along - stops[starts[1]].along);
         for (int i = 0; i < 2; i++) {
             const shortcut across = {at[!i], fabs(lead), work->shortcuts[at[i]]};
-            work->shortcuts[at[i]] = wbm_arena_copy(&work->draft->arena, &across, 1, sizeof across);
+            work->shortcuts[at[i]] = wbm_arena_copy(work->draft->arena, &across, 1, sizeof across);
         }
         const int behind = lead > 0;
         const size_t next = next_stop(work, at[behind], ways[behind]);
@@ -79,7 +79,7 @@ static void bind_arms(const lifting *work, const size_t starts[2], const int way
 
 /* The arms of a fork have to climb together until they part, so a ramp in one can only come down from there on. */
 static void bind_forks(lifting *work) {
-    work->shortcuts = WBM_ARENA_NEW(&work->draft->arena, const shortcut *, work->draft->stops.count);
+    work->shortcuts = WBM_ARENA_NEW(work->draft->arena, const shortcut *, work->draft->stops.count);
     for (size_t i = 0; i < work->draft->stops.count; i++) {
         size_t k = work->stops[i].twin;
         for (int tried = 0; k != i && tried < MOST_TWINS; k = work->stops[k].twin, tried++) {
@@ -93,16 +93,16 @@ static void pass_on(lifting *work, demand *demands, size_t from, size_t to, doub
     const demand passed = {demands[from].height - grade * step, demands[from].distance + step};
     if (passed.height <= demands[to].height) return;
     demands[to] = passed;
-    wbm_queue_push(&work->draft->arena, &work->queue, (wbm_queued){-passed.height, to});
+    wbm_queue_push(work->draft->arena, &work->queue, (wbm_queued){-passed.height, to});
 }
 
 /* The least height at each stop (for `way` -1 the greatest, negated) from which the held stops are within the grade. */
 static demand *spread(lifting *work, double grade, double way) {
     wbm_osm_draft *draft = work->draft;
-    demand *demands = WBM_ARENA_NEW(&draft->arena, demand, draft->stops.count);
+    demand *demands = WBM_ARENA_NEW(draft->arena, demand, draft->stops.count);
     for (size_t i = 0; i < draft->stops.count; i++) {
         demands[i].height = work->is_held[i] ? way * layer_height(&work->stops[i]) : -INFINITY;
-        if (work->is_held[i]) wbm_queue_push(&draft->arena, &work->queue, (wbm_queued){-demands[i].height, i});
+        if (work->is_held[i]) wbm_queue_push(draft->arena, &work->queue, (wbm_queued){-demands[i].height, i});
     }
     while (work->queue.count) {
         const wbm_queued next = wbm_queue_pop(&work->queue);
@@ -158,7 +158,7 @@ static double eased(double lift) {
 void wbm_osm_lift_layers(wbm_osm_draft *draft) {
     const size_t count = draft->stops.count;
     wbm_osm_stop *stops = draft->stops.items;
-    lifting work = {draft, stops, WBM_ARENA_NEW(&draft->arena, bool, count)};
+    lifting work = {draft, stops, WBM_ARENA_NEW(draft->arena, bool, count)};
     bool is_flat = true;
     for (size_t i = 0; i < count; i++) {
         work.is_held[i] = stops[i].style->layer != 0;
@@ -177,7 +177,7 @@ void wbm_osm_lift_layers(wbm_osm_draft *draft) {
     }
     keep_held_stops_in_reach(&work);
 
-    work.is_held = WBM_ARENA_NEW(&draft->arena, bool, count);
+    work.is_held = WBM_ARENA_NEW(draft->arena, bool, count);
     for (; work.current < count; work.current++) {
         if (wbm_osm_goes_on(draft, work.current))
             wbm_osm_visit_near(draft, stops[work.current].place, 2 * WBM_OSM_STOP_STEP, hold_if_crossing, &work);

@@ -1,6 +1,6 @@
 /* Runs the steps from a map to strands, and describes a road for each. */
+#include "geometry/convex.h"
 #include "io/osm/draft.h"
-#include "network/convex.h"
 
 #include <stdio.h>
 
@@ -140,7 +140,7 @@ static wbm_status lay_out(void *user, wbm_error *error) {
     laying *work = user;
     wbm_osm_draft *draft = &work->draft;
     stored_layout *stored = work->stored;
-    draft->arena.escape = stored->arena.escape;
+    draft->arena = wbm_arena_scratch(&stored->arena);
     WBM_TRY(wbm_osm_chain_ways(draft, error));
     wbm_osm_index_stops(draft);
     wbm_osm_lift_layers(draft);
@@ -163,12 +163,12 @@ wbm_status wbm_osm_lay_out(const wbm_osm_map *map, const wbm_osm_layout_desc *de
     WBM_TRY(wbm_check_magnitude(wbm_or(desc->latitude, 0), 90, "latitude", error));
     WBM_TRY(wbm_check_magnitude(wbm_or(desc->longitude, 0), 180, "longitude", error));
     const wbm_allocator *allocator = wbm_context_allocator(map->context);
-    laying work = {{map, desc, .arena.allocator = allocator}, WBM_NEW(allocator, stored_layout)};
+    laying work = {{map, desc}, WBM_NEW(allocator, stored_layout)};
     if (!work.stored) return wbm_fail_memory(error);
     work.stored->arena.allocator = allocator;
     const wbm_status status = wbm_arena_run(&work.stored->arena, lay_out, &work, error);
     wbm_map_free(&work.draft.joined, allocator);
-    wbm_arena_free(&work.draft.arena);
+
     if (status == WBM_OK) {
         *layout = &work.stored->layout;
     } else {

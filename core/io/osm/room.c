@@ -1,5 +1,6 @@
 /* Finds where ways run closer than their profiles are wide, and how many of their outer sections must go there. */
 #include "io/osm/draft.h"
+#include "road/section/carriageway.h"
 
 #include <string.h>
 
@@ -30,8 +31,8 @@ typedef struct crowding {
 
 size_t wbm_osm_side_count(const wbm_profile *profile, int side) {
     size_t count = 0;
-    for (size_t i = 0; i < profile->cut.strips.count; i++)
-        count += profile->cut.strips.items[i].side == (side ? 1 : -1);
+    for (size_t i = 0; i < profile->cross_section.strips.count; i++)
+        count += profile->cross_section.strips.items[i].side == (side ? 1 : -1);
     return count;
 }
 
@@ -42,30 +43,17 @@ const wbm_section_place *wbm_osm_side_section(const wbm_profile *profile, int si
 
 static double width_with(const wbm_profile *profile, int side, size_t sections) {
     if (sections == wbm_osm_side_count(profile, side))
-        return side ? wbm_cut_right(&profile->cut) : -wbm_cut_left(&profile->cut);
+        return side ? wbm_cross_section_right(&profile->cross_section)
+                    : -wbm_cross_section_left(&profile->cross_section);
     return fabs(wbm_osm_side_section(profile, side, sections)->inner.u);
 }
 
-static bool has_lane(const wbm_section_place *place, const char *kind) {
-    const wbm_section_data *data = place->section->data;
-    for (size_t i = 0; i < data->lane_count; i++) {
-        if (!kind || strcmp(data->lanes[i].kind, kind) == 0) return true;
-    }
-    return false;
-}
-
-/* The sections out to the last lane for cars stay, or on a path those out to its last lane; with no lanes, all. */
+/* The sections out to the carriageway's edge stay; with no lanes, all do. */
 static size_t fewest_sections(const wbm_profile *profile, int side) {
-    size_t count = wbm_osm_side_count(profile, side);
-    for (int pass = 0; pass < 2; pass++) {
-        const char *kind = pass ? NULL : "car";
-        for (size_t i = 0; i < profile->places.count; i++) {
-            if (!has_lane(&profile->places.items[i], kind)) continue;
-            while (count && !has_lane(wbm_osm_side_section(profile, side, count - 1), kind)) count--;
-            return count;
-        }
-    }
-    return count;
+    const size_t count = wbm_osm_side_count(profile, side);
+    const wbm_strips lanes = wbm_carriageway_strips(&profile->cross_section);
+    const size_t beyond = !lanes.end ? 0 : side ? profile->places.count - lanes.end : lanes.first;
+    return beyond < count ? count - beyond : 0;
 }
 
 static double least_width(const wbm_profile *profile, int side) {
@@ -176,9 +164,9 @@ static double island_side_of(const wbm_osm_stop *stops, const wbm_osm_strand *st
 
 void wbm_osm_make_room(wbm_osm_draft *draft) {
     const size_t count = draft->stops.count;
-    block *blocks = WBM_ARENA_NEW(&draft->arena, block, count);
+    block *blocks = WBM_ARENA_NEW(draft->arena, block, count);
     crowding work = {draft, draft->stops.items, blocks,
-                     .room = wbm_arena_alloc(&draft->arena, count, sizeof *work.room)};
+                     .room = wbm_arena_alloc(draft->arena, count, sizeof *work.room)};
     double widest = 0;
     for (size_t first = 0, last = 1; last < count; last++) {
         const wbm_reach reach = work.stops[last - 1].style->profile->steady.reach;

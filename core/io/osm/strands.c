@@ -1,7 +1,7 @@
 /* From a chain of nodes to strands: straight where the map is straight, with its corners rounded as widely as they can
  * be while the road stays near its nodes. */
 #include "io/osm/draft.h"
-#include "road/plan.h"
+#include "road/alignment/horizontal.h"
 
 /* Metres by which a road may miss a node: one that is all but in line, an ordinary one, and one that it shares. */
 #define IN_LINE 0.05
@@ -82,7 +82,7 @@ static void round_corners(wbm_arena *arena, wbm_osm_stop *nodes, size_t count, b
 }
 
 static void add_strand(wbm_osm_draft *draft, wbm_osm_stop *nodes, size_t count, bool is_closed) {
-    if (!nodes->style->is_roundabout) round_corners(&draft->arena, nodes, count, is_closed);
+    if (!nodes->style->is_roundabout) round_corners(draft->arena, nodes, count, is_closed);
     const size_t first = draft->stops.count;
     double along = 0;
     for (size_t i = 0; i < count; i++) {
@@ -90,7 +90,7 @@ static void add_strand(wbm_osm_draft *draft, wbm_osm_stop *nodes, size_t count, 
         stop.strand = draft->strands.count;
         stop.along = along;
         if (i + 1 == count) stop.style = nodes[i - 1].style;
-        WBM_APPEND(&draft->arena, &draft->stops, stop);
+        WBM_APPEND(draft->arena, &draft->stops, stop);
         if (i + 1 == count) break;
         const wbm_xz leg = wbm_xz_sub(nodes[i + 1].place, stop.place);
         const double length = wbm_xz_length(leg), steps = ceil(length / WBM_OSM_STOP_STEP);
@@ -98,13 +98,13 @@ static void add_strand(wbm_osm_draft *draft, wbm_osm_stop *nodes, size_t count, 
             const double past = length * k / steps;
             const bool is_in_corner = stop.style->is_roundabout || past < stop.setback + IN_LINE ||
                                       length - past < nodes[i + 1].setback + IN_LINE;
-            WBM_APPEND(&draft->arena, &draft->stops,
+            WBM_APPEND(draft->arena, &draft->stops,
                        (wbm_osm_stop){wbm_xz_along(stop.place, leg, k / steps), stop.style, WBM_OSM_MISSING,
                                       .is_in_corner = is_in_corner, .strand = stop.strand, .along = along + past});
         }
         along += length;
     }
-    WBM_APPEND(&draft->arena, &draft->strands, (wbm_osm_strand){first, draft->stops.count - first, is_closed});
+    WBM_APPEND(draft->arena, &draft->strands, (wbm_osm_strand){first, draft->stops.count - first, is_closed});
 }
 
 static bool ends_at(const wbm_osm_stop *nodes, size_t count, bool is_closed, size_t i) {
@@ -118,7 +118,7 @@ void wbm_osm_add_chain(wbm_osm_draft *draft, wbm_osm_stop *nodes, size_t count) 
     if (is_closed) nodes[count - 1] = nodes[0];
     for (size_t start = 0; is_closed && start + 1 < count; start++) {
         if (!ends_at(nodes, count, true, start)) continue;
-        const wbm_osm_stop *ring = wbm_arena_copy(&draft->arena, nodes, count, sizeof *nodes);
+        const wbm_osm_stop *ring = wbm_arena_copy(draft->arena, nodes, count, sizeof *nodes);
         for (size_t i = 0; i < count; i++) nodes[i] = ring[(start + i) % (count - 1)];
         is_closed = false;
     }
@@ -138,11 +138,11 @@ static int compare_cells(const void *first, const void *second) {
 
 void wbm_osm_index_stops(wbm_osm_draft *draft) {
     wbm_osm_stop *stops = draft->stops.items;
-    wbm_osm_stop **first_at = WBM_ARENA_NEW(&draft->arena, wbm_osm_stop *, draft->map->nodes.count);
+    wbm_osm_stop **first_at = WBM_ARENA_NEW(draft->arena, wbm_osm_stop *, draft->map->nodes.count);
     for (size_t i = 0; i < draft->stops.count; i++) {
         stops[i].twin = i;
         if (wbm_osm_goes_on(draft, i)) {
-            WBM_APPEND(&draft->arena, &draft->cells,
+            WBM_APPEND(draft->arena, &draft->cells,
                        (struct wbm_osm_cell){cell_of(stops[i].place.x) << 32 | cell_of(stops[i].place.z), i});
         }
         if (stops[i].node == WBM_OSM_MISSING) continue;

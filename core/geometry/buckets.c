@@ -1,0 +1,93 @@
+#include "geometry/buckets.h"
+
+/* So few are quicker to look through than to sort. */
+#define FEW 40
+
+typedef struct cells {
+    size_t i0, j0, i1, j1;
+} cells;
+
+static size_t cell_of(double past, double per_metre, size_t count) {
+    return (size_t)wbm_clamp(past * per_metre, 0, (double)count - 1);
+}
+
+static cells cells_of(const wbm_buckets *in, wbm_area area) {
+    const double scale = in->cells_per_metre;
+    return (cells){
+        cell_of(area.x0 - in->whole.x0, scale, in->columns), cell_of(area.z0 - in->whole.z0, scale, in->rows),
+        cell_of(area.x1 - in->whole.x0, scale, in->columns), cell_of(area.z1 - in->whole.z0, scale, in->rows)};
+}
+
+/* Counts the entries of each cell, or once they have room, writes them from the back. */
+static void fill(const wbm_buckets *buckets) {
+    for (size_t k = buckets->count; k-- > 0;) {
+        const cells covered = cells_of(buckets, buckets->areas[k]);
+        for (size_t j = covered.j0; j <= covered.j1; j++) {
+            for (size_t i = covered.i0; i <= covered.i1; i++) {
+                uint32_t *start = &buckets->starts[j * buckets->columns + i];
+                if (buckets->entries) {
+                    buckets->entries[--*start] = (uint32_t)k;
+                } else {
+                    ++*start;
+                }
+            }
+        }
+    }
+}
+
+wbm_buckets wbm_buckets_make(wbm_arena *arena, const wbm_area *areas, size_t count) {
+    wbm_buckets made = {.areas = areas, .count = count, .found = wbm_arena_alloc(arena, count, sizeof(uint32_t))};
+    if (count <= FEW) return made;
+    made.whole = areas[0];
+    double sizes = 0;
+    for (size_t i = 0; i < count; i++) {
+        made.whole = wbm_area_union(made.whole, areas[i]);
+        sizes += wbm_max(areas[i].x1 - areas[i].x0, areas[i].z1 - areas[i].z0);
+    }
+    const double width = made.whole.x1 - made.whole.x0, depth = made.whole.z1 - made.whole.z0, n = (double)count;
+    const double cell = wbm_max(wbm_max(sizes / n, sqrt(width * depth / n)), (width + depth) / n);
+    made.cells_per_metre = cell > 0 ? 1 / cell : 0;
+    made.columns = 1 + (size_t)(width * made.cells_per_metre);
+    made.rows = 1 + (size_t)(depth * made.cells_per_metre);
+    const size_t cell_count = made.columns * made.rows;
+    made.starts = WBM_ARENA_NEW(arena, uint32_t, cell_count + 1);
+    fill(&made);
+    for (size_t i = 0; i < cell_count; i++) made.starts[i + 1] += made.starts[i];
+    made.entries = wbm_arena_alloc(arena, made.starts[cell_count], sizeof(uint32_t));
+    fill(&made);
+    return made;
+}
+
+static size_t find_in_cell(const wbm_buckets *buckets, wbm_area area, cells covered, size_t i, size_t j, size_t count) {
+    const uint32_t *start = &buckets->starts[j * buckets->columns + i];
+    for (uint32_t k = start[0]; k < start[1]; k++) {
+        const wbm_area own = buckets->areas[buckets->entries[k]];
+        if (!wbm_areas_touch(own, area)) continue;
+        /* It stands in many cells, and counts only in the first that it shares with the area. */
+        if (i > covered.i0 && cell_of(own.x0 - buckets->whole.x0, buckets->cells_per_metre, buckets->columns) < i)
+            continue;
+        if (j > covered.j0 && cell_of(own.z0 - buckets->whole.z0, buckets->cells_per_metre, buckets->rows) < j)
+            continue;
+        buckets->found[count++] = buckets->entries[k];
+    }
+    return count;
+}
+
+size_t wbm_buckets_find(const wbm_buckets *buckets, wbm_area area) {
+    size_t count = 0;
+    if (!buckets->entries) {
+        /* Without branches, which would be guessed wrong half the time. */
+        for (uint32_t k = 0; k < buckets->count; k++) {
+            const wbm_area *own = &buckets->areas[k];
+            buckets->found[count] = k;
+            count +=
+                (size_t)((own->x0 <= area.x1) & (area.x0 <= own->x1) & (own->z0 <= area.z1) & (area.z0 <= own->z1));
+        }
+        return count;
+    }
+    const cells covered = cells_of(buckets, area);
+    for (size_t j = covered.j0; j <= covered.j1; j++) {
+        for (size_t i = covered.i0; i <= covered.i1; i++) count = find_in_cell(buckets, area, covered, i, j, count);
+    }
+    return count;
+}

@@ -1,0 +1,20 @@
+/* The outline of the union of any polygons on the vertex grid. It never crosses itself: where sides cross, all that
+ * pass through that step of the grid are bent to meet there (snap rounding). */
+#pragma once
+
+#include "geometry/triangulation.h"
+
+/* A side of a polygon whose inside is on its left. */
+typedef struct wbm_side_of_polygon {
+    wbm_int_point from, to;
+    uint32_t tag; /* Where sides coincide, the greatest is kept. */
+} wbm_side_of_polygon;
+
+/* Closed loops, one after the other, each side starting where the last ended. The union is on their left. */
+typedef struct wbm_union {
+    WBM_ARRAY(wbm_side_of_polygon) sides;
+    WBM_ARRAY(size_t) loop_ends;
+} wbm_union;
+
+/* False if rounding does not settle. */
+bool wbm_union_of(wbm_arena *arena, const wbm_side_of_polygon *sides, size_t count, wbm_union *outline);

@@ -1,0 +1,66 @@
+#include "geometry/spline.h"
+
+#include "base/hash.h"
+#include "base/maths.h"
+
+size_t wbm_last_at_or_below(const void *items, size_t count, size_t stride, double at) {
+    size_t low = 0;
+    for (; count > 1; count -= count / 2) {
+        if (*(const double *)((const char *)items + (low + count / 2) * stride) <= at) low += count / 2;
+    }
+    return low;
+}
+
+int wbm_compare_doubles(const void *a, const void *b) { return WBM_COMPARE(*(const double *)a, *(const double *)b); }
+
+static size_t knot_before(const wbm_spline *spline, double at) {
+    return wbm_last_at_or_below(spline->items, spline->count, sizeof(wbm_knot), at);
+}
+
+wbm_cubic wbm_cubic_between(const wbm_knot *first) {
+    const wbm_knot a = first[0], b = first[1];
+    const double length = b.at - a.at;
+    if (length <= 0) return (wbm_cubic){a.value, a.slope, 0, 0};
+    const double chord = (b.value - a.value) / length;
+    return (wbm_cubic){a.value, a.slope, (2 * (chord - a.slope) + (chord - b.slope)) / length,
+                       ((a.slope - chord) + (b.slope - chord)) / (length * length)};
+}
+
+wbm_cubic wbm_spline_at(const wbm_spline *spline, double at) {
+    if (!spline->count) return (wbm_cubic){0};
+    const wbm_knot *knot = &spline->items[knot_before(spline, at)];
+    const bool is_last = knot == &spline->items[spline->count - 1];
+    if (at < knot->at || is_last) return (wbm_cubic){.value = knot->value, .slope = at == knot->at ? knot->slope : 0};
+    return wbm_cubic_from(wbm_cubic_between(knot), at - knot->at);
+}
+
+wbm_spline_extremes wbm_spline_extremes_between(const wbm_spline *spline, double from, double to) {
+    wbm_spline_extremes most = {.value = fabs(wbm_spline_at(spline, from).value)};
+    for (size_t i = knot_before(spline, from); i + 1 < spline->count && spline->items[i].at < to; i++) {
+        const wbm_knot *knot = &spline->items[i];
+        const double start = wbm_max(from - knot->at, 0), end = wbm_min(to, knot[1].at) - knot->at;
+        const wbm_cubic whole = wbm_cubic_between(knot);
+        for (int k = 0; k <= 2; k++) {
+            const wbm_cubic here = wbm_cubic_from(whole, wbm_lerp(start, end, k / 2.0));
+            most = (wbm_spline_extremes){wbm_max(most.value, fabs(here.value)), wbm_max(most.slope, fabs(here.slope)),
+                                         wbm_max(most.bend, fabs(2 * here.square))};
+        }
+    }
+    return most;
+}
+
+uint64_t wbm_spline_hash(uint64_t hash, const wbm_spline *spline, double from, double to) {
+    for (size_t i = knot_before(spline, from); i + 1 < spline->count && spline->items[i].at < to; i++) {
+        const wbm_knot *knot = &spline->items[i];
+        const bool is_zero = knot[0].value == 0 && knot[0].slope == 0 && knot[1].value == 0 && knot[1].slope == 0;
+        if (!is_zero && knot[1].at >= from) hash = wbm_hash_bytes(hash, knot, 2 * sizeof *knot);
+    }
+    return hash;
+}
+
+double wbm_monotone_slope(double before, double before_length, double after, double after_length) {
+    if (before * after <= 0) return 0;
+    if (before == after) return before;
+    const double first = 2 * after_length + before_length, second = after_length + 2 * before_length;
+    return (first + second) / (first / before + second / after);
+}

@@ -1,0 +1,16 @@
+/* Builds the mesh of a junction or a bend. Each step reads the node's plan and the results of earlier steps:
+ *
+ *   outline/   the union of the carriageways, cut into mouths and kerbs, and filleted; the boxes where roads cross
+ *   surface/   the islands, and one triangulated sheet between those and the outline
+ *   verge/     what lies beyond the carriageway, swept along each kerb as wide as there is room for
+ *   paint/     lines, stop lines, crossings and rails, draped on the ground
+ *
+ * A step that cannot make something sound says so, and fallbacks.c alone decides what to try next. */
+#pragma once
+
+#include "network/node.h"
+
+wbm_junction_builder wbm_junction_build;
+
+/* A profile whose one slot with a material is white paint. */
+wbm_status wbm_paint_profile_create(wbm_registry *registry, wbm_profile **profile, wbm_error *error);

@@ -1,0 +1,59 @@
+#include "junction/patch.h"
+
+#include "base/hash.h"
+
+static void add_to_palette(wbm_arena *arena, wbm_palette *palette, const wbm_profile *profile, size_t *capacity) {
+    for (size_t i = 0; i < palette->count; i++) {
+        if (palette->profiles[i] == profile) return;
+    }
+    if (palette->count == *capacity)
+        wbm_arena_grow(arena, (void *)&palette->profiles, capacity, palette->count + 1, sizeof(void *));
+    ((const wbm_profile **)palette->profiles)[palette->count++] = profile;
+}
+
+static wbm_palette palette_of(const wbm_node_plan *plan) {
+    wbm_palette palette = {0};
+    size_t capacity = 0;
+    for (const wbm_ribbon *ribbon = plan->ribbons; ribbon < plan->ribbons + plan->ribbon_count; ribbon++) {
+        for (size_t i = 0; i < 2 * ribbon->slices.count; i++)
+            add_to_palette(&plan->node->arena, &palette, ribbon->slices.items[i / 2].layout->zone->profiles[i % 2],
+                           &capacity);
+    }
+    if (wbm_node_needs_paint(plan->node)) add_to_palette(&plan->node->arena, &palette, plan->world->paint, &capacity);
+    return palette;
+}
+
+wbm_patch_binding wbm_junction_binding(const wbm_node_plan *plan) {
+    wbm_patch_binding binding = {.palette = palette_of(plan)};
+    const wbm_ribbon *host = plan->host;
+    if (!host) return binding;
+    /* A road that ramps only merge with is opened on their side alone. */
+    binding.road = host->member->road->id;
+    for (size_t i = 0; i < host->ties.count; i++) binding.opens[host->ties.items[i]->offset > 0] = true;
+    return binding;
+}
+
+uint64_t wbm_junction_key(const wbm_node_plan *plan) {
+    const wbm_road_node *node = plan->node;
+    const wbm_world_desc *settings = &plan->world->settings;
+    uint64_t key = wbm_hash_u64(wbm_hash_u64(settings->seed, settings->drive_on), node->style.crossings);
+    key = wbm_hash_double(key, node->style.radius);
+    for (const wbm_ribbon *ribbon = plan->ribbons; ribbon < plan->ribbons + plan->ribbon_count; ribbon++) {
+        const wbm_range ranges[3] = {ribbon->member->claim, ribbon->member->range, wbm_ribbon_middle(ribbon)};
+        key = wbm_hash_bytes(wbm_hash_u64(key, ribbon->alignment->key), ranges, sizeof ranges);
+        key = wbm_spline_hash(key, &ribbon->lift, -INFINITY, INFINITY);
+        key = wbm_spline_hash(key + 1, &ribbon->bank, -INFINITY, INFINITY);
+    }
+    return key;
+}
+
+wbm_builder wbm_junction_builder_make(const wbm_node_plan *plan) {
+    const wbm_alignment *major = plan->ranked[0]->alignment;
+    const wbm_range claim = plan->ranked[0]->member->claim;
+    const wbm_thresholds thresholds =
+        wbm_alignment_thresholds(major, wbm_alignment_wrap(major, (claim.from + claim.to) / 2));
+    wbm_builder builder = wbm_builder_make(plan->arena, plan->node->binding.palette, plan->node->position);
+    builder.bridge = thresholds.bridge;
+    builder.tunnel = thresholds.tunnel;
+    return builder;
+}

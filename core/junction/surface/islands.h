@@ -1,0 +1,24 @@
+/* Traffic islands: what is left of the roads' medians and barriers within a junction. */
+#pragma once
+
+#include "junction/outline/boxes.h"
+#include "junction/outline/outline.h"
+
+/* A length of a divider that runs into or through the junction, within one layout. */
+typedef struct wbm_island {
+    const wbm_ribbon *ribbon;
+    const wbm_layout *layout;
+    wbm_strips strips;
+    WBM_ARRAY(wbm_station) stations;
+} wbm_island;
+
+typedef WBM_ARRAY(wbm_island) wbm_islands;
+
+wbm_islands wbm_lay_islands(const wbm_node_plan *plan, const wbm_junction_outline *outline, const wbm_boxes *boxes);
+void wbm_sweep_islands(const wbm_node_plan *plan, const wbm_islands *islands, wbm_builder *builder);
+
+/* Whether islands run out through a mouth. */
+bool wbm_mouth_has_islands(const wbm_islands *islands, const wbm_mouth *mouth);
+
+/* The vertices of an island's left and right edge at one of its stations. */
+void wbm_island_edges(wbm_arena *arena, const wbm_island *island, size_t station, wbm_vec3 edges[2]);

@@ -1,0 +1,104 @@
+/* A node may be far larger than its ties: a long fork, or a whole interchange of a map. Turns need only the lengths
+ * of its members that lie around the ties, its branches. The rest of each member is driven as the road that it is. */
+#include "lanes/lanes.h"
+
+/* Metres. */
+#define CORNER_ROOM 12.0     /* For a turn, beyond where two roads have parted. */
+#define LONGEST_PARTING 80.0 /* Of two roads at a shallow angle. */
+#define SHORTEST_PLAIN 15.0  /* Less of a member than this between two branches, or beside one, is part of them. */
+#define SHORTEST_STUB 4.0    /* A dead end that sticks out less from the road that it crosses is no way to go. */
+
+typedef WBM_ARRAY(wbm_range) ranges;
+
+static double half_width(const wbm_member *member, double s) {
+    const wbm_alignment *alignment = member->road->alignment;
+    const wbm_reach reach = wbm_zone_at(&alignment->zones, wbm_alignment_wrap(alignment, s))->morph->reach;
+    return wbm_max(reach.side[0], reach.side[1]);
+}
+
+/* What turns at a tie may use of its member `k`. */
+static wbm_range around_tie(const wbm_road_node *node, const wbm_tie *tie, int k) {
+    const wbm_member *own = &node->members.items[tie->members[k]], *other = &node->members.items[tie->members[!k]];
+    const wbm_xz a = wbm_member_point(own, tie->s[k], 1).direction,
+                 b = wbm_member_point(other, tie->s[!k], 1).direction;
+    const double across = half_width(other, tie->s[!k]) + half_width(own, tie->s[k]) * fabs(wbm_xz_dot(a, b));
+    const double reach =
+        CORNER_ROOM + across / wbm_max(fabs(wbm_xz_cross(a, b)), across / (across + LONGEST_PARTING) + 1e-9);
+    const double s = tie->s[k], ends[2] = {s - own->range.from, own->range.to - s};
+    double reaches[2] = {reach, reach};
+    for (int end = 0; end < 2; end++) {
+        if (!own->has_arm[end] && !wbm_aligned_desc(own->road)->closed &&
+            ends[end] > reach - CORNER_ROOM + SHORTEST_STUB)
+            reaches[end] = wbm_min(reach, ends[end] - 1);
+    }
+    return (wbm_range){s - reaches[0], s + reaches[1]};
+}
+
+static ranges merged_ranges(wbm_arena *arena, const wbm_road_node *node, const wbm_member *member) {
+    ranges all = {0};
+    for (size_t i = 0; i < 2 * node->ties.count; i++) {
+        const wbm_tie *tie = &node->ties.items[i / 2];
+        if (&node->members.items[tie->members[i % 2]] == member)
+            WBM_APPEND(arena, &all, around_tie(node, tie, (int)(i % 2)));
+    }
+    /* Ranges that start alike are merged, so their order does not matter. */
+    wbm_sort(all.items, all.count, sizeof *all.items, wbm_compare_doubles);
+    size_t count = 0;
+    for (size_t i = 0; i < all.count; i++) {
+        if (count && all.items[i].from < all.items[count - 1].to + SHORTEST_PLAIN) {
+            all.items[count - 1].to = wbm_max(all.items[count - 1].to, all.items[i].to);
+        } else {
+            all.items[count++] = all.items[i];
+        }
+    }
+    all.count = count;
+    return all;
+}
+
+void wbm_add_branches(wbm_arena *arena, wbm_branches *branches, const wbm_road_node *node, const wbm_member *member) {
+    const bool is_ring = wbm_is_ring(member);
+    const bool is_small = member->has_arm[0] && member->has_arm[1] &&
+                          member->range.to - member->range.from < 2 * CORNER_ROOM + SHORTEST_PLAIN;
+    ranges used = is_small ? (ranges){0} : merged_ranges(arena, node, member);
+    const double lap = wbm_aligned_length(member->road);
+    const bool wraps = is_ring && used.count && used.items->from + lap < used.items[used.count - 1].to + SHORTEST_PLAIN;
+    if (is_small || (wraps && used.count == 1)) {
+        WBM_APPEND(arena, branches, *member);
+        return;
+    }
+    if (wraps) used.items[used.count - 1].to = wbm_max(used.items[used.count - 1].to, used.items->to + lap);
+    for (size_t i = wraps; i < used.count; i++) {
+        wbm_member branch = {member->road, .range = used.items[i], .has_arm = {true, true}};
+        if (!is_ring && branch.range.from < member->range.from + (member->has_arm[0] ? SHORTEST_PLAIN : 0.5)) {
+            branch.range.from = member->range.from;
+            branch.has_arm[0] = member->has_arm[0];
+        }
+        if (!is_ring && branch.range.to > member->range.to - (member->has_arm[1] ? SHORTEST_PLAIN : 0.5)) {
+            branch.range.to = member->range.to;
+            branch.has_arm[1] = member->has_arm[1];
+        }
+        WBM_APPEND(arena, branches, branch);
+    }
+}
+
+void wbm_list_branches(wbm_lane_set *set) {
+    const wbm_road_node *node = set->node;
+    set->ties = wbm_arena_copy(&set->arena, node->ties.items, node->ties.count, sizeof *set->ties);
+    for (size_t own = 0; own < node->members.count; own++) {
+        const size_t first = set->branches.count;
+        wbm_add_branches(&set->arena, &set->branches, node, &node->members.items[own]);
+        for (size_t i = 0; i < 2 * node->ties.count; i++) {
+            const wbm_tie *tie = &node->ties.items[i / 2];
+            double least = INFINITY;
+            for (size_t k = first; tie->members[i % 2] == own && k < set->branches.count; k++) {
+                const wbm_member *branch = &set->branches.items[k];
+                const double s = wbm_on_lap_of(branch->road->alignment, branch->range, tie->s[i % 2]);
+                const double outside = wbm_max(branch->range.from - s, s - branch->range.to);
+                if (outside >= least) continue;
+                least = outside;
+                set->ties[i / 2].members[i % 2] = k;
+                set->ties[i / 2].s[i % 2] = s;
+            }
+        }
+    }
+}

@@ -1,0 +1,155 @@
+/* Finds the ways through a node: along its branches as their lanes allow, and from one to another at its ties. So a
+ * small roundabout or the crossing of a dual road is driven as it is drawn, though it is one junction. */
+#include "base/priority_queue.h"
+#include "lanes/lanes.h"
+
+/* Metres: two ties this near along a member are one place, which is crossed whichever way the member runs. */
+#define ONE_PLACE 4.0
+/* Metres that each change of member counts for, so that the plainest of equal ways wins. */
+#define CHANGE_COST 0.5
+/* Metres by which a merge must lie nearer to one direction's lanes to belong to those alone. */
+#define CLEARLY_NEARER 0.5
+/* The cosines of a turn that goes back on itself, and of one that leaves no room to. */
+#define HAIRPIN (-0.85)
+#define NO_ROOM (-0.965)
+
+/* A driver who has just joined a member. */
+typedef struct joining {
+    const wbm_member *member;
+    int way;
+    double s, cost;
+    const wbm_tie *tie;           /* NULL at the mouth. */
+    const struct joining *before; /* The last one that went any distance, and where it left its member. */
+    double left_at;
+} joining;
+
+typedef struct searching {
+    wbm_lane_set *set;
+    wbm_arena *scratch;
+    joining *joinings; /* For each tie, each of its members and each way; and last, the mouth. */
+    joining *exits;    /* For each member and way, the best that leaves by that mouth. */
+    wbm_queue queue;
+} searching;
+
+wbm_path_point wbm_member_point(const wbm_member *member, double s, int way) {
+    const wbm_alignment *alignment = member->road->alignment;
+    const wbm_path_point point = wbm_path_at(&alignment->path, wbm_alignment_wrap(alignment, s));
+    return (wbm_path_point){point.position, wbm_xz_scale(point.direction, way), point.curvature * way,
+                            point.grade * way};
+}
+
+static bool runs(const searching *work, const wbm_member *member, double s, int way) {
+    return wbm_member_lanes(work->scratch, member, s, 0, way, work->set->traffic).count > 0;
+}
+
+/* A merge opens only the side of the through road that it comes in on. */
+static bool is_open(const searching *work, const wbm_tie *tie, int k, int way) {
+    if (!tie->is_merge || tie->is_end[k] || !tie->is_end[!k]) return true;
+    const wbm_member *members = work->set->branches.items, *through = &members[tie->members[k]];
+    const wbm_path_point centre = wbm_member_point(through, tie->s[k], 1);
+    const wbm_vec3 end = wbm_member_point(&members[tie->members[!k]], tie->s[!k], 1).position;
+    const double offset = wbm_xz_cross(centre.direction, wbm_xz_of(wbm_sub(end, centre.position)));
+    double nearest[2] = {INFINITY, INFINITY};
+    for (int i = 0; i < 2; i++) {
+        const wbm_zone_lanes lanes =
+            wbm_member_lanes(work->scratch, through, tie->s[k], 0, i ? -way : way, work->set->traffic);
+        for (size_t n = 0; n < lanes.count; n++)
+            nearest[i] = wbm_min(nearest[i], fabs(lanes.items[n].offsets[0] - offset));
+    }
+    return nearest[0] <= nearest[1] + CLEARLY_NEARER;
+}
+
+/* Nobody turns round on one road, or from a one-way road back along another, as from an entry into its motorway. */
+static bool may_drive(const searching *work, const joining *driver, double to) {
+    const joining *before = driver->before;
+    if (fabs(to - driver->s) > ONE_PLACE && !runs(work, driver->member, (driver->s + to) / 2, driver->way))
+        return false;
+    if (!before) return true;
+    const wbm_xz arriving = wbm_member_point(before->member, driver->left_at, before->way).direction;
+    const double cosine = wbm_xz_dot(arriving, wbm_member_point(driver->member, driver->s, driver->way).direction);
+    if (cosine > HAIRPIN) return true;
+    return cosine > NO_ROOM && before->member != driver->member &&
+           (runs(work, before->member, driver->left_at, -before->way) ||
+            runs(work, driver->member, driver->s, -driver->way));
+}
+
+/* Round a ring, the tie that a driver has just left lies a lap ahead. */
+static double distance_ahead(const joining *driver, const wbm_tie *tie, int k) {
+    const wbm_member *member = driver->member;
+    const double ahead = (tie->s[k] - driver->s) * driver->way, lap = wbm_aligned_length(member->road);
+    if (!wbm_is_ring(member)) return ahead;
+    return tie == driver->tie && ahead == 0 ? lap : ahead - lap * floor((ahead + ONE_PLACE) / lap);
+}
+
+/* Leaves the driver's member, which is member `k` of a tie, for the other. */
+static void turn_at(searching *work, const joining *driver, size_t index, int k) {
+    const wbm_tie *tie = &work->set->ties[index];
+    const double ahead = distance_ahead(driver, tie, k), at = driver->s + ahead * driver->way;
+    const bool has_driven = !driver->tie || ahead > ONE_PLACE;
+    if (ahead < -ONE_PLACE || (tie == driver->tie && !has_driven)) return;
+    if (has_driven && (!may_drive(work, driver, at) || !is_open(work, tie, k, driver->way))) return;
+    for (int way = -1; way <= 1; way += 2) {
+        const size_t slot = 4 * index + (size_t)(2 * !k + (way > 0));
+        const joining next = {&work->set->branches.items[tie->members[!k]],
+                              way,
+                              tie->s[!k],
+                              driver->cost + fabs(ahead) + CHANGE_COST,
+                              tie,
+                              has_driven ? driver : driver->before,
+                              has_driven ? at : driver->left_at};
+        if ((work->joinings[slot].member && work->joinings[slot].cost <= next.cost) || !is_open(work, tie, !k, way))
+            continue;
+        work->joinings[slot] = next;
+        wbm_queue_push(work->scratch, &work->queue, (wbm_queued){next.cost, slot});
+    }
+}
+
+static void drive_on(searching *work, const joining *driver) {
+    const size_t own = (size_t)(driver->member - work->set->branches.items);
+    const double mouth = driver->way > 0 ? driver->member->range.to : driver->member->range.from;
+    const double cost = driver->cost + fabs(mouth - driver->s);
+    joining *exit = &work->exits[2 * own + (driver->way > 0)];
+    if (driver->member->has_arm[driver->way > 0] && (!exit->member || cost < exit->cost) &&
+        may_drive(work, driver, mouth))
+        *exit = (joining){driver->member, .cost = cost, .before = driver, .left_at = mouth};
+    for (size_t i = 0; i < 2 * work->set->node->ties.count; i++) {
+        if (work->set->ties[i / 2].members[i % 2] == own) turn_at(work, driver, i / 2, (int)(i % 2));
+    }
+}
+
+static wbm_movement movement_to(wbm_arena *arena, const joining *exit) {
+    size_t count = 0;
+    for (const joining *after = exit; after->before; after = after->before) count++;
+    wbm_movement_part *parts = WBM_ARENA_NEW(arena, wbm_movement_part, count), *part = parts + count;
+    for (const joining *after = exit; after->before; after = after->before)
+        *--part = (wbm_movement_part){after->before->member, after->before->way, after->before->s, after->left_at};
+    return (wbm_movement){parts, count, exit->cost};
+}
+
+/* Whether a movement leaves by the mouth that it came by, with no roundabout to take it there. */
+static bool turns_round(const joining *exit, const wbm_member *member, int way) {
+    if (exit->member != member || exit->before->way == way) return false;
+    for (const joining *driver = exit->before->before; driver->before; driver = driver->before) {
+        if (wbm_aligned_desc(driver->member->road)->closed) return false;
+    }
+    return true;
+}
+
+wbm_movements wbm_movements_from(wbm_lane_set *set, wbm_arena *scratch, const wbm_member *member, int way) {
+    const size_t mouth = 4 * set->node->ties.count, exit_count = 2 * set->branches.count;
+    searching work = {set, scratch, WBM_ARENA_NEW(scratch, joining, mouth + 1),
+                      WBM_ARENA_NEW(scratch, joining, exit_count)};
+    work.joinings[mouth] = (joining){member, way, way > 0 ? member->range.from : member->range.to};
+    wbm_queue_push(scratch, &work.queue, (wbm_queued){0, mouth});
+    while (work.queue.count) {
+        const wbm_queued next = wbm_queue_pop(&work.queue);
+        if (next.cost == work.joinings[next.item].cost) drive_on(&work, &work.joinings[next.item]);
+    }
+    wbm_movements movements = {0};
+    for (size_t i = 0; i < exit_count; i++) {
+        const joining *exit = &work.exits[i];
+        if (exit->member && !turns_round(exit, member, way))
+            WBM_APPEND(scratch, &movements, movement_to(&set->arena, exit));
+    }
+    return movements;
+}

@@ -1,0 +1,229 @@
+/* Fits a junction's ribbons to one another in height. The major road keeps its line; the others are lifted and banked
+ * onto its ground, and ease back to their own lines along their arms. One other is laid on it exactly, and several are
+ * settled together. */
+#include "network/heights/grading.h"
+
+/* Metres: a lift, or the rise of an edge by a bank, is eased out in vertical curves of this radius. */
+#define EASING_RADIUS 500.0
+/* Metres of road to ease out each unit of grade. More would stray far from the road's own line. */
+#define EASE_PER_GRADE 600.0
+#define SHORTEST_EASE 12.0
+/* Rise over run: the steepest that fitting makes a road, and that a crossing road banks the major one. */
+#define STEEPEST_FIT 0.3
+#define STEEPEST_SHARED 0.12
+/* Rise over run by which fitting may pass a road's `max_grade` unreported. */
+#define GRADE_SLACK 0.02
+/* Metres over which a grade is measured for that. */
+#define GRADE_STEP 1.0
+/* Metres: less is not worth a lift. */
+#define NEGLIGIBLE 0.0005
+/* Metres: the step by which a slope is measured, and the least between two knots. */
+#define PROBE_STEP 0.5
+#define KNOT_SPACING 2.0
+
+static double width_of(const wbm_ribbon *ribbon) {
+    const wbm_slice *slice = &ribbon->slices.items[ribbon->slices.count / 2];
+    return wbm_slice_edge(slice, 1) - wbm_slice_edge(slice, 0);
+}
+
+/* Rings come first, then roads that pass through, then the wider. */
+static double standing_of(const wbm_ribbon *ribbon) {
+    const bool has_end = !ribbon->member->has_arm[0] || !ribbon->member->has_arm[1];
+    return 4e4 * ribbon->alignment->spec->desc.closed + 2e4 * ribbon->goes_through + 1e4 * !has_end +
+           round(2 * width_of(ribbon));
+}
+
+static bool measure_fit(const wbm_node_plan *plan, const wbm_ribbon *ribbon, const wbm_slice *slice, wbm_fit *needed) {
+    double gaps[2], ahead = 0;
+    for (int side = 0; side < 2; side++) {
+        const double height = wbm_plan_height(plan, slice->edges[side]);
+        gaps[side] = height - slice->deck[side ? slice->deck_count - 1 : 0].h;
+        ahead += wbm_plan_height(plan, wbm_xz_along(slice->edges[side], slice->forward, PROBE_STEP)) - height;
+    }
+    if (fabs(gaps[0] + gaps[1]) > 2 * wbm_storey_of(ribbon)) return false;
+    const double left = wbm_slice_edge(slice, 0), width = wbm_slice_edge(slice, 1) - left;
+    const double tilt = wbm_frame_tilt(&slice->station.frame), grade = wbm_frame_grade(&slice->station.frame);
+    const double most_tilt = wbm_max(fabs(tilt), WBM_STEEPEST_TILT), most_grade = wbm_max(fabs(grade), STEEPEST_FIT);
+    const double twist = wbm_clamp(tilt + (gaps[1] - gaps[0]) / wbm_max(width, 1), -most_tilt, most_tilt) - tilt;
+    *needed = (wbm_fit){slice->s, (gaps[0] + gaps[1]) / 2 - twist * (left + width / 2),
+                        wbm_clamp(ahead / (2 * PROBE_STEP), -most_grade, most_grade) - grade,
+                        wbm_bank_of_tilt(tilt + twist) - wbm_bank_of_tilt(tilt), width};
+    return true;
+}
+
+static bool lies_on_others(const wbm_node_plan *plan, const wbm_ribbon *ribbon, const wbm_slice *slice) {
+    const wbm_xz middle = wbm_xz_between(slice->edges[0], slice->edges[1], 0.5);
+    const double reach = wbm_xz_distance(middle, slice->edges[0]) + PROBE_STEP;
+    return wbm_plan_nearest_other(plan, ribbon, middle).distance < wbm_max(reach, WBM_SLICE_SPACING);
+}
+
+static wbm_fits fit_to_others(const wbm_node_plan *plan, const wbm_ribbon *ribbon) {
+    wbm_fits list = {0};
+    for (size_t i = ribbon->inner[0]; i <= ribbon->inner[1]; i++) {
+        const wbm_slice *slice = &ribbon->slices.items[i];
+        const bool is_crowded = list.count && slice->s - list.items[list.count - 1].s < KNOT_SPACING;
+        wbm_fit needed;
+        if (!is_crowded && lies_on_others(plan, ribbon, slice) && measure_fit(plan, ribbon, slice, &needed))
+            WBM_APPEND(plan->arena, &list, needed);
+    }
+    /* Within a row of knots, the slope that each was measured with would make the road ripple. */
+    for (size_t i = 1; i + 1 < list.count; i++) {
+        const wbm_fit *here = &list.items[i];
+        const double before = here->s - here[-1].s, after = here[1].s - here->s;
+        if (wbm_max(before, after) > 2 * WBM_SLICE_SPACING) continue;
+        list.items[i].slope = wbm_monotone_slope((here->lift - here[-1].lift) / before, before,
+                                                 (here[1].lift - here->lift) / after, after);
+    }
+    return list;
+}
+
+/* The major road meets one of its own size that crosses it halfway, and takes on its grade as a bank. */
+static wbm_fits meet_halfway(const wbm_node_plan *plan, const wbm_ribbon *ribbon) {
+    wbm_fits list = {0};
+    for (size_t i = 0; i < ribbon->ties.count && !list.count; i++) {
+        const wbm_tie *tie = ribbon->ties.items[i];
+        const int own = wbm_tie_side(plan, tie, ribbon);
+        const wbm_ribbon *other = &plan->ribbons[tie->members[!own]];
+        if (other == ribbon || !other->goes_through || width_of(other) < 0.6 * width_of(ribbon)) continue;
+        const wbm_road_frame here = wbm_alignment_station(ribbon->alignment, tie->s[own]).frame;
+        const wbm_road_frame there = wbm_alignment_station(other->alignment, tie->s[!own]).frame;
+        const wbm_xz forward = wbm_xz_unit(wbm_xz_of(here.forward)), across = wbm_xz_unit(wbm_xz_of(there.forward));
+        const double sine = wbm_xz_cross(forward, across);
+        if (fabs(sine) < 0.5) continue;
+        const double tilt = (wbm_frame_grade(&there) - wbm_frame_grade(&here) * wbm_xz_dot(forward, across)) / sine;
+        const double bank =
+            wbm_frame_tilt(&here) == 0 ? wbm_bank_of_tilt(wbm_clamp(tilt, -STEEPEST_SHARED, STEEPEST_SHARED)) : 0;
+        const wbm_range middle = wbm_ribbon_middle(ribbon);
+        const double half = (width_of(other) / 2 + WBM_SLICE_SPACING) / fabs(sine);
+        for (int end = 0; end < 2; end++) {
+            const double s = wbm_clamp(tie->s[own] + (end ? half : -half), middle.from, middle.to);
+            WBM_APPEND(plan->arena, &list,
+                       (wbm_fit){s, (there.centre.y - here.centre.y) / 2, 0, bank, width_of(ribbon)});
+        }
+    }
+    return list;
+}
+
+static double twist_of(const wbm_fit *needed) { return wbm_radians(fabs(needed->bank)) * needed->width / 2; }
+
+static void add_knots(wbm_arena *arena, wbm_ribbon *ribbon, wbm_fit needed) {
+    WBM_APPEND(arena, &ribbon->lift, (wbm_knot){needed.s, needed.lift, needed.slope});
+    WBM_APPEND(arena, &ribbon->bank, (wbm_knot){needed.s, needed.bank, needed.bank_slope});
+}
+
+/* Adds the knot at which the road is itself again. */
+static void ease_out(wbm_arena *arena, wbm_ribbon *ribbon, const wbm_fit *last, int end) {
+    const wbm_member *member = ribbon->member;
+    const double wanted =
+        sqrt(6 * EASING_RADIUS * (fabs(last->lift) + twist_of(last))) + EASE_PER_GRADE * fabs(last->slope);
+    double length = wbm_clamp(wanted, SHORTEST_EASE, WBM_LONGEST_EASE);
+    if (member->has_arm[end]) length = wbm_min(length, wbm_room_to_ease(member, end, last->s));
+    add_knots(arena, ribbon, (wbm_fit){last->s + (end ? length : -length)});
+}
+
+static void apply_fits(wbm_arena *arena, wbm_ribbon *ribbon, wbm_fits list) {
+    bool matters = false;
+    for (size_t i = 0; i < list.count; i++)
+        matters |= fabs(list.items[i].lift) + fabs(list.items[i].slope) + twist_of(&list.items[i]) > NEGLIGIBLE;
+    if (!matters) return;
+    ease_out(arena, ribbon, list.items, 0);
+    for (size_t i = 0; i < list.count; i++) add_knots(arena, ribbon, list.items[i]);
+    ease_out(arena, ribbon, &list.items[list.count - 1], 1);
+    wbm_ribbon_refit(arena, ribbon);
+}
+
+/* Of a ribbon's road as it is fitted. False on and beside another's carriageway, whose crown is no grade: that
+ * is measured from one side to the other. */
+static bool line_at(const wbm_node_plan *plan, const wbm_ribbon *ribbon, double s, wbm_vec3 *place) {
+    *place = wbm_path_at(&ribbon->alignment->path, wbm_alignment_wrap(ribbon->alignment, s)).position;
+    const wbm_range middle = wbm_ribbon_middle(ribbon);
+    place->y += wbm_spline_at(&ribbon->lift, s).value;
+    if (s <= middle.from || s >= middle.to) return true;
+    return wbm_plan_nearest_other(plan, ribbon, wbm_xz_of(*place)).distance > WBM_SLICE_SPACING;
+}
+
+static void report_grade(const wbm_node_plan *plan, const wbm_ribbon *ribbon) {
+    const wbm_road_desc *desc = &ribbon->alignment->spec->desc;
+    if (!desc->max_grade.set || !ribbon->lift.count) return;
+    double from = ribbon->lift.items->at, to = ribbon->lift.items[ribbon->lift.count - 1].at, steepest = 0;
+    if (!ribbon->member->has_arm[0]) from = wbm_max(from, ribbon->member->range.from);
+    if (!ribbon->member->has_arm[1]) to = wbm_min(to, ribbon->member->range.to);
+    wbm_vec3 before = {0}, here, where = {0};
+    for (int i = 0, seen = 0; from + i * GRADE_STEP <= to; i++) {
+        const double s = from + i * GRADE_STEP;
+        if (!line_at(plan, ribbon, s, &here)) continue;
+        const double built = seen++ ? fabs(here.y - before.y) / wbm_xz_distance(wbm_xz_of(here), wbm_xz_of(before)) : 0;
+        before = here;
+        if (built <= steepest) continue;
+        const double own = wbm_path_at(&ribbon->alignment->path, wbm_alignment_wrap(ribbon->alignment, s)).grade;
+        if (built <= fabs(own) + GRADE_SLACK) continue;
+        steepest = built;
+        where = here;
+    }
+    if (steepest <= desc->max_grade.value / 100 + GRADE_SLACK) return;
+    wbm_problem *problem =
+        wbm_problems_add(&plan->node->problems, "steep_grade", where,
+                         "%s takes a grade of about %.0f%% here to meet the others, past its max_grade of %g%%",
+                         wbm_member_title(ribbon->member).text, 100 * steepest, desc->max_grade.value);
+    if (problem) problem->road = ribbon->member->road->id;
+}
+
+void wbm_plan_report_grades(const wbm_node_plan *plan) {
+    for (size_t i = 0; i < plan->ribbon_count; i++) report_grade(plan, &plan->ribbons[i]);
+}
+
+/* The next to be fitted is one that is tied to those before it, and of those the one that stands highest. */
+static void put_in_order(wbm_node_plan *plan) {
+    const size_t count = plan->ribbon_count;
+    plan->ranked = WBM_ARENA_NEW(plan->arena, wbm_ribbon *, count);
+    double *standings = wbm_arena_alloc(plan->arena, count, sizeof *standings);
+    bool *is_reached = WBM_ARENA_NEW(plan->arena, bool, count), *is_taken = WBM_ARENA_NEW(plan->arena, bool, count);
+    for (size_t i = 0; i < count; i++) standings[i] = standing_of(&plan->ribbons[i]);
+    for (size_t k = 0; k < count; k++) {
+        size_t next = SIZE_MAX;
+        for (size_t i = 0; i < count; i++) {
+            if (is_taken[i]) continue;
+            if (next == SIZE_MAX ||
+                (is_reached[i] != is_reached[next] ? is_reached[i] : standings[i] > standings[next]))
+                next = i;
+        }
+        const wbm_ribbon *ribbon = plan->ranked[k] = &plan->ribbons[next];
+        is_taken[next] = true;
+        for (size_t i = 0; i < 2 * ribbon->ties.count; i++)
+            is_reached[ribbon->ties.items[i / 2]->members[i % 2]] = true;
+    }
+}
+
+/* A ribbon sees only those that have a rank. */
+void wbm_plan_grade_in_turn(const wbm_node_plan *plan) {
+    for (size_t i = 0; i < plan->ribbon_count; i++) plan->ranked[i]->rank = i == 0;
+    for (size_t i = 1; i < plan->ribbon_count; i++) {
+        apply_fits(plan->arena, plan->ranked[i], fit_to_others(plan, plan->ranked[i]));
+        plan->ranked[i]->rank = i + 1;
+    }
+}
+
+static bool solve(const wbm_node_plan *plan, const wbm_ribbon *held) {
+    for (size_t i = 0; i < plan->ribbon_count; i++) plan->ranked[i]->rank = i + 1;
+    const wbm_fits *fits = wbm_solve_heights_cached(plan, held);
+    for (size_t i = 0; fits && i < plan->ribbon_count; i++) apply_fits(plan->arena, &plan->ribbons[i], fits[i]);
+    return fits != NULL;
+}
+
+static bool is_mapped(const wbm_node_plan *plan) {
+    for (size_t i = 0; i < plan->ribbon_count; i++) {
+        if (!plan->ribbons[i].member->road->places.count) return false;
+    }
+    return true;
+}
+
+bool wbm_plan_grade(wbm_node_plan *plan) {
+    put_in_order(plan);
+    /* On a map no road's line was chosen by anyone, and the major is often a piece a few metres long. */
+    if (is_mapped(plan) && solve(plan, NULL)) return true;
+    wbm_ribbon *major = plan->ranked[0];
+    apply_fits(plan->arena, major, meet_halfway(plan, major));
+    if (plan->ribbon_count > 2) return solve(plan, major);
+    wbm_plan_grade_in_turn(plan);
+    return true;
+}

@@ -1,0 +1,244 @@
+/* Settles all the ribbons of a junction at once, like stiff strips that are riveted where they touch and clamped out
+ * along their arms. Fitted in turn, the last strip of a loop would have to take up all that the others are out by. */
+#include "geometry/least_squares.h"
+#include "network/heights/grading.h"
+
+/* Metres: the most between two knots. */
+#define KNOT_SPACING 8.0
+/* Weights, where bending a metre of road by a grade of 1 weighs 1. They are those of a gap of a metre and of a
+ * difference in slope of 1 between two ribbons at one place, */
+#define GAP_WEIGHT 0.4
+#define KINK_WEIGHT 1.0
+/* and for each metre of road, those of its twist, its tilt and its lift. */
+#define TWIST_WEIGHT 4.0
+#define TILT_WEIGHT 2e-3
+#define LIFT_WEIGHT 3e-6
+/* The share of its weight that a coupling keeps where a higher-ranking ribbon hides the edge that it is on. */
+#define HIDDEN_SHARE 0.1
+/* Metres apart at which two ribbons hold each other with a quarter of the weight, and not at all. */
+#define LOOSE_HOLD 1.5
+#define FURTHEST_HOLD 6.0
+#define END_COUPLINGS 3
+
+enum { LIFT, SLOPE, TILT, UNKNOWNS_PER_KNOT };
+
+/* A place on a ribbon with unknowns of its own. Between two, the lift is a cubic and the tilt changes evenly. */
+typedef struct knot {
+    double s;
+    wbm_road_frame frame;
+    size_t first_unknown;
+} knot;
+
+typedef WBM_ARRAY(knot) knots;
+
+typedef struct settling {
+    const wbm_node_plan *plan;
+    knots *knots;           /* Of each ribbon, evenly from its first slice to its last; none on one that is held. */
+    bool smooths_own_lines; /* Else only what is added to them counts as bending. */
+    size_t unknown_count;
+    wbm_residuals residuals;
+} settling;
+
+static bool is_whole_ring(const wbm_ribbon *ribbon) {
+    return ribbon->alignment->spec->desc.closed && !ribbon->member->has_arm[0];
+}
+
+static knots knot_out(wbm_arena *arena, const wbm_ribbon *ribbon) {
+    const double from = ribbon->slices.items->s, to = ribbon->slices.items[ribbon->slices.count - 1].s;
+    const size_t steps = (size_t)ceil((to - from) / KNOT_SPACING);
+    knots list = {0};
+    for (size_t i = 0; i <= steps; i++) {
+        const double s = i < steps ? wbm_lerp(from, to, (double)i / (double)steps) : to;
+        WBM_APPEND(arena, &list, (knot){s, wbm_alignment_station(ribbon->alignment, s).frame});
+    }
+    return list;
+}
+
+typedef struct queued_knot {
+    double along;
+    size_t order;
+    knot *knot;
+} queued_knot;
+
+static int compare_queued(const void *first, const void *second) {
+    const queued_knot *a = first, *b = second;
+    return a->along != b->along ? WBM_COMPARE(a->along, b->along) : WBM_COMPARE(a->order, b->order);
+}
+
+/* Along the junction's longer side, so that neighbours get numbers that lie close. */
+static void number_knots(settling *work) {
+    const wbm_node_plan *plan = work->plan;
+    WBM_ARRAY(queued_knot) queue = {0};
+    wbm_area area = wbm_area_of(WBM_NO_BOUNDS);
+    for (size_t i = 0; i < plan->ribbon_count; i++) {
+        for (size_t k = is_whole_ring(&plan->ribbons[i]); k < work->knots[i].count; k++) {
+            knot *here = &work->knots[i].items[k];
+            const queued_knot next = {0, queue.count, here};
+            WBM_APPEND(plan->arena, &queue, next);
+            area = wbm_area_union(area, wbm_area_around(wbm_xz_of(here->frame.centre), 0));
+        }
+    }
+    for (size_t i = 0; i < queue.count; i++) {
+        const wbm_vec3 centre = queue.items[i].knot->frame.centre;
+        queue.items[i].along = area.x1 - area.x0 > area.z1 - area.z0 ? centre.x : centre.z;
+    }
+    wbm_sort(queue.items, queue.count, sizeof *queue.items, compare_queued);
+    for (size_t i = 0; i < queue.count; i++) queue.items[i].knot->first_unknown = UNKNOWNS_PER_KNOT * i;
+    work->unknown_count = UNKNOWNS_PER_KNOT * queue.count;
+    for (size_t i = 0; i < plan->ribbon_count; i++) {
+        const knots own = work->knots[i];
+        if (own.count && is_whole_ring(&plan->ribbons[i]))
+            own.items->first_unknown = own.items[own.count - 1].first_unknown;
+    }
+}
+
+/* A NULL knot stands for the road's own line. */
+static void add_term(wbm_residual *residual, const knot *at, size_t which, double factor) {
+    if (at && factor != 0) residual->terms[residual->count++] = (wbm_term){at->first_unknown + which, factor};
+}
+
+static void residual_for(settling *work, const wbm_residual *residual) {
+    WBM_APPEND(work->plan->arena, &work->residuals, *residual);
+}
+
+/* The bending of a cubic is that of its change of slope, and that of how far its chord is from its mean slope. */
+static void stiffen(settling *work, const knot *from, const knot *to, double length) {
+    wbm_residual arc = {1 / length}, swerve = {12 / length}, twist = {TWIST_WEIGHT / length};
+    for (int end = 0; end < 2; end++) {
+        const knot *at = end ? to : from;
+        const double sign = end ? 1 : -1;
+        add_term(&arc, at, SLOPE, sign);
+        add_term(&swerve, at, LIFT, sign / length);
+        add_term(&swerve, at, SLOPE, -0.5);
+        add_term(&twist, at, TILT, sign);
+        if (work->smooths_own_lines && from && to) {
+            arc.constant += sign * at->frame.forward.y;
+            swerve.constant += sign * at->frame.centre.y / length - 0.5 * at->frame.forward.y;
+        }
+        wbm_residual lift = {LIFT_WEIGHT * length / 2}, tilt = {TILT_WEIGHT * length / 2};
+        add_term(&lift, at, LIFT, 1);
+        add_term(&tilt, at, TILT, 1);
+        residual_for(work, &lift);
+        residual_for(work, &tilt);
+    }
+    residual_for(work, &arc);
+    residual_for(work, &swerve);
+    residual_for(work, &twist);
+}
+
+static void stiffen_ribbon(settling *work, const wbm_ribbon *ribbon, knots own) {
+    for (size_t i = 1; i < own.count; i++)
+        stiffen(work, &own.items[i - 1], &own.items[i], own.items[i].s - own.items[i - 1].s);
+    for (int end = 0; own.count && end < 2; end++) {
+        if (!ribbon->member->has_arm[end]) continue;
+        const knot *last = &own.items[end ? own.count - 1 : 0];
+        const double room =
+            wbm_clamp(wbm_room_to_ease(ribbon->member, end, last->s), WBM_SHORTEST_STEP, WBM_LONGEST_EASE);
+        stiffen(work, end ? last : NULL, end ? NULL : last, room);
+    }
+}
+
+/* Adds `sign` times a ribbon's height at a projection to the first residual, and its slopes to the east and south to
+ * the other two. */
+static void add_ground(const settling *work, const wbm_projection *projection, double sign, wbm_residual residuals[3]) {
+    const wbm_road_frame *frames[2] = {&projection->slice[0].station.frame, &projection->slice[1].station.frame};
+    const wbm_xz forward = wbm_xz_scale(wbm_projection_forward(projection), sign), right = wbm_xz_right(forward);
+    const double grade = wbm_lerp(wbm_frame_grade(frames[0]), wbm_frame_grade(frames[1]), projection->share);
+    const double tilt = wbm_lerp(wbm_frame_tilt(frames[0]), wbm_frame_tilt(frames[1]), projection->share);
+    residuals[0].constant += sign * wbm_projection_height(projection);
+    residuals[1].constant += forward.x * grade + right.x * tilt;
+    residuals[2].constant += forward.z * grade + right.z * tilt;
+
+    const knots own = work->knots[projection->ribbon - work->plan->ribbons];
+    if (!own.count) return;
+    const knot *from = &own.items[wbm_last_at_or_below(own.items, own.count - 1, sizeof *from, projection->s)];
+    const double length = from[1].s - from->s, along = wbm_clamp(projection->s - from->s, 0, length);
+    const double beyond = projection->s - from->s - along;
+    for (int i = 0; i < 4; i++) {
+        const wbm_knot unit[2] = {{0, i == 0, i == 1}, {length, i == 2, i == 3}};
+        const wbm_cubic lift = wbm_cubic_from(wbm_cubic_between(unit), along);
+        const double factors[3] = {sign * (lift.value + beyond * lift.slope), forward.x * lift.slope,
+                                   forward.z * lift.slope};
+        for (int k = 0; k < 3; k++) add_term(&residuals[k], from + i / 2, i % 2 ? SLOPE : LIFT, factors[k]);
+    }
+    for (int end = 0; end < 2; end++) {
+        const double share = end ? along / length : 1 - along / length;
+        const double factors[3] = {sign * projection->offset, right.x, right.z};
+        for (int k = 0; k < 3; k++) add_term(&residuals[k], from + end, TILT, share * factors[k]);
+    }
+}
+
+/* Couplings a place on one ribbon to all others that are near. */
+static void coupling(settling *work, wbm_projection own, double weight) {
+    wbm_projections near;
+    wbm_plan_project(work->plan, wbm_projection_place(&own), &near);
+    for (const wbm_projection *other = near.items; other < near.items + near.count; other++) {
+        if (other->ribbon == own.ribbon || other->distance >= FURTHEST_HOLD) continue;
+        const double apart = other->distance / LOOSE_HOLD, slack = 1 + apart * apart;
+        const bool is_hidden = other->ribbon->rank < own.ribbon->rank && other->distance == 0;
+        const double hold = weight * (is_hidden ? HIDDEN_SHARE : 1) / (slack * slack);
+        wbm_residual residuals[3] = {{GAP_WEIGHT * hold}, {KINK_WEIGHT * hold}, {KINK_WEIGHT * hold}};
+        add_ground(work, &own, 1, residuals);
+        add_ground(work, other, -1, residuals);
+        if (fabs(residuals->constant) > wbm_storey_of(own.ribbon)) continue;
+        for (int i = 0; i < 3; i++) residual_for(work, &residuals[i]);
+    }
+}
+
+/* Along its edges, and across its ends. */
+static void coupling_ribbon(settling *work, const wbm_ribbon *ribbon) {
+    const wbm_slice *slices = ribbon->slices.items;
+    const size_t last = ribbon->slices.count - 1;
+    for (size_t i = 0; i <= last; i++) {
+        const double length = (slices[i < last ? i + 1 : i].s - slices[i ? i - 1 : i].s) / 2;
+        for (int side = 0; side < 2; side++)
+            coupling(work, wbm_projection_at(ribbon, slices[i].s, wbm_slice_edge(&slices[i], side)),
+                     length / WBM_SLICE_SPACING);
+    }
+    for (int end = 0; end < 2; end++) {
+        const wbm_slice *slice = &slices[ribbon->inner[end]];
+        for (int i = 1; i <= END_COUPLINGS; i++) {
+            const double offset =
+                wbm_lerp(wbm_slice_edge(slice, 0), wbm_slice_edge(slice, 1), i / (END_COUPLINGS + 1.0));
+            coupling(work, wbm_projection_at(ribbon, slice->s, offset), 1);
+        }
+    }
+}
+
+static wbm_fits read_fits(wbm_arena *arena, const wbm_ribbon *ribbon, knots own, const double *values) {
+    wbm_fits list = {0};
+    for (size_t i = 0; i < own.count; i++) {
+        const knot *at = &own.items[i];
+        const wbm_projection projection = wbm_projection_at(ribbon, at->s, 0);
+        const double *found = &values[at->first_unknown], tilt = wbm_frame_tilt(&at->frame);
+        const double most = wbm_max(fabs(tilt), WBM_STEEPEST_TILT);
+        WBM_APPEND(arena, &list,
+                   (wbm_fit){at->s, found[LIFT], found[SLOPE],
+                             wbm_bank_of_tilt(wbm_clamp(tilt + found[TILT], -most, most)) - wbm_bank_of_tilt(tilt),
+                             wbm_projection_edge(&projection, 1) - wbm_projection_edge(&projection, 0)});
+    }
+    for (size_t i = 1; i + 1 < list.count; i++) {
+        wbm_fit *here = &list.items[i];
+        here->bank_slope = (here[1].bank - here[-1].bank) / (here[1].s - here[-1].s);
+    }
+    return list;
+}
+
+const wbm_fits *wbm_solve_heights(const wbm_node_plan *plan, const wbm_ribbon *held) {
+    const wbm_ribbon *ribbons = plan->ribbons;
+    const size_t count = plan->ribbon_count;
+    settling work = {plan, WBM_ARENA_NEW(plan->arena, knots, count), !held};
+    for (size_t i = 0; i < count; i++) {
+        if (!held || &ribbons[i] != held) work.knots[i] = knot_out(plan->arena, &ribbons[i]);
+    }
+    number_knots(&work);
+    for (size_t i = 0; i < count; i++) {
+        stiffen_ribbon(&work, &ribbons[i], work.knots[i]);
+        coupling_ribbon(&work, &ribbons[i]);
+    }
+    const double *values = wbm_least_squares(plan->arena, &work.residuals, work.unknown_count);
+    if (!values) return NULL;
+    wbm_fits *fits = WBM_ARENA_NEW(plan->arena, wbm_fits, count);
+    for (size_t i = 0; i < count; i++) fits[i] = read_fits(plan->arena, &ribbons[i], work.knots[i], values);
+    return fits;
+}

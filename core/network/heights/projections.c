@@ -1,0 +1,143 @@
+/* Where a place lies on a junction's ribbons, and how high their ground is there. */
+#include "network/heights/plan.h"
+
+/* Metres: ribbons further from a place than this do not count there, if any is nearer. */
+#define PROJECTION_RANGE 10.0
+/* Metres: covers what a fitted bank has moved an edge by since the ribbons were indexed. */
+#define ON_THE_EDGE 0.25
+/* Metres over which a ribbon's height gives way to a lower-ranking one's beside it, and takes over before its mouth. */
+#define SIDE_FADE 3.0
+#define MOUTH_FADE 4.0
+
+void wbm_plan_index_ribbons(wbm_node_plan *plan) {
+    size_t count = 0;
+    for (size_t i = 0; i < plan->ribbon_count; i++) count += plan->ribbons[i].slices.count - 1;
+    plan->steps = wbm_arena_alloc(plan->arena, count, sizeof *plan->steps);
+    wbm_area *areas = wbm_arena_alloc(plan->arena, count, sizeof *areas);
+    count = 0;
+    for (const wbm_ribbon *ribbon = plan->ribbons; ribbon < plan->ribbons + plan->ribbon_count; ribbon++) {
+        for (const wbm_slice *slice = ribbon->slices.items; slice + 1 < ribbon->slices.items + ribbon->slices.count;
+             slice++) {
+            plan->steps[count] = (wbm_projection){ribbon, slice};
+            areas[count++] = wbm_area_union(wbm_area_between(slice[0].edges[0], slice[0].edges[1]),
+                                            wbm_area_between(slice[1].edges[0], slice[1].edges[1]));
+        }
+    }
+    plan->near_steps = wbm_buckets_make(plan->arena, areas, count);
+}
+
+static bool is_nearer(const wbm_projection *a, const wbm_projection *b) {
+    if (a->distance != b->distance) return a->distance < b->distance;
+    return a->ribbon != b->ribbon ? a->ribbon < b->ribbon : a->slice < b->slice;
+}
+
+static void keep_if_near(wbm_projections *found, const wbm_projection *projection) {
+    size_t at = 0;
+    while (at < found->count && found->items[at].ribbon != projection->ribbon) at++;
+    if (at == WBM_MOST_PROJECTIONS) at--;
+    if (at < found->count && !is_nearer(projection, &found->items[at])) return;
+    found->count += at == found->count;
+    for (; at > 0 && is_nearer(projection, &found->items[at - 1]); at--) found->items[at] = found->items[at - 1];
+    found->items[at] = *projection;
+}
+
+/* Whether a neighbouring step of the same ribbon is plainly nearer. */
+static bool lies_elsewhere(const wbm_projection *step, wbm_xz place) {
+    const wbm_slice *slice = step->slice, *slices = step->ribbon->slices.items;
+    if (slice > slices && wbm_xz_dot(wbm_xz_sub(place, slice->centre), slice->forward) < -WBM_SLICE_SPACING / 8)
+        return true;
+    return slice + 2 < slices + step->ribbon->slices.count &&
+           wbm_xz_dot(wbm_xz_sub(place, slice[1].centre), slice[1].forward) > WBM_SLICE_SPACING / 8;
+}
+
+/* Within a range, on `only`, or with NULL on all that have a rank. It looks further until it finds one. */
+static void find(const wbm_node_plan *plan, wbm_xz place, double range, const wbm_ribbon *only,
+                 wbm_projections *found) {
+    found->count = 0;
+    for (int64_t widening = 1; !found->count; widening *= 3) {
+        const double reach = range * (double)widening;
+        const size_t count = wbm_buckets_find(&plan->near_steps, wbm_area_around(place, reach));
+        for (size_t i = 0; i < count; i++) {
+            const wbm_projection *step = &plan->steps[plan->near_steps.found[i]];
+            if (only ? step->ribbon != only : !step->ribbon->rank) continue;
+            if (reach <= PROJECTION_RANGE && lies_elsewhere(step, place)) continue;
+            const wbm_projection projection = wbm_projection_between(step->ribbon, step->slice, place);
+            keep_if_near(found, &projection);
+        }
+    }
+}
+
+void wbm_plan_project(const wbm_node_plan *plan, wbm_xz place, wbm_projections *found) {
+    find(plan, place, PROJECTION_RANGE, NULL, found);
+}
+
+/* How far from a place a ribbon still counts, where the nearest is so far away. */
+static double sway_of(double nearest) { return SIDE_FADE + 3 * nearest; }
+
+void wbm_plan_project_close(const wbm_node_plan *plan, wbm_xz place, wbm_projections *found) {
+    const double first = sway_of(ON_THE_EDGE);
+    find(plan, place, first, NULL, found);
+    if (found->items->distance > ON_THE_EDGE) find(plan, place, sway_of(found->items->distance), NULL, found);
+}
+
+wbm_projection wbm_plan_project_onto(const wbm_node_plan *plan, const wbm_ribbon *ribbon, wbm_xz place) {
+    wbm_projections found;
+    find(plan, place, ON_THE_EDGE, ribbon, &found);
+    if (found.items->distance > ON_THE_EDGE) find(plan, place, found.items->distance, ribbon, &found);
+    return found.items[0];
+}
+
+wbm_projection wbm_plan_nearest_other(const wbm_node_plan *plan, const wbm_ribbon *own, wbm_xz place) {
+    wbm_projections found;
+    find(plan, place, PROJECTION_RANGE, NULL, &found);
+    const size_t first = found.items->ribbon == own;
+    return first < found.count ? found.items[first] : (wbm_projection){.distance = INFINITY};
+}
+
+bool wbm_plan_covers(const wbm_node_plan *plan, const wbm_ribbon *own, wbm_xz place, double margin) {
+    for (size_t i = own->rank > 1 ? wbm_buckets_find(&plan->near_steps, wbm_area_around(place, margin + ON_THE_EDGE))
+                                  : 0;
+         i-- > 0;) {
+        const wbm_projection *step = &plan->steps[plan->near_steps.found[i]];
+        if (step->ribbon->rank < own->rank &&
+            wbm_projection_between(step->ribbon, step->slice, place).distance <= margin)
+            return true;
+    }
+    return false;
+}
+
+/* How far a ribbon must have its own way, so that the ground arrives at its mouth as its arm leaves. */
+static double hold_of_mouths(const wbm_projection *projection) {
+    const wbm_range middle = wbm_ribbon_middle(projection->ribbon);
+    double hold = 0;
+    for (int end = 0; end < 2; end++) {
+        const double inside = end ? middle.to - projection->s : projection->s - middle.from;
+        if (projection->ribbon->member->has_arm[end]) hold = wbm_max(hold, wbm_ease(1 - inside / MOUTH_FADE));
+    }
+    return hold * wbm_ease(1 - projection->distance / SIDE_FADE);
+}
+
+double wbm_plan_height(const wbm_node_plan *plan, wbm_xz place) {
+    wbm_projections found;
+    wbm_plan_project_close(plan, place, &found);
+    const wbm_projection *items = found.items;
+    const double base = wbm_projection_height(items);
+    double weighted[2] = {0, 0}, weights[2] = {0, 0}, free = 1;
+    for (size_t i = 0; i < found.count; i++) {
+        const double rise = i ? wbm_projection_height(&items[i]) - base : 0, hold = hold_of_mouths(&items[i]);
+        const double away = 1 + items[i].distance - items[0].distance,
+                     fade = wbm_ease(2 - 2 * (away - 1) / (sway_of(items->distance) - items->distance));
+        double weight = fade / (away * away * away);
+        for (size_t k = 0; k < found.count; k++) {
+            if (items[k].ribbon->rank < items[i].ribbon->rank) weight *= wbm_ease(items[k].distance / SIDE_FADE);
+        }
+        const double grip = hold / (1e-6 + items[i].distance);
+        weighted[0] += weight * rise;
+        weights[0] += weight;
+        weighted[1] += grip * rise;
+        weights[1] += grip;
+        free *= 1 - hold;
+    }
+    const double blended = weights[0] > 0 ? weighted[0] / weights[0] : 0;
+    return base + (weights[1] > 0 ? wbm_lerp(weighted[1] / weights[1], blended, free) : blended);
+}

@@ -1,0 +1,120 @@
+/* A node: the place where some roads join, with the lengths of them that it takes over. Counted; once it is in a
+ * network it never changes, and it is replaced whenever one of its roads is. */
+#pragma once
+
+#include "network/proxies.h"
+#include "road/alignment/zone_lanes.h"
+#include "road/sweep/corridor.h"
+#include "wayberm/network.h"
+
+/* A patch, with what a world needs to show it. */
+typedef struct wbm_patch_binding {
+    uint64_t id; /* Equal ids show the same. */
+    const wbm_patch *patch;
+    wbm_palette palette;
+    const char *name;
+    wbm_road road; /* In a junction: the road that a merge joins, else null. */
+    wbm_junction junction;
+    bool opens[2]; /* The sides of that road, left and right, that belong to the junction. */
+} wbm_patch_binding;
+
+/* A length of road within a node. */
+typedef struct wbm_member {
+    const wbm_aligned_road *road;
+    wbm_range claim; /* What lies against other members. On a closed road `to` may lie past the seam. */
+    wbm_range range; /* The same with the aprons that corners need: from mouth to mouth. In a joint, no length. */
+    double room[2];  /* How much of the road before and after the claim is this node's to use. */
+    bool has_arm[2]; /* The road goes on before and after the range. Else it ends here, or is a whole ring. */
+    wbm_corridor_end ends[2]; /* Of the corridors that go on. */
+} wbm_member;
+
+/* Two members that join: one ends on the other, or their centrelines cross. Members that only lie against each other
+ * have none. */
+typedef struct wbm_tie {
+    size_t members[2];
+    double s[2]; /* Within their claims. */
+    bool is_end[2];
+    bool is_merge;  /* One ends beside the other's centreline, within 30 degrees of its direction. */
+    bool is_gentle; /* Two ends touch, and one road carries on from the other with no sharp turn. */
+    double offset;  /* Where just one ends: of that end, on the other. */
+    wbm_vec3 position;
+} wbm_tie;
+
+typedef enum wbm_node_kind {
+    WBM_NODE_JOINT,    /* Two corridors end on one ring. It has no ground of its own. */
+    WBM_NODE_BEND,     /* Ground with no choice of ways: ends too sharp or close for joints, or roads that graze. */
+    WBM_NODE_JUNCTION, /* The only kind that users see. */
+} wbm_node_kind;
+
+typedef struct wbm_junction_style {
+    double radius;
+    bool crossings;
+} wbm_junction_style;
+
+typedef struct wbm_road_node {
+    wbm_located located; /* Its area is its position. */
+    wbm_arena arena;
+    uint64_t id;  /* Of its roads and their claims. */
+    uint64_t key; /* Of all that it is built from. */
+    wbm_node_kind kind;
+    wbm_junction_style style;
+    wbm_vec3 position;
+    WBM_ARRAY(wbm_member) members; /* In an order that depends on content alone. Each holds its road. */
+    WBM_ARRAY(wbm_tie) ties;
+    WBM_ARRAY(wbm_junction_arm) arms;
+    wbm_patch_binding binding; /* Holds its patch, which is NULL in a joint and where nothing could be built. */
+    wbm_problems problems;
+    uint32_t fallbacks;   /* A bit for each that its junction needed. */
+    const void *solution; /* A counted object that it holds for the next reload to find. May be NULL. */
+
+    /* A counted object that the first route builds and publishes; the node drops it. */
+    _Atomic(void *) lanes;
+} wbm_road_node;
+
+typedef struct wbm_node_environment wbm_node_environment;
+
+/* Builds the ground of a node that is no joint, and fills in its members' ranges and ends. Any thread. The world lends
+ * this to the network, which knows nothing of how a junction is meshed. */
+typedef wbm_status wbm_junction_builder(wbm_road_node *node, const wbm_node_environment *world, bool *was_built,
+                                        wbm_error *error);
+
+/* What building a node takes from its world. */
+struct wbm_node_environment {
+    wbm_context *context;
+    wbm_world_desc settings;
+    const wbm_profile *paint; /* Not NULL if wbm_node_needs_paint. */
+    wbm_junction_builder *build_junction;
+};
+
+bool wbm_node_needs_paint(const wbm_road_node *node);
+
+/* Whether a member leads away at its start (0) or its end (1): on as an arm, or to a dead end within the node. */
+bool wbm_member_leads_away(const wbm_road_node *node, size_t index, int end);
+
+/* The lanes of a member that run one way, from the driver's left to right, with both offsets as they are at `s`. On the
+ * border of two zones, those of the one on `side`: -1 for before, 1 for after. */
+wbm_zone_lanes wbm_member_lanes(wbm_arena *arena, const wbm_member *member, double s, int side, int way,
+                                wbm_traffic traffic);
+
+/* What a message calls a member's road. */
+typedef struct wbm_title {
+    char text[112];
+} wbm_title;
+
+wbm_title wbm_member_title(const wbm_member *member);
+
+/* Whether it offers a choice of ways, if only within itself. Its members' arms must be known. */
+bool wbm_node_branches(wbm_road_node *node);
+
+/* Given a node with its members' claims and room and its ties, says whether a joint will do. If so, it fills in the
+ * members' ranges and ends. Any thread. */
+bool wbm_joint_lay(wbm_road_node *node);
+
+/* `s`, on whichever lap of a closed road is nearest to the range. */
+static inline double wbm_on_lap_of(const wbm_alignment *alignment, wbm_range range, double s) {
+    if (!alignment->spec->desc.closed) return s;
+    const double lap = alignment->path.length;
+    return s + lap * wbm_nearest_whole(((range.from + range.to) / 2 - s) / lap);
+}
+
+static inline double wbm_range_end(wbm_range range, int end) { return end ? range.to : range.from; }

@@ -1,0 +1,159 @@
+#include "network/proxies.h"
+
+#include "registry/context.h"
+#include "road/section/carriageway.h"
+
+#include <string.h>
+
+/* Metres. */
+#define PROXY_LENGTH 64.0
+#define SHORTEST_CHORD 0.25
+#define CHANGING_CHORD 8.0
+/* The most that one chord may turn, in radians, so that its edges stay near the road's. */
+#define CHORD_TURN 0.2
+
+typedef struct tracking {
+    wbm_aligned_road *road;
+    wbm_arena *scratch;
+    WBM_ARRAY(wbm_proxy_point) points;
+    const wbm_zone *zone;
+    double verge; /* Of that zone. */
+} tracking;
+
+static void add_point(tracking *work, double s) {
+    const wbm_alignment *alignment = work->road->alignment;
+    const wbm_zone *zone = wbm_zone_at(&alignment->zones, s);
+    if (zone != work->zone) work->verge = wbm_widest_verge(zone->morph);
+    work->zone = zone;
+    const wbm_path_point point = wbm_path_at(&alignment->path, s);
+    const double bank = wbm_spline_at(&alignment->bank, s).value, weight = wbm_zone_blend(zone, s).weight;
+    const wbm_sincos tilt = bank == 0 ? (wbm_sincos){0, 1} : wbm_sincos_of_degrees(bank);
+    const wbm_cross_section *ends = zone->morph->ends;
+    const double offsets[2] = {wbm_lerp(wbm_cross_section_left(&ends[0]), wbm_cross_section_left(&ends[1]), weight),
+                               wbm_lerp(wbm_cross_section_right(&ends[0]), wbm_cross_section_right(&ends[1]), weight)};
+    wbm_proxy_point made = {.s = s,
+                            .place = wbm_xz_of(point.position),
+                            .right = wbm_xz_right(point.direction),
+                            .height = point.position.y,
+                            .tilt = -tilt.sin / tilt.cos,
+                            .verge = work->verge};
+    for (int side = 0; side < 2; side++)
+        made.edges[side] = offsets[side] * tilt.cos * (1 - wbm_spline_at(&alignment->squeezes[side], s).value);
+    WBM_APPEND(work->scratch, &work->points, made);
+}
+
+/* Adds the points after `from`, up to `to`. */
+static void add_points(tracking *work, double from, double to) {
+    const wbm_alignment *alignment = work->road->alignment;
+    const wbm_path_extremes most = wbm_path_extremes_between(&alignment->path, from, to);
+    const double length = to - from, turning = wbm_max(most.curvature[0], most.curvature[1]);
+    double chord = wbm_min(sqrt(8 * WBM_PROXY_ERROR / (turning + most.crest + 1e-9)), CHORD_TURN / (turning + 1e-9));
+    const wbm_zone *zone = wbm_zone_at(&alignment->zones, from);
+    if (!zone->morph->is_steady || zone->to < to || wbm_spline_extremes_between(&alignment->bank, from, to).slope > 0)
+        chord = wbm_min(chord, CHANGING_CHORD);
+    const size_t count = (size_t)ceil(length / wbm_max(chord, SHORTEST_CHORD));
+    if (count > 16) {
+        /* One tight bend should not crowd the whole proxy. */
+        add_points(work, from, from + length / 2);
+        add_points(work, from + length / 2, to);
+        return;
+    }
+    for (size_t i = 1; i <= count; i++) add_point(work, wbm_lerp(from, to, (double)i / (double)count));
+}
+
+wbm_range wbm_proxy_heights(const wbm_proxy_point *points, size_t count) {
+    wbm_range line = {INFINITY, -INFINITY};
+    double tilt = 0, reach = 0;
+    for (const wbm_proxy_point *point = points; point < points + count; point++) {
+        line = wbm_range_union(line, (wbm_range){point->height, point->height});
+        tilt = wbm_max(tilt, fabs(point->tilt));
+        reach = wbm_max(reach, wbm_max(fabs(point->edges[0]), fabs(point->edges[1])));
+    }
+    return (wbm_range){line.from - tilt * reach, line.to + tilt * reach};
+}
+
+static void destroy_proxy(void *object) { wbm_free(((wbm_proxy *)object)->allocator, object); }
+
+/* False when out of memory. */
+static bool add_proxy(tracking *work) {
+    wbm_aligned_road *road = work->road;
+    const size_t count = work->points.count;
+    wbm_proxy *proxy = wbm_alloc(road->arena.allocator, 1, sizeof *proxy + count * sizeof *proxy->points);
+    if (!proxy) return false;
+    wbm_counted_init(&proxy->located.counted, destroy_proxy);
+    proxy->allocator = road->arena.allocator;
+    proxy->road = road;
+    proxy->count = count;
+    memcpy(proxy->points, work->points.items, count * sizeof *proxy->points);
+    proxy->heights = wbm_proxy_heights(proxy->points, count);
+    road->proxies.items[road->proxies.count++] = proxy;
+
+    wbm_bounds bounds = WBM_NO_BOUNDS;
+    double verge = 0;
+    for (const wbm_proxy_point *point = proxy->points; point < proxy->points + count; point++) {
+        for (int side = 0; side < 2; side++)
+            bounds =
+                wbm_bounds_with(bounds, wbm_xz_at(wbm_xz_along(point->place, point->right, point->edges[side]), 0));
+        verge = wbm_max(verge, point->verge);
+    }
+    proxy->located.area = wbm_area_grown(wbm_area_of(bounds), wbm_proxy_margin(verge) + 1.2 * verge);
+    road->area = road->proxies.count == 1 ? proxy->located.area : wbm_area_union(road->area, proxy->located.area);
+    return true;
+}
+
+static int compare_places(const void *a, const void *b) {
+    const wbm_named_place *first = a, *second = b;
+    return first->node != second->node ? WBM_COMPARE(first->node, second->node) : WBM_COMPARE(first->s, second->s);
+}
+
+static wbm_status lay_proxies(void *user, wbm_error *error) {
+    (void)error;
+    tracking *work = user;
+    wbm_aligned_road *road = work->road;
+    work->scratch = wbm_arena_scratch(&road->arena);
+    const double length = wbm_aligned_length(road);
+    const size_t count = (size_t)ceil(length / PROXY_LENGTH);
+    WBM_ARENA_RESERVE(&road->arena, &road->proxies, count);
+    add_point(work, 0);
+    for (size_t i = 1; i <= count; i++) {
+        work->points.items[0] = work->points.items[work->points.count - 1];
+        work->points.count = 1;
+        add_points(work, work->points.items->s, wbm_lerp(0, length, (double)i / (double)count));
+        wbm_arena_require(&road->arena, add_proxy(work));
+    }
+    const wbm_road_desc *desc = wbm_aligned_desc(road);
+    for (size_t i = 0; i < desc->point_count; i++) {
+        if (desc->points[i].node)
+            WBM_APPEND(&road->arena, &road->places,
+                       (wbm_named_place){desc->points[i].node, road->alignment->point_s[i]});
+    }
+    wbm_sort(road->places.items, road->places.count, sizeof *road->places.items, compare_places);
+    return WBM_OK;
+}
+
+static void destroy_road(void *object) {
+    wbm_aligned_road *road = object;
+    for (size_t i = 0; i < road->proxies.count; i++) wbm_drop(road->proxies.items[i]);
+    wbm_drop(road->alignment);
+    wbm_arena_free(&road->arena);
+    wbm_free(road->arena.allocator, road);
+}
+
+wbm_status wbm_aligned_road_create(wbm_context *context, wbm_road id, const wbm_alignment *alignment,
+                                   const wbm_aligned_road **road, wbm_error *error) {
+    wbm_aligned_road *made = WBM_NEW(context->allocator, wbm_aligned_road);
+    if (!made) return wbm_fail_memory(error);
+    wbm_counted_init(&made->counted, destroy_road);
+    made->arena.allocator = context->allocator;
+    made->id = id;
+    made->serial = wbm_context_serial(context);
+    made->alignment = wbm_hold(alignment);
+    tracking work = {.road = made};
+    const wbm_status status = wbm_arena_run(&made->arena, lay_proxies, &work, error);
+    if (status == WBM_OK) {
+        *road = made;
+    } else {
+        wbm_drop(made);
+    }
+    return status;
+}

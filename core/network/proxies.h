@@ -1,0 +1,66 @@
+/* A road as other roads find it: its alignment, and its footprint in short proxies that lie in a grid. */
+#pragma once
+
+#include "base/grid.h"
+#include "geometry/buckets.h"
+#include "road/alignment/alignment.h"
+
+/* Metres: how far a proxy's chords may stray from the centreline. */
+#define WBM_PROXY_ERROR 0.05
+
+typedef struct wbm_proxy_point {
+    double s;
+    wbm_xz place, right;
+    double height, tilt; /* Of the centreline, and the rise per level metre to its right. */
+    double edges[2];     /* Level offsets of the ground's left and right edge. */
+    double verge;        /* The most ground that either side has beyond the lanes. */
+} wbm_proxy_point;
+
+/* Its area holds its ground, and as much more as a junction may fill. */
+typedef struct wbm_proxy {
+    wbm_located located;
+    const wbm_allocator *allocator;
+    const struct wbm_aligned_road *road; /* Which holds it. */
+    wbm_range heights;
+    size_t count; /* At least 2. */
+    wbm_proxy_point points[];
+} wbm_proxy;
+
+/* No ground between these points lies beyond it. */
+wbm_range wbm_proxy_heights(const wbm_proxy_point *points, size_t count);
+
+/* A place that a map has named. */
+typedef struct wbm_named_place {
+    uint64_t node;
+    double s;
+} wbm_named_place;
+
+/* Counted, and never changes. */
+typedef struct wbm_aligned_road {
+    wbm_counted counted;
+    wbm_arena arena;
+    wbm_road id;
+    uint64_t serial; /* Differs after each edit. */
+    const wbm_alignment *alignment;
+    wbm_area area;
+    WBM_ARRAY(wbm_proxy *) proxies;    /* By rising `s`, over the whole centreline. */
+    WBM_ARRAY(wbm_named_place) places; /* By rising node. */
+} wbm_aligned_road;
+
+/* Any thread. */
+wbm_status wbm_aligned_road_create(wbm_context *context, wbm_road id, const wbm_alignment *alignment,
+                                   const wbm_aligned_road **road, wbm_error *error);
+
+static inline const wbm_road_desc *wbm_aligned_desc(const wbm_aligned_road *road) {
+    return &road->alignment->spec->desc;
+}
+static inline double wbm_aligned_length(const wbm_aligned_road *road) { return road->alignment->path.length; }
+
+/* An order that depends on content, and on the order of adding only between roads that are alike. */
+static inline int wbm_compare_roads(const wbm_aligned_road *a, const wbm_aligned_road *b) {
+    return a->alignment->key != b->alignment->key ? WBM_COMPARE(a->alignment->key, b->alignment->key)
+                                                  : WBM_COMPARE(a->id.id, b->id.id);
+}
+
+/* Metres beside a road's ground that a junction may need, to turn a verge this wide round a sharp corner. */
+static inline double wbm_proxy_margin(double verge) { return 0.6 + 0.2 * verge; }

@@ -1,0 +1,108 @@
+/* A road's own alignment: its centreline, bank and profiles along `s`, before any other road is considered.
+ * Counted, and never changes. */
+#pragma once
+
+#include "road/alignment/frame.h"
+#include "road/alignment/path.h"
+#include "road/alignment/spec.h"
+#include "road/alignment/vertical.h"
+#include "road/section/profile.h"
+
+/* A length of road with one morph, which runs from `start` to `end`: beyond the zone where a seam cuts it in two. */
+typedef struct wbm_zone {
+    double from, to;
+    double start, end;
+    const wbm_morph *morph;
+    const wbm_profile *profiles[2]; /* Those whose slots the morph uses. */
+} wbm_zone;
+
+/* From 0 to the road's length, with no gap. */
+typedef WBM_ARRAY(wbm_zone) wbm_zones;
+
+static inline const wbm_zone *wbm_zone_at(const wbm_zones *zones, double s) {
+    return &zones->items[wbm_last_at_or_below(zones->items, zones->count, sizeof(wbm_zone), s)];
+}
+
+static inline double wbm_zone_halfway(const wbm_zone *zone) { return (zone->start + zone->end) / 2; }
+
+static inline wbm_blend wbm_zone_blend(const wbm_zone *zone, double s) {
+    return zone->morph->is_steady ? (wbm_blend){0} : wbm_blend_at(zone->start, zone->end, s);
+}
+
+/* The heights of fill and depths of cut from which the road is a bridge and a tunnel. */
+typedef struct wbm_thresholds {
+    double bridge, tunnel;
+} wbm_thresholds;
+
+typedef struct wbm_threshold_step {
+    double from;
+    wbm_thresholds thresholds;
+} wbm_threshold_step;
+
+/* A road's end, as the next road continues it. */
+typedef struct wbm_anchor {
+    wbm_profile *profile; /* NULL where there is no anchor. */
+    wbm_path_point point;
+    double bank;
+    double phase;  /* The `s` from which dashes and repeats count, negated. */
+    uint64_t seed; /* Of the repeats' chances. */
+} wbm_anchor;
+
+typedef struct wbm_alignment {
+    wbm_counted counted;
+    wbm_arena arena;
+    const wbm_road_spec *spec;
+    wbm_anchor anchor; /* Holds its profile. */
+    uint64_t key;      /* A hash of all that it was laid from. */
+    uint64_t seed;
+
+    wbm_path path;
+    const double *point_s; /* Of each of the spec's points. */
+    wbm_zones zones;
+    wbm_spline bank;        /* In degrees. */
+    wbm_spline squeezes[2]; /* The share by which the left and the right side narrow in a bend too tight for them. */
+    WBM_ARRAY(wbm_threshold_step) steps; /* By rising `s`, from 0. */
+    wbm_problems problems;
+} wbm_alignment;
+
+/* Any thread. */
+wbm_status wbm_alignment_create(const wbm_road_spec *spec, const wbm_anchor *anchor, const wbm_terrain_sampler *sampler,
+                                wbm_alignment **alignment, wbm_error *error);
+
+/* Its profile is borrowed from the alignment. */
+wbm_anchor wbm_alignment_end(const wbm_alignment *alignment);
+
+/* Clamps `s` to the road, or on a closed one wraps it to below the length. */
+double wbm_alignment_wrap(const wbm_alignment *alignment, double s);
+
+/* The road at `s`, which is wrapped, as it is before any node alters it. The blend is that of wbm_zone_at's zone. */
+wbm_station wbm_alignment_station(const wbm_alignment *alignment, double s);
+
+/* Where to end a corridor that should end at `s`: rounded, and moved onto a zone's end if it is within a step of one.
+ */
+double wbm_alignment_snap(const wbm_alignment *alignment, double s);
+
+/* The part of a stretch that lies on the road. On a closed road `to` may lie past the seam, up to a lap on. */
+typedef struct wbm_range {
+    double from, to;
+} wbm_range;
+
+static inline wbm_range wbm_range_union(wbm_range a, wbm_range b) {
+    return (wbm_range){wbm_min(a.from, b.from), wbm_max(a.to, b.to)};
+}
+
+wbm_range wbm_alignment_stretch(const wbm_alignment *alignment, const wbm_stretch_desc *stretch);
+
+/* The index of the step that is in force at `s`. */
+size_t wbm_alignment_step_at(const wbm_alignment *alignment, double s);
+wbm_thresholds wbm_alignment_thresholds(const wbm_alignment *alignment, double s);
+
+/* The first step of wbm_alignment_create. Fills in the plan's points, and gives the one that stands for each of the
+ * spec's; the plan's count, or more, stands for the end of a closed road. */
+const size_t *wbm_alignment_list_waypoints(const wbm_alignment *alignment, wbm_horizontal_alignment *plan);
+
+/* Its steps once the path is laid. */
+void wbm_alignment_lay_zones(wbm_alignment *alignment, wbm_arena *scratch);
+void wbm_alignment_lay_bank(wbm_alignment *alignment, wbm_arena *scratch);
+void wbm_alignment_lay_squeezes(wbm_alignment *alignment, wbm_arena *scratch);
+void wbm_alignment_lay_thresholds(wbm_alignment *alignment);

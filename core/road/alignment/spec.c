@@ -1,0 +1,270 @@
+#include "road/alignment/spec.h"
+
+#include "base/error.h"
+#include "base/hash.h"
+#include "base/vector.h"
+#include "road/section/profile.h"
+
+#define MAX_GRADE 1e4
+
+static wbm_status check_not_negative(wbm_optional value, double limit, const char *path, wbm_error *error) {
+    if (!value.set) return WBM_OK;
+    if (value.value < 0) return wbm_fail(error, WBM_ERROR_INVALID, path, "must be 0 or more, got %.10g", value.value);
+    return wbm_check_magnitude(value.value, limit, path, error);
+}
+
+static wbm_status check_change(const wbm_profile_change *change, wbm_error *error) {
+    WBM_TRY(check_not_negative(change->transition, WBM_MAX_ROAD_LENGTH, "transition", error));
+    WBM_TRY(wbm_check_list(change->pairs, change->pair_count, WBM_MAX_SECTION_PAIRS, "pairs", error));
+    for (size_t i = 0; i < change->pair_count; i++) {
+        if (change->pairs[i].from && change->pairs[i].to) continue;
+        return wbm_within(wbm_fail(error, WBM_ERROR_INVALID, "", "needs two sections"), error, "pairs", i);
+    }
+    return WBM_OK;
+}
+
+static wbm_status check_point(const wbm_road_point *point, wbm_error *error) {
+    WBM_TRY(wbm_check_position(point->position, "", error));
+    WBM_TRY(wbm_check_magnitude(wbm_or(point->above, 0), WBM_MAX_ROAD_LENGTH, "above", error));
+    if (point->above.set && point->position.y.set) {
+        return wbm_fail(error, WBM_ERROR_INVALID, "above", "is %.10g, but the point has a height too; give {x, z}",
+                        point->above.value);
+    }
+    WBM_TRY(wbm_check_magnitude(point->terrain_shift.x, WBM_MAX_ROAD_LENGTH, "terrain_shift", error));
+    WBM_TRY(wbm_check_magnitude(point->terrain_shift.z, WBM_MAX_ROAD_LENGTH, "terrain_shift", error));
+    WBM_TRY(wbm_check_magnitude(wbm_or(point->bank, 0), WBM_MAX_BANK, "bank", error));
+    WBM_TRY(wbm_check_magnitude(wbm_or(point->heading, 0), WBM_MAX_COORDINATE, "heading", error));
+    WBM_TRY(wbm_check_magnitude(wbm_or(point->grade, 0), MAX_GRADE, "grade", error));
+    WBM_TRY(check_not_negative((wbm_optional){true, point->radius}, WBM_MAX_COORDINATE, "radius", error));
+    WBM_TRY(check_not_negative(point->spiral, WBM_MAX_ROAD_LENGTH, "spiral", error));
+    return check_change(&point->change, error);
+}
+
+static wbm_status check_stretch(const wbm_stretch_desc *stretch, bool closed, wbm_error *error) {
+    WBM_TRY(wbm_check_magnitude(stretch->from, WBM_MAX_COORDINATE, "from", error));
+    WBM_TRY(wbm_check_magnitude(stretch->to, WBM_MAX_COORDINATE, "to", error));
+    if (stretch->to == stretch->from || (stretch->to < stretch->from && !closed)) {
+        return wbm_fail(error, WBM_ERROR_INVALID, "to", "must be above from (%.10g), got %.10g", stretch->from,
+                        stretch->to);
+    }
+    WBM_TRY(wbm_check_magnitude(wbm_or(stretch->bank, 0), WBM_MAX_BANK, "bank", error));
+    WBM_TRY(check_not_negative(stretch->bridge, WBM_NEVER, "bridge", error));
+    WBM_TRY(check_not_negative(stretch->tunnel, WBM_NEVER, "tunnel", error));
+    return check_change(&stretch->change, error);
+}
+
+static wbm_status check_keys(const wbm_road_desc *desc, wbm_error *error) {
+    WBM_TRY(wbm_check_list(desc->points, desc->point_count, WBM_MAX_ROAD_POINTS, "points", error));
+    WBM_TRY(wbm_check_list(desc->stretches, desc->stretch_count, WBM_MAX_ROAD_STRETCHES, "stretches", error));
+    if (!desc->profile && !(desc->point_count && desc->points->change.profile)) {
+        return wbm_fail(error, WBM_ERROR_INVALID, "profile", "is missing: a road needs one");
+    }
+    if (desc->closed && desc->after.id)
+        return wbm_fail(error, WBM_ERROR_INVALID, "after", "a closed road has no start to continue from");
+    WBM_TRY(wbm_check_range(desc->curve, WBM_CURVE_SMOOTH, WBM_CURVE_ARCS, "curve", error));
+    WBM_TRY(check_not_negative((wbm_optional){true, desc->radius}, WBM_MAX_COORDINATE, "radius", error));
+    WBM_TRY(check_not_negative((wbm_optional){true, desc->spiral}, WBM_MAX_ROAD_LENGTH, "spiral", error));
+    WBM_TRY(check_not_negative(desc->max_grade, MAX_GRADE, "max_grade", error));
+    WBM_TRY(wbm_check_magnitude(desc->bank, WBM_MAX_BANK, "bank", error));
+    WBM_TRY(check_not_negative(desc->bridge, WBM_NEVER, "bridge", error));
+    WBM_TRY(check_not_negative(desc->tunnel, WBM_NEVER, "tunnel", error));
+    for (size_t i = 0; i < desc->point_count; i++)
+        WBM_TRY(wbm_within(check_point(&desc->points[i], error), error, "points", i));
+    for (size_t i = 0; i < desc->stretch_count; i++) {
+        WBM_TRY(wbm_within(check_stretch(&desc->stretches[i], desc->closed, error), error, "stretches", i));
+    }
+    return WBM_OK;
+}
+
+/* What a road will cost, judged by the straight lines between its points. */
+typedef struct estimate {
+    double length, copies, detail;
+} estimate;
+
+static void add_length(estimate *total, const wbm_profile *profile, double length) {
+    size_t points = profile->cross_section.ground.count;
+    for (size_t i = 0; i < profile->cross_section.shapes.count; i++)
+        points += profile->cross_section.shapes.items[i].line.count;
+    total->copies += length * profile->copies_per_metre;
+    total->detail += length * (double)points;
+}
+
+static wbm_status check_cost(estimate total, wbm_error *error) {
+    if (total.length > WBM_MAX_ROAD_LENGTH) {
+        return wbm_fail(error, WBM_ERROR_LIMIT, "", "makes the road %.0f m long, past the limit of %.0f m",
+                        total.length, WBM_MAX_ROAD_LENGTH);
+    }
+    if (total.copies > WBM_MAX_ROAD_REPEATS) {
+        return wbm_fail(error, WBM_ERROR_LIMIT, "",
+                        "makes %.0f repeats and dashes, past the limit of %d for a road; raise every or dash",
+                        total.copies, WBM_MAX_ROAD_REPEATS);
+    }
+    if (total.detail <= WBM_MAX_ROAD_DETAIL) return WBM_OK;
+    return wbm_fail(error, WBM_ERROR_LIMIT, "",
+                    "makes the profile's points times the road's metres %.0f, past the limit of %.0f", total.detail,
+                    WBM_MAX_ROAD_DETAIL);
+}
+
+static double leg_length(wbm_position from, wbm_position to) {
+    return wbm_length((wbm_vec3){to.x - from.x, wbm_or(to.y, 0) - wbm_or(from.y, 0), to.z - from.z});
+}
+
+static wbm_status check_extent(const wbm_road_desc *desc, const wbm_vec3 *start, wbm_error *error) {
+    if (desc->point_count < (start ? 1u : 2u)) {
+        return wbm_fail(error, WBM_ERROR_INVALID, "points", "a road needs two distinct points, got %zu",
+                        desc->point_count);
+    }
+    const wbm_position first = start ? (wbm_position){start->x, start->z, {true, start->y}} : desc->points->position;
+    const wbm_profile *profile = desc->profile ? desc->profile : desc->points->change.profile;
+    wbm_position last = first;
+    estimate total = {0};
+    bool moves = false;
+    for (size_t i = 0; i < desc->point_count + desc->closed; i++) {
+        const wbm_road_point *point = &desc->points[i % desc->point_count];
+        const double length = leg_length(last, point->position);
+        total.length += length;
+        add_length(&total, profile, length);
+        WBM_TRY(wbm_within(check_cost(total, error), error, "points", i % desc->point_count));
+        if (point->change.profile) profile = point->change.profile;
+        last = point->position;
+        moves |= wbm_xz_distance((wbm_xz){first.x, first.z}, (wbm_xz){last.x, last.z}) >= WBM_SAME_POINT;
+    }
+    for (size_t i = 0; i < desc->stretch_count; i++) {
+        const wbm_stretch_desc *stretch = &desc->stretches[i];
+        if (stretch->change.profile)
+            add_length(&total, stretch->change.profile, wbm_min(fabs(stretch->to - stretch->from), total.length));
+        WBM_TRY(wbm_within(check_cost(total, error), error, "stretches", i));
+    }
+    if (moves) return WBM_OK;
+    return wbm_within(
+        wbm_fail(error, WBM_ERROR_INVALID, "",
+                 "a road needs two distinct points, but seen from above all lie within %g m of {%.10g, %.10g}",
+                 WBM_SAME_POINT, first.x, first.z),
+        error, "points", desc->point_count - 1);
+}
+
+static uint64_t hash_change(uint64_t hash, const wbm_profile_change *change) {
+    if (!change->profile && !change->transition.set) return hash;
+    hash = wbm_hash_optional(wbm_hash_u64(hash, change->profile ? change->profile->cross_section.hash : 0),
+                             change->transition);
+    for (size_t i = 0; i < change->pair_count; i++) {
+        hash = wbm_hash_u64(wbm_hash_u64(hash, wbm_section_hash(change->pairs[i].from)),
+                            wbm_section_hash(change->pairs[i].to));
+    }
+    return hash;
+}
+
+static uint64_t hash_desc(const wbm_road_desc *desc) {
+    const double keys[] = {desc->closed,
+                           desc->curve,
+                           desc->radius,
+                           desc->spiral,
+                           wbm_or(desc->max_grade, -1),
+                           desc->bank,
+                           desc->auto_bank,
+                           desc->level,
+                           desc->no_junctions,
+                           wbm_or(desc->bridge, -1),
+                           wbm_or(desc->tunnel, -1)};
+    uint64_t hash = wbm_hash_bytes(desc->profile->cross_section.hash, keys, sizeof keys);
+    for (size_t i = 0; i < desc->point_count; i++) {
+        const wbm_road_point *point = &desc->points[i];
+        const double numbers[] = {point->position.x,
+                                  point->position.z,
+                                  wbm_or(point->position.y, INFINITY),
+                                  wbm_or(point->above, INFINITY),
+                                  wbm_or(point->bank, INFINITY),
+                                  wbm_or(point->heading, INFINITY),
+                                  wbm_or(point->grade, INFINITY),
+                                  point->radius,
+                                  wbm_or(point->spiral, -1)};
+        hash = hash_change(wbm_hash_bytes(wbm_hash_u64(hash, point->node), numbers, sizeof numbers), &point->change);
+        if (point->terrain_shift.x != 0 || point->terrain_shift.z != 0)
+            hash = wbm_hash_vec3(hash, wbm_xz_at(point->terrain_shift, 0));
+    }
+    for (size_t i = 0; i < desc->stretch_count; i++) {
+        const wbm_stretch_desc *stretch = &desc->stretches[i];
+        const double numbers[] = {stretch->from, stretch->to, wbm_or(stretch->bank, INFINITY),
+                                  wbm_or(stretch->bridge, -1), wbm_or(stretch->tunnel, -1)};
+        hash = hash_change(wbm_hash_bytes(hash, numbers, sizeof numbers), &stretch->change);
+    }
+    return hash;
+}
+
+static void count_change(const wbm_profile_change *change, bool holds) {
+    if (holds) {
+        wbm_hold(change->profile);
+    } else {
+        wbm_drop(change->profile);
+    }
+    for (size_t i = 0; i < 2 * change->pair_count; i++) {
+        wbm_section *section = i % 2 ? change->pairs[i / 2].to : change->pairs[i / 2].from;
+        if (holds) {
+            wbm_section_retain(section);
+        } else {
+            wbm_section_release(section);
+        }
+    }
+}
+
+/* Takes or gives back a count on everything that a description names. */
+static void count_parts(const wbm_road_desc *desc, bool holds) {
+    count_change(&(wbm_profile_change){.profile = desc->profile}, holds);
+    for (size_t i = 0; i < desc->point_count; i++) count_change(&desc->points[i].change, holds);
+    for (size_t i = 0; i < desc->stretch_count; i++) count_change(&desc->stretches[i].change, holds);
+}
+
+static void copy_pairs(wbm_arena *arena, wbm_profile_change *change) {
+    if (change->pair_count)
+        change->pairs = wbm_arena_copy(arena, change->pairs, change->pair_count, sizeof *change->pairs);
+}
+
+static wbm_status copy_lists(void *user, wbm_error *error) {
+    (void)error;
+    wbm_road_spec *spec = user;
+    wbm_road_desc *desc = &spec->desc;
+    wbm_road_point *points = wbm_arena_copy(&spec->arena, desc->points, desc->point_count, sizeof *points);
+    wbm_stretch_desc *stretches = wbm_arena_copy(&spec->arena, desc->stretches, desc->stretch_count, sizeof *stretches);
+    for (size_t i = 0; i < desc->point_count; i++) copy_pairs(&spec->arena, &points[i].change);
+    for (size_t i = 0; i < desc->stretch_count; i++) copy_pairs(&spec->arena, &stretches[i].change);
+    desc->name = wbm_arena_text(&spec->arena, desc->name);
+    desc->points = points;
+    desc->stretches = stretches;
+    if (!desc->profile) desc->profile = points->change.profile;
+    return WBM_OK;
+}
+
+static void destroy_spec(void *object) {
+    wbm_road_spec *spec = object;
+    count_parts(&spec->desc, false);
+    wbm_arena_free(&spec->arena);
+    wbm_free(spec->arena.allocator, spec);
+}
+
+wbm_status wbm_spec_create(const wbm_allocator *allocator, const wbm_road_desc *desc, const wbm_vec3 *start,
+                           wbm_road_spec **spec, wbm_error *error) {
+    WBM_TRY(check_keys(desc, error));
+    WBM_TRY(check_extent(desc, start, error));
+    wbm_road_spec *made = WBM_NEW(allocator, wbm_road_spec);
+    if (!made) return wbm_fail_memory(error);
+    wbm_counted_init(&made->counted, destroy_spec);
+    made->arena.allocator = allocator;
+    made->desc = *desc;
+    const wbm_status status = wbm_arena_run(&made->arena, copy_lists, made, error);
+    if (status != WBM_OK) {
+        made->desc = (wbm_road_desc){0};
+        wbm_drop(made);
+        return status;
+    }
+    count_parts(&made->desc, true);
+    made->hash = hash_desc(&made->desc);
+    *spec = made;
+    return WBM_OK;
+}
+
+bool wbm_spec_follows_terrain(const wbm_road_spec *spec) {
+    for (size_t i = 0; i < spec->desc.point_count; i++) {
+        if (!spec->desc.points[i].position.y.set) return true;
+    }
+    return false;
+}

@@ -1,0 +1,24 @@
+/* A road's height along its plan: through the pinned points, and between them on the smoothed terrain. */
+#pragma once
+
+#include "geometry/spline.h"
+#include "road/alignment/horizontal.h"
+
+/* How a road learns of the terrain. */
+typedef struct wbm_terrain_sampler {
+    /* Gives each place's height, and the height that the road must keep above there. NULL: the ground is level at 0. */
+    wbm_status (*sample)(void *user, const wbm_xz *places, size_t count, double *heights, double *floors,
+                         wbm_error *error);
+    void *user;
+    uint64_t key; /* Changes whenever the answers would. */
+} wbm_terrain_sampler;
+
+typedef struct wbm_height_limits {
+    double grade;      /* Rise over run. */
+    bool is_asked;     /* The user set it. */
+    double off_ground; /* Metres above or below the terrain from which an end that was to lie on it is reported. */
+} wbm_height_limits;
+
+/* Fills in `heights` over the plan's distances. */
+wbm_status wbm_heights_lay(const wbm_horizontal_alignment *plan, const wbm_terrain_sampler *sampler,
+                           wbm_height_limits limits, wbm_spline *heights, wbm_error *error);

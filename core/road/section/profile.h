@@ -1,0 +1,17 @@
+/* A profile from the inside: its sections, where they lie, and the cross-section that they make. */
+#pragma once
+
+#include "road/section/morph.h"
+
+struct wbm_profile {
+    wbm_counted counted;
+    wbm_registry *registry;
+    wbm_arena arena;
+    const char *name;
+    WBM_ARRAY(wbm_section_place) places; /* From left to right, each holding its section. */
+    wbm_slot *slots;
+    size_t slot_count;
+    wbm_cross_section cross_section;
+    wbm_morph steady;        /* From `cross_section` to itself. */
+    double copies_per_metre; /* Of its repeats and dashes together. */
+};

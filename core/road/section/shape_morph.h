@@ -1,0 +1,13 @@
+/* How one shape becomes another, or vanishes. */
+#pragma once
+
+#include "road/section/cross_section.h"
+
+/* The shape that stands on the ground at `foot`, moved to `goal`, at a share of its width. */
+wbm_line wbm_line_carried(wbm_arena *arena, const wbm_line *line, wbm_uh foot, wbm_uh goal, double narrowing);
+
+/* How a shape goes down to a stub over the ground at `foot`. One that hangs overhead stays up, and just ends. */
+wbm_sinking wbm_line_sinking(wbm_arena *arena, const wbm_line *line, double foot);
+
+/* Rewrites two shapes to have the same points in the same order. False if one cannot become the other soundly. */
+bool wbm_lines_match(wbm_arena *arena, const wbm_line *from, const wbm_line *to, wbm_line matched[2]);

@@ -1,0 +1,177 @@
+/* Chooses which strips of two cross-sections become each other, by edit distance, and makes their morph. */
+#include "road/section/transition.h"
+
+#include "base/hash.h"
+
+/* What a pairing costs. Leaving both strips without a partner costs 2. */
+#define COST_UNPAIRED 1.0
+#define COST_BY_HAND (-1000.0)
+#define COST_SAME_ROLE 0.3
+#define COST_BOTH_HAVE_LANES 0.7
+#define COST_SAME_MATERIAL 1.1
+#define COST_UNLIKE 1.7
+#define COST_NEVER 3.0
+/* Among equal choices, strips pair from the centreline outward: a lane that opens is the outermost. */
+#define COST_PER_PLACE 0.001
+/* And of a strip that closes and one that opens beside it, the one that belongs nearer to the traffic lies there. */
+#define COST_OUT_OF_ORDER 1e-6
+
+typedef struct run {
+    const wbm_cross_section *cross_section;
+    size_t first, count;
+    bool leftward;
+} run;
+
+static size_t outward(const run *strips, size_t place) {
+    return strips->first + (strips->leftward ? strips->count - 1 - place : place);
+}
+
+static uint64_t main_material(const wbm_cross_section *cross_section, const wbm_strip *strip) {
+    uint64_t material = 0;
+    double widest = -1;
+    for (size_t i = strip->first; i < strip->last; i++) {
+        const double width = cross_section->ground.points[i + 1].u - cross_section->ground.points[i].u;
+        if (width <= widest) continue;
+        widest = width;
+        material = cross_section->ground.edges[i].slot->material_hash;
+    }
+    return material;
+}
+
+static bool is_paired_by_hand(const wbm_transition *work, const wbm_section *a, const wbm_section *b) {
+    for (size_t i = 0; i < work->pair_count; i++) {
+        const uint64_t from = work->pairs[i].from->data->hash, to = work->pairs[i].to->data->hash;
+        /* Either way round, since a stretch uses its pairs on the way in and on the way out. */
+        if ((from == a->data->hash && to == b->data->hash) || (from == b->data->hash && to == a->data->hash))
+            return true;
+    }
+    return false;
+}
+
+static double pairing_cost(const wbm_transition *work, size_t from, size_t to) {
+    const wbm_strip *first = &work->cross_sections[0]->strips.items[from],
+                    *second = &work->cross_sections[1]->strips.items[to];
+    const wbm_section *a = first->slot->section, *b = second->slot->section;
+    if (is_paired_by_hand(work, a, b)) return COST_BY_HAND;
+    if (wbm_section_hash(a) == wbm_section_hash(b)) return 0;
+
+    const double width_a = wbm_cross_section_strip_width(work->cross_sections[0], from),
+                 width_b = wbm_cross_section_strip_width(work->cross_sections[1], to);
+    const bool same_material =
+        main_material(work->cross_sections[0], first) == main_material(work->cross_sections[1], second);
+    const double unlikeness =
+        0.2 * fabs(width_a - width_b) / (width_a + width_b + WBM_FINEST_DETAIL) + 0.05 * !same_material;
+    const bool both_have_roles = a->data->role[0] && b->data->role[0];
+    if (a->data->hash == b->data->hash || (both_have_roles && strcmp(a->data->role, b->data->role) == 0)) {
+        return COST_SAME_ROLE + unlikeness;
+    }
+    if (a->data->lane_count && b->data->lane_count &&
+        strcmp(a->data->lanes[0].desc.kind, b->data->lanes[0].desc.kind) == 0) {
+        return COST_BOTH_HAVE_LANES + unlikeness;
+    }
+    if (same_material) return COST_SAME_MATERIAL + unlikeness;
+    const bool one_has_lanes = !a->data->lane_count != !b->data->lane_count;
+    return both_have_roles || one_has_lanes ? COST_NEVER : COST_UNLIKE + unlikeness;
+}
+
+/* How far from the traffic a strip belongs: lanes, then painted ground, then plain ground, then fences. */
+static int rank_of(const wbm_strip *strip) {
+    const wbm_section_data *data = strip->slot->section->data;
+    if (wbm_section_has_lane(strip->slot->section, WBM_USE_CAR)) return 0;
+    return data->marking_count ? 1 : data->shape_count ? 3 : 2;
+}
+
+static run run_on_side(const wbm_cross_section *cross_section, int side) {
+    run strips = {.cross_section = cross_section, .leftward = side < 0};
+    for (size_t i = 0; i < cross_section->strips.count; i++) {
+        strips.first += cross_section->strips.items[i].side < side;
+        strips.count += cross_section->strips.items[i].side == side;
+    }
+    return strips;
+}
+
+typedef struct choice {
+    double cost; /* Of the best way to pair all that lies outward from here. */
+    bool takes[2];
+} choice;
+
+static void consider(choice *best, double cost, bool takes_from, bool takes_to) {
+    if (cost < best->cost) *best = (choice){cost, {takes_from, takes_to}};
+}
+
+/* Gives what the pairs that it adds cost. */
+static double pair_side(wbm_transition *work, int side) {
+    const run from = run_on_side(work->cross_sections[0], side), to = run_on_side(work->cross_sections[1], side);
+    const size_t stride = to.count + 1;
+    choice *table = WBM_ARENA_NEW(work->arena, choice, (from.count + 1) * stride);
+    for (size_t cell = (from.count + 1) * stride - 1; cell-- > 0;) {
+        const size_t i = cell / stride, k = cell % stride;
+        table[cell].cost = INFINITY;
+        int outwardness = 0;
+        if (i < from.count && k < to.count) {
+            const double cost = side == 0 ? 0 : pairing_cost(work, outward(&from, i), outward(&to, k));
+            consider(&table[cell],
+                     table[cell + stride + 1].cost + cost + COST_PER_PLACE * (double)(i + k) / (double)stride, true,
+                     true);
+            outwardness = rank_of(&from.cross_section->strips.items[outward(&from, i)]) -
+                          rank_of(&to.cross_section->strips.items[outward(&to, k)]);
+        }
+        if (i < from.count)
+            consider(&table[cell], table[cell + stride].cost + COST_UNPAIRED + COST_OUT_OF_ORDER * (outwardness > 0),
+                     true, false);
+        if (k < to.count)
+            consider(&table[cell], table[cell + 1].cost + COST_UNPAIRED + COST_OUT_OF_ORDER * (outwardness < 0), false,
+                     true);
+    }
+
+    const size_t first_pair = work->matches.count;
+    for (size_t i = 0, k = 0; i < from.count || k < to.count;) {
+        const bool *takes = table[i * stride + k].takes;
+        const wbm_strip_pair pair = {
+            {takes[0] ? outward(&from, i++) : WBM_NO_STRIP, takes[1] ? outward(&to, k++) : WBM_NO_STRIP}};
+        WBM_APPEND(work->arena, &work->matches, pair);
+    }
+    for (size_t low = first_pair, high = work->matches.count; side < 0 && low + 1 < high; low++, high--) {
+        const wbm_strip_pair swapped = work->matches.items[low];
+        work->matches.items[low] = work->matches.items[high - 1];
+        work->matches.items[high - 1] = swapped;
+    }
+    return table->cost;
+}
+
+static double pair_sides(wbm_transition *work) {
+    double cost = 0;
+    for (int side = -1; side <= 1; side++) cost += pair_side(work, side);
+    return cost;
+}
+
+static void pair_strips(wbm_transition *work) {
+    const wbm_cross_section *given[2] = {work->cross_sections[0], work->cross_sections[1]};
+    for (int end = 0; end < 2; end++)
+        work->cross_sections[end] = wbm_cross_section_centre_split(work->arena, given[end], given[!end]);
+    wbm_transition flanked = *work;
+    for (int end = 0; end < 2; end++)
+        flanked.cross_sections[end] = wbm_cross_section_flanked(work->arena, work->cross_sections[end]);
+    const double cost = pair_sides(work);
+    const bool differs =
+        flanked.cross_sections[0] != work->cross_sections[0] || flanked.cross_sections[1] != work->cross_sections[1];
+    if (differs && pair_sides(&flanked) < cost + COST_PER_PLACE) *work = flanked;
+}
+
+const wbm_morph *wbm_morph_between(wbm_arena *arena, const wbm_cross_section *from, const wbm_cross_section *to,
+                                   const wbm_section_pair *pairs, size_t pair_count) {
+    wbm_morph *morph = WBM_ARENA_NEW(arena, wbm_morph, 1);
+    wbm_transition work = {
+        .arena = arena, .cross_sections = {from, to}, .pairs = pairs, .pair_count = pair_count, .morph = morph};
+    pair_strips(&work);
+    wbm_transition_merge_ground(&work);
+    wbm_transition_pair_fittings(&work);
+    wbm_morph_measure(morph);
+    morph->hash = wbm_hash_u64(wbm_mix(from->hash), to->hash);
+    for (size_t i = 0; i < work.matches.count; i++) {
+        const size_t *strips = work.matches.items[i].strips;
+        morph->hash = wbm_hash_u64(morph->hash + (uint64_t)morph->ends->strips.items[i].side,
+                                   (strips[0] == WBM_NO_STRIP) * 2u + (strips[1] == WBM_NO_STRIP));
+    }
+    return morph;
+}

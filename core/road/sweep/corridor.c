@@ -1,0 +1,215 @@
+/* Makes a corridor's zones and lengths, and reads it at a place. */
+#include "road/sweep/corridor.h"
+
+#include "base/hash.h"
+
+/* Metres: lengths end at multiples of the first, so that a moved end leaves the others alone, but no nearer than the
+ * second to where they must end anyway. */
+#define PATCH_LENGTH 128.0
+#define SHORTEST_PATCH 16.0
+
+static double length_of(const wbm_corridor_desc *desc) { return desc->ends[1].s - desc->ends[0].s; }
+
+static void measure_pull(wbm_corridor *corridor, int end) {
+    wbm_corridor_end *goal = &corridor->desc.ends[end];
+    goal->reach = wbm_min(goal->reach, length_of(&corridor->desc));
+    if (goal->reach <= 0) return;
+    const wbm_road_frame own = wbm_alignment_station(corridor->desc.alignment, goal->s).frame, *asked = &goal->frame;
+    corridor->pulls[end] =
+        (wbm_road_frame){.centre = wbm_sub(asked->centre, own.centre),
+                         .up = wbm_sub(asked->up, own.up),
+                         .right = wbm_sub(asked->right, own.right),
+                         .squeeze = {asked->squeeze[0] - own.squeeze[0], asked->squeeze[1] - own.squeeze[1]}};
+    const double runs = wbm_xz_length(wbm_xz_of(own.forward)) / wbm_xz_length(wbm_xz_of(asked->forward));
+    corridor->climbs[end] = asked->forward.y * runs - own.forward.y;
+}
+
+/* The alignment's zone on the corridor's side of one of its ends, or of a place that stands in for it. */
+static const wbm_zone *zone_inside(const wbm_alignment *alignment, double s, int end) {
+    const wbm_zone *zone = wbm_zone_at(&alignment->zones, s);
+    return zone - (end && zone->from == s && zone != alignment->zones.items);
+}
+
+/* The transition between an end's other profile and the road as it is at `inner`. */
+static wbm_corridor_zone joint_zone(wbm_corridor *corridor, int end, double inner) {
+    const wbm_corridor_end *goal = &corridor->desc.ends[end];
+    const wbm_zone *own = zone_inside(corridor->desc.alignment, inner, end);
+    const wbm_blend blend = wbm_corridor_zone_station(corridor, &(wbm_corridor_zone){*own}, inner).blend;
+    wbm_cross_section *cross_sections = WBM_ARENA_NEW(&corridor->arena, wbm_cross_section, 2);
+    cross_sections[end] = goal->is_turned ? wbm_cross_section_turned(&corridor->arena, &goal->becomes->cross_section)
+                                          : goal->becomes->cross_section;
+    cross_sections[!end] = wbm_morph_cross_section(&corridor->arena, own->morph, blend);
+    const double from = end ? inner : goal->s, to = end ? goal->s : inner;
+    const wbm_profile *shown = own->profiles[blend.weight == 1];
+    return (wbm_corridor_zone){{from,
+                                to,
+                                from,
+                                to,
+                                wbm_morph_between(&corridor->arena, &cross_sections[0], &cross_sections[1], NULL, 0),
+                                {shown, shown}},
+                               .profiles = {own->profiles[0], own->profiles[1], goal->becomes}};
+}
+
+/* Where the road is itself again, seen from an end. */
+static double inner_end(wbm_corridor *corridor, int end) {
+    const wbm_corridor_end *goal = &corridor->desc.ends[end], *far = &corridor->desc.ends[!end];
+    if (!goal->becomes) return goal->s;
+    const double asked = goal->transition > 0 ? goal->transition
+                                              : wbm_morph_fitted_length(joint_zone(corridor, end, goal->s).zone.morph);
+    const double length = wbm_max(asked, 4 * WBM_SHORTEST_STEP),
+                 room = length_of(&corridor->desc) / (far->becomes ? 2 : 1);
+    if (length < room - 2 * WBM_SHORTEST_STEP)
+        return wbm_alignment_snap(corridor->desc.alignment, goal->s + (end ? -length : length));
+    if (!far->becomes) return far->s;
+    const double middle = wbm_path_round((goal->s + far->s) / 2);
+    return room > 2 * WBM_SHORTEST_STEP ? wbm_alignment_snap(corridor->desc.alignment, middle) : middle;
+}
+
+static void add_own_zones(wbm_corridor *corridor, double from, double to, double lap) {
+    const wbm_zones *zones = &corridor->desc.alignment->zones;
+    const wbm_zone *zone = wbm_zone_at(zones, from - lap);
+    for (; zone < zones->items + zones->count && zone->from < to - lap; zone++) {
+        wbm_corridor_zone part = {*zone, lap, {zone->profiles[0], zone->profiles[1], zone->profiles[0]}};
+        part.zone.from = wbm_max(zone->from, from - lap);
+        part.zone.to = wbm_min(zone->to, to - lap);
+        if (part.zone.to > part.zone.from) WBM_APPEND(&corridor->arena, &corridor->zones, part);
+    }
+}
+
+static void list_zones(wbm_corridor *corridor) {
+    const wbm_corridor_end *ends = corridor->desc.ends;
+    const double from = inner_end(corridor, 0), to = inner_end(corridor, 1),
+                 length = corridor->desc.alignment->path.length;
+    if (ends[0].becomes) WBM_APPEND(&corridor->arena, &corridor->zones, joint_zone(corridor, 0, from));
+    add_own_zones(corridor, from, to, 0);
+    if (to > length) add_own_zones(corridor, from, to, length);
+    if (ends[1].becomes) WBM_APPEND(&corridor->arena, &corridor->zones, joint_zone(corridor, 1, to));
+}
+
+static void split_evenly(wbm_corridor *corridor, const wbm_corridor_zone *zone, double from, double to) {
+    while (from < to) {
+        double stop = PATCH_LENGTH * ceil((from + SHORTEST_PATCH) / PATCH_LENGTH);
+        if (stop > to - SHORTEST_PATCH) stop = to;
+        WBM_APPEND(&corridor->arena, &corridor->lengths, (wbm_corridor_length){from, stop, zone});
+        from = stop;
+    }
+}
+
+static void split_at_thresholds(wbm_corridor *corridor, const wbm_corridor_zone *zone, double from, double to) {
+    const wbm_alignment *alignment = corridor->desc.alignment;
+    for (size_t i = wbm_alignment_step_at(alignment, from); i < alignment->steps.count; i++) {
+        const double stop = alignment->steps.items[i].from;
+        if (stop > to - WBM_SHORTEST_STEP) break;
+        if (stop < from + WBM_SHORTEST_STEP) continue;
+        split_evenly(corridor, zone, from, stop);
+        from = stop;
+    }
+    split_evenly(corridor, zone, from, to);
+}
+
+static wbm_status lay_corridor(void *user, wbm_error *error) {
+    (void)error;
+    wbm_corridor *corridor = user;
+    for (int end = 0; end < 2; end++) measure_pull(corridor, end);
+    list_zones(corridor);
+    for (size_t i = 0; i < corridor->zones.count; i++) {
+        const wbm_zone *zone = &corridor->zones.items[i].zone;
+        const double halfway = wbm_zone_halfway(zone);
+        const bool is_split =
+            !zone->morph->is_steady && wbm_min(halfway - zone->from, zone->to - halfway) >= WBM_SHORTEST_STEP / 2;
+        if (is_split) split_at_thresholds(corridor, &corridor->zones.items[i], zone->from, halfway);
+        split_at_thresholds(corridor, &corridor->zones.items[i], is_split ? halfway : zone->from, zone->to);
+    }
+    return WBM_OK;
+}
+
+static void destroy_corridor(void *object) {
+    wbm_corridor *corridor = object;
+    const wbm_corridor_desc desc = corridor->desc;
+    wbm_arena_free(&corridor->arena);
+    wbm_free(corridor->arena.allocator, corridor);
+    for (int end = 0; end < 2; end++) wbm_drop(desc.ends[end].becomes);
+    wbm_drop(desc.alignment);
+}
+
+wbm_status wbm_corridor_create(const wbm_corridor_desc *desc, wbm_corridor **corridor, wbm_error *error) {
+    wbm_corridor *made = WBM_NEW(desc->alignment->arena.allocator, wbm_corridor);
+    if (!made) return wbm_fail_memory(error);
+    wbm_counted_init(&made->counted, destroy_corridor);
+    made->arena.allocator = desc->alignment->arena.allocator;
+    made->desc = *desc;
+    wbm_hold(desc->alignment);
+    for (int end = 0; end < 2; end++) wbm_hold(desc->ends[end].becomes);
+    const wbm_status status = wbm_arena_run(&made->arena, lay_corridor, made, error);
+    if (status == WBM_OK) {
+        *corridor = made;
+    } else {
+        wbm_drop(made);
+    }
+    return status;
+}
+
+uint64_t wbm_corridor_key(const wbm_corridor_desc *desc) {
+    uint64_t hash = wbm_hash_u64(desc->alignment->key, desc->seed);
+    for (int i = 0; i < 2; i++) {
+        const wbm_corridor_end *end = &desc->ends[i];
+        hash = wbm_sweep_end_hash(wbm_hash_vec3(hash, (wbm_vec3){end->s, end->reach, end->transition}), &end->beyond);
+        if (end->reach > 0) hash = wbm_frame_hash(hash, &end->frame);
+        if (end->becomes) hash = wbm_hash_u64(hash + end->is_turned, end->becomes->cross_section.hash);
+    }
+    return hash;
+}
+
+static void apply_pull(const wbm_corridor *corridor, int end, double distance, wbm_road_frame *frame) {
+    const double reach = corridor->desc.ends[end].reach, way = end ? -1 : 1;
+    const wbm_road_frame *pull = &corridor->pulls[end];
+    const double t = distance / reach, weight = 1 - wbm_ease(t), rate = -6 * t * (1 - t) / reach * way;
+    frame->centre = wbm_along(frame->centre, pull->centre, weight);
+    frame->centre.y += corridor->climbs[end] * way * distance * (1 - t) * (1 - t);
+    wbm_vec3 forward = wbm_along(frame->forward, pull->centre, rate);
+    forward.y += corridor->climbs[end] * (1 - t) * (1 - 3 * t);
+    frame->forward = wbm_unit_or(forward, frame->forward);
+    frame->up = wbm_along(frame->up, pull->up, weight);
+    frame->right = wbm_along(frame->right, pull->right, weight);
+    for (int side = 0; side < 2; side++) frame->squeeze[side] += pull->squeeze[side] * weight;
+}
+
+wbm_station wbm_corridor_zone_station(const wbm_corridor *corridor, const wbm_corridor_zone *zone, double s) {
+    wbm_station station = wbm_alignment_station(corridor->desc.alignment, s);
+    station.s = s;
+    station.blend = wbm_zone_blend(&zone->zone, s);
+    for (int end = 0; end < 2; end++) {
+        const wbm_corridor_end *goal = &corridor->desc.ends[end];
+        const double distance = fabs(s + zone->lap - goal->s);
+        if (distance >= goal->reach) continue;
+        if (distance == 0) {
+            station.frame = goal->frame;
+            break;
+        }
+        apply_pull(corridor, end, distance, &station.frame);
+    }
+    wbm_station_coarsen(&station);
+    return station;
+}
+
+/* The corridor's own count of a road's `s`. */
+static double unwrapped(const wbm_corridor *corridor, double s) {
+    const double from = corridor->desc.ends[0].s, to = corridor->desc.ends[1].s,
+                 length = corridor->desc.alignment->path.length;
+    if (corridor->desc.alignment->spec->desc.closed && s < from && s + length - to < from - s) s += length;
+    return wbm_clamp(s, from, to);
+}
+
+const wbm_corridor_zone *wbm_corridor_zone_at(const wbm_corridor *corridor, double s) {
+    s = unwrapped(corridor, s);
+    const wbm_corridor_zone *zone = corridor->zones.items;
+    for (size_t count = corridor->zones.count; count > 1; count -= count / 2) {
+        if (zone[count / 2].zone.from + zone[count / 2].lap <= s) zone += count / 2;
+    }
+    return zone;
+}
+
+wbm_station wbm_corridor_station(const wbm_corridor *corridor, double s) {
+    const wbm_corridor_zone *zone = wbm_corridor_zone_at(corridor, s);
+    return wbm_corridor_zone_station(corridor, zone, unwrapped(corridor, s) - zone->lap);
+}

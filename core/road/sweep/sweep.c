@@ -1,0 +1,141 @@
+/* The order of a sweep's steps, and its rings and rim. */
+#include "base/hash.h"
+#include "road/sweep/sweep_state.h"
+
+/* Metres: texture coordinates start again about this often, where a float still tells apart a tenth of a millimetre. */
+#define UV_MAPPING_LENGTH 1024.0
+
+uint64_t wbm_sweep_end_hash(uint64_t hash, const wbm_sweep_end *end) {
+    return wbm_hash_u64(wbm_hash_u64(hash + end->is_free, end->capped.first), end->capped.end);
+}
+
+wbm_uv_mapping wbm_sweep_uv_mapping(const wbm_sweep *sweep, const wbm_slot *slot) {
+    const double tile = wbm_phasing_spacing(&sweep->phasing, slot->tile);
+    /* A tile longer than the whole ring is left as it is. */
+    const double scale = slot->tile < 2 * tile ? slot->tile / tile : 1;
+    const double period = slot->tile * ceil(UV_MAPPING_LENGTH / slot->tile) / scale;
+    const double start = sweep->stations->s + sweep->phasing.phase;
+    return (wbm_uv_mapping){sweep->phasing.phase - period * floor(start / period), scale};
+}
+
+wbm_lattice wbm_sweep_lattice(const wbm_sweep_state *work, const wbm_shape *shape) {
+    const wbm_sweep *sweep = work->sweep;
+    const wbm_cross_section *ends = sweep->morph->ends;
+    wbm_lattice lattice = {.lines = {&ends[0].ground, &ends[1].ground}};
+    for (int end = 0; shape && end < 2; end++)
+        lattice.lines[end] = &ends[end].shapes.items[shape - ends[0].shapes.items].line;
+    const size_t width = lattice.width = lattice.lines[0]->count;
+    lattice.points = lattice.lines[0]->points;
+    bool moves = !sweep->morph->is_steady;
+    for (size_t k = 0; !shape && k < sweep->count; k++) moves |= wbm_blend_is_coarse(&sweep->stations[k].blend);
+    if (moves) {
+        wbm_uh *points = wbm_arena_alloc(work->builder->arena, sweep->count * width, sizeof *points);
+        lattice.points = points;
+        lattice.stride = width;
+        double *flattenings = shape ? wbm_arena_alloc(work->builder->arena, sweep->count, sizeof *flattenings) : NULL;
+        lattice.flattenings = flattenings;
+        for (size_t k = 0; k < sweep->count; k++, points += width) {
+            const wbm_blend blend = sweep->stations[k].blend;
+            if (shape) {
+                flattenings[k] = wbm_morph_shape(sweep->morph, (size_t)(shape - ends[0].shapes.items), blend, points);
+            } else {
+                wbm_morph_ground(sweep->morph, blend, points);
+            }
+        }
+    }
+    wbm_vec3 *vertices = wbm_arena_alloc(work->builder->arena, sweep->count * width, sizeof *vertices);
+    lattice.vertices = vertices;
+    for (size_t k = 0; k < sweep->count; k++) {
+        const wbm_uh *points = wbm_lattice_points(&lattice, k);
+        for (size_t i = 0; i < width; i++) *vertices++ = wbm_frame_vertex(&sweep->stations[k].frame, points[i]);
+    }
+    return lattice;
+}
+
+static void list_halves(wbm_sweep_state *work) {
+    const wbm_sweep *sweep = work->sweep;
+    const size_t last = sweep->count - 1;
+    size_t middle = 0;
+    while (middle < last && (sweep->morph->is_steady || sweep->stations[middle].blend.weight < 0.5)) middle++;
+    if (middle > 0) work->halves[work->half_count++] = (wbm_half){0, 0, middle};
+    if (middle < last) work->halves[work->half_count++] = (wbm_half){1, middle, last};
+}
+
+/* Growing the lists step by step would copy them over and over. */
+static void make_room(const wbm_sweep_state *work) {
+    wbm_builder *builder = work->builder;
+    const wbm_cross_section *cross_section = &work->sweep->morph->ends[0];
+    size_t edges = work->right - work->left + 2 * cross_section->stripes.count;
+    for (size_t i = 0; i < cross_section->shapes.count; i++) edges += cross_section->shapes.items[i].line.count;
+    const size_t quads = edges * (work->sweep->count + 1);
+    WBM_ARENA_RESERVE(builder->arena, &builder->vertices, 2 * quads);
+    WBM_ARENA_RESERVE(builder->arena, &builder->places, 2 * quads);
+    WBM_ARENA_RESERVE(builder->arena, &builder->indices, 6 * quads);
+    WBM_ARENA_RESERVE(builder->arena, &builder->rim, 2 * work->sweep->count);
+}
+
+static void add_rings(const wbm_sweep_state *work) {
+    wbm_builder *builder = work->builder;
+    WBM_ARENA_RESERVE(builder->arena, &builder->rings, work->sweep->count);
+    for (size_t k = 0; k < work->sweep->count; k++) {
+        const wbm_road_frame *frame = &work->sweep->stations[k].frame;
+        const wbm_uh *points = wbm_lattice_points(&work->ground, k);
+        const wbm_vec3 *ring = wbm_lattice_ring(&work->ground, k);
+        double lowest = INFINITY;
+        for (size_t i = work->left; i <= work->right; i++) lowest = wbm_min(lowest, points[i].h);
+        builder->rings.items[builder->rings.count++] =
+            (wbm_ring){work->sweep->stations[k].s, frame->centre,     frame->forward, frame->up, frame->right,
+                       ring[work->left],           ring[work->right], lowest};
+    }
+}
+
+static void add_rim(const wbm_sweep_state *work, wbm_sweep_edges edges) {
+    const wbm_sweep *sweep = work->sweep;
+    const wbm_vec3 *left = edges.sides[0], *right = edges.sides[1];
+    for (size_t k = 1; k < sweep->count; k++) {
+        if (wbm_vec3_equal(left[k - 1], right[k - 1]) && wbm_vec3_equal(left[k], right[k])) continue;
+        if (!sweep->is_joined[0]) wbm_builder_rim(work->builder, left[k], left[k - 1]);
+        if (!sweep->is_joined[1]) wbm_builder_rim(work->builder, right[k - 1], right[k]);
+    }
+    for (size_t end = 0; end < 2; end++) {
+        const wbm_vec3 *ring = wbm_lattice_ring(&work->ground, end * (sweep->count - 1));
+        for (size_t i = work->left; sweep->ends[end].is_free && i < work->right; i++)
+            wbm_builder_rim(work->builder, ring[i + end], ring[i + 1 - end]);
+    }
+}
+
+static wbm_sweep_edges find_edges(const wbm_sweep_state *work) {
+    const size_t count = work->sweep->count;
+    wbm_vec3 *left = wbm_arena_alloc(work->builder->arena, 2 * count, sizeof *left), *right = left + count;
+    for (size_t k = 0; k < count; k++) {
+        left[k] = wbm_lattice_ring(&work->ground, k)[work->left];
+        right[k] = wbm_lattice_ring(&work->ground, k)[work->right];
+    }
+    return (wbm_sweep_edges){{left, right}};
+}
+
+wbm_sweep_edges wbm_sweep_run(wbm_builder *builder, const wbm_sweep *sweep) {
+    const wbm_cross_section *cross_section = &sweep->morph->ends[0];
+    wbm_sweep_state work = {builder, sweep, {sweep->left_out[0], cross_section->strips.count - sweep->left_out[1]}};
+    work.left = wbm_cross_section_border(cross_section, work.strips.first);
+    work.right = wbm_cross_section_border(cross_section, work.strips.end);
+    work.ground = wbm_sweep_lattice(&work, NULL);
+    list_halves(&work);
+    make_room(&work);
+    for (size_t i = 0; i < work.half_count; i++) wbm_sweep_ground(&work, work.halves[i]);
+    wbm_sweep_shapes(&work);
+    for (size_t i = 0; i < work.half_count; i++) {
+        wbm_sweep_paint(&work, work.halves[i]);
+        wbm_sweep_repeats(&work, work.halves[i]);
+    }
+    if (builder->to > builder->from) add_rings(&work);
+    const wbm_sweep_edges edges = find_edges(&work);
+    add_rim(&work, edges);
+    return edges;
+}
+
+void wbm_sweep_run_shapes(wbm_builder *builder, const wbm_sweep *sweep) {
+    wbm_sweep_state work = {builder, sweep, {0, sweep->morph->ends->strips.count}};
+    list_halves(&work);
+    wbm_sweep_shapes(&work);
+}

@@ -1,0 +1,56 @@
+/* Extrudes a morph along stations: its ground, shapes, paint and repeats. Roads and the corners of junctions use it.
+ *
+ * Offsets are never shifted. A corner starts on its arm's own frame with a part of the arm's own cross-section, and so
+ * on the arm's own vertices; in between, it puts each frame's centre wherever makes the inner edge follow its curve. */
+#pragma once
+
+#include "road/alignment/alignment.h"
+#include "road/sweep/builder.h"
+
+/* Metres: how far above the ground paint lies. */
+#define WBM_PAINT_LIFT 0.004
+/* Metres: paint that covers other paint lies this much higher, and no dash is shorter. */
+#define WBM_PAINT_COAT 0.001
+
+/* What lies beyond an end of a sweep. Zeroed: everything continues. */
+typedef struct wbm_sweep_end {
+    bool is_free;      /* Nothing does: its ground is rim, and all its solids are capped. */
+    wbm_strips capped; /* The solids on these strips are capped, as is any that has no partner where it stops. */
+} wbm_sweep_end;
+
+uint64_t wbm_sweep_end_hash(uint64_t hash, const wbm_sweep_end *end);
+
+/* How dashes, repeats and textures keep time. */
+typedef struct wbm_phasing {
+    double phase; /* They count from `s + phase`. */
+    double lap;   /* On a closed road its length, to which spacings are evened out; else 0. */
+    uint64_t seed;
+} wbm_phasing;
+
+typedef struct wbm_sweep {
+    const wbm_morph *morph;
+    /* At least 2, by rising `s` and weight, and no two with crossing rings. Materials, paint, repeats and shapes with
+     * no partner are those of the morph's first end up to the first station whose weight is 0.5 or more. */
+    const wbm_station *stations;
+    size_t count;
+    wbm_sweep_end ends[2];
+    size_t left_out[2]; /* So many of the morph's strips, from the left and from the right, are not built. */
+    bool is_joined[2];  /* Other ground adjoins the left, the right edge, so that it is no rim. */
+    wbm_phasing phasing;
+
+    /* For a sweep that is one of several along a morph. Without these, repeats stand on the chords between stations. */
+    wbm_station (*locate)(const void *user, double s);
+    const void *user;
+    wbm_range whole; /* Of all those sweeps together: panels reach to its ends. */
+    double halfway;  /* The `s` at which the weight is 0.5. */
+} wbm_sweep;
+
+/* The ground's outermost vertices on the left and on the right, one for each station. Neighbours may be equal. */
+typedef struct wbm_sweep_edges {
+    const wbm_vec3 *sides[2];
+} wbm_sweep_edges;
+
+wbm_sweep_edges wbm_sweep_run(wbm_builder *builder, const wbm_sweep *sweep);
+
+/* Its shapes alone, over ground that something else makes. */
+void wbm_sweep_run_shapes(wbm_builder *builder, const wbm_sweep *sweep);

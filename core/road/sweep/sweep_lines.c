@@ -1,0 +1,188 @@
+/* Extrudes the ground and the shapes: a band of quads for each edge of a line, and caps where solids end. */
+#include "road/sweep/sweep_state.h"
+
+/* One line over one half of a sweep. */
+typedef struct extrusion {
+    const wbm_sweep_state *work;
+    const wbm_lattice *lattice;
+    wbm_mesh_kind kind;
+    wbm_half half;
+    double facing; /* Of a shape: 1 if the road sees the side that rises along its line, else -1. */
+    wbm_uv_mapping uv_mapping;
+    bool blends;
+} extrusion;
+
+/* A point's change for each metre along, as the frame has it. */
+static wbm_vec3 drift_of(const wbm_station *station, wbm_uh point, wbm_uh travel) {
+    const double rate = station->blend.rate, twist = station->twist;
+    const wbm_vec3 ahead = wbm_along(station->frame.forward, station->frame.right, rate * travel.u + twist * point.h);
+    return wbm_along(ahead, station->frame.up, rate * travel.h - twist * point.u);
+}
+
+/* Adds the vertices of one end (0 or 1) of an edge, one for each station, and gives the first. */
+static uint32_t add_column(const extrusion *job, size_t edge, int end) {
+    const wbm_lattice *lattice = job->lattice;
+    const wbm_line *from = lattice->lines[0], *to = lattice->lines[1];
+    const wbm_sweep *sweep = job->work->sweep;
+    wbm_builder *builder = job->work->builder;
+    const size_t i = edge + (size_t)end;
+    const bool is_ground = job->kind == WBM_MESH_SURFACE;
+    const wbm_uh travel = wbm_uh_sub(to->points[i], from->points[i]);
+    const double u = lattice->lines[job->half.end]->edges[edge].u[end];
+    const uint32_t first = (uint32_t)builder->vertices.count;
+    for (size_t k = job->half.first; k <= job->half.last; k++) {
+        const wbm_station *station = &sweep->stations[k];
+        const wbm_road_frame *frame = &station->frame;
+        const double weight = station->blend.weight;
+        const wbm_uh point = wbm_lattice_points(lattice, k)[i], slope = wbm_blend_tangent(from, to, edge, end, weight);
+        const wbm_vec3 aside = wbm_scale(frame->right, slope.u * (1 - frame->squeeze[point.u > 0]));
+        const double rise = slope.h * (lattice->flattenings ? lattice->flattenings[k] : 1);
+        const wbm_vec3 across = wbm_along(aside, frame->up, rise), ahead = drift_of(station, point, travel);
+        const size_t source = is_ground ? wbm_morph_point(sweep->morph, weight, i) : i;
+        const double crossed = wbm_lerp(from->across[source], to->across[source], weight);
+        const double along = wbm_uv_along(job->uv_mapping, station->s);
+        /* The ground's picture is upright to a driver, and a shape's to whoever looks at it from the road. */
+        const wbm_corner corner = {
+            .position = wbm_lattice_ring(lattice, k)[i],
+            .normal = wbm_unit_or(wbm_cross(across, ahead), WBM_UP),
+            .tangent = wbm_unit_or(is_ground ? across : wbm_scale(ahead, -job->facing), frame->right),
+            .uv = {is_ground ? crossed : -job->facing * along, is_ground ? -along : -job->facing * crossed},
+            .blend = !job->blends ? 0 : wbm_min(job->half.end ? 1 - weight : weight, 0.5),
+            .place = {(float)(station->s - builder->from), (float)wbm_frame_offset(frame, point.u), (float)u}};
+        wbm_builder_vertex(builder, &corner);
+    }
+    return first;
+}
+
+static bool has_area(const extrusion *job, size_t edge) {
+    for (size_t k = job->half.first; k <= job->half.last; k++) {
+        const wbm_vec3 *ring = wbm_lattice_ring(job->lattice, k);
+        if (!wbm_vec3_equal(ring[edge], ring[edge + 1])) return true;
+    }
+    return false;
+}
+
+/* Whether an edge can start on the vertices that the one before it ended on. */
+static bool runs_on(const wbm_lattice *lattice, size_t edge) {
+    for (int end = 0; end < 2; end++) {
+        const wbm_edge *after = &lattice->lines[end]->edges[edge], *before = after - 1;
+        if (before->slot != after->slot || !wbm_uh_equal(before->tangents[1], after->tangents[0])) return false;
+        if (before->u[1] != after->u[0]) return false;
+    }
+    return true;
+}
+
+static void extrude(extrusion *job, size_t first_point, size_t last_point) {
+    wbm_builder *builder = job->work->builder;
+    const wbm_line *own = job->lattice->lines[job->half.end], *other = job->lattice->lines[!job->half.end];
+    uint32_t right = 0;
+    bool follows = false;
+    for (size_t edge = first_point; edge < last_point; edge++) {
+        if (!has_area(job, edge)) {
+            follows = false;
+            continue;
+        }
+        follows = follows && runs_on(job->lattice, edge);
+        if (!follows) {
+            const wbm_slot *slot = own->edges[edge].slot, *blend = other->edges[edge].slot;
+            job->blends = slot->material_hash != blend->material_hash;
+            job->uv_mapping = wbm_sweep_uv_mapping(job->work->sweep, slot);
+            wbm_builder_begin(builder, job->kind, slot, job->blends ? blend : NULL);
+        }
+        const uint32_t left = follows ? right : add_column(job, edge, 0);
+        right = add_column(job, edge, 1);
+        for (uint32_t k = 0; k < job->half.last - job->half.first; k++)
+            wbm_builder_quad(builder, (uint32_t[]){left + k, right + k, right + k + 1, left + k + 1},
+                             WBM_CREASE_VALLEY);
+        follows = true;
+    }
+}
+
+void wbm_sweep_ground(const wbm_sweep_state *work, wbm_half half) {
+    extrude(&(extrusion){work, &work->ground, WBM_MESH_SURFACE, half}, work->left, work->right);
+}
+
+static bool have_area(const wbm_vertex *vertices, uint16_t (*triangles)[3], size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        wbm_vec3 at[3];
+        for (int k = 0; k < 3; k++) at[k] = wbm_from_floats(vertices[triangles[i][k]].position);
+        if (wbm_length(wbm_cross(wbm_sub(at[1], at[0]), wbm_sub(at[2], at[0]))) == 0) return false;
+    }
+    return true;
+}
+
+/* At station `k`, facing back (0) or ahead (1). */
+static void add_cap(const wbm_sweep_state *work, const wbm_lattice *lattice, size_t k, int end) {
+    wbm_builder *builder = work->builder;
+    const wbm_station *station = &work->sweep->stations[k];
+    const wbm_road_frame *frame = &station->frame;
+    const wbm_vec3 *ring = wbm_lattice_ring(lattice, k);
+    const wbm_vec3 tangent = wbm_unit_or(wbm_scale(frame->right, end ? -1 : 1), frame->right);
+    const wbm_vec3 normal = wbm_unit_or(wbm_cross(tangent, frame->up), frame->forward), up = wbm_cross(normal, tangent);
+    wbm_builder_begin(builder, WBM_MESH_SOLID, lattice->lines[station->blend.weight >= 0.5]->edges->slot, NULL);
+    const uint32_t first = (uint32_t)builder->vertices.count;
+    /* It is cut up as the vertex grid has left it. */
+    wbm_uh *corners = wbm_arena_alloc(builder->arena, lattice->width, sizeof *corners);
+    size_t count = 0;
+    for (size_t i = 0; i + 1 < lattice->width; i++) {
+        if (wbm_vec3_equal(ring[i], ring[i + 1])) continue;
+        const wbm_vec3 from_centre = wbm_sub(ring[i], frame->centre);
+        const double aside = wbm_dot(from_centre, tangent), above = wbm_dot(from_centre, up);
+        corners[count] = (wbm_uh){end ? -aside : aside, above};
+        const wbm_vertex_place place = {(float)(station->s - builder->from), (float)corners[count++].u};
+        wbm_builder_vertex(builder, &(wbm_corner){ring[i], normal, tangent, {aside, -above}, 0, place});
+    }
+    uint16_t(*triangles)[3] = wbm_arena_alloc(builder->arena, count, sizeof *triangles);
+    wbm_polygon_triangulate(corners, count, triangles);
+    size_t triangle_count = count > 2 ? count - 2 : 0;
+    if (!have_area(builder->vertices.items + first, triangles, triangle_count)) {
+        /* The grid has pressed corners into a line. A low pyramid closes any outline. */
+        wbm_corner tip = {wbm_along(ring[0], normal, WBM_FINEST_DETAIL), normal, tangent,
+                          .place = builder->places.items[first]};
+        wbm_builder_vertex(builder, &tip);
+        for (triangle_count = 0; triangle_count < count; triangle_count++) {
+            const size_t around[3] = {count, triangle_count, (triangle_count + 1) % count};
+            for (int i = 0; i < 3; i++) triangles[triangle_count][i] = (uint16_t)around[i];
+        }
+    }
+    for (size_t i = 0; i < triangle_count; i++)
+        wbm_builder_triangle(builder, first + triangles[i][0], first + triangles[i][2 - end],
+                             first + triangles[i][1 + end]);
+}
+
+static bool is_capped(const wbm_sweep *sweep, size_t shape, size_t k, int end) {
+    const wbm_shape *there = &sweep->morph->ends[end].shapes.items[shape];
+    const bool is_alone = there->absent || sweep->morph->ends[!end].shapes.items[shape].absent;
+    if (k != (end ? sweep->count - 1 : 0) || sweep->ends[end].is_free) return true;
+    const double past_halfway = (sweep->stations[k].blend.weight - 0.5) * (end ? 1 : -1);
+    return wbm_strips_hold(sweep->ends[end].capped, there->strip) || (is_alone && past_halfway == 0) ||
+           (there->absent && past_halfway > 0);
+}
+
+static void add_shape(const wbm_sweep_state *work, size_t index) {
+    const wbm_cross_section *ends = work->sweep->morph->ends;
+    const wbm_shape *shape = &ends[0].shapes.items[index];
+    const wbm_lattice lattice = wbm_sweep_lattice(work, shape);
+    const wbm_line *line = &shape->line;
+    const bool rises = line->closed ? ends[0].strips.items[shape->strip].side >= 0
+                                    : line->points[line->count - 1].h >= line->points[0].h;
+    extrusion job = {work, &lattice, line->closed ? WBM_MESH_SOLID : WBM_MESH_SHEET, .facing = rises ? 1 : -1};
+    size_t stations[2] = {SIZE_MAX, 0};
+    for (size_t k = 0; k < work->half_count; k++) {
+        job.half = work->halves[k];
+        if (ends[job.half.end].shapes.items[index].absent) continue;
+        extrude(&job, 0, lattice.width - 1);
+        stations[0] = stations[1] ? stations[0] : job.half.first;
+        stations[1] = job.half.last;
+    }
+    for (int end = 0; line->closed && stations[1] && end < 2; end++) {
+        if (is_capped(work->sweep, index, stations[end], end)) add_cap(work, &lattice, stations[end], end);
+    }
+}
+
+void wbm_sweep_shapes(const wbm_sweep_state *work) {
+    const wbm_cross_section *cross_section = &work->sweep->morph->ends[0];
+    for (size_t i = 0; i < cross_section->shapes.count; i++) {
+        if (wbm_strips_hold(work->strips, cross_section->shapes.items[i].strip)) add_shape(work, i);
+    }
+}

@@ -1,0 +1,344 @@
+/* Surveys a piece: cuts it into bays, and holds each against the ground. */
+#include "structures/site.h"
+
+#include "base/error.h"
+#include "base/hash.h"
+#include "registry/context.h"
+
+/* A slope's reach is the least one, and so many times what it would need to meet level ground. */
+#define REACH_FACTOR 2.2
+/* The rest are metres. */
+#define GREATEST_REACH 256.0
+#define LEAST_LENGTH 0.001
+#define MESH_SLACK 0.03
+/* Metres of earth and concrete round a portal's lining. It holds the cells of 2 m that lie beyond cells of 1 m. */
+#define LEAST_PORTAL_MARGIN 2.9
+#define LEAST_COVER 0.5
+#define LEAST_ROOF 4.5
+
+/* Of each bay: its corners, as wbm_bay_corners has them, and its middle. */
+enum { MIDDLE = 4, SAMPLES_PER_BAY };
+
+wbm_portal_size wbm_portal_size_of(const wbm_terrain *terrain) {
+    const wbm_half_outline *lining = &terrain->tunnel.lining;
+    const double triangle = WBM_TRIANGLE_REACH * terrain->cell;
+    return (wbm_portal_size){wbm_max(terrain->slopes.verge + 0.8 * lining->highest, 3 * triangle),
+                             lining->outermost + wbm_max(triangle + 0.5, LEAST_PORTAL_MARGIN)};
+}
+
+wbm_ring wbm_patch_ring_at(const wbm_patch *patch, double s) {
+    size_t before = 0, after = patch->ring_count - 1;
+    while (after - before > 1) {
+        const size_t middle = (before + after) / 2;
+        *(patch->rings[middle].s <= s ? &before : &after) = middle;
+    }
+    const wbm_ring *a = &patch->rings[before], *b = &patch->rings[after];
+    const double t = b->s > a->s ? wbm_clamp((s - a->s) / (b->s - a->s), 0, 1) : 1;
+    return (wbm_ring){s,
+                      wbm_between(a->centre, b->centre, t),
+                      wbm_between(a->forward, b->forward, t),
+                      wbm_between(a->up, b->up, t),
+                      wbm_between(a->right, b->right, t),
+                      wbm_between(a->left_edge, b->left_edge, t),
+                      wbm_between(a->right_edge, b->right_edge, t),
+                      wbm_lerp(a->lowest, b->lowest, t)};
+}
+
+wbm_bay wbm_bay_between(const wbm_ring *from, const wbm_ring *to, const double widening[2], double lift,
+                        wbm_xz origin) {
+    const wbm_ring *rings[2] = {from, to};
+    wbm_vec3 edges[2][2], middles[2];
+    double sag = 0;
+    for (int end = 0; end < 2; end++) {
+        const wbm_ring *ring = rings[end];
+        edges[end][0] = wbm_along(wbm_along(ring->left_edge, ring->right, -widening[0]), ring->up, lift);
+        edges[end][1] = wbm_along(wbm_along(ring->right_edge, ring->right, widening[1]), ring->up, lift);
+        middles[end] = wbm_between(edges[end][0], edges[end][1], 0.5);
+        const double deepest = wbm_max(wbm_ring_sag(ring, ring->left_edge), wbm_ring_sag(ring, ring->right_edge));
+        sag = wbm_max(sag, deepest / wbm_max(ring->up.y, 0.2));
+    }
+    /* Where a road widens on one side its middle runs askew, so the bay takes the road's own direction. */
+    const wbm_xz along = wbm_xz_unit(wbm_xz_of(wbm_add(from->forward, to->forward))), right = wbm_xz_right(along);
+    wbm_bounds box = WBM_NO_BOUNDS;
+    wbm_xz local[2][2];
+    for (int k = 0; k < 4; k++) {
+        const wbm_xz p = wbm_xz_of(wbm_sub(edges[k / 2][k % 2], middles[0]));
+        local[k / 2][k % 2] = (wbm_xz){wbm_xz_dot(p, along), wbm_xz_dot(p, right)};
+        box = wbm_bounds_with(box, wbm_xz_at(local[k / 2][k % 2], 0));
+    }
+    const double aside = (box.low.z + box.high.z) / 2;
+    const wbm_xz start =
+        wbm_xz_along(wbm_xz_along(wbm_xz_sub(wbm_xz_of(middles[0]), origin), along, box.low.x), right, aside);
+    wbm_bay bay = {(float)start.x,
+                   (float)start.z,
+                   (float)along.x,
+                   (float)along.z,
+                   (float)wbm_max(box.high.x - box.low.x, LEAST_LENGTH),
+                   (float)((box.high.z - box.low.z) / 2),
+                   .sag = (float)sag};
+    const wbm_vec3 forward = wbm_add(from->forward, to->forward);
+    const double grade = forward.y / wbm_max(wbm_xz_length(wbm_xz_of(forward)), 0.2);
+    for (int end = 0; end < 2; end++) {
+        const wbm_xz across = wbm_xz_sub(local[end][1], local[end][0]);
+        const wbm_xz middle = wbm_xz_along(local[end][0], across, 0.5);
+        const double tilt = (edges[end][1].y - edges[end][0].y - grade * across.x) / wbm_max(across.z, 0.1);
+        bay.tilt[end] = (float)tilt;
+        bay.y[end] =
+            (float)(middles[end].y + grade * ((end ? box.high.x : box.low.x) - middle.x) + tilt * (aside - middle.z));
+    }
+    return bay;
+}
+
+typedef struct surveying {
+    const wbm_landscape *landscape;
+    const wbm_patch *patch;
+    const wbm_mesh_data *mesh;
+    uint64_t key;
+    wbm_arena arena;
+    wbm_xz origin;
+    WBM_ARRAY(wbm_site_bay) bays;
+    size_t rim_count;
+    wbm_site *site;
+} surveying;
+
+static wbm_ring level_with_verges(wbm_ring ring) {
+    ring.left_edge = wbm_along(ring.left_edge, WBM_UP, -wbm_ring_dip(&ring, ring.left_edge));
+    ring.right_edge = wbm_along(ring.right_edge, WBM_UP, -wbm_ring_dip(&ring, ring.right_edge));
+    return ring;
+}
+
+static void cut_road(surveying *survey) {
+    const wbm_patch *patch = survey->patch;
+    for (const wbm_ring *ring = patch->rings; ring + 1 < patch->rings + patch->ring_count; ring++) {
+        const double length = ring[1].s - ring->s;
+        const int count = (int)ceil(length / WBM_BAY_LENGTH);
+        wbm_ring from = *ring;
+        for (int k = 1; k <= count; k++) {
+            const wbm_ring to = k == count ? ring[1] : wbm_patch_ring_at(patch, ring->s + length * k / count);
+            const wbm_ring verges[2] = {level_with_verges(from), level_with_verges(to)};
+            wbm_bay shape = wbm_bay_between(&verges[0], &verges[1], (double[]){0, 0}, 0, survey->origin);
+            /* The mesh cuts a twisted length of road into flat triangles, which sag by up to a quarter of the twist. */
+            shape.sag +=
+                (float)(MESH_SLACK + fabs((double)shape.tilt[1] - shape.tilt[0]) * count * shape.half_width / 2);
+            const float top =
+                (float)wbm_max(wbm_max(from.left_edge.y, from.right_edge.y), wbm_max(to.left_edge.y, to.right_edge.y));
+            WBM_APPEND(&survey->arena, &survey->bays, (wbm_site_bay){shape, from.s, to.s, .top = top});
+            from = to;
+        }
+    }
+}
+
+/* A junction's ground in coordinates along its longest direction and across it, cut into strips of one width. */
+typedef struct slicing {
+    wbm_xz origin, along;
+    wbm_xz farthest;
+    wbm_bounds whole, *strips;
+    size_t count;
+    double width;
+} slicing;
+
+static wbm_vec3 in_strips(const slicing *slices, wbm_vec3 p) {
+    const wbm_xz from = wbm_xz_sub(wbm_xz_of(p), slices->origin);
+    return (wbm_vec3){wbm_xz_dot(from, slices->along), p.y, wbm_xz_cross(slices->along, from)};
+}
+
+static void find_farthest(void *user, const wbm_vec3 corners[3]) {
+    slicing *slices = user;
+    const wbm_xz from = wbm_xz_sub(wbm_xz_of(corners[0]), slices->origin);
+    if (wbm_xz_dot(from, from) > wbm_xz_dot(slices->farthest, slices->farthest)) slices->farthest = from;
+}
+
+static void measure_whole(void *user, const wbm_vec3 corners[3]) {
+    slicing *slices = user;
+    for (int k = 0; k < 3; k++) slices->whole = wbm_bounds_with(slices->whole, in_strips(slices, corners[k]));
+}
+
+static void slice_triangle(void *user, const wbm_vec3 corners[3]) {
+    slicing *slices = user;
+    wbm_vec3 p[3];
+    size_t strips[3];
+    for (int k = 0; k < 3; k++) {
+        p[k] = in_strips(slices, corners[k]);
+        strips[k] = (size_t)wbm_clamp((p[k].x - slices->whole.low.x) / slices->width, 0, (double)slices->count - 1);
+        slices->strips[strips[k]] = wbm_bounds_with(slices->strips[strips[k]], p[k]);
+    }
+    for (int k = 0; k < 9; k++) {
+        const wbm_vec3 a = p[k / 3], b = p[k % 3];
+        for (size_t strip = strips[k / 3]; strip < strips[k % 3]; strip++) {
+            const double border = slices->whole.low.x + (double)(strip + 1) * slices->width;
+            const wbm_vec3 crossing = wbm_between(a, b, (border - a.x) / (b.x - a.x));
+            for (size_t side = strip; side < strip + 2; side++)
+                slices->strips[side] = wbm_bounds_with(slices->strips[side], crossing);
+        }
+    }
+}
+
+static void cut_junction(surveying *survey) {
+    const wbm_mesh_data *mesh = survey->mesh;
+    slicing slices = {wbm_xz_of(wbm_between(mesh->bounds.low, mesh->bounds.high, 0.5)), .whole = WBM_NO_BOUNDS};
+    wbm_visit_ground(mesh, find_farthest, &slices);
+    slices.along = wbm_xz_unit(slices.farthest);
+    wbm_visit_ground(mesh, measure_whole, &slices);
+    const double length = slices.whole.high.x - slices.whole.low.x;
+    if (!(length > LEAST_LENGTH)) return;
+    slices.count = (size_t)ceil(length / WBM_BAY_LENGTH);
+    slices.width = length / (double)slices.count;
+    slices.strips = wbm_arena_alloc(&survey->arena, slices.count, sizeof *slices.strips);
+    for (size_t i = 0; i < slices.count; i++) slices.strips[i] = WBM_NO_BOUNDS;
+    wbm_visit_ground(mesh, slice_triangle, &slices);
+
+    for (const wbm_bounds *strip = slices.strips; strip < slices.strips + slices.count; strip++) {
+        if (strip->low.x >= strip->high.x) continue;
+        const wbm_xz start =
+            wbm_xz_along(wbm_xz_along(wbm_xz_sub(slices.origin, survey->origin), slices.along, strip->low.x),
+                         wbm_xz_right(slices.along), (strip->low.z + strip->high.z) / 2);
+        const wbm_bay shape = {(float)start.x,
+                               (float)start.z,
+                               (float)slices.along.x,
+                               (float)slices.along.z,
+                               (float)wbm_max(strip->high.x - strip->low.x, LEAST_LENGTH),
+                               (float)((strip->high.z - strip->low.z) / 2),
+                               {(float)strip->low.y, (float)strip->low.y}};
+        WBM_APPEND(&survey->arena, &survey->bays,
+                   (wbm_site_bay){shape, strip->low.x, strip->high.x, .top = (float)strip->high.y});
+    }
+}
+
+static void follow_rim(surveying *survey) {
+    const wbm_patch *patch = survey->patch;
+    for (const wbm_rim_edge *edge = patch->rim; edge < patch->rim + patch->rim_count; edge++) {
+        const wbm_xz start = wbm_xz_sub(wbm_xz_of(edge->from), survey->origin),
+                     step = wbm_xz_of(wbm_sub(edge->to, edge->from));
+        const double length = wbm_xz_length(step), rise = edge->to.y - edge->from.y;
+        /* A steeper edge is the end of a kerb or a bank, and no grade for the verge to carry on. */
+        const bool is_step = fabs(rise) > 0.3 * length;
+        const float lower = (float)wbm_min(edge->from.y, edge->to.y);
+        if (length < LEAST_LENGTH) continue;
+        const wbm_bay shape = {(float)start.x,
+                               (float)start.z,
+                               (float)(step.x / length),
+                               (float)(step.z / length),
+                               (float)length,
+                               0,
+                               {is_step ? lower : (float)edge->from.y, is_step ? lower : (float)edge->to.y}};
+        WBM_APPEND(&survey->arena, &survey->bays,
+                   (wbm_site_bay){shape, .top = (float)wbm_max(edge->from.y, edge->to.y)});
+        survey->rim_count++;
+    }
+}
+
+static void hold_against_ground(const wbm_slopes *slopes, wbm_site_bay *bay, const wbm_vec3 *points,
+                                const float *ground) {
+    double run[2] = {0};
+    bay->ground = ground[MIDDLE];
+    for (int k = 0; k < MIDDLE; k++) {
+        const double above = points[k].y - ground[k];
+        run[k == 1 || k == 2] = wbm_max(run[k == 1 || k == 2], wbm_max(above / slopes->fill, -above / slopes->cut));
+        bay->ground = (float)wbm_min(bay->ground, ground[k]);
+    }
+    for (int end = 0; end < 2; end++)
+        bay->shape.reach[end] = (float)wbm_min(WBM_LEAST_REACH + REACH_FACTOR * run[end], GREATEST_REACH);
+}
+
+static uint8_t wish_for(double fill, double cut, double bridge, double tunnel) {
+    return cut > tunnel ? WBM_IN_TUNNEL : fill > bridge ? WBM_ON_BRIDGE : WBM_ON_GROUND;
+}
+
+static wbm_status sound_bays(surveying *survey, wbm_site *site, wbm_error *error) {
+    const size_t count = survey->bays.count * SAMPLES_PER_BAY;
+    wbm_vec3 *points = wbm_arena_alloc(&survey->arena, count, sizeof *points);
+    wbm_xz *places = wbm_arena_alloc(&survey->arena, count, sizeof *places);
+    float *ground = wbm_arena_alloc(&survey->arena, count, sizeof *ground);
+    double *water = wbm_arena_alloc(&survey->arena, count, sizeof *water);
+    for (size_t i = 0; i < survey->bays.count; i++) {
+        wbm_bay_corners(&site->bays[i].shape, site->origin, points + i * SAMPLES_PER_BAY);
+        points[i * SAMPLES_PER_BAY + MIDDLE] = wbm_bay_point(&site->bays[i].shape, site->origin, 0.5, 0);
+    }
+    for (size_t i = 0; i < count; i++) places[i] = wbm_xz_of(points[i]);
+    WBM_TRY(wbm_landscape_heights(survey->landscape, places, count, ground, error));
+    WBM_TRY(wbm_plots_water_levels(survey->landscape->plots, places, count, water, error));
+
+    const wbm_patch *patch = survey->patch;
+    wbm_bounds bounds = WBM_NO_BOUNDS;
+    double highest_fill = -INFINITY, mean_cut = 0;
+    for (size_t i = 0, first = 0; i < survey->bays.count; i++, first += SAMPLES_PER_BAY) {
+        wbm_site_bay *bay = &site->bays[i];
+        hold_against_ground(&survey->landscape->terrain->slopes, bay, points + first, ground + first);
+        for (size_t k = 0; k < MIDDLE; k++) bounds = wbm_bounds_with(bounds, points[first + k]);
+        if (i >= site->bay_count) continue;
+        const size_t middle = first + MIDDLE;
+        const double fill = points[middle].y - ground[middle];
+        bay->is_wet = ground[middle] < water[middle] && points[middle].y > water[middle] && patch->bridge < WBM_NEVER;
+        bay->flood = (float)wbm_max(water[middle] - points[middle].y, 0);
+        bay->wish = wish_for(bay->is_wet ? INFINITY : fill, -fill, patch->bridge, patch->tunnel);
+        site->is_deep |= bay->wish == WBM_IN_TUNNEL;
+        highest_fill = wbm_max(highest_fill, bay->is_wet ? INFINITY : fill);
+        mean_cut -= fill / (double)site->bay_count;
+    }
+    for (size_t i = 0; site->is_junction && i < survey->bays.count; i++)
+        site->bays[i].wish = wish_for(highest_fill, mean_cut, patch->bridge, patch->tunnel);
+    site->located.area = wbm_area_of(bounds);
+    site->lowest = bounds.low.y;
+    return WBM_OK;
+}
+
+static void destroy_site(void *object) {
+    wbm_site *site = object;
+    wbm_weak_map_forget(site->cache, site->key, site);
+    wbm_drop(site->patch);
+    wbm_free(site->context->allocator, site);
+}
+
+static wbm_status survey_piece(void *user, wbm_error *error) {
+    surveying *survey = user;
+    const bool is_junction = survey->patch->ring_count < 2;
+    if (is_junction)
+        cut_junction(survey);
+    else
+        cut_road(survey);
+    if (!survey->bays.count) return WBM_OK;
+    if (is_junction) follow_rim(survey);
+    wbm_site *site = wbm_alloc(survey->arena.allocator, 1, sizeof *site + survey->bays.count * sizeof *site->bays);
+    if (!site) return wbm_fail_memory(error);
+    *site = (wbm_site){.context = survey->landscape->terrain->context,
+                       .cache = survey->landscape->terrain->sites,
+                       .key = survey->key,
+                       .patch = wbm_hold(survey->patch),
+                       .mesh = survey->mesh,
+                       .is_junction = is_junction,
+                       .origin = survey->origin,
+                       .bay_count = survey->bays.count - survey->rim_count,
+                       .rim_count = survey->rim_count};
+    site->roof = wbm_min(wbm_max(survey->patch->tunnel - LEAST_COVER, LEAST_ROOF),
+                         survey->landscape->terrain->tunnel.lining.highest);
+    wbm_counted_init(&site->located.counted, destroy_site);
+    for (size_t i = 0; i < survey->bays.count; i++) site->bays[i] = survey->bays.items[i];
+    survey->site = site;
+    WBM_TRY(sound_bays(survey, site, error));
+    return wbm_weak_map_put(site->cache, site->key, site) ? WBM_OK : wbm_fail_memory(error);
+}
+
+wbm_status wbm_site_survey(const wbm_landscape *landscape, const wbm_patch *patch, const wbm_site **site,
+                           wbm_error *error) {
+    *site = NULL;
+    const wbm_context *context = landscape->terrain->context;
+    const wbm_mesh_data *mesh = wbm_mesh_get(context->registry, patch->mesh);
+    if (!mesh->index_count) return WBM_OK;
+    const wbm_plots *plots = landscape->plots;
+    /* The corners of bays reach past the mesh. */
+    const wbm_area area =
+        wbm_area_grown(wbm_area_of(mesh->bounds), wbm_distance(mesh->bounds.low, mesh->bounds.high) / 2);
+    uint64_t key = wbm_hash_u64(landscape->terrain->works_hash, patch->key);
+    key = wbm_hash_plots(wbm_hash_plots(key, plots->pads, plots->pad_count, area), plots->waters, plots->water_count,
+                         area);
+    *site = wbm_weak_map_find(landscape->terrain->sites, key);
+    if (*site) return WBM_OK;
+    surveying survey = {landscape, patch, mesh, key, {context->allocator}, wbm_xz_of(mesh->origin)};
+    const wbm_status status = wbm_arena_run(&survey.arena, survey_piece, &survey, error);
+    wbm_arena_free(&survey.arena);
+    if (status == WBM_OK)
+        *site = survey.site;
+    else
+        wbm_drop(survey.site);
+    return status;
+}

@@ -1,0 +1,349 @@
+/* Decides how each bay of a site is carried. A bridge or a tunnel may run on through many pieces, so the rules look at
+ * a chain of bays that goes on into the neighbours. They are local, so both sides of a joint come to the same answer.
+ */
+#include "structures/site_neighbours.h"
+
+/* All in metres. */
+#define GREATEST_SETBACK 16.0 /* Of an abutment from a road or water beneath. */
+#define LEAST_GAP 16.0        /* Two bridges or tunnels with less between them are one. */
+#define LEAST_RUN 10.0        /* Shorter ones are not built, unless they cross a road or water. */
+#define LEAST_BORE 24.0  /* The cuts at the mouths of a shorter tunnel would leave no hill on it, only its portals. */
+#define HIGHEST_BANK 4.0 /* Of a road over the shore; the rest of its height is the depth of the water. */
+#define SAME_HEIGHT 0.001
+#define LEAST_SKIRT 2.0
+#define SKIRT_MARGIN 2.0 /* Times the drop that is found, as only some bays are compared. */
+#define SKIRT_REACH                                                                                                    \
+    48.0 /* Coarse triangles that sink under a road so near may pull the ground from under this one.                   \
+          */
+#define PIER_CLEARANCE 1.0
+#define PIER_FOOTING 6.0
+#define OVER_ROOF 0.3 /* A skirt or a pier ends so far over a tunnel. */
+#define PIER_FROM_ABUTMENT 8.0
+
+enum { SKIRT_STRIDE = 8 }; /* Bays between those whose heights are compared. */
+
+/* Lengths are whole millimetres, so that sums are the same from either end. */
+typedef struct link {
+    int64_t length, setback;
+    double roof;
+    uint8_t support;
+    bool is_needed;  /* It crosses a road or water. */
+    bool is_shallow; /* As a tunnel it needs no hill on it. */
+} link;
+
+typedef WBM_ARRAY(link) link_list;
+
+typedef struct planner {
+    wbm_arena *arena;
+    const wbm_site_map *map;
+    const wbm_terrain *terrain;
+    const wbm_site *site;
+    wbm_area searched;
+    wbm_site_list near; /* All that touch that area. */
+    link_list chain;
+    size_t first;     /* Of the site's own links. */
+    int junctions[2]; /* How the junction at each end of the chain is carried, or -1 if there is none. */
+} planner;
+
+static int64_t millimetres(double metres) { return (int64_t)(metres * 1000 + 0.5); }
+
+static double chain_reach(const wbm_terrain *terrain) {
+    return wbm_portal_size_of(terrain).length + GREATEST_SETBACK + LEAST_GAP + LEAST_BORE + 3 * WBM_BAY_LENGTH;
+}
+
+double wbm_site_plan_reach(const wbm_terrain *terrain) {
+    return wbm_max(chain_reach(terrain) + WBM_BAY_LENGTH + wbm_twin_gap(terrain),
+                   2 * (terrain->bridge.pier_reach.x + terrain->bridge.pier_reach.z));
+}
+
+static link link_of(const planner *plan, const wbm_site_list *near, const wbm_site *site, size_t index) {
+    const wbm_site_bay *bay = &site->bays[index];
+    link made = {millimetres(bay->to - bay->from), 0, site->roof, bay->wish};
+    /* A road goes underground with its twin, whose cover its own cut would otherwise take away. */
+    double gaps[2] = {INFINITY, INFINITY};
+    if (bay->wish == WBM_ON_GROUND && !site->is_junction && site->patch->tunnel < WBM_NEVER)
+        wbm_look_alongside(plan->terrain, near, site, bay, true, gaps);
+    if (wbm_min(gaps[0], gaps[1]) < INFINITY) made.support = WBM_IN_TUNNEL;
+    const wbm_bay middle = wbm_middle_of_bay(bay->shape);
+    /* A threshold under the top of a portal asks for no hill, and a road above needs the roof to lie on. */
+    made.is_shallow = site->patch->tunnel <= site->roof + WBM_PORTAL_ROOF ||
+                      (made.support == WBM_IN_TUNNEL && wbm_lies_under_road(near, &middle, site->origin));
+    const double under =
+        made.support == WBM_IN_TUNNEL ? INFINITY : wbm_look_beneath(near, &middle, site->origin, 0).open;
+    if (under == INFINITY && !bay->is_wet) return made;
+    /* Far enough that the fill behind it stays out of the water, or the cut of the road beneath leaves it standing. */
+    const wbm_slopes *slopes = &plan->terrain->slopes;
+    const double setback =
+        slopes->verge + (under == INFINITY ? wbm_min(bay->top - bay->ground, HIGHEST_BANK) / slopes->fill
+                                           : (bay->top - under) / slopes->cut);
+    return (link){made.length, millimetres(wbm_min(setback, GREATEST_SETBACK)), site->roof, WBM_ON_BRIDGE, true};
+}
+
+static uint8_t support_of_junction(const planner *plan, const wbm_site_list *near, const wbm_site *junction) {
+    for (size_t i = 0; junction->bays[0].wish == WBM_ON_GROUND && i < junction->bay_count; i++) {
+        if (link_of(plan, near, junction, i).is_needed) return WBM_ON_BRIDGE;
+    }
+    return junction->bays[0].wish;
+}
+
+/* Mostly they are among those that have been found already. */
+static wbm_site_list sites_touching(const planner *plan, const wbm_site *site) {
+    const wbm_area area = wbm_area_grown(site->located.area, wbm_twin_gap(plan->terrain)), known = plan->searched;
+    if (area.x0 < known.x0 || area.z0 < known.z0 || area.x1 > known.x1 || area.z1 > known.z1)
+        return wbm_sites_in(plan->arena, plan->map, area);
+    wbm_site_list found = {0};
+    for (size_t i = 0; i < plan->near.count; i++) {
+        if (wbm_areas_touch(plan->near.items[i]->located.area, area))
+            WBM_APPEND(plan->arena, &found, plan->near.items[i]);
+    }
+    return found;
+}
+
+/* The links past one end of the site, from there outward. */
+static link_list follow(planner *plan, int towards) {
+    link_list links = {0};
+    const wbm_site *site = plan->site;
+    plan->junctions[towards] = -1;
+    int end = towards;
+    for (int64_t left = millimetres(chain_reach(plan->terrain)); left > 0;) {
+        int entry = 0;
+        site = wbm_site_beyond(plan->map, site, end, &entry);
+        if (!site) break;
+        const wbm_site_list near = sites_touching(plan, site);
+        if (site->is_junction) {
+            plan->junctions[towards] = support_of_junction(plan, &near, site);
+            break;
+        }
+        for (size_t i = 0; i < site->bay_count && left > 0; i++) {
+            WBM_APPEND(plan->arena, &links, link_of(plan, &near, site, entry ? site->bay_count - 1 - i : i));
+            left -= links.items[links.count - 1].length + 1;
+        }
+        end = !entry;
+    }
+    return links;
+}
+
+static void lay_chain(planner *plan) {
+    const link_list before = follow(plan, 0), after = follow(plan, 1);
+    plan->chain.capacity = before.count + plan->site->bay_count + after.count;
+    plan->chain.items = wbm_arena_alloc(plan->arena, plan->chain.capacity, sizeof(link));
+    for (size_t i = before.count; i-- > 0;) WBM_APPEND(plan->arena, &plan->chain, before.items[i]);
+    plan->first = before.count;
+    for (size_t i = 0; i < plan->site->bay_count; i++)
+        WBM_APPEND(plan->arena, &plan->chain, link_of(plan, &plan->near, plan->site, i));
+    for (size_t i = 0; i < after.count; i++) WBM_APPEND(plan->arena, &plan->chain, after.items[i]);
+}
+
+static link *link_from(const link_list *chain, int end, size_t index) {
+    return &chain->items[end ? chain->count - 1 - index : index];
+}
+
+static void set_abutments_back(const link_list *chain) {
+    for (int end = 0; end < 2; end++) {
+        int64_t left = 0;
+        for (size_t i = 0; i < chain->count; i++) {
+            link *here = link_from(chain, end, i);
+            if (left > 0 && here->support == WBM_ON_GROUND) here->support = WBM_ON_BRIDGE;
+            left = left - here->length > here->setback ? left - here->length : here->setback;
+        }
+    }
+}
+
+/* Gives the short runs of ground, or else the short bridges and tunnels, over to what lies round them. */
+static void merge_short_runs(const link_list *chain, bool of_ground) {
+    for (size_t first = 0, end = 0; first < chain->count; first = end) {
+        const uint8_t support = chain->items[first].support;
+        int64_t length = 0;
+        bool is_needed = false, is_shallow = false;
+        for (; end < chain->count && chain->items[end].support == support; end++) {
+            length += chain->items[end].length;
+            is_shallow |= chain->items[end].is_shallow;
+            is_needed |= chain->items[end].is_needed;
+        }
+        if (first == 0 || end == chain->count || is_needed || (support == WBM_ON_GROUND) != of_ground) continue;
+        const uint8_t around = of_ground ? chain->items[end].support : WBM_ON_GROUND;
+        const double least = of_ground ? LEAST_GAP : support == WBM_IN_TUNNEL && !is_shallow ? LEAST_BORE : LEAST_RUN;
+        if (length >= millimetres(least) || (of_ground && chain->items[first - 1].support != around)) continue;
+        for (size_t i = first; i < end; i++) chain->items[i].support = around;
+    }
+}
+
+/* An abutment or a portal stands on an arm, never in a junction. */
+static void follow_junctions(const planner *plan) {
+    for (int support = WBM_ON_GROUND; support <= WBM_IN_TUNNEL; support++) {
+        for (int end = 0; end < 2; end++) {
+            int64_t left =
+                support == WBM_IN_TUNNEL ? millimetres(wbm_portal_size_of(plan->terrain).length + WBM_BAY_LENGTH) : 1;
+            for (size_t i = 0; plan->junctions[end] == support && left > 0 && i < plan->chain.count; i++) {
+                link_from(&plan->chain, end, i)->support = (uint8_t)support;
+                left -= link_from(&plan->chain, end, i)->length;
+            }
+        }
+    }
+}
+
+static uint8_t beyond_link(const planner *plan, size_t index, int end) {
+    const link_list *chain = &plan->chain;
+    const bool is_last = index == (end ? chain->count - 1 : 0);
+    const int next = is_last ? plan->junctions[end] : chain->items[end ? index + 1 : index - 1].support;
+    if (next < 0) return WBM_BEYOND_NOTHING;
+    if (next != chain->items[index].support) return WBM_BEYOND_OTHER;
+    const bool is_reshaped = is_last || (next == WBM_IN_TUNNEL &&
+                                         chain->items[end ? index + 1 : index - 1].roof != chain->items[index].roof);
+    return is_reshaped ? WBM_BEYOND_RESHAPED : WBM_BEYOND_SAME;
+}
+
+/* Whether a link starts less than `distance` from where its bridge or tunnel gives way to other road. */
+static bool is_near_change(const planner *plan, size_t index, double distance) {
+    for (int end = 0; end < 2; end++) {
+        int64_t left = millimetres(distance);
+        for (size_t i = index; left > 0; left -= plan->chain.items[i].length) {
+            const uint8_t beyond = beyond_link(plan, i, end);
+            if (beyond == WBM_BEYOND_OTHER) return true;
+            if (i == (end ? plan->chain.count - 1 : 0)) break;
+            i = end ? i + 1 : i - 1;
+        }
+    }
+    return false;
+}
+
+static void plan_road(planner *plan, wbm_planned_bay *bays) {
+    lay_chain(plan);
+    set_abutments_back(&plan->chain);
+    merge_short_runs(&plan->chain, true);
+    merge_short_runs(&plan->chain, false);
+    follow_junctions(plan);
+    const double portal = wbm_portal_size_of(plan->terrain).length;
+    for (size_t i = 0, index = plan->first; i < plan->site->bay_count; i++, index++) {
+        bays[i].support = plan->chain.items[index].support;
+        bays[i].is_portal = bays[i].support == WBM_IN_TUNNEL && is_near_change(plan, index, portal);
+        for (int end = 0; end < 2; end++) bays[i].beyond[end] = beyond_link(plan, index, end);
+    }
+}
+
+static size_t next_compared(size_t index, size_t count) {
+    return index + 1 < count && index + SKIRT_STRIDE >= count ? count - 1 : index + SKIRT_STRIDE;
+}
+
+/* One depth for the whole site, and a power of two, so that an edit nearby seldom changes it. */
+static double skirt_depth(const planner *plan, const wbm_planned_bay *bays) {
+    const wbm_site *site = plan->site;
+    double drop = 0, top = -INFINITY;
+    for (size_t i = 0; i < site->bay_count; i++) {
+        top = wbm_max(top, site->bays[i].top);
+        if (bays[i].support == WBM_ON_GROUND) drop = wbm_max(drop, site->bays[i].top - site->bays[i].ground);
+    }
+    for (size_t k = 0; k < plan->near.count; k++) {
+        const wbm_site *other = plan->near.items[k];
+        if (top - other->lowest + SAME_HEIGHT <= drop) continue;
+        for (size_t j = 0; j < other->bay_count; j = next_compared(j, other->bay_count)) {
+            const wbm_bay *under = &other->bays[j].shape;
+            const wbm_vec3 low =
+                wbm_bay_point(under, other->origin, 0.5, -copysignf(under->half_width, under->tilt[0]));
+            for (size_t i = 0; i < site->bay_count && other->bays[j].wish != WBM_IN_TUNNEL;
+                 i = next_compared(i, site->bay_count)) {
+                const wbm_vec3 up = wbm_sub(wbm_bay_point(&site->bays[i].shape, site->origin, 0.5, 0), low);
+                if (up.x * up.x + up.z * up.z < SKIRT_REACH * SKIRT_REACH)
+                    drop = wbm_max(drop, site->bays[i].top - low.y);
+            }
+        }
+    }
+    double depth = LEAST_SKIRT;
+    while (depth < SKIRT_MARGIN * drop + 0.5 * LEAST_SKIRT) depth *= 2;
+    return depth;
+}
+
+/* One width for the bays of each portal, to a tenth of a metre. */
+static void plan_portals(const planner *plan, wbm_planned_bay *bays) {
+    for (size_t first = 0, end = 0; first < plan->site->bay_count; first = end) {
+        double gaps[2] = {wbm_twin_gap(plan->terrain), wbm_twin_gap(plan->terrain)};
+        for (; end < plan->site->bay_count && bays[end].is_portal == bays[first].is_portal; end++) {
+            if (bays[end].is_portal)
+                wbm_look_alongside(plan->terrain, &plan->near, plan->site, &plan->site->bays[end], false, gaps);
+        }
+        for (int side = 0; side < 2; side++) {
+            const double room = wbm_max(ceil(gaps[side] * 5) / 10, plan->terrain->tunnel.lining.outermost + 0.1);
+            for (size_t i = first; i < end; i++) bays[i].room[side] = (float)room;
+        }
+    }
+}
+
+static void plan_skirts(const planner *plan, wbm_planned_bay *bays) {
+    const wbm_site *site = plan->site;
+    const double depth = skirt_depth(plan, bays);
+    for (size_t i = 0; i < site->bay_count; i++) {
+        const wbm_site_bay *bay = &site->bays[i];
+        const double tunnel = wbm_look_beneath(&plan->near, &bay->shape, site->origin, PIER_CLEARANCE).tunnel;
+        const double lowest = wbm_min(bay->shape.y[0], bay->shape.y[1]);
+        bays[i].skirt = (float)wbm_clamp(lowest - tunnel - OVER_ROOF, OVER_ROOF, depth);
+    }
+}
+
+/* How far down a pier in the middle of a bay would reach, or 0 if it cannot stand there. */
+static double pier_depth(const planner *plan, const wbm_planned_bay *bays, size_t index) {
+    const wbm_site *site = plan->site;
+    const wbm_site_bay *bay = &site->bays[index];
+    const wbm_bridge_style *style = &plan->terrain->bridge;
+    const wbm_vec3 middle = wbm_bay_point(&bay->shape, site->origin, 0.5, 0);
+    if (bays[index].support != WBM_ON_BRIDGE) return 0;
+    /* A junction has no chain, and no abutment to keep away from. */
+    if (plan->chain.items && is_near_change(plan, plan->first + index, wbm_min(PIER_FROM_ABUTMENT, style->span / 3)))
+        return 0;
+    /* Its head is as wide as the deck, and a tall one spreads at the foot. */
+    const float reach = (float)(style->pier_reach.x + 0.01 * wbm_max(middle.y - bay->ground, 0));
+    wbm_bay foot = bay->shape;
+    foot.x += (foot.length / 2 - reach) * foot.along_x;
+    foot.z += (foot.length / 2 - reach) * foot.along_z;
+    foot.length = 2 * reach;
+    const wbm_beneath under = wbm_look_beneath(&plan->near, &foot, site->origin, PIER_CLEARANCE);
+    const double depth = wbm_max(middle.y - bay->ground + PIER_FOOTING, bays[index].skirt);
+    if (under.open < INFINITY) return 0;
+    return wbm_max(wbm_min(depth, middle.y - under.tunnel - OVER_ROOF), 0);
+}
+
+/* In the bay nearest to `s` that has room for one. */
+static void place_pier(const planner *plan, wbm_planned_bay *bays, double s) {
+    const wbm_site *site = plan->site;
+    double nearest = plan->terrain->bridge.span / 2 + WBM_BAY_LENGTH / 2, depth = 0;
+    size_t best = 0;
+    for (size_t i = 0; i < site->bay_count; i++) {
+        const double away = fabs((site->bays[i].from + site->bays[i].to) / 2 - s);
+        const double here = away < nearest ? pier_depth(plan, bays, i) : 0;
+        if (here == 0) continue;
+        nearest = away;
+        depth = here;
+        best = i;
+    }
+    if (depth > 0) bays[best].pier = (float)depth;
+}
+
+static void plan_piers(const planner *plan, wbm_planned_bay *bays) {
+    const wbm_site *site = plan->site;
+    const double span = plan->terrain->bridge.span;
+    for (size_t i = 0; i < site->bay_count; i++) {
+        const wbm_site_bay *bay = &site->bays[i];
+        if (bays[i].support != WBM_ON_BRIDGE) continue;
+        /* A road's are half a span from its start, which may be a junction's pier. */
+        const double shift = site->is_junction ? 0 : span / 2, s = ceil((bay->from - shift) / span) * span + shift;
+        if (s < bay->to) place_pier(plan, bays, s);
+        if (bays[i].beyond[0] == WBM_BEYOND_NOTHING || bays[i].beyond[1] == WBM_BEYOND_NOTHING)
+            place_pier(plan, bays, (bay->from + bay->to) / 2);
+    }
+}
+
+wbm_planned_bay *wbm_site_plan(wbm_arena *arena, const wbm_site_map *map, const wbm_site *site) {
+    planner plan = {arena, map, map->terrain, site};
+    plan.searched = wbm_area_grown(site->located.area, wbm_max(SKIRT_REACH, wbm_twin_gap(plan.terrain)));
+    plan.near = wbm_sites_in(arena, map, plan.searched);
+    wbm_planned_bay *bays = WBM_ARENA_NEW(arena, wbm_planned_bay, site->bay_count);
+    if (site->is_junction) {
+        const uint8_t support = support_of_junction(&plan, &plan.near, site);
+        for (size_t i = 0; i < site->bay_count; i++) bays[i].support = support;
+    } else {
+        plan_road(&plan, bays);
+    }
+    plan_portals(&plan, bays);
+    plan_skirts(&plan, bays);
+    plan_piers(&plan, bays);
+    return bays;
+}

@@ -1,0 +1,253 @@
+/* All the tiles of an area: visiting them, waiting for them, and their hash and problems. */
+#include "base/error.h"
+#include "base/hash.h"
+#include "terrain/cache.h"
+#include "world/land/warnings.h"
+
+#include <pthread.h>
+
+enum { TILES_PER_THREAD = 32, MOST_IN_BATCH = 256 };
+enum { SQUARES_PER_THREAD = 32, WIDEST_SQUARE = 8 };
+/* Over more tiles than this, a coarser level is searched for problems. */
+#define MOST_TILES_SEARCHED 4096.0
+
+typedef struct tile_span {
+    wbm_tile_place first;
+    double columns, rows;
+} tile_span;
+
+static tile_span span_of(const wbm_terrain *terrain, wbm_area area, int level) {
+    const double width = wbm_tile_width(terrain->cell, level);
+    const double west = floor(area.x0 / width), north = floor(area.z0 / width);
+    return (tile_span){{level, (int32_t)west, (int32_t)north},
+                       wbm_max(ceil(area.x1 / width) - west, 1),
+                       wbm_max(ceil(area.z1 / width) - north, 1)};
+}
+
+static wbm_status span_within_limit(const wbm_terrain *terrain, wbm_area area, int level, tile_span *span,
+                                    wbm_error *error) {
+    *span = span_of(terrain, area, level);
+    if (span->columns * span->rows <= WBM_MAX_AREA_TILES) return WBM_OK;
+    return wbm_fail(
+        error, WBM_ERROR_LIMIT, "area",
+        "%g by %g m takes %.0f tiles of terrain, past the limit of %d; choose a smaller area or a larger cell",
+        area.x1 - area.x0, area.z1 - area.z0, span->columns * span->rows, WBM_MAX_AREA_TILES);
+}
+
+static size_t thread_count(const wbm_context *context) { return (size_t)wbm_max(wbm_context_workers(context), 1); }
+
+/* Deals `count` items out in as many bands as there are threads. Neighbouring tiles need the same blocks of a blur or
+ * an erosion, so threads that worked side by side would mostly wait for each other. */
+static size_t dealt(size_t turn, size_t count, size_t threads) {
+    const size_t band = turn % threads, longer = count % threads;
+    return band * (count / threads) + (band < longer ? band : longer) + turn / threads;
+}
+
+static wbm_status tell(const wbm_progress *progress, size_t done, tile_span span, wbm_error *error) {
+    const size_t total = (size_t)(span.columns * span.rows);
+    if (!progress || !progress->report || progress->report(progress->user, done, total)) return WBM_OK;
+    return wbm_fail(error, WBM_ERROR_CANCELLED, "", "cancelled after %zu of %zu tiles", done, total);
+}
+
+/* Tiles in their order: a batch is built, and then visited. */
+typedef struct tour {
+    const wbm_landscape *landscape;
+    wbm_tile_visitor *visit;
+    void *user;
+    tile_span span;
+    size_t first, count;
+    wbm_tile tiles[MOST_IN_BATCH];
+} tour;
+
+static wbm_status build_for_tour(void *user, size_t turn, wbm_error *error) {
+    tour *walk = user;
+    const size_t index = dealt(turn, walk->count, thread_count(walk->landscape->terrain->context));
+    const size_t number = walk->first + index, columns = (size_t)walk->span.columns;
+    const wbm_tile_place first = walk->span.first;
+    const wbm_tile_place place = {first.level, first.i + (int32_t)(number % columns),
+                                  first.j + (int32_t)(number / columns)};
+    wbm_tile tile = {0};
+    WBM_TRY(wbm_landscape_tile(walk->landscape, place, NULL, &tile, error));
+    walk->tiles[index] = tile;
+    return WBM_OK;
+}
+
+static wbm_status run_batch(tour *walk, wbm_error *error) {
+    const wbm_terrain *terrain = walk->landscape->terrain;
+    wbm_registry *registry = terrain->context->registry;
+    wbm_status status = wbm_pool_for(terrain->context->pool, walk->count, build_for_tour, walk, error);
+    for (size_t i = 0; i < walk->count; i++) {
+        if (status == WBM_OK && walk->visit)
+            status = walk->visit(walk->user, wbm_tile_get(registry, walk->tiles[i]), error);
+        wbm_resource_release(registry, walk->tiles[i].id);
+        walk->tiles[i] = (wbm_tile){0};
+    }
+    wbm_tile_cache_sweep(terrain->cache);
+    return status;
+}
+
+static wbm_status run_tour(tour *walk, wbm_area area, int level, const wbm_progress *progress, wbm_error *error) {
+    const wbm_terrain *terrain = walk->landscape->terrain;
+    if (!terrain) return WBM_OK;
+    WBM_TRY(span_within_limit(terrain, area, level, &walk->span, error));
+    const size_t total = (size_t)(walk->span.columns * walk->span.rows);
+    const size_t batch = (size_t)wbm_min((double)(thread_count(terrain->context) * TILES_PER_THREAD), MOST_IN_BATCH);
+    for (; walk->first < total; walk->first += walk->count) {
+        walk->count = total - walk->first < batch ? total - walk->first : batch;
+        WBM_TRY(run_batch(walk, error));
+        WBM_TRY(tell(progress, walk->first + walk->count, walk->span, error));
+    }
+    return WBM_OK;
+}
+
+/* The finest tiles in any order, so no thread waits for another: each takes a square of them at a time. */
+typedef struct census {
+    const wbm_landscape *landscape;
+    const wbm_progress *progress;
+    uint64_t (*measure)(const wbm_tile_data *tile, wbm_area area); /* Unless NULL, it is summed over the tiles. */
+    wbm_area area;
+    pthread_t caller;
+    tile_span span;
+    size_t side, columns, count; /* Of the squares. */
+    atomic_size_t done;
+    _Atomic(uint64_t) sum;
+} census;
+
+static wbm_status build_square(void *user, size_t turn, wbm_error *error) {
+    census *all = user;
+    const wbm_terrain *terrain = all->landscape->terrain;
+    const size_t number = dealt(turn, all->count, thread_count(terrain->context));
+    const size_t west = number % all->columns * all->side, north = number / all->columns * all->side;
+    size_t built = 0;
+    for (size_t j = north; j < north + all->side && j < (size_t)all->span.rows; j++) {
+        for (size_t i = west; i < west + all->side && i < (size_t)all->span.columns; i++, built++) {
+            const wbm_tile_place place = {0, all->span.first.i + (int32_t)i, all->span.first.j + (int32_t)j};
+            wbm_tile tile = {0};
+            WBM_TRY(wbm_landscape_tile(all->landscape, place, NULL, &tile, error));
+            if (all->measure)
+                atomic_fetch_add(&all->sum, all->measure(wbm_tile_get(terrain->context->registry, tile), all->area));
+            wbm_resource_release(terrain->context->registry, tile.id);
+        }
+    }
+    const size_t done = atomic_fetch_add(&all->done, built) + built;
+    if (!pthread_equal(pthread_self(), all->caller)) return WBM_OK;
+    wbm_tile_cache_sweep(terrain->cache);
+    return tell(all->progress, done, all->span, error);
+}
+
+static wbm_status take_census(census *all, wbm_area area, wbm_error *error) {
+    const wbm_terrain *terrain = all->landscape->terrain;
+    if (!terrain) return WBM_OK;
+    WBM_TRY(span_within_limit(terrain, area, 0, &all->span, error));
+    const double share = all->span.columns * all->span.rows / (double)thread_count(terrain->context);
+    const double side = floor(wbm_clamp(sqrt(share / SQUARES_PER_THREAD), 1, WIDEST_SQUARE));
+    all->area = area;
+    all->caller = pthread_self();
+    all->side = (size_t)side;
+    all->columns = (size_t)ceil(all->span.columns / side);
+    all->count = all->columns * (size_t)ceil(all->span.rows / side);
+    WBM_TRY(wbm_pool_for(terrain->context->pool, all->count, build_square, all, error));
+    return tell(all->progress, all->done, all->span, error);
+}
+
+wbm_status wbm_snapshot_visit_tiles(const wbm_snapshot *snapshot, wbm_area area, int level, wbm_tile_visitor *visit,
+                                    void *user, const wbm_progress *progress, wbm_error *error) {
+    WBM_TRY(wbm_check_range(level, 0, WBM_MAX_TILE_LEVEL, "level", error));
+    /* The margin round a road at the world's limit lies past that. */
+    const double reach = 1.5 * WBM_MAX_COORDINATE;
+    WBM_TRY(wbm_check_vec3((wbm_vec3){area.x0, 0, area.z0}, reach, "area", error));
+    WBM_TRY(wbm_check_range(area.x1, area.x0, reach, "area[3]", error));
+    WBM_TRY(wbm_check_range(area.z1, area.z0, reach, "area[4]", error));
+    if (!visit && level == 0) return take_census(&(census){&snapshot->land.landscape, progress}, area, error);
+    return run_tour(&(tour){&snapshot->land.landscape, visit, user}, area, level, progress, error);
+}
+
+wbm_status wbm_land_wait(const wbm_snapshot *snapshot, wbm_error *error) {
+    return take_census(&(census){&snapshot->land.landscape}, wbm_snapshot_area(snapshot), error);
+}
+
+static uint64_t count_copies(const wbm_tile_data *tile, wbm_area area) {
+    uint64_t count = 0;
+    for (size_t i = 0; i < tile->copy_count; i++) {
+        const double x = tile->origin.x + tile->copies[i].x, z = tile->origin.z + tile->copies[i].z;
+        count += wbm_areas_touch(area, (wbm_area){x, z, x, z});
+    }
+    return count;
+}
+
+wbm_status wbm_snapshot_count_scatter(const wbm_snapshot *snapshot, size_t *count, wbm_error *error) {
+    census all = {&snapshot->land.landscape, .measure = count_copies};
+    if (wbm_snapshot_palette(snapshot).model_count) WBM_TRY(take_census(&all, wbm_snapshot_area(snapshot), error));
+    *count = (size_t)all.sum;
+    return WBM_OK;
+}
+
+static uint64_t digest_tile(const wbm_tile_data *tile, wbm_area area) {
+    (void)area;
+    return wbm_tile_digest(tile);
+}
+
+wbm_status wbm_land_hash(const wbm_snapshot *snapshot, const wbm_progress *progress, uint64_t *hash, wbm_error *error) {
+    const wbm_landscape *landscape = &snapshot->land.landscape;
+    const wbm_area area = wbm_snapshot_area(snapshot);
+    *hash = 0;
+    for (size_t i = 0; i < wbm_snapshot_water_count(snapshot); i++) {
+        const wbm_plot *water = landscape->plots->waters[i].plot;
+        if (wbm_areas_touch(water->area, area)) *hash += water->hash;
+    }
+    const wbm_terrain_palette palette = wbm_snapshot_palette(snapshot);
+    const wbm_registry *registry = snapshot->context->registry;
+    for (size_t i = 0; i < palette.model_count; i++)
+        *hash = wbm_hash_u64(
+            *hash, wbm_mesh_hash(wbm_mesh_get(registry, wbm_model_get(registry, palette.models[i].model)->mesh)));
+    census all = {landscape, progress, digest_tile};
+    WBM_TRY(take_census(&all, area, error));
+    *hash += all.sum;
+    return WBM_OK;
+}
+
+void wbm_land_add_stats(const wbm_snapshot *snapshot, wbm_stats *stats) {
+    const wbm_terrain *terrain = snapshot->land.landscape.terrain;
+    if (!terrain) return;
+    const tile_span span = span_of(terrain, wbm_snapshot_area(snapshot), 0);
+    const size_t per_tile = WBM_TILE_INDICES / 3;
+    stats->tiles = (size_t)wbm_min(span.columns * span.rows, (double)(SIZE_MAX / per_tile / 2));
+    stats->terrain_triangles = stats->tiles * per_tile;
+}
+
+typedef struct fault_search {
+    size_t tiles;
+    wbm_vec3 position;
+} fault_search;
+
+static wbm_status note_faults(void *user, const wbm_tile_data *tile, wbm_error *error) {
+    fault_search *search = user;
+    (void)error;
+    if (tile->fault_count && search->tiles++ == 0)
+        search->position = wbm_xz_at(tile->fault_position, wbm_tile_spot_at(tile, tile->fault_position).height);
+    return WBM_OK;
+}
+
+wbm_status wbm_land_visit_problems(const wbm_snapshot *snapshot, void (*visit)(void *user, const wbm_problem *problem),
+                                   void *user, wbm_error *error) {
+    const wbm_landscape *landscape = &snapshot->land.landscape;
+    if (!landscape->terrain) return WBM_OK;
+    WBM_TRY(wbm_land_visit_warnings(snapshot, visit, user, error));
+    const wbm_area area = wbm_snapshot_area(snapshot);
+    int level = 0;
+    for (; level < WBM_MAX_TILE_LEVEL; level++) {
+        const tile_span span = span_of(landscape->terrain, area, level);
+        if (span.columns * span.rows <= MOST_TILES_SEARCHED) break;
+    }
+    fault_search search = {0};
+    WBM_TRY(run_tour(&(tour){landscape, .visit = note_faults, .user = &search}, area, level, NULL, error));
+    if (!search.tiles) return WBM_OK;
+    char message[256];
+    wbm_format(
+        message, sizeof message,
+        "the terrain's height or a \"where\" is not a finite number, or the height is past %g m, at {%g, %g} and on "
+        "%zu tile%s in all; 0, or that limit, stands in its place",
+        WBM_MAX_TERRAIN_HEIGHT, search.position.x, search.position.z, search.tiles, search.tiles == 1 ? "" : "s");
+    visit(user, &(wbm_problem){"not_finite", message, search.position});
+    return WBM_OK;
+}

@@ -1,0 +1,165 @@
+/* Lists a snapshot's junctions and problems, in an order that no table's layout shows through. */
+#include "network/contact.h"
+#include "network/misses.h"
+#include "world/query/overlaps.h"
+
+#include <string.h>
+
+/* A table's objects, sorted. The caller frees them. NULL when out of memory. */
+static const void **sorted_objects(const wbm_snapshot *snapshot, const wbm_table *table,
+                                   int (*compare)(const void *, const void *)) {
+    const void **objects = (const void **)wbm_alloc(snapshot->context->allocator, table->count, sizeof *objects);
+    if (!objects) return NULL;
+    wbm_table_cursor cursor = {0};
+    for (size_t i = 0; i < table->count; i++) objects[i] = wbm_table_next(table, &cursor)->object;
+    wbm_sort((void *)objects, table->count, sizeof *objects, compare);
+    return objects;
+}
+
+static int compare_nodes(const void *a, const void *b) {
+    const wbm_road_node *first = *(const void *const *)a, *second = *(const void *const *)b;
+    const wbm_vec3 p = first->position, q = second->position;
+    if (p.x != q.x) return WBM_COMPARE(p.x, q.x);
+    if (p.z != q.z) return WBM_COMPARE(p.z, q.z);
+    return p.y != q.y ? WBM_COMPARE(p.y, q.y) : WBM_COMPARE(first->id, second->id);
+}
+
+static int compare_roads(const void *a, const void *b) {
+    const wbm_built_road *first = *(const void *const *)a, *second = *(const void *const *)b;
+    return WBM_COMPARE(first->aligned->id.id, second->aligned->id.id);
+}
+
+static wbm_junction_info info_of(const wbm_road_node *node) {
+    return (wbm_junction_info){{node->id}, node->position, node->arms.items, node->arms.count};
+}
+
+wbm_status wbm_snapshot_visit_junctions(const wbm_snapshot *snapshot,
+                                        void (*visit)(void *user, const wbm_junction_info *junction), void *user,
+                                        wbm_error *error) {
+    const void **nodes = sorted_objects(snapshot, &snapshot->network.nodes, compare_nodes);
+    if (!nodes) return wbm_fail_memory(error);
+    for (size_t i = 0; i < snapshot->network.nodes.count; i++) {
+        const wbm_road_node *node = nodes[i];
+        const wbm_junction_info info = info_of(node);
+        if (node->kind == WBM_NODE_JUNCTION) visit(user, &info);
+    }
+    wbm_free(snapshot->context->allocator, (void *)nodes);
+    return WBM_OK;
+}
+
+wbm_status wbm_snapshot_junction(const wbm_snapshot *snapshot, wbm_junction junction, wbm_junction_info *info,
+                                 wbm_error *error) {
+    const wbm_road_node *node = wbm_table_get(&snapshot->network.nodes, junction.id);
+    if (!node || node->kind != WBM_NODE_JUNCTION)
+        return wbm_fail(error, WBM_ERROR_STALE, "", "the junction is gone, since one of its roads has changed");
+    *info = info_of(node);
+    return WBM_OK;
+}
+
+typedef struct reporter {
+    void (*visit)(void *user, const wbm_problem *problem);
+    void *user;
+} reporter;
+
+static void report_of(reporter to, const wbm_aligned_road *road, wbm_problem problem) {
+    const char *name = wbm_aligned_desc(road)->name;
+    char message[512];
+    wbm_format(message, sizeof message, "road \"%.100s\": %s", name, problem.message);
+    if (*name) problem.message = message;
+    problem.road = road->id;
+    to.visit(to.user, &problem);
+}
+
+/* An alignment cannot know that its end, though off the ground, leads on to another road. */
+static bool is_moot(const wbm_network *network, const wbm_aligned_road *road, const wbm_problem *problem) {
+    if (strcmp(problem->code, "off_ground") != 0) return false;
+    const wbm_path_point *ends = road->alignment->path.ends;
+    const bool end =
+        wbm_distance(problem->position, ends[1].position) < wbm_distance(problem->position, ends[0].position);
+    return wbm_end_is_joined(network, road, end);
+}
+
+static void report_road(reporter to, const wbm_network *network, const wbm_aligned_road *road) {
+    const wbm_problems *problems = &road->alignment->problems;
+    for (size_t i = 0; i < problems->list.count; i++) {
+        if (!is_moot(network, road, &problems->list.items[i])) report_of(to, road, problems->list.items[i]);
+    }
+}
+
+static void report_misses(reporter to, const wbm_network *network, const wbm_aligned_road *road) {
+    for (wbm_miss miss = {.s = -INFINITY}; wbm_next_miss(network, road, &miss);) {
+        char message[256];
+        if (miss.is_short) {
+            wbm_format(message, sizeof message,
+                       "the road stops %.1f m short of another's edge, so they do not join; end it on that road",
+                       miss.gap);
+        } else {
+            wbm_format(
+                message, sizeof message,
+                "the road %s another, but the terrain puts it %.1f m %s that one, so they do not join; give both "
+                "a point with the same height, or if they should not join, a different level",
+                miss.is_end ? "ends on" : "meets", miss.gap, miss.is_above ? "above" : "below");
+        }
+        report_of(to, road,
+                  (wbm_problem){"missed_junction", message, wbm_path_at(&road->alignment->path, miss.s).position});
+    }
+}
+
+/* Where a drawn road lies on another that it does not join, outside any junction. wbm_overlaps_visit has a map's. */
+static void report_overlaps(reporter to, const wbm_network *network, const wbm_built_road *road) {
+    const wbm_aligned_road *aligned = road->aligned;
+    const wbm_table_run run = wbm_table_find(&network->contacts, aligned->id.id);
+    double first = INFINITY;
+    for (size_t i = 0; i < run.count; i++) {
+        const wbm_contact *contact = run.entries[i].object;
+        if (contact->tie_count || contact->overlap >= first || contact->roads[0] != aligned) continue;
+        const wbm_incidence *incidence = NULL;
+        const bool is_mapped = aligned->places.count && contact->roads[1]->places.count;
+        if (!is_mapped && wbm_built_road_find(road, contact->overlap, &incidence)) first = contact->overlap;
+    }
+    if (isinf(first)) return;
+    to.visit(to.user, &(wbm_problem){"overlap",
+                                     "the road lies on another's ground, but neither ends on the other or crosses its "
+                                     "centreline, so they do not join",
+                                     wbm_path_at(&aligned->alignment->path, first).position, aligned->id});
+}
+
+static void report_network(reporter to, const wbm_snapshot *snapshot, const void **roads, const void **nodes) {
+    const wbm_network *network = &snapshot->network;
+    for (size_t i = 0; i < network->roads.count; i++) {
+        const wbm_aligned_road *road = ((const wbm_built_road *)roads[i])->aligned;
+        report_road(to, network, road);
+        report_misses(to, network, road);
+        report_overlaps(to, network, roads[i]);
+    }
+    for (size_t i = 0; i < network->nodes.count; i++) {
+        const wbm_problems *problems = &((const wbm_road_node *)nodes[i])->problems;
+        for (size_t k = 0; k < problems->list.count; k++) to.visit(to.user, &problems->list.items[k]);
+    }
+    for (size_t i = 0; snapshot->styles && !network->junction_count && i < snapshot->styles->list.count; i++) {
+        const wbm_position at = snapshot->styles->list.items[i].at;
+        to.visit(to.user, &(wbm_problem){.code = "unused_settings",
+                                         .message = "settings for a junction are given, but the world has none",
+                                         .position = {at.x, wbm_or(at.y, 0), at.z}});
+    }
+}
+
+wbm_status wbm_snapshot_visit_road_problems(const wbm_snapshot *snapshot,
+                                            void (*visit)(void *user, const wbm_problem *problem), void *user,
+                                            wbm_error *error) {
+    const void **roads = sorted_objects(snapshot, &snapshot->network.roads, compare_roads);
+    const void **nodes = sorted_objects(snapshot, &snapshot->network.nodes, compare_nodes);
+    const bool has_room = roads && nodes;
+    if (has_room) report_network((reporter){visit, user}, snapshot, roads, nodes);
+    wbm_free(snapshot->context->allocator, (void *)roads);
+    wbm_free(snapshot->context->allocator, (void *)nodes);
+    if (!has_room) return wbm_fail_memory(error);
+    return wbm_overlaps_visit(snapshot, visit, user, error);
+}
+
+wbm_status wbm_snapshot_visit_problems(const wbm_snapshot *snapshot,
+                                       void (*visit)(void *user, const wbm_problem *problem), void *user,
+                                       wbm_error *error) {
+    WBM_TRY(wbm_snapshot_visit_road_problems(snapshot, visit, user, error));
+    return wbm_land_visit_problems(snapshot, visit, user, error);
+}

@@ -1,0 +1,31 @@
+/* Rays against one mesh, through a tree of boxes that the first of them builds and the mesh keeps. */
+#pragma once
+
+#include "base/memory.h"
+#include "geometry/triangle.h"
+#include "wayberm/resources.h"
+
+/* Where a ray met a mesh. */
+typedef struct wbm_ray_hit {
+    const wbm_mesh_part *part;
+    uint32_t corners[3];
+    double weights[3];
+} wbm_ray_hit;
+
+/* Its points are `from + t * direction`. */
+typedef struct wbm_ray {
+    wbm_vec3 from, direction;
+    wbm_vec3 inverse;    /* Of each part of the direction; huge for 0. */
+    wbm_transform frame; /* Unit axes, of which Y looks back along the ray. */
+    double speed;        /* The length of the direction. */
+} wbm_ray;
+
+wbm_ray wbm_ray_make(wbm_vec3 from, wbm_vec3 direction);
+
+/* The `t` at which it enters a box, or 0 if it starts there. Infinity if it does not by `limit`. */
+double wbm_ray_enter(const wbm_ray *ray, wbm_bounds box, double limit);
+
+/* Lowers `*t` to the first triangle that is not paint, if the ray meets one by then; else `ray_hit->part` is NULL.
+ * False when out of memory. Any thread. */
+bool wbm_ray_cast_mesh(const wbm_allocator *allocator, const wbm_ray *ray, const wbm_mesh_data *mesh, double *t,
+                       wbm_ray_hit *ray_hit);
