@@ -45,3 +45,11 @@ function(wayberm_use target scope)
   endforeach()
   set_property(TARGET ${target} APPEND PROPERTY WAYBERM_${scope}_MODULES ${ARGN})
 endfunction()
+
+# wayberm_use_package(TARGET NAME) does the same, privately, for a library that has a CMake package in place of a
+# pkg-config module. Its target is NAME::NAME, and its file libNAME.
+function(wayberm_use_package target name)
+  find_package(${name} REQUIRED CONFIG)
+  target_link_libraries(${target} PRIVATE ${name}::${name})
+  set_property(TARGET ${target} APPEND PROPERTY WAYBERM_PACKAGES ${name})
+endfunction()
