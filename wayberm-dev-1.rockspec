@@ -5,7 +5,7 @@ version = "dev-1"
 source = { url = "." }
 description = {
   summary = "Terrain and roads, scripted in Lua",
-  detailed = "Builds, queries and exports worlds. It needs CMake, pkg-config, stb, jansson, expat and libpng.",
+  detailed = "Builds, queries and exports worlds. It needs CMake, pkg-config, stb, jansson, expat, libpng and meshoptimizer.",
   license = "MIT",
 }
 dependencies = { "lua ~> 5.4" }

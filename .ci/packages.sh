@@ -18,6 +18,7 @@ build        libjansson-dev     module   jansson
 build        libexpat1-dev      module   expat
 build        libpng-dev         module   libpng
 build        zlib1g-dev         module   zlib
+build        libmeshoptimizer-dev  dpkg
 build        libassimp-dev      module   assimp
 build        libcmocka-dev      module   cmocka
 build        libegl-dev         module   egl

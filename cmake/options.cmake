@@ -18,6 +18,11 @@ function(wayberm_can_build variable)
 endfunction()
 
 wayberm_can_build(can_io stb jansson expat libpng)
+# It has no pkg-config module. Found here, its target is seen in every folder.
+find_package(meshoptimizer QUIET CONFIG)
+if(NOT meshoptimizer_FOUND AND NOT PROJECT_IS_TOP_LEVEL)
+  set(can_io OFF)
+endif()
 wayberm_can_build(can_lua lua5.4)
 wayberm_can_build(can_render cglm egl stb)
 find_program(WAYBERM_GLAD glad DOC "The generator of glad 2")

@@ -5,6 +5,7 @@ wayberm_library(io ${sources})
 wayberm_see_inside(wayberm_io)
 target_link_libraries(wayberm_io PUBLIC wayberm::core)
 wayberm_use(wayberm_io PRIVATE stb jansson expat libpng)
+wayberm_use_package(wayberm_io meshoptimizer)
 
 if(WAYBERM_ASSIMP)
   find_package(PkgConfig REQUIRED)
