@@ -1,6 +1,7 @@
 /* Lays an alignment: distinct points, then the plan, the heights and the path, then what lies along it. */
 #include "road/alignment/alignment.h"
 
+#include "base/assert.h"
 #include "base/hash.h"
 
 #define DEFAULT_MAX_GRADE 12.0
@@ -9,14 +10,14 @@
 #define STRANDED_END 6.0
 #define STRANDED_LINK 15.0
 
-typedef struct laying {
+typedef struct alignment_job {
     wbm_alignment *alignment;
     const wbm_terrain_sampler *sampler;
     wbm_arena *scratch;
     wbm_horizontal_alignment plan;
-} laying;
+} alignment_job;
 
-static void pin_ends(const laying *work) {
+static void pin_ends(const alignment_job *work) {
     wbm_alignment *alignment = work->alignment;
     wbm_path_point *ends = alignment->path.ends;
     if (alignment->anchor.profile) ends[0] = alignment->anchor.point;
@@ -27,7 +28,7 @@ static void pin_ends(const laying *work) {
     }
 }
 
-static wbm_status lay_path(laying *work, wbm_error *error) {
+static wbm_status lay_path(alignment_job *work, wbm_error *error) {
     wbm_alignment *alignment = work->alignment;
     const wbm_road_desc *desc = &alignment->spec->desc;
     work->plan = (wbm_horizontal_alignment){
@@ -62,13 +63,15 @@ static wbm_status lay_path(laying *work, wbm_error *error) {
 }
 
 static wbm_status lay_alignment(void *user, wbm_error *error) {
-    laying *work = user;
+    alignment_job *work = user;
     wbm_alignment *alignment = work->alignment;
     work->scratch = wbm_arena_scratch(&alignment->arena);
     WBM_TRY(lay_path(work, error));
     alignment->seed =
         alignment->anchor.profile ? alignment->anchor.seed : wbm_hash_vec3(0, wbm_xz_at(work->plan.points->place, 0));
     wbm_alignment_lay_zones(alignment, work->scratch);
+    WBM_ASSERT(alignment->zones.items->from == 0 &&
+               alignment->zones.items[alignment->zones.count - 1].to == alignment->path.length);
     wbm_alignment_lay_bank(alignment, work->scratch);
     wbm_alignment_lay_squeezes(alignment, work->scratch);
     wbm_alignment_lay_thresholds(alignment);
@@ -106,7 +109,7 @@ wbm_status wbm_alignment_create(const wbm_road_spec *spec, const wbm_anchor *anc
     made->anchor = *anchor;
     wbm_hold(anchor->profile);
     made->key = alignment_key(spec, anchor, sampler);
-    laying work = {.alignment = made, .sampler = sampler};
+    alignment_job work = {.alignment = made, .sampler = sampler};
     const wbm_status status = wbm_arena_run(&made->arena, lay_alignment, &work, error);
     if (status == WBM_OK) {
         *alignment = made;

@@ -1,3 +1,9 @@
+/* Evaluates and fits clothoids (Euler spirals).
+ *
+ * A place on one is the integral of its direction, taken by Gauss-Legendre quadrature over steps that turn little,
+ * with the project's own sine and cosine. To join two poses (G1 Hermite interpolation), the curve is scaled to
+ * length 1, which leaves one unknown: how its curvature is shared between its halves. The secant method finds the
+ * share that ends it on the chord. To match the curvatures as well (G2), a short clothoid is added at each end. */
 #include "road/alignment/clothoid.h"
 
 /* Of a fit's end from its target, and of a jump in curvature, on a curve of length 1. */

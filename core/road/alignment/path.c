@@ -1,5 +1,11 @@
+/* Joins a plan and its heights into a centreline that is parametrised by arc length in three dimensions.
+ *
+ * It is split wherever a clothoid or a cubic of height ends, and further until the grade is nearly even within each
+ * segment. Each segment's length is found by Gauss-Legendre quadrature, and a cubic is fitted to the inverse. So a
+ * read is a look-up and one short integration, with no iteration. */
 #include "road/alignment/path.h"
 
+#include "base/assert.h"
 #include "base/hash.h"
 
 /* Within a segment, metres of path per metre of plan may vary by this share; one cubic then turns `s` into distance. */
@@ -7,14 +13,14 @@
 #define DEEPEST_SPLIT 12
 /* Metres: knots of plan and height that are nearer than this are one. */
 #define SAME_DISTANCE 1e-7
-/* Metres: no segment is longer, so that a survey of part of a road reads only that part. */
+/* Metres: no segment is longer, so that a search of part of a road reads only that part. */
 #define LONGEST_SEGMENT 64.0
 
-typedef struct laying {
+typedef struct path_builder {
     wbm_arena *arena;
     WBM_ARRAY(wbm_path_segment) segments;
     wbm_path_segment next; /* Its start is known. */
-} laying;
+} path_builder;
 
 static double pace_at(wbm_cubic height, double distance) {
     const double grade = wbm_cubic_from(height, distance).slope;
@@ -28,7 +34,7 @@ static double length_over(wbm_cubic height, double run) {
     return run * (middle + (sides - 2 * middle) * (5.0 / 18));
 }
 
-static void add_segment(laying *work, double run, int depth) {
+static void add_segment(path_builder *work, double run, int depth) {
     wbm_path_segment *next = &work->next;
     const double paces[3] = {pace_at(next->height, 0), pace_at(next->height, run / 2), pace_at(next->height, run)};
     const double spread = wbm_max(fabs(paces[0] - paces[1]), fabs(paces[2] - paces[1]));
@@ -56,7 +62,7 @@ static void add_segment(laying *work, double run, int depth) {
     next->height = wbm_cubic_from(next->height, run);
 }
 
-static void add_segments(laying *work, double run) {
+static void add_segments(path_builder *work, double run) {
     const double curvature =
         wbm_max(fabs(work->next.curvature), fabs(work->next.curvature + work->next.sharpness * run));
     const size_t count = 1 + (size_t)(run * wbm_max(curvature / WBM_CLOTHOID_STEP_TURN, 1 / LONGEST_SEGMENT));
@@ -83,7 +89,8 @@ static void index_segments(wbm_arena *arena, wbm_path *path) {
 }
 
 wbm_path wbm_path_make(wbm_arena *arena, wbm_arena *scratch, const wbm_clothoids *plan, const wbm_spline *heights) {
-    laying work = {.arena = scratch};
+    WBM_ASSERT(plan->count > 0 && heights->count >= 2);
+    path_builder work = {.arena = scratch};
     WBM_ARENA_RESERVE(scratch, &work.segments, 2 * (plan->count + heights->count));
     size_t knot = 0;
     double end = 0;

@@ -1,3 +1,4 @@
+/* Checks a road's description, refuses at once what would cost too much to build, and copies the rest. */
 #include "road/alignment/spec.h"
 
 #include "base/error.h"

@@ -1,3 +1,10 @@
+/* The vertical alignment: a road's height along its plan, as a cubic Hermite spline.
+ *
+ * Between pinned points the spline is monotone, so it never overshoots them. Elsewhere the terrain is sampled every
+ * few metres. The lowest line above it that keeps the grade (all fill) and the highest below it (all cut) each take
+ * one pass in either direction. The road takes their mean, which keeps the grade too, and balances cut against fill.
+ * Smoothing averages neighbouring slopes, so it makes none steeper. Last, each run is bent into the grades of its
+ * pins. */
 #include "road/alignment/vertical.h"
 
 /* Metres between samples of the terrain. */
@@ -18,12 +25,12 @@ typedef struct sample {
     const wbm_waypoint *point;
 } sample;
 
-typedef struct grading {
+typedef struct grade_line {
     const wbm_horizontal_alignment *plan;
     WBM_ARRAY(sample) samples;
     double grade;
     double *scratch[2];
-} grading;
+} grade_line;
 
 static bool is_pinned(const wbm_waypoint *point, const wbm_terrain_sampler *sampler) {
     return point->height.set || point->above.set || !sampler->sample;
@@ -44,7 +51,7 @@ static double distance_of(const wbm_horizontal_alignment *plan, size_t i) {
 }
 
 /* Samples stand evenly between the points that pin something, however many other points lie between. */
-static void list_samples(grading *work, const wbm_terrain_sampler *sampler) {
+static void list_samples(grade_line *work, const wbm_terrain_sampler *sampler) {
     const wbm_horizontal_alignment *plan = work->plan;
     const size_t last = plan->count - !plan->closed;
     for (size_t from = 0, to = 1;; from = to++) {
@@ -71,7 +78,7 @@ static void list_samples(grading *work, const wbm_terrain_sampler *sampler) {
 static bool is_lifted(const sample *here) { return here->point && here->point->above.set && !here->point->height.set; }
 
 /* Moves each sample's place to where the road reads the terrain, and says whether any has moved. */
-static bool shift_places(const grading *work, wbm_xz *places) {
+static bool shift_places(const grade_line *work, wbm_xz *places) {
     const wbm_horizontal_alignment *plan = work->plan;
     bool has_moved = false;
     for (size_t i = 0, from = 0; i < work->samples.count; i++) {
@@ -88,7 +95,7 @@ static bool shift_places(const grading *work, wbm_xz *places) {
     return has_moved;
 }
 
-static wbm_status survey_samples(const grading *work, const wbm_terrain_sampler *sampler, wbm_error *error) {
+static wbm_status sample_terrain(const grade_line *work, const wbm_terrain_sampler *sampler, wbm_error *error) {
     const wbm_horizontal_alignment *plan = work->plan;
     const size_t count = work->samples.count;
     wbm_xz *places = WBM_ARENA_NEW(plan->arena, wbm_xz, count);
@@ -154,7 +161,7 @@ static void smooth_run(sample *run, size_t count) {
 }
 
 /* Between two pins or ends: halfway between the least fill and the least cut that keep the grade. */
-static void follow_terrain(const grading *work, sample *run, size_t count) {
+static void follow_terrain(const grade_line *work, sample *run, size_t count) {
     const double grade = wbm_max(work->grade, grade_needed(run, count));
     double *filled = work->scratch[0], *cut = work->scratch[1];
     for (size_t i = 0; i < count; i++) filled[i] = cut[i] = run[i].ground;
@@ -170,7 +177,7 @@ static void follow_terrain(const grading *work, sample *run, size_t count) {
 }
 
 /* Bends a run into its pins' slopes, and makes up the height that this costs nearby, where there is grade to spare. */
-static void ease_into_pins(const grading *work, sample *run, size_t count) {
+static void ease_into_pins(const grade_line *work, sample *run, size_t count) {
     const size_t steps = count - 1;
     double spans[2];
     for (int end = 0; end < 2; end++)
@@ -203,20 +210,20 @@ static void ease_into_pins(const grading *work, sample *run, size_t count) {
     for (size_t i = steps; !run->is_pinned && i-- > 0;) run[i].height = run[i + 1].height - slopes[i];
 }
 
-static size_t end_of_run(const grading *work, size_t first) {
+static size_t end_of_run(const grade_line *work, size_t first) {
     size_t last = first + 1;
     while (last + 1 < work->samples.count && !work->samples.items[last].is_pinned) last++;
     return last;
 }
 
-static void follow_all(const grading *work) {
+static void follow_all(const grade_line *work) {
     for (size_t first = 0, last = 0; first + 1 < work->samples.count; first = last) {
         last = end_of_run(work, first);
         follow_terrain(work, work->samples.items + first, last - first + 1);
     }
 }
 
-static void find_slopes(const grading *work, bool of_pins) {
+static void find_slopes(const grade_line *work, bool of_pins) {
     sample *samples = work->samples.items;
     for (size_t i = 0; i < work->samples.count; i++) {
         sample *here = &samples[i];
@@ -243,7 +250,7 @@ static double steepest_after(const sample *from) {
 
 /* A curve that eases into a step at the full grade would have to be steeper in its middle, so the gentler step beside
  * it does the easing. */
-static void straighten_steep_steps(const grading *work) {
+static void straighten_steep_steps(const grade_line *work) {
     for (sample *from = work->samples.items; from + 1 < work->samples.items + work->samples.count; from++) {
         const double chord = chord_after(from);
         if (fabs(chord) > work->grade / GRADE_SHARE || steepest_after(from) <= work->grade / GRADE_SHARE) continue;
@@ -254,7 +261,7 @@ static void straighten_steep_steps(const grading *work) {
     }
 }
 
-static void grade_samples(grading *work) {
+static void grade_samples(grade_line *work) {
     for (int i = 0; i < 2; i++) work->scratch[i] = WBM_ARENA_NEW(work->plan->arena, double, work->samples.count);
     follow_all(work);
     /* A point that pins only its grade keeps the height that it has found. */
@@ -272,9 +279,9 @@ static void grade_samples(grading *work) {
 }
 
 /* A closed road is graded as the middle one of three laps, which has no ends. */
-static void grade_closed(grading *work) {
+static void grade_closed(grade_line *work) {
     const size_t lap = work->samples.count - 1;
-    grading laps = {.plan = work->plan, .grade = work->grade};
+    grade_line laps = {.plan = work->plan, .grade = work->grade};
     for (int laps_done = 0; laps_done <= 3; laps_done++) {
         for (size_t i = 0; i < (laps_done < 3 ? lap : 1); i++) {
             sample copy = work->samples.items[i];
@@ -290,7 +297,7 @@ static void grade_closed(grading *work) {
     }
 }
 
-static void report_steep_runs(const grading *work, double max_grade, bool is_asked) {
+static void report_steep_runs(const grade_line *work, double max_grade, bool is_asked) {
     for (size_t first = 0, last = 0; first + 1 < work->samples.count; first = last) {
         last = end_of_run(work, first);
         const sample *run = work->samples.items + first;
@@ -306,7 +313,7 @@ static void report_steep_runs(const grading *work, double max_grade, bool is_ask
     }
 }
 
-static void report_stranded_ends(const grading *work, const wbm_terrain_sampler *sampler, wbm_height_limits limits) {
+static void report_stranded_ends(const grade_line *work, const wbm_terrain_sampler *sampler, wbm_height_limits limits) {
     for (int end = 0; end < 2; end++) {
         const sample *here = &work->samples.items[end ? work->samples.count - 1 : 0];
         const double off = here->height - here->ground;
@@ -321,12 +328,12 @@ static void report_stranded_ends(const grading *work, const wbm_terrain_sampler 
 
 wbm_status wbm_heights_lay(const wbm_horizontal_alignment *plan, const wbm_terrain_sampler *sampler,
                            wbm_height_limits limits, wbm_spline *heights, wbm_error *error) {
-    grading work = {.plan = plan, .grade = limits.grade * GRADE_SHARE};
+    grade_line work = {.plan = plan, .grade = limits.grade * GRADE_SHARE};
     list_samples(&work, sampler);
     bool follows = false;
     for (size_t i = 0; i < work.samples.count; i++)
         follows |= !work.samples.items[i].is_pinned || is_lifted(&work.samples.items[i]);
-    if (follows && sampler->sample) WBM_TRY(survey_samples(&work, sampler, error));
+    if (follows && sampler->sample) WBM_TRY(sample_terrain(&work, sampler, error));
     if (plan->closed) {
         grade_closed(&work);
     } else {

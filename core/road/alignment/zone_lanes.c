@@ -1,3 +1,6 @@
+/* Finds the lanes of a zone. A lane lies on the edge of ground that holds its middle, and moves with that edge.
+ * Where the two ends of a zone have different lanes, each leads to the nearest at the other end that runs the same
+ * way. */
 #include "road/alignment/zone_lanes.h"
 
 #include <string.h>

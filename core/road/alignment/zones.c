@@ -29,7 +29,7 @@ typedef struct schedule {
     bool closed;
 } schedule;
 
-static const wbm_profile_change no_wishes;
+static const wbm_profile_change default_change;
 
 static size_t change_at(const schedule *work, double s) {
     return wbm_last_at_or_below(work->changes.items, work->changes.count, sizeof(change), s);
@@ -71,11 +71,11 @@ static void list_changes(schedule *work) {
     const wbm_road_desc *desc = &work->alignment->spec->desc;
     WBM_APPEND(work->scratch, &work->changes, (change){.profile = desc->profile, .desc = &desc->points->change});
     for (size_t i = 0; i < desc->point_count; i++) {
-        const wbm_profile_change *wish = &desc->points[i].change;
+        const wbm_profile_change *asked = &desc->points[i].change;
         const double s = work->alignment->point_s[i];
-        if (!wish->profile || (work->closed && s >= work->length)) continue;
+        if (!asked->profile || (work->closed && s >= work->length)) continue;
         work->changes.count -= work->changes.items[work->changes.count - 1].s == s;
-        WBM_APPEND(work->scratch, &work->changes, (change){.s = s, .profile = wish->profile, .desc = wish});
+        WBM_APPEND(work->scratch, &work->changes, (change){.s = s, .profile = asked->profile, .desc = asked});
     }
     for (size_t i = 0; i < desc->stretch_count; i++) add_stretch(work, i);
 }
@@ -131,7 +131,7 @@ static void make_morphs(const schedule *work) {
                                       : alignment->anchor.profile;
         if (i == 0 && !work->closed) {
             here->trails = true;
-            if (alignment->point_s[0] > 0 && here->desc->profile) here->desc = &no_wishes;
+            if (alignment->point_s[0] > 0 && here->desc->profile) here->desc = &default_change;
         }
         if (!here->before || here->before == here->profile) continue;
         here->morph = wbm_morph_between(&alignment->arena, &here->before->cross_section, &here->profile->cross_section,
@@ -152,7 +152,7 @@ static void shorten(const schedule *work, change *here, double length) {
 
 /* Each length between two changes holds the transition that trails the first and the one that leads to the second. */
 static void share_room(const schedule *work) {
-    change none = {.desc = &no_wishes};
+    change none = {.desc = &default_change};
     for (size_t i = 0; i < work->changes.count; i++) {
         change *first = &work->changes.items[i];
         change *second = i + 1 < work->changes.count ? first + 1 : work->closed ? work->changes.items : &none;

@@ -1,3 +1,5 @@
+/* Finds a cross-section's carriageway, its verges and its dividers. Lanes decide where they can. A section with no
+ * lanes is judged by its shape: the carriageway then ends at the first step or change of material. */
 #include "road/section/carriageway.h"
 
 #include "base/hash.h"

@@ -1,3 +1,4 @@
+/* Measures of cross-sections, their mirror images, and the welding that makes a ground line fit for the vertex grid. */
 #include "road/section/cross_section.h"
 
 #include "base/hash.h"

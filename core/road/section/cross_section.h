@@ -70,7 +70,7 @@ typedef struct wbm_placed_repeat {
     uint64_t seed; /* The same in every profile that has such a row of copies on that side. */
     wbm_uh at;
     double facing; /* 1 where its section's `u` rises to the right, else -1. */
-    bool backward; /* Its own road runs against this cut's. */
+    bool backward; /* Its own road runs against this cross-section's. */
     /* These are of an absent one. */
     size_t carrier; /* The shape that it goes down with, counting from 1; 0 for none. */
     bool shrinks;   /* It is a post of that shape, and no taller. */

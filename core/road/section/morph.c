@@ -1,6 +1,7 @@
 /* Reads a morph at a place. transition.c makes them. */
 #include "road/section/morph.h"
 
+#include "base/assert.h"
 #include "base/hash.h"
 
 /* A fitted transition runs this many metres for each that an edge moves sideways, the ground rises, or a shape sinks.
@@ -12,6 +13,8 @@
 #define LONGEST_FITTED 120.0
 
 void wbm_morph_measure(wbm_morph *morph) {
+    WBM_ASSERT(morph->ends[0].ground.count == morph->ends[1].ground.count &&
+               morph->ends[0].strips.count == morph->ends[1].strips.count);
     const wbm_cross_section *from = &morph->ends[0], *to = &morph->ends[1];
     const wbm_reach a = wbm_cross_section_reach(from), b = wbm_cross_section_reach(to);
     morph->reach =
@@ -22,6 +25,7 @@ void wbm_morph_measure(wbm_morph *morph) {
         for (int end = 0; end < 2 && i > 0; end++) {
             const wbm_uh *points = morph->ends[end].ground.points;
             morph->widest_edge = wbm_max(morph->widest_edge, points[i].u - points[i - 1].u);
+            WBM_ASSERT(points[i].u >= points[i - 1].u);
             if (morph->originals[end])
                 morph->slide = wbm_max(morph->slide, fabs(points[i].u - points[morph->originals[end][i]].u));
         }

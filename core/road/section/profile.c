@@ -9,19 +9,19 @@
 #define NEAR_THE_CENTRELINE 0.05
 
 /* A section as it is being laid: its data's {u, h} lands at {origin.u + scale * u, origin.h + h}. */
-typedef struct laying {
+typedef struct placed_section {
     wbm_profile *profile;
     wbm_section *section;
     int side;
     wbm_uh origin;
     double scale;
-} laying;
+} placed_section;
 
-static wbm_uh lay_point(const laying *lay, wbm_uh point) {
+static wbm_uh lay_point(const placed_section *lay, wbm_uh point) {
     return (wbm_uh){lay->origin.u + lay->scale * point.u, lay->origin.h + point.h};
 }
 
-static const wbm_slot *add_slot(const laying *lay, wbm_material material) {
+static const wbm_slot *add_slot(const placed_section *lay, wbm_material material) {
     wbm_profile *profile = lay->profile;
     const wbm_material_data *data = wbm_material_get(profile->registry, material);
     wbm_slot *slot = &profile->slots[profile->slot_count];
@@ -42,7 +42,7 @@ static void smooth_corner(wbm_edge *before, wbm_edge *after) {
 
 /* Writes an outline into a line from point `first` on, and gives its last point. Where the section runs against the
  * offset its points are taken backwards, so that its triangles still face the same way. */
-static size_t lay_outline(const laying *lay, const wbm_section_line *outline, wbm_line *line, size_t first) {
+static size_t lay_outline(const placed_section *lay, const wbm_section_line *outline, wbm_line *line, size_t first) {
     const size_t edges = outline->count - !outline->closed;
     const wbm_slot *slot = add_slot(lay, outline->material);
     for (size_t i = 0; i < edges; i++) {
@@ -82,7 +82,7 @@ static void measure_across(wbm_line *line) {
     }
 }
 
-static void lay_shapes(const laying *lay, size_t strip) {
+static void lay_shapes(const placed_section *lay, size_t strip) {
     wbm_arena *arena = &lay->profile->arena;
     const wbm_section_data *data = lay->section->data;
     for (size_t i = 0; i < data->shape_count; i++) {
@@ -116,7 +116,7 @@ static uint64_t fresh_seed(const wbm_cross_section *cross_section, uint64_t seed
     return seed;
 }
 
-static void lay_section(const laying *lay) {
+static void lay_section(const placed_section *lay) {
     wbm_profile *profile = lay->profile;
     wbm_cross_section *cross_section = &profile->cross_section;
     const wbm_section_data *data = lay->section->data;
@@ -165,10 +165,10 @@ static void centre_texture(wbm_line *ground) {
     for (i = 0; i < ground->count; i++) ground->across[i] -= centre;
 }
 
-typedef struct reading {
+typedef struct profile_reader {
     const wbm_profile_desc *desc;
     wbm_profile *profile;
-} reading;
+} profile_reader;
 
 static wbm_status place_side(wbm_section *const *sections, size_t count, wbm_uh inner, double scale,
                              wbm_section_place *first, const char *key, wbm_error *error) {
@@ -224,8 +224,8 @@ static wbm_status make_room(wbm_profile *profile, wbm_error *error) {
 }
 
 static wbm_status read_profile(void *user, wbm_error *error) {
-    const wbm_profile_desc *desc = ((reading *)user)->desc;
-    wbm_profile *profile = ((reading *)user)->profile;
+    const wbm_profile_desc *desc = ((profile_reader *)user)->desc;
+    wbm_profile *profile = ((profile_reader *)user)->profile;
     profile->name = wbm_arena_text(&profile->arena, desc->name);
     WBM_TRY(place_sections(desc, profile, error));
     WBM_TRY(make_room(profile, error));
@@ -233,7 +233,7 @@ static wbm_status read_profile(void *user, wbm_error *error) {
         const wbm_section_place *place = &profile->places.items[i];
         const wbm_section_data *data = place->section->data;
         const bool is_centre = desc->center && i == desc->left_count;
-        laying lay = {profile, place->section, is_centre ? 0 : (int)place->scale, place->inner, place->scale};
+        placed_section lay = {profile, place->section, is_centre ? 0 : (int)place->scale, place->inner, place->scale};
         if (place->section->mirrored) {
             lay.origin = (wbm_uh){place->inner.u + place->scale * data->width, place->inner.h - data->rise};
             lay.scale = -place->scale;
@@ -270,7 +270,7 @@ wbm_status wbm_profile_create(wbm_registry *registry, const wbm_profile_desc *de
     wbm_counted_init(&made->counted, destroy_profile);
     made->registry = wbm_registry_retain(registry);
     made->arena.allocator = wbm_registry_allocator(registry);
-    const wbm_status status = wbm_arena_run(&made->arena, read_profile, &(reading){desc, made}, error);
+    const wbm_status status = wbm_arena_run(&made->arena, read_profile, &(profile_reader){desc, made}, error);
     if (status == WBM_OK) {
         *profile = made;
     } else {

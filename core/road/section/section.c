@@ -1,3 +1,4 @@
+/* Checks a section's description, and copies it. Its hash is built up on the way, from its content alone. */
 #include "road/section/section.h"
 
 #include "base/error.h"
@@ -12,11 +13,11 @@
 #define MAX_SPACING 1e9
 #define DEFAULT_MARKING_WIDTH 0.12
 
-typedef struct reading {
+typedef struct section_reader {
     const wbm_section_desc *desc;
     wbm_section_data *data;
     wbm_uh ground_end;
-} reading;
+} section_reader;
 
 static wbm_status hold_material(wbm_section_data *data, wbm_material given, wbm_material *held, wbm_error *error) {
     WBM_TRY(wbm_material_or_default(data->registry, given, held, error));
@@ -59,7 +60,7 @@ static wbm_status check_ground(const wbm_surface_desc *desc, wbm_uh start, bool 
     return WBM_OK;
 }
 
-static wbm_status read_surface(reading *work, size_t index, wbm_error *error) {
+static wbm_status read_surface(section_reader *work, size_t index, wbm_error *error) {
     const wbm_surface_desc *desc = &work->desc->surfaces[index];
     WBM_TRY(check_points(desc->points, desc->point_count, WBM_MAX_SECTION_POINTS, error));
     WBM_TRY(check_ground(desc, work->ground_end, index == 0, error));
@@ -92,7 +93,7 @@ static wbm_status make_solid(wbm_uh *points, size_t *count, wbm_error *error) {
     return WBM_OK;
 }
 
-static wbm_status read_shape(reading *work, size_t index, wbm_error *error) {
+static wbm_status read_shape(section_reader *work, size_t index, wbm_error *error) {
     const wbm_shape_desc *desc = &work->desc->shapes[index];
     WBM_TRY(check_points(desc->points, desc->point_count, WBM_MAX_SHAPE_POINTS, error));
     wbm_uh *points = WBM_ARENA_NEW(&work->data->arena, wbm_uh, desc->point_count);
@@ -115,14 +116,14 @@ static wbm_status check_spacing(double spacing, const char *path, wbm_error *err
     return wbm_fail(error, WBM_ERROR_LIMIT, path, "%.10g is below the limit of %g m", spacing, WBM_MIN_SPACING);
 }
 
-static wbm_status check_on_ground(const reading *work, double u, const char *path, wbm_error *error) {
+static wbm_status check_on_ground(const section_reader *work, double u, const char *path, wbm_error *error) {
     WBM_TRY(wbm_check_finite(u, path, error));
     if (u >= -JOIN_TOLERANCE && u <= work->data->width + JOIN_TOLERANCE) return WBM_OK;
     return wbm_fail(error, WBM_ERROR_INVALID, path, "%.10g lies off the section's ground, which runs from 0 to %.10g",
                     u, work->data->width);
 }
 
-static wbm_status read_marking(reading *work, size_t index, wbm_error *error) {
+static wbm_status read_marking(section_reader *work, size_t index, wbm_error *error) {
     const wbm_marking_desc *desc = &work->desc->markings[index];
     const double width = wbm_nonzero_or(desc->width, DEFAULT_MARKING_WIDTH);
     WBM_TRY(check_on_ground(work, desc->at, "at", error));
@@ -168,7 +169,7 @@ static wbm_status hold_models(wbm_section_data *data, const wbm_repeat_desc *des
     return WBM_OK;
 }
 
-static wbm_status read_repeat(reading *work, size_t index, wbm_error *error) {
+static wbm_status read_repeat(section_reader *work, size_t index, wbm_error *error) {
     const wbm_repeat_desc *desc = &work->desc->repeats[index];
     const wbm_vec3 scale = wbm_vec3_equal(desc->scale, (wbm_vec3){0}) ? (wbm_vec3){1, 1, 1} : desc->scale;
     WBM_TRY(check_repeat(desc, scale, error));
@@ -214,7 +215,7 @@ wbm_lane_use wbm_lane_use_of(const char *kind) {
     return WBM_USE_OTHER;
 }
 
-static wbm_status read_lane(reading *work, size_t index, wbm_error *error) {
+static wbm_status read_lane(section_reader *work, size_t index, wbm_error *error) {
     wbm_lane_desc lane = work->desc->lanes[index];
     WBM_TRY(check_on_ground(work, lane.from, "from", error));
     WBM_TRY(check_on_ground(work, lane.to, "to", error));
@@ -231,8 +232,8 @@ static wbm_status read_lane(reading *work, size_t index, wbm_error *error) {
     return WBM_OK;
 }
 
-static wbm_status read_each(reading *work, const char *key, size_t count,
-                            wbm_status (*read)(reading *, size_t, wbm_error *), wbm_error *error) {
+static wbm_status read_each(section_reader *work, const char *key, size_t count,
+                            wbm_status (*read)(section_reader *, size_t, wbm_error *), wbm_error *error) {
     work->data->hash = wbm_hash_u64(work->data->hash, count);
     for (size_t i = 0; i < count; i++) WBM_TRY(wbm_within(read(work, i, error), error, key, i));
     return WBM_OK;
@@ -255,7 +256,7 @@ static wbm_status check_lists(const wbm_section_desc *desc, wbm_error *error) {
 }
 
 static wbm_status read_section(void *user, wbm_error *error) {
-    reading *work = user;
+    section_reader *work = user;
     const wbm_section_desc *desc = work->desc;
     wbm_section_data *data = work->data;
     data->name = wbm_arena_text(&data->arena, desc->name);
@@ -301,7 +302,7 @@ wbm_status wbm_section_create(wbm_registry *registry, const wbm_section_desc *de
     data->arena.allocator = wbm_registry_allocator(registry);
     data->views[0] = (wbm_section){data, false};
     data->views[1] = (wbm_section){data, true};
-    const wbm_status status = wbm_arena_run(&data->arena, read_section, &(reading){desc, data}, error);
+    const wbm_status status = wbm_arena_run(&data->arena, read_section, &(section_reader){desc, data}, error);
     if (status == WBM_OK) {
         *section = &data->views[0];
     } else {

@@ -1,3 +1,6 @@
+/* Matches two polylines or polygons for linear interpolation. Both are walked by arc length, and a point of one that
+ * has none near it in the other is paired with a doubled point. A mean of two simple polygons need not be simple, so
+ * a solid is checked at several places on its way. */
 #include "road/section/shape_morph.h"
 
 /* Metres: how much of a vanishing shape is left above the ground. */

@@ -1,4 +1,8 @@
-/* Chooses which strips of two cross-sections become each other, by edit distance, and makes their morph. */
+/* Chooses which strips of two cross-sections become each other, and makes their morph.
+ *
+ * Each side is a sequence of strips from the centre outward, and the two are aligned by edit distance (Wagner-
+ * Fischer dynamic programming): a pair costs less the more alike its sections are, and a strip with no partner costs
+ * 1. Pairs never cross, so the merged ground keeps the order of both. */
 #include "road/section/transition.h"
 
 #include "base/hash.h"

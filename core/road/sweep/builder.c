@@ -1,5 +1,8 @@
+/* Collects vertices and triangles. Vertices are snapped to the grid as they come, so whether a triangle has any area
+ * is decided exactly. */
 #include "road/sweep/builder.h"
 
+#include "base/assert.h"
 #include "road/alignment/frame.h"
 
 /* The least sum of the cosines between a face and its three normals; below it they would light its wrong side. */
@@ -12,7 +15,10 @@ wbm_builder wbm_builder_make(wbm_arena *arena, wbm_palette palette, wbm_vec3 nea
 
 uint32_t wbm_builder_slot(wbm_builder *builder, const wbm_slot *slot) {
     wbm_slot_name name = {0, slot->index};
-    while (builder->palette.profiles[name.profile] != slot->profile) name.profile++;
+    while (builder->palette.profiles[name.profile] != slot->profile) {
+        name.profile++;
+        WBM_ASSERT(name.profile < builder->palette.count);
+    }
     for (size_t i = builder->slots.count; i-- > 0;) {
         const wbm_slot_name *known = &builder->slots.items[i];
         if (known->profile == name.profile && known->slot == name.slot) return (uint32_t)i;
@@ -34,6 +40,7 @@ void wbm_builder_begin(wbm_builder *builder, wbm_mesh_kind kind, const wbm_slot 
 }
 
 uint32_t wbm_builder_vertex(wbm_builder *builder, const wbm_corner *corner) {
+    WBM_ASSERT(isfinite(corner->position.x + corner->position.y + corner->position.z));
     WBM_APPEND(builder->arena, &builder->places, corner->place);
     WBM_ARENA_RESERVE(builder->arena, &builder->vertices, 1);
     wbm_vertex *vertex = &builder->vertices.items[builder->vertices.count];
@@ -64,6 +71,8 @@ static uint32_t flat_copy(wbm_builder *builder, uint32_t index, wbm_vec3 normal,
 }
 
 void wbm_builder_triangle(wbm_builder *builder, uint32_t a, uint32_t b, uint32_t c) {
+    WBM_ASSERT(builder->parts.count > 0 && a < builder->vertices.count && b < builder->vertices.count &&
+               c < builder->vertices.count);
     /* On the vertex grid this product is exact. */
     const wbm_vec3 corner = position_of(builder, a), side = wbm_sub(position_of(builder, b), corner);
     const wbm_vec3 face = wbm_cross(side, wbm_sub(position_of(builder, c), corner));

@@ -1,6 +1,7 @@
 /* Makes a corridor's zones and lengths, and reads it at a place. */
 #include "road/sweep/corridor.h"
 
+#include "base/assert.h"
 #include "base/hash.h"
 
 /* Metres: lengths end at multiples of the first, so that a moved end leaves the others alone, but no nearer than the
@@ -110,6 +111,7 @@ static void split_at_thresholds(wbm_corridor *corridor, const wbm_corridor_zone 
 static wbm_status lay_corridor(void *user, wbm_error *error) {
     (void)error;
     wbm_corridor *corridor = user;
+    WBM_ASSERT(length_of(&corridor->desc) > 0);
     for (int end = 0; end < 2; end++) measure_pull(corridor, end);
     list_zones(corridor);
     for (size_t i = 0; i < corridor->zones.count; i++) {

@@ -1,3 +1,6 @@
+/* Places stations by adaptive subdivision. A chord of length L misses a curve whose second derivative is k by k * L
+ * * L / 8. So the greatest second derivative of any vertex's path is estimated from the bend, the crest, the bank
+ * and the morph, and gives the longest step. A length that needs many steps is halved, and each half judged alone. */
 #include "road/sweep/stations.h"
 
 /* Metres that the mesh may miss the true road by: sideways, and in height, which a wheel feels. */
@@ -11,23 +14,23 @@
 /* More steps than this are split in two, and each part judged again by its own shape. */
 #define EVEN_STEPS 4
 
-typedef struct placing {
+typedef struct station_placer {
     wbm_arena *arena;
     const wbm_corridor *corridor;
     const wbm_corridor_zone *zone;
     wbm_stations stations;
-} placing;
+} station_placer;
 
 /* The greatest second derivatives of any vertex's path, and how fast the widest quad warps, all per metre along. */
-typedef struct strain {
+typedef struct second_derivatives {
     double aside, above, warp;
-} strain;
+} second_derivatives;
 
 /* Of a smoothstep that moves by 1 over `length`. */
 static double bend_of_ease(double length) { return 6 / (length * length); }
 static double slope_of_ease(double length) { return 1.5 / length; }
 
-static void add_pulls(const placing *work, double from, double to, double reach, strain *total) {
+static void add_pulls(const station_placer *work, double from, double to, double reach, second_derivatives *total) {
     for (int end = 0; end < 2; end++) {
         const wbm_corridor_end *goal = &work->corridor->desc.ends[end];
         if (fabs((end ? to : from) + work->zone->lap - goal->s) >= goal->reach) continue;
@@ -40,7 +43,7 @@ static void add_pulls(const placing *work, double from, double to, double reach,
     }
 }
 
-static double longest_step(const placing *work, double from, double to) {
+static double longest_step(const station_placer *work, double from, double to) {
     const wbm_alignment *alignment = work->corridor->desc.alignment;
     const wbm_zone *zone = &work->zone->zone;
     const wbm_morph *morph = zone->morph;
@@ -49,8 +52,8 @@ static double longest_step(const placing *work, double from, double to) {
     const wbm_spline_extremes bank = wbm_spline_extremes_between(&alignment->bank, from, to);
     const double curvature = wbm_max(path.curvature[0], path.curvature[1]), twist = wbm_radians(bank.slope);
     /* A bend that climbs is a screw, and warps as a changing bank does. */
-    strain total = {.above = path.crest + (wbm_radians(bank.bend) + twist * twist) * reach,
-                    .warp = (twist + curvature * wbm_min(path.grade, 1)) * morph->widest_edge};
+    second_derivatives total = {.above = path.crest + (wbm_radians(bank.bend) + twist * twist) * reach,
+                                .warp = (twist + curvature * wbm_min(path.grade, 1)) * morph->widest_edge};
     for (int side = 0; side < 2; side++) {
         const double outer = path.curvature[!side] * (1 + path.curvature[!side] * morph->reach.side[side]);
         const double narrowing =
@@ -78,7 +81,7 @@ static double longest_step(const placing *work, double from, double to) {
 }
 
 /* Adds those after `from`, up to and with `to`. */
-static void place_between(placing *work, double from, double to) {
+static void place_between(station_placer *work, double from, double to) {
     const wbm_path *path = &work->corridor->desc.alignment->path;
     /* Seen from above, where rings must not meet: on a cliff that is far less than along the road. */
     const double run = wbm_path_distance(path, to) - wbm_path_distance(path, from);
@@ -98,7 +101,7 @@ static void place_between(placing *work, double from, double to) {
 }
 
 wbm_stations wbm_stations_place(wbm_arena *arena, const wbm_corridor *corridor, const wbm_corridor_length *length) {
-    placing work = {arena, corridor, length->zone};
+    station_placer work = {arena, corridor, length->zone};
     WBM_ARENA_RESERVE(arena, &work.stations, 48);
     WBM_APPEND(arena, &work.stations, wbm_corridor_zone_station(corridor, length->zone, length->from));
     place_between(&work, length->from, length->to);

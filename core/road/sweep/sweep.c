@@ -1,4 +1,5 @@
 /* The order of a sweep's steps, and its rings and rim. */
+#include "base/assert.h"
 #include "base/hash.h"
 #include "road/sweep/sweep_state.h"
 
@@ -115,6 +116,7 @@ static wbm_sweep_edges find_edges(const wbm_sweep_state *work) {
 }
 
 wbm_sweep_edges wbm_sweep_run(wbm_builder *builder, const wbm_sweep *sweep) {
+    WBM_ASSERT(sweep->count >= 2 && sweep->stations[sweep->count - 1].s > sweep->stations->s);
     const wbm_cross_section *cross_section = &sweep->morph->ends[0];
     wbm_sweep_state work = {builder, sweep, {sweep->left_out[0], cross_section->strips.count - sweep->left_out[1]}};
     work.left = wbm_cross_section_border(cross_section, work.strips.first);

@@ -12,7 +12,7 @@ typedef struct spot {
     wbm_uh point;
 } spot;
 
-typedef struct painting {
+typedef struct stripe_painter {
     const wbm_sweep_state *work;
     wbm_half half;
     const wbm_stripe *ends[2];
@@ -21,9 +21,9 @@ typedef struct painting {
     const wbm_station *stations; /* The sweep's, and in a morph some more. `half` counts these. */
     wbm_lattice ground;
     wbm_corner (*rows)[2]; /* The two sides of one band, at each station. */
-} painting;
+} stripe_painter;
 
-static wbm_range sides_at(const painting *job, size_t station) {
+static wbm_range sides_at(const stripe_painter *job, size_t station) {
     const double weight = job->stations[station].blend.weight;
     const double middle = wbm_lerp(job->ends[0]->offset, job->ends[1]->offset, weight);
     const double half = wbm_lerp(job->ends[0]->width, job->ends[1]->width, weight) / 2;
@@ -36,7 +36,7 @@ typedef struct cover {
     size_t first, end; /* The ground points that it covers. Where it overhangs, it covers a wall at the edge too. */
 } cover;
 
-static cover cover_at(const painting *job, size_t station) {
+static cover cover_at(const stripe_painter *job, size_t station) {
     const wbm_range asked = sides_at(job, station);
     const wbm_uh *points = wbm_lattice_points(&job->ground, station);
     const size_t left = job->work->left, right = job->work->right;
@@ -55,7 +55,7 @@ static wbm_uh normal_between(wbm_uh from, wbm_uh to) {
 }
 
 /* The way to lift a ground point so that it clears the edges on both sides by 1. */
-static wbm_uh mitre_at(const painting *job, const wbm_uh *points, size_t i) {
+static wbm_uh mitre_at(const stripe_painter *job, const wbm_uh *points, size_t i) {
     size_t before = i, after = i;
     while (before > job->work->left && wbm_uh_equal(points[before], points[i])) before--;
     while (after < job->work->right && wbm_uh_equal(points[after], points[i])) after++;
@@ -65,7 +65,7 @@ static wbm_uh mitre_at(const painting *job, const wbm_uh *points, size_t i) {
 }
 
 /* The paint over ground point `i`, or if that lies beside the paint, its nearer side. */
-static spot spot_at(const painting *job, size_t station, size_t i, const cover *paint) {
+static spot spot_at(const stripe_painter *job, size_t station, size_t i, const cover *paint) {
     const wbm_uh *points = wbm_lattice_points(&job->ground, station);
     const wbm_vec3 *ring = wbm_lattice_ring(&job->ground, station);
     const wbm_road_frame *frame = &job->stations[station].frame;
@@ -88,7 +88,7 @@ static spot spot_at(const painting *job, size_t station, size_t i, const cover *
 }
 
 /* Works out the band of paint that lies between ground point `i` and the next. */
-static void lay_rows(const painting *job, size_t i) {
+static void lay_rows(const stripe_painter *job, size_t i) {
     for (size_t k = job->half.first; k <= job->half.last; k++) {
         const wbm_station *station = &job->stations[k];
         const cover paint = cover_at(job, k);
@@ -111,7 +111,7 @@ static void lay_rows(const painting *job, size_t i) {
 }
 
 /* Adds the two vertices at `s`, which lies between station `k` and the next. */
-static uint32_t add_row(const painting *job, size_t k, double s) {
+static uint32_t add_row(const stripe_painter *job, size_t k, double s) {
     wbm_builder *builder = job->work->builder;
     const double t = wbm_station_share(&job->stations[k], s);
     for (int side = 0; side < 2; side++) {
@@ -125,7 +125,7 @@ static uint32_t add_row(const painting *job, size_t k, double s) {
 }
 
 /* `k` is a station at or before the dash, and is moved on to the last such. */
-static void add_dash(const painting *job, size_t *k, double from, double to) {
+static void add_dash(const stripe_painter *job, size_t *k, double from, double to) {
     const wbm_station *stations = job->stations;
     from = wbm_max(from, stations[job->half.first].s);
     to = wbm_min(to, stations[job->half.last].s);
@@ -140,7 +140,7 @@ static void add_dash(const painting *job, size_t *k, double from, double to) {
     }
 }
 
-static void add_band(const painting *job) {
+static void add_band(const stripe_painter *job) {
     const wbm_sweep *sweep = job->work->sweep;
     const wbm_marking *marking = job->ends[job->half.end]->marking;
     const double from = job->stations[job->half.first].s, to = job->stations[job->half.last].s;
@@ -165,7 +165,7 @@ typedef struct stop {
 
 typedef WBM_ARRAY(stop) stops;
 
-static void list_crossings(const painting *job, size_t k, stops *list) {
+static void list_crossings(const stripe_painter *job, size_t k, stops *list) {
     const wbm_range from = sides_at(job, k), to = sides_at(job, k + 1);
     const double first = job->stations[k].s, last = job->stations[k + 1].s;
     const size_t known = list->count;
@@ -182,7 +182,7 @@ static void list_crossings(const painting *job, size_t k, stops *list) {
 }
 
 /* Adds stations where a point of the ground slides under a side of the paint, so that no quad spans a crease. */
-static void add_crossings(painting *job) {
+static void add_crossings(stripe_painter *job) {
     wbm_arena *arena = job->work->builder->arena;
     stops list = {0};
     for (size_t k = job->half.first; k < job->half.last; k++) {
@@ -215,7 +215,7 @@ static void add_crossings(painting *job) {
     job->half = (wbm_half){job->half.end, 0, count - 1};
 }
 
-static void add_stripe(painting *job) {
+static void add_stripe(stripe_painter *job) {
     if (job->ground.stride) add_crossings(job);
     job->rows = wbm_arena_alloc(job->work->builder->arena, job->half.last + 1, sizeof *job->rows);
     size_t first = SIZE_MAX, last = 0;
@@ -240,11 +240,11 @@ static void add_stripe(painting *job) {
 void wbm_sweep_paint(const wbm_sweep_state *work, wbm_half half) {
     const wbm_cross_section *ends = work->sweep->morph->ends;
     for (size_t i = 0; i < ends->stripes.count && work->left < work->right; i++) {
-        painting job = {work,
-                        half,
-                        {&ends[0].stripes.items[i], &ends[1].stripes.items[i]},
-                        .stations = work->sweep->stations,
-                        .ground = work->ground};
+        stripe_painter job = {work,
+                              half,
+                              {&ends[0].stripes.items[i], &ends[1].stripes.items[i]},
+                              .stations = work->sweep->stations,
+                              .ground = work->ground};
         if (!job.ends[half.end]->absent && wbm_strips_hold(work->strips, job.ends[0]->strip)) add_stripe(&job);
     }
 }

@@ -9,7 +9,7 @@
 /* The share of its height below which a post is left out. */
 #define LOWEST_POST 0.2
 
-typedef struct placing {
+typedef struct repeat_placer {
     const wbm_sweep_state *work;
     const wbm_placed_repeat *ends[2], *own;
     wbm_range here;  /* This sweep places the copies that come to stand in here. */
@@ -17,19 +17,19 @@ typedef struct placing {
     double start, every;
     bool has_first; /* No copy comes before number 0. */
     uint64_t seed;
-} placing;
+} repeat_placer;
 
 typedef enum draw { DRAW_CHANCE, DRAW_MODEL, DRAW_S, DRAW_U, DRAW_YAW, DRAW_SCALE } draw;
 
-static double unit_draw(const placing *job, int64_t number, draw what) {
+static double unit_draw(const repeat_placer *job, int64_t number, draw what) {
     return wbm_hash_to_unit(wbm_hash_u64(wbm_hash_u64(job->seed, (uint64_t)number), what));
 }
 
-static double stray(const placing *job, int64_t number, draw what, double range) {
+static double stray(const repeat_placer *job, int64_t number, draw what, double range) {
     return range > 0 ? range * (2 * unit_draw(job, number, what) - 1) : 0;
 }
 
-static double s_of(const placing *job, double number) {
+static double s_of(const repeat_placer *job, double number) {
     return job->start + number * job->every - job->work->sweep->phasing.phase;
 }
 
@@ -39,7 +39,7 @@ typedef struct stand {
 } stand;
 
 /* Lowers a copy that has no partner with the shape that carries it, and gives the share of its height that it keeps. */
-static double take_leave(const placing *job, wbm_blend blend, wbm_uh *at) {
+static double take_leave(const repeat_placer *job, wbm_blend blend, wbm_uh *at) {
     const int far = job->ends[1]->absent;
     const wbm_placed_repeat *absent = job->ends[far];
     if (!absent->carrier) return absent->is_shy && fabs(blend.weight - far) < SHY_WIDTH ? 0 : 1;
@@ -49,7 +49,7 @@ static double take_leave(const placing *job, wbm_blend blend, wbm_uh *at) {
     return absent->shrinks ? 1 - share : 1;
 }
 
-static stand stand_at_station(const placing *job, const wbm_station *station, double aside) {
+static stand stand_at_station(const repeat_placer *job, const wbm_station *station, double aside) {
     const wbm_morph *morph = job->work->sweep->morph;
     wbm_uh at = wbm_uh_between(job->ends[0]->at, job->ends[1]->at, station->blend.weight);
     at.u += aside;
@@ -61,7 +61,7 @@ static stand stand_at_station(const placing *job, const wbm_station *station, do
                    height};
 }
 
-static stand stand_at(const placing *job, double s, double aside) {
+static stand stand_at(const repeat_placer *job, double s, double aside) {
     const wbm_sweep *sweep = job->work->sweep;
     if (sweep->locate) {
         const wbm_station station = sweep->locate(sweep->user, s);
@@ -85,13 +85,13 @@ static wbm_transform axes_of(const wbm_placed_repeat *placed, stand where) {
 }
 
 /* Where panel `number` starts and the one before it ends. Those of another zone know nothing of its jitter. */
-static wbm_vec3 post_at(const placing *job, int64_t number, double s) {
+static wbm_vec3 post_at(const repeat_placer *job, int64_t number, double s) {
     const bool is_inside = s > job->whole.from && s < job->whole.to;
     return stand_at(job, s, is_inside ? stray(job, number, DRAW_U, job->own->repeat->jitter.u) : 0).position;
 }
 
 /* `reach` is a panel's; for any other copy it is empty. */
-static void add_copy(const placing *job, int64_t number, double s, wbm_range reach) {
+static void add_copy(const repeat_placer *job, int64_t number, double s, wbm_range reach) {
     const wbm_repeat *repeat = job->own->repeat;
     if (repeat->chance < 1 && unit_draw(job, number, DRAW_CHANCE) >= repeat->chance) return;
     wbm_placement copy = {.slot = wbm_builder_slot(job->work->builder, job->own->slot),
@@ -124,13 +124,13 @@ static void add_copy(const placing *job, int64_t number, double s, wbm_range rea
 static bool holds(wbm_range range, double s) { return s >= range.from && s < range.to; }
 
 /* The number of the first copy at or after `s`. */
-static int64_t first_from(const placing *job, double s) {
+static int64_t first_from(const repeat_placer *job, double s) {
     int64_t number = (int64_t)floor((s - s_of(job, 0)) / job->every) - 1;
     while (s_of(job, (double)number) < s) number++;
     return job->has_first && number < 0 ? 0 : number;
 }
 
-static void place_models(const placing *job) {
+static void place_models(const repeat_placer *job) {
     const double range = job->own->repeat->jitter.s, end = wbm_min(job->here.to + range, job->whole.to);
     for (int64_t number = first_from(job, wbm_max(job->here.from - range, job->whole.from));; number++) {
         double s = s_of(job, (double)number);
@@ -142,7 +142,7 @@ static void place_models(const placing *job) {
 }
 
 /* Panels meet halfway between their copies, and the outermost reach to the ends, where the next zone's take over. */
-static void place_panels(const placing *job) {
+static void place_panels(const repeat_placer *job) {
     const int64_t first = first_from(job, job->whole.from), end = first_from(job, job->whole.to);
     const double middle = (job->whole.from + job->whole.to) / 2;
     const bool has_begun = !job->has_first || first > 0;
@@ -162,7 +162,7 @@ static bool keep_time(const wbm_placed_repeat *a, const wbm_placed_repeat *b) {
            (a->seed == b->seed || first->jitter.s + first->jitter.u == 0);
 }
 
-static wbm_range whole_of(const placing *job, wbm_half half) {
+static wbm_range whole_of(const repeat_placer *job, wbm_half half) {
     const wbm_sweep *sweep = job->work->sweep;
     wbm_range whole =
         sweep->locate ? sweep->whole : (wbm_range){sweep->stations->s, sweep->stations[sweep->count - 1].s};
@@ -181,14 +181,14 @@ void wbm_sweep_repeats(const wbm_sweep_state *work, wbm_half half) {
         if (own->absent || !wbm_strips_hold(work->strips, own->strip)) continue;
         const wbm_repeat *repeat = own->repeat;
         const double every = wbm_phasing_spacing(&sweep->phasing, repeat->every);
-        placing job = {.work = work,
-                       .ends = {&ends[0].repeats.items[i], &ends[1].repeats.items[i]},
-                       .own = own,
-                       .here = {sweep->stations[half.first].s, sweep->stations[half.last].s},
-                       .start = repeat->start * (every / repeat->every),
-                       .every = every,
-                       .has_first = sweep->phasing.lap == 0,
-                       .seed = wbm_hash_u64(sweep->phasing.seed, own->seed)};
+        repeat_placer job = {.work = work,
+                             .ends = {&ends[0].repeats.items[i], &ends[1].repeats.items[i]},
+                             .own = own,
+                             .here = {sweep->stations[half.first].s, sweep->stations[half.last].s},
+                             .start = repeat->start * (every / repeat->every),
+                             .every = every,
+                             .has_first = sweep->phasing.lap == 0,
+                             .seed = wbm_hash_u64(sweep->phasing.seed, own->seed)};
         job.whole = whole_of(&job, half);
         (repeat->span ? place_panels : place_models)(&job);
     }
