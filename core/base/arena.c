@@ -1,3 +1,5 @@
+/* A bump allocator over a chain of blocks that double in size. A run is a setjmp, and running out of memory is the
+ * longjmp back to it. */
 #include "base/arena.h"
 
 #include "base/assert.h"

@@ -1,8 +1,13 @@
 #include "base/counted.h"
 
+#include "base/assert.h"
+
 void wbm_drop(const void *object) {
     wbm_counted *counted = (wbm_counted *)object;
-    if (counted && atomic_fetch_sub_explicit(&counted->count, 1, memory_order_acq_rel) == 1) counted->destroy(counted);
+    if (!counted) return;
+    const size_t before = atomic_fetch_sub_explicit(&counted->count, 1, memory_order_acq_rel);
+    WBM_ASSERT(before > 0);
+    if (before == 1) counted->destroy(counted);
 }
 
 bool wbm_try_hold(const void *object) {

@@ -1,3 +1,6 @@
+/* A spatial hash: an object is entered under every cell that its area touches. A search reports it only in the
+ * north-west cell of its overlap with the area that is searched. So it is found once, with no marks on the objects,
+ * and any number of threads may search. */
 #include "base/grid.h"
 
 typedef struct cells {

@@ -1,5 +1,8 @@
+/* Open addressing with linear probing. The table is never more than half full, so every search ends at a free entry.
+ * Removal shifts the later entries back, and so needs no tombstones. */
 #include "base/map.h"
 
+#include "base/assert.h"
 #include "base/hash.h"
 
 static size_t home_of(const wbm_map *map, uint64_t key) { return (size_t)wbm_mix(key) & (map->capacity - 1); }
@@ -26,6 +29,7 @@ static bool grow(wbm_map *map, const wbm_allocator *allocator) {
 }
 
 bool wbm_map_put(wbm_map *map, const wbm_allocator *allocator, uint64_t key, void *value) {
+    WBM_ASSERT(value != NULL);
     if (!wbm_map_get(map, key)) {
         if ((map->count + 1) * 2 > map->capacity && !grow(map, allocator)) return false;
         map->count++;

@@ -1,3 +1,6 @@
+/* Sine, cosine and arctangent from the basic operations alone, so that they give the same bits on every system. Each
+ * reduces its argument to a short range, by Cody and Waite's method for the first two, and sums a Taylor series
+ * there by Horner's rule. */
 #include "base/maths.h"
 
 /* Taylor series for |x| <= pi/4, turned on by whole quarters. */

@@ -1,7 +1,8 @@
-/* A priority queue in an arena, for searches through graphs. Of equal costs the lower item comes first. */
+/* A binary heap in an arena, for searches through graphs. Of equal costs the lower item comes first. */
 #pragma once
 
 #include "base/arena.h"
+#include "base/assert.h"
 
 typedef struct wbm_queued {
     double cost;
@@ -24,6 +25,7 @@ static inline void wbm_queue_push(wbm_arena *arena, wbm_queue *queue, wbm_queued
 
 /* Takes the cheapest from a queue that is not empty. */
 static inline wbm_queued wbm_queue_pop(wbm_queue *queue) {
+    WBM_ASSERT(queue->count > 0);
     const wbm_queued first = queue->items[0], last = queue->items[--queue->count];
     size_t at = 0;
     for (size_t child = 1; child < queue->count; at = child, child = 2 * child + 1) {

@@ -1,5 +1,6 @@
 #include "base/spare_blocks.h"
 
+#include "base/assert.h"
 #include "base/lock.h"
 
 typedef struct wbm_spare_block {
@@ -29,6 +30,7 @@ void wbm_spare_blocks_free(wbm_spare_blocks *spares, const wbm_allocator *alloca
 }
 
 void wbm_spare_blocks_give(wbm_spare_blocks *spares, const wbm_allocator *allocator, void *block, size_t bytes) {
+    WBM_ASSERT(block && bytes >= sizeof(spare));
     wbm_lock_briefly(&spares->lock);
     const bool fits = bytes <= spares->room;
     if (fits) {

@@ -1,5 +1,11 @@
+/* A persistent hash trie with path copying: two levels of 64 branches, and sorted arrays as its leaves.
+ *
+ * Nodes are counted. An edit walks from the root to its key's leaf, and copies each node on the way that has another
+ * holder. So a node that two tables share never changes, and two tables whose leaf is the same node have the same
+ * entries there. */
 #include "base/table.h"
 
+#include "base/assert.h"
 #include "base/hash.h"
 
 enum { BRANCH_BITS = 6, BRANCHES = 1 << BRANCH_BITS, DEPTH = 2, LEAVES = 1 << (BRANCH_BITS * DEPTH) };
@@ -94,6 +100,7 @@ bool wbm_table_add(wbm_table *table, const wbm_allocator *allocator, uint64_t ke
     node *leaf = own_leaf(table, allocator, key);
     if (!leaf) return false;
     const uint32_t at = first_from(leaf, key);
+    WBM_ASSERT(leaf->count < leaf->capacity && wbm_is_only_holder(leaf));
     memmove(leaf->entries + at + 1, leaf->entries + at, (leaf->count - at) * sizeof leaf->entries[0]);
     leaf->entries[at] = (wbm_table_entry){key, wbm_hold(object)};
     leaf->count++;

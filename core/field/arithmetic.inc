@@ -31,7 +31,7 @@ WBM_INLINE VECTOR V(terrace)(VECTOR a, VECTOR step) {
 }
 
 WBM_INLINE VECTOR V(curve)(VECTOR a, const wbm_ramp *ramp) {
-    const wbm_knot *knots = ramp->knots;
+    const wbm_ramp_knot *knots = ramp->knots;
     a = V(min)(V(all)((REAL)knots[ramp->count - 1].in), a);
     VECTOR result = V(keep_nan)(V(all)((REAL)knots[0].out), a);
     for (size_t k = 0; k < ramp->count; k++) {
@@ -49,8 +49,8 @@ WBM_INLINE VECTOR V(curve)(VECTOR a, const wbm_ramp *ramp) {
     for (size_t i = 0; i < count; i += sizeof(VECTOR) / sizeof(REAL)) V(store)((REAL *)out + i, expression);           \
     break
 
-void WBM_KERNEL(KERNEL)(int op, const wbm_field *node, const wbm_source *operands, size_t count, void *out) {
-    const wbm_source first = operands[0], second = operands[1], third = operands[2];
+void WBM_KERNEL(KERNEL)(int op, const wbm_field *node, const wbm_kernel_operand *operands, size_t count, void *out) {
+    const wbm_kernel_operand first = operands[0], second = operands[1], third = operands[2];
     switch (op) {
     case WBM_FIELD_NEGATE: EACH(-A);
     case WBM_FIELD_ABS: EACH(V(abs)(A));

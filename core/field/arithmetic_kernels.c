@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-static void vf_convert(wbm_source doubles, size_t count, float *out) {
+static void vf_convert(wbm_kernel_operand doubles, size_t count, float *out) {
     for (size_t i = 0; i < count; i += WBM_WIDE_LANES) {
         const vdouble wide = vd_load((const double *)doubles.values + (i & doubles.mask));
         const vfloat_half narrow = __builtin_convertvector(wide, vfloat_half);
@@ -12,7 +12,7 @@ static void vf_convert(wbm_source doubles, size_t count, float *out) {
     }
 }
 
-static void vd_convert(wbm_source floats, size_t count, double *out) {
+static void vd_convert(wbm_kernel_operand floats, size_t count, double *out) {
     for (size_t i = 0; i < count; i += WBM_WIDE_LANES) {
         vfloat_half narrow;
         memcpy(&narrow, (const float *)floats.values + (i & floats.mask), sizeof narrow);
@@ -36,7 +36,8 @@ static void vd_convert(wbm_source floats, size_t count, double *out) {
 #define KERNEL wbm_arithmetic_doubles
 #include "field/arithmetic.inc" /* NOLINT(readability-duplicate-include) */
 
-bool WBM_KERNEL(wbm_deliver)(const float *plane, const wbm_places *places, float limit, float *out, size_t stride) {
+bool WBM_KERNEL(wbm_deliver)(const float *plane, const wbm_field_places *places, float limit, float *out,
+                             size_t stride) {
     const size_t columns = places->columns;
     vint within = ~(vint){0};
     for (size_t j = 0; j < places->rows; j++, plane += places->stride, out += stride) {

@@ -1,5 +1,11 @@
+/* The cache of blocks: a hash map under one lock, with pins, and eviction of the least recently used.
+ *
+ * A block's state is one atomic word. A thread claims a missing block by compare-and-swap, generates it with no lock
+ * held, and publishes it with a release store. Other threads wait on a condition variable. A pinned block is off the
+ * list of the least recently used, so nothing that a thread reads or writes is ever evicted. */
 #include "field/blocks.h"
 
+#include "base/assert.h"
 #include "base/hash.h"
 #include "base/map.h"
 #include "field/run.h"
@@ -47,6 +53,7 @@ static void list_as_newest(block_cache *cache, wbm_block *block) {
 }
 
 static void discard(block_cache *cache, wbm_block *block) {
+    WBM_ASSERT(block->pins == 0 && cache->bytes >= block->bytes);
     wbm_map_remove(&cache->blocks, block->hash);
     cache->bytes -= block->bytes;
     wbm_free(cache->allocator, block);
@@ -102,7 +109,7 @@ static wbm_block *add_missing(block_cache *cache, uint64_t hash, size_t value_co
 }
 
 static wbm_block *find_and_pin(block_cache *cache, wbm_block_key key, size_t value_count) {
-    const uint64_t hash = wbm_hash_u64(wbm_hash_u64(key.recipe, (uint64_t)key.column), (uint64_t)key.row);
+    const uint64_t hash = wbm_hash_u64(wbm_hash_u64(key.content, (uint64_t)key.column), (uint64_t)key.row);
     pthread_mutex_lock(&cache->lock);
     wbm_block *block = wbm_map_get(&cache->blocks, hash);
     if (!block)
@@ -119,6 +126,7 @@ static wbm_block *find_and_pin(block_cache *cache, wbm_block_key key, size_t val
 static wbm_status generate(wbm_block *block, wbm_block_key key, const wbm_block_maker *maker,
                            const wbm_sampling *sampling, wbm_error *error) {
     block_cache *cache = block->cache;
+    WBM_ASSERT(atomic_load(&block->state) == CLAIMED);
     notice(cache, WBM_BLOCK_CLAIMED, key);
     const wbm_status status = maker->generate(maker->user, sampling, key.column, key.row, block->values, error);
     if (status == WBM_OK) notice(cache, WBM_BLOCK_WRITTEN, key);
@@ -154,7 +162,7 @@ static wbm_status make_ready(wbm_block *block, wbm_block_key key, const wbm_bloc
 
 wbm_status wbm_block_pin(const wbm_block_maker *maker, const wbm_sampling *sampling, int64_t column, int64_t row,
                          wbm_block **block, wbm_error *error) {
-    const wbm_block_key key = {maker->recipe, column, row};
+    const wbm_block_key key = {maker->content, column, row};
     block_cache *cache = cache_of(sampling->context);
     *block = cache ? find_and_pin(cache, key, maker->value_count) : NULL;
     if (!*block) return wbm_fail_memory(error);
@@ -166,6 +174,7 @@ wbm_status wbm_block_pin(const wbm_block_maker *maker, const wbm_sampling *sampl
 void wbm_block_unpin(wbm_block *block) {
     block_cache *cache = block->cache;
     pthread_mutex_lock(&cache->lock);
+    WBM_ASSERT(block->pins > 0);
     if (--block->pins == 0) {
         if (atomic_load(&block->state) == GENERATED)
             list_as_newest(cache, block);

@@ -1,19 +1,19 @@
 /* The context's cache of blocks of samples, through which threads share the neighbourhoods that filters read.
  *
  * Whoever needs a block that nobody has claimed generates it there and then, so a claim always means running work. A
- * block is made only from blocks of earlier recipes, so waiting for one cannot form a cycle. */
+ * block is made only from blocks of earlier nodes of its field, so waiting for one cannot form a cycle. */
 #pragma once
 
 #include "field/sample.h"
 
-/* A recipe is a hash of everything, but the place, that decides a block's values. */
+/* `content` is a hash of everything, but the place, that decides a block's values. */
 typedef struct wbm_block_key {
-    uint64_t recipe;
+    uint64_t content;
     int64_t column, row;
 } wbm_block_key;
 
 typedef struct wbm_block_maker {
-    uint64_t recipe;
+    uint64_t content;
     size_t value_count;
     wbm_status (*generate)(const void *user, const wbm_sampling *sampling, int64_t column, int64_t row, float *values,
                            wbm_error *error);

@@ -1,4 +1,9 @@
-/* Blur. The source is sampled on a lattice of 8 to 16 cells to the radius, weighed over a disc, and interpolated. */
+/* Blurs a field: a convolution with the biweight kernel, which is round and ends at the radius.
+ *
+ * The source is sampled on a lattice of 8 to 16 cells to the radius, convolved block by block, and interpolated with
+ * cubics. So the cost per sample does not grow with the radius. The lattice's cell is a power of two and its origin
+ * is the world's, so a value never depends on who asked for it. */
+#include "base/assert.h"
 #include "base/hash.h"
 #include "base/maths.h"
 #include "field/raster.h"
@@ -36,9 +41,10 @@ static wbm_status generate(const void *user, const wbm_sampling *sampling, int64
     const blur *b = user;
     const wbm_context *context = sampling->context;
     const size_t reach = (size_t)b->disc, side = BLOCK_SIDE + WBM_APRON + 2 * reach;
+    WBM_ASSERT(reach <= MAX_REACH);
     const int64_t before = (int64_t)reach + WBM_APRON_BEFORE;
-    const wbm_window window = {column * BLOCK_SIDE - before, row * BLOCK_SIDE - before, side, side,
-                               wbm_alloc(context->allocator, side * side, sizeof(float))};
+    const wbm_raster_window window = {column * BLOCK_SIDE - before, row * BLOCK_SIDE - before, side, side,
+                                      wbm_alloc(context->allocator, side * side, sizeof(float))};
     if (!window.values) return wbm_fail_memory(error);
     const wbm_status status = wbm_raster_read(&b->source.raster, sampling, &window, error);
     if (status == WBM_OK) {
@@ -51,17 +57,17 @@ static wbm_status generate(const void *user, const wbm_sampling *sampling, int64
     return status;
 }
 
-static wbm_status run_unblurred(const wbm_field *source, const wbm_batch *batch, float *out, wbm_error *error) {
-    const wbm_places *places = &batch->places;
+static wbm_status run_unblurred(const wbm_field *source, const wbm_field_batch *batch, float *out, wbm_error *error) {
+    const wbm_field_places *places = &batch->places;
     const wbm_sampling *outer = batch->sampling;
     const wbm_sampling inner = {outer->context, .spacing = outer->spacing, .cancelled = outer->cancelled};
-    const wbm_request request = {places->on_grid ? &batch->lattice : NULL,
-                                 places->x,
-                                 places->z,
-                                 sizeof(double),
-                                 places->stride * places->rows,
-                                 out,
-                                 places->stride};
+    const wbm_field_request request = {places->on_grid ? &batch->lattice : NULL,
+                                       places->x,
+                                       places->z,
+                                       sizeof(double),
+                                       places->stride * places->rows,
+                                       out,
+                                       places->stride};
     return wbm_field_run(source, &inner, &request, error);
 }
 
@@ -71,7 +77,7 @@ static double power_of_two_below(double length) {
     return ldexp(0.5, exponent);
 }
 
-wbm_status wbm_blur_run(const wbm_field *node, const wbm_batch *batch, float *out, wbm_error *error) {
+wbm_status wbm_blur_run(const wbm_field *node, const wbm_field_batch *batch, float *out, wbm_error *error) {
     const double finest = power_of_two_below(node->radius / LEAST_CELLS_PER_RADIUS);
     const double cell = power_of_two_below(wbm_max(finest, batch->sampling->spacing));
     blur b = {.disc = (node->radius - DIAGONAL * finest) / cell};

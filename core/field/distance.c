@@ -9,13 +9,13 @@
 /* Metres round a group: far more than rounding can move a distance, so passing a group over never changes one. */
 #define GROUP_MARGIN 0.001
 
-static wbm_segment segment_between(wbm_xz from, wbm_xz to) {
+static wbm_field_segment segment_between(wbm_xz from, wbm_xz to) {
     const wbm_xz step = wbm_xz_sub(to, from);
     const double square = wbm_xz_dot(step, step);
-    return (wbm_segment){from, to, square > 1e-30 ? 1 / square : 0};
+    return (wbm_field_segment){from, to, square > 1e-30 ? 1 / square : 0};
 }
 
-static wbm_area area_round(const wbm_segment *segments, size_t count) {
+static wbm_area area_round(const wbm_field_segment *segments, size_t count) {
     wbm_bounds bounds = wbm_bounds_with(WBM_NO_BOUNDS, wbm_xz_at(segments[0].from, 0));
     for (size_t i = 0; i < count; i++) bounds = wbm_bounds_with(bounds, wbm_xz_at(segments[i].to, 0));
     return wbm_area_grown(wbm_area_of(bounds), GROUP_MARGIN);
@@ -34,8 +34,8 @@ wbm_status wbm_field_distance(wbm_registry *registry, const wbm_distance_desc *d
 
     const size_t count = desc->closed || points == 1 ? points : points - 1;
     const size_t size = (size_t)wbm_max(sqrt((double)count), LEAST_GROUP), group_count = (count + size - 1) / size;
-    const size_t bytes = count * sizeof(wbm_segment) + group_count * sizeof(wbm_area);
-    wbm_segment *segments = wbm_alloc(wbm_registry_allocator(registry), 1, bytes);
+    const size_t bytes = count * sizeof(wbm_field_segment) + group_count * sizeof(wbm_area);
+    wbm_field_segment *segments = wbm_alloc(wbm_registry_allocator(registry), 1, bytes);
     if (!segments) return wbm_fail_memory(error);
     wbm_area *groups = (wbm_area *)(segments + count);
     for (size_t i = 0; i < count; i++) segments[i] = segment_between(desc->points[i], desc->points[(i + 1) % points]);

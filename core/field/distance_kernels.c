@@ -1,4 +1,8 @@
-/* The distance to an outline, in doubles. */
+/* The signed distance to a polyline, in doubles.
+ *
+ * Segments come in groups of about the square root of their number, each with a bounding box. A group is skipped if
+ * its box lies further than the nearest segment so far, which cannot change the result. The sign comes from the
+ * even-odd rule. */
 #include "field/kernels.h"
 #include "field/lanes.h"
 
@@ -9,20 +13,20 @@ typedef struct search {
     vdouble nearest; /* Squared. */
 } search;
 
-static size_t group_end(const wbm_outline *outline, size_t group) {
+static size_t group_end(const wbm_field_polyline *outline, size_t group) {
     const size_t end = (group + 1) * outline->group_size;
     return end < outline->segment_count ? end : outline->segment_count;
 }
 
 /* Says whether the group had anything nearer. */
-WBM_INLINE bool search_group(const wbm_outline *outline, size_t group, search *s) {
+WBM_INLINE bool search_group(const wbm_field_polyline *outline, size_t group, search *s) {
     const wbm_area area = outline->groups[group];
     const vdouble gap_x = vd_clamp(s->x, area.x0, area.x1) - s->x, gap_z = vd_clamp(s->z, area.z0, area.z1) - s->z;
     if (!vi_any((vint)(gap_x * gap_x + gap_z * gap_z < s->nearest))) return false;
 
     const vdouble before = s->nearest;
     for (size_t i = group * outline->group_size, end = group_end(outline, group); i < end; i++) {
-        const wbm_segment *segment = &outline->segments[i];
+        const wbm_field_segment *segment = &outline->segments[i];
         const double step_x = segment->to.x - segment->from.x, step_z = segment->to.z - segment->from.z;
         const vdouble x = s->x - segment->from.x, z = s->z - segment->from.z;
         const vdouble t = vd_clamp((x * step_x + z * step_z) * segment->inverse_square, 0, 1);
@@ -33,7 +37,7 @@ WBM_INLINE bool search_group(const wbm_outline *outline, size_t group, search *s
 }
 
 /* Where a ray to the east crosses the outline an odd number of times. */
-WBM_INLINE vlong is_inside(const wbm_outline *outline, vdouble x, vdouble z) {
+WBM_INLINE vlong is_inside(const wbm_field_polyline *outline, vdouble x, vdouble z) {
     vlong inside = {0};
     for (size_t group = 0; group < outline->group_count; group++) {
         const wbm_area area = outline->groups[group];
@@ -48,7 +52,7 @@ WBM_INLINE vlong is_inside(const wbm_outline *outline, vdouble x, vdouble z) {
     return inside;
 }
 
-void WBM_KERNEL(wbm_distance_fill)(const wbm_outline *outline, const wbm_places *places, double *out) {
+void WBM_KERNEL(wbm_distance_fill)(const wbm_field_polyline *outline, const wbm_field_places *places, double *out) {
     /* Neighbours are mostly nearest to the same group, so starting with the last one's rules out most others. */
     size_t likeliest = 0;
     for (size_t i = 0; i < places->stride * places->rows; i += WBM_WIDE_LANES) {

@@ -1,8 +1,13 @@
-/* Erosion, as a pyramid of rasters that hold how far the ground has moved. Each level starts from the one above it,
- * which has cells twice as large: so broad valleys branch into fine gullies, and a coarse level of the terrain can stop
- * at the level that it can show. A sweep carries news one cell, so a block needs a halo of one cell for each. */
+/* Erodes a field, coarse to fine, as multigrid methods do. The result is a pyramid of rasters that hold how far the
+ * ground has moved.
+ *
+ * Each level starts from the one above it, which has cells twice as large. So broad valleys branch into fine
+ * gullies, and a coarse level of the terrain can stop at the level that it can show. One pass (erosion_kernels.c)
+ * reads only a sample's eight neighbours. So a block with a halo of one cell for each pass has the values that an
+ * endless raster would have, and blocks meet with no seam. */
 #include "field/erosion.h"
 
+#include "base/assert.h"
 #include "base/hash.h"
 #include "base/maths.h"
 #include "field/raster.h"
@@ -16,10 +21,10 @@
 #define SOURCE_SIDE 64
 #define DEFAULT_CELL 4.0
 #define DEFAULT_ITERATIONS 24
-#define MAX_SWEEPS 64  /* Further iterations make each sweep stronger instead, which bounds the halo. */
+#define MAX_PASSES 64  /* Further iterations make each pass stronger instead, which bounds the halo. */
 #define MAX_HEIGHT 1e7 /* In cells: what water and rock are multiplied by must fit a float. */
 
-/* Per sweep, at a strength of 1, from the finest level up. */
+/* Per pass, at a strength of 1, from the finest level up. */
 static const float cutting[LEVELS] = {0.016f, 0.017f, 0.015f, 0.010f};
 static const float sliding[LEVELS] = {0.05f, 0.02f, 0.005f, 0};
 static const float creeping[LEVELS] = {0.02f, 0.008f, 0, 0};
@@ -34,14 +39,14 @@ typedef struct level {
 } level;
 
 /* A block with its halo. */
-typedef struct site {
-    wbm_window window;
-    size_t sweeps;
+typedef struct workspace {
+    wbm_raster_window window;
+    size_t passes;
     float *moved, *start, *softness, *heights[3];
     wbm_outflow outflows[2];
-} site;
+} workspace;
 
-enum { SITE_PLANES = 10 };
+enum { WORKSPACE_PLANES = 10 };
 
 static wbm_status generate(const void *user, const wbm_sampling *sampling, int64_t column, int64_t row, float *values,
                            wbm_error *error);
@@ -53,9 +58,9 @@ static void level_init(level *l, const wbm_field *node, int index) {
 }
 
 /* Reads the source into `start`, and what coarser levels did to it into `moved`. */
-static wbm_status read_ground(const level *l, const wbm_sampling *sampling, const site *s, wbm_error *error) {
+static wbm_status read_ground(const level *l, const wbm_sampling *sampling, const workspace *s, wbm_error *error) {
     wbm_source_raster source;
-    wbm_window window = s->window;
+    wbm_raster_window window = s->window;
     window.values = s->start;
     wbm_source_raster_init(&source, l->node->operands[0], l->raster.cell, SOURCE_SIDE);
     WBM_TRY(wbm_raster_read(&source.raster, sampling, &window, error));
@@ -67,8 +72,8 @@ static wbm_status read_ground(const level *l, const wbm_sampling *sampling, cons
 }
 
 /* Rock is softer in some cells than in others, which is what starts a gully on an even slope. */
-static void prepare(const level *l, const site *s) {
-    const wbm_window *w = &s->window;
+static void prepare(const level *l, const workspace *s) {
+    const wbm_raster_window *w = &s->window;
     const float per_metre = (float)(1 / l->raster.cell);
     for (size_t j = 0; j < w->side; j++) {
         const uint64_t row = wbm_hash_u64((uint64_t)l->index, (uint64_t)w->first_row + j) + (uint64_t)w->first_column;
@@ -80,16 +85,17 @@ static void prepare(const level *l, const site *s) {
     }
 }
 
-static wbm_status erode_site(const level *l, const wbm_sampling *sampling, const site *s, float *values,
-                             wbm_error *error) {
+static wbm_status erode_block(const level *l, const wbm_sampling *sampling, const workspace *s, float *values,
+                              wbm_error *error) {
     const wbm_erosion *erosion = &l->node->erosion;
-    const double force = erosion->strength * erosion->iterations / (double)s->sweeps;
+    const double force = erosion->strength * erosion->iterations / (double)s->passes;
     const size_t stride = s->window.stride;
+    WBM_ASSERT(s->window.side == wbm_raster_stride(&l->raster) + 2 * s->passes);
     WBM_TRY(read_ground(l, sampling, s, error));
     prepare(l, s);
-    for (size_t k = 0; k < s->sweeps; k++) {
+    for (size_t k = 0; k < s->passes; k++) {
         WBM_TRY(wbm_check_cancelled(sampling, error));
-        const wbm_sweep sweep = {
+        const wbm_erosion_pass pass = {
             .softness = s->softness,
             .earlier_height = s->heights[k ? (k - 1) % 3 : 0],
             .earlier = s->outflows[k % 2],
@@ -103,11 +109,11 @@ static wbm_status erode_site(const level *l, const wbm_sampling *sampling, const
             .creeping = (float)wbm_min(creeping[l->index] * force, MAX_CREEPING),
             .sliding = (float)wbm_min(sliding[l->index] * force, MAX_SLIDING),
         };
-        WBM_PICK_KERNEL(wbm_erosion_sweep, sampling->context->simd)(&sweep);
+        WBM_PICK_KERNEL(wbm_erode_once, sampling->context->simd)(&pass);
     }
-    const float *end = s->heights[s->sweeps % 3], cell = (float)l->raster.cell;
+    const float *end = s->heights[s->passes % 3], cell = (float)l->raster.cell;
     for (size_t j = 0, side = wbm_raster_stride(&l->raster); j < side; j++) {
-        for (size_t i = 0, at = (s->sweeps + j) * stride + s->sweeps; i < side; i++, at++) {
+        for (size_t i = 0, at = (s->passes + j) * stride + s->passes; i < side; i++, at++) {
             *values++ = s->moved[at] + (end[at] - s->start[at]) * cell;
         }
     }
@@ -117,33 +123,33 @@ static wbm_status erode_site(const level *l, const wbm_sampling *sampling, const
 static wbm_status generate(const void *user, const wbm_sampling *sampling, int64_t column, int64_t row, float *values,
                            wbm_error *error) {
     const level *l = user;
-    const int64_t sweeps = l->node->erosion.iterations < MAX_SWEEPS ? l->node->erosion.iterations : MAX_SWEEPS;
-    const int64_t before = sweeps + WBM_APRON_BEFORE;
-    /* A sweep's last vector may overhang the square; what it computes there is never used. */
-    const size_t side = BLOCK_SIDE + WBM_APRON + 2 * (size_t)sweeps, stride = side + WBM_MAX_LANES,
+    const int64_t passes = l->node->erosion.iterations < MAX_PASSES ? l->node->erosion.iterations : MAX_PASSES;
+    const int64_t before = passes + WBM_APRON_BEFORE;
+    /* A pass's last vector may overhang the square; what it computes there is never used. */
+    const size_t side = BLOCK_SIDE + WBM_APRON + 2 * (size_t)passes, stride = side + WBM_MAX_LANES,
                  plane = side * stride;
     wbm_context *context = sampling->context;
-    const size_t bytes = SITE_PLANES * plane * sizeof(float);
+    const size_t bytes = WORKSPACE_PLANES * plane * sizeof(float);
     float *memory = wbm_spare_blocks_take(&context->scratch, context->allocator, bytes);
     if (!memory) return wbm_fail_memory(error);
     memset(memory, 0, bytes);
-    float *p[SITE_PLANES];
-    for (size_t i = 0; i < SITE_PLANES; i++) p[i] = memory + i * plane;
-    const site s = {
+    float *p[WORKSPACE_PLANES];
+    for (size_t i = 0; i < WORKSPACE_PLANES; i++) p[i] = memory + i * plane;
+    const workspace s = {
         .window = {column * BLOCK_SIDE - before, row * BLOCK_SIDE - before, side, stride},
-        .sweeps = (size_t)sweeps,
+        .passes = (size_t)passes,
         .moved = p[0],
         .start = p[1],
         .softness = p[2],
         .heights = {p[3], p[4], p[5]},
         .outflows = {{p[6], p[7]}, {p[8], p[9]}},
     };
-    const wbm_status status = erode_site(l, sampling, &s, values, error);
+    const wbm_status status = erode_block(l, sampling, &s, values, error);
     wbm_spare_blocks_give(&context->scratch, context->allocator, memory, bytes);
     return status;
 }
 
-wbm_status wbm_erosion_run(const wbm_field *node, const wbm_batch *batch, float *out, wbm_error *error) {
+wbm_status wbm_erosion_run(const wbm_field *node, const wbm_field_batch *batch, float *out, wbm_error *error) {
     int index = 0;
     while (index <= LEVELS && ldexp(node->erosion.cell, index + 1) <= batch->sampling->spacing) index++;
     if (index > LEVELS) {

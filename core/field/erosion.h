@@ -1,4 +1,4 @@
-/* One sweep of erosion over a square of samples. Heights and amounts are in cells, so a drop is also a slope. */
+/* One pass of erosion over a square of samples. Heights and amounts are in cells, so a drop is also a slope. */
 #pragma once
 
 #include "field/dispatch.h"
@@ -8,8 +8,8 @@ typedef struct wbm_outflow {
     float *water, *sediment;
 } wbm_outflow;
 
-/* All planes have one layout. A sweep reads one sample further than it writes. */
-typedef struct wbm_sweep {
+/* All planes have one layout. A pass reads one sample further than it writes. */
+typedef struct wbm_erosion_pass {
     const float *softness;
     const float *earlier_height; /* The ground that `earlier` ran over. */
     wbm_outflow earlier;
@@ -18,7 +18,7 @@ typedef struct wbm_sweep {
     wbm_outflow outflow;
     size_t first, side, stride; /* The square to write. Its rows are rounded up to whole vectors. */
     float cutting, sliding, creeping;
-} wbm_sweep;
+} wbm_erosion_pass;
 
-typedef void wbm_erosion_kernel(const wbm_sweep *sweep);
-WBM_DECLARE_KERNEL(wbm_erosion_kernel, wbm_erosion_sweep);
+typedef void wbm_erosion_kernel(const wbm_erosion_pass *pass);
+WBM_DECLARE_KERNEL(wbm_erosion_kernel, wbm_erode_once);

@@ -109,7 +109,7 @@ wbm_status wbm_field_constant(wbm_registry *registry, double value, wbm_field **
 /* Makes the node, or the constant that it comes to. */
 static wbm_status fold(wbm_registry *registry, const wbm_field *node, wbm_field **field, wbm_error *error) {
     double vectors[WBM_MAX_OPERANDS][WBM_MAX_LANES] = {0}, out[WBM_MAX_LANES];
-    const wbm_source sources[WBM_MAX_OPERANDS] = {{vectors[0]}, {vectors[1]}, {vectors[2]}};
+    const wbm_kernel_operand sources[WBM_MAX_OPERANDS] = {{vectors[0]}, {vectors[1]}, {vectors[2]}};
     bool constant = node->operand_count > 0;
     for (size_t i = 0; i < node->operand_count; i++) constant &= wbm_field_is_constant(node->operands[i], vectors[i]);
     if (!constant) return wbm_field_from_node(registry, node, field, error);
@@ -179,7 +179,7 @@ wbm_status wbm_field_curve(wbm_field *source, const wbm_curve_point *points, siz
     for (size_t i = 0; i < point_count; i++)
         WBM_TRY(wbm_within(check_curve_point(points, i, error), error, "points", i));
 
-    wbm_knot *knots = wbm_alloc(wbm_registry_allocator(source->registry), point_count, sizeof *knots);
+    wbm_ramp_knot *knots = wbm_alloc(wbm_registry_allocator(source->registry), point_count, sizeof *knots);
     if (!knots) return wbm_fail_memory(error);
     wbm_field node = {.op = WBM_OP_CURVE,
                       .operand_count = 1,
@@ -190,7 +190,7 @@ wbm_status wbm_field_curve(wbm_field *source, const wbm_curve_point *points, siz
     for (size_t i = 0; i < point_count; i++) {
         const wbm_curve_point here = points[i], next = points[i + 1 < point_count ? i + 1 : i];
         const double slope = next.in > here.in ? (next.out - here.out) / (next.in - here.in) : 0;
-        knots[i] = (wbm_knot){here.in, here.out, fabs(slope) <= FLT_MAX ? slope : 0};
+        knots[i] = (wbm_ramp_knot){here.in, here.out, fabs(slope) <= FLT_MAX ? slope : 0};
         node.hash = wbm_hash_double(wbm_hash_double(node.hash, here.in), here.out);
     }
     return fold(source->registry, &node, field, error);

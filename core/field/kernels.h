@@ -7,36 +7,38 @@
 #define WBM_BATCH_SIDE 144 /* The most columns, and the most rows, in one batch of a grid. */
 
 /* Where a step is evaluated: `rows` rows, `stride` apart in each plane, whose padding repeats the last column. */
-typedef struct wbm_places {
+typedef struct wbm_field_places {
     bool on_grid; /* Then `x` has one entry per column and `z` one per row, both padded. Else both are planes. */
     const double *x, *z;
     size_t columns, rows, stride;
-} wbm_places;
+} wbm_field_places;
 
 /* Item `i` is `values[i & mask]`: a plane has every bit in its mask, and a constant is one vector with none. */
-typedef struct wbm_source {
+typedef struct wbm_kernel_operand {
     const void *values;
     size_t mask;
-} wbm_source;
+} wbm_kernel_operand;
 
 /* An operation on each item by itself. `node` is needed by curves only. */
-typedef void wbm_arithmetic_kernel(int op, const wbm_field *node, const wbm_source *operands, size_t count, void *out);
+typedef void wbm_arithmetic_kernel(int op, const wbm_field *node, const wbm_kernel_operand *operands, size_t count,
+                                   void *out);
 WBM_DECLARE_KERNEL(wbm_arithmetic_kernel, wbm_arithmetic_floats);
 WBM_DECLARE_KERNEL(wbm_arithmetic_kernel, wbm_arithmetic_doubles);
 
 /* Copies the real columns of a plane out, and says whether all of them were within the limit. */
-typedef bool wbm_deliver_kernel(const float *plane, const wbm_places *places, float limit, float *out, size_t stride);
+typedef bool wbm_deliver_kernel(const float *plane, const wbm_field_places *places, float limit, float *out,
+                                size_t stride);
 WBM_DECLARE_KERNEL(wbm_deliver_kernel, wbm_deliver);
 
 /* `out` has room for a second plane, as scratch. */
-typedef void wbm_noise_kernel(const wbm_noise *noise, const wbm_places *places, float *out);
+typedef void wbm_noise_kernel(const wbm_noise *noise, const wbm_field_places *places, float *out);
 WBM_DECLARE_KERNEL(wbm_noise_kernel, wbm_noise_fill);
 
 static inline bool wbm_noise_has_grid_path(const wbm_noise *noise) {
     return noise->kind == WBM_NOISE_PERLIN || noise->kind == WBM_NOISE_RIDGED;
 }
 
-typedef void wbm_distance_kernel(const wbm_outline *outline, const wbm_places *places, double *out);
+typedef void wbm_distance_kernel(const wbm_field_polyline *outline, const wbm_field_places *places, double *out);
 WBM_DECLARE_KERNEL(wbm_distance_kernel, wbm_distance_fill);
 
 /* Positions along one axis of a raster: the cell of each, and how far across it. Both have a vector's room to spare. */

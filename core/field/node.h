@@ -43,28 +43,28 @@ typedef struct wbm_noise {
     const wbm_octave *octaves;
 } wbm_noise;
 
-typedef struct wbm_knot {
+typedef struct wbm_ramp_knot {
     double in, out;
     double slope; /* Up to the next knot. */
-} wbm_knot;
+} wbm_ramp_knot;
 
 typedef struct wbm_ramp {
-    const wbm_knot *knots;
+    const wbm_ramp_knot *knots;
     size_t count;
 } wbm_ramp;
 
-typedef struct wbm_segment {
+typedef struct wbm_field_segment {
     wbm_xz from, to;
     double inverse_square; /* Of its length, or 0 if it has none. */
-} wbm_segment;
+} wbm_field_segment;
 
 /* Segments in groups, each with the area round it, so that far ones are passed over together. */
-typedef struct wbm_outline {
-    const wbm_segment *segments;
+typedef struct wbm_field_polyline {
+    const wbm_field_segment *segments;
     const wbm_area *groups;
     size_t segment_count, group_count, group_size;
     bool closed;
-} wbm_outline;
+} wbm_field_polyline;
 
 /* Interpolation needs an apron round a raster: one sample before it and two after, on each axis. */
 #define WBM_APRON_BEFORE 1
@@ -92,14 +92,14 @@ struct wbm_field {
     bool reads_elsewhere; /* It does so inside a blur, an erosion or a warp. */
     size_t operand_count;
     wbm_field *operands[WBM_MAX_OPERANDS];
-    _Atomic(struct wbm_program *) program;
+    _Atomic(struct wbm_field_program *) program;
     void *data; /* The one allocation that the members below point into. */
     size_t data_bytes;
     union {
         double constant;
         wbm_noise noise;
         wbm_ramp ramp;
-        wbm_outline outline;
+        wbm_field_polyline outline;
         wbm_samples samples;
         double radius;
         wbm_erosion erosion;

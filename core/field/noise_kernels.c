@@ -216,7 +216,8 @@ WBM_INLINE void fill_chunk(const wbm_noise *noise, wbm_noise_kind kind, const do
     for (size_t v = 0; v < vectors; v++) vf_store(out + v * WBM_LANES, sums[v]);
 }
 
-WBM_INLINE void fill_scattered(const wbm_noise *noise, wbm_noise_kind kind, const wbm_places *places, float *out) {
+WBM_INLINE void fill_scattered(const wbm_noise *noise, wbm_noise_kind kind, const wbm_field_places *places,
+                               float *out) {
     const size_t vectors = places->stride * places->rows / WBM_LANES;
     for (size_t v = 0; v < vectors; v += CHUNK_VECTORS) {
         const size_t i = v * WBM_LANES, count = vectors - v < CHUNK_VECTORS ? vectors - v : CHUNK_VECTORS;
@@ -232,7 +233,7 @@ typedef struct grid_rows {
     uint8_t run_ends[WBM_BATCH_SIDE];
 } grid_rows;
 
-static void enter_rows(const wbm_noise *noise, int k, const wbm_places *places, grid_rows *rows) {
+static void enter_rows(const wbm_noise *noise, int k, const wbm_field_places *places, grid_rows *rows) {
     const size_t vectors = (places->rows + WBM_LANES - 1) / WBM_LANES;
     coordinate z[WBM_BATCH_SIDE / WBM_LANES];
     enter_octave(noise, k, (axis){Z, places->z, NULL, vectors, rows->places, z});
@@ -249,8 +250,8 @@ static void enter_rows(const wbm_noise *noise, int k, const wbm_places *places, 
     rows->run_ends[runs] = (uint8_t)places->rows;
 }
 
-WBM_INLINE void add_column(const grid_rows *rows, const wbm_places *places, coordinate x, bool ridged, float amplitude,
-                           float *out) {
+WBM_INLINE void add_column(const grid_rows *rows, const wbm_field_places *places, coordinate x, bool ridged,
+                           float amplitude, float *out) {
     const size_t stride = places->stride, row_count = places->rows, weights = stride * row_count;
     const column c = column_at(x, (ridged ? 1 : amplitude) * PERLIN_SCALE);
     for (size_t j = 0, run = 0; j < row_count; run++) {
@@ -268,7 +269,7 @@ WBM_INLINE void add_column(const grid_rows *rows, const wbm_places *places, coor
     }
 }
 
-WBM_INLINE void fill_grid(const wbm_noise *noise, bool ridged, const wbm_places *places, float *out) {
+WBM_INLINE void fill_grid(const wbm_noise *noise, bool ridged, const wbm_field_places *places, float *out) {
     const size_t count = places->stride * places->rows;
     memset(out, 0, count * sizeof *out);
     for (size_t i = 0; ridged && i < count; i += WBM_LANES) vf_store(out + count + i, vf_all(1));
@@ -286,7 +287,7 @@ WBM_INLINE void fill_grid(const wbm_noise *noise, bool ridged, const wbm_places 
     }
 }
 
-void WBM_KERNEL(wbm_noise_fill)(const wbm_noise *noise, const wbm_places *places, float *out) {
+void WBM_KERNEL(wbm_noise_fill)(const wbm_noise *noise, const wbm_field_places *places, float *out) {
     if (places->on_grid && noise->kind == WBM_NOISE_PERLIN)
         fill_grid(noise, false, places, out);
     else if (places->on_grid)

@@ -1,7 +1,13 @@
-/* Compiling a field. Equal parts under equal warps become one step, and steps reuse the registers of dead ones. */
+/* Compiles a field's expression graph into a list of steps for a register machine.
+ *
+ * Common subexpressions are found by value numbering: a step's key is a hash of its operation and of its arguments'
+ * keys, so equal parts under equal warps become one step. The deepest operand is compiled first, as in Sethi and
+ * Ullman's method, and a linear scan then gives each step the register of a value that is dead. So a long expression
+ * needs few registers, and a batch stays in the CPU's cache. */
 #include "field/program.h"
 
 #include "base/arena.h"
+#include "base/assert.h"
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/map.h"
@@ -10,7 +16,7 @@
 
 /* What a part of the field comes to: a step's result, or a constant. Until registers are given out, `reg` is a step. */
 typedef struct value {
-    wbm_argument argument;
+    wbm_field_argument argument;
     uint64_t key;
     bool wide;
 } value;
@@ -24,9 +30,9 @@ typedef struct compiler {
     wbm_arena arena;
     const wbm_field *field;
     wbm_map values;
-    WBM_ARRAY(wbm_step) steps;
+    WBM_ARRAY(wbm_field_step) steps;
     size_t parts; /* Those that were not known already. */
-    wbm_program *program;
+    wbm_field_program *program;
 } compiler;
 
 static const value *remember(compiler *c, uint64_t key, const value *known) {
@@ -41,9 +47,9 @@ static const value *new_value(compiler *c, value made) {
 /* Adds a step, unless there is one like it. Missing arguments are NULL. */
 static const value *emit(compiler *c, int op, const wbm_field *node, bool wide, const value *const arguments[3]) {
     uint64_t key = wbm_hash_u64(wbm_hash_u64(node ? node->hash : 0, (uint64_t)op), wide);
-    wbm_step step = {.op = op, .node = node, .wide = wide, .unwarped = !arguments[0]};
+    wbm_field_step step = {.op = op, .node = node, .wide = wide, .unwarped = !arguments[0]};
     for (size_t i = 0; i < WBM_MAX_OPERANDS; i++) {
-        step.arguments[i] = arguments[i] ? arguments[i]->argument : (wbm_argument){WBM_NO_REGISTER};
+        step.arguments[i] = arguments[i] ? arguments[i]->argument : (wbm_field_argument){WBM_NO_REGISTER};
         key = wbm_hash_u64(key, arguments[i] ? arguments[i]->key : 0);
     }
     const value *known = wbm_map_get(&c->values, key);
@@ -135,8 +141,8 @@ static const value *compile(compiler *c, const wbm_field *node, const warp *at) 
 }
 
 /* A step never writes a register that it reads. Gives how many there are. */
-static size_t give_out_registers(compiler *c) {
-    wbm_step *steps = c->steps.items;
+static size_t allocate_registers(compiler *c) {
+    wbm_field_step *steps = c->steps.items;
     size_t *last_use = WBM_ARENA_NEW(&c->arena, size_t, c->steps.count);
     for (size_t s = 0; s < c->steps.count; s++) {
         for (size_t i = 0; i < WBM_MAX_OPERANDS; i++) {
@@ -150,6 +156,7 @@ static size_t give_out_registers(compiler *c) {
         for (size_t i = 0; i < WBM_MAX_OPERANDS; i++) {
             const int32_t source = steps[s].arguments[i].reg;
             if (source == WBM_NO_REGISTER) continue;
+            WBM_ASSERT((size_t)source < s && steps[source].reg != steps[s].reg);
             steps[s].arguments[i].reg = steps[source].reg;
             if (last_use[source] != s) continue;
             last_use[source] = 0;
@@ -169,8 +176,8 @@ static wbm_status compile_field(void *user, wbm_error *error) {
     if (result->wide || result->argument.reg == WBM_NO_REGISTER) {
         emit(c, WBM_OP_NARROW, NULL, false, (const value *[3]){result});
     }
-    const size_t register_count = give_out_registers(c), bytes = c->steps.count * sizeof(wbm_step);
-    c->program = wbm_alloc(c->arena.allocator, 1, sizeof(wbm_program) + bytes);
+    const size_t register_count = allocate_registers(c), bytes = c->steps.count * sizeof(wbm_field_step);
+    c->program = wbm_alloc(c->arena.allocator, 1, sizeof(wbm_field_program) + bytes);
     if (!c->program) return wbm_fail_memory(error);
     c->program->step_count = c->steps.count;
     c->program->register_count = register_count;
@@ -178,7 +185,7 @@ static wbm_status compile_field(void *user, wbm_error *error) {
     return WBM_OK;
 }
 
-wbm_status wbm_field_program(const wbm_field *field, const wbm_program **program, wbm_error *error) {
+wbm_status wbm_field_program_of(const wbm_field *field, const wbm_field_program **program, wbm_error *error) {
     /* The program is no part of the field's value. */
     wbm_field *owner = (wbm_field *)field;
     *program = atomic_load_explicit(&owner->program, memory_order_acquire);
@@ -191,13 +198,13 @@ wbm_status wbm_field_program(const wbm_field *field, const wbm_program **program
     wbm_arena_free(&c.arena);
     WBM_TRY(status);
 
-    wbm_program *earlier = NULL;
+    wbm_field_program *earlier = NULL;
     if (!atomic_compare_exchange_strong(&owner->program, &earlier, c.program)) wbm_free(allocator, c.program);
     *program = earlier ? earlier : c.program;
     return WBM_OK;
 }
 
 wbm_status wbm_field_compile(const wbm_field *field, wbm_error *error) {
-    const wbm_program *program = NULL;
-    return wbm_field_program(field, &program, error);
+    const wbm_field_program *program = NULL;
+    return wbm_field_program_of(field, &program, error);
 }

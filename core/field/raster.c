@@ -1,6 +1,7 @@
 /* Sampling rasters: the endless ones of filters, and a heightmap's. */
 #include "field/raster.h"
 
+#include "base/assert.h"
 #include "base/hash.h"
 #include "base/maths.h"
 #include "registry/context.h"
@@ -30,8 +31,8 @@ static void place_in_samples(const double *coordinates, size_t count, double ori
     memset(a->fraction + count, 0, WBM_MAX_LANES * sizeof(float));
 }
 
-void wbm_samples_fill(const wbm_samples *samples, const wbm_batch *batch, float *out) {
-    const wbm_places *places = &batch->places;
+void wbm_samples_fill(const wbm_samples *samples, const wbm_field_batch *batch, float *out) {
+    const wbm_field_places *places = &batch->places;
     const wbm_simd simd = batch->sampling->context->simd;
     const size_t stride = samples->columns + WBM_APRON;
     const size_t total = places->on_grid ? places->columns : places->stride * places->rows;
@@ -48,6 +49,7 @@ void wbm_samples_fill(const wbm_samples *samples, const wbm_batch *batch, float 
 }
 
 static void place_in_blocks(const wbm_raster *raster, const double *coordinates, size_t count, axis *a) {
+    WBM_ASSERT(count <= WBM_BATCH_SIDE && (raster->side & (raster->side - 1)) == 0);
     const int shift = __builtin_ctzll(raster->side);
     for (size_t i = 0; i < count; i++) {
         const double place = coordinates[i] / raster->cell;
@@ -65,8 +67,9 @@ static size_t end_of_block(const axis *a, size_t first, size_t count) {
     return end;
 }
 
-static wbm_status interpolate_grid(const wbm_raster *raster, const wbm_batch *batch, float *out, wbm_error *error) {
-    const wbm_places *places = &batch->places;
+static wbm_status interpolate_grid(const wbm_raster *raster, const wbm_field_batch *batch, float *out,
+                                   wbm_error *error) {
+    const wbm_field_places *places = &batch->places;
     wbm_interpolate_kernel *interpolate = WBM_PICK_KERNEL(wbm_interpolate_grid, batch->sampling->context->simd);
     axis x, z;
     place_in_blocks(raster, places->x, places->columns, &x);
@@ -85,8 +88,9 @@ static wbm_status interpolate_grid(const wbm_raster *raster, const wbm_batch *ba
     return WBM_OK;
 }
 
-static wbm_status interpolate_points(const wbm_raster *raster, const wbm_batch *batch, float *out, wbm_error *error) {
-    const wbm_places *places = &batch->places;
+static wbm_status interpolate_points(const wbm_raster *raster, const wbm_field_batch *batch, float *out,
+                                     wbm_error *error) {
+    const wbm_field_places *places = &batch->places;
     wbm_interpolate_kernel *interpolate = WBM_PICK_KERNEL(wbm_interpolate_points, batch->sampling->context->simd);
     for (size_t first = 0, total = places->stride * places->rows; first < total; first += WBM_BATCH_SIDE) {
         const size_t count = chunk_from(first, total);
@@ -105,12 +109,14 @@ static wbm_status interpolate_points(const wbm_raster *raster, const wbm_batch *
     return WBM_OK;
 }
 
-wbm_status wbm_raster_interpolate(const wbm_raster *raster, const wbm_batch *batch, float *out, wbm_error *error) {
+wbm_status wbm_raster_interpolate(const wbm_raster *raster, const wbm_field_batch *batch, float *out,
+                                  wbm_error *error) {
+    WBM_ASSERT(raster->has_apron);
     return (batch->places.on_grid ? interpolate_grid : interpolate_points)(raster, batch, out, error);
 }
 
 wbm_status wbm_raster_resample(const wbm_raster *raster, const wbm_sampling *sampling, double cell,
-                               const wbm_window *window, wbm_error *error) {
+                               const wbm_raster_window *window, wbm_error *error) {
     double x[WBM_BATCH_SIDE], z[WBM_BATCH_SIDE];
     for (size_t j = 0; j < window->side; j += WBM_BATCH_SIDE) {
         for (size_t i = 0; i < window->side; i += WBM_BATCH_SIDE) {
@@ -118,9 +124,9 @@ wbm_status wbm_raster_resample(const wbm_raster *raster, const wbm_sampling *sam
                 x[k] = (double)(window->first_column + (int64_t)(i + k)) * cell;
                 z[k] = (double)(window->first_row + (int64_t)(j + k)) * cell;
             }
-            const wbm_places places = {true,          x, z, chunk_from(i, window->side), chunk_from(j, window->side),
-                                       window->stride};
-            WBM_TRY(interpolate_grid(raster, &(wbm_batch){places, .sampling = sampling},
+            const wbm_field_places places = {
+                true, x, z, chunk_from(i, window->side), chunk_from(j, window->side), window->stride};
+            WBM_TRY(interpolate_grid(raster, &(wbm_field_batch){places, .sampling = sampling},
                                      window->values + j * window->stride + i, error));
         }
     }
@@ -140,7 +146,7 @@ static overlap overlap_at(const wbm_raster *raster, int64_t first, size_t in_win
                      in_window, raster->side - cell < rest ? raster->side - cell : rest};
 }
 
-wbm_status wbm_raster_read(const wbm_raster *raster, const wbm_sampling *sampling, const wbm_window *window,
+wbm_status wbm_raster_read(const wbm_raster *raster, const wbm_sampling *sampling, const wbm_raster_window *window,
                            wbm_error *error) {
     const size_t stride = wbm_raster_stride(raster);
     for (overlap z = {0}; z.in_window + z.count < window->side;) {
@@ -170,6 +176,6 @@ static wbm_status generate_source(const void *user, const wbm_sampling *sampling
 }
 
 void wbm_source_raster_init(wbm_source_raster *source, const wbm_field *field, double cell, size_t side) {
-    const uint64_t recipe = wbm_hash_u64(wbm_hash_double(wbm_hash_text(field->hash, "source"), cell), side);
-    *source = (wbm_source_raster){{{recipe, side * side, generate_source, source}, cell, side}, field};
+    const uint64_t content = wbm_hash_u64(wbm_hash_double(wbm_hash_text(field->hash, "source"), cell), side);
+    *source = (wbm_source_raster){{{content, side * side, generate_source, source}, cell, side}, field};
 }

@@ -26,18 +26,18 @@ typedef struct wbm_source_raster {
 void wbm_source_raster_init(wbm_source_raster *source, const wbm_field *field, double cell, size_t side);
 
 /* A square of samples, wherever its blocks begin and end. */
-typedef struct wbm_window {
+typedef struct wbm_raster_window {
     int64_t first_column, first_row;
     size_t side, stride;
     float *values;
-} wbm_window;
+} wbm_raster_window;
 
-wbm_status wbm_raster_read(const wbm_raster *raster, const wbm_sampling *sampling, const wbm_window *window,
+wbm_status wbm_raster_read(const wbm_raster *raster, const wbm_sampling *sampling, const wbm_raster_window *window,
                            wbm_error *error);
 
 /* Fills the real columns of a plane from a raster that has aprons. */
-wbm_status wbm_raster_interpolate(const wbm_raster *raster, const wbm_batch *batch, float *out, wbm_error *error);
+wbm_status wbm_raster_interpolate(const wbm_raster *raster, const wbm_field_batch *batch, float *out, wbm_error *error);
 
 /* The same for a window of a lattice with another cell. */
 wbm_status wbm_raster_resample(const wbm_raster *raster, const wbm_sampling *sampling, double cell,
-                               const wbm_window *window, wbm_error *error);
+                               const wbm_raster_window *window, wbm_error *error);

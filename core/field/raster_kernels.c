@@ -1,4 +1,4 @@
-/* Reading between the samples of a raster, and blurring one. */
+/* Interpolates a raster with monotone bicubic Hermite patches, and convolves one with a symmetric kernel. */
 #include "field/kernels.h"
 #include "field/lanes.h"
 

@@ -1,6 +1,11 @@
-/* Runs a program over a request, in batches whose registers stay in the CPU's cache. */
+/* Runs a field's program over a lattice or a list of places.
+ *
+ * It is a vectorised interpreter: each step fills a whole register, a plane with a value for every sample of a
+ * batch, so the cost of choosing a kernel is paid once for thousands of samples. Batches are sized so that the
+ * registers stay in the CPU's cache. No step mixes samples, so the size of a batch never changes a value. */
 #include "field/run.h"
 
+#include "base/assert.h"
 #include "base/maths.h"
 #include "field/program.h"
 #include "registry/context.h"
@@ -16,14 +21,14 @@
 #define CACHE_LINE 64
 
 typedef struct runner {
-    const wbm_program *program;
-    const wbm_request *request;
+    const wbm_field_program *program;
+    const wbm_field_request *request;
     wbm_simd simd;
     size_t lanes;
     char *registers;
     size_t register_bytes;
     double *x, *z; /* The batch's own places. */
-    wbm_batch batch;
+    wbm_field_batch batch;
     size_t first_column, first_row;
 } runner;
 
@@ -31,13 +36,13 @@ static size_t least(size_t a, size_t b) { return a < b ? a : b; }
 static void *register_at(const runner *r, int32_t reg) { return r->registers + (size_t)reg * r->register_bytes; }
 
 /* Spare lanes repeat real ones, so that they never fault and never ask for blocks of their own. */
-static void pad_rows(float *plane, const wbm_places *places) {
+static void pad_rows(float *plane, const wbm_field_places *places) {
     for (size_t j = 0; j < places->rows; j++, plane += places->stride) {
         for (size_t i = places->columns; i < places->stride; i++) plane[i] = plane[i - 1];
     }
 }
 
-static void load_coordinate(const wbm_places *places, int axis, double *out) {
+static void load_coordinate(const wbm_field_places *places, int axis, double *out) {
     for (size_t j = 0; j < places->rows; j++, out += places->stride) {
         if (axis == WBM_FIELD_X || !places->on_grid) {
             memcpy(out, axis == WBM_FIELD_X ? places->x : places->z, places->stride * sizeof *out);
@@ -50,7 +55,7 @@ static void load_coordinate(const wbm_places *places, int axis, double *out) {
 
 static wbm_status load_input(const runner *r, int input, float *out, wbm_error *error) {
     const wbm_sampling *sampling = r->batch.sampling;
-    const wbm_places *places = &r->batch.places;
+    const wbm_field_places *places = &r->batch.places;
     const float *plane = input == WBM_FIELD_HEIGHT  ? sampling->height
                          : input == WBM_FIELD_SLOPE ? sampling->slope
                                                     : sampling->road_distance;
@@ -63,8 +68,8 @@ static wbm_status load_input(const runner *r, int input, float *out, wbm_error *
     return WBM_OK;
 }
 
-static wbm_status run_positional(const runner *r, const wbm_step *step, void *out, wbm_error *error) {
-    wbm_batch batch = r->batch;
+static wbm_status run_positional(const runner *r, const wbm_field_step *step, void *out, wbm_error *error) {
+    wbm_field_batch batch = r->batch;
     if (!step->unwarped) {
         batch.places.on_grid = false;
         batch.places.x = register_at(r, step->arguments[0].reg);
@@ -83,19 +88,19 @@ static wbm_status run_positional(const runner *r, const wbm_step *step, void *ou
     return WBM_OK;
 }
 
-static void run_arithmetic(const runner *r, const wbm_step *step, void *out) {
+static void run_arithmetic(const runner *r, const wbm_field_step *step, void *out) {
     union {
         float floats[WBM_MAX_LANES];
         double doubles[WBM_MAX_LANES / 2];
     } constants[WBM_MAX_OPERANDS];
-    wbm_source sources[WBM_MAX_OPERANDS];
+    wbm_kernel_operand sources[WBM_MAX_OPERANDS];
     for (size_t k = 0; k < WBM_MAX_OPERANDS; k++) {
-        const wbm_argument argument = step->arguments[k];
+        const wbm_field_argument argument = step->arguments[k];
         if (argument.reg != WBM_NO_REGISTER) {
-            sources[k] = (wbm_source){register_at(r, argument.reg), SIZE_MAX};
+            sources[k] = (wbm_kernel_operand){register_at(r, argument.reg), SIZE_MAX};
             continue;
         }
-        sources[k] = (wbm_source){&constants[k], 0};
+        sources[k] = (wbm_kernel_operand){&constants[k], 0};
         if (step->wide || step->op == WBM_OP_NARROW) {
             for (size_t i = 0; i < WBM_MAX_LANES / 2; i++) constants[k].doubles[i] = argument.constant;
         } else {
@@ -113,9 +118,9 @@ static void note_fault(wbm_field_faults *faults, wbm_xz at) {
 }
 
 /* With no limit, only gives every NaN the same bits. */
-static void mend(const runner *r, float *values) {
+static void replace_faults(const runner *r, float *values) {
     const wbm_sampling *sampling = r->batch.sampling;
-    const wbm_places *places = &r->batch.places;
+    const wbm_field_places *places = &r->batch.places;
     for (size_t j = 0; j < places->rows; j++, values += r->request->stride) {
         for (size_t i = 0; i < places->columns; i++) {
             if (sampling->limit == 0 && isnan(values[i])) values[i] = NAN;
@@ -128,7 +133,7 @@ static void mend(const runner *r, float *values) {
 
 static wbm_status run_batch(const runner *r, wbm_error *error) {
     void *out = NULL;
-    for (const wbm_step *step = r->program->steps; step < r->program->steps + r->program->step_count; step++) {
+    for (const wbm_field_step *step = r->program->steps; step < r->program->steps + r->program->step_count; step++) {
         WBM_TRY(wbm_check_cancelled(r->batch.sampling, error));
         out = register_at(r, step->reg);
         if (step->op <= WBM_FIELD_Z)
@@ -143,7 +148,7 @@ static wbm_status run_batch(const runner *r, wbm_error *error) {
     float *values = r->request->values + r->first_row * r->request->stride + r->first_column;
     const float limit = r->batch.sampling->limit != 0 ? r->batch.sampling->limit : FLT_MAX;
     if (!WBM_PICK_KERNEL(wbm_deliver, r->simd)(out, &r->batch.places, limit, values, r->request->stride))
-        mend(r, values);
+        replace_faults(r, values);
     return WBM_OK;
 }
 
@@ -160,9 +165,9 @@ static void copy_axis(const char *from, size_t pitch, size_t count, size_t lanes
 }
 
 static void enter_batch(runner *r, size_t columns, size_t rows) {
-    const wbm_request *request = r->request;
+    const wbm_field_request *request = r->request;
     r->batch.places =
-        (wbm_places){request->lattice != NULL, r->x, r->z, columns, rows, wbm_pad_to_lanes(columns, r->lanes)};
+        (wbm_field_places){request->lattice != NULL, r->x, r->z, columns, rows, wbm_pad_to_lanes(columns, r->lanes)};
     if (!request->lattice) {
         const size_t skipped = r->first_column * request->pitch;
         copy_axis((const char *)request->x + skipped, request->pitch, columns, r->lanes, r->x);
@@ -208,7 +213,7 @@ static extent choose_batch(const runner *r, extent whole) {
     return (extent){wbm_pad_to_lanes(even_part(whole.columns, widest), r->lanes), rows};
 }
 
-wbm_status wbm_field_run(const wbm_field *field, const wbm_sampling *sampling, const wbm_request *request,
+wbm_status wbm_field_run(const wbm_field *field, const wbm_sampling *sampling, const wbm_field_request *request,
                          wbm_error *error) {
     const wbm_context *context = sampling->context;
     const wbm_field_lattice *lattice = request->lattice;
@@ -216,9 +221,10 @@ wbm_status wbm_field_run(const wbm_field *field, const wbm_sampling *sampling, c
     if (whole.columns == 0 || whole.rows == 0) return WBM_OK;
     runner r = {.request = request, .simd = context->simd, .lanes = wbm_lanes_of(context->simd)};
     r.batch.sampling = sampling;
-    WBM_TRY(wbm_field_program(field, &r.program, error));
+    WBM_TRY(wbm_field_program_of(field, &r.program, error));
 
     const extent batch = choose_batch(&r, whole);
+    WBM_ASSERT(batch.columns % r.lanes == 0 && batch.rows <= WBM_BATCH_SIDE);
     const size_t z_count = lattice ? wbm_pad_to_lanes(batch.rows, r.lanes) : batch.columns;
     /* An odd number of lines apart, registers do not compete for the same few places in the cache. */
     r.register_bytes = wbm_pad_to_lanes(batch.columns * batch.rows * sizeof(double), CACHE_LINE) | CACHE_LINE;

@@ -5,28 +5,28 @@
 #include "field/kernels.h"
 
 /* What to sample: a lattice, or else one row of `count` positions whose coordinates lie `pitch` bytes apart. */
-typedef struct wbm_request {
+typedef struct wbm_field_request {
     const wbm_field_lattice *lattice;
     const void *x, *z;
     size_t pitch, count;
     float *values;
     size_t stride;
-} wbm_request;
+} wbm_field_request;
 
-wbm_status wbm_field_run(const wbm_field *field, const wbm_sampling *sampling, const wbm_request *request,
+wbm_status wbm_field_run(const wbm_field *field, const wbm_sampling *sampling, const wbm_field_request *request,
                          wbm_error *error);
 
 /* One batch of a request. Under a warp it has scattered places, even if the request was for a lattice. */
-typedef struct wbm_batch {
-    wbm_places places;
+typedef struct wbm_field_batch {
+    wbm_field_places places;
     wbm_field_lattice lattice; /* If the places are on a grid. */
     const wbm_sampling *sampling;
-} wbm_batch;
+} wbm_field_batch;
 
 /* Each fills the real columns of a plane. */
-void wbm_samples_fill(const wbm_samples *samples, const wbm_batch *batch, float *out);
-wbm_status wbm_blur_run(const wbm_field *node, const wbm_batch *batch, float *out, wbm_error *error);
-wbm_status wbm_erosion_run(const wbm_field *node, const wbm_batch *batch, float *out, wbm_error *error);
+void wbm_samples_fill(const wbm_samples *samples, const wbm_field_batch *batch, float *out);
+wbm_status wbm_blur_run(const wbm_field *node, const wbm_field_batch *batch, float *out, wbm_error *error);
+wbm_status wbm_erosion_run(const wbm_field *node, const wbm_field_batch *batch, float *out, wbm_error *error);
 
 static inline wbm_status wbm_check_cancelled(const wbm_sampling *sampling, wbm_error *error) {
     if (!sampling->cancelled || !atomic_load_explicit(sampling->cancelled, memory_order_relaxed)) return WBM_OK;

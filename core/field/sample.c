@@ -8,14 +8,14 @@
 
 wbm_status wbm_field_sample_grid(const wbm_field *field, const wbm_sampling *sampling, const wbm_field_lattice *lattice,
                                  float *values, size_t stride, wbm_error *error) {
-    return wbm_field_run(field, sampling, &(wbm_request){.lattice = lattice, .values = values, .stride = stride},
+    return wbm_field_run(field, sampling, &(wbm_field_request){.lattice = lattice, .values = values, .stride = stride},
                          error);
 }
 
 wbm_status wbm_field_sample_points(const wbm_field *field, const wbm_sampling *sampling, const wbm_xz *positions,
                                    size_t count, float *values, wbm_error *error) {
     if (count == 0) return WBM_OK;
-    const wbm_request request = {
+    const wbm_field_request request = {
         .x = &positions->x, .z = &positions->z, .pitch = sizeof *positions, .count = count, .values = values};
     return wbm_field_run(field, sampling, &request, error);
 }

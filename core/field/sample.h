@@ -12,7 +12,8 @@ wbm_status wbm_field_compile(const wbm_field *field, wbm_error *error);
 
 /* Makes `where` fit to sample on a terrain: inside its blurs, erosions and warps, the height and the slope become those
  * of `height`. The caller owes a release. */
-wbm_status wbm_field_ground(wbm_field *where, wbm_field *height, double cell, wbm_field **field, wbm_error *error);
+wbm_status wbm_field_bind_terrain(wbm_field *where, wbm_field *height, double cell, wbm_field **field,
+                                  wbm_error *error);
 
 /* Gives false unless the field has one value everywhere. */
 bool wbm_field_is_constant(const wbm_field *field, double *value);

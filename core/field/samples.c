@@ -1,4 +1,8 @@
-/* Nodes that pass through given samples: filling their voids, and giving them an apron. */
+/* Makes a field of a grid of samples, such as a heightmap.
+ *
+ * Voids are filled by the pull-push method: the known samples are averaged down a pyramid until no void is left, and
+ * on the way back up each void starts from the level above and is relaxed towards the mean of its neighbours. The
+ * grid then gets an apron by linear extrapolation, so that cubic interpolation needs no special case at its edge. */
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/maths.h"

@@ -1,5 +1,8 @@
-/* A node may be far larger than its ties: a long fork, or a whole interchange of a map. Turns need only the lengths
- * of its members that lie around the ties, its branches. The rest of each member is driven as the road that it is. */
+/* Finds a node's branches: the lengths of its members that turns use.
+ *
+ * A node may be far larger than its ties: a long fork, or a whole interchange of a map. Each tie takes an interval
+ * of both its members, as far as their ground overlaps and a little more, and the intervals of one member are
+ * merged. The rest of the member is driven as the road that it is. */
 #include "lanes/lanes.h"
 
 /* Metres. */
@@ -21,6 +24,8 @@ static wbm_range around_tie(const wbm_road_node *node, const wbm_tie *tie, int k
     const wbm_member *own = &node->members.items[tie->members[k]], *other = &node->members.items[tie->members[!k]];
     const wbm_xz a = wbm_member_point(own, tie->s[k], 1).direction,
                  b = wbm_member_point(other, tie->s[!k], 1).direction;
+    /* Two bands that cross at an angle have parted after `across` / its sine. The sine is kept from falling so low that
+     * this would be much more than LONGEST_PARTING. */
     const double across = half_width(other, tie->s[!k]) + half_width(own, tie->s[k]) * fabs(wbm_xz_dot(a, b));
     const double reach =
         CORNER_ROOM + across / wbm_max(fabs(wbm_xz_cross(a, b)), across / (across + LONGEST_PARTING) + 1e-9);

@@ -3,7 +3,7 @@
 #include "base/map.h"
 #include "lanes/lane_lines.h"
 
-typedef struct asking {
+typedef struct graph_query {
     const wbm_lane_world *world;
     wbm_arena arena;
     wbm_traffic traffic;
@@ -16,16 +16,18 @@ typedef struct asking {
     WBM_ARRAY(const wbm_proxy *) proxies;
     WBM_ARRAY(const wbm_lane *) lanes;
     wbm_map listed; /* The lane sections and sets whose lanes are in that list. */
-} asking;
+} graph_query;
 
-static wbm_status ask(asking *work, wbm_status (*question)(void *user, wbm_error *error), wbm_error *error) {
+static wbm_status run_query(graph_query *work, wbm_status (*query)(void *user, wbm_error *error), wbm_error *error) {
     work->arena.allocator = work->world->context->allocator;
-    return wbm_arena_run(&work->arena, question, work, error);
+    return wbm_arena_run(&work->arena, query, work, error);
 }
 
 wbm_lane_info wbm_lane_describe(const wbm_lane *lane) {
-    wbm_lane_info info = {
-        .kind = lane->set->traffic.kind, .width = lane->width, .turn = lane->turn, .changes_lane = lane->strays > 0};
+    wbm_lane_info info = {.kind = lane->set->traffic.kind,
+                          .width = lane->width,
+                          .turn = lane->turn,
+                          .changes_lane = lane->lane_changes > 0};
     if (lane->lane_section) {
         info.road = lane->ends->road;
         info.left = lane->beside[0];
@@ -40,7 +42,7 @@ wbm_lane_info wbm_lane_describe(const wbm_lane *lane) {
 
 static wbm_status find_line(void *user, wbm_error *error) {
     (void)error;
-    asking *work = user;
+    graph_query *work = user;
     work->line = wbm_lane_line(&work->arena, work->world, work->lane);
     return WBM_OK;
 }
@@ -48,14 +50,14 @@ static wbm_status find_line(void *user, wbm_error *error) {
 wbm_status wbm_lanes_line(const wbm_lane_world *world, const wbm_lane *lane, const wbm_route **line, wbm_error *error) {
     *line = atomic_load_explicit(&((wbm_lane *)lane)->line, memory_order_acquire);
     if (*line) return WBM_OK;
-    asking work = {world, .lane = lane};
-    const wbm_status status = ask(&work, find_line, error);
+    graph_query work = {world, .lane = lane};
+    const wbm_status status = run_query(&work, find_line, error);
     wbm_arena_free(&work.arena);
     *line = work.line;
     return status;
 }
 
-static void list_once(asking *work, const wbm_lane *lanes, size_t count) {
+static void list_once(graph_query *work, const wbm_lane *lanes, size_t count) {
     if (!count || wbm_map_get(&work->listed, (uintptr_t)lanes)) return;
     wbm_arena_require(&work->arena, wbm_map_put(&work->listed, work->arena.allocator, (uintptr_t)lanes, work));
     for (size_t i = 0; i < count; i++) WBM_APPEND(&work->arena, &work->lanes, &lanes[i]);
@@ -69,7 +71,7 @@ static void list_turns(void *user, const wbm_lane_set *turns) {
 }
 
 static bool list_proxy(void *user, void *proxy) {
-    asking *work = user;
+    graph_query *work = user;
     WBM_APPEND(&work->arena, &work->proxies, proxy);
     return true;
 }
@@ -81,7 +83,7 @@ static int compare_proxies(const void *first, const void *second) {
 
 static wbm_status list_lanes(void *user, wbm_error *error) {
     (void)error;
-    asking *work = user;
+    graph_query *work = user;
     wbm_grid_visit(&work->world->network->proxies, work->area, list_proxy, work);
     wbm_sort((void *)work->proxies.items, work->proxies.count, sizeof(wbm_proxy *), compare_proxies);
     for (size_t i = 0; i < work->proxies.count; i++) {
@@ -94,9 +96,9 @@ static wbm_status list_lanes(void *user, wbm_error *error) {
 wbm_status wbm_lanes_visit(const wbm_lane_world *world, const wbm_area *area, const char *kind, wbm_lane_visitor *visit,
                            void *user, wbm_error *error) {
     if (area) WBM_TRY(wbm_check_finite(area->x0 + area->z0 + area->x1 + area->z1, "area", error));
-    asking work = {world, .traffic = wbm_traffic_of(world, kind),
-                   .area = area ? *area : wbm_area_grown((wbm_area){0}, INFINITY)};
-    const wbm_status status = ask(&work, list_lanes, error);
+    graph_query work = {world, .traffic = wbm_traffic_of(world, kind),
+                        .area = area ? *area : wbm_area_grown((wbm_area){0}, INFINITY)};
+    const wbm_status status = run_query(&work, list_lanes, error);
     for (size_t i = 0; status == WBM_OK && i < work.lanes.count; i++) visit(user, work.lanes.items[i]);
     wbm_map_free(&work.listed, work.arena.allocator);
     wbm_arena_free(&work.arena);
@@ -105,7 +107,7 @@ wbm_status wbm_lanes_visit(const wbm_lane_world *world, const wbm_area *area, co
 
 static wbm_status find_nearest(void *user, wbm_error *error) {
     (void)error;
-    asking *work = user;
+    graph_query *work = user;
     const wbm_lane_places places =
         wbm_nearest_lanes(&work->arena, work->world, work->traffic, work->position, (wbm_optional){0});
     if (!places.count) return WBM_OK;
@@ -119,8 +121,8 @@ static wbm_status find_nearest(void *user, wbm_error *error) {
 wbm_status wbm_lanes_nearest(const wbm_lane_world *world, wbm_position position, const char *kind,
                              const wbm_lane **lane, double *s, wbm_error *error) {
     WBM_TRY(wbm_check_position(position, "position", error));
-    asking work = {world, .traffic = wbm_traffic_of(world, kind), .position = position};
-    const wbm_status status = ask(&work, find_nearest, error);
+    graph_query work = {world, .traffic = wbm_traffic_of(world, kind), .position = position};
+    const wbm_status status = run_query(&work, find_nearest, error);
     wbm_arena_free(&work.arena);
     *lane = work.lane;
     *s = work.s;

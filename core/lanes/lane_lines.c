@@ -1,3 +1,7 @@
+/* Draws the lanes of roads, and finds those nearest to a position.
+ *
+ * The search visits the roads' proxies from the position outward, and stops once none can be nearer than the best
+ * lane so far (branch and bound). */
 #include "lanes/lane_lines.h"
 
 #include "network/nearest.h"
@@ -9,10 +13,10 @@
 #define ONE_SPOT 0.15         /* Places on two lanes that are this near are as good as each other, */
 #define AS_NEAR 0.01          /* and so are two whose distances differ by no more. */
 
-typedef struct changing {
+typedef struct lane_change {
     const wbm_lane *lanes[2];
     double start, length; /* Of the change, in the road's `s`. */
-} changing;
+} lane_change;
 
 static wbm_route_sample point_across(const wbm_lane *lane, double s, double offset) {
     const wbm_corridor *corridor = lane->lane_section->corridor;
@@ -35,7 +39,7 @@ wbm_route_sample wbm_place_point(wbm_arena *arena, const wbm_lane_world *world, 
 }
 
 static wbm_route_sample changing_point(const void *user, double s) {
-    const changing *change = user;
+    const lane_change *change = user;
     const double weight = wbm_ease((s - change->start) / change->length);
     return point_across(change->lanes[0], s,
                         wbm_lerp(wbm_lane_offset(change->lanes[0], s), wbm_lane_offset(change->lanes[1], s), weight));
@@ -48,7 +52,7 @@ static void trace_road_lane(wbm_route_line *line, wbm_lane_place from, wbm_lane_
     const double middle = (from.at + to.at) / 2;
     const double across = fabs(wbm_lane_offset(to.lane, middle) - wbm_lane_offset(from.lane, middle));
     const double length = way * wbm_min(fabs(to.at - from.at), CHANGE_PER_METRE * wbm_max(across, 1));
-    const changing change = {{from.lane, to.lane}, middle - length / 2, length};
+    const lane_change change = {{from.lane, to.lane}, middle - length / 2, length};
     const bool changes = from.lane != to.lane;
     double stops[4] = {changes ? change.start : to.at, changes ? change.start + length : to.at, to.at, to.at};
     const wbm_corridor *corridor = from.lane->lane_section->corridor;
@@ -116,7 +120,7 @@ typedef struct candidate {
     double distance;
 } candidate;
 
-typedef struct finding {
+typedef struct nearest_search {
     wbm_arena *arena;
     const wbm_lane_world *world;
     wbm_traffic traffic;
@@ -126,9 +130,9 @@ typedef struct finding {
     double reach;  /* No candidate lies further. */
     WBM_ARRAY(candidate) found;
     WBM_ARRAY(const wbm_lane_set *) searched;
-} finding;
+} nearest_search;
 
-static void consider(finding *work, wbm_lane_place place) {
+static void consider(nearest_search *work, wbm_lane_place place) {
     const wbm_route_sample point = wbm_place_point(work->arena, work->world, place);
     const double distance = wbm_distance_from(work->position, point.position);
     if (distance > work->reach || wbm_xz_dot(work->facing, wbm_xz_of(point.forward)) < 0) return;
@@ -137,13 +141,13 @@ static void consider(finding *work, wbm_lane_place place) {
 }
 
 static void consider_lane_section(void *user, const wbm_lane_section *lane_section) {
-    finding *work = user;
+    nearest_search *work = user;
     const double s = wbm_clamp(work->s, lane_section->ends[0], lane_section->ends[1]);
     for (size_t i = 0; i < lane_section->count; i++) consider(work, (wbm_lane_place){&lane_section->lanes[i], s});
 }
 
 static void consider_turns(void *user, const wbm_lane_set *turns) {
-    finding *work = user;
+    nearest_search *work = user;
     if (!turns->lanes.count) return;
     const wbm_bounds bounds = wbm_mesh_get(work->world->context->registry, turns->node->binding.patch->mesh)->bounds;
     const wbm_xz place = {work->position.x, work->position.z};
@@ -162,7 +166,7 @@ static void consider_turns(void *user, const wbm_lane_set *turns) {
 }
 
 static bool search_proxy(void *user, const wbm_proxy *proxy) {
-    finding *work = user;
+    nearest_search *work = user;
     work->s = wbm_proxy_nearest(proxy, work->position);
     wbm_visit_proxy_lanes(work->arena, work->world, work->traffic, proxy,
                           (wbm_proxy_visitor){consider_lane_section, consider_turns, work});
@@ -173,8 +177,9 @@ static bool search_proxy(void *user, const wbm_proxy *proxy) {
 static int compare_candidates(const void *first, const void *second) {
     const candidate *a = first, *b = second;
     const wbm_lane *p = a->place.lane, *q = b->place.lane;
-    const double keys[][2] = {{a->distance, b->distance}, {p->strays, q->strays}, {p->turn, q->turn},
-                              {p->end.x, q->end.x},       {p->end.z, q->end.z},   {p->length, q->length}};
+    const double keys[][2] = {{a->distance, b->distance}, {p->lane_changes, q->lane_changes},
+                              {p->turn, q->turn},         {p->end.x, q->end.x},
+                              {p->end.z, q->end.z},       {p->length, q->length}};
     for (size_t i = 0; i < WBM_COUNT_OF(keys); i++) {
         if (keys[i][0] != keys[i][1]) return WBM_COMPARE(keys[i][0], keys[i][1]);
     }
@@ -184,7 +189,7 @@ static int compare_candidates(const void *first, const void *second) {
 wbm_lane_places wbm_nearest_lanes(wbm_arena *arena, const wbm_lane_world *world, wbm_traffic traffic,
                                   wbm_position position, wbm_optional heading) {
     const wbm_sincos yaw = wbm_sincos_of_degrees(fmod(wbm_or(heading, 0), 360));
-    finding work = {
+    nearest_search work = {
         arena, world, traffic, position, {yaw.cos * heading.set, -yaw.sin * heading.set}, .reach = INFINITY};
     wbm_visit_proxies_outward(world->network, (wbm_xz){position.x, position.z}, &work.reach, search_proxy, &work);
     const candidate *found = work.found.items;

@@ -1,5 +1,11 @@
-/* Makes the sets of lanes, and finds where a lane leads. */
+/* Makes the sets of lanes, and finds where a lane leads.
+ *
+ * A road's lanes are made in lane sections, as OpenDRIVE has them: lengths within which no lane starts or ends. No
+ * successors are stored, so a set never points into another road's. They are found when asked for: the lanes that
+ * start where this one ends, run its way, and lie nearest across the road. */
 #include "lanes/lanes.h"
+
+#include "base/assert.h"
 
 #include <string.h>
 
@@ -70,6 +76,7 @@ static void fill_lane_section(wbm_lane_set *set, wbm_lane_section *lane_section,
     const double turn = wbm_path_heading(path, lane_section->ends[1]) - wbm_path_heading(path, lane_section->ends[0]);
     const wbm_path_point ends[2] = {wbm_path_at(path, lane_section->ends[0]), wbm_path_at(path, lane_section->ends[1])};
     wbm_lane *lanes = set->lanes.items + set->lanes.count, *last[2] = {0};
+    WBM_ASSERT(set->lanes.count + across.count <= set->lanes.capacity);
     lane_section->lanes = lanes;
     for (; lane_section->count < across.count; lane_section->count++, set->lanes.count++) {
         wbm_lane *lane = &lanes[lane_section->count];
@@ -82,6 +89,7 @@ static void fill_lane_section(wbm_lane_set *set, wbm_lane_section *lane_section,
         }
         const double offset = lane->ends[1].offset;
         lane->end = wbm_xz_along(wbm_xz_of(ends[forward].position), wbm_xz_right(ends[forward].direction), offset);
+        /* A curve at a steady offset is shorter than the centreline by that offset times the angle turned. */
         lane->length = wbm_max(lane_section->ends[1] - lane_section->ends[0] - turn * offset, SAME_PLACE);
         if (last[forward] && are_neighbours(last[forward]->across, own)) {
             last[forward]->beside[forward] = lane;
@@ -123,14 +131,14 @@ static void destroy_set(void *object) {
 }
 
 /* A road or a node, and the lanes that are asked of it. */
-typedef struct keeper {
+typedef struct set_owner {
     const wbm_allocator *allocator;
     wbm_traffic traffic;
     const wbm_built_road *road;
     const wbm_road_node *node;
-} keeper;
+} set_owner;
 
-static wbm_lane_set *make_set(const keeper *owner) {
+static wbm_lane_set *make_set(const set_owner *owner) {
     const wbm_allocator *allocator = owner->allocator;
     wbm_lane_set *set = WBM_NEW(allocator, wbm_lane_set);
     if (!set) return NULL;
@@ -142,7 +150,7 @@ static wbm_lane_set *make_set(const keeper *owner) {
     return NULL;
 }
 
-static const wbm_lane_set *set_in(_Atomic(void *) *slot, const keeper *owner) {
+static const wbm_lane_set *set_in(_Atomic(void *) *slot, const set_owner *owner) {
     for (;;) {
         wbm_lane_set *set = atomic_load_explicit(slot, memory_order_acquire);
         if (!set) {
@@ -156,11 +164,11 @@ static const wbm_lane_set *set_in(_Atomic(void *) *slot, const keeper *owner) {
 }
 
 const wbm_lane_set *wbm_road_lanes(const wbm_built_road *road, wbm_traffic traffic) {
-    return set_in(&((wbm_built_road *)road)->lanes, &(keeper){road->arena.allocator, traffic, .road = road});
+    return set_in(&((wbm_built_road *)road)->lanes, &(set_owner){road->arena.allocator, traffic, .road = road});
 }
 
 const wbm_lane_set *wbm_node_lanes(const wbm_road_node *node, wbm_traffic traffic) {
-    return set_in(&((wbm_road_node *)node)->lanes, &(keeper){node->arena.allocator, traffic, .node = node});
+    return set_in(&((wbm_road_node *)node)->lanes, &(set_owner){node->arena.allocator, traffic, .node = node});
 }
 
 /* A driver who leaves one lane and looks for the next. */

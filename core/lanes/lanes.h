@@ -11,8 +11,8 @@ typedef struct wbm_lane_section {
     double ends[2];               /* The road's own `s`. */
     const wbm_corridor *corridor; /* NULL within a node. */
     const wbm_zone *zone;
-    const wbm_road_node
-        *nodes[2]; /* In which its lanes go on, unless another lane section follows at once. May be NULL. */
+    /* In which its lanes go on, unless another lane section follows at once. May be NULL. */
+    const wbm_road_node *nodes[2];
     const wbm_lane *lanes;
     size_t count;
 } wbm_lane_section;
@@ -48,7 +48,7 @@ struct wbm_lane {
     const wbm_lane_section *lane_section; /* NULL for a turn. */
     double length;                        /* Near enough to search by. */
     double width;
-    int strays; /* By how many lanes a turn is off the ones that drivers would keep to. */
+    int lane_changes; /* By how many lanes a turn is off the ones that drivers would keep to. */
     wbm_turn turn;
 
     wbm_xz end;

@@ -1,5 +1,11 @@
+/* A route's line is a cubic Hermite spline: points with unit tangents, each with its distance along the line.
+ *
+ * A curve is traced by adaptive subdivision. A step is halved until the cubic across it passes within TRACE_ERROR of
+ * the curve's own middle. Steps turn so little that a cubic's parameter is in proportion to its length, so a line is
+ * read by true distance with no search within a step. */
 #include "lanes/line.h"
 
+#include "base/assert.h"
 #include "base/counted.h"
 #include "geometry/spline.h"
 #include "network/nearest.h"
@@ -27,6 +33,8 @@ struct wbm_route {
     wbm_route_sample points[];
 };
 
+/* The length of the Hermite cubic, to second order in how far its tangents are off the chord: the integral of half
+ * the squared slope. */
 static double length_between(const wbm_route_sample *from, const wbm_route_sample *to) {
     const wbm_vec3 chord = wbm_sub(to->position, from->position), along = wbm_unit_or(chord, from->forward);
     const wbm_vec3 a = wbm_sub(from->forward, along), b = wbm_sub(to->forward, along);
@@ -59,6 +67,7 @@ static wbm_route_sample point_after(const wbm_route_sample *from, double s) {
 }
 
 wbm_route_sample wbm_points_at(const wbm_route_sample *points, size_t count, double s) {
+    WBM_ASSERT(count > 0);
     return count == 1 ? points[0] : point_after(&points[index_at(points, count, s)], s);
 }
 
@@ -79,18 +88,19 @@ void wbm_line_add(wbm_route_line *line, wbm_route_sample point) {
         /* Where the point is another road's, or lies past the seam, the twin that it replaced has set the rate. */
         const double rate = (point.road_s - last->road_s) / length;
         if (point.road.id == last->road.id && fabs(rate) < 2) point.road_rate = last->road_rate = rate;
+        /* The angle turned, by the first two terms of the arcsine, over the length. */
         point.curvature = last->curvature = sine * (1 + sine * sine / 6) / length;
     }
     WBM_APPEND(line->arena, &line->points, point);
 }
 
-typedef struct tracing {
+typedef struct tracer {
     wbm_route_line *line;
     wbm_locator *locate;
     const void *user;
     double middle;
     int way;
-} tracing;
+} tracer;
 
 wbm_route_sample wbm_curve_pose(wbm_locator *locate, const void *user, double t, double nudge) {
     wbm_route_sample point = locate(user, t);
@@ -99,14 +109,14 @@ wbm_route_sample wbm_curve_pose(wbm_locator *locate, const void *user, double t,
     return point;
 }
 
-static wbm_route_sample traced_point(const tracing *trace, double t) {
+static wbm_route_sample traced_point(const tracer *trace, double t) {
     wbm_route_sample point = wbm_curve_pose(trace->locate, trace->user, t, copysign(WBM_NUDGE, trace->middle - t));
     point.forward = wbm_scale(point.forward, trace->way);
     return point;
 }
 
 /* Adds the points after `from`, up to `to`. */
-static void trace_between(const tracing *trace, const wbm_route_sample *from, const wbm_route_sample *to, double start,
+static void trace_between(const tracer *trace, const wbm_route_sample *from, const wbm_route_sample *to, double start,
                           double end) {
     const wbm_route_sample middle = traced_point(trace, (start + end) / 2);
     const wbm_route_sample guess = point_between(from, to, length_between(from, to), 0.5);
@@ -124,7 +134,7 @@ static void trace_between(const tracing *trace, const wbm_route_sample *from, co
 }
 
 void wbm_line_trace(wbm_route_line *line, wbm_locator *locate, const void *user, double from, double to, double step) {
-    const tracing trace = {line, locate, user, (from + to) / 2, to < from ? -1 : 1};
+    const tracer trace = {line, locate, user, (from + to) / 2, to < from ? -1 : 1};
     const double steps = fabs(to - from) < 2 * WBM_NUDGE ? 0 : ceil(fabs(to - from) / (2 * step));
     wbm_route_sample last = steps > 0 ? traced_point(&trace, from) : locate(user, from);
     wbm_line_add(line, last);
@@ -136,7 +146,7 @@ void wbm_line_trace(wbm_route_line *line, wbm_locator *locate, const void *user,
     }
 }
 
-wbm_bend wbm_bend_between(const wbm_route_sample *from, const wbm_route_sample *to) {
+wbm_bezier wbm_bezier_between(const wbm_route_sample *from, const wbm_route_sample *to) {
     const wbm_xz chord = wbm_xz_of(wbm_sub(to->position, from->position));
     const wbm_xz a = wbm_xz_unit(wbm_xz_of(from->forward)), b = wbm_xz_unit(wbm_xz_of(to->forward));
     const double half_cosine = sqrt(wbm_max(1 + wbm_xz_dot(a, b), 0) / 2), sine = wbm_xz_cross(a, b);
@@ -144,14 +154,14 @@ wbm_bend wbm_bend_between(const wbm_route_sample *from, const wbm_route_sample *
     const double handle = wbm_xz_length(chord) * 2 / (3 * (1 + half_cosine));
     const double legs[2] = {wbm_xz_cross(chord, b) * sine, wbm_xz_cross(a, chord) * sine};
     const double share = legs[0] > 0 && legs[1] > 0 ? wbm_clamp(legs[0] / (legs[0] + legs[1]), 0.25, 0.75) : 0.5;
-    return (wbm_bend){{*from, *to},
-                      {wbm_along(from->position, from->forward, 2 * handle * share),
-                       wbm_along(to->position, to->forward, -2 * handle * (1 - share))},
-                      wbm_max((wbm_xz_length(chord) + 3 * handle) / 2, WBM_LEAST_DIVISOR)};
+    return (wbm_bezier){{*from, *to},
+                        {wbm_along(from->position, from->forward, 2 * handle * share),
+                         wbm_along(to->position, to->forward, -2 * handle * (1 - share))},
+                        wbm_max((wbm_xz_length(chord) + 3 * handle) / 2, WBM_LEAST_DIVISOR)};
 }
 
-wbm_route_sample wbm_bend_point(const void *user, double t) {
-    const wbm_bend *bend = user;
+wbm_route_sample wbm_bezier_point(const void *user, double t) {
+    const wbm_bezier *bend = user;
     t /= bend->length;
     wbm_vec3 points[4] = {bend->ends[0].position, bend->handles[0], bend->handles[1], bend->ends[1].position};
     for (int count = 3; count > 0; count--) {
@@ -174,10 +184,10 @@ void wbm_line_join(wbm_route_line *line, const wbm_route_sample *points, size_t 
         while (line->points.count && line->points.items[line->points.count - 1].s >= back) line->points.count--;
         from = wbm_min(from + rounding, to);
         first = wbm_points_at(points, count, from);
-        const wbm_bend bend = wbm_bend_between(&start, &first);
+        const wbm_bezier bend = wbm_bezier_between(&start, &first);
         /* Each half is of its own road. */
-        wbm_line_trace(line, wbm_bend_point, &bend, 0, bend.length / 2, ROUNDING);
-        wbm_line_trace(line, wbm_bend_point, &bend, bend.length / 2 + WBM_NUDGE, bend.length, ROUNDING);
+        wbm_line_trace(line, wbm_bezier_point, &bend, 0, bend.length / 2, ROUNDING);
+        wbm_line_trace(line, wbm_bezier_point, &bend, bend.length / 2 + WBM_NUDGE, bend.length, ROUNDING);
     }
     wbm_line_add(line, first);
     for (size_t i = index_at(points, count, from) + 1; i < count && points[i].s < to; i++)
@@ -193,6 +203,7 @@ static void destroy_route(void *object) {
 
 wbm_route *wbm_line_finish(const wbm_route_line *line, wbm_registry *registry) {
     const size_t count = line->points.count, bytes = count * sizeof *line->points.items;
+    WBM_ASSERT(count > 0);
     wbm_route *route = wbm_required(
         line->arena, wbm_alloc(wbm_registry_allocator(registry), 1, sizeof *route + bytes + count * sizeof(double)));
     wbm_counted_init(&route->counted, destroy_route);
@@ -239,7 +250,7 @@ static double nearest_s(const wbm_route *route, wbm_position position, double fr
         if (distance < least) s = here;
         least = wbm_min(least, distance);
     }
-    /* From the chord to the curve. */
+    /* From the chord to the curve, by one step of Newton's method, which is kept within a metre. */
     const wbm_route_sample near = wbm_route_at(route, s, 0);
     const wbm_xz away = {position.x - near.position.x, position.z - near.position.z}, forward = wbm_xz_of(near.forward);
     const double stiffness = wbm_xz_dot(forward, forward) - near.curvature * wbm_xz_cross(forward, away);

@@ -40,15 +40,16 @@ wbm_route_sample wbm_curve_pose(wbm_locator *locate, const void *user, double t,
  */
 void wbm_line_trace(wbm_route_line *line, wbm_locator *locate, const void *user, double from, double to, double step);
 
-/* A curve from one point to another that leaves and arrives in their directions: an arc, where one fits. */
-typedef struct wbm_bend {
+/* A cubic Bezier curve from one point to another that leaves and arrives in their directions: nearly an arc, where
+ * one fits. */
+typedef struct wbm_bezier {
     wbm_route_sample ends[2];
     wbm_vec3 handles[2];
     double length; /* Roughly. Its `t` runs from 0 to this. */
-} wbm_bend;
+} wbm_bezier;
 
-wbm_bend wbm_bend_between(const wbm_route_sample *from, const wbm_route_sample *to);
-wbm_locator wbm_bend_point;
+wbm_bezier wbm_bezier_between(const wbm_route_sample *from, const wbm_route_sample *to);
+wbm_locator wbm_bezier_point;
 
 /* Adds the part of some points between two of their `s`, and rounds off any kink or step where it joins on. */
 void wbm_line_join(wbm_route_line *line, const wbm_route_sample *points, size_t count, double from, double to);

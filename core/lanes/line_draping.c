@@ -1,4 +1,7 @@
-/* Lays a line on a node's ground, which may lie higher or lower than the roads did. */
+/* Drapes a line over a node's ground, which may lie higher or lower than the roads did.
+ *
+ * Each point is moved plumb onto the ground, and a step is halved while the ground under its middle is off its
+ * chord. So the line follows crowns and creases. */
 #include "lanes/lane_lines.h"
 
 /* Metres. */
@@ -6,16 +9,15 @@
 #define HEIGHT_ERROR 0.015
 #define SHORTEST_STEP 0.4
 
-typedef struct draping {
+typedef struct drape_state {
     const wbm_route_line *drawn;
     const wbm_lane_world *world;
     const void *ground;
     WBM_ARRAY(wbm_route_sample) points; /* With the `s` and the direction that they were drawn with. */
     double lift;                        /* Of the last point that had ground. */
-} draping;
+} drape_state;
 
-static wbm_route_sample draped(draping *work, wbm_route_sample point, double inward) {
-
+static wbm_route_sample draped(drape_state *work, wbm_route_sample point, double inward) {
     const wbm_vec3 place = wbm_along(point.position, point.forward, inward);
     const wbm_ground_sample ground = work->world->sample(work->ground, wbm_xz_of(place));
     if (ground.height > -INFINITY) {
@@ -27,7 +29,7 @@ static wbm_route_sample draped(draping *work, wbm_route_sample point, double inw
 }
 
 /* Adds a point, and before it as many as a crease in the ground needs. */
-static void add_up_to(draping *work, wbm_route_sample to) {
+static void add_up_to(drape_state *work, wbm_route_sample to) {
     const wbm_route_sample *from = work->points.count ? &work->points.items[work->points.count - 1] : &to;
     if (to.s - from->s > SHORTEST_STEP) {
         const wbm_route_line *drawn = work->drawn;
@@ -44,7 +46,7 @@ static void add_up_to(draping *work, wbm_route_sample to) {
 
 void wbm_lay_on_node(wbm_route_line *line, const wbm_route_line *drawn, const wbm_lane_world *world,
                      const wbm_road_node *node) {
-    draping work = {drawn, world, wbm_required(line->arena, world->ground_of(world->user, node))};
+    drape_state work = {drawn, world, wbm_required(line->arena, world->ground_of(world->user, node))};
     for (size_t i = 0; i < drawn->points.count; i++) {
         const double inward = i == 0 ? MOUTH_INSET : i + 1 == drawn->points.count ? -MOUTH_INSET : 0;
         add_up_to(&work, draped(&work, drawn->points.items[i], inward));

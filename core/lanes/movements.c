@@ -1,5 +1,10 @@
-/* Finds the ways through a node: along its branches as their lanes allow, and from one to another at its ties. So a
- * small roundabout or the crossing of a dual road is driven as it is drawn, though it is one junction. */
+/* Finds the movements through a node, by Dijkstra's algorithm from one mouth.
+ *
+ * A state is a driver who has just joined a branch at a tie, going one way. From there the driver may go along the
+ * branch, if it has a lane that way, and either leave by its mouth or change to another branch at a tie. The cost is
+ * the distance. So a small roundabout or the crossing of a dual road is driven as it is drawn, though it is one
+ * junction. */
+#include "base/assert.h"
 #include "base/priority_queue.h"
 #include "lanes/lanes.h"
 
@@ -13,23 +18,23 @@
 #define HAIRPIN (-0.85)
 #define NO_ROOM (-0.965)
 
-/* A driver who has just joined a member. */
-typedef struct joining {
+/* The best way found so far for a driver to join a member at one place. */
+typedef struct label {
     const wbm_member *member;
     int way;
     double s, cost;
-    const wbm_tie *tie;           /* NULL at the mouth. */
-    const struct joining *before; /* The last one that went any distance, and where it left its member. */
+    const wbm_tie *tie;         /* NULL at the mouth. */
+    const struct label *before; /* The last one that went any distance, and where it left its member. */
     double left_at;
-} joining;
+} label;
 
-typedef struct searching {
+typedef struct movement_search {
     wbm_lane_set *set;
     wbm_arena *scratch;
-    joining *joinings; /* For each tie, each of its members and each way; and last, the mouth. */
-    joining *exits;    /* For each member and way, the best that leaves by that mouth. */
+    label *labels; /* For each tie, each of its members and each way; and last, the mouth. */
+    label *exits;  /* For each member and way, the best that leaves by that mouth. */
     wbm_queue queue;
-} searching;
+} movement_search;
 
 wbm_path_point wbm_member_point(const wbm_member *member, double s, int way) {
     const wbm_alignment *alignment = member->road->alignment;
@@ -38,12 +43,12 @@ wbm_path_point wbm_member_point(const wbm_member *member, double s, int way) {
                             point.grade * way};
 }
 
-static bool runs(const searching *work, const wbm_member *member, double s, int way) {
+static bool runs(const movement_search *work, const wbm_member *member, double s, int way) {
     return wbm_member_lanes(work->scratch, member, s, 0, way, work->set->traffic).count > 0;
 }
 
 /* A merge opens only the side of the through road that it comes in on. */
-static bool is_open(const searching *work, const wbm_tie *tie, int k, int way) {
+static bool is_open(const movement_search *work, const wbm_tie *tie, int k, int way) {
     if (!tie->is_merge || tie->is_end[k] || !tie->is_end[!k]) return true;
     const wbm_member *members = work->set->branches.items, *through = &members[tie->members[k]];
     const wbm_path_point centre = wbm_member_point(through, tie->s[k], 1);
@@ -60,8 +65,8 @@ static bool is_open(const searching *work, const wbm_tie *tie, int k, int way) {
 }
 
 /* Nobody turns round on one road, or from a one-way road back along another, as from an entry into its motorway. */
-static bool may_drive(const searching *work, const joining *driver, double to) {
-    const joining *before = driver->before;
+static bool may_drive(const movement_search *work, const label *driver, double to) {
+    const label *before = driver->before;
     if (fabs(to - driver->s) > ONE_PLACE && !runs(work, driver->member, (driver->s + to) / 2, driver->way))
         return false;
     if (!before) return true;
@@ -74,7 +79,7 @@ static bool may_drive(const searching *work, const joining *driver, double to) {
 }
 
 /* Round a ring, the tie that a driver has just left lies a lap ahead. */
-static double distance_ahead(const joining *driver, const wbm_tie *tie, int k) {
+static double distance_ahead(const label *driver, const wbm_tie *tie, int k) {
     const wbm_member *member = driver->member;
     const double ahead = (tie->s[k] - driver->s) * driver->way, lap = wbm_aligned_length(member->road);
     if (!wbm_is_ring(member)) return ahead;
@@ -82,54 +87,56 @@ static double distance_ahead(const joining *driver, const wbm_tie *tie, int k) {
 }
 
 /* Leaves the driver's member, which is member `k` of a tie, for the other. */
-static void turn_at(searching *work, const joining *driver, size_t index, int k) {
+static void turn_at(movement_search *work, const label *driver, size_t index, int k) {
     const wbm_tie *tie = &work->set->ties[index];
     const double ahead = distance_ahead(driver, tie, k), at = driver->s + ahead * driver->way;
     const bool has_driven = !driver->tie || ahead > ONE_PLACE;
     if (ahead < -ONE_PLACE || (tie == driver->tie && !has_driven)) return;
     if (has_driven && (!may_drive(work, driver, at) || !is_open(work, tie, k, driver->way))) return;
     for (int way = -1; way <= 1; way += 2) {
+        /* Each tie has four labels: two members, and two ways along each. */
         const size_t slot = 4 * index + (size_t)(2 * !k + (way > 0));
-        const joining next = {&work->set->branches.items[tie->members[!k]],
-                              way,
-                              tie->s[!k],
-                              driver->cost + fabs(ahead) + CHANGE_COST,
-                              tie,
-                              has_driven ? driver : driver->before,
-                              has_driven ? at : driver->left_at};
-        if ((work->joinings[slot].member && work->joinings[slot].cost <= next.cost) || !is_open(work, tie, !k, way))
+        const label next = {&work->set->branches.items[tie->members[!k]],
+                            way,
+                            tie->s[!k],
+                            driver->cost + fabs(ahead) + CHANGE_COST,
+                            tie,
+                            has_driven ? driver : driver->before,
+                            has_driven ? at : driver->left_at};
+        if ((work->labels[slot].member && work->labels[slot].cost <= next.cost) || !is_open(work, tie, !k, way))
             continue;
-        work->joinings[slot] = next;
+        WBM_ASSERT(next.cost > driver->cost);
+        work->labels[slot] = next;
         wbm_queue_push(work->scratch, &work->queue, (wbm_queued){next.cost, slot});
     }
 }
 
-static void drive_on(searching *work, const joining *driver) {
+static void drive_on(movement_search *work, const label *driver) {
     const size_t own = (size_t)(driver->member - work->set->branches.items);
     const double mouth = driver->way > 0 ? driver->member->range.to : driver->member->range.from;
     const double cost = driver->cost + fabs(mouth - driver->s);
-    joining *exit = &work->exits[2 * own + (driver->way > 0)];
+    label *exit = &work->exits[2 * own + (driver->way > 0)];
     if (driver->member->has_arm[driver->way > 0] && (!exit->member || cost < exit->cost) &&
         may_drive(work, driver, mouth))
-        *exit = (joining){driver->member, .cost = cost, .before = driver, .left_at = mouth};
+        *exit = (label){driver->member, .cost = cost, .before = driver, .left_at = mouth};
     for (size_t i = 0; i < 2 * work->set->node->ties.count; i++) {
         if (work->set->ties[i / 2].members[i % 2] == own) turn_at(work, driver, i / 2, (int)(i % 2));
     }
 }
 
-static wbm_movement movement_to(wbm_arena *arena, const joining *exit) {
+static wbm_movement movement_to(wbm_arena *arena, const label *exit) {
     size_t count = 0;
-    for (const joining *after = exit; after->before; after = after->before) count++;
+    for (const label *after = exit; after->before; after = after->before) count++;
     wbm_movement_part *parts = WBM_ARENA_NEW(arena, wbm_movement_part, count), *part = parts + count;
-    for (const joining *after = exit; after->before; after = after->before)
+    for (const label *after = exit; after->before; after = after->before)
         *--part = (wbm_movement_part){after->before->member, after->before->way, after->before->s, after->left_at};
     return (wbm_movement){parts, count, exit->cost};
 }
 
 /* Whether a movement leaves by the mouth that it came by, with no roundabout to take it there. */
-static bool turns_round(const joining *exit, const wbm_member *member, int way) {
+static bool turns_round(const label *exit, const wbm_member *member, int way) {
     if (exit->member != member || exit->before->way == way) return false;
-    for (const joining *driver = exit->before->before; driver->before; driver = driver->before) {
+    for (const label *driver = exit->before->before; driver->before; driver = driver->before) {
         if (wbm_aligned_desc(driver->member->road)->closed) return false;
     }
     return true;
@@ -137,17 +144,17 @@ static bool turns_round(const joining *exit, const wbm_member *member, int way) 
 
 wbm_movements wbm_movements_from(wbm_lane_set *set, wbm_arena *scratch, const wbm_member *member, int way) {
     const size_t mouth = 4 * set->node->ties.count, exit_count = 2 * set->branches.count;
-    searching work = {set, scratch, WBM_ARENA_NEW(scratch, joining, mouth + 1),
-                      WBM_ARENA_NEW(scratch, joining, exit_count)};
-    work.joinings[mouth] = (joining){member, way, way > 0 ? member->range.from : member->range.to};
+    movement_search work = {set, scratch, WBM_ARENA_NEW(scratch, label, mouth + 1),
+                            WBM_ARENA_NEW(scratch, label, exit_count)};
+    work.labels[mouth] = (label){member, way, way > 0 ? member->range.from : member->range.to};
     wbm_queue_push(scratch, &work.queue, (wbm_queued){0, mouth});
     while (work.queue.count) {
         const wbm_queued next = wbm_queue_pop(&work.queue);
-        if (next.cost == work.joinings[next.item].cost) drive_on(&work, &work.joinings[next.item]);
+        if (next.cost == work.labels[next.item].cost) drive_on(&work, &work.labels[next.item]);
     }
     wbm_movements movements = {0};
     for (size_t i = 0; i < exit_count; i++) {
-        const joining *exit = &work.exits[i];
+        const label *exit = &work.exits[i];
         if (exit->member && !turns_round(exit, member, way))
             WBM_APPEND(scratch, &movements, movement_to(&set->arena, exit));
     }

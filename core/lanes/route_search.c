@@ -1,4 +1,9 @@
-/* The shortest way along lanes: A* over the lanes of roads, with the turns as its edges. */
+/* Finds the shortest route along lanes, by A*.
+ *
+ * A state is the end of a road's lane. An edge is one lane section with any changes of lane on it, after any turn
+ * that leads into it. Costs are metres, with penalties for changing lanes, so the straight distance to the goal
+ * serves as the estimate of what is left. The stages that win are then drawn and joined into one line. */
+#include "base/assert.h"
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/priority_queue.h"
@@ -7,7 +12,7 @@
 /* Metres that a route would rather drive than change one lane, turn from or into a wrong one, or change lanes in less
  * than the last figure times the distance across. */
 #define CHANGE_COST 2.0
-#define STRAY_COST 25.0
+#define WRONG_LANE_COST 25.0
 #define SWERVE_COST 60.0
 #define EASY_CHANGE 4.0
 
@@ -19,7 +24,7 @@ typedef struct stage {
     bool arrives;
 } stage;
 
-typedef struct searching {
+typedef struct route_search {
     const wbm_lane_world *world;
     const wbm_route_desc *desc;
     wbm_arena arena;
@@ -31,20 +36,21 @@ typedef struct searching {
     size_t capacity, count;
     wbm_route *route;
     const char *reason;
-} searching;
+} route_search;
 
-typedef struct leaving {
-    searching *work;
+typedef struct expansion {
+    route_search *work;
     const stage *before;
-} leaving;
+} expansion;
 
-static const stage **slot_of(const searching *work, const wbm_lane *lane) {
+static const stage **slot_of(const route_search *work, const wbm_lane *lane) {
+    WBM_ASSERT(work->count < work->capacity);
     size_t i = (size_t)wbm_mix((uintptr_t)lane);
     while (work->best[i &= work->capacity - 1] && work->best[i]->to.lane != lane) i++;
     return &work->best[i];
 }
 
-static void grow_table(searching *work) {
+static void grow_table(route_search *work) {
     const stage **old = work->best;
     const size_t capacity = work->capacity;
     work->capacity = capacity ? 4 * capacity : 256;
@@ -54,11 +60,11 @@ static void grow_table(searching *work) {
     }
 }
 
-static const stage *keep(searching *work, const stage *made) {
+static const stage *keep(route_search *work, const stage *made) {
     return wbm_arena_copy(&work->arena, made, 1, sizeof *made);
 }
 
-static void offer(searching *work, stage made) {
+static void offer(route_search *work, stage made) {
     if (2 * work->count >= work->capacity) grow_table(work);
     const stage **slot = made.arrives ? NULL : slot_of(work, made.to.lane);
     if (slot && *slot && (*slot)->cost <= made.cost) return;
@@ -74,7 +80,7 @@ static void offer(searching *work, stage made) {
     WBM_APPEND(&work->arena, &work->stages, kept);
 }
 
-static void drive_lane_section(searching *work, stage made, int changes) {
+static void drive_lane_section(route_search *work, stage made, int changes) {
     const wbm_lane *lane = made.to.lane;
     const double ahead = (made.to.at - made.from.at) * lane->ends->way;
     if (changes) {
@@ -86,7 +92,8 @@ static void drive_lane_section(searching *work, stage made, int changes) {
     if (ahead >= 0) offer(work, made);
 }
 
-static void drive_road(searching *work, const stage *before, wbm_lane_place from, const wbm_lane *lane, int changes) {
+static void drive_road(route_search *work, const stage *before, wbm_lane_place from, const wbm_lane *lane,
+                       int changes) {
     const double cost = before ? before->cost : 0;
     for (size_t i = 0; i < work->goals.count; i++) {
         if (work->goals.items[i].lane == lane)
@@ -95,9 +102,9 @@ static void drive_road(searching *work, const stage *before, wbm_lane_place from
     drive_lane_section(work, (stage){before, from, {lane, lane->ends[1].s}, cost}, changes);
 }
 
-static void leave(searching *work, const stage *before);
+static void leave(route_search *work, const stage *before);
 
-static void enter(searching *work, const stage *before, wbm_lane_place from) {
+static void enter(route_search *work, const stage *before, wbm_lane_place from) {
     const wbm_lane *lane = from.lane;
     if (lane->lane_section) {
         drive_road(work, before, from, lane, 0);
@@ -108,7 +115,7 @@ static void enter(searching *work, const stage *before, wbm_lane_place from) {
         }
         return;
     }
-    const double cost = (before ? before->cost : 0) + STRAY_COST * lane->strays;
+    const double cost = (before ? before->cost : 0) + WRONG_LANE_COST * lane->lane_changes;
     for (size_t i = 0; i < work->goals.count; i++) {
         const wbm_lane_place goal = work->goals.items[i];
         if (goal.lane == lane && goal.at >= from.at)
@@ -119,16 +126,16 @@ static void enter(searching *work, const stage *before, wbm_lane_place from) {
 }
 
 static void enter_next(void *user, const wbm_lane *lane) {
-    const leaving *from = user;
+    const expansion *from = user;
     enter(from->work, from->before, (wbm_lane_place){lane, lane->lane_section ? lane->ends[0].s : 0});
 }
 
-static void leave(searching *work, const stage *before) {
+static void leave(route_search *work, const stage *before) {
     wbm_arena_require(&work->arena, wbm_visit_next_lanes(work->world->network, before->to.lane, enter_next,
-                                                         &(leaving){work, before}));
+                                                         &(expansion){work, before}));
 }
 
-static wbm_route *draw_route(searching *work, const stage *last) {
+static wbm_route *draw_route(route_search *work, const stage *last) {
     WBM_ARRAY(const stage *) backwards = {0};
     for (; last; last = last->before) WBM_APPEND(&work->arena, &backwards, last);
     wbm_route_line line = {&work->arena}, part = {&work->arena};
@@ -149,7 +156,7 @@ static wbm_route *draw_route(searching *work, const stage *last) {
 }
 
 /* The last stage of the shortest way to a goal, or NULL. */
-static const stage *find_way(searching *work, wbm_lane_places starts) {
+static const stage *find_way(route_search *work, wbm_lane_places starts) {
     for (size_t i = 0; i < starts.count; i++) enter(work, NULL, starts.items[i]);
     while (work->queue.count) {
         const stage *next = work->stages.items[wbm_queue_pop(&work->queue).item];
@@ -170,7 +177,7 @@ static void add_other_sides(wbm_arena *arena, wbm_lane_places *places) {
     }
 }
 
-static const char *why_no_way(searching *work, wbm_lane_places starts) {
+static const char *why_no_way(route_search *work, wbm_lane_places starts) {
     const size_t count = starts.count + work->goals.count;
     if (!work->desc->heading.set) add_other_sides(&work->arena, &starts);
     add_other_sides(&work->arena, &work->goals);
@@ -182,7 +189,7 @@ static const char *why_no_way(searching *work, wbm_lane_places starts) {
 
 static wbm_status search(void *user, wbm_error *error) {
     (void)error;
-    searching *work = user;
+    route_search *work = user;
     const wbm_route_desc *desc = work->desc;
     const wbm_traffic traffic = wbm_traffic_of(work->world, desc->kind);
     work->goals = wbm_nearest_lanes(&work->arena, work->world, traffic, desc->to, (wbm_optional){0});
@@ -208,7 +215,7 @@ wbm_status wbm_lanes_route(const wbm_lane_world *world, const wbm_route_desc *de
     WBM_TRY(wbm_check_position(desc->from, "from", error));
     WBM_TRY(wbm_check_position(desc->to, "to", error));
     WBM_TRY(wbm_check_finite(wbm_or(desc->heading, 0), "heading", error));
-    searching work = {world, desc, {.allocator = world->context->allocator}};
+    route_search work = {world, desc, {.allocator = world->context->allocator}};
     const wbm_status status = wbm_arena_run(&work.arena, search, &work, error);
     wbm_arena_free(&work.arena);
     *route = work.route;

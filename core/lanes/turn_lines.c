@@ -1,5 +1,10 @@
-/* Draws a turn: along a lane of each part of its movement, round each corner in the widest curve that stays on
- * the carriageway, and all of it laid on the junction's ground. */
+/* Draws the line of a turn, from its movement and the junction's finished ground.
+ *
+ * The line runs along a lane of each part of the movement. Each corner between two parts gets a fillet, a Bezier
+ * curve that starts as wide as the parts allow and is tightened until it stays on the carriageway. If the line is
+ * still too tight or off the carriageway, it is resampled evenly, pushed aside where it is off, and widened by
+ * Laplacian smoothing that may not leave the carriageway. Last, it is draped over the ground. */
+#include "base/assert.h"
 #include "lanes/lane_lines.h"
 
 #include <limits.h>
@@ -11,9 +16,9 @@
 #define SWERVE_LENGTH 6.0    /* To either side, for each metre that a straight way moves across. */
 #define TIGHTEST_REACH 2.5   /* To either side of a corner. */
 #define LONGEST_SKIPPED 18.0 /* Of a run that one corner may take in. */
-#define BEAD_STEP 0.75       /* Along a line that is being relaxed. */
+#define SAMPLE_STEP 0.75     /* Along a line that is being smoothed. */
 #define FINE_STEP 0.25       /* Between the checks that must not step over a thin island. */
-/* Per metre: a line that bends more than the first is relaxed, until it bends no more than the second. */
+/* Per metre: a line that bends more than the first is smoothed, until it bends no more than the second. */
 #define TIGHT_CURVATURE 0.3
 #define EASY_CURVATURE 0.22
 /* The cosine of the most that a run may turn and yet be skipped. */
@@ -22,10 +27,15 @@
 #define PARALLEL 0.03
 #define SHALLOW 0.5
 /* What a curve keeps clear to either side, as a share of the lane's width. */
-#define ELBOW_ROOM 0.3
+#define SIDE_CLEARANCE 0.3
 /* Each try makes a corner this much tighter than the last. */
 #define TIGHTENING 0.75
-enum { TRIES = 8, CHECKS = 9, SIDESTEPS = 8, RELAXING_ROUNDS = 200 };
+/* Fillets that are tried for a corner, places that are checked along each, and offsets that are tried to either side.
+ */
+enum { TRIES = 8, CHECKS = 9, SIDESTEPS = 8, SMOOTHING_ROUNDS = 200 };
+/* What a check counts against a fillet. A middle that is off the carriageway weighs as much as both sides at every
+ * check. */
+enum { SIDE_FAULT = 2, MIDDLE_FAULT = 2 * SIDE_FAULT * CHECKS };
 
 /* A part, and where across its member the turn runs. Its `t` is the distance from the part's start.
  */
@@ -36,13 +46,13 @@ typedef struct run {
     bool is_last;
 } run;
 
-typedef struct drawing {
+typedef struct turn_builder {
     wbm_arena *arena;
     const wbm_lane *turn;
     const wbm_lane_world *world;
     const void *ground;
     bool is_careful; /* It checks its curves finely. */
-} drawing;
+} turn_builder;
 
 static wbm_route_sample run_point(const void *user, double t) {
     const run *along = user;
@@ -57,7 +67,7 @@ static wbm_route_sample run_point(const void *user, double t) {
 }
 
 /* Of the lanes near one end of a run, the offset of the one that is nearest to `wanted`. */
-static double lane_nearest(const drawing *work, const run *along, int end, double wanted) {
+static double lane_nearest(const turn_builder *work, const run *along, int end, double wanted) {
     const wbm_movement_part *part = along->part;
     const double back = wbm_min(LOOK_BACK, along->length / 2) * part->way;
     const wbm_zone_lanes lanes = wbm_member_lanes(work->arena, part->member, end ? part->to - back : part->from + back,
@@ -69,7 +79,7 @@ static double lane_nearest(const drawing *work, const run *along, int end, doubl
     return nearest;
 }
 
-static run *list_runs(const drawing *work) {
+static run *list_runs(const turn_builder *work) {
     const wbm_movement *movement = &work->turn->movement;
     const double mouths[2] = {work->turn->ends[0].offset, work->turn->ends[1].offset};
     run *runs = WBM_ARENA_NEW(work->arena, run, movement->count);
@@ -92,7 +102,7 @@ static run *list_runs(const drawing *work) {
     return runs;
 }
 
-static bool is_on_carriageway(const drawing *work, wbm_xz place) {
+static bool is_on_carriageway(const turn_builder *work, wbm_xz place) {
     const wbm_ground_sample ground = work->world->sample(work->ground, place);
     if (ground.height == -INFINITY) return false;
     const wbm_section *section = ground.section;
@@ -102,26 +112,28 @@ static bool is_on_carriageway(const drawing *work, wbm_xz place) {
     return !section;
 }
 
-static bool crosses_an_island(const drawing *work, const wbm_bend *bend) {
+static bool crosses_an_island(const turn_builder *work, const wbm_bezier *bend) {
     const int count = (int)(bend->length / FINE_STEP);
     for (int i = 1; i < count; i++) {
-        if (!is_on_carriageway(work, wbm_xz_of(wbm_bend_point(bend, bend->length * i / count).position))) return true;
+        if (!is_on_carriageway(work, wbm_xz_of(wbm_bezier_point(bend, bend->length * i / count).position))) return true;
     }
     return false;
 }
 
 /* How much of a curve, and of the room beside it, is off the carriageway, and by how much it is too tight. */
-static int count_faults(const drawing *work, const wbm_bend *bend) {
+static int count_faults(const turn_builder *work, const wbm_bezier *bend) {
     int faults = 0;
     for (int i = 1; i <= CHECKS; i++) {
-        const wbm_route_sample here = wbm_curve_pose(wbm_bend_point, bend, bend->length * i / (CHECKS + 1), WBM_NUDGE);
+        const wbm_route_sample here =
+            wbm_curve_pose(wbm_bezier_point, bend, bend->length * i / (CHECKS + 1), WBM_NUDGE);
         const wbm_xz right = wbm_xz_right(wbm_xz_unit(wbm_xz_of(here.forward)));
         for (int side = -1; side <= 1; side++) {
-            const wbm_xz place = wbm_xz_along(wbm_xz_of(here.position), right, side * ELBOW_ROOM * work->turn->width);
-            if (!is_on_carriageway(work, place)) faults += side ? 2 : 4 * CHECKS;
+            const wbm_xz place =
+                wbm_xz_along(wbm_xz_of(here.position), right, side * SIDE_CLEARANCE * work->turn->width);
+            if (!is_on_carriageway(work, place)) faults += side ? SIDE_FAULT : MIDDLE_FAULT;
         }
     }
-    if (work->is_careful && faults < 4 * CHECKS && crosses_an_island(work, bend)) faults += 4 * CHECKS;
+    if (work->is_careful && faults < MIDDLE_FAULT && crosses_an_island(work, bend)) faults += MIDDLE_FAULT;
     const wbm_route_sample *ends = bend->ends;
     /* The radius of an arc over its chord. */
     const double radius = wbm_distance(ends[0].position, ends[1].position) /
@@ -131,12 +143,12 @@ static int count_faults(const drawing *work, const wbm_bend *bend) {
 
 /* A curve from `leave` on one run to `join` on another. */
 typedef struct corner {
-    wbm_bend bend;
+    wbm_bezier bend;
     double leave, join;
     int faults;
 } corner;
 
-static corner round_corner(const drawing *work, const run *in, const run *out) {
+static corner fillet_corner(const turn_builder *work, const run *in, const run *out) {
     const double rooms[2] = {in->length - in->start, out->length * (out->is_last ? 1 : 0.5)};
     const wbm_route_sample end = run_point(in, in->length), start = run_point(out, 0);
     const wbm_xz a = wbm_xz_unit(wbm_xz_of(end.forward)), b = wbm_xz_unit(wbm_xz_of(start.forward));
@@ -158,7 +170,7 @@ static corner round_corner(const drawing *work, const run *in, const run *out) {
             wbm_curve_pose(run_point, in, made.leave, made.leave > 0 ? -WBM_NUDGE : WBM_NUDGE);
         const wbm_route_sample to =
             wbm_curve_pose(run_point, out, made.join, made.join < out->length ? WBM_NUDGE : -WBM_NUDGE);
-        made.bend = wbm_bend_between(&from, &to);
+        made.bend = wbm_bezier_between(&from, &to);
         made.faults = count_faults(work, &made.bend);
         if (made.faults < best.faults) best = made;
         reach *= TIGHTENING;
@@ -175,66 +187,70 @@ static bool may_skip(const run *along) {
 }
 
 /* Rounds the corner after a run, taking in the short ones that follow if there is room. Gives the run that it joins. */
-static run *turn_from(const drawing *work, run *in, corner *made) {
+static run *turn_from(const turn_builder *work, run *in, corner *made) {
+    WBM_ASSERT(!in->is_last);
     run *out = in + 1;
     while (may_skip(out)) out++;
     for (;; out--) {
-        *made = round_corner(work, in, out);
+        *made = fillet_corner(work, in, out);
         if (made->faults == 0 || out == in + 1) return out;
     }
 }
 
 /* Only cars have a junction's middle to themselves: others cross it, off their own ground. */
-static bool is_for_cars(const drawing *work) { return wbm_lane_use_of(work->turn->set->traffic.kind) == WBM_USE_CAR; }
+static bool is_for_cars(const turn_builder *work) {
+    return wbm_lane_use_of(work->turn->set->traffic.kind) == WBM_USE_CAR;
+}
 
-static bool is_astray(const drawing *work, const wbm_route_sample *point) {
+static bool is_off_carriageway(const turn_builder *work, const wbm_route_sample *point) {
     return is_for_cars(work) && !is_on_carriageway(work, wbm_xz_of(point->position));
 }
 
-static bool goes_astray(const drawing *work, const wbm_route_line *line) {
+static bool leaves_carriageway(const turn_builder *work, const wbm_route_line *line) {
     const double length = line->points.items[line->points.count - 1].s;
     const size_t steps = (size_t)(length / FINE_STEP);
     for (size_t i = 1; i < steps; i++) {
         const wbm_route_sample point =
             wbm_points_at(line->points.items, line->points.count, length * (double)i / (double)steps);
-        if (is_astray(work, &point)) return true;
+        if (is_off_carriageway(work, &point)) return true;
     }
     return false;
 }
 
-static bool needs_relaxing(const drawing *work, const wbm_route_line *line) {
+static bool needs_smoothing(const turn_builder *work, const wbm_route_line *line) {
     for (size_t i = 0; i < line->points.count; i++) {
         const wbm_route_sample *point = &line->points.items[i];
-        if (fabs(point->curvature) > TIGHT_CURVATURE || (i > 0 && i + 1 < line->points.count && is_astray(work, point)))
+        if (fabs(point->curvature) > TIGHT_CURVATURE ||
+            (i > 0 && i + 1 < line->points.count && is_off_carriageway(work, point)))
             return true;
     }
     return false;
 }
 
-static wbm_xz beside_bead(const wbm_route_sample *bead, double offset) {
-    return wbm_xz_along(wbm_xz_of(bead->position), wbm_xz_right(wbm_xz_unit(wbm_xz_of(bead->forward))), offset);
+static wbm_xz beside_sample(const wbm_route_sample *sample, double offset) {
+    return wbm_xz_along(wbm_xz_of(sample->position), wbm_xz_right(wbm_xz_unit(wbm_xz_of(sample->forward))), offset);
 }
 
-/* The least offset that puts some beads well on the carriageway, or 0 if there is none. */
-static double sidestep_for(const drawing *work, const wbm_route_sample *beads, size_t count) {
-    const double elbow = ELBOW_ROOM * work->turn->width;
+/* The least offset that puts some samples well on the carriageway, or 0 if there is none. */
+static double sidestep_for(const turn_builder *work, const wbm_route_sample *samples, size_t count) {
+    const double clearance = SIDE_CLEARANCE * work->turn->width;
     for (int step = 1; step <= SIDESTEPS; step++) {
         for (int side = -1; side <= 1; side += 2) {
-            const double offset = side * step * elbow / 2;
+            const double offset = side * step * clearance / 2;
             size_t clear = 0;
-            while (clear < count && is_on_carriageway(work, beside_bead(&beads[clear], offset))) clear++;
-            if (clear == count) return offset + side * elbow / 2;
+            while (clear < count && is_on_carriageway(work, beside_sample(&samples[clear], offset))) clear++;
+            if (clear == count) return offset + side * clearance / 2;
         }
     }
     return 0;
 }
 
-/* Swerves round each place where the beads have left the carriageway. The two at either end stay. */
-static void swerve_back(const drawing *work, wbm_route_sample *beads, size_t last) {
+/* Swerves round each place where the samples have left the carriageway. The two at either end stay. */
+static void swerve_back(const turn_builder *work, wbm_route_sample *samples, size_t last) {
     for (size_t first = 2, end = 2; first + 2 <= last; first = ++end) {
-        while (end + 2 <= last && is_astray(work, &beads[end])) end++;
-        const double offset = end > first ? sidestep_for(work, beads + first, end - first) : 0;
-        const double lead = SWERVE_LENGTH * fabs(offset) / BEAD_STEP;
+        while (end + 2 <= last && is_off_carriageway(work, &samples[end])) end++;
+        const double offset = end > first ? sidestep_for(work, samples + first, end - first) : 0;
+        const double lead = SWERVE_LENGTH * fabs(offset) / SAMPLE_STEP;
         /* With no room to swerve in, the kink would be worse than the verge. */
         if (offset == 0 || 2 * wbm_min((double)first - 1, (double)(last - end)) < lead) continue;
         const double leads[2] = {wbm_min(lead, (double)first - 1), wbm_min(lead, (double)(last - end))};
@@ -242,64 +258,67 @@ static void swerve_back(const drawing *work, wbm_route_sample *beads, size_t las
             const double away = i < first  ? (double)(first - i) / leads[0]
                                 : i >= end ? (double)(i + 1 - end) / leads[1]
                                            : 0;
-            beads[i].position = wbm_xz_at(beside_bead(&beads[i], offset * wbm_ease(1 - away)), beads[i].position.y);
+            samples[i].position =
+                wbm_xz_at(beside_sample(&samples[i], offset * wbm_ease(1 - away)), samples[i].position.y);
         }
     }
 }
 
-/* Makes a line a string of even beads, all on the carriageway, and pulls its tight places as wide as that lets them. */
-static wbm_route_line relaxed(const drawing *work, const wbm_route_line *line) {
+/* Resamples a line evenly, moves it onto the carriageway, and pulls its tight places as wide as that lets them. */
+static wbm_route_line smoothed(const turn_builder *work, const wbm_route_line *line) {
     const double length = line->points.items[line->points.count - 1].s;
-    const size_t last = (size_t)ceil(length / BEAD_STEP);
-    wbm_route_sample *beads = WBM_ARENA_NEW(work->arena, wbm_route_sample, last + 1);
+    const size_t last = (size_t)ceil(length / SAMPLE_STEP);
+    wbm_route_sample *samples = WBM_ARENA_NEW(work->arena, wbm_route_sample, last + 1);
     for (size_t i = 0; i <= last; i++)
-        beads[i] = wbm_points_at(line->points.items, line->points.count, length * (double)i / (double)last);
-    swerve_back(work, beads, last);
-    for (int round = 0, moved = 1; round < RELAXING_ROUNDS && moved; round++) {
+        samples[i] = wbm_points_at(line->points.items, line->points.count, length * (double)i / (double)last);
+    swerve_back(work, samples, last);
+    for (int round = 0, moved = 1; round < SMOOTHING_ROUNDS && moved; round++) {
         moved = 0;
         for (size_t i = 2; i + 2 <= last; i++) {
-            const wbm_vec3 middle = wbm_between(beads[i - 1].position, beads[i + 1].position, 0.5),
-                           own = beads[i].position;
-            const double half = wbm_distance(beads[i - 1].position, beads[i + 1].position) / 2;
+            const wbm_vec3 middle = wbm_between(samples[i - 1].position, samples[i + 1].position, 0.5),
+                           own = samples[i].position;
+            const double half = wbm_distance(samples[i - 1].position, samples[i + 1].position) / 2;
+            /* The sagitta of an arc is its curvature times half the square of half its chord. */
             if (wbm_distance(middle, own) < EASY_CURVATURE * half * half / 2) continue;
             const wbm_vec3 eased = wbm_between(own, middle, 0.5);
             const wbm_xz beside = wbm_xz_along(wbm_xz_of(eased), wbm_xz_unit(wbm_xz_of(wbm_sub(middle, own))),
-                                               ELBOW_ROOM * work->turn->width);
+                                               SIDE_CLEARANCE * work->turn->width);
             if (!is_on_carriageway(work, beside) && is_on_carriageway(work, wbm_xz_of(own))) continue;
-            beads[i].position = eased;
+            samples[i].position = eased;
             moved++;
         }
     }
     wbm_route_line result = {work->arena};
     for (size_t i = 0; i <= last; i++) {
         if (i > 0 && i < last)
-            beads[i].forward = wbm_unit_or(wbm_sub(beads[i + 1].position, beads[i - 1].position), beads[i].forward);
-        wbm_line_add(&result, beads[i]);
+            samples[i].forward =
+                wbm_unit_or(wbm_sub(samples[i + 1].position, samples[i - 1].position), samples[i].forward);
+        wbm_line_add(&result, samples[i]);
     }
     return result;
 }
 
-static wbm_route_line draw(const drawing *work) {
+static wbm_route_line draw(const turn_builder *work) {
     wbm_route_line drawn = {work->arena};
     run *along = list_runs(work);
     while (!along->is_last) {
         corner made;
         run *next = turn_from(work, along, &made);
         wbm_line_trace(&drawn, run_point, along, along->start, made.leave, WBM_GROUND_STEP);
-        wbm_line_trace(&drawn, wbm_bend_point, &made.bend, 0, made.bend.length, WBM_GROUND_STEP);
+        wbm_line_trace(&drawn, wbm_bezier_point, &made.bend, 0, made.bend.length, WBM_GROUND_STEP);
         next->start = made.join;
         along = next;
     }
     wbm_line_trace(&drawn, run_point, along, along->start, along->length, WBM_GROUND_STEP);
-    return needs_relaxing(work, &drawn) ? relaxed(work, &drawn) : drawn;
+    return needs_smoothing(work, &drawn) ? smoothed(work, &drawn) : drawn;
 }
 
 void wbm_draw_turn(wbm_route_line *line, const wbm_lane_world *world, const wbm_lane *turn) {
-    drawing work = {line->arena, turn, world,
-                    wbm_required(line->arena, world->ground_of(world->user, turn->set->node))};
+    turn_builder work = {line->arena, turn, world,
+                         wbm_required(line->arena, world->ground_of(world->user, turn->set->node))};
     wbm_route_line drawn = draw(&work);
     /* Few lines slip over an island between the checks of their curves, so only those pay for finer ones. */
-    work.is_careful = is_for_cars(&work) && goes_astray(&work, &drawn);
+    work.is_careful = is_for_cars(&work) && leaves_carriageway(&work, &drawn);
     if (work.is_careful) drawn = draw(&work);
     for (size_t i = 0; i < drawn.points.count; i++) drawn.points.items[i].turn = turn->turn;
     wbm_lay_on_node(line, &drawn, world, turn->set->node);

@@ -1,5 +1,6 @@
 #include "registry/parts.h"
 
+#include "base/assert.h"
 #include "base/error.h"
 #include "base/vector.h"
 
@@ -96,24 +97,24 @@ static void add_box(builder *build, wbm_vec3 size) {
     }
 }
 
-/* One circle of a shape that is turned about Y, with the normal of its outline there. */
-typedef struct hoop {
+/* A point of the outline of a surface of revolution about Y, with its normal. */
+typedef struct lathe_point {
     double radius, y, outward, upward;
-} hoop;
+} lathe_point;
 
 static uint32_t sides_for(double radius) { return radius <= THIN_RADIUS ? 8 : radius <= WIDE_RADIUS ? 16 : 32; }
 
-/* Turns an outline that runs from bottom to top. */
-static void add_turned(builder *build, const hoop *hoops, uint32_t count, double radius) {
+/* Revolves an outline that runs from bottom to top. */
+static void add_lathed(builder *build, const lathe_point *outline, uint32_t count, double radius) {
     const uint32_t sides = sides_for(radius), first = (uint32_t)build->mesh->vertices.count;
     for (uint32_t i = 0; i < count; i++) {
         for (uint32_t side = 0; side <= sides; side++) {
             const wbm_sincos turn = wbm_sincos_of_degrees(360.0 * side / sides);
             const wbm_vec3 out = {turn.cos, 0, -turn.sin};
-            const wbm_vec3 position = wbm_along((wbm_vec3){0, hoops[i].y, 0}, out, hoops[i].radius);
+            const wbm_vec3 position = wbm_along((wbm_vec3){0, outline[i].y, 0}, out, outline[i].radius);
             const wbm_vec3 normal =
-                wbm_unit_or(wbm_along(wbm_scale(out, hoops[i].outward), WBM_UP, hoops[i].upward), out);
-            if (hoops[i].outward == 0 && count == 2) {
+                wbm_unit_or(wbm_along(wbm_scale(out, outline[i].outward), WBM_UP, outline[i].upward), out);
+            if (outline[i].outward == 0 && count == 2) {
                 add_projected_vertex(build, position, normal);
             } else {
                 add_vertex(build, position, normal, 2 * WBM_PI * radius * side / sides, -position.y);
@@ -128,19 +129,20 @@ static void add_turned(builder *build, const hoop *hoops, uint32_t count, double
 
 static void add_column(builder *build, double radius, double top_radius, double height) {
     const double lean = radius - top_radius;
-    add_turned(build, (hoop[]){{0, 0, 0, -1}, {radius, 0, 0, -1}}, 2, radius);
-    add_turned(build, (hoop[]){{radius, 0, height, lean}, {top_radius, height, height, lean}}, 2, radius);
-    if (top_radius > 0) add_turned(build, (hoop[]){{top_radius, height, 0, 1}, {0, height, 0, 1}}, 2, radius);
+    add_lathed(build, (lathe_point[]){{0, 0, 0, -1}, {radius, 0, 0, -1}}, 2, radius);
+    add_lathed(build, (lathe_point[]){{radius, 0, height, lean}, {top_radius, height, height, lean}}, 2, radius);
+    if (top_radius > 0) add_lathed(build, (lathe_point[]){{top_radius, height, 0, 1}, {0, height, 0, 1}}, 2, radius);
 }
 
 static void add_sphere(builder *build, double radius) {
-    hoop hoops[17];
+    lathe_point outline[17];
     const uint32_t bands = sides_for(radius) / 2;
+    WBM_ASSERT(bands < WBM_COUNT_OF(outline));
     for (uint32_t i = 0; i <= bands; i++) {
         const wbm_sincos turn = wbm_sincos_of_degrees(180.0 * i / bands);
-        hoops[i] = (hoop){radius * turn.sin, radius * (1 - turn.cos), turn.sin, -turn.cos};
+        outline[i] = (lathe_point){radius * turn.sin, radius * (1 - turn.cos), turn.sin, -turn.cos};
     }
-    add_turned(build, hoops, bands + 1, radius);
+    add_lathed(build, outline, bands + 1, radius);
 }
 
 static uint32_t add_given_vertex(builder *build, const wbm_part_desc *part, uint32_t index, wbm_vec3 normal) {

@@ -1,7 +1,13 @@
-/* Slots that never move, each with its generation and count in one atomic word. */
+/* The registry is a slot map with generational handles, and counts that need no lock.
+ *
+ * Slots lie in pages that never move. Each keeps its generation and its count in one atomic word, so one compare-
+ * and-swap both checks that a handle is not stale and changes the count, and a count of zero is final. The last
+ * release pushes the slot on a lock-free stack. Only the sweep frees, and it takes that whole stack at once, so the
+ * stack has no ABA problem. */
 #include "registry/registry.h"
 
 #include "base/array.h"
+#include "base/assert.h"
 #include "base/counted.h"
 #include "base/error.h"
 #include "base/lock.h"
@@ -132,6 +138,7 @@ wbm_status wbm_registry_add(wbm_registry *registry, const wbm_resource_desc *des
         return wbm_fail_memory(error);
     }
     slot *taken = slot_at(registry, index);
+    WBM_ASSERT((atomic_load(&taken->word) & LOWER_HALF) == 0);
     taken->resource = *desc;
     atomic_fetch_add(&registry->alive[desc->type], 1);
     atomic_fetch_add(&registry->bytes, desc->bytes);
@@ -152,6 +159,7 @@ static wbm_resource_info describe(const slot *held, uint32_t index, uint64_t wor
 static void sweep_slot(wbm_registry *registry, uint32_t index) {
     slot *dead = slot_at(registry, index);
     const uint64_t word = atomic_load(&dead->word);
+    WBM_ASSERT((word & LOWER_HALF) == 0);
     const wbm_resource_info info = describe(dead, index, word);
     for (size_t i = 0; i < registry->listeners.count; i++) {
         registry->listeners.items[i].unused(registry->listeners.items[i].user, &info);

@@ -1,6 +1,7 @@
 /* Making, changing and removing objects, and the steps in which they move. */
 #include "scene/objects.h"
 
+#include "base/assert.h"
 #include "base/error.h"
 #include "registry/registry.h"
 
@@ -20,10 +21,10 @@ void wbm_objects_destroy(wbm_objects *objects) {
     const wbm_allocator *allocator = objects->allocator;
     while (objects->all.count) wbm_objects_remove(objects, objects->all.items[objects->all.count - 1]->object);
     wbm_triggers_free(objects);
-    wbm_whereabouts_free(&objects->resting);
+    wbm_spatial_index_free(&objects->sleeping);
     wbm_map_free(&objects->by_id, allocator);
     WBM_ARRAY_FREE(allocator, &objects->all);
-    WBM_ARRAY_FREE(allocator, &objects->loose);
+    WBM_ARRAY_FREE(allocator, &objects->awake);
     WBM_ARRAY_FREE(allocator, &objects->instances);
     WBM_ARRAY_FREE(allocator, &objects->lights);
     wbm_free(allocator, objects);
@@ -42,22 +43,23 @@ static wbm_status find(const wbm_objects *objects, wbm_object object, wbm_actor 
     return *actor ? WBM_OK : wbm_fail(error, WBM_ERROR_STALE, "", "this object was removed");
 }
 
-static void stir(wbm_objects *objects, const wbm_actor *member) {
-    wbm_actor *head = member->head;
-    head->stirred_in_step = objects->step;
-    if (head->place_in_loose != WBM_NOT_LISTED) return;
-    wbm_whereabouts_remove(&objects->resting, head->spot);
-    head->spot = NULL;
-    head->place_in_loose = objects->loose.count;
-    objects->loose.items[objects->loose.count++] = head;
+static void wake(wbm_objects *objects, const wbm_actor *member) {
+    wbm_actor *root = member->root;
+    root->woken_in_step = objects->step;
+    if (root->place_in_awake != WBM_NOT_LISTED) return;
+    wbm_spatial_index_remove(&objects->sleeping, root->entry);
+    root->entry = NULL;
+    WBM_ASSERT(objects->awake.count < objects->awake.capacity);
+    root->place_in_awake = objects->awake.count;
+    objects->awake.items[objects->awake.count++] = root;
 }
 
-static void take_off_loose(wbm_objects *objects, wbm_actor *head) {
-    if (head->place_in_loose == WBM_NOT_LISTED) return;
-    wbm_actor *last = objects->loose.items[--objects->loose.count];
-    objects->loose.items[head->place_in_loose] = last;
-    last->place_in_loose = head->place_in_loose;
-    head->place_in_loose = WBM_NOT_LISTED;
+static void remove_from_awake(wbm_objects *objects, wbm_actor *root) {
+    if (root->place_in_awake == WBM_NOT_LISTED) return;
+    wbm_actor *last = objects->awake.items[--objects->awake.count];
+    objects->awake.items[root->place_in_awake] = last;
+    last->place_in_awake = root->place_in_awake;
+    root->place_in_awake = WBM_NOT_LISTED;
 }
 
 static wbm_status check_pose(const wbm_object_pose *pose, wbm_error *error) {
@@ -87,8 +89,8 @@ static wbm_status set_pose(wbm_objects *objects, wbm_object object, const wbm_ob
     actor->moved_in_step = objects->step;
     take_pose(actor, *pose);
     if (jumps || !objects->in_step) actor->before = actor->now;
-    if (jumps) actor->way_from = pose->position;
-    stir(objects, actor);
+    if (jumps) actor->path_from = pose->position;
+    wake(objects, actor);
     return WBM_OK;
 }
 
@@ -104,10 +106,10 @@ static void take_model(wbm_objects *objects, wbm_actor *actor, wbm_model model) 
     wbm_resource_retain(objects->registry, model.id);
     wbm_resource_release(objects->registry, actor->info.model.id);
     actor->info.model = model;
-    actor->head->solid_count -= actor->solid;
+    actor->root->solid_count -= actor->solid;
     objects->solid_count -= actor->solid;
     actor->solid = model.id && wbm_model_get(objects->registry, model)->solid;
-    actor->head->solid_count += actor->solid;
+    actor->root->solid_count += actor->solid;
     objects->solid_count += actor->solid;
 }
 
@@ -116,7 +118,7 @@ wbm_status wbm_objects_set_model(wbm_objects *objects, wbm_object object, wbm_mo
     WBM_TRY(find(objects, object, &actor, error));
     WBM_TRY(wbm_registry_check(objects->registry, model.id, WBM_RESOURCE_MODEL, "model", error));
     take_model(objects, actor, model);
-    stir(objects, actor);
+    wake(objects, actor);
     return WBM_OK;
 }
 
@@ -156,9 +158,9 @@ static wbm_status check_desc(const wbm_objects *objects, const wbm_object_desc *
     return wbm_fail(error, WBM_ERROR_LIMIT, "parent", "has parents past the limit of %d", WBM_MAX_OBJECT_DEPTH);
 }
 
-static void join_family(wbm_objects *objects, wbm_actor *actor) {
+static void attach(wbm_objects *objects, wbm_actor *actor) {
     actor->parent = wbm_actor_of(objects, actor->info.parent);
-    actor->head = actor->parent ? actor->parent->head : actor;
+    actor->root = actor->parent ? actor->parent->root : actor;
     if (!actor->parent) return;
     wbm_actor *sibling = wbm_actor_of(objects, actor->parent->info.first_child);
     if (sibling) sibling->previous_sibling = actor->object;
@@ -166,7 +168,7 @@ static void join_family(wbm_objects *objects, wbm_actor *actor) {
     actor->parent->info.first_child = actor->object;
 }
 
-static void leave_family(wbm_objects *objects, const wbm_actor *actor) {
+static void detach(wbm_objects *objects, const wbm_actor *actor) {
     if (!actor->parent) return;
     wbm_actor *previous = wbm_actor_of(objects, actor->previous_sibling);
     wbm_actor *next = wbm_actor_of(objects, actor->info.next_sibling);
@@ -181,19 +183,19 @@ wbm_status wbm_objects_spawn(wbm_objects *objects, const wbm_object_desc *desc, 
     WBM_TRY(take_light(&info, desc->light, error));
     wbm_actor *actor = WBM_NEW(allocator, wbm_actor);
     if (!actor || !WBM_RESERVE(allocator, &objects->all, 1) ||
-        !WBM_RESERVE(allocator, &objects->loose, objects->all.count + 1 - objects->loose.count) ||
+        !WBM_RESERVE(allocator, &objects->awake, objects->all.count + 1 - objects->awake.count) ||
         !wbm_map_put(&objects->by_id, allocator, objects->last_id + 1, actor)) {
         wbm_free(allocator, actor);
         return wbm_fail_memory(error);
     }
     *object = (wbm_object){++objects->last_id};
-    *actor = (wbm_actor){info, *object, .place_in_all = objects->all.count, .place_in_loose = WBM_NOT_LISTED,
-                         .way_from = desc->pose.position};
+    *actor = (wbm_actor){info, *object, .place_in_all = objects->all.count, .place_in_awake = WBM_NOT_LISTED,
+                         .path_from = desc->pose.position};
     objects->all.items[objects->all.count++] = actor;
-    join_family(objects, actor);
+    attach(objects, actor);
     take_model(objects, actor, desc->model);
     take_pose(actor, desc->pose);
-    stir(objects, actor);
+    wake(objects, actor);
     return WBM_OK;
 }
 
@@ -201,10 +203,11 @@ void wbm_objects_remove(wbm_objects *objects, wbm_object object) {
     wbm_actor *actor = wbm_actor_of(objects, object);
     if (!actor) return;
     while (actor->info.first_child.id) wbm_objects_remove(objects, actor->info.first_child);
-    leave_family(objects, actor);
+    detach(objects, actor);
     take_model(objects, actor, (wbm_model){0});
-    take_off_loose(objects, actor);
-    wbm_whereabouts_remove(&objects->resting, actor->spot);
+    remove_from_awake(objects, actor);
+    wbm_spatial_index_remove(&objects->sleeping, actor->entry);
+    WBM_ASSERT(objects->all.items[actor->place_in_all] == actor);
     wbm_actor *last = objects->all.items[--objects->all.count];
     objects->all.items[actor->place_in_all] = last;
     last->place_in_all = actor->place_in_all;
@@ -217,21 +220,23 @@ void wbm_objects_begin_step(wbm_objects *objects) {
     objects->in_step = true;
 }
 
-/* Where memory is short a family just stays loose, which is only slower. */
-static void let_rest(wbm_objects *objects, wbm_actor *head) {
-    if (head->solid_count) {
-        head->spot = wbm_whereabouts_add(&objects->resting, objects->allocator, wbm_family_area(objects, head), head);
-        if (!head->spot) return;
+/* Where memory is short a hierarchy just stays awake, which is only slower. */
+static void put_to_sleep(wbm_objects *objects, wbm_actor *root) {
+    WBM_ASSERT(!root->parent && !root->entry);
+    if (root->solid_count) {
+        root->entry =
+            wbm_spatial_index_add(&objects->sleeping, objects->allocator, wbm_hierarchy_area(objects, root), root);
+        if (!root->entry) return;
     }
-    take_off_loose(objects, head);
+    remove_from_awake(objects, root);
 }
 
 wbm_status wbm_objects_end_step(wbm_objects *objects, wbm_error *error) {
     objects->in_step = false;
     if (!wbm_triggers_test(objects)) return wbm_fail_memory(error);
-    for (size_t i = objects->loose.count; i-- > 0;) {
-        wbm_actor *head = objects->loose.items[i];
-        if (head->stirred_in_step != objects->step) let_rest(objects, head);
+    for (size_t i = objects->awake.count; i-- > 0;) {
+        wbm_actor *root = objects->awake.items[i];
+        if (root->woken_in_step != objects->step) put_to_sleep(objects, root);
     }
     return WBM_OK;
 }

@@ -1,5 +1,11 @@
+/* Lofts and caps the cross-sections of structures.
+ *
+ * A section's points are given from the road's edges, so one section fits any width and bank. It is placed at each
+ * of the road's own rings, and the rows are joined by quads: so a structure meets its road vertex for vertex. Round
+ * a junction the section follows the rim, with mitred corners. */
 #include "structures/builder.h"
 
+#include "base/assert.h"
 #include "base/hash.h"
 #include "geometry/polygon.h"
 
@@ -38,6 +44,7 @@ static wbm_vec3 direction_at(const wbm_vec3 *row, size_t width, size_t k, size_t
 
 void wbm_structure_loft(wbm_structure_builder *structure, const wbm_vec3 *points, size_t rows, size_t width, double s) {
     wbm_builder *builder = &structure->builder;
+    WBM_ASSERT(rows >= 1 && width >= 1);
     const uint32_t first = (uint32_t)builder->vertices.count, pitch = 2 * ((uint32_t)width - 1);
     s = fmod(s, TEXTURE_PERIOD);
     for (size_t r = 0; r < rows; r++) {
@@ -157,6 +164,7 @@ void wbm_structure_sweep(wbm_structure_builder *structure, const wbm_structure_s
 
 void wbm_structure_taper(wbm_structure_builder *structure, const wbm_structure_section sections[2], double from,
                          double to) {
+    WBM_ASSERT(sections[0].count == sections[1].count);
     sweep_into(structure, &sections[0], &sections[1], from, to);
 }
 

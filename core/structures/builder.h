@@ -1,6 +1,7 @@
-/* The tools that build a site's structures into one mesh. All of it runs inside wbm_arena_run. */
+/* Builds a site's structures into one mesh. All of it runs inside wbm_arena_run. */
 #pragma once
 
+#include "base/assert.h"
 #include "road/sweep/builder.h"
 #include "structures/site.h"
 
@@ -64,6 +65,7 @@ typedef struct wbm_structure_section {
 } wbm_structure_section;
 
 static inline void wbm_structure_section_add(wbm_structure_section *section, wbm_section_point point) {
+    WBM_ASSERT(section->count < WBM_COUNT_OF(section->points));
     section->points[section->count++] = point;
 }
 

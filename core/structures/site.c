@@ -1,6 +1,13 @@
-/* Surveys a piece: cuts it into bays, and holds each against the ground. */
+/* Surveys a patch against the bare ground, and gives its site.
+ *
+ * A road is divided into bays between its rings, each bounded by an oriented rectangle. A junction is sliced into
+ * strips across its longest direction, and each edge of its rim becomes a bay with no width. The ground is sampled
+ * under the corners and the middle of every bay. The middle decides which support the thresholds ask for, and the
+ * corners how far the slopes may reach. Nothing here reads another road, so a site is keyed by its patch and its
+ * ground alone. */
 #include "structures/site.h"
 
+#include "base/assert.h"
 #include "base/error.h"
 #include "base/hash.h"
 #include "registry/context.h"
@@ -27,6 +34,7 @@ wbm_portal_size wbm_portal_size_of(const wbm_terrain *terrain) {
 }
 
 wbm_ring wbm_patch_ring_at(const wbm_patch *patch, double s) {
+    WBM_ASSERT(patch->ring_count >= 2);
     size_t before = 0, after = patch->ring_count - 1;
     while (after - before > 1) {
         const size_t middle = (before + after) / 2;
@@ -89,7 +97,7 @@ wbm_bay wbm_bay_between(const wbm_ring *from, const wbm_ring *to, const double w
     return bay;
 }
 
-typedef struct surveying {
+typedef struct site_survey {
     const wbm_landscape *landscape;
     const wbm_patch *patch;
     const wbm_mesh_data *mesh;
@@ -99,7 +107,7 @@ typedef struct surveying {
     WBM_ARRAY(wbm_site_bay) bays;
     size_t rim_count;
     wbm_site *site;
-} surveying;
+} site_survey;
 
 static wbm_ring level_with_verges(wbm_ring ring) {
     ring.left_edge = wbm_along(ring.left_edge, WBM_UP, -wbm_ring_dip(&ring, ring.left_edge));
@@ -107,11 +115,12 @@ static wbm_ring level_with_verges(wbm_ring ring) {
     return ring;
 }
 
-static void cut_road(surveying *survey) {
+static void divide_road(site_survey *survey) {
     const wbm_patch *patch = survey->patch;
     for (const wbm_ring *ring = patch->rings; ring + 1 < patch->rings + patch->ring_count; ring++) {
         const double length = ring[1].s - ring->s;
         const int count = (int)ceil(length / WBM_BAY_LENGTH);
+        WBM_ASSERT(length >= 0);
         wbm_ring from = *ring;
         for (int k = 1; k <= count; k++) {
             const wbm_ring to = k == count ? ring[1] : wbm_patch_ring_at(patch, ring->s + length * k / count);
@@ -129,73 +138,73 @@ static void cut_road(surveying *survey) {
 }
 
 /* A junction's ground in coordinates along its longest direction and across it, cut into strips of one width. */
-typedef struct slicing {
+typedef struct strip_slicer {
     wbm_xz origin, along;
     wbm_xz farthest;
     wbm_bounds whole, *strips;
     size_t count;
     double width;
-} slicing;
+} strip_slicer;
 
-static wbm_vec3 in_strips(const slicing *slices, wbm_vec3 p) {
-    const wbm_xz from = wbm_xz_sub(wbm_xz_of(p), slices->origin);
-    return (wbm_vec3){wbm_xz_dot(from, slices->along), p.y, wbm_xz_cross(slices->along, from)};
+static wbm_vec3 in_strips(const strip_slicer *slicer, wbm_vec3 p) {
+    const wbm_xz from = wbm_xz_sub(wbm_xz_of(p), slicer->origin);
+    return (wbm_vec3){wbm_xz_dot(from, slicer->along), p.y, wbm_xz_cross(slicer->along, from)};
 }
 
 static void find_farthest(void *user, const wbm_vec3 corners[3]) {
-    slicing *slices = user;
-    const wbm_xz from = wbm_xz_sub(wbm_xz_of(corners[0]), slices->origin);
-    if (wbm_xz_dot(from, from) > wbm_xz_dot(slices->farthest, slices->farthest)) slices->farthest = from;
+    strip_slicer *slicer = user;
+    const wbm_xz from = wbm_xz_sub(wbm_xz_of(corners[0]), slicer->origin);
+    if (wbm_xz_dot(from, from) > wbm_xz_dot(slicer->farthest, slicer->farthest)) slicer->farthest = from;
 }
 
 static void measure_whole(void *user, const wbm_vec3 corners[3]) {
-    slicing *slices = user;
-    for (int k = 0; k < 3; k++) slices->whole = wbm_bounds_with(slices->whole, in_strips(slices, corners[k]));
+    strip_slicer *slicer = user;
+    for (int k = 0; k < 3; k++) slicer->whole = wbm_bounds_with(slicer->whole, in_strips(slicer, corners[k]));
 }
 
 static void slice_triangle(void *user, const wbm_vec3 corners[3]) {
-    slicing *slices = user;
+    strip_slicer *slicer = user;
     wbm_vec3 p[3];
     size_t strips[3];
     for (int k = 0; k < 3; k++) {
-        p[k] = in_strips(slices, corners[k]);
-        strips[k] = (size_t)wbm_clamp((p[k].x - slices->whole.low.x) / slices->width, 0, (double)slices->count - 1);
-        slices->strips[strips[k]] = wbm_bounds_with(slices->strips[strips[k]], p[k]);
+        p[k] = in_strips(slicer, corners[k]);
+        strips[k] = (size_t)wbm_clamp((p[k].x - slicer->whole.low.x) / slicer->width, 0, (double)slicer->count - 1);
+        slicer->strips[strips[k]] = wbm_bounds_with(slicer->strips[strips[k]], p[k]);
     }
     for (int k = 0; k < 9; k++) {
         const wbm_vec3 a = p[k / 3], b = p[k % 3];
         for (size_t strip = strips[k / 3]; strip < strips[k % 3]; strip++) {
-            const double border = slices->whole.low.x + (double)(strip + 1) * slices->width;
+            const double border = slicer->whole.low.x + (double)(strip + 1) * slicer->width;
             const wbm_vec3 crossing = wbm_between(a, b, (border - a.x) / (b.x - a.x));
             for (size_t side = strip; side < strip + 2; side++)
-                slices->strips[side] = wbm_bounds_with(slices->strips[side], crossing);
+                slicer->strips[side] = wbm_bounds_with(slicer->strips[side], crossing);
         }
     }
 }
 
-static void cut_junction(surveying *survey) {
+static void divide_junction(site_survey *survey) {
     const wbm_mesh_data *mesh = survey->mesh;
-    slicing slices = {wbm_xz_of(wbm_between(mesh->bounds.low, mesh->bounds.high, 0.5)), .whole = WBM_NO_BOUNDS};
-    wbm_visit_ground(mesh, find_farthest, &slices);
-    slices.along = wbm_xz_unit(slices.farthest);
-    wbm_visit_ground(mesh, measure_whole, &slices);
-    const double length = slices.whole.high.x - slices.whole.low.x;
+    strip_slicer slicer = {wbm_xz_of(wbm_between(mesh->bounds.low, mesh->bounds.high, 0.5)), .whole = WBM_NO_BOUNDS};
+    wbm_visit_ground(mesh, find_farthest, &slicer);
+    slicer.along = wbm_xz_unit(slicer.farthest);
+    wbm_visit_ground(mesh, measure_whole, &slicer);
+    const double length = slicer.whole.high.x - slicer.whole.low.x;
     if (!(length > LEAST_LENGTH)) return;
-    slices.count = (size_t)ceil(length / WBM_BAY_LENGTH);
-    slices.width = length / (double)slices.count;
-    slices.strips = wbm_arena_alloc(&survey->arena, slices.count, sizeof *slices.strips);
-    for (size_t i = 0; i < slices.count; i++) slices.strips[i] = WBM_NO_BOUNDS;
-    wbm_visit_ground(mesh, slice_triangle, &slices);
+    slicer.count = (size_t)ceil(length / WBM_BAY_LENGTH);
+    slicer.width = length / (double)slicer.count;
+    slicer.strips = wbm_arena_alloc(&survey->arena, slicer.count, sizeof *slicer.strips);
+    for (size_t i = 0; i < slicer.count; i++) slicer.strips[i] = WBM_NO_BOUNDS;
+    wbm_visit_ground(mesh, slice_triangle, &slicer);
 
-    for (const wbm_bounds *strip = slices.strips; strip < slices.strips + slices.count; strip++) {
+    for (const wbm_bounds *strip = slicer.strips; strip < slicer.strips + slicer.count; strip++) {
         if (strip->low.x >= strip->high.x) continue;
         const wbm_xz start =
-            wbm_xz_along(wbm_xz_along(wbm_xz_sub(slices.origin, survey->origin), slices.along, strip->low.x),
-                         wbm_xz_right(slices.along), (strip->low.z + strip->high.z) / 2);
+            wbm_xz_along(wbm_xz_along(wbm_xz_sub(slicer.origin, survey->origin), slicer.along, strip->low.x),
+                         wbm_xz_right(slicer.along), (strip->low.z + strip->high.z) / 2);
         const wbm_bay shape = {(float)start.x,
                                (float)start.z,
-                               (float)slices.along.x,
-                               (float)slices.along.z,
+                               (float)slicer.along.x,
+                               (float)slicer.along.z,
                                (float)wbm_max(strip->high.x - strip->low.x, LEAST_LENGTH),
                                (float)((strip->high.z - strip->low.z) / 2),
                                {(float)strip->low.y, (float)strip->low.y}};
@@ -204,7 +213,7 @@ static void cut_junction(surveying *survey) {
     }
 }
 
-static void follow_rim(surveying *survey) {
+static void follow_rim(site_survey *survey) {
     const wbm_patch *patch = survey->patch;
     for (const wbm_rim_edge *edge = patch->rim; edge < patch->rim + patch->rim_count; edge++) {
         const wbm_xz start = wbm_xz_sub(wbm_xz_of(edge->from), survey->origin),
@@ -227,8 +236,7 @@ static void follow_rim(surveying *survey) {
     }
 }
 
-static void hold_against_ground(const wbm_slopes *slopes, wbm_site_bay *bay, const wbm_vec3 *points,
-                                const float *ground) {
+static void measure_reach(const wbm_slopes *slopes, wbm_site_bay *bay, const wbm_vec3 *points, const float *ground) {
     double run[2] = {0};
     bay->ground = ground[MIDDLE];
     for (int k = 0; k < MIDDLE; k++) {
@@ -240,11 +248,11 @@ static void hold_against_ground(const wbm_slopes *slopes, wbm_site_bay *bay, con
         bay->shape.reach[end] = (float)wbm_min(WBM_LEAST_REACH + REACH_FACTOR * run[end], GREATEST_REACH);
 }
 
-static uint8_t wish_for(double fill, double cut, double bridge, double tunnel) {
+static uint8_t support_by_thresholds(double fill, double cut, double bridge, double tunnel) {
     return cut > tunnel ? WBM_IN_TUNNEL : fill > bridge ? WBM_ON_BRIDGE : WBM_ON_GROUND;
 }
 
-static wbm_status sound_bays(surveying *survey, wbm_site *site, wbm_error *error) {
+static wbm_status sample_ground(site_survey *survey, wbm_site *site, wbm_error *error) {
     const size_t count = survey->bays.count * SAMPLES_PER_BAY;
     wbm_vec3 *points = wbm_arena_alloc(&survey->arena, count, sizeof *points);
     wbm_xz *places = wbm_arena_alloc(&survey->arena, count, sizeof *places);
@@ -263,20 +271,20 @@ static wbm_status sound_bays(surveying *survey, wbm_site *site, wbm_error *error
     double highest_fill = -INFINITY, mean_cut = 0;
     for (size_t i = 0, first = 0; i < survey->bays.count; i++, first += SAMPLES_PER_BAY) {
         wbm_site_bay *bay = &site->bays[i];
-        hold_against_ground(&survey->landscape->terrain->slopes, bay, points + first, ground + first);
+        measure_reach(&survey->landscape->terrain->slopes, bay, points + first, ground + first);
         for (size_t k = 0; k < MIDDLE; k++) bounds = wbm_bounds_with(bounds, points[first + k]);
         if (i >= site->bay_count) continue;
         const size_t middle = first + MIDDLE;
         const double fill = points[middle].y - ground[middle];
         bay->is_wet = ground[middle] < water[middle] && points[middle].y > water[middle] && patch->bridge < WBM_NEVER;
         bay->flood = (float)wbm_max(water[middle] - points[middle].y, 0);
-        bay->wish = wish_for(bay->is_wet ? INFINITY : fill, -fill, patch->bridge, patch->tunnel);
-        site->is_deep |= bay->wish == WBM_IN_TUNNEL;
+        bay->wanted = support_by_thresholds(bay->is_wet ? INFINITY : fill, -fill, patch->bridge, patch->tunnel);
+        site->is_deep |= bay->wanted == WBM_IN_TUNNEL;
         highest_fill = wbm_max(highest_fill, bay->is_wet ? INFINITY : fill);
         mean_cut -= fill / (double)site->bay_count;
     }
     for (size_t i = 0; site->is_junction && i < survey->bays.count; i++)
-        site->bays[i].wish = wish_for(highest_fill, mean_cut, patch->bridge, patch->tunnel);
+        site->bays[i].wanted = support_by_thresholds(highest_fill, mean_cut, patch->bridge, patch->tunnel);
     site->located.area = wbm_area_of(bounds);
     site->lowest = bounds.low.y;
     return WBM_OK;
@@ -290,12 +298,12 @@ static void destroy_site(void *object) {
 }
 
 static wbm_status survey_piece(void *user, wbm_error *error) {
-    surveying *survey = user;
+    site_survey *survey = user;
     const bool is_junction = survey->patch->ring_count < 2;
     if (is_junction)
-        cut_junction(survey);
+        divide_junction(survey);
     else
-        cut_road(survey);
+        divide_road(survey);
     if (!survey->bays.count) return WBM_OK;
     if (is_junction) follow_rim(survey);
     wbm_site *site = wbm_alloc(survey->arena.allocator, 1, sizeof *site + survey->bays.count * sizeof *site->bays);
@@ -314,7 +322,7 @@ static wbm_status survey_piece(void *user, wbm_error *error) {
     wbm_counted_init(&site->located.counted, destroy_site);
     for (size_t i = 0; i < survey->bays.count; i++) site->bays[i] = survey->bays.items[i];
     survey->site = site;
-    WBM_TRY(sound_bays(survey, site, error));
+    WBM_TRY(sample_ground(survey, site, error));
     return wbm_weak_map_put(site->cache, site->key, site) ? WBM_OK : wbm_fail_memory(error);
 }
 
@@ -333,7 +341,7 @@ wbm_status wbm_site_survey(const wbm_landscape *landscape, const wbm_patch *patc
                          area);
     *site = wbm_weak_map_find(landscape->terrain->sites, key);
     if (*site) return WBM_OK;
-    surveying survey = {landscape, patch, mesh, key, {context->allocator}, wbm_xz_of(mesh->origin)};
+    site_survey survey = {landscape, patch, mesh, key, {context->allocator}, wbm_xz_of(mesh->origin)};
     const wbm_status status = wbm_arena_run(&survey.arena, survey_piece, &survey, error);
     wbm_arena_free(&survey.arena);
     if (status == WBM_OK)

@@ -10,7 +10,7 @@
 #include "road/sweep/patch.h"
 #include "terrain/landscape.h"
 
-/* Metres: the longest bay. */
+/* A bay is a short length of road, which is judged and built as a whole. Metres: the longest. */
 #define WBM_BAY_LENGTH 4.0
 /* Metres from a tunnel's roof to the top of the block round its mouth. */
 #define WBM_PORTAL_ROOF 1.2
@@ -30,7 +30,7 @@ typedef struct wbm_site_bay {
     float ground;    /* The lowest under it. */
     float top;       /* Of its own highest ground. */
     float flood;     /* The depth of the water over its middle, or 0. */
-    uint8_t wish;    /* The wbm_support that the thresholds ask for. */
+    uint8_t wanted;  /* The wbm_support that the thresholds ask for. */
     bool is_wet;
 } wbm_site_bay;
 
@@ -42,10 +42,10 @@ typedef struct wbm_site {
     uint64_t key;
     const wbm_patch *patch;
     const wbm_mesh_data *mesh;
-    /* Then its bays are strips that cover it, all with one wish, and one for each edge of its rim follows. */
+    /* Then its bays are strips that cover it, all wanting one support, and one for each edge of its rim follows. */
     bool is_junction;
     wbm_xz origin;
-    bool is_deep;  /* A bay wishes for a tunnel. */
+    bool is_deep;  /* A bay wants a tunnel. */
     double lowest; /* Of its bays. */
     double roof;   /* Of its tunnels. A low threshold flattens the lining, so that it keeps under the ground. */
     size_t bay_count, rim_count;

@@ -1,4 +1,9 @@
-/* Finds the edges of a bridge or a tunnel along which other ground lies, so that no wall is put on that. */
+/* Finds the edges of a bridge or a tunnel along which another road's ground lies, so that no parapet or lining is
+ * put on that.
+ *
+ * Each edge is sampled every metre, at the near and the far face of its wall. The samples that lie in a neighbour's
+ * bays are sorted along one axis, so that each triangle of that neighbour's ground is tested only against those in
+ * its range (sort and sweep). One sample on ground is enough to mark the edge. */
 #include "geometry/convex.h"
 #include "structures/site_neighbours.h"
 
@@ -9,26 +14,26 @@
 #define ON_OPEN_END 0.5 /* A point of the rim this near to the line of a road's open end lies on it. */
 
 /* A place that the wall of an edge would stand on. */
-typedef struct foothold {
+typedef struct wall_sample {
     wbm_vec3 position;
     size_t edge, number; /* The second is its place among all. */
     double step;         /* Ground counts that is less far above or below it. */
     bool is_past_wall;   /* Of a tunnel, which opens only where the next one's wall would be no further off. */
     bool is_on_ground;
     double rank; /* Its place along the longer side of their area, by which they are sorted. */
-} foothold;
+} wall_sample;
 
-typedef WBM_ARRAY(foothold) foothold_list;
+typedef WBM_ARRAY(wall_sample) wall_samples;
 
 typedef struct edge_search {
     wbm_arena *arena;
     const wbm_terrain *terrain;
-    foothold_list all, near; /* The second are those in the bays of one site. */
-    wbm_area area;           /* Of either, as each is listed. */
+    wall_samples all, near; /* The second are those in the bays of one site. */
+    wbm_area area;          /* Of either, as each is listed. */
     bool ranks_by_x;
 } edge_search;
 
-static void list_foothold(edge_search *search, foothold_list *list, foothold place) {
+static void add_sample(edge_search *search, wall_samples *list, wall_sample place) {
     const wbm_area area = wbm_area_of((wbm_bounds){place.position, place.position});
     search->area = list->count ? wbm_area_union(search->area, area) : area;
     WBM_APPEND(search->arena, list, place);
@@ -48,8 +53,8 @@ static void list_edge(edge_search *search, size_t edge, wbm_vec3 from, wbm_vec3 
     for (int k = 0; k <= steps; k++) {
         const wbm_vec3 on_edge = wbm_between(from, to, wbm_lerp(inset, 1 - inset, (double)k / steps));
         for (int i = 0; i < 2 + is_tunnel; i++) {
-            list_foothold(search, &search->all,
-                          (foothold){wbm_along(on_edge, outward, reaches[i]), edge, search->all.count,
+            add_sample(search, &search->all,
+                       (wall_sample){wbm_along(on_edge, outward, reaches[i]), edge, search->all.count,
                                      is_tunnel ? WBM_TWIN_STEP : WBM_LEVELS_APART, i == 2});
         }
     }
@@ -85,17 +90,17 @@ static bool may_lie_on(const wbm_site *site, wbm_vec3 p) {
 }
 
 static int compare_ranks(const void *a, const void *b) {
-    return WBM_COMPARE(((const foothold *)a)->rank, ((const foothold *)b)->rank);
+    return WBM_COMPARE(((const wall_sample *)a)->rank, ((const wall_sample *)b)->rank);
 }
 
 static void rank_near(edge_search *search) {
     search->ranks_by_x = search->area.x1 - search->area.x0 > search->area.z1 - search->area.z0;
-    for (foothold *place = search->near.items; place < search->near.items + search->near.count; place++)
+    for (wall_sample *place = search->near.items; place < search->near.items + search->near.count; place++)
         place->rank = search->ranks_by_x ? place->position.x : place->position.z;
-    wbm_sort(search->near.items, search->near.count, sizeof(foothold), compare_ranks);
+    wbm_sort(search->near.items, search->near.count, sizeof(wall_sample), compare_ranks);
 }
 
-static const foothold *first_from(const foothold_list *list, double rank) {
+static const wall_sample *first_from(const wall_samples *list, double rank) {
     size_t low = 0, high = list->count;
     while (low < high) {
         const size_t middle = (low + high) / 2;
@@ -113,7 +118,7 @@ static void try_triangle(void *user, const wbm_vec3 corners[3]) {
         wbm_bounds_with(wbm_bounds_with((wbm_bounds){*corners, *corners}, corners[1]), corners[2]);
     if (!wbm_areas_touch(wbm_area_of(bounds), search->area)) return;
     const double last = search->ranks_by_x ? bounds.high.x : bounds.high.z;
-    for (const foothold *place = first_from(&search->near, search->ranks_by_x ? bounds.low.x : bounds.low.z);
+    for (const wall_sample *place = first_from(&search->near, search->ranks_by_x ? bounds.low.x : bounds.low.z);
          place < search->near.items + search->near.count && place->rank <= last; place++) {
         double whole = 0, least = INFINITY, rise = 0;
         for (int k = 0; k < 3; k++) {
@@ -145,7 +150,7 @@ static bool *open_edges(wbm_arena *arena, const wbm_patch *patch, const wbm_plan
 }
 
 static const bool *shared_edges(const edge_search *search, bool *is_shared, size_t count) {
-    const foothold *place = search->all.items, *end = place + search->all.count;
+    const wall_sample *place = search->all.items, *end = place + search->all.count;
     while (place < end) {
         const size_t edge = place->edge;
         bool is_in_the_way = false, may_open = true;
@@ -172,8 +177,7 @@ const bool *wbm_site_shared_edges(wbm_arena *arena, const wbm_site_map *map, con
         if (other == site && !site->is_junction) continue;
         search.near.count = 0;
         for (size_t i = 0; i < search.all.count; i++) {
-            if (may_lie_on(other, search.all.items[i].position))
-                list_foothold(&search, &search.near, search.all.items[i]);
+            if (may_lie_on(other, search.all.items[i].position)) add_sample(&search, &search.near, search.all.items[i]);
         }
         if (!search.near.count) continue;
         rank_near(&search);

@@ -19,31 +19,31 @@ enum {
     ROOF = WBM_BAY_COVERS | WBM_BAY_FILLS,
 };
 
-typedef struct treading {
+typedef struct footprint_builder {
     wbm_arena *arena;
     const wbm_terrain *terrain;
     const wbm_site *site;
     WBM_ARRAY(wbm_bay) bays;
-} treading;
+} footprint_builder;
 
-static void add(treading *tread, wbm_bay bay, unsigned roles) {
+static void add(footprint_builder *build, wbm_bay bay, unsigned roles) {
     bay.roles = roles;
-    WBM_APPEND(tread->arena, &tread->bays, bay);
+    WBM_APPEND(build->arena, &build->bays, bay);
 }
 
-static void add_roof(treading *tread, wbm_bay bay, unsigned roles) {
+static void add_roof(footprint_builder *build, wbm_bay bay, unsigned roles) {
     bay.sag = 0;
     bay.reach[0] = bay.reach[1] = ROOF_REACH;
-    add(tread, bay, roles);
+    add(build, bay, roles);
 }
 
 /* The cells that lie across a tunnel's mouth stay whole, so they must keep under the road for as far as they go in. */
-static void add_threshold(treading *tread, const wbm_ring *mouth, double inward) {
-    const double widening = tread->terrain->tunnel.lining.outermost;
-    const wbm_ring inner = wbm_ring_moved(*mouth, inward * (wbm_portal_size_of(tread->terrain).margin - widening));
-    add(tread,
+static void add_threshold(footprint_builder *build, const wbm_ring *mouth, double inward) {
+    const double widening = build->terrain->tunnel.lining.outermost;
+    const wbm_ring inner = wbm_ring_moved(*mouth, inward * (wbm_portal_size_of(build->terrain).margin - widening));
+    add(build,
         wbm_bay_between(inward > 0 ? mouth : &inner, inward > 0 ? &inner : mouth, (double[]){widening, widening}, 0,
-                        tread->site->origin),
+                        build->site->origin),
         WBM_BAY_CAPS);
 }
 
@@ -55,41 +55,41 @@ static wbm_ring levelled(wbm_ring ring) {
     return ring;
 }
 
-static void add_tunnel(treading *tread, const wbm_site_bay *bay, const wbm_planned_bay *planned) {
-    const wbm_patch *patch = tread->site->patch;
-    const wbm_portal_size portal = wbm_portal_size_of(tread->terrain);
+static void add_tunnel(footprint_builder *build, const wbm_site_bay *bay, const wbm_planned_bay *planned) {
+    const wbm_patch *patch = build->site->patch;
+    const wbm_portal_size portal = wbm_portal_size_of(build->terrain);
     const wbm_ring from = wbm_patch_ring_at(patch, bay->from), to = wbm_patch_ring_at(patch, bay->to);
     const wbm_ring eaves[2] = {levelled(from), levelled(to)};
-    const wbm_xz origin = tread->site->origin;
-    const double top = tread->site->roof + WBM_PORTAL_ROOF;
+    const wbm_xz origin = build->site->origin;
+    const double top = build->site->roof + WBM_PORTAL_ROOF;
     if (!planned->is_portal) {
-        const double widening = tread->terrain->tunnel.lining.outermost;
-        add_roof(tread, wbm_bay_between(&eaves[0], &eaves[1], (double[]){widening, widening}, top - COVER_LIP, origin),
+        const double widening = build->terrain->tunnel.lining.outermost;
+        add_roof(build, wbm_bay_between(&eaves[0], &eaves[1], (double[]){widening, widening}, top - COVER_LIP, origin),
                  ROOF);
         return;
     }
     const double margins[] = {wbm_min(portal.margin - HOLE_INSET, planned->room[0]),
                               wbm_min(portal.margin - HOLE_INSET, planned->room[1])};
-    add_roof(tread, wbm_bay_between(&eaves[0], &eaves[1], margins, top - WBM_PORTAL_LIP, origin),
+    add_roof(build, wbm_bay_between(&eaves[0], &eaves[1], margins, top - WBM_PORTAL_LIP, origin),
              WBM_BAY_CUTS | WBM_BAY_CAPS | WBM_BAY_OPENS | WBM_BAY_CLEARS);
-    if (planned->beyond[0] == WBM_BEYOND_OTHER) add_threshold(tread, &from, 1);
-    if (planned->beyond[1] == WBM_BEYOND_OTHER) add_threshold(tread, &to, -1);
+    if (planned->beyond[0] == WBM_BEYOND_OTHER) add_threshold(build, &from, 1);
+    if (planned->beyond[1] == WBM_BEYOND_OTHER) add_threshold(build, &to, -1);
 }
 
-static void add_junction(treading *tread, wbm_support support) {
-    const wbm_site *site = tread->site;
+static void add_junction(footprint_builder *build, wbm_support support) {
+    const wbm_site *site = build->site;
     const double lift = site->roof + WBM_PORTAL_ROOF;
     for (size_t i = 0; i < site->bay_count; i++) {
         wbm_bay roof = site->bays[i].shape;
         roof.y[0] = roof.y[1] = site->bays[i].top + (float)lift;
-        roof.half_width += (float)tread->terrain->tunnel.lining.outermost;
+        roof.half_width += (float)build->terrain->tunnel.lining.outermost;
         if (support == WBM_IN_TUNNEL)
-            add_roof(tread, roof, ROOF);
+            add_roof(build, roof, ROOF);
         else
-            add(tread, site->bays[i].shape, WBM_BAY_CAPS | WBM_BAY_CLEARS);
+            add(build, site->bays[i].shape, WBM_BAY_CAPS | WBM_BAY_CLEARS);
     }
     for (size_t i = 0; i < site->rim_count && support != WBM_IN_TUNNEL; i++) {
-        add(tread, site->bays[site->bay_count + i].shape,
+        add(build, site->bays[site->bay_count + i].shape,
             WBM_BAY_CUTS | WBM_BAY_PAVES | (support == WBM_ON_GROUND ? GROUNDED : 0u));
     }
 }
@@ -106,20 +106,20 @@ static void measure(const wbm_terrain *terrain, wbm_footprint *footprint) {
 
 wbm_footprint wbm_site_footprint(wbm_arena *arena, const wbm_terrain *terrain, const wbm_site *site,
                                  const wbm_planned_bay *plan) {
-    treading tread = {arena, terrain, site};
+    footprint_builder build = {arena, terrain, site};
     wbm_footprint made = {.origin = site->origin, .skirt = INFINITY};
-    if (site->is_junction) add_junction(&tread, plan->support);
+    if (site->is_junction) add_junction(&build, plan->support);
     for (size_t i = 0; i < site->bay_count; i++) {
         made.has_tunnel |= plan[i].support == WBM_IN_TUNNEL;
         made.skirt = wbm_min(made.skirt, plan[i].skirt);
         if (site->is_junction) continue;
         if (plan[i].support == WBM_IN_TUNNEL)
-            add_tunnel(&tread, &site->bays[i], &plan[i]);
+            add_tunnel(&build, &site->bays[i], &plan[i]);
         else
-            add(&tread, site->bays[i].shape, OPEN_ROAD | (plan[i].support == WBM_ON_GROUND ? GROUNDED : 0u));
+            add(&build, site->bays[i].shape, OPEN_ROAD | (plan[i].support == WBM_ON_GROUND ? GROUNDED : 0u));
     }
-    made.bays = tread.bays.items;
-    made.bay_count = tread.bays.count;
+    made.bays = build.bays.items;
+    made.bay_count = build.bays.count;
     made.mesh = made.has_tunnel ? NULL : site->mesh;
     made.rim = (const wbm_vec3 *)site->patch->rim;
     made.rim_count = site->patch->rim_count;

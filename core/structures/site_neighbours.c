@@ -29,7 +29,7 @@ wbm_beneath wbm_look_beneath(const wbm_site_list *near, const wbm_bay *bay, wbm_
         if (other->lowest > below || !wbm_areas_touch(other->located.area, area)) continue;
         for (const wbm_site_bay *under = other->bays; under < other->bays + other->bay_count; under++) {
             if (under->top > below || !wbm_bays_overlap(bay, origin, &under->shape, other->origin, margin)) continue;
-            if (under->wish == WBM_IN_TUNNEL)
+            if (under->wanted == WBM_IN_TUNNEL)
                 found.tunnel =
                     wbm_max(found.tunnel, under->top + other->roof + (other->is_junction ? WBM_PORTAL_ROOF : 0));
             else
@@ -73,7 +73,7 @@ void wbm_look_alongside(const wbm_terrain *terrain, const wbm_site_list *near, c
         reach.half_width = bay->shape.half_width + (float)wbm_twin_gap(terrain);
         if (!wbm_areas_touch(other->located.area, wbm_bay_area(&reach, site->origin))) continue;
         for (const wbm_site_bay *twin = other->bays; twin < other->bays + other->bay_count; twin++) {
-            if ((deep_only && twin->wish != WBM_IN_TUNNEL) || fabsf(twin->top - bay->top) > site->roof ||
+            if ((deep_only && twin->wanted != WBM_IN_TUNNEL) || fabsf(twin->top - bay->top) > site->roof ||
                 fabs(wbm_xz_dot(along, (wbm_xz){twin->shape.along_x, twin->shape.along_z})) < ALONGSIDE ||
                 !wbm_bays_overlap(&reach, site->origin, &twin->shape, other->origin, 0))
                 continue;

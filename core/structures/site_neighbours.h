@@ -25,7 +25,7 @@ bool wbm_lies_under_road(const wbm_site_list *near, const wbm_bay *bay, wbm_xz o
 static inline double wbm_twin_gap(const wbm_terrain *terrain) { return 2 * wbm_portal_size_of(terrain).margin + 2; }
 
 /* Lowers the gaps to the left and the right to those of the roads that run so near alongside a bay, or only of those
- * that wish for a tunnel there. */
+ * that want a tunnel there. */
 void wbm_look_alongside(const wbm_terrain *terrain, const wbm_site_list *near, const wbm_site *site,
                         const wbm_site_bay *bay, bool deep_only, double gaps[2]);
 

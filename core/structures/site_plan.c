@@ -1,6 +1,11 @@
-/* Decides how each bay of a site is carried. A bridge or a tunnel may run on through many pieces, so the rules look at
- * a chain of bays that goes on into the neighbours. They are local, so both sides of a joint come to the same answer.
- */
+/* Decides how each bay of a site is carried, and sizes its skirts, piers and portals.
+ *
+ * A bridge or a tunnel may run on through many sites, so the rules work on a chain of bays that goes on into the
+ * neighbours. They are the morphological operations in one dimension: bridges over roads and water are dilated by
+ * the abutments' setback, short gaps are closed, and short runs are opened away. Each rule looks a bounded way, the
+ * chain is longer than all of them together, and lengths are summed in whole millimetres. So the sites on both sides
+ * of a seam come to the same answer, and an edit changes no plan beyond wbm_site_plan_reach. */
+#include "base/assert.h"
 #include "structures/site_neighbours.h"
 
 /* All in metres. */
@@ -12,9 +17,8 @@
 #define SAME_HEIGHT 0.001
 #define LEAST_SKIRT 2.0
 #define SKIRT_MARGIN 2.0 /* Times the drop that is found, as only some bays are compared. */
-#define SKIRT_REACH                                                                                                    \
-    48.0 /* Coarse triangles that sink under a road so near may pull the ground from under this one.                   \
-          */
+/* Coarse triangles that sink under a road so near may pull the ground from under this one. */
+#define SKIRT_REACH 48.0
 #define PIER_CLEARANCE 1.0
 #define PIER_FOOTING 6.0
 #define OVER_ROOF 0.3 /* A skirt or a pier ends so far over a tunnel. */
@@ -23,15 +27,15 @@
 enum { SKIRT_STRIDE = 8 }; /* Bays between those whose heights are compared. */
 
 /* Lengths are whole millimetres, so that sums are the same from either end. */
-typedef struct link {
+typedef struct chain_bay {
     int64_t length, setback;
     double roof;
     uint8_t support;
     bool is_needed;  /* It crosses a road or water. */
     bool is_shallow; /* As a tunnel it needs no hill on it. */
-} link;
+} chain_bay;
 
-typedef WBM_ARRAY(link) link_list;
+typedef WBM_ARRAY(chain_bay) bay_chain;
 
 typedef struct planner {
     wbm_arena *arena;
@@ -40,8 +44,8 @@ typedef struct planner {
     const wbm_site *site;
     wbm_area searched;
     wbm_site_list near; /* All that touch that area. */
-    link_list chain;
-    size_t first;     /* Of the site's own links. */
+    bay_chain chain;
+    size_t first;     /* Of the site's own bays. */
     int junctions[2]; /* How the junction at each end of the chain is carried, or -1 if there is none. */
 } planner;
 
@@ -56,12 +60,12 @@ double wbm_site_plan_reach(const wbm_terrain *terrain) {
                    2 * (terrain->bridge.pier_reach.x + terrain->bridge.pier_reach.z));
 }
 
-static link link_of(const planner *plan, const wbm_site_list *near, const wbm_site *site, size_t index) {
+static chain_bay chain_bay_of(const planner *plan, const wbm_site_list *near, const wbm_site *site, size_t index) {
     const wbm_site_bay *bay = &site->bays[index];
-    link made = {millimetres(bay->to - bay->from), 0, site->roof, bay->wish};
+    chain_bay made = {millimetres(bay->to - bay->from), 0, site->roof, bay->wanted};
     /* A road goes underground with its twin, whose cover its own cut would otherwise take away. */
     double gaps[2] = {INFINITY, INFINITY};
-    if (bay->wish == WBM_ON_GROUND && !site->is_junction && site->patch->tunnel < WBM_NEVER)
+    if (bay->wanted == WBM_ON_GROUND && !site->is_junction && site->patch->tunnel < WBM_NEVER)
         wbm_look_alongside(plan->terrain, near, site, bay, true, gaps);
     if (wbm_min(gaps[0], gaps[1]) < INFINITY) made.support = WBM_IN_TUNNEL;
     const wbm_bay middle = wbm_middle_of_bay(bay->shape);
@@ -76,14 +80,14 @@ static link link_of(const planner *plan, const wbm_site_list *near, const wbm_si
     const double setback =
         slopes->verge + (under == INFINITY ? wbm_min(bay->top - bay->ground, HIGHEST_BANK) / slopes->fill
                                            : (bay->top - under) / slopes->cut);
-    return (link){made.length, millimetres(wbm_min(setback, GREATEST_SETBACK)), site->roof, WBM_ON_BRIDGE, true};
+    return (chain_bay){made.length, millimetres(wbm_min(setback, GREATEST_SETBACK)), site->roof, WBM_ON_BRIDGE, true};
 }
 
 static uint8_t support_of_junction(const planner *plan, const wbm_site_list *near, const wbm_site *junction) {
-    for (size_t i = 0; junction->bays[0].wish == WBM_ON_GROUND && i < junction->bay_count; i++) {
-        if (link_of(plan, near, junction, i).is_needed) return WBM_ON_BRIDGE;
+    for (size_t i = 0; junction->bays[0].wanted == WBM_ON_GROUND && i < junction->bay_count; i++) {
+        if (chain_bay_of(plan, near, junction, i).is_needed) return WBM_ON_BRIDGE;
     }
-    return junction->bays[0].wish;
+    return junction->bays[0].wanted;
 }
 
 /* Mostly they are among those that have been found already. */
@@ -99,9 +103,9 @@ static wbm_site_list sites_touching(const planner *plan, const wbm_site *site) {
     return found;
 }
 
-/* The links past one end of the site, from there outward. */
-static link_list follow(planner *plan, int towards) {
-    link_list links = {0};
+/* The bays past one end of the site, from there outward. */
+static bay_chain follow(planner *plan, int towards) {
+    bay_chain bays = {0};
     const wbm_site *site = plan->site;
     plan->junctions[towards] = -1;
     int end = towards;
@@ -115,34 +119,36 @@ static link_list follow(planner *plan, int towards) {
             break;
         }
         for (size_t i = 0; i < site->bay_count && left > 0; i++) {
-            WBM_APPEND(plan->arena, &links, link_of(plan, &near, site, entry ? site->bay_count - 1 - i : i));
-            left -= links.items[links.count - 1].length + 1;
+            WBM_APPEND(plan->arena, &bays, chain_bay_of(plan, &near, site, entry ? site->bay_count - 1 - i : i));
+            left -= bays.items[bays.count - 1].length + 1;
         }
         end = !entry;
     }
-    return links;
+    return bays;
 }
 
 static void lay_chain(planner *plan) {
-    const link_list before = follow(plan, 0), after = follow(plan, 1);
+    const bay_chain before = follow(plan, 0), after = follow(plan, 1);
     plan->chain.capacity = before.count + plan->site->bay_count + after.count;
-    plan->chain.items = wbm_arena_alloc(plan->arena, plan->chain.capacity, sizeof(link));
+    plan->chain.items = wbm_arena_alloc(plan->arena, plan->chain.capacity, sizeof(chain_bay));
     for (size_t i = before.count; i-- > 0;) WBM_APPEND(plan->arena, &plan->chain, before.items[i]);
     plan->first = before.count;
     for (size_t i = 0; i < plan->site->bay_count; i++)
-        WBM_APPEND(plan->arena, &plan->chain, link_of(plan, &plan->near, plan->site, i));
+        WBM_APPEND(plan->arena, &plan->chain, chain_bay_of(plan, &plan->near, plan->site, i));
     for (size_t i = 0; i < after.count; i++) WBM_APPEND(plan->arena, &plan->chain, after.items[i]);
+    WBM_ASSERT(plan->chain.count == plan->chain.capacity);
 }
 
-static link *link_from(const link_list *chain, int end, size_t index) {
+static chain_bay *bay_from_end(const bay_chain *chain, int end, size_t index) {
+    WBM_ASSERT(index < chain->count);
     return &chain->items[end ? chain->count - 1 - index : index];
 }
 
-static void set_abutments_back(const link_list *chain) {
+static void set_abutments_back(const bay_chain *chain) {
     for (int end = 0; end < 2; end++) {
         int64_t left = 0;
         for (size_t i = 0; i < chain->count; i++) {
-            link *here = link_from(chain, end, i);
+            chain_bay *here = bay_from_end(chain, end, i);
             if (left > 0 && here->support == WBM_ON_GROUND) here->support = WBM_ON_BRIDGE;
             left = left - here->length > here->setback ? left - here->length : here->setback;
         }
@@ -150,7 +156,7 @@ static void set_abutments_back(const link_list *chain) {
 }
 
 /* Gives the short runs of ground, or else the short bridges and tunnels, over to what lies round them. */
-static void merge_short_runs(const link_list *chain, bool of_ground) {
+static void merge_short_runs(const bay_chain *chain, bool of_ground) {
     for (size_t first = 0, end = 0; first < chain->count; first = end) {
         const uint8_t support = chain->items[first].support;
         int64_t length = 0;
@@ -175,15 +181,15 @@ static void follow_junctions(const planner *plan) {
             int64_t left =
                 support == WBM_IN_TUNNEL ? millimetres(wbm_portal_size_of(plan->terrain).length + WBM_BAY_LENGTH) : 1;
             for (size_t i = 0; plan->junctions[end] == support && left > 0 && i < plan->chain.count; i++) {
-                link_from(&plan->chain, end, i)->support = (uint8_t)support;
-                left -= link_from(&plan->chain, end, i)->length;
+                bay_from_end(&plan->chain, end, i)->support = (uint8_t)support;
+                left -= bay_from_end(&plan->chain, end, i)->length;
             }
         }
     }
 }
 
-static uint8_t beyond_link(const planner *plan, size_t index, int end) {
-    const link_list *chain = &plan->chain;
+static uint8_t beyond_bay(const planner *plan, size_t index, int end) {
+    const bay_chain *chain = &plan->chain;
     const bool is_last = index == (end ? chain->count - 1 : 0);
     const int next = is_last ? plan->junctions[end] : chain->items[end ? index + 1 : index - 1].support;
     if (next < 0) return WBM_BEYOND_NOTHING;
@@ -193,12 +199,12 @@ static uint8_t beyond_link(const planner *plan, size_t index, int end) {
     return is_reshaped ? WBM_BEYOND_RESHAPED : WBM_BEYOND_SAME;
 }
 
-/* Whether a link starts less than `distance` from where its bridge or tunnel gives way to other road. */
+/* Whether a bay starts less than `distance` from where its bridge or tunnel gives way to other road. */
 static bool is_near_change(const planner *plan, size_t index, double distance) {
     for (int end = 0; end < 2; end++) {
         int64_t left = millimetres(distance);
         for (size_t i = index; left > 0; left -= plan->chain.items[i].length) {
-            const uint8_t beyond = beyond_link(plan, i, end);
+            const uint8_t beyond = beyond_bay(plan, i, end);
             if (beyond == WBM_BEYOND_OTHER) return true;
             if (i == (end ? plan->chain.count - 1 : 0)) break;
             i = end ? i + 1 : i - 1;
@@ -217,7 +223,7 @@ static void plan_road(planner *plan, wbm_planned_bay *bays) {
     for (size_t i = 0, index = plan->first; i < plan->site->bay_count; i++, index++) {
         bays[i].support = plan->chain.items[index].support;
         bays[i].is_portal = bays[i].support == WBM_IN_TUNNEL && is_near_change(plan, index, portal);
-        for (int end = 0; end < 2; end++) bays[i].beyond[end] = beyond_link(plan, index, end);
+        for (int end = 0; end < 2; end++) bays[i].beyond[end] = beyond_bay(plan, index, end);
     }
 }
 
@@ -240,7 +246,7 @@ static double skirt_depth(const planner *plan, const wbm_planned_bay *bays) {
             const wbm_bay *under = &other->bays[j].shape;
             const wbm_vec3 low =
                 wbm_bay_point(under, other->origin, 0.5, -copysignf(under->half_width, under->tilt[0]));
-            for (size_t i = 0; i < site->bay_count && other->bays[j].wish != WBM_IN_TUNNEL;
+            for (size_t i = 0; i < site->bay_count && other->bays[j].wanted != WBM_IN_TUNNEL;
                  i = next_compared(i, site->bay_count)) {
                 const wbm_vec3 up = wbm_sub(wbm_bay_point(&site->bays[i].shape, site->origin, 0.5, 0), low);
                 if (up.x * up.x + up.z * up.z < SKIRT_REACH * SKIRT_REACH)

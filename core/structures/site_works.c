@@ -4,12 +4,12 @@
 #include "registry/context.h"
 #include "structures/site.h"
 
-typedef struct building {
+typedef struct works_request {
     const wbm_site_map *map;
     const wbm_site *site;
     wbm_arena arena;
     const wbm_works *works;
-} building;
+} works_request;
 
 static void destroy_works(void *object) {
     wbm_works *works = object;
@@ -32,7 +32,7 @@ static wbm_works *pack(wbm_packer *packer, wbm_works draft) {
 }
 
 static wbm_status find_or_build(void *user, wbm_error *error) {
-    building *build = user;
+    works_request *build = user;
     const wbm_site *site = build->site;
     const wbm_terrain *terrain = build->map->terrain;
     const wbm_planned_bay *plan = wbm_site_plan(&build->arena, build->map, site);
@@ -59,7 +59,7 @@ static wbm_status find_or_build(void *user, wbm_error *error) {
 }
 
 wbm_status wbm_site_works(const wbm_site_map *map, const wbm_site *site, const wbm_works **works, wbm_error *error) {
-    building build = {map, site, {site->context->allocator}};
+    works_request build = {map, site, {site->context->allocator}};
     const wbm_status status = wbm_arena_run(&build.arena, find_or_build, &build, error);
     wbm_arena_free(&build.arena);
     if (status != WBM_OK) wbm_drop(build.works);

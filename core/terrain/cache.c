@@ -1,6 +1,8 @@
+/* A hash map of tiles under one lock, with a ring that evicts the least recently used. */
 #include "terrain/cache.h"
 
 #include "base/array.h"
+#include "base/assert.h"
 #include "base/counted.h"
 #include "base/error.h"
 #include "base/lock.h"
@@ -51,6 +53,7 @@ static void touch(wbm_tile_cache *cache, entry *item) {
 static void forget(wbm_tile_cache *cache, entry *item) {
     unlink_entry(item);
     wbm_map_remove(&cache->entries, item->key);
+    WBM_ASSERT(cache->bytes >= item->bytes);
     cache->bytes -= item->bytes;
     wbm_free(cache->context->allocator, item);
     atomic_store_explicit(&cache->has_evicted, true, memory_order_relaxed);
@@ -75,6 +78,7 @@ static void keep_within_budget(wbm_tile_cache *cache) {
 static void destroy_cache(void *object) {
     wbm_tile_cache *cache = object;
     const wbm_allocator *allocator = cache->context->allocator;
+    WBM_ASSERT(cache->terrains.count == 0 && cache->bytes == 0);
     wbm_map_free(&cache->entries, allocator);
     WBM_ARRAY_FREE(allocator, &cache->terrains);
     pthread_mutex_destroy(&cache->lock);
@@ -111,6 +115,7 @@ static size_t place_of_terrain(const wbm_tile_cache *cache, uint64_t terrain) {
 void wbm_tile_cache_leave(wbm_tile_cache *cache, uint64_t terrain) {
     wbm_lock_briefly(&cache->lock);
     const size_t place = place_of_terrain(cache, terrain);
+    WBM_ASSERT(place < cache->terrains.count);
     cache->terrains.items[place] = cache->terrains.items[--cache->terrains.count];
     const bool was_last = place_of_terrain(cache, terrain) == cache->terrains.count;
     for (entry *item = cache->ring.next, *next; was_last && item != &cache->ring; item = next) {

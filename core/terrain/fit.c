@@ -4,7 +4,7 @@
  * their edges cross. Where the terrain is too high at such a point, the highest corners of its triangle come down to
  * one level, just far enough. None goes below the road, and a hillside keeps most of its shape. Raising is the same,
  * upside down. Each pass reads one plane and writes another, so the order of the roads never matters. */
-#include "terrain/sheet.h"
+#include "terrain/heightfield.h"
 
 #include <string.h>
 
@@ -19,16 +19,16 @@
 #define GAP_PER_CELL 0.05
 
 /* Places are in cells from the world's origin here, so they have the same bits in every tile. */
-typedef struct fitting {
-    wbm_sheet *sheet;
+typedef struct triangle_fit {
+    wbm_heightfield *ground;
     double per_cell;
-    wbm_area cells; /* The sheet's. */
+    wbm_area cells; /* The heightfield's. */
     double sign;    /* 1 to lower the terrain, -1 to raise it. */
     double clearance;
     float *limits;
-} fitting;
+} triangle_fit;
 
-static wbm_vec3 in_cells(const fitting *fit, wbm_vec3 p, double drop) {
+static wbm_vec3 in_cells(const triangle_fit *fit, wbm_vec3 p, double drop) {
     return (wbm_vec3){p.x * fit->per_cell, p.y - drop, p.z * fit->per_cell};
 }
 
@@ -49,8 +49,8 @@ static double level_for(const double corners[3], const double shares[3], double 
 }
 
 /* Fits the triangle with these corners at one of its points. */
-static void fit_corners(const fitting *fit, const size_t at[3], const double shares[3], double height) {
-    const float *heights = fit->sheet->heights;
+static void fit_corners(const triangle_fit *fit, const size_t at[3], const double shares[3], double height) {
+    const float *heights = fit->ground->heights;
     const double corners[3] = {fit->sign * heights[at[0]], fit->sign * heights[at[1]], fit->sign * heights[at[2]]};
     if (corners[0] * shares[0] + corners[1] * shares[1] + corners[2] * shares[2] <= fit->sign * height) return;
     const double level = level_for(corners, shares, fit->sign * height);
@@ -65,32 +65,33 @@ static int64_t whole_below(double value) {
     return whole - ((double)whole > value);
 }
 
-/* Gives false unless the sheet has the cell whose north-west vertex this is. */
-static bool find_cell(const fitting *fit, int64_t column, int64_t row, size_t *first) {
-    const uint64_t i = (uint64_t)(column - fit->sheet->lattice.first_column),
-                   j = (uint64_t)(row - fit->sheet->lattice.first_row);
-    *first = (size_t)(j * WBM_SHEET_STRIDE + i);
-    return i < WBM_SHEET_ROWS - 1 && j < WBM_SHEET_ROWS - 1;
+/* Gives false unless the heightfield has the cell whose north-west vertex this is. */
+static bool find_cell(const triangle_fit *fit, int64_t column, int64_t row, size_t *first) {
+    const uint64_t i = (uint64_t)(column - fit->ground->lattice.first_column),
+                   j = (uint64_t)(row - fit->ground->lattice.first_row);
+    *first = (size_t)(j * WBM_HEIGHTFIELD_STRIDE + i);
+    return i < WBM_HEIGHTFIELD_ROWS - 1 && j < WBM_HEIGHTFIELD_ROWS - 1;
 }
 
-static void fit_point(const fitting *fit, wbm_vec3 p) {
+static void fit_point(const triangle_fit *fit, wbm_vec3 p) {
     const int64_t column = whole_below(p.x), row = whole_below(p.z);
     const double u = p.x - (double)column, v = p.z - (double)row;
     size_t first = 0;
     if (!find_cell(fit, column, row, &first)) return;
-    fit_corners(fit, (size_t[]){first, first + (u > v ? 1 : WBM_SHEET_STRIDE), first + WBM_SHEET_STRIDE + 1},
+    fit_corners(fit,
+                (size_t[]){first, first + (u > v ? 1 : WBM_HEIGHTFIELD_STRIDE), first + WBM_HEIGHTFIELD_STRIDE + 1},
                 (double[]){1 - wbm_max(u, v), fabs(u - v), wbm_min(u, v)}, p.y);
 }
 
-/* The three directions of the terrain's edges, as steps through the sheet. */
-typedef enum lines { EASTWARD = 1, SOUTHWARD = WBM_SHEET_STRIDE, DIAGONAL = WBM_SHEET_STRIDE + 1 } lines;
+/* The three directions of the terrain's edges, as steps through the heightfield. */
+typedef enum lines { EASTWARD = 1, SOUTHWARD = WBM_HEIGHTFIELD_STRIDE, DIAGONAL = WBM_HEIGHTFIELD_STRIDE + 1 } lines;
 
 /* Whole on those lines. */
 static double across(lines family, double x, double z) {
     return family == EASTWARD ? z : family == SOUTHWARD ? x : x - z;
 }
 
-static inline void fit_crossings(const fitting *fit, wbm_vec3 a, wbm_vec3 b, lines family) {
+static inline void fit_crossings(const triangle_fit *fit, wbm_vec3 a, wbm_vec3 b, lines family) {
     const wbm_area cells = fit->cells;
     const double from = across(family, a.x, a.z), to = across(family, b.x, b.z);
     const double low =
@@ -98,7 +99,7 @@ static inline void fit_crossings(const fitting *fit, wbm_vec3 a, wbm_vec3 b, lin
     const double high = wbm_min(wbm_max(from, to), across(family, cells.x1, family == DIAGONAL ? cells.z0 : cells.z1));
     if (!(low < high)) return;
     const wbm_vec3 step = wbm_scale(wbm_sub(b, a), 1 / (to - from));
-    const float *heights = fit->sheet->heights;
+    const float *heights = fit->ground->heights;
     for (int64_t line = whole_below(low) + 1; (double)line <= high; line++) {
         const wbm_vec3 p = wbm_along(a, step, (double)line - from);
         const double along = family == SOUTHWARD ? p.z : p.x;
@@ -117,7 +118,7 @@ static inline void fit_crossings(const fitting *fit, wbm_vec3 a, wbm_vec3 b, lin
     }
 }
 
-static void fit_edge(const fitting *fit, wbm_vec3 a, wbm_vec3 b) {
+static void fit_edge(const triangle_fit *fit, wbm_vec3 a, wbm_vec3 b) {
     fit_point(fit, a);
     fit_point(fit, b);
     fit_crossings(fit, a, b, EASTWARD);
@@ -128,8 +129,8 @@ static void fit_edge(const fitting *fit, wbm_vec3 a, wbm_vec3 b) {
 typedef enum inside_work { LOWER = 1, RAISE = 2, OPEN = 4, PAVE = 8 } inside_work;
 
 /* Does the work to each vertex that lies within a triangle. */
-static void mark_inside(const fitting *fit, const wbm_vec3 p[3], unsigned work) {
-    wbm_sheet *sheet = fit->sheet;
+static void rasterise(const triangle_fit *fit, const wbm_vec3 p[3], unsigned work) {
+    wbm_heightfield *ground = fit->ground;
     const wbm_vec3 normal = wbm_cross(wbm_sub(p[1], p[0]), wbm_sub(p[2], p[0]));
     if (fabs(normal.y) < 1e-12) return;
     const double lowest = wbm_min(p[0].y, wbm_min(p[1].y, p[2].y)), highest = wbm_max(p[0].y, wbm_max(p[1].y, p[2].y));
@@ -150,43 +151,43 @@ static void mark_inside(const fitting *fit, const wbm_vec3 p[3], unsigned work) 
         east = wbm_min(east, fit->cells.x1);
         if (west > east) continue;
         for (int64_t column = (int64_t)wbm_max(ceil(west), fit->cells.x0); (double)column <= east; column++) {
-            const size_t at =
-                (size_t)((row - sheet->lattice.first_row) * WBM_SHEET_STRIDE + column - sheet->lattice.first_column);
+            const size_t at = (size_t)((row - ground->lattice.first_row) * WBM_HEIGHTFIELD_STRIDE + column -
+                                       ground->lattice.first_column);
             const double rise = (normal.x * ((double)column - p[0].x) + normal.z * (z - p[0].z)) / normal.y;
             const float y = (float)wbm_clamp(p[0].y - rise, lowest, highest);
-            if (work & LOWER && y < sheet->ceiling[at]) sheet->ceiling[at] = y;
-            if (work & RAISE && y > sheet->floor[at]) sheet->floor[at] = y;
-            if (work & OPEN) sheet->opened[at] = 1;
-            if (work & PAVE) sheet->road_distance[at] = 0;
+            if (work & LOWER && y < ground->ceiling[at]) ground->ceiling[at] = y;
+            if (work & RAISE && y > ground->floor[at]) ground->floor[at] = y;
+            if (work & OPEN) ground->opened[at] = 1;
+            if (work & PAVE) ground->road_distance[at] = 0;
         }
     }
 }
 
 typedef enum pass { PASS_RAISE, PASS_INSIDE, PASS_EDGES } pass;
 
-static bool is_near(const fitting *fit, const wbm_vec3 *corners, int count) {
+static bool is_near(const triangle_fit *fit, const wbm_vec3 *corners, int count) {
     wbm_bounds bounds = WBM_NO_BOUNDS;
     for (int k = 0; k < count; k++) bounds = wbm_bounds_with(bounds, corners[k]);
     return wbm_areas_touch(wbm_area_of(bounds), fit->cells);
 }
 
-typedef struct mesh_fitting {
-    const fitting *fit;
+typedef struct mesh_fit {
+    const triangle_fit *fit;
     pass which;
     unsigned work;
-} mesh_fitting;
+} mesh_fit;
 
 /* Edges ask for less than the vertices within have been given, so that flat ground is left as it is. */
-static double clearance_in(const fitting *fit, pass which) {
+static double clearance_in(const triangle_fit *fit, pass which) {
     return which == PASS_INSIDE ? fit->clearance : fit->clearance / 2;
 }
 
 static void fit_triangle(void *user, const wbm_vec3 corners[3]) {
-    const mesh_fitting *mesh = user;
+    const mesh_fit *mesh = user;
     wbm_vec3 p[3];
     for (int k = 0; k < 3; k++) p[k] = in_cells(mesh->fit, corners[k], clearance_in(mesh->fit, mesh->which));
     if (!is_near(mesh->fit, p, 3)) return;
-    if (mesh->which == PASS_INSIDE) mark_inside(mesh->fit, p, mesh->work);
+    if (mesh->which == PASS_INSIDE) rasterise(mesh->fit, p, mesh->work);
     /* An edge runs both ways, in its two triangles, unless it is on the rim. */
     for (int k = 0; k < 3 && mesh->which == PASS_EDGES; k++) {
         const wbm_vec3 from = corners[k], to = corners[(k + 1) % 3];
@@ -194,9 +195,9 @@ static void fit_triangle(void *user, const wbm_vec3 corners[3]) {
     }
 }
 
-static void fit_mesh(const fitting *fit, const wbm_footprint *footprint, pass which) {
+static void fit_mesh(const triangle_fit *fit, const wbm_footprint *footprint, pass which) {
     const unsigned work = LOWER | PAVE | (footprint->fills_under_mesh ? RAISE : 0u);
-    wbm_visit_ground(footprint->mesh, fit_triangle, &(mesh_fitting){fit, which, work});
+    wbm_visit_ground(footprint->mesh, fit_triangle, &(mesh_fit){fit, which, work});
     for (size_t i = 0; i < footprint->rim_count && which == PASS_EDGES; i++) {
         const wbm_vec3 ends[2] = {in_cells(fit, footprint->rim[2 * i], clearance_in(fit, which)),
                                   in_cells(fit, footprint->rim[2 * i + 1], clearance_in(fit, which))};
@@ -204,8 +205,8 @@ static void fit_mesh(const fitting *fit, const wbm_footprint *footprint, pass wh
     }
 }
 
-static void fit_bay(const fitting *fit, const wbm_footprint *footprint, const wbm_bay *bay, pass which) {
-    const double gap = wbm_min(GAP + GAP_PER_CELL * fit->sheet->lattice.cell, 0.75 * footprint->skirt);
+static void fit_bay(const triangle_fit *fit, const wbm_footprint *footprint, const wbm_bay *bay, pass which) {
+    const double gap = wbm_min(GAP + GAP_PER_CELL * fit->ground->lattice.cell, 0.75 * footprint->skirt);
     const double drop = which == PASS_RAISE ? gap : bay->sag + clearance_in(fit, which);
     wbm_vec3 p[5];
     wbm_bay_corners(bay, footprint->origin, p);
@@ -217,19 +218,19 @@ static void fit_bay(const fitting *fit, const wbm_footprint *footprint, const wb
         return;
     }
     const unsigned work = LOWER | (bay->roles & WBM_BAY_OPENS ? OPEN : 0u);
-    mark_inside(fit, p, work);
-    mark_inside(fit, p + 2, work);
+    rasterise(fit, p, work);
+    rasterise(fit, p + 2, work);
 }
 
-static void run_pass(fitting *fit, pass which) {
-    const wbm_sheet *sheet = fit->sheet;
-    const double cell = sheet->lattice.cell;
+static void run_pass(triangle_fit *fit, pass which) {
+    const wbm_heightfield *ground = fit->ground;
+    const double cell = ground->lattice.cell;
     const wbm_area area = {fit->cells.x0 * cell, fit->cells.z0 * cell, fit->cells.x1 * cell, fit->cells.z1 * cell};
-    for (size_t i = 0; i < sheet->footprints->count; i++) {
-        const wbm_footprint *footprint = sheet->footprints->items[i];
+    for (size_t i = 0; i < ground->footprints->count; i++) {
+        const wbm_footprint *footprint = ground->footprints->items[i];
         if (!wbm_areas_touch(footprint->paved, area)) continue;
         if (which != PASS_RAISE && footprint->mesh &&
-            cell <= wbm_max(footprint->mesh_spacing, sheet->landscape->terrain->cell)) {
+            cell <= wbm_max(footprint->mesh_spacing, ground->landscape->terrain->cell)) {
             fit_mesh(fit, footprint, which);
             continue;
         }
@@ -239,30 +240,31 @@ static void run_pass(fitting *fit, pass which) {
     }
 }
 
-static void fit_edges(fitting *fit, pass which) {
-    wbm_sheet *sheet = fit->sheet;
+static void fit_edges(triangle_fit *fit, pass which) {
+    wbm_heightfield *ground = fit->ground;
     fit->sign = which == PASS_RAISE ? -1 : 1;
-    fit->limits = sheet->cover;
-    memcpy(fit->limits, sheet->heights, sizeof sheet->heights);
+    fit->limits = ground->cover;
+    memcpy(fit->limits, ground->heights, sizeof ground->heights);
     run_pass(fit, which);
-    memcpy(sheet->heights, fit->limits, sizeof sheet->heights);
+    memcpy(ground->heights, fit->limits, sizeof ground->heights);
 }
 
-bool wbm_sheet_fit_to_roads(wbm_sheet *sheet, bool is_finest) {
-    const wbm_field_lattice *lattice = &sheet->lattice;
+bool wbm_heightfield_fit_to_roads(wbm_heightfield *ground, bool is_finest) {
+    const wbm_field_lattice *lattice = &ground->lattice;
     const double west = (double)lattice->first_column, north = (double)lattice->first_row;
-    fitting fit = {sheet, 1 / lattice->cell, {west, north, west + WBM_SHEET_ROWS - 1, north + WBM_SHEET_ROWS - 1}};
+    triangle_fit fit = {
+        ground, 1 / lattice->cell, {west, north, west + WBM_HEIGHTFIELD_ROWS - 1, north + WBM_HEIGHTFIELD_ROWS - 1}};
     fit.clearance = WBM_ROAD_CLEARANCE +
                     (is_finest ? 0 : COARSE_CLEARANCE + wbm_min(CLEARANCE_PER_CELL * lattice->cell, MOST_CLEARANCE));
     if (!is_finest) fit_edges(&fit, PASS_RAISE);
 
-    memset(sheet->opened, 0, sizeof sheet->opened);
-    memcpy(sheet->floor, sheet->heights, sizeof sheet->heights);
-    for (size_t at = 0; at < WBM_SHEET_VALUES; at++) sheet->ceiling[at] = INFINITY;
+    memset(ground->opened, 0, sizeof ground->opened);
+    memcpy(ground->floor, ground->heights, sizeof ground->heights);
+    for (size_t at = 0; at < WBM_HEIGHTFIELD_VALUES; at++) ground->ceiling[at] = INFINITY;
     run_pass(&fit, PASS_INSIDE);
-    for (size_t at = 0; at < WBM_SHEET_VALUES; at++)
-        sheet->heights[at] = sheet->floor[at] < sheet->ceiling[at] ? sheet->floor[at] : sheet->ceiling[at];
+    for (size_t at = 0; at < WBM_HEIGHTFIELD_VALUES; at++)
+        ground->heights[at] = ground->floor[at] < ground->ceiling[at] ? ground->floor[at] : ground->ceiling[at];
 
     fit_edges(&fit, PASS_EDGES);
-    return memchr(sheet->opened, 1, sizeof sheet->opened) != NULL;
+    return memchr(ground->opened, 1, sizeof ground->opened) != NULL;
 }

@@ -1,5 +1,6 @@
 #include "terrain/footprint.h"
 
+/* The separating axis test: two rectangles overlap unless one of their four axes parts them. */
 bool wbm_bays_overlap(const wbm_bay *a, wbm_xz a_origin, const wbm_bay *b, wbm_xz b_origin, double margin) {
     const wbm_xz apart = wbm_xz_of(wbm_sub(wbm_bay_point(b, b_origin, 0.5, 0), wbm_bay_point(a, a_origin, 0.5, 0)));
     const wbm_xz along[2] = {{a->along_x, a->along_z}, {b->along_x, b->along_z}};

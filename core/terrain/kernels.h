@@ -2,7 +2,7 @@
 #pragma once
 
 #include "field/dispatch.h"
-#include "terrain/sheet.h"
+#include "terrain/heightfield.h"
 
 /* A tile's plane with room for whole vectors. */
 #define WBM_PADDED_VERTICES 4240
@@ -16,15 +16,15 @@ typedef struct wbm_relief {
 
 typedef enum wbm_painted { WBM_PAINTED_SOME = 1, WBM_PAINTED_NOT_ALL = 2 } wbm_painted;
 
-/* A bay's effect on a window of a sheet. */
+/* A bay's effect on a window of a heightfield. */
 typedef struct wbm_bay_work {
     const wbm_bay *bay;
     const float *x, *z; /* Of each column and each row, from the footprint's origin. */
-    wbm_sheet_window window;
+    wbm_heightfield_window window;
 } wbm_bay_work;
 
 typedef struct wbm_tile_kernel_table {
-    /* `corner` is the tile's first vertex in a sheet. */
+    /* `corner` is the tile's first vertex in a heightfield. */
     void (*relief)(const float *corner, float spacing, wbm_relief *relief);
     /* The degrees of ground that rises by these metres per metre, east and south. `count` is whole vectors. */
     void (*slopes)(const float *east, const float *south, size_t count, float *degrees);
@@ -32,13 +32,13 @@ typedef struct wbm_tile_kernel_table {
     unsigned (*paint)(const float *cover, uint8_t *rest, uint8_t *weights);
 } wbm_tile_kernel_table;
 
-typedef void wbm_bay_kernel(wbm_sheet *sheet, const wbm_bay_work *work);
+typedef void wbm_bay_kernel(wbm_heightfield *ground, const wbm_bay_work *work);
 
 typedef struct wbm_earthworks_kernel_table {
     wbm_bay_kernel *shape; /* Narrows the floor, the ceiling and the cover. */
     wbm_bay_kernel *measure;
     /* Brings the heights between floor, ceiling and cover. */
-    void (*settle)(wbm_sheet *sheet);
+    void (*settle)(wbm_heightfield *ground);
 } wbm_earthworks_kernel_table;
 
 WBM_DECLARE_KERNEL(const wbm_tile_kernel_table, wbm_tile_kernels);

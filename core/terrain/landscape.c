@@ -31,19 +31,19 @@ uint64_t wbm_tile_place_hash(wbm_tile_place place) {
     return wbm_hash_u64(wbm_mix((uint64_t)place.level + 1), wbm_grid_key(place.i, place.j));
 }
 
-typedef struct gathering {
-    wbm_tile_order order;
+typedef struct footprint_search {
+    wbm_tile_request request;
     wbm_area area, measured; /* What slopes must reach, and what paved ground must, to bear on the tile. */
     uint64_t sum;
-} gathering;
+} footprint_search;
 
 static bool gather_footprint(void *user, void *object) {
-    gathering *gather = user;
+    footprint_search *search = user;
     const wbm_footprint *footprint = object;
-    if (!wbm_areas_touch(footprint->located.area, gather->area) && !wbm_areas_touch(footprint->paved, gather->measured))
+    if (!wbm_areas_touch(footprint->located.area, search->area) && !wbm_areas_touch(footprint->paved, search->measured))
         return true;
-    gather->sum += wbm_mix(footprint->hash);
-    return WBM_PUSH(gather->order.landscape->terrain->context->allocator, &gather->order.footprints, footprint);
+    search->sum += wbm_mix(footprint->hash);
+    return WBM_PUSH(search->request.landscape->terrain->context->allocator, &search->request.footprints, footprint);
 }
 
 uint64_t wbm_hash_plots(uint64_t hash, const wbm_laid_plot *plots, size_t count, wbm_area area) {
@@ -54,36 +54,37 @@ uint64_t wbm_hash_plots(uint64_t hash, const wbm_laid_plot *plots, size_t count,
     return hash;
 }
 
-/* Fills in the order, and gives its key. */
-static wbm_status gather_order(gathering *gather, uint64_t *key, wbm_error *error) {
-    const wbm_landscape *landscape = gather->order.landscape;
+/* Fills in the request, and gives its key. */
+static wbm_status gather_request(footprint_search *search, uint64_t *key, wbm_error *error) {
+    const wbm_landscape *landscape = search->request.landscape;
     const wbm_terrain *terrain = landscape->terrain;
     const wbm_plots *plots = landscape->plots;
-    const double spacing = wbm_tile_width(terrain->cell, gather->order.place.level) / WBM_TILE_CELLS;
+    const double spacing = wbm_tile_width(terrain->cell, search->request.place.level) / WBM_TILE_CELLS;
     double kept_off = 0;
     for (size_t k = 0; k < terrain->kind_count; k++) kept_off = wbm_max(kept_off, terrain->kinds[k].radius + 2);
     const bool reads_roads = terrain->layers_read_roads || terrain->scatter_reads_roads;
-    gather->area = wbm_area_grown(wbm_tile_area(terrain->cell, gather->order.place), (WBM_SHEET_APRON + 1) * spacing);
-    gather->measured = wbm_area_grown(gather->area, reads_roads ? WBM_MAX_ROAD_DISTANCE : kept_off);
-    if (!wbm_grid_visit(&landscape->footprints, gather->measured, gather_footprint, gather))
+    search->area =
+        wbm_area_grown(wbm_tile_area(terrain->cell, search->request.place), (WBM_HEIGHTFIELD_APRON + 1) * spacing);
+    search->measured = wbm_area_grown(search->area, reads_roads ? WBM_MAX_ROAD_DISTANCE : kept_off);
+    if (!wbm_grid_visit(&landscape->footprints, search->measured, gather_footprint, search))
         return wbm_fail_memory(error);
 
-    const uint64_t pads = wbm_hash_plots(0, plots->pads, plots->pad_count, wbm_area_grown(gather->area, kept_off));
-    gather->order.has_pads = pads != 0;
+    const uint64_t pads = wbm_hash_plots(0, plots->pads, plots->pad_count, wbm_area_grown(search->area, kept_off));
+    search->request.has_pads = pads != 0;
     *key = wbm_hash_u64(
-        wbm_hash_u64(wbm_hash_u64(terrain->hash, wbm_tile_place_hash(gather->order.place)), gather->sum), pads);
+        wbm_hash_u64(wbm_hash_u64(terrain->hash, wbm_tile_place_hash(search->request.place)), search->sum), pads);
     if (terrain->kind_count)
-        *key = wbm_hash_plots(wbm_hash_u64(*key, landscape->seed), plots->waters, plots->water_count, gather->area);
+        *key = wbm_hash_plots(wbm_hash_u64(*key, landscape->seed), plots->waters, plots->water_count, search->area);
     return WBM_OK;
 }
 
-static wbm_status find_or_build(gathering *gather, uint64_t *key, wbm_tile *tile, wbm_error *error) {
-    const wbm_terrain *terrain = gather->order.landscape->terrain;
-    WBM_TRY(gather_order(gather, key, error));
+static wbm_status find_or_build(footprint_search *search, uint64_t *key, wbm_tile *tile, wbm_error *error) {
+    const wbm_terrain *terrain = search->request.landscape->terrain;
+    WBM_TRY(gather_request(search, key, error));
     *tile = wbm_tile_cache_find(terrain->cache, *key);
     if (tile->id) return WBM_OK;
     size_t bytes = 0;
-    WBM_TRY(wbm_tile_build(&gather->order, tile, &bytes, error));
+    WBM_TRY(wbm_tile_build(&search->request, tile, &bytes, error));
     return wbm_tile_cache_add(terrain->cache, terrain->hash, *key, bytes, tile, error);
 }
 
@@ -97,9 +98,9 @@ wbm_status wbm_landscape_tile(const wbm_landscape *landscape, wbm_tile_place pla
         *tile = wbm_tile_cache_find(landscape->terrain->cache, key);
         if (tile->id) return WBM_OK;
     }
-    gathering gather = {{.landscape = landscape, .place = place, .cancelled = cancelled}};
-    const wbm_status status = find_or_build(&gather, &key, tile, error);
-    WBM_ARRAY_FREE(landscape->terrain->context->allocator, &gather.order.footprints);
+    footprint_search search = {{.landscape = landscape, .place = place, .cancelled = cancelled}};
+    const wbm_status status = find_or_build(&search, &key, tile, error);
+    WBM_ARRAY_FREE(landscape->terrain->context->allocator, &search.request.footprints);
     if (status != WBM_OK) return status;
     atomic_store_explicit(remembered, key, memory_order_relaxed);
     atomic_store_explicit(check, key ^ place_hash, memory_order_relaxed);

@@ -91,37 +91,37 @@ static inline wbm_area wbm_tile_area(double cell, wbm_tile_place place) {
 uint64_t wbm_tile_place_hash(wbm_tile_place place);
 
 /* The triangle under a place, and how much each of its corners counts there. */
-typedef struct wbm_tile_spot {
+typedef struct wbm_tile_point {
     size_t cell, corners[3];
     double shares[3];
     double height;
-} wbm_tile_spot;
+} wbm_tile_point;
 
 /* For a place in cells from the tile's origin. One outside counts as the nearest inside. */
-static inline wbm_tile_spot wbm_tile_spot_in_cells(const wbm_tile_data *tile, wbm_xz place) {
+static inline wbm_tile_point wbm_tile_point_in_cells(const wbm_tile_data *tile, wbm_xz place) {
     const double x = wbm_clamp(place.x, 0, WBM_TILE_CELLS);
     const double z = wbm_clamp(place.z, 0, WBM_TILE_CELLS);
     const int a = (int)wbm_min(x, WBM_TILE_CELLS - 1), b = (int)wbm_min(z, WBM_TILE_CELLS - 1);
     const double u = x - a, v = z - b;
     const size_t first = (size_t)b * WBM_TILE_SIDE + (size_t)a;
-    wbm_tile_spot spot = {first - (size_t)b,
-                          {first, first + (u > v ? 1 : WBM_TILE_SIDE), first + WBM_TILE_SIDE + 1},
-                          {1 - wbm_max(u, v), fabs(u - v), wbm_min(u, v)}};
+    wbm_tile_point point = {first - (size_t)b,
+                            {first, first + (u > v ? 1 : WBM_TILE_SIDE), first + WBM_TILE_SIDE + 1},
+                            {1 - wbm_max(u, v), fabs(u - v), wbm_min(u, v)}};
     /* From one corner, so that level ground is level to the bit. */
     const double base = tile->heights[first];
-    spot.height = base + spot.shares[1] * (tile->heights[spot.corners[1]] - base) +
-                  spot.shares[2] * (tile->heights[spot.corners[2]] - base);
-    return spot;
+    point.height = base + point.shares[1] * (tile->heights[point.corners[1]] - base) +
+                   point.shares[2] * (tile->heights[point.corners[2]] - base);
+    return point;
 }
 
-static inline wbm_tile_spot wbm_tile_spot_at(const wbm_tile_data *tile, wbm_xz place) {
+static inline wbm_tile_point wbm_tile_point_at(const wbm_tile_data *tile, wbm_xz place) {
     const wbm_xz from = wbm_xz_sub(place, tile->origin);
-    return wbm_tile_spot_in_cells(tile, (wbm_xz){from.x / tile->spacing, from.z / tile->spacing});
+    return wbm_tile_point_in_cells(tile, (wbm_xz){from.x / tile->spacing, from.z / tile->spacing});
 }
 
-wbm_vec3 wbm_tile_spot_normal(const wbm_tile_data *tile, const wbm_tile_spot *spot);
+wbm_vec3 wbm_tile_point_normal(const wbm_tile_data *tile, const wbm_tile_point *point);
 /* The slot of the material that weighs most. */
-size_t wbm_tile_spot_slot(const wbm_tile_data *tile, const wbm_tile_spot *spot);
+size_t wbm_tile_point_slot(const wbm_tile_data *tile, const wbm_tile_point *point);
 
 /* Where a ray crosses a family of parallel lines: next, and then at every step. */
 typedef struct wbm_line_crossings {

@@ -1,5 +1,13 @@
+/* A restricted quadtree with geomorphing: the camera's distance chooses the levels, and neighbours differ by at most
+ * one.
+ *
+ * Each update has three steps. Aiming gives every node a target openness from its distance, and opens the coarser
+ * nodes that the restriction needs first. Advancing moves each node towards its target, as far as its tiles have
+ * arrived and its neighbours allow. Drawing lists the leaves, each with a morph for every corner, taken from all the
+ * nodes that touch that corner. So tiles that share an edge morph it alike, and nothing cracks. */
 #include "terrain/quadtree.h"
 
+#include "base/assert.h"
 #include "registry/context.h"
 
 /* In a node's own widths: it opens over this much of the camera's approach. */
@@ -8,16 +16,16 @@
 #define INNER_RING 0.5
 
 static void destroy_node(void *object) {
-    wbm_node *node = object;
+    wbm_quadtree_node *node = object;
     wbm_resource_release(node->context->registry, node->tile.id);
     wbm_free(node->context->allocator, node);
 }
 
-wbm_node *wbm_quadtree_find(const wbm_quadtree *tree, wbm_tile_place place) {
+wbm_quadtree_node *wbm_quadtree_find(const wbm_quadtree *tree, wbm_tile_place place) {
     return wbm_map_get(&tree->nodes, wbm_tile_place_hash(place));
 }
 
-static void drop_node(wbm_quadtree *tree, wbm_node *node) {
+static void drop_node(wbm_quadtree *tree, wbm_quadtree_node *node) {
     wbm_map_remove(&tree->nodes, wbm_tile_place_hash(node->place));
     atomic_store(&node->cancelled, true);
     wbm_drop(node);
@@ -31,10 +39,10 @@ void wbm_quadtree_free(wbm_quadtree *tree) {
     wbm_map_free(&tree->nodes, tree->context->allocator);
 }
 
-static wbm_node *add_node(wbm_quadtree *tree, wbm_tile_place place, wbm_node *parent) {
+static wbm_quadtree_node *add_node(wbm_quadtree *tree, wbm_tile_place place, wbm_quadtree_node *parent) {
     const wbm_allocator *allocator = tree->context->allocator;
-    wbm_node_list *list = &tree->levels[place.level];
-    wbm_node *node = WBM_NEW(allocator, wbm_node);
+    wbm_quadtree_nodes *list = &tree->levels[place.level];
+    wbm_quadtree_node *node = WBM_NEW(allocator, wbm_quadtree_node);
     if (!node || !WBM_RESERVE(allocator, list, 1) ||
         !wbm_map_put(&tree->nodes, allocator, wbm_tile_place_hash(place), node)) {
         wbm_free(allocator, node);
@@ -47,7 +55,7 @@ static wbm_node *add_node(wbm_quadtree *tree, wbm_tile_place place, wbm_node *pa
     return list->items[list->count++] = node;
 }
 
-static bool add_children(wbm_quadtree *tree, wbm_node *node) {
+static bool add_children(wbm_quadtree *tree, wbm_quadtree_node *node) {
     const wbm_tile_place place = node->place;
     for (int k = 0; k < 4; k++) {
         node->children[k] =
@@ -62,19 +70,19 @@ static bool add_children(wbm_quadtree *tree, wbm_node *node) {
     return true;
 }
 
-static double distance_to(const wbm_quadtree *tree, const wbm_node *node) {
+static double distance_to(const wbm_quadtree *tree, const wbm_quadtree_node *node) {
     const wbm_area area = wbm_tile_area(tree->cell, node->place);
     const wbm_vec3 eye = tree->camera;
     return wbm_distance(eye, (wbm_vec3){wbm_clamp(eye.x, area.x0, area.x1), wbm_clamp(eye.y, node->low, node->high),
                                         wbm_clamp(eye.z, area.z0, area.z1)});
 }
 
-static double widths_away(const wbm_quadtree *tree, const wbm_node *node) {
+static double widths_away(const wbm_quadtree *tree, const wbm_quadtree_node *node) {
     return node->distance / wbm_tile_width(tree->cell, node->place.level);
 }
 
-static void guess_heights(wbm_node *node, const wbm_quadtree *earlier) {
-    const wbm_node *same = node->data || !earlier ? NULL : wbm_quadtree_find(earlier, node->place);
+static void guess_heights(wbm_quadtree_node *node, const wbm_quadtree *earlier) {
+    const wbm_quadtree_node *same = node->data || !earlier ? NULL : wbm_quadtree_find(earlier, node->place);
     const wbm_tile_data *known = same ? same->data : node->data;
     node->low = known ? known->low : node->parent ? node->parent->low : -(float)WBM_MAX_TERRAIN_HEIGHT;
     node->high = known ? known->high : node->parent ? node->parent->high : (float)WBM_MAX_TERRAIN_HEIGHT;
@@ -87,8 +95,8 @@ static wbm_tile_place place_above(wbm_tile_place place, int corner) {
     return (wbm_tile_place){place.level + 1, (i - (i & 1)) / 2, (j - (j & 1)) / 2};
 }
 
-static float openness_above(const wbm_quadtree *tree, const wbm_node *node, int corner) {
-    const wbm_node *above = wbm_quadtree_find(tree, place_above(node->place, corner));
+static float openness_above(const wbm_quadtree *tree, const wbm_quadtree_node *node, int corner) {
+    const wbm_quadtree_node *above = wbm_quadtree_find(tree, place_above(node->place, corner));
     return above ? above->open : 0;
 }
 
@@ -115,12 +123,13 @@ static bool add_roots(wbm_quadtree *tree) {
 /* Wants a node open, and with it all that must be open first. Those that are missing are asked for through their own
  * parents. Gives false where that would take a root that is out of range. */
 static bool want_open(wbm_quadtree *tree, wbm_tile_place place, float target, bool *has_memory) {
-    wbm_node *node = wbm_quadtree_find(tree, place);
+    wbm_quadtree_node *node = wbm_quadtree_find(tree, place);
     if (place.level == tree->top && (!node || !is_in_range(tree, place))) return false;
     for (int corner = 0; corner < 4 && place.level < tree->top && !(node && node->target > 0); corner++) {
         if (!want_open(tree, place_above(place, corner), 1, has_memory)) return false;
     }
     node = node ? node : wbm_quadtree_find(tree, place);
+    WBM_ASSERT(node && place.level > 0);
     if (!node->children[0] && !add_children(tree, node)) return *has_memory = false;
     if (target > node->target) node->target = target;
     return true;
@@ -129,10 +138,10 @@ static bool want_open(wbm_quadtree *tree, wbm_tile_place place, float target, bo
 /* From the finest level up, so that a whole branch goes at once. */
 static void drop_unwanted(wbm_quadtree *tree) {
     for (int level = 0; level <= tree->top; level++) {
-        wbm_node_list *list = &tree->levels[level];
+        wbm_quadtree_nodes *list = &tree->levels[level];
         size_t kept = 0;
         for (size_t i = 0; i < list->count; i++) {
-            wbm_node *node = list->items[i], *parent = node->parent;
+            wbm_quadtree_node *node = list->items[i], *parent = node->parent;
             const bool stays =
                 parent ? parent->target > 0 || parent->open > 0 : node->open > 0 || is_in_range(tree, node->place);
             if (stays) {
@@ -154,7 +163,7 @@ bool wbm_quadtree_aim(wbm_quadtree *tree, wbm_vec3 camera, const wbm_quadtree *e
     }
     for (int level = tree->top; level >= 0; level--) {
         for (size_t i = 0; i < tree->levels[level].count; i++) {
-            wbm_node *node = tree->levels[level].items[i];
+            wbm_quadtree_node *node = tree->levels[level].items[i];
             guess_heights(node, earlier);
             node->distance = distance_to(tree, node);
             const double ring = node->parent ? wbm_max(widths_away(tree, node->parent), INNER_RING) : 0;
@@ -167,7 +176,7 @@ bool wbm_quadtree_aim(wbm_quadtree *tree, wbm_vec3 camera, const wbm_quadtree *e
     return has_memory;
 }
 
-static bool may_open(const wbm_quadtree *tree, const wbm_node *node) {
+static bool may_open(const wbm_quadtree *tree, const wbm_quadtree_node *node) {
     for (int k = 0; k < 4; k++) {
         if (!node->data || !node->children[k] || !node->children[k]->data) return false;
         if (node->parent && openness_above(tree, node, k) < 1) return false;
@@ -176,10 +185,10 @@ static bool may_open(const wbm_quadtree *tree, const wbm_node *node) {
 }
 
 /* Whether a node of the level below that touches this one is open. */
-static bool is_leant_on(const wbm_quadtree *tree, const wbm_node *node) {
+static bool has_open_neighbour_below(const wbm_quadtree *tree, const wbm_quadtree_node *node) {
     const wbm_tile_place place = node->place;
     for (int k = 0; k < 16 && place.level > 1; k++) {
-        const wbm_node *below = wbm_quadtree_find(
+        const wbm_quadtree_node *below = wbm_quadtree_find(
             tree, (wbm_tile_place){place.level - 1, 2 * place.i - 1 + k % 4, 2 * place.j - 1 + k / 4});
         if (below && below->open > 0) return true;
     }
@@ -190,15 +199,15 @@ bool wbm_quadtree_advance(wbm_quadtree *tree, float step) {
     bool moved = false;
     for (int level = 1; level <= tree->top; level++) {
         for (size_t i = 0; i < tree->levels[level].count; i++) {
-            wbm_node *node = tree->levels[level].items[i];
-            if (node->open <= node->target || is_leant_on(tree, node)) continue;
+            wbm_quadtree_node *node = tree->levels[level].items[i];
+            if (node->open <= node->target || has_open_neighbour_below(tree, node)) continue;
             node->open = (float)wbm_max(node->open - step, node->target);
             moved = true;
         }
     }
     for (int level = tree->top; level > 0; level--) {
         for (size_t i = 0; i < tree->levels[level].count; i++) {
-            wbm_node *node = tree->levels[level].items[i];
+            wbm_quadtree_node *node = tree->levels[level].items[i];
             if (node->open >= node->target || !may_open(tree, node)) continue;
             node->open = (float)wbm_min(node->open + step, node->target);
             moved = true;
@@ -207,8 +216,9 @@ bool wbm_quadtree_advance(wbm_quadtree *tree, float step) {
     return moved;
 }
 
-static wbm_view_tile view_of(const wbm_quadtree *tree, const wbm_node *node) {
+static wbm_view_tile view_of(const wbm_quadtree *tree, const wbm_quadtree_node *node) {
     if (!node->parent) return (wbm_view_tile){node->tile, node->tile, node->data, node->data};
+    WBM_ASSERT(node->parent->data && node->parent->open > 0);
     wbm_view_tile tile = {node->tile, node->parent->tile, node->data, node->parent->data};
     float open[4];
     for (int k = 0; k < 4; k++) open[k] = openness_above(tree, node, k);
@@ -227,19 +237,19 @@ static wbm_view_tile view_of(const wbm_quadtree *tree, const wbm_node *node) {
 }
 
 static int compare_distances(const void *first, const void *second) {
-    const wbm_node *a = *(wbm_node *const *)first, *b = *(wbm_node *const *)second;
+    const wbm_quadtree_node *a = *(wbm_quadtree_node *const *)first, *b = *(wbm_quadtree_node *const *)second;
     if (a->distance != b->distance) return WBM_COMPARE(a->distance, b->distance);
     return WBM_COMPARE(wbm_tile_place_hash(a->place), wbm_tile_place_hash(b->place));
 }
 
-bool wbm_quadtree_draw(const wbm_quadtree *tree, wbm_node_list *leaves, wbm_view_tile_list *tiles) {
+bool wbm_quadtree_draw(const wbm_quadtree *tree, wbm_quadtree_nodes *leaves, wbm_view_tile_list *tiles) {
     const wbm_allocator *allocator = tree->context->allocator;
     leaves->count = tiles->count = 0;
     if (!WBM_RESERVE(allocator, tiles, tree->nodes.count) || !WBM_RESERVE(allocator, leaves, tree->nodes.count))
         return false;
     for (int level = 0; level <= tree->top; level++) {
         for (size_t i = 0; i < tree->levels[level].count; i++) {
-            wbm_node *node = tree->levels[level].items[i];
+            wbm_quadtree_node *node = tree->levels[level].items[i];
             if (node->data && node->open == 0 && (!node->parent || node->parent->open > 0))
                 leaves->items[leaves->count++] = node;
         }

@@ -9,12 +9,12 @@
 #include "base/map.h"
 #include "terrain/landscape.h"
 
-typedef struct wbm_node {
+typedef struct wbm_quadtree_node {
     wbm_counted counted; /* A worker holds the node whose tile it builds. */
     wbm_context *context;
     wbm_tile_place place;
-    struct wbm_node *parent, *children[4]; /* No children, or all four. */
-    float low, high;                       /* Of its heights, as far as they are known. */
+    struct wbm_quadtree_node *parent, *children[4]; /* No children, or all four. */
+    float low, high;                                /* Of its heights, as far as they are known. */
     float open, target;
     double distance; /* From the camera. */
     double urgency;  /* The least comes first. */
@@ -24,9 +24,9 @@ typedef struct wbm_node {
     wbm_tile tile;
     bool is_building;
     atomic_bool cancelled;
-} wbm_node;
+} wbm_quadtree_node;
 
-typedef WBM_ARRAY(wbm_node *) wbm_node_list;
+typedef WBM_ARRAY(wbm_quadtree_node *) wbm_quadtree_nodes;
 typedef WBM_ARRAY(wbm_view_tile) wbm_view_tile_list;
 
 /* Set the first four fields of a zeroed one. */
@@ -36,13 +36,13 @@ typedef struct wbm_quadtree {
     int top; /* The level of the roots. */
     wbm_vec3 camera;
     wbm_map nodes;
-    wbm_node_list levels[WBM_MAX_TILE_LEVEL + 1];
+    wbm_quadtree_nodes levels[WBM_MAX_TILE_LEVEL + 1];
 } wbm_quadtree;
 
 /* Cancels the nodes that are being built. */
 void wbm_quadtree_free(wbm_quadtree *tree);
 
-wbm_node *wbm_quadtree_find(const wbm_quadtree *tree, wbm_tile_place place);
+wbm_quadtree_node *wbm_quadtree_find(const wbm_quadtree *tree, wbm_tile_place place);
 
 /* Adds the nodes that the camera wants and drops the others, once closed. Until a tile is there, its heights are
  * guessed from `earlier`, which may be NULL. False when out of memory, and the tree is still sound. */
@@ -52,4 +52,4 @@ bool wbm_quadtree_aim(wbm_quadtree *tree, wbm_vec3 camera, const wbm_quadtree *e
 bool wbm_quadtree_advance(wbm_quadtree *tree, float step);
 
 /* Replaces both lists with the nodes to draw and their tiles, nearest first. False when out of memory. */
-bool wbm_quadtree_draw(const wbm_quadtree *tree, wbm_node_list *leaves, wbm_view_tile_list *tiles);
+bool wbm_quadtree_draw(const wbm_quadtree *tree, wbm_quadtree_nodes *leaves, wbm_view_tile_list *tiles);

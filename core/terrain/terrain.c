@@ -57,8 +57,8 @@ static wbm_status take_field(wbm_terrain *terrain, wbm_field *field, const char 
 static wbm_status take_where(wbm_terrain *terrain, wbm_field *where, wbm_field **held, wbm_error *error) {
     wbm_field *grounded = NULL;
     if (where)
-        WBM_TRY(wbm_within(wbm_field_ground(where, terrain->height, terrain->cell, &grounded, error), error, "where",
-                           WBM_NO_INDEX));
+        WBM_TRY(wbm_within(wbm_field_bind_terrain(where, terrain->height, terrain->cell, &grounded, error), error,
+                           "where", WBM_NO_INDEX));
     const wbm_status status = take_field(terrain, grounded, "where", held, error);
     wbm_field_release(grounded);
     return status;

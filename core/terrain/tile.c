@@ -1,6 +1,7 @@
 /* Builds a tile: heights, pads, earthworks, normals, layers and scatter, in that order. */
 #include "terrain/tile.h"
 
+#include "base/assert.h"
 #include "base/error.h"
 #include "registry/context.h"
 #include "terrain/kernels.h"
@@ -24,13 +25,13 @@ typedef struct tile_memory {
 } tile_memory;
 
 typedef struct builder {
-    wbm_sheet sheet;
+    wbm_heightfield ground;
     _Alignas(CACHE_LINE) float slopes[WBM_PADDED_VERTICES];
     float cover[WBM_PADDED_VERTICES], road_distance[WBM_PADDED_VERTICES];
     uint8_t weights[WBM_MAX_TERRAIN_MATERIALS][WBM_PADDED_VERTICES]; /* The first layer has what no other has taken. */
-    const wbm_tile_order *order;
+    const wbm_tile_request *request;
     const wbm_tile_kernel_table *kernels;
-    size_t corner; /* Of the tile in the sheet. */
+    size_t corner; /* Of the tile in the heightfield. */
     bool has_holes;
     unsigned painted;
     wbm_field_faults faults;
@@ -50,32 +51,32 @@ static wbm_field_lattice lattice_of(const wbm_tile_data *tile, int apron) {
 }
 
 static wbm_status shape_ground(builder *build, wbm_error *error) {
-    const wbm_tile_order *order = build->order;
-    const wbm_terrain *terrain = order->landscape->terrain;
+    const wbm_tile_request *request = build->request;
+    const wbm_terrain *terrain = request->landscape->terrain;
     wbm_tile_data *tile = &build->memory->data;
-    wbm_sheet *sheet = &build->sheet;
-    const bool has_roads = order->footprints.count > 0;
-    const int apron = has_roads ? WBM_SHEET_APRON : 1;
-    sheet->landscape = order->landscape;
-    sheet->footprints = &order->footprints;
-    sheet->sampling = (wbm_sampling){terrain->context, .spacing = tile->place.level ? tile->spacing : 0,
-                                     .limit = (float)WBM_MAX_TERRAIN_HEIGHT, &build->faults, order->cancelled};
-    sheet->lattice = lattice_of(tile, apron);
-    sheet->stride = WBM_SHEET_STRIDE;
-    sheet->places = NULL;
-    sheet->distance_reach = terrain->layers_read_roads ? WBM_MAX_ROAD_DISTANCE : 0;
-    build->corner = (size_t)apron * (WBM_SHEET_STRIDE + 1);
+    wbm_heightfield *ground = &build->ground;
+    const bool has_roads = request->footprints.count > 0;
+    const int apron = has_roads ? WBM_HEIGHTFIELD_APRON : 1;
+    ground->landscape = request->landscape;
+    ground->footprints = &request->footprints;
+    ground->sampling = (wbm_sampling){terrain->context, .spacing = tile->place.level ? tile->spacing : 0,
+                                      .limit = (float)WBM_MAX_TERRAIN_HEIGHT, &build->faults, request->cancelled};
+    ground->lattice = lattice_of(tile, apron);
+    ground->stride = WBM_HEIGHTFIELD_STRIDE;
+    ground->places = NULL;
+    ground->distance_reach = terrain->layers_read_roads ? WBM_MAX_ROAD_DISTANCE : 0;
+    build->corner = (size_t)apron * (WBM_HEIGHTFIELD_STRIDE + 1);
 
-    if (has_roads) memset(sheet->heights, 0, sizeof sheet->heights);
-    WBM_TRY(wbm_field_sample_grid(terrain->height, &sheet->sampling, &sheet->lattice, sheet->heights, sheet->stride,
+    if (has_roads) memset(ground->heights, 0, sizeof ground->heights);
+    WBM_TRY(wbm_field_sample_grid(terrain->height, &ground->sampling, &ground->lattice, ground->heights, ground->stride,
                                   error));
-    if (order->has_pads) WBM_TRY(wbm_sheet_level_pads(sheet, 0, error));
-    if (has_roads) wbm_sheet_move_earth(sheet);
-    build->has_holes = has_roads && wbm_sheet_fit_to_roads(sheet, tile->place.level == 0);
+    if (request->has_pads) WBM_TRY(wbm_heightfield_level_pads(ground, 0, error));
+    if (has_roads) wbm_heightfield_move_earth(ground);
+    build->has_holes = has_roads && wbm_heightfield_fit_to_roads(ground, tile->place.level == 0);
 
     wbm_relief relief = {build->memory->heights, build->memory->normals,
                          terrain->layers_read_slope ? build->slopes : NULL};
-    build->kernels->relief(sheet->heights + build->corner, (float)tile->spacing, &relief);
+    build->kernels->relief(ground->heights + build->corner, (float)tile->spacing, &relief);
     tile->heights = relief.heights;
     tile->low = relief.low;
     tile->high = relief.high;
@@ -84,7 +85,8 @@ static wbm_status shape_ground(builder *build, wbm_error *error) {
 
 static void crop(const builder *build, const float *plane, float *out) {
     for (size_t b = 0; b < WBM_TILE_SIDE; b++)
-        memcpy(out + b * WBM_TILE_SIDE, plane + build->corner + b * WBM_SHEET_STRIDE, WBM_TILE_SIDE * sizeof *out);
+        memcpy(out + b * WBM_TILE_SIDE, plane + build->corner + b * WBM_HEIGHTFIELD_STRIDE,
+               WBM_TILE_SIDE * sizeof *out);
 }
 
 static void fill(float *plane, float value) {
@@ -99,9 +101,9 @@ static void paint(builder *build, size_t slot) {
 
 /* Takes its share from every material but the layers that say themselves what lies beside a road. */
 static void paint_earthworks(builder *build) {
-    const wbm_terrain *terrain = build->order->landscape->terrain;
+    const wbm_terrain *terrain = build->request->landscape->terrain;
     const uint8_t **planes = build->memory->data.weights;
-    crop(build, build->sheet.moved, build->cover);
+    crop(build, build->ground.moved, build->cover);
     for (size_t i = 0; i < WBM_TILE_VERTICES; i++)
         build->cover[i] = (build->cover[i] - LEAST_BARE) * (1 / (WHOLLY_BARE - LEAST_BARE));
     uint8_t *earth = memset(build->weights[terrain->layer_count], 0, WBM_PADDED_VERTICES), taken[WBM_PADDED_VERTICES];
@@ -117,9 +119,9 @@ static void paint_earthworks(builder *build) {
 }
 
 static void paint_pads(builder *build, size_t slot) {
-    crop(build, build->sheet.pad_cover, build->cover);
+    crop(build, build->ground.pad_cover, build->cover);
     for (size_t b = 0; b < WBM_TILE_SIDE; b++) {
-        const uint8_t *slots = build->sheet.pad_slot + build->corner + b * WBM_SHEET_STRIDE;
+        const uint8_t *slots = build->ground.pad_slot + build->corner + b * WBM_HEIGHTFIELD_STRIDE;
         for (size_t a = 0; a < WBM_TILE_SIDE; a++) build->cover[b * WBM_TILE_SIDE + a] *= (float)(slots[a] == slot);
     }
     paint(build, slot);
@@ -127,22 +129,22 @@ static void paint_pads(builder *build, size_t slot) {
 
 /* From the top down: what a layer covers is no longer there for those under it. */
 static wbm_status paint_all(builder *build, wbm_error *error) {
-    const wbm_tile_order *order = build->order;
-    const wbm_terrain *terrain = order->landscape->terrain;
+    const wbm_tile_request *request = build->request;
+    const wbm_terrain *terrain = request->landscape->terrain;
     wbm_tile_data *tile = &build->memory->data;
     memset(build->weights[0], UINT8_MAX, WBM_TILE_VERTICES);
     memset(build->weights[0] + WBM_TILE_VERTICES, 0, WBM_PADDED_VERTICES - WBM_TILE_VERTICES);
     memset(build->cover + WBM_TILE_VERTICES, 0, (WBM_PADDED_VERTICES - WBM_TILE_VERTICES) * sizeof *build->cover);
     build->painted = WBM_PAINTED_NOT_ALL;
-    for (size_t slot = terrain->layer_count + 1; order->has_pads && slot < order->landscape->plots->material_count;
+    for (size_t slot = terrain->layer_count + 1; request->has_pads && slot < request->landscape->plots->material_count;
          slot++)
         paint_pads(build, slot);
 
-    if (terrain->layers_read_roads && order->footprints.count)
-        crop(build, build->sheet.road_distance, build->road_distance);
+    if (terrain->layers_read_roads && request->footprints.count)
+        crop(build, build->ground.road_distance, build->road_distance);
     else if (terrain->layers_read_roads)
         fill(build->road_distance, (float)WBM_MAX_ROAD_DISTANCE);
-    wbm_sampling sampling = build->sheet.sampling;
+    wbm_sampling sampling = build->ground.sampling;
     sampling.height = tile->heights;
     sampling.slope = build->slopes;
     sampling.road_distance = build->road_distance;
@@ -157,14 +159,14 @@ static wbm_status paint_all(builder *build, wbm_error *error) {
         paint(build, slot);
     }
     if (build->painted & WBM_PAINTED_NOT_ALL) tile->weights[0] = build->weights[0];
-    if (order->footprints.count) paint_earthworks(build);
+    if (request->footprints.count) paint_earthworks(build);
     return WBM_OK;
 }
 
 static void pack_holes(const builder *build, uint8_t *holes) {
     for (size_t b = 0; b < WBM_TILE_CELLS; b++) {
-        const uint8_t *north = build->sheet.opened + build->corner + b * WBM_SHEET_STRIDE,
-                      *south = north + WBM_SHEET_STRIDE;
+        const uint8_t *north = build->ground.opened + build->corner + b * WBM_HEIGHTFIELD_STRIDE,
+                      *south = north + WBM_HEIGHTFIELD_STRIDE;
         for (size_t a = 0; a < WBM_TILE_CELLS; a++) *holes++ = north[a] & north[a + 1] & south[a] & south[a + 1];
     }
 }
@@ -183,7 +185,7 @@ static void pack_copies(const wbm_terrain *terrain, const wbm_copy_list *copies,
 
 /* Gives the tile's memory its final size, and moves in what the builder still holds. */
 static wbm_status pack(builder *build, wbm_error *error) {
-    const wbm_terrain *terrain = build->order->landscape->terrain;
+    const wbm_terrain *terrain = build->request->landscape->terrain;
     size_t bytes =
         sizeof(tile_memory) + (build->has_holes ? HOLE_BYTES : 0) + build->copies.count * sizeof(wbm_tile_copy);
     for (size_t slot = 0; slot < WBM_MAX_TERRAIN_MATERIALS; slot++)
@@ -212,24 +214,25 @@ static wbm_status pack(builder *build, wbm_error *error) {
     }
     tile->copy_count = build->copies.count;
     if (tile->copy_count) tile->copies = (const void *)next;
+    WBM_ASSERT(next + tile->copy_count * sizeof *tile->copies == (uint8_t *)memory + bytes);
     pack_copies(terrain, &build->copies, (void *)next);
     return WBM_OK;
 }
 
 static wbm_status build_all(builder *build, wbm_error *error) {
-    const wbm_terrain *terrain = build->order->landscape->terrain;
-    const wbm_tile_place place = build->order->place;
+    const wbm_terrain *terrain = build->request->landscape->terrain;
+    const wbm_tile_place place = build->request->place;
     const wbm_area area = wbm_tile_area(terrain->cell, place);
     build->memory->data =
         (wbm_tile_data){place, {area.x0, area.z0}, wbm_tile_width(terrain->cell, place.level) / WBM_TILE_CELLS};
     WBM_TRY(shape_ground(build, error));
     WBM_TRY(paint_all(build, error));
-    WBM_TRY(wbm_sheet_scatter(&build->sheet, &build->memory->data, &build->copies, error));
+    WBM_TRY(wbm_heightfield_scatter(&build->ground, &build->memory->data, &build->copies, error));
     return pack(build, error);
 }
 
-wbm_status wbm_tile_build(const wbm_tile_order *order, wbm_tile *tile, size_t *bytes, wbm_error *error) {
-    const wbm_terrain *terrain = order->landscape->terrain;
+wbm_status wbm_tile_build(const wbm_tile_request *request, wbm_tile *tile, size_t *bytes, wbm_error *error) {
+    const wbm_terrain *terrain = request->landscape->terrain;
     wbm_context *context = terrain->context;
     /* Room for every layer, which most tiles need no more than. */
     *bytes = sizeof(tile_memory) + terrain->layer_count * WBM_PADDED_VERTICES;
@@ -238,7 +241,7 @@ wbm_status wbm_tile_build(const wbm_tile_order *order, wbm_tile *tile, size_t *b
     wbm_status status = scratch && memory ? WBM_OK : wbm_fail_memory(error);
     if (status == WBM_OK) {
         builder *build = (builder *)(void *)(scratch + -(uintptr_t)scratch % CACHE_LINE);
-        build->order = order;
+        build->request = request;
         build->kernels = WBM_PICK_KERNEL(wbm_tile_kernels, context->simd);
         build->faults = (wbm_field_faults){0};
         build->copies = (wbm_copy_list){0};

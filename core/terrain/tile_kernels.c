@@ -2,10 +2,10 @@
 #include "field/lanes.h"
 #include "terrain/kernels.h"
 
-typedef struct facing {
+typedef struct surface_normal {
     vint normal; /* X in the low half, Z in the high. */
     vfloat degrees;
-} facing;
+} surface_normal;
 
 /* Twice the arctangent of 0 to 1, in degrees, within 0.002. */
 WBM_INLINE vfloat twice_arctangent(vfloat t) {
@@ -13,7 +13,7 @@ WBM_INLINE vfloat twice_arctangent(vfloat t) {
     return t * (114.57620f + s * (-37.849530f + s * (20.642620f + s * (-9.7555296f + s * 2.3875279f))));
 }
 
-WBM_INLINE facing facing_of(vfloat east, vfloat south, bool with_degrees) {
+WBM_INLINE surface_normal normal_of(vfloat east, vfloat south, bool with_degrees) {
     const vfloat squared = vf_min(east * east + south * south, vf_all(WBM_NO_CEILING));
     const vfloat length = vf_sqrt(squared + 1.0f);
     /* One division serves both the cosine and the tangent of half the slope. */
@@ -21,25 +21,25 @@ WBM_INLINE facing facing_of(vfloat east, vfloat south, bool with_degrees) {
     /* Short of 32767, and rounded towards zero, so that something is always left for Y. */
     const vfloat scale = inverse * (length + 1.0f) * -32766.9f;
     const vuint x = (vuint)vf_to_int(east * scale), z = (vuint)vf_to_int(south * scale);
-    facing result = {(vint)((x & 0xffff) | z << 16), {0}};
+    surface_normal result = {(vint)((x & 0xffff) | z << 16), {0}};
     if (with_degrees) result.degrees = vf_min(twice_arctangent(vf_sqrt(squared) * inverse * length), vf_all(90));
     return result;
 }
 
 /* The last column is one more than whole vectors, so it is turned into a row of its own. */
 WBM_INLINE void relief_of_last_column(const float *corner, float scale, wbm_relief *relief, bool with_slopes) {
-    float east[WBM_SHEET_STRIDE] = {0}, south[WBM_SHEET_STRIDE] = {0}, degrees[WBM_SHEET_STRIDE];
-    int32_t normals[WBM_SHEET_STRIDE];
+    float east[WBM_HEIGHTFIELD_STRIDE] = {0}, south[WBM_HEIGHTFIELD_STRIDE] = {0}, degrees[WBM_HEIGHTFIELD_STRIDE];
+    int32_t normals[WBM_HEIGHTFIELD_STRIDE];
     for (size_t b = 0; b < WBM_TILE_SIDE; b++) {
-        const float *at = corner + b * WBM_SHEET_STRIDE + WBM_TILE_CELLS;
+        const float *at = corner + b * WBM_HEIGHTFIELD_STRIDE + WBM_TILE_CELLS;
         east[b] = at[1] - at[-1];
-        south[b] = at[WBM_SHEET_STRIDE] - at[-WBM_SHEET_STRIDE];
+        south[b] = at[WBM_HEIGHTFIELD_STRIDE] - at[-WBM_HEIGHTFIELD_STRIDE];
         relief->heights[b * WBM_TILE_SIDE + WBM_TILE_CELLS] = *at;
         relief->low = *at < relief->low ? *at : relief->low;
         relief->high = *at > relief->high ? *at : relief->high;
     }
     for (size_t b = 0; b < WBM_TILE_SIDE; b += WBM_LANES) {
-        const facing found = facing_of(vf_load(east + b) * scale, vf_load(south + b) * scale, with_slopes);
+        const surface_normal found = normal_of(vf_load(east + b) * scale, vf_load(south + b) * scale, with_slopes);
         memcpy(normals + b, &found.normal, sizeof found.normal);
         vf_store(degrees + b, found.degrees);
     }
@@ -56,12 +56,12 @@ WBM_INLINE void relief_of(const float *corner, float spacing, wbm_relief *relief
     vfloat low = vf_all(*corner), high = low;
     for (size_t b = 0; b < WBM_TILE_SIDE; b++) {
         for (size_t a = 0; a < WBM_TILE_CELLS; a += WBM_LANES) {
-            const float *at = corner + b * WBM_SHEET_STRIDE + a;
+            const float *at = corner + b * WBM_HEIGHTFIELD_STRIDE + a;
             const size_t vertex = b * WBM_TILE_SIDE + a;
             const vfloat height = vf_load(at);
-            const facing found =
-                facing_of((vf_load(at + 1) - vf_load(at - 1)) * scale,
-                          (vf_load(at + WBM_SHEET_STRIDE) - vf_load(at - WBM_SHEET_STRIDE)) * scale, with_slopes);
+            const surface_normal found = normal_of(
+                (vf_load(at + 1) - vf_load(at - 1)) * scale,
+                (vf_load(at + WBM_HEIGHTFIELD_STRIDE) - vf_load(at - WBM_HEIGHTFIELD_STRIDE)) * scale, with_slopes);
             vf_store(out.heights + vertex, height);
             memcpy(out.normals + 2 * vertex, &found.normal, sizeof found.normal);
             if (with_slopes) vf_store(out.slopes + vertex, found.degrees);
@@ -87,7 +87,7 @@ static void relief(const float *corner, float spacing, wbm_relief *out) {
 
 static void slopes(const float *east, const float *south, size_t count, float *degrees) {
     for (size_t i = 0; i < count; i += WBM_LANES)
-        vf_store(degrees + i, facing_of(vf_load(east + i), vf_load(south + i), true).degrees);
+        vf_store(degrees + i, normal_of(vf_load(east + i), vf_load(south + i), true).degrees);
 }
 
 /* The compilers widen and narrow bytes one at a time unless they are told how. */

@@ -49,19 +49,19 @@ wbm_vec3 wbm_view_tile_vertex(const wbm_view_tile *tile, int a, int b) {
                       data->origin.z + b * data->spacing};
 }
 
-wbm_vec3 wbm_tile_spot_normal(const wbm_tile_data *tile, const wbm_tile_spot *spot) {
+wbm_vec3 wbm_tile_point_normal(const wbm_tile_data *tile, const wbm_tile_point *point) {
     wbm_vec3 sum = {0};
-    for (int k = 0; k < 3; k++) sum = wbm_along(sum, wbm_tile_normal(tile, spot->corners[k]), spot->shares[k]);
+    for (int k = 0; k < 3; k++) sum = wbm_along(sum, wbm_tile_normal(tile, point->corners[k]), point->shares[k]);
     return wbm_unit_or(sum, WBM_UP);
 }
 
-size_t wbm_tile_spot_slot(const wbm_tile_data *tile, const wbm_tile_spot *spot) {
+size_t wbm_tile_point_slot(const wbm_tile_data *tile, const wbm_tile_point *point) {
     size_t heaviest = 0;
     double most = 0;
     for (size_t slot = 0; slot < WBM_MAX_TERRAIN_MATERIALS; slot++) {
         if (!tile->weights[slot]) continue;
         double weight = 0;
-        for (int k = 0; k < 3; k++) weight += tile->weights[slot][spot->corners[k]] * spot->shares[k];
+        for (int k = 0; k < 3; k++) weight += tile->weights[slot][point->corners[k]] * point->shares[k];
         if (weight < most) continue;
         most = weight;
         heaviest = slot;
@@ -76,11 +76,12 @@ wbm_line_crossings wbm_line_crossings_from(double start, double rate, double nea
 }
 
 static double height_above(const wbm_tile_data *tile, wbm_vec3 p) {
-    return p.y - wbm_tile_spot_at(tile, wbm_xz_of(p)).height;
+    return p.y - wbm_tile_point_at(tile, wbm_xz_of(p)).height;
 }
 
-/* The ray's height over the ground changes evenly from one edge of a triangle to the next. Following it leaves no gap
- * for the ray to slip through. */
+/* Walks the grid as a DDA does, over the three families of lines that the triangles' edges lie on. Between two lines
+ * the ray's height over the ground changes evenly, so a change of sign finds every hit, and leaves no gap for the
+ * ray to slip through. */
 double wbm_tile_raycast(const wbm_tile_data *tile, wbm_vec3 from, wbm_vec3 direction, double near, double far) {
     const double first_y = from.y + direction.y * near, last_y = from.y + direction.y * far;
     if (wbm_min(first_y, last_y) > tile->high || wbm_max(first_y, last_y) < tile->low) return INFINITY;
@@ -95,7 +96,7 @@ double wbm_tile_raycast(const wbm_tile_data *tile, wbm_vec3 from, wbm_vec3 direc
         const double next = wbm_pass_line(lines, 3, far);
         const double then = height_above(tile, wbm_along(from, direction, next));
         if ((above < 0) != (then < 0) || (then == 0 && above > 0)) {
-            const size_t cell = wbm_tile_spot_at(tile, wbm_xz_of(wbm_along(from, direction, (near + next) / 2))).cell;
+            const size_t cell = wbm_tile_point_at(tile, wbm_xz_of(wbm_along(from, direction, (near + next) / 2))).cell;
             if (!tile->holes || !tile->holes[cell]) return wbm_lerp(near, next, above / (above - then));
         }
         near = next;

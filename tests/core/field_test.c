@@ -76,9 +76,9 @@ static void noise_repeats_neither_itself_nor_another_seed(void **state) {
     free(values);
 }
 
-static const wbm_program *program_of(const wbm_field *field) {
-    const wbm_program *program = NULL;
-    assert_ok(wbm_field_program(field, &program, &error));
+static const wbm_field_program *program_of(const wbm_field *field) {
+    const wbm_field_program *program = NULL;
+    assert_ok(wbm_field_program_of(field, &program, &error));
     return program;
 }
 

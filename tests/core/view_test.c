@@ -48,7 +48,7 @@ static void assert_no_crack(const wbm_terrain_frame *frame) {
 static double drawn_height(const wbm_terrain_frame *frame, wbm_xz place) {
     const wbm_view_tile *tile = tile_holding(frame, place);
     assert_non_null(tile);
-    const wbm_tile_spot spot = wbm_tile_spot_at(tile->data, place);
+    const wbm_tile_point spot = wbm_tile_point_at(tile->data, place);
     double height = 0;
     for (int k = 0; k < 3; k++)
         height +=

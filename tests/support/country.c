@@ -84,7 +84,7 @@ double country_height(country *land, int level, wbm_xz place) {
     const double width = wbm_tile_width(wbm_snapshot_palette(country_commit(land)).cell, level);
     wbm_tile tile = {0};
     const wbm_tile_place holder = {level, (int32_t)floor(place.x / width), (int32_t)floor(place.z / width)};
-    const double height = wbm_tile_spot_at(country_tile(land, holder, &tile), place).height;
+    const double height = wbm_tile_point_at(country_tile(land, holder, &tile), place).height;
     country_release(land, tile);
     return height;
 }

@@ -1,4 +1,5 @@
 /* All the tiles of an area: visiting them, waiting for them, and their hash and problems. */
+#include "base/assert.h"
 #include "base/error.h"
 #include "base/hash.h"
 #include "terrain/cache.h"
@@ -38,30 +39,30 @@ static size_t thread_count(const wbm_context *context) { return (size_t)wbm_max(
 
 /* Deals `count` items out in as many bands as there are threads. Neighbouring tiles need the same blocks of a blur or
  * an erosion, so threads that worked side by side would mostly wait for each other. */
-static size_t dealt(size_t turn, size_t count, size_t threads) {
+static size_t interleaved(size_t turn, size_t count, size_t threads) {
     const size_t band = turn % threads, longer = count % threads;
     return band * (count / threads) + (band < longer ? band : longer) + turn / threads;
 }
 
-static wbm_status tell(const wbm_progress *progress, size_t done, tile_span span, wbm_error *error) {
+static wbm_status report_progress(const wbm_progress *progress, size_t done, tile_span span, wbm_error *error) {
     const size_t total = (size_t)(span.columns * span.rows);
     if (!progress || !progress->report || progress->report(progress->user, done, total)) return WBM_OK;
     return wbm_fail(error, WBM_ERROR_CANCELLED, "", "cancelled after %zu of %zu tiles", done, total);
 }
 
 /* Tiles in their order: a batch is built, and then visited. */
-typedef struct tour {
+typedef struct tile_walk {
     const wbm_landscape *landscape;
     wbm_tile_visitor *visit;
     void *user;
     tile_span span;
     size_t first, count;
     wbm_tile tiles[MOST_IN_BATCH];
-} tour;
+} tile_walk;
 
-static wbm_status build_for_tour(void *user, size_t turn, wbm_error *error) {
-    tour *walk = user;
-    const size_t index = dealt(turn, walk->count, thread_count(walk->landscape->terrain->context));
+static wbm_status build_for_walk(void *user, size_t turn, wbm_error *error) {
+    tile_walk *walk = user;
+    const size_t index = interleaved(turn, walk->count, thread_count(walk->landscape->terrain->context));
     const size_t number = walk->first + index, columns = (size_t)walk->span.columns;
     const wbm_tile_place first = walk->span.first;
     const wbm_tile_place place = {first.level, first.i + (int32_t)(number % columns),
@@ -72,10 +73,11 @@ static wbm_status build_for_tour(void *user, size_t turn, wbm_error *error) {
     return WBM_OK;
 }
 
-static wbm_status run_batch(tour *walk, wbm_error *error) {
+static wbm_status run_batch(tile_walk *walk, wbm_error *error) {
     const wbm_terrain *terrain = walk->landscape->terrain;
     wbm_registry *registry = terrain->context->registry;
-    wbm_status status = wbm_pool_for(terrain->context->pool, walk->count, build_for_tour, walk, error);
+    WBM_ASSERT(walk->count <= MOST_IN_BATCH);
+    wbm_status status = wbm_pool_for(terrain->context->pool, walk->count, build_for_walk, walk, error);
     for (size_t i = 0; i < walk->count; i++) {
         if (status == WBM_OK && walk->visit)
             status = walk->visit(walk->user, wbm_tile_get(registry, walk->tiles[i]), error);
@@ -86,7 +88,8 @@ static wbm_status run_batch(tour *walk, wbm_error *error) {
     return status;
 }
 
-static wbm_status run_tour(tour *walk, wbm_area area, int level, const wbm_progress *progress, wbm_error *error) {
+static wbm_status walk_tiles(tile_walk *walk, wbm_area area, int level, const wbm_progress *progress,
+                             wbm_error *error) {
     const wbm_terrain *terrain = walk->landscape->terrain;
     if (!terrain) return WBM_OK;
     WBM_TRY(span_within_limit(terrain, area, level, &walk->span, error));
@@ -95,13 +98,13 @@ static wbm_status run_tour(tour *walk, wbm_area area, int level, const wbm_progr
     for (; walk->first < total; walk->first += walk->count) {
         walk->count = total - walk->first < batch ? total - walk->first : batch;
         WBM_TRY(run_batch(walk, error));
-        WBM_TRY(tell(progress, walk->first + walk->count, walk->span, error));
+        WBM_TRY(report_progress(progress, walk->first + walk->count, walk->span, error));
     }
     return WBM_OK;
 }
 
 /* The finest tiles in any order, so no thread waits for another: each takes a square of them at a time. */
-typedef struct census {
+typedef struct tile_scan {
     const wbm_landscape *landscape;
     const wbm_progress *progress;
     uint64_t (*measure)(const wbm_tile_data *tile, wbm_area area); /* Unless NULL, it is summed over the tiles. */
@@ -111,12 +114,12 @@ typedef struct census {
     size_t side, columns, count; /* Of the squares. */
     atomic_size_t done;
     _Atomic(uint64_t) sum;
-} census;
+} tile_scan;
 
 static wbm_status build_square(void *user, size_t turn, wbm_error *error) {
-    census *all = user;
+    tile_scan *all = user;
     const wbm_terrain *terrain = all->landscape->terrain;
-    const size_t number = dealt(turn, all->count, thread_count(terrain->context));
+    const size_t number = interleaved(turn, all->count, thread_count(terrain->context));
     const size_t west = number % all->columns * all->side, north = number / all->columns * all->side;
     size_t built = 0;
     for (size_t j = north; j < north + all->side && j < (size_t)all->span.rows; j++) {
@@ -132,10 +135,10 @@ static wbm_status build_square(void *user, size_t turn, wbm_error *error) {
     const size_t done = atomic_fetch_add(&all->done, built) + built;
     if (!pthread_equal(pthread_self(), all->caller)) return WBM_OK;
     wbm_tile_cache_sweep(terrain->cache);
-    return tell(all->progress, done, all->span, error);
+    return report_progress(all->progress, done, all->span, error);
 }
 
-static wbm_status take_census(census *all, wbm_area area, wbm_error *error) {
+static wbm_status scan_tiles(tile_scan *all, wbm_area area, wbm_error *error) {
     const wbm_terrain *terrain = all->landscape->terrain;
     if (!terrain) return WBM_OK;
     WBM_TRY(span_within_limit(terrain, area, 0, &all->span, error));
@@ -147,7 +150,7 @@ static wbm_status take_census(census *all, wbm_area area, wbm_error *error) {
     all->columns = (size_t)ceil(all->span.columns / side);
     all->count = all->columns * (size_t)ceil(all->span.rows / side);
     WBM_TRY(wbm_pool_for(terrain->context->pool, all->count, build_square, all, error));
-    return tell(all->progress, all->done, all->span, error);
+    return report_progress(all->progress, all->done, all->span, error);
 }
 
 wbm_status wbm_snapshot_visit_tiles(const wbm_snapshot *snapshot, wbm_area area, int level, wbm_tile_visitor *visit,
@@ -158,12 +161,12 @@ wbm_status wbm_snapshot_visit_tiles(const wbm_snapshot *snapshot, wbm_area area,
     WBM_TRY(wbm_check_vec3((wbm_vec3){area.x0, 0, area.z0}, reach, "area", error));
     WBM_TRY(wbm_check_range(area.x1, area.x0, reach, "area[3]", error));
     WBM_TRY(wbm_check_range(area.z1, area.z0, reach, "area[4]", error));
-    if (!visit && level == 0) return take_census(&(census){&snapshot->land.landscape, progress}, area, error);
-    return run_tour(&(tour){&snapshot->land.landscape, visit, user}, area, level, progress, error);
+    if (!visit && level == 0) return scan_tiles(&(tile_scan){&snapshot->land.landscape, progress}, area, error);
+    return walk_tiles(&(tile_walk){&snapshot->land.landscape, visit, user}, area, level, progress, error);
 }
 
 wbm_status wbm_land_wait(const wbm_snapshot *snapshot, wbm_error *error) {
-    return take_census(&(census){&snapshot->land.landscape}, wbm_snapshot_area(snapshot), error);
+    return scan_tiles(&(tile_scan){&snapshot->land.landscape}, wbm_snapshot_area(snapshot), error);
 }
 
 static uint64_t count_copies(const wbm_tile_data *tile, wbm_area area) {
@@ -176,8 +179,8 @@ static uint64_t count_copies(const wbm_tile_data *tile, wbm_area area) {
 }
 
 wbm_status wbm_snapshot_count_scatter(const wbm_snapshot *snapshot, size_t *count, wbm_error *error) {
-    census all = {&snapshot->land.landscape, .measure = count_copies};
-    if (wbm_snapshot_palette(snapshot).model_count) WBM_TRY(take_census(&all, wbm_snapshot_area(snapshot), error));
+    tile_scan all = {&snapshot->land.landscape, .measure = count_copies};
+    if (wbm_snapshot_palette(snapshot).model_count) WBM_TRY(scan_tiles(&all, wbm_snapshot_area(snapshot), error));
     *count = (size_t)all.sum;
     return WBM_OK;
 }
@@ -200,8 +203,8 @@ wbm_status wbm_land_hash(const wbm_snapshot *snapshot, const wbm_progress *progr
     for (size_t i = 0; i < palette.model_count; i++)
         *hash = wbm_hash_u64(
             *hash, wbm_mesh_hash(wbm_mesh_get(registry, wbm_model_get(registry, palette.models[i].model)->mesh)));
-    census all = {landscape, progress, digest_tile};
-    WBM_TRY(take_census(&all, area, error));
+    tile_scan all = {landscape, progress, digest_tile};
+    WBM_TRY(scan_tiles(&all, area, error));
     *hash += all.sum;
     return WBM_OK;
 }
@@ -224,7 +227,7 @@ static wbm_status note_faults(void *user, const wbm_tile_data *tile, wbm_error *
     fault_search *search = user;
     (void)error;
     if (tile->fault_count && search->tiles++ == 0)
-        search->position = wbm_xz_at(tile->fault_position, wbm_tile_spot_at(tile, tile->fault_position).height);
+        search->position = wbm_xz_at(tile->fault_position, wbm_tile_point_at(tile, tile->fault_position).height);
     return WBM_OK;
 }
 
@@ -240,7 +243,7 @@ wbm_status wbm_land_visit_problems(const wbm_snapshot *snapshot, void (*visit)(v
         if (span.columns * span.rows <= MOST_TILES_SEARCHED) break;
     }
     fault_search search = {0};
-    WBM_TRY(run_tour(&(tour){landscape, .visit = note_faults, .user = &search}, area, level, NULL, error));
+    WBM_TRY(walk_tiles(&(tile_walk){landscape, .visit = note_faults, .user = &search}, area, level, NULL, error));
     if (!search.tiles) return WBM_OK;
     char message[256];
     wbm_format(

@@ -9,12 +9,12 @@ wbm_land wbm_land_copy(const wbm_land *land) {
     return (wbm_land){{wbm_hold(landscape->terrain), wbm_hold(landscape->plots), wbm_table_copy(&landscape->footprints),
                        landscape->seed, wbm_hold(landscape->memo)},
                       wbm_table_copy(&land->sites),
-                      wbm_table_copy(&land->standing),
+                      wbm_table_copy(&land->placements),
                       land->tunnel_count};
 }
 
 void wbm_land_free(wbm_land *land) {
-    wbm_table_free(&land->standing);
+    wbm_table_free(&land->placements);
     wbm_table_free(&land->sites);
     wbm_table_free(&land->landscape.footprints);
     wbm_drop(land->landscape.memo);

@@ -20,9 +20,9 @@ typedef struct wbm_land_plan {
 /* The same as committed, with the footprints of the roads. A zeroed one is empty. */
 typedef struct wbm_land {
     wbm_landscape landscape;
-    wbm_table sites;     /* A grid of wbm_site: one for each road's or junction's piece, if there is a terrain. */
-    wbm_table standing;  /* What stands on each of them, by the key of its patch. */
-    size_t tunnel_count; /* Of the footprints. */
+    wbm_table sites;      /* A grid of wbm_site: one for each road's or junction's piece, if there is a terrain. */
+    wbm_table placements; /* The works that are placed on each of them, by the key of its patch. */
+    size_t tunnel_count;  /* Of the footprints. */
 } wbm_land;
 
 void wbm_land_plan_free(wbm_land_plan *plan);

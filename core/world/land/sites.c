@@ -1,26 +1,27 @@
 /* Keeps a snapshot's sites and works up to date. An edit surveys the pieces that it changed, plans those near them
  * again, and builds only where a plan came out differently. */
 #include "world/land/sites.h"
+#include "base/assert.h"
 #include "base/error.h"
 #include "base/map.h"
 #include "structures/builder.h"
 #include "world/snapshot.h"
 
-/* What stands on the site of one of this world's pieces. Counted, and never changes. */
-typedef struct standing {
+/* The site and the works of one of this world's pieces. Counted, and never changes. */
+typedef struct placement {
     wbm_counted counted;
-    const wbm_bound_piece *piece; /* The world may since have paved it again, with other props. */
+    const wbm_bound_piece *piece; /* The world may since have bound it again, with other props. */
     const wbm_site *site;
     const wbm_works *works;
     wbm_bound_piece *structures; /* May be NULL. */
-} standing;
+} placement;
 
 /* One piece whose works may change. */
 typedef struct task {
     const wbm_bound_piece *piece;
     const wbm_site *site; /* Held. NULL until it is surveyed. */
-    const standing *old;  /* Borrowed from the draft. */
-    standing *made;       /* Held. NULL where the old will do. */
+    const placement *old; /* Borrowed from the draft. */
+    placement *made;      /* Held. NULL where the old will do. */
 } task;
 
 typedef struct update {
@@ -30,13 +31,13 @@ typedef struct update {
     wbm_piece_changes changes;
     wbm_arena arena;
     WBM_ARRAY(task) tasks;
-    wbm_map enlisted; /* By the serial of the piece. */
+    wbm_map queued; /* By the serial of the piece. */
     WBM_ARRAY(wbm_area) changed;
-    WBM_ARRAY(const standing *) found;
+    WBM_ARRAY(const placement *) found;
 } update;
 
-static void destroy_standing(void *object) {
-    standing *dead = object;
+static void destroy_placement(void *object) {
+    placement *dead = object;
     const wbm_allocator *allocator = dead->piece->context->allocator;
     wbm_drop(dead->structures);
     wbm_drop(dead->works);
@@ -45,81 +46,82 @@ static void destroy_standing(void *object) {
     wbm_free(allocator, dead);
 }
 
-static const standing *standing_on(const wbm_land *land, const wbm_bound_piece *piece) {
-    const wbm_table_run run = wbm_table_find(&land->standing, piece->patch->key);
+static const placement *placement_on(const wbm_land *land, const wbm_bound_piece *piece) {
+    const wbm_table_run run = wbm_table_find(&land->placements, piece->patch->key);
     for (size_t i = 0; i < run.count; i++) {
-        if (((const standing *)run.entries[i].object)->piece->binding.id == piece->binding.id)
+        if (((const placement *)run.entries[i].object)->piece->binding.id == piece->binding.id)
             return run.entries[i].object;
     }
     return NULL;
 }
 
 const wbm_works *wbm_works_on(const wbm_land *land, const wbm_bound_piece *piece) {
-    const standing *found = standing_on(land, piece);
+    const placement *found = placement_on(land, piece);
     return found ? found->works : NULL;
 }
 
-static wbm_status tell_of(const update *work, const standing *changed, wbm_error *error) {
+static wbm_status notify(const update *work, const placement *changed, wbm_error *error) {
     if (changed->works->is_grounded) return WBM_OK;
     return work->changes.tell(work->changes.user, changed->piece, error);
 }
 
-static void enlist(update *work, const wbm_bound_piece *piece, const standing *old) {
-    if (wbm_map_get(&work->enlisted, piece->piece.serial)) return;
-    wbm_arena_require(&work->arena, wbm_map_put(&work->enlisted, work->arena.allocator, piece->piece.serial, work));
+static void add_task(update *work, const wbm_bound_piece *piece, const placement *old) {
+    if (wbm_map_get(&work->queued, piece->piece.serial)) return;
+    wbm_arena_require(&work->arena, wbm_map_put(&work->queued, work->arena.allocator, piece->piece.serial, work));
     WBM_ARENA_RESERVE(&work->arena, &work->tasks, 1);
     work->tasks.items[work->tasks.count++] = (task){piece, old ? wbm_hold(old->site) : NULL, old};
 }
 
-static wbm_status put_up(update *work, const standing *made, wbm_error *error) {
+static wbm_status add_placement(update *work, const placement *made, wbm_error *error) {
     wbm_land *land = work->land;
-    WBM_TRY(tell_of(work, made, error));
+    WBM_TRY(notify(work, made, error));
     land->tunnel_count += made->works->footprint.has_tunnel;
-    if (!wbm_table_add(&land->standing, work->arena.allocator, made->piece->patch->key, made) ||
+    if (!wbm_table_add(&land->placements, work->arena.allocator, made->piece->patch->key, made) ||
         !wbm_grid_add(&land->landscape.footprints, work->arena.allocator, &made->works->footprint.located)) {
         return wbm_fail_memory(error);
     }
     return made->structures ? wbm_snapshot_add_piece(work->draft, made->structures, error) : WBM_OK;
 }
 
-static wbm_status take_down(update *work, const standing *old, wbm_error *error) {
+static wbm_status remove_placement(update *work, const placement *old, wbm_error *error) {
     wbm_land *land = work->land;
-    WBM_TRY(tell_of(work, old, error));
+    WBM_TRY(notify(work, old, error));
+    WBM_ASSERT(land->tunnel_count >= old->works->footprint.has_tunnel);
     land->tunnel_count -= old->works->footprint.has_tunnel;
     if (old->structures) WBM_TRY(wbm_snapshot_remove_piece(work->draft, old->structures, error));
     const bool removed =
         wbm_grid_remove(&land->landscape.footprints, work->arena.allocator, &old->works->footprint.located) &&
-        wbm_table_remove(&land->standing, work->arena.allocator, old->piece->patch->key, old);
+        wbm_table_remove(&land->placements, work->arena.allocator, old->piece->patch->key, old);
     return removed ? WBM_OK : wbm_fail_memory(error);
 }
 
-static wbm_status clear_site(update *work, const standing *old, wbm_error *error) {
+static wbm_status clear_site(update *work, const placement *old, wbm_error *error) {
     if (!old) return WBM_OK;
     WBM_APPEND(&work->arena, &work->changed, old->site->located.area);
     if (!wbm_grid_remove(&work->land->sites, work->arena.allocator, &old->site->located)) return wbm_fail_memory(error);
-    return take_down(work, old, error);
+    return remove_placement(work, old, error);
 }
 
 /* Pieces that are alike share a site, and are then found more than once. */
-static bool find_standing(void *user, void *site) {
+static bool find_placements(void *user, void *site) {
     update *work = user;
-    const wbm_table_run run = wbm_table_find(&work->land->standing, ((const wbm_site *)site)->patch->key);
+    const wbm_table_run run = wbm_table_find(&work->land->placements, ((const wbm_site *)site)->patch->key);
     for (size_t i = 0; i < run.count; i++) WBM_APPEND(&work->arena, &work->found, run.entries[i].object);
     return true;
 }
 
-/* Those that stand already, on the sites that touch an area. */
+/* The placements on the sites that touch an area. */
 static void search(update *work, wbm_area area) {
     work->found.count = 0;
-    wbm_grid_visit(&work->land->sites, area, find_standing, work);
+    wbm_grid_visit(&work->land->sites, area, find_placements, work);
 }
 
 static wbm_status survey_again(update *work, wbm_area area, wbm_error *error) {
     const size_t first = work->tasks.count;
     search(work, area);
-    for (size_t i = 0; i < work->found.count; i++) enlist(work, work->found.items[i]->piece, NULL);
+    for (size_t i = 0; i < work->found.count; i++) add_task(work, work->found.items[i]->piece, NULL);
     for (size_t i = first; i < work->tasks.count; i++)
-        WBM_TRY(clear_site(work, standing_on(work->land, work->tasks.items[i].piece), error));
+        WBM_TRY(clear_site(work, placement_on(work->land, work->tasks.items[i].piece), error));
     return WBM_OK;
 }
 
@@ -141,27 +143,27 @@ static wbm_status follow_plots(update *work, const wbm_laid_plot *old, size_t ol
 static wbm_status start_over(update *work, wbm_error *error) {
     wbm_land *land = work->land;
     wbm_table_cursor cursor = {0};
-    for (const wbm_table_entry *entry; (entry = wbm_table_next(&land->standing, &cursor));) {
-        const standing *old = entry->object;
-        WBM_TRY(tell_of(work, old, error));
+    for (const wbm_table_entry *entry; (entry = wbm_table_next(&land->placements, &cursor));) {
+        const placement *old = entry->object;
+        WBM_TRY(notify(work, old, error));
         if (old->structures) WBM_TRY(wbm_snapshot_remove_piece(work->draft, old->structures, error));
     }
-    wbm_table_free(&land->standing);
+    wbm_table_free(&land->placements);
     wbm_table_free(&land->sites);
     wbm_table_free(&land->landscape.footprints);
     land->tunnel_count = 0;
     cursor = (wbm_table_cursor){0};
     for (const wbm_table_entry *entry;
          land->landscape.terrain && (entry = wbm_table_next(&work->draft->bound, &cursor));)
-        enlist(work, entry->object, NULL);
+        add_task(work, entry->object, NULL);
     return WBM_OK;
 }
 
 static wbm_status follow_changes(update *work, wbm_error *error) {
     const wbm_plots *old = work->earlier, *now = work->land->landscape.plots;
     for (size_t i = 0; i < work->changes.removed_count; i++)
-        WBM_TRY(clear_site(work, standing_on(work->land, work->changes.removed[i]), error));
-    for (size_t i = 0; i < work->changes.added_count; i++) enlist(work, work->changes.added[i], NULL);
+        WBM_TRY(clear_site(work, placement_on(work->land, work->changes.removed[i]), error));
+    for (size_t i = 0; i < work->changes.added_count; i++) add_task(work, work->changes.added[i], NULL);
     if (old == now) return WBM_OK;
     WBM_TRY(follow_plots(work, old->pads, old->pad_count, now->pads, now->pad_count, error));
     return follow_plots(work, old->waters, old->water_count, now->waters, now->water_count, error);
@@ -173,14 +175,14 @@ static wbm_status survey_one(void *user, size_t index, wbm_error *error) {
     return wbm_site_survey(&work->land->landscape, job->piece->patch, &job->site, error);
 }
 
-static void enlist_neighbours(update *work) {
+static void add_neighbour_tasks(update *work) {
     const double reach = wbm_site_plan_reach(work->land->landscape.terrain);
     for (size_t i = 0, changed = work->changed.count; i < work->changed.count; i++) {
         const wbm_area area = work->changed.items[i];
         search(work, wbm_area_grown(area, reach));
         for (size_t k = 0; k < work->found.count; k++) {
             const wbm_site *site = work->found.items[k]->site;
-            enlist(work, work->found.items[k]->piece, work->found.items[k]);
+            add_task(work, work->found.items[k]->piece, work->found.items[k]);
             /* A junction that is carried in another way takes all its arms along. */
             if (i < changed && site->is_junction && wbm_areas_touch(site->located.area, area))
                 WBM_APPEND(&work->arena, &work->changed, site->located.area);
@@ -215,13 +217,13 @@ static wbm_status build_one(void *user, size_t index, wbm_error *error) {
     WBM_TRY(
         wbm_site_works(&(wbm_site_map){work->land->landscape.terrain, &work->land->sites}, job->site, &works, error));
     const bool is_same = job->old && job->old->works->key == works->key;
-    job->made = is_same ? NULL : WBM_NEW(work->arena.allocator, standing);
+    job->made = is_same ? NULL : WBM_NEW(work->arena.allocator, placement);
     if (!job->made) {
         wbm_drop(works);
         return is_same ? WBM_OK : wbm_fail_memory(error);
     }
-    *job->made = (standing){.piece = wbm_hold(job->piece), wbm_hold(job->site), works};
-    wbm_counted_init(&job->made->counted, destroy_standing);
+    *job->made = (placement){.piece = wbm_hold(job->piece), wbm_hold(job->site), works};
+    wbm_counted_init(&job->made->counted, destroy_placement);
     return show_works(work->land->landscape.terrain, works, &job->piece->piece, &job->made->structures, error);
 }
 
@@ -236,12 +238,12 @@ static wbm_status run_update(void *user, wbm_error *error) {
         if (!wbm_grid_add(&work->land->sites, work->arena.allocator, &site->located)) return wbm_fail_memory(error);
         WBM_APPEND(&work->arena, &work->changed, site->located.area);
     }
-    if (work->land->standing.count) enlist_neighbours(work);
+    if (work->land->placements.count) add_neighbour_tasks(work);
     WBM_TRY(wbm_pool_for(pool, work->tasks.count, build_one, work, error));
     for (size_t i = 0; i < work->tasks.count; i++) {
         const task *job = &work->tasks.items[i];
-        if (job->made && job->old) WBM_TRY(take_down(work, job->old, error));
-        if (job->made) WBM_TRY(put_up(work, job->made, error));
+        if (job->made && job->old) WBM_TRY(remove_placement(work, job->old, error));
+        if (job->made) WBM_TRY(add_placement(work, job->made, error));
     }
     return WBM_OK;
 }
@@ -254,7 +256,7 @@ wbm_status wbm_sites_update(wbm_snapshot *draft, const wbm_plots *earlier, wbm_p
         wbm_drop(work.tasks.items[i].made);
         wbm_drop(work.tasks.items[i].site);
     }
-    wbm_map_free(&work.enlisted, work.arena.allocator);
+    wbm_map_free(&work.queued, work.arena.allocator);
     wbm_arena_free(&work.arena);
     return status;
 }

@@ -14,22 +14,22 @@
 
 enum { MOST_TRIES_PER_SIDE = 1024 };
 
-typedef enum trouble { LOW_HEADROOM, UNDER_WATER } trouble;
+typedef enum warning_kind { LOW_HEADROOM, UNDER_WATER } warning_kind;
 
 /* Of those with one kind and the same owners, the worst is told. */
-typedef struct finding {
-    trouble kind;
+typedef struct warning {
+    warning_kind kind;
     const wbm_piece *piece, *over;
     double measure; /* Metres: the headroom, or the height over the water. */
     wbm_vec3 position;
-} finding;
+} warning;
 
 typedef struct inspection {
     const wbm_snapshot *snapshot;
     void (*visit)(void *user, const wbm_problem *problem);
     void *user;
     wbm_arena arena;
-    WBM_ARRAY(finding) found;
+    WBM_ARRAY(warning) found;
     WBM_ARRAY(wbm_xz) places; /* To try on one pad. */
     const wbm_laid_plot *pad;
 } inspection;
@@ -54,7 +54,7 @@ static void look_down(inspection *work, const wbm_bound_piece *over, wbm_vec3 on
         const double ground = wbm_ground_index_find(index, wbm_xz_of(on_deck), ceiling, &point);
         if (underside - ground >= LEAST_HEADROOM || !is_for_cars(piece, &point)) continue;
         WBM_APPEND(&work->arena, &work->found,
-                   (finding){LOW_HEADROOM, &piece->piece, &over->piece, underside - ground,
+                   (warning){LOW_HEADROOM, &piece->piece, &over->piece, underside - ground,
                              wbm_xz_at(wbm_xz_of(on_deck), ground)});
     }
 }
@@ -82,21 +82,21 @@ static void inspect_piece(inspection *work, const wbm_bound_piece *piece) {
         if (works->plan[i].support == WBM_ON_BRIDGE) measure_headroom(work, piece, site, &bay->shape);
         if (works->plan[i].support == WBM_IN_TUNNEL || site->is_junction || bay->flood <= DEEPEST_FORD) continue;
         WBM_APPEND(&work->arena, &work->found,
-                   (finding){UNDER_WATER, &piece->piece, &piece->piece, -bay->flood,
+                   (warning){UNDER_WATER, &piece->piece, &piece->piece, -bay->flood,
                              wbm_bay_point(&bay->shape, site->origin, 0.5, 0)});
     }
 }
 
 static uint64_t owner_of(const wbm_piece *piece) { return piece->road.id ? piece->road.id : piece->junction.id; }
 
-static int compare_owners(const finding *a, const finding *b) {
+static int compare_owners(const warning *a, const warning *b) {
     if (a->kind != b->kind) return WBM_COMPARE(a->kind, b->kind);
     if (owner_of(a->piece) != owner_of(b->piece)) return WBM_COMPARE(owner_of(a->piece), owner_of(b->piece));
     return WBM_COMPARE(owner_of(a->over), owner_of(b->over));
 }
 
 static int worst_first(const void *first, const void *second) {
-    const finding *a = first, *b = second;
+    const warning *a = first, *b = second;
     if (a->kind != b->kind) return WBM_COMPARE(a->kind, b->kind);
     if (a->measure != b->measure) return WBM_COMPARE(a->measure, b->measure);
     if (a->position.x != b->position.x) return WBM_COMPARE(a->position.x, b->position.x);
@@ -108,7 +108,7 @@ static int by_owners(const void *a, const void *b) {
     return order ? order : worst_first(a, b);
 }
 
-static void tell(const inspection *work, const finding *found) {
+static void report(const inspection *work, const warning *found) {
     char road[128] = "", message[400];
     if (found->piece->road.id && *found->piece->name)
         wbm_format(road, sizeof road, "road \"%.100s\": ", found->piece->name);
@@ -132,14 +132,14 @@ static void inspect_roads(inspection *work) {
     wbm_table_cursor cursor = {0};
     for (const wbm_table_entry *entry; (entry = wbm_table_next(&work->snapshot->bound, &cursor));)
         inspect_piece(work, entry->object);
-    finding *found = work->found.items;
+    warning *found = work->found.items;
     wbm_sort(found, work->found.count, sizeof *found, by_owners);
     size_t kept = 0;
     for (size_t i = 0; i < work->found.count; i++) {
         if (!kept || compare_owners(&found[kept - 1], &found[i])) found[kept++] = found[i];
     }
     wbm_sort(found, kept, sizeof *found, worst_first);
-    for (size_t i = 0; i < kept; i++) tell(work, &found[i]);
+    for (size_t i = 0; i < kept; i++) report(work, &found[i]);
 }
 
 /* Lists the places of the pad that a road may have moved: its outline near the road, and the corners of the road. */

@@ -6,20 +6,20 @@
 /* Metres. Two lengths of one kind with less between them are one, and a shorter one is none. */
 #define SEAM 0.01
 
-typedef struct listing {
+typedef struct structure_list {
     const wbm_snapshot *snapshot;
     const wbm_built_road *road;
     wbm_arena arena;
     WBM_ARRAY(wbm_structure) lengths;
-} listing;
+} structure_list;
 
-static const wbm_works *works_of(const listing *work, uint64_t binding) {
+static const wbm_works *works_of(const structure_list *work, uint64_t binding) {
     const wbm_bound_piece *piece = wbm_snapshot_bound_piece(work->snapshot, binding);
     return piece ? wbm_works_on(&work->snapshot->land, piece) : NULL;
 }
 
 /* What lies past the seam of a closed road is counted from there. */
-static void add_length(listing *work, wbm_support support, double from, double to) {
+static void add_length(structure_list *work, wbm_support support, double from, double to) {
     if (support == WBM_ON_GROUND) return;
     const wbm_structure_kind kind = support == WBM_ON_BRIDGE ? WBM_STRUCTURE_BRIDGE : WBM_STRUCTURE_TUNNEL;
     const wbm_alignment *alignment = work->road->aligned->alignment;
@@ -33,7 +33,7 @@ static void add_length(listing *work, wbm_support support, double from, double t
 
 static wbm_status list_lengths(void *user, wbm_error *error) {
     (void)error;
-    listing *work = user;
+    structure_list *work = user;
     const wbm_built_road *road = work->road;
     for (const wbm_road_link *link = road->links.items; link < road->links.items + road->links.count; link++) {
         for (size_t k = 0; k < link->mesh->count; k++) {
@@ -59,7 +59,7 @@ static int compare_lengths(const void *first, const void *second) {
 wbm_status wbm_snapshot_visit_structures(const wbm_snapshot *snapshot, wbm_road road,
                                          void (*visit)(void *user, const wbm_structure *structure), void *user,
                                          wbm_error *error) {
-    listing work = {snapshot, .arena.allocator = snapshot->context->allocator};
+    structure_list work = {snapshot, .arena.allocator = snapshot->context->allocator};
     WBM_TRY(wbm_snapshot_built_road(snapshot, road, &work.road, error));
     const wbm_status status = wbm_arena_run(&work.arena, list_lengths, &work, error);
     const wbm_structure *lengths = work.lengths.items;

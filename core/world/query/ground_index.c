@@ -1,5 +1,11 @@
-/* A probe of a large world spends its time waiting for memory. So the index is one small block, in which a probe reads
- * the head, one cell, and two lines of the cache for each pair of triangles that it tests. */
+/* Finds the height of a piece's ground at a place, through a uniform grid over its triangles.
+ *
+ * Triangles are paired into quads, and a counting sort enters each quad in the cells that its bounds cover. A probe
+ * tests the quads of one cell by the signs of their edge functions, which are equal and opposite across a shared
+ * edge, so no place falls between two. Only if none holds the place are they tried again with the rim's tolerance.
+ *
+ * A probe of a large world spends its time waiting for memory. So the index is one small block, in which a probe
+ * reads the head, one cell, and two lines of the cache for each pair of triangles that it tests. */
 #include "world/query/ground_index.h"
 
 #include "base/error.h"
@@ -24,6 +30,8 @@ typedef struct slice {
     int16_t normals[2][3];
     uint32_t slot : 31, turn : 1; /* Of the quad that starts here. Its corner 0 is this slice's end `turn`. */
 } slice;
+
+_Static_assert(sizeof(slice) == 64, "a slice is one line of the cache");
 
 typedef struct corner {
     const slice *on;
@@ -58,7 +66,7 @@ struct wbm_ground_index {
     cell cells[];
 };
 
-typedef struct indexing {
+typedef struct index_builder {
     const wbm_bound_piece *piece;
     wbm_arena scratch;
     WBM_ARRAY(slice) slices;
@@ -66,7 +74,7 @@ typedef struct indexing {
     wbm_area *extents; /* Of each quad, along the axis and across it. */
     layout grid;
     wbm_ground_index *index;
-} indexing;
+} index_builder;
 
 /* The corners go round: along the first slice, and back along the second. */
 static inline corner corner_of(const slice *quad, unsigned number) {
@@ -74,7 +82,7 @@ static inline corner corner_of(const slice *quad, unsigned number) {
     return (corner){quad + round / 2, (round ^ round / 2) % 2};
 }
 
-static void add_slice(indexing *work, const uint32_t ends[2]) {
+static void add_slice(index_builder *work, const uint32_t ends[2]) {
     slice made = {0};
     for (int end = 0; end < 2; end++) {
         const wbm_vertex *vertex = &work->piece->mesh->vertices[ends[end]];
@@ -105,7 +113,7 @@ static bool pair_up(const uint32_t *first, const uint32_t *second, uint32_t corn
     return false;
 }
 
-static void list_quads(indexing *work, const wbm_mesh_part *part) {
+static void list_quads(index_builder *work, const wbm_mesh_part *part) {
     const wbm_mesh_data *mesh = work->piece->mesh;
     const uint32_t *next = mesh->indices + part->first_index, *end = next + part->index_count;
     uint32_t last[2] = {UINT32_MAX, UINT32_MAX};
@@ -131,7 +139,7 @@ static wbm_xz along_axis(const layout *grid, wbm_xz local) {
     return (wbm_xz){wbm_xz_dot(grid->axis, local), wbm_xz_cross(grid->axis, local)};
 }
 
-static void size_grid(indexing *work) {
+static void size_grid(index_builder *work) {
     const wbm_patch *patch = work->piece->patch;
     layout *grid = &work->grid;
     grid->axis = wbm_xz_unit(patch->ring_count
@@ -167,7 +175,7 @@ static size_t cell_along(double metres, double cells_per_metre, uint32_t count) 
 }
 
 /* Without `entries` it counts each cell's quads; with them it fills each run backwards from its end. */
-static void enter_quads(const indexing *work, uint32_t *starts, uint32_t *entries) {
+static void enter_quads(const index_builder *work, uint32_t *starts, uint32_t *entries) {
     const layout *grid = &work->grid;
     for (size_t i = work->quads.count; i-- > 0;) {
         const wbm_area extent = work->extents[i];
@@ -187,7 +195,7 @@ static void enter_quads(const indexing *work, uint32_t *starts, uint32_t *entrie
     }
 }
 
-static cell pack_cell(indexing *work, quad_run run) {
+static cell pack_cell(index_builder *work, quad_run run) {
     if (!run.count) return (cell){0};
     if (run.count <= NEAR_QUADS && run.quads[run.count - 1] - run.quads[0] <= UINT8_MAX) {
         cell near = {run.quads[0], .count = (uint8_t)run.count};
@@ -200,7 +208,7 @@ static cell pack_cell(indexing *work, quad_run run) {
     return listed;
 }
 
-static const cell *fill_cells(indexing *work, size_t count) {
+static const cell *fill_cells(index_builder *work, size_t count) {
     uint32_t *starts = WBM_ARENA_NEW(&work->scratch, uint32_t, count + 1);
     enter_quads(work, starts, NULL);
     for (size_t i = 0; i < count; i++) starts[i + 1] += starts[i];
@@ -215,7 +223,7 @@ static const cell *fill_cells(indexing *work, size_t count) {
 static void destroy_index(void *index) { wbm_free(((wbm_ground_index *)index)->allocator, index); }
 
 static wbm_status make_index(void *user, wbm_error *error) {
-    indexing *work = user;
+    index_builder *work = user;
     const wbm_mesh_data *mesh = work->piece->mesh;
     for (size_t i = 0; i < mesh->part_count; i++) {
         if (mesh->parts[i].kind == WBM_MESH_SURFACE) list_quads(work, &mesh->parts[i]);
@@ -243,7 +251,7 @@ static wbm_status make_index(void *user, wbm_error *error) {
 }
 
 const wbm_ground_index *wbm_ground_index_build(const wbm_bound_piece *piece) {
-    indexing work = {piece, {.allocator = piece->context->allocator}};
+    index_builder work = {piece, {.allocator = piece->context->allocator}};
     wbm_arena_run(&work.scratch, make_index, &work, NULL);
     wbm_arena_free(&work.scratch);
     return work.index ? wbm_publish(&((wbm_bound_piece *)piece)->query_index, work.index) : NULL;
@@ -254,18 +262,18 @@ static double snapped(double coordinate) {
     return fabs(coordinate) < 0x1p27 ? wbm_nearest_whole(coordinate * 0x1p24) * 0x1p-24 : coordinate;
 }
 
-typedef struct probing {
+typedef struct index_probe {
     wbm_xz local;
     double ceiling, height; /* From the mesh's origin. */
     wbm_mesh_point *point;
-} probing;
+} index_probe;
 
 static inline wbm_vec3 seen_from(corner own, wbm_xz local) {
     return (wbm_vec3){own.on->x[own.end] - local.x, 0, own.on->z[own.end] - local.z};
 }
 
 /* `half` is 0 for the first triangle, and 1 for the second. Unless `grazing`, the place lies in it. */
-__attribute__((always_inline)) static inline void probe_triangle(probing *probe, const slice *quad, unsigned half,
+__attribute__((always_inline)) static inline void probe_triangle(index_probe *probe, const slice *quad, unsigned half,
                                                                  bool grazing) {
     const corner picks[3] = {corner_of(quad, 0), corner_of(quad, 1 + half), corner_of(quad, 2 + half)};
     wbm_vec3 corners[3], normals[3];
@@ -340,7 +348,7 @@ double wbm_ground_index_find(const wbm_ground_index *index, wbm_xz place, double
     if (column < 0 || column >= grid->columns || row < 0 || row >= grid->rows) return -INFINITY;
     uint32_t near[NEAR_QUADS];
     const quad_run run = open_cell(index, &index->cells[(size_t)(uint32_t)column * grid->rows + (uint32_t)row], near);
-    probing probe = {local, ceiling - index->origin.y, -INFINITY, point};
+    index_probe probe = {local, ceiling - index->origin.y, -INFINITY, point};
     for (uint32_t i = 0; i < run.count; i++) {
         const slice *quad = index->slices + run.quads[i];
         const int half = half_under(quad, local);

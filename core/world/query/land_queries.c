@@ -40,7 +40,7 @@ wbm_status wbm_snapshot_height(const wbm_snapshot *snapshot, wbm_xz place, doubl
     if (!snapshot->land.landscape.terrain) return WBM_OK;
     wbm_tile tile = {0};
     WBM_TRY(tile_at(snapshot, place, &tile, error));
-    *height = wbm_tile_spot_at(wbm_tile_get(snapshot->context->registry, tile), place).height;
+    *height = wbm_tile_point_at(wbm_tile_get(snapshot->context->registry, tile), place).height;
     return wbm_resource_release(snapshot->context->registry, tile.id);
 }
 
@@ -68,13 +68,13 @@ double wbm_land_water_depth(const wbm_snapshot *snapshot, wbm_vec3 on_road) {
     return wbm_snapshot_height(snapshot, wbm_xz_of(on_road), &ground, NULL) == WBM_OK && ground > on_road.y ? 0 : depth;
 }
 
-static wbm_hit hit_at(const wbm_snapshot *snapshot, const wbm_tile_data *tile, const wbm_tile_spot *spot,
+static wbm_hit hit_at(const wbm_snapshot *snapshot, const wbm_tile_data *tile, const wbm_tile_point *spot,
                       wbm_xz place) {
-    const wbm_material material = snapshot->land.landscape.plots->palette[wbm_tile_spot_slot(tile, spot)];
+    const wbm_material material = snapshot->land.landscape.plots->palette[wbm_tile_point_slot(tile, spot)];
     const wbm_vec3 position = wbm_xz_at(place, spot->height);
     return (wbm_hit){.found = true,
                      .position = position,
-                     .normal = wbm_tile_spot_normal(tile, spot),
+                     .normal = wbm_tile_point_normal(tile, spot),
                      .material = material,
                      .grip = wbm_material_get(snapshot->context->registry, material)->grip,
                      .water_depth = depth_at(snapshot, position)};
@@ -107,7 +107,7 @@ wbm_status wbm_land_probe(const wbm_snapshot *snapshot, wbm_xz place, wbm_hit *h
     wbm_tile tile = {0};
     WBM_TRY(tile_at(snapshot, place, &tile, error));
     const wbm_tile_data *data = wbm_tile_get(snapshot->context->registry, tile);
-    const wbm_tile_spot spot = wbm_tile_spot_at(data, place);
+    const wbm_tile_point spot = wbm_tile_point_at(data, place);
     *hit = data->holes && data->holes[spot.cell] ? hit_portal(snapshot, place) : hit_at(snapshot, data, &spot, place);
     return wbm_resource_release(snapshot->context->registry, tile.id);
 }
@@ -127,7 +127,7 @@ static wbm_status hit_ground(ray *cast, double near, double far, wbm_error *erro
     const double distance = wbm_tile_raycast(data, cast->from, cast->direction, near, far);
     if (distance <= cast->range) {
         const wbm_xz place = wbm_xz_of(wbm_along(cast->from, cast->direction, distance));
-        const wbm_tile_spot spot = wbm_tile_spot_at(data, place);
+        const wbm_tile_point spot = wbm_tile_point_at(data, place);
         *cast->hit = hit_at(cast->snapshot, data, &spot, place);
         cast->hit->distance = cast->range = distance;
     }

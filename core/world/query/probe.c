@@ -3,16 +3,16 @@
 #include "world/query/ground_index.h"
 #include "world/query/hit.h"
 
-typedef struct probing {
+typedef struct probe_query {
     wbm_xz place;
     double ceiling;
     const wbm_bound_piece *piece;
     wbm_mesh_point point;
     double height;
-} probing;
+} probe_query;
 
 /* False when out of memory. */
-static inline bool probe_piece(probing *probe, const wbm_bound_piece *piece) {
+static inline bool probe_piece(probe_query *probe, const wbm_bound_piece *piece) {
     if (!piece->patch) return true;
     const wbm_ground_index *index = wbm_ground_index_of(piece);
     if (!index) return false;
@@ -33,7 +33,7 @@ static inline bool probe_piece(probing *probe, const wbm_bound_piece *piece) {
 
 static bool visit_piece(void *user, void *piece) { return probe_piece(user, piece); }
 
-static bool probe_pieces(const wbm_snapshot *snapshot, probing *probe) {
+static bool probe_pieces(const wbm_snapshot *snapshot, probe_query *probe) {
     const wbm_xz place = probe->place;
     const wbm_area near = wbm_area_grown((wbm_area){place.x, place.z, place.x, place.z}, WBM_RIM_TOLERANCE);
     const int32_t i = wbm_grid_cell(near.x0), j = wbm_grid_cell(near.z0);
@@ -55,7 +55,7 @@ static bool probe_pieces(const wbm_snapshot *snapshot, probing *probe) {
 wbm_status wbm_snapshot_probe(const wbm_snapshot *snapshot, wbm_position position, wbm_hit *hit, wbm_error *error) {
     hit->found = false;
     WBM_TRY(wbm_check_position(position, "position", error));
-    probing probe = {{position.x, position.z}, wbm_or(position.y, INFINITY) + WBM_ON_SURFACE, .height = -INFINITY};
+    probe_query probe = {{position.x, position.z}, wbm_or(position.y, INFINITY) + WBM_ON_SURFACE, .height = -INFINITY};
     if (!probe_pieces(snapshot, &probe)) return wbm_fail_memory(error);
     const wbm_vec3 on_road = wbm_xz_at(probe.place, probe.height);
     if (!probe.piece || wbm_land_may_cover(snapshot, on_road)) {

@@ -1,5 +1,12 @@
+/* A bounding volume hierarchy over one mesh.
+ *
+ * It is built from the top down: a node is split at the middle of the longest side of the box round its triangles'
+ * centres. A ray descends with a stack, the nearer child first, and tests boxes by the slab method. Triangles are
+ * tested in the ray's own frame, where that is a test in two dimensions. A vertex that two triangles share lands on
+ * the same bits there, so no ray slips between them. */
 #include "world/query/ray_tree.h"
 
+#include "base/assert.h"
 #include "world/query/hit.h"
 
 #include <string.h>
@@ -84,7 +91,7 @@ static uint32_t partition(const wbm_mesh_data *mesh, tree_triangle *triangles, u
 }
 
 /* Measures a leaf, and makes a branch of it if it is large. */
-static bool grow(ray_tree *tree, const wbm_mesh_data *mesh, uint32_t index, int depth) {
+static bool subdivide(ray_tree *tree, const wbm_mesh_data *mesh, uint32_t index, int depth) {
     tree_node *node = &tree->nodes.items[index];
     const uint32_t first = node->first, count = node->count, children = (uint32_t)tree->nodes.count;
     wbm_bounds whole = WBM_NO_BOUNDS, middles = WBM_NO_BOUNDS;
@@ -102,10 +109,10 @@ static bool grow(ray_tree *tree, const wbm_mesh_data *mesh, uint32_t index, int 
     node->count = 0;
     return WBM_PUSH(tree->allocator, &tree->nodes, (tree_node){.first = first, .count = before}) &&
            WBM_PUSH(tree->allocator, &tree->nodes, (tree_node){.first = first + before, .count = count - before}) &&
-           grow(tree, mesh, children, depth + 1) && grow(tree, mesh, children + 1, depth + 1);
+           subdivide(tree, mesh, children, depth + 1) && subdivide(tree, mesh, children + 1, depth + 1);
 }
 
-static bool plant(ray_tree *tree, const wbm_mesh_data *mesh) {
+static bool build_tree(ray_tree *tree, const wbm_mesh_data *mesh) {
     size_t room = 0;
     for (size_t part = 0; part < mesh->part_count; part++) room += mesh->parts[part].index_count / 3;
     tree->triangles = wbm_alloc(tree->allocator, room, sizeof *tree->triangles);
@@ -116,7 +123,8 @@ static bool plant(ray_tree *tree, const wbm_mesh_data *mesh) {
         for (uint32_t i = 0; i < run->index_count && run->kind != WBM_MESH_MARKING; i += 3)
             tree->triangles[count++] = (tree_triangle){run->first_index + i, part};
     }
-    return !count || (WBM_PUSH(tree->allocator, &tree->nodes, (tree_node){.count = count}) && grow(tree, mesh, 0, 0));
+    return !count ||
+           (WBM_PUSH(tree->allocator, &tree->nodes, (tree_node){.count = count}) && subdivide(tree, mesh, 0, 0));
 }
 
 static void destroy_tree(void *object) {
@@ -133,7 +141,7 @@ static const ray_tree *tree_of(const wbm_allocator *allocator, const wbm_mesh_da
     if (!tree) return NULL;
     wbm_counted_init(&tree->counted, destroy_tree);
     tree->allocator = allocator;
-    if (plant(tree, mesh)) return wbm_publish(wbm_mesh_tree_slot(mesh), tree);
+    if (build_tree(tree, mesh)) return wbm_publish(wbm_mesh_tree_slot(mesh), tree);
     wbm_drop(tree);
     return NULL;
 }
@@ -185,6 +193,7 @@ bool wbm_ray_cast_mesh(const wbm_allocator *allocator, const wbm_ray *ray, const
         const tree_node *children = &tree->nodes.items[next.node->first];
         const double entries[2] = {enter_node(ray, from, children, *t), enter_node(ray, from, children + 1, *t)};
         const int nearer = entries[1] < entries[0];
+        WBM_ASSERT(count + 2 <= WBM_COUNT_OF(stack));
         stack[count++] = (struct waiting){children + !nearer, entries[!nearer]};
         stack[count++] = (struct waiting){children + nearer, entries[nearer]};
     }

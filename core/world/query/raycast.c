@@ -1,21 +1,25 @@
-/* Rays through a snapshot: its pieces, their solid models and its terrain. */
+/* Casts a ray through a snapshot: its pieces, their solid models and its terrain.
+ *
+ * The ray is followed in intervals of growing length, and each interval asks the grid for the pieces under it. A
+ * piece is tested once, in the interval in which the ray enters its bounds. Each hit shortens the range, so the
+ * search ends with the interval that holds the nearest. */
 #include "base/error.h"
 #include "world/query/hit.h"
 #include "world/query/ray_tree.h"
 
 /* Metres: no two things lie further apart. */
 #define LONGEST_RANGE (8 * WBM_MAX_COORDINATE)
-/* Each leg of a ray is this much longer than the last, so that a ray into the sky takes few. */
-#define LEG_GROWTH 1.25
+/* Each interval of a ray is this much longer than the last, so that a ray into the sky takes few. */
+#define INTERVAL_GROWTH 1.25
 
-typedef struct casting {
+typedef struct ray_query {
     const wbm_snapshot *snapshot;
     wbm_ray ray;
-    double leg[2]; /* A piece is tested in the leg in which the ray enters its bounds. */
-    double range;  /* Shrinks to each hit. */
+    double interval[2]; /* A piece is tested in the interval in which the ray enters its bounds. */
+    double range;       /* Shrinks to each hit. */
     const wbm_bound_piece *piece;
     wbm_hit *hit;
-} casting;
+} ray_query;
 
 static wbm_status check_ray(wbm_vec3 from, wbm_vec3 *direction, double *range, wbm_error *error) {
     WBM_TRY(wbm_check_vec3(from, WBM_MAX_COORDINATE, "from", error));
@@ -78,7 +82,7 @@ wbm_status wbm_model_raycast(const wbm_registry *registry, const wbm_instance *c
     return cast_copy(registry, model, copy, &ray, &range, hit) ? WBM_OK : wbm_fail_memory(error);
 }
 
-static bool cast_copies(casting *cast, const wbm_bound_piece *piece) {
+static bool cast_copies(ray_query *cast, const wbm_bound_piece *piece) {
     const wbm_registry *registry = cast->snapshot->context->registry;
     for (size_t i = 0; i < piece->piece.instance_count; i++) {
         const wbm_instance *copy = &piece->piece.instances[i];
@@ -89,7 +93,7 @@ static bool cast_copies(casting *cast, const wbm_bound_piece *piece) {
     return true;
 }
 
-static wbm_mesh_point point_struck(const wbm_bound_piece *piece, const wbm_ray_hit *ray_hit) {
+static wbm_mesh_point point_hit(const wbm_bound_piece *piece, const wbm_ray_hit *ray_hit) {
     wbm_vec3 normals[3];
     wbm_vertex_place places[3] = {0};
 #pragma GCC unroll 3
@@ -101,10 +105,10 @@ static wbm_mesh_point point_struck(const wbm_bound_piece *piece, const wbm_ray_h
 }
 
 static bool cast_piece(void *user, void *object) {
-    casting *cast = user;
+    ray_query *cast = user;
     const wbm_bound_piece *piece = object;
     const double entry = wbm_ray_enter(&cast->ray, piece->piece.bounds, cast->range);
-    if (entry < cast->leg[0] || entry >= cast->leg[1]) return true;
+    if (entry < cast->interval[0] || entry >= cast->interval[1]) return true;
     if (!cast_copies(cast, piece)) return false;
     if (!piece->mesh || wbm_ray_enter(&cast->ray, piece->mesh->bounds, cast->range) > cast->range) return true;
     double reached = cast->range;
@@ -115,7 +119,7 @@ static bool cast_piece(void *user, void *object) {
         return true;
     cast->range = reached;
     cast->piece = piece;
-    const wbm_mesh_point point = point_struck(piece, &ray_hit);
+    const wbm_mesh_point point = point_hit(piece, &ray_hit);
     wbm_hit_piece(cast->hit, cast->snapshot, piece, &point, wbm_along(cast->ray.from, cast->ray.direction, reached));
     if (ray_hit.part->kind != WBM_MESH_SURFACE) cast->hit->lane = NULL;
     cast->hit->distance = reached;
@@ -124,20 +128,21 @@ static bool cast_piece(void *user, void *object) {
     return true;
 }
 
-static bool cast_pieces(casting *cast) {
+static bool cast_pieces(ray_query *cast) {
     const wbm_table *grid = &cast->snapshot->pieces;
     const wbm_ray *ray = &cast->ray;
     const double pace = wbm_max(wbm_xz_length(wbm_xz_of(ray->direction)), 1 / LONGEST_RANGE);
     double cells = 1;
-    while (cast->leg[1] <= cast->range) {
-        /* Once a leg would cover more cells than there are, one walk of the grid serves for all the rest. */
-        cast->leg[0] = cast->leg[1];
-        cast->leg[1] = cells * cells > (double)grid->count ? INFINITY : cast->leg[0] + cells * WBM_GRID_CELL / pace;
-        cells *= LEG_GROWTH;
+    while (cast->interval[1] <= cast->range) {
+        /* Once an interval would cover more cells than there are, one walk of the grid serves for all the rest. */
+        cast->interval[0] = cast->interval[1];
+        cast->interval[1] =
+            cells * cells > (double)grid->count ? INFINITY : cast->interval[0] + cells * WBM_GRID_CELL / pace;
+        cells *= INTERVAL_GROWTH;
         wbm_bounds crossed = WBM_NO_BOUNDS;
         for (int end = 0; end < 2; end++)
-            crossed =
-                wbm_bounds_with(crossed, wbm_along(ray->from, ray->direction, wbm_min(cast->leg[end], cast->range)));
+            crossed = wbm_bounds_with(crossed,
+                                      wbm_along(ray->from, ray->direction, wbm_min(cast->interval[end], cast->range)));
         if (!wbm_grid_visit(grid, wbm_area_grown(wbm_area_of(crossed), 2 * WBM_ON_SURFACE), cast_piece, cast))
             return false;
     }
@@ -148,7 +153,7 @@ wbm_status wbm_snapshot_raycast(const wbm_snapshot *snapshot, wbm_vec3 from, wbm
                                 wbm_hit *hit, wbm_error *error) {
     *hit = (wbm_hit){0};
     WBM_TRY(check_ray(from, &direction, &range, error));
-    casting cast = {snapshot, wbm_ray_make(from, direction), .range = range, .hit = hit};
+    ray_query cast = {snapshot, wbm_ray_make(from, direction), .range = range, .hit = hit};
     if (!cast_pieces(&cast)) return wbm_fail_memory(error);
     wbm_hit land;
     WBM_TRY(wbm_land_raycast(snapshot, from, direction, cast.range, &land, error));

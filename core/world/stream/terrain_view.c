@@ -2,6 +2,7 @@
  *
  * Each snapshot gets a tree of its own. A new one is filled behind the one that is shown, mostly from the cache, and
  * takes its place at once: so roads and the ground under them always change in the same frame. */
+#include "base/assert.h"
 #include "base/error.h"
 #include "terrain/quadtree.h"
 #include "world/snapshot.h"
@@ -23,7 +24,7 @@
 typedef struct stage {
     wbm_snapshot *snapshot; /* NULL in a stage that is not in use. */
     wbm_quadtree tree;
-    bool rushes; /* Until it first has all that it wants, nodes open at once. */
+    bool snaps; /* Until it first has all that it wants, nodes open at once. */
     double began;
 } stage;
 
@@ -33,15 +34,15 @@ struct wbm_terrain_view {
     stage shown, coming;
     double last_update;
     bool is_settled;
-    wbm_node_list leaves;
+    wbm_quadtree_nodes leaves;
     wbm_view_tile_list tiles;
     WBM_ARRAY(wbm_tile) arrivals; /* Each with a count. */
-    wbm_node_list waiting;        /* The working stage's nodes that have not arrived, the most urgent last. */
+    wbm_quadtree_nodes waiting;   /* The working stage's nodes that have not arrived, the most urgent last. */
 
     wbm_job job;
     pthread_mutex_t lock; /* Guards the rest. */
     pthread_cond_t built;
-    wbm_node_list queue; /* Empty while a tree is being changed. */
+    wbm_quadtree_nodes queue; /* Empty while a tree is being changed. */
     wbm_snapshot *queued_for;
     int building;
     wbm_error failure;
@@ -50,7 +51,7 @@ struct wbm_terrain_view {
 static bool build_next(void *user) {
     wbm_terrain_view *view = user;
     pthread_mutex_lock(&view->lock);
-    wbm_node *node = view->queue.count ? wbm_hold(view->queue.items[--view->queue.count]) : NULL;
+    wbm_quadtree_node *node = view->queue.count ? wbm_hold(view->queue.items[--view->queue.count]) : NULL;
     wbm_snapshot *snapshot = node ? wbm_snapshot_retain(view->queued_for) : NULL;
     if (node) node->is_building = true;
     view->building += node != NULL;
@@ -152,7 +153,7 @@ static void follow_snapshot(wbm_terrain_view *view, wbm_snapshot *snapshot, wbm_
 }
 
 static int compare_urgency(const void *first, const void *second) {
-    return WBM_COMPARE((*(wbm_node *const *)second)->urgency, (*(wbm_node *const *)first)->urgency);
+    return WBM_COMPARE((*(wbm_quadtree_node *const *)second)->urgency, (*(wbm_quadtree_node *const *)first)->urgency);
 }
 
 static bool list_waiting(wbm_terrain_view *view, const wbm_quadtree *tree) {
@@ -160,7 +161,7 @@ static bool list_waiting(wbm_terrain_view *view, const wbm_quadtree *tree) {
     if (!WBM_RESERVE(view->context->allocator, &view->waiting, tree->nodes.count)) return false;
     for (int level = 0; level <= tree->top; level++) {
         for (size_t i = 0; i < tree->levels[level].count; i++) {
-            wbm_node *node = tree->levels[level].items[i];
+            wbm_quadtree_node *node = tree->levels[level].items[i];
             if (!node->data) view->waiting.items[view->waiting.count++] = node;
         }
     }
@@ -172,11 +173,12 @@ static bool list_waiting(wbm_terrain_view *view, const wbm_quadtree *tree) {
  */
 static size_t take_in_and_queue(wbm_terrain_view *view, const stage *working, size_t limit) {
     size_t taken = 0;
+    WBM_ASSERT(view->queue.count == 0 && view->queue.capacity >= view->waiting.count);
     view->queued_for = working->snapshot;
     for (size_t i = view->waiting.count; i-- > 0;) {
-        wbm_node *node = view->waiting.items[i];
+        wbm_quadtree_node *node = view->waiting.items[i];
         if (!node->tile.id) continue;
-        const wbm_node *shown = wbm_quadtree_find(&view->shown.tree, node->place);
+        const wbm_quadtree_node *shown = wbm_quadtree_find(&view->shown.tree, node->place);
         if (!shown || !shown->data || shown->tile.id != node->tile.id) {
             if (view->arrivals.count >= limit) continue;
             wbm_resource_retain(view->context->registry, node->tile.id);
@@ -186,27 +188,27 @@ static size_t take_in_and_queue(wbm_terrain_view *view, const stage *working, si
         taken++;
     }
     for (size_t i = 0; i < view->waiting.count; i++) {
-        wbm_node *node = view->waiting.items[i];
+        wbm_quadtree_node *node = view->waiting.items[i];
         if (!node->tile.id && !node->is_building) view->queue.items[view->queue.count++] = node;
     }
     return taken;
 }
 
-typedef struct turn {
+typedef struct frame_update {
     wbm_vec3 camera;
     float step;
     bool finishes;
     size_t pending;
     bool changed;
-} turn;
+} frame_update;
 
-static wbm_status stream(wbm_terrain_view *view, stage *working, turn *now, wbm_error *error) {
+static wbm_status stream(wbm_terrain_view *view, stage *working, frame_update *now, wbm_error *error) {
     const wbm_allocator *allocator = view->context->allocator;
     const bool is_coming = working == &view->coming;
     /* A coming tree that chased the camera might never be whole. */
     const wbm_vec3 camera = is_coming && !now->finishes ? working->tree.camera : now->camera;
-    working->rushes |= now->finishes || wbm_distance(camera, working->tree.camera) >
-                                            JUMP_CELLS * working->tree.cell + fabs(camera.y - working->tree.camera.y);
+    working->snaps |= now->finishes || wbm_distance(camera, working->tree.camera) >
+                                           JUMP_CELLS * working->tree.cell + fabs(camera.y - working->tree.camera.y);
     const wbm_quadtree *earlier =
         is_coming && have_one_terrain(working->snapshot, view->shown.snapshot) ? &view->shown.tree : NULL;
     if (!wbm_quadtree_aim(&working->tree, camera, earlier) || !list_waiting(view, &working->tree) ||
@@ -224,8 +226,8 @@ static wbm_status stream(wbm_terrain_view *view, stage *working, turn *now, wbm_
     WBM_TRY(status);
 
     now->pending = view->waiting.count - taken;
-    now->changed = wbm_quadtree_advance(&working->tree, working->rushes ? 1 : now->step) || taken > 0;
-    working->rushes &= now->pending > 0 || now->changed;
+    now->changed = wbm_quadtree_advance(&working->tree, working->snaps ? 1 : now->step) || taken > 0;
+    working->snaps &= now->pending > 0 || now->changed;
     return WBM_OK;
 }
 
@@ -236,14 +238,14 @@ static bool has_all_roots(const wbm_quadtree *tree) {
     return true;
 }
 
-static bool may_take_over(const wbm_terrain_view *view, const turn *now) {
+static bool may_take_over(const wbm_terrain_view *view, const frame_update *now) {
     if (now->pending == 0) return true;
     if (have_one_terrain(view->coming.snapshot, view->shown.snapshot) || !has_all_roots(&view->coming.tree))
         return false;
     return !terrain_of(view->shown.snapshot) || wbm_clock_now() - view->coming.began > PATIENCE;
 }
 
-static wbm_status take_turn(wbm_terrain_view *view, wbm_snapshot *snapshot, turn *now, wbm_error *error) {
+static wbm_status advance(wbm_terrain_view *view, wbm_snapshot *snapshot, frame_update *now, wbm_error *error) {
     empty_queue(view);
     follow_snapshot(view, snapshot, now->camera, now->finishes);
     stage *working = view->coming.snapshot ? &view->coming : &view->shown;
@@ -268,12 +270,12 @@ static void help_until_built(wbm_terrain_view *view) {
     pthread_mutex_unlock(&view->lock);
 }
 
-static wbm_status work_towards(wbm_terrain_view *view, wbm_snapshot *snapshot, turn *now, wbm_error *error) {
+static wbm_status work_towards(wbm_terrain_view *view, wbm_snapshot *snapshot, frame_update *now, wbm_error *error) {
     view->is_settled = false;
-    WBM_TRY(take_turn(view, snapshot, now, error));
+    WBM_TRY(advance(view, snapshot, now, error));
     while (now->finishes && (now->pending || now->changed)) {
         help_until_built(view);
-        WBM_TRY(take_turn(view, snapshot, now, error));
+        WBM_TRY(advance(view, snapshot, now, error));
     }
     while (wbm_context_workers(view->context) == 0 && build_next(view) &&
            wbm_clock_now() - view->last_update < OWN_WORK) {}
@@ -285,7 +287,7 @@ static wbm_status work_towards(wbm_terrain_view *view, wbm_snapshot *snapshot, t
     return WBM_OK;
 }
 
-static wbm_status update(wbm_terrain_view *view, wbm_snapshot *snapshot, turn now, wbm_terrain_frame *frame,
+static wbm_status update(wbm_terrain_view *view, wbm_snapshot *snapshot, frame_update now, wbm_terrain_frame *frame,
                          wbm_error *error) {
     WBM_TRY(wbm_check_vec3(now.camera, 1.25 * WBM_MAX_COORDINATE, "camera", error));
     if (!snapshot) return wbm_fail(error, WBM_ERROR_INVALID, "snapshot", "is missing");
@@ -302,10 +304,10 @@ static wbm_status update(wbm_terrain_view *view, wbm_snapshot *snapshot, turn no
 
 wbm_status wbm_terrain_view_update(wbm_terrain_view *view, wbm_snapshot *snapshot, wbm_vec3 camera,
                                    wbm_terrain_frame *frame, wbm_error *error) {
-    return update(view, snapshot, (turn){camera}, frame, error);
+    return update(view, snapshot, (frame_update){camera}, frame, error);
 }
 
 wbm_status wbm_terrain_view_finish(wbm_terrain_view *view, wbm_snapshot *snapshot, wbm_vec3 camera,
                                    wbm_terrain_frame *frame, wbm_error *error) {
-    return update(view, snapshot, (turn){camera, .finishes = true}, frame, error);
+    return update(view, snapshot, (frame_update){camera, .finishes = true}, frame, error);
 }

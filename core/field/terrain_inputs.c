@@ -1,5 +1,8 @@
-/* A tile knows its height and slope only at its own samples. So inside a blur, an erosion or a warp, which look
- * elsewhere, those inputs are replaced by expressions of the terrain's own field. */
+/* Binds a `where` to a terrain, by rewriting its expression graph.
+ *
+ * A tile knows its height and slope only at its own samples. So inside a blur, an erosion or a warp, which look
+ * elsewhere, the height is replaced by the terrain's own field, and the slope by central differences of that.
+ * Rewritten nodes are memoised, so shared parts stay shared. */
 #include "base/error.h"
 #include "base/map.h"
 #include "base/maths.h"
@@ -11,15 +14,15 @@
 /* The slope is read off a curve with a knot for each degree, which errs by a quarter of one at most. */
 enum { SLOPE_KNOTS = 90 };
 
-typedef struct rewriting {
+typedef struct rewriter {
     wbm_registry *registry;
     wbm_field *height, *slope; /* The slope is made when it is first needed. */
     double cell;
     wbm_map done; /* Holds a count on each field that has been made, by what it was made from. */
-} rewriting;
+} rewriter;
 
 /* Replaces `*field` with an operation on it and `other`. */
-static wbm_status apply_to(const rewriting *work, wbm_field **field, wbm_field_op op, wbm_operand other,
+static wbm_status apply_to(const rewriter *work, wbm_field **field, wbm_field_op op, wbm_operand other,
                            wbm_error *error) {
     wbm_field *made = NULL;
     WBM_TRY(wbm_field_apply(work->registry, op, (wbm_operand[]){{*field}, other}, &made, error));
@@ -29,7 +32,7 @@ static wbm_status apply_to(const rewriting *work, wbm_field **field, wbm_field_o
 }
 
 /* The square of the height's rise from one cell behind to one cell ahead. The caller releases it either way. */
-static wbm_status square_rise(const rewriting *work, wbm_xz step, wbm_field **rise, wbm_error *error) {
+static wbm_status square_rise(const rewriter *work, wbm_xz step, wbm_field **rise, wbm_error *error) {
     const wbm_operand ahead[] = {{work->height}, {.number = step.x}, {.number = step.z}};
     const wbm_operand back[] = {{work->height}, {.number = -step.x}, {.number = -step.z}};
     wbm_field *behind = NULL;
@@ -40,7 +43,7 @@ static wbm_status square_rise(const rewriting *work, wbm_xz step, wbm_field **ri
     return status == WBM_OK ? apply_to(work, rise, WBM_FIELD_MULTIPLY, (wbm_operand){*rise}, error) : status;
 }
 
-static wbm_status make_slope(rewriting *work, wbm_error *error) {
+static wbm_status make_slope(rewriter *work, wbm_error *error) {
     wbm_curve_point knots[SLOPE_KNOTS];
     for (int degrees = 0; degrees < SLOPE_KNOTS; degrees++) {
         const double rise = 2 * work->cell * wbm_tan(wbm_radians(degrees));
@@ -57,7 +60,7 @@ static wbm_status make_slope(rewriting *work, wbm_error *error) {
 }
 
 /* Of the nodes that have operands, only a curve has data. */
-static wbm_status copy_node(const rewriting *work, const wbm_field *field, wbm_field *const *operands, wbm_field **copy,
+static wbm_status copy_node(const rewriter *work, const wbm_field *field, wbm_field *const *operands, wbm_field **copy,
                             wbm_error *error) {
     wbm_field node = {.op = field->op, .hash = field->hash, .operand_count = field->operand_count};
     for (size_t i = 0; i < field->operand_count; i++) node.operands[i] = operands[i];
@@ -73,7 +76,7 @@ static wbm_status copy_node(const rewriting *work, const wbm_field *field, wbm_f
 }
 
 /* Lends `*result`. */
-static wbm_status rewrite(rewriting *work, wbm_field *field, bool elsewhere, wbm_field **result, wbm_error *error) {
+static wbm_status rewrite(rewriter *work, wbm_field *field, bool elsewhere, wbm_field **result, wbm_error *error) {
     *result = field;
     if (!field->reads || (!elsewhere && !field->reads_elsewhere)) return WBM_OK;
     if (field->op == WBM_FIELD_HEIGHT || field->op == WBM_FIELD_SLOPE) {
@@ -93,8 +96,9 @@ static wbm_status rewrite(rewriting *work, wbm_field *field, bool elsewhere, wbm
     return wbm_fail_memory(error);
 }
 
-wbm_status wbm_field_ground(wbm_field *where, wbm_field *height, double cell, wbm_field **field, wbm_error *error) {
-    rewriting work = {where->registry, height, .cell = cell};
+wbm_status wbm_field_bind_terrain(wbm_field *where, wbm_field *height, double cell, wbm_field **field,
+                                  wbm_error *error) {
+    rewriter work = {where->registry, height, .cell = cell};
     wbm_field *result = NULL;
     const wbm_status status = rewrite(&work, where, false, &result, error);
     if (status == WBM_OK) *field = wbm_field_retain(result);

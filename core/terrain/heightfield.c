@@ -1,4 +1,10 @@
-/* Shaping the ground, sample by sample: first the pads, then the roads' cuts and fills, which spare them. */
+/* Shapes a heightfield of bare ground: first the pads level it, then the roads cut and fill it.
+ *
+ * Each bay of a road's footprint gives a ceiling, which rises from the verge at the slope of a cut, and a floor,
+ * which falls at the slope of a fill. The planes keep the lowest ceiling and the highest floor, and the ground is
+ * clamped between them. Minimum and maximum are exact and commute, so neither the order of the roads nor the tile
+ * that asks changes a bit. */
+#include "base/assert.h"
 #include "base/error.h"
 #include "registry/context.h"
 #include "terrain/kernels.h"
@@ -16,10 +22,11 @@ static size_t index_within(double lattice_index, int64_t first, size_t count) {
 }
 
 /* Those that may lie in an area; false if there is none. */
-static bool window_of(const wbm_sheet *sheet, wbm_area area, wbm_sheet_window *window) {
-    const wbm_field_lattice *lattice = &sheet->lattice;
-    const double per_cell = 1 / lattice->cell, before = sheet->places ? 1 : 0;
-    *window = (wbm_sheet_window){index_within(area.x0 * per_cell - before, lattice->first_column, lattice->columns),
+static bool window_of(const wbm_heightfield *ground, wbm_area area, wbm_heightfield_window *window) {
+    const wbm_field_lattice *lattice = &ground->lattice;
+    const double per_cell = 1 / lattice->cell, before = ground->places ? 1 : 0;
+    *window =
+        (wbm_heightfield_window){index_within(area.x0 * per_cell - before, lattice->first_column, lattice->columns),
                                  index_within(area.z0 * per_cell - before, lattice->first_row, lattice->rows),
                                  index_within(area.x1 * per_cell + 1.01, lattice->first_column, lattice->columns),
                                  index_within(area.z1 * per_cell + 1.01, lattice->first_row, lattice->rows)};
@@ -27,54 +34,57 @@ static bool window_of(const wbm_sheet *sheet, wbm_area area, wbm_sheet_window *w
 }
 
 /* Fills that window of a plane, and for scatter the rest of its rows. */
-static wbm_status sample_window(const wbm_sheet *sheet, const wbm_field *field, const wbm_sampling *sampling,
-                                wbm_sheet_window window, float *plane, wbm_error *error) {
-    const size_t first = window.j0 * sheet->stride, rows = window.j1 - window.j0;
-    if (sheet->places) {
-        return wbm_field_sample_points(field, sampling, sheet->places + first, rows * sheet->stride, plane + first,
+static wbm_status sample_window(const wbm_heightfield *ground, const wbm_field *field, const wbm_sampling *sampling,
+                                wbm_heightfield_window window, float *plane, wbm_error *error) {
+    const size_t first = window.j0 * ground->stride, rows = window.j1 - window.j0;
+    if (ground->places) {
+        return wbm_field_sample_points(field, sampling, ground->places + first, rows * ground->stride, plane + first,
                                        error);
     }
-    const wbm_field_lattice part = {.cell = sheet->lattice.cell,
+    const wbm_field_lattice part = {.cell = ground->lattice.cell,
                                     .columns = window.i1 - window.i0,
                                     .rows = rows,
-                                    .first_column = sheet->lattice.first_column + (int64_t)window.i0,
-                                    .first_row = sheet->lattice.first_row + (int64_t)window.j0};
-    return wbm_field_sample_grid(field, sampling, &part, plane + first + window.i0, sheet->stride, error);
+                                    .first_column = ground->lattice.first_column + (int64_t)window.i0,
+                                    .first_row = ground->lattice.first_row + (int64_t)window.j0};
+    return wbm_field_sample_grid(field, sampling, &part, plane + first + window.i0, ground->stride, error);
 }
 
 /* Hands the kernel each bay that has one of the roles, with the samples within `reach` of it and of its own slopes. */
-static void apply_bays(wbm_sheet *sheet, wbm_bay_kernel *kernel, unsigned roles, double reach, bool with_slopes) {
-    const wbm_field_lattice *lattice = &sheet->lattice;
-    for (size_t k = 0; k < sheet->footprints->count; k++) {
-        const wbm_footprint *footprint = sheet->footprints->items[k];
-        float x[WBM_SHEET_STRIDE], z[WBM_SHEET_ROWS];
+static void apply_bays(wbm_heightfield *ground, wbm_bay_kernel *kernel, unsigned roles, double reach,
+                       bool with_slopes) {
+    const wbm_field_lattice *lattice = &ground->lattice;
+    WBM_ASSERT(ground->stride <= WBM_HEIGHTFIELD_STRIDE && lattice->rows <= WBM_HEIGHTFIELD_ROWS);
+    for (size_t k = 0; k < ground->footprints->count; k++) {
+        const wbm_footprint *footprint = ground->footprints->items[k];
+        float x[WBM_HEIGHTFIELD_STRIDE], z[WBM_HEIGHTFIELD_ROWS];
         wbm_bay_work work = {NULL, x, z};
-        if (!window_of(sheet, with_slopes ? footprint->located.area : wbm_area_grown(footprint->paved, reach),
+        if (!window_of(ground, with_slopes ? footprint->located.area : wbm_area_grown(footprint->paved, reach),
                        &work.window))
             continue;
-        for (size_t i = 0; i < sheet->stride; i++)
+        for (size_t i = 0; i < ground->stride; i++)
             x[i] = (float)((double)(lattice->first_column + (int64_t)i) * lattice->cell - footprint->origin.x);
         for (size_t j = 0; j < lattice->rows; j++)
             z[j] = (float)((double)(lattice->first_row + (int64_t)j) * lattice->cell - footprint->origin.z);
         for (work.bay = footprint->bays; work.bay < footprint->bays + footprint->bay_count; work.bay++) {
             if (!(work.bay->roles & roles)) continue;
+            WBM_ASSERT(work.bay->length > 0);
             const double margin = reach + (with_slopes ? wbm_max(work.bay->reach[0], work.bay->reach[1]) : 0);
-            if (window_of(sheet, wbm_area_grown(wbm_bay_area(work.bay, footprint->origin), margin), &work.window))
-                kernel(sheet, &work);
+            if (window_of(ground, wbm_area_grown(wbm_bay_area(work.bay, footprint->origin), margin), &work.window))
+                kernel(ground, &work);
         }
     }
 }
 
-static const wbm_earthworks_kernel_table *kernels_of(const wbm_sheet *sheet) {
-    return WBM_PICK_KERNEL(wbm_earthworks_kernels, sheet->sampling.context->simd);
+static const wbm_earthworks_kernel_table *kernels_of(const wbm_heightfield *ground) {
+    return WBM_PICK_KERNEL(wbm_earthworks_kernels, ground->sampling.context->simd);
 }
 
-void wbm_sheet_measure_roads(wbm_sheet *sheet) {
-    const size_t count = sheet->lattice.rows * sheet->stride;
-    for (size_t at = 0; at < count; at++) sheet->road_distance[at] = (float)WBM_MAX_ROAD_DISTANCE;
-    if (sheet->distance_reach == 0) return;
-    apply_bays(sheet, kernels_of(sheet)->measure, WBM_BAY_PAVES | (sheet->places ? WBM_BAY_CLEARS : 0u),
-               sheet->distance_reach + WINDOW_SLACK, false);
+void wbm_heightfield_measure_roads(wbm_heightfield *ground) {
+    const size_t count = ground->lattice.rows * ground->stride;
+    for (size_t at = 0; at < count; at++) ground->road_distance[at] = (float)WBM_MAX_ROAD_DISTANCE;
+    if (ground->distance_reach == 0) return;
+    apply_bays(ground, kernels_of(ground)->measure, WBM_BAY_PAVES | (ground->places ? WBM_BAY_CLEARS : 0u),
+               ground->distance_reach + WINDOW_SLACK, false);
 }
 
 static float levelled(const wbm_terrain *terrain, const wbm_laid_plot *pad, float height, float distance) {
@@ -83,29 +93,30 @@ static float levelled(const wbm_terrain *terrain, const wbm_laid_plot *pad, floa
     return (float)wbm_lerp(pad->height, height, natural);
 }
 
-static bool has_pads_and_roads(const wbm_sheet *sheet) {
-    const wbm_field_lattice *lattice = &sheet->lattice;
-    const wbm_plots *plots = sheet->landscape->plots;
-    const double west = (double)lattice->first_column, north = (double)lattice->first_row, last = sheet->places ? 0 : 1;
+static bool has_pads_and_roads(const wbm_heightfield *ground) {
+    const wbm_field_lattice *lattice = &ground->lattice;
+    const wbm_plots *plots = ground->landscape->plots;
+    const double west = (double)lattice->first_column, north = (double)lattice->first_row,
+                 last = ground->places ? 0 : 1;
     const wbm_area area = {west * lattice->cell, north * lattice->cell,
                            (west + (double)lattice->columns - last) * lattice->cell,
                            (north + (double)lattice->rows - last) * lattice->cell};
-    for (size_t i = 0; sheet->footprints->count && i < plots->pad_count; i++) {
+    for (size_t i = 0; ground->footprints->count && i < plots->pad_count; i++) {
         if (wbm_areas_touch(plots->pads[i].reach, area)) return true;
     }
     return false;
 }
 
 /* Fills a plane with the distance past the verge of the bays that have one of the roles. It looks no further than all
- * slopes reach, so every sheet that holds a place knows the same bays there. */
-static void measure_verges(wbm_sheet *sheet, unsigned roles, float *plane) {
-    const size_t count = sheet->lattice.rows * sheet->stride;
-    const double verge = sheet->landscape->terrain->slopes.verge, asked = sheet->distance_reach;
-    sheet->distance_reach = verge + WBM_LEAST_REACH;
-    for (size_t at = 0; at < count; at++) sheet->road_distance[at] = (float)sheet->distance_reach;
-    apply_bays(sheet, kernels_of(sheet)->measure, roles, sheet->distance_reach + WINDOW_SLACK, false);
-    for (size_t at = 0; at < count; at++) plane[at] = (float)wbm_max(sheet->road_distance[at] - verge, 0);
-    sheet->distance_reach = asked;
+ * slopes reach, so every heightfield that holds a place knows the same bays there. */
+static void measure_verges(wbm_heightfield *ground, unsigned roles, float *plane) {
+    const size_t count = ground->lattice.rows * ground->stride;
+    const double verge = ground->landscape->terrain->slopes.verge, asked = ground->distance_reach;
+    ground->distance_reach = verge + WBM_LEAST_REACH;
+    for (size_t at = 0; at < count; at++) ground->road_distance[at] = (float)ground->distance_reach;
+    apply_bays(ground, kernels_of(ground)->measure, roles, ground->distance_reach + WINDOW_SLACK, false);
+    for (size_t at = 0; at < count; at++) plane[at] = (float)wbm_max(ground->road_distance[at] - verge, 0);
+    ground->distance_reach = asked;
 }
 
 /* Earthworks set in over `width` from a pad's level ground, or else over what room there is up to the verge. */
@@ -114,57 +125,57 @@ static float share_between(double from_pad, double from_verge, double width) {
     return (float)(from_pad / wbm_min(from_pad + from_verge, width));
 }
 
-wbm_status wbm_sheet_level_pads(wbm_sheet *sheet, double margin, wbm_error *error) {
-    const wbm_terrain *terrain = sheet->landscape->terrain;
-    const wbm_plots *plots = sheet->landscape->plots;
-    const wbm_sampling sampling = {sheet->sampling.context};
-    float *distances = sheet->floor, *from_cuts = sheet->ceiling, *from_fills = sheet->cover;
-    const bool has_shares = has_pads_and_roads(sheet);
+wbm_status wbm_heightfield_level_pads(wbm_heightfield *ground, double margin, wbm_error *error) {
+    const wbm_terrain *terrain = ground->landscape->terrain;
+    const wbm_plots *plots = ground->landscape->plots;
+    const wbm_sampling sampling = {ground->sampling.context};
+    float *distances = ground->floor, *from_cuts = ground->ceiling, *from_fills = ground->cover;
+    const bool has_shares = has_pads_and_roads(ground);
     if (has_shares) {
-        measure_verges(sheet, WBM_BAY_CUTS, from_cuts);
-        measure_verges(sheet, WBM_BAY_FILLS | WBM_BAY_OPENS, from_fills);
-        for (size_t at = 0; at < sheet->lattice.rows * sheet->stride; at++)
-            sheet->cut_share[at] = sheet->fill_share[at] = 1;
+        measure_verges(ground, WBM_BAY_CUTS, from_cuts);
+        measure_verges(ground, WBM_BAY_FILLS | WBM_BAY_OPENS, from_fills);
+        for (size_t at = 0; at < ground->lattice.rows * ground->stride; at++)
+            ground->cut_share[at] = ground->fill_share[at] = 1;
     }
-    memset(sheet->pad_cover, 0, sheet->lattice.rows * sheet->stride * sizeof *sheet->pad_cover);
-    memset(sheet->pad_slot, 0, sheet->lattice.rows * sheet->stride);
+    memset(ground->pad_cover, 0, ground->lattice.rows * ground->stride * sizeof *ground->pad_cover);
+    memset(ground->pad_slot, 0, ground->lattice.rows * ground->stride);
     /* A material fades out over the cell that the outline passes through. */
-    const double fade = sheet->places ? WBM_MIN_FIELD_LENGTH : sheet->lattice.cell;
+    const double fade = ground->places ? WBM_MIN_FIELD_LENGTH : ground->lattice.cell;
     for (const wbm_laid_plot *pad = plots->pads; pad < plots->pads + plots->pad_count; pad++) {
-        wbm_sheet_window window;
-        if (!window_of(sheet, wbm_area_grown(pad->reach, margin + fade), &window)) continue;
-        WBM_TRY(sample_window(sheet, pad->plot->distance, &sampling, window, distances, error));
+        wbm_heightfield_window window;
+        if (!window_of(ground, wbm_area_grown(pad->reach, margin + fade), &window)) continue;
+        WBM_TRY(sample_window(ground, pad->plot->distance, &sampling, window, distances, error));
         const double width = wbm_min(wbm_pad_reach(terrain, pad->plot) - wbm_pad_margin(terrain), WBM_LEAST_REACH);
         for (size_t j = window.j0; j < window.j1; j++) {
-            for (size_t at = j * sheet->stride + window.i0; at < j * sheet->stride + window.i1; at++) {
-                sheet->heights[at] = levelled(terrain, pad, sheet->heights[at], distances[at]);
+            for (size_t at = j * ground->stride + window.i0; at < j * ground->stride + window.i1; at++) {
+                ground->heights[at] = levelled(terrain, pad, ground->heights[at], distances[at]);
                 if (has_shares) {
                     const double from_pad = wbm_max(distances[at] - wbm_pad_margin(terrain), 0);
-                    sheet->cut_share[at] = fminf(sheet->cut_share[at], share_between(from_pad, from_cuts[at], width));
-                    sheet->fill_share[at] =
-                        fminf(sheet->fill_share[at], share_between(from_pad, from_fills[at], width));
+                    ground->cut_share[at] = fminf(ground->cut_share[at], share_between(from_pad, from_cuts[at], width));
+                    ground->fill_share[at] =
+                        fminf(ground->fill_share[at], share_between(from_pad, from_fills[at], width));
                 }
                 const float cover = (float)wbm_min(0.5 + (margin - distances[at]) / fade, 1);
-                if (cover <= 0 || (cover < 0.5f && cover < sheet->pad_cover[at])) continue;
-                if (sheet->pad_slot[at] != pad->slot || cover > sheet->pad_cover[at]) sheet->pad_cover[at] = cover;
-                sheet->pad_slot[at] = pad->slot;
+                if (cover <= 0 || (cover < 0.5f && cover < ground->pad_cover[at])) continue;
+                if (ground->pad_slot[at] != pad->slot || cover > ground->pad_cover[at]) ground->pad_cover[at] = cover;
+                ground->pad_slot[at] = pad->slot;
             }
         }
     }
     return WBM_OK;
 }
 
-void wbm_sheet_move_earth(wbm_sheet *sheet) {
-    const size_t count = sheet->lattice.rows * sheet->stride;
+void wbm_heightfield_move_earth(wbm_heightfield *ground) {
+    const size_t count = ground->lattice.rows * ground->stride;
     for (size_t at = 0; at < count; at++) {
-        sheet->floor[at] = sheet->cover[at] = -WBM_NO_CEILING;
-        sheet->ceiling[at] = WBM_NO_CEILING;
+        ground->floor[at] = ground->cover[at] = -WBM_NO_CEILING;
+        ground->ceiling[at] = WBM_NO_CEILING;
     }
-    apply_bays(sheet, kernels_of(sheet)->shape, WBM_BAY_CUTS | WBM_BAY_FILLS | WBM_BAY_COVERS,
-               sheet->landscape->terrain->slopes.verge, true);
-    sheet->spares_pads = has_pads_and_roads(sheet);
-    kernels_of(sheet)->settle(sheet);
-    wbm_sheet_measure_roads(sheet);
+    apply_bays(ground, kernels_of(ground)->shape, WBM_BAY_CUTS | WBM_BAY_FILLS | WBM_BAY_COVERS,
+               ground->landscape->terrain->slopes.verge, true);
+    ground->spares_pads = has_pads_and_roads(ground);
+    kernels_of(ground)->settle(ground);
+    wbm_heightfield_measure_roads(ground);
 }
 
 wbm_status wbm_terrain_heights(const wbm_terrain *terrain, const wbm_xz *places, size_t count, float *heights,

@@ -46,7 +46,7 @@ wbm_status wbm_objects_show(wbm_objects *objects, double share, wbm_objects_view
     return WBM_OK;
 }
 
-/* Walks a family, parents first. NULL after the last. */
+/* Walks a hierarchy, parents first. NULL after the last. */
 static const wbm_actor *next_member(const wbm_objects *objects, const wbm_actor *member) {
     if (member->info.first_child.id) return wbm_actor_of(objects, member->info.first_child);
     while (member && !member->info.next_sibling.id) member = member->parent;
@@ -57,9 +57,9 @@ static wbm_area area_of_copy(const wbm_objects *objects, const wbm_instance *cop
     return wbm_area_of(wbm_transform_bounds(&copy->transform, wbm_model_get(objects->registry, copy->model)->bounds));
 }
 
-wbm_area wbm_family_area(const wbm_objects *objects, const wbm_actor *head) {
+wbm_area wbm_hierarchy_area(const wbm_objects *objects, const wbm_actor *root) {
     wbm_area all = wbm_area_of(WBM_NO_BOUNDS);
-    for (const wbm_actor *member = head; member; member = next_member(objects, member)) {
+    for (const wbm_actor *member = root; member; member = next_member(objects, member)) {
         if (!member->solid) continue;
         const wbm_area own =
             area_of_copy(objects, &(wbm_instance){member->info.model, world_transform(objects, member, 1)});
@@ -80,9 +80,9 @@ typedef struct ray {
     wbm_error *error;
 } ray;
 
-static void cast_at_family(void *user, void *head) {
+static void cast_at_hierarchy(void *user, void *root) {
     ray *r = user;
-    for (const wbm_actor *member = head; member && r->status == WBM_OK; member = next_member(r->objects, member)) {
+    for (const wbm_actor *member = root; member && r->status == WBM_OK; member = next_member(r->objects, member)) {
         if (!member->solid || is_left_out(member, r->ignored)) continue;
         const wbm_instance copy = {member->info.model, world_transform(r->objects, member, 1)};
         if (!wbm_areas_touch(area_of_copy(r->objects, &copy), r->area)) continue;
@@ -103,9 +103,9 @@ wbm_status wbm_objects_raycast(const wbm_objects *objects, wbm_vec3 from, wbm_ve
     const wbm_vec3 to = wbm_along(from, wbm_unit_or(direction, WBM_UP), wbm_min(range, 4 * WBM_MAX_COORDINATE));
     const wbm_area area = wbm_area_of(wbm_bounds_with((wbm_bounds){from, from}, to));
     ray r = {objects, from, direction, range, area, ignored, .error = error};
-    wbm_whereabouts_visit(&objects->resting, area, cast_at_family, &r);
-    for (size_t i = 0; objects->solid_count && i < objects->loose.count; i++) {
-        if (objects->loose.items[i]->solid_count) cast_at_family(&r, objects->loose.items[i]);
+    wbm_spatial_index_visit(&objects->sleeping, area, cast_at_hierarchy, &r);
+    for (size_t i = 0; objects->solid_count && i < objects->awake.count; i++) {
+        if (objects->awake.items[i]->solid_count) cast_at_hierarchy(&r, objects->awake.items[i]);
     }
     *hit = r.hit;
     *object = r.object;

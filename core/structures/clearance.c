@@ -1,5 +1,7 @@
-/* Whether a copy of a repeat has room beside a parapet and within a lining. It is judged across the road at its foot.
- */
+/* Whether a prop has room beside a parapet and within a lining.
+ *
+ * The prop's vertices are projected into the road's cross-section at its foot, and tested against the outline there.
+ * Its bounding box is tried first, which settles most props. */
 #include "registry/context.h"
 #include "structures/builder.h"
 
@@ -7,12 +9,12 @@
 #define LEDGE 0.1
 
 /* A copy, and the plane across the road at its foot. Places in that plane are to the right of its centre, and up. */
-typedef struct trial {
+typedef struct prop_section {
     const wbm_prop *prop;
     const wbm_model_data *model; /* NULL for a bare light, and so is the mesh. */
     const wbm_mesh_data *mesh;
     wbm_ring ring;
-} trial;
+} prop_section;
 
 /* Across the road, up, and along it. */
 static wbm_vec3 seen_across(const wbm_ring *ring, wbm_vec3 p) {
@@ -22,13 +24,13 @@ static wbm_vec3 seen_across(const wbm_ring *ring, wbm_vec3 p) {
     return (wbm_vec3){wbm_dot(flat, ring->right), wbm_dot(flat, ring->up), along};
 }
 
-static wbm_vec3 vertex_of(const trial *copy, size_t index) {
+static wbm_vec3 vertex_of(const prop_section *copy, size_t index) {
     const wbm_vec3 local = wbm_add(copy->mesh->origin, wbm_from_floats(copy->mesh->vertices[index].position));
     return seen_across(&copy->ring, wbm_transform_point(&copy->prop->transform, local));
 }
 
 /* A box round the copy, which spares most of them a look at each vertex. */
-static wbm_bounds box_of(const trial *copy) {
+static wbm_bounds box_of(const prop_section *copy) {
     const wbm_bounds own = copy->model->bounds;
     wbm_bounds box = WBM_NO_BOUNDS;
     for (int k = 0; k < 8; k++) {
@@ -40,7 +42,7 @@ static wbm_bounds box_of(const trial *copy) {
 }
 
 /* It shows on both sides of the parapet. One that only leans on it, or hangs outside it, does not. */
-static bool pierces_parapet(const trial *copy, const wbm_half_outline *deck, int side) {
+static bool pierces_parapet(const prop_section *copy, const wbm_half_outline *deck, int side) {
     double thickness = 0;
     for (size_t i = 0; i < deck->count; i++) {
         if (deck->points[i].h > LEDGE) thickness = wbm_max(thickness, deck->points[i].u);
@@ -58,14 +60,14 @@ static bool pierces_parapet(const trial *copy, const wbm_half_outline *deck, int
     return is_within && is_without;
 }
 
-/* A line over the road in the plane of a trial, and the range along the road that it covers. */
-typedef struct vault {
+/* A line over the road in the plane of that section, and the range along the road that it covers. */
+typedef struct roof_line {
     wbm_vec3 points[2 * (WBM_MAX_STRUCTURE_POINTS + 1)];
     size_t count;
     double from, to;
-} vault;
+} roof_line;
 
-static bool is_under(const vault *roof, double across, double height) {
+static bool is_under(const roof_line *roof, double across, double height) {
     for (const wbm_vec3 *a = roof->points, *b = a + 1; b < roof->points + roof->count; a++, b++) {
         if ((a->x < across) != (b->x < across) && height < wbm_lerp(a->y, b->y, (across - a->x) / (b->x - a->x)))
             return true;
@@ -73,11 +75,11 @@ static bool is_under(const vault *roof, double across, double height) {
     return false;
 }
 
-static bool is_clear(const vault *roof, wbm_vec3 p) {
+static bool is_clear(const roof_line *roof, wbm_vec3 p) {
     return p.z < roof->from || p.z > roof->to || is_under(roof, p.x, p.y);
 }
 
-static bool fits_under(const trial *copy, const vault *roof) {
+static bool fits_under(const prop_section *copy, const roof_line *roof) {
     if (copy->prop->has_light && !is_clear(roof, seen_across(&copy->ring, copy->prop->light.position))) return false;
     if (!copy->mesh) return true;
     const wbm_bounds box = box_of(copy);
@@ -91,13 +93,13 @@ static bool fits_under(const trial *copy, const vault *roof) {
 }
 
 /* In the tunnel of the bays from `first` up to `end`, or before its portals. */
-static bool fits_tunnel(const trial *copy, const wbm_terrain *terrain, const wbm_works *works, size_t first,
+static bool fits_tunnel(const prop_section *copy, const wbm_terrain *terrain, const wbm_works *works, size_t first,
                         size_t end) {
     const wbm_site *site = works->site;
     const wbm_structure_section lining = wbm_lining_of(terrain, site);
-    vault roof = {.count = lining.count,
-                  .from = site->bays[first].from - copy->ring.s - WBM_PORTAL_FRONT,
-                  .to = site->bays[end - 1].to - copy->ring.s + WBM_PORTAL_FRONT};
+    roof_line roof = {.count = lining.count,
+                      .from = site->bays[first].from - copy->ring.s - WBM_PORTAL_FRONT,
+                      .to = site->bays[end - 1].to - copy->ring.s + WBM_PORTAL_FRONT};
     if (works->plan[first].beyond[0] != WBM_BEYOND_OTHER) roof.from = -INFINITY;
     if (works->plan[end - 1].beyond[1] != WBM_BEYOND_OTHER) roof.to = INFINITY;
     for (size_t i = 0; i < lining.count; i++)
@@ -105,7 +107,7 @@ static bool fits_tunnel(const trial *copy, const wbm_terrain *terrain, const wbm
     return fits_under(copy, &roof);
 }
 
-static bool fits_road(trial *copy, const wbm_terrain *terrain, const wbm_works *works) {
+static bool fits_road(prop_section *copy, const wbm_terrain *terrain, const wbm_works *works) {
     const wbm_site *site = works->site;
     const double s = wbm_clamp(copy->prop->s, site->bays->from, site->bays[site->bay_count - 1].to);
     copy->ring = wbm_patch_ring_at(site->patch, s);
@@ -136,14 +138,14 @@ static wbm_ring ring_on_rim(const wbm_patch *patch, wbm_xz place) {
     return ring;
 }
 
-static bool fits_junction(trial *copy, const wbm_terrain *terrain, const wbm_works *works) {
+static bool fits_junction(prop_section *copy, const wbm_terrain *terrain, const wbm_works *works) {
     const wbm_site *site = works->site;
     if (!site->patch->rim_count) return true;
     copy->ring = ring_on_rim(site->patch, wbm_xz_of(copy->prop->transform.position));
     if (works->plan->support == WBM_ON_BRIDGE) return !pierces_parapet(copy, &terrain->bridge.deck, 1);
     const wbm_half_outline half = wbm_lining_half(terrain, site);
     const double ceiling = site->roof + WBM_CHAMBER_RISE;
-    vault roof = {.from = -INFINITY, .to = INFINITY};
+    roof_line roof = {.from = -INFINITY, .to = INFINITY};
     for (size_t i = 0; i < wbm_half_outer_count(&half); i++)
         roof.points[roof.count++] = (wbm_vec3){half.points[i].u, half.points[i].h, 0};
     roof.points[roof.count++] = (wbm_vec3){0, ceiling, 0};
@@ -153,7 +155,7 @@ static bool fits_junction(trial *copy, const wbm_terrain *terrain, const wbm_wor
 
 bool wbm_works_have_room(const wbm_terrain *terrain, const wbm_works *works, const wbm_prop *prop) {
     const wbm_registry *registry = terrain->context->registry;
-    trial copy = {prop, wbm_model_get(registry, prop->model)};
+    prop_section copy = {prop, wbm_model_get(registry, prop->model)};
     if (copy.model) copy.mesh = wbm_mesh_get(registry, copy.model->mesh);
     return works->site->is_junction ? fits_junction(&copy, terrain, works) : fits_road(&copy, terrain, works);
 }
