@@ -80,7 +80,7 @@ static void describe_atmosphere(const wbm_atmosphere *atmosphere, frame_block *b
 }
 
 static void describe_projection(const wbm_viewpoint *view, int pass, vec4 out) {
-    const wbm_projection *projection = &view->projections[pass];
+    const wbm_pass_projection *projection = &view->projections[pass];
     if (view->passes & WBM_PASS_BIT(pass)) glm_vec4((float *)projection->centre, 1 / projection->radius, out);
 }
 

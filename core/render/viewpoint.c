@@ -17,7 +17,7 @@ static void turn_to(const wbm_transform *axes, mat4 matrix) {
     glm_mat4_transpose(matrix);
 }
 
-static void set_matrix(wbm_projection *projection, mat4 to_clip, const wbm_transform *axes) {
+static void set_matrix(wbm_pass_projection *projection, mat4 to_clip, const wbm_transform *axes) {
     mat4 turn;
     turn_to(axes, turn);
     glm_mat4_mul(to_clip, turn, projection->matrix);
@@ -47,7 +47,7 @@ static void add_orthographic(wbm_viewpoint *view, wbm_pass pass, const wbm_trans
                              double radius, double depth, int size) {
     const double texel = 2 * radius / size;
     const wbm_vec3 directions[] = {axes->x, axes->y, axes->z};
-    wbm_projection *projection = &view->projections[pass];
+    wbm_pass_projection *projection = &view->projections[pass];
     for (int i = 0; i < 3; i++) {
         const double eye = wbm_dot(view->pose.position, directions[i]);
         projection->centre[i] = (float)(floor((eye + wbm_dot(middle, directions[i])) / texel) * texel - eye);
@@ -97,7 +97,7 @@ void wbm_viewpoint_add_sky_occlusion(wbm_viewpoint *view, const wbm_preset *pres
 
 /* A box along a projection's axes. What lies between a map and the sun still casts, so no projection has a near side.
  */
-static bool holds(const wbm_projection *projection, const wbm_view_aabb *box, float depth) {
+static bool holds(const wbm_pass_projection *projection, const wbm_view_aabb *box, float depth) {
     return fabsf(box->centre[0] - projection->centre[0]) < projection->radius + box->half[0] &&
            fabsf(box->centre[1] - projection->centre[1]) < projection->radius + box->half[1] &&
            box->centre[2] + box->half[2] > projection->centre[2] - depth;

@@ -30,11 +30,11 @@ typedef enum wbm_pass {
 #define WBM_SKY_OCCLUSION_RADIUS 320.0
 #define WBM_SKY_OCCLUSION_DEPTH 2048.0
 
-typedef struct wbm_projection {
+typedef struct wbm_pass_projection {
     mat4 matrix;
     vec3 centre; /* This and the rest are of an orthographic projection, along its own axes. */
     float radius, texel;
-} wbm_projection;
+} wbm_pass_projection;
 
 typedef struct wbm_viewpoint {
     wbm_transform pose;
@@ -47,7 +47,7 @@ typedef struct wbm_viewpoint {
     mat4 to_sun_axes;
     float shadow_sweep[WBM_VIEW_SIDES]; /* How far a shadow comes in past each side of the view, as it falls 1 m. */
     unsigned passes;                    /* A bit for each that has a projection. */
-    wbm_projection projections[WBM_PASS_COUNT];
+    wbm_pass_projection projections[WBM_PASS_COUNT];
 } wbm_viewpoint;
 
 typedef struct wbm_view_aabb {
