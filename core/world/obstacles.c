@@ -1,5 +1,9 @@
+/* A prop is tested as a vertical segment through its foot, from HEADROOM below that up to the top of its model. It is
+ * obstructed where the ground of another road or junction cuts the segment. The test reads ground and structures, and
+ * never other props, so the pieces may be tested in any order. */
 #include "world/obstacles.h"
 
+#include "base/assert.h"
 #include "world/land/sites.h"
 #include "world/query/ground_index.h"
 
@@ -13,14 +17,14 @@ static bool stands_on(wbm_arena *arena, const wbm_bound_piece *other, const wbm_
     const wbm_vec3 foot = placement->transform.position;
     const wbm_bounds ground = other->mesh->bounds;
     if (!wbm_areas_touch(wbm_area_of(ground), (wbm_area){foot.x, foot.z, foot.x, foot.z})) return false;
-    const wbm_ground_index *lookup = wbm_ground_index_of(other);
-    wbm_arena_require(arena, lookup != NULL);
+    const wbm_ground_index *ground_index = wbm_ground_index_of(other);
+    wbm_arena_require(arena, ground_index != NULL);
 
     const wbm_prop prop = wbm_patch_prop(piece->patch, piece->binding.palette, index);
     const wbm_model_data *model = wbm_model_get(piece->context->registry, prop.model);
     const double top = model ? wbm_transform_bounds(&prop.transform, model->bounds).high.y : foot.y;
     wbm_mesh_point point;
-    return wbm_ground_index_find(lookup, wbm_xz_of(foot), wbm_max(top, foot.y + 1), &point) > foot.y - HEADROOM;
+    return wbm_ground_index_find(ground_index, wbm_xz_of(foot), wbm_max(top, foot.y + 1), &point) > foot.y - HEADROOM;
 }
 
 static bool is_other_ground(const wbm_bound_piece *other, const wbm_bound_piece *piece) {
@@ -49,6 +53,7 @@ static bool lacks_room(const wbm_land *land, const wbm_works *works, const wbm_b
 }
 
 const bool *wbm_find_obstacles(wbm_arena *arena, const wbm_snapshot *snapshot, const wbm_bound_piece *piece) {
+    WBM_ASSERT(piece->patch);
     const size_t count = piece->patch->placement_count;
     const wbm_works *works = count ? wbm_works_on(&snapshot->land, piece) : NULL;
     bool *left_out = NULL;

@@ -3,6 +3,6 @@
 
 #include "world/snapshot.h"
 
-/* Which of a paved piece's placements stand on other ground, reach up through it, or have no room in the piece's
- * bridges and tunnels; or NULL if none does. */
+/* Which placements of a road's or a junction's piece stand on other ground, reach up through it, or have no room in
+ * the piece's bridges and tunnels; or NULL if none does. */
 const bool *wbm_find_obstacles(wbm_arena *arena, const wbm_snapshot *snapshot, const wbm_bound_piece *piece);

@@ -1,13 +1,15 @@
+/* Makes pieces: by binding a shared patch to one world's materials and models, or by copying a description. */
 #include "world/piece.h"
 
+#include "base/assert.h"
 #include "registry/context.h"
 
-typedef struct making {
+typedef struct piece_source {
     wbm_bound_piece *piece;
     const wbm_piece *desc;
     const wbm_patch_binding *binding;
     const bool *left_out;
-} making;
+} piece_source;
 
 static void destroy_piece(void *object) {
     wbm_bound_piece *dead = object;
@@ -18,7 +20,7 @@ static void destroy_piece(void *object) {
     for (size_t i = 0; i < piece->material_count; i++) {
         if (piece->materials[i].id) wbm_resource_release(registry, piece->materials[i].id);
     }
-    /* A paved piece's models are held by its profiles. */
+    /* The models of a road's or a junction's piece are held by its profiles. */
     for (size_t i = 0; !dead->patch && i < piece->instance_count; i++)
         wbm_resource_release(registry, piece->instances[i].model.id);
     for (size_t i = 0; i < dead->binding.palette.count; i++) wbm_drop(dead->binding.palette.profiles[i]);
@@ -33,8 +35,8 @@ static wbm_bounds bounds_of_copy(const wbm_registry *registry, wbm_model model, 
                 : (wbm_bounds){transform->position, transform->position};
 }
 
-/* Gives the piece `own` and its instances' lights, and measures it. */
-static void light_and_measure(wbm_bound_piece *made, const wbm_light *own, size_t own_count) {
+/* Gives the piece its lights, which are `own` and those of its instances' models, and then its bounds. */
+static void set_lights_and_bounds(wbm_bound_piece *made, const wbm_light *own, size_t own_count) {
     wbm_piece *piece = &made->piece;
     const wbm_registry *registry = made->context->registry;
     WBM_ARRAY(wbm_light) lights = {0};
@@ -43,6 +45,7 @@ static void light_and_measure(wbm_bound_piece *made, const wbm_light *own, size_
     for (size_t i = 0; i < piece->instance_count; i++) {
         const wbm_instance *instance = &piece->instances[i];
         const wbm_model_data *model = wbm_model_get(registry, instance->model);
+        WBM_ASSERT(model);
         piece->bounds = wbm_bounds_join(piece->bounds, bounds_of_copy(registry, instance->model, &instance->transform));
         for (size_t k = 0; k < model->light_count; k++)
             WBM_APPEND(&made->arena, &lights, wbm_light_place(&model->lights[k], &instance->transform));
@@ -75,8 +78,8 @@ static wbm_status hold_mesh(wbm_bound_piece *made, wbm_mesh mesh, const wbm_mate
 }
 
 static wbm_status copy_piece(void *user, wbm_error *error) {
-    wbm_bound_piece *made = ((making *)user)->piece;
-    const wbm_piece *desc = ((making *)user)->desc;
+    wbm_bound_piece *made = ((piece_source *)user)->piece;
+    const wbm_piece *desc = ((piece_source *)user)->desc;
     wbm_piece *piece = &made->piece;
     piece->name = wbm_arena_text(&made->arena, desc->name);
     piece->road = desc->road;
@@ -89,7 +92,7 @@ static wbm_status copy_piece(void *user, wbm_error *error) {
         if (wbm_resource_retain(made->context->registry, desc->instances[piece->instance_count].model.id) != WBM_OK)
             return wbm_fail(error, WBM_ERROR_STALE, "instances", "names a model that is gone");
     }
-    light_and_measure(made, desc->lights, desc->light_count);
+    set_lights_and_bounds(made, desc->lights, desc->light_count);
     return WBM_OK;
 }
 
@@ -106,7 +109,7 @@ static void bind_props(wbm_bound_piece *made) {
     }
     made->props = props;
     made->piece.instances = instances;
-    light_and_measure(made, lights.items, lights.count);
+    set_lights_and_bounds(made, lights.items, lights.count);
     /* So that it is found again when what a copy stood on goes away. */
     for (size_t i = 0; i < patch->placement_count; i++) {
         const wbm_vec3 at = patch->placements[i].transform.position;
@@ -115,7 +118,7 @@ static void bind_props(wbm_bound_piece *made) {
 }
 
 static wbm_status bind_patch(void *user, wbm_error *error) {
-    const making *work = user;
+    const piece_source *work = user;
     wbm_bound_piece *made = work->piece;
     wbm_arena *arena = &made->arena;
     const wbm_patch *patch = work->binding->patch;
@@ -135,12 +138,13 @@ static wbm_status bind_patch(void *user, wbm_error *error) {
         made->sources[i] = (wbm_slot_source){slot->section, slot->material, slot->side};
     }
     made->from = patch->from;
+    WBM_ASSERT(patch->from <= patch->to);
     WBM_TRY(hold_mesh(made, patch->mesh, materials, patch->slot_count, error));
     bind_props(made);
     return WBM_OK;
 }
 
-static wbm_status make_piece(wbm_context *context, wbm_status (*fill)(void *user, wbm_error *error), making work,
+static wbm_status make_piece(wbm_context *context, wbm_status (*fill)(void *user, wbm_error *error), piece_source work,
                              wbm_bound_piece **piece, wbm_error *error) {
     const size_t slots = work.binding ? work.binding->patch->slot_count : 0;
     wbm_bound_piece *made = work.piece =
@@ -161,10 +165,10 @@ static wbm_status make_piece(wbm_context *context, wbm_status (*fill)(void *user
 }
 
 wbm_status wbm_piece_create(wbm_context *context, const wbm_piece *desc, wbm_bound_piece **piece, wbm_error *error) {
-    return make_piece(context, copy_piece, (making){.desc = desc}, piece, error);
+    return make_piece(context, copy_piece, (piece_source){.desc = desc}, piece, error);
 }
 
 wbm_status wbm_piece_bind(wbm_context *context, const wbm_patch_binding *binding, const bool *left_out,
                           wbm_bound_piece **piece, wbm_error *error) {
-    return make_piece(context, bind_patch, (making){.binding = binding, .left_out = left_out}, piece, error);
+    return make_piece(context, bind_patch, (piece_source){.binding = binding, .left_out = left_out}, piece, error);
 }

@@ -1,5 +1,11 @@
-/* Adds, changes and removes a world's roads, and lays their alignments when something asks. */
+/* Adds, changes and removes a world's roads, and solves their alignments lazily.
+ *
+ * A road that continues another, by `after`, is its child, and starts where its parent ends. The roads so form a
+ * forest, as a description that would close a cycle is refused. An edit invalidates the road's subtree, and a road is
+ * solved after its ancestors. So a road that has an alignment always has a parent with one, or no parent. */
 #include "world/world.h"
+
+#include "base/assert.h"
 
 static wbm_status sample_land(void *user, const wbm_xz *places, size_t count, double *heights, double *floors,
                               wbm_error *error) {
@@ -10,31 +16,32 @@ static wbm_status sample_land(void *user, const wbm_xz *places, size_t count, do
 static void mark(wbm_world *world, wbm_road_entry *entry) {
     wbm_drop(entry->alignment);
     entry->alignment = NULL;
+    WBM_ASSERT(entry->is_edited || world->edited.count < world->edited.capacity);
     if (!entry->is_edited) world->edited.items[world->edited.count++] = entry;
     entry->is_edited = world->is_edited = true;
 }
 
-/* Marks a road and all that continue it. One with no alignment has no follower with an alignment. */
-static void unlay(wbm_world *world, wbm_road_entry *root) {
+/* Marks a road's subtree, depth first and with no stack. Below a road that has no alignment, none has one. */
+static void invalidate(wbm_world *world, wbm_road_entry *root) {
     for (wbm_road_entry *entry = root;;) {
-        const bool was_laid = entry->alignment != NULL;
+        const bool was_solved = entry->alignment != NULL;
         mark(world, entry);
-        if (was_laid && entry->first_follower) {
-            entry = entry->first_follower;
+        if (was_solved && entry->first_child) {
+            entry = entry->first_child;
             continue;
         }
-        while (entry != root && !entry->next_follower) entry = entry->leader;
+        while (entry != root && !entry->next_sibling) entry = entry->parent;
         if (entry == root) return;
-        entry = entry->next_follower;
+        entry = entry->next_sibling;
     }
 }
 
-static void follow_land(wbm_world *world) {
+static void invalidate_for_land(wbm_world *world) {
     const uint64_t key = wbm_land_sampler_key(&world->land);
     if (key == world->sampler_key) return;
     world->sampler_key = key;
     for (wbm_road_entry *entry = world->first; entry; entry = entry->next) {
-        if (entry->alignment && wbm_spec_follows_terrain(entry->spec)) unlay(world, entry);
+        if (entry->alignment && wbm_spec_follows_terrain(entry->spec)) invalidate(world, entry);
     }
 }
 
@@ -44,9 +51,10 @@ static void set_anchor(wbm_road_entry *entry, wbm_anchor anchor) {
     entry->anchor = anchor;
 }
 
-/* Its leader is laid. Any thread, while the owner waits. */
-static wbm_status lay_one(wbm_world *world, wbm_road_entry *entry, wbm_error *error) {
-    if (entry->leader) set_anchor(entry, wbm_alignment_end(entry->leader->alignment));
+/* Any thread, while the owner waits. */
+static wbm_status solve_one(wbm_world *world, wbm_road_entry *entry, wbm_error *error) {
+    WBM_ASSERT(entry->spec && !entry->alignment && (!entry->parent || entry->parent->alignment));
+    if (entry->parent) set_anchor(entry, wbm_alignment_end(entry->parent->alignment));
     const wbm_terrain_sampler sampler = {world->sampler_key ? sample_land : NULL, world, world->sampler_key};
     wbm_alignment *alignment = NULL;
     WBM_TRY(wbm_alignment_create(entry->spec, &entry->anchor, &sampler, &alignment, error));
@@ -54,30 +62,30 @@ static wbm_status lay_one(wbm_world *world, wbm_road_entry *entry, wbm_error *er
     return WBM_OK;
 }
 
-static wbm_status lay(wbm_world *world, wbm_road_entry *entry, wbm_error *error) {
-    follow_land(world);
+static wbm_status solve(wbm_world *world, wbm_road_entry *entry, wbm_error *error) {
+    invalidate_for_land(world);
     WBM_ARRAY(wbm_road_entry *) chain = {0};
     wbm_status status = WBM_OK;
-    for (; entry && !entry->alignment && status == WBM_OK; entry = entry->leader) {
+    for (; entry && !entry->alignment && status == WBM_OK; entry = entry->parent) {
         if (!WBM_PUSH(world->context->allocator, &chain, entry)) status = wbm_fail_memory(error);
     }
-    while (chain.count && status == WBM_OK) status = lay_one(world, chain.items[--chain.count], error);
+    while (chain.count && status == WBM_OK) status = solve_one(world, chain.items[--chain.count], error);
     WBM_ARRAY_FREE(world->context->allocator, &chain);
     return status;
 }
 
-static wbm_status lay_leaderless(void *user, size_t index, wbm_error *error) {
+static wbm_status solve_root(void *user, size_t index, wbm_error *error) {
     wbm_world *world = user;
     wbm_road_entry *entry = world->edited.items[index];
-    return entry->spec && !entry->alignment && !entry->leader ? lay_one(world, entry, error) : WBM_OK;
+    return entry->spec && !entry->alignment && !entry->parent ? solve_one(world, entry, error) : WBM_OK;
 }
 
-wbm_status wbm_world_lay_alignments(wbm_world *world, wbm_error *error) {
-    follow_land(world);
-    WBM_TRY(wbm_pool_for(world->context->pool, world->edited.count, lay_leaderless, world, error));
+wbm_status wbm_world_solve_alignments(wbm_world *world, wbm_error *error) {
+    invalidate_for_land(world);
+    WBM_TRY(wbm_pool_for(world->context->pool, world->edited.count, solve_root, world, error));
     for (size_t i = 0; i < world->edited.count; i++) {
         wbm_road_entry *entry = world->edited.items[i];
-        if (entry->spec && !entry->alignment) WBM_TRY(lay(world, entry, error));
+        if (entry->spec && !entry->alignment) WBM_TRY(solve(world, entry, error));
     }
     return WBM_OK;
 }
@@ -88,48 +96,48 @@ static wbm_status find_entry(const wbm_world *world, wbm_road road, const char *
     return *entry ? WBM_OK : wbm_fail(error, WBM_ERROR_STALE, path, "the road was removed, or is of another world");
 }
 
-static void set_leader(wbm_road_entry *entry, wbm_road_entry *leader) {
-    if (entry->leader) {
-        wbm_road_entry **link = &entry->leader->first_follower;
-        while (*link != entry) link = &(*link)->next_follower;
-        *link = entry->next_follower;
+static void set_parent(wbm_road_entry *entry, wbm_road_entry *parent) {
+    if (entry->parent) {
+        wbm_road_entry **link = &entry->parent->first_child;
+        while (*link != entry) link = &(*link)->next_sibling;
+        *link = entry->next_sibling;
     }
-    entry->leader = leader;
-    entry->next_follower = leader ? leader->first_follower : NULL;
-    if (leader) leader->first_follower = entry;
+    entry->parent = parent;
+    entry->next_sibling = parent ? parent->first_child : NULL;
+    if (parent) parent->first_child = entry;
 }
 
 /* Finds where a description starts, if it continues a road. */
-static wbm_status find_start(wbm_world *world, const wbm_road_entry *entry, wbm_road after, wbm_road_entry **leader,
+static wbm_status find_start(wbm_world *world, const wbm_road_entry *entry, wbm_road after, wbm_road_entry **parent,
                              wbm_anchor *anchor, wbm_error *error) {
     if (!after.id) return WBM_OK;
-    if (entry->spec && !entry->leader && entry->spec->desc.after.id == after.id) {
+    if (entry->spec && !entry->parent && entry->spec->desc.after.id == after.id) {
         *anchor = entry->anchor;
         return WBM_OK;
     }
-    WBM_TRY(find_entry(world, after, "after", leader, error));
-    if ((*leader)->spec->desc.closed)
+    WBM_TRY(find_entry(world, after, "after", parent, error));
+    if ((*parent)->spec->desc.closed)
         return wbm_fail(error, WBM_ERROR_INVALID, "after", "a closed road has no end to continue");
-    for (const wbm_road_entry *ahead = *leader; entry->spec && ahead; ahead = ahead->leader) {
-        if (ahead == entry) return wbm_fail(error, WBM_ERROR_INVALID, "after", "the road would continue itself");
+    for (const wbm_road_entry *ancestor = *parent; entry->spec && ancestor; ancestor = ancestor->parent) {
+        if (ancestor == entry) return wbm_fail(error, WBM_ERROR_INVALID, "after", "the road would continue itself");
     }
-    WBM_TRY(lay(world, *leader, error));
-    *anchor = wbm_alignment_end((*leader)->alignment);
+    WBM_TRY(solve(world, *parent, error));
+    *anchor = wbm_alignment_end((*parent)->alignment);
     return WBM_OK;
 }
 
 /* After a failure the entry is as it was. */
-static wbm_status describe(wbm_world *world, wbm_road_entry *entry, const wbm_road_desc *desc, wbm_error *error) {
-    wbm_road_entry *leader = NULL;
+static wbm_status set_spec(wbm_world *world, wbm_road_entry *entry, const wbm_road_desc *desc, wbm_error *error) {
+    wbm_road_entry *parent = NULL;
     wbm_anchor anchor = {0};
-    WBM_TRY(find_start(world, entry, desc->after, &leader, &anchor, error));
+    WBM_TRY(find_start(world, entry, desc->after, &parent, &anchor, error));
     wbm_road_spec *spec = NULL;
     WBM_TRY(
         wbm_spec_create(world->context->allocator, desc, anchor.profile ? &anchor.point.position : NULL, &spec, error));
     wbm_drop(entry->spec);
     entry->spec = spec;
     set_anchor(entry, anchor);
-    set_leader(entry, leader);
+    set_parent(entry, parent);
     return WBM_OK;
 }
 
@@ -146,11 +154,11 @@ wbm_status wbm_world_add_road(wbm_world *world, const wbm_road_desc *desc, wbm_r
     wbm_road_entry *entry = WBM_RESERVE(allocator, &world->edited, room) ? WBM_NEW(allocator, wbm_road_entry) : NULL;
     if (!entry) return wbm_fail_memory(error);
     entry->id.id = wbm_context_serial(world->context);
-    wbm_status status = describe(world, entry, desc, error);
+    wbm_status status = set_spec(world, entry, desc, error);
     if (status == WBM_OK && !wbm_map_put(&world->entries, allocator, entry->id.id, entry))
         status = wbm_fail_memory(error);
     if (status != WBM_OK) {
-        set_leader(entry, NULL);
+        set_parent(entry, NULL);
         free_entry(world, entry);
         return status;
     }
@@ -165,21 +173,21 @@ wbm_status wbm_world_add_road(wbm_world *world, const wbm_road_desc *desc, wbm_r
 wbm_status wbm_world_update_road(wbm_world *world, wbm_road road, const wbm_road_desc *desc, wbm_error *error) {
     wbm_road_entry *entry = NULL;
     WBM_TRY(find_entry(world, road, "", &entry, error));
-    WBM_TRY(describe(world, entry, desc, error));
-    unlay(world, entry);
+    WBM_TRY(set_spec(world, entry, desc, error));
+    invalidate(world, entry);
     return WBM_OK;
 }
 
 wbm_status wbm_world_remove_road(wbm_world *world, wbm_road road, wbm_error *error) {
     wbm_road_entry *entry = NULL;
     WBM_TRY(find_entry(world, road, "", &entry, error));
-    /* Its followers stay where it ends. If it cannot be laid at all, they stay where it last ended. */
-    if (entry->first_follower && lay(world, entry, NULL) == WBM_ERROR_MEMORY) return wbm_fail_memory(error);
-    while (entry->first_follower) {
-        if (entry->alignment) set_anchor(entry->first_follower, wbm_alignment_end(entry->alignment));
-        set_leader(entry->first_follower, NULL);
+    /* Its children stay where it ends. If it cannot be solved at all, they stay where it last ended. */
+    if (entry->first_child && solve(world, entry, NULL) == WBM_ERROR_MEMORY) return wbm_fail_memory(error);
+    while (entry->first_child) {
+        if (entry->alignment) set_anchor(entry->first_child, wbm_alignment_end(entry->alignment));
+        set_parent(entry->first_child, NULL);
     }
-    set_leader(entry, NULL);
+    set_parent(entry, NULL);
     *(entry->previous ? &entry->previous->next : &world->first) = entry->next;
     *(entry->next ? &entry->next->previous : &world->last) = entry->previous;
     wbm_map_remove(&world->entries, road.id);
@@ -194,6 +202,7 @@ wbm_status wbm_world_remove_road(wbm_world *world, wbm_road road, wbm_error *err
 void wbm_world_forget_edits(wbm_world *world) {
     for (size_t i = 0; i < world->edited.count; i++) {
         wbm_road_entry *entry = world->edited.items[i];
+        WBM_ASSERT(entry->is_edited);
         entry->is_edited = false;
         if (!entry->spec) free_entry(world, entry);
     }
@@ -219,7 +228,7 @@ size_t wbm_world_roads(const wbm_world *world, wbm_road *roads, size_t capacity)
 wbm_status wbm_world_road_length(wbm_world *world, wbm_road road, double *length, wbm_error *error) {
     wbm_road_entry *entry = NULL;
     WBM_TRY(find_entry(world, road, "", &entry, error));
-    WBM_TRY(lay(world, entry, error));
+    WBM_TRY(solve(world, entry, error));
     *length = entry->alignment->path.length;
     return WBM_OK;
 }
@@ -230,7 +239,7 @@ wbm_status wbm_world_road_s_of(wbm_world *world, wbm_road road, size_t point, do
     const size_t count = entry->spec->desc.point_count;
     if (point >= count)
         return wbm_fail(error, WBM_ERROR_INVALID, "", "the road has %zu points, so no point %zu", count, point + 1);
-    WBM_TRY(lay(world, entry, error));
+    WBM_TRY(solve(world, entry, error));
     *s = entry->alignment->point_s[point];
     return WBM_OK;
 }

@@ -1,4 +1,7 @@
+/* Copies, counts and lists snapshots. Their tables are persistent, so a draft shares all that a commit leaves alone. */
 #include "world/snapshot.h"
+
+#include "base/assert.h"
 
 /* Metres: around the roads, and around the origin where there are none. */
 #define AREA_MARGIN 64.0
@@ -30,7 +33,7 @@ wbm_snapshot *wbm_snapshot_draft(wbm_context *context, const wbm_snapshot *last)
     return draft;
 }
 
-/* `sign` is 1, or SIZE_MAX to take the piece away. */
+/* `sign` is 1, or SIZE_MAX, which is -1 in unsigned arithmetic, to take the piece away. */
 static void count_piece(wbm_stats *stats, const wbm_bound_piece *piece, size_t sign) {
     stats->pieces += sign;
     stats->props += sign * piece->prop_count;
@@ -45,6 +48,7 @@ wbm_status wbm_snapshot_add_piece(wbm_snapshot *draft, const wbm_bound_piece *pi
 }
 
 wbm_status wbm_snapshot_remove_piece(wbm_snapshot *draft, const wbm_bound_piece *piece, wbm_error *error) {
+    WBM_ASSERT(draft->stats.pieces > 0);
     count_piece(&draft->stats, piece, SIZE_MAX);
     wbm_hold(piece);
     const bool removed = wbm_grid_remove(&draft->pieces, draft->context->allocator, &piece->located);
@@ -75,8 +79,8 @@ typedef struct visitor {
 } visitor;
 
 static bool visit_piece(void *user, void *object) {
-    const visitor *guest = user;
-    return guest->visit(guest->user, &((const wbm_bound_piece *)object)->piece);
+    const visitor *listener = user;
+    return listener->visit(listener->user, &((const wbm_bound_piece *)object)->piece);
 }
 
 void wbm_snapshot_visit_pieces(const wbm_snapshot *snapshot, bool (*visit)(void *user, const wbm_piece *piece),

@@ -1,4 +1,9 @@
+/* A world's life, and its commits. A commit is a transaction: it edits a draft that shares the last snapshot's tables,
+ * and publishes the draft by swapping one pointer. After a failure the draft is dropped, so the last snapshot stands
+ * and the edits still wait. */
 #include "world/world.h"
+
+#include "base/assert.h"
 
 static wbm_status check_settings(const wbm_world_desc *desc, wbm_error *error) {
     const wbm_area area = desc->area;
@@ -47,11 +52,12 @@ void wbm_world_land_plan_changed(wbm_world *world) { world->is_edited = true; }
 
 static wbm_status build_draft(wbm_world *world, wbm_snapshot *draft, wbm_error *error) {
     const double start = wbm_clock_now();
-    WBM_TRY(wbm_world_lay_alignments(world, error));
+    WBM_TRY(wbm_world_solve_alignments(world, error));
     wbm_road_change *changes = wbm_alloc(world->context->allocator, world->edited.count, sizeof *changes);
     if (!changes) return wbm_fail_memory(error);
     for (size_t i = 0; i < world->edited.count; i++)
         changes[i] = (wbm_road_change){world->edited.items[i]->id, world->edited.items[i]->alignment};
+    WBM_ASSERT(!draft->styles);
     draft->styles = wbm_hold(world->styles);
     const wbm_status status = wbm_snapshot_build(draft, changes, world->edited.count, &world->land, error);
     wbm_free(world->context->allocator, changes);
@@ -102,7 +108,7 @@ static void destroy_styles(void *object) {
     wbm_free(styles->allocator, styles);
 }
 
-/* Makes the world the only holder of its styles, with room for one more. */
+/* Copy on write: makes the world the only holder of its styles, with room for one more. */
 static bool own_styles(wbm_world *world) {
     const wbm_allocator *allocator = world->context->allocator;
     wbm_styles *shared = world->styles;

@@ -9,10 +9,10 @@
 typedef struct wbm_road_entry {
     wbm_road id;
     const wbm_road_spec *spec;      /* NULL once it is removed, until the next commit. */
-    const wbm_alignment *alignment; /* NULL until it is laid, and again after any change that may move it. */
+    const wbm_alignment *alignment; /* NULL until it is solved, and again after any change that may move it. */
     wbm_anchor anchor;              /* Where the road that it continues last ended. Holds its profile. */
-    struct wbm_road_entry *leader, *first_follower, *next_follower; /* By `after`. */
-    struct wbm_road_entry *previous, *next;                         /* In the order of adding. */
+    struct wbm_road_entry *parent, *first_child, *next_sibling; /* The forest that `after` makes. */
+    struct wbm_road_entry *previous, *next;                     /* In the order of adding. */
     bool is_edited;
 } wbm_road_entry;
 
@@ -24,15 +24,15 @@ struct wbm_world {
     size_t removed_count;               /* Of those. */
     wbm_styles *styles;
     wbm_land_plan land;
-    uint64_t sampler_key; /* Of the land that the alignments were laid on. */
+    uint64_t sampler_key; /* Of the land that the alignments were solved on. */
     bool is_edited;
 
     pthread_mutex_t lock; /* Over the change of `snapshot`. */
     wbm_snapshot *snapshot;
 };
 
-/* Lays the alignment of each edited road, on the workers. */
-wbm_status wbm_world_lay_alignments(wbm_world *world, wbm_error *error);
+/* Solves the alignment of each edited road, on the workers. */
+wbm_status wbm_world_solve_alignments(wbm_world *world, wbm_error *error);
 
 /* After a commit: no road counts as edited, and the removed ones are freed. */
 void wbm_world_forget_edits(wbm_world *world);

@@ -1,4 +1,6 @@
-/* The hash of a world's geometry. Pieces are summed, so neither their order nor their handles count. */
+/* The hash of a world's geometry. Each piece is hashed by its content, never by its handles, and the hashes are added
+ * modulo 2^64. Addition commutes, so the order of the pieces leaves no trace, and unlike exclusive or it does not let
+ * two equal pieces cancel. */
 #include "base/hash.h"
 #include "world/snapshot.h"
 
