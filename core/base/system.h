@@ -11,6 +11,8 @@
 int wbm_system_cores(void);
 wbm_simd wbm_system_best_simd(void);
 
+bool wbm_system_is_terminal(FILE *stream);
+
 /* vsnprintf with a decimal point, whatever the host's locale. Windows has no locale for one thread, so keeps its own.
  */
 WBM_INTERNAL_API int wbm_system_format(char *text, size_t size, const char *format, va_list arguments);

@@ -1,5 +1,11 @@
+/* A queue of jobs under one lock, which workers serve round robin.
+ *
+ * A job is queued once, with a count of the workers that it wants. A worker takes one step of the first job, and puts
+ * it at the back if it wants more, so no long job starves a short one. The workers are the pool's own threads, or tasks
+ * of the host's job system, each of which serves the queue until it is empty. */
 #include "jobs/pool.h"
 
+#include "base/assert.h"
 #include "base/error.h"
 #include "base/memory.h"
 
@@ -16,6 +22,7 @@ struct wbm_pool {
     int host_tasks; /* Submitted to the host and not yet ended. */
     bool closing;
     int thread_count;
+    int start_failure; /* The error number of the thread that did not start. */
     pthread_t threads[];
 };
 
@@ -35,6 +42,7 @@ static void ask_for_workers(wbm_pool *pool, wbm_job *job, int workers) {
 /* Called with the lock, which it lets go of during the step. */
 static void step_first_job(wbm_pool *pool) {
     wbm_job *job = pool->queue;
+    WBM_ASSERT(job->waiting > 0 && !job->stopping);
     pool->queue = job->next;
     if (--job->waiting > 0) enqueue(pool, job);
     job->running++;
@@ -69,6 +77,14 @@ static void run_host_task(void *user) {
     pthread_mutex_unlock(&pool->lock);
 }
 
+static void start_threads(void *user) {
+    wbm_pool *pool = user;
+    for (; pool->thread_count < pool->workers; pool->thread_count++) {
+        pool->start_failure = pthread_create(&pool->threads[pool->thread_count], NULL, run_worker, pool);
+        if (pool->start_failure) return;
+    }
+}
+
 wbm_status wbm_pool_create(const wbm_allocator *allocator, wbm_job_system host, int workers, wbm_pool **pool,
                            wbm_error *error) {
     wbm_pool *made = wbm_alloc_zeroed(allocator, 1, sizeof *made + (size_t)workers * sizeof made->threads[0]);
@@ -79,14 +95,12 @@ wbm_status wbm_pool_create(const wbm_allocator *allocator, wbm_job_system host, 
     pthread_mutex_init(&made->lock, NULL);
     pthread_cond_init(&made->has_work, NULL);
     pthread_cond_init(&made->step_ended, NULL);
-    for (; !host.submit && made->thread_count < workers; made->thread_count++) {
-        const int failure = pthread_create(&made->threads[made->thread_count], NULL, run_worker, made);
-        if (failure) {
-            const int number = made->thread_count + 1;
-            wbm_pool_destroy(made);
-            return wbm_fail(error, WBM_ERROR_THREAD, "workers", "cannot start thread %d of %d: %s", number, workers,
-                            strerror(failure));
-        }
+    if (!host.submit) wbm_with_signals_blocked(start_threads, made);
+    if (made->start_failure) {
+        const int number = made->thread_count + 1, failure = made->start_failure;
+        wbm_pool_destroy(made);
+        return wbm_fail(error, WBM_ERROR_THREAD, "workers", "cannot start thread %d of %d: %s", number, workers,
+                        strerror(failure));
     }
     *pool = made;
     return WBM_OK;

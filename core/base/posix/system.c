@@ -6,7 +6,9 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <locale.h>
+#include <pthread.h>
 #include <sched.h>
+#include <signal.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -25,6 +27,19 @@ int wbm_system_cores(void) {
     const long cores = sysconf(_SC_NPROCESSORS_ONLN);
     return cores > 0 ? (int)cores : 1;
 }
+
+void wbm_with_signals_blocked(void (*call)(void *user), void *user) {
+    /* A fault goes to the thread that made it. Were that signal blocked, no handler of the host's would see it. */
+    static const int faults[] = {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS, SIGTRAP};
+    sigset_t blocked, before;
+    sigfillset(&blocked);
+    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) sigdelset(&blocked, faults[i]);
+    pthread_sigmask(SIG_BLOCK, &blocked, &before);
+    call(user);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+bool wbm_system_is_terminal(FILE *stream) { return isatty(fileno(stream)); }
 
 __attribute__((format(printf, 3, 0))) int wbm_system_format(char *text, size_t size, const char *format,
                                                             va_list arguments) {

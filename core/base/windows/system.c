@@ -3,6 +3,7 @@
 
 #include "base/windows/paths.h"
 
+#include <io.h>
 #include <sys/stat.h>
 
 double wbm_clock_now(void) {
@@ -16,6 +17,11 @@ int wbm_system_cores(void) {
     DWORD_PTR allowed = 0, all = 0;
     return GetProcessAffinityMask(GetCurrentProcess(), &allowed, &all) && allowed ? __builtin_popcountll(allowed) : 1;
 }
+
+/* Windows delivers no signal to a thread that did not cause it. */
+void wbm_with_signals_blocked(void (*call)(void *user), void *user) { call(user); }
+
+bool wbm_system_is_terminal(FILE *stream) { return _isatty(_fileno(stream)); }
 
 int wbm_system_format(char *text, size_t size, const char *format, va_list arguments) {
     return vsnprintf(text, size, format, arguments);

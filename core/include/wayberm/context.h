@@ -48,6 +48,11 @@ typedef struct wbm_job_system {
     void *user;
 } wbm_job_system;
 
+/** Calls `call` with all signals blocked but those that a fault raises, such as SIGSEGV. A thread that it starts
+ * inherits that, and so never takes a signal that the host waits for. The libraries start each of their own threads
+ * this way. */
+WBM_API void wbm_with_signals_blocked(void (*call)(void *user), void *user);
+
 /** Every instruction set gives the same bits. The baseline is SSE2 on x86-64 and NEON on Arm. */
 typedef enum wbm_simd { WBM_SIMD_BEST, WBM_SIMD_BASELINE, WBM_SIMD_AVX2, WBM_SIMD_AVX512 } wbm_simd;
 

@@ -59,6 +59,11 @@ static void *watch(void *user) {
     return NULL;
 }
 
+static void start_thread(void *user) {
+    wbm_script *script = user;
+    script->budget.watchdog.started = pthread_create(&script->budget.watchdog.thread, NULL, watch, script) == 0;
+}
+
 wbm_status wbm_watchdog_start(wbm_script *script, wbm_error *error) {
     wbm_watchdog *watchdog = &script->budget.watchdog;
     pthread_condattr_t steady;
@@ -67,7 +72,7 @@ wbm_status wbm_watchdog_start(wbm_script *script, wbm_error *error) {
     pthread_cond_init(&watchdog->wake, &steady);
     pthread_condattr_destroy(&steady);
     pthread_mutex_init(&watchdog->lock, NULL);
-    watchdog->started = pthread_create(&watchdog->thread, NULL, watch, script) == 0;
+    wbm_with_signals_blocked(start_thread, script);
     if (watchdog->started) return WBM_OK;
     pthread_cond_destroy(&watchdog->wake);
     pthread_mutex_destroy(&watchdog->lock);
