@@ -10,8 +10,19 @@ set(scripts "${PROJECT_SOURCE_DIR}/scripts")
 file(GLOB_RECURSE libraries CONFIGURE_DEPENDS RELATIVE "${scripts}" "${scripts}/wayberm/*.lua")
 wayberm_embed(wayberm_lua shipped_libraries "${scripts}" ${libraries})
 
+set(entries "")
+foreach(path IN LISTS libraries)
+  string(REGEX REPLACE "\\.lua$" "" stem ${path})
+  string(REPLACE "/" "_" symbol ${stem})
+  string(REPLACE "/" "." name ${stem})
+  string(APPEND entries "ENTRY(${symbol}, \"${name}\")\n")
+endforeach()
+configure_file(module_entries.c.in module_entries.c @ONLY)
+
 # The plain Lua module. It takes Lua from the interpreter that loads it, as a second copy would share no state.
-add_library(wayberm_module MODULE $<TARGET_OBJECTS:wayberm_lua>)
+add_library(wayberm_module MODULE $<TARGET_OBJECTS:wayberm_lua> "${CMAKE_CURRENT_BINARY_DIR}/module_entries.c")
+wayberm_configure(wayberm_module)
+target_include_directories(wayberm_module PRIVATE $<TARGET_PROPERTY:wayberm_lua,INCLUDE_DIRECTORIES>)
 target_link_libraries(wayberm_module PRIVATE wayberm::io)
 set_target_properties(wayberm_module PROPERTIES PREFIX "" OUTPUT_NAME wayberm LINKER_LANGUAGE C
                                                 LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

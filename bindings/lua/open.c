@@ -3,6 +3,7 @@
 
 #include "api/openers.h"
 #include "play/openers.h"
+#include "play/ui.h"
 #include "runtime/errors/raise.h"
 #include "runtime/errors/status.h"
 #include "runtime/mods/libraries.h"
@@ -46,6 +47,7 @@ wbm_lua_module *wbm_lua_install(lua_State *L, wbm_context *context, wbm_script *
     module->script = script;
     if (context) module->registry = wbm_registry_retain(wbm_context_registry(context));
     keep_randomseed(L);
+    wbm_lua_create_ui(L);
     wbm_lua_preload(L, luaopen_wayberm);
     wbm_lua_register_module(L);
     return module;
@@ -75,7 +77,6 @@ static void (*const openers[])(lua_State *L) = {
     wbm_lua_open_lane,
     wbm_lua_open_define,
     wbm_lua_open_view,
-    wbm_lua_open_ui,
     wbm_lua_open_play,
     wbm_lua_open_clock,
     wbm_lua_open_coroutines,
@@ -132,4 +133,10 @@ int luaopen_wayberm(lua_State *L) {
         module->registry = wbm_registry_retain(wbm_context_registry(module->context));
     }
     return push_module(L);
+}
+
+int wbm_lua_open_library(lua_State *L, const char *name) {
+    luaL_requiref(L, "wayberm", luaopen_wayberm, false);
+    if (!wbm_lua_push_preloaded(L, name)) wbm_lua_error(L, "module \"%s\" was taken out of package.preload", name);
+    return 1;
 }

@@ -3,6 +3,7 @@
 
 #include "wayberm/play.h"
 
+#include <lua.h>
 #include <string.h>
 
 #define WORLD WB "local world = wb.world {} "
@@ -24,7 +25,7 @@ static void objects_and_the_camera_are_drawn_between_two_steps(void **state) {
                               "  mover.position, mover.rotation = mover.position + { 4, 0, 0 }, mover.rotation.y + 90\n"
                               "  world.camera.target = mover.position\n"
                               "end)");
-    assert_false(frame(*state, 0.5).moves_camera);
+    assert_near(frame(*state, 0.5).camera.position.z, 9, 0);
     const wbm_script_view view = frame(*state, 1);
     const wbm_transform *drawn = &view.objects.instances[0].transform;
     assert_near(drawn->position.x, 2, 1e-9);
@@ -34,6 +35,50 @@ static void objects_and_the_camera_are_drawn_between_two_steps(void **state) {
     assert_true(view.moves_camera && view.is_live && !view.reads_input);
     assert_near(view.camera.target.x, 2, 1e-9);
     assert_near(frame(*state, 2.25).objects.instances[0].transform.position.x, 11, 1e-9);
+}
+
+static void the_first_draw_reports_the_camera_that_the_scene_set(void **state) {
+    static const char *const scenes[] = {
+        WORLD "world:terrain { height = 3 } world.camera = { position = { 1, 20, 5 }, target = { 7, 8 }, fov = 40 }",
+        WORLD "world:terrain { height = 3 } world.camera = { position = { 1, 20, 5 }, target = { 7, 8 }, fov = 40 }\n"
+              "world:on('draw', function() assert(math.abs(world:project { 7, 8 } - 400) < 1e-6) end)",
+    };
+    for (size_t i = 0; i < sizeof scenes / sizeof *scenes; i++) {
+        assert_runs(*state, scenes[i]);
+        const wbm_script_view first = frame(*state, 1);
+        assert_true(first.moves_camera);
+        assert_true(wbm_camera_equal(&first.camera, &(wbm_camera){{1, 20, 5}, {7, 3, 8}, 40}));
+        if (i) continue;
+        /* From then on the camera is the host's, until the script moves it. */
+        const wbm_script_view second = frame(*state, 1);
+        assert_false(second.moves_camera);
+        assert_true(wbm_camera_equal(&second.camera, &screen.camera));
+    }
+}
+
+static void a_host_that_keeps_its_camera_hears_only_of_later_moves(void **state) {
+    stage *on = *state;
+    wbm_screen kept = screen;
+    wbm_script_view view;
+    kept.keeps_camera = true;
+    assert_runs(on,
+                WORLD "world.camera.position = { 1, 2, 3 } function move() world.camera.position = { 4, 5, 6 } end");
+    assert_ok(wbm_script_draw(on->script, &kept, &view, &error));
+    assert_false(view.moves_camera);
+    assert_near(view.camera.position.y, 50, 0);
+    lua_getglobal(wbm_script_lua(on->script), "move");
+    assert_ok(wbm_script_call(on->script, 0, 0, &error));
+    assert_ok(wbm_script_draw(on->script, &kept, &view, &error));
+    assert_true(view.moves_camera);
+    assert_near(view.camera.position.y, 5, 0);
+}
+
+static void a_scene_that_never_requires_the_module_has_empty_frames(void **state) {
+    stage *on = *state;
+    assert_runs(on, "");
+    assert_ok(wbm_input_feed(wbm_script_input(on->script), "w", 1, &error));
+    const wbm_script_view view = frame(on, 1);
+    assert_false(view.moves_camera || view.is_live || view.hud_count);
 }
 
 static void the_hud_is_drawn_afresh_each_frame_and_keeps_its_text(void **state) {
@@ -87,6 +132,9 @@ static void a_tap_between_two_steps_is_not_lost(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(objects_and_the_camera_are_drawn_between_two_steps),
+        stage_test(the_first_draw_reports_the_camera_that_the_scene_set),
+        stage_test(a_host_that_keeps_its_camera_hears_only_of_later_moves),
+        stage_test(a_scene_that_never_requires_the_module_has_empty_frames),
         stage_test(the_hud_is_drawn_afresh_each_frame_and_keeps_its_text),
         stage_test(a_failed_callback_is_reported_once_and_the_others_go_on),
         stage_test(a_tap_between_two_steps_is_not_lost),

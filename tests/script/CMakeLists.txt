@@ -15,5 +15,8 @@ set_tests_properties(script/examples script/patterns script/script_memory PROPER
 find_program(LUA_EXE NAMES lua5.4)
 if(LUA_EXE AND NOT CMAKE_C_FLAGS MATCHES "-fsanitize")
   add_test(NAME script/plain_module COMMAND "${LUA_EXE}" "${CMAKE_CURRENT_SOURCE_DIR}/plain_module.lua")
-  set_tests_properties(script/plain_module PROPERTIES ENVIRONMENT "LUA_CPATH_5_4=${PROJECT_BINARY_DIR}/?.so")
+  add_test(NAME script/require_first
+           COMMAND "${LUA_EXE}" "${CMAKE_CURRENT_SOURCE_DIR}/require_first.lua" "${PROJECT_SOURCE_DIR}/scripts")
+  set_tests_properties(script/plain_module script/require_first
+                       PROPERTIES ENVIRONMENT "LUA_CPATH_5_4=${PROJECT_BINARY_DIR}/?.so")
 endif()

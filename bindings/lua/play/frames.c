@@ -5,6 +5,7 @@
 #include "play/ui.h"
 #include "runtime/errors/status.h"
 #include "runtime/module.h"
+#include "runtime/script.h"
 
 #include <math.h>
 
@@ -95,19 +96,25 @@ static wbm_vec3 between(wbm_vec3 a, wbm_vec3 b, double share) {
     return (wbm_vec3){a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share, a.z + (b.z - a.z) * share};
 }
 
-/* The camera glides as the objects do, unless something but the last step has moved it. */
-static void follow_camera(const wbm_script *script, wbm_lua_play *play, wbm_script_view *view) {
-    wbm_camera camera = scripted_camera(script);
-    const wbm_camera *before = &play->camera_before;
-    const bool glides = wbm_camera_equal(&camera, &play->camera_after) && !wbm_camera_equal(before, &(wbm_camera){0});
+/* Reports the camera if the script has changed it. It is interpolated as the objects are, unless something but the last
+ * step has moved it. `play` may be NULL. */
+static void follow_camera(const wbm_script *script, const wbm_lua_play *play, const wbm_screen *screen,
+                          wbm_script_view *view) {
+    wbm_lua_ui *ui = wbm_lua_ui_of(script->L);
+    wbm_camera camera = {0};
+    const bool is_placed = wbm_script_camera(script, &camera);
+    const bool glides = play && wbm_camera_equal(&camera, &play->camera_after) &&
+                        !wbm_camera_equal(&play->camera_before, &(wbm_camera){0});
     if (glides) {
-        camera.position = between(before->position, camera.position, play->accumulator);
-        camera.target = between(before->target, camera.target, play->accumulator);
+        camera.position = between(play->camera_before.position, camera.position, play->accumulator);
+        camera.target = between(play->camera_before.target, camera.target, play->accumulator);
     }
-    view->moves_camera = play->has_shown && !wbm_camera_equal(&camera, &play->camera_shown);
-    play->camera_shown = camera;
-    play->has_shown = true;
-    if (!view->moves_camera || !wbm_script_camera(script, &view->camera) || !glides) return;
+    const bool differs = !wbm_camera_equal(&camera, &ui->camera_shown);
+    const bool moves = ui->has_shown ? differs : !screen->keeps_camera && (differs || is_placed);
+    ui->camera_shown = camera;
+    ui->has_shown = true;
+    view->moves_camera |= moves;
+    if (!moves || !wbm_script_camera(script, &view->camera) || !glides) return;
     view->camera.position = camera.position;
     view->camera.target = camera.target;
 }
@@ -116,14 +123,14 @@ wbm_status wbm_script_draw(wbm_script *script, const wbm_screen *screen, wbm_scr
     wbm_lua_ui *ui = wbm_lua_ui_of(wbm_script_lua(script));
     wbm_lua_play *play = first_play(script);
     *view = (wbm_script_view){.camera = screen->camera};
-    if (!play) return WBM_OK;
     /* The HUD is drawn for the camera that this frame will have. */
-    follow_camera(script, play, view);
+    follow_camera(script, play, screen, view);
+    if (!play) return WBM_OK;
     ui->hud_count = 0;
     const wbm_camera before = scripted_camera(script);
     const wbm_status status = call(script, draw, 0, &(wbm_screen){screen->width, screen->height, view->camera}, error);
     const wbm_camera after = scripted_camera(script);
-    if (!wbm_camera_equal(&before, &after)) follow_camera(script, play, view);
+    if (!wbm_camera_equal(&before, &after)) follow_camera(script, play, screen, view);
 
     view->hud = ui->hud;
     view->hud_count = ui->hud_count;

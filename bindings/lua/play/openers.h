@@ -4,7 +4,6 @@
 #include <lua.h>
 
 void wbm_lua_open_view(lua_State *L);
-void wbm_lua_open_ui(lua_State *L);
 void wbm_lua_open_play(lua_State *L);
 void wbm_lua_open_clock(lua_State *L);
 /* The parts of wbm_lua_open_play. */

@@ -23,8 +23,6 @@ typedef struct wbm_lua_play {
 
     /* A host's frames. */
     wbm_camera camera_before, camera_after; /* Round the last step. */
-    wbm_camera camera_shown;
-    bool has_shown;
 } wbm_lua_play;
 
 /* Its user values. A callback stands in a box, a table with it at 1, which is emptied to unsubscribe. */

@@ -1,7 +1,5 @@
 #include "play/ui.h"
 
-#include "play/openers.h"
-
 /* The screen of a game that has no window. */
 static const wbm_screen default_screen = {1280, 720};
 
@@ -16,7 +14,7 @@ wbm_lua_ui *wbm_lua_ui_of(lua_State *L) {
     return ui;
 }
 
-void wbm_lua_open_ui(lua_State *L) {
+void wbm_lua_create_ui(lua_State *L) {
     wbm_lua_ui *ui = lua_newuserdatauv(L, sizeof *ui, WBM_UI_TEXTS);
     *ui = (wbm_lua_ui){.screen = default_screen};
     lua_newtable(L);

@@ -15,6 +15,8 @@ WBM_BEGIN_DECLS
 typedef struct wbm_screen {
     double width, height;
     wbm_camera camera;
+    /** The first draw does not report the camera that the scene set: for a reload, or where a person chose one. */
+    bool keeps_camera;
 } wbm_screen;
 
 /** For wbm_input_feed. Borrowed from the script. */
@@ -32,7 +34,7 @@ typedef struct wbm_script_view {
     const wbm_overlay_item *hud;
     size_t hud_count;
     wbm_camera camera; /**< The screen's, unless `moves_camera`. */
-    bool moves_camera; /**< The script has moved it since the last draw. */
+    bool moves_camera; /**< The script has set it since the last draw, or before the first. */
     bool is_live;      /**< It has callbacks or coroutines, so the picture may change by itself. */
     bool reads_input;  /**< It has asked for a key, so the host should keep its hands off the camera. */
 } wbm_script_view;

@@ -34,7 +34,7 @@ static void note_failure(viewer *view, const wbm_error *error) {
 }
 
 static wbm_screen screen_of(const viewer *view, picture_size size) {
-    return (wbm_screen){size.width / size.scale, size.height / size.scale, view->camera};
+    return (wbm_screen){size.width / size.scale, size.height / size.scale, view->camera, .keeps_camera = true};
 }
 
 void game_advance(viewer *view, picture_size size, double seconds) {
