@@ -12,7 +12,6 @@
 #include "runtime/reader/reader.h"
 #include "runtime/script.h"
 #include "sandbox/sandbox.h"
-#include "wayberm/disk.h"
 
 #include <lauxlib.h>
 #include <locale.h>
@@ -24,6 +23,23 @@ static void free_texts(const wbm_script *script, wbm_texts *texts) {
     wbm_script_reallocate(script, (void *)texts->items, 0);
 }
 
+static bool can_open(wbm_context *context, const char *path) {
+    wbm_stream stream;
+    if (wbm_context_open_file(context, path, &stream, NULL) != WBM_OK) return false;
+    stream.close(stream.handle);
+    return true;
+}
+
+/* Pushes and gives the path of the scene's file. A reader that lists no folders may still have a folder's main.lua. */
+static const char *push_scene_path(lua_State *L, wbm_context *context, const char *path) {
+    const char *inside = lua_pushfstring(L, "%s%smain.lua", path, path[strlen(path) - 1] == '/' ? "" : "/");
+    if (wbm_context_is_folder(context, path)) return inside;
+    const char *ending = strrchr(path, '.');
+    const bool is_file =
+        (ending && strcmp(ending, ".lua") == 0) || can_open(context, path) || !can_open(context, inside);
+    return is_file ? lua_pushstring(L, path) : inside;
+}
+
 static int prepare_state(lua_State *L) {
     wbm_script *script = lua_touserdata(L, 1);
     const wbm_script_desc *desc = lua_touserdata(L, 2);
@@ -33,10 +49,7 @@ static int prepare_state(lua_State *L) {
     lua_pushlstring(L, desc->state.bytes, desc->state.size);
     lua_rawseti(L, -2, WBM_LUA_SAVED_STATE);
 
-    const size_t length = strlen(desc->path);
-    const char *inside = desc->path[length - 1] == '/' ? "main.lua" : "/main.lua";
-    script->path = wbm_script_copy_text(
-        script, lua_pushfstring(L, "%s%s", desc->path, wbm_disk_is_folder(desc->path) ? inside : ""));
+    script->path = wbm_script_copy_text(script, push_scene_path(L, script->context, desc->path));
     bool copied = script->path && wbm_script_watch(script, script->path);
     for (size_t i = 0; copied && i < desc->mod_folder_count; i++) {
         copied = wbm_script_add_text(script, &script->mod_folders, desc->mod_folders[i]);

@@ -1,4 +1,4 @@
-/* The file reader that opens regular files on disk. */
+/* The file reader that opens regular files and folders on disk. */
 #include "base/error.h"
 #include "base/system.h"
 
@@ -17,11 +17,24 @@ static wbm_status open_stream(void *user, const char *path, wbm_stream *stream, 
     uint64_t size = 0;
     FILE *file = wbm_system_open_file(path, &size);
     if (!file) {
-        return wbm_fail(error, WBM_ERROR_FILE, "", "cannot open \"%s\": %s", path,
-                        errno == EISDIR ? "it is a folder or a device, not a file" : strerror(errno));
+        const int cause = errno;
+        wbm_error_set(error, WBM_ERROR_FILE, "", "cannot open \"%s\": %s", path,
+                      cause == EISDIR ? "it is a folder or a device, not a file" : strerror(cause));
+        errno = cause; /* Lua's io.open hands it on. */
+        return WBM_ERROR_FILE;
     }
     *stream = (wbm_stream){.read = read_stream, .close = close_stream, .handle = file, .size = size};
     return WBM_OK;
 }
 
-wbm_file_reader wbm_disk_reader(void) { return (wbm_file_reader){.open = open_stream}; }
+static wbm_status list(void *user, const char *path, wbm_folder_visitor *visit, void *visit_user, wbm_error *error) {
+    (void)user;
+    return wbm_disk_visit_folder(path, visit, visit_user, error);
+}
+
+static wbm_status resolve(void *user, const char *path, char resolved[WBM_MAX_PATH], wbm_error *error) {
+    (void)user;
+    return wbm_disk_resolve(path, resolved, error);
+}
+
+wbm_file_reader wbm_disk_reader(void) { return (wbm_file_reader){open_stream, NULL, list, resolve}; }

@@ -8,7 +8,6 @@
 #include "runtime/errors/status.h"
 #include "runtime/module.h"
 #include "runtime/script.h"
-#include "wayberm/disk.h"
 
 #include <lauxlib.h>
 #include <string.h>
@@ -36,19 +35,24 @@ const char *wbm_lua_push_path(lua_State *L, const char *name) {
 
 wbm_status wbm_script_open_folder(wbm_script *script, const char *folder, wbm_error *error) {
     char resolved[WBM_MAX_PATH];
-    const wbm_status status = wbm_disk_resolve(folder, resolved, error);
+    const wbm_status status = wbm_context_resolve_path(script->context, folder, resolved, error);
     if (status != WBM_OK || wbm_script_add_text(script, &script->roots, resolved)) return status;
     return wbm_lua_fail_memory(error);
 }
 
+/* Both are resolved. Those of a host's reader may be relative, and then may start with "..". */
 static bool lies_below(const char *path, const char *folder) {
-    const size_t length = strlen(folder);
-    return strncmp(path, folder, length) == 0 && (path[length] == '/' || !path[length] || folder[length - 1] == '/');
+    const size_t length = strcmp(folder, ".") == 0 ? 0 : strlen(folder);
+    if (!length && (path[0] == '/' || strstr(path, "://"))) return false;
+    if (strncmp(path, folder, length) != 0) return false;
+    const char *rest = path + length;
+    if (length && folder[length - 1] != '/' && *rest && *rest++ != '/') return false;
+    return strcmp(rest, "..") != 0 && strncmp(rest, "../", 3) != 0;
 }
 
 static wbm_status check_within_roots(const wbm_script *script, const char *path, wbm_error *error) {
     char resolved[WBM_MAX_PATH];
-    const wbm_status status = wbm_disk_resolve(path, resolved, error);
+    const wbm_status status = wbm_context_resolve_path(script->context, path, resolved, error);
     if (status != WBM_OK) return status;
     for (size_t i = 0; i < script->roots.count; i++) {
         if (lies_below(resolved, script->roots.items[i])) return WBM_OK;
@@ -70,9 +74,15 @@ static wbm_status open_if_allowed(void *L, const char *path, wbm_stream *stream,
     return status == WBM_OK ? wbm_context_open_file(wbm_lua_module_of(L)->context, path, stream, error) : status;
 }
 
+static wbm_status list_if_allowed(void *L, const char *path, wbm_folder_visitor *visit, void *user, wbm_error *error) {
+    const wbm_lua_module *module = wbm_lua_module_of(L);
+    const wbm_status status = wbm_lua_is_sandboxed(L) ? check_within_roots(module->script, path, error) : WBM_OK;
+    return status == WBM_OK ? wbm_context_visit_folder(module->context, path, visit, user, error) : status;
+}
+
 wbm_file_reader wbm_lua_file_reader(lua_State *L) {
     wbm_lua_context(L);
-    return (wbm_file_reader){open_if_allowed, L};
+    return (wbm_file_reader){open_if_allowed, L, list_if_allowed};
 }
 
 bool wbm_lua_file_exists(lua_State *L, const char *path) {

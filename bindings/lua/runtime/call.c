@@ -6,7 +6,6 @@
 #include "runtime/errors/status.h"
 #include "runtime/output.h"
 #include "runtime/script.h"
-#include "wayberm/disk.h"
 
 #include <locale.h>
 #include <stdatomic.h>

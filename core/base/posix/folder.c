@@ -2,7 +2,7 @@
 #define _XOPEN_SOURCE 700 /* NOLINT(bugprone-reserved-identifier): the C library's own switch, for realpath */
 
 #include "base/error.h"
-#include "wayberm/disk.h"
+#include "base/path.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -30,30 +30,9 @@ wbm_status wbm_disk_visit_folder(const char *path, wbm_status (*visit)(void *use
     return status;
 }
 
-static wbm_status fail_length(const char *path, wbm_error *error) {
-    return wbm_fail(error, WBM_ERROR_LIMIT, "", "the path \"%.60s...\" is past the limit of %d bytes", path,
-                    WBM_MAX_PATH - 1);
-}
-
-/* Adds parts that are not on the disk, and so are no links. False if they do not fit. */
-static bool append_parts(char *resolved, const char *parts) {
-    for (size_t size = 0; *parts; parts += size + (parts[size] == '/')) {
-        size = strcspn(parts, "/");
-        const size_t length = strlen(resolved);
-        char *last = strrchr(resolved, '/');
-        if (size == 2 && parts[0] == '.' && parts[1] == '.') {
-            if (last) last[last == resolved] = '\0';
-        } else if (size > 1 || (size == 1 && parts[0] != '.')) {
-            if (length + size + 2 > WBM_MAX_PATH) return false;
-            snprintf(resolved + length, size + 2, "%s%.*s", length > 1 ? "/" : "", (int)size, parts);
-        }
-    }
-    return true;
-}
-
 wbm_status wbm_disk_resolve(const char *path, char resolved[WBM_MAX_PATH], wbm_error *error) {
     size_t length = strlen(path);
-    if (length >= WBM_MAX_PATH) return fail_length(path, error);
+    if (length >= WBM_MAX_PATH) return wbm_path_fail_length(path, error);
     char known[WBM_MAX_PATH];
     memcpy(known, path, length + 1);
     while (!realpath(length ? known : ".", resolved)) {
@@ -64,5 +43,10 @@ wbm_status wbm_disk_resolve(const char *path, char resolved[WBM_MAX_PATH], wbm_e
         while (length && known[length - 1] != '/');
         known[length] = '\0';
     }
-    return append_parts(resolved, path + length) ? WBM_OK : fail_length(path, error);
+    if (!path[length]) return WBM_OK;
+    /* The other parts are not on the disk, and so are no links. */
+    if (snprintf(known, sizeof known, "%s/%s", resolved, path + length) >= WBM_MAX_PATH) {
+        return wbm_path_fail_length(path, error);
+    }
+    return wbm_path_normalize(known, resolved, error);
 }

@@ -2,7 +2,7 @@
 #ifndef WAYBERM_CONTEXT_H
 #define WAYBERM_CONTEXT_H
 
-#include "wayberm/base.h"
+#include "wayberm/disk.h"
 
 WBM_BEGIN_DECLS
 
@@ -36,10 +36,18 @@ typedef struct wbm_stream {
     uint64_t size; /**< Of the whole file, in bytes. */
 } wbm_stream;
 
+/** Gets the name of one thing in a folder. A failure ends the listing, and is its result. */
+typedef wbm_status wbm_folder_visitor(void *user, const char *name, wbm_error *error);
+
 /** Every file that the engine reads is opened here, on the thread that asked for it. Paths are UTF-8. */
 typedef struct wbm_file_reader {
     wbm_status (*open)(void *user, const char *path, wbm_stream *stream, wbm_error *error);
     void *user;
+    /** As wbm_disk_visit_folder. It must fail for what is no folder. Default: the disk's folders. */
+    wbm_status (*list)(void *user, const char *path, wbm_folder_visitor *visit, void *visit_user, wbm_error *error);
+    /** As wbm_disk_resolve, for files that have links: the sandbox judges a path by this. Default: the disk's, or with
+     * `list` set, the path's text alone. `open` and `list` then get paths with no "." or ".." but at the start. */
+    wbm_status (*resolve)(void *user, const char *path, char resolved[WBM_MAX_PATH], wbm_error *error);
 } wbm_file_reader;
 
 /** The host's own threads. `submit` has one of them call `run(task)` once, soon, and never calls it itself. */
@@ -82,7 +90,7 @@ WBM_API const char *wbm_simd_name(wbm_simd simd);
 /** Hands a message to the context's log. Any thread. */
 WBM_API void wbm_context_log(const wbm_context *context, wbm_log_level level, const char *message);
 
-/** The reader that opens regular files on disk, for a host's own reader to call on. */
+/** The reader of regular files and folders on disk, for a host's own reader to call on. */
 WBM_API wbm_file_reader wbm_disk_reader(void);
 
 /** A whole file. A zero byte follows its `size` bytes. */
@@ -93,6 +101,15 @@ typedef struct wbm_file {
 
 /** Opens a file through the context's reader; the caller closes the stream. Any thread. */
 WBM_API wbm_status wbm_context_open_file(wbm_context *context, const char *path, wbm_stream *stream, wbm_error *error);
+
+/** As the calls of wayberm/disk.h, through the context's reader. Any thread. */
+WBM_API bool wbm_context_is_folder(wbm_context *context, const char *path);
+WBM_API wbm_status wbm_context_visit_folder(wbm_context *context, const char *path, wbm_folder_visitor *visit,
+                                            void *user, wbm_error *error);
+WBM_API wbm_status wbm_context_resolve_path(wbm_context *context, const char *path, char resolved[WBM_MAX_PATH],
+                                            wbm_error *error);
+/** Whether the host brought no reader of its own. Any thread. */
+WBM_API bool wbm_context_reads_disk(const wbm_context *context);
 
 /** Reads a whole file of at most `limit` bytes, which the caller gives to wbm_context_free_file. Any thread. */
 WBM_API wbm_status wbm_context_read_file(wbm_context *context, const char *path, size_t limit, wbm_file *file,

@@ -4,7 +4,6 @@
 #include "runtime/errors/caller.h"
 #include "runtime/errors/status.h"
 #include "runtime/script.h"
-#include "wayberm/disk.h"
 #include "wayberm/utf8.h"
 
 #include <ctype.h>

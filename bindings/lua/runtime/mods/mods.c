@@ -13,7 +13,6 @@
 #include "runtime/reader/scalars.h"
 #include "runtime/reader/tables.h"
 #include "runtime/script.h"
-#include "wayberm/disk.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -76,10 +75,10 @@ static const char *push_subfolder(lua_State *L, const char *folder, const char *
                            name[0] ? "/" : "");
 }
 
-static bool is_same_folder(const char *a, const char *b) {
+static bool is_same_folder(wbm_context *context, const char *a, const char *b) {
     char first[WBM_MAX_PATH], second[WBM_MAX_PATH];
-    return wbm_disk_resolve(a, first, NULL) == WBM_OK && wbm_disk_resolve(b, second, NULL) == WBM_OK &&
-           strcmp(first, second) == 0;
+    return wbm_context_resolve_path(context, a, first, NULL) == WBM_OK &&
+           wbm_context_resolve_path(context, b, second, NULL) == WBM_OK && strcmp(first, second) == 0;
 }
 
 /* Adds the mod in the folder on top, if that is one, and pops it. */
@@ -93,7 +92,7 @@ static bool add_mod(wbm_lua_reader *anchor, wbm_script *script) {
         wbm_lua_try(anchor, wbm_script_open_folder(script, folder, &error), &error);
         wbm_lua_try(anchor, wbm_lua_check_access(L, path, &error), &error);
         const wbm_mod mod = read_manifest(anchor, folder, path), *twin = wbm_mod_named(script, mod.name);
-        if (twin && !is_same_folder(twin->folder, folder)) {
+        if (twin && !is_same_folder(script->context, twin->folder, folder)) {
             wbm_lua_error(L, "%s: two mods are named \"%s\": this one and %smod.lua", mod.place, mod.name,
                           twin->folder);
         }
@@ -120,12 +119,12 @@ static void add_folder(wbm_lua_reader *anchor, wbm_script *script, const char *f
     if (add_mod(anchor, script)) return;
     wbm_error error;
     const size_t first = script->listing.count;
-    wbm_lua_try(anchor, wbm_disk_visit_folder(folder, list_entry, script, &error), &error);
+    wbm_lua_try(anchor, wbm_context_visit_folder(script->context, folder, list_entry, script, &error), &error);
     if (script->listing.count == first) return;
     qsort((void *)(script->listing.items + first), script->listing.count - first, sizeof(char *), compare_texts);
     for (size_t i = first; i < script->listing.count; i++) {
         const char *inner = push_subfolder(L, folder, script->listing.items[i]);
-        if (!wbm_disk_is_folder(inner)) {
+        if (!wbm_context_is_folder(script->context, inner)) {
             lua_pop(L, 1);
             continue;
         }

@@ -2,6 +2,7 @@
 #include "runtime/mods/require.h"
 
 #include "runtime/access.h"
+#include "runtime/context.h"
 #include "runtime/errors/caller.h"
 #include "runtime/errors/raise.h"
 #include "runtime/mods/libraries.h"
@@ -10,7 +11,6 @@
 #include "runtime/reader/reader.h"
 #include "runtime/reader/scalars.h"
 #include "runtime/script.h"
-#include "wayberm/disk.h"
 
 #include <lauxlib.h>
 #include <string.h>
@@ -26,7 +26,7 @@ static bool is_running(lua_State *L, const char *path) {
 
 void wbm_lua_run_module(lua_State *L, const char *name, const char *path) {
     char resolved[WBM_MAX_PATH];
-    lua_pushstring(L, wbm_disk_resolve(path, resolved, NULL) == WBM_OK ? resolved : path);
+    lua_pushstring(L, wbm_context_resolve_path(wbm_lua_context(L), path, resolved, NULL) == WBM_OK ? resolved : path);
     const int key = lua_gettop(L);
     if (wbm_lua_look_up(L, WBM_LUA_MODULES, key) == LUA_TNIL) {
         if (is_running(L, path)) {
@@ -96,7 +96,7 @@ static wbm_status offer_neighbour(void *user, const char *file, wbm_error *error
 
 _Noreturn static void fail_missing(lua_State *L, const char *name, const char *folder) {
     neighbours near = {.guess = {.word = name}};
-    wbm_disk_visit_folder(folder[0] ? folder : ".", offer_neighbour, &near, NULL);
+    wbm_context_visit_folder(wbm_lua_context(L), folder[0] ? folder : ".", offer_neighbour, &near, NULL);
     luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
     wbm_lua_offer_keys(L, -1, &near.guess);
     wbm_lua_error(L, "require: module \"%.128s\" not found at%s%s", name, lua_tostring(L, TRIED),
