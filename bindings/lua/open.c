@@ -2,6 +2,7 @@
 #include "open.h"
 
 #include "api/openers.h"
+#include "assertions.h"
 #include "play/openers.h"
 #include "play/ui.h"
 #include "runtime/errors/raise.h"
@@ -92,7 +93,11 @@ static int push_module(lua_State *L) {
     lua_newtable(L);
     lua_pushliteral(L, WBM_VERSION);
     lua_setfield(L, -2, "version");
-    for (size_t i = 0; i < sizeof openers / sizeof *openers; i++) openers[i](L);
+    const int module = lua_gettop(L);
+    for (size_t i = 0; i < sizeof openers / sizeof *openers; i++) {
+        openers[i](L);
+        WBM_ASSERT(lua_gettop(L) == module);
+    }
     return 1;
 }
 

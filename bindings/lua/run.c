@@ -124,7 +124,7 @@ static int run_scene(lua_State *L) {
     wbm_lua_run_mods(L);
     script->scene_begun = true;
     lua_settop(L, 0);
-    if (!wbm_lua_load_file(L, script->path)) return lua_error(L);
+    if (!wbm_lua_load_file(L, script->path, "bt")) return lua_error(L);
     lua_call(L, 0, LUA_MULTRET);
 
     const int count = lua_gettop(L);

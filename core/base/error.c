@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/system.h"
+#include "wayberm/utf8.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -33,15 +34,24 @@ void wbm_format(char *text, size_t size, const char *format, ...) {
     va_end(arguments);
 }
 
+void wbm_log_write(const wbm_log *log, wbm_log_level level, const char *message) {
+    if (!log->write) return;
+    char line[2 * WBM_MAX_PATH];
+    wbm_utf8_escape(message, strlen(message), "", line, sizeof line);
+    log->write(log->user, level, line);
+}
+
 void wbm_error_set(wbm_error *error, wbm_status status, const char *path, const char *format, ...) {
     if (!error) return;
     /* Built aside, because the arguments may point into the error. */
     wbm_error made = {.status = status};
-    snprintf(made.path, sizeof made.path, "%s", path);
+    char message[sizeof made.message];
     va_list arguments;
     va_start(arguments, format);
-    wbm_system_format(made.message, sizeof made.message, format, arguments);
+    wbm_system_format(message, sizeof message, format, arguments);
     va_end(arguments);
+    wbm_utf8_escape(path, strlen(path), "", made.path, sizeof made.path);
+    wbm_utf8_escape(message, strlen(message), "", made.message, sizeof made.message);
     *error = made;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/internal_api.h"
-#include "wayberm/base.h"
+#include "wayberm/context.h"
 
 #ifdef __MINGW32__
 #define WBM_PRINTF(format_index) __attribute__((format(gnu_printf, format_index, (format_index) + 1)))
@@ -19,6 +19,10 @@
 /* snprintf for messages with numbers in them: the host's locale leaves it alone. */
 WBM_PRINTF(3) void wbm_format(char *text, size_t size, const char *format, ...);
 
+/* Hands a message to a log as one line, with its control characters escaped. */
+void wbm_log_write(const wbm_log *log, wbm_log_level level, const char *message);
+
+/* It escapes control characters too, as messages quote names and files, and hosts print them. */
 WBM_INTERNAL_API WBM_PRINTF(4) void wbm_error_set(wbm_error *error, wbm_status status, const char *path,
                                                   const char *format, ...);
 

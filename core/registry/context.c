@@ -79,5 +79,5 @@ const char *wbm_simd_name(wbm_simd simd) {
 }
 
 void wbm_context_log(const wbm_context *context, wbm_log_level level, const char *message) {
-    if (context->log.write) context->log.write(context->log.user, level, message);
+    wbm_log_write(&context->log, level, message);
 }

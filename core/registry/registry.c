@@ -289,7 +289,7 @@ static void log_leak(void *user, const wbm_resource_info *leaked) {
     char message[256];
     snprintf(message, sizeof message, "leaked: %s \"%.128s\", %zu bytes, count %u",
              wbm_resource_type_name(leaked->type), leaked->name, leaked->bytes, (unsigned)leaked->count);
-    log->write(log->user, WBM_LOG_WARNING, message);
+    wbm_log_write(log, WBM_LOG_WARNING, message);
 }
 
 void wbm_registry_close(wbm_registry *registry, wbm_log log) {

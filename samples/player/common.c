@@ -1,5 +1,7 @@
 #include "common.h"
 
+#include "wayberm/utf8.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -39,13 +41,29 @@ char *text_of_error(const wbm_error *error) {
     return text_of("%s%s%s", error->path, error->path[0] ? ": " : "", error->message);
 }
 
+__attribute__((format(printf, 3, 0))) static void print_values(FILE *out, const char *lead, const char *format,
+                                                               va_list values) {
+    char *text = text_of_values(format, values);
+    const size_t size = strlen(text), capacity = WBM_ESCAPE_GROWTH * size + 1;
+    char *escaped = or_exit(malloc(capacity));
+    wbm_utf8_escape(text, size, strchr(format, '\n') ? "\n" : "", escaped, capacity);
+    fprintf(out, "%s%s\n", lead, escaped);
+    free(escaped);
+    free(text);
+}
+
+void print_line(FILE *out, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    print_values(out, "", format, values);
+    va_end(values);
+}
+
 int complain(const char *format, ...) {
     va_list values;
     va_start(values, format);
-    char *text = text_of_values(format, values);
+    print_values(stderr, "wayberm: ", format, values);
     va_end(values);
-    fprintf(stderr, "wayberm: %s\n", text);
-    free(text);
     return EXIT_FAULT;
 }
 

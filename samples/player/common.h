@@ -3,6 +3,7 @@
 
 #include "wayberm/disk.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { EXIT_FAULT = 1, EXIT_WRONG_CALL = 2 };
@@ -31,7 +32,9 @@ PRINTF_LIKE(1) char *text_of(const char *format, ...);
 /* "path: message", or just the message. */
 char *text_of_error(const wbm_error *error);
 
-/* Write a line to standard error, and give EXIT_FAULT. */
+/* Writes a line with its control characters escaped. Only a format that breaks the line itself keeps line breaks. */
+PRINTF_LIKE(2) void print_line(FILE *out, const char *format, ...);
+/* Write such a line to standard error, and give EXIT_FAULT. */
 PRINTF_LIKE(1) int complain(const char *format, ...);
 int complain_of(const wbm_error *error);
 

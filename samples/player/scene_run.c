@@ -3,6 +3,7 @@
 #include "preview/preview.h"
 #include "report.h"
 #include "samples.h"
+#include "wayberm/utf8.h"
 
 #include <string.h>
 
@@ -67,7 +68,9 @@ void application_close(application *app) {
 
 static void fail(scene_run *run, const wbm_error *error) {
     char *cause = text_of_error(error);
-    run->failure = text_of("%s: %s", run->app->scene, cause);
+    char scene[WBM_MAX_PATH];
+    wbm_utf8_escape(run->app->scene, strlen(run->app->scene), "", scene, sizeof scene);
+    run->failure = text_of("%s: %s", scene, cause);
     free(cause);
 }
 

@@ -42,6 +42,6 @@ void warnings_print(const warning_list *list) {
         if (each->file[0]) snprintf(line, sizeof line, ":%d: ", each->line);
         const wbm_vec3 at = each->position;
         if (each->placed) snprintf(place, sizeof place, " at %.1f,%.1f,%.1f", at.x, at.y, at.z);
-        fprintf(stderr, "%s%swarning: %s [%s%s]\n", each->file, line, each->message, each->code, place);
+        print_line(stderr, "%s%swarning: %s [%s%s]", each->file, line, each->message, each->code, place);
     }
 }

@@ -53,12 +53,40 @@ static void a_broken_unit_is_replaced_and_the_rest_is_kept(void **state) {
     assert_decodes("\0\0\xfe\xff\0\x11\0\0\0\0\0x", BROKEN "x");
 }
 
+static void control_characters_and_broken_bytes_are_escaped_once(void **state) {
+    (void)state;
+    static const char text[] = SAMPLE "\x1b[\n\t\0\x7f\xc2\x9b\x9b\\";
+    char once[64], twice[64];
+    assert_int_equal(wbm_utf8_escape(text, sizeof text - 1, "\t", once, sizeof once), sizeof text - 1);
+    assert_string_equal(once, SAMPLE "\\x1b[\\n\t\\x00\\x7f\\xc2\\x9b\\x9b\\");
+    wbm_utf8_escape(once, strlen(once), "\t", twice, sizeof twice);
+    assert_string_equal(twice, once);
+}
+
+static void escaping_cuts_no_character_in_two(void **state) {
+    (void)state;
+    char out[6];
+    assert_int_equal(wbm_utf8_escape(SAMPLE, strlen(SAMPLE), "", out, sizeof out), 3);
+    assert_string_equal(out, "a\xc3\x9f");
+    assert_int_equal(wbm_utf8_escape("ab\x1b", 3, "", out, sizeof out), 2);
+    assert_string_equal(out, "ab");
+}
+
+static void an_error_quotes_a_name_on_one_line(void **state) {
+    (void)state;
+    wbm_stream stream;
+    assert_fails(wbm_disk_reader().open(NULL, "a\n\x1b[2J", &stream, &error), WBM_ERROR_FILE, "\"a\\n\\x1b[2J\"");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_marked_encoding_gives_the_same_text),
         cmocka_unit_test(marks_alone_are_no_text),
         cmocka_unit_test(bytes_outside_utf8_are_windows_1252),
         cmocka_unit_test(a_broken_unit_is_replaced_and_the_rest_is_kept),
+        cmocka_unit_test(control_characters_and_broken_bytes_are_escaped_once),
+        cmocka_unit_test(escaping_cuts_no_character_in_two),
+        cmocka_unit_test(an_error_quotes_a_name_on_one_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -112,6 +112,14 @@ static void a_warning_names_the_line_that_made_the_road(void **state) {
     assert_run("wayberm check a.lua --strict", 1, "[not_finite at ");
 }
 
+static void a_warning_shows_control_characters_escaped(void **state) {
+    (void)state;
+    scratch_write("a.lua", GREY_ROAD TIGHT_ROAD
+                  "\nfor _, each in ipairs(world:roads()) do each:update { name = 'a\\27[2J\\nb' } end");
+    assert_run("wayberm check a.lua", 0, "\"a\\x1b[2J\\nb\"");
+    assert_run("wayberm check a\x1b.lua", 1, "a\\x1b.lua");
+}
+
 static json_t *json_of(const outcome *result) {
     json_error_t why;
     json_t *report = json_loads(result->out, 0, &why);
@@ -295,6 +303,7 @@ int main(void) {
         process_test(check_counts_a_scene_and_has_one_hash_however_it_is_built),
         process_test(a_fault_gives_1_and_names_its_file),
         process_test(a_warning_names_the_line_that_made_the_road),
+        process_test(a_warning_shows_control_characters_escaped),
         process_test(json_is_all_that_goes_to_standard_output),
         process_test(json_is_valid_whatever_the_text),
         process_test(the_sandbox_and_its_budgets_are_options),

@@ -9,6 +9,7 @@ target_include_directories(wayberm_test_scenes PUBLIC "${PROJECT_SOURCE_DIR}/bin
 
 wayberm_c_tests(wayberm_test_scenes)
 target_compile_definitions(examples_test PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(plain_lua_test PRIVATE CASES="${CMAKE_CURRENT_SOURCE_DIR}/plain_lua_cases.lua")
 set_tests_properties(script/examples script/patterns script/script_memory PROPERTIES LABELS no-tsan)
 
 # The stock interpreter has no sanitizer's runtime in it.

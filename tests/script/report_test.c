@@ -86,6 +86,15 @@ static void utf16_without_a_mark_is_refused_with_the_cure(void **state) {
     }
 }
 
+static void no_name_steers_the_terminal_or_adds_a_line(void **state) {
+    stage *on = *state;
+    assert_reports(on, WB "wb.material { name = 'a\\27[2J\\nb\\u{9b}', colour = 1 }",
+                   "material \"a\\x1b[2J\\nb\\xc2\\x9b\": colour");
+    write_file("mods/m/mod.lua", "return { name = 'm', version = '1\\n\\27[0m' }");
+    write_file("mods/m/init.lua", "error 'two\\nlines'");
+    assert_reports(on, "", "two\nlines", "in mod \"m\" 1\\n\\x1b[0m");
+}
+
 static void any_value_may_be_raised(void **state) {
     assert_reports(*state, "\nerror({ code = 3 })", "main.lua:2: ", "a table");
     assert_reports(*state, "\nerror({ message = 'no road' })", "main.lua:2: no road");
@@ -95,7 +104,7 @@ static void any_value_may_be_raised(void **state) {
     assert_reports(*state, "error(setmetatable({}, { __tostring = function() return 'told' end }))",
                    "main.lua:1: told");
     assert_reports(*state, "error(setmetatable({}, { __tostring = error }))", "main.lua:1: ", "a table");
-    assert_reports(*state, "error('a\\27[2Jb\\255')", "main.lua:1: a?[2Jb?");
+    assert_reports(*state, "error('a\\27[2Jb\\255')", "main.lua:1: a\\x1b[2Jb\\xff");
     assert_reports(*state, "error(('x'):rep(1e6))", "xxx...\n     1 | error");
 }
 
@@ -195,6 +204,7 @@ int main(void) {
         stage_test(windows_1252_is_read_as_its_letters),
         stage_test(a_file_with_a_byte_order_mark_runs_in_any_encoding),
         stage_test(utf16_without_a_mark_is_refused_with_the_cure),
+        stage_test(no_name_steers_the_terminal_or_adds_a_line),
         stage_test(any_value_may_be_raised),
         stage_test(an_error_for_the_caller_shows_the_callers_line),
         stage_test(the_calls_within_coroutines_are_shown),

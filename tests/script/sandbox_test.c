@@ -47,6 +47,8 @@ static void no_endless_loop_outlasts_the_budget(void **state) {
         "table.sort(setmetatable({}, { __len = function() return 2e9 end, __index = rawlen, __newindex = rawequal }))",
         "table.concat(setmetatable({}, { __index = table.concat }), '', 1, 1e18)",
         WB "local world = wb.world {} while true do world:wait() end",
+        WB "local world = wb.world {} local pad = world:pad { outline = { { 0, 0 }, { 9, 0 }, { 0, 9 } } } "
+           "for h = 1, math.huge do pad:update { height = h % 9 } world:hash() end",
     };
     stage *on = *state;
     for (size_t i = 0; i < sizeof loops / sizeof *loops; i++) {
@@ -122,18 +124,34 @@ static void each_call_of_the_host_has_its_own_time(void **state) {
 }
 
 static int wait_for_engine(lua_State *L) {
+    const struct timespec pause = {.tv_nsec = (long)(1e9 * lua_tonumber(L, 1))};
     wbm_lua_begin_wait(L);
-    nanosleep(&(struct timespec){.tv_nsec = 600000000}, NULL);
+    nanosleep(&pause, NULL);
     wbm_lua_end_wait(L);
     return 0;
 }
 
-static void waiting_for_the_engine_is_free(void **state) {
+static void the_longest_wait_of_each_line_is_free(void **state) {
     stage *on = *state;
     on->desc.seconds = 0.4;
-    assert_runs(on, "function patient() wait() return 1 end");
+    assert_runs(on, "local function ask(seconds) wait(seconds) end\n"
+                    "function patient() ask(0) ask(0.7) ask(0)\n"
+                    "  wait(0.7) return 1 end");
     lua_register(wbm_script_lua(on->script), "wait", wait_for_engine);
     assert_ok(call_global(on->script, "patient", &error));
+}
+
+/* Each wait takes at least the time that it asks for, so counting them measures the script and not the machine. */
+static void a_loop_of_waits_is_stopped_within_twice_the_limit(void **state) {
+    stage *on = *state;
+    on->desc.seconds = 1;
+    assert_runs(on, "function loop() waited = 0\n"
+                    "  while true do pcall(wait, 0.05) waited = waited + 0.05 end end\n"
+                    "function once() wait(0.05) wait(0.05) assert(waited < 2) end");
+    lua_register(wbm_script_lua(on->script), "wait", wait_for_engine);
+    assert_fails(call_global(on->script, "loop", &error), WBM_ERROR_SCRIPT, "main.lua:2: the script was stopped");
+    assert_non_null(strstr(wbm_script_report(on->script), "make the edits first"));
+    assert_ok(call_global(on->script, "once", &error));
 }
 
 static void *interrupt_soon(void *script) {
@@ -244,7 +262,8 @@ int main(void) {
         stage_test(garbage_is_not_held),
         stage_test(dead_models_are_collected_before_they_pile_up),
         stage_test(each_call_of_the_host_has_its_own_time),
-        stage_test(waiting_for_the_engine_is_free),
+        stage_test(the_longest_wait_of_each_line_is_free),
+        stage_test(a_loop_of_waits_is_stopped_within_twice_the_limit),
         stage_test(another_thread_interrupts_even_a_trusted_script),
         stage_test(a_finalizer_cannot_hold_up_the_end),
         stage_test(coroutines_that_close_each_other_do_not_overflow),

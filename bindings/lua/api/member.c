@@ -2,6 +2,7 @@
 #include "api/member.h"
 
 #include "api/world.h"
+#include "assertions.h"
 #include "runtime/errors/caller.h"
 #include "runtime/errors/raise.h"
 #include "runtime/reader/reader.h"
@@ -52,6 +53,7 @@ static void build(lua_State *L, int index, int table) {
     wbm_error error;
     wbm_lua_read_desc(&reader, L, table, kind->type.name, kind->type.keys, desc);
     wbm_lua_try(&reader, kind->put(member, desc, &error), &error);
+    WBM_ASSERT(member->id != 0);
     member->world->edited = true;
     wbm_lua_push_spec(L, table);
     lua_setiuservalue(L, index, SPEC);

@@ -53,16 +53,28 @@ wbm_world *wbm_script_world(const wbm_script *script) {
     return world;
 }
 
+static wbm_status commit(lua_State *L, wbm_lua_world *world, wbm_snapshot **snapshot, wbm_error *error) {
+    if (world->edited) wbm_lua_begin_wait(L);
+    const wbm_status status = wbm_world_commit(world->core, snapshot, error);
+    if (world->edited) wbm_lua_end_wait(L);
+    if (status == WBM_OK) world->edited = false;
+    return status;
+}
+
 wbm_snapshot *wbm_lua_snapshot(lua_State *L, int world) {
-    wbm_lua_world *state = wbm_lua_world_at(L, world);
     wbm_snapshot *snapshot = NULL;
     wbm_error error;
-    if (state->edited) wbm_lua_begin_wait(L);
-    const wbm_status status = wbm_world_commit(state->core, &snapshot, &error);
-    if (state->edited) wbm_lua_end_wait(L);
-    wbm_lua_raise_if(L, "world", status, &error);
-    state->edited = false;
+    wbm_lua_raise_if(L, "world", commit(L, wbm_lua_world_at(L, world), &snapshot, &error), &error);
     return snapshot;
+}
+
+wbm_vec3 wbm_lua_on_ground(lua_State *L, wbm_lua_world *world, wbm_position position) {
+    wbm_vec3 placed = {position.x, position.y.set ? position.y.value : 0, position.z};
+    wbm_snapshot *snapshot = NULL;
+    wbm_hit hit;
+    if (position.y.set || !world || !world->core || commit(L, world, &snapshot, NULL) != WBM_OK) return placed;
+    if (wbm_snapshot_probe(snapshot, position, &hit, NULL) == WBM_OK && hit.found) placed.y = hit.position.y;
+    return placed;
 }
 
 bool wbm_lua_find_world_table(lua_State *L, int world, const void *key) {
@@ -128,13 +140,4 @@ static int destroy(lua_State *L) {
 void wbm_lua_open_world(lua_State *L) {
     wbm_lua_add_methods(L, &wbm_lua_world_type, (const luaL_Reg[]){{"__gc", destroy}, {0}});
     luaL_setfuncs(L, (const luaL_Reg[]){{"world", construct}, {0}}, 0);
-}
-
-wbm_vec3 wbm_lua_on_ground(wbm_world *world, wbm_position position) {
-    wbm_vec3 placed = {position.x, position.y.set ? position.y.value : 0, position.z};
-    wbm_snapshot *snapshot = NULL;
-    wbm_hit hit;
-    if (position.y.set || !world || wbm_world_commit(world, &snapshot, NULL) != WBM_OK) return placed;
-    if (wbm_snapshot_probe(snapshot, position, &hit, NULL) == WBM_OK && hit.found) placed.y = hit.position.y;
-    return placed;
 }

@@ -28,8 +28,8 @@ wbm_lua_world *wbm_lua_world_at(lua_State *L, int index);
 wbm_world *wbm_lua_check_world(lua_State *L, int world);
 /* Commits what is waiting. The snapshot is borrowed until the next edit is committed. */
 wbm_snapshot *wbm_lua_snapshot(lua_State *L, int world);
-/* Gives a position that has no height that of the ground there. It never raises. */
-wbm_vec3 wbm_lua_on_ground(wbm_world *world, wbm_position position);
+/* Gives a position that has no height that of the ground there, or 0 if `world` is NULL. It never raises. */
+wbm_vec3 wbm_lua_on_ground(lua_State *L, wbm_lua_world *world, wbm_position position);
 
 static inline wbm_objects *wbm_lua_world_objects(const wbm_lua_world *world) {
     return world->objects ? *world->objects : NULL;

@@ -5,6 +5,7 @@
 #include "play/clock.h"
 
 #include "api/world.h"
+#include "assertions.h"
 #include "play/coroutines.h"
 #include "play/events.h"
 #include "play/input.h"
@@ -26,6 +27,7 @@ lua_Integer wbm_lua_accumulate(wbm_lua_play *play, double seconds) {
     const double accumulator = play->accumulator + seconds * WBM_STEPS_PER_SECOND,
                  due = floor(accumulator + WBM_STEP_ROUNDING);
     play->accumulator = accumulator - due > WBM_STEP_ROUNDING ? accumulator - due : 0;
+    WBM_ASSERT(due >= 0 && play->accumulator >= 0 && play->accumulator < 1);
     return (lua_Integer)due;
 }
 

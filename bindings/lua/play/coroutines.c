@@ -1,7 +1,11 @@
-/* world:start and wb.sleep: coroutines on the world's clock. */
+/* world:start and wb.sleep: coroutines on the world's clock.
+ *
+ * A calendar queue: a table from the number of a step to the list of coroutines that wake in it. So a step costs
+ * nothing for those that sleep on, and those of one step wake in the order in which they fell asleep. */
 #include "play/coroutines.h"
 
 #include "api/world.h"
+#include "assertions.h"
 #include "play/events.h"
 #include "play/openers.h"
 #include "play/play.h"
@@ -65,6 +69,7 @@ void wbm_lua_wake_sleepers(lua_State *L, int play) {
         if (lua_rawgeti(L, due, state->woken + 1) == LUA_TNIL) continue;
         for (; lua_rawgeti(L, list, state->woken_boxes + 1) != LUA_TNIL; lua_pop(L, 1)) {
             state->woken_boxes++;
+            WBM_ASSERT(state->sleepers > 0);
             state->sleepers--;
             resume(L, play, 0);
         }

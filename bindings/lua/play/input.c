@@ -98,13 +98,13 @@ static int pointer(lua_State *L) {
 }
 
 static int project(lua_State *L) {
-    wbm_world *world = wbm_lua_check_world(L, 1);
+    wbm_lua_world *world = wbm_lua_world_at(L, 1);
     wbm_position position = {0};
     wbm_lua_check(L, 2, "world:project", "position", wbm_lua_read_position, &position);
     const wbm_screen screen = screen_of(L, 1);
     wbm_pixel pixel = {0};
-    if (!wbm_camera_project(&screen.camera, (int)screen.width, (int)screen.height, wbm_lua_on_ground(world, position),
-                            &pixel)) {
+    if (!wbm_camera_project(&screen.camera, (int)screen.width, (int)screen.height,
+                            wbm_lua_on_ground(L, world, position), &pixel)) {
         lua_pushnil(L);
         return 1;
     }

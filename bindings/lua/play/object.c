@@ -62,8 +62,8 @@ void wbm_lua_push_object(lua_State *L, int play, wbm_object thing) {
 }
 
 /* With no height it stands on the ground, or on its parent's origin. */
-static wbm_vec3 on_ground(const wbm_lua_world *world, wbm_object parent, wbm_position position) {
-    return wbm_lua_on_ground(parent.id ? NULL : world->core, position);
+static wbm_vec3 on_ground(lua_State *L, wbm_lua_world *world, wbm_object parent, wbm_position position) {
+    return wbm_lua_on_ground(L, parent.id ? NULL : world, position);
 }
 
 static int take_model_again(lua_State *L);
@@ -114,7 +114,7 @@ static int spawn(lua_State *L) {
     wbm_lua_read_desc(&reader, L, TABLE, "object", keys, &read);
     if (read.parent && read.parent->play != play) wbm_lua_fail(&reader, "parent: is an object of another world");
     if (read.parent) read.desc.parent = read.parent->core;
-    read.desc.pose.position = on_ground(world, read.desc.parent, read.position);
+    read.desc.pose.position = on_ground(L, world, read.desc.parent, read.position);
 
     lua_pushvalue(L, 1);
     lua_pushvalue(L, ITS_PLAY);
@@ -180,7 +180,7 @@ static void read_pose_part(lua_State *L, int index, const char *key, const objec
     }
     wbm_position position = {0};
     wbm_lua_check(L, index, "object", key, wbm_lua_read_position, &position);
-    *part = on_ground(thing->world, position.y.set ? (wbm_object){0} : info_of(thing)->parent, position);
+    *part = on_ground(L, thing->world, position.y.set ? (wbm_object){0} : info_of(thing)->parent, position);
 }
 
 static int set_pose(lua_State *L) {

@@ -45,7 +45,7 @@ static int raycast(lua_State *L) {
     wbm_lua_check(L, DIRECTION, "world:raycast", "direction", wbm_lua_read_offset, &direction);
     const double range =
         lua_isnoneornil(L, RANGE) ? DEFAULT_RAY_RANGE : wbm_lua_check_number(L, RANGE, "world:raycast", "range");
-    const wbm_vec3 from = wbm_lua_on_ground(wbm_lua_check_world(L, WORLD), start);
+    const wbm_vec3 from = wbm_lua_on_ground(L, wbm_lua_world_at(L, WORLD), start);
     wbm_hit hit;
     wbm_error error;
     wbm_lua_raise_if(L, "world:raycast", wbm_snapshot_raycast(snapshot, from, direction, range, &hit, &error), &error);

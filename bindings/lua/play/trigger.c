@@ -46,13 +46,13 @@ static int construct(lua_State *L) {
     trigger_keys read = {0};
     wbm_lua_reader reader;
     wbm_error error;
-    wbm_world *world = wbm_lua_check_world(L, WORLD);
+    wbm_lua_world *world = wbm_lua_world_at(L, WORLD);
     wbm_lua_check_one_table(L, TABLE, "trigger");
     wbm_lua_play *play = wbm_lua_push_play(L, WORLD);
     trigger *made = wbm_lua_new(L, &type, sizeof *made, LEAVE);
     made->play = play;
     wbm_lua_read_desc(&reader, L, TABLE, "trigger", keys, &read);
-    read.desc.at = wbm_lua_on_ground(world, read.at);
+    read.desc.at = wbm_lua_on_ground(L, world, read.at);
 
     wbm_lua_push_spec(L, TABLE);
     lua_setiuservalue(L, MADE, SPEC);

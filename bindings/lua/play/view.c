@@ -23,10 +23,10 @@ static wbm_vec3 along_sight(wbm_vec3 from, double times) {
 }
 
 /* Writes what is set over `camera`, and says whether that placed it. */
-static bool apply_view(const wbm_lua_world *world, wbm_camera *camera) {
+static bool apply_view(lua_State *L, wbm_lua_world *world, wbm_camera *camera) {
     const wbm_lua_view *view = &world->view;
-    if (view->has_position) camera->position = wbm_lua_on_ground(world->core, view->position);
-    if (view->has_target) camera->target = wbm_lua_on_ground(world->core, view->target);
+    if (view->has_position) camera->position = wbm_lua_on_ground(L, world, view->position);
+    if (view->has_target) camera->target = wbm_lua_on_ground(L, world, view->target);
     if (view->has_target && !view->has_position) camera->position = along_sight(camera->target, -1);
     if (view->fov != 0) camera->fov = view->fov;
     if (view->up.x != 0 || view->up.y != 0 || view->up.z != 0) camera->up = view->up;
@@ -42,8 +42,8 @@ static wbm_lua_world *first_world(const wbm_script *script) {
 }
 
 bool wbm_script_camera(const wbm_script *script, wbm_camera *camera) {
-    const wbm_lua_world *world = first_world(script);
-    return world && apply_view(world, camera);
+    wbm_lua_world *world = first_world(script);
+    return world && apply_view(wbm_script_lua(script), world, camera);
 }
 
 wbm_sky wbm_script_sky(const wbm_script *script) {
@@ -77,8 +77,8 @@ static void change_view(lua_State *L, wbm_lua_world *world, int table) {
     wbm_lua_reader reader;
     wbm_error error;
     wbm_lua_read_desc(&reader, L, table, "camera", camera_keys, &view);
-    const wbm_camera camera = {wbm_lua_on_ground(NULL, view.position), wbm_lua_on_ground(NULL, view.target), view.fov,
-                               view.up};
+    const wbm_camera camera = {wbm_lua_on_ground(L, NULL, view.position), wbm_lua_on_ground(L, NULL, view.target),
+                               view.fov, view.up};
     wbm_lua_try(&reader, wbm_camera_check(&camera, &error), &error);
     world->view = view;
 }
@@ -97,7 +97,7 @@ static int set_camera_key(lua_State *L) {
 
 static wbm_camera current_camera(lua_State *L) {
     wbm_camera camera = {along_sight((wbm_vec3){0}, -1), .fov = WBM_DEFAULT_FOV, .up = {0, 1, 0}};
-    apply_view(camera_world(L), &camera);
+    apply_view(L, camera_world(L), &camera);
     return camera;
 }
 

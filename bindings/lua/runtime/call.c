@@ -6,19 +6,29 @@
 #include "runtime/errors/status.h"
 #include "runtime/output.h"
 #include "runtime/script.h"
+#include "wayberm/utf8.h"
 
 #include <locale.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 
+static void report_without_line(wbm_script *script, const char *reason) {
+    char message[WBM_MAX_PATH + 128];
+    snprintf(message, sizeof message, "%s: %s", script->path, reason);
+    wbm_utf8_escape(message, strlen(message), "", script->report, sizeof script->report);
+}
+
 /* Lua calls no message handler when memory runs out. */
 static wbm_status report_memory(wbm_script *script) {
-    char reason[128] = "out of memory", message[WBM_MAX_PATH + sizeof reason];
+    char reason[128] = "out of memory";
     const wbm_budget *budget = &script->budget;
     if (budget->refused) wbm_budget_explain(budget, WBM_STOP_MEMORY, reason, sizeof reason);
-    snprintf(message, sizeof message, "%s: %s", script->path, reason);
-    wbm_report_write(script, NULL, budget->refused_at.file ? reason : message);
+    if (budget->refused_at.file) {
+        wbm_report_write(script, NULL, reason);
+    } else {
+        report_without_line(script, reason);
+    }
     return budget->refused ? WBM_ERROR_SCRIPT : WBM_ERROR_MEMORY;
 }
 
@@ -27,7 +37,7 @@ static wbm_status fail_call(wbm_script *script, int outcome, wbm_error *error) {
     if (!script->budget.stop_reported && outcome == LUA_ERRMEM) {
         status = report_memory(script);
     } else if (!script->budget.stop_reported && outcome == LUA_ERRERR) {
-        snprintf(script->report, sizeof script->report, "%s: calls lie within each other too deeply", script->path);
+        report_without_line(script, "calls lie within each other too deeply");
     }
     return wbm_lua_set_error(error, status, "%.*s", (int)strcspn(script->report, "\n"), script->report);
 }

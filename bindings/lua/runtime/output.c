@@ -3,6 +3,7 @@
 #include "runtime/budget/budget.h"
 #include "runtime/module.h"
 #include "runtime/script.h"
+#include "wayberm/utf8.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -20,16 +21,22 @@ void wbm_lua_flush_print(const wbm_script *script) {
 }
 
 void wbm_lua_print_text(lua_State *L) {
-    const wbm_log log = wbm_lua_module_of(L)->script->print;
+    const wbm_script *script = wbm_lua_module_of(L)->script;
+    const wbm_log log = script->print;
+    const int text = lua_gettop(L);
     if (!log.write) {
-        fwrite(lua_tostring(L, -1), 1, lua_rawlen(L, -1), stdout);
+        if (script->trusted) {
+            fwrite(lua_tostring(L, text), 1, lua_rawlen(L, text), stdout);
+        } else {
+            wbm_utf8_write(stdout, lua_tostring(L, text), lua_rawlen(L, text));
+        }
         fflush(stdout);
         return;
     }
     wbm_lua_push_table(L, WBM_LUA_SINGLETONS);
     const int singletons = lua_gettop(L);
     if (lua_rawgeti(L, singletons, WBM_LUA_UNPRINTED) == LUA_TNIL) lua_pushliteral(L, "");
-    lua_pushvalue(L, singletons - 1);
+    lua_pushvalue(L, text);
     lua_concat(L, 2);
     const char *line = lua_tostring(L, -1), *end = line + lua_rawlen(L, -1);
     for (const char *feed; (feed = memchr(line, '\n', (size_t)(end - line))); line = feed + 1, lua_pop(L, 1)) {

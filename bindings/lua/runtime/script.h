@@ -10,7 +10,7 @@
 
 #define WBM_REPORT_BYTES 16384
 
-typedef enum wbm_stop_reason { WBM_STOP_NONE, WBM_STOP_TIME, WBM_STOP_MEMORY } wbm_stop_reason;
+typedef enum wbm_stop_reason { WBM_STOP_NONE, WBM_STOP_TIME, WBM_STOP_WAITS, WBM_STOP_MEMORY } wbm_stop_reason;
 
 /* The thread that times a script, and arms Lua's hook once it has to stop. */
 typedef struct wbm_watchdog {
@@ -25,13 +25,33 @@ typedef struct wbm_watchdog {
     bool started;
 } wbm_watchdog;
 
+#define WBM_MAX_FREE_WAITS 32
+
+/* One kind of wait for the engine on one line of a script, and the longest that it has taken. */
+typedef struct wbm_wait_site {
+    const void *kind; /* Only ever compared, as is `file`. */
+    const char *file;
+    int line;
+    double seconds;
+} wbm_wait_site;
+
+/* The waits of one call of the host. */
+typedef struct wbm_waits {
+    atomic_int depth;
+    wbm_wait_site current;
+    double began;
+    wbm_wait_site longest[WBM_MAX_FREE_WAITS];
+    int site_count;
+    _Atomic double charged; /* Seconds. */
+} wbm_waits;
+
 typedef struct wbm_budget {
     double seconds;
     size_t memory, held;
     size_t resource_bytes; /* What the registry had when the script began. */
     atomic_int stop;       /* A wbm_stop_reason, which lasts until the host's call returns. */
     atomic_bool interrupted;
-    atomic_int waits;
+    wbm_waits waits;
     bool stop_reported;
     bool out_of_memory; /* The context's allocator has refused, in this call. */
     bool refused;       /* An allocation was past the limit, at `refused_at` if that is known. */
@@ -82,6 +102,12 @@ typedef struct wbm_calls {
     const lua_State *resumer; /* Where it went next. Only ever compared. */
 } wbm_calls;
 
+/* What Lua's `warn` has said so far of one message. */
+typedef struct wbm_warning {
+    char text[1024];
+    bool is_on, is_begun;
+} wbm_warning;
+
 struct wbm_script {
     wbm_context *context;
     lua_State *L;
@@ -90,6 +116,7 @@ struct wbm_script {
     int nested_closes;
     locale_t locale; /* "C", in which all of it runs. */
     wbm_log print;
+    wbm_warning warning;
     wbm_texts mod_folders;
     wbm_texts listing; /* What lies in them. */
     wbm_texts roots;   /* The folders that the sandbox opens, resolved. */

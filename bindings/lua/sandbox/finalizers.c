@@ -10,8 +10,13 @@
 #include "runtime/values/type.h"
 #include "sandbox/wrappers.h"
 
+/* As in Lua, its error is only a warning. */
 static int call_finalizer(lua_State *L) {
-    luaL_callmeta(L, 1, "__gc");
+    if (luaL_getmetafield(L, 1, "__gc") == LUA_TNIL) return 0;
+    lua_pushvalue(L, 1);
+    if (lua_pcall(L, 1, 0, 0) == LUA_OK) return 0;
+    const char *message = lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1) : "error object is not a string";
+    lua_warning(L, lua_pushfstring(L, "error in __gc (%s)", message), false);
     return 0;
 }
 

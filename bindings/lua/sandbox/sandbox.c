@@ -41,12 +41,21 @@ static void keep_allowed(lua_State *L) {
     lua_pop(L, 1);
 }
 
+/* Takes "b" out of the mode. */
 static int load_text(lua_State *L) {
     enum { MODE = 3 };
+    if (lua_isnone(L, 1)) return wbm_lua_call_wrapped(L);
+    char asked[32];
+    snprintf(asked, sizeof asked, "(mode is '%.16s')", luaL_optstring(L, MODE, "t"));
+    const bool takes_text = strchr(luaL_optstring(L, MODE, "t"), 't');
     while (lua_gettop(L) < MODE) lua_pushnil(L);
-    lua_pushliteral(L, "t");
+    lua_pushstring(L, takes_text ? "t" : "");
     lua_replace(L, MODE);
-    return wbm_lua_call_wrapped(L);
+    const int count = wbm_lua_call_wrapped(L);
+    if (takes_text || lua_type(L, -1) != LUA_TSTRING) return count;
+    luaL_gsub(L, lua_tostring(L, -1), "(mode is '')", asked);
+    lua_replace(L, -2);
+    return count;
 }
 
 /* Lua would seed it from the clock, and a scene has to give the same world each time. */
@@ -58,12 +67,12 @@ static void seed_random(lua_State *L) {
     lua_pop(L, 1);
 }
 
-void wbm_lua_open_libraries(lua_State *L, const wbm_script *script) {
+void wbm_lua_open_libraries(lua_State *L, wbm_script *script) {
     luaL_openlibs(L);
     seed_random(L);
     wbm_lua_track_coroutines(L);
-    wbm_lua_route_print(L, script->trusted);
-    wbm_lua_route_files(L, script->trusted);
+    wbm_lua_route_print(L, script);
+    wbm_lua_route_files(L);
     if (!script->trusted) {
         keep_allowed(L);
         wbm_lua_wrap(L, LUA_GNAME, (const luaL_Reg[]){{"load", load_text}, {0}});

@@ -6,4 +6,4 @@
 #include <lua.h>
 
 /* Opens Lua's libraries: all of them, or what the sandbox allows. */
-void wbm_lua_open_libraries(lua_State *L, const wbm_script *script);
+void wbm_lua_open_libraries(lua_State *L, wbm_script *script);

@@ -4,6 +4,7 @@
 #include "sandbox/wrappers.h"
 
 #include <ctype.h>
+#include <limits.h>
 #include <lualib.h>
 #include <string.h>
 
@@ -20,6 +21,20 @@ static bool is_harmless(size_t text_size, const char *pattern, size_t pattern_si
     return steps <= HARMLESS_STEPS;
 }
 
+static bool has_special_letter(const char *pattern, size_t size) {
+    for (size_t i = 0; i < size; i++) {
+        if (pattern[i] && strchr("^$*+?.([%-", pattern[i])) return true;
+    }
+    return false;
+}
+
+/* A bad argument is left for Lua to refuse, so that of several it names the same. */
+static lua_Integer integer_or(lua_State *L, int index, lua_Integer fallback) {
+    int is_integer = 0;
+    const lua_Integer integer = lua_tointegerx(L, index, &is_integer);
+    return is_integer ? integer : fallback;
+}
+
 /* `from` is as the script gave it. */
 static int dry_run(lua_State *L, lua_Integer from, wbm_search search) {
     search.text = luaL_checklstring(L, 1, &search.size);
@@ -32,27 +47,18 @@ static int dry_run(lua_State *L, lua_Integer from, wbm_search search) {
     return wbm_lua_call_wrapped(L);
 }
 
-static bool has_special_letter(lua_State *L) {
-    size_t size = 0;
-    const char *pattern = luaL_checklstring(L, 2, &size);
-    for (size_t i = 0; i < size; i++) {
-        if (pattern[i] && strchr("^$*+?.([%-", pattern[i])) return true;
-    }
-    return false;
-}
-
 static int find(lua_State *L) {
-    const bool is_plain = lua_toboolean(L, 4) || !has_special_letter(L);
-    return dry_run(L, luaL_optinteger(L, 3, 1), (wbm_search){.most = 1, .may_anchor = true, .is_plain = is_plain});
+    size_t size = 0;
+    const char *pattern = lua_tolstring(L, 2, &size);
+    const bool is_plain = lua_toboolean(L, 4) || !pattern || !has_special_letter(pattern, size);
+    return dry_run(L, integer_or(L, 3, 1), (wbm_search){.most = 1, .may_anchor = true, .is_plain = is_plain});
 }
 
-static int match(lua_State *L) {
-    return dry_run(L, luaL_optinteger(L, 3, 1), (wbm_search){.most = 1, .may_anchor = true});
-}
-static int gmatch(lua_State *L) { return dry_run(L, luaL_optinteger(L, 3, 1), (wbm_search){.most = LUA_MAXINTEGER}); }
+static int match(lua_State *L) { return dry_run(L, integer_or(L, 3, 1), (wbm_search){.most = 1, .may_anchor = true}); }
+static int gmatch(lua_State *L) { return dry_run(L, integer_or(L, 3, 1), (wbm_search){.most = LUA_MAXINTEGER}); }
 
 static int gsub(lua_State *L) {
-    return dry_run(L, 1, (wbm_search){.most = luaL_optinteger(L, 4, LUA_MAXINTEGER), .may_anchor = true});
+    return dry_run(L, 1, (wbm_search){.most = integer_or(L, 4, LUA_MAXINTEGER), .may_anchor = true});
 }
 
 /* Lua copies one piece at a time, for seconds, or for ever if the piece is empty. Doubling takes no time to speak of.
@@ -62,7 +68,8 @@ static int repeat(lua_State *L) {
     const char *text = luaL_checklstring(L, 1, &size);
     const lua_Integer count = luaL_checkinteger(L, 2);
     const char *separator = luaL_optlstring(L, 3, "", &gap);
-    if (count < 2 || (double)(size + gap) * (double)count > (double)(SIZE_MAX / 4)) return wbm_lua_call_wrapped(L);
+    /* Lua has its own say on a result past INT_MAX bytes. */
+    if (count < 2 || (double)(size + gap) * (double)count > INT_MAX) return wbm_lua_call_wrapped(L);
     const size_t total = (size + gap) * (size_t)count - gap;
     luaL_Buffer result;
     char *bytes = luaL_buffinitsize(L, &result, total);

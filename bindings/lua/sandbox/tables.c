@@ -8,7 +8,7 @@
 #define FEW_STEPS 65536
 
 static void move_entries(lua_State *L, int source, lua_Integer first, lua_Integer count, int target, lua_Integer to) {
-    const bool backwards = to > first && lua_rawequal(L, source, target) && to <= first + (count - 1);
+    const bool backwards = to > first && to <= first + (count - 1) && lua_compare(L, source, target, LUA_OPEQ);
     for (lua_Integer done = 0; done < count; done++) {
         const lua_Integer i = backwards ? count - 1 - done : done;
         if (done % FEW_STEPS == FEW_STEPS - 1) wbm_lua_check_budget(L);
@@ -44,11 +44,19 @@ static int remove_entry(lua_State *L) {
     return 1;
 }
 
+static bool passes_for_table(lua_State *L, int index, const char *metamethod) {
+    if (lua_istable(L, index)) return true;
+    if (luaL_getmetafield(L, index, metamethod) == LUA_TNIL) return false;
+    lua_pop(L, 1);
+    return true;
+}
+
 static int move(lua_State *L) {
     const lua_Integer first = luaL_checkinteger(L, 2), last = luaL_checkinteger(L, 3), to = luaL_checkinteger(L, 4);
     const lua_Unsigned span = (lua_Unsigned)last - (lua_Unsigned)first;
     const int target = lua_isnoneornil(L, 5) ? 1 : 5;
-    const bool is_refused = span >= LUA_MAXINTEGER || to > LUA_MAXINTEGER - (lua_Integer)span;
+    const bool is_refused = span >= LUA_MAXINTEGER || to > LUA_MAXINTEGER - (lua_Integer)span ||
+                            !passes_for_table(L, 1, "__index") || !passes_for_table(L, target, "__newindex");
     if (last < first || span < FEW_STEPS || is_refused) return wbm_lua_call_wrapped(L);
     move_entries(L, 1, first, (lua_Integer)span + 1, target, to);
     lua_pushvalue(L, target);

@@ -1,8 +1,9 @@
 /* Replacing functions of Lua's own libraries, which are already open. */
 #pragma once
 
+#include "wayberm/lua.h"
+
 #include <lauxlib.h>
-#include <stdbool.h>
 
 /* Replaces functions of the global table `library`. Each new one has the old as its first upvalue. */
 void wbm_lua_wrap(lua_State *L, const char *library, const luaL_Reg *wrappers);
@@ -16,5 +17,5 @@ void wbm_lua_guard_finalizers(lua_State *L);
 void wbm_lua_guard_tables(lua_State *L);
 void wbm_lua_guard_strings(lua_State *L);
 /* So that text goes to the host, and files come through its reader. */
-void wbm_lua_route_print(lua_State *L, bool trusted);
-void wbm_lua_route_files(lua_State *L, bool trusted);
+void wbm_lua_route_print(lua_State *L, wbm_script *script);
+void wbm_lua_route_files(lua_State *L);

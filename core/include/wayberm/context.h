@@ -21,7 +21,7 @@ typedef struct wbm_allocator {
 
 typedef enum wbm_log_level { WBM_LOG_INFO, WBM_LOG_WARNING, WBM_LOG_ERROR } wbm_log_level;
 
-/** Called from any thread. Without one, the core is silent. */
+/** Called from any thread, with one line in which control characters are escaped. Without one, the core is silent. */
 typedef struct wbm_log {
     void (*write)(void *user, wbm_log_level level, const char *message);
     void *user;

@@ -36,7 +36,7 @@ static void take_latest(session *state) {
     if (latest->failure) {
         viewer_notify(&state->view, NULL);
     } else if (state->view.shown || state->view.failure) {
-        printf("reloaded %s in %.0f ms\n", latest->app->scene, 1000 * latest->total_seconds);
+        print_line(stdout, "reloaded %s in %.0f ms", latest->app->scene, 1000 * latest->total_seconds);
         viewer_notify(&state->view, text_of("reloaded in %.0f ms", 1000 * latest->total_seconds));
     } else {
         viewer_notify(&state->view, text_of("F1 lists the keys"));

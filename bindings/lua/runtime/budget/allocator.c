@@ -1,6 +1,7 @@
 /* Counts what Lua holds, and refuses what is far past the script's limit. */
 #include "runtime/budget/allocator.h"
 
+#include "assertions.h"
 #include "runtime/budget/budget.h"
 #include "runtime/budget/free_lists.h"
 #include "runtime/errors/caller.h"
@@ -44,6 +45,7 @@ void *wbm_budget_allocate(void *user, void *memory, size_t old_size, size_t size
         script->budget.out_of_memory = true;
         return NULL;
     }
+    WBM_ASSERT(script->budget.held >= old_size);
     script->budget.held += size - old_size;
     return size ? moved : NULL;
 }

@@ -24,6 +24,11 @@ void wbm_budget_explain(const wbm_budget *budget, wbm_stop_reason stop, char *te
         }
         snprintf(text, size, "the script was stopped: it ran for its limit of %.10g s without returning%s",
                  budget->seconds, hoard);
+    } else if (stop == WBM_STOP_WAITS) {
+        snprintf(text, size,
+                 "the script was stopped: it ran for its limit of %.10g s without returning, and kept the engine "
+                 "building; a query builds all edits before it, so make the edits first",
+                 budget->seconds);
     } else if (stop == WBM_STOP_MEMORY) {
         snprintf(text, size, "the script was stopped: it needs more memory than its limit of %.10g MB",
                  (double)budget->memory / (double)MEGABYTE);
@@ -84,20 +89,4 @@ void wbm_lua_add_pressure(lua_State *L, size_t bytes) {
     if (!wbm_lua_collect_if_due(L, module) || !module->script) return;
     stop_if_past(&module->script->budget, module->script->budget.held + module->live_bytes);
     if (wbm_script_is_stopping(module->script)) wbm_budget_arm(L);
-}
-
-void wbm_lua_begin_wait(lua_State *L) {
-    wbm_lua_module *module = wbm_lua_module_of(L);
-    if (module->registry) module->bytes_before_wait = wbm_registry_counts(module->registry).bytes;
-    if (module->script) atomic_fetch_add_explicit(&module->script->budget.waits, 1, memory_order_relaxed);
-}
-
-void wbm_lua_end_wait(lua_State *L) {
-    wbm_lua_module *module = wbm_lua_module_of(L);
-    const size_t bytes = module->registry ? wbm_registry_counts(module->registry).bytes : 0;
-    if (bytes > module->bytes_before_wait) module->pressure += bytes - module->bytes_before_wait;
-    if (!module->script) return;
-    atomic_fetch_sub_explicit(&module->script->budget.waits, 1, memory_order_relaxed);
-    /* The binding may have borrowed from what a collection would free, so that is left to the hook. */
-    if (wbm_lua_is_collection_due(module)) wbm_budget_check_memory_soon(module->script, L);
 }

@@ -11,7 +11,8 @@ wbm_progress wbm_lua_progress(lua_State *L);
 /* Tells the collector of memory that a new value holds outside Lua. */
 void wbm_lua_add_pressure(lua_State *L, size_t bytes);
 
-/* Time between these two is the engine's, and is not taken from the script's budget. Nothing between may raise. */
+/* Time between these two is the engine's, which a script pays for only if it asks again and again. Nothing between may
+ * raise. */
 void wbm_lua_begin_wait(lua_State *L);
 void wbm_lua_end_wait(lua_State *L);
 

@@ -5,6 +5,7 @@
  * it frees it, so the blocks need no header. */
 #include "runtime/budget/free_lists.h"
 
+#include "assertions.h"
 #include "runtime/script.h"
 
 /* AddressSanitizer must see each block freed. */
@@ -30,6 +31,7 @@ static void *take(void **list) {
 void *wbm_free_lists_reallocate(wbm_script *script, void *memory, size_t old_size, size_t size) {
     wbm_free_lists *lists = &script->free_lists;
     if (!memory && has_list(size) && lists->heads[size / sizeof(void *)]) {
+        WBM_ASSERT(lists->bytes >= size);
         lists->bytes -= size;
         return take(&lists->heads[size / sizeof(void *)]);
     }

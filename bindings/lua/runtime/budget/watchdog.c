@@ -2,6 +2,7 @@
  * script has to stop, as Lua's own interpreter does from a signal. */
 #include "runtime/budget/watchdog.h"
 
+#include "assertions.h"
 #include "runtime/budget/budget.h"
 #include "runtime/errors/status.h"
 #include "runtime/script.h"
@@ -14,6 +15,9 @@
 #define TICK_NANOSECONDS 10000000L
 /* A longer tick means that the whole process was held up, which is not the script's doing. */
 #define LONGEST_TICK_SECONDS 0.25
+/* A script's own time and its charged waits may come to so many times the limit. A loop also has one free round, and
+ * one that is under way when it is told to stop: it ends within twice the limit if a round takes under a quarter. */
+#define LIMITS_WITH_WAITS 1.5
 
 static void sleep_a_tick(wbm_watchdog *watchdog) {
     struct timespec until;
@@ -22,6 +26,12 @@ static void sleep_a_tick(wbm_watchdog *watchdog) {
     until.tv_sec += until.tv_nsec / 1000000000L;
     until.tv_nsec %= 1000000000L;
     pthread_cond_timedwait(&watchdog->wake, &watchdog->lock, &until);
+}
+
+static wbm_stop_reason judge(const wbm_budget *budget, double spent) {
+    if (spent > budget->seconds) return WBM_STOP_TIME;
+    return spent + atomic_load(&budget->waits.charged) > LIMITS_WITH_WAITS * budget->seconds ? WBM_STOP_WAITS
+                                                                                             : WBM_STOP_NONE;
 }
 
 static void *watch(void *user) {
@@ -40,13 +50,13 @@ static void *watch(void *user) {
         const double now = wbm_clock_now();
         if (serial != watchdog->serial) {
             spent = 0;
-        } else if (!atomic_load(&budget->waits)) {
+        } else if (!atomic_load(&budget->waits.depth)) {
             spent += fmin(now - last, LONGEST_TICK_SECONDS);
         }
         serial = watchdog->serial;
         last = now;
-        if (spent > budget->seconds)
-            atomic_compare_exchange_strong(&budget->stop, &(int){WBM_STOP_NONE}, WBM_STOP_TIME);
+        const wbm_stop_reason reason = judge(budget, spent);
+        if (reason) atomic_compare_exchange_strong(&budget->stop, &(int){WBM_STOP_NONE}, (int)reason);
         if (wbm_script_is_stopping(script)) {
             /* Lua walks the coroutine's frames here, and the allocator frees none meanwhile. */
             atomic_store(&watchdog->arming, true);
@@ -97,9 +107,12 @@ lua_State *wbm_watchdog_switch(wbm_script *script, lua_State *running, int calls
     watchdog->running = running;
     if (calls > 0 && !watchdog->calls) {
         watchdog->serial++;
+        script->budget.waits.site_count = 0;
+        atomic_store(&script->budget.waits.charged, 0);
         if (watchdog->asleep) pthread_cond_signal(&watchdog->wake);
     }
     watchdog->calls += calls;
+    WBM_ASSERT(watchdog->calls >= 0 && (running || !watchdog->calls));
     if (!watchdog->calls) atomic_store(&script->budget.stop, WBM_STOP_NONE);
     pthread_mutex_unlock(&watchdog->lock);
     if (running && wbm_script_is_stopping(script)) wbm_budget_arm(running);

@@ -3,6 +3,7 @@
 #include "runtime/budget/budget.h"
 #include "runtime/errors/caller.h"
 #include "runtime/values/type.h"
+#include "wayberm/utf8.h"
 
 #include <lauxlib.h>
 #include <math.h>
@@ -13,11 +14,12 @@
 #define MAX_QUOTED_BYTES 60
 
 void wbm_lua_error(lua_State *L, const char *format, ...) {
-    char message[2 * sizeof(wbm_error)];
+    char message[2 * sizeof(wbm_error)], escaped[sizeof message];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
+    wbm_utf8_escape(message, strlen(message), "", escaped, sizeof escaped);
 
     luaL_checkstack(L, LUA_MINSTACK, NULL);
     wbm_lua_check_budget(L);
@@ -27,7 +29,7 @@ void wbm_lua_error(lua_State *L, const char *format, ...) {
     } else {
         luaL_where(L, 1);
     }
-    lua_pushstring(L, message);
+    lua_pushstring(L, escaped);
     lua_concat(L, 2);
     lua_error(L);
     __builtin_unreachable();

@@ -1,6 +1,7 @@
 /* The report of an error: where it is, the line itself, and the calls that led there. */
 #include "runtime/errors/report.h"
 
+#include "assertions.h"
 #include "runtime/errors/caller.h"
 #include "runtime/errors/status.h"
 #include "runtime/script.h"
@@ -22,33 +23,26 @@ typedef struct report {
     size_t size;
 } report;
 
-/* Adds text as valid UTF-8 that cannot steer a terminal. */
-static void add_bytes(report *to, const char *text, size_t size, size_t limit) {
-    char *out = to->script->report;
-    size_t at = 0;
-    while (at < size && at < limit && to->size + 8 < WBM_REPORT_BYTES) {
-        const size_t length = wbm_utf8_read(text + at, size - at, NULL);
-        const bool is_control =
-            ((unsigned char)text[at] < ' ' && text[at] != '\n' && text[at] != '\t') || text[at] == 127;
-        if (length && !is_control) {
-            memcpy(out + to->size, text + at, length);
-            to->size += length;
-        } else if (text[at] != '\r') {
-            out[to->size++] = '?';
-        }
-        at += length ? length : 1;
-    }
-    out[to->size] = '\0';
-    if (at < size && at >= limit) add_bytes(to, "...", 3, 3);
+/* Adds up to `limit` bytes of text, with the control characters escaped that are not in `kept`. */
+static void add_bytes(report *to, const char *text, size_t size, size_t limit, const char *kept) {
+    char *out = to->script->report + to->size;
+    const size_t room = WBM_REPORT_BYTES - to->size;
+    WBM_ASSERT(room > 0);
+    const size_t taken = wbm_utf8_escape(text, size, kept, out, limit < room ? limit + 1 : room);
+    to->size += strlen(out);
+    if (taken < size && limit < room) add_bytes(to, "...", 3, 3, "");
 }
 
+/* Only the start of the format can break the line, and no name in it. */
 WBM_LUA_PRINTF(2) static void add(report *to, const char *format, ...) {
     char text[WBM_MAX_PATH + 256];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    add_bytes(to, text, strlen(text), sizeof text);
+    const size_t breaks = format[0] == '\n';
+    add_bytes(to, text, breaks, 1, "\n");
+    add_bytes(to, text + breaks, strlen(text + breaks), sizeof text, "");
 }
 
 /* If the message starts with `file:line:`, gives what follows. Lua cuts a long name down to "..." and its end. */
@@ -82,7 +76,7 @@ static void add_line(report *to, int number, const char *line) {
     const size_t size = strcspn(line, "\r\n");
     if (!size) return;
     add(to, "\n%6d | ", number);
-    add_bytes(to, line, size, MAX_SHOWN_LINE_BYTES);
+    add_bytes(to, line, size, MAX_SHOWN_LINE_BYTES, "\t");
 }
 
 static bool is_in_name(char letter) { return isalnum((unsigned char)letter) || letter == '_'; }
@@ -119,7 +113,9 @@ static void add_source(report *to, wbm_script_line place, const char *message) {
 
 static void add_mod(report *to, const char *lead, const char *file) {
     const wbm_mod *mod = wbm_mod_of_file(to->script, file);
-    if (mod) add(to, "%s mod \"%s\"%s%s", lead, mod->name, mod->version[0] ? " " : "", mod->version);
+    if (!mod) return;
+    add_bytes(to, lead, strlen(lead), strlen(lead), "\n");
+    add(to, " mod \"%s\"%s%s", mod->name, mod->version[0] ? " " : "", mod->version);
 }
 
 static bool is_same_place(wbm_script_line a, wbm_script_line b) {
@@ -181,7 +177,7 @@ void wbm_report_write(wbm_script *script, lua_State *thread, const char *message
     if (!place.file) place.file = "";
     message = take_place(script, message, &place);
     if (place.file[0]) add(&to, "%s:%d: ", place.file, place.line);
-    add_bytes(&to, message, strlen(message), MAX_MESSAGE_BYTES);
+    add_bytes(&to, message, strlen(message), MAX_MESSAGE_BYTES, "\t\n");
     add_source(&to, place, message);
     add_mod(&to, "\n  in", place.file);
     add_calls(&to, &calls, place);

@@ -3,6 +3,7 @@
  * order of the folders. If none is left to take, the rest hold a cycle, which the error spells out. */
 #include "runtime/mods/mods.h"
 
+#include "assertions.h"
 #include "runtime/access.h"
 #include "runtime/errors/raise.h"
 #include "runtime/errors/status.h"
@@ -51,7 +52,7 @@ static wbm_mod read_manifest(wbm_lua_reader *anchor, const char *folder, const c
         {0},
     };
     lua_State *L = anchor->L;
-    if (!wbm_lua_load_file(L, path)) lua_error(L);
+    if (!wbm_lua_load_file(L, path, "bt")) lua_error(L);
     lua_call(L, 0, 1);
     const char *place = lua_pushfstring(L, "%s:%d", path, line_of_return(wbm_lua_module_of(L)->script, path));
     wbm_lua_keep(anchor);
@@ -188,6 +189,7 @@ static const size_t *order_mods(wbm_lua_reader *anchor, wbm_script *script) {
         size_t next = 0;
         while (next < script->mod_count && (placed[next] || awaited_by(script, placed, &script->mods[next]))) next++;
         if (next == script->mod_count) fail_cycle(anchor->L, script, placed);
+        WBM_ASSERT(!placed[next] && !awaited_by(script, placed, &script->mods[next]));
         placed[next] = true;
         order[turn] = next;
     }

@@ -32,7 +32,7 @@ void wbm_lua_run_module(lua_State *L, const char *name, const char *path) {
         if (is_running(L, path)) {
             wbm_lua_error(L, "require: \"%s\" is still loading, so the modules require each other in a cycle", name);
         }
-        if (!wbm_lua_load_file(L, path)) lua_error(L);
+        if (!wbm_lua_load_file(L, path, "bt")) lua_error(L);
         lua_pushstring(L, name);
         lua_pushstring(L, path);
         lua_call(L, 2, 1);

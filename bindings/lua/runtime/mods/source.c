@@ -50,14 +50,14 @@ static wbm_status read_source(wbm_script *script, const char *path, const wbm_fi
     return status;
 }
 
-bool wbm_lua_load_file(lua_State *L, const char *path) {
+bool wbm_lua_load_file(lua_State *L, const char *path, const char *mode) {
     wbm_script *script = wbm_lua_module_of(L)->script;
     const char *chunk_name = lua_pushfstring(L, "@%s", path);
     const wbm_file *source = NULL;
     wbm_error error;
     bool loaded = false;
     if (read_source(script, path, &source, &error) == WBM_OK && source) {
-        loaded = luaL_loadbufferx(L, source->bytes, source->size, chunk_name, script->trusted ? "bt" : "t") == LUA_OK;
+        loaded = luaL_loadbufferx(L, source->bytes, source->size, chunk_name, mode) == LUA_OK;
         if (!loaded && !starts_with(source, LUA_SIGNATURE) && strlen(source->bytes) < source->size) {
             lua_pushliteral(L, "; the file has zero bytes, as UTF-16 without a byte order mark does: save it as UTF-8");
             lua_concat(L, 2);

@@ -3,6 +3,7 @@
  * table with several faults always gets the same error. */
 #include "runtime/reader/tables.h"
 
+#include "assertions.h"
 #include "runtime/errors/raise.h"
 #include "runtime/module.h"
 #include "runtime/reader/reader.h"
@@ -122,6 +123,8 @@ static void enter_entry(wbm_lua_reader *reader, size_t index) {
 }
 
 static void read_one(wbm_lua_reader *reader, const wbm_lua_key *key, void *out) {
+    const int top = lua_gettop(reader->L), depth = reader->depth;
+    WBM_ASSERT((key->read != NULL) + (key->keys != NULL) + (key->words != NULL) <= 1);
     if (key->read) {
         key->read(reader, out);
     } else if (key->keys) {
@@ -129,6 +132,7 @@ static void read_one(wbm_lua_reader *reader, const wbm_lua_key *key, void *out) 
     } else if (key->words) {
         *(int *)out = wbm_lua_read_word(reader, key->words);
     }
+    WBM_ASSERT(lua_gettop(reader->L) == top && reader->depth == depth);
 }
 
 static void *read_entries(wbm_lua_reader *reader, const wbm_lua_key *key, size_t *count) {

@@ -7,6 +7,7 @@
  */
 #include "runtime/values/dependents.h"
 
+#include "assertions.h"
 #include "runtime/errors/raise.h"
 #include "runtime/module.h"
 #include "runtime/reader/reader.h"
@@ -164,6 +165,7 @@ int wbm_lua_rebuild_dependents(lua_State *L) {
         const lua_Integer steps = count_steps(&(search){L, NAME, KNOWN}, 0);
         if (steps >= 0) order[count++] = (stale){steps, lua_tointeger(L, -1)};
     }
+    WBM_ASSERT(count * sizeof *order <= lua_rawlen(L, ORDER));
     qsort(order, count, sizeof *order, compare_stale);
     for (size_t i = 0; i < count; i++, lua_settop(L, ORDER)) {
         lua_rawgeti(L, OWNERS, order[i].serial);

@@ -1,5 +1,6 @@
 #include "runtime/values/value.h"
 
+#include "assertions.h"
 #include "runtime/budget/budget.h"
 #include "runtime/context.h"
 #include "runtime/errors/raise.h"
@@ -43,6 +44,7 @@ void wbm_lua_set_object(lua_State *L, int index, wbm_lua_object object) {
     wbm_lua_value *value = lua_touserdata(L, index);
     const wbm_lua_object before = value->object;
     drop_count(L, value);
+    WBM_ASSERT(object.id != 0);
     value->object = object;
     value->counted = true;
     lua_pushnil(L);
