@@ -2,18 +2,18 @@
 -- them. A part is made when it is first used: a scene pays only for what it shows.
 local wb = require "wayberm"
 
----Defines the recipes that some modules return. A recipe that takes work to write is a function that gives it.
+---Defines the specs that some modules return. A spec that takes work to write is a function that gives it.
 ---@param title string
----@param make fun(recipe: table): any
+---@param make fun(spec: table): any
 ---@param ... string the modules, below wayberm.stock
 ---@return table # the parts by their short names, overrides included
 local function shelf(title, make, ...)
   local names, places = {}, {}
   for _, module in ipairs { ... } do
-    for name, recipe in pairs(require("wayberm.stock." .. module)) do
+    for name, spec in pairs(require("wayberm.stock." .. module)) do
       names[#names + 1] = name
       wb.define("stock:" .. name, function()
-        local keys = type(recipe) == "function" and recipe() or recipe
+        local keys = type(spec) == "function" and spec() or spec
         keys.name = name
         return make(keys)
       end)

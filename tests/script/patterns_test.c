@@ -1,4 +1,4 @@
-/* The sandbox rehearses a search to bound its time, which holds only if it takes the same way as Lua. */
+/* The sandbox gives a search a dry run to bound its time, which holds only if it takes the same way as Lua. */
 #include "sandbox/patterns.h"
 #include "scenes.h"
 #include "support/dice.h"

@@ -1,4 +1,4 @@
--- Recipes for wb.section: what lies beside and between the lanes.
+-- Specs for wb.section: what lies beside and between the lanes.
 local GRASS, GRAVEL, CONCRETE = "stock:grass", "stock:gravel", "stock:concrete"
 
 ---Ground of one material, from {0, 0} through some points.

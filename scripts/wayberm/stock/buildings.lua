@@ -1,4 +1,4 @@
--- Recipes for wb.model: houses and town buildings. The front faces +X, and the plinth goes 2 m into the ground.
+-- Specs for wb.model: houses and town buildings. The front faces +X, and the plinth goes 2 m into the ground.
 local mesh = require "wayberm.stock.mesh"
 
 local box = mesh.box

@@ -1,4 +1,4 @@
--- Recipes for wb.model: a hatchback, 4.3 m by 1.8 m, with its origin on the ground midway between the axles.
+-- Specs for wb.model: a hatchback, 4.3 m by 1.8 m, with its origin on the ground midway between the axles.
 local mesh = require "wayberm.stock.mesh"
 
 local box = mesh.box

@@ -1,4 +1,4 @@
--- Recipes for wb.model: what stands beside a road. Repeated in a section, -Z is towards the centreline, so that is the
+-- Specs for wb.model: what stands beside a road. Repeated in a section, -Z is towards the centreline, so that is the
 -- way that lamps reach. Signs face +X.
 local mesh = require "wayberm.stock.mesh"
 
@@ -130,7 +130,7 @@ local function railing_panel()
   return { parts = { flats, post, mesh.loft(IRON, { rail_end(-0.5), rail_end(0.5) }) } }
 end
 
----A recipe of boxes, each given as the arguments of mesh.box.
+---A spec of boxes, each given as the arguments of mesh.box.
 local function boxes(...)
   local list = { ... }
   return function()

@@ -1,4 +1,4 @@
--- Recipes for wb.section: the three that samples/gym.lua puts together in every way.
+-- Specs for wb.section: the three that samples/gym.lua puts together in every way.
 return {
   -- A low wall with a fence on it, and street lights on top of that.
   lamp_fence = {

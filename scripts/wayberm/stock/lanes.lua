@@ -1,4 +1,4 @@
--- Recipes for wb.section: what is driven, ridden and parked on. A lane's line is on its inner edge, so that lanes can
+-- Specs for wb.section: what is driven, ridden and parked on. A lane's line is on its inner edge, so that lanes can
 -- be listed in any number: the line goes with whichever has a neighbour inside.
 local ASPHALT, PAINT = "stock:asphalt", "stock:white_paint"
 
@@ -10,7 +10,7 @@ local LONG_DASHES = { material = PAINT, at = 0.08, width = 0.15, dash = { 6, 12 
 local LINE = { material = PAINT, at = 0.14, width = 0.12 }
 
 ---A plain strip with a crossfall.
----@param keys table the rest of the recipe
+---@param keys table the rest of the spec
 local function strip(role, material, width, keys)
   keys.role = role
   keys.surfaces = { { material = material, points = { { 0, 0 }, { width, -width * CROSSFALL } } } }
@@ -33,12 +33,12 @@ end
 
 local function tram_lane()
   local rail, groove = tram_rail(0.85)
-  local recipe = lane("stock:cobbles", 3.2, rail, groove, tram_rail(2.29))
-  recipe.role = "tram"
-  recipe.lanes[1].kind = "tram"
-  recipe.shapes =
+  local spec = lane("stock:cobbles", 3.2, rail, groove, tram_rail(2.29))
+  spec.role = "tram"
+  spec.lanes[1].kind = "tram"
+  spec.shapes =
     { { material = "stock:iron", closed = true, points = { { 1.59, 5.8 }, { 1.61, 5.8 }, { 1.6, 5.82 } } } }
-  return recipe
+  return spec
 end
 
 return {

@@ -1,4 +1,4 @@
--- Recipes for wb.material. Dry asphalt has a grip of 1.
+-- Specs for wb.material. Dry asphalt has a grip of 1.
 return {
   -- Ground.
   grass = { color = "#566a3a", pattern = "grass", grip = 0.6 },

@@ -1,4 +1,4 @@
--- Recipes for wb.model: trees, bushes and rocks. Crowns are cards that a pattern cuts into twigs, with normals that
+-- Specs for wb.model: trees, bushes and rocks. Crowns are cards that a pattern cuts into twigs, with normals that
 -- point out of the crown, so that it is shaded as one body. Everything reaches below the ground, to stand on a slope.
 local mesh = require "wayberm.stock.mesh"
 

@@ -1,4 +1,4 @@
--- Recipes for wb.profile.
+-- Specs for wb.profile.
 local wb = require "wayberm"
 
 ---Stock sections by their short names, from the centreline outward.
