@@ -1,0 +1,23 @@
+# Small hosts. Copy this folder anywhere, and build it against an install:
+#     cmake -B build -DCMAKE_PREFIX_PATH=PREFIX && cmake --build build
+cmake_minimum_required(VERSION 3.22)
+project(wayberm_hosts LANGUAGES C)
+
+if(NOT TARGET wayberm::core)
+  find_package(wayberm 0.1 REQUIRED COMPONENTS core render lua)
+endif()
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(host_egl REQUIRED IMPORTED_TARGET egl)
+pkg_check_modules(host_lua REQUIRED IMPORTED_TARGET lua5.4)
+
+add_executable(core_only core_only.c)
+target_link_libraries(core_only PRIVATE wayberm::core)
+
+add_executable(own_engine own_engine.c)
+target_link_libraries(own_engine PRIVATE wayberm::lua)
+
+add_executable(own_lua own_lua.c)
+target_link_libraries(own_lua PRIVATE wayberm::lua PkgConfig::host_lua)
+
+add_executable(own_gl own_gl.c)
+target_link_libraries(own_gl PRIVATE wayberm::lua wayberm::render PkgConfig::host_egl)

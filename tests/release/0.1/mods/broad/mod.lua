@@ -1,0 +1,1 @@
+return { name = "broad", version = "0.2", depends = { "rural" } }

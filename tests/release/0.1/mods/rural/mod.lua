@@ -1,0 +1,1 @@
+return { name = "rural", version = "1.0" }
