@@ -32,7 +32,7 @@ test("coroutines pass values both ways", function()
   check.equal({ coroutine.resume(co) }, { false, "cannot resume dead coroutine" })
   check.equal({ coroutine.resume((coroutine.running())) }, { false, "cannot resume non-suspended coroutine" })
   fails(function() coroutine.close((coroutine.running())) end, "running")
-  fails(function() coroutine.resume(1) end, "coroutine expected")
+  fails(function() coroutine.resume(1) end, "expected, got number")
 end)
 
 test("a coroutine's variables are closed when it fails or is closed", function()

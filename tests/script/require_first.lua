@@ -1,4 +1,4 @@
--- lua5.4 require_first.lua SCRIPTS: each library in SCRIPTS/wayberm can be the first that the stock interpreter requires.
+-- lua5.4 require_first.lua SCRIPTS: the stock interpreter can require any library in SCRIPTS/wayberm first.
 local function quoted(text)
   return "'" .. text:gsub("'", [['\'']]) .. "'"
 end
