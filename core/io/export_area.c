@@ -6,17 +6,17 @@
 #include <string.h>
 #include <strings.h>
 
-wbm_status wbm_export_settle(const wbm_snapshot *snapshot, const wbm_export_desc *desc, wbm_export_desc *settled,
-                             wbm_error *error) {
-    *settled = desc ? *desc : (wbm_export_desc){0};
-    WBM_TRY(wbm_check_range(settled->lod, 0, WBM_MAX_TILE_LEVEL, "lod", error));
-    const wbm_area area = settled->area;
+wbm_status wbm_export_resolve_desc(const wbm_snapshot *snapshot, const wbm_export_desc *desc, wbm_export_desc *resolved,
+                                   wbm_error *error) {
+    *resolved = desc ? *desc : (wbm_export_desc){0};
+    WBM_TRY(wbm_check_range(resolved->lod, 0, WBM_MAX_TILE_LEVEL, "lod", error));
+    const wbm_area area = resolved->area;
     const double corners[] = {area.x0, area.z0, area.x1, area.z1};
     for (size_t i = 0; i < 4; i++) {
         WBM_TRY(wbm_within(wbm_check_magnitude(corners[i], WBM_MAX_COORDINATE, "", error), error, "area", i));
     }
     if (area.x0 == 0 && area.z0 == 0 && area.x1 == 0 && area.z1 == 0) {
-        settled->area = wbm_snapshot_area(snapshot);
+        resolved->area = wbm_snapshot_area(snapshot);
     } else if (area.x0 >= area.x1 || area.z0 >= area.z1) {
         return wbm_fail(error, WBM_ERROR_INVALID, "area", "{%g, %g, %g, %g} is empty: x0 < x1 and z0 < z1 must hold",
                         area.x0, area.z0, area.x1, area.z1);
@@ -24,18 +24,18 @@ wbm_status wbm_export_settle(const wbm_snapshot *snapshot, const wbm_export_desc
     return WBM_OK;
 }
 
-wbm_lattice_span wbm_lattice_span_of(wbm_area area, double spacing) {
-    return (wbm_lattice_span){(int64_t)floor(area.x0 / spacing), (int64_t)floor(area.z0 / spacing),
-                              (int64_t)ceil(area.x1 / spacing), (int64_t)ceil(area.z1 / spacing)};
+wbm_grid_range wbm_grid_range_of(wbm_area area, double spacing) {
+    return (wbm_grid_range){(int64_t)floor(area.x0 / spacing), (int64_t)floor(area.z0 / spacing),
+                            (int64_t)ceil(area.x1 / spacing), (int64_t)ceil(area.z1 / spacing)};
 }
 
 static int64_t in_tile(int64_t vertex, int32_t tile) {
     return (int64_t)wbm_clamp((double)(vertex - (int64_t)tile * WBM_TILE_CELLS), 0, WBM_TILE_CELLS);
 }
 
-wbm_lattice_span wbm_lattice_span_in_tile(wbm_lattice_span span, wbm_tile_place place) {
-    return (wbm_lattice_span){in_tile(span.i0, place.i), in_tile(span.j0, place.j), in_tile(span.i1, place.i),
-                              in_tile(span.j1, place.j)};
+wbm_grid_range wbm_grid_range_in_tile(wbm_grid_range range, wbm_tile_place place) {
+    return (wbm_grid_range){in_tile(range.i0, place.i), in_tile(range.j0, place.j), in_tile(range.i1, place.i),
+                            in_tile(range.j1, place.j)};
 }
 
 wbm_export_format wbm_export_format_of(const char *path) {

@@ -10,7 +10,7 @@
 
 typedef struct heightmap_writer {
     wbm_export_desc desc;
-    wbm_lattice_span span;
+    wbm_grid_range grid;
     wbm_heightmap_layout layout;
     int pass;
     bool png;
@@ -42,9 +42,9 @@ static void write_row(heightmap_writer *writer, const uint16_t *samples) {
 static wbm_status measure_tile(void *user, const wbm_tile_data *tile, wbm_error *error) {
     (void)error;
     heightmap_writer *writer = user;
-    const wbm_lattice_span span = wbm_lattice_span_in_tile(writer->span, tile->place);
-    for (int64_t b = span.j0; b <= span.j1; b++) {
-        for (int64_t a = span.i0; a <= span.i1; a++) {
+    const wbm_grid_range grid = wbm_grid_range_in_tile(writer->grid, tile->place);
+    for (int64_t b = grid.j0; b <= grid.j1; b++) {
+        for (int64_t a = grid.i0; a <= grid.i1; a++) {
             writer->layout.low = wbm_min(writer->layout.low, tile->heights[b * WBM_TILE_SIDE + a]);
             writer->layout.high = wbm_max(writer->layout.high, tile->heights[b * WBM_TILE_SIDE + a]);
         }
@@ -54,22 +54,22 @@ static wbm_status measure_tile(void *user, const wbm_tile_data *tile, wbm_error 
 
 static wbm_status write_tile(void *user, const wbm_tile_data *tile, wbm_error *error) {
     heightmap_writer *writer = user;
-    const wbm_lattice_span span = wbm_lattice_span_in_tile(writer->span, tile->place);
-    if (span.i0 == span.i1 || span.j0 == span.j1) return WBM_OK;
+    const wbm_grid_range grid = wbm_grid_range_in_tile(writer->grid, tile->place);
+    if (grid.i0 == grid.i1 || grid.j0 == grid.j1) return WBM_OK;
     const int64_t columns = (int64_t)writer->layout.columns;
-    const int64_t first_column = (int64_t)tile->place.i * WBM_TILE_CELLS - writer->span.i0;
+    const int64_t first_column = (int64_t)tile->place.i * WBM_TILE_CELLS - writer->grid.i0;
     const double low = writer->layout.low, steps_per_metre = UINT16_MAX / (writer->layout.high - low);
-    for (int64_t b = span.j0; b <= span.j1; b++) {
-        for (int64_t a = span.i0; a <= span.i1; a++) {
+    for (int64_t b = grid.j0; b <= grid.j1; b++) {
+        for (int64_t a = grid.i0; a <= grid.i1; a++) {
             const double steps = (tile->heights[b * WBM_TILE_SIDE + a] - low) * steps_per_metre;
             WBM_ASSERT(steps > -0.5 && steps < UINT16_MAX + 0.5);
             writer->band[b * columns + first_column + a] = (uint16_t)wbm_nearest_whole(steps);
         }
     }
-    if (first_column + span.i1 < columns - 1) return WBM_OK;
+    if (first_column + grid.i1 < columns - 1) return WBM_OK;
     /* A band's first row is the last of the band before. */
-    const bool first_band = (int64_t)tile->place.j * WBM_TILE_CELLS <= writer->span.j0;
-    for (int64_t b = span.j0 + !first_band; b <= span.j1; b++) write_row(writer, &writer->band[b * columns]);
+    const bool first_band = (int64_t)tile->place.j * WBM_TILE_CELLS <= writer->grid.j0;
+    for (int64_t b = grid.j0 + !first_band; b <= grid.j1; b++) write_row(writer, &writer->band[b * columns]);
     return wbm_output_check(&writer->output, error);
 }
 
@@ -94,11 +94,11 @@ static wbm_status write_samples(heightmap_writer *writer, const wbm_snapshot *sn
 static wbm_status lay_out(heightmap_writer *writer, double cell, wbm_error *error) {
     if (cell == 0) return wbm_fail(error, WBM_ERROR_INVALID, "", "the world has no terrain to write as a heightmap");
     const double spacing = ldexp(cell, writer->desc.lod);
-    const wbm_lattice_span span = writer->span = wbm_lattice_span_of(writer->desc.area, spacing);
-    const size_t across = (size_t)(span.i1 - span.i0), down = (size_t)(span.j1 - span.j0);
+    const wbm_grid_range grid = writer->grid = wbm_grid_range_of(writer->desc.area, spacing);
+    const size_t across = (size_t)(grid.i1 - grid.i0), down = (size_t)(grid.j1 - grid.j0);
     writer->layout = (wbm_heightmap_layout){.columns = across + 1,
                                             .rows = down + 1,
-                                            .origin = {(double)span.i0 * spacing, (double)span.j0 * spacing},
+                                            .origin = {(double)grid.i0 * spacing, (double)grid.j0 * spacing},
                                             .size = {(double)across * spacing, (double)down * spacing},
                                             .low = INFINITY,
                                             .high = -INFINITY};
@@ -121,7 +121,7 @@ wbm_status wbm_export_heightmap(const wbm_snapshot *snapshot, const wbm_export_d
     heightmap_writer *writer = WBM_NEW(allocator, heightmap_writer);
     if (!writer) return wbm_fail_memory(error);
     writer->png = wbm_export_format_of(path) != WBM_EXPORT_RAW;
-    wbm_status status = wbm_export_settle(snapshot, desc, &writer->desc, error);
+    wbm_status status = wbm_export_resolve_desc(snapshot, desc, &writer->desc, error);
     if (status == WBM_OK) status = lay_out(writer, wbm_snapshot_palette(snapshot).cell, error);
     if (status == WBM_OK) status = prepare(writer, allocator, error);
     if (status == WBM_OK) status = wbm_output_open(&writer->output, path, error);

@@ -12,7 +12,7 @@ typedef struct listed_piece {
 } listed_piece;
 
 typedef struct piece_list {
-    wbm_gltf *gltf;
+    wbm_gltf_writer *gltf;
     wbm_area area;
     WBM_ARRAY(listed_piece) pieces;
 } piece_list;
@@ -49,7 +49,7 @@ static int compare_pieces(const void *left, const void *right) {
     return by_name ? by_name : by_place ? by_place : WBM_COMPARE(a->content, b->content);
 }
 
-static void add_piece(wbm_gltf *gltf, const wbm_piece *piece) {
+static void add_piece(wbm_gltf_writer *gltf, const wbm_piece *piece) {
     const wbm_mesh_data *mesh = wbm_mesh_get(gltf->registry, piece->mesh);
     if (mesh) wbm_gltf_add_mesh(gltf, WBM_GROUP_ROADS, name_of(piece), mesh, piece->materials);
     for (size_t i = 0; i < piece->instance_count; i++)
@@ -57,7 +57,7 @@ static void add_piece(wbm_gltf *gltf, const wbm_piece *piece) {
     for (size_t i = 0; i < piece->light_count; i++) wbm_gltf_add_light(gltf, &piece->lights[i]);
 }
 
-static wbm_status add_pieces(wbm_gltf *gltf, const wbm_snapshot *snapshot, const wbm_export_desc *desc,
+static wbm_status add_pieces(wbm_gltf_writer *gltf, const wbm_snapshot *snapshot, const wbm_export_desc *desc,
                              wbm_error *error) {
     piece_list list = {gltf, desc->area};
     wbm_snapshot_visit_pieces(snapshot, list_piece, &list);
@@ -74,24 +74,26 @@ static wbm_status add_pieces(wbm_gltf *gltf, const wbm_snapshot *snapshot, const
     return status;
 }
 
-static wbm_status check_pose(const wbm_vec3 *vectors, size_t count, wbm_error *error) {
+static wbm_status check_vectors(const wbm_vec3 *vectors, size_t count, wbm_error *error) {
     for (size_t i = 0; i < count; i++) WBM_TRY(wbm_check_vec3(vectors[i], WBM_MAX_COORDINATE, "", error));
     return WBM_OK;
 }
 
-static wbm_status add_objects(wbm_gltf *gltf, const wbm_export_desc *desc, wbm_error *error) {
+static wbm_status add_objects(wbm_gltf_writer *gltf, const wbm_export_desc *desc, wbm_error *error) {
     WBM_TRY(wbm_check_list(desc->instances, desc->instance_count, SIZE_MAX, "instances", error));
     WBM_TRY(wbm_check_list(desc->lights, desc->light_count, SIZE_MAX, "lights", error));
     for (size_t i = 0; i < desc->instance_count; i++) {
         const wbm_transform *t = &desc->instances[i].transform;
-        WBM_TRY(wbm_within(check_pose((wbm_vec3[]){t->x, t->y, t->z, t->position}, 4, error), error, "instances", i));
+        WBM_TRY(
+            wbm_within(check_vectors((wbm_vec3[]){t->x, t->y, t->z, t->position}, 4, error), error, "instances", i));
         if (wbm_export_covers(desc->area, t->position)) {
             wbm_gltf_add_lit_instance(gltf, WBM_GROUP_OBJECTS, &desc->instances[i]);
         }
     }
     for (size_t i = 0; i < desc->light_count; i++) {
         const wbm_light *light = &desc->lights[i];
-        WBM_TRY(wbm_within(check_pose((wbm_vec3[]){light->position, light->direction}, 2, error), error, "lights", i));
+        WBM_TRY(
+            wbm_within(check_vectors((wbm_vec3[]){light->position, light->direction}, 2, error), error, "lights", i));
         if (wbm_export_covers(desc->area, light->position)) wbm_gltf_add_light(gltf, light);
     }
     return WBM_OK;
@@ -99,15 +101,15 @@ static wbm_status add_objects(wbm_gltf *gltf, const wbm_export_desc *desc, wbm_e
 
 wbm_status wbm_export_gltf(const wbm_snapshot *snapshot, const wbm_export_desc *desc, const char *path,
                            wbm_error *error) {
-    wbm_export_desc settled;
-    wbm_gltf *gltf;
+    wbm_export_desc resolved;
+    wbm_gltf_writer *gltf;
     if (wbm_export_format_of(path) != WBM_EXPORT_GLB)
         return wbm_fail(error, WBM_ERROR_INVALID, "file", "\"%s\" should end in .glb: it is binary glTF", path);
-    WBM_TRY(wbm_export_settle(snapshot, desc, &settled, error));
+    WBM_TRY(wbm_export_resolve_desc(snapshot, desc, &resolved, error));
     WBM_TRY(wbm_gltf_open(wbm_snapshot_context(snapshot), path, &gltf, error));
-    wbm_status status = add_objects(gltf, &settled, error);
-    const wbm_progress *progress = settled.progress.report ? &settled.progress : NULL;
-    if (status == WBM_OK) status = wbm_gltf_add_terrain(gltf, snapshot, settled.area, settled.lod, progress, error);
-    if (status == WBM_OK) status = add_pieces(gltf, snapshot, &settled, error);
+    wbm_status status = add_objects(gltf, &resolved, error);
+    const wbm_progress *progress = resolved.progress.report ? &resolved.progress : NULL;
+    if (status == WBM_OK) status = wbm_gltf_add_terrain(gltf, snapshot, resolved.area, resolved.lod, progress, error);
+    if (status == WBM_OK) status = add_pieces(gltf, snapshot, &resolved, error);
     return wbm_gltf_close(gltf, status, error);
 }

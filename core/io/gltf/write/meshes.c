@@ -2,36 +2,37 @@
  * node, so that vertices which agree in the engine agree in the file. */
 #include "io/gltf/write/writer.h"
 
+#include "base/assert.h"
 #include "base/hash.h"
 #include "base/vector.h"
 
-enum { UNSIGNED_SHORT = 5123, UNSIGNED_INT = 5125, FLOAT = 5126, VERTEX_BUFFER = 34962, INDEX_BUFFER = 34963 };
 enum { UNUSED = -1, WIDEST_ATTRIBUTE = 4 };
 
 /* Keeps the vertices that the triangles use, in the order of first use, and numbers the corners to match. */
-static bool compact(wbm_gltf *gltf, const wbm_gltf_primitive *primitive) {
-    gltf->kept.count = gltf->corners.count = gltf->values.count = 0;
-    const size_t known = gltf->renumbered.count, count = primitive->vertex_count;
+static bool compact(wbm_gltf_writer *gltf, const wbm_gltf_primitive *primitive) {
+    gltf->used.count = gltf->indices.count = gltf->values.count = 0;
+    const size_t known = gltf->remap.count, count = primitive->vertex_count;
     if (count > known) {
-        if (!WBM_RESERVE(gltf->allocator, &gltf->renumbered, count - known)) return false;
-        memset(gltf->renumbered.items + known, UNUSED, (count - known) * sizeof(uint32_t));
-        gltf->renumbered.count = count;
+        if (!WBM_RESERVE(gltf->allocator, &gltf->remap, count - known)) return false;
+        memset(gltf->remap.items + known, UNUSED, (count - known) * sizeof(uint32_t));
+        gltf->remap.count = count;
     }
-    if (!WBM_RESERVE(gltf->allocator, &gltf->kept, count) ||
-        !WBM_RESERVE(gltf->allocator, &gltf->corners, primitive->index_count)) {
+    if (!WBM_RESERVE(gltf->allocator, &gltf->used, count) ||
+        !WBM_RESERVE(gltf->allocator, &gltf->indices, primitive->index_count)) {
         return false;
     }
-    uint32_t *numbers = gltf->renumbered.items, *kept = gltf->kept.items, kept_count = 0;
+    uint32_t *numbers = gltf->remap.items, *kept = gltf->used.items, kept_count = 0;
     for (size_t i = 0; i < primitive->index_count; i++) {
         const uint32_t vertex = primitive->indices[i];
+        WBM_ASSERT(vertex < count);
         if (numbers[vertex] == (uint32_t)UNUSED) {
             numbers[vertex] = kept_count;
             kept[kept_count++] = vertex;
         }
-        gltf->corners.items[i] = numbers[vertex];
+        gltf->indices.items[i] = numbers[vertex];
     }
     for (uint32_t i = 0; i < kept_count; i++) numbers[kept[i]] = (uint32_t)UNUSED;
-    gltf->kept.count = kept_count;
+    gltf->used.count = kept_count;
     return WBM_RESERVE(gltf->allocator, &gltf->values, WIDEST_ATTRIBUTE * (size_t)kept_count);
 }
 
@@ -40,17 +41,18 @@ static json_t *accessor_of(json_int_t view, int component, size_t count, const c
                      "type", type);
 }
 
-/* Of the scratch values, `width` for each kept vertex. */
-static json_t *vertex_accessor(wbm_gltf *gltf, size_t width) {
-    const size_t count = gltf->kept.count;
-    const json_int_t view = wbm_gltf_add_view(gltf, gltf->values.items, count * width * sizeof(float), VERTEX_BUFFER);
-    return accessor_of(view, FLOAT, count, width == 2 ? "VEC2" : width == 3 ? "VEC3" : "VEC4");
+/* Of the scratch values, `width` for each used vertex. */
+static json_t *vertex_accessor(wbm_gltf_writer *gltf, size_t width) {
+    const size_t count = gltf->used.count;
+    const json_int_t view =
+        wbm_gltf_add_view(gltf, gltf->values.items, count * width * sizeof(float), WBM_GLTF_ARRAY_BUFFER);
+    return accessor_of(view, WBM_GLTF_FLOAT, count, width == 2 ? "VEC2" : width == 3 ? "VEC3" : "VEC4");
 }
 
-static json_t *positions_of(wbm_gltf *gltf, const wbm_vertex *vertices) {
+static json_t *positions_of(wbm_gltf_writer *gltf, const wbm_vertex *vertices) {
     wbm_bounds box = WBM_NO_BOUNDS;
-    for (size_t i = 0; i < gltf->kept.count; i++) {
-        const float *position = vertices[gltf->kept.items[i]].position;
+    for (size_t i = 0; i < gltf->used.count; i++) {
+        const float *position = vertices[gltf->used.items[i]].position;
         memcpy(&gltf->values.items[3 * i], position, 3 * sizeof(float));
         box = wbm_bounds_with(box, wbm_from_floats(position));
     }
@@ -60,17 +62,17 @@ static json_t *positions_of(wbm_gltf *gltf, const wbm_vertex *vertices) {
     return accessor;
 }
 
-static json_t *normals_of(wbm_gltf *gltf, const wbm_vertex *vertices) {
-    for (size_t i = 0; i < gltf->kept.count; i++) {
-        const wbm_vec3 normal = wbm_from_floats(vertices[gltf->kept.items[i]].normal);
+static json_t *normals_of(wbm_gltf_writer *gltf, const wbm_vertex *vertices) {
+    for (size_t i = 0; i < gltf->used.count; i++) {
+        const wbm_vec3 normal = wbm_from_floats(vertices[gltf->used.items[i]].normal);
         wbm_to_floats(wbm_unit_or(normal, WBM_UP), &gltf->values.items[3 * i]);
     }
     return vertex_accessor(gltf, 3);
 }
 
-static json_t *tangents_of(wbm_gltf *gltf, const wbm_gltf_primitive *primitive) {
-    for (size_t i = 0; i < gltf->kept.count; i++) {
-        const wbm_vertex *vertex = &primitive->vertices[gltf->kept.items[i]];
+static json_t *tangents_of(wbm_gltf_writer *gltf, const wbm_gltf_primitive *primitive) {
+    for (size_t i = 0; i < gltf->used.count; i++) {
+        const wbm_vertex *vertex = &primitive->vertices[gltf->used.items[i]];
         const wbm_vec3 eastward = {vertex->normal[1], -vertex->normal[0], 0};
         const wbm_vec3 tangent = primitive->ground_origin ? eastward : wbm_from_floats(vertex->tangent);
         wbm_to_floats(wbm_unit_or(tangent, (wbm_vec3){1, 0, 0}), &gltf->values.items[4 * i]);
@@ -79,14 +81,21 @@ static json_t *tangents_of(wbm_gltf *gltf, const wbm_gltf_primitive *primitive) 
     return vertex_accessor(gltf, 4);
 }
 
-static json_t *uvs_of(wbm_gltf *gltf, const wbm_gltf_primitive *primitive, double tile) {
+/* Whole periods are left out of an origin, so that floats stay exact far from home. */
+static double within_period(double origin, double tile, wbm_wrap wrap) {
+    return wrap == WBM_WRAP_CLAMP ? origin : fmod(origin, wrap == WBM_WRAP_MIRROR ? 2 * tile : tile);
+}
+
+static json_t *uvs_of(wbm_gltf_writer *gltf, const wbm_gltf_primitive *primitive, const wbm_material_data *material) {
     const wbm_vec3 *origin = primitive->ground_origin;
-    /* Whole repeats are left out of the origin, so that floats stay exact far from home. */
-    const wbm_xz shift = origin ? (wbm_xz){fmod(origin->x, tile), fmod(origin->z, tile)} : (wbm_xz){0};
-    for (size_t i = 0; i < gltf->kept.count; i++) {
-        const wbm_vertex *vertex = &primitive->vertices[gltf->kept.items[i]];
-        gltf->values.items[2 * i] = (float)((origin ? shift.x + vertex->position[0] : vertex->uv[0]) / tile);
-        gltf->values.items[2 * i + 1] = (float)((origin ? shift.z + vertex->position[2] : vertex->uv[1]) / tile);
+    const wbm_xz shift = origin ? (wbm_xz){within_period(origin->x, material->tile, material->wrap[0]),
+                                           within_period(origin->z, material->tile_along, material->wrap[1])}
+                                : (wbm_xz){0};
+    for (size_t i = 0; i < gltf->used.count; i++) {
+        const wbm_vertex *vertex = &primitive->vertices[gltf->used.items[i]];
+        gltf->values.items[2 * i] = (float)((origin ? shift.x + vertex->position[0] : vertex->uv[0]) / material->tile);
+        gltf->values.items[2 * i + 1] =
+            (float)((origin ? shift.z + vertex->position[2] : vertex->uv[1]) / material->tile_along);
     }
     return vertex_accessor(gltf, 2);
 }
@@ -94,9 +103,9 @@ static json_t *uvs_of(wbm_gltf *gltf, const wbm_gltf_primitive *primitive, doubl
 static float tint(float wanted, float texture) { return wanted < texture ? wanted / texture : 1; }
 
 /* A viewer multiplies them by the texture, so its mean colour is divided out. */
-static json_t *colors_of(wbm_gltf *gltf, const wbm_rgb *colors, wbm_rgb texture) {
-    for (size_t i = 0; i < gltf->kept.count; i++) {
-        const wbm_rgb color = colors[gltf->kept.items[i]];
+static json_t *colors_of(wbm_gltf_writer *gltf, const wbm_rgb *colors, wbm_rgb texture) {
+    for (size_t i = 0; i < gltf->used.count; i++) {
+        const wbm_rgb color = colors[gltf->used.items[i]];
         gltf->values.items[3 * i] = tint(color.r, texture.r);
         gltf->values.items[3 * i + 1] = tint(color.g, texture.g);
         gltf->values.items[3 * i + 2] = tint(color.b, texture.b);
@@ -104,42 +113,44 @@ static json_t *colors_of(wbm_gltf *gltf, const wbm_rgb *colors, wbm_rgb texture)
     return vertex_accessor(gltf, 3);
 }
 
-static json_t *indices_of(wbm_gltf *gltf, size_t count) {
+static json_t *indices_of(wbm_gltf_writer *gltf, size_t count) {
     /* The highest value of either type is reserved, for restarting a strip. */
-    const bool narrow = gltf->kept.count <= UINT16_MAX;
-    char *bytes = (char *)gltf->corners.items;
+    const bool narrow = gltf->used.count <= UINT16_MAX;
+    char *bytes = (char *)gltf->indices.items;
     for (size_t i = 0; narrow && i < count; i++) memmove(bytes + 2 * i, bytes + 4 * i, 2);
-    const json_int_t view = wbm_gltf_add_view(gltf, bytes, count * (narrow ? 2 : 4), INDEX_BUFFER);
-    return accessor_of(view, narrow ? UNSIGNED_SHORT : UNSIGNED_INT, count, "SCALAR");
+    const json_int_t view = wbm_gltf_add_view(gltf, bytes, count * (narrow ? 2 : 4), WBM_GLTF_ELEMENT_ARRAY_BUFFER);
+    return accessor_of(view, narrow ? WBM_GLTF_UNSIGNED_SHORT : WBM_GLTF_UNSIGNED_INT, count, "SCALAR");
 }
 
-static void set_accessor(wbm_gltf *gltf, json_t *object, const char *key, json_t *accessor) {
+static void set_accessor(wbm_gltf_writer *gltf, json_t *object, const char *key, json_t *accessor) {
     wbm_gltf_set(gltf, object, key, json_integer(wbm_gltf_add(gltf, WBM_GLTF_ACCESSORS, accessor)));
 }
 
-void wbm_gltf_add_primitive(wbm_gltf *gltf, const wbm_gltf_primitive *primitive, json_t *primitives) {
+void wbm_gltf_add_primitive(wbm_gltf_writer *gltf, const wbm_gltf_primitive *primitive, json_t *primitives) {
+    WBM_ASSERT(primitive->index_count % 3 == 0);
     if (!primitive->index_count || !wbm_gltf_require(gltf, compact(gltf, primitive))) return;
-    const wbm_material_data *material = wbm_material_get(gltf->registry, primitive->finish.material);
+    const wbm_material_data *material = wbm_material_get(gltf->registry, primitive->variant.material);
     json_t *attributes = json_object();
     set_accessor(gltf, attributes, "POSITION", positions_of(gltf, primitive->vertices));
     set_accessor(gltf, attributes, "NORMAL", normals_of(gltf, primitive->vertices));
     if (material->normal_map.id) set_accessor(gltf, attributes, "TANGENT", tangents_of(gltf, primitive));
     /* Roads and models keep theirs for whoever textures them later. The ground's are easily made again. */
-    const bool mapped = material->texture.id || material->normal_map.id || wbm_gltf_has_card(material->pattern);
+    const bool mapped = material->texture.id || material->normal_map.id || material->roughness_map.id ||
+                        wbm_gltf_has_card(material->pattern);
     if (mapped || !primitive->ground_origin) {
-        set_accessor(gltf, attributes, "TEXCOORD_0", uvs_of(gltf, primitive, material->tile));
+        set_accessor(gltf, attributes, "TEXCOORD_0", uvs_of(gltf, primitive, material));
     }
-    if (primitive->colors && primitive->finish.blended) {
+    if (primitive->colors && primitive->variant.blended) {
         const wbm_rgb mean = wbm_gltf_texture_mean(gltf, material->texture);
         set_accessor(gltf, attributes, "COLOR_0", colors_of(gltf, primitive->colors, mean));
     }
     json_t *item =
-        json_pack("{so sI}", "attributes", attributes, "material", wbm_gltf_material(gltf, primitive->finish));
+        json_pack("{so sI}", "attributes", attributes, "material", wbm_gltf_material(gltf, primitive->variant));
     set_accessor(gltf, item, "indices", indices_of(gltf, primitive->index_count));
     wbm_gltf_require(gltf, json_array_append_new(primitives, item) == 0);
 }
 
-static json_int_t add_mesh(wbm_gltf *gltf, const char *name, const char *fallback, json_t *primitives) {
+static json_int_t add_mesh(wbm_gltf_writer *gltf, const char *name, const char *fallback, json_t *primitives) {
     if (json_array_size(primitives)) {
         return wbm_gltf_add(gltf, WBM_GLTF_MESHES,
                             json_pack("{so so}", "name", wbm_gltf_name(name, fallback), "primitives", primitives));
@@ -148,8 +159,8 @@ static json_int_t add_mesh(wbm_gltf *gltf, const char *name, const char *fallbac
     return -1;
 }
 
-void wbm_gltf_add_mesh_node(wbm_gltf *gltf, wbm_gltf_group group, const char *name, const char *kind, wbm_vec3 origin,
-                            json_t *primitives) {
+void wbm_gltf_add_mesh_node(wbm_gltf_writer *gltf, wbm_gltf_group group, const char *name, const char *kind,
+                            wbm_vec3 origin, json_t *primitives) {
     const json_int_t mesh = add_mesh(gltf, name, kind, primitives);
     if (mesh < 0) return;
     wbm_gltf_add_node(gltf, group,
@@ -158,7 +169,8 @@ void wbm_gltf_add_mesh_node(wbm_gltf *gltf, wbm_gltf_group group, const char *na
 }
 
 /* Each triangle takes the material that shows most on it, and the vertices carry the mixed colour. */
-static void add_blended_part(wbm_gltf *gltf, wbm_gltf_primitive whole, const wbm_material pair[2], json_t *primitives) {
+static void add_blended_part(wbm_gltf_writer *gltf, wbm_gltf_primitive whole, const wbm_material pair[2],
+                             json_t *primitives) {
     wbm_rgb *colors = wbm_alloc(gltf->allocator, whole.vertex_count, sizeof *colors);
     uint32_t *chosen = wbm_alloc(gltf->allocator, whole.index_count, sizeof *chosen);
     if (wbm_gltf_require(gltf, colors && chosen)) {
@@ -169,7 +181,7 @@ static void add_blended_part(wbm_gltf *gltf, wbm_gltf_primitive whole, const wbm
         }
         for (int side = 0; side < 2; side++) {
             wbm_gltf_primitive half = {whole.vertices, colors, whole.vertex_count, chosen};
-            half.finish = (wbm_gltf_finish){pair[side], whole.finish.two_sided, .blended = true};
+            half.variant = (wbm_gltf_variant){pair[side], whole.variant.two_sided, .blended = true};
             for (const uint32_t *corner = whole.indices; corner < whole.indices + whole.index_count; corner += 3) {
                 const wbm_vertex *v = whole.vertices;
                 if ((v[corner[0]].blend + v[corner[1]].blend + v[corner[2]].blend > 1.5f) != side) continue;
@@ -183,7 +195,7 @@ static void add_blended_part(wbm_gltf *gltf, wbm_gltf_primitive whole, const wbm
     wbm_free(gltf->allocator, chosen);
 }
 
-static json_t *primitives_of(wbm_gltf *gltf, const wbm_mesh_data *mesh, const wbm_material *materials,
+static json_t *primitives_of(wbm_gltf_writer *gltf, const wbm_mesh_data *mesh, const wbm_material *materials,
                              wbm_mesh_kind kind) {
     json_t *primitives = json_array();
     for (const wbm_mesh_part *part = mesh->parts; part < mesh->parts + mesh->part_count; part++) {
@@ -193,7 +205,7 @@ static json_t *primitives_of(wbm_gltf *gltf, const wbm_mesh_data *mesh, const wb
                                               .vertex_count = mesh->vertex_count,
                                               .indices = mesh->indices + part->first_index,
                                               .index_count = part->index_count,
-                                              .finish = {pair[0], .two_sided = kind == WBM_MESH_SHEET}};
+                                              .variant = {pair[0], .two_sided = kind == WBM_MESH_SHEET}};
         if (pair[0].id == pair[1].id) {
             wbm_gltf_add_primitive(gltf, &primitive, primitives);
         } else {
@@ -203,7 +215,7 @@ static json_t *primitives_of(wbm_gltf *gltf, const wbm_mesh_data *mesh, const wb
     return primitives;
 }
 
-void wbm_gltf_add_mesh(wbm_gltf *gltf, wbm_gltf_group group, const char *name, const wbm_mesh_data *mesh,
+void wbm_gltf_add_mesh(wbm_gltf_writer *gltf, wbm_gltf_group group, const char *name, const wbm_mesh_data *mesh,
                        const wbm_material *materials) {
     static const char *const kinds[WBM_MESH_COUNT] = {"surface", "solid", "sheet", "marking", "structure", "model"};
     for (wbm_mesh_kind kind = 0; kind < WBM_MESH_COUNT; kind++) {
@@ -212,7 +224,7 @@ void wbm_gltf_add_mesh(wbm_gltf *gltf, wbm_gltf_group group, const char *name, c
     }
 }
 
-json_int_t wbm_gltf_model_mesh(wbm_gltf *gltf, const wbm_model_data *model) {
+json_int_t wbm_gltf_model_mesh(wbm_gltf_writer *gltf, const wbm_model_data *model) {
     const wbm_mesh_data *mesh = wbm_mesh_get(gltf->registry, model->mesh);
     if (!mesh || !mesh->index_count) return -1;
     uint64_t key = wbm_hash_text(model->hash, model->name);

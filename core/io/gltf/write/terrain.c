@@ -10,17 +10,17 @@
 
 /* A position, a normal and six short indices. */
 #define LEAST_BYTES_PER_CELL 36.0
-enum { WHOLE_WEIGHT = 255, MIXED = WBM_MAX_TERRAIN_MATERIALS, FINISHES = 2 * MIXED, LEFT_OUT = FINISHES };
+enum { WHOLE_WEIGHT = 255, MIXED = WBM_MAX_TERRAIN_MATERIALS, VARIANTS = 2 * MIXED, LEFT_OUT = VARIANTS };
 
 typedef struct terrain_writer {
-    wbm_gltf *gltf;
+    wbm_gltf_writer *gltf;
     wbm_terrain_palette palette;
     wbm_area area;
-    wbm_lattice_span span;
-    uint16_t pattern[WBM_TILE_INDICES];
+    wbm_grid_range range;
+    uint16_t grid[WBM_TILE_INDICES]; /* The triangles of a whole tile. */
     wbm_vertex vertices[WBM_TILE_VERTICES];
     wbm_rgb colors[WBM_TILE_VERTICES];
-    uint8_t finishes[WBM_TILE_INDICES / 3]; /* By triangle: a slot, a slot plus MIXED, or LEFT_OUT. */
+    uint8_t variants[WBM_TILE_INDICES / 3]; /* By triangle: a slot, a slot plus MIXED, or LEFT_OUT. */
     uint32_t indices[WBM_TILE_INDICES];
 } terrain_writer;
 
@@ -61,7 +61,7 @@ static void mend_normals(terrain_writer *writer) {
     static const float up[] = {0, 1, 0};
     for (bool mended = true; mended;) {
         mended = false;
-        for (const uint16_t *corners = writer->pattern; corners < writer->pattern + WBM_TILE_INDICES; corners += 3) {
+        for (const uint16_t *corners = writer->grid; corners < writer->grid + WBM_TILE_INDICES; corners += 3) {
             if (!is_lit_from_behind(writer->vertices, corners)) continue;
             for (int k = 0; k < 3; k++) memcpy(writer->vertices[corners[k]].normal, up, sizeof up);
             mended = true;
@@ -69,7 +69,7 @@ static void mend_normals(terrain_writer *writer) {
     }
 }
 
-static uint8_t finish_of(const wbm_tile_data *tile, size_t slots, const uint16_t corners[3]) {
+static uint8_t variant_of(const wbm_tile_data *tile, size_t slots, const uint16_t corners[3]) {
     size_t heaviest = 0;
     int most = 0;
     for (size_t slot = 0; slot < slots; slot++) {
@@ -82,18 +82,19 @@ static uint8_t finish_of(const wbm_tile_data *tile, size_t slots, const uint16_t
     return (uint8_t)(most == 3 * WHOLE_WEIGHT ? heaviest : heaviest + MIXED);
 }
 
-/* Gives a bit for each finish that it chose. */
-static uint32_t choose_finishes(terrain_writer *writer, const wbm_tile_data *tile) {
-    const wbm_lattice_span span = wbm_lattice_span_in_tile(writer->span, tile->place);
+/* Gives a bit for each variant that it chose. */
+static uint32_t choose_variants(terrain_writer *writer, const wbm_tile_data *tile) {
+    const wbm_grid_range range = wbm_grid_range_in_tile(writer->range, tile->place);
+    _Static_assert(VARIANTS <= 32, "each has a bit");
     uint32_t chosen = 0;
-    memset(writer->finishes, LEFT_OUT, sizeof writer->finishes);
-    for (int64_t b = span.j0; b < span.j1; b++) {
-        for (int64_t cell = b * WBM_TILE_CELLS + span.i0; cell < b * WBM_TILE_CELLS + span.i1; cell++) {
+    memset(writer->variants, LEFT_OUT, sizeof writer->variants);
+    for (int64_t b = range.j0; b < range.j1; b++) {
+        for (int64_t cell = b * WBM_TILE_CELLS + range.i0; cell < b * WBM_TILE_CELLS + range.i1; cell++) {
             if (tile->holes && tile->holes[cell]) continue;
             for (int64_t triangle = 2 * cell; triangle < 2 * cell + 2; triangle++) {
-                const uint8_t finish = finish_of(tile, writer->palette.material_count, &writer->pattern[3 * triangle]);
-                writer->finishes[triangle] = finish;
-                chosen |= 1u << finish;
+                const uint8_t variant = variant_of(tile, writer->palette.material_count, &writer->grid[3 * triangle]);
+                writer->variants[triangle] = variant;
+                chosen |= 1u << variant;
             }
         }
     }
@@ -103,21 +104,21 @@ static uint32_t choose_finishes(terrain_writer *writer, const wbm_tile_data *til
 static void add_ground(terrain_writer *writer, const wbm_tile_data *tile) {
     fill_vertices(writer, tile);
     mend_normals(writer);
-    const uint32_t chosen = choose_finishes(writer, tile);
+    const uint32_t chosen = choose_variants(writer, tile);
     const wbm_vec3 origin = wbm_xz_at(tile->origin, 0);
     json_t *primitives = json_array();
-    for (int finish = 0; finish < FINISHES; finish++) {
-        if (!(chosen >> finish & 1)) continue;
+    for (int variant = 0; variant < VARIANTS; variant++) {
+        if (!(chosen >> variant & 1)) continue;
         wbm_gltf_primitive primitive = {
             writer->vertices,
             writer->colors,
             WBM_TILE_VERTICES,
             writer->indices,
-            .finish = {writer->palette.materials[finish % MIXED], .blended = finish >= MIXED},
+            .variant = {writer->palette.materials[variant % MIXED], .blended = variant >= MIXED},
             .ground_origin = &origin};
-        for (size_t triangle = 0; triangle < sizeof writer->finishes; triangle++) {
-            if (writer->finishes[triangle] != finish) continue;
-            for (size_t k = 0; k < 3; k++) writer->indices[primitive.index_count++] = writer->pattern[3 * triangle + k];
+        for (size_t triangle = 0; triangle < sizeof writer->variants; triangle++) {
+            if (writer->variants[triangle] != variant) continue;
+            for (size_t k = 0; k < 3; k++) writer->indices[primitive.index_count++] = writer->grid[3 * triangle + k];
         }
         wbm_gltf_add_primitive(writer->gltf, &primitive, primitives);
     }
@@ -138,7 +139,7 @@ static wbm_status add_tile(void *user, const wbm_tile_data *tile, wbm_error *err
     return wbm_gltf_check(writer->gltf, error);
 }
 
-static void add_water(wbm_gltf *gltf, const wbm_water_surface *water, wbm_area area) {
+static void add_water(wbm_gltf_writer *gltf, const wbm_water_surface *water, wbm_area area) {
     static const uint32_t sea_indices[] = {0, 1, 2, 0, 2, 3};
     const wbm_xz sea[] = {{area.x0, area.z0}, {area.x0, area.z1}, {area.x1, area.z1}, {area.x1, area.z0}};
     const wbm_water_surface sheet =
@@ -165,15 +166,15 @@ static void add_water(wbm_gltf *gltf, const wbm_water_surface *water, wbm_area a
     wbm_free(gltf->allocator, vertices);
 }
 
-wbm_status wbm_gltf_add_terrain(wbm_gltf *gltf, const wbm_snapshot *snapshot, wbm_area area, int level,
+wbm_status wbm_gltf_add_terrain(wbm_gltf_writer *gltf, const wbm_snapshot *snapshot, wbm_area area, int level,
                                 const wbm_progress *progress, wbm_error *error) {
     for (size_t i = 0; i < wbm_snapshot_water_count(snapshot); i++)
         add_water(gltf, wbm_snapshot_water(snapshot, i), area);
 
     const wbm_terrain_palette palette = wbm_snapshot_palette(snapshot);
     if (palette.cell == 0) return WBM_OK;
-    const wbm_lattice_span span = wbm_lattice_span_of(area, ldexp(palette.cell, level));
-    const double bytes = (double)(span.i1 - span.i0) * (double)(span.j1 - span.j0) * LEAST_BYTES_PER_CELL;
+    const wbm_grid_range range = wbm_grid_range_of(area, ldexp(palette.cell, level));
+    const double bytes = (double)(range.i1 - range.i0) * (double)(range.j1 - range.j0) * LEAST_BYTES_PER_CELL;
     if (bytes > WBM_GLTF_MAX_BYTES) {
         return wbm_fail(error, WBM_ERROR_LIMIT, "",
                         "the terrain of %g by %g m would take %.3g GB, past the limit of 4 GB for a .glb file; choose "
@@ -185,8 +186,8 @@ wbm_status wbm_gltf_add_terrain(wbm_gltf *gltf, const wbm_snapshot *snapshot, wb
     writer->gltf = gltf;
     writer->palette = palette;
     writer->area = area;
-    writer->span = span;
-    wbm_tile_indices(writer->pattern);
+    writer->range = range;
+    wbm_tile_indices(writer->grid);
     const wbm_status status = wbm_snapshot_visit_tiles(snapshot, area, level, add_tile, writer, progress, error);
     wbm_free(gltf->allocator, writer);
     return status;

@@ -1,19 +1,16 @@
 /* The GLB container: its lists, its buffer, and how they are joined into a file. */
 #include "io/gltf/write/writer.h"
 
+#include "base/assert.h"
 #include "base/error.h"
 #include "base/hash.h"
 #include "wayberm/utf8.h"
 
-#if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
-#error "glTF is little-endian, and its buffers are written as they lie in memory"
-#endif
+enum { MAX_NAME_BYTES = 256 };
 
-enum { HEADER_BYTES = 12, CHUNK_HEADER_BYTES = 8, MAX_NAME_BYTES = 256 };
-
-wbm_status wbm_gltf_open(wbm_context *context, const char *path, wbm_gltf **opened, wbm_error *error) {
+wbm_status wbm_gltf_open(wbm_context *context, const char *path, wbm_gltf_writer **opened, wbm_error *error) {
     const wbm_allocator *allocator = wbm_context_allocator(context);
-    wbm_gltf *gltf = WBM_NEW(allocator, wbm_gltf);
+    wbm_gltf_writer *gltf = WBM_NEW(allocator, wbm_gltf_writer);
     if (!gltf) return wbm_fail_memory(error);
     const wbm_status status = wbm_output_open(&gltf->output, path, error);
     if (status != WBM_OK) {
@@ -30,19 +27,19 @@ wbm_status wbm_gltf_open(wbm_context *context, const char *path, wbm_gltf **open
     return WBM_OK;
 }
 
-bool wbm_gltf_require(wbm_gltf *gltf, bool allocated) {
+bool wbm_gltf_require(wbm_gltf_writer *gltf, bool allocated) {
     if (!allocated && gltf->failure.status == WBM_OK) (void)wbm_fail_memory(&gltf->failure);
     return allocated;
 }
 
-static wbm_status check_size(const wbm_gltf *gltf, uint64_t size, wbm_error *error) {
+static wbm_status check_size(const wbm_gltf_writer *gltf, uint64_t size, wbm_error *error) {
     if ((double)size <= WBM_GLTF_MAX_BYTES) return WBM_OK;
     return wbm_fail(error, WBM_ERROR_LIMIT, "",
                     "\"%s\" would pass the limit of 4 GB for a .glb file; choose a smaller area or a higher lod",
                     gltf->output.path);
 }
 
-wbm_status wbm_gltf_check(const wbm_gltf *gltf, wbm_error *error) {
+wbm_status wbm_gltf_check(const wbm_gltf_writer *gltf, wbm_error *error) {
     if (gltf->failure.status != WBM_OK) {
         if (error) *error = gltf->failure;
         return gltf->failure.status;
@@ -58,7 +55,7 @@ static int spool_json(const char *text, size_t size, void *spool) {
     return 0;
 }
 
-json_int_t wbm_gltf_add(wbm_gltf *gltf, wbm_gltf_list list, json_t *item) {
+json_int_t wbm_gltf_add(wbm_gltf_writer *gltf, wbm_gltf_list list, json_t *item) {
     wbm_spool *spool = &gltf->lists[list];
     if (spool->size) wbm_spool_add(spool, ",", 1);
     wbm_gltf_require(gltf, item && json_dump_callback(item, spool_json, spool, JSON_COMPACT) == 0);
@@ -66,7 +63,7 @@ json_int_t wbm_gltf_add(wbm_gltf *gltf, wbm_gltf_list list, json_t *item) {
     return gltf->counts[list]++;
 }
 
-void wbm_gltf_add_node(wbm_gltf *gltf, wbm_gltf_group group, json_t *item) {
+void wbm_gltf_add_node(wbm_gltf_writer *gltf, wbm_gltf_group group, json_t *item) {
     wbm_spool *children = &gltf->groups[group];
     char text[32];
     const int length = snprintf(text, sizeof text, "%s%" JSON_INTEGER_FORMAT, children->size ? "," : "",
@@ -74,13 +71,14 @@ void wbm_gltf_add_node(wbm_gltf *gltf, wbm_gltf_group group, json_t *item) {
     wbm_spool_add(children, text, (size_t)length);
 }
 
-void wbm_gltf_set(wbm_gltf *gltf, json_t *object, const char *key, json_t *value) {
+void wbm_gltf_set(wbm_gltf_writer *gltf, json_t *object, const char *key, json_t *value) {
     wbm_gltf_require(gltf, json_object_set_new(object, key, value) == 0);
 }
 
 static size_t padding_after(uint64_t size) { return (size_t)(-size % 4); }
 
-json_int_t wbm_gltf_add_view(wbm_gltf *gltf, const void *bytes, size_t size, int target) {
+json_int_t wbm_gltf_add_view(wbm_gltf_writer *gltf, const void *bytes, size_t size, int target) {
+    WBM_ASSERT(gltf->binary.size % 4 == 0);
     json_t *view = json_pack("{si sI sI}", "buffer", 0, "byteOffset", (json_int_t)gltf->binary.size, "byteLength",
                              (json_int_t)size);
     if (target) wbm_gltf_set(gltf, view, "target", json_integer(target));
@@ -89,7 +87,7 @@ json_int_t wbm_gltf_add_view(wbm_gltf *gltf, const void *bytes, size_t size, int
     return wbm_gltf_add(gltf, WBM_GLTF_VIEWS, view);
 }
 
-wbm_gltf_shared *wbm_gltf_share(wbm_gltf *gltf, wbm_gltf_list list, uint64_t key) {
+wbm_gltf_shared *wbm_gltf_share(wbm_gltf_writer *gltf, wbm_gltf_list list, uint64_t key) {
     key = wbm_hash_u64(key, list);
     wbm_gltf_shared *shared = wbm_map_get(&gltf->shared, key);
     if (shared) return shared;
@@ -122,6 +120,7 @@ WBM_PRINTF(2) static void put(layout *json, const char *format, ...) {
     va_start(values, format);
     const size_t length = (size_t)vsnprintf(text, sizeof text, format, values);
     va_end(values);
+    WBM_ASSERT(length < sizeof text);
     json->size += length;
     if (json->output) wbm_output_write(json->output, text, length);
 }
@@ -139,7 +138,7 @@ static void put_list(layout *json, wbm_spool *list, const char *before, const ch
 }
 
 /* The groups follow all other nodes, since only now are their children known. */
-static void put_scene(layout *json, wbm_gltf *gltf) {
+static void put_scene(layout *json, wbm_gltf_writer *gltf) {
     static const char *const names[] = {"terrain", "water", "roads", "props", "scatter", "objects", "lights"};
     const json_int_t first = gltf->counts[WBM_GLTF_NODES];
     json_int_t end = first;
@@ -155,12 +154,13 @@ static void put_scene(layout *json, wbm_gltf *gltf) {
     put(json, "%s}]", first ? "]" : "");
 }
 
-static void put_document(layout *json, wbm_gltf *gltf) {
+static void put_document(layout *json, wbm_gltf_writer *gltf) {
     put(json, "{\"asset\":{\"version\":\"2.0\",\"generator\":\"Wayberm %s\"}", WBM_VERSION);
     put_scene(json, gltf);
     put_list(json, &gltf->lists[WBM_GLTF_MESHES], ",\"meshes\":[", "]");
     put_list(json, &gltf->lists[WBM_GLTF_MATERIALS], ",\"materials\":[", "]");
     put_list(json, &gltf->lists[WBM_GLTF_TEXTURES], ",\"textures\":[", "]");
+    put_list(json, &gltf->lists[WBM_GLTF_SAMPLERS], ",\"samplers\":[", "]");
     put_list(json, &gltf->lists[WBM_GLTF_IMAGES], ",\"images\":[", "]");
     put_list(json, &gltf->lists[WBM_GLTF_ACCESSORS], ",\"accessors\":[", "]");
     put_list(json, &gltf->lists[WBM_GLTF_VIEWS], ",\"bufferViews\":[", "]");
@@ -177,13 +177,14 @@ static void write_chunk_header(wbm_output *output, uint64_t size, const char typ
     wbm_output_write(output, type, 4);
 }
 
-static wbm_status write_file(wbm_gltf *gltf, wbm_error *error) {
+static wbm_status write_file(wbm_gltf_writer *gltf, wbm_error *error) {
     WBM_TRY(wbm_gltf_check(gltf, error));
     layout measured = {0};
     put_document(&measured, gltf);
     const uint64_t binary = gltf->binary.size;
-    const uint64_t total =
-        HEADER_BYTES + CHUNK_HEADER_BYTES + measured.size + (binary ? CHUNK_HEADER_BYTES + binary : 0);
+    const uint64_t total = WBM_GLB_HEADER_BYTES + WBM_GLB_CHUNK_HEADER_BYTES + measured.size +
+                           (binary ? WBM_GLB_CHUNK_HEADER_BYTES + binary : 0);
+    WBM_ASSERT(total % 4 == 0);
     WBM_TRY(check_size(gltf, total, error));
 
     wbm_output *output = &gltf->output;
@@ -196,7 +197,7 @@ static wbm_status write_file(wbm_gltf *gltf, wbm_error *error) {
     return wbm_output_commit(output, error);
 }
 
-wbm_status wbm_gltf_close(wbm_gltf *gltf, wbm_status status, wbm_error *error) {
+wbm_status wbm_gltf_close(wbm_gltf_writer *gltf, wbm_status status, wbm_error *error) {
     if (status == WBM_OK) status = write_file(gltf, error);
     wbm_output_abandon(&gltf->output);
 
@@ -206,9 +207,9 @@ wbm_status wbm_gltf_close(wbm_gltf *gltf, wbm_status status, wbm_error *error) {
     for (int i = 0; i < WBM_GROUP_COUNT; i++) wbm_spool_free(&gltf->groups[i]);
     for (size_t i = 0; i < gltf->shared.capacity; i++) wbm_free(allocator, gltf->shared.entries[i].value);
     wbm_map_free(&gltf->shared, allocator);
-    WBM_ARRAY_FREE(allocator, &gltf->renumbered);
-    WBM_ARRAY_FREE(allocator, &gltf->kept);
-    WBM_ARRAY_FREE(allocator, &gltf->corners);
+    WBM_ARRAY_FREE(allocator, &gltf->remap);
+    WBM_ARRAY_FREE(allocator, &gltf->used);
+    WBM_ARRAY_FREE(allocator, &gltf->indices);
     WBM_ARRAY_FREE(allocator, &gltf->values);
     wbm_free(allocator, gltf);
     return status;

@@ -3,6 +3,8 @@
 #pragma once
 
 #include "base/map.h"
+#include "io/color.h"
+#include "io/gltf/constants.h"
 #include "io/gltf/write/spool.h"
 #include "wayberm/world.h"
 
@@ -16,6 +18,7 @@ typedef enum wbm_gltf_list {
     WBM_GLTF_MESHES,
     WBM_GLTF_MATERIALS,
     WBM_GLTF_TEXTURES,
+    WBM_GLTF_SAMPLERS,
     WBM_GLTF_IMAGES,
     WBM_GLTF_ACCESSORS,
     WBM_GLTF_VIEWS,
@@ -35,18 +38,13 @@ typedef enum wbm_gltf_group {
     WBM_GROUP_COUNT,
 } wbm_gltf_group;
 
-/* In linear light. */
-typedef struct wbm_rgb {
-    float r, g, b;
-} wbm_rgb;
-
 /* What is written once and then shared. */
 typedef struct wbm_gltf_shared {
     json_int_t index;
-    wbm_rgb mean; /* A texture's. */
+    wbm_rgb mean; /* An image's. */
 } wbm_gltf_shared;
 
-typedef struct wbm_gltf {
+typedef struct wbm_gltf_writer {
     wbm_context *context;
     const wbm_allocator *allocator;
     const wbm_registry *registry;
@@ -54,49 +52,50 @@ typedef struct wbm_gltf {
     wbm_error failure;
     wbm_spool binary, lists[WBM_GLTF_LIST_COUNT], groups[WBM_GROUP_COUNT];
     json_int_t counts[WBM_GLTF_LIST_COUNT];
+    size_t light_nodes;
     wbm_map shared; /* wbm_gltf_shared by a hash of content. */
     /* Scratch for one primitive at a time. */
-    WBM_ARRAY(uint32_t) renumbered, kept, corners;
+    WBM_ARRAY(uint32_t) remap, used, indices;
     WBM_ARRAY(float) values;
-} wbm_gltf;
+} wbm_gltf_writer;
 
 /* On success, end it with wbm_gltf_close. */
-wbm_status wbm_gltf_open(wbm_context *context, const char *path, wbm_gltf **opened, wbm_error *error);
-wbm_status wbm_gltf_check(const wbm_gltf *gltf, wbm_error *error);
+wbm_status wbm_gltf_open(wbm_context *context, const char *path, wbm_gltf_writer **opened, wbm_error *error);
+wbm_status wbm_gltf_check(const wbm_gltf_writer *gltf, wbm_error *error);
 /* Writes the file if `status` is WBM_OK, and frees the rest either way. */
-wbm_status wbm_gltf_close(wbm_gltf *gltf, wbm_status status, wbm_error *error);
+wbm_status wbm_gltf_close(wbm_gltf_writer *gltf, wbm_status status, wbm_error *error);
 
 /* Fails the file as out of memory unless `allocated`, which it gives back. */
-bool wbm_gltf_require(wbm_gltf *gltf, bool allocated);
+bool wbm_gltf_require(wbm_gltf_writer *gltf, bool allocated);
 
 /* These take over `item` and `value`, which are NULL when jansson is out of memory. */
-json_int_t wbm_gltf_add(wbm_gltf *gltf, wbm_gltf_list list, json_t *item);
-void wbm_gltf_add_node(wbm_gltf *gltf, wbm_gltf_group group, json_t *item);
-void wbm_gltf_set(wbm_gltf *gltf, json_t *object, const char *key, json_t *value);
+json_int_t wbm_gltf_add(wbm_gltf_writer *gltf, wbm_gltf_list list, json_t *item);
+void wbm_gltf_add_node(wbm_gltf_writer *gltf, wbm_gltf_group group, json_t *item);
+void wbm_gltf_set(wbm_gltf_writer *gltf, json_t *object, const char *key, json_t *value);
 
 /* Gives the index of a new buffer view. `target` is a GL binding, or 0. */
-json_int_t wbm_gltf_add_view(wbm_gltf *gltf, const void *bytes, size_t size, int target);
+json_int_t wbm_gltf_add_view(wbm_gltf_writer *gltf, const void *bytes, size_t size, int target);
 
 /* The entry of a key, whose `index` is negative until the caller sets it. NULL when out of memory. */
-wbm_gltf_shared *wbm_gltf_share(wbm_gltf *gltf, wbm_gltf_list list, uint64_t key);
+wbm_gltf_shared *wbm_gltf_share(wbm_gltf_writer *gltf, wbm_gltf_list list, uint64_t key);
 
 /* A JSON string of any bytes, or of `fallback` if there are none. */
 json_t *wbm_gltf_name(const char *name, const char *fallback);
 
 /* materials.c */
 
-typedef struct wbm_gltf_finish {
+/* In glTF these belong to the material, so one of the engine's may be written in several variants. */
+typedef struct wbm_gltf_variant {
     wbm_material material;
     bool two_sided;
     bool blended; /* Its colour comes from the vertices. */
-} wbm_gltf_finish;
+} wbm_gltf_variant;
 
-json_int_t wbm_gltf_material(wbm_gltf *gltf, wbm_gltf_finish finish);
-wbm_rgb wbm_gltf_linear(wbm_color color);
+json_int_t wbm_gltf_material(wbm_gltf_writer *gltf, wbm_gltf_variant variant);
 /* White for no texture. */
-wbm_rgb wbm_gltf_texture_mean(wbm_gltf *gltf, wbm_texture texture);
+wbm_rgb wbm_gltf_texture_mean(wbm_gltf_writer *gltf, wbm_texture texture);
 /* How a material looks from afar. */
-wbm_rgb wbm_gltf_material_color(wbm_gltf *gltf, wbm_material material);
+wbm_rgb wbm_gltf_material_color(wbm_gltf_writer *gltf, wbm_material material);
 
 /* cards.c */
 
@@ -110,35 +109,35 @@ void wbm_gltf_draw_card(wbm_pattern pattern, uint8_t *pixels);
 
 typedef struct wbm_gltf_primitive {
     const wbm_vertex *vertices;
-    const wbm_rgb *colors; /* By vertex, for a blended finish. */
+    const wbm_rgb *colors; /* By vertex, for a blended variant. */
     size_t vertex_count;
     const uint32_t *indices;
     size_t index_count;
-    wbm_gltf_finish finish;
+    wbm_gltf_variant variant;
     /* Ground is textured from above: its coordinates come from the positions, and from this origin of theirs. */
     const wbm_vec3 *ground_origin;
 } wbm_gltf_primitive;
 
 /* Writes the triangles and just the vertices that they use, and appends the primitive to a JSON array. */
-void wbm_gltf_add_primitive(wbm_gltf *gltf, const wbm_gltf_primitive *primitive, json_t *primitives);
+void wbm_gltf_add_primitive(wbm_gltf_writer *gltf, const wbm_gltf_primitive *primitive, json_t *primitives);
 /* Takes over `primitives`, and adds nothing if it is empty. */
-void wbm_gltf_add_mesh_node(wbm_gltf *gltf, wbm_gltf_group group, const char *name, const char *kind, wbm_vec3 origin,
-                            json_t *primitives);
+void wbm_gltf_add_mesh_node(wbm_gltf_writer *gltf, wbm_gltf_group group, const char *name, const char *kind,
+                            wbm_vec3 origin, json_t *primitives);
 /* A node for each kind of part that the mesh has. */
-void wbm_gltf_add_mesh(wbm_gltf *gltf, wbm_gltf_group group, const char *name, const wbm_mesh_data *mesh,
+void wbm_gltf_add_mesh(wbm_gltf_writer *gltf, wbm_gltf_group group, const char *name, const wbm_mesh_data *mesh,
                        const wbm_material *materials);
 /* The index of the mesh that a model's copies share, or a negative number if it has no triangles. */
-json_int_t wbm_gltf_model_mesh(wbm_gltf *gltf, const wbm_model_data *model);
+json_int_t wbm_gltf_model_mesh(wbm_gltf_writer *gltf, const wbm_model_data *model);
 
 /* nodes.c */
 
-void wbm_gltf_add_instance(wbm_gltf *gltf, wbm_gltf_group group, const wbm_instance *instance);
-void wbm_gltf_add_light(wbm_gltf *gltf, const wbm_light *light);
+void wbm_gltf_add_instance(wbm_gltf_writer *gltf, wbm_gltf_group group, const wbm_instance *instance);
+void wbm_gltf_add_light(wbm_gltf_writer *gltf, const wbm_light *light);
 /* The copy and its model's lights. */
-void wbm_gltf_add_lit_instance(wbm_gltf *gltf, wbm_gltf_group group, const wbm_instance *instance);
+void wbm_gltf_add_lit_instance(wbm_gltf_writer *gltf, wbm_gltf_group group, const wbm_instance *instance);
 
 /* terrain.c */
 
 /* The tiles of a level, cut to the cells that cover part of `area`, with their scatter, and the water over them. */
-wbm_status wbm_gltf_add_terrain(wbm_gltf *gltf, const wbm_snapshot *snapshot, wbm_area area, int level,
+wbm_status wbm_gltf_add_terrain(wbm_gltf_writer *gltf, const wbm_snapshot *snapshot, wbm_area area, int level,
                                 const wbm_progress *progress, wbm_error *error);
