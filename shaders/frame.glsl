@@ -1,5 +1,11 @@
 // What every shader knows of the frame. core/render/uniforms.c fills it, member for member.
 // Positions are relative to the eye, along the world's axes, and colours are linear.
+
+// As wbm_gpu_material. material.glsl unpacks it.
+struct Material {
+    uvec4 factors, maps;
+};
+
 layout(std140, binding = 0) uniform Frame {
     vec3 eye_right;   float tan_x;
     vec3 eye_up;      float tan_y;
@@ -23,12 +29,12 @@ layout(std140, binding = 0) uniform Frame {
     vec3 sun_z;       float overhead_depth;
     vec4 cascades[4];                    // The centre along the three axes above, and one over the radius.
     vec4 overhead;                          // The same for the maps from above, along east, north and up.
-    uvec4 ground_materials[16];
+    Material ground_materials[16];
 };
 
 layout(binding = 0) uniform sampler2DArray patterns;
 layout(binding = 1) uniform sampler2DArray color_maps;
-layout(binding = 2) uniform sampler2DArray normal_maps;
+layout(binding = 2) uniform sampler2DArray data_maps;
 layout(binding = 3) uniform sampler2DArrayShadow shadow_maps;
 layout(binding = 4) uniform usamplerBuffer materials;
 layout(binding = 5) uniform usamplerBuffer tile_planes;
@@ -46,6 +52,12 @@ const float PI = 3.14159265;
 float saturate(float x) { return clamp(x, 0.0, 1.0); }
 float square(float x) { return x * x; }
 float luminance(vec3 color) { return dot(color, vec3(0.2126, 0.7152, 0.0722)); }
+
+// normalize() is undefined for a vector of no length.
+vec3 unit_or(vec3 v, vec3 fallback) {
+    float squared = dot(v, v);
+    return squared > 1e-30 ? v * inversesqrt(squared) : fallback;
+}
 
 // The direction through a place on the screen, one metre deep.
 vec3 ray_through(vec2 pixel) {

@@ -20,8 +20,8 @@ void main() {
     float seen = max(beam(lamp, -direction), 0.3 * saturate(dot(-direction, lamp.direction) - lamp.cone_edge + 1.0));
     seen = max(seen, 4.0 * bounce(lamp));
     float size = clamp(0.085 * sqrt(brightest * seen), 0.05, 2.2), drawn = max(size, LEAST_PIXELS * pixel_size * distance);
-    float faded = pow(size / drawn, 0.3) * (1.0 - haze_share(lamp.position, distance)) * saturate(distance - 1.0);
-    light = lamp.candela / max(brightest, 1e-6) * pow(seen, 0.25) * faded * (lamps_on > 0.0 ? lamps_on : 0.6);
+    float faded = pow(saturate(size / drawn), 0.3) * (1.0 - haze_share(lamp.position, distance)) * saturate(distance - 1.0);
+    light = lamp.candela / max(brightest, 1e-6) * pow(saturate(seen), 0.25) * faded * (lamps_on > 0.0 ? lamps_on : 0.6);
 
     // Drawn nearer than it is, or the lamp's own housing would cut it.
     float nearer = max(1.0 - (0.6 + 0.004 * distance) / distance, 0.3);

@@ -1,8 +1,10 @@
-// Materials as core/render/gpu_model.c packs them, and the surface that one makes at a place.
+// Materials as core/render/gpu_material.c packs them, and the surface that one makes at a place.
 #include "frame.glsl"
 
 // As in wbm_pattern.
 const uint ASPHALT = 1u, DIRT = 2u, CONCRETE = 5u, GRAVEL = 6u, PAVING = 9u, FOLIAGE = 12u, WINDOW = 15u;
+// As in wbm_wrap.
+const uint WRAP_REPEAT = 0u, WRAP_CLAMP = 1u, WRAP_MIRROR = 2u;
 
 struct Surface {
     vec3 albedo, emissive;
@@ -16,20 +18,27 @@ struct Surface {
 struct Mapping {
     vec2 place, dx, dy;
     vec3 u, v;
+    vec2 origin; // What was taken from `place` to keep it small. It matters only to a texture that does not repeat.
 };
 
 // Within 0.002 of sRGB's own curve.
 vec3 to_linear(vec3 c) { return c * (c * (c * 0.305306 + 0.682171) + 0.012523); }
 
-uint pattern_of(uvec4 material) { return material.z & 31u; }
+uint pattern_of(Material material) { return material.factors.z & 31u; }
+// Its alpha is 0 or 1, by the cutoff.
+bool is_binary(Material material) { return (material.factors.z & 1024u) != 0u; }
+float cutoff_of(Material material) { return uintBitsToFloat(material.factors.w); }
+vec2 repeats_of(Material material) { return uintBitsToFloat(material.maps.xy); }
 // These count from 1, and 0 is none.
-uint color_layer_of(uvec4 material) { return material.z >> 10 & 2047u; }
-uint normal_layer_of(uvec4 material) { return material.z >> 21; }
+uint color_layer_of(Material material) { return material.maps.z & 0xffffu; }
+uint normal_layer_of(Material material) { return material.maps.z >> 16; }
+uint roughness_layer_of(Material material) { return material.maps.w & 0xffffu; }
+uvec2 wrap_of(Material material) { return uvec2(material.maps.w >> 16 & 0xffu, material.maps.w >> 24); }
 
-Surface plain_surface(uvec4 material) {
-    vec4 color = unpackUnorm4x8(material.x), glow = unpackUnorm4x8(material.y);
+Surface plain_surface(Material material) {
+    vec4 color = unpackUnorm4x8(material.factors.x), glow = unpackUnorm4x8(material.factors.y);
     return Surface(to_linear(color.rgb), to_linear(glow.rgb), vec3(0.0), 0.0, glow.a,
-                   float(material.z >> 5 & 31u) / 31.0, color.a, float(pattern_of(material) == FOLIAGE));
+                   float(material.factors.z >> 5 & 31u) / 31.0, color.a, float(pattern_of(material) == FOLIAGE));
 }
 
 Surface mix_surfaces(Surface a, Surface b, float t) {
@@ -49,15 +58,16 @@ Surface height_blend(Surface a, Surface b, float t) {
 Mapping make_mapping(vec2 place, vec2 dx, vec2 dy, vec3 u, vec3 v) {
     float x = dot(dx, dx), y = dot(dy, dy);
     float keep = clamp(sqrt(min(x, y) / max(max(x, y), 1e-20)), 0.4, 1.0);
-    return Mapping(place, x > y ? dx * keep : dx, x > y ? dy : dy * keep, u, v);
+    return Mapping(place, x > y ? dx * keep : dx, x > y ? dy : dy * keep, u, v, vec2(0.0));
 }
 
-vec4 read_map(sampler2DArray maps, Mapping map, float repeats_per_metre, float layer) {
+// Without FINE this takes derivatives, so it must not be called in a branch that differs from pixel to pixel.
+vec4 read_patterns(Mapping map, float repeats_per_metre, float layer) {
     vec3 place = vec3(map.place * repeats_per_metre, layer);
 #ifdef FINE
-    return textureGrad(maps, place, map.dx * repeats_per_metre, map.dy * repeats_per_metre);
+    return textureGrad(patterns, place, map.dx * repeats_per_metre, map.dy * repeats_per_metre);
 #else
-    return texture(maps, place, -0.75);
+    return texture(patterns, place, -0.75);
 #endif
 }
 
@@ -66,7 +76,7 @@ const float GRAIN = 1.0 / 4.0, BROAD = 5.0 / 256.0, VAST = 9.0 / 4096.0;
 
 // Brightness, warmth and two slopes, each from -1 to 1.
 vec4 read_pattern(uint pattern, Mapping map, float repeats_per_metre, uint layer) {
-    vec4 detail = read_map(patterns, map, repeats_per_metre, float(2u * pattern + layer)) * 2.0 - 1.0;
+    vec4 detail = read_patterns(map, repeats_per_metre, float(2u * pattern + layer)) * 2.0 - 1.0;
     return pattern == 0u || pattern >= WINDOW ? vec4(0.0) : detail;
 }
 
@@ -94,19 +104,41 @@ void add_detail(inout Surface surface, vec4 detail, Mapping map) {
     surface.relief += detail.x;
 }
 
+// Where a material's textures are read. The derivatives are explicit, so that reads may be in branches.
+struct Lookup {
+    vec2 place, dx, dy;
+};
+
+// All layers share one sampler, which repeats, so the other ways to wrap are worked out here. Such a read stays half a
+// texel of the coarser mipmap away from the edge, or filtering would mix in the opposite one.
+Lookup lookup_of(Material material, vec2 place, vec2 dx, vec2 dy, vec2 origin) {
+    vec2 repeats = repeats_of(material);
+    uvec2 wrap = wrap_of(material);
+    Lookup at = Lookup(place * repeats, dx * repeats, dy * repeats);
+    vec2 folded = mix(at.place + origin * repeats, 1.0 - abs(mod(at.place, 2.0) - 1.0), equal(wrap, uvec2(WRAP_MIRROR)));
+    float footprint = sqrt(max(dot(at.dx, at.dx), dot(at.dy, at.dy)));
+    float margin = min(max(footprint, 0.5 / float(textureSize(color_maps, 0).x)), 0.5);
+    at.place = mix(clamp(folded, margin, 1.0 - margin), at.place, equal(wrap, uvec2(WRAP_REPEAT)));
+    return at;
+}
+
+vec4 read_layer(sampler2DArray maps, Lookup at, uint layer) {
+    return textureGrad(maps, vec3(at.place, float(layer) - 1.0), at.dx, at.dy);
+}
+
 #ifdef TEXTURED
-void add_textures(inout Surface surface, uvec4 material, Mapping map) {
-    float repeats = uintBitsToFloat(material.w);
-    uint color_layer = color_layer_of(material), normal_layer = normal_layer_of(material);
-    if (color_layer != 0u) {
-        vec4 texel = read_map(color_maps, map, repeats, float(color_layer - 1u));
+void add_textures(inout Surface surface, Material material, Mapping map) {
+    Lookup at = lookup_of(material, map.place, map.dx, map.dy, map.origin);
+    if (color_layer_of(material) != 0u) {
+        vec4 texel = read_layer(color_maps, at, color_layer_of(material));
         surface.albedo *= texel.rgb;
-        surface.opacity *= texel.a;
+        surface.opacity *= is_binary(material) ? step(cutoff_of(material), texel.a) : texel.a;
     }
-    if (normal_layer != 0u) {
+    if (normal_layer_of(material) != 0u) {
         // Green points up the picture, as in glTF, and so against v.
-        vec3 bent = read_map(normal_maps, map, repeats, float(normal_layer - 1u)).xyz * 2.0 - 1.0;
+        vec3 bent = read_layer(data_maps, at, normal_layer_of(material)).xyz * 2.0 - 1.0;
         surface.slope += (map.v * bent.y - map.u * bent.x) / max(bent.z, 0.1);
     }
+    if (roughness_layer_of(material) != 0u) surface.roughness *= read_layer(data_maps, at, roughness_layer_of(material)).g;
 }
 #endif

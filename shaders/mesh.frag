@@ -8,21 +8,53 @@
 #include "panes.glsl"
 #include "shading.glsl"
 
-#if defined(CUTOUT) || defined(LEAF_CARDS)
-// Reads the texture or the pattern that gives a card its outline, and keeps as many samples as that covers.
-vec4 alpha_test() {
-    vec2 place = varyings.uv * uintBitsToFloat(varyings.material.w);
-#ifdef LEAF_CARDS
-    vec4 texel = texture(patterns, vec3(place, float(2u * pattern_of(varyings.material))), -0.5);
+#ifdef HAS_VARYINGS
+#ifdef TRANSLUCENT
+// All that is translucent is one draw, in which neither culling nor the winding of front faces can change.
+bool faces_eye() { return gl_FrontFacing != ((varyings.flags & REFLECTED) != 0u); }
+bool is_culled() { return !faces_eye() && (varyings.flags & KIND_BITS) != KIND_SHEET; }
 #else
-    vec4 texel = texture(color_maps, vec3(place, float(color_layer_of(varyings.material) - 1u)));
+bool faces_eye() { return gl_FrontFacing; }
 #endif
+
+#ifdef MULTISAMPLE
+// llvmpipe corrects a centroid for perspective by the depth at the pixel's centre. That scales all varyings alike, and
+// so can move a large coordinate by a whole repeat. Dividing by one that should be 1 undoes it.
+vec2 centroid_uv() { return varyings.uv / varyings.one; }
+#else
+vec2 centroid_uv() { return varyings.uv; }
+#endif
+
+// The texel whose alpha gives the surface its outline.
+vec4 outline_texel() {
+    Material material = varyings.material;
+#ifdef LEAF_CARDS
+    return texture(patterns, vec3(varyings.centre_uv * repeats_of(material), float(2u * pattern_of(material))), -0.5);
+#else
+    Lookup at = lookup_of(material, centroid_uv(), dFdx(varyings.centre_uv), dFdy(varyings.centre_uv), vec2(0.0));
+    return color_layer_of(material) != 0u ? read_layer(color_maps, at, color_layer_of(material)) : vec4(1.0);
+#endif
+}
+
+#ifndef DEPTH
+vec3 facing_normal() { return unit_or(faces_eye() ? varyings.normal : -varyings.normal, vec3(0.0, 1.0, 0.0)); }
+#endif
+#endif
+
+#if defined(CUTOUT) || defined(LEAF_CARDS)
+// Keeps as many samples as the outline covers (alpha to coverage). It may discard, after which derivatives are undefined:
+// so nothing that follows it may take one.
+vec4 alpha_test() {
+    vec4 texel = outline_texel();
     // Mipmaps average thin things away, so the threshold falls as a card shrinks on screen.
-    float threshold = mix(0.5, 0.3, saturate(8.0 * length(fwidth(place))));
+    // A mask that was asked for keeps its exact cutoff until a repeat is about 20 pixels wide.
+    float footprint = length(fwidth(varyings.centre_uv * repeats_of(varyings.material)));
+    float shrunk = saturate(is_binary(varyings.material) ? 16.0 * footprint - 1.0 : 8.0 * footprint);
+    float threshold = cutoff_of(varyings.material) * mix(1.0, 0.6, shrunk);
 #if defined(LEAF_CARDS) && !defined(DEPTH)
     // A card that is seen from its edge would show as a streak.
-    vec3 face = cross(dFdx(varyings.position), dFdy(varyings.position));
-    texel.a *= saturate(4.0 * abs(dot(normalize(face), normalize(varyings.position))) - 0.35);
+    vec3 face = unit_or(cross(dFdx(varyings.centre_position), dFdy(varyings.centre_position)), vec3(0.0));
+    texel.a *= saturate(4.0 * abs(dot(face, normalize(varyings.position))) - 0.35);
 #endif
 #if defined(FINE) && !defined(DEPTH)
     int covered = int(saturate((texel.a - threshold) / max(fwidth(texel.a), 1e-3) + 0.5) * samples + 0.5);
@@ -38,7 +70,10 @@ vec4 alpha_test() {
 #if defined(DEPTH)
 
 void main() {
-#ifdef HAS_VARYINGS
+#if defined(TRANSLUCENT)
+    // The prepass. Within a step or two of 1, nothing behind shows.
+    if (outline_texel().a < 0.99 || is_culled()) discard;
+#elif defined(HAS_VARYINGS)
     alpha_test();
 #endif
 }
@@ -48,9 +83,8 @@ void main() {
 out vec4 frag_color;
 
 void main() {
-    vec3 normal = normalize(gl_FrontFacing ? varyings.normal : -varyings.normal);
     bool is_paint = (varyings.flags & KIND_BITS) == KIND_MARKING;
-    frag_color = debug_color(normal, is_paint ? vec3(1.0) : 0.75 * rainbow(float(varyings.flags >> 24) / 255.0));
+    frag_color = debug_color(facing_normal(), is_paint ? vec3(1.0) : 0.75 * rainbow(float(varyings.flags >> 24) / 255.0));
 }
 
 #elif defined(LEAF_CARDS)
@@ -65,7 +99,7 @@ void main() {
     surface.albedo *= (1.0 + twig.x + 0.55 * own.x) * (1.0 + (0.3 * twig.x + 0.7 * own.y) * vec3(0.6, 0.1, -0.35));
     surface.slope = twig.yzy * vec3(1.0, 1.0, -0.6);
     surface.leafy = 1.0;
-    frag_color = shade(surface, varyings.position, normalize(varyings.normal));
+    frag_color = shade(surface, varyings.position, unit_or(varyings.normal, vec3(0.0, 1.0, 0.0)));
 }
 
 #else
@@ -81,7 +115,7 @@ float wear(uint pattern, Mapping own) {
 }
 
 // Patterns with no direction lie in the world's own plan, so that they run on through joints and junctions.
-Surface surface_of(uvec4 material, Mapping own, Mapping plan, bool lies_flat) {
+Surface surface_of(Material material, Mapping own, Mapping plan, bool lies_flat) {
     Surface surface = plain_surface(material);
     uint pattern = pattern_of(material);
     Mapping map = own;
@@ -103,16 +137,16 @@ Surface surface_of(uvec4 material, Mapping own, Mapping plan, bool lies_flat) {
 }
 
 void main() {
-    vec3 normal = normalize(gl_FrontFacing ? varyings.normal : -varyings.normal);
-    vec3 tangent = varyings.tangent.xyz * inversesqrt(dot(varyings.tangent.xyz, varyings.tangent.xyz) + 1e-12);
-    vec3 bitangent = cross(varyings.normal, tangent) * varyings.tangent.w * inversesqrt(dot(varyings.normal, varyings.normal));
-    Mapping own = make_mapping(varyings.uv, dFdx(varyings.uv), dFdy(varyings.uv), tangent, -bitangent);
-    Mapping plan = make_mapping((eye_wrapped + varyings.position).xz, dFdx(varyings.position.xz), dFdy(varyings.position.xz),
-                        vec3(1.0, 0.0, 0.0), vec3(0.0, 0.0, 1.0));
+    vec3 normal = facing_normal(), tangent = unit_or(varyings.tangent.xyz, vec3(0.0));
+    vec3 bitangent = cross(faces_eye() ? normal : -normal, tangent) * varyings.tangent.w;
+    vec3 position_dx = dFdx(varyings.centre_position), position_dy = dFdy(varyings.centre_position);
+    Mapping own = make_mapping(centroid_uv(), dFdx(varyings.centre_uv), dFdy(varyings.centre_uv), tangent, -bitangent);
+    Mapping plan = make_mapping((eye_wrapped + varyings.position).xz, position_dx.xz, position_dy.xz, vec3(1.0, 0.0, 0.0),
+                                vec3(0.0, 0.0, 1.0));
     bool lies_flat = (varyings.flags & KIND_BITS) != KIND_MODEL && normal.y > 0.6;
 
 #ifdef PANES
-    Surface surface = pane_surface(varyings.material, own, varyings.position, normal, varyings.flags);
+    Surface surface = pane_surface(varyings.material, own, varyings.position, position_dx, position_dy, normal, varyings.flags);
 #else
     Surface surface = surface_of(varyings.material, own, plan, lies_flat);
 #endif
@@ -125,11 +159,12 @@ void main() {
     frag_color = shade(surface, varyings.position, normal);
 #if defined(MARKING)
     // The road's grain shows through its paint. Blending is of display values, which would dim a thin line too much.
-    vec4 noise = read_map(patterns, plan, GRAIN, NOISE_LAYER);
+    vec4 noise = read_patterns(plan, GRAIN, NOISE_LAYER);
     frag_color.a = surface.opacity * pow(saturate(varyings.amount), 0.7) * (1.0 - 0.35 * smoothstep(0.45, 0.85, noise.g));
 #elif defined(TRANSLUCENT)
     float grazing = 1.0 - abs(dot(normal, normalize(varyings.position)));
     frag_color.a = mix(surface.opacity, 1.0, square(square(grazing)) * (1.0 - surface.roughness) * step(0.01, surface.opacity));
+    if (is_culled()) discard;
 #endif
 }
 

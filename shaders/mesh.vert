@@ -10,18 +10,26 @@ layout(location = 0) uniform mat4 view_projection;
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
 layout(location = 2) in vec4 tangent;
-layout(location = 3) in vec2 uv;
+layout(location = 3) in vec4 uv; // Its W is 1, which the compiler cannot know.
 layout(location = 4) in uvec4 slots_amount_and_kind;
 layout(location = 5) in mat3 axes;
 layout(location = 8) in ivec3 whole;
 layout(location = 9) in vec4 rest_and_range;
 layout(location = 10) in uvec2 first_material_and_seed;
 
+// The depth prepass and the pass that follows it must agree to the bit.
+invariant gl_Position;
+
+Material material_at(uint slot) {
+    int texel = 2 * int(first_material_and_seed.x + slot);
+    return Material(texelFetch(materials, texel), texelFetch(materials, texel + 1));
+}
+
 // A line thinner than a pixel would break into dashes that crawl, so it is drawn wider and fainter instead.
 float widen_paint(inout vec3 place) {
     const float LEAST_PIXELS = 1.2, MOST_METRES = 0.6;
     vec3 outward = axes * tangent.xyz;
-    float half_width = float(slots_amount_and_kind.z) / 1000.0, distance = length(place);
+    float half_width = float(slots_amount_and_kind.z) / 1000.0, distance = max(length(place), 1e-3);
     float foreshortening = max(length(cross(outward, place)) / distance, 1e-3);
     float wanted = min(0.5 * LEAST_PIXELS * distance * pixel_size / foreshortening, MOST_METRES);
     if (half_width == 0.0 || wanted <= half_width) return 1.0;
@@ -35,16 +43,21 @@ void main() {
     float size = saturate(8.0 - 8.0 * length(origin - eye_rest) / (rest_and_range.w * scatter_range));
     precise vec3 place = (origin + axes * position * size) - eye_rest;
 
-    uint first_material = first_material_and_seed.x;
+    float handedness = dot(cross(axes[0], axes[1]), axes[2]) < 0.0 ? -1.0 : 1.0;
 #ifdef HAS_VARYINGS
-    varyings.uv = uv;
-    varyings.material = texelFetch(materials, int(first_material + slots_amount_and_kind.x));
+    varyings.centre_uv = uv.xy;
+    varyings.uv = uv.xy;
+#ifdef MULTISAMPLE
+    varyings.one = uv.w;
+#endif
+    varyings.material = material_at(slots_amount_and_kind.x);
+    varyings.flags = slots_amount_and_kind.w | (handedness < 0.0 ? REFLECTED : 0u) |
+                     hash(first_material_and_seed.y) & ~(KIND_BITS | REFLECTED);
 #endif
 #ifdef BLEND
-    varyings.second_material = texelFetch(materials, int(first_material + slots_amount_and_kind.y));
+    varyings.second_material = material_at(slots_amount_and_kind.y);
 #endif
 #ifndef DEPTH
-    float handedness = dot(cross(axes[0], axes[1]), axes[2]) < 0.0 ? -1.0 : 1.0;
     mat3 cofactors = mat3(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
     varyings.normal = cofactors * normal * handedness;
     varyings.tangent = vec4(axes * tangent.xyz, tangent.w * handedness);
@@ -53,8 +66,8 @@ void main() {
 #else
     varyings.amount = float(slots_amount_and_kind.z) / 65535.0;
 #endif
+    varyings.centre_position = place;
     varyings.position = place;
-    varyings.flags = slots_amount_and_kind.w | hash(first_material_and_seed.y) & ~KIND_BITS;
 #endif
     gl_Position = view_projection * vec4(place, 1.0);
 }

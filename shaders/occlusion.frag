@@ -1,6 +1,6 @@
 #version 450 core
-// How much of the sky the surroundings leave to each pixel, judged by the depths near it. Each pixel of a 4 by 4 block
-// looks along a spiral of its own, and present.frag averages them.
+// Screen-space ambient occlusion: how much of the sky the surroundings leave to each pixel, judged by the depths
+// near it. Each pixel of a 4 by 4 block looks along a spiral of its own, and present.frag averages them.
 #include "frame.glsl"
 
 out float open;
@@ -20,7 +20,7 @@ vec3 step_along(vec3 here, vec2 pixels) {
 void main() {
     vec3 here = position_at(gl_FragCoord.xy);
     float ahead = dot(here, eye_forward);
-    vec3 normal = normalize(cross(step_along(here, vec2(1.0, 0.0)), step_along(here, vec2(0.0, 1.0))));
+    vec3 normal = unit_or(cross(step_along(here, vec2(1.0, 0.0)), step_along(here, vec2(0.0, 1.0))), -eye_forward);
     // A pace wide nearby, and wider further off: there it darkens woods and gullies.
     float radius = 0.7 + 0.022 * ahead, pixels = min(radius / (ahead * pixel_size), 0.1 * screen.y);
     ivec2 block = ivec2(gl_FragCoord.xy) & 3;

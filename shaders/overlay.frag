@@ -8,5 +8,5 @@ out vec4 frag_color;
 
 void main() {
     float glyph = textureLod(mask, texel / vec2(textureSize(mask, 0)), 0.0).x;
-    frag_color = vec4(color.rgb, color.a * (texel.x < -0.5 ? saturate(edge.y + 0.5 - abs(edge.x)) : pow(glyph, 0.8)));
+    frag_color = vec4(color.rgb, color.a * (texel.x < -0.5 ? saturate(edge.y + 0.5 - abs(edge.x)) : pow(saturate(glyph), 0.8)));
 }

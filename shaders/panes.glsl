@@ -17,15 +17,15 @@ float room_light(vec2 place, vec2 size, vec3 ray) {
     return albedo * 2.6 / (1.6 + dot(from_bulb, from_bulb));
 }
 
-Surface pane_surface(uvec4 material, Mapping own, vec3 position, vec3 normal, uint seed) {
+Surface pane_surface(Material material, Mapping own, vec3 position, vec3 position_dx, vec3 position_dy, vec3 normal, uint seed) {
     const float FRAME = 0.075, MULLION = 0.025, CASEMENT = 0.7;
-    float repeats = uintBitsToFloat(material.w);
+    vec2 repeats = repeats_of(material);
     vec2 pane = floor(own.place * repeats), within = own.place * repeats - pane - 0.5;
     vec4 random = random_at(ivec3(pane, seed >> 8));
 
     // The pane's size in metres, from how fast its coordinates change.
     mat2x3 onto = mat2x3(own.u, own.v);
-    vec2 dx = dFdx(position) * onto, dy = dFdy(position) * onto, blur = sqrt(dx * dx + dy * dy) + 1e-6;
+    vec2 dx = position_dx * onto, dy = position_dy * onto, blur = sqrt(dx * dx + dy * dy) + 1e-6;
     vec2 size = blur / (sqrt(own.dx * own.dx + own.dy * own.dy) * repeats + 1e-9), place = within * size;
 
     float casements = clamp(round(size.x / CASEMENT), 1.0, size.x > 1.8 ? 2.0 : 3.0);
@@ -40,6 +40,9 @@ Surface pane_surface(uvec4 material, Mapping own, vec3 position, vec3 normal, ui
 
     Surface surface = plain_surface(material);
     vec3 bulb = mix(vec3(1.0, 0.85, 0.6), vec3(0.8, 1.0, 1.5), random.w * random.w * random.w);
+    // Rounding can put a sample that lies on a pane's edge into the next pane, so the light ends just short of the edge.
+    vec2 pixels_inside = (0.5 * size - abs(place)) / blur;
+    bulb *= saturate(16.0 * min(pixels_inside.x, pixels_inside.y));
     surface.emissive *= bulb * (glass * room * (0.25 + random.z) * step(random.x, 0.45 * lamps_on - 0.01));
     vec3 behind = curtain > 0.0 ? vec3(0.24, 0.23, 0.21) : vec3(0.12, 0.15, 0.185) * (0.7 + room);
     surface.albedo = mix(surface.albedo, behind, glass);

@@ -26,14 +26,15 @@ vec3 grain(vec2 p) {
 vec3 broad(vec2 p) {
     float blotch = fbm(p, 5.0, 0.72, 3), wander = fbm(p, 32.0, 0.6, 30);
     Stone slab = stone_at(p + 0.006 * wander, vec2(9.0), 1.0, 4);
-    float crack = smoothstep(0.012, 0.0, slab.from_edge) * smoothstep(0.15, 0.5, blotch);
+    float crack = (1.0 - smoothstep(0.0, 0.012, slab.from_edge)) * smoothstep(0.15, 0.5, blotch);
     return vec3(0.2 * blotch - 0.3 * crack, 0.03 * blotch, 0.0);
 }
 
 #elif NUMBER == 2 // Dirt: clods and a few pebbles.
 vec3 grain(vec2 p) {
     Stone pebble = stone_at(p, vec2(56.0), 1.0, 1);
-    float size = 0.35 * smoothstep(0.3, 1.0, pebble.random.x), top = smoothstep(size, size * 0.5, length(pebble.from_middle) + 1e-3) * step(0.05, size);
+    float size = 0.35 * smoothstep(0.3, 1.0, pebble.random.x);
+    float top = (1.0 - smoothstep(0.5, 1.0, (length(pebble.from_middle) + 1e-3) / max(size, 0.05))) * step(0.05, size);
     float clods = fbm(p, 12.0, 0.8, 2);
     return vec3(0.26 * clods + top * (0.35 + 0.3 * pebble.random.y), -0.3 * top, 0.006 * clods + 0.025 * top * size);
 }
@@ -56,7 +57,7 @@ vec3 broad(vec2 p) {
 vec3 facets(vec2 p, vec2 count, float metres, int seed) {
     float rough = fbm(p, count * 2.0, 0.7, seed);
     Stone block = stone_at(p + 0.3 * rough / count, count, 1.0, seed + 9);
-    float crack = smoothstep(0.07, 0.0, block.from_edge) * smoothstep(-0.3, 0.5, rough);
+    float crack = (1.0 - smoothstep(0.0, 0.07, block.from_edge)) * smoothstep(-0.3, 0.5, rough);
     float height = dot(block.from_middle, block.random) * 0.24 * smoothstep(0.0, 0.12, block.from_edge) + 0.04 * rough;
     return vec3(0.22 * rough + 0.1 * block.random.x - 0.35 * crack + 0.02, 0.05 * block.random.y, height * metres / count.y);
 }
@@ -95,7 +96,7 @@ vec3 broad(vec2 p) { return fbm(p, vec2(6.0, 12.0), 0.5, 3) * vec3(0.05, 0.02, 0
 #elif NUMBER == 9 // Paving: slabs of half a metre.
 vec3 grain(vec2 p) {
     Stone slab = brick_at(p, vec2(8.0), 1);
-    float joint = smoothstep(0.028, 0.006, slab.from_edge);
+    float joint = 1.0 - smoothstep(0.006, 0.028, slab.from_edge);
     return vec3(0.09 * slab.random.x + 0.1 * fbm(p, 16.0, 0.9, 2) - 0.5 * joint + 0.03, 0.04 * slab.random.y,
                 0.004 * (dot(slab.from_middle, slab.random) - joint));
 }
@@ -114,7 +115,7 @@ vec3 broad(vec2 p) { return stains(p, 0.2); }
 #elif NUMBER == 11 // Wood: planks along u.
 vec3 grain(vec2 p) {
     Stone plank = brick_at(p, vec2(2.0, 24.0), 1);
-    float joint = smoothstep(0.06, 0.01, plank.from_edge), fibre = fbm(p + plank.random, vec2(4.0, 96.0), 0.8, 2);
+    float joint = 1.0 - smoothstep(0.01, 0.06, plank.from_edge), fibre = fbm(p + plank.random, vec2(4.0, 96.0), 0.8, 2);
     return vec3(0.16 * plank.random.x + 0.3 * fibre - 0.55 * joint + 0.04, 0.1 * plank.random.y, 0.0008 * fibre - 0.004 * joint);
 }
 vec3 broad(vec2 p) { return stains(p, 0.14); }
@@ -131,7 +132,7 @@ vec3 broad(vec2 p) { return fbm(p, 32.0, 0.8, 3) * vec3(0.3, 0.15, 0.2); }
 #elif NUMBER == 13 // Brick, with pale mortar.
 vec3 grain(vec2 p) {
     Stone brick = brick_at(p, vec2(16.0, 48.0), 1);
-    float mortar = smoothstep(0.13, 0.04, brick.from_edge);
+    float mortar = 1.0 - smoothstep(0.04, 0.13, brick.from_edge);
     vec2 fired = brick.random * vec2(0.28, 0.14) + vec2(0.1 * fbm(p, 32.0, 0.9, 2) - 0.1, 0.1);
     return vec3(mix(fired, vec2(0.6, -0.8), mortar), -0.002 * mortar);
 }
@@ -140,7 +141,7 @@ vec3 broad(vec2 p) { return stains(p, 0.22); }
 #elif NUMBER == 14 // Roof tiles: rounded, and each row lies on the one below it.
 vec3 grain(vec2 p) {
     Stone tile = brick_at(p, vec2(16.0, 12.0), 1);
-    float shade = smoothstep(-0.2, -0.5, tile.from_middle.y), across = tile.from_middle.x * tile.from_middle.x;
+    float shade = 1.0 - smoothstep(-0.5, -0.2, tile.from_middle.y), across = tile.from_middle.x * tile.from_middle.x;
     return vec3(0.2 * tile.random.x - 0.6 * shade - 0.9 * across + 0.18, 0.12 * tile.random.y, -0.05 * across);
 }
 vec3 broad(vec2 p) { return stains(p, 0.3); }

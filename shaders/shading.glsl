@@ -20,7 +20,7 @@ vec3 reflected(Brdf brdf, vec3 towards) {
 #ifdef MATTE
     return scattered;
 #else
-    vec3 halfway = normalize(towards + brdf.to_eye);
+    vec3 halfway = unit_or(towards + brdf.to_eye, brdf.normal);
     float alpha = square(max(brdf.roughness, 0.08)), grazing = saturate(dot(halfway, towards));
     float spread = square(saturate(dot(brdf.normal, halfway))) * (alpha * alpha - 1.0) + 1.0;
     float highlight = square(alpha / spread) / (4.0 * max(grazing * grazing, 0.15));
@@ -72,7 +72,7 @@ vec4 shade(Surface surface, vec3 position, vec3 normal) {
     float distance = length(position);
     vec3 direction = position / distance;
     vec3 bumped = normalize(normal - surface.slope + normal * dot(normal, surface.slope));
-    vec3 albedo = min(surface.albedo, 1.0);
+    vec3 albedo = clamp(surface.albedo, 0.0, 1.0);
     Brdf brdf = Brdf(albedo * (1.0 - surface.metallic), mix(vec3(0.035 - 0.015 * surface.leafy), albedo, surface.metallic), bumped,
                            -direction, surface.roughness, surface.leafy);
 

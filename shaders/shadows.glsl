@@ -3,7 +3,10 @@
 
 const float ROOF_LAYER = 0.0, GROUND_LAYER = 1.0, FIRST_CASCADE_LAYER = 2.0;
 
-float compare(vec2 place, float layer, float depth) { return texture(shadow_maps, vec4(place, layer, depth)); }
+// It may follow a discard, so it takes no derivatives. GLSL has no textureLod for this kind of sampler.
+float compare(vec2 place, float layer, float depth) {
+    return textureGrad(shadow_maps, vec4(place, layer, depth), vec2(0.0), vec2(0.0));
+}
 
 // A tent over three by three texels, from four bilinear reads.
 float compare_pcf(vec2 place, float layer, float depth) {
@@ -68,7 +71,7 @@ vec2 sky_occlusion(vec3 position, vec3 normal) {
     }
     // With ground well above it on all sides, it is in a tunnel even where the roof's map misses the foot of a wall.
     roofed = max(roofed, smoothstep(0.8, 1.0, buried) * (1.0 - compare(place, GROUND_LAYER, depth + 1.5 / overhead_depth)));
-    return vec2(1.0, buried) * roofed * smoothstep(1.0, 0.9, max(abs(off.x), abs(off.y)) * overhead.w);
+    return vec2(1.0, buried) * roofed * (1.0 - smoothstep(0.9, 1.0, max(abs(off.x), abs(off.y)) * overhead.w));
 #else
     return vec2(0.0);
 #endif

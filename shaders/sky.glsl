@@ -12,11 +12,16 @@ vec3 star_light(vec3 direction) {
            min(1.0, 0.2 / size);
 }
 
-vec3 heavenly_bodies(vec3 direction) {
+// The sun's or the moon's, with an edge two pixels wide.
+float disc(float from_middle) {
     const float RADIUS = 0.011;
+    return smoothstep(-1.0, 1.0, (RADIUS - from_middle) / pixel_size);
+}
+
+vec3 heavenly_bodies(vec3 direction) {
     float from_sun = length(direction - to_sun), from_moon = length(direction - to_light);
-    float sun = smoothstep(RADIUS + pixel_size, RADIUS - pixel_size, from_sun) * 12.0 + 0.5 / (1.0 + square(from_sun * 22.0));
-    float moon = smoothstep(RADIUS + pixel_size, RADIUS - pixel_size, from_moon) * 1.6 + 0.06 / (1.0 + square(from_moon * 14.0));
+    float sun = disc(from_sun) * 12.0 + 0.5 / (1.0 + square(from_sun * 22.0));
+    float moon = disc(from_moon) * 1.6 + 0.06 / (1.0 + square(from_moon * 14.0));
     vec3 night = vec3(0.8, 0.88, 1.0) * moon;
 #ifdef FINE
     night += star_light(direction) * smoothstep(0.02, 0.3, direction.y);

@@ -36,7 +36,7 @@ void main() {
 
 // The two materials that weigh most here, and the share of the second. The third's weight is taken from both, so a
 // material has faded out by the time that it loses its place.
-float heaviest(vec4 noise, out uvec4 first, out uvec4 second) {
+float heaviest(vec4 noise, out Material first, out Material second) {
     vec3 top = vec3(-1.0, -1.0, 0.0);
     first = second = ground_materials[0];
     for (int i = 0; i < 4 * NUMBER; i++) {
@@ -53,12 +53,14 @@ Mapping map_along(int axis, vec3 place, vec3 dx, vec3 dy, vec3 normal) {
     vec3 u = axis == 0 ? vec3(0.0, 0.0, normal.x < 0.0 ? 1.0 : -1.0) : vec3(axis == 2 && normal.z < 0.0 ? -1.0 : 1.0, 0.0, 0.0);
     vec3 v = axis == 1 ? vec3(0.0, 0.0, 1.0) : vec3(0.0, -1.0, 0.0);
     mat2x3 onto = mat2x3(u, v);
-    return make_mapping(place * onto, dx * onto, dy * onto, u, v);
+    Mapping map = make_mapping(place * onto, dx * onto, dy * onto, u, v);
+    map.origin = round(vec3(eye_whole) + eye_rest - eye_wrapped) * onto;
+    return map;
 }
 
 #ifdef FINE
 
-Surface surface_of(uvec4 material, Mapping map, vec2 drift) {
+Surface surface_of(Material material, Mapping map, vec2 drift) {
     Surface surface = plain_surface(material);
     add_detail(surface, pattern_at(pattern_of(material), map, drift), map);
 #ifdef TEXTURED
@@ -68,12 +70,13 @@ Surface surface_of(uvec4 material, Mapping map, vec2 drift) {
 }
 
 Surface ground_surface(vec3 place, vec3 normal) {
-    vec3 dx = dFdx(varyings.position), dy = dFdy(varyings.position);
-    vec2 sheared = place.xz + place.y * vec2(1.0, -1.0);
+    vec3 dx = dFdx(varyings.centre_position), dy = dFdy(varyings.centre_position);
+    vec3 centre = eye_wrapped + varyings.centre_position;
+    vec2 sheared = centre.xz + centre.y * vec2(1.0, -1.0);
     vec4 fine = texture(patterns, vec3(sheared / 64.0, NOISE_LAYER));
     vec4 coarse = texture(patterns, vec3(sheared / 2048.0, NOISE_LAYER));
     vec2 drift = drift_at(place);
-    uvec4 first, second;
+    Material first, second;
     float t = heaviest(exp2(3.0 * fine + 1.5 * coarse), first, second);
 
     // Each axis that the ground faces gives a map, so that cliffs are not stretched.
@@ -96,11 +99,11 @@ Surface ground_surface(vec3 place, vec3 normal) {
 
 // Colours blend, but only the heaviest material shows its pattern, along the axis that the ground faces most.
 Surface ground_surface(vec3 place, vec3 normal) {
-    uvec4 first, second;
+    Material first, second;
     float t = heaviest(vec4(1.0), first, second);
     vec3 facing = abs(normal);
     int axis = facing.y * 1.25 > max(facing.x, facing.z) ? 1 : facing.x > facing.z ? 0 : 2;
-    Mapping map = map_along(axis, place, dFdx(varyings.position), dFdy(varyings.position), normal);
+    Mapping map = map_along(axis, place, dFdx(varyings.centre_position), dFdy(varyings.centre_position), normal);
     Surface a = plain_surface(first), b = plain_surface(second);
 #ifdef TEXTURED
     add_textures(a, first, map);

@@ -27,9 +27,9 @@ float exact_mix(float a, float b, float t) {
 }
 
 // `vertices` are this one in the tile, and the two of the parent between which it lies.
-uvec3 read_three(ivec3 vertices, int plane) {
-    return uvec3(read(first_planes.x, plane, vertices.x), read(first_planes.y, plane, vertices.y),
-                 read(first_planes.y, plane, vertices.z));
+uvec3 read_three(ivec3 vertices, ivec3 planes) {
+    return uvec3(read(first_planes.x, planes.x, vertices.x), read(first_planes.y, planes.y, vertices.y),
+                 read(first_planes.y, planes.z, vertices.z));
 }
 
 void main() {
@@ -45,11 +45,12 @@ void main() {
     float towards = exact_mix(exact_mix(morph.x, morph.y, across.x), exact_mix(morph.z, morph.w, across.x), across.y);
 
     // From the eye's whole metres before anything is rounded, so that high ground is as steady as low.
-    precise vec3 heights = uintBitsToFloat(read_three(vertices, 0)) - float(eye_whole.y);
+    precise vec3 heights = uintBitsToFloat(read_three(vertices, ivec3(0))) - float(eye_whole.y);
     precise vec3 position;
     position.xz = vec2(corner + (at << level)) * cell_size - cell_rest;
     position.y = exact_mix(heights.x, (heights.y + heights.z) * 0.5, towards) - eye_rest.y;
 #ifndef DEPTH
+    varyings.centre_position = position;
     varyings.position = position;
 #endif
 #ifndef FINE
@@ -58,15 +59,15 @@ void main() {
     gl_Position = view_projection * vec4(position, 1.0);
 
 #ifndef DEPTH
-    uvec3 normals = read_three(vertices, 1);
+    uvec3 normals = read_three(vertices, ivec3(1));
     varyings.normal = mix(unpackSnorm2x16(normals.x), (unpackSnorm2x16(normals.y) + unpackSnorm2x16(normals.z)) * 0.5, towards);
 #ifdef DEBUG
     varyings.cell_and_level = vec3(at, level);
 #elif NUMBER > 0
     for (int i = 0; i < NUMBER; i++) {
-        // A tile stores no planes past its last material.
+        // A tile stores no planes past its last material, and a read there could leave the buffer.
         bvec3 has = lessThan(uvec3(i), level_edges_and_planes.zww);
-        uvec3 weights = mix(uvec3(0u), read_three(vertices, 2 + i), has);
+        uvec3 weights = mix(uvec3(0u), read_three(vertices, ivec3(has) * (2 + i)), has);
         varyings.weights[i] = mix(unpackUnorm4x8(weights.x), (unpackUnorm4x8(weights.y) + unpackUnorm4x8(weights.z)) * 0.5, towards);
     }
 #endif

@@ -4,6 +4,7 @@
 const float TOE = 0.09, SHOULDER = 0.28, FOOT = 0.088;
 
 vec3 tone_map(vec3 light) {
+    light = max(light, 0.0);
     vec3 curved = light * (light + TOE) / (light * (light + SHOULDER) + FOOT);
     return sqrt(curved) * (0.9 + 0.1 * curved);
 }

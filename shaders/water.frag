@@ -4,7 +4,7 @@
 #include "sky.glsl"
 
 flat in float level;
-flat in uvec4 material;
+flat in uvec4 factors;
 
 out vec4 frag_color;
 
@@ -58,7 +58,7 @@ void main() {
     float bed = distance_ahead(texelFetch(scene_depth, ivec2(gl_FragCoord.xy * fragment_size), 0).x);
     float depth = max(bed - ahead, 0.0) * length(ray) * mix(abs(direction.y), 1.0, 0.12);
 
-    Surface water = plain_surface(material);
+    Surface water = plain_surface(Material(factors, uvec4(0u)));
     vec3 normal = rippled_normal((eye_wrapped + position).xz, distance), mirrored = reflect(direction, normal);
     mirrored.y = abs(mirrored.y);
     vec3 mirror = whole_sky(mirrored, 0.0);
@@ -74,7 +74,7 @@ void main() {
     vec3 body = water.albedo * (sky_light + direct_light * to_light.y * sunlit) * mix(0.9, 0.3, 1.0 - exp(-depth / 9.0));
     float grazing = 1.0 - saturate(abs(dot(normal, direction)));
     // More than Schlick's fifth power gives: a sky that is exposed for the land is too dim to show in that.
-    float fresnel = (0.03 + 0.9 * pow(grazing, 3.5)) * saturate(depth * 12.0);
+    float fresnel = (0.03 + 0.9 * pow(saturate(grazing), 3.5)) * saturate(depth * 12.0);
     Brdf brdf = Brdf(vec3(0.0), vec3(0.02), normal, -direction, 0.12 + 0.15 * saturate(distance / 1500.0), 0.0);
     vec3 glints = reflected(brdf, to_light) * direct_light * sunlit + punctual_lighting(brdf, position) * lamps_on;
 

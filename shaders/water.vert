@@ -3,13 +3,13 @@
 layout(location = 0) uniform mat4 view_projection;
 
 layout(location = 0) in vec3 corner;
-layout(location = 1) in uvec4 corner_material;
+layout(location = 1) in uvec4 corner_factors;
 
 flat out float level;
-flat out uvec4 material;
+flat out uvec4 factors;
 
 void main() {
     level = corner.y;
-    material = corner_material;
+    factors = corner_factors;
     gl_Position = view_projection * vec4(corner, 1.0);
 }

@@ -1,3 +1,4 @@
+/* The sky's colours and the light, interpolated from a table by the height of the sun, and greyed by clouds and fog. */
 #include "render/atmosphere.h"
 
 #include "base/error.h"

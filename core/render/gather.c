@@ -1,10 +1,11 @@
 /* The first half of a frame: what each pass draws. Once its lists have grown, it allocates nothing. */
 #include "render/renderer.h"
 
+#include "base/assert.h"
+
 /* Metres by which a lamp may stick out of the roof's bounds, and still count as under it. */
 #define ROOF_MARGIN 1.0
-/* Texels of a shadow map: what is smaller than the first casts no shadow in it, and details under the second none.
- */
+/* Texels of a shadow map: a model under the first casts no shadow in it, nor do details under the second. */
 #define LEAST_CASTER 3.0f
 #define SHADOW_LOD_ERROR 3.0f
 
@@ -30,6 +31,7 @@ void wbm_gather_lod(wbm_renderer *renderer, const wbm_instance_batch *batch, uns
     if (batch->drawable->model && passes & WBM_PASS_BIT(WBM_PASS_CAMERA))
         renderer->gpu.stats.instances += batch->instances.count;
     const wbm_drawable *drawable = batch->drawable;
+    WBM_ASSERT(!(passes & ~renderer->view.passes));
     while (level--) drawable = drawable->next_lod;
     for (; passes; passes &= passes - 1) {
         const wbm_pass pass = (wbm_pass)__builtin_ctz(passes);
@@ -67,7 +69,7 @@ void wbm_gather_frame(wbm_renderer *renderer) {
     wbm_viewpoint *view = &renderer->view;
     renderer->atmosphere = wbm_atmosphere_of(&renderer->frame->sky);
     wbm_viewpoint_begin(view, renderer->frame, &renderer->preset);
-    wbm_draw_lists_clear(&renderer->draws);
+    wbm_draw_lists_clear(&renderer->draws, view->pose.position, renderer->frame->mode != WBM_VIEW_SHADED);
     wbm_lights_clear(&renderer->lights);
 
     wbm_roads_show(renderer, wbm_ground_update(renderer));
@@ -85,6 +87,7 @@ void wbm_gather_frame(wbm_renderer *renderer) {
     wbm_roads_gather(renderer);
     wbm_ground_gather(renderer);
     wbm_waters_gather(renderer);
+    wbm_draw_lists_sort(&renderer->gpu, &renderer->draws);
     wbm_lights_sort_into_clusters(&renderer->gpu, &renderer->lights);
     renderer->gpu.stats.lights = renderer->lights.list.count;
 }

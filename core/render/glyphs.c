@@ -1,3 +1,4 @@
+/* Rasterises glyphs on demand, packs them into the atlas in shelves, and finds them again through a hash table. */
 #include "render/glyphs.h"
 
 #include "base/hash.h"

@@ -1,5 +1,7 @@
 #include "render/gpu.h"
 
+#include "base/assert.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -121,10 +123,27 @@ void wbm_gpu_set_surface_filter(const wbm_gpu *gpu, GLuint texture) {
     }
 }
 
-void wbm_gpu_make_mipmaps(const wbm_gpu *gpu, GLuint array, GLenum format, GLuint levels, GLuint first, GLuint count) {
-    GLuint view = 0;
-    gpu->gl.GenTextures(1, &view);
-    gpu->gl.TextureView(view, GL_TEXTURE_2D_ARRAY, array, format, 0, levels, first, count);
-    gpu->gl.GenerateTextureMipmap(view);
-    gpu->gl.DeleteTextures(1, &view);
+GLuint wbm_gpu_mipmapped_array(const wbm_gpu *gpu, GLenum format, uint32_t size, uint32_t layers) {
+    WBM_ASSERT(size && !(size & (size - 1)));
+    GLuint array = 0;
+    gpu->gl.CreateTextures(GL_TEXTURE_2D_ARRAY, 1, &array);
+    gpu->gl.TextureStorage3D(array, (GLsizei)wbm_mipmap_levels(size), format, (GLsizei)size, (GLsizei)size,
+                             (GLsizei)layers);
+    return array;
+}
+
+/* In a texture of its own. Given a view of the one layer, Mesa rewrites all layers of the array in the view's format.
+ */
+void wbm_gpu_make_mipmaps(const wbm_gpu *gpu, GLuint array, GLenum format, uint32_t size, GLuint layer) {
+    const GladGLContext *gl = &gpu->gl;
+    const GLenum target = GL_TEXTURE_2D_ARRAY;
+    const GLuint scratch = wbm_gpu_mipmapped_array(gpu, format, size, 1);
+    gl->CopyImageSubData(array, target, 0, 0, 0, (GLint)layer, scratch, target, 0, 0, 0, 0, (GLsizei)size,
+                         (GLsizei)size, 1);
+    gl->GenerateTextureMipmap(scratch);
+    for (GLint level = 1; size >> level; level++) {
+        const GLsizei side = (GLsizei)(size >> level);
+        gl->CopyImageSubData(scratch, target, level, 0, 0, 0, array, target, level, 0, 0, (GLint)layer, side, side, 1);
+    }
+    gl->DeleteTextures(1, &scratch);
 }

@@ -11,7 +11,7 @@
 typedef enum wbm_unit {
     WBM_UNIT_PATTERNS,
     WBM_UNIT_COLORS,
-    WBM_UNIT_NORMALS,
+    WBM_UNIT_DATA, /* The same layers as the colours, but linear. */
     WBM_UNIT_SHADOWS,
     WBM_UNIT_MATERIALS,
     WBM_UNIT_TILES,
@@ -86,5 +86,9 @@ void wbm_gpu_switch(const wbm_gpu *gpu, GLenum capability, bool on);
 void wbm_gpu_set_filter(const wbm_gpu *gpu, GLuint texture, GLint minify, GLint wrap);
 /* Mipmapped, repeating, and sharp at a slant where the device can afford it. */
 void wbm_gpu_set_surface_filter(const wbm_gpu *gpu, GLuint texture);
-/* Makes the smaller levels of some layers of an array, averaging them as `format`. */
-void wbm_gpu_make_mipmaps(const wbm_gpu *gpu, GLuint array, GLenum format, GLuint levels, GLuint first, GLuint count);
+
+/* These take the size of a square, which is a power of two. */
+static inline GLuint wbm_mipmap_levels(uint32_t size) { return (GLuint)__builtin_ctz(size) + 1; }
+GLuint wbm_gpu_mipmapped_array(const wbm_gpu *gpu, GLenum format, uint32_t size, uint32_t layers);
+/* Makes the smaller levels of one layer of an array, averaging them as `format`. */
+void wbm_gpu_make_mipmaps(const wbm_gpu *gpu, GLuint array, GLenum format, uint32_t size, GLuint layer);

@@ -30,8 +30,8 @@ wbm_status wbm_gpu_cache_open(wbm_gpu_cache *cache, wbm_gpu *gpu, wbm_error *err
                              .vertices = {sizeof(wbm_gpu_vertex)},
                              .indices = {sizeof(uint32_t)},
                              .instances = {sizeof(wbm_gpu_instance)},
-                             .materials = {sizeof(wbm_gpu_material), .holds_texels = true},
-                             .tile_planes = {sizeof(uint32_t), .holds_texels = true},
+                             .materials = {sizeof(wbm_gpu_material), .item_texels = 2},
+                             .tile_planes = {sizeof(uint32_t), .item_texels = 1},
                              .tile_indices = {sizeof(uint16_t)}};
     return wbm_registry_listen(gpu->registry, listener_of(cache), error);
 }

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "base/vector.h"
+#include "render/gpu_material.h"
 #include "render/heap.h"
 #include "render/patterns.h"
-#include "render/textures.h"
 #include "wayberm/tiles.h"
 
 /* As shaders/mesh.vert reads it. */
@@ -26,15 +26,7 @@ typedef struct wbm_gpu_instance {
     uint32_t first_material, seed;
 } wbm_gpu_instance;
 
-/* As shaders/material.glsl unpacks it. */
-typedef struct wbm_gpu_material {
-    uint32_t color_and_opacity, glow_and_roughness, pattern_metal_and_layers;
-    float repeats_per_metre;
-} wbm_gpu_material;
-
-enum { WBM_LAYERS_SHIFT = 10 };
-
-/* How a run of triangles is drawn: one style, one way of facing, and any of the flags. Passes draw in this order. */
+/* How a submesh is drawn: one style, one way of facing, and any of the flags. Passes draw in this order. */
 typedef enum wbm_pipeline {
     WBM_PIPELINE_TEXTURED = 1,
     WBM_PIPELINE_BLEND = 2,
@@ -46,20 +38,30 @@ typedef enum wbm_pipeline {
     WBM_PIPELINE_LEAF_CARDS = 48, /* Cut out by a pattern. */
     WBM_PIPELINE_MARKING = 64,
     WBM_PIPELINE_TRANSLUCENT = 80,
-    WBM_PIPELINE_COUNT = 96,
     WBM_PIPELINE_STYLE = 112,
 } wbm_pipeline;
+
+typedef struct wbm_gpu_part {
+    wbm_mesh_part part; /* It counts indices from the heap's start. */
+    float centre[3];    /* Of its bounds, from the mesh's origin. */
+} wbm_gpu_part;
 
 typedef struct wbm_gpu_mesh {
     wbm_heap_range vertices, indices;
     wbm_bounds roof; /* Of its structures' faces that look down. Inside out if there are none. */
     size_t part_count;
-    wbm_mesh_part parts[]; /* By kind, so that submeshes are long. They count indices from the heap's start. */
+    wbm_gpu_part parts[]; /* By kind, so that submeshes are long. */
 } wbm_gpu_mesh;
 
+enum { WBM_CASTS_NO_SHADOW = UINT8_MAX };
+
+/* Parts that lie together and are drawn alike. A translucent one is a single part, so that it can be sorted. */
 typedef struct wbm_submesh {
     uint32_t first_index, index_count, first_vertex;
-    unsigned pipeline;
+    uint8_t pipeline;
+    uint8_t caster;   /* The pipeline that draws it into shadow maps, or WBM_CASTS_NO_SHADOW. */
+    bool has_prepass; /* It is translucent, but solid in places. */
+    const float *centre;
 } wbm_submesh;
 
 /* A mesh with a list of materials: a model, or a piece of road. */
@@ -72,6 +74,7 @@ typedef struct wbm_drawable {
     struct wbm_drawable *next_lod; /* Which has only submeshes and a mesh, of its own, and `cells`. */
     float cells;                   /* How many of its smallest details make up the radius. */
     uint32_t latest_batch;         /* Counting from 1, in the list that was last added to. */
+    bool is_translucent;           /* In some submesh. */
     size_t submesh_count;
     wbm_submesh submeshes[];
 } wbm_drawable;
@@ -83,12 +86,14 @@ typedef struct wbm_instance_batch {
     float radius, range; /* Of the largest copy. */
     unsigned group;
     bool reflected;
-    uint32_t earlier; /* The drawable's batch before this one, counting from 1. */
+    uint32_t earlier;             /* The drawable's batch before this one, counting from 1. */
+    const wbm_gpu_instance *kept; /* Its instances, if the drawable is translucent. */
 } wbm_instance_batch;
 
 typedef struct wbm_instance_batches {
     wbm_heap_range instances;
     WBM_ARRAY(wbm_instance_batch) list;
+    WBM_ARRAY(wbm_gpu_instance) kept; /* Those that each frame must sort. */
 } wbm_instance_batches;
 
 /* Nearer than this many of its own cells a tile is whole, and at each doubling of that it has a simpler mesh. */
@@ -131,8 +136,7 @@ typedef struct wbm_gpu_cache {
 wbm_status wbm_gpu_cache_open(wbm_gpu_cache *cache, wbm_gpu *gpu, wbm_error *error);
 void wbm_gpu_cache_close(wbm_gpu_cache *cache);
 
-/* Where a resource's copy is kept. It moves with the next call. Like all below, NULL after a failure, which is noted.
- */
+/* Where a resource's copy is kept, until the next call. Like all below, NULL after a failure, which is noted. */
 wbm_gpu_cache_entry *wbm_gpu_cache_find(wbm_gpu_cache *cache, uint64_t id, wbm_resource_type type);
 
 /* The caller holds a count on each resource that it names. */

@@ -59,12 +59,14 @@ static void measure_paint(wbm_gpu_vertex *vertices, const uint32_t corners[3]) {
 
 static void pack_part(packing *work, const wbm_mesh_part *part) {
     const size_t first_vertex = work->vertices.count, first_index = work->indices.count;
+    wbm_bounds bounds = WBM_NO_BOUNDS;
     for (size_t i = 0; i < part->index_count; i++) {
         const uint32_t index = work->mesh->indices[part->first_index + i];
         const wbm_vertex *vertex = &work->mesh->vertices[index];
         if (work->packed_as[index] <= first_vertex) {
             WBM_APPEND(&work->arena, &work->vertices, pack_vertex(vertex, part));
             work->packed_as[index] = (uint32_t)work->vertices.count;
+            bounds = wbm_bounds_with(bounds, wbm_from_floats(vertex->position));
             if (part->kind == WBM_MESH_STRUCTURE && vertex->normal[1] < -ROOF_SLANT) {
                 const wbm_vec3 position = wbm_add(work->mesh->origin, wbm_from_floats(vertex->position));
                 work->cached->roof = wbm_bounds_with(work->cached->roof, position);
@@ -75,9 +77,10 @@ static void pack_part(packing *work, const wbm_mesh_part *part) {
     for (size_t i = 0; part->kind == WBM_MESH_MARKING && i < part->index_count; i += 3) {
         measure_paint(work->vertices.items, &work->indices.items[first_index + i]);
     }
-    wbm_mesh_part *packed = &work->cached->parts[work->cached->part_count++];
-    *packed = *part;
-    packed->first_index = (uint32_t)first_index;
+    wbm_gpu_part *packed = &work->cached->parts[work->cached->part_count++];
+    packed->part = *part;
+    packed->part.first_index = (uint32_t)first_index;
+    wbm_to_floats(wbm_between(bounds.low, bounds.high, 0.5), packed->centre);
 }
 
 static wbm_status pack_mesh(void *user, wbm_error *error) {
@@ -99,7 +102,7 @@ static wbm_status pack_mesh(void *user, wbm_error *error) {
 
 wbm_gpu_mesh *wbm_gpu_mesh_create(wbm_gpu_cache *cache, const wbm_mesh_data *mesh) {
     wbm_gpu *gpu = cache->gpu;
-    wbm_gpu_mesh *made = wbm_alloc_zeroed(gpu->allocator, 1, sizeof *made + mesh->part_count * sizeof *mesh->parts);
+    wbm_gpu_mesh *made = wbm_alloc_zeroed(gpu->allocator, 1, sizeof *made + mesh->part_count * sizeof *made->parts);
     if (!wbm_gpu_require(gpu, made)) return NULL;
     made->roof = WBM_NO_BOUNDS;
     packing work = {.arena.allocator = gpu->allocator, .mesh = mesh, .cached = made};
@@ -112,7 +115,7 @@ wbm_gpu_mesh *wbm_gpu_mesh_create(wbm_gpu_cache *cache, const wbm_mesh_data *mes
         wbm_gpu_mesh_destroy(cache, made);
         return NULL;
     }
-    for (size_t i = 0; i < made->part_count; i++) made->parts[i].first_index += made->indices.first;
+    for (size_t i = 0; i < made->part_count; i++) made->parts[i].part.first_index += made->indices.first;
     return made;
 }
 

@@ -1,10 +1,9 @@
-/* Materials, and the meshes that are drawn with them: pieces of road, and models with their coarser selves. */
+/* Drawables: a mesh with its materials, split into submeshes by pipeline; and for a model, its levels of detail. */
 #include "render/gpu_cache.h"
 
+#include "base/assert.h"
 #include "base/vector.h"
 #include "render/lod.h"
-
-#include <float.h>
 
 /* A coarser mesh is kept if it has at most this share of the triangles of the one before. */
 #define WORTHWHILE 0.7
@@ -15,46 +14,57 @@ static const struct {
     uint32_t thinning;
 } lod_levels[] = {{64, 1}, {22, 3}, {9, 8}, {4, 24}};
 
-static uint32_t quantise(double share, uint32_t top) { return (uint32_t)(share * top + 0.5); }
-
-static uint32_t pack_color(wbm_color color) {
-    return quantise(color.r, 255) | quantise(color.g, 255) << 8 | quantise(color.b, 255) << 16;
-}
-
 wbm_gpu_material wbm_gpu_cache_material(wbm_gpu_cache *cache, wbm_material material) {
     const wbm_material_data *data = wbm_material_get(cache->gpu->registry, material);
     /* Panes are worked out as they are drawn. */
     if (data->pattern != WBM_PATTERN_WINDOW) cache->patterns.wanted |= 1u << data->pattern;
-    const uint32_t color_layer = wbm_textures_layer(cache->gpu, &cache->textures, data->texture, true);
-    const uint32_t normal_layer = wbm_textures_layer(cache->gpu, &cache->textures, data->normal_map, false);
-    return (wbm_gpu_material){
-        pack_color(data->color) | quantise(data->opacity, 255) << 24,
-        pack_color(data->emissive) | quantise(data->roughness, 255) << 24,
-        (uint32_t)data->pattern | quantise(data->metallic, 31) << 5 | color_layer << WBM_LAYERS_SHIFT |
-            normal_layer << 21,
-        (float)wbm_min(1 / data->tile, FLT_MAX),
-    };
+    return wbm_gpu_material_pack(cache->gpu, &cache->textures, data);
 }
 
 static unsigned style_of(const wbm_registry *registry, const wbm_material_data *material) {
-    const wbm_texture_data *texture = wbm_texture_get(registry, material->texture);
     if (material->pattern >= WBM_PATTERN_LEAVES) return WBM_PIPELINE_LEAF_CARDS;
     if (material->pattern == WBM_PATTERN_WINDOW) return WBM_PIPELINE_PANES;
-    if (material->opacity < 1) return WBM_PIPELINE_TRANSLUCENT;
-    return texture && texture->has_alpha ? WBM_PIPELINE_CUTOUT : WBM_PIPELINE_OPAQUE;
+    switch (wbm_material_traits_of(registry, material).alpha) {
+    case WBM_ALPHA_CLASS_CUTOUT: return WBM_PIPELINE_CUTOUT;
+    case WBM_ALPHA_CLASS_TRANSLUCENT: return WBM_PIPELINE_TRANSLUCENT;
+    default: return WBM_PIPELINE_OPAQUE;
+    }
 }
 
 static bool is_cut_out(unsigned style) { return style == WBM_PIPELINE_LEAF_CARDS || style == WBM_PIPELINE_CUTOUT; }
 
-static unsigned pipeline_of(const wbm_registry *registry, const wbm_mesh_part *part, const wbm_material *materials) {
+/* Submeshes that differ only in how they are shaded are one to a shadow map. */
+static unsigned caster_of(unsigned style, wbm_material_traits traits) {
+    switch (style) {
+    case WBM_PIPELINE_PANES: return WBM_PIPELINE_OPAQUE;
+    case WBM_PIPELINE_MARKING: return WBM_CASTS_NO_SHADOW;
+    case WBM_PIPELINE_TRANSLUCENT: return traits.casts_shadow ? WBM_PIPELINE_CUTOUT : WBM_CASTS_NO_SHADOW;
+    default: return style;
+    }
+}
+
+static wbm_submesh submesh_of(const wbm_registry *registry, const wbm_gpu_mesh *mesh, size_t index,
+                              const wbm_material *materials) {
+    const wbm_mesh_part *part = &mesh->parts[index].part;
     const wbm_material_data *first = wbm_material_get(registry, materials[part->slot]);
     const wbm_material_data *second = wbm_material_get(registry, materials[part->blend_slot]);
-    const bool textured = first->texture.id || first->normal_map.id || second->texture.id || second->normal_map.id;
-    const unsigned maps = textured ? WBM_PIPELINE_TEXTURED : 0, style = style_of(registry, first);
-    if (part->kind == WBM_MESH_MARKING) return maps | WBM_PIPELINE_MARKING;
-    const unsigned sides = part->kind == WBM_MESH_SHEET || is_cut_out(style) ? WBM_PIPELINE_TWO_SIDED : 0;
-    if (style == WBM_PIPELINE_LEAF_CARDS || style == WBM_PIPELINE_PANES) return style | sides;
-    return style | sides | maps | (first != second ? WBM_PIPELINE_BLEND : 0);
+    const wbm_material_traits traits = wbm_material_traits_of(registry, first);
+    const bool is_marking = part->kind == WBM_MESH_MARKING;
+    const unsigned style = is_marking ? WBM_PIPELINE_MARKING : style_of(registry, first);
+    unsigned pipeline = style;
+    if (part->kind == WBM_MESH_SHEET || is_cut_out(style)) pipeline |= WBM_PIPELINE_TWO_SIDED;
+    if (style != WBM_PIPELINE_LEAF_CARDS && style != WBM_PIPELINE_PANES) {
+        if (traits.is_textured || wbm_material_traits_of(registry, second).is_textured)
+            pipeline |= WBM_PIPELINE_TEXTURED;
+        if (first != second && !is_marking) pipeline |= WBM_PIPELINE_BLEND;
+    }
+    return (wbm_submesh){.first_index = part->first_index,
+                         .index_count = part->index_count,
+                         .first_vertex = mesh->vertices.first,
+                         .pipeline = (uint8_t)pipeline,
+                         .caster = (uint8_t)caster_of(style, traits),
+                         .has_prepass = style == WBM_PIPELINE_TRANSLUCENT && traits.has_solid_parts,
+                         .centre = mesh->parts[index].centre};
 }
 
 static bool upload_materials(wbm_gpu_cache *cache, const wbm_material *materials, size_t count, wbm_heap_range *range) {
@@ -75,13 +85,16 @@ static wbm_drawable *list_submeshes(wbm_gpu *gpu, wbm_gpu_mesh *mesh, const wbm_
     if (!wbm_gpu_require(gpu, made)) return NULL;
     made->mesh = mesh;
     for (size_t i = 0; i < mesh->part_count; i++) {
-        const wbm_mesh_part *part = &mesh->parts[i];
-        const unsigned pipeline = pipeline_of(gpu->registry, part, materials);
-        if (!made->submesh_count || made->submeshes[made->submesh_count - 1].pipeline != pipeline) {
-            made->submeshes[made->submesh_count++] =
-                (wbm_submesh){part->first_index, 0, mesh->vertices.first, pipeline};
+        const wbm_submesh submesh = submesh_of(gpu->registry, mesh, i, materials);
+        const bool is_translucent = submesh.pipeline >= WBM_PIPELINE_TRANSLUCENT;
+        wbm_submesh *last = made->submesh_count ? &made->submeshes[made->submesh_count - 1] : NULL;
+        WBM_ASSERT(!last || last->first_index + last->index_count == submesh.first_index);
+        if (last && last->pipeline == submesh.pipeline && !is_translucent) {
+            last->index_count += submesh.index_count;
+        } else {
+            made->submeshes[made->submesh_count++] = submesh;
         }
-        made->submeshes[made->submesh_count - 1].index_count += part->index_count;
+        made->is_translucent |= is_translucent;
     }
     return made;
 }

@@ -32,7 +32,8 @@ static void take_palette(wbm_renderer *renderer) {
     ground->is_textured = false;
     for (size_t i = 0; i < ground->palette.material_count; i++) {
         ground->materials[i] = wbm_gpu_cache_material(&renderer->cache, ground->palette.materials[i]);
-        ground->is_textured |= ground->materials[i].pattern_metal_and_layers >> WBM_LAYERS_SHIFT != 0;
+        ground->is_textured |= ground->materials[i].color_layer || ground->materials[i].normal_layer ||
+                               ground->materials[i].roughness_layer;
     }
 }
 
@@ -87,8 +88,7 @@ static int32_t cells_from_eye(int32_t index, int32_t level, double eye_cell) {
     return (int32_t)wbm_clamp(ldexp((double)index * WBM_TILE_CELLS, level) - eye_cell, -0x1p30, 0x1p30);
 }
 
-/* `cells` is how many of its own cells away the tile is. Only exact triangles meet their neighbours' without a skirt.
- */
+/* `cells` is the distance in the tile's own cells. Only exact triangles meet their neighbours' without a skirt. */
 static wbm_heap_range triangles_of(const wbm_renderer *renderer, const wbm_gpu_tile *cached, bool exact, float cells) {
     if (!cached->simplified[0].count) {
         return (wbm_heap_range){cached->holed.first, exact ? cached->holed_without_skirt : cached->holed.count};

@@ -1,4 +1,10 @@
+/* A first-fit allocator over one GL buffer, which doubles when it is full.
+ *
+ * Free ranges are listed by address and merged with their neighbours on release. So each is followed by a range that is
+ * in use, and there are never more gaps than ranges. */
 #include "render/heap.h"
+
+#include "base/assert.h"
 
 #include <string.h>
 
@@ -17,7 +23,7 @@ static void delete_buffer(wbm_gpu *gpu, wbm_heap *heap) {
 static bool grow(wbm_gpu *gpu, wbm_heap *heap, size_t wanted) {
     const GladGLContext *gl = &gpu->gl;
     size_t limit = MAX_HEAP_BYTES / heap->item_size;
-    if (heap->holds_texels && limit > (size_t)gpu->max_texels) limit = (size_t)gpu->max_texels;
+    if (limit * heap->item_texels > (size_t)gpu->max_texels) limit = (size_t)gpu->max_texels / heap->item_texels;
     if (wanted > limit) {
         wbm_error_set(wbm_gpu_error(gpu), WBM_ERROR_LIMIT, "", "the scene is past the limit of %zu bytes in a buffer",
                       limit * heap->item_size);
@@ -77,6 +83,7 @@ bool wbm_heap_alloc(wbm_gpu *gpu, wbm_heap *heap, const void *items, size_t coun
 }
 
 void wbm_heap_write(wbm_gpu *gpu, const wbm_heap *heap, uint32_t first, const void *items, size_t count) {
+    WBM_ASSERT(first + count <= heap->end && heap->end <= heap->capacity);
     const size_t bytes = count * heap->item_size;
     gpu->gl.NamedBufferSubData(heap->buffer, (GLintptr)(first * heap->item_size), (GLsizeiptr)bytes, items);
     gpu->stats.uploaded_bytes += bytes;
@@ -88,6 +95,10 @@ void wbm_heap_release(wbm_gpu *gpu, wbm_heap *heap, wbm_heap_range *range) {
     *range = (wbm_heap_range){0};
     size_t at = 0;
     while (at < heap->gaps.count && gaps[at].first < freed.first) at++;
+    /* A range that is released twice overlaps a gap, or lies past the end. */
+    WBM_ASSERT(heap->range_count > 0 &&
+               freed.first + freed.count <= (at < heap->gaps.count ? gaps[at].first : heap->end));
+    WBM_ASSERT(at == 0 || gaps[at - 1].first + gaps[at - 1].count <= freed.first);
     if (at < heap->gaps.count && gaps[at].first == freed.first + freed.count) {
         freed.count += gaps[at].count;
         remove_gap(heap, at);
@@ -103,6 +114,7 @@ void wbm_heap_release(wbm_gpu *gpu, wbm_heap *heap, wbm_heap_range *range) {
         memmove(&gaps[at + 1], &gaps[at], (heap->gaps.count++ - at) * sizeof *gaps);
         gaps[at] = freed;
     }
+    WBM_ASSERT(heap->gaps.count < heap->range_count);
     if (--heap->range_count == 0) delete_buffer(gpu, heap);
 }
 

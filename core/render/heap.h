@@ -11,12 +11,12 @@ typedef struct wbm_heap_range {
 /* Ready for use once `item_size` is set. It has a buffer for as long as it has a range out. */
 typedef struct wbm_heap {
     size_t item_size;
-    bool holds_texels; /* And so may grow only as far as a buffer texture reaches. */
+    size_t item_texels; /* If not 0, it may grow only as far as a buffer texture reaches. */
     GLuint buffer, texture;
     uint32_t capacity, end; /* Nothing is taken from `end` on. */
     size_t range_count;
-    WBM_ARRAY(wbm_heap_range)
-    gaps; /* Before `end`, in order, with room for one per range: so giving back cannot fail. */
+    /* Before `end`, in order, with room for one per range: so a release cannot fail. */
+    WBM_ARRAY(wbm_heap_range) gaps;
 } wbm_heap;
 
 /* Takes a range and fills it, unless `items` is NULL. It may move the heap to another buffer. */

@@ -1,9 +1,14 @@
-/* Instances of models, sorted so that all that are drawn alike lie together. */
+/* Groups instances of models into batches, each of which is one instanced draw command.
+ *
+ * It is a counting sort: adding an instance counts it in its batch, and the upload turns the counts into places. It is
+ * stable, so the same instances always give the same picture. */
 #include "render/gpu_cache.h"
 
+#include "base/assert.h"
 #include "base/vector.h"
 
 #include <float.h>
+#include <string.h>
 
 /* A drawable's batches are chained from its `latest_batch`, which is stale unless that batch is the drawable's own. */
 static wbm_instance_batch *find_batch(wbm_gpu_cache *cache, wbm_instance_batches *batches, wbm_drawable *drawable,
@@ -51,10 +56,32 @@ void wbm_instance_batches_add(wbm_gpu_cache *cache, wbm_instance_batches *batche
     batch->range = (float)wbm_max(batch->range, instance->range);
 }
 
+/* Translucent instances are drawn in order of distance, so their places must stay where the CPU can read them. */
+static bool reserve_kept(wbm_gpu *gpu, wbm_instance_batches *batches) {
+    size_t count = 0;
+    for (size_t i = 0; i < batches->list.count; i++) {
+        if (batches->list.items[i].drawable->is_translucent) count += batches->list.items[i].instances.count;
+    }
+    batches->kept.count = 0;
+    return !count || WBM_GPU_RESERVE(gpu, &batches->kept, count);
+}
+
+static void keep_translucent(wbm_instance_batches *batches, const wbm_gpu_instance *sorted) {
+    for (size_t i = 0; i < batches->list.count; i++) {
+        wbm_instance_batch *batch = &batches->list.items[i];
+        if (!batch->drawable->is_translucent) continue;
+        batch->kept =
+            memcpy(&batches->kept.items[batches->kept.count],
+                   &sorted[batch->instances.first - batches->instances.first], batch->instances.count * sizeof *sorted);
+        batches->kept.count += batch->instances.count;
+    }
+}
+
 bool wbm_instance_batches_upload(wbm_gpu_cache *cache, wbm_instance_batches *batches) {
     wbm_gpu *gpu = cache->gpu;
     const size_t count = cache->pending.count;
-    bool ready = gpu->failure.status == WBM_OK && WBM_GPU_RESERVE(gpu, &cache->sorted, count);
+    bool ready =
+        gpu->failure.status == WBM_OK && WBM_GPU_RESERVE(gpu, &cache->sorted, count) && reserve_kept(gpu, batches);
     if (count > batches->instances.count || !count) {
         wbm_heap_release(gpu, &cache->instances, &batches->instances);
         ready = ready && wbm_heap_alloc(gpu, &cache->instances, NULL, count, &batches->instances);
@@ -72,6 +99,9 @@ bool wbm_instance_batches_upload(wbm_gpu_cache *cache, wbm_instance_batches *bat
         const uint32_t place = --batches->list.items[pending->batch].instances.first;
         cache->sorted.items[place - batches->instances.first] = pending->instance;
     }
+    WBM_ASSERT(end == batches->instances.first + count &&
+               batches->list.items[0].instances.first == batches->instances.first);
+    keep_translucent(batches, cache->sorted.items);
     wbm_heap_write(gpu, &cache->instances, batches->instances.first, cache->sorted.items, count);
     return true;
 }
@@ -79,4 +109,5 @@ bool wbm_instance_batches_upload(wbm_gpu_cache *cache, wbm_instance_batches *bat
 void wbm_instance_batches_free(wbm_gpu_cache *cache, wbm_instance_batches *batches) {
     wbm_heap_release(cache->gpu, &cache->instances, &batches->instances);
     WBM_ARRAY_FREE(cache->gpu->allocator, &batches->list);
+    WBM_ARRAY_FREE(cache->gpu->allocator, &batches->kept);
 }

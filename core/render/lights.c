@@ -1,4 +1,11 @@
+/* Clustered forward shading: from the frame's lights, a list for each cell of a grid over the view frustum.
+ *
+ * The cells are tiles of the screen, cut into slices whose depth grows exponentially. A light is bounded by a sphere.
+ * In each slice that the sphere reaches, its widest cross-section is projected at the slice's near and far depths, so
+ * the block of cells that results never misses a lit pixel. A counting sort then packs all lists into one table. */
 #include "render/lights.h"
+
+#include "base/assert.h"
 
 #include <string.h>
 
@@ -127,7 +134,9 @@ void wbm_lights_sort_into_clusters(wbm_gpu *gpu, wbm_lights *lights) {
     /* Each count becomes its list's end, and filling the list backwards leaves it at the start. */
     uint32_t end = CLUSTERS + 1;
     for (size_t i = 0; i <= CLUSTERS; i++) table[i] = end += table[i];
+    WBM_ASSERT(end == lights->clusters.count);
     visit_clusters(lights, table, false);
+    WBM_ASSERT(table[0] == CLUSTERS + 1);
 }
 
 void wbm_lights_bind(wbm_gpu *gpu, wbm_lights *lights) {

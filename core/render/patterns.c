@@ -1,6 +1,6 @@
 #include "render/patterns.h"
 
-enum { SIZE = 512, LEVELS = 10, LAYERS = 2 * WBM_PATTERN_COUNT };
+enum { SIZE = 512, LAYERS = 2 * WBM_PATTERN_COUNT };
 #define ARRAY_BYTES ((size_t)SIZE * SIZE * LAYERS * 4 * 4 / 3)
 
 static void draw_pattern(wbm_gpu *gpu, wbm_patterns *patterns, wbm_shader_variants *programs, unsigned pattern) {
@@ -15,14 +15,13 @@ static void draw_pattern(wbm_gpu *gpu, wbm_patterns *patterns, wbm_shader_varian
     gl->Viewport(0, 0, SIZE, SIZE);
     wbm_gpu_draw_fullscreen(gpu);
     gl->DeleteFramebuffers(1, &framebuffer);
-    wbm_gpu_make_mipmaps(gpu, patterns->array, GL_RGBA8, LEVELS, 2 * pattern, 2);
+    for (GLuint i = 0; i < 2; i++) wbm_gpu_make_mipmaps(gpu, patterns->array, GL_RGBA8, SIZE, 2 * pattern + i);
     patterns->drawn |= 1u << pattern;
 }
 
 void wbm_patterns_bind(wbm_gpu *gpu, wbm_patterns *patterns, wbm_shader_variants *programs, bool fine) {
     if (!patterns->array) {
-        gpu->gl.CreateTextures(GL_TEXTURE_2D_ARRAY, 1, &patterns->array);
-        gpu->gl.TextureStorage3D(patterns->array, LEVELS, GL_RGBA8, SIZE, SIZE, LAYERS);
+        patterns->array = wbm_gpu_mipmapped_array(gpu, GL_RGBA8, SIZE, LAYERS);
         wbm_gpu_set_surface_filter(gpu, patterns->array);
         gpu->bytes += ARRAY_BYTES;
         /* Its layers hold the plain noise that the terrain, the clouds and the water use. */

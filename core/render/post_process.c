@@ -1,4 +1,8 @@
-/* From the scene as it was drawn to the host's framebuffer: samples, shade in corners, bloom, size, and the overlay. */
+/* From the scene as it was drawn to the host's framebuffer.
+ *
+ * Samples are resolved, or with one sample edges are smoothed in the manner of FXAA. Screen-space ambient occlusion
+ * dims the light that came from the sky, and bloom is read from the mipmaps of a quarter-size copy of what is bright.
+ * The result is upscaled if the preset drew it small, and the overlay goes on top at full size. */
 #include "render/renderer.h"
 
 static void bind_as_scene(const wbm_gpu *gpu, const wbm_target *target) {

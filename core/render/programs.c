@@ -8,9 +8,9 @@
 static const char *const shader_names[] = {"mesh",  "terrain", "sky",     "water",   "glow",   "occlusion",
                                            "bloom", "present", "upscale", "overlay", "pattern"};
 
-static const char *const feature_names[] = {"TEXTURED", "BLEND",       "CUTOUT", "MARKING",       "DEPTH",
-                                            "DEBUG",    "FINE",        "LIGHTS", "SKY_OCCLUSION", "OCCLUSION",
-                                            "FXAA",     "TRANSLUCENT", "PANES",  "LEAF_CARDS",    "BLOOM"};
+static const char *const feature_names[] = {
+    "TEXTURED",      "BLEND",     "CUTOUT", "MARKING",     "DEPTH", "DEBUG",      "FINE",  "LIGHTS",
+    "SKY_OCCLUSION", "OCCLUSION", "FXAA",   "TRANSLUCENT", "PANES", "LEAF_CARDS", "BLOOM", "MULTISAMPLE"};
 
 static void write_macros(const wbm_shader_variant *program, char *text, size_t size) {
     size_t length = (size_t)snprintf(text, size, "#define NUMBER %u\n", program->number);

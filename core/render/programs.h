@@ -36,6 +36,7 @@ typedef enum wbm_feature {
     WBM_FEATURE_PANES = 1 << 12,      /* The window pattern. */
     WBM_FEATURE_LEAF_CARDS = 1 << 13, /* Cut out by a pattern. */
     WBM_FEATURE_BLOOM = 1 << 14,
+    WBM_FEATURE_MULTISAMPLE = 1 << 15,
 } wbm_feature;
 
 typedef struct wbm_shader_variant {

@@ -85,7 +85,7 @@ struct wbm_renderer {
 
     /* The frame in hand. */
     const wbm_frame *frame;
-    bool is_blocking; /* For all tiles, and with no budget for uploads. */
+    bool is_blocking; /* It waits for all tiles, and has no budget for uploads. */
     wbm_preset preset;
     wbm_atmosphere atmosphere;
     wbm_viewpoint view;

@@ -49,8 +49,9 @@ static unsigned fineness(const wbm_renderer *renderer) { return renderer->preset
 
 static unsigned features_of_pass(const wbm_renderer *renderer, wbm_pass pass) {
     if (pass != WBM_PASS_CAMERA) return WBM_FEATURE_DEPTH;
-    if (renderer->frame->mode != WBM_VIEW_SHADED) return WBM_FEATURE_DEBUG | fineness(renderer);
-    return fineness(renderer) | (renderer->lights.spans.count ? WBM_FEATURE_LIGHTS : 0) |
+    if (renderer->frame->mode != WBM_VIEW_SHADED) return WBM_FEATURE_DEBUG;
+    return fineness(renderer) | (renderer->scene.samples ? WBM_FEATURE_MULTISAMPLE : 0) |
+           (renderer->lights.spans.count ? WBM_FEATURE_LIGHTS : 0) |
            (renderer->view.passes & WBM_PASS_BIT(WBM_PASS_ROOFS) ? WBM_FEATURE_SKY_OCCLUSION : 0);
 }
 
@@ -65,29 +66,38 @@ static unsigned features_of_pipeline(unsigned pipeline) {
            (style == WBM_PIPELINE_TRANSLUCENT ? WBM_FEATURE_TRANSLUCENT : 0);
 }
 
-static void draw_list(wbm_renderer *renderer, wbm_pass pass, unsigned list_index, bool as_lines) {
+static unsigned features_of_list(const wbm_renderer *renderer, wbm_pass pass, unsigned list) {
+    const unsigned features = features_of_pass(renderer, pass);
+    if (features & WBM_FEATURE_DEBUG) return list == WBM_DRAW_LIST_TERRAIN ? features | fineness(renderer) : features;
+    switch (list) {
+    case WBM_DRAW_LIST_TERRAIN:
+        return features | (pass == WBM_PASS_CAMERA && renderer->ground.is_textured ? WBM_FEATURE_TEXTURED : 0);
+    case WBM_DRAW_LIST_PREPASS:
+        return WBM_FEATURE_DEPTH | WBM_FEATURE_TRANSLUCENT | (features & WBM_FEATURE_MULTISAMPLE);
+    case WBM_DRAW_LIST_TRANSLUCENT:
+        return features | features_of_pipeline(WBM_PIPELINE_TRANSLUCENT | renderer->draws.translucent_flags);
+    default: return features | features_of_pipeline(list);
+    }
+}
+
+static void draw_list(wbm_renderer *renderer, wbm_pass pass, unsigned list, bool as_lines) {
     wbm_gpu *gpu = &renderer->gpu;
     const wbm_ground *ground = &renderer->ground;
-    if (!renderer->draws.lists[pass][list_index].commands.count) return;
-    const bool is_terrain = list_index == WBM_DRAW_LIST_TERRAIN;
-    unsigned features = features_of_pass(renderer, pass), weight_planes = 0;
-    if (features & WBM_FEATURE_DEBUG) {
-        features &= is_terrain ? ~0u : ~(unsigned)WBM_FEATURE_FINE;
-    } else if (!is_terrain) {
-        features |= features_of_pipeline(list_index);
-    } else if (pass == WBM_PASS_CAMERA) {
-        features |= ground->is_textured ? WBM_FEATURE_TEXTURED : 0;
-        weight_planes = (unsigned)(ground->palette.material_count + 3) / 4;
-    }
+    if (!renderer->draws.lists[pass][list].commands.count) return;
+    const bool is_terrain = list == WBM_DRAW_LIST_TERRAIN;
+    const unsigned features = features_of_list(renderer, pass, list);
+    const bool has_weights = is_terrain && !(features & (WBM_FEATURE_DEBUG | WBM_FEATURE_DEPTH));
+    const unsigned weight_planes = has_weights ? (unsigned)(ground->palette.material_count + 3) / 4 : 0;
     if (!use_in_pass(renderer, pass, is_terrain ? WBM_SHADER_TERRAIN : WBM_SHADER_MESH, features, weight_planes))
         return;
     if (features & WBM_FEATURE_DEBUG) gpu->gl.Uniform1i(LOCATION_AS_LINES, as_lines);
     if (pass == WBM_PASS_CAMERA) {
-        wbm_gpu_switch(gpu, GL_CULL_FACE, !(list_index & WBM_PIPELINE_TWO_SIDED));
-        gpu->gl.FrontFace(list_index & WBM_PIPELINE_REFLECTED ? GL_CW : GL_CCW);
+        const unsigned facing = list < WBM_DRAW_LIST_TERRAIN ? list : is_terrain ? 0 : WBM_PIPELINE_TWO_SIDED;
+        wbm_gpu_switch(gpu, GL_CULL_FACE, !(facing & WBM_PIPELINE_TWO_SIDED));
+        gpu->gl.FrontFace(facing & WBM_PIPELINE_REFLECTED ? GL_CW : GL_CCW);
     }
     gpu->gl.BindVertexArray(is_terrain ? ground->vertex_array : renderer->mesh_vertex_array);
-    wbm_draw_lists_draw(gpu, &renderer->draws, pass, list_index);
+    wbm_draw_lists_draw(gpu, &renderer->draws, pass, list);
 }
 
 static void draw_lists(wbm_renderer *renderer, wbm_pass pass, unsigned from, unsigned to, bool as_lines) {
@@ -132,7 +142,7 @@ static void draw_markings(wbm_renderer *renderer) {
     gl->BlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
     gl->Enable(GL_POLYGON_OFFSET_FILL);
     gl->PolygonOffset(PAINT_SLOPE, PAINT_STEPS);
-    draw_lists(renderer, WBM_PASS_CAMERA, WBM_PIPELINE_MARKING, WBM_PIPELINE_TRANSLUCENT, false);
+    draw_lists(renderer, WBM_PASS_CAMERA, WBM_PIPELINE_MARKING, WBM_DRAW_LIST_TERRAIN, false);
     gl->Disable(GL_POLYGON_OFFSET_FILL);
 }
 
@@ -143,6 +153,17 @@ static void draw_wireframe(wbm_renderer *renderer) {
     draw_lists(renderer, WBM_PASS_CAMERA, 0, WBM_DRAW_LIST_COUNT, true);
     gl->Disable(GL_POLYGON_OFFSET_LINE);
     gl->PolygonMode(GL_FRONT_AND_BACK, GL_FILL);
+}
+
+/* Triangles within a part are not sorted. So its solid texels write their depth first, and hide what is behind them. */
+static void draw_translucent_meshes(wbm_renderer *renderer) {
+    const GladGLContext *gl = &renderer->gpu.gl;
+    gl->ColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+    gl->DepthMask(GL_TRUE);
+    draw_list(renderer, WBM_PASS_CAMERA, WBM_DRAW_LIST_PREPASS, false);
+    gl->DepthMask(GL_FALSE);
+    gl->ColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    draw_list(renderer, WBM_PASS_CAMERA, WBM_DRAW_LIST_TRANSLUCENT, false);
 }
 
 static void draw_translucent(wbm_renderer *renderer) {
@@ -158,7 +179,7 @@ static void draw_translucent(wbm_renderer *renderer) {
         wbm_waters_draw(renderer);
         gl->DepthMask(GL_FALSE);
     }
-    draw_lists(renderer, WBM_PASS_CAMERA, WBM_PIPELINE_TRANSLUCENT, WBM_PIPELINE_COUNT, false);
+    draw_translucent_meshes(renderer);
 
     gl->Disable(GL_CULL_FACE);
     if (renderer->lights.list.count && use_in_pass(renderer, WBM_PASS_CAMERA, WBM_SHADER_GLOW, 0, 0)) {

@@ -1,4 +1,11 @@
+/* Simplifies a tile of heights into a right-triangulated irregular network (RTIN).
+ *
+ * A triangle is split at the middle of its hypotenuse while leaving that vertex out would lose more than the tolerance.
+ * Errors are carried up from the finest level, so a vertex's is at least that of each vertex that needs it. The
+ * two triangles on a hypotenuse therefore always split together, and the mesh has no T-junctions within the tile. */
 #include "render/tile_mesh.h"
+
+#include "base/assert.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -11,6 +18,7 @@ enum { CELLS = WBM_TILE_CELLS, SIDE = WBM_TILE_SIDE };
 #define NORMAL_PER_CELL 60000.0f
 
 static void add_triangle(wbm_tile_mesh *mesh, int a, int b, int c) {
+    WBM_ASSERT(mesh->count + 3 <= WBM_MAX_TILE_INDICES);
     mesh->indices[mesh->count++] = (uint16_t)a;
     mesh->indices[mesh->count++] = (uint16_t)b;
     mesh->indices[mesh->count++] = (uint16_t)c;

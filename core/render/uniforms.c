@@ -52,6 +52,13 @@ static void describe_eye(const wbm_renderer *renderer, frame_block *block) {
     block->time = (float)fmod(renderer->frame->time, RIPPLE_PERIOD);
 }
 
+/* A whole number of a texture's own periods to the patterns', or it would jump when the eye's position wraps. */
+static float fit_to_period(float repeats_per_metre, wbm_wrap wrap) {
+    if (wrap == WBM_WRAP_CLAMP) return repeats_per_metre;
+    const double period = wrap == WBM_WRAP_MIRROR ? PATTERN_PERIOD / 2 : PATTERN_PERIOD;
+    return (float)(wbm_max(1, round(repeats_per_metre * period)) / period);
+}
+
 static void describe_ground(const wbm_renderer *renderer, frame_block *block) {
     const wbm_ground *ground = &renderer->ground;
     const wbm_vec3 eye = renderer->view.pose.position;
@@ -61,10 +68,10 @@ static void describe_ground(const wbm_renderer *renderer, frame_block *block) {
     block->cell_rest[0] = (float)(eye.x - ground->eye_cell.x * ground->palette.cell);
     block->cell_rest[1] = (float)(eye.z - ground->eye_cell.z * ground->palette.cell);
     for (size_t i = 0; i < ground->palette.material_count; i++) {
-        /* A whole number of repeats to the period, or a texture would jump when the eye's position wraps. */
-        block->ground[i] = ground->materials[i];
-        const double repeats = wbm_max(1, round(ground->materials[i].repeats_per_metre * PATTERN_PERIOD));
-        block->ground[i].repeats_per_metre = (float)(repeats / PATTERN_PERIOD);
+        wbm_gpu_material *material = &block->ground[i];
+        *material = ground->materials[i];
+        for (int k = 0; k < 2; k++)
+            material->repeats_per_metre[k] = fit_to_period(material->repeats_per_metre[k], material->wrap[k]);
     }
 }
 

@@ -1,5 +1,12 @@
+/* The projections of a frame's passes, and the culling of boxes against them.
+ *
+ * The camera has reversed depth and no far plane. The sun has stable cascaded shadow maps: the view is split at
+ * distances in geometric progression, each slice is bounded by a sphere, whose size does not depend on where the camera
+ * looks, and each map moves by whole texels. A box is kept for the cascades if the volume that its shadow sweeps can
+ * enter the view. */
 #include "render/viewpoint.h"
 
+#include "base/assert.h"
 #include "base/error.h"
 
 #include <cglm/frustum.h>
@@ -45,6 +52,7 @@ void wbm_viewpoint_begin(wbm_viewpoint *view, const wbm_frame *frame, const wbm_
 /* Looks down `axes->z` at a square round `middle`. It moves by whole texels of the world, so edges do not crawl. */
 static void add_orthographic(wbm_viewpoint *view, wbm_pass pass, const wbm_transform *axes, wbm_vec3 middle,
                              double radius, double depth, int size) {
+    WBM_ASSERT(pass > WBM_PASS_CAMERA && pass < WBM_PASS_COUNT && radius > 0 && depth > 0);
     const double texel = 2 * radius / size;
     const wbm_vec3 directions[] = {axes->x, axes->y, axes->z};
     wbm_pass_projection *projection = &view->projections[pass];
@@ -95,8 +103,7 @@ void wbm_viewpoint_add_sky_occlusion(wbm_viewpoint *view, const wbm_preset *pres
     }
 }
 
-/* A box along a projection's axes. What lies between a map and the sun still casts, so no projection has a near side.
- */
+/* A box along the projection's axes. It has no near side, since what lies between a map and the sun still casts. */
 static bool holds(const wbm_pass_projection *projection, const wbm_view_aabb *box, float depth) {
     return fabsf(box->centre[0] - projection->centre[0]) < projection->radius + box->half[0] &&
            fabsf(box->centre[1] - projection->centre[1]) < projection->radius + box->half[1] &&

@@ -8,6 +8,24 @@ target_include_directories(wayberm_test_stage SYSTEM PUBLIC "${PROJECT_BINARY_DI
 target_link_libraries(wayberm_test_stage PUBLIC wayberm_test_support wayberm::render)
 wayberm_c_tests(wayberm_test_stage)
 
-set_tests_properties(render/light render/ground render/surface PROPERTIES LABELS no-tsan)
+set_tests_properties(render/light render/ground render/surface render/material PROPERTIES LABELS no-tsan)
 # ThreadSanitizer cannot see how the software renderer's own threads keep in step.
 set_tests_properties(render/gl_objects render/gl_host PROPERTIES ENVIRONMENT LP_NUM_THREADS=0)
+
+# Mesa gives its renderer another name on request, and the renderer then draws as on a graphics card, with multisampling.
+# Anisotropic filtering stays off, since with it llvmpipe takes minutes over a frame with a horizon.
+set(as_a_card force_gl_renderer=Card MESA_EXTENSION_OVERRIDE=-GL_EXT_texture_filter_anisotropic)
+foreach(subject IN ITEMS light ground surface material gl_host)
+  add_test(NAME render/${subject}_as_a_card COMMAND ${subject}_test)
+  set_tests_properties(render/${subject}_as_a_card PROPERTIES LABELS no-tsan ENVIRONMENT "${as_a_card}")
+endforeach()
+set_tests_properties(render/card PROPERTIES LABELS no-tsan ENVIRONMENT "${as_a_card}")
+set_tests_properties(render/anisotropy PROPERTIES LABELS no-tsan ENVIRONMENT force_gl_renderer=Card)
+
+set(rules -P "${PROJECT_SOURCE_DIR}/core/render/shader_rules.cmake")
+add_test(NAME render/shaders_make_no_undefined_call
+         COMMAND "${CMAKE_COMMAND}" "-DSHADERS=${PROJECT_SOURCE_DIR}/shaders" ${rules})
+add_test(NAME render/undefined_calls_are_refused
+         COMMAND "${CMAKE_COMMAND}" "-DSHADERS=${CMAKE_CURRENT_SOURCE_DIR}/undefined" ${rules})
+set_tests_properties(render/undefined_calls_are_refused PROPERTIES PASS_REGULAR_EXPRESSION
+                     "must rise.*-0\\.2,.*must rise.*0\\.50,.*must be numbers.*the base must")

@@ -31,6 +31,7 @@ static void a_spot_lights_its_cone_in_its_colour(void **state) {
     stage *s = *state;
     /* 10 m up and 60 degrees wide: the pool ends 5.8 m out. */
     lay_lit_road(s, &(wbm_light_desc){.color = WBM_SOME(RED), .at = {0, 10, 0}, .angle = 60});
+    s->frame.quality = WBM_QUALITY_LIGHT; /* Bloom would spread the pool. */
     s->frame.sky.time.value = 23;
     stage_shoot(s);
     assert_true(is_mostly(stage_pixel(s, (wbm_vec3){3, 0, 0}), 0));

@@ -3,6 +3,7 @@
 #include "support/drivers.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 int stage_open(void **state) {
     stage *s = *state = calloc(1, sizeof *s);
@@ -26,10 +27,11 @@ int stage_close(void **state) {
 
 int stage_setup(void **state) {
     stage *s = *state;
+    const bool is_software = strstr(wbm_renderer_device(s->renderer), "llvmpipe");
     s->frame = (wbm_frame){.width = STAGE_WIDTH,
                            .height = STAGE_HEIGHT,
                            .sky = {.time = WBM_SOME(12), .fog = WBM_SOME(0), .clouds = WBM_SOME(0)},
-                           .quality = WBM_QUALITY_LIGHT};
+                           .quality = is_software ? WBM_QUALITY_LIGHT : WBM_QUALITY_HIGH};
     s->fields = kit_open(s->test.context);
     assert_ok(wbm_world_create(s->test.context, NULL, &s->world, &error));
     return 0;
@@ -119,4 +121,24 @@ double stage_brightness(const stage *s, wbm_vec3 position) {
 
 bool is_mostly(const uint8_t *pixel, int channel) {
     return pixel[channel] > pixel[(channel + 1) % 3] + 30 && pixel[channel] > pixel[(channel + 2) % 3] + 30;
+}
+
+wbm_model stage_card(stage *s, wbm_material material, float repeats, double y) {
+    const wbm_vec3 corners[] = {{-4, y, 4}, {4, y, 4}, {4, y, -4}, {-4, y, -4}};
+    const float uvs[] = {0, repeats, repeats, repeats, repeats, 0, 0, 0};
+    return stage_model(s,
+                       (wbm_part_desc){WBM_PART_TRIANGLES, material, .vertices = corners, .uvs = uvs, .vertex_count = 4,
+                                       .triangles = (uint32_t[]){0, 1, 2, 0, 2, 3}, .triangle_count = 2});
+}
+
+void stage_shoot_copies(stage *s, const wbm_instance *copies, size_t count) {
+    s->frame.instances = copies;
+    s->frame.instance_count = count;
+    stage_shoot(s);
+    s->frame.instance_count = 0;
+}
+
+void stage_shoot_card(stage *s, wbm_material_desc material, float repeats) {
+    stage_look_down(s, (wbm_vec3){0}, 10);
+    stage_shoot_copies(s, &(wbm_instance){stage_card(s, stage_material(s, material), repeats, 0), UNMOVED}, 1);
 }

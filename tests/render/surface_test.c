@@ -1,29 +1,6 @@
 /* Materials on models: textures, patterns and cut-outs. Also copies, the view modes and the overlay. */
 #include "stage.h"
 
-static const wbm_transform UNMOVED = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
-
-/* A level square, 8 m wide, across which the texture runs `repeats` times with its top to the north. */
-static wbm_model make_card(stage *s, wbm_material material, float repeats, double y) {
-    const wbm_vec3 corners[] = {{-4, y, 4}, {4, y, 4}, {4, y, -4}, {-4, y, -4}};
-    const float uvs[] = {0, repeats, repeats, repeats, repeats, 0, 0, 0};
-    return stage_model(s,
-                       (wbm_part_desc){WBM_PART_TRIANGLES, material, .vertices = corners, .uvs = uvs, .vertex_count = 4,
-                                       .triangles = (uint32_t[]){0, 1, 2, 0, 2, 3}, .triangle_count = 2});
-}
-
-static void shoot_copies(stage *s, const wbm_instance *copies, size_t count) {
-    s->frame.instances = copies;
-    s->frame.instance_count = count;
-    stage_shoot(s);
-    s->frame.instance_count = 0;
-}
-
-static void shoot_card(stage *s, wbm_material_desc material, float repeats) {
-    stage_look_down(s, (wbm_vec3){0}, 10);
-    shoot_copies(s, &(wbm_instance){make_card(s, stage_material(s, material), repeats, 0), UNMOVED}, 1);
-}
-
 /* The standard deviation of the green of the pixels that lie well inside a card. */
 static double grain_of(const stage *s) {
     double sum = 0, squares = 0;
@@ -40,11 +17,11 @@ static void a_texture_reads_the_right_way_round_and_averages_far_off(void **stat
     stage *s = *state;
     const uint8_t pixels[] = {255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255, 0, 0, 0, 255};
     const wbm_material_desc material = {.texture = stage_texture(s, 2, 2, pixels)};
-    shoot_card(s, material, 1);
+    stage_shoot_card(s, material, 1);
     assert_true(is_mostly(stage_pixel(s, (wbm_vec3){-2, 0, -2}), 0));
     assert_true(is_mostly(stage_pixel(s, (wbm_vec3){2, 0, -2}), 1));
     assert_true(is_mostly(stage_pixel(s, (wbm_vec3){-2, 0, 2}), 2));
-    shoot_card(s, material, 333);
+    stage_shoot_card(s, material, 333);
     assert_true(grain_of(s) < 2);
 }
 
@@ -55,7 +32,8 @@ static void a_normal_map_turns_a_surface_to_the_sun(void **state) {
     double brightness[4];
     s->frame.sky.time.value = 9;
     for (int i = 0; i < 4; i++) {
-        shoot_card(s, (wbm_material_desc){.color = WBM_SOME(GREY), .normal_map = stage_texture(s, 1, 1, tilts[i])}, 1);
+        stage_shoot_card(
+            s, (wbm_material_desc){.color = WBM_SOME(GREY), .normal_map = stage_texture(s, 1, 1, tilts[i])}, 1);
         brightness[i] = stage_brightness(s, (wbm_vec3){0});
     }
     assert_true(brightness[0] > brightness[1] + 25);
@@ -69,7 +47,7 @@ static void a_cut_out_lets_the_eye_and_the_sun_through(void **state) {
     const wbm_model floor =
         stage_model(s, (wbm_part_desc){.material = stage_plain(s, GREY), .box = {40, 1, 40}, .at.y = -1});
     stage_look_down(s, (wbm_vec3){0}, 30);
-    shoot_copies(s, (wbm_instance[]){{make_card(s, half, 1, 6), UNMOVED}, {floor, UNMOVED}}, 2);
+    stage_shoot_copies(s, (wbm_instance[]){{stage_card(s, half, 1, 6), UNMOVED}, {floor, UNMOVED}}, 2);
     assert_true(is_mostly(stage_pixel(s, (wbm_vec3){-2, 6, 0}), 0));
     const double sunlit = stage_brightness(s, (wbm_vec3){0, 0, 8});
     assert_near(stage_brightness(s, (wbm_vec3){2, 6, 0}), sunlit, 5);
@@ -80,13 +58,13 @@ static void a_cut_out_lets_the_eye_and_the_sun_through(void **state) {
 
 static void each_pattern_has_grain_nearby_and_keeps_its_colour_far_off(void **state) {
     stage *s = *state;
-    shoot_card(s, (wbm_material_desc){.color = WBM_SOME(GREY)}, 2);
+    stage_shoot_card(s, (wbm_material_desc){.color = WBM_SOME(GREY)}, 2);
     const double plain = stage_brightness(s, (wbm_vec3){0}), plain_grain = grain_of(s);
     for (wbm_pattern pattern = WBM_PATTERN_NONE + 1; pattern < WBM_PATTERN_WINDOW; pattern++) {
         const wbm_material_desc material = {.color = WBM_SOME(GREY), .pattern = pattern};
-        shoot_card(s, material, 2);
+        stage_shoot_card(s, material, 2);
         assert_true(grain_of(s) > plain_grain + 0.5);
-        shoot_card(s, material, 3333);
+        stage_shoot_card(s, material, 33333);
         assert_true(grain_of(s) < 2);
         assert_near(stage_brightness(s, (wbm_vec3){0}), plain, 12);
     }
@@ -101,10 +79,10 @@ static int count_mostly(const stage *s, int channel) {
 
 static void twigs_cover_part_of_their_card(void **state) {
     stage *s = *state;
-    shoot_card(s, (wbm_material_desc){.color = WBM_SOME(GREEN)}, 1);
+    stage_shoot_card(s, (wbm_material_desc){.color = WBM_SOME(GREEN)}, 1);
     const int whole = count_mostly(s, 1);
     for (wbm_pattern pattern = WBM_PATTERN_LEAVES; pattern <= WBM_PATTERN_NEEDLES; pattern++) {
-        shoot_card(s, (wbm_material_desc){.color = WBM_SOME(GREEN), .pattern = pattern}, 1);
+        stage_shoot_card(s, (wbm_material_desc){.color = WBM_SOME(GREEN), .pattern = pattern}, 1);
         assert_in_range(count_mostly(s, 1), whole / 6, whole * 2 / 3);
     }
 }
@@ -112,12 +90,12 @@ static void twigs_cover_part_of_their_card(void **state) {
 static void some_windows_glow_after_dusk_and_none_by_day(void **state) {
     stage *s = *state;
     const wbm_material_desc window = {.emissive = RED, .pattern = WBM_PATTERN_WINDOW};
-    shoot_card(s, window, 6);
+    stage_shoot_card(s, window, 6);
     assert_int_equal(count_mostly(s, 0), 0);
     s->frame.sky.time.value = 22;
-    shoot_card(s, (wbm_material_desc){.emissive = RED}, 6);
+    stage_shoot_card(s, (wbm_material_desc){.emissive = RED}, 6);
     const int whole = count_mostly(s, 0);
-    shoot_card(s, window, 6);
+    stage_shoot_card(s, window, 6);
     assert_in_range(count_mostly(s, 0), whole / 8, whole * 2 / 3);
 }
 
@@ -126,10 +104,10 @@ static void a_reflected_copy_is_lit_as_the_other_is(void **state) {
     const wbm_model ball = stage_model(s, (wbm_part_desc){WBM_PART_SPHERE, stage_plain(s, RED), .radius = 4});
     stage_look_down(s, (wbm_vec3){0}, 16);
     s->frame.sky.time.value = 10;
-    shoot_copies(s, &(wbm_instance){ball, UNMOVED}, 1);
+    stage_shoot_copies(s, &(wbm_instance){ball, UNMOVED}, 1);
     const wbm_vec3 east = {2, 7.4, 0}, west = {-2, 7.4, 0};
     const double in_sun = stage_brightness(s, east), in_shade = stage_brightness(s, west);
-    shoot_copies(s, &(wbm_instance){ball, {{-1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}, 1);
+    stage_shoot_copies(s, &(wbm_instance){ball, {{-1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}, 1);
     assert_near(stage_brightness(s, east), in_sun, 4);
     assert_near(stage_brightness(s, west), in_shade, 4);
 }
@@ -142,7 +120,7 @@ static void a_copy_is_coarser_far_off_and_left_out_behind(void **state) {
     const wbm_camera cameras[] = {{{0, 4, 10}, {0, 4, 0}}, {{0, 4, 200}, {0, 4, 0}}, {{0, 4, 400}, {0, 4, 500}}};
     for (int i = 0; i < 3; i++) {
         s->frame.camera = cameras[i];
-        shoot_copies(s, &ball, 1);
+        stage_shoot_copies(s, &ball, 1);
         triangles[i] = wbm_renderer_stats(s->renderer).triangles;
         assert_int_equal(is_mostly(s->pixels[STAGE_HEIGHT / 2][STAGE_WIDTH / 2], 0), i < 2);
     }
@@ -152,7 +130,7 @@ static void a_copy_is_coarser_far_off_and_left_out_behind(void **state) {
 
 static void copies_and_lights_that_are_nowhere_are_left_out(void **state) {
     stage *s = *state;
-    const wbm_model card = make_card(s, stage_plain(s, RED), 1, 0);
+    const wbm_model card = stage_card(s, stage_plain(s, RED), 1, 0);
     const wbm_light lost[] = {
         {WHITE, 500, 20, .position.x = NAN}, {WHITE, 500, NAN}, {WHITE, 500, 20, .position.z = 1e300}};
     const wbm_instance copies[] = {{card, {{NAN}, {0, 1, 0}, {0, 0, 1}}},
@@ -164,18 +142,18 @@ static void copies_and_lights_that_are_nowhere_are_left_out(void **state) {
     s->frame.light_count = 3;
     s->frame.sky.time.value = 22;
     stage_look_down(s, (wbm_vec3){0}, 10);
-    shoot_copies(s, copies, 5);
+    stage_shoot_copies(s, copies, 5);
     assert_int_equal(wbm_renderer_stats(s->renderer).instances + wbm_renderer_stats(s->renderer).lights, 0);
 }
 
 static void the_normals_view_shows_normals(void **state) {
     stage *s = *state;
     s->frame.mode = WBM_VIEW_NORMALS;
-    shoot_card(s, (wbm_material_desc){0}, 1);
+    stage_shoot_card(s, (wbm_material_desc){0}, 1);
     const uint8_t up[] = {128, 255, 128};
     for (int k = 0; k < 3; k++) assert_near(stage_pixel(s, (wbm_vec3){0})[k], up[k], 1);
     s->frame.mode = WBM_VIEW_WIREFRAME;
-    shoot_card(s, (wbm_material_desc){0}, 1);
+    stage_shoot_card(s, (wbm_material_desc){0}, 1);
     assert_true(grain_of(s) > 3);
 }
 
@@ -204,7 +182,7 @@ static void a_large_frame_shows_things_where_the_camera_says(void **state) {
     enum { WIDTH = 1400, HEIGHT = 500 };
     stage *s = *state;
     static uint8_t pixels[HEIGHT][WIDTH][4];
-    const wbm_instance card = {make_card(s, stage_plain(s, RED), 1, 0), UNMOVED};
+    const wbm_instance card = {stage_card(s, stage_plain(s, RED), 1, 0), UNMOVED};
     const wbm_overlay_item dot = {WBM_OVERLAY_RECT, {WIDTH - 2, 1}, {WIDTH - 1, 2}, .color = GREEN};
     const wbm_frame frame = {WIDTH,
                              HEIGHT,

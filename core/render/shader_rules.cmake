@@ -1,0 +1,30 @@
+# Refuses calls in the folder SHADERS whose result GLSL may leave undefined, which a compiler accepts without a word:
+# smoothstep() unless its edges are numbers that rise, and pow() unless its base is visibly not negative.
+cmake_minimum_required(VERSION 3.22)
+
+set(number " *(-?[0-9]+\\.[0-9]*) *")
+file(GLOB names RELATIVE "${SHADERS}" "${SHADERS}/*")
+if(NOT names)
+  message(FATAL_ERROR "There are no shaders in ${SHADERS}")
+endif()
+foreach(name IN LISTS names)
+  file(READ "${SHADERS}/${name}" text)
+  string(REGEX REPLACE "//[^\n]*" "" text "${text}")
+  # These would split or join the entries of a list.
+  string(REGEX REPLACE "[][;\n]" " " text "${text}")
+  # Each entry runs from one call to the next, so that calls within calls are found too.
+  string(REGEX REPLACE "([^A-Za-z0-9_])(smoothstep|pow) *\\(" "\\1;\\2(" calls " ${text}")
+  list(POP_FRONT calls)
+  foreach(call IN LISTS calls)
+    string(SUBSTRING "${call}" 0 40 start)
+    if(call MATCHES "^pow")
+      if(NOT call MATCHES "^pow\\( *(saturate|abs)\\(")
+        message(SEND_ERROR "${name}: the base must be in saturate() or abs(): ${start}")
+      endif()
+    elseif(NOT call MATCHES "^smoothstep\\(${number},${number},")
+      message(SEND_ERROR "${name}: the edges must be numbers, so scale the value instead: ${start}")
+    elseif(NOT CMAKE_MATCH_1 LESS CMAKE_MATCH_2)
+      message(SEND_ERROR "${name}: the edges must rise, so take the result from 1 instead: ${start}")
+    endif()
+  endforeach()
+endforeach()
