@@ -26,6 +26,19 @@ local wb = {}
 ---| "leaves" # A twig to each `tile`, cut out.
 ---| "needles" # A conifer's bough to each `tile`, cut out.
 
+---What a material's alpha does, which is its `opacity` times that of its `texture`.
+---@alias wayberm.AlphaMode
+---| "auto" # Blended if `opacity` is under 1, and else masked.
+---| "opaque" # Nothing.
+---| "mask" # It is solid where alpha is at least `alpha_cutoff`, and absent elsewhere.
+---| "blend" # It covers that share of what lies behind.
+
+---What a texture shows beyond its edges.
+---@alias wayberm.Wrap
+---| "repeat"
+---| "clamp" # The edge's own colour.
+---| "mirror" # Every other repeat is reflected.
+
 ---@class (exact) wayberm.MaterialKeys
 ---@field name? string
 ---@field color? wayberm.Color Default: light grey, or white under a texture.
@@ -37,7 +50,11 @@ local wb = {}
 ---@field pattern? wayberm.Pattern Detail that needs no file.
 ---@field texture? string A PNG or JPEG file, relative to this script.
 ---@field normal_map? string Likewise.
----@field tile? number Metres per repeat of a texture. Default: 1.
+---@field roughness_map? string Likewise. Its green, or its grey, multiplies `roughness`.
+---@field tile? number|number[] Metres per repeat of a texture, or `{across, along}`. Default: 1.
+---@field wrap? wayberm.Wrap|wayberm.Wrap[] One for both ways, or `{across, along}`. Default: "repeat".
+---@field alpha_mode? wayberm.AlphaMode Default: "auto".
+---@field alpha_cutoff? number The least alpha at which a mask is solid, or a blend casts a shadow. Default: 0.5.
 
 ---@class wayberm.Material: wayberm.MaterialKeys
 ---@field grip number

@@ -53,11 +53,12 @@ test("materials share a file's texture for as long as one lives", function()
   slope():export(file.name)
   local before = parts.settle().textures
   local first = wb.material { texture = file.name }
-  local second = first:with { normal_map = file.name, tile = 3 }
+  local second = first:with { normal_map = file.name, roughness_map = file.name, tile = 3 }
   equal(wb.resources().textures, before + 1)
   first:release()
   second:release()
   equal(wb.resources().textures, before)
   fails(function() wb.material { texture = file.name, normal_map = "absent.png" } end, "normal_map")
+  fails(function() wb.material { normal_map = file.name, roughness_map = "absent.png" } end, "roughness_map")
   equal(wb.resources().textures, before)
 end)

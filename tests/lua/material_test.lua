@@ -60,6 +60,21 @@ test("bad keys are refused by name", function()
   fails(function() wb.material({}, {}) end, "takes one table")
 end)
 
+test("tile and wrap take one value, or one for each way", function()
+  local both = wb.material { tile = { 3.5, 12 }, wrap = { "clamp", "mirror" } }
+  equal(both.tile[2], 12)
+  equal(both:with { color = "#ffffff" }.wrap[1], "clamp")
+  equal(both:with { tile = 2, wrap = "mirror" }.tile, 2)
+  fails(function() wb.material { tile = { 3 } } end, "tile", "{across, along}", "a list of 1")
+  fails(function() wb.material { tile = { 3, 0 } } end, "tile[2]", "0")
+  fails(function() wb.material { tile = { 3, 1e9 } } end, "tile[2]")
+  fails(function() wb.material { tile = { 3, 4, along = 5 } } end, "tile", "along")
+  fails(function() wb.material { wrap = { "clamp", "miror" } } end, "wrap[2]", "miror")
+  fails(function() wb.material { wrap = 1 } end, "wrap")
+  fails(function() wb.material { alpha_mode = "cutout" } end, "alpha_mode", "cutout")
+  fails(function() wb.material { alpha_cutoff = -1 } end, "alpha_cutoff", "-1")
+end)
+
 test("release, close and the collector each drop the count", function()
   local before = parts.settle().materials
   local released = wb.material {}

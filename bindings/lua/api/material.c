@@ -14,6 +14,7 @@
 #include "wayberm/assets.h"
 
 #include <stdio.h>
+#include <string.h>
 
 typedef struct texture_file {
     const char *path;
@@ -22,7 +23,7 @@ typedef struct texture_file {
 
 typedef struct material_keys {
     wbm_material_desc desc;
-    texture_file texture, normal_map;
+    texture_file texture, normal_map, roughness_map;
 } material_keys;
 
 static void read_texture_file(wbm_lua_reader *reader, void *out) {
@@ -44,6 +45,42 @@ static const char *const patterns[] = {"none",  "asphalt", "dirt",   "grass",   
                                        "tiles", "window",  "leaves", "needles", NULL};
 _Static_assert(sizeof patterns / sizeof *patterns == WBM_PATTERN_COUNT + 1, "each pattern has its word");
 
+static const char *const alpha_modes[] = {"auto", "opaque", "mask", "blend", NULL};
+static const char *const wraps[] = {"repeat", "clamp", "mirror", NULL};
+
+/* One value for both of a texture's axes, or a list with one for each. `form` shows that list in errors. */
+static void read_both_axes(wbm_lua_reader *reader, const char *form, wbm_lua_read_fn *read, void *across, void *along) {
+    lua_State *L = reader->L;
+    if (!lua_istable(L, -1)) {
+        read(reader, across);
+        read(reader, along);
+        return;
+    }
+    if (lua_rawlen(L, -1) != 2) wbm_lua_fail(reader, "must be %s, got a list of %zu", form, (size_t)lua_rawlen(L, -1));
+    wbm_lua_read_mixed(reader, (const wbm_lua_key[]){{0}}, 2, NULL);
+    for (int i = 1; i <= 2; i++) {
+        lua_rawgeti(L, -1, i);
+        wbm_lua_enter_index(reader, i);
+        read(reader, i == 1 ? across : along);
+        wbm_lua_leave(reader);
+        lua_pop(L, 1);
+    }
+}
+
+static void read_tile(wbm_lua_reader *reader, void *out) {
+    wbm_material_desc *desc = out;
+    read_both_axes(reader, "a number or {across, along}", wbm_lua_read_positive, &desc->tile, &desc->tile_along);
+}
+
+static void read_wrap_word(wbm_lua_reader *reader, void *out) {
+    *(wbm_wrap *)out = (wbm_wrap)wbm_lua_read_word(reader, wraps);
+}
+
+static void read_wrap(wbm_lua_reader *reader, void *out) {
+    wbm_wrap *wrap = out;
+    read_both_axes(reader, "a word or {across, along}", read_wrap_word, &wrap[0], &wrap[1]);
+}
+
 static const wbm_lua_key keys[] = {
     {"name", WBM_LUA_AT(material_keys, desc.name), wbm_lua_read_string},
     {"color", WBM_LUA_AT(material_keys, desc.color), wbm_lua_read_optional_color},
@@ -55,7 +92,11 @@ static const wbm_lua_key keys[] = {
     {"pattern", WBM_LUA_AT(material_keys, desc.pattern), .words = patterns},
     {"texture", WBM_LUA_AT(material_keys, texture), read_texture_file},
     {"normal_map", WBM_LUA_AT(material_keys, normal_map), read_texture_file},
-    {"tile", WBM_LUA_AT(material_keys, desc.tile), wbm_lua_read_positive},
+    {"roughness_map", WBM_LUA_AT(material_keys, roughness_map), read_texture_file},
+    {"tile", WBM_LUA_AT(material_keys, desc), read_tile},
+    {"wrap", WBM_LUA_AT(material_keys, desc.wrap), read_wrap},
+    {"alpha_mode", WBM_LUA_AT(material_keys, desc.alpha_mode), .words = alpha_modes},
+    {"alpha_cutoff", WBM_LUA_AT(material_keys, desc.alpha_cutoff), wbm_lua_read_optional},
     {0},
 };
 
@@ -80,9 +121,14 @@ static wbm_status create(lua_State *L, material_keys *read, wbm_material *materi
     wbm_material_desc *desc = &read->desc;
     wbm_status status = load_texture(L, "texture", read->texture, &desc->texture, error);
     if (status == WBM_OK) status = load_texture(L, "normal_map", read->normal_map, &desc->normal_map, error);
+    if (status == WBM_OK) status = load_texture(L, "roughness_map", read->roughness_map, &desc->roughness_map, error);
     if (status == WBM_OK) status = wbm_material_create(registry, desc, material, error);
+    /* A script has one key for both. */
+    if (status != WBM_OK && strcmp(error->path, "tile_along") == 0)
+        snprintf(error->path, sizeof error->path, "tile[2]");
     wbm_resource_release(registry, desc->texture.id);
     wbm_resource_release(registry, desc->normal_map.id);
+    wbm_resource_release(registry, desc->roughness_map.id);
     return status;
 }
 
@@ -95,6 +141,24 @@ static wbm_lua_object make(wbm_lua_reader *reader, lua_State *L, int table) {
     return (wbm_lua_object){material.id};
 }
 
+static void describe_axes(lua_State *L, const wbm_material_data *data) {
+    if (data->tile == data->tile_along) {
+        wbm_lua_set_number(L, "tile", data->tile);
+    } else {
+        wbm_lua_set_numbers(L, "tile", (double[]){data->tile, data->tile_along}, 2);
+    }
+    if (data->wrap[0] == data->wrap[1]) {
+        wbm_lua_set_text(L, "wrap", wraps[data->wrap[0]]);
+        return;
+    }
+    lua_createtable(L, 2, 0);
+    for (int i = 0; i < 2; i++) {
+        lua_pushstring(L, wraps[data->wrap[i]]);
+        lua_rawseti(L, -2, i + 1);
+    }
+    lua_setfield(L, -2, "wrap");
+}
+
 static void describe(lua_State *L, uint64_t id) {
     const wbm_material_data *data = wbm_material_get(wbm_lua_registry(L), (wbm_material){id});
     wbm_lua_set_text(L, "name", data->name);
@@ -104,7 +168,9 @@ static void describe(lua_State *L, uint64_t id) {
     wbm_lua_set_number(L, "metallic", data->metallic);
     wbm_lua_set_number(L, "opacity", data->opacity);
     wbm_lua_set_number(L, "grip", data->grip);
-    wbm_lua_set_number(L, "tile", data->tile);
+    wbm_lua_set_text(L, "alpha_mode", alpha_modes[data->alpha_mode]);
+    wbm_lua_set_number(L, "alpha_cutoff", data->alpha_cutoff);
+    describe_axes(L, data);
     wbm_lua_set_text(L, "pattern", patterns[data->pattern]);
 }
 
