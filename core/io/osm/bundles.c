@@ -1,75 +1,86 @@
 /* Makes ways that run side by side lie level with each other on any terrain, by having them read it in one place: the
- * middle of their bundle. Each stop's shift to there is found as if springs held it to its neighbours' and, weakly, to
- * none, so it eases in and out along every way that leads to a bundle. */
+ * middle of their bundle. The result is each sample's shift to there.
+ *
+ * The shifts are a linear least-squares fit, written as springs. Stiff ones make samples that lie abreast read one
+ * place, softer ones hold each shift to the next along its way, and a weak one holds it to none: so it decays
+ * exponentially along every way that leads off. That last spring makes the system positive definite, so it has one
+ * solution, which conjugate gradients find. */
+#include "base/assert.h"
 #include "geometry/convex.h"
-#include "io/osm/draft.h"
+#include "io/osm/graph.h"
 
 /* Metres between two ways' edges up to which they are one bundle. */
 #define WIDEST_GAP 3.0
 /* The cosine of the widest angle at which two ways run side by side. */
-#define ALONGSIDE 0.85
+#define PARALLEL_COSINE 0.85
 /* Metres: beyond a bundle, a shift falls to a third over this length. */
 #define FADE 60.0
-/* How much harder a stop is held to the way beside it, and to one above or below, than to the next of its own. */
-#define ACROSS 30.0
-#define OVERHEAD 0.1
+/* How much harder a sample is held to the way beside it, and to one above or below, than to the next of its own. */
+#define ACROSS_STIFFNESS 30.0
+#define OVERHEAD_STIFFNESS 0.1
 /* Metres: a shorter shift is none, and a longer one is cut, so that a whole crowded district does not lie level. */
-#define LEAST_SHIFT 0.2
+#define MIN_SHIFT 0.2
 #define LONGEST_SHIFT 40.0
-/* These limit the work: metres to look for a neighbour, ways that one stop is held to, and steps of settling. */
-#define FURTHEST_LOOK 64.0
-#define MOST_NEIGHBOURS 8
-#define MOST_STEPS 400
-/* Metres: the springs are at rest when their pulls together would move a stop by less. */
-#define AT_REST 1e-3
+/* These limit the work: metres to look for a neighbour, ways that one sample is held to, and iterations. */
+#define MAX_SEARCH_RADIUS 64.0
+#define MAX_NEIGHBOURS 8
+#define MAX_ITERATIONS 400
+/* Metres: the springs are at rest when their forces together would move a sample by less. */
+#define MAX_RESIDUAL 1e-3
 
-/* It holds the shift of `stop` to `rest` more than that of a place on a leg. Stops at one node count as the first. */
+/* It holds the shift of `sample` to `rest` more than that of a place on a segment. Samples at one node count as the
+ * first. */
 typedef struct spring {
-    size_t stop, leg[2];
+    size_t sample, segment[2];
     double share, stiffness;
     wbm_xz rest;
 } spring;
 
-/* The stop that lies abreast on the nearest way of the same layer to one side, and its own side that faces on. */
-typedef struct beside {
-    wbm_osm_stop *stop;
+/* The sample that lies abreast on the nearest way of the same layer to one side, and its own side that faces on. */
+typedef struct neighbour {
+    wbm_osm_sample *sample;
     int onward;
     double distance;
-} beside;
+} neighbour;
 
-typedef struct bundling {
-    wbm_osm_draft *draft;
-    wbm_osm_stop *stops;
-    size_t *firsts; /* For each stop, the first at its node. */
-    beside (*besides)[2];
+typedef struct bundle_solver {
+    wbm_osm_graph *graph;
+    wbm_osm_sample *samples;
+    size_t *firsts; /* For each sample, the first at its node. */
+    neighbour (*abreast)[2];
     WBM_ARRAY(spring) springs;
     size_t current, neighbours;
-} bundling;
+} bundle_solver;
 
-static void add_spring(bundling *work, size_t stop, size_t leg, double share, double stiffness, wbm_xz rest) {
-    WBM_APPEND(work->draft->arena, &work->springs,
-               (spring){work->firsts[stop], {work->firsts[leg], work->firsts[leg + 1]}, share, stiffness, rest});
+static void add_spring(bundle_solver *work, size_t sample, size_t segment, double share, double stiffness,
+                       wbm_xz rest) {
+    WBM_ASSERT(stiffness > 0 && wbm_osm_has_next(work->graph, segment));
+    WBM_APPEND(
+        work->graph->arena, &work->springs,
+        (spring){work->firsts[sample], {work->firsts[segment], work->firsts[segment + 1]}, share, stiffness, rest});
 }
 
 /* Before crowding, which may leave a wider gap than it needs. */
-static double width_at(const wbm_osm_stop *leg, int side) { return wbm_osm_full_width(leg->style->profile, side); }
+static double width_at(const wbm_osm_sample *segment, int side) {
+    return wbm_osm_full_width(segment->style->profile, side);
+}
 
-static bool are_on_one_level(const wbm_osm_stop *a, const wbm_osm_stop *b) {
+static bool are_on_one_level(const wbm_osm_sample *a, const wbm_osm_sample *b) {
     return fabs(a->lift - b->lift) < WBM_OSM_LAYER_HEIGHT / 2;
 }
 
-/* Pins the stop that is nearest to a place on a leg, of the two that the road passes. */
-static void pin_near(wbm_osm_stop *leg, double share) {
-    wbm_osm_stop *stop = leg + (leg->is_in_corner || (share > 0.5 && !leg[1].is_in_corner));
-    stop->is_pinned = !stop->is_in_corner;
+/* Pins the sample that is nearest to a place on a segment, of the two that the road passes. */
+static void pin_near(wbm_osm_sample *segment, double share) {
+    wbm_osm_sample *sample = segment + (segment->is_in_corner || (share > 0.5 && !segment[1].is_in_corner));
+    sample->is_pinned = !sample->is_in_corner;
 }
 
 /* A bridge keeps its headroom over a bundle only if it reads the terrain about where that does. */
-static void tie_crossing(bundling *work, size_t other) {
-    wbm_osm_stop *own = &work->stops[work->current], *near = &work->stops[other];
+static void tie_crossing(bundle_solver *work, size_t other) {
+    wbm_osm_sample *own = &work->samples[work->current], *near = &work->samples[other];
     double shares[2];
-    if (!wbm_osm_goes_on(work->draft, work->current) ||
-        !wbm_segments_meet(own->place, own[1].place, near->place, near[1].place, shares))
+    if (!wbm_osm_has_next(work->graph, work->current) ||
+        !wbm_segments_meet(own->position, own[1].position, near->position, near[1].position, shares))
         return;
     for (size_t i = 0; i < 4; i++) {
         if (work->firsts[work->current + i / 2] == work->firsts[other + i % 2]) return;
@@ -77,67 +88,70 @@ static void tie_crossing(bundling *work, size_t other) {
     work->neighbours++;
     const bool is_level = are_on_one_level(own, near);
     if (is_level) pin_near(own, shares[0]);
-    add_spring(work, work->current + (shares[0] > 0.5), other, shares[1], is_level ? ACROSS : OVERHEAD, (wbm_xz){0});
+    add_spring(work, work->current + (shares[0] > 0.5), other, shares[1],
+               is_level ? ACROSS_STIFFNESS : OVERHEAD_STIFFNESS, (wbm_xz){0});
 }
 
 /* A way that ends on another, with no node to join them, is pinned there together with it. */
-static void tie_dead_end(bundling *work, size_t other) {
-    wbm_osm_stop *own = &work->stops[work->current], *near = &work->stops[other];
-    if (own->twin != work->current || (own->along > 0 && wbm_osm_goes_on(work->draft, work->current))) return;
-    const wbm_xz leg = wbm_xz_sub(near[1].place, near->place), apart = wbm_xz_sub(own->place, near->place);
-    const double share = wbm_xz_dot(apart, leg) / wbm_xz_dot(leg, leg);
-    const wbm_xz across = wbm_xz_sub(wbm_xz_scale(leg, share), apart);
+static void tie_dead_end(bundle_solver *work, size_t other) {
+    wbm_osm_sample *own = &work->samples[work->current], *near = &work->samples[other];
+    if (own->next_at_node != work->current || (own->station > 0 && wbm_osm_has_next(work->graph, work->current)))
+        return;
+    const wbm_xz segment = wbm_xz_sub(near[1].position, near->position),
+                 apart = wbm_xz_sub(own->position, near->position);
+    const double share = wbm_xz_dot(apart, segment) / wbm_xz_dot(segment, segment);
+    const wbm_xz across = wbm_xz_sub(wbm_xz_scale(segment, share), apart);
     if (share < 0 || share > 1 || !are_on_one_level(own, near) ||
-        wbm_xz_length(across) > width_at(near, wbm_xz_cross(leg, apart) > 0))
+        wbm_xz_length(across) > width_at(near, wbm_xz_cross(segment, apart) > 0))
         return;
     work->neighbours++;
     own->is_pinned = true;
     pin_near(near, share);
-    add_spring(work, work->current, other, share, ACROSS, across);
+    add_spring(work, work->current, other, share, ACROSS_STIFFNESS, across);
 }
 
 static void tie_if_near(void *user, size_t other) {
-    bundling *work = user;
-    const wbm_osm_stop *own = &work->stops[work->current], *near = &work->stops[other];
-    if (own->strand == near->strand || work->neighbours >= MOST_NEIGHBOURS) return;
-    const wbm_osm_stop *own_leg = own - !wbm_osm_goes_on(work->draft, work->current);
-    const wbm_xz direction = wbm_xz_unit(wbm_xz_sub(own_leg[1].place, own_leg->place));
-    const wbm_xz leg = wbm_xz_sub(near[1].place, near->place);
-    const double alike = wbm_xz_dot(direction, wbm_xz_unit(leg));
-    if (fabs(alike) < ALONGSIDE) {
+    bundle_solver *work = user;
+    const wbm_osm_sample *own = &work->samples[work->current], *near = &work->samples[other];
+    if (own->polyline == near->polyline || work->neighbours >= MAX_NEIGHBOURS) return;
+    const wbm_osm_sample *own_segment = own - !wbm_osm_has_next(work->graph, work->current);
+    const wbm_xz direction = wbm_xz_unit(wbm_xz_sub(own_segment[1].position, own_segment->position));
+    const wbm_xz segment = wbm_xz_sub(near[1].position, near->position);
+    const double cosine = wbm_xz_dot(direction, wbm_xz_unit(segment));
+    if (fabs(cosine) < PARALLEL_COSINE) {
         tie_crossing(work, other);
         tie_dead_end(work, other);
         return;
     }
     /* Square to the line between the two, so that each finds the other abreast. */
-    const wbm_xz between = wbm_xz_along(direction, wbm_xz_unit(leg), copysign(1, alike));
-    const double share = wbm_xz_dot(wbm_xz_sub(own->place, near->place), between) / wbm_xz_dot(leg, between);
+    const wbm_xz between = wbm_xz_along(direction, wbm_xz_unit(segment), copysign(1, cosine));
+    const double share = wbm_xz_dot(wbm_xz_sub(own->position, near->position), between) / wbm_xz_dot(segment, between);
     if (share < 0 || share > 1) return;
-    const wbm_xz across = wbm_xz_sub(wbm_xz_along(near->place, leg, share), own->place);
+    const wbm_xz across = wbm_xz_sub(wbm_xz_along(near->position, segment, share), own->position);
     const int side = wbm_xz_cross(direction, across) > 0;
-    const double gap = wbm_xz_length(across) - width_at(own_leg, side) - width_at(near, alike > 0 ? !side : side);
+    const double gap = wbm_xz_length(across) - width_at(own_segment, side) - width_at(near, cosine > 0 ? !side : side);
     const bool is_level = are_on_one_level(own, near);
     if (gap > (is_level ? WIDEST_GAP : 0)) return;
     work->neighbours++;
-    add_spring(work, work->current, other, share, is_level ? ACROSS : OVERHEAD, across);
-    beside *nearest = &work->besides[work->current][side];
-    if (own->style->layer == near->style->layer && (!nearest->stop || wbm_xz_length(across) < nearest->distance))
-        *nearest = (beside){&work->stops[other + (share > 0.5)], alike > 0 ? side : !side, wbm_xz_length(across)};
+    add_spring(work, work->current, other, share, is_level ? ACROSS_STIFFNESS : OVERHEAD_STIFFNESS, across);
+    neighbour *nearest = &work->abreast[work->current][side];
+    if (own->style->layer == near->style->layer && (!nearest->sample || wbm_xz_length(across) < nearest->distance))
+        *nearest = (neighbour){&work->samples[other + (share > 0.5)], cosine > 0 ? side : !side, wbm_xz_length(across)};
 }
 
-static inline void pull(const spring *link, wbm_xz stretch, wbm_xz *pulls) {
-    pulls[link->stop] = wbm_xz_along(pulls[link->stop], stretch, link->stiffness);
-    pulls[link->leg[0]] = wbm_xz_along(pulls[link->leg[0]], stretch, -link->stiffness * (1 - link->share));
-    pulls[link->leg[1]] = wbm_xz_along(pulls[link->leg[1]], stretch, -link->stiffness * link->share);
+static inline void add_force(const spring *link, wbm_xz stretch, wbm_xz *forces) {
+    forces[link->sample] = wbm_xz_along(forces[link->sample], stretch, link->stiffness);
+    forces[link->segment[0]] = wbm_xz_along(forces[link->segment[0]], stretch, -link->stiffness * (1 - link->share));
+    forces[link->segment[1]] = wbm_xz_along(forces[link->segment[1]], stretch, -link->stiffness * link->share);
 }
 
-/* What it takes to hold the stops at these shifts, were all springs at rest with none. */
-static void resist(const bundling *work, const wbm_xz *shifts, wbm_xz *pulls) {
-    const double fading = WBM_OSM_STOP_STEP * WBM_OSM_STOP_STEP / (FADE * FADE);
-    for (size_t i = 0; i < work->draft->stops.count; i++) pulls[i] = wbm_xz_scale(shifts[i], fading);
+/* What it takes to hold the samples at these shifts, were all springs at rest with none. */
+static void multiply_by_stiffness(const bundle_solver *work, const wbm_xz *shifts, wbm_xz *forces) {
+    const double fading = WBM_OSM_SAMPLE_STEP * WBM_OSM_SAMPLE_STEP / (FADE * FADE);
+    for (size_t i = 0; i < work->graph->samples.count; i++) forces[i] = wbm_xz_scale(shifts[i], fading);
     for (const spring *link = work->springs.items; link < work->springs.items + work->springs.count; link++) {
-        const wbm_xz there = wbm_xz_between(shifts[link->leg[0]], shifts[link->leg[1]], link->share);
-        pull(link, wbm_xz_sub(shifts[link->stop], there), pulls);
+        const wbm_xz there = wbm_xz_between(shifts[link->segment[0]], shifts[link->segment[1]], link->share);
+        add_force(link, wbm_xz_sub(shifts[link->sample], there), forces);
     }
 }
 
@@ -147,67 +161,70 @@ static double dot_all(const wbm_xz *a, const wbm_xz *b, size_t count) {
     return sum;
 }
 
-/* By conjugate gradients. */
-static const wbm_xz *settle(const bundling *work) {
-    wbm_arena *arena = work->draft->arena;
-    const size_t count = work->draft->stops.count;
-    wbm_xz *shifts = WBM_ARENA_NEW(arena, wbm_xz, count), *left = WBM_ARENA_NEW(arena, wbm_xz, count);
-    for (size_t i = 0; i < work->springs.count; i++) pull(&work->springs.items[i], work->springs.items[i].rest, left);
-    wbm_xz *way = wbm_arena_copy(arena, left, count, sizeof *left), *pulls = WBM_ARENA_NEW(arena, wbm_xz, count);
-    double unrest = dot_all(left, left, count);
-    for (int step = 0; step < MOST_STEPS && unrest > AT_REST * AT_REST; step++) {
-        resist(work, way, pulls);
-        const double length = unrest / dot_all(way, pulls, count), before = unrest;
+static const wbm_xz *solve_shifts(const bundle_solver *work) {
+    wbm_arena *arena = work->graph->arena;
+    const size_t count = work->graph->samples.count;
+    wbm_xz *shifts = WBM_ARENA_NEW(arena, wbm_xz, count), *residual = WBM_ARENA_NEW(arena, wbm_xz, count);
+    for (size_t i = 0; i < work->springs.count; i++)
+        add_force(&work->springs.items[i], work->springs.items[i].rest, residual);
+    wbm_xz *direction = wbm_arena_copy(arena, residual, count, sizeof *residual),
+           *forces = WBM_ARENA_NEW(arena, wbm_xz, count);
+    double squared_residual = dot_all(residual, residual, count);
+    for (int step = 0; step < MAX_ITERATIONS && squared_residual > MAX_RESIDUAL * MAX_RESIDUAL; step++) {
+        multiply_by_stiffness(work, direction, forces);
+        const double length = squared_residual / dot_all(direction, forces, count), before = squared_residual;
         for (size_t i = 0; i < count; i++) {
-            shifts[i] = wbm_xz_along(shifts[i], way[i], length);
-            left[i] = wbm_xz_along(left[i], pulls[i], -length);
+            shifts[i] = wbm_xz_along(shifts[i], direction[i], length);
+            residual[i] = wbm_xz_along(residual[i], forces[i], -length);
         }
-        unrest = dot_all(left, left, count);
-        for (size_t i = 0; i < count; i++) way[i] = wbm_xz_along(left[i], way[i], unrest / before);
+        squared_residual = dot_all(residual, residual, count);
+        for (size_t i = 0; i < count; i++)
+            direction[i] = wbm_xz_along(residual[i], direction[i], squared_residual / before);
     }
     return shifts;
 }
 
 /* A bridge or a tunnel runs freely from each of its points to the next, so those beside it need the same points. */
-static void pin_abreast(const bundling *work, size_t pinned) {
+static void pin_abreast(const bundle_solver *work, size_t pinned) {
     for (int side = 0; side < 2; side++) {
-        beside next = work->besides[pinned][side];
-        for (int ways = 0; next.stop && ways < MOST_NEIGHBOURS; ways++) {
-            next.stop->is_pinned = !next.stop->is_in_corner;
-            next = work->besides[next.stop - work->stops][next.onward];
+        neighbour next = work->abreast[pinned][side];
+        for (int ways = 0; next.sample && ways < MAX_NEIGHBOURS; ways++) {
+            next.sample->is_pinned = !next.sample->is_in_corner;
+            next = work->abreast[next.sample - work->samples][next.onward];
         }
     }
 }
 
-void wbm_osm_level_bundles(wbm_osm_draft *draft) {
-    const size_t count = draft->stops.count;
-    wbm_osm_stop *stops = draft->stops.items;
-    bundling work = {draft, stops, WBM_ARENA_NEW(draft->arena, size_t, count),
-                     wbm_arena_alloc(draft->arena, count, sizeof *work.besides)};
+void wbm_osm_level_bundles(wbm_osm_graph *graph) {
+    const size_t count = graph->samples.count;
+    wbm_osm_sample *samples = graph->samples.items;
+    bundle_solver work = {graph, samples, WBM_ARENA_NEW(graph->arena, size_t, count),
+                          wbm_arena_alloc(graph->arena, count, sizeof *work.abreast)};
     double widest = 0;
     for (size_t i = 0; i < count; i++) {
-        widest = wbm_max(widest, wbm_profile_width(stops[i].style->profile));
-        /* Twins lead from the first to the last, and from there back one by one. */
-        work.firsts[i] = stops[i].twin < i ? work.firsts[stops[i].twin] : i;
+        widest = wbm_max(widest, wbm_profile_width(samples[i].style->profile));
+        /* Links lead from the first to the last, and from there back one by one. */
+        work.firsts[i] = samples[i].next_at_node < i ? work.firsts[samples[i].next_at_node] : i;
     }
     for (; work.current < count; work.current++) {
         work.neighbours = 0;
-        for (int side = 0; side < 2; side++) work.besides[work.current][side] = (beside){0};
-        wbm_osm_visit_near(draft, stops[work.current].place,
-                           wbm_min(widest + WIDEST_GAP + 2 * WBM_OSM_STOP_STEP, FURTHEST_LOOK), tie_if_near, &work);
+        for (int side = 0; side < 2; side++) work.abreast[work.current][side] = (neighbour){0};
+        wbm_osm_visit_near(graph, samples[work.current].position,
+                           wbm_min(widest + WIDEST_GAP + 2 * WBM_OSM_SAMPLE_STEP, MAX_SEARCH_RADIUS), tie_if_near,
+                           &work);
     }
     if (!work.springs.count) return;
     for (size_t i = 0; i < count; i++) {
-        if (stops[i].style->layer && (stops[i].node != WBM_OSM_MISSING || wbm_osm_needs_point(&stops[i])))
+        if (samples[i].style->layer && (samples[i].node != WBM_OSM_MISSING || wbm_osm_needs_point(&samples[i])))
             pin_abreast(&work, i);
-        if (!wbm_osm_goes_on(draft, i)) continue;
-        const double length = wbm_max(stops[i + 1].along - stops[i].along, WBM_OSM_STOP_STEP / 4);
-        add_spring(&work, i, i, 1, WBM_OSM_STOP_STEP / length, (wbm_xz){0});
+        if (!wbm_osm_has_next(graph, i)) continue;
+        const double length = wbm_max(samples[i + 1].station - samples[i].station, WBM_OSM_SAMPLE_STEP / 4);
+        add_spring(&work, i, i, 1, WBM_OSM_SAMPLE_STEP / length, (wbm_xz){0});
     }
-    const wbm_xz *shifts = settle(&work);
+    const wbm_xz *shifts = solve_shifts(&work);
     for (size_t i = 0; i < count; i++) {
         const wbm_xz shift = shifts[work.firsts[i]];
         const double length = wbm_xz_length(shift);
-        if (length >= LEAST_SHIFT) stops[i].shift = wbm_xz_scale(shift, wbm_min(1, LONGEST_SHIFT / length));
+        if (length >= MIN_SHIFT) samples[i].shift = wbm_xz_scale(shift, wbm_min(1, LONGEST_SHIFT / length));
     }
 }

@@ -1,7 +1,13 @@
-/* Reads the chosen ways' tags, puts their nodes on the ground, and chains the ways that are one road. */
+/* From the chosen ways to chains of nodes, each of which is one road.
+ *
+ * Nodes are projected equirectangularly about the map's centre, and neighbours that all but coincide are merged by
+ * union-find. A way is split into runs where it lacks a node, or repeats another way's segment. Runs are then joined
+ * through nodes of degree two, as in line merging, wherever their layer, structure and name agree. A run has at most
+ * one successor and one predecessor, so the chains are simple paths or rings, and each segment is in exactly one. */
+#include "base/assert.h"
 #include "io/decimal.h"
 #include "io/earth.h"
-#include "io/osm/draft.h"
+#include "io/osm/graph.h"
 
 #include <string.h>
 
@@ -12,25 +18,25 @@
 /* Part of a way that has all its nodes. */
 typedef struct run {
     const wbm_osm_style *style;
-    size_t first, count; /* Of the chaining's `listed`. */
+    size_t first, count; /* Of the builder's `listed`. */
     struct run *before, *after;
     bool is_chained;
 } run;
 
 typedef struct node_use {
-    size_t merged_into; /* Itself, if it stands. */
-    size_t arms;
+    size_t parent; /* In the union-find forest; itself at a root. */
+    size_t degree;
     run *leaving[2]; /* A run that starts here: an ordinary one, and one of a roundabout. */
 } node_use;
 
-typedef struct chaining {
-    wbm_osm_draft *draft;
+typedef struct chain_builder {
+    wbm_osm_graph *graph;
     double latitude, longitude;
     wbm_xz metres_per_degree;
     node_use *uses;
     WBM_ARRAY(size_t) listed;
     WBM_ARRAY(run) runs;
-} chaining;
+} chain_builder;
 
 static bool tag_is(const wbm_osm_way *way, const char *key, const char *word) {
     const char *value = wbm_osm_tag_value(way, key);
@@ -42,12 +48,12 @@ static bool tag_is_set(const wbm_osm_way *way, const char *key) {
            !tag_is(way, key, "0");
 }
 
-static const wbm_osm_style *style_of(wbm_osm_draft *draft, size_t index) {
-    const wbm_osm_way *way = wbm_osm_get_way(draft->map, index);
+static const wbm_osm_style *style_of(wbm_osm_graph *graph, size_t index) {
+    const wbm_osm_way *way = wbm_osm_get_way(graph->map, index);
     const char *name = wbm_osm_tag_value(way, "name"), *layer = wbm_osm_tag_value(way, "layer");
     wbm_osm_style style = {
         .way = index,
-        .profile = draft->desc->profiles[index],
+        .profile = graph->desc->profiles[index],
         .name = name ? name : wbm_osm_tag_value(way, "ref"),
         .is_reversed = tag_is(way, "oneway", "-1") || tag_is(way, "oneway", "reverse"),
         .is_bridge = tag_is_set(way, "bridge"),
@@ -57,54 +63,55 @@ static const wbm_osm_style *style_of(wbm_osm_draft *draft, size_t index) {
     double number = 0;
     if (!layer || !wbm_parse_decimal(layer, strcspn(layer, ";, "), &number)) number = style.is_bridge - style.is_tunnel;
     style.layer = (int)round(wbm_clamp(number, -HIGHEST_LAYER, HIGHEST_LAYER));
-    return wbm_arena_copy(draft->arena, &style, 1, sizeof style);
+    return wbm_arena_copy(graph->arena, &style, 1, sizeof style);
 }
 
-static wbm_xz place_of(const chaining *work, size_t index) {
-    const wbm_osm_node *node = &work->draft->map->nodes.items[index];
+static wbm_xz place_of(const chain_builder *work, size_t index) {
+    const wbm_osm_node *node = &work->graph->map->nodes.items[index];
     return (wbm_xz){(wbm_longitude_near(node->longitude, work->longitude) - work->longitude) *
                         work->metres_per_degree.x,
                     (work->latitude - node->latitude) * work->metres_per_degree.z};
 }
 
 /* The node that stands for a way's `i`th. */
-static size_t node_of(const chaining *work, const wbm_osm_way_data *way, size_t i) {
-    size_t node = wbm_osm_find_node(work->draft->map, work->draft->map->refs.items[way->first_ref + i]);
-    while (node != WBM_OSM_MISSING && work->uses[node].merged_into != node)
-        node = work->uses[node].merged_into = work->uses[work->uses[node].merged_into].merged_into;
+static size_t node_of(const chain_builder *work, const wbm_osm_way_data *way, size_t i) {
+    size_t node = wbm_osm_find_node(work->graph->map, work->graph->map->refs.items[way->first_ref + i]);
+    while (node != WBM_OSM_MISSING && work->uses[node].parent != node)
+        node = work->uses[node].parent = work->uses[work->uses[node].parent].parent;
     return node;
 }
 
 /* Gives the way's length. */
-static double merge_near_nodes(const chaining *work, const wbm_osm_way_data *way) {
+static double merge_near_nodes(const chain_builder *work, const wbm_osm_way_data *way) {
     double length = 0;
     for (size_t i = 1; i < way->ref_count; i++) {
         const size_t from = node_of(work, way, i - 1), to = node_of(work, way, i);
         if (from == WBM_OSM_MISSING || to == WBM_OSM_MISSING) continue;
         const double apart = wbm_xz_distance(place_of(work, from), place_of(work, to));
-        if (apart < SAME_NODE) work->uses[to].merged_into = from;
+        if (apart < SAME_NODE) work->uses[to].parent = from;
         length += apart;
     }
     return length;
 }
 
 /* False if a way has joined the two already: two roads in one place would only fight. */
-static bool claim_leg(wbm_osm_draft *draft, size_t a, size_t b) {
+static bool claim_segment(wbm_osm_graph *graph, size_t a, size_t b) {
+    WBM_ASSERT(a != b && a <= UINT32_MAX && b <= UINT32_MAX);
     const uint64_t key = a < b ? (uint64_t)a << 32 | b : (uint64_t)b << 32 | a;
-    if (wbm_map_get(&draft->joined, key)) return false;
-    wbm_arena_require(draft->arena, wbm_map_put(&draft->joined, draft->arena->allocator, key, draft));
+    if (wbm_map_get(&graph->joined, key)) return false;
+    wbm_arena_require(graph->arena, wbm_map_put(&graph->joined, graph->arena->allocator, key, graph));
     return true;
 }
 
-static void list_runs(chaining *work, const wbm_osm_style *style) {
-    wbm_arena *arena = work->draft->arena;
-    const wbm_osm_way_data *way = &work->draft->map->ways.items[style->way];
+static void list_runs(chain_builder *work, const wbm_osm_style *style) {
+    wbm_arena *arena = work->graph->arena;
+    const wbm_osm_way_data *way = &work->graph->map->ways.items[style->way];
     bool is_running = false;
     for (size_t i = 1; i < way->ref_count; i++) {
         const size_t from = node_of(work, way, style->is_reversed ? way->ref_count - i : i - 1);
         const size_t to = node_of(work, way, style->is_reversed ? way->ref_count - i - 1 : i);
         if (from == to) continue;
-        if (from == WBM_OSM_MISSING || to == WBM_OSM_MISSING || !claim_leg(work->draft, from, to)) {
+        if (from == WBM_OSM_MISSING || to == WBM_OSM_MISSING || !claim_segment(work->graph, from, to)) {
             is_running = false;
             continue;
         }
@@ -115,8 +122,8 @@ static void list_runs(chaining *work, const wbm_osm_style *style) {
         is_running = true;
         WBM_APPEND(arena, &work->listed, to);
         work->runs.items[work->runs.count - 1].count++;
-        work->uses[from].arms++;
-        work->uses[to].arms++;
+        work->uses[from].degree++;
+        work->uses[to].degree++;
     }
 }
 
@@ -127,7 +134,7 @@ static bool is_one_road(const wbm_osm_style *a, const wbm_osm_style *b) {
 }
 
 /* A road goes on through a node where nothing else meets it, and a roundabout through its junctions too. */
-static void link_runs(const chaining *work) {
+static void link_runs(const chain_builder *work) {
     for (size_t i = 0; i < work->runs.count; i++) {
         run *here = &work->runs.items[i];
         work->uses[work->listed.items[here->first]].leaving[here->style->is_roundabout] = here;
@@ -136,15 +143,16 @@ static void link_runs(const chaining *work) {
         run *here = &work->runs.items[i];
         const node_use *end = &work->uses[work->listed.items[here->first + here->count - 1]];
         run *next = end->leaving[here->style->is_roundabout];
-        if (!next || next->before || (end->arms > 2 && !here->style->is_roundabout)) continue;
+        if (!next || next->before || (end->degree > 2 && !here->style->is_roundabout)) continue;
         if (!is_one_road(here->style, next->style)) continue;
+        WBM_ASSERT(!here->after);
         here->after = next;
         next->before = here;
     }
 }
 
-static void add_chains(const chaining *work) {
-    wbm_osm_stops nodes = {0};
+static void add_chains(const chain_builder *work) {
+    wbm_osm_samples nodes = {0};
     for (size_t i = 0; i < work->runs.count; i++) {
         run *const member = &work->runs.items[i], *start = member;
         if (member->is_chained) continue;
@@ -155,26 +163,26 @@ static void add_chains(const chaining *work) {
             nodes.count -= nodes.count > 0;
             for (size_t k = 0; k < here->count; k++) {
                 const size_t node = work->listed.items[here->first + k];
-                WBM_APPEND(work->draft->arena, &nodes,
-                           (wbm_osm_stop){place_of(work, node), here->style, node, work->uses[node].arms > 2});
+                WBM_APPEND(work->graph->arena, &nodes,
+                           (wbm_osm_sample){place_of(work, node), here->style, node, work->uses[node].degree > 2});
             }
         }
-        wbm_osm_add_chain(work->draft, nodes.items, nodes.count);
+        wbm_osm_add_chain(work->graph, nodes.items, nodes.count);
     }
 }
 
-wbm_status wbm_osm_chain_ways(wbm_osm_draft *draft, wbm_error *error) {
-    const wbm_osm_map *map = draft->map;
-    chaining work = {draft, wbm_or(draft->desc->latitude, (map->bounds.south + map->bounds.north) / 2),
-                     wbm_or(draft->desc->longitude, (map->bounds.west + map->bounds.east) / 2)};
+wbm_status wbm_osm_chain_ways(wbm_osm_graph *graph, wbm_error *error) {
+    const wbm_osm_map *map = graph->map;
+    chain_builder work = {graph, wbm_or(graph->desc->latitude, (map->bounds.south + map->bounds.north) / 2),
+                          wbm_or(graph->desc->longitude, (map->bounds.west + map->bounds.east) / 2)};
     work.metres_per_degree = wbm_metres_per_degree(work.latitude);
-    work.uses = WBM_ARENA_NEW(draft->arena, node_use, map->nodes.count);
-    for (size_t i = 0; i < map->nodes.count; i++) work.uses[i].merged_into = i;
+    work.uses = WBM_ARENA_NEW(graph->arena, node_use, map->nodes.count);
+    for (size_t i = 0; i < map->nodes.count; i++) work.uses[i].parent = i;
 
     const wbm_osm_way_data *way = NULL;
     double metres = 0;
     for (size_t i = 0; i < map->ways.count; i++) {
-        if (!draft->desc->profiles[i]) continue;
+        if (!graph->desc->profiles[i]) continue;
         way = &map->ways.items[i];
         const double length = merge_near_nodes(&work, way);
         metres += length;
@@ -192,7 +200,7 @@ wbm_status wbm_osm_chain_ways(wbm_osm_draft *draft, wbm_error *error) {
                         wbm_osm_path(map), way->line, (long long)way->way.id);
     }
     for (size_t i = 0; i < map->ways.count; i++) {
-        if (draft->desc->profiles[i]) list_runs(&work, style_of(draft, i));
+        if (graph->desc->profiles[i]) list_runs(&work, style_of(graph, i));
     }
     link_runs(&work);
     add_chains(&work);

@@ -1,17 +1,21 @@
-/* Loads a map, and leaves one copy of each of its objects. */
+/* Loads a map, and leaves one copy of each of its objects.
+ *
+ * Merged downloads and editors' files repeat objects and keep deleted ones. Nodes and ways are sorted by id, with the
+ * copy that counts first, and the rest are dropped. Nodes stay sorted, for a binary search. */
 #include "io/osm/map.h"
 
+#include "base/assert.h"
 #include "base/error.h"
 #include "base/maths.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-void wbm_osm_box_add(wbm_osm_box *box, double latitude, double longitude) {
-    if (!box->is_set) *box = (wbm_osm_box){true, latitude, longitude, latitude, longitude};
-    longitude = wbm_longitude_near(longitude, (box->west + box->east) / 2);
-    *box = (wbm_osm_box){true, wbm_min(box->south, latitude), wbm_min(box->west, longitude),
-                         wbm_max(box->north, latitude), wbm_max(box->east, longitude)};
+void wbm_osm_bounds_add(wbm_osm_bounds *bounds, double latitude, double longitude) {
+    if (!bounds->is_set) *bounds = (wbm_osm_bounds){true, latitude, longitude, latitude, longitude};
+    longitude = wbm_longitude_near(longitude, (bounds->west + bounds->east) / 2);
+    *bounds = (wbm_osm_bounds){true, wbm_min(bounds->south, latitude), wbm_min(bounds->west, longitude),
+                               wbm_max(bounds->north, latitude), wbm_max(bounds->east, longitude)};
 }
 
 /* Of the copies of one object, the one that counts comes first. */
@@ -38,20 +42,20 @@ static int compare_ways(const void *first, const void *second) {
                                                 : compare_way_order(a, b);
 }
 
-static void settle_nodes(wbm_osm_map *map) {
+static void deduplicate_nodes(wbm_osm_map *map) {
     wbm_osm_node *nodes = map->nodes.items;
     wbm_sort(nodes, map->nodes.count, sizeof *nodes, compare_nodes);
     const bool has_bounds = map->bounds.is_set;
     size_t kept = 0;
     for (size_t i = 0; i < map->nodes.count; i++) {
         if ((i && nodes[i].id == nodes[i - 1].id) || nodes[i].is_deleted) continue;
-        if (!has_bounds) wbm_osm_box_add(&map->bounds, nodes[i].latitude, nodes[i].longitude);
+        if (!has_bounds) wbm_osm_bounds_add(&map->bounds, nodes[i].latitude, nodes[i].longitude);
         nodes[kept++] = nodes[i];
     }
     map->nodes.count = kept;
 }
 
-static void settle_ways(wbm_osm_map *map) {
+static void deduplicate_ways(wbm_osm_map *map) {
     wbm_osm_way_data *ways = map->ways.items;
     wbm_sort(ways, map->ways.count, sizeof *ways, compare_ways);
     size_t kept = 0;
@@ -85,8 +89,9 @@ static wbm_status read_map(wbm_osm_map *map, const char *path, const wbm_stream 
         map->tags[i].key = text_after(last);
         last = map->tags[i].value = text_after(map->tags[i].key);
     }
-    settle_nodes(map);
-    settle_ways(map);
+    WBM_ASSERT(text_after(last) == map->text.items + map->text.count);
+    deduplicate_nodes(map);
+    deduplicate_ways(map);
     return WBM_OK;
 }
 

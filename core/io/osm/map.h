@@ -22,10 +22,10 @@ typedef struct wbm_osm_way_data {
 } wbm_osm_way_data;
 
 /* In degrees. Across the date line `east` is past 180. */
-typedef struct wbm_osm_box {
+typedef struct wbm_osm_bounds {
     bool is_set;
     double south, west, north, east;
-} wbm_osm_box;
+} wbm_osm_bounds;
 
 struct wbm_osm_map {
     wbm_context *context;
@@ -35,13 +35,13 @@ struct wbm_osm_map {
     WBM_ARRAY(int64_t) refs; /* Of nodes; 0 for one that has no name. */
     wbm_osm_tag *tags;
     size_t tag_count;
-    wbm_osm_box bounds;
+    wbm_osm_bounds bounds;
 };
 
 /* Appends what the stream holds, repeated and deleted objects included. */
 wbm_status wbm_osm_read_xml(wbm_osm_map *map, const wbm_stream *stream, wbm_error *error);
 
-void wbm_osm_box_add(wbm_osm_box *box, double latitude, double longitude);
+void wbm_osm_bounds_add(wbm_osm_bounds *bounds, double latitude, double longitude);
 
 /* The index of a node, or WBM_OSM_MISSING. */
 size_t wbm_osm_find_node(const wbm_osm_map *map, int64_t id);

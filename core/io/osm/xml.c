@@ -15,7 +15,7 @@ enum { CHUNK = 16384 };
 /* A file's own ids lie within this, and those that are made up for it beyond. */
 #define LARGEST_ID 999999999999999999
 
-typedef struct reading {
+typedef struct xml_reader {
     wbm_osm_map *map;
     const wbm_allocator *allocator;
     XML_Parser parser;
@@ -25,13 +25,13 @@ typedef struct reading {
     char remark[200];
     wbm_status status;
     wbm_error *error;
-} reading;
+} xml_reader;
 
-static unsigned long line_of(const reading *work) {
+static unsigned long line_of(const xml_reader *work) {
     return work->skipped_lines + (unsigned long)XML_GetCurrentLineNumber(work->parser);
 }
 
-WBM_PRINTF(2) static void refuse(reading *work, const char *format, ...) {
+WBM_PRINTF(2) static void refuse(xml_reader *work, const char *format, ...) {
     if (work->status != WBM_OK) return;
     char message[512];
     va_list arguments;
@@ -43,7 +43,7 @@ WBM_PRINTF(2) static void refuse(reading *work, const char *format, ...) {
     XML_StopParser(work->parser, XML_FALSE);
 }
 
-static bool require(reading *work, bool allocated) {
+static bool require(xml_reader *work, bool allocated) {
     if (allocated || work->status != WBM_OK) return allocated;
     work->status = wbm_fail_memory(work->error);
     XML_StopParser(work->parser, XML_FALSE);
@@ -59,7 +59,7 @@ static const char *attribute(const char **attributes, const char *name) {
     return NULL;
 }
 
-static const char *needed_attribute(reading *work, const char *element, const char **attributes, const char *name) {
+static const char *needed_attribute(xml_reader *work, const char *element, const char **attributes, const char *name) {
     const char *text = attribute(attributes, name);
     if (!text) refuse(work, "<%s> has no \"%s\"", element, name);
     return text ? text : "";
@@ -74,7 +74,7 @@ static bool parse_whole(const char *text, int64_t *value) {
     return digit > first && !digit[strspn(digit, " ")];
 }
 
-static int64_t read_id(reading *work, const char *element, const char **attributes, const char *name) {
+static int64_t read_id(xml_reader *work, const char *element, const char **attributes, const char *name) {
     const char *text = needed_attribute(work, element, attributes, name);
     int64_t id = 0;
     if (!parse_whole(text, &id))
@@ -85,7 +85,7 @@ static int64_t read_id(reading *work, const char *element, const char **attribut
 /* Zero names no node. */
 static int64_t node_id(int64_t id) { return id ? id : LARGEST_ID + 1; }
 
-static double parse_degrees(reading *work, const char *name, const char *text, size_t length, double limit) {
+static double parse_degrees(xml_reader *work, const char *name, const char *text, size_t length, double limit) {
     for (; length && *text == ' '; length--) text++;
     while (length && text[length - 1] == ' ') length--;
     double degrees = 0;
@@ -95,7 +95,7 @@ static double parse_degrees(reading *work, const char *name, const char *text, s
     return 0;
 }
 
-static double read_degrees(reading *work, const char *element, const char **attributes, const char *name) {
+static double read_degrees(xml_reader *work, const char *element, const char **attributes, const char *name) {
     const char *text = needed_attribute(work, element, attributes, name);
     return parse_degrees(work, name, text, strlen(text), strstr(name, "lat") ? 90 : 180);
 }
@@ -110,7 +110,7 @@ static bool is_deleted(const char **attributes) {
     return is(attribute(attributes, "action"), "delete") || is(attribute(attributes, "visible"), "false");
 }
 
-static void read_node(reading *work, const char **attributes) {
+static void read_node(xml_reader *work, const char **attributes) {
     wbm_osm_node node = {node_id(read_id(work, "node", attributes, "id")), .version = version_of(attributes),
                          .is_deleted = is_deleted(attributes)};
     if (!node.is_deleted) {
@@ -122,7 +122,7 @@ static void read_node(reading *work, const char **attributes) {
     require(work, WBM_PUSH(work->allocator, &work->map->nodes, node));
 }
 
-static void read_way(reading *work, const char **attributes) {
+static void read_way(xml_reader *work, const char **attributes) {
     const wbm_osm_way_data way = {.way.id = read_id(work, "way", attributes, "id"),
                                   .first_tag = work->map->tag_count,
                                   .first_ref = work->map->refs.count,
@@ -139,7 +139,7 @@ static int64_t id_of_place(const wbm_osm_node *node) {
     return INT64_MIN + (row << 32 | column);
 }
 
-static void read_ref(reading *work, const char **attributes) {
+static void read_ref(xml_reader *work, const char **attributes) {
     wbm_osm_node node = {attribute(attributes, "ref") ? node_id(read_id(work, "nd", attributes, "ref")) : 0};
     if (attribute(attributes, "lat") || attribute(attributes, "lon")) {
         node.latitude = read_degrees(work, "nd", attributes, "lat");
@@ -153,7 +153,7 @@ static void read_ref(reading *work, const char **attributes) {
         work->map->ways.items[work->map->ways.count - 1].ref_count++;
 }
 
-static void read_tag(reading *work, const char **attributes) {
+static void read_tag(xml_reader *work, const char **attributes) {
     wbm_osm_map *map = work->map;
     for (int i = 0; i < 2; i++) {
         const char *text = needed_attribute(work, "tag", attributes, i ? "v" : "k");
@@ -170,7 +170,7 @@ static void read_tag(reading *work, const char **attributes) {
 }
 
 /* JOSM writes one for each download, and Osmosis writes `<bound box="south,west,north,east">`. */
-static void read_bounds(reading *work, const char *element, const char **attributes) {
+static void read_bounds(xml_reader *work, const char *element, const char **attributes) {
     static const char *const names[] = {"minlat", "minlon", "maxlat", "maxlon"};
     const char *box = attribute(attributes, "box");
     double sides[4];
@@ -182,11 +182,11 @@ static void read_bounds(reading *work, const char *element, const char **attribu
     }
     /* The bounds of the whole planet, which some tools pass on, say nothing of where an extract lies. */
     if (sides[3] - sides[1] >= 180) return;
-    wbm_osm_box_add(&work->map->bounds, sides[0], sides[1]);
-    wbm_osm_box_add(&work->map->bounds, sides[2], sides[3]);
+    wbm_osm_bounds_add(&work->map->bounds, sides[0], sides[1]);
+    wbm_osm_bounds_add(&work->map->bounds, sides[2], sides[3]);
 }
 
-static void check_root(reading *work, const char *name) {
+static void check_root(xml_reader *work, const char *name) {
     if (strcmp(name, "osm") == 0) return;
     const char *hint = is(name, "html")        ? "; it is a web page, perhaps a server's refusal"
                        : is(name, "osmChange") ? "; it lists changes to a map, and holds no map itself"
@@ -195,7 +195,7 @@ static void check_root(reading *work, const char *name) {
 }
 
 static void XMLCALL open_element(void *user, const char *name, const char **attributes) {
-    reading *work = user;
+    xml_reader *work = user;
     const int depth = work->depth++;
     if (work->status != WBM_OK) return;
     if (depth == 0) check_root(work, name);
@@ -208,14 +208,14 @@ static void XMLCALL open_element(void *user, const char *name, const char **attr
 }
 
 static void XMLCALL read_text(void *user, const char *text, int length) {
-    reading *work = user;
+    xml_reader *work = user;
     if (!work->in_remark) return;
     const size_t used = strlen(work->remark);
     snprintf(work->remark + used, sizeof work->remark - used, "%.*s", length, text);
 }
 
 static void XMLCALL close_element(void *user, const char *name) {
-    reading *work = user;
+    xml_reader *work = user;
     if (--work->depth != 1) return;
     /* Overpass ends its file in good order when it gives up half way. */
     const char *fault = is(name, "remark") ? strstr(work->remark, "runtime error") : NULL;
@@ -224,7 +224,7 @@ static void XMLCALL close_element(void *user, const char *name) {
     work->remark[0] = '\0';
 }
 
-static wbm_status refuse_other_format(const reading *work, const char *bytes, size_t size) {
+static wbm_status refuse_other_format(const xml_reader *work, const char *bytes, size_t size) {
     static const struct {
         size_t at;
         const char *magic, *advice;
@@ -254,7 +254,7 @@ static wbm_status refuse_other_format(const reading *work, const char *bytes, si
                     (unsigned long)work->skipped_lines + 1, (int)words, bytes);
 }
 
-static wbm_status fill(const reading *work, const wbm_stream *stream, char *bytes, size_t *filled) {
+static wbm_status fill(const xml_reader *work, const wbm_stream *stream, char *bytes, size_t *filled) {
     *filled = 0;
     for (size_t size = 1; size && *filled < CHUNK; *filled += size) {
         wbm_error cause = {0};
@@ -266,7 +266,7 @@ static wbm_status fill(const reading *work, const wbm_stream *stream, char *byte
     return WBM_OK;
 }
 
-static wbm_status parse(reading *work, const char *bytes, size_t size, bool is_last) {
+static wbm_status parse(xml_reader *work, const char *bytes, size_t size, bool is_last) {
     if (XML_Parse(work->parser, bytes, (int)size, is_last) != XML_STATUS_ERROR) return WBM_OK;
     const enum XML_Error code = XML_GetErrorCode(work->parser);
     require(work, code != XML_ERROR_NO_MEMORY);
@@ -278,7 +278,7 @@ static wbm_status parse(reading *work, const char *bytes, size_t size, bool is_l
     return work->status;
 }
 
-static wbm_status parse_stream(reading *work, const wbm_stream *stream) {
+static wbm_status parse_stream(xml_reader *work, const wbm_stream *stream) {
     char bytes[CHUNK];
     size_t size = 0, start = 0;
     WBM_TRY(fill(work, stream, bytes, &size));
@@ -294,7 +294,7 @@ static wbm_status parse_stream(reading *work, const wbm_stream *stream) {
 }
 
 wbm_status wbm_osm_read_xml(wbm_osm_map *map, const wbm_stream *stream, wbm_error *error) {
-    reading work = {map, wbm_context_allocator(map->context), XML_ParserCreate(NULL), .error = error};
+    xml_reader work = {map, wbm_context_allocator(map->context), XML_ParserCreate(NULL), .error = error};
     if (!work.parser) return wbm_fail_memory(error);
     XML_SetUserData(work.parser, &work);
     XML_SetElementHandler(work.parser, open_element, close_element);

@@ -1,0 +1,181 @@
+/* From a chain of nodes to sampled polylines: straight where the map is straight, with rounded corners.
+ *
+ * One pass of simplification drops each node that lies close to the chord between its neighbours and is either in line
+ * or too near them for a corner. The chain is split where it turns sharply at a junction. Each other corner gets a
+ * circular fillet, whose tangent length is its setback: as wide as keeps the road near the node, within the corner's
+ * share of its two segments, and never so tight that the profile folds. Samples are indexed in a uniform grid, kept as
+ * a sorted list of cells. */
+#include "base/assert.h"
+#include "io/osm/graph.h"
+#include "road/alignment/horizontal.h"
+
+/* Metres by which a road may miss a node: one that is all but in line, an ordinary one, and one that it shares. */
+#define IN_LINE 0.05
+#define MISS_NODE 1.0
+#define MISS_JUNCTION 0.25
+#define LONGEST_SETBACK 60.0
+/* Radians. At a junction a road that turns more than this ends, and another starts. */
+#define SHARPEST_AT_JUNCTION 0.5
+#define MIN_TURN 1e-4
+/* How much wider than the tightest that does not fold a corner is made, where it can be. */
+#define EASY_CORNER 1.25
+/* Metres: a roundabout passes through its nodes, and would wobble through ones that lie nearer. */
+#define ROUNDABOUT_STEP 2.5
+/* Metres: the radius that a car needs, however narrow its road. */
+#define TURNING_CIRCLE 5.0
+#define CELL 32.0
+
+struct wbm_osm_cell {
+    uint64_t key;
+    size_t sample;
+};
+
+static double folding_radius(const wbm_osm_sample *node, double turn) {
+    return wbm_max(node->style->profile->steady.reach.side[turn > 0] / WBM_BEND_FILL, 0.5);
+}
+
+static double least_radius(const wbm_osm_sample *node, double turn) {
+    return wbm_max(EASY_CORNER * folding_radius(node, turn), TURNING_CIRCLE);
+}
+
+static bool is_dispensable(const wbm_osm_sample *before, const wbm_osm_sample *here, const wbm_osm_sample *after) {
+    if (here->is_junction || here->style->profile != before->style->profile) return false;
+    const wbm_xz chord = wbm_xz_sub(after->position, before->position);
+    const double share = wbm_xz_project(before->position, after->position, here->position);
+    const double aside = wbm_xz_distance(here->position, wbm_xz_along(before->position, chord, share));
+    const double segment =
+        wbm_min(wbm_xz_distance(before->position, here->position), wbm_xz_distance(here->position, after->position));
+    if (aside > MISS_NODE || wbm_xz_length(chord) < ROUNDABOUT_STEP / 2) return false;
+    if (here->style->is_roundabout) return segment < ROUNDABOUT_STEP;
+    const double turn = wbm_osm_turn(before->position, here->position, after->position);
+    return aside < IN_LINE || 2 * least_radius(here, turn) * wbm_tan(fabs(turn) / 2) > segment;
+}
+
+static size_t simplify(wbm_osm_sample *nodes, size_t count) {
+    size_t kept = 1;
+    for (size_t i = 1; i < count; i++) {
+        if (i + 1 == count || !is_dispensable(&nodes[kept - 1], &nodes[i], &nodes[i + 1])) nodes[kept++] = nodes[i];
+    }
+    return kept;
+}
+
+static double turn_at(const wbm_osm_sample *nodes, size_t count, bool is_closed, size_t i) {
+    if (!is_closed && (i == 0 || i + 1 == count)) return 0;
+    return wbm_osm_turn(nodes[i ? i - 1 : count - 2].position, nodes[i].position,
+                        nodes[i + 1 < count ? i + 1 : 1].position);
+}
+
+/* Each corner gets what it needs, and then half of what is left of each of its segments. */
+static void round_corners(wbm_arena *arena, wbm_osm_sample *nodes, size_t count, bool is_closed) {
+    double *needed = WBM_ARENA_NEW(arena, double, count);
+    for (size_t i = 0; i < count; i++) {
+        const double turn = turn_at(nodes, count, is_closed, i);
+        needed[i] = least_radius(&nodes[i], turn) * wbm_tan(fabs(turn) / 2);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const double signed_turn = turn_at(nodes, count, is_closed, i), turn = fabs(signed_turn);
+        nodes[i].radius = 1 / MIN_TURN;
+        nodes[i].setback = 0;
+        if (turn == 0) continue;
+        const double wanted = (nodes[i].is_junction ? MISS_JUNCTION : MISS_NODE) / wbm_tan(turn / 4);
+        double setback = wbm_max(wbm_min(wanted, LONGEST_SETBACK), needed[i]);
+        for (int side = 0; side < 2; side++) {
+            const size_t other = side ? (i + 1 < count ? i + 1 : 1) : (i ? i - 1 : count - 2);
+            const double segment = wbm_xz_distance(nodes[i].position, nodes[other].position),
+                         both = needed[i] + needed[other];
+            setback = wbm_min(setback, both < segment ? needed[i] + 0.49 * (segment - both)
+                                                      : 0.999 * segment * needed[i] / both);
+        }
+        nodes[i].setback = wbm_max(setback, 1.001 * folding_radius(&nodes[i], signed_turn) * wbm_tan(turn / 2));
+        nodes[i].radius = wbm_min(nodes[i].setback / wbm_tan(turn / 2), 1 / MIN_TURN);
+    }
+}
+
+static void add_polyline(wbm_osm_graph *graph, wbm_osm_sample *nodes, size_t count, bool is_closed) {
+    WBM_ASSERT(count >= 2 && (!is_closed || nodes[0].node == nodes[count - 1].node));
+    if (!nodes->style->is_roundabout) round_corners(graph->arena, nodes, count, is_closed);
+    const size_t first = graph->samples.count;
+    double along = 0;
+    for (size_t i = 0; i < count; i++) {
+        wbm_osm_sample sample = nodes[i];
+        sample.polyline = graph->polylines.count;
+        sample.station = along;
+        if (i + 1 == count) sample.style = nodes[i - 1].style;
+        WBM_APPEND(graph->arena, &graph->samples, sample);
+        if (i + 1 == count) break;
+        const wbm_xz segment = wbm_xz_sub(nodes[i + 1].position, sample.position);
+        const double length = wbm_xz_length(segment), steps = ceil(length / WBM_OSM_SAMPLE_STEP);
+        for (int k = 1; k < steps; k++) {
+            const double past = length * k / steps;
+            const bool is_in_corner = sample.style->is_roundabout || past < sample.setback + IN_LINE ||
+                                      length - past < nodes[i + 1].setback + IN_LINE;
+            WBM_APPEND(graph->arena, &graph->samples,
+                       (wbm_osm_sample){wbm_xz_along(sample.position, segment, k / steps), sample.style,
+                                        WBM_OSM_MISSING, .is_in_corner = is_in_corner, .polyline = sample.polyline,
+                                        .station = along + past});
+        }
+        along += length;
+    }
+    WBM_APPEND(graph->arena, &graph->polylines, (wbm_osm_polyline){first, graph->samples.count - first, is_closed});
+}
+
+static bool ends_at(const wbm_osm_sample *nodes, size_t count, bool is_closed, size_t i) {
+    return nodes[i].is_junction && !nodes[i].style->is_roundabout &&
+           fabs(turn_at(nodes, count, is_closed, i)) > SHARPEST_AT_JUNCTION;
+}
+
+void wbm_osm_add_chain(wbm_osm_graph *graph, wbm_osm_sample *nodes, size_t count) {
+    WBM_ASSERT(count >= 2);
+    count = simplify(nodes, count);
+    bool is_closed = nodes[0].node == nodes[count - 1].node;
+    if (is_closed) nodes[count - 1] = nodes[0];
+    for (size_t start = 0; is_closed && start + 1 < count; start++) {
+        if (!ends_at(nodes, count, true, start)) continue;
+        const wbm_osm_sample *ring = wbm_arena_copy(graph->arena, nodes, count, sizeof *nodes);
+        for (size_t i = 0; i < count; i++) nodes[i] = ring[(start + i) % (count - 1)];
+        is_closed = false;
+    }
+    for (size_t from = 0, to = 1; to < count; to++) {
+        if (to + 1 < count && !ends_at(nodes, count, is_closed, to)) continue;
+        add_polyline(graph, nodes + from, to - from + 1, is_closed);
+        from = to;
+    }
+}
+
+static uint64_t cell_of(double coordinate) { return (uint64_t)(coordinate / CELL + 0x1p30); }
+
+static int compare_cells(const void *first, const void *second) {
+    const struct wbm_osm_cell *a = first, *b = second;
+    return a->key != b->key ? WBM_COMPARE(a->key, b->key) : WBM_COMPARE(a->sample, b->sample);
+}
+
+void wbm_osm_index_samples(wbm_osm_graph *graph) {
+    wbm_osm_sample *samples = graph->samples.items;
+    wbm_osm_sample **first_at = WBM_ARENA_NEW(graph->arena, wbm_osm_sample *, graph->map->nodes.count);
+    for (size_t i = 0; i < graph->samples.count; i++) {
+        samples[i].next_at_node = i;
+        if (wbm_osm_has_next(graph, i)) {
+            WBM_APPEND(graph->arena, &graph->cells,
+                       (struct wbm_osm_cell){cell_of(samples[i].position.x) << 32 | cell_of(samples[i].position.z), i});
+        }
+        if (samples[i].node == WBM_OSM_MISSING) continue;
+        wbm_osm_sample **first = &first_at[samples[i].node];
+        if (!*first) *first = &samples[i];
+        samples[i].next_at_node = (*first)->next_at_node;
+        (*first)->next_at_node = i;
+    }
+    wbm_sort(graph->cells.items, graph->cells.count, sizeof *graph->cells.items, compare_cells);
+}
+
+void wbm_osm_visit_near(const wbm_osm_graph *graph, wbm_xz place, double reach,
+                        void (*visit)(void *user, size_t sample), void *user) {
+    const struct wbm_osm_cell *cells = graph->cells.items;
+    for (uint64_t column = cell_of(place.x - reach); column <= cell_of(place.x + reach); column++) {
+        const uint64_t first = column << 32 | cell_of(place.z - reach), last = column << 32 | cell_of(place.z + reach);
+        size_t low = 0;
+        for (size_t step = (size_t)1 << 31; step; step /= 2) {
+            if (low + step <= graph->cells.count && cells[low + step - 1].key < first) low += step;
+        }
+        for (; low < graph->cells.count && cells[low].key <= last; low++) visit(user, cells[low].sample);
+    }
+}
