@@ -58,10 +58,12 @@ static void a_double_sided_material_gets_back_faces_unless_it_is_cut_out(void **
     assert_int_equal(got.mesh->index_count, 12);
     assert_vector(vector_area(got.mesh), 0, 0, 0);
     assert_int_equal(load_material(state, CLEAR_MAP ",'doubleSided':true,'alphaMode':'MASK'").mesh->index_count, 6);
+    got = load_material(state, CLEAR_MAP ",'doubleSided':true,'alphaMode':'MASK','alphaCutoff':0");
+    assert_int_equal(got.mesh->index_count, 12);
 
     GLTF_ADD(float, FLOATS(VEC3, 4), 0, 0, 1, 0, 0, 1, 0, 0, 1, 0, 0, 1);
     got = gltf_load(state, "'materials':[{'doubleSided':true}],'nodes':[{'mesh':0,'scale':[-1,1,1]}]," MESH_OF(
-                               "'attributes':{'POSITION':0,'NORMAL':5},'indices':1,'material':0"));
+                               "'attributes':{'POSITION':0,'NORMAL':6},'indices':1,'material':0"));
     assert_vector(wbm_from_floats(got.mesh->vertices[got.mesh->indices[0]].normal), 0, 0, 1);
     assert_vector(wbm_from_floats(got.mesh->vertices[got.mesh->indices[6]].normal), 0, 0, -1);
 }

@@ -63,8 +63,9 @@ void wbm_model_map_uvs(const wbm_model_primitive *primitive) {
 static size_t sides_of(const wbm_model_import *import, const wbm_model_material *material) {
     const wbm_material_desc *desc = &material->desc;
     const wbm_texture_data *texture = wbm_texture_get(wbm_context_registry(import->context), desc->texture);
-    const bool masked =
-        desc->alpha_mode == WBM_ALPHA_MASK || (desc->alpha_mode == WBM_ALPHA_AUTO && wbm_or(desc->opacity, 1) == 1);
+    const bool masked = desc->alpha_mode == WBM_ALPHA_AUTO
+                            ? wbm_or(desc->opacity, 1) == 1
+                            : desc->alpha_mode == WBM_ALPHA_MASK && wbm_or(desc->alpha_cutoff, 1) > 0;
     return material->two_sided && !(masked && texture && texture->has_alpha) ? 2 : 1;
 }
 
