@@ -45,6 +45,43 @@ static void note(attempt *state, wbm_fallback fallback, wbm_xz place) {
 
 static wbm_xz centre_of(const attempt *state) { return wbm_xz_of(state->plan->node->position); }
 
+/* Twice the area within the loop of kerbs and mouths that starts with one kerb: positive if it runs round ground, and
+ * negative round a hole. */
+static double trace_loop(const wbm_junction_outline *outline, size_t first, bool *is_traced) {
+    const wbm_kerb *kerbs = outline->kerbs.items;
+    const wbm_xz origin = kerbs[first].points.items->place;
+    wbm_xz last = {0};
+    double area = 0;
+    /* A loop's kerbs are listed in a row. */
+    for (size_t k = first; !is_traced[k]; k = kerbs[k].mouths[1] == kerbs[first].mouths[0] ? first : k + 1) {
+        WBM_ASSERT(k == first || kerbs[k].mouths[0] == kerbs[k - 1].mouths[1]);
+        is_traced[k] = true;
+        for (size_t i = 0; i < kerbs[k].points.count; i++) {
+            const wbm_xz next = wbm_xz_sub(kerbs[k].points.items[i].place, origin);
+            area -= wbm_xz_cross(last, next);
+            last = next;
+        }
+    }
+    return area;
+}
+
+/* Roads join by their centrelines and their whole ground, but the outline is that of their lanes. */
+static void note_split_ground(attempt *state) {
+    const wbm_junction_outline *outline = state->sharp;
+    bool *is_traced = WBM_ARENA_NEW(state->plan->arena, bool, outline->kerbs.count);
+    size_t pieces = 0, smallest = 0;
+    double least = INFINITY;
+    for (size_t i = 0; i < outline->kerbs.count; i++) {
+        const double area = trace_loop(outline, i, is_traced);
+        if (area <= 0) continue;
+        pieces++;
+        if (area < least) smallest = i;
+        least = wbm_min(least, area);
+    }
+    if (pieces > 1 && pieces > wbm_node_count_groups(state->plan->node))
+        note(state, WBM_FALLBACK_SPLIT_GROUND, outline->kerbs.items[smallest].points.items->place);
+}
+
 static void fillet_kerbs(attempt *state) {
     wbm_arena *arena = state->plan->arena;
     state->outline = (wbm_junction_outline){state->sharp->mouths, .tapers = state->sharp->tapers};
@@ -210,6 +247,7 @@ static bool build_ground(attempt *state, wbm_junction_surface *surface, wbm_buil
 /* False if no ground is sound. */
 static bool build_mesh(const wbm_node_plan *plan, const wbm_junction_outline *sharp, wbm_builder *builder) {
     attempt state = {plan, sharp, wbm_find_boxes(plan), .has_verges = true};
+    note_split_ground(&state);
     fillet_kerbs(&state);
     state.islands = wbm_lay_islands(plan, sharp, state.boxes);
     wbm_junction_surface surface;
@@ -223,6 +261,7 @@ static bool build_mesh(const wbm_node_plan *plan, const wbm_junction_outline *sh
 /* NULL for a fallback that loses nothing that was asked for. */
 static const char *loss_of(wbm_fallback fallback) {
     switch (fallback) {
+    case WBM_FALLBACK_SPLIT_GROUND: return "their lanes do not all touch, so its ground is in separate pieces";
     case WBM_FALLBACK_SHARP_ISLAND: return "an island is too small to round, so it keeps its sharp corners";
     case WBM_FALLBACK_DROP_ISLANDS:
         return "a median would cross a kerb or another median, so that road has none within the junction";

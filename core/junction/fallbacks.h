@@ -10,6 +10,7 @@ typedef enum wbm_fallback {
     /* While it is outlined. */
     WBM_FALLBACK_LONGER_APRON, /*   Other ground covers a mouth: that moves further out. */
     WBM_FALLBACK_CAPPED_ARM,   /* * It is still covered: that arm ends in a cap. */
+    WBM_FALLBACK_SPLIT_GROUND, /* * The lanes of roads that join do not touch: its ground stays in several pieces. */
     WBM_FALLBACK_SHARP_ISLAND, /* * Fillets leave nothing of a closed kerb: it keeps its corners. */
     /* While its surface is triangulated, where borders cross. */
     WBM_FALLBACK_DROP_ISLANDS, /* * The least road that has islands there loses its own. */

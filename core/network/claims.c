@@ -16,7 +16,7 @@
 
 bool wbm_contact_may_be_taken(const wbm_contact *contact) {
     const wbm_range *ranges = contact->ranges;
-    const bool is_mapped = contact->roads[0]->places.count && contact->roads[1]->places.count;
+    const bool is_mapped = wbm_roads_are_mapped(contact->roads[0], contact->roads[1]);
     const double length = wbm_max(ranges[0].to - ranges[0].from, ranges[1].to - ranges[1].from);
     return !contact->tie_count && contact->kind == WBM_CONTACT_GROUND &&
            length <= (is_mapped ? LONGEST_MAPPED_TAKEN : LONGEST_TAKEN);

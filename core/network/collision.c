@@ -14,9 +14,6 @@
 /* Edges make a slit where they are within so many metres of each other, and this sine of running side by side. */
 #define SLIT_WIDTH 0.04
 #define SLIT_SINE 0.025
-/* Metres: ground overlaps where it does so by more than the first, and is no further above than the second. */
-#define LEAST_OVERLAP 0.3
-#define CLASH_HEIGHT 1.0
 /* Metres by which ground may lie further above other ground than where they join, and still be claimed with it. */
 #define OVERLAP_SLACK 1.0
 
@@ -28,13 +25,10 @@ typedef struct chord {
     double length;
 } chord;
 
-static bool both_name_places(const wbm_aligned_road *a, const wbm_aligned_road *b) {
-    return a->places.count && b->places.count;
-}
-
 bool wbm_roads_may_meet(const wbm_aligned_road *a, const wbm_aligned_road *b) {
     const wbm_road_desc *first = wbm_aligned_desc(a), *second = wbm_aligned_desc(b);
-    return !first->no_junctions && !second->no_junctions && (first->level == second->level || both_name_places(a, b));
+    return !first->no_junctions && !second->no_junctions &&
+           (first->level == second->level || wbm_roads_are_mapped(a, b));
 }
 
 static chord chord_of(const wbm_proxy *proxy, size_t i) {
@@ -119,11 +113,7 @@ static void add_overlap(wbm_arena *arena, const chord pair[2], wbm_contact_parts
         wbm_convex_keep(&shared, values);
     }
     if (!shared.count) return;
-    wbm_contact_part part = part_over(pair, shared.corners, shared.count, WBM_CONTACT_GROUND);
-    for (int i = 0; i < 2; i++) wbm_convex_clip(&shared, ground_of(&pair[i], -LEAST_OVERLAP / 2).corners, 4);
-    part.overlaps = shared.count >= 3 &&
-                    fabs(height_at(&pair[0], *shared.corners) - height_at(&pair[1], *shared.corners)) <= CLASH_HEIGHT;
-    WBM_APPEND(arena, list, part);
+    WBM_APPEND(arena, list, part_over(pair, shared.corners, shared.count, WBM_CONTACT_GROUND));
 }
 
 static wbm_xz edge_point(const chord *of, int end, int side) {
@@ -278,7 +268,7 @@ void wbm_collide_proxies(wbm_arena *arena, const wbm_proxy *a, const wbm_proxy *
     if (are_storeys_apart(reach_of(a->road, a->points, a->count, a->heights),
                           reach_of(b->road, b->points, b->count, b->heights)))
         return;
-    const bool is_named = both_name_places(a->road, b->road);
+    const bool is_mapped = wbm_roads_are_mapped(a->road, b->road);
     for (size_t i = 0; i + 1 < a->count; i++) {
         chord pair[2] = {chord_of(a, i), {b->road, b->points}};
         const wbm_area area = area_of(&pair[0], verge_of(&pair[0]));
@@ -290,8 +280,8 @@ void wbm_collide_proxies(wbm_arena *arena, const wbm_proxy *a, const wbm_proxy *
             if (are_storeys_apart(reach, reach_of_chord(&pair[1]))) continue;
             pair[1] = chord_of(b, k);
             add_overlap(arena, pair, list);
-            for (int side = 0; is_named && side < 2; side++) add_slit(arena, pair, side, list);
-            if (is_named) continue;
+            for (int side = 0; is_mapped && side < 2; side++) add_slit(arena, pair, side, list);
+            if (is_mapped) continue;
             add_crossing(arena, pair, list);
             for (int end = 0; end < 4; end++) add_ending(arena, pair, end / 2, end % 2, list);
         }

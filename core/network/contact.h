@@ -28,7 +28,6 @@ typedef struct wbm_contact {
     const wbm_aligned_road *roads[2]; /* Held, in the order of wbm_compare_roads. */
     wbm_range ranges[2];              /* On a closed road they may lie across the seam. */
     wbm_contact_kind kind;
-    double overlap;   /* An `s` of the first road at which their ground itself overlaps, or infinity. */
     double gap;       /* Metres: of a miss the height between them, and how far a short end is from the edge. */
     size_t tie_count; /* 0 where the two only lie against each other. */
     wbm_tie ties[];   /* With no `members` yet. */
@@ -40,7 +39,6 @@ typedef struct wbm_contact_part {
     wbm_range ranges[2];
     wbm_contact_kind kind;
     bool is_tie;
-    bool overlaps; /* Their ground itself does, at about the middle of the lengths. */
     wbm_tie tie;
     double gap;
 } wbm_contact_part;

@@ -34,7 +34,7 @@ static bool visit_proxy(void *user, void *object) {
     const wbm_road_work *state = wbm_map_get(&work->update->by_id, other->road->id.id);
     if (order > 0 && state && state->is_edited) return true;
     wbm_collide_proxies(&work->arena, order > 0 ? other : own, order > 0 ? own : other, &work->parts);
-    if (own->road->places.count && other->road->places.count) WBM_APPEND(&work->arena, &work->named, other->road);
+    if (wbm_roads_are_mapped(own->road, other->road)) WBM_APPEND(&work->arena, &work->named, other->road);
     return true;
 }
 
@@ -62,7 +62,7 @@ static int compare_parts(const void *first, const void *second) {
 typedef struct heap {
     wbm_range ranges[2];
     wbm_contact_kind kind;
-    double overlap, gap;
+    double gap;
     WBM_ARRAY(wbm_tie) ties;
 } heap;
 
@@ -90,7 +90,6 @@ static bool absorb(const gathering *work, heap *into, const heap *other) {
     for (int i = 0; i < 2; i++) {
         if (!wbm_ranges_touch(work->roads[i]->alignment, into->ranges[i], other->ranges[i], SAME_CONTACT)) return false;
     }
-    into->overlap = wbm_min(into->overlap, other->overlap);
     into->gap = wbm_min(into->gap, other->gap);
     double laps[2];
     for (int i = 0; i < 2; i++) {
@@ -134,7 +133,6 @@ static bool add_contact(search *work, const wbm_aligned_road *const *roads, cons
     wbm_counted_init(&contact->counted, destroy_contact);
     contact->allocator = allocator;
     contact->kind = source->kind;
-    contact->overlap = source->overlap;
     contact->gap = source->gap;
     contact->tie_count = source->ties.count;
     for (size_t k = 0; k < contact->tie_count; k++) contact->ties[k] = source->ties.items[k];
@@ -157,10 +155,7 @@ static void gather_contacts(search *work) {
     gathering piles = {.arena = &work->arena};
     for (size_t i = 0; i < work->parts.count; i++) {
         const wbm_contact_part *part = &parts[i];
-        heap single = {.ranges = {part->ranges[0], part->ranges[1]},
-                       .kind = part->kind,
-                       .gap = part->gap,
-                       .overlap = part->overlaps ? (part->ranges->from + part->ranges->to) / 2 : INFINITY};
+        heap single = {.ranges = {part->ranges[0], part->ranges[1]}, .kind = part->kind, .gap = part->gap};
         if (part->is_tie) WBM_APPEND(&work->arena, &single.ties, part->tie);
         piles.roads = part->roads;
         pile(&piles, single);

@@ -155,8 +155,7 @@ static size_t root_of(size_t *parents, size_t member) {
     return member;
 }
 
-/* Into how many groups its ties divide its members. */
-static size_t count_groups(wbm_road_node *node) {
+size_t wbm_node_count_groups(wbm_road_node *node) {
     size_t groups = node->members.count, *parents = wbm_arena_alloc(&node->arena, groups, sizeof *parents);
     for (size_t i = 0; i < groups; i++) parents[i] = i;
     for (size_t i = 0; i < node->ties.count; i++) {
@@ -171,7 +170,7 @@ static size_t count_groups(wbm_road_node *node) {
 bool wbm_node_branches(wbm_road_node *node) {
     size_t arms = 0, end_ties = 0;
     for (size_t i = 0; i < 2 * node->members.count; i++) arms += wbm_member_leads_away(node, i / 2, (int)(i % 2));
-    if (arms > 2 * count_groups(node)) return true;
+    if (arms > 2 * wbm_node_count_groups(node)) return true;
     for (size_t k = 0; k < node->ties.count; k++) {
         const wbm_tie *tie = &node->ties.items[k];
         end_ties += tie->is_end[0] && tie->is_end[1];

@@ -103,6 +103,9 @@ typedef struct wbm_title {
 
 wbm_title wbm_member_title(const wbm_member *member);
 
+/* Into how many groups its ties divide its members. Within a run on its arena. */
+size_t wbm_node_count_groups(wbm_road_node *node);
+
 /* Whether it offers a choice of ways, if only within itself. Its members' arms must be known. */
 bool wbm_node_branches(wbm_road_node *node);
 

@@ -56,6 +56,10 @@ static inline const wbm_road_desc *wbm_aligned_desc(const wbm_aligned_road *road
 }
 static inline double wbm_aligned_length(const wbm_aligned_road *road) { return road->alignment->path.length; }
 
+static inline bool wbm_roads_are_mapped(const wbm_aligned_road *a, const wbm_aligned_road *b) {
+    return a->places.count && b->places.count;
+}
+
 /* An order that depends on content, and on the order of adding only between roads that are alike. */
 static inline int wbm_compare_roads(const wbm_aligned_road *a, const wbm_aligned_road *b) {
     return a->alignment->key != b->alignment->key ? WBM_COMPARE(a->alignment->key, b->alignment->key)

@@ -49,6 +49,25 @@ static void it_finds_what_a_second_square_does_wrong(void **state) {
     }
 }
 
+static bool excuse_the_west(void *user, mesh_fault fault, wbm_vec3 place) {
+    (void)user;
+    return fault == MESH_OVERLAP && place.x < 0;
+}
+
+static void an_excuse_holds_only_for_its_own_place(void **state) {
+    (void)state;
+    for (int count = 1; count <= 2; count++) {
+        mesh_soup soup = {excuse_the_west};
+        for (int i = 0; i < count; i++) {
+            add_square(&soup, WBM_MESH_SURFACE, (wbm_vec3){20 * i - 10, 0, 0}, 2);
+            add_square(&soup, WBM_MESH_SURFACE, (wbm_vec3){20 * i - 9.5, 0.2, 0.5}, 1);
+        }
+        const mesh_report report = mesh_soup_check(&soup);
+        assert_only(report, count == 1 ? MESH_FAULT_COUNT : MESH_OVERLAP);
+        assert_true(report.is_layered && (count == 1 || report.places[MESH_OVERLAP].x > 10));
+    }
+}
+
 static void it_finds_a_flipped_triangle(void **state) {
     (void)state;
     mesh_soup soup = {0};
@@ -92,7 +111,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_counts_pieces_and_rims),   cmocka_unit_test(it_finds_what_a_second_square_does_wrong),
         cmocka_unit_test(it_finds_a_flipped_triangle), cmocka_unit_test(it_tells_a_solid_from_its_inside),
-        cmocka_unit_test(it_finds_bad_vertices),
+        cmocka_unit_test(it_finds_bad_vertices),       cmocka_unit_test(an_excuse_holds_only_for_its_own_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

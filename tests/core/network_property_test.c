@@ -1,10 +1,11 @@
-/* Any roads meet: random networks, each judged by the mesh checker, then edited and compared with one built afresh.
+/* Any roads meet: random networks, each of which must be sound or report where it is not. Some are then edited,
+ * and compared with one built afresh.
  *
  *     network_property_test [COUNT [FIRST_SEED [TEST]]]
  *
  * Even seeds use the profiles that a game would, and odd ones random profiles. */
-#include "support/networks.h"
 #include "support/random_roads.h"
+#include "support/soundness.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -137,24 +138,10 @@ static void edit(scene *play) {
     if (roll_chance(&play->from, 0.7)) world_now(play->world);
 }
 
-/* With `rims` 0, the roads may lie on one another without joining, and the ground may have any shape. */
-static bool is_sound(const scene *play, size_t rims) {
-    mesh_report report = world_check(play->world);
-    if (!rims) report.faults[MESH_OVERLAP] = 0;
-    /* Seen from above, a banked wall covers the ground, the paint and the rim at its foot. */
-    report.faults[MESH_OVERHANG] = 0;
-    if (!rims || play->from.seed % 2) report.faults[MESH_SUNKEN_PAINT] = 0;
-    if (play->is_banked && play->from.seed % 2) report.faults[MESH_CRACK] = 0;
+static bool is_sound(const scene *play, mesh_sheet *ground) {
     const size_t caps = world_problems(play->world, "capped_arm") + world_problems(play->world, "no_junction");
     if (caps) fprintf(stderr, "%zu caps\n", caps);
-    const double rim = world_rim_length(play->world);
-    /* A crack of any width would show as rim that no piece knows of. */
-    const bool knows_its_rim = fabs(rim - report.ground.rim_length) < 1e-6;
-    if (!knows_its_rim) fprintf(stderr, "its pieces list %f m of rim, of %f m\n", rim, report.ground.rim_length);
-    /* Lanes that lie far from their centreline, as random ones may, can enclose an island. */
-    return mesh_is_sound(&report, rims ? 1 : report.ground.pieces,
-                         rims && !(play->from.seed % 2) ? rims : report.ground.rims) &&
-           !caps && knows_its_rim;
+    return world_is_sound_or_reported(play->world, ground) && !caps;
 }
 
 static void roll_setting(scene *play) {
@@ -228,7 +215,7 @@ static void roll_tangle(scene *play) {
 static bool tangle_holds(yard *made, uint64_t seed) {
     scene play = {made, {seed}};
     roll_tangle(&play);
-    const bool holds = is_sound(&play, 0);
+    const bool holds = is_sound(&play, NULL);
     wbm_world_destroy(play.world);
     return holds;
 }
@@ -236,7 +223,15 @@ static bool tangle_holds(yard *made, uint64_t seed) {
 static bool star_holds(yard *made, uint64_t seed) {
     scene play = {made, {seed}};
     roll_star(&play);
-    const bool holds = is_sound(&play, 1);
+    mesh_sheet ground;
+    bool holds = is_sound(&play, &ground);
+    /* Lanes that lie far from their centreline, as random ones may, can enclose an island between each two arms. */
+    const size_t most_rims = seed % 2 ? 2 * play.count : 1;
+    const size_t overlaps = world_problems(play.world, "overlap");
+    if (ground.pieces != 1 || ground.rims > most_rims || (overlaps && seed % 2 == 0)) {
+        fprintf(stderr, "a star has %zu pieces, %zu rims and %zu overlaps\n", ground.pieces, ground.rims, overlaps);
+        holds = false;
+    }
     wbm_world_destroy(play.world);
     return holds;
 }
@@ -244,7 +239,7 @@ static bool star_holds(yard *made, uint64_t seed) {
 static bool network_holds(yard *made, uint64_t seed) {
     scene play = {made, {seed}};
     roll_network(&play);
-    bool holds = is_sound(&play, 0);
+    bool holds = is_sound(&play, NULL);
     for (int i = 0; i < EDITS; i++) edit(&play);
     const uint64_t edited = world_hash(play.world);
     /* Only then can the fresh one borrow nothing from it. */
@@ -294,6 +289,10 @@ static void rare_shapes_are_sound(void **state) {
         {tangle_holds, 1995},  /* The carriageways are a hair wide. */
         {tangle_holds, 3763},  /* Rounding leaves nothing of an island. */
         {network_holds, 1221}, /* Two verges lean together over a long, thin island. */
+        {tangle_holds, 24},    /* These overlap in and beside junctions, where no contact tells of it. */
+        {tangle_holds, 124},   {tangle_holds, 180},
+        {network_holds, 308},  {tangle_holds, 94}, /* A junction's ground lies on itself. */
+        {tangle_holds, 315},                       /* Two roads join, but their lanes lie too far aside to touch. */
     };
     for (size_t i = 0; i < WBM_COUNT_OF(cases); i++)
         assert_true(try_seed(((trial *)*state)->made, cases[i].holds_for, cases[i].seed));

@@ -308,6 +308,51 @@ static void roads_that_lie_on_one_another_are_reported(void **state) {
     }
 }
 
+static void keep_position(void *user, const wbm_problem *problem) { *(wbm_vec3 *)user = problem->position; }
+
+static size_t overlaps_with(yard *made, wbm_road_desc other) {
+    wbm_world *world = world_open(made);
+    add_road(world, .profile = made->street, .points = WEST_TO_EAST);
+    other.profile = made->street;
+    world_add(world, other);
+    const size_t count = world_problems(world, "overlap");
+    wbm_vec3 last = {0};
+    assert_ok(wbm_snapshot_visit_problems(world_now(world), keep_position, &last, &error));
+    assert_true(count == world_problems(world, NULL) && fabs(last.z) <= 5.5);
+    wbm_world_destroy(world);
+    return count;
+}
+
+#define OVERLAPS_WITH(...) overlaps_with(*state, (wbm_road_desc){__VA_ARGS__})
+
+static void ground_on_ground_is_reported_once_for_each_place(void **state) {
+    assert_int_equal(OVERLAPS_WITH(.points = NORTH_TO_SOUTH), 0);
+    assert_int_equal(OVERLAPS_WITH(.points = NORTH_TO_SOUTH, .bank = 12), 0);
+    assert_int_equal(OVERLAPS_WITH(.points = NORTH_TO_SOUTH, .level = 1), 1);
+    assert_int_equal(OVERLAPS_WITH(.points = NORTH_TO_SOUTH, .no_junctions = true), 1);
+    assert_int_equal(OVERLAPS_WITH(.points = POINTS({AT(0, 0.9, -80)}, {AT(0, 0.9, 80)}), .level = 1), 1);
+    assert_int_equal(OVERLAPS_WITH(.points = POINTS({AT(0, 1.2, -80)}, {AT(0, 1.2, 80)}), .level = 1), 0);
+    /* Each is 11 m wide. */
+    assert_int_equal(OVERLAPS_WITH(.points = POINTS({AT(-70, 0, 11)}, {AT(70, 0, 11)})), 0);
+    assert_int_equal(OVERLAPS_WITH(.points = POINTS({AT(-70, 0, 10.98)}, {AT(70, 0, 10.98)})), 1);
+    assert_int_equal(
+        OVERLAPS_WITH(.curve = WBM_CURVE_ARCS, .radius = 20, .level = 1,
+                      .points = POINTS({AT(-40, 0, -50)}, {AT(-40, 0, 50)}, {AT(40, 0, 50)}, {AT(40, 0, -50)})),
+        2);
+}
+
+static void a_road_that_lies_on_itself_is_reported(void **state) {
+    yard *made = *state;
+    wbm_world *world = world_open(made);
+    add_road(world, .profile = made->street, .curve = WBM_CURVE_ARCS, .radius = 20, .no_junctions = true,
+             .points = POINTS({AT(-80, 0, 0)}, {AT(60, 0, 0)}, {AT(60, 0, 60)}, {AT(0, 0, 60)}, {AT(0, 0, -80)}));
+    wbm_vec3 place = {0};
+    assert_ok(wbm_snapshot_visit_problems(world_now(world), keep_position, &place, &error));
+    assert_int_equal(world_problems(world, "overlap"), 1);
+    assert_true(fabs(place.x) <= 5.5 && fabs(place.z) <= 5.5);
+    wbm_world_destroy(world);
+}
+
 static void a_dead_end_within_a_junction_is_still_an_arm(void **state) {
     yard *made = *state;
     wbm_world *world = world_open(made);
@@ -393,6 +438,8 @@ int main(void) {
         yard_test(settings_go_to_the_nearest_junction_there_is),
         yard_test(a_road_that_never_leaves_another_is_capped_and_reported),
         yard_test(roads_that_lie_on_one_another_are_reported),
+        yard_test(ground_on_ground_is_reported_once_for_each_place),
+        yard_test(a_road_that_lies_on_itself_is_reported),
         yard_test(a_dead_end_within_a_junction_is_still_an_arm),
         yard_test(mapped_roads_that_graze_each_other_leave_no_slit),
         yard_test(a_lift_that_passes_the_grade_asked_for_is_reported),

@@ -1,9 +1,11 @@
 /* Any two profiles join, on any path: random roads, each judged by the mesh checker.
  *
- *     road_property_test [COUNT [FIRST_SEED]]
+ *     road_property_test [COUNT [FIRST_SEED [TEST]]]
  *
  * Odd seeds are wild. */
 #include "registry/registry.h"
+#include "support/excuses.h"
+#include "support/mesh_plan.h"
 #include "support/random_roads.h"
 
 #include <stdio.h>
@@ -20,33 +22,35 @@ typedef struct trial {
     seeds range;
 } trial;
 
-/* What a road's own description asks for that the checker would call a fault. */
-typedef struct excuses {
-    bool is_tipped;    /* So far that a wall on it faces down. */
-    bool leans;        /* At all, so that seen from above a wall covers the ground and rim at its foot. */
-    bool meets_itself; /* Which is for a junction to mend. */
-} excuses;
+typedef struct built_road {
+    const wbm_alignment *alignment;
+    const wbm_patch **patches;
+    size_t count;
+} built_road;
 
-static excuses find_excuses(const wbm_alignment *alignment) {
-    enum { SAMPLES = 160 };
-    const double length = alignment->path.length, step = length / SAMPLES;
-    const double bank = wbm_spline_extremes_between(&alignment->bank, 0, length).value;
-    excuses found = {bank > 30, bank > 0};
-    double reach = 0;
-    for (size_t i = 0; i < alignment->zones.count; i++) {
-        const wbm_reach *own = &alignment->zones.items[i].morph->reach;
-        reach = wbm_max(reach, wbm_max(own->side[0], own->side[1]) + own->height);
-    }
-    wbm_xz places[SAMPLES + 1];
-    for (int i = 0; i <= SAMPLES; i++) {
-        places[i] = wbm_xz_of(wbm_path_at(&alignment->path, i * step).position);
-        for (int k = 0; k < i; k++) {
-            const double apart = wbm_xz_distance(places[i], places[k]), along = (i - k) * step;
-            const double around = alignment->spec->desc.closed ? wbm_min(along, length - along) : along;
-            found.meets_itself |= apart < 2 * reach + step && around > 2 * apart + step;
+/* Whether the road leaves a place and comes back to it. Built with no network, it has no junction there. */
+static bool passes_twice(const built_road *road, wbm_vec3 place) {
+    size_t entries = 0;
+    bool is_inside = false, starts_inside = false;
+    for (size_t i = 0; i < road->count; i++) {
+        for (size_t k = 1; k < road->patches[i]->ring_count; k++) {
+            const bool was_inside = is_inside;
+            is_inside = rings_hold(&road->patches[i]->rings[k - 1], place);
+            entries += is_inside && !was_inside;
+            starts_inside |= is_inside && i == 0 && k == 1;
         }
     }
-    return found;
+    const bool spans_seam = road->alignment->spec->desc.closed && starts_inside && is_inside;
+    return entries > 1u + spans_seam;
+}
+
+static bool excuse(void *user, mesh_fault fault, wbm_vec3 place) {
+    const built_road *road = user;
+    for (size_t i = 0; i < road->count; i++) {
+        if (bank_excuses(road->patches[i], fault, place)) return true;
+    }
+    const bool follows_overlap = fault == MESH_OVERLAP || fault == MESH_SUNKEN_PAINT || fault == MESH_CRACK;
+    return follows_overlap && passes_twice(road, place);
 }
 
 /* Triangles that face down as the road itself has it, whatever its bank and grade. */
@@ -77,22 +81,18 @@ static bool is_sound(yard *made, uint64_t seed) {
     roll_road(made, &from, seed % 2, &road);
     const wbm_alignment *alignment = yard_alignment_on(made, road.desc, NULL, NULL);
     const wbm_corridor *corridor = yard_corridor(made, yard_whole(alignment));
-    mesh_soup soup = {0};
-    yard_pour(made, corridor, &soup);
-    mesh_report report = mesh_soup_check(&soup);
+    built_road built = {alignment, (const wbm_patch **)mesh_memory(corridor->lengths.count, sizeof(void *))};
     size_t folds = 0;
     double rim = 0;
-    for (size_t i = 0; i < corridor->lengths.count; i++) {
-        const wbm_patch *patch = yard_patch(made, corridor, i, NULL);
+    for (; built.count < corridor->lengths.count; built.count++) {
+        const wbm_patch *patch = built.patches[built.count] = yard_patch(made, corridor, built.count, NULL);
         folds += count_folds(made, corridor, patch);
         for (size_t k = 0; k < patch->rim_count; k++) rim += wbm_distance(patch->rim[k].from, patch->rim[k].to);
     }
-    const excuses excused = find_excuses(alignment);
-    if (excused.leans || excused.meets_itself) report.faults[MESH_OVERHANG] = report.faults[MESH_SUNKEN_PAINT] = 0;
-    if (excused.is_tipped) report.faults[MESH_FOLD] = 0;
-    if (excused.is_tipped || excused.meets_itself) report.faults[MESH_OVERLAP] = 0;
-    /* A true crack would still show in the rim. */
-    if (excused.leans || excused.meets_itself || count_problems(alignment, "tight_bend")) report.faults[MESH_CRACK] = 0;
+    mesh_soup soup = {excuse, &built};
+    yard_pour(made, corridor, &soup);
+    const mesh_report report = mesh_soup_check(&soup);
+    free((void *)built.patches);
     const bool knows_its_rim = fabs(rim - report.ground.rim_length) < 1e-6;
     if (!knows_its_rim) fprintf(stderr, "its patches list %f m of rim, of %f m\n", rim, report.ground.rim_length);
     return mesh_is_sound(&report, 1, 1 + (size_t)road.desc.closed) && !folds && knows_its_rim;
@@ -197,5 +197,6 @@ int main(int count, char **arguments) {
         cmocka_unit_test_prestate_setup_teardown(a_road_on_hills_keeps_its_grade_or_says_so, setup, teardown, &all),
         cmocka_unit_test_prestate_setup_teardown(an_edited_road_is_the_same_as_a_fresh_one, setup, teardown, &all),
     };
+    if (count > 3) cmocka_set_test_filter(arguments[3]);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -20,8 +20,13 @@
 /* Square metres, seen from above: in a smaller triangle the vertex grid decides what lies over what. */
 #define SLIVER 5e-4
 
-static void note(mesh_report *report, mesh_fault fault, bool is_found, wbm_vec3 place) {
-    if (is_found && !report->faults[fault]++) report->places[fault] = place;
+static bool is_excused(const mesh_soup *soup, mesh_fault fault, wbm_vec3 place) {
+    return soup->excuse && soup->excuse(soup->user, fault, place);
+}
+
+static void note(mesh_soup *soup, mesh_fault fault, bool is_found, wbm_vec3 place) {
+    if (is_found && !is_excused(soup, fault, place) && !soup->report.faults[fault]++)
+        soup->report.places[fault] = place;
 }
 
 static void push(mesh_triangles *list, mesh_triangle triangle) {
@@ -57,22 +62,22 @@ void mesh_soup_add_triangle(mesh_soup *soup, int kind, mesh_triangle triangle) {
     const wbm_vec3 face = face_of(&triangle);
     const double size = wbm_length(face);
     soup->report.triangles[kind]++;
-    note(&soup->report, MESH_NOT_FINITE, !isfinite(size), triangle.corners[0]);
-    note(&soup->report, MESH_EMPTY, size == 0, triangle.corners[0]);
+    note(soup, MESH_NOT_FINITE, !isfinite(size), triangle.corners[0]);
+    note(soup, MESH_EMPTY, size == 0, triangle.corners[0]);
     if (!isfinite(size) || size == 0) return;
-    note(&soup->report, MESH_FOLD, kind == WBM_MESH_SURFACE && face.y < -FOLD_LEAN * size, centre_of(&triangle));
+    note(soup, MESH_FOLD, kind == WBM_MESH_SURFACE && face.y < -FOLD_LEAN * size, centre_of(&triangle));
     push(&soup->kinds[kind], triangle);
 }
 
 static bool is_unit(wbm_vec3 v) { return fabs(wbm_dot(v, v) - 1) < 1e-3; }
 
-static void check_vertex(mesh_report *report, const wbm_vertex *vertex, wbm_mesh_kind kind, wbm_vec3 place) {
+static void check_vertex(mesh_soup *soup, const wbm_vertex *vertex, wbm_mesh_kind kind, wbm_vec3 place) {
     const wbm_vec3 normal = wbm_from_floats(vertex->normal), tangent = wbm_from_floats(vertex->tangent);
     const wbm_vec3 steps = wbm_scale(place, 4096), whole = {floor(steps.x), floor(steps.y), floor(steps.z)};
-    note(report, MESH_OFF_GRID, kind != WBM_MESH_MODEL && !wbm_vec3_equal(steps, whole), place);
-    note(report, MESH_NOT_FINITE, !isfinite(vertex->uv[0] + vertex->uv[1] + vertex->blend), place);
-    note(report, MESH_BAD_NORMAL, !is_unit(normal), place);
-    note(report, MESH_BAD_TANGENT,
+    note(soup, MESH_OFF_GRID, kind != WBM_MESH_MODEL && !wbm_vec3_equal(steps, whole), place);
+    note(soup, MESH_NOT_FINITE, !isfinite(vertex->uv[0] + vertex->uv[1] + vertex->blend), place);
+    note(soup, MESH_BAD_NORMAL, !is_unit(normal), place);
+    note(soup, MESH_BAD_TANGENT,
          !is_unit(tangent) || fabs(wbm_dot(normal, tangent)) > 0.1 || fabsf(vertex->tangent[3]) != 1, place);
 }
 
@@ -85,9 +90,9 @@ void mesh_soup_add(mesh_soup *soup, const wbm_mesh_data *mesh) {
                 const wbm_vertex *vertex = &mesh->vertices[mesh->indices[first + i]];
                 triangle.corners[i] = wbm_add(mesh->origin, wbm_from_floats(vertex->position));
                 normals = wbm_add(normals, wbm_from_floats(vertex->normal));
-                check_vertex(&soup->report, vertex, part->kind, triangle.corners[i]);
+                check_vertex(soup, vertex, part->kind, triangle.corners[i]);
             }
-            note(&soup->report, MESH_BAD_NORMAL, wbm_dot(normals, face_of(&triangle)) < 0, centre_of(&triangle));
+            note(soup, MESH_BAD_NORMAL, wbm_dot(normals, face_of(&triangle)) < 0, centre_of(&triangle));
             mesh_soup_add_triangle(soup, (int)part->kind, triangle);
         }
     }
@@ -173,24 +178,24 @@ static bool runs_beside(const mesh_triangle *edge, const mesh_triangle *other) {
 }
 
 /* Each edge is a triangle whose last two corners are one. */
-static void find_cracks(mesh_report *report, const mesh_triangles *rim) {
+static void find_cracks(mesh_soup *soup, const mesh_triangles *rim) {
     mesh_plan plan = mesh_plan_make(rim);
     for (size_t k = 0; k < rim->count; k++) {
         const wbm_vec3 middle = point_in(&rim->items[k], 0.5, 0);
         const mesh_plan_run near = mesh_plan_near(&plan, middle);
         for (size_t i = 0; i < near.count; i++)
-            note(report, MESH_CRACK, runs_beside(&rim->items[k], near.items[i]), middle);
+            note(soup, MESH_CRACK, runs_beside(&rim->items[k], near.items[i]), middle);
     }
     mesh_plan_free(&plan);
 }
 
-static mesh_sheet check_sheet(mesh_report *report, const mesh_triangles *triangles) {
+static mesh_sheet check_sheet(mesh_soup *soup, const mesh_triangles *triangles) {
     const topology mesh = weld(triangles);
     mesh_sheet sheet = {0};
     mesh_triangles rim = {0};
     for (size_t corner = 0; corner < mesh.count; corner++) {
         const wbm_vec3 from = place_of(&mesh, corner), to = place_of(&mesh, corner_after(corner));
-        note(report, MESH_TANGLED, uses(&mesh, corner, corner_after(corner)) > 1, from);
+        note(soup, MESH_TANGLED, uses(&mesh, corner, corner_after(corner)) > 1, from);
         if (corner % 3 == 0) sheet.area += wbm_length(face_of(&triangles->items[corner / 3])) / 2;
         if (uses(&mesh, corner_after(corner), corner)) continue;
         push(&rim, (mesh_triangle){{from, to, to}});
@@ -198,27 +203,27 @@ static mesh_sheet check_sheet(mesh_report *report, const mesh_triangles *triangl
         sheet.rims += !join(&mesh, corner);
     }
     sheet.pieces = join_all(&mesh);
-    find_cracks(report, &rim);
+    find_cracks(soup, &rim);
     free_list(&rim);
     free(mesh.vertex_of);
     return sheet;
 }
 
-static void check_solids(mesh_report *report, const mesh_triangles *triangles) {
+static void check_solids(mesh_soup *soup, const mesh_triangles *triangles) {
     const topology mesh = weld(triangles);
-    report->solids = join_all(&mesh);
+    soup->report.solids = join_all(&mesh);
     double *volumes = mesh_memory(mesh.count, sizeof *volumes);
     for (size_t corner = 0; corner < mesh.count; corner++) {
         const size_t after = corner_after(corner), group = group_of(&mesh, corner);
-        note(report, MESH_OPEN, uses(&mesh, corner, after) != uses(&mesh, after, corner), place_of(&mesh, corner));
+        note(soup, MESH_OPEN, uses(&mesh, corner, after) != uses(&mesh, after, corner), place_of(&mesh, corner));
         if (corner % 3) continue;
         volumes[group] +=
             wbm_dot(wbm_sub(place_of(&mesh, corner), place_of(&mesh, group)), face_of(&triangles->items[corner / 3])) /
             6;
     }
     for (size_t corner = 0; corner < mesh.count; corner++) {
-        note(report, MESH_INSIDE_OUT, volumes[corner] < 0, place_of(&mesh, corner));
-        report->volume += volumes[corner];
+        note(soup, MESH_INSIDE_OUT, volumes[corner] < 0, place_of(&mesh, corner));
+        soup->report.volume += volumes[corner];
     }
     free(volumes);
     free(mesh.vertex_of);
@@ -257,17 +262,22 @@ static void check_layers(mesh_soup *soup) {
         const double size = face_of(t).y / 2;
         if (size < SLIVER) continue;
         const layers here = layers_at(&roads, centre_of(t), -OVERLAP_HEIGHT, OVERLAP_HEIGHT);
-        const layers all = here.up > 1 ? layers_at(&roads, centre_of(t), -INFINITY, INFINITY) : here;
-        note(report, MESH_OVERLAP, here.up > here.down + 1 && all.up > all.down + 1, centre_of(t));
+        const layers all = layers_at(&roads, centre_of(t), -INFINITY, INFINITY);
+        const bool is_overlap = here.up > here.down + 1 && all.up > all.down + 1;
+        note(soup, MESH_OVERLAP, is_overlap, centre_of(t));
         area += size;
-        if (here.up > 1) covered += size;
-        if (here.up > 1) report->places[MESH_OVERHANG] = centre_of(t);
+        report->is_layered |= all.up > all.down + 1;
+        /* What is no overlap has a leaning face between its layers. */
+        if (here.up > 1 && !is_overlap && !is_excused(soup, MESH_OVERHANG, centre_of(t))) {
+            covered += size;
+            report->places[MESH_OVERHANG] = centre_of(t);
+        }
         /* Along the whole triangle, so that a long one hides nothing. */
         static const double shares[][2] = {{0.33, 0.34}, {0.05, 0.06}, {0.89, 0.05}, {0.06, 0.89},
                                            {0.47, 0.06}, {0.06, 0.47}, {0.47, 0.48}};
         for (size_t i = 0; i < WBM_COUNT_OF(shares); i++) {
             const wbm_vec3 place = point_in(t, shares[i][0], shares[i][1]);
-            note(report, MESH_BURIED, layers_at(&terrain, place, BURIED_DEPTH, INFINITY).up, place);
+            note(soup, MESH_BURIED, layers_at(&terrain, place, BURIED_DEPTH, INFINITY).up, place);
         }
     }
     report->faults[MESH_OVERHANG] = covered > 0.0005 * area;
@@ -275,16 +285,16 @@ static void check_layers(mesh_soup *soup) {
         const wbm_vec3 face = face_of(t);
         if (height_of(t) < THIN_PAINT || face.y < 0.8 * wbm_length(face)) continue;
         const bool is_covered = layers_at(&roads, centre_of(t), -0.0005, 0.1).up;
-        note(report, MESH_SUNKEN_PAINT, is_covered && !layers_at(&roads, centre_of(t), -0.1, -0.0005).up, centre_of(t));
+        note(soup, MESH_SUNKEN_PAINT, is_covered && !layers_at(&roads, centre_of(t), -0.1, -0.0005).up, centre_of(t));
     }
     mesh_plan_free(&roads);
     mesh_plan_free(&terrain);
 }
 
 mesh_report mesh_soup_check(mesh_soup *soup) {
-    soup->report.ground = check_sheet(&soup->report, &soup->kinds[WBM_MESH_SURFACE]);
-    soup->report.terrain = check_sheet(&soup->report, &soup->kinds[MESH_TERRAIN]);
-    check_solids(&soup->report, &soup->kinds[WBM_MESH_SOLID]);
+    soup->report.ground = check_sheet(soup, &soup->kinds[WBM_MESH_SURFACE]);
+    soup->report.terrain = check_sheet(soup, &soup->kinds[MESH_TERRAIN]);
+    check_solids(soup, &soup->kinds[WBM_MESH_SOLID]);
     check_layers(soup);
     const mesh_report report = soup->report;
     for (int kind = 0; kind < MESH_KIND_COUNT; kind++) free_list(&soup->kinds[kind]);

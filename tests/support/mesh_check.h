@@ -17,7 +17,7 @@ typedef enum mesh_fault {
     MESH_CRACK,        /* An edge of its rim runs beside another: a slit, a step or a T-junction. */
     MESH_FOLD,         /* A triangle of the ground faces down. */
     MESH_OVERLAP,      /* Ground lies within half a metre over other ground, with no leaning face between them. */
-    MESH_OVERHANG,     /* Over 0.05% of it does, counting what leaning faces cover, as a banked kerb's does. */
+    MESH_OVERHANG,     /* Over 0.05% of it lies under leaning faces, as at the foot of a banked kerb. */
     MESH_BURIED,       /* Ground lies over 1 cm below the terrain. */
     MESH_SUNKEN_PAINT, /* Paint lies in or under the ground. */
     MESH_OPEN,         /* An edge of a solid has no partner. Solids that meet cap to cap are sound. */
@@ -34,6 +34,7 @@ typedef struct mesh_sheet {
 typedef struct mesh_report {
     size_t triangles[MESH_KIND_COUNT];
     mesh_sheet ground, terrain;
+    bool is_layered; /* Some ground lies over other ground, at whatever height. */
     size_t solids;
     double volume; /* Of the solids. */
     size_t faults[MESH_FAULT_COUNT];
@@ -46,8 +47,13 @@ typedef struct mesh_triangle {
 
 typedef WBM_ARRAY(mesh_triangle) mesh_triangles;
 
-/* Triangles in world space. A zeroed one is empty. */
+/* Whether a fault at a place is what was asked for there, or has been reported. Then it is not counted. */
+typedef bool mesh_excuse(void *user, mesh_fault fault, wbm_vec3 place);
+
+/* Triangles in world space. A zeroed one is empty, and excuses nothing. */
 typedef struct mesh_soup {
+    mesh_excuse *excuse; /* Set it before adding anything. */
+    void *user;
     mesh_triangles kinds[MESH_KIND_COUNT];
     mesh_report report;
 } mesh_soup;

@@ -28,8 +28,10 @@ uint64_t world_hash(wbm_world *world) {
     return hash;
 }
 
-mesh_report world_check(wbm_world *world) {
-    mesh_soup soup = {0};
+mesh_report world_check(wbm_world *world) { return world_check_excusing(world, NULL, NULL); }
+
+mesh_report world_check_excusing(wbm_world *world, mesh_excuse *excuse, void *user) {
+    mesh_soup soup = {excuse, user};
     const wbm_snapshot *snapshot = world_now(world);
     wbm_table_cursor cursor = {0};
     for (const wbm_table_entry *entry; (entry = wbm_table_next(&snapshot->bound, &cursor));)

@@ -12,6 +12,7 @@ wbm_road world_add(wbm_world *world, wbm_road_desc desc);
 wbm_snapshot *world_now(wbm_world *world);
 uint64_t world_hash(wbm_world *world);
 mesh_report world_check(wbm_world *world);
+mesh_report world_check_excusing(wbm_world *world, mesh_excuse *excuse, void *user);
 /* Of all pieces together, as they tell it to the terrain. */
 double world_rim_length(wbm_world *world);
 /* With NULL, of any code. */

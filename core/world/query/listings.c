@@ -105,32 +105,42 @@ static void report_misses(reporter to, const wbm_network *network, const wbm_ali
     }
 }
 
-/* Where a drawn road lies on another that it does not join, outside any junction. wbm_overlaps_visit has a map's. */
-static void report_overlaps(reporter to, const wbm_network *network, const wbm_built_road *road) {
-    const wbm_aligned_road *aligned = road->aligned;
-    const wbm_table_run run = wbm_table_find(&network->contacts, aligned->id.id);
-    double first = INFINITY;
-    for (size_t i = 0; i < run.count; i++) {
-        const wbm_contact *contact = run.entries[i].object;
-        if (contact->tie_count || contact->overlap >= first || contact->roads[0] != aligned) continue;
-        const wbm_incidence *incidence = NULL;
-        const bool is_mapped = aligned->places.count && contact->roads[1]->places.count;
-        if (!is_mapped && wbm_built_road_find(road, contact->overlap, &incidence)) first = contact->overlap;
-    }
-    if (isinf(first)) return;
-    to.visit(to.user, &(wbm_problem){"overlap",
-                                     "the road lies on another's ground, but neither ends on the other or crosses its "
-                                     "centreline, so they do not join",
-                                     wbm_path_at(&aligned->alignment->path, first).position, aligned->id});
+static const char *reason_for(const wbm_overlap *overlap) {
+    if (overlap->is_in_junction)
+        return "the road's ground lies on that of a junction or a bend, which does not join the two here";
+    if (overlap->roads[0] == overlap->roads[1])
+        return "the road lies on its own ground, and does not join itself there; move or raise one of the two parts";
+    if (!wbm_roads_may_meet(overlap->roads[0], overlap->roads[1]))
+        return "the road lies on another's ground, but their level or junctions = false keeps them from joining; "
+               "raise one of them";
+    return "the road lies on another's ground, but neither ends on the other or crosses its centreline, so they do "
+           "not join";
 }
 
-static void report_network(reporter to, const wbm_snapshot *snapshot, const void **roads, const void **nodes) {
+static void report_overlap(reporter to, const wbm_overlap *overlap) {
+    const wbm_aligned_road *const *roads = overlap->roads;
+    wbm_problem problem = {"overlap", reason_for(overlap), overlap->position, roads[0]->id};
+    if (!wbm_roads_are_mapped(roads[0], roads[1])) {
+        report_of(to, roads[0], problem);
+        return;
+    }
+    char message[400];
+    wbm_format(message, sizeof message,
+               "the map puts \"%.100s\" and \"%.100s\" closer than their profiles are wide, so they overlap",
+               wbm_aligned_desc(roads[0])->name, wbm_aligned_desc(roads[1])->name);
+    problem.message = message;
+    to.visit(to.user, &problem);
+}
+
+static void report_network(reporter to, const wbm_snapshot *snapshot, const void **roads, const void **nodes,
+                           wbm_overlaps overlaps) {
     const wbm_network *network = &snapshot->network;
-    for (size_t i = 0; i < network->roads.count; i++) {
+    for (size_t i = 0, next = 0; i < network->roads.count; i++) {
         const wbm_aligned_road *road = ((const wbm_built_road *)roads[i])->aligned;
         report_road(to, network, road);
         report_misses(to, network, road);
-        report_overlaps(to, network, roads[i]);
+        for (; next < overlaps.count && overlaps.items[next].roads[0] == road; next++)
+            report_overlap(to, &overlaps.items[next]);
     }
     for (size_t i = 0; i < network->nodes.count; i++) {
         const wbm_problems *problems = &((const wbm_road_node *)nodes[i])->problems;
@@ -144,17 +154,32 @@ static void report_network(reporter to, const wbm_snapshot *snapshot, const void
     }
 }
 
+typedef struct overlap_job {
+    const wbm_snapshot *snapshot;
+    wbm_arena arena;
+    wbm_overlaps found;
+} overlap_job;
+
+static wbm_status find_overlaps(void *user, wbm_error *error) {
+    (void)error;
+    overlap_job *job = user;
+    job->found = wbm_find_overlaps(&job->arena, job->snapshot);
+    return WBM_OK;
+}
+
 wbm_status wbm_snapshot_visit_road_problems(const wbm_snapshot *snapshot,
                                             void (*visit)(void *user, const wbm_problem *problem), void *user,
                                             wbm_error *error) {
     const void **roads = sorted_objects(snapshot, &snapshot->network.roads, compare_roads);
     const void **nodes = sorted_objects(snapshot, &snapshot->network.nodes, compare_nodes);
-    const bool has_room = roads && nodes;
-    if (has_room) report_network((reporter){visit, user}, snapshot, roads, nodes);
+    overlap_job job = {snapshot, {.allocator = snapshot->context->allocator}};
+    const wbm_status status =
+        roads && nodes ? wbm_arena_run(&job.arena, find_overlaps, &job, error) : wbm_fail_memory(error);
+    if (status == WBM_OK) report_network((reporter){visit, user}, snapshot, roads, nodes, job.found);
+    wbm_arena_free(&job.arena);
     wbm_free(snapshot->context->allocator, (void *)roads);
     wbm_free(snapshot->context->allocator, (void *)nodes);
-    if (!has_room) return wbm_fail_memory(error);
-    return wbm_overlaps_visit(snapshot, visit, user, error);
+    return status;
 }
 
 wbm_status wbm_snapshot_visit_problems(const wbm_snapshot *snapshot,

@@ -1,96 +1,355 @@
+/* Finds overlapping ground as collision detection does, in a broad and a narrow phase.
+ *
+ * The broad phase pairs the pieces whose bounds touch. Nearly all of those only abut, and a separating axis shows it:
+ * a piece's ground lies within the hull of its rim, so it is enough to project the two rims. A piece is also paired
+ * with itself, if its rim crosses itself.
+ *
+ * The narrow phase clips the upward triangles of one piece against those of the other, seen from above. Under a bank a
+ * wall leans, and its top covers its own foot, which is no overlap. So a shared polygon counts only if each piece has
+ * more upward than downward faces over it: that is the winding number of the piece's outline, which no overhang
+ * changes. What is found is merged, for each two roads, into connected places. */
 #include "world/query/overlaps.h"
 
-#include "base/error.h"
-#include "world/query/ground_index.h"
+#include "base/assert.h"
+#include "geometry/convex.h"
+#include "geometry/polygon.h"
+#include "geometry/triangle.h"
+#include "network/nearest.h"
 
-#include <stdio.h>
+/* Metres of height within which ground lies on other ground. A map's heights are guesses, so there it is all that
+ * nobody could drive under. */
+#define CLEARANCE 1.0
+#define MAPPED_CLEARANCE 2.5
+/* Metres: overlaps of two roads that lie this near to each other are one place. */
+#define SAME_PLACE 10.0
+/* A piece is tried against so many others, and until it lies on so many. Else a stack of copies of one road would take
+ * quadratic time. */
+enum { MOST_NEIGHBOURS = 64, MOST_OVERLAPS = 8 };
 
-/* Metres: a rim is tried this often, and this far inside itself, against ground that is no further above or below. */
-#define STEP 2.0
-#define INSET 0.1
-#define HEADROOM 2.5
+typedef struct triangle {
+    wbm_vec3 corners[3];
+    wbm_vec3 normal; /* Of any length. */
+} triangle;
 
-typedef struct overlap {
-    const wbm_aligned_road *roads[2];
-    wbm_vec3 position;
-} overlap;
+/* The triangles of a piece's ground that reach into some area. */
+typedef struct sheet {
+    WBM_ARRAY(triangle) triangles;
+    WBM_ARRAY(wbm_area) areas;
+    wbm_buckets near;
+} sheet;
 
-typedef struct finding {
+typedef struct search {
+    wbm_arena *arena;
     const wbm_snapshot *snapshot;
-    wbm_arena arena;
-    WBM_ARRAY(overlap) found;
-} finding;
+    const wbm_bound_piece *piece;
+    wbm_arena scratch;                                  /* For that piece alone. */
+    const wbm_bound_piece *neighbours[MOST_NEIGHBOURS]; /* Of that piece, and before it, the last first. */
+    size_t neighbour_count;
+    wbm_overlaps found;
+} search;
 
-/* The road that a piece is part of, or in a junction the first of its roads. NULL unless it comes from a map. */
-static const wbm_aligned_road *mapped_road_of(const wbm_snapshot *snapshot, const wbm_bound_piece *piece) {
-    const wbm_built_road *road = wbm_table_get(&snapshot->network.roads, piece->binding.road.id);
-    const wbm_road_node *node = road ? NULL : wbm_table_get(&snapshot->network.nodes, piece->binding.junction.id);
-    const wbm_aligned_road *aligned = road ? road->aligned : node ? node->members.items->road : NULL;
-    return piece->patch && aligned && aligned->places.count ? aligned : NULL;
+static bool is_junction(const wbm_bound_piece *piece) { return !piece->patch->ring_count; }
+
+/* By content. Junctions come first, so that a large one is found by its many neighbours and need not find them. */
+static int compare_pieces(const wbm_bound_piece *a, const wbm_bound_piece *b) {
+    if (is_junction(a) != is_junction(b)) return WBM_COMPARE(is_junction(b), is_junction(a));
+    if (a->patch->key != b->patch->key) return WBM_COMPARE(a->patch->key, b->patch->key);
+    return WBM_COMPARE(a->binding.road.id, b->binding.road.id);
 }
 
-static void try_point(finding *work, const wbm_bound_piece *piece, const wbm_aligned_road *road, wbm_vec3 point) {
-    const wbm_table_run near = wbm_grid_at(&work->snapshot->pieces, point.x, point.z);
-    for (size_t i = 0; i < near.count; i++) {
-        const wbm_bound_piece *other = near.entries[i].object;
-        if (other == piece || !other->patch) continue;
-        if (!wbm_areas_touch(other->located.area, (wbm_area){point.x, point.z, point.x, point.z})) continue;
-        const wbm_ground_index *index = wbm_ground_index_of(other);
-        wbm_arena_require(&work->arena, index != NULL);
-        wbm_mesh_point unused;
-        if (wbm_ground_index_find(index, wbm_xz_of(point), point.y + HEADROOM, &unused) < point.y - HEADROOM) continue;
-        const wbm_aligned_road *under = mapped_road_of(work->snapshot, other);
-        if (!under) continue;
-        const bool is_first = wbm_compare_roads(road, under) < 0;
-        WBM_APPEND(&work->arena, &work->found, (overlap){{is_first ? road : under, is_first ? under : road}, point});
+static wbm_area intersection_of(const wbm_bound_piece *a, const wbm_bound_piece *b) {
+    const wbm_area p = a->located.area, q = b->located.area;
+    return (wbm_area){wbm_max(p.x0, q.x0), wbm_max(p.z0, q.z0), wbm_min(p.x1, q.x1), wbm_min(p.z1, q.z1)};
+}
+
+static bool keep_neighbour(void *user, void *object) {
+    search *work = user;
+    const wbm_bound_piece *own = work->piece, *other = object;
+    const wbm_area shared = intersection_of(own, other);
+    if (!other->patch || wbm_min(shared.x1 - shared.x0, shared.z1 - shared.z0) <= WBM_FINEST_DETAIL) return true;
+    const wbm_bounds a = own->piece.bounds, b = other->piece.bounds;
+    if (wbm_max(a.low.y - b.high.y, b.low.y - a.high.y) > MAPPED_CLEARANCE || compare_pieces(other, own) >= 0)
+        return true;
+    size_t at = work->neighbour_count;
+    if (at < MOST_NEIGHBOURS) work->neighbour_count++;
+    for (; at > 0 && compare_pieces(work->neighbours[at - 1], other) < 0; at--) {
+        if (at < MOST_NEIGHBOURS) work->neighbours[at] = work->neighbours[at - 1];
     }
+    if (at < MOST_NEIGHBOURS) work->neighbours[at] = other;
+    return true;
 }
 
-static int compare_overlaps(const void *first, const void *second) {
-    const overlap *a = first, *b = second;
-    for (int i = 0; i < 2; i++) {
-        if (a->roads[i] != b->roads[i]) return wbm_compare_roads(a->roads[i], b->roads[i]);
+static wbm_range project_rim(const wbm_patch *patch, wbm_xz axis) {
+    wbm_range range = {INFINITY, -INFINITY};
+    for (const wbm_rim_edge *edge = patch->rim; edge < patch->rim + patch->rim_count; edge++) {
+        const double from = wbm_xz_dot(wbm_xz_of(edge->from), axis), to = wbm_xz_dot(wbm_xz_of(edge->to), axis);
+        range = wbm_range_union(range, (wbm_range){wbm_min(from, to), wbm_max(from, to)});
     }
-    if (a->position.x != b->position.x) return WBM_COMPARE(a->position.x, b->position.x);
-    return a->position.z != b->position.z ? WBM_COMPARE(a->position.z, b->position.z)
-                                          : WBM_COMPARE(a->position.y, b->position.y);
+    return range;
 }
 
-static wbm_status find_overlaps(void *user, wbm_error *error) {
-    (void)error;
-    finding *work = user;
-    wbm_table_cursor cursor = {0};
-    for (const wbm_table_entry *entry; (entry = wbm_table_next(&work->snapshot->bound, &cursor));) {
-        const wbm_bound_piece *piece = entry->object;
-        const wbm_aligned_road *road = mapped_road_of(work->snapshot, piece);
-        for (size_t i = 0; road && i < piece->patch->rim_count; i++) {
-            const wbm_rim_edge *edge = &piece->patch->rim[i];
-            const wbm_xz along = wbm_xz_of(wbm_sub(edge->to, edge->from));
-            const wbm_vec3 inward = wbm_xz_at(wbm_xz_scale(wbm_xz_right(wbm_xz_unit(along)), -INSET), 0);
-            const double steps = wbm_xz_length(along) < 4 * INSET ? 0 : ceil(wbm_xz_length(along) / STEP);
-            for (int k = 0; k < steps; k++)
-                try_point(work, piece, road, wbm_add(wbm_between(edge->from, edge->to, (k + 0.5) / steps), inward));
+/* Whether a line along one of a road piece's two ends, or along its chord, parts it from another piece. */
+static bool has_separating_axis(const wbm_bound_piece *own, const wbm_bound_piece *other) {
+    if (is_junction(own)) return false;
+    const wbm_ring *ends[2] = {own->patch->rings, &own->patch->rings[own->patch->ring_count - 1]};
+    const wbm_xz middle = wbm_xz_of(wbm_between(other->piece.bounds.low, other->piece.bounds.high, 0.5));
+    const int nearer =
+        wbm_xz_distance(wbm_xz_of(ends[1]->centre), middle) < wbm_xz_distance(wbm_xz_of(ends[0]->centre), middle);
+    const wbm_vec3 lines[3] = {ends[nearer]->right, wbm_sub(ends[1]->centre, ends[0]->centre), ends[!nearer]->right};
+    for (size_t i = 0; i < WBM_COUNT_OF(lines); i++) {
+        const wbm_xz axis = wbm_xz_right(wbm_xz_unit(wbm_xz_of(lines[i])));
+        const wbm_range a = project_rim(own->patch, axis), b = project_rim(other->patch, axis);
+        if (wbm_min(a.to - b.from, b.to - a.from) <= WBM_FINEST_DETAIL) return true;
+    }
+    return false;
+}
+
+static bool rim_crosses_itself(wbm_arena *arena, const wbm_patch *patch) {
+    const wbm_rim_edge *rim = patch->rim;
+    wbm_area *areas = wbm_arena_alloc(arena, patch->rim_count, sizeof *areas);
+    for (size_t i = 0; i < patch->rim_count; i++)
+        areas[i] = wbm_area_between(wbm_xz_of(rim[i].from), wbm_xz_of(rim[i].to));
+    const wbm_buckets near = wbm_buckets_make(arena, areas, patch->rim_count);
+    for (size_t i = 0; i < patch->rim_count; i++) {
+        for (size_t k = wbm_buckets_find(&near, areas[i]); k-- > 0;) {
+            const wbm_rim_edge *a = &rim[i], *b = &rim[near.found[k]];
+            if (b <= a || wbm_vec3_equal(a->to, b->from) || wbm_vec3_equal(a->from, b->to)) continue;
+            double shares[2];
+            if (wbm_segments_meet(wbm_xz_of(a->from), wbm_xz_of(a->to), wbm_xz_of(b->from), wbm_xz_of(b->to), shares))
+                return true;
         }
     }
-    wbm_sort(work->found.items, work->found.count, sizeof *work->found.items, compare_overlaps);
+    return false;
+}
+
+static const sheet *list_triangles(wbm_arena *arena, const wbm_mesh_data *mesh, wbm_area within) {
+    sheet *list = WBM_ARENA_NEW(arena, sheet, 1);
+    for (const wbm_mesh_part *part = mesh->parts; part < mesh->parts + mesh->part_count; part++) {
+        for (size_t i = 0; part->kind == WBM_MESH_SURFACE && i < part->index_count; i += 3) {
+            triangle made;
+            wbm_vec3 *at = made.corners;
+            wbm_bounds bounds = WBM_NO_BOUNDS;
+            for (size_t k = 0; k < 3; k++) {
+                const wbm_vertex *vertex = &mesh->vertices[mesh->indices[part->first_index + i + k]];
+                at[k] = wbm_add(mesh->origin, wbm_from_floats(vertex->position));
+                bounds = wbm_bounds_with(bounds, at[k]);
+            }
+            if (!wbm_areas_touch(wbm_area_of(bounds), within)) continue;
+            made.normal = wbm_cross(wbm_sub(at[1], at[0]), wbm_sub(at[2], at[0]));
+            if (made.normal.y == 0) continue;
+            WBM_APPEND(arena, &list->triangles, made);
+            WBM_APPEND(arena, &list->areas, wbm_area_of(bounds));
+        }
+    }
+    list->near = wbm_buckets_make(arena, list->areas.items, list->areas.count);
+    return list;
+}
+
+static double height_on(const triangle *face, wbm_xz place) {
+    const wbm_xz from = wbm_xz_sub(place, wbm_xz_of(face->corners[0]));
+    return face->corners[0].y - wbm_xz_dot(wbm_xz_of(face->normal), from) / face->normal.y;
+}
+
+/* Upward less downward faces over a place, of those within `reach` of a height. */
+static int winding_number(const sheet *ground, wbm_xz place, double height, double reach) {
+    int winding = 0;
+    for (size_t i = 0; i < ground->triangles.count; i++) {
+        if (!wbm_areas_touch(ground->areas.items[i], wbm_area_around(place, 0))) continue;
+        const triangle *face = &ground->triangles.items[i];
+        if (fabs(height_on(face, place) - height) > reach) continue;
+        wbm_vec3 corners[3];
+        double areas[3];
+        for (int k = 0; k < 3; k++) corners[k] = wbm_sub(face->corners[k], wbm_xz_at(place, 0));
+        wbm_triangle_areas(corners, areas);
+        winding += (WBM_COMPARE(areas[0], 0) + WBM_COMPARE(areas[1], 0) + WBM_COMPARE(areas[2], 0)) / 3;
+    }
+    return winding;
+}
+
+/* What two upward triangles share, seen from above, where their heights are within `clearance`. */
+static wbm_convex shared_by(const triangle *a, const triangle *b, double clearance) {
+    wbm_convex shared = {.count = 3};
+    wbm_xz other[3];
+    for (int i = 0; i < 3; i++) {
+        shared.corners[i] = wbm_xz_of(a->corners[i]);
+        other[i] = wbm_xz_of(b->corners[i]);
+    }
+    wbm_convex_clip(&shared, other, 3);
+    for (int sign = -1; sign <= 1 && shared.count; sign += 2) {
+        double room[WBM_MAX_CONVEX];
+        for (size_t i = 0; i < shared.count; i++)
+            room[i] = clearance + sign * (height_on(a, shared.corners[i]) - height_on(b, shared.corners[i]));
+        wbm_convex_keep(&shared, room);
+    }
+    return shared;
+}
+
+static bool is_covered_twice(const sheet *const sheets[2], wbm_xz place, double height) {
+    if (sheets[0] == sheets[1]) /* Its second layer might be another storey. */
+        return winding_number(*sheets, place, height, INFINITY) > 1 &&
+               winding_number(*sheets, place, height, MAPPED_CLEARANCE) > 1;
+    return winding_number(sheets[0], place, height, INFINITY) > 0 &&
+           winding_number(sheets[1], place, height, INFINITY) > 0;
+}
+
+/* Adds a polygon on a triangle to an overlap, unless it is a sliver that rounding may have made, or an overhang's. */
+static void add_polygon(const sheet *const sheets[2], const triangle *face, const wbm_convex *shared,
+                        wbm_overlap *overlap) {
+    wbm_area bounds = wbm_area_of(WBM_NO_BOUNDS);
+    wbm_xz centre = shared->corners[0];
+    double area = 0;
+    for (size_t i = 0; i < shared->count; i++) {
+        const wbm_xz corner = shared->corners[i], next = shared->corners[(i + 1) % shared->count];
+        area -= wbm_xz_cross(wbm_xz_sub(corner, shared->corners[0]), wbm_xz_sub(next, shared->corners[0])) / 2;
+        bounds = wbm_area_union(bounds, wbm_area_around(corner, 0));
+        centre = wbm_xz_between(centre, corner, 1 / ((double)i + 1));
+    }
+    if (area <= WBM_FINEST_DETAIL / 2 * wbm_max(bounds.x1 - bounds.x0, bounds.z1 - bounds.z0)) return;
+    if (area > overlap->area) {
+        if (!is_covered_twice(sheets, centre, height_on(face, centre))) return;
+        overlap->area = area;
+        overlap->position = wbm_xz_at(centre, height_on(face, centre));
+    }
+    overlap->bounds = wbm_area_union(overlap->bounds, bounds);
+}
+
+typedef struct owner_search {
+    const wbm_network *network;
+    const wbm_bound_piece *piece;
+    wbm_position position;
+    const wbm_aligned_road *road;
+    double distance;
+} owner_search;
+
+static bool has_piece(const wbm_built_road *road, const wbm_bound_piece *piece) {
+    for (size_t i = 0; i < road->incidences.count; i++) {
+        if (road->incidences.items[i].node->binding.id == piece->binding.id) return true;
+    }
+    return false;
+}
+
+static bool try_owner(void *user, const wbm_proxy *proxy) {
+    owner_search *best = user;
+    if (!has_piece(wbm_table_get(&best->network->roads, proxy->road->id.id), best->piece)) return true;
+    const wbm_path_point point = wbm_path_at(&proxy->road->alignment->path, wbm_proxy_nearest(proxy, best->position));
+    const double distance = wbm_distance_from(best->position, point.position);
+    if (distance < best->distance || (distance == best->distance && wbm_compare_roads(proxy->road, best->road) < 0)) {
+        best->road = proxy->road;
+        best->distance = distance;
+    }
+    return true;
+}
+
+/* The road that a piece is part of. Of a junction's roads, the one whose centreline is nearest to a place. */
+static const wbm_aligned_road *owner_of(const wbm_network *network, const wbm_bound_piece *piece, wbm_xz place) {
+    if (!is_junction(piece))
+        return ((const wbm_built_road *)wbm_table_get(&network->roads, piece->binding.road.id))->aligned;
+    owner_search best = {network, piece, {place.x, place.z}, NULL, INFINITY};
+    wbm_visit_proxies_outward(network, place, &best.distance, try_owner, &best);
+    WBM_ASSERT(best.road);
+    return best.road;
+}
+
+/* Its area is 0 if there is none. */
+static wbm_overlap clip_sheets(const sheet *const sheets[2], double clearance) {
+    wbm_overlap overlap = {.bounds = wbm_area_of(WBM_NO_BOUNDS)};
+    for (size_t i = 0; i < sheets[0]->triangles.count; i++) {
+        const triangle *face = &sheets[0]->triangles.items[i];
+        for (size_t k = face->normal.y > 0 ? wbm_buckets_find(&sheets[1]->near, sheets[0]->areas.items[i]) : 0;
+             k-- > 0;) {
+            const triangle *other = &sheets[1]->triangles.items[sheets[1]->near.found[k]];
+            if (other->normal.y < 0 || other == face) continue;
+            const wbm_convex shared = shared_by(face, other, clearance);
+            if (shared.count >= 3) add_polygon(sheets, face, &shared, &overlap);
+        }
+    }
+    return overlap;
+}
+
+static bool add_overlap(search *work, const wbm_bound_piece *const pieces[2]) {
+    const wbm_network *network = &work->snapshot->network;
+    const wbm_area shared = intersection_of(pieces[0], pieces[1]);
+    const sheet *sheets[2] = {list_triangles(&work->scratch, pieces[0]->mesh, shared)};
+    sheets[1] = pieces[0] == pieces[1] ? sheets[0] : list_triangles(&work->scratch, pieces[1]->mesh, shared);
+    wbm_overlap overlap = clip_sheets(sheets, MAPPED_CLEARANCE);
+    if (overlap.area == 0) return false;
+    const wbm_aligned_road *roads[2];
+    for (int i = 0; i < 2; i++) roads[i] = owner_of(network, pieces[i], wbm_xz_of(overlap.position));
+    if (!wbm_roads_are_mapped(roads[0], roads[1])) overlap = clip_sheets(sheets, CLEARANCE);
+    if (overlap.area == 0) return false;
+    const bool swaps = wbm_compare_roads(roads[0], roads[1]) > 0;
+    for (int i = 0; i < 2; i++) overlap.roads[i] = roads[i ^ swaps];
+    overlap.is_in_junction = is_junction(pieces[0]) || is_junction(pieces[1]);
+    WBM_APPEND(work->arena, &work->found, overlap);
+    return true;
+}
+
+/* For each two roads, the largest first. */
+static int compare_overlaps(const void *first, const void *second) {
+    const wbm_overlap *a = first, *b = second;
+    if (a->roads[0] != b->roads[0]) return WBM_COMPARE(a->roads[0]->id.id, b->roads[0]->id.id);
+    if (a->roads[1] != b->roads[1]) return wbm_compare_roads(a->roads[1], b->roads[1]);
+    if (a->area != b->area) return WBM_COMPARE(b->area, a->area);
+    if (a->position.x != b->position.x) return WBM_COMPARE(a->position.x, b->position.x);
+    if (a->position.z != b->position.z) return WBM_COMPARE(a->position.z, b->position.z);
+    return a->position.y != b->position.y ? WBM_COMPARE(a->position.y, b->position.y)
+                                          : WBM_COMPARE(a->is_in_junction, b->is_in_junction);
+}
+
+/* Of a run for two roads, keeps the first of each connected place, by flood fill. */
+static void keep_places(wbm_arena *arena, const wbm_overlap *run, size_t count, wbm_overlaps *places) {
+    wbm_area *areas = wbm_arena_alloc(arena, count, sizeof *areas);
+    for (size_t i = 0; i < count; i++) areas[i] = wbm_area_grown(run[i].bounds, SAME_PLACE / 2);
+    const wbm_buckets near = wbm_buckets_make(arena, areas, count);
+    bool *is_reached = WBM_ARENA_NEW(arena, bool, count);
+    size_t *stack = wbm_arena_alloc(arena, count, sizeof *stack);
+    for (size_t first = 0; first < count; first++) {
+        if (is_reached[first]) continue;
+        WBM_APPEND(arena, places, run[first]);
+        is_reached[first] = true;
+        stack[0] = first;
+        for (size_t depth = 1; depth > 0;) {
+            for (size_t k = wbm_buckets_find(&near, areas[stack[--depth]]); k-- > 0;) {
+                if (!is_reached[near.found[k]]) stack[depth++] = near.found[k];
+                is_reached[near.found[k]] = true;
+            }
+        }
+    }
+}
+
+static wbm_status search_piece(void *user, wbm_error *error) {
+    (void)error;
+    search *work = user;
+    const wbm_bound_piece *own = work->piece;
+    if (rim_crosses_itself(&work->scratch, own->patch)) add_overlap(work, (const wbm_bound_piece *[]){own, own});
+    work->neighbour_count = 0;
+    wbm_grid_visit(&work->snapshot->pieces, own->located.area, keep_neighbour, work);
+    for (size_t i = 0, count = 0; i < work->neighbour_count && count < MOST_OVERLAPS; i++) {
+        const wbm_bound_piece *other = work->neighbours[i];
+        if (!has_separating_axis(own, other) && !has_separating_axis(other, own))
+            count += add_overlap(work, (const wbm_bound_piece *[]){own, other});
+    }
     return WBM_OK;
 }
 
-wbm_status wbm_overlaps_visit(const wbm_snapshot *snapshot, void (*visit)(void *user, const wbm_problem *problem),
-                              void *user, wbm_error *error) {
-    finding work = {snapshot, {.allocator = snapshot->context->allocator}};
-    const wbm_status status = wbm_arena_run(&work.arena, find_overlaps, &work, error);
-    for (size_t first = 0, end = 0; status == WBM_OK && first < work.found.count; first = end) {
-        const overlap *found = work.found.items;
+wbm_overlaps wbm_find_overlaps(wbm_arena *arena, const wbm_snapshot *snapshot) {
+    search work = {arena, snapshot};
+    wbm_table_cursor cursor = {0};
+    for (const wbm_table_entry *entry; (entry = wbm_table_next(&snapshot->bound, &cursor));) {
+        work.piece = entry->object;
+        work.scratch = (wbm_arena){.allocator = arena->allocator};
+        const wbm_status status = wbm_arena_run_child(arena, &work.scratch, search_piece, &work, NULL);
+        wbm_arena_free(&work.scratch);
+        wbm_arena_require(arena, status == WBM_OK);
+    }
+    const wbm_overlap *found = work.found.items;
+    wbm_sort(work.found.items, work.found.count, sizeof *found, compare_overlaps);
+    wbm_overlaps places = {0};
+    for (size_t first = 0, end = 0; first < work.found.count; first = end) {
         while (end < work.found.count && found[end].roads[0] == found[first].roads[0] &&
                found[end].roads[1] == found[first].roads[1])
             end++;
-        char message[400];
-        snprintf(message, sizeof message,
-                 "the map puts \"%.100s\" and \"%.100s\" closer than their profiles are wide, so they overlap",
-                 wbm_aligned_desc(found[first].roads[0])->name, wbm_aligned_desc(found[first].roads[1])->name);
-        visit(user, &(wbm_problem){"overlap", message, found[(first + end) / 2].position, found[first].roads[0]->id});
+        keep_places(arena, found + first, end - first, &places);
     }
-    wbm_arena_free(&work.arena);
-    return status;
+    return places;
 }

@@ -1,0 +1,59 @@
+#include "support/excuses.h"
+
+#include "base/vector.h"
+
+/* Metres by which a place may miss a ring's plane or its edge: the checker's widest crack, and the lift of paint. */
+#define SLACK 0.03
+/* The sine of 30 degrees. A wall that leans further may face down as far as a fold does. */
+#define TIPPED 0.5
+/* Metres. The top of a wall swings sideways as the bank changes, so it tips over a little before the road does. */
+#define TWIST_REACH 10.0
+
+static double ahead_of(const wbm_ring *ring, wbm_vec3 place) {
+    return wbm_dot(wbm_sub(place, ring->centre), wbm_unit_or(wbm_cross(ring->up, ring->right), ring->forward));
+}
+
+/* How far a place lies past a ring's left or right edge. */
+static double beyond_edge(const wbm_ring *ring, int side, wbm_vec3 place) {
+    const wbm_vec3 right = wbm_unit_or(wbm_along(ring->right, ring->up, -wbm_dot(ring->right, ring->up)), ring->right);
+    return side ? wbm_dot(wbm_sub(place, ring->right_edge), right) : wbm_dot(wbm_sub(ring->left_edge, place), right);
+}
+
+bool rings_hold(const wbm_ring *first, wbm_vec3 place) {
+    const double ahead[2] = {ahead_of(&first[0], place), ahead_of(&first[1], place)};
+    if (wbm_max(ahead[0], ahead[1]) < -SLACK || wbm_min(ahead[0], ahead[1]) > SLACK) return false;
+    for (int side = 0; side < 2; side++) {
+        if (wbm_min(beyond_edge(&first[0], side, place), beyond_edge(&first[1], side, place)) > SLACK) return false;
+    }
+    return true;
+}
+
+static double lean_of(const wbm_ring *ring) { return wbm_xz_length(wbm_xz_of(ring->up)); }
+
+static bool is_on_leaning_end(const wbm_patch *patch, const wbm_ring *ring, wbm_vec3 place) {
+    const bool is_end = ring == patch->rings || ring == &patch->rings[patch->ring_count - 1];
+    return is_end && lean_of(ring) > 0 && fabs(ahead_of(ring, place)) <= SLACK;
+}
+
+static bool is_near_tipped_ring(const wbm_patch *patch, wbm_vec3 place) {
+    for (const wbm_ring *ring = patch->rings; ring < patch->rings + patch->ring_count; ring++) {
+        const double reach =
+            wbm_max(wbm_distance(ring->centre, ring->left_edge), wbm_distance(ring->centre, ring->right_edge));
+        if (lean_of(ring) > TIPPED && wbm_distance(ring->centre, place) <= reach + TWIST_REACH) return true;
+    }
+    return false;
+}
+
+bool bank_excuses(const wbm_patch *patch, mesh_fault fault, wbm_vec3 place) {
+    if (fault == MESH_FOLD) return is_near_tipped_ring(patch, place);
+    for (size_t i = 1; i < patch->ring_count; i++) {
+        const wbm_ring *pair = &patch->rings[i - 1];
+        if (!rings_hold(pair, place)) continue;
+        const double lean = wbm_max(lean_of(&pair[0]), lean_of(&pair[1]));
+        if ((fault == MESH_OVERHANG || fault == MESH_SUNKEN_PAINT) && lean > 0) return true;
+        if (fault == MESH_CRACK &&
+            (is_on_leaning_end(patch, &pair[0], place) || is_on_leaning_end(patch, &pair[1], place)))
+            return true;
+    }
+    return false;
+}
