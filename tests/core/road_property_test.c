@@ -44,13 +44,40 @@ static bool passes_twice(const built_road *road, wbm_vec3 place) {
     return entries > 1u + spans_seam;
 }
 
+/* The most that a side is narrowed, and the steepest bank there, among the rings that can reach a place. */
+typedef struct tight_bend {
+    double squeeze, bank;
+} tight_bend;
+
+static tight_bend tight_bend_at(const built_road *road, wbm_vec3 place) {
+    const wbm_alignment *alignment = road->alignment;
+    tight_bend most = {0};
+    for (size_t i = 0; i < road->count && count_problems(alignment, "tight_bend"); i++) {
+        const wbm_patch *patch = road->patches[i];
+        for (const wbm_ring *ring = patch->rings; ring < patch->rings + patch->ring_count; ring++) {
+            const double s = wbm_alignment_wrap(alignment, ring->s);
+            const wbm_reach reach = wbm_zone_at(&alignment->zones, s)->morph->reach;
+            if (wbm_distance(ring->centre, place) > wbm_max(reach.side[0], reach.side[1]) + reach.height) continue;
+            const double squeeze = wbm_max(wbm_spline_at(&alignment->squeezes[0], s).value,
+                                           wbm_spline_at(&alignment->squeezes[1], s).value);
+            most.squeeze = wbm_max(most.squeeze, squeeze);
+            if (squeeze > 0) most.bank = wbm_max(most.bank, fabs(wbm_spline_at(&alignment->bank, s).value));
+        }
+    }
+    return most;
+}
+
 static bool excuse(void *user, mesh_fault fault, wbm_vec3 place) {
     const built_road *road = user;
     for (size_t i = 0; i < road->count; i++) {
         if (bank_excuses(road->patches[i], fault, place)) return true;
     }
     const bool follows_overlap = fault == MESH_OVERLAP || fault == MESH_SUNKEN_PAINT || fault == MESH_CRACK;
-    return follows_overlap && passes_twice(road, place);
+    if (follows_overlap && passes_twice(road, place)) return true;
+    /* Where a bend is reported as too tight, a wall on its inside hardly moves on, so a changing bank swings it over.
+     * And a side is never narrowed to nothing, so the legs of the very tightest still touch. */
+    const tight_bend bend = tight_bend_at(road, place);
+    return follows_overlap ? bend.squeeze > 0.5 : (fault == MESH_FOLD || fault == MESH_OVERHANG) && bend.bank > 0;
 }
 
 /* Triangles that face down as the road itself has it, whatever its bank and grade. */

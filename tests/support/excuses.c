@@ -6,8 +6,6 @@
 #define SLACK 0.03
 /* The sine of 30 degrees. A wall that leans further may face down as far as a fold does. */
 #define TIPPED 0.5
-/* Metres. The top of a wall swings sideways as the bank changes, so it tips over a little before the road does. */
-#define TWIST_REACH 10.0
 
 static double ahead_of(const wbm_ring *ring, wbm_vec3 place) {
     return wbm_dot(wbm_sub(place, ring->centre), wbm_unit_or(wbm_cross(ring->up, ring->right), ring->forward));
@@ -35,22 +33,13 @@ static bool is_on_leaning_end(const wbm_patch *patch, const wbm_ring *ring, wbm_
     return is_end && lean_of(ring) > 0 && fabs(ahead_of(ring, place)) <= SLACK;
 }
 
-static bool is_near_tipped_ring(const wbm_patch *patch, wbm_vec3 place) {
-    for (const wbm_ring *ring = patch->rings; ring < patch->rings + patch->ring_count; ring++) {
-        const double reach =
-            wbm_max(wbm_distance(ring->centre, ring->left_edge), wbm_distance(ring->centre, ring->right_edge));
-        if (lean_of(ring) > TIPPED && wbm_distance(ring->centre, place) <= reach + TWIST_REACH) return true;
-    }
-    return false;
-}
-
 bool bank_excuses(const wbm_patch *patch, mesh_fault fault, wbm_vec3 place) {
-    if (fault == MESH_FOLD) return is_near_tipped_ring(patch, place);
     for (size_t i = 1; i < patch->ring_count; i++) {
         const wbm_ring *pair = &patch->rings[i - 1];
         if (!rings_hold(pair, place)) continue;
         const double lean = wbm_max(lean_of(&pair[0]), lean_of(&pair[1]));
         if ((fault == MESH_OVERHANG || fault == MESH_SUNKEN_PAINT) && lean > 0) return true;
+        if (fault == MESH_FOLD && lean > TIPPED) return true;
         if (fault == MESH_CRACK &&
             (is_on_leaning_end(patch, &pair[0], place) || is_on_leaning_end(patch, &pair[1], place)))
             return true;
