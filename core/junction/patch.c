@@ -24,7 +24,10 @@ static wbm_palette palette_of(const wbm_node_plan *plan) {
 }
 
 wbm_patch_binding wbm_junction_binding(const wbm_node_plan *plan) {
-    wbm_patch_binding binding = {.palette = palette_of(plan)};
+    const wbm_ribbon *major = plan->ranked[0];
+    const wbm_range claim = major->member->claim;
+    wbm_patch_binding binding = {.palette = palette_of(plan),
+                                 .style = wbm_alignment_style(major->alignment, (claim.from + claim.to) / 2)};
     const wbm_ribbon *host = plan->host;
     if (!host) return binding;
     /* A road that ramps only merge with is opened on their side alone. */

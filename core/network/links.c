@@ -140,6 +140,7 @@ static wbm_status mesh_length(void *user, size_t index, wbm_error *error) {
     binding->palette = wbm_corridor_palette(corridor, job.length);
     binding->name = corridor->desc.alignment->spec->desc.name;
     binding->road = job.road;
+    binding->style = wbm_alignment_style(corridor->desc.alignment, (binding->patch->from + binding->patch->to) / 2);
     binding->id = wbm_patch_binding_id(binding);
     return WBM_OK;
 }

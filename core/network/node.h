@@ -15,7 +15,8 @@ typedef struct wbm_patch_binding {
     const char *name;
     wbm_road road; /* In a junction: the road that a merge joins, else null. */
     wbm_junction junction;
-    bool opens[2]; /* The sides of that road, left and right, that belong to the junction. */
+    bool opens[2];               /* The sides of that road, left and right, that belong to the junction. */
+    const wbm_road_style *style; /* Of its earthworks and structures. May be NULL. */
 } wbm_patch_binding;
 
 /* A length of road within a node. */

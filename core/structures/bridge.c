@@ -17,29 +17,31 @@
 #define BATTER 0.008
 
 /* A pier's plan round `middle`, scaled to reach so far along each of the two axes. */
-static void place_plan(const wbm_bridge_style *style, wbm_vec3 middle, wbm_vec3 along, wbm_vec3 across, wbm_vec3 *row) {
-    for (size_t i = 0; i <= style->pier_count; i++) {
-        const wbm_xz corner = style->pier[i % style->pier_count];
-        row[i] =
-            wbm_along(wbm_along(middle, along, corner.x / style->pier_reach.x), across, corner.z / style->pier_reach.z);
+static void place_plan(const wbm_bridge_design *bridge, wbm_vec3 middle, wbm_vec3 along, wbm_vec3 across,
+                       wbm_vec3 *row) {
+    for (size_t i = 0; i <= bridge->pier_count; i++) {
+        const wbm_xz corner = bridge->pier[i % bridge->pier_count];
+        row[i] = wbm_along(wbm_along(middle, along, corner.x / bridge->pier_reach.x), across,
+                           corner.z / bridge->pier_reach.z);
     }
 }
 
 /* `across` runs from the middle of the deck's underside to its right side. */
 static void build_pier(wbm_structure_builder *structure, wbm_vec3 middle, wbm_vec3 forward, wbm_vec3 across,
                        double foot) {
-    const wbm_bridge_style *style = &structure->terrain->bridge;
-    const size_t width = style->pier_count + 1;
+    const wbm_bridge_design *bridge = &structure->design->bridge;
+    const size_t width = bridge->pier_count + 1;
     const double neck = middle.y - HEAD_HEIGHT - fabs(across.y), spread = BATTER * (neck - foot);
-    const double shaft = wbm_min(style->pier_reach.z, SHAFT_SHARE * wbm_xz_length(wbm_xz_of(across)));
+    const double shaft = wbm_min(bridge->pier_reach.z, SHAFT_SHARE * wbm_xz_length(wbm_xz_of(across)));
     if (foot >= neck) return;
     const wbm_xz level = wbm_xz_unit(wbm_xz_of(forward));
     const wbm_vec3 along = wbm_xz_at(level, 0), right = wbm_xz_at(wbm_xz_right(level), 0);
     wbm_vec3 rows[3 * (WBM_MAX_STRUCTURE_POINTS + 1)];
-    place_plan(style, wbm_along(middle, WBM_UP, HEAD_EMBEDDED), wbm_scale(forward, style->pier_reach.x), across, rows);
-    place_plan(style, wbm_xz_at(wbm_xz_of(middle), neck), wbm_scale(along, style->pier_reach.x),
+    place_plan(bridge, wbm_along(middle, WBM_UP, HEAD_EMBEDDED), wbm_scale(forward, bridge->pier_reach.x), across,
+               rows);
+    place_plan(bridge, wbm_xz_at(wbm_xz_of(middle), neck), wbm_scale(along, bridge->pier_reach.x),
                wbm_scale(right, shaft), rows + width);
-    place_plan(style, wbm_xz_at(wbm_xz_of(middle), foot), wbm_scale(along, style->pier_reach.x + spread),
+    place_plan(bridge, wbm_xz_at(wbm_xz_of(middle), foot), wbm_scale(along, bridge->pier_reach.x + spread),
                wbm_scale(right, shaft + spread), rows + 2 * width);
     wbm_structure_loft(structure, rows, 2, width, 0);
     wbm_structure_loft(structure, rows + width, 2, width, HEAD_HEIGHT);
@@ -54,7 +56,7 @@ static void build_piers(wbm_structure_builder *structure, const wbm_structure_se
         const double foot = middle.y - structure->plan[i].pier;
         if (site->is_junction) {
             const wbm_vec3 along = {bay->shape.along_x, 0, bay->shape.along_z};
-            const double reach = wbm_min(bay->shape.half_width / 2, 1.3 * structure->terrain->bridge.pier_reach.z);
+            const double reach = wbm_min(bay->shape.half_width / 2, 1.3 * structure->design->bridge.pier_reach.z);
             const wbm_vec3 top = {
                 middle.x, wbm_min(bay->top + deck->points[deck->count / 2].h, middle.y - 2 * HEAD_EMBEDDED), middle.z};
             build_pier(structure, top, along, wbm_scale(wbm_cross(along, WBM_UP), reach), foot);
@@ -86,7 +88,7 @@ static bool post_yields(const wbm_structure_builder *structure, size_t first, si
 
 /* A seat under one end of the deck, and a post at the end of each parapet. */
 static void build_abutment(wbm_structure_builder *structure, size_t first, size_t end, int at_end) {
-    const wbm_half_outline *deck = &structure->terrain->bridge.deck;
+    const wbm_half_outline *deck = &structure->design->bridge.deck;
     const size_t last = at_end ? end - 1 : first;
     const double s = at_end ? structure->site->bays[last].to : structure->site->bays[last].from,
                  inward = at_end ? -1 : 1;
@@ -145,7 +147,7 @@ static void close_deck(wbm_structure_builder *structure, wbm_structure_section d
 
 /* Over bays that yield on the same sides. Towards a junction it deepens to meet that one's underside. */
 static void build_deck(wbm_structure_builder *structure, size_t first, size_t end) {
-    const wbm_half_outline *half = &structure->terrain->bridge.deck, bare = bare_deck(half);
+    const wbm_half_outline *half = &structure->design->bridge.deck, bare = bare_deck(half);
     const wbm_structure_section deck =
         wbm_structure_section_of(wbm_structure_yields(structure, first, 0) ? &bare : half,
                                  wbm_structure_yields(structure, first, 1) ? &bare : half);
@@ -164,7 +166,7 @@ static void build_deck(wbm_structure_builder *structure, size_t first, size_t en
 }
 
 void wbm_build_bridge(wbm_structure_builder *structure, size_t first, size_t end) {
-    const wbm_half_outline *half = &structure->terrain->bridge.deck;
+    const wbm_half_outline *half = &structure->design->bridge.deck;
     const wbm_structure_section deck = wbm_structure_section_of(half, half);
     wbm_structure_use(structure, WBM_SLOT_BRIDGE);
     build_piers(structure, &deck, first, end);

@@ -16,12 +16,13 @@ typedef enum wbm_structure_slot {
     WBM_SLOT_LINING,
     WBM_SLOT_PORTAL,
     WBM_SLOT_LAMP,
+    WBM_SLOT_WALL,
     WBM_SLOT_COUNT
 } wbm_structure_slot;
 
 typedef struct wbm_structure_builder {
     wbm_builder builder;
-    const wbm_terrain *terrain;
+    const wbm_design *design;
     const wbm_site *site;
     const wbm_planned_bay *plan;
     const bool *is_shared; /* As in wbm_works. */
@@ -96,8 +97,8 @@ void wbm_structure_follow_rim(wbm_structure_builder *structure, const wbm_half_o
 void wbm_structure_copy_ground(wbm_structure_builder *structure, double height, bool is_closed);
 
 /* A tunnel's lining, flattened to the site's roof. */
-wbm_half_outline wbm_lining_half(const wbm_terrain *terrain, const wbm_site *site);
-wbm_structure_section wbm_lining_of(const wbm_terrain *terrain, const wbm_site *site);
+wbm_half_outline wbm_lining_half(const wbm_design *design, const wbm_site *site);
+wbm_structure_section wbm_lining_of(const wbm_design *design, const wbm_site *site);
 
 /* Each builds the bays from `first` up to `end`, which are all carried in its way. */
 void wbm_build_bridge(wbm_structure_builder *structure, size_t first, size_t end);

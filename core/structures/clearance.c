@@ -93,10 +93,10 @@ static bool fits_under(const prop_section *copy, const roof_line *roof) {
 }
 
 /* In the tunnel of the bays from `first` up to `end`, or before its portals. */
-static bool fits_tunnel(const prop_section *copy, const wbm_terrain *terrain, const wbm_works *works, size_t first,
+static bool fits_tunnel(const prop_section *copy, const wbm_design *design, const wbm_works *works, size_t first,
                         size_t end) {
     const wbm_site *site = works->site;
-    const wbm_structure_section lining = wbm_lining_of(terrain, site);
+    const wbm_structure_section lining = wbm_lining_of(design, site);
     roof_line roof = {.count = lining.count,
                       .from = site->bays[first].from - copy->ring.s - WBM_PORTAL_FRONT,
                       .to = site->bays[end - 1].to - copy->ring.s + WBM_PORTAL_FRONT};
@@ -107,18 +107,18 @@ static bool fits_tunnel(const prop_section *copy, const wbm_terrain *terrain, co
     return fits_under(copy, &roof);
 }
 
-static bool fits_road(prop_section *copy, const wbm_terrain *terrain, const wbm_works *works) {
+static bool fits_road(prop_section *copy, const wbm_design *design, const wbm_works *works) {
     const wbm_site *site = works->site;
     const double s = wbm_clamp(copy->prop->s, site->bays->from, site->bays[site->bay_count - 1].to);
     copy->ring = wbm_patch_ring_at(site->patch, s);
     for (size_t first = 0, end = 0; first < site->bay_count; first = end) {
         while (end < site->bay_count && works->plan[end].support == works->plan[first].support) end++;
-        if (works->plan[first].support == WBM_IN_TUNNEL && !fits_tunnel(copy, terrain, works, first, end)) return false;
+        if (works->plan[first].support == WBM_IN_TUNNEL && !fits_tunnel(copy, design, works, first, end)) return false;
     }
     size_t bay = 0;
     while (site->bays[bay].to < s) bay++;
     return works->plan[bay].support != WBM_ON_BRIDGE ||
-           !(pierces_parapet(copy, &terrain->bridge.deck, 0) || pierces_parapet(copy, &terrain->bridge.deck, 1));
+           !(pierces_parapet(copy, &design->bridge.deck, 0) || pierces_parapet(copy, &design->bridge.deck, 1));
 }
 
 /* As the right edge of a road would lie, where the rim is nearest to a place. */
@@ -138,12 +138,12 @@ static wbm_ring ring_on_rim(const wbm_patch *patch, wbm_xz place) {
     return ring;
 }
 
-static bool fits_junction(prop_section *copy, const wbm_terrain *terrain, const wbm_works *works) {
+static bool fits_junction(prop_section *copy, const wbm_design *design, const wbm_works *works) {
     const wbm_site *site = works->site;
     if (!site->patch->rim_count) return true;
     copy->ring = ring_on_rim(site->patch, wbm_xz_of(copy->prop->transform.position));
-    if (works->plan->support == WBM_ON_BRIDGE) return !pierces_parapet(copy, &terrain->bridge.deck, 1);
-    const wbm_half_outline half = wbm_lining_half(terrain, site);
+    if (works->plan->support == WBM_ON_BRIDGE) return !pierces_parapet(copy, &design->bridge.deck, 1);
+    const wbm_half_outline half = wbm_lining_half(design, site);
     const double ceiling = site->roof + WBM_CHAMBER_RISE;
     roof_line roof = {.from = -INFINITY, .to = INFINITY};
     for (size_t i = 0; i < wbm_half_outer_count(&half); i++)
@@ -153,9 +153,10 @@ static bool fits_junction(prop_section *copy, const wbm_terrain *terrain, const 
     return fits_under(copy, &roof);
 }
 
-bool wbm_works_have_room(const wbm_terrain *terrain, const wbm_works *works, const wbm_prop *prop) {
-    const wbm_registry *registry = terrain->context->registry;
+bool wbm_works_have_room(const wbm_works *works, const wbm_prop *prop) {
+    const wbm_design *design = works->site->design;
+    const wbm_registry *registry = works->site->context->registry;
     prop_section copy = {prop, wbm_model_get(registry, prop->model)};
     if (copy.model) copy.mesh = wbm_mesh_get(registry, copy.model->mesh);
-    return works->site->is_junction ? fits_junction(&copy, terrain, works) : fits_road(&copy, terrain, works);
+    return works->site->is_junction ? fits_junction(&copy, design, works) : fits_road(&copy, design, works);
 }

@@ -26,10 +26,10 @@
 /* Of each bay: its corners, as wbm_bay_corners has them, and its middle. */
 enum { MIDDLE = 4, SAMPLES_PER_BAY };
 
-wbm_portal_size wbm_portal_size_of(const wbm_terrain *terrain) {
-    const wbm_half_outline *lining = &terrain->tunnel.lining;
-    const double triangle = WBM_TRIANGLE_REACH * terrain->cell;
-    return (wbm_portal_size){wbm_max(terrain->slopes.verge + 0.8 * lining->highest, 3 * triangle),
+wbm_portal_size wbm_portal_size_of(const wbm_design *design) {
+    const wbm_half_outline *lining = &design->tunnel.lining;
+    const double triangle = WBM_TRIANGLE_REACH * design->cell;
+    return (wbm_portal_size){wbm_max(design->slopes.verge + 0.8 * lining->highest, 3 * triangle),
                              lining->outermost + wbm_max(triangle + 0.5, LEAST_PORTAL_MARGIN)};
 }
 
@@ -104,6 +104,8 @@ typedef struct site_survey {
     uint64_t key;
     wbm_arena arena;
     wbm_xz origin;
+    const wbm_design *design;
+    uint64_t earth;
     WBM_ARRAY(wbm_site_bay) bays;
     size_t rim_count;
     wbm_site *site;
@@ -271,7 +273,7 @@ static wbm_status sample_ground(site_survey *survey, wbm_site *site, wbm_error *
     double highest_fill = -INFINITY, mean_cut = 0;
     for (size_t i = 0, first = 0; i < survey->bays.count; i++, first += SAMPLES_PER_BAY) {
         wbm_site_bay *bay = &site->bays[i];
-        measure_reach(&survey->landscape->terrain->slopes, bay, points + first, ground + first);
+        measure_reach(&survey->design->slopes, bay, points + first, ground + first);
         for (size_t k = 0; k < MIDDLE; k++) bounds = wbm_bounds_with(bounds, points[first + k]);
         if (i >= site->bay_count) continue;
         const size_t middle = first + MIDDLE;
@@ -294,6 +296,7 @@ static void destroy_site(void *object) {
     wbm_site *site = object;
     wbm_weak_map_forget(site->cache, site->key, site);
     wbm_drop(site->patch);
+    wbm_drop(site->design);
     wbm_free(site->context->allocator, site);
 }
 
@@ -313,12 +316,14 @@ static wbm_status survey_piece(void *user, wbm_error *error) {
                        .key = survey->key,
                        .patch = wbm_hold(survey->patch),
                        .mesh = survey->mesh,
+                       .design = wbm_hold(survey->design),
+                       .earth = survey->earth,
                        .is_junction = is_junction,
                        .origin = survey->origin,
                        .bay_count = survey->bays.count - survey->rim_count,
                        .rim_count = survey->rim_count};
-    site->roof = wbm_min(wbm_max(survey->patch->tunnel - LEAST_COVER, LEAST_ROOF),
-                         survey->landscape->terrain->tunnel.lining.highest);
+    site->roof =
+        wbm_min(wbm_max(survey->patch->tunnel - LEAST_COVER, LEAST_ROOF), survey->design->tunnel.lining.highest);
     wbm_counted_init(&site->located.counted, destroy_site);
     for (size_t i = 0; i < survey->bays.count; i++) site->bays[i] = survey->bays.items[i];
     survey->site = site;
@@ -326,27 +331,49 @@ static wbm_status survey_piece(void *user, wbm_error *error) {
     return wbm_weak_map_put(site->cache, site->key, site) ? WBM_OK : wbm_fail_memory(error);
 }
 
-wbm_status wbm_site_survey(const wbm_landscape *landscape, const wbm_patch *patch, const wbm_site **site,
-                           wbm_error *error) {
+static wbm_status find_or_survey(site_survey *survey, const wbm_site **site, wbm_error *error) {
+    const wbm_terrain *terrain = survey->landscape->terrain;
+    const wbm_plots *plots = survey->landscape->plots;
+    const wbm_bounds bounds = survey->mesh->bounds;
+    /* The corners of bays reach past the mesh. */
+    const wbm_area area = wbm_area_grown(wbm_area_of(bounds), wbm_distance(bounds.low, bounds.high) / 2);
+    uint64_t key = wbm_hash_u64(wbm_field_hash(terrain->height), survey->patch->key);
+    key = wbm_hash_u64(wbm_hash_u64(key, survey->design->hash), survey->earth);
+    key = wbm_hash_plots(key, plots->pads, plots->pad_count, area);
+    survey->key = wbm_hash_plots(key, plots->waters, plots->water_count, area);
+    *site = wbm_weak_map_find(terrain->sites, survey->key);
+    if (*site) return WBM_OK;
+    const wbm_status status = wbm_arena_run(&survey->arena, survey_piece, survey, error);
+    wbm_arena_free(&survey->arena);
+    if (status == WBM_OK)
+        *site = survey->site;
+    else
+        wbm_drop(survey->site);
+    return status;
+}
+
+static wbm_status apply_style(site_survey *survey, const wbm_road_style *style, wbm_error *error) {
+    const wbm_terrain *terrain = survey->landscape->terrain;
+    if (!style) {
+        survey->design = wbm_hold(terrain->design);
+        return WBM_OK;
+    }
+    const wbm_material_data *earth = wbm_material_get(terrain->context->registry, style->desc.earthworks.material);
+    if (earth) survey->earth = wbm_hash_text(earth->hash, earth->name) | 1;
+    wbm_road_style_desc keys = terrain->style->desc;
+    wbm_road_style_overlay(&keys, &style->desc);
+    return wbm_design_create(terrain->context->allocator, &keys, terrain->cell, &survey->design, error);
+}
+
+wbm_status wbm_site_survey(const wbm_landscape *landscape, const wbm_patch *patch, const wbm_road_style *style,
+                           const wbm_site **site, wbm_error *error) {
     *site = NULL;
     const wbm_context *context = landscape->terrain->context;
     const wbm_mesh_data *mesh = wbm_mesh_get(context->registry, patch->mesh);
     if (!mesh->index_count) return WBM_OK;
-    const wbm_plots *plots = landscape->plots;
-    /* The corners of bays reach past the mesh. */
-    const wbm_area area =
-        wbm_area_grown(wbm_area_of(mesh->bounds), wbm_distance(mesh->bounds.low, mesh->bounds.high) / 2);
-    uint64_t key = wbm_hash_u64(landscape->terrain->works_hash, patch->key);
-    key = wbm_hash_plots(wbm_hash_plots(key, plots->pads, plots->pad_count, area), plots->waters, plots->water_count,
-                         area);
-    *site = wbm_weak_map_find(landscape->terrain->sites, key);
-    if (*site) return WBM_OK;
-    site_survey survey = {landscape, patch, mesh, key, {context->allocator}, wbm_xz_of(mesh->origin)};
-    const wbm_status status = wbm_arena_run(&survey.arena, survey_piece, &survey, error);
-    wbm_arena_free(&survey.arena);
-    if (status == WBM_OK)
-        *site = survey.site;
-    else
-        wbm_drop(survey.site);
+    site_survey survey = {landscape, patch, mesh, .arena = {context->allocator}, wbm_xz_of(mesh->origin)};
+    WBM_TRY(apply_style(&survey, style, error));
+    const wbm_status status = find_or_survey(&survey, site, error);
+    wbm_drop(survey.design);
     return status;
 }

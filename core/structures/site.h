@@ -42,6 +42,8 @@ typedef struct wbm_site {
     uint64_t key;
     const wbm_patch *patch;
     const wbm_mesh_data *mesh;
+    const wbm_design *design; /* The terrain's, with the road's style laid over it. */
+    uint64_t earth;           /* As in wbm_footprint. */
     /* Then its bays are strips that cover it, all wanting one support, and one for each edge of its rim follows. */
     bool is_junction;
     wbm_xz origin;
@@ -54,13 +56,13 @@ typedef struct wbm_site {
 
 /* All that a site's plan may read. */
 typedef struct wbm_site_map {
-    const wbm_terrain *terrain;
+    const wbm_landscape *landscape;
     const wbm_table *sites; /* A grid of wbm_site. */
 } wbm_site_map;
 
-/* NULL if the patch has no ground. */
-wbm_status wbm_site_survey(const wbm_landscape *landscape, const wbm_patch *patch, const wbm_site **site,
-                           wbm_error *error);
+/* NULL if the patch has no ground. `style` may be NULL. */
+wbm_status wbm_site_survey(const wbm_landscape *landscape, const wbm_patch *patch, const wbm_road_style *style,
+                           const wbm_site **site, wbm_error *error);
 
 /* A ring anywhere on a road's patch. */
 wbm_ring wbm_patch_ring_at(const wbm_patch *patch, double s);
@@ -102,13 +104,13 @@ typedef struct wbm_portal_size {
     double length, margin; /* Into the hill, and outward from the road's edge. */
 } wbm_portal_size;
 
-wbm_portal_size wbm_portal_size_of(const wbm_terrain *terrain);
+wbm_portal_size wbm_portal_size_of(const wbm_design *design);
 
 /* What lies past one end of a bay. */
 typedef enum wbm_beyond {
     WBM_BEYOND_SAME,
     WBM_BEYOND_OTHER,    /* Road that is carried in another way. */
-    WBM_BEYOND_RESHAPED, /* The same way in another shape: a junction, or a tunnel with another roof. */
+    WBM_BEYOND_RESHAPED, /* The same way in another shape: a junction, or a tunnel with another lining. */
     WBM_BEYOND_NOTHING,
 } wbm_beyond;
 
@@ -117,13 +119,14 @@ typedef struct wbm_planned_bay {
     uint8_t support;
     uint8_t is_portal;
     uint8_t beyond[2];
-    float skirt;   /* Its depth. */
-    float room[2]; /* How far its portal may reach out from the left and the right edge. */
-    float pier;    /* How far down a pier in its middle reaches, or 0 if it has none. */
+    float skirt;           /* Its depth. */
+    float room[2];         /* How far its portal may reach out from the left and the right edge. */
+    float pier;            /* How far down a pier in its middle reaches, or 0 if it has none. */
+    float other_lining[2]; /* How far out and up the lining reaches that it is reshaped into. */
 } wbm_planned_bay;
 
 /* How far away a site can change the plan of another, unless through a junction that it lies under. */
-double wbm_site_plan_reach(const wbm_terrain *terrain);
+double wbm_site_plan_reach(const wbm_design *design);
 
 /* One for each of the site's bays. Inside wbm_arena_run. */
 wbm_planned_bay *wbm_site_plan(wbm_arena *arena, const wbm_site_map *map, const wbm_site *site);
@@ -151,12 +154,11 @@ typedef struct wbm_works {
 } wbm_works;
 
 /* The two halves of the works. They run inside wbm_arena_run, and leave their lists in the arena. */
-wbm_footprint wbm_site_footprint(wbm_arena *arena, const wbm_terrain *terrain, const wbm_site *site,
-                                 const wbm_planned_bay *plan);
-wbm_status wbm_site_structures(wbm_arena *arena, const wbm_terrain *terrain, wbm_works *works, wbm_error *error);
+wbm_footprint wbm_site_footprint(wbm_arena *arena, const wbm_site *site, const wbm_planned_bay *plan);
+wbm_status wbm_site_structures(wbm_arena *arena, wbm_works *works, wbm_error *error);
 
 /* Plans a site, and gives a count on the living works of that plan, or else builds them. */
 wbm_status wbm_site_works(const wbm_site_map *map, const wbm_site *site, const wbm_works **works, wbm_error *error);
 
 /* False for a copy on the works' own road that would break through a parapet or a lining. They are not grounded. */
-bool wbm_works_have_room(const wbm_terrain *terrain, const wbm_works *works, const wbm_prop *prop);
+bool wbm_works_have_room(const wbm_works *works, const wbm_prop *prop);

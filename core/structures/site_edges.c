@@ -27,7 +27,7 @@ typedef WBM_ARRAY(wall_sample) wall_samples;
 
 typedef struct edge_search {
     wbm_arena *arena;
-    const wbm_terrain *terrain;
+    const wbm_design *design;
     wall_samples all, near; /* The second are those in the bays of one site. */
     wbm_area area;          /* Of either, as each is listed. */
     bool ranks_by_x;
@@ -42,7 +42,7 @@ static void add_sample(edge_search *search, wall_samples *list, wall_sample plac
 /* The wall stands to the right of the edge. */
 static void list_edge(edge_search *search, size_t edge, wbm_vec3 from, wbm_vec3 to, wbm_support support) {
     const bool is_tunnel = support == WBM_IN_TUNNEL;
-    const wbm_half_outline *wall = is_tunnel ? &search->terrain->tunnel.lining : &search->terrain->bridge.deck;
+    const wbm_half_outline *wall = is_tunnel ? &search->design->tunnel.lining : &search->design->bridge.deck;
     const double thickness = wbm_max(wall->outermost, WALL_FOOT), reaches[] = {WALL_FOOT, thickness, 2 * thickness};
     const wbm_xz along = wbm_xz_of(wbm_sub(to, from));
     const double length = wbm_xz_length(along);
@@ -167,7 +167,7 @@ static const bool *shared_edges(const edge_search *search, bool *is_shared, size
 
 const bool *wbm_site_shared_edges(wbm_arena *arena, const wbm_site_map *map, const wbm_site *site,
                                   const wbm_planned_bay *plan) {
-    edge_search search = {arena, map->terrain};
+    edge_search search = {arena, site->design};
     list_edges(&search, site, plan);
     if (!search.all.count) return NULL;
     const wbm_site_list others = wbm_sites_in(arena, map, search.area);

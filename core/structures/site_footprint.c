@@ -21,7 +21,7 @@ enum {
 
 typedef struct footprint_builder {
     wbm_arena *arena;
-    const wbm_terrain *terrain;
+    const wbm_design *design;
     const wbm_site *site;
     WBM_ARRAY(wbm_bay) bays;
 } footprint_builder;
@@ -39,8 +39,8 @@ static void add_roof(footprint_builder *build, wbm_bay bay, unsigned roles) {
 
 /* The cells that lie across a tunnel's mouth stay whole, so they must keep under the road for as far as they go in. */
 static void add_threshold(footprint_builder *build, const wbm_ring *mouth, double inward) {
-    const double widening = build->terrain->tunnel.lining.outermost;
-    const wbm_ring inner = wbm_ring_moved(*mouth, inward * (wbm_portal_size_of(build->terrain).margin - widening));
+    const double widening = build->design->tunnel.lining.outermost;
+    const wbm_ring inner = wbm_ring_moved(*mouth, inward * (wbm_portal_size_of(build->design).margin - widening));
     add(build,
         wbm_bay_between(inward > 0 ? mouth : &inner, inward > 0 ? &inner : mouth, (double[]){widening, widening}, 0,
                         build->site->origin),
@@ -57,13 +57,13 @@ static wbm_ring levelled(wbm_ring ring) {
 
 static void add_tunnel(footprint_builder *build, const wbm_site_bay *bay, const wbm_planned_bay *planned) {
     const wbm_patch *patch = build->site->patch;
-    const wbm_portal_size portal = wbm_portal_size_of(build->terrain);
+    const wbm_portal_size portal = wbm_portal_size_of(build->design);
     const wbm_ring from = wbm_patch_ring_at(patch, bay->from), to = wbm_patch_ring_at(patch, bay->to);
     const wbm_ring eaves[2] = {levelled(from), levelled(to)};
     const wbm_xz origin = build->site->origin;
     const double top = build->site->roof + WBM_PORTAL_ROOF;
     if (!planned->is_portal) {
-        const double widening = build->terrain->tunnel.lining.outermost;
+        const double widening = build->design->tunnel.lining.outermost;
         add_roof(build, wbm_bay_between(&eaves[0], &eaves[1], (double[]){widening, widening}, top - COVER_LIP, origin),
                  ROOF);
         return;
@@ -82,7 +82,7 @@ static void add_junction(footprint_builder *build, wbm_support support) {
     for (size_t i = 0; i < site->bay_count; i++) {
         wbm_bay roof = site->bays[i].shape;
         roof.y[0] = roof.y[1] = site->bays[i].top + (float)lift;
-        roof.half_width += (float)build->terrain->tunnel.lining.outermost;
+        roof.half_width += (float)build->design->tunnel.lining.outermost;
         if (support == WBM_IN_TUNNEL)
             add_roof(build, roof, ROOF);
         else
@@ -94,20 +94,20 @@ static void add_junction(footprint_builder *build, wbm_support support) {
     }
 }
 
-static void measure(const wbm_terrain *terrain, wbm_footprint *footprint) {
+static void measure(wbm_footprint *footprint) {
     footprint->paved = footprint->located.area = wbm_area_of(WBM_NO_BOUNDS);
     for (const wbm_bay *bay = footprint->bays; bay < footprint->bays + footprint->bay_count; bay++) {
         const wbm_area area = wbm_area_grown(wbm_bay_area(bay, footprint->origin), WBM_ROAD_CLEARANCE);
-        const double reach = terrain->slopes.verge + wbm_max(bay->reach[0], bay->reach[1]);
+        const double reach = footprint->slopes.verge + wbm_max(bay->reach[0], bay->reach[1]);
         footprint->paved = wbm_area_union(footprint->paved, area);
         footprint->located.area = wbm_area_union(footprint->located.area, wbm_area_grown(area, reach));
     }
 }
 
-wbm_footprint wbm_site_footprint(wbm_arena *arena, const wbm_terrain *terrain, const wbm_site *site,
-                                 const wbm_planned_bay *plan) {
-    footprint_builder build = {arena, terrain, site};
-    wbm_footprint made = {.origin = site->origin, .skirt = INFINITY};
+wbm_footprint wbm_site_footprint(wbm_arena *arena, const wbm_site *site, const wbm_planned_bay *plan) {
+    footprint_builder build = {arena, site->design, site};
+    wbm_footprint made = {
+        .origin = site->origin, .skirt = INFINITY, .slopes = site->design->slopes, .earth = site->earth};
     if (site->is_junction) add_junction(&build, plan->support);
     for (size_t i = 0; i < site->bay_count; i++) {
         made.has_tunnel |= plan[i].support == WBM_IN_TUNNEL;
@@ -127,6 +127,7 @@ wbm_footprint wbm_site_footprint(wbm_arena *arena, const wbm_terrain *terrain, c
     made.fills_under_mesh = site->is_junction && plan->support == WBM_ON_GROUND;
     made.hash =
         wbm_hash_bytes(wbm_hash_double(site->patch->key, made.skirt), made.bays, made.bay_count * sizeof(wbm_bay));
-    measure(terrain, &made);
+    made.hash = wbm_hash_bytes(made.hash, &made.slopes, sizeof made.slopes);
+    measure(&made);
     return made;
 }

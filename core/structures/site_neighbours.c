@@ -62,15 +62,15 @@ wbm_bay wbm_middle_of_bay(wbm_bay bay) {
     return bay;
 }
 
-void wbm_look_alongside(const wbm_terrain *terrain, const wbm_site_list *near, const wbm_site *site,
-                        const wbm_site_bay *bay, bool deep_only, double gaps[2]) {
+void wbm_look_alongside(const wbm_site_list *near, const wbm_site *site, const wbm_site_bay *bay, bool deep_only,
+                        double gaps[2]) {
     wbm_bay reach = wbm_middle_of_bay(bay->shape);
     const wbm_vec3 middle = wbm_bay_point(&reach, site->origin, 0.5, 0);
     const wbm_xz along = {reach.along_x, reach.along_z};
     for (size_t k = 0; k < near->count; k++) {
         const wbm_site *other = near->items[k];
         if (other->is_junction || (deep_only && !other->is_deep)) continue;
-        reach.half_width = bay->shape.half_width + (float)wbm_twin_gap(terrain);
+        reach.half_width = bay->shape.half_width + (float)wbm_twin_gap(site->design);
         if (!wbm_areas_touch(other->located.area, wbm_bay_area(&reach, site->origin))) continue;
         for (const wbm_site_bay *twin = other->bays; twin < other->bays + other->bay_count; twin++) {
             if ((deep_only && twin->wanted != WBM_IN_TUNNEL) || fabsf(twin->top - bay->top) > site->roof ||

@@ -22,12 +22,12 @@ wbm_beneath wbm_look_beneath(const wbm_site_list *near, const wbm_bay *bay, wbm_
 bool wbm_lies_under_road(const wbm_site_list *near, const wbm_bay *bay, wbm_xz origin);
 
 /* Roads that are nearer than this have no room for a portal each. */
-static inline double wbm_twin_gap(const wbm_terrain *terrain) { return 2 * wbm_portal_size_of(terrain).margin + 2; }
+static inline double wbm_twin_gap(const wbm_design *design) { return 2 * wbm_portal_size_of(design).margin + 2; }
 
 /* Lowers the gaps to the left and the right to those of the roads that run so near alongside a bay, or only of those
  * that want a tunnel there. */
-void wbm_look_alongside(const wbm_terrain *terrain, const wbm_site_list *near, const wbm_site *site,
-                        const wbm_site_bay *bay, bool deep_only, double gaps[2]);
+void wbm_look_alongside(const wbm_site_list *near, const wbm_site *site, const wbm_site_bay *bay, bool deep_only,
+                        double gaps[2]);
 
 /* The site that carries on from one end of a road's, and which of its own ends is there; or NULL. */
 const wbm_site *wbm_site_beyond(const wbm_site_map *map, const wbm_site *site, int end, int *its_end);

@@ -29,7 +29,7 @@ enum { SKIRT_STRIDE = 8 }; /* Bays between those whose heights are compared. */
 /* Lengths are whole millimetres, so that sums are the same from either end. */
 typedef struct chain_bay {
     int64_t length, setback;
-    double roof;
+    const wbm_site *site;
     uint8_t support;
     bool is_needed;  /* It crosses a road or water. */
     bool is_shallow; /* As a tunnel it needs no hill on it. */
@@ -40,33 +40,34 @@ typedef WBM_ARRAY(chain_bay) bay_chain;
 typedef struct planner {
     wbm_arena *arena;
     const wbm_site_map *map;
-    const wbm_terrain *terrain;
+    const wbm_design *design;
     const wbm_site *site;
     wbm_area searched;
     wbm_site_list near; /* All that touch that area. */
     bay_chain chain;
     size_t first;     /* Of the site's own bays. */
     int junctions[2]; /* How the junction at each end of the chain is carried, or -1 if there is none. */
+    const wbm_site *junction_sites[2];
 } planner;
 
 static int64_t millimetres(double metres) { return (int64_t)(metres * 1000 + 0.5); }
 
-static double chain_reach(const wbm_terrain *terrain) {
-    return wbm_portal_size_of(terrain).length + GREATEST_SETBACK + LEAST_GAP + LEAST_BORE + 3 * WBM_BAY_LENGTH;
+static double chain_reach(const wbm_design *design) {
+    return wbm_portal_size_of(design).length + GREATEST_SETBACK + LEAST_GAP + LEAST_BORE + 3 * WBM_BAY_LENGTH;
 }
 
-double wbm_site_plan_reach(const wbm_terrain *terrain) {
-    return wbm_max(chain_reach(terrain) + WBM_BAY_LENGTH + wbm_twin_gap(terrain),
-                   2 * (terrain->bridge.pier_reach.x + terrain->bridge.pier_reach.z));
+double wbm_site_plan_reach(const wbm_design *design) {
+    return wbm_max(chain_reach(design) + WBM_BAY_LENGTH + wbm_twin_gap(design),
+                   2 * (design->bridge.pier_reach.x + design->bridge.pier_reach.z));
 }
 
-static chain_bay chain_bay_of(const planner *plan, const wbm_site_list *near, const wbm_site *site, size_t index) {
+static chain_bay chain_bay_of(const wbm_site_list *near, const wbm_site *site, size_t index) {
     const wbm_site_bay *bay = &site->bays[index];
-    chain_bay made = {millimetres(bay->to - bay->from), 0, site->roof, bay->wanted};
+    chain_bay made = {millimetres(bay->to - bay->from), 0, site, bay->wanted};
     /* A road goes underground with its twin, whose cover its own cut would otherwise take away. */
     double gaps[2] = {INFINITY, INFINITY};
     if (bay->wanted == WBM_ON_GROUND && !site->is_junction && site->patch->tunnel < WBM_NEVER)
-        wbm_look_alongside(plan->terrain, near, site, bay, true, gaps);
+        wbm_look_alongside(near, site, bay, true, gaps);
     if (wbm_min(gaps[0], gaps[1]) < INFINITY) made.support = WBM_IN_TUNNEL;
     const wbm_bay middle = wbm_middle_of_bay(bay->shape);
     /* A threshold under the top of a portal asks for no hill, and a road above needs the roof to lie on. */
@@ -76,23 +77,23 @@ static chain_bay chain_bay_of(const planner *plan, const wbm_site_list *near, co
         made.support == WBM_IN_TUNNEL ? INFINITY : wbm_look_beneath(near, &middle, site->origin, 0).open;
     if (under == INFINITY && !bay->is_wet) return made;
     /* Far enough that the fill behind it stays out of the water, or the cut of the road beneath leaves it standing. */
-    const wbm_slopes *slopes = &plan->terrain->slopes;
+    const wbm_slopes *slopes = &site->design->slopes;
     const double setback =
         slopes->verge + (under == INFINITY ? wbm_min(bay->top - bay->ground, HIGHEST_BANK) / slopes->fill
                                            : (bay->top - under) / slopes->cut);
-    return (chain_bay){made.length, millimetres(wbm_min(setback, GREATEST_SETBACK)), site->roof, WBM_ON_BRIDGE, true};
+    return (chain_bay){made.length, millimetres(wbm_min(setback, GREATEST_SETBACK)), site, WBM_ON_BRIDGE, true};
 }
 
-static uint8_t support_of_junction(const planner *plan, const wbm_site_list *near, const wbm_site *junction) {
+static uint8_t support_of_junction(const wbm_site_list *near, const wbm_site *junction) {
     for (size_t i = 0; junction->bays[0].wanted == WBM_ON_GROUND && i < junction->bay_count; i++) {
-        if (chain_bay_of(plan, near, junction, i).is_needed) return WBM_ON_BRIDGE;
+        if (chain_bay_of(near, junction, i).is_needed) return WBM_ON_BRIDGE;
     }
     return junction->bays[0].wanted;
 }
 
 /* Mostly they are among those that have been found already. */
 static wbm_site_list sites_touching(const planner *plan, const wbm_site *site) {
-    const wbm_area area = wbm_area_grown(site->located.area, wbm_twin_gap(plan->terrain)), known = plan->searched;
+    const wbm_area area = wbm_area_grown(site->located.area, wbm_twin_gap(site->design)), known = plan->searched;
     if (area.x0 < known.x0 || area.z0 < known.z0 || area.x1 > known.x1 || area.z1 > known.z1)
         return wbm_sites_in(plan->arena, plan->map, area);
     wbm_site_list found = {0};
@@ -109,17 +110,25 @@ static bay_chain follow(planner *plan, int towards) {
     const wbm_site *site = plan->site;
     plan->junctions[towards] = -1;
     int end = towards;
-    for (int64_t left = millimetres(chain_reach(plan->terrain)); left > 0;) {
+    int64_t reach = millimetres(chain_reach(plan->design));
+    for (int64_t left = reach; left > 0;) {
         int entry = 0;
         site = wbm_site_beyond(plan->map, site, end, &entry);
         if (!site) break;
         const wbm_site_list near = sites_touching(plan, site);
         if (site->is_junction) {
-            plan->junctions[towards] = support_of_junction(plan, &near, site);
+            plan->junctions[towards] = support_of_junction(&near, site);
+            plan->junction_sites[towards] = site;
             break;
         }
+        /* Bays with longer portals look further, and this chain must see what they see. */
+        const int64_t further = millimetres(chain_reach(site->design)) - reach;
+        if (further > 0) {
+            reach += further;
+            left += further;
+        }
         for (size_t i = 0; i < site->bay_count && left > 0; i++) {
-            WBM_APPEND(plan->arena, &bays, chain_bay_of(plan, &near, site, entry ? site->bay_count - 1 - i : i));
+            WBM_APPEND(plan->arena, &bays, chain_bay_of(&near, site, entry ? site->bay_count - 1 - i : i));
             left -= bays.items[bays.count - 1].length + 1;
         }
         end = !entry;
@@ -134,7 +143,7 @@ static void lay_chain(planner *plan) {
     for (size_t i = before.count; i-- > 0;) WBM_APPEND(plan->arena, &plan->chain, before.items[i]);
     plan->first = before.count;
     for (size_t i = 0; i < plan->site->bay_count; i++)
-        WBM_APPEND(plan->arena, &plan->chain, chain_bay_of(plan, &plan->near, plan->site, i));
+        WBM_APPEND(plan->arena, &plan->chain, chain_bay_of(&plan->near, plan->site, i));
     for (size_t i = 0; i < after.count; i++) WBM_APPEND(plan->arena, &plan->chain, after.items[i]);
     WBM_ASSERT(plan->chain.count == plan->chain.capacity);
 }
@@ -178,14 +187,31 @@ static void merge_short_runs(const bay_chain *chain, bool of_ground) {
 static void follow_junctions(const planner *plan) {
     for (int support = WBM_ON_GROUND; support <= WBM_IN_TUNNEL; support++) {
         for (int end = 0; end < 2; end++) {
-            int64_t left =
-                support == WBM_IN_TUNNEL ? millimetres(wbm_portal_size_of(plan->terrain).length + WBM_BAY_LENGTH) : 1;
-            for (size_t i = 0; plan->junctions[end] == support && left > 0 && i < plan->chain.count; i++) {
-                bay_from_end(&plan->chain, end, i)->support = (uint8_t)support;
-                left -= bay_from_end(&plan->chain, end, i)->length;
+            int64_t passed = 0;
+            for (size_t i = 0; plan->junctions[end] == support && i < plan->chain.count; i++) {
+                chain_bay *bay = bay_from_end(&plan->chain, end, i);
+                const double portal = wbm_portal_size_of(bay->site->design).length + WBM_BAY_LENGTH;
+                if (passed >= (support == WBM_IN_TUNNEL ? millimetres(portal) : 1)) break;
+                bay->support = (uint8_t)support;
+                passed += bay->length;
             }
         }
     }
+}
+
+static bool have_one_lining(const wbm_site *a, const wbm_site *b) {
+    const wbm_half_outline *p = &a->design->tunnel.lining, *q = &b->design->tunnel.lining;
+    if (a->roof != b->roof || p->count != q->count) return false;
+    for (size_t i = 0; p != q && i < p->count; i++) {
+        if (p->points[i].u != q->points[i].u || p->points[i].h != q->points[i].h) return false;
+    }
+    return true;
+}
+
+/* The site past one end of a bay, or NULL. */
+static const wbm_site *site_past(const planner *plan, size_t index, int end) {
+    if (index == (end ? plan->chain.count - 1 : 0)) return plan->junction_sites[end];
+    return plan->chain.items[end ? index + 1 : index - 1].site;
 }
 
 static uint8_t beyond_bay(const planner *plan, size_t index, int end) {
@@ -194,8 +220,8 @@ static uint8_t beyond_bay(const planner *plan, size_t index, int end) {
     const int next = is_last ? plan->junctions[end] : chain->items[end ? index + 1 : index - 1].support;
     if (next < 0) return WBM_BEYOND_NOTHING;
     if (next != chain->items[index].support) return WBM_BEYOND_OTHER;
-    const bool is_reshaped = is_last || (next == WBM_IN_TUNNEL &&
-                                         chain->items[end ? index + 1 : index - 1].roof != chain->items[index].roof);
+    const bool is_reshaped =
+        is_last || (next == WBM_IN_TUNNEL && !have_one_lining(site_past(plan, index, end), chain->items[index].site));
     return is_reshaped ? WBM_BEYOND_RESHAPED : WBM_BEYOND_SAME;
 }
 
@@ -219,11 +245,17 @@ static void plan_road(planner *plan, wbm_planned_bay *bays) {
     merge_short_runs(&plan->chain, true);
     merge_short_runs(&plan->chain, false);
     follow_junctions(plan);
-    const double portal = wbm_portal_size_of(plan->terrain).length;
+    const double portal = wbm_portal_size_of(plan->design).length;
     for (size_t i = 0, index = plan->first; i < plan->site->bay_count; i++, index++) {
         bays[i].support = plan->chain.items[index].support;
         bays[i].is_portal = bays[i].support == WBM_IN_TUNNEL && is_near_change(plan, index, portal);
-        for (int end = 0; end < 2; end++) bays[i].beyond[end] = beyond_bay(plan, index, end);
+        for (int end = 0; end < 2; end++) {
+            bays[i].beyond[end] = beyond_bay(plan, index, end);
+            if (bays[i].support != WBM_IN_TUNNEL || bays[i].beyond[end] != WBM_BEYOND_RESHAPED) continue;
+            const wbm_half_outline *other = &site_past(plan, index, end)->design->tunnel.lining;
+            bays[i].other_lining[0] = fmaxf(bays[i].other_lining[0], (float)other->outermost);
+            bays[i].other_lining[1] = fmaxf(bays[i].other_lining[1], (float)other->highest);
+        }
     }
 }
 
@@ -262,13 +294,12 @@ static double skirt_depth(const planner *plan, const wbm_planned_bay *bays) {
 /* One width for the bays of each portal, to a tenth of a metre. */
 static void plan_portals(const planner *plan, wbm_planned_bay *bays) {
     for (size_t first = 0, end = 0; first < plan->site->bay_count; first = end) {
-        double gaps[2] = {wbm_twin_gap(plan->terrain), wbm_twin_gap(plan->terrain)};
+        double gaps[2] = {wbm_twin_gap(plan->design), wbm_twin_gap(plan->design)};
         for (; end < plan->site->bay_count && bays[end].is_portal == bays[first].is_portal; end++) {
-            if (bays[end].is_portal)
-                wbm_look_alongside(plan->terrain, &plan->near, plan->site, &plan->site->bays[end], false, gaps);
+            if (bays[end].is_portal) wbm_look_alongside(&plan->near, plan->site, &plan->site->bays[end], false, gaps);
         }
         for (int side = 0; side < 2; side++) {
-            const double room = wbm_max(ceil(gaps[side] * 5) / 10, plan->terrain->tunnel.lining.outermost + 0.1);
+            const double room = wbm_max(ceil(gaps[side] * 5) / 10, plan->design->tunnel.lining.outermost + 0.1);
             for (size_t i = first; i < end; i++) bays[i].room[side] = (float)room;
         }
     }
@@ -289,14 +320,14 @@ static void plan_skirts(const planner *plan, wbm_planned_bay *bays) {
 static double pier_depth(const planner *plan, const wbm_planned_bay *bays, size_t index) {
     const wbm_site *site = plan->site;
     const wbm_site_bay *bay = &site->bays[index];
-    const wbm_bridge_style *style = &plan->terrain->bridge;
+    const wbm_bridge_design *bridge = &plan->design->bridge;
     const wbm_vec3 middle = wbm_bay_point(&bay->shape, site->origin, 0.5, 0);
     if (bays[index].support != WBM_ON_BRIDGE) return 0;
     /* A junction has no chain, and no abutment to keep away from. */
-    if (plan->chain.items && is_near_change(plan, plan->first + index, wbm_min(PIER_FROM_ABUTMENT, style->span / 3)))
+    if (plan->chain.items && is_near_change(plan, plan->first + index, wbm_min(PIER_FROM_ABUTMENT, bridge->span / 3)))
         return 0;
     /* Its head is as wide as the deck, and a tall one spreads at the foot. */
-    const float reach = (float)(style->pier_reach.x + 0.01 * wbm_max(middle.y - bay->ground, 0));
+    const float reach = (float)(bridge->pier_reach.x + 0.01 * wbm_max(middle.y - bay->ground, 0));
     wbm_bay foot = bay->shape;
     foot.x += (foot.length / 2 - reach) * foot.along_x;
     foot.z += (foot.length / 2 - reach) * foot.along_z;
@@ -310,7 +341,7 @@ static double pier_depth(const planner *plan, const wbm_planned_bay *bays, size_
 /* In the bay nearest to `s` that has room for one. */
 static void place_pier(const planner *plan, wbm_planned_bay *bays, double s) {
     const wbm_site *site = plan->site;
-    double nearest = plan->terrain->bridge.span / 2 + WBM_BAY_LENGTH / 2, depth = 0;
+    double nearest = plan->design->bridge.span / 2 + WBM_BAY_LENGTH / 2, depth = 0;
     size_t best = 0;
     for (size_t i = 0; i < site->bay_count; i++) {
         const double away = fabs((site->bays[i].from + site->bays[i].to) / 2 - s);
@@ -325,7 +356,7 @@ static void place_pier(const planner *plan, wbm_planned_bay *bays, double s) {
 
 static void plan_piers(const planner *plan, wbm_planned_bay *bays) {
     const wbm_site *site = plan->site;
-    const double span = plan->terrain->bridge.span;
+    const double span = plan->design->bridge.span;
     for (size_t i = 0; i < site->bay_count; i++) {
         const wbm_site_bay *bay = &site->bays[i];
         if (bays[i].support != WBM_ON_BRIDGE) continue;
@@ -338,12 +369,12 @@ static void plan_piers(const planner *plan, wbm_planned_bay *bays) {
 }
 
 wbm_planned_bay *wbm_site_plan(wbm_arena *arena, const wbm_site_map *map, const wbm_site *site) {
-    planner plan = {arena, map, map->terrain, site};
-    plan.searched = wbm_area_grown(site->located.area, wbm_max(SKIRT_REACH, wbm_twin_gap(plan.terrain)));
+    planner plan = {arena, map, site->design, site};
+    plan.searched = wbm_area_grown(site->located.area, wbm_max(SKIRT_REACH, wbm_twin_gap(plan.design)));
     plan.near = wbm_sites_in(arena, map, plan.searched);
     wbm_planned_bay *bays = WBM_ARENA_NEW(arena, wbm_planned_bay, site->bay_count);
     if (site->is_junction) {
-        const uint8_t support = support_of_junction(&plan, &plan.near, site);
+        const uint8_t support = support_of_junction(&plan.near, site);
         for (size_t i = 0; i < site->bay_count; i++) bays[i].support = support;
     } else {
         plan_road(&plan, bays);

@@ -34,7 +34,6 @@ static wbm_works *pack(wbm_packer *packer, wbm_works draft) {
 static wbm_status find_or_build(void *user, wbm_error *error) {
     works_request *build = user;
     const wbm_site *site = build->site;
-    const wbm_terrain *terrain = build->map->terrain;
     const wbm_planned_bay *plan = wbm_site_plan(&build->arena, build->map, site);
     const bool *is_shared = wbm_site_shared_edges(&build->arena, build->map, site, plan);
     uint64_t key = wbm_hash_bytes(site->key, plan, site->bay_count * sizeof *plan);
@@ -42,9 +41,9 @@ static wbm_status find_or_build(void *user, wbm_error *error) {
     build->works = wbm_weak_map_find(site->cache, key);
     if (build->works) return WBM_OK;
 
-    wbm_works draft = {wbm_site_footprint(&build->arena, terrain, site, plan), site, key, plan, is_shared, true};
+    wbm_works draft = {wbm_site_footprint(&build->arena, site, plan), site, key, plan, is_shared, true};
     for (size_t i = 0; i < site->bay_count; i++) draft.is_grounded &= plan[i].support == WBM_ON_GROUND;
-    WBM_TRY(wbm_site_structures(&build->arena, terrain, &draft, error));
+    WBM_TRY(wbm_site_structures(&build->arena, &draft, error));
     wbm_packer packer = {0};
     pack(&packer, draft);
     if (!wbm_packer_allocate(&packer, build->arena.allocator)) {

@@ -72,9 +72,9 @@ static void build_all(wbm_structure_builder *structure) {
     for (int end = 0; end < 2 && !site->is_junction; end++) close_free_end(structure, end);
 }
 
-wbm_status wbm_site_structures(wbm_arena *arena, const wbm_terrain *terrain, wbm_works *works, wbm_error *error) {
+wbm_status wbm_site_structures(wbm_arena *arena, wbm_works *works, wbm_error *error) {
     wbm_structure_builder structure = {
-        {arena, .origin = works->site->mesh->origin}, terrain, works->site, works->plan, works->is_shared};
+        {arena, .origin = works->site->mesh->origin}, works->site->design, works->site, works->plan, works->is_shared};
     wbm_builder *built = &structure.builder;
     build_all(&structure);
     works->lights = structure.lights.items;
@@ -84,5 +84,5 @@ wbm_status wbm_site_structures(wbm_arena *arena, const wbm_terrain *terrain, wbm
     const wbm_mesh_desc desc = {"structures",          built->origin,        built->vertices.items,
                                 built->vertices.count, built->indices.items, built->indices.count,
                                 built->parts.items,    built->parts.count};
-    return wbm_mesh_create(terrain->context->registry, &desc, &works->mesh, error);
+    return wbm_mesh_create(works->site->context->registry, &desc, &works->mesh, error);
 }

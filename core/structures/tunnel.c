@@ -81,7 +81,7 @@ static void sweep_between(wbm_structure_builder *structure, const wbm_structure_
 
 static void build_portal(wbm_structure_builder *structure, const wbm_planned_bay *bay,
                          const wbm_structure_section *lining, double s, double outward) {
-    const wbm_portal_size size = wbm_portal_size_of(structure->terrain);
+    const wbm_portal_size size = wbm_portal_size_of(structure->design);
     const double front = s + outward * WALL_PROUD, back = s - outward * WALL_DEPTH,
                  top = block_top(structure) + WALL_RISE;
     const wbm_structure_section outside = box_round(structure, bay, lining, size.margin + COPING, top),
@@ -109,7 +109,7 @@ static void build_portal(wbm_structure_builder *structure, const wbm_planned_bay
 
 static void build_blocks(wbm_structure_builder *structure, const wbm_structure_section *lining, size_t first,
                          size_t end) {
-    const wbm_portal_size size = wbm_portal_size_of(structure->terrain);
+    const wbm_portal_size size = wbm_portal_size_of(structure->design);
     const wbm_site_bay *bays = structure->site->bays;
     wbm_structure_use(structure, WBM_SLOT_PORTAL);
     for (size_t from = first, to = first; from < end; from = to) {
@@ -128,8 +128,7 @@ static void build_blocks(wbm_structure_builder *structure, const wbm_structure_s
 
 static void hang_light(wbm_structure_builder *structure, wbm_vec3 under_roof, wbm_vec3 forward, wbm_vec3 up) {
     const wbm_transform place = {forward, up, wbm_cross(forward, up), wbm_along(under_roof, up, -LAMP_DROP)};
-    WBM_APPEND(structure->builder.arena, &structure->lights,
-               wbm_light_place(&structure->terrain->tunnel.light, &place));
+    WBM_APPEND(structure->builder.arena, &structure->lights, wbm_light_place(&structure->design->tunnel.light, &place));
     /* Its housing: a shallow trough that ends above the light. */
     wbm_vec3 rows[2][4];
     for (int k = 0; k < 8; k++) {
@@ -145,7 +144,7 @@ static void hang_light(wbm_structure_builder *structure, wbm_vec3 under_roof, wb
 
 static void hang_lights(wbm_structure_builder *structure, const wbm_structure_section *lining, size_t first,
                         size_t end) {
-    const double every = structure->terrain->tunnel.light_every;
+    const double every = structure->design->tunnel.light_every;
     const wbm_site *site = structure->site;
     for (size_t i = first; i < end && every > 0; i++) {
         const wbm_site_bay *bay = &site->bays[i];
@@ -171,7 +170,7 @@ static void hang_lintel(wbm_structure_builder *structure, double s, double outwa
     const wbm_ring ring = wbm_structure_ring(structure, s);
     const double fall = wbm_max(wbm_ring_sag(&ring, ring.left_edge), wbm_ring_sag(&ring, ring.right_edge));
     if (fall <= WBM_CHAMBER_RISE) return;
-    const double roof = structure->site->roof, u = structure->terrain->tunnel.lining.outermost,
+    const double roof = structure->site->roof, u = structure->design->tunnel.lining.outermost,
                  drop = fall - WBM_CHAMBER_RISE;
     const wbm_structure_section lintel = {
         {{false, false, u, roof, drop}, {false, false, u, roof}, {true, false, u, roof}, {true, false, u, roof, drop}},
@@ -181,17 +180,24 @@ static void hang_lintel(wbm_structure_builder *structure, double s, double outwa
     wbm_structure_cap(structure, &lintel, s, -outward);
 }
 
+/* A plan's numbers are floats, and its rounding of this tunnel's own size is no larger size. */
+static double greater(double own, float other) { return other > (float)own ? other : own; }
+
 static void close_end(wbm_structure_builder *structure, const wbm_structure_section *lining, size_t index, int end) {
     const wbm_planned_bay *bay = &structure->plan[index];
     const wbm_beyond beyond = bay->beyond[end];
     const double s = end ? structure->site->bays[index].to : structure->site->bays[index].from, outward = end ? 1 : -1;
-    const wbm_half_outline *half = &structure->terrain->tunnel.lining;
+    const wbm_half_outline *half = &structure->design->tunnel.lining;
     wbm_structure_use(structure, beyond == WBM_BEYOND_OTHER ? WBM_SLOT_PORTAL : WBM_SLOT_LINING);
     if (beyond == WBM_BEYOND_OTHER) build_portal(structure, bay, lining, s, outward);
     if (beyond == WBM_BEYOND_RESHAPED) {
         /* As high as any roof beyond it may be. */
-        const double top = half->highest + WBM_PORTAL_ROOF;
-        const wbm_structure_section outside = box_round(structure, bay, lining, half->outermost + WALL_DEPTH, top);
+        const double top = greater(half->highest, bay->other_lining[1]) + WBM_PORTAL_ROOF;
+        const double margin = greater(half->outermost, bay->other_lining[0]) + WALL_DEPTH;
+        wbm_planned_bay widened = *bay;
+        for (int side = 0; side < 2 && bay->other_lining[0] > (float)half->outermost; side++)
+            widened.room[side] = (float)margin;
+        const wbm_structure_section outside = box_round(structure, &widened, lining, margin, top);
         const wbm_structure_section bulkhead = wall_round(lining, &outside);
         wbm_structure_cap(structure, &bulkhead, s, outward);
         hang_lintel(structure, s, outward);
@@ -203,14 +209,14 @@ static void close_end(wbm_structure_builder *structure, const wbm_structure_sect
     }
 }
 
-wbm_half_outline wbm_lining_half(const wbm_terrain *terrain, const wbm_site *site) {
-    wbm_half_outline half = terrain->tunnel.lining;
+wbm_half_outline wbm_lining_half(const wbm_design *design, const wbm_site *site) {
+    wbm_half_outline half = design->tunnel.lining;
     for (size_t i = 0; i < half.count; i++) half.points[i].h *= site->roof / half.highest;
     return half;
 }
 
-wbm_structure_section wbm_lining_of(const wbm_terrain *terrain, const wbm_site *site) {
-    const wbm_half_outline half = wbm_lining_half(terrain, site);
+wbm_structure_section wbm_lining_of(const wbm_design *design, const wbm_site *site) {
+    const wbm_half_outline half = wbm_lining_half(design, site);
     wbm_structure_section lining = wbm_structure_section_of(&half, &half);
     lining.roof = site->roof;
     return lining;
@@ -248,7 +254,7 @@ static void close_spandrel(wbm_structure_builder *structure, const wbm_half_outl
 
 /* Over bays that yield on the same sides. */
 static void build_bore(wbm_structure_builder *structure, size_t first, size_t end) {
-    const wbm_half_outline half = wbm_lining_half(structure->terrain, structure->site), open = without_wall(&half);
+    const wbm_half_outline half = wbm_lining_half(structure->design, structure->site), open = without_wall(&half);
     wbm_structure_section lining = wbm_structure_section_of(wbm_structure_yields(structure, first, 0) ? &open : &half,
                                                             wbm_structure_yields(structure, first, 1) ? &open : &half);
     lining.roof = structure->site->roof;
@@ -267,7 +273,7 @@ static void build_bore(wbm_structure_builder *structure, size_t first, size_t en
 }
 
 static void build_chamber(wbm_structure_builder *structure) {
-    const wbm_half_outline half = wbm_lining_half(structure->terrain, structure->site);
+    const wbm_half_outline half = wbm_lining_half(structure->design, structure->site);
     const double ceiling = structure->site->roof + WBM_CHAMBER_RISE;
     /* On a shared edge the wall ends just under the roof of the next tunnel. */
     const wbm_half_outline open = {{{half.outermost, structure->site->roof - WBM_TWIN_STEP}}, 1, half.outermost};
@@ -277,7 +283,7 @@ static void build_chamber(wbm_structure_builder *structure) {
 }
 
 void wbm_build_tunnel(wbm_structure_builder *structure, size_t first, size_t end) {
-    const wbm_structure_section lining = wbm_lining_of(structure->terrain, structure->site);
+    const wbm_structure_section lining = wbm_lining_of(structure->design, structure->site);
     hang_lights(structure, &lining, first, end);
     if (structure->site->is_junction) build_chamber(structure);
     for (size_t from = first, to = first; from < end && !structure->site->is_junction; from = to) {

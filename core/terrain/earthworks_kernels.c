@@ -40,9 +40,10 @@ WBM_INLINE void lower_to(float *plane, vint mask, vfloat value) {
 
 static void shape(wbm_heightfield *ground, const wbm_bay_work *work) {
     const wbm_terrain *terrain = ground->landscape->terrain;
+    const wbm_slopes *slopes = &work->footprint->slopes;
     const wbm_bay bay = *work->bay;
-    const float verge = (float)terrain->slopes.verge, cut = (float)terrain->slopes.cut;
-    const float fill = (float)terrain->slopes.fill, shoulder = (float)(WBM_TRIANGLE_REACH * terrain->cell);
+    const float verge = (float)slopes->verge, cut = (float)slopes->cut;
+    const float fill = (float)slopes->fill, shoulder = (float)(WBM_TRIANGLE_REACH * terrain->cell);
     const float per_metre = 1 / bay.length, grade = (bay.y[1] - bay.y[0]) * per_metre;
     for (size_t j = work->window.j0; j < work->window.j1; j++) {
         for (size_t i = work->window.i0 / WBM_LANES * WBM_LANES; i < work->window.i1; i += WBM_LANES) {
@@ -71,7 +72,7 @@ static void measure(wbm_heightfield *ground, const wbm_bay_work *work) {
     const float reach = (float)ground->distance_reach;
     for (size_t j = work->window.j0; j < work->window.j1; j++) {
         for (size_t i = work->window.i0 / WBM_LANES * WBM_LANES; i < work->window.i1; i += WBM_LANES) {
-            const vfloat distance = offset_from(ground, &bay, work, i, j).distance;
+            const vfloat distance = offset_from(ground, &bay, work, i, j).distance - work->nearer;
             lower_to(ground->road_distance + j * ground->stride + i, distance < reach, distance);
         }
     }

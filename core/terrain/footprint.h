@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/grid.h"
-#include "wayberm/resources.h"
+#include "registry/design.h"
 
 /* Metres by which the terrain stays under a road's ground. */
 #define WBM_ROAD_CLEARANCE 0.05
@@ -50,6 +50,8 @@ typedef struct wbm_footprint {
     bool fills_under_mesh;
     bool has_tunnel;
     double skirt; /* The least depth of its skirts. */
+    wbm_slopes slopes;
+    uint64_t earth; /* A hash of the material of its cuts and fills, or 0 for the terrain's. */
 } wbm_footprint;
 
 /* A place within a bay: `t` from 0 to 1 along it, and `offset` metres to the right. */

@@ -49,30 +49,41 @@ static wbm_status sample_window(const wbm_heightfield *ground, const wbm_field *
     return wbm_field_sample_grid(field, sampling, &part, plane + first + window.i0, ground->stride, error);
 }
 
-/* Hands the kernel each bay that has one of the roles, with the samples within `reach` of it and of its own slopes. */
-static void apply_bays(wbm_heightfield *ground, wbm_bay_kernel *kernel, unsigned roles, double reach,
-                       bool with_slopes) {
+/* Which bays a kernel is handed, and with which samples. */
+typedef struct bay_pass {
+    wbm_bay_kernel *kernel;
+    unsigned roles; /* It has one of these. */
+    double reach;   /* The samples lie within this of it. */
+    /* The reach counts from the edge of its verge, and then also from the end of its slopes. Distances are measured
+     * as if that verge were as wide as the terrain's. */
+    bool past_verge, past_slopes;
+} bay_pass;
+
+static void apply_footprint(wbm_heightfield *ground, const wbm_footprint *footprint, bay_pass pass) {
     const wbm_field_lattice *lattice = &ground->lattice;
     WBM_ASSERT(ground->stride <= WBM_HEIGHTFIELD_STRIDE && lattice->rows <= WBM_HEIGHTFIELD_ROWS);
-    for (size_t k = 0; k < ground->footprints->count; k++) {
-        const wbm_footprint *footprint = ground->footprints->items[k];
-        float x[WBM_HEIGHTFIELD_STRIDE], z[WBM_HEIGHTFIELD_ROWS];
-        wbm_bay_work work = {NULL, x, z};
-        if (!window_of(ground, with_slopes ? footprint->located.area : wbm_area_grown(footprint->paved, reach),
-                       &work.window))
-            continue;
-        for (size_t i = 0; i < ground->stride; i++)
-            x[i] = (float)((double)(lattice->first_column + (int64_t)i) * lattice->cell - footprint->origin.x);
-        for (size_t j = 0; j < lattice->rows; j++)
-            z[j] = (float)((double)(lattice->first_row + (int64_t)j) * lattice->cell - footprint->origin.z);
-        for (work.bay = footprint->bays; work.bay < footprint->bays + footprint->bay_count; work.bay++) {
-            if (!(work.bay->roles & roles)) continue;
-            WBM_ASSERT(work.bay->length > 0);
-            const double margin = reach + (with_slopes ? wbm_max(work.bay->reach[0], work.bay->reach[1]) : 0);
-            if (window_of(ground, wbm_area_grown(wbm_bay_area(work.bay, footprint->origin), margin), &work.window))
-                kernel(ground, &work);
-        }
+    const double verge = footprint->slopes.verge, reach = pass.reach + (pass.past_verge ? verge : 0);
+    float x[WBM_HEIGHTFIELD_STRIDE], z[WBM_HEIGHTFIELD_ROWS];
+    wbm_bay_work work = {footprint, NULL, x, z};
+    if (pass.past_verge) work.nearer = (float)(verge - ground->landscape->terrain->design->slopes.verge);
+    if (!window_of(ground, pass.past_slopes ? footprint->located.area : wbm_area_grown(footprint->paved, reach),
+                   &work.window))
+        return;
+    for (size_t i = 0; i < ground->stride; i++)
+        x[i] = (float)((double)(lattice->first_column + (int64_t)i) * lattice->cell - footprint->origin.x);
+    for (size_t j = 0; j < lattice->rows; j++)
+        z[j] = (float)((double)(lattice->first_row + (int64_t)j) * lattice->cell - footprint->origin.z);
+    for (work.bay = footprint->bays; work.bay < footprint->bays + footprint->bay_count; work.bay++) {
+        if (!(work.bay->roles & pass.roles)) continue;
+        WBM_ASSERT(work.bay->length > 0);
+        const double margin = reach + (pass.past_slopes ? wbm_max(work.bay->reach[0], work.bay->reach[1]) : 0);
+        if (window_of(ground, wbm_area_grown(wbm_bay_area(work.bay, footprint->origin), margin), &work.window))
+            pass.kernel(ground, &work);
     }
+}
+
+static void apply_bays(wbm_heightfield *ground, bay_pass pass) {
+    for (size_t k = 0; k < ground->footprints->count; k++) apply_footprint(ground, ground->footprints->items[k], pass);
 }
 
 static const wbm_earthworks_kernel_table *kernels_of(const wbm_heightfield *ground) {
@@ -83,8 +94,8 @@ void wbm_heightfield_measure_roads(wbm_heightfield *ground) {
     const size_t count = ground->lattice.rows * ground->stride;
     for (size_t at = 0; at < count; at++) ground->road_distance[at] = (float)WBM_MAX_ROAD_DISTANCE;
     if (ground->distance_reach == 0) return;
-    apply_bays(ground, kernels_of(ground)->measure, WBM_BAY_PAVES | (ground->places ? WBM_BAY_CLEARS : 0u),
-               ground->distance_reach + WINDOW_SLACK, false);
+    apply_bays(ground, (bay_pass){kernels_of(ground)->measure, WBM_BAY_PAVES | (ground->places ? WBM_BAY_CLEARS : 0u),
+                                  ground->distance_reach + WINDOW_SLACK});
 }
 
 static float levelled(const wbm_terrain *terrain, const wbm_laid_plot *pad, float height, float distance) {
@@ -111,10 +122,10 @@ static bool has_pads_and_roads(const wbm_heightfield *ground) {
  * slopes reach, so every heightfield that holds a place knows the same bays there. */
 static void measure_verges(wbm_heightfield *ground, unsigned roles, float *plane) {
     const size_t count = ground->lattice.rows * ground->stride;
-    const double verge = ground->landscape->terrain->slopes.verge, asked = ground->distance_reach;
+    const double verge = ground->landscape->terrain->design->slopes.verge, asked = ground->distance_reach;
     ground->distance_reach = verge + WBM_LEAST_REACH;
     for (size_t at = 0; at < count; at++) ground->road_distance[at] = (float)ground->distance_reach;
-    apply_bays(ground, kernels_of(ground)->measure, roles, ground->distance_reach + WINDOW_SLACK, false);
+    apply_bays(ground, (bay_pass){kernels_of(ground)->measure, roles, WBM_LEAST_REACH + WINDOW_SLACK, true});
     for (size_t at = 0; at < count; at++) plane[at] = (float)wbm_max(ground->road_distance[at] - verge, 0);
     ground->distance_reach = asked;
 }
@@ -165,14 +176,53 @@ wbm_status wbm_heightfield_level_pads(wbm_heightfield *ground, double margin, wb
     return WBM_OK;
 }
 
+/* A bit for each slot that a footprint's earth has. */
+static unsigned earth_slots_of(const wbm_heightfield *ground) {
+    unsigned slots = 0;
+    for (size_t k = 0; k < ground->footprints->count; k++)
+        slots |= 1u << wbm_earth_slot(ground->landscape, ground->footprints->items[k]);
+    return slots;
+}
+
+/* Takes the footprints slot by slot, and notes which slot last narrowed each limit. A tie goes to the lower slot. */
+static void shape_by_slots(wbm_heightfield *ground, bay_pass pass, unsigned slots) {
+    const size_t count = ground->lattice.rows * ground->stride;
+    float *ceiling = ground->moved, *floor = ground->road_distance; /* As they were before the slot. */
+    memset(ground->earth_slot, (int)ground->landscape->terrain->layer_count, count);
+    memset(ground->fill_slot, (int)ground->landscape->terrain->layer_count, count);
+    for (uint8_t slot = 0; slot < WBM_MAX_TERRAIN_MATERIALS; slot++) {
+        if (!(slots >> slot & 1)) continue;
+        memcpy(ceiling, ground->ceiling, count * sizeof *ceiling);
+        memcpy(floor, ground->floor, count * sizeof *floor);
+        for (size_t k = 0; k < ground->footprints->count; k++) {
+            const wbm_footprint *footprint = ground->footprints->items[k];
+            if (wbm_earth_slot(ground->landscape, footprint) == slot) apply_footprint(ground, footprint, pass);
+        }
+        for (size_t at = 0; at < count; at++) {
+            if (ground->ceiling[at] < ceiling[at]) ground->earth_slot[at] = slot;
+            if (ground->floor[at] > floor[at]) ground->fill_slot[at] = slot;
+        }
+    }
+    /* The limit that the bare ground is further past is the one that shapes it. */
+    for (size_t at = 0; at < count; at++) {
+        if (ground->floor[at] - ground->heights[at] > ground->heights[at] - ground->ceiling[at])
+            ground->earth_slot[at] = ground->fill_slot[at];
+    }
+}
+
 void wbm_heightfield_move_earth(wbm_heightfield *ground) {
     const size_t count = ground->lattice.rows * ground->stride;
     for (size_t at = 0; at < count; at++) {
         ground->floor[at] = ground->cover[at] = -WBM_NO_CEILING;
         ground->ceiling[at] = WBM_NO_CEILING;
     }
-    apply_bays(ground, kernels_of(ground)->shape, WBM_BAY_CUTS | WBM_BAY_FILLS | WBM_BAY_COVERS,
-               ground->landscape->terrain->slopes.verge, true);
+    const bay_pass pass = {kernels_of(ground)->shape, WBM_BAY_CUTS | WBM_BAY_FILLS | WBM_BAY_COVERS, 0, true, true};
+    const unsigned slots = earth_slots_of(ground);
+    ground->has_earth_slots = !ground->places && slots & ~(1u << ground->landscape->terrain->layer_count);
+    if (ground->has_earth_slots)
+        shape_by_slots(ground, pass, slots);
+    else
+        apply_bays(ground, pass);
     ground->spares_pads = has_pads_and_roads(ground);
     kernels_of(ground)->settle(ground);
     wbm_heightfield_measure_roads(ground);

@@ -35,6 +35,9 @@ typedef struct wbm_heightfield {
     /* The share of the roads' cut and of their fill that pads let be: 0 on a pad, and 1 on a verge or far from pads. */
     float cut_share[WBM_HEIGHTFIELD_VALUES], fill_share[WBM_HEIGHTFIELD_VALUES];
     uint8_t pad_slot[WBM_HEIGHTFIELD_VALUES];
+    /* Only where a footprint has earth of its own: the slot of what shows on moved earth, and scratch for that. */
+    bool has_earth_slots;
+    uint8_t earth_slot[WBM_HEIGHTFIELD_VALUES], fill_slot[WBM_HEIGHTFIELD_VALUES];
     uint8_t opened[WBM_HEIGHTFIELD_VALUES];
 } wbm_heightfield;
 

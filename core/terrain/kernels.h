@@ -18,9 +18,11 @@ typedef enum wbm_painted { WBM_PAINTED_SOME = 1, WBM_PAINTED_NOT_ALL = 2 } wbm_p
 
 /* A bay's effect on a window of a heightfield. */
 typedef struct wbm_bay_work {
+    const wbm_footprint *footprint;
     const wbm_bay *bay;
     const float *x, *z; /* Of each column and each row, from the footprint's origin. */
     wbm_heightfield_window window;
+    float nearer; /* Metres that are taken off each distance that is measured. */
 } wbm_bay_work;
 
 typedef struct wbm_tile_kernel_table {

@@ -42,7 +42,7 @@ static bool gather_footprint(void *user, void *object) {
     const wbm_footprint *footprint = object;
     if (!wbm_areas_touch(footprint->located.area, search->area) && !wbm_areas_touch(footprint->paved, search->measured))
         return true;
-    search->sum += wbm_mix(footprint->hash);
+    search->sum += wbm_hash_u64(footprint->hash, wbm_earth_slot(search->request.landscape, footprint));
     return WBM_PUSH(search->request.landscape->terrain->context->allocator, &search->request.footprints, footprint);
 }
 

@@ -46,6 +46,13 @@ typedef struct wbm_key_memo wbm_key_memo;
 /* NULL when out of memory. */
 wbm_key_memo *wbm_key_memo_create(wbm_context *context);
 
+/* What the slots of a tile's weights stand for. It borrows the materials from the terrain, the pads and the roads. */
+typedef struct wbm_tile_palette {
+    wbm_material materials[WBM_MAX_TERRAIN_MATERIALS];
+    uint64_t earths[WBM_MAX_TERRAIN_MATERIALS]; /* As footprints name them; 0 for a layer's or a pad's. */
+    size_t count;
+} wbm_tile_palette;
+
 /* A zeroed one has no terrain. One that has a terrain has plots and a memo too. */
 typedef struct wbm_landscape {
     const wbm_terrain *terrain;
@@ -53,7 +60,20 @@ typedef struct wbm_landscape {
     wbm_table footprints; /* A grid. */
     uint64_t seed;
     wbm_key_memo *memo;
+    wbm_tile_palette palette;
 } wbm_landscape;
+
+/* The slot of a footprint's cuts and fills: the terrain's own, if it names no other or the palette had no room. */
+static inline size_t wbm_earth_slot(const wbm_landscape *landscape, const wbm_footprint *footprint) {
+    for (size_t slot = landscape->plots->material_count; footprint->earth && slot < landscape->palette.count; slot++) {
+        if (landscape->palette.earths[slot] == footprint->earth) return slot;
+    }
+    return landscape->terrain->layer_count;
+}
+
+static inline bool wbm_is_earth_slot(const wbm_landscape *landscape, size_t slot) {
+    return slot == landscape->terrain->layer_count || slot >= landscape->plots->material_count;
+}
 
 /* The width of the level ground round a pad, and with its slope. */
 static inline double wbm_pad_margin(const wbm_terrain *terrain) { return WBM_TRIANGLE_REACH * terrain->cell; }

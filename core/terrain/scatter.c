@@ -86,7 +86,11 @@ static wbm_status survey_exactly(candidate_block *block, bool with_slopes, wbm_e
 static wbm_status survey_from_tile(candidate_block *block, wbm_error *error) {
     wbm_heightfield *ground = block->ground;
     const wbm_tile_data *tile = block->tile;
-    const uint8_t *bare = tile->weights[ground->landscape->terrain->layer_count];
+    const uint8_t *bare[WBM_MAX_TERRAIN_MATERIALS];
+    size_t bare_count = 0;
+    for (size_t slot = 0; slot < WBM_MAX_TERRAIN_MATERIALS; slot++) {
+        if (tile->weights[slot] && wbm_is_earth_slot(ground->landscape, slot)) bare[bare_count++] = tile->weights[slot];
+    }
     const double per_metre = 1 / tile->spacing;
     WBM_TRY(wbm_heightfield_level_pads(ground, block->kind->radius, error));
     wbm_heightfield_measure_roads(ground);
@@ -99,8 +103,8 @@ static wbm_status survey_from_tile(candidate_block *block, wbm_error *error) {
         block->east[at] = (diagonal + other) * (float)(per_metre / 2);
         block->south[at] = (diagonal - other) * (float)(per_metre / 2);
         ground->moved[at] = 0;
-        for (int k = 0; k < 3 && bare; k++)
-            ground->moved[at] += (float)(point.shares[k] * bare[point.corners[k]] / UINT8_MAX);
+        for (size_t k = 0; k < 3 * bare_count; k++)
+            ground->moved[at] += (float)(point.shares[k % 3] * bare[k / 3][point.corners[k % 3]] / UINT8_MAX);
     }
     return WBM_OK;
 }
@@ -127,7 +131,7 @@ static wbm_status survey(candidate_block *block, wbm_field_faults *faults, wbm_e
 }
 
 static double kept_from_roads(const wbm_terrain *terrain, const wbm_scatter_kind *kind) {
-    return kind->radius + VERGE_SHARE * wbm_min(terrain->slopes.verge, 2);
+    return kind->radius + VERGE_SHARE * wbm_min(terrain->design->slopes.verge, 2);
 }
 
 /* Lists the candidates that are kept, with no branch for chance to make unpredictable. Gives how many they are. */

@@ -8,9 +8,6 @@
 #include "registry/context.h"
 #include "terrain/cache.h"
 
-#define LEAST_SLOPE 10.0
-#define GREATEST_SLOPE 75.0
-#define MAX_VERGE 100.0
 #define MAX_SCATTER_SCALE 1000.0
 #define RANGE_PER_SIZE 75.0
 /* Sparser scatter would have no copy within the world's limits. */
@@ -20,6 +17,8 @@ static const wbm_material_desc grass = {
     .name = "grass", .color = {true, {0.31f, 0.45f, 0.21f}}, .grip = WBM_SOME(0.6), .pattern = WBM_PATTERN_GRASS};
 static const wbm_material_desc earth = {
     .name = "earth", .color = {true, {0.47f, 0.40f, 0.31f}}, .grip = WBM_SOME(0.5), .pattern = WBM_PATTERN_DIRT};
+static const wbm_material_desc concrete = {
+    .name = "concrete", .color = {true, {0.68f, 0.67f, 0.64f}}, .grip = WBM_SOME(0.9), .pattern = WBM_PATTERN_CONCRETE};
 
 wbm_status wbm_material_or(wbm_registry *registry, wbm_material material, const wbm_material_desc *fallback,
                            wbm_material *held, wbm_error *error) {
@@ -37,10 +36,10 @@ static void destroy_terrain(void *object) {
     for (size_t i = 0; i < WBM_COUNT_OF(terrain->materials); i++)
         wbm_resource_release(registry, terrain->materials[i].id);
     for (size_t i = 0; i < terrain->model_count; i++) wbm_resource_release(registry, terrain->models[i].model.id);
-    wbm_resource_release(registry, terrain->bridge.material.id);
-    wbm_resource_release(registry, terrain->tunnel.material.id);
-    wbm_resource_release(registry, terrain->tunnel.portal_material.id);
-    wbm_resource_release(registry, terrain->tunnel.lamp_material.id);
+    wbm_resource_release(registry, terrain->concrete.id);
+    wbm_resource_release(registry, terrain->lamp.id);
+    wbm_drop(terrain->style);
+    wbm_drop(terrain->design);
     wbm_free(terrain->context->allocator, terrain->models);
     wbm_free(terrain->context->allocator, terrain);
 }
@@ -97,21 +96,17 @@ static wbm_status take_layers(wbm_terrain *terrain, const wbm_terrain_desc *desc
     return WBM_OK;
 }
 
-static wbm_status take_slope(wbm_terrain *terrain, double degrees, const char *key, double *slope, wbm_error *error) {
-    WBM_TRY(wbm_check_range(degrees, LEAST_SLOPE, GREATEST_SLOPE, key, error));
-    *slope = wbm_tan(wbm_radians(degrees));
-    fold(terrain, *slope);
-    return WBM_OK;
-}
-
-static wbm_status take_earthworks(wbm_terrain *terrain, const wbm_earthworks_desc *desc, wbm_error *error) {
-    WBM_TRY(take_slope(terrain, wbm_nonzero_or(desc->cut_slope, 45), "cut_slope", &terrain->slopes.cut, error));
-    WBM_TRY(take_slope(terrain, wbm_nonzero_or(desc->fill_slope, 34), "fill_slope", &terrain->slopes.fill, error));
-    WBM_TRY(wbm_check_range(desc->verge, 0, MAX_VERGE, "verge", error));
-    terrain->slopes.verge = wbm_max(desc->verge, WBM_TRIANGLE_REACH * terrain->cell);
-    fold(terrain, terrain->slopes.verge);
-    return wbm_material_or(terrain->context->registry, desc->material, &earth,
-                           &terrain->materials[terrain->layer_count], error);
+static wbm_status take_style(wbm_terrain *terrain, const wbm_terrain_desc *desc, wbm_error *error) {
+    wbm_registry *registry = terrain->context->registry;
+    const wbm_road_style_desc keys = {desc->earthworks, desc->bridge, desc->tunnel};
+    WBM_TRY(wbm_road_style_create(registry, &keys, &terrain->style, error));
+    WBM_TRY(wbm_design_create(terrain->context->allocator, &keys, terrain->cell, &terrain->design, error));
+    terrain->hash = wbm_hash_bytes(terrain->hash, &terrain->design->slopes, sizeof(wbm_slopes));
+    WBM_TRY(wbm_material_create(registry, &concrete, &terrain->concrete, error));
+    if (!keys.tunnel.light)
+        WBM_TRY(wbm_lamp_material_create(registry, &terrain->design->tunnel.light, &terrain->lamp, error));
+    return wbm_material_or(registry, keys.earthworks.material, &earth, &terrain->materials[terrain->layer_count],
+                           error);
 }
 
 /* Adds the kind's models to the palette, and finds how large they are. */
@@ -173,33 +168,15 @@ static wbm_status take_kind(wbm_terrain *terrain, const wbm_scatter_desc *desc, 
     return take_where(terrain, desc->where, &kind->where, error);
 }
 
-static uint64_t hash_works(const wbm_terrain *terrain) {
-    const wbm_bridge_style *bridge = &terrain->bridge;
-    const wbm_tunnel_style *tunnel = &terrain->tunnel;
-    const double sizes[] = {terrain->cell,         terrain->slopes.cut, terrain->slopes.fill,
-                            terrain->slopes.verge, bridge->span,        tunnel->light_every};
-    uint64_t hash = wbm_hash_bytes(wbm_field_hash(terrain->height), sizes, sizeof sizes);
-    hash = wbm_hash_bytes(hash, bridge->deck.points, bridge->deck.count * sizeof(wbm_uh));
-    hash = wbm_hash_bytes(hash, bridge->pier, bridge->pier_count * sizeof(wbm_xz));
-    return wbm_light_hash(wbm_hash_bytes(hash, tunnel->lining.points, tunnel->lining.count * sizeof(wbm_uh)),
-                          &tunnel->light);
-}
-
 static wbm_status take_all(wbm_terrain *terrain, const wbm_terrain_desc *desc, wbm_error *error) {
-    wbm_registry *registry = terrain->context->registry;
     WBM_TRY(take_ground(terrain, desc, error));
     WBM_TRY(take_layers(terrain, desc, error));
-    WBM_TRY(wbm_within(take_earthworks(terrain, &desc->earthworks, error), error, "earthworks", WBM_NO_INDEX));
+    WBM_TRY(take_style(terrain, desc, error));
     WBM_TRY(wbm_check_list(desc->scatter, desc->scatter_count, WBM_MAX_SCATTER_KINDS, "scatter", error));
     terrain->kind_count = desc->scatter_count;
     for (size_t i = 0; i < desc->scatter_count; i++) {
         WBM_TRY(wbm_within(take_kind(terrain, &desc->scatter[i], &terrain->kinds[i], error), error, "scatter", i));
     }
-    WBM_TRY(wbm_within(wbm_bridge_style_make(registry, &desc->bridge, &terrain->bridge, error), error, "bridge",
-                       WBM_NO_INDEX));
-    WBM_TRY(wbm_within(wbm_tunnel_style_make(registry, &desc->tunnel, &terrain->tunnel, error), error, "tunnel",
-                       WBM_NO_INDEX));
-    terrain->works_hash = hash_works(terrain);
     terrain->sites = wbm_context_weak_cache(terrain->context, WBM_CACHE_SITES);
     terrain->cache = terrain->sites ? wbm_tile_cache_join(terrain->context, terrain->hash) : NULL;
     return terrain->cache ? WBM_OK : wbm_fail_memory(error);

@@ -118,6 +118,25 @@ static void paint_earthworks(builder *build) {
     }
 }
 
+/* Hands the bare earth at each vertex over to the road that moved it, where that has a material of its own. */
+static void share_out_earth(builder *build) {
+    const size_t usual = build->request->landscape->terrain->layer_count;
+    const uint8_t **planes = build->memory->data.weights;
+    if (!planes[usual]) return;
+    planes[usual] = NULL;
+    for (size_t vertex = 0; vertex < WBM_TILE_VERTICES; vertex++) {
+        const uint8_t weight = build->weights[usual][vertex];
+        const size_t slot =
+            build->ground
+                .earth_slot[build->corner + vertex / WBM_TILE_SIDE * WBM_HEIGHTFIELD_STRIDE + vertex % WBM_TILE_SIDE];
+        if (!weight) continue;
+        if (!planes[slot] && slot != usual) memset(build->weights[slot], 0, WBM_PADDED_VERTICES);
+        planes[slot] = build->weights[slot];
+        build->weights[usual][vertex] = 0;
+        build->weights[slot][vertex] = weight;
+    }
+}
+
 static void paint_pads(builder *build, size_t slot) {
     crop(build, build->ground.pad_cover, build->cover);
     for (size_t b = 0; b < WBM_TILE_SIDE; b++) {
@@ -160,6 +179,7 @@ static wbm_status paint_all(builder *build, wbm_error *error) {
     }
     if (build->painted & WBM_PAINTED_NOT_ALL) tile->weights[0] = build->weights[0];
     if (request->footprints.count) paint_earthworks(build);
+    if (request->footprints.count && build->ground.has_earth_slots) share_out_earth(build);
     return WBM_OK;
 }
 

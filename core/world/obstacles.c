@@ -46,10 +46,10 @@ static bool is_on_other_ground(wbm_arena *arena, const wbm_snapshot *snapshot, c
     return false;
 }
 
-static bool lacks_room(const wbm_land *land, const wbm_works *works, const wbm_bound_piece *piece, size_t index) {
+static bool lacks_room(const wbm_works *works, const wbm_bound_piece *piece, size_t index) {
     if (!works || works->is_grounded) return false;
     const wbm_prop prop = wbm_patch_prop(piece->patch, piece->binding.palette, index);
-    return !wbm_works_have_room(land->landscape.terrain, works, &prop);
+    return !wbm_works_have_room(works, &prop);
 }
 
 const bool *wbm_find_obstacles(wbm_arena *arena, const wbm_snapshot *snapshot, const wbm_bound_piece *piece) {
@@ -58,7 +58,7 @@ const bool *wbm_find_obstacles(wbm_arena *arena, const wbm_snapshot *snapshot, c
     const wbm_works *works = count ? wbm_works_on(&snapshot->land, piece) : NULL;
     bool *left_out = NULL;
     for (size_t i = 0; i < count; i++) {
-        if (!is_on_other_ground(arena, snapshot, piece, i) && !lacks_room(&snapshot->land, works, piece, i)) continue;
+        if (!is_on_other_ground(arena, snapshot, piece, i) && !lacks_room(works, piece, i)) continue;
         if (!left_out) left_out = WBM_ARENA_NEW(arena, bool, count);
         left_out[i] = true;
     }

@@ -24,6 +24,7 @@ static void destroy_piece(void *object) {
     for (size_t i = 0; !dead->patch && i < piece->instance_count; i++)
         wbm_resource_release(registry, piece->instances[i].model.id);
     for (size_t i = 0; i < dead->binding.palette.count; i++) wbm_drop(dead->binding.palette.profiles[i]);
+    wbm_drop(dead->binding.style);
     wbm_drop(dead->patch);
     wbm_arena_free(&dead->arena);
     wbm_free(dead->arena.allocator, dead);
@@ -128,6 +129,7 @@ static wbm_status bind_patch(void *user, wbm_error *error) {
     made->piece.junction = binding.junction;
     binding.palette.profiles = wbm_arena_copy(arena, binding.palette.profiles, binding.palette.count, sizeof(void *));
     for (size_t i = 0; i < binding.palette.count; i++) wbm_hold(binding.palette.profiles[i]);
+    wbm_hold(binding.style);
     made->binding = binding;
     if (work->left_out) made->left_out = wbm_arena_copy(arena, work->left_out, patch->placement_count, sizeof(bool));
 

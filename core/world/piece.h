@@ -18,7 +18,7 @@ typedef struct wbm_bound_piece {
     _Atomic(void *) query_index; /* A counted object that the first query builds and publishes; the piece drops it. */
     const wbm_patch *patch;
     double from;               /* The patch's. */
-    wbm_patch_binding binding; /* What it shows. The piece holds its patch and its profiles. */
+    wbm_patch_binding binding; /* What it shows. The piece holds its patch, its profiles and its style. */
 
     wbm_piece piece;
     const wbm_mesh_data *mesh;

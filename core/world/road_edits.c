@@ -7,10 +7,16 @@
 
 #include "base/assert.h"
 
+/* The land, as one road has to clear its water. */
+typedef struct land_under_road {
+    const wbm_world *world;
+    double deck_depth;
+} land_under_road;
+
 static wbm_status sample_land(void *user, const wbm_xz *places, size_t count, double *heights, double *floors,
                               wbm_error *error) {
-    const wbm_world *world = user;
-    return wbm_land_sample(world->context, &world->land, places, count, heights, floors, error);
+    const land_under_road *land = user;
+    return wbm_land_sample(&land->world->land, land->deck_depth, places, count, heights, floors, error);
 }
 
 static void mark(wbm_world *world, wbm_road_entry *entry) {
@@ -55,7 +61,9 @@ static void set_anchor(wbm_road_entry *entry, wbm_anchor anchor) {
 static wbm_status solve_one(wbm_world *world, wbm_road_entry *entry, wbm_error *error) {
     WBM_ASSERT(entry->spec && !entry->alignment && (!entry->parent || entry->parent->alignment));
     if (entry->parent) set_anchor(entry, wbm_alignment_end(entry->parent->alignment));
-    const wbm_terrain_sampler sampler = {world->sampler_key ? sample_land : NULL, world, world->sampler_key};
+    land_under_road land = {world, wbm_land_deck_depth(&world->land, entry->spec)};
+    const wbm_terrain_sampler sampler = {world->sampler_key ? sample_land : NULL, &land,
+                                         wbm_land_sampler_key_for(&world->land, land.deck_depth)};
     wbm_alignment *alignment = NULL;
     WBM_TRY(wbm_alignment_create(entry->spec, &entry->anchor, &sampler, &alignment, error));
     entry->alignment = alignment;

@@ -28,6 +28,7 @@ local World = {}
 ---@field bank? number
 ---@field bridge? number|false
 ---@field tunnel? number|false
+---@field style? wayberm.RoadStyle Over the road's, key by key.
 
 ---@class (exact) wayberm.RoadKeys
 ---@field name? string
@@ -45,6 +46,7 @@ local World = {}
 ---@field junctions? boolean `false` keeps it from meeting any road.
 ---@field bridge? number|false Fill higher than this becomes a bridge. Default: 6.
 ---@field tunnel? number|false A cut deeper than this becomes a tunnel. Default: 15.
+---@field style? wayberm.RoadStyle Of its earthworks and structures. Default: the terrain's.
 
 ---@class wayberm.Road: wayberm.RoadKeys
 ---@field length number Along the centreline, in three dimensions.

@@ -15,11 +15,17 @@ local World = {}
 ---@field scale? number[]|number `{low, high}`. Default: 1.
 ---@field range? number How far away it is still drawn. Default: 75 to 150 times its size.
 
+---Retaining walls, which stand at the verge in place of cuts and fills.
+---@class (exact) wayberm.Wall
+---@field material? wayberm.AnyMaterial Default: concrete.
+---@field above? number Where the bare ground at the verge lies further over or under the road than this. Default: 2.
+
 ---@class (exact) wayberm.Earthworks
 ---@field material? wayberm.AnyMaterial Of cuts and fills. Default: bare earth.
 ---@field cut_slope? number From 10 to 75. Default: 45.
 ---@field fill_slope? number From 10 to 75. Default: 34.
 ---@field verge? number Level ground beside a road. Default, and at least: one and a half cells.
+---@field wall? wayberm.Wall|false Default: none.
 
 ---@class (exact) wayberm.Bridge
 ---@field material? wayberm.AnyMaterial Default: concrete.
@@ -33,6 +39,12 @@ local World = {}
 ---@field lining? wayberm.SectionPoint[] Its right half, from the road's edge up to the roof. Default: an arch.
 ---@field light? wayberm.Light Hangs under the roof. Default: a warm lamp.
 ---@field light_every? number 0 for no lights. Default: 16.
+
+---For a road or a stretch. Each key within these overrides the terrain's key of that name.
+---@class (exact) wayberm.RoadStyle
+---@field earthworks? wayberm.Earthworks
+---@field bridge? wayberm.Bridge
+---@field tunnel? wayberm.Tunnel
 
 ---@class (exact) wayberm.TerrainKeys
 ---@field height? wayberm.AnyField Default: 0.

@@ -4,6 +4,7 @@
 #include "api/member.h"
 #include "api/openers.h"
 #include "api/profile.h"
+#include "api/road_style.h"
 #include "api/section.h"
 #include "api/world.h"
 #include "runtime/module.h"
@@ -72,6 +73,7 @@ static const wbm_lua_key stretch_keys[] = {
     {"bank", WBM_LUA_AT(wbm_stretch_desc, bank), wbm_lua_read_optional},
     {"bridge", WBM_LUA_AT(wbm_stretch_desc, bridge), wbm_lua_read_limit_or_never},
     {"tunnel", WBM_LUA_AT(wbm_stretch_desc, tunnel), wbm_lua_read_limit_or_never},
+    {"style", WBM_LUA_AT(wbm_stretch_desc, style), wbm_lua_read_road_style},
     {0},
 };
 
@@ -116,6 +118,7 @@ static const wbm_lua_key keys[] = {
     {"junctions", WBM_LUA_AT(road_keys, desc.no_junctions), wbm_lua_read_negated},
     {"bridge", WBM_LUA_AT(road_keys, desc.bridge), wbm_lua_read_limit_or_never},
     {"tunnel", WBM_LUA_AT(road_keys, desc.tunnel), wbm_lua_read_limit_or_never},
+    {"style", WBM_LUA_AT(road_keys, desc.style), wbm_lua_read_road_style},
     {0},
 };
 

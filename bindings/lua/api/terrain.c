@@ -1,12 +1,11 @@
-/* world:terrain, with the looks of earthworks, bridges and tunnels. */
+/* world:terrain. */
 #include "wayberm/terrain.h"
 #include "api/field.h"
-#include "api/light.h"
 #include "api/material.h"
 #include "api/member.h"
 #include "api/model.h"
 #include "api/openers.h"
-#include "api/section.h"
+#include "api/road_style.h"
 #include "api/world.h"
 #include "runtime/reader/reader.h"
 #include "runtime/reader/scalars.h"
@@ -53,39 +52,14 @@ static const wbm_lua_key scatter_keys[] = {
     {0},
 };
 
-static const wbm_lua_key earthworks_keys[] = {
-    {"material", WBM_LUA_AT(wbm_earthworks_desc, material), wbm_lua_read_material},
-    {"cut_slope", WBM_LUA_AT(wbm_earthworks_desc, cut_slope), wbm_lua_read_positive},
-    {"fill_slope", WBM_LUA_AT(wbm_earthworks_desc, fill_slope), wbm_lua_read_positive},
-    {"verge", WBM_LUA_AT(wbm_earthworks_desc, verge), wbm_lua_read_number},
-    {0},
-};
-
-static const wbm_lua_key bridge_keys[] = {
-    {"material", WBM_LUA_AT(wbm_bridge_desc, material), wbm_lua_read_material},
-    {"deck", WBM_LUA_LIST(wbm_bridge_desc, deck, deck_count, WBM_MAX_STRUCTURE_POINTS), .read = wbm_lua_read_uh},
-    {"pier", WBM_LUA_LIST(wbm_bridge_desc, pier, pier_count, WBM_MAX_STRUCTURE_POINTS), .read = wbm_lua_read_xz},
-    {"span", WBM_LUA_AT(wbm_bridge_desc, span), wbm_lua_read_positive},
-    {0},
-};
-
-static const wbm_lua_key tunnel_keys[] = {
-    {"material", WBM_LUA_AT(wbm_tunnel_desc, material), wbm_lua_read_material},
-    {"portal_material", WBM_LUA_AT(wbm_tunnel_desc, portal_material), wbm_lua_read_material},
-    {"lining", WBM_LUA_LIST(wbm_tunnel_desc, lining, lining_count, WBM_MAX_STRUCTURE_POINTS), .read = wbm_lua_read_uh},
-    {"light", WBM_LUA_AT(wbm_tunnel_desc, light), wbm_lua_read_light_pointer},
-    {"light_every", WBM_LUA_AT(wbm_tunnel_desc, light_every), wbm_lua_read_optional},
-    {0},
-};
-
 static const wbm_lua_key keys[] = {
     {"height", WBM_LUA_AT(wbm_terrain_desc, height), wbm_lua_read_field},
     {"cell", WBM_LUA_AT(wbm_terrain_desc, cell), wbm_lua_read_positive},
     {"layers", WBM_LUA_LIST(wbm_terrain_desc, layers, layer_count, WBM_MAX_TERRAIN_LAYERS), .keys = layer_keys},
     {"scatter", WBM_LUA_LIST(wbm_terrain_desc, scatter, scatter_count, WBM_MAX_SCATTER_KINDS), .keys = scatter_keys},
-    {"earthworks", WBM_LUA_AT(wbm_terrain_desc, earthworks), .keys = earthworks_keys},
-    {"bridge", WBM_LUA_AT(wbm_terrain_desc, bridge), .keys = bridge_keys},
-    {"tunnel", WBM_LUA_AT(wbm_terrain_desc, tunnel), .keys = tunnel_keys},
+    {"earthworks", WBM_LUA_AT(wbm_terrain_desc, earthworks), wbm_lua_read_earthworks},
+    {"bridge", WBM_LUA_AT(wbm_terrain_desc, bridge), wbm_lua_read_bridge},
+    {"tunnel", WBM_LUA_AT(wbm_terrain_desc, tunnel), wbm_lua_read_tunnel},
     {0},
 };
 

@@ -4,6 +4,7 @@
 #define WAYBERM_ROAD_H
 
 #include "wayberm/profile.h"
+#include "wayberm/terrain.h"
 #include "wayberm/world.h"
 
 WBM_BEGIN_DECLS
@@ -15,8 +16,6 @@ WBM_BEGIN_DECLS
 #define WBM_MAX_ROAD_DETAIL 2e8      /**< The points of a road's profiles, times its metres. */
 #define WBM_MAX_SECTION_PAIRS 256    /**< In one change of profile. */
 #define WBM_MAX_BANK 80.0
-/** As `bridge` or `tunnel`: however high or deep, build none. */
-#define WBM_NEVER 1e30
 
 typedef enum wbm_road_curve {
     WBM_CURVE_SMOOTH, /**< Through every point, with no jump in curvature. */
@@ -56,6 +55,7 @@ typedef struct wbm_stretch_desc {
     double from, to;
     wbm_profile_change change;
     wbm_optional bank, bridge, tunnel;
+    const wbm_road_style_desc *style; /**< Over the road's, field by field. May be NULL. */
 } wbm_stretch_desc;
 
 typedef struct wbm_road_desc {
@@ -75,8 +75,9 @@ typedef struct wbm_road_desc {
     wbm_road after; /**< Starts at that road's end, or once that is removed, where it last was. */
     int level;      /**< Only roads of one level meet. */
     bool no_junctions;
-    wbm_optional bridge; /**< Fill higher than this is a bridge. Default: 6. */
-    wbm_optional tunnel; /**< A cut deeper than this is a tunnel. Default: 15. */
+    wbm_optional bridge;              /**< Fill higher than this is a bridge. Default: 6. */
+    wbm_optional tunnel;              /**< A cut deeper than this is a tunnel. Default: 15. */
+    const wbm_road_style_desc *style; /**< Of its earthworks and structures. Default: the terrain's. */
 } wbm_road_desc;
 
 /** Adds a road. Copies `desc` and retains its profiles. */

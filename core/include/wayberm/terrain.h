@@ -21,6 +21,9 @@ WBM_BEGIN_DECLS
 #define WBM_MAX_PLOTS 65536        /**< Pads in one world, and as many bodies of water. */
 #define WBM_MAX_RAY_CELLS 131072.0 /**< How far a ray is followed over the terrain, in its finest cells. */
 #define WBM_MAX_STRUCTURE_POINTS 64
+#define WBM_DEFAULT_WALL_ABOVE 2.0
+/** As a road's `bridge` or `tunnel`, or a wall's `above`: however high or deep, build none. */
+#define WBM_NEVER 1e30
 #define WBM_MAX_ROAD_DISTANCE 200.0 /**< WBM_FIELD_ROAD_DISTANCE is never more. */
 
 typedef struct wbm_layer_desc {
@@ -38,11 +41,18 @@ typedef struct wbm_scatter_desc {
     double range;                 /**< How far away it is still drawn. Default: 75 to 150 times its size. */
 } wbm_scatter_desc;
 
+/** Retaining walls, which stand at the verge in place of cuts and fills. There are none unless a field is set. */
+typedef struct wbm_wall_desc {
+    wbm_material material; /**< Default: concrete. */
+    wbm_optional above;    /**< Where the bare ground lies further over or under the road, or WBM_NEVER. Default: 2. */
+} wbm_wall_desc;
+
 typedef struct wbm_earthworks_desc {
     wbm_material material; /**< Of cuts, fills and the skirts under roads' edges. Default: bare earth. */
     double cut_slope;      /**< Degrees, from 10 to 75. Default: 45. */
     double fill_slope;     /**< Likewise. Default: 34. */
     double verge;          /**< Level ground beside a road. Default, and at least: one and a half cells. */
+    wbm_wall_desc wall;
 } wbm_earthworks_desc;
 
 /** An outline that fits any road is drawn for the right half, and mirrored. Its `u` runs outward from the road's edge,
@@ -65,6 +75,13 @@ typedef struct wbm_tunnel_desc {
     const wbm_light_desc *light; /**< Hangs under the roof. Default: a warm lamp. */
     wbm_optional light_every;    /**< Metres, or 0 for no lights. Default: 16. */
 } wbm_tunnel_desc;
+
+/** For a road or a stretch. Each field that is set overrides the one of that name in the terrain's description. */
+typedef struct wbm_road_style_desc {
+    wbm_earthworks_desc earthworks;
+    wbm_bridge_desc bridge;
+    wbm_tunnel_desc tunnel;
+} wbm_road_style_desc;
 
 typedef struct wbm_terrain_desc {
     wbm_field *height;            /**< Default: level, at 0. */

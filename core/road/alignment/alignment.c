@@ -82,6 +82,7 @@ static void destroy_alignment(void *object) {
     wbm_alignment *alignment = object;
     wbm_drop(alignment->anchor.profile);
     wbm_drop(alignment->spec);
+    for (size_t i = 0; i < alignment->steps.count; i++) wbm_drop(alignment->steps.items[i].style);
     wbm_arena_free(&alignment->arena);
     wbm_free(alignment->arena.allocator, alignment);
 }

@@ -37,6 +37,7 @@ typedef struct wbm_thresholds {
 typedef struct wbm_threshold_step {
     double from;
     wbm_thresholds thresholds;
+    const wbm_road_style *style; /* Held. May be NULL. */
 } wbm_threshold_step;
 
 /* A road's end, as the next road continues it. */
@@ -96,6 +97,8 @@ wbm_range wbm_alignment_stretch(const wbm_alignment *alignment, const wbm_stretc
 /* The index of the step that is in force at `s`. */
 size_t wbm_alignment_step_at(const wbm_alignment *alignment, double s);
 wbm_thresholds wbm_alignment_thresholds(const wbm_alignment *alignment, double s);
+/* The road's style with its stretches' laid over it, or NULL if none gives one. `s` is wrapped. */
+const wbm_road_style *wbm_alignment_style(const wbm_alignment *alignment, double s);
 
 /* The first step of wbm_alignment_create. Fills in the plan's points, and gives the one that stands for each of the
  * spec's; the plan's count, or more, stands for the end of a closed road. */

@@ -221,7 +221,6 @@ static void copy_pairs(wbm_arena *arena, wbm_profile_change *change) {
 }
 
 static wbm_status copy_lists(void *user, wbm_error *error) {
-    (void)error;
     wbm_road_spec *spec = user;
     wbm_road_desc *desc = &spec->desc;
     wbm_road_point *points = wbm_arena_copy(&spec->arena, desc->points, desc->point_count, sizeof *points);
@@ -232,12 +231,13 @@ static wbm_status copy_lists(void *user, wbm_error *error) {
     desc->points = points;
     desc->stretches = stretches;
     if (!desc->profile) desc->profile = points->change.profile;
-    return WBM_OK;
+    return wbm_spec_take_styles(spec, stretches, error);
 }
 
 static void destroy_spec(void *object) {
     wbm_road_spec *spec = object;
     count_parts(&spec->desc, false);
+    wbm_spec_drop_styles(spec);
     wbm_arena_free(&spec->arena);
     wbm_free(spec->arena.allocator, spec);
 }

@@ -23,11 +23,23 @@ void wbm_land_plan_free(wbm_land_plan *plan) {
     *plan = (wbm_land_plan){0};
 }
 
-static double headroom_over_water(const wbm_land_plan *plan) {
-    return FREEBOARD - (plan->terrain ? plan->terrain->bridge.deck.lowest : 0);
+static double usual_deck_depth(const wbm_land_plan *plan) {
+    return plan->terrain ? -plan->terrain->design->bridge.deck.lowest : 0;
+}
+
+double wbm_land_deck_depth(const wbm_land_plan *plan, const wbm_road_spec *spec) {
+    if (!plan->terrain) return 0;
+    double depth = spec->desc.style && spec->desc.style->bridge.deck_count ? 0 : usual_deck_depth(plan);
+    for (size_t i = 0; i < spec->styles.count; i++) depth = wbm_max(depth, spec->styles.items[i]->deck_depth);
+    return depth;
 }
 
 uint64_t wbm_land_sampler_key(const wbm_land_plan *plan) { return plan->sampler_key; }
+
+uint64_t wbm_land_sampler_key_for(const wbm_land_plan *plan, double deck_depth) {
+    const bool matters = plan->waters.count && deck_depth != usual_deck_depth(plan);
+    return matters ? wbm_hash_double(plan->sampler_key, deck_depth) : plan->sampler_key;
+}
 
 static void note_edit(wbm_world *world) {
     wbm_land_plan *plan = wbm_world_land_plan(world);
@@ -35,15 +47,14 @@ static void note_edit(wbm_world *world) {
     const bool is_level = !plan->terrain || (wbm_field_is_constant(plan->terrain->height, &level) && level == 0);
     plan->sampler_key = is_level ? 0 : wbm_field_hash(plan->terrain->height);
     for (size_t i = 0; i < plan->waters.count; i++)
-        plan->sampler_key += wbm_hash_double(plan->waters.items[i]->hash, headroom_over_water(plan));
+        plan->sampler_key += wbm_hash_double(plan->waters.items[i]->hash, FREEBOARD + usual_deck_depth(plan));
     plan->context = wbm_world_context(world);
     plan->revision++;
     wbm_world_land_plan_changed(world);
 }
 
-wbm_status wbm_land_sample(wbm_context *context, const wbm_land_plan *plan, const wbm_xz *places, size_t count,
+wbm_status wbm_land_sample(const wbm_land_plan *plan, double deck_depth, const wbm_xz *places, size_t count,
                            double *heights, double *floors, wbm_error *error) {
-    (void)context;
     for (size_t first = 0; first < count; first += SURVEY_BATCH) {
         const size_t size = count - first < SURVEY_BATCH ? count - first : SURVEY_BATCH;
         float batch[SURVEY_BATCH];
@@ -56,7 +67,7 @@ wbm_status wbm_land_sample(wbm_context *context, const wbm_land_plan *plan, cons
     for (size_t k = 0; k < plan->waters.count; k++)
         WBM_TRY(wbm_plot_flood(plan->waters.items[k], places, count, floors, error));
     for (size_t i = 0; i < count && plan->waters.count; i++)
-        floors[i] = heights[i] < floors[i] ? floors[i] + headroom_over_water(plan) : -INFINITY;
+        floors[i] = heights[i] < floors[i] ? floors[i] + (FREEBOARD + deck_depth) : -INFINITY;
     return WBM_OK;
 }
 

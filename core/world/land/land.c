@@ -7,13 +7,16 @@
 wbm_land wbm_land_copy(const wbm_land *land) {
     const wbm_landscape *landscape = &land->landscape;
     return (wbm_land){{wbm_hold(landscape->terrain), wbm_hold(landscape->plots), wbm_table_copy(&landscape->footprints),
-                       landscape->seed, wbm_hold(landscape->memo)},
+                       landscape->seed, wbm_hold(landscape->memo), landscape->palette},
                       wbm_table_copy(&land->sites),
                       wbm_table_copy(&land->placements),
-                      land->tunnel_count};
+                      wbm_table_copy(&land->own_earths),
+                      land->tunnel_count,
+                      land->plan_reach};
 }
 
 void wbm_land_free(wbm_land *land) {
+    wbm_table_free(&land->own_earths);
     wbm_table_free(&land->placements);
     wbm_table_free(&land->sites);
     wbm_table_free(&land->landscape.footprints);
@@ -42,14 +45,15 @@ wbm_status wbm_land_commit(wbm_snapshot *draft, const wbm_land_plan *plan, wbm_p
                                   ? wbm_fail_memory(error)
                                   : wbm_sites_update(draft, same_terrain ? earlier : NULL, changes, error);
     wbm_drop(earlier);
+    if (status == WBM_OK) wbm_land_fill_palette(&draft->land);
     return status;
 }
 
 wbm_terrain_palette wbm_snapshot_palette(const wbm_snapshot *snapshot) {
     const wbm_terrain *terrain = snapshot->land.landscape.terrain;
-    const wbm_plots *plots = snapshot->land.landscape.plots;
+    const wbm_tile_palette *palette = &snapshot->land.landscape.palette;
     if (!terrain) return (wbm_terrain_palette){0};
-    return (wbm_terrain_palette){terrain->cell, plots->palette, plots->material_count, terrain->models,
+    return (wbm_terrain_palette){terrain->cell, palette->materials, palette->count, terrain->models,
                                  terrain->model_count};
 }
 

@@ -22,7 +22,9 @@ typedef struct wbm_land {
     wbm_landscape landscape;
     wbm_table sites;      /* A grid of wbm_site: one for each road's or junction's piece, if there is a terrain. */
     wbm_table placements; /* The works that are placed on each of them, by the key of its patch. */
+    wbm_table own_earths; /* The same, of those whose style has a material for its cuts and fills. */
     size_t tunnel_count;  /* Of the footprints. */
+    double plan_reach;    /* No site that there has been on this terrain reads further. */
 } wbm_land;
 
 void wbm_land_plan_free(wbm_land_plan *plan);
@@ -33,9 +35,13 @@ void wbm_land_free(wbm_land *land);
 /* Changes whenever wbm_land_sample would answer otherwise. A hash of content; 0 for level ground at height 0. */
 uint64_t wbm_land_sampler_key(const wbm_land_plan *plan);
 
+/* The depth of the deepest deck that a road may have, and the sampler's key for a road with such a deck. */
+double wbm_land_deck_depth(const wbm_land_plan *plan, const wbm_road_spec *spec);
+uint64_t wbm_land_sampler_key_for(const wbm_land_plan *plan, double deck_depth);
+
 /* For roads that follow the terrain: its raw, finite height at each place, and the height that a road must keep above
  * to clear water there, or minus infinity. Any thread, while the owner waits. */
-wbm_status wbm_land_sample(wbm_context *context, const wbm_land_plan *plan, const wbm_xz *places, size_t count,
+wbm_status wbm_land_sample(const wbm_land_plan *plan, double deck_depth, const wbm_xz *places, size_t count,
                            double *heights, double *floors, wbm_error *error);
 
 /* The road and junction pieces that a commit has put into the draft and taken out of it. */

@@ -7,21 +7,12 @@
 #include "structures/builder.h"
 #include "world/snapshot.h"
 
-/* The site and the works of one of this world's pieces. Counted, and never changes. */
-typedef struct placement {
-    wbm_counted counted;
-    const wbm_bound_piece *piece; /* The world may since have bound it again, with other props. */
-    const wbm_site *site;
-    const wbm_works *works;
-    wbm_bound_piece *structures; /* May be NULL. */
-} placement;
-
 /* One piece whose works may change. */
 typedef struct task {
     const wbm_bound_piece *piece;
-    const wbm_site *site; /* Held. NULL until it is surveyed. */
-    const placement *old; /* Borrowed from the draft. */
-    placement *made;      /* Held. NULL where the old will do. */
+    const wbm_site *site;        /* Held. NULL until it is surveyed. */
+    const wbm_placed_works *old; /* Borrowed from the draft. */
+    wbm_placed_works *made;      /* Held. NULL where the old will do. */
 } task;
 
 typedef struct update {
@@ -33,11 +24,11 @@ typedef struct update {
     WBM_ARRAY(task) tasks;
     wbm_map queued; /* By the serial of the piece. */
     WBM_ARRAY(wbm_area) changed;
-    WBM_ARRAY(const placement *) found;
+    WBM_ARRAY(const wbm_placed_works *) found;
 } update;
 
 static void destroy_placement(void *object) {
-    placement *dead = object;
+    wbm_placed_works *dead = object;
     const wbm_allocator *allocator = dead->piece->context->allocator;
     wbm_drop(dead->structures);
     wbm_drop(dead->works);
@@ -46,33 +37,43 @@ static void destroy_placement(void *object) {
     wbm_free(allocator, dead);
 }
 
-static const placement *placement_on(const wbm_land *land, const wbm_bound_piece *piece) {
+static const wbm_placed_works *placement_on(const wbm_land *land, const wbm_bound_piece *piece) {
     const wbm_table_run run = wbm_table_find(&land->placements, piece->patch->key);
     for (size_t i = 0; i < run.count; i++) {
-        if (((const placement *)run.entries[i].object)->piece->binding.id == piece->binding.id)
+        if (((const wbm_placed_works *)run.entries[i].object)->piece->binding.id == piece->binding.id)
             return run.entries[i].object;
     }
     return NULL;
 }
 
 const wbm_works *wbm_works_on(const wbm_land *land, const wbm_bound_piece *piece) {
-    const placement *found = placement_on(land, piece);
+    const wbm_placed_works *found = placement_on(land, piece);
     return found ? found->works : NULL;
 }
 
-static wbm_status notify(const update *work, const placement *changed, wbm_error *error) {
+const wbm_bound_piece *wbm_structures_of(const wbm_land *land, const wbm_footprint *footprint) {
+    const wbm_works *works = (const wbm_works *)footprint;
+    const wbm_table_run run = wbm_table_find(&land->placements, works->site->patch->key);
+    for (size_t i = 0; i < run.count; i++) {
+        const wbm_placed_works *placed = run.entries[i].object;
+        if (placed->works == works) return placed->structures;
+    }
+    return NULL;
+}
+
+static wbm_status notify(const update *work, const wbm_placed_works *changed, wbm_error *error) {
     if (changed->works->is_grounded) return WBM_OK;
     return work->changes.tell(work->changes.user, changed->piece, error);
 }
 
-static void add_task(update *work, const wbm_bound_piece *piece, const placement *old) {
+static void add_task(update *work, const wbm_bound_piece *piece, const wbm_placed_works *old) {
     if (wbm_map_get(&work->queued, piece->piece.serial)) return;
     wbm_arena_require(&work->arena, wbm_map_put(&work->queued, work->arena.allocator, piece->piece.serial, work));
     WBM_ARENA_RESERVE(&work->arena, &work->tasks, 1);
     work->tasks.items[work->tasks.count++] = (task){piece, old ? wbm_hold(old->site) : NULL, old};
 }
 
-static wbm_status add_placement(update *work, const placement *made, wbm_error *error) {
+static wbm_status add_placement(update *work, const wbm_placed_works *made, wbm_error *error) {
     wbm_land *land = work->land;
     WBM_TRY(notify(work, made, error));
     land->tunnel_count += made->works->footprint.has_tunnel;
@@ -80,10 +81,12 @@ static wbm_status add_placement(update *work, const placement *made, wbm_error *
         !wbm_grid_add(&land->landscape.footprints, work->arena.allocator, &made->works->footprint.located)) {
         return wbm_fail_memory(error);
     }
+    if (made->site->earth && !wbm_table_add(&land->own_earths, work->arena.allocator, made->piece->patch->key, made))
+        return wbm_fail_memory(error);
     return made->structures ? wbm_snapshot_add_piece(work->draft, made->structures, error) : WBM_OK;
 }
 
-static wbm_status remove_placement(update *work, const placement *old, wbm_error *error) {
+static wbm_status remove_placement(update *work, const wbm_placed_works *old, wbm_error *error) {
     wbm_land *land = work->land;
     WBM_TRY(notify(work, old, error));
     WBM_ASSERT(land->tunnel_count >= old->works->footprint.has_tunnel);
@@ -91,11 +94,12 @@ static wbm_status remove_placement(update *work, const placement *old, wbm_error
     if (old->structures) WBM_TRY(wbm_snapshot_remove_piece(work->draft, old->structures, error));
     const bool removed =
         wbm_grid_remove(&land->landscape.footprints, work->arena.allocator, &old->works->footprint.located) &&
-        wbm_table_remove(&land->placements, work->arena.allocator, old->piece->patch->key, old);
+        wbm_table_remove(&land->placements, work->arena.allocator, old->piece->patch->key, old) &&
+        (!old->site->earth || wbm_table_remove(&land->own_earths, work->arena.allocator, old->piece->patch->key, old));
     return removed ? WBM_OK : wbm_fail_memory(error);
 }
 
-static wbm_status clear_site(update *work, const placement *old, wbm_error *error) {
+static wbm_status clear_site(update *work, const wbm_placed_works *old, wbm_error *error) {
     if (!old) return WBM_OK;
     WBM_APPEND(&work->arena, &work->changed, old->site->located.area);
     if (!wbm_grid_remove(&work->land->sites, work->arena.allocator, &old->site->located)) return wbm_fail_memory(error);
@@ -144,14 +148,16 @@ static wbm_status start_over(update *work, wbm_error *error) {
     wbm_land *land = work->land;
     wbm_table_cursor cursor = {0};
     for (const wbm_table_entry *entry; (entry = wbm_table_next(&land->placements, &cursor));) {
-        const placement *old = entry->object;
+        const wbm_placed_works *old = entry->object;
         WBM_TRY(notify(work, old, error));
         if (old->structures) WBM_TRY(wbm_snapshot_remove_piece(work->draft, old->structures, error));
     }
     wbm_table_free(&land->placements);
     wbm_table_free(&land->sites);
     wbm_table_free(&land->landscape.footprints);
+    wbm_table_free(&land->own_earths);
     land->tunnel_count = 0;
+    land->plan_reach = 0;
     cursor = (wbm_table_cursor){0};
     for (const wbm_table_entry *entry;
          land->landscape.terrain && (entry = wbm_table_next(&work->draft->bound, &cursor));)
@@ -172,11 +178,11 @@ static wbm_status follow_changes(update *work, wbm_error *error) {
 static wbm_status survey_one(void *user, size_t index, wbm_error *error) {
     update *work = user;
     task *job = &work->tasks.items[index];
-    return wbm_site_survey(&work->land->landscape, job->piece->patch, &job->site, error);
+    return wbm_site_survey(&work->land->landscape, job->piece->patch, job->piece->binding.style, &job->site, error);
 }
 
 static void add_neighbour_tasks(update *work) {
-    const double reach = wbm_site_plan_reach(work->land->landscape.terrain);
+    const double reach = work->land->plan_reach;
     for (size_t i = 0, changed = work->changed.count; i < work->changed.count; i++) {
         const wbm_area area = work->changed.items[i];
         search(work, wbm_area_grown(area, reach));
@@ -190,14 +196,28 @@ static void add_neighbour_tasks(update *work) {
     }
 }
 
-/* The piece that shows the structures of a road's piece, in the terrain's materials. NULL if there are none. */
-static wbm_status show_works(const wbm_terrain *terrain, const wbm_works *works, const wbm_piece *road,
+static wbm_material material_or(wbm_material given, wbm_material fallback) { return given.id ? given : fallback; }
+
+static void choose_materials(const wbm_terrain *terrain, const wbm_road_style *style,
+                             wbm_material materials[WBM_SLOT_COUNT]) {
+    wbm_road_style_desc keys = terrain->style->desc;
+    if (style) wbm_road_style_overlay(&keys, &style->desc);
+    materials[WBM_SLOT_EARTH] = material_or(keys.earthworks.material, terrain->materials[terrain->layer_count]);
+    materials[WBM_SLOT_BRIDGE] = material_or(keys.bridge.material, terrain->concrete);
+    materials[WBM_SLOT_LINING] = material_or(keys.tunnel.material, terrain->concrete);
+    materials[WBM_SLOT_PORTAL] = material_or(keys.tunnel.portal_material, materials[WBM_SLOT_LINING]);
+    materials[WBM_SLOT_LAMP] = style && style->lamp.id ? style->lamp : material_or(terrain->style->lamp, terrain->lamp);
+    materials[WBM_SLOT_WALL] = material_or(keys.earthworks.wall.material, terrain->concrete);
+}
+
+/* The piece that shows the structures of a road's piece. NULL if there are none. */
+static wbm_status show_works(const wbm_terrain *terrain, const wbm_works *works, const wbm_bound_piece *bound,
                              wbm_bound_piece **piece, wbm_error *error) {
     *piece = NULL;
     if (!works->mesh.id) return WBM_OK;
-    const wbm_tunnel_style *tunnel = &terrain->tunnel;
-    const wbm_material materials[WBM_SLOT_COUNT] = {terrain->materials[terrain->layer_count], terrain->bridge.material,
-                                                    tunnel->material, tunnel->portal_material, tunnel->lamp_material};
+    const wbm_piece *road = &bound->piece;
+    wbm_material materials[WBM_SLOT_COUNT];
+    choose_materials(terrain, bound->binding.style, materials);
     const wbm_piece shown = {.name = road->name,
                              .road = road->road,
                              .junction = road->junction,
@@ -214,17 +234,16 @@ static wbm_status build_one(void *user, size_t index, wbm_error *error) {
     task *job = &work->tasks.items[index];
     const wbm_works *works = NULL;
     if (!job->site) return WBM_OK;
-    WBM_TRY(
-        wbm_site_works(&(wbm_site_map){work->land->landscape.terrain, &work->land->sites}, job->site, &works, error));
+    WBM_TRY(wbm_site_works(&(wbm_site_map){&work->land->landscape, &work->land->sites}, job->site, &works, error));
     const bool is_same = job->old && job->old->works->key == works->key;
-    job->made = is_same ? NULL : WBM_NEW(work->arena.allocator, placement);
+    job->made = is_same ? NULL : WBM_NEW(work->arena.allocator, wbm_placed_works);
     if (!job->made) {
         wbm_drop(works);
         return is_same ? WBM_OK : wbm_fail_memory(error);
     }
-    *job->made = (placement){.piece = wbm_hold(job->piece), wbm_hold(job->site), works};
+    *job->made = (wbm_placed_works){.piece = wbm_hold(job->piece), wbm_hold(job->site), works};
     wbm_counted_init(&job->made->counted, destroy_placement);
-    return show_works(work->land->landscape.terrain, works, &job->piece->piece, &job->made->structures, error);
+    return show_works(work->land->landscape.terrain, works, job->piece, &job->made->structures, error);
 }
 
 static wbm_status run_update(void *user, wbm_error *error) {
@@ -235,6 +254,7 @@ static wbm_status run_update(void *user, wbm_error *error) {
     for (size_t i = 0; i < work->tasks.count; i++) {
         const wbm_site *site = work->tasks.items[i].site;
         if (!site) continue;
+        work->land->plan_reach = wbm_max(work->land->plan_reach, wbm_site_plan_reach(site->design));
         if (!wbm_grid_add(&work->land->sites, work->arena.allocator, &site->located)) return wbm_fail_memory(error);
         WBM_APPEND(&work->arena, &work->changed, site->located.area);
     }

@@ -14,7 +14,7 @@
 
 enum { MOST_TRIES_PER_SIDE = 1024 };
 
-typedef enum warning_kind { LOW_HEADROOM, UNDER_WATER } warning_kind;
+typedef enum warning_kind { LOW_HEADROOM, UNDER_WATER, NO_EARTH_SLOT } warning_kind;
 
 /* Of those with one kind and the same owners, the worst is told. */
 typedef struct warning {
@@ -61,7 +61,7 @@ static void look_down(inspection *work, const wbm_bound_piece *over, wbm_vec3 on
 
 /* Across the deepest part of the deck. A junction's bays only come near its ground, so that is looked up. */
 static void measure_headroom(inspection *work, const wbm_bound_piece *piece, const wbm_site *site, const wbm_bay *bay) {
-    const wbm_half_outline *deck = &work->snapshot->land.landscape.terrain->bridge.deck;
+    const wbm_half_outline *deck = &site->design->bridge.deck;
     const wbm_ground_index *index = site->is_junction ? wbm_ground_index_of(piece) : NULL;
     wbm_arena_require(&work->arena, index || !site->is_junction);
     const double reach = wbm_max(bay->half_width + (index ? 0 : deck->innermost), 0);
@@ -76,6 +76,13 @@ static void measure_headroom(inspection *work, const wbm_bound_piece *piece, con
 
 static void inspect_piece(inspection *work, const wbm_bound_piece *piece) {
     const wbm_works *works = wbm_works_on(&work->snapshot->land, piece);
+    const wbm_landscape *landscape = &work->snapshot->land.landscape;
+    if (works && works->footprint.earth && piece->piece.road.id &&
+        wbm_earth_slot(landscape, &works->footprint) == landscape->terrain->layer_count) {
+        WBM_APPEND(&work->arena, &work->found,
+                   (warning){NO_EARTH_SLOT, &piece->piece, &piece->piece, 0,
+                             wbm_bay_point(&works->site->bays->shape, works->site->origin, 0.5, 0)});
+    }
     for (size_t i = 0; works && i < works->site->bay_count; i++) {
         const wbm_site *site = works->site;
         const wbm_site_bay *bay = &site->bays[i];
@@ -117,6 +124,12 @@ static void report(const inspection *work, const warning *found) {
                    "%sa bridge leaves %.1f m of headroom over a lane, and a lorry needs %g m; move the roads further "
                    "apart in height",
                    road, floor(wbm_max(found->measure, 0) * 10) / 10, LEAST_HEADROOM);
+    } else if (found->kind == NO_EARTH_SLOT) {
+        wbm_format(
+            message, sizeof message,
+            "%sits cuts and fills have the terrain's material in place of its style's, as the layers, the pads and "
+            "all earthworks may have only %d materials together",
+            road, WBM_MAX_TERRAIN_MATERIALS);
     } else {
         wbm_format(
             message, sizeof message,
@@ -124,8 +137,8 @@ static void report(const inspection *work, const warning *found) {
             "water",
             road, -found->measure);
     }
-    const char *code = found->kind == LOW_HEADROOM ? "low_headroom" : "under_water";
-    work->visit(work->user, &(wbm_problem){code, message, found->position, found->piece->road});
+    static const char *const codes[] = {"low_headroom", "under_water", "too_many_materials"};
+    work->visit(work->user, &(wbm_problem){codes[found->kind], message, found->position, found->piece->road});
 }
 
 static void inspect_roads(inspection *work) {
@@ -148,7 +161,7 @@ static bool list_places(void *user, void *object) {
     const wbm_footprint *footprint = object;
     const wbm_terrain *terrain = work->snapshot->land.landscape.terrain;
     const wbm_plot *pad = work->pad->plot;
-    const wbm_area near = wbm_area_grown(footprint->paved, terrain->slopes.verge + wbm_pad_margin(terrain));
+    const wbm_area near = wbm_area_grown(footprint->paved, footprint->slopes.verge + wbm_pad_margin(terrain));
     if (!wbm_areas_touch(near, pad->area)) return true;
     for (size_t i = 0, count = pad->surface.outline_count; i < count; i++) {
         const wbm_xz from = pad->surface.outline[i], step = wbm_xz_sub(pad->surface.outline[(i + 1) % count], from);

@@ -1,5 +1,6 @@
 /* Asking the land what lies at a place, or along a ray. */
 #include "base/error.h"
+#include "structures/builder.h"
 #include "terrain/cache.h"
 #include "world/land/sites.h"
 #include "world/query/hit.h"
@@ -70,7 +71,7 @@ double wbm_land_water_depth(const wbm_snapshot *snapshot, wbm_vec3 on_road) {
 
 static wbm_hit hit_at(const wbm_snapshot *snapshot, const wbm_tile_data *tile, const wbm_tile_point *spot,
                       wbm_xz place) {
-    const wbm_material material = snapshot->land.landscape.plots->palette[wbm_tile_point_slot(tile, spot)];
+    const wbm_material material = snapshot->land.landscape.palette.materials[wbm_tile_point_slot(tile, spot)];
     const wbm_vec3 position = wbm_xz_at(place, spot->height);
     return (wbm_hit){.found = true,
                      .position = position,
@@ -84,7 +85,8 @@ static wbm_hit hit_at(const wbm_snapshot *snapshot, const wbm_tile_data *tile, c
 static wbm_hit hit_portal(const wbm_snapshot *snapshot, wbm_xz place) {
     const wbm_landscape *landscape = &snapshot->land.landscape;
     const wbm_table_run run = wbm_grid_at(&landscape->footprints, place.x, place.z);
-    wbm_hit hit = {.position = wbm_xz_at(place, -INFINITY), .normal = WBM_UP};
+    wbm_hit hit = {.position = wbm_xz_at(place, -INFINITY), .normal = WBM_UP, .found = true};
+    const wbm_footprint *owner = NULL;
     for (size_t i = 0; i < run.count; i++) {
         const wbm_footprint *footprint = run.entries[i].object;
         for (const wbm_bay *bay = footprint->bays; bay < footprint->bays + footprint->bay_count; bay++) {
@@ -92,13 +94,16 @@ static wbm_hit hit_portal(const wbm_snapshot *snapshot, wbm_xz place) {
                          along = {bay->along_x, bay->along_z};
             const double t = wbm_xz_dot(from, along) / bay->length, offset = wbm_xz_cross(along, from);
             if (!(bay->roles & WBM_BAY_OPENS) || t < -1e-3 || t > 1 + 1e-3 || fabs(offset) > bay->half_width) continue;
-            hit.position.y =
-                wbm_max(hit.position.y, wbm_bay_point(bay, footprint->origin, t, offset).y + WBM_PORTAL_LIP);
-            hit.found = true;
+            const double top = wbm_bay_point(bay, footprint->origin, t, offset).y + WBM_PORTAL_LIP;
+            if (top < hit.position.y || (owner && top == hit.position.y && owner->hash < footprint->hash)) continue;
+            hit.position.y = top;
+            owner = footprint;
         }
     }
-    wbm_hit_set_material(&hit, snapshot->context->registry, landscape->terrain->tunnel.portal_material);
-    return hit.found ? hit : (wbm_hit){0};
+    if (!owner) return (wbm_hit){0};
+    const wbm_piece *structures = &wbm_structures_of(&snapshot->land, owner)->piece;
+    wbm_hit_set_material(&hit, snapshot->context->registry, structures->materials[WBM_SLOT_PORTAL]);
+    return hit;
 }
 
 wbm_status wbm_land_probe(const wbm_snapshot *snapshot, wbm_xz place, wbm_hit *hit, wbm_error *error) {

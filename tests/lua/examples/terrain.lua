@@ -7,6 +7,8 @@ return {
   ["wayberm.Layer"] = { takes = function(keys) world:terrain { layers = { keys } } end },
   ["wayberm.Scatter"] = { takes = function(keys) world:terrain { scatter = { keys } } end },
   ["wayberm.Earthworks"] = { takes = function(keys) world:terrain { earthworks = keys } end },
+  ["wayberm.Wall"] = { takes = function(keys) world:terrain { earthworks = { wall = keys } } end },
+  ["wayberm.RoadStyle"] = { takes = function(keys) parts.road(world, { style = keys }) end },
   ["wayberm.Bridge"] = { takes = function(keys) world:terrain { bridge = keys } end },
   ["wayberm.Tunnel"] = { takes = function(keys) world:terrain { tunnel = keys } end },
   ["wayberm.TerrainKeys"] = { takes = function(keys) world:terrain(keys) end },
