@@ -145,13 +145,18 @@ static void the_longest_wait_of_each_line_is_free(void **state) {
 static void a_loop_of_waits_is_stopped_within_twice_the_limit(void **state) {
     stage *on = *state;
     on->desc.seconds = 1;
-    assert_runs(on, "function loop() waited = 0\n"
-                    "  while true do pcall(wait, 0.05) waited = waited + 0.05 end end\n"
+    assert_runs(on, "function loop(round) waited = 0\n"
+                    "  while true do waited = waited + round pcall(wait, round) end end\n"
                     "function once() wait(0.05) wait(0.05) assert(waited < 2) end");
     lua_register(wbm_script_lua(on->script), "wait", wait_for_engine);
-    assert_fails(call_global(on->script, "loop", &error), WBM_ERROR_SCRIPT, "main.lua:2: the script was stopped");
-    assert_non_null(strstr(wbm_script_report(on->script), "make the edits first"));
-    assert_ok(call_global(on->script, "once", &error));
+    static const double rounds[] = {0.05, 0.6};
+    for (size_t i = 0; i < sizeof rounds / sizeof *rounds; i++) {
+        lua_getglobal(wbm_script_lua(on->script), "loop");
+        lua_pushnumber(wbm_script_lua(on->script), rounds[i]);
+        assert_fails(wbm_script_call(on->script, 1, 0, &error), WBM_ERROR_SCRIPT, "main.lua:2: the script was stopped");
+        assert_non_null(strstr(wbm_script_report(on->script), "make the edits first"));
+        assert_ok(call_global(on->script, "once", &error));
+    }
 }
 
 static void *interrupt_soon(void *script) {

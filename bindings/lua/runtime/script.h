@@ -21,6 +21,7 @@ typedef struct wbm_watchdog {
     int calls;          /* From the host, within each other. */
     uint64_t serial;    /* Of the outermost. */
     bool asleep, leaving;
+    _Atomic double spent; /* The script's own seconds, in this call of the host. */
     atomic_bool arming;
     bool started;
 } wbm_watchdog;
@@ -33,6 +34,8 @@ typedef struct wbm_wait_site {
     const char *file;
     int line;
     double seconds;
+    int repeats;   /* Counted up to two. */
+    double latest; /* The seconds charged for the last repeat, from the second on. */
 } wbm_wait_site;
 
 /* The waits of one call of the host. */
@@ -42,7 +45,8 @@ typedef struct wbm_waits {
     double began;
     wbm_wait_site longest[WBM_MAX_FREE_WAITS];
     int site_count;
-    _Atomic double charged; /* Seconds. */
+    double charged;          /* Seconds. */
+    _Atomic double forecast; /* Those, and what a loop will have taken besides by the end of its next round. */
 } wbm_waits;
 
 typedef struct wbm_budget {

@@ -15,9 +15,8 @@
 #define TICK_NANOSECONDS 10000000L
 /* A longer tick means that the whole process was held up, which is not the script's doing. */
 #define LONGEST_TICK_SECONDS 0.25
-/* A script's own time and its charged waits may come to so many times the limit. A loop also has one free round, and
- * one that is under way when it is told to stop: it ends within twice the limit if a round takes under a quarter. */
-#define LIMITS_WITH_WAITS 1.5
+/* A script's own time and its waits may come to so many times the limit: twice, less a margin for uneven rounds. */
+#define LIMITS_WITH_WAITS 1.8
 
 static void sleep_a_tick(wbm_watchdog *watchdog) {
     struct timespec until;
@@ -28,17 +27,21 @@ static void sleep_a_tick(wbm_watchdog *watchdog) {
     pthread_cond_timedwait(&watchdog->wake, &watchdog->lock, &until);
 }
 
-static wbm_stop_reason judge(const wbm_budget *budget, double spent) {
-    if (spent > budget->seconds) return WBM_STOP_TIME;
-    return spent + atomic_load(&budget->waits.charged) > LIMITS_WITH_WAITS * budget->seconds ? WBM_STOP_WAITS
-                                                                                             : WBM_STOP_NONE;
+void wbm_watchdog_judge(wbm_script *script) {
+    wbm_budget *budget = &script->budget;
+    const double spent = atomic_load(&budget->watchdog.spent),
+                 with_waits = spent + atomic_load(&budget->waits.forecast);
+    if (!budget->watchdog.calls || (spent <= budget->seconds && with_waits <= LIMITS_WITH_WAITS * budget->seconds))
+        return;
+    atomic_compare_exchange_strong(&budget->stop, &(int){WBM_STOP_NONE},
+                                   spent > budget->seconds ? WBM_STOP_TIME : WBM_STOP_WAITS);
 }
 
 static void *watch(void *user) {
     wbm_script *script = user;
     wbm_budget *budget = &script->budget;
     wbm_watchdog *watchdog = &budget->watchdog;
-    double spent = 0, last = 0;
+    double last = 0;
     uint64_t serial = 0;
     pthread_mutex_lock(&watchdog->lock);
     while (!watchdog->leaving) {
@@ -48,15 +51,12 @@ static void *watch(void *user) {
             continue;
         }
         const double now = wbm_clock_now();
-        if (serial != watchdog->serial) {
-            spent = 0;
-        } else if (!atomic_load(&budget->waits.depth)) {
-            spent += fmin(now - last, LONGEST_TICK_SECONDS);
+        if (serial == watchdog->serial && !atomic_load(&budget->waits.depth)) {
+            atomic_store(&watchdog->spent, atomic_load(&watchdog->spent) + fmin(now - last, LONGEST_TICK_SECONDS));
         }
         serial = watchdog->serial;
         last = now;
-        const wbm_stop_reason reason = judge(budget, spent);
-        if (reason) atomic_compare_exchange_strong(&budget->stop, &(int){WBM_STOP_NONE}, (int)reason);
+        wbm_watchdog_judge(script);
         if (wbm_script_is_stopping(script)) {
             /* Lua walks the coroutine's frames here, and the allocator frees none meanwhile. */
             atomic_store(&watchdog->arming, true);
@@ -107,8 +107,10 @@ lua_State *wbm_watchdog_switch(wbm_script *script, lua_State *running, int calls
     watchdog->running = running;
     if (calls > 0 && !watchdog->calls) {
         watchdog->serial++;
+        atomic_store(&watchdog->spent, 0);
         script->budget.waits.site_count = 0;
-        atomic_store(&script->budget.waits.charged, 0);
+        script->budget.waits.charged = 0;
+        atomic_store(&script->budget.waits.forecast, 0);
         if (watchdog->asleep) pthread_cond_signal(&watchdog->wake);
     }
     watchdog->calls += calls;
