@@ -5,7 +5,7 @@
 
 #include <lua.h>
 
-/* The module's own data in one Lua state. It is made first, and so is finalized last. */
+/* It is made first, and so is finalized last. */
 typedef struct wbm_lua_module {
     wbm_context *context; /* NULL once closed. */
     wbm_registry *registry;

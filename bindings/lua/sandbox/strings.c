@@ -61,8 +61,7 @@ static int gsub(lua_State *L) {
     return dry_run(L, 1, (wbm_search){.most = integer_or(L, 4, LUA_MAXINTEGER), .may_anchor = true});
 }
 
-/* Lua copies one piece at a time, for seconds, or for ever if the piece is empty. Doubling takes no time to speak of.
- */
+/* Lua copies one piece at a time, for seconds, or for ever if the piece is empty. Doubling is as quick as memory. */
 static int repeat(lua_State *L) {
     size_t size = 0, gap = 0;
     const char *text = luaL_checklstring(L, 1, &size);

@@ -29,12 +29,10 @@ static void sleep_a_tick(wbm_watchdog *watchdog) {
 
 void wbm_watchdog_judge(wbm_script *script) {
     wbm_budget *budget = &script->budget;
-    const double spent = atomic_load(&budget->watchdog.spent),
-                 with_waits = spent + atomic_load(&budget->waits.forecast);
-    if (!budget->watchdog.calls || (spent <= budget->seconds && with_waits <= LIMITS_WITH_WAITS * budget->seconds))
-        return;
-    atomic_compare_exchange_strong(&budget->stop, &(int){WBM_STOP_NONE},
-                                   spent > budget->seconds ? WBM_STOP_TIME : WBM_STOP_WAITS);
+    const double spent = atomic_load(&budget->watchdog.spent);
+    const bool waits_too_long = spent + atomic_load(&budget->waits.forecast) > LIMITS_WITH_WAITS * budget->seconds;
+    const int reason = spent > budget->seconds ? WBM_STOP_TIME : waits_too_long ? WBM_STOP_WAITS : WBM_STOP_NONE;
+    if (reason && budget->watchdog.calls) atomic_compare_exchange_strong(&budget->stop, &(int){WBM_STOP_NONE}, reason);
 }
 
 static void *watch(void *user) {

@@ -3,8 +3,7 @@
  * While a table is read, the reader collects the names that it meets, and the values that were themselves made from
  * names. Those are the edges of a graph, which wb.override keeps free of cycles. After an override, a memoised
  * depth-first search finds each dependent's longest path to the name. Rebuilding by rising length is a topological
- * order, as a dependent's path is longer than that of anything that it uses. Ties go by age, so the order never varies.
- */
+ * order, as a dependent's path is longer than that of anything that it uses. Ties go by age. */
 #include "runtime/values/dependents.h"
 
 #include "assertions.h"

@@ -16,8 +16,7 @@
 /* Roughly what a value holds in the core besides its resources, in bytes. */
 #define VALUE_BYTES 1024
 
-/* Pushes the weak table that finds a kind's values by their objects, and a released handle's proxy by that handle.
- */
+/* Pushes the weak table from a kind's objects to their values, and from a released handle to its proxy. */
 static void push_known(lua_State *L, const wbm_lua_value_kind *kind) { lua_rawgetp(L, LUA_REGISTRYINDEX, &kind->make); }
 
 bool wbm_lua_find_value(lua_State *L, const wbm_lua_value_kind *kind, wbm_lua_object object) {
