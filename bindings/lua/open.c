@@ -91,9 +91,9 @@ static void (*const openers[])(lua_State *L) = {
 
 static int push_module(lua_State *L) {
     lua_newtable(L);
-    lua_pushliteral(L, WBM_VERSION);
-    lua_setfield(L, -2, "version");
     const int module = lua_gettop(L);
+    lua_pushliteral(L, WBM_VERSION);
+    lua_setfield(L, module, "version");
     for (size_t i = 0; i < sizeof openers / sizeof *openers; i++) {
         openers[i](L);
         WBM_ASSERT(lua_gettop(L) == module);

@@ -123,6 +123,7 @@ static void enter_entry(wbm_lua_reader *reader, size_t index) {
 }
 
 static void read_one(wbm_lua_reader *reader, const wbm_lua_key *key, void *out) {
+    /* NOLINTNEXTLINE(clang-analyzer-deadcode.DeadStores): the assertion reads them */
     const int top = lua_gettop(reader->L), depth = reader->depth;
     WBM_ASSERT((key->read != NULL) + (key->keys != NULL) + (key->words != NULL) <= 1);
     if (key->read) {
