@@ -3,6 +3,7 @@
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 #include <math.h>
+#include <string.h>
 
 /* The share of its travel that a stick may rest off its centre. */
 #define DEAD_ZONE 0.15
@@ -11,6 +12,8 @@ struct window {
     GLFWwindow *handle;
     input controls;
     bool has_pointer, has_pad;
+    bool is_exact;           /* Its size is in pixels, whatever the display's density. */
+    double pixels_per_unit;  /* As it was when that size was last set. */
     int x, y, width, height; /* Before it filled the screen. */
 };
 
@@ -134,11 +137,18 @@ static const char *last_error(void) {
     return description ? description : "no reason was given";
 }
 
+/* GLFW before 3.4 is built for X11 or for Wayland, and its own error does not say so. */
+static const char *advice_on_wayland(void) {
+    if (!getenv("WAYLAND_DISPLAY") || strstr(glfwGetVersionString(), "Wayland")) return "";
+    return "\nThis GLFW cannot use Wayland: start Xwayland, or install one that can (Debian's is libglfw3-wayland).";
+}
+
 window *window_open(const char *title, picture_size size, bool exact) {
     if (!glfwInit()) {
-        complain("cannot open a window (%s).\nWith no display, \"wayberm shot\" and \"wayberm preview\" draw pictures "
-                 "with -o FILE.png, and \"check\" and \"export\" work too.",
-                 last_error());
+        complain(
+            "cannot open a window (%s).%s\nWith no display, \"wayberm shot\" and \"wayberm preview\" draw pictures "
+            "with -o FILE.png, and \"check\" and \"export\" work too.",
+            last_error(), advice_on_wayland());
         return NULL;
     }
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
@@ -148,6 +158,10 @@ window *window_open(const char *title, picture_size size, bool exact) {
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, !exact);
     glfwWindowHintString(GLFW_X11_CLASS_NAME, "Wayberm");
+    glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "wayberm");
+#ifdef GLFW_WAYLAND_APP_ID /* From GLFW 3.4 on. */
+    glfwWindowHintString(GLFW_WAYLAND_APP_ID, "wayberm");
+#endif
     GLFWwindow *handle = glfwCreateWindow(size.width, size.height, title, NULL, NULL);
     if (!handle) {
         complain("a window needs OpenGL 4.5, which this display does not offer (%s).\n\"wayberm check\" and "
@@ -158,6 +172,8 @@ window *window_open(const char *title, picture_size size, bool exact) {
     }
     window *self = NEW(window);
     self->handle = handle;
+    self->is_exact = exact;
+    self->pixels_per_unit = 1;
     glfwSetWindowUserPointer(handle, self);
     glfwSetKeyCallback(handle, on_key);
     glfwSetMouseButtonCallback(handle, on_button);
@@ -177,6 +193,19 @@ void window_close(window *self) {
 wbm_gl_function window_gl_loader(const char *name) { return glfwGetProcAddress(name); }
 void window_wake(void) { glfwPostEmptyEvent(); }
 
+/* On Wayland a window's size is not in pixels, and how many it has to a unit is known only once it is on a display. */
+static void keep_size_in_pixels(window *self) {
+    int width = 0, height = 0, pixels = 0;
+    float scale = 1;
+    glfwGetWindowSize(self->handle, &width, &height);
+    glfwGetFramebufferSize(self->handle, &pixels, NULL);
+    if (pixels != width) glfwGetWindowContentScale(self->handle, &scale, NULL);
+    if (scale == self->pixels_per_unit || !width || !height || glfwGetWindowMonitor(self->handle)) return;
+    const double shrink = self->pixels_per_unit / scale;
+    self->pixels_per_unit = scale;
+    glfwSetWindowSize(self->handle, (int)ceil(width * shrink), (int)ceil(height * shrink));
+}
+
 const input *window_poll(window *self, double timeout) {
     input_begin_frame(&self->controls);
     if (timeout <= 0) {
@@ -186,6 +215,7 @@ const input *window_poll(window *self, double timeout) {
     } else {
         glfwWaitEvents();
     }
+    if (self->is_exact) keep_size_in_pixels(self);
     read_pad(self);
     return &self->controls;
 }
