@@ -1,5 +1,14 @@
+/* Makes a model's coarser levels of detail, part by part.
+ *
+ * Solid parts go through vertex clustering: all vertices in a cell of a grid move to one of them, and triangles that
+ * collapse are dropped. So no point moves further than a cell's diagonal. Long, thin triangles are exempt, since a post
+ * shows though it is thinner than a cell. Foliage goes through stochastic pruning: a random share of its cards stays,
+ * and those grow to cover what the others did.
+ *
+ * meshoptimizer does worse on such models; docs/rendering.md has the comparison. */
 #include "render/lod.h"
 
+#include "base/assert.h"
 #include "base/hash.h"
 #include "base/vector.h"
 
@@ -10,6 +19,10 @@ enum { LEAST_CARDS = 4 };
 /* In cells and square cells. A post or a rail this long and large shows though it is thinner than a cell, and stays. */
 #define THIN_LENGTH 2.0
 #define THIN_AREA 0.4
+/* Cards that stand alone share few corners. A row of quads shares half, and a closed surface three in four. */
+#define MOST_SHARED_CORNERS (1.0 / 3)
+/* In cells: vertices that are this close are at one corner. */
+#define SAME_CORNER 1e-4
 
 typedef struct lod_builder {
     wbm_arena *arena;
@@ -75,6 +88,16 @@ static void merge_vertices(lod_builder *work, const uint32_t *indices, size_t co
     }
 }
 
+/* A wall or a fence with holes in its texture is no foliage, and would fall apart if it were pruned. */
+static bool is_loose_cards(const lod_builder *work, const uint32_t *indices, size_t count, double cell) {
+    const size_t size = 2 * count + 1;
+    cluster *table = WBM_ARENA_NEW(work->arena, cluster, size);
+    size_t shared = 0;
+    for (size_t i = 0; i < count; i++)
+        shared += leader_of(work, table, size, indices[i], SAME_CORNER * cell) != indices[i];
+    return (double)shared <= MOST_SHARED_CORNERS * (double)count;
+}
+
 /* A card is a run of triangles of which each shares a vertex with the one before. */
 static size_t end_of_card(const uint32_t *indices, size_t first, size_t count) {
     size_t end = first + 3;
@@ -114,19 +137,21 @@ static void thin_cards(lod_builder *work, const uint32_t *indices, size_t count,
 
 wbm_mesh_data wbm_make_lod(wbm_arena *arena, const wbm_mesh_data *mesh, const bool *is_cut_out, double cell,
                            uint32_t thinning) {
+    WBM_ASSERT(thinning >= 1);
     lod_builder work = {.arena = arena, .mesh = mesh, .copies = WBM_ARENA_NEW(arena, uint32_t, mesh->vertex_count)};
     wbm_mesh_part *parts = wbm_arena_copy(arena, mesh->parts, mesh->part_count, sizeof *parts);
     for (size_t i = 0; i < mesh->part_count; i++) {
         const uint32_t *indices = &mesh->indices[parts[i].first_index];
         work.part_start = work.vertices.count;
         parts[i].first_index = (uint32_t)work.indices.count;
-        if (is_cut_out[parts[i].slot]) {
+        if (is_cut_out[parts[i].slot] && is_loose_cards(&work, indices, parts[i].index_count, cell)) {
             thin_cards(&work, indices, parts[i].index_count, thinning);
         } else {
             merge_vertices(&work, indices, parts[i].index_count, cell);
         }
         parts[i].index_count = (uint32_t)work.indices.count - parts[i].first_index;
     }
+    WBM_ASSERT(work.indices.count % 3 == 0);
     wbm_mesh_data coarse = *mesh;
     coarse.vertices = work.vertices.items;
     coarse.vertex_count = work.vertices.count;

@@ -57,6 +57,29 @@ static void a_mask_is_solid_where_opacity_times_alpha_reaches_the_cutoff(void **
     }
 }
 
+static void a_masked_wall_stays_whole_far_off(void **state) {
+    enum { QUADS = 36 };
+    stage *s = *state;
+    wbm_vec3 corners[4 * QUADS];
+    uint32_t triangles[6 * QUADS];
+    static const float uvs[2 * 4 * QUADS];
+    for (uint32_t i = 0; i < 4 * QUADS; i++) {
+        const uint32_t column = i / 4 % 6 + i % 2, row = i / 4 / 6 + i / 2 % 2;
+        corners[i] = (wbm_vec3){column - 3.0, 0, 3.0 - row};
+    }
+    for (uint32_t i = 0; i < 6 * QUADS; i++) triangles[i] = i / 6 * 4 + (uint32_t[]){0, 1, 3, 0, 3, 2}[i % 6];
+    const wbm_material_desc mask = {.texture = red_bands(s, (uint8_t[]){255, 0, 0, 255}), .alpha_mode = WBM_ALPHA_MASK};
+    const wbm_model wall =
+        stage_model(s, (wbm_part_desc){WBM_PART_TRIANGLES, stage_material(s, mask), .vertices = corners, .uvs = uvs,
+                                       .vertex_count = (size_t)4 * QUADS, .triangles = triangles,
+                                       .triangle_count = (size_t)2 * QUADS});
+    stage_look_down(s, (wbm_vec3){0}, 24);
+    stage_shoot_copies(s, &(wbm_instance){wall, UNMOVED}, 1);
+    for (size_t i = 0; i < QUADS; i++) {
+        assert_true(is_mostly(stage_pixel(s, (wbm_vec3){corners[4 * i].x + 0.5, 0, corners[4 * i].z - 0.5}), IS_RED));
+    }
+}
+
 static void opaque_ignores_alpha_and_keeps_the_colour_under_it(void **state) {
     stage *s = *state;
     const wbm_texture texture = stage_texture(s, 2, 1, (uint8_t[]){0, 0, 255, 0, 255, 0, 0, 255});
@@ -281,6 +304,7 @@ static void a_new_texture_uploads_itself_alone(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(a_mask_is_solid_where_opacity_times_alpha_reaches_the_cutoff),
+        stage_test(a_masked_wall_stays_whole_far_off),
         stage_test(opaque_ignores_alpha_and_keeps_the_colour_under_it),
         stage_test(a_blend_covers_by_its_alpha_and_casts_a_shadow_from_the_cutoff),
         stage_test(a_marking_follows_its_alpha_mode),
