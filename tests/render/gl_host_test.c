@@ -7,8 +7,10 @@
 
 static void furnish(stage *s) {
     const wbm_material grey = stage_plain(s, GREY);
-    const wbm_model post = stage_model(s, (wbm_part_desc){WBM_PART_SPHERE, grey, .radius = 1});
-    const wbm_repeat_desc lamps = {&post, 1, &(wbm_light_desc){.at.y = 5}, .every = 20, .u = 5};
+    const wbm_texture tint = stage_texture(s, 1, 1, (uint8_t[]){255, 0, 0, 128});
+    const wbm_material glass = stage_material(s, (wbm_material_desc){.texture = tint, .alpha_mode = WBM_ALPHA_BLEND});
+    const wbm_model globe = stage_model(s, (wbm_part_desc){WBM_PART_SPHERE, glass, .radius = 1});
+    const wbm_repeat_desc lamps = {&globe, 1, &(wbm_light_desc){.at.y = 5}, .every = 20, .u = 5};
     stage_road(s, (wbm_section_desc){.repeats = &lamps, .repeat_count = 1}, grey, (wbm_vec3){-40}, (wbm_vec3){40});
     s->frame.camera = (wbm_camera){{-30, 15, 20}};
     s->frame.sky.time.value = 22;
