@@ -68,15 +68,13 @@ static void a_fault_is_named_by_its_place_and_its_value(void **state) {
         {"'nodes':[{'children':[1]},{'children':[0,0]}]", "nodes[0] is its own ancestor"},
         {"'nodes':[{'children':[0.5]}]", "nodes[0].children[0] is 0.5, not a whole number"},
         {"'nodes':[{'mesh':0,'scale':[1,'2',3]}]", "nodes[0].scale[1] is \"2\", not a number"},
-        {"'nodes':[{'mesh':0,'matrix':[1,2,3]}]", "nodes[0].matrix has 3 numbers, not 16"},
+        {"'nodes':[{'mesh':0,'matrix':[1,2,3]}]", "nodes[0].matrix is an array of 3, not 16 numbers"},
         {"'nodes':[{'mesh':0,'scale':[1e300,1,1]}]", "a vertex lies nowhere"},
         {"'nodes':[{}]", "\"a.gltf\" has no triangles"},
         {"'meshes':[7]", "meshes[0] is 7, not an object"},
         {MESH_OF(SQUARE_PRIMITIVE ",'mode':7"), "meshes[0].primitives[0].mode is 7"},
         {MESH_OF("'attributes':{'POSITION':2}"),
          "POSITION needs elements of 3 numbers, but those of accessors[2] have 2"},
-        {"'materials':[{'alphaMode':'blend'}]," MESH_OF(SQUARE_PRIMITIVE ",'material':0"),
-         "materials[0].alphaMode is \"blend\", not OPAQUE, MASK or BLEND"},
         {POSITIONS(FLOATS(VEC3, 5)), "accessors[0] needs 60 bytes for its 5 elements, but its view has only 48"},
         {POSITIONS("'byteOffset':4294967295," FLOATS(VEC3, 3)), "accessors[0] needs 4294967331 bytes"},
         {POSITIONS("'componentType':5124,'type':'VEC3','count':3"), "accessors[0].componentType is 5124"},
@@ -99,17 +97,23 @@ static void a_fault_is_named_by_its_place_and_its_value(void **state) {
     assert_model_refused(state, "a.gltf", WBM_ERROR_FORMAT, "\"a.gltf\" is broken at line 3, column 11");
 }
 
+#define MATERIAL(members) "'materials':[{" members "}]," MESH_OF(SQUARE_PRIMITIVE ",'material':0")
+#define NORMAL_MAP "'textures':[{'source':0}]," MATERIAL("'normalTexture':{'index':0}")
+
 static void what_can_be_left_out_of_a_faulty_file_is_with_a_warning(void **state) {
     GLTF_ADD(uint16_t, "'componentType':5123,'type':'SCALAR','count':6", 0, 1, 2, 0, 2, 4);
     gltf_add("", 0, "'bufferView':0," FLOATS(VEC3, 3), "");
     static const char *const rows[][2] = {
         {MESH_OF("'attributes':{'POSITION':0},'indices':3"), "indices names vertices beyond the 4 that there are"},
         {MESH_OF("'attributes':{'POSITION':0}"), "has 4 corners"},
+        {MATERIAL("'alphaMode':'blend'"),
+         "materials[0].alphaMode is \"blend\", not OPAQUE, MASK or BLEND, so it is ignored"},
+        {MATERIAL("'doubleSided':1"), "doubleSided is 1, not true or false"},
+        {MATERIAL("'emissiveFactor':[1,1,1,1]"), "emissiveFactor is an array of 4, not 3 numbers"},
+        {"'images':[{}]," NORMAL_MAP, "textures[0] is left out"},
         {MESH_OF("'attributes':{'POSITION':0,'NORMAL':4},'indices':1"),
          "NORMAL is left out, since it has 3 elements for 4 vertices"},
-        {"'images':[{'uri':'lost.png'}],'textures':[{'source':0}],'materials':[{'normalTexture':{'index':0}}]," MESH_OF(
-             SQUARE_PRIMITIVE ",'material':0"),
-         "a picture is left out: cannot open \"lost.png\""},
+        {"'images':[{'uri':'lost.png'}]," NORMAL_MAP, "a picture is left out: cannot open \"lost.png\""},
     };
     for (size_t i = 0; i < WBM_COUNT_OF(rows); i++) {
         assert_vector(gltf_load(state, rows[i][0]).model->bounds.high, 2, 2, 0);

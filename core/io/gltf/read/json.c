@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MAX_PLACE_BYTES = 160, MAX_WORDS_BYTES = 320, MAX_SHOWN_BYTES = 48 };
+enum { MAX_PLACE_BYTES = 160, MAX_WORDS_BYTES = 320, MAX_SHOWN_BYTES = 48, MAX_STEP_BYTES = 32 };
 
 static const char *const list_names[WBM_GLTF_KIND_COUNT] = {"accessors", "buffers",   "bufferViews", "images",
                                                             "lights",    "materials", "meshes",      "nodes",
@@ -36,7 +36,7 @@ static bool find_place(json_t *from, const json_t *wanted, char place[MAX_PLACE_
     }
     for (size_t i = 0; i < json_array_size(from); i++) {
         if (!find_place(json_array_get(from, i), wanted, place)) continue;
-        char step[32];
+        char step[MAX_STEP_BYTES];
         snprintf(step, sizeof step, "[%zu]", i);
         prepend(place, step);
         return true;
@@ -92,18 +92,43 @@ static member element_of(const json_t *array, size_t index) {
     return (member){json_array_get(array, index), array, NULL, index};
 }
 
+/* With a decimal point, whatever the host's locale. */
+WBM_PRINTF(2) static void print(char words[MAX_WORDS_BYTES], const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    wbm_system_format(words, MAX_WORDS_BYTES, format, values);
+    va_end(values);
+}
+
+/* Gives the member's name, which may lie in `step`, and says what its value is in `words`. */
+static const char *describe(member m, char step[MAX_STEP_BYTES], char words[MAX_WORDS_BYTES]) {
+    if (json_is_number(m.value)) {
+        print(words, "is %.10g,", json_number_value(m.value));
+    } else if (json_is_array(m.value)) {
+        print(words, "is an array of %zu,", json_array_size(m.value));
+    } else if (json_is_string(m.value)) {
+        print(words, "is \"%.*s\",", MAX_SHOWN_BYTES, json_string_value(m.value));
+    } else {
+        print(words, "is");
+    }
+    snprintf(step, MAX_STEP_BYTES, "[%zu]", m.index);
+    return m.key ? m.key : step;
+}
+
 static _Noreturn void refuse(wbm_gltf_reader *reader, member m, const char *wanted) {
-    char step[32];
-    snprintf(step, sizeof step, "[%zu]", m.index);
-    const char *key = m.key ? m.key : step;
-    if (json_is_number(m.value))
-        wbm_gltf_fail(reader, m.parent, key, "is %.10g, not %s", json_number_value(m.value), wanted);
-    if (json_is_string(m.value))
-        wbm_gltf_fail(reader, m.parent, key, "is \"%.*s\", not %s", MAX_SHOWN_BYTES, json_string_value(m.value),
-                      wanted);
-    if (json_is_array(m.value))
-        wbm_gltf_fail(reader, m.parent, key, "is an array of %zu, not %s", json_array_size(m.value), wanted);
-    wbm_gltf_fail(reader, m.parent, key, "is not %s", wanted);
+    char step[MAX_STEP_BYTES], words[MAX_WORDS_BYTES];
+    const char *key = describe(m, step, words);
+    wbm_gltf_fail(reader, m.parent, key, "%s not %s", words, wanted);
+}
+
+/* Whether a member is there and `valid`. One that is not valid is a fault, or only a warning where that is allowed. */
+static bool is_usable(wbm_gltf_reader *reader, member m, bool valid, const char *wanted) {
+    if (!m.value || valid) return m.value != NULL;
+    if (!reader->is_lenient) refuse(reader, m, wanted);
+    char step[MAX_STEP_BYTES], words[MAX_WORDS_BYTES];
+    const char *key = describe(m, step, words);
+    wbm_gltf_warn(reader, m.parent, key, "%s not %s, so it is ignored", words, wanted);
+    return false;
 }
 
 static const json_t *of_type(wbm_gltf_reader *reader, member m, json_type type, const char *wanted) {
@@ -136,19 +161,18 @@ const json_t *wbm_gltf_get_extension(wbm_gltf_reader *reader, const json_t *pare
 }
 
 const char *wbm_gltf_get_string(wbm_gltf_reader *reader, const json_t *parent, const char *key, const char *fallback) {
-    const json_t *value = of_type(reader, member_of(parent, key), JSON_STRING, "a string");
-    return value ? json_string_value(value) : fallback;
+    const member m = member_of(parent, key);
+    return is_usable(reader, m, json_is_string(m.value), "a string") ? json_string_value(m.value) : fallback;
 }
 
 bool wbm_gltf_get_boolean(wbm_gltf_reader *reader, const json_t *parent, const char *key) {
     const member m = member_of(parent, key);
-    if (m.value && !json_is_boolean(m.value)) refuse(reader, m, "true or false");
-    return json_is_true(m.value);
+    return is_usable(reader, m, json_is_boolean(m.value), "true or false") && json_is_true(m.value);
 }
 
 double wbm_gltf_get_number(wbm_gltf_reader *reader, const json_t *parent, const char *key, double fallback) {
-    const json_t *value = of_type(reader, member_of(parent, key), JSON_REAL, "a number");
-    return value ? json_real_value(value) : fallback;
+    const member m = member_of(parent, key);
+    return is_usable(reader, m, json_is_real(m.value), "a number") ? json_real_value(m.value) : fallback;
 }
 
 size_t wbm_gltf_get_size(wbm_gltf_reader *reader, const json_t *parent, const char *key, size_t fallback) {
@@ -162,11 +186,16 @@ size_t wbm_gltf_need_size(wbm_gltf_reader *reader, const json_t *parent, const c
 
 bool wbm_gltf_get_numbers(wbm_gltf_reader *reader, const json_t *parent, const char *key, size_t count,
                           double *numbers) {
-    const json_t *array = wbm_gltf_get_array(reader, parent, key);
-    if (!array) return false;
-    if (json_array_size(array) != count)
-        wbm_gltf_fail(reader, parent, key, "has %zu numbers, not %zu", json_array_size(array), count);
-    for (size_t i = 0; i < count; i++) numbers[i] = wbm_gltf_number_at(reader, array, i);
+    const member m = member_of(parent, key);
+    char wanted[MAX_STEP_BYTES] = "";
+    const bool fits = json_array_size(m.value) == count;
+    if (m.value && !fits) snprintf(wanted, sizeof wanted, "%zu numbers", count);
+    if (!is_usable(reader, m, fits, wanted)) return false;
+    for (size_t i = 0; i < count; i++) {
+        const member element = element_of(m.value, i);
+        if (is_usable(reader, element, json_is_real(element.value), "a number"))
+            numbers[i] = json_real_value(element.value);
+    }
     return true;
 }
 
@@ -180,7 +209,8 @@ size_t wbm_gltf_get_word(wbm_gltf_reader *reader, const json_t *parent, const ch
         const size_t used = strlen(wanted);
         snprintf(wanted + used, sizeof wanted - used, "%s%s", i == 0 ? "" : words[i + 1] ? ", " : " or ", words[i]);
     }
-    refuse(reader, member_of(parent, key), wanted);
+    is_usable(reader, member_of(parent, key), false, wanted);
+    return 0;
 }
 
 const json_t *wbm_gltf_object_at(wbm_gltf_reader *reader, const json_t *array, size_t index) {

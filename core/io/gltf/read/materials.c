@@ -37,6 +37,8 @@ static wbm_uv_mapping read_mapping(wbm_gltf_reader *reader, const json_t *info, 
 
 static wbm_model_picture read_image(wbm_gltf_reader *reader, wbm_gltf_item image) {
     if (!*image.cache) {
+        /* Its view may be one of the geometry's. */
+        reader->is_lenient = false;
         char fallback[32];
         snprintf(fallback, sizeof fallback, "images[%zu]", image.index);
         const char *name = json_string_value(json_object_get(image.json, "name"));
@@ -44,6 +46,7 @@ static wbm_model_picture read_image(wbm_gltf_reader *reader, wbm_gltf_item image
         const wbm_gltf_bytes bytes = wbm_gltf_follow(reader, WBM_GLTF_BUFFER_VIEW, image.json, "bufferView").json
                                          ? wbm_gltf_read_view(reader, image.json, NULL)
                                          : wbm_gltf_read_uri(reader, image.json, &picture.name);
+        reader->is_lenient = true;
         picture.bytes = bytes.data;
         picture.size = bytes.size;
         *image.cache = wbm_arena_copy(reader->arena, &picture, 1, sizeof picture);
@@ -65,7 +68,8 @@ static wbm_model_texture read_texture(wbm_gltf_reader *reader, wbm_model_materia
     const json_t *texture =
         wbm_gltf_follow(reader, WBM_GLTF_TEXTURE, wbm_gltf_with(reader, info, "index"), "index").json;
     const wbm_gltf_item image = wbm_gltf_follow(reader, WBM_GLTF_IMAGE, texture, "source");
-    if (!image.json) {
+    /* gltfpack writes an image with neither where it could not read the picture. */
+    if (!json_object_get(image.json, "uri") && !json_object_get(image.json, "bufferView")) {
         wbm_gltf_warn(reader, texture, NULL, "is left out, since it has no PNG or JPEG picture");
         return loaded;
     }
@@ -126,6 +130,8 @@ static wbm_model_material *load_material(wbm_gltf_reader *reader, const json_t *
     static const char *const alpha_modes[] = {"OPAQUE", "MASK", "BLEND", NULL};
     wbm_model_material *material = WBM_ARENA_NEW(reader->arena, wbm_model_material, 1);
     wbm_material_desc *desc = &material->desc;
+    /* A fault here spoils only the looks. */
+    reader->is_lenient = true;
     desc->name = wbm_gltf_get_string(reader, json, "name", "");
     desc->alpha_mode = (wbm_alpha_mode)(WBM_ALPHA_OPAQUE + wbm_gltf_get_word(reader, json, "alphaMode", alpha_modes));
     if (desc->alpha_mode == WBM_ALPHA_MASK) {
@@ -147,6 +153,7 @@ static wbm_model_material *load_material(wbm_gltf_reader *reader, const json_t *
         read_metallic_roughness(reader, material, pbr);
     }
     desc->emissive = read_emissive(reader, material, json);
+    reader->is_lenient = false;
 
     /* Anyone may put anything in `extras`, so only Wayberm's own exports are believed. */
     const char *generator = json_string_value(json_object_get(json_object_get(reader->root, "asset"), "generator"));

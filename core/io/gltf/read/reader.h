@@ -53,6 +53,7 @@ typedef struct wbm_gltf_reader {
     /* What the limits count. */
     size_t unpacked_bytes, node_visits, vertices_read, triangles_read;
     size_t warnings;
+    bool is_lenient; /* A number, string or flag of the wrong kind is a warning, and takes its default. */
     wbm_error *error;
     wbm_status status;
     jmp_buf escape;
