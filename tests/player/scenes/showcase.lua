@@ -5,13 +5,24 @@ local f = wb.field
 
 local checks = wb.material { name = "checks", texture = "checks.png", normal_map = "bumps.png", tile = 2 }
 local glass = wb.material { name = "glass", color = "#80c0ff", opacity = 0.4, roughness = 0.1 }
+local lattice = checks:with {
+  name = "lattice",
+  alpha_mode = "mask",
+  alpha_cutoff = 0.25,
+  wrap = { "mirror", "clamp" },
+  roughness_map = "bumps.png",
+  tile = { 2, 3 },
+}
 local sign = wb.model { name = "sign", file = "sign.obj" }
 
 local plaza = wb.section {
   name = "plaza",
   role = "pavement",
   surfaces = { { material = checks, points = { { 0, 0 }, { 0, 0.15 }, { 4, 0.2 } } } },
-  shapes = { { material = glass, points = { { 3.9, 0.2 }, { 3.9, 2 } } } },
+  shapes = {
+    { material = glass, points = { { 3.9, 0.2 }, { 3.9, 2 } } },
+    { material = lattice, points = { { 3.9, 2 }, { 3.9, 2.5 } } },
+  },
   repeats = {
     { model = sign, every = 15, at = { 1 } },
     { light = { color = "#ffd0a0", at = { 0, 3, 0 } }, every = 30, at = { 2 } },
