@@ -62,7 +62,7 @@ static void a_broken_picture_is_an_error_that_names_it(void **state) {
 static void any_allocation_of_a_png_may_fail(void **state) {
     test_context *test = *state;
     wbm_status status = WBM_ERROR_MEMORY;
-    wbm_texture texture;
+    wbm_texture texture = {0};
     for (long call = 1; status == WBM_ERROR_MEMORY; call++) {
         test->heap.refuse_call = test->heap.calls + call;
         status = wbm_png_write(test->context, "a.png", 1, 2, two_rows, NULL);

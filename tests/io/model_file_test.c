@@ -80,6 +80,9 @@ static void a_missing_material_file_or_picture_is_a_warning(void **state) {
     const loaded got = load_with_map(state, "map_Kd lost.png");
     assert_warned(state, "\"a.obj\": a picture is left out: cannot open \"lost.png\"");
     assert_true(!got.material->texture.id && got.material->color.r == 1 && got.material->color.g == 0);
+    scratch_write("rough.exr", "v/1\1");
+    assert_false(load_with_map(state, "map_Pr rough.exr").material->roughness_map.id);
+    assert_warned(state, "a picture is left out: \"rough.exr\" is not a PNG or JPEG");
 
     scratch_write("b.obj", "mtllib lost.mtl\nusemtl m\n" QUAD);
     assert_vector(vector_area(load_model(state, "b.obj").mesh), 0, 0, 6);

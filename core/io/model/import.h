@@ -99,6 +99,7 @@ typedef struct wbm_model_picture {
     const void *bytes; /* Of a picture inside the model. */
     size_t size;
     bool keeps_alpha;
+    bool is_optional;          /* If it cannot be read, for any reason, it counts as missing. */
     wbm_optional normal_scale; /* Multiplies the slopes of a normal map. */
 } wbm_model_picture;
 

@@ -38,7 +38,7 @@ static wbm_status create_texture(wbm_model_import *import, const wbm_model_pictu
     wbm_error cause = {0};
     wbm_status status = decode_picture(import, picture, &image, &cause);
     if (status == WBM_ERROR_MEMORY) return wbm_fail_memory(error);
-    if (status == WBM_ERROR_FILE) {
+    if (status == WBM_ERROR_FILE || (status != WBM_OK && picture->is_optional)) {
         wbm_model_warn(import, "a picture is left out: %s", cause.message);
         return WBM_OK;
     }
@@ -60,7 +60,8 @@ wbm_status wbm_model_load_texture(wbm_model_import *import, const wbm_model_pict
                                   wbm_model_texture *texture, wbm_error *error) {
     uint64_t key =
         picture->bytes ? wbm_hash_u64(picture->size, (uintptr_t)picture->bytes) : wbm_hash_text(0, picture->name);
-    key = wbm_hash_double(wbm_hash_u64(key, picture->keeps_alpha), wbm_or(picture->normal_scale, 1));
+    key = wbm_hash_double(wbm_hash_u64(key, picture->keeps_alpha + 2u * picture->is_optional),
+                          wbm_or(picture->normal_scale, 1));
     wbm_model_texture *known = wbm_map_get(&import->textures, key);
     if (!known) {
         known = WBM_ARENA_NEW(&import->arena, wbm_model_texture, 1);

@@ -44,6 +44,8 @@ static wbm_status read_texture(const material_reader *reader, enum aiTextureType
     wbm_model_picture picture = {wbm_mtl_read_options(reference.data, &mapping, &bump_scale),
                                  .keeps_alpha = type == aiTextureType_DIFFUSE};
     if (!picture.name[0]) return WBM_OK;
+    /* These often come as EXR or TIFF, and the model is still of use without them. */
+    picture.is_optional = type == aiTextureType_DIFFUSE_ROUGHNESS || type == aiTextureType_METALNESS;
     if (type == aiTextureType_NORMALS) picture.normal_scale = bump_scale;
     const struct aiTexture *embedded = find_embedded(reader->import, picture.name);
     /* A height of 0 marks a texture that is still encoded, which all are in these formats. */
