@@ -11,6 +11,7 @@
 #include "world/query/overlaps.h"
 
 #include "base/assert.h"
+#include "base/hash.h"
 #include "geometry/convex.h"
 #include "geometry/polygon.h"
 #include "geometry/triangle.h"
@@ -22,6 +23,8 @@
 #define MAPPED_CLEARANCE 2.5
 /* Metres: overlaps of two roads that lie this near to each other are one place. */
 #define SAME_PLACE 10.0
+/* A length of road whose chord is this share of it has no loop. */
+#define NEARLY_STRAIGHT 0.99
 /* A piece is tried against so many others, and until it lies on so many. Else a stack of copies of one road would take
  * quadratic time. */
 enum { MOST_NEIGHBOURS = 64, MOST_OVERLAPS = 8 };
@@ -45,14 +48,18 @@ typedef struct search {
     wbm_arena scratch;                                  /* For that piece alone. */
     const wbm_bound_piece *neighbours[MOST_NEIGHBOURS]; /* Of that piece, and before it, the last first. */
     size_t neighbour_count;
+    bool has_clipped; /* That piece lies within the greater clearance of some ground. */
     wbm_overlaps found;
 } search;
 
 static bool is_junction(const wbm_bound_piece *piece) { return !piece->patch->ring_count; }
 
-/* By content. Junctions come first, so that a large one is found by its many neighbours and need not find them. */
+static double size_of(wbm_area area) { return area.x1 - area.x0 + area.z1 - area.z0; }
+
+/* By content. The largest come first, so that a piece is found by its many small neighbours and need not find them. */
 static int compare_pieces(const wbm_bound_piece *a, const wbm_bound_piece *b) {
-    if (is_junction(a) != is_junction(b)) return WBM_COMPARE(is_junction(b), is_junction(a));
+    const double sizes[2] = {size_of(a->located.area), size_of(b->located.area)};
+    if (a == b || sizes[0] != sizes[1]) return WBM_COMPARE(sizes[1], sizes[0]);
     if (a->patch->key != b->patch->key) return WBM_COMPARE(a->patch->key, b->patch->key);
     return WBM_COMPARE(a->binding.road.id, b->binding.road.id);
 }
@@ -273,6 +280,7 @@ static bool add_overlap(search *work, const wbm_bound_piece *const pieces[2]) {
     sheets[1] = pieces[0] == pieces[1] ? sheets[0] : list_triangles(&work->scratch, pieces[1]->mesh, shared);
     wbm_overlap overlap = clip_sheets(sheets, MAPPED_CLEARANCE);
     if (overlap.area == 0) return false;
+    work->has_clipped = true;
     const wbm_aligned_road *roads[2];
     for (int i = 0; i < 2; i++) roads[i] = owner_of(network, pieces[i], wbm_xz_of(overlap.position));
     if (!wbm_roads_are_mapped(roads[0], roads[1])) overlap = clip_sheets(sheets, CLEARANCE);
@@ -317,13 +325,18 @@ static void keep_places(wbm_arena *arena, const wbm_overlap *run, size_t count, 
     }
 }
 
-static wbm_status search_piece(void *user, wbm_error *error) {
+static bool may_cross_itself(const wbm_patch *patch) {
+    if (!patch->ring_count) return true;
+    const wbm_vec3 chord = wbm_sub(patch->rings[patch->ring_count - 1].centre, patch->rings->centre);
+    return wbm_xz_length(wbm_xz_of(chord)) < NEARLY_STRAIGHT * (patch->to - patch->from);
+}
+
+static wbm_status try_neighbours(void *user, wbm_error *error) {
     (void)error;
     search *work = user;
     const wbm_bound_piece *own = work->piece;
-    if (rim_crosses_itself(&work->scratch, own->patch)) add_overlap(work, (const wbm_bound_piece *[]){own, own});
-    work->neighbour_count = 0;
-    wbm_grid_visit(&work->snapshot->pieces, own->located.area, keep_neighbour, work);
+    if (may_cross_itself(own->patch) && rim_crosses_itself(&work->scratch, own->patch))
+        add_overlap(work, (const wbm_bound_piece *[]){own, own});
     for (size_t i = 0, count = 0; i < work->neighbour_count && count < MOST_OVERLAPS; i++) {
         const wbm_bound_piece *other = work->neighbours[i];
         if (!has_separating_axis(own, other) && !has_separating_axis(other, own))
@@ -332,16 +345,27 @@ static wbm_status search_piece(void *user, wbm_error *error) {
     return WBM_OK;
 }
 
+/* A piece remembers among which neighbours it was last clear, so after an edit only those beside it are tried. */
+static void search_piece(search *work, wbm_bound_piece *piece) {
+    work->piece = piece;
+    work->neighbour_count = 0;
+    wbm_grid_visit(&work->snapshot->pieces, piece->located.area, keep_neighbour, work);
+    uint64_t key = 1;
+    for (size_t i = 0; i < work->neighbour_count; i++) key = wbm_hash_u64(key, work->neighbours[i]->piece.serial);
+    if (atomic_load_explicit(&piece->clear_among, memory_order_relaxed) == key) return;
+    work->has_clipped = false;
+    work->scratch = (wbm_arena){.allocator = work->arena->allocator};
+    const wbm_status status = wbm_arena_run_child(work->arena, &work->scratch, try_neighbours, work, NULL);
+    wbm_arena_free(&work->scratch);
+    wbm_arena_require(work->arena, status == WBM_OK);
+    if (!work->has_clipped) atomic_store_explicit(&piece->clear_among, key, memory_order_relaxed);
+}
+
 wbm_overlaps wbm_find_overlaps(wbm_arena *arena, const wbm_snapshot *snapshot) {
     search work = {arena, snapshot};
     wbm_table_cursor cursor = {0};
-    for (const wbm_table_entry *entry; (entry = wbm_table_next(&snapshot->bound, &cursor));) {
-        work.piece = entry->object;
-        work.scratch = (wbm_arena){.allocator = arena->allocator};
-        const wbm_status status = wbm_arena_run_child(arena, &work.scratch, search_piece, &work, NULL);
-        wbm_arena_free(&work.scratch);
-        wbm_arena_require(arena, status == WBM_OK);
-    }
+    for (const wbm_table_entry *entry; (entry = wbm_table_next(&snapshot->bound, &cursor));)
+        search_piece(&work, (wbm_bound_piece *)entry->object);
     const wbm_overlap *found = work.found.items;
     wbm_sort(work.found.items, work.found.count, sizeof *found, compare_overlaps);
     wbm_overlaps places = {0};
