@@ -1,3 +1,6 @@
+/* A uniform grid, filled by a counting sort. A cell is about as large as the mean rectangle, and there are about as
+ * many cells as rectangles, so a search looks at few. A rectangle is entered in every cell that it touches, and a
+ * search gives it from the first cell that the two share, which needs no marks to avoid repeats. */
 #include "geometry/buckets.h"
 
 /* So few are quicker to look through than to sort. */

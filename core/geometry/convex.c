@@ -1,3 +1,4 @@
+/* Sutherland-Hodgman clipping: a convex polygon is cut by one half-plane at a time, which adds at most one corner. */
 #include "geometry/convex.h"
 
 void wbm_convex_keep(wbm_convex *polygon, const double *values) {
@@ -16,11 +17,11 @@ void wbm_convex_clip(wbm_convex *polygon, const wbm_xz *corners, size_t count) {
     for (size_t i = 0; i < count && polygon->count; i++) {
         const wbm_xz side = wbm_xz_sub(corners[i + 1 < count ? i + 1 : 0], corners[i]);
         double values[WBM_MAX_CONVEX] = {0};
-        bool is_cross_section = false;
+        bool is_cut = false;
         for (size_t k = 0; k < polygon->count; k++) {
             values[k] = -wbm_xz_cross(side, wbm_xz_sub(polygon->corners[k], corners[i]));
-            is_cross_section |= values[k] < 0;
+            is_cut |= values[k] < 0;
         }
-        if (is_cross_section) wbm_convex_keep(polygon, values);
+        if (is_cut) wbm_convex_keep(polygon, values);
     }
 }

@@ -1,9 +1,12 @@
-/* Cholesky's method on the normal equations, of which each row is kept from its first entry to the diagonal. */
+/* Weighted linear least squares, by a Cholesky factorisation of the normal equations in skyline form: each row is
+ * kept from its first entry to the diagonal. The factor has no entry outside that envelope, so the work is known
+ * before it starts. A pivot that is not positive shows that the residuals leave an unknown open. */
 #include "geometry/least_squares.h"
 
+#include "base/assert.h"
 #include "base/maths.h"
 
-/* Multiplications. */
+/* Multiplications: about a second. */
 #define MOST_WORK 1e9
 
 typedef struct row {
@@ -16,8 +19,10 @@ static row *make_rows(wbm_arena *arena, const wbm_residuals *residuals, size_t c
     for (size_t i = 0; i < count; i++) rows[i].first = i;
     for (size_t k = 0; k < residuals->count; k++) {
         const wbm_residual *residual = &residuals->items[k];
+        WBM_ASSERT(residual->count <= WBM_MOST_TERMS && residual->weight >= 0);
         size_t first = SIZE_MAX;
         for (size_t i = 0; i < residual->count; i++) {
+            WBM_ASSERT(residual->terms[i].unknown < count);
             if (residual->terms[i].unknown < first) first = residual->terms[i].unknown;
         }
         for (size_t i = 0; i < residual->count; i++) {

@@ -1,4 +1,10 @@
+/* Simple polygons, as the shapes of a cross-section are. They are small, so every side is tried against every
+ * corner. They are triangulated by ear clipping, which always finds an ear in a simple polygon (the two ears
+ * theorem). An ear that is thinner than the finest detail is taken only when there is no better one, since it would
+ * not survive the vertex grid. */
 #include "geometry/polygon.h"
+
+#include "base/assert.h"
 
 /* Metres: sides nearer than this touch. */
 #define TOUCHING 1e-7
@@ -60,7 +66,7 @@ double wbm_polygon_thinnest(const wbm_uh *points, size_t count) {
 }
 
 /* How well corner `at` would do as the next ear: the least of its height and of the other corners' distances from the
- * cut, which keeps corners that lie in a line from ending up in one triangle. Negative if it is no ear.
+ * diagonal, which keeps corners that lie in a line from ending up in one triangle. Negative if it is no ear.
  * It gives up once it falls to `to_beat`. */
 static double ear_margin(const wbm_uh *points, const uint16_t *ring, size_t count, size_t at, double to_beat) {
     const wbm_uh a = points[ring[(at + count - 1) % count]], b = points[ring[at]], c = points[ring[(at + 1) % count]];
@@ -75,6 +81,7 @@ static double ear_margin(const wbm_uh *points, const uint16_t *ring, size_t coun
 }
 
 void wbm_polygon_triangulate(const wbm_uh *points, size_t count, uint16_t (*triangles)[3]) {
+    WBM_ASSERT(count <= WBM_MAX_POLYGON_CORNERS);
     uint16_t ring[WBM_MAX_POLYGON_CORNERS];
     for (size_t i = 0; i < count; i++) ring[i] = (uint16_t)i;
     for (; count >= 3; count--) {

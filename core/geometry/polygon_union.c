@@ -1,18 +1,26 @@
+/* The union of polygons, by snap rounding and winding numbers.
+ *
+ * Each crossing of two sides is rounded to the grid. The unit square about a corner or a rounded crossing is a hot
+ * pixel, and each side is bent through the centres of all the hot pixels that it passes_pixel. The fragments that
+ * result may coincide, but do not cross. They become the constraints of a triangulation, which proves that exactly, and
+ * gives each triangle the number of polygons that it lies in. The outline is the edges between triangles that lie in
+ * some polygon and those that lie in none. */
 #include "geometry/polygon_union.h"
 
+#include "base/assert.h"
 #include "geometry/buckets.h"
 #include "geometry/convex.h"
 
-/* Crossings are worked out in doubles, so one may round to the wrong dot, and then need another round. */
+/* Crossings are worked out in doubles, so one may round to the wrong pixel, and then need another round. */
 #define MOST_ROUNDS 6
 
-typedef struct snapping {
+typedef struct arrangement {
     wbm_arena *arena;
     const wbm_side_of_polygon *sides;
     size_t count;
     WBM_ARRAY(wbm_int_point) points; /* The start of each side, then the crossings. */
-    WBM_ARRAY(wbm_fixed_edge) pieces;
-} snapping;
+    WBM_ARRAY(wbm_fixed_edge) fragments;
+} arrangement;
 
 static wbm_xz xz_of(wbm_int_point point) { return (wbm_xz){point.x, point.z}; }
 static wbm_area area_of(const wbm_side_of_polygon *side) {
@@ -25,7 +33,7 @@ static bool straddles(const wbm_side_of_polygon *line, const wbm_side_of_polygon
     return (from > 0 && to < 0) || (from < 0 && to > 0);
 }
 
-static void add_crossings(snapping *work) {
+static void add_crossings(arrangement *work) {
     wbm_area *areas = wbm_arena_alloc(work->arena, work->count, sizeof *areas);
     for (size_t i = 0; i < work->count; i++) areas[i] = area_of(&work->sides[i]);
     const wbm_buckets buckets = wbm_buckets_make(work->arena, areas, work->count);
@@ -43,28 +51,28 @@ static void add_crossings(snapping *work) {
     }
 }
 
-/* Whether a side runs through the square around a dot, which owns its low corner and no other. */
-static bool passes(const wbm_side_of_polygon *side, wbm_int_point point) {
+/* Whether a side runs through the hot pixel around a point, which owns its low corner and no other. */
+static bool passes_pixel(const wbm_side_of_polygon *side, wbm_int_point point) {
     const int64_t x = side->to.x - side->from.x, z = side->to.z - side->from.z;
     const int64_t aside = 2 * wbm_orient2d(side->from, side->to, point), reach = (x < 0 ? -x : x) + (z < 0 ? -z : z);
     return (aside < reach && -aside < reach) || aside == z - x;
 }
 
-typedef struct stop {
+typedef struct hot_pixel {
     int64_t along;
     uint32_t point;
-} stop;
+} hot_pixel;
 
-static int compare_stops(const void *a, const void *b) {
-    const stop *first = a, *second = b;
+static int compare_pixels(const void *a, const void *b) {
+    const hot_pixel *first = a, *second = b;
     return first->along != second->along ? WBM_COMPARE(first->along, second->along)
                                          : WBM_COMPARE(first->point, second->point);
 }
 
-static void split_sides(snapping *work) {
+static void split_sides(arrangement *work) {
     const wbm_int_point *points = work->points.items;
     wbm_area *areas = wbm_arena_alloc(work->arena, work->points.count, sizeof *areas);
-    stop *stops = wbm_arena_alloc(work->arena, work->points.count, sizeof *stops);
+    hot_pixel *pixels = wbm_arena_alloc(work->arena, work->points.count, sizeof *pixels);
     for (size_t i = 0; i < work->points.count; i++) areas[i] = wbm_area_around(xz_of(points[i]), 0);
     const wbm_buckets buckets = wbm_buckets_make(work->arena, areas, work->points.count);
     for (const wbm_side_of_polygon *side = work->sides; side < work->sides + work->count; side++) {
@@ -74,12 +82,12 @@ static void split_sides(snapping *work) {
             const wbm_int_point point = points[buckets.found[k]];
             const int64_t along = (int64_t)(point.x - side->from.x) * (side->to.x - side->from.x) +
                                   (int64_t)(point.z - side->from.z) * (side->to.z - side->from.z);
-            if (passes(side, point)) stops[count++] = (stop){along, buckets.found[k]};
+            if (passes_pixel(side, point)) pixels[count++] = (hot_pixel){along, buckets.found[k]};
         }
-        wbm_sort(stops, count, sizeof *stops, compare_stops);
+        wbm_sort(pixels, count, sizeof *pixels, compare_pixels);
         for (size_t k = 1; k < count; k++)
-            WBM_APPEND(work->arena, &work->pieces,
-                       (wbm_fixed_edge){stops[k - 1].point, stops[k].point, side->tag, 1, true});
+            WBM_APPEND(work->arena, &work->fragments,
+                       (wbm_fixed_edge){pixels[k - 1].point, pixels[k].point, side->tag, 1, true});
     }
 }
 
@@ -91,11 +99,14 @@ static void trace(const wbm_triangulation *mesh, wbm_union *outline) {
         for (uint32_t edge = first; !is_traced[edge];) {
             is_traced[edge] = true;
             const wbm_half_edge *own = &mesh->edges[edge];
+            WBM_ASSERT(own->is_fixed && own->winding > 0);
             edge = wbm_next_edge(edge);
             const wbm_side_of_polygon side = {mesh->points[own->from], mesh->points[mesh->edges[edge].from], own->tag};
             WBM_APPEND(mesh->arena, &outline->sides, side);
             while (depths[mesh->edges[edge].twin / 3] > 0) edge = wbm_next_edge(mesh->edges[edge].twin);
         }
+        WBM_ASSERT(wbm_int_points_equal(outline->sides.items[outline->sides.count - 1].to,
+                                        mesh->points[mesh->edges[first].from]));
         WBM_APPEND(mesh->arena, &outline->loop_ends, outline->sides.count);
     }
 }
@@ -103,25 +114,26 @@ static void trace(const wbm_triangulation *mesh, wbm_union *outline) {
 bool wbm_union_of(wbm_arena *arena, const wbm_side_of_polygon *sides, size_t count, wbm_union *outline) {
     *outline = (wbm_union){0};
     for (int round = 0; round < MOST_ROUNDS; round++) {
-        snapping work = {arena, sides, count};
+        arrangement work = {arena, sides, count};
         WBM_ARENA_RESERVE(arena, &work.points, count + count / 2);
-        WBM_ARENA_RESERVE(arena, &work.pieces, 2 * count);
+        WBM_ARENA_RESERVE(arena, &work.fragments, 2 * count);
         for (size_t i = 0; i < count; i++) WBM_APPEND(arena, &work.points, sides[i].from);
         add_crossings(&work);
         split_sides(&work);
         wbm_triangulation mesh = wbm_triangulate(arena, work.points.items, work.points.count);
         size_t fixed = 0;
-        while (fixed < work.pieces.count && wbm_triangulation_fix(&mesh, work.pieces.items[fixed])) fixed++;
-        if (fixed == work.pieces.count) {
+        while (fixed < work.fragments.count && wbm_triangulation_fix(&mesh, work.fragments.items[fixed])) fixed++;
+        if (fixed == work.fragments.count) {
             trace(&mesh, outline);
             return true;
         }
-        wbm_side_of_polygon *pieces = wbm_arena_alloc(arena, count = work.pieces.count, sizeof *pieces);
+        wbm_side_of_polygon *fragments = wbm_arena_alloc(arena, count = work.fragments.count, sizeof *fragments);
         for (size_t i = 0; i < count; i++) {
-            const wbm_fixed_edge *piece = &work.pieces.items[i];
-            pieces[i] = (wbm_side_of_polygon){work.points.items[piece->from], work.points.items[piece->to], piece->tag};
+            const wbm_fixed_edge *fragment = &work.fragments.items[i];
+            fragments[i] = (wbm_side_of_polygon){work.points.items[fragment->from], work.points.items[fragment->to],
+                                                 fragment->tag};
         }
-        sides = pieces;
+        sides = fragments;
     }
     return false;
 }

@@ -16,5 +16,5 @@ typedef struct wbm_union {
     WBM_ARRAY(size_t) loop_ends;
 } wbm_union;
 
-/* False if rounding does not settle. */
+/* False if fragments still cross after a few rounds of snapping. */
 bool wbm_union_of(wbm_arena *arena, const wbm_side_of_polygon *sides, size_t count, wbm_union *outline);

@@ -1,3 +1,6 @@
+/* Cubic Hermite splines: each knot has a value and a slope, which fix the cubic up to the next. A monotone slope is
+ * the weighted harmonic mean of the two chords' slopes, as in PCHIP. It is at most three times either, so neither
+ * cubic overshoots. */
 #include "geometry/spline.h"
 
 #include "base/hash.h"

@@ -1,3 +1,5 @@
+/* A watertight test of a line against a triangle, by the signs of three edge functions in the line's own frame. A
+ * line that only grazes the triangle is moved onto its nearest edge. */
 #include "geometry/triangle.h"
 
 #define TOLERANCE_SQUARED (WBM_RIM_TOLERANCE * WBM_RIM_TOLERANCE)

@@ -1,5 +1,13 @@
+/* An incremental Delaunay triangulation, with constraints added by edge flips.
+ *
+ * It starts from one triangle around everything. Each point is located by a walk, splits its triangle in three, and
+ * Lawson's flips restore the Delaunay property. A constraint is made by flipping the edges that cross it, each once
+ * its quadrilateral is convex (Sloan's method). Orientation is exact, and a flip is made only if both new triangles
+ * have area, so the mesh is always valid. The in-circle test only decides how well shaped it is, and is done in
+ * doubles with a margin. */
 #include "geometry/triangulation.h"
 
+#include "base/assert.h"
 #include "base/hash.h"
 
 /* The outer triangle's size: around every point, and small enough for wbm_orient2d. */
@@ -14,6 +22,23 @@ static uint32_t apex_of(const wbm_triangulation *mesh, uint32_t edge) {
 
 static int64_t turn(const wbm_triangulation *mesh, uint32_t a, uint32_t b, uint32_t c) {
     return wbm_orient2d(mesh->points[a], mesh->points[b], mesh->points[c]);
+}
+
+static bool faces_up(const wbm_triangulation *mesh, uint32_t edge) {
+    return turn(mesh, mesh->edges[edge].from, to_of(mesh, edge), apex_of(mesh, edge)) > 0;
+}
+
+/* Whether every triangle has area, and each half edge is its twin turned round. */
+static bool is_valid(const wbm_triangulation *mesh) {
+    for (uint32_t edge = 0; edge < mesh->edge_count; edge++) {
+        const wbm_half_edge *own = &mesh->edges[edge];
+        if (edge % 3 == 0 && !faces_up(mesh, edge)) return false;
+        if (own->twin == WBM_NO_EDGE) continue;
+        const wbm_half_edge *twin = &mesh->edges[own->twin];
+        if (twin->twin != edge || twin->from != to_of(mesh, edge)) return false;
+        if (twin->winding != -own->winding || twin->is_fixed != own->is_fixed) return false;
+    }
+    return true;
 }
 
 /* Moves a half edge to another slot, keeping its twin and its vertex informed. */
@@ -33,6 +58,7 @@ static void join(wbm_triangulation *mesh, uint32_t slot, uint32_t from, uint32_t
 /* Replaces an edge by the other diagonal. Its slot and its twin's then hold the two far sides, seen from its apex. */
 static void flip(wbm_triangulation *mesh, uint32_t edge) {
     const uint32_t twin = mesh->edges[edge].twin, before = wbm_previous_edge(edge), beyond = wbm_previous_edge(twin);
+    WBM_ASSERT(!mesh->edges[edge].is_fixed);
     const wbm_half_edge near_side = mesh->edges[before], far_side = mesh->edges[beyond];
     /* (a, b, p) and (b, a, q) become (q, b, p) and (p, a, q). */
     place(mesh, edge, far_side);
@@ -40,9 +66,11 @@ static void flip(wbm_triangulation *mesh, uint32_t edge) {
     join(mesh, before, near_side.from, beyond, far_side.from);
     mesh->leaving[mesh->edges[wbm_next_edge(edge)].from] = wbm_next_edge(edge);
     mesh->leaving[mesh->edges[wbm_next_edge(twin)].from] = wbm_next_edge(twin);
+    WBM_ASSERT(faces_up(mesh, edge) && faces_up(mesh, twin));
 }
 
-/* Only where rounding leaves no doubt, so that flipping ends. An empty triangle always wants it. */
+/* The in-circle test. It says yes only beyond its rounding error, so that flipping ends. An empty triangle always wants
+ * it. */
 static bool wants_flip(const wbm_triangulation *mesh, uint32_t edge) {
     const wbm_half_edge *own = &mesh->edges[edge];
     if (own->is_fixed || own->twin == WBM_NO_EDGE) return false;
@@ -86,6 +114,7 @@ static uint32_t locate(const wbm_triangulation *mesh, uint32_t start, uint32_t p
         for (; tried < 3 && turn(mesh, mesh->edges[edge].from, to_of(mesh, edge), point) >= 0; tried++)
             edge = wbm_next_edge(edge);
         if (tried == 3) return triangle;
+        WBM_ASSERT(mesh->edges[edge].twin != WBM_NO_EDGE);
         triangle = mesh->edges[edge].twin - mesh->edges[edge].twin % 3;
     }
 }
@@ -129,6 +158,7 @@ wbm_triangulation wbm_triangulate(wbm_arena *arena, const wbm_int_point *points,
             add_point(&mesh, (uint32_t)i, i ? mesh.vertex_of[i - step] : (uint32_t)count);
         }
     }
+    WBM_ASSERT(is_valid(&mesh));
     return mesh;
 }
 
@@ -198,6 +228,7 @@ bool wbm_triangulation_fix(wbm_triangulation *mesh, wbm_fixed_edge edge) {
 }
 
 int32_t *wbm_triangulation_depths(const wbm_triangulation *mesh) {
+    WBM_ASSERT(is_valid(mesh));
     const size_t count = mesh->edge_count / 3;
     int32_t *depths = wbm_arena_alloc(mesh->arena, count, sizeof *depths);
     uint32_t *queue = wbm_arena_alloc(mesh->arena, count, sizeof *queue);

@@ -1,4 +1,10 @@
+/* Turns a road's contacts into claims, by merging intervals. Each contact that counts gives a range of `s`, padded
+ * with the least apron that its node will need. Sorted by their starts, ranges whose padding overlaps become one
+ * claim; on a closed road the last may take in the first, across the seam. So claims are disjoint, with some road
+ * between each two, and each gets half of that as its room. No two nodes then ever alter the same length of road. */
 #include "network/claims.h"
+
+#include "base/assert.h"
 
 /* Metres: the least road that a joint and a junction keep to themselves on either side. A road that another only ends
  * on keeps its heights, and needs little more than a joint. */
@@ -57,7 +63,8 @@ static bool lies_in_a_junction(const wbm_network *network, wbm_contact_side leng
     return false;
 }
 
-static bool counts(const wbm_network *network, const wbm_contact *contact) {
+/* Roads that only lie against each other claim nothing, unless both are in a junction there already. */
+static bool makes_claims(const wbm_network *network, const wbm_contact *contact) {
     return contact->tie_count || contact->kind == WBM_CONTACT_SLIT ||
            (wbm_contact_may_be_taken(contact) && lies_in_a_junction(network, (wbm_contact_side){contact, 0}) &&
             lies_in_a_junction(network, (wbm_contact_side){contact, 1}));
@@ -77,7 +84,7 @@ static void merge(wbm_arena *arena, wbm_claim *into, const wbm_claim *other, dou
     for (size_t i = 0; i < other->contacts.count; i++) WBM_APPEND(arena, &into->contacts, other->contacts.items[i]);
 }
 
-/* Claims that tie are merged whichever comes first. */
+/* Claims that start together are merged, so their order does not matter. */
 static int compare_claims(const void *a, const void *b) {
     return WBM_COMPARE(((const wbm_claim *)a)->padded.from, ((const wbm_claim *)b)->padded.from);
 }
@@ -113,6 +120,7 @@ static void share_room(const wbm_claims *claims, double length, bool closed) {
             before = (own.from - (i > 0 ? list[i - 1].range.to : list[count - 1].range.to - length)) / 2;
         if (i + 1 < count || closed)
             after = ((i + 1 < count ? list[i + 1].range.from : list->range.from + length) - own.to) / 2;
+        WBM_ASSERT(own.from <= own.to && (i == 0 || list[i - 1].padded.to < list[i].padded.from));
         list[i].room[0] = wbm_clamp(before, 0, MOST_ROOM);
         list[i].room[1] = wbm_clamp(after, 0, MOST_ROOM);
     }
@@ -129,7 +137,7 @@ wbm_claims *wbm_claims_of(wbm_update *update, wbm_road_work *road) {
     WBM_ARENA_RESERVE(arena, &claims->list, run.count);
     for (size_t i = 0; i < 2 * run.count; i++) {
         const wbm_contact_side own = {run.entries[i / 2].object, (int)(i % 2)};
-        if (own.contact->roads[own.side] != road->aligned || !counts(update->network, own.contact)) continue;
+        if (own.contact->roads[own.side] != road->aligned || !makes_claims(update->network, own.contact)) continue;
         const wbm_range range = own.contact->ranges[own.side];
         const double apron = least_apron(run, own);
         wbm_claim claim = {.range = range, .padded = {range.from - apron, range.to + apron}, .road = road};
@@ -149,6 +157,10 @@ wbm_claim *wbm_claim_holding(wbm_update *update, wbm_contact_side length) {
     const wbm_range range = length.contact->ranges[length.side];
     const double s = wbm_alignment_wrap(road->alignment, (range.from + range.to) / 2);
     wbm_claim *list = claims->list.items;
+    WBM_ASSERT(claims->list.count > 0);
     wbm_claim *claim = &list[wbm_last_at_or_below(list, claims->list.count, sizeof *list, s)];
-    return wbm_ranges_touch(road->alignment, claim->range, range, 0.001) ? claim : &list[claims->list.count - 1];
+    /* On a closed road the last claim may reach across the seam. */
+    if (!wbm_ranges_touch(road->alignment, claim->range, range, WBM_SAME_S)) claim = &list[claims->list.count - 1];
+    WBM_ASSERT(wbm_ranges_touch(road->alignment, claim->range, range, WBM_SAME_S));
+    return claim;
 }

@@ -17,7 +17,7 @@ typedef struct wbm_claim {
     double room[2];
     wbm_road_work *road;
     WBM_ARRAY(wbm_contact_side) contacts;
-    int round;     /* The last one in which it was gathered into a node, */
+    int round;     /* The last round of the nodes' stage in which it became part of a node, */
     size_t member; /* and as which member. */
 } wbm_claim;
 

@@ -1,4 +1,10 @@
-/* Where the proxies of two roads overlap, where their centrelines cross, and where one ends on the other. */
+/* The narrow phase of finding contacts: two proxies go in, and the parts of their contacts come out.
+ *
+ * Each chord of one is tried against each chord of the other that is near. Their ground, as trapezoids grown by the
+ * margin that a junction's corner needs, is clipped one against the other, and then to where their heights are
+ * close: what remains gives a length of each road. A tie is made where the chords themselves cross, or where a
+ * road's end lies on the other's trapezoid. Roads from a map are tied at the nodes that both name instead, and
+ * nowhere else. */
 #include "geometry/convex.h"
 #include "network/contact.h"
 

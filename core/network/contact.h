@@ -15,6 +15,9 @@
 /* Metres: an end that heads into an edge this near was surely meant to join it. */
 #define WBM_JUST_SHORT 2.0
 
+/* Metres along a road: ranges this near to each other touch, whatever rounding has done to their ends. */
+#define WBM_SAME_S 0.001
+
 typedef enum wbm_contact_kind {
     WBM_CONTACT_GROUND,
     WBM_CONTACT_MISS,  /* They would join but for a height that the terrain has given one. It claims nothing. */

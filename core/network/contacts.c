@@ -1,8 +1,14 @@
-/* The stage that replaces the contacts of each edited road. */
+/* The stage that replaces the contacts of each edited road.
+ *
+ * The grid of proxies is the broad phase, and collision.c the narrow one, which gives many small parts. Those of the
+ * same two roads are sorted, and clustered by single linkage: two parts belong together if their ranges touch on
+ * both roads. Each cluster is a contact. It is made from its two roads alone, in an order of their content, so it is
+ * the same whichever of them was edited. */
+#include "base/assert.h"
 #include "network/contact.h"
 #include "network/update.h"
 
-/* Metres along: touches this near to each other are one contact, and ties one tie. */
+/* Metres along: parts this near to each other are one contact, and ties one tie. */
 #define SAME_CONTACT 1.5
 #define SAME_TIE 1.0
 /* Metres: roads that still overlap this far from where they join are no longer one junction. */
@@ -19,10 +25,10 @@ typedef struct search {
 } search;
 
 /* What a worker found for one road. Counted, so that the update can hold it. */
-typedef struct findings {
+typedef struct search_result {
     wbm_counted counted;
     search work;
-} findings;
+} search_result;
 
 static bool visit_proxy(void *user, void *object) {
     search *work = user;
@@ -58,21 +64,21 @@ static int compare_parts(const void *first, const void *second) {
     return WBM_COMPARE(keys[i][0], keys[i][1]);
 }
 
-/* A contact as it is gathered. */
-typedef struct heap {
+/* A contact as it grows. */
+typedef struct cluster {
     wbm_range ranges[2];
     wbm_contact_kind kind;
     double gap;
     WBM_ARRAY(wbm_tie) ties;
-} heap;
+} cluster;
 
-typedef struct gathering {
+typedef struct cluster_set {
     wbm_arena *arena;
     const wbm_aligned_road *const *roads;
-    WBM_ARRAY(heap) heaps;
-} gathering;
+    WBM_ARRAY(cluster) clusters;
+} cluster_set;
 
-static void keep_tie(wbm_arena *arena, heap *into, wbm_tie tie) {
+static void keep_tie(wbm_arena *arena, cluster *into, wbm_tie tie) {
     for (size_t i = into->ties.count; i-- > 0;) {
         wbm_tie *known = &into->ties.items[i];
         if (fabs(known->s[0] - tie.s[0]) > SAME_TIE || fabs(known->s[1] - tie.s[1]) > SAME_TIE) continue;
@@ -85,7 +91,7 @@ static void keep_tie(wbm_arena *arena, heap *into, wbm_tie tie) {
     WBM_APPEND(arena, &into->ties, tie);
 }
 
-static bool absorb(const gathering *work, heap *into, const heap *other) {
+static bool try_merge(const cluster_set *work, cluster *into, const cluster *other) {
     if (into->kind != other->kind) return false;
     for (int i = 0; i < 2; i++) {
         if (!wbm_ranges_touch(work->roads[i]->alignment, into->ranges[i], other->ranges[i], SAME_CONTACT)) return false;
@@ -106,15 +112,15 @@ static bool absorb(const gathering *work, heap *into, const heap *other) {
     return true;
 }
 
-/* Adds a heap, and merges whatever it then bridges. */
-static void pile(gathering *work, heap added) {
-    for (size_t i = work->heaps.count; i-- > 0;) {
-        if (!absorb(work, &work->heaps.items[i], &added)) continue;
-        added = work->heaps.items[i];
-        work->heaps.items[i] = work->heaps.items[--work->heaps.count];
-        i = work->heaps.count;
+/* Adds a cluster, and merges those that it bridges. */
+static void add_cluster(cluster_set *work, cluster added) {
+    for (size_t i = work->clusters.count; i-- > 0;) {
+        if (!try_merge(work, &work->clusters.items[i], &added)) continue;
+        added = work->clusters.items[i];
+        work->clusters.items[i] = work->clusters.items[--work->clusters.count];
+        i = work->clusters.count;
     }
-    WBM_APPEND(work->arena, &work->heaps, added);
+    WBM_APPEND(work->arena, &work->clusters, added);
 }
 
 static void destroy_contact(void *object) {
@@ -124,7 +130,8 @@ static void destroy_contact(void *object) {
 }
 
 /* False when out of memory. */
-static bool add_contact(search *work, const wbm_aligned_road *const *roads, const heap *source) {
+static bool add_contact(search *work, const wbm_aligned_road *const *roads, const cluster *source) {
+    WBM_ASSERT(wbm_compare_roads(roads[0], roads[1]) <= 0);
     WBM_ARENA_RESERVE(&work->arena, &work->found, 1);
     const wbm_allocator *allocator = work->update->allocator;
     wbm_contact *contact = wbm_alloc(allocator, 1, sizeof *contact + source->ties.count * sizeof(wbm_tie));
@@ -144,26 +151,27 @@ static bool add_contact(search *work, const wbm_aligned_road *const *roads, cons
         if (contact->tie_count)
             range =
                 (wbm_range){wbm_max(range.from, tied.from - LONGEST_FORK), wbm_min(range.to, tied.to + LONGEST_FORK)};
+        WBM_ASSERT(range.from <= range.to);
         contact->ranges[i] = (wbm_range){wbm_path_round(range.from), wbm_path_round(range.to)};
     }
     return true;
 }
 
-static void gather_contacts(search *work) {
+static void cluster_parts(search *work) {
     wbm_contact_part *parts = work->parts.items;
     wbm_sort(parts, work->parts.count, sizeof *parts, compare_parts);
-    gathering piles = {.arena = &work->arena};
+    cluster_set set = {.arena = &work->arena};
     for (size_t i = 0; i < work->parts.count; i++) {
         const wbm_contact_part *part = &parts[i];
-        heap single = {.ranges = {part->ranges[0], part->ranges[1]}, .kind = part->kind, .gap = part->gap};
+        cluster single = {.ranges = {part->ranges[0], part->ranges[1]}, .kind = part->kind, .gap = part->gap};
         if (part->is_tie) WBM_APPEND(&work->arena, &single.ties, part->tie);
-        piles.roads = part->roads;
-        pile(&piles, single);
+        set.roads = part->roads;
+        add_cluster(&set, single);
         if (i + 1 < work->parts.count && part[1].roads[0] == part->roads[0] && part[1].roads[1] == part->roads[1])
             continue;
-        for (size_t k = 0; k < piles.heaps.count; k++)
-            wbm_arena_require(&work->arena, add_contact(work, part->roads, &piles.heaps.items[k]));
-        piles.heaps.count = 0;
+        for (size_t k = 0; k < set.clusters.count; k++)
+            wbm_arena_require(&work->arena, add_contact(work, part->roads, &set.clusters.items[k]));
+        set.clusters.count = 0;
     }
 }
 
@@ -183,29 +191,29 @@ static wbm_status find_contacts(void *user, wbm_error *error) {
         const bool is_first = wbm_compare_roads(road, other) <= 0;
         wbm_collide_named_places(&work->arena, is_first ? road : other, is_first ? other : road, &work->parts);
     }
-    gather_contacts(work);
+    cluster_parts(work);
     return WBM_OK;
 }
 
-static void destroy_findings(void *object) {
-    search *work = &((findings *)object)->work;
+static void destroy_result(void *object) {
+    search *work = &((search_result *)object)->work;
     for (size_t i = 0; i < work->found.count; i++) wbm_drop(work->found.items[i]);
     wbm_arena_free(&work->arena);
     wbm_free(work->arena.allocator, object);
 }
 
-typedef struct searches {
+typedef struct search_batch {
     const wbm_update *update;
     const void **results;
-} searches;
+} search_batch;
 
 static wbm_status search_road(void *user, size_t index, wbm_error *error) {
-    const searches *all = user;
+    const search_batch *all = user;
     const wbm_aligned_road *road = all->update->roads.items[index]->aligned;
     if (!road || wbm_aligned_desc(road)->no_junctions) return WBM_OK;
-    findings *result = WBM_NEW(all->update->allocator, findings);
+    search_result *result = WBM_NEW(all->update->allocator, search_result);
     if (!result) return wbm_fail_memory(error);
-    wbm_counted_init(&result->counted, destroy_findings);
+    wbm_counted_init(&result->counted, destroy_result);
     all->results[index] = result;
     result->work = (search){.update = all->update, .road = road, .arena.allocator = all->update->allocator};
     return wbm_arena_run(&result->work.arena, find_contacts, &result->work, error);
@@ -227,10 +235,10 @@ wbm_status wbm_update_contacts(wbm_update *update, wbm_error *error) {
              (old = wbm_table_find(&update->network->contacts, update->roads.items[i]->id.id)).count;)
             move_contact(update, old.entries[old.count - 1].object, false);
     }
-    searches all = {update, wbm_update_hold(update, count)};
+    search_batch all = {update, wbm_update_hold(update, count)};
     WBM_TRY(wbm_update_in_parallel(update, count, search_road, &all, error));
     for (size_t i = 0; i < count; i++) {
-        const findings *result = all.results[i];
+        const search_result *result = all.results[i];
         for (size_t k = 0; result && k < result->work.found.count; k++)
             move_contact(update, result->work.found.items[k], true);
         wbm_drop(result);

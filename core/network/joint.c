@@ -1,5 +1,8 @@
-/* A joint: two roads whose ends touch are both pulled onto one mitred ring, and one of them takes the other's profile
- * on the way. */
+/* A joint: two roads whose ends touch are both pulled onto one mitred ring, and one of them takes the other's
+ * profile on the way. The ring stands halfway between the ends, on the bisector of their directions, and is
+ * stretched as the mitre of a stroked line is. Both corridors end on that same frame, so they share its vertices to
+ * the bit. Each eases into it over a length that grows with how far its vertices must move; where there is too
+ * little road for that, the node is left to be built as a bend. */
 #include "network/node.h"
 
 /* Metres along over which a joint eases out each metre of gap, of height, and each unit of grade. */

@@ -1,8 +1,13 @@
-/* Lays each stale road's links between its nodes, and paves those that it did not have before. */
+/* The last stage: lays the links of each road whose nodes have changed, and meshes those that are new.
+ *
+ * A road's incidences, sorted by `s`, leave gaps, and each gap is a link, whose ends are as the two nodes have set
+ * them. A link with the same alignment and ends as before keeps its mesh. The others are cut into lengths, which
+ * workers sweep or find in the cache. */
+#include "base/assert.h"
 #include "base/hash.h"
 #include "network/update.h"
 
-/* One length of a new corridor, which a worker paves. */
+/* One length of a new corridor, which a worker meshes. */
 typedef struct task {
     wbm_corridor_mesh *mesh;
     size_t length;
@@ -83,6 +88,7 @@ static wbm_status add_link(link_update *work, wbm_built_road *road, const wbm_bu
     desc.ends[1] =
         after ? after->member->ends[0] : (wbm_corridor_end){.s = alignment->path.length, .beyond.is_free = !closed};
     if (closed && desc.ends[1].s <= desc.ends[0].s) desc.ends[1].s += alignment->path.length;
+    WBM_ASSERT(desc.ends[0].s < desc.ends[1].s && road->links.count <= road->incidences.count);
     wbm_road_link *link = &road->links.items[road->links.count++];
     *link = (wbm_road_link){.range = {desc.ends[0].s, desc.ends[1].s},
                             .nodes = {before ? before->node : NULL, after ? after->node : NULL}};
@@ -93,14 +99,14 @@ static wbm_status add_link(link_update *work, wbm_built_road *road, const wbm_bu
     return WBM_OK;
 }
 
-typedef struct linking {
+typedef struct road_job {
     link_update *work;
     const wbm_road_work *source;
     wbm_built_road *road;
-} linking;
+} road_job;
 
 static wbm_status list_links(void *user, wbm_error *error) {
-    const linking *job = user;
+    const road_job *job = user;
     const wbm_road_work *source = job->source;
     wbm_built_road *road = job->road;
     const size_t count = source->incidences.count;
@@ -109,6 +115,10 @@ static wbm_status list_links(void *user, wbm_error *error) {
         wbm_arena_copy(&road->arena, source->incidences.items, count, sizeof *incidences);
     for (; road->incidences.count < count; road->incidences.count++) wbm_hold(incidences[road->incidences.count].node);
     wbm_sort(incidences, count, sizeof *incidences, compare_incidences);
+    for (size_t i = 0; i < count; i++) {
+        WBM_ASSERT(incidences[i].member->road == road->aligned);
+        WBM_ASSERT(i == 0 || incidences[i - 1].member->range.to < incidences[i].member->range.from);
+    }
 
     const bool wraps = count && wbm_aligned_desc(road->aligned)->closed;
     for (size_t i = wraps; i <= count; i++) {
@@ -126,7 +136,7 @@ static wbm_status lay_links(link_update *work, const wbm_road_work *source, cons
     *made = road;
     road->arena.allocator = work->update->allocator;
     road->aligned = wbm_hold(source->aligned);
-    return wbm_arena_run_child(&work->update->arena, &road->arena, list_links, &(linking){work, source, road}, error);
+    return wbm_arena_run_child(&work->update->arena, &road->arena, list_links, &(road_job){work, source, road}, error);
 }
 
 static wbm_status mesh_length(void *user, size_t index, wbm_error *error) {

@@ -1,3 +1,6 @@
+/* Decides which contacts that fall short of joining are worth a warning, and which road gets it. That is the road
+ * that most plainly meant to join: one that ends there before one that passes, and a loose end before one that has
+ * joined some other road. */
 #include "network/misses.h"
 
 #include "network/contact.h"

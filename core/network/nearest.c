@@ -1,19 +1,22 @@
+/* Finds the nearest point of a centreline, by branch and bound. Among all roads it searches growing squares of the
+ * grid of proxies; along one road it halves the list of its proxies. A chord is within a known error of its
+ * centreline, so only those that may hold the nearest point are refined, by Newton's method on the true curve. */
 #include "network/nearest.h"
 
 #include "base/error.h"
 
 /* Metres: how far the first square reaches, and a step along the centreline that no longer matters. */
 #define FIRST_REACH 16.0
-#define SETTLED 1e-7
+#define CONVERGED 1e-7
 enum { MOST_STEPS = 12 };
 
-typedef struct outward {
+typedef struct outward_search {
     wbm_xz place;
     double reaches[2]; /* Proxies whose areas lie within the first have had their turn. */
     const double *distance;
     bool (*visit)(void *user, const wbm_proxy *proxy);
     void *user;
-} outward;
+} outward_search;
 
 typedef struct search {
     wbm_position position;
@@ -27,7 +30,7 @@ static wbm_xz gap_to(wbm_area area, wbm_xz place) {
 }
 
 static bool offer_proxy(void *user, void *object) {
-    const outward *walk = user;
+    const outward_search *walk = user;
     const wbm_proxy *proxy = object;
     const wbm_xz gap = gap_to(proxy->located.area, walk->place);
     const double reach = wbm_max(gap.x, gap.z);
@@ -38,7 +41,7 @@ static bool offer_proxy(void *user, void *object) {
 bool wbm_visit_proxies_outward(const wbm_network *network, wbm_xz place, const double *distance,
                                bool (*visit)(void *user, const wbm_proxy *proxy), void *user) {
     const wbm_table *grid = &network->proxies;
-    outward walk = {place, {-1, FIRST_REACH}, distance, visit, user};
+    outward_search walk = {place, {-1, FIRST_REACH}, distance, visit, user};
     while (walk.reaches[0] < *distance) {
         /* Once a square has more cells than there are, one walk of the grid serves for all the rest. */
         const double cells = 2 * walk.reaches[1] / WBM_GRID_CELL;
@@ -56,7 +59,7 @@ static wbm_vec3 seen_from(wbm_position position, wbm_vec3 point) {
 }
 
 /* Newton's method on the distance, held within a range that shrinks towards the nearest point. */
-static double settle(const wbm_path *path, wbm_position position, double s, wbm_range range) {
+static double refine(const wbm_path *path, wbm_position position, double s, wbm_range range) {
     for (int step = 0; step < MOST_STEPS; step++) {
         const wbm_path_point point = wbm_path_at(path, s);
         const wbm_vec3 away = seen_from(position, point.position);
@@ -66,7 +69,7 @@ static double settle(const wbm_path *path, wbm_position position, double s, wbm_
         *(ahead > 0 ? &range.to : &range.from) = s;
         const double move = -ahead * sqrt(1 + point.grade * point.grade) / wbm_max(stiffness, 0.01);
         const double next = wbm_clamp(s + move, range.from, range.to);
-        if (fabs(next - s) < SETTLED) return next;
+        if (fabs(next - s) < CONVERGED) return next;
         s = step > 1 && next != s + move ? (range.from + range.to) / 2 : next;
     }
     return s;
@@ -89,7 +92,7 @@ static bool search_proxy(void *user, const wbm_proxy *proxy) {
         nearest = wbm_min(nearest, chord_distance(&proxy->points[i], found->position, &s) + 2 * WBM_PROXY_ERROR);
     for (const wbm_proxy_point *from = proxy->points; from + 1 < proxy->points + proxy->count; from++) {
         if (chord_distance(from, found->position, &s) > nearest + 2 * WBM_PROXY_ERROR) continue;
-        s = settle(path, found->position, s, (wbm_range){from->s, from[1].s});
+        s = refine(path, found->position, s, (wbm_range){from->s, from[1].s});
         const double distance = wbm_distance_from(found->position, wbm_path_at(path, s).position);
         const int order = found->road ? wbm_compare_roads(proxy->road, found->road) : -1;
         if (distance < found->distance || (distance == found->distance && (order < 0 || (order == 0 && s < found->s))))

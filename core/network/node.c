@@ -1,8 +1,10 @@
-/* Makes a node of the claims that share contacts, and decides what kind it is. */
+/* Makes a node of the claims that share contacts, and decides what kind it is. Its members and ties are sorted by
+ * content, so it is the same in whatever order its roads came. It is a joint if two ends can simply be mitred; a
+ * junction if its ties leave a choice of ways; and otherwise a bend. */
 #include "base/assert.h"
 #include "base/error.h"
 #include "base/hash.h"
-#include "network/gathering.h"
+#include "network/node_build.h"
 
 /* Metres: a road that goes on for less than this past where another joins it only overshoots. */
 #define OVERSHOOT 12.0
@@ -39,6 +41,8 @@ static void add_ties(wbm_update *update, wbm_road_node *node, const wbm_claim *o
             tie.members[i] = claims[i]->member;
             tie.s[i] = wbm_on_lap_of(contact->roads[i]->alignment, claims[i]->range, tie.s[i]);
         }
+        WBM_ASSERT(node->members.items[tie.members[0]].road == contact->roads[0]);
+        WBM_ASSERT(node->members.items[tie.members[1]].road == contact->roads[1]);
         WBM_APPEND(&node->arena, &node->ties, tie);
     }
 }
@@ -58,16 +62,16 @@ static wbm_vec3 middle_of(const wbm_road_node *node) {
     return best;
 }
 
-typedef struct gathering {
+typedef struct member_job {
     wbm_update *update;
     wbm_road_node *node;
     wbm_claim **claims;
     size_t count;
-} gathering;
+} member_job;
 
 static wbm_status list_members(void *user, wbm_error *error) {
     (void)error;
-    const gathering *work = user;
+    const member_job *work = user;
     wbm_road_node *node = work->node;
     node->members.items = WBM_ARENA_NEW(&node->arena, wbm_member, work->count);
     for (size_t i = 0; i < work->count; i++) {
@@ -89,7 +93,7 @@ static wbm_status list_members(void *user, wbm_error *error) {
     return WBM_OK;
 }
 
-wbm_road_node *wbm_node_gather(wbm_update *update, wbm_claim **claims, size_t count) {
+wbm_road_node *wbm_node_create(wbm_update *update, wbm_claim **claims, size_t count) {
     WBM_ASSERT(count > 0);
     const void **held = wbm_update_hold(update, 1);
     wbm_road_node *node = WBM_NEW(update->allocator, wbm_road_node);
@@ -99,7 +103,7 @@ wbm_road_node *wbm_node_gather(wbm_update *update, wbm_claim **claims, size_t co
     node->arena.allocator = update->allocator;
     node->problems.arena = &node->arena;
     wbm_sort((void *)claims, count, sizeof *claims, compare_claims);
-    gathering work = {update, node, claims, count};
+    member_job work = {update, node, claims, count};
     wbm_arena_require(&update->arena,
                       wbm_arena_run_child(&update->arena, &node->arena, list_members, &work, NULL) == WBM_OK);
     wbm_sort(node->ties.items, node->ties.count, sizeof(wbm_tie), compare_ties);

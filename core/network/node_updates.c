@@ -1,10 +1,18 @@
-/* The stage that gathers and builds the nodes around each dirty range, and hands out junctions' settings. */
-#include "network/gathering.h"
+/* The stage that rebuilds the nodes around each dirty range, and applies the settings of junctions.
+ *
+ * Claims are the vertices of a graph whose edges are contacts, and a node is a connected component of it. The old
+ * nodes that touch a dirty range are stale. From each claim there a breadth-first search finds its component, which
+ * becomes a fresh node, and makes stale any other old node that it reaches. The fresh ones are built on workers. One
+ * that has the key of a stale one changes nothing.
+ *
+ * A setting goes to the nearest junction, which is known only then. So a second round rebuilds those whose style has
+ * changed. */
+#include "network/node_build.h"
 #include "registry/context.h"
 
 #define DEFAULT_RADIUS 6.0
 /* Metres: covers the aprons within which one contact makes another count. */
-#define DISTURBED_REACH 10.0
+#define DIRTY_REACH 10.0
 
 static const wbm_junction_style default_style = {.radius = DEFAULT_RADIUS};
 
@@ -14,21 +22,21 @@ typedef struct setting {
     wbm_junction_style style;
 } setting;
 
-typedef struct regathering {
+typedef struct node_update {
     wbm_update *update;
     int round;
-    WBM_ARRAY(const wbm_road_node *) doubted; /* Old nodes that may be gone, many times over. */
-    WBM_ARRAY(wbm_road_node *) gathered;
+    WBM_ARRAY(const wbm_road_node *) stale; /* Old nodes that may be gone, many times over. */
+    WBM_ARRAY(wbm_road_node *) fresh;
     WBM_ARRAY(wbm_claim *) claims;
     WBM_ARRAY(setting) settings; /* By id, in the second round. */
-} regathering;
+} node_update;
 
 static int compare_settings(const void *a, const void *b) {
     const setting *first = a, *second = b;
     return first->id != second->id ? WBM_COMPARE(first->id, second->id) : WBM_COMPARE(first->order, second->order);
 }
 
-static const setting *setting_for(const regathering *work, uint64_t id) {
+static const setting *setting_for(const node_update *work, uint64_t id) {
     size_t low = 0;
     for (size_t high = work->settings.count; low < high;) {
         const size_t middle = (low + high) / 2;
@@ -42,7 +50,7 @@ static const setting *setting_for(const regathering *work, uint64_t id) {
 }
 
 /* In the first round, a node keeps the style that it had. */
-static wbm_junction_style style_for(const regathering *work, uint64_t id) {
+static wbm_junction_style style_for(const node_update *work, uint64_t id) {
     const setting *asked = setting_for(work, id);
     const wbm_road_node *old = work->round == 1 ? wbm_table_get(&work->update->network->nodes, id) : NULL;
     return asked ? asked->style : old ? old->style : default_style;
@@ -52,40 +60,40 @@ static bool is_same_style(wbm_junction_style a, wbm_junction_style b) {
     return a.radius == b.radius && a.crossings == b.crossings;
 }
 
-static void doubt_incidences(regathering *work, const wbm_road_work *road, wbm_range range) {
+static void mark_stale(node_update *work, const wbm_road_work *road, wbm_range range) {
     for (size_t i = 0; i < road->incidences.count; i++) {
         const wbm_member *member = road->incidences.items[i].member;
-        if (wbm_ranges_touch(member->road->alignment, member->claim, range, 0.001))
-            WBM_APPEND(&work->update->arena, &work->doubted, road->incidences.items[i].node);
+        if (wbm_ranges_touch(member->road->alignment, member->claim, range, WBM_SAME_S))
+            WBM_APPEND(&work->update->arena, &work->stale, road->incidences.items[i].node);
     }
 }
 
-static void enlist(regathering *work, wbm_claim *claim) {
+static void enqueue(node_update *work, wbm_claim *claim) {
     if (claim->round == work->round) return;
     claim->round = work->round;
     WBM_APPEND(&work->update->arena, &work->claims, claim);
-    doubt_incidences(work, claim->road, claim->range);
+    mark_stale(work, claim->road, claim->range);
 }
 
-/* Gathers all claims that contacts link to this one. */
-static void gather_from(regathering *work, wbm_claim *seed) {
+/* Makes a node of all the claims that contacts connect with this one. */
+static void add_component(node_update *work, wbm_claim *seed) {
     work->claims.count = 0;
-    enlist(work, seed);
+    enqueue(work, seed);
     if (!work->claims.count) return;
     for (size_t i = 0; i < work->claims.count; i++) {
         const wbm_claim *claim = work->claims.items[i];
         for (size_t k = 0; k < claim->contacts.count; k++) {
             const wbm_contact_side own = claim->contacts.items[k];
-            enlist(work, wbm_claim_holding(work->update, (wbm_contact_side){own.contact, !own.side}));
+            enqueue(work, wbm_claim_holding(work->update, (wbm_contact_side){own.contact, !own.side}));
         }
     }
-    wbm_road_node *node = wbm_node_gather(work->update, work->claims.items, work->claims.count);
+    wbm_road_node *node = wbm_node_create(work->update, work->claims.items, work->claims.count);
     node->style = style_for(work, node->id);
-    WBM_APPEND(&work->update->arena, &work->gathered, node);
+    WBM_APPEND(&work->update->arena, &work->fresh, node);
 }
 
-/* Gathers the claims in a range, and with `and_neighbours` the next on either side, whose room may have changed. */
-static void gather_around(regathering *work, wbm_dirty_range place, bool and_neighbours) {
+/* Of the claims in a range, and with `and_neighbours` of the next on either side, whose room may have changed. */
+static void add_components_near(node_update *work, wbm_dirty_range place, bool and_neighbours) {
     wbm_road_work *road = wbm_update_road(work->update, place.road);
     const wbm_claims *claims = wbm_claims_of(work->update, road);
     const size_t count = claims->list.count;
@@ -98,13 +106,13 @@ static void gather_around(regathering *work, wbm_dirty_range place, bool and_nei
         const size_t i = (first + 2 * count - 2 + step) % count;
         wbm_range reach = list[i].range;
         if (and_neighbours) reach = (wbm_range){reach.from - 2 * list[i].room[0], reach.to + 2 * list[i].room[1]};
-        const bool is_near = wbm_ranges_touch(alignment, reach, place.range, 0.001);
+        const bool is_near = wbm_ranges_touch(alignment, reach, place.range, WBM_SAME_S);
         clear = is_near ? 0 : clear + 1;
-        if (is_near) gather_from(work, &list[i]);
+        if (is_near) add_component(work, &list[i]);
     }
 }
 
-/* A contact with no tie counts or not by those that it lies against, and so disturbs its other road too. */
+/* A contact with no tie counts or not by those that it lies against, and so dirties its other road too. */
 static void spread_dirty_ranges(wbm_update *update) {
     for (size_t i = 0, count = update->dirty_ranges.count; i < count; i++) {
         const wbm_dirty_range place = update->dirty_ranges.items[i];
@@ -115,7 +123,7 @@ static void spread_dirty_ranges(wbm_update *update) {
             const wbm_contact *contact = run.entries[k / 2].object;
             const wbm_aligned_road *road = contact->roads[k % 2];
             if (!wbm_contact_may_be_taken(contact) || road->id.id != place.road.id) continue;
-            if (!wbm_ranges_touch(road->alignment, contact->ranges[k % 2], place.range, DISTURBED_REACH)) continue;
+            if (!wbm_ranges_touch(road->alignment, contact->ranges[k % 2], place.range, DIRTY_REACH)) continue;
             for (int side = 0; side < 2; side++) {
                 WBM_APPEND(&update->arena, &update->dirty_ranges,
                            (wbm_dirty_range){contact->roads[side]->id, contact->ranges[side]});
@@ -128,32 +136,33 @@ static int compare_ids(const void *a, const void *b) {
     return WBM_COMPARE((*(const wbm_road_node *const *)a)->id, (*(const wbm_road_node *const *)b)->id);
 }
 
-static void gather_disturbed(regathering *work) {
+static void find_components(node_update *work) {
     wbm_update *update = work->update;
     for (size_t i = 0; i < update->dirty_ranges.count; i++) {
         const wbm_dirty_range place = update->dirty_ranges.items[i];
-        doubt_incidences(work, wbm_update_road(update, place.road), place.range);
+        mark_stale(work, wbm_update_road(update, place.road), place.range);
     }
     /* What is left of a node that has lost a contact may lie far from that. */
-    wbm_sort((void *)work->doubted.items, work->doubted.count, sizeof(void *), compare_ids);
-    for (size_t i = 0, count = work->doubted.count; i < count; i++) {
-        const wbm_road_node *old = work->doubted.items[i];
-        if (i > 0 && old == work->doubted.items[i - 1]) continue;
+    wbm_sort((void *)work->stale.items, work->stale.count, sizeof(void *), compare_ids);
+    for (size_t i = 0, count = work->stale.count; i < count; i++) {
+        const wbm_road_node *old = work->stale.items[i];
+        if (i > 0 && old == work->stale.items[i - 1]) continue;
         for (size_t k = 0; k < old->members.count; k++)
-            gather_around(work, (wbm_dirty_range){old->members.items[k].road->id, old->members.items[k].claim}, false);
+            add_components_near(work, (wbm_dirty_range){old->members.items[k].road->id, old->members.items[k].claim},
+                                false);
     }
     for (size_t i = 0; i < update->dirty_ranges.count; i++)
-        gather_around(work, update->dirty_ranges.items[i], work->round == 1);
+        add_components_near(work, update->dirty_ranges.items[i], work->round == 1);
     update->dirty_ranges.count = 0;
 }
 
 static wbm_status build_one(void *user, size_t index, wbm_error *error) {
-    const regathering *work = user;
+    const node_update *work = user;
     wbm_update *update = work->update;
     const wbm_node_environment world = {update->edit->context, update->edit->settings, update->network->paint,
                                         update->edit->build_junction};
     bool was_built = false;
-    WBM_TRY(wbm_node_build(work->gathered.items[index], &world, &was_built, error));
+    WBM_TRY(wbm_node_build(work->fresh.items[index], &world, &was_built, error));
     atomic_fetch_add_explicit(&update->built, was_built, memory_order_relaxed);
     return WBM_OK;
 }
@@ -185,35 +194,35 @@ static wbm_status move_node(wbm_update *update, const wbm_road_node *node, bool 
     return node->binding.patch ? update->edit->tell(update->edit->user, &node->binding, adds ? 1 : -1, error) : WBM_OK;
 }
 
-/* Swaps the doubted nodes for the gathered ones, except where they have come out the same. */
-static wbm_status replace_nodes(regathering *work, wbm_error *error) {
-    wbm_road_node **gathered = work->gathered.items;
-    const wbm_road_node **doubted = work->doubted.items;
-    wbm_sort((void *)gathered, work->gathered.count, sizeof *gathered, compare_ids);
-    wbm_sort((void *)doubted, work->doubted.count, sizeof *doubted, compare_ids);
-    for (size_t i = 0, k = 0; i < work->doubted.count; i++) {
-        if (i > 0 && doubted[i] == doubted[i - 1]) continue;
-        while (k < work->gathered.count && gathered[k]->id < doubted[i]->id) k++;
-        if (k < work->gathered.count && gathered[k]->key == doubted[i]->key) continue;
-        WBM_TRY(move_node(work->update, doubted[i], false, error));
+/* Swaps the stale nodes for the fresh ones, except where they have come out the same. */
+static wbm_status replace_nodes(node_update *work, wbm_error *error) {
+    wbm_road_node **fresh = work->fresh.items;
+    const wbm_road_node **stale = work->stale.items;
+    wbm_sort((void *)fresh, work->fresh.count, sizeof *fresh, compare_ids);
+    wbm_sort((void *)stale, work->stale.count, sizeof *stale, compare_ids);
+    for (size_t i = 0, k = 0; i < work->stale.count; i++) {
+        if (i > 0 && stale[i] == stale[i - 1]) continue;
+        while (k < work->fresh.count && fresh[k]->id < stale[i]->id) k++;
+        if (k < work->fresh.count && fresh[k]->key == stale[i]->key) continue;
+        WBM_TRY(move_node(work->update, stale[i], false, error));
     }
-    for (size_t k = 0; k < work->gathered.count; k++) {
-        if (!wbm_table_get(&work->update->network->nodes, gathered[k]->id))
-            WBM_TRY(move_node(work->update, gathered[k], true, error));
+    for (size_t k = 0; k < work->fresh.count; k++) {
+        if (!wbm_table_get(&work->update->network->nodes, fresh[k]->id))
+            WBM_TRY(move_node(work->update, fresh[k], true, error));
     }
     return WBM_OK;
 }
 
-static wbm_status run_round(regathering *work, wbm_error *error) {
+static wbm_status run_round(node_update *work, wbm_error *error) {
     wbm_update *update = work->update;
     work->round++;
-    work->doubted.count = work->gathered.count = 0;
-    gather_disturbed(work);
-    for (size_t i = 0; i < work->gathered.count && !update->network->paint; i++) {
-        if (wbm_node_needs_paint(work->gathered.items[i]))
+    work->stale.count = work->fresh.count = 0;
+    find_components(work);
+    for (size_t i = 0; i < work->fresh.count && !update->network->paint; i++) {
+        if (wbm_node_needs_paint(work->fresh.items[i]))
             WBM_TRY(update->edit->create_paint(update->edit->context->registry, &update->network->paint, error));
     }
-    WBM_TRY(wbm_update_in_parallel(update, work->gathered.count, build_one, work, error));
+    WBM_TRY(wbm_update_in_parallel(update, work->fresh.count, build_one, work, error));
     return replace_nodes(work, error);
 }
 
@@ -244,15 +253,15 @@ static const wbm_road_node *junction_nearest(const wbm_network *network, wbm_pos
     }
 }
 
-static void restyle(regathering *work, const wbm_road_node *node) {
+static void restyle(node_update *work, const wbm_road_node *node) {
     const setting *asked = setting_for(work, node->id);
     if (is_same_style(node->style, asked ? asked->style : default_style)) return;
     const wbm_member *member = node->members.items;
     WBM_APPEND(&work->update->arena, &work->update->dirty_ranges, (wbm_dirty_range){member->road->id, member->claim});
 }
 
-/* Which junction is nearest is known only once they are all gathered. */
-static void hand_out_styles(regathering *work) {
+/* Which junction is nearest is known only once they are all built. */
+static void assign_styles(node_update *work) {
     const wbm_network_edit *edit = work->update->edit;
     const wbm_network *network = work->update->network;
     for (size_t i = 0; network->junction_count && i < edit->style_count; i++) {
@@ -270,10 +279,10 @@ static void hand_out_styles(regathering *work) {
 }
 
 wbm_status wbm_update_nodes(wbm_update *update, wbm_error *error) {
-    regathering work = {.update = update};
+    node_update work = {.update = update};
     spread_dirty_ranges(update);
     WBM_TRY(run_round(&work, error));
-    hand_out_styles(&work);
+    assign_styles(&work);
     WBM_TRY(run_round(&work, error));
     if (update->network->nodes.count) return WBM_OK;
     wbm_drop(update->network->paint);

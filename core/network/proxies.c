@@ -1,3 +1,6 @@
+/* Lays a road's proxies: polylines of about 64 m, whose points also carry the ground's edges and tilt. A chord of
+ * length l strays from an arc of curvature k by k l^2 / 8, so the greatest curvature over a length gives the chords
+ * that keep within WBM_PROXY_ERROR. A length that would need many is halved first. */
 #include "network/proxies.h"
 
 #include "registry/context.h"
@@ -12,15 +15,15 @@
 /* The most that one chord may turn, in radians, so that its edges stay near the road's. */
 #define CHORD_TURN 0.2
 
-typedef struct tracking {
+typedef struct proxy_builder {
     wbm_aligned_road *road;
     wbm_arena *scratch;
     WBM_ARRAY(wbm_proxy_point) points;
     const wbm_zone *zone;
     double verge; /* Of that zone. */
-} tracking;
+} proxy_builder;
 
-static void add_point(tracking *work, double s) {
+static void add_point(proxy_builder *work, double s) {
     const wbm_alignment *alignment = work->road->alignment;
     const wbm_zone *zone = wbm_zone_at(&alignment->zones, s);
     if (zone != work->zone) work->verge = wbm_widest_verge(zone->morph);
@@ -43,7 +46,7 @@ static void add_point(tracking *work, double s) {
 }
 
 /* Adds the points after `from`, up to `to`. */
-static void add_points(tracking *work, double from, double to) {
+static void add_points(proxy_builder *work, double from, double to) {
     const wbm_alignment *alignment = work->road->alignment;
     const wbm_path_extremes most = wbm_path_extremes_between(&alignment->path, from, to);
     const double length = to - from, turning = wbm_max(most.curvature[0], most.curvature[1]);
@@ -75,7 +78,7 @@ wbm_range wbm_proxy_heights(const wbm_proxy_point *points, size_t count) {
 static void destroy_proxy(void *object) { wbm_free(((wbm_proxy *)object)->allocator, object); }
 
 /* False when out of memory. */
-static bool add_proxy(tracking *work) {
+static bool add_proxy(proxy_builder *work) {
     wbm_aligned_road *road = work->road;
     const size_t count = work->points.count;
     wbm_proxy *proxy = wbm_alloc(road->arena.allocator, 1, sizeof *proxy + count * sizeof *proxy->points);
@@ -108,7 +111,7 @@ static int compare_places(const void *a, const void *b) {
 
 static wbm_status lay_proxies(void *user, wbm_error *error) {
     (void)error;
-    tracking *work = user;
+    proxy_builder *work = user;
     wbm_aligned_road *road = work->road;
     work->scratch = wbm_arena_scratch(&road->arena);
     const double length = wbm_aligned_length(road);
@@ -148,7 +151,7 @@ wbm_status wbm_aligned_road_create(wbm_context *context, wbm_road id, const wbm_
     made->id = id;
     made->serial = wbm_context_serial(context);
     made->alignment = wbm_hold(alignment);
-    tracking work = {.road = made};
+    proxy_builder work = {.road = made};
     const wbm_status status = wbm_arena_run(&made->arena, lay_proxies, &work, error);
     if (status == WBM_OK) {
         *road = made;

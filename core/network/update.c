@@ -1,3 +1,4 @@
+/* Runs the stages of an update in order, and has the first: the proxies of the edited roads. */
 #include "network/update.h"
 
 #include "base/hash.h"
@@ -70,13 +71,13 @@ uint64_t wbm_patch_binding_id(const wbm_patch_binding *binding) {
     return wbm_hash_text(id, binding->name);
 }
 
-typedef struct laying {
+typedef struct proxy_job {
     const wbm_network_edit *edit;
     const void **aligned;
-} laying;
+} proxy_job;
 
 static wbm_status lay_road(void *user, size_t index, wbm_error *error) {
-    const laying *work = user;
+    const proxy_job *work = user;
     const wbm_road_change *change = &work->edit->changes[index];
     const wbm_aligned_road *aligned = NULL;
     if (change->alignment)
@@ -98,7 +99,7 @@ static void move_proxies(wbm_update *update, const wbm_aligned_road *road, bool 
 
 static wbm_status update_proxies(wbm_update *update, wbm_error *error) {
     const wbm_network_edit *edit = update->edit;
-    laying work = {edit, wbm_update_hold(update, edit->change_count)};
+    proxy_job work = {edit, wbm_update_hold(update, edit->change_count)};
     WBM_TRY(wbm_update_in_parallel(update, edit->change_count, lay_road, &work, error));
     for (size_t i = 0; i < edit->change_count; i++) {
         wbm_road_work *road = wbm_update_road(update, edit->changes[i].road);

@@ -1,6 +1,8 @@
-/* Fits a junction's ribbons to one another in height. The major road keeps its line; the others are lifted and banked
- * onto its ground, and ease back to their own lines along their arms. One other is laid on it exactly, and several are
- * settled together. */
+/* Fits a junction's ribbons to one another in height. They are ranked, and the major road keeps its line. The others
+ * are lifted and banked onto its ground, and ease back to their own lines along their arms, in vertical curves.
+ *
+ * One other road is draped on it exactly: at each slice that lies on the major road, the gaps at its two edges give
+ * a lift and a bank. Several would pass their errors on to the last, so height_solver.c fits those all at once. */
 #include "network/heights/grading.h"
 
 /* Metres: a lift, or the rise of an edge by a bank, is eased out in vertical curves of this radius. */
@@ -27,7 +29,7 @@ static double width_of(const wbm_ribbon *ribbon) {
 }
 
 /* Rings come first, then roads that pass through, then the wider. */
-static double standing_of(const wbm_ribbon *ribbon) {
+static double priority_of(const wbm_ribbon *ribbon) {
     const bool has_end = !ribbon->member->has_arm[0] || !ribbon->member->has_arm[1];
     return 4e4 * ribbon->alignment->spec->desc.closed + 2e4 * ribbon->goes_through + 1e4 * !has_end +
            round(2 * width_of(ribbon));
@@ -172,19 +174,19 @@ void wbm_plan_report_grades(const wbm_node_plan *plan) {
     for (size_t i = 0; i < plan->ribbon_count; i++) report_grade(plan, &plan->ribbons[i]);
 }
 
-/* The next to be fitted is one that is tied to those before it, and of those the one that stands highest. */
+/* The next to be fitted is one that is tied to those before it, and of those the one with the highest priority. */
 static void put_in_order(wbm_node_plan *plan) {
     const size_t count = plan->ribbon_count;
     plan->ranked = WBM_ARENA_NEW(plan->arena, wbm_ribbon *, count);
-    double *standings = wbm_arena_alloc(plan->arena, count, sizeof *standings);
+    double *priorities = wbm_arena_alloc(plan->arena, count, sizeof *priorities);
     bool *is_reached = WBM_ARENA_NEW(plan->arena, bool, count), *is_taken = WBM_ARENA_NEW(plan->arena, bool, count);
-    for (size_t i = 0; i < count; i++) standings[i] = standing_of(&plan->ribbons[i]);
+    for (size_t i = 0; i < count; i++) priorities[i] = priority_of(&plan->ribbons[i]);
     for (size_t k = 0; k < count; k++) {
         size_t next = SIZE_MAX;
         for (size_t i = 0; i < count; i++) {
             if (is_taken[i]) continue;
             if (next == SIZE_MAX ||
-                (is_reached[i] != is_reached[next] ? is_reached[i] : standings[i] > standings[next]))
+                (is_reached[i] != is_reached[next] ? is_reached[i] : priorities[i] > priorities[next]))
                 next = i;
         }
         const wbm_ribbon *ribbon = plan->ranked[k] = &plan->ribbons[next];
@@ -219,7 +221,7 @@ static bool is_mapped(const wbm_node_plan *plan) {
 
 bool wbm_plan_grade(wbm_node_plan *plan) {
     put_in_order(plan);
-    /* On a map no road's line was chosen by anyone, and the major is often a piece a few metres long. */
+    /* On a map no road's line was chosen by anyone, and the major road is often a piece a few metres long. */
     if (is_mapped(plan) && solve(plan, NULL)) return true;
     wbm_ribbon *major = plan->ranked[0];
     apply_fits(plan->arena, major, meet_halfway(plan, major));

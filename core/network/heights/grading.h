@@ -21,7 +21,8 @@ typedef WBM_ARRAY(wbm_fit) wbm_fits;
  * their ranks, and lie on their own lines but for `held`, which gets no fits. With none held, the bumps of
  * those lines are smoothed too. */
 const wbm_fits *wbm_solve_heights(const wbm_node_plan *plan, const wbm_ribbon *held);
-/* The same, unless a living node has settled alike. The junction's node holds the result. */
+/* The same, but taken from a living node that had the same inputs, if there is one. The junction's node holds the
+ * result. */
 const wbm_fits *wbm_solve_heights_cached(const wbm_node_plan *plan, const wbm_ribbon *held);
 
 /* Metres: ground that lies further above or below a ribbon is another storey. */

@@ -1,5 +1,5 @@
-/* Remembers how junctions have settled, for as long as their nodes live. A junction's patch can only be looked up
- * once its heights are known, so a reload would else settle anew all those that it has not touched. */
+/* Remembers the solved heights of junctions, for as long as their nodes live. A junction's patch can only be looked
+ * up once its heights are known, so without this a reload would solve again all those that it has not touched. */
 #include "base/hash.h"
 #include "base/weak.h"
 #include "network/heights/grading.h"

@@ -1,5 +1,11 @@
-/* Settles all the ribbons of a junction at once, like stiff strips that are riveted where they touch and clamped out
- * along their arms. Fitted in turn, the last strip of a loop would have to take up all that the others are out by. */
+/* Fits all the ribbons of a junction at once, by linear least squares. Fitted in turn, the last ribbon of a loop
+ * would have to take up all that the others are out by.
+ *
+ * Each ribbon is an elastic beam of finite elements, clamped far out along its arms. The unknowns at each knot are a
+ * lift, its slope and a tilt. One kind of residual is the beam's energy of bending and twisting. The other couples
+ * two ribbons where they lie on or beside each other, as a spring would, on the differences of their heights and
+ * slopes. A small weight on every lift and tilt makes the solution unique. Knots are numbered along the junction,
+ * which keeps the band of the equations narrow. */
 #include "geometry/least_squares.h"
 #include "network/heights/grading.h"
 
@@ -15,9 +21,9 @@
 #define LIFT_WEIGHT 3e-6
 /* The share of its weight that a coupling keeps where a higher-ranking ribbon hides the edge that it is on. */
 #define HIDDEN_SHARE 0.1
-/* Metres apart at which two ribbons hold each other with a quarter of the weight, and not at all. */
-#define LOOSE_HOLD 1.5
-#define FURTHEST_HOLD 6.0
+/* Metres apart at which two ribbons are coupled with a quarter of the weight, and not at all. */
+#define LOOSE_COUPLING 1.5
+#define FURTHEST_COUPLING 6.0
 #define END_COUPLINGS 3
 
 enum { LIFT, SLOPE, TILT, UNKNOWNS_PER_KNOT };
@@ -31,19 +37,19 @@ typedef struct knot {
 
 typedef WBM_ARRAY(knot) knots;
 
-typedef struct settling {
+typedef struct solver {
     const wbm_node_plan *plan;
     knots *knots;           /* Of each ribbon, evenly from its first slice to its last; none on one that is held. */
     bool smooths_own_lines; /* Else only what is added to them counts as bending. */
     size_t unknown_count;
     wbm_residuals residuals;
-} settling;
+} solver;
 
 static bool is_whole_ring(const wbm_ribbon *ribbon) {
     return ribbon->alignment->spec->desc.closed && !ribbon->member->has_arm[0];
 }
 
-static knots knot_out(wbm_arena *arena, const wbm_ribbon *ribbon) {
+static knots place_knots(wbm_arena *arena, const wbm_ribbon *ribbon) {
     const double from = ribbon->slices.items->s, to = ribbon->slices.items[ribbon->slices.count - 1].s;
     const size_t steps = (size_t)ceil((to - from) / KNOT_SPACING);
     knots list = {0};
@@ -66,7 +72,7 @@ static int compare_queued(const void *first, const void *second) {
 }
 
 /* Along the junction's longer side, so that neighbours get numbers that lie close. */
-static void number_knots(settling *work) {
+static void number_knots(solver *work) {
     const wbm_node_plan *plan = work->plan;
     WBM_ARRAY(queued_knot) queue = {0};
     wbm_area area = wbm_area_of(WBM_NO_BOUNDS);
@@ -97,12 +103,12 @@ static void add_term(wbm_residual *residual, const knot *at, size_t which, doubl
     if (at && factor != 0) residual->terms[residual->count++] = (wbm_term){at->first_unknown + which, factor};
 }
 
-static void residual_for(settling *work, const wbm_residual *residual) {
+static void add_residual(solver *work, const wbm_residual *residual) {
     WBM_APPEND(work->plan->arena, &work->residuals, *residual);
 }
 
 /* The bending of a cubic is that of its change of slope, and that of how far its chord is from its mean slope. */
-static void stiffen(settling *work, const knot *from, const knot *to, double length) {
+static void add_element(solver *work, const knot *from, const knot *to, double length) {
     wbm_residual arc = {1 / length}, swerve = {12 / length}, twist = {TWIST_WEIGHT / length};
     for (int end = 0; end < 2; end++) {
         const knot *at = end ? to : from;
@@ -118,29 +124,29 @@ static void stiffen(settling *work, const knot *from, const knot *to, double len
         wbm_residual lift = {LIFT_WEIGHT * length / 2}, tilt = {TILT_WEIGHT * length / 2};
         add_term(&lift, at, LIFT, 1);
         add_term(&tilt, at, TILT, 1);
-        residual_for(work, &lift);
-        residual_for(work, &tilt);
+        add_residual(work, &lift);
+        add_residual(work, &tilt);
     }
-    residual_for(work, &arc);
-    residual_for(work, &swerve);
-    residual_for(work, &twist);
+    add_residual(work, &arc);
+    add_residual(work, &swerve);
+    add_residual(work, &twist);
 }
 
-static void stiffen_ribbon(settling *work, const wbm_ribbon *ribbon, knots own) {
+static void add_elements(solver *work, const wbm_ribbon *ribbon, knots own) {
     for (size_t i = 1; i < own.count; i++)
-        stiffen(work, &own.items[i - 1], &own.items[i], own.items[i].s - own.items[i - 1].s);
+        add_element(work, &own.items[i - 1], &own.items[i], own.items[i].s - own.items[i - 1].s);
     for (int end = 0; own.count && end < 2; end++) {
         if (!ribbon->member->has_arm[end]) continue;
         const knot *last = &own.items[end ? own.count - 1 : 0];
         const double room =
             wbm_clamp(wbm_room_to_ease(ribbon->member, end, last->s), WBM_SHORTEST_STEP, WBM_LONGEST_EASE);
-        stiffen(work, end ? last : NULL, end ? NULL : last, room);
+        add_element(work, end ? last : NULL, end ? NULL : last, room);
     }
 }
 
 /* Adds `sign` times a ribbon's height at a projection to the first residual, and its slopes to the east and south to
  * the other two. */
-static void add_ground(const settling *work, const wbm_projection *projection, double sign, wbm_residual residuals[3]) {
+static void add_ground(const solver *work, const wbm_projection *projection, double sign, wbm_residual residuals[3]) {
     const wbm_road_frame *frames[2] = {&projection->slice[0].station.frame, &projection->slice[1].station.frame};
     const wbm_xz forward = wbm_xz_scale(wbm_projection_forward(projection), sign), right = wbm_xz_right(forward);
     const double grade = wbm_lerp(wbm_frame_grade(frames[0]), wbm_frame_grade(frames[1]), projection->share);
@@ -168,39 +174,39 @@ static void add_ground(const settling *work, const wbm_projection *projection, d
     }
 }
 
-/* Couplings a place on one ribbon to all others that are near. */
-static void coupling(settling *work, wbm_projection own, double weight) {
+/* Couples a place on one ribbon to all others that are near. */
+static void couple(solver *work, wbm_projection own, double weight) {
     wbm_projections near;
     wbm_plan_project(work->plan, wbm_projection_place(&own), &near);
     for (const wbm_projection *other = near.items; other < near.items + near.count; other++) {
-        if (other->ribbon == own.ribbon || other->distance >= FURTHEST_HOLD) continue;
-        const double apart = other->distance / LOOSE_HOLD, slack = 1 + apart * apart;
+        if (other->ribbon == own.ribbon || other->distance >= FURTHEST_COUPLING) continue;
+        const double apart = other->distance / LOOSE_COUPLING, slack = 1 + apart * apart;
         const bool is_hidden = other->ribbon->rank < own.ribbon->rank && other->distance == 0;
-        const double hold = weight * (is_hidden ? HIDDEN_SHARE : 1) / (slack * slack);
-        wbm_residual residuals[3] = {{GAP_WEIGHT * hold}, {KINK_WEIGHT * hold}, {KINK_WEIGHT * hold}};
+        const double stiffness = weight * (is_hidden ? HIDDEN_SHARE : 1) / (slack * slack);
+        wbm_residual residuals[3] = {{GAP_WEIGHT * stiffness}, {KINK_WEIGHT * stiffness}, {KINK_WEIGHT * stiffness}};
         add_ground(work, &own, 1, residuals);
         add_ground(work, other, -1, residuals);
         if (fabs(residuals->constant) > wbm_storey_of(own.ribbon)) continue;
-        for (int i = 0; i < 3; i++) residual_for(work, &residuals[i]);
+        for (int i = 0; i < 3; i++) add_residual(work, &residuals[i]);
     }
 }
 
 /* Along its edges, and across its ends. */
-static void coupling_ribbon(settling *work, const wbm_ribbon *ribbon) {
+static void couple_ribbon(solver *work, const wbm_ribbon *ribbon) {
     const wbm_slice *slices = ribbon->slices.items;
     const size_t last = ribbon->slices.count - 1;
     for (size_t i = 0; i <= last; i++) {
         const double length = (slices[i < last ? i + 1 : i].s - slices[i ? i - 1 : i].s) / 2;
         for (int side = 0; side < 2; side++)
-            coupling(work, wbm_projection_at(ribbon, slices[i].s, wbm_slice_edge(&slices[i], side)),
-                     length / WBM_SLICE_SPACING);
+            couple(work, wbm_projection_at(ribbon, slices[i].s, wbm_slice_edge(&slices[i], side)),
+                   length / WBM_SLICE_SPACING);
     }
     for (int end = 0; end < 2; end++) {
         const wbm_slice *slice = &slices[ribbon->inner[end]];
         for (int i = 1; i <= END_COUPLINGS; i++) {
             const double offset =
                 wbm_lerp(wbm_slice_edge(slice, 0), wbm_slice_edge(slice, 1), i / (END_COUPLINGS + 1.0));
-            coupling(work, wbm_projection_at(ribbon, slice->s, offset), 1);
+            couple(work, wbm_projection_at(ribbon, slice->s, offset), 1);
         }
     }
 }
@@ -227,14 +233,14 @@ static wbm_fits read_fits(wbm_arena *arena, const wbm_ribbon *ribbon, knots own,
 const wbm_fits *wbm_solve_heights(const wbm_node_plan *plan, const wbm_ribbon *held) {
     const wbm_ribbon *ribbons = plan->ribbons;
     const size_t count = plan->ribbon_count;
-    settling work = {plan, WBM_ARENA_NEW(plan->arena, knots, count), !held};
+    solver work = {plan, WBM_ARENA_NEW(plan->arena, knots, count), !held};
     for (size_t i = 0; i < count; i++) {
-        if (!held || &ribbons[i] != held) work.knots[i] = knot_out(plan->arena, &ribbons[i]);
+        if (!held || &ribbons[i] != held) work.knots[i] = place_knots(plan->arena, &ribbons[i]);
     }
     number_knots(&work);
     for (size_t i = 0; i < count; i++) {
-        stiffen_ribbon(&work, &ribbons[i], work.knots[i]);
-        coupling_ribbon(&work, &ribbons[i]);
+        add_elements(&work, &ribbons[i], work.knots[i]);
+        couple_ribbon(&work, &ribbons[i]);
     }
     const double *values = wbm_least_squares(plan->arena, &work.residuals, work.unknown_count);
     if (!values) return NULL;

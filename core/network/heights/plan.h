@@ -65,7 +65,7 @@ void wbm_plan_project(const wbm_node_plan *plan, wbm_xz place, wbm_projections *
 /* The same, of only those that the ground's height and look there depend on. */
 void wbm_plan_project_close(const wbm_node_plan *plan, wbm_xz place, wbm_projections *found);
 wbm_projection wbm_plan_project_onto(const wbm_node_plan *plan, const wbm_ribbon *ribbon, wbm_xz place);
-/* The nearest but `own`, with an infinite distance if there is none near.  */
+/* The nearest but `own`, with an infinite distance if there is none near. */
 wbm_projection wbm_plan_nearest_other(const wbm_node_plan *plan, const wbm_ribbon *own, wbm_xz place);
 /* Whether a ribbon that outranks `own` lies within a margin of a place. */
 bool wbm_plan_covers(const wbm_node_plan *plan, const wbm_ribbon *own, wbm_xz place, double margin);

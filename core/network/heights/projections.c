@@ -1,4 +1,9 @@
-/* Where a place lies on a junction's ribbons, and how high their ground is there. */
+/* Where a place lies on a junction's ribbons, and how high their ground is there.
+ *
+ * A place is projected onto the steps between slices that a grid finds near it, and each ribbon keeps its nearest.
+ * The height is a mean of those ribbons' own, by inverse distance weighting. A ribbon's weight fades to nothing on a
+ * higher-ranking one, so the major road keeps its crown; and near its own mouth it takes over, so the ground meets
+ * the arm. */
 #include "network/heights/plan.h"
 
 /* Metres: ribbons further from a place than this do not count there, if any is nearer. */
@@ -72,12 +77,12 @@ void wbm_plan_project(const wbm_node_plan *plan, wbm_xz place, wbm_projections *
 }
 
 /* How far from a place a ribbon still counts, where the nearest is so far away. */
-static double sway_of(double nearest) { return SIDE_FADE + 3 * nearest; }
+static double influence_of(double nearest) { return SIDE_FADE + 3 * nearest; }
 
 void wbm_plan_project_close(const wbm_node_plan *plan, wbm_xz place, wbm_projections *found) {
-    const double first = sway_of(ON_THE_EDGE);
+    const double first = influence_of(ON_THE_EDGE);
     find(plan, place, first, NULL, found);
-    if (found->items->distance > ON_THE_EDGE) find(plan, place, sway_of(found->items->distance), NULL, found);
+    if (found->items->distance > ON_THE_EDGE) find(plan, place, influence_of(found->items->distance), NULL, found);
 }
 
 wbm_projection wbm_plan_project_onto(const wbm_node_plan *plan, const wbm_ribbon *ribbon, wbm_xz place) {
@@ -107,7 +112,7 @@ bool wbm_plan_covers(const wbm_node_plan *plan, const wbm_ribbon *own, wbm_xz pl
 }
 
 /* How far a ribbon must have its own way, so that the ground arrives at its mouth as its arm leaves. */
-static double hold_of_mouths(const wbm_projection *projection) {
+static double weight_of_mouths(const wbm_projection *projection) {
     const wbm_range middle = wbm_ribbon_middle(projection->ribbon);
     double hold = 0;
     for (int end = 0; end < 2; end++) {
@@ -124,9 +129,9 @@ double wbm_plan_height(const wbm_node_plan *plan, wbm_xz place) {
     const double base = wbm_projection_height(items);
     double weighted[2] = {0, 0}, weights[2] = {0, 0}, free = 1;
     for (size_t i = 0; i < found.count; i++) {
-        const double rise = i ? wbm_projection_height(&items[i]) - base : 0, hold = hold_of_mouths(&items[i]);
+        const double rise = i ? wbm_projection_height(&items[i]) - base : 0, hold = weight_of_mouths(&items[i]);
         const double away = 1 + items[i].distance - items[0].distance,
-                     fade = wbm_ease(2 - 2 * (away - 1) / (sway_of(items->distance) - items->distance));
+                     fade = wbm_ease(2 - 2 * (away - 1) / (influence_of(items->distance) - items->distance));
         double weight = fade / (away * away * away);
         for (size_t k = 0; k < found.count; k++) {
             if (items[k].ribbon->rank < items[i].ribbon->rank) weight *= wbm_ease(items[k].distance / SIDE_FADE);

@@ -1,5 +1,10 @@
+/* Lays one ribbon, and reads places from it. Its road is trimmed to the claim and the aprons, with a short collar
+ * inside each arm. Slices stand at every change of zone, and between those as closely as the curvature asks. Each
+ * keeps its deck: the heights across the carriageway. Between two slices everything is linear, by the ratio of a
+ * place's distances from their planes. */
 #include "network/heights/ribbon.h"
 
+#include "base/assert.h"
 #include "base/hash.h"
 
 /* Metres. A collar is this long where there is room, and never reaches a change of zone. */
@@ -93,6 +98,9 @@ void wbm_ribbon_lay(wbm_arena *arena, wbm_ribbon *ribbon, double apron, const do
     ribbon->inner[1] = ribbon->slices.count;
     add_slice(arena, ribbon, to, -1);
     if (member->has_arm[1]) add_slice(arena, ribbon, member->range.to, -1);
+    WBM_ASSERT(ribbon->inner[0] < ribbon->inner[1]);
+    for (size_t i = 1; i < ribbon->slices.count; i++)
+        WBM_ASSERT(ribbon->slices.items[i - 1].s < ribbon->slices.items[i].s);
     wbm_ribbon_refit(arena, ribbon);
 }
 
@@ -159,6 +167,7 @@ static void refit_slice(wbm_arena *arena, const wbm_ribbon *ribbon, wbm_slice *s
         if (slice->deck_count) offset = wbm_max(offset, slice->deck[slice->deck_count - 1].u);
         slice->deck[slice->deck_count++] = (wbm_uh){offset, place.y};
     }
+    WBM_ASSERT(slice->deck_count > 0 && isfinite(slice->deck->h));
 }
 
 /* Draws the points of a rough run of a deck a share of the way to the line between its ends. */
