@@ -183,18 +183,22 @@ static void sweep_verge(const attempt *state, const wbm_verge *verge, const wbm_
         wbm_verge_fit(verge, index);
         keep_back_from_slits(verge, &state->slits);
     }
-    for (size_t tries = 0;; tries++) {
+    /* Enough to leave out every stretch. What folds even then lies against an arm's own ring, which cannot narrow. */
+    const size_t most_tries = MOST_NARROWINGS + 1 + 2 * verge->stretches.count;
+    wbm_vec3 place = {0};
+    for (size_t tries = 0; tries < most_tries; tries++) {
         wbm_verge_fit(verge, index);
-        const bool checks = tries < 4 + 2 * verge->stretches.count;
-        if (!checks) WBM_APPEND(builder->arena, &builder->notes, (wbm_patch_note){WBM_FALLBACK_KEEP_FOLD});
-        const wbm_verge_stretch *folded = wbm_verge_sweep(verge, builder, checks);
+        const wbm_verge_stretch *folded = wbm_verge_sweep(verge, builder, WBM_FOLDS_REFUSED);
         if (!folded) return;
         const bool narrows = tries < MOST_NARROWINGS;
         narrow(verge, folded->first, folded->last, narrows ? NARROWING : 0);
-        const wbm_patch_note made = {narrows ? WBM_FALLBACK_NARROW_FOLD : WBM_FALLBACK_DROP_FOLD,
-                                     verge->samples.items[(folded->first + folded->last) / 2].position};
-        WBM_APPEND(builder->arena, &builder->notes, made);
+        place = verge->samples.items[(folded->first + folded->last) / 2].position;
+        WBM_APPEND(builder->arena, &builder->notes,
+                   (wbm_patch_note){narrows ? WBM_FALLBACK_NARROW_FOLD : WBM_FALLBACK_DROP_FOLD, place});
     }
+    wbm_verge_fit(verge, index);
+    wbm_verge_sweep(verge, builder, WBM_FOLDS_KEPT);
+    WBM_APPEND(builder->arena, &builder->notes, (wbm_patch_note){WBM_FALLBACK_KEEP_FOLD, place});
 }
 
 static bool try_ground(attempt *state, wbm_junction_surface *surface, wbm_builder *builder) {
@@ -268,6 +272,7 @@ static const char *loss_of(wbm_fallback fallback) {
     case WBM_FALLBACK_SHARP_KERB: return "a rounded kerb would cross another edge, so its corners are left sharp";
     case WBM_FALLBACK_BARE_SURFACE: return "its edges cross in too many places, so it has sharp corners and no medians";
     case WBM_FALLBACK_DROP_FOLD: return "a length of verge would fold over, so it is left out";
+    case WBM_FALLBACK_KEEP_FOLD: return "a verge folds over where it meets its road, and cannot be left out there";
     case WBM_FALLBACK_NO_ISLANDS: return "its ground would have a crack, so it has no medians";
     case WBM_FALLBACK_NO_VERGES: return "its ground would have a crack, so it has no verges";
     default: return NULL;
@@ -305,7 +310,7 @@ static wbm_status cap_all_arms(wbm_road_node *node, wbm_fallback fallback, const
 }
 
 static wbm_status cap_for_lack_of_ground(wbm_road_node *node) {
-    return cap_all_arms(node, WBM_FALLBACK_NO_GROUND, "their lanes enclose no ground to build a junction on");
+    return cap_all_arms(node, WBM_FALLBACK_NO_GROUND, "their lanes enclose no sound ground to build a junction on");
 }
 
 static bool is_covered(const wbm_mouth *mouth) { return mouth->ribbon->member->has_arm[mouth->end] && !mouth->is_open; }

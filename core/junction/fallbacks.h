@@ -19,7 +19,7 @@ typedef enum wbm_fallback {
     /* While its verges are swept. */
     WBM_FALLBACK_NARROW_FOLD, /*   A stretch of verge folds: it is narrowed. */
     WBM_FALLBACK_DROP_FOLD,   /* * It still folds: it is left out. */
-    WBM_FALLBACK_KEEP_FOLD,
+    WBM_FALLBACK_KEEP_FOLD,   /* * It folds at an arm's ring, where it cannot be left out: it stays. */
     /* Once its ground is whole. */
     WBM_FALLBACK_NO_ISLANDS,  /* * It is not watertight: all islands go. */
     WBM_FALLBACK_NO_VERGES,   /* * It still is not: all verges go. */

@@ -4,8 +4,6 @@
 
 /* Metres by which a place may miss a ring's plane or its edge: the checker's widest crack, and the lift of paint. */
 #define SLACK 0.03
-/* The sine of 30 degrees. A wall that leans further may face down as far as a fold does. */
-#define TIPPED 0.5
 
 static double ahead_of(const wbm_ring *ring, wbm_vec3 place) {
     return wbm_dot(wbm_sub(place, ring->centre), wbm_unit_or(wbm_cross(ring->up, ring->right), ring->forward));
@@ -39,7 +37,7 @@ bool bank_excuses(const wbm_patch *patch, mesh_fault fault, wbm_vec3 place) {
         if (!rings_hold(pair, place)) continue;
         const double lean = wbm_max(lean_of(&pair[0]), lean_of(&pair[1]));
         if ((fault == MESH_OVERHANG || fault == MESH_SUNKEN_PAINT) && lean > 0) return true;
-        if (fault == MESH_FOLD && lean > TIPPED) return true;
+        if (fault == MESH_FOLD && lean > wbm_sincos_of_degrees(TIPPED_BANK).sin) return true;
         if (fault == MESH_CRACK &&
             (is_on_leaning_end(patch, &pair[0], place) || is_on_leaning_end(patch, &pair[1], place)))
             return true;

@@ -4,6 +4,9 @@
 #include "road/sweep/patch.h"
 #include "support/mesh_check.h"
 
+/* Degrees. A wall that leans further may face down as far as a fold does. */
+#define TIPPED_BANK 30.0
+
 /* Whether a place lies between a ring of a road's patch and the next, and within their edges. */
 bool rings_hold(const wbm_ring *first, wbm_vec3 place);
 

@@ -83,22 +83,23 @@ static bool is_reported(const judge *work, wbm_xz place) {
     return false;
 }
 
-/* Whether any road of a node is banked there, by its own description or to fit the others. */
-static bool is_banked(const wbm_road_node *node) {
+/* Whether the bank of any road of a node explains a fault: its own, or what it is given to fit the others. */
+static bool node_excuses(const wbm_road_node *node, mesh_fault fault) {
     for (const wbm_member *member = node->members.items; member < node->members.items + node->members.count; member++) {
         const wbm_alignment *alignment = member->road->alignment;
         const bool has_no_arm_to_tell = !member->has_arm[0] && !member->has_arm[1];
-        if (has_no_arm_to_tell || member->ends[0].reach > 0 || member->ends[1].reach > 0) return true;
-        if (wbm_spline_extremes_between(&alignment->bank, member->range.from, member->range.to).value > 0) return true;
+        const bool is_fitted = has_no_arm_to_tell || member->ends[0].reach > 0 || member->ends[1].reach > 0;
+        const double bank = wbm_spline_extremes_between(&alignment->bank, member->range.from, member->range.to).value;
+        if (fault == MESH_FOLD ? bank > TIPPED_BANK : fault == MESH_OVERHANG && (bank > 0 || is_fitted)) return true;
     }
     return false;
 }
 
-static bool is_in_banked_node(const wbm_snapshot *snapshot, wbm_vec3 place) {
+static bool is_in_banked_node(const wbm_snapshot *snapshot, mesh_fault fault, wbm_vec3 place) {
     wbm_table_cursor cursor = {0};
     for (const wbm_table_entry *entry; (entry = wbm_table_next(&snapshot->network.nodes, &cursor));) {
         const wbm_road_node *node = entry->object;
-        if (!node->binding.patch || !is_banked(node)) continue;
+        if (!node->binding.patch || !node_excuses(node, fault)) continue;
         const wbm_area area = wbm_snapshot_bound_piece(snapshot, node->binding.id)->located.area;
         if (wbm_areas_touch(area, wbm_area_around(wbm_xz_of(place), 0))) return true;
     }
@@ -112,7 +113,7 @@ static bool excuse(void *user, mesh_fault fault, wbm_vec3 place) {
         const wbm_patch *patch = ((const wbm_bound_piece *)near.entries[i].object)->patch;
         if (patch && bank_excuses(patch, fault, place)) return true;
     }
-    if (fault == MESH_OVERHANG && is_in_banked_node(work->snapshot, place)) return true;
+    if (is_in_banked_node(work->snapshot, fault, place)) return true;
     /* Ground that lies on other ground also covers its paint, and its rim may run along that one's. */
     const bool follows_overlap = fault == MESH_OVERLAP || fault == MESH_SUNKEN_PAINT || fault == MESH_CRACK;
     return follows_overlap && is_reported(work, wbm_xz_of(place));

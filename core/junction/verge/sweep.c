@@ -97,7 +97,7 @@ static bool has_fold(const wbm_builder *builder, size_t first_index, double lean
 }
 
 /* Gives the stretch that folds, and then has added nothing; else NULL. */
-static const wbm_verge_stretch *sweep_stretches(const wbm_verge *verge, wbm_builder *builder, bool checks) {
+static const wbm_verge_stretch *sweep_stretches(const wbm_verge *verge, wbm_builder *builder, wbm_folds folds) {
     const wbm_builder before = *builder;
     const wbm_mesh_part last = builder->parts.items[builder->parts.count - 1];
     for (wbm_verge_stretch *part = verge->stretches.items; part < verge->stretches.items + verge->stretches.count;
@@ -109,7 +109,7 @@ static const wbm_verge_stretch *sweep_stretches(const wbm_verge *verge, wbm_buil
         double lean = 0;
         for (size_t i = part->first; i <= part->last; i++)
             lean = wbm_max(lean, wbm_xz_length(wbm_xz_of(verge->samples.items[i].up)));
-        if (!checks || !has_fold(builder, first_index, lean)) continue;
+        if (folds == WBM_FOLDS_KEPT || !has_fold(builder, first_index, lean)) continue;
         /* An arena keeps what an array has outgrown. */
         *builder = before;
         builder->parts.items[builder->parts.count - 1] = last;
@@ -134,9 +134,9 @@ static void close_island(const wbm_verge *verge, wbm_builder *builder, size_t fi
     wbm_fill_hole(verge->plan, builder, first_rim, slot, longest > 0);
 }
 
-const wbm_verge_stretch *wbm_verge_sweep(const wbm_verge *verge, wbm_builder *builder, bool checks) {
+const wbm_verge_stretch *wbm_verge_sweep(const wbm_verge *verge, wbm_builder *builder, wbm_folds folds) {
     const size_t first_rim = builder->rim.count;
-    const wbm_verge_stretch *folded = sweep_stretches(verge, builder, checks);
+    const wbm_verge_stretch *folded = sweep_stretches(verge, builder, folds);
     if (folded) return folded;
     for (size_t k = verge->stretches.count; k-- > 0;) {
         const wbm_verge_stretch *part = &verge->stretches.items[k];

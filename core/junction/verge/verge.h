@@ -59,8 +59,11 @@ wbm_outline_index wbm_outline_index_make(const wbm_node_plan *plan, const wbm_ju
 /* Lowers the samples' shares until, seen from above, the verge neither folds nor runs into another. */
 void wbm_verge_fit(const wbm_verge *verge, const wbm_outline_index *outline_index);
 
-/* Adds the verge to the patch, and gives NULL. If a stretch folds all the same, it adds nothing and gives that. */
-const wbm_verge_stretch *wbm_verge_sweep(const wbm_verge *verge, wbm_builder *builder, bool checks);
+typedef enum wbm_folds { WBM_FOLDS_REFUSED, WBM_FOLDS_KEPT } wbm_folds;
+
+/* Adds the verge to the patch, and gives NULL. If a stretch folds and that is refused, it adds nothing and gives that.
+ */
+const wbm_verge_stretch *wbm_verge_sweep(const wbm_verge *verge, wbm_builder *builder, wbm_folds folds);
 
 /* Leaves no verge across the end of a road that runs out within the junction. */
 void wbm_verge_open_dead_ends(const wbm_node_plan *plan, const wbm_verge_samples *samples);
