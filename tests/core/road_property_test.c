@@ -29,13 +29,13 @@ typedef struct built_road {
 } built_road;
 
 /* Whether the road leaves a place and comes back to it. Built with no network, it has no junction there. */
-static bool passes_twice(const built_road *road, wbm_vec3 place) {
+static bool passes_twice(const built_road *road, wbm_vec3 place, double slack) {
     size_t entries = 0;
     bool is_inside = false, starts_inside = false;
     for (size_t i = 0; i < road->count; i++) {
         for (size_t k = 1; k < road->patches[i]->ring_count; k++) {
             const bool was_inside = is_inside;
-            is_inside = rings_hold(&road->patches[i]->rings[k - 1], place);
+            is_inside = rings_hold(&road->patches[i]->rings[k - 1], place, slack);
             entries += is_inside && !was_inside;
             starts_inside |= is_inside && i == 0 && k == 1;
         }
@@ -73,7 +73,8 @@ static bool excuse(void *user, mesh_fault fault, wbm_vec3 place) {
         if (bank_excuses(road->patches[i], fault, place)) return true;
     }
     const bool follows_overlap = fault == MESH_OVERLAP || fault == MESH_SUNKEN_PAINT || fault == MESH_CRACK;
-    if (follows_overlap && passes_twice(road, place)) return true;
+    /* The place is on one of the two, and up to half a metre over or under the other, which may be tilted. */
+    if (follows_overlap && (passes_twice(road, place, RING_SLACK) || passes_twice(road, place, 0.5))) return true;
     /* Where a bend is reported as too tight, a wall on its inside hardly moves on, so a changing bank swings it over.
      * And a side is never narrowed to nothing, so the legs of the very tightest still touch. */
     const tight_bend bend = tight_bend_at(road, place);
