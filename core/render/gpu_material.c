@@ -39,7 +39,7 @@ wbm_material_traits wbm_material_traits_of(const wbm_registry *registry, const w
         traits.has_solid_parts = material->opacity == 1;
     } else if (mode == WBM_ALPHA_AUTO && material->opacity < 1) {
         traits.alpha = WBM_ALPHA_CLASS_TRANSLUCENT;
-    } else if (cutoff > 1 || (varies && cutoff > 0)) {
+    } else if (cutoff > 1 || (varies && mode != WBM_ALPHA_OPAQUE)) {
         traits.alpha = WBM_ALPHA_CLASS_CUTOUT;
     }
     return traits;
@@ -62,7 +62,8 @@ static uint16_t layer_of(wbm_gpu *gpu, wbm_textures *textures, const wbm_materia
 wbm_gpu_material wbm_gpu_material_pack(wbm_gpu *gpu, wbm_textures *textures, const wbm_material_data *material) {
     const bool is_binary = material->alpha_mode == WBM_ALPHA_OPAQUE || material->alpha_mode == WBM_ALPHA_MASK;
     const float cutoff = cutoff_of(material);
-    const bool ignores_alpha = cutoff < 0 && (is_binary || !wbm_material_traits_of(gpu->registry, material).alpha);
+    const bool ignores_alpha =
+        cutoff < 0 && wbm_material_traits_of(gpu->registry, material).alpha != WBM_ALPHA_CLASS_TRANSLUCENT;
     wbm_gpu_material packed = {
         .color_and_opacity = pack_color(material->color, is_binary ? cutoff < 1 : material->opacity),
         .emissive_and_roughness = pack_color(material->emissive, material->roughness),

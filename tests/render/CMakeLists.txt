@@ -14,13 +14,14 @@ set_tests_properties(render/gl_objects render/gl_host PROPERTIES ENVIRONMENT LP_
 
 # Mesa gives its renderer another name on request, and the renderer then draws as on a graphics card, with multisampling.
 # Anisotropic filtering stays off, since with it llvmpipe takes minutes over a frame with a horizon.
-set(as_a_card force_gl_renderer=Card MESA_EXTENSION_OVERRIDE=-GL_EXT_texture_filter_anisotropic)
+set(renamed force_gl_renderer=Card "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/renamed_mesa.supp")
+set(as_a_card ${renamed} MESA_EXTENSION_OVERRIDE=-GL_EXT_texture_filter_anisotropic)
 foreach(subject IN ITEMS light ground surface material gl_host)
   add_test(NAME render/${subject}_as_a_card COMMAND ${subject}_test)
   set_tests_properties(render/${subject}_as_a_card PROPERTIES LABELS no-tsan ENVIRONMENT "${as_a_card}")
 endforeach()
 set_tests_properties(render/card PROPERTIES LABELS no-tsan ENVIRONMENT "${as_a_card}")
-set_tests_properties(render/anisotropy PROPERTIES LABELS no-tsan ENVIRONMENT force_gl_renderer=Card)
+set_tests_properties(render/anisotropy PROPERTIES LABELS no-tsan ENVIRONMENT "${renamed}")
 
 set(rules -P "${PROJECT_SOURCE_DIR}/core/render/shader_rules.cmake")
 add_test(NAME render/shaders_make_no_undefined_call

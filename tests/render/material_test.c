@@ -57,6 +57,18 @@ static void a_mask_is_solid_where_opacity_times_alpha_reaches_the_cutoff(void **
     }
 }
 
+static void a_mask_has_a_back_whatever_its_cutoff(void **state) {
+    stage *s = *state;
+    const wbm_texture bands = red_bands(s, (uint8_t[]){0, 255, 255, 255});
+    s->frame.camera = (wbm_camera){{0, -12, 0.1}, {0, 0, 0}};
+    for (int i = 0; i < 2; i++) {
+        const wbm_material_desc mask = {
+            .emissive = RED, .texture = bands, .alpha_mode = WBM_ALPHA_MASK, .alpha_cutoff = WBM_SOME(0.5 * i)};
+        stage_shoot_copies(s, &(wbm_instance){stage_card(s, stage_material(s, mask), 1, 0), UNMOVED}, 1);
+        assert_true(is_mostly(stage_pixel(s, (wbm_vec3){1, 0, 0}), IS_RED));
+    }
+}
+
 static void a_masked_wall_stays_whole_far_off(void **state) {
     enum { QUADS = 36 };
     stage *s = *state;
@@ -304,6 +316,7 @@ static void a_new_texture_uploads_itself_alone(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(a_mask_is_solid_where_opacity_times_alpha_reaches_the_cutoff),
+        stage_test(a_mask_has_a_back_whatever_its_cutoff),
         stage_test(a_masked_wall_stays_whole_far_off),
         stage_test(opaque_ignores_alpha_and_keeps_the_colour_under_it),
         stage_test(a_blend_covers_by_its_alpha_and_casts_a_shadow_from_the_cutoff),
