@@ -93,6 +93,91 @@ static void heading_and_grade_pin_the_tangent(void **state) {
     }
 }
 
+#define HEADING(degrees) .heading = WBM_SOME(degrees)
+
+/* The furthest that a road strays from the line between two of its points. */
+static double bow_between(const wbm_alignment *road, double from, double to) {
+    const wbm_xz start = wbm_xz_of(at(road, from).position);
+    const wbm_xz along = wbm_xz_unit(wbm_xz_sub(wbm_xz_of(at(road, to).position), start));
+    double bow = 0;
+    for (int i = 0; i <= 400; i++) {
+        const wbm_xz place = wbm_xz_of(at(road, wbm_lerp(from, to, i / 400.0)).position);
+        bow = fmax(bow, fabs(wbm_xz_cross(along, wbm_xz_sub(place, start))));
+    }
+    return bow;
+}
+
+static void expect_straight(const wbm_alignment *road, double from, double to, double tolerance) {
+    assert_near(bow_between(road, from, to), 0, tolerance);
+    assert_near(greatest_curvature_jump(road), 0, 1e-6);
+    assert_int_equal(count_problems(road, NULL), 0);
+}
+
+static void points_that_head_along_their_line_have_a_straight_between_them(void **state) {
+    yard *made = *state;
+    for (wbm_road_curve curve = WBM_CURVE_SMOOTH; curve <= WBM_CURVE_ARCS; curve++) {
+        /* Three in a row, and between two of them one that only gives a height. */
+        const wbm_alignment *road = yard_alignment(made, .profile = made->plain, .curve = curve,
+                                                   .points = POINTS({AT(-200, 0, 40)}, {AT(-110, 0, 0), HEADING(0)},
+                                                                    {AT(0, 0, 0), HEADING(360)}, {AT(40, 1, 0)},
+                                                                    {AT(110, 0, 0), HEADING(0)}, {AT(200, 0, -60)}));
+        expect_straight(road, road->point_s[1], road->point_s[4], 1e-6);
+    }
+    const wbm_alignment *ends =
+        yard_alignment(made, .profile = made->plain,
+                       .points = POINTS({AT(0, 0, 0), HEADING(0)}, {AT(200, 0, 0), HEADING(0)},
+                                        {AT(260, 0, 60), HEADING(-90)}, {AT(260, 0, 300), HEADING(270)}));
+    expect_straight(ends, 0, ends->point_s[1], 1e-6);
+    expect_straight(ends, ends->point_s[2], ends->path.length, 1e-6);
+}
+
+static void a_closed_road_has_straights_across_its_seam_too(void **state) {
+    yard *made = *state;
+    const wbm_alignment *oval = yard_alignment(
+        made, .profile = made->plain, .closed = true,
+        .points = POINTS({AT(100, 0, 0), HEADING(0)}, {AT(150, 0, 50)}, {AT(100, 0, 100), HEADING(180)},
+                         {AT(-100, 0, 100), HEADING(-180)}, {AT(-150, 0, 50)}, {AT(-100, 0, 0), HEADING(0)}));
+    expect_straight(oval, oval->point_s[2], oval->point_s[3], 1e-6);
+    expect_straight(oval, oval->point_s[5], oval->path.length - 1e-3, 1e-6);
+    assert_near(at(oval, 0).curvature, 0, 1e-9);
+}
+
+static void a_heading_that_is_rounded_still_makes_a_straight(void **state) {
+    yard *made = *state;
+    /* The line's own is 26.565 degrees. An S that starts 0.035 degrees off strays by a fifth of that over its length.
+     */
+    const wbm_alignment *road = yard_alignment(made, .profile = made->plain,
+                                               .points = POINTS({AT(-80, 0, -20)}, {AT(0, 0, 0), HEADING(26.6)},
+                                                                {AT(200, 0, -100), HEADING(26.6)}, {AT(280, 0, -80)}));
+    expect_straight(road, road->point_s[1], road->point_s[2], 0.2 * 224 * wbm_radians(0.035));
+}
+
+static void a_road_that_continues_a_bend_is_soon_on_its_straight(void **state) {
+    yard *made = *state;
+    const wbm_alignment *bend = yard_alignment(
+        made, .profile = made->plain, .points = POINTS({AT(-50, 0, 50), HEADING(90)}, {AT(0, 0, 0), HEADING(0)}));
+    for (wbm_road_curve curve = WBM_CURVE_SMOOTH; curve <= WBM_CURVE_ARCS; curve++) {
+        const wbm_road_desc desc = {
+            .profile = made->plain, .curve = curve, .points = POINTS({AT(200, 0, 0), HEADING(0)})};
+        const wbm_alignment *road = yard_alignment_on(made, desc, bend, NULL);
+        assert_near(at(road, 0).curvature, 1.0 / 50, 1e-6);
+        expect_straight(road, 0, road->path.length, 0.01);
+    }
+}
+
+static void close_points_on_a_wide_arc_are_no_straights(void **state) {
+    yard *made = *state;
+    enum { COUNT = 9 };
+    const double radius = 5000, step = 0.04;
+    wbm_road_point points[COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        const wbm_sincos way = wbm_sincos_of_degrees(step * i);
+        points[i] = (wbm_road_point){AT(radius * way.sin, 0, radius * (1 - way.cos)), HEADING(-step * i)};
+    }
+    const wbm_alignment *road = yard_alignment(made, .profile = made->plain, .points = points, COUNT);
+    for (int i = 0; i < COUNT; i++) assert_near(at(road, road->point_s[i]).curvature, 1 / radius, 1e-7);
+}
+
 static void a_doubled_point_changes_nothing_and_a_jog_is_left_out(void **state) {
     yard *made = *state;
     const wbm_alignment *doubled =
@@ -267,6 +352,11 @@ int main(void) {
         yard_test(spirals_ease_an_arc_in_and_out),
         yard_test(a_closed_road_through_points_of_a_circle_is_that_circle),
         yard_test(heading_and_grade_pin_the_tangent),
+        yard_test(points_that_head_along_their_line_have_a_straight_between_them),
+        yard_test(a_closed_road_has_straights_across_its_seam_too),
+        yard_test(a_heading_that_is_rounded_still_makes_a_straight),
+        yard_test(a_road_that_continues_a_bend_is_soon_on_its_straight),
+        yard_test(close_points_on_a_wide_arc_are_no_straights),
         yard_test(a_doubled_point_changes_nothing_and_a_jog_is_left_out),
         yard_test(a_road_that_is_all_jog_is_still_a_road),
         yard_test(a_short_leg_between_long_ones_is_followed_where_it_turns_gently),

@@ -15,6 +15,7 @@ typedef struct wbm_waypoint {
     wbm_optional above;              /* Pins the height by the terrain, where `height` is not set. */
     wbm_xz terrain_shift;            /* From the road to where it reads the terrain. */
     wbm_optional heading, curvature; /* As a wbm_pose has them. */
+    bool starts_straight;            /* The leg to the next point is part of a straight. */
     wbm_optional radius;
     double spiral;
     double reach[2]; /* Of the profile there, to the left and to the right. */
@@ -39,6 +40,11 @@ void wbm_lay_arcs(wbm_horizontal_alignment *plan);
 
 /* For those two: adds a curve between two poses to the plan's end, reporting at `near` if it cannot be smooth. */
 void wbm_lay_join(wbm_horizontal_alignment *plan, wbm_pose from, wbm_pose to, const wbm_waypoint *near);
+
+/* Also for those two. The first finds the straights between points with headings, and pins their curvature. The second
+ * joins two poses on one, of which the first may still curve, where it continues another road. */
+void wbm_pin_straights(wbm_horizontal_alignment *plan);
+void wbm_lay_straight(wbm_horizontal_alignment *plan, wbm_pose from, wbm_pose to, const wbm_waypoint *near);
 
 static inline wbm_vec3 wbm_waypoint_position(const wbm_waypoint *point) {
     return wbm_xz_at(point->place, wbm_or(point->height, 0));

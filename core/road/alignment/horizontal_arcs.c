@@ -173,6 +173,7 @@ void wbm_lay_arcs(wbm_horizontal_alignment *plan) {
         work.corners[i] =
             (corner){.point = &plan->points[i], .leg = wbm_xz_length(leg), .leg_heading = wbm_heading_of(leg)};
     }
+    wbm_pin_straights(plan);
     for (size_t i = 0; i < plan->count; i++) size_corner(&work, i);
     fit_corners(&work);
     for (size_t i = 0; i < plan->count; i++) {
@@ -182,7 +183,8 @@ void wbm_lay_arcs(wbm_horizontal_alignment *plan) {
         if (next == 0 && !plan->closed) break;
         add_half_corner(&work, i, 1);
         if (from->is_free || to->is_free) {
-            wbm_lay_join(plan, corner_pose(&work, i, 1), corner_pose(&work, next, -1), to->point);
+            (from->point->starts_straight ? wbm_lay_straight : wbm_lay_join)(plan, corner_pose(&work, i, 1),
+                                                                             corner_pose(&work, next, -1), to->point);
         } else {
             wbm_pose start = corner_pose(&work, i, 1);
             start.heading = from->leg_heading;

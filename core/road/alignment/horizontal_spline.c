@@ -188,6 +188,7 @@ static void report_reversals(const wbm_horizontal_alignment *plan, const spline 
 
 void wbm_lay_clothoid_spline(wbm_horizontal_alignment *plan) {
     spline curve = {.closed = plan->closed};
+    wbm_pin_straights(plan);
     list_knots(plan, &curve);
     guess_headings(&curve);
     report_reversals(plan, &curve);
@@ -200,6 +201,7 @@ void wbm_lay_clothoid_spline(wbm_horizontal_alignment *plan) {
             here->point->distance = plan->length;
             last_point = here->point;
         }
-        if (next) wbm_lay_join(plan, here->pose, next->pose, last_point);
+        if (next)
+            (last_point->starts_straight ? wbm_lay_straight : wbm_lay_join)(plan, here->pose, next->pose, last_point);
     }
 }
