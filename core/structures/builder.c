@@ -13,8 +13,6 @@
 #define SMOOTH_BEND 0.85
 /* Of half the road's width: how far in a squeezed section reaches. */
 #define SQUEEZED_REACH 0.7
-/* Metres after which textures start over, so that far along a road they stay sharp. */
-#define TEXTURE_PERIOD 3840.0
 #define GREATEST_MITRE 2.0
 /* A bank runs on a little into the verge. */
 #define BANK_OVERRUN 1.3
@@ -46,7 +44,7 @@ void wbm_structure_loft(wbm_structure_builder *structure, const wbm_vec3 *points
     wbm_builder *builder = &structure->builder;
     WBM_ASSERT(rows >= 1 && width >= 1);
     const uint32_t first = (uint32_t)builder->vertices.count, pitch = 2 * ((uint32_t)width - 1);
-    s = fmod(s, TEXTURE_PERIOD);
+    s = fmod(s, WBM_TEXTURE_PERIOD);
     for (size_t r = 0; r < rows; r++) {
         const wbm_vec3 *row = points + r * width, *before = r ? row - width : row,
                        *after = r + 1 < rows ? row + width : row;

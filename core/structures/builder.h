@@ -8,6 +8,8 @@
 /* Metres by which a junction's ceiling is higher than its arms', and by which a portal stands before its mouth. */
 #define WBM_CHAMBER_RISE 0.9
 #define WBM_PORTAL_FRONT 0.75
+/* Metres after which textures start over, so that far along a road they stay sharp. */
+#define WBM_TEXTURE_PERIOD 3840.0
 
 /* The slots of the mesh. */
 typedef enum wbm_structure_slot {
@@ -103,3 +105,5 @@ wbm_structure_section wbm_lining_of(const wbm_design *design, const wbm_site *si
 /* Each builds the bays from `first` up to `end`, which are all carried in its way. */
 void wbm_build_bridge(wbm_structure_builder *structure, size_t first, size_t end);
 void wbm_build_tunnel(wbm_structure_builder *structure, size_t first, size_t end);
+
+void wbm_build_walls(wbm_structure_builder *structure, wbm_walls walls);

@@ -16,7 +16,6 @@
 #define REACH_FACTOR 2.2
 /* The rest are metres. */
 #define GREATEST_REACH 256.0
-#define LEAST_LENGTH 0.001
 #define MESH_SLACK 0.03
 /* Metres of earth and concrete round a portal's lining. It holds the cells of 2 m that lie beyond cells of 1 m. */
 #define LEAST_PORTAL_MARGIN 2.9
@@ -81,7 +80,7 @@ wbm_bay wbm_bay_between(const wbm_ring *from, const wbm_ring *to, const double w
                    (float)start.z,
                    (float)along.x,
                    (float)along.z,
-                   (float)wbm_max(box.high.x - box.low.x, LEAST_LENGTH),
+                   (float)wbm_max(box.high.x - box.low.x, WBM_SHORTEST_BAY),
                    (float)((box.high.z - box.low.z) / 2),
                    .sag = (float)sag};
     const wbm_vec3 forward = wbm_add(from->forward, to->forward);
@@ -191,7 +190,7 @@ static void divide_junction(site_survey *survey) {
     slicer.along = wbm_xz_unit(slicer.farthest);
     wbm_visit_ground(mesh, measure_whole, &slicer);
     const double length = slicer.whole.high.x - slicer.whole.low.x;
-    if (!(length > LEAST_LENGTH)) return;
+    if (!(length > WBM_SHORTEST_BAY)) return;
     slicer.count = (size_t)ceil(length / WBM_BAY_LENGTH);
     slicer.width = length / (double)slicer.count;
     slicer.strips = wbm_arena_alloc(&survey->arena, slicer.count, sizeof *slicer.strips);
@@ -207,7 +206,7 @@ static void divide_junction(site_survey *survey) {
                                (float)start.z,
                                (float)slicer.along.x,
                                (float)slicer.along.z,
-                               (float)wbm_max(strip->high.x - strip->low.x, LEAST_LENGTH),
+                               (float)wbm_max(strip->high.x - strip->low.x, WBM_SHORTEST_BAY),
                                (float)((strip->high.z - strip->low.z) / 2),
                                {(float)strip->low.y, (float)strip->low.y}};
         WBM_APPEND(&survey->arena, &survey->bays,
@@ -224,7 +223,7 @@ static void follow_rim(site_survey *survey) {
         /* A steeper edge is the end of a kerb or a bank, and no grade for the verge to carry on. */
         const bool is_step = fabs(rise) > 0.3 * length;
         const float lower = (float)wbm_min(edge->from.y, edge->to.y);
-        if (length < LEAST_LENGTH) continue;
+        if (!wbm_rim_edge_has_bay(edge)) continue;
         const wbm_bay shape = {(float)start.x,
                                (float)start.z,
                                (float)(step.x / length),

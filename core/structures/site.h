@@ -1,8 +1,8 @@
 /* Where a road's or a junction's piece lies in the terrain, and what is built there. Each stage reads only the earlier:
  *
  *   site:  the piece, cut into bays, against the bare ground
- *   plan:  which bays are bridge or tunnel, given the sites around
- *   works: the footprint that shapes the terrain, and the mesh of skirts, decks, piers and linings
+ *   plan:  which bays are bridge or tunnel, given the sites around; and from those plans, where walls stand
+ *   works: the footprint that shapes the terrain, and the mesh of skirts, decks, piers, linings and walls
  *
  * Sites and works are keyed by content and name no material, so a reloaded world finds those of the old one. */
 #pragma once
@@ -16,6 +16,9 @@
 #define WBM_PORTAL_ROOF 1.2
 /* Metres from there down to the bays that open the terrain, and cap it. */
 #define WBM_PORTAL_LIP 0.35
+
+/* The reach of the slopes at a tunnel's roof, in metres. */
+#define WBM_ROOF_REACH 24.0f
 
 /* Metres: a road that is so far under another passes beneath it. */
 #define WBM_LEVELS_APART 1.5
@@ -53,6 +56,14 @@ typedef struct wbm_site {
     size_t bay_count, rim_count;
     wbm_site_bay bays[];
 } wbm_site;
+
+/* Metres: no bay is shorter. */
+#define WBM_SHORTEST_BAY 0.001
+
+/* One that only steps up or down has none. */
+static inline bool wbm_rim_edge_has_bay(const wbm_rim_edge *edge) {
+    return wbm_xz_length(wbm_xz_of(wbm_sub(edge->to, edge->from))) >= WBM_SHORTEST_BAY;
+}
 
 /* All that a site's plan may read. */
 typedef struct wbm_site_map {
@@ -140,6 +151,11 @@ static inline size_t wbm_site_edge_count(const wbm_site *site) {
 const bool *wbm_site_shared_edges(wbm_arena *arena, const wbm_site_map *map, const wbm_site *site,
                                   const wbm_planned_bay *plan);
 
+typedef struct wbm_walls {
+    const struct wbm_wall_panel *panels;
+    size_t count;
+} wbm_walls;
+
 /* Counted through its footprint, and never changes. */
 typedef struct wbm_works {
     wbm_footprint footprint;
@@ -148,13 +164,14 @@ typedef struct wbm_works {
     const wbm_planned_bay *plan;
     const bool *is_shared; /* By edge. May be NULL. */
     bool is_grounded;      /* It has no bridge and no tunnel. */
-    wbm_mesh mesh;         /* Of the structures. May be null. */
+    wbm_walls walls;
+    wbm_mesh mesh; /* Of the structures. May be null. */
     const wbm_light *lights;
     size_t light_count;
 } wbm_works;
 
 /* The two halves of the works. They run inside wbm_arena_run, and leave their lists in the arena. */
-wbm_footprint wbm_site_footprint(wbm_arena *arena, const wbm_site *site, const wbm_planned_bay *plan);
+wbm_footprint wbm_site_footprint(wbm_arena *arena, const wbm_site *site, const wbm_planned_bay *plan, wbm_walls walls);
 wbm_status wbm_site_structures(wbm_arena *arena, wbm_works *works, wbm_error *error);
 
 /* Plans a site, and gives a count on the living works of that plan, or else builds them. */

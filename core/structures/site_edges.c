@@ -79,12 +79,7 @@ static bool may_lie_on(const wbm_site *site, wbm_vec3 p) {
         p.y > bounds.high.y + WBM_LEVELS_APART || p.y < bounds.low.y - WBM_LEVELS_APART)
         return false;
     for (const wbm_site_bay *bay = site->bays; bay < site->bays + site->bay_count; bay++) {
-        const wbm_bay *shape = &bay->shape;
-        const wbm_xz from = wbm_xz_sub(wbm_xz_sub(wbm_xz_of(p), site->origin), (wbm_xz){shape->x, shape->z}),
-                     along = {shape->along_x, shape->along_z};
-        if (fabs(wbm_xz_dot(from, along) - shape->length / 2) <= shape->length / 2 + WALL_FOOT &&
-            fabs(wbm_xz_cross(along, from)) <= shape->half_width + WALL_FOOT)
-            return true;
+        if (wbm_bay_holds(&bay->shape, site->origin, wbm_xz_of(p), WALL_FOOT)) return true;
     }
     return false;
 }

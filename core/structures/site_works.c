@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "registry/context.h"
-#include "structures/site.h"
+#include "structures/wall.h"
 
 typedef struct works_request {
     const wbm_site_map *map;
@@ -23,6 +23,8 @@ static void destroy_works(void *object) {
 static wbm_works *pack(wbm_packer *packer, wbm_works draft) {
     wbm_works *works = wbm_pack(packer, NULL, 1, sizeof *works);
     draft.footprint.bays = wbm_pack(packer, draft.footprint.bays, draft.footprint.bay_count, sizeof(wbm_bay));
+    draft.footprint.verges = wbm_pack(packer, draft.footprint.verges, draft.footprint.verge_count, sizeof(wbm_verge));
+    draft.walls.panels = wbm_pack(packer, draft.walls.panels, draft.walls.count, sizeof(wbm_wall_panel));
     draft.plan = wbm_pack(packer, draft.plan, draft.site->bay_count, sizeof *draft.plan);
     if (draft.is_shared)
         draft.is_shared = wbm_pack(packer, draft.is_shared, wbm_site_edge_count(draft.site), sizeof(bool));
@@ -36,12 +38,15 @@ static wbm_status find_or_build(void *user, wbm_error *error) {
     const wbm_site *site = build->site;
     const wbm_planned_bay *plan = wbm_site_plan(&build->arena, build->map, site);
     const bool *is_shared = wbm_site_shared_edges(&build->arena, build->map, site, plan);
+    wbm_walls walls;
+    WBM_TRY(wbm_site_walls(&build->arena, build->map, site, plan, &walls, error));
     uint64_t key = wbm_hash_bytes(site->key, plan, site->bay_count * sizeof *plan);
     if (is_shared) key = wbm_hash_bytes(key, is_shared, wbm_site_edge_count(site) * sizeof *is_shared);
+    if (walls.count) key = wbm_hash_bytes(key, walls.panels, walls.count * sizeof *walls.panels);
     build->works = wbm_weak_map_find(site->cache, key);
     if (build->works) return WBM_OK;
 
-    wbm_works draft = {wbm_site_footprint(&build->arena, site, plan), site, key, plan, is_shared, true};
+    wbm_works draft = {wbm_site_footprint(&build->arena, site, plan, walls), site, key, plan, is_shared, true, walls};
     for (size_t i = 0; i < site->bay_count; i++) draft.is_grounded &= plan[i].support == WBM_ON_GROUND;
     WBM_TRY(wbm_site_structures(&build->arena, &draft, error));
     wbm_packer packer = {0};

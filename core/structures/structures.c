@@ -1,4 +1,4 @@
-/* Builds the mesh of a site's skirts, bridges and tunnels. */
+/* Builds the mesh of a site's skirts, bridges, tunnels and walls. */
 #include "base/error.h"
 #include "registry/context.h"
 #include "structures/builder.h"
@@ -77,6 +77,7 @@ wbm_status wbm_site_structures(wbm_arena *arena, wbm_works *works, wbm_error *er
         {arena, .origin = works->site->mesh->origin}, works->site->design, works->site, works->plan, works->is_shared};
     wbm_builder *built = &structure.builder;
     build_all(&structure);
+    wbm_build_walls(&structure, works->walls);
     works->lights = structure.lights.items;
     works->light_count = structure.lights.count;
     if (!built->indices.count) return WBM_OK;

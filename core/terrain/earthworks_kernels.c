@@ -9,10 +9,13 @@
 
 /* Metres of height over which the top of a cut and the toe of a fill are rounded off. */
 #define ROUNDING 1.5f
+/* Metres by which the fill behind a wall keeps within its bay, which is wider than the road where that tapers. */
+#define FILL_INSET 0.5f
 
 /* Where samples lie, offset from a bay. */
 typedef struct bay_offset {
     vfloat along, across, distance;
+    vfloat right, past; /* From its middle line, and beyond its ends. */
 } bay_offset;
 
 WBM_INLINE bay_offset offset_from(const wbm_heightfield *ground, const wbm_bay *bay, const wbm_bay_work *work, size_t i,
@@ -25,7 +28,7 @@ WBM_INLINE bay_offset offset_from(const wbm_heightfield *ground, const wbm_bay *
     const vfloat along = x * bay->along_x + z * bay->along_z, right = z * bay->along_x - x * bay->along_z;
     const vfloat across = vf_clamp(right, -bay->half_width, bay->half_width);
     const vfloat past = along - vf_clamp(along, 0, bay->length), beside = right - across;
-    return (bay_offset){along, across, vf_sqrt(past * past + beside * beside)};
+    return (bay_offset){along, across, vf_sqrt(past * past + beside * beside), right, past};
 }
 
 WBM_INLINE void raise_to(float *plane, vint mask, vfloat value) {
@@ -38,12 +41,31 @@ WBM_INLINE void lower_to(float *plane, vint mask, vfloat value) {
     vf_store(plane, vf_select(mask, vf_min(old, value), old));
 }
 
+/* The samples beyond each side of a bay that has no wall. */
+WBM_INLINE vint beyond_open_sides(const wbm_bay *bay, const bay_offset *offset, unsigned holds_left) {
+    vint beyond = {0};
+    if (!(bay->roles & holds_left)) beyond |= offset->right < -bay->half_width;
+    if (!(bay->roles & holds_left << 1)) beyond |= offset->right > bay->half_width;
+    return beyond;
+}
+
+/* A bay with a wall fills only under itself, and no further towards the wall than `limit`. */
+WBM_INLINE vint filled_behind_walls(const wbm_bay *bay, const bay_offset *offset, float limit) {
+    vint under = offset->past == 0;
+    if (bay->roles & WBM_BAY_HOLDS_LEFT_FILL) under &= offset->right >= -limit;
+    if (bay->roles & WBM_BAY_HOLDS_RIGHT_FILL) under &= offset->right <= limit;
+    return under | beyond_open_sides(bay, offset, WBM_BAY_HOLDS_LEFT_FILL);
+}
+
 static void shape(wbm_heightfield *ground, const wbm_bay_work *work) {
     const wbm_terrain *terrain = ground->landscape->terrain;
     const wbm_slopes *slopes = &work->footprint->slopes;
     const wbm_bay bay = *work->bay;
     const float verge = (float)slopes->verge, cut = (float)slopes->cut;
     const float fill = (float)slopes->fill, shoulder = (float)(WBM_TRIANGLE_REACH * terrain->cell);
+    /* The triangles that fall from the last filled vertices must end behind the wall, at any level. */
+    const float triangle = ground->places ? shoulder : (float)(WBM_TRIANGLE_REACH * ground->lattice.cell);
+    const float fill_limit = bay.half_width + fminf(verge - triangle, 0) - FILL_INSET;
     const float per_metre = 1 / bay.length, grade = (bay.y[1] - bay.y[0]) * per_metre;
     for (size_t j = work->window.j0; j < work->window.j1; j++) {
         for (size_t i = work->window.i0 / WBM_LANES * WBM_LANES; i < work->window.i1; i += WBM_LANES) {
@@ -58,8 +80,13 @@ static void shape(wbm_heightfield *ground, const wbm_bay_work *work) {
             const vfloat share = out / (bay.reach[0] + (bay.reach[1] - bay.reach[0]) * t);
             const vint within = share < 0.999f;
             const vfloat run = out / vf_max(1.0f - share * share * (share * share), vf_all(1e-3f));
-            if (bay.roles & WBM_BAY_CUTS) lower_to(ground->ceiling + at, within, y + run * cut);
-            if (bay.roles & WBM_BAY_FILLS) raise_to(ground->floor + at, within, y - run * fill);
+            vint cuts = within, fills = within;
+            if (bay.roles & (WBM_BAY_HOLDS_LEFT_CUT | WBM_BAY_HOLDS_RIGHT_CUT))
+                cuts &= (out == 0) | beyond_open_sides(&bay, &offset, WBM_BAY_HOLDS_LEFT_CUT);
+            if (bay.roles & (WBM_BAY_HOLDS_LEFT_FILL | WBM_BAY_HOLDS_RIGHT_FILL))
+                fills &= filled_behind_walls(&bay, &offset, fill_limit);
+            if (bay.roles & WBM_BAY_CUTS) lower_to(ground->ceiling + at, cuts, y + run * cut);
+            if (bay.roles & WBM_BAY_FILLS) raise_to(ground->floor + at, fills, y - run * fill);
             if (bay.roles & WBM_BAY_COVERS) {
                 raise_to(ground->cover + at, within, y - vf_max(offset.distance - shoulder, run) * WBM_COVER_SLOPE);
             }

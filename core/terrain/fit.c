@@ -26,6 +26,7 @@ typedef struct triangle_fit {
     double sign;    /* 1 to lower the terrain, -1 to raise it. */
     double clearance;
     float *limits;
+    bool is_finest;
 } triangle_fit;
 
 static wbm_vec3 in_cells(const triangle_fit *fit, wbm_vec3 p, double drop) {
@@ -196,7 +197,9 @@ static void fit_triangle(void *user, const wbm_vec3 corners[3]) {
 }
 
 static void fit_mesh(const triangle_fit *fit, const wbm_footprint *footprint, pass which) {
-    const unsigned work = LOWER | PAVE | (footprint->fills_under_mesh ? RAISE : 0u);
+    /* A coarse triangle that rose to the road would reach past a wall. */
+    const bool fills = footprint->fills_under_mesh && (fit->is_finest || !footprint->verge_count);
+    const unsigned work = LOWER | PAVE | (fills ? RAISE : 0u);
     wbm_visit_ground(footprint->mesh, fit_triangle, &(mesh_fit){fit, which, work});
     for (size_t i = 0; i < footprint->rim_count && which == PASS_EDGES; i++) {
         const wbm_vec3 ends[2] = {in_cells(fit, footprint->rim[2 * i], clearance_in(fit, which)),
@@ -214,12 +217,24 @@ static void fit_bay(const triangle_fit *fit, const wbm_footprint *footprint, con
     p[4] = p[0];
     if (!is_near(fit, p, 4)) return;
     if (which != PASS_INSIDE) {
-        for (int k = 0; k < 4; k += which == PASS_RAISE ? 2 : 1) fit_edge(fit, p[k], p[k + 1]);
+        /* Sides 0 and 2 are its left and its right. */
+        for (int k = 0; k < 4; k += which == PASS_RAISE ? 2 : 1) {
+            const bool is_held_up = bay->roles & (k ? WBM_BAY_HOLDS_RIGHT_FILL : WBM_BAY_HOLDS_LEFT_FILL);
+            if (which != PASS_RAISE || !is_held_up) fit_edge(fit, p[k], p[k + 1]);
+        }
         return;
     }
     const unsigned work = LOWER | (bay->roles & WBM_BAY_OPENS ? OPEN : 0u);
     rasterise(fit, p, work);
     rasterise(fit, p + 2, work);
+}
+
+static void fit_verge(const triangle_fit *fit, const wbm_verge *verge, pass which) {
+    wbm_vec3 p[5];
+    for (int k = 0; k < 5; k++) p[k] = in_cells(fit, verge->corners[k % 4], clearance_in(fit, which));
+    if (!is_near(fit, p, 4)) return;
+    for (int k = 0; k < 4 && which == PASS_EDGES; k++) fit_edge(fit, p[k], p[k + 1]);
+    for (int k = 0; k < 4 && which == PASS_INSIDE; k += 2) rasterise(fit, p + k, LOWER);
 }
 
 static void run_pass(triangle_fit *fit, pass which) {
@@ -229,6 +244,8 @@ static void run_pass(triangle_fit *fit, pass which) {
     for (size_t i = 0; i < ground->footprints->count; i++) {
         const wbm_footprint *footprint = ground->footprints->items[i];
         if (!wbm_areas_touch(footprint->paved, area)) continue;
+        for (size_t k = 0; k < footprint->verge_count && which != PASS_RAISE; k++)
+            fit_verge(fit, &footprint->verges[k], which);
         if (which != PASS_RAISE && footprint->mesh &&
             cell <= wbm_max(footprint->mesh_spacing, ground->landscape->terrain->cell)) {
             fit_mesh(fit, footprint, which);
@@ -254,6 +271,7 @@ bool wbm_heightfield_fit_to_roads(wbm_heightfield *ground, bool is_finest) {
     const double west = (double)lattice->first_column, north = (double)lattice->first_row;
     triangle_fit fit = {
         ground, 1 / lattice->cell, {west, north, west + WBM_HEIGHTFIELD_ROWS - 1, north + WBM_HEIGHTFIELD_ROWS - 1}};
+    fit.is_finest = is_finest;
     fit.clearance = WBM_ROAD_CLEARANCE +
                     (is_finest ? 0 : COARSE_CLEARANCE + wbm_min(CLEARANCE_PER_CELL * lattice->cell, MOST_CLEARANCE));
     if (!is_finest) fit_edges(&fit, PASS_RAISE);

@@ -12,14 +12,20 @@
 #define WBM_LEAST_REACH 10.0
 
 typedef enum wbm_bay_role {
-    WBM_BAY_CUTS = 1,    /* The ground may rise from it no faster than a cut does. */
-    WBM_BAY_FILLS = 2,   /* Nor fall faster than a fill, unless another bay cuts it. */
-    WBM_BAY_COVERS = 4,  /* The ground over it is as high, whatever cuts it: a tunnel's roof. */
-    WBM_BAY_CAPS = 8,    /* No triangle of any level is above it, less its sag. */
-    WBM_BAY_RESTS = 16,  /* No triangle of a coarse level is far below its sides. */
-    WBM_BAY_OPENS = 32,  /* Cells that lie wholly within such bays are holes. */
-    WBM_BAY_PAVES = 64,  /* It counts for the distance to a road. */
-    WBM_BAY_CLEARS = 128 /* The same, but only for scatter, as it is larger than what it stands for. */
+    WBM_BAY_CUTS = 1,     /* The ground may rise from it no faster than a cut does. */
+    WBM_BAY_FILLS = 2,    /* Nor fall faster than a fill, unless another bay cuts it. */
+    WBM_BAY_COVERS = 4,   /* The ground over it is as high, whatever cuts it: a tunnel's roof. */
+    WBM_BAY_CAPS = 8,     /* No triangle of any level is above it, less its sag. */
+    WBM_BAY_RESTS = 16,   /* No triangle of a coarse level is far below its sides. */
+    WBM_BAY_OPENS = 32,   /* Cells that lie wholly within such bays are holes. */
+    WBM_BAY_PAVES = 64,   /* It counts for the distance to a road. */
+    WBM_BAY_CLEARS = 128, /* The same, but only for scatter, as it is larger than what it stands for. */
+    WBM_BAY_WALLED = 256, /* A retaining wall stands in it, and hides a step in the ground. */
+    /* A wall stands in place of that slope, on that side. */
+    WBM_BAY_HOLDS_LEFT_CUT = 512,
+    WBM_BAY_HOLDS_RIGHT_CUT = WBM_BAY_HOLDS_LEFT_CUT << 1,
+    WBM_BAY_HOLDS_LEFT_FILL = 2048,
+    WBM_BAY_HOLDS_RIGHT_FILL = WBM_BAY_HOLDS_LEFT_FILL << 1,
 } wbm_bay_role;
 
 /* A rectangle seen from above, a few metres long. Each pair is of its start and its end. */
@@ -33,6 +39,11 @@ typedef struct wbm_bay {
     float sag;      /* How far the road's lowest ground lies below it. */
     uint32_t roles;
 } wbm_bay;
+
+/* A quad between a road's edge and the face of a wall. No triangle of any level is above it. */
+typedef struct wbm_verge {
+    wbm_vec3 corners[4];
+} wbm_verge;
 
 typedef struct wbm_footprint {
     wbm_located located; /* As far as its slopes reach. */
@@ -49,7 +60,9 @@ typedef struct wbm_footprint {
     double mesh_spacing;
     bool fills_under_mesh;
     bool has_tunnel;
-    double skirt; /* The least depth of its skirts. */
+    double skirt;            /* The least depth of its skirts. */
+    const wbm_verge *verges; /* It has some just if it has walls. */
+    size_t verge_count;
     wbm_slopes slopes;
     uint64_t earth; /* A hash of the material of its cuts and fills, or 0 for the terrain's. */
 } wbm_footprint;
@@ -73,6 +86,20 @@ static inline wbm_area wbm_bay_area(const wbm_bay *bay, wbm_xz origin) {
     const wbm_xz middle = {origin.x + bay->x + half * bay->along_x, origin.z + bay->z + half * bay->along_z};
     const wbm_xz reach = {half * dx + bay->half_width * dz, half * dz + bay->half_width * dx};
     return (wbm_area){middle.x - reach.x, middle.z - reach.z, middle.x + reach.x, middle.z + reach.z};
+}
+
+/* Whether a place lies in a bay, once that is grown by `margin`. */
+static inline bool wbm_bay_holds(const wbm_bay *bay, wbm_xz origin, wbm_xz place, double margin) {
+    const wbm_xz from = wbm_xz_sub(wbm_xz_sub(place, origin), (wbm_xz){bay->x, bay->z}),
+                 along = {bay->along_x, bay->along_z};
+    return fabs(wbm_xz_dot(from, along) - bay->length / 2) <= bay->length / 2 + margin &&
+           fabs(wbm_xz_cross(along, from)) <= bay->half_width + margin;
+}
+
+/* What a slope is multiplied by at a distance past the verge, as in earthworks_kernels.c. Infinite past its reach. */
+static inline double wbm_slope_run(double distance, double reach) {
+    const double share = wbm_max(distance, 0) / reach;
+    return share < 1 ? share * reach / (1 - share * share * (share * share)) : INFINITY;
 }
 
 /* Whether two bays share ground, seen from above, once the first is grown by `margin`. */

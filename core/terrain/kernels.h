@@ -14,6 +14,13 @@ typedef struct wbm_relief {
     float low, high;
 } wbm_relief;
 
+/* Of a normal's X and Z. Short of 32767, and rounded towards zero, so that something is always left for Y. */
+#define WBM_NORMAL_SCALE 32766.9f
+
+/* After the relief kernel, and with its `corner`. */
+void wbm_mend_wall_normals(const wbm_tile_data *tile, const float *corner, const wbm_footprint_list *footprints,
+                           wbm_relief *relief);
+
 typedef enum wbm_painted { WBM_PAINTED_SOME = 1, WBM_PAINTED_NOT_ALL = 2 } wbm_painted;
 
 /* A bay's effect on a window of a heightfield. */

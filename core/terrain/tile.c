@@ -77,6 +77,7 @@ static wbm_status shape_ground(builder *build, wbm_error *error) {
     wbm_relief relief = {build->memory->heights, build->memory->normals,
                          terrain->layers_read_slope ? build->slopes : NULL};
     build->kernels->relief(ground->heights + build->corner, (float)tile->spacing, &relief);
+    wbm_mend_wall_normals(tile, ground->heights + build->corner, &request->footprints, &relief);
     tile->heights = relief.heights;
     tile->low = relief.low;
     tile->high = relief.high;

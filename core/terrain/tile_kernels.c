@@ -18,8 +18,7 @@ WBM_INLINE surface_normal normal_of(vfloat east, vfloat south, bool with_degrees
     const vfloat length = vf_sqrt(squared + 1.0f);
     /* One division serves both the cosine and the tangent of half the slope. */
     const vfloat inverse = 1.0f / (length * (length + 1.0f));
-    /* Short of 32767, and rounded towards zero, so that something is always left for Y. */
-    const vfloat scale = inverse * (length + 1.0f) * -32766.9f;
+    const vfloat scale = inverse * (length + 1.0f) * -WBM_NORMAL_SCALE;
     const vuint x = (vuint)vf_to_int(east * scale), z = (vuint)vf_to_int(south * scale);
     surface_normal result = {(vint)((x & 0xffff) | z << 16), {0}};
     if (with_degrees) result.degrees = vf_min(twice_arctangent(vf_sqrt(squared) * inverse * length), vf_all(90));

@@ -109,9 +109,10 @@ function Road:nearest(position) end
 ---@return wayberm.Prop[]
 function Road:props() end
 
----A length of road that is a bridge or a tunnel.
+---A length of road that is a bridge or a tunnel, or has a retaining wall on one side.
 ---@class wayberm.Structure
----@field kind "bridge"|"tunnel"
+---@field kind "bridge"|"tunnel"|"wall"
+---@field side? "left"|"right" Of a wall.
 ---@field from number The `s` at which it starts.
 ---@field to number The `s` at which it ends.
 

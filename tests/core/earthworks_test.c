@@ -2,6 +2,7 @@
  * and a first seed to try more of them. */
 #include "base/error.h"
 #include "structures/builder.h"
+#include "structures/wall.h"
 #include "support/country.h"
 #include "support/dice.h"
 #include "world/snapshot.h"
@@ -18,6 +19,8 @@ static uint64_t scene_count = 20, first_seed;
 typedef struct rolled_road {
     wbm_road_point points[MOST_POINTS];
     wbm_road_desc desc;
+    wbm_road_style_desc styles[2];
+    wbm_stretch_desc stretch;
 } rolled_road;
 
 static wbm_profile *roll_profile(country *land, dice *roll) {
@@ -51,6 +54,28 @@ static void roll_road(country *land, dice *roll, bool may_bore, rolled_road *roa
     road->desc.tunnel = (wbm_optional)WBM_SOME(may_bore ? roll_between(roll, 4, 15) : WBM_NEVER);
 }
 
+static wbm_road_style_desc roll_style(country *land, dice *roll) {
+    static const wbm_uh slab_deck[] = {{0, 1}, {0.4, 1}, {0.4, -0.8}}, box_lining[] = {{1.5, 0}, {1.5, 5}, {0, 7}};
+    const wbm_material earths[] = {{0}, land->parts->dirt, land->parts->asphalt};
+    wbm_road_style_desc style = {{earths[roll_below(roll, WBM_COUNT_OF(earths))]}};
+    if (roll_chance(roll, 0.8)) style.earthworks.wall.above = (wbm_optional)WBM_SOME(roll_between(roll, 0, 3));
+    if (roll_chance(roll, 0.3)) style.earthworks.cut_slope = roll_between(roll, 30, 70);
+    if (roll_chance(roll, 0.3)) style.earthworks.verge = roll_between(roll, 1, 5);
+    if (roll_chance(roll, 0.3)) style.bridge = (wbm_bridge_desc){.deck = slab_deck, WBM_COUNT_OF(slab_deck)};
+    if (roll_chance(roll, 0.3)) style.tunnel = (wbm_tunnel_desc){.lining = box_lining, WBM_COUNT_OF(box_lining)};
+    return style;
+}
+
+/* Mostly with walls, and with another style over a part of it. */
+static void style_road(country *land, dice *roll, rolled_road *road) {
+    for (int k = 0; k < 2; k++) road->styles[k] = roll_style(land, roll);
+    const double from = roll_between(roll, 0, 200);
+    road->stretch = (wbm_stretch_desc){from, from + roll_between(roll, 5, 90), .style = &road->styles[1]};
+    road->desc.style = road->styles;
+    road->desc.stretches = &road->stretch;
+    road->desc.stretch_count = roll_below(roll, 2);
+}
+
 static wbm_terrain_desc roll_terrain(country *land, dice *roll) {
     field_kit *kit = &land->fields;
     const double cells[] = {1, 1, 1, 0.6, 2, 4, 7.5};
@@ -81,7 +106,7 @@ typedef struct inspection {
     uint64_t seed;
     int level;
     double cell;
-    size_t points;
+    size_t points, wall_rows;
 } inspection;
 
 static void assert_above_terrain(void *user, const wbm_vec3 corners[3]) {
@@ -123,8 +148,27 @@ static bool inspect_piece(void *user, const wbm_piece *piece) {
     return true;
 }
 
-static void no_level_buries_a_road_or_leaves_it_floating(void **state) {
-    country *land = *state;
+/* The terrain keeps under the verge, and over the foot of the wall. */
+static bool inspect_walls(void *user, void *footprint) {
+    inspection *check = user;
+    const wbm_walls walls = ((const wbm_works *)footprint)->walls;
+    const bool is_skirted = check->level == 0 || ldexp(check->cell, check->level) <= WIDEST_SKIRTED_CELL;
+    for (size_t i = 0; i < walls.count * WBM_PANEL_ROWS; i++, check->wall_rows++) {
+        const wbm_wall_row *row = &walls.panels[i / WBM_PANEL_ROWS].rows[i % WBM_PANEL_ROWS];
+        const double at_face = country_height(check->land, check->level, row->face);
+        const wbm_xz middle = wbm_xz_of(wbm_between(row->edge, wbm_xz_at(row->face, 0), 0.5));
+        const double above = wbm_max(at_face, country_height(check->land, check->level, middle)) - row->edge.y;
+        if (above > 0 || (is_skirted && at_face < row->foot))
+            fail_msg(
+                "seed %d, level %d: at the wall at {%g, %g} the ground is %g m over the verge, and %g m over its foot",
+                (int)check->seed, check->level, row->face.x, row->face.z, above, at_face - row->foot);
+    }
+    return true;
+}
+
+/* Gives how many rows of walls it saw. */
+static size_t inspect_scenes(country *land, bool with_styles) {
+    size_t wall_rows = 0;
     for (uint64_t seed = first_seed; seed < first_seed + scene_count; seed++) {
         dice roll = {seed};
         start_scene(land);
@@ -133,13 +177,29 @@ static void no_level_buries_a_road_or_leaves_it_floating(void **state) {
         for (size_t k = roll_below(&roll, 3); k < 3; k++) {
             rolled_road road;
             roll_road(land, &roll, false, &road);
+            if (with_styles) style_road(land, &roll, &road);
             country_road(land, road.desc);
         }
         if (seed % 2) add_pads(land, &roll);
         inspection check = {land, seed, .cell = terrain.cell};
-        for (; check.level < 8; check.level++) wbm_snapshot_visit_pieces(country_commit(land), inspect_piece, &check);
+        const wbm_snapshot *snapshot = country_commit(land);
+        for (; check.level < 8; check.level++) {
+            wbm_snapshot_visit_pieces(snapshot, inspect_piece, &check);
+            wbm_grid_visit(&snapshot->land.landscape.footprints, (wbm_area){-1e3, -1e3, 1e3, 1e3}, inspect_walls,
+                           &check);
+        }
         assert_true(check.points > 1000);
+        wall_rows += check.wall_rows;
     }
+    return wall_rows;
+}
+
+static void no_level_buries_a_road_or_leaves_it_floating(void **state) {
+    assert_int_equal(inspect_scenes(*state, false), 0);
+}
+
+static void no_level_buries_a_wall_or_leaves_it_floating(void **state) {
+    assert_true(inspect_scenes(*state, true) > 1000);
 }
 
 static bool pour_structures(void *soup, void *object) {
@@ -156,8 +216,7 @@ static void assert_sound_structures(country *land) {
     assert_true(mesh_is_sound(&report, 0, 0));
 }
 
-static void edits_end_in_the_world_that_a_fresh_start_gives(void **state) {
-    country *land = *state;
+static void compare_edited_with_fresh(country *land, bool with_styles) {
     for (uint64_t seed = first_seed; seed < first_seed + scene_count / 2; seed++) {
         dice roll = {seed};
         start_scene(land);
@@ -170,6 +229,7 @@ static void edits_end_in_the_world_that_a_fresh_start_gives(void **state) {
         for (size_t k = 0; k < 2 * MOST_ROADS; k++) {
             rolled_road *road = &roads[k % MOST_ROADS];
             roll_road(land, &roll, true, road);
+            if (with_styles) style_road(land, &roll, road);
             if (k < MOST_ROADS) ids[k] = country_road(land, road->desc);
             if (k >= MOST_ROADS)
                 assert_ok(wbm_world_update_road(land->world, ids[k % MOST_ROADS], &road->desc, &error));
@@ -188,10 +248,46 @@ static void edits_end_in_the_world_that_a_fresh_start_gives(void **state) {
     }
 }
 
+static void edits_end_in_the_world_that_a_fresh_start_gives(void **state) { compare_edited_with_fresh(*state, false); }
+static void so_do_edits_of_roads_with_styles_and_walls(void **state) { compare_edited_with_fresh(*state, true); }
+
+/* The hill rises by 0.7 to the left of a level road, whose faces stand 3.5 m and a verge of 1.5 m from its middle. */
+static void no_level_puts_a_slope_before_a_wall_at_any_heading(void **state) {
+    country *land = *state;
+    const wbm_road_style_desc style = {.earthworks.wall.above = WBM_SOME(2)};
+    for (int degrees = 0; degrees < 180; degrees += 15) {
+        const wbm_sincos turn = wbm_sincos_of_degrees(degrees);
+        const wbm_xz along = {turn.cos, turn.sin}, right = wbm_xz_right(along);
+        field_kit *kit = &land->fields;
+        start_scene(land);
+        country_terrain(land,
+                        (wbm_terrain_desc){kit_add(kit, kit_times(kit, kit_input(kit, WBM_FIELD_X), -0.7 * right.x),
+                                                   kit_times(kit, kit_input(kit, WBM_FIELD_Z), -0.7 * right.z))});
+        country_road(land, (wbm_road_desc){.profile = land->parts->plain,
+                                           .points = POINTS({AT(-200 * along.x, 0, -200 * along.z)},
+                                                            {AT(200 * along.x, 0, 200 * along.z)}),
+                                           .style = &style});
+        for (int step = -100; step <= 100; step++) {
+            const wbm_xz middle = wbm_xz_scale(along, step * 1.3);
+            for (int level = 0; level <= 4; level++) {
+                assert_true(country_height(land, level, wbm_xz_along(middle, right, -4.99)) <= 0);
+                assert_true(country_height(land, level, wbm_xz_along(middle, right, 5.01)) <= -0.7 * 5.01 + 1e-3);
+            }
+            assert_true(fabs(country_height(land, 0, wbm_xz_along(middle, right, -4.99)) + WBM_ROAD_CLEARANCE) < 0.03);
+            assert_true(fabs(country_height(land, 0, wbm_xz_along(middle, right, 5.01)) + 0.7 * 5.01) < 1e-3);
+            assert_true(fabs(country_height(land, 0, wbm_xz_along(middle, right, -8)) - 0.7 * 8) < 1e-3);
+        }
+    }
+}
+
 static wbm_status build_valley(country *land, wbm_world *world, const wbm_terrain_desc *terrain,
                                wbm_terrain_view **view, wbm_error *error) {
     const wbm_xz outline[] = {{-60, -30}, {-20, -30}, {-20, 30}, {-60, 30}};
-    const wbm_road_desc road = {.profile = land->parts->plain, .points = POINTS({AT(-60, 0, 0)}, {AT(60, 0, 0)})};
+    const wbm_road_style_desc style = {{land->parts->dirt, .wall.above = WBM_SOME(1)},
+                                       .tunnel.light = &(wbm_light_desc){0}};
+    const wbm_road_desc road = {.profile = land->parts->plain,
+                                .points = POINTS({AT(-60, 0, 0)}, {AT(60, 0, 0)}),
+                                .stretches = LIST(wbm_stretch_desc, {62, 100, .style = &style})};
     wbm_snapshot *snapshot = NULL;
     wbm_terrain_frame frame;
     WBM_TRY(wbm_world_set_terrain(world, terrain, error));
@@ -232,6 +328,9 @@ int main(int count, char **arguments) {
     const struct CMUnitTest tests[] = {
         country_test(no_level_buries_a_road_or_leaves_it_floating),
         country_test(edits_end_in_the_world_that_a_fresh_start_gives),
+        country_test(no_level_buries_a_wall_or_leaves_it_floating),
+        country_test(so_do_edits_of_roads_with_styles_and_walls),
+        country_test(no_level_puts_a_slope_before_a_wall_at_any_heading),
         country_test(every_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -101,8 +101,10 @@ static int props(lua_State *L) {
 
 static int push_structure(lua_State *L) {
     const wbm_structure *structure = lua_touserdata(L, 2);
-    lua_createtable(L, 0, 3);
-    wbm_lua_set_text(L, "kind", structure->kind == WBM_STRUCTURE_BRIDGE ? "bridge" : "tunnel");
+    static const char *const kinds[] = {"bridge", "tunnel", "wall"};
+    lua_createtable(L, 0, 4);
+    wbm_lua_set_text(L, "kind", kinds[structure->kind]);
+    if (structure->side) wbm_lua_set_text(L, "side", structure->side < 0 ? "left" : "right");
     wbm_lua_set_number(L, "from", structure->from);
     wbm_lua_set_number(L, "to", structure->to);
     return 1;

@@ -98,7 +98,8 @@ typedef struct wbm_terrain_desc {
 /** Replaces the terrain, or with NULL takes it away. Retains the fields, materials and models. */
 WBM_API wbm_status wbm_world_set_terrain(wbm_world *world, const wbm_terrain_desc *desc, wbm_error *error);
 
-/** The height of the finest triangles, after pads and roads have shaped them; 0 with no terrain. Any thread. */
+/** The height of the finest triangles, after pads and roads have shaped them, or of a retaining wall that covers
+ * them; 0 with no terrain. Any thread. */
 WBM_API wbm_status wbm_snapshot_height(const wbm_snapshot *snapshot, wbm_xz place, double *height, wbm_error *error);
 
 /** Counts the scattered copies in the snapshot's area, and builds its tiles for that if there is scatter. Any thread.

@@ -12,7 +12,8 @@ wbm_land wbm_land_copy(const wbm_land *land) {
                       wbm_table_copy(&land->placements),
                       wbm_table_copy(&land->own_earths),
                       land->tunnel_count,
-                      land->plan_reach};
+                      land->plan_reach,
+                      land->wall_reach};
 }
 
 void wbm_land_free(wbm_land *land) {

@@ -24,7 +24,8 @@ typedef struct wbm_land {
     wbm_table placements; /* The works that are placed on each of them, by the key of its patch. */
     wbm_table own_earths; /* The same, of those whose style has a material for its cuts and fills. */
     size_t tunnel_count;  /* Of the footprints. */
-    double plan_reach;    /* No site that there has been on this terrain reads further. */
+    /* No plan, and no wall, of a site that there has been on this terrain reads further. */
+    double plan_reach, wall_reach;
 } wbm_land;
 
 void wbm_land_plan_free(wbm_land_plan *plan);
@@ -69,8 +70,11 @@ bool wbm_land_may_cover(const wbm_snapshot *snapshot, wbm_vec3 on_road);
 /* 0 where the road is dry, as it is in a tunnel. */
 double wbm_land_water_depth(const wbm_snapshot *snapshot, wbm_vec3 on_road);
 
-/* The finest terrain alone, and for rays its solid scatter. These overwrite `hit`, with `found` false where there is
- * none. `direction` has length 1. */
+/* Moves a hit on the terrain up to the top of a retaining wall, if one covers it. */
+wbm_status wbm_land_probe_walls(const wbm_snapshot *snapshot, wbm_hit *hit, wbm_error *error);
+
+/* The finest terrain, with for probes its walls and for rays its solid scatter. These overwrite `hit`, with `found`
+ * false where there is none. `direction` has length 1. */
 wbm_status wbm_land_probe(const wbm_snapshot *snapshot, wbm_xz place, wbm_hit *hit, wbm_error *error);
 wbm_status wbm_land_raycast(const wbm_snapshot *snapshot, wbm_vec3 from, wbm_vec3 direction, double range, wbm_hit *hit,
                             wbm_error *error);

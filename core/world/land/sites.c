@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/map.h"
 #include "structures/builder.h"
+#include "structures/wall.h"
 #include "world/snapshot.h"
 
 /* One piece whose works may change. */
@@ -122,6 +123,8 @@ static void search(update *work, wbm_area area) {
 
 static wbm_status survey_again(update *work, wbm_area area, wbm_error *error) {
     const size_t first = work->tasks.count;
+    /* Walls read the ground beyond their sites. */
+    if (work->land->wall_reach > 0) WBM_APPEND(&work->arena, &work->changed, area);
     search(work, area);
     for (size_t i = 0; i < work->found.count; i++) add_task(work, work->found.items[i]->piece, NULL);
     for (size_t i = first; i < work->tasks.count; i++)
@@ -157,7 +160,7 @@ static wbm_status start_over(update *work, wbm_error *error) {
     wbm_table_free(&land->landscape.footprints);
     wbm_table_free(&land->own_earths);
     land->tunnel_count = 0;
-    land->plan_reach = 0;
+    land->plan_reach = land->wall_reach = 0;
     cursor = (wbm_table_cursor){0};
     for (const wbm_table_entry *entry;
          land->landscape.terrain && (entry = wbm_table_next(&work->draft->bound, &cursor));)
@@ -182,7 +185,7 @@ static wbm_status survey_one(void *user, size_t index, wbm_error *error) {
 }
 
 static void add_neighbour_tasks(update *work) {
-    const double reach = work->land->plan_reach;
+    const double reach = work->land->plan_reach + work->land->wall_reach;
     for (size_t i = 0, changed = work->changed.count; i < work->changed.count; i++) {
         const wbm_area area = work->changed.items[i];
         search(work, wbm_area_grown(area, reach));
@@ -255,6 +258,7 @@ static wbm_status run_update(void *user, wbm_error *error) {
         const wbm_site *site = work->tasks.items[i].site;
         if (!site) continue;
         work->land->plan_reach = wbm_max(work->land->plan_reach, wbm_site_plan_reach(site->design));
+        work->land->wall_reach = wbm_max(work->land->wall_reach, wbm_wall_reach(site->design));
         if (!wbm_grid_add(&work->land->sites, work->arena.allocator, &site->located)) return wbm_fail_memory(error);
         WBM_APPEND(&work->arena, &work->changed, site->located.area);
     }

@@ -1,10 +1,13 @@
-/* Lists the bridges and tunnels of one road, from the plans of its pieces. */
+/* Lists the bridges, tunnels and walls of one road, from the works of its pieces. */
 #include "base/error.h"
+#include "structures/wall.h"
 #include "world/land/sites.h"
 #include "world/snapshot.h"
 
 /* Metres. Two lengths of one kind with less between them are one, and a shorter one is none. */
 #define SEAM 0.01
+/* The same for walls, whose places in a junction are only projected onto the road. */
+#define WALL_SEAM 0.5
 
 typedef struct structure_list {
     const wbm_snapshot *snapshot;
@@ -19,41 +22,97 @@ static const wbm_works *works_of(const structure_list *work, uint64_t binding) {
 }
 
 /* What lies past the seam of a closed road is counted from there. */
-static void add_length(structure_list *work, wbm_support support, double from, double to) {
-    if (support == WBM_ON_GROUND) return;
-    const wbm_structure_kind kind = support == WBM_ON_BRIDGE ? WBM_STRUCTURE_BRIDGE : WBM_STRUCTURE_TUNNEL;
+static void add_length(structure_list *work, wbm_structure whole) {
     const wbm_alignment *alignment = work->road->aligned->alignment;
     const double length = alignment->path.length;
     const int laps = alignment->spec->desc.closed;
     for (int lap = -laps; lap <= laps; lap++) {
-        const wbm_structure part = {kind, wbm_max(from + lap * length, 0), wbm_min(to + lap * length, length)};
+        const wbm_structure part = {whole.kind, wbm_max(whole.from + lap * length, 0),
+                                    wbm_min(whole.to + lap * length, length), whole.side};
         if (part.from < part.to) WBM_APPEND(&work->arena, &work->lengths, part);
     }
 }
 
+static void add_support(structure_list *work, wbm_support support, double from, double to) {
+    if (support == WBM_ON_GROUND) return;
+    add_length(work, (wbm_structure){support == WBM_ON_BRIDGE ? WBM_STRUCTURE_BRIDGE : WBM_STRUCTURE_TUNNEL, from, to});
+}
+
+static void add_road_works(structure_list *work, const wbm_works *works) {
+    const wbm_site_bay *bays = works->site->bays;
+    for (size_t i = 0; i < works->site->bay_count; i++)
+        add_support(work, works->plan[i].support, bays[i].from, bays[i].to);
+    for (size_t i = 0; i < works->walls.count; i++) {
+        const wbm_wall_panel *panel = &works->walls.panels[i];
+        add_length(work, (wbm_structure){WBM_STRUCTURE_WALL, bays[panel->bay].from, bays[panel->bay].to,
+                                         panel->part ? 1 : -1});
+    }
+}
+
+/* A panel in a junction belongs to the road whose centreline is nearest. */
+static wbm_status add_junction_panel(structure_list *work, const wbm_member *member, const wbm_wall_panel *panel,
+                                     wbm_error *error) {
+    wbm_nearest nearest[WBM_PANEL_ROWS];
+    for (int k = 0; k < WBM_PANEL_ROWS; k++) {
+        const wbm_vec3 edge = panel->rows[k].edge;
+        WBM_TRY(wbm_snapshot_nearest(work->snapshot, k == 1 ? (wbm_road){0} : member->road->id,
+                                     (wbm_position){edge.x, edge.z, WBM_SOME(edge.y)}, &nearest[k], error));
+    }
+    if (nearest[1].road.id != member->road->id.id) return WBM_OK;
+    const double a = wbm_on_lap_of(member->road->alignment, member->range, nearest[0].s),
+                 b = wbm_on_lap_of(member->road->alignment, member->range, nearest[WBM_PANEL_ROWS - 1].s);
+    add_length(work, (wbm_structure){WBM_STRUCTURE_WALL, wbm_max(wbm_min(a, b), member->range.from),
+                                     wbm_min(wbm_max(a, b), member->range.to), nearest[1].offset < 0 ? -1 : 1});
+    return WBM_OK;
+}
+
 static wbm_status list_lengths(void *user, wbm_error *error) {
-    (void)error;
     structure_list *work = user;
     const wbm_built_road *road = work->road;
     for (const wbm_road_link *link = road->links.items; link < road->links.items + road->links.count; link++) {
         for (size_t k = 0; k < link->mesh->count; k++) {
             const wbm_works *works = works_of(work, link->mesh->bindings[k].id);
-            for (size_t i = 0; works && i < works->site->bay_count; i++)
-                add_length(work, works->plan[i].support, works->site->bays[i].from, works->site->bays[i].to);
+            if (works) add_road_works(work, works);
         }
     }
     for (size_t i = 0; i < road->incidences.count; i++) {
         const wbm_incidence incidence = road->incidences.items[i];
         const wbm_works *works = works_of(work, incidence.node->binding.id);
-        if (works) add_length(work, works->plan->support, incidence.member->range.from, incidence.member->range.to);
+        if (!works) continue;
+        add_support(work, works->plan->support, incidence.member->range.from, incidence.member->range.to);
+        for (size_t k = 0; k < works->walls.count; k++)
+            WBM_TRY(add_junction_panel(work, incidence.member, &works->walls.panels[k], error));
     }
     return WBM_OK;
 }
 
-static int compare_lengths(const void *first, const void *second) {
+static int by_start(const void *first, const void *second) {
     const wbm_structure *a = first, *b = second;
     if (a->from != b->from) return WBM_COMPARE(a->from, b->from);
+    if (a->side != b->side) return WBM_COMPARE(a->side, b->side);
     return a->to != b->to ? WBM_COMPARE(a->to, b->to) : WBM_COMPARE(a->kind, b->kind);
+}
+
+static int by_side(const void *first, const void *second) {
+    const wbm_structure *a = first, *b = second;
+    return a->side != b->side ? WBM_COMPARE(a->side, b->side) : by_start(a, b);
+}
+
+/* Joins the lengths that run on from each other, and gives how many are left. */
+static size_t merge_lengths(wbm_structure *lengths, size_t count) {
+    wbm_sort(lengths, count, sizeof *lengths, by_side);
+    size_t kept = 0;
+    for (size_t i = 0; i < count;) {
+        wbm_structure whole = lengths[i++];
+        const double seam = whole.kind == WBM_STRUCTURE_WALL ? WALL_SEAM : SEAM;
+        for (; i < count && lengths[i].kind == whole.kind && lengths[i].side == whole.side &&
+               lengths[i].from < whole.to + seam;
+             i++)
+            whole.to = wbm_max(whole.to, lengths[i].to);
+        if (whole.to - whole.from >= seam) lengths[kept++] = whole;
+    }
+    wbm_sort(lengths, kept, sizeof *lengths, by_start);
+    return kept;
 }
 
 wbm_status wbm_snapshot_visit_structures(const wbm_snapshot *snapshot, wbm_road road,
@@ -62,15 +121,8 @@ wbm_status wbm_snapshot_visit_structures(const wbm_snapshot *snapshot, wbm_road 
     structure_list work = {snapshot, .arena.allocator = snapshot->context->allocator};
     WBM_TRY(wbm_snapshot_built_road(snapshot, road, &work.road, error));
     const wbm_status status = wbm_arena_run(&work.arena, list_lengths, &work, error);
-    const wbm_structure *lengths = work.lengths.items;
-    const size_t count = status == WBM_OK ? work.lengths.count : 0;
-    wbm_sort(work.lengths.items, count, sizeof *lengths, compare_lengths);
-    for (size_t i = 0; i < count;) {
-        wbm_structure whole = lengths[i++];
-        for (; i < count && lengths[i].kind == whole.kind && lengths[i].from < whole.to + SEAM; i++)
-            whole.to = wbm_max(whole.to, lengths[i].to);
-        if (whole.to - whole.from >= SEAM) visit(user, &whole);
-    }
+    const size_t count = status == WBM_OK ? merge_lengths(work.lengths.items, work.lengths.count) : 0;
+    for (size_t i = 0; i < count; i++) visit(user, &work.lengths.items[i]);
     wbm_arena_free(&work.arena);
     return status;
 }

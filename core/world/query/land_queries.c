@@ -42,7 +42,12 @@ wbm_status wbm_snapshot_height(const wbm_snapshot *snapshot, wbm_xz place, doubl
     wbm_tile tile = {0};
     WBM_TRY(tile_at(snapshot, place, &tile, error));
     *height = wbm_tile_point_at(wbm_tile_get(snapshot->context->registry, tile), place).height;
-    return wbm_resource_release(snapshot->context->registry, tile.id);
+    WBM_TRY(wbm_resource_release(snapshot->context->registry, tile.id));
+    if (snapshot->land.wall_reach == 0) return WBM_OK;
+    wbm_hit hit = {.position = wbm_xz_at(place, *height)};
+    WBM_TRY(wbm_land_probe_walls(snapshot, &hit, error));
+    *height = hit.position.y;
+    return WBM_OK;
 }
 
 bool wbm_land_may_cover(const wbm_snapshot *snapshot, wbm_vec3 on_road) {
@@ -114,7 +119,11 @@ wbm_status wbm_land_probe(const wbm_snapshot *snapshot, wbm_xz place, wbm_hit *h
     const wbm_tile_data *data = wbm_tile_get(snapshot->context->registry, tile);
     const wbm_tile_point spot = wbm_tile_point_at(data, place);
     *hit = data->holes && data->holes[spot.cell] ? hit_portal(snapshot, place) : hit_at(snapshot, data, &spot, place);
-    return wbm_resource_release(snapshot->context->registry, tile.id);
+    WBM_TRY(wbm_resource_release(snapshot->context->registry, tile.id));
+    if (snapshot->land.wall_reach == 0 || !hit->found) return WBM_OK;
+    WBM_TRY(wbm_land_probe_walls(snapshot, hit, error));
+    hit->water_depth = depth_at(snapshot, hit->position);
+    return WBM_OK;
 }
 
 typedef struct ray {

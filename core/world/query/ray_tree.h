@@ -29,3 +29,15 @@ double wbm_ray_enter(const wbm_ray *ray, wbm_bounds box, double limit);
  * False when out of memory. Any thread. */
 bool wbm_ray_cast_mesh(const wbm_allocator *allocator, const wbm_ray *ray, const wbm_mesh_data *mesh, double *t,
                        wbm_ray_hit *ray_hit);
+
+/* Of the triangle that was hit. Without a transform, in the mesh's own frame. */
+static inline wbm_vec3 wbm_ray_hit_normal(const wbm_mesh_data *mesh, const wbm_ray_hit *ray_hit,
+                                          const wbm_transform *transform) {
+    wbm_vec3 corners[3];
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++) {
+        corners[i] = wbm_from_floats(mesh->vertices[ray_hit->corners[i]].position);
+        if (transform) corners[i] = wbm_transform_direction(transform, corners[i]);
+    }
+    return wbm_unit_or(wbm_cross(wbm_sub(corners[1], corners[0]), wbm_sub(corners[2], corners[0])), WBM_UP);
+}

@@ -31,18 +31,6 @@ static wbm_status check_ray(wbm_vec3 from, wbm_vec3 *direction, double *range, w
     return WBM_OK;
 }
 
-/* Without a transform, in the mesh's own frame. */
-static inline wbm_vec3 face_normal(const wbm_mesh_data *mesh, const wbm_ray_hit *ray_hit,
-                                   const wbm_transform *transform) {
-    wbm_vec3 corners[3];
-#pragma GCC unroll 3
-    for (int i = 0; i < 3; i++) {
-        corners[i] = wbm_from_floats(mesh->vertices[ray_hit->corners[i]].position);
-        if (transform) corners[i] = wbm_transform_direction(transform, corners[i]);
-    }
-    return wbm_unit_or(wbm_cross(wbm_sub(corners[1], corners[0]), wbm_sub(corners[2], corners[0])), WBM_UP);
-}
-
 /* Overwrites the hit if the copy is within range. False when out of memory. */
 static bool cast_copy(const wbm_registry *registry, const wbm_model_data *model, const wbm_instance *copy,
                       const wbm_ray *ray, double *range, wbm_hit *hit) {
@@ -62,7 +50,7 @@ static bool cast_copy(const wbm_registry *registry, const wbm_model_data *model,
     wbm_ray_hit ray_hit;
     if (!wbm_ray_cast_mesh(wbm_registry_allocator(registry), &within, mesh, range, &ray_hit)) return false;
     if (!ray_hit.part) return true;
-    const wbm_vec3 normal = face_normal(mesh, &ray_hit, to_world);
+    const wbm_vec3 normal = wbm_ray_hit_normal(mesh, &ray_hit, to_world);
     *hit = (wbm_hit){.found = true,
                      .position = wbm_along(ray->from, ray->direction, *range),
                      .normal = wbm_scale(normal, wbm_dot(normal, ray->direction) > 0 ? -1 : 1),
@@ -123,7 +111,7 @@ static bool cast_piece(void *user, void *object) {
     wbm_hit_piece(cast->hit, cast->snapshot, piece, &point, wbm_along(cast->ray.from, cast->ray.direction, reached));
     if (ray_hit.part->kind != WBM_MESH_SURFACE) cast->hit->lane = NULL;
     cast->hit->distance = reached;
-    const wbm_vec3 face = face_normal(piece->mesh, &ray_hit, NULL);
+    const wbm_vec3 face = wbm_ray_hit_normal(piece->mesh, &ray_hit, NULL);
     if (wbm_dot(face, cast->ray.direction) > 0) cast->hit->normal = wbm_scale(cast->hit->normal, -1);
     return true;
 }

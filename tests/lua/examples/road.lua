@@ -9,6 +9,12 @@ local gorge = wb.world {}
 gorge:terrain { height = -20 }
 local viaduct = gorge:road { profile = wb.profile { right = { parts.lane } }, points = { { 0, 0, 0 }, { 50, 0, 0 } } }
 
+local walled = gorge:road {
+  profile = viaduct.profile,
+  points = { { 0, -15, 100 }, { 50, -15, 100 } },
+  style = { earthworks = { wall = {} } },
+}
+
 local function with_place(keys)
   keys[1], keys[2] = 0, 0
   return keys
@@ -21,5 +27,5 @@ return {
   ["wayberm.Road"] = { is = road },
   ["wayberm.RoadSample"] = { gives = { road:at(0) } },
   ["wayberm.Prop"] = { gives = road:props() },
-  ["wayberm.Structure"] = { gives = viaduct:structures() },
+  ["wayberm.Structure"] = { gives = { viaduct:structures()[1], walled:structures()[1] } },
 }
