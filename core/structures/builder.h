@@ -19,6 +19,7 @@ typedef enum wbm_structure_slot {
     WBM_SLOT_PORTAL,
     WBM_SLOT_LAMP,
     WBM_SLOT_WALL,
+    WBM_SLOT_BACKFILL, /* All the earth that a wall holds. */
     WBM_SLOT_COUNT
 } wbm_structure_slot;
 

@@ -142,8 +142,7 @@ static wbm_bay bay_round(const wbm_wall_panel *panel, wbm_xz origin) {
     const wbm_xz along = wbm_xz_scale(wbm_xz_right(right), -1);
     wbm_bounds box = WBM_NO_BOUNDS;
     for (const wbm_wall_row *row = panel->rows; row < panel->rows + WBM_PANEL_ROWS; row++) {
-        const wbm_xz last = panel->kind == WBM_CUT_WALL ? wbm_xz_of(row->backfill[WBM_BACKFILL_POINTS - 1]) : row->face;
-        const wbm_xz points[] = {wbm_xz_of(row->edge), row->face, wbm_xz_along(last, row->outward, WBM_BACKFILL_BEVEL)};
+        const wbm_xz points[] = {wbm_xz_of(row->edge), row->face, row->back, row->rear};
         for (size_t k = 0; k < WBM_COUNT_OF(points); k++) {
             const wbm_xz from = wbm_xz_sub(points[k], middle);
             box = wbm_bounds_with(box, (wbm_vec3){wbm_xz_dot(from, along), 0, wbm_xz_dot(from, right)});

@@ -37,9 +37,8 @@ static wall_section section_of(const wbm_wall_row *row, wbm_wall_kind kind) {
     for (int k = 0; k < WBM_BACKFILL_POINTS; k++) section.earth[section.earth_count++] = row->backfill[k];
     /* It is closed behind too, for the coarse levels of the terrain, whose step is wider than the backfill. */
     const wbm_vec3 last = row->backfill[WBM_BACKFILL_POINTS - 1];
-    const wbm_xz rear = wbm_xz_along(wbm_xz_of(last), row->outward, WBM_BACKFILL_BEVEL);
-    section.earth[section.earth_count++] = wbm_xz_at(rear, last.y - WBM_BACKFILL_BEVEL / 2);
-    section.earth[section.earth_count++] = wbm_xz_at(rear, row->foot);
+    section.earth[section.earth_count++] = wbm_xz_at(row->rear, last.y - WBM_BACKFILL_BEVEL / 2);
+    section.earth[section.earth_count++] = wbm_xz_at(row->rear, row->foot);
     return section;
 }
 
@@ -81,7 +80,7 @@ static void build_end(wbm_structure_builder *structure, const wbm_wall_panel *pa
     wbm_structure_use(structure, WBM_SLOT_WALL);
     wbm_structure_face(structure, (wbm_vec3[]){coping[0], coping[1], coping[2], under_back}, 4, facing);
     cap_under(structure, section.face[1], under_back, row->foot, facing);
-    if (is_cut) wbm_structure_use(structure, WBM_SLOT_EARTH);
+    if (is_cut) wbm_structure_use(structure, WBM_SLOT_BACKFILL);
     for (size_t k = 0; k + 1 < section.earth_count; k++)
         cap_under(structure, section.earth[k], section.earth[k + 1], row->foot, facing);
 }
@@ -104,7 +103,7 @@ static void build_run(wbm_structure_builder *structure, const wbm_wall_panel *pa
     const wbm_site_bay *bay = &structure->site->bays[panels->bay];
     const double along =
         structure->site->is_junction ? 0 : fmod(panels->part ? bay->from : -bay->to, WBM_TEXTURE_PERIOD);
-    wbm_structure_use(structure, WBM_SLOT_EARTH);
+    wbm_structure_use(structure, WBM_SLOT_BACKFILL);
     wbm_structure_loft(structure, earth, rows, earth_count, along);
     wbm_structure_use(structure, WBM_SLOT_WALL);
     wbm_structure_loft(structure, coping, rows, COPING_POINTS, along);

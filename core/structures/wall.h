@@ -36,6 +36,7 @@ typedef struct wbm_wall_row {
     wbm_xz outward;    /* From the road. */
     double foot, top;
     wbm_vec3 backfill[WBM_BACKFILL_POINTS]; /* Of a cut wall, from its back outward. */
+    wbm_xz rear;                            /* Where that has dived into the ground. */
 } wbm_wall_row;
 
 typedef enum wbm_panel_end {

@@ -27,6 +27,7 @@ enum {
 #define OVER_ROOF 0.3     /* A wall's foot ends so far over a tunnel. */
 /* Cells by which a foot lies deeper than a skirt would: coarse triangles that sink under the road also sink here. */
 #define FOOTING_CELLS 8.0
+#define LEAST_STEP 0.02 /* From one row to the next, or their faces would be slivers. */
 #define GREATEST_MITRE 1.5
 enum { BACKFILL_TRIES = 4 };
 
@@ -54,7 +55,9 @@ typedef struct planner {
 } planner;
 
 /* The furthest that any part of a wall lies from its edge, before it is pushed. */
-static double width_of(const wbm_design *design) { return design->slopes.verge + wbm_backfill_width(design); }
+static double width_of(const wbm_design *design) {
+    return design->slopes.verge + wbm_backfill_width(design) + WBM_BACKFILL_BEVEL;
+}
 
 double wbm_wall_reach(const wbm_design *design) {
     return wbm_design_has_walls(design) ? CHAIN_REACH + WBM_WALL_ROOM_REACH * width_of(design) : 0;
@@ -244,17 +247,35 @@ static wbm_wall_row lay_row(const planner *plan, wbm_wall_room room, const wbm_d
     } else if (!wbm_wall_room_offset(&room, room.verge + WBM_WALL_THICKNESS, &row.back)) {
         row.back = wbm_xz_along(row.face, row.outward, WBM_WALL_THICKNESS);
     }
-    wbm_xz rear = row.back;
+    wbm_xz last = row.rear = row.back;
     for (int tries = BACKFILL_TRIES; kind == WBM_CUT_WALL && tries > 0; tries--) {
         const double width = wbm_lerp(WBM_WALL_THICKNESS, wbm_backfill_width(design), (double)tries / BACKFILL_TRIES);
-        if (wbm_wall_room_offset(&room, room.verge + width, &rear)) break;
-        rear = row.back;
+        if (wbm_wall_room_offset(&room, room.verge + width, &last)) {
+            if (!wbm_wall_room_offset(&room, room.verge + width + WBM_BACKFILL_BEVEL, &row.rear)) row.rear = last;
+            break;
+        }
+        last = row.back;
     }
     for (int k = 0; k < WBM_BACKFILL_POINTS; k++) {
         const double share = k / (WBM_BACKFILL_POINTS - 1.0);
-        row.backfill[k] = wbm_xz_at(wbm_xz_along(row.back, wbm_xz_sub(rear, row.back), share), 0);
+        row.backfill[k] = wbm_xz_at(wbm_xz_along(row.back, wbm_xz_sub(last, row.back), share), 0);
     }
     return row;
+}
+
+static wbm_xz not_behind(wbm_xz point, wbm_xz before, wbm_xz forward) {
+    return wbm_xz_dot(wbm_xz_sub(point, before), forward) < LEAST_STEP ? before : point;
+}
+
+/* The points that gather in a corner lie near each other, but in any order. Those that would fold a face back wait. */
+static void keep_in_order(wbm_wall_row *row, const wbm_wall_row *before) {
+    const wbm_xz forward = wbm_xz_scale(wbm_xz_right(wbm_xz_unit(wbm_xz_add(row->outward, before->outward))), -1);
+    row->face = not_behind(row->face, before->face, forward);
+    row->back = not_behind(row->back, before->back, forward);
+    row->rear = not_behind(row->rear, before->rear, forward);
+    for (int k = 0; k < WBM_BACKFILL_POINTS; k++)
+        row->backfill[k] =
+            wbm_xz_at(not_behind(wbm_xz_of(row->backfill[k]), wbm_xz_of(before->backfill[k]), forward), 0);
 }
 
 static wbm_wall_panel lay_panel(const planner *plan, size_t index) {
@@ -267,6 +288,11 @@ static wbm_wall_panel lay_panel(const planner *plan, size_t index) {
         panel.rows[end ? WBM_PANEL_ROWS - 1 : 0] = lay_row(plan, room, edge->site->design, panel.kind);
     }
     panel.rows[1] = lay_row(plan, room_on(plan, index, 0.5), edge->site->design, panel.kind);
+    /* The rows at a site's seams stay as they are, as the site beyond has them too. */
+    if (index > plan->chain.first && panel.ends[0] == WBM_PANEL_GOES_ON)
+        panel.rows[0] = plan->panels.items[plan->panels.count - 1].rows[2];
+    keep_in_order(&panel.rows[1], &panel.rows[0]);
+    if (index + 1 < plan->chain.end) keep_in_order(&panel.rows[2], &panel.rows[1]);
     return panel;
 }
 
@@ -332,7 +358,9 @@ wbm_status wbm_site_walls(wbm_arena *arena, const wbm_site_map *map, const wbm_s
         choose_walls(&work);
         const size_t first = work.panels.count;
         for (size_t i = work.chain.first; i < work.chain.end; i++) {
-            if (work.states[i].kind != WBM_NO_WALL) WBM_APPEND(arena, &work.panels, lay_panel(&work, i));
+            if (work.states[i].kind == WBM_NO_WALL) continue;
+            const wbm_wall_panel panel = lay_panel(&work, i);
+            WBM_APPEND(arena, &work.panels, panel);
         }
         WBM_TRY(raise_panels(&work, first, error));
     }

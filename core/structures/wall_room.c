@@ -7,8 +7,8 @@
 #include "structures/wall.h"
 
 enum { MOST_PUSHES = 24 };
-/* The share of its distance that a point must keep. The chords of a bend take a little of it. */
-#define NEAR_ENOUGH 0.97
+/* The share of its distance that a point must keep, so that the pushes end. */
+#define NEAR_ENOUGH 0.995
 /* How far a point may be pushed, as a share of its distance: enough for a corner of 45 degrees. */
 #define FURTHEST_PUSH 2.5
 /* Metres: a tunnel that lies further under the verge is out of a wall's way. */

@@ -158,10 +158,11 @@ static bool inspect_walls(void *user, void *footprint) {
         const double at_face = country_height(check->land, check->level, row->face);
         const wbm_xz middle = wbm_xz_of(wbm_between(row->edge, wbm_xz_at(row->face, 0), 0.5));
         const double above = wbm_max(at_face, country_height(check->land, check->level, middle)) - row->edge.y;
-        if (above > 0 || (is_skirted && at_face < row->foot))
+        const double lowest = wbm_min(at_face, country_height(check->land, check->level, row->rear));
+        if (above > 0 || (is_skirted && lowest < row->foot))
             fail_msg(
                 "seed %d, level %d: at the wall at {%g, %g} the ground is %g m over the verge, and %g m over its foot",
-                (int)check->seed, check->level, row->face.x, row->face.z, above, at_face - row->foot);
+                (int)check->seed, check->level, row->face.x, row->face.z, above, lowest - row->foot);
     }
     return true;
 }

@@ -210,6 +210,7 @@ static void choose_materials(const wbm_terrain *terrain, const wbm_road_style *s
     materials[WBM_SLOT_LINING] = material_or(keys.tunnel.material, terrain->concrete);
     materials[WBM_SLOT_PORTAL] = material_or(keys.tunnel.portal_material, materials[WBM_SLOT_LINING]);
     materials[WBM_SLOT_LAMP] = style && style->lamp.id ? style->lamp : material_or(terrain->style->lamp, terrain->lamp);
+    materials[WBM_SLOT_BACKFILL] = materials[WBM_SLOT_EARTH];
     materials[WBM_SLOT_WALL] = material_or(keys.earthworks.wall.material, terrain->concrete);
 }
 

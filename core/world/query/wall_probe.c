@@ -26,7 +26,7 @@ static bool probe_structures(const wbm_snapshot *snapshot, const wbm_bound_piece
         if (!wbm_ray_cast_mesh(snapshot->context->allocator, &ray, piece->mesh, &depth, &ray_hit)) return false;
         if (!ray_hit.part) break;
         from.y -= depth;
-        if (ray_hit.part->slot == WBM_SLOT_WALL || ray_hit.part->slot == WBM_SLOT_EARTH) {
+        if (ray_hit.part->slot == WBM_SLOT_WALL || ray_hit.part->slot == WBM_SLOT_BACKFILL) {
             *hit =
                 (wbm_hit){.found = true, .position = from, .normal = wbm_ray_hit_normal(piece->mesh, &ray_hit, NULL)};
             wbm_hit_set_material(hit, snapshot->context->registry, piece->piece.materials[ray_hit.part->slot]);
