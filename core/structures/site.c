@@ -116,6 +116,13 @@ static wbm_ring level_with_verges(wbm_ring ring) {
     return ring;
 }
 
+/* A ring's heights are measured along its `up`, which errs with the offset where that is not square to its `right`. */
+static double shear_of(const wbm_ring *ring) {
+    const double widest =
+        wbm_max(wbm_distance(ring->left_edge, ring->centre), wbm_distance(ring->right_edge, ring->centre));
+    return fabs(wbm_dot(ring->up, ring->right)) * widest;
+}
+
 static void divide_road(site_survey *survey) {
     const wbm_patch *patch = survey->patch;
     for (const wbm_ring *ring = patch->rings; ring + 1 < patch->rings + patch->ring_count; ring++) {
@@ -130,6 +137,7 @@ static void divide_road(site_survey *survey) {
             /* The mesh cuts a twisted length of road into flat triangles, which sag by up to a quarter of the twist. */
             shape.sag +=
                 (float)(MESH_SLACK + fabs((double)shape.tilt[1] - shape.tilt[0]) * count * shape.half_width / 2);
+            shape.shear = (float)wbm_max(shear_of(&from), shear_of(&to));
             const float top =
                 (float)wbm_max(wbm_max(from.left_edge.y, from.right_edge.y), wbm_max(to.left_edge.y, to.right_edge.y));
             WBM_APPEND(&survey->arena, &survey->bays, (wbm_site_bay){shape, from.s, to.s, .top = top});

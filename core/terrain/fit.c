@@ -210,7 +210,8 @@ static void fit_mesh(const triangle_fit *fit, const wbm_footprint *footprint, pa
 
 static void fit_bay(const triangle_fit *fit, const wbm_footprint *footprint, const wbm_bay *bay, pass which) {
     const double gap = wbm_min(GAP + GAP_PER_CELL * fit->ground->lattice.cell, 0.75 * footprint->skirt);
-    const double drop = which == PASS_RAISE ? gap : bay->sag + clearance_in(fit, which);
+    const double sag = bay->sag + (fit->is_finest ? 0 : bay->shear);
+    const double drop = which == PASS_RAISE ? gap : sag + clearance_in(fit, which);
     wbm_vec3 p[5];
     wbm_bay_corners(bay, footprint->origin, p);
     for (int k = 0; k < 4; k++) p[k] = in_cells(fit, p[k], drop);

@@ -38,6 +38,7 @@ typedef struct wbm_bay {
     float reach[2]; /* Its slopes steepen so as to end within this, past the verge. */
     float sag;      /* How far the road's lowest ground lies below it. */
     uint32_t roles;
+    float shear; /* How much lower still it may lie where a junction has sheared the road's frame. */
 } wbm_bay;
 
 /* A quad between a road's edge and the face of a wall. No triangle of any level is above it. */
