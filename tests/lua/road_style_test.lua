@@ -59,7 +59,8 @@ end)
 check.test("a road that follows the terrain keeps its own deck clear of the water", function()
   local world = land(-10)
   world:water { level = -2 }
-  local road = world:road { profile = plain, points = { { -100, 0 }, { 100, 0 } }, style = { bridge = { deck = flat_deck } } }
+  local style = { bridge = { deck = flat_deck } }
+  local road = world:road { profile = plain, points = { { -100, 0 }, { 100, 0 } }, style = style }
   check.near(world:raycast({ road:at(100).position.x, -2, 0 }, up).position.y, -2 + 1.5, 0.05)
 end)
 
@@ -91,7 +92,8 @@ check.test("a junction has the style of its major road", function()
   local world = land(-20)
   eastward(world, 0, 0, { style = { bridge = { material = brick } } })
   world:road { profile = plain, points = { { 0, 0, 0 }, { 0, 0, 100 } } }
-  check.equal({ world:raycast({ 1, -1.9, 6 }, up).material, world:raycast({ 0, -1.9, 60 }, up).material }, { brick, concrete })
+  check.equal(world:raycast({ 1, -1.9, 6 }, up).material, brick)
+  check.equal(world:raycast({ 0, -1.9, 60 }, up).material, concrete)
 end)
 
 check.test("a style that changes nothing keeps the hash, and so does one that is taken away again", function()
@@ -129,6 +131,7 @@ check.test("a bad key of a style is an error that names it, and the road stays a
   refuses({ style = { bridge = 6 } }, "style.bridge", "6")
   refuses({ style = { walls = {} } }, "walls")
   local low = { tunnel = { lining = { { 1, 0.5 } } } }
-  refuses({ stretches = { { from = 0, to = 9 }, { from = 9, to = 20, style = low } } }, "stretches[2].style.tunnel.lining")
+  local stretches = { { from = 0, to = 9 }, { from = 9, to = 20, style = low } }
+  refuses({ stretches = stretches }, "stretches[2].style.tunnel.lining")
   check.equal(#road:structures(), 2)
 end)

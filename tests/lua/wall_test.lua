@@ -174,7 +174,10 @@ check.test("no wall stands on a road that runs alongside, or under one that cros
   world:road { profile = plain, points = { { 0, 5, -100 }, { 0, 5, 100 } } }
   check.equal(walls_of(road, "right"), {})
   local left = walls_of(road, "left")
-  assert(#left == 2 and left[1].to < 196 and left[2].from > 204)
+  assert(#left == 2 and left[1].to <= 196 and left[2].from >= 204)
+  for x = -4.5, 4.5, 0.5 do
+    assert(world:raycast({ x, 1, 0 }, north).material ~= stone)
+  end
 end)
 
 check.test("a terrain's walls are every road's, unless a style says otherwise", function()
@@ -183,7 +186,7 @@ check.test("a terrain's walls are every road's, unless a style says otherwise", 
   local without = eastward(world, 0, 50, { style = { earthworks = { wall = false } } })
   local higher = eastward(world, 0, 100, { style = { earthworks = { wall = { above = 5 } } } })
   check.equal({ #usual:structures(), #without:structures(), #higher:structures() }, { 2, 0, 0 })
-  check.equal(world:raycast({ 0, 1, 0 }, north).material.name or "concrete", "concrete")
+  check.near(world:raycast({ 0, 1, 0 }, north).distance, FACE, 0.001)
   without:update { stretches = { { from = 100, to = 200, style = { earthworks = { wall = { material = stone } } } } } }
   check.equal(walls_of(without, "left"), { { kind = "wall", side = "left", from = 100, to = 200 } })
 end)
