@@ -73,6 +73,14 @@ static inline double wbm_xz_project(wbm_xz a, wbm_xz b, wbm_xz p) {
     return squared > 0 ? wbm_clamp(wbm_xz_dot(wbm_xz_sub(p, a), step) / squared, 0, 1) : 0;
 }
 
+/* The nearest point of the vertex grid. A sum of this size has no finer bits. */
+static inline wbm_vec3 wbm_snapped(wbm_vec3 p) {
+    const double shift = 0x1.8p52 / WBM_GRID_STEPS_PER_METRE;
+    return (wbm_vec3){(p.x + shift) - shift, (p.y + shift) - shift, (p.z + shift) - shift};
+}
+
+static inline wbm_xz wbm_xz_snapped(wbm_xz place) { return wbm_xz_of(wbm_snapped(wbm_xz_at(place, 0))); }
+
 #define WBM_NO_BOUNDS ((wbm_bounds){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
 
 static inline wbm_bounds wbm_bounds_join(wbm_bounds a, wbm_bounds b) {

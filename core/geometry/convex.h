@@ -16,6 +16,20 @@ void wbm_convex_keep(wbm_convex *polygon, const double *values);
 /* Keeps the part that lies within other corners. */
 void wbm_convex_clip(wbm_convex *polygon, const wbm_xz *corners, size_t count);
 
+/* The same with no copying: gives `polygon` if all of it is kept, and else one of `room`. */
+const wbm_convex *wbm_convex_clipped(const wbm_convex *polygon, const wbm_xz *corners, size_t count,
+                                     wbm_convex room[2]);
+
+/* Whether neither has a side that keeps the other out, to within `tolerance` metres (the separating axis test). */
+bool wbm_convex_overlap(const wbm_convex *a, const wbm_convex *b, double tolerance);
+
+static inline double wbm_convex_area(const wbm_xz *corners, size_t count) {
+    double twice = 0;
+    for (size_t i = 2; i < count; i++)
+        twice += wbm_xz_cross(wbm_xz_sub(corners[i], corners[0]), wbm_xz_sub(corners[i - 1], corners[0]));
+    return twice / 2;
+}
+
 /* Where the line through `a` and `b` meets that through `c` and `d`, as shares of the way along each. False if they are
  * parallel. */
 static inline bool wbm_lines_meet(wbm_xz a, wbm_xz b, wbm_xz c, wbm_xz d, double shares[2]) {

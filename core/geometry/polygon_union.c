@@ -33,6 +33,10 @@ static bool straddles(const wbm_side_of_polygon *line, const wbm_side_of_polygon
     return (from > 0 && to < 0) || (from < 0 && to > 0);
 }
 
+bool wbm_sides_cross(const wbm_side_of_polygon *a, const wbm_side_of_polygon *b) {
+    return straddles(a, b) && straddles(b, a);
+}
+
 static void add_crossings(arrangement *work) {
     wbm_area *areas = wbm_arena_alloc(work->arena, work->count, sizeof *areas);
     for (size_t i = 0; i < work->count; i++) areas[i] = area_of(&work->sides[i]);
@@ -41,7 +45,7 @@ static void add_crossings(arrangement *work) {
         const wbm_side_of_polygon *a = &work->sides[i];
         for (size_t k = wbm_buckets_find(&buckets, areas[i]); k-- > 0;) {
             const wbm_side_of_polygon *b = &work->sides[buckets.found[k]];
-            if (b <= a || !straddles(a, b) || !straddles(b, a)) continue;
+            if (b <= a || !wbm_sides_cross(a, b)) continue;
             const double before = (double)wbm_orient2d(b->from, b->to, a->from);
             const double after = (double)wbm_orient2d(b->from, b->to, a->to);
             const wbm_xz at = wbm_xz_between(xz_of(a->from), xz_of(a->to), before / (before - after));

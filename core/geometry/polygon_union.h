@@ -10,6 +10,9 @@ typedef struct wbm_side_of_polygon {
     uint32_t tag; /* Where sides coincide, the greatest is kept. */
 } wbm_side_of_polygon;
 
+/* At a point that is an end of neither. */
+bool wbm_sides_cross(const wbm_side_of_polygon *a, const wbm_side_of_polygon *b);
+
 /* Closed loops, one after the other, each side starting where the last ended. The union is on their left. */
 typedef struct wbm_union {
     WBM_ARRAY(wbm_side_of_polygon) sides;

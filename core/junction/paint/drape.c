@@ -1,10 +1,10 @@
-/* Drapes paint as a decal: each quad is clipped against each triangle under it (Sutherland-Hodgman), and each
- * fragment is lifted off that triangle's own plane. So paint never dips into a crown. */
+/* Drapes a junction's bands of paint over its ground, and adds them to its patch. */
 #include "junction/paint/drape.h"
 
-/* The least y of the normal of ground that takes paint, and the least doubled area of paint, in square metres. */
+#include "geometry/drape.h"
+
+/* The least y of the normal of ground that takes paint. */
 #define LEVEL_ENOUGH 0.6
-#define SMALLEST_FRAGMENT 1e-5
 
 static wbm_draper indexed(wbm_draper draper) {
     const size_t count = draper.corners.count / 3;
@@ -47,24 +47,21 @@ wbm_xz wbm_slice_place(const wbm_slice *slice, double s, double u) {
     return wbm_xz_between(ends[0], ends[1], (s - slice->s) / (slice[1].s - slice->s));
 }
 
-static void add_fragment(const wbm_draper *draper, const wbm_convex *fragment, const wbm_vec3 *on, wbm_vec3 normal,
-                         wbm_xz forward, double lift) {
+static void add_fragment(const wbm_draper *draper, const wbm_fragment *fragment, wbm_vec3 normal, wbm_xz forward,
+                         double lift) {
     const wbm_vec3 right = wbm_xz_at(wbm_xz_right(forward), 0);
     const wbm_vec3 tangent = wbm_unit_or(wbm_along(right, normal, -wbm_dot(right, normal)), right);
     const uint32_t first = (uint32_t)draper->builder->vertices.count;
-    wbm_xz places[WBM_MAX_CONVEX];
-    for (size_t i = 0; i < fragment->count; i++) {
-        places[i] = wbm_xz_snapped(fragment->corners[i]);
-        const wbm_xz local = wbm_xz_sub(places[i], draper->plan->origin);
-        const double rise = -wbm_xz_dot(wbm_xz_of(normal), wbm_xz_sub(places[i], wbm_xz_of(*on))) / normal.y;
-        wbm_builder_vertex(draper->builder, &(wbm_corner){wbm_xz_at(places[i], on->y + rise + lift),
+    for (const wbm_vec3 *at = fragment->corners; at < fragment->corners + fragment->count; at++) {
+        const wbm_xz local = wbm_xz_sub(wbm_xz_of(*at), draper->plan->origin);
+        wbm_builder_vertex(draper->builder, &(wbm_corner){{at->x, at->y + lift, at->z},
                                                           normal,
                                                           tangent,
                                                           {wbm_xz_cross(forward, local), -wbm_xz_dot(forward, local)},
                                                           .place.s = -1});
     }
     for (uint32_t i = 2; i < fragment->count; i++) {
-        if (wbm_xz_cross(wbm_xz_sub(places[i], places[0]), wbm_xz_sub(places[i - 1], places[0])) > SMALLEST_FRAGMENT)
+        if (wbm_fragment_has_triangle(fragment, i))
             wbm_builder_triangle(draper->builder, first, first + i - 1, first + i);
     }
 }
@@ -73,16 +70,13 @@ void wbm_drape(const wbm_draper *draper, const wbm_slot *slot, const wbm_xz from
                unsigned coats) {
     const wbm_area area = wbm_area_union(wbm_area_between(from[0], from[1]), wbm_area_between(to[0], to[1]));
     const wbm_xz forward = wbm_xz_unit(wbm_xz_sub(to[0], from[0]));
+    const wbm_convex band = {{from[0], from[1], to[1], to[0]}, 4};
     wbm_builder_begin(draper->builder, WBM_MESH_MARKING, slot, NULL);
     for (size_t k = wbm_buckets_find(&draper->triangles, area); k-- > 0;) {
-        const wbm_vec3 *corners = &draper->corners.items[3 * (size_t)draper->triangles.found[k]];
-        const wbm_xz places[3] = {wbm_xz_of(corners[0]), wbm_xz_of(corners[1]), wbm_xz_of(corners[2])};
-        wbm_convex fragment = {{from[0], from[1], to[1], to[0]}, 4};
-        wbm_convex_clip(&fragment, places, 3);
-        if (fragment.count < 3) continue;
-        const wbm_vec3 normal =
-            wbm_unit_or(wbm_cross(wbm_sub(corners[1], corners[0]), wbm_sub(corners[2], corners[0])), (wbm_vec3){0});
-        if (normal.y >= LEVEL_ENOUGH)
-            add_fragment(draper, &fragment, corners, normal, forward, WBM_PAINT_LIFT + WBM_PAINT_COAT * coats);
+        const wbm_ground_triangle ground =
+            wbm_ground_triangle_make(&draper->corners.items[3 * (size_t)draper->triangles.found[k]]);
+        wbm_fragment fragment;
+        if (ground.normal.y >= LEVEL_ENOUGH && wbm_drape_on(&ground, &band, &fragment))
+            add_fragment(draper, &fragment, ground.normal, forward, WBM_PAINT_LIFT + WBM_PAINT_COAT * coats);
     }
 }

@@ -21,12 +21,6 @@ typedef struct wbm_station {
     double twist; /* The bank's change in radians per metre, for shading. */
 } wbm_station;
 
-/* The nearest point of the vertex grid. A sum of this size has no finer bits. */
-static inline wbm_vec3 wbm_snapped(wbm_vec3 p) {
-    const double shift = 0x1.8p52 / WBM_GRID_STEPS_PER_METRE;
-    return (wbm_vec3){(p.x + shift) - shift, (p.y + shift) - shift, (p.z + shift) - shift};
-}
-
 static inline double wbm_frame_offset(const wbm_road_frame *frame, double u) { return u * (1 - frame->squeeze[u > 0]); }
 
 static inline wbm_vec3 wbm_frame_place(const wbm_road_frame *frame, wbm_uh point) {
@@ -59,5 +53,3 @@ wbm_road_frame wbm_frame_make(wbm_vec3 centre, wbm_xz direction, double grade, d
 void wbm_station_coarsen(wbm_station *station);
 
 uint64_t wbm_frame_hash(uint64_t hash, const wbm_road_frame *frame);
-
-static inline wbm_xz wbm_xz_snapped(wbm_xz place) { return wbm_xz_of(wbm_snapped(wbm_xz_at(place, 0))); }
