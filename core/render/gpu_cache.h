@@ -37,7 +37,8 @@ typedef enum wbm_pipeline {
     WBM_PIPELINE_CUTOUT = 32,     /* By a texture. */
     WBM_PIPELINE_LEAF_CARDS = 48, /* Cut out by a pattern. */
     WBM_PIPELINE_MARKING = 64,
-    WBM_PIPELINE_TRANSLUCENT = 80,
+    WBM_PIPELINE_DECAL = 80, /* Paint that has a layer: over the markings, and in the order of its mesh. */
+    WBM_PIPELINE_TRANSLUCENT = 96,
     WBM_PIPELINE_STYLE = 112,
 } wbm_pipeline;
 

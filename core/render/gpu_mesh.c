@@ -74,7 +74,8 @@ static void pack_part(packing *work, const wbm_mesh_part *part) {
         }
         WBM_APPEND(&work->arena, &work->indices, work->packed_as[index] - 1);
     }
-    for (size_t i = 0; part->kind == WBM_MESH_MARKING && i < part->index_count; i += 3) {
+    /* Paint that has a layer is made of fragments, not of strips, and is never widened. */
+    for (size_t i = 0; part->kind == WBM_MESH_MARKING && !part->layer && i < part->index_count; i += 3) {
         measure_paint(work->vertices.items, &work->indices.items[first_index + i]);
     }
     wbm_gpu_part *packed = &work->cached->parts[work->cached->part_count++];

@@ -58,6 +58,8 @@ static wbm_submesh submesh_of(const wbm_registry *registry, const wbm_gpu_mesh *
             pipeline |= WBM_PIPELINE_TEXTURED;
         if (first != second && !is_marking) pipeline |= WBM_PIPELINE_BLEND;
     }
+    /* Paint writes no depth, so all layers go in one list, which keeps their order. */
+    if (is_marking && part->layer) pipeline = WBM_PIPELINE_DECAL | WBM_PIPELINE_TEXTURED;
     return (wbm_submesh){.first_index = part->first_index,
                          .index_count = part->index_count,
                          .first_vertex = mesh->vertices.first,

@@ -62,7 +62,7 @@ static unsigned features_of_pipeline(unsigned pipeline) {
            (style == WBM_PIPELINE_PANES ? WBM_FEATURE_PANES : 0) |
            (style == WBM_PIPELINE_LEAF_CARDS ? WBM_FEATURE_LEAF_CARDS : 0) |
            (style == WBM_PIPELINE_CUTOUT ? WBM_FEATURE_CUTOUT : 0) |
-           (style == WBM_PIPELINE_MARKING ? WBM_FEATURE_MARKING : 0) |
+           (style == WBM_PIPELINE_MARKING || style == WBM_PIPELINE_DECAL ? WBM_FEATURE_MARKING : 0) |
            (style == WBM_PIPELINE_TRANSLUCENT ? WBM_FEATURE_TRANSLUCENT : 0);
 }
 

@@ -16,6 +16,7 @@ static void destroy_piece(void *object) {
     const wbm_piece *piece = &dead->piece;
     wbm_registry *registry = dead->context->registry;
     wbm_drop(atomic_load(&dead->query_index));
+    wbm_drop(atomic_load(&dead->paint_index));
     if (piece->mesh.id) wbm_resource_release(registry, piece->mesh.id);
     for (size_t i = 0; i < piece->material_count; i++) {
         if (piece->materials[i].id) wbm_resource_release(registry, piece->materials[i].id);

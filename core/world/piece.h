@@ -24,6 +24,7 @@ typedef struct wbm_bound_piece {
     const wbm_mesh_data *mesh;
     wbm_context *context;
     wbm_arena arena;
+    _Atomic(void *) paint_index; /* As `query_index`, for the first decor. */
     const wbm_prop *props;
     size_t prop_count;
     _Atomic(uint64_t) clear_among; /* A hash of the neighbours that it was last found to overlap none of, or 0. */

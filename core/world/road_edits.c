@@ -98,8 +98,8 @@ wbm_status wbm_world_solve_alignments(wbm_world *world, wbm_error *error) {
     return WBM_OK;
 }
 
-static wbm_status find_entry(const wbm_world *world, wbm_road road, const char *path, wbm_road_entry **entry,
-                             wbm_error *error) {
+wbm_status wbm_world_road_entry(const wbm_world *world, wbm_road road, const char *path, wbm_road_entry **entry,
+                                wbm_error *error) {
     *entry = wbm_map_get(&world->entries, road.id);
     return *entry ? WBM_OK : wbm_fail(error, WBM_ERROR_STALE, path, "the road was removed, or is of another world");
 }
@@ -123,7 +123,7 @@ static wbm_status find_start(wbm_world *world, const wbm_road_entry *entry, wbm_
         *anchor = entry->anchor;
         return WBM_OK;
     }
-    WBM_TRY(find_entry(world, after, "after", parent, error));
+    WBM_TRY(wbm_world_road_entry(world, after, "after", parent, error));
     if ((*parent)->spec->desc.closed)
         return wbm_fail(error, WBM_ERROR_INVALID, "after", "a closed road has no end to continue");
     for (const wbm_road_entry *ancestor = *parent; entry->spec && ancestor; ancestor = ancestor->parent) {
@@ -180,7 +180,7 @@ wbm_status wbm_world_add_road(wbm_world *world, const wbm_road_desc *desc, wbm_r
 
 wbm_status wbm_world_update_road(wbm_world *world, wbm_road road, const wbm_road_desc *desc, wbm_error *error) {
     wbm_road_entry *entry = NULL;
-    WBM_TRY(find_entry(world, road, "", &entry, error));
+    WBM_TRY(wbm_world_road_entry(world, road, "", &entry, error));
     WBM_TRY(set_spec(world, entry, desc, error));
     invalidate(world, entry);
     return WBM_OK;
@@ -188,7 +188,7 @@ wbm_status wbm_world_update_road(wbm_world *world, wbm_road road, const wbm_road
 
 wbm_status wbm_world_remove_road(wbm_world *world, wbm_road road, wbm_error *error) {
     wbm_road_entry *entry = NULL;
-    WBM_TRY(find_entry(world, road, "", &entry, error));
+    WBM_TRY(wbm_world_road_entry(world, road, "", &entry, error));
     /* Its children stay where it ends. If it cannot be solved at all, they stay where it last ended. */
     if (entry->first_child && solve(world, entry, NULL) == WBM_ERROR_MEMORY) return wbm_fail_memory(error);
     while (entry->first_child) {
@@ -199,6 +199,7 @@ wbm_status wbm_world_remove_road(wbm_world *world, wbm_road road, wbm_error *err
     *(entry->previous ? &entry->previous->next : &world->first) = entry->next;
     *(entry->next ? &entry->next->previous : &world->last) = entry->previous;
     wbm_map_remove(&world->entries, road.id);
+    wbm_decor_plan_remove_all(&world->decor, &entry->decor);
     wbm_drop(entry->spec);
     entry->spec = NULL;
     set_anchor(entry, (wbm_anchor){0});
@@ -235,7 +236,7 @@ size_t wbm_world_roads(const wbm_world *world, wbm_road *roads, size_t capacity)
 
 wbm_status wbm_world_road_length(wbm_world *world, wbm_road road, double *length, wbm_error *error) {
     wbm_road_entry *entry = NULL;
-    WBM_TRY(find_entry(world, road, "", &entry, error));
+    WBM_TRY(wbm_world_road_entry(world, road, "", &entry, error));
     WBM_TRY(solve(world, entry, error));
     *length = entry->alignment->path.length;
     return WBM_OK;
@@ -243,7 +244,7 @@ wbm_status wbm_world_road_length(wbm_world *world, wbm_road road, double *length
 
 wbm_status wbm_world_road_s_of(wbm_world *world, wbm_road road, size_t point, double *s, wbm_error *error) {
     wbm_road_entry *entry = NULL;
-    WBM_TRY(find_entry(world, road, "", &entry, error));
+    WBM_TRY(wbm_world_road_entry(world, road, "", &entry, error));
     const size_t count = entry->spec->desc.point_count;
     if (point >= count)
         return wbm_fail(error, WBM_ERROR_INVALID, "", "the road has %zu points, so no point %zu", count, point + 1);

@@ -3,12 +3,13 @@
 
 #include "base/assert.h"
 
-/* Metres: around the roads, and around the origin where there are none. */
+/* Metres: around the roads and the placed models, and around the origin where there are no roads. */
 #define AREA_MARGIN 64.0
 #define EMPTY_AREA 512.0
 
 static void destroy_snapshot(void *object) {
     wbm_snapshot *snapshot = object;
+    wbm_decor_set_free(&snapshot->decor);
     wbm_land_free(&snapshot->land);
     wbm_table_free(&snapshot->pieces);
     wbm_table_free(&snapshot->bound);
@@ -30,13 +31,14 @@ wbm_snapshot *wbm_snapshot_draft(wbm_context *context, const wbm_snapshot *last)
     draft->pieces = wbm_table_copy(&last->pieces);
     draft->bound = wbm_table_copy(&last->bound);
     draft->network = wbm_network_copy(&last->network);
+    draft->decor = wbm_decor_set_copy(&last->decor);
     return draft;
 }
 
 /* `sign` is 1, or SIZE_MAX, which is -1 in unsigned arithmetic, to take the piece away. */
 static void count_piece(wbm_stats *stats, const wbm_bound_piece *piece, size_t sign) {
     stats->pieces += sign;
-    stats->props += sign * piece->prop_count;
+    stats->props += sign * (piece->patch ? piece->prop_count : piece->piece.instance_count);
     stats->lights += sign * piece->piece.light_count;
     if (piece->mesh) stats->road_triangles += sign * (piece->mesh->index_count / 3);
 }
@@ -64,12 +66,12 @@ uint64_t wbm_snapshot_serial(const wbm_snapshot *snapshot) { return snapshot->se
 wbm_area wbm_snapshot_area(const wbm_snapshot *snapshot) {
     wbm_area area = snapshot->settings.area;
     if (area.x0 < area.x1) return area;
-    if (!snapshot->network.roads.count) return (wbm_area){-EMPTY_AREA, -EMPTY_AREA, EMPTY_AREA, EMPTY_AREA};
-    area = wbm_area_of(WBM_NO_BOUNDS);
+    area = snapshot->network.roads.count ? wbm_area_of(WBM_NO_BOUNDS)
+                                         : wbm_area_around((wbm_xz){0}, EMPTY_AREA - AREA_MARGIN);
     wbm_table_cursor cursor = {0};
     for (const wbm_table_entry *entry; (entry = wbm_table_next(&snapshot->network.roads, &cursor));)
         area = wbm_area_union(area, ((const wbm_built_road *)entry->object)->aligned->area);
-    area = wbm_area_grown(area, AREA_MARGIN);
+    area = wbm_area_grown(wbm_decor_set_cover(&snapshot->decor, area), AREA_MARGIN);
     return (wbm_area){floor(area.x0), floor(area.z0), ceil(area.x1), ceil(area.z1)};
 }
 

@@ -3,6 +3,7 @@
 
 #include "network/network.h"
 #include "registry/context.h"
+#include "world/decor/decor.h"
 #include "world/land/land.h"
 #include "world/piece.h"
 
@@ -23,6 +24,7 @@ struct wbm_snapshot {
     wbm_table pieces; /* A grid of wbm_bound_piece. */
     wbm_table bound;  /* Those of roads and junctions, by their bindings' ids. */
     wbm_network network;
+    wbm_decor_set decor;
     const wbm_styles *styles; /* May be NULL. */
 };
 

@@ -38,6 +38,7 @@ wbm_status wbm_world_create(wbm_context *context, const wbm_world_desc *desc, wb
 
 void wbm_world_destroy(wbm_world *world) {
     if (!world) return;
+    wbm_decor_plan_free(&world->decor, world->context);
     wbm_world_free_roads(world);
     wbm_drop(world->snapshot);
     wbm_drop(world->styles);
@@ -55,12 +56,16 @@ static wbm_status build_draft(wbm_world *world, wbm_snapshot *draft, wbm_error *
     WBM_TRY(wbm_world_solve_alignments(world, error));
     wbm_road_change *changes = wbm_alloc(world->context->allocator, world->edited.count, sizeof *changes);
     if (!changes) return wbm_fail_memory(error);
-    for (size_t i = 0; i < world->edited.count; i++)
-        changes[i] = (wbm_road_change){world->edited.items[i]->id, world->edited.items[i]->alignment};
+    for (size_t i = 0; i < world->edited.count; i++) {
+        const wbm_road_entry *road = world->edited.items[i];
+        changes[i] = (wbm_road_change){road->id, road->alignment};
+        wbm_decor_plan_mark_all(&world->decor, road->decor);
+    }
     WBM_ASSERT(!draft->styles);
     draft->styles = wbm_hold(world->styles);
-    const wbm_status status = wbm_snapshot_build(draft, changes, world->edited.count, &world->land, error);
+    wbm_status status = wbm_snapshot_build(draft, changes, world->edited.count, &world->land, error);
     wbm_free(world->context->allocator, changes);
+    if (status == WBM_OK) status = wbm_decor_commit(draft, world->snapshot, &world->decor, error);
     draft->stats.road_seconds += wbm_clock_now() - start;
     return status;
 }
@@ -78,6 +83,7 @@ static wbm_status commit_edits(wbm_world *world, wbm_error *error) {
     pthread_mutex_unlock(&world->lock);
     wbm_drop(last);
     wbm_world_forget_edits(world);
+    wbm_decor_plan_forget_edits(&world->decor, world->context);
     world->is_edited = false;
     return WBM_OK;
 }

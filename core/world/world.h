@@ -13,6 +13,7 @@ typedef struct wbm_road_entry {
     wbm_anchor anchor;              /* Where the road that it continues last ended. Holds its profile. */
     struct wbm_road_entry *parent, *first_child, *next_sibling; /* The forest that `after` makes. */
     struct wbm_road_entry *previous, *next;                     /* In the order of adding. */
+    wbm_decor_entry *decor;                                     /* The first that follows it. */
     bool is_edited;
 } wbm_road_entry;
 
@@ -24,12 +25,17 @@ struct wbm_world {
     size_t removed_count;               /* Of those. */
     wbm_styles *styles;
     wbm_land_plan land;
+    wbm_decor_plan decor;
     uint64_t sampler_key; /* Of the land that the alignments were solved on. */
     bool is_edited;
 
     pthread_mutex_t lock; /* Over the change of `snapshot`. */
     wbm_snapshot *snapshot;
 };
+
+/* WBM_ERROR_STALE if the world has no such road. */
+wbm_status wbm_world_road_entry(const wbm_world *world, wbm_road road, const char *path, wbm_road_entry **entry,
+                                wbm_error *error);
 
 /* Solves the alignment of each edited road, on the workers. */
 wbm_status wbm_world_solve_alignments(wbm_world *world, wbm_error *error);

@@ -41,6 +41,7 @@ typedef struct trial {
     landscape scene;
     wbm_terrain_view *view;
     wbm_objects *objects;
+    wbm_stencil *stencils[2];
     uint64_t hash;
 } trial;
 
@@ -68,6 +69,22 @@ static void play(trial *t) {
     assert_int_equal(seen.instance_count, 1);
 }
 
+static void decorate(trial *t) {
+    landscape *scene = &t->scene;
+    wbm_registry *registry = wbm_context_registry(scene->context);
+    const wbm_stencil_stroke stroke = {(wbm_stencil_point[]){{0, 0}, {0, 2}, {1, 2}}, 3, 0.2};
+    CALL(wbm_stencil_create(registry, &(wbm_stencil_desc){.strokes = &stroke, .stroke_count = 1}, t->stencils, &error));
+    const wbm_lettering_desc text = {"FF", &(wbm_letter){'F', t->stencils[0]}, 1};
+    CALL(wbm_stencil_create_text(registry, &text, &t->stencils[1], &error));
+    const wbm_location at = {scene->side_street, 12, 1};
+    const wbm_paint_area area = {0, 80, {-1, 2}, .fill = {WBM_FILL_CHEVRONS, 0.3, 2, 45, 0.1}};
+    CALL(wbm_world_add_paint(scene->world, &(wbm_paint_desc){.at = at, .area = &area}, NULL, &error));
+    CALL(wbm_world_add_paint(scene->world, &(wbm_paint_desc){.at = at, .stencil = t->stencils[1]}, NULL, &error));
+    CALL(wbm_world_add_placed(scene->world, &(wbm_placed_desc){.model = scene->lamp, .at = at}, NULL, &error));
+    CALL(wbm_world_add_placed(scene->world, &(wbm_placed_desc){.model = scene->lamp, .at.position = {9, 9}}, NULL,
+                              &error));
+}
+
 static void build_and_edit(trial *t) {
     landscape *scene = &t->scene;
     const wbm_context_desc desc = {test_allocator(&t->heap), .workers = WBM_NO_WORKERS};
@@ -76,6 +93,7 @@ static void build_and_edit(trial *t) {
     landscape_add_terrain(scene);
     landscape_add_pass(scene);
     landscape_add_streets(scene);
+    decorate(t);
     query(scene, &t->view);
     play(t);
     landscape_move_side_street(scene, 30);
@@ -87,6 +105,7 @@ static void run_trial(trial *t, long refused, bool gives_up) {
     *t = (trial){.heap.refuse_call = refused, .scene.give_up = gives_up ? &give_up : NULL};
     if (setjmp(give_up) == 0) build_and_edit(t);
     wbm_objects_destroy(t->objects);
+    for (int i = 0; i < 2; i++) wbm_stencil_release(t->stencils[i]);
     wbm_terrain_view_destroy(t->view);
     if (t->scene.context) landscape_close(&t->scene);
     wbm_context_destroy(t->scene.context);

@@ -8,7 +8,7 @@ target_include_directories(wayberm_test_stage SYSTEM PUBLIC "${PROJECT_BINARY_DI
 target_link_libraries(wayberm_test_stage PUBLIC wayberm_test_support wayberm::render)
 wayberm_c_tests(wayberm_test_stage)
 
-set_tests_properties(render/light render/ground render/surface render/material PROPERTIES LABELS no-tsan)
+set_tests_properties(render/light render/ground render/surface render/material render/paint PROPERTIES LABELS no-tsan)
 # ThreadSanitizer cannot see how the software renderer's own threads keep in step.
 set_tests_properties(render/gl_objects render/gl_host PROPERTIES ENVIRONMENT LP_NUM_THREADS=0)
 

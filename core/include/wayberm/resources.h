@@ -131,6 +131,7 @@ typedef struct wbm_mesh_part {
     uint32_t first_index, index_count;
     uint32_t slot, blend_slot; /**< Equal where the part has one material. */
     wbm_mesh_kind kind;
+    uint32_t layer; /**< 0, but from 1 for paint that was added to a world. It lies over the paint that has less. */
 } wbm_mesh_part;
 
 typedef struct wbm_mesh_desc {

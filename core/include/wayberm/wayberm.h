@@ -5,6 +5,7 @@
 #include "wayberm/base.h"
 #include "wayberm/changes.h"
 #include "wayberm/context.h"
+#include "wayberm/decor.h"
 #include "wayberm/disk.h"
 #include "wayberm/field.h"
 #include "wayberm/input.h"

@@ -22,11 +22,16 @@ typedef struct wbm_junction {
     uint64_t id;
 } wbm_junction;
 
+/** Names a paint or a placed model of one world. Zero is null, and no id is used twice. */
+typedef struct wbm_decor {
+    uint64_t id;
+} wbm_decor;
+
 typedef enum wbm_side { WBM_SIDE_RIGHT, WBM_SIDE_LEFT } wbm_side;
 
 typedef struct wbm_world_desc {
     uint64_t seed;
-    wbm_area area; /**< What wait, hash and export cover. Default: the roads with a margin, else 512 m each way. */
+    wbm_area area; /**< What wait, hash and export cover. Default: roads and placed models, with a margin. */
     wbm_side drive_on;
 } wbm_world_desc;
 
@@ -55,15 +60,15 @@ WBM_API wbm_context *wbm_snapshot_context(const wbm_snapshot *snapshot);
 WBM_API uint64_t wbm_snapshot_serial(const wbm_snapshot *snapshot);
 WBM_API wbm_area wbm_snapshot_area(const wbm_snapshot *snapshot);
 
-/** Part of a road or of a junction, ready to draw: either may have many. An edit replaces only those that it changes.
- */
+/** Part of a road or of a junction, the paint on such a part, or a placed model, ready to draw. An edit replaces only
+ * those that it changes. */
 typedef struct wbm_piece {
     uint64_t serial; /**< No two pieces of one context have the same. */
     const char *name;
     wbm_road road;
     wbm_junction junction;
     wbm_bounds bounds;             /**< Of the mesh and the instances. */
-    wbm_mesh mesh;                 /**< Shared by equal pieces, in any world. */
+    wbm_mesh mesh;                 /**< Null for a placed model. Equal ground shares one, in any world. */
     const wbm_material *materials; /**< By the mesh's slots. One that no part uses may be null. */
     size_t material_count;
     const wbm_instance *instances;
@@ -81,7 +86,8 @@ typedef struct wbm_problem {
     const char *code; /**< A fixed word, such as "tight_bend". */
     const char *message;
     wbm_vec3 position;
-    wbm_road road; /**< Null where no road is at fault. */
+    wbm_road road;   /**< Null where no road is at fault. */
+    wbm_decor decor; /**< The paint or placed model at fault, or null. */
 } wbm_problem;
 
 /** Calls `visit` for each problem, those of the roads in the order of adding. It may keep no pointer. */

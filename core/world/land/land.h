@@ -58,6 +58,10 @@ typedef struct wbm_piece_changes {
  */
 wbm_status wbm_land_commit(wbm_snapshot *draft, const wbm_land_plan *plan, wbm_piece_changes changes, wbm_error *error);
 
+/* Tells of areas, some more than once, outside which the finest terrain has the same heights in both. */
+void wbm_land_visit_changes(const wbm_land *before, const wbm_land *after, void (*visit)(void *user, wbm_area area),
+                            void *user);
+
 /* Builds the finest tiles of the snapshot's area on the workers, and waits. */
 wbm_status wbm_land_wait(const wbm_snapshot *snapshot, wbm_error *error);
 wbm_status wbm_land_hash(const wbm_snapshot *snapshot, const wbm_progress *progress, uint64_t *hash, wbm_error *error);

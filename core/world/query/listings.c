@@ -179,7 +179,8 @@ wbm_status wbm_snapshot_visit_road_problems(const wbm_snapshot *snapshot,
     wbm_arena_free(&job.arena);
     wbm_free(snapshot->context->allocator, (void *)roads);
     wbm_free(snapshot->context->allocator, (void *)nodes);
-    return status;
+    WBM_TRY(status);
+    return wbm_decor_visit_problems(snapshot, visit, user, error);
 }
 
 wbm_status wbm_snapshot_visit_problems(const wbm_snapshot *snapshot,

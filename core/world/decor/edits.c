@@ -1,0 +1,173 @@
+/* Adds, changes and removes a world's paint and placed models. An edit only checks and marks. */
+#include "base/assert.h"
+#include "world/world.h"
+
+static const wbm_material_desc white_paint = {
+    .name = "white paint", .color = {true, {0.91F, 0.91F, 0.886F}}, .roughness = WBM_SOME(0.7)};
+
+static void mark(wbm_decor_plan *plan, wbm_decor_entry *entry) {
+    WBM_ASSERT(entry->is_edited || plan->edited.count < plan->edited.capacity);
+    if (!entry->is_edited) plan->edited.items[plan->edited.count++] = entry;
+    entry->is_edited = true;
+}
+
+/* `road` may be NULL. */
+static void set_road(wbm_decor_entry *entry, wbm_road_entry *road) {
+    if (entry->link) *entry->link = entry->next;
+    if (entry->next) entry->next->link = entry->link;
+    entry->link = road ? &road->decor : NULL;
+    entry->next = road ? road->decor : NULL;
+    if (entry->link) *entry->link = entry;
+    if (entry->next) entry->next->link = &entry->next;
+}
+
+static void remove_entry(wbm_decor_plan *plan, wbm_decor_entry *entry) {
+    set_road(entry, NULL);
+    wbm_map_remove(&plan->entries, entry->id);
+    wbm_drop(entry->spec);
+    entry->spec = NULL;
+    plan->removed_count++;
+    mark(plan, entry);
+}
+
+void wbm_decor_plan_mark_all(wbm_decor_plan *plan, wbm_decor_entry *first) {
+    for (wbm_decor_entry *entry = first; entry; entry = entry->next) mark(plan, entry);
+}
+
+void wbm_decor_plan_remove_all(wbm_decor_plan *plan, wbm_decor_entry **first) {
+    while (*first) remove_entry(plan, *first);
+}
+
+void wbm_decor_plan_forget_edits(wbm_decor_plan *plan, const wbm_context *context) {
+    for (size_t i = 0; i < plan->edited.count; i++) {
+        wbm_decor_entry *entry = plan->edited.items[i];
+        entry->is_edited = false;
+        if (!entry->spec) wbm_free(context->allocator, entry);
+    }
+    plan->edited.count = plan->removed_count = 0;
+}
+
+void wbm_decor_plan_free(wbm_decor_plan *plan, const wbm_context *context) {
+    wbm_decor_plan_forget_edits(plan, context);
+    for (size_t i = 0; i < plan->entries.capacity; i++) {
+        wbm_decor_entry *entry = plan->entries.entries[i].value;
+        if (entry) wbm_drop(entry->spec);
+        wbm_free(context->allocator, entry);
+    }
+    wbm_map_free(&plan->entries, context->allocator);
+    WBM_ARRAY_FREE(context->allocator, &plan->edited);
+    wbm_resource_release(context->registry, plan->white.id);
+}
+
+static wbm_status find_entry(const wbm_world *world, wbm_decor decor, wbm_decor_entry **entry, wbm_error *error) {
+    *entry = wbm_map_get(&world->decor.entries, decor.id);
+    return *entry ? WBM_OK : wbm_fail(error, WBM_ERROR_STALE, "", "it has been removed, or belongs to another world");
+}
+
+static wbm_status add_entry(wbm_world *world, wbm_decor_entry **entry, wbm_error *error) {
+    wbm_decor_plan *plan = &world->decor;
+    const wbm_allocator *allocator = world->context->allocator;
+    if (plan->entries.count == WBM_MAX_DECOR) {
+        return wbm_fail(error, WBM_ERROR_LIMIT, "", "the world has %d paints and placed models, which is the limit",
+                        WBM_MAX_DECOR);
+    }
+    const size_t room = plan->entries.count + plan->removed_count + 1 - plan->edited.count;
+    wbm_decor_entry *made = WBM_RESERVE(allocator, &plan->edited, room) ? WBM_NEW(allocator, wbm_decor_entry) : NULL;
+    if (made) made->id = wbm_context_serial(world->context);
+    if (!made || !wbm_map_put(&plan->entries, allocator, made->id, made)) {
+        wbm_free(allocator, made);
+        return wbm_fail_memory(error);
+    }
+    *entry = made;
+    return WBM_OK;
+}
+
+static wbm_status find_road(wbm_world *world, const wbm_decor_spec *spec, wbm_road_entry **road, wbm_error *error) {
+    if (!spec->at.road.id) return WBM_OK;
+    WBM_TRY(wbm_world_road_entry(world, spec->at.road, "road", road, error));
+    if (spec->kind != WBM_DECOR_AREA) return WBM_OK;
+    double lap = 0;
+    if ((*road)->spec->desc.closed) WBM_TRY(wbm_world_road_length(world, spec->at.road, &lap, error));
+    return wbm_paint_area_check_length(&spec->area, wbm_paint_area_length(&spec->area, lap), error);
+}
+
+/* Takes the count on `spec`. With no entry it adds one, and gives its id. */
+static wbm_status put_spec(wbm_world *world, wbm_decor_entry *entry, wbm_decor_spec *spec, wbm_decor *added,
+                           wbm_error *error) {
+    wbm_road_entry *road = NULL;
+    wbm_status status = find_road(world, spec, &road, error);
+    if (status == WBM_OK && !entry) status = add_entry(world, &entry, error);
+    if (status != WBM_OK) {
+        wbm_drop(spec);
+        return status;
+    }
+    spec->id = entry->id;
+    wbm_drop(entry->spec);
+    entry->spec = spec;
+    set_road(entry, road);
+    mark(&world->decor, entry);
+    world->is_edited = true;
+    if (added) added->id = entry->id;
+    return WBM_OK;
+}
+
+static wbm_status put_paint(wbm_world *world, wbm_decor_entry *entry, wbm_paint_desc desc, wbm_decor *added,
+                            wbm_error *error) {
+    if (!desc.material.id && !world->decor.white.id)
+        WBM_TRY(wbm_material_create(world->context->registry, &white_paint, &world->decor.white, error));
+    if (!desc.material.id) desc.material = world->decor.white;
+    wbm_decor_spec *spec = NULL;
+    WBM_TRY(wbm_paint_spec_create(world->context, &desc, &spec, error));
+    return put_spec(world, entry, spec, added, error);
+}
+
+static wbm_status put_placed(wbm_world *world, wbm_decor_entry *entry, const wbm_placed_desc *desc, wbm_decor *added,
+                             wbm_error *error) {
+    wbm_decor_spec *spec = NULL;
+    WBM_TRY(wbm_placed_spec_create(world->context, desc, &spec, error));
+    return put_spec(world, entry, spec, added, error);
+}
+
+static wbm_status find_of_kind(const wbm_world *world, wbm_decor decor, bool is_model, wbm_decor_entry **entry,
+                               wbm_error *error) {
+    WBM_TRY(find_entry(world, decor, entry, error));
+    if (((*entry)->spec->kind == WBM_DECOR_MODEL) == is_model) return WBM_OK;
+    return wbm_fail(error, WBM_ERROR_INVALID, "", is_model ? "it is paint, not a model" : "it is a model, not paint");
+}
+
+wbm_status wbm_world_add_paint(wbm_world *world, const wbm_paint_desc *desc, wbm_decor *decor, wbm_error *error) {
+    return put_paint(world, NULL, *desc, decor, error);
+}
+
+wbm_status wbm_world_add_placed(wbm_world *world, const wbm_placed_desc *desc, wbm_decor *decor, wbm_error *error) {
+    return put_placed(world, NULL, desc, decor, error);
+}
+
+wbm_status wbm_world_update_paint(wbm_world *world, wbm_decor decor, const wbm_paint_desc *desc, wbm_error *error) {
+    wbm_decor_entry *entry = NULL;
+    WBM_TRY(find_of_kind(world, decor, false, &entry, error));
+    return put_paint(world, entry, *desc, NULL, error);
+}
+
+wbm_status wbm_world_update_placed(wbm_world *world, wbm_decor decor, const wbm_placed_desc *desc, wbm_error *error) {
+    wbm_decor_entry *entry = NULL;
+    WBM_TRY(find_of_kind(world, decor, true, &entry, error));
+    return put_placed(world, entry, desc, NULL, error);
+}
+
+wbm_status wbm_world_remove_decor(wbm_world *world, wbm_decor decor, wbm_error *error) {
+    wbm_decor_entry *entry = NULL;
+    WBM_TRY(find_entry(world, decor, &entry, error));
+    remove_entry(&world->decor, entry);
+    world->is_edited = true;
+    return WBM_OK;
+}
+
+size_t wbm_world_road_decor(const wbm_world *world, wbm_road road, wbm_decor *decor, size_t capacity) {
+    const wbm_road_entry *found = wbm_map_get(&world->entries, road.id);
+    size_t count = 0;
+    for (const wbm_decor_entry *entry = found ? found->decor : NULL; entry; entry = entry->next, count++) {
+        if (count < capacity) decor[count].id = entry->id;
+    }
+    return count;
+}

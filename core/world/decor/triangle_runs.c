@@ -1,0 +1,141 @@
+/* A bounding volume hierarchy that needs no sorting: a box round each pair of triangles, and round each run of a few
+ * pairs, as they lie in the mesh. A sweep emits neighbours in a row, so the boxes are tight. Decor asks a piece only a
+ * few questions, and for so few the grid of a probe's index costs several times as much to build as it saves. */
+#include "world/decor/triangle_runs.h"
+
+#include "world/query/hit.h"
+
+enum { LEAF_INDICES = 6, RUN_LEAVES = 6, RUN_INDICES = RUN_LEAVES * LEAF_INDICES };
+
+/* From the mesh's origin. */
+typedef struct box {
+    float x0, z0, x1, z1;
+} box;
+
+typedef struct run {
+    box bounds;
+    uint32_t first_index, index_count, slot;
+} run;
+
+struct wbm_triangle_runs {
+    wbm_counted counted;
+    const wbm_allocator *allocator;
+    const wbm_mesh_data *mesh;
+    box (*leaves)[RUN_LEAVES]; /* By run. */
+    size_t count;
+    run runs[];
+};
+
+static void destroy_runs(void *index) { wbm_free(((wbm_triangle_runs *)index)->allocator, index); }
+
+static inline box joined(box a, box b) {
+    return (box){a.x0 < b.x0 ? a.x0 : b.x0, a.z0 < b.z0 ? a.z0 : b.z0, a.x1 > b.x1 ? a.x1 : b.x1,
+                 a.z1 > b.z1 ? a.z1 : b.z1};
+}
+
+static inline bool touch(box a, box b) { return a.x0 <= b.x1 && b.x0 <= a.x1 && a.z0 <= b.z1 && b.z0 <= a.z1; }
+
+static void measure(const wbm_mesh_data *mesh, run *own, box leaves[RUN_LEAVES]) {
+    const box none = {INFINITY, INFINITY, -INFINITY, -INFINITY};
+    const uint32_t *index = mesh->indices + own->first_index, *end = index + own->index_count;
+    own->bounds = none;
+    for (size_t k = 0; k < RUN_LEAVES; k++) {
+        box leaf = none;
+        for (size_t i = 0; i < LEAF_INDICES && index < end; i++, index++) {
+            const float *position = mesh->vertices[*index].position;
+            leaf = joined(leaf, (box){position[0], position[2], position[0], position[2]});
+        }
+        own->bounds = joined(own->bounds, leaves[k] = leaf);
+    }
+}
+
+const wbm_triangle_runs *wbm_triangle_runs_of(const wbm_bound_piece *piece) {
+    _Atomic(void *) *slot = &((wbm_bound_piece *)piece)->paint_index;
+    wbm_triangle_runs *index = atomic_load_explicit(slot, memory_order_acquire);
+    if (index) return index;
+    const wbm_mesh_data *mesh = piece->mesh;
+    const wbm_mesh_part *const end = mesh->parts + mesh->part_count;
+    size_t count = 0;
+    for (const wbm_mesh_part *part = mesh->parts; part < end; part++)
+        count += part->kind == WBM_MESH_SURFACE ? (part->index_count + RUN_INDICES - 1) / RUN_INDICES : 0;
+    index = wbm_alloc(piece->context->allocator, 1, sizeof *index + count * (sizeof(run) + sizeof *index->leaves));
+    if (!index) return NULL;
+    *index = (wbm_triangle_runs){
+        .allocator = piece->context->allocator, .mesh = mesh, .leaves = (box(*)[RUN_LEAVES])(index->runs + count)};
+    wbm_counted_init(&index->counted, destroy_runs);
+    for (const wbm_mesh_part *part = mesh->parts; part < end; part++) {
+        for (uint32_t i = 0; part->kind == WBM_MESH_SURFACE && i < part->index_count; i += RUN_INDICES) {
+            const uint32_t size = part->index_count - i < RUN_INDICES ? part->index_count - i : RUN_INDICES;
+            index->runs[index->count] = (run){.first_index = part->first_index + i, size, part->slot};
+            measure(mesh, &index->runs[index->count], index->leaves[index->count]);
+            index->count++;
+        }
+    }
+    return wbm_publish(slot, index);
+}
+
+void wbm_triangle_runs_visit(const wbm_triangle_runs *index, wbm_area area,
+                             void (*visit)(void *user, const uint32_t *indices, uint32_t slot), void *user) {
+    const wbm_vec3 origin = index->mesh->origin;
+    /* Rounding is monotonic and the vertices are floats, so it takes none of them out of the area. */
+    const box wanted = {(float)(area.x0 - origin.x), (float)(area.z0 - origin.z), (float)(area.x1 - origin.x),
+                        (float)(area.z1 - origin.z)};
+    for (const run *own = index->runs, *end = own + index->count; own < end; own++) {
+        if (!touch(own->bounds, wanted)) continue;
+        const box *leaves = index->leaves[own - index->runs];
+        for (uint32_t k = 0; k < RUN_LEAVES; k++) {
+            if (!touch(leaves[k], wanted)) continue;
+            for (uint32_t i = k * LEAF_INDICES; i < (k + 1) * LEAF_INDICES && i < own->index_count; i += 3)
+                visit(user, index->mesh->indices + own->first_index + i, own->slot);
+        }
+    }
+}
+
+typedef struct probe_query {
+    wbm_xz place;
+    double ceiling, height;
+    const wbm_bound_piece *piece, *found;
+    wbm_mesh_point point;
+} probe_query;
+
+static void probe_triangle(void *user, const uint32_t *indices, uint32_t slot) {
+    probe_query *probe = user;
+    const wbm_bound_piece *piece = probe->piece;
+    const wbm_vec3 shift = wbm_sub(piece->mesh->origin, wbm_xz_at(probe->place, 0));
+    wbm_vec3 corners[3], normals[3];
+    wbm_vertex_place places[3];
+    double weights[3];
+    for (int i = 0; i < 3; i++)
+        corners[i] = wbm_add(shift, wbm_from_floats(piece->mesh->vertices[indices[i]].position));
+    wbm_triangle_areas(corners, weights);
+    const double whole = weights[0] + weights[1] + weights[2];
+    if (whole <= 0 || wbm_min(wbm_min(weights[0], weights[1]), weights[2]) < 0) return;
+    for (int i = 0; i < 3; i++) {
+        weights[i] /= whole;
+        normals[i] = wbm_from_floats(piece->mesh->vertices[indices[i]].normal);
+        places[i] = piece->patch->places[indices[i]];
+    }
+    const double height = wbm_weighted(corners, weights).y;
+    if (height > probe->ceiling || height < probe->height) return;
+    if (height == probe->height && !wbm_piece_precedes(piece, probe->found)) return;
+    probe->height = height;
+    probe->found = piece;
+    probe->point = wbm_mesh_point_between(slot, normals, places, weights);
+}
+
+static bool probe_piece(void *user, void *object) {
+    probe_query *probe = user;
+    probe->piece = object;
+    if (!probe->piece->patch) return true;
+    const wbm_triangle_runs *index = wbm_triangle_runs_of(probe->piece);
+    if (index) wbm_triangle_runs_visit(index, wbm_area_around(probe->place, 0), probe_triangle, probe);
+    return index != NULL;
+}
+
+bool wbm_triangle_runs_probe(const wbm_snapshot *snapshot, wbm_xz place, double ceiling, wbm_hit *hit) {
+    hit->found = false;
+    probe_query probe = {place, ceiling, -INFINITY};
+    if (!wbm_grid_visit(&snapshot->pieces, wbm_area_around(place, 0), probe_piece, &probe)) return false;
+    if (probe.found) wbm_hit_piece(hit, snapshot, probe.found, &probe.point, wbm_xz_at(place, probe.height));
+    return true;
+}
