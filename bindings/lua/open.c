@@ -70,6 +70,8 @@ static void (*const openers[])(lua_State *L) = {
     wbm_lua_open_terrain,
     wbm_lua_open_pad,
     wbm_lua_open_water,
+    wbm_lua_open_paint,
+    wbm_lua_open_place,
     wbm_lua_open_queries,
     wbm_lua_open_reports,
     wbm_lua_open_import,

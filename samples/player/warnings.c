@@ -10,8 +10,7 @@ typedef struct gathering {
 
 static void add_warning(void *user, const wbm_problem *problem) {
     const gathering *work = user;
-    const wbm_script_line made =
-        work->blamed && problem->road.id ? wbm_script_road_line(work->blamed, problem->road) : (wbm_script_line){""};
+    const wbm_script_line made = work->blamed ? wbm_script_problem_line(work->blamed, problem) : (wbm_script_line){""};
     APPEND(work->list, (warning){text_of("%s", problem->code), text_of("%s", problem->message),
                                  text_of("%s", made.file), made.line, work->placed, problem->position});
 }

@@ -5,7 +5,7 @@ local wb = {}
 
 ---@class (exact) wayberm.WorldKeys
 ---@field seed? integer Drives scatter, repeats and `math.random`. Default: 0.
----@field area? wayberm.Area What `wait`, `hash` and `export` cover. Default: the roads with a margin.
+---@field area? wayberm.Area What `wait`, `hash` and `export` cover. Default: roads and placed models, with a margin.
 ---@field drive_on? "right"|"left" Default: "right".
 
 ---@class wayberm.World: wayberm.WorldKeys
@@ -50,7 +50,7 @@ function World:problems() end
 ---@field roads integer
 ---@field junctions integer
 ---@field pieces integer Lengths of road and junctions that are built on their own.
----@field props integer The roads' repeats, and the scatter over `area`.
+---@field props integer The roads' repeats, the placed models, and the scatter over `area`.
 ---@field objects integer
 ---@field lights integer
 ---@field road_triangles integer

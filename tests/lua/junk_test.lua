@@ -127,6 +127,40 @@ test("a terrain", in_world "terrain", {
 
 test("a pad", in_world "pad", { outline = parts.square(4), height = 1, blend = 2, material = material })
 test("water", in_world "water", { outline = parts.square(4), level = 1, material = material })
+
+-- The same for what follows a road.
+local function on_road(method)
+  return function(keys)
+    local world = wb.world {}
+    local given = { road = parts.road(world) }
+    for key, value in pairs(keys) do
+      given[key] = value
+    end
+    world[method](world, given)
+    return world:problems()
+  end
+end
+
+local function triangle(size)
+  return { { 0, 0 }, { size, 0 }, { 0, size } }
+end
+
+test("a symbol", on_road "paint", {
+  name = "p", s = 9, offset = 1, rotation = 5, size = { 2, 1 }, material = material,
+  symbol = {
+    outlines = { triangle(2) }, holes = { triangle(1) }, scale = { 1, 2 },
+    strokes = { { points = triangle(3), width = 0.1, closed = true } },
+  },
+})
+test("a text", on_road "paint", { s = 9, text = "A" })
+test("an area", on_road "paint", {
+  from = 5, to = 9, between = { 0, 1 }, taper = { 0, 2 },
+  fill = { pattern = "grid", width = 0.1, spacing = 1, angle = 30, border = 0.1 },
+})
+test("a placed model", on_road "place", {
+  model = post, light = light(), s = 5, offset = 1, above = 1, rotation = { 0, 0, 0 }, scale = { 1, 1, 1 },
+})
+
 test("a junction", in_world "junction", { at = { 0, 0 }, radius = 3, crossings = true })
 test("the sky", in_world "sky", { time = 3, fog = 0, clouds = 1 })
 test("the camera", function(keys) wb.world({}).camera = keys end, {

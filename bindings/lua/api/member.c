@@ -52,6 +52,7 @@ static void build(lua_State *L, int index, int table) {
     wbm_lua_reader reader;
     wbm_error error;
     wbm_lua_read_desc(&reader, L, table, kind->type.name, kind->type.keys, desc);
+    if (kind->complete) kind->complete(&reader, index, table, desc);
     wbm_lua_try(&reader, kind->put(member, desc, &error), &error);
     WBM_ASSERT(member->id != 0);
     member->world->edited = true;

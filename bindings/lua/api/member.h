@@ -1,7 +1,9 @@
-/* Members: the roads, pads, waters and terrain of a world, which keeps them until they are removed. */
+/* Members: the roads, pads, waters, terrain, paint and placed models of a world, which keeps them until they are
+ * removed. */
 #pragma once
 
 #include "api/world.h"
+#include "runtime/reader/reader.h"
 #include "runtime/values/type.h"
 #include "wayberm/lua.h"
 
@@ -13,6 +15,9 @@ typedef struct wbm_lua_member_kind {
     /* Updates the member in the core, or if it has no id yet, adds it and gives it one. */
     wbm_status (*put)(wbm_lua_member *member, void *desc, wbm_error *error);
     wbm_status (*remove)(wbm_world *world, uint64_t id, wbm_error *error);
+    /* Before `put`: checks the keys against each other, and fills in what they leave open. It gets the places of the
+     * member and of its table on the stack. May be NULL. */
+    void (*complete)(wbm_lua_reader *reader, int member, int table, void *desc);
 } wbm_lua_member_kind;
 
 struct wbm_lua_member {

@@ -18,6 +18,8 @@ void wbm_lua_open_road_queries(lua_State *L);
 void wbm_lua_open_terrain(lua_State *L);
 void wbm_lua_open_pad(lua_State *L);
 void wbm_lua_open_water(lua_State *L);
+void wbm_lua_open_paint(lua_State *L);
+void wbm_lua_open_place(lua_State *L);
 void wbm_lua_open_queries(lua_State *L);
 void wbm_lua_open_reports(lua_State *L);
 void wbm_lua_open_import(lua_State *L);

@@ -1,6 +1,7 @@
 /* world:road and world:roads, and changing a road. */
 #include "api/road.h"
 
+#include "api/decor.h"
 #include "api/member.h"
 #include "api/openers.h"
 #include "api/profile.h"
@@ -173,7 +174,11 @@ wbm_script_line wbm_script_road_line(const wbm_script *script, wbm_road road) {
 
 static int construct(lua_State *L) { return wbm_lua_construct_member(L, &wbm_lua_road_kind); }
 static int update(lua_State *L) { return wbm_lua_update_member(L, &wbm_lua_road_kind); }
-static int remove_road(lua_State *L) { return wbm_lua_remove_member(L, &wbm_lua_road_kind); }
+
+static int remove_road(lua_State *L) {
+    wbm_lua_remove_road_decor(L);
+    return wbm_lua_remove_member(L, &wbm_lua_road_kind);
+}
 
 static int list_roads(lua_State *L) {
     const wbm_world *world = wbm_lua_check_world(L, 1);

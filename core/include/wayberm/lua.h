@@ -70,6 +70,8 @@ typedef struct wbm_script_line {
 
 /** The line that made a road of the first world. Valid until the script next runs. */
 WBM_API wbm_script_line wbm_script_road_line(const wbm_script *script, wbm_road road);
+/** Likewise the line that made the paint, placed model or road that is at fault. */
+WBM_API wbm_script_line wbm_script_problem_line(const wbm_script *script, const wbm_problem *problem);
 
 /** Calls `visit` for each warning that is the scripts' own, such as two overrides of one name. Its message says
  * where; it has no position and no road. */

@@ -30,14 +30,21 @@ world:import {
   file = "cross.osm",
   profile = function() return open end,
 }
-world:road {
+local road = world:road {
   profile = open,
   curve = "arcs",
   radius = 1.5,
   points = { { -55, 50 }, { -20, 50, profile = walled }, { -20, 25 } },
 }
 
+local sign = { strokes = { { points = { { 0, 0 }, { 1, 1 }, { 1, 2 } }, width = 0.1 } } }
+world:paint { road = road, from = 20, to = 45, between = { -1, 1 }, fill = "box", material = stone }
+local word = world:paint { road = road, s = 25, text = "I", material = stone }
+world:paint { position = { 0, 0 }, symbol = sign, material = stone }
+world:place { model = post, light = {}, road = road, s = 10, offset = 8 }
+
 assert(world:probe(20, 1).road and world:raycast({ 20, 50, 1 }, { 0, -1, 0 }, 100) and world:nearest { 20, 9 })
+word:update { s = 5 }
 
 local route = assert(world:route({ -30, 1.5 }, { -1.5, 30 }))
 local runner = world:spawn { model = post, light = {}, position = route:at(0).position }
