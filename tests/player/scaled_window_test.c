@@ -9,14 +9,14 @@
 
 static int display_scale;
 
-void glfwGetFramebufferSize(GLFWwindow *handle, int *width, int *height) {
-    glfwGetWindowSize(handle, width, height);
+void glfwGetFramebufferSize(GLFWwindow *window_handle, int *width, int *height) {
+    glfwGetWindowSize(window_handle, width, height);
     if (width) *width *= display_scale;
     if (height) *height *= display_scale;
 }
 
-void glfwGetWindowContentScale(GLFWwindow *handle, float *xscale, float *yscale) {
-    (void)handle;
+void glfwGetWindowContentScale(GLFWwindow *window_handle, float *xscale, float *yscale) {
+    (void)window_handle;
     if (xscale) *xscale = (float)display_scale;
     if (yscale) *yscale = (float)display_scale;
 }
