@@ -293,6 +293,8 @@ static void rare_shapes_are_sound(void **state) {
         {tangle_holds, 124},   {tangle_holds, 180},
         {network_holds, 308},  {tangle_holds, 94}, /* A junction's ground lies on itself. */
         {tangle_holds, 315},                       /* Two roads join, but their lanes lie too far aside to touch. */
+        {tangle_holds, 1582},                      /* A road runs along on itself. */
+        {tangle_holds, 2638},                      /* A road lies on a junction at two places. */
     };
     for (size_t i = 0; i < WBM_COUNT_OF(cases); i++)
         assert_true(try_seed(((trial *)*state)->made, cases[i].holds_for, cases[i].seed));

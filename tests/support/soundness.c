@@ -47,14 +47,28 @@ static double gap_to(const judge *work, const wbm_aligned_road *road, wbm_xz pla
     return nearest.distance - reach_at(road, nearest.s);
 }
 
-/* Follows a road from `start` for as long as it runs against another, and says whether that leads to a report. */
+/* The same from a road's centreline at `s` to the road's other passes: those that are much nearer than along it. */
+static double gap_to_itself(const wbm_aligned_road *road, double s, wbm_xz place) {
+    const double length = wbm_aligned_length(road);
+    double gap = INFINITY;
+    for (int i = 0; i <= length; i++) {
+        const double apart = wbm_xz_distance(wbm_xz_of(wbm_path_at(&road->alignment->path, i).position), place);
+        const double along = wbm_aligned_desc(road)->closed ? wbm_min(fabs(i - s), length - fabs(i - s)) : fabs(i - s);
+        if (along > 1.5 * apart + WALK_STEP) gap = wbm_min(gap, apart - reach_at(road, i));
+    }
+    return gap;
+}
+
+/* Follows a road from `start` for as long as it runs against another or itself, and says whether that leads to a
+ * report. */
 static bool leads_to_report(const judge *work, const wbm_aligned_road *own, const wbm_aligned_road *other,
                             double start) {
     for (int way = -1; way <= 1; way += 2) {
         for (int i = 0; i * WALK_STEP <= wbm_aligned_length(own); i++) {
             const double s = wbm_alignment_wrap(own->alignment, start + way * i * WALK_STEP);
             const wbm_xz place = wbm_xz_of(wbm_path_at(&own->alignment->path, s).position);
-            if (gap_to(work, other, place, &(double){0}) > reach_at(own, s) + WALK_STEP) break;
+            const double gap = other == own ? gap_to_itself(own, s, place) : gap_to(work, other, place, &(double){0});
+            if (gap > reach_at(own, s) + WALK_STEP) break;
             for (size_t k = 0; k < work->reported.count; k++) {
                 if (wbm_xz_distance(work->reported.items[k], place) <= NEAR + reach_at(own, s)) return true;
             }
@@ -75,8 +89,7 @@ static bool is_reported(const judge *work, wbm_xz place) {
         wbm_table_cursor inner = {0};
         for (const wbm_table_entry *b; (b = wbm_table_next(roads, &inner));) {
             const wbm_aligned_road *other = ((const wbm_built_road *)b->object)->aligned;
-            if (other != own && gap_to(work, other, place, &(double){0}) <= WALK_STEP &&
-                leads_to_report(work, own, other, s))
+            if (gap_to(work, other, place, &(double){0}) <= WALK_STEP && leads_to_report(work, own, other, s))
                 return true;
         }
     }
@@ -229,12 +242,13 @@ static size_t count_shared_starts(const wbm_patch *a, const wbm_patch *b) {
     return count;
 }
 
-/* Where the rims of two pieces have a vertex in common by chance, the checker takes them to be joined. */
+/* Where two lengths of rim have a vertex in common by chance, the checker takes them to be joined. */
 static size_t count_touches(const wbm_snapshot *snapshot) {
     size_t touches = 0;
     wbm_table_cursor outer = {0};
     for (const wbm_table_entry *a; (a = wbm_table_next(&snapshot->bound, &outer));) {
         const wbm_bound_piece *own = a->object;
+        touches += (count_shared_starts(own->patch, own->patch) - own->patch->rim_count) / 2;
         wbm_table_cursor inner = outer;
         for (const wbm_table_entry *b; (b = wbm_table_next(&snapshot->bound, &inner));) {
             const wbm_bound_piece *other = b->object;

@@ -199,9 +199,10 @@ static bool is_covered_twice(const sheet *const sheets[2], wbm_xz place, double 
            winding_number(sheets[1], place, height, INFINITY) > 0;
 }
 
-/* Adds a polygon on a triangle to an overlap, unless it is a sliver that rounding may have made, or an overhang's. */
-static void add_polygon(const sheet *const sheets[2], const triangle *face, const wbm_convex *shared,
-                        wbm_overlap *overlap) {
+/* Adds a polygon on a triangle to the place that it lies in or to a new one, unless it is a sliver that rounding may
+ * have made, or an overhang's. */
+static void add_polygon(wbm_arena *arena, const sheet *const sheets[2], const triangle *face, const wbm_convex *shared,
+                        wbm_overlaps *places) {
     wbm_area bounds = wbm_area_of(WBM_NO_BOUNDS);
     wbm_xz centre = shared->corners[0];
     double area = 0;
@@ -212,12 +213,15 @@ static void add_polygon(const sheet *const sheets[2], const triangle *face, cons
         centre = wbm_xz_between(centre, corner, 1 / ((double)i + 1));
     }
     if (area <= WBM_FINEST_DETAIL / 2 * wbm_max(bounds.x1 - bounds.x0, bounds.z1 - bounds.z0)) return;
-    if (area > overlap->area) {
+    size_t at = 0;
+    while (at < places->count && !wbm_areas_touch(wbm_area_grown(places->items[at].bounds, SAME_PLACE), bounds)) at++;
+    if (at == places->count || area > places->items[at].area) {
         if (!is_covered_twice(sheets, centre, height_on(face, centre))) return;
-        overlap->area = area;
-        overlap->position = wbm_xz_at(centre, height_on(face, centre));
+        if (at == places->count) WBM_APPEND(arena, places, (wbm_overlap){.bounds = bounds});
+        places->items[at].area = area;
+        places->items[at].position = wbm_xz_at(centre, height_on(face, centre));
     }
-    overlap->bounds = wbm_area_union(overlap->bounds, bounds);
+    places->items[at].bounds = wbm_area_union(places->items[at].bounds, bounds);
 }
 
 typedef struct owner_search {
@@ -257,9 +261,9 @@ static const wbm_aligned_road *owner_of(const wbm_network *network, const wbm_bo
     return best.road;
 }
 
-/* Its area is 0 if there is none. */
-static wbm_overlap clip_sheets(const sheet *const sheets[2], double clearance) {
-    wbm_overlap overlap = {.bounds = wbm_area_of(WBM_NO_BOUNDS)};
+/* They have no roads yet. */
+static wbm_overlaps clip_sheets(wbm_arena *arena, const sheet *const sheets[2], double clearance) {
+    wbm_overlaps places = {0};
     for (size_t i = 0; i < sheets[0]->triangles.count; i++) {
         const triangle *face = &sheets[0]->triangles.items[i];
         for (size_t k = face->normal.y > 0 ? wbm_buckets_find(&sheets[1]->near, sheets[0]->areas.items[i]) : 0;
@@ -267,29 +271,38 @@ static wbm_overlap clip_sheets(const sheet *const sheets[2], double clearance) {
             const triangle *other = &sheets[1]->triangles.items[sheets[1]->near.found[k]];
             if (other->normal.y < 0 || other == face) continue;
             const wbm_convex shared = shared_by(face, other, clearance);
-            if (shared.count >= 3) add_polygon(sheets, face, &shared, &overlap);
+            if (shared.count >= 3) add_polygon(arena, sheets, face, &shared, &places);
         }
     }
-    return overlap;
+    return places;
 }
 
-static bool add_overlap(search *work, const wbm_bound_piece *const pieces[2]) {
-    const wbm_network *network = &work->snapshot->network;
+/* False if the pieces have none. */
+static bool add_overlaps(search *work, const wbm_bound_piece *const pieces[2]) {
     const wbm_area shared = intersection_of(pieces[0], pieces[1]);
     const sheet *sheets[2] = {list_triangles(&work->scratch, pieces[0]->mesh, shared)};
     sheets[1] = pieces[0] == pieces[1] ? sheets[0] : list_triangles(&work->scratch, pieces[1]->mesh, shared);
-    wbm_overlap overlap = clip_sheets(sheets, MAPPED_CLEARANCE);
-    if (overlap.area == 0) return false;
-    work->has_clipped = true;
-    const wbm_aligned_road *roads[2];
-    for (int i = 0; i < 2; i++) roads[i] = owner_of(network, pieces[i], wbm_xz_of(overlap.position));
-    if (!wbm_roads_are_mapped(roads[0], roads[1])) overlap = clip_sheets(sheets, CLEARANCE);
-    if (overlap.area == 0) return false;
-    const bool swaps = wbm_compare_roads(roads[0], roads[1]) > 0;
-    for (int i = 0; i < 2; i++) overlap.roads[i] = roads[i ^ swaps];
-    overlap.is_in_junction = is_junction(pieces[0]) || is_junction(pieces[1]);
-    WBM_APPEND(work->arena, &work->found, overlap);
-    return true;
+    const size_t known = work->found.count;
+    /* Whose ground it is, and so which clearance holds, is known only once there is a place. */
+    for (int is_mapped = 1; is_mapped >= 0; is_mapped--) {
+        const wbm_overlaps places = clip_sheets(&work->scratch, sheets, is_mapped ? MAPPED_CLEARANCE : CLEARANCE);
+        bool has_others = false;
+        for (size_t k = 0; k < places.count; k++) {
+            wbm_overlap overlap = places.items[k];
+            const wbm_aligned_road *roads[2];
+            for (int i = 0; i < 2; i++)
+                roads[i] = owner_of(&work->snapshot->network, pieces[i], wbm_xz_of(overlap.position));
+            const bool swaps = wbm_compare_roads(roads[0], roads[1]) > 0;
+            for (int i = 0; i < 2; i++) overlap.roads[i] = roads[i ^ swaps];
+            overlap.is_in_junction = is_junction(pieces[0]) || is_junction(pieces[1]);
+            const bool is_wanted = wbm_roads_are_mapped(roads[0], roads[1]) == is_mapped;
+            if (is_wanted) WBM_APPEND(work->arena, &work->found, overlap);
+            has_others |= !is_wanted;
+            work->has_clipped = true;
+        }
+        if (!has_others) break;
+    }
+    return work->found.count > known;
 }
 
 /* For each two roads, the largest first. */
@@ -336,11 +349,11 @@ static wbm_status try_neighbours(void *user, wbm_error *error) {
     search *work = user;
     const wbm_bound_piece *own = work->piece;
     if (may_cross_itself(own->patch) && rim_crosses_itself(&work->scratch, own->patch))
-        add_overlap(work, (const wbm_bound_piece *[]){own, own});
+        add_overlaps(work, (const wbm_bound_piece *[]){own, own});
     for (size_t i = 0, count = 0; i < work->neighbour_count && count < MOST_OVERLAPS; i++) {
         const wbm_bound_piece *other = work->neighbours[i];
         if (!has_separating_axis(own, other) && !has_separating_axis(other, own))
-            count += add_overlap(work, (const wbm_bound_piece *[]){own, other});
+            count += add_overlaps(work, (const wbm_bound_piece *[]){own, other});
     }
     return WBM_OK;
 }
