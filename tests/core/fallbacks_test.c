@@ -113,9 +113,10 @@ static void expect(yard *made, wbm_fallback fallback, warning wanted, const stra
 #define NO_LOSS ((warning){0})
 
 static void a_crowd_of_roads_ends_in_caps(void **state) {
-    straight roads[25];
+    enum { COUNT = 25 };
+    straight roads[COUNT];
     for (size_t i = 0; i < WBM_COUNT_OF(roads); i++) {
-        const wbm_sincos way = wbm_sincos_of_degrees(360.0 / WBM_COUNT_OF(roads) * (double)i);
+        const wbm_sincos way = wbm_sincos_of_degrees(360.0 * (double)i / COUNT);
         roads[i] = (straight){{0}, {99 * way.cos, 0, 99 * way.sin}, 3.5};
     }
     expect(*state, WBM_FALLBACK_TOO_CROWDED, (warning){"no_junction", "too many"}, roads, WBM_COUNT_OF(roads));
