@@ -15,9 +15,12 @@ static wbm_palette palette_of(const wbm_node_plan *plan) {
     wbm_palette palette = {0};
     size_t capacity = 0;
     for (const wbm_ribbon *ribbon = plan->ribbons; ribbon < plan->ribbons + plan->ribbon_count; ribbon++) {
-        for (size_t i = 0; i < 2 * ribbon->slices.count; i++)
-            add_to_palette(&plan->node->arena, &palette, ribbon->slices.items[i / 2].layout->zone->profiles[i % 2],
-                           &capacity);
+        for (const wbm_slice *slice = ribbon->slices.items; slice < ribbon->slices.items + ribbon->slices.count;
+             slice++) {
+            const wbm_palette own = slice->layout->zone->palette;
+            for (size_t i = 0; i < own.count; i++)
+                add_to_palette(&plan->node->arena, &palette, own.profiles[i], &capacity);
+        }
     }
     if (wbm_node_needs_paint(plan->node)) add_to_palette(&plan->node->arena, &palette, plan->world->paint, &capacity);
     return palette;
@@ -43,7 +46,8 @@ uint64_t wbm_junction_key(const wbm_node_plan *plan) {
     key = wbm_hash_double(key, node->style.radius);
     for (const wbm_ribbon *ribbon = plan->ribbons; ribbon < plan->ribbons + plan->ribbon_count; ribbon++) {
         const wbm_range ranges[3] = {ribbon->member->claim, ribbon->member->range, wbm_ribbon_middle(ribbon)};
-        key = wbm_hash_bytes(wbm_hash_u64(key, ribbon->alignment->key), ranges, sizeof ranges);
+        key = wbm_hash_bytes(wbm_hash_u64(key, ribbon->alignment->key + ribbon->alignment->structures), ranges,
+                             sizeof ranges);
         key = wbm_spline_hash(key, &ribbon->lift, -INFINITY, INFINITY);
         key = wbm_spline_hash(key + 1, &ribbon->bank, -INFINITY, INFINITY);
     }

@@ -26,7 +26,8 @@ typedef struct road_end {
     wbm_road_frame frame;
     wbm_xz direction;
     double grade, bank;
-    const wbm_profile *profile;
+    const wbm_zone *zone;
+    const wbm_profile *profile; /* NULL if edits have altered it there. */
 } road_end;
 
 static road_end read_end(wbm_road_node *node, int which) {
@@ -42,7 +43,8 @@ static road_end read_end(wbm_road_node *node, int which) {
     end.direction = wbm_xz_scale(alignment->path.ends[!end.arm].direction, way);
     end.grade = alignment->path.ends[!end.arm].grade * way;
     end.bank = wbm_spline_at(&alignment->bank, end.s).value * way;
-    end.profile = wbm_zone_at(&alignment->zones, end.s)->profiles[!end.arm];
+    end.zone = wbm_alignment_end_zone(alignment, !end.arm);
+    if (end.zone->is_plain[!end.arm]) end.profile = end.zone->profiles[!end.arm];
     return end;
 }
 
@@ -98,10 +100,14 @@ static bool is_symmetric(const wbm_profile *profile) {
     return true;
 }
 
+static wbm_reach reach_of(const road_end *end) {
+    return (end->profile ? &end->profile->steady : end->zone->morph)->reach;
+}
+
 static bool pull_ends(const road_end ends[2], wbm_corridor_end goals[2]) {
     if (is_same_frame(&ends[0].frame, &ends[1].frame)) return true;
     const wbm_road_frame shared = shared_frame(ends);
-    const wbm_reach a = ends[0].profile->steady.reach, b = ends[1].profile->steady.reach;
+    const wbm_reach a = reach_of(&ends[0]), b = reach_of(&ends[1]);
     const wbm_reach size = {{wbm_max(a.side[0], a.side[1]), wbm_max(b.side[0], b.side[1])},
                             wbm_max(a.height, b.height)};
     for (int i = 0; i < 2; i++) {
@@ -123,14 +129,16 @@ bool wbm_joint_lay(wbm_road_node *node) {
     wbm_corridor_end goals[2] = {{.s = ends[0].s}, {.s = ends[1].s}};
     if (!pull_ends(ends, goals)) return false;
     const bool is_turned = ends[0].is_turned != ends[1].is_turned;
-    const bool is_same_profile = ends[0].profile->cross_section.hash == ends[1].profile->cross_section.hash;
+    const bool is_same_profile = ends[0].profile && ends[1].profile &&
+                                 ends[0].profile->cross_section.hash == ends[1].profile->cross_section.hash;
     if (!is_same_profile || (is_turned && !is_symmetric(ends[0].profile))) {
         const int roomier = ends[1].room > ends[0].room;
-        goals[roomier].becomes = ends[!roomier].profile;
+        goals[roomier].becomes = ends[!roomier].member->road->alignment;
+        goals[roomier].other_end = !ends[!roomier].arm;
         goals[roomier].is_turned = is_turned;
     }
     for (int i = 0; i < 2; i++) {
-        if (!is_same_profile || is_turned) goals[i].beyond.capped = (wbm_strips){0, SIZE_MAX};
+        if (!is_same_profile || is_turned || ends[i].profile->reads) goals[i].beyond.capped = (wbm_strips){0, SIZE_MAX};
         wbm_member *member = ends[i].member;
         member->range = (wbm_range){ends[i].s, ends[i].s};
         member->has_arm[ends[i].arm] = true;

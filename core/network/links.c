@@ -83,7 +83,9 @@ static wbm_status add_link(link_update *work, wbm_built_road *road, const wbm_bu
     if ((before && !before->member->has_arm[1]) || (after && !after->member->has_arm[0])) return WBM_OK;
     const wbm_alignment *alignment = road->aligned->alignment;
     const bool closed = alignment->spec->desc.closed;
-    wbm_corridor_desc desc = {.alignment = alignment, .seed = work->update->edit->settings.seed};
+    wbm_corridor_desc desc = {.alignment = alignment,
+                              .seed = work->update->edit->settings.seed,
+                              .drives_on_left = work->update->edit->settings.drive_on == WBM_SIDE_LEFT};
     desc.ends[0] = before ? before->member->ends[1] : (wbm_corridor_end){.beyond.is_free = !closed};
     desc.ends[1] =
         after ? after->member->ends[0] : (wbm_corridor_end){.s = alignment->path.length, .beyond.is_free = !closed};

@@ -120,5 +120,3 @@ static inline double wbm_on_lap_of(const wbm_alignment *alignment, wbm_range ran
     const double lap = alignment->path.length;
     return s + lap * wbm_nearest_whole(((range.from + range.to) / 2 - s) / lap);
 }
-
-static inline double wbm_range_end(wbm_range range, int end) { return end ? range.to : range.from; }

@@ -47,7 +47,8 @@ static void invalidate_for_land(wbm_world *world) {
     if (key == world->sampler_key) return;
     world->sampler_key = key;
     for (wbm_road_entry *entry = world->first; entry; entry = entry->next) {
-        if (entry->alignment && wbm_spec_follows_terrain(entry->spec)) invalidate(world, entry);
+        if (entry->alignment && (wbm_spec_follows_terrain(entry->spec) || entry->alignment->reads & WBM_READS_TERRAIN))
+            invalidate(world, entry);
     }
 }
 
@@ -57,15 +58,21 @@ static void set_anchor(wbm_road_entry *entry, wbm_anchor anchor) {
     entry->anchor = anchor;
 }
 
+static wbm_status lay(const wbm_world *world, const wbm_road_entry *entry, const wbm_road_spec *spec,
+                      const wbm_anchor *anchor, wbm_alignment **alignment, wbm_error *error) {
+    land_under_road land = {world, wbm_land_deck_depth(&world->land, spec)};
+    const wbm_terrain_sampler sampler = {wbm_land_sampler_key(&world->land) ? sample_land : NULL, &land,
+                                         wbm_land_sampler_key_for(&world->land, land.deck_depth)};
+    const wbm_surroundings surroundings = {sampler, world->stand_ins, entry->structures.items, entry->structures.count};
+    return wbm_alignment_create(spec, anchor, &surroundings, alignment, error);
+}
+
 /* Any thread, while the owner waits. */
 static wbm_status solve_one(wbm_world *world, wbm_road_entry *entry, wbm_error *error) {
     WBM_ASSERT(entry->spec && !entry->alignment && (!entry->parent || entry->parent->alignment));
     if (entry->parent) set_anchor(entry, wbm_alignment_end(entry->parent->alignment));
-    land_under_road land = {world, wbm_land_deck_depth(&world->land, entry->spec)};
-    const wbm_terrain_sampler sampler = {world->sampler_key ? sample_land : NULL, &land,
-                                         wbm_land_sampler_key_for(&world->land, land.deck_depth)};
     wbm_alignment *alignment = NULL;
-    WBM_TRY(wbm_alignment_create(entry->spec, &entry->anchor, &sampler, &alignment, error));
+    WBM_TRY(lay(world, entry, entry->spec, &entry->anchor, &alignment, error));
     entry->alignment = alignment;
     return WBM_OK;
 }
@@ -134,6 +141,22 @@ static wbm_status find_start(wbm_world *world, const wbm_road_entry *entry, wbm_
     return WBM_OK;
 }
 
+/* What a selector names depends on where the profiles fall along the road, so that is laid on trial. */
+static wbm_status try_spec(wbm_world *world, const wbm_road_entry *entry, const wbm_road_spec *spec,
+                           const wbm_anchor *anchor, wbm_error *error) {
+    const bool has_company = world->first && world->first != entry;
+    if (!world->stand_ins && (spec->has_changes || spec->has_edits || has_company))
+        WBM_TRY(wbm_stand_ins_create(world->context->registry, &world->stand_ins, error));
+    world->reads_structures |= spec->reads & WBM_READS_STRUCTURES;
+    if (!spec->has_edits) return WBM_OK;
+    wbm_alignment *trial = NULL;
+    WBM_TRY(lay(world, entry, spec, anchor, &trial, error));
+    const wbm_status status = trial->bad_selector ? trial->bad_selector->status : WBM_OK;
+    if (status != WBM_OK && error) *error = *trial->bad_selector;
+    wbm_drop(trial);
+    return status;
+}
+
 /* After a failure the entry is as it was. */
 static wbm_status set_spec(wbm_world *world, wbm_road_entry *entry, const wbm_road_desc *desc, wbm_error *error) {
     wbm_road_entry *parent = NULL;
@@ -142,7 +165,9 @@ static wbm_status set_spec(wbm_world *world, wbm_road_entry *entry, const wbm_ro
     wbm_road_spec *spec = NULL;
     WBM_TRY(
         wbm_spec_create(world->context->allocator, desc, anchor.profile ? &anchor.point.position : NULL, &spec, error));
-    wbm_drop(entry->spec);
+    const wbm_status status = try_spec(world, entry, spec, &anchor, error);
+    wbm_drop(status == WBM_OK ? entry->spec : spec);
+    WBM_TRY(status);
     entry->spec = spec;
     set_anchor(entry, anchor);
     set_parent(entry, parent);
@@ -153,6 +178,7 @@ static void free_entry(const wbm_world *world, wbm_road_entry *entry) {
     wbm_drop(entry->spec);
     wbm_drop(entry->alignment);
     wbm_drop(entry->anchor.profile);
+    WBM_ARRAY_FREE(world->context->allocator, &entry->structures);
     wbm_free(world->context->allocator, entry);
 }
 
@@ -208,6 +234,37 @@ wbm_status wbm_world_remove_road(wbm_world *world, wbm_road road, wbm_error *err
     return WBM_OK;
 }
 
+typedef struct structure_notes {
+    const wbm_allocator *allocator;
+    wbm_road_entry *entry;
+    bool is_whole;
+} structure_notes;
+
+static void note_structure(void *user, const wbm_structure *structure) {
+    structure_notes *notes = user;
+    if (structure->kind != WBM_STRUCTURE_BRIDGE && structure->kind != WBM_STRUCTURE_TUNNEL) return;
+    notes->is_whole &= WBM_PUSH(notes->allocator, &notes->entry->structures, *structure);
+}
+
+wbm_status wbm_world_note_structures(wbm_world *world, const wbm_snapshot *draft, bool *has_changed, wbm_error *error) {
+    for (wbm_road_entry *entry = world->reads_structures ? world->first : NULL; entry; entry = entry->next) {
+        if (!entry->alignment || !(entry->alignment->reads & WBM_READS_STRUCTURES)) continue;
+        structure_notes notes = {world->context->allocator, entry, true};
+        entry->structures.count = 0;
+        WBM_TRY(wbm_snapshot_visit_structures(draft, entry->id, note_structure, &notes, error));
+        if (!notes.is_whole) return wbm_fail_memory(error);
+        if (wbm_structures_hash(entry->structures.items, entry->structures.count) == entry->alignment->structures)
+            continue;
+        /* They move no end, so the roads that continue this one stay as they are. */
+        wbm_alignment *alignment = NULL;
+        WBM_TRY(lay(world, entry, entry->spec, &entry->anchor, &alignment, error));
+        mark(world, entry);
+        entry->alignment = alignment;
+        *has_changed = true;
+    }
+    return WBM_OK;
+}
+
 void wbm_world_forget_edits(wbm_world *world) {
     for (size_t i = 0; i < world->edited.count; i++) {
         wbm_road_entry *entry = world->edited.items[i];
@@ -226,6 +283,7 @@ void wbm_world_free_roads(wbm_world *world) {
     }
     wbm_map_free(&world->entries, world->context->allocator);
     WBM_ARRAY_FREE(world->context->allocator, &world->edited);
+    wbm_drop(world->stand_ins);
 }
 
 size_t wbm_world_roads(const wbm_world *world, wbm_road *roads, size_t capacity) {

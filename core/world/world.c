@@ -70,10 +70,24 @@ static wbm_status build_draft(wbm_world *world, wbm_snapshot *draft, wbm_error *
     return status;
 }
 
+/* Parts that stand only on bridges or in tunnels move no ground. So a first draft finds where those lie, and if that is
+ * news, a second is built with them. It finds the first one's patches still in the cache. */
+static wbm_status build_drafts(wbm_world *world, wbm_snapshot **draft, wbm_error *error) {
+    bool has_changed = false;
+    WBM_TRY(build_draft(world, *draft, error));
+    WBM_TRY(wbm_world_note_structures(world, *draft, &has_changed, error));
+    if (!has_changed) return WBM_OK;
+    wbm_snapshot *first = *draft;
+    *draft = wbm_snapshot_draft(world->context, world->snapshot);
+    const wbm_status status = *draft ? build_draft(world, *draft, error) : wbm_fail_memory(error);
+    wbm_drop(first);
+    return status;
+}
+
 static wbm_status commit_edits(wbm_world *world, wbm_error *error) {
     wbm_snapshot *last = world->snapshot, *draft = wbm_snapshot_draft(world->context, last);
     if (!draft) return wbm_fail_memory(error);
-    const wbm_status status = build_draft(world, draft, error);
+    const wbm_status status = build_drafts(world, &draft, error);
     if (status != WBM_OK) {
         wbm_drop(draft);
         return status;

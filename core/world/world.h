@@ -14,6 +14,7 @@ typedef struct wbm_road_entry {
     struct wbm_road_entry *parent, *first_child, *next_sibling; /* The forest that `after` makes. */
     struct wbm_road_entry *previous, *next;                     /* In the order of adding. */
     wbm_decor_entry *decor;                                     /* The first that follows it. */
+    WBM_ARRAY(wbm_structure) structures; /* Its bridges and tunnels at the last commit, if its conditions ask. */
     bool is_edited;
 } wbm_road_entry;
 
@@ -24,6 +25,8 @@ struct wbm_world {
     WBM_ARRAY(wbm_road_entry *) edited; /* Has room for every road, so that marking one cannot fail. */
     size_t removed_count;               /* Of those. */
     wbm_styles *styles;
+    wbm_profile *stand_ins; /* Made when a road first may need them. */
+    bool reads_structures;  /* Some road has had a condition that does. */
     wbm_land_plan land;
     wbm_decor_plan decor;
     uint64_t sampler_key; /* Of the land that the alignments were solved on. */
@@ -39,6 +42,10 @@ wbm_status wbm_world_road_entry(const wbm_world *world, wbm_road road, const cha
 
 /* Solves the alignment of each edited road, on the workers. */
 wbm_status wbm_world_solve_alignments(wbm_world *world, wbm_error *error);
+
+/* Compares the bridges and tunnels of a draft with those that its roads' conditions were judged by, and marks each road
+ * for which they differ. */
+wbm_status wbm_world_note_structures(wbm_world *world, const wbm_snapshot *draft, bool *has_changed, wbm_error *error);
 
 /* After a commit: no road counts as edited, and the removed ones are freed. */
 void wbm_world_forget_edits(wbm_world *world);

@@ -100,8 +100,10 @@ const wbm_alignment *yard_alignment_on(yard *made, wbm_road_desc desc, const wbm
     wbm_alignment *alignment = NULL;
     assert_ok(wbm_spec_create(wbm_context_allocator(made->test.context), &desc, before ? &anchor.point.position : NULL,
                               &spec, &error));
-    assert_ok(wbm_alignment_create(keep(made, spec), &anchor, survey ? survey : &(wbm_terrain_sampler){0}, &alignment,
-                                   &error));
+    wbm_profile *stand_ins = NULL;
+    assert_ok(wbm_stand_ins_create(made->test.registry, &stand_ins, &error));
+    const wbm_surroundings surroundings = {survey ? *survey : (wbm_terrain_sampler){0}, keep(made, stand_ins)};
+    assert_ok(wbm_alignment_create(keep(made, spec), &anchor, &surroundings, &alignment, &error));
     return keep(made, alignment);
 }
 

@@ -16,6 +16,7 @@ static const wbm_lua_key keys[] = {
     {"left", WBM_LUA_LIST(wbm_profile_desc, left, left_count, WBM_MAX_SIDE_SECTIONS), .read = wbm_lua_read_section},
     {"right", WBM_LUA_LIST(wbm_profile_desc, right, right_count, WBM_MAX_SIDE_SECTIONS), .read = wbm_lua_read_section},
     {"center", WBM_LUA_AT(wbm_profile_desc, center), wbm_lua_read_section},
+    {"offset", WBM_LUA_AT(wbm_profile_desc, offset), wbm_lua_read_number},
     {0},
 };
 
@@ -54,18 +55,21 @@ static int width(lua_State *L) {
     return 1;
 }
 
+void wbm_lua_push_section_place(lua_State *L, wbm_section_place place) {
+    lua_createtable(L, 0, 4);
+    wbm_lua_push_section(L, place.section);
+    lua_setfield(L, -2, "section");
+    wbm_lua_set_number(L, "inner", place.inner.u);
+    wbm_lua_set_number(L, "outer", place.inner.u + place.scale * wbm_section_width(place.section));
+    wbm_lua_set_number(L, "height", place.inner.h);
+}
+
 static int layout(lua_State *L) {
     const wbm_profile *profile = self(L);
     const size_t count = wbm_profile_section_count(profile);
     lua_createtable(L, (int)count, 0);
     for (size_t i = 0; i < count; i++) {
-        const wbm_section_place place = wbm_profile_section(profile, i);
-        lua_createtable(L, 0, 4);
-        wbm_lua_push_section(L, place.section);
-        lua_setfield(L, -2, "section");
-        wbm_lua_set_number(L, "inner", place.inner.u);
-        wbm_lua_set_number(L, "outer", place.inner.u + place.scale * wbm_section_width(place.section));
-        wbm_lua_set_number(L, "height", place.inner.h);
+        wbm_lua_push_section_place(L, wbm_profile_section(profile, i));
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
     return 1;

@@ -8,3 +8,6 @@
 wbm_lua_read_fn wbm_lua_read_profile;
 /* Pushes the value that the script made, or nil for null. */
 void wbm_lua_push_profile(lua_State *L, wbm_profile *profile);
+
+/* One entry of a layout. */
+void wbm_lua_push_section_place(lua_State *L, wbm_section_place place);

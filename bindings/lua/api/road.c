@@ -7,6 +7,7 @@
 #include "api/profile.h"
 #include "api/road_style.h"
 #include "api/section.h"
+#include "api/side_edit.h"
 #include "api/world.h"
 #include "runtime/module.h"
 #include "runtime/reader/reader.h"
@@ -43,6 +44,9 @@ static const wbm_lua_key point_keys[] = {
     {"radius", WBM_LUA_AT(wbm_road_point, radius), wbm_lua_read_positive},
     {"spiral", WBM_LUA_AT(wbm_road_point, spiral), wbm_lua_read_optional},
     {"node", WBM_LUA_AT(wbm_road_point, node), wbm_lua_read_seed},
+    {"widths", WBM_LUA_AT(wbm_road_point, widths), wbm_lua_read_widths},
+    {"left", WBM_LUA_AT(wbm_road_point, left_widths), wbm_lua_read_side_widths},
+    {"right", WBM_LUA_AT(wbm_road_point, right_widths), wbm_lua_read_side_widths},
     {0},
 };
 
@@ -75,6 +79,9 @@ static const wbm_lua_key stretch_keys[] = {
     {"bridge", WBM_LUA_AT(wbm_stretch_desc, bridge), wbm_lua_read_limit_or_never},
     {"tunnel", WBM_LUA_AT(wbm_stretch_desc, tunnel), wbm_lua_read_limit_or_never},
     {"style", WBM_LUA_AT(wbm_stretch_desc, style), wbm_lua_read_road_style},
+    {"both", WBM_LUA_AT(wbm_stretch_desc, both), .keys = wbm_lua_side_edit_keys},
+    {"left", WBM_LUA_AT(wbm_stretch_desc, left), .keys = wbm_lua_side_edit_keys},
+    {"right", WBM_LUA_AT(wbm_stretch_desc, right), .keys = wbm_lua_side_edit_keys},
     {0},
 };
 

@@ -65,6 +65,24 @@ static int at(lua_State *L) {
     return 1;
 }
 
+static int layout(lua_State *L) {
+    const wbm_road road = {self(L)->id};
+    const double s = wbm_lua_check_number(L, 2, "road:layout", "s");
+    const wbm_snapshot *snapshot = wbm_lua_snapshot(L, wbm_lua_push_owner(L, 1));
+    size_t count = 0;
+    wbm_error error;
+    wbm_lua_raise_if(L, "road:layout", wbm_snapshot_road_layout(snapshot, road, s, NULL, 0, &count, &error), &error);
+    wbm_section_place *places = lua_newuserdatauv(L, count * sizeof *places, 0);
+    wbm_lua_raise_if(L, "road:layout", wbm_snapshot_road_layout(snapshot, road, s, places, count, &count, &error),
+                     &error);
+    lua_createtable(L, (int)count, 0);
+    for (size_t i = 0; i < count; i++) {
+        wbm_lua_push_section_place(L, places[i]);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    return 1;
+}
+
 static double length_of(wbm_vec3 axis) { return sqrt(axis.x * axis.x + axis.y * axis.y + axis.z * axis.z); }
 
 static int push_prop(lua_State *L) {
@@ -127,8 +145,13 @@ static int nearest(lua_State *L) {
 }
 
 void wbm_lua_open_road_queries(lua_State *L) {
-    static const luaL_Reg methods[] = {
-        {"at", at}, {"s_of", s_of}, {"props", props}, {"structures", structures}, {"nearest", nearest}, {0}};
+    static const luaL_Reg methods[] = {{"at", at},
+                                       {"layout", layout},
+                                       {"s_of", s_of},
+                                       {"props", props},
+                                       {"structures", structures},
+                                       {"nearest", nearest},
+                                       {0}};
     wbm_lua_add_methods(L, &wbm_lua_road_kind.type, methods);
     wbm_lua_add_properties(L, &wbm_lua_road_kind.type, (const wbm_lua_property[]){{"length", length}, {0}});
 }

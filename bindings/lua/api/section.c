@@ -22,11 +22,41 @@ void wbm_lua_read_uh(wbm_lua_reader *reader, void *out) {
     *(wbm_uh *)out = (wbm_uh){point[0], point[1]};
 }
 
+static const char *const bends[] = {"", "inside", "outside", NULL};
+
+static const wbm_lua_key condition_keys[] = {
+    {"drop", WBM_LUA_AT(wbm_condition, drop), wbm_lua_read_optional},
+    {"rise", WBM_LUA_AT(wbm_condition, rise), wbm_lua_read_optional},
+    {"bridge", WBM_LUA_AT(wbm_condition, bridge), wbm_lua_read_optional_flag},
+    {"tunnel", WBM_LUA_AT(wbm_condition, tunnel), wbm_lua_read_optional_flag},
+    {"bend", WBM_LUA_AT(wbm_condition, bend), .words = bends},
+    {"radius", WBM_LUA_AT(wbm_condition, radius), wbm_lua_read_positive},
+    {0},
+};
+
+static void read_condition(wbm_lua_reader *reader, void *out) { wbm_lua_read_table(reader, condition_keys, out); }
+
+/* One table of conditions, or a list of them. */
+static void read_when(wbm_lua_reader *reader, void *out) {
+    wbm_when *when = out;
+    if (lua_istable(reader->L, -1) && lua_rawlen(reader->L, -1)) {
+        when->conditions =
+            wbm_lua_read_list(reader, read_condition, sizeof(wbm_condition), WBM_MAX_CONDITIONS, &when->count);
+        return;
+    }
+    wbm_condition *only = wbm_lua_scratch(reader, 1, sizeof *only);
+    read_condition(reader, only);
+    *when = (wbm_when){only, 1};
+}
+
+static const char *const mappings[] = {"road", "section", NULL};
+
 static const wbm_lua_key surface_keys[] = {
     {"material", WBM_LUA_AT(wbm_surface_desc, material), wbm_lua_read_material},
     {"points", WBM_LUA_LIST(wbm_surface_desc, points, point_count, WBM_MAX_SECTION_POINTS), .read = wbm_lua_read_uh,
      .required = true},
     {"smooth", WBM_LUA_AT(wbm_surface_desc, smooth), wbm_lua_read_boolean},
+    {"uv", WBM_LUA_AT(wbm_surface_desc, uv), .words = mappings},
     {0},
 };
 
@@ -36,6 +66,8 @@ static const wbm_lua_key shape_keys[] = {
      .required = true},
     {"closed", WBM_LUA_AT(wbm_shape_desc, closed), wbm_lua_read_boolean},
     {"smooth", WBM_LUA_AT(wbm_shape_desc, smooth), wbm_lua_read_boolean},
+    {"terminal", WBM_LUA_AT(wbm_shape_desc, terminal), wbm_lua_read_model},
+    {"when", WBM_LUA_AT(wbm_shape_desc, when), read_when},
     {0},
 };
 
@@ -53,6 +85,7 @@ static const wbm_lua_key marking_keys[] = {
     {"at", WBM_LUA_AT(wbm_marking_desc, at), wbm_lua_read_number, .required = true},
     {"width", WBM_LUA_AT(wbm_marking_desc, width), wbm_lua_read_positive},
     {"dash", .read = read_dash},
+    {"when", WBM_LUA_AT(wbm_marking_desc, when), read_when},
     {0},
 };
 
@@ -103,6 +136,7 @@ static const wbm_lua_key repeat_keys[] = {
     {"span", WBM_LUA_AT(wbm_repeat_desc, span), wbm_lua_read_boolean},
     {"chance", WBM_LUA_AT(wbm_repeat_desc, chance), wbm_lua_read_optional},
     {"jitter", WBM_LUA_AT(wbm_repeat_desc, jitter), read_jitter},
+    {"when", WBM_LUA_AT(wbm_repeat_desc, when), read_when},
     {0},
 };
 
@@ -116,6 +150,8 @@ static const wbm_lua_key lane_keys[] = {
     {0},
 };
 
+static const char *const endings[] = {"", "taper", "square", "hatched", NULL};
+
 #define SECTION_LIST(items, count) WBM_LUA_LIST(wbm_section_desc, items, count, WBM_MAX_SECTION_ITEMS)
 
 static const wbm_lua_key keys[] = {
@@ -126,6 +162,8 @@ static const wbm_lua_key keys[] = {
     {"markings", SECTION_LIST(markings, marking_count), .keys = marking_keys},
     {"repeats", SECTION_LIST(repeats, repeat_count), .keys = repeat_keys},
     {"lanes", SECTION_LIST(lanes, lane_count), .keys = lane_keys},
+    {"ends", WBM_LUA_AT(wbm_section_desc, ends), .words = endings},
+    {"min_width", WBM_LUA_AT(wbm_section_desc, min_width), wbm_lua_read_number},
     {0},
 };
 

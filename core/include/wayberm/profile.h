@@ -14,6 +14,7 @@ WBM_BEGIN_DECLS
 #define WBM_MAX_SIDE_WIDTH 500.0      /**< Metres, of a side's width and of its rise. */
 #define WBM_MAX_PROFILE_POINTS 16384  /**< Over all of a profile's surfaces and shapes. */
 #define WBM_MAX_PROFILE_FITTINGS 1024 /**< Its shapes, markings and repeats together. */
+#define WBM_MAX_CONDITIONS 16         /**< In one `when`. */
 #define WBM_MIN_SPACING 0.01          /**< Metres, between repeats and of a dash or its gap. */
 
 typedef struct wbm_section wbm_section;
@@ -24,12 +25,37 @@ typedef struct wbm_uh {
     double u, h;
 } wbm_uh;
 
+typedef enum wbm_bend_side { WBM_BEND_ANY, WBM_BEND_INSIDE, WBM_BEND_OUTSIDE } wbm_bend_side;
+
+/** Holds where all that is set in it does. The sides are those of the road's edge nearest to the section; for a
+ * `center` section, either will do. */
+typedef struct wbm_condition {
+    wbm_optional drop,
+        rise; /**< Within 10 m outside the edge, the bare terrain is at least this far below, above it. */
+    wbm_optional_bool bridge, tunnel; /**< The road is one there, or with `false` is none. */
+    wbm_bend_side bend;               /**< The section lies on that side of a bend. */
+    double radius;                    /**< The road's radius is at most this. Default: 200 with `bend`, else any. */
+} wbm_condition;
+
+/** A part is built only where any of these holds, or with none, everywhere. Short runs and gaps are smoothed away. */
+typedef struct wbm_when {
+    const wbm_condition *conditions;
+    size_t count;
+} wbm_when;
+
+typedef enum wbm_surface_uv {
+    WBM_UV_ROAD,    /**< The texture counts from the centreline, and is upright towards rising `s`. */
+    WBM_UV_SECTION, /**< It starts at the section's inner edge, widens with it, and is upright for that side's traffic.
+                     */
+} wbm_surface_uv;
+
 /** A strip of ground. The first starts at {0, 0}, each next one where the last ended, and `u` never decreases. */
 typedef struct wbm_surface_desc {
     wbm_material material; /**< Default, here and below: light grey. */
     const wbm_uh *points;
     size_t point_count;
     bool smooth;
+    wbm_surface_uv uv;
 } wbm_surface_desc;
 
 /** Something extruded that stands on the ground. A closed one is a solid, in either winding. */
@@ -38,6 +64,8 @@ typedef struct wbm_shape_desc {
     const wbm_uh *points;
     size_t point_count;
     bool closed, smooth;
+    wbm_model terminal; /**< Stands at each free end, with its +X pointing away. Default: the shape ramps down. */
+    wbm_when when;
 } wbm_shape_desc;
 
 typedef struct wbm_marking_desc {
@@ -45,6 +73,7 @@ typedef struct wbm_marking_desc {
     double at;         /**< The `u` of its middle. */
     double width;      /**< Default: 0.12. */
     double paint, gap; /**< A dashed line's lengths, painted first. Default: solid. */
+    wbm_when when;
 } wbm_marking_desc;
 
 /** How far each copy may stray to either side: metres, metres, degrees, and a share of its size. */
@@ -68,6 +97,7 @@ typedef struct wbm_repeat_desc {
     bool span;           /**< Each copy is a panel, 1 m long about its origin, stretched to touch its neighbours. */
     wbm_optional chance; /**< 0 to 1. Default: 1. */
     wbm_jitter jitter;
+    wbm_when when;
 } wbm_repeat_desc;
 
 typedef enum wbm_direction {
@@ -83,6 +113,14 @@ typedef struct wbm_lane_desc {
     wbm_direction direction;
 } wbm_lane_desc;
 
+/** How a section starts and stops where a transition gives it no partner. */
+typedef enum wbm_section_ends {
+    WBM_ENDS_AUTO,    /**< Square with lanes for feet, bicycles or trams, else a taper. */
+    WBM_ENDS_TAPER,   /**< It narrows to nothing. */
+    WBM_ENDS_SQUARE,  /**< It keeps its width up to a square end, and plain ground makes room for it. */
+    WBM_ENDS_HATCHED, /**< It narrows to nothing under hatching. */
+} wbm_section_ends;
+
 typedef struct wbm_section_desc {
     const char *name;
     const char *role; /**< Sections with one role become each other in a transition. */
@@ -96,6 +134,8 @@ typedef struct wbm_section_desc {
     size_t repeat_count;
     const wbm_lane_desc *lanes;
     size_t lane_count;
+    wbm_section_ends ends;
+    double min_width; /**< A taper ends square at this width. */
 } wbm_section_desc;
 
 /** Retains the materials, the models and the registry. The caller owes a release. */
@@ -120,6 +160,7 @@ typedef struct wbm_profile_desc {
     wbm_section *const *right;
     size_t right_count;
     wbm_section *center;
+    double offset; /**< Lays the whole profile this far to the right of the centreline. */
 } wbm_profile_desc;
 
 /** Retains the sections. The caller owes a release. */
@@ -135,7 +176,7 @@ WBM_API const char *wbm_profile_name(const wbm_profile *profile);
 typedef struct wbm_section_place {
     wbm_section *section; /**< Borrowed from the profile. */
     wbm_uh inner;
-    double scale; /**< -1 on the left, else 1. */
+    double scale; /**< -1 on the left, else 1. On a road, times the share of its own width that it has there. */
 } wbm_section_place;
 
 /** Counts and gives the sections from the left edge to the right. */

@@ -15,6 +15,8 @@ WBM_BEGIN_DECLS
 #define WBM_MAX_ROAD_REPEATS 2000000 /**< Copies and dashes along one road. */
 #define WBM_MAX_ROAD_DETAIL 2e8      /**< The points of a road's profiles, times its metres. */
 #define WBM_MAX_SECTION_PAIRS 256    /**< In one change of profile. */
+#define WBM_MAX_EDIT_ITEMS 256       /**< In a list of widths or replacements. */
+#define WBM_MAX_STACKED_EDITS 64     /**< Side edits at one place of a road. */
 #define WBM_MAX_BANK 80.0
 
 typedef enum wbm_road_curve {
@@ -35,6 +37,39 @@ typedef struct wbm_profile_change {
     size_t pair_count;
 } wbm_profile_change;
 
+/** Names all the sections of one side that match the first of these that is given. */
+typedef struct wbm_selector {
+    wbm_section *section;
+    const char *name;    /**< A section's name or its role. */
+    wbm_optional number; /**< Counted from 1 at the centre of the unedited profile. A `center` section has 0. */
+} wbm_selector;
+
+/** Where several name one section, a number wins over a section, that over a name, and that over a role. */
+typedef struct wbm_section_width_desc {
+    wbm_selector which;
+    double width;
+} wbm_section_width_desc;
+
+typedef struct wbm_widths {
+    const wbm_section_width_desc *items;
+    size_t count;
+} wbm_widths;
+
+typedef struct wbm_replacement {
+    wbm_selector which;
+    wbm_section *section;
+} wbm_replacement;
+
+/** Changes one side of whatever profile is in force. A selector that matches nothing in its range is an error. */
+typedef struct wbm_side_edit {
+    wbm_section *insert;
+    wbm_selector after; /**< The outermost match; number 0 inserts innermost. Default: the side's last section. */
+    wbm_selector remove;
+    const wbm_replacement *replace;
+    size_t replace_count;
+    wbm_widths widths;
+} wbm_side_edit;
+
 typedef struct wbm_road_point {
     wbm_position position;     /**< With no height, the road follows the terrain. */
     wbm_profile_change change; /**< Its transition ends at this point. */
@@ -48,6 +83,9 @@ typedef struct wbm_road_point {
     wbm_optional above; /**< With no height: pins the road this far above the raw terrain, or below it. */
     /** The road takes the terrain's height from this far away. It changes evenly from point to point. */
     wbm_xz terrain_shift;
+    /** For both sides, and then for each. They ease from point to point, and a point that does not name a section has
+     * that section's own width. */
+    wbm_widths widths, left_widths, right_widths;
 } wbm_road_point;
 
 /** Overrides between two values of `s`, with the transitions outside them. Later stretches win. */
@@ -56,6 +94,8 @@ typedef struct wbm_stretch_desc {
     wbm_profile_change change;
     wbm_optional bank, bridge, tunnel;
     const wbm_road_style_desc *style; /**< Over the road's, field by field. May be NULL. */
+    /** Side edits stack in the order of their stretches, `both` first. Each has the `transition` of `change`. */
+    wbm_side_edit both, left, right;
 } wbm_stretch_desc;
 
 typedef struct wbm_road_desc {
@@ -105,6 +145,12 @@ typedef struct wbm_road_sample {
 /** `s` is clamped to the road, or wraps on a closed one. */
 WBM_API wbm_status wbm_snapshot_road_at(const wbm_snapshot *snapshot, wbm_road road, double s, double offset,
                                         wbm_road_sample *sample, wbm_error *error);
+
+/** The sections as they are built at `s`, from the left edge to the right. Writes up to `capacity`, and sets `*count`
+ * to how many there are. They are borrowed from the snapshot. */
+WBM_API wbm_status wbm_snapshot_road_layout(const wbm_snapshot *snapshot, wbm_road road, double s,
+                                            wbm_section_place *places, size_t capacity, size_t *count,
+                                            wbm_error *error);
 
 /** A placed repeat. */
 typedef struct wbm_prop {

@@ -75,7 +75,7 @@ static bool is_scrap(const painter *job, wbm_range dash) {
 }
 
 static void paint_dashes(const painter *job, const line *paint, wbm_range range, double length, double gap) {
-    const wbm_phasing phasing = wbm_ribbon_phasing(job->ribbon, 0);
+    const wbm_phasing phasing = wbm_ribbon_phasing(job->ribbon, &job->plan->world->settings);
     const double period = gap > 0 ? wbm_phasing_spacing(&phasing, length + gap) : 0;
     for (int64_t n = gap > 0 ? (int64_t)floor((range.from + phasing.phase) / period) : 0;; n++) {
         const double start = (double)n * period - phasing.phase;
@@ -146,7 +146,13 @@ static void paint_lines(const painter *job, const wbm_slice *slice, wbm_range ra
         paint.is_on_verge = beside > 0;
         const bool is_edge_line = beside < EDGE_LINE_RANGE && paint.own->width <= WIDEST_LINE;
         if (paint.own->absent || wbm_is_rail(job->plan, layout->zone->morph, i)) continue;
-        if (!paint.is_on_verge || is_edge_line) paint_line(job, &paint, range);
+        if (paint.is_on_verge && !is_edge_line) continue;
+        const wbm_runs runs =
+            wbm_presence_runs(job->plan->arena, paint.own->fitting.presence, wbm_range_moved(range, -layout->lap));
+        for (size_t k = 0; k < runs.count; k++) {
+            const wbm_range part = wbm_range_intersection(range, wbm_range_moved(runs.items[k].range, layout->lap));
+            if (part.to > part.from) paint_line(job, &paint, part);
+        }
     }
 }
 

@@ -99,13 +99,17 @@ static void paint_rail(rail_layer *job, const wbm_slice *slice, const wbm_slot *
     wbm_drape(&job->draper, slot, rows[0], rows[1], RAIL_COAT + coats);
 }
 
+static bool is_there(const wbm_slice *slice, const wbm_fitting *own) {
+    return wbm_is_present(own->presence, (slice[0].s + slice[1].s) / 2 - slice->layout->lap);
+}
+
 static void paint_rails(rail_layer *job, const wbm_slice *slice) {
     const wbm_morph *morph = slice->layout->zone->morph;
     const wbm_cross_section *ends = morph->ends, *nearer = &ends[slice->station.blend.weight >= 0.5];
     wbm_range sides[2];
     for (size_t i = 0; i < ends->stripes.count; i++) {
         const wbm_stripe *own = &nearer->stripes.items[i];
-        if (own->absent || !wbm_is_rail(job->plan, morph, i)) continue;
+        if (own->absent || !is_there(slice, &own->fitting) || !wbm_is_rail(job->plan, morph, i)) continue;
         for (int end = 0; end < 2; end++) {
             const wbm_stripe *stripe = &ends[end].stripes.items[i];
             sides[end] = (wbm_range){stripe->offset - stripe->width / 2, stripe->offset + stripe->width / 2};
@@ -114,7 +118,7 @@ static void paint_rails(rail_layer *job, const wbm_slice *slice) {
     }
     for (size_t i = 0; i < ends->shapes.count; i++) {
         const wbm_shape *own = &nearer->shapes.items[i];
-        if (own->absent || fitting_of(morph, i) != SOLID_RAIL) continue;
+        if (own->absent || !is_there(slice, &own->fitting) || fitting_of(morph, i) != SOLID_RAIL) continue;
         for (int end = 0; end < 2; end++) {
             const wbm_extent extent = wbm_line_extent(&ends[end].shapes.items[i].line);
             sides[end] = (wbm_range){extent.low.u, extent.high.u};
@@ -135,9 +139,12 @@ static void hang_wires(const rail_layer *job, const wbm_slice *first, const wbm_
     wbm_station *stations = wbm_arena_alloc(job->plan->arena, count, sizeof *stations);
     for (size_t i = 0; i < count; i++) stations[i] = wbm_ribbon_station(job->ribbon, first->layout, first[i].s);
     const wbm_sweep_end capped = {.capped = {0, SIZE_MAX}};
-    wbm_sweep_run_shapes(
-        job->builder,
-        &(wbm_sweep){&morph, stations, count, {capped, capped}, .phasing = wbm_ribbon_phasing(job->ribbon, 0)});
+    wbm_sweep_run_shapes(job->builder,
+                         &(wbm_sweep){&morph,
+                                      stations,
+                                      count,
+                                      {capped, capped},
+                                      .phasing = wbm_ribbon_phasing(job->ribbon, &job->plan->world->settings)});
     for (size_t i = first_place; i < job->builder->places.count; i++) job->builder->places.items[i].s = -1;
 }
 

@@ -130,7 +130,18 @@ typedef struct emitter {
     uint32_t *written;           /* For each vertex, where it last went in the patch. */
     uint32_t first;              /* Of the patch's vertices with the present look. */
     wbm_uv_mapping uv_mapping;
+    wbm_ground_uv ground_uv;
 } emitter;
+
+/* The place in a triangle's section that lies at an offset, which may be beyond its edge. */
+static double section_u(const wbm_surface_triangle *triangle, double offset) {
+    const wbm_look look = wbm_edge_look(edge_of(triangle));
+    const wbm_uh *points = triangle->slice->points + triangle->edge;
+    const double drawn = look.u[1] - look.u[0], width = points[1].u - points[0].u, past = offset - points->u;
+    if (look.u[0] == WBM_OFF_LANES) return WBM_OFF_LANES;
+    if (width > 0 && fabs(fabs(drawn) - width) >= WBM_FINEST_DETAIL) return look.u[0] + past * drawn / width;
+    return look.u[0] + (drawn < 0 ? -past : past);
+}
 
 static uint32_t write_vertex(const emitter *job, const wbm_surface_triangle *triangle, uint32_t vertex) {
     if (job->written[vertex] != WBM_NO_VERTEX && job->written[vertex] >= job->first) return job->written[vertex];
@@ -139,15 +150,16 @@ static uint32_t write_vertex(const emitter *job, const wbm_surface_triangle *tri
     wbm_projection *projection = &job->projections[vertex];
     if (projection->ribbon != triangle->ribbon)
         *projection = wbm_plan_project_onto(plan, triangle->ribbon, wbm_xz_of(position));
-    const wbm_vec3 right = wbm_xz_at(wbm_xz_right(wbm_projection_forward(projection)), 0);
-    const wbm_edge *edge = edge_of(triangle);
-    const double u = u_of(projection->slice, projection->offset), past = u - triangle->slice->points[triangle->edge].u;
-    const wbm_corner corner = {.position = position,
-                               .normal = normal,
-                               .tangent = wbm_unit_or(wbm_along(right, normal, -wbm_dot(right, normal)), right),
-                               .uv = {u, -wbm_uv_along(job->uv_mapping, projection->s)},
-                               .place = {triangle->ribbon == plan->host ? (float)projection->s : -1, (float)u,
-                                         (float)(edge->u[0] + (edge->u[1] < edge->u[0] ? -past : past))}};
+    const wbm_vec3 right =
+        wbm_scale(wbm_xz_at(wbm_xz_right(wbm_projection_forward(projection)), 0), job->ground_uv.way);
+    const double u = u_of(projection->slice, projection->offset), own = section_u(triangle, u);
+    const wbm_ground_uv uv = job->ground_uv;
+    const wbm_corner corner = {
+        .position = position,
+        .normal = normal,
+        .tangent = wbm_unit_or(wbm_along(right, normal, -wbm_dot(right, normal)), right),
+        .uv = {uv.scale != 0 ? uv.origin + uv.scale * own : u, -uv.way * wbm_uv_along(job->uv_mapping, projection->s)},
+        .place = {triangle->ribbon == plan->host ? (float)projection->s : -1, (float)u, (float)own}};
     return job->written[vertex] = wbm_builder_vertex(job->builder, &corner);
 }
 
@@ -173,10 +185,12 @@ void wbm_surface_emit(const wbm_node_plan *plan, const wbm_junction_surface *sur
         const wbm_surface_triangle *triangle = &surface->triangles.items[i];
         if (i == 0 || compare_looks(triangle - 1, triangle)) {
             const wbm_sweep along = {.stations = &triangle->ribbon->slices.items->station,
-                                     .phasing = wbm_ribbon_phasing(triangle->ribbon, 0)};
-            job.uv_mapping = wbm_sweep_uv_mapping(&along, edge_of(triangle)->slot);
+                                     .phasing = wbm_ribbon_phasing(triangle->ribbon, &plan->world->settings)};
+            const wbm_look look = wbm_edge_look(edge_of(triangle));
+            job.uv_mapping = wbm_sweep_uv_mapping(&along, look.slot->tile[1]);
+            job.ground_uv = wbm_ground_uv_of(look, along.phasing.drives_on_left);
             job.first = (uint32_t)builder->vertices.count;
-            wbm_builder_begin(builder, WBM_MESH_SURFACE, edge_of(triangle)->slot, NULL);
+            wbm_builder_begin(builder, WBM_MESH_SURFACE, look.slot, NULL);
         }
         uint32_t corners[3];
         for (int k = 0; k < 3; k++) corners[k] = write_vertex(&job, triangle, triangle->corners[k]);

@@ -217,7 +217,7 @@ void wbm_sweep_islands(const wbm_node_plan *plan, const wbm_islands *islands, wb
                                  .count = island->stations.count,
                                  .left_out = {island->strips.first, morph->ends->strips.count - island->strips.end},
                                  .is_joined = {true, true},
-                                 .phasing = wbm_ribbon_phasing(island->ribbon, plan->world->settings.seed)};
+                                 .phasing = wbm_ribbon_phasing(island->ribbon, &plan->world->settings)};
         wbm_junction_sweep(plan, builder, island->ribbon, sweep);
     }
 }

@@ -34,7 +34,7 @@ static const wbm_morph *morph_of(const wbm_verge *verge, const wbm_verge_stretch
         if (from->parking == WBM_PARKING_TAPERS) cross_sections[end] = wbm_verge_vacated(arena, &cross_sections[end]);
     }
     if (cross_sections[0].hash != cross_sections[1].hash)
-        return wbm_morph_between(arena, &cross_sections[0], &cross_sections[1], NULL, 0);
+        return wbm_morph_between(arena, &cross_sections[0], &cross_sections[1]);
     const wbm_morph steady = wbm_morph_steady(cross_sections);
     return wbm_arena_copy(arena, &steady, 1, sizeof steady);
 }
@@ -74,7 +74,7 @@ static void sweep_stretch(const wbm_verge *verge, const wbm_verge_stretch *part,
                              .stations = stations,
                              .count = count,
                              .is_joined = {!is_backward, is_backward},
-                             .phasing = wbm_ribbon_phasing(start.ribbon, verge->plan->world->settings.seed)};
+                             .phasing = wbm_ribbon_phasing(start.ribbon, &verge->plan->world->settings)};
     wbm_junction_sweep(verge->plan, builder, from->source.is_loose ? NULL : from->source.ribbon, sweep);
 }
 

@@ -141,10 +141,10 @@ wbm_edge_source wbm_verge_edge_at(const wbm_verge *verge, size_t i) {
 static wbm_cross_section verge_at(const wbm_verge *verge, size_t i) {
     wbm_arena *arena = verge->plan->arena;
     const wbm_edge_source source = wbm_verge_edge_at(verge, i);
-    const wbm_morph *morph = source.layout->zone->morph;
-    const wbm_cross_section whole =
-        wbm_morph_cross_section(arena, morph, wbm_ribbon_station(source.ribbon, source.layout, source.s[0]).blend);
-    wbm_cross_section cross_section = wbm_verge_of(arena, &whole, source.layout->lanes, source.side);
+    const wbm_blend blend = wbm_ribbon_station(source.ribbon, source.layout, source.s[0]).blend;
+    const wbm_cross_section *whole =
+        wbm_zone_cross_section(arena, source.layout->zone, source.s[0] - source.layout->lap, blend);
+    wbm_cross_section cross_section = wbm_verge_of(arena, whole, source.layout->lanes, source.side);
     if (!source.side) cross_section = wbm_cross_section_turned(arena, &cross_section);
     const bool is_built_out =
         verge->samples.items[i].parking == WBM_PARKING_CLOSED || sample_before(verge, i)->parking == WBM_PARKING_CLOSED;

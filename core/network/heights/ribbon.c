@@ -125,10 +125,10 @@ wbm_station wbm_ribbon_station(const wbm_ribbon *ribbon, const wbm_layout *layou
     return station;
 }
 
-wbm_phasing wbm_ribbon_phasing(const wbm_ribbon *ribbon, uint64_t seed) {
+wbm_phasing wbm_ribbon_phasing(const wbm_ribbon *ribbon, const wbm_world_desc *settings) {
     const wbm_alignment *alignment = ribbon->alignment;
     return (wbm_phasing){alignment->anchor.phase, alignment->spec->desc.closed ? alignment->path.length : 0,
-                         wbm_hash_u64(alignment->seed, seed)};
+                         wbm_hash_u64(alignment->seed, settings->seed), settings->drive_on == WBM_SIDE_LEFT};
 }
 
 const wbm_strips *wbm_layout_divider(const wbm_layout *layout, size_t edge) {

@@ -48,7 +48,7 @@ void wbm_ribbon_lay(wbm_arena *arena, wbm_ribbon *ribbon, double apron, const do
 void wbm_ribbon_refit(wbm_arena *arena, wbm_ribbon *ribbon);
 
 wbm_station wbm_ribbon_station(const wbm_ribbon *ribbon, const wbm_layout *layout, double s);
-wbm_phasing wbm_ribbon_phasing(const wbm_ribbon *ribbon, uint64_t seed);
+wbm_phasing wbm_ribbon_phasing(const wbm_ribbon *ribbon, const wbm_world_desc *settings);
 
 static inline wbm_range wbm_ribbon_middle(const wbm_ribbon *ribbon) {
     return (wbm_range){ribbon->slices.items[ribbon->inner[0]].s, ribbon->slices.items[ribbon->inner[1]].s};

@@ -12,7 +12,7 @@
 
 typedef struct alignment_job {
     wbm_alignment *alignment;
-    const wbm_terrain_sampler *sampler;
+    const wbm_surroundings *surroundings;
     wbm_arena *scratch;
     wbm_horizontal_alignment plan;
 } alignment_job;
@@ -43,7 +43,7 @@ static wbm_status lay_path(alignment_job *work, wbm_error *error) {
     wbm_spline heights = {0};
     const wbm_height_limits limits = {wbm_or(desc->max_grade, DEFAULT_MAX_GRADE) / 100, desc->max_grade.set,
                                       alignment->anchor.profile ? STRANDED_LINK : STRANDED_END};
-    WBM_TRY(wbm_heights_lay(&work->plan, work->sampler, limits, &heights, error));
+    WBM_TRY(wbm_heights_lay(&work->plan, &work->surroundings->terrain, limits, &heights, error));
     alignment->path = wbm_path_make(&alignment->arena, work->scratch, &work->plan.clothoids, &heights);
     if (alignment->path.length > 2 * WBM_MAX_ROAD_LENGTH) {
         return wbm_fail(error, WBM_ERROR_LIMIT, "points", "road \"%s\" comes out %.0f m long, past the limit of %.0f m",
@@ -69,10 +69,10 @@ static wbm_status lay_alignment(void *user, wbm_error *error) {
     WBM_TRY(lay_path(work, error));
     alignment->seed =
         alignment->anchor.profile ? alignment->anchor.seed : wbm_hash_vec3(0, wbm_xz_at(work->plan.points->place, 0));
-    wbm_alignment_lay_zones(alignment, work->scratch);
+    wbm_alignment_lay_bank(alignment, work->scratch);
+    WBM_TRY(wbm_alignment_lay_zones(alignment, work->scratch, work->surroundings, error));
     WBM_ASSERT(alignment->zones.items->from == 0 &&
                alignment->zones.items[alignment->zones.count - 1].to == alignment->path.length);
-    wbm_alignment_lay_bank(alignment, work->scratch);
     wbm_alignment_lay_squeezes(alignment, work->scratch);
     wbm_alignment_lay_thresholds(alignment);
     return WBM_OK;
@@ -82,13 +82,16 @@ static void destroy_alignment(void *object) {
     wbm_alignment *alignment = object;
     wbm_drop(alignment->anchor.profile);
     wbm_drop(alignment->spec);
+    wbm_drop(alignment->stand_ins);
     for (size_t i = 0; i < alignment->steps.count; i++) wbm_drop(alignment->steps.items[i].style);
     wbm_arena_free(&alignment->arena);
     wbm_free(alignment->arena.allocator, alignment);
 }
 
 static uint64_t alignment_key(const wbm_road_spec *spec, const wbm_anchor *anchor, const wbm_terrain_sampler *sampler) {
-    const uint64_t key = wbm_hash_u64(spec->hash, wbm_spec_follows_terrain(spec) ? sampler->key : 0);
+    const bool follows_terrain =
+        wbm_spec_follows_terrain(spec) || (anchor->profile && anchor->profile->reads & WBM_READS_TERRAIN);
+    const uint64_t key = wbm_hash_u64(spec->hash, follows_terrain ? sampler->key : 0);
     if (!anchor->profile) return key;
     const wbm_path_point *point = &anchor->point;
     const double numbers[] = {point->direction.x, point->direction.z, point->curvature,
@@ -98,8 +101,15 @@ static uint64_t alignment_key(const wbm_road_spec *spec, const wbm_anchor *ancho
         sizeof numbers);
 }
 
-wbm_status wbm_alignment_create(const wbm_road_spec *spec, const wbm_anchor *anchor, const wbm_terrain_sampler *sampler,
-                                wbm_alignment **alignment, wbm_error *error) {
+uint64_t wbm_structures_hash(const wbm_structure *structures, size_t count) {
+    uint64_t hash = 0;
+    for (size_t i = 0; i < count; i++)
+        hash = wbm_hash_vec3(hash, (wbm_vec3){structures[i].kind, structures[i].from, structures[i].to});
+    return hash;
+}
+
+wbm_status wbm_alignment_create(const wbm_road_spec *spec, const wbm_anchor *anchor,
+                                const wbm_surroundings *surroundings, wbm_alignment **alignment, wbm_error *error) {
     const wbm_allocator *allocator = spec->arena.allocator;
     wbm_alignment *made = WBM_NEW(allocator, wbm_alignment);
     if (!made) return wbm_fail_memory(error);
@@ -109,8 +119,11 @@ wbm_status wbm_alignment_create(const wbm_road_spec *spec, const wbm_anchor *anc
     made->spec = wbm_hold(spec);
     made->anchor = *anchor;
     wbm_hold(anchor->profile);
-    made->key = alignment_key(spec, anchor, sampler);
-    alignment_job work = {.alignment = made, .sampler = sampler};
+    made->key = alignment_key(spec, anchor, &surroundings->terrain);
+    made->stand_ins = wbm_hold(surroundings->stand_ins);
+    made->reads = spec->reads | (anchor->profile ? anchor->profile->reads : 0);
+    made->structures = wbm_structures_hash(surroundings->structures, surroundings->structure_count);
+    alignment_job work = {.alignment = made, .surroundings = surroundings};
     const wbm_status status = wbm_arena_run(&made->arena, lay_alignment, &work, error);
     if (status == WBM_OK) {
         *alignment = made;

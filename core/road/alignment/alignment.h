@@ -8,27 +8,6 @@
 #include "road/alignment/vertical.h"
 #include "road/section/profile.h"
 
-/* A length of road with one morph, which runs from `start` to `end`: beyond the zone where a seam cuts it in two. */
-typedef struct wbm_zone {
-    double from, to;
-    double start, end;
-    const wbm_morph *morph;
-    const wbm_profile *profiles[2]; /* Those whose slots the morph uses. */
-} wbm_zone;
-
-/* From 0 to the road's length, with no gap. */
-typedef WBM_ARRAY(wbm_zone) wbm_zones;
-
-static inline const wbm_zone *wbm_zone_at(const wbm_zones *zones, double s) {
-    return &zones->items[wbm_last_at_or_below(zones->items, zones->count, sizeof(wbm_zone), s)];
-}
-
-static inline double wbm_zone_halfway(const wbm_zone *zone) { return (zone->start + zone->end) / 2; }
-
-static inline wbm_blend wbm_zone_blend(const wbm_zone *zone, double s) {
-    return zone->morph->is_steady ? (wbm_blend){0} : wbm_blend_at(zone->start, zone->end, s);
-}
-
 /* The heights of fill and depths of cut from which the road is a bridge and a tunnel. */
 typedef struct wbm_thresholds {
     double bridge, tunnel;
@@ -49,6 +28,16 @@ typedef struct wbm_anchor {
     uint64_t seed; /* Of the repeats' chances. */
 } wbm_anchor;
 
+/* What a road is laid with, beyond its own description. */
+typedef struct wbm_surroundings {
+    wbm_terrain_sampler terrain;
+    const wbm_profile *stand_ins;    /* From wbm_stand_ins_create. A lone road with one profile needs none. */
+    const wbm_structure *structures; /* Its bridges and tunnels, by rising `s`, as far as they are known. */
+    size_t structure_count;
+} wbm_surroundings;
+
+uint64_t wbm_structures_hash(const wbm_structure *structures, size_t count);
+
 typedef struct wbm_alignment {
     wbm_counted counted;
     wbm_arena arena;
@@ -56,6 +45,10 @@ typedef struct wbm_alignment {
     wbm_anchor anchor; /* Holds its profile. */
     uint64_t key;      /* A hash of all that it was laid from. */
     uint64_t seed;
+    const wbm_profile *stand_ins; /* Held. */
+    unsigned reads;               /* Of the conditions of all its sections. */
+    uint64_t structures; /* The hash of those that it was laid with. They move no ground, and are no part of `key`. */
+    const wbm_error *bad_selector; /* The first that names nothing. */
 
     wbm_path path;
     const double *point_s; /* Of each of the spec's points. */
@@ -67,11 +60,16 @@ typedef struct wbm_alignment {
 } wbm_alignment;
 
 /* Any thread. */
-wbm_status wbm_alignment_create(const wbm_road_spec *spec, const wbm_anchor *anchor, const wbm_terrain_sampler *sampler,
-                                wbm_alignment **alignment, wbm_error *error);
+wbm_status wbm_alignment_create(const wbm_road_spec *spec, const wbm_anchor *anchor,
+                                const wbm_surroundings *surroundings, wbm_alignment **alignment, wbm_error *error);
 
 /* Its profile is borrowed from the alignment. */
 wbm_anchor wbm_alignment_end(const wbm_alignment *alignment);
+
+/* The zone at its start (0) or at its end (1). */
+static inline const wbm_zone *wbm_alignment_end_zone(const wbm_alignment *alignment, int end) {
+    return &alignment->zones.items[end ? alignment->zones.count - 1 : 0];
+}
 
 /* Clamps `s` to the road, or on a closed one wraps it to below the length. */
 double wbm_alignment_wrap(const wbm_alignment *alignment, double s);
@@ -84,14 +82,6 @@ wbm_station wbm_alignment_station(const wbm_alignment *alignment, double s);
 double wbm_alignment_snap(const wbm_alignment *alignment, double s);
 
 /* The part of a stretch that lies on the road. On a closed road `to` may lie past the seam, up to a lap on. */
-typedef struct wbm_range {
-    double from, to;
-} wbm_range;
-
-static inline wbm_range wbm_range_union(wbm_range a, wbm_range b) {
-    return (wbm_range){wbm_min(a.from, b.from), wbm_max(a.to, b.to)};
-}
-
 wbm_range wbm_alignment_stretch(const wbm_alignment *alignment, const wbm_stretch_desc *stretch);
 
 /* The index of the step that is in force at `s`. */
@@ -105,7 +95,8 @@ const wbm_road_style *wbm_alignment_style(const wbm_alignment *alignment, double
 const size_t *wbm_alignment_list_waypoints(const wbm_alignment *alignment, wbm_horizontal_alignment *plan);
 
 /* Its steps once the path is laid. */
-void wbm_alignment_lay_zones(wbm_alignment *alignment, wbm_arena *scratch);
+wbm_status wbm_alignment_lay_zones(wbm_alignment *alignment, wbm_arena *scratch, const wbm_surroundings *surroundings,
+                                   wbm_error *error);
 void wbm_alignment_lay_bank(wbm_alignment *alignment, wbm_arena *scratch);
 void wbm_alignment_lay_squeezes(wbm_alignment *alignment, wbm_arena *scratch);
 void wbm_alignment_lay_thresholds(wbm_alignment *alignment);

@@ -3,6 +3,7 @@
 
 #include "geometry/spline.h"
 #include "road/alignment/clothoid.h"
+#include "road/section/zone.h"
 
 typedef struct wbm_path_point {
     wbm_vec3 position;
@@ -31,9 +32,6 @@ typedef struct wbm_path {
     double parts_per_metre;
     wbm_path_point ends[2]; /* Given for `s` at or beyond them, so that whoever continues the path can copy one. */
 } wbm_path;
-
-/* Lengths and places along a road are multiples of 2^-20 m, so that adding and taking away laps loses no bit. */
-static inline double wbm_path_round(double s) { return wbm_nearest_whole(s * 0x1p20) * 0x1p-20; }
 
 /* `scratch` may be freed afterwards. */
 wbm_path wbm_path_make(wbm_arena *arena, wbm_arena *scratch, const wbm_clothoids *plan, const wbm_spline *heights);

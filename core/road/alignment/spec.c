@@ -38,6 +38,7 @@ static wbm_status check_point(const wbm_road_point *point, wbm_error *error) {
     WBM_TRY(wbm_check_magnitude(wbm_or(point->grade, 0), MAX_GRADE, "grade", error));
     WBM_TRY(check_not_negative((wbm_optional){true, point->radius}, WBM_MAX_COORDINATE, "radius", error));
     WBM_TRY(check_not_negative(point->spiral, WBM_MAX_ROAD_LENGTH, "spiral", error));
+    WBM_TRY(wbm_check_point_widths(point, error));
     return check_change(&point->change, error);
 }
 
@@ -51,6 +52,7 @@ static wbm_status check_stretch(const wbm_stretch_desc *stretch, bool closed, wb
     WBM_TRY(wbm_check_magnitude(wbm_or(stretch->bank, 0), WBM_MAX_BANK, "bank", error));
     WBM_TRY(check_not_negative(stretch->bridge, WBM_NEVER, "bridge", error));
     WBM_TRY(check_not_negative(stretch->tunnel, WBM_NEVER, "tunnel", error));
+    WBM_TRY(wbm_check_stretch_edits(stretch, error));
     return check_change(&stretch->change, error);
 }
 
@@ -88,6 +90,26 @@ static void add_length(estimate *total, const wbm_profile *profile, double lengt
         points += profile->cross_section.shapes.items[i].line.count;
     total->copies += length * profile->copies_per_metre;
     total->detail += length * (double)points;
+}
+
+static void add_section(estimate *total, const wbm_section *section, double length) {
+    const wbm_section_data *data = section->data;
+    for (size_t i = 0; i < data->repeat_count; i++) total->copies += length / data->repeats[i].every;
+    for (const wbm_marking *line = data->markings; line && line < data->markings + data->marking_count; line++)
+        total->copies += line->gap > 0 ? length / (line->paint + line->gap) : 0;
+    for (size_t i = 0; i < data->surface_count; i++) total->detail += length * (double)data->surfaces[i].count;
+    for (size_t i = 0; i < data->shape_count; i++) total->detail += length * (double)data->shapes[i].count;
+}
+
+static void add_stretch(estimate *total, const wbm_stretch_desc *stretch) {
+    const double length = wbm_min(fabs(stretch->to - stretch->from), total->length);
+    if (stretch->change.profile) add_length(total, stretch->change.profile, length);
+    for (size_t k = 0; k < WBM_STRETCH_EDITS; k++) {
+        const wbm_side_edit *edit = wbm_stretch_edit(stretch, k);
+        const double sides = edit == &stretch->both ? 2 : 1;
+        if (edit->insert) add_section(total, edit->insert, sides * length);
+        for (size_t i = 0; i < edit->replace_count; i++) add_section(total, edit->replace[i].section, sides * length);
+    }
 }
 
 static wbm_status check_cost(estimate total, wbm_error *error) {
@@ -131,9 +153,7 @@ static wbm_status check_extent(const wbm_road_desc *desc, const wbm_vec3 *start,
         moves |= wbm_xz_distance((wbm_xz){first.x, first.z}, (wbm_xz){last.x, last.z}) >= WBM_SAME_POINT;
     }
     for (size_t i = 0; i < desc->stretch_count; i++) {
-        const wbm_stretch_desc *stretch = &desc->stretches[i];
-        if (stretch->change.profile)
-            add_length(&total, stretch->change.profile, wbm_min(fabs(stretch->to - stretch->from), total.length));
+        add_stretch(&total, &desc->stretches[i]);
         WBM_TRY(wbm_within(check_cost(total, error), error, "stretches", i));
     }
     if (moves) return WBM_OK;
@@ -215,9 +235,12 @@ static void count_parts(const wbm_road_desc *desc, bool holds) {
     for (size_t i = 0; i < desc->stretch_count; i++) count_change(&desc->stretches[i].change, holds);
 }
 
-static void copy_pairs(wbm_arena *arena, wbm_profile_change *change) {
+static void take_change(wbm_road_spec *spec, wbm_profile_change *change) {
     if (change->pair_count)
-        change->pairs = wbm_arena_copy(arena, change->pairs, change->pair_count, sizeof *change->pairs);
+        change->pairs = wbm_arena_copy(&spec->arena, change->pairs, change->pair_count, sizeof *change->pairs);
+    if (!change->profile) return;
+    spec->has_changes = true;
+    spec->reads |= change->profile->reads;
 }
 
 static wbm_status copy_lists(void *user, wbm_error *error) {
@@ -225,12 +248,14 @@ static wbm_status copy_lists(void *user, wbm_error *error) {
     wbm_road_desc *desc = &spec->desc;
     wbm_road_point *points = wbm_arena_copy(&spec->arena, desc->points, desc->point_count, sizeof *points);
     wbm_stretch_desc *stretches = wbm_arena_copy(&spec->arena, desc->stretches, desc->stretch_count, sizeof *stretches);
-    for (size_t i = 0; i < desc->point_count; i++) copy_pairs(&spec->arena, &points[i].change);
-    for (size_t i = 0; i < desc->stretch_count; i++) copy_pairs(&spec->arena, &stretches[i].change);
+    for (size_t i = 0; i < desc->point_count; i++) take_change(spec, &points[i].change);
+    for (size_t i = 0; i < desc->stretch_count; i++) take_change(spec, &stretches[i].change);
     desc->name = wbm_arena_text(&spec->arena, desc->name);
     desc->points = points;
     desc->stretches = stretches;
     if (!desc->profile) desc->profile = points->change.profile;
+    spec->reads |= desc->profile->reads;
+    WBM_TRY(wbm_spec_take_edits(spec, points, stretches, error));
     return wbm_spec_take_styles(spec, stretches, error);
 }
 
@@ -238,6 +263,7 @@ static void destroy_spec(void *object) {
     wbm_road_spec *spec = object;
     count_parts(&spec->desc, false);
     wbm_spec_drop_styles(spec);
+    wbm_spec_drop_edits(spec);
     wbm_arena_free(&spec->arena);
     wbm_free(spec->arena.allocator, spec);
 }
@@ -259,6 +285,7 @@ wbm_status wbm_spec_create(const wbm_allocator *allocator, const wbm_road_desc *
     }
     count_parts(&made->desc, true);
     made->hash = hash_desc(&made->desc);
+    if (made->has_edits) made->hash = wbm_spec_hash_edits(made->hash, &made->desc);
     *spec = made;
     return WBM_OK;
 }
@@ -267,5 +294,5 @@ bool wbm_spec_follows_terrain(const wbm_road_spec *spec) {
     for (size_t i = 0; i < spec->desc.point_count; i++) {
         if (!spec->desc.points[i].position.y.set) return true;
     }
-    return false;
+    return spec->reads & WBM_READS_TERRAIN;
 }

@@ -4,6 +4,7 @@
 #include "base/arena.h"
 #include "base/counted.h"
 #include "registry/road_style.h"
+#include "road/strips/side_edit.h"
 #include "wayberm/road.h"
 
 /* Metres, seen from above: points nearer than this are one. */
@@ -15,7 +16,25 @@ typedef struct wbm_road_spec {
     wbm_road_desc desc; /* Its name is never NULL. */
     uint64_t hash;      /* Of all but its name, its styles and `after`: none of those changes a patch. */
     WBM_ARRAY(const wbm_road_style *) styles; /* Those that `desc` points into, the road's own first. */
+    bool has_edits;                           /* Side edits or widths. */
+    bool has_changes;                         /* Of profile. */
+    unsigned reads;                           /* Of the conditions of all its sections. */
+    wbm_loose_sections loose;                 /* Holds their profiles. */
+    WBM_ARRAY(wbm_section *) sections;        /* Holds those that its selectors name. */
 } wbm_road_spec;
+
+/* A stretch's side edits, counted in the order in which they stack. */
+enum { WBM_STRETCH_EDITS = 3 };
+
+static inline const wbm_side_edit *wbm_stretch_edit(const wbm_stretch_desc *stretch, size_t index) {
+    return index == 0 ? &stretch->both : index == 1 ? &stretch->left : &stretch->right;
+}
+
+static inline bool wbm_side_edit_is_empty(const wbm_side_edit *edit) {
+    return !edit->insert && !wbm_selector_is_set(&edit->remove) && !edit->replace_count && !edit->widths.count;
+}
+
+uint64_t wbm_side_edit_hash(uint64_t hash, const wbm_side_edit *edit);
 
 /* `start` is where the road that it continues ends, or NULL. */
 wbm_status wbm_spec_create(const wbm_allocator *allocator, const wbm_road_desc *desc, const wbm_vec3 *start,
@@ -25,5 +44,13 @@ wbm_status wbm_spec_create(const wbm_allocator *allocator, const wbm_road_desc *
 wbm_status wbm_spec_take_styles(wbm_road_spec *spec, wbm_stretch_desc *stretches, wbm_error *error);
 void wbm_spec_drop_styles(wbm_road_spec *spec);
 
-/* Whether a point leaves its height to the terrain. */
+/* The same for widths and side edits. */
+wbm_status wbm_check_point_widths(const wbm_road_point *point, wbm_error *error);
+wbm_status wbm_check_stretch_edits(const wbm_stretch_desc *stretch, wbm_error *error);
+wbm_status wbm_spec_take_edits(wbm_road_spec *spec, wbm_road_point *points, wbm_stretch_desc *stretches,
+                               wbm_error *error);
+uint64_t wbm_spec_hash_edits(uint64_t hash, const wbm_road_desc *desc);
+void wbm_spec_drop_edits(wbm_road_spec *spec);
+
+/* Whether a point leaves its height to the terrain, or a condition asks about that. */
 bool wbm_spec_follows_terrain(const wbm_road_spec *spec);

@@ -7,8 +7,9 @@
 
 /* Metres: a lane in the centre whose middle is this near to the road's belongs to neither side. */
 #define ASTRIDE 0.25
-/* The share of its width that a lane must have where a transition was cut short, to be of any use. */
-#define USABLE_SHARE 0.5
+/* A lane that is narrowed is of use while it has this share of its own width, or so many metres. */
+#define USABLE_SHARE 0.45
+#define USABLE_WIDTH 2.0
 
 wbm_direction wbm_lane_runs(const wbm_lane_desc *lane, const wbm_section *section, int side, wbm_side drive_on) {
     const double offset = side ? side : (lane->from + lane->to - section->data->width) / (section->mirrored ? -2 : 2);
@@ -22,7 +23,9 @@ static void add_lanes_on_edge(wbm_arena *arena, wbm_zone_lanes *lanes, const wbm
     const wbm_line *ground = &morph->ends[end].ground;
     const wbm_edge *edge = &ground->edges[i];
     const double across = ground->points[i + 1].u - ground->points[i].u, drawn = edge->u[1] - edge->u[0];
-    if (across <= 0 || drawn == 0 || across < USABLE_SHARE * fabs(drawn)) return;
+    if (across <= 0 || drawn == 0) return;
+    /* Rounding must not show in a lane that has its own width. */
+    const double share = fabs(across - fabs(drawn)) < WBM_FINEST_DETAIL ? 1 : across / fabs(drawn);
     const wbm_section *section = edge->slot->section;
     /* A joint may show a profile from its road's other end. */
     const bool is_turned = (drawn > 0) != ((edge->slot->side >= 0) != section->mirrored);
@@ -31,7 +34,8 @@ static void add_lanes_on_edge(wbm_arena *arena, wbm_zone_lanes *lanes, const wbm
         const double middle = (lane->from + lane->to) / 2;
         if (middle < wbm_min(edge->u[0], edge->u[1]) || middle >= wbm_max(edge->u[0], edge->u[1])) continue;
         if (strcmp(lane->kind, traffic.kind) != 0) continue;
-        wbm_zone_lane found = {.width = lane->to - lane->from};
+        wbm_zone_lane found = {.width = share * (lane->to - lane->from)};
+        if (share < USABLE_SHARE && found.width < USABLE_WIDTH) continue;
         for (int at = 0; at < 2; at++) {
             const wbm_uh *points = morph->ends[at].ground.points + i;
             found.offsets[at] = wbm_lerp(points[0].u, points[1].u, (middle - edge->u[0]) / drawn);
@@ -55,7 +59,8 @@ static wbm_zone_lanes lanes_at_end(wbm_arena *arena, const wbm_morph *morph, int
 static const wbm_zone_lane *counterpart(const wbm_zone_lane *lane, const wbm_zone_lanes *others, int end) {
     const wbm_zone_lane *nearest = NULL;
     for (const wbm_zone_lane *other = others->items; other && other < others->items + others->count; other++) {
-        if (other->way != lane->way || fabs(other->offsets[end] - lane->offsets[end]) > WBM_LANE_REACH * lane->width)
+        if (other->way != lane->way ||
+            fabs(other->offsets[end] - lane->offsets[end]) > WBM_LANE_REACH * wbm_max(lane->width, other->width))
             continue;
         if (!nearest ||
             fabs(other->offsets[end] - lane->offsets[end]) < fabs(nearest->offsets[end] - lane->offsets[end]))

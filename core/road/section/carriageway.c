@@ -3,13 +3,12 @@
 #include "road/section/carriageway.h"
 
 #include "base/hash.h"
+#include "road/section/strip_traits.h"
 
 /* Rise over run from which ground counts as a step. */
 #define STEEP 0.3
 /* Metres: what stands this near to the carriageway's edge runs round corners with the verge. */
 #define AT_THE_EDGE 0.6
-/* Metres: a strip between lanes that is more uneven than this is a divider. */
-#define FLUSH 0.03
 /* Metres: anything thinner between lanes is only a step. */
 #define THINNEST_DIVIDER 0.05
 /* Metres: a thinner carriageway takes in the ground beside it, or a junction would have nothing to unite. */
@@ -164,12 +163,12 @@ static bool is_in_the_way(const wbm_cross_section *cross_section, wbm_strips str
     const wbm_line *ground = &cross_section->ground;
     const wbm_uh chord[2] = {ground->points[first], ground->points[last]};
     for (size_t i = first; i < last; i++) {
-        const wbm_slot *slot = ground->edges[i].slot;
+        const wbm_slot *slot = wbm_edge_look(&ground->edges[i]).slot;
         const wbm_section_data *data = slot->section->data;
-        if (fabs(ground->points[i].h - wbm_ground_height(chord, 2, ground->points[i].u)) > FLUSH) return true;
+        if (fabs(ground->points[i].h - wbm_ground_height(chord, 2, ground->points[i].u)) > WBM_FLUSH) return true;
         if (data->lane_count || !first) continue;
         if (data->shape_count || data->repeat_count ||
-            slot->material_hash != ground->edges[first - 1].slot->material_hash)
+            slot->material_hash != wbm_edge_look(&ground->edges[first - 1]).slot->material_hash)
             return true;
     }
     return false;

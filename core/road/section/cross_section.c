@@ -22,7 +22,8 @@ wbm_line wbm_line_turned(wbm_arena *arena, const wbm_line *line) {
         turned.edges[i] = (wbm_edge){
             .slot = edge->slot,
             .tangents = {{edge->tangents[1].u, -edge->tangents[1].h}, {edge->tangents[0].u, -edge->tangents[0].h}},
-            .u = {edge->u[1], edge->u[0]}};
+            .u = {edge->u[1], edge->u[0]},
+            .look = {edge->look.slot, {edge->look.u[1], edge->look.u[0]}}};
     }
     return turned;
 }
@@ -101,9 +102,11 @@ wbm_cross_section wbm_cross_section_turned(wbm_arena *arena, const wbm_cross_sec
                    (wbm_strip){strip->slot, last_point - strip->last, last_point - strip->first, -strip->side});
     }
     for (size_t i = 0; i < cross_section->shapes.count; i++) {
-        const wbm_shape *shape = &cross_section->shapes.items[i];
-        const wbm_line line = wbm_line_turned(arena, &shape->line);
-        WBM_APPEND(arena, &turned.shapes, (wbm_shape){last_strip - shape->strip, shape->absent, line});
+        wbm_shape shape = cross_section->shapes.items[i];
+        shape.strip = last_strip - shape.strip;
+        shape.line = wbm_line_turned(arena, &shape.line);
+        shape.facing = -shape.facing;
+        WBM_APPEND(arena, &turned.shapes, shape);
     }
     for (size_t i = 0; i < cross_section->stripes.count; i++) {
         wbm_stripe stripe = cross_section->stripes.items[i];
@@ -120,4 +123,74 @@ wbm_cross_section wbm_cross_section_turned(wbm_arena *arena, const wbm_cross_sec
         WBM_APPEND(arena, &turned.repeats, placed);
     }
     return turned;
+}
+
+#define COPY_LIST(arena, list, extra)                                                                                  \
+    ((list).capacity = (list).count,                                                                                   \
+     wbm_arena_grow(arena, &(list).items, &(list).capacity, (list).count + (extra), sizeof *(list).items))
+
+wbm_cross_section wbm_cross_section_copy(wbm_arena *arena, const wbm_cross_section *cross_section) {
+    wbm_cross_section copy = *cross_section;
+    COPY_LIST(arena, copy.strips, 1);
+    if (copy.shapes.count) COPY_LIST(arena, copy.shapes, 0);
+    if (copy.stripes.count) COPY_LIST(arena, copy.stripes, 0);
+    if (copy.repeats.count) COPY_LIST(arena, copy.repeats, 0);
+    return copy;
+}
+
+wbm_fitting_place wbm_fitting_at(const wbm_cross_section *cross_section, size_t index) {
+    if (index < cross_section->shapes.count) {
+        wbm_shape *shape = &cross_section->shapes.items[index];
+        return (wbm_fitting_place){&shape->fitting, shape->line.edges->slot, shape->strip};
+    }
+    index -= cross_section->shapes.count;
+    if (index < cross_section->stripes.count) {
+        wbm_stripe *stripe = &cross_section->stripes.items[index];
+        return (wbm_fitting_place){&stripe->fitting, stripe->slot, stripe->strip};
+    }
+    wbm_placed_repeat *placed = &cross_section->repeats.items[index - cross_section->stripes.count];
+    return (wbm_fitting_place){&placed->fitting, placed->slot, placed->strip};
+}
+
+/* Whether a fitting stays. If so, it is then present everywhere. */
+static bool resolve(wbm_fitting *fitting, double s, uint64_t *hash) {
+    const bool stays = wbm_is_present(fitting->presence, s);
+    *hash = wbm_hash_u64(*hash, stays);
+    *fitting = (wbm_fitting){.ending = fitting->ending};
+    return stays;
+}
+
+#define KEEP_PRESENT(list, s, hash)                                                                                    \
+    do {                                                                                                               \
+        size_t kept = 0;                                                                                               \
+        for (size_t k = 0; k < (list).count; k++) {                                                                    \
+            if (resolve(&(list).items[k].fitting, s, hash)) (list).items[kept++] = (list).items[k];                    \
+        }                                                                                                              \
+        (list).count = kept;                                                                                           \
+    } while (0)
+
+wbm_cross_section wbm_cross_section_resolved(wbm_arena *arena, const wbm_cross_section *cross_section, double s) {
+    bool has_gaps = false;
+    for (size_t i = 0; i < wbm_fitting_count(cross_section); i++)
+        has_gaps |= wbm_fitting_at(cross_section, i).fitting->presence != NULL;
+    if (!has_gaps) return *cross_section;
+    wbm_cross_section made = wbm_cross_section_copy(arena, cross_section);
+    KEEP_PRESENT(made.shapes, s, &made.hash);
+    KEEP_PRESENT(made.stripes, s, &made.hash);
+    KEEP_PRESENT(made.repeats, s, &made.hash);
+    for (size_t i = 0; i < made.repeats.count; i++) made.repeats.items[i].anchored = NULL;
+    return made;
+}
+
+void wbm_line_measure(wbm_line *line) {
+    for (size_t i = 1; i < line->count; i++)
+        line->across[i] = line->across[i - 1] + wbm_uh_distance(line->points[i - 1], line->points[i]);
+}
+
+void wbm_line_measure_from_centre(wbm_line *ground) {
+    wbm_line_measure(ground);
+    size_t i = 0;
+    while (i + 1 < ground->count && ground->points[i].u < 0) i++;
+    const double centre = ground->across[i] - ground->points[i].u;
+    for (i = 0; i < ground->count; i++) ground->across[i] -= centre;
 }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "geometry/polygon.h"
+#include "road/section/presence.h"
 #include "road/section/section.h"
 
 /* One use of a material in a profile. Each section also has one with no material, for its repeats. */
@@ -14,14 +15,30 @@ typedef struct wbm_slot {
     int side; /* -1 on the left, 0 in the centre, 1 on the right. */
     wbm_material material;
     uint64_t material_hash;
-    double tile;
+    double tile[2];  /* Along a texture's u and its v. */
+    bool is_first;   /* Of its section's. */
+    bool has_own_uv; /* WBM_UV_SECTION. */
+    bool is_loose;   /* Earth, gravel or grass: it blends into its like, and takes no paint. */
 } wbm_slot;
+
+/* The material that some ground shows, and the `u` in that material's section that a probe finds at its two ends. */
+typedef struct wbm_look {
+    const wbm_slot *slot;
+    double u[2];
+} wbm_look;
 
 typedef struct wbm_edge {
     const wbm_slot *slot;
-    wbm_uh tangents[2]; /* Of the shaded surface at its two ends, at length 1. */
-    double u[2];        /* Of its two ends, in the section's data. */
+    wbm_uh tangents[2];    /* Of the shaded surface at its two ends, at length 1. */
+    double u[2];           /* Of its two ends, in the section's data. */
+    wbm_look look;         /* With a slot: it shows this in place of its own, though its lanes are still its own. */
+    const wbm_slot *blend; /* Not NULL: this shows through its look, by the share. */
+    double blend_share;
 } wbm_edge;
+
+static inline wbm_look wbm_edge_look(const wbm_edge *edge) {
+    return edge->look.slot ? edge->look : (wbm_look){edge->slot, {edge->u[0], edge->u[1]}};
+}
 
 /* What is extruded faces to the left of the way that its line runs. A closed line ends on its first point. */
 typedef struct wbm_line {
@@ -44,14 +61,27 @@ typedef struct wbm_sinking {
     double foot, scale, drop, ramp;
 } wbm_sinking;
 
-/* In a morph, each thing below is `absent` from the end that lacks it, and stands there as the ground would carry it.
- * It is built only from its own end to halfway. */
+/* What shapes, stripes and repeats share: where they are built, and how they end at a gap. */
+typedef struct wbm_fitting {
+    const wbm_conditions *when; /* NULL for none. A road turns it into gaps. */
+    const wbm_presence *presence;
+    wbm_sinking ending; /* Of a shape, or of the shape that a repeat stands on or holds up. */
+} wbm_fitting;
+
+/* In the morph of a junction's corner, each thing below is `absent` from the end that lacks it, and stands there as the
+ * ground would carry it. It is built only from its own end to halfway. */
 typedef struct wbm_shape {
     size_t strip;
     bool absent;
     wbm_line line;
     wbm_sinking sinking; /* Of an absent one. */
+    wbm_fitting fitting;
+    const wbm_repeat *terminal; /* May be NULL. */
+    double facing;              /* As a repeat's. */
 } wbm_shape;
+
+/* Metres: wider paint is an area, and narrows with its strip. */
+#define WBM_BROAD_PAINT 0.4
 
 typedef struct wbm_stripe {
     size_t strip;
@@ -60,6 +90,7 @@ typedef struct wbm_stripe {
     const wbm_marking *marking;
     double offset, width;
     unsigned coats_below; /* Of other paint. */
+    wbm_fitting fitting;
 } wbm_stripe;
 
 typedef struct wbm_placed_repeat {
@@ -71,9 +102,11 @@ typedef struct wbm_placed_repeat {
     wbm_uh at;
     double facing; /* 1 where its section's `u` rises to the right, else -1. */
     bool backward; /* Its own road runs against this cross-section's. */
+    wbm_fitting fitting;
+    bool is_post;                 /* It holds up the shape that it ends with, and is no taller. */
+    const wbm_presence *anchored; /* Of a wire that it carries: one more copy stands at each free end of that. */
     /* These are of an absent one. */
     size_t carrier; /* The shape that it goes down with, counting from 1; 0 for none. */
-    bool shrinks;   /* It is a post of that shape, and no taller. */
     bool is_shy;    /* Its strip closes, and it keeps to where most of that is left. */
 } wbm_placed_repeat;
 
@@ -89,6 +122,10 @@ typedef struct wbm_cross_section {
 wbm_line wbm_line_new(wbm_arena *arena, size_t count, bool closed);
 /* The line seen from the road's other end. */
 wbm_line wbm_line_turned(wbm_arena *arena, const wbm_line *line);
+
+/* These fill in `across`. The ground's counts from the centreline, so that a texture stays put while the edges move. */
+void wbm_line_measure(wbm_line *line);
+void wbm_line_measure_from_centre(wbm_line *ground);
 
 typedef struct wbm_extent {
     wbm_uh low, high;
@@ -129,6 +166,25 @@ wbm_reach wbm_cross_section_reach(const wbm_cross_section *cross_section);
 
 /* The cross-section seen from the road's other end. */
 wbm_cross_section wbm_cross_section_turned(wbm_arena *arena, const wbm_cross_section *cross_section);
+
+/* A copy whose lists can be altered, with room for one more strip. It shares the ground. */
+wbm_cross_section wbm_cross_section_copy(wbm_arena *arena, const wbm_cross_section *cross_section);
+
+/* With only the shapes, stripes and repeats that are present at `s`, and those with no gaps. */
+wbm_cross_section wbm_cross_section_resolved(wbm_arena *arena, const wbm_cross_section *cross_section, double s);
+
+/* Its shapes, stripes and repeats, counted in that order. */
+static inline size_t wbm_fitting_count(const wbm_cross_section *cross_section) {
+    return cross_section->shapes.count + cross_section->stripes.count + cross_section->repeats.count;
+}
+
+typedef struct wbm_fitting_place {
+    wbm_fitting *fitting;
+    const wbm_slot *slot;
+    size_t strip;
+} wbm_fitting_place;
+
+wbm_fitting_place wbm_fitting_at(const wbm_cross_section *cross_section, size_t index);
 
 /* The strips from `first` up to, but without, `end`. */
 typedef struct wbm_strips {

@@ -4,14 +4,6 @@
 #include "base/assert.h"
 #include "base/hash.h"
 
-/* A fitted transition runs this many metres for each that an edge moves sideways, the ground rises, or a shape sinks.
- */
-#define TAPER_PER_SHIFT 10.0
-#define TAPER_PER_RISE 25.0
-#define TAPER_PER_FALL 8.0
-#define SHORTEST_FITTED 12.0
-#define LONGEST_FITTED 120.0
-
 void wbm_morph_measure(wbm_morph *morph) {
     WBM_ASSERT(morph->ends[0].ground.count == morph->ends[1].ground.count &&
                morph->ends[0].strips.count == morph->ends[1].strips.count);
@@ -31,8 +23,6 @@ void wbm_morph_measure(wbm_morph *morph) {
         }
     }
     for (size_t k = 0; k < from->shapes.count; k++) {
-        morph->ramp =
-            wbm_max(morph->ramp, wbm_max(from->shapes.items[k].sinking.ramp, to->shapes.items[k].sinking.ramp));
         const wbm_line *first = &from->shapes.items[k].line, *second = &to->shapes.items[k].line;
         for (size_t i = 0; i < first->count; i++)
             morph->fall = wbm_max(morph->fall, fabs(first->points[i].h - second->points[i].h));
@@ -48,19 +38,6 @@ wbm_morph wbm_morph_steady(const wbm_cross_section *cross_section) {
     wbm_morph morph = {.ends = {*cross_section, *cross_section}, .is_steady = true, .hash = cross_section->hash};
     wbm_morph_measure(&morph);
     return morph;
-}
-
-double wbm_morph_fitted_length(const wbm_morph *morph) {
-    const double ground = wbm_max(morph->travel.u * TAPER_PER_SHIFT, morph->travel.h * TAPER_PER_RISE);
-    return wbm_clamp(wbm_max(ground, wbm_max(morph->fall * TAPER_PER_FALL, 2 * morph->ramp)), SHORTEST_FITTED,
-                     LONGEST_FITTED);
-}
-
-wbm_blend wbm_blend_at(double from, double to, double s) {
-    if (s <= from || s >= to) return (wbm_blend){.weight = s > from};
-    /* Whatever ends a sweep this near to halfway stands in for it, so that no sliver of the other half is left over. */
-    const double t = fabs(s - (from + to) / 2) < WBM_SHORTEST_STEP / 2 ? 0.5 : (s - from) / (to - from);
-    return (wbm_blend){wbm_ease(t), 6 * t * (1 - t) / (to - from)};
 }
 
 void wbm_morph_ground(const wbm_morph *morph, wbm_blend blend, wbm_uh *points) {
@@ -124,6 +101,8 @@ static wbm_line blend_lines(wbm_arena *arena, const wbm_line *from, const wbm_li
         line.across[i] = wbm_lerp(from->across[i], to->across[i], weight);
         if (i + 1 == line.count) break;
         line.edges[i] = (weight < 0.5 ? from : to)->edges[i];
+        line.edges[i].blend = NULL;
+        line.edges[i].blend_share = 0;
         for (int end = 0; end < 2; end++) line.edges[i].tangents[end] = wbm_blend_tangent(from, to, i, end, weight);
     }
     return line;
@@ -139,9 +118,11 @@ wbm_cross_section wbm_morph_cross_section(wbm_arena *arena, const wbm_morph *mor
     for (size_t i = 0; i < nearer->strips.count; i++) WBM_APPEND(arena, &cross_section.strips, nearer->strips.items[i]);
     for (size_t i = 0; i < nearer->shapes.count; i++) {
         if ((from->shapes.items[i].absent && weight <= 0.5) || (to->shapes.items[i].absent && weight >= 0.5)) continue;
-        const wbm_line line = blend_lines(arena, &from->shapes.items[i].line, &to->shapes.items[i].line, weight);
-        wbm_morph_shape(morph, i, blend, line.points);
-        WBM_APPEND(arena, &cross_section.shapes, (wbm_shape){.strip = nearer->shapes.items[i].strip, .line = line});
+        wbm_shape shape = nearer->shapes.items[i];
+        shape.absent = false;
+        shape.line = blend_lines(arena, &from->shapes.items[i].line, &to->shapes.items[i].line, weight);
+        wbm_morph_shape(morph, i, blend, shape.line.points);
+        WBM_APPEND(arena, &cross_section.shapes, shape);
     }
     for (size_t i = 0; i < nearer->stripes.count; i++) {
         wbm_stripe stripe = nearer->stripes.items[i];

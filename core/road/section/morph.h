@@ -9,6 +9,8 @@
 /* Metres: stations stand no closer, and no zone or corridor is shorter, so that the vertex grid turns no triangle over.
  */
 #define WBM_SHORTEST_STEP 0.03125
+/* Metres: even an abrupt change takes this long, so that its ground never stands on edge. */
+#define WBM_SHORTEST_CHANGE 0.125
 
 typedef struct wbm_morph {
     wbm_cross_section ends[2];
@@ -16,27 +18,24 @@ typedef struct wbm_morph {
      * others stand on those, so that the last ring is the neighbour's own, with no vertex in the middle of an edge. */
     const size_t *originals[2];
     bool is_steady;
+    bool
+        has_halves; /* Its ends differ in their materials or in what they have, so each gives those for its own half. */
     wbm_reach reach;
     wbm_uh travel;      /* The furthest that any ground point moves. */
     double slide;       /* The furthest across that one lies from the original that it stands on. */
     double widest_edge; /* Of the ground. */
     double fall;        /* The furthest that any point of a shape moves up or down. */
-    double ramp;        /* The longest over which a shape goes down. */
     double stray;       /* How far along the road from a copy lies what its placing depends on. */
     uint64_t hash;
 } wbm_morph;
 
 wbm_morph wbm_morph_steady(const wbm_cross_section *cross_section);
 
-/* The cross-sections must outlive the morph. */
-const wbm_morph *wbm_morph_between(wbm_arena *arena, const wbm_cross_section *from, const wbm_cross_section *to,
-                                   const wbm_section_pair *pairs, size_t pair_count);
+/* All at once, as round the corner of a junction. The cross-sections must outlive the morph. */
+const wbm_morph *wbm_morph_between(wbm_arena *arena, const wbm_cross_section *from, const wbm_cross_section *to);
 
 /* Fills in the rest of a morph whose ends are set. */
 void wbm_morph_measure(wbm_morph *morph);
-
-/* A length over which the change looks unhurried. */
-double wbm_morph_fitted_length(const wbm_morph *morph);
 
 /* How far along a morph a place is. `rate` is the weight's change per metre. */
 typedef struct wbm_blend {
@@ -47,9 +46,6 @@ typedef struct wbm_blend {
 static inline bool wbm_blend_is_coarse(const wbm_blend *blend) {
     return blend->coarsening[0] > 0 || blend->coarsening[1] > 0;
 }
-
-/* The blend at `s` of a morph that runs from `from` to `to`. */
-wbm_blend wbm_blend_at(double from, double to, double s);
 
 /* The ground point that stands in for point `i` at this weight. */
 static inline size_t wbm_morph_point(const wbm_morph *morph, double weight, size_t i) {

@@ -14,4 +14,14 @@ struct wbm_profile {
     wbm_cross_section cross_section;
     wbm_morph steady;        /* From `cross_section` to itself. */
     double copies_per_metre; /* Of its repeats and dashes together. */
+    double offset;
+    unsigned reads;          /* Of all its sections' conditions. */
+    uint64_t names;          /* A hash of its sections' names, which selectors read. */
+    const wbm_profile *self; /* Its palette's one entry. */
 };
+
+/* The profiles whose slots some geometry uses, in an order that depends on content alone. */
+typedef struct wbm_palette {
+    const wbm_profile *const *profiles;
+    size_t count;
+} wbm_palette;

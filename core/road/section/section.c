@@ -6,6 +6,7 @@
 #include "base/vector.h"
 #include "geometry/polygon.h"
 #include "registry/registry.h"
+#include "road/section/conditions.h"
 
 /* Metres. Sums such as 0.1 + 0.2 may miss the point where the last surface ended by this much. */
 #define JOIN_TOLERANCE 1e-6
@@ -63,6 +64,7 @@ static wbm_status check_ground(const wbm_surface_desc *desc, wbm_uh start, bool 
 static wbm_status read_surface(section_reader *work, size_t index, wbm_error *error) {
     const wbm_surface_desc *desc = &work->desc->surfaces[index];
     WBM_TRY(check_points(desc->points, desc->point_count, WBM_MAX_SECTION_POINTS, error));
+    WBM_TRY(wbm_check_range(desc->uv, WBM_UV_ROAD, WBM_UV_SECTION, "uv", error));
     WBM_TRY(check_ground(desc, work->ground_end, index == 0, error));
     wbm_uh *points = WBM_ARENA_NEW(&work->data->arena, wbm_uh, desc->point_count);
     size_t count = 1;
@@ -73,8 +75,10 @@ static wbm_status read_surface(section_reader *work, size_t index, wbm_error *er
     }
     work->ground_end = points[count - 1];
     wbm_section_line *surface = &work->data->surfaces[work->data->surface_count++];
-    *surface = (wbm_section_line){.points = points, .count = count, .smooth = desc->smooth};
+    *surface = (wbm_section_line){
+        .points = points, .count = count, .smooth = desc->smooth, .has_own_uv = desc->uv == WBM_UV_SECTION};
     hash_outline(work->data, surface);
+    if (surface->has_own_uv) work->data->hash = wbm_hash_text(work->data->hash, "uv");
     return hold_material(work->data, desc->material, &surface->material, error);
 }
 
@@ -107,6 +111,7 @@ static wbm_status read_shape(section_reader *work, size_t index, wbm_error *erro
     wbm_section_line *shape = &work->data->shapes[work->data->shape_count++];
     *shape = (wbm_section_line){.points = points, .count = count, .closed = desc->closed, .smooth = desc->smooth};
     hash_outline(work->data, shape);
+    WBM_TRY(wbm_conditions_read(work->data, desc->when, &shape->when, error));
     return hold_material(work->data, desc->material, &shape->material, error);
 }
 
@@ -134,6 +139,7 @@ static wbm_status read_marking(section_reader *work, size_t index, wbm_error *er
     *marking = (wbm_marking){.at = desc->at, .width = width, .paint = desc->paint, .gap = desc->gap};
     const double numbers[] = {desc->at, width, desc->paint, desc->gap};
     work->data->hash = wbm_hash_bytes(work->data->hash, numbers, sizeof numbers);
+    WBM_TRY(wbm_conditions_read(work->data, desc->when, &marking->when, error));
     return hold_material(work->data, desc->material, &marking->material, error);
 }
 
@@ -163,7 +169,9 @@ static wbm_status hold_models(wbm_section_data *data, const wbm_repeat_desc *des
         if (!model) return wbm_fail(error, WBM_ERROR_STALE, "model", "is not a living model: it has been released");
         wbm_resource_retain(data->registry, desc->models[i].id);
         repeat->model_count++;
-        repeat->height = wbm_max(repeat->height, wbm_transform_bounds(&repeat->pose, model->bounds).high.y);
+        const wbm_bounds bounds = wbm_transform_bounds(&repeat->pose, model->bounds);
+        repeat->height = wbm_max(repeat->height, bounds.high.y);
+        repeat->length = wbm_max(repeat->length, bounds.high.x - bounds.low.x);
         repeat->look = wbm_hash_u64(repeat->look, model->hash);
     }
     return WBM_OK;
@@ -198,6 +206,34 @@ static wbm_status read_repeat(section_reader *work, size_t index, wbm_error *err
                               desc->jitter.u, desc->jitter.yaw, desc->jitter.scale};
     const uint64_t hash = wbm_hash_bytes(wbm_hash_u64(work->data->hash, repeat->look), numbers, sizeof numbers);
     work->data->hash = wbm_hash_vec3(wbm_hash_vec3(hash, desc->rotation), scale);
+    return wbm_conditions_read(work->data, desc->when, &repeat->when, error);
+}
+
+/* A terminal is placed as a copy of a repeat is, so it is kept as one. */
+static wbm_status read_terminal(section_reader *work, size_t shape, wbm_error *error) {
+    wbm_section_data *data = work->data;
+    const wbm_model *model = &work->desc->shapes[shape].terminal;
+    if (!model->id) return WBM_OK;
+    wbm_repeat *repeat = &data->repeats[data->repeat_count + data->terminal_count++];
+    *repeat = (wbm_repeat){
+        .chance = 1, .reflects = true, .pose = wbm_transform_make((wbm_vec3){0}, (wbm_vec3){0}, (wbm_vec3){1, 1, 1})};
+    if (hold_models(data, &(wbm_repeat_desc){model, 1}, repeat, NULL) != WBM_OK)
+        return wbm_fail(error, WBM_ERROR_STALE, "terminal", "is not a living model: it has been released");
+    data->shapes[shape].terminal = repeat;
+    data->hash = wbm_hash_u64(data->hash + shape, repeat->look);
+    return WBM_OK;
+}
+
+static wbm_status read_ends(const section_reader *work, wbm_error *error) {
+    const wbm_section_desc *desc = work->desc;
+    wbm_section_data *data = work->data;
+    WBM_TRY(wbm_check_range(desc->ends, WBM_ENDS_AUTO, WBM_ENDS_HATCHED, "ends", error));
+    WBM_TRY(wbm_check_range(desc->min_width, 0, WBM_MAX_SECTION_SIZE, "min_width", error));
+    const bool keeps_width = data->uses & (WBM_USE_FOOT | WBM_USE_BICYCLE | WBM_USE_TRAM);
+    /* Whoever gives a least width has asked for a taper down to it. */
+    data->ends = desc->ends ? desc->ends : keeps_width && desc->min_width == 0 ? WBM_ENDS_SQUARE : WBM_ENDS_TAPER;
+    data->min_width = desc->min_width;
+    if (desc->ends || desc->min_width > 0) data->hash = wbm_hash_double(data->hash + data->ends, data->min_width);
     return WBM_OK;
 }
 
@@ -262,11 +298,13 @@ static wbm_status read_section(void *user, wbm_error *error) {
     data->name = wbm_arena_text(&data->arena, desc->name);
     data->role = wbm_arena_text(&data->arena, desc->role);
     data->is_parking = strcmp(data->role, "parking") == 0;
+    data->is_kerb = strcmp(data->role, "kerb") == 0 || strcmp(data->role, "pavement") == 0;
+    data->is_verge = strcmp(data->role, "verge") == 0;
     data->hash = wbm_hash_text(0, data->role);
     data->surfaces = WBM_ARENA_NEW(&data->arena, wbm_section_line, desc->surface_count);
     data->shapes = WBM_ARENA_NEW(&data->arena, wbm_section_line, desc->shape_count);
     data->markings = WBM_ARENA_NEW(&data->arena, wbm_marking, desc->marking_count);
-    data->repeats = WBM_ARENA_NEW(&data->arena, wbm_repeat, desc->repeat_count);
+    data->repeats = WBM_ARENA_NEW(&data->arena, wbm_repeat, desc->repeat_count + desc->shape_count);
     data->lanes = WBM_ARENA_NEW(&data->arena, wbm_section_lane, desc->lane_count);
     WBM_TRY(read_each(work, "surfaces", desc->surface_count, read_surface, error));
     data->width = work->ground_end.u;
@@ -274,7 +312,10 @@ static wbm_status read_section(void *user, wbm_error *error) {
     WBM_TRY(read_each(work, "shapes", desc->shape_count, read_shape, error));
     WBM_TRY(read_each(work, "markings", desc->marking_count, read_marking, error));
     WBM_TRY(read_each(work, "repeats", desc->repeat_count, read_repeat, error));
-    return read_each(work, "lanes", desc->lane_count, read_lane, error);
+    for (size_t i = 0; i < desc->shape_count; i++)
+        WBM_TRY(wbm_within(read_terminal(work, i, error), error, "shapes", i));
+    WBM_TRY(read_each(work, "lanes", desc->lane_count, read_lane, error));
+    return read_ends(work, error);
 }
 
 static void destroy_section(void *object) {
@@ -283,7 +324,7 @@ static void destroy_section(void *object) {
     for (size_t i = 0; i < data->surface_count; i++) wbm_resource_release(registry, data->surfaces[i].material.id);
     for (size_t i = 0; i < data->shape_count; i++) wbm_resource_release(registry, data->shapes[i].material.id);
     for (size_t i = 0; i < data->marking_count; i++) wbm_resource_release(registry, data->markings[i].material.id);
-    for (size_t i = 0; i < data->repeat_count; i++) {
+    for (size_t i = 0; i < data->repeat_count + data->terminal_count; i++) {
         const wbm_repeat *repeat = &data->repeats[i];
         for (size_t k = 0; k < repeat->model_count; k++) wbm_resource_release(registry, repeat->models[k].id);
     }
@@ -326,6 +367,7 @@ const char *wbm_section_name(const wbm_section *section) { return section->data-
 uint64_t wbm_section_hash(const wbm_section *section) { return wbm_hash_u64(section->data->hash, section->mirrored); }
 
 const wbm_section_lane *wbm_section_lane_at(const wbm_section *section, double u) {
+    if (u < WBM_OFF_LANES / 2) return NULL;
     /* A query's `u` comes from floats, and may overshoot the edge of a lane that ends with its section. */
     u = wbm_clamp(u, 0, section->data->width);
     for (size_t i = 0; i < section->data->lane_count; i++) {

@@ -9,6 +9,9 @@
 #define HEADROOM 2.2
 #define RAMP_PER_HEIGHT 7.0
 #define SHORTEST_RAMP 1.5
+/* Metres: a copy belongs to a shape this near to it, and is its post if it is no taller than that by the second. */
+#define CARRIER_RANGE 0.5
+#define POST_ABOVE_RAIL 1.0
 /* A morphing solid is checked at this many places on its way. */
 #define SOUNDNESS_CHECKS 7
 
@@ -33,8 +36,8 @@ wbm_line wbm_line_carried(wbm_arena *arena, const wbm_line *line, wbm_uh foot, w
 
 wbm_sinking wbm_line_sinking(wbm_arena *arena, const wbm_line *line, double foot) {
     const wbm_extent extent = wbm_line_extent(line);
-    const double bottom = extent.low.h - foot, top = extent.high.h - foot;
-    if (bottom > HEADROOM || top <= STUB_HEIGHT) return (wbm_sinking){foot, 1};
+    const double top = extent.high.h - foot;
+    if (wbm_is_overhead(line, foot) || top <= STUB_HEIGHT) return (wbm_sinking){foot, 1};
     /* A solid is flattened only as far as its thinnest part can bear, and sinks the rest of the way. */
     wbm_uh *corners = WBM_ARENA_NEW(arena, wbm_uh, line->count);
     const double thinnest = line->closed ? wbm_polygon_thinnest(corners, distinct_corners(line, corners)) : INFINITY;
@@ -145,4 +148,22 @@ bool wbm_lines_match(wbm_arena *arena, const wbm_line *from, const wbm_line *to,
     }
     match_by_length(reads, matched);
     return !from->closed || stays_solid(arena, matched);
+}
+
+bool wbm_is_overhead(const wbm_line *line, double foot) { return wbm_line_extent(line).low.h - foot > HEADROOM; }
+
+wbm_carrier wbm_carrier_of(const wbm_cross_section *cross_section, const wbm_placed_repeat *placed, double ground) {
+    wbm_carrier found = {0};
+    double top = -INFINITY;
+    for (size_t i = 0; i < cross_section->shapes.count; i++) {
+        const wbm_shape *shape = &cross_section->shapes.items[i];
+        if (shape->absent || shape->strip != placed->strip ||
+            fabs(wbm_line_middle(&shape->line) - placed->at.u) > CARRIER_RANGE)
+            continue;
+        if (wbm_line_extent(&shape->line).high.h <= top) continue;
+        top = wbm_line_extent(&shape->line).high.h;
+        found = (wbm_carrier){shape, placed->at.h - ground > (top - ground) / 4,
+                              placed->at.h + placed->repeat->height < top + POST_ABOVE_RAIL};
+    }
+    return found;
 }

@@ -11,3 +11,14 @@ wbm_sinking wbm_line_sinking(wbm_arena *arena, const wbm_line *line, double foot
 
 /* Rewrites two shapes to have the same points in the same order. False if one cannot become the other soundly. */
 bool wbm_lines_match(wbm_arena *arena, const wbm_line *from, const wbm_line *to, wbm_line matched[2]);
+
+/* The tallest shape of its strip that a copy stands on or holds up. `ground` is the height under the copy. */
+typedef struct wbm_carrier {
+    const wbm_shape *shape; /* NULL for none. */
+    bool is_on_top, is_post;
+} wbm_carrier;
+
+wbm_carrier wbm_carrier_of(const wbm_cross_section *cross_section, const wbm_placed_repeat *placed, double ground);
+
+/* Whether a shape hangs over the road, as a wire does. */
+bool wbm_is_overhead(const wbm_line *line, double foot);

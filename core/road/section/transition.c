@@ -6,6 +6,7 @@
 #include "road/section/transition.h"
 
 #include "base/hash.h"
+#include "road/section/strip_traits.h"
 
 /* What a pairing costs. Leaving both strips without a partner costs 2. */
 #define COST_UNPAIRED 1.0
@@ -31,15 +32,8 @@ static size_t outward(const run *strips, size_t place) {
 }
 
 static uint64_t main_material(const wbm_cross_section *cross_section, const wbm_strip *strip) {
-    uint64_t material = 0;
-    double widest = -1;
-    for (size_t i = strip->first; i < strip->last; i++) {
-        const double width = cross_section->ground.points[i + 1].u - cross_section->ground.points[i].u;
-        if (width <= widest) continue;
-        widest = width;
-        material = cross_section->ground.edges[i].slot->material_hash;
-    }
-    return material;
+    const wbm_edge *edge = wbm_widest_edge(cross_section, strip);
+    return edge ? edge->slot->material_hash : 0;
 }
 
 static bool is_paired_by_hand(const wbm_transition *work, const wbm_section *a, const wbm_section *b) {
@@ -52,12 +46,34 @@ static bool is_paired_by_hand(const wbm_transition *work, const wbm_section *a, 
     return false;
 }
 
+bool wbm_sections_may_pair(const wbm_section *a, const wbm_section *b) {
+    const wbm_section_data *first = a->data, *second = b->data;
+    if (first->ends != WBM_ENDS_SQUARE && second->ends != WBM_ENDS_SQUARE) return true;
+    if (first->hash == second->hash || (first->role[0] && strcmp(first->role, second->role) == 0)) return true;
+    for (size_t i = 0; i < first->lane_count * second->lane_count; i++) {
+        if (strcmp(first->lanes[i % first->lane_count].desc.kind, second->lanes[i / first->lane_count].desc.kind) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* Parking and kerbs start in ways of their own, so they never grow out of something with another role. */
+static bool keep_character(const wbm_section *a, const wbm_section *b) {
+    const wbm_section_data *first = a->data, *second = b->data;
+    const bool kerbs_differ =
+        first->is_kerb != second->is_kerb && first->role[0] && second->role[0] && !(first->uses & second->uses);
+    return wbm_sections_may_pair(a, b) && first->is_parking == second->is_parking && !kerbs_differ;
+}
+
 static double pairing_cost(const wbm_transition *work, size_t from, size_t to) {
     const wbm_strip *first = &work->cross_sections[0]->strips.items[from],
                     *second = &work->cross_sections[1]->strips.items[to];
     const wbm_section *a = first->slot->section, *b = second->slot->section;
     if (is_paired_by_hand(work, a, b)) return COST_BY_HAND;
     if (wbm_section_hash(a) == wbm_section_hash(b)) return 0;
+    if (work->is_staged && !keep_character(a, b)) return COST_NEVER;
+    const bool are_centres = !first->slot->side && !second->slot->side && !a->data->lane_count == !b->data->lane_count;
+    if (work->is_staged && are_centres) return COST_SAME_ROLE;
 
     const double width_a = wbm_cross_section_strip_width(work->cross_sections[0], from),
                  width_b = wbm_cross_section_strip_width(work->cross_sections[1], to);
@@ -78,11 +94,15 @@ static double pairing_cost(const wbm_transition *work, size_t from, size_t to) {
     return both_have_roles || one_has_lanes ? COST_NEVER : COST_UNLIKE + unlikeness;
 }
 
-/* How far from the traffic a strip belongs: lanes, then painted ground, then plain ground, then fences. */
-static int rank_of(const wbm_strip *strip) {
-    const wbm_section_data *data = strip->slot->section->data;
-    if (wbm_section_has_lane(strip->slot->section, WBM_USE_CAR)) return 0;
-    return data->marking_count ? 1 : data->shape_count ? 3 : 2;
+/* How far from the traffic a strip belongs. In a corner: lanes, then painted ground, then plain ground, then fences. */
+static int rank_of(const wbm_transition *work, const wbm_cross_section *cross_section, size_t strip) {
+    const wbm_section *section = cross_section->strips.items[strip].slot->section;
+    if (wbm_section_has_lane(section, WBM_USE_CAR)) return 0;
+    if (!work->is_staged) return section->data->marking_count ? 1 : section->data->shape_count ? 3 : 2;
+    /* On a road, all that is paved stays together, and the room for a kerb is made beyond the verges that close. */
+    const wbm_strip_traits traits = wbm_traits_of(cross_section, strip);
+    const bool needs_room = traits.ending == WBM_ENDING_SQUARE || traits.ending == WBM_ENDING_NOSE;
+    return traits.is_carriageway ? 2 - needs_room : 3 + needs_room;
 }
 
 static run run_on_side(const wbm_cross_section *cross_section, int side) {
@@ -108,6 +128,13 @@ static double pair_side(wbm_transition *work, int side) {
     const run from = run_on_side(work->cross_sections[0], side), to = run_on_side(work->cross_sections[1], side);
     const size_t stride = to.count + 1;
     choice *table = WBM_ARENA_NEW(work->arena, choice, (from.count + 1) * stride);
+    int *ranks[2];
+    for (int end = 0; end < 2; end++) {
+        const run *strips = end ? &to : &from;
+        ranks[end] = WBM_ARENA_NEW(work->arena, int, strips->count);
+        for (size_t i = 0; i < strips->count; i++)
+            ranks[end][i] = rank_of(work, strips->cross_section, outward(strips, i));
+    }
     for (size_t cell = (from.count + 1) * stride - 1; cell-- > 0;) {
         const size_t i = cell / stride, k = cell % stride;
         table[cell].cost = INFINITY;
@@ -117,8 +144,7 @@ static double pair_side(wbm_transition *work, int side) {
             consider(&table[cell],
                      table[cell + stride + 1].cost + cost + COST_PER_PLACE * (double)(i + k) / (double)stride, true,
                      true);
-            outwardness = rank_of(&from.cross_section->strips.items[outward(&from, i)]) -
-                          rank_of(&to.cross_section->strips.items[outward(&to, k)]);
+            outwardness = ranks[0][i] - ranks[1][k];
         }
         if (i < from.count)
             consider(&table[cell], table[cell + stride].cost + COST_UNPAIRED + COST_OUT_OF_ORDER * (outwardness > 0),
@@ -162,16 +188,20 @@ static void pair_strips(wbm_transition *work) {
     if (differs && pair_sides(&flanked) < cost + COST_PER_PLACE) *work = flanked;
 }
 
-const wbm_morph *wbm_morph_between(wbm_arena *arena, const wbm_cross_section *from, const wbm_cross_section *to,
-                                   const wbm_section_pair *pairs, size_t pair_count) {
-    wbm_morph *morph = WBM_ARENA_NEW(arena, wbm_morph, 1);
-    wbm_transition work = {
-        .arena = arena, .cross_sections = {from, to}, .pairs = pairs, .pair_count = pair_count, .morph = morph};
-    pair_strips(&work);
-    wbm_transition_merge_ground(&work);
+void wbm_transition_match(wbm_transition *work) {
+    work->morph = WBM_ARENA_NEW(work->arena, wbm_morph, 1);
+    pair_strips(work);
+    wbm_transition_merge_ground(work);
+}
+
+const wbm_morph *wbm_morph_between(wbm_arena *arena, const wbm_cross_section *from, const wbm_cross_section *to) {
+    wbm_transition work = {.arena = arena, .cross_sections = {from, to}};
+    wbm_transition_match(&work);
     wbm_transition_pair_fittings(&work);
-    wbm_morph_measure(morph);
+    wbm_morph *morph = work.morph;
     morph->hash = wbm_hash_u64(wbm_mix(from->hash), to->hash);
+    morph->has_halves = true;
+    wbm_morph_measure(morph);
     for (size_t i = 0; i < work.matches.count; i++) {
         const size_t *strips = work.matches.items[i].strips;
         morph->hash = wbm_hash_u64(morph->hash + (uint64_t)morph->ends->strips.items[i].side,

@@ -16,9 +16,20 @@ typedef struct wbm_transition {
     const wbm_cross_section *cross_sections[2];
     const wbm_section_pair *pairs;
     size_t pair_count;
+    bool
+        is_staged; /* It is for a road, whose sections keep their character. Else it is for the corner of a junction. */
     WBM_ARRAY(wbm_strip_pair) matches; /* From left to right. The morph's strips are these. */
     wbm_morph *morph;
 } wbm_transition;
+
+/* Chooses the matches, and makes a morph of their ground. */
+void wbm_transition_match(wbm_transition *work);
+
+/* Whether one section may become the other. A square one needs the same role, or lanes of the same kind. */
+bool wbm_sections_may_pair(const wbm_section *a, const wbm_section *b);
+
+/* With a `center` section as two strips, one on each side. Their slots still have the side 0. */
+const wbm_cross_section *wbm_cross_section_halved(wbm_arena *arena, const wbm_cross_section *cross_section);
 
 /* Strips pair only within a side. These two give the cross-section with other sides where that may serve, and else the
  * cross-section. */

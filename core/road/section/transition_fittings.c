@@ -6,9 +6,6 @@
 #define NO_PARTNER SIZE_MAX
 /* Metres, after following the ground: things further apart than this are not one another. */
 #define PARTNER_RANGE 1.0
-/* Metres. */
-#define BROAD_PAINT 0.4
-#define POST_ABOVE_RAIL 1.0
 /* Shapes are alike within this factor of each other's size, and so many metres of height over the ground. */
 #define LIKE_SIZE 1.5
 #define LIKE_LIFT 0.3
@@ -68,6 +65,10 @@ static size_t strip_of_shape(const wbm_cross_section *cross_section, size_t i) {
     return cross_section->shapes.items[i].strip;
 }
 
+static bool same_conditions(const wbm_fitting *a, const wbm_fitting *b) {
+    return (a->when ? a->when->hash : 0) == (b->when ? b->when->hash : 0);
+}
+
 static bool are_alike(double a, double b) { return wbm_max(a, b) <= LIKE_SIZE * wbm_min(a, b) + WBM_FINEST_DETAIL; }
 
 /* A wall may grow or change its paint, but it does not melt into a rail. */
@@ -80,30 +81,38 @@ static double shape_cost(linked pair, size_t from, size_t to) {
     const bool same_material = a->edges[0].slot->material_hash == b->edges[0].slot->material_hash;
     const wbm_uh sizes[2] = {wbm_uh_sub(first.high, first.low), wbm_uh_sub(second.high, second.low)};
     const bool same_size = are_alike(sizes[0].u, sizes[1].u) && are_alike(sizes[0].h, sizes[1].h);
-    if (a->closed != b->closed || aside > PARTNER_RANGE) return INFINITY;
+    if (!same_conditions(&shape_at(pair, 0, from)->fitting, &shape_at(pair, 1, to)->fitting) ||
+        a->closed != b->closed || aside > PARTNER_RANGE)
+        return INFINITY;
     if (same_material ? !same_size && lift > LIKE_LIFT : !same_size || lift > LIKE_LIFT) return INFINITY;
     return aside + fabs(second.high.h - first.high.h - rise) + !same_material + (a->count != b->count);
+}
+
+/* With all else of the shape that the line is made from. */
+static void add_shape(linked pair, int end, wbm_shape shape, wbm_line line) {
+    shape.strip = pair.index;
+    shape.line = line;
+    WBM_APPEND(pair.work->arena, &pair.work->morph->ends[end].shapes, shape);
 }
 
 static bool add_shape_pair(linked pair, size_t from, size_t to) {
     wbm_line matched[2];
     if (!wbm_lines_match(pair.work->arena, &shape_at(pair, 0, from)->line, &shape_at(pair, 1, to)->line, matched))
         return false;
-    for (int end = 0; end < 2; end++) {
-        WBM_APPEND(pair.work->arena, &pair.work->morph->ends[end].shapes, (wbm_shape){pair.index, false, matched[end]});
-    }
+    for (int end = 0; end < 2; end++) add_shape(pair, end, *shape_at(pair, end, end ? to : from), matched[end]);
     return true;
 }
 
 static void add_shape_alone(linked pair, int end, size_t i) {
-    const wbm_line *line = &shape_at(pair, end, i)->line;
-    const track foot = follow(pair, end, wbm_line_middle(line));
+    wbm_shape shape = *shape_at(pair, end, i);
+    const track foot = follow(pair, end, wbm_line_middle(&shape.line));
     wbm_arena *arena = pair.work->arena;
-    wbm_shape absent = {pair.index, true,
-                        wbm_line_carried(arena, line, foot.at[end], foot.at[!end], narrowing_from(pair, end))};
-    absent.sinking = wbm_line_sinking(arena, line, foot.at[end].h);
-    WBM_APPEND(arena, &pair.work->morph->ends[end].shapes, (wbm_shape){pair.index, false, *line});
-    WBM_APPEND(arena, &pair.work->morph->ends[!end].shapes, absent);
+    add_shape(pair, end, shape, shape.line);
+    shape.absent = true;
+    shape.sinking = wbm_line_sinking(arena, &shape.line, foot.at[end].h);
+    shape.fitting.ending.foot += foot.at[!end].h - foot.at[end].h;
+    const double narrowing = pair.work->is_staged ? 1 : narrowing_from(pair, end);
+    add_shape(pair, !end, shape, wbm_line_carried(arena, &shape.line, foot.at[end], foot.at[!end], narrowing));
 }
 
 /* The rails of one fence, and a wall and its coping, go down together. Where another barrier takes over, neither does:
@@ -130,7 +139,10 @@ static size_t strip_of_stripe(const wbm_cross_section *cross_section, size_t i) 
 
 static double stripe_cost(linked pair, size_t from, size_t to) {
     const double aside = apart(pair, stripe_at(pair, 0, from)->offset, stripe_at(pair, 1, to)->offset);
-    return aside > PARTNER_RANGE ? INFINITY : aside;
+    return aside > PARTNER_RANGE ||
+                   !same_conditions(&stripe_at(pair, 0, from)->fitting, &stripe_at(pair, 1, to)->fitting)
+               ? INFINITY
+               : aside;
 }
 
 static void add_stripe(linked pair, int end, wbm_stripe stripe) {
@@ -149,7 +161,7 @@ static void add_stripe_alone(linked pair, int end, size_t i) {
     add_stripe(pair, end, stripe);
     stripe.absent = true;
     /* A line keeps its width, and paint that fills its strip narrows with that. */
-    if (stripe.width > BROAD_PAINT) stripe.width *= narrowing_from(pair, end);
+    if (stripe.width > WBM_BROAD_PAINT) stripe.width *= narrowing_from(pair, end);
     stripe.offset = follow(pair, end, stripe.offset).at[!end].u;
     add_stripe(pair, !end, stripe);
 }
@@ -163,7 +175,9 @@ static size_t strip_of_repeat(const wbm_cross_section *cross_section, size_t i) 
 
 static double repeat_cost(linked pair, size_t from, size_t to) {
     const wbm_placed_repeat *a = repeat_at(pair, 0, from), *b = repeat_at(pair, 1, to);
-    return a->repeat->look == b->repeat->look ? apart(pair, a->at.u, b->at.u) + fabs(a->at.h - b->at.h) : INFINITY;
+    return a->repeat->look == b->repeat->look && same_conditions(&a->fitting, &b->fitting)
+               ? apart(pair, a->at.u, b->at.u) + fabs(a->at.h - b->at.h)
+               : INFINITY;
 }
 
 static void add_repeat(linked pair, int end, wbm_placed_repeat placed) {
@@ -177,39 +191,24 @@ static bool add_repeat_pair(linked pair, size_t from, size_t to) {
     return true;
 }
 
-/* The tallest shape that a copy stands on or holds up, counting from 1; 0 for none. */
-static size_t shape_beside(linked pair, int end, wbm_uh at) {
-    const wbm_cross_section *cross_section = &pair.work->morph->ends[end];
-    size_t found = 0;
-    double tallest = -INFINITY;
-    for (size_t i = 0; i < cross_section->shapes.count; i++) {
-        const wbm_shape *shape = &cross_section->shapes.items[i];
-        if (shape->absent || shape->strip != pair.index ||
-            fabs(wbm_line_middle(&shape->line) - at.u) > PARTNER_RANGE / 2)
-            continue;
-        if (wbm_line_extent(&shape->line).high.h <= tallest) continue;
-        tallest = wbm_line_extent(&shape->line).high.h;
-        found = i + 1;
-    }
-    return found;
-}
-
 static void add_repeat_alone(linked pair, int end, size_t i) {
     const wbm_cross_section *cross_sections = pair.work->morph->ends;
     wbm_placed_repeat placed = *repeat_at(pair, end, i);
     add_repeat(pair, end, placed);
     track support = follow(pair, end, placed.at.u);
-    const size_t beside = shape_beside(pair, end, placed.at);
-    if (beside) {
-        const wbm_shape *own = &cross_sections[end].shapes.items[beside - 1],
-                        *other = &cross_sections[!end].shapes.items[beside - 1];
-        const double top = wbm_line_extent(&own->line).high.h;
-        const bool is_on_top = placed.at.h - support.at[end].h > (top - support.at[end].h) / 4;
-        placed.shrinks = other->sinking.ramp > 0 && placed.at.h + placed.repeat->height < top + POST_ABOVE_RAIL;
-        if (other->sinking.ramp > 0 && (is_on_top || placed.shrinks)) placed.carrier = beside;
-        if (is_on_top) support.at[!end].h = support.at[end].h + wbm_line_extent(&other->line).high.h - top;
+    placed.strip = pair.index;
+    const wbm_carrier beside = wbm_carrier_of(&cross_sections[end], &placed, support.at[end].h);
+    if (beside.shape) {
+        const size_t index = (size_t)(beside.shape - cross_sections[end].shapes.items);
+        const wbm_shape *other = &cross_sections[!end].shapes.items[index];
+        placed.is_post = other->sinking.ramp > 0 && beside.is_post;
+        if (other->sinking.ramp > 0 && (beside.is_on_top || beside.is_post)) placed.carrier = index + 1;
+        if (beside.is_on_top)
+            support.at[!end].h =
+                support.at[end].h + wbm_line_extent(&other->line).high.h - wbm_line_extent(&beside.shape->line).high.h;
     }
     placed.absent = true;
+    placed.fitting.ending.foot += support.at[!end].h - support.at[end].h;
     placed.is_shy = !placed.carrier && !placed.repeat->span && narrowing_from(pair, end) == 0;
     placed.at = wbm_uh_along(placed.at, wbm_uh_sub(support.at[!end], support.at[end]), 1);
     add_repeat(pair, !end, placed);

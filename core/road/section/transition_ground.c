@@ -87,12 +87,14 @@ static void advance(walker *walk, wbm_line *merged, bool *is_original, double sh
     const wbm_edge *edge = &line->edges[at];
     wbm_edge *piece = &merged->edges[made - 1];
     piece->slot = edge->slot;
+    piece->look.slot = edge->look.slot;
     for (int end = 0; end < 2; end++) {
         const double place = end ? t : walk->past;
         const wbm_uh tangent = wbm_uh_between(edge->tangents[0], edge->tangents[1], place);
         const bool is_exact = place == 0 || place == 1 || wbm_uh_equal(edge->tangents[0], edge->tangents[1]);
         piece->tangents[end] = is_exact ? tangent : wbm_uh_unit_or(tangent, edge->tangents[0]);
         piece->u[end] = wbm_lerp(edge->u[0], edge->u[1], place);
+        piece->look.u[end] = wbm_lerp(edge->look.u[0], edge->look.u[1], place);
     }
     merged->points[made] = wbm_uh_between(line->points[at], line->points[at + 1], t);
     merged->across[made] = wbm_lerp(line->across[at], line->across[at + 1], t);

@@ -17,20 +17,9 @@ static bool drives_in_the_centre(const wbm_cross_section *cross_section) {
                                       !wbm_carriageway_strips(cross_section).end);
 }
 
-/* A copy whose lists can be altered, with room for one more strip. */
 static wbm_cross_section *copy_of(wbm_arena *arena, const wbm_cross_section *cross_section) {
-    wbm_cross_section *copy = WBM_ARENA_NEW(arena, wbm_cross_section, 1);
-    copy->ground = cross_section->ground;
-    for (size_t i = 0; i < cross_section->strips.count; i++)
-        WBM_APPEND(arena, &copy->strips, cross_section->strips.items[i]);
-    WBM_ARENA_RESERVE(arena, &copy->strips, 1);
-    for (size_t i = 0; i < cross_section->shapes.count; i++)
-        WBM_APPEND(arena, &copy->shapes, cross_section->shapes.items[i]);
-    for (size_t i = 0; i < cross_section->stripes.count; i++)
-        WBM_APPEND(arena, &copy->stripes, cross_section->stripes.items[i]);
-    for (size_t i = 0; i < cross_section->repeats.count; i++)
-        WBM_APPEND(arena, &copy->repeats, cross_section->repeats.items[i]);
-    return copy;
+    const wbm_cross_section copy = wbm_cross_section_copy(arena, cross_section);
+    return wbm_arena_copy(arena, &copy, 1, sizeof copy);
 }
 
 static void follow_split(size_t *strip, double u, size_t centre, double middle) {
@@ -39,13 +28,19 @@ static void follow_split(size_t *strip, double u, size_t centre, double middle) 
 
 const wbm_cross_section *wbm_cross_section_centre_split(wbm_arena *arena, const wbm_cross_section *cross_section,
                                                         const wbm_cross_section *other) {
-    if (!drives_in_the_centre(cross_section) || drives_in_the_centre(other)) return cross_section;
+    const bool splits = drives_in_the_centre(cross_section) && !drives_in_the_centre(other);
+    return splits ? wbm_cross_section_halved(arena, cross_section) : cross_section;
+}
+
+const wbm_cross_section *wbm_cross_section_halved(wbm_arena *arena, const wbm_cross_section *cross_section) {
     const size_t centre = centre_of(cross_section);
+    if (centre == WBM_NO_STRIP) return cross_section;
     const wbm_strip whole = cross_section->strips.items[centre];
     const wbm_uh *points = cross_section->ground.points;
+    const double middle = (points[whole.first].u + points[whole.last].u) / 2;
     size_t split = whole.first;
     for (size_t i = whole.first; i <= whole.last; i++) {
-        if (fabs(points[i].u) < fabs(points[split].u)) split = i;
+        if (fabs(points[i].u - middle) < fabs(points[split].u - middle)) split = i;
     }
     wbm_cross_section *halved = copy_of(arena, cross_section);
     wbm_strip *strips = halved->strips.items;

@@ -3,6 +3,8 @@
 
 #include "base/assert.h"
 #include "base/hash.h"
+#include "road/strips/assembly.h"
+#include "road/strips/staging.h"
 
 /* Metres: lengths end at multiples of the first, so that a moved end leaves the others alone, but no nearer than the
  * second to where they must end anyway. */
@@ -31,33 +33,45 @@ static const wbm_zone *zone_inside(const wbm_alignment *alignment, double s, int
     return zone - (end && zone->from == s && zone != alignment->zones.items);
 }
 
-/* The transition between an end's other profile and the road as it is at `inner`. */
-static wbm_corridor_zone joint_zone(wbm_corridor *corridor, int end, double inner) {
+/* The transition between an end's other road and this one, as it is at `inner`. */
+static const wbm_staging *plan_joint(wbm_corridor *corridor, int end, double inner) {
     const wbm_corridor_end *goal = &corridor->desc.ends[end];
+    const wbm_alignment *alignment = corridor->desc.alignment;
+    wbm_arena *arena = &corridor->arena;
+    const wbm_zone *own = zone_inside(alignment, inner, end),
+                   *other = wbm_alignment_end_zone(goal->becomes, goal->other_end);
+    const double there = goal->other_end ? other->to : other->from;
+    wbm_staging_desc desc = {.stand_ins = alignment->stand_ins ? alignment->stand_ins : goal->becomes->stand_ins};
+    desc.cross_sections[!end] = wbm_zone_cross_section(
+        arena, own, inner, wbm_corridor_zone_station(corridor, &(wbm_corridor_zone){*own}, inner).blend);
+    desc.cross_sections[end] = wbm_zone_cross_section(arena, other, there, wbm_zone_blend(other, there));
+    if (goal->is_turned) {
+        const wbm_cross_section turned = wbm_cross_section_turned(arena, desc.cross_sections[end]);
+        desc.cross_sections[end] = wbm_arena_copy(arena, &turned, 1, sizeof turned);
+    }
+    return wbm_staging_plan(arena, wbm_arena_scratch(arena), &desc);
+}
+
+static void add_joint_zones(wbm_corridor *corridor, int end, double inner) {
+    wbm_arena *arena = &corridor->arena;
+    const wbm_range range = wbm_range_between(inner, corridor->desc.ends[end].s);
+    const wbm_strip_list list = wbm_staging_lay(wbm_arena_scratch(arena), plan_joint(corridor, end, inner), range);
     const wbm_zone *own = zone_inside(corridor->desc.alignment, inner, end);
-    const wbm_blend blend = wbm_corridor_zone_station(corridor, &(wbm_corridor_zone){*own}, inner).blend;
-    wbm_cross_section *cross_sections = WBM_ARENA_NEW(&corridor->arena, wbm_cross_section, 2);
-    cross_sections[end] = goal->is_turned ? wbm_cross_section_turned(&corridor->arena, &goal->becomes->cross_section)
-                                          : goal->becomes->cross_section;
-    cross_sections[!end] = wbm_morph_cross_section(&corridor->arena, own->morph, blend);
-    const double from = end ? inner : goal->s, to = end ? goal->s : inner;
-    const wbm_profile *shown = own->profiles[blend.weight == 1];
-    return (wbm_corridor_zone){{from,
-                                to,
-                                from,
-                                to,
-                                wbm_morph_between(&corridor->arena, &cross_sections[0], &cross_sections[1], NULL, 0),
-                                {shown, shown}},
-                               .profiles = {own->profiles[0], own->profiles[1], goal->becomes}};
+    wbm_zones zones = {0};
+    wbm_strips_assemble(&list, range, &zones);
+    wbm_zones_stitch(arena, &zones, false);
+    zones.items[0].is_capped[0] = zones.items[zones.count - 1].is_capped[1] = true;
+    for (size_t i = 0; i < zones.count; i++) {
+        zones.items[i].profiles[0] = zones.items[i].profiles[1] = own->profiles[inner >= own->to];
+        WBM_APPEND(arena, &corridor->zones, (wbm_corridor_zone){zones.items[i]});
+    }
 }
 
 /* Where the road is itself again, seen from an end. */
 static double inner_end(wbm_corridor *corridor, int end) {
     const wbm_corridor_end *goal = &corridor->desc.ends[end], *far = &corridor->desc.ends[!end];
     if (!goal->becomes) return goal->s;
-    const double asked = goal->transition > 0 ? goal->transition
-                                              : wbm_morph_fitted_length(joint_zone(corridor, end, goal->s).zone.morph);
-    const double length = wbm_max(asked, 4 * WBM_SHORTEST_STEP),
+    const double length = wbm_stages_default_length(&plan_joint(corridor, end, goal->s)->needs),
                  room = length_of(&corridor->desc) / (far->becomes ? 2 : 1);
     if (length < room - 2 * WBM_SHORTEST_STEP)
         return wbm_alignment_snap(corridor->desc.alignment, goal->s + (end ? -length : length));
@@ -70,9 +84,17 @@ static void add_own_zones(wbm_corridor *corridor, double from, double to, double
     const wbm_zones *zones = &corridor->desc.alignment->zones;
     const wbm_zone *zone = wbm_zone_at(zones, from - lap);
     for (; zone < zones->items + zones->count && zone->from < to - lap; zone++) {
-        wbm_corridor_zone part = {*zone, lap, {zone->profiles[0], zone->profiles[1], zone->profiles[0]}};
+        wbm_corridor_zone part = {*zone, lap};
         part.zone.from = wbm_max(zone->from, from - lap);
         part.zone.to = wbm_min(zone->to, to - lap);
+        for (int end = 0; end < 2; end++) {
+            /* The corridor's end says what lies beyond it, and a joint's solids start afresh. */
+            if ((end ? part.zone.to + lap : part.zone.from + lap) != (end ? to : from)) continue;
+            const wbm_corridor_end *goal = &corridor->desc.ends[end];
+            const bool is_own = (end ? zone->to : zone->from) == (end ? part.zone.to : part.zone.from);
+            part.zone.is_capped[end] = goal->becomes || (is_own && part.zone.is_capped[end]);
+            if (!is_own) part.zone.goes_on[end] = NULL;
+        }
         if (part.zone.to > part.zone.from) WBM_APPEND(&corridor->arena, &corridor->zones, part);
     }
 }
@@ -81,10 +103,10 @@ static void list_zones(wbm_corridor *corridor) {
     const wbm_corridor_end *ends = corridor->desc.ends;
     const double from = inner_end(corridor, 0), to = inner_end(corridor, 1),
                  length = corridor->desc.alignment->path.length;
-    if (ends[0].becomes) WBM_APPEND(&corridor->arena, &corridor->zones, joint_zone(corridor, 0, from));
+    if (ends[0].becomes) add_joint_zones(corridor, 0, from);
     add_own_zones(corridor, from, to, 0);
     if (to > length) add_own_zones(corridor, from, to, length);
-    if (ends[1].becomes) WBM_APPEND(&corridor->arena, &corridor->zones, joint_zone(corridor, 1, to));
+    if (ends[1].becomes) add_joint_zones(corridor, 1, to);
 }
 
 static void split_evenly(wbm_corridor *corridor, const wbm_corridor_zone *zone, double from, double to) {
@@ -116,11 +138,7 @@ static wbm_status lay_corridor(void *user, wbm_error *error) {
     list_zones(corridor);
     for (size_t i = 0; i < corridor->zones.count; i++) {
         const wbm_zone *zone = &corridor->zones.items[i].zone;
-        const double halfway = wbm_zone_halfway(zone);
-        const bool is_split =
-            !zone->morph->is_steady && wbm_min(halfway - zone->from, zone->to - halfway) >= WBM_SHORTEST_STEP / 2;
-        if (is_split) split_at_thresholds(corridor, &corridor->zones.items[i], zone->from, halfway);
-        split_at_thresholds(corridor, &corridor->zones.items[i], is_split ? halfway : zone->from, zone->to);
+        split_at_thresholds(corridor, &corridor->zones.items[i], zone->from, zone->to);
     }
     return WBM_OK;
 }
@@ -152,12 +170,12 @@ wbm_status wbm_corridor_create(const wbm_corridor_desc *desc, wbm_corridor **cor
 }
 
 uint64_t wbm_corridor_key(const wbm_corridor_desc *desc) {
-    uint64_t hash = wbm_hash_u64(desc->alignment->key, desc->seed);
+    uint64_t hash = wbm_hash_u64(desc->alignment->key + desc->alignment->structures, desc->seed + desc->drives_on_left);
     for (int i = 0; i < 2; i++) {
         const wbm_corridor_end *end = &desc->ends[i];
-        hash = wbm_sweep_end_hash(wbm_hash_vec3(hash, (wbm_vec3){end->s, end->reach, end->transition}), &end->beyond);
+        hash = wbm_sweep_end_hash(wbm_hash_vec3(hash, (wbm_vec3){end->s, end->reach, end->other_end}), &end->beyond);
         if (end->reach > 0) hash = wbm_frame_hash(hash, &end->frame);
-        if (end->becomes) hash = wbm_hash_u64(hash + end->is_turned, end->becomes->cross_section.hash);
+        if (end->becomes) hash = wbm_hash_u64(hash + end->is_turned, end->becomes->key + end->becomes->structures);
     }
     return hash;
 }

@@ -15,10 +15,11 @@ typedef struct wbm_corridor_end {
     double reach;
     wbm_road_frame frame;
 
-    /* Not NULL: the corridor ends with this profile, as seen from its road's other end if `is_turned`. */
-    const wbm_profile *becomes;
+    /* Not NULL: the corridor ends with the cross-section that this road has at its start (0) or its end (1), as seen
+     * from the other way if `is_turned`. The transition is cut to the room that there is. */
+    const wbm_alignment *becomes;
+    int other_end;
     bool is_turned;
-    double transition; /* Its length. Default: fitted to the change. It is cut to the room that there is. */
 } wbm_corridor_end;
 
 typedef struct wbm_corridor_desc {
@@ -26,14 +27,14 @@ typedef struct wbm_corridor_desc {
     /* At least WBM_SHORTEST_STEP apart. On a closed road the second may lie past the seam, up to a lap on; a whole ring
      * runs from 0 to its length with nothing else set. */
     wbm_corridor_end ends[2];
-    uint64_t seed; /* The world's. */
+    uint64_t seed;       /* The world's, */
+    bool drives_on_left; /* as is this. */
 } wbm_corridor_desc;
 
 /* A zone as a corridor has it. */
 typedef struct wbm_corridor_zone {
-    wbm_zone zone;                  /* Its `s` are the road's own: never past the seam. */
-    double lap;                     /* What the corridor's own count of `s` is ahead by. */
-    const wbm_profile *profiles[3]; /* Its palette. */
+    wbm_zone zone; /* Its `s` are the road's own: never past the seam. */
+    double lap;    /* What the corridor's own count of `s` is ahead by. */
 } wbm_corridor_zone;
 
 /* Part of one zone, no longer than a patch may be. */
@@ -45,7 +46,7 @@ typedef struct wbm_corridor_length {
 typedef struct wbm_corridor {
     wbm_counted counted;
     wbm_arena arena;
-    wbm_corridor_desc desc;  /* Holds the alignment and the profiles. */
+    wbm_corridor_desc desc;  /* Holds the alignments. */
     wbm_road_frame pulls[2]; /* What each end's frame differs by from the alignment's. */
     double climbs[2];        /* The same for its rise per metre. */
     WBM_ARRAY(wbm_corridor_zone) zones;

@@ -21,20 +21,25 @@ static wbm_sweep plan_sweep(const subject *of) {
     const wbm_zone *zone = &of->length->zone->zone;
     wbm_sweep sweep = {.morph = zone->morph,
                        .phasing = {alignment->anchor.phase, alignment->spec->desc.closed ? alignment->path.length : 0,
-                                   wbm_hash_u64(alignment->seed, corridor->desc.seed)},
+                                   wbm_hash_u64(alignment->seed, corridor->desc.seed), corridor->desc.drives_on_left},
                        .locate = locate,
                        .user = of,
                        .whole = {zone->from, zone->to},
-                       .halfway = wbm_zone_halfway(zone)};
+                       .paints = zone->paints,
+                       .paint_count = zone->paint_count};
     if (of->length == corridor->lengths.items) sweep.ends[0] = corridor->desc.ends[0].beyond;
     if (of->length == &corridor->lengths.items[corridor->lengths.count - 1])
         sweep.ends[1] = corridor->desc.ends[1].beyond;
+    for (int end = 0; end < 2; end++) {
+        if (end ? of->length->to < zone->to : of->length->from > zone->from) continue;
+        if (zone->is_capped[end]) sweep.ends[end].capped = (wbm_strips){0, SIZE_MAX};
+        sweep.ends[end].goes_on = zone->goes_on[end];
+    }
     return sweep;
 }
 
 wbm_palette wbm_corridor_palette(const wbm_corridor *corridor, size_t length) {
-    const wbm_corridor_zone *zone = corridor->lengths.items[length].zone;
-    return (wbm_palette){zone->profiles, WBM_COUNT_OF(zone->profiles)};
+    return corridor->lengths.items[length].zone->zone.palette;
 }
 
 static wbm_thresholds thresholds_of(const subject *of) {
@@ -60,6 +65,21 @@ static uint64_t hash_frames(uint64_t hash, const subject *of, wbm_range range) {
     return hash;
 }
 
+static uint64_t hash_fittings(uint64_t hash, const wbm_sweep *sweep, wbm_range range) {
+    const wbm_cross_section *cross_section = sweep->morph->ends;
+    for (size_t i = 0; i < wbm_fitting_count(cross_section); i++) {
+        const wbm_presence *presence = wbm_fitting_at(cross_section, i).fitting->presence;
+        if (presence) hash = wbm_presence_hash(hash + i, presence, range);
+    }
+    for (size_t i = 0; i < cross_section->repeats.count; i++)
+        hash = wbm_presence_hash(hash, cross_section->repeats.items[i].anchored, range);
+    for (size_t i = 0; i < 2 * cross_section->shapes.count; i++) {
+        const bool *goes_on = sweep->ends[i % 2].goes_on;
+        if (goes_on && !goes_on[i / 2]) hash = wbm_hash_u64(hash, i);
+    }
+    return hash;
+}
+
 static uint64_t key_of(const subject *of) {
     const wbm_corridor_length *length = of->length;
     const wbm_zone *zone = &length->zone->zone;
@@ -68,12 +88,13 @@ static uint64_t key_of(const subject *of) {
     const bool is_steady = zone->morph->is_steady;
     const double numbers[] = {
         length->from,        length->to,        is_steady ? 0 : zone->start, is_steady ? 0 : zone->end,
-        sweep.phasing.phase, sweep.phasing.lap, thresholds.bridge,           thresholds.tunnel};
+        sweep.phasing.phase, sweep.phasing.lap, thresholds.bridge,           thresholds.tunnel,
+        zone->slopes[0],     zone->slopes[1],   sweep.phasing.drives_on_left};
     uint64_t hash = wbm_hash_bytes(wbm_hash_u64(zone->morph->hash, sweep.phasing.seed), numbers, sizeof numbers);
     for (int end = 0; end < 2; end++) hash = wbm_sweep_end_hash(hash, &sweep.ends[end]);
     const double stray = zone->morph->stray;
-    return hash_frames(hash, of,
-                       (wbm_range){wbm_max(length->from - stray, zone->from), wbm_min(length->to + stray, zone->to)});
+    const wbm_range range = {wbm_max(length->from - stray, zone->from), wbm_min(length->to + stray, zone->to)};
+    return hash_frames(hash_fittings(hash, &sweep, range), of, range);
 }
 
 typedef struct patch_job {

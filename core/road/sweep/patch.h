@@ -4,12 +4,6 @@
 
 #include "road/section/profile.h"
 
-/* The profiles that a patch is made from, in an order that depends on content alone. One may stand in it twice. */
-typedef struct wbm_palette {
-    const wbm_profile *const *profiles;
-    size_t count;
-} wbm_palette;
-
 /* What a slot of a patch's mesh stands for: a profile of the palette, and a slot of that. */
 typedef struct wbm_slot_name {
     uint32_t profile, slot;

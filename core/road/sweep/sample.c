@@ -22,7 +22,7 @@ static wbm_road_sample sample_station(const wbm_alignment *alignment, const wbm_
                              .curvature = wbm_path_at(&alignment->path, station->s).curvature,
                              .left_width = 0 - wbm_frame_offset(frame, left),
                              .right_width = wbm_frame_offset(frame, right),
-                             .profile = (wbm_profile *)zone->profiles[weight == 1]};
+                             .profile = (wbm_profile *)zone->profiles[station->s >= zone->to]};
 }
 
 wbm_road_sample wbm_corridor_sample(const wbm_corridor *corridor, double s, double offset) {

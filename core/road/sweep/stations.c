@@ -9,8 +9,8 @@
 /* Radians that one step may turn, so that small bends look round too. */
 #define WIDEST_TURN 0.15
 #define LONGEST_STEP 32.0
-#define LEAST_STEPS_IN_A_MORPH 10
-#define STEPS_IN_A_RAMP 6
+/* A morph with halves takes this many, for its blend of materials and the shapes that go down in it. */
+#define STEPS_IN_A_BLEND 10
 /* More steps than this are split in two, and each part judged again by its own shape. */
 #define EVEN_STEPS 4
 
@@ -64,14 +64,11 @@ static double longest_step(const station_placer *work, double from, double to) {
     add_pulls(work, from, to, reach, &total);
     double step = LONGEST_STEP;
     if (!morph->is_steady) {
-        const double length = zone->end - zone->start;
-        total.aside += morph->travel.u * bend_of_ease(length);
-        total.above += wbm_max(morph->travel.h, morph->fall) * bend_of_ease(length);
-        total.warp += morph->travel.h * slope_of_ease(length);
-        step = wbm_min(step, length / LEAST_STEPS_IN_A_MORPH);
-        const double halfway = wbm_zone_halfway(zone);
-        if (morph->ramp > 0 && to > halfway - morph->ramp && from < halfway + morph->ramp)
-            step = wbm_min(step, morph->ramp / STEPS_IN_A_RAMP);
+        const wbm_blend_extremes blend = wbm_zone_blend_extremes(zone);
+        total.aside += morph->travel.u * blend.bend;
+        total.above += wbm_max(morph->travel.h, morph->fall) * blend.bend;
+        total.warp += morph->travel.h * blend.slope;
+        if (morph->has_halves) step = wbm_min(step, (zone->end - zone->start) / STEPS_IN_A_BLEND);
     }
     /* A chord misses its arc by an eighth of bend times length squared, and a quad's middle by a quarter of its warp.
      */

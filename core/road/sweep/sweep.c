@@ -10,13 +10,38 @@ uint64_t wbm_sweep_end_hash(uint64_t hash, const wbm_sweep_end *end) {
     return wbm_hash_u64(wbm_hash_u64(hash + end->is_free, end->capped.first), end->capped.end);
 }
 
-wbm_uv_mapping wbm_sweep_uv_mapping(const wbm_sweep *sweep, const wbm_slot *slot) {
-    const double tile = wbm_phasing_spacing(&sweep->phasing, slot->tile);
+wbm_uv_mapping wbm_sweep_uv_mapping(const wbm_sweep *sweep, double tile) {
+    const double evened = wbm_phasing_spacing(&sweep->phasing, tile);
     /* A tile longer than the whole ring is left as it is. */
-    const double scale = slot->tile < 2 * tile ? slot->tile / tile : 1;
-    const double period = slot->tile * ceil(UV_MAPPING_LENGTH / slot->tile) / scale;
+    const double scale = tile < 2 * evened ? tile / evened : 1;
+    const double period = tile * ceil(UV_MAPPING_LENGTH / tile) / scale;
     const double start = sweep->stations->s + sweep->phasing.phase;
     return (wbm_uv_mapping){sweep->phasing.phase - period * floor(start / period), scale};
+}
+
+wbm_ground_uv wbm_ground_uv_of(wbm_look look, bool drives_on_left) {
+    if (!look.slot->has_own_uv || look.u[0] == look.u[1]) return (wbm_ground_uv){1};
+    const wbm_section *section = look.slot->section;
+    const double outward = (look.u[1] > look.u[0]) != section->mirrored ? 1 : -1;
+    /* A joint may show a profile from its road's other end. */
+    const bool is_turned = (outward > 0) != (look.slot->side >= 0);
+    const wbm_lane_desc *lane = section->data->lane_count ? &section->data->lanes->desc : &(wbm_lane_desc){0};
+    wbm_direction runs = wbm_lane_direction(lane, look.slot->side < 0, drives_on_left && look.slot->side);
+    if (runs == WBM_DIRECTION_BOTH)
+        runs = wbm_lane_direction(&(wbm_lane_desc){0}, look.slot->side < 0, drives_on_left && look.slot->side);
+    const double way = (runs == WBM_DIRECTION_FORWARD) != is_turned ? 1 : -1, scale = way * outward;
+    return section->mirrored ? (wbm_ground_uv){way, scale * section->data->width, -scale}
+                             : (wbm_ground_uv){way, 0, scale};
+}
+
+/* Ramps a shape down towards its gaps, and gives the share of its height that is left. */
+static double sink(const wbm_shape *const ends[2], const wbm_station *station, wbm_uh *points) {
+    wbm_sinking ending = ends[0]->fitting.ending;
+    const double sunk = wbm_presence_sunk(ends[0]->fitting.presence, station->s, ending.ramp);
+    ending.foot = wbm_lerp(ending.foot, ends[1]->fitting.ending.foot, station->blend.weight);
+    for (size_t i = 0; sunk > 0 && i < ends[0]->line.count; i++)
+        points[i].h -= wbm_sinking_loss(&ending, sunk, points[i].h);
+    return wbm_lerp(1, ending.scale, sunk);
 }
 
 wbm_lattice wbm_sweep_lattice(const wbm_sweep_state *work, const wbm_shape *shape) {
@@ -27,7 +52,7 @@ wbm_lattice wbm_sweep_lattice(const wbm_sweep_state *work, const wbm_shape *shap
         lattice.lines[end] = &ends[end].shapes.items[shape - ends[0].shapes.items].line;
     const size_t width = lattice.width = lattice.lines[0]->count;
     lattice.points = lattice.lines[0]->points;
-    bool moves = !sweep->morph->is_steady;
+    bool moves = !sweep->morph->is_steady || (shape && shape->fitting.presence);
     for (size_t k = 0; !shape && k < sweep->count; k++) moves |= wbm_blend_is_coarse(&sweep->stations[k].blend);
     if (moves) {
         wbm_uh *points = wbm_arena_alloc(work->builder->arena, sweep->count * width, sizeof *points);
@@ -38,7 +63,10 @@ wbm_lattice wbm_sweep_lattice(const wbm_sweep_state *work, const wbm_shape *shap
         for (size_t k = 0; k < sweep->count; k++, points += width) {
             const wbm_blend blend = sweep->stations[k].blend;
             if (shape) {
-                flattenings[k] = wbm_morph_shape(sweep->morph, (size_t)(shape - ends[0].shapes.items), blend, points);
+                const size_t index = (size_t)(shape - ends[0].shapes.items);
+                flattenings[k] = wbm_morph_shape(sweep->morph, index, blend, points);
+                flattenings[k] *=
+                    sink((const wbm_shape *[]){shape, &ends[1].shapes.items[index]}, &sweep->stations[k], points);
             } else {
                 wbm_morph_ground(sweep->morph, blend, points);
             }
@@ -53,11 +81,11 @@ wbm_lattice wbm_sweep_lattice(const wbm_sweep_state *work, const wbm_shape *shap
     return lattice;
 }
 
-static void list_halves(wbm_sweep_state *work) {
+void wbm_sweep_list_halves(wbm_sweep_state *work) {
     const wbm_sweep *sweep = work->sweep;
     const size_t last = sweep->count - 1;
     size_t middle = 0;
-    while (middle < last && (sweep->morph->is_steady || sweep->stations[middle].blend.weight < 0.5)) middle++;
+    while (middle < last && (!sweep->morph->has_halves || sweep->stations[middle].blend.weight < 0.5)) middle++;
     if (middle > 0) work->halves[work->half_count++] = (wbm_half){0, 0, middle};
     if (middle < last) work->halves[work->half_count++] = (wbm_half){1, middle, last};
 }
@@ -122,7 +150,7 @@ wbm_sweep_edges wbm_sweep_run(wbm_builder *builder, const wbm_sweep *sweep) {
     work.left = wbm_cross_section_border(cross_section, work.strips.first);
     work.right = wbm_cross_section_border(cross_section, work.strips.end);
     work.ground = wbm_sweep_lattice(&work, NULL);
-    list_halves(&work);
+    wbm_sweep_list_halves(&work);
     make_room(&work);
     for (size_t i = 0; i < work.half_count; i++) wbm_sweep_ground(&work, work.halves[i]);
     wbm_sweep_shapes(&work);
@@ -130,6 +158,8 @@ wbm_sweep_edges wbm_sweep_run(wbm_builder *builder, const wbm_sweep *sweep) {
         wbm_sweep_paint(&work, work.halves[i]);
         wbm_sweep_repeats(&work, work.halves[i]);
     }
+    wbm_sweep_taper_paint(&work);
+    wbm_sweep_terminals(&work);
     if (builder->to > builder->from) add_rings(&work);
     const wbm_sweep_edges edges = find_edges(&work);
     add_rim(&work, edges);
@@ -138,6 +168,6 @@ wbm_sweep_edges wbm_sweep_run(wbm_builder *builder, const wbm_sweep *sweep) {
 
 void wbm_sweep_run_shapes(wbm_builder *builder, const wbm_sweep *sweep) {
     wbm_sweep_state work = {builder, sweep, {0, sweep->morph->ends->strips.count}};
-    list_halves(&work);
+    wbm_sweep_list_halves(&work);
     wbm_sweep_shapes(&work);
 }

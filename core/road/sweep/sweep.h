@@ -14,8 +14,9 @@
 
 /* What lies beyond an end of a sweep. Zeroed: everything continues. */
 typedef struct wbm_sweep_end {
-    bool is_free;      /* Nothing does: its ground is rim, and all its solids are capped. */
-    wbm_strips capped; /* The solids on these strips are capped, as is any that has no partner where it stops. */
+    bool is_free;        /* Nothing does: its ground is rim, and all its solids are capped. */
+    wbm_strips capped;   /* The solids on these strips are capped, as is any that has no partner where it stops. */
+    const bool *goes_on; /* As a zone's. */
 } wbm_sweep_end;
 
 uint64_t wbm_sweep_end_hash(uint64_t hash, const wbm_sweep_end *end);
@@ -25,12 +26,14 @@ typedef struct wbm_phasing {
     double phase; /* They count from `s + phase`. */
     double lap;   /* On a closed road its length, to which spacings are evened out; else 0. */
     uint64_t seed;
+    bool drives_on_left; /* Textures and arrows face the traffic. */
 } wbm_phasing;
 
 typedef struct wbm_sweep {
     const wbm_morph *morph;
-    /* At least 2, by rising `s` and weight, and no two with crossing rings. Materials, paint, repeats and shapes with
-     * no partner are those of the morph's first end up to the first station whose weight is 0.5 or more. */
+    /* At least 2, by rising `s` and weight, and no two with crossing rings. In a morph with halves, materials, paint,
+     * repeats and shapes with no partner are those of the morph's first end up to the first station whose weight is 0.5
+     * or more. */
     const wbm_station *stations;
     size_t count;
     wbm_sweep_end ends[2];
@@ -42,7 +45,8 @@ typedef struct wbm_sweep {
     wbm_station (*locate)(const void *user, double s);
     const void *user;
     wbm_range whole; /* Of all those sweeps together: panels reach to its ends. */
-    double halfway;  /* The `s` at which the weight is 0.5. */
+    const wbm_taper_paint *paints;
+    size_t paint_count;
 } wbm_sweep;
 
 /* The ground's outermost vertices on the left and on the right, one for each station. Neighbours may be equal. */

@@ -9,7 +9,8 @@ typedef struct extrusion {
     wbm_half half;
     double facing; /* Of a shape: 1 if the road sees the side that rises along its line, else -1. */
     wbm_uv_mapping uv_mapping;
-    bool blends;
+    wbm_ground_uv ground_uv;
+    bool blends; /* The morph's two halves do. */
 } extrusion;
 
 /* A point's change for each metre along, as the frame has it. */
@@ -28,7 +29,8 @@ static uint32_t add_column(const extrusion *job, size_t edge, int end) {
     const size_t i = edge + (size_t)end;
     const bool is_ground = job->kind == WBM_MESH_SURFACE;
     const wbm_uh travel = wbm_uh_sub(to->points[i], from->points[i]);
-    const double u = lattice->lines[job->half.end]->edges[edge].u[end];
+    const double u = wbm_edge_look(&lattice->lines[job->half.end]->edges[edge]).u[end];
+    const wbm_ground_uv uv = job->ground_uv;
     const uint32_t first = (uint32_t)builder->vertices.count;
     for (size_t k = job->half.first; k <= job->half.last; k++) {
         const wbm_station *station = &sweep->stations[k];
@@ -39,15 +41,18 @@ static uint32_t add_column(const extrusion *job, size_t edge, int end) {
         const double rise = slope.h * (lattice->flattenings ? lattice->flattenings[k] : 1);
         const wbm_vec3 across = wbm_along(aside, frame->up, rise), ahead = drift_of(station, point, travel);
         const size_t source = is_ground ? wbm_morph_point(sweep->morph, weight, i) : i;
-        const double crossed = wbm_lerp(from->across[source], to->across[source], weight);
+        const double crossed =
+            uv.scale != 0 ? uv.origin + uv.scale * u : wbm_lerp(from->across[source], to->across[source], weight);
         const double along = wbm_uv_along(job->uv_mapping, station->s);
         /* The ground's picture is upright to a driver, and a shape's to whoever looks at it from the road. */
         const wbm_corner corner = {
             .position = wbm_lattice_ring(lattice, k)[i],
             .normal = wbm_unit_or(wbm_cross(across, ahead), WBM_UP),
-            .tangent = wbm_unit_or(is_ground ? across : wbm_scale(ahead, -job->facing), frame->right),
-            .uv = {is_ground ? crossed : -job->facing * along, is_ground ? -along : -job->facing * crossed},
-            .blend = !job->blends ? 0 : wbm_min(job->half.end ? 1 - weight : weight, 0.5),
+            .tangent =
+                wbm_unit_or(is_ground ? wbm_scale(across, uv.way) : wbm_scale(ahead, -job->facing), frame->right),
+            .uv = {is_ground ? crossed : -job->facing * along, is_ground ? -uv.way * along : -job->facing * crossed},
+            .blend = !job->blends ? wbm_lerp(from->edges[edge].blend_share, to->edges[edge].blend_share, weight)
+                                  : wbm_min(job->half.end ? 1 - weight : weight, 0.5),
             .place = {(float)(station->s - builder->from), (float)wbm_frame_offset(frame, point.u), (float)u}};
         wbm_builder_vertex(builder, &corner);
     }
@@ -66,8 +71,10 @@ static bool has_area(const extrusion *job, size_t edge) {
 static bool runs_on(const wbm_lattice *lattice, size_t edge) {
     for (int end = 0; end < 2; end++) {
         const wbm_edge *after = &lattice->lines[end]->edges[edge], *before = after - 1;
-        if (before->slot != after->slot || !wbm_uh_equal(before->tangents[1], after->tangents[0])) return false;
-        if (before->u[1] != after->u[0]) return false;
+        const wbm_look looks[2] = {wbm_edge_look(before), wbm_edge_look(after)};
+        if (looks[0].slot != looks[1].slot || before->blend != after->blend || looks[0].u[1] != looks[1].u[0])
+            return false;
+        if (!wbm_uh_equal(before->tangents[1], after->tangents[0])) return false;
     }
     return true;
 }
@@ -84,10 +91,13 @@ static void extrude(extrusion *job, size_t first_point, size_t last_point) {
         }
         follows = follows && runs_on(job->lattice, edge);
         if (!follows) {
-            const wbm_slot *slot = own->edges[edge].slot, *blend = other->edges[edge].slot;
-            job->blends = slot->material_hash != blend->material_hash;
-            job->uv_mapping = wbm_sweep_uv_mapping(job->work->sweep, slot);
-            wbm_builder_begin(builder, job->kind, slot, job->blends ? blend : NULL);
+            const wbm_look look = wbm_edge_look(&own->edges[edge]);
+            const wbm_slot *beyond = wbm_edge_look(&other->edges[edge]).slot;
+            const bool is_ground = job->kind == WBM_MESH_SURFACE;
+            job->blends = look.slot->material_hash != beyond->material_hash;
+            job->uv_mapping = wbm_sweep_uv_mapping(job->work->sweep, look.slot->tile[is_ground]);
+            job->ground_uv = wbm_ground_uv_of(look, job->work->sweep->phasing.drives_on_left);
+            wbm_builder_begin(builder, job->kind, look.slot, job->blends ? beyond : own->edges[edge].blend);
         }
         const uint32_t left = follows ? right : add_column(job, edge, 0);
         right = add_column(job, edge, 1);
@@ -102,6 +112,11 @@ void wbm_sweep_ground(const wbm_sweep_state *work, wbm_half half) {
     extrude(&(extrusion){work, &work->ground, WBM_MESH_SURFACE, half}, work->left, work->right);
 }
 
+void wbm_sweep_extrude_shape(const wbm_sweep_state *work, const wbm_lattice *lattice, wbm_half half, double facing) {
+    extrude(&(extrusion){work, lattice, lattice->lines[0]->closed ? WBM_MESH_SOLID : WBM_MESH_SHEET, half, facing}, 0,
+            lattice->width - 1);
+}
+
 static bool have_area(const wbm_vertex *vertices, uint16_t (*triangles)[3], size_t count) {
     for (size_t i = 0; i < count; i++) {
         wbm_vec3 at[3];
@@ -111,8 +126,7 @@ static bool have_area(const wbm_vertex *vertices, uint16_t (*triangles)[3], size
     return true;
 }
 
-/* At station `k`, facing back (0) or ahead (1). */
-static void add_cap(const wbm_sweep_state *work, const wbm_lattice *lattice, size_t k, int end) {
+void wbm_sweep_cap(const wbm_sweep_state *work, const wbm_lattice *lattice, size_t k, int end) {
     wbm_builder *builder = work->builder;
     const wbm_station *station = &work->sweep->stations[k];
     const wbm_road_frame *frame = &station->frame;
@@ -148,41 +162,4 @@ static void add_cap(const wbm_sweep_state *work, const wbm_lattice *lattice, siz
     for (size_t i = 0; i < triangle_count; i++)
         wbm_builder_triangle(builder, first + triangles[i][0], first + triangles[i][2 - end],
                              first + triangles[i][1 + end]);
-}
-
-static bool is_capped(const wbm_sweep *sweep, size_t shape, size_t k, int end) {
-    const wbm_shape *there = &sweep->morph->ends[end].shapes.items[shape];
-    const bool is_alone = there->absent || sweep->morph->ends[!end].shapes.items[shape].absent;
-    if (k != (end ? sweep->count - 1 : 0) || sweep->ends[end].is_free) return true;
-    const double past_halfway = (sweep->stations[k].blend.weight - 0.5) * (end ? 1 : -1);
-    return wbm_strips_hold(sweep->ends[end].capped, there->strip) || (is_alone && past_halfway == 0) ||
-           (there->absent && past_halfway > 0);
-}
-
-static void add_shape(const wbm_sweep_state *work, size_t index) {
-    const wbm_cross_section *ends = work->sweep->morph->ends;
-    const wbm_shape *shape = &ends[0].shapes.items[index];
-    const wbm_lattice lattice = wbm_sweep_lattice(work, shape);
-    const wbm_line *line = &shape->line;
-    const bool rises = line->closed ? ends[0].strips.items[shape->strip].side >= 0
-                                    : line->points[line->count - 1].h >= line->points[0].h;
-    extrusion job = {work, &lattice, line->closed ? WBM_MESH_SOLID : WBM_MESH_SHEET, .facing = rises ? 1 : -1};
-    size_t stations[2] = {SIZE_MAX, 0};
-    for (size_t k = 0; k < work->half_count; k++) {
-        job.half = work->halves[k];
-        if (ends[job.half.end].shapes.items[index].absent) continue;
-        extrude(&job, 0, lattice.width - 1);
-        stations[0] = stations[1] ? stations[0] : job.half.first;
-        stations[1] = job.half.last;
-    }
-    for (int end = 0; line->closed && stations[1] && end < 2; end++) {
-        if (is_capped(work->sweep, index, stations[end], end)) add_cap(work, &lattice, stations[end], end);
-    }
-}
-
-void wbm_sweep_shapes(const wbm_sweep_state *work) {
-    const wbm_cross_section *cross_section = &work->sweep->morph->ends[0];
-    for (size_t i = 0; i < cross_section->shapes.count; i++) {
-        if (wbm_strips_hold(work->strips, cross_section->shapes.items[i].strip)) add_shape(work, i);
-    }
 }

@@ -15,20 +15,14 @@ typedef struct spot {
 typedef struct stripe_painter {
     const wbm_sweep_state *work;
     wbm_half half;
-    const wbm_stripe *ends[2];
+    const wbm_stripe *own;  /* NULL for paint that is no stripe. */
+    const wbm_range *sides; /* At each station. */
     double lift;
     wbm_uv_mapping uv_mapping;
     const wbm_station *stations; /* The sweep's, and in a morph some more. `half` counts these. */
     wbm_lattice ground;
     wbm_corner (*rows)[2]; /* The two sides of one band, at each station. */
 } stripe_painter;
-
-static wbm_range sides_at(const stripe_painter *job, size_t station) {
-    const double weight = job->stations[station].blend.weight;
-    const double middle = wbm_lerp(job->ends[0]->offset, job->ends[1]->offset, weight);
-    const double half = wbm_lerp(job->ends[0]->width, job->ends[1]->width, weight) / 2;
-    return (wbm_range){middle - half, middle + half};
-}
 
 /* The paint at one station. */
 typedef struct cover {
@@ -37,7 +31,7 @@ typedef struct cover {
 } cover;
 
 static cover cover_at(const stripe_painter *job, size_t station) {
-    const wbm_range asked = sides_at(job, station);
+    const wbm_range asked = job->sides[station];
     const wbm_uh *points = wbm_lattice_points(&job->ground, station);
     const size_t left = job->work->left, right = job->work->right;
     cover found = {
@@ -140,21 +134,26 @@ static void add_dash(const stripe_painter *job, size_t *k, double from, double t
     }
 }
 
-static void add_band(const stripe_painter *job) {
+static void add_run(const stripe_painter *job, size_t *k, const wbm_run *run) {
     const wbm_sweep *sweep = job->work->sweep;
-    const wbm_marking *marking = job->ends[job->half.end]->marking;
+    const wbm_marking *marking = job->own ? job->own->marking : NULL;
     const double from = job->stations[job->half.first].s, to = job->stations[job->half.last].s;
-    size_t k = job->half.first;
-    if (marking->gap == 0) {
-        add_dash(job, &k, from, to);
+    if (!marking || marking->gap == 0) {
+        add_dash(job, k, run->range.from, run->range.to);
         return;
     }
     const double asked = marking->paint + marking->gap, period = wbm_phasing_spacing(&sweep->phasing, asked);
-    for (int64_t n = (int64_t)floor((from + sweep->phasing.phase) / period);; n++) {
+    for (int64_t n = (int64_t)floor((wbm_max(from, run->range.from) + sweep->phasing.phase) / period) - 1;; n++) {
         const double start = (double)n * period - sweep->phasing.phase;
-        if (start >= to) return;
-        add_dash(job, &k, start, start + marking->paint * (period / asked));
+        if (start >= wbm_min(to, run->range.to)) return;
+        const wbm_range dash = wbm_run_dash(run, (wbm_range){start, start + marking->paint * (period / asked)});
+        if (dash.from >= job->stations[*k].s || *k == job->half.first) add_dash(job, k, dash.from, dash.to);
     }
+}
+
+static void add_band(const stripe_painter *job, const wbm_runs *runs) {
+    size_t k = job->half.first;
+    for (size_t i = 0; i < runs->count; i++) add_run(job, &k, &runs->items[i]);
 }
 
 /* A place between station `before` and the next. */
@@ -166,7 +165,7 @@ typedef struct stop {
 typedef WBM_ARRAY(stop) stops;
 
 static void list_crossings(const stripe_painter *job, size_t k, stops *list) {
-    const wbm_range from = sides_at(job, k), to = sides_at(job, k + 1);
+    const wbm_range from = job->sides[k], to = job->sides[k + 1];
     const double first = job->stations[k].s, last = job->stations[k + 1].s;
     const size_t known = list->count;
     for (size_t i = 2 * job->work->left; i <= 2 * job->work->right + 1; i++) {
@@ -181,6 +180,36 @@ static void list_crossings(const stripe_painter *job, size_t k, stops *list) {
     wbm_sort(list->items + known, list->count - known, sizeof(stop), wbm_compare_doubles);
 }
 
+/* Has the paint use stations of its own, which lie on the chords between those that it has. */
+static void stop_at(stripe_painter *job, const stops *list) {
+    wbm_arena *arena = job->work->builder->arena;
+    const size_t width = job->ground.width;
+    wbm_station *stations = wbm_arena_alloc(arena, list->count, sizeof *stations);
+    wbm_uh *points = wbm_arena_alloc(arena, list->count * width, sizeof *points);
+    wbm_vec3 *vertices = wbm_arena_alloc(arena, list->count * width, sizeof *vertices);
+    wbm_range *sides = wbm_arena_alloc(arena, list->count, sizeof *sides);
+    size_t count = 0;
+    for (const stop *at = list->items; at < list->items + list->count; at++) {
+        if (count && at->s == at[-1].s) continue;
+        const size_t k = at->before;
+        const wbm_station *before = &job->stations[k];
+        const double t = wbm_station_share(before, at->s);
+        stations[count] = (wbm_station){at->s, before[t >= 0.5].frame};
+        if (job->sides) sides[count] = wbm_range_mean(job->sides[k], job->sides[k + 1], t);
+        const wbm_uh *lines[2] = {wbm_lattice_points(&job->ground, k), wbm_lattice_points(&job->ground, k + 1)};
+        const wbm_vec3 *ring = wbm_lattice_ring(&job->ground, k);
+        for (size_t i = 0; i < width; i++) {
+            points[count * width + i] = wbm_uh_between(lines[0][i], lines[1][i], t);
+            vertices[count * width + i] = wbm_between(ring[i], ring[width + i], t);
+        }
+        count++;
+    }
+    job->stations = stations;
+    job->sides = sides;
+    job->ground = (wbm_lattice){.width = width, .points = points, .stride = width, .vertices = vertices};
+    job->half = (wbm_half){job->half.end, 0, count - 1};
+}
+
 /* Adds stations where a point of the ground slides under a side of the paint, so that no quad spans a crease. */
 static void add_crossings(stripe_painter *job) {
     wbm_arena *arena = job->work->builder->arena;
@@ -191,31 +220,10 @@ static void add_crossings(stripe_painter *job) {
     }
     if (list.count == job->half.last - job->half.first) return;
     WBM_APPEND(arena, &list, (stop){job->stations[job->half.last].s, job->half.last - 1});
-    const size_t width = job->ground.width;
-    wbm_station *stations = wbm_arena_alloc(arena, list.count, sizeof *stations);
-    wbm_uh *points = wbm_arena_alloc(arena, list.count * width, sizeof *points);
-    wbm_vec3 *vertices = wbm_arena_alloc(arena, list.count * width, sizeof *vertices);
-    size_t count = 0;
-    for (const stop *at = list.items; at < list.items + list.count; at++) {
-        if (count && at->s == at[-1].s) continue;
-        const wbm_station *before = &job->stations[at->before];
-        const double t = wbm_station_share(before, at->s);
-        stations[count] =
-            (wbm_station){at->s, before[t >= 0.5].frame, {wbm_lerp(before->blend.weight, before[1].blend.weight, t)}};
-        const wbm_uh *line = wbm_lattice_points(&job->ground, at->before);
-        const wbm_vec3 *ring = wbm_lattice_ring(&job->ground, at->before);
-        for (size_t i = 0; i < width; i++) {
-            points[count * width + i] = wbm_uh_between(line[i], line[width + i], t);
-            vertices[count * width + i] = wbm_between(ring[i], ring[width + i], t);
-        }
-        count++;
-    }
-    job->stations = stations;
-    job->ground = (wbm_lattice){.width = width, .points = points, .stride = width, .vertices = vertices};
-    job->half = (wbm_half){job->half.end, 0, count - 1};
+    stop_at(job, &list);
 }
 
-static void add_stripe(stripe_painter *job) {
+static void add_paint(stripe_painter *job, const wbm_slot *slot, const wbm_runs *runs) {
     if (job->ground.stride) add_crossings(job);
     job->rows = wbm_arena_alloc(job->work->builder->arena, job->half.last + 1, sizeof *job->rows);
     size_t first = SIZE_MAX, last = 0;
@@ -227,24 +235,66 @@ static void add_stripe(stripe_painter *job) {
         last = after > last ? after : last;
         if (!job->ground.stride) break;
     }
-    const wbm_stripe *own = job->ends[job->half.end];
-    job->lift = WBM_PAINT_LIFT + WBM_PAINT_COAT * own->coats_below;
-    job->uv_mapping = wbm_sweep_uv_mapping(job->work->sweep, own->slot);
-    wbm_builder_begin(job->work->builder, WBM_MESH_MARKING, own->slot, NULL);
+    job->uv_mapping = wbm_sweep_uv_mapping(job->work->sweep, slot->tile[1]);
+    wbm_builder_begin(job->work->builder, WBM_MESH_MARKING, slot, NULL);
     for (size_t i = first; i < last; i++) {
         lay_rows(job, i);
-        add_band(job);
+        add_band(job, runs);
     }
 }
 
 void wbm_sweep_paint(const wbm_sweep_state *work, wbm_half half) {
-    const wbm_cross_section *ends = work->sweep->morph->ends;
+    const wbm_sweep *sweep = work->sweep;
+    const wbm_cross_section *ends = sweep->morph->ends;
+    wbm_arena *arena = work->builder->arena;
+    const wbm_range range = {sweep->stations[half.first].s, sweep->stations[half.last].s};
+    wbm_range *sides = wbm_arena_alloc(arena, sweep->count, sizeof *sides);
     for (size_t i = 0; i < ends->stripes.count && work->left < work->right; i++) {
+        const wbm_stripe *from = &ends[0].stripes.items[i], *to = &ends[1].stripes.items[i],
+                         *own = half.end ? to : from;
+        if (own->absent || !wbm_strips_hold(work->strips, from->strip)) continue;
+        /* A dash may be drawn out past the end of its run. */
+        const wbm_runs runs =
+            wbm_presence_runs(arena, own->fitting.presence, wbm_range_grown(range, own->marking->gap > 0));
+        if (!runs.count) continue;
+        for (size_t k = half.first; k <= half.last; k++) {
+            const double weight = sweep->stations[k].blend.weight, middle = wbm_lerp(from->offset, to->offset, weight);
+            sides[k] = wbm_range_grown((wbm_range){middle, middle}, wbm_lerp(from->width, to->width, weight) / 2);
+        }
         stripe_painter job = {work,
                               half,
-                              {&ends[0].stripes.items[i], &ends[1].stripes.items[i]},
-                              .stations = work->sweep->stations,
+                              own,
+                              sides,
+                              WBM_PAINT_LIFT + WBM_PAINT_COAT * own->coats_below,
+                              .stations = sweep->stations,
                               .ground = work->ground};
-        if (!job.ends[half.end]->absent && wbm_strips_hold(work->strips, job.ends[0]->strip)) add_stripe(&job);
+        add_paint(&job, own->slot, &runs);
     }
+}
+
+void wbm_sweep_paint_rows(const wbm_sweep_state *work, const wbm_slot *slot, const wbm_paint_row *rows, size_t count) {
+    const wbm_sweep *sweep = work->sweep;
+    wbm_arena *arena = work->builder->arena;
+    const wbm_range range = wbm_range_intersection(
+        (wbm_range){rows->s, rows[count - 1].s}, (wbm_range){sweep->stations->s, sweep->stations[sweep->count - 1].s});
+    if (wbm_range_length(range) < SHORTEST_DASH) return;
+    stops list = {0};
+    for (size_t i = 0; i < count + sweep->count; i++) {
+        const double s = wbm_clamp(i < count ? rows[i].s : sweep->stations[i - count].s, range.from, range.to);
+        WBM_APPEND(arena, &list,
+                   (stop){s, wbm_last_at_or_below(sweep->stations, sweep->count - 1, sizeof(wbm_station), s)});
+    }
+    wbm_sort(list.items, list.count, sizeof(stop), wbm_compare_doubles);
+    /* A coat of its own keeps it clear of any line that it touches. */
+    stripe_painter job = {work, .lift = WBM_PAINT_LIFT + WBM_PAINT_COAT, .stations = sweep->stations,
+                          .ground = work->ground};
+    stop_at(&job, &list);
+    wbm_range *sides = wbm_arena_alloc(arena, job.half.last + 1, sizeof *sides);
+    for (size_t k = 0; k <= job.half.last; k++) {
+        const wbm_paint_row *row = &rows[wbm_last_at_or_below(rows, count - 1, sizeof *rows, job.stations[k].s)];
+        sides[k] = wbm_range_mean(row->sides, row[1].sides,
+                                  row[1].s > row->s ? (job.stations[k].s - row->s) / (row[1].s - row->s) : 1);
+    }
+    job.sides = sides;
+    add_paint(&job, slot, &(wbm_runs){&(wbm_run){range}, 1});
 }

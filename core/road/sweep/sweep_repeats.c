@@ -8,6 +8,8 @@
 #define SHY_WIDTH 0.8
 /* The share of its height below which a post is left out. */
 #define LOWEST_POST 0.2
+/* Metres: no other mast stands this near to the one at the end of a wire. */
+#define BESIDE_AN_END_MAST 5.0
 
 typedef struct repeat_placer {
     const wbm_sweep_state *work;
@@ -17,6 +19,7 @@ typedef struct repeat_placer {
     double start, every;
     bool has_first; /* No copy comes before number 0. */
     uint64_t seed;
+    wbm_runs wires; /* That it carries. */
 } repeat_placer;
 
 typedef enum draw { DRAW_CHANCE, DRAW_MODEL, DRAW_S, DRAW_U, DRAW_YAW, DRAW_SCALE } draw;
@@ -46,7 +49,18 @@ static double take_leave(const repeat_placer *job, wbm_blend blend, wbm_uh *at) 
     const wbm_sinking *sinking = &job->work->sweep->morph->ends[far].shapes.items[absent->carrier - 1].sinking;
     const double share = wbm_sinking_share(sinking, blend), h = job->own->at.h;
     at->h -= wbm_clamp(wbm_sinking_loss(sinking, share, h), 0, wbm_max(h - sinking->foot, 0));
-    return absent->shrinks ? 1 - share : 1;
+    return absent->is_post ? 1 - share : 1;
+}
+
+/* The same towards a gap. */
+static double go_down(const repeat_placer *job, const wbm_station *station, wbm_uh *at) {
+    wbm_sinking ending = job->own->fitting.ending;
+    const double sunk = wbm_presence_sunk(job->own->fitting.presence, station->s, ending.ramp);
+    if (sunk == 0) return 1;
+    ending.foot = wbm_lerp(job->ends[0]->fitting.ending.foot, job->ends[1]->fitting.ending.foot, station->blend.weight);
+    const bool is_on_top = !job->own->is_post;
+    at->h -= wbm_clamp(wbm_sinking_loss(&ending, sunk, at->h), 0, wbm_max(at->h - ending.foot, 0));
+    return is_on_top ? 1 : 1 - sunk;
 }
 
 static stand stand_at_station(const repeat_placer *job, const wbm_station *station, double aside) {
@@ -56,7 +70,8 @@ static stand stand_at_station(const repeat_placer *job, const wbm_station *stati
     const bool is_grounded = job->ends[0]->repeat->on_ground && job->ends[1]->repeat->on_ground;
     const bool is_between = station->blend.weight > 0 && station->blend.weight < 1;
     if (is_grounded && (aside != 0 || is_between)) at.h = wbm_morph_height(morph, station->blend.weight, at.u);
-    const double height = take_leave(job, station->blend, &at);
+    double height = take_leave(job, station->blend, &at);
+    height *= go_down(job, station, &at);
     return (stand){wbm_frame_place(&station->frame, at), station->frame.forward, wbm_frame_normal(&station->frame),
                    height};
 }
@@ -121,13 +136,28 @@ static void add_copy(const repeat_placer *job, int64_t number, double s, wbm_ran
     WBM_APPEND(job->work->builder->arena, &job->work->builder->placements, copy);
 }
 
-static bool holds(wbm_range range, double s) { return s >= range.from && s < range.to; }
-
 /* The number of the first copy at or after `s`. */
 static int64_t first_from(const repeat_placer *job, double s) {
     int64_t number = (int64_t)floor((s - s_of(job, 0)) / job->every) - 1;
     while (s_of(job, (double)number) < s) number++;
     return job->has_first && number < 0 ? 0 : number;
+}
+
+/* Whether all of a copy's length lies where the repeat is built. */
+static bool has_room(const repeat_placer *job, double s) {
+    const wbm_presence *presence = job->own->fitting.presence;
+    const double half = wbm_min(wbm_min(job->own->repeat->length, job->every) / 2, WBM_LONGEST_RAMP);
+    for (size_t i = 0; i < 2 * job->wires.count; i++) {
+        if (fabs(wbm_range_end(job->wires.items[i / 2].range, i % 2) - s) < BESIDE_AN_END_MAST) return false;
+    }
+    return wbm_is_present(presence, s - half) && wbm_is_present(presence, s) && wbm_is_present(presence, s + half);
+}
+
+static void place_end_masts(const repeat_placer *job) {
+    for (size_t i = 0; i < 2 * job->wires.count; i++) {
+        const double s = wbm_range_end(job->wires.items[i / 2].range, i % 2);
+        if (wbm_range_holds(job->here, s)) add_copy(job, first_from(job, s), s, (wbm_range){0});
+    }
 }
 
 static void place_models(const repeat_placer *job) {
@@ -137,7 +167,7 @@ static void place_models(const repeat_placer *job) {
         if (s >= end) return;
         if (range > 0)
             s = wbm_clamp(s + stray(job, number, DRAW_S, range), job->whole.from, job->whole.to - BEFORE_THE_END);
-        if (holds(job->here, s)) add_copy(job, number, s, (wbm_range){0});
+        if (wbm_range_holds(job->here, s) && has_room(job, s)) add_copy(job, number, s, (wbm_range){0});
     }
 }
 
@@ -146,12 +176,22 @@ static void place_panels(const repeat_placer *job) {
     const int64_t first = first_from(job, job->whole.from), end = first_from(job, job->whole.to);
     const double middle = (job->whole.from + job->whole.to) / 2;
     const bool has_begun = !job->has_first || first > 0;
-    if (first == end && has_begun && holds(job->here, middle)) add_copy(job, first, middle, job->whole);
+    if (first == end && has_begun && wbm_range_holds(job->here, middle)) add_copy(job, first, middle, job->whole);
     for (int64_t number = first_from(job, job->here.from); s_of(job, (double)number) < job->here.to; number++) {
         wbm_range reach = {s_of(job, (double)number - 0.5), s_of(job, (double)number + 0.5)};
         if (number == first && (has_begun || reach.from < job->whole.from)) reach.from = job->whole.from;
         if (number + 1 == end) reach.to = job->whole.to;
         add_copy(job, number, s_of(job, (double)number), reach);
+    }
+}
+
+static void place_panel_runs(const repeat_placer *job) {
+    const wbm_runs runs = wbm_presence_runs(job->work->builder->arena, job->own->fitting.presence, job->here);
+    for (size_t i = 0; i < runs.count; i++) {
+        repeat_placer part = *job;
+        part.here = wbm_range_intersection(job->here, runs.items[i].range);
+        part.whole = wbm_range_intersection(job->whole, runs.items[i].range);
+        if (wbm_range_length(part.whole) >= WBM_SHORTEST_STEP / 2 || !job->own->fitting.presence) place_panels(&part);
     }
 }
 
@@ -162,15 +202,10 @@ static bool keep_time(const wbm_placed_repeat *a, const wbm_placed_repeat *b) {
            (a->seed == b->seed || first->jitter.s + first->jitter.u == 0);
 }
 
-static wbm_range whole_of(const repeat_placer *job, wbm_half half) {
+static wbm_range whole_of(const repeat_placer *job) {
     const wbm_sweep *sweep = job->work->sweep;
-    wbm_range whole =
-        sweep->locate ? sweep->whole : (wbm_range){sweep->stations->s, sweep->stations[sweep->count - 1].s};
-    if (sweep->morph->is_steady || keep_time(job->ends[0], job->ends[1])) return whole;
-    if (!sweep->locate) return job->here;
-    if (half.end) whole.from = wbm_min(wbm_max(whole.from, sweep->halfway), job->here.from);
-    if (!half.end) whole.to = wbm_max(wbm_min(whole.to, sweep->halfway), job->here.to);
-    return whole;
+    if (sweep->morph->has_halves && !keep_time(job->ends[0], job->ends[1])) return job->here;
+    return sweep->locate ? sweep->whole : (wbm_range){sweep->stations->s, sweep->stations[sweep->count - 1].s};
 }
 
 void wbm_sweep_repeats(const wbm_sweep_state *work, wbm_half half) {
@@ -189,7 +224,46 @@ void wbm_sweep_repeats(const wbm_sweep_state *work, wbm_half half) {
                              .every = every,
                              .has_first = sweep->phasing.lap == 0,
                              .seed = wbm_hash_u64(sweep->phasing.seed, own->seed)};
-        job.whole = whole_of(&job, half);
-        (repeat->span ? place_panels : place_models)(&job);
+        job.whole = whole_of(&job);
+        if (own->anchored)
+            job.wires =
+                wbm_presence_runs(work->builder->arena, own->anchored, wbm_range_grown(job.here, BESIDE_AN_END_MAST));
+        place_end_masts(&job);
+        (repeat->span ? place_panel_runs : place_models)(&job);
+    }
+}
+
+/* Its +X points away from the shape, and its +Z away from the centreline. */
+static void place_terminal(const wbm_sweep_state *work, size_t index, double s, int end) {
+    wbm_placed_repeat ends[2];
+    for (int k = 0; k < 2; k++) {
+        const wbm_shape *shape = &work->sweep->morph->ends[k].shapes.items[index];
+
+        ends[k] = (wbm_placed_repeat){.slot = shape->line.edges->slot,
+                                      .repeat = shape->terminal,
+                                      .at = {wbm_line_middle(&shape->line), shape->fitting.ending.foot},
+                                      .facing = shape->facing,
+                                      .backward = !end};
+    }
+    add_copy(&(repeat_placer){work, {&ends[0], &ends[1]}, &ends[0]}, 0, s, (wbm_range){0});
+}
+
+void wbm_sweep_terminals(const wbm_sweep_state *work) {
+    const wbm_sweep *sweep = work->sweep;
+    const wbm_range here = {sweep->stations->s, sweep->stations[sweep->count - 1].s};
+    for (size_t i = 0; !sweep->morph->has_halves && i < sweep->morph->ends->shapes.count; i++) {
+        const wbm_shape *shape = &sweep->morph->ends->shapes.items[i];
+        if (!shape->terminal || shape->absent || !wbm_strips_hold(work->strips, shape->strip)) continue;
+        const wbm_runs runs =
+            wbm_presence_runs(work->builder->arena, shape->fitting.presence, wbm_range_grown(here, WBM_SHORTEST_STEP));
+        for (size_t k = 0; k < 2 * runs.count; k++) {
+            const int end = (int)(k % 2);
+            const wbm_range run = runs.items[k / 2].range;
+            const double own = wbm_range_end(run, end), limit = wbm_range_end(here, end);
+            const bool ends_with_road =
+                sweep->ends[end].is_free && (end ? own >= limit && run.from < limit : own < limit && run.to > limit);
+            if (ends_with_road || wbm_range_holds(here, own))
+                place_terminal(work, i, ends_with_road ? limit : own, end);
+        }
     }
 }

@@ -47,7 +47,15 @@ typedef struct wbm_uv_mapping {
     double shift, scale;
 } wbm_uv_mapping;
 
-wbm_uv_mapping wbm_sweep_uv_mapping(const wbm_sweep *sweep, const wbm_slot *slot);
+wbm_uv_mapping wbm_sweep_uv_mapping(const wbm_sweep *sweep, double tile);
+
+/* How a texture lies on ground with a look. It is turned by `way`, which is 1 or -1. If it is the section's own, the
+ * coordinate across is `origin + scale * u`, of the look's `u`; else `scale` is 0. */
+typedef struct wbm_ground_uv {
+    double way, origin, scale;
+} wbm_ground_uv;
+
+wbm_ground_uv wbm_ground_uv_of(wbm_look look, bool drives_on_left);
 
 static inline double wbm_uv_along(wbm_uv_mapping uv_mapping, double s) {
     return (s + uv_mapping.shift) * uv_mapping.scale;
@@ -61,7 +69,26 @@ static inline double wbm_phasing_spacing(const wbm_phasing *phasing, double spac
 /* With NULL, of the ground; else of that shape of the morph's first end. */
 wbm_lattice wbm_sweep_lattice(const wbm_sweep_state *work, const wbm_shape *shape);
 
+void wbm_sweep_list_halves(wbm_sweep_state *work);
+
+/* `facing` is 1 if the road sees the side that rises along the shape's line, else -1. */
+void wbm_sweep_extrude_shape(const wbm_sweep_state *work, const wbm_lattice *lattice, wbm_half half, double facing);
+/* At station `k`, facing back (0) or ahead (1). */
+void wbm_sweep_cap(const wbm_sweep_state *work, const wbm_lattice *lattice, size_t k, int end);
+
+/* The offsets between which some paint lies at one place. */
+typedef struct wbm_paint_row {
+    double s;
+    wbm_range sides;
+} wbm_paint_row;
+
+/* Paints from row to row, by rising `s`, as far as that lies in the sweep. */
+void wbm_sweep_paint_rows(const wbm_sweep_state *work, const wbm_slot *slot, const wbm_paint_row *rows, size_t count);
+
 void wbm_sweep_ground(const wbm_sweep_state *work, wbm_half half);
 void wbm_sweep_shapes(const wbm_sweep_state *work);
 void wbm_sweep_paint(const wbm_sweep_state *work, wbm_half half);
 void wbm_sweep_repeats(const wbm_sweep_state *work, wbm_half half);
+
+void wbm_sweep_taper_paint(const wbm_sweep_state *work);
+void wbm_sweep_terminals(const wbm_sweep_state *work);

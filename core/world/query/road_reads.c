@@ -46,6 +46,38 @@ wbm_status wbm_snapshot_road_at(const wbm_snapshot *snapshot, wbm_road road, dou
     return WBM_OK;
 }
 
+typedef struct layout_job {
+    wbm_arena arena;
+    const wbm_zone *zone;
+    double s;
+    wbm_section_place *places;
+    size_t capacity, *count;
+} layout_job;
+
+static wbm_status list_layout(void *user, wbm_error *error) {
+    (void)error;
+    layout_job *job = user;
+    *job->count = wbm_zone_layout(&job->arena, job->zone, job->s, job->places, job->capacity);
+    return WBM_OK;
+}
+
+wbm_status wbm_snapshot_road_layout(const wbm_snapshot *snapshot, wbm_road road, double s, wbm_section_place *places,
+                                    size_t capacity, size_t *count, wbm_error *error) {
+    const wbm_built_road *built = NULL;
+    WBM_TRY(wbm_snapshot_built_road(snapshot, road, &built, error));
+    WBM_TRY(wbm_check_finite(s, "s", error));
+    const wbm_alignment *alignment = built->aligned->alignment;
+    s = wbm_alignment_wrap(alignment, s);
+    const wbm_incidence *incidence = NULL;
+    const wbm_road_link *link = wbm_built_road_find(built, s, &incidence);
+    const wbm_zone *zone =
+        link ? &wbm_corridor_zone_at(link->mesh->corridor, s)->zone : wbm_zone_at(&alignment->zones, s);
+    layout_job job = {{snapshot->context->allocator}, zone, s, places, capacity, count};
+    const wbm_status status = wbm_arena_run(&job.arena, list_layout, &job, error);
+    wbm_arena_free(&job.arena);
+    return status;
+}
+
 /* A prop, and its place among those of equal `s`. */
 typedef struct listed {
     const wbm_prop *prop;

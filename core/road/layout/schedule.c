@@ -1,14 +1,12 @@
 /* Which profile a road has where, and how the transitions share the room between the changes. */
-#include "road/alignment/alignment.h"
+#include "road/layout/layout.h"
 
 #include <string.h>
 
-/* Metres: even an abrupt change takes this long, so that its ground never stands on edge. */
-#define SHORTEST_TRANSITION 0.125
-/* Nor does an edge move more metres sideways than this for each along, which would draw it out to a needle. */
-#define STEEPEST_SHIFT 8.0
-/* Metres: a transition takes up a shorter rest too. Half of it may go to a seam, and a step is still left. */
-#define SHORTEST_REST (2 * WBM_SHORTEST_STEP)
+/* A default transition that is left with less than this share of its length is reported. */
+#define CRUSHED (1.0 / 3)
+/* So many of the last changes are searched for one that is alike. */
+#define REMEMBERED 8
 
 /* A profile that the road has from `s` on. */
 typedef struct change {
@@ -16,7 +14,8 @@ typedef struct change {
     const wbm_profile *profile;
     const wbm_profile_change *desc;
     bool trails; /* Its transition starts at `s`, and does not end there. */
-    const wbm_morph *morph;
+    bool is_stretch;
+    const wbm_staging *staging;
     const wbm_profile *before;
     double length;
 } change;
@@ -25,6 +24,7 @@ typedef struct schedule {
     wbm_alignment *alignment;
     wbm_arena *scratch;
     WBM_ARRAY(change) changes; /* By rising `s`; the first is at 0. */
+    wbm_periods periods;
     double length;
     bool closed;
 } schedule;
@@ -60,7 +60,7 @@ static void add_stretch(schedule *work, size_t index) {
         return;
     }
     if (!stretch->change.profile) return;
-    change start = {.s = range.from, .profile = stretch->change.profile, .desc = &stretch->change};
+    change start = {.s = range.from, .profile = stretch->change.profile, .desc = &stretch->change, .is_stretch = true};
     overlay(work, start, wbm_min(range.to, work->length), range.to < work->length);
     if (!work->closed || range.to < work->length || range.to - range.from >= work->length) return;
     start.s = 0;
@@ -103,12 +103,12 @@ static void drop_idle_changes(schedule *work) {
         const bool is_last = i + 1 == work->changes.count;
         const bool needs_room = !is_last || work->closed || changes[i].trails;
         const double room = (is_last ? last_end : changes[i + 1].s) - changes[i].s;
-        if (needs_room && room < 2 * SHORTEST_TRANSITION && (kept > 0 || !is_last)) {
+        if (needs_room && room < 2 * WBM_SHORTEST_CHANGE && (kept > 0 || !is_last)) {
             const bool is_missed = is_last || changes[i + 1].profile != changes[i].profile;
             if (is_missed && room > 0 && (kept == 0 || changes[kept - 1].profile != changes[i].profile)) {
                 wbm_problems_add(
                     &work->alignment->problems, "no_room", wbm_path_at(&work->alignment->path, changes[i].s).position,
-                    "the profile at s = %.2f lasts under %g m, and is left out", changes[i].s, 2 * SHORTEST_TRANSITION);
+                    "the profile at s = %.2f lasts under %g m, and is left out", changes[i].s, 2 * WBM_SHORTEST_CHANGE);
             }
             continue;
         }
@@ -116,12 +116,26 @@ static void drop_idle_changes(schedule *work) {
     }
     work->changes.count = kept;
     join_across_seam(work);
-    if (!work->closed || changes->s < SHORTEST_REST) changes->s = 0;
+    if (!work->closed || changes->s < WBM_SHORTEST_REST) changes->s = 0;
     change *last = &changes[work->changes.count - 1];
-    if (last->s > 0 && work->length - last->s < SHORTEST_REST) last->s = work->length;
+    if (last->s > 0 && work->length - last->s < WBM_SHORTEST_REST) last->s = work->length;
 }
 
-static void make_morphs(const schedule *work) {
+static const wbm_staging *staging_of(const schedule *work, const change *here) {
+    for (const change *other = here; other > work->changes.items && here - other < REMEMBERED;) {
+        other--;
+        if (other->before == here->before && other->profile == here->profile && !other->desc->pair_count &&
+            !here->desc->pair_count)
+            return other->staging;
+    }
+    const wbm_staging_desc desc = {{&here->before->cross_section, &here->profile->cross_section},
+                                   here->desc->pairs,
+                                   here->desc->pair_count,
+                                   work->alignment->stand_ins};
+    return wbm_staging_plan(&work->alignment->arena, work->scratch, &desc);
+}
+
+static void plan_transitions(const schedule *work) {
     wbm_alignment *alignment = work->alignment;
     change *changes = work->changes.items;
     for (size_t i = 0; i < work->changes.count; i++) {
@@ -134,19 +148,38 @@ static void make_morphs(const schedule *work) {
             if (alignment->point_s[0] > 0 && here->desc->profile) here->desc = &default_change;
         }
         if (!here->before || here->before == here->profile) continue;
-        here->morph = wbm_morph_between(&alignment->arena, &here->before->cross_section, &here->profile->cross_section,
-                                        here->desc->pairs, here->desc->pair_count);
-        const double shortest = wbm_max(SHORTEST_TRANSITION, here->morph->travel.u / STEEPEST_SHIFT);
-        here->length = wbm_max(wbm_or(here->desc->transition, wbm_morph_fitted_length(here->morph)), shortest);
+        here->staging = staging_of(work, here);
+        const wbm_stage_needs *needs = &here->staging->needs;
+        here->length =
+            wbm_max(wbm_or(here->desc->transition, wbm_stages_default_length(needs)), wbm_stages_least_length(needs));
     }
 }
 
-static void shorten(const schedule *work, change *here, double length) {
-    if (here->desc->transition.set && length < here->desc->transition.value - SHORTEST_TRANSITION) {
-        wbm_problems_add(&work->alignment->problems, "no_room", wbm_path_at(&work->alignment->path, here->s).position,
-                         "there is no room for a transition of %g m at s = %.1f; it is %.3g m instead",
-                         here->desc->transition.value, here->s, length);
+/* Two stretches with one profile are one, where there is no room between them for their transitions. */
+static void merge_stretches(schedule *work) {
+    change *changes = work->changes.items;
+    size_t kept = 1;
+    for (size_t i = 1; i < work->changes.count; i++) {
+        const change *back = &changes[kept - 1], *next = &changes[i];
+        const bool is_return = kept > 1 && back->trails && next->is_stretch && next->profile == back->before;
+        if (is_return && next->s - back->s < back->length + next->length)
+            kept--;
+        else
+            changes[kept++] = *next;
     }
+    work->changes.count = kept;
+}
+
+void wbm_report_crushed(wbm_alignment *alignment, double s, wbm_optional asked, double wanted, double length) {
+    if (asked.set ? length >= asked.value - WBM_SHORTEST_CHANGE || length >= wanted : length >= CRUSHED * wanted)
+        return;
+    wbm_problems_add(&alignment->problems, "no_room", wbm_path_at(&alignment->path, s).position,
+                     "there is no room for a transition of %g m at s = %.1f; it is %.3g m instead",
+                     wbm_or(asked, round(wanted)), s, length);
+}
+
+static void shorten(const schedule *work, change *here, double length) {
+    wbm_report_crushed(work->alignment, here->s, here->desc->transition, here->length, length);
     here->length = length;
 }
 
@@ -159,24 +192,19 @@ static void share_room(const schedule *work) {
         const double room = end_of(work, i) - first->s;
         const double trailing = first->trails ? first->length : 0, leading = second->trails ? 0 : second->length;
         const double scale = trailing + leading > room ? room / (trailing + leading) : 1;
-        const double least = wbm_min(SHORTEST_TRANSITION, room / 2);
+        const double least = wbm_min(WBM_SHORTEST_CHANGE, room / 2);
         double used =
             trailing > 0 ? wbm_path_round(wbm_clamp(trailing * scale, least, leading > 0 ? room - least : room)) : 0;
         double led = wbm_min(wbm_path_round(leading), room - used);
-        if (room - used - led < SHORTEST_REST) *(leading > 0 ? &led : &used) += room - used - led;
+        if (room - used - led < WBM_SHORTEST_REST) *(leading > 0 ? &led : &used) += room - used - led;
         if (trailing > 0) shorten(work, first, used);
         if (leading > 0) shorten(work, second, led);
     }
 }
 
-static void add_zone(const schedule *work, wbm_zone zone) {
-    zone.from = wbm_max(zone.start, 0);
-    zone.to = wbm_min(zone.end, work->length);
-    if (zone.to > zone.from) WBM_APPEND(&work->alignment->arena, &work->alignment->zones, zone);
-}
-
-static void add_steady_zone(const schedule *work, const wbm_profile *profile, double start, double end) {
-    add_zone(work, (wbm_zone){.start = start, .end = end, .morph = &profile->steady, .profiles = {profile, profile}});
+static void add_period(schedule *work, wbm_period period) {
+    period.range = wbm_range_intersection(period.whole, (wbm_range){0, work->length});
+    if (period.range.to > period.range.from) WBM_APPEND(work->scratch, &work->periods, period);
 }
 
 /* So that a seam cuts no sliver off a zone. */
@@ -185,29 +213,31 @@ static double onto_seam(const schedule *work, double s) {
     return fabs(s - seam) < WBM_SHORTEST_STEP ? seam : s;
 }
 
-void wbm_alignment_lay_zones(wbm_alignment *alignment, wbm_arena *scratch) {
+wbm_periods wbm_schedule_profiles(wbm_alignment *alignment, wbm_arena *scratch) {
     schedule work = {.alignment = alignment,
                      .scratch = scratch,
                      .length = alignment->path.length,
                      .closed = alignment->spec->desc.closed};
     list_changes(&work);
     drop_idle_changes(&work);
-    make_morphs(&work);
+    plan_transitions(&work);
+    merge_stretches(&work);
     share_room(&work);
     const wbm_profile *profile = work.changes.items->profile;
     double reached = 0;
     for (int lap = -work.closed; lap <= work.closed; lap++) {
         for (const change *here = work.changes.items; here < work.changes.items + work.changes.count; here++) {
-            if (!here->morph) continue;
+            if (!here->staging) continue;
             const double asked = here->s + lap * work.length - (here->trails ? 0 : here->length);
             const double start = onto_seam(&work, asked);
-            add_steady_zone(&work, profile, reached, start);
+            add_period(&work, (wbm_period){.whole = {reached, start}, .profiles = {profile, profile}});
             reached = onto_seam(&work, asked + here->length);
             profile = here->profile;
-            add_zone(
+            add_period(
                 &work,
-                (wbm_zone){.start = start, .end = reached, .morph = here->morph, .profiles = {here->before, profile}});
+                (wbm_period){.whole = {start, reached}, .profiles = {here->before, profile}, .staging = here->staging});
         }
     }
-    add_steady_zone(&work, profile, reached, work.length);
+    add_period(&work, (wbm_period){.whole = {reached, work.length}, .profiles = {profile, profile}});
+    return work.periods;
 }

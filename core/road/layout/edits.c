@@ -1,0 +1,159 @@
+/* Places a road's side edits: each side by itself, with like edits that lie close together as one, and with their
+ * transitions fitted outside their ranges. A closed road has each on the lap before and the lap after too. */
+#include "road/layout/layout.h"
+
+typedef struct draft {
+    wbm_road_edit edit;
+    uint64_t kind; /* Equal for edits that make the same change. */
+    wbm_stage_needs needs[2];
+    wbm_optional asked[2];
+    double lengths[2]; /* Of its transitions. */
+} draft;
+
+typedef struct placer {
+    wbm_alignment *alignment;
+    wbm_arena *scratch;
+    const wbm_periods *periods;
+    WBM_ARRAY(draft) drafts;
+} placer;
+
+/* What the edit needs where one of its transitions starts, which may be between two profiles. */
+static wbm_stage_needs needs_at(const placer *work, const wbm_placed_edit *placed, double s) {
+    const wbm_periods *periods = work->periods;
+    const size_t at = wbm_last_at_or_below(periods->items, periods->count, sizeof(wbm_period),
+                                           wbm_alignment_wrap(work->alignment, s));
+    wbm_stage_needs needs = {0};
+    for (int end = 0; end < 1 + (periods->items[at].staging != NULL); end++)
+        wbm_side_edit_measure(placed, &work->alignment->spec->loose, periods->items[at].profiles[end], &needs);
+    return needs;
+}
+
+static void add_drafts(placer *work, wbm_road_edit edit) {
+    const wbm_road_desc *desc = &work->alignment->spec->desc;
+    const wbm_range range = edit.placed.range;
+    const double lap = work->alignment->path.length;
+    draft made = {edit, wbm_side_edit_hash(edit.placed.side > 0, edit.placed.edit)};
+    for (int end = 0; end < 2; end++) {
+        made.needs[end] = needs_at(work, &edit.placed, end ? range.to : range.from - WBM_FINEST_DETAIL);
+        made.asked[end] = desc->stretches[edit.stretch].change.transition;
+        const double length = wbm_max(wbm_or(made.asked[end], wbm_stages_default_length(&made.needs[end])),
+                                      wbm_stages_least_length(&made.needs[end]));
+        made.lengths[end] = wbm_path_round(desc->closed ? wbm_min(length, lap / 2) : length);
+    }
+    /* One that lies over the seam reaches a lap further back. */
+    for (int laps = -2 * desc->closed; laps <= desc->closed; laps++) {
+        made.edit.placed.range = wbm_range_moved(range, laps * lap);
+        WBM_APPEND(work->scratch, &work->drafts, made);
+    }
+}
+
+static void list_drafts(placer *work, wbm_road_edits *edits) {
+    const wbm_road_desc *desc = &work->alignment->spec->desc;
+    edits->stretch_flags =
+        (bool **)wbm_arena_zeroed(work->scratch, WBM_STRETCH_EDITS * desc->stretch_count, sizeof(bool *));
+    for (size_t i = 0; i < WBM_STRETCH_EDITS * desc->stretch_count; i++) {
+        const size_t index = i / WBM_STRETCH_EDITS, which = i % WBM_STRETCH_EDITS;
+        const wbm_side_edit *edit = wbm_stretch_edit(&desc->stretches[index], which);
+        const wbm_range range = wbm_alignment_stretch(work->alignment, &desc->stretches[index]);
+        if (wbm_side_edit_is_empty(edit)) continue;
+        edits->stretch_flags[i] = WBM_ARENA_NEW(work->scratch, bool, wbm_selector_count(edit));
+        for (int side = -1; side <= 1 && range.to > range.from; side += 2) {
+            if (which && (which == 1) != (side < 0)) continue;
+            add_drafts(work, (wbm_road_edit){.placed = {edit, side, 2 * i + 1 + (side > 0), range,
+                                                        .matched = edits->stretch_flags[i]},
+                                             .stretch = index});
+        }
+    }
+}
+
+static int compare_drafts(const void *first, const void *second) {
+    const draft *a = first, *b = second;
+    if (a->kind != b->kind) return WBM_COMPARE(a->kind, b->kind);
+    const wbm_placed_edit *x = &a->edit.placed, *y = &b->edit.placed;
+    return x->range.from != y->range.from ? WBM_COMPARE(x->range.from, y->range.from) : WBM_COMPARE(x->order, y->order);
+}
+
+static void merge_drafts(placer *work, const wbm_road_edits *edits) {
+    wbm_sort(work->drafts.items, work->drafts.count, sizeof(draft), compare_drafts);
+    size_t kept = 0;
+    for (const draft *next = work->drafts.items; next && next < work->drafts.items + work->drafts.count; next++) {
+        draft *last = kept ? &work->drafts.items[kept - 1] : NULL;
+        const wbm_placed_edit *placed = &next->edit.placed;
+        if (!last || last->kind != next->kind ||
+            placed->range.from - last->edit.placed.range.to >= last->lengths[1] + next->lengths[0]) {
+            work->drafts.items[kept++] = *next;
+            continue;
+        }
+        /* What names something for one names it for both. */
+        if (placed->matched != last->edit.placed.matched) edits->stretch_flags[(placed->order - 1) / 2] = NULL;
+        if (placed->order < last->edit.placed.order) last->edit.placed.order = placed->order;
+        if (placed->range.to <= last->edit.placed.range.to) continue;
+        last->edit.placed.range.to = placed->range.to;
+        last->needs[1] = next->needs[1];
+        last->asked[1] = next->asked[1];
+        last->lengths[1] = next->lengths[1];
+    }
+    work->drafts.count = kept;
+}
+
+static wbm_road_edit staged(const placer *work, const draft *own) {
+    wbm_road_edit edit = own->edit;
+    const double road = work->alignment->path.length;
+    for (int end = 0; end < 2; end++) {
+        const double s = wbm_range_end(edit.placed.range, end), way = end ? 1 : -1;
+        const double room = work->alignment->spec->desc.closed ? INFINITY : end ? road - s : s;
+        const double length = wbm_min(own->lengths[end], room);
+        edit.placed.stages[end] = wbm_stages_between(&own->needs[end], s + way * length, s);
+        /* With no room at all, the road starts or ends as edited. */
+        const bool is_open = room < wbm_stages_least_length(&own->needs[end]);
+        for (size_t i = 0; is_open && i < WBM_COUNT_OF(edit.placed.stages->marks); i++)
+            edit.placed.stages[end].marks[i] = way * INFINITY;
+        if (!is_open) wbm_report_crushed(work->alignment, s, own->asked[end], own->lengths[end], length);
+    }
+    edit.reach = (wbm_range){edit.placed.stages[0].marks[0], edit.placed.stages[1].marks[0]};
+    return edit;
+}
+
+/* An insert that goes after an earlier one keeps that in the list for all of its own reach. */
+static void keep_anchors(wbm_road_edits *edits) {
+    wbm_road_edit *list = edits->list.items, *end = list + edits->list.count;
+    for (const wbm_road_edit *edit = list; edit < end; edit++) {
+        const wbm_placed_edit *placed = &edit->placed;
+        for (wbm_road_edit *other = list; placed->edit->insert && other < end; other++) {
+            const wbm_placed_edit *anchor = &other->placed;
+            if (anchor->range.from > placed->range.from || anchor->range.to < placed->range.to) continue;
+            if (anchor->side == placed->side && anchor->order < placed->order)
+                other->reach = wbm_range_union(other->reach, edit->reach);
+        }
+    }
+}
+
+static int compare_reaches(const void *first, const void *second) {
+    const wbm_road_edit *a = first, *b = second;
+    return a->reach.from != b->reach.from ? WBM_COMPARE(a->reach.from, b->reach.from)
+                                          : WBM_COMPARE(a->placed.order, b->placed.order);
+}
+
+wbm_road_edits wbm_place_edits(wbm_alignment *alignment, wbm_arena *scratch, const wbm_periods *periods) {
+    const wbm_road_desc *desc = &alignment->spec->desc;
+    wbm_road_edits edits = {0};
+    if (!alignment->spec->has_edits) return edits;
+    for (size_t i = 0; i < desc->point_count; i++) {
+        const size_t count =
+            desc->points[i].widths.count + desc->points[i].left_widths.count + desc->points[i].right_widths.count;
+        if (count && !edits.point_flags)
+            edits.point_flags = (bool **)wbm_arena_zeroed(scratch, desc->point_count, sizeof(bool *));
+        if (count) edits.point_flags[i] = WBM_ARENA_NEW(scratch, bool, count);
+    }
+    placer work = {alignment, scratch, periods};
+    list_drafts(&work, &edits);
+    merge_drafts(&work, &edits);
+    for (size_t i = 0; i < work.drafts.count; i++) {
+        const wbm_road_edit edit = staged(&work, &work.drafts.items[i]);
+        if (wbm_ranges_overlap(edit.reach, (wbm_range){0, alignment->path.length}))
+            WBM_APPEND(scratch, &edits.list, edit);
+    }
+    if (edits.list.count) keep_anchors(&edits);
+    wbm_sort(edits.list.items, edits.list.count, sizeof(wbm_road_edit), compare_reaches);
+    return edits;
+}

@@ -1,0 +1,122 @@
+/* Tells of selectors that have named nothing, with what they could have named. */
+#include "road/layout/layout.h"
+
+#include <string.h>
+
+typedef struct text {
+    char bytes[sizeof((wbm_error){0}).message];
+    size_t length;
+} text;
+
+static void add_text(text *all, const char *more) {
+    wbm_format(all->bytes + all->length, sizeof all->bytes - all->length, "%s", more);
+    all->length += strlen(all->bytes + all->length);
+}
+
+/* Such as: 1 "stock:lane" (lane), 2 (kerb). */
+static void list_side(text *all, const wbm_profile *profile, int side) {
+    const wbm_cross_section *cross_section = &profile->cross_section;
+    int number = 0, listed = 0;
+    for (size_t k = 0; k < cross_section->strips.count; k++) {
+        const wbm_slot *slot = cross_section->strips.items[side < 0 ? cross_section->strips.count - 1 - k : k].slot;
+        if (slot->side == -side) continue;
+        const wbm_section_data *data = slot->section->data;
+        char entry[128];
+        number += slot->side != 0;
+        wbm_format(entry, sizeof entry, "%s%d%s%.40s%s%s%.40s%s", listed++ ? ", " : "", number,
+                   *data->name ? " \"" : "", data->name, *data->name ? "\"" : "", *data->role ? " (" : "", data->role,
+                   *data->role ? ")" : "");
+        add_text(all, entry);
+    }
+    if (!listed) add_text(all, "nothing");
+}
+
+/* `side` is 0 for both. */
+static text sections_at(const wbm_periods *periods, double s, int side) {
+    const wbm_profile *profile =
+        periods->items[wbm_last_at_or_below(periods->items, periods->count, sizeof(wbm_period), s)].profiles[1];
+    text sides[2] = {0}, all = {0};
+    for (int k = 0; k < 2; k++) list_side(&sides[k], profile, k ? 1 : -1);
+    const bool is_even = strcmp(sides[0].bytes, sides[1].bytes) == 0;
+    for (int k = side > 0; k <= (side >= 0) - (!side && is_even); k++) {
+        add_text(&all, !side && is_even ? "each side has "
+                       : k              ? (side ? "the right has " : "; the right has ")
+                                        : "the left has ");
+        add_text(&all, sides[k].bytes);
+    }
+    return all;
+}
+
+typedef struct complaint {
+    const char *list; /* "stretches" or "points". */
+    size_t index;
+    const char *side_key, *key;
+    int side;
+    double s;
+} complaint;
+
+static void complain(wbm_alignment *alignment, const wbm_periods *periods, const complaint *about,
+                     const wbm_selector *which) {
+    char name[80], path[80];
+    if (which->section || which->name) {
+        wbm_format(name, sizeof name, "%s\"%.50s\"", which->section ? "the section " : "",
+                   which->section ? which->section->data->name : which->name);
+    } else {
+        wbm_format(name, sizeof name, "%.10g", which->number.value);
+    }
+    wbm_format(path, sizeof path, "%s[%zu].%s%s%s", about->list, about->index + 1, about->side_key,
+               *about->side_key ? "." : "", about->key);
+    wbm_error *error = WBM_ARENA_NEW(&alignment->arena, wbm_error, 1);
+    wbm_error_set(error, WBM_ERROR_INVALID, path, "%s names no section there: %s", name,
+                  sections_at(periods, about->s, about->side).bytes);
+    wbm_problems_add(&alignment->problems, "no_match", wbm_path_at(&alignment->path, about->s).position, "%s: %s", path,
+                     error->message);
+    if (!alignment->bad_selector) alignment->bad_selector = error;
+}
+
+static void check_stretch(wbm_alignment *alignment, const wbm_periods *periods, size_t index, size_t which,
+                          const bool *matched) {
+    static const char *const side_keys[WBM_STRETCH_EDITS] = {"both", "left", "right"};
+    const wbm_stretch_desc *stretch = &alignment->spec->desc.stretches[index];
+    const wbm_side_edit *edit = wbm_stretch_edit(stretch, which);
+    const wbm_range range = wbm_alignment_stretch(alignment, stretch);
+    complaint about = {"stretches", index, side_keys[which], .side = which == 1 ? -1 : which == 2,
+                       .s = wbm_alignment_wrap(alignment, wbm_range_middle(range))};
+    if (range.to <= range.from && !alignment->bad_selector) {
+        wbm_error *error = WBM_ARENA_NEW(&alignment->arena, wbm_error, 1);
+        wbm_error_set(error, WBM_ERROR_INVALID, "", "from %.10g to %.10g lies off a road of %.1f m, where %s",
+                      stretch->from, stretch->to, alignment->path.length,
+                      sections_at(periods, about.s, about.side).bytes);
+        wbm_error_prefix(error, "stretches", index);
+        alignment->bad_selector = error;
+    }
+    for (size_t i = 0; i < wbm_selector_count(edit) && range.to > range.from; i++) {
+        about.key = i == 0 ? "after" : i == 1 ? "remove" : i - 2 < edit->replace_count ? "replace" : "widths";
+        if (!matched[i] && wbm_selector_is_set(wbm_selector_at(edit, i)))
+            complain(alignment, periods, &about, wbm_selector_at(edit, i));
+    }
+}
+
+static void check_point(wbm_alignment *alignment, const wbm_periods *periods, size_t index, const bool *matched) {
+    static const char *const side_keys[] = {"", "left", "right"};
+    const wbm_road_point *point = &alignment->spec->desc.points[index];
+    const wbm_widths *lists[] = {&point->widths, &point->left_widths, &point->right_widths};
+    for (size_t k = 0; k < WBM_COUNT_OF(lists); matched += lists[k++]->count) {
+        const complaint about = {
+            "points", index, side_keys[k], "widths", k == 1 ? -1 : k == 2, alignment->point_s[index]};
+        for (size_t i = 0; i < lists[k]->count; i++) {
+            if (!matched[i]) complain(alignment, periods, &about, &lists[k]->items[i].which);
+        }
+    }
+}
+
+void wbm_check_selectors(wbm_alignment *alignment, const wbm_periods *periods, const wbm_road_edits *edits) {
+    const wbm_road_desc *desc = &alignment->spec->desc;
+    for (size_t i = 0; edits->point_flags && i < desc->point_count; i++) {
+        if (edits->point_flags[i]) check_point(alignment, periods, i, edits->point_flags[i]);
+    }
+    for (size_t i = 0; edits->stretch_flags && i < WBM_STRETCH_EDITS * desc->stretch_count; i++) {
+        if (edits->stretch_flags[i])
+            check_stretch(alignment, periods, i / WBM_STRETCH_EDITS, i % WBM_STRETCH_EDITS, edits->stretch_flags[i]);
+    }
+}

@@ -1,0 +1,130 @@
+/* Cuts a list of strips into zones, in each of which the ground is one blend between two cross-sections.
+ *
+ * It cuts wherever a ramp starts or ends, or a look changes. Where one ramp is under way, a zone follows its cubic
+ * exactly. Where several are, the zone follows one of them, and is halved until no strip's edge is far from its place.
+ */
+#include "road/strips/assembly.h"
+
+#include "geometry/spline.h"
+
+/* Metres. */
+#define GREATEST_ERROR 0.02
+#define SHORTEST_ZONE (2 * WBM_SHORTEST_STEP)
+#define SHORTEST_HALVED 2.0
+
+typedef struct assembler {
+    const wbm_strip_list *list;
+    wbm_range range;
+    WBM_ARRAY(double) cuts;
+    WBM_ARRAY(wbm_range) ramps;
+    wbm_zones *zones;
+} assembler;
+
+static void add_cut(assembler *work, double s) {
+    if (s >= work->range.from + SHORTEST_ZONE && s <= work->range.to - SHORTEST_ZONE)
+        WBM_APPEND(work->list->scratch, &work->cuts, s);
+}
+
+static void add_ramp(assembler *work, wbm_range ramp) {
+    if (ramp.to <= work->range.from || ramp.from >= work->range.to) return;
+    for (size_t i = 0; i < work->ramps.count; i++) {
+        if (work->ramps.items[i].from == ramp.from && work->ramps.items[i].to == ramp.to) return;
+    }
+    WBM_APPEND(work->list->scratch, &work->ramps, ramp);
+    add_cut(work, ramp.from);
+    add_cut(work, ramp.to);
+}
+
+/* Whether the joint of a strip's two parts would show, or tell a probe anything new. */
+static bool parts_differ(const wbm_road_strip *strip) {
+    return strip->kind == WBM_STRIP_SECTION && strip->part_count == 2 &&
+           strip->parts[0].slot->section->data != strip->parts[1].slot->section->data;
+}
+
+static void list_cuts(assembler *work) {
+    add_ramp(work, wbm_stages_shift(&work->list->stages));
+    for (size_t i = 0; i < work->list->strips.count; i++) {
+        const wbm_road_strip *strip = &work->list->strips.items[i];
+        if (parts_differ(strip)) add_cut(work, strip->joint);
+        for (const wbm_strip_part *part = strip->parts; part < strip->parts + strip->part_count; part++) {
+            for (const wbm_scaling *scaling = part->scalings; scaling; scaling = scaling->earlier) {
+                add_ramp(work, scaling->rise);
+                add_ramp(work, scaling->fall);
+            }
+            for (const wbm_cover *cover = part->covers; cover; cover = cover->earlier) {
+                add_cut(work, cover->range.from);
+                add_cut(work, cover->range.to);
+            }
+        }
+    }
+    WBM_APPEND(work->list->scratch, &work->cuts, work->range.to);
+    wbm_sort(work->cuts.items, work->cuts.count, sizeof(double), wbm_compare_doubles);
+}
+
+/* Gives the zone the shape that a ramp has over its range. */
+static void follow_ramp(wbm_zone *zone, wbm_range ramp) {
+    const double rise = wbm_ramp_at(ramp, zone->end) - wbm_ramp_at(ramp, zone->start), length = wbm_range_length(ramp);
+    for (int end = 0; end < 2; end++) {
+        const double t = wbm_clamp(((end ? zone->end : zone->start) - ramp.from) / length, 0, 1);
+        zone->slopes[end] = rise > 1e-9 ? wbm_min(6 * t * (1 - t) / length * (zone->end - zone->start) / rise, 3) : 1;
+    }
+}
+
+/* The furthest that an edge of a strip lies from its place, a quarter of the way along, halfway, or at three quarters.
+ */
+static double error_of(const assembler *work, const wbm_zone *zone, const wbm_strip_state *const ends[2],
+                       const wbm_strip_state *const inside[3]) {
+    double error = 0;
+    for (int k = 0; k < 3; k++) {
+        const double weight = wbm_zone_weight(zone, (k + 1) / 4.0);
+        for (size_t i = 0; i < work->list->strips.count; i++) {
+            const wbm_uh left = wbm_uh_between(ends[0][i].left, ends[1][i].left, weight),
+                         right = wbm_uh_between(ends[0][i].right, ends[1][i].right, weight);
+            error = wbm_max(
+                error, wbm_max(wbm_uh_distance(left, inside[k][i].left), wbm_uh_distance(right, inside[k][i].right)));
+        }
+    }
+    return error;
+}
+
+static void add_zones(assembler *work, wbm_range range, const wbm_strip_state *const ends[2]) {
+    wbm_zone best = {.start = range.from, .end = range.to};
+    const wbm_strip_state *inside[3] = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < work->ramps.count; i++) count += wbm_ranges_overlap(work->ramps.items[i], range);
+    const double middle = wbm_path_round(wbm_range_middle(range));
+    for (int k = 0; count > 1 && k < 3; k++)
+        inside[k] = wbm_strips_at(work->list, k == 1 ? middle : wbm_lerp(range.from, range.to, (k + 1) / 4.0));
+    double least = count ? INFINITY : 0;
+    for (size_t i = 0; i < work->ramps.count; i++) {
+        if (!wbm_ranges_overlap(work->ramps.items[i], range)) continue;
+        wbm_zone tried = best;
+        follow_ramp(&tried, work->ramps.items[i]);
+        const double error = count > 1 ? error_of(work, &tried, ends, inside) : 0;
+        if (error < least) best = tried;
+        least = wbm_min(least, error);
+    }
+    if (least > GREATEST_ERROR && wbm_range_length(range) >= SHORTEST_HALVED) {
+        add_zones(work, (wbm_range){range.from, middle}, (const wbm_strip_state *[]){ends[0], inside[1]});
+        add_zones(work, (wbm_range){middle, range.to}, (const wbm_strip_state *[]){inside[1], ends[1]});
+        return;
+    }
+    wbm_zone zone = wbm_zone_between(work->list, range, ends);
+    for (int end = 0; end < 2; end++) zone.slopes[end] = best.slopes[end];
+    WBM_APPEND(work->list->arena, work->zones, zone);
+}
+
+void wbm_strips_assemble(const wbm_strip_list *list, wbm_range range, wbm_zones *zones) {
+    assembler work = {list, range, .zones = zones};
+    list_cuts(&work);
+    const wbm_strip_state *ends[2] = {wbm_strips_at(list, range.from)};
+    double from = range.from;
+    for (size_t i = 0; i < work.cuts.count; i++) {
+        const double to = work.cuts.items[i];
+        if (to - from < SHORTEST_ZONE && i + 1 < work.cuts.count) continue;
+        ends[1] = wbm_strips_at(list, to);
+        add_zones(&work, (wbm_range){from, to}, ends);
+        ends[0] = ends[1];
+        from = to;
+    }
+}

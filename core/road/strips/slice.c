@@ -1,0 +1,132 @@
+/* Lays the strips side by side at one place, from the spine outward.
+ *
+ * A strip that nothing has moved or altered keeps its own points to the bit, and the others are worked out in the same
+ * way wherever the same factors hold. So two lists that say the same at a place give the same ring there. */
+#include "road/strips/slice.h"
+
+/* A section that is narrowed to less than this share of its width loses its height too. */
+#define LOWERED_BELOW 0.25
+
+static wbm_factors factors_at(const wbm_strip_part *part, double s) {
+    wbm_factors factors = {0, 1, 1};
+    double rest = 1; /* The share of the width that later scalings leave to earlier ones. */
+    for (const wbm_scaling *scaling = part->scalings; scaling; scaling = scaling->earlier) {
+        const double force = wbm_ramp_at(scaling->rise, s) * (1 - wbm_ramp_at(scaling->fall, s));
+        if (scaling->what == WBM_SCALED_WIDTH) factors.width += rest * force * scaling->target;
+        *(scaling->what == WBM_SCALED_WIDTH  ? &rest
+          : scaling->what == WBM_SCALED_SIZE ? &factors.size
+                                             : &factors.relief) *= 1 - force;
+    }
+    factors.width += rest;
+    return factors;
+}
+
+static bool are_neutral(const wbm_factors *factors) {
+    return factors->width == 1 && factors->size == 1 && factors->relief == 1;
+}
+
+/* A step across a part. Its crossfall keeps its slope, and what stands out from that keeps its height. */
+static wbm_uh scaled(const wbm_strip_part *part, const wbm_factors *factors, wbm_uh step) {
+    if (are_neutral(factors)) return step;
+    const double fall = part->traits.width > 0 ? part->traits.fall * step.u / part->traits.width : 0;
+    const double relief = factors->relief * wbm_min(factors->width / LOWERED_BELOW, 1);
+    return (wbm_uh){factors->size * factors->width * step.u,
+                    factors->size * (factors->width * fall + relief * (step.h - fall))};
+}
+
+/* From the strip's left edge to one of its points. */
+static wbm_uh step_to(const wbm_road_strip *strip, const wbm_strip_state *state, int which, size_t i) {
+    wbm_uh steps[2] = {0};
+    for (int k = 0; k < 2; k++) {
+        if (state->weight == !k) continue;
+        const wbm_line *line = wbm_strip_line(strip, which == WBM_MATCHED ? which : k, k);
+        steps[k] = scaled(&strip->parts[k], &state->factors[k],
+                          wbm_uh_sub(line->points[i == SIZE_MAX ? line->count - 1 : i], line->points[0]));
+    }
+    return wbm_uh_between(steps[0], steps[1], state->weight);
+}
+
+static wbm_uh extent_of(const wbm_road_strip *strip, const wbm_strip_state *state) {
+    return strip->part_count ? step_to(strip, state, 0, SIZE_MAX) : (wbm_uh){0};
+}
+
+/* The line whose very points the strip has if it is not moved. NULL if it is altered or between its parts. */
+static const wbm_line *kept_line(const wbm_road_strip *strip, const wbm_strip_state *state) {
+    const bool is_whole = strip->part_count && !state->is_altered && (state->weight == 0 || state->weight == 1);
+    return is_whole ? &strip->parts[state->weight == 1].own : NULL;
+}
+
+static void walk(const wbm_strip_list *list, wbm_strip_state *states, size_t spine, int way) {
+    wbm_uh inner = states[spine].left;
+    for (size_t i = spine + (size_t)way; i < list->strips.count; i += (size_t)way) {
+        const wbm_line *kept = kept_line(&list->strips.items[i], &states[i]);
+        const bool is_in_place = kept && wbm_uh_equal(inner, kept->points[way > 0 ? 0 : kept->count - 1]);
+        const wbm_uh outer = is_in_place ? kept->points[way > 0 ? kept->count - 1 : 0]
+                                         : wbm_uh_along(inner, extent_of(&list->strips.items[i], &states[i]), way);
+        states[i].left = way > 0 ? inner : outer;
+        states[i].right = way > 0 ? outer : inner;
+        inner = outer;
+    }
+}
+
+const wbm_strip_state *wbm_strips_at(const wbm_strip_list *list, double s) {
+    const wbm_road_strip *strips = list->strips.items;
+    wbm_strip_state *states = WBM_ARENA_NEW(list->scratch, wbm_strip_state, list->strips.count);
+    const double weight = wbm_ramp_at(wbm_stages_shift(&list->stages), s);
+    size_t spines[2] = {0};
+    for (size_t i = 0; i < list->strips.count; i++) {
+        wbm_strip_state *state = &states[i];
+        state->weight = strips[i].part_count == 2 ? weight : 0;
+        state->is_closed = true;
+        for (size_t k = 0; k < 2; k++) {
+            if (strips[i].kind == WBM_STRIP_SPINE && strips[i].parts->is_at[k]) spines[k] = i;
+            if (k >= strips[i].part_count || state->weight == !k) continue;
+            const wbm_factors *factors = &state->factors[k];
+            state->factors[k] = factors_at(&strips[i].parts[k], s);
+            state->is_closed &= factors->size * factors->width == 0;
+            state->is_altered |= !are_neutral(factors);
+        }
+    }
+    /* On the way, the first spine goes to where it must lie for the second to arrive at its place. */
+    wbm_uh goal = strips[spines[1]].parts->own.points[0];
+    for (size_t i = 0; weight < 1 && i < list->strips.count; i++) {
+        const int way = (i > spines[1] && i < spines[0]) - (i > spines[0] && i < spines[1]);
+        if (way) goal = wbm_uh_along(goal, extent_of(&strips[i], &states[i]), way);
+    }
+    const size_t spine = spines[weight == 1];
+    states[spine].left = states[spine].right = wbm_uh_between(strips[spines[0]].parts->own.points[0], goal, weight);
+    for (int way = -1; way <= 1; way += 2) walk(list, states, spine, way);
+    return states;
+}
+
+static wbm_uh tangent_of(const wbm_road_strip *strip, const wbm_strip_state *state, int which, size_t i, int end) {
+    wbm_uh sum = {0}, first = {1, 0};
+    for (int k = 0; k < 2; k++) {
+        if (state->weight == !k) continue;
+        const wbm_line *line = wbm_strip_line(strip, which, k);
+        wbm_factors factors = state->factors[k];
+        first = line->edges[i].tangents[end];
+        factors.size = 1;
+        if (state->weight == k && are_neutral(&factors)) return first;
+        const double share =
+            (k ? state->weight : 1 - state->weight) * wbm_uh_distance(line->points[i], line->points[i + 1]);
+        sum = wbm_uh_along(sum, scaled(&strip->parts[k], &factors, first), share);
+    }
+    return wbm_uh_unit_or(sum, first);
+}
+
+void wbm_strip_ground(const wbm_road_strip *strip, const wbm_strip_state *state, int which, wbm_uh *points,
+                      wbm_edge *edges) {
+    const wbm_line *line = wbm_strip_line(strip, which, state->weight == 1);
+    const size_t last = line->count - 1;
+    const bool is_in_place = kept_line(strip, state) && wbm_uh_equal(state->left, line->points[0]);
+    for (size_t i = 0; i <= last; i++) {
+        points[i] = is_in_place ? line->points[i] : wbm_uh_along(state->left, step_to(strip, state, which, i), 1);
+        points[i].u = wbm_min(points[i].u, state->right.u);
+        if (!is_in_place && wbm_uh_equal(line->points[i], line->points[last]) &&
+            (state->weight == 0 || state->weight == 1))
+            points[i] = state->right;
+        for (int end = 0; i < last && end < 2; end++) edges[i].tangents[end] = tangent_of(strip, state, which, i, end);
+    }
+    points[last] = state->right;
+}

@@ -1,0 +1,201 @@
+/* Lays a transition over a range: which strip does what in which stage, and where the looks change.
+ *
+ * The carriageway keeps the surface of its narrow end until it is at full width, and changes there, at one joint. Its
+ * lines change at the narrow end, so that they lead through the taper. All else that has a partner changes halfway. */
+#include "road/strips/staging.h"
+
+/* Metres between the end of one barrier and the start of the next. */
+#define BETWEEN_BARRIERS 0.5
+
+typedef struct stager {
+    const wbm_staging *staging;
+    wbm_strip_list list;
+    wbm_range range, shift;
+    double middle, paint_joint;
+} stager;
+
+static bool is_loose(wbm_look look) { return look.slot && look.slot->is_loose; }
+
+static void place_joints(stager *work) {
+    wbm_infill *infill = &work->list.infill;
+    const int wide = work->staging->wide_end;
+    const bool loose[2] = {is_loose(infill->surfaces[1][0]), is_loose(infill->surfaces[1][1])};
+    work->middle = wbm_path_round(wbm_range_middle(work->shift));
+    infill->joint = wide < 0 || (loose[0] && loose[1]) ? work->middle : wbm_range_end(work->shift, wide);
+    work->paint_joint = wide < 0 || loose[0] || loose[1] ? infill->joint : wbm_range_end(work->shift, !wide);
+}
+
+/* All that lies past a place, seen from one end of the transition. */
+static wbm_gap gap_past(const stager *work, int end, double s) {
+    if (end) return (wbm_gap){{-INFINITY, s}, {0, work->range.to - s}};
+    return (wbm_gap){{s, INFINITY}, {s - work->range.from, 0}};
+}
+
+static void keep_to_end(const stager *work, wbm_fitting *own, wbm_fitting *other, int end, double s) {
+    own->presence = other->presence = wbm_presence_without(work->list.arena, NULL, gap_past(work, end, s));
+}
+
+static bool look_alike(const wbm_stripe *a, const wbm_stripe *b) {
+    return a->slot->material_hash == b->slot->material_hash && a->marking->gap == b->marking->gap &&
+           a->marking->paint == b->marking->paint;
+}
+
+/* A line that becomes another kind is two, which meet at a place. */
+static void part_stripes(const stager *work, wbm_cross_section fittings[2], double s) {
+    for (size_t i = 0, count = fittings->stripes.count; i < count; i++) {
+        wbm_stripe pair[2] = {fittings[0].stripes.items[i], fittings[1].stripes.items[i]};
+        if (!pair[0].absent && !pair[1].absent && look_alike(&pair[0], &pair[1])) continue;
+        for (int end = 0, made = 0; end < 2; end++) {
+            if (pair[end].absent) continue;
+            wbm_stripe own = pair[end], other = own;
+            other.offset = pair[!end].offset;
+            other.width = pair[!end].width;
+            keep_to_end(work, &own.fitting, &other.fitting, end, s);
+            for (int k = 0; k < 2; k++) {
+                if (made) WBM_APPEND(work->list.scratch, &fittings[k].stripes, own);
+                fittings[k].stripes.items[made ? fittings[k].stripes.count - 1 : i] = k == end ? own : other;
+            }
+            made++;
+        }
+    }
+}
+
+/* What stands on only one part of a strip rides the ground as far as the joint. */
+static void lay_pair(const stager *work, wbm_road_strip *strip) {
+    const bool is_carriageway = strip->parts[0].traits.is_carriageway && strip->parts[1].traits.is_carriageway;
+    strip->joint = is_carriageway ? work->list.infill.joint : work->middle;
+    wbm_cross_section *fittings = strip->fittings;
+    for (int end = 0; end < 2; end++) fittings[end] = wbm_cross_section_copy(work->list.scratch, &fittings[end]);
+    part_stripes(work, fittings,
+                 is_carriageway || strip->kind == WBM_STRIP_EDGE_LINE ? work->paint_joint : work->middle);
+    const double clear = wbm_min(BETWEEN_BARRIERS, wbm_range_length(work->shift) / 8) / 2;
+    for (int end = 0; end < 2; end++) {
+        const double s = work->middle + (end ? clear : -clear);
+        for (size_t i = 0; i < fittings->shapes.count; i++) {
+            wbm_shape *own = &fittings[end].shapes.items[i], *other = &fittings[!end].shapes.items[i];
+            if (other->absent) keep_to_end(work, &own->fitting, &other->fitting, end, s);
+        }
+        for (size_t i = 0; i < fittings->repeats.count; i++) {
+            wbm_placed_repeat *own = &fittings[end].repeats.items[i], *other = &fittings[!end].repeats.items[i];
+            if (other->absent) keep_to_end(work, &own->fitting, &other->fitting, end, s);
+        }
+    }
+}
+
+/* Paving that only one end has takes the other end's surface, as far as that reaches. */
+static void share_surface(const stager *work, wbm_strip_part *part, int end) {
+    const wbm_look *surfaces = work->list.infill.surfaces[part->side > 0];
+    if (!part->traits.is_carriageway || !surfaces[0].slot || !surfaces[1].slot) return;
+    if (surfaces[0].slot->material_hash == surfaces[1].slot->material_hash) return;
+    const bool is_lane = wbm_part_has_lane(part, WBM_USE_ANY);
+    const bool is_alike =
+        part->own.count > 1 && wbm_edge_look(part->own.edges).slot->material_hash == surfaces[end].slot->material_hash;
+    if (!is_lane && !is_alike && !is_loose(surfaces[!end])) return;
+    const wbm_gap beyond = gap_past(work, end, work->list.infill.joint);
+    wbm_look look = surfaces[!end];
+    if (!is_lane) look.u[0] = look.u[1] = WBM_OFF_LANES;
+    wbm_part_cover(&work->list, part, (wbm_cover){beyond.range, look});
+    for (wbm_fitting_kind kind = WBM_SOLID_LINES; is_loose(look) && kind <= WBM_LANE_LINES; kind++)
+        wbm_part_add_gap(&work->list, part, kind, beyond);
+}
+
+static const wbm_strip_part *part_at(const wbm_road_strip *strip, int end) {
+    return strip->kind == WBM_STRIP_SECTION && wbm_strip_is_at(strip, end)
+               ? &strip->parts[strip->part_count == 2 && end]
+               : NULL;
+}
+
+/* The next section outward that one end has. Its index is past the list's ends if there is none. */
+static size_t next_outward(const wbm_strip_list *list, size_t index, int end) {
+    const size_t step = (size_t)list->strips.items[index].side;
+    for (index += step; index < list->strips.count && !part_at(&list->strips.items[index], end); index += step) {}
+    return index;
+}
+
+/* Flat ground as wide as a part, with its fall. */
+static wbm_road_strip infill_for(const stager *work, const wbm_road_strip *owner) {
+    wbm_road_strip strip = {WBM_STRIP_INFILL, owner->side, {owner->parts[0]}, 1, INFINITY};
+    wbm_strip_part *part = strip.parts;
+    const wbm_line line = wbm_line_new(work->list.scratch, 2, false);
+    line.points[1] = (wbm_uh){part->traits.width, part->traits.fall};
+    const wbm_uh tangent = wbm_uh_unit_or(line.points[1], (wbm_uh){1, 0});
+    line.edges[0] = (wbm_edge){part->own.edges->slot, {tangent, tangent}};
+    *part = (wbm_strip_part){part->slot,
+                             part->side,
+                             part->number,
+                             {part->is_at[0], part->is_at[1]},
+                             {.width = part->traits.width, .fall = part->traits.fall},
+                             line,
+                             line};
+    return strip;
+}
+
+/* Keeps the room for a nose. An island's lies beside it, as hatched road. That of parking or a kerb lies behind the
+ * kerb, and is part of the pavement if there is one. */
+static void add_infill(stager *work, size_t index) {
+    wbm_strip_list *list = &work->list;
+    wbm_road_strip strip = infill_for(work, &list->strips.items[index]);
+    const wbm_section_data *data = strip.parts->slot->section->data;
+    const int end = strip.parts->is_at[1];
+    size_t next = next_outward(list, index, end);
+    const bool is_behind_kerb = data->is_parking && next < list->strips.count &&
+                                part_at(&list->strips.items[next], end)->slot->section->data->is_kerb;
+    const bool is_paved = !is_behind_kerb && !work->staging->has_no_road && wbm_room_is_paved(list, index, !end);
+    if (is_behind_kerb) index = next, next = next_outward(list, next, end);
+    wbm_part_fill_in(list, strip.parts, (wbm_range){-INFINITY, INFINITY}, is_paved);
+    const wbm_strip_part *outside =
+        next < list->strips.count && !is_paved ? part_at(&list->strips.items[next], end) : NULL;
+    const wbm_fade fade = wbm_fade_of(&list->stages, end);
+    if (outside && wbm_part_has_lane(outside, WBM_USE_FOOT) && outside->traits.width > 0 &&
+        outside->traits.relief <= WBM_FLUSH) {
+        const wbm_look look = {
+            wbm_edge_look(strip.side < 0 ? &outside->own.edges[outside->own.count - 2] : outside->own.edges).slot,
+            {WBM_OFF_LANES, WBM_OFF_LANES}};
+        const bool runs_on = list->strips.items[next].part_count == 2;
+        wbm_part_cover(list, strip.parts,
+                       (wbm_cover){runs_on ? work->range : gap_past(work, !end, fade.room).range, look, true});
+        index = next - (size_t)strip.side;
+    }
+    const wbm_range ramps[2] = {wbm_range_between(fade.bare, fade.room), work->shift};
+    wbm_part_scale(list, strip.parts, (wbm_scaling){WBM_SCALED_SIZE, 0, WBM_LONG_BEFORE, ramps[end]});
+    wbm_part_scale(list, strip.parts, (wbm_scaling){WBM_SCALED_SIZE, 0, ramps[!end], WBM_LONG_AFTER});
+    wbm_strips_insert(list, index + (strip.side > 0), &strip);
+}
+
+static void lay_alone(const stager *work, size_t index) {
+    wbm_strip_part *part = work->list.strips.items[index].parts;
+    const int end = part->is_at[1];
+    const wbm_fade fade = wbm_fade_of(&work->list.stages, end);
+    const bool is_paved = !work->staging->has_no_road && wbm_room_is_paved(&work->list, index, !end);
+    share_surface(work, part, end);
+    wbm_part_leave_out(&work->list, part, end ? wbm_fade_at(-INFINITY) : fade, end ? fade : wbm_fade_at(INFINITY),
+                       is_paved);
+}
+
+static bool has_nose(const wbm_road_strip *strip) {
+    return strip->kind == WBM_STRIP_SECTION && strip->part_count == 1 && strip->parts->traits.ending == WBM_ENDING_NOSE;
+}
+
+wbm_strip_list wbm_staging_lay(wbm_arena *scratch, const wbm_staging *staging, wbm_range range) {
+    stager work = {staging, staging->list, range};
+    wbm_strip_list *list = &work.list;
+    list->scratch = scratch;
+    list->strips.capacity = list->strips.count;
+    WBM_ARENA_RESERVE(scratch, &list->strips, 1);
+    list->stages = wbm_stages_between(&staging->needs, range.from, range.to);
+    work.shift = wbm_stages_shift(&list->stages);
+    place_joints(&work);
+    for (size_t i = 0; i < list->strips.count; i++) {
+        if (list->strips.items[i].part_count == 2) lay_pair(&work, &list->strips.items[i]);
+        if (list->strips.items[i].part_count == 1) lay_alone(&work, i);
+    }
+    /* Each goes outward of its owner, and so moves none that is still to come. */
+    for (size_t i = 0; i < list->strips.count; i++) {
+        if (list->strips.items[i].side > 0 && has_nose(&list->strips.items[i])) add_infill(&work, i);
+    }
+    for (size_t back = 1; back <= list->strips.count; back++) {
+        const size_t i = list->strips.count - back;
+        if (list->strips.items[i].side < 0 && has_nose(&list->strips.items[i])) add_infill(&work, i);
+    }
+    return work.list;
+}
