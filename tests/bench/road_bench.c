@@ -20,15 +20,16 @@ typedef struct subject {
     double bytes;
 } subject;
 
-static wbm_profile *make_street(wbm_registry *registry, double pavement_width) {
+/* A lane on each side, and one more section outside it. */
+static wbm_profile *make_street(wbm_registry *registry, double lane_width, wbm_section_desc outer) {
     wbm_section *sections[2] = {NULL, NULL};
-    const wbm_section_desc lane = {.surfaces = LIST(wbm_surface_desc, {.points = LIST(wbm_uh, {0, 0}, {3.5, -0.07})}),
-                                   .markings = LIST(wbm_marking_desc, {.paint = 3, .gap = 6}),
-                                   .lanes = LIST(wbm_lane_desc, {0, 3.5})};
-    const wbm_section_desc pavement = {
-        .surfaces = LIST(wbm_surface_desc, {.points = LIST(wbm_uh, {0, 0}, {0, 0.15}, {pavement_width, 0.15})})};
+    const wbm_section_desc lane = {
+        .role = "lane",
+        .surfaces = LIST(wbm_surface_desc, {.points = LIST(wbm_uh, {0, 0}, {lane_width, -0.02 * lane_width})}),
+        .markings = LIST(wbm_marking_desc, {.paint = 3, .gap = 6}),
+        .lanes = LIST(wbm_lane_desc, {0, lane_width})};
     BENCH_CHECK(wbm_section_create(registry, &lane, &sections[0], &error));
-    BENCH_CHECK(wbm_section_create(registry, &pavement, &sections[1], &error));
+    BENCH_CHECK(wbm_section_create(registry, &outer, &sections[1], &error));
     wbm_profile *profile = NULL;
     BENCH_CHECK(
         wbm_profile_create(registry, &(wbm_profile_desc){"street", sections, 2, sections, 2}, &profile, &error));
@@ -78,14 +79,21 @@ int main(void) {
     BENCH_CHECK(wbm_context_create(&(wbm_context_desc){test_allocator(&road.heap), .workers = WBM_NO_WORKERS},
                                    &road.context, &error));
     wbm_registry *registry = wbm_context_registry(road.context);
-    wbm_profile *streets[2] = {make_street(registry, 2), make_street(registry, 4)};
+    const wbm_section_desc pavement = {
+        .role = "pavement",
+        .surfaces = LIST(wbm_surface_desc, {.points = LIST(wbm_uh, {0, 0}, {0, 0.15}, {2, 0.15})}),
+        .lanes = LIST(wbm_lane_desc, {0, 2, "foot"})};
+    const wbm_section_desc verge = {.role = "verge",
+                                    .surfaces = LIST(wbm_surface_desc, {.points = LIST(wbm_uh, {0, 0}, {1, -0.05})})};
+    /* From one to the other the lanes narrow, and the pavements end square, with a ramp and room made for them. */
+    wbm_profile *streets[2] = {make_street(registry, 3.5, pavement), make_street(registry, 3, verge)};
     wbm_road_point *points = make_points(LONG);
     road.desc = (wbm_road_desc){.profile = streets[0], .points = points};
 
     bench_heading("Roads: a winding two-lane street with pavements, built and freed");
     const double seconds = seconds_for(&road, SHORT, MOST_WORLDS), metres = road.stats.road_metres, bytes = road.bytes;
     bench_figure("length", metres / 1000, "km");
-    bench_at_least("from description to meshes", metres / 1000 / seconds, 1000, "km/s");
+    bench_at_least("from description to meshes", metres / 1000 / seconds, 2000, "km/s");
     bench_figure("triangles", (double)road.stats.road_triangles / seconds / 1e6, "million/s");
     bench_figure("memory", bytes / metres, "bytes/m");
     const double longer = seconds_for(&road, LONG, 1), tenths = 10 * metres / road.stats.road_metres;
@@ -93,8 +101,8 @@ int main(void) {
     bench_at_most("ten times the length: memory", road.bytes / bytes * tenths, 11, "times");
 
     for (size_t i = 0; i < SHORT; i += 2) points[i].change.profile = streets[i / 2 % 2];
-    bench_figure("with a transition at every other point", metres / 1000 / seconds_for(&road, SHORT, MOST_WORLDS),
-                 "km/s");
+    bench_at_least("with a staged transition at every other point",
+                   metres / 1000 / seconds_for(&road, SHORT, MOST_WORLDS), 1000, "km/s");
 
     free(points);
     wbm_profile_release(streets[0]);
