@@ -127,6 +127,39 @@ static void in_c_a_failed_call_can_be_made_again_or_the_world_closed(void **stat
     assert_true(refusals > tries * 3 / 4);
 }
 
+/* Decor on bare streets. It counts, and gives, only the allocations that the decor makes. */
+static long run_decor_trial(trial *t, long refused) {
+    *t = (trial){0};
+    landscape *scene = &t->scene;
+    CALL(wbm_context_create(&(wbm_context_desc){test_allocator(&t->heap), .workers = WBM_NO_WORKERS}, &scene->context,
+                            &error));
+    landscape_open(scene);
+    landscape_add_streets(scene);
+    landscape_commit(scene);
+    const long before = t->heap.calls;
+    if (refused) t->heap.refuse_call = before + refused;
+    decorate(t);
+    CALL(wbm_snapshot_visit_problems(landscape_commit(scene), ignore_problem, NULL, &error));
+    const long allocations = t->heap.calls - before;
+    t->hash = landscape_hash(scene);
+    for (int i = 0; i < 2; i++) wbm_stencil_release(t->stencils[i]);
+    landscape_close(scene);
+    wbm_context_destroy(scene->context);
+    if (t->heap.blocks) fail_msg("allocation %ld leaks", refused);
+    return allocations;
+}
+
+static void each_allocation_for_decor_can_fail(void **state) {
+    (void)state;
+    trial clean, t;
+    const long allocations = run_decor_trial(&clean, 0);
+    for (long refused = 1; refused <= allocations; refused++) {
+        run_decor_trial(&t, refused);
+        if (t.hash != clean.hash) fail_msg("allocation %ld changes the world", refused);
+        assert_int_equal(t.scene.refusals, 1);
+    }
+}
+
 /* Lua collects and asks again before it gives up, so the call after a refused one is refused too. */
 static void *refuse_twice(void *user, void *memory, size_t size) {
     test_heap *heap = user;
@@ -178,6 +211,7 @@ static void through_lua_each_is_an_error_or_changes_nothing(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(in_c_a_failed_call_can_be_made_again_or_the_world_closed),
+        cmocka_unit_test(each_allocation_for_decor_can_fail),
         cmocka_unit_test(through_lua_each_is_an_error_or_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

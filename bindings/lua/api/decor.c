@@ -4,8 +4,6 @@
 #include "runtime/module.h"
 #include "runtime/reader/tuples.h"
 
-#include <lauxlib.h>
-
 void wbm_lua_read_location_road(wbm_lua_reader *reader, void *out) {
     const wbm_lua_member *road = wbm_lua_test(reader->L, -1, &wbm_lua_road_kind.type);
     if (!road) wbm_lua_fail_type(reader, "a road");
@@ -52,41 +50,12 @@ wbm_status wbm_lua_remove_decor(wbm_world *world, uint64_t id, wbm_error *error)
     return wbm_world_remove_decor(world, (wbm_decor){id}, error);
 }
 
-/* Pushes the value, or nil for one that the host added from C. It never raises or allocates. */
-static const wbm_lua_member *push_decor(lua_State *L, int world, wbm_decor decor) {
-    wbm_lua_push_member(L, &wbm_lua_paint_kind, world, decor.id);
-    if (lua_isnil(L, -1)) {
-        lua_pop(L, 1);
-        wbm_lua_push_member(L, &wbm_lua_placed_kind, world, decor.id);
-    }
-    return lua_touserdata(L, -1);
-}
-
-static int remove_one(lua_State *L) {
-    return wbm_lua_remove_member(L, ((const wbm_lua_member *)lua_touserdata(L, 1))->kind);
-}
-
-void wbm_lua_remove_road_decor(lua_State *L) {
-    const wbm_lua_member *road = wbm_lua_test(L, 1, &wbm_lua_road_kind.type);
-    if (!road || road->removed || !road->world->core) return;
-    const int top = lua_gettop(L), world = wbm_lua_push_owner(L, 1);
-    const size_t room = wbm_world_road_decor(road->world->core, (wbm_road){road->id}, NULL, 0);
-    wbm_decor *list = lua_newuserdatauv(L, room * sizeof *list, 0);
-    /* That may have run a finalizer, which may have edited the world. */
-    const size_t count =
-        road->world->core ? wbm_world_road_decor(road->world->core, (wbm_road){road->id}, list, room) : 0;
-    for (size_t i = 0; i < count && i < room; i++, lua_settop(L, world + 1)) {
-        lua_pushcfunction(L, remove_one);
-        if (push_decor(L, world, list[i])) lua_call(L, 1, 0);
-    }
-    lua_settop(L, top);
-}
-
 wbm_script_line wbm_script_problem_line(const wbm_script *script, const wbm_problem *problem) {
     lua_State *L = wbm_script_lua(script);
     if (!problem->decor.id) return wbm_script_road_line(script, problem->road);
     if (!wbm_lua_push_first_world(L)) return (wbm_script_line){""};
-    const wbm_lua_member *member = push_decor(L, lua_gettop(L), problem->decor);
+    wbm_lua_push_member(L, &wbm_lua_decor_family, -1, problem->decor.id);
+    const wbm_lua_member *member = lua_touserdata(L, -1);
     const wbm_script_line line = member ? member->line : (wbm_script_line){""};
     lua_pop(L, 2);
     return line;

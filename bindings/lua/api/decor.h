@@ -1,7 +1,7 @@
 /* What paint and placed models share as Lua values. */
 #pragma once
 
-#include "api/member.h"
+#include "api/road_decor.h"
 #include "runtime/reader/scalars.h"
 #include "runtime/reader/tables.h"
 #include "wayberm/decor.h"
@@ -34,8 +34,3 @@ void wbm_lua_require_key(wbm_lua_reader *reader, bool is_given, const char *key)
 wbm_location wbm_lua_location_of(wbm_lua_reader *reader, const wbm_lua_member *member, const wbm_lua_location *keys);
 
 wbm_status wbm_lua_remove_decor(wbm_world *world, uint64_t id, wbm_error *error);
-
-extern const wbm_lua_member_kind wbm_lua_paint_kind, wbm_lua_placed_kind;
-
-/* Removes all that follows the road at argument 1, so that their values know of it. */
-void wbm_lua_remove_road_decor(lua_State *L);

@@ -42,6 +42,10 @@ wbm_lua_member *wbm_lua_self_member(lua_State *L, const wbm_lua_member_kind *kin
     return member;
 }
 
+static const wbm_lua_member_kind *family_of(const wbm_lua_member_kind *kind) {
+    return kind->family ? kind->family : kind;
+}
+
 static int rebuild(lua_State *L);
 
 /* Has the core's member be what the table at `table` describes. */
@@ -83,7 +87,7 @@ void wbm_lua_add_member(lua_State *L, const wbm_lua_member_kind *kind, int world
     lua_pushvalue(L, world);
     lua_setiuservalue(L, made, OWNER);
     build(L, made, table);
-    wbm_lua_ensure_world_table(L, world, kind);
+    wbm_lua_ensure_world_table(L, world, family_of(kind));
     lua_pushvalue(L, made);
     lua_rawseti(L, -2, (lua_Integer)member->id);
     lua_settop(L, made);
@@ -121,7 +125,7 @@ int wbm_lua_remove_member(lua_State *L, const wbm_lua_member_kind *kind) {
     wbm_lua_raise_if(L, kind->type.name, kind->remove(member->world->core, member->id, &error), &error);
     member->world->edited = true;
     wbm_lua_mark_removed(L, 1);
-    wbm_lua_ensure_world_table(L, wbm_lua_push_owner(L, 1), kind);
+    wbm_lua_ensure_world_table(L, wbm_lua_push_owner(L, 1), family_of(kind));
     lua_pushnil(L);
     lua_rawseti(L, -2, (lua_Integer)member->id);
     return 0;

@@ -18,6 +18,8 @@ typedef struct wbm_lua_member_kind {
     /* Before `put`: checks the keys against each other, and fills in what they leave open. It gets the places of the
      * member and of its table on the stack. May be NULL. */
     void (*complete)(wbm_lua_reader *reader, int member, int table, void *desc);
+    /* The kind under which wbm_lua_push_member finds it, where several share their ids. Default: its own. */
+    const struct wbm_lua_member_kind *family;
 } wbm_lua_member_kind;
 
 struct wbm_lua_member {

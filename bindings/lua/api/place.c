@@ -37,16 +37,19 @@ static wbm_status put(wbm_lua_member *member, void *desc, wbm_error *error) {
     return status;
 }
 
-const wbm_lua_member_kind wbm_lua_placed_kind = {
-    {"placed model", keys, .check = wbm_lua_check_member}, sizeof(placed_keys), put, wbm_lua_remove_decor, complete};
+static const wbm_lua_member_kind kind = {{"placed model", keys, .check = wbm_lua_check_member},
+                                         sizeof(placed_keys),
+                                         put,
+                                         wbm_lua_remove_decor,
+                                         complete,
+                                         &wbm_lua_decor_family};
 
-static int construct(lua_State *L) { return wbm_lua_construct_member(L, &wbm_lua_placed_kind); }
-static int update(lua_State *L) { return wbm_lua_update_member(L, &wbm_lua_placed_kind); }
-static int remove_placed(lua_State *L) { return wbm_lua_remove_member(L, &wbm_lua_placed_kind); }
+static int construct(lua_State *L) { return wbm_lua_construct_member(L, &kind); }
+static int update(lua_State *L) { return wbm_lua_update_member(L, &kind); }
+static int remove_placed(lua_State *L) { return wbm_lua_remove_member(L, &kind); }
 
 void wbm_lua_open_place(lua_State *L) {
-    wbm_lua_open_member(L, &wbm_lua_placed_kind);
-    wbm_lua_add_methods(L, &wbm_lua_placed_kind.type,
-                        (const luaL_Reg[]){{"update", update}, {"remove", remove_placed}, {0}});
+    wbm_lua_open_member(L, &kind);
+    wbm_lua_add_methods(L, &kind.type, (const luaL_Reg[]){{"update", update}, {"remove", remove_placed}, {0}});
     wbm_lua_add_methods(L, &wbm_lua_world_type, (const luaL_Reg[]){{"place", construct}, {0}});
 }

@@ -1,10 +1,10 @@
 /* world:road and world:roads, and changing a road. */
 #include "api/road.h"
 
-#include "api/decor.h"
 #include "api/member.h"
 #include "api/openers.h"
 #include "api/profile.h"
+#include "api/road_decor.h"
 #include "api/road_style.h"
 #include "api/section.h"
 #include "api/side_edit.h"
@@ -183,7 +183,7 @@ static int construct(lua_State *L) { return wbm_lua_construct_member(L, &wbm_lua
 static int update(lua_State *L) { return wbm_lua_update_member(L, &wbm_lua_road_kind); }
 
 static int remove_road(lua_State *L) {
-    wbm_lua_remove_road_decor(L);
+    wbm_lua_remove_road_decor(L, wbm_lua_self(L, &wbm_lua_road_kind.type));
     return wbm_lua_remove_member(L, &wbm_lua_road_kind);
 }
 

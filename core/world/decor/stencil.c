@@ -150,7 +150,7 @@ static wbm_status unite(stencil_build *work, wbm_union *region, wbm_error *error
         return wbm_fail(error, WBM_ERROR_LIMIT, "", "the shape's edges cross each other past the limit of %d times",
                         WBM_MAX_STENCIL_CROSSINGS);
     }
-    if (wbm_union_of(&work->arena, work->sides.items, work->sides.count, region)) return WBM_OK;
+    if (!work->sides.count || wbm_union_of(&work->arena, work->sides.items, work->sides.count, region)) return WBM_OK;
     return wbm_fail(error, WBM_ERROR_INVALID, "", "the shape's edges lie too close together to tell its outline");
 }
 
