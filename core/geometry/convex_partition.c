@@ -28,10 +28,9 @@ static wbm_triangulation triangulate(wbm_arena *arena, const wbm_union *region) 
             WBM_APPEND(arena, &edges, (wbm_fixed_edge){i, i + 1 < points.count ? i + 1 : first, 0, 1, true});
     }
     wbm_triangulation mesh = wbm_triangulate(arena, points.items, points.count);
-    for (size_t i = 0; i < edges.count; i++) {
-        const bool is_fixed = wbm_triangulation_fix(&mesh, edges.items[i]);
-        WBM_ASSERT(is_fixed); /* The outline of a union never crosses itself. */
-    }
+    size_t fixed = 0;
+    while (fixed < edges.count && wbm_triangulation_fix(&mesh, edges.items[fixed])) fixed++;
+    WBM_ASSERT(fixed == edges.count); /* The outline of a union never crosses itself. */
     return mesh;
 }
 

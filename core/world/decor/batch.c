@@ -72,8 +72,8 @@ static void add_to_parts(batch_job *job, const wbm_decal *decal, uint32_t first_
     uint32_t slot = 0;
     while (slot < job->materials.count && job->materials.items[slot].id != material.id) slot++;
     if (slot == job->materials.count) WBM_APPEND(&job->arena, &job->materials, material);
-    const wbm_mesh_part *last = job->parts.count ? &job->parts.items[job->parts.count - 1] : NULL;
-    if (!last || last->slot != slot || last->layer != decal->layer)
+    const size_t last = job->parts.count - 1;
+    if (!job->parts.count || job->parts.items[last].slot != slot || job->parts.items[last].layer != decal->layer)
         WBM_APPEND(&job->arena, &job->parts,
                    (wbm_mesh_part){first_index, 0, slot, slot, WBM_MESH_MARKING, decal->layer});
     job->parts.items[job->parts.count - 1].index_count += decal->index_count;
