@@ -6,6 +6,7 @@ typedef struct roller {
     yard *made;
     dice *from;
     bool is_wild;
+    bool has_extras; /* It also draws kinds of lanes and ends, conditions, offsets, widths and side edits. */
 } roller;
 
 /* Evenly spread over the powers of two. */
@@ -88,9 +89,19 @@ static wbm_section *roll_section(roller roll) {
         if (roll_chance(roll.from, 0.2)) markings[desc.marking_count++] = roll_marking(roll, end->u);
         if (roll_chance(roll.from, 0.15)) repeats[desc.repeat_count++] = roll_repeat(roll, end->u);
     }
-    const wbm_lane_desc lane = {0, end->u};
+    wbm_lane_desc lane = {0, end->u};
     desc.lanes = &lane;
     desc.lane_count = end->u > 0 && roll_chance(roll.from, 0.4);
+    if (!roll.has_extras) return yard_section(roll.made, desc);
+    lane.kind = (const char *[]){NULL, NULL, "foot", "bicycle", "tram"}[roll_below(roll.from, 5)];
+    if (!desc.role && roll_chance(roll.from, 0.3)) desc.role = roll_chance(roll.from, 0.5) ? "parking" : "verge";
+    desc.ends = roll_chance(roll.from, 0.5) ? WBM_ENDS_AUTO : (wbm_section_ends)(1 + roll_below(roll.from, 3));
+    if (roll_chance(roll.from, 0.15)) desc.min_width = roll_between(roll.from, 0, 2);
+    const wbm_condition bend = {.bend = (wbm_bend_side)roll_below(roll.from, 3), .radius = roll_size(roll.from, 40, 4)};
+    for (size_t i = 0; i < MOST_FITTINGS; i++) {
+        shapes[i].when = markings[i].when = repeats[i].when = (wbm_when){&bend, roll_chance(roll.from, 0.25)};
+        shapes[i].terminal = roll_chance(roll.from, 0.2) ? roll.made->lamp : (wbm_model){0};
+    }
     return yard_section(roll.made, desc);
 }
 
@@ -111,8 +122,12 @@ static wbm_profile *profile_from(roller roll, wbm_section *const pool[POOL]) {
         desc.left_count = roll_below(roll.from, MOST_SECTIONS);
         desc.right_count = roll_below(roll.from, MOST_SECTIONS + 1);
         if (!desc.center && !desc.left_count && !desc.right_count) continue;
+        if (roll.has_extras && roll_chance(roll.from, 0.25)) desc.offset = roll_between(roll.from, -4, 4);
         wbm_profile *profile = yard_profile(roll.made, desc);
-        if (wbm_profile_width(profile) > 0.05) return profile;
+        /* Edits may take all of the left away, so the right is what keeps such a road in one piece. */
+        double right = 0;
+        for (size_t i = 0; i < desc.right_count; i++) right += wbm_section_width(desc.right[i]);
+        if ((roll.has_extras ? right : wbm_profile_width(profile)) > 0.05) return profile;
     }
 }
 
@@ -149,8 +164,60 @@ static void roll_places(roller roll, random_road *road) {
     }
 }
 
+static wbm_selector roll_selector(roller roll, wbm_section *const pool[POOL]) {
+    if (roll_chance(roll.from, 0.3)) return (wbm_selector){pool[roll_below(roll.from, POOL)]};
+    if (roll_chance(roll.from, 0.3)) return (wbm_selector){.name = roll_chance(roll.from, 0.5) ? "lane" : "kerb"};
+    return (wbm_selector){.number = {true, (double)roll_below(roll.from, MOST_SECTIONS)}};
+}
+
+static wbm_widths roll_widths(roller roll, wbm_section *const pool[POOL], bool may_vanish, random_road *road) {
+    wbm_section_width_desc *width = &road->widths[road->width_count++];
+    *width = (wbm_section_width_desc){roll_selector(roll, pool), roll_between(roll.from, 0.5, 7)};
+    if (may_vanish && goes_wild(roll, 0.3))
+        width->width = roll_chance(roll.from, 0.5) ? 0 : roll_size(roll.from, 1e-3, 14);
+    return (wbm_widths){width, 1};
+}
+
+static wbm_side_edit roll_edit(roller roll, wbm_section *const pool[POOL], bool may_vanish, random_road *road) {
+    wbm_side_edit edit = {0};
+    if (roll_chance(roll.from, 0.5)) {
+        edit.insert = pool[roll_below(roll.from, POOL)];
+        if (roll_chance(roll.from, 0.2)) edit.insert = wbm_section_mirror(edit.insert);
+        if (roll_chance(roll.from, 0.8)) edit.after = roll_selector(roll, pool);
+    }
+    if (may_vanish && roll_chance(roll.from, 0.3)) edit.remove = roll_selector(roll, pool);
+    wbm_replacement *replacement = &road->replacements[road->replacement_count];
+    *replacement = (wbm_replacement){roll_selector(roll, pool), pool[roll_below(roll.from, POOL)]};
+    if (roll_chance(roll.from, 0.3) && (may_vanish || wbm_section_width(replacement->section) > 0.05)) {
+        edit.replace = replacement;
+        edit.replace_count = 1;
+        road->replacement_count++;
+    }
+    if (roll_chance(roll.from, 0.3)) edit.widths = roll_widths(roll, pool, may_vanish, road);
+    return edit;
+}
+
+static void roll_edits(roller roll, wbm_section *const pool[POOL], random_road *road) {
+    wbm_road_desc *desc = &road->desc;
+    for (wbm_road_point *point = road->points; point < road->points + desc->point_count; point++) {
+        if (roll_chance(roll.from, 0.1)) point->widths = roll_widths(roll, pool, false, road);
+        if (roll_chance(roll.from, 0.1)) point->left_widths = roll_widths(roll, pool, true, road);
+    }
+    while (desc->stretch_count < RANDOM_MOST_STRETCHES && roll_chance(roll.from, 0.65)) {
+        wbm_stretch_desc *stretch = &road->stretches[desc->stretch_count++];
+        stretch->from = roll_between(roll.from, -20, 150);
+        stretch->to =
+            stretch->from + (goes_wild(roll, 0.5) ? roll_size(roll.from, 0.01, 14) : roll_between(roll.from, 10, 100));
+        stretch->change.transition = roll_change(roll, pool).transition;
+        const size_t side = roll_below(roll.from, 4);
+        *(side == 0   ? &stretch->both
+          : side == 1 ? &stretch->right
+                      : &stretch->left) = roll_edit(roll, pool, side > 1, road);
+    }
+}
+
 void roll_road(yard *made, dice *from, bool is_wild, random_road *road) {
-    const roller roll = {made, from, is_wild};
+    const roller roll = {made, from, is_wild, roll_chance(from, 0.75)};
     wbm_section *pool[POOL];
     fill_pool(roll, pool);
     *road = (random_road){{.profile = profile_from(roll, pool), .points = road->points, .stretches = road->stretches}};
@@ -170,7 +237,7 @@ void roll_road(yard *made, dice *from, bool is_wild, random_road *road) {
         if (goes_wild(roll, 0.05)) point->heading = (wbm_optional){true, roll_between(from, 0, 360)};
         if (goes_wild(roll, 0.05)) point->grade = (wbm_optional){true, roll_between(from, -60, 60)};
     }
-    while (desc->stretch_count < RANDOM_MOST_STRETCHES && roll_chance(from, 0.2)) {
+    while (desc->stretch_count < RANDOM_MOST_STRETCHES / 2 && roll_chance(from, 0.2)) {
         wbm_stretch_desc *stretch = &road->stretches[desc->stretch_count++];
         stretch->from = roll_between(from, -20, 150);
         stretch->to = stretch->from + (is_wild ? roll_size(from, 0.01, 14) : roll_between(from, 10, 60));
@@ -178,4 +245,5 @@ void roll_road(yard *made, dice *from, bool is_wild, random_road *road) {
         if (roll_chance(from, 0.3)) stretch->bank = (wbm_optional){true, roll_bank(roll)};
         if (roll_chance(from, 0.3)) stretch->bridge = (wbm_optional){true, 1};
     }
+    if (roll.has_extras) roll_edits(roll, pool, road);
 }

@@ -47,11 +47,12 @@ void wbm_morph_ground(const wbm_morph *morph, wbm_blend blend, wbm_uh *points) {
         points[i] = wbm_uh_between(from->points[point], to->points[point], blend.weight);
     }
     if ((morph->is_steady || blend.weight == 0 || blend.weight == 1) && !wbm_blend_is_coarse(&blend)) return;
-    /* The faster edges run sideways, the wider a strip must be for the vertex grid not to turn it over. */
-    double speed = fabs(blend.rate) * morph->travel.u;
+    /* The faster edges run sideways, the wider a strip must be for the vertex grid not to turn it over. A ring at an
+     * end is also the neighbour's, whose edges run at another speed. */
+    const bool is_inside = blend.weight > 0 && blend.weight < 1;
+    double speed = is_inside ? fabs(blend.rate) * morph->travel.u : 0;
     /* Points also slide off their originals on the way from the nearer end, which lies about 2 * weight / rate off. */
-    if (blend.rate > 0 && blend.weight > 0 && blend.weight < 1)
-        speed += morph->slide * blend.rate / (2 * wbm_min(blend.weight, 1 - blend.weight));
+    if (blend.rate > 0 && is_inside) speed += morph->slide * blend.rate / (2 * wbm_min(blend.weight, 1 - blend.weight));
     wbm_ground_weld(points, from->count, (double[]){blend.coarsening[0] + speed, blend.coarsening[1] + speed});
 }
 

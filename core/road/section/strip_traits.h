@@ -9,10 +9,11 @@
 
 /* How a strip with no partner starts and stops. */
 typedef enum wbm_ending {
-    WBM_ENDING_TAPER,   /* It narrows while the road does. */
-    WBM_ENDING_HATCHED, /* The same, under hatching. */
-    WBM_ENDING_NOSE,    /* Room is made for it, in which it opens over a few metres: a kerb, an island or parking. */
-    WBM_ENDING_SQUARE,  /* Room is made for it, and it starts at its full width. */
+    WBM_ENDING_TAPER,    /* It narrows while the road does. */
+    WBM_ENDING_HATCHED,  /* The same, under hatching. */
+    WBM_ENDING_NOSE,     /* Room is made for it, in which it opens over a few metres: a kerb, an island or parking. */
+    WBM_ENDING_SQUARE,   /* Room is made for it, and it starts at its full width. */
+    WBM_ENDING_ABUTTING, /* It keeps its width up to the square end of a road, and goes there at once: a path. */
 } wbm_ending;
 
 typedef struct wbm_strip_traits {

@@ -6,6 +6,7 @@
 #include "road/section/transition.h"
 
 #include "base/hash.h"
+#include "road/section/carriageway.h"
 #include "road/section/strip_traits.h"
 
 /* What a pairing costs. Leaving both strips without a partner costs 2. */
@@ -100,6 +101,8 @@ static int rank_of(const wbm_transition *work, const wbm_cross_section *cross_se
     if (wbm_section_has_lane(section, WBM_USE_CAR)) return 0;
     if (!work->is_staged) return section->data->marking_count ? 1 : section->data->shape_count ? 3 : 2;
     /* On a road, all that is paved stays together, and the room for a kerb is made beyond the verges that close. */
+    if (wbm_strips_hold(wbm_carriageway_strips(cross_section), strip) && !wbm_find_road_surface(cross_section, 1).slot)
+        return -1;
     const wbm_strip_traits traits = wbm_traits_of(cross_section, strip);
     const bool needs_room = traits.ending == WBM_ENDING_SQUARE || traits.ending == WBM_ENDING_NOSE;
     return traits.is_carriageway ? 2 - needs_room : 3 + needs_room;
@@ -145,13 +148,15 @@ static double pair_side(wbm_transition *work, int side) {
                      table[cell + stride + 1].cost + cost + COST_PER_PLACE * (double)(i + k) / (double)stride, true,
                      true);
             outwardness = ranks[0][i] - ranks[1][k];
+            if (!work->is_staged) outwardness = (outwardness > 0) - (outwardness < 0);
         }
         if (i < from.count)
-            consider(&table[cell], table[cell + stride].cost + COST_UNPAIRED + COST_OUT_OF_ORDER * (outwardness > 0),
-                     true, false);
+            consider(&table[cell],
+                     table[cell + stride].cost + COST_UNPAIRED + COST_OUT_OF_ORDER * wbm_max(outwardness, 0), true,
+                     false);
         if (k < to.count)
-            consider(&table[cell], table[cell + 1].cost + COST_UNPAIRED + COST_OUT_OF_ORDER * (outwardness < 0), false,
-                     true);
+            consider(&table[cell], table[cell + 1].cost + COST_UNPAIRED + COST_OUT_OF_ORDER * wbm_max(-outwardness, 0),
+                     false, true);
     }
 
     const size_t first_pair = work->matches.count;

@@ -106,12 +106,13 @@ static void add_paint(zone_maker *work, size_t index, const wbm_strip_part *part
     if (made->last == made->first || work->morph->ends->ground.edges[made->first].look.slot->is_loose) return;
     const wbm_taper_paint paint = {cover->hatching, made->first, made->last, .side = made->side};
     if (!cover->hatching) {
-        if (!cover->is_infill) add_arrows(work, index, part, paint);
+        const wbm_look *look = &work->morph->ends->ground.edges[made->first].look;
+        if (!cover->is_infill && look->u[0] != WBM_OFF_LANES) add_arrows(work, index, part, paint);
         return;
     }
     /* Rooms that lie side by side are one hatched area. */
     wbm_taper_paint *last = work->paints.count ? &work->paints.items[work->paints.count - 1] : NULL;
-    if (last && !last->is_arrow && last->last == paint.first && last->side == paint.side) {
+    if (last && !last->is_arrow && last->last == paint.first) {
         last->last = paint.last;
     } else {
         WBM_APPEND(work->list->arena, &work->paints, paint);

@@ -222,6 +222,7 @@ static void follow(const editor *work, wbm_strip_part *part, const wbm_strip_par
 static void take_out(const editor *work, size_t index, wbm_strip_part *part) {
     const wbm_stages *stages = work->placed->stages;
     wbm_strip_part whole = *part;
+    if (whole.traits.ending == WBM_ENDING_ABUTTING) whole.traits.ending = WBM_ENDING_SQUARE;
     if (whole.traits.ending == WBM_ENDING_NOSE) whole.traits.ending = WBM_ENDING_TAPER;
     wbm_part_leave_out(work->list, &whole, wbm_fade_of(&stages[0], 0), wbm_fade_of(&stages[1], 0),
                        wbm_room_is_paved(work->list, index, part->is_at[1]));
@@ -261,8 +262,7 @@ static void add_heir(const editor *work, size_t index, const wbm_road_strip *bef
     const wbm_ending ending = part->traits.ending;
     if (wbm_sections_may_pair(old->slot->section, heir)) {
         part->traits.ending = WBM_ENDING_NOSE;
-        const wbm_edge *edge =
-            wbm_widest_edge(&(wbm_cross_section){old->own}, &(wbm_strip){.last = old->own.count - 1});
+        const wbm_edge *edge = wbm_part_widest_edge(old);
         for (int i = 0; edge && i < 2; i++)
             wbm_part_cover(work->list, part,
                            (wbm_cover){wbm_range_between(fades[i].room, fades[i].bare), wbm_edge_look(edge)});

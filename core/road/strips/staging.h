@@ -9,7 +9,7 @@ typedef struct wbm_staging {
     wbm_strip_list list;
     wbm_stage_needs needs;
     int wide_end;     /* Whose carriageway is wider: 0 or 1, or -1 for neither. */
-    bool has_no_road; /* Paths fork round the place where a road ends, so nothing paves the room for it. */
+    bool has_no_road; /* The road ends square, at a path, so nothing paves the room for it. */
 } wbm_staging;
 
 typedef struct wbm_staging_desc {

@@ -6,6 +6,8 @@
 
 /* Metres between the end of one barrier and the start of the next. */
 #define BETWEEN_BARRIERS 0.5
+/* Metres: the depth of the apron across the end of a road, in which a path gives up its room. */
+#define APRON 0.5
 
 typedef struct stager {
     const wbm_staging *staging;
@@ -15,6 +17,9 @@ typedef struct stager {
 } stager;
 
 static bool is_loose(wbm_look look) { return look.slot && look.slot->is_loose; }
+
+/* Loose ground and paths take none of a road's paint, and no paving of another kind runs beside them. */
+static bool is_bare(wbm_look look) { return is_loose(look) || (look.slot && look.u[0] == WBM_OFF_LANES); }
 
 static void place_joints(stager *work) {
     wbm_infill *infill = &work->list.infill;
@@ -60,10 +65,24 @@ static void part_stripes(const stager *work, wbm_cross_section fittings[2], doub
     }
 }
 
+/* The grass between a track's ruts does not fork where the track widens: it ends. */
+static void even_out(const stager *work, wbm_strip_part *part, int end) {
+    const wbm_look surface = work->list.infill.surfaces[part->side > 0][end];
+    if (work->staging->wide_end != !end || !is_loose(surface) || !wbm_part_has_lane(part, WBM_USE_CAR) ||
+        part->slot->side)
+        return;
+    const double joint = work->list.infill.joint;
+    wbm_part_cover(&work->list, part, (wbm_cover){wbm_range_between(wbm_range_end(work->shift, end), joint), surface});
+}
+
 /* What stands on only one part of a strip rides the ground as far as the joint. */
 static void lay_pair(const stager *work, wbm_road_strip *strip) {
     const bool is_carriageway = strip->parts[0].traits.is_carriageway && strip->parts[1].traits.is_carriageway;
-    strip->joint = is_carriageway ? work->list.infill.joint : work->middle;
+    const bool is_island =
+        strip->parts[0].traits.ending == WBM_ENDING_NOSE || strip->parts[1].traits.ending == WBM_ENDING_NOSE;
+    strip->joint = is_carriageway && !is_island ? work->list.infill.joint : work->middle;
+    for (int end = 0; end < 2 && is_carriageway && strip->kind == WBM_STRIP_SECTION; end++)
+        even_out(work, &strip->parts[end], end);
     wbm_cross_section *fittings = strip->fittings;
     for (int end = 0; end < 2; end++) fittings[end] = wbm_cross_section_copy(work->list.scratch, &fittings[end]);
     part_stripes(work, fittings,
@@ -86,16 +105,16 @@ static void lay_pair(const stager *work, wbm_road_strip *strip) {
 static void share_surface(const stager *work, wbm_strip_part *part, int end) {
     const wbm_look *surfaces = work->list.infill.surfaces[part->side > 0];
     if (!part->traits.is_carriageway || !surfaces[0].slot || !surfaces[1].slot) return;
-    if (surfaces[0].slot->material_hash == surfaces[1].slot->material_hash) return;
+    if (surfaces[0].slot->material_hash == surfaces[1].slot->material_hash && !is_bare(surfaces[!end])) return;
     const bool is_lane = wbm_part_has_lane(part, WBM_USE_ANY);
     const bool is_alike =
         part->own.count > 1 && wbm_edge_look(part->own.edges).slot->material_hash == surfaces[end].slot->material_hash;
-    if (!is_lane && !is_alike && !is_loose(surfaces[!end])) return;
+    if (!is_lane && !is_alike && !is_bare(surfaces[!end])) return;
     const wbm_gap beyond = gap_past(work, end, work->list.infill.joint);
     wbm_look look = surfaces[!end];
     if (!is_lane) look.u[0] = look.u[1] = WBM_OFF_LANES;
     wbm_part_cover(&work->list, part, (wbm_cover){beyond.range, look});
-    for (wbm_fitting_kind kind = WBM_SOLID_LINES; is_loose(look) && kind <= WBM_LANE_LINES; kind++)
+    for (wbm_fitting_kind kind = WBM_SOLID_LINES; is_bare(surfaces[!end]) && kind <= WBM_LANE_LINES; kind++)
         wbm_part_add_gap(&work->list, part, kind, beyond);
 }
 
@@ -130,12 +149,46 @@ static wbm_road_strip infill_for(const stager *work, const wbm_road_strip *owner
     return strip;
 }
 
+/* Of a road that only this end has. */
+static wbm_range apron_of(const stager *work, int end) {
+    const double s = wbm_range_end(work->shift, end),
+                 depth = wbm_path_round(wbm_min(APRON, wbm_range_length(work->shift) / 2));
+    return (wbm_range){end ? s - depth : s, end ? s : s + depth};
+}
+
+static void lay_apron(const stager *work, wbm_strip_part *part) {
+    const int end = part->is_at[1];
+    const wbm_look path = work->list.infill.surfaces[0][!end];
+    if (work->staging->has_no_road && path.slot && path.u[0] == WBM_OFF_LANES && part->traits.is_carriageway)
+        wbm_part_cover(&work->list, part, (wbm_cover){apron_of(work, end), path, true});
+}
+
+static bool is_pavement(const wbm_strip_part *part) {
+    return wbm_part_has_lane(part, WBM_USE_FOOT) && part->traits.width > 0 && part->traits.relief <= WBM_FLUSH;
+}
+
+/* Gives an infill the look of the pavement outside it, wherever there is one. False if that strip is none. */
+static bool join_pavement(const stager *work, wbm_road_strip *infill, const wbm_road_strip *outside) {
+    const int end = infill->parts->is_at[1];
+    if (!is_pavement(part_at(outside, end))) return false;
+    const double start = outside->part_count == 2 ? outside->joint : wbm_fade_of(&work->list.stages, end).room;
+    for (int k = 0; k < 2; k++) {
+        const wbm_strip_part *part = part_at(outside, k);
+        if (!part || !is_pavement(part)) continue;
+        const wbm_edge *inner = &part->own.edges[outside->side < 0 ? part->own.count - 2 : 0];
+        const wbm_look look = {wbm_edge_look(inner).slot, {WBM_OFF_LANES, WBM_OFF_LANES}};
+        wbm_part_cover(&work->list, infill->parts, (wbm_cover){gap_past(work, !k, start).range, look, true});
+    }
+    return true;
+}
+
 /* Keeps the room for a nose. An island's lies beside it, as hatched road. That of parking or a kerb lies behind the
  * kerb, and is part of the pavement if there is one. */
 static void add_infill(stager *work, size_t index) {
     wbm_strip_list *list = &work->list;
     wbm_road_strip strip = infill_for(work, &list->strips.items[index]);
     const wbm_section_data *data = strip.parts->slot->section->data;
+    const bool is_carriageway = list->strips.items[index].parts->traits.is_carriageway && !data->is_parking;
     const int end = strip.parts->is_at[1];
     size_t next = next_outward(list, index, end);
     const bool is_behind_kerb = data->is_parking && next < list->strips.count &&
@@ -143,19 +196,11 @@ static void add_infill(stager *work, size_t index) {
     const bool is_paved = !is_behind_kerb && !work->staging->has_no_road && wbm_room_is_paved(list, index, !end);
     if (is_behind_kerb) index = next, next = next_outward(list, next, end);
     wbm_part_fill_in(list, strip.parts, (wbm_range){-INFINITY, INFINITY}, is_paved);
-    const wbm_strip_part *outside =
-        next < list->strips.count && !is_paved ? part_at(&list->strips.items[next], end) : NULL;
     const wbm_fade fade = wbm_fade_of(&list->stages, end);
-    if (outside && wbm_part_has_lane(outside, WBM_USE_FOOT) && outside->traits.width > 0 &&
-        outside->traits.relief <= WBM_FLUSH) {
-        const wbm_look look = {
-            wbm_edge_look(strip.side < 0 ? &outside->own.edges[outside->own.count - 2] : outside->own.edges).slot,
-            {WBM_OFF_LANES, WBM_OFF_LANES}};
-        const bool runs_on = list->strips.items[next].part_count == 2;
-        wbm_part_cover(list, strip.parts,
-                       (wbm_cover){runs_on ? work->range : gap_past(work, !end, fade.room).range, look, true});
+    if (!is_paved && next < list->strips.count && join_pavement(work, &strip, &list->strips.items[next]))
         index = next - (size_t)strip.side;
-    }
+    strip.parts->traits.is_carriageway = is_carriageway;
+    lay_apron(work, strip.parts);
     const wbm_range ramps[2] = {wbm_range_between(fade.bare, fade.room), work->shift};
     wbm_part_scale(list, strip.parts, (wbm_scaling){WBM_SCALED_SIZE, 0, WBM_LONG_BEFORE, ramps[end]});
     wbm_part_scale(list, strip.parts, (wbm_scaling){WBM_SCALED_SIZE, 0, ramps[!end], WBM_LONG_AFTER});
@@ -165,9 +210,15 @@ static void add_infill(stager *work, size_t index) {
 static void lay_alone(const stager *work, size_t index) {
     wbm_strip_part *part = work->list.strips.items[index].parts;
     const int end = part->is_at[1];
-    const wbm_fade fade = wbm_fade_of(&work->list.stages, end);
-    const bool is_paved = !work->staging->has_no_road && wbm_room_is_paved(&work->list, index, !end);
-    share_surface(work, part, end);
+    wbm_fade fade = wbm_fade_of(&work->list.stages, end);
+    if (part->traits.ending == WBM_ENDING_ABUTTING) {
+        const wbm_range apron = apron_of(work, !end);
+        fade.bare = wbm_range_end(apron, end);
+        fade.room = fade.gone = wbm_range_end(apron, !end);
+    }
+    const bool has_road = !work->staging->has_no_road,
+               is_paved = has_road && wbm_room_is_paved(&work->list, index, !end);
+    if (has_road) share_surface(work, part, end);
     wbm_part_leave_out(&work->list, part, end ? wbm_fade_at(-INFINITY) : fade, end ? fade : wbm_fade_at(INFINITY),
                        is_paved);
 }
@@ -188,6 +239,7 @@ wbm_strip_list wbm_staging_lay(wbm_arena *scratch, const wbm_staging *staging, w
     for (size_t i = 0; i < list->strips.count; i++) {
         if (list->strips.items[i].part_count == 2) lay_pair(&work, &list->strips.items[i]);
         if (list->strips.items[i].part_count == 1) lay_alone(&work, i);
+        if (list->strips.items[i].part_count == 1) lay_apron(&work, list->strips.items[i].parts);
     }
     /* Each goes outward of its owner, and so moves none that is still to come. */
     for (size_t i = 0; i < list->strips.count; i++) {

@@ -11,7 +11,7 @@
 wbm_status wbm_stand_ins_create(wbm_registry *registry, wbm_profile **profile, wbm_error *error) {
     const wbm_material_desc looks[2] = {
         {.name = "plain verge",
-         .color = {true, {0.33F, 0.47F, 0.22F}},
+         .color = {true, {0.34F, 0.42F, 0.23F}},
          .roughness = WBM_SOME(0.95),
          .grip = WBM_SOME(0.6),
          .pattern = WBM_PATTERN_GRASS},
@@ -161,7 +161,8 @@ void wbm_part_fill_in(const wbm_strip_list *list, wbm_strip_part *part, wbm_rang
     for (int end = 0; end < 2; end++) {
         const wbm_slot *road = is_paved ? infill->surfaces[part->side > 0][end].slot : NULL;
         const wbm_cover cover = {is_paved ? wbm_range_intersection(range, halves[end]) : range,
-                                 off_lanes(road ? road : infill->verge), true, road ? infill->paint : NULL};
+                                 off_lanes(road ? road : infill->verge), true,
+                                 road && wbm_section_has_lane(road->section, WBM_USE_CAR) ? infill->paint : NULL};
         if (is_paved || !end) wbm_part_cover(list, part, cover);
     }
 }
@@ -220,7 +221,7 @@ void wbm_part_leave_out(const wbm_strip_list *list, wbm_strip_part *part, wbm_fa
                         bool is_paved) {
     const wbm_gap bare = gap_between(closing, opening, closing.bare, opening.bare);
     wbm_part_add_gap(list, part, WBM_STANDING, bare);
-    if (part->traits.ending == WBM_ENDING_NOSE) {
+    if (part->traits.ending == WBM_ENDING_NOSE || part->traits.ending == WBM_ENDING_ABUTTING) {
         wbm_part_scale(list, part,
                        (wbm_scaling){WBM_SCALED_SIZE, 0, {closing.bare, closing.room}, {opening.room, opening.bare}});
         for (wbm_fitting_kind kind = WBM_SOLID_LINES; kind <= WBM_LANE_LINES; kind++)

@@ -170,6 +170,11 @@ static inline bool wbm_part_has_lane(const wbm_strip_part *part, wbm_lane_use us
     return wbm_section_has_lane(part->slot->section, use);
 }
 
+/* NULL if it has no ground. */
+static inline const wbm_edge *wbm_part_widest_edge(const wbm_strip_part *part) {
+    return wbm_widest_edge(&(wbm_cross_section){part->own}, &(wbm_strip){.last = part->own.count - 1});
+}
+
 void wbm_part_scale(const wbm_strip_list *list, wbm_strip_part *part, wbm_scaling scaling);
 void wbm_part_cover(const wbm_strip_list *list, wbm_strip_part *part, wbm_cover cover);
 void wbm_part_add_gap(const wbm_strip_list *list, wbm_strip_part *part, wbm_fitting_kind kind, wbm_gap gap);

@@ -6,8 +6,7 @@
 #define BORDER_WIDTH 0.12
 #define BAR_LENGTH 0.5 /* Along the road. */
 #define BAR_MARGIN 0.25
-#define LEAST_BAR_SPACING 2.5
-#define NARROWEST_HATCHED 0.3
+#define BAR_SPACING 3.0
 #define SHAFT_WIDTH 0.18
 #define HEAD_WIDTH 0.8
 #define ARROW_SWERVE 1.0
@@ -44,21 +43,42 @@ static void add_border(const taper_painter *job, int side) {
     wbm_sweep_paint_rows(job->work, job->paint->slot, rows, sweep->count);
 }
 
-/* A bar that runs from the ground's left side at `start` to its right, or the other way round, over `run` metres. */
-static void add_bar(const taper_painter *job, double start, double run, bool starts_on_left, const double margins[2]) {
-    const double along[4] = {0, wbm_min(BAR_LENGTH, run), wbm_max(BAR_LENGTH, run), run + BAR_LENGTH};
+typedef struct hatching {
+    const taper_painter *job;
+    double margins[2];
+    double lean; /* The bars' offset rises by this for each metre along: 1 or -1. */
+} hatching;
+
+/* It runs backwards where the ground is too narrow for its margins. */
+static wbm_range area_at(const hatching *area, double s) {
+    const wbm_range ground = ground_at(area->job, s);
+    return (wbm_range){ground.from + area->margins[0], ground.to - area->margins[1]};
+}
+
+/* The bar whose middle crosses the centreline at `start`. It has a corner wherever one of its sides meets one of the
+ * area's. Those slant little, so a few steps of fixed-point iteration find them. */
+static void add_bar(const hatching *area, double start) {
+    const wbm_range range = area->job->range;
+    double corners[4];
+    for (int k = 0; k < 4; k++) {
+        corners[k] = wbm_clamp(start, range.from, range.to);
+        for (int step = 0; step < 4; step++) {
+            const double s = start + area->lean * wbm_range_end(area_at(area, corners[k]), k / 2) +
+                             (k % 2 ? BAR_LENGTH : -BAR_LENGTH) / 2;
+            corners[k] = wbm_clamp(s, range.from, range.to);
+        }
+    }
+    wbm_sort(corners, 4, sizeof *corners, wbm_compare_doubles);
     wbm_paint_row rows[4];
     for (int k = 0; k < 4; k++) {
-        wbm_range ground = ground_at(job, start + along[k]);
-        ground = (wbm_range){ground.from + margins[0], ground.to - margins[1]};
-        if (wbm_range_length(ground) < WBM_FINEST_DETAIL) return;
-        const double behind = wbm_clamp((along[k] - BAR_LENGTH) / run, 0, 1), ahead = wbm_clamp(along[k] / run, 0, 1);
-        const wbm_range shares = starts_on_left ? (wbm_range){behind, ahead} : (wbm_range){1 - ahead, 1 - behind};
-        rows[k] = (wbm_paint_row){
-            start + along[k],
-            {wbm_lerp(ground.from, ground.to, shares.from), wbm_lerp(ground.from, ground.to, shares.to)}};
+        const wbm_range room = area_at(area, corners[k]);
+        const double middle = area->lean * (corners[k] - start);
+        if (wbm_range_length(room) < BORDER_WIDTH) return;
+        rows[k] = (wbm_paint_row){corners[k],
+                                  {wbm_clamp(middle - BAR_LENGTH / 2, room.from, room.to),
+                                   wbm_clamp(middle + BAR_LENGTH / 2, room.from, room.to)}};
     }
-    wbm_sweep_paint_rows(job->work, job->paint->slot, rows, 4);
+    wbm_sweep_paint_rows(area->job->work, area->job->paint->slot, rows, 4);
 }
 
 static bool has_line_at(const taper_painter *job, int side) {
@@ -82,25 +102,26 @@ static bool has_lane_at(const taper_painter *job, int side) {
            wbm_section_has_lane(ground->edges[edge].slot->section, WBM_USE_ANY);
 }
 
-/* Its bars lead traffic off it: going with that traffic, they run towards the side on which it passes. */
+/* Its bars lie at 45 degrees, and lead traffic off it: going with that, they run towards the side on which it passes.
+ */
 static void add_hatching(const taper_painter *job) {
-    const wbm_sweep *sweep = job->work->sweep;
-    double margins[2] = {0}, widest = 0;
+    const wbm_phasing *phasing = &job->work->sweep->phasing;
+    const int outer = job->paint->side > 0, passed = has_lane_at(job, outer) ? outer : !outer;
+    const bool is_forward = outer != phasing->drives_on_left;
+    hatching area = {job, .lean = passed == is_forward ? 1 : -1};
+    wbm_range starts = {INFINITY, -INFINITY};
     for (int side = 0; side < 2; side++) {
         const bool has_line = has_line_at(job, side), has_lane = has_lane_at(job, side);
         if (has_lane && !has_line) add_border(job, side);
-        margins[side] = has_line ? BAR_MARGIN + BORDER_WIDTH : has_lane ? BAR_MARGIN : 0;
-        widest = wbm_max(widest, wbm_range_length(ground_at(job, wbm_range_end(job->range, side))));
+        area.margins[side] = has_line ? BAR_MARGIN + BORDER_WIDTH : has_lane ? BAR_MARGIN : 0;
+        for (int end = 0; end < 2; end++) {
+            const double offset = wbm_range_end(ground_at(job, wbm_range_end(job->range, end)), side);
+            starts = wbm_range_union(starts, wbm_range_moved(job->range, phasing->phase - area.lean * offset));
+        }
     }
-    const int outer = job->paint->side > 0, passed = has_lane_at(job, outer) ? outer : !outer;
-    const bool is_forward = outer != sweep->phasing.drives_on_left;
-    const double length = wbm_range_length(job->range), count = round(length / wbm_max(LEAST_BAR_SPACING, widest));
-    for (size_t i = 0; (double)i < count; i++) {
-        const double spacing = length / count, middle = job->range.from + ((double)i + 0.5) * spacing;
-        const double width = wbm_range_length(ground_at(job, middle)) - margins[0] - margins[1],
-                     run = wbm_min(width, spacing - BAR_LENGTH);
-        if (run >= NARROWEST_HATCHED) add_bar(job, middle - (run + BAR_LENGTH) / 2, run, passed == is_forward, margins);
-    }
+    const double spacing = wbm_phasing_spacing(phasing, BAR_SPACING);
+    for (int64_t n = (int64_t)floor(starts.from / spacing); (double)(n - 1) * spacing < starts.to; n++)
+        add_bar(&area, (double)n * spacing - phasing->phase);
 }
 
 static bool is_driven_that_way(const taper_painter *job) {
