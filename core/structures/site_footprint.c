@@ -24,7 +24,7 @@ typedef struct footprint_builder {
     const wbm_site *site;
     wbm_walls walls;
     WBM_ARRAY(wbm_bay) bays;
-    WBM_ARRAY(wbm_verge) verges;
+    WBM_ARRAY(wbm_verge_quad) verges;
 } footprint_builder;
 
 static void add(footprint_builder *build, wbm_bay bay, unsigned roles) {
@@ -164,8 +164,8 @@ static void add_panel(footprint_builder *build, const wbm_wall_panel *panel) {
     for (const wbm_wall_row *row = panel->rows; row + 1 < panel->rows + WBM_PANEL_ROWS; row++) {
         const double levels[2] = {row[0].edge.y - drop, row[1].edge.y - drop};
         WBM_APPEND(build->arena, &build->verges,
-                   (wbm_verge){{wbm_xz_at(wbm_xz_of(row[0].edge), levels[0]), wbm_xz_at(row[0].face, levels[0]),
-                                wbm_xz_at(row[1].face, levels[1]), wbm_xz_at(wbm_xz_of(row[1].edge), levels[1])}});
+                   (wbm_verge_quad){{wbm_xz_at(wbm_xz_of(row[0].edge), levels[0]), wbm_xz_at(row[0].face, levels[0]),
+                                     wbm_xz_at(row[1].face, levels[1]), wbm_xz_at(wbm_xz_of(row[1].edge), levels[1])}});
     }
 }
 

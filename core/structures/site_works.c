@@ -23,7 +23,8 @@ static void destroy_works(void *object) {
 static wbm_works *pack(wbm_packer *packer, wbm_works draft) {
     wbm_works *works = wbm_pack(packer, NULL, 1, sizeof *works);
     draft.footprint.bays = wbm_pack(packer, draft.footprint.bays, draft.footprint.bay_count, sizeof(wbm_bay));
-    draft.footprint.verges = wbm_pack(packer, draft.footprint.verges, draft.footprint.verge_count, sizeof(wbm_verge));
+    draft.footprint.verges =
+        wbm_pack(packer, draft.footprint.verges, draft.footprint.verge_count, sizeof(wbm_verge_quad));
     draft.walls.panels = wbm_pack(packer, draft.walls.panels, draft.walls.count, sizeof(wbm_wall_panel));
     draft.plan = wbm_pack(packer, draft.plan, draft.site->bay_count, sizeof *draft.plan);
     if (draft.is_shared)

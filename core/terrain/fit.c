@@ -230,7 +230,7 @@ static void fit_bay(const triangle_fit *fit, const wbm_footprint *footprint, con
     rasterise(fit, p + 2, work);
 }
 
-static void fit_verge(const triangle_fit *fit, const wbm_verge *verge, pass which) {
+static void fit_verge(const triangle_fit *fit, const wbm_verge_quad *verge, pass which) {
     wbm_vec3 p[5];
     for (int k = 0; k < 5; k++) p[k] = in_cells(fit, verge->corners[k % 4], clearance_in(fit, which));
     if (!is_near(fit, p, 4)) return;

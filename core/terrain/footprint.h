@@ -42,9 +42,9 @@ typedef struct wbm_bay {
 } wbm_bay;
 
 /* A quad between a road's edge and the face of a wall. No triangle of any level is above it. */
-typedef struct wbm_verge {
+typedef struct wbm_verge_quad {
     wbm_vec3 corners[4];
-} wbm_verge;
+} wbm_verge_quad;
 
 typedef struct wbm_footprint {
     wbm_located located; /* As far as its slopes reach. */
@@ -61,8 +61,8 @@ typedef struct wbm_footprint {
     double mesh_spacing;
     bool fills_under_mesh;
     bool has_tunnel;
-    double skirt;            /* The least depth of its skirts. */
-    const wbm_verge *verges; /* It has some just if it has walls. */
+    double skirt;                 /* The least depth of its skirts. */
+    const wbm_verge_quad *verges; /* It has some just if it has walls. */
     size_t verge_count;
     wbm_slopes slopes;
     uint64_t earth; /* A hash of the material of its cuts and fills, or 0 for the terrain's. */

@@ -129,7 +129,7 @@ typedef struct emitter {
     wbm_projection *projections; /* For each vertex, on the last ribbon that asked. */
     uint32_t *written;           /* For each vertex, where it last went in the patch. */
     uint32_t first;              /* Of the patch's vertices with the present look. */
-    wbm_uv_mapping uv_mapping;
+    wbm_uv_phase uv_mapping;
     wbm_ground_uv ground_uv;
 } emitter;
 

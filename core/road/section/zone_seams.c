@@ -36,6 +36,22 @@ static wbm_palette both_palettes(wbm_arena *arena, wbm_palette a, wbm_palette b)
     return (wbm_palette){profiles, a.count + b.count};
 }
 
+/* Has a zone start later, with its morph, so that its first ring is an end of that. */
+static void start_at(wbm_arena *arena, wbm_zone *zone, double s) {
+    zone->from = s;
+    if (zone->morph->is_steady || s == zone->to) return;
+    const wbm_blend first = wbm_zone_blend(zone, s), last = wbm_zone_blend(zone, zone->end);
+    wbm_morph *morph = wbm_arena_copy(arena, zone->morph, 1, sizeof *morph);
+    morph->ends[0] = wbm_morph_cross_section(arena, zone->morph, first);
+    morph->originals[0] = NULL;
+    morph->hash = morph->ends[0].hash;
+    const double scale = first.weight < 1 ? (zone->end - s) / (1 - first.weight) : 0;
+    zone->morph = morph;
+    zone->start = s;
+    zone->slopes[0] = wbm_min(first.rate * scale, 3);
+    zone->slopes[1] = wbm_min(last.rate * scale, 3);
+}
+
 /* Takes the start of `after` for a morph from the end of `before`. It may take all of it. */
 static wbm_zone bridge(wbm_arena *arena, const wbm_zone *before, wbm_zone *after) {
     const wbm_cross_section *from =
@@ -53,7 +69,7 @@ static wbm_zone bridge(wbm_arena *arena, const wbm_zone *before, wbm_zone *after
         .palette = both_palettes(arena, before->palette, after->palette),
         .profiles = {after->profiles[0], after->profiles[s == after->to]},
         .is_capped = {true, true}};
-    after->from = s;
+    start_at(arena, after, s);
     after->is_plain[0] = false;
     after->is_capped[0] = true;
     return made;

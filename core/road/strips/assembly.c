@@ -20,19 +20,21 @@ typedef struct assembler {
     wbm_zones *zones;
 } assembler;
 
+/* One that is too near to an end is moved in, or what happens there would be spread over a whole zone. */
 static void add_cut(assembler *work, double s) {
-    if (s >= work->range.from + SHORTEST_ZONE && s <= work->range.to - SHORTEST_ZONE)
-        WBM_APPEND(work->list->scratch, &work->cuts, s);
+    const wbm_range room = wbm_range_grown(work->range, -SHORTEST_ZONE);
+    if (s > work->range.from && s < work->range.to && room.from <= room.to)
+        WBM_APPEND(work->list->scratch, &work->cuts, wbm_clamp(s, room.from, room.to));
 }
 
 static void add_ramp(assembler *work, wbm_range ramp) {
-    if (ramp.to <= work->range.from || ramp.from >= work->range.to) return;
+    if (ramp.from >= work->range.to || (ramp.to <= work->range.from && ramp.from < work->range.from)) return;
     for (size_t i = 0; i < work->ramps.count; i++) {
         if (work->ramps.items[i].from == ramp.from && work->ramps.items[i].to == ramp.to) return;
     }
     WBM_APPEND(work->list->scratch, &work->ramps, ramp);
     add_cut(work, ramp.from);
-    add_cut(work, ramp.to);
+    add_cut(work, ramp.to > ramp.from ? ramp.to : ramp.from + SHORTEST_ZONE);
 }
 
 /* Whether the joint of a strip's two parts would show, or tell a probe anything new. */
@@ -63,6 +65,7 @@ static void list_cuts(assembler *work) {
 
 /* Gives the zone the shape that a ramp has over its range. */
 static void follow_ramp(wbm_zone *zone, wbm_range ramp) {
+    if (ramp.to <= ramp.from) return;
     const double rise = wbm_ramp_at(ramp, zone->end) - wbm_ramp_at(ramp, zone->start), length = wbm_range_length(ramp);
     for (int end = 0; end < 2; end++) {
         const double t = wbm_clamp(((end ? zone->end : zone->start) - ramp.from) / length, 0, 1);
@@ -120,8 +123,9 @@ void wbm_strips_assemble(const wbm_strip_list *list, wbm_range range, wbm_zones 
     const wbm_strip_state *ends[2] = {wbm_strips_at(list, range.from)};
     double from = range.from;
     for (size_t i = 0; i < work.cuts.count; i++) {
-        const double to = work.cuts.items[i];
-        if (to - from < SHORTEST_ZONE && i + 1 < work.cuts.count) continue;
+        const bool is_last = i + 1 == work.cuts.count;
+        const double to = is_last ? range.to : wbm_max(work.cuts.items[i], from + SHORTEST_ZONE);
+        if (!is_last && (work.cuts.items[i] <= from || to > range.to - SHORTEST_ZONE)) continue;
         ends[1] = wbm_strips_at(list, to);
         add_zones(&work, (wbm_range){from, to}, ends);
         ends[0] = ends[1];

@@ -60,7 +60,7 @@ static void dress_edge(const zone_maker *work, size_t index, size_t i, int end, 
     edge->look = cover->look.slot ? cover->look : wbm_edge_look(&wbm_strip_line(strip, which, shown)->edges[i]);
     if (cover->hatching) edge->look.u[0] = edge->look.u[1] = WBM_OFF_LANES;
     if (cover->is_infill) edge->slot = edge->look.slot;
-    for (int k = 0; k < 2; k++) edge->u[k] = cover->is_infill ? WBM_OFF_LANES : lanes->u[k];
+    for (int k = 0; k < 2; k++) edge->u[k] = cover->is_infill || cover->hatching ? WBM_OFF_LANES : lanes->u[k];
     if (which != WBM_MATCHED || cover->look.slot) return;
     const wbm_slot *other = wbm_edge_look(&wbm_strip_line(strip, which, !shown)->edges[i]).slot;
     if (!other->is_loose || !edge->look.slot->is_loose || other->material_hash == edge->look.slot->material_hash)
@@ -142,8 +142,7 @@ static void add_ground(zone_maker *work, size_t index) {
                                                                                              : original - whole->first);
         }
         made->ground.count += edges;
-        const wbm_slot *slot = cover.is_infill ? section_slot(cover.look.slot)
-                                               : strip->parts[which == WBM_MATCHED ? state->weight >= 0.5 : which].slot;
+        const wbm_slot *slot = cover.is_infill ? section_slot(cover.look.slot) : part->slot;
         made->strips.items[made->strips.count++] = (wbm_strip){slot, first, first + edges, strip->side};
     }
     add_paint(work, index, part, &cover);

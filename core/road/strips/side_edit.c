@@ -84,51 +84,62 @@ static void add_travel(wbm_stage_needs *needs, double width, double rise, bool i
     if (is_lane) needs->swerve += width;
 }
 
-/* What the removed and the inserted move the edge by may cancel out, but each must still taper. */
+static void measure_strip(const wbm_placed_edit *placed, const wbm_loose_sections *loose,
+                          const wbm_cross_section *cross_section, size_t strip, int number, wbm_stage_needs *needs) {
+    const wbm_slot *slot = cross_section->strips.items[strip].slot;
+    const verdict does = judge(placed->edit, NULL, slot->section, number);
+    if (!does.removes && !does.heir && !does.width) return;
+    const wbm_strip_traits old = wbm_strip_measures(cross_section, strip);
+    const wbm_section *next = does.heir ? does.heir : slot->section;
+    const bool trades = does.heir && wbm_sections_may_pair(slot->section, does.heir);
+    const double width = does.removes ? 0
+                         : does.width ? does.width->width
+                                      : next->data->width,
+                 share = slot->side ? 1 : 0.5;
+    const double rise = fabs((does.removes ? 0 : wbm_section_rise(next)) - wbm_section_rise(slot->section));
+    add_travel(needs, share * (does.heir && !trades ? wbm_max(width, old.width) : fabs(width - old.width)), rise,
+               wbm_section_has_lane(slot->section, WBM_USE_CAR));
+    if (does.removes || does.heir) wbm_stage_needs_add(needs, &old, 0);
+    if (!does.heir) return;
+    const wbm_strip_traits heir = wbm_strip_measures(laid(loose, does.heir, placed->side), 0);
+    wbm_stage_needs_add(needs, &heir, 1);
+    const double trade =
+        wbm_max(TRADE_PER_WIDTH * wbm_max(width, 1), TRADE_PER_RISE * wbm_max(rise, fabs(heir.relief - old.relief)));
+    if (trades) needs->noses[1] = wbm_max(needs->noses[1], wbm_min(trade, LONGEST_TRADE));
+}
+
+/* What is removed and what is inserted may move the edge by nothing together, but each must still taper. */
 void wbm_side_edit_measure(const wbm_placed_edit *placed, const wbm_loose_sections *loose, const wbm_profile *profile,
                            wbm_stage_needs *needs) {
     const wbm_cross_section *cross_section = &profile->cross_section;
-    wbm_stage_needs own = *needs;
-    own.travel = (wbm_uh){0};
-    own.swerve = 0;
-    const size_t count = cross_section->strips.count;
+    const wbm_stage_needs known = *needs;
+    needs->travel = (wbm_uh){0};
+    needs->swerve = 0;
     int number = 0;
-    for (size_t k = 0; k < count; k++) {
+    for (size_t k = 0, count = cross_section->strips.count; k < count; k++) {
         const size_t i = placed->side < 0 ? count - 1 - k : k;
-        const wbm_slot *slot = cross_section->strips.items[i].slot;
-        if (slot->side == -placed->side) continue;
-        number += slot->side != 0;
-        const verdict does = judge(placed->edit, NULL, slot->section, number);
-        if (!does.removes && !does.heir && !does.width) continue;
-        const wbm_strip_traits old = wbm_strip_measures(cross_section, i);
-        const wbm_section *next = does.heir ? does.heir : slot->section;
-        const bool trades = does.heir && wbm_sections_may_pair(slot->section, does.heir);
-        const double width = does.removes ? 0
-                             : does.width ? does.width->width
-                                          : next->data->width,
-                     share = slot->side ? 1 : 0.5;
-        const double rise = fabs((does.removes ? 0 : wbm_section_rise(next)) - wbm_section_rise(slot->section));
-        add_travel(&own, share * (does.heir && !trades ? wbm_max(width, old.width) : fabs(width - old.width)), rise,
-                   wbm_section_has_lane(slot->section, WBM_USE_CAR));
-        if (does.removes || does.heir) wbm_stage_needs_add(&own, &old, 0);
-        if (!does.heir) continue;
-        const wbm_strip_traits heir = wbm_strip_measures(laid(loose, does.heir, placed->side), 0);
-        wbm_stage_needs_add(&own, &heir, 1);
-        const double trade = wbm_max(TRADE_PER_WIDTH * wbm_max(width, 1),
-                                     TRADE_PER_RISE * wbm_max(rise, fabs(heir.relief - old.relief)));
-        if (trades) own.noses[1] = wbm_max(own.noses[1], wbm_min(trade, LONGEST_TRADE));
+        const int side = cross_section->strips.items[i].side;
+        number += side == placed->side;
+        if (side != -placed->side) measure_strip(placed, loose, cross_section, i, number, needs);
     }
-    const wbm_section *insert = placed->edit->insert;
-    if (insert) {
-        const wbm_strip_traits traits = wbm_strip_measures(laid(loose, insert, placed->side), 0);
-        const wbm_section_width_desc *width = judge(placed->edit, NULL, insert, WBM_NO_NUMBER).width;
-        wbm_stage_needs_add(&own, &traits, 1);
-        add_travel(&own, width ? width->width : traits.width, fabs(wbm_section_rise(insert)),
-                   wbm_section_has_lane(insert, WBM_USE_CAR));
+    /* If it names nothing of the profile's, it is meant for what other edits have brought. */
+    const wbm_side_edit *edit = placed->edit;
+    const bool names_any = wbm_selector_is_set(&edit->remove) || edit->replace_count || edit->widths.count;
+    for (size_t i = 0; names_any && i < loose->count && needs->travel.u + needs->noses[1] == 0; i++) {
+        if (loose->items[i].section != edit->insert)
+            measure_strip(placed, loose, &loose->items[i].profiles[placed->side + 1]->cross_section, 0, WBM_NO_NUMBER,
+                          needs);
     }
-    own.travel = (wbm_uh){wbm_max(own.travel.u, needs->travel.u), wbm_max(own.travel.h, needs->travel.h)};
-    own.swerve = wbm_max(own.swerve, needs->swerve);
-    *needs = own;
+    if (edit->replace_count) needs->noses[1] = wbm_max(needs->noses[1], WBM_SHORTEST_CHANGE);
+    if (edit->insert) {
+        const wbm_strip_traits traits = wbm_strip_measures(laid(loose, edit->insert, placed->side), 0);
+        const wbm_section_width_desc *width = judge(edit, NULL, edit->insert, WBM_NO_NUMBER).width;
+        wbm_stage_needs_add(needs, &traits, 1);
+        add_travel(needs, width ? width->width : traits.width, fabs(wbm_section_rise(edit->insert)),
+                   wbm_section_has_lane(edit->insert, WBM_USE_CAR));
+    }
+    needs->travel = (wbm_uh){wbm_max(needs->travel.u, known.travel.u), wbm_max(needs->travel.h, known.travel.h)};
+    needs->swerve = wbm_max(needs->swerve, known.swerve);
 }
 
 typedef struct editor {

@@ -138,7 +138,11 @@ static wbm_status lay_corridor(void *user, wbm_error *error) {
     list_zones(corridor);
     for (size_t i = 0; i < corridor->zones.count; i++) {
         const wbm_zone *zone = &corridor->zones.items[i].zone;
-        split_at_thresholds(corridor, &corridor->zones.items[i], zone->from, zone->to);
+        const double halfway = (zone->start + zone->end) / 2;
+        const bool is_split =
+            zone->morph->has_halves && wbm_min(halfway - zone->from, zone->to - halfway) >= WBM_SHORTEST_STEP / 2;
+        if (is_split) split_at_thresholds(corridor, &corridor->zones.items[i], zone->from, halfway);
+        split_at_thresholds(corridor, &corridor->zones.items[i], is_split ? halfway : zone->from, zone->to);
     }
     return WBM_OK;
 }

@@ -10,13 +10,13 @@ uint64_t wbm_sweep_end_hash(uint64_t hash, const wbm_sweep_end *end) {
     return wbm_hash_u64(wbm_hash_u64(hash + end->is_free, end->capped.first), end->capped.end);
 }
 
-wbm_uv_mapping wbm_sweep_uv_mapping(const wbm_sweep *sweep, double tile) {
+wbm_uv_phase wbm_sweep_uv_mapping(const wbm_sweep *sweep, double tile) {
     const double evened = wbm_phasing_spacing(&sweep->phasing, tile);
     /* A tile longer than the whole ring is left as it is. */
     const double scale = tile < 2 * evened ? tile / evened : 1;
     const double period = tile * ceil(UV_MAPPING_LENGTH / tile) / scale;
     const double start = sweep->stations->s + sweep->phasing.phase;
-    return (wbm_uv_mapping){sweep->phasing.phase - period * floor(start / period), scale};
+    return (wbm_uv_phase){sweep->phasing.phase - period * floor(start / period), scale};
 }
 
 wbm_ground_uv wbm_ground_uv_of(wbm_look look, bool drives_on_left) {

@@ -8,7 +8,7 @@ typedef struct extrusion {
     wbm_mesh_kind kind;
     wbm_half half;
     double facing; /* Of a shape: 1 if the road sees the side that rises along its line, else -1. */
-    wbm_uv_mapping uv_mapping;
+    wbm_uv_phase uv_mapping;
     wbm_ground_uv ground_uv;
     bool blends; /* The morph's two halves do. */
 } extrusion;

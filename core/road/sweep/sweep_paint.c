@@ -18,7 +18,7 @@ typedef struct stripe_painter {
     const wbm_stripe *own;  /* NULL for paint that is no stripe. */
     const wbm_range *sides; /* At each station. */
     double lift;
-    wbm_uv_mapping uv_mapping;
+    wbm_uv_phase uv_mapping;
     const wbm_station *stations; /* The sweep's, and in a morph some more. `half` counts these. */
     wbm_lattice ground;
     wbm_corner (*rows)[2]; /* The two sides of one band, at each station. */

@@ -43,11 +43,11 @@ typedef struct wbm_sweep_state {
 } wbm_sweep_state;
 
 /* The texture coordinate along the road is `(s + shift) * scale`: small enough for a float, and whole at a seam. */
-typedef struct wbm_uv_mapping {
+typedef struct wbm_uv_phase {
     double shift, scale;
-} wbm_uv_mapping;
+} wbm_uv_phase;
 
-wbm_uv_mapping wbm_sweep_uv_mapping(const wbm_sweep *sweep, double tile);
+wbm_uv_phase wbm_sweep_uv_mapping(const wbm_sweep *sweep, double tile);
 
 /* How a texture lies on ground with a look. It is turned by `way`, which is 1 or -1. If it is the section's own, the
  * coordinate across is `origin + scale * u`, of the look's `u`; else `scale` is 0. */
@@ -57,7 +57,7 @@ typedef struct wbm_ground_uv {
 
 wbm_ground_uv wbm_ground_uv_of(wbm_look look, bool drives_on_left);
 
-static inline double wbm_uv_along(wbm_uv_mapping uv_mapping, double s) {
+static inline double wbm_uv_along(wbm_uv_phase uv_mapping, double s) {
     return (s + uv_mapping.shift) * uv_mapping.scale;
 }
 
