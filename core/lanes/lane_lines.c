@@ -9,9 +9,8 @@
 /* Metres. */
 #define LONGEST_STEP 32.0 /* Between the points of a straight lane. */
 #define SHORTEST_TRACE 0.5
-#define CHANGE_PER_METRE 12.0 /* Along the road, for each that a change of lanes moves across it. */
-#define ONE_SPOT 0.15         /* Places on two lanes that are this near are as good as each other, */
-#define AS_NEAR 0.01          /* and so are two whose distances differ by no more. */
+#define ONE_SPOT 0.15 /* Places on two lanes that are this near are as good as each other, */
+#define AS_NEAR 0.01  /* and so are two whose distances differ by no more. */
 
 typedef struct lane_change {
     const wbm_lane *lanes[2];
@@ -45,24 +44,33 @@ static wbm_route_sample changing_point(const void *user, double s) {
                         wbm_lerp(wbm_lane_offset(change->lanes[0], s), wbm_lane_offset(change->lanes[1], s), weight));
 }
 
-/* A trace may step over a short swerve or dip, so it stops where a change of lanes or a junction's pull starts or ends.
- */
+/* A trace may step over a short swerve or dip, so it stops where a change of lanes, a merge, a zone or a junction's
+ * pull starts or ends. */
 static void trace_road_lane(wbm_route_line *line, wbm_lane_place from, wbm_lane_place to, double step) {
     const int way = from.lane->ends->way;
     const double middle = (from.at + to.at) / 2;
     const double across = fabs(wbm_lane_offset(to.lane, middle) - wbm_lane_offset(from.lane, middle));
-    const double length = way * wbm_min(fabs(to.at - from.at), CHANGE_PER_METRE * wbm_max(across, 1));
+    const double length = way * wbm_min(fabs(to.at - from.at), WBM_LANE_CHANGE_PER_METRE * wbm_max(across, 1));
     const lane_change change = {{from.lane, to.lane}, middle - length / 2, length};
     const bool changes = from.lane != to.lane;
-    double stops[4] = {changes ? change.start : to.at, changes ? change.start + length : to.at, to.at, to.at};
-    const wbm_corridor *corridor = from.lane->lane_section->corridor;
+    double stops[8] = {changes ? change.start : to.at, changes ? change.start + length : to.at, to.at, to.at};
+    for (int i = 0; i < 4; i++) {
+        const wbm_lane_merge *merge = change.lanes[i / 2]->merges[i % 2];
+        stops[4 + i] = merge ? merge->start : to.at;
+    }
+    const wbm_lane_section *own = from.lane->lane_section;
+    const wbm_corridor *corridor = own->corridor;
     for (int end = 0; corridor && end < 2; end++) {
         const wbm_corridor_end *pull = &corridor->desc.ends[end];
         stops[2 + end] = wbm_alignment_wrap(corridor->desc.alignment, pull->s + (end ? -pull->reach : pull->reach));
     }
     double s = from.at;
     do {
-        double next = to.at;
+        const double ahead = s + 2 * way * SHORTEST_TRACE;
+        const double zone_end =
+            own->zones[wbm_last_at_or_below(own->zones, own->zone_count, sizeof *own->zones, ahead)].ends[way > 0];
+        double next =
+            (zone_end - s) * way > SHORTEST_TRACE && (to.at - zone_end) * way > SHORTEST_TRACE ? zone_end : to.at;
         for (size_t i = 0; i < WBM_COUNT_OF(stops); i++) {
             if ((stops[i] - s) * way > SHORTEST_TRACE && (next - stops[i]) * way > SHORTEST_TRACE) next = stops[i];
         }

@@ -6,11 +6,19 @@
 #include "road/alignment/zone_lanes.h"
 #include "wayberm/route.h"
 
-/* The lanes of one zone of a road, between two places where they turn or change. */
+/* The part of a zone that a lane section covers, and its lanes in the lane section's order. */
+typedef struct wbm_lane_zone {
+    double ends[2];
+    const wbm_zone *zone;
+    wbm_zone_lanes across;
+} wbm_lane_zone;
+
+/* The lanes of a road between two places where they turn, start, end, or start or cease to move across it. */
 typedef struct wbm_lane_section {
     double ends[2];               /* The road's own `s`. */
     const wbm_corridor *corridor; /* NULL within a node. */
-    const wbm_zone *zone;
+    const wbm_lane_zone *zones;
+    size_t zone_count;
     /* In which its lanes go on, unless another lane section follows at once. May be NULL. */
     const wbm_road_node *nodes[2];
     const wbm_lane *lanes;
@@ -41,6 +49,13 @@ typedef struct wbm_lane_end {
     int way;
 } wbm_lane_end;
 
+/* How a lane eases into another by one end of their lane section. For traffic the other way it branches off. */
+typedef struct wbm_lane_merge {
+    const wbm_lane *into;
+    double start; /* The road's `s`. */
+    double apart; /* There, to the right of the other. */
+} wbm_lane_merge;
+
 struct wbm_lane {
     /* First all that a search reads of a turn. */
     wbm_lane_end ends[2];
@@ -54,8 +69,8 @@ struct wbm_lane {
     wbm_xz end;
     union {
         struct {
-            const wbm_zone_lane *across;
-            const wbm_lane *beside[2]; /* To the driver's left and right. */
+            const wbm_lane *beside[2];       /* To the driver's left and right. */
+            const wbm_lane_merge *merges[2]; /* At the lane section's ends. Each may be NULL. */
         };
         wbm_movement movement;
     };
@@ -83,9 +98,16 @@ const wbm_lane_set *wbm_node_lanes(const wbm_road_node *node, wbm_traffic traffi
 /* False when out of memory. */
 bool wbm_visit_next_lanes(const wbm_network *network, const wbm_lane *lane, wbm_lane_visitor *visit, void *user);
 
-static inline double wbm_lane_offset(const wbm_lane *lane, double s) {
-    return wbm_zone_lane_offset(lane->across, lane->lane_section->zone, s);
-}
+/* Metres: places along or across a road that are this near are one. */
+#define WBM_SAME_LANE_PLACE 0.001
+/* Metres along the road, for each that a change of lanes moves across it. */
+#define WBM_LANE_CHANGE_PER_METRE 12.0
+
+/* Of a road's lane. */
+double wbm_lane_offset(const wbm_lane *lane, double s);
+
+/* Fills a road's set. */
+void wbm_list_road_lanes(wbm_lane_set *set, wbm_arena *scratch);
 
 /* The member's centreline, with the direction and the curvature as a driver going that way has them. */
 wbm_path_point wbm_member_point(const wbm_member *member, double s, int way);
