@@ -235,12 +235,25 @@ static void turn_to_mirror(lua_State *L) {
     lua_settop(L, source);
 }
 
+/* One that no script made, such as the plain verge of a transition. Of its keys, only its name can be read. */
+static void push_foreign_section(lua_State *L, wbm_section *section) {
+    wbm_lua_new_value(L, &kind);
+    lua_createtable(L, 0, 1);
+    if (*wbm_section_name(section)) wbm_lua_set_text(L, "name", wbm_section_name(section));
+    lua_setiuservalue(L, -2, WBM_LUA_SPEC);
+    wbm_lua_set_object(L, lua_gettop(L), object_of(wbm_section_retain(section)));
+}
+
 void wbm_lua_push_section(lua_State *L, wbm_section *section) {
-    if (section && wbm_lua_find_value(L, &kind, object_of(section))) return;
-    if (section && wbm_lua_find_value(L, &kind, object_of(wbm_section_mirror(section))))
-        turn_to_mirror(L);
-    else
+    if (!section) {
         lua_pushnil(L);
+    } else if (wbm_lua_find_value(L, &kind, object_of(section))) {
+        return;
+    } else if (wbm_lua_find_value(L, &kind, object_of(wbm_section_mirror(section)))) {
+        turn_to_mirror(L);
+    } else {
+        push_foreign_section(L, section);
+    }
 }
 
 static void push_lane(lua_State *L, const wbm_lane_desc *lane, wbm_direction direction) {
