@@ -67,6 +67,27 @@ function RoadLine:lane_offset(s)
   return offset
 end
 
+---Where the innermost forward lane of the graph lies, on the side of a rough offset. Unlike the ground's lanes, those
+---of the graph merge and branch without a jump.
+---@private
+---@param s number
+---@param rough number
+---@return number
+function RoadLine:along_lanes(s, rough)
+  local here = self.road:at(s, rough)
+  local lane, offset = self.world:lane(here.position), nil
+  while lane and lane.road == self.road do
+    local place = lane:at(lane:nearest(here.position).s)
+    local own = rough + (place.position - here.position):dot(here.right)
+    if place.forward:dot(here.forward) < 0 or offset and own * offset <= 0 then
+      break
+    end
+    offset = own
+    lane = lane[offset > 0 and "left" or "right"]
+  end
+  return offset or rough
+end
+
 ---@private
 ---@param index integer
 ---@return table
@@ -74,7 +95,7 @@ function RoadLine:sample(index)
   local sample = self.samples[index % KEPT]
   if not sample or sample.index ~= index then
     local s = index * SPACING
-    local offset = self.offset or self:lane_offset(s)
+    local offset = self.offset or self:along_lanes(s, self:lane_offset(s))
     local at = self.road:at(s, offset)
     local x, y, z = at.position:unpack()
     sample = { x, y, z, at.curvature / math.max(1 - at.curvature * offset, 0.1), index = index }
