@@ -53,24 +53,42 @@ static void an_automatic_bank_lowers_the_inside_of_each_bend(void **state) {
     assert_true(bank_at(road, road->point_s[2]) < -5);
 }
 
+/* A lane and 2 m of level ground, which has nothing to end first, and so opens over the whole of a transition. */
+static wbm_profile *with_margins(yard *made) {
+    const wbm_surface_desc ground = {made->concrete, LIST(wbm_uh, {0, 0}, {2, 0})};
+    return yard_both_sides(made, SECTIONS(made->lane, yard_section(made, (wbm_section_desc){.surfaces = &ground, 1})));
+}
+
 static void a_transition_ends_at_its_point(void **state) {
+    yard *made = *state;
+    wbm_profile *wide = with_margins(made);
+    const wbm_alignment *road =
+        yard_alignment(made, .profile = made->plain,
+                       .points = POINTS({AT(0, 0, 0)}, {AT(100, 0, 0), {wide, WBM_SOME(40)}}, {AT(200, 0, 0)}));
+    assert_near(right_width(road, 60), 3.5, 0);
+    assert_near(right_width(road, 80), 4.5, 1e-9);
+    assert_near(right_width(road, 100), 5.5, 0);
+    assert_ptr_equal(wbm_alignment_sample(road, 99, 0).profile, made->plain);
+    assert_ptr_equal(wbm_alignment_sample(road, 100, 0).profile, wide);
+}
+
+static void a_kerb_starts_only_once_there_is_room_for_it(void **state) {
     yard *made = *state;
     const wbm_alignment *road =
         yard_alignment(made, .profile = made->plain,
                        .points = POINTS({AT(0, 0, 0)}, {AT(100, 0, 0), {made->street, WBM_SOME(40)}}, {AT(200, 0, 0)}));
+    for (int s = 60; s <= 100; s++) {
+        if (right_width(road, s) < 5.5) assert_near(wbm_alignment_sample(road, s, 5.5).position.y, 0, 1e-9);
+    }
     assert_near(right_width(road, 60), 3.5, 0);
-    assert_near(right_width(road, 80), 4.5, 1e-9);
-    assert_near(right_width(road, 100), 5.5, 0);
-    assert_near(wbm_alignment_sample(road, 80, 4).position.y, 0.075, 1e-9);
-    assert_ptr_equal(wbm_alignment_sample(road, 99, 0).profile, made->plain);
-    assert_ptr_equal(wbm_alignment_sample(road, 100, 0).profile, made->street);
+    assert_near(wbm_alignment_sample(road, 100, 4).position.y, 0.15, 1e-9);
 }
 
 static void a_transition_with_no_room_is_shortened_and_reported(void **state) {
     yard *made = *state;
-    const wbm_alignment *road =
-        yard_alignment(made, .profile = made->plain,
-                       .points = POINTS({AT(0, 0, 0)}, {AT(10, 0, 0), {made->street, WBM_SOME(40)}}, {AT(50, 0, 0)}));
+    const wbm_alignment *road = yard_alignment(
+        made, .profile = made->plain,
+        .points = POINTS({AT(0, 0, 0)}, {AT(10, 0, 0), {with_margins(made), WBM_SOME(40)}}, {AT(50, 0, 0)}));
     assert_near(right_width(road, 0), 3.5, 0);
     assert_near(right_width(road, 5), 4.5, 1e-9);
     assert_int_equal(count_problems(road, "no_room"), 1);
@@ -104,9 +122,9 @@ static const wbm_alignment *ring_with(yard *made, wbm_stretch_desc stretch) {
 
 static void transitions_and_stretches_run_across_the_seam(void **state) {
     yard *made = *state;
-    const wbm_alignment *before = ring_with(made, (wbm_stretch_desc){10, 100, {made->fenced, WBM_SOME(20)}});
+    const wbm_alignment *before = ring_with(made, (wbm_stretch_desc){10, 100, {with_margins(made), WBM_SOME(20)}});
     assert_near(right_width(before, -10), 3.5, 0);
-    assert_near(right_width(before, 0), 3.75, 1e-9);
+    assert_near(right_width(before, 0), 4.5, 1e-9);
     assert_int_equal(count_problems(before, NULL), 0);
     const wbm_alignment *across =
         ring_with(made, (wbm_stretch_desc){300, 20, {made->fenced, WBM_SOME(10)}, .bank = WBM_SOME(4)});
@@ -116,7 +134,7 @@ static void transitions_and_stretches_run_across_the_seam(void **state) {
     for (int i = 0; i < 2; i++) {
         const mesh_report report = yard_check(made, i ? across : before);
         assert_true(mesh_is_sound(&report, 1, 2));
-        assert_int_equal(report.solids, 2);
+        assert_int_equal(report.solids, i ? 2 : 0);
     }
 }
 
@@ -164,6 +182,7 @@ int main(void) {
         yard_test(a_bank_eases_between_points),
         yard_test(an_automatic_bank_lowers_the_inside_of_each_bend),
         yard_test(a_transition_ends_at_its_point),
+        yard_test(a_kerb_starts_only_once_there_is_room_for_it),
         yard_test(a_transition_with_no_room_is_shortened_and_reported),
         yard_test(stretches_have_their_transitions_outside_and_later_ones_win),
         yard_test(transitions_and_stretches_run_across_the_seam),

@@ -1,4 +1,5 @@
 /* Corridors: what nodes do to their ends, and which patches an edit builds again. */
+#include "road/strips/strips.h"
 #include "support/dice.h"
 #include "support/roads.h"
 
@@ -78,9 +79,10 @@ static void roads_that_meet_head_on_share_a_ring_whatever_their_profiles(void **
                        .points = POINTS({AT(0, 0, 0)}, {AT(95, 0, 0), {made->fenced, WBM_SOME(80)}}, {AT(100, 0, 0)}));
     wbm_corridor_desc first = yard_whole(altered), second = yard_whole(kept);
     const wbm_road_frame frame = wbm_alignment_station(kept, kept->path.length).frame;
-    first.ends[1] =
-        (wbm_corridor_end){altered->path.length, .reach = 30, wbm_frame_turned(&frame), lopsided, .is_turned = true};
-    second.ends[1].beyond.is_free = false;
+    first.ends[1] = (wbm_corridor_end){altered->path.length, .reach = 30,      wbm_frame_turned(&frame), kept,
+                                       .other_end = 1,       .is_turned = true};
+    /* As at any joint between two profiles, each caps its own solids. */
+    first.ends[1].beyond = second.ends[1].beyond = (wbm_sweep_end){.capped = {0, SIZE_MAX}};
     const mesh_report report = check_pair(made, first, second);
     assert_true(mesh_is_sound(&report, 1, 1));
 }
@@ -130,13 +132,14 @@ static void an_edit_builds_only_the_patches_that_it_changes(void **state) {
     assert_int_equal(wbm_registry_counts(made->test.registry).meshes, 1); /* The lamp's. */
 }
 
-static wbm_status build_all(wbm_context *context, const wbm_road_desc *desc) {
+static wbm_status build_all(wbm_context *context, const wbm_road_desc *desc, const wbm_profile *stand_ins) {
     wbm_road_spec *spec = NULL;
     wbm_alignment *alignment = NULL;
     wbm_corridor *corridor = NULL;
     wbm_status status = wbm_spec_create(wbm_context_allocator(context), desc, NULL, &spec, NULL);
     if (status == WBM_OK)
-        status = wbm_alignment_create(spec, &(wbm_anchor){0}, &(wbm_terrain_sampler){0}, &alignment, NULL);
+        status =
+            wbm_alignment_create(spec, &(wbm_anchor){0}, &(wbm_surroundings){.stand_ins = stand_ins}, &alignment, NULL);
     if (status == WBM_OK) {
         const wbm_corridor_desc whole = yard_whole(alignment);
         status = wbm_corridor_create(&whole, &corridor, NULL);
@@ -156,15 +159,18 @@ static void any_allocation_may_fail(void **state) {
     yard *made = *state;
     const wbm_road_desc desc = {.profile = made->street,
                                 .points = POINTS({AT(0, 0, 0)}, {AT(30, 1, 5), {made->fenced}}, {AT(40, 0, 0)})};
+    wbm_profile *stand_ins = NULL;
+    assert_ok(wbm_stand_ins_create(made->test.registry, &stand_ins, &error));
     test_heap *heap = &made->test.heap;
     for (long call = 1;; call++) {
         heap->refuse_call = heap->calls + call;
-        const wbm_status status = build_all(made->test.context, &desc);
+        const wbm_status status = build_all(made->test.context, &desc, stand_ins);
         const bool was_refused = heap->calls >= heap->refuse_call;
         assert_int_equal(status, was_refused ? WBM_ERROR_MEMORY : WBM_OK);
         if (!was_refused) break;
     }
     heap->refuse_call = 0;
+    wbm_profile_release(stand_ins);
 }
 
 int main(void) {

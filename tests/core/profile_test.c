@@ -62,19 +62,22 @@ static void a_bad_section_is_refused_with_the_path_of_its_fault(void **state) {
                      cases[i].status, cases[i].words);
 }
 
-static const wbm_morph *morph_of(yard *made, wbm_profile *from, wbm_profile_change change) {
-    const wbm_alignment *road =
-        yard_alignment(made, .profile = from, .points = POINTS({AT(0, 0, 0)}, {AT(500, 0, 0), change}));
-    return road->zones.items[1].morph;
+/* Its transition lies from 400 to 500. */
+static const wbm_alignment *road_of(yard *made, wbm_profile *from, wbm_profile_change change) {
+    change.transition = (wbm_optional)WBM_SOME(100);
+    return yard_alignment(made, .profile = from, .points = POINTS({AT(0, 0, 0)}, {AT(500, 0, 0), change}));
 }
 
-/* The widths of the morph's strips, from left to right, at each end. */
-static void assert_widths(const wbm_morph *morph, const double (*widths)[2], size_t count) {
-    assert_int_equal(morph->ends->strips.count, count);
-    for (size_t i = 0; i < 2 * count; i++) {
-        const wbm_cross_section *cut = &morph->ends[i % 2];
-        const wbm_strip *strip = &cut->strips.items[i / 2];
-        assert_near(cut->ground.points[strip->last].u - cut->ground.points[strip->first].u, widths[i / 2][i % 2], 1e-9);
+/* The widths of the strips, from left to right, before and after the road's edges move. Halfway they are halfway. */
+static void assert_widths(const wbm_alignment *road, const double (*widths)[2], size_t count) {
+    const wbm_zone *zone = wbm_zone_at(&road->zones, 450);
+    const double weight = wbm_zone_blend(zone, 450).weight;
+    assert_int_equal(zone->morph->ends->strips.count, count);
+    for (size_t i = 0; i < count; i++) {
+        const double width = wbm_lerp(wbm_cross_section_strip_width(&zone->morph->ends[0], i),
+                                      wbm_cross_section_strip_width(&zone->morph->ends[1], i), weight);
+        /* The stages before and after may be of unlike lengths, which moves the middle by up to 5 m. */
+        assert_near(width, (widths[i][0] + widths[i][1]) / 2, 1e-9 + 0.08 * fabs(widths[i][1] - widths[i][0]));
     }
 }
 
@@ -85,7 +88,7 @@ static wbm_profile *right_side(yard *made, wbm_section *const *sections, size_t 
 static void a_lane_opens_outermost_and_pushes_the_pavement_along(void **state) {
     yard *made = *state;
     const wbm_profile_change change = {right_side(made, SECTIONS(made->lane, made->lane, made->pavement))};
-    assert_widths(morph_of(made, right_side(made, SECTIONS(made->lane, made->pavement)), change),
+    assert_widths(road_of(made, right_side(made, SECTIONS(made->lane, made->pavement)), change),
                   (const double[][2]){{3.5, 3.5}, {0, 3.5}, {2, 2}}, 3);
 }
 
@@ -94,23 +97,23 @@ static void a_pair_by_hand_overrules_the_choice(void **state) {
     wbm_section *verge = slope_of(made, made->dirt, 1, 0);
     wbm_profile *from = right_side(made, SECTIONS(made->lane, made->pavement));
     wbm_profile_change change = {right_side(made, SECTIONS(made->lane, verge, made->pavement))};
-    assert_widths(morph_of(made, from, change), (const double[][2]){{3.5, 3.5}, {0, 1}, {2, 2}}, 3);
+    assert_widths(road_of(made, from, change), (const double[][2]){{3.5, 3.5}, {0, 1}, {2, 2}}, 3);
     change.pairs = &(wbm_section_pair){made->pavement, verge};
     change.pair_count = 1;
-    assert_widths(morph_of(made, from, change), (const double[][2]){{3.5, 3.5}, {2, 1}, {0, 2}}, 3);
+    assert_widths(road_of(made, from, change), (const double[][2]){{3.5, 3.5}, {2, 1}, {0, 2}}, 3);
 }
 
 static void a_lane_in_the_centre_becomes_one_on_each_side(void **state) {
     yard *made = *state;
     wbm_profile *single = yard_profile(made, (wbm_profile_desc){.center = made->lane});
-    assert_widths(morph_of(made, single, (wbm_profile_change){made->plain}),
+    assert_widths(road_of(made, single, (wbm_profile_change){made->plain}),
                   (const double[][2]){{1.75, 3.5}, {1.75, 3.5}}, 2);
 }
 
 static void the_near_fence_of_a_one_sided_road_never_lies_between_its_lanes(void **state) {
     yard *made = *state;
     wbm_profile *single = right_side(made, SECTIONS(wbm_section_mirror(made->fence), made->lane, made->fence));
-    assert_widths(morph_of(made, single, (wbm_profile_change){made->fenced}),
+    assert_widths(road_of(made, single, (wbm_profile_change){made->fenced}),
                   (const double[][2]){{0.5, 0.5}, {0, 3.5}, {3.5, 3.5}, {0.5, 0.5}}, 4);
 }
 
@@ -121,9 +124,9 @@ static void a_kerb_stays_upright_while_it_moves(void **state) {
         const wbm_surface_desc ground = {made->concrete, LIST(wbm_uh, {0, 0}, {1 + i, 0}, {1 + i, 0.2}, {4, 0.2})};
         ends[i] = right_side(made, SECTIONS(yard_section(made, (wbm_section_desc){.surfaces = &ground, 1})));
     }
-    const wbm_morph *morph = morph_of(made, ends[0], (wbm_profile_change){ends[1]});
-    assert_near(wbm_morph_height(morph, 0.5, 1.49), 0, 1e-12);
-    assert_near(wbm_morph_height(morph, 0.5, 1.51), 0.2, 1e-12);
+    const wbm_alignment *road = road_of(made, ends[0], (wbm_profile_change){ends[1]});
+    assert_near(wbm_alignment_sample(road, 450, 1.49).position.y, 0, 1e-12);
+    assert_near(wbm_alignment_sample(road, 450, 1.51).position.y, 0.2, 1e-12);
 }
 
 int main(void) {

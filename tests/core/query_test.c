@@ -116,7 +116,8 @@ static void probes_and_rays_agree_with_the_drawn_triangles(void **state) {
             const wbm_vec3 near = in.triangles.items[roll_below(&rolls, in.triangles.count)].corners[0];
             const wbm_vec3 from = wbm_add(near, roll_vec3(&rolls, 6)),
                            direction = wbm_unit_or(roll_vec3(&rolls, 1), WBM_UP);
-            const double below = plain_cast(&in, from, (wbm_vec3){0, -1, 0}, true),
+            /* A probe counts ground that it stands on, to a millimetre. */
+            const double below = plain_cast(&in, wbm_along(from, WBM_UP, 0.001), (wbm_vec3){0, -1, 0}, true) - 0.001,
                          ahead = plain_cast(&in, from, direction, false);
             const wbm_hit ground = probe(&in, (wbm_position){from.x, from.z, WBM_SOME(from.y)}),
                           struck = cast(&in, from, direction, INFINITY);

@@ -184,10 +184,11 @@ static void copies_keep_their_phasing_and_ride_a_moving_edge(void **state) {
     }
 }
 
-static void lamps_go_down_with_their_fence_and_trees_leave_a_closing_verge_early(void **state) {
+static void lamps_go_down_with_their_fence_and_trees_leave_before_their_verge_narrows(void **state) {
     yard *made = *state;
     copies found;
-    const wbm_road_point points[] = {{AT(0, 0, 0)}, {AT(100, 0, 0), {made->plain, WBM_SOME(96)}}};
+    /* The fence ends in the first stage, which starts at 44.5 and is half a metre longer than its ramp. */
+    const wbm_road_point points[] = {{AT(0, 0, 0)}, {AT(100, 0, 0), {made->plain, WBM_SOME(55.5)}}};
     gather(made, yard_alignment(made, .profile = made->fenced, .points = points, 2), 0, &found);
     assert_int_equal(found.count, 6);
     assert_near(found.props[3].transform.position.y, 1, 1e-9);
@@ -198,7 +199,8 @@ static void lamps_go_down_with_their_fence_and_trees_leave_a_closing_verge_early
         yard_both_sides(made, SECTIONS(made->lane, verge_with(made, (wbm_repeat_desc){.every = 2, .u = 2})));
     const wbm_alignment *road = yard_alignment(made, .profile = avenue, .points = points, 2);
     gather(made, road, 0, &found);
-    assert_near(wbm_alignment_sample(road, found.props[found.count - 1].s, 0).right_width, 3.5 + 4 * 0.81, 0.05);
+    assert_near(wbm_alignment_sample(road, found.props[found.count - 1].s, 0).right_width, 3.5 + 4, 1e-9);
+    assert_true(found.props[found.count - 1].s > 44.5 - 2);
 }
 
 int main(void) {
@@ -212,7 +214,7 @@ int main(void) {
         yard_test(jitter_keeps_to_its_ranges_and_to_the_ground_and_loses_no_copy),
         yard_test(panels_touch_through_bends_patches_and_transitions),
         yard_test(copies_keep_their_phasing_and_ride_a_moving_edge),
-        yard_test(lamps_go_down_with_their_fence_and_trees_leave_a_closing_verge_early),
+        yard_test(lamps_go_down_with_their_fence_and_trees_leave_before_their_verge_narrows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -117,23 +117,44 @@ static void paint_stays_above_a_road_that_twists(void **state) {
 }
 
 static void expect_blend(void *user, const wbm_vertex *vertex, wbm_vec3 place, const wbm_slot *slots[2]) {
-    const wbm_material dirt = ((yard *)user)->dirt;
+    const wbm_material dirt = *(wbm_material *)user;
     const double share =
         (slots[0]->material.id == dirt.id) * (1 - vertex->blend) + (slots[1]->material.id == dirt.id) * vertex->blend;
     assert_near(share, wbm_ease((place.x - 20) / 40), 1e-4);
     assert_true(vertex->blend <= 0.5);
 }
 
-static void one_material_blends_into_the_next(void **state) {
+/* A road whose lanes change their material in a transition from 20 to 60. */
+static const wbm_alignment *resurfaced(yard *made, const wbm_material materials[2]) {
+    wbm_profile *ends[2];
+    for (int i = 0; i < 2; i++) {
+        const wbm_surface_desc ground = {materials[i], LIST(wbm_uh, {0, 0}, {3.5, 0})};
+        ends[i] = yard_both_sides(made, SECTIONS(yard_section(made, (wbm_section_desc){.role = "lane", &ground, 1})));
+    }
+    return yard_alignment(made, .profile = ends[0],
+                          .points = POINTS({AT(0, 0, 0)}, {AT(60, 0, 0), {ends[1], WBM_SOME(40)}}, {AT(100, 0, 0)}));
+}
+
+static void one_loose_material_blends_into_the_next(void **state) {
     yard *made = *state;
-    wbm_section *track = yard_section(
-        made, (wbm_section_desc){.role = "lane",
-                                 .surfaces = LIST(wbm_surface_desc, {made->dirt, LIST(wbm_uh, {0, 0}, {3.5, 0})})});
-    const wbm_alignment *road =
-        yard_alignment(made, .profile = made->plain,
-                       .points = POINTS({AT(0, 0, 0)}, {AT(60, 0, 0), {yard_both_sides(made, &track, 1), WBM_SOME(40)}},
-                                        {AT(100, 0, 0)}));
-    assert_near(walk(made, road, WBM_MESH_SURFACE, expect_blend, made), 700, 0.01);
+    wbm_material loose[2];
+    for (int i = 0; i < 2; i++) {
+        const wbm_material_desc desc = {.pattern = i ? WBM_PATTERN_DIRT : WBM_PATTERN_GRAVEL};
+        assert_ok(wbm_material_create(made->test.registry, &desc, &loose[i], &error));
+    }
+    assert_near(walk(made, resurfaced(made, loose), WBM_MESH_SURFACE, expect_blend, &loose[1]), 700, 0.01);
+    for (int i = 0; i < 2; i++) wbm_resource_release(made->test.registry, loose[i].id);
+}
+
+static void expect_joint(void *user, const wbm_vertex *vertex, wbm_vec3 place, const wbm_slot *slots[2]) {
+    assert_near(vertex->blend, 0, 0);
+    assert_true(slots[0]->material.id == ((yard *)user)->asphalt.id ? place.x <= 40 : place.x >= 40);
+}
+
+static void paving_changes_at_a_clean_joint(void **state) {
+    yard *made = *state;
+    const wbm_alignment *road = resurfaced(made, (wbm_material[]){made->asphalt, made->concrete});
+    assert_near(walk(made, road, WBM_MESH_SURFACE, expect_joint, made), 700, 0.01);
 }
 
 static void find_last_top(void *user, const wbm_vertex *vertex, wbm_vec3 place, const wbm_slot *slots[2]) {
@@ -150,11 +171,12 @@ static void a_fence_with_no_partner_ramps_down_to_a_capped_stub(void **state) {
                        .points = POINTS({AT(0, 0, 0)}, {AT(80, 0, 0), {made->plain, WBM_SOME(40)}}, {AT(100, 0, 0)}));
     wbm_vec3 last = {0};
     walk(made, road, WBM_MESH_SOLID, find_last_top, &last);
-    assert_near(last.x, 60, 0);
+    /* It ends in the first stage: a ramp of 1 in 7, which starts half a metre in. */
+    assert_near(last.x, 40 + 0.5 + 7, 0);
     assert_near(last.y, 0.02, 1e-3);
 }
 
-static void a_wall_and_a_rail_stand_end_to_end_and_a_wire_stays_up(void **state) {
+static void a_wall_ends_before_a_rail_begins_and_a_wire_stays_up(void **state) {
     yard *made = *state;
     wbm_section *rail = yard_section(
         made, (wbm_section_desc){
@@ -169,7 +191,10 @@ static void a_wall_and_a_rail_stand_end_to_end_and_a_wire_stays_up(void **state)
                    {AT(100, 0, 0)}));
     mesh_report report = yard_check(made, road);
     assert_true(mesh_is_sound(&report, 1, 1));
-    assert_near(report.volume, 2 * (60 * 0.25 + 40 * 0.125 * 0.25), 0.03);
+    /* They part by half a metre around 60. The wall's ramp is 7 m long, and the rail's takes little of its volume. */
+    assert_int_equal(report.solids, 4);
+    assert_near(report.volume, 2 * ((59.75 - 3.5 * 0.98) * 0.25 + 39.75 * 0.125 * 0.25),
+                2 * 5.25 / 2 * 0.125 * 0.25 + 0.03);
 
     wbm_section *wire = yard_section(
         made, (wbm_section_desc){
@@ -237,9 +262,10 @@ int main(void) {
         yard_test(textures_run_in_metres_and_never_backwards),
         yard_test(dashes_start_painted_and_bend_over_a_crown),
         yard_test(paint_stays_above_a_road_that_twists),
-        yard_test(one_material_blends_into_the_next),
+        yard_test(one_loose_material_blends_into_the_next),
+        yard_test(paving_changes_at_a_clean_joint),
         yard_test(a_fence_with_no_partner_ramps_down_to_a_capped_stub),
-        yard_test(a_wall_and_a_rail_stand_end_to_end_and_a_wire_stays_up),
+        yard_test(a_wall_ends_before_a_rail_begins_and_a_wire_stays_up),
         yard_test(a_screen_becomes_its_mirror_without_a_twist),
         yard_test(stations_keep_the_widest_edge_within_two_centimetres),
         yard_test(a_profile_of_shapes_alone_has_no_ground),

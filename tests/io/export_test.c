@@ -240,7 +240,9 @@ static void layers_and_transitions_have_their_colours(void **state) {
     build(b, "world:terrain { layers = { { material = red }, { material = blue, where = f.above(f.x, 10, 8) } } }");
     assert_true(check_fade(export_with(b, (wbm_export_desc){{0, 0, 20, 2}}), "terrain", 6, 14) > 0);
     export_of(
-        b, "local other = profile { role = 'a', surfaces = { { material = blue, points = { { 0, 0 }, { 5, 0 } } } } }\n"
+        b, "-- Only loose ground blends.\n"
+           "red, blue = red:with { grip = 0.5 }, blue:with { grip = 0.5 }\n"
+           "local other = profile { role = 'a', surfaces = { { material = blue, points = { { 0, 0 }, { 5, 0 } } } } }\n"
            "road({ role = 'a' }, { { 0, 0, 0 }, { 60, 0, 0, profile = other, transition = 40 }, { 80, 0, 0 } })");
     assert_true(check_fade(&b->file, "surface", 20, 60) > 0);
 }
