@@ -9,6 +9,19 @@ local World = {}
 ---@field transition? number Its length. Default: fitted to the change.
 ---@field pairs? wayberm.AnySection[][] A list of `{old, new}`: sections that shall become each other.
 
+---All the sections of a side that match: a section, its name, its role, or its number from the centre of the profile.
+---@alias wayberm.Which wayberm.Section|string|integer
+
+---@class (exact) wayberm.SideWidths
+---@field widths? table<wayberm.Which, number> In metres.
+
+---Changes one side of whatever profile is in force.
+---@class (exact) wayberm.SideEdit: wayberm.SideWidths
+---@field insert? wayberm.AnySection
+---@field after? wayberm.Which `insert` goes outside the outermost match, or with 0 innermost. Default: outermost.
+---@field remove? wayberm.Which
+---@field replace? table<wayberm.Which, wayberm.AnySection>
+
 ---`{x, z}` follows the terrain and `{x, y, z}` pins the height. A transition to its `profile` ends at the point.
 ---@class (exact) wayberm.Point: wayberm.Change
 ---@field [integer] number|wayberm.Position
@@ -20,6 +33,9 @@ local World = {}
 ---@field radius? number Of this corner, with `curve = "arcs"`. Default: the road's.
 ---@field spiral? number Likewise.
 ---@field node? integer A map's name for this place. Two roads that both have nodes meet only at equal ones.
+---@field widths? table<wayberm.Which, number> On both sides. They ease from point to point. Default: the sections' own.
+---@field left? wayberm.SideWidths Over `widths`.
+---@field right? wayberm.SideWidths Likewise.
 
 ---Overrides between two values of `s`, with the transitions outside them.
 ---@class (exact) wayberm.Stretch: wayberm.Change
@@ -29,6 +45,9 @@ local World = {}
 ---@field bridge? number|false
 ---@field tunnel? number|false
 ---@field style? wayberm.RoadStyle Over the road's, key by key.
+---@field both? wayberm.SideEdit For each side. Edits stack in the order of their stretches, and this one comes first.
+---@field left? wayberm.SideEdit
+---@field right? wayberm.SideEdit
 
 ---@class (exact) wayberm.RoadKeys
 ---@field name? string
@@ -83,6 +102,11 @@ function Road:remove() end
 ---@param offset? number From the centreline, positive to the right. Default: 0.
 ---@return wayberm.RoadSample
 function Road:at(s, offset) end
+
+---Where each section lies as built, from the left edge to the right.
+---@param s number
+---@return wayberm.SectionPlace[]
+function Road:layout(s) end
 
 ---Where one of its points lies.
 ---@param i integer

@@ -9,6 +9,7 @@ local world = wb.world {}
 parts.road(world)
 
 return {
+  ["wayberm.Condition"] = { takes = function(keys) wb.section { markings = { { at = 0, when = keys } } } end },
   ["wayberm.Surface"] = { takes = entry_of "surfaces" },
   ["wayberm.Shape"] = { takes = entry_of "shapes" },
   ["wayberm.Marking"] = { takes = entry_of "markings" },
