@@ -39,6 +39,18 @@ local W_BEAM = {
 local CONCRETE_BARRIER = {
   { 0.7, 0 }, { 0.7, 0.08 }, { 0.87, 0.33 }, { 0.92, 0.9 }, { 1.08, 0.9 }, { 1.13, 0.33 }, { 1.3, 0.08 }, { 1.3, 0 },
 }
+local PARAPET = { { 0.15, 0 }, { 0.15, 1.05 }, { 0.1, 1.05 }, { 0.3, 1.2 }, { 0.5, 1.05 }, { 0.45, 1.05 }, { 0.45, 0 } }
+
+local AT_DROPS = { drop = 2 }
+local ON_BRIDGES = { bridge = true }
+local INSIDE_BENDS = { bend = "inside", radius = 120 }
+
+local function with(spec, keys)
+  for key, value in pairs(keys) do
+    spec[key] = value
+  end
+  return spec
+end
 
 return {
   -- In town.
@@ -110,7 +122,30 @@ return {
     repeats = { { model = "stock:rail_post", every = 3, at = { 0.38 } } },
   },
 
+  -- These read their surroundings.
+  drop_rail = {
+    role = "barrier",
+    surfaces = ground(GRAVEL, { 0.9, -0.04 }),
+    shapes = { with(solid("stock:steel", W_BEAM), { when = AT_DROPS, terminal = "stock:rail_terminal" }) },
+    repeats = { { model = "stock:rail_post", every = 3, at = { 0.38 }, when = AT_DROPS } },
+  },
+  parapet = {
+    role = "parapet",
+    surfaces = ground(GRAVEL, { 0.6, 0 }),
+    shapes = { with(solid("stock:masonry", PARAPET), { when = ON_BRIDGES, terminal = "stock:parapet_pier" }) },
+  },
+  apex_kerb = {
+    role = "kerb",
+    surfaces = ground("stock:race_asphalt", { 1.1, 0.02 }),
+    markings = {
+      { material = "stock:white_paint", at = 0.55, width = 1.1, when = INSIDE_BENDS },
+      { material = "stock:red_paint", at = 0.55, width = 1.1, dash = { 1.5, 1.5 }, when = INSIDE_BENDS },
+    },
+  },
+
   -- On a race track.
+  lawn = { role = "verge", surfaces = ground(GRASS, { 5, -0.05 }) },
+  gravel_trap = { role = "trap", surfaces = ground("stock:sand", { 12, -0.1 }) },
   striped_kerb = {
     role = "kerb",
     surfaces = ground("stock:white_paint", { 1.1, 0.05 }),

@@ -130,6 +130,19 @@ local function railing_panel()
   return { parts = { flats, post, mesh.loft(IRON, { rail_end(-0.5), rail_end(0.5) }) } }
 end
 
+---The end of a guard rail: the beam flares outward and is anchored in the ground.
+local function rail_terminal()
+  local function ring(x, y, z)
+    return { { x, y, z - 0.05 }, { x, y + 0.32, z - 0.05 }, { x, y + 0.32, z + 0.05 }, { x, y, z + 0.05 } }
+  end
+  return {
+    parts = {
+      mesh.loft(STEEL, { ring(0, 0.45, 0), ring(0.6, 0.45, 0), ring(4, -0.35, 0.4) }, true),
+      box(STEEL, 0.07, 1.2, 0.12, 0.1, -0.48, 0.11),
+    },
+  }
+end
+
 ---A spec of boxes, each given as the arguments of mesh.box.
 local function boxes(...)
   local list = { ... }
@@ -157,6 +170,8 @@ return {
   end,
   marker_post = boxes({ WHITE, 0.05, 1.3, 0.12, 0, -0.3, 0 }, { IRON, 0.06, 0.2, 0.13, 0, 0.68, 0 }),
   rail_post = boxes { STEEL, 0.07, 1.2, 0.12, 0, -0.48, 0 },
+  rail_terminal = rail_terminal,
+  parapet_pier = boxes({ "stock:masonry", 0.6, 1.8, 0.6, 0.3, -0.5, 0 }, { "stock:concrete", 0.7, 0.12, 0.7, 0.3, 1.3, 0 }),
   fence_post = boxes { "stock:timber", 0.12, 1.6, 0.12, 0, -0.4, 0 },
   stake = boxes({ "stock:timber", 0.05, 1.2, 0.05, 0, -0.3, 0 }, { RED, 0.06, 0.25, 0.06, 0, 0.9, 0 }),
   tram_mast = boxes({ IRON, 0.18, 7.3, 0.18, 0, -0.5, 0 }, { IRON, 0.06, 0.06, 4.8, 0, 5.85, 0 }),

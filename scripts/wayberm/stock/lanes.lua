@@ -41,6 +41,14 @@ local function tram_lane()
   return spec
 end
 
+---It lies innermost, so the dashes are its neighbour's.
+local function passing_lane()
+  local spec = lane(ASPHALT, 3.25)
+  spec.role = "passing"
+  spec.ends = "hatched"
+  return spec
+end
+
 return {
   lane = lane(ASPHALT, 3.25),
   dashed_lane = lane(ASPHALT, 3.25, DASHES),
@@ -54,6 +62,7 @@ return {
   dirt_lane = lane("stock:dirt", 3),
   race_lane = lane("stock:race_asphalt", 6, { material = PAINT, at = 5.85, width = 0.2 }),
   tram_lane = tram_lane,
+  passing_lane = passing_lane,
 
   -- For a profile's `center`: a level one-way lane, and two ruts with grass between them.
   ramp_lane = {

@@ -36,9 +36,12 @@ return {
     "dashed_lane edge_line gravel_shoulder marked_verge"
   ),
   mountain_road = uneven("lane edge_line guard_rail", "dashed_lane edge_line guard_rail"),
+  hill_road = uneven("lane edge_line drop_rail", "dashed_lane edge_line drop_rail"),
+  moor_road = even "narrow_lane parapet",
   farm_track = even("verge", "ruts"),
   rally_track = even "dirt_lane berm",
   race_track = even "race_lane striped_kerb run_off track_wall",
+  circuit = even "race_lane apex_kerb lawn track_wall",
 
   alley = uneven("cobbled_lane kerb footway", "cobbled_lane kerb lantern_pavement"),
   village_street = uneven("narrow_lane kerb pavement", "narrow_lane kerb lantern_pavement"),
