@@ -177,7 +177,8 @@ static void flatten_models(slicer *work) {
 static void find_lanes(cross_section *slice, const wbm_snapshot *snapshot, wbm_vec3 start) {
     for (double u = slice->low.u + LANE_STEP / 2; u < slice->high.u;) {
         wbm_hit hit;
-        if (wbm_snapshot_probe(snapshot, (wbm_position){start.x + u, start.z - 1}, &hit, NULL) != WBM_OK) return;
+        const wbm_position above = {start.x + u, start.z - 1, WBM_SOME(start.y + slice->high.h + 1)};
+        if (wbm_snapshot_probe(snapshot, above, &hit, NULL) != WBM_OK) return;
         const double width = hit.lane ? hit.lane->to - hit.lane->from : 0;
         if (hit.lane) {
             APPEND(&slice->lanes,
@@ -185,6 +186,13 @@ static void find_lanes(cross_section *slice, const wbm_snapshot *snapshot, wbm_v
         }
         u += width + LANE_STEP;
     }
+}
+
+cross_section cross_section_edges(const wbm_snapshot *snapshot, wbm_road road, wbm_vec3 start) {
+    cross_section slice = {0};
+    slicer work = {wbm_context_registry(wbm_snapshot_context(snapshot)), road, start, -INFINITY, &slice};
+    wbm_snapshot_visit_pieces(snapshot, slice_piece, &work);
+    return slice;
 }
 
 cross_section cross_section_slice(const wbm_snapshot *snapshot, wbm_road road, wbm_vec3 start, double depth) {

@@ -36,4 +36,6 @@ typedef struct cross_section {
 
 /* Cuts a road that heads north from `start`, just after its beginning. Its models are those within `depth` metres. */
 cross_section cross_section_slice(const wbm_snapshot *snapshot, wbm_road road, wbm_vec3 start, double depth);
+/* The same with only its edges. */
+cross_section cross_section_edges(const wbm_snapshot *snapshot, wbm_road road, wbm_vec3 start);
 void cross_section_free(cross_section *slice);

@@ -1,4 +1,5 @@
-/* The world of a preview. Each profile has an entry: a straight road of its own, which turns into another profile. */
+/* The world of a preview. Each profile has an entry: a straight road of its own, which turns into another profile.
+ * One more entry follows for each of the surroundings in which the profile has further parts. */
 #pragma once
 
 #include "scene_run.h"
@@ -13,10 +14,12 @@ void preview_free(preview *self);
 
 /* At least 1. */
 size_t preview_count(const preview *self);
+size_t preview_profile_count(const preview *self);
 /* The entry that stands for one of an older preview's. */
 size_t preview_find(const preview *self, const preview *older, size_t index);
 
-/* Makes an entry turn into the profile that comes `successor` after it. Complains if it cannot. */
+/* Makes an entry turn into the profile that comes `successor` after its own, or with 0 into a plain road.
+ * Complains if it cannot. */
 void preview_set_transition(scene_run *run, size_t index, size_t successor);
 
 /* The pixels for each unit of the overlay at which the drawing suits a picture. */

@@ -83,20 +83,17 @@ static void go_home(viewer *view, int unused) {
     viewer_go_home(view);
 }
 
-static size_t stepped(const viewer *view, size_t index, int steps) {
-    const size_t count = preview_count(view->shown->preview);
-    return (index + (steps < 0 ? count - 1 : 1)) % count;
-}
+static size_t stepped(size_t index, size_t count, int steps) { return (index + (steps < 0 ? count - 1 : 1)) % count; }
 
 static void step_exhibit(viewer *view, int steps) {
-    view->entry = stepped(view, view->entry, steps);
+    view->entry = stepped(view->entry, preview_count(view->shown->preview), steps);
     view->successor = 1;
     preview_set_transition(view->shown, view->entry, view->successor);
     viewer_go_home(view);
 }
 
 static void step_follower(viewer *view, int steps) {
-    view->successor = stepped(view, view->successor, steps);
+    view->successor = stepped(view->successor, preview_profile_count(view->shown->preview), steps);
     preview_set_transition(view->shown, view->entry, view->successor);
 }
 
