@@ -266,6 +266,30 @@ static void a_preview_of_a_scene_shows_the_profiles_of_its_roads(void **state) {
     assert_int_equal(preview_count(run->preview), 2);
 }
 
+static void a_preview_adds_a_picture_wherever_a_condition_adds_a_part(void **state) {
+    inside *in = *state;
+    const scene_run *run =
+        inside_show(in,
+                    GREY "return plain:with { right = { half:with { markings = { { at = 1, when = { bridge = true } }, "
+                         "{ at = 2, when = { rise = 3, bend = 'outside' } } } } } }",
+                    preview_build);
+    assert_int_equal(preview_count(run->preview), 3);
+    static const char *const captions[] = {"1 of 3", "at a rise, in a left bend", "on a bridge"};
+    for (size_t i = 0; i < COUNT_OF(captions); i++, press(&in->view, "right")) {
+        viewer_compose(&in->view, usual);
+        assert_non_null(find_text(&in->view, captions[i]));
+    }
+}
+
+static void a_previewed_section_ends_beside_a_plain_road(void **state) {
+    inside *in = *state;
+    inside_show(in, THREE_PROFILES "return kerb", preview_build);
+    viewer_compose(&in->view, usual);
+    assert_non_null(find_text(&in->view, "0.15 m wide"));
+    assert_non_null(find_text(&in->view, "(plain lane)"));
+    assert_non_null(find_text(&in->view, "plain road"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         inside_test(the_default_camera_fills_the_picture_with_a_road_whichever_way_it_runs),
@@ -280,6 +304,8 @@ int main(void) {
         inside_test(a_cut_has_the_ground_the_solids_and_the_lanes),
         inside_test(a_preview_labels_each_section_with_no_overlap),
         inside_test(a_preview_steps_through_pairs_and_keeps_its_place_on_a_reload),
+        inside_test(a_preview_adds_a_picture_wherever_a_condition_adds_a_part),
+        inside_test(a_previewed_section_ends_beside_a_plain_road),
         inside_test(a_preview_of_a_scene_shows_the_profiles_of_its_roads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
