@@ -20,6 +20,7 @@ world:terrain {
 local pit_wall = wb.section {
   name = "pit wall",
   role = "island",
+  ends = "hatched",
   surfaces = { { material = "stock:race_asphalt", points = { { 0, 0 }, { 2, 0 } } } },
   shapes = {
     { material = "stock:concrete", closed = true, points = { { 0.7, 0 }, { 0.8, 1 }, { 1.2, 1 }, { 1.3, 0 } } },
@@ -70,8 +71,8 @@ for corner = 2, #track.points do
   stretches[#stretches + 1] = { from = s - 25, to = s + 40, [outside] = trap, transition = 30 }
 end
 for _, stretch in ipairs {
-  { from = 70, to = 320, right = { insert = pit_lane, after = "kerb" }, transition = 60 },
-  { from = 110, to = 280, right = { insert = pit_wall, after = "kerb" }, transition = 30 },
+  { from = 70, to = 320, right = { insert = pit_lane, after = "kerb" }, transition = 65 },
+  { from = 110, to = 280, right = { insert = pit_wall, after = "kerb" }, transition = 60 },
   { from = 130, to = 260, right = { replace = { lawn = apron }, remove = "barrier" }, transition = 6 },
 } do
   stretches[#stretches + 1] = stretch
@@ -95,7 +96,7 @@ for s = 141, 250, 12 do
   world:place { model = garage, road = track, s = s, offset = track:at(s).right_width + 5 }
   world:paint { road = track, s = s, offset = 18, symbol = "diamond", material = "stock:yellow_paint" }
 end
-world:paint { road = track, s = 115, offset = 13, text = "PIT" }
+world:paint { road = track, s = 118, offset = 13.1, text = "PIT" }
 
 world.camera.position = { 40, 38, -50 }
 world.camera.target = { 190, 0, 25 }

@@ -38,6 +38,7 @@ local road = world:road {
   name = "2+1",
   profile = eastbound,
   bank = "auto",
+  bridge = false,
   points = { { 0, 0, above = 0.5 }, { 350, 20, above = 0.5 }, { 750, -20 }, { 1200, 30 } },
   stretches = { { from = 460, to = 820, profile = westbound, transition = 120 } },
 }

@@ -7,7 +7,7 @@ local world = wb.world { seed = 7 }
 local knoll = f.curve(f.distance { points = { { 40, -24 }, { 95, -20 } } }, { { 0, 7 }, { 14, 4 }, { 32, 0 } })
 local fields = f.above(f.road_distance, 25, 10) * f.above(f.perlin { wavelength = 150, seed = 4 }, 0, 0.1)
 world:terrain {
-  height = f.perlin { wavelength = 300, octaves = 3 } * 1.5 + knoll,
+  height = f.perlin { wavelength = 300, octaves = 3 } * 4 * f.above(f.abs(f.z), 90, 80) + knoll - 0.15,
   layers = { { material = "stock:grass" }, { material = "stock:meadow", where = fields } },
   earthworks = { material = "stock:grass" },
   scatter = { { model = { "stock:oak", "stock:birch" }, density = 0.002, where = f.above(f.road_distance, 22, 6) } },
@@ -17,6 +17,7 @@ world:terrain {
 local island = wb.section {
   name = "island",
   role = "island",
+  ends = "square",
   surfaces = {
     { material = "stock:grass", points = { { 0, 0 }, { 0, 0.14 }, { 1, 0.12 } } },
     { material = "stock:concrete", points = { { 1, 0.12 }, { 1.18, 0.12 }, { 1.2, 0 } } },
@@ -35,6 +36,7 @@ local road = world:road {
   },
   stretches = {
     { from = 262, to = 284, both = { insert = island, after = 0 }, transition = 30 },
+    { from = 232, to = 314, right = { replace = { lane = "stock:lane" } }, transition = 1 }, -- no dashes beside it
     { from = 410, to = 450, right = { insert = stock.sections.parking, after = "lane" } },
   },
   style = { earthworks = { wall = { material = "stock:masonry", above = 1 } } },
@@ -43,6 +45,8 @@ local road = world:road {
 -- A sign faces +X, so half a turn shows it to those who arrive.
 world:place { model = "stock:speed_sign", road = road, s = 232, offset = 5, rotation = 180 }
 world:place { model = "stock:birch", road = road, s = 273, scale = 0.6 }
+world:place { model = "stock:marker_post", road = road, s = 263 }
+world:place { model = "stock:marker_post", road = road, s = 283 }
 world:paint { road = road, s = 215, offset = 1.6, text = "SLOW" }
 world:paint { road = road, s = 226, offset = 1.6, text = "50" }
 world:paint { road = road, from = 385, to = 388, between = { -2.8, 2.8 }, fill = "zebra" }
