@@ -171,7 +171,10 @@ return {
   marker_post = boxes({ WHITE, 0.05, 1.3, 0.12, 0, -0.3, 0 }, { IRON, 0.06, 0.2, 0.13, 0, 0.68, 0 }),
   rail_post = boxes { STEEL, 0.07, 1.2, 0.12, 0, -0.48, 0 },
   rail_terminal = rail_terminal,
-  parapet_pier = boxes({ "stock:masonry", 0.6, 1.8, 0.6, 0.3, -0.5, 0 }, { "stock:concrete", 0.7, 0.12, 0.7, 0.3, 1.3, 0 }),
+  parapet_pier = boxes(
+    { "stock:masonry", 0.6, 1.8, 0.6, 0.3, -0.5, 0 },
+    { "stock:concrete", 0.7, 0.12, 0.7, 0.3, 1.3, 0 }
+  ),
   fence_post = boxes { "stock:timber", 0.12, 1.6, 0.12, 0, -0.4, 0 },
   stake = boxes({ "stock:timber", 0.05, 1.2, 0.05, 0, -0.3, 0 }, { RED, 0.06, 0.25, 0.06, 0, 0.9, 0 }),
   tram_mast = boxes({ IRON, 0.18, 7.3, 0.18, 0, -0.5, 0 }, { IRON, 0.06, 0.06, 4.8, 0, 5.85, 0 }),

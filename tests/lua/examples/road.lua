@@ -23,7 +23,9 @@ end
 return {
   ["wayberm.Point"] = { takes = function(keys) world:road { points = { with_place(keys) } } end },
   ["wayberm.SideWidths"] = { takes = function(keys) world:road { points = { { 0, 0, left = keys } } } end },
-  ["wayberm.SideEdit"] = { takes = function(keys) road:update { stretches = { { from = 0, to = 1, left = keys } } } end },
+  ["wayberm.SideEdit"] = {
+    takes = function(keys) road:update { stretches = { { from = 0, to = 1, left = keys } } } end,
+  },
   ["wayberm.Stretch"] = { takes = function(keys) road:update { stretches = { keys } } end },
   ["wayberm.RoadKeys"] = { takes = function(keys) world:road(keys) end },
   ["wayberm.Road"] = { is = road },
