@@ -50,4 +50,7 @@ typedef struct wbm_design {
 wbm_status wbm_design_create(const wbm_allocator *allocator, const wbm_road_style_desc *desc, double cell,
                              const wbm_design **design, wbm_error *error);
 
-static inline bool wbm_design_has_walls(const wbm_design *design) { return design->wall_above < WBM_NEVER; }
+static inline bool wbm_design_asks_for_walls(const wbm_design *design) { return design->wall_above < WBM_NEVER; }
+static inline bool wbm_design_has_walls(const wbm_design *design) {
+    return wbm_design_asks_for_walls(design) && design->slopes.verge <= WBM_MAX_WALL_VERGE;
+}

@@ -11,6 +11,7 @@
  * is at least as wide, so the step from the fill under a road down to the bare ground lies under the verge. */
 #pragma once
 
+#include "geometry/buckets.h"
 #include "structures/site_neighbours.h"
 
 /* Metres. */
@@ -65,18 +66,30 @@ double wbm_wall_reach(const wbm_design *design);
 wbm_status wbm_site_walls(wbm_arena *arena, const wbm_site_map *map, const wbm_site *site, const wbm_planned_bay *plan,
                           wbm_walls *walls, wbm_error *error);
 
-/* What a wall has to keep clear of, near one place on an edge. */
+typedef struct wbm_obstacle_rim {
+    const wbm_rim_edge *edge;
+    const wbm_site *site;
+} wbm_obstacle_rim;
+
+/* The roads in an area, which walls have to keep clear of. */
+typedef struct wbm_wall_obstacles {
+    wbm_site_list sites;
+    WBM_ARRAY(wbm_obstacle_rim) rims;
+    wbm_buckets buckets; /* Of the rims. */
+} wbm_wall_obstacles;
+
+/* Inside wbm_arena_run. */
+wbm_wall_obstacles wbm_wall_obstacles_in(wbm_arena *arena, const wbm_site_map *map, wbm_area area);
+
+/* One place on an edge, from which a wall is set out. */
 typedef struct wbm_wall_room {
-    const wbm_site_list *near;
+    const wbm_wall_obstacles *obstacles;
     wbm_vec3 edge;  /* At the level of the verge. */
     wbm_xz outward; /* Longer than 1 at a corner, as a mitre is. */
     double verge;
     double highest; /* A road that is higher passes over the wall. */
-    WBM_ARRAY(wbm_rim_edge) rims;
 } wbm_wall_room;
 
-/* Fills in `rims`, for points up to `furthest` from the edge. Inside wbm_arena_run. */
-void wbm_wall_room_gather(wbm_arena *arena, wbm_wall_room *room, double furthest);
 /* The point `distance` out from the edge, which also keeps its distance from the edges round it. False if there is
  * none. */
 bool wbm_wall_room_offset(const wbm_wall_room *room, double distance, wbm_xz *point);

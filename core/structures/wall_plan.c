@@ -31,6 +31,9 @@ enum {
 #define GREATEST_MITRE 1.5
 enum { BACKFILL_TRIES = 4 };
 
+/* Of each row: the ground at its face, and under each point of its backfill. */
+enum { ROW_SAMPLES = 1 + WBM_BACKFILL_POINTS };
+
 typedef struct edge_state {
     const wbm_planned_bay *planned;
     int64_t start; /* Along the chain. */
@@ -51,7 +54,7 @@ typedef struct planner {
     /* Of the chain in hand. */
     wbm_edge_chain chain;
     edge_state *states;
-    wbm_site_list near;
+    wbm_wall_obstacles obstacles;
 } planner;
 
 /* The furthest that any part of a wall lies from its edge, before it is pushed. */
@@ -89,7 +92,7 @@ static wbm_wall_room place_on(const wbm_outer_edge *edge, double t) {
 
 static wbm_wall_room room_on(const planner *plan, size_t index, double t) {
     wbm_wall_room room = place_on(edge_at(plan, index), t);
-    room.near = &plan->near;
+    room.obstacles = &plan->obstacles;
     room.highest = wbm_max(room.edge.y, plan->states[index].ground) + OVERHEAD;
     return room;
 }
@@ -125,7 +128,7 @@ static void find_neighbours(planner *plan) {
         area = wbm_area_union(area, wbm_area_around(wbm_xz_of(edge->ends[0]), reach));
         plan->states[i].planned = planned_bay_of(plan, edge);
     }
-    plan->near = wbm_sites_in(plan->arena, plan->map, area);
+    plan->obstacles = wbm_wall_obstacles_in(plan->arena, plan->map, area);
 }
 
 static bool may_have(const planner *plan, size_t index, wbm_wall_kind kind) {
@@ -133,11 +136,10 @@ static bool may_have(const planner *plan, size_t index, wbm_wall_kind kind) {
         plan->states[index].planned->support != WBM_ON_GROUND)
         return false;
     for (int k = 0; k < WBM_PANEL_ROWS; k++) {
-        wbm_wall_room room = room_on(plan, index, k / (WBM_PANEL_ROWS - 1.0));
-        const double furthest = room.verge + (kind == WBM_CUT_WALL ? WBM_WALL_THICKNESS : 0);
+        const wbm_wall_room room = room_on(plan, index, k / (WBM_PANEL_ROWS - 1.0));
         wbm_xz point;
-        wbm_wall_room_gather(plan->arena, &room, furthest);
-        if (!wbm_wall_room_offset(&room, room.verge, &point) || !wbm_wall_room_offset(&room, furthest, &point))
+        if (!wbm_wall_room_offset(&room, room.verge, &point) ||
+            (kind == WBM_CUT_WALL && !wbm_wall_room_offset(&room, room.verge + WBM_WALL_THICKNESS, &point)))
             return false;
     }
     return true;
@@ -191,28 +193,24 @@ static double cut_of(const wbm_outer_edge *edge, const wbm_planned_bay *planned,
     return from.edge.y - WBM_ROAD_CLEARANCE + run * site->design->slopes.cut;
 }
 
-/* The lowest that the cuts round the ends of walls leave the ground, for a row that lies `along` the chain. */
-static double cut_near(const planner *plan, int64_t along, wbm_xz place) {
+/* Lowers the ground at a row's places to the cuts that run round the ends of walls. The row lies `along` the chain. */
+static void cut_round_ends(const planner *plan, int64_t along, const wbm_xz *places, double ground[ROW_SAMPLES]) {
     const size_t count = plan->chain.edges.count;
-    double lowest = INFINITY;
     for (size_t i = 0; i < count; i++) {
         const edge_state *state = &plan->states[i];
-        wbm_outer_edge edge = *edge_at(plan, i);
-        if (state->start - along > LONGEST_WING || along - state->start - edge.length > LONGEST_WING) continue;
-        if (state->kind != WBM_CUT_WALL) {
-            lowest = wbm_min(lowest, cut_of(&edge, state->planned, place));
+        const bool is_held = state->kind == WBM_CUT_WALL;
+        const bool stops[2] = {i == 0 && plan->chain.stops[0], i + 1 == count && plan->chain.stops[1]};
+        if ((is_held && !stops[0] && !stops[1]) || state->start - along > LONGEST_WING ||
+            along - state->start - edge_at(plan, i)->length > LONGEST_WING)
             continue;
-        }
+        wbm_outer_edge edge = *edge_at(plan, i);
         /* Where the road itself ends, the cut runs round from that point. */
-        for (int end = 0; end < 2; end++) {
-            if (!plan->chain.stops[end] || i != (end ? count - 1 : 0)) continue;
-            edge = *edge_at(plan, i);
-            edge.ends[!end] = edge.ends[end];
-            edge.levels[!end] = edge.levels[end];
-            lowest = wbm_min(lowest, cut_of(&edge, state->planned, place));
+        if (is_held) {
+            edge.ends[stops[0]] = edge.ends[!stops[0]];
+            edge.levels[stops[0]] = edge.levels[!stops[0]];
         }
+        for (int k = 0; k < ROW_SAMPLES; k++) ground[k] = wbm_min(ground[k], cut_of(&edge, state->planned, places[k]));
     }
-    return lowest;
 }
 
 static wbm_panel_end end_of(const planner *plan, size_t index, int end) {
@@ -236,9 +234,8 @@ static wbm_wall_room room_between(const planner *plan, size_t second) {
 }
 
 /* Seen from above. Where there is no room for all the backfill, it takes as much as fits. */
-static wbm_wall_row lay_row(const planner *plan, wbm_wall_room room, const wbm_design *design, wbm_wall_kind kind) {
+static wbm_wall_row lay_row(wbm_wall_room room, const wbm_design *design, wbm_wall_kind kind) {
     wbm_wall_row row = {room.edge, .outward = wbm_xz_unit(room.outward)};
-    wbm_wall_room_gather(plan->arena, &room, kind == WBM_CUT_WALL ? width_of(design) : room.verge);
     if (!wbm_wall_room_offset(&room, room.verge, &row.face))
         row.face = wbm_xz_along(wbm_xz_of(room.edge), row.outward, room.verge);
     const wbm_xz across = wbm_xz_sub(row.face, wbm_xz_of(room.edge));
@@ -285,9 +282,9 @@ static wbm_wall_panel lay_panel(const planner *plan, size_t index) {
         panel.ends[end] = (uint16_t)end_of(plan, index, end);
         const wbm_wall_room room =
             panel.ends[end] == WBM_PANEL_GOES_ON ? room_between(plan, index + (size_t)end) : room_on(plan, index, end);
-        panel.rows[end ? WBM_PANEL_ROWS - 1 : 0] = lay_row(plan, room, edge->site->design, panel.kind);
+        panel.rows[end ? WBM_PANEL_ROWS - 1 : 0] = lay_row(room, edge->site->design, panel.kind);
     }
-    panel.rows[1] = lay_row(plan, room_on(plan, index, 0.5), edge->site->design, panel.kind);
+    panel.rows[1] = lay_row(room_on(plan, index, 0.5), edge->site->design, panel.kind);
     /* The rows at a site's seams stay as they are, as the site beyond has them too. */
     if (index > plan->chain.first && panel.ends[0] == WBM_PANEL_GOES_ON)
         panel.rows[0] = plan->panels.items[plan->panels.count - 1].rows[2];
@@ -296,27 +293,24 @@ static wbm_wall_panel lay_panel(const planner *plan, size_t index) {
     return panel;
 }
 
-/* Of each row: the ground at its face, and under each point of its backfill. */
-enum { ROW_SAMPLES = 1 + WBM_BACKFILL_POINTS };
-
-static void raise_row(const planner *plan, size_t index, int number, wbm_wall_row *row, const float *ground) {
+static void raise_row(const planner *plan, size_t index, int number, wbm_wall_row *row, const wbm_xz *places,
+                      const float *bare) {
     const wbm_outer_edge *edge = edge_at(plan, index);
     const edge_state *state = &plan->states[index];
-    const double lowest = wbm_min(row->edge.y, ground[0]);
+    const double lowest = wbm_min(row->edge.y, bare[0]);
     const wbm_bay under = {.along_x = 1, .y = {(float)lowest, (float)lowest}};
     const double tunnel =
-        wbm_look_beneath(&plan->near, &under, row->face, wbm_backfill_width(edge->site->design)).tunnel;
+        wbm_look_beneath(&plan->obstacles.sites, &under, row->face, wbm_backfill_width(edge->site->design)).tunnel;
     row->foot = wbm_clamp(tunnel + OVER_ROOF, lowest - state->planned->skirt - FOOTING_CELLS * edge->site->design->cell,
                           lowest - OVER_ROOF);
     row->top = row->edge.y + UPSTAND;
     if (state->kind != WBM_CUT_WALL) return;
-    const int64_t along = state->start + edge->length * number / (WBM_PANEL_ROWS - 1);
-    for (int k = 0; k < WBM_BACKFILL_POINTS; k++) {
-        const double held = wbm_min(ground[1 + k], cut_near(plan, along, wbm_xz_of(row->backfill[k])));
-        row->backfill[k].y = wbm_max(held + BACKFILL_LIFT, row->foot + 2 * WBM_BACKFILL_BEVEL);
-    }
-    const double at_face = wbm_min(ground[0], cut_near(plan, along, row->face));
-    row->top = wbm_max(row->top, wbm_max(at_face, row->backfill[0].y - BACKFILL_LIFT) + UPSTAND);
+    double ground[ROW_SAMPLES];
+    for (int k = 0; k < ROW_SAMPLES; k++) ground[k] = bare[k];
+    cut_round_ends(plan, state->start + edge->length * number / (WBM_PANEL_ROWS - 1), places, ground);
+    for (int k = 0; k < WBM_BACKFILL_POINTS; k++)
+        row->backfill[k].y = wbm_max(ground[1 + k] + BACKFILL_LIFT, row->foot + 2 * WBM_BACKFILL_BEVEL);
+    row->top = wbm_max(row->top, wbm_max(ground[0], row->backfill[0].y - BACKFILL_LIFT) + UPSTAND);
 }
 
 /* Gives their heights to the panels from `first` on, which are those of the chain in hand. */
@@ -333,8 +327,8 @@ static wbm_status raise_panels(planner *plan, size_t first, wbm_error *error) {
     WBM_TRY(wbm_landscape_heights(plan->map->landscape, places, count, ground, error));
     for (size_t index = plan->chain.first; index < plan->chain.end; index++) {
         if (plan->states[index].kind == WBM_NO_WALL) continue;
-        for (int k = 0; k < WBM_PANEL_ROWS; k++, ground += ROW_SAMPLES)
-            raise_row(plan, index, k, &panel->rows[k], ground);
+        for (int k = 0; k < WBM_PANEL_ROWS; k++, places += ROW_SAMPLES, ground += ROW_SAMPLES)
+            raise_row(plan, index, k, &panel->rows[k], places, ground);
         /* A coping runs straight over a hollow. */
         panel->rows[1].top = wbm_max(panel->rows[1].top - BACKFILL_LIFT, (panel->rows[0].top + panel->rows[2].top) / 2);
         panel++;

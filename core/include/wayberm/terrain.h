@@ -21,6 +21,7 @@ WBM_BEGIN_DECLS
 #define WBM_MAX_PLOTS 65536        /**< Pads in one world, and as many bodies of water. */
 #define WBM_MAX_RAY_CELLS 131072.0 /**< How far a ray is followed over the terrain, in its finest cells. */
 #define WBM_MAX_STRUCTURE_POINTS 64
+#define WBM_MAX_WALL_VERGE 12.0 /**< Past a wider verge no wall is built, and a problem says so. */
 #define WBM_DEFAULT_WALL_ABOVE 2.0
 /** As a road's `bridge` or `tunnel`, or a wall's `above`: however high or deep, build none. */
 #define WBM_NEVER 1e30

@@ -14,13 +14,13 @@
 
 enum { MOST_TRIES_PER_SIDE = 1024 };
 
-typedef enum warning_kind { LOW_HEADROOM, UNDER_WATER, NO_EARTH_SLOT } warning_kind;
+typedef enum warning_kind { LOW_HEADROOM, UNDER_WATER, NO_EARTH_SLOT, VERGE_TOO_WIDE } warning_kind;
 
 /* Of those with one kind and the same owners, the worst is told. */
 typedef struct warning {
     warning_kind kind;
     const wbm_piece *piece, *over;
-    double measure; /* Metres: the headroom, or the height over the water. */
+    double measure; /* Metres: the headroom, the height over the water, or the verge. */
     wbm_vec3 position;
 } warning;
 
@@ -74,15 +74,21 @@ static void measure_headroom(inspection *work, const wbm_bound_piece *piece, con
     }
 }
 
+/* What a road's style asks for and does not get. */
+static void inspect_style(inspection *work, const wbm_piece *piece, const wbm_works *works) {
+    const wbm_landscape *landscape = &work->snapshot->land.landscape;
+    const wbm_site *site = works->site;
+    const wbm_vec3 position = wbm_bay_point(&site->bays->shape, site->origin, 0.5, 0);
+    if (site->earth && wbm_earth_slot(landscape, &works->footprint) == landscape->terrain->layer_count)
+        WBM_APPEND(&work->arena, &work->found, (warning){NO_EARTH_SLOT, piece, piece, 0, position});
+    if (wbm_design_asks_for_walls(site->design) && !wbm_design_has_walls(site->design))
+        WBM_APPEND(&work->arena, &work->found,
+                   (warning){VERGE_TOO_WIDE, piece, piece, site->design->slopes.verge, position});
+}
+
 static void inspect_piece(inspection *work, const wbm_bound_piece *piece) {
     const wbm_works *works = wbm_works_on(&work->snapshot->land, piece);
-    const wbm_landscape *landscape = &work->snapshot->land.landscape;
-    if (works && works->footprint.earth && piece->piece.road.id &&
-        wbm_earth_slot(landscape, &works->footprint) == landscape->terrain->layer_count) {
-        WBM_APPEND(&work->arena, &work->found,
-                   (warning){NO_EARTH_SLOT, &piece->piece, &piece->piece, 0,
-                             wbm_bay_point(&works->site->bays->shape, works->site->origin, 0.5, 0)});
-    }
+    if (works && piece->piece.road.id) inspect_style(work, &piece->piece, works);
     for (size_t i = 0; works && i < works->site->bay_count; i++) {
         const wbm_site *site = works->site;
         const wbm_site_bay *bay = &site->bays[i];
@@ -124,6 +130,12 @@ static void report(const inspection *work, const warning *found) {
                    "%sa bridge leaves %.1f m of headroom over a lane, and a lorry needs %g m; move the roads further "
                    "apart in height",
                    road, floor(wbm_max(found->measure, 0) * 10) / 10, LEAST_HEADROOM);
+    } else if (found->kind == VERGE_TOO_WIDE) {
+        wbm_format(
+            message, sizeof message,
+            "%sit has slopes in place of walls, as its verge of %g m is past their limit of %g m; make the verge "
+            "or the terrain's cell smaller",
+            road, found->measure, WBM_MAX_WALL_VERGE);
     } else if (found->kind == NO_EARTH_SLOT) {
         wbm_format(
             message, sizeof message,
@@ -137,7 +149,7 @@ static void report(const inspection *work, const warning *found) {
             "water",
             road, -found->measure);
     }
-    static const char *const codes[] = {"low_headroom", "under_water", "too_many_materials"};
+    static const char *const codes[] = {"low_headroom", "under_water", "too_many_materials", "no_walls"};
     work->visit(work->user, &(wbm_problem){codes[found->kind], message, found->position, found->piece->road});
 }
 
