@@ -26,6 +26,7 @@ typedef struct wbm_heightfield {
     const float *shift_x, *shift_z;
     double distance_reach; /* As far as `road_distance` has to be right. */
     bool spares_pads;      /* While earth is moved: whether the shares are filled in. */
+    bool has_earth_slots;  /* After that: whether a footprint has earth of its own. */
 
     _Alignas(64) float heights[WBM_HEIGHTFIELD_VALUES];
     float road_distance[WBM_HEIGHTFIELD_VALUES];
@@ -35,8 +36,7 @@ typedef struct wbm_heightfield {
     /* The share of the roads' cut and of their fill that pads let be: 0 on a pad, and 1 on a verge or far from pads. */
     float cut_share[WBM_HEIGHTFIELD_VALUES], fill_share[WBM_HEIGHTFIELD_VALUES];
     uint8_t pad_slot[WBM_HEIGHTFIELD_VALUES];
-    /* Only where a footprint has earth of its own: the slot of what shows on moved earth, and scratch for that. */
-    bool has_earth_slots;
+    /* With `has_earth_slots`: the slot of what shows on moved earth, and scratch for that. */
     uint8_t earth_slot[WBM_HEIGHTFIELD_VALUES], fill_slot[WBM_HEIGHTFIELD_VALUES];
     uint8_t opened[WBM_HEIGHTFIELD_VALUES];
 } wbm_heightfield;

@@ -103,8 +103,10 @@ static wbm_status survey_from_tile(candidate_block *block, wbm_error *error) {
         block->east[at] = (diagonal + other) * (float)(per_metre / 2);
         block->south[at] = (diagonal - other) * (float)(per_metre / 2);
         ground->moved[at] = 0;
-        for (size_t k = 0; k < 3 * bare_count; k++)
-            ground->moved[at] += (float)(point.shares[k % 3] * bare[k / 3][point.corners[k % 3]] / UINT8_MAX);
+        for (size_t i = 0; i < bare_count; i++) {
+            for (int k = 0; k < 3; k++)
+                ground->moved[at] += (float)(point.shares[k] * bare[i][point.corners[k]] / UINT8_MAX);
+        }
     }
     return WBM_OK;
 }
