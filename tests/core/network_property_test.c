@@ -23,12 +23,16 @@ typedef struct trial {
 typedef struct sketch {
     wbm_road_desc desc;
     wbm_road_point points[6];
+    wbm_stretch_desc stretches[2];
+    wbm_section_width_desc width;
+    wbm_replacement replacement;
     wbm_road id; /* Null while it is not in the world. */
 } sketch;
 
 typedef struct scene {
     yard *made;
     dice from;
+    dice edits; /* For side edits, which a seed of 0 never draws. The roads are the same with them as without. */
     wbm_profile *profiles[PROFILES];
     wbm_vec3 origin;
     wbm_xz slope;
@@ -83,6 +87,31 @@ static wbm_road_sample roll_foothold(scene *play, size_t index) {
     return wbm_alignment_sample(alignment, s, roll_between(&play->from, -centre.left_width, centre.right_width));
 }
 
+/* Now and then, edits that fit any profile: each inserts a section, and may then alter that. The road is `length` long,
+ * or more. */
+static void roll_side_edits(scene *play, sketch *road, double length) {
+    dice *from = &play->edits;
+    yard *made = play->made;
+    wbm_section *sections[] = {made->lane, made->pavement, made->fence, made->ditch};
+    if (!from->seed || !roll_chance(from, 0.25)) return;
+    const size_t side = roll_below(from, 3);
+    const double start = roll_chance(from, 0.3) ? 0 : roll_between(from, 0, 0.8 * length);
+    const double end = start + roll_between(from, 0.1, 1) * length;
+    wbm_section *inserted = sections[roll_below(from, 4)];
+    road->width = (wbm_section_width_desc){{inserted}, roll_between(from, 0.5, 6)};
+    road->replacement = (wbm_replacement){{inserted}, sections[roll_below(from, 4)]};
+    const wbm_side_edit alterations[] = {{.widths = {&road->width, 1}}, {.replace = &road->replacement, 1}};
+    const wbm_side_edit edits[] = {{inserted, .after = {.number = {roll_chance(from, 0.3), 0}}},
+                                   alterations[roll_below(from, 2)]};
+    road->desc.stretches = road->stretches;
+    road->desc.stretch_count = 1 + roll_below(from, 2);
+    for (size_t i = 0; i < 2; i++) {
+        wbm_stretch_desc *stretch = &road->stretches[i];
+        *stretch = (wbm_stretch_desc){start + (double)i * length / 20, end};
+        *(side == 0 ? &stretch->both : side == 1 ? &stretch->left : &stretch->right) = edits[i];
+    }
+}
+
 static void roll_sketch(scene *play, size_t index) {
     dice *from = &play->from;
     sketch *road = &play->roads[index];
@@ -108,6 +137,7 @@ static void roll_sketch(scene *play, size_t index) {
         place = wbm_xz_along(place, wbm_direction_of(heading), leg);
         heading += road->desc.closed ? WBM_PI / 3 : roll_between(from, -0.7, 0.7);
     }
+    roll_side_edits(play, road, leg * (double)(count - 1));
 }
 
 static wbm_world *build_in_any_order(scene *play, bool keeps_ids) {
@@ -236,8 +266,8 @@ static bool star_holds(yard *made, uint64_t seed) {
     return holds;
 }
 
-static bool network_holds(yard *made, uint64_t seed) {
-    scene play = {made, {seed}};
+static bool network_holds_with(yard *made, uint64_t seed, dice edits) {
+    scene play = {made, {seed}, edits};
     roll_network(&play);
     bool holds = is_sound(&play, NULL);
     for (int i = 0; i < EDITS; i++) edit(&play);
@@ -252,6 +282,9 @@ static bool network_holds(yard *made, uint64_t seed) {
     wbm_world_destroy(fresh);
     return holds;
 }
+
+static bool network_holds(yard *made, uint64_t seed) { return network_holds_with(made, seed, (dice){0}); }
+static bool edited_network_holds(yard *made, uint64_t seed) { return network_holds_with(made, seed, (dice){~seed}); }
 
 static int setup(void **state) { return yard_setup((void **)&((trial *)*state)->made); }
 static int teardown(void **state) { return yard_teardown((void **)&((trial *)*state)->made); }
@@ -276,7 +309,7 @@ static void try_seeds(const trial *all, property *holds_for) {
 
 static void any_arms_make_one_sheet(void **state) { try_seeds(*state, star_holds); }
 static void tangles_of_short_roads_are_sound(void **state) { try_seeds(*state, tangle_holds); }
-static void random_networks_are_sound_in_any_order(void **state) { try_seeds(*state, network_holds); }
+static void random_networks_are_sound_in_any_order(void **state) { try_seeds(*state, edited_network_holds); }
 
 static void rare_shapes_are_sound(void **state) {
     static const struct {

@@ -67,7 +67,7 @@ static scene open_tangle(void **state, double away) {
     return in;
 }
 
-/* Moller and Trumbore's test, on each triangle. */
+/* Moller and Trumbore's test, on each triangle. Queries count a surface that they start on, to a millimetre. */
 static double plain_cast(const scene *in, wbm_vec3 from, wbm_vec3 direction, bool ground_only) {
     double nearest = INFINITY;
     for (const drawn *triangle = in->triangles.items; triangle < in->triangles.items + in->triangles.count;
@@ -78,7 +78,7 @@ static double plain_cast(const scene *in, wbm_vec3 from, wbm_vec3 direction, boo
         const double volume = wbm_dot(a, p);
         if (fabs(volume) < 1e-12 || (ground_only && triangle->kind != WBM_MESH_SURFACE)) continue;
         const double u = wbm_dot(away, p) / volume, v = wbm_dot(direction, q) / volume, t = wbm_dot(b, q) / volume;
-        if (u >= 0 && v >= 0 && u + v <= 1 && t >= 0) nearest = wbm_min(nearest, t);
+        if (u >= 0 && v >= 0 && u + v <= 1 && t >= -0.001) nearest = wbm_min(nearest, t);
     }
     return nearest;
 }
@@ -116,8 +116,7 @@ static void probes_and_rays_agree_with_the_drawn_triangles(void **state) {
             const wbm_vec3 near = in.triangles.items[roll_below(&rolls, in.triangles.count)].corners[0];
             const wbm_vec3 from = wbm_add(near, roll_vec3(&rolls, 6)),
                            direction = wbm_unit_or(roll_vec3(&rolls, 1), WBM_UP);
-            /* A probe counts ground that it stands on, to a millimetre. */
-            const double below = plain_cast(&in, wbm_along(from, WBM_UP, 0.001), (wbm_vec3){0, -1, 0}, true) - 0.001,
+            const double below = plain_cast(&in, from, (wbm_vec3){0, -1, 0}, true),
                          ahead = plain_cast(&in, from, direction, false);
             const wbm_hit ground = probe(&in, (wbm_position){from.x, from.z, WBM_SOME(from.y)}),
                           struck = cast(&in, from, direction, INFINITY);
