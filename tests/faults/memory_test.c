@@ -42,6 +42,7 @@ typedef struct trial {
     wbm_terrain_view *view;
     wbm_objects *objects;
     wbm_stencil *stencils[2];
+    wbm_section *guard;
     uint64_t hash;
 } trial;
 
@@ -127,8 +128,36 @@ static void in_c_a_failed_call_can_be_made_again_or_the_world_closed(void **stat
     assert_true(refusals > tries * 3 / 4);
 }
 
-/* Decor on bare streets. It counts, and gives, only the allocations that the decor makes. */
-static long run_decor_trial(trial *t, long refused) {
+/* A road with widths, side edits and a condition, which another joins, and what can be asked of it. */
+static void edit_sides(trial *t) {
+    landscape *scene = &t->scene;
+    const wbm_condition conditions[] = {{.drop = WBM_SOME(1)}, {.bridge = WBM_SOME(false)}};
+    const wbm_shape_desc rail = {scene->stone, (wbm_uh[]){{0, 0}, {0, 1}}, 2, .terminal = scene->lamp,
+                                 .when = {conditions, 2}};
+    CALL(wbm_section_create(wbm_context_registry(scene->context),
+                            &(wbm_section_desc){.shapes = &rail, .shape_count = 1}, &t->guard, &error));
+    const wbm_widths widths = {&(wbm_section_width_desc){{.number = WBM_SOME(1)}, 4}, 1};
+    const wbm_road_point points[] = {{{0, 200}, .widths = widths}, {{120, 200}}},
+                         onward[] = {{{120, 200}}, {{160, 200}}};
+    const wbm_replacement swap = {{scene->pavement}, scene->wall};
+    const wbm_stretch_desc stretches[] = {{50, 60, .right = {scene->lane, {scene->lane}}},
+                                          {55, 120, .left = {t->guard, .replace = &swap, .replace_count = 1}}};
+    wbm_road road;
+    const wbm_road_desc desc = {"edited", scene->street, points, 2, .stretches = stretches, .stretch_count = 2};
+    CALL(wbm_world_add_road(scene->world, &desc, &road, &error));
+    CALL(wbm_world_add_road(scene->world, &(wbm_road_desc){"on", scene->street, onward, 2}, NULL, &error));
+    wbm_snapshot *snapshot = landscape_commit(scene);
+    size_t count = 0;
+    CALL(wbm_snapshot_road_layout(snapshot, road, 40, NULL, 0, &count, &error));
+    assert_true(count >= 4);
+    wbm_route *route = NULL;
+    CALL(wbm_snapshot_route(snapshot, &(wbm_route_desc){{55, 205}, {150, 202}}, &route, NULL, &error));
+    assert_non_null(route);
+    wbm_route_release(route);
+}
+
+/* Some work on bare streets. It counts, and gives, only the allocations that the work makes. */
+static long run_street_trial(trial *t, void (*work)(trial *t), long refused) {
     *t = (trial){0};
     landscape *scene = &t->scene;
     CALL(wbm_context_create(&(wbm_context_desc){test_allocator(&t->heap), .workers = WBM_NO_WORKERS}, &scene->context,
@@ -138,26 +167,36 @@ static long run_decor_trial(trial *t, long refused) {
     landscape_commit(scene);
     const long before = t->heap.calls;
     if (refused) t->heap.refuse_call = before + refused;
-    decorate(t);
+    work(t);
     CALL(wbm_snapshot_visit_problems(landscape_commit(scene), ignore_problem, NULL, &error));
     const long allocations = t->heap.calls - before;
     t->hash = landscape_hash(scene);
     for (int i = 0; i < 2; i++) wbm_stencil_release(t->stencils[i]);
+    wbm_section_release(t->guard);
     landscape_close(scene);
     wbm_context_destroy(scene->context);
     if (t->heap.blocks) fail_msg("allocation %ld leaks", refused);
     return allocations;
 }
 
-static void each_allocation_for_decor_can_fail(void **state) {
-    (void)state;
+static void fail_each_allocation(void (*work)(trial *t)) {
     trial clean, t;
-    const long allocations = run_decor_trial(&clean, 0);
+    const long allocations = run_street_trial(&clean, work, 0);
     for (long refused = 1; refused <= allocations; refused++) {
-        run_decor_trial(&t, refused);
+        run_street_trial(&t, work, refused);
         if (t.hash != clean.hash) fail_msg("allocation %ld changes the world", refused);
         assert_int_equal(t.scene.refusals, 1);
     }
+}
+
+static void each_allocation_for_decor_can_fail(void **state) {
+    (void)state;
+    fail_each_allocation(decorate);
+}
+
+static void each_allocation_for_side_edits_can_fail(void **state) {
+    (void)state;
+    fail_each_allocation(edit_sides);
 }
 
 /* Lua collects and asks again before it gives up, so the call after a refused one is refused too. */
@@ -212,6 +251,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(in_c_a_failed_call_can_be_made_again_or_the_world_closed),
         cmocka_unit_test(each_allocation_for_decor_can_fail),
+        cmocka_unit_test(each_allocation_for_side_edits_can_fail),
         cmocka_unit_test(through_lua_each_is_an_error_or_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -34,7 +34,8 @@ local road = world:road {
   profile = open,
   curve = "arcs",
   radius = 1.5,
-  points = { { -55, 50 }, { -20, 50, profile = walled }, { -20, 25 } },
+  points = { { -55, 50 }, { -20, 50, profile = walled }, { -20, 25, widths = { [lane] = 3 } } },
+  stretches = { { from = 5, to = 10, left = { insert = wall, replace = { [1] = lane } } } },
 }
 
 local sign = { strokes = { { points = { { 0, 0 }, { 1, 1 }, { 1, 2 } }, width = 0.1 } } }
@@ -45,6 +46,7 @@ world:place { model = post, light = {}, road = road, s = 10, offset = 8 }
 
 assert(world:probe(20, 1).road and world:raycast({ 20, 50, 1 }, { 0, -1, 0 }, 100) and world:nearest { 20, 9 })
 word:update { s = 5 }
+assert(#road:layout(7) >= 3)
 
 local route = assert(world:route({ -30, 1.5 }, { -1.5, 30 }))
 local runner = world:spawn { model = post, light = {}, position = route:at(0).position }
