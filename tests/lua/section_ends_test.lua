@@ -74,7 +74,8 @@ test("a square section pairs only with its like, unless pairs says otherwise", f
   end
   local paired = "track, plain lane, plain lane, track"
   equal(names_halfway(to, 60, { { track, strips.trap } }), paired)
-  equal(names_halfway(even(lane, strips.flat("wide", 4, { lanes = { { from = 0, to = 4, kind = "bicycle" } } })), 60), paired)
+  local wide = strips.flat("wide", 4, { lanes = { { from = 0, to = 4, kind = "bicycle" } } })
+  equal(names_halfway(even(lane, wide), 60), paired)
 end)
 
 test("a hatched lane tapers, and is no lane while it does", function()

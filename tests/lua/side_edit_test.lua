@@ -40,7 +40,8 @@ test("an edit names a section by itself, its name, its role or its number", func
 end)
 
 test("an edit is whole all through its range, with its transitions outside it", function()
-  for _, edit in ipairs { { insert = trap }, { remove = 2 }, { replace = { [2] = trap } }, { widths = { lane = 6 } } } do
+  local edits = { { insert = trap }, { remove = 2 }, { replace = { [2] = trap } }, { widths = { lane = 6 } } }
+  for _, edit in ipairs(edits) do
     local road, world = strips.road { stretches = { { from = 150, to = 250, transition = 20, right = edit } } }
     for _, s in ipairs { 150.1, 249.9 } do
       equal(road:layout(s), road:layout(200))
@@ -67,7 +68,8 @@ end)
 
 test("probes find what an edit builds", function()
   local _, world = on_right { insert = trap, after = 1, widths = { lane = 5 }, replace = { shoulder = sand } }
-  assert(world:probe(200, 4.9).lane and world:probe(200, 5.1).section == trap and world:probe(200, 10.9).section == sand)
+  assert(world:probe(200, 4.9).lane and world:probe(200, 5.1).section == trap)
+  assert(world:probe(200, 10.9).section == sand)
   equal(world:probe(200, 11.1), nil)
 end)
 
@@ -82,7 +84,8 @@ test("edits stack in their order, and numbers count the unedited profile", funct
   equal(names(stacked { replace = { trap = sand } }, 200), LEFT .. "sand, plain lane, hard strip")
   near(width(stacked { widths = { trap = 1 } }, 200, trap), 1)
   near(width(stacked { widths = { trap = 1 } }, 160, trap), 4)
-  local road = on_right({ widths = { lane = 5 } }, { from = 180, to = 220, transition = 9, both = { widths = { lane = 3 } } })
+  local narrowing = { from = 180, to = 220, transition = 9, both = { widths = { lane = 3 } } }
+  local road = on_right({ widths = { lane = 5 } }, narrowing)
   near(width(road, 160, lane), 5)
   near(width(road, 200, lane), 3)
   near(width(road, 200, lane, -1), 3)
@@ -107,7 +110,9 @@ end)
 test("an edit carries through a transition", function()
   local road, world = strips.road {
     points = { { 0, 0, 0 }, { 220, 0, 0, profile = even(lane, lane, strips.pavement) }, { 400, 0, 0 } },
-    stretches = { { from = 100, to = 300, right = { insert = trap, after = "lane" }, left = { widths = { [1] = 5 } } } },
+    stretches = {
+      { from = 100, to = 300, right = { insert = trap, after = "lane" }, left = { widths = { [1] = 5 } } },
+    },
   }
   for s = 100, 300, 2.5 do
     near(width(road, s, trap), 4, 0.03, "the trap at " .. s)

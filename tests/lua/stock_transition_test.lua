@@ -63,7 +63,8 @@ check.test("edges never jump, and nothing is reported", function()
     local last = road:at(79)
     for s = 79.25, 201, 0.25 do
       local here = road:at(s)
-      if math.max(math.abs(here.left_width - last.left_width), math.abs(here.right_width - last.right_width)) > 0.25 then
+      local left, right = here.left_width - last.left_width, here.right_width - last.right_width
+      if math.max(math.abs(left), math.abs(right)) > 0.25 then
         return "an edge jumps at " .. s
       end
       last = here
