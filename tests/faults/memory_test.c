@@ -185,7 +185,8 @@ static void fail_each_allocation(void (*work)(trial *t)) {
     for (long refused = 1; refused <= allocations; refused++) {
         run_street_trial(&t, work, refused);
         if (t.hash != clean.hash) fail_msg("allocation %ld changes the world", refused);
-        assert_int_equal(t.scene.refusals, 1);
+        /* Tables keyed by address grow at other times in each run, so a run may make a few allocations fewer. */
+        assert_int_equal(t.scene.refusals, t.heap.calls >= t.heap.refuse_call);
     }
 }
 
