@@ -87,17 +87,17 @@ end
 local garage = wb.model {
   solid = true,
   parts = {
-    { box = { 12, 5.5, 10 }, at = { 0, -1, 0 }, material = "stock:plaster" },
-    { box = { 9, 3.2, 0.1 }, at = { 0, 0, -5 }, material = "stock:iron" },
-    { box = { 12, 0.4, 12 }, at = { 0, 4.5, -0.8 }, material = "stock:red_paint" },
+    { box = { 12, 5.5, 10 }, at = { 0, -1, 5 }, material = "stock:plaster" },
+    { box = { 9, 3.2, 0.1 }, material = "stock:iron" },
+    { box = { 12, 0.4, 12 }, at = { 0, 4.5, 4.2 }, material = "stock:red_paint" },
   },
 }
 for s = 141, 250, 12 do
-  world:place { model = garage, road = track, s = s, offset = track:at(s).right_width + 5 }
+  world:place { model = garage, road = track, s = s, offset = track:at(s).right_width - 0.1 }
   world:paint { road = track, s = s, offset = 18, symbol = "diamond", material = "stock:yellow_paint" }
 end
 world:paint { road = track, s = 118, offset = 13.1, text = "PIT" }
 
-world.camera.position = { 40, 38, -50 }
-world.camera.target = { 190, 0, 25 }
-world:sky { time = 16 }
+world.camera.position = { 535, 42, 15 }
+world.camera.target = { 400, 0, 22 }
+world:sky { time = 10 }

@@ -71,7 +71,7 @@ static wbm_uh extent_of(const wbm_profile *profile) {
 }
 
 wbm_vec3 surroundings_start(surroundings place, const wbm_profile *profile, double x) {
-    return (wbm_vec3){x, extent_of(profile).h + CLEARANCE, place.site * SITE_SPACING};
+    return (wbm_vec3){x, extent_of(profile).h + CLEARANCE, (double)place.site * SITE_SPACING};
 }
 
 static wbm_road_desc road_through(surroundings place, wbm_profile *profile, wbm_vec3 start, double length, double turn,
