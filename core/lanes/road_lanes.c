@@ -8,32 +8,36 @@
 #include "lanes/lanes.h"
 #include "lanes/line.h"
 
+#include <string.h>
+
 /* Metres: lanes with no more between them are neighbours, which is too little for a kerb and a barrier. */
 #define WIDEST_GAP 0.45
 /* Metres: the lanes of two zones are one if they meet within this. */
 #define SAME_LINE 0.02
 /* Metres: a merge takes in no more of a road whose lanes move all along. */
 #define LONGEST_MERGE 120.0
-
-/* A lane section of one zone. */
-typedef struct draft {
-    wbm_lane_zone own;
-    const wbm_corridor *corridor;
-    const wbm_road_node *nodes[2];
-} draft;
+/* Metres: the room that a merge is given where the road has it, and the least along for each across. */
+#define MERGE_ROOM 30.0
+#define TIGHTEST_MERGE 6.0
 
 typedef struct lister {
     wbm_lane_set *set;
     wbm_arena *scratch;
-    WBM_ARRAY(draft) drafts;
+    WBM_ARRAY(wbm_lane_section) drafts; /* One for each zone. */
 } lister;
+
+static void add_draft(lister *work, const wbm_zone *zone, wbm_lane_section draft) {
+    const wbm_lane_zone part = {{draft.ends[0], draft.ends[1]}, zone};
+    draft.zones = wbm_arena_copy(work->scratch, &part, 1, sizeof part);
+    WBM_APPEND(work->scratch, &work->drafts, draft);
+}
 
 static void add_link_zones(lister *work, const wbm_road_link *link) {
     const wbm_corridor *corridor = link->mesh->corridor;
     for (size_t i = 0; i < corridor->zones.count; i++) {
         const wbm_zone *zone = &corridor->zones.items[i].zone;
-        WBM_APPEND(work->scratch, &work->drafts,
-                   (draft){{{zone->from, zone->to}, zone}, corridor, {link->nodes[0], link->nodes[1]}});
+        add_draft(work, zone,
+                  (wbm_lane_section){{zone->from, zone->to}, corridor, .nodes = {link->nodes[0], link->nodes[1]}});
     }
 }
 
@@ -44,8 +48,7 @@ static void add_plain_zones(lister *work, const wbm_road_node *node, wbm_range r
     double s = wbm_alignment_wrap(alignment, range.from), left = range.to - range.from;
     for (const wbm_zone *zone = wbm_zone_at(&alignment->zones, s); left > WBM_SAME_LANE_PLACE; s = zone->from) {
         const double to = wbm_min(zone->to, s + left);
-        if (to > s + WBM_SAME_LANE_PLACE)
-            WBM_APPEND(work->scratch, &work->drafts, (draft){{{s, to}, zone}, NULL, {node, node}});
+        if (to > s + WBM_SAME_LANE_PLACE) add_draft(work, zone, (wbm_lane_section){{s, to}, .nodes = {node, node}});
         left -= to - s;
         zone = zone == last ? alignment->zones.items : zone + 1;
     }
@@ -111,14 +114,28 @@ static bool are_neighbours(const wbm_lane_zone *part, size_t first, size_t secon
     return true;
 }
 
+/* Where one lane takes another's place at once, each may seem to lead to their neighbour as well. That is only a change
+ * of lanes, with no room for it. */
+static void drop_swerves(wbm_lane_zone *part) {
+    const double ends[2] = {part->zone->start, part->zone->end};
+    for (size_t i = part->across.count; i-- > 0;) {
+        wbm_zone_lane *lane = &part->across.items[i];
+        if (TIGHTEST_MERGE * fabs(lane->offsets[1] - lane->offsets[0]) <= ends[1] - ends[0]) continue;
+        bool is_shared[2] = {false, false};
+        for (size_t k = 0; k < 2 * part->across.count; k++)
+            is_shared[k % 2] |= k / 2 != i && coincide(part, i, k / 2, ends[k % 2]);
+        if (is_shared[0] && is_shared[1]) memmove(lane, lane + 1, (--part->across.count - i) * sizeof *lane);
+    }
+}
+
+/* Whether the lanes of one zone become those of the next, one for one. */
 static bool runs_on(const wbm_lane_zone *part, const wbm_lane_zone *next) {
-    const bool is_moving = moves(part);
-    if (part->across.count != next->across.count || is_moving != moves(next)) return false;
+    if (part->across.count != next->across.count) return false;
     const double s = next->ends[0];
     for (size_t i = 0; i < part->across.count; i++) {
-        const wbm_zone_lane *own = &part->across.items[i], *other = &next->across.items[i];
-        if (own->way != other->way || fabs(offset_in(part, i, s) - offset_in(next, i, s)) > SAME_LINE) return false;
-        if (!is_moving && fabs(own->width - other->width) > SAME_LINE) return false;
+        if (part->across.items[i].way != next->across.items[i].way ||
+            fabs(offset_in(part, i, s) - offset_in(next, i, s)) > SAME_LINE)
+            return false;
         for (size_t k = 0; k < i; k++) {
             if (coincide(part, k, i, s)) return false;
         }
@@ -126,33 +143,62 @@ static bool runs_on(const wbm_lane_zone *part, const wbm_lane_zone *next) {
     return true;
 }
 
+/* Of two that run on: whether both move, or both keep still at the same widths. */
+static bool are_alike(const wbm_lane_zone *part, const wbm_lane_zone *next) {
+    const bool is_moving = moves(part);
+    for (size_t i = 0; !is_moving && i < part->across.count; i++) {
+        if (fabs(part->across.items[i].width - next->across.items[i].width) > SAME_LINE) return false;
+    }
+    return is_moving == moves(next);
+}
+
 static bool adjoin(const wbm_lane_section *first, const wbm_lane_section *second) {
     return first->corridor == second->corridor && first->nodes[0] == second->nodes[0] &&
            fabs(second->ends[0] - first->ends[1]) < WBM_SAME_LANE_PLACE;
+}
+
+/* How a zone's lanes follow those of the zone before it. */
+typedef enum sequel { SEQUEL_NONE, SEQUEL_FORKED, SEQUEL_SHIFTED, SEQUEL_SAME } sequel;
+
+/* Leaves no end of a lane section in the way of a merge. */
+static void make_room_for_merges(const wbm_lane_zone *parts, sequel *sequels, size_t count) {
+    for (size_t i = 1; i < count; i++) {
+        if (sequels[i] != SEQUEL_FORKED) continue;
+        const double s = parts[i].ends[0];
+        for (size_t k = i - 1; sequels[k] >= SEQUEL_SHIFTED && s - parts[k].ends[0] < MERGE_ROOM; k--)
+            sequels[k] = SEQUEL_SAME;
+        for (size_t k = i + 1; k < count && sequels[k] >= SEQUEL_SHIFTED && parts[k].ends[0] - s < MERGE_ROOM; k++)
+            sequels[k] = SEQUEL_SAME;
+    }
 }
 
 static void list_lane_sections(lister *work) {
     wbm_lane_set *set = work->set;
     for (size_t i = 0; i < set->road->links.count; i++) add_link_zones(work, &set->road->links.items[i]);
     for (size_t i = 0; i < set->road->incidences.count; i++) add_incidence_zones(work, &set->road->incidences.items[i]);
-    wbm_sort(work->drafts.items, work->drafts.count, sizeof(draft), wbm_compare_doubles);
-    wbm_lane_zone *parts = WBM_ARENA_NEW(&set->arena, wbm_lane_zone, work->drafts.count);
-    for (size_t i = 0; i < work->drafts.count; i++) {
-        const draft *next = &work->drafts.items[i];
-        const wbm_morph *morph = next->own.zone->morph;
-        parts[i] = next->own;
-        parts[i].across = i > 0 && morph == parts[i - 1].zone->morph
-                              ? parts[i - 1].across
-                              : wbm_zone_lanes_of(&set->arena, morph, set->traffic);
-        const wbm_lane_section made = {
-            {next->own.ends[0], next->own.ends[1]}, next->corridor, &parts[i], 1, {next->nodes[0], next->nodes[1]}};
-        wbm_lane_section *last = i > 0 ? &set->lane_sections.items[set->lane_sections.count - 1] : NULL;
-        if (last && adjoin(last, &made) && runs_on(&parts[i - 1], &parts[i])) {
-            last->ends[1] = made.ends[1];
-            last->zone_count++;
-        } else {
-            WBM_APPEND(&set->arena, &set->lane_sections, made);
-        }
+    const size_t count = work->drafts.count;
+    wbm_lane_section *drafts = work->drafts.items;
+    wbm_sort(drafts, count, sizeof *drafts, wbm_compare_doubles);
+    wbm_lane_zone *parts = WBM_ARENA_NEW(&set->arena, wbm_lane_zone, count);
+    sequel *sequels = WBM_ARENA_NEW(work->scratch, sequel, count);
+    for (size_t i = 0; i < count; i++) {
+        parts[i] = *drafts[i].zones;
+        drafts[i].zones = &parts[i];
+        const wbm_morph *morph = parts[i].zone->morph;
+        const bool is_known = i > 0 && morph == parts[i - 1].zone->morph;
+        parts[i].across = is_known ? parts[i - 1].across : wbm_zone_lanes_of(&set->arena, morph, set->traffic);
+        if (!is_known) drop_swerves(&parts[i]);
+        if (i == 0 || !adjoin(&drafts[i - 1], &drafts[i])) continue;
+        sequels[i] = !runs_on(&parts[i - 1], &parts[i])    ? SEQUEL_FORKED
+                     : are_alike(&parts[i - 1], &parts[i]) ? SEQUEL_SAME
+                                                           : SEQUEL_SHIFTED;
+    }
+    make_room_for_merges(parts, sequels, count);
+    for (size_t i = 0; i < count; i++) {
+        if (sequels[i] != SEQUEL_SAME) WBM_APPEND(&set->arena, &set->lane_sections, drafts[i]);
+        wbm_lane_section *last = &set->lane_sections.items[set->lane_sections.count - 1];
+        last->ends[1] = parts[i].ends[1];
+        last->zone_count++;
     }
 }
 
@@ -208,6 +254,8 @@ static const wbm_lane *find_taper(const wbm_lane *lane, int end, double *length)
         if (fabs(apart_at(lane, into, ends[!end])) <= fabs(apart_at(lane, into, ends[end]))) break;
         *length += ends[1] - ends[0];
     }
+    const double start = wbm_clamp(own->ends[end] + (end ? -1 : 1) * *length, own->ends[0], own->ends[1]);
+    *length = wbm_max(*length, TIGHTEST_MERGE * fabs(apart_at(lane, into, start)));
     return into;
 }
 
@@ -221,17 +269,18 @@ static bool goes_on(const wbm_lane *lane, int end, const wbm_lane_zone *beyond) 
     return false;
 }
 
-/* The nearest neighbour that goes on where this lane ends square, and the length that a driver takes to get there. */
+/* The nearest lane that goes on where this lane ends square, and the length that a driver takes to get there. */
 static const wbm_lane *find_way_round(const wbm_lane *lane, int end, const wbm_lane_zone *beyond, double *length) {
     if (!beyond || goes_on(lane, end, beyond)) return NULL;
+    const wbm_lane_section *own = lane->lane_section;
     const wbm_lane *into = NULL;
-    for (int side = 0; side < 2; side++) {
-        const wbm_lane *other = lane->beside[side];
-        while (other && !goes_on(other, end, beyond)) other = other->beside[side];
-        const double wanted =
-            other ? WBM_LANE_CHANGE_PER_METRE * fabs(apart_at(lane, other, lane->lane_section->ends[end])) : 0;
-        if (other && (!into || wanted < *length)) into = other, *length = wanted;
+    double nearest = WBM_LANE_REACH * lane->width;
+    for (const wbm_lane *other = own->lanes; other < own->lanes + own->count; other++) {
+        const double apart = fabs(apart_at(lane, other, own->ends[end]));
+        if (apart < nearest && other->ends->way == lane->ends->way && goes_on(other, end, beyond))
+            into = other, nearest = apart;
     }
+    if (into) *length = WBM_LANE_CHANGE_PER_METRE * nearest;
     return into;
 }
 
@@ -262,12 +311,16 @@ static wbm_lane *add_lanes(wbm_lane_set *set, wbm_lane_section *lane_section) {
     lane_section->count = lane_section->zones->across.count;
     set->lanes.count += lane_section->count;
     WBM_ASSERT(set->lanes.count <= set->lanes.capacity);
+    const wbm_lane_zone *longest = lane_section->zones;
+    for (const wbm_lane_zone *part = longest; part <= end_zone(lane_section, 1); part++) {
+        if (part->ends[1] - part->ends[0] > longest->ends[1] - longest->ends[0]) longest = part;
+    }
     for (size_t i = 0; i < lane_section->count; i++) {
         const int way = lane_section->zones->across.items[i].way, forward = way > 0;
-        lanes[i] = (wbm_lane){.ends = {{.way = way}}, .set = set, .lane_section = lane_section, .width = INFINITY};
+        lanes[i] = (wbm_lane){
+            .ends = {{.way = way}}, .set = set, .lane_section = lane_section, .width = longest->across.items[i].width};
         bool is_beside = last[forward] != NULL;
         for (const wbm_lane_zone *part = lane_section->zones; part <= end_zone(lane_section, 1); part++) {
-            lanes[i].width = wbm_min(lanes[i].width, part->across.items[i].width);
             is_beside = is_beside && are_neighbours(part, index_of(last[forward]), i);
         }
         if (is_beside) {

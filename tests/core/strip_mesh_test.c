@@ -171,6 +171,25 @@ static void an_edge_line_never_jumps_or_breaks(void **state) {
     }
 }
 
+static void a_marking_is_painted_only_where_its_condition_holds(void **state) {
+    yard *made = *state;
+    const wbm_marking_desc line = {made->white, 3, 0.2, .when = {LIST(wbm_condition, {.bend = WBM_BEND_INSIDE})}};
+    const wbm_road_desc desc = {.profile = yard_both_sides(made, SECTIONS(marked(made, "lane", 3.5, line, true))),
+                                .points = POINTS({AT(0, 0, 0)}, {AT(100, 0, 0), .radius = 50}, {AT(100, 0, 100)}),
+                                .curve = WBM_CURVE_ARCS};
+    corners found = corners_of(made, desc, WBM_SIDE_RIGHT, WBM_MESH_MARKING, made->white);
+    wbm_range along = {INFINITY, -INFINITY};
+    for (size_t i = 0; i < found.list.count; i++) {
+        const wbm_vec3 place = found.list.items[i].place;
+        assert_near(wbm_distance(place, (wbm_vec3){50, 0, 50}), 47, 0.15);
+        along = wbm_range_union(along, (wbm_range){place.x + place.z, place.x + place.z});
+    }
+    /* From {50, 3} to {97, 50}, but for a step of the survey. */
+    assert_near(along.from, 53, 2);
+    assert_near(along.to, 147, 2);
+    free_corners(&found);
+}
+
 /* A lane on each side that closes from 60 to 120, and has no line of its own. */
 static corners paint_of_closing(yard *made, wbm_section_ends ends, wbm_side drive_on) {
     wbm_section *inner = marked(made, "lane", 3.5, (wbm_marking_desc){made->white, 0.1}, true);
@@ -217,6 +236,7 @@ int main(void) {
         yard_test(a_sections_texture_widens_with_it),
         yard_test(no_dash_is_cut_to_a_dot),
         yard_test(an_edge_line_never_jumps_or_breaks),
+        yard_test(a_marking_is_painted_only_where_its_condition_holds),
         yard_test(arrows_lie_only_in_the_lane_that_closes_for_its_traffic),
         yard_test(hatching_fills_a_hatched_taper_and_stays_on_it),
     };

@@ -69,6 +69,24 @@ test("an inserted lane can be entered and left", function()
   near(world:route({ 200, 5 }, { 390, 2 }):at(1e9).position, { 390, 0, 1.75 }, 1e-3)
 end)
 
+test("a lane that starts square near the end of its taper still has room to branch off", function()
+  local stub = lane:with { name = "stub", min_width = 3 }
+  local _, world = strips.road { stretches = { { from = 150, to = 250, right = { insert = stub, after = 0 } } } }
+  for _, own in ipairs(world:lanes()) do
+    assert_smooth({ own }, 15)
+  end
+  assert(world:route({ 10, 2 }, { 200, 2 }) and world:route({ 200, 2 }, { 390, 2 }))
+end)
+
+test("a lane that takes another's place at once leads straight on", function()
+  local stretch = { from = 150, to = 250, right = { replace = { [1] = lane:with { min_width = 3 } } } }
+  local _, world = strips.road { profile = even(lane, lane), stretches = { stretch } }
+  for _, own in ipairs(world:lanes()) do
+    assert_smooth({ own }, 1000)
+  end
+  near(world:route({ 10, 2 }, { 390, 2 }).length, 380, 1e-3)
+end)
+
 test("lanes that widen stay neighbours", function()
   local _, world = strips.road {
     profile = even(lane, lane),
