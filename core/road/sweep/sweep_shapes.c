@@ -1,5 +1,6 @@
 /* Extrudes shapes along the runs in which they are present. Towards a free end a barrier ramps down, over stations of
  * its own, and a solid is capped wherever nothing carries it on. */
+#include "base/error.h"
 #include "road/sweep/sweep_state.h"
 
 enum { STEPS_IN_A_RAMP = 6 };
@@ -10,6 +11,7 @@ typedef struct shaper {
     const wbm_sweep_state *work;
     size_t index;
     const wbm_fitting *fitting;
+    double ramp; /* The shorter of the two that the run in hand has room for. */
 } shaper;
 
 /* On the chord between two of the sweep's stations, as the ground under it is. */
@@ -32,7 +34,7 @@ static wbm_station station_between(const wbm_station *before, double s) {
 /* Adds those after the list's last, up to and with `next`, which lies no further than the station after `before`. */
 static void add_stations(const shaper *job, const wbm_station *before, wbm_station next, stations *list) {
     const double from = list->items[list->count - 1].s, ramp = job->fitting->ending.ramp;
-    const size_t steps = ramp > 0 ? (size_t)wbm_min(ceil((next.s - from) / (ramp / STEPS_IN_A_RAMP)),
+    const size_t steps = ramp > 0 ? (size_t)wbm_min(ceil((next.s - from) / (job->ramp / STEPS_IN_A_RAMP)),
                                                     floor((next.s - from) / WBM_SHORTEST_STEP))
                                   : 0;
     const double step = steps ? (next.s - from) / (double)steps : 0;
@@ -97,7 +99,10 @@ static void add_shape(const wbm_sweep_state *work, size_t index) {
     }
 }
 
-static void add_run(const shaper *job, wbm_range range) {
+static void add_run(shaper *job, const wbm_run *run) {
+    const wbm_range range = run->range;
+    job->ramp = job->fitting->ending.ramp;
+    for (int end = 0; end < 2; end++) job->ramp = wbm_min(job->ramp, wbm_nonzero_or(run->room[end], INFINITY));
     const wbm_sweep *whole = job->work->sweep;
     const stations list = stations_over(job, range);
     if (list.count < 2) return;
@@ -116,13 +121,13 @@ void wbm_sweep_shapes(const wbm_sweep_state *work) {
     const wbm_cross_section *cross_section = &sweep->morph->ends[0];
     const wbm_range range = {sweep->stations->s, sweep->stations[sweep->count - 1].s};
     for (size_t i = 0; i < cross_section->shapes.count; i++) {
-        const shaper job = {work, i, &cross_section->shapes.items[i].fitting};
+        shaper job = {work, i, &cross_section->shapes.items[i].fitting};
         if (!wbm_strips_hold(work->strips, cross_section->shapes.items[i].strip)) continue;
         if (!job.fitting->presence) {
             add_shape(work, i);
             continue;
         }
         const wbm_runs runs = wbm_presence_runs(work->builder->arena, job.fitting->presence, range);
-        for (size_t k = 0; k < runs.count; k++) add_run(&job, runs.items[k].range);
+        for (size_t k = 0; k < runs.count; k++) add_run(&job, &runs.items[k]);
     }
 }
