@@ -27,6 +27,9 @@ typedef struct wbm_look {
     double u[2];
 } wbm_look;
 
+/* Only its material, with none of its lanes. */
+static inline wbm_look wbm_look_of(const wbm_slot *slot) { return (wbm_look){slot, {WBM_OFF_LANES, WBM_OFF_LANES}}; }
+
 typedef struct wbm_edge {
     const wbm_slot *slot;
     wbm_uh tangents[2];    /* Of the shaded surface at its two ends, at length 1. */

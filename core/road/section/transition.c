@@ -6,7 +6,6 @@
 #include "road/section/transition.h"
 
 #include "base/hash.h"
-#include "road/section/carriageway.h"
 #include "road/section/strip_traits.h"
 
 /* What a pairing costs. Leaving both strips without a partner costs 2. */
@@ -58,12 +57,20 @@ bool wbm_sections_may_pair(const wbm_section *a, const wbm_section *b) {
     return false;
 }
 
-/* Parking and kerbs start in ways of their own, so they never grow out of something with another role. */
+/* Lanes, parking and kerbs start in ways of their own, so they never grow out of something with another role. */
 static bool keep_character(const wbm_section *a, const wbm_section *b) {
     const wbm_section_data *first = a->data, *second = b->data;
     const bool kerbs_differ =
         first->is_kerb != second->is_kerb && first->role[0] && second->role[0] && !(first->uses & second->uses);
-    return wbm_sections_may_pair(a, b) && first->is_parking == second->is_parking && !kerbs_differ;
+    const bool one_is_lane = (first->uses ^ second->uses) & WBM_USE_CAR && first->role[0] && second->role[0] &&
+                             strcmp(first->role, second->role) != 0;
+    return wbm_sections_may_pair(a, b) && first->is_parking == second->is_parking && !kerbs_differ && !one_is_lane;
+}
+
+/* Whether a strip is one of the ways that a road with no cars is for. Two such roads meet at a joint, whatever ways. */
+static bool is_path(const wbm_cross_section *cross_section, size_t strip) {
+    return wbm_section_has_lane(cross_section->strips.items[strip].slot->section, WBM_USE_ANY) &&
+           !wbm_find_road_surface(cross_section, 1).slot;
 }
 
 static double pairing_cost(const wbm_transition *work, size_t from, size_t to) {
@@ -72,7 +79,9 @@ static double pairing_cost(const wbm_transition *work, size_t from, size_t to) {
     const wbm_section *a = first->slot->section, *b = second->slot->section;
     if (is_paired_by_hand(work, a, b)) return COST_BY_HAND;
     if (wbm_section_hash(a) == wbm_section_hash(b)) return 0;
-    if (work->is_staged && !keep_character(a, b)) return COST_NEVER;
+    if (work->is_staged && !keep_character(a, b))
+        return is_path(work->cross_sections[0], from) && is_path(work->cross_sections[1], to) ? COST_UNLIKE
+                                                                                              : COST_NEVER;
     const bool are_centres = !first->slot->side && !second->slot->side && !a->data->lane_count == !b->data->lane_count;
     if (work->is_staged && are_centres) return COST_SAME_ROLE;
 
@@ -101,8 +110,7 @@ static int rank_of(const wbm_transition *work, const wbm_cross_section *cross_se
     if (wbm_section_has_lane(section, WBM_USE_CAR)) return 0;
     if (!work->is_staged) return section->data->marking_count ? 1 : section->data->shape_count ? 3 : 2;
     /* On a road, all that is paved stays together, and the room for a kerb is made beyond the verges that close. */
-    if (wbm_strips_hold(wbm_carriageway_strips(cross_section), strip) && !wbm_find_road_surface(cross_section, 1).slot)
-        return -1;
+    if (is_path(cross_section, strip)) return -1;
     const wbm_strip_traits traits = wbm_traits_of(cross_section, strip);
     const bool needs_room = traits.ending == WBM_ENDING_SQUARE || traits.ending == WBM_ENDING_NOSE;
     return traits.is_carriageway ? 2 - needs_room : 3 + needs_room;

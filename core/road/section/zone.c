@@ -40,15 +40,24 @@ wbm_zone wbm_zone_of_profile(const wbm_profile *profile, wbm_range range) {
                       .is_plain = {true, true}};
 }
 
+static bool is_infill(const wbm_cross_section *built, const wbm_strip *strip) {
+    return strip->last > strip->first && built->ground.edges[strip->first].u[0] == WBM_OFF_LANES;
+}
+
+/* Whether a strip and the next show as one section: the halves of a centre, or a section and infill with its look. */
+static bool are_one(const wbm_cross_section *built, const wbm_strip *strip) {
+    if (strip[0].slot->section != strip[1].slot->section) return false;
+    if (strip[0].side != strip[1].side) return !strip[0].slot->side && !strip[1].slot->side;
+    return is_infill(built, &strip[0]) || is_infill(built, &strip[1]);
+}
+
 size_t wbm_zone_layout(wbm_arena *arena, const wbm_zone *zone, double s, wbm_section_place *places, size_t capacity) {
     const wbm_cross_section built = wbm_morph_cross_section(arena, zone->morph, wbm_zone_blend(zone, s));
     const wbm_strip *strips = built.strips.items;
     size_t count = 0;
     for (size_t first = 0, last = 0; first < built.strips.count; first = ++last) {
         const wbm_slot *slot = strips[first].slot;
-        const bool is_halved =
-            !slot->side && strips[first].side < 0 && first + 1 < built.strips.count && strips[first + 1].slot == slot;
-        last += is_halved;
+        while (last + 1 < built.strips.count && are_one(&built, &strips[last])) last++;
         const wbm_uh left = built.ground.points[strips[first].first], right = built.ground.points[strips[last].last];
         const double own = wbm_section_width(slot->section);
         if (own > 0 && left.u == right.u) continue;

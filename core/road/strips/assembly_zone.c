@@ -58,7 +58,7 @@ static void dress_edge(const zone_maker *work, size_t index, size_t i, int end, 
     const wbm_edge *lanes = &wbm_strip_line(strip, which, weight >= 0.5)->edges[i];
     edge->slot = lanes->slot;
     edge->look = cover->look.slot ? cover->look : wbm_edge_look(&wbm_strip_line(strip, which, shown)->edges[i]);
-    if (cover->hatching) edge->look.u[0] = edge->look.u[1] = WBM_OFF_LANES;
+    if (cover->hatching) edge->look = wbm_look_of(edge->look.slot);
     if (cover->is_infill) edge->slot = edge->look.slot;
     for (int k = 0; k < 2; k++) edge->u[k] = cover->is_infill || cover->hatching ? WBM_OFF_LANES : lanes->u[k];
     if (which != WBM_MATCHED || cover->look.slot) return;

@@ -8,8 +8,9 @@
 typedef struct wbm_staging {
     wbm_strip_list list;
     wbm_stage_needs needs;
-    int wide_end;     /* Whose carriageway is wider: 0 or 1, or -1 for neither. */
-    bool has_no_road; /* The road ends square, at a path, so nothing paves the room for it. */
+    int wide_end;          /* Whose carriageway is wider: 0 or 1, or -1 for neither. */
+    bool has_no_road;      /* The road ends square, at a path, so nothing paves the room for it. */
+    const wbm_slot *apron; /* The look of the path that runs up to its end, if one does. */
 } wbm_staging;
 
 typedef struct wbm_staging_desc {

@@ -18,9 +18,6 @@ typedef struct stager {
 
 static bool is_loose(wbm_look look) { return look.slot && look.slot->is_loose; }
 
-/* Loose ground and paths take none of a road's paint, and no paving of another kind runs beside them. */
-static bool is_bare(wbm_look look) { return is_loose(look) || (look.slot && look.u[0] == WBM_OFF_LANES); }
-
 static void place_joints(stager *work) {
     wbm_infill *infill = &work->list.infill;
     const int wide = work->staging->wide_end;
@@ -81,6 +78,12 @@ static void lay_pair(const stager *work, wbm_road_strip *strip) {
     const bool is_island =
         strip->parts[0].traits.ending == WBM_ENDING_NOSE || strip->parts[1].traits.ending == WBM_ENDING_NOSE;
     strip->joint = is_carriageway && !is_island ? work->list.infill.joint : work->middle;
+    /* Beside a path there is only its own verge, right up to the road. */
+    const int path_end = work->list.infill.surfaces[0][0].slot != NULL;
+    if (work->staging->apron && strip->kind == WBM_STRIP_SECTION)
+        wbm_part_cover(&work->list, &strip->parts[path_end],
+                       (wbm_cover){work->shift, wbm_look_of(work->list.infill.verge), true});
+    if (work->staging->apron) strip->joint = wbm_range_end(work->shift, !path_end);
     for (int end = 0; end < 2 && is_carriageway && strip->kind == WBM_STRIP_SECTION; end++)
         even_out(work, &strip->parts[end], end);
     wbm_cross_section *fittings = strip->fittings;
@@ -105,16 +108,16 @@ static void lay_pair(const stager *work, wbm_road_strip *strip) {
 static void share_surface(const stager *work, wbm_strip_part *part, int end) {
     const wbm_look *surfaces = work->list.infill.surfaces[part->side > 0];
     if (!part->traits.is_carriageway || !surfaces[0].slot || !surfaces[1].slot) return;
-    if (surfaces[0].slot->material_hash == surfaces[1].slot->material_hash && !is_bare(surfaces[!end])) return;
+    if (surfaces[0].slot->material_hash == surfaces[1].slot->material_hash) return;
     const bool is_lane = wbm_part_has_lane(part, WBM_USE_ANY);
     const bool is_alike =
         part->own.count > 1 && wbm_edge_look(part->own.edges).slot->material_hash == surfaces[end].slot->material_hash;
-    if (!is_lane && !is_alike && !is_bare(surfaces[!end])) return;
+    if (!is_lane && !is_alike && !is_loose(surfaces[!end])) return;
     const wbm_gap beyond = gap_past(work, end, work->list.infill.joint);
     wbm_look look = surfaces[!end];
-    if (!is_lane) look.u[0] = look.u[1] = WBM_OFF_LANES;
+    if (!is_lane) look = wbm_look_of(look.slot);
     wbm_part_cover(&work->list, part, (wbm_cover){beyond.range, look});
-    for (wbm_fitting_kind kind = WBM_SOLID_LINES; is_bare(surfaces[!end]) && kind <= WBM_LANE_LINES; kind++)
+    for (wbm_fitting_kind kind = WBM_SOLID_LINES; is_loose(surfaces[!end]) && kind <= WBM_LANE_LINES; kind++)
         wbm_part_add_gap(&work->list, part, kind, beyond);
 }
 
@@ -157,10 +160,9 @@ static wbm_range apron_of(const stager *work, int end) {
 }
 
 static void lay_apron(const stager *work, wbm_strip_part *part) {
-    const int end = part->is_at[1];
-    const wbm_look path = work->list.infill.surfaces[0][!end];
-    if (work->staging->has_no_road && path.slot && path.u[0] == WBM_OFF_LANES && part->traits.is_carriageway)
-        wbm_part_cover(&work->list, part, (wbm_cover){apron_of(work, end), path, true});
+    if (!work->staging->apron || !part->traits.is_carriageway) return;
+    wbm_part_cover(&work->list, part,
+                   (wbm_cover){apron_of(work, part->is_at[1]), wbm_look_of(work->staging->apron), true});
 }
 
 static bool is_pavement(const wbm_strip_part *part) {
@@ -176,7 +178,7 @@ static bool join_pavement(const stager *work, wbm_road_strip *infill, const wbm_
         const wbm_strip_part *part = part_at(outside, k);
         if (!part || !is_pavement(part)) continue;
         const wbm_edge *inner = &part->own.edges[outside->side < 0 ? part->own.count - 2 : 0];
-        const wbm_look look = {wbm_edge_look(inner).slot, {WBM_OFF_LANES, WBM_OFF_LANES}};
+        const wbm_look look = wbm_look_of(wbm_edge_look(inner).slot);
         wbm_part_cover(&work->list, infill->parts, (wbm_cover){gap_past(work, !k, start).range, look, true});
     }
     return true;
@@ -207,6 +209,19 @@ static void add_infill(stager *work, size_t index) {
     wbm_strips_insert(list, index + (strip.side > 0), &strip);
 }
 
+/* Whether verge keeps the room for a strip that lies inside this one. */
+static bool lies_out_in_verge(const stager *work, size_t index) {
+    const wbm_strip_list *list = &work->list;
+    const int side = list->strips.items[index].side;
+    for (size_t i = index - (size_t)side; i < list->strips.count && list->strips.items[i].side == side;
+         i -= (size_t)side) {
+        const wbm_road_strip *inner = &list->strips.items[i];
+        if (inner->part_count != 1 || inner->parts->traits.ending != WBM_ENDING_SQUARE) continue;
+        if (work->staging->has_no_road || !wbm_room_is_paved(list, i, inner->parts->is_at[0])) return true;
+    }
+    return false;
+}
+
 static void lay_alone(const stager *work, size_t index) {
     wbm_strip_part *part = work->list.strips.items[index].parts;
     const int end = part->is_at[1];
@@ -216,6 +231,9 @@ static void lay_alone(const stager *work, size_t index) {
         fade.bare = wbm_range_end(apron, end);
         fade.room = fade.gone = wbm_range_end(apron, !end);
     }
+    /* It would be a needle out in the grass. */
+    if (part->traits.ending == WBM_ENDING_TAPER && !part->traits.is_carriageway && lies_out_in_verge(work, index))
+        part->traits.ending = WBM_ENDING_SQUARE;
     const bool has_road = !work->staging->has_no_road,
                is_paved = has_road && wbm_room_is_paved(&work->list, index, !end);
     if (has_road) share_surface(work, part, end);

@@ -148,7 +148,7 @@ static bool is_path(const wbm_staging *staging, const wbm_strip_part *part, int 
 }
 
 /* A road that meets a path ends square. The path goes over to its partner if it has one, and else runs up to the road's
- * end. Two unlike paths meet at a joint, as two carriageways do. */
+ * end.  */
 static void meet_paths(planner *work) {
     wbm_staging *staging = work->staging;
     if (has_cars(staging, 0) && has_cars(staging, 1)) return;
@@ -158,21 +158,16 @@ static void meet_paths(planner *work) {
     for (const wbm_road_strip *strip = strips; strip < end; strip++)
         has_partner |=
             strip->part_count == 2 && (is_path(staging, &strip->parts[0], 0) || is_path(staging, &strip->parts[1], 1));
-    staging->has_no_road = has_partner || has_cars(staging, 0) || has_cars(staging, 1);
-    wbm_look paths[2] = {0};
+    staging->has_no_road = true;
     for (wbm_road_strip *strip = strips; strip < end; strip++) {
         wbm_strip_part *part = strip->parts;
         const int at = part->is_at[1];
         if (strip->kind != WBM_STRIP_SECTION || strip->part_count == 2) continue;
         if (part->traits.is_carriageway && part->traits.ending != WBM_ENDING_NOSE)
             part->traits.ending = WBM_ENDING_SQUARE;
-        if (has_partner || !is_path(staging, part, at) || part->traits.width == 0) continue;
-        paths[at] = (wbm_look){wbm_edge_look(wbm_part_widest_edge(part)).slot, {WBM_OFF_LANES, WBM_OFF_LANES}};
-        part->traits.ending = staging->has_no_road ? WBM_ENDING_ABUTTING : WBM_ENDING_TAPER;
-        part->traits.is_carriageway = !staging->has_no_road;
-    }
-    for (int i = 0; i < 4; i++) {
-        if (paths[i % 2].slot) work->list->infill.surfaces[i / 2][i % 2] = paths[i % 2];
+        if (has_partner || !has_cars(staging, !at) || !is_path(staging, part, at) || part->traits.width == 0) continue;
+        staging->apron = wbm_edge_look(wbm_part_widest_edge(part)).slot;
+        part->traits.ending = WBM_ENDING_ABUTTING;
     }
 }
 

@@ -153,16 +153,13 @@ bool wbm_room_is_paved(const wbm_strip_list *list, size_t index, int end) {
     return is_carriageway && is_bounded(list, index, -1, end) && is_bounded(list, index, 1, end);
 }
 
-static wbm_look off_lanes(const wbm_slot *slot) { return (wbm_look){slot, {WBM_OFF_LANES, WBM_OFF_LANES}}; }
-
 void wbm_part_fill_in(const wbm_strip_list *list, wbm_strip_part *part, wbm_range range, bool is_paved) {
     const wbm_infill *infill = &list->infill;
     const wbm_range halves[2] = {{-INFINITY, infill->joint}, {infill->joint, INFINITY}};
     for (int end = 0; end < 2; end++) {
         const wbm_slot *road = is_paved ? infill->surfaces[part->side > 0][end].slot : NULL;
         const wbm_cover cover = {is_paved ? wbm_range_intersection(range, halves[end]) : range,
-                                 off_lanes(road ? road : infill->verge), true,
-                                 road && wbm_section_has_lane(road->section, WBM_USE_CAR) ? infill->paint : NULL};
+                                 wbm_look_of(road ? road : infill->verge), true, road ? infill->paint : NULL};
         if (is_paved || !end) wbm_part_cover(list, part, cover);
     }
 }
