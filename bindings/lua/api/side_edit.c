@@ -3,15 +3,29 @@
 
 #include "api/section.h"
 #include "runtime/reader/scalars.h"
+#include "runtime/values/names.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+/* Whether the text on top is a name such as "stock:kerb", which stands for a section here as anywhere. */
+static bool is_defined(lua_State *L) {
+    wbm_lua_push_current(L, lua_gettop(L));
+    const bool is_known = !lua_isnil(L, -1);
+    lua_pop(L, 1);
+    return is_known || wbm_lua_is_stock_name(lua_tostring(L, -1));
+}
 
 static void read_selector(wbm_lua_reader *reader, void *out) {
     wbm_selector *which = out;
     switch (lua_type(reader->L, -1)) {
     case LUA_TNUMBER: wbm_lua_read_optional(reader, &which->number); break;
-    case LUA_TSTRING: wbm_lua_read_string(reader, (void *)&which->name); break;
+    case LUA_TSTRING:
+        if (is_defined(reader->L))
+            wbm_lua_read_section(reader, (void *)&which->section);
+        else
+            wbm_lua_read_string(reader, (void *)&which->name);
+        break;
     case LUA_TUSERDATA: wbm_lua_read_section(reader, (void *)&which->section); break;
     default: wbm_lua_fail_type(reader, "a section, its name, its role or its number");
     }

@@ -79,14 +79,15 @@ static wbm_status survey(surveyor *work, wbm_error *error) {
     work->count = (size_t)ceil(length / STEP);
     work->step = alignment->spec->desc.closed ? length / (double)work->count : STEP;
     work->steps = WBM_ARENA_NEW(work->scratch, facts, work->count);
-    const wbm_structure *structure = work->surroundings->structures,
-                        *end = structure + work->surroundings->structure_count;
-    for (size_t i = 0; i < work->count; i++) {
+    const wbm_structure *structures = work->surroundings->structures;
+    const size_t count = work->surroundings->structure_count;
+    for (size_t i = 0, next = 0; i < work->count; i++) {
         const double s = wbm_min(((double)i + 0.5) * work->step, length);
         work->steps[i].curvature = (float)wbm_path_at(&alignment->path, s).curvature;
-        while (structure < end && structure->to < s) structure++;
-        if (structure < end && structure->from <= s)
-            *(structure->kind == WBM_STRUCTURE_BRIDGE ? &work->steps[i].is_bridge : &work->steps[i].is_tunnel) = true;
+        while (next < count && structures[next].to < s) next++;
+        if (next == count || structures[next].from > s) continue;
+        work->steps[i].is_bridge = structures[next].kind == WBM_STRUCTURE_BRIDGE;
+        work->steps[i].is_tunnel = structures[next].kind == WBM_STRUCTURE_TUNNEL;
     }
     for (size_t i = 0; alignment->reads & WBM_READS_TERRAIN && i < work->count; i += BATCH)
         WBM_TRY(survey_terrain(work, i, work->count - i < BATCH ? work->count - i : BATCH, error));

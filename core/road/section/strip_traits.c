@@ -28,7 +28,8 @@ wbm_strip_traits wbm_strip_measures(const wbm_cross_section *cross_section, size
     const wbm_strip *own = &cross_section->strips.items[strip];
     const wbm_uh *points = cross_section->ground.points;
     wbm_strip_traits traits = {.width = wbm_cross_section_strip_width(cross_section, strip)};
-    for (size_t i = own->first; i < own->last; i++) {
+    /* A centre's crown is all relief. */
+    for (size_t i = own->first; i < own->last && own->slot->side; i++) {
         const wbm_uh run = wbm_uh_sub(points[i + 1], points[i]);
         if (fabs(run.h) <= GENTLE_SLOPE * run.u) traits.fall += run.h;
     }

@@ -10,6 +10,11 @@ static inline double wbm_path_round(double s) { return wbm_nearest_whole(s * 0x1
 /* Metres. */
 #define WBM_ARROW_LENGTH 5.0
 
+/* Hatching that grows from nothing at one `s` to the whole width at another. With the two equal, it has all of that. */
+typedef struct wbm_wedge {
+    double tip, base;
+} wbm_wedge;
+
 /* Paint that a transition adds by itself. */
 typedef struct wbm_taper_paint {
     const wbm_slot *slot;
@@ -19,6 +24,7 @@ typedef struct wbm_taper_paint {
     int lean;           /* The side that an arrow points to. */
     int way;            /* Of an arrow: 1 towards rising `s`, else -1. It is left out if its lane runs the other way. */
     double s;           /* Of an arrow's middle. */
+    wbm_wedge wedge;
 } wbm_taper_paint;
 
 /* A length of road with one morph, which runs from `start` to `end`: beyond the zone where a node cuts it short. */

@@ -117,6 +117,15 @@ static void add_zones(assembler *work, wbm_range range, const wbm_strip_state *c
     WBM_APPEND(work->list->arena, work->zones, zone);
 }
 
+/* The least length over which the edges of the strips may move from one state to another. */
+static double least_length(const wbm_strip_list *list, const wbm_strip_state *const ends[2]) {
+    double travel = 0;
+    for (size_t i = 0; i < list->strips.count; i++)
+        travel = wbm_max(travel, wbm_max(fabs(ends[1][i].left.u - ends[0][i].left.u),
+                                         fabs(ends[1][i].right.u - ends[0][i].right.u)));
+    return wbm_path_round(travel / (2 * WBM_STEEPEST_SHIFT));
+}
+
 void wbm_strips_assemble(const wbm_strip_list *list, wbm_range range, wbm_zones *zones) {
     assembler work = {list, range, .zones = zones};
     list_cuts(&work);
@@ -124,9 +133,13 @@ void wbm_strips_assemble(const wbm_strip_list *list, wbm_range range, wbm_zones 
     double from = range.from;
     for (size_t i = 0; i < work.cuts.count; i++) {
         const bool is_last = i + 1 == work.cuts.count;
-        const double to = is_last ? range.to : wbm_max(work.cuts.items[i], from + SHORTEST_ZONE);
+        double to = is_last ? range.to : wbm_max(work.cuts.items[i], from + SHORTEST_ZONE);
         if (!is_last && (work.cuts.items[i] <= from || to > range.to - SHORTEST_ZONE)) continue;
         ends[1] = wbm_strips_at(list, to);
+        /* Edits that stack may together ask for more than each allowed for. */
+        const double soonest = from + least_length(list, ends);
+        if (!is_last && soonest > range.to - SHORTEST_ZONE) continue;
+        if (!is_last && soonest > to) ends[1] = wbm_strips_at(list, to = soonest);
         add_zones(&work, (wbm_range){from, to}, ends);
         ends[0] = ends[1];
         from = to;

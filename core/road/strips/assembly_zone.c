@@ -27,7 +27,10 @@ static wbm_cover cover_at(const wbm_strip_part *part, double s) {
         if (!wbm_range_holds(cover->range, s)) continue;
         /* Nothing shows through the room that is kept for a section. */
         if (!all.look.slot || (cover->is_infill && !all.is_infill)) all.look = cover->look;
-        if (!all.is_infill && (cover->hatching || cover->is_infill)) all.hatching = cover->hatching;
+        if (!all.is_infill && (cover->is_infill || (cover->hatching && !all.hatching))) {
+            all.hatching = cover->hatching;
+            all.wedge = cover->wedge;
+        }
         all.is_infill |= cover->is_infill && cover->look.slot;
     }
     return all;
@@ -104,7 +107,7 @@ static void add_arrows(zone_maker *work, size_t index, const wbm_strip_part *par
 static void add_paint(zone_maker *work, size_t index, const wbm_strip_part *part, const wbm_cover *cover) {
     const wbm_strip *made = &work->morph->ends->strips.items[work->morph->ends->strips.count - 1];
     if (made->last == made->first || work->morph->ends->ground.edges[made->first].look.slot->is_loose) return;
-    const wbm_taper_paint paint = {cover->hatching, made->first, made->last, .side = made->side};
+    const wbm_taper_paint paint = {cover->hatching, made->first, made->last, .side = made->side, .wedge = cover->wedge};
     if (!cover->hatching) {
         const wbm_look *look = &work->morph->ends->ground.edges[made->first].look;
         if (!cover->is_infill && look->u[0] != WBM_OFF_LANES) add_arrows(work, index, part, paint);
@@ -112,7 +115,7 @@ static void add_paint(zone_maker *work, size_t index, const wbm_strip_part *part
     }
     /* Rooms that lie side by side are one hatched area. */
     wbm_taper_paint *last = work->paints.count ? &work->paints.items[work->paints.count - 1] : NULL;
-    if (last && !last->is_arrow && last->last == paint.first) {
+    if (last && !last->is_arrow && last->last == paint.first && last->wedge.tip == paint.wedge.tip) {
         last->last = paint.last;
     } else {
         WBM_APPEND(work->list->arena, &work->paints, paint);
@@ -154,7 +157,9 @@ static void weld(const zone_maker *work, int end) {
     wbm_uh *ring = wbm_arena_alloc(work->list->scratch, ground->count, sizeof *ring);
     for (size_t i = 0; i < ground->count; i++) ring[i] = ground->points[work->originals[end][i]];
     for (size_t i = 1; i < ground->count; i++) ring[i].u = wbm_max(ring[i].u, ring[i - 1].u);
-    wbm_ground_weld(ring, ground->count, (double[]){0, 0});
+    /* As inside a morph, the faster edges run sideways, the wider a strip must be. Two may run apart. */
+    const double speed = 2 * wbm_strips_speed(work->list, work->states[end], wbm_range_end(work->range, end));
+    wbm_ground_weld(ring, ground->count, (double[]){speed, speed});
     for (size_t i = ground->count; i-- > 0;) {
         if (work->originals[end][i] == i) ground->points[i] = ring[i];
         if (i + 1 < ground->count) ground->points[i].u = wbm_min(ground->points[i].u, ground->points[i + 1].u);
@@ -264,8 +269,9 @@ wbm_zone wbm_zone_between(const wbm_strip_list *list, wbm_range range, const wbm
     morph->hash = wbm_hash_u64(morph->ends[0].hash + morph->is_steady, morph->ends[1].hash);
     for (const wbm_taper_paint *paint = work.paints.items; paint && paint < work.paints.items + work.paints.count;
          paint++)
-        morph->hash = HASH_NUMBERS(morph->hash, number_of(&work, paint->slot), (double)paint->first,
-                                   (double)paint->last, paint->side, paint->lean, paint->way, paint->s);
+        morph->hash =
+            HASH_NUMBERS(morph->hash, number_of(&work, paint->slot), (double)paint->first, (double)paint->last,
+                         paint->side, paint->lean, paint->way, paint->s, paint->wedge.tip, paint->wedge.base);
     wbm_morph_measure(morph);
     return (wbm_zone){range.from,
                       range.to,

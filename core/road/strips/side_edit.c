@@ -28,6 +28,10 @@ const wbm_selector *wbm_selector_at(const wbm_side_edit *edit, size_t index) {
                                        : &edit->widths.items[index - edit->replace_count].which;
 }
 
+static bool is_innermost(const wbm_selector *after) {
+    return !after->section && !after->name && after->number.set && after->number.value == 0;
+}
+
 /* Some selectors that stand `stride` bytes apart, and the flags that tell which have matched. */
 typedef struct selectors {
     const void *items;
@@ -79,6 +83,25 @@ static const wbm_cross_section *laid(const wbm_loose_sections *loose, const wbm_
     return &found->profiles[place + 1]->cross_section;
 }
 
+/* A section that goes in innermost is an island, unless it is more of the road's surface. */
+static wbm_strip_traits traits_of_insert(const wbm_side_edit *edit, const wbm_cross_section *source) {
+    wbm_strip_traits traits = wbm_strip_measures(source, 0);
+    const wbm_section_data *data = edit->insert->data;
+    const wbm_edge *edge = wbm_widest_edge(source, source->strips.items);
+    const bool may_be = is_innermost(&edit->after) && traits.ending == WBM_ENDING_TAPER && traits.width > 0 &&
+                        !data->lane_count && data->min_width == 0;
+    if (may_be && (traits.relief > WBM_FLUSH || data->shape_count || data->repeat_count || edge->slot->is_loose))
+        traits.ending = WBM_ENDING_NOSE;
+    return traits;
+}
+
+/* An edit tapers a kerb or parking along with all else, and gives only an island a nose. */
+static wbm_ending ending_in_edit(const wbm_strip_traits *traits, const wbm_section *section) {
+    if (traits->ending == WBM_ENDING_ABUTTING) return WBM_ENDING_SQUARE;
+    const bool is_island = traits->is_carriageway && !section->data->is_parking;
+    return traits->ending == WBM_ENDING_NOSE && !is_island ? WBM_ENDING_TAPER : traits->ending;
+}
+
 static void add_travel(wbm_stage_needs *needs, double width, double rise, bool is_lane) {
     needs->travel = (wbm_uh){needs->travel.u + width, needs->travel.h + rise};
     if (is_lane) needs->swerve += width;
@@ -89,7 +112,8 @@ static void measure_strip(const wbm_placed_edit *placed, const wbm_loose_section
     const wbm_slot *slot = cross_section->strips.items[strip].slot;
     const verdict does = judge(placed->edit, NULL, slot->section, number);
     if (!does.removes && !does.heir && !does.width) return;
-    const wbm_strip_traits old = wbm_strip_measures(cross_section, strip);
+    wbm_strip_traits old = wbm_traits_of(cross_section, strip);
+    old.ending = ending_in_edit(&old, slot->section);
     const wbm_section *next = does.heir ? does.heir : slot->section;
     const bool trades = does.heir && wbm_sections_may_pair(slot->section, does.heir);
     const double width = does.removes ? 0
@@ -132,7 +156,7 @@ void wbm_side_edit_measure(const wbm_placed_edit *placed, const wbm_loose_sectio
     }
     if (edit->replace_count) needs->noses[1] = wbm_max(needs->noses[1], WBM_SHORTEST_CHANGE);
     if (edit->insert) {
-        const wbm_strip_traits traits = wbm_strip_measures(laid(loose, edit->insert, placed->side), 0);
+        const wbm_strip_traits traits = traits_of_insert(edit, laid(loose, edit->insert, placed->side));
         const wbm_section_width_desc *width = judge(edit, NULL, edit->insert, WBM_NO_NUMBER).width;
         wbm_stage_needs_add(needs, &traits, 1);
         add_travel(needs, width ? width->width : traits.width, fabs(wbm_section_rise(edit->insert)),
@@ -142,10 +166,14 @@ void wbm_side_edit_measure(const wbm_placed_edit *placed, const wbm_loose_sectio
     needs->swerve = wbm_max(needs->swerve, known.swerve);
 }
 
+/* Those for the strip in hand, which go in once that is done with. */
+typedef WBM_ARRAY(wbm_road_strip) waiting_infills;
+
 typedef struct editor {
     wbm_strip_list *list;
     const wbm_edits *all;
     const wbm_placed_edit *placed;
+    waiting_infills *infills;
     bool *matched; /* The edit's, if the list lies in its range. */
 } editor;
 
@@ -199,25 +227,51 @@ static wbm_road_strip bring(const editor *work, const wbm_section *section, bool
     return strip;
 }
 
-/* Leaves a new strip out of all but the edit's range, and out of the end of the list's transition that it is not at. */
-static void confine(const editor *work, size_t index, const wbm_fade fades[2]) {
+static void leave_out(const editor *work, size_t index, wbm_strip_part *part, wbm_fade closing, wbm_fade opening) {
     const wbm_strip_list *list = work->list;
-    wbm_strip_part *part = list->strips.items[index].parts;
     const bool is_paved = wbm_room_is_paved(list, index, part->is_at[1]);
-    apply_point_widths(work, part);
-    wbm_part_leave_out(list, part, wbm_fade_at(-INFINITY), fades[0], is_paved);
-    wbm_part_leave_out(list, part, fades[1], wbm_fade_at(INFINITY), is_paved);
+    const wbm_road_strip *strip = &list->strips.items[index];
+    const wbm_ending own = part->traits.ending;
+    /* A nose needs room for its stage, which an edit has only for what it expected to meet. */
+    const bool has_stage = (!isfinite(closing.room) || closing.bare < closing.room) &&
+                           (!isfinite(opening.room) || opening.room < opening.bare);
+    part->traits.ending = ending_in_edit(&part->traits, part->slot->section);
+    if (part->traits.ending == WBM_ENDING_NOSE &&
+        (!has_stage || strip->part_count == 2 || strip->kind != WBM_STRIP_SECTION))
+        part->traits.ending = WBM_ENDING_TAPER;
+    if (part->traits.ending == WBM_ENDING_NOSE) {
+        wbm_road_strip infill = wbm_infill_strip(list, part, strip->side, closing, opening);
+        wbm_part_fill_in(list, infill.parts, (wbm_range){-INFINITY, INFINITY}, is_paved);
+        infill.edit = work->placed->order;
+        WBM_APPEND(list->scratch, work->infills, infill);
+    }
+    wbm_part_leave_out(list, part, closing, opening, is_paved);
+    part->traits.ending = own;
 }
 
+/* They go just outside the strip at `index`. */
+static void add_infills(const editor *work, size_t index) {
+    for (; work->infills->count; work->infills->count--)
+        wbm_strips_insert(work->list, index + (work->placed->side > 0),
+                          &work->infills->items[work->infills->count - 1]);
+}
+
+/* Leaves a new strip out of all but the edit's range. */
+static void confine(const editor *work, size_t index) {
+    const wbm_stages *stages = work->placed->stages;
+    wbm_strip_part *part = work->list->strips.items[index].parts;
+    leave_out(work, index, part, wbm_fade_at(-INFINITY), wbm_fade_of(&stages[0], 1));
+    leave_out(work, index, part, wbm_fade_of(&stages[1], 1), wbm_fade_at(INFINITY));
+}
+
+/* Leaves it out of the end of the list's transition that it is not at. */
 static void keep_to_its_end(const editor *work, size_t index) {
     const wbm_strip_list *list = work->list;
     wbm_strip_part *part = list->strips.items[index].parts;
     if (part->is_at[0] == part->is_at[1]) return;
     const int end = part->is_at[1];
     const wbm_fade fade = wbm_fade_of(&list->stages, end);
-    if (part->traits.ending == WBM_ENDING_NOSE) part->traits.ending = WBM_ENDING_TAPER;
-    wbm_part_leave_out(list, part, end ? wbm_fade_at(-INFINITY) : fade, end ? fade : wbm_fade_at(INFINITY),
-                       wbm_room_is_paved(list, index, !end));
+    leave_out(work, index, part, end ? wbm_fade_at(-INFINITY) : fade, end ? fade : wbm_fade_at(INFINITY));
 }
 
 /* A strip that goes by another is only where that is. */
@@ -225,19 +279,18 @@ static void follow(const editor *work, wbm_strip_part *part, const wbm_strip_par
     for (const wbm_scaling *scaling = leader->scalings; scaling; scaling = scaling->earlier) {
         if (scaling->what != WBM_SCALED_SIZE) continue;
         const wbm_range rise = scaling->rise, fall = scaling->fall;
+        if (part->traits.ending == WBM_ENDING_NOSE) part->traits.ending = WBM_ENDING_TAPER;
         wbm_part_leave_out(work->list, part, (wbm_fade){rise.from, rise.from, rise.from, rise.to},
                            (wbm_fade){fall.to, fall.to, fall.to, fall.from}, false);
     }
 }
 
-static void take_out(const editor *work, size_t index, wbm_strip_part *part) {
-    const wbm_stages *stages = work->placed->stages;
-    wbm_strip_part whole = *part;
-    if (whole.traits.ending == WBM_ENDING_ABUTTING) whole.traits.ending = WBM_ENDING_SQUARE;
-    if (whole.traits.ending == WBM_ENDING_NOSE) whole.traits.ending = WBM_ENDING_TAPER;
-    wbm_part_leave_out(work->list, &whole, wbm_fade_of(&stages[0], 0), wbm_fade_of(&stages[1], 0),
-                       wbm_room_is_paved(work->list, index, part->is_at[1]));
-    *part = whole;
+/* Leaves a part out at once, with nothing to keep its room. */
+static void trade(const editor *work, wbm_strip_part *part, wbm_fade closing, wbm_fade opening) {
+    const wbm_ending own = part->traits.ending;
+    part->traits.ending = WBM_ENDING_ABUTTING;
+    wbm_part_leave_out(work->list, part, closing, opening, false);
+    part->traits.ending = own;
 }
 
 /* The old section eases to the new one's width, and then the two trade their room, under the old one's look. */
@@ -248,10 +301,7 @@ static void give_way(const editor *work, wbm_strip_part *old, const wbm_section 
     wbm_fade fades[2];
     for (int i = 0; i < 2; i++)
         fades[i] = (wbm_fade){stages[i].marks[0], stages[i].marks[3], stages[i].marks[4], stages[i].marks[4]};
-    const wbm_ending ending = old->traits.ending;
-    old->traits.ending = WBM_ENDING_NOSE;
-    wbm_part_leave_out(work->list, old, fades[0], fades[1], false);
-    old->traits.ending = ending;
+    trade(work, old, fades[0], fades[1]);
 }
 
 static void add_heir(const editor *work, size_t index, const wbm_road_strip *before, const wbm_section *heir,
@@ -265,26 +315,28 @@ static void add_heir(const editor *work, size_t index, const wbm_road_strip *bef
     for (int end = 0; end < 2; end++) made.parts->is_at[end] = before->part_count == 2 ? is_for[end] : old->is_at[end];
     index += work->placed->side > 0;
     wbm_strip_part *part = wbm_strips_insert(work->list, index, &made)->parts;
+    apply_point_widths(work, part);
     if (before->edit)
         follow(work, part, old);
     else
         keep_to_its_end(work, index);
-    wbm_fade fades[2] = {wbm_fade_of(&stages[0], 1), wbm_fade_of(&stages[1], 1)};
-    const wbm_ending ending = part->traits.ending;
-    if (wbm_sections_may_pair(old->slot->section, heir)) {
-        part->traits.ending = WBM_ENDING_NOSE;
-        const wbm_edge *edge = wbm_part_widest_edge(old);
-        for (int i = 0; edge && i < 2; i++)
-            wbm_part_cover(work->list, part,
-                           (wbm_cover){wbm_range_between(fades[i].room, fades[i].bare), wbm_edge_look(edge)});
+    if (!wbm_sections_may_pair(old->slot->section, heir)) {
+        confine(work, index);
+        return;
     }
-    confine(work, index, fades);
-    part->traits.ending = ending;
+    const wbm_fade fades[2] = {wbm_fade_of(&stages[0], 1), wbm_fade_of(&stages[1], 1)};
+    const wbm_edge *edge = wbm_part_widest_edge(old);
+    for (int i = 0; edge && i < 2; i++)
+        wbm_part_cover(work->list, part,
+                       (wbm_cover){wbm_range_between(fades[i].room, fades[i].bare), wbm_edge_look(edge)});
+    trade(work, part, wbm_fade_at(-INFINITY), fades[0]);
+    trade(work, part, fades[1], wbm_fade_at(INFINITY));
 }
 
 static void edit_strip(const editor *work, size_t index) {
     wbm_road_strip *strip = &work->list->strips.items[index];
     const wbm_road_strip before = *strip;
+    const wbm_stages *stages = work->placed->stages;
     wbm_section *heirs[2] = {0};
     for (size_t k = 0; k < strip->part_count; k++) {
         wbm_strip_part *part = &strip->parts[k];
@@ -292,9 +344,14 @@ static void edit_strip(const editor *work, size_t index) {
         const verdict does = judge(work->placed->edit, work->matched, part->slot->section, part->number);
         const bool trades = does.heir && wbm_sections_may_pair(part->slot->section, does.heir);
         if (strip->kind == WBM_STRIP_SECTION) heirs[k] = does.heir;
-        if (does.removes || (does.heir && !trades)) take_out(work, index, part);
+        if (does.removes || (does.heir && !trades))
+            leave_out(work, index, part, wbm_fade_of(&stages[0], 0), wbm_fade_of(&stages[1], 0));
         if (trades) give_way(work, part, does.heir);
     }
+    const size_t count = work->list->strips.count;
+    add_infills(work, index);
+    /* On the left, what goes in outside it moves it up the list. */
+    if (work->placed->side < 0) index += work->list->strips.count - count;
     if (heirs[0]) add_heir(work, index, &before, heirs[0], (bool[]){true, heirs[1] == heirs[0]});
     if (heirs[1] && heirs[1] != heirs[0])
         add_heir(work, index + (heirs[0] && work->placed->side < 0), &before, heirs[1], (bool[]){false, true});
@@ -311,8 +368,8 @@ static wbm_road_strip *outward(const editor *work, size_t place) {
 static bool is_anchor(const editor *work, const wbm_road_strip *strip, int end) {
     const wbm_selector *after = &work->placed->edit->after;
     if (!wbm_strip_is_at(strip, end) || strip->kind == WBM_STRIP_INFILL) return false;
-    const bool is_innermost = !after->section && !after->name && after->number.set && after->number.value == 0;
-    if (strip->kind == WBM_STRIP_SPINE) return is_innermost || !wbm_selector_is_set(after);
+
+    if (strip->kind == WBM_STRIP_SPINE) return is_innermost(after) || !wbm_selector_is_set(after);
     const wbm_strip_part *part = &strip->parts[strip->part_count == 2 && end];
     return part->side == work->placed->side &&
            (!wbm_selector_is_set(after) || wbm_selector_rank(after, part->slot->section, part->number));
@@ -355,10 +412,12 @@ static anchorage find_anchorage(const editor *work, int end) {
 }
 
 static void insert_after(const editor *work, anchorage where, const bool is_at[2]) {
-    const wbm_stages *stages = work->placed->stages;
-    wbm_road_strip made = bring(work, work->placed->edit->insert, false, index_of(work, where.first));
+    const wbm_side_edit *edit = work->placed->edit;
+    wbm_road_strip made = bring(work, edit->insert, false, index_of(work, where.first));
+    made.parts->traits.ending = traits_of_insert(edit, laid(work->all->loose, edit->insert, work->placed->side)).ending;
+    apply_point_widths(work, made.parts);
     memcpy(made.parts->is_at, is_at, sizeof made.parts->is_at);
-    /* The two ends' spines stay together, and so do a nose and its room. */
+    /* The two ends' spines stay together. */
     while (where.first < where.last && outward(work, where.first + 1)->kind == WBM_STRIP_SPINE) where.first++;
     const wbm_road_strip *anchor = outward(work, where.first);
     if (anchor->kind != WBM_STRIP_SPINE) made.side = anchor->side;
@@ -366,7 +425,8 @@ static void insert_after(const editor *work, anchorage where, const bool is_at[2
     const size_t index = index_of(work, where.first) + (work->placed->side > 0);
     wbm_strips_insert(work->list, index, &made);
     keep_to_its_end(work, index);
-    confine(work, index, (wbm_fade[]){wbm_fade_of(&stages[0], 1), wbm_fade_of(&stages[1], 1)});
+    confine(work, index);
+    add_infills(work, index);
 }
 
 /* One strip serves both ends of a transition if it can, and else each has its own. */
@@ -399,7 +459,7 @@ static void apply_edit(const editor *work) {
 }
 
 void wbm_strips_edit(wbm_strip_list *list, const wbm_edits *edits) {
-    editor work = {list, edits};
+    editor work = {list, edits, .infills = &(waiting_infills){0}};
     for (size_t i = 0; i < list->strips.count; i++) {
         wbm_road_strip *strip = &list->strips.items[i];
         for (size_t k = 0; k < strip->part_count; k++) apply_point_widths(&work, &strip->parts[k]);

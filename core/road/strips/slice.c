@@ -69,6 +69,22 @@ static void walk(const wbm_strip_list *list, wbm_strip_state *states, size_t spi
     }
 }
 
+/* How much higher the middle of the centre stands over its edges than the two profiles have it. The spine lies on that
+ * middle, and goes up and down with it, so that the lanes beside a median that closes stay where they are. */
+static double crown_change(const wbm_strip_list *list, const wbm_strip_state *states, double weight) {
+    double crown = 0, own[2] = {0};
+    for (size_t i = 0; i < 2 * list->strips.count; i++) {
+        const wbm_road_strip *strip = &list->strips.items[i / 2];
+        const wbm_strip_part *part = &strip->parts[i % 2];
+        if (i % 2 >= strip->part_count || part->slot->side || strip->kind != WBM_STRIP_SECTION) continue;
+        const wbm_uh extent = wbm_uh_sub(part->own.points[part->own.count - 1], part->own.points[0]);
+        const double share = i % 2 ? states[i / 2].weight : 1 - states[i / 2].weight, inward = -part->side / 2.0;
+        if (share > 0) crown += share * inward * scaled(part, &states[i / 2].factors[i % 2], extent).h;
+        for (int end = 0; end < 2; end++) own[end] += part->is_at[end] && !strip->edit ? inward * extent.h : 0;
+    }
+    return crown - wbm_lerp(own[0], own[1], weight);
+}
+
 const wbm_strip_state *wbm_strips_at(const wbm_strip_list *list, double s) {
     const wbm_road_strip *strips = list->strips.items;
     wbm_strip_state *states = WBM_ARENA_NEW(list->scratch, wbm_strip_state, list->strips.count);
@@ -94,9 +110,33 @@ const wbm_strip_state *wbm_strips_at(const wbm_strip_list *list, double s) {
         if (way) goal = wbm_uh_along(goal, extent_of(&strips[i], &states[i]), way);
     }
     const size_t spine = spines[weight == 1];
-    states[spine].left = states[spine].right = wbm_uh_between(strips[spines[0]].parts->own.points[0], goal, weight);
+    wbm_uh origin = wbm_uh_between(strips[spines[0]].parts->own.points[0], goal, weight);
+    origin.h += crown_change(list, states, weight);
+    states[spine].left = states[spine].right = origin;
     for (int way = -1; way <= 1; way += 2) walk(list, states, spine, way);
     return states;
+}
+
+static double slope_at(wbm_range ramp, double s) {
+    if (s <= ramp.from || s >= ramp.to) return 0;
+    const double t = (s - ramp.from) / wbm_range_length(ramp);
+    return 6 * t * (1 - t) / wbm_range_length(ramp);
+}
+
+double wbm_strips_speed(const wbm_strip_list *list, const wbm_strip_state *states, double s) {
+    const double shift = slope_at(wbm_stages_shift(&list->stages), s);
+    double speed = shift > 0 ? shift * list->travel : 0;
+    for (size_t i = 0; i < 2 * list->strips.count; i++) {
+        const wbm_strip_part *part = &list->strips.items[i / 2].parts[i % 2];
+        const wbm_strip_state *state = &states[i / 2];
+        if (state->is_closed || state->weight == !(i % 2)) continue;
+        for (const wbm_scaling *scaling = part->scalings; scaling; scaling = scaling->earlier) {
+            const double widest = part->traits.width * wbm_max(scaling->target, state->factors[i % 2].width);
+            if (scaling->what != WBM_SCALED_RELIEF)
+                speed = wbm_max(speed, widest * (slope_at(scaling->rise, s) + slope_at(scaling->fall, s)));
+        }
+    }
+    return speed;
 }
 
 static wbm_uh tangent_of(const wbm_road_strip *strip, const wbm_strip_state *state, int which, size_t i, int end) {

@@ -19,6 +19,9 @@ typedef struct wbm_strip_state {
 /* One for each strip of the list. */
 const wbm_strip_state *wbm_strips_at(const wbm_strip_list *list, double s);
 
+/* A bound on the metres that any ground moves sideways there, for each along. It is 0 outside all ramps. */
+double wbm_strips_speed(const wbm_strip_list *list, const wbm_strip_state *states, double s);
+
 /* Which line of a strip is read: 0 or 1 for that part's own, or 2 for the matched ones. */
 enum { WBM_MATCHED = 2 };
 

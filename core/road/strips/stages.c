@@ -12,8 +12,6 @@
 #define LONGEST_DEFAULT 120.0
 #define SHORTEST_NOSE 1.5
 #define LONGEST_NOSE 8.0
-/* An edge that moved more metres sideways than this for each along would be drawn out to a needle. */
-#define STEEPEST_SHIFT 8.0
 /* The share of a change that its edges always have to move in. */
 #define LEAST_SHIFT_SHARE 0.5
 
@@ -39,7 +37,7 @@ double wbm_stages_default_length(const wbm_stage_needs *needs) {
 
 double wbm_stages_least_length(const wbm_stage_needs *needs) {
     return wbm_max(WBM_SHORTEST_CHANGE,
-                   needs->travel.u / STEEPEST_SHIFT / (around_shift(needs) > 0 ? LEAST_SHIFT_SHARE : 1));
+                   needs->travel.u / WBM_STEEPEST_SHIFT / (around_shift(needs) > 0 ? LEAST_SHIFT_SHARE : 1));
 }
 
 wbm_stages wbm_stages_between(const wbm_stage_needs *needs, double from, double to) {

@@ -134,24 +134,6 @@ static size_t next_outward(const wbm_strip_list *list, size_t index, int end) {
     return index;
 }
 
-/* Flat ground as wide as a part, with its fall. */
-static wbm_road_strip infill_for(const stager *work, const wbm_road_strip *owner) {
-    wbm_road_strip strip = {WBM_STRIP_INFILL, owner->side, {owner->parts[0]}, 1, INFINITY};
-    wbm_strip_part *part = strip.parts;
-    const wbm_line line = wbm_line_new(work->list.scratch, 2, false);
-    line.points[1] = (wbm_uh){part->traits.width, part->traits.fall};
-    const wbm_uh tangent = wbm_uh_unit_or(line.points[1], (wbm_uh){1, 0});
-    line.edges[0] = (wbm_edge){part->own.edges->slot, {tangent, tangent}};
-    *part = (wbm_strip_part){part->slot,
-                             part->side,
-                             part->number,
-                             {part->is_at[0], part->is_at[1]},
-                             {.width = part->traits.width, .fall = part->traits.fall},
-                             line,
-                             line};
-    return strip;
-}
-
 /* Of a road that only this end has. */
 static wbm_range apron_of(const stager *work, int end) {
     const double s = wbm_range_end(work->shift, end),
@@ -188,24 +170,23 @@ static bool join_pavement(const stager *work, wbm_road_strip *infill, const wbm_
  * kerb, and is part of the pavement if there is one. */
 static void add_infill(stager *work, size_t index) {
     wbm_strip_list *list = &work->list;
-    wbm_road_strip strip = infill_for(work, &list->strips.items[index]);
+    wbm_strip_part owner = list->strips.items[index].parts[0];
+    const int end = owner.is_at[1];
+    const wbm_fade fade = wbm_fade_of(&list->stages, end);
+    owner.scalings = NULL;
+    wbm_road_strip strip = wbm_infill_strip(list, &owner, list->strips.items[index].side,
+                                            end ? wbm_fade_at(-INFINITY) : fade, end ? fade : wbm_fade_at(INFINITY));
     const wbm_section_data *data = strip.parts->slot->section->data;
-    const bool is_carriageway = list->strips.items[index].parts->traits.is_carriageway && !data->is_parking;
-    const int end = strip.parts->is_at[1];
+
     size_t next = next_outward(list, index, end);
     const bool is_behind_kerb = data->is_parking && next < list->strips.count &&
                                 part_at(&list->strips.items[next], end)->slot->section->data->is_kerb;
     const bool is_paved = !is_behind_kerb && !work->staging->has_no_road && wbm_room_is_paved(list, index, !end);
     if (is_behind_kerb) index = next, next = next_outward(list, next, end);
     wbm_part_fill_in(list, strip.parts, (wbm_range){-INFINITY, INFINITY}, is_paved);
-    const wbm_fade fade = wbm_fade_of(&list->stages, end);
     if (!is_paved && next < list->strips.count && join_pavement(work, &strip, &list->strips.items[next]))
         index = next - (size_t)strip.side;
-    strip.parts->traits.is_carriageway = is_carriageway;
-    lay_apron(work, strip.parts);
-    const wbm_range ramps[2] = {wbm_range_between(fade.bare, fade.room), work->shift};
-    wbm_part_scale(list, strip.parts, (wbm_scaling){WBM_SCALED_SIZE, 0, WBM_LONG_BEFORE, ramps[end]});
-    wbm_part_scale(list, strip.parts, (wbm_scaling){WBM_SCALED_SIZE, 0, ramps[!end], WBM_LONG_AFTER});
+    if (!data->is_parking) lay_apron(work, strip.parts);
     wbm_strips_insert(list, index + (strip.side > 0), &strip);
 }
 
@@ -245,6 +226,27 @@ static bool has_nose(const wbm_road_strip *strip) {
     return strip->kind == WBM_STRIP_SECTION && strip->part_count == 1 && strip->parts->traits.ending == WBM_ENDING_NOSE;
 }
 
+/* The room that is kept for a road leaves out that of the path which runs up to it, so that nothing outside jumps. */
+static void make_way_for_path(const stager *work, int side) {
+    double widths[2] = {0}; /* Of the road and of the path. */
+    for (int pass = 0; pass < 2; pass++) {
+        for (wbm_road_strip *strip = work->list.strips.items; strip < work->list.strips.items + work->list.strips.count;
+             strip++) {
+            wbm_strip_part *part = strip->parts;
+            const bool is_path = part->traits.ending == WBM_ENDING_ABUTTING;
+            const bool is_road = part->traits.ending == WBM_ENDING_SQUARE && part->traits.is_carriageway;
+            if (strip->part_count != 1 || strip->side != side || (!is_path && !is_road)) continue;
+            if (!pass) widths[is_path] += part->traits.width;
+            if (!pass || is_path || widths[0] == 0) continue;
+            const int end = part->is_at[1];
+            const wbm_range apron = apron_of(work, end);
+            wbm_part_scale(&work->list, part,
+                           (wbm_scaling){WBM_SCALED_WIDTH, wbm_max(1 - widths[1] / widths[0], 0),
+                                         end ? WBM_LONG_BEFORE : apron, end ? apron : WBM_LONG_AFTER});
+        }
+    }
+}
+
 wbm_strip_list wbm_staging_lay(wbm_arena *scratch, const wbm_staging *staging, wbm_range range) {
     stager work = {staging, staging->list, range};
     wbm_strip_list *list = &work.list;
@@ -252,6 +254,7 @@ wbm_strip_list wbm_staging_lay(wbm_arena *scratch, const wbm_staging *staging, w
     list->strips.capacity = list->strips.count;
     WBM_ARENA_RESERVE(scratch, &list->strips, 1);
     list->stages = wbm_stages_between(&staging->needs, range.from, range.to);
+    list->travel = staging->needs.travel.u;
     work.shift = wbm_stages_shift(&list->stages);
     place_joints(&work);
     for (size_t i = 0; i < list->strips.count; i++) {
@@ -259,6 +262,7 @@ wbm_strip_list wbm_staging_lay(wbm_arena *scratch, const wbm_staging *staging, w
         if (list->strips.items[i].part_count == 1) lay_alone(&work, i);
         if (list->strips.items[i].part_count == 1) lay_apron(&work, list->strips.items[i].parts);
     }
+    for (int side = -1; staging->apron && side <= 1; side += 2) make_way_for_path(&work, side);
     /* Each goes outward of its owner, and so moves none that is still to come. */
     for (size_t i = 0; i < list->strips.count; i++) {
         if (list->strips.items[i].side > 0 && has_nose(&list->strips.items[i])) add_infill(&work, i);

@@ -140,6 +140,15 @@ static double edge_of(const wbm_cross_section *cross_section, int side) {
     return cross_section->ground.points[wbm_cross_section_border(cross_section, side ? lanes.end : lanes.first)].u;
 }
 
+/* Of the outermost section with lanes on one side. */
+static double middle_of_lane(const wbm_cross_section *cross_section, int side) {
+    const wbm_strips lanes = wbm_carriageway_strips(cross_section);
+    const wbm_strip *strip = &cross_section->strips.items[side ? lanes.end - 1 : lanes.first];
+    const wbm_uh *points = cross_section->ground.points;
+    return strip->slot->side ? (points[strip->first].u + points[strip->last].u) / 2
+                             : points[strip->side < 0 ? strip->last : strip->first].u;
+}
+
 static bool has_cars(const wbm_staging *staging, int end) { return staging->list.infill.surfaces[0][end].slot != NULL; }
 
 /* Whether a part is one of the ways that a profile with no cars is for. */
@@ -179,7 +188,10 @@ static void measure_needs(const planner *work) {
         const double move = edge_of(&work->sources[1], side) - edge_of(&work->sources[0], side);
         const bool has_lanes =
             wbm_carriageway_strips(&work->sources[0]).end && wbm_carriageway_strips(&work->sources[1]).end;
-        if (has_lanes && !staging->has_no_road) staging->needs.swerve = wbm_max(staging->needs.swerve, fabs(move));
+        if (has_lanes && !staging->has_no_road) {
+            const double drift = middle_of_lane(&work->sources[1], side) - middle_of_lane(&work->sources[0], side);
+            staging->needs.swerve = wbm_max(staging->needs.swerve, wbm_max(fabs(move), fabs(drift)));
+        }
         widening += side ? move : -move;
     }
     staging->wide_end = fabs(widening) < SAME_WIDTH ? -1 : widening > 0;

@@ -7,6 +7,10 @@
 
 /* Metres over which a section that ends square at its least width is flattened first. */
 #define STUB_RAMP 1.5
+/* Shares of a lane's width. Hatching has closed it by the first, and its line stops at the second, where it is too
+ * narrow for a car and the rest is for merging. */
+#define WEDGE_UNTIL 0.7
+#define LINED_UNTIL 0.6
 
 wbm_status wbm_stand_ins_create(wbm_registry *registry, wbm_profile **profile, wbm_error *error) {
     const wbm_material_desc looks[2] = {
@@ -188,13 +192,21 @@ static void taper(const wbm_strip_list *list, wbm_strip_part *part, wbm_fade clo
     const wbm_gap tapers = gap_between(closing, opening, closing.room, opening.room);
     if (part->traits.ending == WBM_ENDING_HATCHED) {
         wbm_part_cover(list, part, (wbm_cover){tapers.range, .hatching = list->infill.spare_paint});
+        for (int i = 0; is_lane && i < 2; i++) {
+            const wbm_fade fade = i ? opening : closing;
+            const wbm_wedge wedge = {fade.room, place_of_share(fade, WEDGE_UNTIL)};
+            if (isfinite(wedge.tip))
+                wbm_part_cover(list, part,
+                               (wbm_cover){wbm_range_between(wedge.tip, wedge.base),
+                                           .hatching = list->infill.spare_paint, .wedge = wedge});
+        }
         for (wbm_fitting_kind kind = WBM_SOLID_LINES; kind <= WBM_LANE_LINES; kind++)
             wbm_part_add_gap(list, part, kind, tapers);
         return;
     }
-    /* A lane's line stops where the lane is too narrow for a car, so that the rest is for merging. */
-    wbm_part_add_gap(list, part, WBM_LANE_LINES,
-                     gap_between(closing, opening, place_of_share(closing, 0.6), place_of_share(opening, 0.6)));
+    wbm_part_add_gap(
+        list, part, WBM_LANE_LINES,
+        gap_between(closing, opening, place_of_share(closing, LINED_UNTIL), place_of_share(opening, LINED_UNTIL)));
     wbm_part_add_gap(list, part, WBM_SOLID_LINES, gap_between(closing, opening, closing.gone, opening.gone));
     if (is_lane) add_merge(list, part, closing, 1);
     if (is_lane) add_merge(list, part, opening, -1);
@@ -238,4 +250,21 @@ void wbm_part_leave_out(const wbm_strip_list *list, wbm_strip_part *part, wbm_fa
     const double share = wbm_min(data->min_width / data->width, 1);
     const wbm_gap gap = gap_between(closing, opening, place_of_share(closing, share), place_of_share(opening, share));
     end_square(list, part, gap, (double[]){wbm_min(STUB_RAMP, gap.room[0]), wbm_min(STUB_RAMP, gap.room[1])}, is_paved);
+}
+
+wbm_road_strip wbm_infill_strip(const wbm_strip_list *list, const wbm_strip_part *owner, int side, wbm_fade closing,
+                                wbm_fade opening) {
+    const wbm_line line = wbm_line_new(list->scratch, 2, false);
+    line.points[1] = (wbm_uh){owner->traits.width, owner->traits.fall};
+    const wbm_uh tangent = wbm_uh_unit_or(line.points[1], (wbm_uh){1, 0});
+    line.edges[0] = (wbm_edge){owner->own.edges->slot, {tangent, tangent}};
+    const wbm_strip_traits traits = {
+        .is_carriageway = owner->traits.is_carriageway, .width = owner->traits.width, .fall = owner->traits.fall};
+    wbm_strip_part part = {owner->slot, owner->side, owner->number, {owner->is_at[0], owner->is_at[1]},
+                           traits,      line,        line,          .scalings = owner->scalings};
+    wbm_part_scale(list, &part, (wbm_scaling){WBM_SCALED_SIZE, 0, WBM_LONG_BEFORE, {closing.bare, closing.room}});
+    wbm_part_scale(list, &part,
+                   (wbm_scaling){WBM_SCALED_SIZE, 0, {closing.room, closing.gone}, {opening.gone, opening.room}});
+    wbm_part_scale(list, &part, (wbm_scaling){WBM_SCALED_SIZE, 0, {opening.room, opening.bare}, WBM_LONG_AFTER});
+    return (wbm_road_strip){WBM_STRIP_INFILL, side, {part}, 1, INFINITY};
 }

@@ -36,6 +36,7 @@ typedef struct wbm_cover {
     wbm_look look;  /* With no slot: as it would be without this. */
     bool is_infill; /* It only keeps the room, and has none of its lanes. */
     const wbm_slot *hatching;
+    wbm_wedge wedge;
     const struct wbm_cover *earlier;
 } wbm_cover;
 
@@ -97,11 +98,14 @@ typedef struct wbm_stages {
     double marks[6];
 } wbm_stages;
 
+/* An edge that moved more metres sideways than this for each along would be drawn out to a needle. */
+#define WBM_STEEPEST_SHIFT 8.0
+
 /* The length that each stage would like. */
 typedef struct wbm_stage_needs {
     double terminals[2], noses[2];
     wbm_uh travel; /* The furthest that any ground moves. */
-    double swerve; /* The furthest that the carriageway's edge does. */
+    double swerve; /* The furthest that the carriageway's edge or an outer lane does. */
 } wbm_stage_needs;
 
 /* Adds what a section needs that is only at one end (0 or 1) of a change. */
@@ -137,6 +141,7 @@ typedef struct wbm_strip_list {
     wbm_arena *scratch; /* For the rest. */
     WBM_ARRAY(wbm_road_strip) strips;
     wbm_stages stages; /* Of its transition. With none they all lie long after. */
+    double travel;     /* The furthest that its transition moves any ground sideways. */
     wbm_infill infill;
 } wbm_strip_list;
 
@@ -189,3 +194,7 @@ void wbm_part_fill_in(const wbm_strip_list *list, wbm_strip_part *part, wbm_rang
 /* Takes a section out between two fades, in the way that its ending asks. A fade may lie at infinity. */
 void wbm_part_leave_out(const wbm_strip_list *list, wbm_strip_part *part, wbm_fade closing, wbm_fade opening,
                         bool is_paved);
+
+/* The strip that keeps the room for the nose of a part that is to be left out between two fades. It has no look yet. */
+wbm_road_strip wbm_infill_strip(const wbm_strip_list *list, const wbm_strip_part *owner, int side, wbm_fade closing,
+                                wbm_fade opening);

@@ -17,6 +17,7 @@ typedef struct taper_painter {
     const wbm_sweep_state *work;
     const wbm_taper_paint *paint;
     wbm_range range; /* Of the sweep. */
+    int passed;      /* The side of hatching on which traffic passes: 0 for the left. */
 } taper_painter;
 
 /* The offsets between which the paint's ground lies at `s`. */
@@ -27,7 +28,13 @@ static wbm_range ground_at(const taper_painter *job, double s) {
                  *after = wbm_lattice_points(&job->work->ground, k + 1);
     const double t = wbm_clamp(wbm_station_share(&sweep->stations[k], s), 0, 1);
     const size_t first = job->paint->first, last = job->paint->last;
-    return (wbm_range){wbm_lerp(before[first].u, after[first].u, t), wbm_lerp(before[last].u, after[last].u, t)};
+    wbm_range ground = {wbm_lerp(before[first].u, after[first].u, t), wbm_lerp(before[last].u, after[last].u, t)};
+    const wbm_wedge wedge = job->paint->wedge;
+    const double left = wedge.tip == wedge.base
+                            ? 0
+                            : wbm_range_length(ground) * wbm_clamp((wedge.base - s) / (wedge.base - wedge.tip), 0, 1);
+    *(job->passed ? &ground.to : &ground.from) += job->passed ? -left : left;
+    return ground;
 }
 
 /* A line along one side of the ground, or along its whole width where that is less. */
@@ -104,14 +111,15 @@ static bool has_lane_at(const taper_painter *job, int side) {
 
 /* Its bars lie at 45 degrees, and lead traffic off it: going with that, they run towards the side on which it passes.
  */
-static void add_hatching(const taper_painter *job) {
+static void add_hatching(taper_painter *job) {
     const wbm_phasing *phasing = &job->work->sweep->phasing;
-    const int outer = job->paint->side > 0, passed = has_lane_at(job, outer) ? outer : !outer;
+    const int outer = job->paint->side > 0, passed = job->passed = has_lane_at(job, outer) ? outer : !outer;
     const bool is_forward = outer != phasing->drives_on_left;
     hatching area = {job, .lean = passed == is_forward ? 1 : -1};
     wbm_range starts = {INFINITY, -INFINITY};
     for (int side = 0; side < 2; side++) {
-        const bool has_line = has_line_at(job, side), has_lane = has_lane_at(job, side);
+        const bool is_slanted = side == passed && job->paint->wedge.tip != job->paint->wedge.base;
+        const bool has_line = !is_slanted && has_line_at(job, side), has_lane = has_lane_at(job, side);
         if (has_lane && !has_line) add_border(job, side);
         area.margins[side] = has_line ? BAR_MARGIN + BORDER_WIDTH : has_lane ? BAR_MARGIN : 0;
         for (int end = 0; end < 2; end++) {
@@ -152,7 +160,7 @@ static void add_arrow_part(const taper_painter *job, wbm_range shares, wbm_range
 void wbm_sweep_taper_paint(const wbm_sweep_state *work) {
     const wbm_sweep *sweep = work->sweep;
     for (size_t i = 0; i < sweep->paint_count; i++) {
-        const taper_painter job = {work, &sweep->paints[i], {sweep->stations->s, sweep->stations[sweep->count - 1].s}};
+        taper_painter job = {work, &sweep->paints[i], {sweep->stations->s, sweep->stations[sweep->count - 1].s}};
         if (!job.paint->is_arrow) add_hatching(&job);
         if (!job.paint->is_arrow || !is_driven_that_way(&job)) continue;
         add_arrow_part(&job, (wbm_range){0, 1 - HEAD_SHARE}, (wbm_range){SHAFT_WIDTH, SHAFT_WIDTH});
