@@ -218,7 +218,8 @@ static double unmerged_offset(const wbm_lane *lane, double s) {
 double wbm_lane_offset(const wbm_lane *lane, double s) {
     for (int end = 0; end < 2; end++) {
         const wbm_lane_merge *merge = lane->merges[end];
-        const double share = merge ? (s - merge->start) / (lane->lane_section->ends[end] - merge->start) : 0;
+        if (!merge) continue;
+        const double share = (s - merge->start) / (lane->lane_section->ends[end] - merge->start);
         if (share > 0) return unmerged_offset(merge->into, s) + merge->apart * (1 - wbm_ease(wbm_min(share, 1)));
     }
     return unmerged_offset(lane, s);
