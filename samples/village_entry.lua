@@ -17,7 +17,6 @@ world:terrain {
 local island = wb.section {
   name = "island",
   role = "island",
-  ends = "square",
   surfaces = {
     { material = "stock:grass", points = { { 0, 0 }, { 0, 0.14 }, { 1, 0.12 } } },
     { material = "stock:concrete", points = { { 1, 0.12 }, { 1.18, 0.12 }, { 1.2, 0 } } },
