@@ -3,9 +3,9 @@
 #include "support/landscape.h"
 
 #define PINNED_TERRAIN 0xca68bf0ad8760122u
-#define PINNED_PASS 0x979310b57620e1deu
+#define PINNED_PASS 0xedcc0568501de740u
 #define PINNED_STREETS 0x1cdc437220b47dd9u
-#define PINNED_WHOLE 0x4dbb47577bb73b45u
+#define PINNED_WHOLE 0xb6710dc15d96e2ceu
 
 enum { TERRAIN = 1, PASS = 2, STREETS = 4 };
 
