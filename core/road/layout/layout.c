@@ -42,11 +42,10 @@ static void list_widths(const layer *work, wbm_arena *scratch, wbm_edits *edits)
         const wbm_range ramp =
             i > work->point ? (wbm_range){alignment->point_s[i - 1], leg_end(alignment, i - 1)} : WBM_LONG_BEFORE;
         if (ramp.from >= work->window.to) break;
-        static bool none[1];
+
         bool *flags = work->edits.point_flags[i % desc->point_count];
         has_any |= flags != NULL;
-        WBM_APPEND(scratch, &widths,
-                   (wbm_point_widths){&desc->points[i % desc->point_count], ramp, flags ? flags : none});
+        WBM_APPEND(scratch, &widths, (wbm_point_widths){&desc->points[i % desc->point_count], ramp, flags});
     }
     edits->widths = has_any ? widths.items : NULL;
     edits->width_count = has_any ? widths.count : 0;

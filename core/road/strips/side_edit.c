@@ -186,7 +186,8 @@ static void apply_point_widths(const editor *work, wbm_strip_part *part) {
     double last = 1;
     for (const wbm_point_widths *at = work->all->widths; at && at < work->all->widths + work->all->width_count; at++) {
         const wbm_road_point *point = at->point;
-        bool *own_flags = at->matched + point->widths.count + (part->side > 0 ? point->left_widths.count : 0);
+        const size_t before = point->widths.count + (part->side > 0 ? point->left_widths.count : 0);
+        bool *own_flags = at->matched ? at->matched + before : NULL;
         const wbm_section_width_desc *both =
             choose(of_widths(point->widths, at->matched), part->slot->section, part->number);
         const wbm_section_width_desc *own =

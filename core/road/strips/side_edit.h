@@ -42,7 +42,7 @@ void wbm_side_edit_measure(const wbm_placed_edit *placed, const wbm_loose_sectio
 typedef struct wbm_point_widths {
     const wbm_road_point *point;
     wbm_range ramp;
-    bool *matched; /* For `widths`, `left_widths` and `right_widths`, one after the other. */
+    bool *matched; /* For `widths`, `left_widths` and `right_widths`, one after the other. May be NULL. */
 } wbm_point_widths;
 
 typedef struct wbm_edits {
