@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/vector.h"
+#include "road/section/listing.h"
 #include "road/section/profile.h"
 
 #define MAX_GRADE 1e4
@@ -56,6 +57,20 @@ static wbm_status check_stretch(const wbm_stretch_desc *stretch, bool closed, wb
     return check_change(&stretch->change, error);
 }
 
+/* Whoever edits a profile is told what it has. The road is not laid yet, so this is the profile that it starts with,
+ * unless the stretch has its own. */
+static wbm_status with_sections(wbm_status status, const wbm_road_desc *desc, const wbm_stretch_desc *stretch,
+                                wbm_error *error) {
+    const bool has_edits = !wbm_side_edit_is_empty(&stretch->both) || !wbm_side_edit_is_empty(&stretch->left) ||
+                           !wbm_side_edit_is_empty(&stretch->right);
+    if (status == WBM_OK || !error || !has_edits) return status;
+    const wbm_profile *profile = stretch->change.profile ? stretch->change.profile
+                                 : desc->profile         ? desc->profile
+                                                         : desc->points->change.profile;
+    const wbm_error plain = *error;
+    return wbm_fail(error, status, plain.path, "%s; %s", plain.message, wbm_list_sections(profile, 0).text);
+}
+
 static wbm_status check_keys(const wbm_road_desc *desc, wbm_error *error) {
     WBM_TRY(wbm_check_list(desc->points, desc->point_count, WBM_MAX_ROAD_POINTS, "points", error));
     WBM_TRY(wbm_check_list(desc->stretches, desc->stretch_count, WBM_MAX_ROAD_STRETCHES, "stretches", error));
@@ -74,7 +89,8 @@ static wbm_status check_keys(const wbm_road_desc *desc, wbm_error *error) {
     for (size_t i = 0; i < desc->point_count; i++)
         WBM_TRY(wbm_within(check_point(&desc->points[i], error), error, "points", i));
     for (size_t i = 0; i < desc->stretch_count; i++) {
-        WBM_TRY(wbm_within(check_stretch(&desc->stretches[i], desc->closed, error), error, "stretches", i));
+        const wbm_status status = check_stretch(&desc->stretches[i], desc->closed, error);
+        WBM_TRY(wbm_within(with_sections(status, desc, &desc->stretches[i], error), error, "stretches", i));
     }
     return WBM_OK;
 }

@@ -51,8 +51,21 @@ static void list_widths(const layer *work, wbm_arena *scratch, wbm_edits *edits)
     edits->width_count = has_any ? widths.count : 0;
 }
 
+static wbm_status check_width(const layer *work, const wbm_zone *zone, wbm_error *error) {
+    double widest = 0;
+    for (int end = 0; end < 2; end++)
+        widest = wbm_max(widest, wbm_max(-wbm_cross_section_left(&zone->morph->ends[end]),
+                                         wbm_cross_section_right(&zone->morph->ends[end])));
+    if (widest <= WBM_MAX_SIDE_WIDTH) return WBM_OK;
+    const wbm_status status =
+        wbm_fail(error, WBM_ERROR_LIMIT, "", "makes a side %.10g m wide at s = %.1f, past the limit of %g m", widest,
+                 zone->from, WBM_MAX_SIDE_WIDTH);
+    if (!work->active.count) return wbm_within(status, error, "points", work->point);
+    return wbm_within(status, error, "stretches", work->active.items[work->active.count - 1]->stretch);
+}
+
 static wbm_status lay_window(void *user, wbm_error *error) {
-    (void)error;
+
     const layer *work = user;
     wbm_alignment *alignment = work->alignment;
     wbm_arena *arena = &alignment->arena, *scratch = wbm_arena_scratch(arena);
@@ -76,6 +89,7 @@ static wbm_status lay_window(void *user, wbm_error *error) {
     wbm_strips_assemble(&list, work->window, &alignment->zones);
     for (wbm_zone *zone = alignment->zones.items + first; zone < alignment->zones.items + alignment->zones.count;
          zone++) {
+        if (is_edited) WBM_TRY(check_width(work, zone, error));
         zone->profiles[0] = period->profiles[0];
         zone->profiles[1] = period->profiles[zone->to >= period->whole.to];
         zone->is_plain[0] = !is_edited && zone->from == period->whole.from;

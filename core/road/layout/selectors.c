@@ -1,50 +1,11 @@
 /* Tells of selectors that have named nothing, with what they could have named. */
 #include "road/layout/layout.h"
 
-#include <string.h>
+#include "road/section/listing.h"
 
-typedef struct text {
-    char bytes[sizeof((wbm_error){0}).message];
-    size_t length;
-} text;
-
-static void add_text(text *all, const char *more) {
-    wbm_format(all->bytes + all->length, sizeof all->bytes - all->length, "%s", more);
-    all->length += strlen(all->bytes + all->length);
-}
-
-/* Such as: 1 "stock:lane" (lane), 2 (kerb). */
-static void list_side(text *all, const wbm_profile *profile, int side) {
-    const wbm_cross_section *cross_section = &profile->cross_section;
-    int number = 0, listed = 0;
-    for (size_t k = 0; k < cross_section->strips.count; k++) {
-        const wbm_slot *slot = cross_section->strips.items[side < 0 ? cross_section->strips.count - 1 - k : k].slot;
-        if (slot->side == -side) continue;
-        const wbm_section_data *data = slot->section->data;
-        char entry[128];
-        number += slot->side != 0;
-        wbm_format(entry, sizeof entry, "%s%d%s%.40s%s%s%.40s%s", listed++ ? ", " : "", number,
-                   *data->name ? " \"" : "", data->name, *data->name ? "\"" : "", *data->role ? " (" : "", data->role,
-                   *data->role ? ")" : "");
-        add_text(all, entry);
-    }
-    if (!listed) add_text(all, "nothing");
-}
-
-/* `side` is 0 for both. */
-static text sections_at(const wbm_periods *periods, double s, int side) {
-    const wbm_profile *profile =
-        periods->items[wbm_last_at_or_below(periods->items, periods->count, sizeof(wbm_period), s)].profiles[1];
-    text sides[2] = {0}, all = {0};
-    for (int k = 0; k < 2; k++) list_side(&sides[k], profile, k ? 1 : -1);
-    const bool is_even = strcmp(sides[0].bytes, sides[1].bytes) == 0;
-    for (int k = side > 0; k <= (side >= 0) - (!side && is_even); k++) {
-        add_text(&all, !side && is_even ? "each side has "
-                       : k              ? (side ? "the right has " : "; the right has ")
-                                        : "the left has ");
-        add_text(&all, sides[k].bytes);
-    }
-    return all;
+static wbm_listing sections_at(const wbm_periods *periods, double s, int side) {
+    return wbm_list_sections(
+        periods->items[wbm_last_at_or_below(periods->items, periods->count, sizeof(wbm_period), s)].profiles[1], side);
 }
 
 typedef struct complaint {
@@ -68,7 +29,7 @@ static void complain(wbm_alignment *alignment, const wbm_periods *periods, const
                *about->side_key ? "." : "", about->key);
     wbm_error *error = WBM_ARENA_NEW(&alignment->arena, wbm_error, 1);
     wbm_error_set(error, WBM_ERROR_INVALID, path, "%s names no section there: %s", name,
-                  sections_at(periods, about->s, about->side).bytes);
+                  sections_at(periods, about->s, about->side).text);
     wbm_problems_add(&alignment->problems, "no_match", wbm_path_at(&alignment->path, about->s).position, "%s: %s", path,
                      error->message);
     if (!alignment->bad_selector) alignment->bad_selector = error;
@@ -86,7 +47,7 @@ static void check_stretch(wbm_alignment *alignment, const wbm_periods *periods, 
         wbm_error *error = WBM_ARENA_NEW(&alignment->arena, wbm_error, 1);
         wbm_error_set(error, WBM_ERROR_INVALID, "", "from %.10g to %.10g lies off a road of %.1f m, where %s",
                       stretch->from, stretch->to, alignment->path.length,
-                      sections_at(periods, about.s, about.side).bytes);
+                      sections_at(periods, about.s, about.side).text);
         wbm_error_prefix(error, "stretches", index);
         alignment->bad_selector = error;
     }
