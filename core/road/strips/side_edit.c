@@ -58,6 +58,12 @@ static selectors of_widths(wbm_widths widths, bool *matched) {
     return (selectors){widths.items, widths.count, sizeof *widths.items, matched};
 }
 
+/* Else the old one closes while the new one opens, as a lane must that gives way to parking. */
+static bool may_trade(const wbm_section *old, const wbm_section *heir) {
+    return wbm_sections_may_pair(old, heir) &&
+           wbm_section_has_lane(old, WBM_USE_CAR) == wbm_section_has_lane(heir, WBM_USE_CAR);
+}
+
 /* What an edit does to one section. */
 typedef struct verdict {
     bool removes;
@@ -115,7 +121,7 @@ static void measure_strip(const wbm_placed_edit *placed, const wbm_loose_section
     wbm_strip_traits old = wbm_traits_of(cross_section, strip);
     old.ending = ending_in_edit(&old, slot->section);
     const wbm_section *next = does.heir ? does.heir : slot->section;
-    const bool trades = does.heir && wbm_sections_may_pair(slot->section, does.heir);
+    const bool trades = does.heir && may_trade(slot->section, does.heir);
     const double width = does.removes ? 0
                          : does.width ? does.width->width
                                       : next->data->width,
@@ -321,7 +327,7 @@ static void add_heir(const editor *work, size_t index, const wbm_road_strip *bef
         follow(work, part, old);
     else
         keep_to_its_end(work, index);
-    if (!wbm_sections_may_pair(old->slot->section, heir)) {
+    if (!may_trade(old->slot->section, heir)) {
         confine(work, index);
         return;
     }
@@ -343,7 +349,7 @@ static void edit_strip(const editor *work, size_t index) {
         wbm_strip_part *part = &strip->parts[k];
         if (part->side != work->placed->side) continue;
         const verdict does = judge(work->placed->edit, work->matched, part->slot->section, part->number);
-        const bool trades = does.heir && wbm_sections_may_pair(part->slot->section, does.heir);
+        const bool trades = does.heir && may_trade(part->slot->section, does.heir);
         if (strip->kind == WBM_STRIP_SECTION) heirs[k] = does.heir;
         if (does.removes || (does.heir && !trades))
             leave_out(work, index, part, wbm_fade_of(&stages[0], 0), wbm_fade_of(&stages[1], 0));
