@@ -19,7 +19,7 @@ typedef struct wbm_road_spec {
     bool has_edits;                           /* Side edits or widths. */
     bool has_changes;                         /* Of profile. */
     unsigned reads;                           /* Of the conditions of all its sections. */
-    wbm_loose_sections loose;                 /* Holds their profiles. */
+    wbm_standalone_sections standalone;       /* Holds their profiles. */
     WBM_ARRAY(wbm_section *) sections;        /* Holds those that its selectors name. */
 } wbm_road_spec;
 

@@ -109,12 +109,12 @@ static void take_widths(wbm_road_spec *spec, wbm_widths *widths) {
     spec->has_edits = true;
 }
 
-static wbm_status take_loose(wbm_road_spec *spec, wbm_section *section, wbm_error *error) {
-    for (size_t i = 0; i < spec->loose.count; i++) {
-        if (spec->loose.items[i].section == section) return WBM_OK;
+static wbm_status take_standalone(wbm_road_spec *spec, wbm_section *section, wbm_error *error) {
+    for (size_t i = 0; i < spec->standalone.count; i++) {
+        if (spec->standalone.items[i].section == section) return WBM_OK;
     }
-    WBM_APPEND(&spec->arena, &spec->loose, (wbm_loose_section){section});
-    wbm_profile **profiles = spec->loose.items[spec->loose.count - 1].profiles;
+    WBM_APPEND(&spec->arena, &spec->standalone, (wbm_standalone_section){section});
+    wbm_profile **profiles = spec->standalone.items[spec->standalone.count - 1].profiles;
     const wbm_profile_desc descs[3] = {
         {.left = &section, .left_count = 1}, {.center = section}, {.right = &section, .right_count = 1}};
     for (size_t i = 0; i < WBM_COUNT_OF(descs); i++)
@@ -133,9 +133,9 @@ static wbm_status take_edit(wbm_road_spec *spec, wbm_side_edit *edit, wbm_error 
     edit->replace = replace;
     for (size_t i = 0; i < edit->replace_count; i++) {
         take_selector(spec, &replace[i].which);
-        WBM_TRY(take_loose(spec, replace[i].section, error));
+        WBM_TRY(take_standalone(spec, replace[i].section, error));
     }
-    return edit->insert ? take_loose(spec, edit->insert, error) : WBM_OK;
+    return edit->insert ? take_standalone(spec, edit->insert, error) : WBM_OK;
 }
 
 wbm_status wbm_spec_take_edits(wbm_road_spec *spec, wbm_road_point *points, wbm_stretch_desc *stretches,
@@ -155,5 +155,5 @@ wbm_status wbm_spec_take_edits(wbm_road_spec *spec, wbm_road_point *points, wbm_
 
 void wbm_spec_drop_edits(wbm_road_spec *spec) {
     for (size_t i = 0; i < spec->sections.count; i++) wbm_section_release(spec->sections.items[i]);
-    for (size_t i = 0; i < 3 * spec->loose.count; i++) wbm_drop(spec->loose.items[i / 3].profiles[i % 3]);
+    for (size_t i = 0; i < 3 * spec->standalone.count; i++) wbm_drop(spec->standalone.items[i / 3].profiles[i % 3]);
 }

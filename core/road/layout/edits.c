@@ -24,7 +24,7 @@ static wbm_stage_needs needs_at(const placer *work, const wbm_placed_edit *place
                                            wbm_alignment_wrap(work->alignment, s));
     wbm_stage_needs needs = {0};
     for (int end = 0; end < 1 + (periods->items[at].staging != NULL); end++)
-        wbm_side_edit_measure(placed, &work->alignment->spec->loose, periods->items[at].profiles[end], &needs);
+        wbm_side_edit_measure(placed, &work->alignment->spec->standalone, periods->items[at].profiles[end], &needs);
     return needs;
 }
 

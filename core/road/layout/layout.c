@@ -70,7 +70,8 @@ static wbm_status lay_window(void *user, wbm_error *error) {
     wbm_alignment *alignment = work->alignment;
     wbm_arena *arena = &alignment->arena, *scratch = wbm_arena_scratch(arena);
     const wbm_period *period = work->period;
-    wbm_edits edits = {.edit_count = work->active.count, .loose = &alignment->spec->loose, .range = work->window};
+    wbm_edits edits = {
+        .edit_count = work->active.count, .standalone = &alignment->spec->standalone, .range = work->window};
     list_widths(work, scratch, &edits);
     const bool is_edited = edits.edit_count || edits.width_count;
     if (!is_edited && !period->staging) {

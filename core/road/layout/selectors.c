@@ -52,7 +52,10 @@ static void check_stretch(wbm_alignment *alignment, const wbm_periods *periods, 
         alignment->bad_selector = error;
     }
     for (size_t i = 0; i < wbm_selector_count(edit) && range.to > range.from; i++) {
-        about.key = i == 0 ? "after" : i == 1 ? "remove" : i - 2 < edit->replace_count ? "replace" : "widths";
+        about.key = i == WBM_AFTER                                    ? "after"
+                    : i == WBM_REMOVE                                 ? "remove"
+                    : i - WBM_FIRST_REPLACEMENT < edit->replace_count ? "replace"
+                                                                      : "widths";
         if (!matched[i] && wbm_selector_is_set(wbm_selector_at(edit, i)))
             complain(alignment, periods, &about, wbm_selector_at(edit, i));
     }
