@@ -196,6 +196,17 @@ test("a wire ends at a mast", function()
   end
 end)
 
+test("no mast stands past the end of its wire, though its median goes on", function()
+  local stock = require "wayberm.stock"
+  local road = change(stock.profiles.tram_street, stock.profiles.motorway, 120)
+  local last = 0
+  for _, prop in ipairs(road:props()) do
+    last = prop.model == stock.models.tram_mast and prop.s or last
+  end
+  -- The transition starts at 80, and the tracks end within its first stages.
+  assert(last >= 80 and last < 90, last)
+end)
+
 test("an offset moves the whole profile", function()
   local road, world = strips.road { profile = plain:with { offset = 2 } }
   near(road:at(50).left_width, 1.5)

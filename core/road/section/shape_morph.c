@@ -12,6 +12,7 @@
 /* Metres: a copy belongs to a shape this near to it, and is its post if it is no taller than that by the second. */
 #define CARRIER_RANGE 0.5
 #define POST_ABOVE_RAIL 1.0
+#define FURTHEST_MAST 6.0
 /* A morphing solid is checked at this many places on its way. */
 #define SOUNDNESS_CHECKS 7
 
@@ -166,4 +167,12 @@ wbm_carrier wbm_carrier_of(const wbm_cross_section *cross_section, const wbm_pla
                               placed->at.h + placed->repeat->height < top + POST_ABOVE_RAIL};
     }
     return found;
+}
+
+double wbm_mast_distance(const wbm_placed_repeat *placed, const wbm_shape *wire) {
+    const double apart = fabs(placed->at.u - wbm_line_middle(&wire->line));
+    const bool reaches =
+        !placed->repeat->span && placed->at.h + placed->repeat->height >= wbm_line_extent(&wire->line).low.h;
+    return reaches && apart < FURTHEST_MAST && wbm_is_overhead(&wire->line, wire->fitting.ending.foot) ? apart
+                                                                                                       : INFINITY;
 }

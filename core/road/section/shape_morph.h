@@ -20,5 +20,8 @@ typedef struct wbm_carrier {
 
 wbm_carrier wbm_carrier_of(const wbm_cross_section *cross_section, const wbm_placed_repeat *placed, double ground);
 
+/* How far aside a copy stands from a wire that it could carry. Infinite if it could not, or the shape is no wire. */
+double wbm_mast_distance(const wbm_placed_repeat *placed, const wbm_shape *wire);
+
 /* Whether a shape hangs over the road, as a wire does. */
 bool wbm_is_overhead(const wbm_line *line, double foot);

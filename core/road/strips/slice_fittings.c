@@ -5,7 +5,6 @@
 
 /* Metres. */
 #define NEAR_AN_EDGE 0.5
-#define FURTHEST_MAST 6.0
 /* A dash may be drawn out a little past the end of its line, and a mast stands on the very end of its wire. */
 #define OVERRUN 1.0
 
@@ -157,16 +156,12 @@ void wbm_strip_add_fittings(const wbm_strip_list *list, const wbm_road_strip *st
 void wbm_anchor_wires(const wbm_cross_section ends[2]) {
     for (size_t i = 0; i < ends->shapes.count; i++) {
         const wbm_shape *wire = &ends->shapes.items[i];
-        if (!wire->fitting.presence || wire->terminal || !wbm_is_overhead(&wire->line, wire->fitting.ending.foot))
-            continue;
+        if (!wire->fitting.presence || wire->terminal) continue;
         size_t mast = SIZE_MAX;
-        double nearest = FURTHEST_MAST;
+        double nearest = INFINITY;
         for (size_t k = 0; k < ends->repeats.count; k++) {
-            const wbm_placed_repeat *placed = &ends->repeats.items[k];
-            const double apart = fabs(placed->at.u - wbm_line_middle(&wire->line));
-            if (apart >= nearest || placed->repeat->span ||
-                placed->at.h + placed->repeat->height < wbm_line_extent(&wire->line).low.h)
-                continue;
+            const double apart = wbm_mast_distance(&ends->repeats.items[k], wire);
+            if (apart >= nearest) continue;
             nearest = apart;
             mast = k;
         }

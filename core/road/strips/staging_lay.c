@@ -2,6 +2,7 @@
  *
  * The carriageway keeps the surface of its narrow end until it is at full width, and changes there, at one joint. Its
  * lines change at the narrow end, so that they lead through the taper. All else that has a partner changes halfway. */
+#include "road/section/shape_morph.h"
 #include "road/strips/staging.h"
 
 /* Metres between the end of one barrier and the start of the next. */
@@ -72,6 +73,18 @@ static void even_out(const stager *work, wbm_strip_part *part, int end) {
     wbm_part_cover(&work->list, part, (wbm_cover){wbm_range_between(wbm_range_end(work->shift, end), joint), surface});
 }
 
+/* Whether a repeat is only there to carry a wire that one end of the transition alone has. */
+static bool is_mast(const stager *work, const wbm_placed_repeat *placed, int end) {
+    for (size_t i = 0; i < work->list.strips.count && !placed->repeat->has_light; i++) {
+        const wbm_road_strip *strip = &work->list.strips.items[i];
+        for (size_t k = 0; strip->part_count == 1 && strip->parts->is_at[end] && k < strip->fittings->shapes.count;
+             k++) {
+            if (isfinite(wbm_mast_distance(placed, &strip->fittings->shapes.items[k]))) return true;
+        }
+    }
+    return false;
+}
+
 /* What stands on only one part of a strip rides the ground as far as the joint. */
 static void lay_pair(const stager *work, wbm_road_strip *strip) {
     const bool is_carriageway = strip->parts[0].traits.is_carriageway && strip->parts[1].traits.is_carriageway;
@@ -99,7 +112,9 @@ static void lay_pair(const stager *work, wbm_road_strip *strip) {
         }
         for (size_t i = 0; i < fittings->repeats.count; i++) {
             wbm_placed_repeat *own = &fittings[end].repeats.items[i], *other = &fittings[!end].repeats.items[i];
-            if (other->absent) keep_to_end(work, &own->fitting, &other->fitting, end, s);
+            if (other->absent)
+                keep_to_end(work, &own->fitting, &other->fitting, end,
+                            is_mast(work, own, end) ? wbm_fade_of(&work->list.stages, end).bare : s);
         }
     }
 }
