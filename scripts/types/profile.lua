@@ -13,7 +13,7 @@ local wb = {}
 ---@field bridge? boolean Whether the road is a bridge there.
 ---@field tunnel? boolean Whether it is a tunnel.
 ---@field bend? "inside"|"outside" The section lies on this side of a bend.
----@field radius? number The road's radius is at most this. Default: 200 with `bend`, else any.
+---@field radius? number The road's radius is at most this. Default: 1000 with `bend`, else any.
 
 ---Where a part is built: where a condition holds, or any of a list.
 ---@alias wayberm.When wayberm.Condition|wayberm.Condition[]

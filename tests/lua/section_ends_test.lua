@@ -239,3 +239,38 @@ test("a default transition that is crushed to under a third is reported", functi
   local _, world = strips.road { stretches = { { from = 8, to = 100, left = { insert = strips.trap } } } }
   equal(strips.problems(world), { "no_room" })
 end)
+
+test("loose ground keeps its least width too", function()
+  local dirt = wb.material { pattern = "dirt" }
+  local soft = wb.section { min_width = 1, surfaces = { { material = dirt, points = { { 0, 0 }, { 3, 0 } } } } }
+  local _, world = change(even(lane, soft), plain, 60)
+  for x = 141, 199 do
+    local found = strips.probed(world, x, soft)
+    assert(found == 0 or found > 0.9, ("%g m at %g"):format(found, x))
+  end
+end)
+
+test("a square section in the centre is never halved", function()
+  local track = strips.flat("track", 3, { role = "tram", lanes = { { from = 0, to = 3, kind = "tram" } } })
+  local road = change(plain:with { center = track }, plain:with { right = { track, lane } }, 60)
+  for s = 139, 201 do
+    for _, place in ipairs(road:layout(s)) do
+      assert(place.section ~= track or math.abs(place.outer - place.inner) > 2.99, s)
+    end
+  end
+end)
+
+test("a terminal stands where a barrier stops on a junction's corner", function()
+  local cap = wb.model { solid = true, parts = { { box = { 1, 2, 1 } } } }
+  local wall = { closed = true, terminal = cap, points = { { 0.1, 0 }, { 0.4, 0 }, { 0.4, 1 }, { 0.1, 1 } } }
+  local _, world = strips.road { profile = even(lane, strips.flat("walled", 0.5, { shapes = { wall } })) }
+  world:road { profile = plain, points = { { 200, 0, 0 }, { 200, 0, 100 } } }
+  local corners = {}
+  for x = 185, 215, 0.5 do
+    for z = 3, 14, 0.5 do
+      local hit = world:raycast({ x, 5, z }, { 0, -1, 0 })
+      corners[x < 200] = corners[x < 200] or (hit and hit.model == cap)
+    end
+  end
+  assert(corners[true] and corners[false])
+end)

@@ -266,3 +266,53 @@ test("an edited world is the same as a fresh one", function()
     seen[world:hash()] = true
   end
 end)
+
+test("a replacement of another shape eases its height over the whole transition", function()
+  local cambered = lane:with {
+    surfaces = { { material = strips.asphalt, points = { { 0, 0 }, { 2, -0.04 }, { 3.5, -0.25 } } } },
+  }
+  local stretch = { from = 200, to = 240, transition = 60, right = { replace = { lane = lane } } }
+  local _, world = strips.road { profile = even(cambered), stretches = { stretch } }
+  for x = 139, 301, 0.5 do
+    near(world:probe(x + 0.5, 3.2).height, world:probe(x, 3.2).height, 0.01, "a grade under 2% at " .. x)
+  end
+  near(world:probe(200, 3.2).height, 0, 1e-3, "the new lane's height")
+end)
+
+test("two stretches that name one section in different ways make the same change", function()
+  local road = strips.road {
+    stretches = {
+      { from = 100, to = 197, transition = 60, right = { insert = trap, after = "lane" } },
+      { from = 203, to = 300, transition = 60, right = { insert = trap, after = 1 } },
+    },
+  }
+  near(width(road, 200, trap), 4, 1e-9, "the trap between them")
+end)
+
+test("a square section is there at both ends of its stretch", function()
+  local track = strips.flat("track", 2, { ends = "square" })
+  local road = on_right { insert = track }
+  near(width(road, 150, track), 2, 1e-9, "at the start")
+  near(width(road, 250, track), 2, 1e-9, "at the end")
+end)
+
+test("a stretch's pairs let a replacement take over at a joint", function()
+  local track = strips.flat("track", 2, { ends = "square" })
+  local edit = { replace = { shoulder = track } }
+  local stretch = { from = 150, to = 250, transition = 40, pairs = { { shoulder, track } }, right = edit }
+  equal(names(strips.road { stretches = { stretch } }, 140), LEFT .. "plain lane, track")
+end)
+
+test("a defined name stands for its section", function()
+  local stretch = { from = 150, to = 250, right = { remove = "stock:kerb" } }
+  local road = strips.road { profile = "stock:street", stretches = { stretch } }
+  equal(#road:layout(200), #road:layout(10) - 1)
+end)
+
+test("a road that edits leave no ground is reported, and one that they make too wide is refused", function()
+  local stretch = { from = 150, to = 250, both = { remove = 1 } }
+  local _, world = strips.road { profile = strips.plain, stretches = { stretch } }
+  equal(strips.problems(world), { "no_ground" })
+  local ok, message = pcall(on_right, { widths = { lane = 400, shoulder = 400 } })
+  assert(not ok and message:find("stretches[1]: makes a side", 1, true), message)
+end)

@@ -215,3 +215,16 @@ check.test("cells too wide for a wall to hide leave the slopes, and a problem sa
   check.equal({ #road:structures(), #problems, problems[1].code }, { 0, 1, "no_walls" })
   assert(problems[1].message:find("15 m", 1, true))
 end)
+
+check.test("a wall opposite a side road is listed whole", function()
+  local world = wb.world {}
+  world:terrain { height = -4 }
+  local style = { earthworks = { wall = { above = 2 } } }
+  local road = world:road { profile = "stock:street", style = style, points = { { 0, 0, 0 }, { 400, 0, 0 } } }
+  world:road { profile = "stock:street", style = style, points = { { 200, 0, 0 }, { 200, 0, -100 } } }
+  local count = 0
+  for _, structure in ipairs(road:structures()) do
+    count = count + (structure.side == "right" and 1 or 0)
+  end
+  assert(count == 1, count)
+end)

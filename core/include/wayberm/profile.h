@@ -34,7 +34,7 @@ typedef struct wbm_condition {
         rise; /**< Within 10 m outside the edge, the bare terrain is at least this far below, above it. */
     wbm_optional_bool bridge, tunnel; /**< The road is one there, or with `false` is none. */
     wbm_bend_side bend;               /**< The section lies on that side of a bend. */
-    double radius;                    /**< The road's radius is at most this. Default: 200 with `bend`, else any. */
+    double radius;                    /**< The road's radius is at most this. Default: 1000 with `bend`, else any. */
 } wbm_condition;
 
 /** A part is built only where any of these holds, or with none, everywhere. Short runs and gaps are smoothed away. */

@@ -28,11 +28,42 @@ static wbm_stage_needs needs_at(const placer *work, const wbm_placed_edit *place
     return needs;
 }
 
+/* On a road with one profile, a selector that names one section of it is as good as that section's number. So is one
+ * that names several, if only the outermost counts. */
+static wbm_selector by_number(const placer *work, int side, wbm_selector which, bool takes_outermost) {
+    const wbm_cross_section *cross_section = &work->periods->items->profiles[0]->cross_section;
+    int number = 0, found = 0, matches = 0;
+    for (size_t k = 0, count = cross_section->strips.count; work->periods->count == 1 && k < count; k++) {
+        const wbm_slot *slot = cross_section->strips.items[side < 0 ? count - 1 - k : k].slot;
+        number += slot->side == side;
+        if (slot->side != side || !wbm_selector_rank(&which, slot->section, number)) continue;
+        found = number;
+        matches++;
+    }
+    return matches == 1 || (matches && takes_outermost) ? (wbm_selector){.number = {true, found}} : which;
+}
+
+static uint64_t kind_of(const placer *work, const wbm_placed_edit *placed) {
+    wbm_side_edit edit = *placed->edit;
+    wbm_replacement *replace = wbm_arena_copy(work->scratch, edit.replace, edit.replace_count, sizeof *replace);
+    wbm_section_width_desc *widths =
+        wbm_arena_copy(work->scratch, edit.widths.items, edit.widths.count, sizeof *widths);
+    for (size_t i = 0; i < edit.replace_count; i++)
+        replace[i].which = by_number(work, placed->side, replace[i].which, false);
+    for (size_t i = 0; i < edit.widths.count; i++)
+        widths[i].which = by_number(work, placed->side, widths[i].which, false);
+    edit.after = by_number(work, placed->side, edit.after, true);
+    edit.remove = by_number(work, placed->side, edit.remove, false);
+    edit.replace = replace;
+    edit.widths.items = widths;
+    return wbm_side_edit_hash(placed->side > 0, &edit);
+}
+
 static void add_drafts(placer *work, wbm_road_edit edit) {
     const wbm_road_desc *desc = &work->alignment->spec->desc;
     const wbm_range range = edit.placed.range;
     const double lap = work->alignment->path.length;
-    draft made = {edit, wbm_side_edit_hash(edit.placed.side > 0, edit.placed.edit)};
+    draft made = {edit, kind_of(work, &edit.placed)};
     for (int end = 0; end < 2; end++) {
         made.needs[end] = needs_at(work, &edit.placed, end ? range.to : range.from - WBM_FINEST_DETAIL);
         made.asked[end] = desc->stretches[edit.stretch].change.transition;
@@ -59,9 +90,10 @@ static void list_drafts(placer *work, wbm_road_edits *edits) {
         edits->stretch_flags[i] = WBM_ARENA_NEW(work->scratch, bool, wbm_selector_count(edit));
         for (int side = -1; side <= 1 && range.to > range.from; side += 2) {
             if (which && (which == 1) != (side < 0)) continue;
-            add_drafts(work, (wbm_road_edit){.placed = {edit, side, 2 * i + 1 + (side > 0), range,
-                                                        .matched = edits->stretch_flags[i]},
-                                             .stretch = index});
+            add_drafts(work,
+                       (wbm_road_edit){.placed = {edit, side, &desc->stretches[index].change, 2 * i + 1 + (side > 0),
+                                                  range, .matched = edits->stretch_flags[i]},
+                                       .stretch = index});
         }
     }
 }

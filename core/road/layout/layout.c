@@ -56,6 +56,13 @@ static wbm_status check_width(const layer *work, const wbm_zone *zone, wbm_error
     for (int end = 0; end < 2; end++)
         widest = wbm_max(widest, wbm_max(-wbm_cross_section_left(&zone->morph->ends[end]),
                                          wbm_cross_section_right(&zone->morph->ends[end])));
+    if (zone->morph->is_steady &&
+        wbm_cross_section_left(zone->morph->ends) == wbm_cross_section_right(zone->morph->ends) &&
+        wbm_profile_width(work->period->profiles[0]) > 0) {
+        wbm_problems_add(&work->alignment->problems, "no_ground",
+                         wbm_path_at(&work->alignment->path, zone->from).position,
+                         "edits leave the road no ground from s = %.1f to %.1f", zone->from, zone->to);
+    }
     if (widest <= WBM_MAX_SIDE_WIDTH) return WBM_OK;
     const wbm_status status =
         wbm_fail(error, WBM_ERROR_LIMIT, "", "makes a side %.10g m wide at s = %.1f, past the limit of %g m", widest,

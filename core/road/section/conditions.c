@@ -4,7 +4,7 @@
 #include "base/hash.h"
 
 /* Metres: a road with a larger radius than this hardly looks like a bend. */
-#define DEFAULT_BEND_RADIUS 200.0
+#define DEFAULT_BEND_RADIUS 1000.0
 
 static wbm_status check(const wbm_condition *condition, wbm_error *error) {
     WBM_TRY(wbm_check_range(wbm_or(condition->drop, 0), 0, WBM_MAX_COORDINATE, "drop", error));

@@ -230,8 +230,7 @@ static wbm_status read_ends(const section_reader *work, wbm_error *error) {
     WBM_TRY(wbm_check_range(desc->ends, WBM_ENDS_AUTO, WBM_ENDS_HATCHED, "ends", error));
     WBM_TRY(wbm_check_range(desc->min_width, 0, WBM_MAX_SECTION_SIZE, "min_width", error));
     const bool keeps_width = data->uses & (WBM_USE_FOOT | WBM_USE_BICYCLE | WBM_USE_TRAM);
-    /* Whoever gives a least width has asked for a taper down to it. */
-    data->ends = desc->ends ? desc->ends : keeps_width && desc->min_width == 0 ? WBM_ENDS_SQUARE : WBM_ENDS_TAPER;
+    data->ends = desc->ends ? desc->ends : keeps_width ? WBM_ENDS_SQUARE : WBM_ENDS_TAPER;
     data->min_width = desc->min_width;
     if (desc->ends || desc->min_width > 0) data->hash = wbm_hash_double(data->hash + data->ends, data->min_width);
     return WBM_OK;

@@ -114,7 +114,9 @@ static const wbm_material_data *material_of(const wbm_slot *slot) {
 }
 
 static int verge_score(const wbm_slot *slot) {
-    if (!slot || slot->section->data->lane_count || slot->section->data->ends == WBM_ENDS_SQUARE) return 0;
+    if (!slot || slot->section->data->lane_count || slot->section->data->ends != WBM_ENDS_TAPER ||
+        slot->section->data->min_width > 0)
+        return 0;
     if (!slot->section->data->is_verge && !slot->is_loose) return 0;
     return 1 + 2 * (material_of(slot)->pattern == WBM_PATTERN_GRASS) + slot->section->data->is_verge;
 }

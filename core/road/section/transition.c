@@ -36,9 +36,9 @@ static uint64_t main_material(const wbm_cross_section *cross_section, const wbm_
     return edge ? edge->slot->material_hash : 0;
 }
 
-static bool is_paired_by_hand(const wbm_transition *work, const wbm_section *a, const wbm_section *b) {
-    for (size_t i = 0; i < work->pair_count; i++) {
-        const uint64_t from = work->pairs[i].from->data->hash, to = work->pairs[i].to->data->hash;
+bool wbm_pairs_hold(const wbm_section_pair *pairs, size_t count, const wbm_section *a, const wbm_section *b) {
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t from = pairs[i].from->data->hash, to = pairs[i].to->data->hash;
         /* Either way round, since a stretch uses its pairs on the way in and on the way out. */
         if ((from == a->data->hash && to == b->data->hash) || (from == b->data->hash && to == a->data->hash))
             return true;
@@ -77,7 +77,13 @@ static double pairing_cost(const wbm_transition *work, size_t from, size_t to) {
     const wbm_strip *first = &work->cross_sections[0]->strips.items[from],
                     *second = &work->cross_sections[1]->strips.items[to];
     const wbm_section *a = first->slot->section, *b = second->slot->section;
-    if (is_paired_by_hand(work, a, b)) return COST_BY_HAND;
+    if (wbm_pairs_hold(work->pairs, work->pair_count, a, b)) return COST_BY_HAND;
+    /* Half of a square section would be a sliver of it. */
+    const bool halves_square =
+        !first->slot->side != !second->slot->side && (first->slot->side ? b : a)->data->ends == WBM_ENDS_SQUARE;
+    if (work->is_staged && halves_square &&
+        !(is_path(work->cross_sections[0], from) && is_path(work->cross_sections[1], to)))
+        return COST_NEVER;
     if (wbm_section_hash(a) == wbm_section_hash(b)) return 0;
     if (work->is_staged && !keep_character(a, b))
         return is_path(work->cross_sections[0], from) && is_path(work->cross_sections[1], to) ? COST_UNLIKE

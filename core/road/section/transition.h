@@ -25,6 +25,8 @@ typedef struct wbm_transition {
 /* Chooses the matches, and makes a morph of their ground. */
 void wbm_transition_match(wbm_transition *work);
 
+bool wbm_pairs_hold(const wbm_section_pair *pairs, size_t count, const wbm_section *a, const wbm_section *b);
+
 /* Whether one section may become the other. A square one needs the same role, or lanes of the same kind. */
 bool wbm_sections_may_pair(const wbm_section *a, const wbm_section *b);
 

@@ -109,7 +109,7 @@ static void add_shape_alone(linked pair, int end, size_t i) {
     wbm_arena *arena = pair.work->arena;
     add_shape(pair, end, shape, shape.line);
     shape.absent = true;
-    shape.sinking = wbm_line_sinking(arena, &shape.line, foot.at[end].h);
+    shape.sinking = shape.terminal ? (wbm_sinking){.scale = 1} : wbm_line_sinking(arena, &shape.line, foot.at[end].h);
     shape.fitting.ending.foot += foot.at[!end].h - foot.at[end].h;
     const double narrowing = pair.work->is_staged ? 1 : narrowing_from(pair, end);
     add_shape(pair, !end, shape, wbm_line_carried(arena, &shape.line, foot.at[end], foot.at[!end], narrowing));

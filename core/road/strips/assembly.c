@@ -11,6 +11,8 @@
 #define GREATEST_ERROR 0.02
 #define SHORTEST_ZONE (2 * WBM_SHORTEST_STEP)
 #define SHORTEST_HALVED 2.0
+/* Metres up for each along: on a steep road, steeper ground would overhang. */
+#define STEEPEST_RISE 2.0
 
 typedef struct assembler {
     const wbm_strip_list *list;
@@ -119,11 +121,15 @@ static void add_zones(assembler *work, wbm_range range, const wbm_strip_state *c
 
 /* The least length over which the edges of the strips may move from one state to another. */
 static double least_length(const wbm_strip_list *list, const wbm_strip_state *const ends[2]) {
-    double travel = 0;
-    for (size_t i = 0; i < list->strips.count; i++)
-        travel = wbm_max(travel, wbm_max(fabs(ends[1][i].left.u - ends[0][i].left.u),
-                                         fabs(ends[1][i].right.u - ends[0][i].right.u)));
-    return wbm_path_round(travel / (2 * WBM_STEEPEST_SHIFT));
+    double length = 0;
+    for (size_t i = 0; i < list->strips.count; i++) {
+        const wbm_uh moves[2] = {wbm_uh_sub(ends[1][i].left, ends[0][i].left),
+                                 wbm_uh_sub(ends[1][i].right, ends[0][i].right)};
+        for (int k = 0; k < 2; k++)
+            length =
+                wbm_max(length, wbm_max(fabs(moves[k].u) / (2 * WBM_STEEPEST_SHIFT), fabs(moves[k].h) / STEEPEST_RISE));
+    }
+    return wbm_path_round(length);
 }
 
 void wbm_strips_assemble(const wbm_strip_list *list, wbm_range range, wbm_zones *zones) {

@@ -106,7 +106,10 @@ static void add_arrows(zone_maker *work, size_t index, const wbm_strip_part *par
 
 static void add_paint(zone_maker *work, size_t index, const wbm_strip_part *part, const wbm_cover *cover) {
     const wbm_strip *made = &work->morph->ends->strips.items[work->morph->ends->strips.count - 1];
-    if (made->last == made->first || work->morph->ends->ground.edges[made->first].look.slot->is_loose) return;
+    const bool is_asked_for = cover->hatching && !cover->is_infill && !cover->look.slot;
+    if (made->last == made->first ||
+        (work->morph->ends->ground.edges[made->first].look.slot->is_loose && !is_asked_for))
+        return;
     const wbm_taper_paint paint = {cover->hatching, made->first, made->last, .side = made->side, .wedge = cover->wedge};
     if (!cover->hatching) {
         const wbm_look *look = &work->morph->ends->ground.edges[made->first].look;

@@ -49,7 +49,8 @@ const wbm_section_width_desc *wbm_width_for(wbm_widths widths, bool *matched, co
     return choose((selectors){widths.items, widths.count, sizeof *widths.items, matched}, section, number);
 }
 
-bool wbm_may_trade(const wbm_section *old, const wbm_section *successor) {
+bool wbm_may_trade(const wbm_profile_change *change, const wbm_section *old, const wbm_section *successor) {
+    if (wbm_pairs_hold(change->pairs, change->pair_count, old, successor)) return true;
     return wbm_sections_may_pair(old, successor) &&
            wbm_section_has_lane(old, WBM_USE_CAR) == wbm_section_has_lane(successor, WBM_USE_CAR);
 }

@@ -51,6 +51,6 @@ wbm_ending wbm_ending_in_edit(const wbm_strip_traits *traits, const wbm_section 
 
 /* Whether a replacement takes over at a joint. Else the old one closes while the new one opens, as a lane must that
  * gives way to parking. */
-bool wbm_may_trade(const wbm_section *old, const wbm_section *successor);
+bool wbm_may_trade(const wbm_profile_change *change, const wbm_section *old, const wbm_section *successor);
 
 bool wbm_selector_is_innermost(const wbm_selector *after);

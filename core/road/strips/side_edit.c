@@ -6,6 +6,11 @@
 
 #include <string.h>
 
+/* Metres along in which two sections trade their room, for each metre of their width. */
+#define TRADE_PER_WIDTH 0.125
+/* Metres: two sections whose heights differ by more are flat where they do. */
+#define LIKE_RELIEF 0.02
+
 /* Those for the strip in hand, which go in once that is done with. */
 typedef WBM_ARRAY(wbm_road_strip) waiting_infills;
 
@@ -133,21 +138,59 @@ static void trade(const editor *work, wbm_strip_part *part, wbm_fade closing, wb
     part->traits.ending = own;
 }
 
-/* The old section eases to the new one's width, and then the two trade their room, under the old one's look. */
-static void give_way(const editor *work, wbm_strip_part *old, const wbm_section *successor) {
+/* The two places, halfway through the shift, between which a section and its successor trade their room. */
+static wbm_range trade_in(const wbm_stages *stages, const wbm_section *successor) {
+    const double from = stages->marks[2], to = stages->marks[3];
+    if (!isfinite(from)) return (wbm_range){from, to};
+    const double length =
+        wbm_min(wbm_max(TRADE_PER_WIDTH * successor->data->width, WBM_SHORTEST_CHANGE), fabs(to - from) / 2);
+    const double middle = wbm_path_round((from + to) / 2), half = wbm_path_round(length / 2) * (to > from ? 1 : -1);
+    return (wbm_range){middle - half, middle + half};
+}
+
+/* Scales a part over the edit's range, or with `is_outside` everywhere else. */
+static void scale_over(const editor *work, wbm_strip_part *part, wbm_scaling scaling, bool is_outside) {
+    if (!is_outside) wbm_part_scale(work->list, part, scaling);
+    if (is_outside)
+        wbm_part_scale(work->list, part, (wbm_scaling){scaling.what, scaling.target, WBM_LONG_BEFORE, scaling.rise});
+    if (is_outside)
+        wbm_part_scale(work->list, part, (wbm_scaling){scaling.what, scaling.target, scaling.fall, WBM_LONG_AFTER});
+}
+
+static double step_of(const wbm_strip_part *part) {
+    return part->own.points[part->own.count - 1].h - part->own.points[0].h - part->traits.fall;
+}
+
+/* One side of a replacement. Both sections ease from the old one's width and crossfall to the new one's, so that they
+ * are alike where they trade their room. If they are not shaped alike, each is flat by then. */
+static void hand_over(const editor *work, wbm_strip_part *part, const wbm_strip_part *other, bool is_new) {
     const wbm_stages *stages = work->placed->stages;
-    const double own = old->slot->section->data->width;
-    if (own > 0 && own != successor->data->width) ease_width(work, old, successor->data->width / own);
+    const wbm_range shifts[2] = {wbm_stages_shift(&stages[0]), wbm_stages_shift(&stages[1])};
+    const double widening = part->traits.width > 0 ? other->traits.width / part->traits.width : 1;
+    const double rise = other->traits.fall - widening * part->traits.fall;
+    if (widening != 1) scale_over(work, part, (wbm_scaling){WBM_SCALED_WIDTH, widening, shifts[0], shifts[1]}, is_new);
+    if (rise != 0) scale_over(work, part, (wbm_scaling){WBM_SCALED_FALL, rise, shifts[0], shifts[1]}, is_new);
     wbm_fade fades[2];
-    for (int i = 0; i < 2; i++)
-        fades[i] = (wbm_fade){stages[i].marks[0], stages[i].marks[3], stages[i].marks[4], stages[i].marks[4]};
-    trade(work, old, fades[0], fades[1]);
+    wbm_range ramps[2];
+    for (int i = 0; i < 2; i++) {
+        const wbm_range room = trade_in(&stages[i], (is_new ? part : other)->slot->section);
+        const double whole = wbm_range_end(room, is_new), gone = wbm_range_end(room, !is_new);
+        fades[i] = (wbm_fade){stages[i].marks[is_new ? 5 : 0], whole, gone, gone};
+        ramps[i] = wbm_range_between(stages[i].marks[is_new ? 3 : 2], whole);
+        if (is_new && other->own.count > 1)
+            wbm_part_cover(work->list, part,
+                           (wbm_cover){wbm_range_between(whole, gone), wbm_edge_look(wbm_part_widest_edge(other))});
+    }
+    if (wbm_max(fabs(part->traits.relief - other->traits.relief), fabs(step_of(part) - step_of(other))) > LIKE_RELIEF)
+        scale_over(work, part, (wbm_scaling){WBM_SCALED_RELIEF, 0, ramps[0], ramps[1]}, is_new);
+    if (!is_new) trade(work, part, fades[0], fades[1]);
+    if (is_new) trade(work, part, wbm_fade_at(-INFINITY), fades[0]);
+    if (is_new) trade(work, part, fades[1], wbm_fade_at(INFINITY));
 }
 
 static void add_successor(const editor *work, size_t index, const wbm_road_strip *before, const wbm_section *successor,
                           const bool is_for[2]) {
     const wbm_strip_part *old = &before->parts[!is_for[0]];
-    const wbm_stages *stages = work->placed->stages;
     wbm_road_strip made = bring(work, successor, !old->slot->side, index);
     made.parts->number = old->number;
     made.parts->traits.is_carriageway = old->traits.is_carriageway;
@@ -160,17 +203,10 @@ static void add_successor(const editor *work, size_t index, const wbm_road_strip
         follow(work, part, old);
     else
         keep_to_its_end(work, index);
-    if (!wbm_may_trade(old->slot->section, successor)) {
+    if (wbm_may_trade(work->placed->change, old->slot->section, successor))
+        hand_over(work, part, old, true);
+    else
         confine(work, index);
-        return;
-    }
-    const wbm_fade fades[2] = {wbm_fade_of(&stages[0], 1), wbm_fade_of(&stages[1], 1)};
-    const wbm_edge *edge = wbm_part_widest_edge(old);
-    for (int i = 0; edge && i < 2; i++)
-        wbm_part_cover(work->list, part,
-                       (wbm_cover){wbm_range_between(fades[i].room, fades[i].bare), wbm_edge_look(edge)});
-    trade(work, part, wbm_fade_at(-INFINITY), fades[0]);
-    trade(work, part, fades[1], wbm_fade_at(INFINITY));
 }
 
 static void edit_strip(const editor *work, size_t index) {
@@ -183,11 +219,13 @@ static void edit_strip(const editor *work, size_t index) {
         if (part->side != work->placed->side) continue;
         const wbm_edit_effect does =
             wbm_effect_on(work->placed->edit, work->matched, part->slot->section, part->number);
-        const bool trades = does.successor && wbm_may_trade(part->slot->section, does.successor);
+        const bool trades = does.successor && wbm_may_trade(work->placed->change, part->slot->section, does.successor);
         if (strip->kind == WBM_STRIP_SECTION) successors[k] = does.successor;
         if (does.removes || (does.successor && !trades))
             leave_out(work, index, part, wbm_fade_of(&stages[0], 0), wbm_fade_of(&stages[1], 0));
-        if (trades) give_way(work, part, does.successor);
+        if (!trades) continue;
+        const wbm_road_strip next = bring(work, does.successor, !part->slot->side, index);
+        hand_over(work, part, next.parts, false);
     }
     const size_t count = work->list->strips.count;
     add_infills(work, index);

@@ -7,7 +7,8 @@
 typedef struct wbm_placed_edit {
     const wbm_side_edit *edit;
     int side;
-    size_t order; /* Among all of the road's, from 1. */
+    const wbm_profile_change *change; /* Its stretch's, for the `pairs`. */
+    size_t order;                     /* Among all of the road's, from 1. */
     wbm_range range;
     wbm_stages stages[2]; /* Before and after its range, each from the unedited road to the edited one. */
     bool *matched;        /* Set for each selector that names a section. May be NULL. */

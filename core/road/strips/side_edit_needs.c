@@ -1,12 +1,6 @@
 /* Works out how long the stages of a side edit would like to be. */
 #include "road/strips/side_edit.h"
 
-/* Metres along in which two sections trade their room, for each metre of their width and of their difference in height.
- */
-#define TRADE_PER_WIDTH 0.125
-#define TRADE_PER_RISE 12.0
-#define LONGEST_TRADE 6.0
-
 static void add_travel(wbm_stage_needs *needs, double width, double rise, bool is_lane) {
     needs->travel = (wbm_uh){needs->travel.u + width, needs->travel.h + rise};
     if (is_lane) needs->swerve += width;
@@ -20,7 +14,7 @@ static void measure_strip(const wbm_placed_edit *placed, const wbm_standalone_se
     wbm_strip_traits old = wbm_traits_of(cross_section, strip);
     old.ending = wbm_ending_in_edit(&old, slot->section);
     const wbm_section *next = does.successor ? does.successor : slot->section;
-    const bool trades = does.successor && wbm_may_trade(slot->section, does.successor);
+    const bool trades = does.successor && wbm_may_trade(placed->change, slot->section, does.successor);
     const double width = does.removes ? 0
                          : does.width ? does.width->width
                                       : next->data->width,
@@ -33,9 +27,7 @@ static void measure_strip(const wbm_placed_edit *placed, const wbm_standalone_se
     const wbm_strip_traits successor =
         wbm_strip_measures(wbm_standalone_cross_section(standalone, does.successor, placed->side), 0);
     wbm_stage_needs_add(needs, &successor, 1);
-    const double trade = wbm_max(TRADE_PER_WIDTH * wbm_max(width, 1),
-                                 TRADE_PER_RISE * wbm_max(rise, fabs(successor.relief - old.relief)));
-    if (trades) needs->noses[1] = wbm_max(needs->noses[1], wbm_min(trade, LONGEST_TRADE));
+    needs->travel.h = wbm_max(needs->travel.h, 2 * fabs(successor.relief - old.relief));
 }
 
 /* What is removed and what is inserted may move the edge by nothing together, but each must still taper. */
@@ -55,12 +47,11 @@ void wbm_side_edit_measure(const wbm_placed_edit *placed, const wbm_standalone_s
     /* If it names nothing of the profile's, it is meant for what other edits have brought. */
     const wbm_side_edit *edit = placed->edit;
     const bool names_any = wbm_selector_is_set(&edit->remove) || edit->replace_count || edit->widths.count;
-    for (size_t i = 0; names_any && i < standalone->count && needs->travel.u + needs->noses[1] == 0; i++) {
+    for (size_t i = 0; names_any && i < standalone->count && needs->travel.u + needs->travel.h == 0; i++) {
         if (standalone->items[i].section != edit->insert)
             measure_strip(placed, standalone, &standalone->items[i].profiles[placed->side + 1]->cross_section, 0,
                           WBM_NO_NUMBER, needs);
     }
-    if (edit->replace_count) needs->noses[1] = wbm_max(needs->noses[1], WBM_SHORTEST_CHANGE);
     if (edit->insert) {
         const wbm_strip_traits traits =
             wbm_traits_of_insert(edit, wbm_standalone_cross_section(standalone, edit->insert, placed->side));

@@ -12,6 +12,10 @@ static wbm_factors factors_at(const wbm_strip_part *part, double s) {
     double rest = 1; /* The share of the width that later scalings leave to earlier ones. */
     for (const wbm_scaling *scaling = part->scalings; scaling; scaling = scaling->earlier) {
         const double force = wbm_ramp_at(scaling->rise, s) * (1 - wbm_ramp_at(scaling->fall, s));
+        if (scaling->what == WBM_SCALED_FALL) {
+            factors.rise += force * scaling->target;
+            continue;
+        }
         if (scaling->what == WBM_SCALED_WIDTH) factors.width += rest * force * scaling->target;
         *(scaling->what == WBM_SCALED_WIDTH  ? &rest
           : scaling->what == WBM_SCALED_SIZE ? &factors.size
@@ -22,16 +26,18 @@ static wbm_factors factors_at(const wbm_strip_part *part, double s) {
 }
 
 static bool are_neutral(const wbm_factors *factors) {
-    return factors->width == 1 && factors->size == 1 && factors->relief == 1;
+    return factors->width == 1 && factors->size == 1 && factors->relief == 1 && factors->rise == 0;
 }
 
 /* A step across a part. Its crossfall keeps its slope, and what stands out from that keeps its height. */
 static wbm_uh scaled(const wbm_strip_part *part, const wbm_factors *factors, wbm_uh step) {
     if (are_neutral(factors)) return step;
-    const double fall = part->traits.width > 0 ? part->traits.fall * step.u / part->traits.width : 0;
+    const double share = part->traits.width > 0 ? step.u / part->traits.width : 0, fall = part->traits.fall * share;
     const double relief = factors->relief * wbm_min(factors->width / LOWERED_BELOW, 1);
     return (wbm_uh){factors->size * factors->width * step.u,
-                    factors->size * (factors->width * fall + relief * (step.h - fall))};
+                    factors->size *
+                        (factors->width * fall + factors->rise * share * wbm_min(factors->width / LOWERED_BELOW, 1) +
+                         relief * (step.h - fall))};
 }
 
 /* From the strip's left edge to one of its points. */
@@ -132,7 +138,7 @@ double wbm_strips_speed(const wbm_strip_list *list, const wbm_strip_state *state
         if (state->is_closed || state->weight == !(i % 2)) continue;
         for (const wbm_scaling *scaling = part->scalings; scaling; scaling = scaling->earlier) {
             const double widest = part->traits.width * wbm_max(scaling->target, state->factors[i % 2].width);
-            if (scaling->what != WBM_SCALED_RELIEF)
+            if (scaling->what == WBM_SCALED_WIDTH || scaling->what == WBM_SCALED_SIZE)
                 speed = wbm_max(speed, widest * (slope_at(scaling->rise, s) + slope_at(scaling->fall, s)));
         }
     }

@@ -6,6 +6,7 @@
 /* What is in force on one part. Each is 1 for none. */
 typedef struct wbm_factors {
     double width, size, relief;
+    double rise; /* This is 0 for none. */
 } wbm_factors;
 
 typedef struct wbm_strip_state {

@@ -21,6 +21,8 @@ void wbm_stage_needs_add(wbm_stage_needs *needs, const wbm_strip_traits *traits,
     if (traits->ending == WBM_ENDING_SQUARE && traits->relief > WBM_FINEST_DETAIL)
         nose = RAMP_PER_RISE * traits->relief;
     if (nose > 0) needs->noses[end] = wbm_max(needs->noses[end], wbm_clamp(nose, SHORTEST_NOSE, LONGEST_NOSE));
+    /* So that it is still there at the very end of the change. */
+    if (traits->ending == WBM_ENDING_SQUARE) needs->noses[end] = wbm_max(needs->noses[end], WBM_SHORTEST_CHANGE);
     needs->terminals[end] = wbm_max(needs->terminals[end], traits->barrier);
 }
 

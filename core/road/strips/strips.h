@@ -20,6 +20,7 @@ typedef enum wbm_scaled {
     WBM_SCALED_WIDTH,  /* Towards `target` times its own width. Kerbs keep their height, and crossfalls their slope. */
     WBM_SCALED_SIZE,   /* Towards nothing, in width and height. */
     WBM_SCALED_RELIEF, /* Towards flat ground. */
+    WBM_SCALED_FALL,   /* Its right edge rises by `target` metres more. */
 } wbm_scaled;
 
 /* It comes into force over one ramp, and goes over the other. */

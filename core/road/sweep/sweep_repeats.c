@@ -251,9 +251,13 @@ static void place_terminal(const wbm_sweep_state *work, size_t index, double s, 
 void wbm_sweep_terminals(const wbm_sweep_state *work) {
     const wbm_sweep *sweep = work->sweep;
     const wbm_range here = {sweep->stations->s, sweep->stations[sweep->count - 1].s};
-    for (size_t i = 0; !sweep->morph->has_halves && i < sweep->morph->ends->shapes.count; i++) {
+    for (size_t i = 0; i < sweep->morph->ends->shapes.count; i++) {
         const wbm_shape *shape = &sweep->morph->ends->shapes.items[i];
-        if (!shape->terminal || shape->absent || !wbm_strips_hold(work->strips, shape->strip)) continue;
+        if (!shape->terminal || !wbm_strips_hold(work->strips, shape->strip)) continue;
+        const bool is_alone = shape->absent != sweep->morph->ends[1].shapes.items[i].absent;
+        if (is_alone && work->half_count == 2)
+            place_terminal(work, i, sweep->stations[work->halves->last].s, !shape->absent);
+        if (sweep->morph->has_halves || shape->absent) continue;
         const wbm_runs runs =
             wbm_presence_runs(work->builder->arena, shape->fitting.presence, wbm_range_grown(here, WBM_SHORTEST_STEP));
         for (size_t k = 0; k < 2 * runs.count; k++) {

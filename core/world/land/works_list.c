@@ -49,16 +49,18 @@ static void add_road_works(structure_list *work, const wbm_works *works) {
     }
 }
 
-/* A panel in a junction belongs to the road whose centreline is nearest. */
+/* A panel in a junction belongs to the road whose centreline is nearest. A road that ends on it there takes none away.
+ */
 static wbm_status add_junction_panel(structure_list *work, const wbm_member *member, const wbm_wall_panel *panel,
                                      wbm_error *error) {
-    wbm_nearest nearest[WBM_PANEL_ROWS];
+    wbm_nearest nearest[WBM_PANEL_ROWS], any = {0};
     for (int k = 0; k < WBM_PANEL_ROWS; k++) {
         const wbm_vec3 edge = panel->rows[k].edge;
-        WBM_TRY(wbm_snapshot_nearest(work->snapshot, k == 1 ? (wbm_road){0} : member->road->id,
-                                     (wbm_position){edge.x, edge.z, WBM_SOME(edge.y)}, &nearest[k], error));
+        const wbm_position place = {edge.x, edge.z, WBM_SOME(edge.y)};
+        WBM_TRY(wbm_snapshot_nearest(work->snapshot, member->road->id, place, &nearest[k], error));
+        if (k == 1) WBM_TRY(wbm_snapshot_nearest(work->snapshot, (wbm_road){0}, place, &any, error));
     }
-    if (nearest[1].road.id != member->road->id.id) return WBM_OK;
+    if (nearest[1].distance > any.distance + WALL_SEAM) return WBM_OK;
     const double a = wbm_on_lap_of(member->road->alignment, member->range, nearest[0].s),
                  b = wbm_on_lap_of(member->road->alignment, member->range, nearest[WBM_PANEL_ROWS - 1].s);
     add_length(work, (wbm_structure){WBM_STRUCTURE_WALL, wbm_max(wbm_min(a, b), member->range.from),
