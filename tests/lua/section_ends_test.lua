@@ -261,15 +261,15 @@ test("a square section in the centre is never halved", function()
 end)
 
 test("a terminal stands where a barrier stops on a junction's corner", function()
-  local cap = wb.model { solid = true, parts = { { box = { 1, 2, 1 } } } }
-  local wall = { closed = true, terminal = cap, points = { { 0.1, 0 }, { 0.4, 0 }, { 0.4, 1 }, { 0.1, 1 } } }
+  local pier = wb.model { solid = true, parts = { { box = { 1, 2, 1 } } } }
+  local wall = { closed = true, terminal = pier, points = { { 0.1, 0 }, { 0.4, 0 }, { 0.4, 1 }, { 0.1, 1 } } }
   local _, world = strips.road { profile = even(lane, strips.flat("walled", 0.5, { shapes = { wall } })) }
   world:road { profile = plain, points = { { 200, 0, 0 }, { 200, 0, 100 } } }
   local corners = {}
   for x = 185, 215, 0.5 do
     for z = 3, 14, 0.5 do
       local hit = world:raycast({ x, 5, z }, { 0, -1, 0 })
-      corners[x < 200] = corners[x < 200] or (hit and hit.model == cap)
+      corners[x < 200] = corners[x < 200] or (hit and hit.model == pier)
     end
   end
   assert(corners[true] and corners[false])
