@@ -2,6 +2,9 @@
  * transitions fitted outside their ranges. A closed road has each on the lap before and the lap after too. */
 #include "road/layout/layout.h"
 
+/* Metres: a transition that the road's end would crush to less is left out, as it would only be a needle. */
+#define LEAST_ROOM 1.0
+
 typedef struct draft {
     wbm_road_edit edit;
     uint64_t kind; /* Equal for edits that make the same change. */
@@ -137,7 +140,8 @@ static wbm_road_edit staged(const placer *work, const draft *own) {
         const double length = wbm_min(own->lengths[end], room);
         edit.placed.stages[end] = wbm_stages_between(&own->needs[end], s + way * length, s);
         /* With no room at all, the road starts or ends as edited. */
-        const bool is_open = room < wbm_stages_least_length(&own->needs[end]);
+        const bool is_open =
+            room < wbm_max(wbm_stages_least_length(&own->needs[end]), wbm_min(LEAST_ROOM, own->lengths[end]));
         for (size_t i = 0; is_open && i < WBM_COUNT_OF(edit.placed.stages->marks); i++)
             edit.placed.stages[end].marks[i] = way * INFINITY;
         if (!is_open) wbm_report_crushed(work->alignment, s, own->asked[end], own->lengths[end], length);

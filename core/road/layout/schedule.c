@@ -183,6 +183,11 @@ static void shorten(const schedule *work, change *here, double length) {
     here->length = length;
 }
 
+/* A short transition does not give up its share of some room to a long one, as it would turn into a needle. */
+static double least_of(const change *here, double room) {
+    return wbm_min(here->staging ? wbm_stages_least_length(&here->staging->needs) : WBM_SHORTEST_CHANGE, room / 2);
+}
+
 /* Each length between two changes holds the transition that trails the first and the one that leads to the second. */
 static void share_room(const schedule *work) {
     change none = {.desc = &default_change};
@@ -192,9 +197,10 @@ static void share_room(const schedule *work) {
         const double room = end_of(work, i) - first->s;
         const double trailing = first->trails ? first->length : 0, leading = second->trails ? 0 : second->length;
         const double scale = trailing + leading > room ? room / (trailing + leading) : 1;
-        const double least = wbm_min(WBM_SHORTEST_CHANGE, room / 2);
-        double used =
-            trailing > 0 ? wbm_path_round(wbm_clamp(trailing * scale, least, leading > 0 ? room - least : room)) : 0;
+        const double least[2] = {least_of(first, room), least_of(second, room)};
+        double used = trailing > 0
+                          ? wbm_path_round(wbm_clamp(trailing * scale, least[0], leading > 0 ? room - least[1] : room))
+                          : 0;
         double led = wbm_min(wbm_path_round(leading), room - used);
         if (room - used - led < WBM_SHORTEST_REST) *(leading > 0 ? &led : &used) += room - used - led;
         if (trailing > 0) shorten(work, first, used);
