@@ -67,7 +67,11 @@ static void list_cuts(assembler *work) {
 
 /* Gives the zone the shape that a ramp has over its range. */
 static void follow_ramp(wbm_zone *zone, wbm_range ramp) {
-    if (ramp.to <= ramp.from) return;
+    /* A zone that was drawn out past a short ramp just eases. */
+    if (ramp.from > zone->start + SHORTEST_ZONE || ramp.to < zone->end - SHORTEST_ZONE || ramp.to <= ramp.from) {
+        zone->slopes[0] = zone->slopes[1] = 0;
+        return;
+    }
     const double rise = wbm_ramp_at(ramp, zone->end) - wbm_ramp_at(ramp, zone->start), length = wbm_range_length(ramp);
     for (int end = 0; end < 2; end++) {
         const double t = wbm_clamp(((end ? zone->end : zone->start) - ramp.from) / length, 0, 1);
