@@ -41,9 +41,9 @@ typedef struct wbm_verge {
 wbm_verge wbm_verge_lay(const wbm_node_plan *plan, const wbm_boxes *boxes, const wbm_kerb *kerb,
                         const wbm_vec3 *positions);
 
-/* The road's edge that a sample lies on, and its `s` there. A loose one only if neither side of the sample has any
+/* The road's edge that sample `i` lies on, and its `s` there. A loose one only if neither side of the sample has any
  * other. */
-wbm_edge_source wbm_verge_edge_at(const wbm_verge *verge, size_t sample);
+wbm_edge_source wbm_verge_edge_at(const wbm_verge *verge, size_t i);
 
 /* Outward, in the plane of its ground. */
 wbm_vec3 wbm_verge_sample_right(const wbm_verge_sample *sample);

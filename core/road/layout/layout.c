@@ -156,8 +156,9 @@ wbm_status wbm_alignment_lay_zones(wbm_alignment *alignment, wbm_arena *scratch,
     const wbm_periods periods = wbm_schedule_profiles(alignment, scratch);
     layer work = {alignment, scratch, wbm_place_edits(alignment, scratch, &periods)};
     for (work.period = periods.items; work.period < periods.items + periods.count; work.period++) {
-        for (double from = work.period->range.from; from < work.period->range.to; from = work.window.to) {
-            work.window = (wbm_range){from, window_end(&work, from)};
+        work.window.to = work.period->range.from;
+        while (work.window.to < work.period->range.to) {
+            work.window = (wbm_range){work.window.to, window_end(&work, work.window.to)};
             WBM_TRY(gather_edits(&work, error));
             WBM_TRY(wbm_arena_run(&alignment->arena, lay_window, &work, error));
         }

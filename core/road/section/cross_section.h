@@ -98,19 +98,19 @@ typedef struct wbm_stripe {
 
 typedef struct wbm_placed_repeat {
     size_t strip;
-    bool absent;
     const wbm_slot *slot;
     const wbm_repeat *repeat;
     uint64_t seed; /* The same in every profile that has such a row of copies on that side. */
     wbm_uh at;
     double facing; /* 1 where its section's `u` rises to the right, else -1. */
-    bool backward; /* Its own road runs against this cross-section's. */
     wbm_fitting fitting;
-    bool is_post;                 /* It holds up the shape that it ends with, and is no taller. */
     const wbm_presence *anchored; /* Of a wire that it carries: one more copy stands at each free end of that. */
+    bool backward;                /* Its own road runs against this cross-section's. */
+    bool is_post;                 /* It holds up the shape that it ends with, and is no taller. */
+    bool absent;
     /* These are of an absent one. */
-    size_t carrier; /* The shape that it goes down with, counting from 1; 0 for none. */
     bool is_shy;    /* Its strip closes, and it keeps to where most of that is left. */
+    size_t carrier; /* The shape that it goes down with, counting from 1; 0 for none. */
 } wbm_placed_repeat;
 
 typedef struct wbm_cross_section {
