@@ -9,7 +9,7 @@ local HELP = "arrows: drive   R: recover   Enter: restart   P: autopilot"
 
 local world, road = make_stage(SEED)
 local car = vehicle.new(world)
-local ghost = world:spawn { model = "stock:parked_white", hidden = true }
+local ghost = world:spawn { model = wb.get("stock:parked_white"):with { collider = false }, hidden = true }
 
 -- world.state outlives a save, so the best run on each stage does too.
 world.state.best = world.state.best or {}

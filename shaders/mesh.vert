@@ -15,14 +15,20 @@ layout(location = 4) in uvec4 slots_amount_and_kind;
 layout(location = 5) in mat3 axes;
 layout(location = 8) in ivec3 whole;
 layout(location = 9) in vec4 rest_and_range;
-layout(location = 10) in uvec2 first_material_and_seed;
+layout(location = 10) in uvec3 first_material_seed_and_absorbed;
 
 // The depth prepass and the pass that follows it must agree to the bit.
 invariant gl_Position;
 
 Material material_at(uint slot) {
-    int texel = 2 * int(first_material_and_seed.x + slot);
-    return Material(texelFetch(materials, texel), texelFetch(materials, texel + 1));
+    const uint TINTED = 2048u; // WBM_GPU_MATERIAL_TINTED
+    int texel = 2 * int(first_material_seed_and_absorbed.x + slot);
+    Material material = Material(texelFetch(materials, texel), texelFetch(materials, texel + 1));
+    // The product of two sRGB values is close to the sRGB value of the product.
+    vec4 tint = 1.0 - unpackUnorm4x8((material.factors.z & TINTED) != 0u ? first_material_seed_and_absorbed.z : 0u);
+    material.factors.x = packUnorm4x8(unpackUnorm4x8(material.factors.x) * tint);
+    material.factors.y = packUnorm4x8(unpackUnorm4x8(material.factors.y) * tint);
+    return material;
 }
 
 // A line thinner than a pixel would break into dashes that crawl, so it is drawn wider and fainter instead.
@@ -52,7 +58,7 @@ void main() {
 #endif
     varyings.material = material_at(slots_amount_and_kind.x);
     varyings.flags = slots_amount_and_kind.w | (handedness < 0.0 ? REFLECTED : 0u) |
-                     hash(first_material_and_seed.y) & ~(KIND_BITS | REFLECTED);
+                     hash(first_material_seed_and_absorbed.y) & ~(KIND_BITS | REFLECTED);
 #endif
 #ifdef BLEND
     varyings.second_material = material_at(slots_amount_and_kind.y);

@@ -1,6 +1,7 @@
-/* Models: parts gathered into one mesh, with their materials and lights. */
+/* Models: parts gathered into one mesh, with their materials, lights and colliders. */
 #include "base/error.h"
 #include "base/hash.h"
+#include "base/vector.h"
 #include "registry/parts.h"
 #include "registry/registry.h"
 
@@ -11,17 +12,21 @@ typedef struct assembly {
     WBM_ARRAY(wbm_mesh_part) runs;
     WBM_ARRAY(wbm_material) materials; /* Each with a count. */
     wbm_material plain;                /* For parts that name none. */
+    bool *tinted;                      /* By slot. */
     wbm_light *lights;
+    wbm_collider *colliders;
     wbm_mesh mesh;
 } assembly;
 
-static wbm_status find_slot(assembly *work, wbm_material material, uint32_t *slot, wbm_error *error) {
+static wbm_status find_slot(assembly *work, const wbm_part_desc *part, uint32_t *slot, wbm_error *error) {
+    const wbm_material material = part->material;
     const wbm_material wanted = material.id ? material : work->plain;
     for (*slot = 0; *slot < work->materials.count; ++*slot) {
-        if (work->materials.items[*slot].id == wanted.id) return WBM_OK;
+        if (work->materials.items[*slot].id == wanted.id && work->tinted[*slot] == part->tinted) return WBM_OK;
     }
     WBM_ARENA_RESERVE(work->triangles.arena, &work->materials, 1);
-    WBM_TRY(wbm_material_or_default(work->registry, material, &work->materials.items[*slot], error));
+    WBM_TRY(wbm_material_or_default(work->registry, wanted, &work->materials.items[*slot], error));
+    work->tinted[*slot] = part->tinted;
     work->materials.count++;
     if (!material.id) work->plain = work->materials.items[*slot];
     return WBM_OK;
@@ -31,11 +36,15 @@ static wbm_status find_slot(assembly *work, wbm_material material, uint32_t *slo
 static wbm_status gather_parts(assembly *work, wbm_error *error) {
     const wbm_model_desc *desc = work->desc;
     uint32_t *slots = WBM_ARENA_NEW(work->triangles.arena, uint32_t, desc->part_count);
+    work->tinted = WBM_ARENA_NEW(work->triangles.arena, bool, desc->part_count);
+    bool is_any_tinted = false;
     for (size_t i = 0; i < desc->part_count; i++) {
+        is_any_tinted |= desc->parts[i].tinted;
         WBM_TRY(wbm_within(wbm_part_check(&desc->parts[i], error), error, "parts", i));
-        WBM_TRY(wbm_within(find_slot(work, desc->parts[i].material, &slots[i], error), error, "parts", i));
+        WBM_TRY(wbm_within(find_slot(work, &desc->parts[i], &slots[i], error), error, "parts", i));
     }
     for (uint32_t slot = 0; slot < work->materials.count; slot++) {
+        work->tinted[slot] |= !is_any_tinted;
         const size_t first = work->triangles.indices.count;
         for (size_t i = 0; i < desc->part_count; i++) {
             if (slots[i] == slot) wbm_part_add(&work->triangles, &desc->parts[i]);
@@ -48,12 +57,34 @@ static wbm_status gather_parts(assembly *work, wbm_error *error) {
     return WBM_OK;
 }
 
+static wbm_status make_collider(const wbm_registry *registry, const wbm_part_desc *part, wbm_collider *collider,
+                                wbm_error *error) {
+    if (part->shape != WBM_PART_BOX && part->shape != WBM_PART_CYLINDER) {
+        return wbm_fail(error, WBM_ERROR_INVALID, "",
+                        "must be a box or a cylinder; for other shapes, make the model solid");
+    }
+    WBM_TRY(wbm_part_check(part, error));
+    WBM_TRY(wbm_registry_check(registry, part->material.id, WBM_RESOURCE_MATERIAL, "material", error));
+    const wbm_material_data *material = wbm_material_get(registry, part->material);
+    const wbm_vec3 half = part->shape == WBM_PART_BOX ? wbm_scale(part->box, 0.5)
+                                                      : (wbm_vec3){part->radius, part->height / 2, part->radius};
+    *collider =
+        (wbm_collider){part->shape, wbm_transform_make(part->at, part->rotation, half), material ? material->grip : 1};
+    collider->transform.position = wbm_add(part->at, collider->transform.y);
+    return WBM_OK;
+}
+
 static wbm_status assemble(void *user, wbm_error *error) {
     assembly *work = user;
     const wbm_model_desc *desc = work->desc;
     work->lights = WBM_ARENA_NEW(work->triangles.arena, wbm_light, desc->light_count);
     for (size_t i = 0; i < desc->light_count; i++) {
         WBM_TRY(wbm_within(wbm_light_make(&desc->lights[i], &work->lights[i], error), error, "lights", i));
+    }
+    work->colliders = WBM_ARENA_NEW(work->triangles.arena, wbm_collider, desc->collider_count);
+    for (size_t i = 0; i < desc->collider_count; i++) {
+        WBM_TRY(wbm_within(make_collider(work->registry, &desc->colliders[i], &work->colliders[i], error), error,
+                           "collider", i));
     }
     WBM_TRY(gather_parts(work, error));
     const wbm_mesh_desc mesh = {.name = desc->name,
@@ -78,8 +109,25 @@ static wbm_model_data *pack_model(wbm_packer *packer, const wbm_model_data *sour
     packed.name = wbm_pack_text(packer, source->name);
     packed.materials = wbm_pack(packer, source->materials, source->material_count, sizeof *source->materials);
     packed.lights = wbm_pack(packer, source->lights, source->light_count, sizeof *source->lights);
+    packed.colliders = wbm_pack(packer, source->colliders, source->collider_count, sizeof *source->colliders);
+    packed.tinted = wbm_pack(packer, source->tinted, source->material_count, sizeof *source->tinted);
     if (data) *data = packed;
     return data;
+}
+
+/* Adds the colliders to the model's hash, and works out what follows from them. */
+static void measure_colliders(wbm_model_data *model) {
+    model->collides = model->solid || model->collider_count;
+    model->collision_bounds = model->collider_count && !model->solid ? WBM_NO_BOUNDS : model->bounds;
+    for (size_t i = 0; i < model->collider_count; i++) {
+        const wbm_collider *collider = &model->colliders[i];
+        const wbm_transform *transform = &collider->transform;
+        model->collision_bounds = wbm_bounds_join(
+            model->collision_bounds, wbm_transform_bounds(transform, (wbm_bounds){{-1, -1, -1}, {1, 1, 1}}));
+        model->hash = wbm_hash_double(wbm_hash_u64(model->hash, collider->shape), collider->grip);
+        model->hash = wbm_hash_vec3(wbm_hash_vec3(model->hash, transform->x), transform->y);
+        model->hash = wbm_hash_vec3(wbm_hash_vec3(model->hash, transform->z), transform->position);
+    }
 }
 
 /* Takes over the counts that `source` holds, whether or not it succeeds. */
@@ -91,6 +139,7 @@ static wbm_status register_model(wbm_registry *registry, wbm_model_data *source,
         source->hash = wbm_hash_u64(source->hash, wbm_material_get(registry, source->materials[i])->hash);
     }
     for (size_t i = 0; i < source->light_count; i++) source->hash = wbm_light_hash(source->hash, &source->lights[i]);
+    measure_colliders(source);
 
     wbm_packer packer = {0};
     pack_model(&packer, source);
@@ -106,8 +155,9 @@ static wbm_status register_model(wbm_registry *registry, wbm_model_data *source,
 wbm_status wbm_model_create(wbm_registry *registry, const wbm_model_desc *desc, wbm_model *model, wbm_error *error) {
     WBM_TRY(wbm_check_list(desc->parts, desc->part_count, WBM_MAX_MODEL_PARTS, "parts", error));
     WBM_TRY(wbm_check_list(desc->lights, desc->light_count, WBM_MAX_MODEL_LIGHTS, "lights", error));
-    if (!desc->part_count && !desc->light_count) {
-        return wbm_fail(error, WBM_ERROR_INVALID, "parts", "a model needs at least one part or light");
+    WBM_TRY(wbm_check_list(desc->colliders, desc->collider_count, WBM_MAX_MODEL_COLLIDERS, "collider", error));
+    if (!desc->part_count && !desc->light_count && !desc->collider_count) {
+        return wbm_fail(error, WBM_ERROR_INVALID, "parts", "a model needs at least one part or light, or a collider");
     }
     wbm_arena arena = {.allocator = wbm_registry_allocator(registry)};
     assembly work = {.registry = registry, .desc = desc, .triangles.arena = &arena};
@@ -118,7 +168,10 @@ wbm_status wbm_model_create(wbm_registry *registry, const wbm_model_desc *desc, 
                              .material_count = work.materials.count,
                              .lights = work.lights,
                              .light_count = desc->light_count,
-                             .solid = desc->solid};
+                             .solid = desc->solid,
+                             .colliders = work.colliders,
+                             .collider_count = desc->collider_count,
+                             .tinted = work.tinted};
     if (status == WBM_OK) {
         status = register_model(registry, &source, model, error);
     } else {

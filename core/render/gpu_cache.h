@@ -24,6 +24,7 @@ typedef struct wbm_gpu_instance {
     float rest[3];
     float range; /* It shrinks away as it nears this distance. */
     uint32_t first_material, seed;
+    uint32_t absorbed; /* One less its tint, in 8 bits a channel: so zero is no tint. */
 } wbm_gpu_instance;
 
 /* How a submesh is drawn: one style, one way of facing, and any of the flags. Passes draw in this order. */
@@ -149,7 +150,9 @@ bool wbm_gpu_cache_whole_tile(wbm_gpu_cache *cache);
 /* This one needs no count, and is NULL for a stale model too. */
 wbm_drawable *wbm_gpu_cache_model(wbm_gpu_cache *cache, wbm_model model);
 
-wbm_drawable *wbm_drawable_create(wbm_gpu_cache *cache, wbm_mesh mesh, const wbm_material *materials, size_t count);
+/* `tinted` is as in wbm_model_data, or NULL. */
+wbm_drawable *wbm_drawable_create(wbm_gpu_cache *cache, wbm_mesh mesh, const wbm_material *materials,
+                                  const bool *tinted, size_t count);
 void wbm_drawable_destroy(wbm_gpu_cache *cache, wbm_drawable *drawable);
 
 static inline float wbm_radius_of(const wbm_drawable *drawable, const wbm_transform *transform) {
@@ -163,7 +166,8 @@ typedef struct wbm_batch_item {
     const wbm_transform *transform;
     double range;   /* Default: endless. */
     unsigned group; /* Only copies of one group share a batch. */
-    uint32_t seed;  /* What its tint and its lit windows depend on. Default: its place. */
+    uint32_t seed;  /* What the green of its leaves and its lit windows depend on. Default: its place. */
+    wbm_optional_color tint;
 } wbm_batch_item;
 
 /* One set of batches at a time is cleared, added to, and uploaded, into its old room where that is enough. */

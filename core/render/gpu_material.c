@@ -52,6 +52,13 @@ static uint32_t pack_color(wbm_color color, double fourth) {
            quantise(fourth, 255) << 24;
 }
 
+/* A host's instances are not checked, so this takes any number. */
+static float absorbed_share(float channel) { return channel > 0 ? 1 - fminf(channel, 1) : 1; }
+
+uint32_t wbm_gpu_tint_pack(wbm_color tint) {
+    return pack_color((wbm_color){absorbed_share(tint.r), absorbed_share(tint.g), absorbed_share(tint.b)}, 0);
+}
+
 static uint16_t layer_of(wbm_gpu *gpu, wbm_textures *textures, const wbm_material_data *material, wbm_texture texture,
                          wbm_texture_usage usage) {
     const wbm_texture_key key = {

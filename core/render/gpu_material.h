@@ -12,6 +12,12 @@ typedef struct wbm_gpu_material {
     uint8_t wrap[2];
 } wbm_gpu_material;
 
+/* A bit of `pattern_metallic_and_flags`: an instance's tint colours it. */
+enum { WBM_GPU_MATERIAL_TINTED = 1 << 11 };
+
+/* The tint as wbm_gpu_instance has it. */
+uint32_t wbm_gpu_tint_pack(wbm_color tint);
+
 /* What a material's alpha comes to, whatever its mode. */
 typedef enum wbm_alpha_class {
     WBM_ALPHA_CLASS_OPAQUE,

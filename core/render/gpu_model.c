@@ -69,12 +69,14 @@ static wbm_submesh submesh_of(const wbm_registry *registry, const wbm_gpu_mesh *
                          .centre = mesh->parts[index].centre};
 }
 
-static bool upload_materials(wbm_gpu_cache *cache, const wbm_material *materials, size_t count, wbm_heap_range *range) {
+static bool upload_materials(wbm_gpu_cache *cache, const wbm_material *materials, const bool *tinted, size_t count,
+                             wbm_heap_range *range) {
     wbm_gpu *gpu = cache->gpu;
     wbm_gpu_material *packed = wbm_alloc(gpu->allocator, count, sizeof *packed);
     if (!wbm_gpu_require(gpu, packed)) return false;
     for (size_t i = 0; i < count; i++) {
         packed[i] = materials[i].id ? wbm_gpu_cache_material(cache, materials[i]) : (wbm_gpu_material){0};
+        if (tinted && tinted[i]) packed[i].pattern_metallic_and_flags |= WBM_GPU_MATERIAL_TINTED;
     }
     /* After a failure a material may have lost its texture, and must not be kept so. */
     const bool uploaded = gpu->failure.status == WBM_OK && wbm_heap_alloc(gpu, &cache->materials, packed, count, range);
@@ -101,10 +103,11 @@ static wbm_drawable *list_submeshes(wbm_gpu *gpu, wbm_gpu_mesh *mesh, const wbm_
     return made;
 }
 
-wbm_drawable *wbm_drawable_create(wbm_gpu_cache *cache, wbm_mesh mesh, const wbm_material *materials, size_t count) {
+wbm_drawable *wbm_drawable_create(wbm_gpu_cache *cache, wbm_mesh mesh, const wbm_material *materials,
+                                  const bool *tinted, size_t count) {
     wbm_gpu_mesh *cached = wbm_gpu_cache_mesh(cache, mesh);
     wbm_drawable *made = cached ? list_submeshes(cache->gpu, cached, materials) : NULL;
-    if (made && upload_materials(cache, materials, count, &made->materials)) return made;
+    if (made && upload_materials(cache, materials, tinted, count, &made->materials)) return made;
     wbm_free(cache->gpu->allocator, made);
     return NULL;
 }
@@ -174,7 +177,8 @@ static double area_of(const wbm_mesh_data *mesh) {
 }
 
 static wbm_drawable *upload_model(wbm_gpu_cache *cache, const wbm_model_data *model) {
-    wbm_drawable *made = wbm_drawable_create(cache, model->mesh, model->materials, model->material_count);
+    wbm_drawable *made =
+        wbm_drawable_create(cache, model->mesh, model->materials, model->tinted, model->material_count);
     if (!made) return NULL;
     const wbm_vec3 low = model->bounds.low, high = model->bounds.high;
     const wbm_vec3 corner = {wbm_max(-low.x, high.x), wbm_max(-low.y, high.y), wbm_max(-low.z, high.z)};

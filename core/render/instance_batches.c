@@ -50,6 +50,7 @@ void wbm_instance_batches_add(wbm_gpu_cache *cache, wbm_instance_batches *batche
         instance->rest[i] = (float)(position[i] - instance->whole[i]);
     }
     instance->seed = copy->seed ? copy->seed : (uint32_t)instance->whole[0] * 7919u + (uint32_t)instance->whole[2];
+    instance->absorbed = copy->tint.set ? wbm_gpu_tint_pack(copy->tint.value) : 0;
 
     batch->instances.count++;
     batch->radius = (float)wbm_max(batch->radius, wbm_radius_of(copy->drawable, transform));

@@ -44,7 +44,8 @@ static void gather_object(wbm_renderer *renderer, const wbm_object_proxy *object
      * moves. */
     const unsigned level = wbm_select_lod(object->drawable, radius, wbm_lod_error_at(renderer, object->distance));
     const wbm_batch_item copy = {object->drawable, transform, .group = passes | level << WBM_PASS_COUNT,
-                                 .seed = (uint32_t)(object->instance - renderer->frame->instances) + 1};
+                                 .seed = (uint32_t)(object->instance - renderer->frame->instances) + 1,
+                                 .tint = object->instance->tint};
     wbm_instance_batches_add(&renderer->cache, &renderer->objects.batches, &copy);
 }
 

@@ -69,7 +69,7 @@ static bool upload_piece(wbm_renderer *renderer, wbm_piece_proxy *proxy) {
     wbm_instance_batches_clear(cache, &proxy->batches);
     if (piece->mesh.id) {
         if (!proxy->drawable) {
-            proxy->drawable = wbm_drawable_create(cache, piece->mesh, piece->materials, piece->material_count);
+            proxy->drawable = wbm_drawable_create(cache, piece->mesh, piece->materials, NULL, piece->material_count);
         }
         const wbm_vec3 origin = wbm_mesh_get(renderer->gpu.registry, piece->mesh)->origin;
         const wbm_transform moved = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, origin};

@@ -23,7 +23,7 @@ static void bind_meshes(wbm_renderer *renderer) {
         {3, GL_FLOAT, WBM_AS_FLOAT, offsetof(wbm_gpu_instance, axes[2]), true},
         {3, GL_INT, WBM_AS_INTEGER, offsetof(wbm_gpu_instance, whole), true},
         {4, GL_FLOAT, WBM_AS_FLOAT, offsetof(wbm_gpu_instance, rest), true},
-        {2, GL_UNSIGNED_INT, WBM_AS_INTEGER, offsetof(wbm_gpu_instance, first_material), true},
+        {3, GL_UNSIGNED_INT, WBM_AS_INTEGER, offsetof(wbm_gpu_instance, first_material), true},
     };
     wbm_gpu *gpu = &renderer->gpu;
     wbm_gpu_cache *cache = &renderer->cache;

@@ -35,7 +35,7 @@ wbm_status wbm_objects_show(wbm_objects *objects, double share, wbm_objects_view
     for (size_t i = 0; i < objects->all.count; i++) {
         const wbm_actor *actor = objects->all.items[i];
         if (is_left_out(actor, (wbm_object){0})) continue;
-        const wbm_instance copy = {actor->info.model, world_transform(objects, actor, share)};
+        const wbm_instance copy = {actor->info.model, world_transform(objects, actor, share), actor->info.tint};
         if (copy.model.id && !WBM_PUSH(objects->allocator, &objects->instances, copy)) return wbm_fail_memory(error);
         if (!actor->info.has_light) continue;
         const wbm_light light = wbm_light_place(&actor->info.light, &copy.transform);

@@ -144,9 +144,22 @@ wbm_status wbm_objects_set_hidden(wbm_objects *objects, wbm_object object, bool 
     return WBM_OK;
 }
 
+static wbm_status check_tint(wbm_optional_color tint, wbm_error *error) {
+    return tint.set ? wbm_color_check(tint.value, "tint", error) : WBM_OK;
+}
+
+wbm_status wbm_objects_set_tint(wbm_objects *objects, wbm_object object, wbm_optional_color tint, wbm_error *error) {
+    wbm_actor *actor = NULL;
+    WBM_TRY(find(objects, object, &actor, error));
+    WBM_TRY(check_tint(tint, error));
+    actor->info.tint = tint;
+    return WBM_OK;
+}
+
 static wbm_status check_desc(const wbm_objects *objects, const wbm_object_desc *desc, wbm_error *error) {
     WBM_TRY(wbm_registry_check(objects->registry, desc->model.id, WBM_RESOURCE_MODEL, "model", error));
     WBM_TRY(check_pose(&desc->pose, error));
+    WBM_TRY(check_tint(desc->tint, error));
     if (objects->all.count == WBM_MAX_OBJECTS) {
         return wbm_fail(error, WBM_ERROR_LIMIT, "", "one more object is past the limit of %d", WBM_MAX_OBJECTS);
     }
@@ -178,7 +191,7 @@ static void detach(wbm_objects *objects, const wbm_actor *actor) {
 
 wbm_status wbm_objects_spawn(wbm_objects *objects, const wbm_object_desc *desc, wbm_object *object, wbm_error *error) {
     const wbm_allocator *allocator = objects->allocator;
-    wbm_object_info info = {.parent = desc->parent, .hidden = desc->hidden};
+    wbm_object_info info = {.parent = desc->parent, .hidden = desc->hidden, .tint = desc->tint};
     WBM_TRY(check_desc(objects, desc, error));
     WBM_TRY(take_light(&info, desc->light, error));
     wbm_actor *actor = WBM_NEW(allocator, wbm_actor);

@@ -18,6 +18,7 @@ local World = {}
 ---@field scale? wayberm.Scale
 ---@field parent? wayberm.Object Carries it. Its position, rotation and scale are then within the parent's.
 ---@field hidden? boolean
+---@field tint? wayberm.Color Multiplies the colour and the glow of its model.
 ---@field data? any The script's own.
 
 ---All of its keys but `parent` can be set.
@@ -30,6 +31,7 @@ local World = {}
 ---@field scale wayberm.Vec3
 ---@field parent? wayberm.Object
 ---@field hidden boolean
+---@field tint? wayberm.Color
 ---@field data any
 ---@field removed boolean
 local Object = {}

@@ -16,6 +16,7 @@ local wb = {}
 ---@field material? wayberm.AnyMaterial Default: light grey.
 ---@field at? wayberm.Position Where it stands.
 ---@field rotation? wayberm.Rotation About `at`.
+---@field tinted? boolean In a model that has such parts, the `tint` of an object colours no others.
 ---@field box? number[]|wayberm.Vec3 `{w, h, d}`, along X, Y and Z.
 ---@field cylinder? number[] `{radius, height}`.
 ---@field cone? number[] `{radius, height}`.
@@ -30,7 +31,8 @@ local wb = {}
 ---@field file? string A glTF, OBJ or FBX file, relative to this script.
 ---@field parts? wayberm.Part[]
 ---@field lights? wayberm.Light[]
----@field solid? boolean Rays and vehicles hit its copies.
+---@field solid? boolean Rays and cars hit the triangles of its copies.
+---@field collider? wayberm.Part[] Boxes and cylinders that cars hit and rays do not. They are not drawn.
 
 ---@class wayberm.Bounds
 ---@field low wayberm.Vec3

@@ -240,3 +240,13 @@ end)
 check.test("the HUD works only while drawing", function()
   check.fails(function() wb.hud.text { at = { 0, 0 }, text = "x" } end, 'world:on("draw"')
 end)
+
+check.test("an object's tint can be given, read, changed and taken away", function()
+  local thing = wb.world({}):spawn { tint = "#ff0000" }
+  check.equal(table.concat(thing.tint, " "), "1.0 0.0 0.0")
+  thing.tint = { 0, 0.5, 1 }
+  check.equal(table.concat(thing.tint, " "), "0.0 0.5 1.0")
+  check.fails(function() thing.tint = "yelow" end, "object: tint")
+  thing.tint = nil
+  check.equal(thing.tint, nil)
+end)

@@ -112,6 +112,28 @@ static void a_reflected_copy_is_lit_as_the_other_is(void **state) {
     assert_near(stage_brightness(s, west), in_shade, 4);
 }
 
+static void a_tint_colours_one_copy_and_only_its_tinted_parts(void **state) {
+    stage *s = *state;
+    const wbm_material white = stage_plain(s, WHITE);
+    const wbm_part_desc parts[] = {{.material = white, .box = {2, 1, 2}, .tinted = true},
+                                   {.material = white, .box = {2, 1, 2}, .at.z = 3}};
+    wbm_model pair = {0};
+    wbm_registry *registry = wbm_context_registry(s->test.context);
+    assert_int_equal(wbm_model_create(registry, &(wbm_model_desc){.parts = parts, .part_count = 2}, &pair, NULL),
+                     WBM_OK);
+    const wbm_model plain = stage_model(s, parts[1]);
+    wbm_instance copies[] = {{pair, UNMOVED, {true, RED}}, {pair, UNMOVED}, {plain, UNMOVED, {true, GREEN}}};
+    copies[1].transform.position.x = 3;
+    copies[2].transform.position.x = -3;
+    stage_look_down(s, (wbm_vec3){0}, 16);
+    stage_shoot_copies(s, copies, 3);
+    assert_true(is_mostly(stage_pixel(s, (wbm_vec3){0, 1, 0}), 0));
+    assert_true(is_mostly(stage_pixel(s, (wbm_vec3){-3, 1, 3}), 1));
+    assert_false(is_mostly(stage_pixel(s, (wbm_vec3){3, 1, 0}), 0));
+    assert_near(stage_brightness(s, (wbm_vec3){0, 1, 3}), stage_brightness(s, (wbm_vec3){3, 1, 3}), 4);
+    wbm_resource_release(registry, pair.id);
+}
+
 static void a_copy_is_coarser_far_off_and_left_out_behind(void **state) {
     stage *s = *state;
     const wbm_instance ball = {stage_model(s, (wbm_part_desc){WBM_PART_SPHERE, stage_plain(s, RED), .radius = 4}),
@@ -211,6 +233,7 @@ int main(void) {
         stage_test(twigs_cover_part_of_their_card),
         stage_test(some_windows_glow_after_dusk_and_none_by_day),
         stage_test(a_reflected_copy_is_lit_as_the_other_is),
+        stage_test(a_tint_colours_one_copy_and_only_its_tinted_parts),
         stage_test(a_copy_is_coarser_far_off_and_left_out_behind),
         stage_test(copies_and_lights_that_are_nowhere_are_left_out),
         stage_test(the_normals_view_shows_normals),

@@ -123,6 +123,7 @@ static void read_part(wbm_lua_reader *reader, void *out) {
         {"material", WBM_LUA_AT(part_keys, desc.material), wbm_lua_read_material},
         {"at", WBM_LUA_AT(part_keys, desc.at), wbm_lua_read_offset},
         {"rotation", WBM_LUA_AT(part_keys, desc.rotation), wbm_lua_read_rotation},
+        {"tinted", WBM_LUA_AT(part_keys, desc.tinted), wbm_lua_read_boolean},
         {"box", .read = read_box},
         {"cylinder", .read = read_cylinder},
         {"cone", .read = read_cone},
@@ -160,6 +161,8 @@ static const wbm_lua_key keys[] = {
     {"parts", WBM_LUA_LIST(model_keys, desc.parts, desc.part_count, WBM_MAX_MODEL_PARTS), .read = read_part},
     {"lights", WBM_LUA_LIST(model_keys, desc.lights, desc.light_count, WBM_MAX_MODEL_LIGHTS),
      .read = wbm_lua_read_light},
+    {"collider", WBM_LUA_LIST(model_keys, desc.colliders, desc.collider_count, WBM_MAX_MODEL_COLLIDERS),
+     .read = read_part},
     {"solid", WBM_LUA_AT(model_keys, desc.solid), wbm_lua_read_boolean},
     {0},
 };

@@ -12,6 +12,7 @@
 #include "runtime/reader/scalars.h"
 #include "runtime/reader/tables.h"
 #include "runtime/reader/tuples.h"
+#include "runtime/results.h"
 #include "runtime/values/dependents.h"
 #include "runtime/values/metatable.h"
 #include "runtime/values/type.h"
@@ -99,6 +100,7 @@ static int spawn(lua_State *L) {
         {"scale", WBM_LUA_AT(object_keys, desc.pose.scale), wbm_lua_read_scale},
         {"parent", WBM_LUA_AT(object_keys, parent), read_object},
         {"hidden", WBM_LUA_AT(object_keys, desc.hidden), wbm_lua_read_boolean},
+        {"tint", WBM_LUA_AT(object_keys, desc.tint), wbm_lua_read_optional_color},
         {"data"},
         {0},
     };
@@ -262,6 +264,23 @@ static int set_hidden(lua_State *L) {
     return 0;
 }
 
+static int get_tint(lua_State *L) {
+    const object *thing = NULL;
+    const wbm_optional_color tint = self_info(L, &thing)->tint;
+    if (tint.set) wbm_lua_push_color(L, tint.value);
+    return tint.set;
+}
+
+static int set_tint(lua_State *L) {
+    const object *thing = NULL;
+    wbm_optional_color tint = {0};
+    wbm_error error;
+    self_info(L, &thing);
+    if (lua_toboolean(L, 3)) wbm_lua_check(L, 3, "object", "tint", wbm_lua_read_optional_color, &tint);
+    wbm_lua_raise_if(L, "object", wbm_objects_set_tint(thing->play->objects, thing->core, tint, &error), &error);
+    return 0;
+}
+
 static int get_parent(lua_State *L) {
     const object *thing = NULL;
     const wbm_object parent = self_info(L, &thing)->parent;
@@ -293,17 +312,10 @@ static int get_removed(lua_State *L) {
 
 void wbm_lua_open_objects(lua_State *L) {
     static const wbm_lua_property properties[] = {
-        {"position", get_pose, set_pose},
-        {"rotation", get_pose, set_pose},
-        {"scale", get_pose, set_pose},
-        {"model", get_model, set_model},
-        {"light", get_light, set_light},
-        {"hidden", get_hidden, set_hidden},
-        {"name", get_name, set_name},
-        {"data", get_data, set_data},
-        {"parent", get_parent},
-        {"removed", get_removed},
-        {0},
+        {"position", get_pose, set_pose}, {"rotation", get_pose, set_pose}, {"scale", get_pose, set_pose},
+        {"model", get_model, set_model},  {"light", get_light, set_light},  {"hidden", get_hidden, set_hidden},
+        {"tint", get_tint, set_tint},     {"name", get_name, set_name},     {"data", get_data, set_data},
+        {"parent", get_parent},           {"removed", get_removed},         {0},
     };
     wbm_lua_add_properties(L, &type, properties);
     wbm_lua_add_methods(L, &type, (const luaL_Reg[]){{"move", move}, {"place", place}, {"remove", remove_object}, {0}});

@@ -32,6 +32,7 @@ static inline void wbm_lua_set_vec3(lua_State *L, const char *key, wbm_vec3 valu
 
 void wbm_lua_set_numbers(lua_State *L, const char *key, const double *values, int count);
 void wbm_lua_set_color(lua_State *L, const char *key, wbm_color color);
+void wbm_lua_push_color(lua_State *L, wbm_color color);
 
 /* A __tostring for a type with a spec: `road "pass"`, or with no name its address. */
 int wbm_lua_to_string(lua_State *L);

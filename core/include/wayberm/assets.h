@@ -15,9 +15,9 @@ WBM_BEGIN_DECLS
 WBM_API wbm_status wbm_texture_load(wbm_context *context, const char *path, wbm_texture *texture, wbm_error *error);
 
 /** Loads a glTF, OBJ or FBX file, with its materials, textures and lights, in metres and with Y up. `reader` may be
- * NULL, or stands in for the context's. `extra` may be NULL, or gives the model's name, its `solid`, and parts and
- * lights to add to the file's. What is left out or replaced, such as a missing picture, is a warning in the context's
- * log.
+ * NULL, or stands in for the context's. `extra` may be NULL, or gives the model's name, its `solid`, its colliders, and
+ * parts and lights to add to the file's. What is left out or replaced, such as a missing picture, is a warning in the
+ * context's log.
  *
  * OBJ, FBX, glTF 1.0 and Draco go through assimp, which keeps its last error in a global: load those on one thread at a
  * time. In a build without assimp they fail with WBM_ERROR_FORMAT. */

@@ -40,7 +40,8 @@ typedef struct wbm_object_desc {
     const wbm_light_desc *light;
     wbm_object_pose pose;
     wbm_object parent; /**< Carries it, and takes it along when it is removed. Only the topmost sets off triggers. */
-    bool hidden;       /**< Neither it nor what it carries is shown, or hit by rays. */
+    bool hidden;       /**< Neither it nor what it carries is shown, or hit by rays or cars. */
+    wbm_optional_color tint; /**< As in wbm_instance. What it carries has its own. */
 } wbm_object_desc;
 
 WBM_API wbm_status wbm_objects_spawn(wbm_objects *objects, const wbm_object_desc *desc, wbm_object *object,
@@ -56,6 +57,7 @@ typedef struct wbm_object_info {
     wbm_object_pose pose;
     wbm_object parent, first_child, next_sibling;
     bool hidden;
+    wbm_optional_color tint;
 } wbm_object_info;
 
 /** Borrowed until the object is removed. NULL if it is gone. */
@@ -72,6 +74,8 @@ WBM_API wbm_status wbm_objects_set_model(wbm_objects *objects, wbm_object object
 WBM_API wbm_status wbm_objects_set_light(wbm_objects *objects, wbm_object object, const wbm_light_desc *light,
                                          wbm_error *error);
 WBM_API wbm_status wbm_objects_set_hidden(wbm_objects *objects, wbm_object object, bool hidden, wbm_error *error);
+WBM_API wbm_status wbm_objects_set_tint(wbm_objects *objects, wbm_object object, wbm_optional_color tint,
+                                        wbm_error *error);
 
 /** A ball or a box with its middle at `at`. An object is in it while its position is. */
 typedef struct wbm_trigger_desc {

@@ -13,6 +13,7 @@ WBM_BEGIN_DECLS
 #define WBM_MAX_MESH_VERTICES 16777216
 #define WBM_MAX_MODEL_PARTS 65536
 #define WBM_MAX_MODEL_LIGHTS 256
+#define WBM_MAX_MODEL_COLLIDERS 1024
 
 typedef struct wbm_texture_desc {
     const char *name;
@@ -205,7 +206,15 @@ typedef struct wbm_part_desc {
     size_t vertex_count;
     const uint32_t *triangles; /**< Three vertices each, counting from 0. */
     size_t triangle_count;
+    bool tinted; /**< In a model that has such parts, a copy's tint colours no others. */
 } wbm_part_desc;
+
+/** A box or a cylinder that cars hit. */
+typedef struct wbm_collider {
+    wbm_part_shape shape;
+    wbm_transform transform; /**< From its middle, with axes that reach to its faces. A cylinder stands along `y`. */
+    double grip;
+} wbm_collider;
 
 /** A model faces +X. */
 typedef struct wbm_model_desc {
@@ -214,7 +223,10 @@ typedef struct wbm_model_desc {
     size_t part_count;
     const wbm_light_desc *lights;
     size_t light_count;
-    bool solid; /**< Rays hit its copies. */
+    bool solid; /**< Rays and cars hit the triangles of its copies. */
+    /** Boxes and cylinders that are not drawn. Cars hit them, and rays do not. A material gives only its grip. */
+    const wbm_part_desc *colliders;
+    size_t collider_count;
 } wbm_model_desc;
 
 typedef struct wbm_model_data {
@@ -227,6 +239,11 @@ typedef struct wbm_model_data {
     wbm_bounds bounds;
     bool solid;
     uint64_t hash;
+    const wbm_collider *colliders;
+    size_t collider_count;
+    bool collides;               /**< It is solid, or has colliders. */
+    wbm_bounds collision_bounds; /**< Of all that cars hit, if it collides. */
+    const bool *tinted;          /**< By the mesh's slots: whether a copy's tint colours it. */
 } wbm_model_data;
 
 WBM_API wbm_status wbm_model_create(wbm_registry *registry, const wbm_model_desc *desc, wbm_model *model,
@@ -237,6 +254,7 @@ WBM_API const wbm_model_data *wbm_model_get(const wbm_registry *registry, wbm_mo
 typedef struct wbm_instance {
     wbm_model model;
     wbm_transform transform;
+    wbm_optional_color tint; /**< Multiplies the colour and the glow of its materials, where it is drawn. */
 } wbm_instance;
 
 WBM_END_DECLS

@@ -90,6 +90,7 @@ local function add_flat_roof(parts, plan, eaves)
   parts[#parts + 1] = box("stock:steel", 1.6, 1.1, 2.4, depth * 0.2, eaves + 0.5, -width * 0.25)
 end
 
+---Gives the parts, the collider, which is the walls as one block, and the height of the eaves.
 ---@param plan wayberm.stock.Building
 local function walls_and_roof(plan)
   local depth, width, eaves = plan.depth, plan.width, PLINTH + plan.storeys * STOREY
@@ -99,13 +100,13 @@ local function walls_and_roof(plan)
   }
   local add_roof = plan.roof and add_pitched_roof or add_flat_roof
   add_roof(parts, plan, eaves)
-  return parts, eaves
+  return parts, { box(nil, depth + 0.04, FOOTING + eaves, width + 0.04, 0, -FOOTING, 0) }, eaves
 end
 
 ---@param plan wayberm.stock.Building
 local function building(plan)
   return function()
-    local parts, eaves = walls_and_roof(plan)
+    local parts, collider, eaves = walls_and_roof(plan)
     if plan.roof then
       parts[#parts + 1] = box("stock:brick", 0.7, 2, 0.9, -0.9, eaves + plan.pitch - 1.1, plan.width * 0.27)
     end
@@ -117,21 +118,22 @@ local function building(plan)
       parts[#parts + 1] = mesh.prism(plan.awning, { { wall, 2.8 }, { wall + 1.2, 2.7 }, { wall, 3.35 } }, -ends, ends)
     end
     add_openings(parts, plan)
-    return { parts = parts, solid = true }
+    return { parts = parts, collider = collider, solid = true }
   end
 end
 
 local function barn()
-  local parts =
+  local parts, collider =
     walls_and_roof { wall = "stock:red_timber", roof = "stock:slate", pitch = 3.8, depth = 9, width = 13, storeys = 1 }
   parts[#parts + 1] = box(TRIM, 0.1, 3, 4.3, 4.5, 0, 0)
   parts[#parts + 1] = box("stock:timber", 0.16, 2.8, 3.9, 4.5, 0, 0)
-  return { parts = parts, solid = true }
+  return { parts = parts, collider = collider, solid = true }
 end
 
 ---A nave along Z, with a steeple at one end.
 local function church()
-  local parts = walls_and_roof { wall = TRIM, roof = "stock:slate", pitch = 5, depth = 10, width = 18, storeys = 2 }
+  local parts, collider =
+    walls_and_roof { wall = TRIM, roof = "stock:slate", pitch = 5, depth = 10, width = 18, storeys = 2 }
   local glazing, louvres = mesh.part "stock:window", mesh.part "stock:iron"
   for side, facing in ipairs(FACINGS) do
     for bay = 1, side % 2 * 4 do
@@ -148,7 +150,8 @@ local function church()
     parts[#parts + 1] = part
   end
   parts[#parts + 1] = glazing
-  return { parts = parts, solid = true }
+  collider[2] = box(nil, 5, 19 + FOOTING, 5, 0, -FOOTING, 11)
+  return { parts = parts, collider = collider, solid = true }
 end
 
 local TILES, SLATE, BRICK, OCHRE = "stock:roof_tiles", "stock:slate", "stock:brick", "stock:ochre_plaster"

@@ -21,6 +21,9 @@ local CABIN =
 -- The x of each pillar's foot and head, and its radius.
 local PILLARS = { { -1.9, -1.38, 0.1 }, { -0.5, -0.52, 0.06 }, { 1.05, 0.2, 0.05 } }
 
+-- The body and the cabin.
+local COLLIDER = { box(nil, 4.3, 0.8, 1.76, 0, 0.15, 0), box(nil, 2.2, 0.5, 1.4, -0.55, 0.95, 0) }
+
 ---A ring round the X axis, from the points {half width, y} of its one side, bottom to top.
 local function ring(x, side)
   local corners = {}
@@ -69,6 +72,9 @@ local function shell(paint)
     end
     parts[#parts + 1] = box(paint, 0.08, 0.11, 0.18, 0.72, 0.96, side * 0.92)
   end
+  for _, part in ipairs(parts) do
+    part.tinted = part.material == paint
+  end
   return parts
 end
 
@@ -115,13 +121,15 @@ local function car(paint, options)
     end
     local beam =
       { color = "#fff3dc", intensity = 3000, range = 60, angle = 65, at = { 2.2, 0.7, 0 }, direction = { 1, 0, 0 } }
-    return { parts = parts, lights = options.lit and { beam } or nil }
+    return { parts = parts, collider = COLLIDER, lights = options.lit and { beam } or nil }
   end
 end
 
 return {
   car = car("stock:car_red", { wheels = true, lit = true }),
   car_body = car("stock:car_red", { lit = true }),
+  white_car = car("stock:car_white", { wheels = true, lit = true }),
+  white_car_body = car("stock:car_white", { lit = true }),
   wheel = function()
     return { parts = add_wheel({}, 0, 0, 0) }
   end,

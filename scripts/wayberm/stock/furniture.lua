@@ -27,7 +27,7 @@ local function street_lamp(height, reach, intensity, sides)
         direction = { 0, -1, side * 0.2 },
       }
     end
-    return { parts = parts, lights = lights }
+    return { parts = parts, lights = lights, collider = mesh.post(0.1, bend) }
   end
 end
 
@@ -39,6 +39,7 @@ local function lantern()
       mesh.tube(IRON, 4, { { 0, 4.04, 0, 0.01 }, { 0, 4.05, 0, 0.3 }, { 0, 4.3, 0, 0.02 } }),
     },
     lights = { { color = "#ffc98a", intensity = 130, range = 16, at = { 0, 3.8, 0 } } },
+    collider = mesh.post(0.09, 4),
   }
 end
 
@@ -63,6 +64,7 @@ local function sign(sides, radius, border, field, share, ...)
       plate(field, sides, radius * share, 0.05, 2.3),
       ...,
     },
+    collider = mesh.post(0.035, 2.5),
   }
 end
 
@@ -96,6 +98,7 @@ local function traffic_light()
       plate("stock:glass", 8, 0.1, 0.115, 2.88),
       plate("stock:glass", 8, 0.1, 0.115, 2.59),
     },
+    collider = mesh.post(0.06, 3.3),
   }
 end
 
@@ -109,6 +112,7 @@ local function bench()
       box(IRON, 0.04, 0.85, 0.05, -0.27, 0, -0.7),
       box(IRON, 0.04, 0.85, 0.05, -0.27, 0, 0.7),
     },
+    collider = { box(nil, 0.52, 0.88, 1.7, -0.03, 0, 0) },
   }
 end
 
@@ -127,7 +131,8 @@ local function railing_panel()
     return { { x, 0.95, 0 }, { x, 1, -0.03 }, { x, 1, 0.03 } }
   end
   local post = mesh.tube(IRON, 3, { { -0.49, 0, 0, 0.03 }, { -0.49, 0.99, 0, 0.03 } })
-  return { parts = { flats, post, mesh.loft(IRON, { rail_end(-0.5), rail_end(0.5) }) } }
+  local rail = mesh.loft(IRON, { rail_end(-0.5), rail_end(0.5) })
+  return { parts = { flats, post, rail }, collider = { box(nil, 1, 1, 0.06, 0, 0, 0) } }
 end
 
 ---The end of a guard rail: the beam flares outward and is anchored in the ground.
@@ -140,10 +145,11 @@ local function rail_terminal()
       mesh.loft(STEEL, { ring(0, 0.45, 0), ring(0.6, 0.45, 0), ring(4, -0.35, 0.4) }, true),
       box(STEEL, 0.07, 1.2, 0.12, 0.1, -0.48, 0.11),
     },
+    collider = { box(nil, 1.6, 0.77, 0.15, 0.8, 0, 0.04) },
   }
 end
 
----A spec of boxes, each given as the arguments of mesh.box.
+---A spec of boxes, each given as the arguments of mesh.box. The first is also its collider.
 local function boxes(...)
   local list = { ... }
   return function()
@@ -151,7 +157,7 @@ local function boxes(...)
     for i, arguments in ipairs(list) do
       parts[i] = box(table.unpack(arguments))
     end
-    return { parts = parts }
+    return { parts = parts, collider = { parts[1] } }
   end
 end
 

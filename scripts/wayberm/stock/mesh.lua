@@ -162,10 +162,18 @@ function mesh.prism(material, outline, from, to)
 end
 
 ---A box that stands on x, y, z.
----@param material string
+---@param material? string
 ---@return table
 function mesh.box(material, width, height, depth, x, y, z)
   return { material = material, box = { width, height, depth }, at = { x, y, z } }
+end
+
+---The collider of a post or a trunk. It starts below the ground, to stand on a slope.
+---@param radius number
+---@param height number
+---@return table
+function mesh.post(radius, height)
+  return { { cylinder = { radius, height + 0.5 }, at = { 0, -0.5, 0 } } }
 end
 
 return mesh

@@ -71,7 +71,7 @@ local function broadleaf(tree)
         { 0, tree.height - radius, 0, tree.trunk * 0.15 },
       })
     end
-    return { parts = parts }
+    return { parts = parts, collider = tree.bark and mesh.post(tree.trunk, tree.height / 2) }
   end
 end
 
@@ -112,7 +112,8 @@ local function conifer(tree)
       add_bough(crown, tree.height - depth * below, i * GOLDEN_ANGLE, length, droop)
     end
     local trunk = { { 0, -1, 0, tree.height / 50 }, { 0, tree.height - 0.3, 0, 0.02 } }
-    return { parts = { crown, mesh.tube(tree.bark, 5, trunk) } }
+    local collider = mesh.post(tree.height / 56, tree.height / 2)
+    return { parts = { crown, mesh.tube(tree.bark, 5, trunk) }, collider = collider }
   end
 end
 
