@@ -1,6 +1,7 @@
 #include "junction/patch.h"
 
 #include "base/hash.h"
+#include "junction/ownership.h"
 
 static void add_to_palette(wbm_arena *arena, wbm_palette *palette, const wbm_profile *profile, size_t *capacity) {
     for (size_t i = 0; i < palette->count; i++) {
@@ -31,11 +32,11 @@ wbm_patch_binding wbm_junction_binding(const wbm_node_plan *plan) {
     const wbm_range claim = major->member->claim;
     wbm_patch_binding binding = {.palette = palette_of(plan),
                                  .style = wbm_alignment_style(major->alignment, (claim.from + claim.to) / 2)};
-    const wbm_ribbon *host = plan->host;
-    if (!host) return binding;
-    /* A road that ramps only merge with is opened on their side alone. */
-    binding.road = host->member->road->id;
-    for (size_t i = 0; i < host->ties.count; i++) binding.opens[host->ties.items[i]->offset > 0] = true;
+    wbm_road *members = WBM_ARENA_NEW(&plan->node->arena, wbm_road, plan->ribbon_count);
+    for (size_t i = 0; i < plan->ribbon_count; i++) members[i] = plan->ribbons[i].member->road->id;
+    binding.members = members;
+    binding.member_count = plan->ribbon_count;
+    if (plan->host) binding.road = plan->host->member->road->id;
     return binding;
 }
 
@@ -62,5 +63,6 @@ wbm_builder wbm_junction_builder_make(const wbm_node_plan *plan) {
     wbm_builder builder = wbm_builder_make(plan->arena, plan->node->binding.palette, plan->node->position);
     builder.bridge = thresholds.bridge;
     builder.tunnel = thresholds.tunnel;
+    wbm_list_spans(plan, &builder);
     return builder;
 }

@@ -1,6 +1,7 @@
 /* Splits a sweep into runs by how much of its width is left, and sweeps each with only what has room there. */
 #include "junction/tapered_sweep.h"
 
+#include "junction/ownership.h"
 #include "junction/paint/rails.h"
 
 /* A tip is no mere point, so that its frame still has directions. */
@@ -41,6 +42,7 @@ void wbm_junction_sweep(const wbm_node_plan *plan, wbm_builder *builder, const w
     }
     const wbm_station *stations = sweep.stations;
     const size_t first_place = builder->places.count;
+    builder->from = builder->to = ribbon ? wbm_ribbon_place_origin(plan, ribbon) : 0;
     for (size_t first = 0, last = 0, count = sweep.count; first + 1 < count; first = last) {
         const detail kind = detail_from(&stations[first], has_rails);
         for (last = first + 1; last + 1 < count && detail_from(&stations[last], has_rails) == kind; last++) {}
@@ -49,6 +51,6 @@ void wbm_junction_sweep(const wbm_node_plan *plan, wbm_builder *builder, const w
         sweep.count = last - first + 1;
         wbm_sweep_run(builder, &sweep);
     }
-    for (size_t i = first_place; (!ribbon || ribbon != plan->host) && i < builder->places.count; i++)
-        builder->places.items[i].s = -1;
+    builder->from = builder->to = 0;
+    for (size_t i = first_place; !ribbon && i < builder->places.count; i++) builder->places.items[i].s = -1;
 }

@@ -8,8 +8,7 @@
 #include "geometry/convex.h"
 #include "network/contact.h"
 
-/* Cosines: of the widest angle of a merge, and of the sharpest turn that a joint is mitred round. */
-#define MERGE_COSINE 0.866
+/* The cosine of the sharpest turn that a joint is mitred round. */
 #define GENTLE_COSINE 0.75
 /* Metres: places with one name that lie further apart than this are a mistake. */
 #define SAME_NAME_RANGE 10.0
@@ -179,7 +178,7 @@ static void add_tie(wbm_arena *arena, const wbm_aligned_road *a, const wbm_align
     } else if (tie->is_end[0] || tie->is_end[1]) {
         const int host = tie->is_end[0];
         tie->offset = wbm_xz_cross(points[host].direction, apart) * (host ? 1 : -1);
-        tie->is_merge = fabs(cosine) >= MERGE_COSINE && fabs(tie->offset) > WBM_JOIN_DISTANCE;
+        tie->is_merge = fabs(cosine) >= WBM_MERGE_COSINE && fabs(tie->offset) > WBM_JOIN_DISTANCE;
         tie->position = points[tie->is_merge ? !host : host].position;
     }
     WBM_APPEND(arena, list, part);

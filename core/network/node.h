@@ -15,7 +15,8 @@ typedef struct wbm_patch_binding {
     const char *name;
     wbm_road road; /* In a junction: the road that a merge joins, else null. */
     wbm_junction junction;
-    bool opens[2];               /* The sides of that road, left and right, that belong to the junction. */
+    const wbm_road *members; /* In a junction: the road of each, for the patch's spans. */
+    size_t member_count;
     const wbm_road_style *style; /* Of its earthworks and structures. May be NULL. */
 } wbm_patch_binding;
 
@@ -28,6 +29,9 @@ typedef struct wbm_member {
     bool has_arm[2]; /* The road goes on before and after the range. Else it ends here, or is a whole ring. */
     wbm_corridor_end ends[2]; /* Of the corridors that go on. */
 } wbm_member;
+
+/* The cosine of the widest angle of a merge: 30 degrees. */
+#define WBM_MERGE_COSINE 0.866
 
 /* Two members that join: one ends on the other, or their centrelines cross. Members that only lie against each other
  * have none. */

@@ -68,6 +68,7 @@ wbm_status wbm_update_in_parallel(const wbm_update *update, size_t count,
 uint64_t wbm_patch_binding_id(const wbm_patch_binding *binding) {
     uint64_t id = wbm_hash_u64(wbm_hash_u64(binding->patch->key, binding->road.id), binding->junction.id);
     for (size_t i = 0; i < binding->palette.count; i++) id = wbm_hash_u64(id, (uintptr_t)binding->palette.profiles[i]);
+    for (size_t i = 0; i < binding->member_count; i++) id = wbm_hash_u64(id, binding->members[i].id);
     if (binding->style) id = wbm_hash_u64(id, binding->style->id);
     return wbm_hash_text(id, binding->name);
 }

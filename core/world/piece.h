@@ -38,11 +38,3 @@ wbm_status wbm_piece_create(wbm_context *context, const wbm_piece *desc, wbm_bou
 /* Binds a road's or a junction's patch. `left_out` is copied, and may be NULL. Any thread. */
 wbm_status wbm_piece_bind(wbm_context *context, const wbm_patch_binding *binding, const bool *left_out,
                           wbm_bound_piece **piece, wbm_error *error);
-
-/* The road and the junction that own a point of a piece's ground. In a merge, `s` is below 0 off the road that is
- * joined, and that road's far side is no part of the junction. */
-static inline void wbm_piece_owners(const wbm_bound_piece *piece, double s, double offset, wbm_road *road,
-                                    wbm_junction *junction) {
-    *road = s >= 0 || !piece->binding.junction.id ? piece->binding.road : (wbm_road){0};
-    *junction = !road->id || piece->binding.opens[offset > 0] ? piece->binding.junction : (wbm_junction){0};
-}

@@ -15,9 +15,9 @@ typedef struct wbm_hit {
     double distance; /**< Along a ray. */
     wbm_material material; /**< The terrain layer that weighs most, or the surface's; never paint. */
     double grip;
-    wbm_road road; /**< Null on the terrain, and on a junction's own ground, which has no `s` or lane either. */
-    wbm_junction junction;
-    double s, offset; /**< On `road`. */
+    wbm_road road;         /**< Null on the terrain, and on a junction's own ground, which has no `s` or lane either. */
+    wbm_junction junction; /**< Where roads merge or fork, both are given. */
+    double s, offset;      /**< On `road`. */
     wbm_section *section;
     const wbm_lane_desc *lane; /**< With its direction resolved in `lane_direction`; NULL off the lanes. */
     wbm_direction lane_direction;

@@ -1,6 +1,7 @@
 /* Completes a junction's surface, and writes it into the patch. A triangle takes its material and texture
  * coordinates from the road that its centroid lies on, or in a corner from the lesser road. A collar is one row of
  * quads from a mouth to its arm's own last ring, so the two meshes share those vertices exactly. */
+#include "junction/ownership.h"
 #include "junction/surface/surface.h"
 #include "road/sweep/sweep_state.h"
 
@@ -144,12 +145,15 @@ static double section_u(const wbm_surface_triangle *triangle, double offset) {
 }
 
 static uint32_t write_vertex(const emitter *job, const wbm_surface_triangle *triangle, uint32_t vertex) {
-    if (job->written[vertex] != WBM_NO_VERTEX && job->written[vertex] >= job->first) return job->written[vertex];
     const wbm_node_plan *plan = job->plan;
     const wbm_vec3 position = job->surface->vertices.items[vertex], normal = job->surface->normals[vertex];
     wbm_projection *projection = &job->projections[vertex];
     if (projection->ribbon != triangle->ribbon)
         *projection = wbm_plan_project_onto(plan, triangle->ribbon, wbm_xz_of(position));
+    /* Across the seam of a whole ring, two triangles give their vertex an `s` that differs by a lap. */
+    const float s = wbm_ribbon_place_s(plan, triangle->ribbon, projection->s, triangle->slice->s);
+    const uint32_t written = job->written[vertex];
+    if (written != WBM_NO_VERTEX && written >= job->first && job->builder->places.items[written].s == s) return written;
     const wbm_vec3 right =
         wbm_scale(wbm_xz_at(wbm_xz_right(wbm_projection_forward(projection)), 0), job->ground_uv.way);
     const double u = u_of(projection->slice, projection->offset), own = section_u(triangle, u);
@@ -159,7 +163,7 @@ static uint32_t write_vertex(const emitter *job, const wbm_surface_triangle *tri
         .normal = normal,
         .tangent = wbm_unit_or(wbm_along(right, normal, -wbm_dot(right, normal)), right),
         .uv = {uv.scale != 0 ? uv.origin + uv.scale * own : u, -uv.way * wbm_uv_along(job->uv_mapping, projection->s)},
-        .place = {triangle->ribbon == plan->host ? (float)projection->s : -1, (float)u, (float)own}};
+        .place = {s, (float)u, (float)own}};
     return job->written[vertex] = wbm_builder_vertex(job->builder, &corner);
 }
 

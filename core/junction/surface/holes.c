@@ -1,6 +1,7 @@
 /* Fills the hole that the verges leave within an island, where that is a slit, or too small for the terrain to
  * follow its slope. The hole's rim is triangulated as it is, by a constrained Delaunay triangulation. If it crosses
  * itself, the hole stays. */
+#include "junction/ownership.h"
 #include "junction/surface/rim.h"
 
 /* Square metres for each metre of rim: a hole that is wider than about twice this is left to the terrain. */
@@ -57,10 +58,13 @@ static const int32_t *enclose(wbm_triangulation *mesh, const wbm_rim_edge *rim) 
 static void add_triangle(const wbm_node_plan *plan, wbm_builder *builder, const wbm_vec3 corners[3], wbm_vec3 normal) {
     const wbm_vec3 east = {1, 0, 0}, tangent = wbm_unit_or(wbm_along(east, normal, -normal.x), east);
     const uint32_t first = (uint32_t)builder->vertices.count;
+    wbm_vertex_place places[3];
+    wbm_place_on_nearest_ribbon(plan, corners, places);
     for (size_t k = 0; k < 3; k++) {
         const wbm_vec3 at = corners[k];
         wbm_builder_vertex(
-            builder, &(wbm_corner){at, normal, tangent, {at.x - plan->origin.x, at.z - plan->origin.z}, .place.s = -1});
+            builder,
+            &(wbm_corner){at, normal, tangent, {at.x - plan->origin.x, at.z - plan->origin.z}, .place = places[k]});
     }
     wbm_builder_triangle(builder, first, first + 1, first + 2);
 }

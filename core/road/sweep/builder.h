@@ -17,6 +17,7 @@ typedef struct wbm_builder {
     WBM_ARRAY(wbm_mesh_part) parts;
     WBM_ARRAY(wbm_slot_name) slots;
     WBM_ARRAY(wbm_ring) rings;
+    WBM_ARRAY(wbm_patch_span) spans;
     WBM_ARRAY(wbm_rim_edge) rim, open_ends;
     WBM_ARRAY(wbm_placement) placements;
     wbm_patch_notes notes;

@@ -23,6 +23,7 @@ static wbm_patch *pack(wbm_packer *packer, const wbm_builder *builder) {
                         .from = builder->from,
                         .to = builder->to,
                         .ring_count = builder->rings.count,
+                        .span_count = builder->spans.count,
                         .bridge = builder->bridge,
                         .tunnel = builder->tunnel,
                         .rim_count = builder->rim.count,
@@ -32,6 +33,7 @@ static wbm_patch *pack(wbm_packer *packer, const wbm_builder *builder) {
     packed.slots = PACK_LIST(packer, builder->slots);
     packed.places = PACK_LIST(packer, builder->places);
     packed.rings = PACK_LIST(packer, builder->rings);
+    packed.spans = PACK_LIST(packer, builder->spans);
     packed.rim = PACK_LIST(packer, builder->rim);
     packed.open_ends = PACK_LIST(packer, builder->open_ends);
     packed.placements = PACK_LIST(packer, builder->placements);

@@ -11,10 +11,21 @@ typedef struct wbm_slot_name {
 
 /* Where a vertex lies on its road. */
 typedef struct wbm_vertex_place {
-    float s; /* Past the patch's `from`. */
+    float s; /* Past the patch's `from`. In a junction, past its span's origin, or below 0 on no road. */
     float offset;
     float u; /* In its section, for wbm_section_lane_at. */
 } wbm_vertex_place;
+
+/* A length of one road within a junction's patch. */
+typedef struct wbm_patch_span {
+    double first;    /* The least `s` of a wbm_vertex_place that lies in it. */
+    double origin;   /* The road's `s` from which those count. */
+    double length;   /* Of the whole road. */
+    uint32_t member; /* Of the node. */
+    bool is_closed;
+    bool is_road;        /* Its ground is that road's, */
+    bool is_junction[2]; /* and to the left and the right of the centreline, the junction's. It may be both. */
+} wbm_patch_span;
 
 /* The road's frame and edges at one station. The ground between two rings is ruled. */
 typedef struct wbm_ring {
@@ -60,6 +71,8 @@ typedef struct wbm_patch {
     double from, to;                /* Its range of `s`; both 0 in a junction. */
     const wbm_ring *rings;          /* From `from` to `to`; none in a junction. */
     size_t ring_count;
+    const wbm_patch_span *spans; /* By rising `first`; only in a junction. */
+    size_t span_count;
     double bridge, tunnel; /* Its thresholds. */
     const wbm_rim_edge *rim;
     size_t rim_count;

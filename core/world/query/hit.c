@@ -18,17 +18,33 @@ static void set_nearest_place(wbm_hit *hit, const wbm_snapshot *snapshot) {
     hit->offset = nearest.offset;
 }
 
+/* A junction's ground may be one of its roads' as well, or that road's alone. */
+static void set_place_in_junction(wbm_hit *hit, const wbm_bound_piece *piece, const wbm_mesh_point *point) {
+    const wbm_patch *patch = piece->patch;
+    hit->junction = piece->binding.junction;
+    if (point->s < 0 || !patch->span_count) return;
+    const wbm_patch_span *span =
+        &patch->spans[wbm_last_at_or_below(patch->spans, patch->span_count, sizeof *span, point->s)];
+    if (!span->is_junction[point->offset > 0]) hit->junction = (wbm_junction){0};
+    if (!span->is_road) return;
+    const double s = span->origin + point->s;
+    hit->road = piece->binding.members[span->member];
+    hit->s = span->is_closed ? s - span->length * floor(s / span->length) : wbm_clamp(s, 0, span->length);
+    hit->offset = point->offset;
+}
+
 static void set_place(wbm_hit *hit, const wbm_snapshot *snapshot, const wbm_bound_piece *piece,
                       const wbm_mesh_point *point) {
     const wbm_slot_source source = piece->sources[point->slot];
     wbm_hit_set_material(hit, snapshot->context->registry, source.material);
     hit->section = source.section;
-    wbm_piece_owners(piece, point->s, point->offset, &hit->road, &hit->junction);
-    if (hit->road.id) {
+    if (!piece->binding.members) {
+        hit->road = piece->binding.road;
         hit->s = piece->from + point->s;
         hit->offset = point->offset;
-    } else if (hit->junction.id) {
-        return;
+    } else if (piece->binding.junction.id) {
+        set_place_in_junction(hit, piece, point);
+        if (!hit->road.id) return;
     } else {
         set_nearest_place(hit, snapshot);
     }
