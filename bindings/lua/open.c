@@ -66,6 +66,7 @@ static void (*const openers[])(lua_State *L) = {
     wbm_lua_open_world,
     wbm_lua_open_road,
     wbm_lua_open_junction,
+    wbm_lua_open_junction_settings,
     wbm_lua_open_road_queries,
     wbm_lua_open_terrain,
     wbm_lua_open_pad,

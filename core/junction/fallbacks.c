@@ -11,6 +11,8 @@
 #include "junction/patch.h"
 #include "junction/surface/rim.h"
 #include "junction/verge/verge.h"
+#include "network/rules/rules.h"
+#include "network/rules/stop_lines.h"
 
 /* More roads than this at one place end in caps. */
 #define MOST_AT_ONE_PLACE 24
@@ -250,7 +252,7 @@ static bool build_ground(attempt *state, wbm_junction_surface *surface, wbm_buil
 
 /* False if no ground is sound. */
 static bool build_mesh(const wbm_node_plan *plan, const wbm_junction_outline *sharp, wbm_builder *builder) {
-    attempt state = {plan, sharp, wbm_find_boxes(plan), .has_verges = true};
+    attempt state = {plan, sharp, plan->boxes, .has_verges = true};
     note_split_ground(&state);
     fillet_kerbs(&state);
     state.islands = wbm_lay_islands(plan, sharp, state.boxes);
@@ -383,6 +385,8 @@ static bool complete_plan(wbm_node_plan *plan) {
         return false;
     }
     wbm_plan_finish(plan);
+    plan->boxes = wbm_find_boxes(plan);
+    plan->stop_lines = wbm_junction_stops(plan, plan->boxes);
     node->binding = wbm_junction_binding(plan);
     if (is_within_reach(plan)) return true;
     cap_all_arms(node, WBM_FALLBACK_TOO_LARGE, "junctions overlap one another over several kilometres");
@@ -428,6 +432,7 @@ static wbm_status build(void *user, wbm_error *error) {
         if (!tries) {
             wbm_plan_report_hidden_roads(&plan);
             wbm_plan_report_grades(&plan);
+            wbm_rules_report(&plan);
         }
         WBM_TRY(wbm_patch_find(job->world->context, key_of(&plan, false), &node->binding.patch, error));
         if (node->binding.patch) {

@@ -2,8 +2,11 @@
 
 #include "base/hash.h"
 #include "junction/ownership.h"
+== == == =
+#include "network/rules/rules.h"
 
-static void add_to_palette(wbm_arena *arena, wbm_palette *palette, const wbm_profile *profile, size_t *capacity) {
+             static void add_to_palette(wbm_arena * arena, wbm_palette *palette, const wbm_profile *profile,
+                                        size_t *capacity) {
     for (size_t i = 0; i < palette->count; i++) {
         if (palette->profiles[i] == profile) return;
     }
@@ -43,8 +46,7 @@ wbm_patch_binding wbm_junction_binding(const wbm_node_plan *plan) {
 uint64_t wbm_junction_key(const wbm_node_plan *plan) {
     const wbm_road_node *node = plan->node;
     const wbm_world_desc *settings = &plan->world->settings;
-    uint64_t key = wbm_hash_u64(wbm_hash_u64(settings->seed, settings->drive_on), node->style.crossings);
-    key = wbm_hash_double(key, node->style.radius);
+    uint64_t key = wbm_rules_hash(wbm_hash_u64(settings->seed, settings->drive_on), node);
     for (const wbm_ribbon *ribbon = plan->ribbons; ribbon < plan->ribbons + plan->ribbon_count; ribbon++) {
         const wbm_range ranges[3] = {ribbon->member->claim, ribbon->member->range, wbm_ribbon_middle(ribbon)};
         key = wbm_hash_bytes(wbm_hash_u64(key, ribbon->alignment->key + ribbon->alignment->structures), ranges,

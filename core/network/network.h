@@ -40,15 +40,24 @@ typedef struct wbm_built_road {
     _Atomic(void *) lanes;
 } wbm_built_road;
 
+/* Which settings reach which junction. See network/rules/assignment.h. */
+typedef struct wbm_assignments {
+    wbm_table settings;    /* wbm_settings_spec by id. The others hold an assignment for each: */
+    wbm_table grid;        /* by where it is, */
+    wbm_table by_junction; /* by its junction's identity, */
+    wbm_table far;         /* and by id, if that junction is far away. */
+} wbm_assignments;
+
 /* A zeroed one is empty. */
 typedef struct wbm_network {
-    wbm_table roads;     /* wbm_built_road by id. */
-    wbm_table proxies;   /* A grid of wbm_proxy. */
-    wbm_table contacts;  /* wbm_contact by the id of each of its roads. */
-    wbm_table nodes;     /* wbm_road_node by id. */
-    wbm_table junctions; /* A grid of the nodes that are junctions. */
-    wbm_table styled;    /* By id, the junctions that have settings. */
-    wbm_profile *paint;  /* Lends junctions their white paint. NULL until one needs it. */
+    wbm_table roads;        /* wbm_built_road by id. */
+    wbm_table proxies;      /* A grid of wbm_proxy. */
+    wbm_table contacts;     /* wbm_contact by the id of each of its roads. */
+    wbm_table nodes;        /* wbm_road_node by id. */
+    wbm_table junctions;    /* A grid of the nodes that are junctions. */
+    wbm_table junction_ids; /* The same, by their identities. */
+    wbm_assignments assignments;
+    wbm_profile *paint; /* Lends junctions their white paint. NULL until one needs it. */
     size_t junction_count;
     double metres;
 } wbm_network;
@@ -58,6 +67,7 @@ void wbm_network_free(wbm_network *network);
 
 typedef struct wbm_road_change {
     wbm_road road;
+    uint64_t identity;
     const wbm_alignment *alignment; /* NULL takes the road away. */
 } wbm_road_change;
 
@@ -66,8 +76,7 @@ typedef struct wbm_network_edit {
     wbm_world_desc settings;
     const wbm_road_change *changes; /* Each of another road. */
     size_t change_count;
-    const wbm_junction_desc *styles;
-    size_t style_count;
+    const wbm_table *junction_settings; /* All that the world now has: wbm_settings_spec by id. */
 
     wbm_junction_builder *build_junction;
     wbm_status (*create_paint)(wbm_registry *registry, wbm_profile **profile, wbm_error *error);

@@ -4,6 +4,7 @@
 #include "base/assert.h"
 #include "base/error.h"
 #include "base/hash.h"
+#include "network/identity.h"
 #include "network/node_build.h"
 
 /* Metres: a road that goes on for less than this past where another joins it only overshoots. */
@@ -14,6 +15,7 @@ static void destroy_node(void *object) {
     wbm_drop(atomic_load(&node->lanes));
     wbm_drop(node->binding.patch);
     wbm_drop(node->solution);
+    wbm_drop(node->settings);
     for (size_t i = 0; i < node->members.count; i++) wbm_drop(node->members.items[i].road);
     wbm_arena_free(&node->arena);
     wbm_free(node->arena.allocator, node);
@@ -107,6 +109,7 @@ wbm_road_node *wbm_node_create(wbm_update *update, wbm_claim **claims, size_t co
     wbm_arena_require(&update->arena,
                       wbm_arena_run_child(&update->arena, &node->arena, list_members, &work, NULL) == WBM_OK);
     wbm_sort(node->ties.items, node->ties.count, sizeof(wbm_tie), compare_ties);
+    node->identity = wbm_node_identity(update->network, claims, count);
     node->position = middle_of(node);
     node->located.area = wbm_area_around(wbm_xz_of(node->position), 0);
     return node;
@@ -188,7 +191,7 @@ bool wbm_node_branches(wbm_road_node *node) {
 }
 
 static uint64_t key_of(const wbm_road_node *node) {
-    uint64_t key = wbm_hash_u64(wbm_hash_double(node->id, node->style.radius), node->style.crossings);
+    uint64_t key = wbm_hash_u64(node->id, node->settings ? node->settings->serial : 0);
     key = wbm_hash_u64(key, node->binding.id);
     for (size_t i = 0; i < node->members.count; i++) {
         const wbm_member *member = &node->members.items[i];
@@ -204,7 +207,7 @@ static wbm_status finish(void *user, wbm_error *error) {
     list_arms(node);
     wbm_patch_binding *binding = &node->binding;
     binding->name = node->kind == WBM_NODE_JUNCTION ? "junction" : "bend";
-    if (node->kind == WBM_NODE_JUNCTION) binding->junction.id = node->id;
+    if (node->kind == WBM_NODE_JUNCTION) binding->junction.id = node->identity;
     if (binding->patch) binding->id = wbm_patch_binding_id(binding);
     node->key = key_of(node);
     return WBM_OK;
@@ -223,6 +226,11 @@ wbm_title wbm_member_title(const wbm_member *member) {
     return title;
 }
 
+const wbm_junction_desc *wbm_node_desc(const wbm_road_node *node) {
+    static const wbm_junction_desc defaults = {0};
+    return node->settings ? &node->settings->desc : &defaults;
+}
+
 bool wbm_node_needs_paint(const wbm_road_node *node) {
     for (size_t i = 0; i < node->members.count; i++) {
         const wbm_zones *zones = &node->members.items[i].road->alignment->zones;
@@ -230,7 +238,7 @@ bool wbm_node_needs_paint(const wbm_road_node *node) {
             if (zones->items[k].morph->ends->stripes.count) return true;
         }
     }
-    return node->style.crossings;
+    return node->settings != NULL;
 }
 
 wbm_zone_lanes wbm_member_lanes(wbm_arena *arena, const wbm_member *member, double s, int side, int way,

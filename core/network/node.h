@@ -3,6 +3,7 @@
 #pragma once
 
 #include "network/proxies.h"
+#include "network/rules/settings.h"
 #include "road/alignment/zone_lanes.h"
 #include "road/sweep/corridor.h"
 #include "wayberm/network.h"
@@ -20,6 +21,21 @@ typedef struct wbm_patch_binding {
     const wbm_road_style *style; /* Of its earthworks and structures. May be NULL. */
 } wbm_patch_binding;
 
+/* How a junction treats one end of a member, and the traffic that arrives by it. */
+typedef struct wbm_arm_rules {
+    wbm_control control;
+    bool is_control_asked; /* So it holds at every tie along the member. */
+    bool has_crossing;     /* A marked one. */
+    double radius;
+    double island;             /* The length of a splitter island. */
+    const wbm_turns *turns;    /* For each arriving car lane, from the driver's left to right. */
+    size_t turn_count;         /* 0 where the lanes have no arrows. */
+    wbm_turns protected_turns; /* Those that have a signal of their own. */
+    /* These are values of `s`, on the lap of the member's range. */
+    double stop;        /* Where arriving traffic waits. */
+    wbm_range crossing; /* Where walkers cross, marked or not. */
+} wbm_arm_rules;
+
 /* A length of road within a node. */
 typedef struct wbm_member {
     const wbm_aligned_road *road;
@@ -28,6 +44,9 @@ typedef struct wbm_member {
     double room[2];  /* How much of the road before and after the claim is this node's to use. */
     bool has_arm[2]; /* The road goes on before and after the range. Else it ends here, or is a whole ring. */
     wbm_corridor_end ends[2]; /* Of the corridors that go on. */
+    wbm_arm_rules rules[2];
+    size_t precedence; /* It gives way to those that have a greater one. */
+    bool is_roundabout;
 } wbm_member;
 
 /* The cosine of the widest angle of a merge: 30 degrees. */
@@ -51,18 +70,14 @@ typedef enum wbm_node_kind {
     WBM_NODE_JUNCTION, /* The only kind that users see. */
 } wbm_node_kind;
 
-typedef struct wbm_junction_style {
-    double radius;
-    bool crossings;
-} wbm_junction_style;
-
 typedef struct wbm_road_node {
     wbm_located located; /* Its area is its position. */
     wbm_arena arena;
-    uint64_t id;  /* Of its roads and their claims. */
-    uint64_t key; /* Of all that it is built from. */
+    uint64_t id;       /* Of its roads and their claims. */
+    uint64_t identity; /* See network/identity.h. */
+    uint64_t key;      /* Of all that it is built from. */
     wbm_node_kind kind;
-    wbm_junction_style style;
+    const wbm_settings_spec *settings; /* Held. May be NULL. */
     wbm_vec3 position;
     WBM_ARRAY(wbm_member) members; /* In an order that depends on content alone. Each holds its road. */
     WBM_ARRAY(wbm_tie) ties;
@@ -91,6 +106,9 @@ struct wbm_node_environment {
     wbm_junction_builder *build_junction;
 };
 
+/* Its settings, or else the defaults. */
+const wbm_junction_desc *wbm_node_desc(const wbm_road_node *node);
+
 bool wbm_node_needs_paint(const wbm_road_node *node);
 
 /* Whether a member leads away at its start (0) or its end (1): on as an arm, or to a dead end within the node. */
@@ -100,6 +118,10 @@ bool wbm_member_leads_away(const wbm_road_node *node, size_t index, int end);
  * border of two zones, those of the one on `side`: -1 for before, 1 for after. */
 wbm_zone_lanes wbm_member_lanes(wbm_arena *arena, const wbm_member *member, double s, int side, int way,
                                 wbm_traffic traffic);
+
+static inline bool wbm_member_has_crossing(const wbm_member *member) {
+    return member->rules[0].has_crossing || member->rules[1].has_crossing;
+}
 
 /* What a message calls a member's road. */
 typedef struct wbm_title {

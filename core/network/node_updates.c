@@ -5,22 +5,14 @@
  * becomes a fresh node, and makes stale any other old node that it reaches. The fresh ones are built on workers. One
  * that has the key of a stale one changes nothing.
  *
- * A setting goes to the nearest junction, which is known only then. So a second round rebuilds those whose style has
- * changed. */
+ * Settings go to the nearest junction, which is known only then. So the first round guesses them, and a second rebuilds
+ * the nodes that have the wrong ones. */
 #include "network/node_build.h"
+#include "network/rules/assignment.h"
 #include "registry/context.h"
 
-#define DEFAULT_RADIUS 6.0
 /* Metres: covers the aprons within which one contact makes another count. */
 #define DIRTY_REACH 10.0
-
-static const wbm_junction_style default_style = {.radius = DEFAULT_RADIUS};
-
-typedef struct setting {
-    uint64_t id;
-    size_t order;
-    wbm_junction_style style;
-} setting;
 
 typedef struct node_update {
     wbm_update *update;
@@ -28,36 +20,14 @@ typedef struct node_update {
     WBM_ARRAY(const wbm_road_node *) stale; /* Old nodes that may be gone, many times over. */
     WBM_ARRAY(wbm_road_node *) fresh;
     WBM_ARRAY(wbm_claim *) claims;
-    WBM_ARRAY(setting) settings; /* By id, in the second round. */
+    wbm_reassignment reassignment;
 } node_update;
 
-static int compare_settings(const void *a, const void *b) {
-    const setting *first = a, *second = b;
-    return first->id != second->id ? WBM_COMPARE(first->id, second->id) : WBM_COMPARE(first->order, second->order);
-}
-
-static const setting *setting_for(const node_update *work, uint64_t id) {
-    size_t low = 0;
-    for (size_t high = work->settings.count; low < high;) {
-        const size_t middle = (low + high) / 2;
-        if (work->settings.items[middle].id <= id) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low && work->settings.items[low - 1].id == id ? &work->settings.items[low - 1] : NULL;
-}
-
-/* In the first round, a node keeps the style that it had. */
-static wbm_junction_style style_for(const node_update *work, uint64_t id) {
-    const setting *asked = setting_for(work, id);
-    const wbm_road_node *old = work->round == 1 ? wbm_table_get(&work->update->network->nodes, id) : NULL;
-    return asked ? asked->style : old ? old->style : default_style;
-}
-
-static bool is_same_style(wbm_junction_style a, wbm_junction_style b) {
-    return a.radius == b.radius && a.crossings == b.crossings;
+static const wbm_settings_spec *settings_for(const node_update *work, const wbm_road_node *node) {
+    const wbm_network *network = work->update->network;
+    if (work->round == 1) return wbm_likely_settings(network, node);
+    const wbm_road_node *built = wbm_table_get(&network->nodes, node->id);
+    return built ? wbm_assigned_settings(network, built) : NULL;
 }
 
 static void mark_stale(node_update *work, const wbm_road_work *road, wbm_range range) {
@@ -88,7 +58,7 @@ static void add_component(node_update *work, wbm_claim *seed) {
         }
     }
     wbm_road_node *node = wbm_node_create(work->update, work->claims.items, work->claims.count);
-    node->style = style_for(work, node->id);
+    node->settings = wbm_hold(settings_for(work, node));
     WBM_APPEND(&work->update->arena, &work->fresh, node);
 }
 
@@ -180,13 +150,14 @@ static void move_incidences(wbm_update *update, const wbm_road_node *node, bool 
     }
 }
 
-static wbm_status move_node(wbm_update *update, const wbm_road_node *node, bool adds, wbm_error *error) {
+static wbm_status move_node(node_update *work, const wbm_road_node *node, bool adds, wbm_error *error) {
+    wbm_update *update = work->update;
     wbm_network *network = update->network;
     move_incidences(update, node, adds);
     (adds ? wbm_update_put : wbm_update_take)(update, &network->nodes, node->id, node);
-    if (!is_same_style(node->style, default_style))
-        (adds ? wbm_update_put : wbm_update_take)(update, &network->styled, node->id, node);
     if (node->kind == WBM_NODE_JUNCTION) {
+        (adds ? wbm_update_put : wbm_update_take)(update, &network->junction_ids, node->identity, node);
+        if (work->round == 1) wbm_reassignment_note(&work->reassignment, node, adds);
         network->junction_count += adds ? 1 : SIZE_MAX;
         wbm_arena_require(&update->arena, (adds ? wbm_grid_add : wbm_grid_remove)(&network->junctions,
                                                                                   update->allocator, &node->located));
@@ -204,11 +175,11 @@ static wbm_status replace_nodes(node_update *work, wbm_error *error) {
         if (i > 0 && stale[i] == stale[i - 1]) continue;
         while (k < work->fresh.count && fresh[k]->id < stale[i]->id) k++;
         if (k < work->fresh.count && fresh[k]->key == stale[i]->key) continue;
-        WBM_TRY(move_node(work->update, stale[i], false, error));
+        WBM_TRY(move_node(work, stale[i], false, error));
     }
     for (size_t k = 0; k < work->fresh.count; k++) {
         if (!wbm_table_get(&work->update->network->nodes, fresh[k]->id))
-            WBM_TRY(move_node(work->update, fresh[k], true, error));
+            WBM_TRY(move_node(work, fresh[k], true, error));
     }
     return WBM_OK;
 }
@@ -226,63 +197,25 @@ static wbm_status run_round(node_update *work, wbm_error *error) {
     return replace_nodes(work, error);
 }
 
-typedef struct nearest {
-    wbm_position to;
-    const wbm_road_node *node;
-    double distance;
-} nearest;
-
-static bool consider(void *user, void *object) {
-    nearest *best = user;
-    const wbm_road_node *node = object;
-    const wbm_vec3 at = node->position;
-    const double distance = wbm_distance(at, (wbm_vec3){best->to.x, wbm_or(best->to.y, at.y), best->to.z});
-    if (best->node && distance == best->distance) {
-        const wbm_vec3 other = best->node->position;
-        if (at.x != other.x ? at.x > other.x : at.z != other.z ? at.z > other.z : at.y > other.y) return true;
-    }
-    if (distance <= best->distance) *best = (nearest){best->to, node, distance};
-    return true;
-}
-
-static const wbm_road_node *junction_nearest(const wbm_network *network, wbm_position to) {
-    nearest best = {to, NULL, INFINITY};
-    for (int64_t reach = 16;; reach *= 4) {
-        wbm_grid_visit(&network->junctions, wbm_area_around((wbm_xz){to.x, to.z}, (double)reach), consider, &best);
-        if (best.distance <= (double)reach) return best.node;
-    }
-}
-
-static void restyle(node_update *work, const wbm_road_node *node) {
-    const setting *asked = setting_for(work, node->id);
-    if (is_same_style(node->style, asked ? asked->style : default_style)) return;
+static void mark_if_unsettled(wbm_update *update, const wbm_road_node *node) {
+    if (!node || node->settings == wbm_assigned_settings(update->network, node)) return;
     const wbm_member *member = node->members.items;
-    WBM_APPEND(&work->update->arena, &work->update->dirty_ranges, (wbm_dirty_range){member->road->id, member->claim});
+    WBM_APPEND(&update->arena, &update->dirty_ranges, (wbm_dirty_range){member->road->id, member->claim});
 }
 
-/* Which junction is nearest is known only once they are all built. */
-static void assign_styles(node_update *work) {
-    const wbm_network_edit *edit = work->update->edit;
-    const wbm_network *network = work->update->network;
-    for (size_t i = 0; network->junction_count && i < edit->style_count; i++) {
-        const wbm_junction_desc *desc = &edit->styles[i];
-        const setting asked = {
-            junction_nearest(network, desc->at)->id, i, {wbm_or(desc->radius, DEFAULT_RADIUS), desc->crossings}};
-        WBM_APPEND(&work->update->arena, &work->settings, asked);
-    }
-    wbm_sort(work->settings.items, work->settings.count, sizeof(setting), compare_settings);
-    for (size_t i = 0; i < work->settings.count; i++)
-        restyle(work, wbm_table_get(&network->nodes, work->settings.items[i].id));
-    wbm_table_cursor cursor = {0};
-    for (const wbm_table_entry *entry; network->styled.count && (entry = wbm_table_next(&network->styled, &cursor));)
-        restyle(work, entry->object);
+static void mark_unsettled_nodes(node_update *work) {
+    wbm_update *update = work->update;
+    wbm_reassignment_finish(&work->reassignment);
+    for (size_t i = 0; i < work->fresh.count; i++) mark_if_unsettled(update, work->fresh.items[i]);
+    for (size_t i = 0; i < work->reassignment.touched.count; i++)
+        mark_if_unsettled(update, wbm_table_get(&update->network->junction_ids, work->reassignment.touched.items[i]));
 }
 
 wbm_status wbm_update_nodes(wbm_update *update, wbm_error *error) {
-    node_update work = {.update = update};
+    node_update work = {.update = update, .reassignment = wbm_reassignment_begin(update)};
     spread_dirty_ranges(update);
     WBM_TRY(run_round(&work, error));
-    assign_styles(&work);
+    mark_unsettled_nodes(&work);
     WBM_TRY(run_round(&work, error));
     if (update->network->nodes.count) return WBM_OK;
     wbm_drop(update->network->paint);

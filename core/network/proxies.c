@@ -142,13 +142,14 @@ static void destroy_road(void *object) {
     wbm_free(road->arena.allocator, road);
 }
 
-wbm_status wbm_aligned_road_create(wbm_context *context, wbm_road id, const wbm_alignment *alignment,
+wbm_status wbm_aligned_road_create(wbm_context *context, wbm_road id, uint64_t identity, const wbm_alignment *alignment,
                                    const wbm_aligned_road **road, wbm_error *error) {
     wbm_aligned_road *made = WBM_NEW(context->allocator, wbm_aligned_road);
     if (!made) return wbm_fail_memory(error);
     wbm_counted_init(&made->counted, destroy_road);
     made->arena.allocator = context->allocator;
     made->id = id;
+    made->identity = identity;
     made->serial = wbm_context_serial(context);
     made->alignment = wbm_hold(alignment);
     proxy_builder work = {.road = made};

@@ -40,7 +40,8 @@ typedef struct wbm_aligned_road {
     wbm_counted counted;
     wbm_arena arena;
     wbm_road id;
-    uint64_t serial; /* Differs after each edit. */
+    uint64_t identity; /* See network/identity.h. */
+    uint64_t serial;   /* Differs after each edit. */
     const wbm_alignment *alignment;
     wbm_area area;
     WBM_ARRAY(wbm_proxy *) proxies;    /* By rising `s`, over the whole centreline. */
@@ -48,7 +49,7 @@ typedef struct wbm_aligned_road {
 } wbm_aligned_road;
 
 /* Any thread. */
-wbm_status wbm_aligned_road_create(wbm_context *context, wbm_road id, const wbm_alignment *alignment,
+wbm_status wbm_aligned_road_create(wbm_context *context, wbm_road id, uint64_t identity, const wbm_alignment *alignment,
                                    const wbm_aligned_road **road, wbm_error *error);
 
 static inline const wbm_road_desc *wbm_aligned_desc(const wbm_aligned_road *road) {

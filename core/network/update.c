@@ -2,6 +2,7 @@
 #include "network/update.h"
 
 #include "base/hash.h"
+#include "network/rules/assignment.h"
 #include "registry/context.h"
 
 wbm_network wbm_network_copy(const wbm_network *network) {
@@ -10,7 +11,8 @@ wbm_network wbm_network_copy(const wbm_network *network) {
                          .contacts = wbm_table_copy(&network->contacts),
                          .nodes = wbm_table_copy(&network->nodes),
                          .junctions = wbm_table_copy(&network->junctions),
-                         .styled = wbm_table_copy(&network->styled),
+                         .junction_ids = wbm_table_copy(&network->junction_ids),
+                         .assignments = wbm_assignments_copy(&network->assignments),
                          .paint = wbm_hold(network->paint),
                          .junction_count = network->junction_count,
                          .metres = network->metres};
@@ -22,7 +24,8 @@ void wbm_network_free(wbm_network *network) {
     wbm_table_free(&network->contacts);
     wbm_table_free(&network->nodes);
     wbm_table_free(&network->junctions);
-    wbm_table_free(&network->styled);
+    wbm_table_free(&network->junction_ids);
+    wbm_assignments_free(&network->assignments);
     wbm_drop(network->paint);
     *network = (wbm_network){0};
 }
@@ -83,7 +86,8 @@ static wbm_status lay_road(void *user, size_t index, wbm_error *error) {
     const wbm_road_change *change = &work->edit->changes[index];
     const wbm_aligned_road *aligned = NULL;
     if (change->alignment)
-        WBM_TRY(wbm_aligned_road_create(work->edit->context, change->road, change->alignment, &aligned, error));
+        WBM_TRY(wbm_aligned_road_create(work->edit->context, change->road, change->identity, change->alignment,
+                                        &aligned, error));
     work->aligned[index] = aligned;
     return WBM_OK;
 }

@@ -21,6 +21,7 @@ typedef struct commit {
     wbm_snapshot *draft;
     const wbm_road_change *changes;
     size_t change_count;
+    const wbm_table *junction_settings;
     const wbm_land_plan *plan;
     wbm_arena arena;
     wbm_map by_id;
@@ -152,8 +153,7 @@ static wbm_status build(void *user, wbm_error *error) {
                                    .settings = draft->settings,
                                    .changes = work->changes,
                                    .change_count = work->change_count,
-                                   .styles = draft->styles ? draft->styles->list.items : NULL,
-                                   .style_count = draft->styles ? draft->styles->list.count : 0,
+                                   .junction_settings = work->junction_settings,
                                    .build_junction = wbm_junction_build,
                                    .create_paint = wbm_paint_profile_create,
                                    .tell = on_binding_change,
@@ -174,8 +174,8 @@ static wbm_status build(void *user, wbm_error *error) {
 }
 
 wbm_status wbm_snapshot_build(wbm_snapshot *draft, const wbm_road_change *changes, size_t count,
-                              const wbm_land_plan *plan, wbm_error *error) {
-    commit work = {draft, changes, count, plan, .arena.allocator = draft->context->allocator};
+                              const wbm_table *junction_settings, const wbm_land_plan *plan, wbm_error *error) {
+    commit work = {draft, changes, count, junction_settings, plan, .arena.allocator = draft->context->allocator};
     const wbm_status status = wbm_arena_run(&work.arena, build, &work, error);
     for (size_t i = 0; i < work.pieces.count; i++) {
         wbm_drop(work.pieces.items[i]->old);

@@ -6,6 +6,7 @@
 #include "world/world.h"
 
 #include "base/assert.h"
+#include "base/hash.h"
 
 /* The land, as one road has to clear its water. */
 typedef struct land_under_road {
@@ -182,6 +183,14 @@ static void free_entry(const wbm_world *world, wbm_road_entry *entry) {
     wbm_free(world->context->allocator, entry);
 }
 
+/* Of its name and of how many had that before it, so that a script may gain other roads and keep it. */
+static bool give_identity(wbm_world *world, wbm_road_entry *entry) {
+    const uint64_t name = wbm_hash_text(0, entry->spec->desc.name);
+    const uintptr_t count = (uintptr_t)wbm_map_get(&world->name_counts, name) + 1;
+    entry->identity = wbm_hash_u64(name, count);
+    return wbm_map_put(&world->name_counts, world->context->allocator, name, (void *)count);
+}
+
 wbm_status wbm_world_add_road(wbm_world *world, const wbm_road_desc *desc, wbm_road *road, wbm_error *error) {
     const wbm_allocator *allocator = world->context->allocator;
     const size_t room = world->entries.count + world->removed_count + 1 - world->edited.count;
@@ -189,7 +198,8 @@ wbm_status wbm_world_add_road(wbm_world *world, const wbm_road_desc *desc, wbm_r
     if (!entry) return wbm_fail_memory(error);
     entry->id.id = wbm_context_serial(world->context);
     wbm_status status = set_spec(world, entry, desc, error);
-    if (status == WBM_OK && !wbm_map_put(&world->entries, allocator, entry->id.id, entry))
+    if (status == WBM_OK &&
+        !(give_identity(world, entry) && wbm_map_put(&world->entries, allocator, entry->id.id, entry)))
         status = wbm_fail_memory(error);
     if (status != WBM_OK) {
         set_parent(entry, NULL);
@@ -282,6 +292,7 @@ void wbm_world_free_roads(wbm_world *world) {
         free_entry(world, entry);
     }
     wbm_map_free(&world->entries, world->context->allocator);
+    wbm_map_free(&world->name_counts, world->context->allocator);
     WBM_ARRAY_FREE(world->context->allocator, &world->edited);
     wbm_drop(world->stand_ins);
 }

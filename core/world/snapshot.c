@@ -14,7 +14,7 @@ static void destroy_snapshot(void *object) {
     wbm_table_free(&snapshot->pieces);
     wbm_table_free(&snapshot->bound);
     wbm_network_free(&snapshot->network);
-    wbm_drop(snapshot->styles);
+
     wbm_free(snapshot->context->allocator, snapshot);
 }
 

@@ -7,13 +7,6 @@
 #include "world/land/land.h"
 #include "world/piece.h"
 
-/* Settings for junctions, in the order of asking. Counted; a world copies it to add one while a snapshot holds it. */
-typedef struct wbm_styles {
-    wbm_counted counted;
-    const wbm_allocator *allocator;
-    WBM_ARRAY(wbm_junction_desc) list;
-} wbm_styles;
-
 struct wbm_snapshot {
     wbm_counted counted;
     wbm_context *context;
@@ -25,7 +18,6 @@ struct wbm_snapshot {
     wbm_table bound;  /* Those of roads and junctions, by their bindings' ids. */
     wbm_network network;
     wbm_decor_set decor;
-    const wbm_styles *styles; /* May be NULL. */
 };
 
 /* NULL if there is none. */
@@ -42,7 +34,7 @@ wbm_snapshot *wbm_snapshot_draft(wbm_context *context, const wbm_snapshot *last)
 
 /* Brings the draft's roads, their pieces and then its land up to date. */
 wbm_status wbm_snapshot_build(wbm_snapshot *draft, const wbm_road_change *changes, size_t count,
-                              const wbm_land_plan *plan, wbm_error *error);
+                              const wbm_table *junction_settings, const wbm_land_plan *plan, wbm_error *error);
 
 /* While a commit builds the snapshot. After a failure it is fit only to be released. */
 wbm_status wbm_snapshot_add_piece(wbm_snapshot *draft, const wbm_bound_piece *piece, wbm_error *error);

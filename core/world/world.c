@@ -41,7 +41,7 @@ void wbm_world_destroy(wbm_world *world) {
     wbm_decor_plan_free(&world->decor, world->context);
     wbm_world_free_roads(world);
     wbm_drop(world->snapshot);
-    wbm_drop(world->styles);
+    wbm_table_free(&world->junction_settings);
     wbm_land_plan_free(&world->land);
     pthread_mutex_destroy(&world->lock);
     wbm_free(world->context->allocator, world);
@@ -58,12 +58,11 @@ static wbm_status build_draft(wbm_world *world, wbm_snapshot *draft, wbm_error *
     if (!changes) return wbm_fail_memory(error);
     for (size_t i = 0; i < world->edited.count; i++) {
         const wbm_road_entry *road = world->edited.items[i];
-        changes[i] = (wbm_road_change){road->id, road->alignment};
+        changes[i] = (wbm_road_change){road->id, road->identity, road->alignment};
         wbm_decor_plan_mark_all(&world->decor, road->decor);
     }
-    WBM_ASSERT(!draft->styles);
-    draft->styles = wbm_hold(world->styles);
-    wbm_status status = wbm_snapshot_build(draft, changes, world->edited.count, &world->land, error);
+    wbm_status status =
+        wbm_snapshot_build(draft, changes, world->edited.count, &world->junction_settings, &world->land, error);
     wbm_free(world->context->allocator, changes);
     if (status == WBM_OK) status = wbm_decor_commit(draft, world->snapshot, &world->decor, error);
     draft->stats.road_seconds += wbm_clock_now() - start;
@@ -119,51 +118,5 @@ wbm_status wbm_world_wait(wbm_world *world, wbm_error *error) {
     WBM_TRY(wbm_world_commit(world, NULL, error));
     WBM_TRY(wbm_land_wait(world->snapshot, error));
     wbm_registry_sweep(world->context->registry);
-    return WBM_OK;
-}
-
-static void destroy_styles(void *object) {
-    wbm_styles *styles = object;
-    WBM_ARRAY_FREE(styles->allocator, &styles->list);
-    wbm_free(styles->allocator, styles);
-}
-
-/* Copy on write: makes the world the only holder of its styles, with room for one more. */
-static bool own_styles(wbm_world *world) {
-    const wbm_allocator *allocator = world->context->allocator;
-    wbm_styles *shared = world->styles;
-    if (shared && wbm_is_only_holder(shared)) return WBM_RESERVE(allocator, &shared->list, 1);
-    wbm_styles *own = WBM_NEW(allocator, wbm_styles);
-    if (!own) return false;
-    wbm_counted_init(&own->counted, destroy_styles);
-    own->allocator = allocator;
-    const size_t count = shared ? shared->list.count : 0;
-    if (!WBM_RESERVE(allocator, &own->list, count + 1)) {
-        wbm_drop(own);
-        return false;
-    }
-    for (; own->list.count < count; own->list.count++)
-        own->list.items[own->list.count] = shared->list.items[own->list.count];
-    wbm_drop(shared);
-    world->styles = own;
-    return true;
-}
-
-static bool is_same_position(wbm_position a, wbm_position b) {
-    return a.x == b.x && a.z == b.z && wbm_or(a.y, INFINITY) == wbm_or(b.y, INFINITY);
-}
-
-wbm_status wbm_world_set_junction(wbm_world *world, const wbm_junction_desc *desc, wbm_error *error) {
-    WBM_TRY(wbm_check_position(desc->at, "at", error));
-    WBM_TRY(wbm_check_range(wbm_or(desc->radius, 0), 0, WBM_MAX_JUNCTION_RADIUS, "radius", error));
-    if (!own_styles(world)) return wbm_fail_memory(error);
-    wbm_junction_desc *styles = world->styles->list.items;
-    size_t kept = 0;
-    for (size_t i = 0; i < world->styles->list.count; i++) {
-        if (!is_same_position(styles[i].at, desc->at)) styles[kept++] = styles[i];
-    }
-    styles[kept] = *desc;
-    world->styles->list.count = kept + 1;
-    world->is_edited = true;
     return WBM_OK;
 }

@@ -8,6 +8,7 @@
 
 typedef struct wbm_road_entry {
     wbm_road id;
+    uint64_t identity;              /* See network/identity.h. */
     const wbm_road_spec *spec;      /* NULL once it is removed, until the next commit. */
     const wbm_alignment *alignment; /* NULL until it is solved, and again after any change that may move it. */
     wbm_anchor anchor;              /* Where the road that it continues last ended. Holds its profile. */
@@ -24,9 +25,10 @@ struct wbm_world {
     wbm_road_entry *first, *last;
     WBM_ARRAY(wbm_road_entry *) edited; /* Has room for every road, so that marking one cannot fail. */
     size_t removed_count;               /* Of those. */
-    wbm_styles *styles;
-    wbm_profile *stand_ins; /* Made when a road first may need them. */
-    bool reads_structures;  /* Some road has had a condition that does. */
+    wbm_map name_counts;                /* By the hash of a name, how many roads have been added with it. */
+    wbm_table junction_settings;        /* wbm_settings_spec by id. */
+    wbm_profile *stand_ins;             /* Made when a road first may need them. */
+    bool reads_structures;              /* Some road has had a condition that does. */
     wbm_land_plan land;
     wbm_decor_plan decor;
     uint64_t sampler_key; /* Of the land that the alignments were solved on. */

@@ -44,6 +44,7 @@ local World = {}
 ---@field bank? number
 ---@field bridge? number|false
 ---@field tunnel? number|false
+---@field speed_limit? number Metres a second.
 ---@field style? wayberm.RoadStyle Over the road's, key by key.
 ---@field both? wayberm.SideEdit For each side. Edits stack in the order of their stretches, and this one comes first.
 ---@field left? wayberm.SideEdit
@@ -65,6 +66,8 @@ local World = {}
 ---@field junctions? boolean `false` keeps it from meeting any road.
 ---@field bridge? number|false Fill higher than this becomes a bridge. Default: 6.
 ---@field tunnel? number|false A cut deeper than this becomes a tunnel. Default: 15.
+---@field speed_limit? number Metres a second. Default: none.
+---@field rank? number In a junction, the higher has priority. Default: 0.
 ---@field style? wayberm.RoadStyle Of its earthworks and structures. Default: the terrain's.
 
 ---@class wayberm.Road: wayberm.RoadKeys

@@ -1,4 +1,4 @@
-/* world:junctions and world:junction. */
+/* world:junctions. */
 #include "api/junction.h"
 
 #include "api/listing.h"
@@ -61,24 +61,6 @@ static int junctions(lua_State *L) {
     return wbm_lua_end_listing(&listing, "world:junctions", status, &error);
 }
 
-static int set_junction(lua_State *L) {
-    static const wbm_lua_key keys[] = {
-        {"at", WBM_LUA_AT(wbm_junction_desc, at), wbm_lua_read_position, .required = true},
-        {"radius", WBM_LUA_AT(wbm_junction_desc, radius), wbm_lua_read_optional},
-        {"crossings", WBM_LUA_AT(wbm_junction_desc, crossings), wbm_lua_read_boolean},
-        {0},
-    };
-    wbm_lua_world *world = wbm_lua_world_at(L, 1);
-    wbm_junction_desc desc = {0};
-    wbm_lua_reader reader;
-    wbm_error error;
-    wbm_lua_check_one_table(L, 2, "junction");
-    wbm_lua_read_desc(&reader, L, 2, "junction", keys, &desc);
-    wbm_lua_try(&reader, wbm_world_set_junction(world->core, &desc, &error), &error);
-    world->edited = true;
-    return 0;
-}
-
 static bool push_id(lua_State *L, int index) {
     lua_pushliteral(L, "id");
     return lua_istable(L, index) && lua_rawget(L, index) == LUA_TNUMBER;
@@ -96,6 +78,5 @@ void wbm_lua_open_junction(lua_State *L) {
     lua_pushliteral(L, "junction");
     lua_setfield(L, -2, "__metatable");
     lua_pop(L, 1);
-    wbm_lua_add_methods(L, &wbm_lua_world_type,
-                        (const luaL_Reg[]){{"junctions", junctions}, {"junction", set_junction}, {0}});
+    wbm_lua_add_methods(L, &wbm_lua_world_type, (const luaL_Reg[]){{"junctions", junctions}, {0}});
 }

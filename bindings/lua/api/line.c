@@ -8,10 +8,9 @@
 
 #include <math.h>
 
-void wbm_lua_push_turn(lua_State *L, wbm_turn turn) {
-    static const char *const words[] = {NULL, "straight", "left", "right"};
-    lua_pushstring(L, words[turn]);
-}
+const char *const wbm_lua_turn_words[] = {"", "straight", "left", "right", "back", NULL};
+
+void wbm_lua_push_turn(lua_State *L, wbm_turn turn) { lua_pushstring(L, turn ? wbm_lua_turn_words[turn] : NULL); }
 
 int wbm_lua_line_length(lua_State *L, const wbm_route *route) {
     lua_pushnumber(L, wbm_route_length(route));

@@ -14,6 +14,7 @@ void wbm_lua_open_field_sampling(lua_State *L);
 void wbm_lua_open_world(lua_State *L);
 void wbm_lua_open_road(lua_State *L);
 void wbm_lua_open_junction(lua_State *L);
+void wbm_lua_open_junction_settings(lua_State *L);
 void wbm_lua_open_road_queries(lua_State *L);
 void wbm_lua_open_terrain(lua_State *L);
 void wbm_lua_open_pad(lua_State *L);

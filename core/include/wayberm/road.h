@@ -18,6 +18,7 @@ WBM_BEGIN_DECLS
 #define WBM_MAX_EDIT_ITEMS 256       /**< In a list of widths or replacements. */
 #define WBM_MAX_STACKED_EDITS 64     /**< Side edits at one place of a road. */
 #define WBM_MAX_BANK 80.0
+#define WBM_MAX_SPEED_LIMIT 1000.0 /**< Metres a second. */
 
 typedef enum wbm_road_curve {
     WBM_CURVE_SMOOTH, /**< Through every point, with no jump in curvature. */
@@ -96,6 +97,7 @@ typedef struct wbm_stretch_desc {
     const wbm_road_style_desc *style; /**< Over the road's, field by field. May be NULL. */
     /** Side edits stack in the order of their stretches, `both` first. Each has the `transition` of `change`. */
     wbm_side_edit both, left, right;
+    double speed_limit; /**< Default: the road's. */
 } wbm_stretch_desc;
 
 typedef struct wbm_road_desc {
@@ -118,6 +120,8 @@ typedef struct wbm_road_desc {
     wbm_optional bridge;              /**< Fill higher than this is a bridge. Default: 6. */
     wbm_optional tunnel;              /**< A cut deeper than this is a tunnel. Default: 15. */
     const wbm_road_style_desc *style; /**< Of its earthworks and structures. Default: the terrain's. */
+    double speed_limit;               /**< Metres a second. Default: none. */
+    double rank;                      /**< In a junction, the higher has priority. Default: 0. */
 } wbm_road_desc;
 
 /** Adds a road. Copies `desc` and retains its profiles. */

@@ -3,7 +3,7 @@
 #ifndef WAYBERM_ROUTE_H
 #define WAYBERM_ROUTE_H
 
-#include "wayberm/world.h"
+#include "wayberm/network.h"
 
 WBM_BEGIN_DECLS
 
@@ -25,9 +25,6 @@ WBM_API wbm_status wbm_snapshot_route(const wbm_snapshot *snapshot, const wbm_ro
 WBM_API wbm_route *wbm_route_retain(const wbm_route *route);
 WBM_API void wbm_route_release(wbm_route *route);
 WBM_API double wbm_route_length(const wbm_route *route);
-
-/** What a lane does in a junction or a sharp bend. */
-typedef enum wbm_turn { WBM_TURN_NONE, WBM_TURN_STRAIGHT, WBM_TURN_LEFT, WBM_TURN_RIGHT } wbm_turn;
 
 typedef struct wbm_route_sample {
     double s;                       /**< The true distance from the route's start. */

@@ -17,7 +17,7 @@ typedef struct wbm_road {
     uint64_t id;
 } wbm_road;
 
-/** Names a junction, for as long as the roads that make it stay as they are. Zero is null. */
+/** Names a junction, through any edit that leaves it in being, and in any world that is built alike. Zero is null. */
 typedef struct wbm_junction {
     uint64_t id;
 } wbm_junction;

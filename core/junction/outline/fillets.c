@@ -139,7 +139,7 @@ static bool find_corner_fillet(const filleter *kerb, size_t corner, double turn,
     const wbm_kerb_point *points = kerb->points.items;
     const double verge =
         wbm_max(wbm_source_verge(&points[corner - 1].source), wbm_source_verge(&points[corner].source));
-    const double asked = kerb->plan->node->style.radius,
+    const double asked = points[corner].source.ribbon->member->rules->radius,
                  nose = wbm_max(NOSE_PER_VERGE * verge + NOSE_MARGIN, wbm_min(asked, BARE_NOSE));
     /* A fillet's tangent length is its radius times `half`. A sharp corner keeps the tangent length that a right angle
      * has, and a blunt one at least half of that. `near` is how far along the kerb it is looked for, with room for

@@ -38,15 +38,6 @@ wbm_draper wbm_draper_of_ground(const wbm_node_plan *plan, wbm_builder *builder)
     return indexed(draper);
 }
 
-wbm_xz wbm_slice_place(const wbm_slice *slice, double s, double u) {
-    wbm_xz ends[2];
-    for (int i = 0; i < 2; i++) {
-        const double h = wbm_ground_height(slice[i].points, slice[i].layout->zone->morph->ends->ground.count, u);
-        ends[i] = wbm_xz_of(wbm_frame_place(&slice[i].station.frame, (wbm_uh){u, h}));
-    }
-    return wbm_xz_between(ends[0], ends[1], (s - slice->s) / (slice[1].s - slice->s));
-}
-
 static void add_fragment(const wbm_draper *draper, const wbm_fragment *fragment, wbm_vec3 normal, wbm_xz forward,
                          double lift) {
     const wbm_vec3 right = wbm_xz_at(wbm_xz_right(forward), 0);

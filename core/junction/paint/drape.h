@@ -15,9 +15,6 @@ wbm_draper wbm_draper_of_surface(const wbm_node_plan *plan, const wbm_junction_s
 /* Over the islands and the verges too. */
 wbm_draper wbm_draper_of_ground(const wbm_node_plan *plan, wbm_builder *builder);
 
-/* A point of the ground between a slice and the next, at a profile's offset. */
-wbm_xz wbm_slice_place(const wbm_slice *slice, double s, double u);
-
 /* A band between two lines across it, each from its left end to its right. `coats` is how much paint lies beneath. */
 void wbm_drape(const wbm_draper *draper, const wbm_slot *slot, const wbm_xz from[2], const wbm_xz to[2],
                unsigned coats);

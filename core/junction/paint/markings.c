@@ -5,7 +5,7 @@
 #include "junction/junction.h"
 #include "junction/paint/drape.h"
 #include "junction/paint/rails.h"
-#include "junction/paint/stop_lines.h"
+#include "network/rules/stop_lines.h"
 #include "road/sweep/sweep_state.h"
 
 /* Metres. */
@@ -68,7 +68,7 @@ static void across_line(const line *paint, double s, wbm_xz sides[2]) {
 static bool is_scrap(const painter *job, wbm_range dash) {
     double left = dash.to - dash.from;
     for (const wbm_junction_box *box = job->boxes->items; box && box < job->boxes->items + job->boxes->count; box++) {
-        if (box->gives_way) left -= wbm_max(wbm_min(dash.to, box->range.to) - wbm_max(dash.from, box->range.from), 0);
+        if (box->ends_lines) left -= wbm_max(wbm_min(dash.to, box->range.to) - wbm_max(dash.from, box->range.from), 0);
     }
     const wbm_range whole = job->ribbon->member->range;
     return left < SCRAP_SHARE * (dash.to - dash.from) && dash.from >= whole.from && dash.to <= whole.to;
@@ -196,7 +196,8 @@ static void paint_crossings(const painter *job) {
     const wbm_ribbon *ribbon = job->ribbon;
     for (int end = 0; end < 2 && job->boxes->count; end++) {
         const wbm_junction_box *box = &job->boxes->items[end ? job->boxes->count - 1 : 0];
-        if (box->gives_way && ribbon->member->has_arm[end]) paint_crossing(job, wbm_range_end(box->range, end), end);
+        if (ribbon->member->rules[end].has_crossing && ribbon->member->has_arm[end])
+            paint_crossing(job, wbm_range_end(box->range, end), end);
     }
 }
 
@@ -245,13 +246,13 @@ static void paint_ribbon(const painter *job) {
          slice++) {
         double from = slice->s;
         for (size_t i = 0; i < job->boxes->count && boxes[i].range.from < slice[1].s; i++) {
-            if (!boxes[i].gives_way || boxes[i].range.to <= from) continue;
+            if (!boxes[i].ends_lines || boxes[i].range.to <= from) continue;
             paint_lines(job, slice, (wbm_range){from, boxes[i].range.from});
             from = boxes[i].range.to;
         }
         paint_lines(job, slice, (wbm_range){from, slice[1].s});
     }
-    if (job->plan->node->style.crossings) paint_crossings(job);
+    paint_crossings(job);
     if (ribbon->rank > 1 && job->plan->node->kind == WBM_NODE_JUNCTION) paint_gores(job);
 }
 
@@ -265,9 +266,9 @@ void wbm_junction_paint(const wbm_node_plan *plan, const wbm_boxes *boxes, const
         job.boxes = &boxes[i];
         paint_ribbon(&job);
     }
-    const wbm_stop_lines stops = wbm_junction_stops(plan, boxes);
-    for (size_t i = 0; i < stops.count; i++) {
-        job.ribbon = stops.items[i].ribbon;
-        paint_stop_line(&job, &stops, &stops.items[i]);
+    const wbm_stop_lines *stops = plan->stop_lines;
+    for (size_t i = 0; i < stops->count; i++) {
+        job.ribbon = stops->items[i].ribbon;
+        if (stops->items[i].has_paint) paint_stop_line(&job, stops, &stops->items[i]);
     }
 }

@@ -174,7 +174,8 @@ static void lay_islands(const wbm_node_plan *plan, const wbm_mouth mouths[2], co
     for (size_t i = 0; i < boxes->count; i++) {
         /* An island reaches to where the crossing road's kerb would be, and leaves a crossing clear. */
         wbm_range box = boxes->items[i].range;
-        if (!plan->node->style.crossings) box = (wbm_range){box.from + ISLAND_MARGIN, box.to - ISLAND_MARGIN};
+        if (!wbm_member_has_crossing(ribbon->member))
+            box = (wbm_range){box.from + ISLAND_MARGIN, box.to - ISLAND_MARGIN};
         WBM_APPEND(plan->arena, &gaps, box);
     }
     for (const wbm_slice *slice = ribbon->slices.items + 1; slice < ribbon->slices.items + ribbon->slices.count;

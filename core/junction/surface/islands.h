@@ -1,8 +1,8 @@
 /* Traffic islands: what is left of the roads' medians and barriers within a junction. */
 #pragma once
 
-#include "junction/outline/boxes.h"
 #include "junction/outline/outline.h"
+#include "network/rules/boxes.h"
 
 /* A length of a divider that runs into or through the junction, within one layout. */
 typedef struct wbm_island {

@@ -16,7 +16,7 @@ static bool is_parked_on(const wbm_cross_section *cross_section, size_t strip) {
 static bool is_at_crossing(const wbm_node_plan *plan, const wbm_boxes *all, const wbm_edge_source *source) {
     const wbm_boxes *boxes = wbm_boxes_of(plan, all, source->ribbon);
     const double s = (source->s[0] + source->s[1]) / 2;
-    for (size_t i = 0; plan->node->style.crossings && i < boxes->count; i++) {
+    for (size_t i = 0; wbm_member_has_crossing(source->ribbon->member) && i < boxes->count; i++) {
         if (s > boxes->items[i].range.from && s < boxes->items[i].range.to) return true;
     }
     return false;

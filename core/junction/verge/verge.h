@@ -1,8 +1,8 @@
 /* A verge: what lies beyond the carriageway, carried along a kerb from one mouth to the next. */
 #pragma once
 
-#include "junction/outline/boxes.h"
 #include "junction/outline/outline.h"
+#include "network/rules/boxes.h"
 
 typedef enum wbm_parking { WBM_PARKING_OPEN, WBM_PARKING_TAPERS, WBM_PARKING_CLOSED } wbm_parking;
 

@@ -28,11 +28,11 @@ static double width_of(const wbm_ribbon *ribbon) {
     return wbm_slice_edge(slice, 1) - wbm_slice_edge(slice, 0);
 }
 
-/* Rings come first, then roads that pass through, then the wider. */
+/* Rings come first, then roads that pass through, then the wider, and then the one with priority. */
 static double priority_of(const wbm_ribbon *ribbon) {
     const bool has_end = !ribbon->member->has_arm[0] || !ribbon->member->has_arm[1];
     return 4e4 * ribbon->alignment->spec->desc.closed + 2e4 * ribbon->goes_through + 1e4 * !has_end +
-           round(2 * width_of(ribbon));
+           round(2 * width_of(ribbon)) + 1 - 1 / (1 + (double)ribbon->member->precedence);
 }
 
 static bool measure_fit(const wbm_node_plan *plan, const wbm_ribbon *ribbon, const wbm_slice *slice, wbm_fit *needed) {

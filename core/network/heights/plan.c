@@ -3,6 +3,7 @@
 #include "network/heights/plan.h"
 
 #include "base/assert.h"
+#include "network/rules/rules.h"
 
 /* Metres of road beyond its claim that a junction would like: more than its radius, and room for a merge's taper. */
 #define APRON_BEYOND_RADIUS 0.5
@@ -22,8 +23,15 @@ static bool has_parking(const wbm_ribbon *ribbon, int end) {
 }
 
 static double apron_of(const wbm_node_plan *plan, const wbm_ribbon *ribbon) {
-    const wbm_junction_style style = plan->node->style;
-    double apron = wbm_max(style.radius + APRON_BEYOND_RADIUS, style.crossings ? CROSSING_APRON : LEAST_APRON);
+    const wbm_arm_rules *rules = ribbon->member->rules;
+    double apron = wbm_member_has_crossing(ribbon->member) ? CROSSING_APRON : LEAST_APRON;
+    /* A corner needs road from both of its arms. */
+    for (size_t i = 0; i < ribbon->ties.count; i++) {
+        const wbm_tie *tie = ribbon->ties.items[i];
+        const wbm_arm_rules *others = plan->node->members.items[tie->members[!wbm_tie_side(plan, tie, ribbon)]].rules;
+        apron = wbm_max(apron, wbm_max(others[0].radius, others[1].radius) + APRON_BEYOND_RADIUS);
+    }
+    apron = wbm_max(apron, wbm_max(rules[0].radius, rules[1].radius) + APRON_BEYOND_RADIUS);
     if (has_parking(ribbon, 0) || has_parking(ribbon, 1)) apron += WBM_PARKING_TAPER;
     for (size_t i = 0; i < ribbon->ties.count; i++) {
         const wbm_tie *tie = ribbon->ties.items[i];
@@ -67,8 +75,11 @@ static void lay_ribbons(wbm_node_plan *plan, const double *extensions) {
 wbm_node_plan wbm_plan_lay(wbm_arena *arena, wbm_road_node *node, const wbm_node_environment *world,
                            const double *extensions) {
     wbm_node_plan plan = {arena, node, world};
+    wbm_rules_from_settings(&plan);
     lay_ribbons(&plan, extensions);
     if (wbm_node_branches(node)) node->kind = WBM_NODE_JUNCTION;
+    wbm_rules_settle_priority(&plan);
+    wbm_rules_settle_turn_lanes(&plan);
     return plan;
 }
 

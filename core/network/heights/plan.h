@@ -23,6 +23,9 @@ typedef struct wbm_node_plan {
     wbm_ribbon **ranked;    /* The major road comes first. */
     const wbm_ribbon *host; /* The road that all others merge with, or NULL. */
     wbm_xz origin;          /* Whole metres, from which the exact predicates count. */
+    /* And the rules these. */
+    const struct wbm_boxes *boxes; /* For each ribbon. */
+    const struct wbm_stop_lines *stop_lines;
 } wbm_node_plan;
 
 /* Lays the ribbons on their roads' own lines, and sets the members' ranges and the node's kind. `extensions` has two

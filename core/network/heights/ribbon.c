@@ -259,3 +259,12 @@ bool wbm_ribbon_has_dividers(const wbm_ribbon *ribbon) {
     }
     return false;
 }
+
+wbm_xz wbm_slice_place(const wbm_slice *slice, double s, double u) {
+    wbm_xz ends[2];
+    for (int i = 0; i < 2; i++) {
+        const double h = wbm_ground_height(slice[i].points, slice[i].layout->zone->morph->ends->ground.count, u);
+        ends[i] = wbm_xz_of(wbm_frame_place(&slice[i].station.frame, (wbm_uh){u, h}));
+    }
+    return wbm_xz_between(ends[0], ends[1], (s - slice->s) / (slice[1].s - slice->s));
+}

@@ -58,6 +58,9 @@ static inline double wbm_slice_edge(const wbm_slice *slice, int side) {
     return slice->deck[side ? slice->deck_count - 1 : 0].u;
 }
 
+/* A point of the ground between a slice and the next, at a profile's offset. */
+wbm_xz wbm_slice_place(const wbm_slice *slice, double s, double u);
+
 /* Where a place lies, seen from one ribbon. */
 typedef struct wbm_projection {
     const wbm_ribbon *ribbon;

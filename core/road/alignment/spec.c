@@ -53,6 +53,7 @@ static wbm_status check_stretch(const wbm_stretch_desc *stretch, bool closed, wb
     WBM_TRY(wbm_check_magnitude(wbm_or(stretch->bank, 0), WBM_MAX_BANK, "bank", error));
     WBM_TRY(check_not_negative(stretch->bridge, WBM_NEVER, "bridge", error));
     WBM_TRY(check_not_negative(stretch->tunnel, WBM_NEVER, "tunnel", error));
+    WBM_TRY(wbm_check_range(stretch->speed_limit, 0, WBM_MAX_SPEED_LIMIT, "speed_limit", error));
     WBM_TRY(wbm_check_stretch_edits(stretch, error));
     return check_change(&stretch->change, error);
 }
@@ -86,6 +87,8 @@ static wbm_status check_keys(const wbm_road_desc *desc, wbm_error *error) {
     WBM_TRY(wbm_check_magnitude(desc->bank, WBM_MAX_BANK, "bank", error));
     WBM_TRY(check_not_negative(desc->bridge, WBM_NEVER, "bridge", error));
     WBM_TRY(check_not_negative(desc->tunnel, WBM_NEVER, "tunnel", error));
+    WBM_TRY(wbm_check_range(desc->speed_limit, 0, WBM_MAX_SPEED_LIMIT, "speed_limit", error));
+    WBM_TRY(wbm_check_finite(desc->rank, "rank", error));
     for (size_t i = 0; i < desc->point_count; i++)
         WBM_TRY(wbm_within(check_point(&desc->points[i], error), error, "points", i));
     for (size_t i = 0; i < desc->stretch_count; i++) {

@@ -14,7 +14,7 @@ typedef struct wbm_road_spec {
     wbm_counted counted;
     wbm_arena arena;
     wbm_road_desc desc; /* Its name is never NULL. */
-    uint64_t hash;      /* Of all but its name, its styles and `after`: none of those changes a patch. */
+    uint64_t hash;      /* Of all that shapes its own patches: not its name, styles, rules or `after`. */
     WBM_ARRAY(const wbm_road_style *) styles; /* Those that `desc` points into, the road's own first. */
     bool has_edits;                           /* Side edits or widths. */
     bool has_changes;                         /* Of profile. */

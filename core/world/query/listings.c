@@ -30,7 +30,7 @@ static int compare_roads(const void *a, const void *b) {
 }
 
 static wbm_junction_info info_of(const wbm_road_node *node) {
-    return (wbm_junction_info){{node->id}, node->position, node->arms.items, node->arms.count};
+    return (wbm_junction_info){node->binding.junction, node->position, node->arms.items, node->arms.count};
 }
 
 wbm_status wbm_snapshot_visit_junctions(const wbm_snapshot *snapshot,
@@ -49,9 +49,8 @@ wbm_status wbm_snapshot_visit_junctions(const wbm_snapshot *snapshot,
 
 wbm_status wbm_snapshot_junction(const wbm_snapshot *snapshot, wbm_junction junction, wbm_junction_info *info,
                                  wbm_error *error) {
-    const wbm_road_node *node = wbm_table_get(&snapshot->network.nodes, junction.id);
-    if (!node || node->kind != WBM_NODE_JUNCTION)
-        return wbm_fail(error, WBM_ERROR_STALE, "", "the junction is gone, since one of its roads has changed");
+    const wbm_road_node *node = wbm_table_get(&snapshot->network.junction_ids, junction.id);
+    if (!node) return wbm_fail(error, WBM_ERROR_STALE, "", "the junction is gone, since its roads no longer meet");
     *info = info_of(node);
     return WBM_OK;
 }
@@ -146,12 +145,25 @@ static void report_network(reporter to, const wbm_snapshot *snapshot, const void
         const wbm_problems *problems = &((const wbm_road_node *)nodes[i])->problems;
         for (size_t k = 0; k < problems->list.count; k++) to.visit(to.user, &problems->list.items[k]);
     }
-    for (size_t i = 0; snapshot->styles && !network->junction_count && i < snapshot->styles->list.count; i++) {
-        const wbm_position at = snapshot->styles->list.items[i].at;
+}
+
+static int compare_settings(const void *a, const void *b) {
+    return WBM_COMPARE((*(const wbm_settings_spec *const *)a)->order, (*(const wbm_settings_spec *const *)b)->order);
+}
+
+static wbm_status report_unused_settings(reporter to, const wbm_snapshot *snapshot, wbm_error *error) {
+    const wbm_table *all = &snapshot->network.assignments.settings;
+    if (snapshot->network.junction_count || !all->count) return WBM_OK;
+    const void **sorted = sorted_objects(snapshot, all, compare_settings);
+    if (!sorted) return wbm_fail_memory(error);
+    for (size_t i = 0; i < all->count; i++) {
+        const wbm_position at = ((const wbm_settings_spec *)sorted[i])->desc.at;
         to.visit(to.user, &(wbm_problem){.code = "unused_settings",
                                          .message = "settings for a junction are given, but the world has none",
                                          .position = {at.x, wbm_or(at.y, 0), at.z}});
     }
+    wbm_free(snapshot->context->allocator, (void *)sorted);
+    return WBM_OK;
 }
 
 typedef struct overlap_job {
@@ -180,6 +192,7 @@ wbm_status wbm_snapshot_visit_road_problems(const wbm_snapshot *snapshot,
     wbm_free(snapshot->context->allocator, (void *)roads);
     wbm_free(snapshot->context->allocator, (void *)nodes);
     WBM_TRY(status);
+    WBM_TRY(report_unused_settings((reporter){visit, user}, snapshot, error));
     return wbm_decor_visit_problems(snapshot, visit, user, error);
 }
 

@@ -1,9 +1,8 @@
-/* Places the stop lines. Each box in which a road gives way gets one at either end, if another road really brings
- * traffic across there: a road that only parts from it, merges with it or carries it on does not. The lines of roads
- * that lie side by side are then drawn level with each other. */
-#include "junction/paint/stop_lines.h"
-
-#include "junction/paint/drape.h"
+/* Places the stop lines. An arm that has no priority gets one at its first box, and so does each further box in which
+ * the road gives way. Unless the settings ask for it, another road must really bring traffic across there: one that
+ * only parts from it, merges with it or carries it on does not. The lines of roads that lie side by side are then drawn
+ * level with each other. */
+#include "network/rules/stop_lines.h"
 
 /* Metres. */
 #define NEAR_ENOUGH 3.0 /* To a carriageway that crosses. */
@@ -95,10 +94,10 @@ bool wbm_stop_holds(const wbm_node_plan *plan, const wbm_stop_line *stop, const 
                (stop->end ? WBM_DIRECTION_FORWARD : WBM_DIRECTION_BACKWARD);
 }
 
-/* Unless no lane enters there, or the road has no paint. */
+/* Unless no lane enters there. */
 static void add_stop(const wbm_node_plan *plan, wbm_stop_line stop, wbm_stop_lines *stops) {
     const wbm_slice *slice = wbm_projection_at(stop.ribbon, stop.s, 0).slice;
-    if (!slice->layout->zone->morph->ends->stripes.count && !plan->node->style.crossings) return;
+    stop.has_paint = slice->layout->zone->morph->ends->stripes.count || wbm_member_has_crossing(stop.ribbon->member);
     stop.offsets = (wbm_range){INFINITY, -INFINITY};
     for (size_t i = slice->layout->lanes.edges[0]; i < slice->layout->lanes.edges[1]; i++) {
         if (wbm_stop_holds(plan, &stop, slice, i))
@@ -113,15 +112,18 @@ static void add_stops(const wbm_node_plan *plan, const wbm_boxes *all, const wbm
     const wbm_range middle = wbm_ribbon_middle(ribbon);
     for (size_t i = 0; i < boxes->count; i++) {
         const wbm_junction_box *box = &boxes->items[i];
-        if (!box->gives_way) continue;
-        if (!plan->node->style.crossings && !is_opposed(plan, ribbon, box) &&
-            !is_opposed_beyond(plan, all, ribbon, box))
-            continue;
+        if (!box->ends_lines) continue;
+        const bool has_traffic = is_opposed(plan, ribbon, box) || is_opposed_beyond(plan, all, ribbon, box);
         for (int end = 0; end < 2; end++) {
+            const wbm_arm_rules *rules = &ribbon->member->rules[end];
             const double s = wbm_range_end(box->range, end);
-            const bool faces_arm = i == (end ? boxes->count - 1 : 0) && ribbon->member->has_arm[end];
-            if (faces_arm || fabs(s - wbm_range_end(middle, end)) > LEAST_RUN)
-                add_stop(plan, (wbm_stop_line){ribbon, s, end}, stops);
+            if (i == (end ? boxes->count - 1 : 0) && ribbon->member->has_arm[end]) {
+                if (rules->control != WBM_CONTROL_PRIORITY && (rules->is_control_asked || has_traffic))
+                    add_stop(plan, (wbm_stop_line){ribbon, s, end, rules->control, true}, stops);
+            } else if (box->gives_way && has_traffic && wbm_node_desc(plan->node)->control == WBM_JUNCTION_PRIORITY &&
+                       fabs(s - wbm_range_end(middle, end)) > LEAST_RUN) {
+                add_stop(plan, (wbm_stop_line){ribbon, s, end, WBM_CONTROL_GIVE_WAY}, stops);
+            }
         }
     }
 }
@@ -155,19 +157,21 @@ static bool lies_abreast(const wbm_stop_line *stop, const wbm_stop_line *other, 
     return fabs(*ahead) <= ABREAST && offsets->from < own.offsets.to && offsets->to > own.offsets.from;
 }
 
-wbm_stop_lines wbm_junction_stops(const wbm_node_plan *plan, const wbm_boxes *boxes) {
+const wbm_stop_lines *wbm_junction_stops(const wbm_node_plan *plan, const wbm_boxes *boxes) {
     wbm_stop_lines stops = {0};
     for (size_t i = 0; i < plan->ribbon_count; i++) add_stops(plan, boxes, plan->ranked[i], &stops);
-    for (size_t i = 0; i < stops.count && !plan->node->style.crossings; i++) {
+    for (size_t i = 0; i < stops.count; i++) {
         wbm_stop_line *stop = &stops.items[i];
+        if (wbm_member_has_crossing(stop->ribbon->member)) continue;
         const wbm_range middle = wbm_ribbon_middle(stop->ribbon);
         wbm_range offsets;
         double ahead = 0;
         size_t k = 0;
         while (k < i && !lies_abreast(stop, &stops.items[k], &offsets, &ahead)) k++;
         if (k < i) stop->s = wbm_clamp(stop->s + (stop->end ? -ahead : ahead), middle.from, middle.to);
+        if (stop->faces_arm) stop->ribbon->member->rules[stop->end].stop = stop->s;
     }
-    return stops;
+    return wbm_arena_copy(plan->arena, &stops, 1, sizeof stops);
 }
 
 wbm_range wbm_stop_uncovered(const wbm_stop_lines *stops, const wbm_stop_line *stop, wbm_range offsets) {

@@ -1,20 +1,26 @@
 /* Where a junction's roads stop for one another: at the boxes that traffic really comes through. */
 #pragma once
 
-#include "junction/outline/boxes.h"
+#include "network/rules/boxes.h"
 
 /* For traffic that enters a box at its start (0) or its end (1). */
 typedef struct wbm_stop_line {
     const wbm_ribbon *ribbon;
     double s;
     int end;
+    wbm_control control;
+    bool faces_arm;    /* Else it lies within the junction, as between two carriageways. */
+    bool has_paint;    /* Its road has lines, or a crossing. */
     wbm_range offsets; /* From the first lane that it holds to the last. */
 } wbm_stop_line;
 
-typedef WBM_ARRAY(wbm_stop_line) wbm_stop_lines;
+typedef struct wbm_stop_lines {
+    wbm_stop_line *items;
+    size_t count, capacity;
+} wbm_stop_lines;
 
 /* By their ribbons' rank. */
-wbm_stop_lines wbm_junction_stops(const wbm_node_plan *plan, const wbm_boxes *boxes);
+const wbm_stop_lines *wbm_junction_stops(const wbm_node_plan *plan, const wbm_boxes *boxes);
 
 /* Whether it holds the traffic on an edge of its slice's ground. */
 bool wbm_stop_holds(const wbm_node_plan *plan, const wbm_stop_line *stop, const wbm_slice *slice, size_t edge);

@@ -1,0 +1,137 @@
+/* Reads a junction's settings for each of its arms, and reports those that do not fit it. */
+#include "network/rules/rules.h"
+
+#include "base/hash.h"
+
+/* Metres. */
+#define DEFAULT_RADIUS 6.0
+#define ROUNDABOUT_ISLAND 12.0
+#define LONGEST_ROUNDABOUT 500.0 /* A closed road that is longer is a circuit or a ring road. */
+
+/* Whether a member is a two-way road that meets a roundabout. */
+static bool enters_roundabout(const wbm_node_plan *plan, size_t index, int end) {
+    const wbm_road_node *node = plan->node;
+    const wbm_member *member = &node->members.items[index];
+    bool meets = false;
+    for (size_t i = 0; i < 2 * node->ties.count; i++) {
+        const size_t *tied = node->ties.items[i / 2].members;
+        meets |= tied[i % 2] == index && node->members.items[tied[!(i % 2)]].is_roundabout;
+    }
+    if (!meets || member->is_roundabout) return false;
+    const wbm_traffic cars = {WBM_DEFAULT_LANE_KIND, plan->world->settings.drive_on};
+    const double s = wbm_range_end(member->claim, end);
+    const wbm_zone_lanes ways[2] = {wbm_member_lanes(plan->arena, member, s, 0, -1, cars),
+                                    wbm_member_lanes(plan->arena, member, s, 0, 1, cars)};
+    /* One lane that runs both ways has no middle to put an island on. */
+    return ways[0].count && ways[1].count && ways[0].items->offsets[0] != ways[1].items->offsets[0];
+}
+
+static void apply(wbm_arm_rules *rules, const wbm_arm_desc *asked, bool has_signals) {
+    if (asked->control != WBM_CONTROL_NONE && !has_signals) {
+        rules->control = asked->control;
+        rules->is_control_asked = true;
+    }
+    rules->has_crossing = wbm_or(asked->crossing, rules->has_crossing) != 0;
+    rules->radius = wbm_or(asked->radius, rules->radius);
+    rules->island = wbm_or(asked->island, rules->island);
+    if (!asked->turn_count) return;
+    rules->turns = asked->turns;
+    rules->turn_count = asked->turn_count;
+}
+
+void wbm_rules_from_settings(const wbm_node_plan *plan) {
+    static const wbm_control controls[] = {[WBM_JUNCTION_PRIORITY] = WBM_CONTROL_NONE,
+                                           [WBM_JUNCTION_ALL_STOP] = WBM_CONTROL_STOP,
+                                           [WBM_JUNCTION_SIGNALS] = WBM_CONTROL_SIGNALS};
+    const wbm_junction_desc *desc = wbm_node_desc(plan->node);
+    wbm_member *members = plan->node->members.items;
+    const size_t count = plan->node->members.count;
+    for (size_t i = 0; i < count; i++) {
+        members[i].is_roundabout =
+            wbm_aligned_desc(members[i].road)->closed && wbm_aligned_length(members[i].road) <= LONGEST_ROUNDABOUT;
+    }
+    for (size_t i = 0; i < 2 * count; i++) {
+        wbm_member *member = &members[i / 2];
+        const int end = (int)(i % 2);
+        member->rules[end] = (wbm_arm_rules){.control = controls[desc->control],
+                                             .is_control_asked = desc->control != WBM_JUNCTION_PRIORITY,
+                                             .has_crossing = desc->crossings && !member->is_roundabout,
+                                             .radius = wbm_or(desc->radius, DEFAULT_RADIUS),
+                                             .island = enters_roundabout(plan, i / 2, end) ? ROUNDABOUT_ISLAND : 0};
+        for (const wbm_arm_desc *arm = desc->arms; arm && arm < desc->arms + desc->arm_count; arm++) {
+            if (wbm_names_arm(arm->arm, member->road->id, end))
+                apply(&member->rules[end], arm, desc->control == WBM_JUNCTION_SIGNALS);
+        }
+    }
+}
+
+uint64_t wbm_rules_hash(uint64_t hash, const wbm_road_node *node) {
+    for (size_t i = 0; i < 2 * node->members.count; i++) {
+        const wbm_member *member = &node->members.items[i / 2];
+        const wbm_arm_rules *rules = &member->rules[i % 2];
+        const double numbers[] = {(double)member->precedence, rules->control,        rules->is_control_asked,
+                                  rules->has_crossing,        rules->radius,         rules->island,
+                                  (double)rules->turn_count,  rules->protected_turns};
+        hash = wbm_hash_bytes(hash, numbers, sizeof numbers);
+        for (size_t k = 0; k < rules->turn_count; k++) hash = wbm_hash_u64(hash, rules->turns[k]);
+    }
+    return hash;
+}
+
+static bool has_arm_named(const wbm_road_node *node, wbm_arm_name name) {
+    for (size_t i = 0; i < 2 * node->members.count; i++) {
+        const wbm_member *member = &node->members.items[i / 2];
+        const int end = (int)(i % 2);
+        if (wbm_names_arm(name, member->road->id, end) &&
+            (member->is_roundabout || wbm_member_leads_away(node, i / 2, end)))
+            return true;
+    }
+    return false;
+}
+
+static void report_name(wbm_road_node *node, wbm_arm_name name, const char *list, size_t index) {
+    if (has_arm_named(node, name)) return;
+    const bool meets = has_arm_named(node, (wbm_arm_name){name.road});
+    wbm_problems_add(&node->problems, "unused_settings", node->position, "%s[%zu] of this junction's settings names %s",
+                     list, index + 1,
+                     meets ? "a direction in which its road does not leave the junction"
+                           : "a road that is no arm of the junction");
+}
+
+static void report_lane_counts(const wbm_node_plan *plan, const wbm_arm_desc *arm, size_t index) {
+    wbm_road_node *node = plan->node;
+    for (size_t i = 0; arm->turn_count && i < 2 * node->members.count; i++) {
+        const wbm_member *member = &node->members.items[i / 2];
+        const int end = (int)(i % 2);
+        if (!member->has_arm[end] || !wbm_names_arm(arm->arm, member->road->id, end)) continue;
+        const size_t lanes = wbm_arm_car_lanes(plan, member, end, true).count;
+        if (lanes == arm->turn_count || (!lanes && arm->arm.direction == WBM_DIRECTION_BY_SIDE)) continue;
+        wbm_problems_add(
+            &node->problems, "unused_settings", node->position,
+            "arms[%zu].turns is for %zu lanes, but %s arrives by its %s arm with %zu, so it is not used there",
+            index + 1, arm->turn_count, wbm_member_title(member).text, end ? "forward" : "backward", lanes);
+    }
+}
+
+void wbm_rules_report(const wbm_node_plan *plan) {
+    wbm_road_node *node = plan->node;
+    const wbm_junction_desc *desc = wbm_node_desc(node);
+    for (size_t i = 0; i < desc->priority_count; i++)
+        report_name(node, (wbm_arm_name){desc->priority[i]}, "priority", i);
+    for (size_t i = 0; i < desc->arm_count; i++) {
+        report_name(node, desc->arms[i].arm, "arms", i);
+        report_lane_counts(plan, &desc->arms[i], i);
+        if (desc->arms[i].control != WBM_CONTROL_NONE && desc->control == WBM_JUNCTION_SIGNALS) {
+            wbm_problems_add(&node->problems, "unused_settings", node->position,
+                             "arms[%zu].control is not used, since the junction has signals", i + 1);
+        }
+    }
+    for (size_t i = 0; i < 2 * desc->forbid_count; i++) {
+        const wbm_forbidden_turn *forbidden = &desc->forbid[i / 2];
+        report_name(node, (wbm_arm_name){i % 2 ? forbidden->to : forbidden->from}, "forbid", i / 2);
+    }
+    for (size_t i = 0; i < desc->phase_count; i++) {
+        for (size_t k = 0; k < desc->phases[i].green_count; k++)
+            report_name(node, desc->phases[i].green[k].arm, "phases", i);
+    }
+}
