@@ -2,11 +2,9 @@
 
 #include "base/hash.h"
 #include "junction/ownership.h"
-== == == =
 #include "network/rules/rules.h"
 
-             static void add_to_palette(wbm_arena * arena, wbm_palette *palette, const wbm_profile *profile,
-                                        size_t *capacity) {
+static void add_to_palette(wbm_arena *arena, wbm_palette *palette, const wbm_profile *profile, size_t *capacity) {
     for (size_t i = 0; i < palette->count; i++) {
         if (palette->profiles[i] == profile) return;
     }
