@@ -79,6 +79,7 @@ static void (*const openers[])(lua_State *L) = {
     wbm_lua_open_state,
     wbm_lua_open_route,
     wbm_lua_open_lane,
+    wbm_lua_open_lane_rules,
     wbm_lua_open_define,
     wbm_lua_open_view,
     wbm_lua_open_play,

@@ -5,6 +5,8 @@
  * merged. The rest of the member is driven as the road that it is. */
 #include "lanes/lanes.h"
 
+#include "network/rules/rules.h"
+
 /* Metres. */
 #define CORNER_ROOM 12.0     /* For a turn, beyond where two roads have parted. */
 #define LONGEST_PARTING 80.0 /* Of two roads at a shallow angle. */
@@ -60,7 +62,8 @@ static ranges merged_ranges(wbm_arena *arena, const wbm_road_node *node, const w
     return all;
 }
 
-void wbm_add_branches(wbm_arena *arena, wbm_branches *branches, const wbm_road_node *node, const wbm_member *member) {
+static void add_uncapped(wbm_arena *arena, wbm_branches *branches, const wbm_road_node *node,
+                         const wbm_member *member) {
     const bool is_ring = wbm_is_ring(member);
     const bool is_small = member->has_arm[0] && member->has_arm[1] &&
                           member->range.to - member->range.from < 2 * CORNER_ROOM + SHORTEST_PLAIN;
@@ -73,7 +76,9 @@ void wbm_add_branches(wbm_arena *arena, wbm_branches *branches, const wbm_road_n
     }
     if (wraps) used.items[used.count - 1].to = wbm_max(used.items[used.count - 1].to, used.items->to + lap);
     for (size_t i = wraps; i < used.count; i++) {
-        wbm_member branch = {member->road, .range = used.items[i], .has_arm = {true, true}};
+        wbm_member branch = *member;
+        branch.range = used.items[i];
+        branch.has_arm[0] = branch.has_arm[1] = true;
         if (!is_ring && branch.range.from < member->range.from + (member->has_arm[0] ? SHORTEST_PLAIN : 0.5)) {
             branch.range.from = member->range.from;
             branch.has_arm[0] = member->has_arm[0];
@@ -86,12 +91,38 @@ void wbm_add_branches(wbm_arena *arena, wbm_branches *branches, const wbm_road_n
     }
 }
 
+void wbm_add_branches(wbm_arena *arena, wbm_branches *branches, const wbm_road_node *node, const wbm_member *member) {
+    const size_t first = branches->count;
+    add_uncapped(arena, branches, node, member);
+    for (int end = 0; end < 2 && branches->count > first; end++) {
+        if (wbm_is_capped(member, end)) branches->items[end ? branches->count - 1 : first].has_arm[end] = false;
+    }
+}
+
+wbm_arm_rules wbm_branch_rules(const wbm_lane_set *set, const wbm_member *branch, int end) {
+    const size_t own = (size_t)(branch - set->branches.items), outer = end ? own + 1 : own - 1;
+    const wbm_member *member = set->members[own];
+    const double mouth = wbm_range_end(branch->range, end), inward = end ? -1 : 1;
+    wbm_arm_rules rules = member->rules[end];
+    if (wbm_is_ring(member) || (outer < set->branches.count && set->members[outer] == member) ||
+        set->node->kind != WBM_NODE_JUNCTION) {
+        const double stop = mouth + inward * wbm_min(CORNER_ROOM, branch->range.to - branch->range.from) / 2;
+        rules = (wbm_arm_rules){.stop = stop, .crossing = {stop + inward, stop + inward}};
+    }
+    rules.control = wbm_control_within(set->node, member, end, branch->range);
+    rules.stop = wbm_clamp(rules.stop, branch->range.from, branch->range.to);
+    return rules;
+}
+
 void wbm_list_branches(wbm_lane_set *set) {
     const wbm_road_node *node = set->node;
     set->ties = wbm_arena_copy(&set->arena, node->ties.items, node->ties.count, sizeof *set->ties);
+    WBM_ARRAY(const wbm_member *) members = {0};
     for (size_t own = 0; own < node->members.count; own++) {
         const size_t first = set->branches.count;
         wbm_add_branches(&set->arena, &set->branches, node, &node->members.items[own]);
+        while (members.count < set->branches.count) WBM_APPEND(&set->arena, &members, &node->members.items[own]);
+        set->members = members.items;
         for (size_t i = 0; i < 2 * node->ties.count; i++) {
             const wbm_tie *tie = &node->ties.items[i / 2];
             double least = INFINITY;

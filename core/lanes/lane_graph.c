@@ -27,7 +27,10 @@ wbm_lane_info wbm_lane_describe(const wbm_lane *lane) {
     wbm_lane_info info = {.kind = lane->set->traffic.kind,
                           .width = lane->width,
                           .turn = lane->turn,
-                          .changes_lane = lane->lane_changes > 0};
+                          .changes_lane = lane->lane_changes > 0,
+                          .id = lane->id,
+                          .speed_limit = lane->speed_limit,
+                          .control = lane->control};
     if (lane->lane_section) {
         info.road = lane->ends->road;
         info.left = lane->beside[0];

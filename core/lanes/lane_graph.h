@@ -30,3 +30,16 @@ wbm_status wbm_lanes_nearest(const wbm_lane_world *world, wbm_position position,
                              const wbm_lane **lane, double *s, wbm_error *error);
 wbm_status wbm_lanes_route(const wbm_lane_world *world, const wbm_route_desc *desc, wbm_route **route,
                            const char **reason, wbm_error *error);
+wbm_status wbm_lanes_turn_rules(const wbm_lane_world *world, const wbm_lane *lane, wbm_turn_rules *rules,
+                                wbm_error *error);
+wbm_status wbm_lanes_signal(const wbm_lane_world *world, const wbm_lane *lane, double time, wbm_signal *signal,
+                            wbm_error *error);
+
+/* What a head shows that stands for some turns of an arm, or with no turns for its crossing: the best of their signals.
+ * Arm 2k is the start of the node's member k, and arm 2k + 1 its end. */
+wbm_status wbm_lanes_arm_signal(const wbm_lane_world *world, const wbm_road_node *node, size_t arm, wbm_turns turns,
+                                double time, wbm_signal *signal, wbm_error *error);
+
+/* Lends what in a node's settings does not fit its turns. */
+wbm_status wbm_lanes_problems(const wbm_lane_world *world, const wbm_road_node *node, const wbm_problems **problems,
+                              wbm_error *error);

@@ -9,6 +9,7 @@
 typedef struct wbm_lane_place {
     const wbm_lane *lane;
     double at;
+    double aside; /* How much further it lies from what was asked for than the nearest place does. */
 } wbm_lane_place;
 
 typedef WBM_ARRAY(wbm_lane_place) wbm_lane_places;
@@ -21,7 +22,28 @@ wbm_route_sample wbm_place_point(wbm_arena *arena, const wbm_lane_world *world, 
 
 /* Draws a road's lane between two places of one lane section, changing lanes on the way if they are on two. */
 void wbm_draw_road_lane(wbm_route_line *line, const wbm_lane_world *world, wbm_lane_place from, wbm_lane_place to);
-void wbm_draw_turn(wbm_route_line *line, const wbm_lane_world *world, const wbm_lane *turn);
+
+/* A node's finished ground, as one kind of lane reads it. */
+typedef struct wbm_ground_reader {
+    const wbm_lane_world *world;
+    const void *ground;
+    const char *kind;
+} wbm_ground_reader;
+
+bool wbm_section_has_kind(const wbm_section *section, const char *kind);
+/* Whether the ground at a place is for that kind, or is the junction's own. */
+bool wbm_is_on_own_ground(const wbm_ground_reader *ground, wbm_xz place);
+
+static inline bool wbm_is_roadway(const wbm_ground_reader *ground, wbm_xz place) {
+    return wbm_is_on_own_ground(&(wbm_ground_reader){ground->world, ground->ground, WBM_DEFAULT_LANE_KIND}, place);
+}
+
+/* These draw a turn into an empty line, at the height of its roads as they were laid. `offsets` are those of its ends.
+ */
+void wbm_draw_movement(wbm_route_line *line, const wbm_ground_reader *ground, const wbm_lane *turn,
+                       const double offsets[2]);
+void wbm_draw_u_turn(wbm_route_line *line, const wbm_ground_reader *ground, const wbm_lane *turn);
+void wbm_draw_footway(wbm_route_line *line, const wbm_ground_reader *ground, const wbm_lane *lane);
 
 /* Metres between the points of a line that is to be laid on a node's ground. */
 #define WBM_GROUND_STEP 1.5
@@ -34,7 +56,8 @@ void wbm_lay_on_node(wbm_route_line *line, const wbm_route_line *drawn, const wb
 const wbm_route *wbm_lane_line(wbm_arena *arena, const wbm_lane_world *world, const wbm_lane *lane);
 
 /* The nearest place on any lane, and after it the others that are as good: where lanes lie on one another, or the
- * position between two. With a heading, only of lanes that run that way. */
+ * position between two. On a junction where roads cross, each of its turns is one. With a heading, only of lanes that
+ * run that way. */
 wbm_lane_places wbm_nearest_lanes(wbm_arena *arena, const wbm_lane_world *world, wbm_traffic traffic,
                                   wbm_position position, wbm_optional heading);
 

@@ -92,17 +92,30 @@ static void visit_nearest(const wbm_lane *lanes, size_t count, const arrival *dr
     }
 }
 
+/* The lane section that follows a place at once, going one way, or NULL. */
+static const wbm_lane_section *lane_section_after(const wbm_lane_set *set, double s, int way) {
+    const double ahead = wbm_alignment_wrap(set->road->aligned->alignment, s + way * WBM_SAME_LANE_PLACE);
+    if (!set->lane_sections.count || fabs(ahead - s) < WBM_SAME_LANE_PLACE / 2) return NULL;
+    const wbm_lane_section *lane_section = &set->lane_sections.items[wbm_last_at_or_below(
+        set->lane_sections.items, set->lane_sections.count, sizeof *lane_section, ahead)];
+    return ahead < lane_section->ends[0] || ahead > lane_section->ends[1] ? NULL : lane_section;
+}
+
 /* False if no lane section of the road follows at once. */
 static bool go_on_along(const wbm_lane_set *set, arrival *driver) {
     const wbm_alignment *alignment = set->road->aligned->alignment;
     driver->lap = alignment->spec->desc.closed ? alignment->path.length : INFINITY;
-    const double ahead = wbm_alignment_wrap(alignment, driver->at.s + driver->at.way * WBM_SAME_LANE_PLACE);
-    if (!set->lane_sections.count || fabs(ahead - driver->at.s) < WBM_SAME_LANE_PLACE / 2) return false;
-    const wbm_lane_section *lane_section = &set->lane_sections.items[wbm_last_at_or_below(
-        set->lane_sections.items, set->lane_sections.count, sizeof *lane_section, ahead)];
-    if (ahead < lane_section->ends[0] || ahead > lane_section->ends[1]) return false;
-    visit_nearest(lane_section->lanes, lane_section->count, driver);
-    return true;
+    const wbm_lane_section *lane_section = lane_section_after(set, driver->at.s, driver->at.way);
+    if (lane_section) visit_nearest(lane_section->lanes, lane_section->count, driver);
+    return lane_section != NULL;
+}
+
+/* Nobody turns straight back at a landing. */
+static void go_on_from_landing(const wbm_lane *lane, wbm_lane_visitor *visit, void *user) {
+    for (const wbm_lane *next = lane->set->lanes.items; next < lane->set->lanes.items + lane->set->lanes.count;
+         next++) {
+        if (next->landings[0] == lane->landings[1] && next->landings[1] != lane->landings[0]) visit(user, next);
+    }
 }
 
 /* The same place, as the other road of a joint has it. */
@@ -116,6 +129,10 @@ static wbm_lane_end across_joint(const wbm_road_node *joint, wbm_lane_end at) {
 bool wbm_visit_next_lanes(const wbm_network *network, const wbm_lane *lane, wbm_lane_visitor *visit, void *user) {
     const wbm_traffic traffic = lane->set->traffic;
     arrival driver = {lane->ends[1], WBM_LANE_REACH * lane->width, .visit = visit, .user = user};
+    if (lane->landings[1]) {
+        go_on_from_landing(lane, visit, user);
+        return true;
+    }
     if (lane->lane_section) {
         const wbm_road_node *node = lane->lane_section->nodes[driver.at.way > 0];
         if (go_on_along(lane->set, &driver) || !node) return true;
@@ -129,4 +146,47 @@ bool wbm_visit_next_lanes(const wbm_network *network, const wbm_lane *lane, wbm_
     const wbm_lane_set *set = wbm_road_lanes(wbm_table_get(&network->roads, driver.at.road.id), traffic);
     if (set) go_on_along(set, &driver);
     return set != NULL;
+}
+
+/* A search for the lanes that lead into one. */
+typedef struct look_back {
+    const wbm_network *network;
+    const wbm_lane *lane;
+    wbm_lane_visitor *visit;
+    void *user;
+    bool is_found;
+} look_back;
+
+static void note_if_found(void *user, const wbm_lane *next) {
+    look_back *search = user;
+    search->is_found |= next == search->lane;
+}
+
+/* Each is asked where it leads, so that the two directions cannot disagree. */
+static bool visit_those_that_lead(const wbm_lane *lanes, size_t count, look_back *search) {
+    for (size_t i = 0; i < count; i++) {
+        search->is_found = false;
+        if (!wbm_visit_next_lanes(search->network, &lanes[i], note_if_found, search)) return false;
+        if (search->is_found) search->visit(search->user, &lanes[i]);
+    }
+    return true;
+}
+
+bool wbm_visit_previous_lanes(const wbm_network *network, const wbm_lane *lane, wbm_lane_visitor *visit, void *user) {
+    look_back search = {network, lane, visit, user};
+    const wbm_lane_set *set = lane->set;
+    if (lane->landings[0]) return visit_those_that_lead(set->lanes.items, set->lanes.count, &search);
+    wbm_lane_end at = lane->ends[0];
+    at.way = -at.way;
+    const wbm_road_node *node = lane->lane_section ? lane->lane_section->nodes[at.way > 0] : NULL;
+    if (node && !lane_section_after(set, at.s, at.way)) {
+        if (node->kind != WBM_NODE_JOINT) {
+            set = wbm_node_lanes(node, set->traffic);
+            return set && visit_those_that_lead(set->lanes.items, set->lanes.count, &search);
+        }
+        at = across_joint(node, at);
+    }
+    set = wbm_road_lanes(wbm_table_get(&network->roads, at.road.id), set->traffic);
+    const wbm_lane_section *before = set ? lane_section_after(set, at.s, at.way) : NULL;
+    return set && (!before || visit_those_that_lead(before->lanes, before->count, &search));
 }

@@ -23,6 +23,7 @@ typedef struct wbm_lane_section {
     const wbm_road_node *nodes[2];
     const wbm_lane *lanes;
     size_t count;
+    double speed_limit;
 } wbm_lane_section;
 
 /* The part of a node's member that its turns use. Its mouths lead to lane sections. */
@@ -56,6 +57,14 @@ typedef struct wbm_lane_merge {
     double apart; /* There, to the right of the other. */
 } wbm_lane_merge;
 
+/* For feet and bicycles a junction is several lanes in a row, which meet at the ends of its crossings. */
+typedef enum wbm_footway {
+    WBM_FOOTWAY_NONE,     /* The lane runs from mouth to mouth. */
+    WBM_FOOTWAY_APPROACH, /* Between a mouth and the end of that arm's crossing. */
+    WBM_FOOTWAY_CROSSING,
+    WBM_FOOTWAY_CORNER, /* From one arm's crossing to the next, and over the mouth of any arm that has none. */
+} wbm_footway;
+
 struct wbm_lane {
     /* First all that a search reads of a turn. */
     wbm_lane_end ends[2];
@@ -67,6 +76,12 @@ struct wbm_lane {
     wbm_turn turn;
 
     wbm_xz end;
+    wbm_control control;
+    wbm_footway footway;
+    uint32_t landings[2]; /* The ends of crossings at which it starts and stops, counted from 1. 0 is a mouth. */
+    bool has_conflicts;   /* It may have some. */
+    double speed_limit;
+    uint64_t id;
     union {
         struct {
             const wbm_lane *beside[2];       /* To the driver's left and right. */
@@ -77,6 +92,14 @@ struct wbm_lane {
     _Atomic(void *) line; /* Its wbm_route, once somebody has asked. */
 };
 
+/* Where a crossing ends, on one side of an arm. */
+typedef struct wbm_landing {
+    const wbm_member *branch;
+    int end, side; /* `side` is -1 on the road's left, 1 on its right, and 0 on a path. */
+    double s, offset;
+    bool has_lanes; /* Else it is only the edge of the carriageway. */
+} wbm_landing;
+
 /* Counted, and never changes. Its road or its node holds it, and it holds neither. */
 typedef struct wbm_lane_set {
     wbm_counted counted;
@@ -86,6 +109,8 @@ typedef struct wbm_lane_set {
     const wbm_road_node *node;
     WBM_ARRAY(wbm_lane_section) lane_sections; /* By rising `s`. */
     wbm_branches branches;
+    const wbm_member **members; /* The one that each branch is part of. */
+    WBM_ARRAY(wbm_landing) landings;
     wbm_tie *ties; /* The node's, but between branches. */
     WBM_ARRAY(wbm_lane) lanes;
     _Atomic(void *) other_kind; /* The next set of the same road or node. */
@@ -98,6 +123,8 @@ const wbm_lane_set *wbm_node_lanes(const wbm_road_node *node, wbm_traffic traffi
 /* False when out of memory. */
 bool wbm_visit_next_lanes(const wbm_network *network, const wbm_lane *lane, wbm_lane_visitor *visit, void *user);
 
+bool wbm_visit_previous_lanes(const wbm_network *network, const wbm_lane *lane, wbm_lane_visitor *visit, void *user);
+
 /* Metres: places along or across a road that are this near are one. */
 #define WBM_SAME_LANE_PLACE 0.001
 /* Metres along the road, for each that a change of lanes moves across it. */
@@ -108,6 +135,18 @@ double wbm_lane_offset(const wbm_lane *lane, double s);
 
 /* Fills a road's set. */
 void wbm_list_road_lanes(wbm_lane_set *set, wbm_arena *scratch);
+
+/* 0 where it has none. */
+double wbm_speed_limit_at(const wbm_alignment *alignment, double s);
+/* The first place after `s` at which it may change, or infinity. */
+double wbm_next_speed_limit(const wbm_alignment *alignment, double s);
+/* Of all a network's roads. */
+double wbm_highest_speed_limit(const wbm_network *network);
+
+/* Once a road's set is filled. */
+void wbm_name_road_lanes(wbm_lane_set *set, wbm_arena *scratch);
+/* An identity for one of a branch's mouths, to build those of its turns from. */
+uint64_t wbm_mouth_identity(const wbm_lane_set *set, const wbm_member *branch, int end);
 
 /* The member's centreline, with the direction and the curvature as a driver going that way has them. */
 wbm_path_point wbm_member_point(const wbm_member *member, double s, int way);
@@ -121,9 +160,22 @@ void wbm_add_branches(wbm_arena *arena, wbm_branches *branches, const wbm_road_n
 /* Sets the branches and the ties of a node's set. */
 void wbm_list_branches(wbm_lane_set *set);
 
+/* The rules of the arm at one end of a branch. Where that lies deep within its member, it has plain ones of its own. */
+wbm_arm_rules wbm_branch_rules(const wbm_lane_set *set, const wbm_member *branch, int end);
+
 /* The shortest movement from a branch's mouth to each mouth that can be reached. */
 typedef WBM_ARRAY(wbm_movement) wbm_movements;
 wbm_movements wbm_movements_from(wbm_lane_set *set, wbm_arena *scratch, const wbm_member *member, int way);
 
 /* Fills a node's set. */
 void wbm_list_turns(wbm_lane_set *set, wbm_arena *scratch);
+
+/* Adds the landings and the footways of a node's set, if it is one that has any. Else its lanes turn as cars do. */
+void wbm_list_footways(wbm_lane_set *set, wbm_arena *scratch);
+
+/* Whether a set with footways also has this turn from mouth to mouth. */
+bool wbm_bypasses_footways(const wbm_lane_set *set, const wbm_lane *turn);
+
+static inline bool wbm_is_for_vehicles(const wbm_lane_set *set) {
+    return !(wbm_lane_use_of(set->traffic.kind) & (WBM_USE_FOOT | WBM_USE_BICYCLE));
+}

@@ -20,9 +20,10 @@
 #define SHORTEST_STEP 0.5
 /* Radians that a step of a trace may turn before it is halved. */
 #define STEP_TURN 0.2
-/* The cosine of a kink that needs no rounding; and metres to either side over which one, or a step, is rounded. */
+/* The cosine of a kink that needs no rounding; and metres between the points of a rounding, and of rounding for each
+ * metre of a step. */
 #define NO_KINK 0.9995
-#define ROUNDING 3.0
+#define ROUNDING_STEP 3.0
 #define ROUNDING_PER_STEP 4.0
 
 struct wbm_route {
@@ -30,6 +31,8 @@ struct wbm_route {
     wbm_registry *registry; /* Keeps the allocator. */
     size_t count;
     const double *marks; /* Each point's `s` again, side by side, so that a search reads few lines of the cache. */
+    const wbm_lane *const *lanes;
+    size_t lane_count;
     wbm_route_sample points[];
 };
 
@@ -174,20 +177,22 @@ wbm_route_sample wbm_bezier_point(const void *user, double t) {
     return point;
 }
 
-void wbm_line_join(wbm_route_line *line, const wbm_route_sample *points, size_t count, double from, double to) {
+void wbm_line_join(wbm_route_line *line, const wbm_route_sample *points, size_t count, double from, double to,
+                   double rounding) {
     wbm_route_sample first = wbm_points_at(points, count, from);
     const wbm_route_sample *last = line->points.count ? &line->points.items[line->points.count - 1] : &first;
     const double step = wbm_distance(last->position, first.position);
     if (step >= SAME_POINT || wbm_dot(last->forward, first.forward) < NO_KINK) {
-        const double rounding = ROUNDING + ROUNDING_PER_STEP * step, back = wbm_max(last->s - rounding, 0);
+        rounding += ROUNDING_PER_STEP * step;
+        const double back = wbm_max(last->s - rounding, 0);
         const wbm_route_sample start = wbm_points_at(line->points.items, line->points.count, back);
         while (line->points.count && line->points.items[line->points.count - 1].s >= back) line->points.count--;
         from = wbm_min(from + rounding, to);
         first = wbm_points_at(points, count, from);
         const wbm_bezier bend = wbm_bezier_between(&start, &first);
         /* Each half is of its own road. */
-        wbm_line_trace(line, wbm_bezier_point, &bend, 0, bend.length / 2, ROUNDING);
-        wbm_line_trace(line, wbm_bezier_point, &bend, bend.length / 2 + WBM_NUDGE, bend.length, ROUNDING);
+        wbm_line_trace(line, wbm_bezier_point, &bend, 0, bend.length / 2, ROUNDING_STEP);
+        wbm_line_trace(line, wbm_bezier_point, &bend, bend.length / 2 + WBM_NUDGE, bend.length, ROUNDING_STEP);
     }
     wbm_line_add(line, first);
     for (size_t i = index_at(points, count, from) + 1; i < count && points[i].s < to; i++)
@@ -201,11 +206,13 @@ static void destroy_route(void *object) {
     wbm_registry_release(registry);
 }
 
-wbm_route *wbm_line_finish(const wbm_route_line *line, wbm_registry *registry) {
+wbm_route *wbm_line_finish(const wbm_route_line *line, const wbm_lane *const *lanes, size_t lane_count,
+                           wbm_registry *registry) {
     const size_t count = line->points.count, bytes = count * sizeof *line->points.items;
     WBM_ASSERT(count > 0);
     wbm_route *route = wbm_required(
-        line->arena, wbm_alloc(wbm_registry_allocator(registry), 1, sizeof *route + bytes + count * sizeof(double)));
+        line->arena, wbm_alloc(wbm_registry_allocator(registry), 1,
+                               sizeof *route + bytes + count * sizeof(double) + lane_count * sizeof(void *)));
     wbm_counted_init(&route->counted, destroy_route);
     route->registry = wbm_registry_retain(registry);
     route->count = count;
@@ -213,6 +220,8 @@ wbm_route *wbm_line_finish(const wbm_route_line *line, wbm_registry *registry) {
     double *marks = (double *)(route->points + count);
     for (size_t i = 0; i < count; i++) marks[i] = route->points[i].s;
     route->marks = marks;
+    route->lanes = memcpy(marks + count, (const void *)lanes, lane_count * sizeof(void *));
+    route->lane_count = lane_count;
     return route;
 }
 
@@ -233,6 +242,11 @@ wbm_route_sample wbm_route_at(const wbm_route *route, double s, double offset) {
 const wbm_route_sample *wbm_route_samples(const wbm_route *route, size_t *count) {
     *count = route->count;
     return route->points;
+}
+
+const wbm_lane *const *wbm_route_lanes(const wbm_route *route, size_t *count) {
+    *count = route->lane_count;
+    return route->lanes;
 }
 
 static double nearest_s(const wbm_route *route, wbm_position position, double from, double to) {

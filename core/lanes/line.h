@@ -51,8 +51,11 @@ typedef struct wbm_bezier {
 wbm_bezier wbm_bezier_between(const wbm_route_sample *from, const wbm_route_sample *to);
 wbm_locator wbm_bezier_point;
 
-/* Adds the part of some points between two of their `s`, and rounds off any kink or step where it joins on. */
-void wbm_line_join(wbm_route_line *line, const wbm_route_sample *points, size_t count, double from, double to);
+/* Adds the part of some points between two of their `s`, and rounds off any kink or step where it joins on, over at
+ * least `rounding` metres to either side. */
+void wbm_line_join(wbm_route_line *line, const wbm_route_sample *points, size_t count, double from, double to,
+                   double rounding);
 
 /* Inside its arena's work. The line has at least one point. */
-wbm_route *wbm_line_finish(const wbm_route_line *line, wbm_registry *registry);
+wbm_route *wbm_line_finish(const wbm_route_line *line, const wbm_lane *const *lanes, size_t lane_count,
+                           wbm_registry *registry);

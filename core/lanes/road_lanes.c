@@ -19,6 +19,8 @@
 /* Metres: the room that a merge is given where the road has it, and the least along for each across. */
 #define MERGE_ROOM 30.0
 #define TIGHTEST_MERGE 6.0
+/* Metres: a speed limit that changes this near to the end of a zone changes at that end. */
+#define SHORTEST_LIMIT 0.5
 
 typedef struct lister {
     wbm_lane_set *set;
@@ -26,10 +28,18 @@ typedef struct lister {
     WBM_ARRAY(wbm_lane_section) drafts; /* One for each zone. */
 } lister;
 
+/* It is cut where the speed limit changes. */
 static void add_draft(lister *work, const wbm_zone *zone, wbm_lane_section draft) {
-    const wbm_lane_zone part = {{draft.ends[0], draft.ends[1]}, zone};
-    draft.zones = wbm_arena_copy(work->scratch, &part, 1, sizeof part);
-    WBM_APPEND(work->scratch, &work->drafts, draft);
+    const wbm_alignment *alignment = work->set->road->aligned->alignment;
+    for (const double end = draft.ends[1];; draft.ends[0] = draft.ends[1]) {
+        const double change = wbm_next_speed_limit(alignment, draft.ends[0] + SHORTEST_LIMIT);
+        draft.ends[1] = change < end - SHORTEST_LIMIT ? change : end;
+        draft.speed_limit = wbm_speed_limit_at(alignment, (draft.ends[0] + draft.ends[1]) / 2);
+        const wbm_lane_zone part = {{draft.ends[0], draft.ends[1]}, zone};
+        draft.zones = wbm_arena_copy(work->scratch, &part, 1, sizeof part);
+        WBM_APPEND(work->scratch, &work->drafts, draft);
+        if (draft.ends[1] == end) return;
+    }
 }
 
 static void add_link_zones(lister *work, const wbm_road_link *link) {
@@ -54,7 +64,7 @@ static void add_plain_zones(lister *work, const wbm_road_node *node, wbm_range r
     }
 }
 
-/* What the branches leave of a member. */
+/* What the branches leave of a member, unless that leads only to a cap. */
 static void add_incidence_zones(lister *work, const wbm_incidence *incidence) {
     if (!incidence->node->binding.patch) return;
     wbm_branches branches = {0};
@@ -64,10 +74,11 @@ static void add_incidence_zones(lister *work, const wbm_incidence *incidence) {
         rest = (wbm_range){branches.items->range.from,
                            branches.items->range.from + wbm_aligned_length(work->set->road->aligned)};
     for (size_t i = 0; i < branches.count; i++) {
-        add_plain_zones(work, incidence->node, (wbm_range){rest.from, branches.items[i].range.from});
+        if (i > 0 || !wbm_is_capped(incidence->member, 0))
+            add_plain_zones(work, incidence->node, (wbm_range){rest.from, branches.items[i].range.from});
         rest.from = branches.items[i].range.to;
     }
-    add_plain_zones(work, incidence->node, rest);
+    if (!wbm_is_capped(incidence->member, 1)) add_plain_zones(work, incidence->node, rest);
 }
 
 static double offset_in(const wbm_lane_zone *part, size_t lane, double s) {
@@ -158,7 +169,7 @@ static bool adjoin(const wbm_lane_section *first, const wbm_lane_section *second
 }
 
 /* How a zone's lanes follow those of the zone before it. */
-typedef enum sequel { SEQUEL_NONE, SEQUEL_FORKED, SEQUEL_SHIFTED, SEQUEL_SAME } sequel;
+typedef enum sequel { SEQUEL_NONE, SEQUEL_FORKED, SEQUEL_NEW_LIMIT, SEQUEL_SHIFTED, SEQUEL_SAME } sequel;
 
 /* Leaves no end of a lane section in the way of a merge. */
 static void make_room_for_merges(const wbm_lane_zone *parts, sequel *sequels, size_t count) {
@@ -189,9 +200,10 @@ static void list_lane_sections(lister *work) {
         parts[i].across = is_known ? parts[i - 1].across : wbm_zone_lanes_of(&set->arena, morph, set->traffic);
         if (!is_known) drop_swerves(&parts[i]);
         if (i == 0 || !adjoin(&drafts[i - 1], &drafts[i])) continue;
-        sequels[i] = !runs_on(&parts[i - 1], &parts[i])    ? SEQUEL_FORKED
-                     : are_alike(&parts[i - 1], &parts[i]) ? SEQUEL_SAME
-                                                           : SEQUEL_SHIFTED;
+        sequels[i] = !runs_on(&parts[i - 1], &parts[i])                   ? SEQUEL_FORKED
+                     : drafts[i - 1].speed_limit != drafts[i].speed_limit ? SEQUEL_NEW_LIMIT
+                     : are_alike(&parts[i - 1], &parts[i])                ? SEQUEL_SAME
+                                                                          : SEQUEL_SHIFTED;
     }
     make_room_for_merges(parts, sequels, count);
     for (size_t i = 0; i < count; i++) {
@@ -318,8 +330,11 @@ static wbm_lane *add_lanes(wbm_lane_set *set, wbm_lane_section *lane_section) {
     }
     for (size_t i = 0; i < lane_section->count; i++) {
         const int way = lane_section->zones->across.items[i].way, forward = way > 0;
-        lanes[i] = (wbm_lane){
-            .ends = {{.way = way}}, .set = set, .lane_section = lane_section, .width = longest->across.items[i].width};
+        lanes[i] = (wbm_lane){.ends = {{.way = way}},
+                              .set = set,
+                              .lane_section = lane_section,
+                              .width = longest->across.items[i].width,
+                              .speed_limit = lane_section->speed_limit};
         bool is_beside = last[forward] != NULL;
         for (const wbm_lane_zone *part = lane_section->zones; part <= end_zone(lane_section, 1); part++) {
             is_beside = is_beside && are_neighbours(part, index_of(last[forward]), i);
@@ -358,4 +373,5 @@ void wbm_list_road_lanes(wbm_lane_set *set, wbm_arena *scratch) {
     for (size_t i = 0; i < set->lane_sections.count; i++) count += set->lane_sections.items[i].zones->across.count;
     WBM_ARENA_RESERVE(&set->arena, &set->lanes, count);
     for (size_t i = 0; i < set->lane_sections.count; i++) fill_lane_section(set, &set->lane_sections.items[i]);
+    wbm_name_road_lanes(set, scratch);
 }

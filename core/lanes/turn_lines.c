@@ -3,9 +3,10 @@
  * The line runs along a lane of each part of the movement. Each corner between two parts gets a fillet, a Bezier
  * curve that starts as wide as the parts allow and is tightened until it stays on the carriageway. If the line is
  * still too tight or off the carriageway, it is resampled evenly, pushed aside where it is off, and widened by
- * Laplacian smoothing that may not leave the carriageway. Last, it is draped over the ground. */
+ * Laplacian smoothing that may not leave the carriageway.  */
 #include "base/assert.h"
 #include "lanes/lane_lines.h"
+#include "network/rules/rules.h"
 
 #include <limits.h>
 #include <string.h>
@@ -15,6 +16,8 @@
 #define LONGEST_CORNER 30.0  /* To either side of it. */
 #define SWERVE_LENGTH 6.0    /* To either side, for each metre that a straight way moves across. */
 #define TIGHTEST_REACH 2.5   /* To either side of a corner. */
+#define CUT_CORNER 3.0       /* Behind a stop line, where a turn across the oncoming traffic may start to bend. */
+#define LEAST_FAR_CORNER 7.0 /* To either side of such a turn's corner. */
 #define LONGEST_SKIPPED 18.0 /* Of a run that one corner may take in. */
 #define SAMPLE_STEP 0.75     /* Along a line that is being smoothed. */
 #define FINE_STEP 0.25       /* Between the checks that must not step over a thin island. */
@@ -43,15 +46,16 @@ typedef struct run {
     const wbm_movement_part *part;
     double length, offsets[2];
     double start; /* The `t` at which the corner before it joins it. */
+    double held;  /* Of the first run and the last: how much of it, from its mouth, no corner may take. */
     bool is_last;
 } run;
 
 typedef struct turn_builder {
     wbm_arena *arena;
     const wbm_lane *turn;
-    const wbm_lane_world *world;
-    const void *ground;
-    bool is_careful; /* It checks its curves finely. */
+    const wbm_ground_reader *ground;
+    const double *offsets; /* At its two ends. */
+    bool is_careful;       /* It checks its curves finely. */
 } turn_builder;
 
 static wbm_route_sample run_point(const void *user, double t) {
@@ -79,15 +83,26 @@ static double lane_nearest(const turn_builder *work, const run *along, int end, 
     return nearest;
 }
 
+/* A turn across the oncoming traffic keeps to its lane while it is beside those who wait. */
+static double length_held(const turn_builder *work, const run *along, int end) {
+    const wbm_lane *turn = work->turn;
+    if (turn->footway || turn->turn != wbm_far_turn(turn->set->traffic.drive_on)) return 0;
+    const wbm_movement_part *part = along->part;
+    const wbm_arm_rules rules = wbm_branch_rules(turn->set, part->member, (part->way > 0) == end);
+    const double held = fabs(rules.stop - (end ? part->to : part->from)) - CUT_CORNER;
+    return rules.has_box ? wbm_clamp(held, 0, wbm_max(along->length - LEAST_FAR_CORNER, 0)) : 0;
+}
+
 static run *list_runs(const turn_builder *work) {
     const wbm_movement *movement = &work->turn->movement;
-    const double mouths[2] = {work->turn->ends[0].offset, work->turn->ends[1].offset};
+    const double *mouths = work->offsets;
     run *runs = WBM_ARENA_NEW(work->arena, run, movement->count);
     for (size_t i = 0; i < movement->count; i++) {
         const wbm_movement_part *part = &movement->parts[i];
         run *here = &runs[i];
         const double length = wbm_max((part->to - part->from) * part->way, 0);
         *here = (run){part, length, .is_last = i + 1 == movement->count};
+        if (i == 0 || here->is_last) here->held = length_held(work, here, i > 0);
         double wanted = i == 0 ? mouths[0] : mouths[1];
         if (i > 0 && i + 1 < movement->count) {
             /* Between two corners it keeps to the side of the next, or else to the place that it had. */
@@ -103,13 +118,7 @@ static run *list_runs(const turn_builder *work) {
 }
 
 static bool is_on_carriageway(const turn_builder *work, wbm_xz place) {
-    const wbm_ground_sample ground = work->world->sample(work->ground, place);
-    if (ground.height == -INFINITY) return false;
-    const wbm_section *section = ground.section;
-    for (size_t i = 0; section && i < section->data->lane_count; i++) {
-        if (strcmp(section->data->lanes[i].desc.kind, work->turn->set->traffic.kind) == 0) return true;
-    }
-    return !section;
+    return wbm_is_on_own_ground(work->ground, place);
 }
 
 static bool crosses_an_island(const turn_builder *work, const wbm_bezier *bend) {
@@ -149,7 +158,8 @@ typedef struct corner {
 } corner;
 
 static corner fillet_corner(const turn_builder *work, const run *in, const run *out) {
-    const double rooms[2] = {in->length - in->start, out->length * (out->is_last ? 1 : 0.5)};
+    const double rooms[2] = {in->length - wbm_max(in->start, in->held),
+                             out->is_last ? out->length - out->held : out->length / 2};
     const wbm_route_sample end = run_point(in, in->length), start = run_point(out, 0);
     const wbm_xz a = wbm_xz_unit(wbm_xz_of(end.forward)), b = wbm_xz_unit(wbm_xz_of(start.forward));
     const wbm_xz gap = wbm_xz_of(wbm_sub(start.position, end.position));
@@ -313,13 +323,11 @@ static wbm_route_line draw(const turn_builder *work) {
     return needs_smoothing(work, &drawn) ? smoothed(work, &drawn) : drawn;
 }
 
-void wbm_draw_turn(wbm_route_line *line, const wbm_lane_world *world, const wbm_lane *turn) {
-    turn_builder work = {line->arena, turn, world,
-                         wbm_required(line->arena, world->ground_of(world->user, turn->set->node))};
-    wbm_route_line drawn = draw(&work);
+void wbm_draw_movement(wbm_route_line *line, const wbm_ground_reader *ground, const wbm_lane *turn,
+                       const double offsets[2]) {
+    turn_builder work = {line->arena, turn, ground, offsets};
+    *line = draw(&work);
     /* Few lines slip over an island between the checks of their curves, so only those pay for finer ones. */
-    work.is_careful = is_for_cars(&work) && leaves_carriageway(&work, &drawn);
-    if (work.is_careful) drawn = draw(&work);
-    for (size_t i = 0; i < drawn.points.count; i++) drawn.points.items[i].turn = turn->turn;
-    wbm_lay_on_node(line, &drawn, world, turn->set->node);
+    work.is_careful = is_for_cars(&work) && leaves_carriageway(&work, line);
+    if (work.is_careful) *line = draw(&work);
 }

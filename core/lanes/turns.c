@@ -3,31 +3,64 @@
  * A driver turns left from the leftmost lane into the leftmost, right from the rightmost into the rightmost, and
  * straight on into the lane that lies most nearly ahead. The other pairs are listed too, each with the number of
  * lanes by which it is off. The route search charges for those, so it takes them only where the next junction is too
- * near to change lanes. */
+ * near to change lanes.
+ *
+ * The junction's rules then take away what is forbidden, and what a lane's arrows do not show. */
 #include "base/assert.h"
+#include "base/hash.h"
 #include "lanes/lanes.h"
+#include "network/rules/rules.h"
 
 #include <stdlib.h>
 
-/* Radians, or 34 degrees: a movement that turns less goes straight on, and keeps its lanes side by side. That is a
- * little more than the 30 degrees within which a road merges, so a slip road is no turn. */
-#define LEAST_TURN 0.6
+/* Radians, or 165 degrees: where U-turns are allowed, a movement that turns more is one. */
+#define LEAST_U_TURN 2.88
 /* Radians, or 115 degrees: a sharper turn runs into the junction and back out, and is no longer like one arc. */
 #define SHARPEST_ARC 2.0
 /* An arc that turns by `a` is a / (2 sin(a / 2)) times as long as its chord, or 1 + a^2 / 24 + ... With 22 in place of
  * 24 the first term also covers the rest, to 0.6% as far as SHARPEST_ARC. */
 #define ARC_DIVISOR 22
+/* Metres, roughly, of the loop of a U-turn. */
+#define U_TURN_LENGTH 20.0
 
 /* Where a movement meets a road. */
 typedef struct mouth {
     wbm_path_point centre;
     wbm_zone_lanes lanes;
+    wbm_arm_rules rules;
+    uint64_t identity;
+    double speed_limit;
 } mouth;
 
-static mouth mouth_at(wbm_arena *scratch, const wbm_member *member, int way, bool is_exit, wbm_traffic traffic) {
-    const int side = is_exit ? way : -way;
-    const double s = side > 0 ? member->range.to : member->range.from;
-    return (mouth){wbm_member_point(member, s, way), wbm_member_lanes(scratch, member, s, side, way, traffic)};
+static mouth mouth_at(const wbm_lane_set *set, wbm_arena *scratch, const wbm_member *branch, int end, bool is_exit) {
+    if (!branch->has_arm[end]) return (mouth){0};
+    const int outward = end ? 1 : -1, way = is_exit ? outward : -outward;
+    const double s = wbm_range_end(branch->range, end);
+    mouth made = {wbm_member_point(branch, s, way), wbm_member_lanes(scratch, branch, s, outward, way, set->traffic),
+                  wbm_branch_rules(set, branch, end), wbm_mouth_identity(set, branch, end),
+                  wbm_speed_limit_at(branch->road->alignment, s)};
+    if (made.rules.turn_count != made.lanes.count || wbm_lane_use_of(set->traffic.kind) != WBM_USE_CAR)
+        made.rules.turn_count = 0;
+    return made;
+}
+
+/* The lanes of a mouth that make one turn: so many, from the first. */
+typedef struct lane_group {
+    size_t first, count;
+} lane_group;
+
+static bool may_turn(const mouth *in, size_t lane, wbm_turn turn) {
+    return !in->rules.turn_count || in->rules.turns[lane] & WBM_TURNS(turn);
+}
+
+static lane_group group_for(const mouth *in, wbm_turn turn) {
+    lane_group group = {0};
+    for (size_t i = 0; i < in->lanes.count; i++) {
+        if (!may_turn(in, i, turn)) continue;
+        if (!group.count) group.first = i;
+        group.count = i + 1 - group.first;
+    }
+    return group;
 }
 
 static wbm_xz place_of(const mouth *at, size_t lane) {
@@ -37,14 +70,15 @@ static wbm_xz place_of(const mouth *at, size_t lane) {
                         across->offsets[0] * across->way);
 }
 
-/* Straight on, lane `i` becomes lane `i` plus this: whichever makes the least swerve. */
-static int straightest_shift(const mouth *in, const mouth *out) {
+/* Straight on, lane `i` of the group becomes lane `i` plus this: whichever makes the least swerve. */
+static int straightest_shift(const mouth *in, lane_group group, const mouth *out) {
     const wbm_xz heading = wbm_xz_unit(wbm_xz_add(in->centre.direction, out->centre.direction));
-    const int more = (int)out->lanes.count - (int)in->lanes.count;
+    const int more = (int)out->lanes.count - (int)group.count;
     int best = 0;
     double least = INFINITY;
     for (int i = 0; i <= abs(more); i++) {
-        const wbm_xz step = wbm_xz_sub(place_of(out, more > 0 ? (size_t)i : 0), place_of(in, more > 0 ? 0 : (size_t)i));
+        const wbm_xz step =
+            wbm_xz_sub(place_of(out, more > 0 ? (size_t)i : 0), place_of(in, group.first + (more > 0 ? 0 : (size_t)i)));
         const double swerve = fabs(wbm_xz_cross(heading, step));
         if (swerve < least) best = more > 0 ? i : -i;
         least = wbm_min(least, swerve);
@@ -52,11 +86,25 @@ static int straightest_shift(const mouth *in, const mouth *out) {
     return best;
 }
 
-/* By how many lanes a turn is off the ones that drivers keep to. Lanes count from the driver's left. */
-static int count_lane_changes(wbm_turn turn, const mouth *in, const mouth *out, size_t from, size_t to) {
-    if (turn == WBM_TURN_STRAIGHT) return abs((int)to - (int)from - straightest_shift(in, out));
-    if (turn == WBM_TURN_LEFT) return (int)(from + to);
-    return (int)((in->lanes.count - 1 - from) + (out->lanes.count - 1 - to));
+/* By how many lanes a turn is off the ones that drivers keep to. Lanes count from the driver's left. With arrows, every
+ * lane that has the turn is a right one to take it from, and they go round side by side. */
+static int count_lane_changes(wbm_turn turn, const mouth *in, lane_group group, const mouth *out, size_t from,
+                              size_t to) {
+    const int own = (int)(from - group.first), target = (int)to, last = (int)out->lanes.count - 1;
+    if (turn == WBM_TURN_STRAIGHT) {
+        const int ahead = own + straightest_shift(in, group, out);
+        return abs(target - (in->rules.turn_count ? (ahead < 0 ? 0 : ahead > last ? last : ahead) : ahead));
+    }
+    const int inside = turn == WBM_TURN_LEFT ? own : (int)group.count - 1 - own;
+    const int outside = turn == WBM_TURN_LEFT ? target : last - target;
+    return in->rules.turn_count ? abs(outside - (inside < last ? inside : last)) : inside + outside;
+}
+
+/* A U-turn starts beside the centre, and swings as wide as it can. */
+static int count_u_turn_changes(const wbm_lane_set *set, const mouth *in, const mouth *out, size_t from, size_t to) {
+    const bool is_left = set->traffic.drive_on == WBM_SIDE_RIGHT;
+    const size_t inside = is_left ? from : in->lanes.count - 1 - from;
+    return (int)((in->rules.turn_count ? 0 : inside) + (is_left ? out->lanes.count - 1 - to : to));
 }
 
 /* For the route search, which must not wait for a turn's line to be drawn. Never less than the chord, so that the
@@ -67,55 +115,89 @@ static double estimate_length(const wbm_movement *movement, double angle, double
     return wbm_max(movement->length, chord);
 }
 
+static bool is_forbidden(const wbm_lane_set *set, wbm_road from, wbm_road to, wbm_turn turn) {
+    const wbm_junction_desc *desc = wbm_node_desc(set->node);
+    for (size_t i = 0; i < desc->forbid_count && wbm_lane_use_of(set->traffic.kind) != WBM_USE_FOOT; i++) {
+        const wbm_forbidden_turn *rule = &desc->forbid[i];
+        if (rule->from.id == from.id && rule->to.id == to.id && (rule->turn == WBM_TURN_NONE || rule->turn == turn))
+            return true;
+    }
+    return false;
+}
+
+static bool allows_u_turns(const wbm_lane_set *set, const mouth *in) {
+    return in->rules.turn_count ? group_for(in, WBM_TURN_BACK).count > 0
+                                : wbm_node_desc(set->node)->u_turns && wbm_is_for_vehicles(set);
+}
+
+static double lower_limit(double a, double b) { return a > 0 && b > 0 ? wbm_min(a, b) : a + b; }
+
 static void add_turns(wbm_lane_set *set, const wbm_movement *movement, const mouth *in, const mouth *out) {
-    const wbm_xz a = in->centre.direction, b = out->centre.direction;
-    const double angle = wbm_xz_turn(a, b);
-    const wbm_turn turn = fabs(angle) < LEAST_TURN ? WBM_TURN_STRAIGHT : angle > 0 ? WBM_TURN_RIGHT : WBM_TURN_LEFT;
     WBM_ASSERT(movement->count > 0);
     const wbm_movement_part *start = movement->parts, *finish = start + movement->count - 1;
+    const double angle = wbm_xz_turn(in->centre.direction, out->centre.direction);
+    const wbm_turn turn = fabs(angle) > LEAST_U_TURN && allows_u_turns(set, in) ? WBM_TURN_BACK : wbm_turn_by(angle);
+    const lane_group group = group_for(in, turn);
+    if (!group.count || is_forbidden(set, start->member->road->id, finish->member->road->id, turn)) return;
     /* Where there is no other way to go, the lanes stay side by side, however sharp the bend. */
     const bool is_choice = set->node->kind == WBM_NODE_JUNCTION && movement->count > 1;
-    for (size_t from = 0; from < in->lanes.count; from++) {
-        for (size_t to = 0; to < out->lanes.count; to++) {
+    for (size_t from = group.first; from < group.first + group.count; from++) {
+        for (size_t to = 0; to < out->lanes.count && may_turn(in, from, turn); to++) {
             const wbm_zone_lane *first = &in->lanes.items[from], *last = &out->lanes.items[to];
-            const double length =
-                estimate_length(movement, angle, wbm_xz_distance(place_of(in, from), place_of(out, to)));
-            WBM_APPEND(
-                &set->arena, &set->lanes,
-                (wbm_lane){.ends = {{start->member->road->id, start->from, first->offsets[0], start->way},
-                                    {finish->member->road->id, finish->to, last->offsets[0], finish->way}},
-                           .set = set,
-                           .length = length,
-                           .width = wbm_min(first->width, last->width),
-                           .lane_changes = count_lane_changes(is_choice ? turn : WBM_TURN_STRAIGHT, in, out, from, to),
-                           .turn = turn,
-                           .end = place_of(out, to),
-                           .movement = *movement});
+            const wbm_lane made = {
+                .ends = {{start->member->road->id, start->from, first->offsets[0], start->way},
+                         {finish->member->road->id, finish->to, last->offsets[0], finish->way}},
+                .set = set,
+                .length = estimate_length(movement, angle, wbm_xz_distance(place_of(in, from), place_of(out, to))),
+                .width = wbm_min(first->width, last->width),
+                .lane_changes = turn == WBM_TURN_BACK ? count_u_turn_changes(set, in, out, from, to)
+                                                      : count_lane_changes(is_choice ? turn : WBM_TURN_STRAIGHT, in,
+                                                                           group, out, from, to),
+                .turn = turn,
+                .end = place_of(out, to),
+                .control = in->rules.control,
+                .has_conflicts = true,
+                .speed_limit = lower_limit(in->speed_limit, out->speed_limit),
+                .id = wbm_hash_u64(wbm_hash_u64(in->identity, from), wbm_hash_u64(out->identity, to)),
+                .movement = *movement};
+            if (!set->landings.count || wbm_bypasses_footways(set, &made)) WBM_APPEND(&set->arena, &set->lanes, made);
         }
     }
+}
+
+/* Up to where the arm stops, and back. The turn's line loops between the two parts. */
+static wbm_movement u_turn_of(wbm_lane_set *set, const wbm_member *branch, int end, double stop) {
+    const double s = wbm_range_end(branch->range, end);
+    const int inward = end ? -1 : 1;
+    const wbm_movement_part parts[2] = {{branch, inward, s, stop}, {branch, -inward, stop, s}};
+    return (wbm_movement){wbm_arena_copy(&set->arena, parts, 2, sizeof *parts), 2, 2 * fabs(stop - s) + U_TURN_LENGTH};
 }
 
 void wbm_list_turns(wbm_lane_set *set, wbm_arena *scratch) {
     /* Where nothing could be built, the roads end. */
     if (!set->node->binding.patch) return;
     wbm_list_branches(set);
+    wbm_list_footways(set, scratch);
     /* Mouth 2k is the start of branch k, and mouth 2k + 1 its end. */
     const size_t count = 2 * set->branches.count;
     mouth *exits = WBM_ARENA_NEW(scratch, mouth, count);
+    for (size_t i = 0; i < count; i++)
+        exits[i] = mouth_at(set, scratch, &set->branches.items[i / 2], (int)(i % 2), true);
     for (size_t i = 0; i < count; i++) {
-        const wbm_member *member = &set->branches.items[i / 2];
-        if (member->has_arm[i % 2]) exits[i] = mouth_at(scratch, member, i % 2 ? 1 : -1, true, set->traffic);
-    }
-    for (size_t i = 0; i < count; i++) {
-        const wbm_member *member = &set->branches.items[i / 2];
-        const int way = i % 2 ? -1 : 1;
-        const mouth in = member->has_arm[i % 2] ? mouth_at(scratch, member, way, false, set->traffic) : (mouth){0};
-        const wbm_movements movements =
-            in.lanes.count ? wbm_movements_from(set, scratch, member, way) : (wbm_movements){0};
+        const wbm_member *branch = &set->branches.items[i / 2];
+        const int end = (int)(i % 2);
+        const mouth in = mouth_at(set, scratch, branch, end, false);
+        if (!in.lanes.count) continue;
+        const wbm_movements movements = wbm_movements_from(set, scratch, branch, end ? -1 : 1);
+        bool leads_back = false;
         for (size_t k = 0; k < movements.count; k++) {
             const wbm_movement_part *last = &movements.items[k].parts[movements.items[k].count - 1];
-            add_turns(set, &movements.items[k], &in,
-                      &exits[2 * (last->member - set->branches.items) + (last->way > 0)]);
+            const mouth *out = &exits[2 * (last->member - set->branches.items) + (last->way > 0)];
+            leads_back |= out == &exits[i];
+            add_turns(set, &movements.items[k], &in, out);
         }
+        if (leads_back || !in.rules.has_box || !allows_u_turns(set, &in)) continue;
+        const wbm_movement back = u_turn_of(set, branch, end, in.rules.stop);
+        add_turns(set, &back, &in, &exits[i]);
     }
 }

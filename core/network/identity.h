@@ -6,3 +6,8 @@
 
 /* Of the node that these claims make. Never 0. */
 uint64_t wbm_node_identity(const wbm_network *network, wbm_claim *const *claims, size_t count);
+
+/* Gives each fresh node the identity of the stale one that it replaces, if any, and leaves no two nodes the same. A
+ * stale node may be listed many times. */
+void wbm_inherit_identities(wbm_update *update, wbm_road_node **fresh, size_t fresh_count, const wbm_road_node **stale,
+                            size_t stale_count);

@@ -50,12 +50,12 @@ typedef struct wbm_assignments {
 
 /* A zeroed one is empty. */
 typedef struct wbm_network {
-    wbm_table roads;        /* wbm_built_road by id. */
-    wbm_table proxies;      /* A grid of wbm_proxy. */
-    wbm_table contacts;     /* wbm_contact by the id of each of its roads. */
-    wbm_table nodes;        /* wbm_road_node by id. */
-    wbm_table junctions;    /* A grid of the nodes that are junctions. */
-    wbm_table junction_ids; /* The same, by their identities. */
+    wbm_table roads;      /* wbm_built_road by id. */
+    wbm_table proxies;    /* A grid of wbm_proxy. */
+    wbm_table contacts;   /* wbm_contact by the id of each of its roads. */
+    wbm_table nodes;      /* wbm_road_node by id. */
+    wbm_table junctions;  /* A grid of the nodes that are junctions. */
+    wbm_table identities; /* All nodes again, by their identities. */
     wbm_assignments assignments;
     wbm_profile *paint; /* Lends junctions their white paint. NULL until one needs it. */
     size_t junction_count;

@@ -12,6 +12,7 @@
 
 static void destroy_node(void *object) {
     wbm_road_node *node = object;
+    wbm_drop(atomic_load(&node->right_of_way));
     wbm_drop(atomic_load(&node->lanes));
     wbm_drop(node->binding.patch);
     wbm_drop(node->solution);
@@ -191,7 +192,7 @@ bool wbm_node_branches(wbm_road_node *node) {
 }
 
 static uint64_t key_of(const wbm_road_node *node) {
-    uint64_t key = wbm_hash_u64(node->id, node->settings ? node->settings->serial : 0);
+    uint64_t key = wbm_hash_u64(node->id + node->identity, node->settings ? node->settings->serial : 0);
     key = wbm_hash_u64(key, node->binding.id);
     for (size_t i = 0; i < node->members.count; i++) {
         const wbm_member *member = &node->members.items[i];

@@ -31,7 +31,9 @@ typedef struct wbm_arm_rules {
     const wbm_turns *turns;    /* For each arriving car lane, from the driver's left to right. */
     size_t turn_count;         /* 0 where the lanes have no arrows. */
     wbm_turns protected_turns; /* Those that have a signal of their own. */
+    bool has_box;              /* Another road crosses it, and does not only merge with it. */
     /* These are values of `s`, on the lap of the member's range. */
+
     double stop;        /* Where arriving traffic waits. */
     wbm_range crossing; /* Where walkers cross, marked or not. */
 } wbm_arm_rules;
@@ -87,8 +89,8 @@ typedef struct wbm_road_node {
     uint32_t fallbacks;   /* A bit for each that its junction needed. */
     const void *solution; /* A counted object that it holds for the next reload to find. May be NULL. */
 
-    /* A counted object that the first route builds and publishes; the node drops it. */
-    _Atomic(void *) lanes;
+    /* Counted objects that the first query for them builds and publishes; the node drops them. */
+    _Atomic(void *) lanes, right_of_way;
 } wbm_road_node;
 
 typedef struct wbm_node_environment wbm_node_environment;
@@ -118,6 +120,11 @@ bool wbm_member_leads_away(const wbm_road_node *node, size_t index, int end);
  * border of two zones, those of the one on `side`: -1 for before, 1 for after. */
 wbm_zone_lanes wbm_member_lanes(wbm_arena *arena, const wbm_member *member, double s, int side, int way,
                                 wbm_traffic traffic);
+
+/* Whether the road beyond one of its mouths starts again from a cap, so that nothing can drive between the two. */
+static inline bool wbm_is_capped(const wbm_member *member, int end) {
+    return member->has_arm[end] && member->ends[end].beyond.is_free;
+}
 
 static inline bool wbm_member_has_crossing(const wbm_member *member) {
     return member->rules[0].has_crossing || member->rules[1].has_crossing;

@@ -7,6 +7,7 @@
  *
  * Settings go to the nearest junction, which is known only then. So the first round guesses them, and a second rebuilds
  * the nodes that have the wrong ones. */
+#include "network/identity.h"
 #include "network/node_build.h"
 #include "network/rules/assignment.h"
 #include "registry/context.h"
@@ -58,7 +59,7 @@ static void add_component(node_update *work, wbm_claim *seed) {
         }
     }
     wbm_road_node *node = wbm_node_create(work->update, work->claims.items, work->claims.count);
-    node->settings = wbm_hold(settings_for(work, node));
+
     WBM_APPEND(&work->update->arena, &work->fresh, node);
 }
 
@@ -155,8 +156,8 @@ static wbm_status move_node(node_update *work, const wbm_road_node *node, bool a
     wbm_network *network = update->network;
     move_incidences(update, node, adds);
     (adds ? wbm_update_put : wbm_update_take)(update, &network->nodes, node->id, node);
+    (adds ? wbm_update_put : wbm_update_take)(update, &network->identities, node->identity, node);
     if (node->kind == WBM_NODE_JUNCTION) {
-        (adds ? wbm_update_put : wbm_update_take)(update, &network->junction_ids, node->identity, node);
         if (work->round == 1) wbm_reassignment_note(&work->reassignment, node, adds);
         network->junction_count += adds ? 1 : SIZE_MAX;
         wbm_arena_require(&update->arena, (adds ? wbm_grid_add : wbm_grid_remove)(&network->junctions,
@@ -189,6 +190,9 @@ static wbm_status run_round(node_update *work, wbm_error *error) {
     work->round++;
     work->stale.count = work->fresh.count = 0;
     find_components(work);
+    wbm_inherit_identities(update, work->fresh.items, work->fresh.count, work->stale.items, work->stale.count);
+    for (size_t i = 0; i < work->fresh.count; i++)
+        work->fresh.items[i]->settings = wbm_hold(settings_for(work, work->fresh.items[i]));
     for (size_t i = 0; i < work->fresh.count && !update->network->paint; i++) {
         if (wbm_node_needs_paint(work->fresh.items[i]))
             WBM_TRY(update->edit->create_paint(update->edit->context->registry, &update->network->paint, error));
@@ -208,7 +212,7 @@ static void mark_unsettled_nodes(node_update *work) {
     wbm_reassignment_finish(&work->reassignment);
     for (size_t i = 0; i < work->fresh.count; i++) mark_if_unsettled(update, work->fresh.items[i]);
     for (size_t i = 0; i < work->reassignment.touched.count; i++)
-        mark_if_unsettled(update, wbm_table_get(&update->network->junction_ids, work->reassignment.touched.items[i]));
+        mark_if_unsettled(update, wbm_table_get(&update->network->identities, work->reassignment.touched.items[i]));
 }
 
 wbm_status wbm_update_nodes(wbm_update *update, wbm_error *error) {

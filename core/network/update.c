@@ -11,7 +11,7 @@ wbm_network wbm_network_copy(const wbm_network *network) {
                          .contacts = wbm_table_copy(&network->contacts),
                          .nodes = wbm_table_copy(&network->nodes),
                          .junctions = wbm_table_copy(&network->junctions),
-                         .junction_ids = wbm_table_copy(&network->junction_ids),
+                         .identities = wbm_table_copy(&network->identities),
                          .assignments = wbm_assignments_copy(&network->assignments),
                          .paint = wbm_hold(network->paint),
                          .junction_count = network->junction_count,
@@ -24,7 +24,7 @@ void wbm_network_free(wbm_network *network) {
     wbm_table_free(&network->contacts);
     wbm_table_free(&network->nodes);
     wbm_table_free(&network->junctions);
-    wbm_table_free(&network->junction_ids);
+    wbm_table_free(&network->identities);
     wbm_assignments_free(&network->assignments);
     wbm_drop(network->paint);
     *network = (wbm_network){0};

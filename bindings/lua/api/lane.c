@@ -1,4 +1,6 @@
 /* world:lanes and world:lane. A lane is one value for as long as the roads around it stay as they are. */
+#include "api/lane.h"
+
 #include "api/junction.h"
 #include "api/line.h"
 #include "api/listing.h"
@@ -14,27 +16,22 @@
 #include "runtime/values/metatable.h"
 #include "runtime/values/type.h"
 
-typedef struct lane_value {
-    wbm_snapshot *snapshot; /* The newest in which it was met. */
-    const wbm_lane *lane;
-} lane_value;
-
 typedef struct lane_keys {
     const char *kind;
     wbm_area area;
 } lane_keys;
 
-static const wbm_lua_type lane_type = {"lane"};
+const wbm_lua_type wbm_lua_lane_type = {"lane"};
 /* Its address is the key, in the registry, of a weak table from the core's lanes to their values. */
 static const char known_lanes = 0;
 
-static const lane_value *self(lua_State *L) {
-    const lane_value *value = wbm_lua_self(L, &lane_type);
+const wbm_lua_lane *wbm_lua_self_lane(lua_State *L) {
+    const wbm_lua_lane *value = wbm_lua_self(L, &wbm_lua_lane_type);
     if (!value->snapshot) wbm_lua_error(L, "this lane has been collected");
     return value;
 }
 
-static void push_lane(lua_State *L, int world, wbm_snapshot *snapshot, const wbm_lane *lane) {
+void wbm_lua_push_lane(lua_State *L, int world, wbm_snapshot *snapshot, const wbm_lane *lane) {
     if (!lane) {
         lua_pushnil(L);
         return;
@@ -42,17 +39,17 @@ static void push_lane(lua_State *L, int world, wbm_snapshot *snapshot, const wbm
     lua_rawgetp(L, LUA_REGISTRYINDEX, &known_lanes);
     if (lua_rawgetp(L, -1, lane) == LUA_TNIL) {
         lua_pop(L, 1);
-        wbm_lua_new(L, &lane_type, sizeof(lane_value), 1);
+        wbm_lua_new(L, &wbm_lua_lane_type, sizeof(wbm_lua_lane), 1);
         lua_pushvalue(L, world);
         lua_setiuservalue(L, -2, 1);
         lua_pushvalue(L, -1);
         lua_rawsetp(L, -3, lane);
     }
     lua_remove(L, -2);
-    lane_value *value = lua_touserdata(L, -1);
+    wbm_lua_lane *value = lua_touserdata(L, -1);
     if (value->snapshot && wbm_snapshot_serial(value->snapshot) >= wbm_snapshot_serial(snapshot)) return;
     wbm_snapshot_release(value->snapshot);
-    *value = (lane_value){wbm_snapshot_retain(snapshot), lane};
+    *value = (wbm_lua_lane){wbm_snapshot_retain(snapshot), lane};
 }
 
 /* Pushes the world of argument 1, and gives its place on the stack. */
@@ -62,7 +59,7 @@ static int push_world(lua_State *L) {
 }
 
 static const wbm_route *line_of(lua_State *L) {
-    const lane_value *value = self(L);
+    const wbm_lua_lane *value = wbm_lua_self_lane(L);
     const wbm_route *line = NULL;
     wbm_error error;
     wbm_lua_raise_if(L, "lane", wbm_snapshot_lane_line(value->snapshot, value->lane, &line, &error), &error);
@@ -76,27 +73,38 @@ static int nearest(lua_State *L) { return wbm_lua_line_nearest(L, line_of(L)); }
 
 static int push_listed(lua_State *L) {
     const wbm_lua_listing *listing = lua_touserdata(L, 3);
-    push_lane(L, 1, listing->snapshot, lua_touserdata(L, 2));
+    wbm_lua_push_lane(L, 1, listing->snapshot, lua_touserdata(L, 2));
     return 1;
 }
 
 static void list_lane(void *listing, const wbm_lane *lane) { wbm_lua_list_item(listing, lane); }
 
-static int next(lua_State *L) {
-    const lane_value *value = self(L);
+typedef wbm_status lane_walk(const wbm_snapshot *snapshot, const wbm_lane *lane, wbm_lane_visitor *visit, void *user,
+                             wbm_error *error);
+
+static int list_linked(lua_State *L, lane_walk *walk, const char *what) {
+    const wbm_lua_lane *value = wbm_lua_self_lane(L);
     wbm_lua_listing listing = wbm_lua_begin_listing(L, push_world(L), push_listed);
     /* After an edit the lane may be part of its own snapshot alone. */
     wbm_snapshot_release(listing.snapshot);
     listing.snapshot = wbm_snapshot_retain(value->snapshot);
     wbm_error error;
-    const wbm_status status = wbm_snapshot_visit_next_lanes(listing.snapshot, value->lane, list_lane, &listing, &error);
-    return wbm_lua_end_listing(&listing, "lane.next", status, &error);
+    const wbm_status status = walk(listing.snapshot, value->lane, list_lane, &listing, &error);
+    return wbm_lua_end_listing(&listing, what, status, &error);
+}
+
+static int next(lua_State *L) { return list_linked(L, wbm_snapshot_visit_next_lanes, "lane.next"); }
+static int previous(lua_State *L) { return list_linked(L, wbm_snapshot_visit_previous_lanes, "lane.previous"); }
+
+static int id(lua_State *L) {
+    lua_pushinteger(L, (lua_Integer)wbm_lane_describe(wbm_lua_self_lane(L)->lane).id);
+    return 1;
 }
 
 static int push_neighbour(lua_State *L, bool is_right) {
-    const lane_value *value = self(L);
+    const wbm_lua_lane *value = wbm_lua_self_lane(L);
     const wbm_lane_info info = wbm_lane_describe(value->lane);
-    push_lane(L, push_world(L), value->snapshot, is_right ? info.right : info.left);
+    wbm_lua_push_lane(L, push_world(L), value->snapshot, is_right ? info.right : info.left);
     return 1;
 }
 
@@ -104,39 +112,39 @@ static int left(lua_State *L) { return push_neighbour(L, false); }
 static int right(lua_State *L) { return push_neighbour(L, true); }
 
 static int kind(lua_State *L) {
-    lua_pushstring(L, wbm_lane_describe(self(L)->lane).kind);
+    lua_pushstring(L, wbm_lane_describe(wbm_lua_self_lane(L)->lane).kind);
     return 1;
 }
 
 static int width(lua_State *L) {
-    lua_pushnumber(L, wbm_lane_describe(self(L)->lane).width);
+    lua_pushnumber(L, wbm_lane_describe(wbm_lua_self_lane(L)->lane).width);
     return 1;
 }
 
 static int road(lua_State *L) {
-    const wbm_lane_info info = wbm_lane_describe(self(L)->lane);
+    const wbm_lane_info info = wbm_lane_describe(wbm_lua_self_lane(L)->lane);
     wbm_lua_push_road(L, push_world(L), info.road);
     return 1;
 }
 
 static int junction(lua_State *L) {
-    const wbm_lane_info info = wbm_lane_describe(self(L)->lane);
+    const wbm_lane_info info = wbm_lane_describe(wbm_lua_self_lane(L)->lane);
     wbm_lua_push_junction(L, push_world(L), info.junction);
     return 1;
 }
 
 static int turn(lua_State *L) {
-    wbm_lua_push_turn(L, wbm_lane_describe(self(L)->lane).turn);
+    wbm_lua_push_turn(L, wbm_lane_describe(wbm_lua_self_lane(L)->lane).turn);
     return 1;
 }
 
 static int changes_lane(lua_State *L) {
-    lua_pushboolean(L, wbm_lane_describe(self(L)->lane).changes_lane);
+    lua_pushboolean(L, wbm_lane_describe(wbm_lua_self_lane(L)->lane).changes_lane);
     return 1;
 }
 
 static int release(lua_State *L) {
-    lane_value *value = wbm_lua_self(L, &lane_type);
+    wbm_lua_lane *value = wbm_lua_self(L, &wbm_lua_lane_type);
     wbm_snapshot_release(value->snapshot);
     value->snapshot = NULL;
     return 0;
@@ -190,7 +198,9 @@ void wbm_lua_open_lane(lua_State *L) {
         {"road", road},
         {"junction", junction},
         {"turn", turn},
+        {"id", id},
         {"next", next},
+        {"previous", previous},
         {"left", left},
         {"right", right},
         {"changes_lane", changes_lane},
@@ -199,7 +209,7 @@ void wbm_lua_open_lane(lua_State *L) {
     };
     wbm_lua_new_weak_table(L, "v");
     lua_rawsetp(L, LUA_REGISTRYINDEX, &known_lanes);
-    wbm_lua_add_properties(L, &lane_type, properties);
-    wbm_lua_add_methods(L, &lane_type, methods);
+    wbm_lua_add_properties(L, &wbm_lua_lane_type, properties);
+    wbm_lua_add_methods(L, &wbm_lua_lane_type, methods);
     wbm_lua_add_methods(L, &wbm_lua_world_type, (const luaL_Reg[]){{"lanes", list_lanes}, {"lane", nearest_lane}, {0}});
 }

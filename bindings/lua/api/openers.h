@@ -27,4 +27,5 @@ void wbm_lua_open_import(lua_State *L);
 void wbm_lua_open_state(lua_State *L);
 void wbm_lua_open_route(lua_State *L);
 void wbm_lua_open_lane(lua_State *L);
+void wbm_lua_open_lane_rules(lua_State *L);
 void wbm_lua_open_define(lua_State *L);

@@ -1,6 +1,8 @@
 /* world:route. */
+#include "api/lane.h"
 #include "api/line.h"
 #include "api/openers.h"
+#include "api/road.h"
 #include "api/world.h"
 #include "runtime/budget/budget.h"
 #include "runtime/errors/raise.h"
@@ -13,8 +15,13 @@
 
 static const wbm_lua_type route_type = {"route"};
 
+typedef struct route_value {
+    wbm_route *route;
+    wbm_snapshot *snapshot; /* Keeps its lanes. */
+} route_value;
+
 static const wbm_route *self(lua_State *L) {
-    const wbm_route *route = *(wbm_route **)wbm_lua_self(L, &route_type);
+    const wbm_route *route = ((const route_value *)wbm_lua_self(L, &route_type))->route;
     if (!route) wbm_lua_error(L, "this route has been collected");
     return route;
 }
@@ -24,17 +31,62 @@ static int at(lua_State *L) { return wbm_lua_line_at(L, self(L)); }
 static int point(lua_State *L) { return wbm_lua_line_point(L, self(L)); }
 static int nearest(lua_State *L) { return wbm_lua_line_nearest(L, self(L)); }
 
+static int lanes(lua_State *L) {
+    size_t count = 0;
+    const wbm_lane *const *list = wbm_route_lanes(self(L), &count);
+    lua_settop(L, 1);
+    lua_getiuservalue(L, 1, 1);
+    lua_createtable(L, (int)count, 0);
+    for (size_t i = 0; i < count; i++) {
+        wbm_lua_push_lane(L, 2, ((const route_value *)lua_touserdata(L, 1))->snapshot, list[i]);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    return 1;
+}
+
 static int release(lua_State *L) {
-    wbm_route **route = wbm_lua_self(L, &route_type);
-    wbm_route_release(*route);
-    *route = NULL;
+    route_value *value = wbm_lua_self(L, &route_type);
+    wbm_route_release(value->route);
+    wbm_snapshot_release(value->snapshot);
+    *value = (route_value){0};
     return 0;
 }
 
+/* A road's id or a lane's. The other is 0. */
+typedef struct avoided {
+    uint64_t road, lane;
+} avoided;
+
+static void read_avoided(wbm_lua_reader *reader, void *out) {
+    const wbm_lua_member *road = wbm_lua_test(reader->L, -1, &wbm_lua_road_kind.type);
+    const wbm_lua_lane *lane = wbm_lua_test(reader->L, -1, &wbm_lua_lane_type);
+    if (!road && !(lane && lane->snapshot)) wbm_lua_fail_type(reader, "a road or a lane");
+    *(avoided *)out = (avoided){road ? road->id : 0, road ? 0 : wbm_lane_describe(lane->lane).id};
+}
+
+static void read_avoid(wbm_lua_reader *reader, void *out) {
+    wbm_route_desc *desc = out;
+    size_t count = 0;
+    const avoided *list = wbm_lua_read_list(reader, read_avoided, sizeof *list, WBM_MAX_AVOIDED, &count);
+    wbm_road *roads = wbm_lua_scratch(reader, count, sizeof *roads);
+    uint64_t *ids = wbm_lua_scratch(reader, count, sizeof *ids);
+    for (size_t i = 0; i < count; i++) {
+        if (list[i].road)
+            roads[desc->avoid_road_count++].id = list[i].road;
+        else
+            ids[desc->avoid_lane_count++] = list[i].lane;
+    }
+    desc->avoid_roads = roads;
+    desc->avoid_lanes = ids;
+}
+
 static int find_route(lua_State *L) {
+    static const char *const measures[] = {"distance", "time", NULL};
     static const wbm_lua_key keys[] = {
         {"kind", WBM_LUA_AT(wbm_route_desc, kind), wbm_lua_read_string},
         {"heading", WBM_LUA_AT(wbm_route_desc, heading), wbm_lua_read_optional},
+        {"by", WBM_LUA_AT(wbm_route_desc, by), .words = measures},
+        {"avoid", .read = read_avoid},
         {0},
     };
     wbm_lua_check_world(L, 1);
@@ -44,25 +96,27 @@ static int find_route(lua_State *L) {
     wbm_lua_check_one_table(L, 4, "world:route");
     wbm_lua_reader reader;
     wbm_lua_read_desc(&reader, L, 4, "world:route", keys, &desc);
-    wbm_route **route = wbm_lua_new(L, &route_type, sizeof(wbm_route *), 1);
+    route_value *value = wbm_lua_new(L, &route_type, sizeof *value, 1);
     lua_pushvalue(L, 1);
     lua_setiuservalue(L, -2, 1);
     const char *reason = NULL;
     wbm_error error;
-    wbm_lua_try(&reader, wbm_snapshot_route(wbm_lua_snapshot(L, 1), &desc, route, &reason, &error), &error);
-    if (!*route) {
+    value->snapshot = wbm_snapshot_retain(wbm_lua_snapshot(L, 1));
+    wbm_lua_try(&reader, wbm_snapshot_route(value->snapshot, &desc, &value->route, &reason, &error), &error);
+    if (!value->route) {
         lua_pushnil(L);
         lua_pushstring(L, reason);
         return 2;
     }
     size_t count = 0;
-    wbm_route_samples(*route, &count);
+    wbm_route_samples(value->route, &count);
     wbm_lua_add_pressure(L, count * sizeof(wbm_route_sample));
     return 1;
 }
 
 void wbm_lua_open_route(lua_State *L) {
-    static const luaL_Reg methods[] = {{"at", at}, {"point", point}, {"nearest", nearest}, {"__gc", release}, {0}};
+    static const luaL_Reg methods[] = {{"at", at},       {"point", point},  {"nearest", nearest},
+                                       {"lanes", lanes}, {"__gc", release}, {0}};
     wbm_lua_add_methods(L, &route_type, methods);
     wbm_lua_add_properties(L, &route_type, (const wbm_lua_property[]){{"length", length}, {0}});
     wbm_lua_add_methods(L, &wbm_lua_world_type, (const luaL_Reg[]){{"route", find_route}, {0}});

@@ -4,7 +4,6 @@
 #include "base/hash.h"
 
 /* Metres. */
-#define DEFAULT_RADIUS 6.0
 #define ROUNDABOUT_ISLAND 12.0
 #define LONGEST_ROUNDABOUT 500.0 /* A closed road that is longer is a circuit or a ring road. */
 
@@ -56,7 +55,7 @@ void wbm_rules_from_settings(const wbm_node_plan *plan) {
         member->rules[end] = (wbm_arm_rules){.control = controls[desc->control],
                                              .is_control_asked = desc->control != WBM_JUNCTION_PRIORITY,
                                              .has_crossing = desc->crossings && !member->is_roundabout,
-                                             .radius = wbm_or(desc->radius, DEFAULT_RADIUS),
+                                             .radius = wbm_or(desc->radius, WBM_DEFAULT_RADIUS),
                                              .island = enters_roundabout(plan, i / 2, end) ? ROUNDABOUT_ISLAND : 0};
         for (const wbm_arm_desc *arm = desc->arms; arm && arm < desc->arms + desc->arm_count; arm++) {
             if (wbm_names_arm(arm->arm, member->road->id, end))

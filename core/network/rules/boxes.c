@@ -3,6 +3,8 @@
  * lies in line with the other roads' pavements and the traffic waits behind it. */
 #include "network/rules/boxes.h"
 
+#include "network/rules/rules.h"
+
 /* Metres from the carriageway that crosses: to the end of a box, and to the middle of a crossing. */
 #define BOX_MARGIN 2.5
 #define NEAREST_UNMARKED 1.3
@@ -84,7 +86,9 @@ static verge_lanes verge_lanes_of(const wbm_node_plan *plan, const wbm_ribbon *r
 /* Metres from the other carriageways to the middle of an arm's crossing. */
 static double setback_of(const wbm_node_plan *plan, const verge_lanes *verges, const wbm_ribbon *ribbon, int end) {
     const bool is_marked = ribbon->member->rules[end].has_crossing;
-    double setback = is_marked ? NEAREST_MARKED : NEAREST_UNMARKED;
+    /* Within a wide corner's curve, a crossing would be very long. */
+    double setback = (is_marked ? NEAREST_MARKED : NEAREST_UNMARKED) *
+                     wbm_max(1, ribbon->member->rules[end].radius / WBM_DEFAULT_RADIUS);
     for (size_t i = 0; i < ribbon->ties.count; i++) {
         const wbm_tie *tie = ribbon->ties.items[i];
         if (tie->is_gentle) continue;
@@ -149,6 +153,7 @@ static wbm_boxes find_boxes(const wbm_node_plan *plan, const verge_lanes *verges
     }
     for (int end = 0; end < 2; end++) {
         place_arm(ribbon, end, found.count ? crossing : any, setback_of(plan, verges, ribbon, end));
+        ribbon->member->rules[end].has_box = found.count > 0;
         if (found.count) extend_to_stop(&found.items[end ? found.count - 1 : 0], ribbon->member, end);
     }
     return found;

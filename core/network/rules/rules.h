@@ -4,6 +4,9 @@
 
 #include "network/heights/plan.h"
 
+/* Metres, of the kerb at a right-angled corner. */
+#define WBM_DEFAULT_RADIUS 6.0
+
 /* Radians, or 34 degrees: a movement that turns less goes straight on, and keeps its lanes side by side. That is a
  * little more than the 30 degrees within which a road merges, so a slip road is no turn. */
 #define WBM_LEAST_TURN 0.6

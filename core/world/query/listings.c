@@ -1,6 +1,7 @@
 /* Lists a snapshot's junctions and problems, in an order that no table's layout shows through. */
 #include "network/contact.h"
 #include "network/misses.h"
+#include "world/query/lane_queries.h"
 #include "world/query/overlaps.h"
 
 #include <string.h>
@@ -49,8 +50,9 @@ wbm_status wbm_snapshot_visit_junctions(const wbm_snapshot *snapshot,
 
 wbm_status wbm_snapshot_junction(const wbm_snapshot *snapshot, wbm_junction junction, wbm_junction_info *info,
                                  wbm_error *error) {
-    const wbm_road_node *node = wbm_table_get(&snapshot->network.junction_ids, junction.id);
-    if (!node) return wbm_fail(error, WBM_ERROR_STALE, "", "the junction is gone, since its roads no longer meet");
+    const wbm_road_node *node = wbm_table_get(&snapshot->network.identities, junction.id);
+    if (!node || node->kind != WBM_NODE_JUNCTION)
+        return wbm_fail(error, WBM_ERROR_STALE, "", "the junction is gone, since its roads no longer meet");
     *info = info_of(node);
     return WBM_OK;
 }
@@ -131,8 +133,8 @@ static void report_overlap(reporter to, const wbm_overlap *overlap) {
     to.visit(to.user, &problem);
 }
 
-static void report_network(reporter to, const wbm_snapshot *snapshot, const void **roads, const void **nodes,
-                           wbm_overlaps overlaps) {
+static wbm_status report_network(reporter to, const wbm_snapshot *snapshot, const void **roads, const void **nodes,
+                                 wbm_overlaps overlaps, wbm_error *error) {
     const wbm_network *network = &snapshot->network;
     for (size_t i = 0, next = 0; i < network->roads.count; i++) {
         const wbm_aligned_road *road = ((const wbm_built_road *)roads[i])->aligned;
@@ -141,10 +143,16 @@ static void report_network(reporter to, const wbm_snapshot *snapshot, const void
         for (; next < overlaps.count && overlaps.items[next].roads[0] == road; next++)
             report_overlap(to, &overlaps.items[next]);
     }
+    const wbm_lane_world lanes = wbm_lane_world_of(snapshot);
     for (size_t i = 0; i < network->nodes.count; i++) {
-        const wbm_problems *problems = &((const wbm_road_node *)nodes[i])->problems;
-        for (size_t k = 0; k < problems->list.count; k++) to.visit(to.user, &problems->list.items[k]);
+        const wbm_road_node *node = nodes[i];
+        const wbm_problems *lists[2] = {&node->problems};
+        WBM_TRY(wbm_lanes_problems(&lanes, node, &lists[1], error));
+        for (int list = 0; list < 2; list++) {
+            for (size_t k = 0; k < lists[list]->list.count; k++) to.visit(to.user, &lists[list]->list.items[k]);
+        }
     }
+    return WBM_OK;
 }
 
 static int compare_settings(const void *a, const void *b) {
@@ -185,9 +193,8 @@ wbm_status wbm_snapshot_visit_road_problems(const wbm_snapshot *snapshot,
     const void **roads = sorted_objects(snapshot, &snapshot->network.roads, compare_roads);
     const void **nodes = sorted_objects(snapshot, &snapshot->network.nodes, compare_nodes);
     overlap_job job = {snapshot, {.allocator = snapshot->context->allocator}};
-    const wbm_status status =
-        roads && nodes ? wbm_arena_run(&job.arena, find_overlaps, &job, error) : wbm_fail_memory(error);
-    if (status == WBM_OK) report_network((reporter){visit, user}, snapshot, roads, nodes, job.found);
+    wbm_status status = roads && nodes ? wbm_arena_run(&job.arena, find_overlaps, &job, error) : wbm_fail_memory(error);
+    if (status == WBM_OK) status = report_network((reporter){visit, user}, snapshot, roads, nodes, job.found, error);
     wbm_arena_free(&job.arena);
     wbm_free(snapshot->context->allocator, (void *)roads);
     wbm_free(snapshot->context->allocator, (void *)nodes);

@@ -12,6 +12,7 @@ return {
   ["wayberm.LineNearest"] = { gives = { route:nearest { 0, 0 } } },
   ["wayberm.RouteKeys"] = { takes = function(keys) world:route({ 0, 0 }, { 1, 0 }, keys) end },
   ["wayberm.Lane"] = { is = world:lane { 5, 1.5 } },
+  ["wayberm.Conflict"] = { gives = world:lane({ 5, 1.5 }).next[1].conflicts },
   ["wayberm.LaneKeys"] = { takes = function(keys) world:lane({ 0, 0 }, keys) end },
   ["wayberm.LanesKeys"] = { takes = function(keys) world:lanes(keys) end },
 }

@@ -1,0 +1,342 @@
+/* Lists the ways for feet or bicycles through a junction of roads, as a ring round it.
+ *
+ * Each arm has a crossing, marked or not, with a landing at either end. The arms are sorted by their bearings, and a
+ * corner leads from each one's last landing to the next one's first. Approaches join the landings to the lanes of the
+ * roads. So whoever crosses an arm does so square to it, and each lane crosses at most one arm that has a crossing.
+ *
+ * A path has a single landing. An arm with no such lanes and no marked crossing has none, and a corner runs over its
+ * mouth. Landings that lead nowhere are pruned, from the leaves inward. */
+#include "lanes/lanes.h"
+
+#include "base/assert.h"
+#include "base/hash.h"
+#include "network/rules/rules.h"
+
+/* Metres. */
+#define SHORTEST_APPROACH 0.5
+#define BESIDE_CARRIAGEWAY 0.5 /* To a landing that has no lane. */
+#define CROSSING_WIDTH 2.0
+
+typedef struct arm {
+    size_t group; /* Branches that ties join have the same. */
+    double bearing;
+    const wbm_member *branch;
+    int end;
+    wbm_arm_rules rules;
+    bool is_path;
+    wbm_range roadway;       /* The offsets that its vehicles use. */
+    wbm_zone_lanes lanes[2]; /* Those that arrive, and those that leave. */
+    uint32_t landings[2];    /* To the left and the right of one who leaves by it. 0 if it has none. */
+} arm;
+
+/* Between two landings. */
+typedef struct edge {
+    const arm *arms[2]; /* The same, for a crossing. */
+    uint32_t landings[2];
+    wbm_control control; /* WBM_CONTROL_NONE unless it crosses a roadway. */
+} edge;
+
+typedef struct ring {
+    wbm_lane_set *set;
+    wbm_arena *scratch;
+    WBM_ARRAY(arm) arms;
+    WBM_ARRAY(edge) edges;
+} ring;
+
+static wbm_xz place_at(const wbm_member *branch, double s, double offset) {
+    const wbm_path_point centre = wbm_member_point(branch, s, 1);
+    return wbm_xz_along(wbm_xz_of(centre.position), wbm_xz_right(centre.direction), offset);
+}
+
+static const wbm_landing *landing_of(const wbm_lane_set *set, uint32_t number) {
+    WBM_ASSERT(number > 0 && number <= set->landings.count);
+    return &set->landings.items[number - 1];
+}
+
+static wbm_range roadway_of(const ring *work, const wbm_member *branch, int end) {
+    wbm_range roadway = {INFINITY, -INFINITY};
+    for (int i = 0; i < 4; i++) {
+        const wbm_traffic traffic = {i < 2 ? WBM_DEFAULT_LANE_KIND : "tram", work->set->traffic.drive_on};
+        const wbm_zone_lanes lanes = wbm_member_lanes(work->scratch, branch, wbm_range_end(branch->range, end),
+                                                      end ? 1 : -1, i % 2 ? 1 : -1, traffic);
+        for (size_t k = 0; k < lanes.count; k++) {
+            const double middle = lanes.items[k].offsets[0], half = lanes.items[k].width / 2;
+            roadway = (wbm_range){wbm_min(roadway.from, middle - half), wbm_max(roadway.to, middle + half)};
+        }
+    }
+    return roadway;
+}
+
+static size_t *group_branches(const ring *work) {
+    const wbm_lane_set *set = work->set;
+    size_t *groups = WBM_ARENA_NEW(work->scratch, size_t, set->branches.count);
+    for (size_t i = 0; i < set->branches.count; i++) groups[i] = i;
+    for (size_t i = 0; i < set->node->ties.count; i++) {
+        const size_t from = groups[set->ties[i].members[0]], to = groups[set->ties[i].members[1]];
+        for (size_t k = 0; from != to && k < set->branches.count; k++) groups[k] = groups[k] == from ? to : groups[k];
+    }
+    return groups;
+}
+
+static wbm_xz centre_of(const wbm_lane_set *set, const size_t *groups, size_t group) {
+    wbm_xz centre = wbm_xz_of(set->node->position);
+    for (size_t i = 0, count = 0; i < set->node->ties.count; i++) {
+        if (groups[set->ties[i].members[0]] == group)
+            centre = wbm_xz_between(centre, wbm_xz_of(set->ties[i].position), 1 / (double)++count);
+    }
+    return centre;
+}
+
+static int compare_arms(const void *first, const void *second) {
+    const arm *a = first, *b = second;
+    if (a->group != b->group) return WBM_COMPARE(a->group, b->group);
+    if (a->bearing != b->bearing) return WBM_COMPARE(a->bearing, b->bearing);
+    return a->branch != b->branch ? WBM_COMPARE(a->branch, b->branch) : WBM_COMPARE(a->end, b->end);
+}
+
+/* Clockwise within each group. */
+static void list_arms(ring *work) {
+    const wbm_lane_set *set = work->set;
+    const size_t *groups = group_branches(work);
+    for (size_t i = 0; i < 2 * set->branches.count; i++) {
+        const wbm_member *branch = &set->branches.items[i / 2];
+        const int end = (int)(i % 2), outward = end ? 1 : -1;
+        if (!branch->has_arm[end]) continue;
+        const double s = wbm_range_end(branch->range, end);
+        const wbm_xz away = wbm_xz_sub(place_at(branch, s, 0), centre_of(set, groups, groups[i / 2]));
+        const wbm_range roadway = roadway_of(work, branch, end);
+        WBM_APPEND(work->scratch, &work->arms,
+                   (arm){groups[i / 2],
+                         wbm_atan2(away.z, away.x),
+                         branch,
+                         end,
+                         wbm_branch_rules(set, branch, end),
+                         roadway.from > roadway.to,
+                         roadway,
+                         {wbm_member_lanes(work->scratch, branch, s, outward, -outward, set->traffic),
+                          wbm_member_lanes(work->scratch, branch, s, outward, outward, set->traffic)}});
+    }
+    wbm_sort(work->arms.items, work->arms.count, sizeof(arm), compare_arms);
+}
+
+/* As wbm_landing has it. On the roadway it is 0 too. */
+static int side_of(const arm *own, const wbm_zone_lane *lane) {
+    return own->is_path ? 0 : (lane->offsets[0] > own->roadway.to) - (lane->offsets[0] < own->roadway.from);
+}
+
+/* Only where these lanes run beside a roadway, and nowhere share one. */
+static bool needs_footways(const ring *work) {
+    bool has_roadway = false, has_lanes = false;
+    for (size_t i = 0; i < 2 * work->arms.count; i++) {
+        const arm *own = &work->arms.items[i / 2];
+        const wbm_zone_lanes lanes = own->lanes[i % 2];
+        has_roadway |= !own->is_path;
+        has_lanes |= lanes.count > 0;
+        for (size_t k = 0; !own->is_path && k < lanes.count; k++) {
+            if (side_of(own, &lanes.items[k]) == 0) return false;
+        }
+    }
+    return has_roadway && has_lanes;
+}
+
+static uint32_t add_landing(ring *work, const arm *own, int side) {
+    const wbm_range range = own->branch->range;
+    const double inset = wbm_min(SHORTEST_APPROACH, (range.to - range.from) / 2);
+    wbm_landing made = {
+        own->branch, own->end, side,
+        wbm_clamp((own->rules.crossing.from + own->rules.crossing.to) / 2, range.from + inset, range.to - inset),
+        side ? wbm_range_end(own->roadway, side > 0) + side * BESIDE_CARRIAGEWAY : 0};
+    for (size_t i = 0, count = 0; i < 2; i++) {
+        for (const wbm_zone_lane *lane = own->lanes[i].items; lane && lane < own->lanes[i].items + own->lanes[i].count;
+             lane++) {
+            if (side_of(own, lane) != side) continue;
+            made.offset = wbm_lerp(made.offset, lane->offsets[0], 1 / (double)++count);
+            made.has_lanes = true;
+        }
+    }
+    WBM_APPEND(&work->set->arena, &work->set->landings, made);
+    return (uint32_t)work->set->landings.count;
+}
+
+/* What one who crosses an arm must do. */
+static wbm_control control_over(const arm *crossed) {
+    if (crossed->rules.control == WBM_CONTROL_SIGNALS) return WBM_CONTROL_SIGNALS;
+    const bool has_priority = crossed->rules.has_crossing || crossed->rules.control != WBM_CONTROL_PRIORITY;
+    return has_priority ? WBM_CONTROL_PRIORITY : WBM_CONTROL_GIVE_WAY;
+}
+
+static void add_crossings(ring *work) {
+    for (arm *own = work->arms.items; own < work->arms.items + work->arms.count; own++) {
+        const bool has_lanes = own->lanes[0].count || own->lanes[1].count;
+        const int right = own->end ? 1 : -1;
+        if (own->is_path && has_lanes) own->landings[0] = own->landings[1] = add_landing(work, own, 0);
+        if (own->is_path || !(has_lanes || own->rules.has_crossing)) continue;
+        own->landings[0] = add_landing(work, own, -right);
+        own->landings[1] = add_landing(work, own, right);
+        WBM_APPEND(work->scratch, &work->edges,
+                   (edge){{own, own}, {own->landings[0], own->landings[1]}, control_over(own)});
+    }
+}
+
+static void add_corners(ring *work, const arm *arms, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        edge made = {{&arms[i]}, {arms[i].landings[1]}};
+        for (size_t k = 1; made.landings[0] && !made.landings[1] && k < count; k++) {
+            const arm *next = made.arms[1] = &arms[(i + k) % count];
+            made.landings[1] = next->landings[0];
+            if (!made.landings[1] && !next->is_path && control_over(next) > made.control)
+                made.control = control_over(next);
+        }
+        if (made.landings[1] && !(made.arms[0]->is_path && made.arms[1]->is_path))
+            WBM_APPEND(work->scratch, &work->edges, made);
+    }
+}
+
+/* Gives the number of edges at each landing. */
+static size_t *prune(ring *work) {
+    size_t *degrees = WBM_ARENA_NEW(work->scratch, size_t, work->set->landings.count + 1);
+    for (size_t i = 0; i < 2 * work->edges.count; i++) degrees[work->edges.items[i / 2].landings[i % 2]]++;
+    for (size_t before = SIZE_MAX; work->edges.count < before;) {
+        before = work->edges.count;
+        work->edges.count = 0;
+        for (size_t i = 0; i < before; i++) {
+            const edge own = work->edges.items[i];
+            bool is_leaf = false;
+            for (int end = 0; end < 2; end++)
+                is_leaf |= degrees[own.landings[end]] == 1 && !landing_of(work->set, own.landings[end])->has_lanes;
+            if (!is_leaf) work->edges.items[work->edges.count++] = own;
+            for (int end = 0; end < 2; end++) degrees[own.landings[end]] -= is_leaf;
+        }
+    }
+    return degrees;
+}
+
+static uint64_t identity_of(const wbm_lane_set *set, const wbm_landing *landing) {
+    return wbm_hash_u64(wbm_mouth_identity(set, landing->branch, landing->end), (uint64_t)(landing->side + 1));
+}
+
+static void add_lane(wbm_lane_set *set, wbm_lane made, const wbm_member *from, const wbm_member *to) {
+    made.set = set;
+    made.end = place_at(to, made.ends[1].s, made.ends[1].offset);
+    made.length = wbm_xz_distance(place_at(from, made.ends[0].s, made.ends[0].offset), made.end);
+    made.has_conflicts = made.control != WBM_CONTROL_NONE;
+    if (!made.has_conflicts) made.control = WBM_CONTROL_PRIORITY;
+    WBM_APPEND(&set->arena, &set->lanes, made);
+}
+
+static void add_approaches(ring *work, const arm *own, uint32_t number) {
+    const wbm_landing *landing = landing_of(work->set, number);
+    const wbm_road road = own->branch->road->id;
+    for (int leaves = 0; leaves < 2; leaves++) {
+        for (size_t i = 0; i < own->lanes[leaves].count; i++) {
+            const wbm_zone_lane *lane = &own->lanes[leaves].items[i];
+            if (side_of(own, lane) != landing->side) continue;
+            wbm_lane made = {.width = lane->width,
+                             .turn = WBM_TURN_STRAIGHT,
+                             .footway = WBM_FOOTWAY_APPROACH,
+                             .id = wbm_hash_u64(identity_of(work->set, landing), 2 * i + (size_t)leaves)};
+            made.ends[leaves] =
+                (wbm_lane_end){road, wbm_range_end(own->branch->range, own->end), lane->offsets[0], lane->way};
+            made.ends[!leaves] = (wbm_lane_end){road, landing->s, landing->offset};
+            made.landings[!leaves] = number;
+            add_lane(work->set, made, own->branch, own->branch);
+        }
+    }
+}
+
+/* Whether a landing lets traffic arrive (0) or leave (1). A one-way track is ridden only its own way. */
+static bool serves(const arm *own, const wbm_landing *landing, int leaves) {
+    for (size_t i = 0; i < own->lanes[leaves].count; i++) {
+        if (side_of(own, &own->lanes[leaves].items[i]) == landing->side) return true;
+    }
+    return !landing->has_lanes;
+}
+
+/* The way along the roads from one landing to another, where their lanes lead there. */
+static wbm_movement movement_between(ring *work, const wbm_landing *from, const wbm_landing *to) {
+    if (!from->has_lanes || !to->has_lanes) return (wbm_movement){0};
+    const wbm_movements all = wbm_movements_from(work->set, work->scratch, from->branch, from->end ? -1 : 1);
+    for (size_t i = 0; i < all.count; i++) {
+        wbm_movement found = all.items[i];
+        wbm_movement_part *parts = wbm_arena_copy(&work->set->arena, found.parts, found.count, sizeof *parts);
+        wbm_movement_part *last = &parts[found.count - 1];
+        if (last->member != to->branch || (last->way > 0) != to->end) continue;
+        parts->from = from->s;
+        last->to = to->s;
+        if ((last->to - last->from) * last->way < 0) last->from = last->to;
+        found.parts = parts;
+        return found;
+    }
+    return (wbm_movement){0};
+}
+
+static void add_edge_lane(ring *work, const edge *own, int start) {
+    const arm *arms[2] = {own->arms[start], own->arms[!start]};
+    const wbm_landing *from = landing_of(work->set, own->landings[start]),
+                      *to = landing_of(work->set, own->landings[!start]);
+    wbm_lane made = {
+        .ends = {{from->branch->road->id, from->s, from->offset}, {to->branch->road->id, to->s, to->offset}},
+        .width = CROSSING_WIDTH,
+        .turn = WBM_TURN_STRAIGHT,
+        .control = own->control,
+        .footway = arms[0] == arms[1] ? WBM_FOOTWAY_CROSSING : WBM_FOOTWAY_CORNER,
+        .landings = {own->landings[start], own->landings[!start]},
+        .id = wbm_hash_u64(wbm_hash_u64(identity_of(work->set, from), identity_of(work->set, to)), (uint64_t)start)};
+    if (made.footway == WBM_FOOTWAY_CORNER) {
+        if (!serves(arms[0], from, 0) || !serves(arms[1], to, 1)) return;
+        made.turn = wbm_turn_by(wbm_xz_turn(wbm_member_point(from->branch, from->s, from->end ? -1 : 1).direction,
+                                            wbm_member_point(to->branch, to->s, to->end ? 1 : -1).direction));
+        made.movement = movement_between(work, from, to);
+    }
+    add_lane(work->set, made, from->branch, to->branch);
+}
+
+void wbm_list_footways(wbm_lane_set *set, wbm_arena *scratch) {
+    if (set->node->kind != WBM_NODE_JUNCTION || wbm_is_for_vehicles(set)) return;
+    ring work = {set, scratch};
+    list_arms(&work);
+    if (!needs_footways(&work)) return;
+    add_crossings(&work);
+    const arm *arms = work.arms.items;
+    for (size_t first = 0, end = 1; first < work.arms.count; first = end++) {
+        while (end < work.arms.count && arms[end].group == arms[first].group) end++;
+        add_corners(&work, arms + first, end - first);
+    }
+    const size_t *degrees = prune(&work);
+    for (size_t i = 0; i < 2 * work.arms.count; i++) {
+        const uint32_t number = arms[i / 2].landings[i % 2];
+        if (degrees[number] && !(i % 2 && arms[i / 2].is_path)) add_approaches(&work, &arms[i / 2], number);
+    }
+    for (size_t i = 0; i < 2 * work.edges.count; i++) add_edge_lane(&work, &work.edges.items[i / 2], (int)(i % 2));
+}
+
+/* The number of the landing that a lane at a mouth leads to, or 0. */
+static uint32_t landing_for(const wbm_lane_set *set, const wbm_movement_part *part, int end, double offset) {
+    uint32_t nearest = 0;
+    for (uint32_t i = 1; i <= set->landings.count; i++) {
+        const wbm_landing *landing = landing_of(set, i);
+        if (landing->branch != part->member || landing->end != end) continue;
+        if (!nearest || fabs(landing->offset - offset) < fabs(landing_of(set, nearest)->offset - offset)) nearest = i;
+    }
+    return nearest;
+}
+
+bool wbm_bypasses_footways(const wbm_lane_set *set, const wbm_lane *turn) {
+    const wbm_movement_part *first = turn->movement.parts, *last = first + turn->movement.count - 1;
+    const uint32_t ends[2] = {landing_for(set, first, first->way < 0, turn->ends[0].offset),
+                              landing_for(set, last, last->way > 0, turn->ends[1].offset)};
+    if (!ends[0] || !ends[1]) return false;
+    const int sides[2] = {landing_of(set, ends[0])->side * first->way, landing_of(set, ends[1])->side * last->way};
+    /* From one path into another. */
+    if (!sides[0] && !sides[1]) return true;
+    /* A cycle track along the major road runs straight on, unless a corner does that already. */
+    if (wbm_lane_use_of(set->traffic.kind) != WBM_USE_BICYCLE || sides[0] != sides[1] || turn->lane_changes > 0)
+        return false;
+    for (size_t i = 0; i < set->branches.count; i++) {
+        if (set->branches.items[i].precedence > first->member->precedence) return false;
+    }
+    for (size_t i = 0; i < set->lanes.count; i++) {
+        if (set->lanes.items[i].landings[0] == ends[0] && set->lanes.items[i].landings[1] == ends[1]) return false;
+    }
+    return last->member->precedence == first->member->precedence;
+}

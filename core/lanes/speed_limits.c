@@ -1,0 +1,43 @@
+/* The speed limits along a road: its own, and over that those of its stretches, of which the later win. */
+#include "lanes/lanes.h"
+
+/* On a closed road `to` may then be the smaller, for a stretch across the seam. */
+static wbm_range range_of(const wbm_alignment *alignment, const wbm_stretch_desc *stretch) {
+    if (!alignment->spec->desc.closed) return (wbm_range){stretch->from, stretch->to};
+    if (stretch->to - stretch->from >= alignment->path.length) return (wbm_range){-INFINITY, INFINITY};
+    return (wbm_range){wbm_alignment_wrap(alignment, stretch->from), wbm_alignment_wrap(alignment, stretch->to)};
+}
+
+double wbm_speed_limit_at(const wbm_alignment *alignment, double s) {
+    const wbm_road_desc *desc = &alignment->spec->desc;
+    s = wbm_alignment_wrap(alignment, s);
+    for (size_t i = desc->stretch_count; i-- > 0;) {
+        if (desc->stretches[i].speed_limit == 0) continue;
+        const wbm_range range = range_of(alignment, &desc->stretches[i]);
+        if (range.from < range.to ? s >= range.from && s <= range.to : s >= range.from || s <= range.to)
+            return desc->stretches[i].speed_limit;
+    }
+    return desc->speed_limit;
+}
+
+double wbm_next_speed_limit(const wbm_alignment *alignment, double s) {
+    const wbm_road_desc *desc = &alignment->spec->desc;
+    double next = INFINITY;
+    for (size_t i = 0; i < 2 * desc->stretch_count; i++) {
+        if (desc->stretches[i / 2].speed_limit == 0) continue;
+        const double change = wbm_range_end(range_of(alignment, &desc->stretches[i / 2]), (int)(i % 2));
+        if (change > s) next = wbm_min(next, change);
+    }
+    return next;
+}
+
+double wbm_highest_speed_limit(const wbm_network *network) {
+    double highest = 0;
+    wbm_table_cursor cursor = {0};
+    for (const wbm_table_entry *entry; (entry = wbm_table_next(&network->roads, &cursor));) {
+        const wbm_road_desc *desc = wbm_aligned_desc(((const wbm_built_road *)entry->object)->aligned);
+        highest = wbm_max(highest, desc->speed_limit);
+        for (size_t i = 0; i < desc->stretch_count; i++) highest = wbm_max(highest, desc->stretches[i].speed_limit);
+    }
+    return highest;
+}
