@@ -10,7 +10,7 @@
 #include "junction/paint/rails.h"
 #include "junction/patch.h"
 #include "junction/surface/rim.h"
-#include "junction/verge/verge.h"
+#include "junction/verge/dropped_kerbs.h"
 #include "network/rules/rules.h"
 #include "network/rules/stop_lines.h"
 
@@ -91,7 +91,9 @@ static void fillet_kerbs(attempt *state) {
         const wbm_kerb *sharp = &state->sharp->kerbs.items[i], filleted = wbm_kerb_fillet(state->plan, sharp);
         const bool has_collapsed = wbm_kerb_has_collapsed(&filleted);
         if (has_collapsed) note(state, WBM_FALLBACK_SHARP_ISLAND, sharp->points.items->place);
-        WBM_APPEND(arena, &state->outline.kerbs, wbm_kerb_subdivided(arena, has_collapsed ? sharp : &filleted));
+        wbm_kerb fine = wbm_kerb_subdivided(arena, has_collapsed ? sharp : &filleted);
+        wbm_kerb_cut_at_crossings(arena, &fine);
+        WBM_APPEND(arena, &state->outline.kerbs, fine);
     }
 }
 
@@ -211,6 +213,7 @@ static bool try_ground(attempt *state, wbm_junction_surface *surface, wbm_builde
     wbm_surface_complete(plan, outline, &state->islands, surface);
     wbm_surface_emit(plan, surface, builder);
     wbm_sweep_islands(plan, &state->islands, builder);
+    wbm_furnish_carried_verges(plan, builder);
     const wbm_outline_index index = wbm_outline_index_make(plan, outline);
     for (size_t i = 0; i < outline->kerbs.count; i++) {
         const wbm_verge verge = wbm_verge_lay(plan, state->boxes, &outline->kerbs.items[i],

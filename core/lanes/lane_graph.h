@@ -9,6 +9,7 @@ typedef struct wbm_ground_sample {
     double height; /* Minus infinity where there is none. */
     wbm_vec3 normal;
     const wbm_section *section;
+    bool is_between_kerbs; /* Whatever its section: a shoulder, tram lines or a crossover. */
 } wbm_ground_sample;
 
 /* What lanes read of a snapshot. Which lanes and turns exist follows from the network. Only the lines that are drawn

@@ -92,7 +92,9 @@ bool wbm_section_has_kind(const wbm_section *section, const char *kind) {
 
 bool wbm_is_on_own_ground(const wbm_ground_reader *ground, wbm_xz place) {
     const wbm_ground_sample found = ground->world->sample(ground->ground, place);
-    return found.height > -INFINITY && (!found.section || wbm_section_has_kind(found.section, ground->kind));
+    if (found.height == -INFINITY) return false;
+    return !found.section || wbm_section_has_kind(found.section, ground->kind) ||
+           (found.is_between_kerbs && wbm_lane_use_of(ground->kind) == WBM_USE_CAR);
 }
 
 static void draw_turn(wbm_route_line *line, const wbm_lane_world *world, const wbm_lane *turn) {

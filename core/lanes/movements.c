@@ -49,6 +49,7 @@ static bool runs(const movement_search *work, const wbm_member *member, double s
 
 /* A merge opens only the side of the through road that it comes in on. */
 static bool is_open(const movement_search *work, const wbm_tie *tie, int k, int way) {
+    if (tie->is_divided[k]) return !tie->is_shut[k][way > 0];
     if (!tie->is_merge || tie->is_end[k] || !tie->is_end[!k]) return true;
     const wbm_member *members = work->set->branches.items, *through = &members[tie->members[k]];
     const wbm_path_point centre = wbm_member_point(through, tie->s[k], 1);

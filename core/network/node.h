@@ -27,13 +27,15 @@ typedef struct wbm_arm_rules {
     bool is_control_asked; /* So it holds at every tie along the member. */
     bool has_crossing;     /* A marked one. */
     double radius;
-    double island;             /* The length of a splitter island. */
-    const wbm_turns *turns;    /* For each arriving car lane, from the driver's left to right. */
-    size_t turn_count;         /* 0 where the lanes have no arrows. */
-    wbm_turns protected_turns; /* Those that have a signal of their own. */
-    bool has_box;              /* Another road crosses it, and does not only merge with it. */
+    bool is_radius_asked;       /* For this arm, and so it holds against that of the arm beside it. */
+    wbm_optional_bool driveway; /* As it was asked for. */
+    unsigned carried;           /* The uses of the other road's lanes that run on across it, at their own height. */
+    double island;              /* The length of a splitter island. */
+    const wbm_turns *turns;     /* For each arriving car lane, from the driver's left to right. */
+    size_t turn_count;          /* 0 where the lanes have no arrows. */
+    wbm_turns protected_turns;  /* Those that have a signal of their own. */
+    bool has_box;               /* Another road crosses it, and does not only merge with it. */
     /* These are values of `s`, on the lap of the member's range. */
-
     double stop;        /* Where arriving traffic waits. */
     wbm_range crossing; /* Where walkers cross, marked or not. */
 } wbm_arm_rules;
@@ -64,6 +66,9 @@ typedef struct wbm_tie {
     bool is_gentle; /* Two ends touch, and one road carries on from the other with no sharp turn. */
     double offset;  /* Where just one ends: of that end, on the other. */
     wbm_vec3 position;
+    /* In a node's own copy. Whether each member has a median that stays closed, and then whether that keeps its lanes
+     * that run backward and forward from the other. */
+    bool is_divided[2], is_shut[2][2];
 } wbm_tie;
 
 typedef enum wbm_node_kind {

@@ -28,6 +28,7 @@ function World:junctions() end
 ---@class (exact) wayberm.ArmKeys: wayberm.ArmName
 ---@field control? "give_way"|"stop"
 ---@field crossing? boolean Marks a pedestrian crossing. Default: the junction's `crossings`.
+---@field driveway? boolean The other road's pavement runs on across it. Default: if it is narrow and has none itself.
 ---@field island? number The length of a splitter island, up to 100. Default: none, except at a roundabout.
 ---@field radius? number Of the kerb at this arm's corners. Default: the junction's.
 ---@field turns? string[] For each arriving car lane, from the driver's left: such as `{ "left", "straight right" }`.

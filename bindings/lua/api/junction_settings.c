@@ -49,6 +49,7 @@ static const wbm_lua_key arm_keys[] = {
     {"direction", WBM_LUA_AT(wbm_arm_desc, arm.direction), .words = directions},
     {"control", WBM_LUA_AT(wbm_arm_desc, control), .words = arm_controls},
     {"crossing", WBM_LUA_AT(wbm_arm_desc, crossing), wbm_lua_read_optional_flag},
+    {"driveway", WBM_LUA_AT(wbm_arm_desc, driveway), wbm_lua_read_optional_flag},
     {"island", WBM_LUA_AT(wbm_arm_desc, island), wbm_lua_read_optional},
     {"radius", WBM_LUA_AT(wbm_arm_desc, radius), wbm_lua_read_optional},
     {"turns", WBM_LUA_LIST(wbm_arm_desc, turns, turn_count, WBM_MAX_JUNCTION_ITEMS), .read = read_turns},

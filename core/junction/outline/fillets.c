@@ -135,11 +135,31 @@ static bool find_tip_fillet(const filleter *kerb, size_t corner, double turn, fi
     return false;
 }
 
+/* Of the arm that a kerb comes from, or with `leaves` goes on to. It runs along a right edge by rising `s`. */
+static const wbm_arm_rules *arm_along(const wbm_edge_source *source, bool leaves) {
+    const wbm_member *member = source->ribbon->member;
+    const int end = source->side == leaves;
+    return &member->rules[member->has_arm[end] || !member->has_arm[!end] ? end : !end];
+}
+
+/* Of the corner from one road's edge to another's. If both arms ask for a radius, it has the smaller. */
+static double radius_between(const wbm_node_plan *plan, const wbm_edge_source *a, const wbm_edge_source *b) {
+    const wbm_arm_rules *arms[2] = {arm_along(a, false), arm_along(b, true)};
+    for (size_t i = 0; i < 2 * plan->crossovers.count; i++) {
+        const wbm_crossover *crossover = &plan->crossovers.items[i / 2];
+        const wbm_edge_source *host = i % 2 ? a : b, *arm = i % 2 ? b : a;
+        if (crossover->host == host->ribbon && crossover->side == host->side && crossover->arm == arm->ribbon)
+            return crossover->radius;
+    }
+    if (arms[0]->is_radius_asked != arms[1]->is_radius_asked) return arms[arms[1]->is_radius_asked]->radius;
+    return wbm_min(arms[0]->radius, arms[1]->radius);
+}
+
 static bool find_corner_fillet(const filleter *kerb, size_t corner, double turn, fillet *found) {
     const wbm_kerb_point *points = kerb->points.items;
     const double verge =
         wbm_max(wbm_source_verge(&points[corner - 1].source), wbm_source_verge(&points[corner].source));
-    const double asked = points[corner].source.ribbon->member->rules->radius,
+    const double asked = radius_between(kerb->plan, &points[corner - 1].source, &points[corner].source),
                  nose = wbm_max(NOSE_PER_VERGE * verge + NOSE_MARGIN, wbm_min(asked, BARE_NOSE));
     /* A fillet's tangent length is its radius times `half`. A sharp corner keeps the tangent length that a right angle
      * has, and a blunt one at least half of that. `near` is how far along the kerb it is looked for, with room for

@@ -24,9 +24,26 @@ static double u_of(const wbm_slice *slice, double offset) {
     return offset / (wbm_xz_length(wbm_xz_of(frame->right)) * wbm_max(1 - frame->squeeze[offset > 0], 1e-3));
 }
 
+/* The opening in a verge's divider is paved like the pavement behind it, or else like the lane before it. So this moves
+ * an offset within one to that edge. */
+static double beside_opening(const wbm_slice *slice, double u) {
+    const wbm_layout *layout = slice->layout;
+    const wbm_cross_section *cross_section = layout->zone->morph->ends;
+    for (size_t i = 0; i < layout->dividers.count; i++) {
+        const wbm_strips strips = layout->dividers.items[i];
+        const wbm_divider_place side = wbm_divider_place_of(layout, strips);
+        const wbm_range across = wbm_slice_divider(slice, strips);
+        if (side == WBM_IN_MEDIAN || !wbm_range_holds(across, u)) continue;
+        const wbm_strip *behind = &cross_section->strips.items[side ? strips.end : strips.first - 1];
+        return wbm_range_end(across, wbm_section_has_lane(behind->slot->section, WBM_USE_FOOT) == (bool)side);
+    }
+    return u;
+}
+
 /* The nearest edge of the carriageway that has any width, and is no divider's. */
 static size_t edge_near(const wbm_slice *slice, double u) {
     const size_t *edges = slice->layout->lanes.edges;
+    u = beside_opening(slice, u);
     size_t best = edges[0];
     double least = INFINITY;
     for (size_t i = edges[0]; i < edges[1] && least > 0; i++) {
@@ -66,8 +83,8 @@ static void find_owner(const wbm_node_plan *plan, const wbm_tapers *tapers, cons
     triangle->edge = edge_near(triangle->slice, u_of(triangle->slice, owner->offset));
 }
 
-static void add_collar(wbm_arena *arena, const wbm_mouth *mouth, const uint32_t *mouth_vertices, bool is_divided,
-                       wbm_junction_surface *surface) {
+static void add_collar(wbm_arena *arena, const wbm_mouth *mouth, const uint32_t *mouth_vertices,
+                       const wbm_islands *islands, wbm_junction_surface *surface) {
     const wbm_slice *slice = wbm_mouth_slice(mouth, true);
     const size_t first = slice->layout->lanes.edges[0], count = slice->layout->lanes.edges[1] - first + 1;
     const uint32_t ring = (uint32_t)surface->vertices.count;
@@ -75,7 +92,7 @@ static void add_collar(wbm_arena *arena, const wbm_mouth *mouth, const uint32_t 
         WBM_APPEND(arena, &surface->vertices, wbm_frame_vertex(&slice->station.frame, slice->points[first + i]));
 
     for (uint32_t i = 0; i + 1 < count; i++) {
-        if (is_divided && wbm_layout_divider(slice->layout, first + i)) continue;
+        if (wbm_mouth_has_island(islands, mouth, first + i)) continue;
         uint32_t rows[2][2];
         for (uint32_t side = 0; side < 2; side++) {
             rows[mouth->end][side] = ring + i + side;
@@ -173,8 +190,7 @@ void wbm_surface_complete(const wbm_node_plan *plan, const wbm_junction_outline 
         find_owner(plan, &outline->tapers, surface->vertices.items, &surface->triangles.items[i]);
     for (size_t i = 0; i < 2 * plan->ribbon_count; i++) {
         const wbm_mouth *mouth = &outline->mouths[i];
-        if (mouth->is_open)
-            add_collar(plan->arena, mouth, surface->mouth_vertices[i], wbm_mouth_has_islands(islands, mouth), surface);
+        if (mouth->is_open) add_collar(plan->arena, mouth, surface->mouth_vertices[i], islands, surface);
     }
     surface->normals = normals_of(plan->arena, surface);
     wbm_sort(surface->triangles.items, surface->triangles.count, sizeof(wbm_surface_triangle), compare_triangles);
@@ -200,4 +216,5 @@ void wbm_surface_emit(const wbm_node_plan *plan, const wbm_junction_surface *sur
         for (int k = 0; k < 3; k++) corners[k] = write_vertex(&job, triangle, triangle->corners[k]);
         wbm_builder_triangle(builder, corners[0], corners[1], corners[2]);
     }
+    builder->roadway_slots = builder->slots.count;
 }

@@ -1,35 +1,81 @@
 /* Lays a junction's islands. A ribbon keeps its dividers wherever no box and no other carriageway is in their way.
  * Each length that is kept runs out through a mouth, or ends in a nose: a quarter ellipse, made by shrinking the
- * divider's own cross-section about its middle. */
+ * divider's own cross-section. A median shrinks about its middle. A divider in a verge shrinks about its outer edge,
+ * so that the kerb turns away from the lanes as at any corner, and runs out against the track or the pavement. */
 #include "junction/surface/islands.h"
 
 #include "junction/tapered_sweep.h"
+#include "network/rules/rules.h"
+#include "network/rules/side_roads.h"
 
 /* Metres: an island keeps this clear of a carriageway that runs along with it, and is at least the second long. */
 #define ISLAND_MARGIN 1.0
 #define SHORTEST_ISLAND 3.0
 #define NOSE_STEPS 5
+/* Metres: two cars that turn through a median pass each other in this. */
+#define NARROWEST_OPENING 8.0
+/* Metres from a crossover's arm to the nearest that a nose comes, and the length of that nose for each metre of width.
+ */
+#define TIP_MARGIN 0.3
+#define VERGE_NOSE 2.5
+/* Metres by which the way through an island is narrower on either side, where its crossing is not marked. */
+#define UNMARKED_NARROWING 0.75
 
-/* How far a slice's dividers are from other carriageways. Ramps never cut the median of the road that they join. */
-static double room_for_dividers(const wbm_node_plan *plan, const wbm_ribbon *ribbon, const wbm_slice *slice) {
+/* The dividers that lie in one place of a ribbon, which start and stop together. */
+typedef struct divider_row {
+    const wbm_node_plan *plan;
+    const wbm_ribbon *ribbon;
+    const wbm_mouth *mouths;
+    wbm_divider_place place;
+} divider_row;
+
+static bool is_in_row(const divider_row *row, const wbm_layout *layout, size_t divider) {
+    return wbm_divider_place_of(layout, layout->dividers.items[divider]) == row->place;
+}
+
+static bool crosses_row(const divider_row *row, const wbm_crossover *crossover) {
+    return crossover->host == row->ribbon && crossover->side == (int)row->place;
+}
+
+/* Ramps never cut the median of the road that they join, and a crossover has its own opening. */
+static bool cuts_row(const divider_row *row, const wbm_ribbon *other) {
+    for (size_t i = 0; i < row->plan->crossovers.count; i++) {
+        const wbm_crossover *crossover = &row->plan->crossovers.items[i];
+        if (crosses_row(row, crossover) && crossover->arm == other) return false;
+    }
+    const bool is_ramp = other->rank > row->ribbon->rank && wbm_ramp_side(row->plan, row->ribbon, other);
+    return other != row->ribbon && !is_ramp;
+}
+
+/* How far a slice's dividers are from other carriageways. */
+static double room_for_dividers(const divider_row *row, const wbm_slice *slice) {
     const wbm_cross_section *cross_section = slice->layout->zone->morph->ends;
     double room = WBM_SLICE_SPACING;
     for (size_t i = 0; i < 2 * slice->layout->dividers.count; i++) {
+        if (!is_in_row(row, slice->layout, i / 2)) continue;
         const wbm_strips strips = slice->layout->dividers.items[i / 2];
         const wbm_uh point = slice->points[wbm_cross_section_border(cross_section, i % 2 ? strips.end : strips.first)];
         wbm_projections near;
-        wbm_plan_project(plan, wbm_xz_of(wbm_frame_place(&slice->station.frame, point)), &near);
+        wbm_plan_project(row->plan, wbm_xz_of(wbm_frame_place(&slice->station.frame, point)), &near);
         for (const wbm_projection *other = near.items; other < near.items + near.count; other++) {
-            const bool is_ramp = other->ribbon->rank > ribbon->rank && wbm_ribbons_merge(plan, ribbon, other->ribbon);
-            if (other->ribbon != ribbon && !is_ramp) room = wbm_min(room, other->distance - ISLAND_MARGIN);
+            if (cuts_row(row, other->ribbon)) room = wbm_min(room, other->distance - ISLAND_MARGIN);
         }
     }
     return room;
 }
 
-static int compare_ranges(const void *a, const void *b) {
-    const wbm_range *first = a, *second = b;
-    return first->from != second->from ? WBM_COMPARE(first->from, second->from) : WBM_COMPARE(first->to, second->to);
+/* A length over which a row has no dividers, and the length of the noses beside it. */
+typedef struct gap {
+    wbm_range range;
+    double nose;
+} gap;
+
+typedef WBM_ARRAY(gap) gaps;
+
+static int compare_gaps(const void *first, const void *second) {
+    const gap *a = first, *b = second;
+    if (a->range.from != b->range.from) return WBM_COMPARE(a->range.from, b->range.from);
+    return a->range.to != b->range.to ? WBM_COMPARE(a->range.to, b->range.to) : WBM_COMPARE(a->nose, b->nose);
 }
 
 /* A length over which a ribbon keeps its dividers, and the length of the nose at each end: 0 at a mouth. */
@@ -54,20 +100,31 @@ void wbm_island_edges(wbm_arena *arena, const wbm_island *island, size_t station
         edges[side] = wbm_frame_vertex(&island->stations.items[station].frame, points[side]);
 }
 
+/* The frame of a nose's station, at which so much of the width is left. */
+static wbm_road_frame nose_frame(wbm_arena *arena, const wbm_island *island, const wbm_station *station, double width) {
+    const wbm_road_frame *frame = &station->frame;
+    const double squeezed = width * (1 - wbm_max(frame->squeeze[0], frame->squeeze[1]));
+    const wbm_divider_place place = wbm_divider_place_of(island->layout, island->strips);
+    wbm_uh edges[2];
+    edge_points(arena, island, station->blend, edges);
+    if (place == WBM_IN_MEDIAN) {
+        const wbm_uh middle = wbm_uh_between(edges[0], edges[1], 0.5);
+        return wbm_frame_shrunk(*frame, middle, wbm_frame_vertex(frame, middle), squeezed, wbm_min(1, 1.5 * width));
+    }
+    /* Its foot so stays on the ramp across the opening, and its tip ends there. */
+    const wbm_vec3 outer = wbm_frame_place(frame, edges[place]);
+    const wbm_projection step = wbm_projection_at(island->ribbon, station->s, 0);
+    const wbm_projection ramp = wbm_projection_between(island->ribbon, step.slice, wbm_xz_of(outer));
+    const wbm_vec3 anchor = wbm_xz_at(wbm_xz_of(outer), wbm_lerp(wbm_projection_height(&ramp), outer.y, width));
+    return wbm_frame_shrunk(*frame, edges[place], wbm_snapped(anchor), squeezed, width);
+}
+
 static void add_station(wbm_arena *arena, wbm_island *island, const kept_length *kept, double s) {
     wbm_station station = wbm_ribbon_station(island->ribbon, island->layout, s);
     double t = 1;
     if (kept->noses[0] > 0) t = wbm_min(t, (s - kept->range.from) / kept->noses[0]);
     if (kept->noses[1] > 0) t = wbm_min(t, (kept->range.to - s) / kept->noses[1]);
-    if (t < 1 - 1e-9) {
-        wbm_uh edges[2];
-        edge_points(arena, island, station.blend, edges);
-        const wbm_uh middle = wbm_uh_between(edges[0], edges[1], 0.5);
-        const double width = sqrt(wbm_max(t * (2 - t), 0));
-        station.frame = wbm_frame_shrunk(station.frame, middle, wbm_frame_vertex(&station.frame, middle),
-                                         width * (1 - wbm_max(station.frame.squeeze[0], station.frame.squeeze[1])),
-                                         wbm_min(1, 1.5 * width));
-    }
+    if (t < 1 - 1e-9) station.frame = nose_frame(arena, island, &station, sqrt(wbm_max(t * (2 - t), 0)));
     WBM_APPEND(arena, &island->stations, station);
 }
 
@@ -97,7 +154,9 @@ static places list_stations(wbm_arena *arena, const kept_length *kept) {
     return list;
 }
 
-static void lay_kept(const wbm_node_plan *plan, const kept_length *kept, wbm_islands *islands) {
+static void lay_kept(const divider_row *row, const kept_length *kept, wbm_islands *islands) {
+    const wbm_node_plan *plan = row->plan;
+    const wbm_range body = {kept->range.from + kept->noses[0], kept->range.to - kept->noses[1]};
     const places list = list_stations(plan->arena, kept);
     for (size_t first = 0, last = 0; first + 1 < list.count; first = last) {
         const wbm_layout *layout = wbm_projection_at(kept->ribbon, list.items[first], 0).slice->layout;
@@ -105,114 +164,222 @@ static void lay_kept(const wbm_node_plan *plan, const kept_length *kept, wbm_isl
              last + 1 < list.count && wbm_projection_at(kept->ribbon, list.items[last], 0).slice->layout == layout;
              last++) {}
         for (size_t k = 0; k < layout->dividers.count; k++) {
-            wbm_island island = {kept->ribbon, layout, layout->dividers.items[k]};
+            if (!is_in_row(row, layout, k)) continue;
+            wbm_island island = {kept->ribbon, layout, layout->dividers.items[k], .body = body};
             for (size_t i = first; i <= last; i++) add_station(plan->arena, &island, kept, list.items[i]);
             WBM_APPEND(plan->arena, islands, island);
         }
     }
 }
 
-static double widest_divider(const wbm_slice *slice) {
-    const wbm_cross_section *cross_section = slice->layout->zone->morph->ends;
-    double widest = 0;
+/* From the left edge of the first at a place to the right edge of the last. Backwards if there is none. */
+static wbm_range row_at(const divider_row *row, double s, double *widest) {
+    const wbm_slice *slice = wbm_ribbon_slice_at(row->ribbon, s);
+    wbm_range all = {INFINITY, -INFINITY};
     for (size_t i = 0; i < slice->layout->dividers.count; i++) {
-        const wbm_strips strips = slice->layout->dividers.items[i];
-        widest = wbm_max(widest, slice->points[wbm_cross_section_border(cross_section, strips.end)].u -
-                                     slice->points[wbm_cross_section_border(cross_section, strips.first)].u);
+        if (!is_in_row(row, slice->layout, i)) continue;
+        const wbm_range own = wbm_slice_divider(slice, slice->layout->dividers.items[i]);
+        all = wbm_range_union(all, own);
+        *widest = wbm_max(*widest, wbm_range_length(own));
     }
+    return all;
+}
+
+static double widest_divider(const divider_row *row, double s) {
+    double widest = 0;
+    row_at(row, s, &widest);
     return widest;
 }
 
-static void keep_dividers(const wbm_node_plan *plan, const wbm_mouth mouths[2], wbm_range free, wbm_islands *islands) {
-    const wbm_ribbon *ribbon = mouths->ribbon;
-    const wbm_range middle = wbm_ribbon_middle(ribbon);
+/* Between two gaps. A nose of 0 is as long as the dividers are wide. */
+static void keep_dividers(const divider_row *row, const gap *before, const gap *after, wbm_islands *islands) {
+    const wbm_ribbon *ribbon = row->ribbon;
+    const wbm_range middle = wbm_ribbon_middle(ribbon), free = {before->range.to, after->range.from};
     kept_length kept = {ribbon, {wbm_max(free.from, middle.from), wbm_min(free.to, middle.to)}};
-    const bool runs_out[2] = {free.from == -INFINITY && mouths[0].is_whole, free.to == INFINITY && mouths[1].is_whole};
+    const bool runs_out[2] = {free.from == -INFINITY && row->mouths[0].is_whole,
+                              free.to == INFINITY && row->mouths[1].is_whole};
     if (!runs_out[0]) kept.range.from = wbm_max(kept.range.from, middle.from + ISLAND_MARGIN);
     if (!runs_out[1]) kept.range.to = wbm_min(kept.range.to, middle.to - ISLAND_MARGIN);
     const double length = kept.range.to - kept.range.from;
     if (length < (runs_out[0] || runs_out[1] ? ISLAND_MARGIN / 2 : SHORTEST_ISLAND)) return;
     for (int end = 0; end < 2; end++) {
-        const double wanted =
-            wbm_clamp(widest_divider(wbm_projection_at(ribbon, wbm_range_end(kept.range, end), 0).slice), 1, 6);
+        double wanted = (end ? after : before)->nose;
+        if (wanted == 0) wanted = wbm_clamp(widest_divider(row, wbm_range_end(kept.range, end)), 1, 6);
         if (!runs_out[end]) kept.noses[end] = wbm_min(wanted, (runs_out[!end] ? 0.8 : 0.45) * length);
     }
     if (runs_out[0]) kept.range.from = ribbon->member->range.from;
     if (runs_out[1]) kept.range.to = ribbon->member->range.to;
-    lay_kept(plan, &kept, islands);
+    lay_kept(row, &kept, islands);
 }
 
 /* The edges of a layout's dividers that have any size at a place. */
-static size_t list_divider_edges(wbm_arena *arena, const wbm_ribbon *ribbon, const wbm_layout *layout, double s,
-                                 wbm_uh **edges) {
+static size_t list_divider_edges(const divider_row *row, const wbm_layout *layout, double s, wbm_uh **edges) {
+    wbm_arena *arena = row->plan->arena;
     *edges = wbm_arena_alloc(arena, 2 * layout->dividers.count, sizeof **edges);
-    const wbm_blend blend = wbm_ribbon_station(ribbon, layout, s).blend;
+    const wbm_blend blend = wbm_ribbon_station(row->ribbon, layout, s).blend;
     size_t count = 0;
     for (size_t i = 0; i < layout->dividers.count; i++) {
-        edge_points(arena, &(wbm_island){ribbon, layout, layout->dividers.items[i]}, blend, *edges + count);
+        if (!is_in_row(row, layout, i)) continue;
+        edge_points(arena, &(wbm_island){row->ribbon, layout, layout->dividers.items[i]}, blend, *edges + count);
         if (!wbm_uh_equal((*edges)[count], (*edges)[count + 1])) count += 2;
     }
     return count;
 }
 
 /* Whether the dividers run on from one layout into the next, at the slice where they change. */
-static bool dividers_run_on(wbm_arena *arena, const wbm_ribbon *ribbon, const wbm_slice *slice) {
+static bool dividers_run_on(const divider_row *row, const wbm_slice *slice) {
     wbm_uh *before = NULL, *after = NULL;
-    const size_t count = list_divider_edges(arena, ribbon, slice[-1].layout, slice->s, &before);
-    bool is_same = count == list_divider_edges(arena, ribbon, slice->layout, slice->s, &after);
+    const size_t count = list_divider_edges(row, slice[-1].layout, slice->s, &before);
+    bool is_same = count == list_divider_edges(row, slice->layout, slice->s, &after);
     for (size_t i = 0; i < count && is_same; i++) is_same = wbm_uh_equal(before[i], after[i]);
     return is_same;
 }
 
-static void lay_islands(const wbm_node_plan *plan, const wbm_mouth mouths[2], const wbm_boxes *boxes,
-                        wbm_islands *islands) {
-    const wbm_ribbon *ribbon = mouths->ribbon;
-    double *room = wbm_arena_alloc(plan->arena, ribbon->slices.count, sizeof *room);
-    for (size_t i = 0; i < ribbon->slices.count; i++)
-        room[i] = room_for_dividers(plan, ribbon, &ribbon->slices.items[i]);
-    wbm_ranges gaps = wbm_where_negative(plan->arena, ribbon, room);
+static void open_at_crossovers(const divider_row *row, gaps *list) {
+    for (size_t i = 0; i < row->plan->crossovers.count; i++) {
+        const wbm_crossover *crossover = &row->plan->crossovers.items[i];
+        if (!crosses_row(row, crossover)) continue;
+        const double width = widest_divider(row, wbm_range_middle(crossover->range));
+        const double nose = wbm_max(wbm_min(VERGE_NOSE * width, crossover->flare - TIP_MARGIN), ISLAND_MARGIN);
+        const double margin = wbm_max(crossover->flare - nose, TIP_MARGIN);
+        WBM_APPEND(row->plan->arena, list, (gap){wbm_range_grown(crossover->range, margin), nose});
+    }
+}
+
+/* A side road may stop short of a median, or pass it at a slant, and its traffic still has to get through. */
+static void open_at_side_roads(const divider_row *row, gaps *list) {
+    const wbm_side_roads roads = wbm_side_roads_of(row->plan, row->ribbon);
+    for (const wbm_side_road *road = roads.items; road && road < roads.items + roads.count; road++) {
+        double widest = 0;
+        const wbm_range across = row_at(row, road->tie->s[road->own], &widest);
+        if (widest == 0 || !road->is_square || !cuts_row(row, road->arm)) continue;
+        const wbm_range passing = wbm_side_road_passing(row->plan, road, (double[]){across.from, across.to});
+        const double margin = wbm_max((NARROWEST_OPENING - wbm_range_length(passing)) / 2, ISLAND_MARGIN);
+        WBM_APPEND(row->plan->arena, list, (gap){wbm_range_grown(passing, margin)});
+    }
+}
+
+static void open_at_boxes(const divider_row *row, const wbm_boxes *boxes, gaps *list) {
     for (size_t i = 0; i < boxes->count; i++) {
         /* An island reaches to where the crossing road's kerb would be, and leaves a crossing clear. */
         wbm_range box = boxes->items[i].range;
-        if (!wbm_member_has_crossing(ribbon->member))
-            box = (wbm_range){box.from + ISLAND_MARGIN, box.to - ISLAND_MARGIN};
-        WBM_APPEND(plan->arena, &gaps, box);
+        if (!wbm_member_has_crossing(row->ribbon->member)) box = wbm_range_grown(box, -ISLAND_MARGIN);
+        WBM_APPEND(row->plan->arena, list, (gap){box});
     }
+}
+
+static bool has_pavements(const wbm_slice *slice) {
+    const wbm_cross_section *own = slice->layout->zone->morph->ends;
+    bool sides[2] = {false, false};
+    for (const wbm_strip *strip = own->strips.items; strip < own->strips.items + own->strips.count; strip++)
+        sides[strip->first > slice->layout->cars.edges[0]] |= wbm_section_has_lane(strip->slot->section, WBM_USE_FOOT);
+    return sides[0] && sides[1];
+}
+
+/* Walkers have a way through at road level: wherever their crossing is marked, and else between two pavements. */
+static void open_at_crossings(const divider_row *row, gaps *list) {
+    const wbm_member *member = row->ribbon->member;
+    for (int end = 0; end < 2; end++) {
+        const wbm_arm_rules *rules = &member->rules[end];
+        const wbm_slice *slice = wbm_projection_at(row->ribbon, wbm_range_middle(rules->crossing), 0).slice;
+        if (!member->has_arm[end] || (!rules->has_crossing && (row->place != WBM_IN_MEDIAN || !has_pavements(slice))))
+            continue;
+        WBM_APPEND(row->plan->arena, list,
+                   (gap){wbm_range_grown(rules->crossing, rules->has_crossing ? 0 : -UNMARKED_NARROWING)});
+    }
+}
+
+static gaps list_gaps(const divider_row *row, const wbm_boxes *boxes) {
+    wbm_arena *arena = row->plan->arena;
+    const wbm_ribbon *ribbon = row->ribbon;
+    gaps list = {0};
+    double *room = wbm_arena_alloc(arena, ribbon->slices.count, sizeof *room);
+    for (size_t i = 0; i < ribbon->slices.count; i++) room[i] = room_for_dividers(row, &ribbon->slices.items[i]);
+    const wbm_ranges taken = wbm_where_negative(arena, ribbon, room);
+    for (size_t i = 0; i < taken.count; i++) WBM_APPEND(arena, &list, (gap){taken.items[i]});
+    if (row->place != WBM_IN_MEDIAN && ribbon->has_crossovers[row->place]) {
+        open_at_crossovers(row, &list);
+    } else {
+        open_at_boxes(row, boxes, &list);
+    }
+    if (row->place == WBM_IN_MEDIAN) open_at_side_roads(row, &list);
+    if (boxes->count) open_at_crossings(row, &list);
     for (const wbm_slice *slice = ribbon->slices.items + 1; slice < ribbon->slices.items + ribbon->slices.count;
          slice++) {
-        if (slice->layout != slice[-1].layout && !dividers_run_on(plan->arena, ribbon, slice))
-            WBM_APPEND(plan->arena, &gaps, (wbm_range){slice->s - ISLAND_MARGIN / 2, slice->s + ISLAND_MARGIN / 2});
+        if (slice->layout != slice[-1].layout && !dividers_run_on(row, slice))
+            WBM_APPEND(arena, &list, (gap){wbm_range_grown((wbm_range){slice->s, slice->s}, ISLAND_MARGIN / 2)});
     }
-    wbm_sort(gaps.items, gaps.count, sizeof(wbm_range), compare_ranges);
-    double from = -INFINITY;
-    for (size_t i = 0; i <= gaps.count; i++) {
-        keep_dividers(plan, mouths, (wbm_range){from, i < gaps.count ? gaps.items[i].from : INFINITY}, islands);
-        if (i < gaps.count) from = wbm_max(from, gaps.items[i].to);
+    wbm_sort(list.items, list.count, sizeof(gap), compare_gaps);
+    return list;
+}
+
+static bool has_dividers(const divider_row *row) {
+    for (size_t i = 0; i < row->ribbon->slices.count; i++) {
+        const wbm_layout *layout = row->ribbon->slices.items[i].layout;
+        for (size_t k = 0; k < layout->dividers.count; k++) {
+            if (is_in_row(row, layout, k)) return true;
+        }
     }
+    return false;
+}
+
+static void lay_row(const divider_row *row, const wbm_boxes *boxes, wbm_islands *islands) {
+    const gaps list = list_gaps(row, boxes);
+    const gap first = {{-INFINITY, -INFINITY}}, last = {{INFINITY, INFINITY}}, *before = &first;
+    for (size_t i = 0; i < list.count; i++) {
+        keep_dividers(row, before, &list.items[i], islands);
+        if (list.items[i].range.to > before->range.to) before = &list.items[i];
+    }
+    keep_dividers(row, before, &last, islands);
 }
 
 wbm_islands wbm_lay_islands(const wbm_node_plan *plan, const wbm_junction_outline *outline, const wbm_boxes *boxes) {
     wbm_islands islands = {0};
     for (size_t i = 0; i < plan->ribbon_count; i++) {
-        if (wbm_ribbon_has_dividers(&plan->ribbons[i])) lay_islands(plan, &outline->mouths[2 * i], &boxes[i], &islands);
+        for (wbm_divider_place place = WBM_IN_LEFT_VERGE; place <= WBM_IN_MEDIAN; place++) {
+            const divider_row row = {plan, &plan->ribbons[i], &outline->mouths[2 * i], place};
+            if (has_dividers(&row)) lay_row(&row, &boxes[i], &islands);
+        }
     }
     return islands;
 }
 
-bool wbm_mouth_has_islands(const wbm_islands *islands, const wbm_mouth *mouth) {
-    const double s = wbm_mouth_slice(mouth, true)->s;
-    for (size_t i = 0; i < islands->count; i++) {
+bool wbm_mouth_has_island(const wbm_islands *islands, const wbm_mouth *mouth, size_t edge) {
+    const wbm_slice *ring = wbm_mouth_slice(mouth, true);
+    const wbm_strips *divider = wbm_layout_divider(ring->layout, edge);
+    for (size_t i = 0; divider && i < islands->count; i++) {
         const wbm_island *island = &islands->items[i];
-        if (island->ribbon == mouth->ribbon &&
-            island->stations.items[mouth->end ? island->stations.count - 1 : 0].s == s)
+        if (island->ribbon == mouth->ribbon && island->strips.first == divider->first &&
+            island->stations.items[mouth->end ? island->stations.count - 1 : 0].s == ring->s)
             return true;
     }
     return false;
 }
 
+/* No car is parked on a nose that turns into a driveway, and no tree stands there. */
+static const wbm_morph *with_bare_noses(wbm_arena *arena, const wbm_island *island) {
+    wbm_morph *morph = wbm_arena_copy(arena, island->layout->zone->morph, 1, sizeof *morph);
+    const wbm_range body = island->body;
+    const double first = island->stations.items->s, last = island->stations.items[island->stations.count - 1].s;
+    for (wbm_cross_section *end = morph->ends; end < morph->ends + 2; end++) {
+        *end = wbm_cross_section_copy(arena, end);
+        for (size_t i = 0; i < end->repeats.count; i++) {
+            const wbm_presence **presence = &end->repeats.items[i].fitting.presence;
+            if (end->repeats.items[i].repeat->span) continue;
+            if (first < body.from)
+                *presence =
+                    wbm_presence_without(arena, *presence, (wbm_gap){{body.from - WBM_LONGEST_RAMP, body.from}});
+            if (last > body.to)
+                *presence = wbm_presence_without(arena, *presence, (wbm_gap){{body.to, body.to + WBM_LONGEST_RAMP}});
+        }
+    }
+    return morph;
+}
+
 void wbm_sweep_islands(const wbm_node_plan *plan, const wbm_islands *islands, wbm_builder *builder) {
     for (const wbm_island *island = islands->items; island && island < islands->items + islands->count; island++) {
-        const wbm_morph *morph = island->layout->zone->morph;
+        const bool is_median = wbm_divider_place_of(island->layout, island->strips) == WBM_IN_MEDIAN;
+        const wbm_morph *morph = is_median ? island->layout->zone->morph : with_bare_noses(plan->arena, island);
         const wbm_sweep sweep = {.morph = morph,
                                  .stations = island->stations.items,
                                  .count = island->stations.count,

@@ -67,10 +67,10 @@ static double share_across(const wbm_slice *slice, size_t point) {
 }
 
 /* The next point after one that a mouth must have: an island's edge, or its own. */
-static size_t next_fixed(const wbm_slice *slice, size_t point, bool is_divided) {
-    const size_t last = slice->layout->lanes.edges[1];
-    while (is_divided && point < last && !wbm_layout_divider(slice->layout, point)) point++;
-    return is_divided ? point : last;
+static size_t next_fixed(const triangulator *work, const wbm_mouth *mouth, size_t point) {
+    const size_t last = wbm_mouth_slice(mouth, false)->layout->lanes.edges[1];
+    while (point < last && !wbm_mouth_has_island(work->islands, mouth, point)) point++;
+    return point;
 }
 
 /* Gives the vertex of each of the carriageway's points: that of the point before where it has no room for its own, and
@@ -78,17 +78,16 @@ static size_t next_fixed(const wbm_slice *slice, size_t point, bool is_divided) 
 static uint32_t *add_mouth(triangulator *work, const wbm_mouth *mouth) {
     const wbm_slice *slice = wbm_mouth_slice(mouth, false);
     const size_t first = slice->layout->lanes.edges[0], count = slice->layout->lanes.edges[1] - first + 1;
-    const bool is_divided = wbm_mouth_has_islands(work->islands, mouth);
     uint32_t *vertices = wbm_arena_alloc(work->plan->arena, count, sizeof *vertices);
     const double width = wbm_xz_distance(mouth->corners[0], mouth->corners[1]);
     uint32_t last = vertices[0] = add_vertex(work, mouth->corners[0], NAN);
     double reached = 0;
     for (size_t i = 1; i < count; i++) {
-        const bool before = is_divided && wbm_layout_divider(slice->layout, first + i - 1);
-        const bool after = is_divided && wbm_layout_divider(slice->layout, first + i);
+        const bool before = wbm_mouth_has_island(work->islands, mouth, first + i - 1);
+        const bool after = wbm_mouth_has_island(work->islands, mouth, first + i);
         wbm_xz place = slice_point(slice, first + i);
         const double share = share_across(slice, first + i),
-                     next = share_across(slice, next_fixed(slice, first + i, is_divided));
+                     next = share_across(slice, next_fixed(work, mouth, first + i));
         if (!mouth->is_whole) place = wbm_xz_snapped(wbm_xz_between(mouth->corners[0], mouth->corners[1], share));
         const bool has_room = !work->is_bare && wbm_min(share - reached, next - share) * width >= CLOSEST_IN_MOUTH;
         vertices[i] = before && after ? WBM_NO_VERTEX : last;
@@ -156,6 +155,14 @@ static int compare_line_vertices(const void *first, const void *second) {
     return a->s != b->s ? WBM_COMPARE(a->s, b->s) : WBM_COMPARE(a->vertex, b->vertex);
 }
 
+/* Given its line and its `s`. */
+static void list_line_vertex(const triangulator *work, const wbm_ribbon *ribbon, line_vertex made, wbm_vec3 position,
+                             line_vertices *list) {
+    made.rank = ribbon->rank;
+    made.vertex = crease_vertex(work, ribbon, wbm_xz_of(position));
+    if (made.vertex != WBM_NO_VERTEX) WBM_APPEND(work->plan->arena, list, made);
+}
+
 /* Adds a slice's points, as one layout has them. `lines` is the number of that layout's first line. */
 static void list_slice_vertices(const triangulator *work, const wbm_ribbon *ribbon, const wbm_slice *slice,
                                 const wbm_layout *layout, size_t lines, line_vertices *list) {
@@ -170,11 +177,68 @@ static void list_slice_vertices(const triangulator *work, const wbm_ribbon *ribb
     for (size_t i = edges[0]; i <= edges[1]; i++) {
         const bool is_edge = i == edges[0] || i == edges[1];
         if (!is_edge && wbm_layout_divider(layout, i - 1) && wbm_layout_divider(layout, i)) continue;
-        const uint32_t vertex =
-            crease_vertex(work, ribbon, wbm_xz_of(wbm_frame_vertex(&slice->station.frame, points[i])));
-        if (vertex != WBM_NO_VERTEX)
-            WBM_APPEND(work->plan->arena, list,
-                       (line_vertex){ribbon->rank, is_edge ? i == edges[1] : lines + i, slice->s, vertex});
+        list_line_vertex(work, ribbon, (line_vertex){.line = is_edge ? i == edges[1] : lines + i, slice->s},
+                         wbm_frame_vertex(&slice->station.frame, points[i]), list);
+    }
+    for (size_t i = 0; i < layout->dividers.count; i++) {
+        const wbm_strips divider = layout->dividers.items[i];
+        const wbm_divider_place side = wbm_divider_place_of(layout, divider);
+        if (side == WBM_IN_MEDIAN) continue;
+        const wbm_uh top = wbm_ramp_top(layout, points, divider);
+        const size_t outer = wbm_cross_section_border(morph->ends, side ? divider.end : divider.first);
+        if (fabs(top.u - points[outer].u) < CREASE_MARGIN) continue;
+        list_line_vertex(work, ribbon, (line_vertex){.line = lines + morph->ends->ground.count + outer, slice->s},
+                         wbm_frame_vertex(&slice->station.frame, top), list);
+    }
+}
+
+/* The edges of a verge's divider go on across its openings: the outer one from the tips of its noses, and the inner one
+ * from where they start. */
+static void list_island_vertices(const triangulator *work, const wbm_layout *layout, size_t lines,
+                                 line_vertices *list) {
+    for (size_t k = 0; k < work->islands->count; k++) {
+        const wbm_island *island = &work->islands->items[k];
+        const wbm_divider_place side = wbm_divider_place_of(island->layout, island->strips);
+        if (island->layout != layout || side == WBM_IN_MEDIAN) continue;
+        const wbm_range middle = wbm_ribbon_middle(island->ribbon);
+        for (size_t i = 0; i < island->stations.count; i++) {
+            const double s = island->stations.items[i].s;
+            if (s < middle.from || s > middle.to) continue;
+            const bool is_in_nose =
+                s < island->body.from - WBM_SHORTEST_STEP || s > island->body.to + WBM_SHORTEST_STEP;
+            wbm_vec3 edges[2];
+            wbm_island_edges(work->plan->arena, island, i, edges);
+            for (int edge = 0; edge < 2; edge++) {
+                const size_t point = wbm_cross_section_border(layout->zone->morph->ends,
+                                                              edge ? island->strips.end : island->strips.first);
+                if (edge == (int)side || !is_in_nose)
+                    list_line_vertex(work, island->ribbon, (line_vertex){.line = lines + point, s}, edges[edge], list);
+            }
+        }
+    }
+}
+
+/* The lines of a crossover's arm run right up to its host's edge, from one slice to the next. */
+static void list_threshold_vertices(const triangulator *work, const wbm_crossover *crossover, const wbm_slice *slice,
+                                    size_t lines, line_vertices *list) {
+    const size_t *edges = slice->layout->lanes.edges;
+    for (size_t i = edges[0] + 1; slice[1].layout == slice->layout && i < edges[1]; i++) {
+        if (wbm_layout_divider(slice->layout, i - 1) && wbm_layout_divider(slice->layout, i)) continue;
+        const wbm_ribbon *host = crossover->host;
+        for (const wbm_slice *step = host->slices.items + host->inner[0]; step < host->slices.items + host->inner[1];
+             step++) {
+            const wbm_xz from = step[0].edges[crossover->side], to = step[1].edges[crossover->side];
+            double shares[2];
+            if (!wbm_ranges_overlap((wbm_range){step[0].s, step[1].s}, crossover->range) ||
+                !wbm_segments_meet(from, to, slice_point(slice, i), slice_point(slice + 1, i), shares))
+                continue;
+            const uint32_t vertex = crease_vertex(work, host, wbm_xz_snapped(wbm_xz_between(from, to, shares[0])));
+            if (vertex == WBM_NO_VERTEX) continue;
+            const line_vertex ends[2] = {
+                {host->rank, (size_t)crossover->side, wbm_lerp(step[0].s, step[1].s, shares[0]), vertex},
+                {crossover->arm->rank, lines + i, wbm_lerp(slice[0].s, slice[1].s, shares[1]), vertex}};
+            for (int k = 0; k < 2; k++) WBM_APPEND(work->plan->arena, list, ends[k]);
+        }
     }
 }
 
@@ -182,11 +246,18 @@ static void list_ribbon_vertices(const triangulator *work, const wbm_ribbon *rib
     size_t lines = 2;
     for (size_t i = ribbon->inner[0]; i <= ribbon->inner[1]; i++) {
         const wbm_slice *slice = &ribbon->slices.items[i];
-        if (i > ribbon->inner[0] && slice[-1].layout != slice->layout) {
+        const bool is_change = i > ribbon->inner[0] && slice[-1].layout != slice->layout;
+        if (is_change) {
             list_slice_vertices(work, ribbon, slice, slice[-1].layout, lines, list);
-            lines += slice[-1].layout->zone->morph->ends->ground.count;
+            /* A line for each point of the ground, and one for the top of a ramp beside it. */
+            lines += 2 * slice[-1].layout->zone->morph->ends->ground.count;
         }
+        if (is_change || i == ribbon->inner[0]) list_island_vertices(work, slice->layout, lines, list);
         list_slice_vertices(work, ribbon, slice, slice->layout, lines, list);
+        for (size_t k = 0; i < ribbon->inner[1] && k < work->plan->crossovers.count; k++) {
+            const wbm_crossover *crossover = &work->plan->crossovers.items[k];
+            if (crossover->arm == ribbon) list_threshold_vertices(work, crossover, slice, lines, list);
+        }
     }
 }
 
@@ -273,7 +344,8 @@ static void add_creases(triangulator *work) {
     wbm_sort(list.items, list.count, sizeof(line_vertex), compare_line_vertices);
     for (size_t i = 1; i < list.count; i++) {
         const line_vertex *a = &list.items[i - 1], *b = a + 1;
-        if (a->rank != b->rank || a->line != b->line || b->s - a->s >= LONGEST_CREASE) continue;
+        if (a->rank != b->rank || a->line != b->line || b->s - a->s >= LONGEST_CREASE || a->vertex == b->vertex)
+            continue;
         const wbm_vertex_pair edge = {a->vertex, b->vertex};
         if (!wbm_plan_covers(plan, plan->ranked[a->rank - 1], halfway(work, edge), GROOVE_RANGE) ||
             !cuts_groove(work, edge))

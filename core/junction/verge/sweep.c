@@ -4,7 +4,7 @@
  * triangles are checked as they come. */
 #include "junction/surface/rim.h"
 #include "junction/tapered_sweep.h"
-#include "junction/verge/verge.h"
+#include "junction/verge/dropped_kerbs.h"
 
 /* Metres: a narrower verge is lowered too, so that it runs out in a point and not in a blade. */
 #define LOWERED_BELOW 0.5
@@ -37,6 +37,42 @@ static const wbm_morph *morph_of(const wbm_verge *verge, const wbm_verge_stretch
         return wbm_morph_between(arena, &cross_sections[0], &cross_sections[1]);
     const wbm_morph steady = wbm_morph_steady(cross_sections);
     return wbm_arena_copy(arena, &steady, 1, sizeof steady);
+}
+
+/* Which sample each station of a stretch stands on. */
+typedef struct stretch_walk {
+    const wbm_verge_sample *first;
+    const wbm_station *stations;
+    bool is_backward;
+} stretch_walk;
+
+static const wbm_verge_sample *sample_at(const stretch_walk *walk, size_t station) {
+    return walk->is_backward ? walk->first - station : walk->first + station;
+}
+
+static void drop_ground(const void *user, const wbm_station *station, wbm_uh *points, size_t count) {
+    const stretch_walk *walk = user;
+    wbm_drop_ground(sample_at(walk, (size_t)(station - walk->stations)), walk->is_backward, points, count);
+}
+
+static wbm_kerb_state state_from(const stretch_walk *walk, size_t station) {
+    return wbm_kerb_state_of(sample_at(walk, station + walk->is_backward));
+}
+
+/* In runs over which the kerb is raised, flared or dropped. */
+static void sweep_runs(const wbm_verge *verge, const stretch_walk *walk, const wbm_ribbon *ribbon,
+                       const wbm_sweep *whole, wbm_builder *builder) {
+    for (size_t first = 0, last = 0; first + 1 < whole->count; first = last) {
+        const wbm_kerb_state state = state_from(walk, first);
+        for (last = first + 1; last + 1 < whole->count && state_from(walk, last) == state; last++) {}
+        wbm_sweep run = *whole;
+        run.morph = wbm_morph_dropped(verge->plan->arena, whole->morph, state, walk->is_backward);
+        run.stations += first;
+        run.count = last - first + 1;
+        run.reshape = state == WBM_KERB_RAISED ? NULL : drop_ground;
+        run.user = walk;
+        wbm_junction_sweep(verge->plan, builder, ribbon, run);
+    }
 }
 
 static void sweep_stretch(const wbm_verge *verge, const wbm_verge_stretch *part, wbm_builder *builder) {
@@ -75,7 +111,8 @@ static void sweep_stretch(const wbm_verge *verge, const wbm_verge_stretch *part,
                              .count = count,
                              .is_joined = {!is_backward, is_backward},
                              .phasing = wbm_ribbon_phasing(start.ribbon, &verge->plan->world->settings)};
-    wbm_junction_sweep(verge->plan, builder, from->source.is_loose ? NULL : from->source.ribbon, sweep);
+    const stretch_walk walk = {is_backward ? &samples[part->last] : from, stations, is_backward};
+    sweep_runs(verge, &walk, from->source.is_loose ? NULL : from->source.ribbon, &sweep, builder);
 }
 
 /* Whether any ground from an index on faces down. */

@@ -11,6 +11,7 @@
 #include "junction/verge/verge.h"
 
 #include "base/assert.h"
+#include "junction/verge/dropped_kerbs.h"
 
 /* Metres: a shorter run along a road's edge counts as part of the corner. */
 #define SHORTEST_RUN 1.0
@@ -249,6 +250,7 @@ wbm_verge wbm_verge_lay(const wbm_node_plan *plan, const wbm_boxes *boxes, const
     wbm_mark_parking(&verge, boxes);
     list_stretches(&verge);
     shape_samples(&verge);
+    wbm_mark_dropped_kerbs(&verge, kerb);
     wbm_verge_open_dead_ends(plan, &verge.samples);
     return verge;
 }

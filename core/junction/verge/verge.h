@@ -19,6 +19,8 @@ typedef struct wbm_verge_sample {
     double weight;       /* In the stretch that goes on from here. */
     double width;        /* That its verge would have, seen from above. */
     double share;        /* Of that, which there is room for. */
+    double drop;         /* How far its kerb is lowered for a crossing, from 0 to 1. */
+    wbm_range pavement;  /* Near a crossing: how far its edges are from the kerb. */
 } wbm_verge_sample;
 
 typedef WBM_ARRAY(wbm_verge_sample) wbm_verge_samples;
@@ -64,6 +66,9 @@ typedef enum wbm_folds { WBM_FOLDS_REFUSED, WBM_FOLDS_KEPT } wbm_folds;
 /* Adds the verge to the patch, and gives NULL. If a stretch folds and that is refused, it adds nothing and gives that.
  */
 const wbm_verge_stretch *wbm_verge_sweep(const wbm_verge *verge, wbm_builder *builder, wbm_folds folds);
+
+/* Adds what stands on the cycle tracks and pavements that ribbons carry, but for their crossovers. */
+void wbm_furnish_carried_verges(const wbm_node_plan *plan, wbm_builder *builder);
 
 /* Leaves no verge across the end of a road that runs out within the junction. */
 void wbm_verge_open_dead_ends(const wbm_node_plan *plan, const wbm_verge_samples *samples);

@@ -25,14 +25,15 @@
 
 static double width_of(const wbm_ribbon *ribbon) {
     const wbm_slice *slice = &ribbon->slices.items[ribbon->slices.count / 2];
-    return wbm_slice_edge(slice, 1) - wbm_slice_edge(slice, 0);
+    return wbm_slice_car_edge(slice, 1) - wbm_slice_car_edge(slice, 0);
 }
 
 /* Rings come first, then roads that pass through, then the wider, and then the one with priority. */
 static double priority_of(const wbm_ribbon *ribbon) {
     const bool has_end = !ribbon->member->has_arm[0] || !ribbon->member->has_arm[1];
     return 4e4 * ribbon->alignment->spec->desc.closed + 2e4 * ribbon->goes_through + 1e4 * !has_end +
-           round(2 * width_of(ribbon)) + 1 - 1 / (1 + (double)ribbon->member->precedence);
+           1.5e4 * (ribbon->has_crossovers[0] || ribbon->has_crossovers[1]) + round(2 * width_of(ribbon)) + 1 -
+           1 / (1 + (double)ribbon->member->precedence);
 }
 
 static bool measure_fit(const wbm_node_plan *plan, const wbm_ribbon *ribbon, const wbm_slice *slice, wbm_fit *needed) {

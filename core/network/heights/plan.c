@@ -4,6 +4,7 @@
 
 #include "base/assert.h"
 #include "network/rules/rules.h"
+#include "network/widening/crossovers.h"
 
 /* Metres of road beyond its claim that a junction would like: more than its radius, and room for a merge's taper. */
 #define APRON_BEYOND_RADIUS 0.5
@@ -69,7 +70,6 @@ static void lay_ribbons(wbm_node_plan *plan, const double *extensions) {
         wbm_ribbon_lay(plan->arena, ribbon, apron_of(plan, ribbon), &extensions[2 * i]);
         ribbon->goes_through = !stops_at(plan, ribbon, 0) && !stops_at(plan, ribbon, 1);
     }
-    wbm_plan_index_ribbons(plan);
 }
 
 wbm_node_plan wbm_plan_lay(wbm_arena *arena, wbm_road_node *node, const wbm_node_environment *world,
@@ -79,6 +79,10 @@ wbm_node_plan wbm_plan_lay(wbm_arena *arena, wbm_road_node *node, const wbm_node
     lay_ribbons(&plan, extensions);
     if (wbm_node_branches(node)) node->kind = WBM_NODE_JUNCTION;
     wbm_rules_settle_priority(&plan);
+    wbm_plan_carry_verges(&plan);
+    wbm_plan_index_ribbons(&plan);
+    wbm_plan_list_crossovers(&plan);
+    wbm_rules_settle_medians(&plan);
     wbm_rules_settle_turn_lanes(&plan);
     return plan;
 }

@@ -10,6 +10,15 @@
 /* The sine of the least angle at which a road crosses another, and does not run along with it: 27 degrees. */
 #define WBM_LEAST_CROSSING 0.45
 
+/* Where an arm crosses what its host carries of one verge. */
+typedef struct wbm_crossover {
+    const wbm_ribbon *host, *arm;
+    int side, end;   /* Of the host, and of the arm. */
+    wbm_range range; /* Of the host: what the arm's carriageway takes up. */
+    double flare;    /* How much wider it is at the host's lanes, at either end. */
+    double radius;   /* Of the corners behind what is carried. */
+} wbm_crossover;
+
 typedef struct wbm_node_plan {
     wbm_arena *arena; /* For it, and for whatever is worked out from it. */
     wbm_road_node *node;
@@ -18,6 +27,7 @@ typedef struct wbm_node_plan {
     size_t ribbon_count;
     wbm_projection *steps;  /* Each ribbon's slices but the last, */
     wbm_buckets near_steps; /* and what lies near them. */
+    WBM_ARRAY(wbm_crossover) crossovers;
 
     /* Grading adds these. */
     wbm_ribbon **ranked;    /* The major road comes first. */

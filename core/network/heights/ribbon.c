@@ -23,6 +23,9 @@
 #define ROUGH_SLOPE 0.2
 #define ROUGH_STEP 0.05
 #define EVENING_LENGTH 8.0
+/* Metres along for each that a ramp across a verge rises, and the most of the next strip that it may take for that. */
+#define RAMP_RUN 8.0
+#define RAMP_SHARE 0.4
 /* Metres along: which side of a zone's end a place is on. */
 #define NUDGE 0x1p-16
 
@@ -60,8 +63,8 @@ static void add_slice(wbm_arena *arena, wbm_ribbon *ribbon, double s, double way
     wbm_layout zone = zone_beside(ribbon->alignment, s, way);
     const wbm_layout *layout = ribbon->slices.count ? ribbon->slices.items[ribbon->slices.count - 1].layout : NULL;
     if (!layout || layout->zone != zone.zone || layout->lap != zone.lap) {
-        zone.lanes = wbm_carriageway_of(zone.zone->morph);
-        zone.dividers = wbm_dividers_of(arena, zone.zone->morph);
+        zone.lanes = zone.cars = wbm_carriageway_of(zone.zone->morph);
+        zone.dividers = wbm_dividers_of(arena, zone.zone->morph, zone.lanes);
         layout = wbm_arena_copy(arena, &zone, 1, sizeof zone);
     }
     WBM_APPEND(arena, &ribbon->slices, (wbm_slice){s, layout});
@@ -104,6 +107,22 @@ void wbm_ribbon_lay(wbm_arena *arena, wbm_ribbon *ribbon, double apron, const do
     wbm_ribbon_refit(arena, ribbon);
 }
 
+void wbm_ribbon_carry(wbm_arena *arena, wbm_ribbon *ribbon, const unsigned uses[2]) {
+    const wbm_layout *old = NULL;
+    wbm_layout *wide = NULL;
+    for (wbm_slice *slice = ribbon->slices.items; slice < ribbon->slices.items + ribbon->slices.count; slice++) {
+        if (!wide || slice->layout != old) {
+            old = slice->layout;
+            wide = wbm_arena_copy(arena, old, 1, sizeof *old);
+            for (int side = 0; side < 2; side++)
+                wide->lanes.edges[side] = wbm_carriageway_reach(old->zone->morph, old->cars, side, uses[side]);
+            wide->dividers = wbm_dividers_of(arena, old->zone->morph, wide->lanes);
+        }
+        *slice = (wbm_slice){slice->s, wide};
+    }
+    wbm_ribbon_refit(arena, ribbon);
+}
+
 wbm_station wbm_ribbon_station(const wbm_ribbon *ribbon, const wbm_layout *layout, double s) {
     wbm_station station = wbm_alignment_station(ribbon->alignment, s);
     const wbm_cubic lift = wbm_spline_at(&ribbon->lift, s), bank = wbm_spline_at(&ribbon->bank, s);
@@ -142,6 +161,32 @@ const wbm_strips *wbm_layout_divider(const wbm_layout *layout, size_t edge) {
     return NULL;
 }
 
+wbm_divider_place wbm_divider_place_of(const wbm_layout *layout, wbm_strips divider) {
+    const size_t first = wbm_cross_section_border(layout->zone->morph->ends, divider.first);
+    return first < layout->cars.edges[0]    ? WBM_IN_LEFT_VERGE
+           : first >= layout->cars.edges[1] ? WBM_IN_RIGHT_VERGE
+                                            : WBM_IN_MEDIAN;
+}
+
+wbm_uh wbm_ramp_top(const wbm_layout *layout, const wbm_uh *points, wbm_strips divider) {
+    const wbm_cross_section *cross_section = layout->zone->morph->ends;
+    const bool is_right = wbm_divider_place_of(layout, divider) == WBM_IN_RIGHT_VERGE;
+    const size_t edges[2] = {wbm_cross_section_border(cross_section, divider.first),
+                             wbm_cross_section_border(cross_section, divider.end)};
+    const wbm_uh foot = points[edges[!is_right]], top = points[edges[is_right]];
+    const wbm_uh next = points[is_right ? edges[1] + 1 : edges[0] - 1];
+    const double lacking = RAMP_RUN * fabs(top.h - foot.h) - fabs(top.u - foot.u), room = fabs(next.u - top.u);
+    return lacking > 0 && room > 0 ? wbm_uh_between(top, next, wbm_min(lacking / room, RAMP_SHARE)) : top;
+}
+
+/* A point of the ground as the deck has it. */
+static wbm_uh deck_point(const wbm_slice *slice, size_t point) {
+    const wbm_layout *layout = slice->layout;
+    const bool is_left = point<layout->cars.edges[0], is_right = point> layout->cars.edges[1];
+    const wbm_strips *divider = is_left || is_right ? wbm_layout_divider(layout, point - is_right) : NULL;
+    return divider ? wbm_ramp_top(layout, slice->points, *divider) : slice->points[point];
+}
+
 static void refit_slice(wbm_arena *arena, const wbm_ribbon *ribbon, wbm_slice *slice) {
     const wbm_layout *layout = slice->layout;
     const wbm_morph *morph = layout->zone->morph;
@@ -162,7 +207,7 @@ static void refit_slice(wbm_arena *arena, const wbm_ribbon *ribbon, wbm_slice *s
     slice->deck_count = 0;
     for (size_t i = edges[0]; i <= edges[1]; i++) {
         if (i > edges[0] && wbm_layout_divider(layout, i - 1) && wbm_layout_divider(layout, i)) continue;
-        const wbm_vec3 place = wbm_frame_place(frame, slice->points[i]);
+        const wbm_vec3 place = wbm_frame_place(frame, deck_point(slice, i));
         double offset = wbm_xz_cross(slice->forward, wbm_xz_sub(wbm_xz_of(place), slice->centre));
         if (slice->deck_count) offset = wbm_max(offset, slice->deck[slice->deck_count - 1].u);
         slice->deck[slice->deck_count++] = (wbm_uh){offset, place.y};
@@ -190,12 +235,12 @@ static void even_out(const wbm_ribbon *ribbon, const wbm_slice *slice) {
     double inside = EVENING_LENGTH;
     if (ribbon->member->has_arm[0]) inside = wbm_min(inside, slice->s - middle.from);
     if (ribbon->member->has_arm[1]) inside = wbm_min(inside, middle.to - slice->s);
-    const size_t *edges = slice->layout->lanes.edges;
+    const size_t *edges = slice->layout->lanes.edges, *cars = slice->layout->cars.edges;
     for (size_t i = edges[0] + 1, first = 0, last = 0; i <= edges[1]; i++) {
         const bool before = wbm_layout_divider(slice->layout, i - 1), after = wbm_layout_divider(slice->layout, i);
         if (before && after) continue;
         last++;
-        if (!before && !after && i < edges[1]) continue;
+        if (!before && !after && i < edges[1] && i != cars[0] && i != cars[1]) continue;
         even_run(slice->deck + first, last - first + 1, wbm_ease(inside / EVENING_LENGTH));
         first = last;
     }

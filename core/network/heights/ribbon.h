@@ -11,9 +11,10 @@
 /* One zone of a ribbon's road. */
 typedef struct wbm_layout {
     const wbm_zone *zone;
-    double lap; /* What the ribbon's count of `s` is ahead of the zone's by. */
-    wbm_carriageway lanes;
+    double lap;            /* What the ribbon's count of `s` is ahead of the zone's by. */
+    wbm_carriageway lanes; /* With what it carries of its verges. */
     wbm_dividers dividers;
+    wbm_carriageway cars; /* Without that. */
 } wbm_layout;
 
 typedef struct wbm_slice {
@@ -36,13 +37,17 @@ typedef struct wbm_ribbon {
     size_t inner[2];
     wbm_spline lift, bank; /* What is added to the road's own, in metres and degrees. */
     WBM_ARRAY(const wbm_tie *) ties;
-    bool goes_through; /* It carries on at both ends, itself or as another road. */
-    size_t rank;       /* From 1, for the one that the others are fitted to; 0 until it is fitted itself. */
+    bool goes_through;      /* It carries on at both ends, itself or as another road. */
+    bool has_crossovers[2]; /* On its left and its right. */
+    size_t rank;            /* From 1, for the one that the others are fitted to; 0 until it is fitted itself. */
 } wbm_ribbon;
 
 /* Sets the member's range and arms, and lays its slices. `apron` is how much road it would like beyond its claim, and
  * `extensions` how much more it needs before and after that, even if that takes in a dead end. */
 void wbm_ribbon_lay(wbm_arena *arena, wbm_ribbon *ribbon, double apron, const double extensions[2]);
+
+/* Widens its carriageway on the left and the right, to take in the lanes for those uses. */
+void wbm_ribbon_carry(wbm_arena *arena, wbm_ribbon *ribbon, const unsigned uses[2]);
 
 /* Works out the slices again, after a change of the lift or the bank. */
 void wbm_ribbon_refit(wbm_arena *arena, wbm_ribbon *ribbon);
@@ -61,6 +66,18 @@ static inline double wbm_slice_edge(const wbm_slice *slice, int side) {
 /* A point of the ground between a slice and the next, at a profile's offset. */
 wbm_xz wbm_slice_place(const wbm_slice *slice, double s, double u);
 
+/* The `u` of the edge of its lanes for cars. */
+static inline double wbm_slice_car_edge(const wbm_slice *slice, int side) {
+    return slice->points[slice->layout->cars.edges[side]].u;
+}
+
+/* The `u` of a divider's two edges. */
+static inline wbm_range wbm_slice_divider(const wbm_slice *slice, wbm_strips divider) {
+    const wbm_cross_section *own = slice->layout->zone->morph->ends;
+    return (wbm_range){slice->points[wbm_cross_section_border(own, divider.first)].u,
+                       slice->points[wbm_cross_section_border(own, divider.end)].u};
+}
+
 /* Where a place lies, seen from one ribbon. */
 typedef struct wbm_projection {
     const wbm_ribbon *ribbon;
@@ -72,6 +89,10 @@ typedef struct wbm_projection {
 } wbm_projection;
 
 wbm_projection wbm_projection_at(const wbm_ribbon *ribbon, double s, double offset);
+static inline const wbm_slice *wbm_ribbon_slice_at(const wbm_ribbon *ribbon, double s) {
+    return wbm_projection_at(ribbon, s, 0).slice;
+}
+
 wbm_projection wbm_projection_between(const wbm_ribbon *ribbon, const wbm_slice *slice, wbm_xz place);
 
 wbm_xz wbm_projection_place(const wbm_projection *projection);
@@ -93,5 +114,14 @@ static inline double wbm_frame_grade(const wbm_road_frame *frame) {
 
 /* The divider of a layout that has the ground's edge after this point, or NULL. */
 const wbm_strips *wbm_layout_divider(const wbm_layout *layout, size_t edge);
+
+/* Where a divider lies: in what is carried of the left or the right verge, or between lanes for cars. */
+typedef enum wbm_divider_place { WBM_IN_LEFT_VERGE, WBM_IN_RIGHT_VERGE, WBM_IN_MEDIAN } wbm_divider_place;
+
+wbm_divider_place wbm_divider_place_of(const wbm_layout *layout, wbm_strips divider);
+
+/* Where a divider in a verge is open, a ramp climbs from its inner edge to this point of the ground, which is its outer
+ * edge if that is far enough. */
+wbm_uh wbm_ramp_top(const wbm_layout *layout, const wbm_uh *points, wbm_strips divider);
 
 bool wbm_ribbon_has_dividers(const wbm_ribbon *ribbon);

@@ -30,8 +30,10 @@ static void apply(wbm_arm_rules *rules, const wbm_arm_desc *asked, bool has_sign
         rules->control = asked->control;
         rules->is_control_asked = true;
     }
-    rules->has_crossing = wbm_or(asked->crossing, rules->has_crossing) != 0;
+    if (asked->crossing.set) rules->has_crossing = asked->crossing.value;
     rules->radius = wbm_or(asked->radius, rules->radius);
+    rules->is_radius_asked |= asked->radius.set;
+    if (asked->driveway.set) rules->driveway = asked->driveway;
     rules->island = wbm_or(asked->island, rules->island);
     if (!asked->turn_count) return;
     rules->turns = asked->turns;
@@ -68,9 +70,16 @@ uint64_t wbm_rules_hash(uint64_t hash, const wbm_road_node *node) {
     for (size_t i = 0; i < 2 * node->members.count; i++) {
         const wbm_member *member = &node->members.items[i / 2];
         const wbm_arm_rules *rules = &member->rules[i % 2];
-        const double numbers[] = {(double)member->precedence, rules->control,        rules->is_control_asked,
-                                  rules->has_crossing,        rules->radius,         rules->island,
-                                  (double)rules->turn_count,  rules->protected_turns};
+        const double numbers[] = {(double)member->precedence,
+                                  rules->control,
+                                  rules->is_control_asked,
+                                  rules->has_crossing,
+                                  rules->radius,
+                                  rules->island,
+                                  (double)rules->turn_count,
+                                  rules->protected_turns,
+                                  rules->is_radius_asked,
+                                  rules->carried};
         hash = wbm_hash_bytes(hash, numbers, sizeof numbers);
         for (size_t k = 0; k < rules->turn_count; k++) hash = wbm_hash_u64(hash, rules->turns[k]);
     }
@@ -112,6 +121,20 @@ static void report_lane_counts(const wbm_node_plan *plan, const wbm_arm_desc *ar
     }
 }
 
+static void report_driveway(wbm_road_node *node, const wbm_arm_desc *arm, size_t index) {
+    for (size_t i = 0; arm->driveway.set && arm->driveway.value && i < 2 * node->members.count; i++) {
+        const wbm_member *member = &node->members.items[i / 2];
+        const int end = (int)(i % 2);
+        if (!wbm_names_arm(arm->arm, member->road->id, end) || !wbm_member_leads_away(node, i / 2, end) ||
+            member->rules[end].carried & WBM_USE_FOOT || !member->rules[end].driveway.value)
+            continue;
+        wbm_problems_add(&node->problems, "unused_settings", node->position,
+                         "arms[%zu].driveway is not used, since no road with priority has a pavement that can run on "
+                         "across %s",
+                         index + 1, wbm_member_title(member).text);
+    }
+}
+
 void wbm_rules_report(const wbm_node_plan *plan) {
     wbm_road_node *node = plan->node;
     const wbm_junction_desc *desc = wbm_node_desc(node);
@@ -120,6 +143,7 @@ void wbm_rules_report(const wbm_node_plan *plan) {
     for (size_t i = 0; i < desc->arm_count; i++) {
         report_name(node, desc->arms[i].arm, "arms", i);
         report_lane_counts(plan, &desc->arms[i], i);
+        report_driveway(node, &desc->arms[i], i);
         if (desc->arms[i].control != WBM_CONTROL_NONE && desc->control == WBM_JUNCTION_SIGNALS) {
             wbm_problems_add(&node->problems, "unused_settings", node->position,
                              "arms[%zu].control is not used, since the junction has signals", i + 1);

@@ -27,7 +27,6 @@ static wbm_status check_arm(const wbm_arm_desc *arm, wbm_error *error) {
     WBM_TRY(check_name(arm->arm, error));
     if (arm->control != WBM_CONTROL_NONE)
         WBM_TRY(wbm_check_range(arm->control, WBM_CONTROL_GIVE_WAY, WBM_CONTROL_STOP, "control", error));
-    WBM_TRY(wbm_check_range(wbm_or(arm->crossing, 0), 0, 1, "crossing", error));
     WBM_TRY(wbm_check_range(wbm_or(arm->island, 0), 0, WBM_MAX_ISLAND_LENGTH, "island", error));
     WBM_TRY(wbm_check_range(wbm_or(arm->radius, 0), 0, WBM_MAX_JUNCTION_RADIUS, "radius", error));
     WBM_TRY(wbm_check_list(arm->turns, arm->turn_count, WBM_MAX_JUNCTION_ITEMS, "turns", error));

@@ -7,8 +7,6 @@
 
 /* Rise over run from which ground counts as a step. */
 #define STEEP 0.3
-/* Metres: what stands this near to the carriageway's edge runs round corners with the verge. */
-#define AT_THE_EDGE 0.6
 /* Metres: anything thinner between lanes is only a step. */
 #define THINNEST_DIVIDER 0.05
 /* Metres: a thinner carriageway takes in the ground beside it, or a junction would have nothing to unite. */
@@ -143,7 +141,7 @@ wbm_cross_section wbm_verge_of(wbm_arena *arena, const wbm_cross_section *cross_
     }
     for (size_t i = 0; i < cross_section->shapes.count; i++) {
         wbm_shape shape = cross_section->shapes.items[i];
-        if (share(&where, wbm_line_middle(&shape.line), AT_THE_EDGE, &shape.strip))
+        if (share(&where, wbm_line_middle(&shape.line), WBM_AT_THE_EDGE, &shape.strip))
             WBM_APPEND(arena, &verge.shapes, shape);
     }
     for (size_t i = 0; i < cross_section->stripes.count; i++) {
@@ -152,7 +150,7 @@ wbm_cross_section wbm_verge_of(wbm_arena *arena, const wbm_cross_section *cross_
     }
     for (size_t i = 0; i < cross_section->repeats.count; i++) {
         wbm_placed_repeat placed = cross_section->repeats.items[i];
-        if (share(&where, placed.at.u, AT_THE_EDGE, &placed.strip)) WBM_APPEND(arena, &verge.repeats, placed);
+        if (share(&where, placed.at.u, WBM_AT_THE_EDGE, &placed.strip)) WBM_APPEND(arena, &verge.repeats, placed);
     }
     return verge;
 }
@@ -179,17 +177,80 @@ static double width_of(const wbm_cross_section *cross_section, wbm_strips strips
            cross_section->ground.points[wbm_cross_section_border(cross_section, strips.first)].u;
 }
 
-wbm_dividers wbm_dividers_of(wbm_arena *arena, const wbm_morph *morph) {
+static bool has_use(const wbm_morph *morph, size_t strip, unsigned uses) {
+    return strip_has_lane(&morph->ends[0], strip, uses) || strip_has_lane(&morph->ends[1], strip, uses);
+}
+
+static bool divides(const wbm_morph *morph, wbm_strips strips) {
     const wbm_cross_section *ends = morph->ends;
+    return wbm_max(width_of(&ends[0], strips), width_of(&ends[1], strips)) >= THINNEST_DIVIDER &&
+           (is_in_the_way(&ends[0], strips) || is_in_the_way(&ends[1], strips));
+}
+
+/* A shoulder that is paved like the lane beside it stays with that lane. */
+static bool is_shoulder(const wbm_morph *morph, size_t strip, int side) {
+    const wbm_cross_section *own = morph->ends;
+    const wbm_strip *at = &own->strips.items[strip];
+    const wbm_section_data *data = at->slot->section->data;
+    const uint64_t beside = wbm_edge_look(&own->ground.edges[side ? at->first - 1 : at->last]).slot->material_hash;
+    for (size_t i = at->first; i < at->last; i++) {
+        if (is_step(&own->ground, i) || wbm_edge_look(&own->ground.edges[i]).slot->material_hash != beside)
+            return false;
+    }
+    return !data->shape_count && !data->repeat_count;
+}
+
+wbm_dividers wbm_dividers_of(wbm_arena *arena, const wbm_morph *morph, wbm_carriageway lanes) {
+    const wbm_cross_section *ends = morph->ends;
+    wbm_strips cars = {0};
+    for (size_t i = 0; i < ends->strips.count; i++) {
+        if (has_use(morph, i, WBM_USE_CAR)) cars = (wbm_strips){cars.end ? cars.first : i, i + 1};
+    }
     wbm_dividers found = {0};
-    for (size_t i = 0, after_lane = 0; i < ends->strips.count; i++) {
-        if (!strip_has_lane(&ends[0], i, WBM_USE_CAR) && !strip_has_lane(&ends[1], i, WBM_USE_CAR)) continue;
-        const wbm_strips between = {after_lane, i};
-        const bool is_wide =
-            after_lane && wbm_max(width_of(&ends[0], between), width_of(&ends[1], between)) >= THINNEST_DIVIDER;
-        if (is_wide && (is_in_the_way(&ends[0], between) || is_in_the_way(&ends[1], between)))
-            WBM_APPEND(arena, &found, between);
+    for (size_t i = 0, after_lane = 0; cars.end && i < ends->strips.count; i++) {
+        const wbm_strip *strip = &ends->strips.items[i];
+        const bool is_taken_in = strip->first >= lanes.edges[0] && strip->last <= lanes.edges[1];
+        const bool is_lane = wbm_strips_hold(cars, i)
+                                 ? has_use(morph, i, WBM_USE_CAR)
+                                 : is_taken_in && strip->last > strip->first && has_use(morph, i, WBM_USE_ANY);
+        if (!is_lane) continue;
+        wbm_strips between = {after_lane, i};
+        while (after_lane && i >= cars.end && between.first < i && is_shoulder(morph, between.first, 1))
+            between.first++;
+        while (after_lane && i <= cars.first && between.end > after_lane && is_shoulder(morph, between.end - 1, 0))
+            between.end--;
+        if (after_lane && divides(morph, between)) WBM_APPEND(arena, &found, between);
         after_lane = i + 1;
     }
     return found;
+}
+
+size_t wbm_carriageway_reach(const wbm_morph *morph, wbm_carriageway cars, int side, unsigned uses) {
+    const wbm_cross_section *ends = morph->ends;
+    size_t edge = cars.edges[side];
+    bool has_cars = false;
+    for (size_t i = 0; i < ends->strips.count; i++) {
+        const wbm_strip *strip = &ends->strips.items[i];
+        const double width =
+            wbm_min(wbm_cross_section_strip_width(&ends[0], i), wbm_cross_section_strip_width(&ends[1], i));
+        has_cars |= has_use(morph, i, WBM_USE_CAR);
+        if (!has_use(morph, i, uses) || width < THINNEST_CARRIAGEWAY) continue;
+        if (side ? strip->last > edge : strip->first < edge) edge = side ? strip->last : strip->first;
+    }
+    return has_cars ? edge : cars.edges[side];
+}
+
+bool wbm_has_step_beside_cars(wbm_arena *arena, const wbm_morph *morph, wbm_carriageway lanes) {
+    const wbm_carriageway cars = wbm_carriageway_of(morph);
+    const wbm_dividers dividers = wbm_dividers_of(arena, morph, lanes);
+    for (size_t i = lanes.edges[0], k = 0; i < lanes.edges[1]; i++) {
+        while (k < dividers.count && wbm_cross_section_border(morph->ends, dividers.items[k].end) <= i) k++;
+        if (i >= cars.edges[0] && i < cars.edges[1]) continue;
+        if (k < dividers.count && wbm_cross_section_border(morph->ends, dividers.items[k].first) <= i) continue;
+        for (const wbm_cross_section *end = morph->ends; end < morph->ends + 2; end++) {
+            if (is_step(&end->ground, i) && fabs(end->ground.points[i + 1].h - end->ground.points[i].h) > WBM_FLUSH)
+                return true;
+        }
+    }
+    return false;
 }

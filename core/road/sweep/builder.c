@@ -19,7 +19,7 @@ uint32_t wbm_builder_slot(wbm_builder *builder, const wbm_slot *slot) {
         name.profile++;
         WBM_ASSERT(name.profile < builder->palette.count);
     }
-    for (size_t i = builder->slots.count; i-- > 0;) {
+    for (size_t i = builder->slots.count; i-- > builder->roadway_slots;) {
         const wbm_slot_name *known = &builder->slots.items[i];
         if (known->profile == name.profile && known->slot == name.slot) return (uint32_t)i;
     }

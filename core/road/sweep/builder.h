@@ -16,6 +16,7 @@ typedef struct wbm_builder {
     WBM_ARRAY(uint32_t) indices;
     WBM_ARRAY(wbm_mesh_part) parts;
     WBM_ARRAY(wbm_slot_name) slots;
+    size_t roadway_slots; /* As in wbm_patch. Once this is set, those are not given out again. */
     WBM_ARRAY(wbm_ring) rings;
     WBM_ARRAY(wbm_patch_span) spans;
     WBM_ARRAY(wbm_rim_edge) rim, open_ends;

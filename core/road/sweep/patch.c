@@ -20,6 +20,7 @@ static void destroy_patch(void *object) {
 static wbm_patch *pack(wbm_packer *packer, const wbm_builder *builder) {
     wbm_patch *patch = wbm_pack(packer, NULL, 1, sizeof *patch);
     wbm_patch packed = {.slot_count = builder->slots.count,
+                        .roadway_slots = builder->roadway_slots,
                         .from = builder->from,
                         .to = builder->to,
                         .ring_count = builder->rings.count,

@@ -67,6 +67,7 @@ typedef struct wbm_patch {
     wbm_mesh mesh; /* Of a part's two slots, `slot` never shows less than `blend_slot`. May have no triangles. */
     const wbm_slot_name *slots;
     size_t slot_count;
+    size_t roadway_slots;           /* In a junction: the first so many are those of the sheet between its kerbs. */
     const wbm_vertex_place *places; /* One per vertex of the mesh. */
     double from, to;                /* Its range of `s`; both 0 in a junction. */
     const wbm_ring *rings;          /* From `from` to `to`; none in a junction. */

@@ -52,7 +52,7 @@ wbm_lattice wbm_sweep_lattice(const wbm_sweep_state *work, const wbm_shape *shap
         lattice.lines[end] = &ends[end].shapes.items[shape - ends[0].shapes.items].line;
     const size_t width = lattice.width = lattice.lines[0]->count;
     lattice.points = lattice.lines[0]->points;
-    bool moves = !sweep->morph->is_steady || (shape && shape->fitting.presence);
+    bool moves = !sweep->morph->is_steady || (shape ? shape->fitting.presence != NULL : sweep->reshape != NULL);
     for (size_t k = 0; !shape && k < sweep->count; k++) moves |= wbm_blend_is_coarse(&sweep->stations[k].blend);
     if (moves) {
         wbm_uh *points = wbm_arena_alloc(work->builder->arena, sweep->count * width, sizeof *points);
@@ -69,6 +69,7 @@ wbm_lattice wbm_sweep_lattice(const wbm_sweep_state *work, const wbm_shape *shap
                     sink((const wbm_shape *[]){shape, &ends[1].shapes.items[index]}, &sweep->stations[k], points);
             } else {
                 wbm_morph_ground(sweep->morph, blend, points);
+                if (sweep->reshape) sweep->reshape(sweep->user, &sweep->stations[k], points, width);
             }
         }
     }
@@ -170,4 +171,10 @@ void wbm_sweep_run_shapes(wbm_builder *builder, const wbm_sweep *sweep) {
     wbm_sweep_state work = {builder, sweep, {0, sweep->morph->ends->strips.count}};
     wbm_sweep_list_halves(&work);
     wbm_sweep_shapes(&work);
+}
+
+void wbm_sweep_run_repeats(wbm_builder *builder, const wbm_sweep *sweep) {
+    wbm_sweep_state work = {builder, sweep, {0, sweep->morph->ends->strips.count}};
+    wbm_sweep_list_halves(&work);
+    for (size_t i = 0; i < work.half_count; i++) wbm_sweep_repeats(&work, work.halves[i]);
 }

@@ -47,6 +47,9 @@ typedef struct wbm_sweep {
     wbm_range whole; /* Of all those sweeps together: panels reach to its ends. */
     const wbm_taper_paint *paints;
     size_t paint_count;
+
+    /* May be NULL. Alters the heights of the ground's points at one of the stations. It is given `user`. */
+    void (*reshape)(const void *user, const wbm_station *station, wbm_uh *points, size_t count);
 } wbm_sweep;
 
 /* The ground's outermost vertices on the left and on the right, one for each station. Neighbours may be equal. */
@@ -58,3 +61,5 @@ wbm_sweep_edges wbm_sweep_run(wbm_builder *builder, const wbm_sweep *sweep);
 
 /* Its shapes alone, over ground that something else makes. */
 void wbm_sweep_run_shapes(wbm_builder *builder, const wbm_sweep *sweep);
+/* The same of its repeats. */
+void wbm_sweep_run_repeats(wbm_builder *builder, const wbm_sweep *sweep);

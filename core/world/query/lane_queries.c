@@ -15,7 +15,8 @@ static wbm_ground_sample sample_ground(const void *ground, wbm_xz place) {
     wbm_mesh_point point;
     const double height = wbm_ground_index_find(wbm_ground_index_of(piece), place, INFINITY, &point);
     if (height == -INFINITY) return (wbm_ground_sample){height};
-    return (wbm_ground_sample){height, point.normal, piece->sources[point.slot].section};
+    return (wbm_ground_sample){height, point.normal, piece->sources[point.slot].section,
+                               point.slot < piece->patch->roadway_slots};
 }
 
 wbm_lane_world wbm_lane_world_of(const wbm_snapshot *snapshot) {

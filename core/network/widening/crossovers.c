@@ -1,0 +1,123 @@
+/* Carries a cycle track across the mouths of lesser roads, and a pavement across driveways.
+ *
+ * The major road's ribbon is widened to the outer edge of what it carries. All else follows from that. The track is
+ * part of the junction's sheet, with its own height and material. The kerb and the grass before it are a divider,
+ * which opens at each mouth as a median would. The lesser road joins at the track's outer edge, is fitted to its
+ * height, and stops short of it. What is left of the verge turns the corner there.
+ *
+ * A side carries only as much as every road that leaves by it allows. A lesser road that has tracks of its own carries
+ * them too, so that they run straight up to the major road's. */
+#include "network/widening/crossovers.h"
+
+#include "network/rules/side_roads.h"
+
+/* Metres: a driveway's ground is no wider. That is two cars, with no room for a verge beside them. */
+#define WIDEST_DRIVEWAY 6.0
+/* Metres: the most radius that a driveway's corners have, and the least that is left behind a crossover. */
+#define DRIVEWAY_RADIUS 2.4
+#define LEAST_RADIUS 0.8
+/* The share of a corner's radius by which a crossover is wider than its arm, on either side. Beyond that a fillet lies
+ * within 3% of its radius from the kerb. */
+#define FLARE_SHARE 0.75
+
+static bool is_lesser(const wbm_side_road *road) {
+    return road->is_square && !road->arm->alignment->spec->desc.closed &&
+           road->arm->member->precedence < road->host->member->precedence;
+}
+
+static bool is_driveway(const wbm_side_road *road) {
+    const wbm_optional_bool asked = road->arm->member->rules[road->end].driveway;
+    if (asked.set) return asked.value;
+    const wbm_slice *slice = wbm_ribbon_slice_at(road->arm, wbm_range_end(road->arm->member->claim, road->end));
+    const wbm_cross_section *ends = slice->layout->zone->morph->ends;
+    unsigned uses = 0;
+    for (size_t i = 0; i < ends->strips.count; i++) uses |= ends->strips.items[i].slot->section->data->uses;
+    return uses == WBM_USE_CAR && slice->points[ends->ground.count - 1].u - slice->points->u <= WIDEST_DRIVEWAY;
+}
+
+/* Whether a side has lanes for those uses all through the junction, on ground that can be driven over. */
+static bool can_carry(wbm_arena *arena, const wbm_ribbon *ribbon, int side, unsigned uses) {
+    for (const wbm_slice *slice = ribbon->slices.items; slice < ribbon->slices.items + ribbon->slices.count; slice++) {
+        const wbm_layout *layout = slice->layout;
+        if (slice > ribbon->slices.items && layout == slice[-1].layout) continue;
+        wbm_carriageway lanes = layout->cars;
+        lanes.edges[side] = wbm_carriageway_reach(layout->zone->morph, lanes, side, uses);
+        if (lanes.edges[side] == layout->cars.edges[side] ||
+            wbm_has_step_beside_cars(arena, layout->zone->morph, lanes))
+            return false;
+    }
+    return true;
+}
+
+static unsigned uses_to_carry(wbm_arena *arena, const wbm_side_roads *roads, int side) {
+    const wbm_ribbon *host = NULL;
+    bool are_driveways = true;
+    for (size_t i = 0; i < roads->count; i++) {
+        const wbm_side_road *road = &roads->items[i];
+        if (road->side != side) continue;
+        if (!is_lesser(road)) return 0;
+        are_driveways &= is_driveway(road);
+        host = road->host;
+    }
+    if (host && are_driveways && can_carry(arena, host, side, WBM_USE_FOOT)) return WBM_USE_FOOT | WBM_USE_BICYCLE;
+    return host && can_carry(arena, host, side, WBM_USE_BICYCLE) ? WBM_USE_BICYCLE : 0;
+}
+
+static bool has_paths(const wbm_ribbon *ribbon) {
+    const wbm_cross_section *ends = ribbon->slices.items->layout->zone->morph->ends;
+    for (size_t i = 0; i < ends->strips.count; i++) {
+        if (wbm_section_has_lane(ends->strips.items[i].slot->section, WBM_USE_FOOT | WBM_USE_BICYCLE)) return true;
+    }
+    return false;
+}
+
+void wbm_plan_carry_verges(const wbm_node_plan *plan) {
+    unsigned(*uses)[2] = (unsigned(*)[2])WBM_ARENA_NEW(plan->arena, unsigned, 2 * plan->ribbon_count);
+    for (size_t i = 0; i < plan->ribbon_count; i++) {
+        wbm_ribbon *host = &plan->ribbons[i];
+        if (!host->goes_through || !has_paths(host)) continue;
+        const wbm_side_roads roads = wbm_side_roads_of(plan, host);
+        for (int side = 0; side < 2; side++) {
+            const unsigned carried = uses_to_carry(plan->arena, &roads, side);
+            host->has_crossovers[side] = carried != 0;
+            uses[i][side] |= carried;
+        }
+        for (size_t k = 0; k < 2 * roads.count; k++) {
+            const wbm_side_road *road = &roads.items[k / 2];
+            if (!host->has_crossovers[road->side]) continue;
+            wbm_arm_rules *rules = &road->arm->member->rules[road->end];
+            rules->carried |= uses[i][road->side];
+            /* The pavement is its crossing. */
+            if (rules->carried & WBM_USE_FOOT) rules->has_crossing = false;
+            if (can_carry(plan->arena, road->arm, (int)(k % 2), WBM_USE_BICYCLE))
+                uses[road->arm - plan->ribbons][k % 2] |= WBM_USE_BICYCLE;
+        }
+    }
+    for (size_t i = 0; i < plan->ribbon_count; i++) {
+        if (uses[i][0] || uses[i][1]) wbm_ribbon_carry(plan->arena, &plan->ribbons[i], uses[i]);
+    }
+}
+
+static wbm_crossover crossover_of(const wbm_node_plan *plan, const wbm_side_road *road) {
+    const wbm_slice *slice = wbm_ribbon_slice_at(road->host, road->tie->s[road->own]);
+    const double offsets[2] = {wbm_slice_car_edge(slice, road->side), wbm_slice_edge(slice, road->side)};
+    wbm_crossover made = {road->host, road->arm, road->side, road->end, wbm_side_road_passing(plan, road, offsets)};
+    const wbm_arm_rules *rules = &road->arm->member->rules[road->end];
+    const bool is_tight = rules->carried & WBM_USE_FOOT && !rules->is_radius_asked;
+    made.radius = is_tight ? wbm_min(rules->radius, DRIVEWAY_RADIUS) : rules->radius;
+    made.flare = FLARE_SHARE * made.radius;
+    made.radius = wbm_max(made.radius - fabs(offsets[1] - offsets[0]), wbm_min(made.radius, LEAST_RADIUS));
+    return made;
+}
+
+void wbm_plan_list_crossovers(wbm_node_plan *plan) {
+    for (wbm_ribbon *host = plan->ribbons; host < plan->ribbons + plan->ribbon_count; host++) {
+        if (!host->has_crossovers[0] && !host->has_crossovers[1]) continue;
+        const wbm_side_roads roads = wbm_side_roads_of(plan, host);
+        for (size_t i = 0; i < roads.count; i++) {
+            if (!host->has_crossovers[roads.items[i].side]) continue;
+            const wbm_crossover made = crossover_of(plan, &roads.items[i]);
+            WBM_APPEND(plan->arena, &plan->crossovers, made);
+        }
+    }
+}
