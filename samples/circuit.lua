@@ -1,4 +1,4 @@
--- A race circuit with run-offs, apex kerbs and a pit lane. It is one road of one profile, edited side by side.
+-- A race circuit with run-offs, apex kerbs and a pit lane. The track is one profile, edited side by side.
 local wb = require "wayberm"
 local stock = require "wayberm.stock"
 local f = wb.field
@@ -17,22 +17,6 @@ world:terrain {
   },
 }
 
-local pit_wall = wb.section {
-  name = "pit wall",
-  role = "island",
-  ends = "hatched",
-  surfaces = { { material = "stock:race_asphalt", points = { { 0, 0 }, { 2, 0 } } } },
-  shapes = {
-    { material = "stock:concrete", closed = true, points = { { 0.7, 0 }, { 0.8, 1 }, { 1.2, 1 }, { 1.3, 0 } } },
-  },
-}
-local pit_lane = wb.section {
-  name = "pit lane",
-  role = "pit",
-  surfaces = { { material = "stock:asphalt", points = { { 0, 0 }, { 5, 0 } } } },
-  markings = { { material = "stock:white_paint", at = 4.85, width = 0.15 } },
-  lanes = { { from = 0, to = 5 } },
-}
 local apron = wb.section {
   name = "apron",
   role = "apron",
@@ -70,14 +54,19 @@ for corner = 2, #track.points do
   local trap = { insert = "stock:gravel_trap", after = "lawn", widths = { lawn = 2 } }
   stretches[#stretches + 1] = { from = s - 25, to = s + 40, [outside] = trap, transition = 30 }
 end
-for _, stretch in ipairs {
-  { from = 70, to = 320, right = { insert = pit_lane, after = "kerb" }, transition = 65 },
-  { from = 110, to = 280, right = { insert = pit_wall, after = "kerb" }, transition = 60 },
-  { from = 130, to = 260, right = { replace = { lawn = apron }, remove = "barrier" }, transition = 6 },
-} do
-  stretches[#stretches + 1] = stretch
-end
+-- Along the pits, the track's wall is the pit wall.
+stretches[#stretches + 1] = { from = 50, to = 340, right = { widths = { lawn = 0.5 } }, transition = 40 }
 track:update { stretches = stretches }
+
+-- With no points of its own, a ramp runs beside its road until it joins it again.
+local pit_lane = world:ramp {
+  name = "pit lane",
+  profile = wb.profile { center = "stock:ramp_lane", left = { "stock:edge_line" }, right = { "stock:edge_line" } },
+  leaves = { road = track, s = 60, taper = 40, lane = 20, gore = 60, gap = 7 },
+  joins = { road = track, s = 330, taper = 40, lane = 20, gore = 60, gap = 7 },
+  stretches = { { from = 70, to = 200, right = { insert = apron }, transition = 6 } },
+  speed_limit = 60 / 3.6,
+}
 
 -- The start line, the grid, and a garage behind each pit box.
 world:paint { road = track, from = 200, to = 200.6, between = { -7.3, 7.3 } }
@@ -92,11 +81,11 @@ local garage = wb.model {
     { box = { 12, 0.4, 12 }, at = { 0, 4.5, 4.2 }, material = "stock:red_paint" },
   },
 }
-for s = 141, 250, 12 do
-  world:place { model = garage, road = track, s = s, offset = track:at(s).right_width - 0.1 }
-  world:paint { road = track, s = s, offset = 18, symbol = "diamond", material = "stock:yellow_paint" }
+for s = 81, 190, 12 do
+  world:place { model = garage, road = pit_lane, s = s, offset = pit_lane:at(s).right_width - 0.1 }
+  world:paint { road = pit_lane, s = s, offset = 5, symbol = "diamond", material = "stock:yellow_paint" }
 end
-world:paint { road = track, s = 118, offset = 13.1, text = "PIT" }
+world:paint { road = pit_lane, s = 40, text = "PIT" }
 
 world.camera.position = { 535, 42, 15 }
 world.camera.target = { 400, 0, 22 }

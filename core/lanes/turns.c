@@ -9,6 +9,7 @@
 #include "base/assert.h"
 #include "base/hash.h"
 #include "lanes/lanes.h"
+#include "network/contact.h"
 #include "network/rules/rules.h"
 
 #include <stdlib.h>
@@ -70,16 +71,33 @@ static wbm_xz place_of(const mouth *at, size_t lane) {
                         across->offsets[0] * across->way);
 }
 
-/* Straight on, lane `i` of the group becomes lane `i` plus this: whichever makes the least swerve. */
-static int straightest_shift(const mouth *in, lane_group group, const mouth *out) {
+/* Whether a movement keeps to one road, but for merges and exits. `*step` is what those add to an offset. */
+static bool only_merges(const wbm_movement *movement, double *step) {
+    *step = 0;
+    for (const wbm_movement_part *part = movement->parts; part + 1 < movement->parts + movement->count; part++) {
+        const wbm_path_point left = wbm_member_point(part->member, part->to, part->way),
+                             joined = wbm_member_point(part[1].member, part[1].from, part[1].way);
+        const double aside = wbm_xz_cross(joined.direction, wbm_xz_of(wbm_sub(left.position, joined.position)));
+        if (wbm_xz_dot(left.direction, joined.direction) < WBM_MERGE_COSINE || fabs(aside) <= WBM_JOIN_DISTANCE)
+            return false;
+        *step += aside;
+    }
+    return true;
+}
+
+/* Straight on, lane `i` of the group becomes lane `i` plus this: whichever makes the least swerve. Along a merge that
+ * is measured across the roads, so that their bends count for nothing. */
+static int straightest_shift(const wbm_movement *movement, const mouth *in, lane_group group, const mouth *out) {
     const wbm_xz heading = wbm_xz_unit(wbm_xz_add(in->centre.direction, out->centre.direction));
     const int more = (int)out->lanes.count - (int)group.count;
     int best = 0;
-    double least = INFINITY;
+    double least = INFINITY, step = 0;
+    const bool merges = only_merges(movement, &step);
     for (int i = 0; i <= abs(more); i++) {
-        const wbm_xz step =
-            wbm_xz_sub(place_of(out, more > 0 ? (size_t)i : 0), place_of(in, group.first + (more > 0 ? 0 : (size_t)i)));
-        const double swerve = fabs(wbm_xz_cross(heading, step));
+        const size_t from = group.first + (more > 0 ? 0 : (size_t)i), to = more > 0 ? (size_t)i : 0;
+        const wbm_zone_lane *first = &in->lanes.items[from], *last = &out->lanes.items[to];
+        const double swerve = fabs(merges ? last->offsets[0] * last->way - first->offsets[0] * first->way - step
+                                          : wbm_xz_cross(heading, wbm_xz_sub(place_of(out, to), place_of(in, from))));
         if (swerve < least) best = more > 0 ? i : -i;
         least = wbm_min(least, swerve);
     }
@@ -88,11 +106,11 @@ static int straightest_shift(const mouth *in, lane_group group, const mouth *out
 
 /* By how many lanes a turn is off the ones that drivers keep to. Lanes count from the driver's left. With arrows, every
  * lane that has the turn is a right one to take it from, and they go round side by side. */
-static int count_lane_changes(wbm_turn turn, const mouth *in, lane_group group, const mouth *out, size_t from,
-                              size_t to) {
+static int count_lane_changes(wbm_turn turn, int shift, const mouth *in, lane_group group, const mouth *out,
+                              size_t from, size_t to) {
     const int own = (int)(from - group.first), target = (int)to, last = (int)out->lanes.count - 1;
     if (turn == WBM_TURN_STRAIGHT) {
-        const int ahead = own + straightest_shift(in, group, out);
+        const int ahead = own + shift;
         return abs(target - (in->rules.turn_count ? (ahead < 0 ? 0 : ahead > last ? last : ahead) : ahead));
     }
     const int inside = turn == WBM_TURN_LEFT ? own : (int)group.count - 1 - own;
@@ -139,8 +157,9 @@ static void add_turns(wbm_lane_set *set, const wbm_movement *movement, const mou
     const wbm_turn turn = fabs(angle) > LEAST_U_TURN && allows_u_turns(set, in) ? WBM_TURN_BACK : wbm_turn_by(angle);
     const lane_group group = group_for(in, turn);
     if (!group.count || is_forbidden(set, start->member->road->id, finish->member->road->id, turn)) return;
-    /* Where there is no other way to go, the lanes stay side by side, however sharp the bend. */
-    const bool is_choice = set->node->kind == WBM_NODE_JUNCTION && movement->count > 1;
+    /* Along one road or a merge, and with no other way to go, the lanes stay side by side, however sharp the bend. */
+    const bool is_choice = set->node->kind == WBM_NODE_JUNCTION && !only_merges(movement, &(double){0});
+    const int shift = out->lanes.count ? straightest_shift(movement, in, group, out) : 0;
     for (size_t from = group.first; from < group.first + group.count; from++) {
         for (size_t to = 0; to < out->lanes.count && may_turn(in, from, turn); to++) {
             const wbm_zone_lane *first = &in->lanes.items[from], *last = &out->lanes.items[to];
@@ -151,8 +170,8 @@ static void add_turns(wbm_lane_set *set, const wbm_movement *movement, const mou
                 .length = estimate_length(movement, angle, wbm_xz_distance(place_of(in, from), place_of(out, to))),
                 .width = wbm_min(first->width, last->width),
                 .lane_changes = turn == WBM_TURN_BACK ? count_u_turn_changes(set, in, out, from, to)
-                                                      : count_lane_changes(is_choice ? turn : WBM_TURN_STRAIGHT, in,
-                                                                           group, out, from, to),
+                                                      : count_lane_changes(is_choice ? turn : WBM_TURN_STRAIGHT, shift,
+                                                                           in, group, out, from, to),
                 .turn = turn,
                 .end = place_of(out, to),
                 .control = in->rules.control,

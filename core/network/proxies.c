@@ -45,6 +45,25 @@ static void add_point(proxy_builder *work, double s) {
     WBM_APPEND(work->scratch, &work->points, made);
 }
 
+/* Whether an edge moves so far in so short a zone that a chord past it would miss ground that a road may end on. */
+static bool ends_square(const wbm_zone *zone) {
+    const wbm_cross_section *ends = zone->morph->ends;
+    const double move = wbm_max(fabs(wbm_cross_section_left(&ends[1]) - wbm_cross_section_left(&ends[0])),
+                                fabs(wbm_cross_section_right(&ends[1]) - wbm_cross_section_right(&ends[0])));
+    return move > wbm_max(zone->to - zone->from, SHORTEST_CHORD);
+}
+
+/* An end of such a zone between two places, or else `from`. */
+static double square_end_between(const wbm_zones *zones, double from, double to) {
+    for (const wbm_zone *zone = wbm_zone_at(zones, from); zone < zones->items + zones->count && zone->from < to;
+         zone++) {
+        if (!ends_square(zone)) continue;
+        if (zone->from > from + SHORTEST_CHORD && zone->from < to - SHORTEST_CHORD) return zone->from;
+        if (zone->to > from + SHORTEST_CHORD && zone->to < to - SHORTEST_CHORD) return zone->to;
+    }
+    return from;
+}
+
 /* Adds the points after `from`, up to `to`. */
 static void add_points(proxy_builder *work, double from, double to) {
     const wbm_alignment *alignment = work->road->alignment;
@@ -55,10 +74,12 @@ static void add_points(proxy_builder *work, double from, double to) {
     if (!zone->morph->is_steady || zone->to < to || wbm_spline_extremes_between(&alignment->bank, from, to).slope > 0)
         chord = wbm_min(chord, CHANGING_CHORD);
     const size_t count = (size_t)ceil(length / wbm_max(chord, SHORTEST_CHORD));
-    if (count > 16) {
-        /* One tight bend should not crowd the whole proxy. */
-        add_points(work, from, from + length / 2);
-        add_points(work, from + length / 2, to);
+    const double square_end = square_end_between(&alignment->zones, from, to);
+    /* One tight bend should not crowd the whole proxy. */
+    if (square_end > from || count > 16) {
+        const double split = square_end > from ? square_end : from + length / 2;
+        add_points(work, from, split);
+        add_points(work, split, to);
         return;
     }
     for (size_t i = 1; i <= count; i++) add_point(work, wbm_lerp(from, to, (double)i / (double)count));

@@ -1,110 +1,9 @@
-/* Adds, changes and removes a world's roads, and solves their alignments lazily.
- *
- * A road that continues another, by `after`, is its child, and starts where its parent ends. The roads so form a
- * forest, as a description that would close a cycle is refused. An edit invalidates the road's subtree, and a road is
- * solved after its ancestors. So a road that has an alignment always has a parent with one, or no parent. */
-#include "world/world.h"
+/* Adds, changes and removes a world's roads. Each is checked at once, and linked to those that it depends on: the one
+ * that it continues, and those that a ramp leaves and joins. road_solving.c lays them later. */
+#include "world/road_solving.h"
 
 #include "base/assert.h"
 #include "base/hash.h"
-
-/* The land, as one road has to clear its water. */
-typedef struct land_under_road {
-    const wbm_world *world;
-    double deck_depth;
-} land_under_road;
-
-static wbm_status sample_land(void *user, const wbm_xz *places, size_t count, double *heights, double *floors,
-                              wbm_error *error) {
-    const land_under_road *land = user;
-    return wbm_land_sample(&land->world->land, land->deck_depth, places, count, heights, floors, error);
-}
-
-static void mark(wbm_world *world, wbm_road_entry *entry) {
-    wbm_drop(entry->alignment);
-    entry->alignment = NULL;
-    WBM_ASSERT(entry->is_edited || world->edited.count < world->edited.capacity);
-    if (!entry->is_edited) world->edited.items[world->edited.count++] = entry;
-    entry->is_edited = world->is_edited = true;
-}
-
-/* Marks a road's subtree, depth first and with no stack. Below a road that has no alignment, none has one. */
-static void invalidate(wbm_world *world, wbm_road_entry *root) {
-    for (wbm_road_entry *entry = root;;) {
-        const bool was_solved = entry->alignment != NULL;
-        mark(world, entry);
-        if (was_solved && entry->first_child) {
-            entry = entry->first_child;
-            continue;
-        }
-        while (entry != root && !entry->next_sibling) entry = entry->parent;
-        if (entry == root) return;
-        entry = entry->next_sibling;
-    }
-}
-
-static void invalidate_for_land(wbm_world *world) {
-    const uint64_t key = wbm_land_sampler_key(&world->land);
-    if (key == world->sampler_key) return;
-    world->sampler_key = key;
-    for (wbm_road_entry *entry = world->first; entry; entry = entry->next) {
-        if (entry->alignment && (wbm_spec_follows_terrain(entry->spec) || entry->alignment->reads & WBM_READS_TERRAIN))
-            invalidate(world, entry);
-    }
-}
-
-static void set_anchor(wbm_road_entry *entry, wbm_anchor anchor) {
-    wbm_hold(anchor.profile);
-    wbm_drop(entry->anchor.profile);
-    entry->anchor = anchor;
-}
-
-static wbm_status lay(const wbm_world *world, const wbm_road_entry *entry, const wbm_road_spec *spec,
-                      const wbm_anchor *anchor, wbm_alignment **alignment, wbm_error *error) {
-    land_under_road land = {world, wbm_land_deck_depth(&world->land, spec)};
-    const wbm_terrain_sampler sampler = {wbm_land_sampler_key(&world->land) ? sample_land : NULL, &land,
-                                         wbm_land_sampler_key_for(&world->land, land.deck_depth)};
-    const wbm_surroundings surroundings = {sampler, world->stand_ins, entry->structures.items, entry->structures.count};
-    return wbm_alignment_create(spec, anchor, &surroundings, alignment, error);
-}
-
-/* Any thread, while the owner waits. */
-static wbm_status solve_one(wbm_world *world, wbm_road_entry *entry, wbm_error *error) {
-    WBM_ASSERT(entry->spec && !entry->alignment && (!entry->parent || entry->parent->alignment));
-    if (entry->parent) set_anchor(entry, wbm_alignment_end(entry->parent->alignment));
-    wbm_alignment *alignment = NULL;
-    WBM_TRY(lay(world, entry, entry->spec, &entry->anchor, &alignment, error));
-    entry->alignment = alignment;
-    return WBM_OK;
-}
-
-static wbm_status solve(wbm_world *world, wbm_road_entry *entry, wbm_error *error) {
-    invalidate_for_land(world);
-    WBM_ARRAY(wbm_road_entry *) chain = {0};
-    wbm_status status = WBM_OK;
-    for (; entry && !entry->alignment && status == WBM_OK; entry = entry->parent) {
-        if (!WBM_PUSH(world->context->allocator, &chain, entry)) status = wbm_fail_memory(error);
-    }
-    while (chain.count && status == WBM_OK) status = solve_one(world, chain.items[--chain.count], error);
-    WBM_ARRAY_FREE(world->context->allocator, &chain);
-    return status;
-}
-
-static wbm_status solve_root(void *user, size_t index, wbm_error *error) {
-    wbm_world *world = user;
-    wbm_road_entry *entry = world->edited.items[index];
-    return entry->spec && !entry->alignment && !entry->parent ? solve_one(world, entry, error) : WBM_OK;
-}
-
-wbm_status wbm_world_solve_alignments(wbm_world *world, wbm_error *error) {
-    invalidate_for_land(world);
-    WBM_TRY(wbm_pool_for(world->context->pool, world->edited.count, solve_root, world, error));
-    for (size_t i = 0; i < world->edited.count; i++) {
-        wbm_road_entry *entry = world->edited.items[i];
-        if (entry->spec && !entry->alignment) WBM_TRY(solve(world, entry, error));
-    }
-    return WBM_OK;
-}
 
 wbm_status wbm_world_road_entry(const wbm_world *world, wbm_road road, const char *path, wbm_road_entry **entry,
                                 wbm_error *error) {
@@ -123,62 +22,123 @@ static void set_parent(wbm_road_entry *entry, wbm_road_entry *parent) {
     if (parent) parent->first_child = entry;
 }
 
+static void set_terminal(wbm_world *world, wbm_road_entry *ramp, int end, wbm_road_entry *road) {
+    wbm_terminal_link *own = &ramp->terminals[end];
+    if (own->road) {
+        wbm_terminal_link **link = &own->road->first_terminal;
+        while (*link != own) link = &(*link)->next;
+        *link = own->next;
+        own->road->terminal_count--;
+        wbm_world_mark_road(world, own->road);
+    }
+    *own = (wbm_terminal_link){ramp, road, road ? road->first_terminal : NULL};
+    if (!road) return;
+    road->first_terminal = own;
+    road->terminal_count++;
+    wbm_world_mark_road(world, road);
+}
+
+/* The roads that a description depends on, and what it takes from them. */
+typedef struct dependencies {
+    wbm_road_entry *parent, *roads[2];
+    wbm_road_basis basis;
+} dependencies;
+
+static void set_dependencies(wbm_world *world, wbm_road_entry *entry, const dependencies *found) {
+    wbm_road_set_basis(entry, &found->basis);
+    set_parent(entry, found->parent);
+    for (int end = 0; end < 2; end++) set_terminal(world, entry, end, found->roads[end]);
+}
+
 /* Finds where a description starts, if it continues a road. */
-static wbm_status find_start(wbm_world *world, const wbm_road_entry *entry, wbm_road after, wbm_road_entry **parent,
-                             wbm_anchor *anchor, wbm_error *error) {
+static wbm_status find_start(wbm_world *world, wbm_road_entry *entry, wbm_road after, dependencies *found,
+                             wbm_error *error) {
     if (!after.id) return WBM_OK;
     if (entry->spec && !entry->parent && entry->spec->desc.after.id == after.id) {
-        *anchor = entry->anchor;
+        found->basis.anchor = entry->basis.anchor;
         return WBM_OK;
     }
-    WBM_TRY(wbm_world_road_entry(world, after, "after", parent, error));
-    if ((*parent)->spec->desc.closed)
+    WBM_TRY(wbm_world_road_entry(world, after, "after", &found->parent, error));
+    if (found->parent->spec->desc.closed)
         return wbm_fail(error, WBM_ERROR_INVALID, "after", "a closed road has no end to continue");
-    for (const wbm_road_entry *ancestor = *parent; entry->spec && ancestor; ancestor = ancestor->parent) {
-        if (ancestor == entry) return wbm_fail(error, WBM_ERROR_INVALID, "after", "the road would continue itself");
-    }
-    WBM_TRY(solve(world, *parent, error));
-    *anchor = wbm_alignment_end((*parent)->alignment);
+    if (found->parent != entry->parent && wbm_road_depends_on(world, found->parent, entry))
+        return wbm_fail(error, WBM_ERROR_INVALID, "after", "the road would continue itself");
+    WBM_TRY(wbm_world_solve_road(world, found->parent, error));
+    found->basis.anchor = wbm_alignment_end(found->parent->own);
     return WBM_OK;
 }
 
-/* What a selector names depends on where the profiles fall along the road, so that is laid on trial. */
+/* Finds the road that a description leaves (0) or joins (1), if it is a ramp's. */
+static wbm_status find_terminal(wbm_world *world, wbm_road_entry *entry, const wbm_road_desc *desc, int end,
+                                dependencies *found, wbm_error *error) {
+    const wbm_road id = wbm_terminal_of(desc, end)->road;
+    if (!id.id) return WBM_OK;
+    if (entry->spec && !entry->terminals[end].road && wbm_terminal_of(&entry->spec->desc, end)->road.id == id.id) {
+        found->basis.roads[end] = entry->basis.roads[end];
+        return WBM_OK;
+    }
+    WBM_TRY(wbm_world_road_entry(world, id, "road", &found->roads[end], error));
+    wbm_road_entry *road = found->roads[end];
+    const size_t others =
+        road->terminal_count - (entry->terminals[0].road == road) - (entry->terminals[1].road == road);
+    if (others + (end && found->roads[0] == road) >= WBM_MAX_ROAD_RAMPS)
+        return wbm_fail(error, WBM_ERROR_LIMIT, "road", "is at the limit of %d exits and entries", WBM_MAX_ROAD_RAMPS);
+    if (wbm_road_depends_on(world, road, entry))
+        return wbm_fail(error, WBM_ERROR_INVALID, "road",
+                        "is this ramp, or follows it, so each would wait for the other");
+    WBM_TRY(wbm_world_solve_road(world, road, error));
+    found->basis.roads[end] = road->own;
+    return WBM_OK;
+}
+
+/* What a selector names depends on where the profiles fall along the road, and whether a ramp fits on the road that it
+ * meets. So those are laid on trial. */
 static wbm_status try_spec(wbm_world *world, const wbm_road_entry *entry, const wbm_road_spec *spec,
-                           const wbm_anchor *anchor, wbm_error *error) {
-    const bool has_company = world->first && world->first != entry;
+                           const wbm_road_basis *basis, wbm_error *error) {
+    const bool has_company = world->first && world->first != entry, is_ramp = wbm_is_ramp(&spec->desc);
     if (!world->stand_ins && (spec->has_changes || spec->has_edits || has_company))
         WBM_TRY(wbm_stand_ins_create(world->context->registry, &world->stand_ins, error));
     world->reads_structures |= spec->reads & WBM_READS_STRUCTURES;
-    if (!spec->has_edits) return WBM_OK;
+    for (int end = 0; end < 2; end++) {
+        const wbm_section *section = wbm_terminal_of(&spec->desc, end)->section;
+        world->reads_structures |= section && section->data->reads & WBM_READS_STRUCTURES;
+    }
+    if (!spec->has_edits && !is_ramp) return WBM_OK;
     wbm_alignment *trial = NULL;
-    WBM_TRY(lay(world, entry, spec, anchor, &trial, error));
-    const wbm_status status = trial->bad_selector ? trial->bad_selector->status : WBM_OK;
-    if (status != WBM_OK && error) *error = *trial->bad_selector;
+    wbm_error misfit;
+    wbm_status status = wbm_world_lay_road(world, entry, spec, basis, &trial, &misfit, error);
+    const wbm_error *fault = misfit.status ? &misfit : trial ? trial->bad_selector : NULL;
+    if (fault) status = fault->status;
+    if (fault && error) *error = *fault;
     wbm_drop(trial);
     return status;
 }
 
 /* After a failure the entry is as it was. */
 static wbm_status set_spec(wbm_world *world, wbm_road_entry *entry, const wbm_road_desc *desc, wbm_error *error) {
-    wbm_road_entry *parent = NULL;
-    wbm_anchor anchor = {0};
-    WBM_TRY(find_start(world, entry, desc->after, &parent, &anchor, error));
+    dependencies found = {0};
+    WBM_TRY(find_start(world, entry, desc->after, &found, error));
+    for (int end = 0; end < 2; end++) {
+        const wbm_status status = find_terminal(world, entry, desc, end, &found, error);
+        WBM_TRY(wbm_within(status, error, wbm_terminal_key(end), WBM_NO_INDEX));
+    }
+    const wbm_anchor *anchor = &found.basis.anchor;
     wbm_road_spec *spec = NULL;
-    WBM_TRY(
-        wbm_spec_create(world->context->allocator, desc, anchor.profile ? &anchor.point.position : NULL, &spec, error));
-    const wbm_status status = try_spec(world, entry, spec, &anchor, error);
+    WBM_TRY(wbm_spec_create(world->context->allocator, desc, anchor->profile ? &anchor->point.position : NULL, &spec,
+                            error));
+    const wbm_status status = try_spec(world, entry, spec, &found.basis, error);
     wbm_drop(status == WBM_OK ? entry->spec : spec);
     WBM_TRY(status);
     entry->spec = spec;
-    set_anchor(entry, anchor);
-    set_parent(entry, parent);
+    set_dependencies(world, entry, &found);
     return WBM_OK;
 }
 
 static void free_entry(const wbm_world *world, wbm_road_entry *entry) {
     wbm_drop(entry->spec);
     wbm_drop(entry->alignment);
-    wbm_drop(entry->anchor.profile);
+    wbm_drop(entry->own);
+    wbm_road_set_basis(entry, &(wbm_road_basis){0});
     WBM_ARRAY_FREE(world->context->allocator, &entry->structures);
     wbm_free(world->context->allocator, entry);
 }
@@ -202,14 +162,14 @@ wbm_status wbm_world_add_road(wbm_world *world, const wbm_road_desc *desc, wbm_r
         !(give_identity(world, entry) && wbm_map_put(&world->entries, allocator, entry->id.id, entry)))
         status = wbm_fail_memory(error);
     if (status != WBM_OK) {
-        set_parent(entry, NULL);
+        set_dependencies(world, entry, &(dependencies){0});
         free_entry(world, entry);
         return status;
     }
     entry->previous = world->last;
     *(world->last ? &world->last->next : &world->first) = entry;
     world->last = entry;
-    mark(world, entry);
+    wbm_world_mark_road(world, entry);
     if (road) *road = entry->id;
     return WBM_OK;
 }
@@ -218,60 +178,42 @@ wbm_status wbm_world_update_road(wbm_world *world, wbm_road road, const wbm_road
     wbm_road_entry *entry = NULL;
     WBM_TRY(wbm_world_road_entry(world, road, "", &entry, error));
     WBM_TRY(set_spec(world, entry, desc, error));
-    invalidate(world, entry);
+    wbm_world_invalidate_road(world, entry);
     return WBM_OK;
+}
+
+static void release_dependents(wbm_world *world, wbm_road_entry *entry) {
+    for (wbm_road_entry *child; (child = entry->first_child);) {
+        wbm_road_basis basis = child->basis;
+        if (entry->own) basis.anchor = wbm_alignment_end(entry->own);
+        wbm_road_set_basis(child, &basis);
+        set_parent(child, NULL);
+    }
+    for (const wbm_terminal_link *link; (link = entry->first_terminal);) {
+        const int end = (int)(link - link->ramp->terminals);
+        wbm_road_basis basis = link->ramp->basis;
+        if (entry->own) basis.roads[end] = entry->own;
+        wbm_road_set_basis(link->ramp, &basis);
+        set_terminal(world, link->ramp, end, NULL);
+    }
 }
 
 wbm_status wbm_world_remove_road(wbm_world *world, wbm_road road, wbm_error *error) {
     wbm_road_entry *entry = NULL;
     WBM_TRY(wbm_world_road_entry(world, road, "", &entry, error));
-    /* Its children stay where it ends. If it cannot be solved at all, they stay where it last ended. */
-    if (entry->first_child && solve(world, entry, NULL) == WBM_ERROR_MEMORY) return wbm_fail_memory(error);
-    while (entry->first_child) {
-        if (entry->alignment) set_anchor(entry->first_child, wbm_alignment_end(entry->alignment));
-        set_parent(entry->first_child, NULL);
-    }
-    set_parent(entry, NULL);
+    /* What depends on it stays where it is. If it cannot be solved at all, that is where it last was. */
+    if ((entry->first_child || entry->first_terminal) && wbm_world_solve_road(world, entry, NULL) == WBM_ERROR_MEMORY)
+        return wbm_fail_memory(error);
+    release_dependents(world, entry);
+    set_dependencies(world, entry, &(dependencies){0});
     *(entry->previous ? &entry->previous->next : &world->first) = entry->next;
     *(entry->next ? &entry->next->previous : &world->last) = entry->previous;
     wbm_map_remove(&world->entries, road.id);
     wbm_decor_plan_remove_all(&world->decor, &entry->decor);
     wbm_drop(entry->spec);
     entry->spec = NULL;
-    set_anchor(entry, (wbm_anchor){0});
     world->removed_count++;
-    mark(world, entry);
-    return WBM_OK;
-}
-
-typedef struct structure_notes {
-    const wbm_allocator *allocator;
-    wbm_road_entry *entry;
-    bool is_whole;
-} structure_notes;
-
-static void note_structure(void *user, const wbm_structure *structure) {
-    structure_notes *notes = user;
-    if (structure->kind != WBM_STRUCTURE_BRIDGE && structure->kind != WBM_STRUCTURE_TUNNEL) return;
-    notes->is_whole &= WBM_PUSH(notes->allocator, &notes->entry->structures, *structure);
-}
-
-wbm_status wbm_world_note_structures(wbm_world *world, const wbm_snapshot *draft, bool *has_changed, wbm_error *error) {
-    for (wbm_road_entry *entry = world->reads_structures ? world->first : NULL; entry; entry = entry->next) {
-        if (!entry->alignment || !(entry->alignment->reads & WBM_READS_STRUCTURES)) continue;
-        structure_notes notes = {world->context->allocator, entry, true};
-        entry->structures.count = 0;
-        WBM_TRY(wbm_snapshot_visit_structures(draft, entry->id, note_structure, &notes, error));
-        if (!notes.is_whole) return wbm_fail_memory(error);
-        if (wbm_structures_hash(entry->structures.items, entry->structures.count) == entry->alignment->structures)
-            continue;
-        /* They move no end, so the roads that continue this one stay as they are. */
-        wbm_alignment *alignment = NULL;
-        WBM_TRY(lay(world, entry, entry->spec, &entry->anchor, &alignment, error));
-        mark(world, entry);
-        entry->alignment = alignment;
-        *has_changed = true;
-    }
+    wbm_world_invalidate_road(world, entry);
     return WBM_OK;
 }
 
@@ -306,8 +248,8 @@ size_t wbm_world_roads(const wbm_world *world, wbm_road *roads, size_t capacity)
 wbm_status wbm_world_road_length(wbm_world *world, wbm_road road, double *length, wbm_error *error) {
     wbm_road_entry *entry = NULL;
     WBM_TRY(wbm_world_road_entry(world, road, "", &entry, error));
-    WBM_TRY(solve(world, entry, error));
-    *length = entry->alignment->path.length;
+    WBM_TRY(wbm_world_solve_road(world, entry, error));
+    *length = entry->own->path.length;
     return WBM_OK;
 }
 
@@ -317,7 +259,7 @@ wbm_status wbm_world_road_s_of(wbm_world *world, wbm_road road, size_t point, do
     const size_t count = entry->spec->desc.point_count;
     if (point >= count)
         return wbm_fail(error, WBM_ERROR_INVALID, "", "the road has %zu points, so no point %zu", count, point + 1);
-    WBM_TRY(solve(world, entry, error));
-    *s = entry->alignment->point_s[point];
+    WBM_TRY(wbm_world_solve_road(world, entry, error));
+    *s = entry->own->point_s[entry->own->spec->lead_in + point];
     return WBM_OK;
 }

@@ -6,15 +6,32 @@
 
 #include <pthread.h>
 
+/* What a road takes from others, as it last found them. It holds the profile and the alignments. */
+typedef struct wbm_road_basis {
+    wbm_anchor anchor;             /* Where the road that it continues ends. */
+    const wbm_alignment *roads[2]; /* Those that a ramp leaves and joins. */
+} wbm_road_basis;
+
+/* One end of a ramp, in the list of the road that it meets. */
+typedef struct wbm_terminal_link {
+    struct wbm_road_entry *ramp, *road; /* The road is NULL for none, and once it is removed. */
+    struct wbm_terminal_link *next;
+} wbm_terminal_link;
+
 typedef struct wbm_road_entry {
     wbm_road id;
     uint64_t identity;              /* See network/identity.h. */
     const wbm_road_spec *spec;      /* NULL once it is removed, until the next commit. */
-    const wbm_alignment *alignment; /* NULL until it is solved, and again after any change that may move it. */
-    wbm_anchor anchor;              /* Where the road that it continues last ended. Holds its profile. */
+    const wbm_alignment *own;       /* NULL until it is solved, and again after any change that may move it. */
+    const wbm_alignment *alignment; /* The same with the parallel lanes of its ramps, which only a commit lays. */
+    wbm_road_basis basis;
     struct wbm_road_entry *parent, *first_child, *next_sibling; /* The forest that `after` makes. */
-    struct wbm_road_entry *previous, *next;                     /* In the order of adding. */
-    wbm_decor_entry *decor;                                     /* The first that follows it. */
+    wbm_terminal_link terminals[2], *first_terminal; /* Its own as a ramp, and those of the ramps that meet it. */
+    size_t terminal_count;                           /* Of those. */
+    struct wbm_road_entry *next_waiting;             /* Within a walk through the dependencies, */
+    uint64_t stamp;                                  /* and the last walk that came by. */
+    struct wbm_road_entry *previous, *next;          /* In the order of adding. */
+    wbm_decor_entry *decor;                          /* The first that follows it. */
     WBM_ARRAY(wbm_structure) structures; /* Its bridges and tunnels at the last commit, if its conditions ask. */
     bool is_edited;
 } wbm_road_entry;
@@ -32,6 +49,7 @@ struct wbm_world {
     wbm_land_plan land;
     wbm_decor_plan decor;
     uint64_t sampler_key; /* Of the land that the alignments were solved on. */
+    uint64_t stamp;       /* Counts the walks through the roads' dependencies. */
     bool is_edited;
 
     pthread_mutex_t lock; /* Over the change of `snapshot`. */

@@ -50,6 +50,17 @@ local World = {}
 ---@field left? wayberm.SideEdit
 ---@field right? wayberm.SideEdit
 
+---Where a ramp leaves or joins a road, which gets a parallel lane there.
+---@class (exact) wayberm.RampTerminal
+---@field road wayberm.Road
+---@field s number Of the gore's tip, where the ramp itself starts or ends.
+---@field side? "left"|"right" Of the road, seen towards rising `s`. Default: the side on which the world drives.
+---@field lane? number The length of the parallel lane at its full width. Default: 120.
+---@field taper? number The length over which that opens or closes. Default: 60.
+---@field gore? number The length over which the two part. Default: 12 times `gap`, from 30 to 100.
+---@field gap? number Between their lanes by then. Default: room for a nose with both verges.
+---@field section? wayberm.AnySection Of the parallel lane. Default: the road's surface, behind a broad dashed line.
+
 ---@class (exact) wayberm.RoadKeys
 ---@field name? string
 ---@field profile? wayberm.AnyProfile
@@ -62,6 +73,8 @@ local World = {}
 ---@field bank? number|"auto" Positive lowers the right side. "auto" banks by curvature. Default: 0.
 ---@field stretches? wayberm.Stretch[] Later ones win.
 ---@field after? wayberm.Road Starts at that road's end, and carries on from it.
+---@field leaves? wayberm.RampTerminal Makes it a ramp that starts as an exit from that road.
+---@field joins? wayberm.RampTerminal Makes it a ramp that ends as an entry to that road.
 ---@field level? integer Only roads of one level meet. Default: 0.
 ---@field junctions? boolean `false` keeps it from meeting any road.
 ---@field bridge? number|false Fill higher than this becomes a bridge. Default: 6.
@@ -78,6 +91,11 @@ local Road = {}
 ---@param keys wayberm.RoadKeys
 ---@return wayberm.Road
 function World:road(keys) end
+
+---A road with `leaves`, `joins` or both. Its `profile` is by default the stock ramp for the side that is driven on.
+---@param keys wayberm.RoadKeys
+---@return wayberm.Road
+function World:ramp(keys) end
 
 ---In the order of adding.
 ---@return wayberm.Road[]

@@ -110,6 +110,16 @@ test("a road that crosses both is a junction only where it crosses", function()
   end
 end)
 
+test("a side edit of the pit lane keeps its section for all its length", function()
+  local world = wb.world {}
+  local pit = add_pit(world, straight(world), 200, 11, 3)
+  local boxes = flat("boxes", 5):with { ends = "square" }
+  pit:update { stretches = { { from = 150, to = 350, right = { insert = boxes }, transition = 6 } } }
+  for s = 151, 345, 10 do
+    check.equal(world:probe(pit:at(s, 5).position).section, boxes, s)
+  end
+end)
+
 test("a merge gives each road its own ground, and the junction only on its own side", function()
   local world = wb.world {}
   local track = straight(world)

@@ -26,7 +26,8 @@ struct wbm_lua_member {
     const wbm_lua_member_kind *kind;
     wbm_lua_world *world; /* Kept alive by a user value. */
     uint64_t id;
-    uint64_t after; /* Of a road: the id of the one that it continues. */
+    uint64_t after;    /* Of a road: the id of the one that it continues, */
+    uint64_t meets[2]; /* and of those that a ramp leaves and joins. */
     wbm_script_line line;
     bool removed;
 };

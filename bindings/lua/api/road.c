@@ -1,6 +1,7 @@
-/* world:road and world:roads, and changing a road. */
+/* world:road, world:ramp and world:roads, and changing a road. */
 #include "api/road.h"
 
+#include "api/decor.h"
 #include "api/member.h"
 #include "api/openers.h"
 #include "api/profile.h"
@@ -9,6 +10,7 @@
 #include "api/section.h"
 #include "api/side_edit.h"
 #include "api/world.h"
+#include "runtime/errors/raise.h"
 #include "runtime/module.h"
 #include "runtime/reader/reader.h"
 #include "runtime/reader/scalars.h"
@@ -86,9 +88,15 @@ static const wbm_lua_key stretch_keys[] = {
     {0},
 };
 
+typedef struct terminal_keys {
+    wbm_ramp_terminal desc;
+    const wbm_lua_member *road;
+} terminal_keys;
+
 typedef struct road_keys {
     wbm_road_desc desc;
     const wbm_lua_member *after;
+    terminal_keys terminals[2];
 } road_keys;
 
 static void read_bank(wbm_lua_reader *reader, void *out) {
@@ -101,19 +109,32 @@ static void read_bank(wbm_lua_reader *reader, void *out) {
         wbm_lua_fail_type(reader, "a number of degrees or \"auto\"");
 }
 
-static void read_after(wbm_lua_reader *reader, void *out) {
+static void read_road(wbm_lua_reader *reader, void *out) {
     const wbm_lua_member *road = wbm_lua_test(reader->L, -1, &wbm_lua_road_kind.type);
     if (!road) wbm_lua_fail_type(reader, "a road");
-    ((road_keys *)out)->after = road;
+    *(const wbm_lua_member **)out = road;
 }
+
+static const char *const sides[] = {"", "right", "left", NULL};
+
+static const wbm_lua_key ramp_terminal_keys[] = {
+    {"road", WBM_LUA_AT(terminal_keys, road), read_road, .required = true},
+    {"s", WBM_LUA_AT(terminal_keys, desc.s), wbm_lua_read_number, .required = true},
+    {"side", WBM_LUA_AT(terminal_keys, desc.side), .words = sides},
+    {"lane", WBM_LUA_AT(terminal_keys, desc.lane), wbm_lua_read_optional},
+    {"taper", WBM_LUA_AT(terminal_keys, desc.taper), wbm_lua_read_positive},
+    {"gore", WBM_LUA_AT(terminal_keys, desc.gore), wbm_lua_read_positive},
+    {"gap", WBM_LUA_AT(terminal_keys, desc.gap), wbm_lua_read_optional},
+    {"section", WBM_LUA_AT(terminal_keys, desc.section), wbm_lua_read_section},
+    {0},
+};
 
 static const char *const curves[] = {"smooth", "arcs", NULL};
 
 static const wbm_lua_key keys[] = {
     {"name", WBM_LUA_AT(road_keys, desc.name), wbm_lua_read_string},
     {"profile", WBM_LUA_AT(road_keys, desc.profile), wbm_lua_read_profile},
-    {"points", WBM_LUA_LIST(road_keys, desc.points, desc.point_count, WBM_MAX_ROAD_POINTS), .read = read_point,
-     .required = true},
+    {"points", WBM_LUA_LIST(road_keys, desc.points, desc.point_count, WBM_MAX_ROAD_POINTS), .read = read_point},
     {"closed", WBM_LUA_AT(road_keys, desc.closed), wbm_lua_read_boolean},
     {"curve", WBM_LUA_AT(road_keys, desc.curve), .words = curves},
     {"radius", WBM_LUA_AT(road_keys, desc.radius), wbm_lua_read_positive},
@@ -124,7 +145,9 @@ static const wbm_lua_key keys[] = {
      .keys = stretch_keys},
     {"speed_limit", WBM_LUA_AT(road_keys, desc.speed_limit), wbm_lua_read_positive},
     {"rank", WBM_LUA_AT(road_keys, desc.rank), wbm_lua_read_number},
-    {"after", .read = read_after},
+    {"after", WBM_LUA_AT(road_keys, after), read_road},
+    {"leaves", WBM_LUA_AT(road_keys, terminals[0]), .keys = ramp_terminal_keys},
+    {"joins", WBM_LUA_AT(road_keys, terminals[1]), .keys = ramp_terminal_keys},
     {"level", WBM_LUA_AT(road_keys, desc.level), wbm_lua_read_int},
     {"junctions", WBM_LUA_AT(road_keys, desc.no_junctions), wbm_lua_read_negated},
     {"bridge", WBM_LUA_AT(road_keys, desc.bridge), wbm_lua_read_limit_or_never},
@@ -133,21 +156,46 @@ static const wbm_lua_key keys[] = {
     {0},
 };
 
-static wbm_status check_after(const wbm_lua_member *road, const wbm_lua_member *after, wbm_error *error) {
-    if (after->world != road->world) {
-        *error = (wbm_error){WBM_ERROR_INVALID, "after", "this road is part of another world"};
-        return error->status;
+/* The id of a road that another depends on, or 0. That stays where it is when the road goes, and can still be updated.
+ */
+static wbm_road id_of(wbm_lua_reader *reader, const wbm_lua_member *dependent, const wbm_lua_member *road,
+                      const char *key, uint64_t before) {
+    if (!road) return (wbm_road){0};
+    if (road->world == dependent->world && (!road->removed || road->id == before)) return (wbm_road){road->id};
+    wbm_lua_enter_key(reader, key);
+    wbm_lua_fail(reader, "this road %s", road->world == dependent->world ? "was removed" : "is part of another world");
+}
+
+static void read_ramp_profile(wbm_lua_reader *reader, int member, wbm_road_desc *desc) {
+    lua_State *L = reader->L;
+    lua_getfield(L, wbm_lua_push_owner(L, member), "drive_on");
+    const char *drive_on = lua_tostring(L, -1);
+    lua_pushstring(L, drive_on && strcmp(drive_on, "left") == 0 ? "stock:left_hand_ramp" : "stock:ramp");
+    wbm_lua_read_argument(reader, -1, "profile", wbm_lua_read_profile, (void *)&desc->profile);
+    lua_pop(L, 3);
+}
+
+static void complete(wbm_lua_reader *reader, int member, int table, void *desc) {
+    road_keys *read = desc;
+    const wbm_lua_member *road = lua_touserdata(reader->L, member);
+    read->desc.after = id_of(reader, road, read->after, "after", road->after);
+    for (int end = 0; end < 2; end++) {
+        terminal_keys *terminal = &read->terminals[end];
+        terminal->desc.road = id_of(reader, road, terminal->road, end ? "joins.road" : "leaves.road", road->meets[end]);
     }
-    /* A road stays where it is when the one before it goes, and can still be updated. */
-    if (!after->removed || after->id == road->after) return WBM_OK;
-    *error = (wbm_error){WBM_ERROR_STALE, "after", "this road was removed"};
-    return error->status;
+    read->desc.leaves = read->terminals[0].desc;
+    read->desc.joins = read->terminals[1].desc;
+    if (read->terminals[0].road || read->terminals[1].road) {
+        if (!read->desc.profile) read_ramp_profile(reader, member, &read->desc);
+        return;
+    }
+    lua_getfield(reader->L, table, "points");
+    wbm_lua_require_key(reader, lua_toboolean(reader->L, -1), "points");
+    lua_pop(reader->L, 1);
 }
 
 static wbm_status put(wbm_lua_member *member, void *desc, wbm_error *error) {
-    road_keys *read = desc;
-    if (read->after && check_after(member, read->after, error) != WBM_OK) return error->status;
-    read->desc.after.id = read->after ? read->after->id : 0;
+    const road_keys *read = desc;
     wbm_world *world = member->world->core;
     wbm_road road = {member->id};
     const wbm_status status = road.id ? wbm_world_update_road(world, road, &read->desc, error)
@@ -155,6 +203,7 @@ static wbm_status put(wbm_lua_member *member, void *desc, wbm_error *error) {
     if (status != WBM_OK) return status;
     member->id = road.id;
     member->after = read->desc.after.id;
+    for (int end = 0; end < 2; end++) member->meets[end] = read->terminals[end].desc.road.id;
     return WBM_OK;
 }
 
@@ -163,7 +212,7 @@ static wbm_status remove_from_core(wbm_world *world, uint64_t id, wbm_error *err
 }
 
 const wbm_lua_member_kind wbm_lua_road_kind = {
-    {"road", keys, .check = wbm_lua_check_member}, sizeof(road_keys), put, remove_from_core};
+    {"road", keys, .check = wbm_lua_check_member}, sizeof(road_keys), put, remove_from_core, complete};
 
 void wbm_lua_add_road(lua_State *L, int world, int table) { wbm_lua_add_member(L, &wbm_lua_road_kind, world, table); }
 
@@ -183,6 +232,19 @@ wbm_script_line wbm_script_road_line(const wbm_script *script, wbm_road road) {
 }
 
 static int construct(lua_State *L) { return wbm_lua_construct_member(L, &wbm_lua_road_kind); }
+
+static int construct_ramp(lua_State *L) {
+    wbm_lua_world_at(L, 1);
+    wbm_lua_check_one_table(L, 2, "ramp");
+    bool meets_a_road = false;
+    for (int end = 0; end < 2 && lua_istable(L, 2); end++, lua_pop(L, 1)) {
+        lua_getfield(L, 2, end ? "joins" : "leaves");
+        meets_a_road |= lua_toboolean(L, -1);
+    }
+    if (!meets_a_road) wbm_lua_error(L, "ramp: needs `leaves`, `joins` or both, each as { road = ..., s = ... }");
+    return construct(L);
+}
+
 static int update(lua_State *L) { return wbm_lua_update_member(L, &wbm_lua_road_kind); }
 
 static int remove_road(lua_State *L) {
@@ -211,5 +273,6 @@ void wbm_lua_open_road(lua_State *L) {
     wbm_lua_open_member(L, &wbm_lua_road_kind);
     wbm_lua_add_methods(L, &wbm_lua_road_kind.type,
                         (const luaL_Reg[]){{"update", update}, {"remove", remove_road}, {0}});
-    wbm_lua_add_methods(L, &wbm_lua_world_type, (const luaL_Reg[]){{"road", construct}, {"roads", list_roads}, {0}});
+    wbm_lua_add_methods(L, &wbm_lua_world_type,
+                        (const luaL_Reg[]){{"road", construct}, {"ramp", construct_ramp}, {"roads", list_roads}, {0}});
 }

@@ -17,6 +17,10 @@ WBM_BEGIN_DECLS
 #define WBM_MAX_SECTION_PAIRS 256    /**< In one change of profile. */
 #define WBM_MAX_EDIT_ITEMS 256       /**< In a list of widths or replacements. */
 #define WBM_MAX_STACKED_EDITS 64     /**< Side edits at one place of a road. */
+#define WBM_MAX_ROAD_RAMPS 1000      /**< Ends of ramps on one road. */
+#define WBM_MAX_RAMP_LANE 2000.0     /**< Metres, of a parallel lane and of its taper. */
+#define WBM_MAX_RAMP_GORE 500.0
+#define WBM_MAX_RAMP_GAP 100.0
 #define WBM_MAX_BANK 80.0
 #define WBM_MAX_SPEED_LIMIT 1000.0 /**< Metres a second. */
 
@@ -100,6 +104,27 @@ typedef struct wbm_stretch_desc {
     double speed_limit; /**< Default: the road's. */
 } wbm_stretch_desc;
 
+typedef enum wbm_ramp_side {
+    WBM_RAMP_SIDE_DRIVING, /**< The side on which the world drives. */
+    WBM_RAMP_SIDE_RIGHT,
+    WBM_RAMP_SIDE_LEFT,
+} wbm_ramp_side;
+
+/** Where a ramp leaves or joins a road. That road gets a parallel lane, which ends in a taper, and the ramp gets points
+ * that lead through the gore between the two. Both follow the road's edits. Once the road is removed, the ramp stays
+ * where it last was. */
+typedef struct wbm_ramp_terminal {
+    wbm_road road;      /**< Null for none. */
+    double s;           /**< Of the gore's tip, where the ramp itself starts or ends. */
+    wbm_ramp_side side; /**< Of the road, seen towards rising `s`. The ramp serves the traffic of the outermost lane. */
+    wbm_optional lane;  /**< The length of the parallel lane at its full width. Default: 120. */
+    double taper;       /**< Default: 60. */
+    double gore;        /**< The length over which the two part. Default: 12 times `gap`, from 30 to 100. */
+    wbm_optional gap;   /**< Between their lanes by then. Default: their verges and 1.5 m. */
+    /** Of the parallel lane, which makes it as wide as the ramp's lanes. Default: the road's surface and paint. */
+    wbm_section *section;
+} wbm_ramp_terminal;
+
 typedef struct wbm_road_desc {
     const char *name;
     wbm_profile *profile;
@@ -122,6 +147,9 @@ typedef struct wbm_road_desc {
     const wbm_road_style_desc *style; /**< Of its earthworks and structures. Default: the terrain's. */
     double speed_limit;               /**< Metres a second. Default: none. */
     double rank;                      /**< In a junction, the higher has priority. Default: 0. */
+    /** These make it a ramp, whose lanes must all run forward. Its points lie between the two, and with both it needs
+     * none: if it then rejoins its road on the same side, it runs beside that, as a pit lane does. */
+    wbm_ramp_terminal leaves, joins;
 } wbm_road_desc;
 
 /** Adds a road. Copies `desc` and retains its profiles. */

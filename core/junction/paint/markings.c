@@ -146,7 +146,10 @@ static void paint_lines(const painter *job, const wbm_slice *slice, wbm_range ra
         paint.is_on_verge = beside > 0;
         const bool is_edge_line = beside < EDGE_LINE_RANGE && paint.own->width <= WIDEST_LINE;
         if (paint.own->absent || wbm_is_rail(job->plan, layout->zone->morph, i)) continue;
-        if (paint.is_on_verge && !is_edge_line) continue;
+        /* An edge line does not follow the square end of a lane across the road that carries that on. */
+        const bool jumps =
+            fabs(paint.ends[1]->offset - paint.ends[0]->offset) > layout->zone->end - layout->zone->start;
+        if (jumps || (paint.is_on_verge && !is_edge_line)) continue;
         const wbm_runs runs =
             wbm_presence_runs(job->plan->arena, paint.own->fitting.presence, wbm_range_moved(range, -layout->lap));
         for (size_t k = 0; k < runs.count; k++) {

@@ -168,6 +168,10 @@ static void list_stretches(wbm_verge *verge) {
                                                            : cross_section;
         /* Two collars with no corner between them each run out in the point that they share. */
         if (samples[last].share == 0) made.cross_sections[1] = made.cross_sections[0];
+        /* A zone that does not change keeps its verge up to its last side, however the next one begins. */
+        const wbm_edge_source *own = &samples[first].source;
+        if (!own->is_loose && own->layout->zone->morph->is_steady && samples[first].parking == WBM_PARKING_OPEN)
+            verge->samples.items[first].holds[0] = samples[last - 1].distance - samples[first].distance;
         WBM_APPEND(arena, &verge->stretches, made);
     }
 }

@@ -35,8 +35,7 @@ static double apron_of(const wbm_node_plan *plan, const wbm_ribbon *ribbon) {
     apron = wbm_max(apron, wbm_max(rules[0].radius, rules[1].radius) + APRON_BEYOND_RADIUS);
     if (has_parking(ribbon, 0) || has_parking(ribbon, 1)) apron += WBM_PARKING_TAPER;
     for (size_t i = 0; i < ribbon->ties.count; i++) {
-        const wbm_tie *tie = ribbon->ties.items[i];
-        if (tie->is_merge && !tie->is_end[wbm_tie_side(plan, tie, ribbon)]) apron = wbm_max(apron, MERGE_APRON);
+        if (ribbon->ties.items[i]->is_merge) apron = wbm_max(apron, MERGE_APRON);
     }
     return apron;
 }

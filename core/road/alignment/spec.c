@@ -8,6 +8,8 @@
 #include "road/section/profile.h"
 
 #define MAX_GRADE 1e4
+/* Metres. */
+#define SHORTEST_GORE 5.0
 
 static wbm_status check_not_negative(wbm_optional value, double limit, const char *path, wbm_error *error) {
     if (!value.set) return WBM_OK;
@@ -72,6 +74,33 @@ static wbm_status with_sections(wbm_status status, const wbm_road_desc *desc, co
     return wbm_fail(error, status, plain.path, "%s; %s", plain.message, wbm_list_sections(profile, 0).text);
 }
 
+static wbm_status check_terminal(const wbm_ramp_terminal *terminal, wbm_error *error) {
+    WBM_TRY(wbm_check_magnitude(terminal->s, WBM_MAX_COORDINATE, "s", error));
+    WBM_TRY(wbm_check_range(terminal->side, WBM_RAMP_SIDE_DRIVING, WBM_RAMP_SIDE_LEFT, "side", error));
+    WBM_TRY(check_not_negative(terminal->lane, WBM_MAX_RAMP_LANE, "lane", error));
+    WBM_TRY(check_not_negative((wbm_optional){true, terminal->taper}, WBM_MAX_RAMP_LANE, "taper", error));
+    if (terminal->gore != 0) WBM_TRY(wbm_check_range(terminal->gore, SHORTEST_GORE, WBM_MAX_RAMP_GORE, "gore", error));
+    return check_not_negative(terminal->gap, WBM_MAX_RAMP_GAP, "gap", error);
+}
+
+static wbm_status check_terminals(const wbm_road_desc *desc, wbm_error *error) {
+    for (int end = 0; end < 2; end++) {
+        const wbm_ramp_terminal *terminal = wbm_terminal_of(desc, end);
+        if (!terminal->road.id) continue;
+        if (desc->closed)
+            return wbm_fail(error, WBM_ERROR_INVALID, wbm_terminal_key(end), "a closed road has no end to be a ramp's");
+        WBM_TRY(wbm_within(check_terminal(terminal, error), error, wbm_terminal_key(end), WBM_NO_INDEX));
+    }
+    if (!wbm_is_ramp(desc)) return WBM_OK;
+    if (desc->leaves.road.id && desc->after.id)
+        return wbm_fail(error, WBM_ERROR_INVALID, "after",
+                        "a ramp that leaves a road starts there, and continues none");
+    if (desc->no_junctions) return wbm_fail(error, WBM_ERROR_INVALID, "junctions", "a ramp has to meet its road");
+    if (desc->point_count || (desc->joins.road.id && (desc->leaves.road.id || desc->after.id))) return WBM_OK;
+    return wbm_fail(error, WBM_ERROR_INVALID, "points", "a ramp that only %s a road needs a point to lead %s",
+                    wbm_terminal_key(!desc->leaves.road.id), desc->leaves.road.id ? "to" : "from");
+}
+
 static wbm_status check_keys(const wbm_road_desc *desc, wbm_error *error) {
     WBM_TRY(wbm_check_list(desc->points, desc->point_count, WBM_MAX_ROAD_POINTS, "points", error));
     WBM_TRY(wbm_check_list(desc->stretches, desc->stretch_count, WBM_MAX_ROAD_STRETCHES, "stretches", error));
@@ -80,6 +109,7 @@ static wbm_status check_keys(const wbm_road_desc *desc, wbm_error *error) {
     }
     if (desc->closed && desc->after.id)
         return wbm_fail(error, WBM_ERROR_INVALID, "after", "a closed road has no start to continue from");
+    WBM_TRY(check_terminals(desc, error));
     WBM_TRY(wbm_check_range(desc->curve, WBM_CURVE_SMOOTH, WBM_CURVE_ARCS, "curve", error));
     WBM_TRY(check_not_negative((wbm_optional){true, desc->radius}, WBM_MAX_COORDINATE, "radius", error));
     WBM_TRY(check_not_negative((wbm_optional){true, desc->spiral}, WBM_MAX_ROAD_LENGTH, "spiral", error));
@@ -152,6 +182,8 @@ static double leg_length(wbm_position from, wbm_position to) {
 }
 
 static wbm_status check_extent(const wbm_road_desc *desc, const wbm_vec3 *start, wbm_error *error) {
+    /* A ramp is checked again once it has all its points. */
+    if (wbm_is_ramp(desc) && desc->point_count < 2) return WBM_OK;
     if (desc->point_count < (start ? 1u : 2u)) {
         return wbm_fail(error, WBM_ERROR_INVALID, "points", "a road needs two distinct points, got %zu",
                         desc->point_count);
@@ -250,6 +282,8 @@ static void count_change(const wbm_profile_change *change, bool holds) {
 /* Takes or gives back a count on everything that a description names. */
 static void count_parts(const wbm_road_desc *desc, bool holds) {
     count_change(&(wbm_profile_change){.profile = desc->profile}, holds);
+    const wbm_section_pair lanes = {desc->leaves.section, desc->joins.section};
+    count_change(&(wbm_profile_change){.pairs = &lanes, .pair_count = 1}, holds);
     for (size_t i = 0; i < desc->point_count; i++) count_change(&desc->points[i].change, holds);
     for (size_t i = 0; i < desc->stretch_count; i++) count_change(&desc->stretches[i].change, holds);
 }
@@ -296,6 +330,7 @@ wbm_status wbm_spec_create(const wbm_allocator *allocator, const wbm_road_desc *
     wbm_counted_init(&made->counted, destroy_spec);
     made->arena.allocator = allocator;
     made->desc = *desc;
+    made->given_count = desc->point_count;
     const wbm_status status = wbm_arena_run(&made->arena, copy_lists, made, error);
     if (status != WBM_OK) {
         made->desc = (wbm_road_desc){0};

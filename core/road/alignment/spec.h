@@ -21,7 +21,23 @@ typedef struct wbm_road_spec {
     unsigned reads;                           /* Of the conditions of all its sections. */
     wbm_standalone_sections standalone;       /* Holds their profiles. */
     WBM_ARRAY(wbm_section *) sections;        /* Holds those that its selectors name. */
+    /* How many of its points were given, and in a ramp as it is laid, how many more lead up to those. */
+    size_t lead_in, given_count;
 } wbm_road_spec;
+
+/* The number by which a message names a point: that of the nearest that was given, from 1. */
+static inline size_t wbm_spec_point_number(const wbm_road_spec *spec, size_t index) {
+    const size_t number = index < spec->lead_in ? 1 : index - spec->lead_in + 1;
+    return number > spec->given_count && spec->given_count ? spec->given_count : number;
+}
+
+/* Where a ramp leaves a road (0) or joins one (1). */
+static inline const wbm_ramp_terminal *wbm_terminal_of(const wbm_road_desc *desc, int end) {
+    return end ? &desc->joins : &desc->leaves;
+}
+
+static inline const char *wbm_terminal_key(int end) { return end ? "joins" : "leaves"; }
+static inline bool wbm_is_ramp(const wbm_road_desc *desc) { return desc->leaves.road.id || desc->joins.road.id; }
 
 /* A stretch's side edits, counted in the order in which they stack. */
 enum { WBM_STRETCH_EDITS = 3 };

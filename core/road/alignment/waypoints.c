@@ -9,7 +9,8 @@
 /* Radians. */
 #define GENTLE_TURN 0.8
 
-static wbm_waypoint waypoint_from(const wbm_road_desc *desc, size_t i, const wbm_profile *profile) {
+static wbm_waypoint waypoint_from(const wbm_road_spec *spec, size_t i, const wbm_profile *profile) {
+    const wbm_road_desc *desc = &spec->desc;
     const wbm_road_point *point = &desc->points[i];
     const double radius = wbm_nonzero_or(point->radius, desc->radius);
     return (wbm_waypoint){.place = {point->position.x, point->position.z},
@@ -21,7 +22,7 @@ static wbm_waypoint waypoint_from(const wbm_road_desc *desc, size_t i, const wbm
                           .radius = {radius > 0, radius},
                           .spiral = wbm_or(point->spiral, desc->spiral),
                           .reach = {profile->steady.reach.side[0], profile->steady.reach.side[1]},
-                          .number = i + 1};
+                          .number = wbm_spec_point_number(spec, i)};
 }
 
 static wbm_waypoint waypoint_at_anchor(const wbm_anchor *anchor) {
@@ -131,7 +132,7 @@ const size_t *wbm_alignment_list_waypoints(const wbm_alignment *alignment, wbm_h
     const wbm_profile *profile = desc->profile;
     for (size_t i = 0; i < desc->point_count; i++) {
         if (desc->points[i].change.profile) profile = desc->points[i].change.profile;
-        plan->points[plan->count++] = waypoint_from(desc, i, profile);
+        plan->points[plan->count++] = waypoint_from(alignment->spec, i, profile);
     }
     /* Twins go first, since the leg between them has no direction to judge a turn by. */
     size_t *waypoint_of = thin_out(plan, false) + first;

@@ -66,8 +66,12 @@ static void check_point(wbm_alignment *alignment, const wbm_periods *periods, si
     const wbm_road_point *point = &alignment->spec->desc.points[index];
     const wbm_widths *lists[] = {&point->widths, &point->left_widths, &point->right_widths};
     for (size_t k = 0; k < WBM_COUNT_OF(lists); matched += lists[k++]->count) {
-        const complaint about = {
-            "points", index, side_keys[k], "widths", k == 1 ? -1 : k == 2, alignment->point_s[index]};
+        const complaint about = {"points",
+                                 wbm_spec_point_number(alignment->spec, index) - 1,
+                                 side_keys[k],
+                                 "widths",
+                                 k == 1 ? -1 : k == 2,
+                                 alignment->point_s[index]};
         for (size_t i = 0; i < lists[k]->count; i++) {
             if (!matched[i]) complain(alignment, periods, &about, &lists[k]->items[i].which);
         }

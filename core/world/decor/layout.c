@@ -168,7 +168,7 @@ static void lay_shape_on_road(layout_job *job) {
 /* The place on a road that a hit belongs to: in a junction, on the nearest of its roads. */
 static wbm_nearest place_of(const wbm_snapshot *draft, const wbm_hit *hit) {
     if (hit->road.id) return (wbm_nearest){hit->road, hit->s, hit->offset};
-    const wbm_road_node *node = wbm_table_get(&draft->network.nodes, hit->junction.id);
+    const wbm_road_node *node = wbm_table_get(&draft->network.identities, hit->junction.id);
     WBM_ASSERT(node);
     wbm_nearest best = {.distance = INFINITY}, nearest;
     const wbm_position position = {hit->position.x, hit->position.z, WBM_SOME(hit->position.y)};

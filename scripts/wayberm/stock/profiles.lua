@@ -52,6 +52,11 @@ return {
 
   motorway = motorway,
   ramp = { center = "stock:ramp_lane", left = side "edge_line guard_rail", right = side "hard_shoulder guard_rail" },
+  left_hand_ramp = {
+    center = "stock:ramp_lane",
+    left = side "hard_shoulder guard_rail",
+    right = side "edge_line guard_rail",
+  },
 
   cycle_path = even "cycleway verge",
   footpath = even "footway",

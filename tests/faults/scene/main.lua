@@ -37,6 +37,12 @@ local road = world:road {
   points = { { -55, 50 }, { -20, 50, profile = walled }, { -20, 25, widths = { [lane] = 3 } } },
   stretches = { { from = 5, to = 10, left = { insert = wall, replace = { [1] = lane } } } },
 }
+local bypass = world:road { profile = open, points = { { 20, -50 }, { 55, -50 } } }
+world:ramp {
+  profile = wb.profile { right = { lane } },
+  leaves = { road = bypass, s = 12, lane = 2, taper = 8, gore = 10 },
+  points = { { 55, -35 } },
+}
 
 local sign = { strokes = { { points = { { 0, 0 }, { 1, 1 }, { 1, 2 } }, width = 0.1 } } }
 world:paint { road = road, from = 20, to = 45, between = { -1, 1 }, fill = "box", material = stone }

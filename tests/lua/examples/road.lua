@@ -27,6 +27,7 @@ return {
     takes = function(keys) road:update { stretches = { { from = 0, to = 1, left = keys } } } end,
   },
   ["wayberm.Stretch"] = { takes = function(keys) road:update { stretches = { keys } } end },
+  ["wayberm.RampTerminal"] = { takes = function(keys) world:ramp { leaves = keys } end },
   ["wayberm.RoadKeys"] = { takes = function(keys) world:road(keys) end },
   ["wayberm.Road"] = { is = road },
   ["wayberm.RoadSample"] = { gives = { road:at(0) } },

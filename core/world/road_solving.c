@@ -1,0 +1,277 @@
+/* Solves the alignments of a world's roads, lazily.
+ *
+ * A road depends on the one that it continues, by `after`, and a ramp on those that it leaves and joins. That makes a
+ * directed acyclic graph, as a description that would close a cycle is refused. An edit invalidates all that depends on
+ * the road, and a road is solved after all that it depends on.
+ *
+ * A road is laid in two steps. Its own alignment is what the others depend on. If ramps leave or join it, it is then
+ * laid again with their parallel lanes, which depend on nothing but their descriptions. */
+#include "world/road_solving.h"
+
+#include "base/assert.h"
+#include "road/ramp/terminal.h"
+
+#include <string.h>
+
+/* The land, as one road has to clear its water. */
+typedef struct land_under_road {
+    const wbm_world *world;
+    double deck_depth;
+} land_under_road;
+
+static wbm_status sample_land(void *user, const wbm_xz *places, size_t count, double *heights, double *floors,
+                              wbm_error *error) {
+    const land_under_road *land = user;
+    return wbm_land_sample(&land->world->land, land->deck_depth, places, count, heights, floors, error);
+}
+
+void wbm_world_mark_road(wbm_world *world, wbm_road_entry *entry) {
+    wbm_drop(entry->alignment);
+    entry->alignment = NULL;
+    WBM_ASSERT(entry->is_edited || world->edited.count < world->edited.capacity);
+    if (!entry->is_edited) world->edited.items[world->edited.count++] = entry;
+    entry->is_edited = world->is_edited = true;
+}
+
+typedef bool dependent_visitor(wbm_world *world, wbm_road_entry *entry);
+
+/* Visits a road, and the dependents of each for which that gives true, which it may do only once. The roads that wait
+ * are linked through their entries, so this cannot fail. */
+static void visit_dependents(wbm_world *world, wbm_road_entry *root, dependent_visitor *visit) {
+    root->next_waiting = NULL;
+    for (wbm_road_entry *waiting = visit(world, root) ? root : NULL; waiting;) {
+        wbm_road_entry *child = waiting->first_child;
+        const wbm_terminal_link *link = waiting->first_terminal;
+        for (waiting = waiting->next_waiting; child || link;) {
+            wbm_road_entry *dependent = child ? child : link->ramp;
+            if (child) {
+                child = child->next_sibling;
+            } else {
+                link = link->next;
+            }
+            if (!visit(world, dependent)) continue;
+            dependent->next_waiting = waiting;
+            waiting = dependent;
+        }
+    }
+}
+
+/* Nothing that depends on an unsolved road is solved. */
+static bool unsolve(wbm_world *world, wbm_road_entry *entry) {
+    const bool was_solved = entry->own != NULL;
+    wbm_drop(entry->own);
+    entry->own = NULL;
+    wbm_world_mark_road(world, entry);
+    return was_solved;
+}
+
+void wbm_world_invalidate_road(wbm_world *world, wbm_road_entry *entry) { visit_dependents(world, entry, unsolve); }
+
+static bool stamp(wbm_world *world, wbm_road_entry *entry) {
+    const bool is_new = entry->stamp != world->stamp;
+    entry->stamp = world->stamp;
+    return is_new;
+}
+
+bool wbm_road_depends_on(wbm_world *world, const wbm_road_entry *dependent, wbm_road_entry *entry) {
+    world->stamp++;
+    visit_dependents(world, entry, stamp);
+    return dependent->stamp == world->stamp;
+}
+
+static void invalidate_for_land(wbm_world *world) {
+    const uint64_t key = wbm_land_sampler_key(&world->land);
+    if (key == world->sampler_key) return;
+    world->sampler_key = key;
+    for (wbm_road_entry *entry = world->first; entry; entry = entry->next) {
+        if (entry->own && (wbm_spec_follows_terrain(entry->spec) || entry->own->reads & WBM_READS_TERRAIN)) {
+            wbm_world_invalidate_road(world, entry);
+        } else if (entry->alignment && entry->alignment->reads & WBM_READS_TERRAIN) {
+            wbm_world_mark_road(world, entry);
+        }
+    }
+}
+
+void wbm_road_set_basis(wbm_road_entry *entry, const wbm_road_basis *basis) {
+    wbm_hold(basis->anchor.profile);
+    wbm_drop(entry->basis.anchor.profile);
+    for (int end = 0; end < 2; end++) {
+        wbm_hold(basis->roads[end]);
+        wbm_drop(entry->basis.roads[end]);
+    }
+    entry->basis = *basis;
+}
+
+static wbm_status lay(const wbm_world *world, const wbm_road_entry *entry, const wbm_road_spec *spec,
+                      const wbm_anchor *anchor, wbm_alignment **alignment, wbm_error *error) {
+    land_under_road land = {world, wbm_land_deck_depth(&world->land, spec)};
+    const wbm_terrain_sampler sampler = {wbm_land_sampler_key(&world->land) ? sample_land : NULL, &land,
+                                         wbm_land_sampler_key_for(&world->land, land.deck_depth)};
+    const wbm_surroundings surroundings = {sampler, world->stand_ins, entry->structures.items, entry->structures.count};
+    return wbm_alignment_create(spec, anchor, &surroundings, alignment, error);
+}
+
+wbm_status wbm_world_lay_road(const wbm_world *world, const wbm_road_entry *entry, const wbm_road_spec *spec,
+                              const wbm_road_basis *basis, wbm_alignment **alignment, wbm_error *misfit,
+                              wbm_error *error) {
+    const wbm_anchor *anchor = &basis->anchor;
+    misfit->status = WBM_OK;
+    if (!wbm_is_ramp(&spec->desc)) return lay(world, entry, spec, anchor, alignment, error);
+    wbm_road_spec *whole = NULL;
+    WBM_TRY(wbm_spec_with_gores(spec, basis->roads, world->snapshot->settings.drive_on,
+                                anchor->profile ? &anchor->point.position : NULL, &whole, misfit, error));
+    const wbm_status status = lay(world, entry, whole, anchor, alignment, error);
+    wbm_drop(whole);
+    return status;
+}
+
+typedef struct misfit_report {
+    wbm_alignment *alignment;
+    const char *subject;
+    const wbm_error *misfit;
+} misfit_report;
+
+static wbm_status add_problem(void *user, wbm_error *error) {
+    (void)error;
+    const misfit_report *report = user;
+    const wbm_alignment *alignment = report->alignment;
+    const bool is_at_end = strncmp(report->misfit->path, wbm_terminal_key(1), strlen(wbm_terminal_key(1))) == 0;
+    wbm_problems_add(&report->alignment->problems, "ramp_misfit", alignment->path.ends[is_at_end].position,
+                     "%s: %s: %s", report->subject, report->misfit->path, report->misfit->message);
+    return WBM_OK;
+}
+
+/* Drops the alignment if it fails. */
+static wbm_status report_misfit(wbm_alignment *alignment, const char *subject, const wbm_error *misfit,
+                                wbm_error *error) {
+    const wbm_status status =
+        wbm_arena_run(&alignment->arena, add_problem, &(misfit_report){alignment, subject, misfit}, error);
+    if (status != WBM_OK) wbm_drop(alignment);
+    return status;
+}
+
+/* Any thread, while the owner waits. */
+static wbm_status lay_own(const wbm_world *world, wbm_road_entry *entry, wbm_error *error) {
+    wbm_road_basis basis = entry->basis;
+    if (entry->parent) basis.anchor = wbm_alignment_end(entry->parent->own);
+    for (int end = 0; end < 2; end++) {
+        if (entry->terminals[end].road) basis.roads[end] = entry->terminals[end].road->own;
+    }
+    wbm_road_set_basis(entry, &basis);
+    wbm_alignment *alignment = NULL;
+    wbm_error misfit;
+    WBM_TRY(wbm_world_lay_road(world, entry, entry->spec, &basis, &alignment, &misfit, error));
+    if (misfit.status) WBM_TRY(report_misfit(alignment, "the ramp no longer fits its road", &misfit, error));
+    wbm_drop(entry->own);
+    entry->own = alignment;
+    return WBM_OK;
+}
+
+static wbm_status lay_with_lanes(const wbm_world *world, const wbm_road_entry *entry, wbm_alignment **alignment,
+                                 wbm_error *error) {
+    wbm_ramp_end *ends = wbm_alloc(world->context->allocator, entry->terminal_count, sizeof *ends);
+    if (!ends) return wbm_fail_memory(error);
+    size_t count = 0;
+    for (const wbm_terminal_link *link = entry->first_terminal; link; link = link->next)
+        ends[count++] = (wbm_ramp_end){link->ramp->spec, (int)(link - link->ramp->terminals)};
+    wbm_road_spec *spec = NULL;
+    wbm_status status =
+        wbm_spec_with_parallel_lanes(entry->own, ends, count, world->snapshot->settings.drive_on, &spec, error);
+    wbm_free(world->context->allocator, ends);
+    if (status == WBM_OK) status = lay(world, entry, spec, &entry->basis.anchor, alignment, error);
+    wbm_drop(spec);
+    return status;
+}
+
+/* Any thread, while the owner waits. Lanes that would take the road past a limit are left out. */
+static wbm_status add_parallel_lanes(const wbm_world *world, wbm_road_entry *entry, wbm_error *error) {
+    WBM_ASSERT(entry->own && !entry->alignment);
+    if (!entry->first_terminal) {
+        entry->alignment = wbm_hold(entry->own);
+        return WBM_OK;
+    }
+    wbm_alignment *alignment = NULL;
+    wbm_error refusal;
+    const wbm_status status = lay_with_lanes(world, entry, &alignment, &refusal);
+    if (status == WBM_ERROR_MEMORY) return wbm_fail_memory(error);
+    if (status != WBM_OK) {
+        WBM_TRY(lay(world, entry, entry->own->spec, &entry->basis.anchor, &alignment, error));
+        WBM_TRY(report_misfit(alignment, "its ramps get no parallel lanes", &refusal, error));
+    }
+    entry->alignment = alignment;
+    return WBM_OK;
+}
+
+/* One of those that a road depends on, or NULL. */
+static wbm_road_entry *unsolved_dependency(const wbm_road_entry *entry) {
+    wbm_road_entry *const all[] = {entry->parent, entry->terminals[0].road, entry->terminals[1].road};
+    for (size_t i = 0; i < WBM_COUNT_OF(all); i++) {
+        if (all[i] && !all[i]->own) return all[i];
+    }
+    return NULL;
+}
+
+wbm_status wbm_world_solve_road(wbm_world *world, wbm_road_entry *entry, wbm_error *error) {
+    invalidate_for_land(world);
+    entry->next_waiting = NULL;
+    while (entry && !entry->own) {
+        wbm_road_entry *first = unsolved_dependency(entry);
+        if (first) {
+            first->next_waiting = entry;
+            entry = first;
+        } else {
+            WBM_TRY(lay_own(world, entry, error));
+            entry = entry->next_waiting;
+        }
+    }
+    return WBM_OK;
+}
+
+static wbm_status solve_independent(void *user, size_t index, wbm_error *error) {
+    const wbm_world *world = user;
+    wbm_road_entry *entry = world->edited.items[index];
+    const bool is_independent = !entry->parent && !entry->terminals[0].road && !entry->terminals[1].road;
+    return entry->spec && !entry->own && is_independent ? lay_own(world, entry, error) : WBM_OK;
+}
+
+wbm_status wbm_world_solve_alignments(wbm_world *world, wbm_error *error) {
+    invalidate_for_land(world);
+    WBM_TRY(wbm_pool_for(world->context->pool, world->edited.count, solve_independent, world, error));
+    for (size_t i = 0; i < world->edited.count; i++) {
+        wbm_road_entry *entry = world->edited.items[i];
+        if (!entry->spec || entry->alignment) continue;
+        WBM_TRY(wbm_world_solve_road(world, entry, error));
+        WBM_TRY(add_parallel_lanes(world, entry, error));
+    }
+    return WBM_OK;
+}
+
+typedef struct structure_notes {
+    const wbm_allocator *allocator;
+    wbm_road_entry *entry;
+    bool is_whole;
+} structure_notes;
+
+static void note_structure(void *user, const wbm_structure *structure) {
+    structure_notes *notes = user;
+    if (structure->kind != WBM_STRUCTURE_BRIDGE && structure->kind != WBM_STRUCTURE_TUNNEL) return;
+    notes->is_whole &= WBM_PUSH(notes->allocator, &notes->entry->structures, *structure);
+}
+
+wbm_status wbm_world_note_structures(wbm_world *world, const wbm_snapshot *draft, bool *has_changed, wbm_error *error) {
+    for (wbm_road_entry *entry = world->reads_structures ? world->first : NULL; entry; entry = entry->next) {
+        if (!entry->alignment || !(entry->alignment->reads & WBM_READS_STRUCTURES)) continue;
+        structure_notes notes = {world->context->allocator, entry, true};
+        entry->structures.count = 0;
+        WBM_TRY(wbm_snapshot_visit_structures(draft, entry->id, note_structure, &notes, error));
+        if (!notes.is_whole) return wbm_fail_memory(error);
+        if (wbm_structures_hash(entry->structures.items, entry->structures.count) == entry->alignment->structures)
+            continue;
+        /* They move no end, so the roads that continue this one stay as they are. */
+        WBM_TRY(lay_own(world, entry, error));
+        wbm_world_mark_road(world, entry);
+        WBM_TRY(add_parallel_lanes(world, entry, error));
+        *has_changed = true;
+    }
+    return WBM_OK;
+}
