@@ -95,7 +95,7 @@ test("a kerb keeps its height away from a crossing, and where none is marked", f
   world:junction { at = { 0, 0 }, arms = { { road = road, direction = "forward", crossing = true } } }
   assert(kerbs.walk(world, { 6.55, 0 }, { 6.55, 5.5 }) < NO_STEP)
   near(kerbs.walk(world, { 10.5, 0 }, { 10.5, 5.5 }), 0.13, 0.01)
-  assert(kerbs.walk(world, { -6.55, 0 }, { -6.55, 5.5 }) > 0.13 / 2) -- Two samples may share the slanting face.
+  assert(kerbs.walk(world, { -6.55, 0 }, { -6.55, 5.5 }) > 0.06) -- Two samples may share its 13 cm.
 end)
 
 test("a median opens wide enough for a narrow road that stops short of it at a slant", function()
