@@ -43,7 +43,7 @@ static bool cuts_row(const divider_row *row, const wbm_ribbon *other) {
         const wbm_crossover *crossover = &row->plan->crossovers.items[i];
         if (crosses_row(row, crossover) && crossover->arm == other) return false;
     }
-    const bool is_ramp = other->rank > row->ribbon->rank && wbm_ramp_side(row->plan, row->ribbon, other);
+    const bool is_ramp = other->rank > row->ribbon->rank && wbm_merge_side(row->plan, row->ribbon, other);
     return other != row->ribbon && !is_ramp;
 }
 

@@ -29,7 +29,7 @@ static double offset_from(const wbm_node_plan *plan, const wbm_ribbon *host, con
     return there.offset - (medians.from <= medians.to ? wbm_range_middle(medians) : 0);
 }
 
-int wbm_ramp_side(const wbm_node_plan *plan, const wbm_ribbon *host, const wbm_ribbon *ramp) {
+int wbm_merge_side(const wbm_node_plan *plan, const wbm_ribbon *host, const wbm_ribbon *ramp) {
     bool merges = false;
     for (size_t i = 0; i < ramp->ties.count; i++) {
         const wbm_tie *tie = ramp->ties.items[i];
@@ -57,7 +57,7 @@ int wbm_ramp_side(const wbm_node_plan *plan, const wbm_ribbon *host, const wbm_r
 static void shut_tie(const wbm_node_plan *plan, wbm_tie *tie, int k) {
     const wbm_ribbon *host = &plan->ribbons[tie->members[k]], *ramp = &plan->ribbons[tie->members[!k]];
     const wbm_range medians = medians_at(host, tie->s[k]);
-    const int side = medians.from <= medians.to ? wbm_ramp_side(plan, host, ramp) : 0;
+    const int side = medians.from <= medians.to ? wbm_merge_side(plan, host, ramp) : 0;
     tie->is_divided[k] = side != 0;
     if (!side) return;
     const bool is_beyond = side * offset_from(plan, host, ramp, tie->s[!k]) < -wbm_range_length(medians) / 2;

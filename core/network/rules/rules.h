@@ -32,7 +32,7 @@ void wbm_rules_settle_turn_lanes(const wbm_node_plan *plan);
 void wbm_rules_settle_medians(const wbm_node_plan *plan);
 
 /* The side of its host, -1 or 1, on which a road that merges with it lies. 0 if it does not merge. */
-int wbm_ramp_side(const wbm_node_plan *plan, const wbm_ribbon *host, const wbm_ribbon *ramp);
+int wbm_merge_side(const wbm_node_plan *plan, const wbm_ribbon *host, const wbm_ribbon *ramp);
 
 /* Adds to the node's problems each part of its settings that does not fit it. */
 void wbm_rules_report(const wbm_node_plan *plan);
