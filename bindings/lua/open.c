@@ -91,6 +91,7 @@ static void (*const openers[])(lua_State *L) = {
     wbm_lua_open_raycast,
     wbm_lua_open_input,
     wbm_lua_open_hud,
+    wbm_lua_open_save,
 };
 
 static int push_module(lua_State *L) {

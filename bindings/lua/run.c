@@ -51,6 +51,8 @@ static int prepare_state(lua_State *L) {
 
     script->path = wbm_script_copy_text(script, push_scene_path(L, script->context, desc->path));
     bool copied = script->path && wbm_script_watch(script, script->path);
+    if (desc->save_path) script->save_path = wbm_script_copy_text(script, desc->save_path);
+    copied = copied && (script->save_path || !desc->save_path);
     for (size_t i = 0; copied && i < desc->mod_folder_count; i++) {
         copied = wbm_script_add_text(script, &script->mod_folders, desc->mod_folders[i]);
     }
@@ -113,6 +115,7 @@ void wbm_script_destroy(wbm_script *script) {
     free_texts(script, &script->roots);
     wbm_script_reallocate(script, script->files, 0);
     wbm_script_reallocate(script, script->path, 0);
+    wbm_script_reallocate(script, script->save_path, 0);
     wbm_script_reallocate(script, script, 0);
 }
 

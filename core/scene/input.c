@@ -93,6 +93,18 @@ wbm_status wbm_input_feed(wbm_input *input, const char *name, double value, wbm_
     return WBM_OK;
 }
 
+wbm_status wbm_input_claim(wbm_input *input, const char *name, bool claimed, wbm_error *error) {
+    size_t index = 0;
+    WBM_TRY(find_or_add(input, name, &index, error));
+    input->states[index].claimed = claimed;
+    return WBM_OK;
+}
+
+bool wbm_input_is_claimed(const wbm_input *input, const char *name) {
+    const size_t index = find(input, name);
+    return wbm_input_name(input, index) && input->states[index].claimed;
+}
+
 void wbm_input_end_step(wbm_input *input) {
     for (size_t index = 0; index < WBM_MAX_INPUTS; index++) {
         input->states[index].unseen = false;

@@ -21,7 +21,7 @@ void wbm_objects_destroy(wbm_objects *objects) {
     const wbm_allocator *allocator = objects->allocator;
     while (objects->all.count) wbm_objects_remove(objects, objects->all.items[objects->all.count - 1]->object);
     wbm_triggers_free(objects);
-    wbm_spatial_index_free(&objects->sleeping);
+    wbm_spatial_index_free(&objects->colliding);
     wbm_map_free(&objects->by_id, allocator);
     WBM_ARRAY_FREE(allocator, &objects->all);
     WBM_ARRAY_FREE(allocator, &objects->awake);
@@ -46,9 +46,8 @@ static wbm_status find(const wbm_objects *objects, wbm_object object, wbm_actor 
 static void wake(wbm_objects *objects, const wbm_actor *member) {
     wbm_actor *root = member->root;
     root->woken_in_step = objects->step;
+    if (root->colliding_count) wbm_objects_index(objects, member);
     if (root->place_in_awake != WBM_NOT_LISTED) return;
-    wbm_spatial_index_remove(&objects->sleeping, root->entry);
-    root->entry = NULL;
     WBM_ASSERT(objects->awake.count < objects->awake.capacity);
     root->place_in_awake = objects->awake.count;
     objects->awake.items[objects->awake.count++] = root;
@@ -106,11 +105,10 @@ static void take_model(wbm_objects *objects, wbm_actor *actor, wbm_model model) 
     wbm_resource_retain(objects->registry, model.id);
     wbm_resource_release(objects->registry, actor->info.model.id);
     actor->info.model = model;
-    actor->root->solid_count -= actor->solid;
-    objects->solid_count -= actor->solid;
-    actor->solid = model.id && wbm_model_get(objects->registry, model)->solid;
-    actor->root->solid_count += actor->solid;
-    objects->solid_count += actor->solid;
+    actor->root->colliding_count -= actor->collides;
+    actor->collides = model.id && wbm_model_get(objects->registry, model)->collides;
+    actor->root->colliding_count += actor->collides;
+    if (!actor->root->colliding_count) wbm_objects_unindex(objects, actor->root);
 }
 
 wbm_status wbm_objects_set_model(wbm_objects *objects, wbm_object object, wbm_model model, wbm_error *error) {
@@ -219,7 +217,7 @@ void wbm_objects_remove(wbm_objects *objects, wbm_object object) {
     detach(objects, actor);
     take_model(objects, actor, (wbm_model){0});
     remove_from_awake(objects, actor);
-    wbm_spatial_index_remove(&objects->sleeping, actor->entry);
+    WBM_ASSERT(!actor->entry && !actor->is_unindexed);
     WBM_ASSERT(objects->all.items[actor->place_in_all] == actor);
     wbm_actor *last = objects->all.items[--objects->all.count];
     objects->all.items[actor->place_in_all] = last;
@@ -233,23 +231,12 @@ void wbm_objects_begin_step(wbm_objects *objects) {
     objects->in_step = true;
 }
 
-/* Where memory is short a hierarchy just stays awake, which is only slower. */
-static void put_to_sleep(wbm_objects *objects, wbm_actor *root) {
-    WBM_ASSERT(!root->parent && !root->entry);
-    if (root->solid_count) {
-        root->entry =
-            wbm_spatial_index_add(&objects->sleeping, objects->allocator, wbm_hierarchy_area(objects, root), root);
-        if (!root->entry) return;
-    }
-    remove_from_awake(objects, root);
-}
-
 wbm_status wbm_objects_end_step(wbm_objects *objects, wbm_error *error) {
     objects->in_step = false;
     if (!wbm_triggers_test(objects)) return wbm_fail_memory(error);
     for (size_t i = objects->awake.count; i-- > 0;) {
         wbm_actor *root = objects->awake.items[i];
-        if (root->woken_in_step != objects->step) put_to_sleep(objects, root);
+        if (root->woken_in_step != objects->step) remove_from_awake(objects, root);
     }
     return WBM_OK;
 }

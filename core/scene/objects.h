@@ -1,7 +1,8 @@
 /* A set of objects from the inside. A hierarchy is a root, which has no parent, and all that it carries.
  *
- * As in a physics engine, a hierarchy is awake or asleep. Only those that are awake are tested against triggers, and
- * only those that sleep are in the spatial index. So a step costs nothing for what stands still. */
+ * As in a physics engine, a hierarchy is awake or asleep. Only those that are awake are tested against triggers, so a
+ * step costs nothing for what stands still. One that collides is in a spatial index, with a margin once it has moved
+ * (a fat bounding box), so that most moves leave the index as it is. */
 #pragma once
 
 #include "base/array.h"
@@ -19,12 +20,14 @@ typedef struct wbm_actor {
     size_t place_in_all;
     wbm_transform now, before; /* Within its parent. `before` counts only if it moved in the last step. */
     uint64_t moved_in_step;
-    bool solid;
+    bool collides; /* Its model does. */
 
     /* These serve a root. */
     size_t place_in_awake;
-    wbm_spatial_entry *entry; /* Of a sleeping hierarchy that has solid members. */
-    size_t solid_count;       /* In its hierarchy. */
+    size_t colliding_count;   /* In its hierarchy. */
+    wbm_spatial_entry *entry; /* NULL until a member collides. */
+    wbm_area indexed;         /* The entry's area. */
+    bool is_unindexed;        /* Memory was too short for an entry. */
     uint64_t woken_in_step;
     wbm_vec3 tested_at, path_from; /* Where triggers last saw it, and where its path since then starts. */
     bool tested;
@@ -40,9 +43,9 @@ struct wbm_objects {
 
     wbm_map by_id;
     wbm_actors all;
-    wbm_actors awake; /* The roots of hierarchies that have changed lately. It has room for all. */
-    wbm_spatial_index sleeping;
-    size_t solid_count;
+    wbm_actors awake;            /* The roots of hierarchies that have changed lately. It has room for all. */
+    wbm_spatial_index colliding; /* Of roots. */
+    size_t unindexed_count;
 
     wbm_map triggers;
     wbm_spatial_index trigger_index;
@@ -58,8 +61,14 @@ static inline wbm_actor *wbm_actor_of(const wbm_objects *objects, wbm_object obj
     return object.id ? wbm_map_get(&objects->by_id, object.id) : NULL;
 }
 
-/* Of the solid members of the hierarchy that `root` leads. */
-wbm_area wbm_hierarchy_area(const wbm_objects *objects, const wbm_actor *root);
+/* As it was a `share` of the way through the last step. */
+wbm_transform wbm_actor_transform(const wbm_objects *objects, const wbm_actor *actor, double share);
+/* Whether it, or something that carries it, is hidden or is `ignored`. */
+bool wbm_actor_is_left_out(const wbm_actor *actor, wbm_object ignored);
+
+/* Keeps the index true after an actor has moved or taken a model. */
+void wbm_objects_index(wbm_objects *objects, const wbm_actor *actor);
+void wbm_objects_unindex(wbm_objects *objects, wbm_actor *root);
 
 /* Adds what the roots have crossed to `events`, and notes where they are. False, with nothing changed, when out of
  * memory. */

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/vector.h"
 #include "field/run.h"
+#include "geometry/hull.h"
 #include "registry/context.h"
 #include "terrain/cache.h"
 
@@ -132,6 +133,9 @@ static wbm_status take_models(wbm_terrain *terrain, const wbm_scatter_desc *desc
         size = wbm_max(size, wbm_max(extent.y, wbm_max(extent.x, extent.z)) * kind->scale_high);
         kind->radius = wbm_max(kind->radius, wbm_max(reach.x, reach.z) * kind->scale_high);
         if (model->solid) terrain->solid_reach = wbm_max(terrain->solid_reach, wbm_length(reach) * kind->scale_high);
+        if (!model->collides) continue;
+        const double hard = wbm_area_reach(wbm_area_of(model->collision_bounds), (wbm_xz){0});
+        terrain->collision_reach = wbm_max(terrain->collision_reach, hard * kind->scale_high);
     }
     kind->radius = wbm_min(kind->radius, WBM_MAX_ROAD_DISTANCE / 2);
     /* Where a level begins, or that one would carry all its copies for the sake of the nearest few. */

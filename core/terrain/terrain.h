@@ -35,7 +35,8 @@ typedef struct wbm_terrain {
     size_t kind_count;
     wbm_scatter_model *models;
     size_t model_count;
-    double solid_reach; /* How far a solid copy reaches from its foot; 0 if none is solid. */
+    double solid_reach;     /* How far a solid copy reaches from its foot; 0 if none is solid. */
+    double collision_reach; /* The same on the ground, for all that cars hit. */
 
     const wbm_road_style *style; /* Its own keys for earthworks and structures, */
     const wbm_design *design;    /* and what they come to on a road with no style. */

@@ -2,6 +2,7 @@
 #include "world/piece.h"
 
 #include "base/assert.h"
+#include "geometry/hull.h"
 #include "registry/context.h"
 
 typedef struct piece_source {
@@ -44,6 +45,7 @@ static void set_lights_and_bounds(wbm_bound_piece *made, const wbm_light *own, s
     WBM_ARRAY(wbm_light) lights = {0};
     for (size_t i = 0; i < own_count; i++) WBM_APPEND(&made->arena, &lights, own[i]);
     piece->bounds = made->mesh && made->mesh->vertex_count ? made->mesh->bounds : WBM_NO_BOUNDS;
+    wbm_area colliders = wbm_area_of(WBM_NO_BOUNDS);
     for (size_t i = 0; i < piece->instance_count; i++) {
         const wbm_instance *instance = &piece->instances[i];
         const wbm_model_data *model = wbm_model_get(registry, instance->model);
@@ -51,6 +53,11 @@ static void set_lights_and_bounds(wbm_bound_piece *made, const wbm_light *own, s
         piece->bounds = wbm_bounds_join(piece->bounds, bounds_of_copy(registry, instance->model, &instance->transform));
         for (size_t k = 0; k < model->light_count; k++)
             WBM_APPEND(&made->arena, &lights, wbm_light_place(&model->lights[k], &instance->transform));
+        if (!model->collides) continue;
+        const wbm_area area = wbm_area_of(wbm_transform_bounds(&instance->transform, model->collision_bounds));
+        made->collision_reach =
+            wbm_max(made->collision_reach, wbm_area_reach(area, wbm_xz_of(instance->transform.position)));
+        colliders = wbm_area_union(colliders, area);
     }
     for (size_t i = 0; i < own_count; i++) piece->bounds = wbm_bounds_with(piece->bounds, own[i].position);
     if (piece->bounds.low.x > piece->bounds.high.x) {
@@ -59,7 +66,7 @@ static void set_lights_and_bounds(wbm_bound_piece *made, const wbm_light *own, s
     }
     piece->lights = lights.items;
     piece->light_count = lights.count;
-    made->located.area = wbm_area_of(piece->bounds);
+    made->located.area = wbm_area_union(wbm_area_of(piece->bounds), colliders);
 }
 
 static wbm_status hold_mesh(wbm_bound_piece *made, wbm_mesh mesh, const wbm_material *materials, size_t count,

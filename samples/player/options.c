@@ -62,6 +62,9 @@ static const option table[] = {
      1e9},
     {"--mod", NULL, FOR_NEW, FLAG, FIELD(mod), "start a mod, with a scene to try it in"},
     {"--mods", "DIR", FOR_ALL, TEXTS, FIELD(mods), "a mod, or a folder of mods; may be repeated"},
+    {"--saves", "DIR", FOR_RUN, TEXT, FIELD(saves), "where games save (default: ~/.local/share/wayberm/saves)"},
+    {"--saves", "DIR", FOR_SHOT | FOR_CHECK | FOR_EXPORT, TEXT, FIELD(saves),
+     "where games save (default: only in memory)"},
     {"--trust", NULL, FOR_ALL, FLAG, FIELD(trust), "no sandbox: scripts may use any file and all of Lua"},
     {"--time-limit", "SECONDS", FOR_SCENES, REAL, FIELD(time_limit),
      "stop a script that runs so long (default: 10; 0: never)", 0, 1e6},
@@ -197,7 +200,7 @@ static int read_option(options *opts, const option *row, const char *attached, c
 }
 
 int options_read(options *opts, command_bit command, const char *command_name, int count, char *const *words) {
-    *opts = (options){0};
+    *opts = (options){.command = command};
     bool options_ended = false;
     for (int i = 0, taken; i < count && !opts->help; i += taken) {
         const char *word = words[i];

@@ -25,6 +25,8 @@ typedef LIST(const char *) word_list;
 typedef struct options {
     const char *operand; /* The scene, file or folder; NULL if none was named. */
     const char *output;
+    const char *saves;
+    command_bit command;
     word_list mods;
     numbers threads, time_limit, memory_limit;
     numbers size, camera, target, fov, time, frames, after;

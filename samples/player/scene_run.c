@@ -7,6 +7,9 @@
 
 #include <string.h>
 
+/* Bytes of a game's name that leave room for the rest of a file's name. */
+#define MAX_SAVE_NAME 128
+
 static void write_log(void *user, wbm_log_level level, const char *message) {
     (void)user;
     if (level != WBM_LOG_INFO) complain("%s%s", level == WBM_LOG_WARNING ? "warning: " : "", message);
@@ -39,6 +42,36 @@ static void find_scene(application *app, const char *path) {
     free(folder);
 }
 
+/* As the XDG Base Directory Specification has it. NULL for a user with no home. */
+static char *default_saves_folder(void) {
+    const char *data = getenv("XDG_DATA_HOME"), *home = getenv("HOME");
+    if (data && data[0] == '/') return path_in(data, "wayberm/saves");
+    return home && home[0] ? path_in(home, ".local/share/wayberm/saves") : NULL;
+}
+
+/* A game is known by where its scene really lies: by a name for people, and by the path's FNV-1a hash. */
+static char *save_name(const char *scene) {
+    char path[WBM_MAX_PATH];
+    if (wbm_disk_resolve(scene, path, NULL) != WBM_OK) snprintf(path, sizeof path, "%s", scene);
+    uint64_t hash = 0xcbf29ce484222325u;
+    for (const char *at = path; *at; at++) hash = (hash ^ (uint8_t)*at) * 0x100000001b3u;
+    if (ends_with(path, ".lua"))
+        path[strlen(path) - strlen(ends_with(path, "/main.lua") ? "/main.lua" : ".lua")] = '\0';
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    return text_of("%s-%016llx.save", strlen(name) <= MAX_SAVE_NAME ? name : "game", (unsigned long long)hash);
+}
+
+/* Only a game that a person plays saves to the user's folder, so that a test never touches a best score. */
+static void find_save(application *app) {
+    const options *opts = app->opts;
+    char *folder = opts->saves ? text_of("%s", opts->saves) : opts->command == FOR_RUN ? default_saves_folder() : NULL;
+    if (!folder) return;
+    char *name = save_name(app->scene);
+    app->save = path_in(folder, name);
+    free(name);
+    free(folder);
+}
+
 int application_open(application *app, const options *opts) {
     *app = (application){.opts = opts};
     char *why = NULL, *path = samples_resolve(opts->operand, &why);
@@ -49,6 +82,7 @@ int application_open(application *app, const options *opts) {
         return EXIT_FAULT;
     }
     find_scene(app, path);
+    find_save(app);
     free(path);
     for (size_t i = 0; i < opts->mods.count; i++) APPEND(&app->mods, opts->mods.items[i]);
     const int threads = (int)opts->threads.at[0];
@@ -62,6 +96,7 @@ int application_open(application *app, const options *opts) {
 void application_close(application *app) {
     if (app->context) wbm_context_destroy(app->context);
     free(app->scene);
+    free(app->save);
     free(app->own_mod);
     free((void *)app->mods.items);
 }
@@ -84,7 +119,8 @@ scene_run *scene_run_open(const application *app, wbm_file state) {
                                   .trusted = opts->trust,
                                   .seconds = opts->time_limit.set && seconds == 0 ? -1 : seconds,
                                   .memory = opts->memory_limit.set && memory == 0 ? SIZE_MAX : memory,
-                                  .state = state};
+                                  .state = state,
+                                  .save_path = app->save};
     scene_run *run = NEW(scene_run);
     run->app = app;
     run->warnings_serial = UINT64_MAX;

@@ -11,6 +11,7 @@ typedef struct application {
     const options *opts;
     wbm_context *context;
     char *scene;   /* The path of its script. */
+    char *save;    /* The path of its save slot, or NULL. */
     char *own_mod; /* The folder of the mod that the scene belongs to, or NULL. */
     word_list mods;
 } application;

@@ -3,10 +3,12 @@
 ---@class wayberm
 ---@field input wayberm.Input
 ---@field hud wayberm.Hud
+---@field save wayberm.Save
 local wb = {}
 
 ---@class wayberm.World
 ---@field time number Seconds on its clock, which ticks 60 times a second.
+---@field paused boolean May be set. The clock then stands still, and only "key", "click" and "draw" go on.
 local World = {}
 
 ---@class (exact) wayberm.ObjectKeys
@@ -80,7 +82,11 @@ function wb.sleep(seconds) end
 
 ---Runs the clock with no window. What is left of a step waits for the next call.
 ---@param seconds? number Default: one step.
+---@return boolean running False once the game has quit.
 function World:step(seconds) end
+
+---Ends the game after this step: the window closes.
+function World:quit() end
 
 ---@class (exact) wayberm.TriggerKeys
 ---@field name? string
@@ -126,6 +132,22 @@ function Input.axis(name) end
 ---@param name string
 ---@param value number|boolean
 function Input.set(name, value) end
+
+---Takes a key away from the window, which would otherwise act on it.
+---@param name string Such as "escape".
+---@param claimed? boolean False gives it back.
+function Input.claim(name, claimed) end
+
+---The game's one save slot. Both calls raise an error where the file is at fault.
+---@class wayberm.Save
+local Save = {}
+
+---@return table? data What was last written, or nil.
+function Save.read() end
+
+---Replaces what the slot holds, whole or not at all.
+---@param data table Booleans, numbers, strings, vec3s and tables of those: at most 1 MB.
+function Save.write(data) end
 
 ---It works only during "draw". Places are in pixels from the top left.
 ---@class wayberm.Hud

@@ -56,6 +56,38 @@ function World:ground(x, z, y) end
 ---@return wayberm.Hit?
 function World:raycast(from, direction, range, ignored) end
 
+---@class wayberm.Contact
+---@field share number How much of its motion the box makes before it touches, from 0 to 1.
+---@field depth number Where it overlaps from the start, how far along `normal` it must go to be free. Else 0.
+---@field position wayberm.Vec3 The middle of where the two touch.
+---@field normal wayberm.Vec3 Towards the box.
+---@field velocity wayberm.Vec3 Of what was hit.
+---@field model? wayberm.Model Nil for the terrain, and for a road's own shapes and structures.
+---@field road? wayberm.Road That it belongs to or stands along.
+---@field object? wayberm.Object
+
+---The first thing that a moving box touches: all that rays hit, and colliders.
+---@param position wayberm.Position The box stands on it.
+---@param rotation wayberm.Rotation
+---@param size number[]|wayberm.Vec3 `{w, h, d}`.
+---@param motion wayberm.Direction The whole way. With none, only overlaps are found.
+---@param ignored? wayberm.Object The box passes through it, and through what it carries.
+---@param min_slope? number It passes through floors and ceilings that are flatter, in degrees. Default: 0.
+---@return wayberm.Contact?
+function World:boxcast(position, rotation, size, motion, ignored, min_slope) end
+
+---The highest top of a collider or a solid model, or with `y` the highest at or below it, as `ground` gives it.
+---@param x number
+---@param z number
+---@param y? number
+---@param ignored? wayberm.Object
+---@return number? height nil where there is none
+---@return number grip
+---@return number normal_x
+---@return number normal_y
+---@return number normal_z
+function World:model_top(x, z, y, ignored) end
+
 ---@class wayberm.Nearest
 ---@field road wayberm.Road
 ---@field s number

@@ -1,4 +1,4 @@
--- A car: four sprung wheels on the world's ground, tyres that its grip limits, and walls that stop it.
+-- A car: four sprung wheels on the world's ground, tyres that its grip limits, and a body that things stop.
 local RoadLine = require "wayberm.vehicle.road_line"
 local bumpers = require "wayberm.vehicle.bumpers"
 local chassis = require "wayberm.vehicle.chassis"
@@ -13,9 +13,8 @@ local WHEEL_RADIUS = 0.33
 local FULL_LOCK = 0.62 -- radians
 local LOCK_PULL = 11 -- m/s² across: at speed, full lock asks the tyres for no more
 local STEERING_RATE = 12 -- the share of the way to the wanted angle that the wheels turn in a second
--- A car that drives itself keeps to smooth lanes, so it takes two steps at once, and feels the ground and looks for
--- walls less often.
-local STRIDE, DRIVEN_STRIDE, DRIVEN_LOOK_EVERY = 0.05, 1, 3
+-- A car that drives itself keeps to smooth lanes, so it takes two steps at once, and feels the ground less often.
+local STRIDE, DRIVEN_STRIDE = 0.05, 1
 local HEADLIGHT =
   { color = "#fff3dc", intensity = 5000, range = 60, angle = 65, at = { 2.2, 0.7, 0 }, direction = { 1, -0.1, 0 } }
 
@@ -28,19 +27,24 @@ local HEADLIGHT =
 ---@field speed number Forward, in m/s.
 ---@field sliding boolean A tyre is at the end of its grip.
 ---@field airborne boolean
----@field impact number The speed at which it ran into a wall in the last step, or 0.
+---@field impact number The speed at which it met something in the last step, or 0.
+---@field hit? wayberm.CarHit What that was.
 ---@field speed_limit number In m/s, while it follows something.
 ---@field following? wayberm.Route|wayberm.Lane|wayberm.Road
 ---@field s? number How far along that it is.
 ---@field arrived boolean It has stopped at the end of what it followed.
 ---@field package world wayberm.World
 ---@field package body wayberm.Chassis
----@field package bumpers wayberm.Bumpers
+---@field package struck? wayberm.CarHit By another car, since its own last step.
 ---@field package driver? wayberm.Driver
 ---@field package is_ahead boolean The body has taken the next step already.
 ---@field package rolled number Metres, for turning the wheels.
 ---@field package stops fun()[]
 local Car = {}
+
+---The cars, by the objects that others can hit.
+---@type table<wayberm.Object, wayberm.Car>
+local owners = setmetatable({}, { __mode = "k" })
 
 ---Its velocity is made only when it is read, so one that stands in the table is one that a script has set.
 function Car:__index(key)
@@ -104,12 +108,12 @@ end
 ---@param car wayberm.Car
 ---@param driven boolean
 ---@param dt number
+---@return wayberm.CarHit?
 local function simulate(car, driven, dt)
-  local body, object, world = car.body, car.object, car.world
+  local body = car.body
   if rawget(car, "velocity") then
     body.vx, body.vy, body.vz = vec3(car.velocity):unpack()
-    car.velocity = nil
-    bumpers.look_round(car.bumpers, body, world, object)
+    car.velocity, body.steps_seen = nil, 0
   end
   local lock = 2 * chassis.AXLE * LOCK_PULL / (car.speed * car.speed + 1) + 0.025
   lock = lock < FULL_LOCK and lock or FULL_LOCK
@@ -121,21 +125,46 @@ local function simulate(car, driven, dt)
     throttle, brake, steer = control(car, "throttle", -1), control(car, "brake", 0), control(car, "steer", -1)
   end
   body.wheel_angle = body.wheel_angle + (steer * lock - body.wheel_angle) * STEERING_RATE * dt
-  car.speed = chassis.step(body, world, throttle, brake, driven and DRIVEN_STRIDE or STRIDE, dt)
-  car.impact = bumpers.step(car.bumpers, body, world, object, driven and DRIVEN_LOOK_EVERY or 1, dt)
+  local x, y, z = body.x, body.y, body.z
+  car.speed = chassis.step(body, throttle, brake, driven and DRIVEN_STRIDE or STRIDE, dt)
+  local hit = bumpers.step(body, x, y, z, driven)
   car.sliding, car.airborne, car.rolled = body.sliding, body.contacts == 0, car.rolled + car.speed * dt
+  return hit
+end
+
+---A car pushes nothing, so another car that it hits would not know of it. This tells that one.
+---@param car wayberm.Car
+---@param hit wayberm.CarHit
+local function tell_other(car, hit)
+  local other = owners[hit.object]
+  if other then
+    hit.object, hit.model = other.object, other.object.model --[[@as wayberm.Model]]
+    other.struck = {
+      object = car.object, model = car.object.model --[[@as wayberm.Model]], velocity = car.velocity,
+      position = hit.position, normal = -hit.normal, speed = hit.speed, share = hit.share, depth = hit.depth,
+    }
+  end
 end
 
 ---@param car wayberm.Car
 ---@param dt number
 local function update(car, dt)
+  local hit
   if car.object.removed then
     return car:remove()
   elseif car.is_ahead then
-    car.is_ahead, car.impact = false, 0
+    car.is_ahead = false
   else
     car.is_ahead = rawget(car, "driver") ~= nil
-    simulate(car, car.is_ahead, car.is_ahead and 2 * dt or dt)
+    hit = simulate(car, car.is_ahead, car.is_ahead and 2 * dt or dt)
+  end
+  local struck = rawget(car, "struck")
+  if hit or struck or car.impact > 0 then
+    if hit then
+      tell_other(car, hit)
+    end
+    hit = struck and struck.speed > (hit and hit.speed or 0) and struck or hit
+    car.hit, car.impact, car.struck = hit, hit and hit.speed or 0, nil
   end
   show(car.object, car.body, car.is_ahead and dt or 0)
 end
@@ -166,13 +195,13 @@ function Car:place(position, rotation)
   local object = self.object
   object:place(position, rotation or object.rotation.y)
   local at = object.position
-  local ground = self.world:probe(at.x, at.z, at.y + 0.5)
-  if ground and at.y - ground.height < 0.5 and type(rotation or 0) == "number" then
-    local forward = vec3(1, 0, 0):rotated(object.rotation)
-    local slope = -forward:dot(ground.normal) / math.max(ground.normal.y, 0.1)
-    object:place(at, wb.rotation(forward + vec3(0, slope, 0), ground.normal))
+  local height, _, nx, ny, nz = chassis.floor(self, at.x, at.z, at.y + 0.5, at.y + 0.5)
+  if height and at.y - height < 0.5 and type(rotation or 0) == "number" then
+    local forward, normal = vec3(1, 0, 0):rotated(object.rotation), vec3(nx, ny, nz)
+    local slope = -forward:dot(normal) / math.max(ny, 0.1)
+    object:place(at, wb.rotation(forward + vec3(0, slope, 0), normal))
   end
-  self.body, self.bumpers = chassis.new(at, object.rotation), bumpers.new()
+  self.body = chassis.new(self.world, object)
   self.velocity, self.speed, self.is_ahead = nil, 0, false
   if self.driver then
     self.driver.s = self.driver.line:nearest(at).s
@@ -248,9 +277,17 @@ end
 ---@field wheel? wayberm.AnyModel With its origin at the hub. Default: the stock wheel on the stock car, else none.
 ---@field position? wayberm.Position
 ---@field rotation? wayberm.Rotation
+---@field tint? wayberm.Color As for an object. With the stock car, it is the colour of the paint.
 ---@field headlights? boolean Adds a beam. Default: to any model but the stock car, which has its own.
 
 local vehicle = {}
+
+---Gives a car whose model has no collider one that is not drawn, so that other cars stop at it.
+---@param car wayberm.Car
+local function add_hull(car)
+  local box = { box = bumpers.SIZE, at = { 0, bumpers.CLEARANCE, 0 } }
+  owners[car.world:spawn { model = wb.model { collider = { box } }, parent = car.object }] = car
+end
 
 ---@param world wayberm.World
 ---@param keys? wayberm.CarKeys
@@ -259,11 +296,16 @@ function vehicle.new(world, keys)
   if getmetatable(world) ~= "world" then
     error("vehicle.new: takes the world first, as in vehicle.new(world, { position = { 0, 0 } })", 2)
   end
-  keys = check_keys("vehicle.new", keys, "model wheel position rotation headlights")
+  keys = check_keys("vehicle.new", keys, "model wheel position rotation headlights tint")
   local lit = keys.headlights or keys.headlights == nil and keys.model
   local car = setmetatable({ world = world, throttle = 0, brake = 0, steer = 0, speed_limit = math.huge }, Car)
   car.sliding, car.airborne, car.arrived, car.impact, car.rolled = false, false, false, 0, 0
-  car.object = world:spawn { model = keys.model or "stock:car_body", light = lit and HEADLIGHT or nil }
+  local model = keys.model or keys.tint and "stock:white_car_body" or "stock:car_body"
+  car.object = world:spawn { model = model, light = lit and HEADLIGHT or nil, tint = keys.tint }
+  owners[car.object] = car
+  if not car.object.model.collider and not car.object.model.solid then
+    add_hull(car)
+  end
   car:place(keys.position or { 0, 0 }, keys.rotation)
   car.stops = {
     world:on("update", function(dt)

@@ -250,3 +250,25 @@ check.test("an object's tint can be given, read, changed and taken away", functi
   thing.tint = nil
   check.equal(thing.tint, nil)
 end)
+
+check.test("while it is paused, only keys reach a game; once it has quit, nothing does", function()
+  local world, updates, woke = wb.world {}, 0, false
+  world:on("update", function() updates = updates + 1 end)
+  world:on("key", function(_, down) world.paused = down end)
+  world:start(function()
+    wb.sleep(1)
+    woke = true
+  end)
+  world.paused = true
+  assert(world:step(5) and world.time == 0 and updates == 0 and not woke)
+  wb.input.set("p", true)
+  wb.input.set("p", false)
+  world:step()
+  assert(not world.paused and updates == 0)
+  world:step(1)
+  assert(world.time == 1 and updates == 60 and woke)
+  world:on("update", function() world:quit() end)
+  assert(world:step(1) == false and updates == 61)
+  check.fails(function() world.paused = "yes" end, "world: paused")
+  check.fails(function() wb.input.claim "esacpe" end, "input.claim", '"escape"')
+end)

@@ -129,6 +129,49 @@ static void a_tap_between_two_steps_is_not_lost(void **state) {
     assert_string_equal(on->printed, "true|true\t3.0|false\t0.0|");
 }
 
+#define MOVER                                                                                                          \
+    WORLD "local mover = world:spawn { model = wb.model { parts = { { box = { 1, 1, 1 } } } } }\n"                     \
+          "world:on('update', function() mover.position = mover.position + { 1, 0, 0 } end)\n"
+
+static double drawn_x(wbm_script_view view) { return view.objects.instances[0].transform.position.x; }
+
+static void a_paused_game_is_drawn_still_and_can_quit(void **state) {
+    stage *on = *state;
+    assert_runs(on, MOVER
+                "world:on('key', function(name) if name == 'q' then world:quit() else world.paused = true end end)");
+    frame(on, 2);
+    assert_ok(wbm_input_feed(wbm_script_input(on->script), "p", 1, &error));
+    assert_true(frame(on, 2).is_paused);
+    for (int i = 0; i < 5; i++) assert_near(drawn_x(frame(on, 0.3)), 3, 0);
+    assert_false(frame(on, 1).has_quit);
+    assert_ok(wbm_input_feed(wbm_script_input(on->script), "q", 1, &error));
+    assert_true(frame(on, 1).has_quit);
+}
+
+static void while_the_ground_is_loading_a_game_takes_only_its_first_step(void **state) {
+    stage *on = *state;
+    wbm_screen loading = screen;
+    wbm_script_view view;
+    loading.is_loading = true;
+    assert_runs(on, MOVER);
+    for (int i = 0; i < 3; i++) assert_ok(wbm_script_advance(on->script, 1, &loading, &error));
+    assert_ok(wbm_script_draw(on->script, &loading, &view, &error));
+    assert_near(drawn_x(view), 1, 0);
+    assert_near(drawn_x(frame(on, 2.5)), 2.5, 1e-9);
+}
+
+static void a_host_reads_claims_and_tints(void **state) {
+    stage *on = *state;
+    assert_runs(on, MOVER
+                "mover.tint = '#00ff00' wb.input.claim 'escape' wb.input.claim 'home' wb.input.claim('home', false)");
+    assert_true(wbm_input_is_claimed(wbm_script_input(on->script), "escape"));
+    assert_false(wbm_input_is_claimed(wbm_script_input(on->script), "home"));
+    const wbm_script_view view = frame(on, 1);
+    const wbm_optional_color tint = view.objects.instances[0].tint;
+    assert_true(tint.set && tint.value.r == 0 && tint.value.g == 1);
+    assert_false(view.reads_input);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(objects_and_the_camera_are_drawn_between_two_steps),
@@ -138,6 +181,9 @@ int main(void) {
         stage_test(the_hud_is_drawn_afresh_each_frame_and_keeps_its_text),
         stage_test(a_failed_callback_is_reported_once_and_the_others_go_on),
         stage_test(a_tap_between_two_steps_is_not_lost),
+        stage_test(a_paused_game_is_drawn_still_and_can_quit),
+        stage_test(while_the_ground_is_loading_a_game_takes_only_its_first_step),
+        stage_test(a_host_reads_claims_and_tints),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -107,6 +107,24 @@ static void a_click_finds_the_ground_and_a_failed_callback_is_shown_once(void **
     free(said);
 }
 
+static void a_game_claims_escape_saves_in_the_users_folder_and_quits(void **state) {
+    (void)state;
+    scratch_write("a.lua", ROAD("#00c000") "wb.input.claim 'escape' print('saved', (wb.save.read() or {})[1])\n"
+                                           "world:on('key', function(name, down) print(name, down)\n"
+                                           "  if name == 'q' then wb.save.write { 7 } world:quit() end end)");
+    const pid_t process = process_start("export XDG_DATA_HOME=$PWD/data; wayberm run a.lua" FROM_ABOVE);
+    screen_attach();
+    screen_wait_for(GREEN, 0, 0.7, 0.99, 1);
+    screen_do("key Escape");
+    wait_for_words("out", "escape\tfalse", 1);
+    screen_do("key q");
+    assert_int_equal(process_finish(process)->status, 0);
+    assert_says(process_run("wayberm check ./a.lua --saves data/wayberm/saves")->out, "saved\t7");
+    assert_says(process_run("export XDG_DATA_HOME=$PWD/data; wayberm check a.lua")->out, "saved\tnil");
+    scratch_write("b.lua", ROAD("#00c000") "print('saved', wb.save.read())");
+    assert_says(process_run("wayberm check b.lua --saves data/wayberm/saves")->out, "saved\tnil");
+}
+
 static void on_a_dense_display_the_words_are_twice_as_large(void **state) {
     (void)state;
     scratch_write("a.lua", "oops()");
@@ -135,6 +153,7 @@ int main(void) {
         process_test(real_keys_drive_the_car),
         process_test(keys_show_panels_and_save_a_picture),
         process_test(a_click_finds_the_ground_and_a_failed_callback_is_shown_once),
+        process_test(a_game_claims_escape_saves_in_the_users_folder_and_quits),
         process_test(on_a_dense_display_the_words_are_twice_as_large),
         process_test(frames_ends_a_run_with_the_status_of_its_scene),
     };

@@ -72,6 +72,17 @@ void wbm_lua_push_hit(lua_State *L, int world, const wbm_hit *hit, int more_keys
     lua_replace(L, -2);
 }
 
+int wbm_lua_push_ground(lua_State *L, const wbm_hit *hit) {
+    if (!hit->found) {
+        lua_pushnil(L);
+        return 1;
+    }
+    const double numbers[] = {hit->position.y, hit->grip, hit->normal.x, hit->normal.y, hit->normal.z};
+    enum { COUNT = sizeof numbers / sizeof *numbers };
+    for (int i = 0; i < COUNT; i++) lua_pushnumber(L, numbers[i]);
+    return COUNT;
+}
+
 void wbm_lua_prepare_hits(lua_State *L) {
     lua_createtable(L, KEY_END, 0);
     for (int key = HEIGHT; key < KEY_END; key++) {

@@ -56,14 +56,7 @@ static int probe(lua_State *L) {
 static int ground(lua_State *L) {
     wbm_hit hit;
     probe_place(L, "world:ground", &hit);
-    if (!hit.found) {
-        lua_pushnil(L);
-        return 1;
-    }
-    const double numbers[] = {hit.position.y, hit.grip, hit.normal.x, hit.normal.y, hit.normal.z};
-    enum { COUNT = sizeof numbers / sizeof *numbers };
-    for (int i = 0; i < COUNT; i++) lua_pushnumber(L, numbers[i]);
-    return COUNT;
+    return wbm_lua_push_ground(L, &hit);
 }
 
 int wbm_lua_push_nearest(lua_State *L, int world, wbm_road road, const char *what) {

@@ -1,4 +1,4 @@
-/* world:step and world.time.
+/* world:step, world.time, world.paused and world:quit.
  *
  * A fixed time step with an accumulator: time of any length is added up, whole steps are taken out, and the rest waits
  * for the next call. So a game gives the same result at any frame rate, and the rest says how far to interpolate. */
@@ -31,10 +31,9 @@ lua_Integer wbm_lua_accumulate(wbm_lua_play *play, double seconds) {
     return (lua_Integer)due;
 }
 
-void wbm_lua_run_step(lua_State *L, int world, int play) {
+static void run_step(lua_State *L, int world, int play) {
     wbm_lua_play *state = lua_touserdata(L, play);
     wbm_error error;
-    wbm_lua_check_budget(L);
     state->steps++;
     wbm_objects_begin_step(state->objects);
     wbm_lua_emit_input(L, world, play);
@@ -43,6 +42,13 @@ void wbm_lua_run_step(lua_State *L, int world, int play) {
     wbm_lua_emit(L, play, WBM_ON_UPDATE, 1);
     wbm_lua_raise_if(L, "world:step", wbm_objects_end_step(state->objects, &error), &error);
     wbm_lua_emit_crossings(L, play);
+}
+
+void wbm_lua_tick(lua_State *L, int world, int play, bool is_held) {
+    wbm_lua_play *state = lua_touserdata(L, play);
+    wbm_lua_check_budget(L);
+    state->stands_still = is_held || state->is_paused;
+    (state->stands_still ? wbm_lua_emit_input : run_step)(L, world, play);
     wbm_input_end_step(&wbm_lua_ui_of(L)->input);
     wbm_registry_sweep(wbm_lua_registry(L));
 }
@@ -62,7 +68,27 @@ static int step(lua_State *L) {
     wbm_lua_play *play = wbm_lua_push_play(L, WORLD);
     if (!lua_isnil(L, SECONDS)) wbm_lua_check(L, SECONDS, "world:step", "seconds", read_seconds, &seconds);
     wbm_lua_enter_play(L, PLAY, "world:step");
-    for (lua_Integer due = wbm_lua_accumulate(play, seconds); due > 0; due--) wbm_lua_run_step(L, WORLD, PLAY);
+    for (lua_Integer due = wbm_lua_accumulate(play, seconds); due > 0 && !play->has_quit; due--)
+        wbm_lua_tick(L, WORLD, PLAY, false);
+    lua_pushboolean(L, !play->has_quit);
+    return 1;
+}
+
+static int quit(lua_State *L) {
+    wbm_lua_play *play = wbm_lua_push_play(L, 1);
+    play->has_quit = true;
+    return 0;
+}
+
+static int get_paused(lua_State *L) {
+    const wbm_lua_play *play = wbm_lua_find_play(L, 1);
+    lua_pushboolean(L, play && play->is_paused);
+    return 1;
+}
+
+static int set_paused(lua_State *L) {
+    wbm_lua_play *play = wbm_lua_push_play(L, 1);
+    wbm_lua_check(L, 3, "world", "paused", wbm_lua_read_boolean, &play->is_paused);
     return 0;
 }
 
@@ -73,6 +99,7 @@ static int get_time(lua_State *L) {
 }
 
 void wbm_lua_open_clock(lua_State *L) {
-    wbm_lua_add_methods(L, &wbm_lua_world_type, (const luaL_Reg[]){{"step", step}, {0}});
-    wbm_lua_add_properties(L, &wbm_lua_world_type, (const wbm_lua_property[]){{"time", get_time}, {0}});
+    wbm_lua_add_methods(L, &wbm_lua_world_type, (const luaL_Reg[]){{"step", step}, {"quit", quit}, {0}});
+    wbm_lua_add_properties(L, &wbm_lua_world_type,
+                           (const wbm_lua_property[]){{"time", get_time}, {"paused", get_paused, set_paused}, {0}});
 }

@@ -13,7 +13,7 @@
 #define MAX_FRAME_SECONDS 1.0
 
 /* The stack of the two protected calls. */
-enum { WORLD = 1, PLAY, SECONDS };
+enum { WORLD = 1, PLAY, SECONDS, IS_LOADING };
 
 /* Pushes the first world and its play, or nothing. */
 static wbm_lua_play *push_first_play(lua_State *L) {
@@ -47,9 +47,9 @@ static int advance(lua_State *L) {
     wbm_lua_play *play = lua_touserdata(L, PLAY);
     const wbm_script *script = wbm_lua_module_of(L)->script;
     wbm_lua_enter_play(L, PLAY, "wbm_script_advance");
-    for (lua_Integer due = wbm_lua_accumulate(play, lua_tonumber(L, SECONDS)); due > 0; due--) {
+    for (lua_Integer due = wbm_lua_accumulate(play, lua_tonumber(L, SECONDS)); due > 0 && !play->has_quit; due--) {
         play->camera_before = scripted_camera(script);
-        wbm_lua_run_step(L, WORLD, PLAY);
+        wbm_lua_tick(L, WORLD, PLAY, lua_toboolean(L, IS_LOADING) && play->steps > 0);
         play->camera_after = scripted_camera(script);
     }
     return 0;
@@ -78,7 +78,8 @@ static wbm_status call(wbm_script *script, lua_CFunction function, double second
     lua_pushvalue(L, play - 1);
     lua_pushvalue(L, play);
     lua_pushnumber(L, seconds);
-    const wbm_status status = wbm_script_call(script, SECONDS, 0, error);
+    lua_pushboolean(L, screen->is_loading);
+    const wbm_status status = wbm_script_call(script, IS_LOADING, 0, error);
     if (status != WBM_OK) {
         wbm_lua_drop_failed_callback(L, play);
         wbm_lua_leave_play(L, play);
@@ -91,6 +92,8 @@ wbm_status wbm_script_advance(wbm_script *script, double seconds, const wbm_scre
     if (!(seconds >= 0)) return wbm_lua_set_error(error, WBM_ERROR_INVALID, "seconds must not be negative");
     return call(script, advance, fmin(seconds, MAX_FRAME_SECONDS), screen, error);
 }
+
+static double share_drawn(const wbm_lua_play *play) { return play->stands_still ? 1 : play->accumulator; }
 
 static wbm_vec3 between(wbm_vec3 a, wbm_vec3 b, double share) {
     return (wbm_vec3){a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share, a.z + (b.z - a.z) * share};
@@ -106,8 +109,8 @@ static void follow_camera(const wbm_script *script, const wbm_lua_play *play, co
     const bool glides = play && wbm_camera_equal(&camera, &play->camera_after) &&
                         !wbm_camera_equal(&play->camera_before, &(wbm_camera){0});
     if (glides) {
-        camera.position = between(play->camera_before.position, camera.position, play->accumulator);
-        camera.target = between(play->camera_before.target, camera.target, play->accumulator);
+        camera.position = between(play->camera_before.position, camera.position, share_drawn(play));
+        camera.target = between(play->camera_before.target, camera.target, share_drawn(play));
     }
     const bool differs = !wbm_camera_equal(&camera, &ui->camera_shown);
     const bool moves = ui->has_shown ? differs : !screen->keeps_camera && (differs || is_placed);
@@ -135,8 +138,10 @@ wbm_status wbm_script_draw(wbm_script *script, const wbm_screen *screen, wbm_scr
     view->hud = ui->hud;
     view->hud_count = ui->hud_count;
     view->reads_input = ui->reads_input;
+    view->is_paused = play->is_paused;
+    view->has_quit = play->has_quit;
     view->is_live = play->sleepers > 0;
     for (int event = 0; event < WBM_EVENT_COUNT; event++) view->is_live |= play->listening[event] > 0;
-    const wbm_status shown = wbm_objects_show(play->objects, play->accumulator, &view->objects, status ? NULL : error);
+    const wbm_status shown = wbm_objects_show(play->objects, share_drawn(play), &view->objects, status ? NULL : error);
     return status != WBM_OK ? status : shown;
 }

@@ -27,7 +27,6 @@ static double check_value(lua_State *L, const char *what) {
     wbm_lua_ui *ui = wbm_lua_ui_of(L);
     wbm_guess guess = {.word = check_name(L, what)};
     double value = 0;
-    ui->reads_input = true;
     if (wbm_input_get(&ui->input, guess.word, &value)) return value;
     const char *known = NULL;
     for (size_t i = 0; (known = wbm_input_name(&ui->input, i)); i++) wbm_guess_offer(&guess, known);
@@ -38,11 +37,13 @@ static double check_value(lua_State *L, const char *what) {
 }
 
 static int down(lua_State *L) {
+    wbm_lua_ui_of(L)->reads_input = true;
     lua_pushboolean(L, fabs(check_value(L, "input.down")) >= 0.5);
     return 1;
 }
 
 static int axis(lua_State *L) {
+    wbm_lua_ui_of(L)->reads_input = true;
     lua_pushnumber(L, check_value(L, "input.axis"));
     return 1;
 }
@@ -52,6 +53,14 @@ static int set(lua_State *L) {
     const double value = lua_isboolean(L, 2) ? lua_toboolean(L, 2) : wbm_lua_check_number(L, 2, "input.set", "value");
     wbm_error error;
     wbm_lua_raise_if(L, "input.set", wbm_input_set(&wbm_lua_ui_of(L)->input, name, value, &error), &error);
+    return 0;
+}
+
+static int claim(lua_State *L) {
+    bool claimed = true;
+    check_value(L, "input.claim");
+    if (!lua_isnoneornil(L, 2)) wbm_lua_check(L, 2, "input.claim", "claimed", wbm_lua_read_boolean, &claimed);
+    wbm_input_claim(&wbm_lua_ui_of(L)->input, lua_tostring(L, 1), claimed, NULL);
     return 0;
 }
 
@@ -144,7 +153,7 @@ void wbm_lua_emit_input(lua_State *L, int world, int play) {
 
 void wbm_lua_open_input(lua_State *L) {
     lua_newtable(L);
-    luaL_setfuncs(L, (const luaL_Reg[]){{"down", down}, {"axis", axis}, {"set", set}, {0}}, 0);
+    luaL_setfuncs(L, (const luaL_Reg[]){{"down", down}, {"axis", axis}, {"set", set}, {"claim", claim}, {0}}, 0);
     lua_setfield(L, -2, "input");
     wbm_lua_add_methods(L, &wbm_lua_world_type, (const luaL_Reg[]){{"pointer", pointer}, {"project", project}, {0}});
 }

@@ -14,3 +14,4 @@ void wbm_lua_open_triggers(lua_State *L);
 void wbm_lua_open_raycast(lua_State *L);
 void wbm_lua_open_input(lua_State *L);
 void wbm_lua_open_hud(lua_State *L);
+void wbm_lua_open_save(lua_State *L);

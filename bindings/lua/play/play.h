@@ -16,6 +16,8 @@ typedef struct wbm_lua_play {
     wbm_objects *objects; /* NULL once it is collected. */
     lua_Integer steps;
     double accumulator; /* Of a step, from 0 up to 1. */
+    bool is_paused, has_quit;
+    bool stands_still; /* The last tick was no step, so there is nothing to draw between. */
     uint64_t events_read;
     size_t listening[WBM_EVENT_COUNT], sleepers;
     lua_Integer woken, woken_boxes; /* The steps whose sleepers have all woken, and how many of the next one's have. */

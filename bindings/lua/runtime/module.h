@@ -46,7 +46,14 @@ typedef enum wbm_lua_table {
 } wbm_lua_table;
 
 /* The entries of WBM_LUA_SINGLETONS. */
-enum { WBM_LUA_FIRST_WORLD = 1, WBM_LUA_SCENE_RESULTS, WBM_LUA_RANDOMSEED, WBM_LUA_SAVED_STATE, WBM_LUA_UNPRINTED };
+enum {
+    WBM_LUA_FIRST_WORLD = 1,
+    WBM_LUA_SCENE_RESULTS,
+    WBM_LUA_RANDOMSEED,
+    WBM_LUA_SAVED_STATE,
+    WBM_LUA_UNPRINTED,
+    WBM_LUA_SAVE_SLOT
+};
 
 void wbm_lua_push_table(lua_State *L, wbm_lua_table table);
 /* Pushes the table's value for the key at `key`, and gives its type. */

@@ -115,7 +115,8 @@ typedef struct wbm_warning {
 struct wbm_script {
     wbm_context *context;
     lua_State *L;
-    char *path; /* Of the scene's file. */
+    char *path;      /* Of the scene's file. */
+    char *save_path; /* May be NULL. */
     bool trusted, begun, scene_begun, closing;
     int nested_closes;
     locale_t locale; /* "C", in which all of it runs. */

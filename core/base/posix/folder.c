@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/path.h"
+#include "base/system.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -49,4 +50,13 @@ wbm_status wbm_disk_resolve(const char *path, char resolved[WBM_MAX_PATH], wbm_e
         return wbm_path_fail_length(path, error);
     }
     return wbm_path_normalize(known, resolved, error);
+}
+
+void wbm_system_make_folder(const char *path) { (void)mkdir(path, S_IRWXU); }
+
+bool wbm_system_rename_to_new(const char *from, const char *to) {
+    struct stat facts;
+    if (lstat(to, &facts) != 0) return rename(from, to) == 0;
+    errno = EEXIST;
+    return false;
 }

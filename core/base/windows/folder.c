@@ -1,5 +1,6 @@
 /* Folders and paths on disk. */
 #include "base/error.h"
+#include "base/system.h"
 #include "base/windows/paths.h"
 
 #include <dirent.h>
@@ -38,4 +39,17 @@ wbm_status wbm_disk_resolve(const char *path, char resolved[WBM_MAX_PATH], wbm_e
     }
     for (char *slash = resolved; (slash = strchr(slash, '\\'));) *slash = '/';
     return WBM_OK;
+}
+
+void wbm_system_make_folder(const char *path) {
+    wbm_wide_path wide;
+    if (wbm_widen(path, &wide)) CreateDirectoryW(wide.text, NULL);
+}
+
+bool wbm_system_rename_to_new(const char *from, const char *to) {
+    wbm_wide_path old_name, new_name;
+    if (!wbm_widen(from, &old_name) || !wbm_widen(to, &new_name)) return false;
+    if (MoveFileW(old_name.text, new_name.text)) return true;
+    errno = GetLastError() == ERROR_ALREADY_EXISTS ? EEXIST : EACCES;
+    return false;
 }

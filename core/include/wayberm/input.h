@@ -22,7 +22,7 @@ typedef struct wbm_input_event {
 typedef struct wbm_input {
     struct {
         double value;
-        bool unseen, released;
+        bool unseen, released, claimed;
     } states[WBM_MAX_INPUTS];
     char own_names[WBM_MAX_INPUTS][WBM_MAX_INPUT_NAME];
     wbm_input_event events[WBM_MAX_INPUT_EVENTS];
@@ -47,6 +47,10 @@ WBM_API wbm_status wbm_input_set(wbm_input *input, const char *name, double valu
 
 /** The same, for a real device: movements add up, and a key that is let go stays down until a step has seen it. */
 WBM_API wbm_status wbm_input_feed(wbm_input *input, const char *name, double value, wbm_error *error);
+
+/** A game claims a key that its host would otherwise act on, such as "escape". The host asks before it does. */
+WBM_API wbm_status wbm_input_claim(wbm_input *input, const char *name, bool claimed, wbm_error *error);
+WBM_API bool wbm_input_is_claimed(const wbm_input *input, const char *name);
 
 /** Call after each step. */
 WBM_API void wbm_input_end_step(wbm_input *input);

@@ -31,6 +31,8 @@ typedef struct wbm_script_desc {
     size_t memory;
     wbm_file state; /**< From wbm_script_save_state: what the first world's `state` starts as. */
     wbm_log print;  /**< Gets each line that the script prints. Default: standard output. */
+    /** The file behind `wb.save`, as in wayberm/save.h. Default: a slot in memory, which starts empty. */
+    const char *save_path;
 } wbm_script_desc;
 
 /** Makes a fresh Lua state, and runs nothing yet. The context must outlive the script. */

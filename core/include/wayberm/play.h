@@ -17,6 +17,9 @@ typedef struct wbm_screen {
     wbm_camera camera;
     /** The first draw does not report the camera that the scene set: for a reload, or where a person chose one. */
     bool keeps_camera;
+    /** The ground is not drawn yet. The game takes its first step, which places its camera, and then is as if paused.
+     */
+    bool is_loading;
 } wbm_screen;
 
 /** For wbm_input_feed. Borrowed from the script. */
@@ -25,7 +28,8 @@ WBM_API wbm_input *wbm_script_input(const wbm_script *script);
 /** The first world's objects, borrowed from it, or NULL while it has never played. */
 WBM_API wbm_objects *wbm_script_objects(const wbm_script *script);
 
-/** Runs the steps that fall due in so many real seconds, and keeps the rest for the next call. */
+/** Runs the steps that fall due in so many real seconds, and keeps the rest for the next call. A paused game gets only
+ * its keys and clicks. */
 WBM_API wbm_status wbm_script_advance(wbm_script *script, double seconds, const wbm_screen *screen, wbm_error *error);
 
 /** Borrowed until the script next runs. */
@@ -37,6 +41,8 @@ typedef struct wbm_script_view {
     bool moves_camera; /**< The script has set it since the last draw, or before the first. */
     bool is_live;      /**< It has callbacks or coroutines, so the picture may change by itself. */
     bool reads_input;  /**< It has asked for a key, so the host should keep its hands off the camera. */
+    bool is_paused;    /**< It has set `world.paused`. */
+    bool has_quit;     /**< It has called `world:quit`, and takes no more steps. The host should close it. */
 } wbm_script_view;
 
 /** Runs the "draw" callbacks, and gives the moment between the last two steps that the clock has come to. It fills

@@ -4,6 +4,7 @@
 
 #include "wayberm/base.h"
 #include "wayberm/changes.h"
+#include "wayberm/collision.h"
 #include "wayberm/context.h"
 #include "wayberm/decor.h"
 #include "wayberm/disk.h"
@@ -17,6 +18,7 @@
 #include "wayberm/resources.h"
 #include "wayberm/road.h"
 #include "wayberm/route.h"
+#include "wayberm/save.h"
 #include "wayberm/scene.h"
 #include "wayberm/spelling.h"
 #include "wayberm/terrain.h"

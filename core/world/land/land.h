@@ -77,6 +77,8 @@ double wbm_land_water_depth(const wbm_snapshot *snapshot, wbm_vec3 on_road);
 /* Moves a hit on the terrain up to the top of a retaining wall, if one covers it. */
 wbm_status wbm_land_probe_walls(const wbm_snapshot *snapshot, wbm_hit *hit, wbm_error *error);
 
+wbm_tile_place wbm_land_finest_tile(const wbm_terrain *terrain, wbm_xz place);
+
 /* The finest terrain, with for probes its walls and for rays its solid scatter. These overwrite `hit`, with `found`
  * false where there is none. `direction` has length 1. */
 wbm_status wbm_land_probe(const wbm_snapshot *snapshot, wbm_xz place, wbm_hit *hit, wbm_error *error);

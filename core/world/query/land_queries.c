@@ -23,7 +23,7 @@ static int32_t tile_index(double coordinate, double width) {
     return (int32_t)floor(wbm_clamp(coordinate, -TILE_REACH, TILE_REACH) / width);
 }
 
-static wbm_tile_place finest_at(const wbm_terrain *terrain, wbm_xz place) {
+wbm_tile_place wbm_land_finest_tile(const wbm_terrain *terrain, wbm_xz place) {
     const double width = wbm_tile_width(terrain->cell, 0);
     return (wbm_tile_place){0, tile_index(place.x, width), tile_index(place.z, width)};
 }
@@ -32,7 +32,7 @@ static wbm_tile_place finest_at(const wbm_terrain *terrain, wbm_xz place) {
 static wbm_status tile_at(const wbm_snapshot *snapshot, wbm_xz place, wbm_tile *tile, wbm_error *error) {
     const wbm_landscape *landscape = &snapshot->land.landscape;
     wbm_tile_cache_sweep(landscape->terrain->cache);
-    return wbm_landscape_tile(landscape, finest_at(landscape->terrain, place), NULL, tile, error);
+    return wbm_landscape_tile(landscape, wbm_land_finest_tile(landscape->terrain, place), NULL, tile, error);
 }
 
 wbm_status wbm_snapshot_height(const wbm_snapshot *snapshot, wbm_xz place, double *height, wbm_error *error) {
@@ -175,8 +175,8 @@ static wbm_status hit_scatter(ray *cast, double near, double far, wbm_error *err
     const wbm_vec3 a = wbm_along(cast->from, cast->direction, near), b = wbm_along(cast->from, cast->direction, far);
     const wbm_area area = wbm_area_grown(wbm_area_of(wbm_bounds_with((wbm_bounds){a, a}, b)),
                                          wbm_min(terrain->solid_reach, wbm_tile_width(terrain->cell, 0)));
-    const wbm_tile_place first = finest_at(terrain, (wbm_xz){area.x0, area.z0});
-    const wbm_tile_place last = finest_at(terrain, (wbm_xz){area.x1, area.z1});
+    const wbm_tile_place first = wbm_land_finest_tile(terrain, (wbm_xz){area.x0, area.z0});
+    const wbm_tile_place last = wbm_land_finest_tile(terrain, (wbm_xz){area.x1, area.z1});
     for (int32_t j = first.j; j <= last.j; j++) {
         for (int32_t i = first.i; i <= last.i; i++) {
             wbm_tile tile = {0};

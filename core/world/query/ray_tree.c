@@ -199,3 +199,27 @@ bool wbm_ray_cast_mesh(const wbm_allocator *allocator, const wbm_ray *ray, const
     }
     return true;
 }
+
+bool wbm_visit_triangles(const wbm_allocator *allocator, const wbm_mesh_data *mesh, wbm_bounds bounds,
+                         wbm_triangle_visitor *visit, void *user) {
+    const ray_tree *tree = tree_of(allocator, mesh);
+    if (!tree) return false;
+    const wbm_bounds within = {wbm_sub(bounds.low, mesh->origin), wbm_sub(bounds.high, mesh->origin)};
+    const tree_node *stack[DEEPEST + 1];
+    stack[0] = tree->nodes.items;
+    for (size_t count = tree->nodes.count > 0; count;) {
+        const tree_node *node = stack[--count];
+        if (!wbm_bounds_touch(within, (wbm_bounds){wbm_from_floats(node->low), wbm_from_floats(node->high)})) continue;
+        for (uint32_t i = 0; i < node->count; i++) {
+            wbm_vec3 corners[3];
+            for (uint32_t k = 0; k < 3; k++)
+                corners[k] = wbm_add(mesh->origin, corner_of(mesh, tree->triangles[node->first + i], k));
+            visit(user, corners);
+        }
+        if (node->count) continue;
+        WBM_ASSERT(count + 2 <= WBM_COUNT_OF(stack));
+        stack[count++] = &tree->nodes.items[node->first];
+        stack[count++] = &tree->nodes.items[node->first + 1];
+    }
+    return true;
+}

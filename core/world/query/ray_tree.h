@@ -1,4 +1,4 @@
-/* Rays against one mesh, through a tree of boxes that the first of them builds and the mesh keeps. */
+/* Rays and boxes against one mesh, through a tree of boxes that the first of them builds and the mesh keeps. */
 #pragma once
 
 #include "base/memory.h"
@@ -29,6 +29,17 @@ double wbm_ray_enter(const wbm_ray *ray, wbm_bounds box, double limit);
  * False when out of memory. Any thread. */
 bool wbm_ray_cast_mesh(const wbm_allocator *allocator, const wbm_ray *ray, const wbm_mesh_data *mesh, double *t,
                        wbm_ray_hit *ray_hit);
+
+/* Gets a triangle's corners with the mesh's origin added. */
+typedef void wbm_triangle_visitor(void *user, const wbm_vec3 corners[3]);
+
+/* Visits at least the triangles that touch `bounds` and are not paint. False when out of memory. Any thread. */
+bool wbm_visit_triangles(const wbm_allocator *allocator, const wbm_mesh_data *mesh, wbm_bounds bounds,
+                         wbm_triangle_visitor *visit, void *user);
+
+static inline bool wbm_bounds_touch(wbm_bounds a, wbm_bounds b) {
+    return wbm_areas_touch(wbm_area_of(a), wbm_area_of(b)) && a.low.y <= b.high.y && b.low.y <= a.high.y;
+}
 
 /* Of the triangle that was hit. Without a transform, in the mesh's own frame. */
 static inline wbm_vec3 wbm_ray_hit_normal(const wbm_mesh_data *mesh, const wbm_ray_hit *ray_hit,

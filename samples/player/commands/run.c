@@ -16,6 +16,8 @@
 #define MIN_FRAME_SECONDS (1.0 / 250)
 /* How often the loop comes round to sweep while there is nothing to draw. */
 #define SWEEP_SECONDS 0.1
+/* A game that keeps its picture from ever being complete starts after this long. */
+#define MAX_LOADING_SECONDS 30.0
 /* The share of the shown frame time that each new frame makes up. */
 #define FRAME_TIME_WEIGHT 0.2
 
@@ -41,6 +43,7 @@ static void take_latest(session *state) {
     } else {
         viewer_notify(&state->view, text_of("F1 lists the keys"));
     }
+    if (!latest->failure) state->view.loading_until = wbm_clock_now() + MAX_LOADING_SECONDS;
     reloader_hold_live(state->loader);
     viewer_accept(&state->view, latest);
     reloader_release_live(state->loader);
@@ -82,6 +85,7 @@ static wbm_frame advance(session *state, const input *controls, double seconds) 
     const picture_size size = frame_size(state);
     state->moving = viewer_advance(&state->view, size, controls, seconds);
     handle_keys(state, controls);
+    state->quitting |= state->view.game.has_quit;
     viewer_compose(&state->view, size);
     panels_draw(&state->view, &(window_facts){state->renderer, state->frame_seconds, reloader_is_slow(state->loader)});
     wbm_frame frame = viewer_frame(&state->view, size);
@@ -119,6 +123,7 @@ static int loop(session *state) {
         wbm_error error;
         if (wbm_renderer_draw(state->renderer, &frame, &error) != WBM_OK) return complain_of(&error);
         if (frame.width && frame.height) window_present(state->window);
+        if (frame.width && frame.height && wbm_renderer_stats(state->renderer).complete) state->view.loading_until = 0;
         state->frames += state->view.shown || state->view.failure;
         wait = timeout(state, &frame);
     }

@@ -34,7 +34,8 @@ static void note_failure(viewer *view, const wbm_error *error) {
 }
 
 static wbm_screen screen_of(const viewer *view, picture_size size) {
-    return (wbm_screen){size.width / size.scale, size.height / size.scale, view->camera, .keeps_camera = true};
+    return (wbm_screen){size.width / size.scale, size.height / size.scale, view->camera, .keeps_camera = true,
+                        .is_loading = wbm_clock_now() < view->loading_until};
 }
 
 void game_advance(viewer *view, picture_size size, double seconds) {

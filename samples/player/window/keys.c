@@ -137,6 +137,9 @@ static const binding bindings[] = {
 };
 
 static bool applies(const viewer *view, const binding *row) {
+    /* A game that has failed may no longer be listening, so its claims lapse. */
+    const bool may_claim = row->key && view->shown && !view->failed_in_play;
+    if (may_claim && wbm_input_is_claimed(wbm_script_input(view->shown->script), row->key)) return false;
     if (row->scope == ANYWHERE) return true;
     /* A game that reads the keys has the camera too. */
     if (view->game.reads_input) return false;

@@ -71,7 +71,9 @@ void panels_draw(viewer *view, const window_facts *facts) {
         draw_panel(overlay, (wbm_pixel){1, status_row}, WARNING_COLOR,
                    canvas_keep(overlay, text_of("%zu problem%s: F8", problems, problems == 1 ? "" : "s")));
     }
+    const bool waits = view->game.is_live && wbm_clock_now() < view->loading_until;
     const char *status = facts->building ? "building\xe2\x80\xa6" : view->notice;
+    if (!status && waits) status = "waiting for the ground\xe2\x80\xa6";
     if (status) {
         const double width = overlay->width - 2 * (MARGIN + PADDING);
         draw_panel(overlay, (wbm_pixel){0, status_row}, TEXT_COLOR,

@@ -12,6 +12,7 @@ typedef struct viewer {
     scene_run *shown;     /* NULL until a run has been sound. */
     char *failure;        /* Of the last run, or NULL. */
     bool failed_in_play;  /* It is a callback of the shown run that failed. */
+    double loading_until; /* The game waits for its ground to be drawn, but no longer than this. */
     wbm_script_view game; /* What the shown run last drew. */
 
     wbm_camera camera;

@@ -7,6 +7,8 @@ local SPRING, DAMPER = 20, 2.8 -- for each wheel: a bounce of 1.4 a second, whic
 local DROOP = GRAVITY / 4 / SPRING -- how far a wheel hangs before it leaves the ground
 local BUMP, BUMP_SPRING, BOTTOM = 0.12, 150, 0.3 -- where the spring stiffens, and where the body touches down
 local REACH = 1.5 -- ground further above a wheel than this is a bridge or a roof
+-- A wheel climbs a step of a model that is this high, and more by this share of what it has rolled since it last felt.
+local STEP, RAMP_GRADE = 0.45, 0.8
 local MOST_AGE = 12 -- steps, after which even a wheel at rest probes again: the road may have been moved
 local WEIGHT_HEIGHT = 0.3
 local ROLL_INERTIA, PITCH_INERTIA, YAW_INERTIA = 0.42, 1.7, 1.8
@@ -22,6 +24,10 @@ local DIGGING, MOST_DIGGING = 60, 18
 local TOP_REVERSE, DRAG = 9, 0.0005
 
 local chassis = { AXLE = 1.35, TRACK = 0.78, GRAVITY = GRAVITY, DROOP = DROOP, BUMP = BUMP }
+
+---What is steeper, in degrees, is a wall; and the upward part of that slope's normal.
+chassis.STEEPEST = 57
+chassis.LEAST_UPWARD = cos(math.rad(chassis.STEEPEST))
 
 ---Each wheel's place on the body: forward, and to the right.
 chassis.ALONG = { chassis.AXLE, chassis.AXLE, -chassis.AXLE, -chassis.AXLE }
@@ -41,6 +47,8 @@ local ALONG, ACROSS = chassis.ALONG, chassis.ACROSS
 ---@field depth number How far the wheel's spring is pressed in.
 
 ---@class wayberm.Chassis
+---@field world wayberm.World
+---@field object wayberm.Object
 ---@field x number Its origin lies on the ground when it is at rest, between the wheels.
 ---@field y number
 ---@field z number
@@ -58,30 +66,50 @@ local ALONG, ACROSS = chassis.ALONG, chassis.ACROSS
 ---@field grip number Of the slipperiest ground under a wheel.
 ---@field contacts integer Wheels on the ground.
 ---@field sliding boolean
+---@field steps_seen integer For which the bumpers have looked ahead.
+---@field is_free boolean Whether they saw nothing.
 
----@param position wayberm.Vec3
----@param rotation wayberm.Vec3 in degrees
+---A body at rest where its object is.
+---@param world wayberm.World
+---@param object wayberm.Object
 ---@return wayberm.Chassis
-function chassis.new(position, rotation)
-  local grounds = {}
+function chassis.new(world, object)
+  local position, rotation, grounds = object.position, object.rotation, {}
   for wheel = 1, 4 do
-    grounds[wheel] = { x = 0.0, z = 0.0, age = math.huge, depth = 0.0 }
+    grounds[wheel] = { x = position.x, z = position.z, age = math.huge, depth = 0.0 }
   end
   return {
+    world = world, object = object,
     x = position.x, y = position.y, z = position.z, vx = 0.0, vy = 0.0, vz = 0.0,
     roll = math.rad(rotation.x), yaw = math.rad(rotation.y), pitch = math.rad(rotation.z),
     roll_rate = 0.0, yaw_rate = 0.0, pitch_rate = 0.0,
-    wheel_angle = 0.0, grounds = grounds, grip = 1.0, contacts = 0, sliding = false,
+    wheel_angle = 0.0, grounds = grounds, grip = 1.0, contacts = 0, sliding = false, steps_seen = 0, is_free = false,
   }
 end
 
+---The ground up to one height or the top of a model up to another, whichever is higher, as `world:ground` gives it.
+---@param body { world: wayberm.World, object: wayberm.Object }
+---@return number? height, number grip, number nx, number ny, number nz
+local function floor(body, x, z, ground_ceiling, model_ceiling)
+  local world = body.world
+  local height, grip, nx, ny, nz = world:ground(x, z, ground_ceiling)
+  local top, top_grip, tx, ty, tz = world:model_top(x, z, model_ceiling, body.object)
+  if top and top > (height or -math.huge) and ty >= chassis.LEAST_UPWARD then
+    return top, top_grip, tx, ty, tz
+  end
+  return height, grip, nx, ny, nz
+end
+chassis.floor = floor
+
 ---@param ground wayberm.WheelGround
----@param world wayberm.World
-local function feel(ground, world, x, y, z)
-  local height, grip, nx, ny, nz = world:ground(x, z, y + REACH)
+---@param body wayberm.Chassis
+---@param rolled number metres since it last felt
+local function feel(ground, body, x, y, z, rolled)
+  local climb = STEP + (ground.depth > 0 and ground.depth or 0) + (ground.age < math.huge and RAMP_GRADE * rolled or 0)
+  local height, grip, nx, ny, nz = floor(body, x, z, y + REACH, y + climb)
   if not height then
     -- With nothing below, the wheel has run into a hillside.
-    height, grip, nx, ny, nz = world:ground(x, z)
+    height, grip, nx, ny, nz = body.world:ground(x, z)
   end
   ground.x, ground.z, ground.age = x, z, 0
   if height then
@@ -113,13 +141,12 @@ local function lean(angle, rate)
 end
 
 ---@param body wayberm.Chassis
----@param world wayberm.World
 ---@param throttle number -1 to 1
 ---@param brake number 0 to 1
 ---@param stride number how far a wheel rolls on the plane that it last felt, before it probes again
 ---@param dt number
 ---@return number speed forward
-function chassis.step(body, world, throttle, brake, stride, dt)
+function chassis.step(body, throttle, brake, stride, dt)
   local x, y, z, vx, vy, vz = body.x, body.y, body.z, body.vx, body.vy, body.vz
   local roll_rate, yaw_rate, pitch_rate = body.roll_rate, body.yaw_rate, body.pitch_rate
   local cy, sn, cp, sp = cos(body.yaw), sin(body.yaw), cos(body.pitch), sin(body.pitch)
@@ -143,8 +170,9 @@ function chassis.step(body, world, throttle, brake, stride, dt)
     local ox, oy, oz = fx * along + rx * across, fy * along + ry * across, fz * along + rz * across
     local ground = grounds[wheel]
     local past_x, past_z = x + ox - ground.x, z + oz - ground.z
-    if past_x * past_x + past_z * past_z > stride * stride or ground.age > MOST_AGE then
-      feel(ground, world, x + ox, y + oy, z + oz)
+    local squared = past_x * past_x + past_z * past_z
+    if squared > stride * stride or ground.age > MOST_AGE then
+      feel(ground, body, x + ox, y + oy, z + oz, sqrt(squared))
       past_x, past_z = 0.0, 0.0
     end
     local nx, ny, nz = ground.nx, ground.ny, ground.nz
@@ -218,12 +246,13 @@ end
 ---@param oz number
 ---@param nx number the face's normal
 ---@param nz number
----@return number speed at which it ran in
-function chassis.knock(body, ox, oz, nx, nz)
+---@param receding number the speed at which the face draws away
+---@return number speed at which it ran in; below 0 if they part
+function chassis.knock(body, ox, oz, nx, nz, receding)
   local arm = oz * nx - ox * nz
-  local closing = -(body.vx * nx + body.vz * nz + body.yaw_rate * arm)
+  local closing = -(body.vx * nx + body.vz * nz + body.yaw_rate * arm) - receding
   if closing <= 0 then
-    return 0
+    return closing
   end
   local push = closing / (1 + arm * arm / KNOCK_INERTIA)
   body.vx, body.vz = body.vx + nx * push, body.vz + nz * push

@@ -10,6 +10,7 @@ return {
   ["wayberm.TriggerKeys"] = { takes = function(keys) world:trigger(keys) end },
   ["wayberm.Trigger"] = { is = world:trigger { at = { 0, 0 }, radius = 1 } },
   ["wayberm.Input"] = { is = wb.input },
+  ["wayberm.Save"] = { is = wb.save },
   ["wayberm.Hud"] = { is = wb.hud },
   ["wayberm.HudText"] = { takes = wb.hud.text },
   ["wayberm.HudRect"] = { takes = wb.hud.rect },
