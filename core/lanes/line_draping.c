@@ -18,8 +18,12 @@ typedef struct drape_state {
 } drape_state;
 
 static wbm_route_sample draped(drape_state *work, wbm_route_sample point, double inward) {
-    const wbm_vec3 place = wbm_along(point.position, point.forward, inward);
-    const wbm_ground_sample ground = work->world->sample(work->ground, wbm_xz_of(place));
+    wbm_vec3 place = point.position;
+    wbm_ground_sample ground = work->world->sample(work->ground, wbm_xz_of(place));
+    if (ground.height == -INFINITY && inward != 0) {
+        place = wbm_along(place, point.forward, inward);
+        ground = work->world->sample(work->ground, wbm_xz_of(place));
+    }
     if (ground.height > -INFINITY) {
         work->lift = ground.height - place.y;
         point.up = ground.normal;

@@ -84,15 +84,15 @@ static bool share_an_arm(const wbm_lane *a, const wbm_lane *b) {
     return a->ends->road.id == b->ends->road.id && a->ends->way == b->ends->way && a->ends->s == b->ends->s;
 }
 
-/* Those on foot and on bicycles keep out of each other's way by themselves, except where two paths cross. */
+/* Of one arm, only those of different kinds that arrive side by side: a tram or a bicycle, and a car that turns over
+ * its way. Walkers and cyclists keep out of each other's way by themselves, except where two cycle paths cross. */
 static bool may_conflict(const wbm_ruled_turn *a, const wbm_ruled_turn *b) {
+    const wbm_lane *p = a->lane, *q = b->lane;
     if (!a->line || !b->line) return false;
-    if (a->is_vehicle != b->is_vehicle)
-        return a->lane->footway || b->lane->footway || !share_an_arm(a->lane, b->lane) ||
-               (a->is_vehicle ? b : a)->lane->set->landings.count;
-    if (a->is_vehicle) return !share_an_arm(a->lane, b->lane);
-    return a->lane->set == b->lane->set && wbm_lane_use_of(a->lane->set->traffic.kind) == WBM_USE_BICYCLE &&
-           !a->lane->footway && !b->lane->footway && !share_an_arm(a->lane, b->lane);
+    if (!a->is_vehicle && !b->is_vehicle &&
+        (p->set != q->set || p->footway || q->footway || wbm_lane_use_of(p->set->traffic.kind) == WBM_USE_FOOT))
+        return false;
+    return !share_an_arm(p, q) || (p->set != q->set && fabs(p->ends->offset - q->ends->offset) > TOUCHING);
 }
 
 static void compare_turns(wbm_right_of_way *rules, const polyline *lines, size_t first, size_t second) {

@@ -103,7 +103,9 @@ typedef struct contest {
     double distance;
 } contest;
 
-static void offer(contest *best, const wbm_settings_spec *spec, double distance) {
+/* Distances count in whole millimetres, so that rounding does not part two that a script made equal. */
+static void offer(contest *best, const wbm_settings_spec *spec, double metres) {
+    const double distance = round(1000 * metres);
     if (best->spec && (distance == best->distance ? spec->order < best->spec->order : distance > best->distance))
         return;
     best->spec = spec;

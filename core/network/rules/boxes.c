@@ -5,16 +5,17 @@
 
 #include "network/rules/rules.h"
 
-/* Metres from the carriageway that crosses: to the end of a box, and to the middle of a crossing. */
+/* Metres from the carriageway that crosses: to the end of a box, and at most to the middle of a crossing. */
 #define BOX_MARGIN 2.5
-#define NEAREST_UNMARKED 1.3
-#define NEAREST_MARKED 3.3
 #define FURTHEST_CROSSING 7.5
 #define OUT_OF_SIGHT (2 * WBM_SLICE_SPACING + 3.5)
 /* Metres: half a crossing's width, and from its middle to where traffic waits. */
 #define HALF_CROSSING 1.5
 #define BEHIND_UNMARKED 1.2
 #define BEHIND_MARKED 2.7
+/* Metres from the middle of a corner's curve to that of an unmarked crossing, and the radius of a sharp corner. */
+#define PAST_CORNER 0.4
+#define NOSE_RADIUS 3.0
 /* Metres: lengths that lie nearer to each other than this are one. */
 #define LEAST_GAP 3.0
 
@@ -83,18 +84,34 @@ static verge_lanes verge_lanes_of(const wbm_node_plan *plan, const wbm_ribbon *r
     return found;
 }
 
-/* Metres from the other carriageways to the middle of an arm's crossing. */
+/* How far from the other carriageway an arm is abreast of the middle of its sharpest corner's fillet. Any nearer, and
+ * it has no kerb of its own to cross from. */
+static double corner_depth(const wbm_node_plan *plan, const wbm_ribbon *ribbon, int end) {
+    double cosine = 0;
+    for (size_t i = 0; i < 2 * plan->ribbon_count; i++) {
+        const wbm_ribbon *other = &plan->ribbons[i / 2];
+        if (other != ribbon && other->member->has_arm[i % 2])
+            cosine = wbm_max(cosine, wbm_xz_dot(wbm_arm_outward(ribbon, end), wbm_arm_outward(other, (int)(i % 2))));
+    }
+    cosine = wbm_min(cosine, sqrt(1 - WBM_LEAST_CROSSING * WBM_LEAST_CROSSING));
+    const double half_sine = sqrt((1 - cosine) / 2), half_cosine = sqrt((1 + cosine) / 2);
+    const double radius = wbm_max(ribbon->member->rules[end].radius * half_sine / half_cosine, NOSE_RADIUS);
+    return 2 * radius * half_cosine * half_cosine * (1 - half_sine);
+}
+
+/* Metres from the other carriageways to the middle of an arm's crossing. 0 where nobody walks. */
 static double setback_of(const wbm_node_plan *plan, const verge_lanes *verges, const wbm_ribbon *ribbon, int end) {
     const bool is_marked = ribbon->member->rules[end].has_crossing;
-    /* Within a wide corner's curve, a crossing would be very long. */
-    double setback = (is_marked ? NEAREST_MARKED : NEAREST_UNMARKED) *
-                     wbm_max(1, ribbon->member->rules[end].radius / WBM_DEFAULT_RADIUS);
+    double setback = 0;
     for (size_t i = 0; i < ribbon->ties.count; i++) {
         const wbm_tie *tie = ribbon->ties.items[i];
         if (tie->is_gentle) continue;
         const verge_lanes other = verges[tie->members[!wbm_tie_side(plan, tie, ribbon)]];
         setback = wbm_max(setback, wbm_max(other.pavement, other.track + is_marked * HALF_CROSSING));
     }
+    const verge_lanes own = verges[ribbon - plan->ribbons];
+    if (is_marked || own.pavement > 0 || own.track > 0)
+        setback = wbm_max(setback, corner_depth(plan, ribbon, end) + (is_marked ? HALF_CROSSING : PAST_CORNER));
     return wbm_min(setback, FURTHEST_CROSSING);
 }
 

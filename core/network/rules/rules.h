@@ -43,6 +43,11 @@ uint64_t wbm_rules_hash(uint64_t hash, const wbm_road_node *node);
 /* What traffic that arrives from one end of a member must do, on its way over a range of it. */
 wbm_control wbm_control_within(const wbm_road_node *node, const wbm_member *member, int end, wbm_range range);
 
+/* The direction in which an arm leaves its mouth. */
+static inline wbm_xz wbm_arm_outward(const wbm_ribbon *ribbon, int end) {
+    return wbm_xz_scale(ribbon->slices.items[end ? ribbon->slices.count - 1 : 0].forward, end ? 1 : -1);
+}
+
 /* The car lanes at an arm's mouth that arrive, or else those that leave. */
 static inline wbm_zone_lanes wbm_arm_car_lanes(const wbm_node_plan *plan, const wbm_member *member, int end,
                                                bool arrives) {

@@ -32,10 +32,6 @@ static bool opens_shortly_before(const wbm_member *member, int end, double offse
     return false;
 }
 
-static wbm_xz outward_at(const wbm_ribbon *ribbon, int end) {
-    return wbm_xz_scale(ribbon->slices.items[end ? ribbon->slices.count - 1 : 0].forward, end ? 1 : -1);
-}
-
 /* The lanes by which traffic can leave an arm for good. */
 static size_t count_exits(const wbm_node_plan *plan, const wbm_member *member, int end) {
     const int outward = end ? 1 : -1;
@@ -48,12 +44,12 @@ static size_t count_exits(const wbm_node_plan *plan, const wbm_member *member, i
 
 static void find_pockets(const wbm_node_plan *plan, const wbm_ribbon *ribbon, int end, wbm_zone_lanes lanes) {
     size_t exits[WBM_TURN_BACK] = {0};
-    const wbm_xz arriving = wbm_xz_scale(outward_at(ribbon, end), -1);
+    const wbm_xz arriving = wbm_xz_scale(wbm_arm_outward(ribbon, end), -1);
     for (size_t i = 0; i < 2 * plan->ribbon_count; i++) {
         const wbm_ribbon *other = &plan->ribbons[i / 2];
         const int other_end = (int)(i % 2);
         if (other->member->has_arm[other_end] && (other != ribbon || other_end != end))
-            exits[wbm_turn_by(wbm_xz_turn(arriving, outward_at(other, other_end)))] +=
+            exits[wbm_turn_by(wbm_xz_turn(arriving, wbm_arm_outward(other, other_end)))] +=
                 count_exits(plan, other->member, other_end);
     }
     /* The lanes from `first` up to `last` go straight on. */
