@@ -9,13 +9,14 @@
 #define BLOCK 125.0
 #define STUB 62.5
 
-enum { STREETS = 20, STREETS_OF_TEN_TIMES = 63, MOST_WORLDS = 10 };
+enum { STREETS = 20, STREETS_OF_TEN_TIMES = 63, MOST_WORLDS = 10, SETTINGS = 4000 };
 
 typedef struct town {
     yard *made;
     wbm_profile *street;
     int streets;
     size_t world_count;
+    int settings; /* How many it has. */
     wbm_stats stats;
     double bytes;
     wbm_world *world;
@@ -41,6 +42,11 @@ static wbm_world *build_town(town *plan, uint64_t seed) {
         const wbm_road_desc desc = {
             .profile = plan->street, .points = points, .point_count = (size_t)plan->streets + 1};
         BENCH_CHECK(wbm_world_add_road(world, &desc, NULL, &error));
+    }
+    for (int i = 0; i < plan->settings; i++) {
+        const int column = i % plan->streets, row = i / plan->streets % plan->streets;
+        const wbm_junction_desc desc = {{BLOCK * column + 0.001 * i, BLOCK * row}};
+        BENCH_CHECK(wbm_world_add_junction_settings(world, &desc, NULL, &error));
     }
     wbm_snapshot *snapshot = NULL;
     BENCH_CHECK(wbm_world_commit(world, &snapshot, &error));
@@ -71,20 +77,23 @@ static void move_street(void *user) {
     BENCH_CHECK(wbm_world_commit(plan->world, NULL, &error));
 }
 
-/* The two take turns, so that whatever else the machine does falls on both. */
+/* They take turns, so that whatever else the machine does falls on both. */
 static void measure_moves(town *small, town *large) {
-    town *const towns[] = {small, large};
-    double seconds[] = {INFINITY, INFINITY};
-    for (int i = 0; i < 2; i++) {
+    town settled = *small;
+    settled.settings = SETTINGS;
+    town *const towns[] = {small, large, &settled};
+    double seconds[] = {INFINITY, INFINITY, INFINITY};
+    for (int i = 0; i < 3; i++) {
         towns[i]->world = build_town(towns[i], (uint64_t)i);
         move_street(towns[i]);
     }
-    for (int turn = 0; turn < 80; turn++)
-        seconds[turn % 2] = fmin(seconds[turn % 2], bench_cpu_seconds(move_street, towns[turn % 2], 1));
-    for (int i = 0; i < 2; i++) wbm_world_destroy(towns[i]->world);
+    for (int turn = 0; turn < 120; turn++)
+        seconds[turn % 3] = fmin(seconds[turn % 3], bench_cpu_seconds(move_street, towns[turn % 3], 1));
+    for (int i = 0; i < 3; i++) wbm_world_destroy(towns[i]->world);
     wbm_registry_sweep(small->made->test.registry);
-    bench_at_most("moving one street", seconds[0] * 1000, 5, "ms");
+    bench_at_most("moving one street", seconds[0] * 1000, 1, "ms");
     bench_at_most("the same in ten times the town", seconds[1] / seconds[0], 1, "times");
+    bench_at_most("the same among 4,000 settings", seconds[2] / seconds[0], 1, "times");
 }
 
 int main(void) {
@@ -103,7 +112,7 @@ int main(void) {
     bench_figure("roads", small.stats.road_metres / 1000, "km");
     bench_figure("junctions", (double)small.stats.junctions, "");
     bench_figure("memory", small.bytes / 1e6, "MB");
-    bench_at_most("building it", seconds * 1000, 250, "ms");
+    bench_at_most("building it", seconds * 1000, 120, "ms");
     measure_moves(&small, &large);
     small.world_count = MOST_WORLDS;
     const double tenth = bench_cpu_seconds(build, &small, 2) / MOST_WORLDS;

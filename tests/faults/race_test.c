@@ -13,6 +13,17 @@ typedef struct race {
     atomic_int queries, frames, reloads, faults;
 } race;
 
+typedef struct rules_query {
+    race *r;
+    const wbm_snapshot *snapshot;
+} rules_query;
+
+static void read_rules(void *user, const wbm_lane *lane) {
+    const rules_query *query = user;
+    wbm_turn_rules rules;
+    query->r->faults += wbm_snapshot_turn_rules(query->snapshot, lane, &rules, NULL) != WBM_OK;
+}
+
 /* The main street never moves, whatever the edits do beside it. */
 static void *query(void *user) {
     race *r = user;
@@ -23,6 +34,8 @@ static void *query(void *user) {
         r->faults += wbm_snapshot_probe(snapshot, (wbm_position){10, 46}, &road, NULL) != WBM_OK || !road.road.id;
         r->faults += wbm_snapshot_raycast(snapshot, (wbm_vec3){x, 90, 9}, (wbm_vec3){0, -1, 1}, 300, &ground, NULL) ||
                      !ground.found;
+        r->faults += wbm_snapshot_visit_lanes(snapshot, &(wbm_area){0, 0, 80, 80}, NULL, read_rules,
+                                              &(rules_query){r, snapshot}, NULL) != WBM_OK;
         wbm_snapshot_release(snapshot);
     }
     return NULL;

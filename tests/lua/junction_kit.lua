@@ -72,7 +72,8 @@ end
 function kit.random_junction(seed, control)
   local world = wb.world { seed = seed, drive_on = seed % 3 == 0 and "left" or "right" }
   math.randomseed(seed)
-  local names = { "street", "avenue", "village_street", "high_street", "tram_street", "country_road", "alley", "cycle_path" }
+  local names =
+    { "street", "avenue", "village_street", "high_street", "tram_street", "country_road", "alley", "cycle_path" }
   local count = math.random(3, 5)
   for i = 1, count do
     local angle = 2 * math.pi * (i + 0.4 * math.random()) / count

@@ -1,6 +1,7 @@
 -- Ids, speed limits, the ways of walkers, and routes that are asked for more than the shortest way.
 local check = require "check"
 local kit = require "junction_kit"
+local parts = require "parts"
 local wb = require "wayberm"
 
 local KINDS = { "car", "tram", "bicycle", "foot" }
@@ -40,7 +41,8 @@ end
 
 check.test("previous mirrors next, in junctions, joints and transitions", function()
   local worlds = { kit.random_junction(2), kit.random_junction(5), (kit.crossroads("avenue", "tram_street")) }
-  worlds[3]:road { profile = "stock:street", points = { { 400, 30 }, { 300, 0, profile = "stock:high_street" }, { 150, 0 } } }
+  local points = { { 400, 30 }, { 300, 0, profile = "stock:high_street" }, { 150, 0 } }
+  worlds[3]:road { profile = "stock:street", points = points }
   for _, world in ipairs(worlds) do
     for _, lane in pairs(by_id(world)) do
       for _, next in ipairs(lane.next) do
@@ -99,7 +101,8 @@ check.test("a junction keeps its id while any two of its roads meet", function()
 end)
 
 check.test("of two crossings of the same roads, the second keeps its id when the first goes", function()
-  local world, _, loop = kit.crossroads("street", { profile = "stock:street", points = { { -60, -40 }, { 0, 60 }, { 60, -40 } } })
+  local points = { { -60, -40 }, { 0, 60 }, { 60, -40 } }
+  local world, _, loop = kit.crossroads("street", { profile = "stock:street", points = points })
   local id = world:junctions()[2].id
   loop:update { points = { { -40, 30 }, { 0, 60 }, { 60, -40 } } }
   check.equal(world:junctions()[1].id, id)
@@ -107,7 +110,8 @@ end)
 
 check.test("a lane has the speed limit of its place, and a turn the lower of its two roads'", function()
   local stretches = { { from = 20, to = 60, speed_limit = 8 }, { from = 50, to = 70, speed_limit = 5 } }
-  local world = kit.crossroads({ profile = "stock:street", speed_limit = 20, stretches = stretches }, { profile = "stock:street", speed_limit = 10 })
+  local main = { profile = "stock:street", speed_limit = 20, stretches = stretches }
+  local world = kit.crossroads(main, { profile = "stock:street", speed_limit = 10 })
   for x, limit in pairs { [-131] = 20, [-129] = 8, [-99] = 5, [-79] = 20 } do
     check.equal(world:lane({ x, 2 }).speed_limit, limit)
     check.equal(world:lane({ x, -2 }).speed_limit, limit)
@@ -119,7 +123,8 @@ end)
 
 check.test("a route by time leaves a slow street, and lists its lanes end to end", function()
   local world, roads = town { speed_limit = 2 }
-  local shortest, quickest = world:route({ -30, 102 }, { 230, 102 }), world:route({ -30, 102 }, { 230, 102 }, { by = "time" })
+  local shortest = world:route({ -30, 102 }, { 230, 102 })
+  local quickest = world:route({ -30, 102 }, { 230, 102 }, { by = "time" })
   check.near(shortest.length, 260, 0.5)
   assert(quickest.length > 400)
   local lanes = quickest:lanes()
@@ -194,4 +199,16 @@ check.test("a footpath leads onto the pavements of the street that it meets", fu
   local world = kit.crossroads("street", { profile = "stock:footpath", points = { { 0, 0 }, { 0, 60 } } })
   check.near(world:route({ 0, 50 }, { 50, 4.7 }, { kind = "foot" }).length, 95, 3)
   check.near(world:route({ 0, 50 }, { 50, -4.7 }, { kind = "foot" }).length, 104, 4)
+end)
+
+check.test("no lane leads into an arm that ends in a cap, or out of it", function()
+  local world = wb.world {}
+  world:road { profile = parts.narrow, points = { { -99, 2 }, { 2500, 2 } } }
+  local points = { { 0, 2.1 }, { 2000, 2.1 }, { 2000, 99 } }
+  local inside = world:road { profile = parts.narrow, curve = "arcs", points = points }
+  assert(kit.messages(world, "capped_arm") ~= "")
+  for _, lane in ipairs(world:route({ -90, 3.5 }, { 2400, 3.5 }):lanes()) do
+    assert(lane.road ~= inside)
+  end
+  assert(not world:route({ -90, 3.5 }, { 1998.5, 90 }) and not world:route({ 2001.5, 90 }, { -90, 0.5 }))
 end)

@@ -82,7 +82,8 @@ check.test("in any junction, turns that touch conflict, both list it, and exactl
       local listed = {}
       for _, there in ipairs(a.conflicts) do
         local back = kit.conflict(there.lane, a)
-        assert(back.yields ~= there.yields and back.s == there.other_s and there.from <= there.s and there.s <= there.to)
+        assert(back.yields ~= there.yields and back.s == there.other_s)
+        assert(there.from <= there.s and there.s <= there.to)
         check.near((a:at(there.s).position - there.lane:at(there.other_s).position):length(), 0, 2.1)
         listed[there.lane] = true
       end
@@ -140,11 +141,16 @@ end)
 
 check.test("phases keep their times, from the cycle's offset on, by the world's clock", function()
   local world, main, side = kit.crossroads("country_road", "country_road")
-  local phases = { { green = { main }, time = 20, amber = 4, clearance = 2 }, { green = { side }, time = 10, amber = 3, clearance = 1 } }
+  local phases = {
+    { green = { main }, time = 20, amber = 4, clearance = 2 },
+    { green = { side }, time = 10, amber = 3, clearance = 1 },
+  }
   world:junction { at = { 0, 0 }, control = "signals", phases = phases, cycle_offset = 5 }
   local first, second = kit.turns(world, main)[1], kit.turns(world, side)[1]
-  for time, wanted in pairs { [5] = "green red", [24.9] = "green red", [25] = "amber red", [29] = "red red", [31] = "red green",
-    [41] = "red amber", [44] = "red red", [45] = "green red", [-35] = "green red" } do
+  for time, wanted in pairs {
+    [5] = "green red", [24.9] = "green red", [25] = "amber red", [29] = "red red", [31] = "red green",
+    [41] = "red amber", [44] = "red red", [45] = "green red", [-35] = "green red",
+  } do
     check.equal(first:signal(time) .. " " .. second:signal(time), wanted, "at " .. time)
   end
   check.equal(first:signal(), "red")

@@ -54,7 +54,11 @@ assert(world:probe(20, 1).road and world:raycast({ 20, 50, 1 }, { 0, -1, 0 }, 10
 word:update { s = 5 }
 assert(#road:layout(7) >= 3)
 
-local route = assert(world:route({ -30, 1.5 }, { -1.5, 30 }))
+local settings = world:junction { at = { 0, 0 }, u_turns = true }
+local route = assert(world:route({ -30, 1.5 }, { -1.5, 30 }, { by = "time", avoid = { road } }))
+settings:update { control = "signals", u_turns = false }
+local turn = world:lane({ -30, 1.5 }).next[1]
+assert(turn:signal() and turn.conflicts[1] and turn.previous[1] and route:lanes()[1])
 local runner = world:spawn { model = post, light = {}, position = route:at(0).position }
 world:spawn { model = post, parent = runner }
 world:trigger { at = route:at(20).position, radius = 2, enter = function() world.state.passed = true end }
