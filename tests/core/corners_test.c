@@ -193,7 +193,7 @@ static void a_road_stops_for_traffic_that_comes_and_not_for_what_leaves(void **s
         add_road(world, .profile = one_way(made),
                  .points = leaves ? (wbm_road_point[]){{AT(0, 0, 0)}, {AT(70, 0, 40)}}
                                   : (wbm_road_point[]){{AT(0, 0, 80)}, {AT(0, 0, 0)}},
-                 .point_count = 2);
+                 .point_count = 2, .rank = 1);
         assert_near(painted_length(world, 0), leaves ? 0 : 0.4, 0.11);
         expect_sound(world, 1);
     }

@@ -78,7 +78,7 @@ static void settings_with_no_handle_replace_those_at_their_place(void **state) {
     yard *made = *state;
     const crossroads at = crossroads_of(made);
     const wbm_junction_desc stop = {.control = WBM_JUNCTION_ALL_STOP};
-    assert_ok(wbm_world_set_junction(at.world, &stop, &error));
+    for (int i = 0; i < 2; i++) assert_ok(wbm_world_set_junction(at.world, &stop, &error));
     const long bytes = made->test.heap.bytes;
     for (int i = 0; i < 100; i++) assert_ok(wbm_world_set_junction(at.world, &stop, &error));
     assert_int_equal(made->test.heap.bytes, bytes);

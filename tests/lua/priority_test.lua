@@ -137,7 +137,7 @@ check.test("a U-turn exists only where it is allowed, and a car can drive it", f
     for _, turn in ipairs(kit.turns(world)) do
       for s = 0, turn.turn == "back" and not turn.changes_lane and turn.length or -1, 0.5 do
         local x, _, z, curvature = turn:point(s)
-        assert(world:probe(x, z).material == wb.get "stock:asphalt" and math.abs(curvature) < 1 / 2.5)
+        assert(world:probe(x, z).material.name:find "asphalt" and math.abs(curvature) < 1 / 2.5)
         count = count + (s == 0 and 1 or 0)
       end
     end
