@@ -54,14 +54,13 @@ test("a thin post stops a car at any speed, wherever it meets the bumper", funct
       local object = world:spawn { model = post, position = { 9, aside } }
       local car = launch(world, speed)
       car.throttle = 1
-      local hit = play(world, car, 1.5, function(at)
+      local hit = play(world, car, 5, function(at)
         local past = (object.position - at):rotated(-car.object.rotation.y)
         assert(math.abs(past.x) > NOSE - 0.01 or math.abs(past.z) > 0.87, "the post is inside the car")
       end)
       assert(hit.object == object and hit.speed > speed * 0.9)
       near(hit.position.z, aside, 0.02)
-      -- A hard knock on one corner spins it round the post.
-      assert(car.object.position.x < 9 or speed > 100 and aside ~= 0, ("past it at %d m/s"):format(speed))
+      near(car.object.position.x, 9 - NOSE, 0.2, ("the car that came at %d m/s"):format(speed))
     end
   end
 end)
@@ -73,7 +72,7 @@ test("a car passes a post that it misses by a hand's breadth", function()
 end)
 
 test("every stock tree, post, piece of furniture, building and car stops a car, and names itself", function()
-  local soft = "bush shrub tuft daisies buttercups stone wheel"
+  local soft = "bush shrub tuft daisies buttercups stone wheel walker walker_body walker_leg"
   local world = plain()
   local car = vehicle.new(world)
   for name, model in pairs(stock.models) do

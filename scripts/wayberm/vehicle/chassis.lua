@@ -13,6 +13,7 @@ local MOST_AGE = 12 -- steps, after which even a wheel at rest probes again: the
 local WEIGHT_HEIGHT = 0.3
 local ROLL_INERTIA, PITCH_INERTIA, YAW_INERTIA = 0.42, 1.7, 1.8
 local KNOCK_INERTIA = 4 * YAW_INERTIA -- bodywork gives way before it spins the car
+local MOST_SPIN = 0.7 -- radians a second from one knock: a harder one only crumples it further
 local MOST_LEAN = 1.2
 -- Sideways force per load and radian of slip. The stiffer rear keeps the tail in line.
 local FRONT_CORNERING, REAR_CORNERING = 11, 16
@@ -254,9 +255,10 @@ function chassis.knock(body, ox, oz, nx, nz, receding)
   if closing <= 0 then
     return closing
   end
-  local push = closing / (1 + arm * arm / KNOCK_INERTIA)
+  local spin = math.max(-MOST_SPIN, math.min(closing * arm / (KNOCK_INERTIA + arm * arm), MOST_SPIN))
+  local push = closing - arm * spin
   body.vx, body.vz = body.vx + nx * push, body.vz + nz * push
-  body.yaw_rate = body.yaw_rate + arm * push / KNOCK_INERTIA
+  body.yaw_rate = body.yaw_rate + spin
   return closing
 end
 
