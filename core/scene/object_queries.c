@@ -145,7 +145,7 @@ static wbm_status cast_box(void *user, const wbm_actor *actor, const wbm_instanc
 }
 
 wbm_status wbm_objects_boxcast(const wbm_objects *objects, const wbm_boxcast_desc *cast, wbm_object ignored,
-                               wbm_contact *contact, wbm_error *error) {
+                               wbm_box_contact *contact, wbm_error *error) {
     object_cast work = {objects->step};
     WBM_TRY(wbm_boxcast_begin(&work.box, objects->registry, cast, contact, error));
     return search_area((search){objects, ignored, cast_box, &work, error}, wbm_area_of(work.box.bounds));

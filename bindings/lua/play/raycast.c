@@ -64,7 +64,7 @@ static int raycast(lua_State *L) {
     return 1;
 }
 
-static void push_contact(lua_State *L, const wbm_contact *contact) {
+static void push_contact(lua_State *L, const wbm_box_contact *contact) {
     lua_createtable(L, 0, 8);
     wbm_lua_set_number(L, "share", contact->share);
     wbm_lua_set_number(L, "depth", contact->depth);
@@ -97,7 +97,7 @@ static int boxcast(lua_State *L) {
     const wbm_object ignored = wbm_lua_check_optional_object(L, PASSED, what, "ignored", objects);
     if (!lua_isnoneornil(L, MIN_SLOPE)) cast.min_slope = wbm_lua_check_number(L, MIN_SLOPE, what, "min_slope");
     cast.position = wbm_lua_on_ground(L, world, start);
-    wbm_contact contact;
+    wbm_box_contact contact;
     wbm_error error;
     wbm_lua_raise_if(L, what, wbm_snapshot_boxcast(snapshot, &cast, &contact, &error), &error);
     if (objects) wbm_lua_raise_if(L, what, wbm_objects_boxcast(objects, &cast, ignored, &contact, &error), &error);

@@ -18,7 +18,7 @@ typedef struct wbm_boxcast_desc {
 } wbm_boxcast_desc;
 
 /** Its handles are borrowed from the snapshot or the objects. */
-typedef struct wbm_contact {
+typedef struct wbm_box_contact {
     bool found;
     double share;      /**< How much of its motion the box makes before it touches, from 0 to 1. */
     double depth;      /**< Where it overlaps from the start, how far along `normal` it must go to be free. Else 0. */
@@ -28,16 +28,16 @@ typedef struct wbm_contact {
     wbm_road road;     /**< That it belongs to or stands along, if any. */
     wbm_object object;
     wbm_vec3 velocity; /**< Of the object's topmost parent, as it moved in this step or else the last. */
-} wbm_contact;
+} wbm_box_contact;
 
 /** The deepest overlap, or with none the first touch, of the box with all that rays hit and with colliders. */
 WBM_API wbm_status wbm_snapshot_boxcast(const wbm_snapshot *snapshot, const wbm_boxcast_desc *cast,
-                                        wbm_contact *contact, wbm_error *error);
+                                        wbm_box_contact *contact, wbm_error *error);
 
 /** The same against objects, but for `ignored` and what it carries. `contact` holds what was found before, or is
  * zeroed, and gives way only to a deeper or an earlier one. */
 WBM_API wbm_status wbm_objects_boxcast(const wbm_objects *objects, const wbm_boxcast_desc *cast, wbm_object ignored,
-                                       wbm_contact *contact, wbm_error *error);
+                                       wbm_box_contact *contact, wbm_error *error);
 
 /** The highest top of a collider or a solid model at or below `position`. It fills the hit's `position`, `normal`,
  * `grip` and `model`. */

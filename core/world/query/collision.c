@@ -15,7 +15,7 @@
 #define SAME_PLANE_GAP 0.03
 
 wbm_status wbm_boxcast_begin(wbm_boxcast *cast, const wbm_registry *registry, const wbm_boxcast_desc *desc,
-                             wbm_contact *contact, wbm_error *error) {
+                             wbm_box_contact *contact, wbm_error *error) {
     WBM_TRY(wbm_check_vec3(desc->position, WBM_MAX_COORDINATE, "position", error));
     WBM_TRY(wbm_check_vec3(desc->rotation, WBM_MAX_COORDINATE, "rotation", error));
     WBM_TRY(wbm_check_vec3(desc->size, WBM_MAX_BOXCAST, "size", error));
@@ -39,7 +39,7 @@ wbm_status wbm_boxcast_begin(wbm_boxcast *cast, const wbm_registry *registry, co
 }
 
 /* How many metres before another contact a touch comes. */
-static double lead_over(const wbm_boxcast *cast, const wbm_hull_touch *touch, const wbm_contact *other) {
+static double lead_over(const wbm_boxcast *cast, const wbm_hull_touch *touch, const wbm_box_contact *other) {
     return touch->depth - other->depth + (touch->share - other->share) * wbm_dot(cast->motion, other->normal);
 }
 
@@ -47,7 +47,7 @@ static double lead_over(const wbm_boxcast *cast, const wbm_hull_touch *touch, co
  */
 static void cast_at_hull(wbm_boxcast *cast, const wbm_hull *hull) {
     wbm_hull_touch touch;
-    wbm_contact *contact = cast->contact;
+    wbm_box_contact *contact = cast->contact;
     if (!wbm_hull_sweep(hull, &cast->box, cast->motion, &touch) || fabs(touch.normal.y) > cast->most_upward) return;
     const bool joins = contact->found && wbm_dot(touch.normal, contact->normal) > SAME_PLANE_COSINE &&
                        fabs(lead_over(cast, &touch, contact)) < SAME_PLANE_GAP;
@@ -160,7 +160,7 @@ static wbm_status visit_copy(const search *work, const wbm_instance *copy) {
 
 static wbm_status search_piece(const search *work, const wbm_bound_piece *piece) {
     wbm_boxcast *cast = work->cast;
-    if (cast) cast->subject = (wbm_contact){.road = piece->piece.road};
+    if (cast) cast->subject = (wbm_box_contact){.road = piece->piece.road};
     if (cast && piece->mesh && wbm_bounds_touch(piece->mesh->bounds, cast->bounds) &&
         !wbm_visit_triangles(work->snapshot->context->allocator, piece->mesh, cast->bounds, cast_at_triangle, cast)) {
         return wbm_fail_memory(work->error);
@@ -215,7 +215,7 @@ static size_t end_of_slot(const wbm_tile_data *tile, size_t first) {
 static wbm_status search_tile(const search *work, const wbm_tile_data *tile) {
     const wbm_terrain *terrain = work->snapshot->land.landscape.terrain;
     if (work->cast) {
-        work->cast->subject = (wbm_contact){0};
+        work->cast->subject = (wbm_box_contact){0};
         cast_at_terrain(work->cast, tile);
     }
     const wbm_area near = wbm_area_grown(work->area, terrain->collision_reach);
@@ -253,10 +253,10 @@ static wbm_status search_snapshot(search *work) {
     return WBM_OK;
 }
 
-wbm_status wbm_snapshot_boxcast(const wbm_snapshot *snapshot, const wbm_boxcast_desc *cast, wbm_contact *contact,
+wbm_status wbm_snapshot_boxcast(const wbm_snapshot *snapshot, const wbm_boxcast_desc *cast, wbm_box_contact *contact,
                                 wbm_error *error) {
     wbm_boxcast begun;
-    *contact = (wbm_contact){0};
+    *contact = (wbm_box_contact){0};
     WBM_TRY(wbm_boxcast_begin(&begun, snapshot->context->registry, cast, contact, error));
     return search_snapshot(&(search){snapshot, wbm_area_of(begun.bounds), &begun, .error = error});
 }

@@ -9,15 +9,15 @@ typedef struct wbm_boxcast {
     const wbm_registry *registry;
     wbm_transform box; /* From its middle, with axes that reach to its faces. */
     wbm_vec3 motion;
-    wbm_bounds bounds;    /* Of its whole way. */
-    double most_upward;   /* Of a normal that counts. */
-    wbm_contact subject;  /* Names what is being tested. */
-    wbm_contact *contact; /* The best so far. */
-    wbm_bounds patch;     /* Round where that touches. */
+    wbm_bounds bounds;        /* Of its whole way. */
+    double most_upward;       /* Of a normal that counts. */
+    wbm_box_contact subject;  /* Names what is being tested. */
+    wbm_box_contact *contact; /* The best so far. */
+    wbm_bounds patch;         /* Round where that touches. */
 } wbm_boxcast;
 
 wbm_status wbm_boxcast_begin(wbm_boxcast *cast, const wbm_registry *registry, const wbm_boxcast_desc *desc,
-                             wbm_contact *contact, wbm_error *error);
+                             wbm_box_contact *contact, wbm_error *error);
 wbm_status wbm_boxcast_copy(wbm_boxcast *cast, const wbm_instance *copy, wbm_error *error);
 
 /* Overwrites the hit if the copy has a higher top at or below `position`. */

@@ -68,6 +68,12 @@ world:start(function()
   world.state.lanes = #world:lanes()
 end)
 world:step(0.1)
+local block = world:spawn { model = post:with { solid = true, collider = { { box = { 2, 2, 2 } } } }, tint = "#ff0000" }
+block:place { 0, 90, 0 }
+assert(world:boxcast({ -9, 90, 0 }, 0, { 1, 1, 1 }, { 20, 0, 0 }).object == block and world:model_top(0, 0) >= 92)
+assert(world:boxcast({ 20, 50, 1 }, 0, { 1, 1, 1 }, { 0, -99, 0 }))
+wb.save.write { best = { 1 } }
+assert(wb.save.read().best[1] == 1)
 assert(world.state.passed and world.state.lanes > 4)
 
 world.state.said = ("%.1f %s"):format(0.5, tonumber "2.5")
