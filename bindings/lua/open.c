@@ -60,6 +60,7 @@ static void (*const openers[])(lua_State *L) = {
     wbm_lua_open_model,
     wbm_lua_open_section,
     wbm_lua_open_profile,
+    wbm_lua_open_junction_style,
     wbm_lua_open_field,
     wbm_lua_open_field_constructors,
     wbm_lua_open_field_sampling,

@@ -9,6 +9,7 @@
 #include "junction/paint/markings.h"
 #include "junction/paint/rails.h"
 #include "junction/patch.h"
+#include "junction/style/furniture.h"
 #include "junction/surface/rim.h"
 #include "junction/verge/dropped_kerbs.h"
 #include "network/rules/rules.h"
@@ -212,6 +213,7 @@ static bool try_ground(attempt *state, wbm_junction_surface *surface, wbm_builde
     *builder = wbm_junction_builder_make(plan);
     wbm_surface_complete(plan, outline, &state->islands, surface);
     wbm_surface_emit(plan, surface, builder);
+    surface->index_count = builder->indices.count;
     wbm_sweep_islands(plan, &state->islands, builder);
     wbm_furnish_carried_verges(plan, builder);
     const wbm_outline_index index = wbm_outline_index_make(plan, outline);
@@ -261,7 +263,9 @@ static bool build_mesh(const wbm_node_plan *plan, const wbm_junction_outline *sh
     state.islands = wbm_lay_islands(plan, sharp, state.boxes);
     wbm_junction_surface surface;
     if (!build_ground(&state, &surface, builder)) return false;
-    wbm_junction_paint(plan, state.boxes, &surface, builder);
+    wbm_junction_ground ground = wbm_junction_ground_of(plan, &surface, builder);
+    wbm_junction_paint(&ground);
+    wbm_junction_furnish(&ground);
     wbm_junction_lay_rails(plan, builder);
     for (size_t i = 0; i < state.notes.count; i++) WBM_APPEND(builder->arena, &builder->notes, state.notes.items[i]);
     return true;

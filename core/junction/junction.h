@@ -4,6 +4,7 @@
  *   surface/   the islands, and one triangulated sheet between those and the outline
  *   verge/     what lies beyond the carriageway, swept along each kerb as wide as there is room for
  *   paint/     lines, stop lines, crossings and rails, draped on the ground
+ *   style/     what those look like, and the signs and signal heads that stand beside them
  *
  * A step that cannot make something sound says so, and fallbacks.c alone decides what to try next. */
 #pragma once
@@ -11,6 +12,3 @@
 #include "network/node.h"
 
 wbm_junction_builder wbm_junction_build;
-
-/* A profile whose one slot with a material is white paint. */
-wbm_status wbm_paint_profile_create(wbm_registry *registry, wbm_profile **profile, wbm_error *error);

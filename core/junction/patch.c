@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "junction/ownership.h"
+#include "junction/style/style.h"
 #include "network/rules/rules.h"
 
 static void add_to_palette(wbm_arena *arena, wbm_palette *palette, const wbm_profile *profile, size_t *capacity) {
@@ -24,7 +25,7 @@ static wbm_palette palette_of(const wbm_node_plan *plan) {
                 add_to_palette(&plan->node->arena, &palette, own.profiles[i], &capacity);
         }
     }
-    if (wbm_node_needs_paint(plan->node)) add_to_palette(&plan->node->arena, &palette, plan->world->paint, &capacity);
+    if (plan->node->style) add_to_palette(&plan->node->arena, &palette, plan->node->style->profile, &capacity);
     return palette;
 }
 
@@ -45,6 +46,7 @@ uint64_t wbm_junction_key(const wbm_node_plan *plan) {
     const wbm_road_node *node = plan->node;
     const wbm_world_desc *settings = &plan->world->settings;
     uint64_t key = wbm_rules_hash(wbm_hash_u64(settings->seed, settings->drive_on), node);
+    if (node->style) key = wbm_hash_u64(key, node->style->key);
     for (const wbm_ribbon *ribbon = plan->ribbons; ribbon < plan->ribbons + plan->ribbon_count; ribbon++) {
         const wbm_range ranges[3] = {ribbon->member->claim, ribbon->member->range, wbm_ribbon_middle(ribbon)};
         key = wbm_hash_bytes(wbm_hash_u64(key, ribbon->alignment->key + ribbon->alignment->structures), ranges,

@@ -57,7 +57,8 @@ typedef struct wbm_network {
     wbm_table junctions;  /* A grid of the nodes that are junctions. */
     wbm_table identities; /* All nodes again, by their identities. */
     wbm_assignments assignments;
-    wbm_profile *paint; /* Lends junctions their white paint. NULL until one needs it. */
+    const wbm_junction_style *style; /* The world's, which its nodes were built with. May be NULL. */
+    wbm_junction_style *plain_style; /* Stands in for that. NULL until a node needs it. */
     size_t junction_count;
     double metres;
 } wbm_network;
@@ -79,7 +80,7 @@ typedef struct wbm_network_edit {
     const wbm_table *junction_settings; /* All that the world now has: wbm_settings_spec by id. */
 
     wbm_junction_builder *build_junction;
-    wbm_status (*create_paint)(wbm_registry *registry, wbm_profile **profile, wbm_error *error);
+    wbm_status (*create_plain_style)(wbm_registry *registry, wbm_junction_style **style, wbm_error *error);
 
     /* Told of each binding that comes (1) or goes (-1). One id may do both, and any number of times. */
     wbm_status (*tell)(void *user, const wbm_patch_binding *binding, int change, wbm_error *error);

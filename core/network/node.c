@@ -17,6 +17,7 @@ static void destroy_node(void *object) {
     wbm_drop(node->binding.patch);
     wbm_drop(node->solution);
     wbm_drop(node->settings);
+    wbm_drop(node->style);
     for (size_t i = 0; i < node->members.count; i++) wbm_drop(node->members.items[i].road);
     wbm_arena_free(&node->arena);
     wbm_free(node->arena.allocator, node);
@@ -234,6 +235,7 @@ const wbm_junction_desc *wbm_node_desc(const wbm_road_node *node) {
 
 bool wbm_node_needs_paint(const wbm_road_node *node) {
     for (size_t i = 0; i < node->members.count; i++) {
+        if (wbm_aligned_desc(node->members.items[i].road)->closed) return true;
         const wbm_zones *zones = &node->members.items[i].road->alignment->zones;
         for (size_t k = 0; k < zones->count; k++) {
             if (zones->items[k].morph->ends->stripes.count) return true;

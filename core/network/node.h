@@ -26,6 +26,7 @@ typedef struct wbm_arm_rules {
     wbm_control control;
     bool is_control_asked; /* So it holds at every tie along the member. */
     bool has_crossing;     /* A marked one. */
+    bool has_stop_line;    /* Or a give-way line. A road that only merges has neither. */
     double radius;
     bool is_radius_asked;       /* For this arm, and so it holds against that of the arm beside it. */
     wbm_optional_bool driveway; /* As it was asked for. */
@@ -85,6 +86,7 @@ typedef struct wbm_road_node {
     uint64_t key;      /* Of all that it is built from. */
     wbm_node_kind kind;
     const wbm_settings_spec *settings; /* Held. May be NULL. */
+    const wbm_junction_style *style;   /* Held. NULL unless wbm_node_needs_paint. */
     wbm_vec3 position;
     WBM_ARRAY(wbm_member) members; /* In an order that depends on content alone. Each holds its road. */
     WBM_ARRAY(wbm_tie) ties;
@@ -109,13 +111,13 @@ typedef wbm_status wbm_junction_builder(wbm_road_node *node, const wbm_node_envi
 struct wbm_node_environment {
     wbm_context *context;
     wbm_world_desc settings;
-    const wbm_profile *paint; /* Not NULL if wbm_node_needs_paint. */
     wbm_junction_builder *build_junction;
 };
 
 /* Its settings, or else the defaults. */
 const wbm_junction_desc *wbm_node_desc(const wbm_road_node *node);
 
+/* Whether it has settings, or one of its roads has lines or is a ring. */
 bool wbm_node_needs_paint(const wbm_road_node *node);
 
 /* Whether a member leads away at its start (0) or its end (1): on as an arm, or to a dead end within the node. */

@@ -130,8 +130,7 @@ static void find_components(node_update *work) {
 static wbm_status build_one(void *user, size_t index, wbm_error *error) {
     const node_update *work = user;
     wbm_update *update = work->update;
-    const wbm_node_environment world = {update->edit->context, update->edit->settings, update->network->paint,
-                                        update->edit->build_junction};
+    const wbm_node_environment world = {update->edit->context, update->edit->settings, update->edit->build_junction};
     bool was_built = false;
     WBM_TRY(wbm_node_build(work->fresh.items[index], &world, &was_built, error));
     atomic_fetch_add_explicit(&update->built, was_built, memory_order_relaxed);
@@ -185,6 +184,16 @@ static wbm_status replace_nodes(node_update *work, wbm_error *error) {
     return WBM_OK;
 }
 
+static wbm_status give_style(const wbm_update *update, wbm_road_node *node, wbm_error *error) {
+    if (!wbm_node_needs_paint(node)) return WBM_OK;
+    wbm_network *network = update->network;
+    const wbm_junction_style *style = wbm_node_desc(node)->style ? wbm_node_desc(node)->style : network->style;
+    if (!style && !network->plain_style)
+        WBM_TRY(update->edit->create_plain_style(update->edit->context->registry, &network->plain_style, error));
+    node->style = wbm_hold(style ? style : network->plain_style);
+    return WBM_OK;
+}
+
 static wbm_status run_round(node_update *work, wbm_error *error) {
     wbm_update *update = work->update;
     work->round++;
@@ -193,18 +202,29 @@ static wbm_status run_round(node_update *work, wbm_error *error) {
     wbm_inherit_identities(update, work->fresh.items, work->fresh.count, work->stale.items, work->stale.count);
     for (size_t i = 0; i < work->fresh.count; i++)
         work->fresh.items[i]->settings = wbm_hold(settings_for(work, work->fresh.items[i]));
-    for (size_t i = 0; i < work->fresh.count && !update->network->paint; i++) {
-        if (wbm_node_needs_paint(work->fresh.items[i]))
-            WBM_TRY(update->edit->create_paint(update->edit->context->registry, &update->network->paint, error));
-    }
+    for (size_t i = 0; i < work->fresh.count; i++) WBM_TRY(give_style(update, work->fresh.items[i], error));
     WBM_TRY(wbm_update_in_parallel(update, work->fresh.count, build_one, work, error));
     return replace_nodes(work, error);
 }
 
-static void mark_if_unsettled(wbm_update *update, const wbm_road_node *node) {
-    if (!node || node->settings == wbm_assigned_settings(update->network, node)) return;
+static void mark_node(wbm_update *update, const wbm_road_node *node) {
     const wbm_member *member = node->members.items;
     WBM_APPEND(&update->arena, &update->dirty_ranges, (wbm_dirty_range){member->road->id, member->claim});
+}
+
+static void mark_if_unsettled(wbm_update *update, const wbm_road_node *node) {
+    if (node && node->settings != wbm_assigned_settings(update->network, node)) mark_node(update, node);
+}
+
+/* Where the world's style has changed: the nodes that the first round has left with the old one. */
+static void mark_restyled_nodes(wbm_update *update) {
+    const wbm_network *network = update->network;
+    const wbm_junction_style *wanted = network->style ? network->style : network->plain_style;
+    wbm_table_cursor cursor = {0};
+    for (const wbm_table_entry *entry; (entry = wbm_table_next(&network->nodes, &cursor));) {
+        const wbm_road_node *node = entry->object;
+        if (node->style && node->style != wanted && !wbm_node_desc(node)->style) mark_node(update, node);
+    }
 }
 
 static void mark_unsettled_nodes(node_update *work) {
@@ -217,12 +237,17 @@ static void mark_unsettled_nodes(node_update *work) {
 
 wbm_status wbm_update_nodes(wbm_update *update, wbm_error *error) {
     node_update work = {.update = update, .reassignment = wbm_reassignment_begin(update)};
+    const wbm_junction_style *last_style = update->network->style;
+    update->network->style = wbm_hold(update->edit->settings.style);
+    const bool is_restyled = update->network->style != last_style;
+    wbm_drop(last_style);
     spread_dirty_ranges(update);
     WBM_TRY(run_round(&work, error));
     mark_unsettled_nodes(&work);
+    if (is_restyled) mark_restyled_nodes(update);
     WBM_TRY(run_round(&work, error));
     if (update->network->nodes.count) return WBM_OK;
-    wbm_drop(update->network->paint);
-    update->network->paint = NULL;
+    wbm_drop(update->network->plain_style);
+    update->network->plain_style = NULL;
     return WBM_OK;
 }

@@ -13,7 +13,8 @@ wbm_network wbm_network_copy(const wbm_network *network) {
                          .junctions = wbm_table_copy(&network->junctions),
                          .identities = wbm_table_copy(&network->identities),
                          .assignments = wbm_assignments_copy(&network->assignments),
-                         .paint = wbm_hold(network->paint),
+                         .style = wbm_hold(network->style),
+                         .plain_style = wbm_hold(network->plain_style),
                          .junction_count = network->junction_count,
                          .metres = network->metres};
 }
@@ -26,7 +27,8 @@ void wbm_network_free(wbm_network *network) {
     wbm_table_free(&network->junctions);
     wbm_table_free(&network->identities);
     wbm_assignments_free(&network->assignments);
-    wbm_drop(network->paint);
+    wbm_drop(network->style);
+    wbm_drop(network->plain_style);
     *network = (wbm_network){0};
 }
 

@@ -6,6 +6,7 @@
 #include "base/assert.h"
 #include "base/map.h"
 #include "junction/junction.h"
+#include "junction/style/style.h"
 #include "world/obstacles.h"
 
 #include <string.h>
@@ -155,7 +156,7 @@ static wbm_status build(void *user, wbm_error *error) {
                                    .change_count = work->change_count,
                                    .junction_settings = work->junction_settings,
                                    .build_junction = wbm_junction_build,
-                                   .create_paint = wbm_paint_profile_create,
+                                   .create_plain_style = wbm_plain_style_create,
                                    .tell = on_binding_change,
                                    .user = work};
     WBM_TRY(wbm_network_update(&draft->network, &edit, &draft->stats.pieces_built, error));

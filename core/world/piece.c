@@ -112,7 +112,8 @@ static void bind_props(wbm_bound_piece *made) {
     WBM_ARRAY(wbm_light) lights = {0};
     for (size_t i = 0; i < patch->placement_count; i++) {
         if (made->left_out && made->left_out[i]) continue;
-        const wbm_prop prop = props[made->prop_count++] = wbm_patch_prop(patch, made->binding.palette, i);
+        const wbm_prop prop = wbm_patch_prop(patch, made->binding.palette, i);
+        if (!patch->placements[i].tag) props[made->prop_count++] = prop;
         if (prop.model.id) instances[made->piece.instance_count++] = (wbm_instance){prop.model, prop.transform};
         if (prop.has_light) WBM_APPEND(&made->arena, &lights, prop.light);
     }

@@ -4,6 +4,7 @@
 #include "world/world.h"
 
 #include "base/assert.h"
+#include "wayberm/junction_style.h"
 
 static wbm_status check_settings(const wbm_world_desc *desc, wbm_error *error) {
     const wbm_area area = desc->area;
@@ -30,6 +31,8 @@ wbm_status wbm_world_create(wbm_context *context, const wbm_world_desc *desc, wb
         return wbm_fail_memory(error);
     }
     first->settings = settings;
+    first->settings.style = NULL; /* A snapshot borrows that from its network. */
+    made->style = wbm_hold(settings.style);
     made->context = context;
     made->snapshot = first;
     *world = made;
@@ -41,6 +44,7 @@ void wbm_world_destroy(wbm_world *world) {
     wbm_decor_plan_free(&world->decor, world->context);
     wbm_world_free_roads(world);
     wbm_drop(world->snapshot);
+    wbm_drop(world->style);
     wbm_table_free(&world->junction_settings);
     wbm_land_plan_free(&world->land);
     pthread_mutex_destroy(&world->lock);
@@ -51,8 +55,16 @@ wbm_context *wbm_world_context(const wbm_world *world) { return world->context; 
 wbm_land_plan *wbm_world_land_plan(wbm_world *world) { return &world->land; }
 void wbm_world_land_plan_changed(wbm_world *world) { world->is_edited = true; }
 
+void wbm_world_set_junction_style(wbm_world *world, wbm_junction_style *style) {
+    world->is_edited |= style != world->style;
+    wbm_hold(style);
+    wbm_drop(world->style);
+    world->style = style;
+}
+
 static wbm_status build_draft(wbm_world *world, wbm_snapshot *draft, wbm_error *error) {
     const double start = wbm_clock_now();
+    draft->settings.style = world->style;
     WBM_TRY(wbm_world_solve_alignments(world, error));
     wbm_road_change *changes = wbm_alloc(world->context->allocator, world->edited.count, sizeof *changes);
     if (!changes) return wbm_fail_memory(error);

@@ -44,6 +44,7 @@ struct wbm_world {
     size_t removed_count;               /* Of those. */
     wbm_map name_counts;                /* By the hash of a name, how many roads have been added with it. */
     wbm_table junction_settings;        /* wbm_settings_spec by id. */
+    wbm_junction_style *style;          /* Held. May be NULL. */
     wbm_profile *stand_ins;             /* Made when a road first may need them. */
     bool reads_structures;              /* Some road has had a condition that does. */
     wbm_land_plan land;

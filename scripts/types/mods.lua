@@ -3,7 +3,7 @@
 ---@class wayberm
 local wb = {}
 
----@alias wayberm.Nameable wayberm.Material|wayberm.Model|wayberm.Section|wayberm.Profile
+---@alias wayberm.Nameable wayberm.Material|wayberm.Model|wayberm.Section|wayberm.Profile|wayberm.JunctionStyle
 
 ---Gives a value a name, which then serves wherever the value does. A function is called for the value when the name is
 ---first needed.

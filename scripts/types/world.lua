@@ -7,6 +7,7 @@ local wb = {}
 ---@field seed? integer Drives scatter, repeats and `math.random`. Default: 0.
 ---@field area? wayberm.Area What `wait`, `hash` and `export` cover. Default: roads and placed models, with a margin.
 ---@field drive_on? "right"|"left" Default: "right".
+---@field style? wayberm.AnyJunctionStyle Of its junctions. Default: "stock:continental".
 
 ---@class wayberm.World: wayberm.WorldKeys
 ---@field camera wayberm.Camera

@@ -48,11 +48,13 @@ end
 ---@field models table<string, wayberm.Model>
 ---@field sections table<string, wayberm.Section>
 ---@field profiles table<string, wayberm.Profile>
+---@field junction_styles table<string, wayberm.JunctionStyle>
 local stock = {
   materials = shelf("materials", wb.material, "materials"),
-  models = shelf("models", wb.model, "nature", "furniture", "buildings", "cars"),
+  models = shelf("models", wb.model, "nature", "furniture", "signs", "signals", "buildings", "cars"),
   sections = shelf("sections", wb.section, "lanes", "borders", "gym"),
   profiles = shelf("profiles", wb.profile, "profiles"),
+  junction_styles = shelf("junction styles", wb.junction_style, "junction_styles"),
 }
 
 return stock

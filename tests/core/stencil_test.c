@@ -1,8 +1,8 @@
 /* Stencils: outlines, strokes, holes and texts, as convex parts. */
 #include "geometry/drape.h"
+#include "road/stencil.h"
 #include "support/dice.h"
 #include "support/roads.h"
-#include "world/decor/stencil.h"
 
 #define OUTLINE(...)                                                                                                   \
     { LIST(wbm_stencil_point, __VA_ARGS__) }

@@ -78,7 +78,7 @@ test("a function makes a name's value once, when that is first needed", function
   assert(wb.profile({ right = { "lazy:lane" } }).width == 2 and wb.get "lazy:lane" == wb.get "lazy:lane")
   check.equal(calls, 1)
   wb.define("lazy:nothing", function() end)
-  fails(function() wb.get "lazy:nothing" end, '"lazy:nothing" must return a material, model, section or profile')
+  fails(function() wb.get "lazy:nothing" end, '"lazy:nothing" must return a material, model, section, profile or')
 end)
 
 test("a name keeps a released handle alive", function()

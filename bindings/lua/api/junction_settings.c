@@ -1,4 +1,5 @@
 /* world:junction. */
+#include "api/junction_style.h"
 #include "api/line.h"
 #include "api/member.h"
 #include "api/openers.h"
@@ -97,6 +98,7 @@ static const wbm_lua_key keys[] = {
     {"u_turns", WBM_LUA_AT(wbm_junction_desc, u_turns), wbm_lua_read_boolean},
     {"phases", WBM_LUA_LIST(wbm_junction_desc, phases, phase_count, WBM_MAX_SIGNAL_PHASES), .keys = phase_keys},
     {"cycle_offset", WBM_LUA_AT(wbm_junction_desc, cycle_offset), wbm_lua_read_number},
+    {"style", WBM_LUA_AT(wbm_junction_desc, style), wbm_lua_read_junction_style},
     {0},
 };
 

@@ -8,6 +8,7 @@ void wbm_lua_open_material(lua_State *L);
 void wbm_lua_open_model(lua_State *L);
 void wbm_lua_open_section(lua_State *L);
 void wbm_lua_open_profile(lua_State *L);
+void wbm_lua_open_junction_style(lua_State *L);
 void wbm_lua_open_field(lua_State *L);
 void wbm_lua_open_field_constructors(lua_State *L); /* After wbm_lua_open_field. */
 void wbm_lua_open_field_sampling(lua_State *L);

@@ -194,6 +194,13 @@ static void complete(wbm_lua_reader *reader, int member, int table, void *desc) 
     lua_pop(reader->L, 1);
 }
 
+static void complete(wbm_lua_reader *reader, int member, int table, void *desc) {
+    (void)table;
+    (void)desc;
+    wbm_lua_ensure_style(reader->L, wbm_lua_push_owner(reader->L, member));
+    lua_pop(reader->L, 1);
+}
+
 static wbm_status put(wbm_lua_member *member, void *desc, wbm_error *error) {
     const road_keys *read = desc;
     wbm_world *world = member->world->core;

@@ -1,6 +1,7 @@
 /* wb.world, and the world as a Lua value. Its methods stand in the files of their subjects. */
 #include "api/world.h"
 
+#include "api/junction_style.h"
 #include "api/openers.h"
 #include "runtime/budget/budget.h"
 #include "runtime/context.h"
@@ -10,12 +11,16 @@
 #include "runtime/reader/scalars.h"
 #include "runtime/reader/tables.h"
 #include "runtime/reader/tuples.h"
+#include "runtime/values/dependents.h"
 #include "runtime/values/metatable.h"
 #include "runtime/values/spec.h"
 #include "runtime/values/type.h"
+#include "wayberm/junction_style.h"
 
 /* Roughly what a world holds outside Lua, so that the collector hurries when a script makes many. */
 #define WORLD_BYTES ((size_t)256 << 10)
+
+#define DEFAULT_STYLE "stock:continental"
 
 enum { SPEC = 1, TABLES };
 
@@ -25,6 +30,7 @@ static const wbm_lua_key keys[] = {
     {"seed", WBM_LUA_AT(wbm_world_desc, seed), wbm_lua_read_seed},
     {"area", WBM_LUA_AT(wbm_world_desc, area), wbm_lua_read_area},
     {"drive_on", WBM_LUA_AT(wbm_world_desc, drive_on), .words = sides},
+    {"style", WBM_LUA_AT(wbm_world_desc, style), wbm_lua_read_junction_style},
     {0},
 };
 
@@ -109,6 +115,31 @@ static void adopt(lua_State *L, int world, uint64_t seed) {
         lua_call(L, 1, 1);
     }
     lua_pop(L, 3);
+}
+
+/* Gives the world at argument 1 its style, and does so again after an override of anything in that. */
+static int restyle(lua_State *L) {
+    wbm_lua_world *world = lua_touserdata(L, 1);
+    if (!world->core) return 0;
+    wbm_lua_reader reader;
+    wbm_junction_style *style = NULL;
+    wbm_lua_reader_open(&reader, L, "world");
+    lua_getiuservalue(L, 1, SPEC);
+    lua_getfield(L, -1, "style");
+    if (!lua_toboolean(L, -1)) lua_pushliteral(L, DEFAULT_STYLE);
+    wbm_lua_read_argument(&reader, lua_gettop(L), "style", wbm_lua_read_junction_style, (void *)&style);
+    wbm_world_set_junction_style(world->core, style);
+    wbm_lua_depend_on_names(L, &reader, 1, restyle);
+    world->has_style = world->edited = true;
+    return 0;
+}
+
+void wbm_lua_ensure_style(lua_State *L, int world) {
+    if (wbm_lua_world_at(L, world)->has_style) return;
+    lua_pushvalue(L, world);
+    lua_pushcfunction(L, restyle);
+    lua_insert(L, -2);
+    lua_call(L, 1, 0);
 }
 
 static int construct(lua_State *L) {

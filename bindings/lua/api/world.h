@@ -19,6 +19,7 @@ typedef struct wbm_lua_world {
     wbm_lua_view view;
     wbm_sky sky;
     wbm_objects *const *objects; /* Where its wbm_lua_play has them. NULL until it plays. */
+    bool has_style;
 } wbm_lua_world;
 
 extern const wbm_lua_type wbm_lua_world_type;
@@ -40,3 +41,6 @@ static inline wbm_objects *wbm_lua_world_objects(const wbm_lua_world *world) {
 bool wbm_lua_find_world_table(lua_State *L, int world, const void *key);
 /* Pushes it, and makes it first if need be. */
 void wbm_lua_ensure_world_table(lua_State *L, int world, const void *key);
+
+/* Before a road is added. A world that never has one does not pay for the default style's models. */
+void wbm_lua_ensure_style(lua_State *L, int world);

@@ -112,7 +112,8 @@ typedef struct wbm_junction_desc {
     bool u_turns;
     const wbm_phase_desc *phases; /**< Only with WBM_JUNCTION_SIGNALS. Default: an automatic plan. */
     size_t phase_count;
-    double cycle_offset; /**< The time at which the signals' first phase starts. */
+    double cycle_offset;       /**< The time at which the signals' first phase starts. */
+    wbm_junction_style *style; /**< Retained. Default: the world's. */
 } wbm_junction_desc;
 
 /** Names some settings of one world. Zero is null, and no id is used twice. */

@@ -10,6 +10,7 @@
 #include "wayberm/disk.h"
 #include "wayberm/field.h"
 #include "wayberm/input.h"
+#include "wayberm/junction_style.h"
 #include "wayberm/network.h"
 #include "wayberm/objects.h"
 #include "wayberm/profile.h"

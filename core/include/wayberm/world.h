@@ -11,6 +11,7 @@ WBM_BEGIN_DECLS
 
 typedef struct wbm_world wbm_world;
 typedef struct wbm_snapshot wbm_snapshot;
+typedef struct wbm_junction_style wbm_junction_style; /**< See wayberm/junction_style.h. */
 
 /** Names a road of one world. Zero is null, and no id is used twice. */
 typedef struct wbm_road {
@@ -33,6 +34,7 @@ typedef struct wbm_world_desc {
     uint64_t seed;
     wbm_area area; /**< What wait, hash and export cover. Default: roads and placed models, with a margin. */
     wbm_side drive_on;
+    wbm_junction_style *style; /**< Of its junctions. Retained. Default: plain lines, and no signs. */
 } wbm_world_desc;
 
 /** `desc` may be NULL. The context must outlive the world and its snapshots. */

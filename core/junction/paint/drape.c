@@ -6,7 +6,7 @@
 /* The least y of the normal of ground that takes paint. */
 #define LEVEL_ENOUGH 0.6
 
-static wbm_draper indexed(wbm_draper draper) {
+wbm_draper wbm_draper_indexed(wbm_draper draper) {
     const size_t count = draper.corners.count / 3;
     wbm_area *areas = wbm_arena_alloc(draper.plan->arena, count, sizeof *areas);
     for (size_t i = 0; i < count; i++) {
@@ -24,7 +24,7 @@ wbm_draper wbm_draper_of_surface(const wbm_node_plan *plan, const wbm_junction_s
     for (size_t i = 0; i < 3 * surface->triangles.count; i++)
         draper.corners.items[draper.corners.count++] =
             surface->vertices.items[surface->triangles.items[i / 3].corners[i % 3]];
-    return indexed(draper);
+    return wbm_draper_indexed(draper);
 }
 
 wbm_draper wbm_draper_of_ground(const wbm_node_plan *plan, wbm_builder *builder) {
@@ -35,7 +35,7 @@ wbm_draper wbm_draper_of_ground(const wbm_node_plan *plan, wbm_builder *builder)
             WBM_APPEND(plan->arena, &draper.corners, wbm_add(builder->origin, wbm_from_floats(vertex->position)));
         }
     }
-    return indexed(draper);
+    return wbm_draper_indexed(draper);
 }
 
 static void add_fragment(const wbm_draper *draper, const wbm_fragment *fragment, wbm_vec3 normal, wbm_xz forward,
@@ -57,17 +57,22 @@ static void add_fragment(const wbm_draper *draper, const wbm_fragment *fragment,
     }
 }
 
-void wbm_drape(const wbm_draper *draper, const wbm_slot *slot, const wbm_xz from[2], const wbm_xz to[2],
-               unsigned coats) {
-    const wbm_area area = wbm_area_union(wbm_area_between(from[0], from[1]), wbm_area_between(to[0], to[1]));
-    const wbm_xz forward = wbm_xz_unit(wbm_xz_sub(to[0], from[0]));
-    const wbm_convex band = {{from[0], from[1], to[1], to[0]}, 4};
+void wbm_drape_convex(const wbm_draper *draper, const wbm_slot *slot, const wbm_convex *polygon, wbm_xz forward,
+                      unsigned coats) {
+    wbm_area area = wbm_area_around(polygon->corners[0], 0);
+    for (size_t i = 1; i < polygon->count; i++) area = wbm_area_union(area, wbm_area_around(polygon->corners[i], 0));
     wbm_builder_begin(draper->builder, WBM_MESH_MARKING, slot, NULL);
     for (size_t k = wbm_buckets_find(&draper->triangles, area); k-- > 0;) {
         const wbm_ground_triangle ground =
             wbm_ground_triangle_make(&draper->corners.items[3 * (size_t)draper->triangles.found[k]]);
         wbm_fragment fragment;
-        if (ground.normal.y >= LEVEL_ENOUGH && wbm_drape_on(&ground, &band, &fragment))
+        if (ground.normal.y >= LEVEL_ENOUGH && wbm_drape_on(&ground, polygon, &fragment))
             add_fragment(draper, &fragment, ground.normal, forward, WBM_PAINT_LIFT + WBM_PAINT_COAT * coats);
     }
+}
+
+void wbm_drape(const wbm_draper *draper, const wbm_slot *slot, const wbm_xz from[2], const wbm_xz to[2],
+               unsigned coats) {
+    wbm_drape_convex(draper, slot, &(wbm_convex){{from[0], from[1], to[1], to[0]}, 4},
+                     wbm_xz_unit(wbm_xz_sub(to[0], from[0])), coats);
 }

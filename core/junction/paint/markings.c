@@ -1,52 +1,25 @@
-/* A junction's paint. Each road's lines run on until it must give way, or lies under a higher-ranking road; an edge
- * line that another road opens turns to short dashes. Stop lines and crossings stand where a road gives way, and the
- * gore of a fork is hatched. */
+/* A junction's paint. Each road's lines run on until it must give way, or lies under a greater road; an edge line
+ * that another road opens turns to short dashes. Then come the markings of the junction's style. */
 #include "junction/paint/markings.h"
-#include "junction/junction.h"
-#include "junction/paint/drape.h"
+
 #include "junction/paint/rails.h"
-#include "network/rules/stop_lines.h"
+#include "junction/paint/styled.h"
+#include "network/rules/boxes.h"
 #include "road/sweep/sweep_state.h"
 
 /* Metres. */
 #define EDGE_LINE_RANGE 0.7
 #define WIDEST_LINE 0.35
 #define SHORT_DASH 1.0
-#define STOP_LINE 0.4
-#define CROSSING_LENGTH 3.0
-#define CROSSING_GAP 0.8
-#define ZEBRA_BAR 0.5
-#define GORE_BAR 0.6
-#define GORE_SPACING 4.0
-#define GORE_INSET 0.45
-#define WIDEST_GORE 8.0
 /* The least share of a dash that is painted. */
 #define SCRAP_SHARE 0.4
-/* Above the roads' own lines. */
-#define TOP_COAT 2
 
 typedef struct painter {
     const wbm_node_plan *plan;
-    wbm_draper draper;
+    const wbm_draper *draper;
     const wbm_ribbon *ribbon;
     const wbm_boxes *boxes; /* Of that ribbon. */
-    const wbm_slot *white;
 } painter;
-
-wbm_status wbm_paint_profile_create(wbm_registry *registry, wbm_profile **profile, wbm_error *error) {
-    wbm_material white = {0};
-    const wbm_material_desc look = {
-        .name = "junction paint", .color = {true, {0.9F, 0.9F, 0.87F}}, .roughness = WBM_SOME(0.7)};
-    WBM_TRY(wbm_material_create(registry, &look, &white, error));
-    const wbm_surface_desc surface = {white, (wbm_uh[]){{0, 0}, {1, 0}}, 2};
-    wbm_section *section = NULL;
-    wbm_status status =
-        wbm_section_create(registry, &(wbm_section_desc){.surfaces = &surface, .surface_count = 1}, &section, error);
-    if (status == WBM_OK) status = wbm_profile_create(registry, &(wbm_profile_desc){.center = section}, profile, error);
-    wbm_section_release(section);
-    wbm_resource_release(registry, white.id);
-    return status;
-}
 
 /* One of a layout's lines, between a slice and the next. */
 typedef struct line {
@@ -86,34 +59,46 @@ static void paint_dashes(const painter *job, const line *paint, wbm_range range,
         wbm_xz from[2], to[2];
         across_line(paint, dash.from, from);
         across_line(paint, dash.to, to);
-        if (dash.to > dash.from) wbm_drape(&job->draper, paint->own->slot, from, to, paint->own->coats_below);
+        if (dash.to > dash.from) wbm_drape(job->draper, paint->own->slot, from, to, paint->own->coats_below);
         if (gap == 0) return;
     }
 }
 
 typedef enum showing { HIDDEN, BROKEN, SHOWN } showing;
 
-static bool run_along(const wbm_projection *a, const wbm_projection *b) {
-    return fabs(wbm_xz_cross(wbm_projection_forward(a), wbm_projection_forward(b))) < WBM_LEAST_CROSSING;
+/* Of two roads that cross, the one with priority keeps its lines. Of two that run along, the one whose surface shows.
+ */
+static bool prevails(const wbm_projection *own, const wbm_projection *other) {
+    const size_t ours = own->ribbon->member->precedence, theirs = other->ribbon->member->precedence;
+    return ours == theirs || wbm_run_along(own, other) ? own->ribbon->rank < other->ribbon->rank : ours > theirs;
+}
+
+static bool is_covered(const painter *job, const wbm_projection *own, wbm_xz place) {
+    wbm_projections near;
+    wbm_plan_project_close(job->plan, place, &near);
+    for (const wbm_projection *other = near.items; other < near.items + near.count && other->distance == 0; other++) {
+        if (other->ribbon != job->ribbon && !prevails(own, other)) return true;
+    }
+    return false;
 }
 
 static showing showing_at(const painter *job, const line *paint, double s) {
     wbm_xz sides[2];
     across_line(paint, s, sides);
     const wbm_xz place = wbm_xz_between(sides[0], sides[1], 0.5);
-    if (wbm_plan_covers(job->plan, job->ribbon, place, 0)) return HIDDEN;
     const wbm_projection own = wbm_projection_between(job->ribbon, paint->slice, place);
+    if (wbm_plan_covers(job->plan, job->ribbon, place, 0) && is_covered(job, &own, place)) return HIDDEN;
     if (paint->is_on_verge) {
         const wbm_projection other = wbm_plan_nearest_other(job->plan, job->ribbon, place);
         if (!other.ribbon) return HIDDEN;
-        if (!run_along(&own, &other)) return job->ribbon->goes_through && !other.ribbon->goes_through ? BROKEN : HIDDEN;
+        if (!wbm_run_along(&own, &other)) return job->ribbon->goes_through && prevails(&own, &other) ? BROKEN : HIDDEN;
     }
     for (int side = 0; side < 2; side++) {
         wbm_projection beside = own;
         beside.offset = wbm_projection_edge(&own, side) + (side ? 0.2 : -0.2);
         if (fabs(own.offset - wbm_projection_edge(&own, side)) > EDGE_LINE_RANGE) continue;
         const wbm_projection other = wbm_plan_nearest_other(job->plan, job->ribbon, wbm_projection_place(&beside));
-        if (other.distance == 0 && other.ribbon->rank > job->ribbon->rank) return BROKEN;
+        if (other.distance == 0 && prevails(&own, &other)) return BROKEN;
     }
     return SHOWN;
 }
@@ -159,89 +144,6 @@ static void paint_lines(const painter *job, const wbm_slice *slice, wbm_range ra
     }
 }
 
-static void paint_bar(const painter *job, wbm_range along, double left, double right) {
-    wbm_xz rows[2][2];
-    for (int i = 0; i < 4; i++) {
-        const double s = wbm_range_end(along, i / 2);
-        rows[i / 2][i % 2] = wbm_slice_place(wbm_projection_at(job->ribbon, s, 0).slice, s, i % 2 ? right : left);
-    }
-    wbm_drape(&job->draper, job->white, rows[0], rows[1], TOP_COAT);
-}
-
-/* Across each lane that enters the box. */
-static void paint_stop_line(const painter *job, const wbm_stop_lines *stops, const wbm_stop_line *stop) {
-    const double s = stop->s;
-    const int end = stop->end;
-    const wbm_slice *slice = wbm_projection_at(job->ribbon, s, 0).slice;
-    for (size_t i = slice->layout->lanes.edges[0]; i < slice->layout->lanes.edges[1]; i++) {
-        if (!wbm_stop_holds(job->plan, stop, slice, i)) continue;
-        const wbm_range across =
-            wbm_stop_uncovered(stops, stop, (wbm_range){slice->points[i].u, slice->points[i + 1].u});
-        if (across.to > across.from)
-            paint_bar(job, end ? (wbm_range){s - STOP_LINE, s} : (wbm_range){s, s + STOP_LINE}, across.from, across.to);
-    }
-}
-
-static void paint_crossing(const painter *job, double s, int end) {
-    const double near = s + (end ? -1 : 1) * (STOP_LINE + CROSSING_GAP), far = near + (end ? -1 : 1) * CROSSING_LENGTH;
-    const wbm_slice *slice = wbm_projection_at(job->ribbon, near, 0).slice;
-    const double left = slice->points[slice->layout->lanes.edges[0]].u,
-                 width = slice->points[slice->layout->lanes.edges[1]].u - left;
-    const size_t bars = (size_t)(width / (2 * ZEBRA_BAR));
-    for (size_t i = 0; i < bars; i++) {
-        const double middle = left + width * ((double)i + 0.5) / (double)bars;
-        paint_bar(job, (wbm_range){wbm_min(near, far), wbm_max(near, far)}, middle - ZEBRA_BAR / 2,
-                  middle + ZEBRA_BAR / 2);
-    }
-}
-
-static void paint_crossings(const painter *job) {
-    const wbm_ribbon *ribbon = job->ribbon;
-    for (int end = 0; end < 2 && job->boxes->count; end++) {
-        const wbm_junction_box *box = &job->boxes->items[end ? job->boxes->count - 1 : 0];
-        if (ribbon->member->rules[end].has_crossing && ribbon->member->has_arm[end])
-            paint_crossing(job, wbm_range_end(box->range, end), end);
-    }
-}
-
-/* One slanting bar of the hatching between a road's edge and that of a higher-ranking one, where the two part. */
-static void paint_gore(const painter *job, double s, int side) {
-    wbm_projection own = wbm_projection_at(job->ribbon, s, 0);
-    own.offset = wbm_projection_edge(&own, side) + (side ? GORE_INSET : -GORE_INSET);
-    const wbm_xz start = wbm_projection_place(&own), forward = wbm_projection_forward(&own);
-    const wbm_projection other = wbm_plan_nearest_other(job->plan, job->ribbon, start);
-    const double gap = other.distance - GORE_INSET;
-    if (gap < GORE_INSET || gap > WIDEST_GORE || other.beyond != 0 || other.ribbon->rank > job->ribbon->rank) return;
-    if (!run_along(&own, &other) || !own.slice->layout->zone->morph->ends->stripes.count) return;
-    const wbm_xz outward = wbm_xz_scale(wbm_xz_right(forward), side ? 1 : -1);
-    const wbm_xz apart =
-        wbm_xz_sub(wbm_projection_place(&(wbm_projection){other.ribbon, other.slice, other.share}), start);
-    if (wbm_xz_dot(apart, outward) <= 0) return;
-    /* It leans towards where the gore is wider. */
-    const wbm_xz along = wbm_projection_forward(&other);
-    const double parting = wbm_xz_dot(along, outward) * wbm_xz_dot(along, forward);
-    const wbm_xz end = wbm_xz_along(wbm_xz_along(start, outward, gap), forward, copysign(gap, parting) * 0.7);
-    const wbm_xz step = wbm_xz_scale(forward, side ? -GORE_BAR : GORE_BAR);
-    wbm_drape(&job->draper, job->white, (wbm_xz[]){start, wbm_xz_add(start, step)},
-              (wbm_xz[]){end, wbm_xz_add(end, step)}, TOP_COAT);
-}
-
-static bool is_in_a_box(const painter *job, double s) {
-    for (size_t i = 0; i < job->boxes->count; i++) {
-        if (s >= job->boxes->items[i].range.from - GORE_SPACING && s <= job->boxes->items[i].range.to + GORE_SPACING)
-            return true;
-    }
-    return false;
-}
-
-static void paint_gores(const painter *job) {
-    const wbm_range middle = wbm_ribbon_middle(job->ribbon);
-    for (int64_t n = (int64_t)ceil(middle.from / GORE_SPACING); (double)n * GORE_SPACING < middle.to; n++) {
-        const double s = (double)n * GORE_SPACING;
-        for (int side = 0; side < 2 && !is_in_a_box(job, s); side++) paint_gore(job, s, side);
-    }
-}
-
 static void paint_ribbon(const painter *job) {
     const wbm_ribbon *ribbon = job->ribbon;
     const wbm_junction_box *boxes = job->boxes->items;
@@ -255,23 +157,20 @@ static void paint_ribbon(const painter *job) {
         }
         paint_lines(job, slice, (wbm_range){from, slice[1].s});
     }
-    paint_crossings(job);
-    if (ribbon->rank > 1 && job->plan->node->kind == WBM_NODE_JUNCTION) paint_gores(job);
 }
 
-void wbm_junction_paint(const wbm_node_plan *plan, const wbm_boxes *boxes, const wbm_junction_surface *surface,
-                        wbm_builder *builder) {
-    if (!wbm_node_needs_paint(plan->node)) return;
-    painter job = {plan, wbm_draper_of_surface(plan, surface, builder),
-                   .white = plan->world->paint->cross_section.ground.edges->slot};
+void wbm_junction_paint(wbm_junction_ground *ground) {
+    const wbm_node_plan *plan = ground->plan;
+    if (!plan->node->style) return;
+    painter job = {plan, wbm_ground_draper(ground, false)};
     for (size_t i = 0; i < plan->ribbon_count; i++) {
         job.ribbon = &plan->ribbons[i];
-        job.boxes = &boxes[i];
+        job.boxes = &plan->boxes[i];
         paint_ribbon(&job);
     }
-    const wbm_stop_lines *stops = plan->stop_lines;
-    for (size_t i = 0; i < stops->count; i++) {
-        job.ribbon = stops->items[i].ribbon;
-        if (stops->items[i].has_paint) paint_stop_line(&job, stops, &stops->items[i]);
-    }
+    if (plan->node->kind != WBM_NODE_JUNCTION) return;
+    wbm_paint_stop_lines(ground);
+    wbm_paint_crossings(ground);
+    wbm_paint_cycle_crossings(ground);
+    wbm_paint_gores(ground);
 }

@@ -19,6 +19,7 @@ typedef struct wbm_junction_surface {
     const wbm_vec3 *normals;   /* Once it is complete. */
     uint32_t *kerb_starts;     /* For each kerb, the first of the row of vertices that its points have. */
     uint32_t **mouth_vertices; /* For each open mouth, the vertex of each of the carriageway's points. */
+    size_t index_count;        /* Once it is emitted: it has so many of the builder's first indices. */
 } wbm_junction_surface;
 
 typedef enum wbm_surface_detail {

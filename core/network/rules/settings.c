@@ -98,6 +98,7 @@ static wbm_status copy_lists(void *user, wbm_error *error) {
 
 static void destroy_spec(void *object) {
     wbm_settings_spec *spec = object;
+    wbm_drop(spec->desc.style);
     wbm_arena_free(&spec->arena);
     wbm_free(spec->arena.allocator, spec);
 }
@@ -110,6 +111,7 @@ wbm_status wbm_settings_create(const wbm_allocator *allocator, const wbm_junctio
     wbm_counted_init(&made->counted, destroy_spec);
     made->arena.allocator = allocator;
     made->desc = *desc;
+    wbm_hold(desc->style);
     const wbm_status status = wbm_arena_run(&made->arena, copy_lists, made, error);
     if (status == WBM_OK) {
         *spec = made;

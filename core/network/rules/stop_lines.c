@@ -97,7 +97,6 @@ bool wbm_stop_holds(const wbm_node_plan *plan, const wbm_stop_line *stop, const 
 /* Unless no lane enters there. */
 static void add_stop(const wbm_node_plan *plan, wbm_stop_line stop, wbm_stop_lines *stops) {
     const wbm_slice *slice = wbm_projection_at(stop.ribbon, stop.s, 0).slice;
-    stop.has_paint = slice->layout->zone->morph->ends->stripes.count || wbm_member_has_crossing(stop.ribbon->member);
     stop.offsets = (wbm_range){INFINITY, -INFINITY};
     for (size_t i = slice->layout->lanes.edges[0]; i < slice->layout->lanes.edges[1]; i++) {
         if (wbm_stop_holds(plan, &stop, slice, i))
@@ -162,6 +161,7 @@ const wbm_stop_lines *wbm_junction_stops(const wbm_node_plan *plan, const wbm_bo
     for (size_t i = 0; i < plan->ribbon_count; i++) add_stops(plan, boxes, plan->ranked[i], &stops);
     for (size_t i = 0; i < stops.count; i++) {
         wbm_stop_line *stop = &stops.items[i];
+        if (stop->faces_arm) stop->ribbon->member->rules[stop->end].has_stop_line = true;
         if (wbm_member_has_crossing(stop->ribbon->member)) continue;
         const wbm_range middle = wbm_ribbon_middle(stop->ribbon);
         wbm_range offsets;

@@ -10,7 +10,6 @@ typedef struct wbm_stop_line {
     int end;
     wbm_control control;
     bool faces_arm;    /* Else it lies within the junction, as between two carriageways. */
-    bool has_paint;    /* Its road has lines, or a crossing. */
     wbm_range offsets; /* From the first lane that it holds to the last. */
 } wbm_stop_line;
 

@@ -48,6 +48,7 @@ typedef struct wbm_placement {
     double s;
     wbm_transform transform;
     wbm_vec3 from, to; /* A panel's ends. */
+    uint32_t tag;      /* 0, but for what belongs to a junction and to no road: then its maker's own. */
 } wbm_placement;
 
 /* Where its maker had to depart from the plain way, so that whoever finds the patch in the cache can tell of it too. */

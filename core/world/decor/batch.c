@@ -40,7 +40,11 @@ static bool list_paint(void *user, void *object) {
 
 static int compare_paints(const void *a, const void *b) {
     const wbm_decor_layout *first = *(const void *const *)a, *second = *(const void *const *)b;
-    return WBM_COMPARE(first->spec->id, second->spec->id);
+    if (first->spec->id != second->spec->id) return WBM_COMPARE(first->spec->id, second->spec->id);
+    const wbm_vec3 p = first->position, q = second->position;
+    return p.x != q.x   ? WBM_COMPARE(p.x, q.x)
+           : p.z != q.z ? WBM_COMPARE(p.z, q.z)
+                        : WBM_COMPARE(first->facing.x, second->facing.x);
 }
 
 static int compare_decals(const void *first, const void *second) {

@@ -31,7 +31,8 @@ void wbm_decor_plan_free(wbm_decor_plan *plan, const wbm_context *context);
 /* A zeroed one is empty. */
 typedef struct wbm_decor_set {
     wbm_table paints, models; /* wbm_decor_layout by id. */
-    wbm_table grid;           /* Both. */
+    wbm_table grid;           /* Both, and the paint of the approaches. */
+    wbm_table approaches;     /* wbm_approach_paint by the id of its node. */
     wbm_table batches;        /* wbm_paint_batch by the id of its ground's binding. */
 } wbm_decor_set;
 

@@ -1,7 +1,7 @@
 /* Sets a text: copies each letter's parts side by side, a fixed gap apart, and centres each line. */
 #include "base/error.h"
+#include "road/stencil.h"
 #include "wayberm/utf8.h"
-#include "world/decor/stencil.h"
 
 #include <string.h>
 

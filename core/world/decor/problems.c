@@ -59,7 +59,7 @@ static bool describe(const wbm_snapshot *snapshot, tally own, char *text, size_t
 wbm_status wbm_decor_visit_problems(const wbm_snapshot *snapshot, void (*visit)(void *user, const wbm_problem *problem),
                                     void *user, wbm_error *error) {
     const wbm_decor_set *decor = &snapshot->decor;
-    if (!decor->grid.count) return WBM_OK;
+    if (!decor->paints.count && !decor->models.count) return WBM_OK;
     tally *tallies =
         wbm_alloc(snapshot->context->allocator, decor->paints.count + decor->models.count, sizeof *tallies);
     if (!tallies) return wbm_fail_memory(error);
@@ -68,8 +68,10 @@ wbm_status wbm_decor_visit_problems(const wbm_snapshot *snapshot, void (*visit)(
     wbm_table_cursor cursor = {0};
     for (const wbm_table_entry *entry; (entry = wbm_table_next(&decor->batches, &cursor));) {
         const wbm_paint_batch *batch = entry->object;
-        for (const wbm_paint_share *share = batch->shares; share < batch->shares + batch->count; share++)
-            tally_of(tallies, count, share->id)->covered += (int64_t)(share->area * UNITS_PER_SQUARE_METRE);
+        for (const wbm_paint_share *share = batch->shares; share < batch->shares + batch->count; share++) {
+            if (share->id)
+                tally_of(tallies, count, share->id)->covered += (int64_t)(share->area * UNITS_PER_SQUARE_METRE);
+        }
     }
     for (size_t i = 0; i < count; i++) {
         char text[200], message[400];

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "registry/context.h"
-#include "world/decor/stencil.h"
+#include "road/stencil.h"
 
 typedef enum wbm_decor_kind { WBM_DECOR_SHAPE, WBM_DECOR_AREA, WBM_DECOR_MODEL } wbm_decor_kind;
 
@@ -23,7 +23,7 @@ typedef struct wbm_model_spec {
 typedef struct wbm_decor_spec {
     wbm_counted counted;
     wbm_context *context;
-    uint64_t id; /* Rises in the order of adding. */
+    uint64_t id; /* Rises in the order of adding. 0 for the paint of an approach, which nobody has added. */
     wbm_decor_kind kind;
     wbm_location at;
     wbm_material material; /* Of paint. Retained. */

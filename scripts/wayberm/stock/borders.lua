@@ -183,6 +183,14 @@ return {
     },
     repeats = { trees({ "stock:lime", "stock:lime", "stock:maple" }, 16, 1.7) },
   },
+  splitter_island = {
+    role = "median",
+    surfaces = {
+      { material = CONCRETE, points = { { 0, 0 }, { 0.02, 0.12 }, { 0.2, 0.12 } } },
+      { material = "stock:paving", points = { { 0.2, 0.12 }, { 1.6, 0.12 } } },
+      { material = CONCRETE, points = { { 1.6, 0.12 }, { 1.78, 0.12 }, { 1.8, 0 } } },
+    },
+  },
   tram_median = {
     role = "median",
     surfaces = ground("stock:cobbles", { 0.7, 0 }),

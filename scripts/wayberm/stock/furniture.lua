@@ -168,9 +168,6 @@ return {
   traffic_light = traffic_light,
   bench = bench,
   speed_sign = speed_sign,
-  stop_sign = function()
-    return sign(8, 0.42, WHITE, RED, 0.92, strokes(WHITE, 0.12, { { -0.2, 0, 0.2, 0 } }))
-  end,
   warning_sign = function()
     return sign(3, 0.52, RED, WHITE, 0.7, strokes(IRON, 0.05, { { 0, -0.02, 0, 0.15 }, { 0, -0.11, 0, -0.11 } }))
   end,

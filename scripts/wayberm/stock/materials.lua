@@ -63,4 +63,7 @@ return {
   car_grey = { color = "#565b61", metallic = 0.5, roughness = 0.25 },
   lamp_glow = { color = "#d9d6cc", emissive = "#ffe6bd" },
   red_glow = { color = "#70100c", emissive = "#ff2010" },
+  red_light = { color = "#e01408", emissive = "#ff1808" },
+  amber_light = { color = "#f08c00", emissive = "#ff9a00" },
+  green_light = { color = "#00d070", emissive = "#00ff88" },
 }

@@ -64,7 +64,7 @@ void wbm_lua_check_nameable(wbm_lua_reader *reader, const char *demand) {
     lua_State *L = reader->L;
     const wbm_lua_type *type = wbm_lua_type_of(L, -1);
     if (!type || !type->nameable) {
-        wbm_lua_fail(reader, "%s a material, model, section or profile, got %s", demand,
+        wbm_lua_fail(reader, "%s a material, model, section, profile or junction style, got %s", demand,
                      wbm_lua_push_description(L, -1));
     }
     if (wbm_lua_is_released(L, -1)) wbm_lua_fail(reader, "this %s is used after it was released", type->name);

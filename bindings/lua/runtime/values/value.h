@@ -9,6 +9,7 @@ typedef union wbm_lua_object {
     uint64_t id;
     wbm_section *section;
     wbm_profile *profile;
+    struct wbm_junction_style *junction_style;
 } wbm_lua_object;
 
 typedef struct wbm_lua_value_kind {

@@ -3,7 +3,7 @@
  * Every stroke becomes an outline, and the union of all outlines is taken on the vertex grid. So paint never lies on
  * itself, where it would flicker or show twice as strong. The holes wind the other way, and a second union, of the
  * first one with them, keeps what is still wound round. */
-#include "world/decor/stencil.h"
+#include "road/stencil.h"
 
 #include "base/error.h"
 #include "geometry/convex_partition.h"

@@ -1,0 +1,182 @@
+/* Takes transects of a junction's ground. The vertical plane through a line across a road cuts each triangle that has
+ * corners on both of its sides in a segment, and the segments, in order, are the ground's true cross-section there. So
+ * paint and posts find the kerbs, islands and verges as they were built, after every fillet and fallback. */
+#include "junction/paint/ground.h"
+
+#include <string.h>
+
+/* Metres beyond a carriageway: as far as a transect reads, and as far as it takes the roadway to be that road's. */
+#define TRANSECT_REACH 20.0
+#define WIDEST_FLARE 8.0
+/* Metres: pieces of roadway that are no further apart are one. */
+#define SEAM 0.02
+/* Metres between a road's paint and another's carriageway, and the step in which it backs away from that. */
+#define CLEARANCE 0.5
+
+wbm_junction_ground wbm_junction_ground_of(const wbm_node_plan *plan, const wbm_junction_surface *surface,
+                                           wbm_builder *builder) {
+    return (wbm_junction_ground){plan, surface, builder, builder->vertices.count, builder->parts.count};
+}
+
+static wbm_vec3 corner_at(const wbm_builder *builder, size_t index) {
+    return wbm_add(builder->origin, wbm_from_floats(builder->vertices.items[builder->indices.items[index]].position));
+}
+
+/* For the triangle that starts at an index. */
+static bool is_roadway(const wbm_junction_ground *ground, const wbm_mesh_part *part, size_t index) {
+    const wbm_builder *builder = ground->builder;
+    const wbm_slot_name name = builder->slots.items[part->slot];
+    const wbm_slot *slot = &builder->palette.profiles[name.profile]->slots[name.slot];
+    double u = 0;
+    for (size_t i = index; i < index + 3; i++) u += builder->places.items[builder->indices.items[i]].u / 3.0;
+    const wbm_section_lane *lane = wbm_section_lane_at(slot->section, u);
+    if (lane) return lane->use != WBM_USE_FOOT;
+    const wbm_section_data *section = slot->section->data;
+    if (index < ground->surface->index_count) return section->uses != WBM_USE_FOOT;
+    return section->is_parking || strcmp(section->role, "shoulder") == 0;
+}
+
+const wbm_draper *wbm_ground_draper(wbm_junction_ground *ground, bool with_verges) {
+    wbm_draper *draper = &ground->drapers[with_verges];
+    wbm_builder *builder = ground->builder;
+    if (draper->builder) return draper;
+    if (!with_verges) {
+        *draper = wbm_draper_of_surface(ground->plan, ground->surface, builder);
+        return draper;
+    }
+    *draper = (wbm_draper){ground->plan, builder};
+    for (const wbm_mesh_part *part = builder->parts.items; part < builder->parts.items + builder->parts.count; part++) {
+        if (part->kind != WBM_MESH_SURFACE) continue;
+        for (size_t i = part->first_index; i < part->first_index + part->index_count; i += 3) {
+            if (!is_roadway(ground, part, i)) continue;
+            for (size_t k = 0; k < 3; k++) WBM_APPEND(ground->plan->arena, &draper->corners, corner_at(builder, i + k));
+        }
+    }
+    *draper = wbm_draper_indexed(*draper);
+    return draper;
+}
+
+/* The triangle that starts at an index has corners on both sides of the plane. */
+static wbm_transect_piece cut_triangle(const wbm_junction_ground *ground, const wbm_transect *transect, size_t index) {
+    double offsets[2] = {0}, heights[2] = {0};
+    int count = 0;
+    for (size_t k = 0; k < 3; k++) {
+        const size_t from = index + k, to = index + (k + 1) % 3;
+        const double a = ground->distances[ground->builder->indices.items[from]],
+                     b = ground->distances[ground->builder->indices.items[to]];
+        if ((a < 0) == (b < 0)) continue;
+        const wbm_vec3 at = wbm_between(corner_at(ground->builder, from), corner_at(ground->builder, to), a / (a - b));
+        offsets[count] = wbm_transect_offset(transect, wbm_xz_of(at));
+        heights[count++] = at.y;
+    }
+    const int first = offsets[1] < offsets[0];
+    return (wbm_transect_piece){{offsets[first], offsets[!first]}, {heights[first], heights[!first]}};
+}
+
+static void cut_part(const wbm_junction_ground *ground, const wbm_mesh_part *part, wbm_transect *transect) {
+    const uint32_t *indices = ground->builder->indices.items;
+    const float *distances = ground->distances;
+    const wbm_range reach = wbm_range_grown(transect->carriageway, TRANSECT_REACH);
+    for (size_t i = part->first_index; i < part->first_index + part->index_count; i += 3) {
+        const int behind =
+            (distances[indices[i]] < 0) + (distances[indices[i + 1]] < 0) + (distances[indices[i + 2]] < 0);
+        if (behind == 0 || behind == 3) continue;
+        wbm_transect_piece piece = cut_triangle(ground, transect, i);
+        if (piece.offsets.to < reach.from || piece.offsets.from > reach.to) continue;
+        piece.is_roadway = is_roadway(ground, part, i);
+        transect->leaves_surface |= piece.is_roadway && i >= ground->surface->index_count;
+        WBM_APPEND(ground->plan->arena, &transect->pieces, piece);
+    }
+}
+
+static int compare_pieces(const void *first, const void *second) {
+    const wbm_transect_piece *a = first, *b = second;
+    if (a->offsets.from != b->offsets.from) return WBM_COMPARE(a->offsets.from, b->offsets.from);
+    if (a->offsets.to != b->offsets.to) return WBM_COMPARE(a->offsets.to, b->offsets.to);
+    return a->heights[0] != b->heights[0] ? WBM_COMPARE(a->heights[0], b->heights[0])
+                                          : WBM_COMPARE(a->heights[1], b->heights[1]);
+}
+
+static void cut_ground(wbm_junction_ground *ground, wbm_transect *transect) {
+    const wbm_builder *builder = ground->builder;
+    wbm_arena *arena = ground->plan->arena;
+    if (!ground->distances) ground->distances = wbm_arena_alloc(arena, ground->vertex_count, sizeof(float));
+    const wbm_xz origin = wbm_xz_sub(transect->origin, wbm_xz_of(builder->origin));
+    const float x = (float)transect->forward.x, z = (float)transect->forward.z,
+                level = (float)wbm_xz_dot(transect->forward, origin);
+    for (size_t i = 0; i < ground->vertex_count; i++)
+        ground->distances[i] =
+            x * builder->vertices.items[i].position[0] + z * builder->vertices.items[i].position[2] - level;
+    for (size_t i = 0; i < ground->part_count; i++) {
+        if (builder->parts.items[i].kind == WBM_MESH_SURFACE) cut_part(ground, &builder->parts.items[i], transect);
+    }
+    wbm_sort(transect->pieces.items, transect->pieces.count, sizeof(wbm_transect_piece), compare_pieces);
+}
+
+static void join_roadways(wbm_arena *arena, wbm_transect *transect) {
+    for (size_t i = 0; i < transect->pieces.count; i++) {
+        const wbm_transect_piece *piece = &transect->pieces.items[i];
+        wbm_range *last = transect->roadways.count ? &transect->roadways.items[transect->roadways.count - 1] : NULL;
+        if (!piece->is_roadway) continue;
+        if (last && piece->offsets.from <= last->to + SEAM)
+            last->to = wbm_max(last->to, piece->offsets.to);
+        else
+            WBM_APPEND(arena, &transect->roadways, piece->offsets);
+    }
+}
+
+/* On the left (0) or the right (1). */
+static double find_kerb(const wbm_node_plan *plan, const wbm_transect *transect, int side) {
+    const double edge = wbm_range_end(transect->carriageway, side), outward = side ? 1 : -1;
+    double flare = 0;
+    for (size_t i = 0; i < transect->roadways.count; i++) {
+        const wbm_range roadway = transect->roadways.items[i];
+        if (wbm_range_holds(wbm_range_grown(roadway, SEAM), edge))
+            flare = wbm_clamp(outward * (wbm_range_end(roadway, side) - edge), 0, WIDEST_FLARE);
+    }
+    while (
+        flare > SEAM &&
+        wbm_plan_nearest_other(plan, transect->ribbon, wbm_transect_place(transect, edge + outward * flare)).distance <
+            CLEARANCE)
+        flare = wbm_max(flare - CLEARANCE, 0);
+    return edge + outward * flare;
+}
+
+const wbm_transect *wbm_transect_at(wbm_junction_ground *ground, const wbm_ribbon *ribbon, double s) {
+    for (size_t i = 0; i < ground->transects.count; i++) {
+        const wbm_transect *known = ground->transects.items[i];
+        if (known->ribbon == ribbon && known->s == s) return known;
+    }
+    const wbm_node_plan *plan = ground->plan;
+    const wbm_projection centre = wbm_projection_at(ribbon, s, 0);
+    wbm_transect *made = WBM_ARENA_NEW(plan->arena, wbm_transect, 1);
+    *made = (wbm_transect){ribbon,
+                           s,
+                           wbm_projection_place(&centre),
+                           wbm_projection_forward(&centre),
+                           {wbm_projection_edge(&centre, 0), wbm_projection_edge(&centre, 1)}};
+    cut_ground(ground, made);
+    join_roadways(plan->arena, made);
+    made->kerbs = (wbm_range){find_kerb(plan, made, 0), find_kerb(plan, made, 1)};
+    WBM_APPEND(plan->arena, &ground->transects, made);
+    return made;
+}
+
+double wbm_transect_offset_of(const wbm_transect *transect, double u) {
+    const wbm_slice *slice = wbm_projection_at(transect->ribbon, transect->s, 0).slice;
+    return wbm_transect_offset(transect, wbm_slice_place(slice, transect->s, u));
+}
+
+double wbm_transect_height(const wbm_transect *transect, double offset) {
+    const wbm_projection beside = wbm_projection_at(transect->ribbon, transect->s, offset);
+    double height = wbm_projection_height(&beside), least = INFINITY;
+    for (size_t i = 0; i < transect->pieces.count; i++) {
+        const wbm_transect_piece *piece = &transect->pieces.items[i];
+        const double nearest = wbm_clamp(offset, piece->offsets.from, piece->offsets.to);
+        const double length = wbm_range_length(piece->offsets);
+        if (fabs(nearest - offset) >= least || length <= 0) continue;
+        least = fabs(nearest - offset);
+        height = wbm_lerp(piece->heights[0], piece->heights[1], (nearest - piece->offsets.from) / length);
+    }
+    return height;
+}

@@ -1,0 +1,67 @@
+/* Stands a junction's signs: beside each crossing and each stop line, and on the noses of each splitter island. */
+#include "junction/style/posts.h"
+
+/* Metres: an island whose two signs would be nearer to each other has one. */
+#define SHORTEST_SIGNED_ISLAND 2.5
+
+static wbm_model sign_of(const wbm_approach *arm, wbm_style_sign sign) {
+    return wbm_style_sign_for(sign, arm->ground->plan->world->settings.drive_on);
+}
+
+/* It faces the traffic that arrives, or else that which leaves. */
+static void stand(const wbm_approach *arm, wbm_model sign, wbm_post post, bool for_arrivals) {
+    if (!post.transect) return;
+    wbm_place_furniture(arm, sign, wbm_upright_at(post.foot, wbm_xz_scale(post.outward, for_arrivals ? 1 : -1)),
+                        WBM_NO_HEAD, 0);
+}
+
+static void sign_crossing(const wbm_approach *arm) {
+    const wbm_model sign = sign_of(arm, wbm_crossing_style(arm->ground->plan->node)->sign);
+    if (!sign.id || !wbm_approach_rules(arm)->has_crossing) return;
+    const wbm_transect *transect = wbm_transect_at(arm->ground, arm->ribbon, wbm_crossing_edge(arm));
+    const size_t arriving = wbm_car_lane_offsets(arm, transect, true).count;
+    /* On a one-way road both face the same way. */
+    const bool has_exit =
+        wbm_car_lane_offsets(&(wbm_approach){arm->ground, arm->ribbon, !arm->end}, transect, true).count;
+    for (int side = 0; side < 2; side++) {
+        stand(arm, sign, wbm_find_post(arm, wbm_crossing_edge(arm), side),
+              side == wbm_kerb_side(arm) ? arriving > 0 : !has_exit);
+    }
+}
+
+static void sign_stop_line(const wbm_approach *arm) {
+    const wbm_arm_rules *rules = wbm_approach_rules(arm);
+    if (!rules->has_stop_line) return;
+    const wbm_model sign = sign_of(arm, wbm_approach_style(arm->ground->plan->node, rules->control)->sign);
+    if (!sign.id) return;
+    const wbm_post post = wbm_find_post(arm, rules->stop, wbm_kerb_side(arm));
+    stand(arm, sign, post.transect ? post : wbm_find_post(arm, rules->stop, !wbm_kerb_side(arm)), true);
+}
+
+static void sign_island(const wbm_approach *arm) {
+    const wbm_arm_rules *rules = wbm_approach_rules(arm);
+    const wbm_model sign = sign_of(arm, arm->ground->plan->node->style->desc.island.sign);
+    if (!sign.id || rules->island == 0) return;
+    const double mouth = wbm_range_end(arm->ribbon->member->range, arm->end);
+    const double tail = wbm_clamp(rules->stop + (arm->end ? 1 : -1) * (rules->island + SHORTEST_SIGNED_ISLAND),
+                                  wbm_min(mouth, rules->stop), wbm_max(mouth, rules->stop));
+    const wbm_post outer = wbm_find_island_post(arm, tail, rules->stop);
+    if (!outer.transect) return;
+    const wbm_post inner = wbm_find_island_post(arm, rules->stop, outer.transect->s);
+    stand(arm, sign, outer, true);
+    if (inner.transect && fabs(inner.transect->s - outer.transect->s) >= SHORTEST_SIGNED_ISLAND)
+        stand(arm, sign, inner, false);
+}
+
+void wbm_junction_furnish(wbm_junction_ground *ground) {
+    const wbm_node_plan *plan = ground->plan;
+    if (!plan->node->style || plan->node->kind != WBM_NODE_JUNCTION) return;
+    if (wbm_node_desc(plan->node)->control == WBM_JUNCTION_SIGNALS) wbm_place_signals(ground);
+    for (size_t i = 0; i < 2 * plan->ribbon_count; i++) {
+        const wbm_approach arm = {ground, &plan->ribbons[i / 2], (int)(i % 2)};
+        if (!arm.ribbon->member->has_arm[arm.end]) continue;
+        sign_crossing(&arm);
+        sign_stop_line(&arm);
+        sign_island(&arm);
+    }
+}
