@@ -40,7 +40,8 @@ static void write_scene(void) {
                   "return wb.section { surfaces = { { material = 'base:paint', points = { { 0, 0 }, { 3, 0 } } } },\n"
                   "  repeats = { { model = post, light = {}, every = 10, at = { 3 } } } }");
     write_file("main.lua",
-               WB "local world = wb.world { area = { 0, 0, 8, 8 } }\n"
+               WB "local style = wb.junction_style { material = 'base:paint', stop = { lines = { { width = 1 } } } }\n"
+                  "local world = wb.world { area = { 0, 0, 8, 8 }, style = style }\n"
                   "world:terrain { height = wb.field.perlin { wavelength = 99 } * 2, cell = 4 }\n"
                   "local street = wb.profile { left = { wb.mirror 'base:lane' }, right = { 'base:lane' } }\n"
                   "local road = world:road { profile = street, points = { { 0, 0 }, { 20, 0 } } }\n"
