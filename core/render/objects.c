@@ -1,5 +1,25 @@
-/* The part of a frame that is in no snapshot: instances and lights that may move, and so are sorted anew each time. */
+/* The part of a frame that is in no snapshot: instances and lights that may move, and the lit lamps of signals.
+ * They are sorted anew each time. */
 #include "render/renderer.h"
+
+#include "wayberm/junction_style.h"
+
+/* Metres: further off, a signal's lamp is smaller than a pixel. */
+#define SIGNAL_RANGE 500.0
+
+static void list_lamp(void *user, const wbm_signal_head *head) {
+    wbm_renderer *renderer = user;
+    if (head->lamp.id) WBM_GPU_PUSH(&renderer->gpu, &renderer->objects.lamps, (wbm_instance){head->lamp, head->transform});
+}
+
+static void list_lamps(wbm_renderer *renderer) {
+    const wbm_snapshot *snapshot = renderer->roads.snapshot;
+    const wbm_area near = wbm_area_around(wbm_xz_of(renderer->view.pose.position), SIGNAL_RANGE);
+    renderer->objects.lamps.count = 0;
+    if (!snapshot || !wbm_snapshot_signal_head_count(snapshot)) return;
+    wbm_snapshot_visit_signal_heads(snapshot, &near, renderer->frame->world_time, list_lamp, renderer,
+                                    wbm_gpu_error(&renderer->gpu));
+}
 
 float wbm_dynamic_objects_measure(wbm_renderer *renderer) {
     const wbm_frame *frame = renderer->frame;
@@ -7,9 +27,12 @@ float wbm_dynamic_objects_measure(wbm_renderer *renderer) {
     wbm_dynamic_objects *objects = &renderer->objects;
     float nearest = INFINITY;
     objects->list.count = 0;
-    if (!WBM_GPU_RESERVE(&renderer->gpu, &objects->list, frame->instance_count)) return nearest;
-    for (size_t i = 0; i < frame->instance_count; i++) {
-        const wbm_instance *instance = &frame->instances[i];
+    list_lamps(renderer);
+    const size_t count = frame->instance_count + objects->lamps.count;
+    if (!WBM_GPU_RESERVE(&renderer->gpu, &objects->list, count)) return nearest;
+    for (size_t i = 0; i < count; i++) {
+        const wbm_instance *instance =
+            i < frame->instance_count ? &frame->instances[i] : &objects->lamps.items[i - frame->instance_count];
         wbm_drawable *drawable = wbm_gpu_cache_model(&renderer->cache, instance->model);
         if (!drawable) continue;
         const float radius = wbm_radius_of(drawable, &instance->transform);
@@ -18,7 +41,7 @@ float wbm_dynamic_objects_measure(wbm_renderer *renderer) {
         if (!isfinite(box.centre[0] + box.centre[1] + box.centre[2] + radius)) continue;
         const float distance = wbm_view_aabb_distance(&box);
         if (distance < nearest && wbm_viewpoint_sees(view, &box)) nearest = distance;
-        objects->list.items[objects->list.count++] = (wbm_object_proxy){instance, drawable, box, distance};
+        objects->list.items[objects->list.count++] = (wbm_object_proxy){instance, drawable, box, distance, (uint32_t)i + 1};
     }
     return nearest;
 }
@@ -44,7 +67,7 @@ static void gather_object(wbm_renderer *renderer, const wbm_object_proxy *object
      * moves. */
     const unsigned level = wbm_select_lod(object->drawable, radius, wbm_lod_error_at(renderer, object->distance));
     const wbm_batch_item copy = {object->drawable, transform, .group = passes | level << WBM_PASS_COUNT,
-                                 .seed = (uint32_t)(object->instance - renderer->frame->instances) + 1,
+                                 .seed = object->seed,
                                  .tint = object->instance->tint};
     wbm_instance_batches_add(&renderer->cache, &renderer->objects.batches, &copy);
 }
@@ -65,4 +88,5 @@ void wbm_dynamic_objects_gather(wbm_renderer *renderer) {
 void wbm_dynamic_objects_free(wbm_renderer *renderer) {
     wbm_instance_batches_free(&renderer->cache, &renderer->objects.batches);
     WBM_ARRAY_FREE(renderer->gpu.allocator, &renderer->objects.list);
+    WBM_ARRAY_FREE(renderer->gpu.allocator, &renderer->objects.lamps);
 }

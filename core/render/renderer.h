@@ -71,9 +71,11 @@ typedef struct wbm_object_proxy {
     wbm_drawable *drawable;
     wbm_view_aabb box;
     float distance;
+    uint32_t seed;
 } wbm_object_proxy;
 
 typedef struct wbm_dynamic_objects {
+    WBM_ARRAY(wbm_instance) lamps; /* Those that are lit, of the signals near the camera. */
     WBM_ARRAY(wbm_object_proxy) list;
     wbm_instance_batches batches; /* A group is a set of passes, and above those bits a level of detail. */
 } wbm_dynamic_objects;

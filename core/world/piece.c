@@ -3,6 +3,7 @@
 
 #include "base/assert.h"
 #include "geometry/hull.h"
+#include "junction/style/furniture.h"
 #include "registry/context.h"
 
 typedef struct piece_source {
@@ -114,6 +115,7 @@ static void bind_props(wbm_bound_piece *made) {
         if (made->left_out && made->left_out[i]) continue;
         const wbm_prop prop = wbm_patch_prop(patch, made->binding.palette, i);
         if (!patch->placements[i].tag) props[made->prop_count++] = prop;
+        made->head_count += wbm_tag_unpack(patch->placements[i].tag).kind != WBM_NO_HEAD;
         if (prop.model.id) instances[made->piece.instance_count++] = (wbm_instance){prop.model, prop.transform};
         if (prop.has_light) WBM_APPEND(&made->arena, &lights, prop.light);
     }

@@ -27,6 +27,7 @@ wbm_snapshot *wbm_snapshot_draft(wbm_context *context, const wbm_snapshot *last)
     if (!last) return draft;
     draft->settings = last->settings;
     draft->stats = last->stats;
+    draft->head_count = last->head_count;
     draft->land = wbm_land_copy(&last->land);
     draft->pieces = wbm_table_copy(&last->pieces);
     draft->bound = wbm_table_copy(&last->bound);
@@ -36,7 +37,9 @@ wbm_snapshot *wbm_snapshot_draft(wbm_context *context, const wbm_snapshot *last)
 }
 
 /* `sign` is 1, or SIZE_MAX, which is -1 in unsigned arithmetic, to take the piece away. */
-static void count_piece(wbm_stats *stats, const wbm_bound_piece *piece, size_t sign) {
+static void count_piece(wbm_snapshot *draft, const wbm_bound_piece *piece, size_t sign) {
+    wbm_stats *stats = &draft->stats;
+    draft->head_count += sign * piece->head_count;
     stats->pieces += sign;
     stats->props += sign * (piece->patch ? piece->prop_count : piece->piece.instance_count);
     stats->lights += sign * piece->piece.light_count;
@@ -45,13 +48,13 @@ static void count_piece(wbm_stats *stats, const wbm_bound_piece *piece, size_t s
 
 wbm_status wbm_snapshot_add_piece(wbm_snapshot *draft, const wbm_bound_piece *piece, wbm_error *error) {
     if (!wbm_grid_add(&draft->pieces, draft->context->allocator, &piece->located)) return wbm_fail_memory(error);
-    count_piece(&draft->stats, piece, 1);
+    count_piece(draft, piece, 1);
     return WBM_OK;
 }
 
 wbm_status wbm_snapshot_remove_piece(wbm_snapshot *draft, const wbm_bound_piece *piece, wbm_error *error) {
     WBM_ASSERT(draft->stats.pieces > 0);
-    count_piece(&draft->stats, piece, SIZE_MAX);
+    count_piece(draft, piece, SIZE_MAX);
     wbm_hold(piece);
     const bool removed = wbm_grid_remove(&draft->pieces, draft->context->allocator, &piece->located);
     wbm_drop(piece);

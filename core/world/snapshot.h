@@ -13,6 +13,7 @@ struct wbm_snapshot {
     uint64_t serial;
     wbm_world_desc settings;
     wbm_stats stats; /* Those of the roads. */
+    size_t head_count; /* Of signals. */
     wbm_land land;
     wbm_table pieces; /* A grid of wbm_bound_piece. */
     wbm_table bound;  /* Those of roads and junctions, by their bindings' ids. */

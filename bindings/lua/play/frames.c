@@ -6,6 +6,7 @@
 #include "runtime/errors/status.h"
 #include "runtime/module.h"
 #include "runtime/script.h"
+#include "wayberm/junction_style.h"
 
 #include <math.h>
 
@@ -88,9 +89,29 @@ static wbm_status call(wbm_script *script, lua_CFunction function, double second
     return status;
 }
 
+static int begin_play(lua_State *L) {
+    wbm_lua_push_play(L, WORLD);
+    return 0;
+}
+
+/* A scene that has signals needs its clock, even if it never plays. */
+static wbm_status start_clock_for_signals(wbm_script *script, wbm_error *error) {
+    wbm_world *world = first_play(script) ? NULL : wbm_script_world(script);
+    if (!world) return WBM_OK;
+    wbm_snapshot *snapshot = wbm_world_acquire(world);
+    const bool has_signals = wbm_snapshot_signal_head_count(snapshot) > 0;
+    wbm_snapshot_release(snapshot);
+    if (!has_signals) return WBM_OK;
+    lua_State *L = wbm_script_lua(script);
+    lua_pushcfunction(L, begin_play);
+    wbm_lua_push_first_world(L);
+    return wbm_script_call(script, WORLD, 0, error);
+}
+
 wbm_status wbm_script_advance(wbm_script *script, double seconds, const wbm_screen *screen, wbm_error *error) {
     if (!(seconds >= 0)) return wbm_lua_set_error(error, WBM_ERROR_INVALID, "seconds must not be negative");
-    return call(script, advance, fmin(seconds, MAX_FRAME_SECONDS), screen, error);
+    const wbm_status status = start_clock_for_signals(script, error);
+    return status != WBM_OK ? status : call(script, advance, fmin(seconds, MAX_FRAME_SECONDS), screen, error);
 }
 
 static double share_drawn(const wbm_lua_play *play) { return play->stands_still ? 1 : play->accumulator; }
@@ -135,6 +156,7 @@ wbm_status wbm_script_draw(wbm_script *script, const wbm_screen *screen, wbm_scr
     const wbm_camera after = scripted_camera(script);
     if (!wbm_camera_equal(&before, &after)) follow_camera(script, play, screen, view);
 
+    view->time = (double)play->steps / WBM_STEPS_PER_SECOND;
     view->hud = ui->hud;
     view->hud_count = ui->hud_count;
     view->reads_input = ui->reads_input;

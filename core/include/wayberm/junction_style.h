@@ -4,7 +4,7 @@
 #define WAYBERM_JUNCTION_STYLE_H
 
 #include "wayberm/decor.h"
-#include "wayberm/network.h"
+#include "wayberm/route.h"
 
 WBM_BEGIN_DECLS
 
@@ -125,6 +125,25 @@ WBM_API void wbm_junction_style_release(wbm_junction_style *style);
 
 /** Replaces the style that the world was created with, and retains it. With NULL, junctions have plain lines. */
 WBM_API void wbm_world_set_junction_style(wbm_world *world, wbm_junction_style *style);
+
+/** One head of a junction's signals, at one time. */
+typedef struct wbm_signal_head {
+    wbm_junction junction;
+    wbm_arm_name arm; /**< That its traffic arrives by, or that its crossing lies on. */
+    wbm_turns turns;  /**< It shows the best signal among those of these that the arm has. 0 in a head for walkers. */
+    wbm_model model;  /**< The junction's piece has this among its instances already. */
+    wbm_transform transform;
+    wbm_signal signal;
+    wbm_model lamp; /**< To be drawn with the same transform. May be null. */
+} wbm_signal_head;
+
+WBM_API size_t wbm_snapshot_signal_head_count(const wbm_snapshot *snapshot);
+
+/** Calls `visit` for each head of the junctions whose positions are in an area, or with NULL of all, in no particular
+ * order. `time` is in seconds, as for wbm_snapshot_lane_signal. The models stay valid while the snapshot is held. */
+WBM_API wbm_status wbm_snapshot_visit_signal_heads(const wbm_snapshot *snapshot, const wbm_area *area, double time,
+                                                   void (*visit)(void *user, const wbm_signal_head *head), void *user,
+                                                   wbm_error *error);
 
 WBM_END_DECLS
 #endif

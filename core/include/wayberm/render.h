@@ -89,6 +89,7 @@ typedef struct wbm_frame {
     size_t overlay_count;
     double
         pixel_scale; /**< Pixels per unit of the overlay, and the size of markers: 2 on a dense display. Default: 1. */
+    double world_time; /**< Seconds on the clock of the world, which its signals keep. */
 } wbm_frame;
 
 /** Sweeps the registry, uploads what a frame's budget allows, and draws what is ready. It waits for no worker. */

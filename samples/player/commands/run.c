@@ -2,6 +2,7 @@
 #include "commands/commands.h"
 #include "preview/preview.h"
 #include "reloader.h"
+#include "wayberm/junction_style.h"
 #include "wayberm/terrain.h"
 #include "window/keys.h"
 #include "window/panels.h"
@@ -102,7 +103,8 @@ static double timeout(session *state, const wbm_frame *frame) {
     const bool counted = view->app->opts->frames.set && (view->shown || view->failure);
     if (state->moving || ripples || counted || view->statistics || !wbm_renderer_stats(state->renderer).complete)
         return 0;
-    if (reloader_is_slow(state->loader)) return SWEEP_SECONDS;
+    const bool has_signals = frame->snapshot && wbm_snapshot_signal_head_count(frame->snapshot);
+    if (has_signals || reloader_is_slow(state->loader)) return SWEEP_SECONDS;
     return view->notice ? fmax(view->notice_until - wbm_clock_now(), MIN_FRAME_SECONDS) : INFINITY;
 }
 

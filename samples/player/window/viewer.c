@@ -128,6 +128,7 @@ wbm_frame viewer_frame(const viewer *view, picture_size size) {
                        .snapshot = run ? run->snapshot : NULL,
                        .camera = view->camera,
                        .sky = sky,
+                       .world_time = view->game.time,
                        .quality = view->quality,
                        .mode = view->mode,
                        .instances = view->game.objects.instances,
