@@ -9,7 +9,8 @@
 
 static void list_lamp(void *user, const wbm_signal_head *head) {
     wbm_renderer *renderer = user;
-    if (head->lamp.id) WBM_GPU_PUSH(&renderer->gpu, &renderer->objects.lamps, (wbm_instance){head->lamp, head->transform});
+    if (head->lamp.id)
+        WBM_GPU_PUSH(&renderer->gpu, &renderer->objects.lamps, (wbm_instance){head->lamp, head->transform});
 }
 
 static void list_lamps(wbm_renderer *renderer) {
@@ -41,7 +42,8 @@ float wbm_dynamic_objects_measure(wbm_renderer *renderer) {
         if (!isfinite(box.centre[0] + box.centre[1] + box.centre[2] + radius)) continue;
         const float distance = wbm_view_aabb_distance(&box);
         if (distance < nearest && wbm_viewpoint_sees(view, &box)) nearest = distance;
-        objects->list.items[objects->list.count++] = (wbm_object_proxy){instance, drawable, box, distance, (uint32_t)i + 1};
+        objects->list.items[objects->list.count++] =
+            (wbm_object_proxy){instance, drawable, box, distance, (uint32_t)i + 1};
     }
     return nearest;
 }
@@ -67,8 +69,7 @@ static void gather_object(wbm_renderer *renderer, const wbm_object_proxy *object
      * moves. */
     const unsigned level = wbm_select_lod(object->drawable, radius, wbm_lod_error_at(renderer, object->distance));
     const wbm_batch_item copy = {object->drawable, transform, .group = passes | level << WBM_PASS_COUNT,
-                                 .seed = object->seed,
-                                 .tint = object->instance->tint};
+                                 .seed = object->seed, .tint = object->instance->tint};
     wbm_instance_batches_add(&renderer->cache, &renderer->objects.batches, &copy);
 }
 

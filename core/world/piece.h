@@ -27,7 +27,7 @@ typedef struct wbm_bound_piece {
     _Atomic(void *) paint_index; /* As `query_index`, for the first decor. */
     const wbm_prop *props;
     size_t prop_count;
-    size_t head_count; /* Of signals. */
+    size_t head_count;             /* Of signals. */
     _Atomic(uint64_t) clear_among; /* A hash of the neighbours that it was last found to overlap none of, or 0. */
     double collision_reach;        /* How far from its own position, on the ground, cars hit an instance; 0 if none. */
     const bool *left_out;          /* By placement: as wbm_find_obstacles has them. May be NULL. */

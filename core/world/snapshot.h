@@ -12,7 +12,7 @@ struct wbm_snapshot {
     wbm_context *context;
     uint64_t serial;
     wbm_world_desc settings;
-    wbm_stats stats; /* Those of the roads. */
+    wbm_stats stats;   /* Those of the roads. */
     size_t head_count; /* Of signals. */
     wbm_land land;
     wbm_table pieces; /* A grid of wbm_bound_piece. */

@@ -178,6 +178,8 @@ static void read_ramp_profile(wbm_lua_reader *reader, int member, wbm_road_desc 
 static void complete(wbm_lua_reader *reader, int member, int table, void *desc) {
     road_keys *read = desc;
     const wbm_lua_member *road = lua_touserdata(reader->L, member);
+    wbm_lua_ensure_style(reader->L, wbm_lua_push_owner(reader->L, member));
+    lua_pop(reader->L, 1);
     read->desc.after = id_of(reader, road, read->after, "after", road->after);
     for (int end = 0; end < 2; end++) {
         terminal_keys *terminal = &read->terminals[end];
@@ -191,13 +193,6 @@ static void complete(wbm_lua_reader *reader, int member, int table, void *desc) 
     }
     lua_getfield(reader->L, table, "points");
     wbm_lua_require_key(reader, lua_toboolean(reader->L, -1), "points");
-    lua_pop(reader->L, 1);
-}
-
-static void complete(wbm_lua_reader *reader, int member, int table, void *desc) {
-    (void)table;
-    (void)desc;
-    wbm_lua_ensure_style(reader->L, wbm_lua_push_owner(reader->L, member));
     lua_pop(reader->L, 1);
 }
 

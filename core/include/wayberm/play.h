@@ -43,7 +43,7 @@ typedef struct wbm_script_view {
     bool reads_input;  /**< It has asked for a key, so the host should keep its hands off the camera. */
     bool is_paused;    /**< It has set `world.paused`. */
     bool has_quit;     /**< It has called `world:quit`, and takes no more steps. The host should close it. */
-    double time; /**< `world.time`, for a frame's `world_time`. */
+    double time;       /**< `world.time`, for a frame's `world_time`. */
 } wbm_script_view;
 
 /** Runs the "draw" callbacks, and gives the moment between the last two steps that the clock has come to. It fills

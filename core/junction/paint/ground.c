@@ -150,11 +150,15 @@ const wbm_transect *wbm_transect_at(wbm_junction_ground *ground, const wbm_ribbo
     const wbm_node_plan *plan = ground->plan;
     const wbm_projection centre = wbm_projection_at(ribbon, s, 0);
     wbm_transect *made = WBM_ARENA_NEW(plan->arena, wbm_transect, 1);
-    *made = (wbm_transect){ribbon,
-                           s,
-                           wbm_projection_place(&centre),
-                           wbm_projection_forward(&centre),
-                           {wbm_projection_edge(&centre, 0), wbm_projection_edge(&centre, 1)}};
+    *made = (wbm_transect){ribbon, s, wbm_projection_place(&centre), wbm_projection_forward(&centre)};
+    const wbm_slice *slice = centre.slice;
+    double edges[2];
+    for (int side = 0; side < 2; side++) {
+        const double here = slice->points[slice->layout->cars.edges[side]].u,
+                     next = slice[1].points[slice[1].layout->cars.edges[side]].u;
+        edges[side] = wbm_transect_offset_of(made, wbm_lerp(here, next, centre.share));
+    }
+    made->carriageway = (wbm_range){edges[0], edges[1]};
     cut_ground(ground, made);
     join_roadways(plan->arena, made);
     made->kerbs = (wbm_range){find_kerb(plan, made, 0), find_kerb(plan, made, 1)};

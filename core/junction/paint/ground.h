@@ -15,7 +15,7 @@ typedef struct wbm_transect {
     const wbm_ribbon *ribbon;
     double s;
     wbm_xz origin, forward;
-    wbm_range carriageway; /* The ribbon's own. */
+    wbm_range carriageway; /* The ribbon's own, without what it carries of its verges. */
     wbm_range kerbs;       /* That, with the roadway that adjoins it: up to a kerb, or nearly to another road. */
     bool leaves_surface;   /* Some of that is a verge's. */
     WBM_ARRAY(wbm_transect_piece) pieces; /* By rising offset. */

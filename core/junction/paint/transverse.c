@@ -63,7 +63,7 @@ static void paint_roadways(const crossbar *bar, const wbm_style_line *line, doub
 /* The offsets of each group of neighbouring lanes that a stop holds. The outermost reach to the kerbs. */
 static wbm_ranges held_runs(const wbm_node_plan *plan, const wbm_stop_line *stop, const wbm_transect *transect) {
     const wbm_slice *slice = wbm_projection_at(stop->ribbon, transect->s, 0).slice;
-    const size_t *edges = slice->layout->lanes.edges;
+    const size_t *edges = slice->layout->cars.edges;
     const wbm_uh *points = slice->points;
     const wbm_range whole = {points[edges[0]].u, points[edges[1]].u};
     wbm_ranges runs = {0};

@@ -34,7 +34,8 @@ static bool list_heads(void *user, void *object) {
             tag.turns,
             style->model,
             copy->transform};
-        work->status = wbm_lanes_arm_signal(&work->lanes, node, tag.arm, tag.turns, work->time, &head.signal, work->error);
+        work->status =
+            wbm_lanes_arm_signal(&work->lanes, node, tag.arm, tag.turns, work->time, &head.signal, work->error);
         if (work->status != WBM_OK) return false;
         head.lamp = lamp_of(style, head.signal);
         work->visit(work->user, &head);
