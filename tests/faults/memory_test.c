@@ -4,6 +4,7 @@
 
 #include "support/scratch.h"
 #include "wayberm/export.h"
+#include "wayberm/junction_style.h"
 #include "wayberm/lua.h"
 
 #include <stdlib.h>
@@ -18,6 +19,8 @@ static long stride_for(long allocations) {
 }
 
 static void ignore_problem(void *user, const wbm_problem *problem) { (void)user, (void)problem; }
+
+static void ignore_head(void *user, const wbm_signal_head *head) { (void)user, (void)head; }
 
 static void query(landscape *scene, wbm_terrain_view **view) {
     wbm_snapshot *snapshot = landscape_commit(scene);
@@ -156,6 +159,29 @@ static void edit_sides(trial *t) {
     wbm_route_release(route);
 }
 
+/* A junction with every part of a style, whose heads are then listed. */
+static void style_junctions(trial *t) {
+    landscape *scene = &t->scene;
+    wbm_registry *registry = wbm_context_registry(scene->context);
+    const wbm_stencil_outline tooth = {(wbm_stencil_point[]){{0, 0}, {1, 2}, {-1, 2}}, 3};
+    CALL(wbm_stencil_create(registry, &(wbm_stencil_desc){&tooth, 1}, t->stencils, &error));
+    const wbm_style_line teeth = {.width = 0.5, .paint = 0.5, .gap = 0.2, .shape = t->stencils[0]};
+    const wbm_style_head head = {scene->lamp, scene->lamp};
+    const wbm_junction_style_desc desc = {
+        .signals = {&(wbm_style_stop_line){teeth}, 1, &(wbm_style_symbol){t->stencils[0], 3}, 1, {scene->lamp}},
+        .signal_crossing = {teeth, teeth},
+        .heads = {scene->lamp, 2, .mast = {scene->lamp, scene->lamp, 5}, .cars = head, .walkers = head}};
+    wbm_junction_style *style = NULL;
+    CALL(wbm_junction_style_create(registry, &desc, &style, &error));
+    wbm_world_set_junction_style(scene->world, style);
+    wbm_junction_style_release(style);
+    CALL(wbm_world_set_junction(scene->world, &(wbm_junction_desc){.crossings = true, .control = WBM_JUNCTION_SIGNALS},
+                                &error));
+    const wbm_snapshot *snapshot = landscape_commit(scene);
+    assert_true(wbm_snapshot_signal_head_count(snapshot) > 0);
+    CALL(wbm_snapshot_visit_signal_heads(snapshot, NULL, 0, ignore_head, NULL, &error));
+}
+
 /* Some work on bare streets. It counts, and gives, only the allocations that the work makes. */
 static long run_street_trial(trial *t, void (*work)(trial *t), long refused) {
     *t = (trial){0};
@@ -201,6 +227,11 @@ static void each_allocation_for_side_edits_can_fail(void **state) {
 }
 
 /* Lua collects and asks again before it gives up, so the call after a refused one is refused too. */
+static void each_allocation_for_a_junction_style_can_fail(void **state) {
+    (void)state;
+    fail_each_allocation(style_junctions);
+}
+
 static void *refuse_twice(void *user, void *memory, size_t size) {
     test_heap *heap = user;
     if (size && heap->refuse_call && heap->calls == heap->refuse_call) {
@@ -253,6 +284,7 @@ int main(void) {
         scratch_test(in_c_a_failed_call_can_be_made_again_or_the_world_closed),
         cmocka_unit_test(each_allocation_for_decor_can_fail),
         cmocka_unit_test(each_allocation_for_side_edits_can_fail),
+        cmocka_unit_test(each_allocation_for_a_junction_style_can_fail),
         cmocka_unit_test(through_lua_each_is_an_error_or_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -80,7 +80,9 @@ test("every stock tree, post, piece of furniture, building and car stops a car, 
     car:place({ 0, 0 }, 0)
     car.velocity = vec3(20, 0, 0)
     local hit = play(world, car, 1.5)
-    if (" " .. soft .. " "):find(" " .. name .. " ", 1, true) then
+    -- Of a signal's parts, only the poles reach the ground.
+    local hangs = require("wayberm.stock.signals")[name] and not name:find "pole$" and not name:find "mast$"
+    if hangs or (" " .. soft .. " "):find(" " .. name .. " ", 1, true) then
       assert(not hit, name)
     else
       assert(hit and hit.model.name == name and car.object.position.x < 20, name)

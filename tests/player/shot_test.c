@@ -55,6 +55,25 @@ static void a_shot_has_the_objects_and_the_hud_of_a_game_that_has_played(void **
     assert_run("wayberm shot a.lua --after 3" SMALL, 1, "a.lua:6:");
 }
 
+/* The scene has no callback, so only its signals ask for a clock. */
+static void a_signal_changes_colour_with_the_time(void **state) {
+    (void)state;
+    scratch_write(
+        "a.lua",
+        PRELUDE("#808080") "local function slab(color) return wb.model { parts = { { box = { 90, 1, 90 },\n"
+                           "  material = wb.material { color = color } } } } end\n"
+                           "local dark = wb.model { parts = { { sphere = 0.1 } } }\n"
+                           "local cars = { model = dark, red = slab '#c00000', green = slab '#0000c0' }\n"
+                           "local main = world:road { profile = 'stock:street', points = { { -60, 0 }, { 60, 0 } } }\n"
+                           "world:road { profile = 'stock:footpath', points = { { 0, -60 }, { 0, 60 } } }\n"
+                           "world:junction { at = { 0, 0 }, control = 'signals',\n"
+                           "  phases = { { green = { main }, time = 2, amber = 0 }, { green = {}, time = 20 } },\n"
+                           "  style = wb.junction_style { heads = { height = 9, cars = cars } } }\n"
+                           "world.camera.position = { 0, 20, 0 } world.camera.target = { 0, 0, 0 }");
+    assert_true(share_of_shot("wayberm shot a.lua --after 1" SMALL, BLUE) > 0.99);
+    assert_true(share_of_shot("wayberm shot a.lua --after 3" SMALL, RED) > 0.99);
+}
+
 static void a_preview_has_each_road_run_on_from_its_drawing(void **state) {
     (void)state;
     scratch_write("a.lua",
@@ -92,6 +111,7 @@ int main(void) {
         process_test(options_come_before_the_script_and_that_before_the_default),
         process_test(the_default_camera_finds_a_road_far_from_the_origin_by_day_and_night),
         process_test(a_shot_has_the_objects_and_the_hud_of_a_game_that_has_played),
+        process_test(a_signal_changes_colour_with_the_time),
         process_test(a_preview_has_each_road_run_on_from_its_drawing),
         process_test(what_cannot_be_drawn_says_why),
     };

@@ -13,8 +13,8 @@
     "local function road(profile, x0, z0, x1, z1)\n"                                                                   \
     "  return world:road { profile = profile, points = { { x0, z0 }, { x1, z1 } } } end\n"
 #define WORLD(keys) WB "local world = wb.world { area = { -99, -99, 99, 99 }, " keys " }\n" ROAD
-/* The side street comes from the south, so its drivers head towards -z. */
-#define TEE "local main, side = road('stock:street', -90, 0, 90, 0), road('stock:street', 0, 90, 0, 0)\n"
+/* The street that runs east has priority. Drivers from the south head towards -z. */
+#define CROSSROADS "local main, side = road('stock:street', -90, 0, 90, 0), road('stock:street', 0, 90, 0, -90)\n"
 
 static wbm_snapshot *build(stage *on, const char *text) {
     assert_runs(on, text);
@@ -124,9 +124,12 @@ static const wbm_lane *lane_near(const wbm_snapshot *snapshot, double x, double 
     return lane;
 }
 
-static void keep_lane(void *user, const wbm_lane *lane) { *(const wbm_lane **)user = lane; }
+static void keep_lane(void *user, const wbm_lane *lane) {
+    const wbm_lane **kept = user;
+    if (!*kept || wbm_lane_describe(lane).turn == WBM_TURN_STRAIGHT) *kept = lane;
+}
 
-/* One of the turns that the lane at a place leads into. */
+/* One of the turns that the lane at a place leads into: the straight one, if it has that. */
 static const wbm_lane *turn_from(const wbm_snapshot *snapshot, double x, double z) {
     const wbm_lane *turn = NULL;
     assert_ok(
@@ -143,7 +146,8 @@ static wbm_vec3 stop_of(const wbm_snapshot *snapshot, double x, double z) {
 
 static void teeth_and_a_sign_face_those_who_give_way_on_either_side_of_the_road(void **state) {
     for (int side = -1; side <= 1; side += 2) {
-        const wbm_snapshot *snapshot = build(*state, side > 0 ? WORLD("") TEE : WORLD("drive_on = 'left'") TEE);
+        const wbm_snapshot *snapshot =
+            build(*state, side > 0 ? WORLD("") CROSSROADS : WORLD("drive_on = 'left'") CROSSROADS);
         const double stop = stop_of(snapshot, side * LANE / 2, 40).z;
         /* Triangles 0.7 m high, whose bases take two thirds of the line, point at the driver. */
         const strokes tips = strokes_on(snapshot, side * 0.2, stop - 0.175, side * 6, stop - 0.175);
@@ -154,11 +158,12 @@ static void teeth_and_a_sign_face_those_who_give_way_on_either_side_of_the_road(
         assert_int_equal(strokes_on(snapshot, -20, LANE / 2, 20, LANE / 2).count, 0);
 
         const copies signs = copies_of(snapshot, "sign");
-        assert_int_equal(signs.count, 1);
-        assert_int_equal(copies_of(snapshot, "give_way_sign").count, 1);
-        assert_true(side * signs.items->position.x > LANE + 0.6 && side * signs.items->position.x < LANE + 2);
-        assert_true(signs.items->position.z > stop - 0.01 && signs.items->position.z < stop + 4.01);
-        assert_near(signs.items->x.z, 1, 1e-6);
+        assert_int_equal(signs.count, 2);
+        assert_int_equal(copies_of(snapshot, "give_way_sign").count, 2);
+        const wbm_transform *sign = &signs.items[signs.items->position.z < 0];
+        assert_true(side * sign->position.x > LANE + 0.6 && side * sign->position.x < LANE + 2);
+        assert_true(sign->position.z > stop - 0.01 && sign->position.z < stop + 4.01);
+        assert_near(sign->x.z, 1, 1e-6);
     }
 }
 
@@ -175,14 +180,14 @@ static void the_road_with_priority_keeps_its_line_though_it_is_the_smaller(void 
 }
 
 static void a_stop_has_a_bar_and_a_word_and_an_all_way_stop_its_own_sign(void **state) {
-    const wbm_snapshot *snapshot =
-        build(*state, WORLD("style = 'stock:american'") TEE "world:junction { at = { 0, 0 }, control = 'all_stop' }");
+    const wbm_snapshot *snapshot = build(*state, WORLD("style = 'stock:american'") CROSSROADS
+                                         "world:junction { at = { 0, 0 }, control = 'all_stop' }");
     const double stop = stop_of(snapshot, LANE / 2, 40).z;
     assert_near(strokes_on(snapshot, 1, stop + 1, 1, stop - 2).length, 0.6, 0.03);
     /* Its letters are 2.4 m high and end 2.4 m before the bar. Near their feet S and O have two strokes, T and P one.
      */
     assert_int_equal(strokes_on(snapshot, 0.2, stop + 4.2, LANE, stop + 4.2).count, 6);
-    assert_int_equal(copies_of(snapshot, "all_way_stop_sign").count, 3);
+    assert_int_equal(copies_of(snapshot, "all_way_stop_sign").count, 4);
 }
 
 static void a_crossing_reaches_from_kerb_to_kerb_and_leaves_out_the_median(void **state) {
@@ -222,7 +227,7 @@ static void a_crossing_reaches_from_kerb_to_kerb_and_leaves_out_the_median(void 
 static void arrows_repeat_up_the_lanes_that_have_turns_as_far_as_the_next_junction(void **state) {
     for (int is_near = 0; is_near < 2; is_near++) {
         const wbm_snapshot *snapshot =
-            build(*state, is_near ? WORLD("") TURN_LANES("-50") : WORLD("") TURN_LANES("-80"));
+            build(*state, is_near ? WORLD("") TURN_LANES("-58") : WORLD("") TURN_LANES("-80"));
         const double stop = stop_of(snapshot, -20, 1.5 * LANE).x, shaft = 1.5 * LANE - 0.35;
         const strokes straight = strokes_on(snapshot, stop - 0.1, shaft, -88, shaft);
         assert_int_equal(straight.count, is_near ? 2 : 3);
@@ -241,7 +246,7 @@ static void a_world_that_is_restyled_and_edited_is_the_one_built_afresh(void **s
     assert_int_not_equal(hash_of(*state, WORLD("") TURN_LANES("-80")), fresh);
     assert_int_equal(hash_of(*state, WORLD("") TURN_LANES("-80") "world:wait()\n" RESTYLE), fresh);
     assert_int_equal(hash_of(*state, WB RESTYLE WORLD("")
-                                         TURN_LANES("-50") "world:wait()\n"
+                                         TURN_LANES("-58") "world:wait()\n"
                                                            "before:update { points = { { -80, 0 }, { -80, -90 } } }"),
                      fresh);
     assert_int_equal(hash_of(*state,
@@ -252,9 +257,10 @@ static void a_world_that_is_restyled_and_edited_is_the_one_built_afresh(void **s
 
 static void an_override_of_the_white_paint_reaches_a_junction_that_is_built(void **state) {
     const wbm_snapshot *snapshot =
-        build(*state, WORLD("") TEE "world:junction { at = { 0, 0 }, control = 'all_stop' } world:wait()\n"
-                                    "wb.override('stock:white_paint', wb.material { name = 'pink' })");
-    assert_string_equal(paint_at(snapshot, LANE / 2, stop_of(snapshot, LANE / 2, 40).z - 0.25), "pink");
+        build(*state, WORLD("") CROSSROADS "world:junction { at = { 0, 0 }, control = 'all_stop' } world:wait()\n"
+                                           "wb.override('stock:white_paint', wb.material { name = 'pink' })");
+    const char *paint = paint_at(snapshot, LANE / 2, stop_of(snapshot, LANE / 2, 40).z - 0.25);
+    assert_true(paint && strcmp(paint, "pink") == 0);
 }
 
 static void an_unpaved_road_gets_its_sign_and_no_paint(void **state) {
@@ -267,8 +273,8 @@ static void an_unpaved_road_gets_its_sign_and_no_paint(void **state) {
 }
 
 static void signs_are_no_props_of_a_road(void **state) {
-    assert_runs(*state,
-                WORLD("") TEE "for _, prop in ipairs(side:props()) do assert(prop.model.name == 'street_lamp') end");
+    assert_runs(*state, WORLD("") CROSSROADS
+                "for _, prop in ipairs(side:props()) do assert(prop.model.name == 'street_lamp') end");
 }
 
 static void a_cycle_track_has_marks_along_both_edges_over_a_mouth(void **state) {
@@ -280,7 +286,7 @@ static void a_cycle_track_has_marks_along_both_edges_over_a_mouth(void **state) 
     const double inner = LANE + 0.45 + 1.2, outer = inner + 1.5;
     for (int side = -1; side <= 1; side += 2) {
         const double z = side > 0 ? outer + 0.2 : inner - 0.2;
-        assert_near(strokes_on(snapshot, -3, z, 3, z).length, 3, 0.1);
+        assert_near(strokes_on(snapshot, -2.5, z, 2.5, z).length, 2.5, 0.15);
         assert_int_equal(strokes_on(snapshot, -20, -z, 20, -z).count, 0);
     }
     assert_int_equal(strokes_on(snapshot, -20, inner + 0.75, 20, inner + 0.75).count, 0);

@@ -85,13 +85,16 @@ static wbm_ranges held_runs(const wbm_node_plan *plan, const wbm_stop_line *stop
 
 static void paint_stop_line(wbm_junction_ground *ground, const wbm_stop_line *stop, double s,
                             const wbm_style_approach *style) {
-    const crossbar bar = crossbar_at(ground, stop->ribbon, s, stop->end);
-    const wbm_ranges runs = held_runs(ground->plan, stop, bar.transect);
     for (const wbm_style_stop_line *own = style->lines; own < style->lines + style->line_count; own++) {
-        const double past = own->at + own->line.width / 2;
-        if (own->both_ways && runs.count) paint_roadways(&bar, &own->line, past, bar.transect->kerbs);
+        /* A solid line is as long as at its far edge, where the corner is widest, and the kerb trims the rest. */
+        const double half = own->line.width / 2, trimmed = own->line.paint > 0 ? 0 : half;
+        const wbm_range whole = stop->ribbon->member->range;
+        const double wanted = s + (stop->end ? -1 : 1) * (own->at + half + trimmed);
+        const crossbar bar = crossbar_at(ground, stop->ribbon, wbm_clamp(wanted, whole.from, whole.to), stop->end);
+        const wbm_ranges runs = held_runs(ground->plan, stop, bar.transect);
+        if (own->both_ways && runs.count) paint_roadways(&bar, &own->line, -trimmed, bar.transect->kerbs);
         for (size_t k = 0; !own->both_ways && k < runs.count; k++)
-            paint_roadways(&bar, &own->line, past, runs.items[k]);
+            paint_roadways(&bar, &own->line, -trimmed, runs.items[k]);
     }
 }
 
@@ -100,7 +103,6 @@ void wbm_paint_stop_lines(wbm_junction_ground *ground) {
     for (size_t i = 0; i < plan->stop_lines->count; i++) {
         const wbm_stop_line *stop = &plan->stop_lines->items[i];
         const wbm_style_approach *style = wbm_approach_style(plan->node, stop->control);
-        if (!style->line_count) continue;
         paint_stop_line(ground, stop, stop->s, style);
         /* Traffic waits before a crossing, but a roundabout's edge is marked all the same. */
         const wbm_arm_rules *rules = &stop->ribbon->member->rules[stop->end];
