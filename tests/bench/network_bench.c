@@ -2,6 +2,7 @@
  */
 #include "bench/bench.h"
 #include "support/networks.h"
+#include "wayberm/junction_style.h"
 
 #include <stdlib.h>
 
@@ -17,6 +18,7 @@ typedef struct town {
     int streets;
     size_t world_count;
     int settings; /* How many it has. */
+    wbm_junction_style *style;
     wbm_stats stats;
     double bytes;
     wbm_world *world;
@@ -31,7 +33,8 @@ static wbm_road_point point_at(double x, double z) {
 
 static wbm_world *build_town(town *plan, uint64_t seed) {
     wbm_world *world = NULL;
-    BENCH_CHECK(wbm_world_create(plan->made->test.context, &(wbm_world_desc){.seed = seed}, &world, &error));
+    BENCH_CHECK(wbm_world_create(plan->made->test.context, &(wbm_world_desc){.seed = seed, .style = plan->style},
+                                 &world, &error));
     wbm_road_point points[STREETS_OF_TEN_TIMES + 1];
     for (int street = 0; street < 2 * plan->streets; street++) {
         const double across = BLOCK * (street >> 1);
@@ -96,6 +99,24 @@ static void measure_moves(town *small, town *large) {
     bench_at_most("the same among 4,000 settings", seconds[2] / seconds[0], 1, "times");
 }
 
+/* What a script's default style has for such a town: shark's teeth and a sign on each arm that gives way. */
+static void measure_styled(town plan) {
+    wbm_registry *registry = plan.made->test.registry;
+    wbm_stencil *tooth = NULL;
+    wbm_model sign = {0};
+    const wbm_stencil_outline triangle = {LIST(wbm_stencil_point, {0, 0}, {0.5, 1}, {-0.5, 1})};
+    BENCH_CHECK(wbm_stencil_create(registry, &(wbm_stencil_desc){&triangle, 1}, &tooth, &error));
+    const wbm_model_desc post = {.parts = LIST(wbm_part_desc, {.box = {0.1, 3, 0.1}})};
+    BENCH_CHECK(wbm_model_create(registry, &post, &sign, &error));
+    const wbm_style_stop_line teeth = {{.width = 0.7, .paint = 0.5, .gap = 0.25, .shape = tooth}};
+    const wbm_junction_style_desc desc = {.give_way = {&teeth, 1, .sign = {sign}}};
+    BENCH_CHECK(wbm_junction_style_create(registry, &desc, &plan.style, &error));
+    bench_at_most("the same with give-way lines and signs", bench_cpu_seconds(build, &plan, 5) * 1000, 120, "ms");
+    wbm_junction_style_release(plan.style);
+    wbm_stencil_release(tooth);
+    wbm_resource_release(registry, sign.id);
+}
+
 int main(void) {
     yard *made = NULL;
     if (yard_setup((void **)&made)) return EXIT_FAILURE;
@@ -113,6 +134,7 @@ int main(void) {
     bench_figure("junctions", (double)small.stats.junctions, "");
     bench_figure("memory", small.bytes / 1e6, "MB");
     bench_at_most("building it", seconds * 1000, 120, "ms");
+    measure_styled(small);
     measure_moves(&small, &large);
     small.world_count = MOST_WORLDS;
     const double tenth = bench_cpu_seconds(build, &small, 2) / MOST_WORLDS;

@@ -10,7 +10,7 @@
 #define WIDEST_FLARE 8.0
 /* Metres: pieces of roadway that are no further apart are one. */
 #define SEAM 0.02
-/* Metres between a road's paint and another's carriageway, and the step in which it backs away from that. */
+/* Metres between a road's paint and another's carriageway. */
 #define CLEARANCE 0.5
 
 wbm_junction_ground wbm_junction_ground_of(const wbm_node_plan *plan, const wbm_junction_surface *surface,
@@ -134,11 +134,14 @@ static double find_kerb(const wbm_node_plan *plan, const wbm_transect *transect,
         if (wbm_range_holds(wbm_range_grown(roadway, SEAM), edge))
             flare = wbm_clamp(outward * (wbm_range_end(roadway, side) - edge), 0, WIDEST_FLARE);
     }
-    while (
-        flare > SEAM &&
-        wbm_plan_nearest_other(plan, transect->ribbon, wbm_transect_place(transect, edge + outward * flare)).distance <
-            CLEARANCE)
-        flare = wbm_max(flare - CLEARANCE, 0);
+    /* Sphere tracing: no other carriageway can begin within the distance to the nearest. */
+    double reached = 0;
+    while (reached < flare - SEAM) {
+        const wbm_xz place = wbm_transect_place(transect, edge + outward * reached);
+        const double room = wbm_plan_nearest_other(plan, transect->ribbon, place).distance;
+        if (room < CLEARANCE) return edge + outward * reached;
+        reached += wbm_min(room, WIDEST_FLARE) - CLEARANCE / 2;
+    }
     return edge + outward * flare;
 }
 
