@@ -11,6 +11,7 @@ local wb = {}
 
 ---@class wayberm.World: wayberm.WorldKeys
 ---@field camera wayberm.Camera
+---@field revision integer Changes with each edit of its roads, terrain, paint or placed models.
 local World = {}
 
 ---The player shows a scene's first world.

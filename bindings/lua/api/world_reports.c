@@ -1,4 +1,4 @@
-/* What a world tells of itself as a whole: wait, problems, stats, hash and export. */
+/* What a world tells of itself as a whole: wait, revision, problems, stats, hash and export. */
 #include "api/listing.h"
 #include "api/openers.h"
 #include "api/road.h"
@@ -26,6 +26,11 @@ static int finish_work(lua_State *L) {
     wbm_lua_end_wait(L);
     wbm_lua_raise_if(L, "world:wait", status, &error);
     return 0;
+}
+
+static int revision(lua_State *L) {
+    lua_pushinteger(L, (lua_Integer)wbm_snapshot_serial(wbm_lua_snapshot(L, 1)));
+    return 1;
 }
 
 static int push_problem(lua_State *L) {
@@ -153,4 +158,5 @@ void wbm_lua_open_reports(lua_State *L) {
     static const luaL_Reg methods[] = {{"wait", finish_work}, {"problems", problems},   {"stats", stats},
                                        {"hash", hash},        {"export", export_world}, {0}};
     wbm_lua_add_methods(L, &wbm_lua_world_type, methods);
+    wbm_lua_add_properties(L, &wbm_lua_world_type, (const wbm_lua_property[]){{"revision", revision}, {0}});
 }
