@@ -51,7 +51,7 @@ end
 ---@field junction_styles table<string, wayberm.JunctionStyle>
 local stock = {
   materials = shelf("materials", wb.material, "materials"),
-  models = shelf("models", wb.model, "nature", "furniture", "signs", "signals", "buildings", "cars"),
+  models = shelf("models", wb.model, "nature", "furniture", "signs", "signals", "buildings", "cars", "people"),
   sections = shelf("sections", wb.section, "lanes", "borders", "gym"),
   profiles = shelf("profiles", wb.profile, "profiles"),
   junction_styles = shelf("junction styles", wb.junction_style, "junction_styles"),

@@ -51,6 +51,12 @@ return {
   window = { color = "#e4e1d8", pattern = "window", emissive = "#ffc884", roughness = 0.6 },
   office_window = { color = "#3c4148", pattern = "window", emissive = "#f0e6c8", roughness = 0.5 },
 
+  -- People.
+  skin = { color = "#c08e6c", roughness = 0.7 },
+  hair = { color = "#3a2a1e" },
+  cloth = { color = "#d8d8d4" },
+  denim = { color = "#2f3b52" },
+
   -- Metal, glass and lights.
   steel = { color = "#b0b5ba", metallic = 0.7, roughness = 0.5, grip = 0.6 },
   iron = { color = "#2c3033", metallic = 0.3, roughness = 0.55 },
