@@ -1,7 +1,6 @@
 #include "window/markers.h"
 
 #include "space.h"
-#include "wayberm/route.h"
 
 #include <string.h>
 
@@ -10,13 +9,6 @@
 #define NOTE_ROOM_ACROSS 240.0
 #define NOTE_ROOM_DOWN 60.0
 enum { MAX_NOTES = 12 };
-
-/* Metres: how far from the camera lanes are drawn, and in what steps. */
-#define MIN_LANE_REACH 250.0
-#define MAX_LANE_REACH 1500.0
-#define LANE_STEP 4.0
-#define TURN_STEP 1.5
-#define TURN_COLOR RGB(0xffe14d)
 
 static void note_problem(canvas *overlay, const warning *each, const wbm_camera *camera) {
     const char *slash = strrchr(each->file, '/'), *file = slash ? slash + 1 : each->file;
@@ -57,50 +49,5 @@ void mark_problems(canvas *overlay, const warning_list *warnings, const wbm_came
         }
         if (!nearest) return;
         note_problem(overlay, nearest, camera);
-    }
-}
-
-typedef struct lane_marking {
-    canvas *overlay;
-    const wbm_snapshot *snapshot;
-    const wbm_camera *camera;
-    double reach; /* Metres from the camera. */
-    wbm_color color;
-} lane_marking;
-
-static void mark_lane(void *user, const wbm_lane *lane) {
-    const lane_marking *work = user;
-    const wbm_lane_info info = wbm_lane_describe(lane);
-    const wbm_route *line = NULL;
-    if (info.changes_lane || wbm_snapshot_lane_line(work->snapshot, lane, &line, NULL) != WBM_OK) return;
-    const wbm_color color = info.turn == WBM_TURN_NONE ? work->color : TURN_COLOR;
-    const double length = wbm_route_length(line), step = info.turn == WBM_TURN_NONE ? LANE_STEP : TURN_STEP;
-    const int steps = (int)ceil(length / step), arrow_every = (int)ceil(work->reach / 15 / LANE_STEP);
-    wbm_vec3 from = wbm_route_at(line, 0, 0).position;
-    for (int i = 1; i <= steps; i++) {
-        const wbm_vec3 to = wbm_route_at(line, length * i / steps, 0).position;
-        const bool headed = info.turn == WBM_TURN_NONE && (steps - i) % arrow_every == 0;
-        if (distance_to(work->camera->position, from) < work->reach) {
-            APPEND(&work->overlay->markers, (wbm_marker){headed ? WBM_MARKER_ARROW : WBM_MARKER_LINE, from, to, color});
-        }
-        from = to;
-    }
-}
-
-void mark_lanes(canvas *overlay, const wbm_snapshot *snapshot, const wbm_camera *camera) {
-    const struct {
-        const char *kind;
-        wbm_color color;
-    } kinds[] = {{"foot", RGB(0xf0f0f0)},
-                 {"bicycle", RGB(0x5be37d)},
-                 {"tram", RGB(0xe879f9)},
-                 {"bus", RGB(0xff6b5e)},
-                 {"car", RGB(0x38bdf8)}};
-    const wbm_vec3 at = camera->position;
-    const double reach = within(2.5 * distance_to(at, camera->target), MIN_LANE_REACH, MAX_LANE_REACH);
-    const wbm_area area = {at.x - reach, at.z - reach, at.x + reach, at.z + reach};
-    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        lane_marking work = {overlay, snapshot, camera, reach, kinds[i].color};
-        wbm_snapshot_visit_lanes(snapshot, &area, kinds[i].kind, mark_lane, &work, NULL);
     }
 }

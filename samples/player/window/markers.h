@@ -8,6 +8,3 @@
 
 /* A pin at each, and notes beside the nearest. */
 void mark_problems(canvas *overlay, const warning_list *warnings, const wbm_camera *camera);
-
-/* Arrows along the lanes around the camera, for the usual kinds. */
-void mark_lanes(canvas *overlay, const wbm_snapshot *snapshot, const wbm_camera *camera);

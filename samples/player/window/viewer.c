@@ -4,6 +4,7 @@
 #include "space.h"
 #include "window/fly.h"
 #include "window/game.h"
+#include "window/lane_markers.h"
 #include "window/markers.h"
 #include "window/overview.h"
 
@@ -108,7 +109,7 @@ void viewer_compose(viewer *view, picture_size size) {
         if (view->at_entry) view->camera = matching;
         preview_mark(run->preview, view->entry, overlay, &view->camera);
     }
-    if (view->lanes) mark_lanes(overlay, run->snapshot, &view->camera);
+    if (view->lanes) mark_lanes(overlay, run->snapshot, &view->camera, view->game.time);
     if (view->problems) mark_problems(overlay, &run->warnings, &view->camera);
     /* Copied, as a reload may run the script to take its state while the frame is drawn. */
     for (size_t i = 0; i < view->game.hud_count; i++) {
