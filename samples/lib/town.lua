@@ -1,5 +1,6 @@
 -- A town on hills: a roundabout, four avenues, three rings of streets, and a motorway round it all with two
--- interchanges. No road is a dead end, so traffic can drive for ever.
+-- interchanges. The avenues have signals, and the middle ring four all-way stops. No road is a dead end, so traffic can
+-- drive for ever.
 local stock = require "wayberm.stock"
 local wb = require "wayberm"
 local f = wb.field
@@ -105,8 +106,11 @@ local function lay_streets(world)
       profile = stock.profiles[is_avenue and "avenue" or "street"],
       points = points,
     }
-    if is_avenue then
-      world:junction { at = polar(yaw, RINGS[1].radius), crossings = true }
+    for i = 1, is_avenue and 2 or 0 do
+      world:junction { at = polar(yaw, RINGS[i].radius), control = "signals", crossings = true }
+    end
+    if yaw % 90 == 30 then
+      world:junction { at = polar(yaw, RINGS[2].radius), control = "all_stop", crossings = true }
     end
   end
   return streets
@@ -121,6 +125,7 @@ local function lay_ramp(world, motorway, s, terminal, side, way)
   world:road {
     name = way > 0 and "entry" or "exit",
     profile = stock.profiles.ramp,
+    speed_limit = 22,
     points = way > 0 and points or { points[3], points[2], points[1] },
   }
 end
@@ -244,6 +249,15 @@ end
 
 local town = {}
 
+---A junction of each kind.
+town.sights = {
+  { name = "signals", at = polar(0, RINGS[1].radius) },
+  { name = "the roundabout", at = { 0, 0 } },
+  { name = "an all-way stop", at = polar(30, RINGS[2].radius) },
+  { name = "a side street that gives way", at = polar(60, RINGS[1].radius) },
+  { name = "an interchange", at = polar(90, MOTORWAY) },
+}
+
 ---Lays the terrain, the roads and the buildings. The world's seed picks the buildings.
 ---@param world wayberm.World
 ---@return wayberm.Road[] streets
@@ -251,7 +265,7 @@ local town = {}
 function town.build(world)
   lay_terrain(world)
   local streets = lay_streets(world)
-  local motorway = ring(world, "motorway", stock.profiles.motorway, MOTORWAY, { max_grade = 4 })
+  local motorway = ring(world, "motorway", stock.profiles.motorway, MOTORWAY, { max_grade = 4, speed_limit = 28 })
   lay_interchange(world, motorway, 90)
   lay_interchange(world, motorway, 270)
 

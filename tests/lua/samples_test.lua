@@ -3,6 +3,7 @@
 -- no-tsan
 local check = require "check"
 local vehicle = require "wayberm.vehicle"
+local watch = require "traffic_watch"
 local wb = require "wayberm"
 
 package.path = "samples/?.lua;" .. package.path
@@ -94,22 +95,22 @@ check.test("rally.lua times a run through every gate, and then races its ghost",
   check.near(time - restarted, 3 + 10, 0.2)
 end)
 
-check.test("in traffic.lua two hundred cars keep to the roads, and keep moving", function()
+check.test("in traffic.lua three hundred cars keep to the roads, touch nobody, and keep moving", function()
   local game = dofile "samples/traffic.lua"
   local driven = {}
-  for _ = 1, 30 do
-    game.world:step(1)
-    for i, driver in ipairs(game.drivers) do
-      assert_on_road(game.world, driver.car, "car " .. i)
-      driven[i] = (driven[i] or 0) + driver.car.speed
-    end
+  for i, record in ipairs((watch(game.world, game.traffic, 80))) do
+    assert_on_road(game.world, game.traffic.cars[i], "car " .. i)
+    driven[i] = record.driven
   end
   table.sort(driven)
-  check.equal(#driven, 200)
+  check.equal(#driven, 300)
   assert(
-    driven[1] > 30 and driven[100] > 200,
-    ("the slowest went %.0f m, and the median %.0f m"):format(driven[1], driven[100])
+    driven[1] > 30 and driven[150] > 400,
+    ("the slowest went %.0f m, and the median %.0f m"):format(driven[1], driven[150])
   )
+  tap(game.world, "n")
+  game.world:step()
+  check.near(game.world.camera.target, game.traffic.cars[1].object.position, 3)
 end)
 
 check.test("editor.lua lays a road by clicks, drags a point, and prints Lua that builds the same", function()
