@@ -7,7 +7,8 @@
 
 /* Metres. */
 #define BEFORE_CONFLICT 1.0 /* Where a turn with no stop line waits. */
-#define STOP_SLACK 3.0      /* By which a turn may be longer than its road, up to its stop line. */
+#define STOP_ERROR 0.005
+#define STOP_SLACK 3.0 /* By which a turn may be longer than its road, up to its stop line. */
 
 typedef WBM_ARRAY(const char *) kinds;
 
@@ -51,22 +52,29 @@ static double first_conflict(const wbm_ruled_turn *turn) {
     return first;
 }
 
+/* Where a turn first passes over a line square to its road, by bisection. */
+static double crossing_of(const wbm_route *line, wbm_path_point across, double reach) {
+    double before = 0, after = wbm_min(reach, wbm_route_length(line));
+    while (after - before > STOP_ERROR) {
+        const double s = (before + after) / 2;
+        const wbm_xz ahead = wbm_xz_of(wbm_sub(wbm_route_at(line, s, 0).position, across.position));
+        *(wbm_xz_dot(ahead, across.direction) < 0 ? &before : &after) = s;
+    }
+    return before;
+}
+
 /* At the arm's stop line. A merge has none, and a footway waits at its kerb. */
 static double stop_of(const wbm_ruled_turn *turn) {
     const wbm_lane *lane = turn->lane;
     if (!lane->footway) {
         const wbm_movement_part *part = lane->movement.parts;
         const wbm_arm_rules arm = wbm_branch_rules(lane->set, part->member, part->way < 0);
-        const wbm_path_point centre = wbm_member_point(part->member, arm.stop, 1);
-        const wbm_xz place =
-            wbm_xz_along(wbm_xz_of(centre.position), wbm_xz_right(centre.direction), lane->ends->offset);
-        const double reach = fabs(arm.stop - part->from) + STOP_SLACK;
         if (arm.has_box || !turn->conflicts.count)
-            return wbm_route_nearest(turn->line, (wbm_position){place.x, place.z}, 0, reach).s;
+            return crossing_of(turn->line, wbm_member_point(part->member, arm.stop, part->way),
+                               fabs(arm.stop - part->from) + STOP_SLACK);
     }
-    return turn->conflicts.count && lane->footway != WBM_FOOTWAY_CROSSING
-               ? wbm_max(first_conflict(turn) - BEFORE_CONFLICT, 0)
-               : 0;
+    const bool waits_at_once = !turn->conflicts.count || lane->footway == WBM_FOOTWAY_CROSSING;
+    return waits_at_once ? 0 : wbm_max(first_conflict(turn) - BEFORE_CONFLICT, 0);
 }
 
 static void report_useless_arrows(wbm_right_of_way *rules, const wbm_lane_set *cars, const wbm_member *branch,
