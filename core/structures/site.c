@@ -273,7 +273,7 @@ static wbm_status sample_ground(site_survey *survey, wbm_site *site, wbm_error *
     }
     for (size_t i = 0; i < count; i++) places[i] = wbm_xz_of(points[i]);
     WBM_TRY(wbm_landscape_heights(survey->landscape, places, count, ground, error));
-    WBM_TRY(wbm_plots_water_levels(survey->landscape->plots, places, count, water, error));
+    WBM_TRY(wbm_water_levels(&survey->landscape->plots->waters, places, count, water, error));
 
     const wbm_patch *patch = survey->patch;
     wbm_bounds bounds = WBM_NO_BOUNDS;
@@ -346,8 +346,9 @@ static wbm_status find_or_survey(site_survey *survey, const wbm_site **site, wbm
     const wbm_area area = wbm_area_grown(wbm_area_of(bounds), wbm_distance(bounds.low, bounds.high) / 2);
     uint64_t key = wbm_hash_u64(wbm_field_hash(terrain->height), survey->patch->key);
     key = wbm_hash_u64(wbm_hash_u64(key, survey->design->hash), survey->earth);
-    key = wbm_hash_plots(key, plots->pads, plots->pad_count, area);
-    survey->key = wbm_hash_plots(key, plots->waters, plots->water_count, area);
+    uint64_t pads = 0;
+    WBM_TRY(wbm_pads_hash(plots, terrain, area, &pads, error));
+    survey->key = wbm_hash_u64(wbm_hash_u64(key, pads), wbm_waters_hash(&plots->waters, area));
     *site = wbm_weak_map_find(terrain->sites, survey->key);
     if (*site) return WBM_OK;
     const wbm_status status = wbm_arena_run(&survey->arena, survey_piece, survey, error);

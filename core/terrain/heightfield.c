@@ -14,9 +14,6 @@
 /* Metres that a window reaches further than the kernel measures, so that rounding never decides by the window. */
 #define WINDOW_SLACK 0.1
 
-/* Places that are taken through a field at a time. */
-enum { BATCH = 256 };
-
 static size_t index_within(double lattice_index, int64_t first, size_t count) {
     return (size_t)wbm_clamp(lattice_index - (double)first, 0, (double)count);
 }
@@ -98,22 +95,24 @@ void wbm_heightfield_measure_roads(wbm_heightfield *ground) {
                                   ground->distance_reach + WINDOW_SLACK});
 }
 
-static float levelled(const wbm_terrain *terrain, const wbm_laid_plot *pad, float height, float distance) {
+static float levelled(const wbm_terrain *terrain, const wbm_laid_pad *pad, float height, float distance) {
     const double margin = wbm_pad_margin(terrain);
     const double natural = wbm_ease((distance - margin) / (wbm_pad_reach(terrain, pad->plot) - margin));
     return (float)wbm_lerp(pad->height, height, natural);
 }
 
-static bool has_pads_and_roads(const wbm_heightfield *ground) {
+static wbm_area area_of(const wbm_heightfield *ground) {
     const wbm_field_lattice *lattice = &ground->lattice;
-    const wbm_plots *plots = ground->landscape->plots;
     const double west = (double)lattice->first_column, north = (double)lattice->first_row,
                  last = ground->places ? 0 : 1;
-    const wbm_area area = {west * lattice->cell, north * lattice->cell,
-                           (west + (double)lattice->columns - last) * lattice->cell,
-                           (north + (double)lattice->rows - last) * lattice->cell};
-    for (size_t i = 0; ground->footprints->count && i < plots->pad_count; i++) {
-        if (wbm_areas_touch(plots->pads[i].reach, area)) return true;
+    return (wbm_area){west * lattice->cell, north * lattice->cell,
+                      (west + (double)lattice->columns - last) * lattice->cell,
+                      (north + (double)lattice->rows - last) * lattice->cell};
+}
+
+static bool has_pads_and_roads(const wbm_heightfield *ground, const wbm_laid_pads *pads) {
+    for (size_t i = 0; ground->footprints->count && i < pads->count; i++) {
+        if (wbm_areas_touch(pads->items[i].reach, area_of(ground))) return true;
     }
     return false;
 }
@@ -136,12 +135,11 @@ static float share_between(double from_pad, double from_verge, double width) {
     return (float)(from_pad / wbm_min(from_pad + from_verge, width));
 }
 
-wbm_status wbm_heightfield_level_pads(wbm_heightfield *ground, double margin, wbm_error *error) {
+static wbm_status level_pads(wbm_heightfield *ground, const wbm_laid_pads *pads, double margin, wbm_error *error) {
     const wbm_terrain *terrain = ground->landscape->terrain;
-    const wbm_plots *plots = ground->landscape->plots;
     const wbm_sampling sampling = {ground->sampling.context};
     float *distances = ground->floor, *from_cuts = ground->ceiling, *from_fills = ground->cover;
-    const bool has_shares = has_pads_and_roads(ground);
+    const bool has_shares = ground->spares_pads = has_pads_and_roads(ground, pads);
     if (has_shares) {
         measure_verges(ground, WBM_BAY_CUTS, from_cuts);
         measure_verges(ground, WBM_BAY_FILLS | WBM_BAY_OPENS, from_fills);
@@ -152,7 +150,8 @@ wbm_status wbm_heightfield_level_pads(wbm_heightfield *ground, double margin, wb
     memset(ground->pad_slot, 0, ground->lattice.rows * ground->stride);
     /* A material fades out over the cell that the outline passes through. */
     const double fade = ground->places ? WBM_MIN_FIELD_LENGTH : ground->lattice.cell;
-    for (const wbm_laid_plot *pad = plots->pads; pad < plots->pads + plots->pad_count; pad++) {
+    for (size_t k = 0; k < pads->count; k++) {
+        const wbm_laid_pad *pad = &pads->items[k];
         wbm_heightfield_window window;
         if (!window_of(ground, wbm_area_grown(pad->reach, margin + fade), &window)) continue;
         WBM_TRY(sample_window(ground, pad->plot->distance, &sampling, window, distances, error));
@@ -174,6 +173,17 @@ wbm_status wbm_heightfield_level_pads(wbm_heightfield *ground, double margin, wb
         }
     }
     return WBM_OK;
+}
+
+wbm_status wbm_heightfield_level_pads(wbm_heightfield *ground, double margin, wbm_error *error) {
+    const wbm_landscape *landscape = ground->landscape;
+    /* A pad's window takes in the cell that its material fades over, and is rounded outward. */
+    const wbm_area area = wbm_area_grown(area_of(ground), margin + 3 * ground->lattice.cell);
+    wbm_laid_pads pads = {0};
+    wbm_status status = wbm_pads_within(landscape->plots, landscape->terrain, area, &pads, error);
+    if (status == WBM_OK) status = level_pads(ground, &pads, margin, error);
+    WBM_ARRAY_FREE(landscape->terrain->context->allocator, &pads);
+    return status;
 }
 
 /* A bit for each slot that a footprint's earth has. */
@@ -223,7 +233,7 @@ void wbm_heightfield_move_earth(wbm_heightfield *ground) {
         shape_by_slots(ground, pass, slots);
     else
         apply_bays(ground, pass);
-    ground->spares_pads = has_pads_and_roads(ground);
+
     kernels_of(ground)->settle(ground);
     wbm_heightfield_measure_roads(ground);
 }
@@ -234,58 +244,27 @@ wbm_status wbm_terrain_heights(const wbm_terrain *terrain, const wbm_xz *places,
     return wbm_field_sample_points(terrain->height, &sampling, places, count, heights, error);
 }
 
-static size_t batch_size(size_t first, size_t count) { return count - first < BATCH ? count - first : BATCH; }
-
-static wbm_area area_round(const wbm_xz *places, size_t count) {
-    wbm_bounds bounds = WBM_NO_BOUNDS;
-    for (size_t i = 0; i < count; i++) bounds = wbm_bounds_with(bounds, wbm_xz_at(places[i], 0));
-    return wbm_area_of(bounds);
-}
-
-static wbm_status distances_to(const wbm_plot *plot, const wbm_xz *places, size_t count, float *distances,
-                               wbm_error *error) {
-    return wbm_field_sample_points(plot->distance, &(wbm_sampling){plot->context}, places, count, distances, error);
+static wbm_status level_batch(const wbm_landscape *landscape, wbm_laid_pads *pads, const wbm_xz *places, size_t count,
+                              float *heights, wbm_error *error) {
+    WBM_TRY(wbm_pads_within(landscape->plots, landscape->terrain, wbm_area_round(places, count), pads, error));
+    for (size_t k = 0; k < pads->count; k++) {
+        float distances[WBM_PLOT_BATCH];
+        WBM_TRY(wbm_plot_distances(pads->items[k].plot, places, count, distances, error));
+        for (size_t i = 0; i < count; i++)
+            heights[i] = levelled(landscape->terrain, &pads->items[k], heights[i], distances[i]);
+    }
+    return WBM_OK;
 }
 
 wbm_status wbm_landscape_heights(const wbm_landscape *landscape, const wbm_xz *places, size_t count, float *heights,
                                  wbm_error *error) {
-    const wbm_plots *plots = landscape->plots;
-    WBM_TRY(wbm_terrain_heights(landscape->terrain, places, count, heights, error));
-    for (size_t first = 0; first < count && plots->pad_count; first += BATCH) {
-        const size_t size = batch_size(first, count);
-        const wbm_area area = area_round(places + first, size);
-        for (const wbm_laid_plot *pad = plots->pads; pad < plots->pads + plots->pad_count; pad++) {
-            if (!wbm_areas_touch(area, pad->reach)) continue;
-            float distances[BATCH];
-            WBM_TRY(distances_to(pad->plot, places + first, size, distances, error));
-            for (size_t i = 0; i < size; i++)
-                heights[first + i] = levelled(landscape->terrain, pad, heights[first + i], distances[i]);
-        }
+    wbm_status status = wbm_terrain_heights(landscape->terrain, places, count, heights, error);
+    wbm_laid_pads pads = {0};
+    for (size_t first = 0; status == WBM_OK && first < count && landscape->plots->pads.by_id.count;
+         first += WBM_PLOT_BATCH) {
+        const size_t size = count - first < WBM_PLOT_BATCH ? count - first : WBM_PLOT_BATCH;
+        status = level_batch(landscape, &pads, places + first, size, heights + first, error);
     }
-    return WBM_OK;
-}
-
-wbm_status wbm_plot_flood(const wbm_plot *water, const wbm_xz *places, size_t count, double *levels, wbm_error *error) {
-    for (size_t first = 0; first < count; first += BATCH) {
-        const size_t size = batch_size(first, count);
-        if (!wbm_areas_touch(area_round(places + first, size), water->area)) continue;
-        float distances[BATCH];
-        if (water->distance) WBM_TRY(distances_to(water, places + first, size, distances, error));
-        for (size_t i = 0; i < size; i++) {
-            if (water->distance && distances[i] > 0) continue;
-            levels[first + i] = wbm_max(levels[first + i], water->surface.level);
-        }
-    }
-    return WBM_OK;
-}
-
-wbm_status wbm_plots_water_levels(const wbm_plots *plots, const wbm_xz *places, size_t count, double *levels,
-                                  wbm_error *error) {
-    for (size_t i = 0; i < count; i++) levels[i] = -INFINITY;
-    if (!plots || !plots->water_count) return WBM_OK;
-    const wbm_area area = area_round(places, count);
-    for (const wbm_laid_plot *water = plots->waters; water < plots->waters + plots->water_count; water++) {
-        if (wbm_areas_touch(area, water->reach)) WBM_TRY(wbm_plot_flood(water->plot, places, count, levels, error));
-    }
-    return WBM_OK;
+    WBM_ARRAY_FREE(landscape->terrain->context->allocator, &pads);
+    return status;
 }

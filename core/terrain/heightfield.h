@@ -25,7 +25,7 @@ typedef struct wbm_heightfield {
     const wbm_xz *places;
     const float *shift_x, *shift_z;
     double distance_reach; /* As far as `road_distance` has to be right. */
-    bool spares_pads;      /* While earth is moved: whether the shares are filled in. */
+    bool spares_pads;      /* Once the pads have levelled it: whether the shares are filled in. */
     bool has_earth_slots;  /* After that: whether a footprint has earth of its own. */
 
     _Alignas(64) float heights[WBM_HEIGHTFIELD_VALUES];

@@ -46,14 +46,6 @@ static bool gather_footprint(void *user, void *object) {
     return WBM_PUSH(search->request.landscape->terrain->context->allocator, &search->request.footprints, footprint);
 }
 
-uint64_t wbm_hash_plots(uint64_t hash, const wbm_laid_plot *plots, size_t count, wbm_area area) {
-    for (const wbm_laid_plot *laid = plots; laid < plots + count; laid++) {
-        if (!wbm_areas_touch(laid->reach, area)) continue;
-        hash = wbm_hash_double(wbm_hash_u64(hash, laid->plot->hash + laid->slot), laid->height);
-    }
-    return hash;
-}
-
 /* Fills in the request, and gives its key. */
 static wbm_status gather_request(footprint_search *search, uint64_t *key, wbm_error *error) {
     const wbm_landscape *landscape = search->request.landscape;
@@ -69,12 +61,13 @@ static wbm_status gather_request(footprint_search *search, uint64_t *key, wbm_er
     if (!wbm_grid_visit(&landscape->footprints, search->measured, gather_footprint, search))
         return wbm_fail_memory(error);
 
-    const uint64_t pads = wbm_hash_plots(0, plots->pads, plots->pad_count, wbm_area_grown(search->area, kept_off));
+    uint64_t pads = 0;
+    WBM_TRY(wbm_pads_hash(plots, terrain, wbm_area_grown(search->area, kept_off), &pads, error));
     search->request.has_pads = pads != 0;
     *key = wbm_hash_u64(
         wbm_hash_u64(wbm_hash_u64(terrain->hash, wbm_tile_place_hash(search->request.place)), search->sum), pads);
     if (terrain->kind_count)
-        *key = wbm_hash_plots(wbm_hash_u64(*key, landscape->seed), plots->waters, plots->water_count, search->area);
+        *key = wbm_hash_u64(wbm_hash_u64(*key, landscape->seed), wbm_waters_hash(&plots->waters, search->area));
     return WBM_OK;
 }
 

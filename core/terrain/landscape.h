@@ -3,42 +3,8 @@
 
 #include "field/sample.h"
 #include "terrain/footprint.h"
+#include "terrain/plots.h"
 #include "terrain/terrain.h"
-
-/* A pad or a body of water. Counted, and never changes. */
-typedef struct wbm_plot {
-    wbm_counted counted;
-    wbm_context *context;
-    uint64_t id;
-    uint64_t hash;       /* Of its shape. */
-    wbm_field *distance; /* To its outline, negative inside. NULL for a sea. */
-    wbm_area area;       /* Of its outline. */
-    wbm_optional height;
-    double blend;
-    wbm_water_surface surface; /* A pad has only its outline and its material, which may be null. */
-} wbm_plot;
-
-/* A plot on one terrain. */
-typedef struct wbm_laid_plot {
-    const wbm_plot *plot;
-    wbm_area reach;
-    double height;
-    uint8_t slot; /* Of a pad's material in the palette, or 0 if it has none. */
-} wbm_laid_plot;
-
-/* Counted, and never changes. Each list is in the order of adding. */
-typedef struct wbm_plots {
-    wbm_counted counted;
-    wbm_context *context;
-    uint64_t revision; /* Of the plan that it was made from. */
-    wbm_material palette[WBM_MAX_TERRAIN_MATERIALS];
-    size_t material_count;
-    const wbm_laid_plot *pads, *waters;
-    size_t pad_count, water_count;
-} wbm_plots;
-
-/* Folds in those that reach into an area. */
-uint64_t wbm_hash_plots(uint64_t hash, const wbm_laid_plot *plots, size_t count, wbm_area area);
 
 /* Remembers the keys of recent tiles of one landscape. Counted. */
 typedef struct wbm_key_memo wbm_key_memo;
@@ -75,25 +41,12 @@ static inline bool wbm_is_earth_slot(const wbm_landscape *landscape, size_t slot
     return slot == landscape->terrain->layer_count || slot >= landscape->plots->material_count;
 }
 
-/* The width of the level ground round a pad, and with its slope. */
-static inline double wbm_pad_margin(const wbm_terrain *terrain) { return WBM_TRIANGLE_REACH * terrain->cell; }
-static inline double wbm_pad_reach(const wbm_terrain *terrain, const wbm_plot *pad) {
-    return wbm_max(pad->blend, wbm_pad_margin(terrain) + WBM_MIN_FIELD_LENGTH);
-}
-
-/* Raises each of `levels` to that of a body of water that lies over its place. */
-wbm_status wbm_plot_flood(const wbm_plot *water, const wbm_xz *places, size_t count, double *levels, wbm_error *error);
-
 /* The terrain's own finite heights. */
 wbm_status wbm_terrain_heights(const wbm_terrain *terrain, const wbm_xz *places, size_t count, float *heights,
                                wbm_error *error);
 /* The same once the pads have levelled them. */
 wbm_status wbm_landscape_heights(const wbm_landscape *landscape, const wbm_xz *places, size_t count, float *heights,
                                  wbm_error *error);
-/* The highest water at each place, or minus infinity. `plots` may be NULL. */
-wbm_status wbm_plots_water_levels(const wbm_plots *plots, const wbm_xz *places, size_t count, double *levels,
-                                  wbm_error *error);
-
 /* Finds a tile in the cache, or builds it. The caller owes a release. `cancelled` may be NULL. */
 wbm_status wbm_landscape_tile(const wbm_landscape *landscape, wbm_tile_place place, const atomic_bool *cancelled,
                               wbm_tile *tile, wbm_error *error);

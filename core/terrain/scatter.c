@@ -120,7 +120,7 @@ static wbm_status survey(candidate_block *block, wbm_field_faults *faults, wbm_e
     if (!is_exact) memset(ground->heights, 0, block->count * sizeof *ground->heights);
     WBM_TRY(is_exact ? survey_exactly(block, with_slopes, error) : survey_from_tile(block, error));
     if (with_slopes) kernels->slopes(block->east, block->south, block->count, block->slopes);
-    WBM_TRY(wbm_plots_water_levels(ground->landscape->plots, block->places, block->count, block->water, error));
+    WBM_TRY(wbm_water_levels(&ground->landscape->plots->waters, block->places, block->count, block->water, error));
     if (!where) return WBM_OK;
     wbm_sampling sampling = ground->sampling;
     sampling.height = ground->heights;

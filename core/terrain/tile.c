@@ -70,6 +70,7 @@ static wbm_status shape_ground(builder *build, wbm_error *error) {
     if (has_roads) memset(ground->heights, 0, sizeof ground->heights);
     WBM_TRY(wbm_field_sample_grid(terrain->height, &ground->sampling, &ground->lattice, ground->heights, ground->stride,
                                   error));
+    ground->spares_pads = false;
     if (request->has_pads) WBM_TRY(wbm_heightfield_level_pads(ground, 0, error));
     if (has_roads) wbm_heightfield_move_earth(ground);
     build->has_holes = has_roads && wbm_heightfield_fit_to_roads(ground, tile->place.level == 0);

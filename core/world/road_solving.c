@@ -9,6 +9,7 @@
 #include "world/road_solving.h"
 
 #include "base/assert.h"
+#include "base/hash.h"
 #include "road/ramp/terminal.h"
 
 #include <string.h>
@@ -79,8 +80,27 @@ bool wbm_road_depends_on(wbm_world *world, const wbm_road_entry *dependent, wbm_
     return dependent->stamp == world->stamp;
 }
 
+static void invalidate_for_water(wbm_world *world, wbm_road_entry *entry) {
+    if (entry && entry->own && wbm_spec_follows_terrain(entry->spec)) wbm_world_invalidate_road(world, entry);
+}
+
+static bool invalidate_owner(void *user, void *proxy) {
+    wbm_world *world = user;
+    invalidate_for_water(world, wbm_map_get(&world->entries, ((const wbm_proxy *)proxy)->road->id.id));
+    return true;
+}
+
+void wbm_world_water_changed(wbm_world *world, wbm_area area) {
+    wbm_grid_visit(&world->snapshot->network.proxies, area, invalidate_owner, world);
+    world->has_new_water = true;
+}
+
 static void invalidate_for_land(wbm_world *world) {
-    const uint64_t key = wbm_land_sampler_key(&world->land);
+    /* A road that is not committed yet is in no grid, so any water may have reached it. */
+    for (size_t i = 0; world->has_new_water && i < world->edited.count; i++)
+        invalidate_for_water(world, world->edited.items[i]);
+    world->has_new_water = false;
+    const uint64_t key = wbm_hash_double(wbm_land_sampler_key(&world->land), wbm_land_deck_depth(&world->land, NULL));
     if (key == world->sampler_key) return;
     world->sampler_key = key;
     for (wbm_road_entry *entry = world->first; entry; entry = entry->next) {
@@ -106,7 +126,7 @@ static wbm_status lay(const wbm_world *world, const wbm_road_entry *entry, const
                       const wbm_anchor *anchor, wbm_alignment **alignment, wbm_error *error) {
     land_under_road land = {world, wbm_land_deck_depth(&world->land, spec)};
     const wbm_terrain_sampler sampler = {wbm_land_sampler_key(&world->land) ? sample_land : NULL, &land,
-                                         wbm_land_sampler_key_for(&world->land, land.deck_depth)};
+                                         wbm_land_sampler_key(&world->land)};
     const wbm_surroundings surroundings = {sampler, world->stand_ins, entry->structures.items, entry->structures.count};
     return wbm_alignment_create(spec, anchor, &surroundings, alignment, error);
 }

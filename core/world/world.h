@@ -49,6 +49,7 @@ struct wbm_world {
     bool reads_structures;              /* Some road has had a condition that does. */
     wbm_land_plan land;
     wbm_decor_plan decor;
+    bool has_new_water;   /* Since an alignment was last solved. */
     uint64_t sampler_key; /* Of the land that the alignments were solved on. */
     uint64_t stamp;       /* Counts the walks through the roads' dependencies. */
     bool is_edited;

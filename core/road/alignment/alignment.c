@@ -43,7 +43,7 @@ static wbm_status lay_path(alignment_job *work, wbm_error *error) {
     wbm_spline heights = {0};
     const wbm_height_limits limits = {wbm_or(desc->max_grade, DEFAULT_MAX_GRADE) / 100, desc->max_grade.set,
                                       alignment->anchor.profile ? STRANDED_LINK : STRANDED_END};
-    WBM_TRY(wbm_heights_lay(&work->plan, &work->surroundings->terrain, limits, &heights, error));
+    WBM_TRY(wbm_heights_lay(&work->plan, &work->surroundings->terrain, limits, &heights, &alignment->key, error));
     alignment->path = wbm_path_make(&alignment->arena, work->scratch, &work->plan.clothoids, &heights);
     if (alignment->path.length > 2 * WBM_MAX_ROAD_LENGTH) {
         return wbm_fail(error, WBM_ERROR_LIMIT, "points", "road \"%s\" comes out %.0f m long, past the limit of %.0f m",

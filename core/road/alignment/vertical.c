@@ -7,6 +7,8 @@
  * pins. */
 #include "road/alignment/vertical.h"
 
+#include "base/hash.h"
+
 /* Metres between samples of the terrain. */
 #define SAMPLE_STEP 5.0
 /* Each pass spreads a sample over its neighbours; these give a bell about 14 m to each side. */
@@ -327,7 +329,7 @@ static void report_stranded_ends(const grade_line *work, const wbm_terrain_sampl
 }
 
 wbm_status wbm_heights_lay(const wbm_horizontal_alignment *plan, const wbm_terrain_sampler *sampler,
-                           wbm_height_limits limits, wbm_spline *heights, wbm_error *error) {
+                           wbm_height_limits limits, wbm_spline *heights, uint64_t *key, wbm_error *error) {
     grade_line work = {.plan = plan, .grade = limits.grade * GRADE_SHARE};
     list_samples(&work, sampler);
     bool follows = false;
@@ -345,6 +347,8 @@ wbm_status wbm_heights_lay(const wbm_horizontal_alignment *plan, const wbm_terra
     for (size_t i = 0; i < work.samples.count; i++) {
         const sample *here = &work.samples.items[i];
         WBM_APPEND(plan->arena, heights, (wbm_knot){here->at, here->height, here->slope});
+        if (follows && sampler->sample && here->floor > -INFINITY)
+            *key = wbm_hash_double(wbm_hash_u64(*key, i), here->floor);
     }
     return WBM_OK;
 }

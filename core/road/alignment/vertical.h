@@ -10,7 +10,7 @@ typedef struct wbm_terrain_sampler {
     wbm_status (*sample)(void *user, const wbm_xz *places, size_t count, double *heights, double *floors,
                          wbm_error *error);
     void *user;
-    uint64_t key; /* Changes whenever the answers would. */
+    uint64_t key; /* Changes whenever the heights would. */
 } wbm_terrain_sampler;
 
 typedef struct wbm_height_limits {
@@ -19,6 +19,6 @@ typedef struct wbm_height_limits {
     double off_ground; /* Metres above or below the terrain from which an end that was to lie on it is reported. */
 } wbm_height_limits;
 
-/* Fills in `heights` over the plan's distances. */
+/* Fills in `heights` over the plan's distances, and folds into `*key` any water that they have to clear. */
 wbm_status wbm_heights_lay(const wbm_horizontal_alignment *plan, const wbm_terrain_sampler *sampler,
-                           wbm_height_limits limits, wbm_spline *heights, wbm_error *error);
+                           wbm_height_limits limits, wbm_spline *heights, uint64_t *key, wbm_error *error);

@@ -193,11 +193,7 @@ static uint64_t digest_tile(const wbm_tile_data *tile, wbm_area area) {
 wbm_status wbm_land_hash(const wbm_snapshot *snapshot, const wbm_progress *progress, uint64_t *hash, wbm_error *error) {
     const wbm_landscape *landscape = &snapshot->land.landscape;
     const wbm_area area = wbm_snapshot_area(snapshot);
-    *hash = 0;
-    for (size_t i = 0; i < wbm_snapshot_water_count(snapshot); i++) {
-        const wbm_plot *water = landscape->plots->waters[i].plot;
-        if (wbm_areas_touch(water->area, area)) *hash += water->hash;
-    }
+    *hash = landscape->plots ? wbm_waters_hash(&landscape->plots->waters, area) : 0;
     const wbm_terrain_palette palette = wbm_snapshot_palette(snapshot);
     const wbm_registry *registry = snapshot->context->registry;
     for (size_t i = 0; i < palette.model_count; i++)

@@ -7,6 +7,7 @@
 typedef struct change_listener {
     void (*visit)(void *user, wbm_area area);
     void *user;
+    const wbm_terrain *terrain;
     double margin;
 } change_listener;
 
@@ -15,14 +16,11 @@ static void tell_footprint(void *user, void *footprint) {
     listener->visit(listener->user, wbm_area_grown(((const wbm_located *)footprint)->area, listener->margin));
 }
 
-/* Both lists are in the order of their ids. */
-static void tell_extra_pads(const wbm_plots *plots, const wbm_plots *others, const change_listener *listener) {
-    const wbm_laid_plot *other = others->pads, *end = other + others->pad_count;
-    for (const wbm_laid_plot *pad = plots->pads; pad < plots->pads + plots->pad_count; pad++) {
-        while (other < end && other->plot->id < pad->plot->id) other++;
-        if (other == end || other->plot != pad->plot)
-            listener->visit(listener->user, wbm_area_grown(pad->reach, listener->margin));
-    }
+static void tell_pad(void *user, const wbm_table_entry *entry) {
+    const change_listener *listener = user;
+    const wbm_plot *pad = entry->object;
+    listener->visit(listener->user,
+                    wbm_area_grown(pad->area, wbm_pad_reach(listener->terrain, pad) + listener->margin));
 }
 
 void wbm_land_visit_changes(const wbm_land *before, const wbm_land *after, void (*visit)(void *user, wbm_area area),
@@ -33,9 +31,9 @@ void wbm_land_visit_changes(const wbm_land *before, const wbm_land *after, void 
         return;
     }
     if (!both[0]->terrain) return;
-    change_listener listener = {visit, user, REACH * both[0]->terrain->cell};
+    change_listener listener = {visit, user, both[0]->terrain, REACH * both[0]->terrain->cell};
     for (int i = 0; i < 2; i++) {
         wbm_grid_visit_extra(&both[i]->footprints, &both[!i]->footprints, tell_footprint, &listener);
-        if (both[0]->plots != both[1]->plots) tell_extra_pads(both[i]->plots, both[!i]->plots, &listener);
+        wbm_table_visit_extra(&both[i]->plots->pads.by_id, &both[!i]->plots->pads.by_id, tell_pad, &listener);
     }
 }

@@ -5,16 +5,20 @@
 #include "wayberm/query.h"
 #include "world/piece.h"
 
-/* In the order of adding, which is that of their ids. */
-typedef WBM_ARRAY(const wbm_plot *) wbm_plot_list;
+/* How many pads have a material. */
+typedef struct wbm_material_use {
+    wbm_material material;
+    size_t count;
+} wbm_material_use;
 
 /* The terrain, pads and water as edited so far. A zeroed one is a world with no terrain. */
 typedef struct wbm_land_plan {
     wbm_context *context; /* From the first edit on. */
     const wbm_terrain *terrain;
-    wbm_plot_list pads, waters;
-    uint64_t revision; /* Rises with each edit. */
-    uint64_t sampler_key;
+    wbm_plot_index pads, waters;
+    wbm_material_use pad_materials[WBM_MAX_TERRAIN_MATERIALS]; /* In no order. One with no pads is free. */
+    uint64_t revision;                                         /* Rises with each edit. */
+
 } wbm_land_plan;
 
 /* The same as committed, with the footprints of the roads. A zeroed one is empty. */
@@ -33,12 +37,11 @@ void wbm_land_plan_free(wbm_land_plan *plan);
 wbm_land wbm_land_copy(const wbm_land *land);
 void wbm_land_free(wbm_land *land);
 
-/* Changes whenever wbm_land_sample would answer otherwise. A hash of content; 0 for level ground at height 0. */
+/* Changes whenever wbm_land_sample would give other heights. A hash of content; 0 for dry, level ground at height 0. */
 uint64_t wbm_land_sampler_key(const wbm_land_plan *plan);
 
-/* The depth of the deepest deck that a road may have, and the sampler's key for a road with such a deck. */
+/* The depth of the deepest deck that a road may have. With no spec, that of the terrain's own. */
 double wbm_land_deck_depth(const wbm_land_plan *plan, const wbm_road_spec *spec);
-uint64_t wbm_land_sampler_key_for(const wbm_land_plan *plan, double deck_depth);
 
 /* For roads that follow the terrain: its raw, finite height at each place, and the height that a road must keep above
  * to clear water there, or minus infinity. Any thread, while the owner waits. */

@@ -6,9 +6,6 @@
 #include "registry/context.h"
 
 #define MAX_BLEND 10000.0
-/* Places along a pad's outline whose mean height is the pad's. */
-enum { OUTLINE_SAMPLES = 256 };
-
 static const wbm_material_desc clear_blue = {
     .name = "water", .color = {true, {0.13f, 0.32f, 0.40f}}, .roughness = WBM_SOME(0.06), .opacity = WBM_SOME(0.8)};
 
@@ -114,7 +111,7 @@ static wbm_status take_water(wbm_plot *water, const wbm_water_desc *desc, wbm_er
 static wbm_plot *new_plot(wbm_context *context) {
     wbm_plot *plot = WBM_NEW(context->allocator, wbm_plot);
     if (!plot) return NULL;
-    wbm_counted_init(&plot->counted, destroy_plot);
+    wbm_counted_init(&plot->located.counted, destroy_plot);
     plot->context = context;
     return plot;
 }
@@ -132,98 +129,4 @@ wbm_status wbm_pad_create(wbm_context *context, const wbm_pad_desc *desc, wbm_pl
 wbm_status wbm_water_create(wbm_context *context, const wbm_water_desc *desc, wbm_plot **water, wbm_error *error) {
     *water = new_plot(context);
     return *water ? keep_unless_failed(take_water(*water, desc, error), *water) : wbm_fail_memory(error);
-}
-
-wbm_status wbm_palette_slot(wbm_plots *palette, const wbm_terrain *terrain, wbm_material material, uint8_t *slot,
-                            wbm_error *error) {
-    /* With no terrain yet, room is left for the least that one has. */
-    const size_t first = terrain ? terrain->layer_count + 1 : 2;
-    for (; palette->material_count < first; palette->material_count++) {
-        if (terrain) palette->palette[palette->material_count] = terrain->materials[palette->material_count];
-    }
-    *slot = 0;
-    if (!material.id) return WBM_OK;
-    size_t found = first;
-    while (found < palette->material_count && palette->palette[found].id != material.id) found++;
-    if (found == WBM_MAX_TERRAIN_MATERIALS) {
-        return wbm_fail(error, WBM_ERROR_LIMIT, "",
-                        "the layers, the earthworks and the pads would have more than %d materials together",
-                        WBM_MAX_TERRAIN_MATERIALS);
-    }
-    palette->palette[found] = material;
-    palette->material_count += found == palette->material_count;
-    *slot = (uint8_t)found;
-    return WBM_OK;
-}
-
-static wbm_status mean_height(const wbm_terrain *terrain, const wbm_plot *pad, double *mean, wbm_error *error) {
-    const wbm_xz *outline = pad->surface.outline;
-    const size_t count = pad->surface.outline_count;
-    double length = 0;
-    for (size_t i = 0; i < count; i++) length += wbm_xz_distance(outline[i], outline[(i + 1) % count]);
-    wbm_xz places[OUTLINE_SAMPLES];
-    size_t side = 0;
-    double passed = 0;
-    for (size_t k = 0; k < OUTLINE_SAMPLES;) {
-        const wbm_xz step = wbm_xz_sub(outline[side + 1 < count ? side + 1 : 0], outline[side]);
-        const double along = ((double)k + 0.5) * length / OUTLINE_SAMPLES - passed, side_length = wbm_xz_length(step);
-        if (along <= side_length) {
-            places[k++] = wbm_xz_along(outline[side], step, along / side_length);
-        } else {
-            passed += side_length;
-            side++;
-        }
-    }
-    float heights[OUTLINE_SAMPLES];
-    WBM_TRY(wbm_terrain_heights(terrain, places, OUTLINE_SAMPLES, heights, error));
-    *mean = 0;
-    for (size_t k = 0; k < OUTLINE_SAMPLES; k++) *mean += (double)heights[k] / OUTLINE_SAMPLES;
-    return WBM_OK;
-}
-
-static void destroy_plots(void *object) {
-    wbm_plots *plots = object;
-    for (size_t i = 0; i < plots->pad_count; i++) wbm_drop(plots->pads[i].plot);
-    for (size_t i = 0; i < plots->water_count; i++) wbm_drop(plots->waters[i].plot);
-    wbm_free(plots->context->allocator, plots);
-}
-
-static wbm_status lay_pads(const wbm_land_plan *plan, const wbm_plots *earlier, wbm_plots *plots, wbm_laid_plot *pads,
-                           wbm_error *error) {
-    const wbm_terrain *terrain = plan->terrain;
-    uint8_t no_slot = 0;
-    WBM_TRY(wbm_palette_slot(plots, terrain, (wbm_material){0}, &no_slot, error));
-    const wbm_laid_plot *old = earlier ? earlier->pads : pads, *old_end = earlier ? old + earlier->pad_count : old;
-    for (size_t i = 0; i < plan->pads.count; i++) {
-        const wbm_plot *pad = wbm_hold(plan->pads.items[i]);
-        pads[plots->pad_count++] =
-            (wbm_laid_plot){pad, wbm_area_grown(pad->area, wbm_pad_reach(terrain, pad)), pad->height.value};
-        WBM_TRY(wbm_palette_slot(plots, terrain, pad->surface.material, &pads[i].slot, error));
-        while (old < old_end && old->plot->id < pad->id) old++;
-        if (old < old_end && old->plot == pad)
-            pads[i].height = old->height;
-        else if (!pad->height.set)
-            WBM_TRY(mean_height(terrain, pad, &pads[i].height, error));
-    }
-    return WBM_OK;
-}
-
-wbm_status wbm_plots_lay(const wbm_land_plan *plan, const wbm_plots *earlier, const wbm_plots **plots,
-                         wbm_error *error) {
-    const size_t count = plan->pads.count + plan->waters.count;
-    wbm_plots *made = wbm_alloc_zeroed(plan->context->allocator, 1, sizeof *made + count * sizeof(wbm_laid_plot));
-    if (!made) return wbm_fail_memory(error);
-    wbm_counted_init(&made->counted, destroy_plots);
-    made->context = plan->context;
-    made->revision = plan->revision;
-    wbm_laid_plot *waters = (wbm_laid_plot *)(made + 1), *pads = waters + plan->waters.count;
-    made->waters = waters;
-    made->pads = pads;
-    for (size_t i = 0; i < plan->waters.count; i++) {
-        const wbm_plot *water = wbm_hold(plan->waters.items[i]);
-        waters[made->water_count++] = (wbm_laid_plot){water, water->area, water->surface.level};
-    }
-    if (plan->terrain) WBM_TRY(keep_unless_failed(lay_pads(plan, earlier, made, pads, error), made));
-    *plots = made;
-    return WBM_OK;
 }

@@ -6,10 +6,6 @@
 wbm_status wbm_pad_create(wbm_context *context, const wbm_pad_desc *desc, wbm_plot **pad, wbm_error *error);
 wbm_status wbm_water_create(wbm_context *context, const wbm_water_desc *desc, wbm_plot **water, wbm_error *error);
 
-/* The slot of a pad's material, which is added to the palette if it is new. Fails when that is full. */
-wbm_status wbm_palette_slot(wbm_plots *palette, const wbm_terrain *terrain, wbm_material material, uint8_t *slot,
-                            wbm_error *error);
-
 /* Takes what it can from `earlier`, which is NULL or lies on the same terrain. */
 wbm_status wbm_plots_lay(const wbm_land_plan *plan, const wbm_plots *earlier, const wbm_plots **plots,
                          wbm_error *error);

@@ -25,6 +25,7 @@ typedef struct update {
     WBM_ARRAY(task) tasks;
     wbm_map queued; /* By the serial of the piece. */
     WBM_ARRAY(wbm_area) changed;
+    WBM_ARRAY(wbm_area) replotted; /* Where a pad or a water has come or gone. */
     WBM_ARRAY(const wbm_placed_works *) found;
 } update;
 
@@ -132,19 +133,16 @@ static wbm_status survey_again(update *work, wbm_area area, wbm_error *error) {
     return WBM_OK;
 }
 
-/* Both lists are in the order of their ids. */
-static wbm_status follow_plots(update *work, const wbm_laid_plot *old, size_t old_count, const wbm_laid_plot *now,
-                               size_t count, wbm_error *error) {
-    for (size_t i = 0, k = 0; i < old_count || k < count;) {
-        if (i < old_count && k < count && old[i].plot == now[k].plot) {
-            i++;
-            k++;
-        } else {
-            const bool is_gone = k == count || (i < old_count && old[i].plot->id <= now[k].plot->id);
-            WBM_TRY(survey_again(work, is_gone ? old[i++].reach : now[k++].reach, error));
-        }
-    }
-    return WBM_OK;
+static void note_pad(void *user, const wbm_table_entry *entry) {
+    update *work = user;
+    const wbm_plot *pad = entry->object;
+    WBM_APPEND(&work->arena, &work->replotted,
+               wbm_area_grown(pad->area, wbm_pad_reach(work->land->landscape.terrain, pad)));
+}
+
+static void note_water(void *user, const wbm_table_entry *entry) {
+    update *work = user;
+    WBM_APPEND(&work->arena, &work->replotted, ((const wbm_plot *)entry->object)->area);
 }
 
 static wbm_status start_over(update *work, wbm_error *error) {
@@ -169,13 +167,16 @@ static wbm_status start_over(update *work, wbm_error *error) {
 }
 
 static wbm_status follow_changes(update *work, wbm_error *error) {
-    const wbm_plots *old = work->earlier, *now = work->land->landscape.plots;
+    const wbm_plots *both[2] = {work->earlier, work->land->landscape.plots};
     for (size_t i = 0; i < work->changes.removed_count; i++)
         WBM_TRY(clear_site(work, placement_on(work->land, work->changes.removed[i]), error));
     for (size_t i = 0; i < work->changes.added_count; i++) add_task(work, work->changes.added[i], NULL);
-    if (old == now) return WBM_OK;
-    WBM_TRY(follow_plots(work, old->pads, old->pad_count, now->pads, now->pad_count, error));
-    return follow_plots(work, old->waters, old->water_count, now->waters, now->water_count, error);
+    for (int i = 0; i < 2; i++) {
+        wbm_table_visit_extra(&both[i]->pads.by_id, &both[!i]->pads.by_id, note_pad, work);
+        wbm_table_visit_extra(&both[i]->waters.by_id, &both[!i]->waters.by_id, note_water, work);
+    }
+    for (size_t i = 0; i < work->replotted.count; i++) WBM_TRY(survey_again(work, work->replotted.items[i], error));
+    return WBM_OK;
 }
 
 static wbm_status survey_one(void *user, size_t index, wbm_error *error) {

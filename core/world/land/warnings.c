@@ -31,7 +31,8 @@ typedef struct inspection {
     wbm_arena arena;
     WBM_ARRAY(warning) found;
     WBM_ARRAY(wbm_xz) places; /* To try on one pad. */
-    const wbm_laid_plot *pad;
+    wbm_laid_pads pads;
+    const wbm_laid_pad *pad;
 } inspection;
 
 static bool is_for_cars(const wbm_bound_piece *piece, const wbm_mesh_point *point) {
@@ -227,10 +228,15 @@ static wbm_status inspect_pad(inspection *work, wbm_error *error) {
 
 static wbm_status inspect(void *user, wbm_error *error) {
     inspection *work = user;
-    const wbm_plots *plots = work->snapshot->land.landscape.plots;
+    const wbm_landscape *landscape = &work->snapshot->land.landscape;
     inspect_roads(work);
-    for (work->pad = plots->pads; work->pad < plots->pads + plots->pad_count; work->pad++)
+    if (!landscape->footprints.count) return WBM_OK;
+    WBM_TRY(wbm_pads_within(landscape->plots, landscape->terrain, wbm_area_around((wbm_xz){0}, INFINITY), &work->pads,
+                            error));
+    for (size_t i = 0; i < work->pads.count; i++) {
+        work->pad = &work->pads.items[i];
         WBM_TRY(inspect_pad(work, error));
+    }
     return WBM_OK;
 }
 
@@ -238,6 +244,7 @@ wbm_status wbm_land_visit_warnings(const wbm_snapshot *snapshot, void (*visit)(v
                                    void *user, wbm_error *error) {
     inspection work = {snapshot, visit, user, {snapshot->context->allocator}};
     const wbm_status status = wbm_arena_run(&work.arena, inspect, &work, error);
+    WBM_ARRAY_FREE(work.arena.allocator, &work.pads);
     wbm_arena_free(&work.arena);
     return status;
 }

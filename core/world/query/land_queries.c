@@ -63,7 +63,8 @@ static double depth_at(const wbm_snapshot *snapshot, wbm_vec3 position) {
     const wbm_xz place = wbm_xz_of(position);
     double level = -INFINITY;
     /* One place against a compiled outline allocates nothing, so this cannot fail. */
-    (void)wbm_plots_water_levels(snapshot->land.landscape.plots, &place, 1, &level, NULL);
+    const wbm_plots *plots = snapshot->land.landscape.plots;
+    if (plots) (void)wbm_water_levels(&plots->waters, &place, 1, &level, NULL);
     return wbm_max(level - position.y, 0);
 }
 

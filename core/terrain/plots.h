@@ -1,0 +1,104 @@
+/* Pads and bodies of water, and finding those that reach into an area. Any thread. */
+#pragma once
+
+#include "base/array.h"
+#include "base/grid.h"
+#include "field/sample.h"
+#include "terrain/terrain.h"
+
+/* Counted, and never changes. */
+typedef struct wbm_plot {
+    wbm_located located; /* As an index has it: its reach, at the scale of its level. */
+    int level;
+    wbm_context *context;
+    uint64_t id;         /* Later ones have a greater one. */
+    uint64_t hash;       /* Of its shape. */
+    wbm_field *distance; /* To its outline, negative inside. NULL for a sea. */
+    wbm_area area;       /* Of its outline. */
+    wbm_optional height;
+    double blend;
+    wbm_water_surface surface; /* A pad has only its outline and its material, which may be null. */
+} wbm_plot;
+
+#define WBM_PLOT_LEVELS 14
+
+/* A set of plots. Its copies are as cheap as a table's. A zeroed one is empty. */
+typedef struct wbm_plot_index {
+    wbm_table by_id;
+    wbm_table levels[WBM_PLOT_LEVELS];
+} wbm_plot_index;
+
+wbm_plot_index wbm_plot_index_copy(const wbm_plot_index *index);
+void wbm_plot_index_free(wbm_plot_index *index);
+
+/* Gives a new plot its level, once it has its area and its blend. */
+void wbm_plot_locate(wbm_plot *plot);
+
+/* Takes `old` out and puts `made` in. Either may be NULL. False when out of memory, and then it changes nothing. */
+bool wbm_plot_index_replace(wbm_plot_index *index, const wbm_plot *old, const wbm_plot *made);
+
+/* The highest of some waters at each place, or minus infinity. */
+wbm_status wbm_water_levels(const wbm_plot_index *waters, const wbm_xz *places, size_t count, double *levels,
+                            wbm_error *error);
+
+/* Of the waters that reach into an area. */
+uint64_t wbm_waters_hash(const wbm_plot_index *waters, wbm_area area);
+
+/* The height that a pad takes from its terrain. Counted, and never changes. */
+typedef struct wbm_pad_height {
+    wbm_counted counted;
+    const wbm_allocator *allocator;
+    double height;
+} wbm_pad_height;
+
+/* A world's plots on one terrain. Counted, and never changes. */
+typedef struct wbm_plots {
+    wbm_counted counted;
+    wbm_context *context;
+    uint64_t revision; /* Of the plan that it was made from. */
+    wbm_material palette[WBM_MAX_TERRAIN_MATERIALS];
+    uint64_t first_pads[WBM_MAX_TERRAIN_MATERIALS]; /* For each of the pads' slots, the id of the first that has it. */
+    size_t material_count;
+    wbm_plot_index pads, waters;  /* With no terrain it has no pads. */
+    wbm_table pad_heights;        /* By id, of those that name none. */
+    const wbm_plot *water_list[]; /* In the order of adding. */
+} wbm_plots;
+
+/* The width of the level ground round a pad, and with its slope. */
+static inline double wbm_pad_margin(const wbm_terrain *terrain) { return WBM_TRIANGLE_REACH * terrain->cell; }
+
+static inline double wbm_pad_reach(const wbm_terrain *terrain, const wbm_plot *pad) {
+    return wbm_max(pad->blend, wbm_pad_margin(terrain) + WBM_MIN_FIELD_LENGTH);
+}
+
+/* A pad on one terrain. */
+typedef struct wbm_laid_pad {
+    const wbm_plot *plot;
+    wbm_area reach;
+    double height;
+    uint8_t slot; /* Of its material in the palette, or 0 if it has none. */
+} wbm_laid_pad;
+
+typedef WBM_ARRAY(wbm_laid_pad) wbm_laid_pads;
+
+/* Lists those that reach into an area, in the order of adding. The caller frees the list, even after a failure. */
+wbm_status wbm_pads_within(const wbm_plots *plots, const wbm_terrain *terrain, wbm_area area, wbm_laid_pads *pads,
+                           wbm_error *error);
+
+/* Of the same. It is 0 if there are none. */
+wbm_status wbm_pads_hash(const wbm_plots *plots, const wbm_terrain *terrain, wbm_area area, uint64_t *hash,
+                         wbm_error *error);
+
+/* Places in one call of wbm_plot_distances. */
+#define WBM_PLOT_BATCH 256
+
+static inline wbm_status wbm_plot_distances(const wbm_plot *plot, const wbm_xz *places, size_t count, float *distances,
+                                            wbm_error *error) {
+    return wbm_field_sample_points(plot->distance, &(wbm_sampling){plot->context}, places, count, distances, error);
+}
+
+static inline wbm_area wbm_area_round(const wbm_xz *places, size_t count) {
+    wbm_area area = wbm_area_of(WBM_NO_BOUNDS);
+    for (size_t i = 0; i < count; i++) area = wbm_area_union(area, wbm_area_around(places[i], 0));
+    return area;
+}
