@@ -8,6 +8,8 @@
 /* Metres: a lane that ends this near to the carriageway's edge is the outermost, and a shorter run gets no paint. */
 #define SAME_OFFSET 0.05
 #define SHORTEST_RUN 0.3
+/* Metres: a line that lies no further from the place where traffic waits shares the transect of its sign. */
+#define NEAR_THE_STOP 1.0
 /* Metres from a crossing to the line at the edge of a roundabout. */
 #define PAST_CROSSING 0.6
 
@@ -42,16 +44,29 @@ static crossbar crossbar_at(wbm_junction_ground *ground, const wbm_ribbon *ribbo
                       wbm_xz_scale(transect->forward, end ? -1 : 1)};
 }
 
+/* A corner is wider ahead of its transect. So a solid line is drawn out past the kerb, which then trims it. */
+static wbm_range into_the_corners(const wbm_transect *transect, wbm_range run, double ahead) {
+    const wbm_range kerbs = transect->kerbs, lanes = transect->carriageway;
+    return (wbm_range){run.from - (run.from == kerbs.from ? wbm_min(ahead, lanes.from - kerbs.from) : 0),
+                       run.to + (run.to == kerbs.to ? wbm_min(ahead, kerbs.to - lanes.to) : 0)};
+}
+
 /* Between two offsets, with its middle `past` metres ahead. Half a gap is left at each end. */
 static void paint_run(const crossbar *bar, const wbm_style_line *line, double past, wbm_range run) {
     const double length = wbm_range_length(run), period = line->paint + line->gap;
     if (line->width == 0 || length < SHORTEST_RUN) return;
-    const size_t count = period > 0 ? (size_t)wbm_max(wbm_nearest_whole(length / period), 1) : 1;
+    if (period == 0) {
+        run = into_the_corners(bar->transect, run, wbm_max(past + line->width / 2, 0));
+        const wbm_xz middle = wbm_transect_place(bar->transect, (run.from + run.to) / 2);
+        wbm_paint_dash(bar->draper, line, wbm_xz_along(middle, bar->ahead, past), bar->ahead, wbm_range_length(run));
+        return;
+    }
+    const size_t count = (size_t)wbm_max(wbm_nearest_whole(length / period), 1);
     const double step = length / (double)count;
     for (size_t i = 0; i < count; i++) {
         const wbm_xz place = wbm_transect_place(bar->transect, run.from + ((double)i + 0.5) * step);
         wbm_paint_dash(bar->draper, line, wbm_xz_along(place, bar->ahead, past), bar->ahead,
-                       period > 0 ? step * line->paint / period : step);
+                       step * line->paint / period);
     }
 }
 
@@ -86,15 +101,14 @@ static wbm_ranges held_runs(const wbm_node_plan *plan, const wbm_stop_line *stop
 static void paint_stop_line(wbm_junction_ground *ground, const wbm_stop_line *stop, double s,
                             const wbm_style_approach *style) {
     for (const wbm_style_stop_line *own = style->lines; own < style->lines + style->line_count; own++) {
-        /* A solid line is as long as at its far edge, where the corner is widest, and the kerb trims the rest. */
-        const double half = own->line.width / 2, trimmed = own->line.paint > 0 ? 0 : half;
+        const double middle = own->at + own->line.width / 2, moved = fabs(middle) > NEAR_THE_STOP ? middle : 0;
         const wbm_range whole = stop->ribbon->member->range;
-        const double wanted = s + (stop->end ? -1 : 1) * (own->at + half + trimmed);
-        const crossbar bar = crossbar_at(ground, stop->ribbon, wbm_clamp(wanted, whole.from, whole.to), stop->end);
+        const double at = wbm_clamp(s + (stop->end ? -moved : moved), whole.from, whole.to);
+        const crossbar bar = crossbar_at(ground, stop->ribbon, at, stop->end);
         const wbm_ranges runs = held_runs(ground->plan, stop, bar.transect);
-        if (own->both_ways && runs.count) paint_roadways(&bar, &own->line, -trimmed, bar.transect->kerbs);
+        if (own->both_ways && runs.count) paint_roadways(&bar, &own->line, middle - moved, bar.transect->kerbs);
         for (size_t k = 0; !own->both_ways && k < runs.count; k++)
-            paint_roadways(&bar, &own->line, -trimmed, runs.items[k]);
+            paint_roadways(&bar, &own->line, middle - moved, runs.items[k]);
     }
 }
 
