@@ -167,6 +167,31 @@ static void teeth_and_a_sign_face_those_who_give_way_on_either_side_of_the_road(
     }
 }
 
+static void a_line_follows_the_edge_of_a_road_that_is_met_at_an_angle(void **state) {
+    for (int way = -1; way <= 1; way += 2) {
+        char scene[500];
+        snprintf(
+            scene, sizeof scene,
+            WORLD("style = wb.junction_style { give_way = { lines = { { width = 0.3 } } } }") "local bare = wb.profile "
+                                                                                              "{ left = { 'stock:lane' "
+                                                                                              "}, right = { "
+                                                                                              "'stock:lane' } }\n"
+                                                                                              "road(bare, -90, 0, 90, "
+                                                                                              "0) road(bare, %d, 90, "
+                                                                                              "0, 0) world:junction { "
+                                                                                              "at = { 0, 0 } }",
+            50 * way);
+        const wbm_snapshot *snapshot = build(*state, scene);
+        const wbm_vec3 stop = stop_of(snapshot, way * 25 + 1.8, 45);
+        const double x = stop.x - way * 0.8;
+        const strokes left = strokes_on(snapshot, x - 0.6, LANE, x - 0.6, 20),
+                      right = strokes_on(snapshot, x + 0.6, LANE, x + 0.6, 20);
+        assert_near(left.length, 0.3, 0.03);
+        assert_near(left.first, right.first, 0.03);
+        assert_true(left.first > 0.5 && LANE + left.last < stop.z);
+    }
+}
+
 static void the_road_with_priority_keeps_its_line_though_it_is_the_smaller(void **state) {
     const wbm_snapshot *snapshot =
         build(*state, WORLD("") "local wide = { 'stock:lane', 'stock:lined_lane' }\n"
@@ -415,6 +440,7 @@ static void a_fault_in_a_style_names_its_key(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(teeth_and_a_sign_face_those_who_give_way_on_either_side_of_the_road),
+        stage_test(a_line_follows_the_edge_of_a_road_that_is_met_at_an_angle),
         stage_test(the_road_with_priority_keeps_its_line_though_it_is_the_smaller),
         stage_test(a_stop_has_a_bar_and_a_word_and_an_all_way_stop_its_own_sign),
         stage_test(a_crossing_reaches_from_kerb_to_kerb_and_leaves_out_the_median),

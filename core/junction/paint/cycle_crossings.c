@@ -28,7 +28,7 @@ typedef struct lane_kinds {
     wbm_zone_lanes bicycles, cars;
 } lane_kinds;
 
-/* A mark lies just outside the track. An edge that another lane adjoins has that lane's own line. */
+/* A mark lies just outside the track. `cars` are the lanes whose own line marks its edge. */
 static void paint_marks(wbm_junction_ground *ground, const wbm_ribbon *ribbon, const lane_kinds *lanes, double s,
                         double length) {
     const wbm_style_line *line = &ground->plan->node->style->desc.cycle_crossing;
@@ -50,7 +50,8 @@ static void paint_marks(wbm_junction_ground *ground, const wbm_ribbon *ribbon, c
     }
 }
 
-static void mark_box(wbm_junction_ground *ground, const wbm_ribbon *ribbon, wbm_range box) {
+static void mark_box(wbm_junction_ground *ground, const wbm_ribbon *ribbon, const wbm_junction_box *within) {
+    const wbm_range box = within->range;
     const wbm_node_plan *plan = ground->plan;
     const wbm_style_line *line = &plan->node->style->desc.cycle_crossing;
     const double length = line->paint > 0 ? line->paint : SOLID_STEP, period = length + line->gap;
@@ -64,6 +65,7 @@ static void mark_box(wbm_junction_ground *ground, const wbm_ribbon *ribbon, wbm_
             const wbm_morph *morph = layout->zone->morph;
             lanes = (lane_kinds){layout, wbm_zone_lanes_of(plan->arena, morph, (wbm_traffic){"bicycle", drive_on}),
                                  wbm_zone_lanes_of(plan->arena, morph, (wbm_traffic){WBM_DEFAULT_LANE_KIND, drive_on})};
+            if (within->ends_lines) lanes.cars.count = 0;
         }
         paint_marks(ground, ribbon, &lanes, s, length);
     }
@@ -73,6 +75,6 @@ void wbm_paint_cycle_crossings(wbm_junction_ground *ground) {
     const wbm_node_plan *plan = ground->plan;
     for (size_t i = 0; i < plan->ribbon_count && plan->node->style->desc.cycle_crossing.width > 0; i++) {
         for (size_t k = 0; k < plan->boxes[i].count && plan->ribbons[i].goes_through; k++)
-            mark_box(ground, &plan->ribbons[i], plan->boxes[i].items[k].range);
+            mark_box(ground, &plan->ribbons[i], &plan->boxes[i].items[k]);
     }
 }

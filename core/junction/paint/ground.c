@@ -145,15 +145,13 @@ static double find_kerb(const wbm_node_plan *plan, const wbm_transect *transect,
     return edge + outward * flare;
 }
 
-const wbm_transect *wbm_transect_at(wbm_junction_ground *ground, const wbm_ribbon *ribbon, double s) {
-    for (size_t i = 0; i < ground->transects.count; i++) {
-        const wbm_transect *known = ground->transects.items[i];
-        if (known->ribbon == ribbon && known->s == s) return known;
-    }
+const wbm_transect *wbm_skew_transect_at(wbm_junction_ground *ground, const wbm_ribbon *ribbon, double s,
+                                         wbm_xz forward) {
     const wbm_node_plan *plan = ground->plan;
     const wbm_projection centre = wbm_projection_at(ribbon, s, 0);
     wbm_transect *made = WBM_ARENA_NEW(plan->arena, wbm_transect, 1);
-    *made = (wbm_transect){ribbon, s, wbm_projection_place(&centre), wbm_projection_forward(&centre)};
+    *made = (wbm_transect){ribbon, s, wbm_projection_place(&centre), forward,
+                           wbm_xz_dot(forward, wbm_projection_forward(&centre))};
     const wbm_slice *slice = centre.slice;
     double edges[2];
     for (int side = 0; side < 2; side++) {
@@ -165,13 +163,24 @@ const wbm_transect *wbm_transect_at(wbm_junction_ground *ground, const wbm_ribbo
     cut_ground(ground, made);
     join_roadways(plan->arena, made);
     made->kerbs = (wbm_range){find_kerb(plan, made, 0), find_kerb(plan, made, 1)};
-    WBM_APPEND(plan->arena, &ground->transects, made);
+    return made;
+}
+
+const wbm_transect *wbm_transect_at(wbm_junction_ground *ground, const wbm_ribbon *ribbon, double s) {
+    for (size_t i = 0; i < ground->transects.count; i++) {
+        const wbm_transect *known = ground->transects.items[i];
+        if (known->ribbon == ribbon && known->s == s) return known;
+    }
+    const wbm_projection centre = wbm_projection_at(ribbon, s, 0);
+    const wbm_transect *made = wbm_skew_transect_at(ground, ribbon, s, wbm_projection_forward(&centre));
+    WBM_APPEND(ground->plan->arena, &ground->transects, made);
     return made;
 }
 
 double wbm_transect_offset_of(const wbm_transect *transect, double u) {
-    const wbm_slice *slice = wbm_projection_at(transect->ribbon, transect->s, 0).slice;
-    return wbm_transect_offset(transect, wbm_slice_place(slice, transect->s, u));
+    const wbm_projection centre = wbm_projection_at(transect->ribbon, transect->s, 0);
+    const wbm_xz aside = wbm_xz_sub(wbm_slice_place(centre.slice, transect->s, u), transect->origin);
+    return wbm_xz_cross(wbm_projection_forward(&centre), aside) / transect->cosine;
 }
 
 double wbm_transect_height(const wbm_transect *transect, double offset) {

@@ -10,11 +10,13 @@ typedef struct wbm_transect_piece {
     bool is_roadway; /* Wheels may run on it: a lane, a shoulder or a parking strip. */
 } wbm_transect_piece;
 
-/* The ground along a level line that is square to a ribbon. Its offsets rise to the ribbon's right. */
+/* The ground along a level line across a ribbon. Its offsets rise to the ribbon's right. */
 typedef struct wbm_transect {
     const wbm_ribbon *ribbon;
     double s;
-    wbm_xz origin, forward;
+    wbm_xz origin;         /* On the centreline. */
+    wbm_xz forward;        /* Square to the line. */
+    double cosine;         /* Of its skew. */
     wbm_range carriageway; /* The ribbon's own, without what it carries of its verges. */
     wbm_range kerbs;       /* That, with the roadway that adjoins it: up to a kerb, or nearly to another road. */
     bool leaves_surface;   /* Some of that is a verge's. */
@@ -39,7 +41,11 @@ wbm_junction_ground wbm_junction_ground_of(const wbm_node_plan *plan, const wbm_
 /* Over the surface, and `with_verges` over all other roadway too. */
 const wbm_draper *wbm_ground_draper(wbm_junction_ground *ground, bool with_verges);
 
+/* Square to the ribbon. */
 const wbm_transect *wbm_transect_at(wbm_junction_ground *ground, const wbm_ribbon *ribbon, double s);
+/* `forward` has length 1, and is well within a right angle of the ribbon's. */
+const wbm_transect *wbm_skew_transect_at(wbm_junction_ground *ground, const wbm_ribbon *ribbon, double s,
+                                         wbm_xz forward);
 
 static inline wbm_xz wbm_transect_place(const wbm_transect *transect, double offset) {
     return wbm_xz_along(transect->origin, wbm_xz_right(transect->forward), offset);
@@ -49,7 +55,7 @@ static inline double wbm_transect_offset(const wbm_transect *transect, wbm_xz pl
     return wbm_xz_cross(transect->forward, wbm_xz_sub(place, transect->origin));
 }
 
-/* Of a `u` of its ribbon's profile. A bank or a tight bend makes the two differ. */
+/* Of a `u` of its ribbon's profile. A skew, a bank or a tight bend makes the two differ. */
 double wbm_transect_offset_of(const wbm_transect *transect, double u);
 
 /* Where it has no ground, the height of the nearest. */

@@ -90,7 +90,7 @@ static showing showing_at(const painter *job, const line *paint, double s) {
     if (wbm_plan_covers(job->plan, job->ribbon, place, 0) && is_covered(job, &own, place)) return HIDDEN;
     if (paint->is_on_verge) {
         const wbm_projection other = wbm_plan_nearest_other(job->plan, job->ribbon, place);
-        if (!other.ribbon) return HIDDEN;
+        if (!other.ribbon || !wbm_ribbon_is_paved(other.ribbon, other.s, 0)) return HIDDEN;
         if (!wbm_run_along(&own, &other)) return job->ribbon->goes_through && prevails(&own, &other) ? BROKEN : HIDDEN;
     }
     for (int side = 0; side < 2; side++) {

@@ -10,6 +10,11 @@
 #define SHORTEST_RUN 0.3
 /* Metres: a line that lies no further from the place where traffic waits shares the transect of its sign. */
 #define NEAR_THE_STOP 1.0
+/* A line is skewed if it lies within so many metres of the other road, by an angle whose sine is at least the second,
+ * and if that puts its one end no more metres than the third ahead of the other. */
+#define NEAR_THE_EDGE 10.0
+#define LEAST_SKEW 0.05
+#define MOST_LEAD 4.0
 /* Metres from a crossing to the line at the edge of a roundabout. */
 #define PAST_CROSSING 0.6
 
@@ -38,10 +43,13 @@ typedef struct crossbar {
     wbm_xz ahead;
 } crossbar;
 
-static crossbar crossbar_at(wbm_junction_ground *ground, const wbm_ribbon *ribbon, double s, int end) {
-    const wbm_transect *transect = wbm_transect_at(ground, ribbon, s);
+static crossbar crossbar_on(wbm_junction_ground *ground, const wbm_transect *transect, int end) {
     return (crossbar){transect, wbm_ground_draper(ground, transect->leaves_surface),
                       wbm_xz_scale(transect->forward, end ? -1 : 1)};
+}
+
+static crossbar crossbar_at(wbm_junction_ground *ground, const wbm_ribbon *ribbon, double s, int end) {
+    return crossbar_on(ground, wbm_transect_at(ground, ribbon, s), end);
 }
 
 /* A corner is wider ahead of its transect. So a solid line is drawn out past the kerb, which then trims it. */
@@ -98,13 +106,36 @@ static wbm_ranges held_runs(const wbm_node_plan *plan, const wbm_stop_line *stop
     return runs;
 }
 
+/* Where traffic gives way to a road that it meets at an angle, its line follows that road's edge. The line then turns
+ * about its end that is nearer to that road, so that no part of it lies behind the place where traffic waits. */
+static const wbm_transect *transect_of_line(wbm_junction_ground *ground, const wbm_stop_line *stop, double s) {
+    const wbm_ribbon *ribbon = stop->ribbon;
+    const wbm_projection middle = wbm_projection_at(ribbon, s, (stop->offsets.from + stop->offsets.to) / 2);
+    const wbm_projection other = wbm_plan_nearest_other(ground->plan, ribbon, wbm_projection_place(&middle));
+    if (stop->control == WBM_CONTROL_SIGNALS || other.distance > NEAR_THE_EDGE || other.beyond != 0 ||
+        other.ribbon->member->precedence <= ribbon->member->precedence)
+        return wbm_transect_at(ground, ribbon, s);
+    const wbm_xz own = wbm_projection_forward(&middle), normal = wbm_xz_right(wbm_projection_forward(&other));
+    const wbm_xz forward = wbm_xz_scale(normal, wbm_xz_dot(own, normal) < 0 ? -1 : 1);
+    const double cosine = wbm_xz_dot(own, forward), sine = wbm_xz_cross(own, forward);
+    const bool is_before_crossing = ribbon->member->rules[stop->end].has_crossing && s == stop->s;
+    if (is_before_crossing || fabs(sine) < LEAST_SKEW ||
+        fabs(sine) * wbm_range_length(stop->offsets) > MOST_LEAD * cosine)
+        return wbm_transect_at(ground, ribbon, s);
+    const double pivot = wbm_range_end(stop->offsets, (sine > 0) != stop->end);
+    const wbm_range whole = ribbon->member->range;
+    return wbm_skew_transect_at(ground, ribbon, wbm_clamp(s + pivot * sine / cosine, whole.from, whole.to), forward);
+}
+
 static void paint_stop_line(wbm_junction_ground *ground, const wbm_stop_line *stop, double s,
                             const wbm_style_approach *style) {
+    const wbm_transect *transect = style->line_count ? transect_of_line(ground, stop, s) : NULL;
     for (const wbm_style_stop_line *own = style->lines; own < style->lines + style->line_count; own++) {
         const double middle = own->at + own->line.width / 2, moved = fabs(middle) > NEAR_THE_STOP ? middle : 0;
         const wbm_range whole = stop->ribbon->member->range;
         const double at = wbm_clamp(s + (stop->end ? -moved : moved), whole.from, whole.to);
-        const crossbar bar = crossbar_at(ground, stop->ribbon, at, stop->end);
+        const crossbar bar =
+            crossbar_on(ground, moved != 0 ? wbm_transect_at(ground, stop->ribbon, at) : transect, stop->end);
         const wbm_ranges runs = held_runs(ground->plan, stop, bar.transect);
         if (own->both_ways && runs.count) paint_roadways(&bar, &own->line, middle - moved, bar.transect->kerbs);
         for (size_t k = 0; !own->both_ways && k < runs.count; k++)
