@@ -10,10 +10,12 @@
 #include "junction/paint/rails.h"
 #include "junction/patch.h"
 #include "junction/style/furniture.h"
+#include "junction/style/style.h"
 #include "junction/surface/rim.h"
 #include "junction/verge/dropped_kerbs.h"
 #include "network/rules/rules.h"
 #include "network/rules/stop_lines.h"
+#include "network/widening/splitters.h"
 
 /* More roads than this at one place end in caps. */
 #define MOST_AT_ONE_PLACE 24
@@ -393,6 +395,7 @@ static bool complete_plan(wbm_node_plan *plan) {
     }
     wbm_plan_finish(plan);
     plan->boxes = wbm_find_boxes(plan);
+    if (node->style) wbm_plan_add_splitters(plan, node->style->island);
     plan->stop_lines = wbm_junction_stops(plan, plan->boxes);
     node->binding = wbm_junction_binding(plan);
     if (is_within_reach(plan)) return true;

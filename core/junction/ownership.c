@@ -139,6 +139,19 @@ static meetings meetings_of(const wbm_node_plan *plan, const wbm_ribbon *ribbon)
     return list;
 }
 
+/* An arm is still its road beside a splitter island, behind the place where its traffic waits. */
+static wbm_range between_splitters(const wbm_member *member) {
+    const wbm_arm_rules *rules = member->rules;
+    return (wbm_range){wbm_range_length(rules[0].splitter) > 0 ? rules[0].stop : member->range.from,
+                       wbm_range_length(rules[1].splitter) > 0 ? rules[1].stop : member->range.to};
+}
+
+static void add_span(wbm_builder *builder, wbm_patch_span span, double first) {
+    span.first = first - span.origin;
+    WBM_ASSERT(!builder->spans.count || builder->spans.items[builder->spans.count - 1].first < span.first);
+    WBM_APPEND(builder->arena, &builder->spans, span);
+}
+
 static void add_ribbon_spans(const wbm_node_plan *plan, const wbm_ribbon *ribbon, wbm_builder *builder) {
     const wbm_range whole = ribbon->member->range;
     const wbm_patch_span road = {.origin = wbm_ribbon_place_origin(plan, ribbon),
@@ -153,13 +166,16 @@ static void add_ribbon_spans(const wbm_node_plan *plan, const wbm_ribbon *ribbon
         const double end = here ? wbm_range_end(here->range, i % 2) : whole.to;
         if (end <= reached) continue;
         wbm_patch_span span = road;
-        span.first = reached - (reached == whole.from ? OVERHANG : 0) - road.origin;
-        if (here && i % 2) {
-            span.is_road = !here->is_crossed;
-            for (int side = 0; side < 2; side++) span.is_junction[side] = here->is_crossed || here->opens[side];
-        }
-        WBM_ASSERT(!builder->spans.count || builder->spans.items[builder->spans.count - 1].first < span.first);
-        WBM_APPEND(builder->arena, &builder->spans, span);
+        for (int side = 0; here && i % 2 && side < 2; side++)
+            span.is_junction[side] = here->is_crossed || here->opens[side];
+        const wbm_range crossed = wbm_range_intersection((wbm_range){reached, end}, between_splitters(ribbon->member));
+        const bool is_crossed = here && i % 2 && here->is_crossed && crossed.to > crossed.from;
+        span.is_road = !is_crossed || crossed.from > reached;
+        add_span(builder, span, reached - (reached == whole.from ? OVERHANG : 0));
+        span.is_road = false;
+        if (is_crossed && crossed.from > reached) add_span(builder, span, crossed.from);
+        span.is_road = true;
+        if (is_crossed && crossed.to < end) add_span(builder, span, crossed.to);
         reached = end;
     }
 }

@@ -24,6 +24,8 @@ static wbm_palette palette_of(const wbm_node_plan *plan) {
             for (size_t i = 0; i < own.count; i++)
                 add_to_palette(&plan->node->arena, &palette, own.profiles[i], &capacity);
         }
+        if (ribbon->member->flare.width > 0)
+            add_to_palette(&plan->node->arena, &palette, plan->node->style->island, &capacity);
     }
     if (plan->node->style) add_to_palette(&plan->node->arena, &palette, plan->node->style->profile, &capacity);
     return palette;

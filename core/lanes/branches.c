@@ -48,6 +48,10 @@ static ranges merged_ranges(wbm_arena *arena, const wbm_road_node *node, const w
         if (&node->members.items[tie->members[i % 2]] == member)
             WBM_APPEND(arena, &all, around_tie(node, tie, (int)(i % 2)));
     }
+    /* Only turns know of a flare. */
+    const wbm_range *tapers = member->flare.tapers;
+    if (member->flare.width > 0)
+        WBM_APPEND(arena, &all, wbm_range_intersection(member->range, (wbm_range){tapers[0].from, tapers[1].to}));
     /* Ranges that start alike are merged, so their order does not matter. */
     wbm_sort(all.items, all.count, sizeof *all.items, wbm_compare_doubles);
     size_t count = 0;

@@ -21,7 +21,8 @@ typedef struct footway_builder {
 
 static wbm_vec3 position_at(const wbm_member *branch, double s, double offset) {
     const wbm_alignment *alignment = branch->road->alignment;
-    return wbm_alignment_sample(alignment, wbm_alignment_wrap(alignment, s), offset).position;
+    return wbm_alignment_sample(alignment, wbm_alignment_wrap(alignment, s), wbm_flared_offset(branch, s, offset))
+        .position;
 }
 
 /* A landing with no lane needs only to be off the carriageway. */

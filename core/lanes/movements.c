@@ -94,6 +94,8 @@ static void turn_at(movement_search *work, const label *driver, size_t index, in
     const bool has_driven = !driver->tie || ahead > ONE_PLACE;
     if (ahead < -ONE_PLACE || (tie == driver->tie && !has_driven)) return;
     if (has_driven && (!may_drive(work, driver, at) || !is_open(work, tie, k, driver->way))) return;
+    /* Nobody hops over a median, from a ramp on one side to a ramp on the other. */
+    if (tie->is_divided[k] && !is_open(work, tie, k, driver->way)) return;
     for (int way = -1; way <= 1; way += 2) {
         /* Each tie has four labels: two members, and two ways along each. */
         const size_t slot = 4 * index + (size_t)(2 * !k + (way > 0));

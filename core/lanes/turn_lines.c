@@ -64,8 +64,9 @@ static wbm_route_sample run_point(const void *user, double t) {
     const wbm_alignment *alignment = part->member->road->alignment;
     const double offset =
         wbm_lerp(along->offsets[0], along->offsets[1], wbm_ease(t / wbm_max(along->length, WBM_LEAST_DIVISOR)));
+    const double s = part->from + t * part->way;
     const wbm_road_sample sample =
-        wbm_alignment_sample(alignment, wbm_alignment_wrap(alignment, part->from + t * part->way), offset);
+        wbm_alignment_sample(alignment, wbm_alignment_wrap(alignment, s), wbm_flared_offset(part->member, s, offset));
     return (wbm_route_sample){
         .position = sample.position, .forward = wbm_scale(sample.forward, part->way), .up = sample.up};
 }

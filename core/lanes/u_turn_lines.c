@@ -24,7 +24,8 @@ static wbm_route_sample waypoint(const wbm_lane *turn, double depth, double offs
     const wbm_alignment *alignment = part->member->road->alignment;
     const double s = part->to + depth * part->way;
     const double on_road = alignment->spec->desc.closed ? s : wbm_clamp(s, 0, alignment->path.length);
-    const wbm_road_sample sample = wbm_alignment_sample(alignment, wbm_alignment_wrap(alignment, on_road), offset);
+    const wbm_road_sample sample = wbm_alignment_sample(alignment, wbm_alignment_wrap(alignment, on_road),
+                                                        wbm_flared_offset(part->member, s, offset));
     return (wbm_route_sample){.position = wbm_along(sample.position, sample.forward, s - on_road),
                               .forward = heading ? wbm_scale(sample.forward, heading * part->way)
                                                  : wbm_scale(sample.right, across),

@@ -21,6 +21,9 @@ typedef struct wbm_patch_binding {
     const wbm_road_style *style; /* Of its earthworks and structures. May be NULL. */
 } wbm_patch_binding;
 
+/* What would part the two directions of an arm that is to have an island. */
+typedef enum wbm_splitting { WBM_SPLIT_NOWHERE, WBM_SPLIT_BY_MEDIAN, WBM_SPLIT_BY_ISLAND } wbm_splitting;
+
 /* How a junction treats one end of a member, and the traffic that arrives by it. */
 typedef struct wbm_arm_rules {
     wbm_control control;
@@ -32,14 +35,23 @@ typedef struct wbm_arm_rules {
     wbm_optional_bool driveway; /* As it was asked for. */
     unsigned carried;           /* The uses of the other road's lanes that run on across it, at their own height. */
     double island;              /* The length of a splitter island. */
-    const wbm_turns *turns;     /* For each arriving car lane, from the driver's left to right. */
-    size_t turn_count;          /* 0 where the lanes have no arrows. */
-    wbm_turns protected_turns;  /* Those that have a signal of their own. */
-    bool has_box;               /* Another road crosses it, and does not only merge with it. */
+    bool is_island_asked;       /* Else it is a roundabout's, which may be left out unreported. */
+    wbm_splitting splitting;
+    const wbm_turns *turns;    /* For each arriving car lane, from the driver's left to right. */
+    size_t turn_count;         /* 0 where the lanes have no arrows. */
+    wbm_turns protected_turns; /* Those that have a signal of their own. */
+    bool has_box;              /* Another road crosses it, and does not only merge with it. */
     /* These are values of `s`, on the lap of the member's range. */
     double stop;        /* Where arriving traffic waits. */
     wbm_range crossing; /* Where walkers cross, marked or not. */
+    wbm_range splitter; /* Its island, from tip to tip. Empty if none is built. */
 } wbm_arm_rules;
+
+/* How the two halves of a member move apart, to make room for its splitter islands. Zeroed, they do not. */
+typedef struct wbm_flare {
+    double width, offset; /* Of the room, and of its middle. */
+    wbm_range tapers[2];  /* Over which it opens and closes. One that it lacks lies at infinity. */
+} wbm_flare;
 
 /* A length of road within a node. */
 typedef struct wbm_member {
@@ -50,6 +62,7 @@ typedef struct wbm_member {
     bool has_arm[2]; /* The road goes on before and after the range. Else it ends here, or is a whole ring. */
     wbm_corridor_end ends[2]; /* Of the corridors that go on. */
     wbm_arm_rules rules[2];
+    wbm_flare flare;
     size_t precedence; /* It gives way to those that have a greater one. */
     bool is_roundabout;
 } wbm_member;
@@ -132,6 +145,9 @@ wbm_zone_lanes wbm_member_lanes(wbm_arena *arena, const wbm_member *member, doub
 static inline bool wbm_is_capped(const wbm_member *member, int end) {
     return member->has_arm[end] && member->ends[end].beyond.is_free;
 }
+
+/* Where what the road itself has at an offset lies in the node. `s` is on the lap of the member's range. */
+double wbm_flared_offset(const wbm_member *member, double s, double offset);
 
 static inline bool wbm_member_has_crossing(const wbm_member *member) {
     return member->rules[0].has_crossing || member->rules[1].has_crossing;

@@ -37,6 +37,7 @@ typedef struct scene {
     wbm_vec3 origin;
     wbm_xz slope;
     bool is_banked;
+    bool is_town; /* Its profiles have pavements and cycle tracks, or are driveways. */
     sketch roads[MOST_ROADS];
     size_t count;
     wbm_world *world;
@@ -66,6 +67,42 @@ static void choose_profiles(scene *play, bool is_random) {
                                                                           .center = made->ditch})};
     for (size_t i = 0; i < PROFILES; i++)
         play->profiles[i] = is_random && i % 3 ? roll_profile(made, &play->from, false) : usual[i];
+}
+
+/* A path that rises by a step at its inner edge, which may be none. */
+static wbm_section *path_of(yard *made, const char *kind, double step) {
+    const wbm_uh points[] = {{0, 0}, {0, step}, {2, step + 0.02}};
+    const size_t level = step == 0;
+    return yard_section(
+        made, (wbm_section_desc){.surfaces = LIST(wbm_surface_desc, {made->concrete, points + level, 3 - level}),
+                                 .lanes = LIST(wbm_lane_desc, {0, 2, .kind = kind})});
+}
+
+static void choose_town_profiles(scene *play) {
+    yard *made = play->made;
+    wbm_section *lane = made->lane, *track = path_of(made, "bicycle", 0), *foot = path_of(made, "foot", 0);
+    wbm_section *kerb = yard_section(
+        made, (wbm_section_desc){
+                  .role = "kerb",
+                  .surfaces = LIST(wbm_surface_desc, {made->concrete, LIST(wbm_uh, {0, 0}, {0, 0.12}, {0.2, 0.12})})});
+    wbm_section *lined = yard_section(
+        made,
+        (wbm_section_desc){.surfaces = LIST(wbm_surface_desc, {made->asphalt, LIST(wbm_uh, {0, 0}, {3.25, -0.07})}),
+                           .markings = LIST(wbm_marking_desc, {made->white, 0.06, 0.12, 3, 6}),
+                           .lanes = LIST(wbm_lane_desc, {0, 3.25})});
+    wbm_profile *town[PROFILES] = {
+        yard_both_sides(made, SECTIONS(lined, kerb, foot)),
+        yard_both_sides(made, SECTIONS(lane, path_of(made, "foot", 0.15))),
+        yard_both_sides(made, SECTIONS(lined, kerb, made->ditch, track, kerb, foot)),
+        yard_both_sides(made, SECTIONS(lined, lined, path_of(made, "bicycle", 0.08), foot, made->fence)),
+        yard_both_sides(made, SECTIONS(lane, track, made->fence, foot)),
+        yard_profile(made, (wbm_profile_desc){.left = SECTIONS(lane, kerb, foot),
+                                              .right = SECTIONS(lined, lane, kerb, track),
+                                              .center = made->fence}),
+        yard_profile(made, (wbm_profile_desc){.center = lane}),
+        made->plain,
+        play->from.seed % 2 ? roll_profile(made, &play->from, false) : made->fenced};
+    for (size_t i = 0; i < PROFILES; i++) play->profiles[i] = town[i];
 }
 
 static wbm_profile *roll_any_profile(scene *play) { return play->profiles[roll_below(&play->from, PROFILES)]; }
@@ -176,7 +213,11 @@ static bool is_sound(const scene *play, mesh_sheet *ground) {
 
 static void roll_setting(scene *play) {
     dice *from = &play->from;
-    choose_profiles(play, from->seed % 2);
+    if (play->is_town) {
+        choose_town_profiles(play);
+    } else {
+        choose_profiles(play, from->seed % 2);
+    }
     play->origin = roll_vec3(from, roll_chance(from, 0.1) ? 1e7 : 500);
     if (roll_chance(from, 0.6)) play->slope = wbm_xz_of(roll_vec3(from, 0.08));
     play->is_banked = roll_chance(from, 0.3);
@@ -283,6 +324,34 @@ static bool network_holds_with(yard *made, uint64_t seed, dice edits) {
     return holds;
 }
 
+/* Gives each arm a radius, a crossing and an island, or leaves them as they are. */
+static void roll_arms(void *user, const wbm_junction_info *junction) {
+    scene *play = user;
+    dice *from = &play->from;
+    wbm_arm_desc arms[2 * MOST_ROADS];
+    const size_t count = junction->arm_count < WBM_COUNT_OF(arms) ? junction->arm_count : WBM_COUNT_OF(arms);
+    for (size_t i = 0; i < count; i++) {
+        const wbm_junction_arm *arm = &junction->arms[i];
+        arms[i] = (wbm_arm_desc){{arm->road, arm->leaves_forward ? WBM_DIRECTION_FORWARD : WBM_DIRECTION_BACKWARD}};
+        if (roll_chance(from, 0.5)) arms[i].crossing = (wbm_optional_bool)WBM_SOME(true);
+        if (roll_chance(from, 0.5)) arms[i].island = (wbm_optional)WBM_SOME(roll_between(from, 1, 40));
+        if (roll_chance(from, 0.3)) arms[i].radius = (wbm_optional)WBM_SOME(roll_between(from, 0, 25));
+        if (roll_chance(from, 0.1)) arms[i].driveway = (wbm_optional_bool)WBM_SOME(true);
+    }
+    const wbm_junction_desc desc = {{junction->position.x, junction->position.z}, .arms = arms, .arm_count = count};
+    assert_ok(wbm_world_set_junction(play->world, &desc, &error));
+}
+
+static bool town_holds(yard *made, uint64_t seed) {
+    scene play = {made, {seed}, {~seed}, .is_town = true};
+    (seed % 3 ? roll_network : roll_star)(&play);
+    bool holds = is_sound(&play, NULL);
+    assert_ok(wbm_snapshot_visit_junctions(world_now(play.world), roll_arms, &play, &error));
+    holds &= is_sound(&play, NULL);
+    wbm_world_destroy(play.world);
+    return holds;
+}
+
 static bool network_holds(yard *made, uint64_t seed) { return network_holds_with(made, seed, (dice){0}); }
 static bool edited_network_holds(yard *made, uint64_t seed) { return network_holds_with(made, seed, (dice){~seed}); }
 
@@ -310,6 +379,7 @@ static void try_seeds(const trial *all, property *holds_for) {
 static void any_arms_make_one_sheet(void **state) { try_seeds(*state, star_holds); }
 static void tangles_of_short_roads_are_sound(void **state) { try_seeds(*state, tangle_holds); }
 static void random_networks_are_sound_in_any_order(void **state) { try_seeds(*state, edited_network_holds); }
+static void tracks_islands_and_crossings_are_sound(void **state) { try_seeds(*state, town_holds); }
 
 static void rare_shapes_are_sound(void **state) {
     static const struct {
@@ -340,6 +410,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test_prestate_setup_teardown(rare_shapes_are_sound, setup, teardown, &all),
         cmocka_unit_test_prestate_setup_teardown(any_arms_make_one_sheet, setup, teardown, &all),
         cmocka_unit_test_prestate_setup_teardown(tangles_of_short_roads_are_sound, setup, teardown, &all),
+        cmocka_unit_test_prestate_setup_teardown(tracks_islands_and_crossings_are_sound, setup, teardown, &all),
         cmocka_unit_test_prestate_setup_teardown(random_networks_are_sound_in_any_order, setup, teardown, &all)};
     if (count > 3) cmocka_set_test_filter(arguments[3]);
     return cmocka_run_group_tests(tests, NULL, NULL);

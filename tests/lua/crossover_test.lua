@@ -15,9 +15,7 @@ local function even(...) return wb.profile { left = { ... }, right = { ... } } e
 -- The lane is 3.25 m wide, the kerb 0.45 m and the grass 1.2 m, so the track lies from 4.9 m to 7.1 m.
 local tracked = even("stock:lane", "stock:kerb", "stock:verge", track, "stock:pavement")
 local TRACK = { 5, 6, 7 }
-local driveway = wb.profile {
-  center = wb.get("stock:lane"):with { lanes = { { from = 0, to = 3.25, direction = "both" } } },
-}
+local driveway = "stock:driveway"
 
 --- A main road along x and another, both on a plane with that slope.
 local function scene(main, profile, from, to, slope)
@@ -51,6 +49,23 @@ test("a cycle track runs on across a side street, at any angle and on a slope", 
   end
 end)
 
+test("a track or a pavement whose kerb is part of its own section runs on too", function()
+  local function raised(kind, material, ...)
+    return wb.section {
+      surfaces = { { material = material, points = { { 0, 0 }, ... } } },
+      lanes = { { from = 0, to = 2.5, kind = kind, direction = "both" } },
+    }
+  end
+  local plumb = even("stock:lane", raised("bicycle", red, { 0, 0.1 }, { 2.5, 0.1 }), "stock:pavement")
+  local guttered = even("stock:lane", raised("foot", red, { 0.2, 0 }, { 0.21, 0.12 }, { 2.5, 0.12 }))
+  for main, profile in pairs { [plumb] = "stock:village_street", [guttered] = driveway } do
+    local world = scene(main, profile, { 0, 0 }, { 10, 60 }, { 0.05, 0.03 })
+    runs_on(world, 5, red)
+    equal(kerbs.drive(world), 6)
+    equal(world:problems(), {})
+  end
+end)
+
 test("both tracks run on across a lesser road that crosses", function()
   local world = scene(tracked, "stock:alley", { -10, -60 }, { 10, 60 })
   runs_on(world, 6, red)
@@ -81,6 +96,14 @@ test("a track runs on where the main road is drawn in two pieces", function()
     assert(step < 0.002)
   end
   equal(kerbs.drive(world), 12)
+end)
+
+test("a track turns the corner where its road goes on as one with none", function()
+  local world = wb.world {}
+  world:road { profile = tracked, points = { { -80, 0 }, { 0, 0 } } }
+  world:road { profile = "stock:street", points = { { 0, 0 }, { 80, 0 } } }
+  world:road { profile = "stock:alley", points = { { 0, 0 }, { 0, 60 } } }
+  equal(world:probe(-1, 6).material, wb.get "stock:cobbles")
 end)
 
 test("a track stops at a road that has priority", function()
@@ -153,7 +176,7 @@ test("an arm's settings say whether it is a driveway", function()
 
   world, side = scene("stock:street", driveway, { 0, 0 }, { 0, 60 })
   world:junction { at = { 0, 0 }, arms = { { road = side, driveway = false } } }
-  equal(world:probe(0, 5).material, wb.get "stock:asphalt")
+  equal(world:probe(0, 5).material, wb.get "stock:old_asphalt")
 end)
 
 test("a driveway that has no pavement to cross is reported", function()

@@ -344,6 +344,6 @@ check.test("the arms of a roundabout keep their pavements up to the corner betwe
   end
   ring[19] = ring[1]
   import(world, { ring, { ring[1], at(0, 120) }, { ring[3], at(40, 120) } })
-  -- 30 m out the arms are 20 m apart, and each is under 13 m wide.
-  check.equal((world:probe(30, -5).lane or {}).kind, "foot")
+  -- 30 m out the arms are 20 m apart, and each is under 15 m wide with its island.
+  check.equal((world:probe(30, -5.6).lane or {}).kind, "foot")
 end)

@@ -108,6 +108,27 @@ test("a median opens wide enough for a narrow road that stops short of it at a s
   end
 end)
 
+test("no turn leads over a barrier, from a road that merges on one side to a ramp on the other", function()
+  -- The avenue is so wide that the ramp ends on its pavement.
+  for _, profile in ipairs { "stock:country_road", "stock:avenue" } do
+    local world = wb.world {}
+    world:road { profile = "stock:motorway", points = { { -150, 0 }, { 150, 0 } } }
+    world:road { profile = profile, points = { { 110, -35 }, { 0, -7 } } }
+    world:road { profile = "stock:ramp", points = { { 6, 7 }, { 110, 35 } } }
+    kerbs.drive(world)
+  end
+end)
+
+test("a wide road that ends on a narrow one keeps its lanes where a path crosses it further back", function()
+  local world = wb.world {}
+  world:road { profile = "stock:country_road", points = { { -100, -52 }, { 100, 52 } } }
+  world:road { profile = "stock:avenue", points = { { 0, 0 }, { 120, -10 } } }
+  world:road { profile = "stock:footpath", points = { { -10, -55 }, { 70, 60 } } }
+  for _, lane in ipairs(world:lanes { kind = "car" }) do
+    assert(kerbs.fault(world, lane) ~= "off the road")
+  end
+end)
+
 test("a ramp that is drawn across a barrier joins only the side that it leaves by", function()
   local world = wb.world {}
   world:road { profile = "stock:motorway", points = { { -150, 0 }, { 150, 0 } } }

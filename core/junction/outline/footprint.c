@@ -51,6 +51,19 @@ static wbm_edge_source near_tip(const tip *end) {
     return (wbm_edge_source){end->ribbon, end->slice->layout, 1, {end->slice->s, end->slice->s}};
 }
 
+/* Whether another road crosses an end's own before it gets there, and the end lies well clear of it. */
+static bool only_crosses(const wbm_node_plan *plan, const tip *end, const wbm_ribbon *other) {
+    bool crosses = false;
+    for (size_t i = 0; i < end->ribbon->ties.count; i++) {
+        const wbm_tie *tie = end->ribbon->ties.items[i];
+        if (&plan->ribbons[tie->members[!wbm_tie_side(plan, tie, end->ribbon)]] != other) continue;
+        if (tie->is_end[0] || tie->is_end[1]) return false;
+        crosses = true;
+    }
+    const double width = wbm_xz_distance(end->slice->edges[0], end->slice->edges[1]);
+    return crosses && wbm_plan_project_onto(plan, other, end->place).distance > width / 2;
+}
+
 /* A corner that pokes out on the far side of another road is drawn back along its own edge into that road. */
 static double stop_of(const wbm_node_plan *plan, const tip *end, int side) {
     const wbm_ribbon *ribbon = end->ribbon;
@@ -59,9 +72,9 @@ static double stop_of(const wbm_node_plan *plan, const tip *end, int side) {
     const size_t steps = (size_t)(wbm_min(2 * width + 4, (middle.to - middle.from) / 2) / RETREAT_STEP);
     for (size_t i = 0; i < steps; i++) {
         const double back = s + (end->end ? -RETREAT_STEP : RETREAT_STEP) * (double)i;
-        const double distance = wbm_plan_nearest_other(plan, ribbon, edge_at(ribbon, side, back)).distance;
-        if (distance < (i ? 1e-9 : LEAST_STEP)) return back;
-        if (distance > (double)(steps - i) * RETREAT_STEP) break;
+        const wbm_projection other = wbm_plan_nearest_other(plan, ribbon, edge_at(ribbon, side, back));
+        if (other.distance < (i ? 1e-9 : LEAST_STEP)) return only_crosses(plan, end, other.ribbon) ? s : back;
+        if (other.distance > (double)(steps - i) * RETREAT_STEP) break;
     }
     return s;
 }

@@ -7,6 +7,7 @@
 #include "junction/tapered_sweep.h"
 #include "network/rules/rules.h"
 #include "network/rules/side_roads.h"
+#include "network/widening/splitters.h"
 
 /* Metres: an island keeps this clear of a carriageway that runs along with it, and is at least the second long. */
 #define ISLAND_MARGIN 1.0
@@ -18,8 +19,10 @@
  */
 #define TIP_MARGIN 0.3
 #define VERGE_NOSE 2.5
-/* Metres by which the way through an island is narrower on either side, where its crossing is not marked. */
-#define UNMARKED_NARROWING 0.75
+/* Metres: a splitter island's shortest piece, the noses beside its crossing, and the one that traffic meets. */
+#define SHORTEST_REFUGE_PIECE 1.5
+#define CROSSING_NOSE 0.4
+#define APPROACH_NOSE 2.0
 
 /* The dividers that lie in one place of a ribbon, which start and stop together. */
 typedef struct divider_row {
@@ -31,6 +34,10 @@ typedef struct divider_row {
 
 static bool is_in_row(const divider_row *row, const wbm_layout *layout, size_t divider) {
     return wbm_divider_place_of(layout, layout->dividers.items[divider]) == row->place;
+}
+
+static bool is_splitter(const divider_row *row) {
+    return row->place == WBM_IN_MEDIAN && row->ribbon->member->flare.width > 0;
 }
 
 static bool crosses_row(const divider_row *row, const wbm_crossover *crossover) {
@@ -201,7 +208,8 @@ static void keep_dividers(const divider_row *row, const gap *before, const gap *
     if (!runs_out[0]) kept.range.from = wbm_max(kept.range.from, middle.from + ISLAND_MARGIN);
     if (!runs_out[1]) kept.range.to = wbm_min(kept.range.to, middle.to - ISLAND_MARGIN);
     const double length = kept.range.to - kept.range.from;
-    if (length < (runs_out[0] || runs_out[1] ? ISLAND_MARGIN / 2 : SHORTEST_ISLAND)) return;
+    const double shortest = is_splitter(row) ? SHORTEST_REFUGE_PIECE : SHORTEST_ISLAND;
+    if (length < (runs_out[0] || runs_out[1] ? ISLAND_MARGIN / 2 : shortest)) return;
     for (int end = 0; end < 2; end++) {
         double wanted = (end ? after : before)->nose;
         if (wanted == 0) wanted = wbm_clamp(widest_divider(row, wbm_range_end(kept.range, end)), 1, 6);
@@ -259,6 +267,21 @@ static void open_at_side_roads(const divider_row *row, gaps *list) {
     }
 }
 
+/* Within a flare, only the splitter islands stand. */
+static void open_round_splitters(const divider_row *row, gaps *list) {
+    const wbm_member *member = row->ribbon->member;
+    const wbm_range *tapers = member->flare.tapers;
+    wbm_range between = {tapers[0].from, tapers[1].to};
+    for (int end = 0; end < 2; end++) {
+        const wbm_range island = member->rules[end].splitter;
+        if (wbm_range_length(island) == 0) continue;
+        *(end ? &between.to : &between.from) = wbm_range_end(island, !end);
+        const wbm_range lead_in = end ? (wbm_range){island.to, tapers[1].to} : (wbm_range){tapers[0].from, island.from};
+        WBM_APPEND(row->plan->arena, list, (gap){lead_in, APPROACH_NOSE});
+    }
+    WBM_APPEND(row->plan->arena, list, (gap){wbm_range_intersection(between, member->range)});
+}
+
 static void open_at_boxes(const divider_row *row, const wbm_boxes *boxes, gaps *list) {
     for (size_t i = 0; i < boxes->count; i++) {
         /* An island reaches to where the crossing road's kerb would be, and leaves a crossing clear. */
@@ -268,24 +291,18 @@ static void open_at_boxes(const divider_row *row, const wbm_boxes *boxes, gaps *
     }
 }
 
-static bool has_pavements(const wbm_slice *slice) {
-    const wbm_cross_section *own = slice->layout->zone->morph->ends;
-    bool sides[2] = {false, false};
-    for (const wbm_strip *strip = own->strips.items; strip < own->strips.items + own->strips.count; strip++)
-        sides[strip->first > slice->layout->cars.edges[0]] |= wbm_section_has_lane(strip->slot->section, WBM_USE_FOOT);
-    return sides[0] && sides[1];
-}
-
 /* Walkers have a way through at road level: wherever their crossing is marked, and else between two pavements. */
 static void open_at_crossings(const divider_row *row, gaps *list) {
     const wbm_member *member = row->ribbon->member;
     for (int end = 0; end < 2; end++) {
         const wbm_arm_rules *rules = &member->rules[end];
         const wbm_slice *slice = wbm_projection_at(row->ribbon, wbm_range_middle(rules->crossing), 0).slice;
-        if (!member->has_arm[end] || (!rules->has_crossing && (row->place != WBM_IN_MEDIAN || !has_pavements(slice))))
+        if (!member->has_arm[end] ||
+            (!rules->has_crossing && (row->place != WBM_IN_MEDIAN || !wbm_slice_has_pavements(slice))))
             continue;
         WBM_APPEND(row->plan->arena, list,
-                   (gap){wbm_range_grown(rules->crossing, rules->has_crossing ? 0 : -UNMARKED_NARROWING)});
+                   (gap){wbm_range_grown(rules->crossing, rules->has_crossing ? 0 : -WBM_UNMARKED_NARROWING),
+                         is_splitter(row) && rules->has_crossing ? CROSSING_NOSE : 0});
     }
 }
 
@@ -299,10 +316,12 @@ static gaps list_gaps(const divider_row *row, const wbm_boxes *boxes) {
     for (size_t i = 0; i < taken.count; i++) WBM_APPEND(arena, &list, (gap){taken.items[i]});
     if (row->place != WBM_IN_MEDIAN && ribbon->has_crossovers[row->place]) {
         open_at_crossovers(row, &list);
+    } else if (is_splitter(row)) {
+        open_round_splitters(row, &list);
     } else {
         open_at_boxes(row, boxes, &list);
     }
-    if (row->place == WBM_IN_MEDIAN) open_at_side_roads(row, &list);
+    if (row->place == WBM_IN_MEDIAN && !is_splitter(row)) open_at_side_roads(row, &list);
     if (boxes->count) open_at_crossings(row, &list);
     for (const wbm_slice *slice = ribbon->slices.items + 1; slice < ribbon->slices.items + ribbon->slices.count;
          slice++) {

@@ -5,6 +5,7 @@
 #include "base/assert.h"
 #include "network/rules/rules.h"
 #include "network/widening/crossovers.h"
+#include "network/widening/splitters.h"
 
 /* Metres of road beyond its claim that a junction would like: more than its radius, and room for a merge's taper. */
 #define APRON_BEYOND_RADIUS 0.5
@@ -66,7 +67,11 @@ static void lay_ribbons(wbm_node_plan *plan, const double *extensions) {
         wbm_ribbon *ribbon = &plan->ribbons[i];
         ribbon->member = &node->members.items[i];
         ribbon->alignment = ribbon->member->road->alignment;
-        wbm_ribbon_lay(plan->arena, ribbon, apron_of(plan, ribbon), &extensions[2 * i]);
+        const double apron = apron_of(plan, ribbon);
+        const wbm_arm_rules *rules = ribbon->member->rules;
+        const double aprons[2] = {wbm_max(apron, wbm_splitter_apron(&rules[0])),
+                                  wbm_max(apron, wbm_splitter_apron(&rules[1]))};
+        wbm_ribbon_lay(plan->arena, ribbon, aprons, &extensions[2 * i]);
         ribbon->goes_through = !stops_at(plan, ribbon, 0) && !stops_at(plan, ribbon, 1);
     }
 }
@@ -75,6 +80,7 @@ wbm_node_plan wbm_plan_lay(wbm_arena *arena, wbm_road_node *node, const wbm_node
                            const double *extensions) {
     wbm_node_plan plan = {arena, node, world};
     wbm_rules_from_settings(&plan);
+    wbm_plan_want_splitters(&plan);
     lay_ribbons(&plan, extensions);
     if (wbm_node_branches(node)) node->kind = WBM_NODE_JUNCTION;
     wbm_rules_settle_priority(&plan);

@@ -87,9 +87,9 @@ static void add_slices(wbm_arena *arena, wbm_ribbon *ribbon, double from, double
     for (size_t i = 0; i < count; i++) add_slice(arena, ribbon, wbm_lerp(from, to, (double)i / (double)count), 1);
 }
 
-void wbm_ribbon_lay(wbm_arena *arena, wbm_ribbon *ribbon, double apron, const double extensions[2]) {
+void wbm_ribbon_lay(wbm_arena *arena, wbm_ribbon *ribbon, const double aprons[2], const double extensions[2]) {
     wbm_member *member = ribbon->member;
-    const double from = trim(member, 0, apron, extensions[0]), to = trim(member, 1, apron, extensions[1]);
+    const double from = trim(member, 0, aprons[0], extensions[0]), to = trim(member, 1, aprons[1], extensions[1]);
     WBM_ARENA_RESERVE(arena, &ribbon->slices, 4 + (size_t)((to - from) / WBM_SLICE_SPACING));
     if (member->has_arm[0]) add_slice(arena, ribbon, member->range.from, 1);
     ribbon->inner[0] = ribbon->slices.count;
@@ -104,22 +104,6 @@ void wbm_ribbon_lay(wbm_arena *arena, wbm_ribbon *ribbon, double apron, const do
     WBM_ASSERT(ribbon->inner[0] < ribbon->inner[1]);
     for (size_t i = 1; i < ribbon->slices.count; i++)
         WBM_ASSERT(ribbon->slices.items[i - 1].s < ribbon->slices.items[i].s);
-    wbm_ribbon_refit(arena, ribbon);
-}
-
-void wbm_ribbon_carry(wbm_arena *arena, wbm_ribbon *ribbon, const unsigned uses[2]) {
-    const wbm_layout *old = NULL;
-    wbm_layout *wide = NULL;
-    for (wbm_slice *slice = ribbon->slices.items; slice < ribbon->slices.items + ribbon->slices.count; slice++) {
-        if (!wide || slice->layout != old) {
-            old = slice->layout;
-            wide = wbm_arena_copy(arena, old, 1, sizeof *old);
-            for (int side = 0; side < 2; side++)
-                wide->lanes.edges[side] = wbm_carriageway_reach(old->zone->morph, old->cars, side, uses[side]);
-            wide->dividers = wbm_dividers_of(arena, old->zone->morph, wide->lanes);
-        }
-        *slice = (wbm_slice){slice->s, wide};
-    }
     wbm_ribbon_refit(arena, ribbon);
 }
 
@@ -298,11 +282,12 @@ double wbm_projection_height(const wbm_projection *projection) {
                     height_on(projection->slice + 1, projection->offset, projection->beyond), projection->share);
 }
 
-bool wbm_ribbon_has_dividers(const wbm_ribbon *ribbon) {
-    for (size_t i = 0; i < ribbon->slices.count; i++) {
-        if (ribbon->slices.items[i].layout->dividers.count) return true;
-    }
-    return false;
+bool wbm_slice_has_pavements(const wbm_slice *slice) {
+    const wbm_cross_section *own = slice->layout->zone->morph->ends;
+    bool sides[2] = {false, false};
+    for (const wbm_strip *strip = own->strips.items; strip < own->strips.items + own->strips.count; strip++)
+        sides[strip->first > slice->layout->cars.edges[0]] |= wbm_section_has_lane(strip->slot->section, WBM_USE_FOOT);
+    return sides[0] && sides[1];
 }
 
 wbm_xz wbm_slice_place(const wbm_slice *slice, double s, double u) {

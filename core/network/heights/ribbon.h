@@ -42,12 +42,9 @@ typedef struct wbm_ribbon {
     size_t rank;            /* From 1, for the one that the others are fitted to; 0 until it is fitted itself. */
 } wbm_ribbon;
 
-/* Sets the member's range and arms, and lays its slices. `apron` is how much road it would like beyond its claim, and
- * `extensions` how much more it needs before and after that, even if that takes in a dead end. */
-void wbm_ribbon_lay(wbm_arena *arena, wbm_ribbon *ribbon, double apron, const double extensions[2]);
-
-/* Widens its carriageway on the left and the right, to take in the lanes for those uses. */
-void wbm_ribbon_carry(wbm_arena *arena, wbm_ribbon *ribbon, const unsigned uses[2]);
+/* Sets the member's range and arms, and lays its slices. `aprons` are how much road it would like before and after its
+ * claim, and `extensions` how much more it needs, even if that takes in a dead end. */
+void wbm_ribbon_lay(wbm_arena *arena, wbm_ribbon *ribbon, const double aprons[2], const double extensions[2]);
 
 /* Works out the slices again, after a change of the lift or the bank. */
 void wbm_ribbon_refit(wbm_arena *arena, wbm_ribbon *ribbon);
@@ -124,4 +121,5 @@ wbm_divider_place wbm_divider_place_of(const wbm_layout *layout, wbm_strips divi
  * edge if that is far enough. */
 wbm_uh wbm_ramp_top(const wbm_layout *layout, const wbm_uh *points, wbm_strips divider);
 
-bool wbm_ribbon_has_dividers(const wbm_ribbon *ribbon);
+/* On both sides. */
+bool wbm_slice_has_pavements(const wbm_slice *slice);

@@ -2,6 +2,7 @@
 #include "network/rules/rules.h"
 
 #include "base/hash.h"
+#include "network/widening/splitters.h"
 
 /* Metres. */
 #define ROUNDABOUT_ISLAND 12.0
@@ -34,6 +35,7 @@ static void apply(wbm_arm_rules *rules, const wbm_arm_desc *asked, bool has_sign
     rules->radius = wbm_or(asked->radius, rules->radius);
     rules->is_radius_asked |= asked->radius.set;
     if (asked->driveway.set) rules->driveway = asked->driveway;
+    rules->is_island_asked |= asked->island.set;
     rules->island = wbm_or(asked->island, rules->island);
     if (!asked->turn_count) return;
     rules->turns = asked->turns;
@@ -138,6 +140,7 @@ static void report_driveway(wbm_road_node *node, const wbm_arm_desc *arm, size_t
 void wbm_rules_report(const wbm_node_plan *plan) {
     wbm_road_node *node = plan->node;
     const wbm_junction_desc *desc = wbm_node_desc(node);
+    wbm_plan_report_splitters(plan);
     for (size_t i = 0; i < desc->priority_count; i++)
         report_name(node, (wbm_arm_name){desc->priority[i]}, "priority", i);
     for (size_t i = 0; i < desc->arm_count; i++) {

@@ -4,6 +4,7 @@
 #include "network/rules/boxes.h"
 
 #include "network/rules/rules.h"
+#include "network/widening/splitters.h"
 
 /* Metres from the carriageway that crosses: to the end of a box, and at most to the middle of a crossing. */
 #define BOX_MARGIN 2.5
@@ -102,7 +103,7 @@ static double corner_depth(const wbm_node_plan *plan, const wbm_ribbon *ribbon, 
 /* Metres from the other carriageways to the middle of an arm's crossing. 0 where nobody walks. */
 static double setback_of(const wbm_node_plan *plan, const verge_lanes *verges, const wbm_ribbon *ribbon, int end) {
     const bool is_marked = ribbon->member->rules[end].has_crossing;
-    double setback = 0;
+    double setback = wbm_arm_has_refuge(&ribbon->member->rules[end]) ? WBM_REFUGE_SETBACK : 0;
     for (size_t i = 0; i < ribbon->ties.count; i++) {
         const wbm_tie *tie = ribbon->ties.items[i];
         if (tie->is_gentle) continue;

@@ -71,7 +71,27 @@ static void shut_tie(const wbm_node_plan *plan, wbm_tie *tie, int k) {
     }
 }
 
+/* Wide roads on either side of a median may touch across it, and so be tied. Whether that is so of a tie whose member
+ * `k` is a ramp. */
+static bool spans_median(const wbm_node_plan *plan, const wbm_tie *tie, int k) {
+    const wbm_ribbon *ramp = &plan->ribbons[tie->members[k]], *other = &plan->ribbons[tie->members[!k]];
+    for (size_t i = 0; i < ramp->ties.count; i++) {
+        const wbm_tie *merge = ramp->ties.items[i];
+        const int hosts = !wbm_tie_side(plan, merge, ramp);
+        const wbm_ribbon *host = &plan->ribbons[merge->members[hosts]];
+        if (merge->is_merge && merge->is_divided[hosts] && host != other &&
+            wbm_merge_side(plan, host, ramp) * offset_from(plan, host, other, tie->s[!k]) < 0)
+            return true;
+    }
+    return false;
+}
+
 void wbm_rules_settle_medians(const wbm_node_plan *plan) {
     for (size_t i = 0; i < 2 * plan->node->ties.count; i++)
         shut_tie(plan, &plan->node->ties.items[i / 2], (int)(i % 2));
+    for (size_t i = 0; i < 2 * plan->node->ties.count; i++) {
+        wbm_tie *tie = &plan->node->ties.items[i / 2];
+        const int k = (int)(i % 2);
+        if (spans_median(plan, tie, k)) tie->is_divided[k] = tie->is_shut[k][0] = tie->is_shut[k][1] = true;
+    }
 }

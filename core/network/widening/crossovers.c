@@ -10,8 +10,11 @@
 #include "network/widening/crossovers.h"
 
 #include "network/rules/side_roads.h"
+#include "network/widening/carrying.h"
 
-/* Metres: a driveway's ground is no wider. That is two cars, with no room for a verge beside them. */
+/* Metres: a driveway's lanes are no wider than the first, in which two cars just pass, and its ground than the second.
+ */
+#define WIDEST_DRIVEWAY_LANES 5.01
 #define WIDEST_DRIVEWAY 6.0
 /* Metres: the most radius that a driveway's corners have, and the least that is left behind a crossover. */
 #define DRIVEWAY_RADIUS 2.4
@@ -32,24 +35,24 @@ static bool is_driveway(const wbm_side_road *road) {
     const wbm_cross_section *ends = slice->layout->zone->morph->ends;
     unsigned uses = 0;
     for (size_t i = 0; i < ends->strips.count; i++) uses |= ends->strips.items[i].slot->section->data->uses;
-    return uses == WBM_USE_CAR && slice->points[ends->ground.count - 1].u - slice->points->u <= WIDEST_DRIVEWAY;
+    return uses == WBM_USE_CAR &&
+           wbm_slice_car_edge(slice, 1) - wbm_slice_car_edge(slice, 0) <= WIDEST_DRIVEWAY_LANES &&
+           slice->points[ends->ground.count - 1].u - slice->points->u <= WIDEST_DRIVEWAY;
 }
 
-/* Whether a side has lanes for those uses all through the junction, on ground that can be driven over. */
-static bool can_carry(wbm_arena *arena, const wbm_ribbon *ribbon, int side, unsigned uses) {
-    for (const wbm_slice *slice = ribbon->slices.items; slice < ribbon->slices.items + ribbon->slices.count; slice++) {
-        const wbm_layout *layout = slice->layout;
-        if (slice > ribbon->slices.items && layout == slice[-1].layout) continue;
-        wbm_carriageway lanes = layout->cars;
-        lanes.edges[side] = wbm_carriageway_reach(layout->zone->morph, lanes, side, uses);
-        if (lanes.edges[side] == layout->cars.edges[side] ||
-            wbm_has_step_beside_cars(arena, layout->zone->morph, lanes))
-            return false;
+/* Whether a road can carry a path, and so can each that goes on from it. Else that would end in the middle of a mouth.
+ */
+static bool runs_through(const wbm_node_plan *plan, const wbm_ribbon *host, int side, unsigned uses) {
+    for (size_t i = 0; i < host->ties.count; i++) {
+        const wbm_tie *tie = host->ties.items[i];
+        const wbm_ribbon *next = &plan->ribbons[tie->members[!wbm_tie_side(plan, tie, host)]];
+        const bool is_reversed = (tie->s[0] > 0) == (tie->s[1] > 0);
+        if (tie->is_gentle && !wbm_ribbon_can_carry(plan->arena, next, side != is_reversed, uses)) return false;
     }
-    return true;
+    return wbm_ribbon_can_carry(plan->arena, host, side, uses);
 }
 
-static unsigned uses_to_carry(wbm_arena *arena, const wbm_side_roads *roads, int side) {
+static unsigned uses_to_carry(const wbm_node_plan *plan, const wbm_side_roads *roads, int side) {
     const wbm_ribbon *host = NULL;
     bool are_driveways = true;
     for (size_t i = 0; i < roads->count; i++) {
@@ -59,8 +62,8 @@ static unsigned uses_to_carry(wbm_arena *arena, const wbm_side_roads *roads, int
         are_driveways &= is_driveway(road);
         host = road->host;
     }
-    if (host && are_driveways && can_carry(arena, host, side, WBM_USE_FOOT)) return WBM_USE_FOOT | WBM_USE_BICYCLE;
-    return host && can_carry(arena, host, side, WBM_USE_BICYCLE) ? WBM_USE_BICYCLE : 0;
+    if (host && are_driveways && runs_through(plan, host, side, WBM_USE_FOOT)) return WBM_USE_FOOT | WBM_USE_BICYCLE;
+    return host && runs_through(plan, host, side, WBM_USE_BICYCLE) ? WBM_USE_BICYCLE : 0;
 }
 
 static bool has_paths(const wbm_ribbon *ribbon) {
@@ -78,7 +81,7 @@ void wbm_plan_carry_verges(const wbm_node_plan *plan) {
         if (!host->goes_through || !has_paths(host)) continue;
         const wbm_side_roads roads = wbm_side_roads_of(plan, host);
         for (int side = 0; side < 2; side++) {
-            const unsigned carried = uses_to_carry(plan->arena, &roads, side);
+            const unsigned carried = uses_to_carry(plan, &roads, side);
             host->has_crossovers[side] = carried != 0;
             uses[i][side] |= carried;
         }
@@ -89,7 +92,7 @@ void wbm_plan_carry_verges(const wbm_node_plan *plan) {
             rules->carried |= uses[i][road->side];
             /* The pavement is its crossing. */
             if (rules->carried & WBM_USE_FOOT) rules->has_crossing = false;
-            if (can_carry(plan->arena, road->arm, (int)(k % 2), WBM_USE_BICYCLE))
+            if (wbm_ribbon_can_carry(plan->arena, road->arm, (int)(k % 2), WBM_USE_BICYCLE))
                 uses[road->arm - plan->ribbons][k % 2] |= WBM_USE_BICYCLE;
         }
     }
@@ -111,6 +114,7 @@ static wbm_crossover crossover_of(const wbm_node_plan *plan, const wbm_side_road
 }
 
 void wbm_plan_list_crossovers(wbm_node_plan *plan) {
+    plan->crossovers.count = 0;
     for (wbm_ribbon *host = plan->ribbons; host < plan->ribbons + plan->ribbon_count; host++) {
         if (!host->has_crossovers[0] && !host->has_crossovers[1]) continue;
         const wbm_side_roads roads = wbm_side_roads_of(plan, host);

@@ -54,6 +54,10 @@ static bool is_step(const wbm_line *ground, size_t edge) {
     return fabs(run.h) > STEEP * run.u;
 }
 
+bool wbm_is_high_step(const wbm_line *ground, size_t edge) {
+    return is_step(ground, edge) && fabs(ground->points[edge + 1].h - ground->points[edge].h) > WBM_FLUSH;
+}
+
 static wbm_carriageway around_centreline(const wbm_line *ground) {
     wbm_carriageway found = {{0, ground->count - 1}};
     double nearest = INFINITY;
@@ -181,10 +185,15 @@ static bool has_use(const wbm_morph *morph, size_t strip, unsigned uses) {
     return strip_has_lane(&morph->ends[0], strip, uses) || strip_has_lane(&morph->ends[1], strip, uses);
 }
 
-static bool divides(const wbm_morph *morph, wbm_strips strips) {
+/* Between cars' lanes a mere step is evened out. In a verge it is a kerb. */
+static bool divides(const wbm_morph *morph, wbm_strips strips, bool is_in_verge) {
     const wbm_cross_section *ends = morph->ends;
-    return wbm_max(width_of(&ends[0], strips), width_of(&ends[1], strips)) >= THINNEST_DIVIDER &&
-           (is_in_the_way(&ends[0], strips) || is_in_the_way(&ends[1], strips));
+    if (wbm_max(width_of(&ends[0], strips), width_of(&ends[1], strips)) < THINNEST_DIVIDER) return false;
+    for (size_t i = wbm_cross_section_border(ends, strips.first);
+         is_in_verge && i < wbm_cross_section_border(ends, strips.end); i++) {
+        if (wbm_is_high_step(&ends->ground, i)) return true;
+    }
+    return is_in_the_way(&ends[0], strips) || is_in_the_way(&ends[1], strips);
 }
 
 /* A shoulder that is paved like the lane beside it stays with that lane. */
@@ -219,7 +228,7 @@ wbm_dividers wbm_dividers_of(wbm_arena *arena, const wbm_morph *morph, wbm_carri
             between.first++;
         while (after_lane && i <= cars.first && between.end > after_lane && is_shoulder(morph, between.end - 1, 0))
             between.end--;
-        if (after_lane && divides(morph, between)) WBM_APPEND(arena, &found, between);
+        if (after_lane && divides(morph, between, i <= cars.first || i >= cars.end)) WBM_APPEND(arena, &found, between);
         after_lane = i + 1;
     }
     return found;
@@ -247,10 +256,7 @@ bool wbm_has_step_beside_cars(wbm_arena *arena, const wbm_morph *morph, wbm_carr
         while (k < dividers.count && wbm_cross_section_border(morph->ends, dividers.items[k].end) <= i) k++;
         if (i >= cars.edges[0] && i < cars.edges[1]) continue;
         if (k < dividers.count && wbm_cross_section_border(morph->ends, dividers.items[k].first) <= i) continue;
-        for (const wbm_cross_section *end = morph->ends; end < morph->ends + 2; end++) {
-            if (is_step(&end->ground, i) && fabs(end->ground.points[i + 1].h - end->ground.points[i].h) > WBM_FLUSH)
-                return true;
-        }
+        if (wbm_is_high_step(&morph->ends[0].ground, i) || wbm_is_high_step(&morph->ends[1].ground, i)) return true;
     }
     return false;
 }

@@ -35,5 +35,8 @@ wbm_dividers wbm_dividers_of(wbm_arena *arena, const wbm_morph *morph, wbm_carri
 /* The edge that a carriageway for cars has on one side, if it takes in the lanes for those uses that lie beyond it. */
 size_t wbm_carriageway_reach(const wbm_morph *morph, wbm_carriageway cars, int side, unsigned uses);
 
+/* Whether the edge after a point is steep, and too high to drive over. */
+bool wbm_is_high_step(const wbm_line *ground, size_t edge);
+
 /* Whether what a carriageway has so taken in has a step that is no divider's. */
 bool wbm_has_step_beside_cars(wbm_arena *arena, const wbm_morph *morph, wbm_carriageway lanes);

@@ -66,8 +66,11 @@ static double s_at(const approach_job *job, double distance) {
 
 static wbm_zone_lanes lanes_at(const approach_job *job, double s) {
     const int outward = job->end ? 1 : -1;
-    return wbm_member_lanes(job->scratch, job->member, s, outward, -outward,
-                            (wbm_traffic){WBM_DEFAULT_LANE_KIND, job->draft->settings.drive_on});
+    const wbm_zone_lanes lanes = wbm_member_lanes(job->scratch, job->member, s, outward, -outward,
+                                                  (wbm_traffic){WBM_DEFAULT_LANE_KIND, job->draft->settings.drive_on});
+    for (size_t i = 0; i < lanes.count; i++)
+        lanes.items[i].offsets[0] = wbm_flared_offset(job->member, s, lanes.items[i].offsets[0]);
+    return lanes;
 }
 
 static double spacing_before(const wbm_zone_lanes *lanes, size_t i) {

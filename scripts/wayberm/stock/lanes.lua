@@ -64,7 +64,12 @@ return {
   tram_lane = tram_lane,
   passing_lane = passing_lane,
 
-  -- For a profile's `center`: a level one-way lane, and two ruts with grass between them.
+  -- For a profile's `center`: a level lane for both ways, one for one way, and two ruts with grass between them.
+  shared_lane = {
+    role = "lane",
+    surfaces = { { material = "stock:old_asphalt", points = { { 0, 0 }, { 3.2, 0 } } } },
+    lanes = { { from = 0, to = 3.2, direction = "both" } },
+  },
   ramp_lane = {
     role = "lane",
     surfaces = { { material = ASPHALT, points = { { 0, 0 }, { 4, 0 } } } },

@@ -43,6 +43,7 @@ return {
   race_track = even "race_lane striped_kerb run_off track_wall",
   circuit = even "race_lane apex_kerb lawn track_wall",
 
+  driveway = { center = "stock:shared_lane" },
   alley = uneven("cobbled_lane kerb footway", "cobbled_lane kerb lantern_pavement"),
   village_street = uneven("narrow_lane kerb pavement", "narrow_lane kerb lantern_pavement"),
   street = uneven("lane kerb pavement", "dashed_lane kerb lit_pavement"),
