@@ -1,8 +1,8 @@
 /* Lists the ways for feet or bicycles through a junction of roads, as a ring round it.
  *
- * Each arm has a crossing, marked or not, with a landing at either end. The arms are sorted by their bearings, and a
- * corner leads from each one's last landing to the next one's first. Approaches join the landings to the lanes of the
- * roads. So whoever crosses an arm does so square to it, and each lane crosses at most one arm that has a crossing.
+ * Each arm has a crossing, marked or not, with a landing at either end. From each, a corner follows the kerb to the
+ * next arm's. Approaches join the landings to the lanes of the roads. So whoever crosses an arm does so square to it,
+ * and each lane crosses at most one arm that has a crossing.
  *
  * A path has a single landing. An arm with no such lanes and no marked crossing has none, and a corner runs over its
  * mouth. Landings that lead nowhere are pruned, from the leaves inward. */
@@ -16,10 +16,9 @@
 #define SHORTEST_APPROACH 0.5
 #define BESIDE_CARRIAGEWAY 0.5 /* To a landing that has no lane. */
 #define CROSSING_WIDTH 2.0
+#define LONGEST_UNPAVED 20.0 /* Of a corner, where it has no lanes to follow. */
 
 typedef struct arm {
-    size_t group; /* Branches that ties join have the same. */
-    double bearing;
     const wbm_member *branch;
     int end;
     wbm_arm_rules rules;
@@ -33,13 +32,14 @@ typedef struct arm {
 typedef struct edge {
     const arm *arms[2]; /* The same, for a crossing. */
     uint32_t landings[2];
-    wbm_control control; /* WBM_CONTROL_NONE unless it crosses a roadway. */
+    wbm_control control;   /* WBM_CONTROL_NONE unless it crosses a roadway. */
+    wbm_movement movement; /* Of a corner that follows lanes. */
 } edge;
 
 typedef struct ring {
     wbm_lane_set *set;
     wbm_arena *scratch;
-    WBM_ARRAY(arm) arms;
+    WBM_ARRAY(arm) arms; /* One for each mouth, as wbm_follow_kerb counts them. Where there is none it has no lanes. */
     WBM_ARRAY(edge) edges;
 } ring;
 
@@ -67,56 +67,18 @@ static wbm_range roadway_of(const ring *work, const wbm_member *branch, int end)
     return roadway;
 }
 
-static size_t *group_branches(const ring *work) {
-    const wbm_lane_set *set = work->set;
-    size_t *groups = WBM_ARENA_NEW(work->scratch, size_t, set->branches.count);
-    for (size_t i = 0; i < set->branches.count; i++) groups[i] = i;
-    for (size_t i = 0; i < set->node->ties.count; i++) {
-        const size_t from = groups[set->ties[i].members[0]], to = groups[set->ties[i].members[1]];
-        for (size_t k = 0; from != to && k < set->branches.count; k++) groups[k] = groups[k] == from ? to : groups[k];
-    }
-    return groups;
-}
-
-static wbm_xz centre_of(const wbm_lane_set *set, const size_t *groups, size_t group) {
-    wbm_xz centre = wbm_xz_of(set->node->position);
-    for (size_t i = 0, count = 0; i < set->node->ties.count; i++) {
-        if (groups[set->ties[i].members[0]] == group)
-            centre = wbm_xz_between(centre, wbm_xz_of(set->ties[i].position), 1 / (double)++count);
-    }
-    return centre;
-}
-
-static int compare_arms(const void *first, const void *second) {
-    const arm *a = first, *b = second;
-    if (a->group != b->group) return WBM_COMPARE(a->group, b->group);
-    if (a->bearing != b->bearing) return WBM_COMPARE(a->bearing, b->bearing);
-    return a->branch != b->branch ? WBM_COMPARE(a->branch, b->branch) : WBM_COMPARE(a->end, b->end);
-}
-
-/* Clockwise within each group. */
-static void list_arms(ring *work) {
-    const wbm_lane_set *set = work->set;
-    const size_t *groups = group_branches(work);
-    for (size_t i = 0; i < 2 * set->branches.count; i++) {
-        const wbm_member *branch = &set->branches.items[i / 2];
-        const int end = (int)(i % 2), outward = end ? 1 : -1;
-        if (!branch->has_arm[end]) continue;
-        const double s = wbm_range_end(branch->range, end);
-        const wbm_xz away = wbm_xz_sub(place_at(branch, s, 0), centre_of(set, groups, groups[i / 2]));
-        const wbm_range roadway = roadway_of(work, branch, end);
-        WBM_APPEND(work->scratch, &work->arms,
-                   (arm){groups[i / 2],
-                         wbm_atan2(away.z, away.x),
-                         branch,
-                         end,
-                         wbm_branch_rules(set, branch, end),
-                         roadway.from > roadway.to,
-                         roadway,
-                         {wbm_member_lanes(work->scratch, branch, s, outward, -outward, set->traffic),
-                          wbm_member_lanes(work->scratch, branch, s, outward, outward, set->traffic)}});
-    }
-    wbm_sort(work->arms.items, work->arms.count, sizeof(arm), compare_arms);
+static arm arm_at(const ring *work, const wbm_member *branch, int end) {
+    if (!branch->has_arm[end]) return (arm){branch, end, .is_path = true};
+    const double s = wbm_range_end(branch->range, end);
+    const int outward = end ? 1 : -1;
+    const wbm_range roadway = roadway_of(work, branch, end);
+    return (arm){branch,
+                 end,
+                 wbm_branch_rules(work->set, branch, end),
+                 roadway.from > roadway.to,
+                 roadway,
+                 {wbm_member_lanes(work->scratch, branch, s, outward, -outward, work->set->traffic),
+                  wbm_member_lanes(work->scratch, branch, s, outward, outward, work->set->traffic)}};
 }
 
 /* As wbm_landing has it. On the roadway it is 0 too. */
@@ -178,18 +140,40 @@ static void add_crossings(ring *work) {
     }
 }
 
-static void add_corners(ring *work, const arm *arms, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        edge made = {{&arms[i]}, {arms[i].landings[1]}};
-        for (size_t k = 1; made.landings[0] && !made.landings[1] && k < count; k++) {
-            const arm *next = made.arms[1] = &arms[(i + k) % count];
-            made.landings[1] = next->landings[0];
-            if (!made.landings[1] && !next->is_path && control_over(next) > made.control)
-                made.control = control_over(next);
+/* Of the roads between a movement's first and last, those that have no lane on its side. */
+static double unpaved_length(const ring *work, const wbm_movement *movement) {
+    double length = 0;
+    for (const wbm_movement_part *part = movement->parts + 1; part + 1 < movement->parts + movement->count; part++) {
+        bool has_lane = false;
+        for (int way = -1; way <= 1; way += 2) {
+            const wbm_zone_lanes lanes =
+                wbm_member_lanes(work->scratch, part->member, (part->from + part->to) / 2, 0, way, work->set->traffic);
+            for (size_t i = 0; i < lanes.count; i++)
+                has_lane |= lanes.items[i].offsets[0] * part->way * movement->side >= 0;
         }
-        if (made.landings[1] && !(made.arms[0]->is_path && made.arms[1]->is_path))
-            WBM_APPEND(work->scratch, &work->edges, made);
+        if (!has_lane) length += fabs(part->to - part->from);
     }
+    return length;
+}
+
+static void add_corner(ring *work, size_t mouth, const bool *has_landings) {
+    bool *is_crossed = WBM_ARENA_NEW(work->scratch, bool, work->arms.count);
+    const wbm_movement movement = wbm_follow_kerb(work->set, work->scratch, mouth, has_landings, is_crossed);
+    if (!movement.count) return;
+    const wbm_movement_part *last = &movement.parts[movement.count - 1];
+    const arm *from = &work->arms.items[mouth],
+              *to = &work->arms.items[2 * (last->member - work->set->branches.items) + (last->way > 0)];
+    if (from == to || (from->is_path && to->is_path)) return;
+    edge made = {{from, to}, {from->landings[1], to->landings[0]}};
+    for (size_t i = 0; i < work->arms.count; i++) {
+        const arm *other = &work->arms.items[i];
+        if (is_crossed[i] && !other->is_path && control_over(other) > made.control) made.control = control_over(other);
+    }
+    const wbm_landing *a = landing_of(work->set, made.landings[0]), *b = landing_of(work->set, made.landings[1]);
+    if (a->has_lanes && b->has_lanes && unpaved_length(work, &movement) < LONGEST_UNPAVED) made.movement = movement;
+    if (made.movement.count ||
+        wbm_xz_distance(place_at(a->branch, a->s, a->offset), place_at(b->branch, b->s, b->offset)) < LONGEST_UNPAVED)
+        WBM_APPEND(work->scratch, &work->edges, made);
 }
 
 /* Gives the number of edges at each landing. */
@@ -252,22 +236,20 @@ static bool serves(const arm *own, const wbm_landing *landing, int leaves) {
     return !landing->has_lanes;
 }
 
-/* The way along the roads from one landing to another, where their lanes lead there. */
-static wbm_movement movement_between(ring *work, const wbm_landing *from, const wbm_landing *to) {
-    if (!from->has_lanes || !to->has_lanes) return (wbm_movement){0};
-    const wbm_movements all = wbm_movements_from(work->set, work->scratch, from->branch, from->end ? -1 : 1);
-    for (size_t i = 0; i < all.count; i++) {
-        wbm_movement found = all.items[i];
-        wbm_movement_part *parts = wbm_arena_copy(&work->set->arena, found.parts, found.count, sizeof *parts);
-        wbm_movement_part *last = &parts[found.count - 1];
-        if (last->member != to->branch || (last->way > 0) != to->end) continue;
-        parts->from = from->s;
-        last->to = to->s;
-        if ((last->to - last->from) * last->way < 0) last->from = last->to;
-        found.parts = parts;
-        return found;
+/* A corner's movement from one of its landings to the other, and no further. */
+static wbm_movement movement_between(wbm_lane_set *set, wbm_movement whole, bool is_reversed, const wbm_landing *from,
+                                     const wbm_landing *to) {
+    if (!whole.count) return whole;
+    wbm_movement_part *parts = WBM_ARENA_NEW(&set->arena, wbm_movement_part, whole.count),
+                      *last = &parts[whole.count - 1];
+    for (size_t i = 0; i < whole.count; i++) {
+        const wbm_movement_part part = whole.parts[is_reversed ? whole.count - 1 - i : i];
+        parts[i] = is_reversed ? (wbm_movement_part){part.member, -part.way, part.to, part.from} : part;
     }
-    return (wbm_movement){0};
+    parts->from = from->s;
+    last->to = to->s;
+    if ((last->to - last->from) * last->way < 0) last->from = last->to;
+    return (wbm_movement){parts, whole.count, .side = is_reversed ? -whole.side : whole.side};
 }
 
 static void add_edge_lane(ring *work, const edge *own, int start) {
@@ -286,7 +268,7 @@ static void add_edge_lane(ring *work, const edge *own, int start) {
         if (!serves(arms[0], from, 0) || !serves(arms[1], to, 1)) return;
         made.turn = wbm_turn_by(wbm_xz_turn(wbm_member_point(from->branch, from->s, from->end ? -1 : 1).direction,
                                             wbm_member_point(to->branch, to->s, to->end ? 1 : -1).direction));
-        made.movement = movement_between(work, from, to);
+        made.movement = movement_between(work->set, own->movement, start, from, to);
     }
     add_lane(work->set, made, from->branch, to->branch);
 }
@@ -294,13 +276,15 @@ static void add_edge_lane(ring *work, const edge *own, int start) {
 void wbm_list_footways(wbm_lane_set *set, wbm_arena *scratch) {
     if (set->node->kind != WBM_NODE_JUNCTION || wbm_is_for_vehicles(set)) return;
     ring work = {set, scratch};
-    list_arms(&work);
+    for (size_t i = 0; i < 2 * set->branches.count; i++)
+        WBM_APPEND(scratch, &work.arms, arm_at(&work, &set->branches.items[i / 2], (int)(i % 2)));
     if (!needs_footways(&work)) return;
     add_crossings(&work);
     const arm *arms = work.arms.items;
-    for (size_t first = 0, end = 1; first < work.arms.count; first = end++) {
-        while (end < work.arms.count && arms[end].group == arms[first].group) end++;
-        add_corners(&work, arms + first, end - first);
+    bool *has_landings = WBM_ARENA_NEW(scratch, bool, work.arms.count);
+    for (size_t i = 0; i < work.arms.count; i++) has_landings[i] = arms[i].landings[0] != 0;
+    for (size_t i = 0; i < work.arms.count; i++) {
+        if (has_landings[i]) add_corner(&work, i, has_landings);
     }
     const size_t *degrees = prune(&work);
     for (size_t i = 0; i < 2 * work.arms.count; i++) {

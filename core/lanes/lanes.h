@@ -41,6 +41,7 @@ typedef struct wbm_movement {
     const wbm_movement_part *parts;
     size_t count;
     double length;
+    int side; /* -1 or 1: between its corners it keeps to the lanes furthest to the driver's left or right. */
 } wbm_movement;
 
 /* Where a lane starts or ends. */
@@ -166,6 +167,15 @@ wbm_arm_rules wbm_branch_rules(const wbm_lane_set *set, const wbm_member *branch
 /* The shortest movement from a branch's mouth to each mouth that can be reached. */
 typedef WBM_ARRAY(wbm_movement) wbm_movements;
 wbm_movements wbm_movements_from(wbm_lane_set *set, wbm_arena *scratch, const wbm_member *member, int way);
+
+/* Metres: two ties this near along a member are one place, which is crossed whichever way the member runs. */
+#define WBM_ONE_PLACE 4.0
+
+/* The way from a mouth along the kerb on the driver's left, up to the next mouth that `is_goal` has. Mouth 2k is the
+ * start of branch k, and mouth 2k + 1 its end. It steps over the others, and sets `is_crossed` for them. It has no
+ * parts if it finds none. */
+wbm_movement wbm_follow_kerb(const wbm_lane_set *set, wbm_arena *arena, size_t mouth, const bool *is_goal,
+                             bool *is_crossed);
 
 /* Fills a node's set. */
 void wbm_list_turns(wbm_lane_set *set, wbm_arena *scratch);

@@ -8,8 +8,6 @@
 #include "base/priority_queue.h"
 #include "lanes/lanes.h"
 
-/* Metres: two ties this near along a member are one place, which is crossed whichever way the member runs. */
-#define ONE_PLACE 4.0
 /* Metres that each change of member counts for, so that the plainest of equal ways wins. */
 #define CHANGE_COST 0.5
 /* Metres by which a merge must lie nearer to one direction's lanes to belong to those alone. */
@@ -68,7 +66,7 @@ static bool is_open(const movement_search *work, const wbm_tie *tie, int k, int 
 /* Nobody turns round on one road, or from a one-way road back along another, as from an entry into its motorway. */
 static bool may_drive(const movement_search *work, const label *driver, double to) {
     const label *before = driver->before;
-    if (fabs(to - driver->s) > ONE_PLACE && !runs(work, driver->member, (driver->s + to) / 2, driver->way))
+    if (fabs(to - driver->s) > WBM_ONE_PLACE && !runs(work, driver->member, (driver->s + to) / 2, driver->way))
         return false;
     if (!before) return true;
     const wbm_xz arriving = wbm_member_point(before->member, driver->left_at, before->way).direction;
@@ -84,15 +82,15 @@ static double distance_ahead(const label *driver, const wbm_tie *tie, int k) {
     const wbm_member *member = driver->member;
     const double ahead = (tie->s[k] - driver->s) * driver->way, lap = wbm_aligned_length(member->road);
     if (!wbm_is_ring(member)) return ahead;
-    return tie == driver->tie && ahead == 0 ? lap : ahead - lap * floor((ahead + ONE_PLACE) / lap);
+    return tie == driver->tie && ahead == 0 ? lap : ahead - lap * floor((ahead + WBM_ONE_PLACE) / lap);
 }
 
 /* Leaves the driver's member, which is member `k` of a tie, for the other. */
 static void turn_at(movement_search *work, const label *driver, size_t index, int k) {
     const wbm_tie *tie = &work->set->ties[index];
     const double ahead = distance_ahead(driver, tie, k), at = driver->s + ahead * driver->way;
-    const bool has_driven = !driver->tie || ahead > ONE_PLACE;
-    if (ahead < -ONE_PLACE || (tie == driver->tie && !has_driven)) return;
+    const bool has_driven = !driver->tie || ahead > WBM_ONE_PLACE;
+    if (ahead < -WBM_ONE_PLACE || (tie == driver->tie && !has_driven)) return;
     if (has_driven && (!may_drive(work, driver, at) || !is_open(work, tie, k, driver->way))) return;
     /* Nobody hops over a median, from a ramp on one side to a ramp on the other. */
     if (tie->is_divided[k] && !is_open(work, tie, k, driver->way)) return;

@@ -81,7 +81,11 @@ static double lane_nearest(const turn_builder *work, const run *along, int end, 
     for (size_t i = 1; i < lanes.count; i++) {
         if (fabs(lanes.items[i].offsets[0] - wanted) < fabs(nearest - wanted)) nearest = lanes.items[i].offsets[0];
     }
-    return nearest;
+    /* A corner with no pavement on its side keeps to the edge of the road. */
+    if (!work->turn->movement.side || (lanes.count && nearest * wanted >= 0)) return nearest;
+    const wbm_alignment *alignment = part->member->road->alignment;
+    const wbm_zone *zone = wbm_zone_at(&alignment->zones, wbm_alignment_wrap(alignment, part->from + back));
+    return copysign(zone->morph->reach.side[wanted > 0] - work->turn->width / 4, wanted);
 }
 
 /* A turn across the oncoming traffic keeps to its lane while it is beside those who wait. */
@@ -105,7 +109,9 @@ static run *list_runs(const turn_builder *work) {
         *here = (run){part, length, .is_last = i + 1 == movement->count};
         if (i == 0 || here->is_last) here->held = length_held(work, here, i > 0);
         double wanted = i == 0 ? mouths[0] : mouths[1];
-        if (i > 0 && i + 1 < movement->count) {
+        if (i > 0 && i + 1 < movement->count && movement->side) {
+            wanted = part->way * movement->side * WBM_MAX_SIDE_WIDTH;
+        } else if (i > 0 && i + 1 < movement->count) {
             /* Between two corners it keeps to the side of the next, or else to the place that it had. */
             const double sine = wbm_xz_cross(wbm_member_point(part->member, part->to, part->way).direction,
                                              wbm_member_point(part[1].member, part[1].from, part[1].way).direction);

@@ -212,3 +212,17 @@ check.test("no lane leads into an arm that ends in a cap, or out of it", functio
   end
   assert(not world:route({ -90, 3.5 }, { 1998.5, 90 }) and not world:route({ 2001.5, 90 }, { -90, 0.5 }))
 end)
+
+check.test("walkers go round a junction that has taken in several, and cross each carriageway by itself", function()
+  local world = wb.world {}
+  local one_way = wb.profile { right = { "stock:lane", "stock:lane", "stock:kerb", "stock:pavement" } }
+  world:road { profile = one_way, points = { { -100, 2 }, { 100, 2 } } }
+  world:road { profile = one_way, points = { { 100, -2 }, { -100, -2 } } }
+  world:road { profile = "stock:street", points = { { -20, -100 }, { 20, 100 } } }
+  check.equal(#world:junctions(), 1)
+  local route = assert(world:route({ -60, 10 }, { 60, -10 }, { kind = "foot" }))
+  check.near(route.length, 140, 10)
+  for _, lane in ipairs(route:lanes()) do
+    assert(not lane.conflicts or not lane.conflicts[1] or lane.length < 13)
+  end
+end)
