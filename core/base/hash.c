@@ -11,6 +11,7 @@ uint64_t wbm_hash_bytes(uint64_t hash, const void *bytes, size_t size) {
         for (; size >= STRIDE; size -= STRIDE, next += STRIDE) {
             uint64_t words[LANES];
             memcpy(words, next, sizeof words);
+#pragma GCC unroll 4
             for (int i = 0; i < LANES; i++) lanes[i] = wbm_mix(lanes[i] ^ words[i]) + 0x9e3779b97f4a7c15u;
         }
         for (int i = 0; i < LANES; i++) hash = wbm_hash_u64(hash, lanes[i]);

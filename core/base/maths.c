@@ -3,17 +3,19 @@
  * there by Horner's rule. */
 #include "base/maths.h"
 
+#include "base/short_vectors.h"
+
 /* Taylor series for |x| <= pi/4, turned on by whole quarters. */
 static wbm_sincos turn_by_quarters(double x, double quarters) {
     const double xx = x * x;
-    double sine = 1, cosine = 1;
-    static const double sine_steps[] = {1. / 272, 1. / 210, 1. / 156, 1. / 110, 1. / 72, 1. / 42, 1. / 20, 1. / 6};
-    static const double cosine_steps[] = {1. / 240, 1. / 182, 1. / 132, 1. / 90, 1. / 56, 1. / 30, 1. / 12, 1. / 2};
-    for (int i = 0; i < 8; i++) {
-        sine = 1 - xx * sine_steps[i] * sine;
-        cosine = 1 - xx * cosine_steps[i] * cosine;
-    }
-    sine *= x;
+    /* The sine's and the cosine's, side by side. */
+    static const wbm_double2 steps[] = {{1. / 272, 1. / 240}, {1. / 210, 1. / 182}, {1. / 156, 1. / 132},
+                                        {1. / 110, 1. / 90},  {1. / 72, 1. / 56},   {1. / 42, 1. / 30},
+                                        {1. / 20, 1. / 12},   {1. / 6, 1. / 2}};
+    wbm_double2 sums = {1, 1};
+#pragma GCC unroll 8
+    for (int i = 0; i < 8; i++) sums = 1 - xx * steps[i] * sums;
+    const double sine = sums[0] * x, cosine = sums[1];
     switch (fabs(quarters) < 0x1p62 ? (long long)quarters & 3 : 0) {
     case 0: return (wbm_sincos){sine, cosine};
     case 1: return (wbm_sincos){cosine, 0 - sine};

@@ -2,15 +2,17 @@
 #include "geometry/convex.h"
 
 static inline void keep_into(const wbm_convex *polygon, const double *values, wbm_convex *kept) {
-    size_t count = 0;
-    for (size_t i = 0; i < polygon->count && count + 2 <= WBM_MAX_CONVEX; i++) {
-        const size_t next = i + 1 < polygon->count ? i + 1 : 0;
-        if (values[i] >= 0) kept->corners[count++] = polygon->corners[i];
-        if (values[i] * values[next] >= 0) continue;
-        const double share = values[i] / (values[i] - values[next]);
-        kept->corners[count++] = wbm_xz_between(polygon->corners[i], polygon->corners[next], share);
+    const size_t count = polygon->count;
+    wbm_xz *out = kept->corners;
+    for (size_t i = 0; i < count && out + 2 <= kept->corners + WBM_MAX_CONVEX; i++) {
+        const size_t next = i + 1 < count ? i + 1 : 0;
+        const double value = values[i], beyond = values[next];
+        *out = polygon->corners[i];
+        out += value >= 0;
+        if (value * beyond < 0)
+            *out++ = wbm_xz_between(polygon->corners[i], polygon->corners[next], value / (value - beyond));
     }
-    kept->count = count;
+    kept->count = (size_t)(out - kept->corners);
 }
 
 void wbm_convex_keep(wbm_convex *polygon, const double *values) {
@@ -18,28 +20,24 @@ void wbm_convex_keep(wbm_convex *polygon, const double *values) {
     keep_into(&old, values, polygon);
 }
 
-const wbm_convex *wbm_convex_clipped(const wbm_convex *polygon, const wbm_xz *corners, size_t count,
-                                     wbm_convex room[2]) {
-    for (size_t i = 0; i < count && polygon->count; i++) {
-        const wbm_xz side = wbm_xz_sub(corners[i + 1 < count ? i + 1 : 0], corners[i]);
-        double values[WBM_MAX_CONVEX], least = 0, most = -INFINITY;
-        for (size_t k = 0; k < polygon->count; k++) {
-            values[k] = -wbm_xz_cross(side, wbm_xz_sub(polygon->corners[k], corners[i]));
-            least = wbm_min(least, values[k]);
-            most = wbm_max(most, values[k]);
-        }
-        if (least == 0) continue;
-        wbm_convex *kept = &room[polygon == room];
-        kept->count = 0;
-        if (most >= 0) keep_into(polygon, values, kept);
-        polygon = kept;
+const wbm_convex *wbm_convex_left_of(const wbm_convex *polygon, wbm_xz from, wbm_xz to, wbm_convex room[2]) {
+    const wbm_xz side = wbm_xz_sub(to, from);
+    double values[WBM_MAX_CONVEX], least = 0;
+    for (size_t k = 0; k < polygon->count; k++) {
+        values[k] = wbm_xz_cross(wbm_xz_sub(polygon->corners[k], from), side);
+        least = wbm_min(least, values[k]);
     }
-    return polygon;
+    if (least == 0) return polygon;
+    wbm_convex *kept = &room[polygon == room];
+    keep_into(polygon, values, kept);
+    return kept;
 }
 
 void wbm_convex_clip(wbm_convex *polygon, const wbm_xz *corners, size_t count) {
     wbm_convex room[2];
-    const wbm_convex *clipped = wbm_convex_clipped(polygon, corners, count, room);
+    const wbm_convex *clipped = polygon;
+    for (size_t i = 0; i < count && clipped->count; i++)
+        clipped = wbm_convex_left_of(clipped, corners[i], corners[i + 1 < count ? i + 1 : 0], room);
     polygon->count = clipped->count;
     for (size_t i = 0; i < clipped->count; i++) polygon->corners[i] = clipped->corners[i];
 }

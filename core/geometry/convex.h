@@ -16,9 +16,8 @@ void wbm_convex_keep(wbm_convex *polygon, const double *values);
 /* Keeps the part that lies within other corners. */
 void wbm_convex_clip(wbm_convex *polygon, const wbm_xz *corners, size_t count);
 
-/* The same with no copying: gives `polygon` if all of it is kept, and else one of `room`. */
-const wbm_convex *wbm_convex_clipped(const wbm_convex *polygon, const wbm_xz *corners, size_t count,
-                                     wbm_convex room[2]);
+/* The part to the left of a line, with no copying: gives `polygon` if that is all of it, and else one of `room`. */
+const wbm_convex *wbm_convex_left_of(const wbm_convex *polygon, wbm_xz from, wbm_xz to, wbm_convex room[2]);
 
 /* Whether neither has a side that keeps the other out, to within `tolerance` metres (the separating axis test). */
 bool wbm_convex_overlap(const wbm_convex *a, const wbm_convex *b, double tolerance);

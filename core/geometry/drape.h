@@ -1,6 +1,7 @@
 /* Drapes convex polygons over triangles of ground, as decals. */
 #pragma once
 
+#include "base/short_vectors.h"
 #include "geometry/convex.h"
 
 /* The most corners of a polygon that is draped: a triangle may add three. */
@@ -11,13 +12,12 @@ typedef struct wbm_ground_triangle {
     wbm_xz corners[3];
     double height; /* Of the first corner. */
     wbm_vec3 normal;
+    /* A lane for each side: how far inside it a place lies is about x times its x, plus z times its z, plus `base`, all
+     * counted from the first corner. */
+    wbm_float4 x, z, base;
 } wbm_ground_triangle;
 
-static inline wbm_ground_triangle wbm_ground_triangle_make(const wbm_vec3 on[3]) {
-    const wbm_vec3 face = wbm_cross(wbm_sub(on[1], on[0]), wbm_sub(on[2], on[0]));
-    return (wbm_ground_triangle){
-        {wbm_xz_of(on[0]), wbm_xz_of(on[1]), wbm_xz_of(on[2])}, on->y, wbm_unit_or(face, (wbm_vec3){0})};
-}
+wbm_ground_triangle wbm_ground_triangle_make(const wbm_vec3 on[3]);
 
 /* The part of a polygon that lies on one triangle. Its corners are in that triangle's plane, and seen from above, on
  * the vertex grid. */

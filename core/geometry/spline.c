@@ -6,14 +6,6 @@
 #include "base/hash.h"
 #include "base/maths.h"
 
-size_t wbm_last_at_or_below(const void *items, size_t count, size_t stride, double at) {
-    size_t low = 0;
-    for (; count > 1; count -= count / 2) {
-        if (*(const double *)((const char *)items + (low + count / 2) * stride) <= at) low += count / 2;
-    }
-    return low;
-}
-
 int wbm_compare_doubles(const void *a, const void *b) { return WBM_COMPARE(*(const double *)a, *(const double *)b); }
 
 static size_t knot_before(const wbm_spline *spline, double at) {

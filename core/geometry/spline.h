@@ -40,6 +40,12 @@ uint64_t wbm_spline_hash(uint64_t hash, const wbm_spline *spline, double from, d
 double wbm_monotone_slope(double before, double before_length, double after, double after_length);
 
 /* Of `count` items `stride` bytes apart, whose first member is a rising double: the last at or below `at`, else 0. */
-size_t wbm_last_at_or_below(const void *items, size_t count, size_t stride, double at);
+static inline size_t wbm_last_at_or_below(const void *items, size_t count, size_t stride, double at) {
+    size_t low = 0;
+    for (; count > 1; count -= count / 2) {
+        if (*(const double *)((const char *)items + (low + count / 2) * stride) <= at) low += count / 2;
+    }
+    return low;
+}
 
 int wbm_compare_doubles(const void *a, const void *b);

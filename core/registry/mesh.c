@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/memory.h"
+#include "base/short_vectors.h"
 #include "base/vector.h"
 #include "registry/registry.h"
 
@@ -18,12 +19,26 @@ static void dispose_mesh(wbm_registry *registry, void *data) {
     wbm_drop(atomic_load(wbm_mesh_tree_slot(data)));
 }
 
+static bool are_below(const uint32_t *indices, size_t count, uint32_t limit) {
+    /* In blocks, which compilers turn into vector instructions. */
+    enum { BLOCK = 8 };
+    uint32_t past[BLOCK] = {0}, any = 0;
+    size_t i = 0;
+    for (; i + BLOCK <= count; i += BLOCK) {
+        for (size_t k = 0; k < BLOCK; k++) past[k] |= indices[i + k] >= limit;
+    }
+    for (; i < count; i++) any |= indices[i] >= limit;
+    for (size_t k = 0; k < BLOCK; k++) any |= past[k];
+    return !any;
+}
+
 static wbm_status check_mesh(const wbm_mesh_desc *desc, wbm_error *error) {
     WBM_TRY(wbm_check_vec3(desc->origin, 2 * WBM_MAX_COORDINATE, "origin", error));
     WBM_TRY(wbm_check_list(desc->vertices, desc->vertex_count, WBM_MAX_MESH_VERTICES, "vertices", error));
     WBM_TRY(wbm_check_list(desc->indices, desc->index_count, (size_t)WBM_MAX_MESH_VERTICES * 6, "indices", error));
     WBM_TRY(wbm_check_list(desc->parts, desc->part_count, WBM_MAX_MESH_VERTICES, "parts", error));
-    for (size_t i = 0; i < desc->index_count; i++) {
+    const bool is_in_range = are_below(desc->indices, desc->index_count, (uint32_t)desc->vertex_count);
+    for (size_t i = 0; !is_in_range && i < desc->index_count; i++) {
         if (desc->indices[i] < desc->vertex_count) continue;
         return wbm_within(wbm_fail(error, WBM_ERROR_INVALID, "", "is %u, but there are only %zu vertices",
                                    (unsigned)desc->indices[i], desc->vertex_count),
@@ -41,13 +56,21 @@ static wbm_status check_mesh(const wbm_mesh_desc *desc, wbm_error *error) {
 }
 
 static wbm_status measure(const wbm_mesh_desc *desc, wbm_bounds *bounds, wbm_error *error) {
-    wbm_bounds local = desc->vertex_count ? WBM_NO_BOUNDS : (wbm_bounds){0};
+    const wbm_float4 zero = {0}, first = desc->vertex_count ? wbm_float4_load(desc->vertices) : zero;
+    /* A product with 0 is 0, unless the number is infinite or none. The fourth lane is not a position's. */
+    wbm_float4 low = first, high = first, doubt = zero;
     for (size_t i = 0; i < desc->vertex_count; i++) {
-        const wbm_vec3 position = wbm_from_floats(desc->vertices[i].position);
-        const double sum = position.x + position.y + position.z;
-        if (!isfinite(sum)) return wbm_within(wbm_check_finite(sum, "position", error), error, "vertices", i);
-        local = wbm_bounds_with(local, position);
+        const wbm_float4 position = wbm_float4_load(&desc->vertices[i]);
+        low = wbm_float4_min(low, position);
+        high = wbm_float4_max(high, position);
+        doubt += position * zero;
     }
+    for (size_t i = 0; doubt[0] + doubt[1] + doubt[2] != 0 && i < desc->vertex_count; i++) {
+        const wbm_vec3 position = wbm_from_floats(desc->vertices[i].position);
+        WBM_TRY(wbm_within(wbm_check_finite(position.x + position.y + position.z, "position", error), error, "vertices",
+                           i));
+    }
+    const wbm_bounds local = {{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
     *bounds = (wbm_bounds){wbm_add(desc->origin, local.low), wbm_add(desc->origin, local.high)};
     return WBM_OK;
 }

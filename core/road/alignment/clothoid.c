@@ -6,6 +6,8 @@
  * share that ends it on the chord. To match the curvatures as well (G2), a short clothoid is added at each end. */
 #include "road/alignment/clothoid.h"
 
+#include "base/short_vectors.h"
+
 /* Of a fit's end from its target, and of a jump in curvature, on a curve of length 1. */
 #define FIT_TOLERANCE 1e-11
 #define JUMP_TOLERANCE 1e-7
@@ -14,28 +16,31 @@
 #define LONGEST_DETOUR 20.0
 #define MOST_STEPS 4096
 
-static inline wbm_xz small_direction(double angle) {
-    const double a = angle * angle;
-    return (wbm_xz){
-        1 + a * (-1. / 2 +
-                 a * (1. / 24 + a * (-1. / 720 + a * (1. / 40320 + a * (-1. / 3628800 + a * (1. / 479001600)))))),
-        angle * (1 + a * (-1. / 6 + a * (1. / 120 + a * (-1. / 5040 + a * (1. / 362880 + a * (-1. / 39916800))))))};
+/* The cosines and the sines of two small angles. */
+static inline void small_directions(wbm_double2 angles, wbm_double2 *x, wbm_double2 *z) {
+    const wbm_double2 a = angles * angles;
+    *x = 1 + a * (-1. / 2 +
+                  a * (1. / 24 + a * (-1. / 720 + a * (1. / 40320 + a * (-1. / 3628800 + a * (1. / 479001600))))));
+    *z = angles * (1 + a * (-1. / 6 + a * (1. / 120 + a * (-1. / 5040 + a * (1. / 362880 + a * (-1. / 39916800))))));
 }
 
 wbm_clothoid_end wbm_clothoid_step(double curvature, double sharpness, double length) {
     if (curvature == 0 && sharpness == 0) return (wbm_clothoid_end){{length, 0}, {1, 0}};
-    /* Five-point Gauss-Legendre quadrature over 0 to 1. */
-    static const double places[] = {0.046910077030668004, 0.23076534494715845, 0.5, 0.7692346550528415,
-                                    0.953089922969332};
+    /* Five-point Gauss-Legendre quadrature over 0 to 1, two places at a time. The sixth is the end. */
+    static const wbm_double2 places[] = {
+        {0.046910077030668004, 0.23076534494715845}, {0.5, 0.7692346550528415}, {0.953089922969332, 1}};
     static const double weights[] = {0.11846344252809454, 0.23931433524968324, 0.28444444444444444, 0.23931433524968324,
                                      0.11846344252809454};
-    wbm_xz mean = {0, 0};
-    for (int i = 0; i < 5; i++) {
-        const double distance = places[i] * length;
-        mean = wbm_xz_along(mean, small_direction(distance * (curvature + sharpness * distance / 2)), weights[i]);
+    wbm_double2 x[3], z[3];
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++) {
+        const wbm_double2 distances = places[i] * length;
+        small_directions(distances * (curvature + sharpness * distances / 2), &x[i], &z[i]);
     }
-    return (wbm_clothoid_end){wbm_xz_scale(mean, length),
-                              small_direction(length * (curvature + sharpness * length / 2))};
+    wbm_xz mean = {0, 0};
+#pragma GCC unroll 5
+    for (int i = 0; i < 5; i++) mean = wbm_xz_along(mean, (wbm_xz){x[i / 2][i % 2], z[i / 2][i % 2]}, weights[i]);
+    return (wbm_clothoid_end){wbm_xz_scale(mean, length), {x[2][1], z[2][1]}};
 }
 
 wbm_pose wbm_clothoid_at(const wbm_clothoid *clothoid, double distance) {

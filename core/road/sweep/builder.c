@@ -3,10 +3,12 @@
 #include "road/sweep/builder.h"
 
 #include "base/assert.h"
+#include "base/short_vectors.h"
 #include "road/alignment/frame.h"
 
 /* The least sum of the cosines between a face and its three normals; below it they would light its wrong side. */
 #define LEAST_AGREEMENT 0.3
+#define SURE_AGREEMENT 0.31
 
 wbm_builder wbm_builder_make(wbm_arena *arena, wbm_palette palette, wbm_vec3 near) {
     const wbm_vec3 origin = {wbm_nearest_whole(near.x), wbm_nearest_whole(near.y), wbm_nearest_whole(near.z)};
@@ -41,17 +43,15 @@ void wbm_builder_begin(wbm_builder *builder, wbm_mesh_kind kind, const wbm_slot 
 
 uint32_t wbm_builder_vertex(wbm_builder *builder, const wbm_corner *corner) {
     WBM_ASSERT(isfinite(corner->position.x + corner->position.y + corner->position.z));
-    WBM_APPEND(builder->arena, &builder->places, corner->place);
-    WBM_ARENA_RESERVE(builder->arena, &builder->vertices, 1);
-    wbm_vertex *vertex = &builder->vertices.items[builder->vertices.count];
+    const uint32_t index = wbm_builder_add_vertices(builder, 1);
+    wbm_vertex *vertex = &builder->vertices.items[index];
     wbm_to_floats(wbm_sub(wbm_snapped(corner->position), builder->origin), vertex->position);
-    wbm_to_floats(corner->normal, vertex->normal);
-    wbm_to_floats(corner->tangent, vertex->tangent);
-    vertex->tangent[3] = 1;
+    wbm_vertex_shade(vertex, corner->normal, corner->tangent);
     vertex->uv[0] = (float)corner->uv[0];
     vertex->uv[1] = (float)corner->uv[1];
     vertex->blend = (float)corner->blend;
-    return (uint32_t)builder->vertices.count++;
+    builder->places.items[index] = corner->place;
+    return index;
 }
 
 static wbm_vec3 position_of(const wbm_builder *builder, uint32_t vertex) {
@@ -92,14 +92,43 @@ void wbm_builder_triangle(wbm_builder *builder, uint32_t a, uint32_t b, uint32_t
     builder->parts.items[builder->parts.count - 1].index_count += 3;
 }
 
+static inline wbm_float4 normal_of(const wbm_vertex *vertex) {
+    return wbm_float4_load((const char *)vertex + offsetof(wbm_vertex, normal));
+}
+
+static inline wbm_vec3 widened(wbm_float4 v) { return (wbm_vec3){v[0], v[1], v[2]}; }
+
+/* Whether a face has area, and normals that agree with it whatever rounding has done to their sum. */
+static inline bool is_plain(wbm_vec3 face, wbm_float4 normals) {
+    const double agreement = wbm_dot(face, widened(normals));
+    return agreement * fabs(agreement) > SURE_AGREEMENT * SURE_AGREEMENT * wbm_dot(face, face);
+}
+
+/* Nearly all of a road's triangles come through here, so the two share their work. On the vertex grid the differences
+ * and the faces are exact, and a quad's face is the sum of its triangles'. */
 void wbm_builder_quad(wbm_builder *builder, const uint32_t corners[4], wbm_crease crease) {
-    wbm_vec3 at[4];
-    for (int i = 0; i < 4; i++) at[i] = position_of(builder, corners[i]);
-    const wbm_vec3 face = wbm_cross(wbm_sub(at[2], at[0]), wbm_sub(at[3], at[1]));
-    const bool first_is_higher = wbm_dot(face, wbm_sub(at[0], at[1])) > 0;
-    const int start = first_is_higher == (crease == WBM_CREASE_VALLEY);
-    wbm_builder_triangle(builder, corners[start], corners[start + 1], corners[start + 2]);
-    wbm_builder_triangle(builder, corners[start], corners[start + 2], corners[(start + 3) % 4]);
+    const wbm_vertex *vertices = builder->vertices.items;
+    const wbm_vertex *a = &vertices[corners[0]], *b = &vertices[corners[1]], *c = &vertices[corners[2]],
+                     *d = &vertices[corners[3]];
+    const wbm_float4 first = wbm_float4_load(a), second = wbm_float4_load(b);
+    const wbm_vec3 side = widened(first - second), ac = widened(wbm_float4_load(c) - first),
+                   bd = widened(wbm_float4_load(d) - second), face = wbm_cross(ac, bd);
+    const bool cuts_bd = (wbm_dot(face, side) > 0) == (crease == WBM_CREASE_VALLEY);
+    const wbm_vec3 on_side = wbm_cross(cuts_bd ? bd : ac, side);
+    const wbm_float4 near = normal_of(a) + normal_of(b), far = normal_of(c) + normal_of(d);
+    const uint32_t start = corners[cuts_bd], middle = corners[cuts_bd + 2],
+                   ends[2] = {corners[cuts_bd + 1], corners[cuts_bd ? 0 : 3]};
+    if (!is_plain(on_side, near + normal_of(cuts_bd ? d : c)) ||
+        !is_plain(wbm_sub(face, on_side), far + normal_of(cuts_bd ? b : a))) {
+        wbm_builder_triangle(builder, start, ends[0], middle);
+        wbm_builder_triangle(builder, start, middle, ends[1]);
+        return;
+    }
+    WBM_ARENA_RESERVE(builder->arena, &builder->indices, 6);
+    memcpy(builder->indices.items + builder->indices.count,
+           (uint32_t[]){start, ends[0], middle, start, middle, ends[1]}, 6 * sizeof(uint32_t));
+    builder->indices.count += 6;
+    builder->parts.items[builder->parts.count - 1].index_count += 6;
 }
 
 void wbm_builder_rim(wbm_builder *builder, wbm_vec3 from, wbm_vec3 to) {

@@ -43,6 +43,21 @@ typedef struct wbm_corner {
 
 uint32_t wbm_builder_vertex(wbm_builder *builder, const wbm_corner *corner);
 
+/* For a caller that adds many, and fills them and their places in itself. Gives the first. */
+static inline uint32_t wbm_builder_add_vertices(wbm_builder *builder, size_t count) {
+    WBM_ARENA_RESERVE(builder->arena, &builder->vertices, count);
+    WBM_ARENA_RESERVE(builder->arena, &builder->places, count);
+    builder->places.count += count;
+    builder->vertices.count += count;
+    return (uint32_t)(builder->vertices.count - count);
+}
+
+static inline void wbm_vertex_shade(wbm_vertex *vertex, wbm_vec3 normal, wbm_vec3 tangent) {
+    wbm_to_floats(normal, vertex->normal);
+    wbm_to_floats(tangent, vertex->tangent);
+    vertex->tangent[3] = 1;
+}
+
 /* Counter-clockwise from outside. One with no area is left out, and one whose normals point against it is shaded flat.
  */
 void wbm_builder_triangle(wbm_builder *builder, uint32_t a, uint32_t b, uint32_t c);

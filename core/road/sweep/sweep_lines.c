@@ -1,6 +1,8 @@
 /* Extrudes the ground and the shapes: a band of quads for each edge of a line, and caps where solids end. */
 #include "road/sweep/sweep_state.h"
 
+#include <string.h>
+
 /* One line over one half of a sweep. */
 typedef struct extrusion {
     const wbm_sweep_state *work;
@@ -13,6 +15,13 @@ typedef struct extrusion {
     bool blends; /* The morph's two halves do. */
 } extrusion;
 
+/* The vertices of one end (0 or 1) of an edge, one for each station. */
+typedef struct column {
+    size_t edge;
+    int end;
+    uint32_t first;
+} column;
+
 /* A point's change for each metre along, as the frame has it. */
 static wbm_vec3 drift_of(const wbm_station *station, wbm_uh point, wbm_uh travel) {
     const double rate = station->blend.rate, twist = station->twist;
@@ -20,43 +29,100 @@ static wbm_vec3 drift_of(const wbm_station *station, wbm_uh point, wbm_uh travel
     return wbm_along(ahead, station->frame.up, rate * travel.h - twist * point.u);
 }
 
-/* Adds the vertices of one end (0 or 1) of an edge, one for each station, and gives the first. */
-static uint32_t add_column(const extrusion *job, size_t edge, int end) {
+static wbm_uh travel_of(const wbm_lattice *lattice, size_t point) {
+    return wbm_uh_sub(lattice->lines[1]->points[point], lattice->lines[0]->points[point]);
+}
+
+/* Whether the two ends of an edge are shaded alike wherever the road neither twists nor is squeezed: it is flat, and
+ * does not move. */
+static bool is_rigid(const wbm_lattice *lattice, size_t edge) {
+    for (int end = 0; end < 2; end++) {
+        const wbm_uh *tangents = lattice->lines[end]->edges[edge].tangents,
+                     travel = travel_of(lattice, edge + (size_t)end);
+        if (memcmp(&tangents[0], &tangents[1], sizeof *tangents) != 0 || travel.u != 0 || travel.h != 0) return false;
+    }
+    return true;
+}
+
+/* `twin` is the first vertex of the edge's other end, or NULL. */
+static void shade_column(const extrusion *job, column own, const wbm_vertex *twin) {
     const wbm_lattice *lattice = job->lattice;
     const wbm_line *from = lattice->lines[0], *to = lattice->lines[1];
-    const wbm_sweep *sweep = job->work->sweep;
-    wbm_builder *builder = job->work->builder;
-    const size_t i = edge + (size_t)end;
-    const bool is_ground = job->kind == WBM_MESH_SURFACE;
-    const wbm_uh travel = wbm_uh_sub(to->points[i], from->points[i]);
-    const double u = wbm_edge_look(&lattice->lines[job->half.end]->edges[edge]).u[end];
-    const wbm_ground_uv uv = job->ground_uv;
-    const uint32_t first = (uint32_t)builder->vertices.count;
-    for (size_t k = job->half.first; k <= job->half.last; k++) {
-        const wbm_station *station = &sweep->stations[k];
+    const size_t i = own.edge + (size_t)own.end;
+    const wbm_uh travel = travel_of(lattice, i), steady_slope = from->edges[own.edge].tangents[own.end];
+    const bool turns = !wbm_uh_equal(steady_slope, to->edges[own.edge].tangents[own.end]);
+    const bool is_ground = job->kind == WBM_MESH_SURFACE, has_twin = twin && is_rigid(lattice, own.edge);
+    wbm_vertex *vertices = &job->work->builder->vertices.items[own.first];
+    for (size_t k = job->half.first, n = 0; k <= job->half.last; k++, n++) {
+        const wbm_station *station = &job->work->sweep->stations[k];
         const wbm_road_frame *frame = &station->frame;
-        const double weight = station->blend.weight;
-        const wbm_uh point = wbm_lattice_points(lattice, k)[i], slope = wbm_blend_tangent(from, to, edge, end, weight);
+        if (has_twin && station->twist == 0 && frame->squeeze[0] == frame->squeeze[1]) {
+            memcpy(vertices[n].normal, twin[n].normal, sizeof twin->normal);
+            memcpy(vertices[n].tangent, twin[n].tangent, sizeof twin->tangent);
+            continue;
+        }
+        const wbm_uh point = wbm_lattice_points(lattice, k)[i];
+        const wbm_uh slope =
+            turns ? wbm_blend_tangent(from, to, own.edge, own.end, station->blend.weight) : steady_slope;
         const wbm_vec3 aside = wbm_scale(frame->right, slope.u * (1 - frame->squeeze[point.u > 0]));
         const double rise = slope.h * (lattice->flattenings ? lattice->flattenings[k] : 1);
         const wbm_vec3 across = wbm_along(aside, frame->up, rise), ahead = drift_of(station, point, travel);
-        const size_t source = is_ground ? wbm_morph_point(sweep->morph, weight, i) : i;
-        const double crossed =
-            uv.scale != 0 ? uv.origin + uv.scale * u : wbm_lerp(from->across[source], to->across[source], weight);
-        const double along = wbm_uv_along(job->uv_mapping, station->s);
-        /* The ground's picture is upright to a driver, and a shape's to whoever looks at it from the road. */
-        const wbm_corner corner = {
-            .position = wbm_lattice_ring(lattice, k)[i],
-            .normal = wbm_unit_or(wbm_cross(across, ahead), WBM_UP),
-            .tangent =
-                wbm_unit_or(is_ground ? wbm_scale(across, uv.way) : wbm_scale(ahead, -job->facing), frame->right),
-            .uv = {is_ground ? crossed : -job->facing * along, is_ground ? -uv.way * along : -job->facing * crossed},
-            .blend = !job->blends ? wbm_lerp(from->edges[edge].blend_share, to->edges[edge].blend_share, weight)
-                                  : wbm_min(job->half.end ? 1 - weight : weight, 0.5),
-            .place = {(float)(station->s - builder->from), (float)wbm_frame_offset(frame, point.u), (float)u}};
-        wbm_builder_vertex(builder, &corner);
+        const wbm_vec3 tangent = is_ground ? wbm_scale(across, job->ground_uv.way) : wbm_scale(ahead, -job->facing);
+        wbm_vertex_shade(&vertices[n], wbm_unit_or(wbm_cross(across, ahead), WBM_UP),
+                         wbm_unit_or(tangent, frame->right));
     }
-    return first;
+}
+
+/* The ground's picture is upright to a driver, and a shape's to whoever looks at it from the road. */
+static void map_column(const extrusion *job, column own, double u) {
+    const wbm_sweep *sweep = job->work->sweep;
+    const wbm_line *from = job->lattice->lines[0], *to = job->lattice->lines[1];
+    const size_t i = own.edge + (size_t)own.end;
+    const bool is_ground = job->kind == WBM_MESH_SURFACE;
+    const wbm_ground_uv uv = job->ground_uv;
+    const double way = is_ground ? -uv.way : -job->facing;
+    wbm_vertex *vertex = &job->work->builder->vertices.items[own.first];
+    float crossed = 0, blend = 0;
+    double weight = NAN;
+    for (const wbm_station *station = &sweep->stations[job->half.first]; station <= &sweep->stations[job->half.last];
+         station++, vertex++) {
+        if (station->blend.weight != weight) {
+            weight = station->blend.weight;
+            const size_t source = is_ground ? wbm_morph_point(sweep->morph, weight, i) : i;
+            const double across =
+                uv.scale != 0 ? uv.origin + uv.scale * u : wbm_lerp(from->across[source], to->across[source], weight);
+            crossed = (float)(is_ground ? across : way * across);
+            blend = (float)(job->blends
+                                ? wbm_min(job->half.end ? 1 - weight : weight, 0.5)
+                                : wbm_lerp(from->edges[own.edge].blend_share, to->edges[own.edge].blend_share, weight));
+        }
+        vertex->uv[is_ground] = (float)(way * wbm_uv_along(job->uv_mapping, station->s));
+        vertex->uv[!is_ground] = crossed;
+        vertex->blend = blend;
+    }
+}
+
+/* Gives its first vertex. `twin` is that of the edge's other end, or NULL. */
+static uint32_t add_column(const extrusion *job, size_t edge, int end, const uint32_t *twin) {
+    const wbm_lattice *lattice = job->lattice;
+    wbm_builder *builder = job->work->builder;
+    const size_t count = job->half.last - job->half.first + 1, i = edge + (size_t)end;
+    const column own = {edge, end, wbm_builder_add_vertices(builder, count)};
+    const double u = wbm_edge_look(&lattice->lines[job->half.end]->edges[edge]).u[end];
+    const wbm_station *station = &job->work->sweep->stations[job->half.first];
+    const wbm_uh *point = wbm_lattice_points(lattice, job->half.first) + i;
+    const wbm_vec3 *position = wbm_lattice_ring(lattice, job->half.first) + i;
+    wbm_vertex *vertices = &builder->vertices.items[own.first];
+    wbm_vertex_place *places = &builder->places.items[own.first];
+    for (size_t k = 0; k < count; k++) {
+        wbm_to_floats(wbm_sub(position[k * lattice->width], builder->origin), vertices[k].position);
+        places[k] =
+            (wbm_vertex_place){(float)(station[k].s - builder->from),
+                               (float)wbm_frame_offset(&station[k].frame, point[k * lattice->stride].u), (float)u};
+    }
+    shade_column(job, own, twin ? &builder->vertices.items[*twin] : NULL);
+    map_column(job, own, u);
+    return own.first;
 }
 
 static bool has_area(const extrusion *job, size_t edge) {
@@ -99,8 +165,8 @@ static void extrude(extrusion *job, size_t first_point, size_t last_point) {
             job->ground_uv = wbm_ground_uv_of(look, job->work->sweep->phasing.drives_on_left);
             wbm_builder_begin(builder, job->kind, look.slot, job->blends ? beyond : own->edges[edge].blend);
         }
-        const uint32_t left = follows ? right : add_column(job, edge, 0);
-        right = add_column(job, edge, 1);
+        const uint32_t left = follows ? right : add_column(job, edge, 0, NULL);
+        right = add_column(job, edge, 1, &left);
         for (uint32_t k = 0; k < job->half.last - job->half.first; k++)
             wbm_builder_quad(builder, (uint32_t[]){left + k, right + k, right + k + 1, left + k + 1},
                              WBM_CREASE_VALLEY);

@@ -12,6 +12,13 @@ typedef struct spot {
     wbm_uh point;
 } spot;
 
+/* The two sides of a band of paint at one station. */
+typedef struct band_row {
+    wbm_vec3 positions[2];
+    wbm_vertex look; /* Its normal and its tangent. */
+    float across[2], offsets[2];
+} band_row;
+
 typedef struct stripe_painter {
     const wbm_sweep_state *work;
     wbm_half half;
@@ -21,7 +28,7 @@ typedef struct stripe_painter {
     wbm_uv_phase uv_mapping;
     const wbm_station *stations; /* The sweep's, and in a morph some more. `half` counts these. */
     wbm_lattice ground;
-    wbm_corner (*rows)[2]; /* The two sides of one band, at each station. */
+    band_row *rows; /* Of one band, at each station. */
 } stripe_painter;
 
 /* The paint at one station. */
@@ -91,15 +98,15 @@ static void lay_rows(const stripe_painter *job, size_t i) {
         const wbm_vec3 across = wbm_along(wbm_scale(station->frame.right, slope.u), station->frame.up, slope.h);
         const wbm_vec3 tangent = wbm_unit_or(across, station->frame.right);
         const wbm_vec3 normal = wbm_unit_or(wbm_cross(across, station->frame.forward), WBM_UP);
+        band_row *row = &job->rows[k];
+        row->look = (wbm_vertex){0};
+        wbm_vertex_shade(&row->look, normal, tangent);
+        const double inset = sides[0].point.u - paint.sides.from,
+                     width = wbm_uh_distance(sides[0].point, sides[1].point);
         for (int side = 0; side < 2; side++) {
-            const double offset = sides[side].point.u;
-            const double crossed =
-                sides[0].point.u - paint.sides.from + side * wbm_uh_distance(sides[0].point, sides[1].point);
-            job->rows[k][side] = (wbm_corner){sides[side].position,
-                                              normal,
-                                              tangent,
-                                              {crossed},
-                                              .place.offset = (float)wbm_frame_offset(&station->frame, offset)};
+            row->positions[side] = sides[side].position;
+            row->across[side] = (float)(inset + side * width);
+            row->offsets[side] = (float)wbm_frame_offset(&station->frame, sides[side].point.u);
         }
     }
 }
@@ -108,14 +115,19 @@ static void lay_rows(const stripe_painter *job, size_t i) {
 static uint32_t add_row(const stripe_painter *job, size_t k, double s) {
     wbm_builder *builder = job->work->builder;
     const double t = wbm_station_share(&job->stations[k], s);
-    for (int side = 0; side < 2; side++) {
-        wbm_corner corner = job->rows[k + (t >= 0.5)][side];
-        corner.position = wbm_between(job->rows[k][side].position, job->rows[k + 1][side].position, t);
-        corner.uv[1] = -wbm_uv_along(job->uv_mapping, s);
-        corner.place.s = (float)(s - builder->from);
-        wbm_builder_vertex(builder, &corner);
+    const band_row *before = &job->rows[k], *nearer = before + (t >= 0.5);
+    const float along = (float)-wbm_uv_along(job->uv_mapping, s), past = (float)(s - builder->from);
+    const uint32_t first = wbm_builder_add_vertices(builder, 2);
+    for (uint32_t side = 0; side < 2; side++) {
+        wbm_vertex *vertex = &builder->vertices.items[first + side];
+        *vertex = nearer->look;
+        const wbm_vec3 position = wbm_between(before[0].positions[side], before[1].positions[side], t);
+        wbm_to_floats(wbm_sub(wbm_snapped(position), builder->origin), vertex->position);
+        vertex->uv[0] = nearer->across[side];
+        vertex->uv[1] = along;
+        builder->places.items[first + side] = (wbm_vertex_place){past, nearer->offsets[side]};
     }
-    return (uint32_t)builder->vertices.count - 2;
+    return first;
 }
 
 /* `k` is a station at or before the dash, and is moved on to the last such. */

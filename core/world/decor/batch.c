@@ -91,8 +91,11 @@ static wbm_mesh_desc join_decals(batch_job *job, const wbm_decals *decals) {
     for (size_t k = 0; k < decals->list.count; k++) {
         const wbm_decal *decal = sorted[k].decal;
         add_to_parts(job, decal, index_count);
-        for (size_t i = 0; i < decal->index_count; i++)
-            indices[index_count++] = vertex_count + decals->indices.items[decal->first_index + i];
+        const uint32_t *own = decals->indices.items + decal->first_index;
+        for (const uint32_t *const end = own + decal->index_count; own < end; own += 3, index_count += 3)
+            memcpy(indices + index_count,
+                   (uint32_t[]){vertex_count + own[0], vertex_count + own[1], vertex_count + own[2]},
+                   3 * sizeof *indices);
         memcpy(vertices + vertex_count, sorted[k].vertices, decal->vertex_count * sizeof *vertices);
         const float raise = (float)(LAYER_HEIGHT * wbm_min(decal->layer - 1, RAISED_LAYERS));
         for (size_t i = 0; raise > 0 && i < decal->vertex_count; i++) vertices[vertex_count + i].position[1] += raise;

@@ -56,6 +56,7 @@ static void map_texture(projector *slab, const wbm_decor_layout *paint) {
 /* Boxes along the slab are tight, as the ground's triangles and the paint's parts mostly lie that way. */
 static inline wbm_area bounds_along(wbm_xz heading, const wbm_xz *corners, size_t count) {
     wbm_area bounds = wbm_area_of(WBM_NO_BOUNDS);
+#pragma GCC unroll 3
     for (size_t i = 0; i < count; i++) {
         const wbm_xz turned = {wbm_xz_dot(heading, corners[i]), wbm_xz_cross(heading, corners[i])};
         bounds = wbm_area_union(bounds, (wbm_area){turned.x, turned.z, turned.x, turned.z});
@@ -94,6 +95,7 @@ static void add_receiver(void *user, const uint32_t *indices, uint32_t slot) {
     const projector *slab = user;
     const wbm_vertex *vertices = slab->decals->mesh->vertices;
     wbm_vec3 on[3];
+#pragma GCC unroll 3
     for (size_t i = 0; i < 3; i++) on[i] = wbm_from_floats(vertices[indices[i]].position);
     const wbm_xz places[3] = {wbm_xz_of(on[0]), wbm_xz_of(on[1]), wbm_xz_of(on[2])};
     const wbm_area bounds = bounds_along(slab->heading, places, 3);
@@ -116,7 +118,7 @@ static wbm_xz from_strip(const projector *slab, wbm_xz place) {
 }
 
 /* A place divides a slab as its distances from the two ribs do. That is exact on a straight and on an arc. */
-static inline wbm_xz to_strip(const projector *slab, wbm_xz place) {
+__attribute__((always_inline)) static inline wbm_xz to_strip(const projector *slab, wbm_xz place) {
     const wbm_xz from = wbm_xz_sub(place, slab->centre);
     if (slab->is_flat) return (wbm_xz){slab->ribs->x + wbm_xz_dot(slab->to_x, from), wbm_xz_dot(slab->to_z, from)};
     const double past = wbm_xz_cross(from, slab->right);
@@ -127,7 +129,7 @@ static inline wbm_xz to_strip(const projector *slab, wbm_xz place) {
                     wbm_xz_dot(wbm_xz_along(from, slab->forward, -t), right) / wbm_xz_dot(right, right)};
 }
 
-static bool is_within_depth(const projector *slab, wbm_xz on_strip, double height) {
+static inline bool is_within_depth(const projector *slab, wbm_xz on_strip, double height) {
     const wbm_rib *ribs = slab->ribs;
     const double own =
         wbm_lerp(ribs[0].centre.y + on_strip.z * ribs[0].right.y, ribs[1].centre.y + on_strip.z * ribs[1].right.y,
@@ -136,7 +138,8 @@ static bool is_within_depth(const projector *slab, wbm_xz on_strip, double heigh
 }
 
 /* Neighbouring fragments in one plane share their corners, which saves a third of the vertices. */
-static inline uint32_t add_vertex(const projector *slab, const wbm_receiver *ground, wbm_vec3 corner, wbm_xz on_strip) {
+__attribute__((always_inline)) static inline uint32_t add_vertex(const projector *slab, const wbm_receiver *ground,
+                                                                 wbm_vec3 corner, wbm_xz on_strip) {
     wbm_decals *decals = slab->decals;
     const float x = (float)corner.x, z = (float)corner.z, *normal = ground->vertex.normal;
     const float y = (float)wbm_snapped((wbm_vec3){.y = corner.y + ground->lift}).y;
@@ -159,21 +162,25 @@ static inline uint32_t add_vertex(const projector *slab, const wbm_receiver *gro
     return *recent - 1 - slab->decal->first_vertex;
 }
 
-static void add_fragment(const projector *slab, const wbm_receiver *ground, const wbm_fragment *fragment) {
+__attribute__((always_inline)) static inline void add_corners(const projector *slab, const wbm_receiver *ground,
+                                                              const wbm_fragment *fragment, size_t count) {
     wbm_decals *decals = slab->decals;
     unsigned fan = 0; /* A bit for the last corner of each triangle. */
-    for (size_t i = 2; i < fragment->count; i++) fan |= (unsigned)wbm_fragment_has_triangle(fragment, i) << i;
+#pragma GCC unroll 4
+    for (size_t i = 2; i < count; i++) fan |= (unsigned)wbm_fragment_has_triangle(fragment, i) << i;
     if (!fan) return;
     wbm_xz places[WBM_MAX_CONVEX];
-    for (size_t i = 0; i < fragment->count; i++) places[i] = to_strip(slab, wbm_xz_of(fragment->corners[i]));
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) places[i] = to_strip(slab, wbm_xz_of(fragment->corners[i]));
     if (!is_within_depth(slab, places[0], fragment->corners[0].y)) return;
-    slab->decal->area += wbm_convex_area(places, fragment->count);
+    slab->decal->area += wbm_convex_area(places, count);
     if (ground->is_steep) return;
 
     WBM_ARENA_RESERVE(decals->arena, &decals->vertices, WBM_MAX_CONVEX);
     WBM_ARENA_RESERVE(decals->arena, &decals->indices, (size_t)3 * WBM_MAX_CONVEX);
     uint32_t vertices[WBM_MAX_CONVEX], *index = decals->indices.items + decals->indices.count;
-    for (size_t i = 0; i < fragment->count; i++) {
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) {
         vertices[i] = add_vertex(slab, ground, fragment->corners[i], places[i]);
         if (i < 2 || !(fan >> i & 1)) continue;
         *index++ = vertices[0];
@@ -181,6 +188,15 @@ static void add_fragment(const projector *slab, const wbm_receiver *ground, cons
         *index++ = vertices[i];
     }
     decals->indices.count = (size_t)(index - decals->indices.items);
+}
+
+/* Nearly all have three corners or four, and with that known their loops are unrolled. */
+static void add_fragment(const projector *slab, const wbm_receiver *ground, const wbm_fragment *fragment) {
+    switch (fragment->count) {
+    case 3: add_corners(slab, ground, fragment, 3); break;
+    case 4: add_corners(slab, ground, fragment, 4); break;
+    default: add_corners(slab, ground, fragment, fragment->count);
+    }
 }
 
 static void project_part(void *user, const wbm_convex *part) {

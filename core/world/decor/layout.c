@@ -67,10 +67,33 @@ static wbm_hit probe_roads(layout_job *job, wbm_xz place, double ceiling) {
     return hit;
 }
 
+/* Of the lane that a probe would find at a place of a road, or with none both ways. It reads no mesh: for most paint
+ * that would be the greater part of its cost. */
+static wbm_direction direction_at(const wbm_built_road *road, double s, double offset, wbm_side drive_on) {
+    const wbm_alignment *alignment = road->aligned->alignment;
+    const wbm_incidence *incidence = NULL;
+    s = wbm_alignment_wrap(alignment, s);
+    const wbm_road_link *link = wbm_built_road_find(road, s, &incidence);
+    const wbm_zone *zone =
+        link ? &wbm_corridor_zone_at(link->mesh->corridor, s)->zone : wbm_zone_at(&alignment->zones, s);
+    const double weight = wbm_zone_blend(zone, s).weight;
+    const double u = offset / (1 - wbm_spline_at(&alignment->squeezes[offset > 0], s).value);
+    const wbm_line *from = &zone->morph->ends[0].ground, *to = &zone->morph->ends[1].ground;
+    for (size_t i = 0; i + 1 < from->count; i++) {
+        const wbm_range edge = {wbm_lerp(from->points[i].u, to->points[i].u, weight),
+                                wbm_lerp(from->points[i + 1].u, to->points[i + 1].u, weight)};
+        if (!wbm_range_holds(edge, u)) continue;
+        const wbm_look look = wbm_edge_look(&(zone->morph->has_halves && weight >= 0.5 ? to : from)->edges[i]);
+        const wbm_section_lane *lane = wbm_section_lane_at(
+            look.slot->section, wbm_lerp(look.u[0], look.u[1], (u - edge.from) / wbm_range_length(edge)));
+        if (lane) return wbm_lane_runs(&lane->desc, look.slot->section, look.slot->side, drive_on);
+    }
+    return WBM_DIRECTION_BOTH;
+}
+
 /* 1 where the traffic runs towards rising `s`, else -1. A junction has the lanes of its nearest arm. With no lane, or
  * one that runs both ways, the side of the road tells. */
-static double way_of_traffic(layout_job *job, const wbm_built_road *road, double s, double offset,
-                             const wbm_road_sample *known) {
+static double way_of_traffic(layout_job *job, const wbm_built_road *road, double s, double offset) {
     const wbm_incidence *incidence = NULL;
     if (road->incidences.count && !wbm_built_road_find(road, s, &incidence)) {
         const wbm_member *member = incidence->member;
@@ -78,13 +101,12 @@ static double way_of_traffic(layout_job *job, const wbm_built_road *road, double
         const bool nearer = member->range.to - within < within - member->range.from;
         const bool end = member->has_arm[nearer] ? nearer : !nearer;
         s = wbm_range_end(member->range, end) + (end ? PAST_THE_MOUTH : -PAST_THE_MOUTH);
-        known = NULL;
+        sample_road(job, road, s, offset); /* So that a change there is noticed. */
     }
-    const wbm_vec3 at = known ? known->position : sample_road(job, road, s, offset).position;
-    const wbm_hit hit = probe_roads(job, wbm_xz_of(at), at.y + STEP_UP);
-    if (hit.found && hit.road.id == road->aligned->id.id && hit.lane && hit.lane_direction != WBM_DIRECTION_BOTH)
-        return hit.lane_direction == WBM_DIRECTION_FORWARD ? 1 : -1;
-    return (job->draft->settings.drive_on == WBM_SIDE_LEFT ? offset > 0 : offset < 0) ? -1 : 1;
+    const wbm_side drive_on = job->draft->settings.drive_on;
+    const wbm_direction runs = direction_at(road, s, offset, drive_on);
+    if (runs != WBM_DIRECTION_BOTH) return runs == WBM_DIRECTION_FORWARD ? 1 : -1;
+    return (drive_on == WBM_SIDE_LEFT ? offset > 0 : offset < 0) ? -1 : 1;
 }
 
 static wbm_xz direction_of(double yaw) {
@@ -155,9 +177,9 @@ static void lay_shape_on_road(layout_job *job) {
         job->made->fault = WBM_LAYOUT_PAST_END;
         return;
     }
-    const double half = turn_shape(job, job->spec->rotation.set
-                                            ? direction_of(job->spec->rotation.value)
-                                            : (wbm_xz){way_of_traffic(job, job->road, at.s, at.offset, &sample), 0});
+    const double half =
+        turn_shape(job, job->spec->rotation.set ? direction_of(job->spec->rotation.value)
+                                                : (wbm_xz){way_of_traffic(job, job->road, at.s, at.offset), 0});
     if (half <= LONGEST_SLAB / 2 + END_TOLERANCE) {
         lay_flat_strip(job, &sample, half);
     } else {
@@ -197,7 +219,7 @@ static void lay_shape_at_position(layout_job *job) {
         frame.forward = wbm_unit_or(wbm_xz_at(heading, rise), frame.forward);
         frame.right = wbm_cross(frame.forward, frame.up);
     } else if (road) {
-        way = way_of_traffic(job, road, place.s, place.offset, NULL);
+        way = way_of_traffic(job, road, place.s, place.offset);
     }
     lay_flat_strip(job, &frame, turn_shape(job, (wbm_xz){way, 0}));
 }
@@ -217,7 +239,7 @@ static void lay_area(layout_job *job) {
     made->half_width = wbm_max(area->between[1], area->taper[1]) - offset;
     made->facing = direction_of(wbm_or(job->spec->rotation, 0));
     if (!job->spec->rotation.set && area->fill.pattern == WBM_FILL_CHEVRONS)
-        made->facing.x = way_of_traffic(job, job->road, s, offset, &middle);
+        made->facing.x = way_of_traffic(job, job->road, s, offset);
     made->is_mirrored = job->draft->settings.drive_on == WBM_SIDE_LEFT;
     bend_strip(job, area->from, offset, (wbm_range){0, made->length});
     if (!job->ribs.count) made->fault = WBM_LAYOUT_PAST_END;

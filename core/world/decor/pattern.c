@@ -67,15 +67,18 @@ static void visit_shape(const wbm_decor_layout *paint, wbm_range range, part_sin
     const wbm_xz middle = {(own.x0 + own.x1) / 2, (own.z0 + own.z1) / 2};
     const wbm_xz ahead = wbm_xz_scale(paint->facing, size.x / (own.x1 - own.x0));
     const wbm_xz right = wbm_xz_scale(wbm_xz_right(paint->facing), size.z / (own.z1 - own.z0));
-    for (size_t k = 0, next = 0; k < (stencil ? stencil->part_count : 1); k++) {
+    const uint32_t square_end = WBM_COUNT_OF(square), *ends = stencil ? stencil->ends : &square_end;
+    /* A rigid shape lies wholly in its one slab. */
+    const double reach = (fabs(paint->facing.x) * size.x + fabs(paint->facing.z) * size.z) / 2 + FIT_TOLERANCE;
+    const bool is_whole = range.from <= -reach && range.to >= reach;
+    for (size_t k = 0, count = stencil ? stencil->part_count : 1, first = 0; k < count; first = ends[k++]) {
         wbm_convex part;
-        bool is_within = true;
-        for (part.count = 0; next < (stencil ? stencil->ends[k] : WBM_COUNT_OF(square)); next++) {
-            const wbm_xz from = wbm_xz_sub(corners[next], middle);
-            const wbm_xz corner = part.corners[part.count++] = wbm_xz_along(wbm_xz_scale(ahead, from.x), right, from.z);
-            is_within &= corner.x >= range.from && corner.x <= range.to;
+        part.count = ends[k] - first;
+        for (size_t i = 0; i < part.count; i++) {
+            const wbm_xz from = wbm_xz_sub(corners[first + i], middle);
+            part.corners[i] = wbm_xz_along(wbm_xz_scale(ahead, from.x), right, from.z);
         }
-        if (is_within || keep_between(&part, along_strip, range.from, range.to)) sink.visit(sink.user, &part);
+        if (is_whole || keep_between(&part, along_strip, range.from, range.to)) sink.visit(sink.user, &part);
     }
 }
 

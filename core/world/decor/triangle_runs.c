@@ -3,14 +3,13 @@
  * few questions, and for so few the grid of a probe's index costs several times as much to build as it saves. */
 #include "world/decor/triangle_runs.h"
 
+#include "base/short_vectors.h"
 #include "world/query/hit.h"
 
 enum { LEAF_INDICES = 6, RUN_LEAVES = 6, RUN_INDICES = RUN_LEAVES * LEAF_INDICES };
 
-/* From the mesh's origin. */
-typedef struct box {
-    float x0, z0, x1, z1;
-} box;
+/* From the mesh's origin: the least x and z, and the greatest negated. So two boxes join by one minimum. */
+typedef wbm_float4 box;
 
 typedef struct run {
     box bounds;
@@ -28,25 +27,27 @@ struct wbm_triangle_runs {
 
 static void destroy_runs(void *index) { wbm_free(((wbm_triangle_runs *)index)->allocator, index); }
 
-static inline box joined(box a, box b) {
-    return (box){a.x0 < b.x0 ? a.x0 : b.x0, a.z0 < b.z0 ? a.z0 : b.z0, a.x1 > b.x1 ? a.x1 : b.x1,
-                 a.z1 > b.z1 ? a.z1 : b.z1};
-}
-
-static inline bool touch(box a, box b) { return a.x0 <= b.x1 && b.x0 <= a.x1 && a.z0 <= b.z1 && b.z0 <= a.z1; }
+/* `area` has its greatest x and z first, and then its least negated. */
+static inline bool touches(box own, wbm_float4 area) { return !wbm_mask_bits(own > area); }
 
 static void measure(const wbm_mesh_data *mesh, run *own, box leaves[RUN_LEAVES]) {
-    const box none = {INFINITY, INFINITY, -INFINITY, -INFINITY};
+    const box none = {INFINITY, INFINITY, INFINITY, INFINITY};
     const uint32_t *index = mesh->indices + own->first_index, *end = index + own->index_count;
-    own->bounds = none;
+    box bounds = none;
     for (size_t k = 0; k < RUN_LEAVES; k++) {
-        box leaf = none;
-        for (size_t i = 0; i < LEAF_INDICES && index < end; i++, index++) {
-            const float *position = mesh->vertices[*index].position;
-            leaf = joined(leaf, (box){position[0], position[2], position[0], position[2]});
+        wbm_float4 low = none, high = -none;
+        for (int half = 0; half < 2 && index < end; half++) {
+#pragma GCC unroll 3
+            for (int i = 0; i < 3; i++) {
+                const wbm_float4 position = wbm_float4_load(&mesh->vertices[*index++]);
+                low = wbm_float4_min(low, position);
+                high = wbm_float4_max(high, position);
+            }
         }
-        own->bounds = joined(own->bounds, leaves[k] = leaf);
+        leaves[k] = (box){low[0], low[2], -high[0], -high[2]};
+        bounds = wbm_float4_min(bounds, leaves[k]);
     }
+    own->bounds = bounds;
 }
 
 const wbm_triangle_runs *wbm_triangle_runs_of(const wbm_bound_piece *piece) {
@@ -78,13 +79,13 @@ void wbm_triangle_runs_visit(const wbm_triangle_runs *index, wbm_area area,
                              void (*visit)(void *user, const uint32_t *indices, uint32_t slot), void *user) {
     const wbm_vec3 origin = index->mesh->origin;
     /* Rounding is monotonic and the vertices are floats, so it takes none of them out of the area. */
-    const box wanted = {(float)(area.x0 - origin.x), (float)(area.z0 - origin.z), (float)(area.x1 - origin.x),
-                        (float)(area.z1 - origin.z)};
+    const wbm_float4 wanted = {(float)(area.x1 - origin.x), (float)(area.z1 - origin.z), (float)(origin.x - area.x0),
+                               (float)(origin.z - area.z0)};
     for (const run *own = index->runs, *end = own + index->count; own < end; own++) {
-        if (!touch(own->bounds, wanted)) continue;
+        if (!touches(own->bounds, wanted)) continue;
         const box *leaves = index->leaves[own - index->runs];
         for (uint32_t k = 0; k < RUN_LEAVES; k++) {
-            if (!touch(leaves[k], wanted)) continue;
+            if (!touches(leaves[k], wanted)) continue;
             for (uint32_t i = k * LEAF_INDICES; i < (k + 1) * LEAF_INDICES && i < own->index_count; i += 3)
                 visit(user, index->mesh->indices + own->first_index + i, own->slot);
         }
