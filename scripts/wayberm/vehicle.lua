@@ -66,7 +66,7 @@ local function control(car, name, low)
   return value < low and low or value > 1 and 1 or value
 end
 
----@param line wayberm.Line
+---@param line wayberm.DrivenLine
 ---@return wayberm.Road?
 local function road_of(line)
   return getmetatable(line) == RoadLine and line.road or nil
@@ -225,7 +225,7 @@ function Car:follow(way, keys)
   if way == nil then
     return
   end
-  ---@return wayberm.Line?
+  ---@return wayberm.DrivenLine?
   local function line_of(given)
     local kind = getmetatable(given)
     if given ~= nil and kind ~= "road" and kind ~= "route" and kind ~= "lane" then
@@ -233,7 +233,7 @@ function Car:follow(way, keys)
     end
     return kind == "road" and RoadLine.new(self.world, given, keys.offset) or given
   end
-  local line = line_of(way) --[[@as wayberm.Line]]
+  local line = line_of(way) --[[@as wayberm.DrivenLine]]
   self.speed_limit = keys.speed or self.speed_limit
   -- Drivers plan in different steps, which spreads the work.
   drivers = drivers + 1

@@ -3,6 +3,7 @@ local mesh = {}
 
 ---@alias wayberm.stock.Point number[] x, y and z
 ---@class wayberm.stock.Part
+---@field tinted? boolean
 ---@field material string
 ---@field vertices wayberm.stock.Point[]
 ---@field triangles integer[][]

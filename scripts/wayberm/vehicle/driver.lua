@@ -13,15 +13,15 @@ local SHORT, ARRIVED = 1.7, 2.4 -- metres from the end: where it means to stop, 
 
 local driver = {}
 
----@alias wayberm.Line wayberm.Route|wayberm.Lane|wayberm.RoadLine
+---@alias wayberm.DrivenLine wayberm.Route|wayberm.Lane|wayberm.RoadLine
 
 ---@class wayberm.Driver
----@field line wayberm.Line
+---@field line wayberm.DrivenLine
 ---@field length number Of the line; infinite for a closed road.
 ---@field s number
----@field following? wayberm.Line
----@field onward? fun(): wayberm.Line? Asked once, as the end comes in sight.
----@field pass fun(line: wayberm.Line) Told when it drives on to the following line.
+---@field following? wayberm.DrivenLine
+---@field onward? fun(): wayberm.DrivenLine? Asked once, as the end comes in sight.
+---@field pass fun(line: wayberm.DrivenLine) Told when it drives on to the following line.
 ---@field allowed number The speed that the last plan allows.
 ---@field braking? number The deceleration that the last plan counts on.
 ---@field poor_grip number The worst that it has seen ahead,
@@ -29,7 +29,7 @@ local driver = {}
 ---@field tick integer
 
 ---@param self wayberm.Driver
----@param line wayberm.Line
+---@param line wayberm.DrivenLine
 ---@param s number
 function driver.take(self, line, s)
   local closed = type(line) == "table" and line.closed
