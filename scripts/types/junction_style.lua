@@ -95,7 +95,7 @@ local wb = {}
 ---@field gore? wayberm.StyleGore|false The hatching between two roads that part.
 ---@field island? wayberm.StyleIsland|false A splitter island.
 ---@field heads? wayberm.StyleHeads|false
----@field setback? number From the roadway to a post. Default: 0.6.
+---@field setback? number From the roadway to a post. Default: 0.75.
 
 ---@class wayberm.JunctionStyle: wayberm.JunctionStyleKeys
 local JunctionStyle = {}

@@ -161,7 +161,7 @@ static void teeth_and_a_sign_face_those_who_give_way_on_either_side_of_the_road(
         assert_int_equal(signs.count, 2);
         assert_int_equal(copies_of(snapshot, "give_way_sign").count, 2);
         const wbm_transform *sign = &signs.items[signs.items->position.z < 0];
-        assert_true(side * sign->position.x > LANE + 0.6 && side * sign->position.x < LANE + 2);
+        assert_true(side * sign->position.x > LANE + 0.74 && side * sign->position.x < LANE + 2);
         assert_true(sign->position.z > stop - 0.01 && sign->position.z < stop + 4.01);
         assert_near(sign->x.z, 1, 1e-6);
     }
@@ -328,6 +328,22 @@ static void a_roundabout_has_its_own_signs_which_follow_the_side_of_driving(void
     assert_int_equal(copies_of(build(*state, WORLD("drive_on = 'left'") ROUNDABOUT), "clockwise").count, 2);
 }
 
+static void a_splitter_island_has_a_sign_on_each_nose_and_words_keep_to_the_lane_beside_it(void **state) {
+    const wbm_snapshot *snapshot = build(*state, WORLD("style = 'stock:british', drive_on = 'left'") CROSSROADS
+                                         "world:junction { at = { 0, 0 }, arms = { { road = side, direction = "
+                                         "'backward', island = 16, control = 'stop' } } }");
+    const copies signs = copies_of(snapshot, "keep_left_bollard");
+    assert_int_equal(signs.count, 2);
+    const wbm_transform *outer = &signs.items[signs.items[1].position.z > signs.items[0].position.z],
+                        *inner = &signs.items[outer == signs.items];
+    assert_true(outer->x.z > 0.99 && inner->x.z < -0.99 && outer->position.z > inner->position.z + 8);
+    assert_near(fabs(outer->position.x) + fabs(inner->position.x), 0, 0.01);
+    /* The island is 1.8 m wide, so the middle of the lane lies 0.9 m further out. */
+    const double z = stop_of(snapshot, -LANE / 2, 60).z + 2.4;
+    const strokes word = strokes_on(snapshot, -1.3, z, -4.1, z);
+    assert_near(1.3 + (word.first + word.last) / 2, 0.9 + LANE / 2, 0.2);
+}
+
 typedef struct clearance_check {
     const wbm_snapshot *snapshot;
     wbm_vec3 post;
@@ -451,6 +467,7 @@ int main(void) {
         stage_test(signs_are_no_props_of_a_road),
         stage_test(a_cycle_track_has_marks_along_both_edges_over_a_mouth),
         stage_test(a_roundabout_has_its_own_signs_which_follow_the_side_of_driving),
+        stage_test(a_splitter_island_has_a_sign_on_each_nose_and_words_keep_to_the_lane_beside_it),
         stage_test(posts_stand_on_the_ground_and_clear_of_every_lane),
         stage_test(heads_show_what_their_lanes_do_and_a_protected_turn_has_its_own),
         stage_test(a_fault_in_a_style_names_its_key),

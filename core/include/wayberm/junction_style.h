@@ -114,7 +114,7 @@ typedef struct wbm_junction_style_desc {
     wbm_style_gore gore;
     wbm_style_island island;
     wbm_style_heads heads;
-    double setback; /**< From the roadway to a post. Default: 0.6. */
+    double setback; /**< From the roadway to a post. Default: 0.75. */
 } wbm_junction_style_desc;
 
 /** Retains the registry, and all that the description names. The caller owes a release. */

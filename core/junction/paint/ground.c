@@ -22,31 +22,37 @@ static wbm_vec3 corner_at(const wbm_builder *builder, size_t index) {
     return wbm_add(builder->origin, wbm_from_floats(builder->vertices.items[builder->indices.items[index]].position));
 }
 
+static const wbm_slot *slot_of(const wbm_builder *builder, const wbm_mesh_part *part) {
+    const wbm_slot_name name = builder->slots.items[part->slot];
+    return &builder->palette.profiles[name.profile]->slots[name.slot];
+}
+
 /* For the triangle that starts at an index. */
 static bool is_roadway(const wbm_junction_ground *ground, const wbm_mesh_part *part, size_t index) {
     const wbm_builder *builder = ground->builder;
-    const wbm_slot_name name = builder->slots.items[part->slot];
-    const wbm_slot *slot = &builder->palette.profiles[name.profile]->slots[name.slot];
+    const wbm_slot *slot = slot_of(builder, part);
     double u = 0;
     for (size_t i = index; i < index + 3; i++) u += builder->places.items[builder->indices.items[i]].u / 3.0;
     const wbm_section_lane *lane = wbm_section_lane_at(slot->section, u);
     if (lane) return lane->use != WBM_USE_FOOT;
     const wbm_section_data *section = slot->section->data;
     if (index < ground->surface->index_count) return section->uses != WBM_USE_FOOT;
+    /* Where a verge changes round a corner, a strip that is closing may only look like a lane. */
+    if (u < 0 && section->uses && !wbm_section_has_lane(slot->section, WBM_USE_FOOT)) return true;
     return section->is_parking || strcmp(section->role, "shoulder") == 0;
 }
 
-const wbm_draper *wbm_ground_draper(wbm_junction_ground *ground, bool with_verges) {
-    wbm_draper *draper = &ground->drapers[with_verges];
+const wbm_draper *wbm_ground_draper(wbm_junction_ground *ground, bool is_mixed) {
+    wbm_draper *draper = &ground->drapers[is_mixed];
     wbm_builder *builder = ground->builder;
     if (draper->builder) return draper;
-    if (!with_verges) {
+    if (!is_mixed) {
         *draper = wbm_draper_of_surface(ground->plan, ground->surface, builder);
         return draper;
     }
     *draper = (wbm_draper){ground->plan, builder};
     for (const wbm_mesh_part *part = builder->parts.items; part < builder->parts.items + builder->parts.count; part++) {
-        if (part->kind != WBM_MESH_SURFACE) continue;
+        if (part->kind != WBM_MESH_SURFACE || slot_of(builder, part)->is_loose) continue;
         for (size_t i = part->first_index; i < part->first_index + part->index_count; i += 3) {
             if (!is_roadway(ground, part, i)) continue;
             for (size_t k = 0; k < 3; k++) WBM_APPEND(ground->plan->arena, &draper->corners, corner_at(builder, i + k));
@@ -84,7 +90,8 @@ static void cut_part(const wbm_junction_ground *ground, const wbm_mesh_part *par
         wbm_transect_piece piece = cut_triangle(ground, transect, i);
         if (piece.offsets.to < reach.from || piece.offsets.from > reach.to) continue;
         piece.is_roadway = is_roadway(ground, part, i);
-        transect->leaves_surface |= piece.is_roadway && i >= ground->surface->index_count;
+        transect->is_mixed |=
+            piece.is_roadway && (i >= ground->surface->index_count || slot_of(ground->builder, part)->is_loose);
         WBM_APPEND(ground->plan->arena, &transect->pieces, piece);
     }
 }

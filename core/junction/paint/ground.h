@@ -19,7 +19,7 @@ typedef struct wbm_transect {
     double cosine;         /* Of its skew. */
     wbm_range carriageway; /* The ribbon's own, without what it carries of its verges. */
     wbm_range kerbs;       /* That, with the roadway that adjoins it: up to a kerb, or nearly to another road. */
-    bool leaves_surface;   /* Some of that is a verge's. */
+    bool is_mixed;         /* Some of its roadway is a verge's, or unpaved. */
     WBM_ARRAY(wbm_transect_piece) pieces; /* By rising offset. */
     WBM_ARRAY(wbm_range) roadways;        /* Likewise. They neither touch nor overlap. */
 } wbm_transect;
@@ -38,8 +38,8 @@ typedef struct wbm_junction_ground {
 wbm_junction_ground wbm_junction_ground_of(const wbm_node_plan *plan, const wbm_junction_surface *surface,
                                            wbm_builder *builder);
 
-/* Over the surface, and `with_verges` over all other roadway too. */
-const wbm_draper *wbm_ground_draper(wbm_junction_ground *ground, bool with_verges);
+/* Over the surface, or for a transect that `is_mixed`, over just the roadway that is paved. */
+const wbm_draper *wbm_ground_draper(wbm_junction_ground *ground, bool is_mixed);
 
 /* Square to the ribbon. */
 const wbm_transect *wbm_transect_at(wbm_junction_ground *ground, const wbm_ribbon *ribbon, double s);

@@ -44,7 +44,7 @@ typedef struct crossbar {
 } crossbar;
 
 static crossbar crossbar_on(wbm_junction_ground *ground, const wbm_transect *transect, int end) {
-    return (crossbar){transect, wbm_ground_draper(ground, transect->leaves_surface),
+    return (crossbar){transect, wbm_ground_draper(ground, transect->is_mixed),
                       wbm_xz_scale(transect->forward, end ? -1 : 1)};
 }
 

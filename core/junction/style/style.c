@@ -8,8 +8,8 @@
 #include "registry/registry.h"
 #include "road/stencil.h"
 
-/* Metres: a usual clearance between the face of a kerb and a post. */
-#define DEFAULT_SETBACK 0.6
+/* Metres: a gutter, and the usual half metre between the face of a kerb and a post. */
+#define DEFAULT_SETBACK 0.75
 #define LEAST_SETBACK 0.1
 #define LEAST_GORE_SPACING 0.5
 
