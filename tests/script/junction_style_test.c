@@ -344,6 +344,19 @@ static void a_splitter_island_has_a_sign_on_each_nose_and_words_keep_to_the_lane
     assert_near(1.3 + (word.first + word.last) / 2, 0.9 + LANE / 2, 0.2);
 }
 
+static void the_chevrons_of_an_exit_point_at_the_traffic(void **state) {
+    const wbm_snapshot *
+        snapshot = build(*state, WORLD("style = wb.junction_style { gore = { width = 0.5, every = 8, chevrons = true } "
+                                       "}") "road('stock:ramp', -200, 0, 200, 0) road('stock:ramp', -60, 1, 140, 21)");
+    /* At x = 10 the lanes' edges are 4 m apart. The bars leave 0.45 m of that on each side, and slant by 45 degrees. */
+    const strokes middle = strokes_on(snapshot, 6, 4, 14, 4);
+    assert_int_equal(middle.count, 1);
+    assert_near(middle.length, 0.5, 0.1);
+    const double x = 6 + middle.first;
+    const strokes left = strokes_on(snapshot, x, 3, x + 3, 3), right = strokes_on(snapshot, x, 5, x + 3, 5);
+    assert_true(left.count == 1 && right.count == 1 && left.first > 0.3 && right.first > 0.3);
+}
+
 typedef struct clearance_check {
     const wbm_snapshot *snapshot;
     wbm_vec3 post;
@@ -468,6 +481,7 @@ int main(void) {
         stage_test(a_cycle_track_has_marks_along_both_edges_over_a_mouth),
         stage_test(a_roundabout_has_its_own_signs_which_follow_the_side_of_driving),
         stage_test(a_splitter_island_has_a_sign_on_each_nose_and_words_keep_to_the_lane_beside_it),
+        stage_test(the_chevrons_of_an_exit_point_at_the_traffic),
         stage_test(posts_stand_on_the_ground_and_clear_of_every_lane),
         stage_test(heads_show_what_their_lanes_do_and_a_protected_turn_has_its_own),
         stage_test(a_fault_in_a_style_names_its_key),

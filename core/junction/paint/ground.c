@@ -65,18 +65,22 @@ const wbm_draper *wbm_ground_draper(wbm_junction_ground *ground, bool is_mixed) 
 /* The triangle that starts at an index has corners on both sides of the plane. */
 static wbm_transect_piece cut_triangle(const wbm_junction_ground *ground, const wbm_transect *transect, size_t index) {
     double offsets[2] = {0}, heights[2] = {0};
+    wbm_xz edges[2] = {{0}};
     int count = 0;
     for (size_t k = 0; k < 3; k++) {
         const size_t from = index + k, to = index + (k + 1) % 3;
         const double a = ground->distances[ground->builder->indices.items[from]],
                      b = ground->distances[ground->builder->indices.items[to]];
         if ((a < 0) == (b < 0)) continue;
-        const wbm_vec3 at = wbm_between(corner_at(ground->builder, from), corner_at(ground->builder, to), a / (a - b));
+        const wbm_vec3 start = corner_at(ground->builder, from), end = corner_at(ground->builder, to);
+        const wbm_vec3 at = wbm_between(start, end, a / (a - b));
+        edges[count] = wbm_xz_of(wbm_sub(end, start));
         offsets[count] = wbm_transect_offset(transect, wbm_xz_of(at));
         heights[count++] = at.y;
     }
     const int first = offsets[1] < offsets[0];
-    return (wbm_transect_piece){{offsets[first], offsets[!first]}, {heights[first], heights[!first]}};
+    return (wbm_transect_piece){
+        {offsets[first], offsets[!first]}, {heights[first], heights[!first]}, {edges[first], edges[!first]}};
 }
 
 static void cut_part(const wbm_junction_ground *ground, const wbm_mesh_part *part, wbm_transect *transect) {
@@ -188,6 +192,16 @@ double wbm_transect_offset_of(const wbm_transect *transect, double u) {
     const wbm_projection centre = wbm_projection_at(transect->ribbon, transect->s, 0);
     const wbm_xz aside = wbm_xz_sub(wbm_slice_place(centre.slice, transect->s, u), transect->origin);
     return wbm_xz_cross(wbm_projection_forward(&centre), aside) / transect->cosine;
+}
+
+double wbm_transect_edge_cosine(const wbm_transect *transect, double offset) {
+    double least = 1;
+    for (size_t i = 0; i < 2 * transect->pieces.count; i++) {
+        const wbm_transect_piece *piece = &transect->pieces.items[i / 2];
+        if (piece->is_roadway && wbm_range_end(piece->offsets, i % 2) == offset)
+            least = wbm_min(least, fabs(wbm_xz_dot(transect->forward, wbm_xz_unit(piece->edges[i % 2]))));
+    }
+    return least;
 }
 
 double wbm_transect_height(const wbm_transect *transect, double offset) {

@@ -7,6 +7,7 @@
 typedef struct wbm_transect_piece {
     wbm_range offsets;
     double heights[2];
+    wbm_xz edges[2]; /* Along the triangle's edge that each of its ends lies on. */
     bool is_roadway; /* Wheels may run on it: a lane, a shoulder or a parking strip. */
 } wbm_transect_piece;
 
@@ -57,6 +58,9 @@ static inline double wbm_transect_offset(const wbm_transect *transect, wbm_xz pl
 
 /* Of a `u` of its ribbon's profile. A skew, a bank or a tight bend makes the two differ. */
 double wbm_transect_offset_of(const wbm_transect *transect, double u);
+
+/* The cosine of the angle between its `forward` and the edge of the roadway that ends at an offset. */
+double wbm_transect_edge_cosine(const wbm_transect *transect, double offset);
 
 /* Where it has no ground, the height of the nearest. */
 double wbm_transect_height(const wbm_transect *transect, double offset);

@@ -3,9 +3,17 @@
 
 /* Metres: an island whose two signs would be nearer to each other has one. */
 #define SHORTEST_SIGNED_ISLAND 2.5
+/* Metres by which a stop line's sign stands back, so as not to hide a crossing's. */
+#define BEFORE_CROSSING_SIGN 3.0
 
 static wbm_model sign_of(const wbm_approach *arm, wbm_style_sign sign) {
     return wbm_style_sign_for(sign, arm->ground->plan->world->settings.drive_on);
+}
+
+/* May be null. */
+static wbm_model crossing_sign_of(const wbm_approach *arm) {
+    if (!wbm_approach_rules(arm)->has_crossing) return (wbm_model){0};
+    return sign_of(arm, wbm_crossing_style(arm->ground->plan->node)->sign);
 }
 
 /* It faces the traffic that arrives, or else that which leaves. */
@@ -16,17 +24,16 @@ static void stand(const wbm_approach *arm, wbm_model sign, wbm_post post, bool f
 }
 
 static void sign_crossing(const wbm_approach *arm) {
-    const wbm_model sign = sign_of(arm, wbm_crossing_style(arm->ground->plan->node)->sign);
-    if (!sign.id || !wbm_approach_rules(arm)->has_crossing) return;
+    const wbm_model sign = crossing_sign_of(arm);
+    if (!sign.id) return;
     const wbm_transect *transect = wbm_transect_at(arm->ground, arm->ribbon, wbm_crossing_edge(arm));
     const size_t arriving = wbm_car_lane_offsets(arm, transect, true).count;
     /* On a one-way road both face the same way. */
     const bool has_exit =
         wbm_car_lane_offsets(&(wbm_approach){arm->ground, arm->ribbon, !arm->end}, transect, true).count;
-    for (int side = 0; side < 2; side++) {
-        stand(arm, sign, wbm_find_post(arm, wbm_crossing_edge(arm), side),
-              side == wbm_kerb_side(arm) ? arriving > 0 : !has_exit);
-    }
+    const int kerb = wbm_kerb_side(arm);
+    stand(arm, sign, wbm_find_post(arm, wbm_crossing_edge(arm), kerb), arriving > 0);
+    stand(arm, sign, wbm_find_post(arm, wbm_crossing_edge(arm), !kerb), !has_exit);
 }
 
 static void sign_stop_line(const wbm_approach *arm) {
@@ -34,20 +41,20 @@ static void sign_stop_line(const wbm_approach *arm) {
     if (!rules->has_stop_line) return;
     const wbm_model sign = sign_of(arm, wbm_approach_style(arm->ground->plan->node, rules->control)->sign);
     if (!sign.id) return;
-    const wbm_post post = wbm_find_post(arm, rules->stop, wbm_kerb_side(arm));
-    stand(arm, sign, post.transect ? post : wbm_find_post(arm, rules->stop, !wbm_kerb_side(arm)), true);
+    const double back = crossing_sign_of(arm).id ? BEFORE_CROSSING_SIGN : 0,
+                 stop = rules->stop + (arm->end ? back : -back);
+    const wbm_post post = wbm_find_post(arm, stop, wbm_kerb_side(arm));
+    stand(arm, sign, post.transect ? post : wbm_find_post(arm, stop, !wbm_kerb_side(arm)), true);
 }
 
 static void sign_island(const wbm_approach *arm) {
     const wbm_arm_rules *rules = wbm_approach_rules(arm);
     const wbm_model sign = sign_of(arm, arm->ground->plan->node->style->desc.island.sign);
-    if (!sign.id || rules->island == 0) return;
-    const double mouth = wbm_range_end(arm->ribbon->member->range, arm->end);
-    const double tail = wbm_clamp(rules->stop + (arm->end ? 1 : -1) * (rules->island + SHORTEST_SIGNED_ISLAND),
-                                  wbm_min(mouth, rules->stop), wbm_max(mouth, rules->stop));
-    const wbm_post outer = wbm_find_island_post(arm, tail, rules->stop);
+    if (!sign.id || rules->splitter.to <= rules->splitter.from) return;
+    const double tail = wbm_range_end(rules->splitter, arm->end), nose = wbm_range_end(rules->splitter, !arm->end);
+    const wbm_post outer = wbm_find_island_post(arm, tail, nose);
     if (!outer.transect) return;
-    const wbm_post inner = wbm_find_island_post(arm, rules->stop, outer.transect->s);
+    const wbm_post inner = wbm_find_island_post(arm, nose, outer.transect->s);
     stand(arm, sign, outer, true);
     if (inner.transect && fabs(inner.transect->s - outer.transect->s) >= SHORTEST_SIGNED_ISLAND)
         stand(arm, sign, inner, false);

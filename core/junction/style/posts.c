@@ -7,12 +7,16 @@
 #define FURTHEST_ASIDE 12.0 /* From the middle of the outermost car lane. */
 #define LEAST_BEHIND 0.4    /* From a post to a cycle track behind it. */
 #define POST_SPACING 0.9    /* To any other post or prop. */
+#define WALKERS_WAY 1.1     /* To the middle of a crossing. */
+#define CROSSOVER_SWEEP 3.0 /* To a road whose turns run over the pavement. */
 #define RETRY_STEP 1.0
 #define NARROWEST_ISLAND 1.0
 #define ISLAND_STEP 0.75
 #define WITHIN_MOUTH 0.1 /* A transect on the mouth itself might miss the ground. */
 /* Of the metres that a post stands aside, how many it is worth to move it one further up the arm. */
 #define RETRY_COST 0.8
+/* A setback is square to the kerb, unless that turns away from the road by more than 60 degrees. */
+#define LEAST_KERB_COSINE 0.5
 enum { MOST_RETRIES = 4, MOST_ISLAND_STEPS = 40 };
 
 wbm_lane_offsets wbm_car_lane_offsets(const wbm_approach *arm, const wbm_transect *transect, bool only_arriving) {
@@ -64,7 +68,9 @@ static double clear_of_roadway(const wbm_transect *transect, double lane, double
     for (size_t i = 0; i < count; i++) {
         const wbm_range roadway = transect->roadways.items[outward > 0 ? i : count - 1 - i];
         if (outward * wbm_range_end(roadway, outward < 0) >= reached + wbm_min(LEAST_BEHIND, setback)) break;
-        reached = wbm_max(reached, outward * wbm_range_end(roadway, outward > 0) + setback);
+        const double edge = wbm_range_end(roadway, outward > 0);
+        const double cosine = wbm_max(wbm_transect_edge_cosine(transect, edge), LEAST_KERB_COSINE);
+        reached = wbm_max(reached, outward * edge + setback / cosine);
     }
     return reached - outward * lane;
 }
@@ -73,10 +79,13 @@ wbm_post wbm_find_post(const wbm_approach *arm, double s, int side) {
     const wbm_node_plan *plan = arm->ground->plan;
     const double setback = plan->node->style->desc.setback, outward = side ? 1 : -1;
     const wbm_range within = wbm_range_grown(arm->ribbon->member->range, -WITHIN_MOUTH);
+    const wbm_range crossing = wbm_approach_rules(arm)->crossing;
+    const double from_others = arm->ribbon->has_crossovers[side] ? wbm_max(setback, CROSSOVER_SWEEP) : setback;
     wbm_post best = {0};
     double least = FURTHEST_ASIDE + setback;
     for (int i = 0; i <= MOST_RETRIES; i++) {
         const double back = i * RETRY_STEP, tried = wbm_clamp(s + (arm->end ? back : -back), within.from, within.to);
+        if (fabs(tried - (crossing.from + crossing.to) / 2) < WALKERS_WAY) continue;
         const wbm_transect *transect = wbm_transect_at(arm->ground, arm->ribbon, tried);
         const wbm_range lanes = car_lanes_at(arm, transect);
         if (lanes.from > lanes.to) break;
@@ -84,7 +93,7 @@ wbm_post wbm_find_post(const wbm_approach *arm, double s, int side) {
         const wbm_post post = post_at(arm, transect, lane + outward * aside);
         const wbm_xz place = wbm_xz_of(post.foot);
         if (is_taken(arm->ground->builder, place) ||
-            wbm_plan_nearest_other(plan, arm->ribbon, place).distance < setback)
+            wbm_plan_nearest_other(plan, arm->ribbon, place).distance < from_others)
             continue;
         if (aside + RETRY_COST * back >= least) {
             if (best.transect) break;
