@@ -120,7 +120,7 @@ typedef struct wbm_ramp_terminal {
     wbm_optional lane;  /**< The length of the parallel lane at its full width. Default: 120. */
     double taper;       /**< Default: 60. */
     double gore;        /**< The length over which the two part. Default: 12 times `gap`, from 30 to 100. */
-    wbm_optional gap;   /**< Between their lanes by then. Default: their verges and 1.5 m. */
+    wbm_optional gap;   /**< Between their lanes by then. Default: room for a nose with both verges. */
     /** Of the parallel lane, which makes it as wide as the ramp's lanes. Default: the road's surface and paint. */
     wbm_section *section;
 } wbm_ramp_terminal;
