@@ -1,7 +1,6 @@
 /* world:road, world:ramp and world:roads, and changing a road. */
 #include "api/road.h"
 
-#include "api/decor.h"
 #include "api/member.h"
 #include "api/openers.h"
 #include "api/profile.h"
@@ -192,7 +191,10 @@ static void complete(wbm_lua_reader *reader, int member, int table, void *desc) 
         return;
     }
     lua_getfield(reader->L, table, "points");
-    wbm_lua_require_key(reader, lua_toboolean(reader->L, -1), "points");
+    if (!lua_toboolean(reader->L, -1)) {
+        wbm_lua_enter_key(reader, "points");
+        wbm_lua_fail(reader, "is missing");
+    }
     lua_pop(reader->L, 1);
 }
 

@@ -39,7 +39,7 @@ static bool is_rigid(const wbm_lattice *lattice, size_t edge) {
     for (int end = 0; end < 2; end++) {
         const wbm_uh *tangents = lattice->lines[end]->edges[edge].tangents,
                      travel = travel_of(lattice, edge + (size_t)end);
-        if (memcmp(&tangents[0], &tangents[1], sizeof *tangents) != 0 || travel.u != 0 || travel.h != 0) return false;
+        if (!wbm_uh_equal(tangents[0], tangents[1]) || travel.u != 0 || travel.h != 0) return false;
     }
     return true;
 }
