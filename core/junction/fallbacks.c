@@ -441,7 +441,6 @@ static wbm_status build(void *user, wbm_error *error) {
         if (!complete_plan(&plan)) return WBM_OK;
         if (!tries) {
             wbm_plan_report_hidden_roads(&plan);
-            wbm_plan_report_grades(&plan);
             wbm_rules_report(&plan);
         }
         WBM_TRY(wbm_patch_find(job->world->context, key_of(&plan, false), &node->binding.patch, error));

@@ -53,8 +53,7 @@ uint64_t wbm_junction_key(const wbm_node_plan *plan) {
         const wbm_range ranges[3] = {ribbon->member->claim, ribbon->member->range, wbm_ribbon_middle(ribbon)};
         key = wbm_hash_bytes(wbm_hash_u64(key, ribbon->alignment->key + ribbon->alignment->structures), ranges,
                              sizeof ranges);
-        key = wbm_spline_hash(key, &ribbon->lift, -INFINITY, INFINITY);
-        key = wbm_spline_hash(key + 1, &ribbon->bank, -INFINITY, INFINITY);
+        key = wbm_ribbon_hash_heights(key, ribbon);
     }
     return key;
 }

@@ -126,6 +126,34 @@ static void share_room(const wbm_claims *claims, double length, bool closed) {
     }
 }
 
+/* The claim that is nearest to an `s`, of a list that is not empty. */
+static wbm_claim *claim_nearest(const wbm_claims *claims, const wbm_alignment *alignment, double s) {
+    wbm_claim *list = claims->list.items, *best = NULL;
+    const size_t count = claims->list.count;
+    const size_t before = wbm_last_at_or_below(list, count, sizeof *list, wbm_alignment_wrap(alignment, s));
+    double least = INFINITY;
+    /* On a closed road the first and the last are neighbours. */
+    for (size_t i = 0; i < 3; i++) {
+        wbm_claim *claim = &list[(before + count - 1 + i) % count];
+        const double here = wbm_on_lap_of(alignment, claim->range, s);
+        const double distance = fabs(here - wbm_clamp(here, claim->range.from, claim->range.to));
+        if (distance < least) best = claim;
+        least = wbm_min(least, distance);
+    }
+    return best;
+}
+
+static void list_misses(wbm_arena *arena, const wbm_claims *claims, const wbm_aligned_road *road, wbm_table_run run) {
+    for (size_t i = 0; claims->list.count && i < 2 * run.count; i++) {
+        const wbm_contact_side own = {run.entries[i / 2].object, (int)(i % 2)};
+        if (own.contact->kind != WBM_CONTACT_MISS || own.contact->roads[own.side] != road) continue;
+        const wbm_range place = own.contact->ranges[own.side];
+        wbm_claim *claim = claim_nearest(claims, road->alignment, place.from);
+        const wbm_range reach = {claim->range.from - claim->room[0], claim->range.to + claim->room[1]};
+        if (wbm_ranges_touch(road->alignment, reach, place, 0)) WBM_APPEND(arena, &claim->misses, own);
+    }
+}
+
 wbm_claims *wbm_claims_of(wbm_update *update, wbm_road_work *road) {
     if (road->claims) return road->claims;
     wbm_arena *arena = &update->arena;
@@ -148,19 +176,31 @@ wbm_claims *wbm_claims_of(wbm_update *update, wbm_road_work *road) {
     }
     merge_close(arena, claims, closed ? length : 0);
     share_room(claims, length, closed);
+    list_misses(arena, claims, road->aligned, run);
     return claims;
+}
+
+bool wbm_claim_has_arm(const wbm_claim *claim, int end) {
+    const double length = wbm_aligned_length(claim->road->aligned);
+    if (wbm_aligned_desc(claim->road->aligned)->closed) return wbm_range_length(claim->range) < length;
+    return (end ? length - claim->range.to : claim->range.from) >= WBM_SHORTEST_STUB;
 }
 
 wbm_claim *wbm_claim_holding(wbm_update *update, wbm_contact_side length) {
     const wbm_aligned_road *road = length.contact->roads[length.side];
     const wbm_claims *claims = wbm_claims_of(update, wbm_update_road(update, road->id));
     const wbm_range range = length.contact->ranges[length.side];
-    const double s = wbm_alignment_wrap(road->alignment, (range.from + range.to) / 2);
-    wbm_claim *list = claims->list.items;
     WBM_ASSERT(claims->list.count > 0);
-    wbm_claim *claim = &list[wbm_last_at_or_below(list, claims->list.count, sizeof *list, s)];
-    /* On a closed road the last claim may reach across the seam. */
-    if (!wbm_ranges_touch(road->alignment, claim->range, range, WBM_SAME_S)) claim = &list[claims->list.count - 1];
+    wbm_claim *claim = claim_nearest(claims, road->alignment, wbm_range_middle(range));
     WBM_ASSERT(wbm_ranges_touch(road->alignment, claim->range, range, WBM_SAME_S));
     return claim;
+}
+
+wbm_claim *wbm_claim_at_miss(wbm_update *update, wbm_contact_side place) {
+    const wbm_aligned_road *road = place.contact->roads[place.side];
+    const wbm_claims *claims = wbm_claims_of(update, wbm_update_road(update, road->id));
+    if (!claims->list.count) return NULL;
+    const double s = wbm_tie_of_miss(place.contact).s[place.side];
+    wbm_claim *claim = claim_nearest(claims, road->alignment, s);
+    return wbm_ranges_touch(road->alignment, claim->range, (wbm_range){s, s}, 0) ? claim : NULL;
 }

@@ -14,8 +14,8 @@
 #define SAME_NAME_RANGE 10.0
 /* The cosine of the widest angle at which an end heads into an edge. */
 #define AHEAD_COSINE 0.5
-/* Metres: nobody means a bridge to be lower than this. */
-#define LOW_BRIDGE 4.5
+/* Metres: roads that cross further apart in height than this stay clear of each other, however they are regraded. */
+#define HIGH_BRIDGE 10.0
 /* Edges make a slit where they are within so many metres of each other, and this sine of running side by side. */
 #define SLIT_WIDTH 0.04
 #define SLIT_SINE 0.025
@@ -156,43 +156,50 @@ static void add_slit(wbm_arena *arena, const chord pair[2], int side, wbm_contac
     WBM_APPEND(arena, list, part_over(pair, ends, 2, WBM_CONTACT_SLIT));
 }
 
-static void add_tie(wbm_arena *arena, const wbm_aligned_road *a, const wbm_aligned_road *b, const double s[2],
-                    wbm_contact_parts *list) {
-    wbm_contact_part part = {.roads = {a, b}, .is_tie = true};
-    wbm_tie *tie = &part.tie;
+wbm_tie wbm_tie_at(const wbm_aligned_road *const roads[2], const double s[2]) {
+    wbm_tie tie = {0};
     wbm_path_point points[2];
     for (int i = 0; i < 2; i++) {
-        const double length = wbm_aligned_length(part.roads[i]), end = s[i] < length / 2 ? 0 : length;
-        tie->is_end[i] =
-            !wbm_aligned_desc(part.roads[i])->closed && fabs(s[i] - end) <= WBM_JOIN_DISTANCE + WBM_PROXY_ERROR;
-        tie->s[i] = tie->is_end[i] ? end : wbm_path_round(s[i]);
-        part.ranges[i] = (wbm_range){tie->s[i], tie->s[i]};
-        points[i] = wbm_path_at(&part.roads[i]->alignment->path, tie->s[i]);
+        const double length = wbm_aligned_length(roads[i]), end = s[i] < length / 2 ? 0 : length;
+        tie.is_end[i] = !wbm_aligned_desc(roads[i])->closed && fabs(s[i] - end) <= WBM_JOIN_DISTANCE + WBM_PROXY_ERROR;
+        tie.s[i] = tie.is_end[i] ? end : wbm_path_round(s[i]);
+        points[i] = wbm_path_at(&roads[i]->alignment->path, tie.s[i]);
     }
     const wbm_xz apart = wbm_xz_of(wbm_sub(points[0].position, points[1].position));
     const double cosine = wbm_xz_dot(points[0].direction, points[1].direction);
-    tie->position = wbm_between(points[0].position, points[1].position, 0.5);
-    if (tie->is_end[0] && tie->is_end[1]) {
-        const double onward = (tie->s[0] > 0) != (tie->s[1] > 0) ? cosine : -cosine;
-        tie->is_gentle = onward >= GENTLE_COSINE && wbm_xz_length(apart) <= WBM_JOIN_REACH;
-    } else if (tie->is_end[0] || tie->is_end[1]) {
-        const int host = tie->is_end[0];
-        tie->offset = wbm_xz_cross(points[host].direction, apart) * (host ? 1 : -1);
-        tie->is_merge = fabs(cosine) >= WBM_MERGE_COSINE && fabs(tie->offset) > WBM_JOIN_DISTANCE;
-        tie->position = points[tie->is_merge ? !host : host].position;
+    tie.position = wbm_between(points[0].position, points[1].position, 0.5);
+    if (tie.is_end[0] && tie.is_end[1]) {
+        const double onward = (tie.s[0] > 0) != (tie.s[1] > 0) ? cosine : -cosine;
+        tie.is_gentle = onward >= GENTLE_COSINE && wbm_xz_length(apart) <= WBM_JOIN_REACH;
+    } else if (tie.is_end[0] || tie.is_end[1]) {
+        const int host = tie.is_end[0];
+        tie.offset = wbm_xz_cross(points[host].direction, apart) * (host ? 1 : -1);
+        tie.is_merge = fabs(cosine) >= WBM_MERGE_COSINE && fabs(tie.offset) > WBM_JOIN_DISTANCE;
+        tie.position = points[tie.is_merge ? !host : host].position;
     }
+    return tie;
+}
+
+static void add_tie(wbm_arena *arena, const wbm_aligned_road *a, const wbm_aligned_road *b, const double s[2],
+                    wbm_contact_parts *list) {
+    wbm_contact_part part = {.roads = {a, b}, .is_tie = true};
+    part.tie = wbm_tie_at(part.roads, s);
+    for (int i = 0; i < 2; i++) part.ranges[i] = (wbm_range){part.tie.s[i], part.tie.s[i]};
     WBM_APPEND(arena, list, part);
 }
 
-/* `suspect` is the gap up to which a failure to join is worth a warning. */
+/* `suspect` is the gap up to which a failure to join is kept as a miss. */
 static void add_tie_or_miss(wbm_arena *arena, const chord pair[2], const double s[2], double gap, double suspect,
-                            wbm_contact_parts *list) {
+                            bool is_at_end, wbm_contact_parts *list) {
     if (gap <= join_height(pair, s)) {
         add_tie(arena, pair[0].road, pair[1].road, s, list);
     } else if (gap <= suspect) {
         WBM_APPEND(arena, list,
-                   (wbm_contact_part){
-                       {pair[0].road, pair[1].road}, {{s[0], s[0]}, {s[1], s[1]}}, WBM_CONTACT_MISS, .gap = gap});
+                   (wbm_contact_part){{pair[0].road, pair[1].road},
+                                      {{s[0], s[0]}, {s[1], s[1]}},
+                                      WBM_CONTACT_MISS,
+                                      .gap = gap,
+                                      .is_at_end = is_at_end});
     }
 }
 
@@ -202,9 +209,7 @@ static void add_crossing(wbm_arena *arena, const chord pair[2], wbm_contact_part
     if (!wbm_segments_meet(a[0].place, a[1].place, b[0].place, b[1].place, shares)) return;
     const double gap = wbm_lerp(a[0].height, a[1].height, shares[0]) - wbm_lerp(b[0].height, b[1].height, shares[1]);
     const double s[2] = {s_at(&pair[0], shares[0]), s_at(&pair[1], shares[1])};
-    const bool is_by_chance =
-        wbm_road_follows_terrain_at(pair[0].road, s[0]) || wbm_road_follows_terrain_at(pair[1].road, s[1]);
-    add_tie_or_miss(arena, pair, s, fabs(gap), is_by_chance ? LOW_BRIDGE : 0, list);
+    add_tie_or_miss(arena, pair, s, fabs(gap), HIGH_BRIDGE, false, list);
 }
 
 /* If the chord `own` of the pair has an end of its road at its end `which`, and that lies on the other's ground. */
@@ -227,7 +232,8 @@ static void add_ending(wbm_arena *arena, const chord pair[2], int own, int which
     s[!own] = s_at(host, share);
     const double gap = fabs(height_at(host, end->place) - end->height);
     if (lacking <= WBM_JOIN_REACH) {
-        add_tie_or_miss(arena, pair, s, gap, wbm_road_follows_terrain_at(pair[own].road, end->s) ? INFINITY : 0, list);
+        add_tie_or_miss(arena, pair, s, gap, wbm_road_follows_terrain_at(pair[own].road, end->s) ? INFINITY : 0, true,
+                        list);
         return;
     }
     const double ahead = wbm_xz_dot(wbm_xz_sub(nearest, end->place), pair[own].forward) * (which ? 1 : -1);
@@ -265,9 +271,7 @@ static wbm_range reach_of_chord(const chord *of) {
 }
 
 /* Else a road that climbs on the spot, as a ramp in a tower does, would have every turn tested against every other. */
-static bool are_storeys_apart(wbm_range a, wbm_range b) {
-    return wbm_max(a.from - b.to, b.from - a.to) > WBM_SMOOTHING_HEIGHT + OVERLAP_SLACK;
-}
+static bool are_storeys_apart(wbm_range a, wbm_range b) { return wbm_max(a.from - b.to, b.from - a.to) > HIGH_BRIDGE; }
 
 void wbm_collide_proxies(wbm_arena *arena, const wbm_proxy *a, const wbm_proxy *b, wbm_contact_parts *list) {
     if (are_storeys_apart(reach_of(a->road, a->points, a->count, a->heights),

@@ -20,7 +20,7 @@
 
 typedef enum wbm_contact_kind {
     WBM_CONTACT_GROUND,
-    WBM_CONTACT_MISS,  /* They would join but for a height that the terrain has given one. It claims nothing. */
+    WBM_CONTACT_MISS,  /* They would join but for their heights. It claims nothing. */
     WBM_CONTACT_SHORT, /* One heads into the other, and ends just short of its edge. It claims nothing either. */
     WBM_CONTACT_SLIT,  /* The edges of two mapped roads all but coincide, which only a node's ground can close. */
 } wbm_contact_kind;
@@ -32,6 +32,7 @@ typedef struct wbm_contact {
     wbm_range ranges[2];              /* On a closed road they may lie across the seam. */
     wbm_contact_kind kind;
     double gap;       /* Metres: of a miss the height between them, and how far a short end is from the edge. */
+    bool is_at_end;   /* Of a miss: a road ends there. Else their centrelines only cross. */
     size_t tie_count; /* 0 where the two only lie against each other. */
     wbm_tie ties[];   /* With no `members` yet. */
 } wbm_contact;
@@ -44,6 +45,7 @@ typedef struct wbm_contact_part {
     bool is_tie;
     wbm_tie tie;
     double gap;
+    bool is_at_end;
 } wbm_contact_part;
 
 typedef WBM_ARRAY(wbm_contact_part) wbm_contact_parts;
@@ -54,10 +56,25 @@ bool wbm_road_follows_terrain_at(const wbm_aligned_road *road, double s);
 /* Whether two roads can meet at all. */
 bool wbm_roads_may_meet(const wbm_aligned_road *a, const wbm_aligned_road *b);
 
+/* With no `members` yet. */
+wbm_tie wbm_tie_at(const wbm_aligned_road *const roads[2], const double s[2]);
+
+/* The tie that a miss would have been. */
+static inline wbm_tie wbm_tie_of_miss(const wbm_contact *miss) {
+    return wbm_tie_at(miss->roads, (double[]){miss->ranges[0].from, miss->ranges[1].from});
+}
+
 /* These add to a list, for two roads in the order of wbm_compare_roads, and two proxies of one road by rising `s`. */
 void wbm_collide_proxies(wbm_arena *arena, const wbm_proxy *a, const wbm_proxy *b, wbm_contact_parts *list);
 void wbm_collide_named_places(wbm_arena *arena, const wbm_aligned_road *a, const wbm_aligned_road *b,
                               wbm_contact_parts *list);
+
+/* How far the own line of one of a miss's roads lies above the other. */
+static inline double wbm_miss_rise(const wbm_contact *miss, int side) {
+    const double own = wbm_path_at(&miss->roads[side]->alignment->path, miss->ranges[side].from).position.y;
+    return copysign(miss->gap,
+                    own - wbm_path_at(&miss->roads[!side]->alignment->path, miss->ranges[!side].from).position.y);
+}
 
 /* Whether two ranges of a road come within `gap` of each other. */
 static inline bool wbm_ranges_touch(const wbm_alignment *alignment, wbm_range a, wbm_range b, double gap) {

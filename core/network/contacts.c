@@ -69,6 +69,7 @@ typedef struct cluster {
     wbm_range ranges[2];
     wbm_contact_kind kind;
     double gap;
+    bool is_at_end;
     WBM_ARRAY(wbm_tie) ties;
 } cluster;
 
@@ -97,6 +98,7 @@ static bool try_merge(const cluster_set *work, cluster *into, const cluster *oth
         if (!wbm_ranges_touch(work->roads[i]->alignment, into->ranges[i], other->ranges[i], SAME_CONTACT)) return false;
     }
     into->gap = wbm_min(into->gap, other->gap);
+    into->is_at_end |= other->is_at_end;
     double laps[2];
     for (int i = 0; i < 2; i++) {
         const wbm_range range = other->ranges[i];
@@ -141,6 +143,7 @@ static bool add_contact(search *work, const wbm_aligned_road *const *roads, cons
     contact->allocator = allocator;
     contact->kind = source->kind;
     contact->gap = source->gap;
+    contact->is_at_end = source->is_at_end;
     contact->tie_count = source->ties.count;
     for (size_t k = 0; k < contact->tie_count; k++) contact->ties[k] = source->ties.items[k];
     for (int i = 0; i < 2; i++) {
@@ -157,18 +160,47 @@ static bool add_contact(search *work, const wbm_aligned_road *const *roads, cons
     return true;
 }
 
+/* Ground that touches right beside a miss is cut short where the roads lie too far apart in height. If a node takes
+ * it, the roads come together, and then it needs all of the place where they cross. */
+static void cover_miss(const cluster_set *work, cluster *ground, const cluster *miss) {
+    wbm_range around[2];
+    for (int i = 0; i < 2; i++) {
+        const wbm_alignment *own = work->roads[i]->alignment, *other = work->roads[!i]->alignment;
+        const wbm_reach size =
+            wbm_zone_at(&other->zones, wbm_alignment_wrap(other, miss->ranges[!i].from))->morph->reach;
+        const double s = wbm_on_lap_of(own, ground->ranges[i], miss->ranges[i].from);
+        around[i] = wbm_range_grown((wbm_range){s, s}, wbm_max(size.side[0], size.side[1]) + SAME_CONTACT);
+        if (!wbm_ranges_overlap(ground->ranges[i], around[i])) return;
+        if (!own->spec->desc.closed) around[i] = wbm_range_intersection(around[i], (wbm_range){0, own->path.length});
+    }
+    for (int i = 0; i < 2; i++) ground->ranges[i] = wbm_range_union(ground->ranges[i], around[i]);
+}
+
+static void cover_misses(const cluster_set *work) {
+    cluster *list = work->clusters.items, *end = list + work->clusters.count;
+    for (const cluster *miss = list; miss < end; miss++) {
+        for (cluster *ground = list; miss->kind == WBM_CONTACT_MISS && ground < end; ground++) {
+            if (ground->kind == WBM_CONTACT_GROUND) cover_miss(work, ground, miss);
+        }
+    }
+}
+
 static void cluster_parts(search *work) {
     wbm_contact_part *parts = work->parts.items;
     wbm_sort(parts, work->parts.count, sizeof *parts, compare_parts);
     cluster_set set = {.arena = &work->arena};
     for (size_t i = 0; i < work->parts.count; i++) {
         const wbm_contact_part *part = &parts[i];
-        cluster single = {.ranges = {part->ranges[0], part->ranges[1]}, .kind = part->kind, .gap = part->gap};
+        cluster single = {.ranges = {part->ranges[0], part->ranges[1]},
+                          .kind = part->kind,
+                          .gap = part->gap,
+                          .is_at_end = part->is_at_end};
         if (part->is_tie) WBM_APPEND(&work->arena, &single.ties, part->tie);
         set.roads = part->roads;
         add_cluster(&set, single);
         if (i + 1 < work->parts.count && part[1].roads[0] == part->roads[0] && part[1].roads[1] == part->roads[1])
             continue;
+        cover_misses(&set);
         for (size_t k = 0; k < set.clusters.count; k++)
             wbm_arena_require(&work->arena, add_contact(work, part->roads, &set.clusters.items[k]));
         set.clusters.count = 0;

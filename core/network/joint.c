@@ -34,15 +34,16 @@ static road_end read_end(wbm_road_node *node, int which) {
     const wbm_tie *tie = node->ties.items;
     road_end end = {.member = &node->members.items[tie->members[which]], .s = tie->s[which]};
     const wbm_alignment *alignment = end.member->road->alignment;
+    const wbm_regrade *regrade = &end.member->regrade;
     end.arm = end.s == 0;
     end.is_turned = end.arm != which;
     end.room = end.member->room[end.arm] + (end.member->claim.to - end.member->claim.from);
-    const wbm_road_frame frame = wbm_alignment_station(alignment, end.s).frame;
+    const wbm_road_frame frame = wbm_member_station(end.member, end.s).frame;
     const double way = end.is_turned ? -1 : 1;
     end.frame = end.is_turned ? wbm_frame_turned(&frame) : frame;
     end.direction = wbm_xz_scale(alignment->path.ends[!end.arm].direction, way);
-    end.grade = alignment->path.ends[!end.arm].grade * way;
-    end.bank = wbm_spline_at(&alignment->bank, end.s).value * way;
+    end.grade = (alignment->path.ends[!end.arm].grade + wbm_spline_at(&regrade->lift, end.s).slope) * way;
+    end.bank = (wbm_spline_at(&alignment->bank, end.s).value + wbm_spline_at(&regrade->bank, end.s).value) * way;
     end.zone = wbm_alignment_end_zone(alignment, !end.arm);
     if (end.zone->is_plain[!end.arm]) end.profile = end.zone->profiles[!end.arm];
     return end;
@@ -128,6 +129,7 @@ bool wbm_joint_lay(wbm_road_node *node) {
     const road_end ends[2] = {read_end(node, 0), read_end(node, 1)};
     wbm_corridor_end goals[2] = {{.s = ends[0].s}, {.s = ends[1].s}};
     if (!pull_ends(ends, goals)) return false;
+    node->position.y = (ends[0].frame.centre.y + ends[1].frame.centre.y) / 2;
     const bool is_turned = ends[0].is_turned != ends[1].is_turned;
     const bool is_same_profile = ends[0].profile && ends[1].profile &&
                                  ends[0].profile->cross_section.hash == ends[1].profile->cross_section.hash;

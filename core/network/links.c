@@ -90,6 +90,12 @@ static wbm_status add_link(link_update *work, wbm_built_road *road, const wbm_bu
     desc.ends[1] =
         after ? after->member->ends[0] : (wbm_corridor_end){.s = alignment->path.length, .beyond.is_free = !closed};
     if (closed && desc.ends[1].s <= desc.ends[0].s) desc.ends[1].s += alignment->path.length;
+    for (int end = 0; end < 2; end++) {
+        const wbm_incidence *at = end ? after : before;
+        if (!at) continue;
+        const double lap = desc.ends[end].s - wbm_range_end(at->member->range, !end);
+        wbm_regrade_append(&work->update->arena, &desc.regrade, &at->member->regrade, lap);
+    }
     WBM_ASSERT(desc.ends[0].s < desc.ends[1].s && road->links.count <= road->incidences.count);
     wbm_road_link *link = &road->links.items[road->links.count++];
     *link = (wbm_road_link){.range = {desc.ends[0].s, desc.ends[1].s},
@@ -206,10 +212,25 @@ const wbm_road_link *wbm_built_road_find(const wbm_built_road *road, double s, c
     return NULL;
 }
 
+static wbm_station station_within(const wbm_member *member, double s) {
+    const wbm_alignment *alignment = member->road->alignment;
+    const wbm_regrade regrades[] = {member->regrade, member->fit};
+    return wbm_regraded_station(alignment, regrades, WBM_COUNT_OF(regrades),
+                                wbm_on_lap_of(alignment, member->range, s));
+}
+
 wbm_road_sample wbm_built_road_sample(const wbm_built_road *road, double s, double offset) {
     const wbm_incidence *incidence = NULL;
     const wbm_road_link *link = wbm_built_road_find(road, s, &incidence);
     s = wbm_alignment_wrap(road->aligned->alignment, s);
-    return link ? wbm_corridor_sample(link->mesh->corridor, s, offset)
-                : wbm_alignment_sample(road->aligned->alignment, s, offset);
+    if (link) return wbm_corridor_sample(link->mesh->corridor, s, offset);
+    const wbm_station station = station_within(incidence->member, s);
+    return wbm_station_sample(road->aligned->alignment, &station, offset);
+}
+
+wbm_vec3 wbm_built_road_centre(const wbm_built_road *road, double s) {
+    const wbm_incidence *incidence = NULL;
+    const wbm_road_link *link = wbm_built_road_find(road, s, &incidence);
+    s = wbm_alignment_wrap(road->aligned->alignment, s);
+    return (link ? wbm_corridor_station(link->mesh->corridor, s) : station_within(incidence->member, s)).frame.centre;
 }

@@ -1,12 +1,14 @@
 /* Decides which contacts that fall short of joining are worth a warning, and which road gets it. That is the road
  * that most plainly meant to join: one that ends there before one that passes, and a loose end before one that has
- * joined some other road. */
+ * joined some other road. Heights are judged as they are built, since junctions nearby may have moved either road. */
 #include "network/misses.h"
 
 #include "network/contact.h"
 
 /* Metres: an end that has joined some other road may well pass this far over or under one on purpose. */
 #define NEAR_MISS 12.0
+/* Metres: nobody means a bridge to be lower than this. */
+#define LOW_BRIDGE 4.5
 
 /* How plainly a place on a road was meant to join something. */
 typedef enum intent { PASSES, ENDS_JOINED, ENDS_LOOSE, ENDS_LOOSE_ON_TERRAIN } intent;
@@ -34,19 +36,55 @@ static intent intent_of(const wbm_network *network, const wbm_contact *contact, 
     return wbm_road_follows_terrain_at(road, *s) ? ENDS_LOOSE_ON_TERRAIN : ENDS_LOOSE;
 }
 
+/* How far one of a miss's roads lies above the other, as they are built. */
+static double built_rise(const wbm_network *network, const wbm_contact *contact, int own) {
+    double rise = wbm_miss_rise(contact, own);
+    for (int i = 0; i < 2; i++) {
+        const wbm_aligned_road *road = contact->roads[i];
+        const double s = contact->ranges[i].from;
+        const double lift = wbm_built_road_centre(wbm_table_get(&network->roads, road->id.id), s).y -
+                            wbm_path_at(&road->alignment->path, s).position.y;
+        rise += i == own ? lift : -lift;
+    }
+    return rise;
+}
+
+/* Whether a node has made a tie of it after all. */
+static bool is_tied(const wbm_network *network, const wbm_contact *miss) {
+    const wbm_tie tie = wbm_tie_of_miss(miss);
+    const wbm_incidence *at[2];
+    for (int i = 0; i < 2; i++) {
+        const wbm_built_road *road = wbm_table_get(&network->roads, miss->roads[i]->id.id);
+        if (wbm_built_road_find(road, tie.s[i], &at[i])) return false;
+        if (!wbm_ranges_touch(road->aligned->alignment, at[i]->member->claim, (wbm_range){tie.s[i], tie.s[i]}, 0))
+            return false;
+    }
+    return at[0]->node == at[1]->node;
+}
+
+/* Two roads whose heights are both pinned cross as they were meant to, unless junctions have brought them nearer. */
+static bool is_low_crossing(const wbm_contact *contact, double gap) {
+    const bool is_by_chance = wbm_road_follows_terrain_at(contact->roads[0], contact->ranges[0].from) ||
+                              wbm_road_follows_terrain_at(contact->roads[1], contact->ranges[1].from);
+    return gap <= LOW_BRIDGE && (is_by_chance || contact->gap > LOW_BRIDGE);
+}
+
 static bool is_miss_of(const wbm_network *network, const wbm_contact *contact, const wbm_aligned_road *road,
                        wbm_miss *miss) {
     if (contact->kind != WBM_CONTACT_MISS && contact->kind != WBM_CONTACT_SHORT) return false;
-    double s[2], heights[2];
+    double s[2];
     intent intents[2];
-    for (int i = 0; i < 2; i++) {
-        intents[i] = intent_of(network, contact, i, &s[i]);
-        heights[i] = wbm_path_at(&contact->roads[i]->alignment->path, s[i]).position.y;
-    }
+    for (int i = 0; i < 2; i++) intents[i] = intent_of(network, contact, i, &s[i]);
     const int own = intents[1] > intents[0];
-    *miss = (wbm_miss){s[own], contact->gap, contact->kind == WBM_CONTACT_SHORT, intents[own] != PASSES,
-                       heights[own] > heights[!own]};
-    return contact->roads[own] == road && (intents[own] >= ENDS_LOOSE || (!miss->is_short && miss->gap <= NEAR_MISS));
+    if (contact->roads[own] != road) return false;
+    *miss = (wbm_miss){s[own], contact->gap, contact->kind == WBM_CONTACT_SHORT, intents[own] != PASSES};
+    if (miss->is_short) return intents[own] >= ENDS_LOOSE;
+    if (is_tied(network, contact)) return false;
+    const double rise = built_rise(network, contact, own);
+    miss->gap = fabs(rise);
+    miss->is_above = rise > 0;
+    if (!contact->is_at_end) return is_low_crossing(contact, miss->gap);
+    return intents[own] >= ENDS_LOOSE || miss->gap <= NEAR_MISS;
 }
 
 static bool comes_before(const wbm_miss *a, const wbm_miss *b) {

@@ -93,5 +93,8 @@ wbm_status wbm_network_update(wbm_network *network, const wbm_network_edit *edit
 /* The link that holds `s`, which is wrapped, or NULL if a node does: then `*incidence` is that. */
 const wbm_road_link *wbm_built_road_find(const wbm_built_road *road, double s, const wbm_incidence **incidence);
 
-/* The road as built, but within a junction as it was laid, where the junction's ground may lie higher or lower. */
+/* The road as built, but within a junction as it was fitted, where the junction's ground may lie a little higher or
+ * lower. */
 wbm_road_sample wbm_built_road_sample(const wbm_built_road *road, double s, double offset);
+/* The same, of its centreline alone, without the height of its cross-section there. */
+wbm_vec3 wbm_built_road_centre(const wbm_built_road *road, double s);

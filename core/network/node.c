@@ -4,17 +4,16 @@
 #include "base/assert.h"
 #include "base/error.h"
 #include "base/hash.h"
+#include "network/heights/group.h"
 #include "network/identity.h"
 #include "network/node_build.h"
-
-/* Metres: a road that goes on for less than this past where another joins it only overshoots. */
-#define OVERSHOOT 12.0
 
 static void destroy_node(void *object) {
     wbm_road_node *node = object;
     wbm_drop(atomic_load(&node->right_of_way));
     wbm_drop(atomic_load(&node->lanes));
     wbm_drop(node->binding.patch);
+    wbm_drop(node->group);
     wbm_drop(node->solution);
     wbm_drop(node->settings);
     wbm_drop(node->style);
@@ -24,9 +23,7 @@ static void destroy_node(void *object) {
 }
 
 static int compare_claims(const void *a, const void *b) {
-    const wbm_claim *first = *(wbm_claim *const *)a, *second = *(wbm_claim *const *)b;
-    return first->road != second->road ? wbm_compare_roads(first->road->aligned, second->road->aligned)
-                                       : WBM_COMPARE(first->range.from, second->range.from);
+    return wbm_compare_claims(*(wbm_claim *const *)a, *(wbm_claim *const *)b);
 }
 
 static int compare_ties(const void *first, const void *second) {
@@ -37,18 +34,18 @@ static int compare_ties(const void *first, const void *second) {
     return a->s[0] != b->s[0] ? WBM_COMPARE(a->s[0], b->s[0]) : WBM_COMPARE(a->s[1], b->s[1]);
 }
 
+static void add_tie(wbm_road_node *node, const wbm_claim *const claims[2], wbm_tie tie) {
+    for (int i = 0; i < 2; i++) {
+        tie.members[i] = claims[i]->member;
+        tie.s[i] = wbm_on_lap_of(claims[i]->road->aligned->alignment, claims[i]->range, tie.s[i]);
+        WBM_ASSERT(node->members.items[tie.members[i]].road == claims[i]->road->aligned);
+    }
+    WBM_APPEND(&node->arena, &node->ties, tie);
+}
+
 static void add_ties(wbm_update *update, wbm_road_node *node, const wbm_claim *own, const wbm_contact *contact) {
     const wbm_claim *claims[2] = {own, wbm_claim_holding(update, (wbm_contact_side){contact, 1})};
-    for (size_t k = 0; k < contact->tie_count; k++) {
-        wbm_tie tie = contact->ties[k];
-        for (int i = 0; i < 2; i++) {
-            tie.members[i] = claims[i]->member;
-            tie.s[i] = wbm_on_lap_of(contact->roads[i]->alignment, claims[i]->range, tie.s[i]);
-        }
-        WBM_ASSERT(node->members.items[tie.members[0]].road == contact->roads[0]);
-        WBM_ASSERT(node->members.items[tie.members[1]].road == contact->roads[1]);
-        WBM_APPEND(&node->arena, &node->ties, tie);
-    }
+    for (size_t k = 0; k < contact->tie_count; k++) add_tie(node, claims, contact->ties[k]);
 }
 
 /* The tie nearest to the middle of them all, if it has any. */
@@ -73,6 +70,15 @@ typedef struct member_job {
     size_t count;
 } member_job;
 
+static void add_miss_if_within(const member_job *work, const wbm_contact *miss) {
+    const wbm_claim *claims[2];
+    for (int side = 0; side < 2; side++) {
+        const wbm_claim *claim = claims[side] = wbm_claim_at_miss(work->update, (wbm_contact_side){miss, side});
+        if (!claim || claim->member >= work->count || work->claims[claim->member] != claim) return;
+    }
+    add_tie(work->node, claims, wbm_tie_of_miss(miss));
+}
+
 static wbm_status list_members(void *user, wbm_error *error) {
     (void)error;
     const member_job *work = user;
@@ -92,6 +98,9 @@ static wbm_status list_members(void *user, wbm_error *error) {
         for (size_t k = 0; k < claim->contacts.count; k++) {
             const wbm_contact_side own = claim->contacts.items[k];
             if (own.side == 0) add_ties(work->update, node, claim, own.contact);
+        }
+        for (size_t k = 0; k < claim->misses.count; k++) {
+            if (claim->misses.items[k].side == 0) add_miss_if_within(work, claim->misses.items[k].contact);
         }
     }
     return WBM_OK;
@@ -185,7 +194,8 @@ bool wbm_node_branches(wbm_road_node *node) {
         end_ties += tie->is_end[0] && tie->is_end[1];
         for (int i = 0; i < 2; i++) {
             const wbm_aligned_road *road = node->members.items[tie->members[i]].road;
-            if (wbm_aligned_desc(road)->closed || wbm_min(tie->s[i], wbm_aligned_length(road) - tie->s[i]) > OVERSHOOT)
+            if (wbm_aligned_desc(road)->closed ||
+                wbm_min(tie->s[i], wbm_aligned_length(road) - tie->s[i]) > WBM_OVERSHOOT)
                 return true;
         }
     }
@@ -194,7 +204,7 @@ bool wbm_node_branches(wbm_road_node *node) {
 
 static uint64_t key_of(const wbm_road_node *node) {
     uint64_t key = wbm_hash_u64(node->id + node->identity, node->settings ? node->settings->serial : 0);
-    key = wbm_hash_u64(key, node->binding.id);
+    key = wbm_hash_u64(wbm_hash_u64(key, node->binding.id), node->group ? node->group->key : 0);
     for (size_t i = 0; i < node->members.count; i++) {
         const wbm_member *member = &node->members.items[i];
         const wbm_corridor_desc ends = {member->road->alignment, {member->ends[0], member->ends[1]}};

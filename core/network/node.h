@@ -53,6 +53,11 @@ typedef struct wbm_flare {
     wbm_range tapers[2];  /* Over which it opens and closes. One that it lacks lies at infinity. */
 } wbm_flare;
 
+/* Metres: a road that goes on for less than this beyond its claim ends within the node. */
+#define WBM_SHORTEST_STUB 2.5
+/* Metres: a road that goes on for less than this past where another joins it only overshoots. */
+#define WBM_OVERSHOOT 12.0
+
 /* A length of road within a node. */
 typedef struct wbm_member {
     const wbm_aligned_road *road;
@@ -61,6 +66,9 @@ typedef struct wbm_member {
     double room[2];  /* How much of the road before and after the claim is this node's to use. */
     bool has_arm[2]; /* The road goes on before and after the range. Else it ends here, or is a whole ring. */
     wbm_corridor_end ends[2]; /* Of the corridors that go on. */
+    /* By the claim's count of `s`: what its group of nodes adds to the road over its claim and its room, and what this
+     * node adds to that to fit its other members' ground. */
+    wbm_regrade regrade, fit;
     wbm_arm_rules rules[2];
     wbm_flare flare;
     size_t precedence; /* It gives way to those that have a greater one. */
@@ -106,7 +114,8 @@ typedef struct wbm_road_node {
     WBM_ARRAY(wbm_junction_arm) arms;
     wbm_patch_binding binding; /* Holds its patch, which is NULL in a joint and where nothing could be built. */
     wbm_problems problems;
-    uint32_t fallbacks;   /* A bit for each that its junction needed. */
+    uint32_t fallbacks;                     /* A bit for each that its junction needed. */
+    const struct wbm_group_solution *group; /* Held. NULL where its heights need no group. */
     const void *solution; /* A counted object that it holds for the next reload to find. May be NULL. */
 
     /* Counted objects that the first query for them builds and publishes; the node drops them. */
@@ -151,6 +160,11 @@ double wbm_flared_offset(const wbm_member *member, double s, double offset);
 
 static inline bool wbm_member_has_crossing(const wbm_member *member) {
     return member->rules[0].has_crossing || member->rules[1].has_crossing;
+}
+
+/* A member's road at an `s` of its claim's count, as its group has regraded it. */
+static inline wbm_station wbm_member_station(const wbm_member *member, double s) {
+    return wbm_regraded_station(member->road->alignment, &member->regrade, 1, s);
 }
 
 /* What a message calls a member's road. */

@@ -7,6 +7,7 @@
  *
  * Settings go to the nearest junction, which is known only then. So the first round guesses them, and a second rebuilds
  * the nodes that have the wrong ones. */
+#include "network/heights/groups.h"
 #include "network/identity.h"
 #include "network/node_build.h"
 #include "network/rules/assignment.h"
@@ -107,6 +108,8 @@ static int compare_ids(const void *a, const void *b) {
     return WBM_COMPARE((*(const wbm_road_node *const *)a)->id, (*(const wbm_road_node *const *)b)->id);
 }
 
+static void add_regraded(void *user, wbm_claim *claim) { add_component(user, claim); }
+
 static void find_components(node_update *work) {
     wbm_update *update = work->update;
     for (size_t i = 0; i < update->dirty_ranges.count; i++) {
@@ -125,6 +128,9 @@ static void find_components(node_update *work) {
     for (size_t i = 0; i < update->dirty_ranges.count; i++)
         add_components_near(work, update->dirty_ranges.items[i], work->round == 1);
     update->dirty_ranges.count = 0;
+    /* The list grows, for as far as a group of heights has changed. */
+    for (size_t i = 0; i < work->fresh.count; i++)
+        wbm_visit_regraded_neighbours(update, work->fresh.items[i], add_regraded, work);
 }
 
 static wbm_status build_one(void *user, size_t index, wbm_error *error) {
@@ -199,6 +205,7 @@ static wbm_status run_round(node_update *work, wbm_error *error) {
     work->round++;
     work->stale.count = work->fresh.count = 0;
     find_components(work);
+    WBM_TRY(wbm_regrade_nodes(update, work->fresh.items, work->fresh.count, error));
     wbm_inherit_identities(update, work->fresh.items, work->fresh.count, work->stale.items, work->stale.count);
     for (size_t i = 0; i < work->fresh.count; i++)
         work->fresh.items[i]->settings = wbm_hold(settings_for(work, work->fresh.items[i]));

@@ -135,10 +135,15 @@ static size_t add_braid(straight *roads, wbm_vec3 along, double lane, size_t cou
 }
 
 static void heights_too_many_to_solve_are_fitted_in_turn(void **state) {
-    /* Unknowns are numbered from west to east, so those of the second braid make a band as wide as it is long. */
-    straight roads[13];
-    size_t count = add_braid(roads, (wbm_vec3){1, 0, 0}, 4, 6);
-    count += add_braid(roads + count, (wbm_vec3){0, 0, 1}, 3.5, 5);
+    /* In a grid of close roads, no order of the unknowns makes a narrow band. */
+    enum { EACH_WAY = 48 };
+    straight roads[2 * EACH_WAY];
+    const size_t count = WBM_COUNT_OF(roads);
+    for (size_t i = 0; i < EACH_WAY; i++) {
+        const double at = 9 * (double)i, end = 9 * EACH_WAY;
+        roads[2 * i] = (straight){{-9, 0, at}, {end, 0, at}, 1};
+        roads[2 * i + 1] = (straight){{at, 0, -9}, {at, 0, end}, 1};
+    }
     expect(*state, WBM_FALLBACK_GRADE_IN_TURN, NO_LOSS, roads, count);
 }
 
@@ -190,7 +195,7 @@ static void edges_that_cross_beyond_repair_leave_a_bare_surface(void **state) {
 
 static void a_verge_that_folds_is_narrowed(void **state) {
     expect(*state, WBM_FALLBACK_NARROW_FOLD, NO_LOSS,
-           ROADS({{6, 2, 9}, {-12, -5, -18}, 3.5, 1, 0.5, -4, -25}, {{-6, 0, 3}, {24, -5, -6}, 3.5, 0, 6, -4, 45}));
+           ROADS({{6, 2, 10}, {-12, -5, -18}, 3.5, 1, 0.5, -4, -25}, {{-6, 0, 3}, {24, -5, -6}, 3.5, 0, 6, -4, 45}));
 }
 
 static void a_verge_that_still_folds_is_left_out(void **state) {
@@ -201,7 +206,7 @@ static void a_verge_that_still_folds_is_left_out(void **state) {
 
 static void a_fold_against_an_arm_stays_and_is_reported(void **state) {
     expect(*state, WBM_FALLBACK_KEEP_FOLD, SIMPLIFIED("cannot be left out"),
-           ROADS({{-0.5, 1, 1.5}, {-2.5, -5, 1.5}, 0.003, 1, 2, 2, 45, true},
+           ROADS({{-0.5, 4, 1.5}, {-2.5, -5, 1.5}, 0.003, 1, 2, 2, 45, true},
                  {{0, 2, 1.5}, {-10, 2, 8}, 0.01, 0.003, 0, -1, 10, true},
                  {{-0.5, 0, -0.5}, {1.5, 2, -1.5}, 0.5, 0, 6, 5}));
 }

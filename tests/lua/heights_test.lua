@@ -40,9 +40,11 @@ test("a grade that a junction makes too steep is reported where it is, with its 
   local side = parts.road(world, { max_grade = 1, points = { { 0, 0 }, { 0, 60 } } })
   local problem = problems(world, "steep_grade")[1]
   equal(problem.road, side)
-  -- An eased fall is steepest halfway down, at one and a half times its mean.
-  near(problem.position.y, 1.2, 0.15)
-  near(tonumber(problem.message:match "about (%d+)%%"), 100 * 1.5 * 2.4 / 55, 1)
+  -- It falls 2.4 m in under 60 m, which is over 4% on average.
+  local steepest = roughness.steepest(side, 5)
+  assert(steepest > 0.04)
+  near(tonumber(problem.message:match "about (%d+)%%"), 100 * steepest, 0.5)
+  near(roughness.grade(side, side:nearest(problem.position).s), steepest, 0.002)
 end)
 
 test("an end that the terrain keeps from a road is reported however far, with its own road", function()

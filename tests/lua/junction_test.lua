@@ -39,7 +39,7 @@ test("roads that only their smoothing parts still join", function()
     parts.road(world, { max_grade = 0.5, points = { { -150, 0 }, { 150, 0 } } })
     parts.road(world, { points = { height and { 0, height, -80 } or { 0, -80 }, { 0, 80 } } })
     equal(#world:junctions(), height and 0 or 1)
-    equal(world:problems()[1].code, height and "missed_junction" or "steep_grade")
+    equal((world:problems()[1] or {}).code, height and "missed_junction" or nil)
   end
 end)
 

@@ -16,6 +16,21 @@ function roughness.of_lanes(world)
   return steepest, sharpest
 end
 
+--- Rise over run, of a road as it is built.
+function roughness.grade(road, s)
+  local forward = road:at(s).forward
+  return math.abs(forward.y) / math.sqrt(1 - forward.y ^ 2)
+end
+
+--- The steepest grade of a road, from `from` on.
+function roughness.steepest(road, from)
+  local steepest = 0
+  for s = from or 0, road.length, 0.5 do
+    steepest = math.max(steepest, roughness.grade(road, s))
+  end
+  return steepest
+end
+
 -- Where two crossfalls of 2% meet in a crown or a gutter, with a little to spare.
 roughness.CROWN = 0.05
 

@@ -7,8 +7,10 @@
  *
  * The predicates are exact, so this is also the proof that the outline is sound: it fails if two borders cross, or
  * if any winding number is neither 0 nor 1. A crease that would cross something is only left out. Vertices get their
- * heights last, from the graded ribbons, but for an island's, which keep their road's. */
+ * heights last, from the graded ribbons, but for an island's, which keep their road's; then any sharp fold is
+ * faired. */
 #include "base/assert.h"
+#include "junction/surface/fairing.h"
 #include "junction/surface/surface.h"
 
 /* Metres: points of a mouth are no nearer to each other, and those of a crease no nearer to an edge. */
@@ -381,17 +383,34 @@ static bool pin_heights(triangulator *work, const wbm_triangulation *mesh) {
     return true;
 }
 
+/* The vertices of islands and mouths, whose heights are their roads' own. */
+static const bool *find_held(const triangulator *work, const wbm_triangulation *mesh) {
+    const wbm_junction_surface *surface = work->surface;
+    bool *is_held = wbm_arena_alloc(work->plan->arena, surface->vertices.count, sizeof *is_held);
+    for (size_t i = 0; i < surface->vertices.count; i++) is_held[i] = !isnan(surface->vertices.items[i].y);
+    for (size_t i = 0; i < 2 * work->plan->ribbon_count; i++) {
+        const wbm_mouth *mouth = &work->outline->mouths[i];
+        const size_t *edges = wbm_mouth_slice(mouth, false)->layout->lanes.edges;
+        for (size_t k = 0; mouth->is_open && k <= edges[1] - edges[0]; k++) {
+            const uint32_t vertex = surface->mouth_vertices[i][k];
+            if (vertex != WBM_NO_VERTEX) is_held[mesh->vertex_of[vertex]] = true;
+        }
+    }
+    return is_held;
+}
+
 /* Gives the heights to the vertices that triangles use, and makes everything else name those. */
 static void keep_triangles(const triangulator *work, const wbm_triangulation *mesh, const int32_t *depths) {
     const wbm_node_plan *plan = work->plan;
     wbm_vec3 *vertices = work->surface->vertices.items;
-
+    const bool *is_held = find_held(work, mesh);
     for (size_t i = 0; i < work->surface->vertices.count; i++) {
         if (mesh->vertex_of[i] != i || !isnan(vertices[i].y)) continue;
         vertices[i].y = wbm_plan_height(plan, wbm_xz_of(vertices[i]));
         vertices[i] = wbm_snapped(vertices[i]);
         WBM_ASSERT(isfinite(vertices[i].y));
     }
+    wbm_fair_surface(plan, mesh, depths, is_held, vertices);
     for (size_t i = 0; i < work->surface->vertices.count; i++) vertices[i] = vertices[mesh->vertex_of[i]];
     WBM_ARENA_RESERVE(plan->arena, &work->surface->triangles, mesh->edge_count / 3);
     for (size_t i = 0; i < mesh->edge_count; i += 3) {

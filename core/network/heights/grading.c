@@ -13,10 +13,6 @@
 /* Rise over run: the steepest that fitting makes a road, and that a crossing road banks the major one. */
 #define STEEPEST_FIT 0.3
 #define STEEPEST_SHARED 0.12
-/* Rise over run by which fitting may pass a road's `max_grade` unreported. */
-#define GRADE_SLACK 0.02
-/* Metres over which a grade is measured for that. */
-#define GRADE_STEP 1.0
 /* Metres: less is not worth a lift. */
 #define NEGLIGIBLE 0.0005
 /* Metres: the step by which a slope is measured, and the least between two knots. */
@@ -110,8 +106,8 @@ static wbm_fits meet_halfway(const wbm_node_plan *plan, const wbm_ribbon *ribbon
 static double twist_of(const wbm_fit *needed) { return wbm_radians(fabs(needed->bank)) * needed->width / 2; }
 
 static void add_knots(wbm_arena *arena, wbm_ribbon *ribbon, wbm_fit needed) {
-    WBM_APPEND(arena, &ribbon->lift, (wbm_knot){needed.s, needed.lift, needed.slope});
-    WBM_APPEND(arena, &ribbon->bank, (wbm_knot){needed.s, needed.bank, needed.bank_slope});
+    WBM_APPEND(arena, &ribbon->fit.lift, (wbm_knot){needed.s, needed.lift, needed.slope});
+    WBM_APPEND(arena, &ribbon->fit.bank, (wbm_knot){needed.s, needed.bank, needed.bank_slope});
 }
 
 /* Adds the knot at which the road is itself again. */
@@ -133,46 +129,6 @@ static void apply_fits(wbm_arena *arena, wbm_ribbon *ribbon, wbm_fits list) {
     for (size_t i = 0; i < list.count; i++) add_knots(arena, ribbon, list.items[i]);
     ease_out(arena, ribbon, &list.items[list.count - 1], 1);
     wbm_ribbon_refit(arena, ribbon);
-}
-
-/* Of a ribbon's road as it is fitted. False on and beside another's carriageway, whose crown is no grade: that
- * is measured from one side to the other. */
-static bool line_at(const wbm_node_plan *plan, const wbm_ribbon *ribbon, double s, wbm_vec3 *place) {
-    *place = wbm_path_at(&ribbon->alignment->path, wbm_alignment_wrap(ribbon->alignment, s)).position;
-    const wbm_range middle = wbm_ribbon_middle(ribbon);
-    place->y += wbm_spline_at(&ribbon->lift, s).value;
-    if (s <= middle.from || s >= middle.to) return true;
-    return wbm_plan_nearest_other(plan, ribbon, wbm_xz_of(*place)).distance > WBM_SLICE_SPACING;
-}
-
-static void report_grade(const wbm_node_plan *plan, const wbm_ribbon *ribbon) {
-    const wbm_road_desc *desc = &ribbon->alignment->spec->desc;
-    if (!desc->max_grade.set || !ribbon->lift.count) return;
-    double from = ribbon->lift.items->at, to = ribbon->lift.items[ribbon->lift.count - 1].at, steepest = 0;
-    if (!ribbon->member->has_arm[0]) from = wbm_max(from, ribbon->member->range.from);
-    if (!ribbon->member->has_arm[1]) to = wbm_min(to, ribbon->member->range.to);
-    wbm_vec3 before = {0}, here, where = {0};
-    for (int i = 0, seen = 0; from + i * GRADE_STEP <= to; i++) {
-        const double s = from + i * GRADE_STEP;
-        if (!line_at(plan, ribbon, s, &here)) continue;
-        const double built = seen++ ? fabs(here.y - before.y) / wbm_xz_distance(wbm_xz_of(here), wbm_xz_of(before)) : 0;
-        before = here;
-        if (built <= steepest) continue;
-        const double own = wbm_path_at(&ribbon->alignment->path, wbm_alignment_wrap(ribbon->alignment, s)).grade;
-        if (built <= fabs(own) + GRADE_SLACK) continue;
-        steepest = built;
-        where = here;
-    }
-    if (steepest <= desc->max_grade.value / 100 + GRADE_SLACK) return;
-    wbm_problem *problem =
-        wbm_problems_add(&plan->node->problems, "steep_grade", where,
-                         "%s takes a grade of about %.0f%% here to meet the others, past its max_grade of %g%%",
-                         wbm_member_title(ribbon->member).text, 100 * steepest, desc->max_grade.value);
-    if (problem) problem->road = ribbon->member->road->id;
-}
-
-void wbm_plan_report_grades(const wbm_node_plan *plan) {
-    for (size_t i = 0; i < plan->ribbon_count; i++) report_grade(plan, &plan->ribbons[i]);
 }
 
 /* The next to be fitted is one that is tied to those before it, and of those the one with the highest priority. */
@@ -225,7 +181,7 @@ bool wbm_plan_grade(wbm_node_plan *plan) {
     /* On a map no road's line was chosen by anyone, and the major road is often a piece a few metres long. */
     if (is_mapped(plan) && solve(plan, NULL)) return true;
     wbm_ribbon *major = plan->ranked[0];
-    apply_fits(plan->arena, major, meet_halfway(plan, major));
+    if (!plan->node->group) apply_fits(plan->arena, major, meet_halfway(plan, major));
     if (plan->ribbon_count > 2) return solve(plan, major);
     wbm_plan_grade_in_turn(plan);
     return true;

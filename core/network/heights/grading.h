@@ -2,10 +2,9 @@
 #pragma once
 
 #include "network/contact.h"
+#include "network/heights/limits.h"
 #include "network/heights/plan.h"
 
-/* Metres: no arm takes longer to get back to its own line. */
-#define WBM_LONGEST_EASE 90.0
 /* Rise over run: the steepest that fitting banks a road. */
 #define WBM_STEEPEST_TILT 0.6
 
@@ -34,10 +33,3 @@ static inline double wbm_storey_of(const wbm_ribbon *ribbon) {
 static inline double wbm_room_to_ease(const wbm_member *member, int end, double s) {
     return fabs(wbm_range_end(member->claim, end) + (end ? 1 : -1) * member->room[end] - s);
 }
-
-/* A tilt is the rise per level metre to the right. */
-static inline double wbm_frame_tilt(const wbm_road_frame *frame) {
-    return frame->right.y / wbm_xz_length(wbm_xz_of(frame->right));
-}
-
-static inline double wbm_bank_of_tilt(double tilt) { return -wbm_degrees(wbm_atan2(tilt, 1)); }

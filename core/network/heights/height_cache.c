@@ -21,8 +21,7 @@ static uint64_t hash_ribbon(uint64_t key, const wbm_ribbon *ribbon) {
     const uint64_t counts[] = {ribbon->alignment->key, ribbon->rank,       ribbon->inner[0],  ribbon->inner[1],
                                ribbon->slices.count,   member->has_arm[0], member->has_arm[1]};
     key = wbm_hash_bytes(wbm_hash_bytes(key, places, sizeof places), counts, sizeof counts);
-    key = wbm_spline_hash(key, &ribbon->lift, -INFINITY, INFINITY);
-    key = wbm_spline_hash(key + 1, &ribbon->bank, -INFINITY, INFINITY);
+    key = wbm_ribbon_hash_heights(key, ribbon);
     for (const wbm_slice *slice = ribbon->slices.items; slice < ribbon->slices.items + ribbon->slices.count; slice++) {
         key = wbm_hash_bytes(wbm_hash_double(key, slice->s), slice->edges, sizeof slice->edges);
         key = wbm_hash_bytes(key, slice->deck, slice->deck_count * sizeof *slice->deck);

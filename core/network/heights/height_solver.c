@@ -4,8 +4,7 @@
  * Each ribbon is an elastic beam of finite elements, clamped far out along its arms. The unknowns at each knot are a
  * lift, its slope and a tilt. One kind of residual is the beam's energy of bending and twisting. The other couples
  * two ribbons where they lie on or beside each other, as a spring would, on the differences of their heights and
- * slopes. A small weight on every lift and tilt makes the solution unique. Knots are numbered along the junction,
- * which keeps the band of the equations narrow. */
+ * slopes. A small weight on every lift and tilt makes the solution unique. */
 #include "geometry/least_squares.h"
 #include "network/heights/grading.h"
 
@@ -55,46 +54,17 @@ static knots place_knots(wbm_arena *arena, const wbm_ribbon *ribbon) {
     knots list = {0};
     for (size_t i = 0; i <= steps; i++) {
         const double s = i < steps ? wbm_lerp(from, to, (double)i / (double)steps) : to;
-        WBM_APPEND(arena, &list, (knot){s, wbm_alignment_station(ribbon->alignment, s).frame});
+        WBM_APPEND(arena, &list, (knot){s, wbm_member_station(ribbon->member, s).frame});
     }
     return list;
 }
 
-typedef struct queued_knot {
-    double along;
-    size_t order;
-    knot *knot;
-} queued_knot;
-
-static int compare_queued(const void *first, const void *second) {
-    const queued_knot *a = first, *b = second;
-    return a->along != b->along ? WBM_COMPARE(a->along, b->along) : WBM_COMPARE(a->order, b->order);
-}
-
-/* Along the junction's longer side, so that neighbours get numbers that lie close. */
-static void number_knots(solver *work) {
-    const wbm_node_plan *plan = work->plan;
-    WBM_ARRAY(queued_knot) queue = {0};
-    wbm_area area = wbm_area_of(WBM_NO_BOUNDS);
-    for (size_t i = 0; i < plan->ribbon_count; i++) {
-        for (size_t k = is_whole_ring(&plan->ribbons[i]); k < work->knots[i].count; k++) {
-            knot *here = &work->knots[i].items[k];
-            const queued_knot next = {0, queue.count, here};
-            WBM_APPEND(plan->arena, &queue, next);
-            area = wbm_area_union(area, wbm_area_around(wbm_xz_of(here->frame.centre), 0));
-        }
-    }
-    for (size_t i = 0; i < queue.count; i++) {
-        const wbm_vec3 centre = queue.items[i].knot->frame.centre;
-        queue.items[i].along = area.x1 - area.x0 > area.z1 - area.z0 ? centre.x : centre.z;
-    }
-    wbm_sort(queue.items, queue.count, sizeof *queue.items, compare_queued);
-    for (size_t i = 0; i < queue.count; i++) queue.items[i].knot->first_unknown = UNKNOWNS_PER_KNOT * i;
-    work->unknown_count = UNKNOWNS_PER_KNOT * queue.count;
-    for (size_t i = 0; i < plan->ribbon_count; i++) {
-        const knots own = work->knots[i];
-        if (own.count && is_whole_ring(&plan->ribbons[i]))
-            own.items->first_unknown = own.items[own.count - 1].first_unknown;
+/* The last knot of a whole ring is its first. */
+static void number_knots(solver *work, const wbm_ribbon *ribbon, knots own) {
+    for (size_t i = 0; i < own.count; i++) {
+        const bool is_repeated = i + 1 == own.count && is_whole_ring(ribbon);
+        own.items[i].first_unknown = is_repeated ? own.items->first_unknown : work->unknown_count;
+        if (!is_repeated) work->unknown_count += UNKNOWNS_PER_KNOT;
     }
 }
 
@@ -236,8 +206,8 @@ const wbm_fits *wbm_solve_heights(const wbm_node_plan *plan, const wbm_ribbon *h
     solver work = {plan, WBM_ARENA_NEW(plan->arena, knots, count), !held};
     for (size_t i = 0; i < count; i++) {
         if (!held || &ribbons[i] != held) work.knots[i] = place_knots(plan->arena, &ribbons[i]);
+        number_knots(&work, &ribbons[i], work.knots[i]);
     }
-    number_knots(&work);
     for (size_t i = 0; i < count; i++) {
         add_elements(&work, &ribbons[i], work.knots[i]);
         couple_ribbon(&work, &ribbons[i]);

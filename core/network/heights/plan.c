@@ -98,15 +98,22 @@ static void end_arms(const wbm_ribbon *ribbon) {
         const wbm_slice *ring = &ribbon->slices.items[end ? ribbon->slices.count - 1 : 0];
         wbm_corridor_end *goal = &ribbon->member->ends[end];
         *goal = (wbm_corridor_end){.s = wbm_alignment_wrap(ribbon->alignment, ring->s), .beyond.capped = {0, SIZE_MAX}};
-        if (!ribbon->lift.count) continue;
-        goal->reach = wbm_max(0, end ? ribbon->lift.items[ribbon->lift.count - 1].at - ring->s
-                                     : ring->s - ribbon->lift.items->at);
+        const wbm_spline *lift = &ribbon->fit.lift;
+        if (lift->count)
+            goal->reach = wbm_max(0, end ? lift->items[lift->count - 1].at - ring->s : ring->s - lift->items->at);
+        /* The link counts its regrade on another lap, which may round differently. */
+        if (ribbon->member->regrade.lift.count) goal->reach = wbm_max(goal->reach, WBM_SLICE_SPACING);
+        if (goal->reach == 0) continue;
         goal->frame = ring->station.frame;
     }
 }
 
 void wbm_plan_end_arms(const wbm_node_plan *plan) {
-    for (size_t i = 0; i < plan->ribbon_count; i++) end_arms(&plan->ribbons[i]);
+    for (const wbm_ribbon *ribbon = plan->ribbons; ribbon < plan->ribbons + plan->ribbon_count; ribbon++) {
+        ribbon->member->fit = (wbm_regrade){0};
+        wbm_regrade_append(&plan->node->arena, &ribbon->member->fit, &ribbon->fit, 0);
+        end_arms(ribbon);
+    }
 }
 
 /* Where ramps only merge with one road, that stays a road. */

@@ -53,8 +53,7 @@ void wbm_plan_finish(wbm_node_plan *plan);
 /* Tells each arm where it ends, and on what frame. */
 void wbm_plan_end_arms(const wbm_node_plan *plan);
 
-/* These add to the node's problems. */
-void wbm_plan_report_grades(const wbm_node_plan *plan);
+/* Adds to the node's problems. */
 void wbm_plan_report_hidden_roads(const wbm_node_plan *plan);
 
 /* Which of a tie's two members a ribbon is; the first, where it is both. */

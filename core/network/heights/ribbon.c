@@ -10,8 +10,7 @@
 /* Metres. A collar is this long where there is room, and never reaches a change of zone. */
 #define COLLAR 1.0
 #define SHORTEST_COLLAR 0.4
-/* Metres: a road that goes on for less than the first ends within the junction; else it keeps at least the second. */
-#define SHORTEST_STUB 2.5
+/* Metres that a road which goes on keeps at least. */
 #define LEAST_LINK 0.5
 /* Metres: how far the slices' chords may stray, and how near they stand at most in a bend. */
 #define SLICE_ERROR 0.02
@@ -49,7 +48,7 @@ static double trim(wbm_member *member, int end, double apron, double extension) 
     double *mouth = end ? &member->range.to : &member->range.from;
     const bool is_ring = member->claim.to - member->claim.from >= length;
     const bool is_taken_in = extension > 0 && left == member->room[end] && left <= apron + extension;
-    member->has_arm[end] = alignment->spec->desc.closed ? !is_ring : left >= SHORTEST_STUB && !is_taken_in;
+    member->has_arm[end] = alignment->spec->desc.closed ? !is_ring : left >= WBM_SHORTEST_STUB && !is_taken_in;
     if (!member->has_arm[end]) return *mouth = end ? length : 0;
     apron = wbm_min(apron + extension, member->room[end] - LEAST_LINK);
     *mouth = wbm_alignment_snap(alignment, claimed + outward * apron);
@@ -76,7 +75,8 @@ static void add_slices(wbm_arena *arena, wbm_ribbon *ribbon, double from, double
     const wbm_path_extremes most = wbm_path_extremes_between(&ribbon->alignment->path, from - zone.lap, to - zone.lap);
     const wbm_reach reach = zone.zone->morph->reach;
     const double turning = wbm_max(most.curvature[0], most.curvature[1]);
-    const double bend = turning * (1 + turning * wbm_max(reach.side[0], reach.side[1])) + most.crest;
+    const double bend = turning * (1 + turning * wbm_max(reach.side[0], reach.side[1])) + most.crest +
+                        wbm_spline_extremes_between(&ribbon->member->regrade.lift, from, to).bend;
     const double step = wbm_clamp(sqrt(8 * SLICE_ERROR / (bend + 1e-9)), CLOSEST_SLICES, WBM_SLICE_SPACING);
     if (step < WBM_SLICE_SPACING && to - from > 4 * step) {
         add_slices(arena, ribbon, from, (from + to) / 2);
@@ -107,21 +107,14 @@ void wbm_ribbon_lay(wbm_arena *arena, wbm_ribbon *ribbon, const double aprons[2]
     wbm_ribbon_refit(arena, ribbon);
 }
 
+uint64_t wbm_ribbon_hash_heights(uint64_t hash, const wbm_ribbon *ribbon) {
+    hash = wbm_regrade_hash(hash, &ribbon->member->regrade, ribbon->member->range);
+    return wbm_regrade_hash(hash + 1, &ribbon->fit, (wbm_range){-INFINITY, INFINITY});
+}
+
 wbm_station wbm_ribbon_station(const wbm_ribbon *ribbon, const wbm_layout *layout, double s) {
-    wbm_station station = wbm_alignment_station(ribbon->alignment, s);
-    const wbm_cubic lift = wbm_spline_at(&ribbon->lift, s), bank = wbm_spline_at(&ribbon->bank, s);
-    if (lift.value != 0 || lift.slope != 0 || bank.value != 0) {
-        const wbm_road_frame own = station.frame;
-        const double degrees = wbm_spline_at(&ribbon->alignment->bank, station.s).value + bank.value;
-        station.frame =
-            wbm_frame_make(wbm_along(own.centre, WBM_UP, lift.value), wbm_xz_unit(wbm_xz_of(own.forward)),
-                           wbm_frame_grade(&own) + lift.slope, wbm_clamp(degrees, -WBM_MAX_BANK, WBM_MAX_BANK));
-        /* A bank on a grade skews a ring along the road. It keeps the road's own skew, or a short link would fold. */
-        const wbm_vec3 right = station.frame.right;
-        station.frame.right =
-            wbm_xz_at(wbm_xz_scale(wbm_xz_unit(wbm_xz_of(own.right)), wbm_xz_length(wbm_xz_of(right))), right.y);
-        for (int side = 0; side < 2; side++) station.frame.squeeze[side] = own.squeeze[side];
-    }
+    const wbm_regrade regrades[] = {ribbon->member->regrade, ribbon->fit};
+    wbm_station station = wbm_regraded_station(ribbon->alignment, regrades, WBM_COUNT_OF(regrades), s);
     station.s = s;
     station.blend = wbm_zone_blend(layout->zone, s - layout->lap);
     wbm_station_coarsen(&station);

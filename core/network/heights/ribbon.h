@@ -35,7 +35,7 @@ typedef struct wbm_ribbon {
     /* The first and last slice of the junction's middle. Between each and its arm's own ring lies a collar, which takes
      * up whatever the two differ by. */
     size_t inner[2];
-    wbm_spline lift, bank; /* What is added to the road's own, in metres and degrees. */
+    wbm_regrade fit; /* What is added to its member's regrade. */
     WBM_ARRAY(const wbm_tie *) ties;
     bool goes_through;      /* It carries on at both ends, itself or as another road. */
     bool has_crossovers[2]; /* On its left and its right. */
@@ -48,6 +48,9 @@ void wbm_ribbon_lay(wbm_arena *arena, wbm_ribbon *ribbon, const double aprons[2]
 
 /* Works out the slices again, after a change of the lift or the bank. */
 void wbm_ribbon_refit(wbm_arena *arena, wbm_ribbon *ribbon);
+
+/* Folds in what is added to its road's own heights and bank. */
+uint64_t wbm_ribbon_hash_heights(uint64_t hash, const wbm_ribbon *ribbon);
 
 wbm_station wbm_ribbon_station(const wbm_ribbon *ribbon, const wbm_layout *layout, double s);
 wbm_phasing wbm_ribbon_phasing(const wbm_ribbon *ribbon, const wbm_world_desc *settings);
@@ -103,10 +106,6 @@ static inline double wbm_projection_edge(const wbm_projection *projection, int s
 
 static inline wbm_xz wbm_projection_forward(const wbm_projection *projection) {
     return wbm_xz_unit(wbm_xz_between(projection->slice->forward, projection->slice[1].forward, projection->share));
-}
-
-static inline double wbm_frame_grade(const wbm_road_frame *frame) {
-    return frame->forward.y / wbm_xz_length(wbm_xz_of(frame->forward));
 }
 
 /* The divider of a layout that has the ground's edge after this point, or NULL. */

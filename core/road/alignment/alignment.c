@@ -41,7 +41,7 @@ static wbm_status lay_path(alignment_job *work, wbm_error *error) {
     }
     (desc->curve == WBM_CURVE_ARCS ? wbm_lay_arcs : wbm_lay_clothoid_spline)(&work->plan);
     wbm_spline heights = {0};
-    const wbm_height_limits limits = {wbm_or(desc->max_grade, DEFAULT_MAX_GRADE) / 100, desc->max_grade.set,
+    const wbm_height_limits limits = {wbm_alignment_max_grade(alignment), desc->max_grade.set,
                                       alignment->anchor.profile ? STRANDED_LINK : STRANDED_END};
     WBM_TRY(wbm_heights_lay(&work->plan, &work->surroundings->terrain, limits, &heights, &alignment->key, error));
     alignment->path = wbm_path_make(&alignment->arena, work->scratch, &work->plan.clothoids, &heights);
@@ -139,6 +139,10 @@ wbm_anchor wbm_alignment_end(const wbm_alignment *alignment) {
                         .bank = wbm_spline_at(&alignment->bank, alignment->path.length).value,
                         .phase = alignment->anchor.phase + alignment->path.length,
                         .seed = alignment->seed};
+}
+
+double wbm_alignment_max_grade(const wbm_alignment *alignment) {
+    return wbm_or(alignment->spec->desc.max_grade, DEFAULT_MAX_GRADE) / 100;
 }
 
 double wbm_alignment_wrap(const wbm_alignment *alignment, double s) {

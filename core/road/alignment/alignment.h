@@ -71,6 +71,9 @@ static inline const wbm_zone *wbm_alignment_end_zone(const wbm_alignment *alignm
     return &alignment->zones.items[end ? alignment->zones.count - 1 : 0];
 }
 
+/* Rise over run: the limit that it was given, or the default. */
+double wbm_alignment_max_grade(const wbm_alignment *alignment);
+
 /* Clamps `s` to the road, or on a closed one wraps it to below the length. */
 double wbm_alignment_wrap(const wbm_alignment *alignment, double s);
 

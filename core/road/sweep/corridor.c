@@ -17,7 +17,9 @@ static void measure_pull(wbm_corridor *corridor, int end) {
     wbm_corridor_end *goal = &corridor->desc.ends[end];
     goal->reach = wbm_min(goal->reach, length_of(&corridor->desc));
     if (goal->reach <= 0) return;
-    const wbm_road_frame own = wbm_alignment_station(corridor->desc.alignment, goal->s).frame, *asked = &goal->frame;
+    const wbm_road_frame own =
+        wbm_regraded_station(corridor->desc.alignment, &corridor->desc.regrade, 1, goal->s).frame;
+    const wbm_road_frame *asked = &goal->frame;
     corridor->pulls[end] =
         (wbm_road_frame){.centre = wbm_sub(asked->centre, own.centre),
                          .up = wbm_sub(asked->up, own.up),
@@ -134,6 +136,9 @@ static wbm_status lay_corridor(void *user, wbm_error *error) {
     (void)error;
     wbm_corridor *corridor = user;
     WBM_ASSERT(length_of(&corridor->desc) > 0);
+    wbm_regrade copy = {0};
+    wbm_regrade_append(&corridor->arena, &copy, &corridor->desc.regrade, 0);
+    corridor->desc.regrade = copy;
     for (int end = 0; end < 2; end++) measure_pull(corridor, end);
     list_zones(corridor);
     for (size_t i = 0; i < corridor->zones.count; i++) {
@@ -181,7 +186,7 @@ uint64_t wbm_corridor_key(const wbm_corridor_desc *desc) {
         if (end->reach > 0) hash = wbm_frame_hash(hash, &end->frame);
         if (end->becomes) hash = wbm_hash_u64(hash + end->is_turned, end->becomes->key + end->becomes->structures);
     }
-    return hash;
+    return wbm_regrade_hash(hash, &desc->regrade, (wbm_range){desc->ends[0].s, desc->ends[1].s});
 }
 
 static void apply_pull(const wbm_corridor *corridor, int end, double distance, wbm_road_frame *frame) {
@@ -199,7 +204,7 @@ static void apply_pull(const wbm_corridor *corridor, int end, double distance, w
 }
 
 wbm_station wbm_corridor_zone_station(const wbm_corridor *corridor, const wbm_corridor_zone *zone, double s) {
-    wbm_station station = wbm_alignment_station(corridor->desc.alignment, s);
+    wbm_station station = wbm_regraded_station(corridor->desc.alignment, &corridor->desc.regrade, 1, s + zone->lap);
     station.s = s;
     station.blend = wbm_zone_blend(&zone->zone, s);
     for (int end = 0; end < 2; end++) {

@@ -2,6 +2,7 @@
  * Counted, and never changes. Making one builds no mesh. Any thread. */
 #pragma once
 
+#include "road/alignment/regrade.h"
 #include "road/sweep/sweep.h"
 
 typedef struct wbm_corridor_end {
@@ -29,6 +30,7 @@ typedef struct wbm_corridor_desc {
     wbm_corridor_end ends[2];
     uint64_t seed;       /* The world's, */
     bool drives_on_left; /* as is this. */
+    wbm_regrade regrade; /* By the ends' count of `s`. The ends' frames are eased out on top of it. It is copied. */
 } wbm_corridor_desc;
 
 /* A zone as a corridor has it. */
@@ -47,7 +49,7 @@ typedef struct wbm_corridor {
     wbm_counted counted;
     wbm_arena arena;
     wbm_corridor_desc desc;  /* Holds the alignments. */
-    wbm_road_frame pulls[2]; /* What each end's frame differs by from the alignment's. */
+    wbm_road_frame pulls[2]; /* What each end's frame differs by from the regraded alignment's. */
     double climbs[2];        /* The same for its rise per metre. */
     WBM_ARRAY(wbm_corridor_zone) zones;
     WBM_ARRAY(wbm_corridor_length) lengths;
@@ -67,6 +69,7 @@ wbm_station wbm_corridor_zone_station(const wbm_corridor *corridor, const wbm_co
 wbm_road_sample wbm_corridor_sample(const wbm_corridor *corridor, double s, double offset);
 /* The same where no corridor lies. */
 wbm_road_sample wbm_alignment_sample(const wbm_alignment *alignment, double s, double offset);
+wbm_road_sample wbm_station_sample(const wbm_alignment *alignment, const wbm_station *station, double offset);
 
 /* These take an index of `lengths`. The patch is found in the cache or else built, and is bound with the palette. */
 wbm_palette wbm_corridor_palette(const wbm_corridor *corridor, size_t length);

@@ -51,6 +51,7 @@ static uint64_t hash_frames(uint64_t hash, const subject *of, wbm_range range) {
     const wbm_alignment *alignment = of->corridor->desc.alignment;
     hash = wbm_path_hash(hash, &alignment->path, range.from, range.to);
     hash = wbm_spline_hash(hash, &alignment->bank, range.from, range.to);
+    hash = wbm_regrade_hash(hash + 1, &of->corridor->desc.regrade, wbm_range_moved(range, of->length->zone->lap));
     for (int side = 0; side < 2; side++)
         hash = wbm_spline_hash(hash + 1, &alignment->squeezes[side], range.from, range.to);
     for (int end = 0; end < 2; end++) {

@@ -30,7 +30,11 @@ wbm_road_sample wbm_corridor_sample(const wbm_corridor *corridor, double s, doub
     return sample_station(corridor->desc.alignment, &wbm_corridor_zone_at(corridor, s)->zone, &station, offset);
 }
 
+wbm_road_sample wbm_station_sample(const wbm_alignment *alignment, const wbm_station *station, double offset) {
+    return sample_station(alignment, wbm_zone_at(&alignment->zones, station->s), station, offset);
+}
+
 wbm_road_sample wbm_alignment_sample(const wbm_alignment *alignment, double s, double offset) {
     const wbm_station station = wbm_alignment_station(alignment, s);
-    return sample_station(alignment, wbm_zone_at(&alignment->zones, station.s), &station, offset);
+    return wbm_station_sample(alignment, &station, offset);
 }

@@ -43,13 +43,23 @@ static void add_pulls(const station_placer *work, double from, double to, double
     }
 }
 
+static void add_regrade(const wbm_regrade *regrade, double from, double to, wbm_path_extremes *path,
+                        wbm_spline_extremes *bank) {
+    if (!regrade->lift.count) return;
+    const wbm_spline_extremes added = wbm_spline_extremes_between(&regrade->bank, from, to);
+    path->crest += wbm_spline_extremes_between(&regrade->lift, from, to).bend;
+    bank->slope += added.slope;
+    bank->bend += added.bend;
+}
+
 static double longest_step(const station_placer *work, double from, double to) {
     const wbm_alignment *alignment = work->corridor->desc.alignment;
     const wbm_zone *zone = &work->zone->zone;
     const wbm_morph *morph = zone->morph;
     const double reach = wbm_max(morph->reach.side[0], morph->reach.side[1]);
-    const wbm_path_extremes path = wbm_path_extremes_between(&alignment->path, from, to);
-    const wbm_spline_extremes bank = wbm_spline_extremes_between(&alignment->bank, from, to);
+    wbm_path_extremes path = wbm_path_extremes_between(&alignment->path, from, to);
+    wbm_spline_extremes bank = wbm_spline_extremes_between(&alignment->bank, from, to);
+    add_regrade(&work->corridor->desc.regrade, from + work->zone->lap, to + work->zone->lap, &path, &bank);
     const double curvature = wbm_max(path.curvature[0], path.curvature[1]), twist = wbm_radians(bank.slope);
     /* A bend that climbs is a screw, and warps as a changing bank does. */
     second_derivatives total = {.above = path.crest + (wbm_radians(bank.bend) + twist * twist) * reach,

@@ -1,5 +1,6 @@
 /* Lists a snapshot's junctions and problems, in an order that no table's layout shows through. */
 #include "network/contact.h"
+#include "network/heights/steepness.h"
 #include "network/misses.h"
 #include "world/query/lane_queries.h"
 #include "world/query/overlaps.h"
@@ -87,7 +88,8 @@ static void report_road(reporter to, const wbm_network *network, const wbm_align
     }
 }
 
-static void report_misses(reporter to, const wbm_network *network, const wbm_aligned_road *road) {
+static void report_misses(reporter to, const wbm_network *network, const wbm_built_road *built) {
+    const wbm_aligned_road *road = built->aligned;
     for (wbm_miss miss = {.s = -INFINITY}; wbm_next_miss(network, road, &miss);) {
         char message[256];
         if (miss.is_short) {
@@ -95,14 +97,12 @@ static void report_misses(reporter to, const wbm_network *network, const wbm_ali
                        "the road stops %.1f m short of another's edge, so they do not join; end it on that road",
                        miss.gap);
         } else {
-            wbm_format(
-                message, sizeof message,
-                "the road %s another, but the terrain puts it %.1f m %s that one, so they do not join; give both "
-                "a point with the same height, or if they should not join, a different level",
-                miss.is_end ? "ends on" : "meets", miss.gap, miss.is_above ? "above" : "below");
+            wbm_format(message, sizeof message,
+                       "the road %s another, but is built %.1f m %s that one, so they do not join; give both "
+                       "a point with the same height, or if they should not join, a different level",
+                       miss.is_end ? "ends on" : "meets", miss.gap, miss.is_above ? "above" : "below");
         }
-        report_of(to, road,
-                  (wbm_problem){"missed_junction", message, wbm_path_at(&road->alignment->path, miss.s).position});
+        report_of(to, road, (wbm_problem){"missed_junction", message, wbm_built_road_centre(built, miss.s)});
     }
 }
 
@@ -139,7 +139,8 @@ static wbm_status report_network(reporter to, const wbm_snapshot *snapshot, cons
     for (size_t i = 0, next = 0; i < network->roads.count; i++) {
         const wbm_aligned_road *road = ((const wbm_built_road *)roads[i])->aligned;
         report_road(to, network, road);
-        report_misses(to, network, road);
+        report_misses(to, network, roads[i]);
+        wbm_report_steep_places(roads[i], to.visit, to.user);
         for (; next < overlaps.count && overlaps.items[next].roads[0] == road; next++)
             report_overlap(to, &overlaps.items[next]);
     }

@@ -1,0 +1,15 @@
+/* What every step that fits heights keeps to. */
+#pragma once
+
+#include "road/alignment/regrade.h"
+
+/* Metres: no arm takes longer to get back to its own line. */
+#define WBM_LONGEST_EASE 90.0
+/* Rise over run by which a road may pass its limit, or its own line's grade, unreported. It covers the crown of a road
+ * that it crosses. */
+#define WBM_GRADE_SLACK 0.025
+
+static inline double wbm_own_tilt(const wbm_alignment *alignment, double s) {
+    const double bank = wbm_spline_at(&alignment->bank, wbm_alignment_wrap(alignment, s)).value;
+    return bank == 0 ? 0 : -wbm_tan(wbm_radians(bank));
+}
