@@ -43,7 +43,8 @@ test("a grade that a junction makes too steep is reported where it is, with its 
   -- It falls 2.4 m in under 60 m, which is over 4% on average.
   local steepest = roughness.steepest(side, 5)
   assert(steepest > 0.04)
-  near(tonumber(problem.message:match "about (%d+)%%"), 100 * steepest, 0.5)
+  -- The message rounds to a whole point what it has measured over 4 m.
+  near(tonumber(problem.message:match "about (%d+)%%"), 100 * steepest, 0.7)
   near(roughness.grade(side, side:nearest(problem.position).s), steepest, 0.002)
 end)
 

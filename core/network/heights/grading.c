@@ -50,8 +50,17 @@ static bool measure_fit(const wbm_node_plan *plan, const wbm_ribbon *ribbon, con
     return true;
 }
 
+/* A road that its group has brought to the others already is draped only where it touches them. Beyond that it has its
+ * vertical curve, which the grade limit may need. */
 static bool lies_on_others(const wbm_node_plan *plan, const wbm_ribbon *ribbon, const wbm_slice *slice) {
     const wbm_xz middle = wbm_xz_between(slice->edges[0], slice->edges[1], 0.5);
+    if (plan->node->group) {
+        const wbm_xz places[] = {middle, slice->edges[0], slice->edges[1]};
+        for (size_t i = 0; i < WBM_COUNT_OF(places); i++) {
+            if (wbm_plan_nearest_other(plan, ribbon, places[i]).distance < WBM_SLICE_SPACING / 2) return true;
+        }
+        return false;
+    }
     const double reach = wbm_xz_distance(middle, slice->edges[0]) + PROBE_STEP;
     return wbm_plan_nearest_other(plan, ribbon, middle).distance < wbm_max(reach, WBM_SLICE_SPACING);
 }
