@@ -146,9 +146,16 @@ static void free_entry(const wbm_world *world, wbm_road_entry *entry) {
 /* Of its name and of how many had that before it, so that a script may gain other roads and keep it. */
 static bool give_identity(wbm_world *world, wbm_road_entry *entry) {
     const uint64_t name = wbm_hash_text(0, entry->spec->desc.name);
-    const uintptr_t count = (uintptr_t)wbm_map_get(&world->name_counts, name) + 1;
-    entry->identity = wbm_hash_u64(name, count);
-    return wbm_map_put(&world->name_counts, world->context->allocator, name, (void *)count);
+    uint64_t *count = wbm_map_get(&world->name_counts, name);
+    if (!count) {
+        count = WBM_NEW(world->context->allocator, uint64_t);
+        if (!count || !wbm_map_put(&world->name_counts, world->context->allocator, name, count)) {
+            wbm_free(world->context->allocator, count);
+            return false;
+        }
+    }
+    entry->identity = wbm_hash_u64(name, ++*count);
+    return true;
 }
 
 wbm_status wbm_world_add_road(wbm_world *world, const wbm_road_desc *desc, wbm_road *road, wbm_error *error) {
@@ -234,6 +241,8 @@ void wbm_world_free_roads(wbm_world *world) {
         free_entry(world, entry);
     }
     wbm_map_free(&world->entries, world->context->allocator);
+    for (size_t i = 0; i < world->name_counts.capacity; i++)
+        wbm_free(world->context->allocator, world->name_counts.entries[i].value);
     wbm_map_free(&world->name_counts, world->context->allocator);
     WBM_ARRAY_FREE(world->context->allocator, &world->edited);
     wbm_drop(world->stand_ins);
