@@ -345,9 +345,9 @@ static void a_splitter_island_has_a_sign_on_each_nose_and_words_keep_to_the_lane
 }
 
 static void the_chevrons_of_an_exit_point_at_the_traffic(void **state) {
-    const wbm_snapshot *
-        snapshot = build(*state, WORLD("style = wb.junction_style { gore = { width = 0.5, every = 8, chevrons = true } "
-                                       "}") "road('stock:ramp', -200, 0, 200, 0) road('stock:ramp', -60, 1, 140, 21)");
+#define CHEVRONS "style = wb.junction_style { gore = { width = 0.5, every = 8, chevrons = true } }"
+    const wbm_snapshot *snapshot =
+        build(*state, WORLD(CHEVRONS) "road('stock:ramp', -200, 0, 200, 0) road('stock:ramp', -60, 1, 140, 21)");
     /* At x = 10 the lanes' edges are 4 m apart. The bars leave 0.45 m of that on each side, and slant by 45 degrees. */
     const strokes middle = strokes_on(snapshot, 6, 4, 14, 4);
     assert_int_equal(middle.count, 1);
