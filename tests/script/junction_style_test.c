@@ -215,6 +215,15 @@ static void a_stop_has_a_bar_and_a_word_and_an_all_way_stop_its_own_sign(void **
     assert_int_equal(copies_of(snapshot, "all_way_stop_sign").count, 4);
 }
 
+static void a_stop_on_each_arm_becomes_an_all_way_stop_when_it_is_called_one(void **state) {
+    const wbm_snapshot *snapshot =
+        build(*state, WORLD("style = 'stock:american'") CROSSROADS
+              "local arms = { { road = main, control = 'stop' }, { road = side, control = 'stop' } }\n"
+              "local settings = world:junction { at = { 0, 0 }, arms = arms }\n"
+              "world:wait() settings:update { control = 'all_stop' }");
+    assert_int_equal(copies_of(snapshot, "all_way_stop_sign").count, 4);
+}
+
 static void a_crossing_reaches_from_kerb_to_kerb_and_leaves_out_the_median(void **state) {
     const wbm_snapshot *snapshot = build(*state, WORLD("style = wb.junction_style { crossing = { bars = { width = 3 } "
                                                        "} }") "road('stock:street', -90, 0, 90, 0)\n"
@@ -472,6 +481,7 @@ int main(void) {
         stage_test(a_line_follows_the_edge_of_a_road_that_is_met_at_an_angle),
         stage_test(the_road_with_priority_keeps_its_line_though_it_is_the_smaller),
         stage_test(a_stop_has_a_bar_and_a_word_and_an_all_way_stop_its_own_sign),
+        stage_test(a_stop_on_each_arm_becomes_an_all_way_stop_when_it_is_called_one),
         stage_test(a_crossing_reaches_from_kerb_to_kerb_and_leaves_out_the_median),
         stage_test(arrows_repeat_up_the_lanes_that_have_turns_as_far_as_the_next_junction),
         stage_test(a_world_that_is_restyled_and_edited_is_the_one_built_afresh),

@@ -60,7 +60,7 @@ static void mark_box(wbm_junction_ground *ground, const wbm_ribbon *ribbon, cons
     for (size_t i = 0; i < count; i++) {
         const double s = (box.from + box.to) / 2 + ((double)i - (double)(count - 1) / 2) * period;
         const wbm_layout *layout = wbm_projection_at(ribbon, s, 0).slice->layout;
-        if (layout != lanes.layout) {
+        if (i == 0 || layout != lanes.layout) {
             const wbm_side drive_on = plan->world->settings.drive_on;
             const wbm_morph *morph = layout->zone->morph;
             lanes = (lane_kinds){layout, wbm_zone_lanes_of(plan->arena, morph, (wbm_traffic){"bicycle", drive_on}),

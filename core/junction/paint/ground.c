@@ -125,15 +125,17 @@ static void cut_ground(wbm_junction_ground *ground, wbm_transect *transect) {
 }
 
 static void join_roadways(wbm_arena *arena, wbm_transect *transect) {
+    wbm_range *runs = transect->roadways.items = WBM_ARENA_NEW(arena, wbm_range, transect->pieces.count);
+    size_t count = 0;
     for (size_t i = 0; i < transect->pieces.count; i++) {
         const wbm_transect_piece *piece = &transect->pieces.items[i];
-        wbm_range *last = transect->roadways.count ? &transect->roadways.items[transect->roadways.count - 1] : NULL;
         if (!piece->is_roadway) continue;
-        if (last && piece->offsets.from <= last->to + SEAM)
-            last->to = wbm_max(last->to, piece->offsets.to);
+        if (count && piece->offsets.from <= runs[count - 1].to + SEAM)
+            runs[count - 1].to = wbm_max(runs[count - 1].to, piece->offsets.to);
         else
-            WBM_APPEND(arena, &transect->roadways, piece->offsets);
+            runs[count++] = piece->offsets;
     }
+    transect->roadways.count = count;
 }
 
 /* On the left (0) or the right (1). */
