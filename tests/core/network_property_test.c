@@ -4,8 +4,10 @@
  *     network_property_test [COUNT [FIRST_SEED [TEST]]]
  *
  * Even seeds use the profiles that a game would, and odd ones random profiles. */
+#include "junction/fallbacks.h"
 #include "support/random_roads.h"
 #include "support/soundness.h"
+#include "world/snapshot.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -342,12 +344,23 @@ static void roll_arms(void *user, const wbm_junction_info *junction) {
     assert_ok(wbm_world_set_junction(play->world, &desc, &error));
 }
 
+/* A crack would not show, since the junction then goes without its islands or its verges. */
+static bool has_no_mended_crack(wbm_world *world) {
+    uint32_t fallbacks = 0;
+    wbm_table_cursor cursor = {0};
+    for (const wbm_table_entry *entry; (entry = wbm_table_next(&world_now(world)->network.nodes, &cursor));)
+        fallbacks |= ((const wbm_road_node *)entry->object)->fallbacks;
+    const bool is_cracked = fallbacks & (1u << WBM_FALLBACK_NO_ISLANDS | 1u << WBM_FALLBACK_NO_VERGES);
+    if (is_cracked) fprintf(stderr, "a junction had a crack\n");
+    return !is_cracked;
+}
+
 static bool town_holds(yard *made, uint64_t seed) {
     scene play = {made, {seed}, {~seed}, .is_town = true};
     (seed % 3 ? roll_network : roll_star)(&play);
     bool holds = is_sound(&play, NULL);
     assert_ok(wbm_snapshot_visit_junctions(world_now(play.world), roll_arms, &play, &error));
-    holds &= is_sound(&play, NULL);
+    holds &= is_sound(&play, NULL) && has_no_mended_crack(play.world);
     wbm_world_destroy(play.world);
     return holds;
 }
