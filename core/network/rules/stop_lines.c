@@ -117,7 +117,9 @@ static void add_stops(const wbm_node_plan *plan, const wbm_boxes *all, const wbm
             const wbm_arm_rules *rules = &ribbon->member->rules[end];
             const double s = wbm_range_end(box->range, end);
             if (i == (end ? boxes->count - 1 : 0) && ribbon->member->has_arm[end]) {
-                if (rules->control != WBM_CONTROL_PRIORITY && (rules->is_control_asked || has_traffic))
+                /* At a driveway the pavement says who gives way. */
+                const bool needs_line = has_traffic && !(rules->carried & WBM_USE_FOOT);
+                if (rules->control != WBM_CONTROL_PRIORITY && (rules->is_control_asked || needs_line))
                     add_stop(plan, (wbm_stop_line){ribbon, s, end, rules->control, true}, stops);
             } else if (box->gives_way && has_traffic && wbm_node_desc(plan->node)->control == WBM_JUNCTION_PRIORITY &&
                        fabs(s - wbm_range_end(middle, end)) > LEAST_RUN) {
