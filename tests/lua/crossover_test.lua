@@ -167,11 +167,11 @@ test("a street keeps the lamps on its pavement beside a driveway", function()
   equal({ lamp_at(world, -8), lamp_at(world, 0), lamp_at(world, 8) }, { true, false, true })
 end)
 
-test("a driveway has a sign only if its control is asked for", function()
+test("a driveway has a line only if its control is asked for", function()
   local world, side = scene("stock:street", driveway, { 0, 0 }, { 0, 30 })
-  local plain = world:stats().props
+  local plain = world:stats().road_triangles
   world:junction { at = { 0, 0 }, arms = { { road = side, control = "give_way" } } }
-  equal(world:stats().props, plain + 1)
+  assert(world:stats().road_triangles > plain)
 end)
 
 test("an arm's settings say whether it is a driveway", function()

@@ -69,13 +69,13 @@ typedef struct wbm_arm_desc {
     wbm_arm_name arm;
     wbm_control control;        /**< WBM_CONTROL_GIVE_WAY or WBM_CONTROL_STOP. Default: by the junction's control. */
     wbm_optional_bool crossing; /**< Default: the junction's `crossings`. */
-    wbm_optional island;        /**< The length of a splitter island. Default: none, except at a roundabout. */
-    wbm_optional radius;        /**< Of the kerb at this arm's corners. Default: the junction's. */
+    /** Whether the other road's pavement runs on across it. Default: if it is narrow and has none itself. */
+    wbm_optional_bool driveway;
+    wbm_optional island; /**< The length of a splitter island. Default: none, except at a roundabout. */
+    wbm_optional radius; /**< Of the kerb at this arm's corners. Default: the junction's. */
     /** For each arriving car lane, from the driver's left to right: it gets those arrows, and no other turns. */
     const wbm_turns *turns;
     size_t turn_count;
-    /** Whether the other road's pavement runs on across it. Default: if it is narrow and has none itself. */
-    wbm_optional_bool driveway;
 } wbm_arm_desc;
 
 typedef struct wbm_forbidden_turn {

@@ -263,13 +263,15 @@ static places list_slices(const splitter_job *job) {
     const wbm_ribbon *ribbon = job->ribbon;
     for (const wbm_slice *slice = ribbon->slices.items; slice + 1 < ribbon->slices.items + ribbon->slices.count;
          slice++) {
-        for (double s = slice->s, next = s; s < slice[1].s; s = next) {
+        double s = slice->s;
+        while (s < slice[1].s) {
             const flare_part part = part_from(&job->flare, s);
-            next =
+            const double next =
                 part == AFTER ? slice[1].s : wbm_min(slice[1].s, wbm_range_end(job->flare.tapers[part / 2], part % 2));
             const size_t count = part == WIDENS || part == NARROWS ? (size_t)ceil((next - s) / TAPER_STEP) : 1;
             for (size_t i = 0; i < count; i++)
                 WBM_APPEND(job->plan->arena, &list, i ? wbm_lerp(s, next, (double)i / (double)count) : s);
+            s = next;
         }
     }
     WBM_APPEND(job->plan->arena, &list, ribbon->slices.items[ribbon->slices.count - 1].s);
