@@ -62,17 +62,28 @@ const wbm_draper *wbm_ground_draper(wbm_junction_ground *ground, bool is_mixed) 
     return draper;
 }
 
+/* How far a vertex, and a transect's plane, lie along its `forward` from the builder's origin. */
+static double depth_of(const wbm_vertex *vertex, wbm_xz forward) {
+    return forward.x * vertex->position[0] + forward.z * vertex->position[2];
+}
+
+static double level_of(const wbm_builder *builder, const wbm_transect *transect) {
+    return wbm_xz_dot(transect->forward, wbm_xz_sub(transect->origin, wbm_xz_of(builder->origin)));
+}
+
 /* The triangle that starts at an index has corners on both sides of the plane. */
 static wbm_transect_piece cut_triangle(const wbm_junction_ground *ground, const wbm_transect *transect, size_t index) {
+    const wbm_builder *builder = ground->builder;
+    const double level = level_of(builder, transect);
     double offsets[2] = {0}, heights[2] = {0};
     wbm_xz edges[2] = {{0}};
     int count = 0;
     for (size_t k = 0; k < 3; k++) {
         const size_t from = index + k, to = index + (k + 1) % 3;
-        const double a = ground->distances[ground->builder->indices.items[from]],
-                     b = ground->distances[ground->builder->indices.items[to]];
+        const double a = depth_of(&builder->vertices.items[builder->indices.items[from]], transect->forward) - level,
+                     b = depth_of(&builder->vertices.items[builder->indices.items[to]], transect->forward) - level;
         if ((a < 0) == (b < 0)) continue;
-        const wbm_vec3 start = corner_at(ground->builder, from), end = corner_at(ground->builder, to);
+        const wbm_vec3 start = corner_at(builder, from), end = corner_at(builder, to);
         const wbm_vec3 at = wbm_between(start, end, a / (a - b));
         edges[count] = wbm_xz_of(wbm_sub(end, start));
         offsets[count] = wbm_transect_offset(transect, wbm_xz_of(at));
@@ -85,12 +96,11 @@ static wbm_transect_piece cut_triangle(const wbm_junction_ground *ground, const 
 
 static void cut_part(const wbm_junction_ground *ground, const wbm_mesh_part *part, wbm_transect *transect) {
     const uint32_t *indices = ground->builder->indices.items;
-    const float *distances = ground->distances;
+    const bool *is_behind = ground->is_behind;
     const wbm_range reach = wbm_range_grown(transect->carriageway, TRANSECT_REACH);
-    for (size_t i = part->first_index; i < part->first_index + part->index_count; i += 3) {
-        const int behind =
-            (distances[indices[i]] < 0) + (distances[indices[i + 1]] < 0) + (distances[indices[i + 2]] < 0);
-        if (behind == 0 || behind == 3) continue;
+    for (size_t i = part->first_index, end = i + part->index_count; i < end; i += 3) {
+        const bool first = is_behind[indices[i]];
+        if (first == is_behind[indices[i + 1]] && first == is_behind[indices[i + 2]]) continue;
         wbm_transect_piece piece = cut_triangle(ground, transect, i);
         if (piece.offsets.to < reach.from || piece.offsets.from > reach.to) continue;
         piece.is_roadway = is_roadway(ground, part, i);
@@ -111,13 +121,13 @@ static int compare_pieces(const void *first, const void *second) {
 static void cut_ground(wbm_junction_ground *ground, wbm_transect *transect) {
     const wbm_builder *builder = ground->builder;
     wbm_arena *arena = ground->plan->arena;
-    if (!ground->distances) ground->distances = wbm_arena_alloc(arena, ground->vertex_count, sizeof(float));
-    const wbm_xz origin = wbm_xz_sub(transect->origin, wbm_xz_of(builder->origin));
-    const float x = (float)transect->forward.x, z = (float)transect->forward.z,
-                level = (float)wbm_xz_dot(transect->forward, origin);
-    for (size_t i = 0; i < ground->vertex_count; i++)
-        ground->distances[i] =
-            x * builder->vertices.items[i].position[0] + z * builder->vertices.items[i].position[2] - level;
+    if (!ground->is_behind) ground->is_behind = wbm_arena_alloc(arena, ground->vertex_count, sizeof(bool));
+    const wbm_xz forward = transect->forward;
+    const double level = level_of(builder, transect);
+    const wbm_vertex *vertices = builder->vertices.items;
+    bool *is_behind = ground->is_behind;
+    for (size_t i = 0, count = ground->vertex_count; i < count; i++)
+        is_behind[i] = depth_of(&vertices[i], forward) < level;
     for (size_t i = 0; i < ground->part_count; i++) {
         if (builder->parts.items[i].kind == WBM_MESH_SURFACE) cut_part(ground, &builder->parts.items[i], transect);
     }

@@ -33,7 +33,7 @@ typedef struct wbm_junction_ground {
     /* These are made when they are first needed. */
     wbm_draper drapers[2];
     WBM_ARRAY(const wbm_transect *) transects;
-    float *distances; /* Of each vertex, from the last transect. */
+    bool *is_behind; /* For each vertex: which side of the last transect it lies on. */
 } wbm_junction_ground;
 
 wbm_junction_ground wbm_junction_ground_of(const wbm_node_plan *plan, const wbm_junction_surface *surface,

@@ -26,6 +26,7 @@ typedef struct line {
     const wbm_slice *slice;
     const wbm_stripe *ends[2], *own;
     bool is_on_verge; /* So it shows only where the junction has paved that over. */
+    bool is_inner;    /* It is too far from both edges to be an edge line. */
 } line;
 
 static void across_line(const line *paint, double s, wbm_xz sides[2]) {
@@ -55,7 +56,7 @@ static void paint_dashes(const painter *job, const line *paint, wbm_range range,
         const wbm_range whole = gap > 0 ? (wbm_range){start, start + length * period / (length + gap)} : range;
         const wbm_range dash = {wbm_max(whole.from, range.from), wbm_min(whole.to, range.to)};
         if (dash.from >= range.to) return;
-        if (gap > 0 && is_scrap(job, whole)) continue;
+        if (gap > 0 && (dash.to <= dash.from || is_scrap(job, whole))) continue;
         wbm_xz from[2], to[2];
         across_line(paint, dash.from, from);
         across_line(paint, dash.to, to);
@@ -83,6 +84,7 @@ static bool is_covered(const painter *job, const wbm_projection *own, wbm_xz pla
 }
 
 static showing showing_at(const painter *job, const line *paint, double s) {
+    if (job->ribbon->rank == 1 && paint->is_inner) return SHOWN;
     wbm_xz sides[2];
     across_line(paint, s, sides);
     const wbm_xz place = wbm_xz_between(sides[0], sides[1], 0.5);
@@ -129,6 +131,7 @@ static void paint_lines(const painter *job, const wbm_slice *slice, wbm_range ra
         const double beside = wbm_max(points[layout->lanes.edges[0]].u - paint.own->offset,
                                       paint.own->offset - points[layout->lanes.edges[1]].u);
         paint.is_on_verge = beside > 0;
+        paint.is_inner = layout->zone->morph->is_steady && beside < -2 * EDGE_LINE_RANGE;
         const bool is_edge_line = beside < EDGE_LINE_RANGE && paint.own->width <= WIDEST_LINE;
         if (paint.own->absent || wbm_is_rail(job->plan, layout->zone->morph, i)) continue;
         /* An edge line does not follow the square end of a lane across the road that carries that on. */
