@@ -14,6 +14,8 @@
 /* Radians between the points of an outer corner's arc. */
 #define ARC_STEP 0.25
 #define RETREAT_STEP 0.5
+/* An end that meets more ends than this is joined to only some of them. */
+enum { FEW_ENDS = 5 };
 
 typedef WBM_ARRAY(wbm_int_point) points;
 
@@ -24,6 +26,9 @@ typedef struct tip {
     int end;
     wbm_xz place, onward; /* The centreline's end, moved onto the carriageway, and the way that it was going. */
     double stops[2];      /* The `s` at which its left and right edge stop. */
+    /* Of the ends that it meets: how many, its neighbours on either side, and the one that is most nearly ahead. */
+    size_t met;
+    const struct tip *partners[3];
 } tip;
 
 typedef struct drawing {
@@ -190,7 +195,7 @@ static bool enclose_taper(drawing *draw, const tip *end, const tip *other) {
     return draw->hull.count > enclosed;
 }
 
-static const tip *tip_at(const drawing *draw, const wbm_tie *tie, int which) {
+static tip *tip_at(const drawing *draw, const wbm_tie *tie, int which) {
     return &draw->tips[2 * tie->members[which] + (tie->s[which] > 0)];
 }
 
@@ -249,6 +254,32 @@ static void join_ends(drawing *draw, const tip *a, const tip *b) {
     if (widens[0] || widens[1]) list_taper(draw, first, widens[0] ? a->ribbon : b->ribbon);
 }
 
+/* Rises from 0 to 4 with the angle from one end's way round to another's. */
+static double bearing(const tip *from, const tip *to) {
+    const double cosine = wbm_xz_dot(from->onward, to->onward);
+    return wbm_xz_cross(from->onward, to->onward) >= 0 ? 1 - cosine : 3 + cosine;
+}
+
+static void find_partners(const drawing *draw) {
+    const wbm_road_node *node = draw->plan->node;
+    for (size_t i = 0; i < 2 * node->ties.count; i++) {
+        const wbm_tie *tie = &node->ties.items[i / 2];
+        if (!tie->is_end[0] || !tie->is_end[1]) continue;
+        tip *own = tip_at(draw, tie, (int)(i % 2));
+        const tip *other = tip_at(draw, tie, !(i % 2)), **best = own->partners;
+        if (!own->met++) best[0] = best[1] = best[2] = other;
+        if (bearing(own, other) < bearing(own, best[0])) best[0] = other;
+        if (bearing(own, other) > bearing(own, best[1])) best[1] = other;
+        if (wbm_xz_dot(own->onward, other->onward) < wbm_xz_dot(own->onward, best[2]->onward)) best[2] = other;
+    }
+}
+
+/* A hull for each pair of many ends would add no ground, and the crossings of their sides would grow with the fourth
+ * power of the number of ends. Neighbours close every gap, and the end ahead gives the taper. */
+static bool needs_hull(const tip *end, const tip *other) {
+    return end->met <= FEW_ENDS || other == end->partners[0] || other == end->partners[1] || other == end->partners[2];
+}
+
 wbm_junction_footprint wbm_junction_footprint_of(const wbm_node_plan *plan) {
     drawing draw = {plan, .tips = wbm_arena_alloc(plan->arena, 2 * plan->ribbon_count, sizeof(tip))};
     for (size_t i = 0; i < plan->ribbon_count; i++) {
@@ -259,11 +290,13 @@ wbm_junction_footprint wbm_junction_footprint_of(const wbm_node_plan *plan) {
             add_end(&draw, &ends[side]);
         }
     }
+    find_partners(&draw);
     for (size_t i = 0; i < plan->node->ties.count; i++) {
         const wbm_tie *tie = &plan->node->ties.items[i];
         const int ending = !tie->is_end[0];
         if (tie->is_end[0] && tie->is_end[1]) {
-            join_ends(&draw, tip_at(&draw, tie, 0), tip_at(&draw, tie, 1));
+            const tip *a = tip_at(&draw, tie, 0), *b = tip_at(&draw, tie, 1);
+            if (needs_hull(a, b) || needs_hull(b, a)) join_ends(&draw, a, b);
         } else if (tie->is_end[ending] && tie->members[0] != tie->members[1]) {
             join_to_host(&draw, tip_at(&draw, tie, ending), &plan->ribbons[tie->members[!ending]]);
         }
