@@ -13,9 +13,9 @@
 
 #include <string.h>
 
-/* Multiplications: about a second for one factorisation, and a twentieth of that for all further steps. */
+/* Multiplications: about a second for one factorisation, and a fortieth of that for all further steps. */
 #define MOST_WORK 1e9
-#define MOST_FURTHER_WORK 5e7
+#define MOST_FURTHER_WORK 2.5e7
 enum { MOST_STEPS = 60, LEAST_STEPS = 4, HALVINGS = 24 };
 
 /* The residuals that name each unknown. */

@@ -1,5 +1,5 @@
 /* A grid town on one core, with nothing cached: building it, moving one street in it, and how both grow with its size.
- */
+ * Then the largest junction that is built. */
 #include "bench/bench.h"
 #include "support/networks.h"
 #include "wayberm/junction_style.h"
@@ -10,7 +10,7 @@
 #define BLOCK 125.0
 #define STUB 62.5
 
-enum { STREETS = 20, STREETS_OF_TEN_TIMES = 63, MOST_WORLDS = 10, SETTINGS = 4000 };
+enum { STREETS = 20, STREETS_OF_TEN_TIMES = 63, MOST_WORLDS = 10, SETTINGS = 4000, ARMS = 24 };
 
 typedef struct town {
     yard *made;
@@ -117,6 +117,30 @@ static void measure_styled(town plan) {
     wbm_resource_release(registry, sign.id);
 }
 
+/* Roads 200 m long that all start at one place. */
+typedef struct star {
+    yard *made;
+    wbm_profile *street;
+    double slope; /* Of the steepest of them. */
+} star;
+
+static void build_star(void *user) {
+    const star *plan = user;
+    wbm_world *world = NULL;
+    BENCH_CHECK(wbm_world_create(plan->made->test.context, &(wbm_world_desc){0}, &world, &error));
+    for (int i = 0; i < ARMS; i++) {
+        const wbm_sincos way = wbm_sincos_of_degrees(360.0 * i / ARMS);
+        /* A saddle, which no one plane fits. */
+        const double rise = plan->slope * (way.cos * way.cos - way.sin * way.sin);
+        const wbm_road_desc desc = {.profile = plan->street,
+                                    .points = POINTS({AT(0, 0, 0)}, {AT(200 * way.cos, 200 * rise, 200 * way.sin)})};
+        BENCH_CHECK(wbm_world_add_road(world, &desc, NULL, &error));
+    }
+    BENCH_CHECK(wbm_world_commit(world, NULL, &error));
+    wbm_world_destroy(world);
+    wbm_registry_sweep(plan->made->test.registry);
+}
+
 int main(void) {
     yard *made = NULL;
     if (yard_setup((void **)&made)) return EXIT_FAILURE;
@@ -140,5 +164,10 @@ int main(void) {
     const double tenth = bench_cpu_seconds(build, &small, 2) / MOST_WORLDS;
     bench_at_most("time for ten times the town", bench_cpu_seconds(build, &large, 2) / tenth, 12, "times");
     bench_at_most("memory for ten times the town", large.bytes / small.bytes, 12, "times");
+
+    bench_heading("A junction of 24 arms, on one core");
+    bench_at_most("on level ground", bench_cpu_seconds(build_star, &(star){made, street}, 5) * 1000, 100, "ms");
+    bench_at_most("with arms that climb and fall by 10%",
+                  bench_cpu_seconds(build_star, &(star){made, street, 0.1}, 5) * 1000, 100, "ms");
     return yard_teardown((void **)&made);
 }

@@ -13,6 +13,7 @@
 /* Metres over which a ribbon's height gives way to a lower-ranking one's beside it, and takes over before its mouth. */
 #define SIDE_FADE 3.0
 #define MOUTH_FADE 4.0
+enum { FEW_SLICES = 40, FEW_RIBBONS = 4 };
 
 void wbm_plan_index_ribbons(wbm_node_plan *plan) {
     size_t count = 0;
@@ -20,7 +21,8 @@ void wbm_plan_index_ribbons(wbm_node_plan *plan) {
     plan->steps = wbm_arena_alloc(plan->arena, count, sizeof *plan->steps);
     wbm_area *areas = wbm_arena_alloc(plan->arena, count, sizeof *areas);
     count = 0;
-    for (const wbm_ribbon *ribbon = plan->ribbons; ribbon < plan->ribbons + plan->ribbon_count; ribbon++) {
+    for (wbm_ribbon *ribbon = plan->ribbons; ribbon < plan->ribbons + plan->ribbon_count; ribbon++) {
+        ribbon->first_step = count;
         for (const wbm_slice *slice = ribbon->slices.items; slice + 1 < ribbon->slices.items + ribbon->slices.count;
              slice++) {
             plan->steps[count] = (wbm_projection){ribbon, slice};
@@ -55,13 +57,25 @@ static bool lies_elsewhere(const wbm_projection *step, wbm_xz place) {
            wbm_xz_dot(wbm_xz_sub(place, slice[1].centre), slice[1].forward) > WBM_SLICE_SPACING / 8;
 }
 
+/* Leaves them in the buckets' list. A short ribbon's own are quicker to look through than a crowded place's. */
+static size_t find_steps(const wbm_node_plan *plan, wbm_area area, const wbm_ribbon *only) {
+    const wbm_buckets *all = &plan->near_steps;
+    if (!only || only->slices.count > FEW_SLICES) return wbm_buckets_find(all, area);
+    size_t count = 0;
+    for (size_t i = only->first_step; i + 1 < only->first_step + only->slices.count; i++) {
+        all->found[count] = (uint32_t)i;
+        count += wbm_areas_touch(all->areas[i], area);
+    }
+    return count;
+}
+
 /* Within a range, on `only`, or with NULL on all that have a rank. It looks further until it finds one. */
 static void find(const wbm_node_plan *plan, wbm_xz place, double range, const wbm_ribbon *only,
                  wbm_projections *found) {
     found->count = 0;
     for (int64_t widening = 1; !found->count; widening *= 3) {
         const double reach = range * (double)widening;
-        const size_t count = wbm_buckets_find(&plan->near_steps, wbm_area_around(place, reach));
+        const size_t count = find_steps(plan, wbm_area_around(place, reach), only);
         for (size_t i = 0; i < count; i++) {
             const wbm_projection *step = &plan->steps[plan->near_steps.found[i]];
             if (only ? step->ribbon != only : !step->ribbon->rank) continue;
@@ -94,6 +108,12 @@ wbm_projection wbm_plan_project_onto(const wbm_node_plan *plan, const wbm_ribbon
 
 wbm_projection wbm_plan_nearest_other(const wbm_node_plan *plan, const wbm_ribbon *own, wbm_xz place) {
     wbm_projections found;
+    /* Among many ribbons, a place mostly lies on a second one too. */
+    if (plan->ribbon_count > FEW_RIBBONS) {
+        find(plan, place, ON_THE_EDGE, NULL, &found);
+        const size_t other = found.items->ribbon == own;
+        if (other < found.count && found.items[other].distance == 0) return found.items[other];
+    }
     find(plan, place, PROJECTION_RANGE, NULL, &found);
     const size_t first = found.items->ribbon == own;
     return first < found.count ? found.items[first] : (wbm_projection){.distance = INFINITY};

@@ -35,7 +35,8 @@ typedef struct wbm_ribbon {
     /* The first and last slice of the junction's middle. Between each and its arm's own ring lies a collar, which takes
      * up whatever the two differ by. */
     size_t inner[2];
-    wbm_regrade fit; /* What is added to its member's regrade. */
+    wbm_regrade fit;   /* What is added to its member's regrade. */
+    size_t first_step; /* In its plan's list. */
     WBM_ARRAY(const wbm_tie *) ties;
     bool goes_through;      /* It carries on at both ends, itself or as another road. */
     bool has_crossovers[2]; /* On its left and its right. */
