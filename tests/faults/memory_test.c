@@ -159,6 +159,18 @@ static void edit_sides(trial *t) {
     wbm_route_release(route);
 }
 
+/* Two streets, and a link that is too steep for them to stay as they are. */
+static void climb_a_hill(trial *t) {
+    landscape *scene = &t->scene;
+    const wbm_road_point points[][2] = {{{{-40, 200, WBM_SOME(0)}}, {{40, 200, WBM_SOME(0)}}},
+                                        {{{-40, 230, WBM_SOME(6)}}, {{40, 230, WBM_SOME(6)}}},
+                                        {{{0, 200, WBM_SOME(0)}}, {{0, 230, WBM_SOME(6)}}}};
+    for (size_t i = 0; i < sizeof points / sizeof *points; i++)
+        CALL(wbm_world_add_road(scene->world, &(wbm_road_desc){"", scene->street, points[i], 2}, NULL, &error));
+    /* The landscape has one of its own. */
+    assert_int_equal(wbm_snapshot_stats(landscape_commit(scene)).junctions, 3);
+}
+
 /* A junction with every part of a style, whose heads are then listed. */
 static void style_junctions(trial *t) {
     landscape *scene = &t->scene;
@@ -219,6 +231,11 @@ static void fail_each_allocation(void (*work)(trial *t)) {
 static void each_allocation_for_decor_can_fail(void **state) {
     (void)state;
     fail_each_allocation(decorate);
+}
+
+static void each_allocation_for_a_group_of_heights_can_fail(void **state) {
+    (void)state;
+    fail_each_allocation(climb_a_hill);
 }
 
 static void each_allocation_for_side_edits_can_fail(void **state) {
@@ -284,6 +301,7 @@ int main(void) {
         scratch_test(in_c_a_failed_call_can_be_made_again_or_the_world_closed),
         cmocka_unit_test(each_allocation_for_decor_can_fail),
         cmocka_unit_test(each_allocation_for_side_edits_can_fail),
+        cmocka_unit_test(each_allocation_for_a_group_of_heights_can_fail),
         cmocka_unit_test(each_allocation_for_a_junction_style_can_fail),
         cmocka_unit_test(through_lua_each_is_an_error_or_changes_nothing),
     };

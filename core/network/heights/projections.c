@@ -13,7 +13,10 @@
 /* Metres over which a ribbon's height gives way to a lower-ranking one's beside it, and takes over before its mouth. */
 #define SIDE_FADE 3.0
 #define MOUTH_FADE 4.0
-enum { FEW_SLICES = 40, FEW_RIBBONS = 4 };
+/* Metres before or after a step from which its neighbour is plainly nearer. */
+#define STEP_OVERLAP (WBM_SLICE_SPACING / 8)
+/* Up to so many steps are quicker to walk along than to look up. */
+enum { FEW_STEPS = 96, FEW_RIBBONS = 4 };
 
 void wbm_plan_index_ribbons(wbm_node_plan *plan) {
     size_t count = 0;
@@ -48,25 +51,44 @@ static void keep_if_near(wbm_projections *found, const wbm_projection *projectio
     found->items[at] = *projection;
 }
 
+static double ahead_of(const wbm_slice *slice, wbm_xz place) {
+    return wbm_xz_dot(wbm_xz_sub(place, slice->centre), slice->forward);
+}
+
 /* Whether a neighbouring step of the same ribbon is plainly nearer. */
 static bool lies_elsewhere(const wbm_projection *step, wbm_xz place) {
     const wbm_slice *slice = step->slice, *slices = step->ribbon->slices.items;
-    if (slice > slices && wbm_xz_dot(wbm_xz_sub(place, slice->centre), slice->forward) < -WBM_SLICE_SPACING / 8)
-        return true;
-    return slice + 2 < slices + step->ribbon->slices.count &&
-           wbm_xz_dot(wbm_xz_sub(place, slice[1].centre), slice[1].forward) > WBM_SLICE_SPACING / 8;
+    if (slice > slices && ahead_of(slice, place) < -STEP_OVERLAP) return true;
+    return slice + 2 < slices + step->ribbon->slices.count && ahead_of(slice + 1, place) > STEP_OVERLAP;
 }
 
-/* Leaves them in the buckets' list. A short ribbon's own are quicker to look through than a crowded place's. */
-static size_t find_steps(const wbm_node_plan *plan, wbm_area area, const wbm_ribbon *only) {
-    const wbm_buckets *all = &plan->near_steps;
-    if (!only || only->slices.count > FEW_SLICES) return wbm_buckets_find(all, area);
-    size_t count = 0;
-    for (size_t i = only->first_step; i + 1 < only->first_step + only->slices.count; i++) {
-        all->found[count] = (uint32_t)i;
-        count += wbm_areas_touch(all->areas[i], area);
+static void look_up(const wbm_node_plan *plan, wbm_xz place, double reach, const wbm_ribbon *only,
+                    wbm_projections *found) {
+    const size_t count = wbm_buckets_find(&plan->near_steps, wbm_area_around(place, reach));
+    for (size_t i = 0; i < count; i++) {
+        const wbm_projection *step = &plan->steps[plan->near_steps.found[i]];
+        if (only ? step->ribbon != only : !step->ribbon->rank) continue;
+        if (reach <= PROJECTION_RANGE && lies_elsewhere(step, place)) continue;
+        const wbm_projection projection = wbm_projection_between(step->ribbon, step->slice, place);
+        keep_if_near(found, &projection);
     }
-    return count;
+}
+
+/* Finds the same on one ribbon, for a reach within PROJECTION_RANGE. */
+static void walk(const wbm_node_plan *plan, wbm_xz place, double reach, const wbm_ribbon *ribbon,
+                 wbm_projections *found) {
+    const wbm_area area = wbm_area_around(place, reach), *areas = &plan->near_steps.areas[ribbon->first_step];
+    const wbm_slice *slices = ribbon->slices.items;
+    const size_t count = ribbon->slices.count - 1;
+    double past = 0;
+    for (size_t i = 0; i < count; i++) {
+        const double beyond = i + 1 < count ? ahead_of(&slices[i + 1], place) : 0;
+        if (past >= -STEP_OVERLAP && beyond <= STEP_OVERLAP && wbm_areas_touch(areas[i], area)) {
+            const wbm_projection projection = wbm_projection_between(ribbon, &slices[i], place);
+            keep_if_near(found, &projection);
+        }
+        past = beyond;
+    }
 }
 
 /* Within a range, on `only`, or with NULL on all that have a rank. It looks further until it finds one. */
@@ -75,13 +97,14 @@ static void find(const wbm_node_plan *plan, wbm_xz place, double range, const wb
     found->count = 0;
     for (int64_t widening = 1; !found->count; widening *= 3) {
         const double reach = range * (double)widening;
-        const size_t count = find_steps(plan, wbm_area_around(place, reach), only);
-        for (size_t i = 0; i < count; i++) {
-            const wbm_projection *step = &plan->steps[plan->near_steps.found[i]];
-            if (only ? step->ribbon != only : !step->ribbon->rank) continue;
-            if (reach <= PROJECTION_RANGE && lies_elsewhere(step, place)) continue;
-            const wbm_projection projection = wbm_projection_between(step->ribbon, step->slice, place);
-            keep_if_near(found, &projection);
+        if (reach > PROJECTION_RANGE || (only ? only->slices.count : plan->near_steps.count) > FEW_STEPS) {
+            look_up(plan, place, reach, only, found);
+        } else if (only) {
+            walk(plan, place, reach, only, found);
+        } else {
+            for (const wbm_ribbon *ribbon = plan->ribbons; ribbon < plan->ribbons + plan->ribbon_count; ribbon++) {
+                if (ribbon->rank) walk(plan, place, reach, ribbon, found);
+            }
         }
     }
 }
