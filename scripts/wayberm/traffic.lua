@@ -18,6 +18,7 @@ local rules = require "wayberm.traffic.rules"
 
 local STEPS_PER_LOOK = 6 -- following.REACTION, in steps of the world's clock
 local MOST = 10000 -- cars, or walkers
+local STRANDED = 180 -- seconds, which is longer than any usual signal is red
 local FASTEST = 100 -- m/s
 local USUAL_SPACING, USUAL_MOST = 100, 200 -- metres of lane for each user if no count is given, and the most then
 
@@ -46,6 +47,7 @@ local USUAL_SPACING, USUAL_MOST = 100, 200 -- metres of lane for each user if no
 ---@field limit number As far as its front may go before it next looks.
 ---@field acceleration number
 ---@field held_since number
+---@field moved_at number When it last did not stand in a junction.
 ---@field waited number Seconds for which it has been held since its last reservation, but for red lights.
 ---@field change? wayberm.traffic.Change
 ---@field goal? table The lane that it wants to be in at the next junction.
@@ -79,12 +81,19 @@ local USUAL_SPACING, USUAL_MOST = 100, 200 -- metres of lane for each user if no
 local Traffic = {}
 Traffic.__index = Traffic
 
+---Whether a car has long stood in a junction, as behind a parked obstacle, and would not be missed.
+local function is_stranded(user, time)
+  local first = user.reservations[1]
+  user.moved_at = (user.speed > 0.1 or not first or first.from > user.front) and time or user.moved_at
+  return time - user.moved_at > STRANDED and not user.scene:is_in_view(user.object.position)
+end
+
 ---@param user wayberm.RoadUser
 ---@param time number
 local function think(user, time)
   if user.off_since then
     placing.bring_back(user, time)
-  elseif user.exit and user.front + user.speed * following.REACTION >= user.exit then
+  elseif user.exit and user.front + user.speed * following.REACTION >= user.exit or is_stranded(user, time) then
     placing.take_off(user, time)
   else
     path.update(user)
@@ -200,7 +209,7 @@ local function make_user(scene, network, object)
   -- Walkers do not queue, so each keeps its own distance from the kerb and from the middle of the pavement.
   user.setback = kind.drives and 0.4 or 0.1 + scene:random()
   user.offset = kind.drives and 0 or network.side * (0.2 + 0.25 * scene:random())
-  user.waited, user.held_since, user.next_look = 0, 0, 0
+  user.waited, user.held_since, user.moved_at, user.next_look = 0, 0, 0, 0
   user.roll, user.wanted_roll, user.yaw, user.aside_x, user.aside_z = 0, 0, 0, 0, 0
   scene.users[user.index] = user
   return user

@@ -11,9 +11,10 @@ local following = {}
 following.REACTION = 0.1 -- seconds between a user's looks
 following.FIRM_BRAKING = 4 -- m/s², where comfort must give way
 local REACTION = following.REACTION
-local HEADWAY = 1.1 -- seconds behind the one in front
+local HEADWAY = 1 -- seconds behind the one in front
 local HARDEST_BRAKING = 8 -- m/s²
 local AREA_GAP = 0.3 -- metres to keep from the edge of a conflict area, which has its own clearance
+local FORK_SLACK = 1.5 -- metres of that clearance that two cars in one queue do not need
 local PULLING_OUT_GAP = 8 -- metres to keep from an obstacle where there is a lane to pass it in
 
 local max, min, sqrt = math.max, math.min, math.sqrt
@@ -85,7 +86,7 @@ local function follow_leaders(user)
     for _, fork in ipairs(way.forks) do
       local ahead = s < fork.to and fork.other.legs[1] and following.nearest(user, fork.other, s, fork.other_to)
       if ahead and not ahead.user.is_obstacle then
-        keep_behind(user, ahead.user, leg.start - ahead.start + fork.lag, AREA_GAP)
+        keep_behind(user, ahead.user, leg.start - ahead.start + fork.lag + FORK_SLACK, user.kind.gap - FORK_SLACK + AREA_GAP)
       end
     end
     local ahead = following.nearest(user, way, s, math.huge)
@@ -134,12 +135,13 @@ local function keep_to_speeds(user)
   user.acceleration = kind.acceleration * max(1 - share ^ 4, -1)
   if kind.drives then
     local allowed, roll = speeds.at(here.way, middle - here.start + speed * REACTION)
-    user.acceleration, user.wanted_roll = min(user.acceleration, max((allowed - speed) / REACTION, -4)), roll
+    user.acceleration = min(user.acceleration, max((allowed - speed) / REACTION, -1.2 * kind.braking))
+    user.wanted_roll = roll
     local reach = user.front + speed * speed / (2 * kind.braking) + speed
     for _, leg in ipairs(user.path) do
       if leg.start > middle and leg.start < reach then
-        local place = max(leg.start, user.front + 1)
-        user.acceleration = min(user.acceleration, approach(user, place, (speeds.at(leg.way, 0))))
+        local slowing = approach(user, leg.start + user.length / 2, (speeds.at(leg.way, 0)))
+        user.acceleration = min(user.acceleration, max(slowing, -following.FIRM_BRAKING))
       end
     end
   end

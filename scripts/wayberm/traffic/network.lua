@@ -161,10 +161,13 @@ local function keep_to_the_side(roads, drafts, side)
       end
     end
   end
-  for _, draft in ipairs(drafts) do
-    if not draft.lane.road then
-      local before, after = draft.previous[1], draft.next[1]
-      draft.offsets = { before and before.offsets[2] or 0, after and after.offsets[1] or 0 }
+  -- Where lanes meet, all take the greatest offset. The second round brings it to a lane's siblings.
+  for _ = 1, 2 do
+    for _, draft in ipairs(drafts) do
+      for _, following in ipairs(draft.next) do
+        local offset = side * math.max(side * draft.offsets[2], side * following.offsets[1])
+        draft.offsets[2], following.offsets[1] = offset, offset
+      end
     end
   end
 end

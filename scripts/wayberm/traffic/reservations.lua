@@ -8,6 +8,7 @@ local path = require "wayberm.traffic.path"
 local reservations = {}
 
 local EPSILON = path.EPSILON
+local QUEUE_SLACK = 0.5 -- metres that a car in a queue may leave beyond its gap
 
 ---One who goes first through a conflict area.
 ---@class wayberm.traffic.Wait
@@ -172,34 +173,51 @@ local function sure_reach(user)
   return user.authority
 end
 
----Whether all who are in a car's next passage can leave it, and the car too will find room beyond.
+---Notes where each on a way that is ahead of a car will at the latest come to rest, on the car's own path.
+---@param to number those whose rear has passed this `s` are out of the car's way
+local function add_queue(car, own, way, to, queue)
+  local passage = car.passage
+  for _, leg in ipairs(way.legs) do
+    local other, offset = leg.user, own.start - leg.start
+    local rear = other.front - other.length + offset
+    local is_there = other.front > leg.start and rear > car.front - car.length / 2
+    local is_due = way == own.way and own.start >= passage.from and other.authority > leg.start + EPSILON
+    if other ~= car and (is_there or is_due) and rear < own.start + to and not queue[other] then
+      local is_standing = is_there and other.speed < 0.5 and rear > passage.to
+      local rests = (is_standing and other.front or sure_reach(other)) + offset
+      queue[other] = { rear = rear, rests = rests, length = other.length, reach = other.authority + offset }
+      queue[#queue + 1] = queue[other]
+    end
+  end
+end
+
+local function is_further(a, b)
+  return a.rear > b.rear or a.rear == b.rear and a.rests > b.rests
+end
+
+---Whether a car could leave its next passage if all ahead of it closed up as far as they are sure to go.
 ---@param car wayberm.RoadUser
 ---@return boolean
 function reservations.has_room(car)
   local passage = car.passage --[[@as wayberm.traffic.Passage]]
-  local bound = passage.next_from or car.exit and math.huge or path.finish(car)
-  local gone = passage.next_from and passage.next_from + car.length + 1 or math.huge
-  local rears, is_moving_on = {}, {}
+  local gate, queue = passage.next_from or car.exit and math.huge or path.finish(car), {}
   for _, own in ipairs(car.path) do
-    for _, leg in ipairs(own.start < bound and own.way.legs or {}) do
-      local other, offset = leg.user, own.start - leg.start
-      local rear, reach = other.front - other.length + offset, other.authority + offset
-      local is_there = other.front > leg.start and rear > car.front - car.length / 2
-      if other ~= car and (is_there or own.start >= passage.from and reach > own.start + EPSILON) then
-        if reach < passage.to then
-          return false
-        elseif is_there and other.speed < 0.5 and rear > passage.to then
-          bound = math.min(bound, rear - car.kind.gap + 1)
-        end
-        rears[other], is_moving_on[other] = rear, sure_reach(other) + offset > gone
+    if own.start < gate then
+      add_queue(car, own, own.way, math.huge, queue)
+      for _, fork in ipairs(own.start > passage.from and own.way.forks or {}) do
+        add_queue(car, own, fork.other, fork.other_to, queue)
       end
     end
   end
-  local count = 0
-  for other, rear in pairs(rears) do
-    count = count + (rear < bound and not (is_moving_on[other] and bound == passage.next_from) and 1 or 0)
+  table.sort(queue, is_further)
+  local free_to = passage.next_from and math.huge or gate
+  for _, other in ipairs(queue) do
+    if other.reach < passage.to then
+      return false
+    end
+    free_to = math.min(free_to, other.rests) - other.length - car.kind.gap - QUEUE_SLACK
   end
-  return passage.to + count * (car.length + car.kind.gap + 0.2) + car.length + car.setback + 0.4 <= bound
+  return math.min(free_to, gate - car.setback) - car.length >= passage.to
 end
 
 return reservations

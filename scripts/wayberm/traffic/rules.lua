@@ -13,7 +13,7 @@ local QUEUE_DELAY = 1.5 -- seconds more, for one who cannot pull away freely
 local PULL_AWAY = 1 -- seconds before another has cleared an area in which one may already roll up to it
 local PATIENCE = 15 -- seconds of giving way, after which one takes the next turn whatever the gap
 local SIGNAL_PATIENCE = 90 -- seconds of waiting for two signals in one passage to be green together
-local DETOUR_PATIENCE = 5 -- seconds of waiting for room, after which one may try another turn
+local DETOUR_PATIENCE = 5 -- seconds of waiting for room or a gap, after which one tries another turn each second
 local QUEUE_SHARE = 0.25 -- of the time in a queue, which counts as waiting
 local AMBER_BRAKING = 3.5 -- m/s²: whoever can stop with this does
 local SIGHT = 40 -- metres into a passage, beyond which a gap cannot be judged
@@ -169,6 +169,11 @@ local function obey_inner_lines(car)
   end
 end
 
+local function wants_detour(user, hold)
+  local is_stuck = hold == "room" or hold == "yield" and user.kind.drives and user.speed < STANDING
+  return is_stuck and user.waited > DETOUR_PATIENCE and user.scene:random() < following.REACTION
+end
+
 ---Notes why a user stands, for others to see, and counts how long it has.
 local function note_hold(user, hold, time)
   local leader = user.leader
@@ -199,7 +204,7 @@ function rules.obey(user, time)
       reservations.make(user, has_time)
       user.waited = 0
       following.look(user)
-    elseif hold == "room" and user.waited > DETOUR_PATIENCE and user.scene:random() < 0.1 then
+    elseif wants_detour(user, hold) then
       lane_changes.detour(user)
       following.look(user)
     end
