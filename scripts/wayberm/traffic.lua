@@ -53,11 +53,8 @@ local USUAL_SPACING, USUAL_MOST = 100, 200 -- metres of lane for each user if no
 ---@field goal? table The lane that it wants to be in at the next junction.
 ---@field next_look number When it next thinks of changing lanes.
 ---@field limbs? wayberm.Object[]
----@field roll number See motion.lua, for the next four as well.
----@field wanted_roll number
----@field yaw number
----@field aside_x number
----@field aside_z number
+---@field roll number The road's lean, in degrees.
+---@field glide wayberm.traffic.Glide
 ---@field is_obstacle? boolean It only stands in for one.
 
 ---@class (exact) wayberm.TrafficKeys
@@ -209,8 +206,7 @@ local function make_user(scene, network, object)
   -- Walkers do not queue, so each keeps its own distance from the kerb and from the middle of the pavement.
   user.setback = kind.drives and 0.4 or 0.1 + scene:random()
   user.offset = kind.drives and 0 or network.side * (0.2 + 0.25 * scene:random())
-  user.waited, user.held_since, user.moved_at, user.next_look = 0, 0, 0, 0
-  user.roll, user.wanted_roll, user.yaw, user.aside_x, user.aside_z = 0, 0, 0, 0, 0
+  user.waited, user.held_since, user.moved_at, user.next_look, user.roll = 0, 0, 0, 0, 0
   scene.users[user.index] = user
   return user
 end

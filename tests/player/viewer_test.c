@@ -6,6 +6,7 @@
 #include "wayberm/terrain.h"
 #include "window/fly.h"
 #include "window/keys.h"
+#include "window/lane_markers.h"
 
 #include <string.h>
 
@@ -173,6 +174,49 @@ static void lanes_point_the_way_that_they_run(void **state) {
     assert_true(sides[0] && sides[1]);
 }
 
+#define TEE(control)                                                                                                   \
+    "local world = require 'wayberm'.world {}\n"                                                                       \
+    "world:road { profile = 'stock:country_road', points = { { -60, 0 }, { 60, 0 } } }\n"                              \
+    "world:road { profile = 'stock:country_road', points = { { 0, 0 }, { 0, 60 } } }\n"                                \
+    "world:junction { at = { 0, 0 }, control = '" control "' }\n"                                                      \
+    "world.camera = { position = { 0, 40, 20 }, target = { 0, 0 } }"
+
+/* How many of the lanes' markers have a colour, north and south of the main road's southern edge. */
+static void count_marks(viewer *view, wbm_color color, int counts[2]) {
+    viewer_compose(view, usual);
+    counts[0] = counts[1] = 0;
+    for (size_t i = 0; i < view->overlay.markers.count; i++) {
+        const wbm_marker *mark = &view->overlay.markers.items[i];
+        counts[mark->at.z > 3.25] += mark->color.r == color.r && mark->color.g == color.g && mark->color.b == color.b;
+    }
+}
+
+static void lanes_show_who_gives_way_and_where(void **state) {
+    inside *in = *state;
+    inside_show(in, TEE("priority"), scene_run_commit);
+    press(&in->view, "f6");
+    int counts[2];
+    count_marks(&in->view, GIVE_WAY_COLOR, counts);
+    assert_true(counts[1] > 0);
+    /* A tee has three crossings and three merges, and each has one wedge of two lines. */
+    count_marks(&in->view, CONFLICT_COLOR, counts);
+    assert_int_equal(counts[0] + counts[1], 12);
+}
+
+static void lanes_show_their_signals_at_the_worlds_time(void **state) {
+    inside *in = *state;
+    inside_show(in, TEE("signals"), scene_run_commit);
+    press(&in->view, "f6");
+    int first[2], later[2];
+    count_marks(&in->view, GREEN_COLOR, first);
+    /* The major road has the first 24 s, and the side road its green from about 30 s. */
+    in->view.game.time = 38;
+    count_marks(&in->view, GREEN_COLOR, later);
+    assert_true(first[0] > later[0] && later[0] > 0);
+    count_marks(&in->view, GIVE_WAY_COLOR, later);
+    assert_int_equal(later[0] + later[1], 0);
+}
+
 static void text_is_broken_and_cut_between_characters(void **state) {
     (void)state;
     canvas overlay = {0};
@@ -300,6 +344,8 @@ int main(void) {
         cmocka_unit_test(the_mouse_orbits_looks_and_closes_in),
         inside_test(a_key_leads_to_each_problem_and_its_marker_names_the_line),
         inside_test(lanes_point_the_way_that_they_run),
+        inside_test(lanes_show_who_gives_way_and_where),
+        inside_test(lanes_show_their_signals_at_the_worlds_time),
         cmocka_unit_test(text_is_broken_and_cut_between_characters),
         inside_test(a_cut_has_the_ground_the_solids_and_the_lanes),
         inside_test(a_preview_labels_each_section_with_no_overlap),

@@ -13,11 +13,6 @@
 /* Metres: how long and how wide the mark of a conflict is. */
 #define WEDGE 0.7
 
-#define PRIORITY_COLOR RGB(0xfff3a3)
-#define GIVE_WAY_COLOR RGB(0xff9a3d)
-#define STOP_COLOR RGB(0xff5470)
-#define CONFLICT_COLOR RGB(0xff4fd8)
-
 typedef struct lane_marking {
     canvas *overlay;
     const wbm_snapshot *snapshot;
@@ -37,7 +32,7 @@ static bool must_wait(wbm_control control) { return control == WBM_CONTROL_GIVE_
 
 static wbm_color color_of(const lane_marking *work, const wbm_lane *lane, const wbm_lane_info *info) {
     const wbm_color aspects[] = {
-        [WBM_SIGNAL_GREEN] = RGB(0x19e65a), [WBM_SIGNAL_AMBER] = RGB(0xffc400), [WBM_SIGNAL_RED] = RGB(0xf01818)};
+        [WBM_SIGNAL_GREEN] = GREEN_COLOR, [WBM_SIGNAL_AMBER] = AMBER_COLOR, [WBM_SIGNAL_RED] = RED_COLOR};
     wbm_signal signal = WBM_SIGNAL_NONE;
     if (wbm_snapshot_lane_signal(work->snapshot, lane, work->time, &signal, NULL) == WBM_OK &&
         signal != WBM_SIGNAL_NONE)

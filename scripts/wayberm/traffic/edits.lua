@@ -5,11 +5,14 @@
 -- Whoever has no way left, or is now in somebody's way, leaves the map and comes back elsewhere.
 local following = require "wayberm.traffic.following"
 local lines = require "wayberm.traffic.lines"
+local motion = require "wayberm.traffic.motion"
 local path = require "wayberm.traffic.path"
 local placing = require "wayberm.traffic.placing"
 local reservations = require "wayberm.traffic.reservations"
 
 local edits = {}
+
+local SAME_PLACE = 0.1 -- metres
 
 ---The way and the `s` that take the place of an old way's.
 ---@return wayberm.traffic.Way?
@@ -38,6 +41,10 @@ local function find_seat(user, old, s)
   return best, best_s
 end
 
+local function is_same_place(way, s, other, other_s)
+  return (lines.position(way, s) - lines.position(other, other_s)):length() < SAME_PLACE
+end
+
 local function with_id(ways, leg)
   for _, way in ipairs(leg and ways or {}) do
     if way.id == leg.way.id then
@@ -57,6 +64,7 @@ local function reseat(user)
   if not way then
     return false
   end
+  local has_stayed = way.id == old[at].way.id and is_same_place(way, s, old[at].way, middle - old[at].start)
   user.path[1] = path.make_leg(user, way, middle - s)
   user.path[1].has_halted = old[at].has_halted
   for i = at + 1, #old do
@@ -72,9 +80,12 @@ local function reseat(user)
     local before = with_id(first.way.previous, old[at]) or first.way.previous[1]
     table.insert(user.path, 1, path.make_leg(user, before, first.start - before.length))
   end
-  local left = change and user.network.by_id[change.leg.way.id]
-  if left then
-    user.change, change.leg = change, path.make_leg(user, left, change.leg.start)
+  if change and has_stayed then
+    local was = change.leg
+    local left, left_s = find_seat(user, was.way, middle - was.start)
+    if left and left.id == was.way.id and is_same_place(left, left_s, was.way, middle - was.start) then
+      user.change, change.leg = change, path.make_leg(user, left, middle - left_s)
+    end
   end
   path.update(user)
   path.find_passage(user)
@@ -95,13 +106,25 @@ local function reserve_again(user, up_to, is_done)
   is_done[user] = nil
 end
 
----Whether a user overlaps another on its own way, and is the one of the two that should go.
+---Whether another car is on a way, before `to`, and within a car's length of `s`.
+local function is_taken(car, way, s, to)
+  for _, leg in ipairs(way.legs) do
+    local other, front = leg.user, leg.user.front - leg.start
+    if other ~= car and front > 0 and front - other.length < to and math.abs(front - s) < car.length then
+      return not other.is_obstacle
+    end
+  end
+  return false
+end
+
 local function overlaps_another(user)
   for _, own in ipairs(user.kind.drives and user.path or {}) do
-    for _, leg in ipairs(own.start < user.front and own.way.legs or {}) do
-      local other = leg.user
-      local apart = (other.front - leg.start) - (user.front - own.start)
-      if other ~= user and not other.is_obstacle and other.front > leg.start and math.abs(apart) < user.length then
+    local s = user.front - own.start
+    if s > 0 and is_taken(user, own.way, s, math.huge) then
+      return true
+    end
+    for _, fork in ipairs(own.way.forks) do
+      if s > 0 and s - user.length < fork.to and is_taken(user, fork.other, s, fork.other_to) then
         return true
       end
     end
@@ -163,7 +186,7 @@ function edits.catch_up(scene)
         placing.take_off(user, time)
       else
         following.stop_before(user, user.authority)
-        placing.show(user)
+        motion.jump(user)
       end
     end
   end

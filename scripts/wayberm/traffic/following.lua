@@ -136,7 +136,7 @@ local function keep_to_speeds(user)
   if kind.drives then
     local allowed, roll = speeds.at(here.way, middle - here.start + speed * REACTION)
     user.acceleration = min(user.acceleration, max((allowed - speed) / REACTION, -1.2 * kind.braking))
-    user.wanted_roll = roll
+    user.roll = roll
     local reach = user.front + speed * speed / (2 * kind.braking) + speed
     for _, leg in ipairs(user.path) do
       if leg.start > middle and leg.start < reach then

@@ -22,6 +22,7 @@ local JOINT = 8 -- how far from their joint two ways that follow each other may 
 ---@field other_lag number
 ---@field yields? boolean
 ---@field merges? boolean
+---@field earlier? wayberm.traffic.Area With the same way.
 
 ---@class wayberm.traffic.Chord
 ---@field way? wayberm.traffic.Way
@@ -79,18 +80,19 @@ local function cells_near(chord, margin)
   return keys
 end
 
----The area that a contact at `s` on one way, and from `first` to `last` on the other, belongs to.
+---The area that a contact at `s` on one way, and from `first` to `last` on the other, belongs to. `areas` is a
+---list, which also gives the last for each other way.
 ---@return wayberm.traffic.Area
 local function area_for(areas, other, s, first, last)
-  for i = #areas, 1, -1 do
-    local area = areas[i]
-    local is_beside = last > area.other_from - LONGEST_CHORD and first < area.other_to + LONGEST_CHORD
-    if area.other == other and s < area.to + 2 * STEP and is_beside then
+  local area = areas[other]
+  while area do
+    if s < area.to + 2 * STEP and last > area.other_from - LONGEST_CHORD and first < area.other_to + LONGEST_CHORD then
       return area
     end
+    area = area.earlier
   end
-  local area = { other = other, from = s, to = s, other_from = first, other_to = last }
-  area.lag, area.other_lag, areas[#areas + 1] = math.huge, math.huge, area
+  area = { other = other, from = s, to = s, other_from = first, other_to = last, earlier = areas[other] }
+  area.lag, area.other_lag, areas[#areas + 1], areas[other] = math.huge, math.huge, area, area
   return area
 end
 
@@ -105,15 +107,15 @@ local function compare(a, b, clearance, areas)
   elseif min(along, far_along) > b.length + clearance or max(along, far_along) < -clearance then
     return
   end
-  local steps = math.ceil(a.length / STEP)
+  local steps, area = math.ceil(a.length / STEP), nil
   for i = 0, steps do
     local t = a.length * i / steps
-    local half, middle = sqrt(max(clearance ^ 2 - (across + drift * t) ^ 2, 0)), along + pace * t
-    local first, last = max(middle - half, 0), min(middle + half, b.length)
-    if first < last and abs(a.y + a.slope * t - b.y - b.slope * first) < HEADROOM then
+    local spare, middle = clearance ^ 2 - (across + drift * t) ^ 2, along + pace * t
+    local half = spare > 0 and sqrt(spare) or 0
+    local first, last = b.s + max(middle - half, 0), b.s + min(middle + half, b.length)
+    if first < last and abs(a.y + a.slope * t - b.y - b.slope * (first - b.s)) < HEADROOM then
       local s = a.s + t
-      first, last = b.s + first, b.s + last
-      local area = area_for(areas, b.way, s, first, last)
+      area = area or area_for(areas, b.way, s, first, last)
       area.from, area.to = min(area.from, s - STEP), max(area.to, s + STEP)
       area.other_from, area.other_to = min(area.other_from, first), max(area.other_to, last)
       area.lag, area.other_lag = min(area.lag, s - last), min(area.other_lag, first - s)

@@ -35,14 +35,6 @@ local function place_on(user, index)
   return user.length + 0.5 + index * user.kind.spacing
 end
 
----Shows a user where it is on its path, without the move being drawn.
----@param user wayberm.RoadUser
-function placing.show(user)
-  local x, y, z, roll, yaw, pitch = motion.pose(user, 1)
-  user.object:place({ x, y, z }, { roll, yaw, pitch })
-  user.object.hidden = false
-end
-
 local function put(user, way, s, speed)
   user.path[1] = path.make_leg(user, way, user.front - s)
   user.speed, user.off_since = speed, nil
@@ -58,7 +50,7 @@ local function put(user, way, s, speed)
     local is_calm = user.acceleration > -1 or user.speed == 0
     user.speed = is_calm and user.speed or math.max(user.speed - 1, 0)
   until is_calm
-  placing.show(user)
+  motion.jump(user)
   return true
 end
 
