@@ -10,10 +10,13 @@ local exits = {}
 
 ---All ways, each after those that a depth-first search reaches from it.
 local function postorder(ways)
-  local order, visited = {}, {}
+  local order = {}
+  local visited = {} ---@type table<wayberm.traffic.Way, integer> how many of its next ways have been tried
   for _, root in ipairs(ways) do
-    local stack = { not visited[root] and root or nil }
-    visited[root] = visited[root] or 0
+    local stack = {} ---@type wayberm.traffic.Way[]
+    if not visited[root] then
+      stack[1], visited[root] = root, 0
+    end
     while #stack > 0 do
       local way = stack[#stack]
       visited[way] = visited[way] + 1

@@ -109,8 +109,8 @@ function reservations.make(user, has_time)
   reservations.any_rival(user, function(_, own, area, leg)
     local held = reservations.at(leg.user, leg.start + area.other_from)
     meetings[#meetings + 1] = held and { own = own, area = area, leg = leg, held = held }
-    local may_precede = held and has_time and reservations.can_precede(user, own, area, leg)
-    if held and not (may_precede and has_time(user, own, area, leg)) then
+    local may_precede = held and reservations.can_precede(user, own, area, leg)
+    if held and not (may_precede and has_time and has_time(user, own, area, leg)) then
       above = math.max(above, last_number(leg.user))
     end
   end)
