@@ -58,6 +58,14 @@ typedef struct wbm_lane_merge {
     double apart; /* There, to the right of the other. */
 } wbm_lane_merge;
 
+/* Where a section becomes one that has its lane elsewhere, the lane moves across the ground within one zone. Drivers
+ * take longer. */
+typedef struct wbm_lane_shift {
+    const wbm_lane_zone *zone;
+    double across;
+    wbm_range range; /* Over which they do. */
+} wbm_lane_shift;
+
 /* For feet and bicycles a junction is several lanes in a row, which meet at the ends of its crossings. */
 typedef enum wbm_footway {
     WBM_FOOTWAY_NONE,     /* The lane runs from mouth to mouth. */
@@ -87,6 +95,7 @@ struct wbm_lane {
         struct {
             const wbm_lane *beside[2];       /* To the driver's left and right. */
             const wbm_lane_merge *merges[2]; /* At the lane section's ends. Each may be NULL. */
+            const wbm_lane_shift *shift;     /* The largest, or NULL. */
         };
         wbm_movement movement;
     };

@@ -220,11 +220,15 @@ static const wbm_lane_zone *end_zone(const wbm_lane_section *lane_section, int e
     return &lane_section->zones[end ? lane_section->zone_count - 1 : 0];
 }
 
-/* Where its zones have it. */
+/* Where its zones have it, with its shift drawn out. */
 static double unmerged_offset(const wbm_lane *lane, double s) {
     const wbm_lane_section *own = lane->lane_section;
-    return offset_in(&own->zones[wbm_last_at_or_below(own->zones, own->zone_count, sizeof *own->zones, s)],
-                     index_of(lane), s);
+    const wbm_lane_zone *part = &own->zones[wbm_last_at_or_below(own->zones, own->zone_count, sizeof *own->zones, s)];
+    const double offset = offset_in(part, index_of(lane), s);
+    const wbm_lane_shift *shift = lane->shift;
+    if (!shift || s <= shift->range.from || s >= shift->range.to) return offset;
+    const double done = part == shift->zone ? wbm_zone_blend(part->zone, s).weight : part > shift->zone;
+    return offset + shift->across * (wbm_ease((s - shift->range.from) / wbm_range_length(shift->range)) - done);
 }
 
 double wbm_lane_offset(const wbm_lane *lane, double s) {
@@ -237,14 +241,14 @@ double wbm_lane_offset(const wbm_lane *lane, double s) {
     return unmerged_offset(lane, s);
 }
 
-/* How far a zone leads a lane away from its own ground by one end: by nothing, unless it merges there. */
+/* How far to the right of its own ground a zone leads a lane by one end: by nothing, unless it merges or shifts. */
 static double stray_of(const wbm_lane_zone *part, size_t lane, int end) {
     const double *offsets = part->across.items[lane].offsets;
     const wbm_line *from = &part->zone->morph->ends[!end].ground, *to = &part->zone->morph->ends[end].ground;
     const size_t i = edge_at(from, offsets[!end]);
     const double share =
         (offsets[!end] - from->points[i].u) / wbm_max(from->points[i + 1].u - from->points[i].u, WBM_LEAST_DIVISOR);
-    return fabs(wbm_lerp(to->points[i].u, to->points[i + 1].u, share) - offsets[end]);
+    return offsets[end] - wbm_lerp(to->points[i].u, to->points[i + 1].u, share);
 }
 
 static double apart_at(const wbm_lane *lane, const wbm_lane *other, double s) {
@@ -258,7 +262,7 @@ static const wbm_lane *find_taper(const wbm_lane *lane, int end, double *length)
     const wbm_lane *into = lane;
     for (size_t i = 0; i < own->count; i++) {
         if (i != index_of(lane) && coincide(part, index_of(lane), i, own->ends[end]) &&
-            stray_of(part, i, end) + SAME_LINE < stray_of(part, index_of(into), end))
+            fabs(stray_of(part, i, end)) + SAME_LINE < fabs(stray_of(part, index_of(into), end)))
             into = &own->lanes[i];
     }
     if (into == lane) return NULL;
@@ -295,6 +299,30 @@ static const wbm_lane *find_way_round(const wbm_lane *lane, int end, const wbm_l
     }
     if (into) *length = WBM_LANE_CHANGE_PER_METRE * nearest;
     return into;
+}
+
+static bool is_alone(const wbm_lane_zone *part, size_t lane) {
+    for (size_t i = 0; i < 2 * part->across.count; i++) {
+        if (i / 2 != lane && coincide(part, lane, i / 2, part->ends[i % 2])) return false;
+    }
+    return true;
+}
+
+static void add_shift(wbm_lane_set *set, wbm_lane *lane) {
+    const wbm_lane_section *own = lane->lane_section;
+    wbm_lane_shift shift = {.across = SAME_LINE};
+    for (const wbm_lane_zone *part = own->zones; part <= end_zone(own, 1); part++) {
+        const bool is_whole = part->ends[0] == part->zone->start && part->ends[1] == part->zone->end;
+        const double across = is_whole && moves(part) ? stray_of(part, index_of(lane), 1) : 0;
+        if (fabs(across) > fabs(shift.across) && is_alone(part, index_of(lane))) shift = (wbm_lane_shift){part, across};
+    }
+    if (!shift.zone) return;
+    const double *ends = shift.zone->ends;
+    const double length =
+        wbm_clamp(WBM_LANE_CHANGE_PER_METRE * fabs(shift.across), ends[1] - ends[0], own->ends[1] - own->ends[0]);
+    const double from = wbm_clamp((ends[0] + ends[1] - length) / 2, own->ends[0], own->ends[1] - length);
+    shift.range = (wbm_range){from, from + length};
+    lane->shift = wbm_arena_copy(&set->arena, &shift, 1, sizeof shift);
 }
 
 static void add_merges(wbm_lane_set *set, wbm_lane *lane) {
@@ -353,6 +381,7 @@ static void fill_lane_section(wbm_lane_set *set, wbm_lane_section *lane_section)
     const double turn = wbm_path_heading(path, lane_section->ends[1]) - wbm_path_heading(path, lane_section->ends[0]);
     const wbm_path_point ends[2] = {wbm_path_at(path, lane_section->ends[0]), wbm_path_at(path, lane_section->ends[1])};
     wbm_lane *lanes = add_lanes(set, lane_section);
+    for (size_t i = 0; i < lane_section->count; i++) add_shift(set, &lanes[i]);
     for (wbm_lane *lane = lanes; lane < lanes + lane_section->count; lane++) {
         const int way = lane->ends->way, forward = way > 0;
         add_merges(set, lane);

@@ -124,6 +124,11 @@ check.test("an automatic plan serves everyone, and sends no stream straight into
   for seed = 1, 10 do
     judge_signals(kit.random_junction(seed, "signals"))
   end
+  for _, path in ipairs { "cycle_path", "footpath" } do
+    local world = kit.crossroads("street", path)
+    world:junction { at = { 0, 0 }, control = "signals" }
+    judge_signals(world)
+  end
 end)
 
 check.test("a left-turn lane gets a phase in which nothing crosses it", function()

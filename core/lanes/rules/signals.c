@@ -211,6 +211,14 @@ static bool admit_crossings(const planner *work) {
     return are_served;
 }
 
+/* Those that have no green yet come first, as the others might keep them out again. */
+static void add_crossing_phase(const planner *work) {
+    const wbm_phase *phase = add_phase(work);
+    for (size_t i = 0; i < work->count; i++) {
+        if (!work->is_served[i] && relation_to(work, phase, i) < INCOMPATIBLE) give_green(work, phase, i);
+    }
+}
+
 static void time_phase(const planner *work, size_t index, const wbm_phase_desc *asked) {
     const wbm_right_of_way *rules = work->rules;
     wbm_phase *phase = &rules->phases.items[index];
@@ -253,7 +261,7 @@ void wbm_plan_signals(wbm_right_of_way *rules, wbm_arena *scratch) {
             "the phases never give green to some traffic from the %s arm of %s, so a phase is added for it",
             lead->end ? "forward" : "backward", wbm_member_title(lead->member).text);
     }
-    while (!admit_crossings(&work)) add_phase(&work);
+    while (!admit_crossings(&work)) add_crossing_phase(&work);
     for (size_t i = 0; i < rules->phases.count; i++)
         time_phase(&work, i, i < desc->phase_count ? &desc->phases[i] : &(wbm_phase_desc){0});
 }
