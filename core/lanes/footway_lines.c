@@ -2,7 +2,7 @@
  *
  * A corner's curve pushes a pavement aside. So each point is moved square to its road, away from the carriageway, until
  * it is well on ground of the lane's kind: by steps, and then by bisection. A crossing is the straight line between two
- * such points, and so is a short corner. A long one is drawn as a turn is. */
+ * such points, and so is a short corner that stays on the ground. Any other is drawn as a turn is. */
 #include "lanes/lane_lines.h"
 
 #include "base/assert.h"
@@ -92,7 +92,9 @@ void wbm_draw_footway(wbm_route_line *line, const wbm_ground_reader *ground, con
         ends[end] = position_at(landings[end]->branch, landings[end]->s, offsets[end]);
     }
     const double length = wbm_distance(ends[0], ends[1]);
-    if (lane->movement.count && length > SHORT_CORNER) {
+    const wbm_xz middle = wbm_xz_of(wbm_between(ends[0], ends[1], 0.5));
+    if (lane->movement.count &&
+        (length > SHORT_CORNER || ground->world->sample(ground->ground, middle).height == -INFINITY)) {
         wbm_draw_movement(line, ground, lane, offsets);
         return;
     }

@@ -5,12 +5,14 @@
  * and each lane crosses at most one arm that has a crossing.
  *
  * A path has a single landing. An arm with no such lanes and no marked crossing has none, and a corner runs over its
- * mouth. Landings that lead nowhere are pruned, from the leaves inward. */
+ * mouth. Lanes that lead nowhere, or that nothing leads to, are then pruned. */
 #include "lanes/lanes.h"
 
 #include "base/assert.h"
 #include "base/hash.h"
 #include "network/rules/rules.h"
+
+#include <string.h>
 
 /* Metres. */
 #define SHORTEST_APPROACH 0.5
@@ -156,14 +158,15 @@ static double unpaved_length(const ring *work, const wbm_movement *movement) {
     return length;
 }
 
-static void add_corner(ring *work, size_t mouth, const bool *has_landings) {
+/* Gives the arm that it leads to, or NULL. */
+static const arm *add_corner(ring *work, size_t mouth, const bool *is_goal) {
     bool *is_crossed = WBM_ARENA_NEW(work->scratch, bool, work->arms.count);
-    const wbm_movement movement = wbm_follow_kerb(work->set, work->scratch, mouth, has_landings, is_crossed);
-    if (!movement.count) return;
+    const wbm_movement movement = wbm_follow_kerb(work->set, work->scratch, mouth, is_goal, is_crossed);
+    if (!movement.count) return NULL;
     const wbm_movement_part *last = &movement.parts[movement.count - 1];
     const arm *from = &work->arms.items[mouth],
               *to = &work->arms.items[2 * (last->member - work->set->branches.items) + (last->way > 0)];
-    if (from == to || (from->is_path && to->is_path)) return;
+    if (from == to || (from->is_path && to->is_path)) return to;
     edge made = {{from, to}, {from->landings[1], to->landings[0]}};
     for (size_t i = 0; i < work->arms.count; i++) {
         const arm *other = &work->arms.items[i];
@@ -174,25 +177,22 @@ static void add_corner(ring *work, size_t mouth, const bool *has_landings) {
     if (made.movement.count ||
         wbm_xz_distance(place_at(a->branch, a->s, a->offset), place_at(b->branch, b->s, b->offset)) < LONGEST_UNPAVED)
         WBM_APPEND(work->scratch, &work->edges, made);
+    return to;
 }
 
-/* Gives the number of edges at each landing. */
-static size_t *prune(ring *work) {
-    size_t *degrees = WBM_ARENA_NEW(work->scratch, size_t, work->set->landings.count + 1);
-    for (size_t i = 0; i < 2 * work->edges.count; i++) degrees[work->edges.items[i / 2].landings[i % 2]]++;
-    for (size_t before = SIZE_MAX; work->edges.count < before;) {
-        before = work->edges.count;
-        work->edges.count = 0;
-        for (size_t i = 0; i < before; i++) {
-            const edge own = work->edges.items[i];
-            bool is_leaf = false;
-            for (int end = 0; end < 2; end++)
-                is_leaf |= degrees[own.landings[end]] == 1 && !landing_of(work->set, own.landings[end])->has_lanes;
-            if (!is_leaf) work->edges.items[work->edges.count++] = own;
-            for (int end = 0; end < 2; end++) degrees[own.landings[end]] -= is_leaf;
-        }
+/* Where a corner leads into a path, a second one leads on past it. */
+static void add_corners(ring *work) {
+    const arm *arms = work->arms.items;
+    bool *has_landings = WBM_ARENA_NEW(work->scratch, bool, 2 * work->arms.count),
+         *has_crossing = has_landings + work->arms.count;
+    for (size_t i = 0; i < work->arms.count; i++) {
+        has_landings[i] = arms[i].landings[0] != 0;
+        has_crossing[i] = has_landings[i] && !arms[i].is_path;
     }
-    return degrees;
+    for (size_t i = 0; i < work->arms.count; i++) {
+        const arm *next = has_landings[i] ? add_corner(work, i, has_landings) : NULL;
+        if (next && next->is_path && has_crossing[i]) add_corner(work, i, has_crossing);
+    }
 }
 
 static uint64_t identity_of(const wbm_lane_set *set, const wbm_landing *landing) {
@@ -203,8 +203,7 @@ static void add_lane(wbm_lane_set *set, wbm_lane made, const wbm_member *from, c
     made.set = set;
     made.end = place_at(to, made.ends[1].s, made.ends[1].offset);
     made.length = wbm_xz_distance(place_at(from, made.ends[0].s, made.ends[0].offset), made.end);
-    made.has_conflicts = made.control != WBM_CONTROL_NONE;
-    if (!made.has_conflicts) made.control = WBM_CONTROL_PRIORITY;
+    if (made.control == WBM_CONTROL_NONE) made.control = WBM_CONTROL_PRIORITY;
     WBM_APPEND(&set->arena, &set->lanes, made);
 }
 
@@ -273,6 +272,26 @@ static void add_edge_lane(ring *work, const edge *own, int start) {
     add_lane(work->set, made, from->branch, to->branch);
 }
 
+/* Whether another lane leads into one (0), or on from it (1). */
+static bool is_linked(const wbm_lane_set *set, const wbm_lane *lane, int end) {
+    for (size_t i = 0; i < set->lanes.count; i++) {
+        const wbm_lane *other = &set->lanes.items[i];
+        if (end ? wbm_footway_leads(lane, other) : wbm_footway_leads(other, lane)) return true;
+    }
+    return !lane->landings[end];
+}
+
+static void prune(wbm_lane_set *set) {
+    for (size_t before = SIZE_MAX; set->lanes.count < before;) {
+        before = set->lanes.count;
+        for (size_t i = before; i-- > 0;) {
+            wbm_lane *lane = &set->lanes.items[i];
+            if (!is_linked(set, lane, 0) || !is_linked(set, lane, 1))
+                memmove(lane, lane + 1, (--set->lanes.count - i) * sizeof *lane);
+        }
+    }
+}
+
 void wbm_list_footways(wbm_lane_set *set, wbm_arena *scratch) {
     if (set->node->kind != WBM_NODE_JUNCTION || wbm_is_for_vehicles(set)) return;
     ring work = {set, scratch};
@@ -281,17 +300,13 @@ void wbm_list_footways(wbm_lane_set *set, wbm_arena *scratch) {
     if (!needs_footways(&work)) return;
     add_crossings(&work);
     const arm *arms = work.arms.items;
-    bool *has_landings = WBM_ARENA_NEW(scratch, bool, work.arms.count);
-    for (size_t i = 0; i < work.arms.count; i++) has_landings[i] = arms[i].landings[0] != 0;
-    for (size_t i = 0; i < work.arms.count; i++) {
-        if (has_landings[i]) add_corner(&work, i, has_landings);
-    }
-    const size_t *degrees = prune(&work);
+    add_corners(&work);
     for (size_t i = 0; i < 2 * work.arms.count; i++) {
         const uint32_t number = arms[i / 2].landings[i % 2];
-        if (degrees[number] && !(i % 2 && arms[i / 2].is_path)) add_approaches(&work, &arms[i / 2], number);
+        if (number && !(i % 2 && arms[i / 2].is_path)) add_approaches(&work, &arms[i / 2], number);
     }
     for (size_t i = 0; i < 2 * work.edges.count; i++) add_edge_lane(&work, &work.edges.items[i / 2], (int)(i % 2));
+    prune(set);
 }
 
 /* The number of the landing that a lane at a mouth leads to, or 0. */

@@ -110,11 +110,10 @@ static bool go_on_along(const wbm_lane_set *set, arrival *driver) {
     return lane_section != NULL;
 }
 
-/* Nobody turns straight back at a landing. */
 static void go_on_from_landing(const wbm_lane *lane, wbm_lane_visitor *visit, void *user) {
     for (const wbm_lane *next = lane->set->lanes.items; next < lane->set->lanes.items + lane->set->lanes.count;
          next++) {
-        if (next->landings[0] == lane->landings[1] && next->landings[1] != lane->landings[0]) visit(user, next);
+        if (wbm_footway_leads(lane, next)) visit(user, next);
     }
 }
 

@@ -88,7 +88,7 @@ struct wbm_lane {
     wbm_control control;
     wbm_footway footway;
     uint32_t landings[2]; /* The ends of crossings at which it starts and stops, counted from 1. 0 is a mouth. */
-    bool has_conflicts;   /* It may have some. */
+
     double speed_limit;
     uint64_t id;
     union {
@@ -121,7 +121,8 @@ typedef struct wbm_lane_set {
     wbm_branches branches;
     const wbm_member **members; /* The one that each branch is part of. */
     WBM_ARRAY(wbm_landing) landings;
-    wbm_tie *ties; /* The node's, but between branches. */
+    bool *used_bans; /* For each turn that the node's settings forbid, whether it would else be here. May be NULL. */
+    wbm_tie *ties;   /* The node's, but between branches. */
     WBM_ARRAY(wbm_lane) lanes;
     _Atomic(void *) other_kind; /* The next set of the same road or node. */
 } wbm_lane_set;
@@ -146,8 +147,12 @@ double wbm_lane_offset(const wbm_lane *lane, double s);
 /* Fills a road's set. */
 void wbm_list_road_lanes(wbm_lane_set *set, wbm_arena *scratch);
 
+static inline double wbm_lower_limit(double a, double b) { return a > 0 && b > 0 ? wbm_min(a, b) : a + b; }
+
 /* 0 where it has none. */
 double wbm_speed_limit_at(const wbm_alignment *alignment, double s);
+/* The lowest that it has anywhere in a range, which may run either way. */
+double wbm_lowest_speed_limit(const wbm_alignment *alignment, double from, double to);
 /* The first place after `s` at which it may change, or infinity. */
 double wbm_next_speed_limit(const wbm_alignment *alignment, double s);
 /* Of all a network's roads. */
@@ -191,6 +196,11 @@ void wbm_list_turns(wbm_lane_set *set, wbm_arena *scratch);
 
 /* Adds the landings and the footways of a node's set, if it is one that has any. Else its lanes turn as cars do. */
 void wbm_list_footways(wbm_lane_set *set, wbm_arena *scratch);
+
+/* Of two lanes of one set. Nobody turns straight back at a landing. */
+static inline bool wbm_footway_leads(const wbm_lane *from, const wbm_lane *to) {
+    return from->landings[1] && to->landings[0] == from->landings[1] && to->landings[1] != from->landings[0];
+}
 
 /* Whether a set with footways also has this turn from mouth to mouth. */
 bool wbm_bypasses_footways(const wbm_lane_set *set, const wbm_lane *turn);

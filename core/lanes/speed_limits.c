@@ -31,6 +31,19 @@ double wbm_next_speed_limit(const wbm_alignment *alignment, double s) {
     return next;
 }
 
+double wbm_lowest_speed_limit(const wbm_alignment *alignment, double from, double to) {
+    const double length = alignment->path.length;
+    double lowest = wbm_speed_limit_at(alignment, (from + to) / 2),
+           s = wbm_alignment_wrap(alignment, wbm_min(from, to));
+    for (double left = fabs(to - from); left > WBM_SAME_LANE_PLACE && s < length;) {
+        const double next = wbm_min(wbm_min(wbm_next_speed_limit(alignment, s), length), s + left);
+        lowest = wbm_lower_limit(lowest, wbm_speed_limit_at(alignment, (s + next) / 2));
+        left -= next - s;
+        s = next == length && alignment->spec->desc.closed ? 0 : next;
+    }
+    return lowest;
+}
+
 double wbm_highest_speed_limit(const wbm_network *network) {
     double highest = 0;
     wbm_table_cursor cursor = {0};

@@ -30,7 +30,6 @@ typedef struct mouth {
     wbm_zone_lanes lanes;
     wbm_arm_rules rules;
     uint64_t identity;
-    double speed_limit;
 } mouth;
 
 static mouth mouth_at(const wbm_lane_set *set, wbm_arena *scratch, const wbm_member *branch, int end, bool is_exit) {
@@ -38,8 +37,7 @@ static mouth mouth_at(const wbm_lane_set *set, wbm_arena *scratch, const wbm_mem
     const int outward = end ? 1 : -1, way = is_exit ? outward : -outward;
     const double s = wbm_range_end(branch->range, end);
     mouth made = {wbm_member_point(branch, s, way), wbm_member_lanes(scratch, branch, s, outward, way, set->traffic),
-                  wbm_branch_rules(set, branch, end), wbm_mouth_identity(set, branch, end),
-                  wbm_speed_limit_at(branch->road->alignment, s)};
+                  wbm_branch_rules(set, branch, end), wbm_mouth_identity(set, branch, end)};
     if (made.rules.turn_count != made.lanes.count || wbm_lane_use_of(set->traffic.kind) != WBM_USE_CAR)
         made.rules.turn_count = 0;
     return made;
@@ -133,14 +131,17 @@ static double estimate_length(const wbm_movement *movement, double angle, double
     return wbm_max(movement->length, chord);
 }
 
-static bool is_forbidden(const wbm_lane_set *set, wbm_road from, wbm_road to, wbm_turn turn) {
+static bool is_forbidden(wbm_lane_set *set, wbm_road from, wbm_road to, wbm_turn turn) {
     const wbm_junction_desc *desc = wbm_node_desc(set->node);
+    bool is_found = false;
     for (size_t i = 0; i < desc->forbid_count && wbm_lane_use_of(set->traffic.kind) != WBM_USE_FOOT; i++) {
         const wbm_forbidden_turn *rule = &desc->forbid[i];
-        if (rule->from.id == from.id && rule->to.id == to.id && (rule->turn == WBM_TURN_NONE || rule->turn == turn))
-            return true;
+        if (rule->from.id != from.id || rule->to.id != to.id || (rule->turn != WBM_TURN_NONE && rule->turn != turn))
+            continue;
+        if (!set->used_bans) set->used_bans = WBM_ARENA_NEW(&set->arena, bool, desc->forbid_count);
+        is_found = set->used_bans[i] = true;
     }
-    return false;
+    return is_found;
 }
 
 static bool allows_u_turns(const wbm_lane_set *set, const mouth *in) {
@@ -148,15 +149,38 @@ static bool allows_u_turns(const wbm_lane_set *set, const mouth *in) {
                                 : wbm_node_desc(set->node)->u_turns && wbm_is_for_vehicles(set);
 }
 
-static double lower_limit(double a, double b) { return a > 0 && b > 0 ? wbm_min(a, b) : a + b; }
+static double speed_limit_of(const wbm_movement *movement) {
+    double limit = 0;
+    for (const wbm_movement_part *part = movement->parts; part < movement->parts + movement->count; part++)
+        limit = wbm_lower_limit(limit, wbm_lowest_speed_limit(part->member->road->alignment, part->from, part->to));
+    return limit;
+}
 
-static void add_turns(wbm_lane_set *set, const wbm_movement *movement, const mouth *in, const mouth *out) {
+static double angle_between(const mouth *in, const mouth *out) {
+    return wbm_xz_turn(in->centre.direction, out->centre.direction);
+}
+
+/* Where a road forks so gently that several ways lead straight on, arrows may call the outer two left and right. `fan`
+ * has the least and the greatest angle of all the mouth's ways. */
+static wbm_turn turn_of(const wbm_lane_set *set, const mouth *in, const mouth *out, wbm_range fan) {
+    const double angle = angle_between(in, out);
+    if (fabs(angle) > LEAST_U_TURN && allows_u_turns(set, in)) return WBM_TURN_BACK;
+    if (wbm_turn_by(angle) != WBM_TURN_STRAIGHT || !in->rules.turn_count || fan.from == fan.to)
+        return wbm_turn_by(angle);
+    const wbm_turn side = angle == fan.from ? WBM_TURN_LEFT : angle == fan.to ? WBM_TURN_RIGHT : WBM_TURN_STRAIGHT;
+    const bool is_straightest = fabs(angle) <= fabs(angle == fan.from ? fan.to : fan.from);
+    const bool has_other_arrow =
+        group_for(in, side).count && !(is_straightest && group_for(in, WBM_TURN_STRAIGHT).count);
+    return has_other_arrow ? side : WBM_TURN_STRAIGHT;
+}
+
+static void add_turns(wbm_lane_set *set, const wbm_movement *movement, const mouth *in, const mouth *out,
+                      wbm_turn turn) {
     WBM_ASSERT(movement->count > 0);
     const wbm_movement_part *start = movement->parts, *finish = start + movement->count - 1;
-    const double angle = wbm_xz_turn(in->centre.direction, out->centre.direction);
-    const wbm_turn turn = fabs(angle) > LEAST_U_TURN && allows_u_turns(set, in) ? WBM_TURN_BACK : wbm_turn_by(angle);
+    const double angle = angle_between(in, out), speed_limit = speed_limit_of(movement);
     const lane_group group = group_for(in, turn);
-    if (!group.count || is_forbidden(set, start->member->road->id, finish->member->road->id, turn)) return;
+    if (is_forbidden(set, start->member->road->id, finish->member->road->id, turn) || !group.count) return;
     /* Along one road or a merge, and with no other way to go, the lanes stay side by side, however sharp the bend. */
     const bool is_choice = set->node->kind == WBM_NODE_JUNCTION && !only_merges(movement, &(double){0});
     const int shift = out->lanes.count ? straightest_shift(movement, in, group, out) : 0;
@@ -175,8 +199,8 @@ static void add_turns(wbm_lane_set *set, const wbm_movement *movement, const mou
                 .turn = turn,
                 .end = place_of(out, to),
                 .control = in->rules.control,
-                .has_conflicts = true,
-                .speed_limit = lower_limit(in->speed_limit, out->speed_limit),
+
+                .speed_limit = speed_limit,
                 .id = wbm_hash_u64(wbm_hash_u64(in->identity, from), wbm_hash_u64(out->identity, to)),
                 .movement = *movement};
             if (!set->landings.count || wbm_bypasses_footways(set, &made)) WBM_APPEND(&set->arena, &set->lanes, made);
@@ -190,6 +214,11 @@ static wbm_movement u_turn_of(wbm_lane_set *set, const wbm_member *branch, int e
     const int inward = end ? -1 : 1;
     const wbm_movement_part parts[2] = {{branch, inward, s, stop}, {branch, -inward, stop, s}};
     return (wbm_movement){wbm_arena_copy(&set->arena, parts, 2, sizeof *parts), 2, 2 * fabs(stop - s) + U_TURN_LENGTH};
+}
+
+static const mouth *exit_of(const wbm_lane_set *set, const mouth *exits, const wbm_movement *movement) {
+    const wbm_movement_part *last = &movement->parts[movement->count - 1];
+    return &exits[2 * (last->member - set->branches.items) + (last->way > 0)];
 }
 
 void wbm_list_turns(wbm_lane_set *set, wbm_arena *scratch) {
@@ -208,15 +237,19 @@ void wbm_list_turns(wbm_lane_set *set, wbm_arena *scratch) {
         const mouth in = mouth_at(set, scratch, branch, end, false);
         if (!in.lanes.count) continue;
         const wbm_movements movements = wbm_movements_from(set, scratch, branch, end ? -1 : 1);
+        wbm_range fan = {INFINITY, -INFINITY};
+        for (size_t k = 0; k < movements.count; k++) {
+            const double angle = angle_between(&in, exit_of(set, exits, &movements.items[k]));
+            if (fabs(angle) <= LEAST_U_TURN) fan = wbm_range_union(fan, (wbm_range){angle, angle});
+        }
         bool leads_back = false;
         for (size_t k = 0; k < movements.count; k++) {
-            const wbm_movement_part *last = &movements.items[k].parts[movements.items[k].count - 1];
-            const mouth *out = &exits[2 * (last->member - set->branches.items) + (last->way > 0)];
+            const mouth *out = exit_of(set, exits, &movements.items[k]);
             leads_back |= out == &exits[i];
-            add_turns(set, &movements.items[k], &in, out);
+            add_turns(set, &movements.items[k], &in, out, turn_of(set, &in, out, fan));
         }
         if (leads_back || !in.rules.has_box || !allows_u_turns(set, &in)) continue;
         const wbm_movement back = u_turn_of(set, branch, end, in.rules.stop);
-        add_turns(set, &back, &in, &exits[i]);
+        add_turns(set, &back, &in, &exits[i], WBM_TURN_BACK);
     }
 }

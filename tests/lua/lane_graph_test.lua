@@ -226,3 +226,31 @@ check.test("walkers go round a junction that has taken in several, and cross eac
     assert(not lane.conflicts or not lane.conflicts[1] or lane.length < 13)
   end
 end)
+
+check.test("a speed limit that lies wholly within a junction holds for the turns over it", function()
+  local stretches = { { from = 145, to = 148, speed_limit = 5 } }
+  local world = kit.crossroads({ profile = "stock:street", speed_limit = 20, stretches = stretches }, "street")
+  check.equal(kit.turn_from(world, { -140, 2 }, "straight").speed_limit, 5)
+  check.equal(kit.turn_from(world, { 140, -2 }, "left").speed_limit, 20)
+end)
+
+check.test("each footway can be reached, and leads on", function()
+  for seed = 1, 8 do
+    for _, lane in pairs(by_id(kit.random_junction(seed))) do
+      assert(not lane.turn or (lane.next[1] and lane.previous[1]), "seed " .. seed)
+    end
+  end
+end)
+
+check.test("a pavement runs on, level, across a footpath or a cycle path", function()
+  for _, pair in ipairs { { "street", 4.7 }, { "avenue", 14 } } do
+    for _, path in ipairs { "footpath", "cycle_path" } do
+      local world = kit.crossroads(pair[1], { profile = "stock:" .. path, points = { { 0, 0 }, { 10, 60 } } })
+      local route = world:route({ -40, pair[2] }, { 40, pair[2] }, { kind = "foot" })
+      for s = 0, route.length, 0.25 do
+        local x, _, z = route:point(s)
+        check.near(world:probe(x, z).height, route:at(0).position.y, 0.01)
+      end
+    end
+  end
+end)

@@ -179,3 +179,25 @@ check.test("bad settings are refused by their key and value", function()
   refuses({ priority = { side } }, "priority[1]", "removed")
   settings:update { radius = 9 }
 end)
+
+check.test("arrows tell the two branches of a gentle fork apart", function()
+  local world = wb.world {}
+  local profile = wb.profile { right = { "stock:lane", "stock:lane" } }
+  local stem = world:road { profile = profile, points = { { -150, 0 }, { 0, 0 } } }
+  local left = world:road { profile = profile, points = { { 0, 0 }, { 150, -30 } } }
+  local right = world:road { profile = profile, points = { { 0, 0 }, { 150, 50 } } }
+  local settings = world:junction { at = { 0, 0 } }
+  for _, first in ipairs { "left", "straight" } do
+    settings:update { arms = { { road = stem, turns = { first, "right" } } } }
+    assert(kit.turn_from(world, { -140, 1.6 }, first).next[1].road == left)
+    assert(kit.turn_from(world, { -140, 4.9 }, "right").next[1].road == right)
+    check.equal(kit.messages(world, "unused_settings"), "")
+  end
+end)
+
+check.test("a ban on a turn that does not exist is reported", function()
+  local world, main, side = kit.crossroads("avenue", { profile = "stock:street", points = { { 0, 0 }, { 0, 99 } } })
+  local forbid = { { from = side, to = main }, { from = main, to = side, turn = "straight" } }
+  world:junction { at = { 0, 0 }, forbid = forbid }
+  assert(kit.messages(world, "unused_settings"):find "^forbid%[2%][^\n]*$")
+end)

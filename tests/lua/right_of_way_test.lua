@@ -89,8 +89,7 @@ check.test("in any junction, turns that touch conflict, both list it, and exactl
       end
       for _, b in ipairs(a.kind == "car" and not a.changes_lane and turns or {}) do
         local is_apart = b.kind == "car" and a.previous[1].road == b.previous[1].road
-        local is_crossing = b.kind == "car" or b.conflicts[1]
-        assert(listed[b] or is_apart or not is_crossing or not comes_within(a, b, 0.5), "seed " .. seed)
+        assert(listed[b] or is_apart or not comes_within(a, b, 0.5), "seed " .. seed)
       end
     end
   end
@@ -113,7 +112,7 @@ local function judge_signals(world)
   for turn, own in pairs(colours) do
     for _, conflict in ipairs(turn.conflicts) do
       local other = colours[conflict.lane]
-      for time = 1, conflict.yields and turn.turn == "straight" and #own - 1 or 0 do
+      for time = 1, other and conflict.yields and turn.turn == "straight" and #own - 1 or 0 do
         assert(own:sub(time, time) == "r" or other:sub(time, time + 1) == "rr", "red, with time to clear")
       end
     end

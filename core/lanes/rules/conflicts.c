@@ -88,9 +88,10 @@ static bool share_an_arm(const wbm_lane *a, const wbm_lane *b) {
  * its way. Walkers and cyclists keep out of each other's way by themselves, except where two cycle paths cross. */
 static bool may_conflict(const wbm_ruled_turn *a, const wbm_ruled_turn *b) {
     const wbm_lane *p = a->lane, *q = b->lane;
-    if (!a->line || !b->line) return false;
+
     if (!a->is_vehicle && !b->is_vehicle &&
-        (p->set != q->set || p->footway || q->footway || wbm_lane_use_of(p->set->traffic.kind) == WBM_USE_FOOT))
+        (p->set != q->set || p->footway || q->footway || wbm_lane_use_of(p->set->traffic.kind) == WBM_USE_FOOT ||
+         wbm_xz_dot(wbm_arrival_of(a), wbm_arrival_of(b)) < WBM_ONCOMING))
         return false;
     return !share_an_arm(p, q) || (p->set != q->set && fabs(p->ends->offset - q->ends->offset) > TOUCHING);
 }
@@ -123,7 +124,7 @@ void wbm_find_conflicts(wbm_right_of_way *rules, wbm_arena *scratch) {
     wbm_ruled_turn *turns = rules->turns.items;
     polyline *lines = WBM_ARENA_NEW(scratch, polyline, rules->turns.count);
     for (size_t i = 0; i < rules->turns.count; i++) {
-        if (turns[i].line) lines[i] = sampled(scratch, turns[i].line);
+        lines[i] = sampled(scratch, turns[i].line);
         for (size_t k = 0; k < i; k++) compare_turns(rules, lines, k, i);
     }
     for (size_t i = 0; i < rules->turns.count; i++)

@@ -77,6 +77,18 @@ static double stop_of(const wbm_ruled_turn *turn) {
     return waits_at_once ? 0 : wbm_max(first_conflict(turn) - BEFORE_CONFLICT, 0);
 }
 
+static void report_useless_bans(wbm_right_of_way *rules) {
+    const wbm_junction_desc *desc = wbm_node_desc(rules->node);
+    for (size_t i = 0; i < desc->forbid_count; i++) {
+        bool is_used = false;
+        for (size_t k = 0; k < rules->sets.count; k++)
+            is_used |= rules->sets.items[k]->used_bans && rules->sets.items[k]->used_bans[i];
+        if (!is_used)
+            wbm_problems_add(&rules->problems, "unused_settings", rules->node->position,
+                             "forbid[%zu] of this junction's settings names a turn that it does not have", i + 1);
+    }
+}
+
 static void report_useless_arrows(wbm_right_of_way *rules, const wbm_lane_set *cars, const wbm_member *branch,
                                   int end) {
     static const char *const words[] = {"", "straight", "left", "right", "back"};
@@ -111,16 +123,17 @@ static wbm_status fill(void *user, wbm_error *error) {
             wbm_required(scratch, wbm_node_lanes(rules->node, wbm_traffic_of(job->world, all.items[i])));
         WBM_APPEND(&rules->arena, &rules->sets, set);
         for (const wbm_lane *lane = set->lanes.items; lane && lane < set->lanes.items + set->lanes.count; lane++) {
-            const wbm_route *line = lane->has_conflicts ? wbm_lane_line(scratch, job->world, lane) : NULL;
+            const wbm_route *line = wbm_lane_line(scratch, job->world, lane);
             WBM_APPEND(&rules->arena, &rules->turns, (wbm_ruled_turn){lane, line, wbm_is_for_vehicles(set)});
         }
         for (size_t k = 0; wbm_lane_use_of(all.items[i]) == WBM_USE_CAR && k < 2 * set->branches.count; k++)
             report_useless_arrows(rules, set, &set->branches.items[k / 2], (int)(k % 2));
     }
+    report_useless_bans(rules);
     wbm_find_conflicts(rules, scratch);
     for (size_t i = 0; i < rules->turns.count; i++) {
         wbm_ruled_turn *turn = &rules->turns.items[i];
-        if (!turn->line) continue;
+
         turn->stop_s = stop_of(turn);
         turn->stop_line = wbm_route_at(turn->line, turn->stop_s, 0).position;
     }
@@ -159,12 +172,6 @@ wbm_status wbm_lanes_turn_rules(const wbm_lane_world *world, const wbm_lane *lan
                                 wbm_error *error) {
     *rules = (wbm_turn_rules){0};
     if (lane->lane_section) return WBM_OK;
-    if (!lane->has_conflicts) {
-        const wbm_route *line = NULL;
-        WBM_TRY(wbm_lanes_line(world, lane, &line, error));
-        rules->stop_line = wbm_route_at(line, 0, 0).position;
-        return WBM_OK;
-    }
     const wbm_right_of_way *all = NULL;
     WBM_TRY(rules_of(world, lane->set->node, &all, error));
     const wbm_ruled_turn *turn = wbm_ruled_turn_of(all, lane);
@@ -204,7 +211,7 @@ wbm_status wbm_lanes_problems(const wbm_lane_world *world, const wbm_road_node *
     static const wbm_problems none = {0};
     *problems = &none;
     const wbm_junction_desc *desc = wbm_node_desc(node);
-    bool may_have_some = desc->phase_count > 0;
+    bool may_have_some = desc->phase_count > 0 || desc->forbid_count > 0;
     for (size_t i = 0; i < desc->arm_count; i++) may_have_some |= desc->arms[i].turn_count > 0;
     const wbm_right_of_way *rules = NULL;
     if (may_have_some) WBM_TRY(rules_of(world, node, &rules, error));

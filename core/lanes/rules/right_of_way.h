@@ -6,7 +6,7 @@
 
 typedef struct wbm_ruled_turn {
     const wbm_lane *lane;
-    const wbm_route *line; /* NULL if it can have no conflicts. */
+    const wbm_route *line;
     bool is_vehicle;
     wbm_vec3 stop_line;
     double stop_s;

@@ -96,7 +96,7 @@ static void relate_groups(const planner *work) {
          turn++) {
         for (size_t i = 0; i < turn->conflicts.count; i++) {
             const wbm_ruled_turn *other = wbm_ruled_turn_of(rules, turn->conflicts.items[i].lane);
-            if (!turn->conflicts.items[i].yields) continue;
+            if (!turn->conflicts.items[i].yields || other->lane->control != WBM_CONTROL_SIGNALS) continue;
             const relation found = relation_of(rules, turn, other);
             unsigned char *known = &work->relations[turn->group * work->count + other->group];
             if (found > *known)

@@ -152,10 +152,6 @@ void wbm_rules_report(const wbm_node_plan *plan) {
                              "arms[%zu].control is not used, since the junction has signals", i + 1);
         }
     }
-    for (size_t i = 0; i < 2 * desc->forbid_count; i++) {
-        const wbm_forbidden_turn *forbidden = &desc->forbid[i / 2];
-        report_name(node, (wbm_arm_name){i % 2 ? forbidden->to : forbidden->from}, "forbid", i / 2);
-    }
     for (size_t i = 0; i < desc->phase_count; i++) {
         for (size_t k = 0; k < desc->phases[i].green_count; k++)
             report_name(node, desc->phases[i].green[k].arm, "phases", i);

@@ -28,6 +28,7 @@ static bool is_lesser(const wbm_side_road *road) {
            road->arm->member->precedence < road->host->member->precedence;
 }
 
+/* A footpath or a cycle path meets a pavement as a driveway does. */
 static bool is_driveway(const wbm_side_road *road) {
     const wbm_optional_bool asked = road->arm->member->rules[road->end].driveway;
     if (asked.set) return asked.value;
@@ -35,6 +36,7 @@ static bool is_driveway(const wbm_side_road *road) {
     const wbm_cross_section *ends = slice->layout->zone->morph->ends;
     unsigned uses = 0;
     for (size_t i = 0; i < ends->strips.count; i++) uses |= ends->strips.items[i].slot->section->data->uses;
+    if (uses && !(uses & ~(unsigned)(WBM_USE_FOOT | WBM_USE_BICYCLE))) return true;
     return uses == WBM_USE_CAR &&
            wbm_slice_car_edge(slice, 1) - wbm_slice_car_edge(slice, 0) <= WIDEST_DRIVEWAY_LANES &&
            slice->points[ends->ground.count - 1].u - slice->points->u <= WIDEST_DRIVEWAY;
