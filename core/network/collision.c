@@ -8,8 +8,6 @@
 #include "geometry/convex.h"
 #include "network/contact.h"
 
-/* The cosine of the sharpest turn that a joint is mitred round. */
-#define GENTLE_COSINE 0.75
 /* Metres: places with one name that lie further apart than this are a mistake. */
 #define SAME_NAME_RANGE 10.0
 /* The cosine of the widest angle at which an end heads into an edge. */
@@ -170,7 +168,7 @@ wbm_tie wbm_tie_at(const wbm_aligned_road *const roads[2], const double s[2]) {
     tie.position = wbm_between(points[0].position, points[1].position, 0.5);
     if (tie.is_end[0] && tie.is_end[1]) {
         const double onward = (tie.s[0] > 0) != (tie.s[1] > 0) ? cosine : -cosine;
-        tie.is_gentle = onward >= GENTLE_COSINE && wbm_xz_length(apart) <= WBM_JOIN_REACH;
+        tie.is_gentle = onward >= WBM_GENTLE_COSINE && wbm_xz_length(apart) <= WBM_JOIN_REACH;
     } else if (tie.is_end[0] || tie.is_end[1]) {
         const int host = tie.is_end[0];
         tie.offset = wbm_xz_cross(points[host].direction, apart) * (host ? 1 : -1);

@@ -77,6 +77,8 @@ typedef struct wbm_member {
 
 /* The cosine of the widest angle of a merge: 30 degrees. */
 #define WBM_MERGE_COSINE 0.866
+/* The cosine of the sharpest turn at which one road carries on from another, and a joint is mitred. */
+#define WBM_GENTLE_COSINE 0.75
 
 /* Two members that join: one ends on the other, or their centrelines cross. Members that only lie against each other
  * have none. */

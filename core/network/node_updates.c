@@ -2,8 +2,9 @@
  *
  * Claims are the vertices of a graph whose edges are contacts, and a node is a connected component of it. The old
  * nodes that touch a dirty range are stale. From each claim there a breadth-first search finds its component, which
- * becomes a fresh node, and makes stale any other old node that it reaches. The fresh ones are built on workers. One
- * that has the key of a stale one changes nothing.
+ * becomes a fresh node, and makes stale any other old node that it reaches. So do the nodes that share a group of
+ * heights with one, where that has changed. The fresh ones are regraded and built on workers. One that has the key of a
+ * stale one changes nothing.
  *
  * Settings go to the nearest junction, which is known only then. So the first round guesses them, and a second rebuilds
  * the nodes that have the wrong ones. */

@@ -126,6 +126,16 @@ test("a side road is not led up a steep bank", function()
   near(roughness.of_lanes(world), 0, 0.2)
 end)
 
+test("a road that may be steep stays as it is, and banks the side road", function()
+  local world = world_on(0.22 * f.x)
+  local steep = street(world, { { -100, 0 }, { 100, 0 } }, { max_grade = 22.5 })
+  street(world, { { 0, 0 }, { 0, 60 } })
+  for s = 0, steep.length, 5 do
+    near(height(steep, s), 0.22 * steep:at(s).position.x, 0.02)
+  end
+  equal(world:problems(), {})
+end)
+
 --- The points of the streets of a grid, with blocks of about 45 m.
 local function grid(count)
   local plans = {}

@@ -1,5 +1,6 @@
-/* Fits a junction's ribbons to one another in height. They are ranked, and the major road keeps its line. The others
- * are lifted and banked onto its ground, and ease back to their own lines along their arms, in vertical curves.
+/* Fits a junction's ribbons to one another in height, on top of what their group has done, if they have one. They are
+ * ranked, and the major road keeps its line. The others are lifted and banked onto its ground, and ease back to their
+ * own lines along their arms, in vertical curves.
  *
  * One other road is draped on it exactly: at each slice that lies on the major road, the gaps at its two edges give
  * a lift and a bank. Several would pass their errors on to the last, so height_solver.c fits those all at once. */
