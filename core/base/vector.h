@@ -122,6 +122,11 @@ static inline wbm_area wbm_area_around(wbm_xz place, double radius) {
     return wbm_area_grown(wbm_area_between(place, place), radius);
 }
 
+/* Inside out where they do not touch. */
+static inline wbm_area wbm_area_overlap(wbm_area a, wbm_area b) {
+    return (wbm_area){wbm_max(a.x0, b.x0), wbm_max(a.z0, b.z0), wbm_min(a.x1, b.x1), wbm_min(a.z1, b.z1)};
+}
+
 static inline wbm_area wbm_area_union(wbm_area a, wbm_area b) {
     return (wbm_area){wbm_min(a.x0, b.x0), wbm_min(a.z0, b.z0), wbm_max(a.x1, b.x1), wbm_max(a.z1, b.z1)};
 }

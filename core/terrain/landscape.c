@@ -31,6 +31,32 @@ uint64_t wbm_tile_place_hash(wbm_tile_place place) {
     return wbm_hash_u64(wbm_mix((uint64_t)place.level + 1), wbm_grid_key(place.i, place.j));
 }
 
+/* How far past its edges a tile reads heights. */
+static double apron_of(const wbm_terrain *terrain, int level) {
+    return (WBM_HEIGHTFIELD_APRON + 1) * (wbm_tile_width(terrain->cell, level) / WBM_TILE_CELLS);
+}
+
+/* How far scatter keeps off roads and pads, at most. */
+static double clearance_of(const wbm_terrain *terrain) {
+    double kept_off = 0;
+    for (size_t k = 0; k < terrain->kind_count; k++) kept_off = wbm_max(kept_off, terrain->kinds[k].radius + 2);
+    return kept_off;
+}
+
+/* How far the distance to a road is measured. */
+static double road_reach_of(const wbm_terrain *terrain) {
+    return terrain->layers_read_roads || terrain->scatter_reads_roads ? WBM_MAX_ROAD_DISTANCE : clearance_of(terrain);
+}
+
+wbm_area wbm_footprint_influence(const wbm_terrain *terrain, const wbm_footprint *footprint, int level) {
+    const wbm_area measured = wbm_area_grown(footprint->paved, road_reach_of(terrain));
+    return wbm_area_grown(wbm_area_union(footprint->located.area, measured), apron_of(terrain, level));
+}
+
+wbm_area wbm_pad_influence(const wbm_terrain *terrain, const wbm_plot *pad, int level) {
+    return wbm_area_grown(pad->area, wbm_pad_reach(terrain, pad) + clearance_of(terrain) + apron_of(terrain, level));
+}
+
 typedef struct footprint_search {
     wbm_tile_request request;
     wbm_area area, measured; /* What slopes must reach, and what paved ground must, to bear on the tile. */
@@ -51,24 +77,27 @@ static wbm_status gather_request(footprint_search *search, uint64_t *key, wbm_er
     const wbm_landscape *landscape = search->request.landscape;
     const wbm_terrain *terrain = landscape->terrain;
     const wbm_plots *plots = landscape->plots;
-    const double spacing = wbm_tile_width(terrain->cell, search->request.place.level) / WBM_TILE_CELLS;
-    double kept_off = 0;
-    for (size_t k = 0; k < terrain->kind_count; k++) kept_off = wbm_max(kept_off, terrain->kinds[k].radius + 2);
-    const bool reads_roads = terrain->layers_read_roads || terrain->scatter_reads_roads;
-    search->area =
-        wbm_area_grown(wbm_tile_area(terrain->cell, search->request.place), (WBM_HEIGHTFIELD_APRON + 1) * spacing);
-    search->measured = wbm_area_grown(search->area, reads_roads ? WBM_MAX_ROAD_DISTANCE : kept_off);
+    const wbm_tile_place place = search->request.place;
+    search->area = wbm_area_grown(wbm_tile_area(terrain->cell, place), apron_of(terrain, place.level));
+    search->measured = wbm_area_grown(search->area, road_reach_of(terrain));
     if (!wbm_grid_visit(&landscape->footprints, search->measured, gather_footprint, search))
         return wbm_fail_memory(error);
 
     uint64_t pads = 0;
-    WBM_TRY(wbm_pads_hash(plots, terrain, wbm_area_grown(search->area, kept_off), &pads, error));
+    WBM_TRY(wbm_pads_hash(plots, terrain, wbm_area_grown(search->area, clearance_of(terrain)), &pads, error));
     search->request.has_pads = pads != 0;
-    *key = wbm_hash_u64(
-        wbm_hash_u64(wbm_hash_u64(terrain->hash, wbm_tile_place_hash(search->request.place)), search->sum), pads);
+    *key = wbm_hash_u64(wbm_hash_u64(wbm_hash_u64(terrain->hash, wbm_tile_place_hash(place)), search->sum), pads);
     if (terrain->kind_count)
         *key = wbm_hash_u64(wbm_hash_u64(*key, landscape->seed), wbm_waters_hash(&plots->waters, search->area));
     return WBM_OK;
+}
+
+wbm_status wbm_landscape_tile_key(const wbm_landscape *landscape, wbm_tile_place place, uint64_t *key,
+                                  wbm_error *error) {
+    footprint_search search = {{.landscape = landscape, .place = place}};
+    const wbm_status status = gather_request(&search, key, error);
+    WBM_ARRAY_FREE(landscape->terrain->context->allocator, &search.request.footprints);
+    return status;
 }
 
 static wbm_status find_or_build(footprint_search *search, uint64_t *key, wbm_tile *tile, wbm_error *error) {

@@ -51,6 +51,14 @@ wbm_status wbm_landscape_heights(const wbm_landscape *landscape, const wbm_xz *p
 wbm_status wbm_landscape_tile(const wbm_landscape *landscape, wbm_tile_place place, const atomic_bool *cancelled,
                               wbm_tile *tile, wbm_error *error);
 
+/* The key under which the cache has that tile. It builds nothing. */
+wbm_status wbm_landscape_tile_key(const wbm_landscape *landscape, wbm_tile_place place, uint64_t *key,
+                                  wbm_error *error);
+
+/* A footprint or a pad bears on no tile of that level which lies clear of this. */
+wbm_area wbm_footprint_influence(const wbm_terrain *terrain, const wbm_footprint *footprint, int level);
+wbm_area wbm_pad_influence(const wbm_terrain *terrain, const wbm_plot *pad, int level);
+
 static inline double wbm_tile_width(double cell, int level) {
     return cell * (double)((int64_t)WBM_TILE_CELLS << level);
 }

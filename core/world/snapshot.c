@@ -3,8 +3,7 @@
 
 #include "base/assert.h"
 
-/* Metres: around the roads and the placed models, and around the origin where there are no roads. */
-#define AREA_MARGIN 64.0
+/* Metres around the origin, where there are no roads. */
 #define EMPTY_AREA 512.0
 
 static void destroy_snapshot(void *object) {
@@ -70,28 +69,36 @@ wbm_area wbm_snapshot_area(const wbm_snapshot *snapshot) {
     wbm_area area = snapshot->settings.area;
     if (area.x0 < area.x1) return area;
     area = snapshot->network.roads.count ? wbm_area_of(WBM_NO_BOUNDS)
-                                         : wbm_area_around((wbm_xz){0}, EMPTY_AREA - AREA_MARGIN);
+                                         : wbm_area_around((wbm_xz){0}, EMPTY_AREA - WBM_AREA_MARGIN);
     wbm_table_cursor cursor = {0};
     for (const wbm_table_entry *entry; (entry = wbm_table_next(&snapshot->network.roads, &cursor));)
         area = wbm_area_union(area, ((const wbm_built_road *)entry->object)->aligned->area);
-    area = wbm_area_grown(wbm_decor_set_cover(&snapshot->decor, area), AREA_MARGIN);
+    area = wbm_area_grown(wbm_decor_set_cover(&snapshot->decor, area), WBM_AREA_MARGIN);
     return (wbm_area){floor(area.x0), floor(area.z0), ceil(area.x1), ceil(area.z1)};
 }
 
 typedef struct visitor {
     bool (*visit)(void *user, const wbm_piece *piece);
     void *user;
+    wbm_area area;
 } visitor;
 
+/* The grid has a piece by its colliders too, which may reach past its bounds. */
 static bool visit_piece(void *user, void *object) {
     const visitor *listener = user;
-    return listener->visit(listener->user, &((const wbm_bound_piece *)object)->piece);
+    const wbm_piece *piece = &((const wbm_bound_piece *)object)->piece;
+    return !wbm_areas_touch(wbm_area_of(piece->bounds), listener->area) || listener->visit(listener->user, piece);
+}
+
+void wbm_snapshot_visit_pieces_in(const wbm_snapshot *snapshot, wbm_area area,
+                                  bool (*visit)(void *user, const wbm_piece *piece), void *user) {
+    if (area.x0 <= area.x1 && area.z0 <= area.z1)
+        wbm_grid_visit(&snapshot->pieces, area, visit_piece, &(visitor){visit, user, area});
 }
 
 void wbm_snapshot_visit_pieces(const wbm_snapshot *snapshot, bool (*visit)(void *user, const wbm_piece *piece),
                                void *user) {
-    const wbm_area everywhere = {-INFINITY, -INFINITY, INFINITY, INFINITY};
-    wbm_grid_visit(&snapshot->pieces, everywhere, visit_piece, &(visitor){visit, user});
+    wbm_snapshot_visit_pieces_in(snapshot, wbm_area_around((wbm_xz){0}, INFINITY), visit, user);
 }
 
 wbm_stats wbm_snapshot_stats(const wbm_snapshot *snapshot) {

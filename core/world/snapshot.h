@@ -7,6 +7,9 @@
 #include "world/land/land.h"
 #include "world/piece.h"
 
+/* Metres around the roads and the placed models. */
+#define WBM_AREA_MARGIN 64.0
+
 struct wbm_snapshot {
     wbm_counted counted;
     wbm_context *context;

@@ -12,8 +12,10 @@ void report_for_people(const scene_run *run) {
     printf("area: %.10g,%.10g,%.10g,%.10g\n", area.x0, area.z0, area.x1, area.z1);
     printf("roads: %zu (%.0f m, %zu triangles)\n", stats.roads, stats.road_metres, stats.road_triangles);
     printf("junctions: %zu\nprops: %zu\nlights: %zu\n", stats.junctions, stats.props, stats.lights);
-    printf("scatter: %zu\n", run->scatter);
+    printf("scatter: %zu\n", run->coverage.scatter);
     printf("tiles: %zu (%zu triangles)\n", stats.tiles, stats.terrain_triangles);
+    if (run->coverage.tiles < stats.tiles)
+        printf("covered: %zu tiles round the roads, and scatter is counted only there\n", run->coverage.tiles);
     printf("time: %.0f ms (script %.0f ms, roads %.0f ms)\n", 1000 * run->total_seconds, 1000 * run->script_seconds,
            1000 * stats.road_seconds);
     printf("problems: %zu\nhash: %016" PRIx64 "\n", run->warnings.count, run->hash);
@@ -35,12 +37,12 @@ static json_t *json_of_warning(const warning *each) {
                      each->placed ? json_pack("[fff]", at.x, at.y, at.z) : NULL);
 }
 
-static json_t *json_of_stats(wbm_stats stats, size_t scatter) {
-    return json_pack("{sI sf sI sI sI sI sI sI sI}", "roads", (json_int_t)stats.roads, "road_metres", stats.road_metres,
-                     "road_triangles", (json_int_t)stats.road_triangles, "junctions", (json_int_t)stats.junctions,
-                     "props", (json_int_t)stats.props, "lights", (json_int_t)stats.lights, "scatter",
-                     (json_int_t)scatter, "tiles", (json_int_t)stats.tiles, "terrain_triangles",
-                     (json_int_t)stats.terrain_triangles);
+static json_t *json_of_stats(wbm_stats stats, wbm_coverage coverage) {
+    return json_pack("{sI sf sI sI sI sI sI sI sI sI}", "roads", (json_int_t)stats.roads, "road_metres",
+                     stats.road_metres, "road_triangles", (json_int_t)stats.road_triangles, "junctions",
+                     (json_int_t)stats.junctions, "props", (json_int_t)stats.props, "lights", (json_int_t)stats.lights,
+                     "scatter", (json_int_t)coverage.scatter, "tiles", (json_int_t)stats.tiles, "terrain_triangles",
+                     (json_int_t)stats.terrain_triangles, "covered_tiles", (json_int_t)coverage.tiles);
 }
 
 static void write_line(FILE *out, json_t *document) {
@@ -64,6 +66,6 @@ void report_as_json(FILE *out, const scene_run *run, bool passed) {
     const wbm_area area = wbm_snapshot_area(run->snapshot);
     write_line(out, json_pack("{sb so so s[ffff] so s{sf sf sf} so}", "ok", passed, "scene", scene, "hash",
                               json_sprintf("%016" PRIx64, run->hash), "area", area.x0, area.z0, area.x1, area.z1,
-                              "stats", json_of_stats(stats, run->scatter), "seconds", "total", run->total_seconds,
+                              "stats", json_of_stats(stats, run->coverage), "seconds", "total", run->total_seconds,
                               "script", run->script_seconds, "roads", stats.road_seconds, "problems", problems));
 }

@@ -4,6 +4,7 @@
 #include "options.h"
 #include "warnings.h"
 #include "wayberm/lua.h"
+#include "wayberm/tiles.h"
 
 #include <stdatomic.h>
 
@@ -35,7 +36,7 @@ typedef struct scene_run {
     /* What a command's own step leaves. */
     bool thorough; /* The terrain is to be searched for problems too. */
     uint64_t hash;
-    size_t scatter; /* How many copies. */
+    wbm_coverage coverage;
     struct preview *preview;
 } scene_run;
 

@@ -181,6 +181,22 @@ static void measure_town(void) {
     country_close(&built.land);
 }
 
+static void hash_world(void *land) { country_hash(land); }
+
+static void measure_diagonal(double kilometres) {
+    country land = {0};
+    country_open(&land, (wbm_context_desc){.workers = WBM_NO_WORKERS});
+    country_terrain(&land, (wbm_terrain_desc){kit_hills(&land.fields)});
+    const double side = 1000 * kilometres / sqrt(2);
+    country_road(&land,
+                 (wbm_road_desc){.profile = land.parts->plain, POINTS({ON_TERRAIN(0, 0)}, {ON_TERRAIN(side, side)})});
+    country_commit(&land);
+    char what[40];
+    snprintf(what, sizeof what, "%g km of it", kilometres);
+    bench_figure(what, bench_cpu_seconds(hash_world, &land, 1) * 1e3 / kilometres, "ms/km");
+    country_close(&land);
+}
+
 int main(void) {
     bench_heading("Tiles on one core: heights of six octaves, normals and two layers, in vertices");
     const double stb_rate = bench_stb_perlin_rate();
@@ -193,6 +209,10 @@ int main(void) {
 
     bench_heading("A town of 100 km on hills, on one core");
     measure_town();
+
+    bench_heading("The hash of a diagonal road on hills, on one core");
+    measure_diagonal(20);
+    measure_diagonal(200);
 
     bench_heading("The whole view to 16 km, on two workers");
     measure_view("the gym", SAMPLES "/gym.lua", 100);

@@ -1,4 +1,5 @@
-/* What differs between two snapshots, for a host that keeps the pieces in a renderer or a physics engine of its own. */
+/* What differs between two snapshots, for a host that keeps pieces and tiles in a renderer or a physics engine of its
+ * own. */
 #ifndef WAYBERM_CHANGES_H
 #define WAYBERM_CHANGES_H
 
@@ -17,6 +18,14 @@ typedef struct wbm_piece_listener {
  * empty world. Between snapshots of one world it skips what they share. Any thread. */
 WBM_API void wbm_snapshot_visit_changes(const wbm_snapshot *before, const wbm_snapshot *after,
                                         wbm_piece_listener listener);
+
+/** Tells of areas, which may overlap, outside which both have the same tiles at a level of detail: in their heights,
+ * normals, weights, holes and scatter, and in what their slots stand for. So only the tiles that cover part of such an
+ * area need fetching again. Another terrain, or a sea that may drown scatter, gives one infinite area. Either snapshot
+ * may be NULL, for an empty world. It builds nothing. Any thread. */
+WBM_API wbm_status wbm_snapshot_visit_terrain_changes(const wbm_snapshot *before, const wbm_snapshot *after, int level,
+                                                      void (*visit)(void *user, wbm_area area), void *user,
+                                                      wbm_error *error);
 
 WBM_END_DECLS
 #endif

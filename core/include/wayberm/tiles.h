@@ -83,6 +83,28 @@ WBM_API wbm_status wbm_snapshot_visit_tiles(const wbm_snapshot *snapshot, wbm_ar
                                             wbm_tile_visitor *visit, void *user, const wbm_progress *progress,
                                             wbm_error *error);
 
+/** A digest of all that those tiles are built from, so that the same key means the same tiles in this version of the
+ * engine. It builds none of them. The palette is no part of it. */
+WBM_API wbm_status wbm_snapshot_tiles_key(const wbm_snapshot *snapshot, wbm_area area, int level, uint64_t *key,
+                                          wbm_error *error);
+
+/** A world's coverage is what a wait and a hash build: its area, or if it is sparse, only the surroundings of its
+ * roads, placed models and pads. A sparse world has no area of its own, and those take at most a quarter of a default
+ * area that is past both 64 square kilometres and 16384 tiles.
+ *
+ * Calls `visit` with areas that make it up and do not overlap, until it fails. It builds nothing. */
+WBM_API wbm_status wbm_snapshot_visit_coverage(const wbm_snapshot *snapshot,
+                                               wbm_status (*visit)(void *user, wbm_area area, wbm_error *error),
+                                               void *user, wbm_error *error);
+
+typedef struct wbm_coverage {
+    size_t tiles;   /**< At the finest level. */
+    size_t scatter; /**< Copies. */
+} wbm_coverage;
+
+/** Builds the coverage's tiles for that, if there is scatter. */
+WBM_API wbm_status wbm_snapshot_count_coverage(const wbm_snapshot *snapshot, wbm_coverage *coverage, wbm_error *error);
+
 /** The tiles around one camera. One thread at a time uses a view. */
 typedef struct wbm_terrain_view wbm_terrain_view;
 

@@ -50,7 +50,7 @@ WBM_API wbm_status wbm_world_commit(wbm_world *world, wbm_snapshot **snapshot, w
 /** The last committed snapshot, which the caller releases. Any thread. */
 WBM_API wbm_snapshot *wbm_world_acquire(wbm_world *world);
 
-/** Commits, builds the terrain of the world's area, and sweeps the registry. */
+/** Commits, builds the terrain of the world's coverage (see wayberm/tiles.h), and sweeps the registry. */
 WBM_API wbm_status wbm_world_wait(wbm_world *world, wbm_error *error);
 
 /** Any thread, as is everything that takes a snapshot. What a snapshot lends stays valid while it is held. */
@@ -82,6 +82,10 @@ typedef struct wbm_piece {
 /** Calls `visit` for each piece, in no particular order, until it returns false. */
 WBM_API void wbm_snapshot_visit_pieces(const wbm_snapshot *snapshot, bool (*visit)(void *user, const wbm_piece *piece),
                                        void *user);
+
+/** The same for each piece whose bounds touch an area, seen from above. It costs only that neighbourhood. */
+WBM_API void wbm_snapshot_visit_pieces_in(const wbm_snapshot *snapshot, wbm_area area,
+                                          bool (*visit)(void *user, const wbm_piece *piece), void *user);
 
 /** Something that could not be built as asked, and what was built instead. */
 typedef struct wbm_problem {

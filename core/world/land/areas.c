@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "terrain/cache.h"
+#include "world/land/coverage.h"
 #include "world/land/warnings.h"
 
 #include <pthread.h>
@@ -12,20 +13,22 @@ enum { SQUARES_PER_THREAD = 32, WIDEST_SQUARE = 8 };
 /* Over more tiles than this, a coarser level is searched for problems. */
 #define MOST_TILES_SEARCHED 4096.0
 
-typedef struct tile_span {
-    wbm_tile_place first;
-    double columns, rows;
-} tile_span;
-
-static tile_span span_of(const wbm_terrain *terrain, wbm_area area, int level) {
-    const double width = wbm_tile_width(terrain->cell, level);
-    const double west = floor(area.x0 / width), north = floor(area.z0 / width);
-    return (tile_span){{level, (int32_t)west, (int32_t)north},
-                       wbm_max(ceil(area.x1 / width) - west, 1),
-                       wbm_max(ceil(area.z1 / width) - north, 1)};
+static wbm_tile_span span_of(const wbm_terrain *terrain, wbm_area area, int level) {
+    return wbm_tile_span_of(area, wbm_tile_width(terrain->cell, level), level);
 }
 
-static wbm_status span_within_limit(const wbm_terrain *terrain, wbm_area area, int level, tile_span *span,
+static wbm_tile_span span_of_list(const wbm_tile_list *tiles) {
+    return (wbm_tile_span){.columns = (double)tiles->count, .rows = 1, .list = tiles->items};
+}
+
+static size_t size_of(wbm_tile_span span) { return (size_t)(span.columns * span.rows); }
+
+static wbm_tile_place place_in(wbm_tile_span span, size_t column, size_t row) {
+    if (span.list) return span.list[column];
+    return (wbm_tile_place){span.first.level, span.first.i + (int32_t)column, span.first.j + (int32_t)row};
+}
+
+static wbm_status span_within_limit(const wbm_terrain *terrain, wbm_area area, int level, wbm_tile_span *span,
                                     wbm_error *error) {
     *span = span_of(terrain, area, level);
     if (span->columns * span->rows <= WBM_MAX_AREA_TILES) return WBM_OK;
@@ -44,8 +47,8 @@ static size_t interleaved(size_t turn, size_t count, size_t threads) {
     return band * (count / threads) + (band < longer ? band : longer) + turn / threads;
 }
 
-static wbm_status report_progress(const wbm_progress *progress, size_t done, tile_span span, wbm_error *error) {
-    const size_t total = (size_t)(span.columns * span.rows);
+static wbm_status report_progress(const wbm_progress *progress, size_t done, wbm_tile_span span, wbm_error *error) {
+    const size_t total = size_of(span);
     if (!progress || !progress->report || progress->report(progress->user, done, total)) return WBM_OK;
     return wbm_fail(error, WBM_ERROR_CANCELLED, "", "cancelled after %zu of %zu tiles", done, total);
 }
@@ -55,7 +58,7 @@ typedef struct tile_walk {
     const wbm_landscape *landscape;
     wbm_tile_visitor *visit;
     void *user;
-    tile_span span;
+    wbm_tile_span span;
     size_t first, count;
     wbm_tile tiles[MOST_IN_BATCH];
 } tile_walk;
@@ -64,9 +67,7 @@ static wbm_status build_for_walk(void *user, size_t turn, wbm_error *error) {
     tile_walk *walk = user;
     const size_t index = interleaved(turn, walk->count, thread_count(walk->landscape->terrain->context));
     const size_t number = walk->first + index, columns = (size_t)walk->span.columns;
-    const wbm_tile_place first = walk->span.first;
-    const wbm_tile_place place = {first.level, first.i + (int32_t)(number % columns),
-                                  first.j + (int32_t)(number / columns)};
+    const wbm_tile_place place = place_in(walk->span, number % columns, number / columns);
     wbm_tile tile = {0};
     WBM_TRY(wbm_landscape_tile(walk->landscape, place, NULL, &tile, error));
     walk->tiles[index] = tile;
@@ -88,12 +89,9 @@ static wbm_status run_batch(tile_walk *walk, wbm_error *error) {
     return status;
 }
 
-static wbm_status walk_tiles(tile_walk *walk, wbm_area area, int level, const wbm_progress *progress,
-                             wbm_error *error) {
+static wbm_status walk_tiles(tile_walk *walk, const wbm_progress *progress, wbm_error *error) {
     const wbm_terrain *terrain = walk->landscape->terrain;
-    if (!terrain) return WBM_OK;
-    WBM_TRY(span_within_limit(terrain, area, level, &walk->span, error));
-    const size_t total = (size_t)(walk->span.columns * walk->span.rows);
+    const size_t total = size_of(walk->span);
     const size_t batch = (size_t)wbm_min((double)(thread_count(terrain->context) * TILES_PER_THREAD), MOST_IN_BATCH);
     for (; walk->first < total; walk->first += walk->count) {
         walk->count = total - walk->first < batch ? total - walk->first : batch;
@@ -110,8 +108,9 @@ typedef struct tile_scan {
     uint64_t (*measure)(const wbm_tile_data *tile, wbm_area area); /* Unless NULL, it is summed over the tiles. */
     wbm_area area;
     pthread_t caller;
-    tile_span span;
+    wbm_tile_span span;
     size_t side, columns, count; /* Of the squares. */
+    bool is_sparse;
     atomic_size_t done;
     _Atomic(uint64_t) sum;
 } tile_scan;
@@ -124,9 +123,8 @@ static wbm_status build_square(void *user, size_t turn, wbm_error *error) {
     size_t built = 0;
     for (size_t j = north; j < north + all->side && j < (size_t)all->span.rows; j++) {
         for (size_t i = west; i < west + all->side && i < (size_t)all->span.columns; i++, built++) {
-            const wbm_tile_place place = {0, all->span.first.i + (int32_t)i, all->span.first.j + (int32_t)j};
             wbm_tile tile = {0};
-            WBM_TRY(wbm_landscape_tile(all->landscape, place, NULL, &tile, error));
+            WBM_TRY(wbm_landscape_tile(all->landscape, place_in(all->span, i, j), NULL, &tile, error));
             if (all->measure)
                 atomic_fetch_add(&all->sum, all->measure(wbm_tile_get(terrain->context->registry, tile), all->area));
             wbm_resource_release(terrain->context->registry, tile.id);
@@ -138,13 +136,10 @@ static wbm_status build_square(void *user, size_t turn, wbm_error *error) {
     return report_progress(all->progress, done, all->span, error);
 }
 
-static wbm_status scan_tiles(tile_scan *all, wbm_area area, wbm_error *error) {
+static wbm_status scan_span(tile_scan *all, wbm_error *error) {
     const wbm_terrain *terrain = all->landscape->terrain;
-    if (!terrain) return WBM_OK;
-    WBM_TRY(span_within_limit(terrain, area, 0, &all->span, error));
     const double share = all->span.columns * all->span.rows / (double)thread_count(terrain->context);
     const double side = floor(wbm_clamp(sqrt(share / SQUARES_PER_THREAD), 1, WIDEST_SQUARE));
-    all->area = area;
     all->caller = pthread_self();
     all->side = (size_t)side;
     all->columns = (size_t)ceil(all->span.columns / side);
@@ -153,20 +148,66 @@ static wbm_status scan_tiles(tile_scan *all, wbm_area area, wbm_error *error) {
     return report_progress(all->progress, all->done, all->span, error);
 }
 
-wbm_status wbm_snapshot_visit_tiles(const wbm_snapshot *snapshot, wbm_area area, int level, wbm_tile_visitor *visit,
-                                    void *user, const wbm_progress *progress, wbm_error *error) {
+static wbm_status scan_area(tile_scan *all, wbm_area area, wbm_error *error) {
+    if (!all->landscape->terrain) return WBM_OK;
+    all->area = area;
+    WBM_TRY(span_within_limit(all->landscape->terrain, area, 0, &all->span, error));
+    return scan_span(all, error);
+}
+
+static wbm_status scan_coverage(tile_scan *all, const wbm_snapshot *snapshot, wbm_error *error) {
+    if (!all->landscape->terrain) return WBM_OK;
+    wbm_tile_list tiles = {0};
+    wbm_status status = wbm_list_sparse_coverage(snapshot, &tiles, error);
+    all->area = wbm_snapshot_area(snapshot);
+    all->span = span_of_list(&tiles);
+    all->is_sparse = tiles.count > 0;
+    if (status == WBM_OK) status = all->is_sparse ? scan_span(all, error) : scan_area(all, all->area, error);
+    WBM_ARRAY_FREE(snapshot->context->allocator, &tiles);
+    return status;
+}
+
+/* For a caller's area and level. With no terrain it is empty. */
+static wbm_status checked_span(const wbm_snapshot *snapshot, wbm_area area, int level, wbm_tile_span *span,
+                               wbm_error *error) {
     WBM_TRY(wbm_check_range(level, 0, WBM_MAX_TILE_LEVEL, "level", error));
     /* The margin round a road at the world's limit lies past that. */
     const double reach = 1.5 * WBM_MAX_COORDINATE;
     WBM_TRY(wbm_check_vec3((wbm_vec3){area.x0, 0, area.z0}, reach, "area", error));
     WBM_TRY(wbm_check_range(area.x1, area.x0, reach, "area[3]", error));
     WBM_TRY(wbm_check_range(area.z1, area.z0, reach, "area[4]", error));
-    if (!visit && level == 0) return scan_tiles(&(tile_scan){&snapshot->land.landscape, progress}, area, error);
-    return walk_tiles(&(tile_walk){&snapshot->land.landscape, visit, user}, area, level, progress, error);
+    const wbm_terrain *terrain = snapshot->land.landscape.terrain;
+    *span = (wbm_tile_span){0};
+    return terrain ? span_within_limit(terrain, area, level, span, error) : WBM_OK;
+}
+
+wbm_status wbm_snapshot_visit_tiles(const wbm_snapshot *snapshot, wbm_area area, int level, wbm_tile_visitor *visit,
+                                    void *user, const wbm_progress *progress, wbm_error *error) {
+    const wbm_landscape *landscape = &snapshot->land.landscape;
+    wbm_tile_span span;
+    WBM_TRY(checked_span(snapshot, area, level, &span, error));
+    if (!landscape->terrain) return WBM_OK;
+    if (!visit && level == 0) return scan_span(&(tile_scan){landscape, progress, .span = span}, error);
+    return walk_tiles(&(tile_walk){landscape, visit, user, span}, progress, error);
+}
+
+wbm_status wbm_snapshot_tiles_key(const wbm_snapshot *snapshot, wbm_area area, int level, uint64_t *key,
+                                  wbm_error *error) {
+    wbm_tile_span span;
+    WBM_TRY(checked_span(snapshot, area, level, &span, error));
+    *key = 0;
+    for (size_t row = 0; row < (size_t)span.rows; row++) {
+        for (size_t column = 0; column < (size_t)span.columns; column++) {
+            uint64_t own = 0;
+            WBM_TRY(wbm_landscape_tile_key(&snapshot->land.landscape, place_in(span, column, row), &own, error));
+            *key = wbm_hash_u64(*key, own);
+        }
+    }
+    return WBM_OK;
 }
 
 wbm_status wbm_land_wait(const wbm_snapshot *snapshot, wbm_error *error) {
-    return scan_tiles(&(tile_scan){&snapshot->land.landscape}, wbm_snapshot_area(snapshot), error);
+    return scan_coverage(&(tile_scan){&snapshot->land.landscape}, snapshot, error);
 }
 
 static uint64_t count_copies(const wbm_tile_data *tile, wbm_area area) {
@@ -180,9 +221,30 @@ static uint64_t count_copies(const wbm_tile_data *tile, wbm_area area) {
 
 wbm_status wbm_snapshot_count_scatter(const wbm_snapshot *snapshot, size_t *count, wbm_error *error) {
     tile_scan all = {&snapshot->land.landscape, .measure = count_copies};
-    if (wbm_snapshot_palette(snapshot).model_count) WBM_TRY(scan_tiles(&all, wbm_snapshot_area(snapshot), error));
+    if (wbm_snapshot_palette(snapshot).model_count) WBM_TRY(scan_area(&all, wbm_snapshot_area(snapshot), error));
     *count = (size_t)all.sum;
     return WBM_OK;
+}
+
+wbm_status wbm_snapshot_count_coverage(const wbm_snapshot *snapshot, wbm_coverage *coverage, wbm_error *error) {
+    *coverage = (wbm_coverage){0};
+    tile_scan all = {&snapshot->land.landscape, .measure = count_copies};
+    if (!all.landscape->terrain) return WBM_OK;
+    if (all.landscape->terrain->model_count) WBM_TRY(scan_coverage(&all, snapshot, error));
+    wbm_tile_list tiles = {0};
+    WBM_TRY(wbm_list_sparse_coverage(snapshot, &tiles, error));
+    *coverage = (wbm_coverage){tiles.count ? tiles.count : wbm_snapshot_stats(snapshot).tiles, (size_t)all.sum};
+    WBM_ARRAY_FREE(snapshot->context->allocator, &tiles);
+    return WBM_OK;
+}
+
+/* Stands for the tiles of the area on which no road or pad bears. The water is hashed already. */
+static uint64_t hash_untouched(const wbm_landscape *landscape, wbm_area area) {
+    const wbm_terrain *terrain = landscape->terrain;
+    const wbm_tile_span span = span_of(terrain, area, 0);
+    const uint64_t hash = wbm_hash_u64(terrain->hash, terrain->kind_count ? landscape->seed : 0);
+    return wbm_hash_double(wbm_hash_double(wbm_hash_u64(hash, wbm_tile_place_hash(span.first)), span.columns),
+                           span.rows);
 }
 
 static uint64_t digest_tile(const wbm_tile_data *tile, wbm_area area) {
@@ -200,15 +262,15 @@ wbm_status wbm_land_hash(const wbm_snapshot *snapshot, const wbm_progress *progr
         *hash = wbm_hash_u64(
             *hash, wbm_mesh_hash(wbm_mesh_get(registry, wbm_model_get(registry, palette.models[i].model)->mesh)));
     tile_scan all = {landscape, progress, digest_tile};
-    WBM_TRY(scan_tiles(&all, area, error));
-    *hash += all.sum;
+    WBM_TRY(scan_coverage(&all, snapshot, error));
+    *hash += all.sum + (all.is_sparse ? hash_untouched(landscape, area) : 0);
     return WBM_OK;
 }
 
 void wbm_land_add_stats(const wbm_snapshot *snapshot, wbm_stats *stats) {
     const wbm_terrain *terrain = snapshot->land.landscape.terrain;
     if (!terrain) return;
-    const tile_span span = span_of(terrain, wbm_snapshot_area(snapshot), 0);
+    const wbm_tile_span span = span_of(terrain, wbm_snapshot_area(snapshot), 0);
     const size_t per_tile = WBM_TILE_INDICES / 3;
     stats->tiles = (size_t)wbm_min(span.columns * span.rows, (double)(SIZE_MAX / per_tile / 2));
     stats->terrain_triangles = stats->tiles * per_tile;
@@ -227,19 +289,40 @@ static wbm_status note_faults(void *user, const wbm_tile_data *tile, wbm_error *
     return WBM_OK;
 }
 
+/* A sparse world's surroundings, at the finest level that is within the limit. The list is left empty for any other. */
+static wbm_status list_searched(const wbm_snapshot *snapshot, wbm_tile_list *tiles, wbm_error *error) {
+    WBM_TRY(wbm_list_sparse_coverage(snapshot, tiles, error));
+    if ((double)tiles->count <= MOST_TILES_SEARCHED) return WBM_OK;
+    tiles->count = 0;
+    for (int level = 1; !tiles->count && level <= WBM_MAX_TILE_LEVEL; level++)
+        WBM_TRY(wbm_list_surroundings(snapshot, level, MOST_TILES_SEARCHED, tiles, error));
+    return WBM_OK;
+}
+
+/* The surroundings first. The whole area then gets no more tiles than they took, however coarse that makes them. */
+static wbm_status search_faults(const wbm_snapshot *snapshot, wbm_tile_list *tiles, fault_search *search,
+                                wbm_error *error) {
+    const wbm_landscape *landscape = &snapshot->land.landscape;
+    WBM_TRY(list_searched(snapshot, tiles, error));
+    WBM_TRY(walk_tiles(&(tile_walk){landscape, note_faults, search, span_of_list(tiles)}, NULL, error));
+    if (search->tiles) return WBM_OK;
+    const wbm_area area = wbm_snapshot_area(snapshot);
+    const double most = tiles->count ? (double)tiles->count : MOST_TILES_SEARCHED;
+    wbm_tile_span span = span_of(landscape->terrain, area, 0);
+    while (span.columns * span.rows > most && span.first.level < WBM_MAX_TILE_LEVEL)
+        span = span_of(landscape->terrain, area, span.first.level + 1);
+    return walk_tiles(&(tile_walk){landscape, note_faults, search, span}, NULL, error);
+}
+
 wbm_status wbm_land_visit_problems(const wbm_snapshot *snapshot, void (*visit)(void *user, const wbm_problem *problem),
                                    void *user, wbm_error *error) {
-    const wbm_landscape *landscape = &snapshot->land.landscape;
-    if (!landscape->terrain) return WBM_OK;
+    if (!snapshot->land.landscape.terrain) return WBM_OK;
     WBM_TRY(wbm_land_visit_warnings(snapshot, visit, user, error));
-    const wbm_area area = wbm_snapshot_area(snapshot);
-    int level = 0;
-    for (; level < WBM_MAX_TILE_LEVEL; level++) {
-        const tile_span span = span_of(landscape->terrain, area, level);
-        if (span.columns * span.rows <= MOST_TILES_SEARCHED) break;
-    }
     fault_search search = {0};
-    WBM_TRY(walk_tiles(&(tile_walk){landscape, .visit = note_faults, .user = &search}, area, level, NULL, error));
+    wbm_tile_list tiles = {0};
+    const wbm_status status = search_faults(snapshot, &tiles, &search, error);
+    WBM_ARRAY_FREE(snapshot->context->allocator, &tiles);
+    WBM_TRY(status);
     if (!search.tiles) return WBM_OK;
     char message[256];
     wbm_format(

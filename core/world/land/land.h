@@ -65,7 +65,7 @@ wbm_status wbm_land_commit(wbm_snapshot *draft, const wbm_land_plan *plan, wbm_p
 void wbm_land_visit_changes(const wbm_land *before, const wbm_land *after, void (*visit)(void *user, wbm_area area),
                             void *user);
 
-/* Builds the finest tiles of the snapshot's area on the workers, and waits. */
+/* Builds the finest tiles of the snapshot's coverage on the workers, and waits. */
 wbm_status wbm_land_wait(const wbm_snapshot *snapshot, wbm_error *error);
 wbm_status wbm_land_hash(const wbm_snapshot *snapshot, const wbm_progress *progress, uint64_t *hash, wbm_error *error);
 void wbm_land_add_stats(const wbm_snapshot *snapshot, wbm_stats *stats);

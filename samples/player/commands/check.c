@@ -3,7 +3,6 @@
 #include "commands/progress.h"
 #include "reloader.h"
 #include "report.h"
-#include "wayberm/terrain.h"
 
 #include <unistd.h>
 
@@ -18,7 +17,7 @@ static wbm_status build_and_hash(scene_run *run, wbm_error *error) {
     const wbm_progress progress = progress_begin(&bar, "building", run);
     status = wbm_snapshot_hash(run->snapshot, &progress, &run->hash, error);
     progress_end(&bar);
-    if (status == WBM_OK) status = wbm_snapshot_count_scatter(run->snapshot, &run->scatter, error);
+    if (status == WBM_OK) status = wbm_snapshot_count_coverage(run->snapshot, &run->coverage, error);
     run->thorough = true;
     return status;
 }

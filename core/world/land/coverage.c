@@ -1,0 +1,114 @@
+/* The coverage of a world: its whole area, or for a sparse world only the surroundings of what it holds.
+ *
+ * The default area is a bounding box, which grows with the square of a diagonal road's length. The surroundings are
+ * found by rasterising the box of each piece, footprint and pad into a set of tiles, so they cost in proportion to
+ * that length. They take in all that a road or a pad bears on. So any other tile is a function of the terrain's
+ * description, the seed and the water alone, and a hash of those can stand for it. */
+#include "world/land/coverage.h"
+
+#include "base/error.h"
+#include "base/map.h"
+
+/* An area up to either size is covered whole, whatever it holds. Changing these changes the hashes that users have. */
+#define ORDINARY_TILES 16384.0
+#define ORDINARY_SQUARE_METRES 64e6
+/* So is one of which the surroundings take more than this share. */
+#define SPARSE_SHARE 0.25
+
+typedef struct rasteriser {
+    const wbm_snapshot *snapshot;
+    wbm_area area;
+    int level;
+    double width, limit;
+    wbm_map marked;
+    bool is_out_of_memory;
+} rasteriser;
+
+/* A world with no terrain is measured in tiles of the default cell. */
+static double tile_width(const wbm_snapshot *snapshot, int level) {
+    const wbm_terrain *terrain = snapshot->land.landscape.terrain;
+    return wbm_tile_width(terrain ? terrain->cell : 1, level);
+}
+
+/* False past the limit, or when out of memory. */
+static bool mark(rasteriser *work, wbm_area area) {
+    const wbm_area part = wbm_area_overlap(area, work->area);
+    if (part.x0 >= part.x1 || part.z0 >= part.z1) return true;
+    const wbm_tile_span span = wbm_tile_span_of(part, work->width, work->level);
+    if (span.columns * span.rows > work->limit) return false;
+    for (int32_t j = 0; j < span.rows; j++) {
+        for (int32_t i = 0; i < span.columns; i++) {
+            const uint64_t key = wbm_grid_key(span.first.i + i, span.first.j + j);
+            work->is_out_of_memory = !wbm_map_put(&work->marked, work->snapshot->context->allocator, key, work);
+            if (work->is_out_of_memory) return false;
+        }
+    }
+    return (double)work->marked.count <= work->limit;
+}
+
+static bool mark_piece(void *user, void *piece) {
+    return mark(user, wbm_area_grown(((const wbm_located *)piece)->area, WBM_AREA_MARGIN));
+}
+
+static bool mark_footprint(void *user, void *footprint) {
+    rasteriser *work = user;
+    return mark(work, wbm_footprint_influence(work->snapshot->land.landscape.terrain, footprint, 0));
+}
+
+static bool mark_all(rasteriser *work) {
+    const wbm_landscape *landscape = &work->snapshot->land.landscape;
+    if (!wbm_grid_visit(&work->snapshot->pieces, work->area, mark_piece, work)) return false;
+    if (!landscape->terrain) return true;
+    wbm_table_cursor cursor = {0};
+    for (const wbm_table_entry *entry; (entry = wbm_table_next(&landscape->plots->pads.by_id, &cursor));) {
+        if (!mark(work, wbm_pad_influence(landscape->terrain, entry->object, 0))) return false;
+    }
+    return wbm_grid_visit(&landscape->footprints, work->area, mark_footprint, work);
+}
+
+static int by_rows(const void *first, const void *second) {
+    const wbm_tile_place *a = first, *b = second;
+    return a->j != b->j ? WBM_COMPARE(a->j, b->j) : WBM_COMPARE(a->i, b->i);
+}
+
+wbm_status wbm_list_surroundings(const wbm_snapshot *snapshot, int level, double limit, wbm_tile_list *tiles,
+                                 wbm_error *error) {
+    const wbm_allocator *allocator = snapshot->context->allocator;
+    rasteriser work = {snapshot, wbm_snapshot_area(snapshot), level, tile_width(snapshot, level), limit};
+    tiles->count = 0;
+    if (mark_all(&work)) {
+        work.is_out_of_memory = !WBM_RESERVE(allocator, tiles, work.marked.count);
+        for (size_t k = 0; !work.is_out_of_memory && k < work.marked.capacity; k++) {
+            const wbm_map_entry entry = work.marked.entries[k];
+            if (entry.value)
+                tiles->items[tiles->count++] = (wbm_tile_place){level, (int32_t)(entry.key >> 32), (int32_t)entry.key};
+        }
+        wbm_sort(tiles->items, tiles->count, sizeof *tiles->items, by_rows);
+    }
+    wbm_map_free(&work.marked, allocator);
+    return work.is_out_of_memory ? wbm_fail_memory(error) : WBM_OK;
+}
+
+wbm_status wbm_list_sparse_coverage(const wbm_snapshot *snapshot, wbm_tile_list *tiles, wbm_error *error) {
+    tiles->count = 0;
+    if (snapshot->settings.area.x0 < snapshot->settings.area.x1) return WBM_OK;
+    const wbm_area area = wbm_snapshot_area(snapshot);
+    const wbm_tile_span span = wbm_tile_span_of(area, tile_width(snapshot, 0), 0);
+    const double count = span.columns * span.rows;
+    if (count <= ORDINARY_TILES || (area.x1 - area.x0) * (area.z1 - area.z0) <= ORDINARY_SQUARE_METRES) return WBM_OK;
+    return wbm_list_surroundings(snapshot, 0, wbm_min(SPARSE_SHARE * count, WBM_MAX_AREA_TILES), tiles, error);
+}
+
+wbm_status wbm_snapshot_visit_coverage(const wbm_snapshot *snapshot,
+                                       wbm_status (*visit)(void *user, wbm_area area, wbm_error *error), void *user,
+                                       wbm_error *error) {
+    const wbm_area area = wbm_snapshot_area(snapshot);
+    const double cell = tile_width(snapshot, 0) / WBM_TILE_CELLS;
+    wbm_tile_list tiles = {0};
+    wbm_status status = wbm_list_sparse_coverage(snapshot, &tiles, error);
+    if (status == WBM_OK && !tiles.count) status = visit(user, area, error);
+    for (size_t k = 0; status == WBM_OK && k < tiles.count; k++)
+        status = visit(user, wbm_area_overlap(wbm_tile_area(cell, tiles.items[k]), area), error);
+    WBM_ARRAY_FREE(snapshot->context->allocator, &tiles);
+    return status;
+}

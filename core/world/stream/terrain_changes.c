@@ -1,0 +1,119 @@
+/* Where the tiles of two snapshots may differ.
+ *
+ * A tile is a function of the terrain, the seed, and the footprints, pads and waters that bear on it, each with its
+ * slot in the palette. So it can differ only within the influence of one that a single snapshot has, or whose slot has
+ * moved. The tables that the two share are never looked at, unless the palette has changed. */
+#include "wayberm/changes.h"
+
+#include "base/error.h"
+#include "world/snapshot.h"
+
+typedef struct comparison {
+    const wbm_landscape *own, *other;
+    int level;
+    void (*visit)(void *user, wbm_area area);
+    void *user;
+    bool has_new_sea;
+} comparison;
+
+/* By content, so that a reloaded scene has the same terrain. */
+static bool is_same_terrain(const wbm_landscape *first, const wbm_landscape *second) {
+    const wbm_terrain *a = first->terrain, *b = second->terrain;
+    if (!a || !b) return a == b;
+    if (a->hash != b->hash || a->layer_count != b->layer_count || a->model_count != b->model_count ||
+        (a->kind_count && first->seed != second->seed))
+        return false;
+    const wbm_registry *of_a = a->context->registry, *of_b = b->context->registry;
+    for (size_t i = 0; i <= a->layer_count; i++) {
+        if (wbm_material_get(of_a, a->materials[i])->hash != wbm_material_get(of_b, b->materials[i])->hash)
+            return false;
+    }
+    for (size_t i = 0; i < a->model_count; i++) {
+        if (wbm_model_get(of_a, a->models[i].model)->hash != wbm_model_get(of_b, b->models[i].model)->hash)
+            return false;
+    }
+    return true;
+}
+
+static void tell_footprint(void *user, void *footprint) {
+    const comparison *work = user;
+    work->visit(work->user, wbm_footprint_influence(work->own->terrain, footprint, work->level));
+}
+
+static void tell_pad(void *user, const wbm_table_entry *entry) {
+    const comparison *work = user;
+    work->visit(work->user, wbm_pad_influence(work->own->terrain, entry->object, work->level));
+}
+
+static void note_sea(void *user, const wbm_table_entry *entry) {
+    ((comparison *)user)->has_new_sea |= !((const wbm_plot *)entry->object)->distance;
+}
+
+/* A place on the outline is under water, and may belong to the next tile. */
+static void tell_lake(void *user, const wbm_table_entry *entry) {
+    const comparison *work = user;
+    work->visit(work->user, wbm_area_grown(((const wbm_plot *)entry->object)->area, work->own->terrain->cell));
+}
+
+static bool tell_moved_earth(void *user, void *footprint) {
+    const comparison *work = user;
+    if (wbm_earth_slot(work->own, footprint) != wbm_earth_slot(work->other, footprint)) tell_footprint(user, footprint);
+    return true;
+}
+
+static size_t slot_of_pad(const wbm_landscape *landscape, const wbm_plot *pad) {
+    for (size_t slot = landscape->terrain->layer_count + 1; slot < landscape->plots->material_count; slot++) {
+        if (landscape->plots->palette[slot].id == pad->surface.material.id) return slot;
+    }
+    return 0;
+}
+
+/* False where one palette only adds to the end of the other. */
+static bool have_slots_moved(const wbm_tile_palette *a, const wbm_tile_palette *b) {
+    for (size_t slot = 0; slot < a->count && slot < b->count; slot++) {
+        if (a->earths[slot] != b->earths[slot] || a->materials[slot].id != b->materials[slot].id) return true;
+    }
+    return false;
+}
+
+static void tell_moved_slots(comparison *work) {
+    if (!have_slots_moved(&work->own->palette, &work->other->palette)) return;
+    wbm_grid_visit(&work->own->footprints, wbm_area_around((wbm_xz){0}, INFINITY), tell_moved_earth, work);
+    wbm_table_cursor cursor = {0};
+    for (const wbm_table_entry *entry; (entry = wbm_table_next(&work->own->plots->pads.by_id, &cursor));) {
+        if (slot_of_pad(work->own, entry->object) != slot_of_pad(work->other, entry->object)) tell_pad(work, entry);
+    }
+}
+
+/* Water moves no ground, but nothing is scattered under it. */
+static void visit_extra_waters(comparison *work, void (*visit)(void *user, const wbm_table_entry *entry)) {
+    if (work->own->terrain->kind_count)
+        wbm_table_visit_extra(&work->own->plots->waters.by_id, &work->other->plots->waters.by_id, visit, work);
+}
+
+static bool differs_everywhere(comparison both[2]) {
+    if (!is_same_terrain(both->own, both->other)) return true;
+    for (int i = 0; i < 2; i++) visit_extra_waters(&both[i], note_sea);
+    return both[0].has_new_sea || both[1].has_new_sea;
+}
+
+wbm_status wbm_snapshot_visit_terrain_changes(const wbm_snapshot *before, const wbm_snapshot *after, int level,
+                                              void (*visit)(void *user, wbm_area area), void *user, wbm_error *error) {
+    WBM_TRY(wbm_check_range(level, 0, WBM_MAX_TILE_LEVEL, "level", error));
+    static const wbm_landscape none;
+    const wbm_landscape *earlier = before ? &before->land.landscape : &none;
+    const wbm_landscape *later = after ? &after->land.landscape : &none;
+    if (!earlier->terrain && !later->terrain) return WBM_OK;
+    comparison both[] = {{earlier, later, level, visit, user}, {later, earlier, level, visit, user}};
+    if (differs_everywhere(both)) {
+        visit(user, wbm_area_around((wbm_xz){0}, INFINITY));
+        return WBM_OK;
+    }
+    for (comparison *work = both; work < both + 2; work++) {
+        wbm_grid_visit_extra(&work->own->footprints, &work->other->footprints, tell_footprint, work);
+        wbm_table_visit_extra(&work->own->plots->pads.by_id, &work->other->plots->pads.by_id, tell_pad, work);
+        visit_extra_waters(work, tell_lake);
+    }
+    tell_moved_slots(both);
+    return WBM_OK;
+}
