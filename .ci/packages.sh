@@ -30,6 +30,7 @@ test         lua5.4             program  lua5.4
 test         xvfb               program  xvfb-run
 test         xauth              program  xauth
 test         xdotool            program  xdotool
+test         parallel           program  parallel
 sanitize     clang              program  clang
 sanitize     libclang-rt-dev    dpkg
 bench        libnoise-dev       dpkg

@@ -2,6 +2,7 @@
 
 #include "base/draft.h"
 #include "base/error.h"
+#include "base/system.h"
 
 #include <errno.h>
 #include <string.h>
@@ -55,4 +56,17 @@ wbm_status wbm_write_file(const char *path, const void *bytes, size_t size, wbm_
     WBM_TRY(wbm_output_open(&output, path, error));
     wbm_output_write(&output, bytes, size);
     return wbm_output_commit(&output, error);
+}
+
+void wbm_make_folders_for(const char *path, bool are_private) {
+    char folder[WBM_MAX_PATH];
+    for (const char *slash = path; (slash = strchr(slash + 1, '/'));) {
+        snprintf(folder, sizeof folder, "%.*s", (int)(slash - path), path);
+        wbm_system_make_folder(folder, are_private);
+    }
+}
+
+wbm_status wbm_remove_file(const char *path, wbm_error *error) {
+    if (wbm_system_remove_file(path) || errno == ENOENT) return WBM_OK;
+    return wbm_fail(error, WBM_ERROR_FILE, "", "cannot remove \"%s\": %s", path, strerror(errno));
 }

@@ -20,7 +20,9 @@ WBM_INTERNAL_API int wbm_system_format(char *text, size_t size, const char *form
 /* Opens a regular file to read. NULL with errno set after a failure: to EISDIR for anything but a regular file. */
 FILE *wbm_system_open_file(const char *path, uint64_t *size);
 
-/* For the user alone. One that is there already is left as it is. */
-void wbm_system_make_folder(const char *path);
+/* A private one is for the user alone. One that is there already is left as it is. A failure sets errno. */
+void wbm_system_make_folder(const char *path, bool is_private);
+/* False with errno set after a failure: to ENOENT if nothing has that name. */
+bool wbm_system_remove_file(const char *path);
 /* False with errno set after a failure: to EEXIST if something has that name. */
 bool wbm_system_rename_to_new(const char *from, const char *to);

@@ -72,15 +72,6 @@ static wbm_status set_aside(const char *path, wbm_error *error) {
     return fail_system("set aside the damaged", path, error);
 }
 
-/* A folder that cannot be made shows when the file is opened. */
-static void make_folders(const char *path) {
-    char folder[WBM_MAX_PATH];
-    for (const char *slash = path; (slash = strchr(slash + 1, '/'));) {
-        snprintf(folder, sizeof folder, "%.*s", (int)(slash - path), path);
-        wbm_system_make_folder(folder);
-    }
-}
-
 wbm_status wbm_save_write(wbm_context *context, const char *path, const void *bytes, size_t size, wbm_error *error) {
     WBM_TRY(wbm_check_list(bytes, size, WBM_MAX_SAVE_BYTES, "size", error));
     if (!path[0]) return wbm_fail(error, WBM_ERROR_INVALID, "path", "must not be empty");
@@ -88,7 +79,7 @@ wbm_status wbm_save_write(wbm_context *context, const char *path, const void *by
     const wbm_status status = wbm_save_read(context, path, &old, error);
     wbm_context_free_file(context, &old);
     WBM_TRY(status == WBM_ERROR_FORMAT ? set_aside(path, error) : status);
-    make_folders(path);
+    wbm_make_folders_for(path, true);
     uint8_t checksum[CHECKSUM_BYTES];
     checksum_of(bytes, size, checksum);
     wbm_output output;

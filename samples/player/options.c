@@ -1,5 +1,6 @@
 #include "options.h"
 
+#include "wayberm/export.h"
 #include "wayberm/lua.h"
 #include "wayberm/render.h"
 #include "wayberm/spelling.h"
@@ -39,13 +40,16 @@ static const option table[] = {
     {"--output", "FILE.png", FOR_SHOT, TEXT, FIELD(output), "the picture to write", .letter = 'o'},
     {"--output", "FILE.png", FOR_PREVIEW, TEXT, FIELD(output), "write one sheet of all profiles, and open no window",
      .letter = 'o'},
-    {"--output", "FILE", FOR_EXPORT, TEXT, FIELD(output), "a .glb, or the terrain's heights as .png, .r16 or .raw",
-     .letter = 'o'},
+    {"--output", "FILE", FOR_EXPORT, TEXT, FIELD(output),
+     "a .glb, or heights as .png, .r16 or .raw; with --tiles, a folder", .letter = 'o'},
     {"--json", NULL, FOR_CHECK, FLAG, FIELD(json), "print the report as one line of JSON"},
     {"--strict", NULL, FOR_CHECK, FLAG, FIELD(strict), "fail on a warning"},
     {"--watch", NULL, FOR_CHECK, FLAG, FIELD(watch), "check again on each save, until Ctrl-C"},
     {"--area", "X0,Z0,X1,Z1", FOR_EXPORT, REAL, FIELD(area), "what to cover (default: the world's area)", ANYWHERE},
     {"--lod", "N", FOR_EXPORT, WHOLE, FIELD(lod), "make the terrain's cells 2^N times as wide", 0, WBM_MAX_TILE_LEVEL},
+    {"--tiles", "METRES", FOR_EXPORT, REAL, FIELD(tiles), "write a .glb for each square so wide, and an index",
+     WBM_MIN_EXPORT_TILE, WBM_MAX_EXPORT_TILE},
+    {"--shard", "K/N", FOR_EXPORT, WHOLE, FIELD(shard), "write only the Kth of N shares of those files", 1, 1e6},
     {"--size", "WxH", FOR_RUN | FOR_SHOT, WHOLE, FIELD(size), "in pixels (default: 1280x720)", 1, WBM_MAX_FRAME_SIZE},
     {"--size", "WxH", FOR_PREVIEW, WHOLE, FIELD(size), "of the window, or of each profile on the sheet", 1,
      WBM_MAX_FRAME_SIZE},
@@ -133,7 +137,7 @@ static const char *read_minutes(const char *text, double *hour) {
 }
 
 static bool read_numbers(const option *row, const char *text, numbers *read) {
-    const char *separators = strchr(row->value, 'x') ? "xX" : ",";
+    const char *separators = strchr(row->value, 'x') ? "xX" : strchr(row->value, '/') ? "/" : ",";
     size_t count = 1;
     for (const char *part = row->value; *part; part++) count += *part == separators[0];
 

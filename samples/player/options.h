@@ -30,7 +30,7 @@ typedef struct options {
     word_list mods;
     numbers threads, time_limit, memory_limit;
     numbers size, camera, target, fov, time, frames, after;
-    numbers area, lod;
+    numbers area, lod, tiles, shard;
     int simd, view, quality; /* As the engine numbers them. */
     bool help, trust, json, strict, watch, lanes, problems, mod;
 } options;

@@ -73,6 +73,16 @@ function World:hash() end
 ---@class (exact) wayberm.ExportKeys
 ---@field area? wayberm.Area Default: the world's.
 ---@field lod? integer The terrain's cells are 2^lod times its finest. Default: 0.
+---@field tiles? number Writes a folder, with a .glb for each square so many metres wide, and an index.
+---@field shard? integer[] `{ k, n }`: writes only the kth of n shares of those files.
+
+---What a tiled export did, in files.
+---@class wayberm.TiledReport
+---@field files integer In the whole export.
+---@field share integer Of those, this shard's.
+---@field written integer
+---@field skipped integer Those that were finished already.
+---@field removed integer Left by an earlier export, and no part of this one.
 
 ---The keys with which `wb.field.heightmap` reads an exported heightmap.
 ---@class wayberm.HeightmapLayout
@@ -81,8 +91,8 @@ function World:hash() end
 ---@field range number[]
 ---@field samples integer[]
 
----Writes glTF (.glb) or a heightmap (.png, .r16, .raw). The sandbox refuses it.
+---Writes glTF (.glb), a heightmap (.png, .r16, .raw), or with `tiles` a folder. The sandbox refuses it.
 ---@param file string Relative to this script.
 ---@param keys? wayberm.ExportKeys
----@return wayberm.HeightmapLayout? layout For a heightmap.
+---@return wayberm.HeightmapLayout|wayberm.TiledReport|nil result For a heightmap, or for tiles.
 function World:export(file, keys) end

@@ -16,6 +16,7 @@
 #include "wayberm/terrain.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <stdio.h>
 
 static int finish_work(lua_State *L) {
@@ -117,41 +118,76 @@ static wbm_objects_view show_objects(lua_State *L) {
     return view;
 }
 
+static void push_tiled_report(lua_State *L, const wbm_tiled_report *report) {
+    lua_createtable(L, 0, 5);
+    wbm_lua_set_count(L, "files", report->files);
+    wbm_lua_set_count(L, "share", report->share);
+    wbm_lua_set_count(L, "written", report->written);
+    wbm_lua_set_count(L, "skipped", report->skipped);
+    wbm_lua_set_count(L, "removed", report->removed);
+}
+
+typedef struct export_keys {
+    wbm_export_desc desc;
+    wbm_tiled_desc tiled;
+} export_keys;
+
+static void read_shard(wbm_lua_reader *reader, void *field) {
+    double pair[2];
+    wbm_lua_read_numbers(reader, "{k, n}", 2, 2, pair);
+    if (pair[0] != floor(pair[0]) || pair[1] != floor(pair[1]) || pair[0] < 1 || pair[0] > pair[1] || pair[1] > INT_MAX)
+        wbm_lua_fail(reader, "must be whole numbers {k, n} with k from 1 to n, got {%g, %g}", pair[0], pair[1]);
+    wbm_tiled_desc *tiled = field;
+    tiled->shard = (int)pair[0];
+    tiled->shards = (int)pair[1];
+}
+
 static int export_world(lua_State *L) {
     static const wbm_lua_key keys[] = {
-        {"area", WBM_LUA_AT(wbm_export_desc, area), wbm_lua_read_area},
-        {"lod", WBM_LUA_AT(wbm_export_desc, lod), wbm_lua_read_int},
+        {"area", WBM_LUA_AT(export_keys, desc.area), wbm_lua_read_area},
+        {"lod", WBM_LUA_AT(export_keys, desc.lod), wbm_lua_read_int},
+        {"tiles", WBM_LUA_AT(export_keys, tiled.tiles), wbm_lua_read_positive},
+        {"shard", WBM_LUA_AT(export_keys, tiled), read_shard},
         {0},
     };
     wbm_lua_check_world(L, 1);
     if (wbm_lua_is_sandboxed(L)) wbm_lua_error(L, "world:export: the sandbox writes no files; --trust allows it");
     const char *name = NULL;
-    wbm_export_desc desc = {.progress = wbm_lua_progress(L)};
+    export_keys given = {{.progress = wbm_lua_progress(L)}};
+    wbm_export_desc *desc = &given.desc;
     wbm_lua_reader reader;
     lua_settop(L, 3);
-    wbm_lua_read_desc(&reader, L, 3, "world:export", keys, &desc);
+    wbm_lua_read_desc(&reader, L, 3, "world:export", keys, &given);
     wbm_lua_read_argument(&reader, 2, "file", wbm_lua_read_string, &name);
+    const bool is_tiled = given.tiled.tiles > 0;
     const wbm_export_format format = wbm_export_format_of(name);
-    if (format == WBM_EXPORT_UNKNOWN)
+    wbm_error error;
+    if (is_tiled) wbm_lua_try(&reader, wbm_export_check_tiles(&given.tiled, name, &error), &error);
+    if (!is_tiled && given.tiled.shards) wbm_lua_fail(&reader, "shard: needs \"tiles\", whose files it shares out");
+    if (!is_tiled && format == WBM_EXPORT_UNKNOWN)
         wbm_lua_fail(&reader, "file: must end in .glb, .png, .r16 or .raw, got \"%s\"", name);
     const char *path = wbm_lua_push_path(L, name);
     const wbm_snapshot *snapshot = wbm_lua_snapshot(L, 1);
     const wbm_objects_view objects = show_objects(L);
-    desc.instances = objects.instances;
-    desc.instance_count = objects.instance_count;
-    desc.lights = objects.lights;
-    desc.light_count = objects.light_count;
+    desc->instances = objects.instances;
+    desc->instance_count = objects.instance_count;
+    desc->lights = objects.lights;
+    desc->light_count = objects.light_count;
 
     wbm_heightmap_layout layout = {0};
-    wbm_error error;
+    wbm_tiled_report report = {0};
     wbm_lua_begin_wait(L);
-    const wbm_status status = format == WBM_EXPORT_GLB ? wbm_export_gltf(snapshot, &desc, path, &error)
-                                                       : wbm_export_heightmap(snapshot, &desc, path, &layout, &error);
+    const wbm_status status = is_tiled ? wbm_export_tiles(snapshot, desc, &given.tiled, path, &report, &error)
+                              : format == WBM_EXPORT_GLB ? wbm_export_gltf(snapshot, desc, path, &error)
+                                                         : wbm_export_heightmap(snapshot, desc, path, &layout, &error);
     wbm_lua_end_wait(L);
     wbm_lua_try(&reader, status, &error);
-    if (format == WBM_EXPORT_GLB) return 0;
-    push_layout(L, &layout);
-    return 1;
+    if (is_tiled) {
+        push_tiled_report(L, &report);
+    } else if (format != WBM_EXPORT_GLB) {
+        push_layout(L, &layout);
+    }
+    return is_tiled || format != WBM_EXPORT_GLB;
 }
 
 void wbm_lua_open_reports(lua_State *L) {

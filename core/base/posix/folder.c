@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 bool wbm_disk_is_folder(const char *path) {
     struct stat facts;
@@ -52,7 +53,9 @@ wbm_status wbm_disk_resolve(const char *path, char resolved[WBM_MAX_PATH], wbm_e
     return wbm_path_normalize(known, resolved, error);
 }
 
-void wbm_system_make_folder(const char *path) { (void)mkdir(path, S_IRWXU); }
+void wbm_system_make_folder(const char *path, bool is_private) { (void)mkdir(path, is_private ? S_IRWXU : 0777); }
+
+bool wbm_system_remove_file(const char *path) { return unlink(path) == 0; }
 
 bool wbm_system_rename_to_new(const char *from, const char *to) {
     struct stat facts;

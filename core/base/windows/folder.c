@@ -41,9 +41,19 @@ wbm_status wbm_disk_resolve(const char *path, char resolved[WBM_MAX_PATH], wbm_e
     return WBM_OK;
 }
 
-void wbm_system_make_folder(const char *path) {
+void wbm_system_make_folder(const char *path, bool is_private) {
+    (void)is_private;
     wbm_wide_path wide;
-    if (wbm_widen(path, &wide)) CreateDirectoryW(wide.text, NULL);
+    if (!wbm_widen(path, &wide) || CreateDirectoryW(wide.text, NULL)) return;
+    errno = GetLastError() == ERROR_ALREADY_EXISTS ? EEXIST : EACCES;
+}
+
+bool wbm_system_remove_file(const char *path) {
+    wbm_wide_path wide;
+    if (!wbm_widen(path, &wide)) return false;
+    if (DeleteFileW(wide.text)) return true;
+    errno = GetLastError() == ERROR_FILE_NOT_FOUND ? ENOENT : EACCES;
+    return false;
 }
 
 bool wbm_system_rename_to_new(const char *from, const char *to) {

@@ -11,6 +11,11 @@ WBM_BEGIN_DECLS
 
 #define WBM_MAX_EXPORT_SAMPLES 32769 /**< Along each side of a heightmap. */
 
+#define WBM_MAX_EXPORT_FILES 262144 /**< In a tiled export. */
+#define WBM_MIN_EXPORT_TILE 1.0     /**< Metres. */
+#define WBM_MAX_EXPORT_TILE 1e7
+#define WBM_EXPORT_INDEX "index.json"
+
 typedef struct wbm_export_desc {
     wbm_area area; /**< Default: the world's. */
     int lod;       /**< The terrain's cells are 2^lod times its finest. */
@@ -27,6 +32,30 @@ typedef struct wbm_export_desc {
  * thread. */
 WBM_API wbm_status wbm_export_gltf(const wbm_snapshot *snapshot, const wbm_export_desc *desc, const char *path,
                                    wbm_error *error);
+
+typedef struct wbm_tiled_desc {
+    double tiles;      /**< The width of each file's square: a whole number of the terrain's cells at the `lod`. */
+    int shard, shards; /**< Writes only share `shard`, counting from 1, of so many. Default: all. */
+} wbm_tiled_desc;
+
+/** Counts of files. */
+typedef struct wbm_tiled_report {
+    size_t files;            /**< In the whole export. */
+    size_t share;            /**< Of those, this shard's. */
+    size_t written, skipped; /**< Of the share: those that were missing or outdated, and those that were finished. */
+    size_t removed;          /**< Left by an earlier export, and no part of this one. */
+} wbm_tiled_report;
+
+/** A folder of glTF files, one for each square of a grid, and their index. By default they cover the world's coverage
+ * (see wayberm/tiles.h). It makes the folder, and writes only the files that are missing or outdated. Any number of
+ * threads and processes may write shards of one export at once. Progress counts files. `desc` and `report` may be NULL.
+ * Any thread. */
+WBM_API wbm_status wbm_export_tiles(const wbm_snapshot *snapshot, const wbm_export_desc *desc,
+                                    const wbm_tiled_desc *tiled, const char *folder, wbm_tiled_report *report,
+                                    wbm_error *error);
+
+/** Those of its checks that need no world, for whoever would rather fail before building one. Any thread. */
+WBM_API wbm_status wbm_export_check_tiles(const wbm_tiled_desc *tiled, const char *folder, wbm_error *error);
 
 /** Where the samples of an exported heightmap lie, and what they stand for. */
 typedef struct wbm_heightmap_layout {

@@ -1,4 +1,4 @@
-/* wayberm export: a scene as glTF, or its terrain as a heightmap. */
+/* wayberm export: a scene as glTF, in one file or in a folder of them, or its terrain as a heightmap. */
 #include "wayberm/export.h"
 
 #include "commands/commands.h"
@@ -10,9 +10,19 @@
 /* Past this, many viewers are slow to open a file. */
 #define LARGE_BYTES 200000000
 
+static wbm_tiled_desc tiling_of(const options *opts) {
+    return (wbm_tiled_desc){opts->tiles.at[0], (int)opts->shard.at[0], (int)opts->shard.at[1]};
+}
+
 static int check_call(const options *opts) {
     const double *area = opts->area.at;
-    if (wbm_export_format_of(opts->output) == WBM_EXPORT_UNKNOWN) {
+    const wbm_tiled_desc tiled = tiling_of(opts);
+    wbm_error error;
+    if (opts->shard.set && !opts->tiles.set) {
+        complain("--shard takes a share of the files that --tiles METRES makes, and needs that option");
+    } else if (opts->tiles.set && wbm_export_check_tiles(&tiled, opts->output, &error) != WBM_OK) {
+        complain("%s", error.message);
+    } else if (!opts->tiles.set && wbm_export_format_of(opts->output) == WBM_EXPORT_UNKNOWN) {
         complain("\"%s\" should end in .glb, or for a heightmap in .png, .r16 or .raw", opts->output);
     } else if (opts->area.set && (area[0] >= area[2] || area[1] >= area[3])) {
         complain("--area %g,%g,%g,%g is empty: X0 must be less than X1, and Z0 less than Z1", area[0], area[1], area[2],
@@ -36,8 +46,19 @@ static void print_result(const char *path, const wbm_heightmap_layout *layout) {
            layout->low, layout->high);
 }
 
-/* `layout` is NULL for glTF. */
-static wbm_status write_file(const scene_run *run, wbm_heightmap_layout *layout, wbm_error *error) {
+static void print_folder(const options *opts, const wbm_tiled_report *report) {
+    char share[80] = "";
+    if (opts->shard.set) {
+        snprintf(share, sizeof share, "shard %.0f/%.0f has %zu of ", opts->shard.at[0], opts->shard.at[1],
+                 report->share);
+    }
+    print_line(stdout, "%s: %s%zu file%s: %zu written, %zu skipped, %zu removed", opts->output, share, report->files,
+               report->files == 1 ? "" : "s", report->written, report->skipped, report->removed);
+}
+
+/* `layout` is NULL for glTF. `report` is filled in for tiles. */
+static wbm_status write_output(const scene_run *run, wbm_heightmap_layout *layout, wbm_tiled_report *report,
+                               wbm_error *error) {
     const options *opts = run->app->opts;
     wbm_objects *objects = wbm_script_objects(run->script);
     wbm_objects_view seen = {0};
@@ -53,29 +74,37 @@ static wbm_status write_file(const scene_run *run, wbm_heightmap_layout *layout,
                                   .lights = seen.lights,
                                   .light_count = seen.light_count,
                                   .progress = progress_begin(&bar, "exporting", run)};
-    status = layout ? wbm_export_heightmap(run->snapshot, &desc, opts->output, layout, error)
-                    : wbm_export_gltf(run->snapshot, &desc, opts->output, error);
+    const wbm_tiled_desc tiled = tiling_of(opts);
+    status = opts->tiles.set ? wbm_export_tiles(run->snapshot, &desc, &tiled, opts->output, report, error)
+             : layout        ? wbm_export_heightmap(run->snapshot, &desc, opts->output, layout, error)
+                             : wbm_export_gltf(run->snapshot, &desc, opts->output, error);
     progress_end(&bar);
     return status;
 }
 
-static wbm_status commit_thoroughly(scene_run *run, wbm_error *error) {
-    run->thorough = true;
+/* A shard leaves out the search for the terrain's problems, which builds tiles far from its share. */
+static wbm_status commit_for_export(scene_run *run, wbm_error *error) {
+    run->thorough = !run->app->opts->shard.set;
     return scene_run_commit(run, error);
 }
 
 int command_export(const application *app) {
     const options *opts = app->opts;
     if (check_call(opts)) return EXIT_WRONG_CALL;
-    scene_run *run = scene_run_load(app, commit_thoroughly);
+    scene_run *run = scene_run_load(app, commit_for_export);
     if (!run) return EXIT_FAULT;
 
     wbm_heightmap_layout heights = {0};
     wbm_heightmap_layout *layout = wbm_export_format_of(opts->output) == WBM_EXPORT_GLB ? NULL : &heights;
     wbm_error error;
-    const wbm_status status = write_file(run, layout, &error);
+    wbm_tiled_report report = {0};
+    const wbm_status status = write_output(run, layout, &report, &error);
     scene_run_close(run);
     if (status != WBM_OK) return complain_of(&error);
-    print_result(opts->output, layout);
+    if (opts->tiles.set) {
+        print_folder(opts, &report);
+    } else {
+        print_result(opts->output, layout);
+    }
     return EXIT_SUCCESS;
 }

@@ -9,6 +9,10 @@ local file = os.tmpname()
 local layout = world:export(file .. ".r16")
 os.remove(file .. ".r16")
 os.remove(file)
+local report = world:export(file, { tiles = 8 })
+os.remove(file .. "/tile_0_0.glb")
+os.remove(file .. "/index.json")
+os.remove(file)
 
 return {
   ["wayberm.WorldKeys"] = { takes = wb.world },
@@ -19,4 +23,5 @@ return {
   ["wayberm.Stats"] = { gives = { world:stats() } },
   ["wayberm.ExportKeys"] = { takes = function(keys) world:export(file, keys) end },
   ["wayberm.HeightmapLayout"] = { gives = { layout } },
+  ["wayberm.TiledReport"] = { gives = { report } },
 }

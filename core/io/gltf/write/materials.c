@@ -6,6 +6,11 @@
 
 #define DEFAULT_CUTOFF 0.5
 
+const char *wbm_gltf_texture_name(const wbm_texture_data *texture) {
+    const char *slash = strrchr(texture->name, '/');
+    return slash ? slash + 1 : texture->name;
+}
+
 static const wbm_gltf_shared *share_image(wbm_gltf_writer *gltf, const wbm_texture_data *texture) {
     wbm_gltf_shared *shared = wbm_gltf_share(gltf, WBM_GLTF_IMAGES, texture->hash);
     if (!shared || shared->index >= 0) return shared;
@@ -16,11 +21,9 @@ static const wbm_gltf_shared *share_image(wbm_gltf_writer *gltf, const wbm_textu
     const json_int_t view = wbm_gltf_add_view(gltf, png.bytes, png.size, 0);
     wbm_context_free_file(gltf->context, &png);
 
-    /* A texture is named by its path, and the folders would make the bytes depend on where the scene lies. */
-    const char *slash = strrchr(texture->name, '/');
     shared->index =
         wbm_gltf_add(gltf, WBM_GLTF_IMAGES,
-                     json_pack("{so ss sI}", "name", wbm_gltf_name(slash ? slash + 1 : texture->name, "texture"),
+                     json_pack("{so ss sI}", "name", wbm_gltf_name(wbm_gltf_texture_name(texture), "texture"),
                                "mimeType", "image/png", "bufferView", view));
     shared->mean = wbm_mean_of_pixels(texture->pixels, (size_t)texture->width * texture->height).light;
     return shared;

@@ -8,14 +8,12 @@
 
 #include <string.h>
 
-/* A position, a normal and six short indices. */
-#define LEAST_BYTES_PER_CELL 36.0
 enum { WHOLE_WEIGHT = 255, MIXED = WBM_MAX_TERRAIN_MATERIALS, VARIANTS = 2 * MIXED, LEFT_OUT = VARIANTS };
 
 typedef struct terrain_writer {
     wbm_gltf_writer *gltf;
     wbm_terrain_palette palette;
-    wbm_area area;
+    const wbm_gltf_contents *contents;
     wbm_grid_range range;
     uint16_t grid[WBM_TILE_INDICES]; /* The triangles of a whole tile. */
     wbm_vertex vertices[WBM_TILE_VERTICES];
@@ -127,12 +125,21 @@ static void add_ground(terrain_writer *writer, const wbm_tile_data *tile) {
     wbm_gltf_add_mesh_node(writer->gltf, WBM_GROUP_TERRAIN, name, "terrain", origin, primitives);
 }
 
+/* By its cell, as rounding may put a copy on the very edge of its own tile, where the next file would not look. */
+static bool stands_in_range(const terrain_writer *writer, const wbm_tile_data *tile, const wbm_tile_copy *copy) {
+    const wbm_grid_range range = wbm_grid_range_in_tile(writer->range, tile->place);
+    const int64_t a = (int64_t)wbm_clamp(copy->x / tile->spacing, 0, WBM_TILE_CELLS - 1);
+    const int64_t b = (int64_t)wbm_clamp(copy->z / tile->spacing, 0, WBM_TILE_CELLS - 1);
+    return a >= range.i0 && a < range.i1 && b >= range.j0 && b < range.j1;
+}
+
 static wbm_status add_tile(void *user, const wbm_tile_data *tile, wbm_error *error) {
     terrain_writer *writer = user;
     add_ground(writer, tile);
     for (const wbm_tile_copy *copy = tile->copies; copy && copy < tile->copies + tile->copy_count; copy++) {
         const wbm_instance instance = {writer->palette.models[copy->slot].model, wbm_tile_copy_transform(tile, copy)};
-        if (wbm_export_covers(writer->area, instance.transform.position)) {
+        if (wbm_export_covers(writer->contents->whole, instance.transform.position) &&
+            (!writer->contents->has_neighbours || stands_in_range(writer, tile, copy))) {
             wbm_gltf_add_lit_instance(writer->gltf, WBM_GROUP_SCATTER, &instance);
         }
     }
@@ -148,33 +155,30 @@ static void add_water(wbm_gltf_writer *gltf, const wbm_water_surface *water, wbm
     if (!wbm_gltf_require(gltf, vertices)) return;
 
     const wbm_vec3 origin = {floor(sheet.outline[0].x), 0, floor(sheet.outline[0].z)};
-    wbm_bounds bounds = WBM_NO_BOUNDS;
     for (size_t i = 0; i < sheet.outline_count; i++) {
-        const wbm_vec3 corner = wbm_xz_at(sheet.outline[i], sheet.level);
-        bounds = wbm_bounds_with(bounds, corner);
         vertices[i] = (wbm_vertex){.normal = {0, 1, 0}};
-        wbm_to_floats(wbm_sub(corner, origin), vertices[i].position);
+        wbm_to_floats(wbm_sub(wbm_xz_at(sheet.outline[i], sheet.level), origin), vertices[i].position);
     }
-    if (wbm_areas_touch(wbm_area_of(bounds), area)) {
-        const wbm_gltf_primitive primitive = {
-            vertices, NULL, sheet.outline_count, sheet.indices, sheet.index_count, {sheet.material, .two_sided = true},
-            &origin};
-        json_t *primitives = json_array();
-        wbm_gltf_add_primitive(gltf, &primitive, primitives);
-        wbm_gltf_add_mesh_node(gltf, WBM_GROUP_WATER, "water", "sheet", origin, primitives);
-    }
+    const wbm_gltf_primitive primitive = {
+        vertices, NULL, sheet.outline_count, sheet.indices, sheet.index_count, {sheet.material, .two_sided = true},
+        &origin};
+    json_t *primitives = json_array();
+    wbm_gltf_add_primitive(gltf, &primitive, primitives);
+    wbm_gltf_add_mesh_node(gltf, WBM_GROUP_WATER, "water", "sheet", origin, primitives);
     wbm_free(gltf->allocator, vertices);
 }
 
-wbm_status wbm_gltf_add_terrain(wbm_gltf_writer *gltf, const wbm_snapshot *snapshot, wbm_area area, int level,
-                                const wbm_progress *progress, wbm_error *error) {
-    for (size_t i = 0; i < wbm_snapshot_water_count(snapshot); i++)
-        add_water(gltf, wbm_snapshot_water(snapshot, i), area);
+wbm_status wbm_gltf_add_terrain(wbm_gltf_writer *gltf, const wbm_gltf_contents *contents, const wbm_progress *progress,
+                                wbm_error *error) {
+    for (size_t i = 0; i < contents->waters.count; i++) add_water(gltf, contents->waters.items[i], contents->sea);
 
+    const wbm_snapshot *snapshot = contents->snapshot;
+    const wbm_area area = contents->area;
+    const int level = contents->lod;
     const wbm_terrain_palette palette = wbm_snapshot_palette(snapshot);
     if (palette.cell == 0) return WBM_OK;
     const wbm_grid_range range = wbm_grid_range_of(area, ldexp(palette.cell, level));
-    const double bytes = (double)(range.i1 - range.i0) * (double)(range.j1 - range.j0) * LEAST_BYTES_PER_CELL;
+    const double bytes = (double)(range.i1 - range.i0) * (double)(range.j1 - range.j0) * WBM_GLTF_LEAST_BYTES_PER_CELL;
     if (bytes > WBM_GLTF_MAX_BYTES) {
         return wbm_fail(error, WBM_ERROR_LIMIT, "",
                         "the terrain of %g by %g m would take %.3g GB, past the limit of 4 GB for a .glb file; choose "
@@ -185,7 +189,7 @@ wbm_status wbm_gltf_add_terrain(wbm_gltf_writer *gltf, const wbm_snapshot *snaps
     if (!writer) return wbm_fail_memory(error);
     writer->gltf = gltf;
     writer->palette = palette;
-    writer->area = area;
+    writer->contents = contents;
     writer->range = range;
     wbm_tile_indices(writer->grid);
     const wbm_status status = wbm_snapshot_visit_tiles(snapshot, area, level, add_tile, writer, progress, error);

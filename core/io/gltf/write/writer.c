@@ -6,7 +6,12 @@
 #include "base/hash.h"
 #include "wayberm/utf8.h"
 
-enum { MAX_NAME_BYTES = 256 };
+#include <stdlib.h>
+
+/* A key comes first in the JSON, so that it is found at a fixed place whatever the version. */
+#define BEFORE_KEY "{\"asset\":{\"extras\":{\"key\":\""
+
+enum { MAX_NAME_BYTES = 256, KEY_DIGITS = 16 };
 
 wbm_status wbm_gltf_open(wbm_context *context, const char *path, wbm_gltf_writer **opened, wbm_error *error) {
     const wbm_allocator *allocator = wbm_context_allocator(context);
@@ -155,7 +160,12 @@ static void put_scene(layout *json, wbm_gltf_writer *gltf) {
 }
 
 static void put_document(layout *json, wbm_gltf_writer *gltf) {
-    put(json, "{\"asset\":{\"version\":\"2.0\",\"generator\":\"Wayberm %s\"}", WBM_VERSION);
+    if (gltf->key) {
+        put(json, BEFORE_KEY "%0*llx\"},", KEY_DIGITS, (unsigned long long)*gltf->key);
+    } else {
+        put(json, "{\"asset\":{");
+    }
+    put(json, "\"version\":\"2.0\",\"generator\":\"Wayberm %s\"}", WBM_VERSION);
     put_scene(json, gltf);
     put_list(json, &gltf->lists[WBM_GLTF_MESHES], ",\"meshes\":[", "]");
     put_list(json, &gltf->lists[WBM_GLTF_MATERIALS], ",\"materials\":[", "]");
@@ -213,4 +223,18 @@ wbm_status wbm_gltf_close(wbm_gltf_writer *gltf, wbm_status status, wbm_error *e
     WBM_ARRAY_FREE(allocator, &gltf->values);
     wbm_free(allocator, gltf);
     return status;
+}
+
+wbm_gltf_stamp wbm_gltf_read_stamp(const char *path) {
+    enum { JSON_AT = WBM_GLB_HEADER_BYTES + WBM_GLB_CHUNK_HEADER_BYTES, KEY_AT = JSON_AT + sizeof BEFORE_KEY - 1 };
+    wbm_stream stream;
+    if (wbm_disk_reader().open(NULL, path, &stream, NULL) != WBM_OK) return (wbm_gltf_stamp){0};
+    char head[KEY_AT + KEY_DIGITS + 1] = "";
+    const wbm_status status = stream.read(stream.handle, head, &(size_t){sizeof head - 1}, NULL);
+    stream.close(stream.handle);
+    if (status != WBM_OK || memcmp(head, "glTF", 4) != 0 || memcmp(head + JSON_AT, BEFORE_KEY, KEY_AT - JSON_AT) != 0)
+        return (wbm_gltf_stamp){0};
+    uint32_t length;
+    memcpy(&length, head + WBM_GLB_HEADER_BYTES - sizeof length, sizeof length);
+    return (wbm_gltf_stamp){true, length == stream.size, strtoull(head + KEY_AT, NULL, 16)};
 }

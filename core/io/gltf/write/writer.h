@@ -5,6 +5,7 @@
 #include "base/map.h"
 #include "io/color.h"
 #include "io/gltf/constants.h"
+#include "io/gltf/write/contents.h"
 #include "io/gltf/write/spool.h"
 #include "wayberm/world.h"
 
@@ -12,6 +13,8 @@
 
 /* A GLB states its length in 32 bits. */
 #define WBM_GLTF_MAX_BYTES 4294967295.0
+/* A position, a normal and six short indices. */
+#define WBM_GLTF_LEAST_BYTES_PER_CELL 36.0
 
 typedef enum wbm_gltf_list {
     WBM_GLTF_NODES,
@@ -53,7 +56,8 @@ typedef struct wbm_gltf_writer {
     wbm_spool binary, lists[WBM_GLTF_LIST_COUNT], groups[WBM_GROUP_COUNT];
     json_int_t counts[WBM_GLTF_LIST_COUNT];
     size_t light_nodes;
-    wbm_map shared; /* wbm_gltf_shared by a hash of content. */
+    const uint64_t *key; /* To stamp the file with, or NULL. */
+    wbm_map shared;      /* wbm_gltf_shared by a hash of content. */
     /* Scratch for one primitive at a time. */
     WBM_ARRAY(uint32_t) remap, used, indices;
     WBM_ARRAY(float) values;
@@ -64,6 +68,15 @@ wbm_status wbm_gltf_open(wbm_context *context, const char *path, wbm_gltf_writer
 wbm_status wbm_gltf_check(const wbm_gltf_writer *gltf, wbm_error *error);
 /* Writes the file if `status` is WBM_OK, and frees the rest either way. */
 wbm_status wbm_gltf_close(wbm_gltf_writer *gltf, wbm_status status, wbm_error *error);
+
+/* What the first bytes of a file on disk tell. All is false for one that cannot be read. */
+typedef struct wbm_gltf_stamp {
+    bool has_key;
+    bool is_whole; /* It has a key, and the length that it states. */
+    uint64_t key;
+} wbm_gltf_stamp;
+
+wbm_gltf_stamp wbm_gltf_read_stamp(const char *path);
 
 /* Fails the file as out of memory unless `allocated`, which it gives back. */
 bool wbm_gltf_require(wbm_gltf_writer *gltf, bool allocated);
@@ -92,6 +105,8 @@ typedef struct wbm_gltf_variant {
 } wbm_gltf_variant;
 
 json_int_t wbm_gltf_material(wbm_gltf_writer *gltf, wbm_gltf_variant variant);
+/* A texture is named by its path, and the folders would make the bytes depend on where the scene lies. */
+const char *wbm_gltf_texture_name(const wbm_texture_data *texture);
 /* White for no texture. */
 wbm_rgb wbm_gltf_texture_mean(wbm_gltf_writer *gltf, wbm_texture texture);
 /* How a material looks from afar. */
@@ -138,6 +153,6 @@ void wbm_gltf_add_lit_instance(wbm_gltf_writer *gltf, wbm_gltf_group group, cons
 
 /* terrain.c */
 
-/* The tiles of a level, cut to the cells that cover part of `area`, with their scatter, and the water over them. */
-wbm_status wbm_gltf_add_terrain(wbm_gltf_writer *gltf, const wbm_snapshot *snapshot, wbm_area area, int level,
-                                const wbm_progress *progress, wbm_error *error);
+/* The water, and the tiles with their scatter. */
+wbm_status wbm_gltf_add_terrain(wbm_gltf_writer *gltf, const wbm_gltf_contents *contents, const wbm_progress *progress,
+                                wbm_error *error);

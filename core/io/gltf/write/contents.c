@@ -1,0 +1,110 @@
+/* Writes what a file holds, in an order that depends on the content alone. */
+#include "io/gltf/write/contents.h"
+
+#include "base/error.h"
+#include "base/hash.h"
+#include "base/vector.h"
+#include "io/gltf/write/writer.h"
+#include "registry/registry.h"
+
+void wbm_gltf_contents_free(wbm_gltf_contents *contents) {
+    const wbm_allocator *allocator = wbm_context_allocator(wbm_snapshot_context(contents->snapshot));
+    WBM_ARRAY_FREE(allocator, &contents->instances);
+    WBM_ARRAY_FREE(allocator, &contents->lights);
+    WBM_ARRAY_FREE(allocator, &contents->waters);
+    WBM_ARRAY_FREE(allocator, &contents->pieces);
+}
+
+static wbm_status check_vectors(const wbm_vec3 *vectors, size_t count, wbm_error *error) {
+    for (size_t i = 0; i < count; i++) WBM_TRY(wbm_check_vec3(vectors[i], WBM_MAX_COORDINATE, "", error));
+    return WBM_OK;
+}
+
+wbm_status wbm_gltf_check_objects(const wbm_export_desc *desc, wbm_error *error) {
+    WBM_TRY(wbm_check_list(desc->instances, desc->instance_count, SIZE_MAX, "instances", error));
+    WBM_TRY(wbm_check_list(desc->lights, desc->light_count, SIZE_MAX, "lights", error));
+    for (size_t i = 0; i < desc->instance_count; i++) {
+        const wbm_transform *t = &desc->instances[i].transform;
+        WBM_TRY(
+            wbm_within(check_vectors((wbm_vec3[]){t->x, t->y, t->z, t->position}, 4, error), error, "instances", i));
+    }
+    for (size_t i = 0; i < desc->light_count; i++) {
+        const wbm_light *light = &desc->lights[i];
+        WBM_TRY(
+            wbm_within(check_vectors((wbm_vec3[]){light->position, light->direction}, 2, error), error, "lights", i));
+    }
+    return WBM_OK;
+}
+
+wbm_area wbm_gltf_water_area(const wbm_water_surface *water) {
+    if (!water->outline_count) return wbm_area_around((wbm_xz){0}, INFINITY);
+    wbm_bounds bounds = WBM_NO_BOUNDS;
+    for (size_t i = 0; i < water->outline_count; i++) bounds = wbm_bounds_with(bounds, wbm_xz_at(water->outline[i], 0));
+    return wbm_area_of(bounds);
+}
+
+static const char *name_of(const wbm_piece *piece) {
+    return piece->name && piece->name[0] ? piece->name : piece->junction.id ? "junction" : "road";
+}
+
+static uint64_t geometry_of(const wbm_registry *registry, const wbm_piece *piece) {
+    const wbm_mesh_data *mesh = wbm_mesh_get(registry, piece->mesh);
+    uint64_t hash = mesh ? wbm_mesh_hash(mesh) : 0;
+    for (size_t i = 0; i < piece->material_count; i++) {
+        const wbm_material_data *material = wbm_material_get(registry, piece->materials[i]);
+        if (material) hash = wbm_hash_u64(hash, material->hash);
+    }
+    for (size_t i = 0; i < piece->instance_count; i++)
+        hash = wbm_hash_vec3(hash, piece->instances[i].transform.position);
+    for (size_t i = 0; i < piece->light_count; i++) hash = wbm_light_hash(hash, &piece->lights[i]);
+    return hash;
+}
+
+bool wbm_gltf_list_piece(wbm_gltf_contents *contents, const wbm_piece *piece, uint64_t key) {
+    wbm_context *context = wbm_snapshot_context(contents->snapshot);
+    const wbm_listed_piece listed = {piece, geometry_of(wbm_context_registry(context), piece), key};
+    return WBM_PUSH(wbm_context_allocator(context), &contents->pieces, listed);
+}
+
+static int compare_pieces(const void *left, const void *right) {
+    const wbm_listed_piece *a = left, *b = right;
+    const int by_name = strcmp(name_of(a->piece), name_of(b->piece));
+    const int by_place = WBM_COMPARE(a->piece->bounds.low.x, b->piece->bounds.low.x);
+    if (by_name || by_place) return by_name ? by_name : by_place;
+    return a->geometry != b->geometry ? WBM_COMPARE(a->geometry, b->geometry) : WBM_COMPARE(a->key, b->key);
+}
+
+void wbm_gltf_sort_pieces(wbm_gltf_contents *contents) {
+    wbm_sort(contents->pieces.items, contents->pieces.count, sizeof *contents->pieces.items, compare_pieces);
+}
+
+static void add_piece(wbm_gltf_writer *gltf, const wbm_piece *piece) {
+    const wbm_mesh_data *mesh = wbm_mesh_get(gltf->registry, piece->mesh);
+    if (mesh) wbm_gltf_add_mesh(gltf, WBM_GROUP_ROADS, name_of(piece), mesh, piece->materials);
+    for (size_t i = 0; i < piece->instance_count; i++)
+        wbm_gltf_add_instance(gltf, WBM_GROUP_PROPS, &piece->instances[i]);
+    for (size_t i = 0; i < piece->light_count; i++) wbm_gltf_add_light(gltf, &piece->lights[i]);
+}
+
+static wbm_status add_all(wbm_gltf_writer *gltf, const wbm_gltf_contents *contents, const wbm_progress *progress,
+                          wbm_error *error) {
+    for (size_t i = 0; i < contents->instances.count; i++)
+        wbm_gltf_add_lit_instance(gltf, WBM_GROUP_OBJECTS, contents->instances.items[i]);
+    for (size_t i = 0; i < contents->lights.count; i++) wbm_gltf_add_light(gltf, contents->lights.items[i]);
+    WBM_TRY(wbm_gltf_add_terrain(gltf, contents, progress, error));
+    for (size_t i = 0; i < contents->pieces.count; i++) {
+        add_piece(gltf, contents->pieces.items[i].piece);
+        WBM_TRY(wbm_gltf_check(gltf, error));
+        if (progress->report && !progress->report(progress->user, i + 1, contents->pieces.count))
+            return wbm_fail(error, WBM_ERROR_CANCELLED, "", "the export was cancelled");
+    }
+    return WBM_OK;
+}
+
+wbm_status wbm_gltf_write(const wbm_gltf_contents *contents, const uint64_t *key, const char *path,
+                          const wbm_progress *progress, wbm_error *error) {
+    wbm_gltf_writer *gltf;
+    WBM_TRY(wbm_gltf_open(wbm_snapshot_context(contents->snapshot), path, &gltf, error));
+    gltf->key = key;
+    return wbm_gltf_close(gltf, add_all(gltf, contents, progress, error), error);
+}
