@@ -35,23 +35,3 @@ static void vd_convert(wbm_kernel_operand floats, size_t count, double *out) {
 #define WHOLE 0x1p52
 #define KERNEL wbm_arithmetic_doubles
 #include "field/arithmetic.inc" /* NOLINT(readability-duplicate-include) */
-
-bool WBM_KERNEL(wbm_deliver)(const float *plane, const wbm_field_places *places, float limit, float *out,
-                             size_t stride) {
-    const size_t columns = places->columns;
-    vint within = ~(vint){0};
-    for (size_t j = 0; j < places->rows; j++, plane += places->stride, out += stride) {
-        if (columns < WBM_LANES) {
-            within &= vf_abs(vf_load(plane)) <= limit;
-            for (size_t i = 0; i < columns; i++) out[i] = plane[i];
-            continue;
-        }
-        for (size_t i = 0; i < columns; i += WBM_LANES) {
-            const size_t at = wbm_last_vector_back(i, columns);
-            const vfloat values = vf_load(plane + at);
-            within &= vf_abs(values) <= limit;
-            vf_store(out + at, values);
-        }
-    }
-    return !vi_any(~within);
-}

@@ -61,13 +61,14 @@ static wbm_status run_unblurred(const wbm_field *source, const wbm_field_batch *
     const wbm_field_places *places = &batch->places;
     const wbm_sampling *outer = batch->sampling;
     const wbm_sampling inner = {outer->context, .spacing = outer->spacing, .cancelled = outer->cancelled};
-    const wbm_field_request request = {places->on_grid ? &batch->lattice : NULL,
-                                       places->x,
-                                       places->z,
-                                       sizeof(double),
-                                       places->stride * places->rows,
-                                       out,
-                                       places->stride};
+    const wbm_field_request request = {
+        .lattice = places->on_grid ? &batch->lattice : NULL,
+        .x = places->x,
+        .z = places->z,
+        .count = places->stride * places->rows,
+        .values = out,
+        .stride = places->stride,
+    };
     return wbm_field_run(source, &inner, &request, error);
 }
 

@@ -1,4 +1,4 @@
-/* Choosing between the builds of a kernel. Each core/ROOM/NAME_kernels.c is compiled once per instruction set, and
+/* Choosing between the builds of a kernel. Each NAME_kernels.c in the core is compiled once per instruction set, and
  * names what it exports with WBM_KERNEL (lanes.h). Its callers declare and pick with these. */
 #pragma once
 

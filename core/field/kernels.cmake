@@ -1,4 +1,4 @@
-# Each ROOM/NAME_kernels.c is in the library already, as the baseline. On x86-64, build it again for each wider set.
+# Each NAME_kernels.c is in the library already, as the baseline. On x86-64, build it again for each wider set.
 include(CheckSymbolExists)
 check_symbol_exists(__x86_64__ "" WAYBERM_X86_64)
 
@@ -10,7 +10,7 @@ if(WAYBERM_X86_64)
     list(APPEND flags_AVX2 $<$<C_COMPILER_ID:GNU>:-Wa,-muse-unaligned-vector-move>)
     list(APPEND flags_AVX512 $<$<C_COMPILER_ID:GNU>:-Wa,-muse-unaligned-vector-move>)
   endif()
-  file(GLOB kernels CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/*/*_kernels.c")
+  file(GLOB_RECURSE kernels CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/*_kernels.c")
   foreach(set IN ITEMS AVX2 AVX512)
     string(TOLOWER "wayberm_kernels_${set}" target)
     add_library(${target} OBJECT ${kernels})

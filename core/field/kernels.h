@@ -25,18 +25,22 @@ typedef void wbm_arithmetic_kernel(int op, const wbm_field *node, const wbm_kern
 WBM_DECLARE_KERNEL(wbm_arithmetic_kernel, wbm_arithmetic_floats);
 WBM_DECLARE_KERNEL(wbm_arithmetic_kernel, wbm_arithmetic_doubles);
 
+/* Copies positions into a plane of x and one of z, and says whether all of them were within reach. */
+typedef bool wbm_gather_kernel(const wbm_xz *positions, size_t count, double reach, double *x, double *z);
+WBM_DECLARE_KERNEL(wbm_gather_kernel, wbm_gather);
+
 /* Copies the real columns of a plane out, and says whether all of them were within the limit. */
 typedef bool wbm_deliver_kernel(const float *plane, const wbm_field_places *places, float limit, float *out,
                                 size_t stride);
 WBM_DECLARE_KERNEL(wbm_deliver_kernel, wbm_deliver);
 
-/* `out` has room for a second plane, as scratch. */
+/* The first is for scattered places, and the others for a grid. `out` has room for a second plane, as scratch. */
 typedef void wbm_noise_kernel(const wbm_noise *noise, const wbm_field_places *places, float *out);
 WBM_DECLARE_KERNEL(wbm_noise_kernel, wbm_noise_fill);
+WBM_DECLARE_KERNEL(wbm_noise_kernel, wbm_perlin_fill_grid); /* Ridged noise too. */
+WBM_DECLARE_KERNEL(wbm_noise_kernel, wbm_simplex_fill_grid);
 
-static inline bool wbm_noise_has_grid_path(const wbm_noise *noise) {
-    return noise->kind == WBM_NOISE_PERLIN || noise->kind == WBM_NOISE_RIDGED;
-}
+static inline bool wbm_noise_has_grid_path(const wbm_noise *noise) { return noise->kind != WBM_NOISE_CELLS; }
 
 typedef void wbm_distance_kernel(const wbm_field_polyline *outline, const wbm_field_places *places, double *out);
 WBM_DECLARE_KERNEL(wbm_distance_kernel, wbm_distance_fill);

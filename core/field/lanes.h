@@ -73,6 +73,26 @@ WBM_INLINE vfloat vf_from_int(vint v) { return __builtin_convertvector(v, vfloat
 /* Towards zero. Every lane must fit. */
 WBM_INLINE vint vf_to_int(vfloat v) { return __builtin_convertvector(v, vint); }
 
+/* A vector of `type` from the lanes of two, which are numbered as one row. */
+#ifdef __clang__
+#define WBM_SHUFFLE(type, first, second, ...) __builtin_shufflevector((type)(first), (type)(second), __VA_ARGS__)
+#else
+#define WBM_SHUFFLE(type, first, second, ...) __builtin_shuffle((type)(first), (type)(second), (type){__VA_ARGS__})
+#endif
+
+#if WBM_LANES == 16
+#define WBM_EVERY_OTHER_WIDE_LANE(i) i, i + 2, i + 4, i + 6, i + 8, i + 10, i + 12, i + 14
+#elif WBM_LANES == 8
+#define WBM_EVERY_OTHER_WIDE_LANE(i) i, i + 2, i + 4, i + 6
+#else
+#define WBM_EVERY_OTHER_WIDE_LANE(i) i, i + 2
+#endif
+
+/* The low 32 bits of each double, on a little-endian CPU. */
+WBM_INLINE vuint vd_low_words(vdouble first, vdouble second) {
+    return WBM_SHUFFLE(vuint, first, second, WBM_EVERY_OTHER_WIDE_LANE(0), WBM_EVERY_OTHER_WIDE_LANE(WBM_LANES));
+}
+
 /* Min and max give `b` where the two are equal or either is NaN. */
 #ifdef WBM_X86
 WBM_INLINE vfloat vf_min(vfloat a, vfloat b) { return WBM_X86(min_ps)(a, b); }

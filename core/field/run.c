@@ -15,7 +15,7 @@
 
 /* Samples. A grid's noise pays once per column and once per row of a batch, so a grid's batches are the larger. */
 #define GRID_BATCH 8192
-#define SCATTERED_BATCH 512
+#define SCATTERED_BATCH 1024
 #define MAX_SCRATCH_BYTES ((size_t)4 << 20) /* A program with many registers gets smaller batches. */
 #define SMALL_SCRATCH_BYTES 2048            /* Enough for most point queries, which then allocate nothing. */
 #define CACHE_LINE 64
@@ -68,6 +68,16 @@ static wbm_status load_input(const runner *r, int input, float *out, wbm_error *
     return WBM_OK;
 }
 
+static void run_noise(const wbm_noise *noise, const wbm_field_places *places, wbm_simd simd, float *out) {
+    WBM_ASSERT(!places->on_grid || wbm_noise_has_grid_path(noise));
+    if (!places->on_grid)
+        WBM_PICK_KERNEL(wbm_noise_fill, simd)(noise, places, out);
+    else if (noise->kind == WBM_NOISE_SIMPLEX)
+        WBM_PICK_KERNEL(wbm_simplex_fill_grid, simd)(noise, places, out);
+    else
+        WBM_PICK_KERNEL(wbm_perlin_fill_grid, simd)(noise, places, out);
+}
+
 static wbm_status run_positional(const runner *r, const wbm_field_step *step, void *out, wbm_error *error) {
     wbm_field_batch batch = r->batch;
     if (!step->unwarped) {
@@ -76,7 +86,7 @@ static wbm_status run_positional(const runner *r, const wbm_field_step *step, vo
         batch.places.z = register_at(r, step->arguments[1].reg);
     }
     switch (step->op) {
-    case WBM_OP_NOISE: WBM_PICK_KERNEL(wbm_noise_fill, r->simd)(&step->node->noise, &batch.places, out); return WBM_OK;
+    case WBM_OP_NOISE: run_noise(&step->node->noise, &batch.places, r->simd, out); return WBM_OK;
     case WBM_OP_DISTANCE:
         WBM_PICK_KERNEL(wbm_distance_fill, r->simd)(&step->node->outline, &batch.places, out);
         return WBM_OK;
@@ -154,32 +164,46 @@ static wbm_status run_batch(const runner *r, wbm_error *error) {
 
 static double within_reach(double coordinate) { return wbm_clamp(coordinate, -WBM_FIELD_REACH, WBM_FIELD_REACH); }
 
+static void pad_axis(double *axis, size_t count, size_t lanes) {
+    for (size_t i = count, padded = wbm_pad_to_lanes(count, lanes); i < padded; i++) axis[i] = axis[count - 1];
+}
+
 static void lay_out_axis(double origin, double cell, int64_t first, size_t count, size_t lanes, double *out) {
     for (size_t i = 0; i < count; i++) out[i] = within_reach(origin + (double)(first + (int64_t)i) * cell);
-    for (size_t i = count; i % lanes; i++) out[i] = out[i - 1];
+    pad_axis(out, count, lanes);
 }
 
-static void copy_axis(const char *from, size_t pitch, size_t count, size_t lanes, double *out) {
-    for (size_t i = 0; i < count; i++) out[i] = within_reach(*(const double *)(const void *)(from + i * pitch));
-    for (size_t i = count; i % lanes; i++) out[i] = out[i - 1];
+/* A kernel takes the whole vectors of a list, unless one of them is out of reach. */
+static wbm_status gather_positions(const runner *r, size_t count, wbm_error *error) {
+    const wbm_field_request *request = r->request;
+    size_t i = request->positions ? count & ~(r->lanes - 1) : 0;
+    wbm_gather_kernel *gather = WBM_PICK_KERNEL(wbm_gather, r->simd);
+    if (i > 0 && !gather(request->positions + r->first_column, i, WBM_SAMPLE_REACH, r->x, r->z)) i = 0;
+    for (; i < count; i++) {
+        const size_t k = r->first_column + i;
+        const wbm_xz at = request->positions ? request->positions[k] : (wbm_xz){request->x[k], request->z[k]};
+        if (request->is_strict) WBM_TRY(wbm_within(wbm_check_reach(at, "", error), error, "positions", k));
+        r->x[i] = within_reach(at.x);
+        r->z[i] = within_reach(at.z);
+    }
+    pad_axis(r->x, count, r->lanes);
+    pad_axis(r->z, count, r->lanes);
+    return WBM_OK;
 }
 
-static void enter_batch(runner *r, size_t columns, size_t rows) {
+static wbm_status enter_batch(runner *r, size_t columns, size_t rows, wbm_error *error) {
     const wbm_field_request *request = r->request;
     r->batch.places =
         (wbm_field_places){request->lattice != NULL, r->x, r->z, columns, rows, wbm_pad_to_lanes(columns, r->lanes)};
-    if (!request->lattice) {
-        const size_t skipped = r->first_column * request->pitch;
-        copy_axis((const char *)request->x + skipped, request->pitch, columns, r->lanes, r->x);
-        copy_axis((const char *)request->z + skipped, request->pitch, columns, r->lanes, r->z);
-        return;
-    }
+    if (!request->lattice) return gather_positions(r, columns, error);
     const wbm_field_lattice *whole = request->lattice;
     const int64_t column = whole->first_column + (int64_t)r->first_column,
                   row = whole->first_row + (int64_t)r->first_row;
     r->batch.lattice = (wbm_field_lattice){whole->origin, whole->cell, columns, rows, column, row};
-    lay_out_axis(whole->origin.x, whole->cell, column, columns, r->lanes, r->x);
-    lay_out_axis(whole->origin.z, whole->cell, row, rows, r->lanes, r->z);
+    if (r->first_row == 0 || columns < whole->columns)
+        lay_out_axis(whole->origin.x, whole->cell, column, columns, r->lanes, r->x);
+    if (r->first_column == 0) lay_out_axis(whole->origin.z, whole->cell, row, rows, r->lanes, r->z);
+    return WBM_OK;
 }
 
 typedef struct extent {
@@ -189,8 +213,8 @@ typedef struct extent {
 static wbm_status run_batches(runner *r, extent whole, extent batch, wbm_error *error) {
     for (r->first_row = 0; r->first_row < whole.rows; r->first_row += batch.rows) {
         for (r->first_column = 0; r->first_column < whole.columns; r->first_column += batch.columns) {
-            enter_batch(r, least(batch.columns, whole.columns - r->first_column),
-                        least(batch.rows, whole.rows - r->first_row));
+            WBM_TRY(enter_batch(r, least(batch.columns, whole.columns - r->first_column),
+                                least(batch.rows, whole.rows - r->first_row), error));
             WBM_TRY(run_batch(r, error));
         }
     }
@@ -203,14 +227,14 @@ static size_t even_part(size_t whole, size_t most) {
     return (whole + parts - 1) / parts;
 }
 
-/* As tall as may be, and a whole number of vectors wide. */
+/* As wide as may be, in whole vectors, since long rows are the quickest to write out. */
 static extent choose_batch(const runner *r, extent whole) {
     const bool on_grid = r->request->lattice != NULL;
     const size_t affordable = MAX_SCRATCH_BYTES / sizeof(double) / r->program->register_count;
     const size_t vectors = least(on_grid ? GRID_BATCH : SCATTERED_BATCH, affordable + r->lanes) / r->lanes;
-    const size_t rows = even_part(whole.rows, least(vectors, WBM_BATCH_SIDE));
-    const size_t widest = on_grid ? least(vectors / rows * r->lanes, WBM_BATCH_SIDE) : vectors * r->lanes;
-    return (extent){wbm_pad_to_lanes(even_part(whole.columns, widest), r->lanes), rows};
+    const size_t widest = on_grid ? least(vectors * r->lanes, WBM_BATCH_SIDE) : vectors * r->lanes;
+    const size_t columns = wbm_pad_to_lanes(even_part(whole.columns, widest), r->lanes);
+    return (extent){columns, even_part(whole.rows, least(vectors * r->lanes / columns, WBM_BATCH_SIDE))};
 }
 
 wbm_status wbm_field_run(const wbm_field *field, const wbm_sampling *sampling, const wbm_field_request *request,

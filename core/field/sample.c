@@ -1,11 +1,6 @@
 /* The ways to ask a field for values. */
 #include "field/run.h"
 
-#include <math.h>
-
-/* Samples may lie past the world's limit, as the far side of a grid that starts at it does. */
-#define SAMPLE_REACH (2 * WBM_MAX_COORDINATE)
-
 wbm_status wbm_field_sample_grid(const wbm_field *field, const wbm_sampling *sampling, const wbm_field_lattice *lattice,
                                  float *values, size_t stride, wbm_error *error) {
     return wbm_field_run(field, sampling, &(wbm_field_request){.lattice = lattice, .values = values, .stride = stride},
@@ -14,20 +9,13 @@ wbm_status wbm_field_sample_grid(const wbm_field *field, const wbm_sampling *sam
 
 wbm_status wbm_field_sample_points(const wbm_field *field, const wbm_sampling *sampling, const wbm_xz *positions,
                                    size_t count, float *values, wbm_error *error) {
-    if (count == 0) return WBM_OK;
-    const wbm_field_request request = {
-        .x = &positions->x, .z = &positions->z, .pitch = sizeof *positions, .count = count, .values = values};
+    const wbm_field_request request = {.positions = positions, .count = count, .values = values};
     return wbm_field_run(field, sampling, &request, error);
-}
-
-static wbm_status check_reach(wbm_xz position, const char *path, wbm_error *error) {
-    WBM_TRY(wbm_check_magnitude(position.x, SAMPLE_REACH, path, error));
-    return wbm_check_magnitude(position.z, SAMPLE_REACH, path, error);
 }
 
 wbm_status wbm_field_at(wbm_context *context, const wbm_field *field, wbm_xz position, float *value, wbm_error *error) {
     WBM_TRY(wbm_field_check_positional(field, "at", error));
-    WBM_TRY(check_reach(position, "", error));
+    WBM_TRY(wbm_check_reach(position, "", error));
     return wbm_field_sample_points(field, &(wbm_sampling){context}, &position, 1, value, error);
 }
 
@@ -35,11 +23,8 @@ wbm_status wbm_field_at_each(wbm_context *context, const wbm_field *field, const
                              float *values, wbm_error *error) {
     WBM_TRY(wbm_field_check_positional(field, "at", error));
     WBM_TRY(wbm_check_list(positions, count, WBM_MAX_FIELD_SAMPLES, "positions", error));
-    for (size_t i = 0; i < count; i++) {
-        if (fabs(positions[i].x) <= SAMPLE_REACH && fabs(positions[i].z) <= SAMPLE_REACH) continue;
-        return wbm_within(check_reach(positions[i], "", error), error, "positions", i);
-    }
-    return wbm_field_sample_points(field, &(wbm_sampling){context}, positions, count, values, error);
+    const wbm_field_request request = {.positions = positions, .count = count, .values = values, .is_strict = true};
+    return wbm_field_run(field, &(wbm_sampling){context}, &request, error);
 }
 
 wbm_status wbm_field_grid(wbm_context *context, const wbm_field *field, const wbm_field_lattice *lattice, float *values,
@@ -52,7 +37,7 @@ wbm_status wbm_field_grid(wbm_context *context, const wbm_field *field, const wb
     WBM_TRY(wbm_check_magnitude((double)lattice->first_row, 0x1p53, "first_row", error));
     const wbm_xz first = {lattice->origin.x + (double)lattice->first_column * cell,
                           lattice->origin.z + (double)lattice->first_row * cell};
-    WBM_TRY(check_reach(first, "origin", error));
-    WBM_TRY(check_reach((wbm_xz){first.x + (columns - 1) * cell, first.z + (rows - 1) * cell}, "samples", error));
+    WBM_TRY(wbm_check_reach(first, "origin", error));
+    WBM_TRY(wbm_check_reach((wbm_xz){first.x + (columns - 1) * cell, first.z + (rows - 1) * cell}, "samples", error));
     return wbm_field_sample_grid(field, &(wbm_sampling){context}, lattice, values, lattice->columns, error);
 }

@@ -1,1 +1,2 @@
 include(peers.cmake)
+target_link_libraries(${bench} PRIVATE wayberm::lua)

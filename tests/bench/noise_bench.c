@@ -4,21 +4,31 @@
 
 #include "support/fields.h"
 
+#include <lua.h>
 #include <stdio.h>
+#include <wayberm/lua.h>
 
 #define SIDE 128
 #define SAMPLES (SIDE * SIDE)
 #define GRIDS_PER_RUN 16
+#define LUA_SAMPLES_PER_RUN (128 * SAMPLES)
 #define RUNS 40
+#define GOAL_RUNS 400 /* The fields with goals are so quick that fewer would fall within one disturbance. */
 
 /* Times stb_perlin, with AVX-512. AVX2 is asked for half. */
-#define GRID_GOAL 120
-#define GENERAL_GOAL 15
+#define GRID_GOAL 160
+#define LUA_GRID_GOAL 120
+#define COARSE_GRID_GOAL 65
+#define SIMPLEX_GOAL 22
+#define SCATTERED_GOAL 19
+#define WARPED_GOAL 10
 
 typedef struct trial {
     field_kit kit;
     const wbm_field *field;
     wbm_field_lattice lattice;
+    wbm_script *script;
+    int side; /* Of a script's grids. */
     double stb_rate;
     wbm_xz positions[SAMPLES];
     float values[SAMPLES];
@@ -46,17 +56,39 @@ static void ask_one_by_one(void *user) {
     for (int i = 0; i < SAMPLES; i++) t->values[i] = kit_at(&t->kit, t->field, t->positions[i].x, t->positions[i].z);
 }
 
-static void report(trial *t, const char *what, const wbm_field *field, bench_work *work, double cell, double goal) {
+/* A run is long enough to include the collector's work on the grids. */
+static void fill_from_lua(void *user) {
+    const trial *t = user;
+    lua_State *L = wbm_script_lua(t->script);
+    lua_getglobal(L, "fill_grids");
+    lua_pushinteger(L, t->side);
+    lua_pushinteger(L, LUA_SAMPLES_PER_RUN / (t->side * t->side));
+    BENCH_CHECK(wbm_script_call(t->script, 2, 0, &error));
+}
+
+static void report_rate(const trial *t, const char *what, double rate, double goal) {
     const wbm_simd simd = wbm_context_simd(t->kit.context);
-    t->field = field;
-    t->lattice = (wbm_field_lattice){.cell = cell, .columns = SIDE, .rows = SIDE};
-    const double rate = GRIDS_PER_RUN * SAMPLES / bench_cpu_seconds(work, t, RUNS);
     char label[96];
     snprintf(label, sizeof label, "%s (%.0f M/s)", what, rate / 1e6);
     if (goal == 0 || simd == WBM_SIMD_BASELINE)
         bench_figure(label, rate / t->stb_rate, "x stb_perlin");
     else
         bench_at_least(label, rate / t->stb_rate, simd == WBM_SIMD_AVX2 ? goal / 2 : goal, "x stb_perlin");
+}
+
+static void report(trial *t, const char *what, const wbm_field *field, bench_work *work, double cell, double goal) {
+    t->field = field;
+    t->lattice = (wbm_field_lattice){.cell = cell, .columns = SIDE, .rows = SIDE};
+    report_rate(t, what, GRIDS_PER_RUN * SAMPLES / bench_cpu_seconds(work, t, goal > 0 ? GOAL_RUNS : RUNS), goal);
+}
+
+static void report_lua(trial *t, const char *what, int side, double goal) {
+    t->side = side;
+    BENCH_CHECK(
+        wbm_script_create(t->kit.context, &(wbm_script_desc){"tests/bench/noise_grid.lua"}, &t->script, &error));
+    BENCH_CHECK(wbm_script_run(t->script, &error));
+    report_rate(t, what, LUA_SAMPLES_PER_RUN / bench_cpu_seconds(fill_from_lua, t, GOAL_RUNS), goal);
+    wbm_script_destroy(t->script);
 }
 
 static void measure(trial *t) {
@@ -68,10 +100,12 @@ static void measure(trial *t) {
     wbm_field *perlin = noise[WBM_NOISE_PERLIN];
     wbm_field *offset = kit_times(kit, kit_noise(kit, (wbm_noise_desc){.wavelength = 200, .seed = 1}), 40);
     report(t, "perlin, grid path", perlin, fill_grids, 1, GRID_GOAL);
-    report(t, "perlin, grid path, cell 64", perlin, fill_grids, 64, 0);
-    report(t, "perlin, scattered positions", perlin, fill_scattered, 1, GENERAL_GOAL);
-    report(t, "perlin, warped", kit_apply(kit, WBM_FIELD_WARP, perlin, offset, offset), fill_grids, 1, GENERAL_GOAL);
-    report(t, "simplex", noise[WBM_NOISE_SIMPLEX], fill_grids, 1, GENERAL_GOAL);
+    report_lua(t, "perlin, field:grid in Lua", SIDE, LUA_GRID_GOAL);
+    report_lua(t, "the same, 1024 by 1024", 1024, LUA_GRID_GOAL);
+    report(t, "perlin, grid path, cell 64", perlin, fill_grids, 64, COARSE_GRID_GOAL);
+    report(t, "perlin, scattered positions", perlin, fill_scattered, 1, SCATTERED_GOAL);
+    report(t, "perlin, warped", kit_apply(kit, WBM_FIELD_WARP, perlin, offset, offset), fill_grids, 1, WARPED_GOAL);
+    report(t, "simplex", noise[WBM_NOISE_SIMPLEX], fill_grids, 1, SIMPLEX_GOAL);
     report(t, "simplex, cell 64", noise[WBM_NOISE_SIMPLEX], fill_grids, 64, 0);
     report(t, "ridged", noise[WBM_NOISE_RIDGED], fill_grids, 1, 0);
     report(t, "cells", noise[WBM_NOISE_CELLS], fill_grids, 1, 0);

@@ -2,12 +2,13 @@
 
 #include "bench.h"
 
+#define STB_PERLIN_IMPLEMENTATION
 #include <stb_perlin.h>
 
 #define SIDE 128
 #define OCTAVES 6
 #define WAVELENGTH 512
-#define RUNS 40
+#define RUNS 400 /* Enough to outlast a busy neighbour, who would make every ratio too kind. */
 
 static double rate_of(bench_work *fill) {
     float values[SIDE * SIDE];

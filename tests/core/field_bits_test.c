@@ -5,6 +5,8 @@
 #include "base/memory.h"
 #include "support/fields.h"
 
+#include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #define MAX_FIELDS 64
@@ -66,7 +68,7 @@ static const wbm_field_lattice lattices[] = {
 
 static void assert_grid_is_points(const field_kit *kit, const wbm_field *field, wbm_field_lattice lattice,
                                   const float *grid) {
-    enum { MOST = 1024 };
+    enum { MOST = 2048 };
     wbm_xz positions[MOST];
     float values[MOST];
     const size_t count = lattice.columns * lattice.rows;
@@ -109,7 +111,52 @@ static void grids_and_points_agree_on_every_instruction_set(void **state) {
     assert_int_equal(digest_of_all(WBM_SIMD_AVX512), baseline);
 }
 
+/* Noise has a loop for each way that samples can share cells: all in one, a few, a row to a cell, and none at all. */
+static void noise_on_a_grid_is_noise_at_its_points_at_every_scale(void **state) {
+    (void)state;
+    const wbm_xz origins[] = {{-3, -2}, {1e9, -1e9}};
+    for (wbm_simd simd = WBM_SIMD_BASELINE; simd <= WBM_SIMD_AVX512; simd++) {
+        wbm_context *context = NULL;
+        assert_ok(wbm_context_create(&(wbm_context_desc){.workers = WBM_NO_WORKERS, .simd = simd}, &context, &error));
+        field_kit kit = kit_open(context);
+        for (wbm_noise_kind kind = WBM_NOISE_PERLIN; kind <= WBM_NOISE_RIDGED; kind++) {
+            const wbm_field *field = kit_noise(&kit, (wbm_noise_desc){kind, 64, WBM_MAX_OCTAVES, .gain = WBM_SOME(1)});
+            for (int power = -22; power <= 22; power += 4) {
+                const wbm_field_lattice lattice = {origins[power / 4 & 1], ldexp(0.7, power), 83, 21};
+                float *grid = kit_grid(&kit, field, lattice);
+                assert_grid_is_points(&kit, field, lattice, grid);
+                free(grid);
+            }
+        }
+        kit_close(&kit);
+        wbm_context_destroy(context);
+    }
+}
+
+static void a_bad_position_is_named_wherever_it_lies_in_a_list(void **state) {
+    enum { COUNT = 1103 };
+    field_kit *kit = *state;
+    const wbm_field *hills = kit_hills(kit);
+    const wbm_xz bad[] = {{NAN, 0}, {0, -INFINITY}, {-2.1e9, 0}, {0, 2.1e9}};
+    wbm_xz positions[COUNT] = {{2e9, -2e9}};
+    float values[COUNT];
+    assert_ok(wbm_field_at_each(kit->context, hills, positions, COUNT, values, &error));
+    for (size_t i = 1; i < COUNT; i += 19) {
+        wbm_error error;
+        char path[32];
+        positions[i] = bad[i % WBM_COUNT_OF(bad)];
+        assert_int_not_equal(wbm_field_at_each(kit->context, hills, positions, COUNT, values, &error), WBM_OK);
+        (void)snprintf(path, sizeof path, "positions[%zu]", i + 1);
+        assert_string_equal(error.path, path);
+        positions[i] = (wbm_xz){0};
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(grids_and_points_agree_on_every_instruction_set)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(grids_and_points_agree_on_every_instruction_set),
+        cmocka_unit_test(noise_on_a_grid_is_noise_at_its_points_at_every_scale),
+        kit_test(a_bad_position_is_named_wherever_it_lies_in_a_list),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

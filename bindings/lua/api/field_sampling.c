@@ -78,7 +78,7 @@ static int make_grid(lua_State *L) {
     wbm_lua_reader reader;
     wbm_lua_read_desc(&reader, L, 2, "field:grid", grid_keys, &desc);
     const size_t columns = desc.samples[0], rows = desc.samples[1], strip = STRIP_SAMPLES / columns + 1;
-    grid *made = wbm_lua_new(L, &grid_type, sizeof(grid) + columns * rows * sizeof(float), 1);
+    grid *made = wbm_lua_new_unset(L, &grid_type, sizeof(grid) + columns * rows * sizeof(float), 1);
     made->columns = columns;
     made->rows = rows;
 

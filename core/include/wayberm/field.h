@@ -144,7 +144,8 @@ typedef struct wbm_field_lattice {
 } wbm_field_lattice;
 
 /** These three work on the calling thread, and agree to the bit. Arithmetic that leaves the finite numbers gives
- * infinity or NaN. They fail for a field that reads the terrain. A grid's values go row by row. */
+ * infinity or NaN. They fail for a field that reads the terrain. A grid's values go row by row. A call
+ * that fails may have written some of them. */
 WBM_API wbm_status wbm_field_at(wbm_context *context, const wbm_field *field, wbm_xz position, float *value,
                                 wbm_error *error);
 WBM_API wbm_status wbm_field_at_each(wbm_context *context, const wbm_field *field, const wbm_xz *positions,

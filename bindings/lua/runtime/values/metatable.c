@@ -154,11 +154,15 @@ void wbm_lua_add_properties(lua_State *L, const wbm_lua_type *type, const wbm_lu
     lua_pop(L, 3);
 }
 
-void *wbm_lua_new(lua_State *L, const wbm_lua_type *type, size_t size, int user_values) {
-    void *memory = memset(lua_newuserdatauv(L, size, user_values), 0, size);
+void *wbm_lua_new_unset(lua_State *L, const wbm_lua_type *type, size_t size, int user_values) {
+    void *memory = lua_newuserdatauv(L, size, user_values);
     push_metatable(L, type);
     lua_setmetatable(L, -2);
     return memory;
+}
+
+void *wbm_lua_new(lua_State *L, const wbm_lua_type *type, size_t size, int user_values) {
+    return memset(wbm_lua_new_unset(L, type, size, user_values), 0, size);
 }
 
 void *wbm_lua_self(lua_State *L, const wbm_lua_type *type) {

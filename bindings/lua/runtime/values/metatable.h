@@ -17,5 +17,7 @@ void wbm_lua_add_properties(lua_State *L, const wbm_lua_type *type, const wbm_lu
 
 /* Pushes a zeroed userdata of the type. */
 void *wbm_lua_new(lua_State *L, const wbm_lua_type *type, size_t size, int user_values);
+/* The same with its bytes unset, for a type with no finalizer. The caller fills it before a script can see it. */
+void *wbm_lua_new_unset(lua_State *L, const wbm_lua_type *type, size_t size, int user_values);
 /* Argument 1 of a method. */
 void *wbm_lua_self(lua_State *L, const wbm_lua_type *type);
