@@ -86,7 +86,8 @@ local function follow_leaders(user)
     for _, fork in ipairs(way.forks) do
       local ahead = s < fork.to and fork.other.legs[1] and following.nearest(user, fork.other, s, fork.other_to)
       if ahead and not ahead.user.is_obstacle then
-        keep_behind(user, ahead.user, leg.start - ahead.start + fork.lag + FORK_SLACK, user.kind.gap - FORK_SLACK + AREA_GAP)
+        local offset = leg.start - ahead.start + fork.lag + FORK_SLACK
+        keep_behind(user, ahead.user, offset, user.kind.gap - FORK_SLACK + AREA_GAP)
       end
     end
     local ahead = following.nearest(user, way, s, math.huge)

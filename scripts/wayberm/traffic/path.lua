@@ -21,6 +21,7 @@ path.EPSILON = 0.01
 ---@field from number
 ---@field to number
 ---@field next_from? number Where the next one starts, if that is known.
+---@field has_room_since? number See rules.lua.
 ---@field waits wayberm.traffic.Wait[] See reservations.lua, for the next three as well.
 ---@field number? number
 ---@field signal? wayberm.Lane

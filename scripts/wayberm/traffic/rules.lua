@@ -73,6 +73,10 @@ local function must_yield(user, own, area, leg)
   return not has_time(user, own, area, leg)
 end
 
+local function waits_longer(user, _, area, leg)
+  return area.merges and leg.user.held == "room" and leg.user.waited > user.waited
+end
+
 local function can_stop(user, place)
   return user.speed ^ 2 <= 2 * AMBER_BRAKING * (place - user.front)
 end
@@ -130,6 +134,12 @@ local function find_hold(user, passage, time)
   if hold then
     return hold
   elseif user.free_to < passage.to or user.kind.drives and not reservations.has_room(user) then
+    passage.has_room_since = nil
+    return "room"
+  end
+  -- Room that comes free is left for a moment to whoever has waited for it longer.
+  passage.has_room_since = passage.has_room_since or time
+  if time < passage.has_room_since + 1.5 * following.REACTION and reservations.any_rival(user, waits_longer) then
     return "room"
   end
   return user.waited < PATIENCE and reservations.any_rival(user, must_yield) and "yield" or nil
