@@ -184,3 +184,28 @@ check.test("cars change lanes to reach the turn that only another lane has", fun
   end)
   assert(moved[1] > 0 and moved[2] > 0)
 end)
+
+for side, sign in pairs { right = 1, left = -1 } do
+  check.test("cars leave and join a motorway by its ramps with no hard braking, keeping " .. side, function()
+    local world = wb.world { seed = 4, drive_on = side }
+    local motorway = world:road { profile = "stock:motorway", points = { { 0, 0 }, { 1400, 0 } }, speed_limit = 30 }
+    world:road { profile = "stock:street", points = { { 700, 100 * sign }, { 700, 300 * sign } } }
+    world:ramp { leaves = { road = motorway, s = 300 }, points = { { 540, 60 * sign }, { 700, 130 * sign } } }
+    world:ramp { joins = { road = motorway, s = 1050 }, points = { { 700, 130 * sign }, { 860, 60 * sign } } }
+    local crowd, was_off, joined = traffic.new(world, { cars = 50 }), {}, 0
+    local cars = watch(world, crowd, 150, function()
+      for i, car in ipairs(crowd.cars) do
+        local at = car.object.position
+        if was_off[i] and at.x > 1300 then
+          assert(car.speed > 12)
+          joined = joined + 1
+        end
+        was_off[i] = at.z * sign > 50 or was_off[i] and at.x <= 1300
+      end
+    end)
+    assert(joined > 10)
+    for _, car in ipairs(cars) do
+      assert(car.braking < 7, car.braking)
+    end
+  end)
+end

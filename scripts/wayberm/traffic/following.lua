@@ -11,7 +11,7 @@ local following = {}
 following.REACTION = 0.1 -- seconds between a user's looks
 following.FIRM_BRAKING = 4 -- m/s², where comfort must give way
 local REACTION = following.REACTION
-local HEADWAY = 1 -- seconds behind the one in front
+local HEADWAY, LEAST_HEADWAY = 1, 0.4 -- seconds behind the one in front, and behind one who pulls away
 local HARDEST_BRAKING = 8 -- m/s²
 local AREA_GAP = 0.3 -- metres to keep from the edge of a conflict area, which has its own clearance
 local FORK_SLACK = 1.5 -- metres of that clearance that two cars in one queue do not need
@@ -28,7 +28,7 @@ local max, min, sqrt = math.max, math.min, math.sqrt
 function following.follow(user, gap, other_speed, least)
   local kind, speed = user.kind, user.speed
   local closing = speed * (speed - other_speed) / (2 * sqrt(kind.acceleration * kind.braking))
-  local share = (least + max(speed * HEADWAY + closing, 0)) / max(gap, 0.01)
+  local share = (least + max(speed * HEADWAY + closing, speed * LEAST_HEADWAY)) / max(gap, 0.01)
   return kind.acceleration * (1 - share * share)
 end
 
