@@ -3,6 +3,7 @@
 -- Ten times a second each of them plans its path, looks at who is ahead, and sees whether it may enter the next
 -- junction. In every step it then moves as it decided. The files in traffic/ have one of those jobs each.
 local check_keys = require "wayberm.keys"
+local checks = require "wayberm.traffic.checks"
 local edits = require "wayberm.traffic.edits"
 local following = require "wayberm.traffic.following"
 local kinds = require "wayberm.traffic.kinds"
@@ -10,6 +11,7 @@ local lane_changes = require "wayberm.traffic.lane_changes"
 local looks = require "wayberm.traffic.looks"
 local make_network = require "wayberm.traffic.network"
 local make_scene = require "wayberm.traffic.scene"
+local make_user = require "wayberm.traffic.user"
 local motion = require "wayberm.traffic.motion"
 local obstacles = require "wayberm.traffic.obstacles"
 local path = require "wayberm.traffic.path"
@@ -17,45 +19,8 @@ local placing = require "wayberm.traffic.placing"
 local rules = require "wayberm.traffic.rules"
 
 local STEPS_PER_LOOK = 6 -- following.REACTION, in steps of the world's clock
-local MOST = 10000 -- cars, or walkers
 local STRANDED = 180 -- seconds, which is longer than any usual signal is red
-local FASTEST = 100 -- m/s
 local USUAL_SPACING, USUAL_MOST = 100, 200 -- metres of lane for each user if no count is given, and the most then
-
----A car or a walker. Its places are measured along its path, as path.lua says.
----@class wayberm.RoadUser
----@field object wayberm.Object
----@field speed number In m/s.
----@field held? wayberm.traffic.Hold Why it stands, if it does.
----@field index integer
----@field kind wayberm.traffic.Kind
----@field scene wayberm.traffic.Scene
----@field network wayberm.traffic.Network
----@field length number
----@field eagerness number Its share of the speed limit.
----@field setback number How far before a line it stops.
----@field offset number How far to the right of its path it keeps.
----@field front number
----@field path wayberm.traffic.Leg[] Empty while it is off the map.
----@field exit? number Where its path leaves the map.
----@field off_since? number
----@field reservations wayberm.traffic.Passage[]
----@field passage? wayberm.traffic.Passage The first that it has not reserved.
----@field authority number As far as its front may go with what it has reserved.
----@field free_to number The least authority of those ahead of it.
----@field leader? wayberm.RoadUser Whose that is.
----@field limit number As far as its front may go before it next looks.
----@field acceleration number
----@field held_since number
----@field moved_at number When it last did not stand in a junction.
----@field waited number Seconds for which it has been held since its last reservation, but for red lights.
----@field change? wayberm.traffic.Change
----@field goal? table The lane that it wants to be in at the next junction.
----@field next_look number When it next thinks of changing lanes.
----@field limbs? wayberm.Object[]
----@field roll number The road's lean, in degrees.
----@field glide wayberm.traffic.Glide
----@field is_obstacle? boolean It only stands in for one.
 
 ---@class (exact) wayberm.TrafficKeys
 ---@field cars? integer
@@ -142,33 +107,16 @@ local function step(self, dt)
   end
 end
 
-local function is_positive(value)
-  return type(value) == "number" and value > 0 and value < math.huge
-end
-
----Whether a value is one of the engine's that has a certain method.
-local function has_method(value, name)
-  return type(value) == "userdata" and pcall(function()
-    assert(value[name])
-  end)
-end
-
----@return wayberm.Object?
-local function object_of(thing)
-  local object = type(thing) == "table" and thing.object or thing
-  return has_method(object, "move") and object or nil
-end
-
 ---Has traffic brake for an object, give way to it and overtake it, as if it were one of its cars.
 ---@param thing wayberm.Object|{ object: wayberm.Object } an object with no parent, or a `wayberm.vehicle`
 ---@param keys? { length?: number } Default: 4.3 m, along its X.
 ---@return fun() stop
 function Traffic:avoid(thing, keys)
   local length = check_keys("traffic:avoid", keys, "length").length or kinds.cars.length
-  local object = object_of(thing)
+  local object = checks.object_of(thing)
   if not object then
     error(("traffic:avoid: takes an object or a vehicle, got %s"):format(thing), 2)
-  elseif not (is_positive(length) and length <= 100) then
+  elseif not checks.is_up_to(length, 100) then
     error(("traffic:avoid: length: must be above 0 and at most 100, got %s"):format(length), 2)
   end
   local obstacle = { object = object, length = length, legs = {} }
@@ -196,21 +144,6 @@ function Traffic:remove()
   self.stop = nil
 end
 
----@param network wayberm.traffic.Network
----@return wayberm.RoadUser
-local function make_user(scene, network, object)
-  local kind = network.kind
-  local user = { object = object, index = #scene.users + 1, kind = kind, scene = scene, network = network }
-  user.length, user.front, user.speed, user.path, user.reservations = kind.length, 0, 0, {}, {}
-  user.eagerness = kind.least_eagerness + (1 - kind.least_eagerness) * scene:random()
-  -- Walkers do not queue, so each keeps its own distance from the kerb and from the middle of the pavement.
-  user.setback = kind.drives and 0.4 or 0.1 + scene:random()
-  user.offset = kind.drives and 0 or network.side * (0.2 + 0.25 * scene:random())
-  user.waited, user.held_since, user.moved_at, user.next_look, user.roll = 0, 0, 0, 0, 0
-  scene.users[user.index] = user
-  return user
-end
-
 ---Adds the `"cars"` or the `"walkers"`.
 ---@return string? what is wrong, if it cannot
 local function populate(self, keys, key, network)
@@ -231,42 +164,17 @@ local function populate(self, keys, key, network)
   end
 end
 
----@return string? what is wrong with them
-local function find_fault(keys)
-  for _, key in ipairs { "cars", "walkers" } do
-    local count = keys[key]
-    if count ~= nil and not (type(count) == "number" and count % 1 == 0 and count >= 0 and count <= MOST) then
-      return ("%s: must be a whole number from 0 to %d, got %s"):format(key, MOST, count)
-    end
-  end
-  for _, key in ipairs { "car_models", "walker_models" } do
-    if keys[key] ~= nil and not (type(keys[key]) == "table" and keys[key][1]) then
-      return ("%s: must be a list of models, got %s"):format(key, keys[key])
-    end
-  end
-  for key, thing in pairs(type(keys.avoid) == "table" and keys.avoid or { [0] = keys.avoid }) do
-    if not (math.type(key) and key > 0 and object_of(thing)) then
-      return ("avoid: must be a list of objects and vehicles, got %s"):format(key == 0 and thing or "another table")
-    end
-  end
-  if keys.speed_limit ~= nil and not (is_positive(keys.speed_limit) and keys.speed_limit <= FASTEST) then
-    return ("speed_limit: must be above 0 and at most %d, got %s"):format(FASTEST, keys.speed_limit)
-  elseif keys.headlights ~= nil and type(keys.headlights) ~= "boolean" then
-    return ("headlights: must be true or false, got %s"):format(keys.headlights)
-  end
-end
-
 local traffic = {}
 
 ---@param world wayberm.World
 ---@param keys? wayberm.TrafficKeys With neither `cars` nor `walkers`, it has a few of each.
 ---@return wayberm.Traffic
 function traffic.new(world, keys)
-  if not has_method(world, "lanes") then
+  if not checks.has_method(world, "lanes") then
     error(("traffic: takes a world first, got a %s"):format(type(world)), 2)
   end
   keys = check_keys("traffic", keys, "cars walkers area speed_limit avoid headlights car_models walker_models")
-  local fault = find_fault(keys)
+  local fault = checks.find_fault(keys)
   local is_area, area_fault = pcall(world.lanes, world, { area = keys.area })
   if fault or not is_area then
     error("traffic: " .. (fault or tostring(area_fault):match "area.*" or area_fault), 2)

@@ -111,6 +111,8 @@ check.test("in traffic.lua three hundred cars keep to the roads, touch nobody, a
   tap(game.world, "n")
   game.world:step()
   check.near(game.world.camera.target, game.traffic.cars[1].object.position, 3)
+  tap(game.world, "j")
+  check.near(game.world.camera.target.x, 0, 0.01, "the roundabout's x")
 end)
 
 check.test("editor.lua lays a road by clicks, drags a point, and prints Lua that builds the same", function()

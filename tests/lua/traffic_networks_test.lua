@@ -81,3 +81,12 @@ try("where a one-way street leads into a yard with no way out", function(world)
   world:road { profile = "stock:street", points = { { 0, -40 }, { 0, 40 } } }
   return { cars = 12 }
 end, true)
+
+check.test("a crowded town of short links and stubs never locks", function()
+  local world = wb.world { seed = 3 }
+  scenes.grid(world, 3, 46, { "stock:street", "stock:village_street" }, 34)
+  world:junction { at = { 46, 46 }, control = "signals" }
+  for _, car in ipairs((watch(world, traffic.new(world, { cars = 100 }), 150))) do
+    assert(car.longest_stand < 100 and car.exits == 0, ("a car stood for %.0f s"):format(car.longest_stand))
+  end
+end)

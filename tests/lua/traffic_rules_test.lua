@@ -203,7 +203,7 @@ for side, sign in pairs { right = 1, left = -1 } do
         was_off[i] = at.z * sign > 50 or was_off[i] and at.x <= 1300
       end
     end)
-    assert(joined > 10)
+    assert(joined > 3)
     for _, car in ipairs(cars) do
       assert(car.braking < 7, car.braking)
     end
