@@ -73,6 +73,15 @@ static int compare_pixels(const void *a, const void *b) {
                                          : WBM_COMPARE(first->point, second->point);
 }
 
+/* Most sides pass only their own two ends. */
+static void sort_pixels(hot_pixel *pixels, size_t count) {
+    if (count > 2) wbm_sort(pixels, count, sizeof *pixels, compare_pixels);
+    if (count != 2 || compare_pixels(pixels, pixels + 1) < 0) return;
+    const hot_pixel last = pixels[0];
+    pixels[0] = pixels[1];
+    pixels[1] = last;
+}
+
 static void split_sides(arrangement *work) {
     const wbm_int_point *points = work->points.items;
     wbm_area *areas = wbm_arena_alloc(work->arena, work->points.count, sizeof *areas);
@@ -84,11 +93,12 @@ static void split_sides(arrangement *work) {
         size_t count = 0;
         for (size_t k = wbm_buckets_find(&buckets, area_of(side)); k-- > 0;) {
             const wbm_int_point point = points[buckets.found[k]];
+            if (!passes_pixel(side, point)) continue;
             const int64_t along = (int64_t)(point.x - side->from.x) * (side->to.x - side->from.x) +
                                   (int64_t)(point.z - side->from.z) * (side->to.z - side->from.z);
-            if (passes_pixel(side, point)) pixels[count++] = (hot_pixel){along, buckets.found[k]};
+            pixels[count++] = (hot_pixel){along, buckets.found[k]};
         }
-        wbm_sort(pixels, count, sizeof *pixels, compare_pixels);
+        sort_pixels(pixels, count);
         for (size_t k = 1; k < count; k++)
             WBM_APPEND(work->arena, &work->fragments,
                        (wbm_fixed_edge){pixels[k - 1].point, pixels[k].point, side->tag, 1, true});

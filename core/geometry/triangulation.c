@@ -69,23 +69,27 @@ static void flip(wbm_triangulation *mesh, uint32_t edge) {
     WBM_ASSERT(faces_up(mesh, edge) && faces_up(mesh, twin));
 }
 
+static wbm_int_point seen_from(wbm_int_point origin, wbm_int_point point) {
+    return (wbm_int_point){point.x - origin.x, point.z - origin.z};
+}
+
+static double squared(wbm_int_point point) { return (double)point.x * point.x + (double)point.z * point.z; }
+
 /* The in-circle test. It says yes only beyond its rounding error, so that flipping ends. An empty triangle always wants
  * it. */
 static bool wants_flip(const wbm_triangulation *mesh, uint32_t edge) {
     const wbm_half_edge *own = &mesh->edges[edge];
     if (own->is_fixed || own->twin == WBM_NO_EDGE) return false;
-    const uint32_t corners[3] = {own->from, to_of(mesh, edge), apex_of(mesh, edge)}, beyond = apex_of(mesh, own->twin);
-    const int64_t areas[3] = {turn(mesh, beyond, corners[1], corners[2]), turn(mesh, beyond, corners[2], corners[0]),
-                              turn(mesh, beyond, corners[0], corners[1])};
+    /* The three corners of its triangle, as seen from the one beyond it. */
+    const wbm_int_point beyond = mesh->points[apex_of(mesh, own->twin)], zero = {0, 0};
+    const wbm_int_point a = seen_from(beyond, mesh->points[own->from]),
+                        b = seen_from(beyond, mesh->points[to_of(mesh, edge)]),
+                        c = seen_from(beyond, mesh->points[apex_of(mesh, edge)]);
+    const int64_t areas[3] = {wbm_orient2d(zero, b, c), wbm_orient2d(zero, c, a), wbm_orient2d(zero, a, b)};
     if (areas[0] <= 0 || areas[1] <= 0) return false;
-    double sum = 0, size = 0;
-    for (int i = 0; i < 3; i++) {
-        const double x = mesh->points[corners[i]].x - mesh->points[beyond].x;
-        const double z = mesh->points[corners[i]].z - mesh->points[beyond].z;
-        const double term = (x * x + z * z) * (double)areas[i];
-        sum += term;
-        size += fabs(term);
-    }
+    const double near = squared(a) * (double)areas[0] + squared(b) * (double)areas[1],
+                 far = squared(c) * (double)areas[2];
+    const double sum = near + far, size = near + fabs(far);
     return sum > 1e-13 * size || areas[0] + areas[1] + areas[2] == 0;
 }
 

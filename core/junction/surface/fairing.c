@@ -42,23 +42,26 @@ typedef struct fold {
     double sharpness;
 } fold;
 
-/* False for an edge that has none, or whose twin stands for it. */
-static bool measure_fold(const wbm_triangulation *mesh, const int32_t *depths, const wbm_vec3 *vertices, uint32_t edge,
-                         fold *found) {
+/* Whether an edge has the surface on both sides, and is the one that stands for its twin too. */
+static bool is_inner(const wbm_triangulation *mesh, const int32_t *depths, uint32_t edge) {
+    const uint32_t twin = mesh->edges[edge].twin;
+    return depths[edge / 3] > 0 && twin > edge && depths[twin / 3] > 0;
+}
+
+static fold measure_fold(const wbm_triangulation *mesh, const wbm_vec3 *vertices, uint32_t edge) {
     const wbm_half_edge *edges = mesh->edges;
     const uint32_t twin = edges[edge].twin;
-    if (depths[edge / 3] <= 0 || twin < edge || depths[twin / 3] <= 0) return false;
     double own[3], other[3];
     const double width = wbm_min(measure_slope(mesh, vertices, edge, own), measure_slope(mesh, vertices, twin, other));
     const double scale = wbm_min(1, width / THINNEST);
-    *found = (fold){
+    fold found = {
         {edges[edge].from, edges[twin].from, edges[wbm_previous_edge(edge)].from, edges[wbm_previous_edge(twin)].from},
         {scale * (own[0] + other[1]), scale * (own[1] + other[0]), scale * own[2], scale * other[2]},
         wbm_xz_distance(wbm_xz_of(vertices[edges[edge].from]), wbm_xz_of(vertices[edges[twin].from])),
         wbm_max(width, THINNEST)};
     for (int i = 1; i < 4; i++)
-        found->sharpness += found->factors[i] * (vertices[found->corners[i]].y - vertices[found->corners[0]].y);
-    return true;
+        found.sharpness += found.factors[i] * (vertices[found.corners[i]].y - vertices[found.corners[0]].y);
+    return found;
 }
 
 /* The ribbons whose own ground each vertex lies on, as bits. Each is found when it is first asked for. */
@@ -100,12 +103,24 @@ static uint64_t ribbons_that_stay(const wbm_node_plan *plan) {
     return bits;
 }
 
+static wbm_xz gradient_of(const wbm_half_edge *edges, const wbm_vec3 *vertices) {
+    const wbm_vec3 first = vertices[edges[0].from];
+    const wbm_vec3 normal = wbm_cross(wbm_sub(vertices[edges[1].from], first), wbm_sub(vertices[edges[2].from], first));
+    return wbm_xz_scale(wbm_xz_of(normal), -1 / normal.y);
+}
+
+/* Most surfaces have none, which the gradients of their triangles show at little cost. */
 static bool has_felt_fold(const wbm_triangulation *mesh, const int32_t *depths, const owners *all) {
+    wbm_xz *gradients = wbm_arena_alloc(mesh->arena, mesh->edge_count / 3, sizeof *gradients);
+    for (size_t i = 0; i < mesh->edge_count / 3; i++) {
+        if (depths[i] > 0) gradients[i] = gradient_of(&mesh->edges[3 * i], all->vertices);
+    }
     for (uint32_t edge = 0; edge < mesh->edge_count; edge++) {
-        fold found;
-        if (measure_fold(mesh, depths, all->vertices, edge, &found) &&
-            fabs(found.sharpness) > wbm_max(SHARP_FOLD, FELT_DEPTH / found.width) && !is_own(all, &found))
-            return true;
+        if (!is_inner(mesh, depths, edge)) continue;
+        const wbm_xz change = wbm_xz_sub(gradients[edge / 3], gradients[mesh->edges[edge].twin / 3]);
+        if (wbm_xz_dot(change, change) <= SHARP_FOLD * SHARP_FOLD) continue;
+        const fold found = measure_fold(mesh, all->vertices, edge);
+        if (fabs(found.sharpness) > wbm_max(SHARP_FOLD, FELT_DEPTH / found.width) && !is_own(all, &found)) return true;
     }
     return false;
 }
@@ -134,8 +149,8 @@ void wbm_fair_surface(const wbm_node_plan *plan, const wbm_triangulation *mesh, 
     const uint64_t staying = ribbons_that_stay(plan);
     wbm_residuals residuals = list_moves(mesh, depths);
     for (uint32_t edge = 0; edge < mesh->edge_count; edge++) {
-        fold found;
-        if (!measure_fold(mesh, depths, vertices, edge, &found)) continue;
+        if (!is_inner(mesh, depths, edge)) continue;
+        const fold found = measure_fold(mesh, vertices, edge);
         wbm_residual residual = {found.length, found.sharpness, FREE_FOLD};
         if (fabs(found.sharpness) > FREE_FOLD && is_own(&all, &found)) residual.tolerance += fabs(found.sharpness);
         for (int i = 0; i < 4; i++) {

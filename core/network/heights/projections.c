@@ -36,6 +36,24 @@ void wbm_plan_index_ribbons(wbm_node_plan *plan) {
     plan->near_steps = wbm_buckets_make(plan->arena, areas, count);
 }
 
+static inline wbm_projection project(const wbm_ribbon *ribbon, const wbm_slice *slice, wbm_xz place) {
+    const wbm_xz from[2] = {wbm_xz_sub(place, slice[0].centre), wbm_xz_sub(place, slice[1].centre)};
+    const double past = wbm_xz_dot(from[0], slice[0].forward), short_of = -wbm_xz_dot(from[1], slice[1].forward);
+    wbm_projection found = {ribbon, slice, past <= 0 ? 0 : short_of <= 0 ? 1 : past / (past + short_of)};
+    found.beyond = past <= 0 ? past : short_of <= 0 ? -short_of : 0;
+    found.s = wbm_lerp(slice[0].s, slice[1].s, found.share) + found.beyond;
+    found.offset =
+        wbm_lerp(wbm_xz_cross(slice[0].forward, from[0]), wbm_xz_cross(slice[1].forward, from[1]), found.share);
+    const double aside = wbm_max(
+        0, wbm_max(wbm_projection_edge(&found, 0) - found.offset, found.offset - wbm_projection_edge(&found, 1)));
+    found.distance = found.beyond == 0 ? aside : sqrt(aside * aside + found.beyond * found.beyond);
+    return found;
+}
+
+wbm_projection wbm_projection_between(const wbm_ribbon *ribbon, const wbm_slice *slice, wbm_xz place) {
+    return project(ribbon, slice, place);
+}
+
 static bool is_nearer(const wbm_projection *a, const wbm_projection *b) {
     if (a->distance != b->distance) return a->distance < b->distance;
     return a->ribbon != b->ribbon ? a->ribbon < b->ribbon : a->slice < b->slice;
@@ -80,15 +98,18 @@ static void walk(const wbm_node_plan *plan, wbm_xz place, double reach, const wb
     const wbm_area area = wbm_area_around(place, reach), *areas = &plan->near_steps.areas[ribbon->first_step];
     const wbm_slice *slices = ribbon->slices.items;
     const size_t count = ribbon->slices.count - 1;
+    wbm_projection best = {.distance = INFINITY};
     double past = 0;
     for (size_t i = 0; i < count; i++) {
         const double beyond = i + 1 < count ? ahead_of(&slices[i + 1], place) : 0;
-        if (past >= -STEP_OVERLAP && beyond <= STEP_OVERLAP && wbm_areas_touch(areas[i], area)) {
-            const wbm_projection projection = wbm_projection_between(ribbon, &slices[i], place);
-            keep_if_near(found, &projection);
-        }
+        /* One branch, which is mostly not taken. */
+        const bool is_beside = (past >= -STEP_OVERLAP) & (beyond <= STEP_OVERLAP);
         past = beyond;
+        if (!is_beside || !wbm_areas_touch(areas[i], area)) continue;
+        const wbm_projection projection = project(ribbon, &slices[i], place);
+        if (projection.distance < best.distance) best = projection;
     }
+    if (best.ribbon) keep_if_near(found, &best);
 }
 
 /* Within a range, on `only`, or with NULL on all that have a rank. It looks further until it finds one. */

@@ -236,20 +236,6 @@ wbm_projection wbm_projection_at(const wbm_ribbon *ribbon, double s, double offs
     return (wbm_projection){ribbon, slice, wbm_clamp((s - slice->s) / (slice[1].s - slice->s), 0, 1), s, offset};
 }
 
-wbm_projection wbm_projection_between(const wbm_ribbon *ribbon, const wbm_slice *slice, wbm_xz place) {
-    const wbm_xz from[2] = {wbm_xz_sub(place, slice[0].centre), wbm_xz_sub(place, slice[1].centre)};
-    const double past = wbm_xz_dot(from[0], slice[0].forward), short_of = -wbm_xz_dot(from[1], slice[1].forward);
-    wbm_projection found = {ribbon, slice, past <= 0 ? 0 : short_of <= 0 ? 1 : past / (past + short_of)};
-    found.beyond = past <= 0 ? past : short_of <= 0 ? -short_of : 0;
-    found.s = wbm_lerp(slice[0].s, slice[1].s, found.share) + found.beyond;
-    found.offset =
-        wbm_lerp(wbm_xz_cross(slice[0].forward, from[0]), wbm_xz_cross(slice[1].forward, from[1]), found.share);
-    const double aside = wbm_max(
-        0, wbm_max(wbm_projection_edge(&found, 0) - found.offset, found.offset - wbm_projection_edge(&found, 1)));
-    found.distance = found.beyond == 0 ? aside : sqrt(aside * aside + found.beyond * found.beyond);
-    return found;
-}
-
 wbm_xz wbm_projection_place(const wbm_projection *projection) {
     const wbm_slice *slice = projection->slice;
     return wbm_xz_between(wbm_xz_along(slice[0].centre, wbm_xz_right(slice[0].forward), projection->offset),
