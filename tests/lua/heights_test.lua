@@ -5,15 +5,7 @@ local roughness = require "roughness"
 local wb = require "wayberm"
 
 local test, equal, near = check.test, check.equal, check.near
-local f = wb.field
-
-local function problems(world, code)
-  local list = {}
-  for _, problem in ipairs(world:problems()) do
-    list[#list + 1] = problem.code == code and problem or nil
-  end
-  return list
-end
+local f, problems = wb.field, parts.problems
 
 local function says(problem, text) assert(problem.message:find(text, 1, true), problem.message) end
 

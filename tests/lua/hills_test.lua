@@ -2,11 +2,12 @@
 -- Junctions on hills, whose heights are solved in groups.
 local check = require "check"
 local kerbs = require "kerbs"
+local parts = require "parts"
 local roughness = require "roughness"
 local wb = require "wayberm"
 
 local test, equal, near = check.test, check.equal, check.near
-local f = wb.field
+local f, problems = wb.field, parts.problems
 
 -- The default max_grade, and what a road may pass it by unreported.
 local LIMIT, SLACK = 0.12, 0.025
@@ -21,14 +22,6 @@ local function street(world, points, keys)
   keys = keys or {}
   keys.profile, keys.points = keys.profile or "stock:street", points
   return world:road(keys)
-end
-
-local function problems(world, code)
-  local list = {}
-  for _, problem in ipairs(world:problems()) do
-    list[#list + 1] = problem.code == code and problem or nil
-  end
-  return list
 end
 
 local function height(road, s) return road:at(s).position.y end

@@ -28,6 +28,15 @@ function parts.square(half)
   return { { -half, -half }, { half, -half }, { half, half }, { -half, half } }
 end
 
+-- Those of one code.
+function parts.problems(world, code)
+  local list = {}
+  for _, problem in ipairs(world:problems()) do
+    list[#list + 1] = problem.code == code and problem or nil
+  end
+  return list
+end
+
 -- What is alive once nothing unused is left.
 function parts.settle(world)
   for _ = 1, 3 do

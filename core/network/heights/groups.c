@@ -255,7 +255,8 @@ wbm_status wbm_regrade_nodes(wbm_update *update, wbm_road_node *const *nodes, si
         wbm_road_node *node = nodes[i];
         const wbm_height_group *group = group_of(update, claim_of(update, node->members.items));
         if (!group) continue;
-        const wbm_group_solution *solution = node->group = wbm_hold(*group->solution);
+        const wbm_group_solution *solution = *group->solution;
+        node->group = wbm_hold(solution);
         for (wbm_member *member = node->members.items; member < node->members.items + node->members.count; member++)
             member->regrade = solution->regrades[claim_of(update, member)->group_member];
     }
