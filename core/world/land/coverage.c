@@ -76,7 +76,7 @@ wbm_status wbm_list_surroundings(const wbm_snapshot *snapshot, int level, double
     const wbm_allocator *allocator = snapshot->context->allocator;
     rasteriser work = {snapshot, wbm_snapshot_area(snapshot), level, tile_width(snapshot, level), limit};
     tiles->count = 0;
-    if (mark_all(&work)) {
+    if (mark_all(&work) && work.marked.count) {
         work.is_out_of_memory = !WBM_RESERVE(allocator, tiles, work.marked.count);
         for (size_t k = 0; !work.is_out_of_memory && k < work.marked.capacity; k++) {
             const wbm_map_entry entry = work.marked.entries[k];

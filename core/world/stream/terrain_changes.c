@@ -19,7 +19,6 @@ typedef struct comparison {
 /* By content, so that a reloaded scene has the same terrain. */
 static bool is_same_terrain(const wbm_landscape *first, const wbm_landscape *second) {
     const wbm_terrain *a = first->terrain, *b = second->terrain;
-    if (!a || !b) return a == b;
     if (a->hash != b->hash || a->layer_count != b->layer_count || a->model_count != b->model_count ||
         (a->kind_count && first->seed != second->seed))
         return false;
@@ -105,7 +104,7 @@ wbm_status wbm_snapshot_visit_terrain_changes(const wbm_snapshot *before, const 
     const wbm_landscape *later = after ? &after->land.landscape : &none;
     if (!earlier->terrain && !later->terrain) return WBM_OK;
     comparison both[] = {{earlier, later, level, visit, user}, {later, earlier, level, visit, user}};
-    if (differs_everywhere(both)) {
+    if (!earlier->terrain || !later->terrain || differs_everywhere(both)) {
         visit(user, wbm_area_around((wbm_xz){0}, INFINITY));
         return WBM_OK;
     }
