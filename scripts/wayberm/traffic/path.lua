@@ -8,6 +8,7 @@ local SIGHT, LEAST_SIGHT = 9, 12 -- seconds and lengths of its own that a user p
 local STANDING_MARGIN = 0.5 -- metres to spare, for a user to stand between two boxes
 local LONGEST_PASSAGE = 2000 -- metres: ends the search where there is nowhere to stand at all
 local WEIGHTS = { straight = 1.5, back = 0.2 } -- how gladly a turn is taken; 1 for any other
+local USUAL_TURN = 35 -- metres: a longer one, which holds its junction for longer, is taken less gladly
 path.EPSILON = 0.01
 
 ---@class wayberm.traffic.Leg
@@ -119,14 +120,23 @@ function path.cut(user, count)
   user.exit, user.passage = nil, nil
 end
 
----Whether a way leads back to where a user's path has already been, as round a roundabout.
-local function closes_loop(user, way)
-  for _, leg in ipairs(way.next[1] and user.path or {}) do
-    if leg.way == way.next[1] or leg.way == way then
+local function is_on_path(user, way)
+  for _, leg in ipairs(user.path) do
+    if leg.way == way then
       return true
     end
   end
   return false
+end
+
+---Whether a way leads back to where a user's path has already been, as round a roundabout.
+local function closes_loop(user, way)
+  for _, area in ipairs(way.areas) do
+    if is_on_path(user, area.other) then
+      return true
+    end
+  end
+  return is_on_path(user, way) or is_on_path(user, way.next[1])
 end
 
 ---One of some ways, at random. One that loops, or leads to an exit in view, is taken only if all do.
@@ -136,7 +146,7 @@ end
 function path.choose(user, ways)
   local chosen, total = nil, 0
   for _, way in ipairs(ways) do
-    local weight = WEIGHTS[way.turn] or 1
+    local weight = (WEIGHTS[way.turn] or 1) * (way.turn and USUAL_TURN / math.max(way.length, USUAL_TURN) or 1)
     if #ways > 1 then
       weight = way.exit and user.scene:is_in_view(way.exit) and 1e-12 or closes_loop(user, way) and 1e-6 or weight
     end
