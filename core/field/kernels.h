@@ -34,8 +34,16 @@ typedef bool wbm_deliver_kernel(const float *plane, const wbm_field_places *plac
                                 size_t stride);
 WBM_DECLARE_KERNEL(wbm_deliver_kernel, wbm_deliver);
 
-/* The first is for scattered places, and the others for a grid. `out` has room for a second plane, as scratch. */
-typedef void wbm_noise_kernel(const wbm_noise *noise, const wbm_field_places *places, float *out);
+/* Where noise goes: a plane's rows, padding and all, `stride` apart. `scratch` has room for two planes, and may be the
+ * same memory. Scattered places are written as one row. */
+typedef struct wbm_noise_target {
+    float *values;
+    size_t stride;
+    float *scratch;
+} wbm_noise_target;
+
+/* The first is for scattered places, and the others for a grid. */
+typedef void wbm_noise_kernel(const wbm_noise *noise, const wbm_field_places *places, const wbm_noise_target *target);
 WBM_DECLARE_KERNEL(wbm_noise_kernel, wbm_noise_fill);
 WBM_DECLARE_KERNEL(wbm_noise_kernel, wbm_perlin_fill_grid); /* Ridged noise too. */
 WBM_DECLARE_KERNEL(wbm_noise_kernel, wbm_simplex_fill_grid);

@@ -68,14 +68,14 @@ static wbm_status load_input(const runner *r, int input, float *out, wbm_error *
     return WBM_OK;
 }
 
-static void run_noise(const wbm_noise *noise, const wbm_field_places *places, wbm_simd simd, float *out) {
+static void run_noise(const wbm_noise *noise, const wbm_field_places *places, wbm_simd simd, wbm_noise_target target) {
     WBM_ASSERT(!places->on_grid || wbm_noise_has_grid_path(noise));
     if (!places->on_grid)
-        WBM_PICK_KERNEL(wbm_noise_fill, simd)(noise, places, out);
+        WBM_PICK_KERNEL(wbm_noise_fill, simd)(noise, places, &target);
     else if (noise->kind == WBM_NOISE_SIMPLEX)
-        WBM_PICK_KERNEL(wbm_simplex_fill_grid, simd)(noise, places, out);
+        WBM_PICK_KERNEL(wbm_simplex_fill_grid, simd)(noise, places, &target);
     else
-        WBM_PICK_KERNEL(wbm_perlin_fill_grid, simd)(noise, places, out);
+        WBM_PICK_KERNEL(wbm_perlin_fill_grid, simd)(noise, places, &target);
 }
 
 static wbm_status run_positional(const runner *r, const wbm_field_step *step, void *out, wbm_error *error) {
@@ -86,7 +86,9 @@ static wbm_status run_positional(const runner *r, const wbm_field_step *step, vo
         batch.places.z = register_at(r, step->arguments[1].reg);
     }
     switch (step->op) {
-    case WBM_OP_NOISE: run_noise(&step->node->noise, &batch.places, r->simd, out); return WBM_OK;
+    case WBM_OP_NOISE:
+        run_noise(&step->node->noise, &batch.places, r->simd, (wbm_noise_target){out, batch.places.stride, out});
+        return WBM_OK;
     case WBM_OP_DISTANCE:
         WBM_PICK_KERNEL(wbm_distance_fill, r->simd)(&step->node->outline, &batch.places, out);
         return WBM_OK;
@@ -141,7 +143,21 @@ static void replace_faults(const runner *r, float *values) {
     }
 }
 
+/* Noise alone is within -1 and 1, so it needs no check. With no padding, it can go straight to the request's values. */
+static bool is_bare_noise(const runner *r) {
+    const wbm_field_step *first = r->program->steps;
+    const float limit = r->batch.sampling->limit;
+    return r->program->step_count == 1 && first->op == WBM_OP_NOISE && (limit == 0 || limit >= 1) &&
+           r->batch.places.columns == r->batch.places.stride;
+}
+
 static wbm_status run_batch(const runner *r, wbm_error *error) {
+    float *values = r->request->values + r->first_row * r->request->stride + r->first_column;
+    if (is_bare_noise(r)) {
+        const wbm_noise_target target = {values, r->request->stride, register_at(r, 0)};
+        run_noise(&r->program->steps->node->noise, &r->batch.places, r->simd, target);
+        return wbm_check_cancelled(r->batch.sampling, error);
+    }
     void *out = NULL;
     for (const wbm_field_step *step = r->program->steps; step < r->program->steps + r->program->step_count; step++) {
         WBM_TRY(wbm_check_cancelled(r->batch.sampling, error));
@@ -155,7 +171,6 @@ static wbm_status run_batch(const runner *r, wbm_error *error) {
         else
             run_arithmetic(r, step, out);
     }
-    float *values = r->request->values + r->first_row * r->request->stride + r->first_column;
     const float limit = r->batch.sampling->limit != 0 ? r->batch.sampling->limit : FLT_MAX;
     if (!WBM_PICK_KERNEL(wbm_deliver, r->simd)(out, &r->batch.places, limit, values, r->request->stride))
         replace_faults(r, values);

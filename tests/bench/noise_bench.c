@@ -5,6 +5,7 @@
 #include "support/fields.h"
 
 #include <lua.h>
+#include <math.h>
 #include <stdio.h>
 #include <wayberm/lua.h>
 
@@ -12,8 +13,7 @@
 #define SAMPLES (SIDE * SIDE)
 #define GRIDS_PER_RUN 16
 #define LUA_SAMPLES_PER_RUN (128 * SAMPLES)
-#define RUNS 40
-#define GOAL_RUNS 400 /* The fields with goals are so quick that fewer would fall within one disturbance. */
+#define ROUNDS 100
 
 /* Times stb_perlin, with AVX-512. AVX2 is asked for half. */
 #define GRID_GOAL 160
@@ -29,7 +29,6 @@ typedef struct trial {
     wbm_field_lattice lattice;
     wbm_script *script;
     int side; /* Of a script's grids. */
-    double stb_rate;
     wbm_xz positions[SAMPLES];
     float values[SAMPLES];
 } trial;
@@ -66,20 +65,26 @@ static void fill_from_lua(void *user) {
     BENCH_CHECK(wbm_script_call(t->script, 2, 0, &error));
 }
 
-static void report_rate(const trial *t, const char *what, double rate, double goal) {
+/* The two take turns, so that each has its best run at the same clock speed and among the same neighbours. */
+static void race(trial *t, const char *what, bench_work *work, int samples, double goal) {
+    double rate = 0, stb_rate = 0;
+    for (int round = 0; round < (goal > 0 ? ROUNDS : ROUNDS / 4); round++) {
+        stb_rate = fmax(stb_rate, bench_stb_perlin_rate(2));
+        rate = fmax(rate, samples / bench_cpu_seconds(work, t, goal > 0 ? 4 : 2));
+    }
     const wbm_simd simd = wbm_context_simd(t->kit.context);
     char label[96];
     snprintf(label, sizeof label, "%s (%.0f M/s)", what, rate / 1e6);
     if (goal == 0 || simd == WBM_SIMD_BASELINE)
-        bench_figure(label, rate / t->stb_rate, "x stb_perlin");
+        bench_figure(label, rate / stb_rate, "x stb_perlin");
     else
-        bench_at_least(label, rate / t->stb_rate, simd == WBM_SIMD_AVX2 ? goal / 2 : goal, "x stb_perlin");
+        bench_at_least(label, rate / stb_rate, simd == WBM_SIMD_AVX2 ? goal / 2 : goal, "x stb_perlin");
 }
 
 static void report(trial *t, const char *what, const wbm_field *field, bench_work *work, double cell, double goal) {
     t->field = field;
     t->lattice = (wbm_field_lattice){.cell = cell, .columns = SIDE, .rows = SIDE};
-    report_rate(t, what, GRIDS_PER_RUN * SAMPLES / bench_cpu_seconds(work, t, goal > 0 ? GOAL_RUNS : RUNS), goal);
+    race(t, what, work, GRIDS_PER_RUN * SAMPLES, goal);
 }
 
 static void report_lua(trial *t, const char *what, int side, double goal) {
@@ -87,7 +92,7 @@ static void report_lua(trial *t, const char *what, int side, double goal) {
     BENCH_CHECK(
         wbm_script_create(t->kit.context, &(wbm_script_desc){"tests/bench/noise_grid.lua"}, &t->script, &error));
     BENCH_CHECK(wbm_script_run(t->script, &error));
-    report_rate(t, what, LUA_SAMPLES_PER_RUN / bench_cpu_seconds(fill_from_lua, t, GOAL_RUNS), goal);
+    race(t, what, fill_from_lua, LUA_SAMPLES_PER_RUN, goal);
     wbm_script_destroy(t->script);
 }
 
@@ -113,15 +118,14 @@ static void measure(trial *t) {
     report(t, "perlin, eroded in cells of 4 m", kit_erode(kit, kit_times(kit, perlin, 200), (wbm_erosion_desc){0}),
            fill_grids, 1, 0);
     t->field = perlin;
-    bench_figure("perlin, one point", bench_cpu_seconds(ask_one_by_one, t, RUNS) / SAMPLES * 1e9, "ns");
+    bench_figure("perlin, one point", bench_cpu_seconds(ask_one_by_one, t, ROUNDS) / SAMPLES * 1e9, "ns");
 }
 
 int main(void) {
     static trial t;
     for (int i = 0; i < SAMPLES; i++) t.positions[i] = (wbm_xz){i * 7919 % 4001 * 0.37, i * 104729 % 4003 * 0.41};
     bench_heading("Noise: six octaves, 512 m across, on grids of 128 by 128, 1 m apart");
-    t.stb_rate = bench_stb_perlin_rate();
-    bench_figure("stb_perlin", t.stb_rate / 1e6, "M samples/s");
+    bench_figure("stb_perlin", bench_stb_perlin_rate(ROUNDS) / 1e6, "M samples/s");
     const double libnoise_rate = bench_libnoise_rate();
     if (libnoise_rate > 0) bench_figure("libnoise", libnoise_rate / 1e6, "M samples/s");
 

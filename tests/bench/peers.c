@@ -8,11 +8,10 @@
 #define SIDE 128
 #define OCTAVES 6
 #define WAVELENGTH 512
-#define RUNS 400 /* Enough to outlast a busy neighbour, who would make every ratio too kind. */
 
-static double rate_of(bench_work *fill) {
+static double rate_of(bench_work *fill, int runs) {
     float values[SIDE * SIDE];
-    return SIDE * SIDE / bench_cpu_seconds(fill, values, RUNS);
+    return SIDE * SIDE / bench_cpu_seconds(fill, values, runs);
 }
 
 static void fill_with_stb(void *user) {
@@ -24,7 +23,7 @@ static void fill_with_stb(void *user) {
     }
 }
 
-double bench_stb_perlin_rate(void) { return rate_of(fill_with_stb); }
+double bench_stb_perlin_rate(int runs) { return rate_of(fill_with_stb, runs); }
 
 #ifdef HAVE_LIBNOISE
 /* What libnoise's Perlin module sums its octaves of, by its C++ link name, so that the project needs no C++ compiler.
@@ -46,7 +45,7 @@ static void fill_with_libnoise(void *user) {
     }
 }
 
-double bench_libnoise_rate(void) { return rate_of(fill_with_libnoise); }
+double bench_libnoise_rate(void) { return rate_of(fill_with_libnoise, 40); }
 #else
 double bench_libnoise_rate(void) { return 0; }
 #endif

@@ -2,6 +2,7 @@
  * samples a second on this thread's CPU clock. */
 #pragma once
 
-double bench_stb_perlin_rate(void);
+/* The best of so many runs, of about a millisecond each. */
+double bench_stb_perlin_rate(int runs);
 /* 0 where it is not installed. */
 double bench_libnoise_rate(void);

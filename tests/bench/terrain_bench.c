@@ -199,7 +199,7 @@ static void measure_diagonal(double kilometres) {
 
 int main(void) {
     bench_heading("Tiles on one core: heights of six octaves, normals and two layers, in vertices");
-    const double stb_rate = bench_stb_perlin_rate();
+    const double stb_rate = bench_stb_perlin_rate(400);
     bench_figure("stb_perlin", stb_rate / 1e6, "M samples/s");
     for (wbm_simd simd = WBM_SIMD_AVX512; simd >= WBM_SIMD_BASELINE; simd--) measure_tiles(simd, stb_rate);
 

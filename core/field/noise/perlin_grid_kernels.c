@@ -18,14 +18,16 @@ typedef struct layer {
     float past[WBM_BATCH_SIDE], faded[WBM_BATCH_SIDE];
     float amplitude;
     bool is_sparse;
+    float *sums, *out; /* Those of the octaves before, and where they go with this one added. */
+    size_t out_stride;
 } layer;
 
 /* Some vectors of columns, from top to bottom. Ridged noise has its weights in a second plane. */
 typedef struct strip {
     bool is_ridged, is_first_octave;
-    size_t count, rows, stride;
+    size_t count, rows, stride, out_stride;
     const column *columns;
-    float *out;
+    float *sums, *out;
 } strip;
 
 WBM_INLINE void find_knots(strip s, uint32_t line, knot *knots) {
@@ -45,14 +47,14 @@ WBM_INLINE bool is_next_span(const layer *l, size_t j) { return l->north[j] == l
 WBM_INLINE void add_row(const layer *l, strip s, size_t j, const span *spans) {
     const vfloat past = vf_all(l->past[j]), faded = vf_all(l->faded[j]);
     EACH(n, s.count) {
-        float *sum = s.out + j * s.stride + n * WBM_LANES;
+        float *sum = s.sums + j * s.stride + n * WBM_LANES;
         vfloat value = span_value(spans[n], past, faded);
         if (s.is_ridged) {
             vfloat weight = s.is_first_octave ? vf_all(1) : vf_load(sum + s.rows * s.stride);
             value = ridge(value, l->amplitude, &weight);
             vf_store(sum + s.rows * s.stride, weight);
         }
-        vf_store(sum, (s.is_first_octave ? vf_all(0) : vf_load(sum)) + value);
+        vf_store(s.out + j * s.out_stride + n * WBM_LANES, (s.is_first_octave ? vf_all(0) : vf_load(sum)) + value);
     }
 }
 
@@ -87,9 +89,8 @@ WBM_INLINE void add_sparse_strip(const layer *l, strip s) {
 }
 
 /* The flags are constants once this is inlined. */
-WBM_INLINE void add_layer(const layer *l, bool is_ridged, bool is_first_octave, const wbm_field_places *places,
-                          float *out) {
-    strip s = {is_ridged, is_first_octave, 0, places->rows, places->stride, l->columns, out};
+WBM_INLINE void add_layer(const layer *l, bool is_ridged, bool is_first_octave, const wbm_field_places *places) {
+    strip s = {is_ridged, is_first_octave, 0, places->rows, places->stride, l->out_stride, l->columns, l->sums, l->out};
     for (size_t left = s.stride / WBM_LANES; left > 0; left -= s.count) {
         if (l->is_sparse && left >= SPARSE_GROUP) {
             s.count = SPARSE_GROUP;
@@ -102,17 +103,23 @@ WBM_INLINE void add_layer(const layer *l, bool is_ridged, bool is_first_octave, 
             add_dense_strip(l, s);
         }
         s.columns += s.count;
+        s.sums += s.count * WBM_LANES;
         s.out += s.count * WBM_LANES;
     }
 }
 
-void WBM_KERNEL(wbm_perlin_fill_grid)(const wbm_noise *noise, const wbm_field_places *places, float *out) {
+void WBM_KERNEL(wbm_perlin_fill_grid)(const wbm_noise *noise, const wbm_field_places *places,
+                                      const wbm_noise_target *target) {
     const bool ridged = noise->kind == WBM_NOISE_RIDGED;
     fixed columns[MAX_VECTORS], rows[MAX_VECTORS];
     layer l;
     for (int k = 0; k < noise->octave_count; k++) {
         const wbm_octave *octave = &noise->octaves[k];
         const bool splits = k == 0 || !noise->doubles;
+        const bool is_last = k + 1 == noise->octave_count;
+        l.sums = target->scratch;
+        l.out = is_last ? target->values : l.sums;
+        l.out_stride = is_last ? target->stride : places->stride;
         l.amplitude = octave->amplitude;
         l.is_sparse = (places->z[1] - places->z[0]) * octave->frequency > SPARSE_ROWS;
         for (size_t i = 0, v = 0; i < places->stride; i += WBM_LANES, v++) {
@@ -129,10 +136,10 @@ void WBM_KERNEL(wbm_perlin_fill_grid)(const wbm_noise *noise, const wbm_field_pl
             vf_store(l.faded + j, fade(z.past));
         }
         if (ridged)
-            add_layer(&l, true, k == 0, places, out);
+            add_layer(&l, true, k == 0, places);
         else if (k == 0)
-            add_layer(&l, false, true, places, out);
+            add_layer(&l, false, true, places);
         else
-            add_layer(&l, false, false, places, out);
+            add_layer(&l, false, false, places);
     }
 }

@@ -18,7 +18,9 @@ WBM_INLINE void fill(const wbm_noise *noise, wbm_noise_kind kind, const wbm_fiel
     for (; i < count; i += WBM_LANES) fill_group(noise, kind, (group){places->x + i, places->z + i, 0, 1}, out + i);
 }
 
-void WBM_KERNEL(wbm_noise_fill)(const wbm_noise *noise, const wbm_field_places *places, float *out) {
+void WBM_KERNEL(wbm_noise_fill)(const wbm_noise *noise, const wbm_field_places *places,
+                                const wbm_noise_target *target) {
+    float *out = target->values;
     switch (noise->kind) {
     case WBM_NOISE_PERLIN: fill(noise, WBM_NOISE_PERLIN, places, out); break;
     case WBM_NOISE_SIMPLEX: fill(noise, WBM_NOISE_SIMPLEX, places, out); break;

@@ -147,7 +147,8 @@ static void add_fine_octaves(const wbm_noise *noise, patch *p) {
     }
 }
 
-void WBM_KERNEL(wbm_simplex_fill_grid)(const wbm_noise *noise, const wbm_field_places *places, float *out) {
+void WBM_KERNEL(wbm_simplex_fill_grid)(const wbm_noise *noise, const wbm_field_places *places,
+                                       const wbm_noise_target *target) {
     for (size_t row = 0; row < places->rows; row += PATCH_ROWS) {
         const size_t rows = places->rows - row < PATCH_ROWS ? places->rows - row : PATCH_ROWS;
         double z[PATCH_ROWS * WBM_LANES];
@@ -165,7 +166,7 @@ void WBM_KERNEL(wbm_simplex_fill_grid)(const wbm_noise *noise, const wbm_field_p
             add_coarse_octaves(noise, &p);
 #endif
             if (p.coarse_octaves < noise->octave_count) add_fine_octaves(noise, &p);
-            for (size_t j = 0; j < rows; j++) vf_store(out + (row + j) * places->stride + i, p.sums[j]);
+            for (size_t j = 0; j < rows; j++) vf_store(target->values + (row + j) * target->stride + i, p.sums[j]);
         }
     }
 }
