@@ -14,11 +14,13 @@
 #include <string.h>
 
 /* Samples. A grid's noise pays once per column and once per row of a batch, so a grid's batches are the larger. */
-#define GRID_BATCH 8192
+#define GRID_BATCH 16384
 #define SCATTERED_BATCH 1024
 #define MAX_SCRATCH_BYTES ((size_t)4 << 20) /* A program with many registers gets smaller batches. */
 #define SMALL_SCRATCH_BYTES 2048            /* Enough for most point queries, which then allocate nothing. */
 #define CACHE_LINE 64
+#define PAGE_BYTES 4096
+#define MAX_BATCH_PAGES 64 /* A wide grid has a page to each row, and a CPU keeps only so many at hand, in its TLB. */
 
 typedef struct runner {
     const wbm_field_program *program;
@@ -249,7 +251,8 @@ static extent choose_batch(const runner *r, extent whole) {
     const size_t vectors = least(on_grid ? GRID_BATCH : SCATTERED_BATCH, affordable + r->lanes) / r->lanes;
     const size_t widest = on_grid ? least(vectors * r->lanes, WBM_BATCH_SIDE) : vectors * r->lanes;
     const size_t columns = wbm_pad_to_lanes(even_part(whole.columns, widest), r->lanes);
-    return (extent){columns, even_part(whole.rows, least(vectors * r->lanes / columns, WBM_BATCH_SIDE))};
+    const size_t tallest = r->request->stride * sizeof(float) > PAGE_BYTES / 2 ? MAX_BATCH_PAGES : WBM_BATCH_SIDE;
+    return (extent){columns, even_part(whole.rows, least(vectors * r->lanes / columns, tallest))};
 }
 
 wbm_status wbm_field_run(const wbm_field *field, const wbm_sampling *sampling, const wbm_field_request *request,

@@ -12,7 +12,7 @@
 #define TILES_PER_RUN 64
 #define RUNS 60
 /* Times stb_perlin, with AVX-512. AVX2 is asked for half. */
-#define TILE_GOAL 25
+#define TILE_GOAL 25.0
 
 typedef struct trial {
     field_kit kit;

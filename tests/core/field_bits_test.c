@@ -111,7 +111,8 @@ static void grids_and_points_agree_on_every_instruction_set(void **state) {
     assert_int_equal(digest_of_all(WBM_SIMD_AVX512), baseline);
 }
 
-/* Noise has a loop for each way that samples can share cells: all in one, a few, a row to a cell, and none at all. */
+/* Noise has a loop for each way that samples can share cells: all in one, a few, a row to a cell, and none at all.
+ * Rows of whole vectors are written straight out, and the others are copied. */
 static void noise_on_a_grid_is_noise_at_its_points_at_every_scale(void **state) {
     (void)state;
     const wbm_xz origins[] = {{-3, -2}, {1e9, -1e9}};
@@ -122,7 +123,7 @@ static void noise_on_a_grid_is_noise_at_its_points_at_every_scale(void **state) 
         for (wbm_noise_kind kind = WBM_NOISE_PERLIN; kind <= WBM_NOISE_RIDGED; kind++) {
             const wbm_field *field = kit_noise(&kit, (wbm_noise_desc){kind, 64, WBM_MAX_OCTAVES, .gain = WBM_SOME(1)});
             for (int power = -22; power <= 22; power += 4) {
-                const wbm_field_lattice lattice = {origins[power / 4 & 1], ldexp(0.7, power), 83, 21};
+                const wbm_field_lattice lattice = {origins[power / 4 & 1], ldexp(0.7, power), power % 3 ? 83 : 80, 21};
                 float *grid = kit_grid(&kit, field, lattice);
                 assert_grid_is_points(&kit, field, lattice, grid);
                 free(grid);

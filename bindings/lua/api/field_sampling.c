@@ -18,10 +18,11 @@
 
 /* Samples between two looks at whether the script has been told to stop. */
 #define STRIP_SAMPLES ((size_t)1 << 19)
+#define CACHE_LINE 64
 
 typedef struct grid {
     size_t columns, rows;
-    float values[];
+    float *values; /* They follow, from the start of a cache line: a vector that is stored across two is slow. */
 } grid;
 
 typedef struct grid_desc {
@@ -78,9 +79,9 @@ static int make_grid(lua_State *L) {
     wbm_lua_reader reader;
     wbm_lua_read_desc(&reader, L, 2, "field:grid", grid_keys, &desc);
     const size_t columns = desc.samples[0], rows = desc.samples[1], strip = STRIP_SAMPLES / columns + 1;
-    grid *made = wbm_lua_new_unset(L, &grid_type, sizeof(grid) + columns * rows * sizeof(float), 1);
-    made->columns = columns;
-    made->rows = rows;
+    grid *made = wbm_lua_new_unset(L, &grid_type, sizeof(grid) + CACHE_LINE + columns * rows * sizeof(float), 1);
+    char *room = (char *)(made + 1);
+    *made = (grid){columns, rows, (float *)(void *)(room + -(uintptr_t)room % CACHE_LINE)};
 
     const wbm_progress progress = wbm_lua_progress(L);
     for (size_t row = 0; row < rows; row += strip) {

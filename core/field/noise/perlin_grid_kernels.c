@@ -17,17 +17,22 @@ typedef struct layer {
     uint32_t north[WBM_BATCH_SIDE], south[WBM_BATCH_SIDE]; /* The lattice lines before and after each row. */
     float past[WBM_BATCH_SIDE], faded[WBM_BATCH_SIDE];
     float amplitude;
-    bool is_sparse;
-    float *sums, *out; /* Those of the octaves before, and where they go with this one added. */
-    size_t out_stride;
+    bool is_sparse, is_last;
 } layer;
 
-/* Some vectors of columns, from top to bottom. Ridged noise has its weights in a second plane. */
+typedef struct plane {
+    float *values;
+    size_t stride;
+} plane;
+
+WBM_INLINE float *vector_at(plane p, size_t row, size_t n) { return p.values + row * p.stride + n * WBM_LANES; }
+
+/* `count` vectors of columns, from top to bottom. Ridged noise has its weights in the rows below the sums. */
 typedef struct strip {
     bool is_ridged, is_first_octave;
-    size_t count, rows, stride, out_stride;
+    size_t count, rows;
     const column *columns;
-    float *sums, *out;
+    plane sums, target, out; /* The last octave's `out` is the target, and the others' the sums. */
 } strip;
 
 WBM_INLINE void find_knots(strip s, uint32_t line, knot *knots) {
@@ -47,14 +52,16 @@ WBM_INLINE bool is_next_span(const layer *l, size_t j) { return l->north[j] == l
 WBM_INLINE void add_row(const layer *l, strip s, size_t j, const span *spans) {
     const vfloat past = vf_all(l->past[j]), faded = vf_all(l->faded[j]);
     EACH(n, s.count) {
-        float *sum = s.sums + j * s.stride + n * WBM_LANES;
+        float *sum = vector_at(s.sums, j, n);
         vfloat value = span_value(spans[n], past, faded);
+        /* The target may be far out of the cache. It is fetched while the other octaves are worked out. */
+        if (s.is_first_octave) __builtin_prefetch(vector_at(s.target, j, n), 1, 2);
         if (s.is_ridged) {
-            vfloat weight = s.is_first_octave ? vf_all(1) : vf_load(sum + s.rows * s.stride);
+            vfloat weight = s.is_first_octave ? vf_all(1) : vf_load(sum + s.rows * s.sums.stride);
             value = ridge(value, l->amplitude, &weight);
-            vf_store(sum + s.rows * s.stride, weight);
+            vf_store(sum + s.rows * s.sums.stride, weight);
         }
-        vf_store(s.out + j * s.out_stride + n * WBM_LANES, (s.is_first_octave ? vf_all(0) : vf_load(sum)) + value);
+        vf_store(vector_at(s.out, j, n), (s.is_first_octave ? vf_all(0) : vf_load(sum)) + value);
     }
 }
 
@@ -89,9 +96,18 @@ WBM_INLINE void add_sparse_strip(const layer *l, strip s) {
 }
 
 /* The flags are constants once this is inlined. */
-WBM_INLINE void add_layer(const layer *l, bool is_ridged, bool is_first_octave, const wbm_field_places *places) {
-    strip s = {is_ridged, is_first_octave, 0, places->rows, places->stride, l->out_stride, l->columns, l->sums, l->out};
-    for (size_t left = s.stride / WBM_LANES; left > 0; left -= s.count) {
+WBM_INLINE void add_layer(const layer *l, bool is_ridged, bool is_first_octave, const wbm_field_places *places,
+                          const wbm_noise_target *target) {
+    strip s = {
+        .is_ridged = is_ridged,
+        .is_first_octave = is_first_octave,
+        .rows = places->rows,
+        .columns = l->columns,
+        .sums = {target->scratch, places->stride},
+        .target = {target->values, target->stride},
+    };
+    s.out = l->is_last ? s.target : s.sums;
+    for (size_t left = places->stride / WBM_LANES; left > 0; left -= s.count) {
         if (l->is_sparse && left >= SPARSE_GROUP) {
             s.count = SPARSE_GROUP;
             add_sparse_strip(l, s);
@@ -103,8 +119,9 @@ WBM_INLINE void add_layer(const layer *l, bool is_ridged, bool is_first_octave, 
             add_dense_strip(l, s);
         }
         s.columns += s.count;
-        s.sums += s.count * WBM_LANES;
-        s.out += s.count * WBM_LANES;
+        s.sums.values += s.count * WBM_LANES;
+        s.target.values += s.count * WBM_LANES;
+        s.out.values += s.count * WBM_LANES;
     }
 }
 
@@ -116,10 +133,7 @@ void WBM_KERNEL(wbm_perlin_fill_grid)(const wbm_noise *noise, const wbm_field_pl
     for (int k = 0; k < noise->octave_count; k++) {
         const wbm_octave *octave = &noise->octaves[k];
         const bool splits = k == 0 || !noise->doubles;
-        const bool is_last = k + 1 == noise->octave_count;
-        l.sums = target->scratch;
-        l.out = is_last ? target->values : l.sums;
-        l.out_stride = is_last ? target->stride : places->stride;
+        l.is_last = k + 1 == noise->octave_count;
         l.amplitude = octave->amplitude;
         l.is_sparse = (places->z[1] - places->z[0]) * octave->frequency > SPARSE_ROWS;
         for (size_t i = 0, v = 0; i < places->stride; i += WBM_LANES, v++) {
@@ -136,10 +150,10 @@ void WBM_KERNEL(wbm_perlin_fill_grid)(const wbm_noise *noise, const wbm_field_pl
             vf_store(l.faded + j, fade(z.past));
         }
         if (ridged)
-            add_layer(&l, true, k == 0, places);
+            add_layer(&l, true, k == 0, places, target);
         else if (k == 0)
-            add_layer(&l, false, true, places);
+            add_layer(&l, false, true, places, target);
         else
-            add_layer(&l, false, false, places);
+            add_layer(&l, false, false, places, target);
     }
 }
