@@ -80,11 +80,11 @@ typedef struct gradient {
 WBM_INLINE gradient gradient_at(vuint line_x, vuint line_z) {
     const uint32_t kept = 0x80ffffffu, exponent = 0x3f000000u, mirror = 0x3fffffffu;
     const vuint hash = hash_corner(line_x, line_z);
-#ifdef WBM_BUILD_AVX512
-    return (gradient){(vfloat)((hash & kept) | exponent), (vfloat)(((mirror - hash) & kept) | exponent)};
-#else
-    /* The same in one instruction fewer, where an AND and an OR are two. */
-    const vuint set = hash | exponent;
+#if defined(WBM_X86) && WBM_LANES < 16
+    /* One instruction fewer where an AND and an OR are two. The intrinsic keeps gcc from turning it back. */
+    const vuint set = (vuint)WBM_X86(or_ps)((vfloat)hash, (vfloat)((vuint){0} + exponent));
     return (gradient){(vfloat)(set & (kept | exponent)), (vfloat)((mirror + exponent - set) & (kept | exponent))};
+#else
+    return (gradient){(vfloat)((hash & kept) | exponent), (vfloat)(((mirror - hash) & kept) | exponent)};
 #endif
 }
