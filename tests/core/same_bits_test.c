@@ -4,8 +4,8 @@
 
 #define PINNED_TERRAIN 0xca68bf0ad8760122u
 #define PINNED_PASS 0xedcc0568501de740u
-#define PINNED_STREETS 0x1cdc437220b47dd9u
-#define PINNED_WHOLE 0xb6710dc15d96e2ceu
+#define PINNED_STREETS 0x9fa5b9ae22fd14afu
+#define PINNED_WHOLE 0x96bfc00bc01d610cu
 
 enum { TERRAIN = 1, PASS = 2, STREETS = 4 };
 
