@@ -139,9 +139,10 @@ static wbm_status bind_patch(void *user, wbm_error *error) {
     made->piece.road = binding.road;
     made->piece.junction = binding.junction;
     binding.palette.profiles = wbm_arena_copy(arena, binding.palette.profiles, binding.palette.count, sizeof(void *));
-    for (size_t i = 0; i < binding.palette.count; i++) wbm_hold(binding.palette.profiles[i]);
     if (binding.members)
         binding.members = wbm_arena_copy(arena, binding.members, binding.member_count, sizeof(wbm_road));
+    /* Only after the last allocation, whose failure would leave them held. */
+    for (size_t i = 0; i < binding.palette.count; i++) wbm_hold(binding.palette.profiles[i]);
     wbm_hold(binding.style);
     made->binding = binding;
     if (work->left_out) made->left_out = wbm_arena_copy(arena, work->left_out, patch->placement_count, sizeof(bool));

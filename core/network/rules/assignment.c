@@ -43,7 +43,8 @@ static void destroy_assignment(void *object) {
 static void move(wbm_reassignment *work, const assignment *own, bool adds) {
     wbm_update *update = work->update;
     wbm_assignments *all = &update->network->assignments;
-    *wbm_update_hold(update, 1) = wbm_hold(own);
+    const void **held = wbm_update_hold(update, 1);
+    *held = wbm_hold(own);
     wbm_arena_require(&update->arena,
                       (adds ? wbm_grid_add : wbm_grid_remove)(&all->grid, update->allocator, &own->located));
     if (own->distance > NEAR) (adds ? wbm_update_put : wbm_update_take)(update, &all->far, own->spec->id, own);
