@@ -196,7 +196,7 @@ static void add_corners(ring *work) {
 }
 
 static uint64_t identity_of(const wbm_lane_set *set, const wbm_landing *landing) {
-    return wbm_hash_u64(wbm_mouth_identity(set, landing->branch, landing->end), (uint64_t)(landing->side + 1));
+    return wbm_hash_u64(wbm_mouth_identity(set, landing->branch, landing->end), (uint64_t)landing->side + 1);
 }
 
 static void add_lane(wbm_lane_set *set, wbm_lane made, const wbm_member *from, const wbm_member *to) {

@@ -133,8 +133,9 @@ static wbm_claim *claim_nearest(const wbm_claims *claims, const wbm_alignment *a
     const size_t before = wbm_last_at_or_below(list, count, sizeof *list, wbm_alignment_wrap(alignment, s));
     double least = INFINITY;
     /* On a closed road the first and the last are neighbours. */
-    for (size_t i = 0; i < 3; i++) {
-        wbm_claim *claim = &list[(before + count - 1 + i) % count];
+    const size_t around[] = {before ? before - 1 : count - 1, before, before + 1 < count ? before + 1 : 0};
+    for (size_t i = 0; i < WBM_COUNT_OF(around); i++) {
+        wbm_claim *claim = &list[around[i]];
         const double here = wbm_on_lap_of(alignment, claim->range, s);
         const double distance = fabs(here - wbm_clamp(here, claim->range.from, claim->range.to));
         if (distance < least) best = claim;

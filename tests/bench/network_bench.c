@@ -46,10 +46,12 @@ static wbm_world *build_town(town *plan, uint64_t seed) {
             .profile = plan->street, .points = points, .point_count = (size_t)plan->streets + 1};
         BENCH_CHECK(wbm_world_add_road(world, &desc, NULL, &error));
     }
-    for (int i = 0; i < plan->settings; i++) {
-        const int column = i % plan->streets, row = i / plan->streets % plan->streets;
+    for (int i = 0, column = 0, row = 0; i < plan->settings; i++) {
         const wbm_junction_desc desc = {{BLOCK * column + 0.001 * i, BLOCK * row}};
         BENCH_CHECK(wbm_world_add_junction_settings(world, &desc, NULL, &error));
+        if (++column < plan->streets) continue;
+        column = 0;
+        if (++row == plan->streets) row = 0;
     }
     wbm_snapshot *snapshot = NULL;
     BENCH_CHECK(wbm_world_commit(world, &snapshot, &error));

@@ -63,7 +63,10 @@ static void a_thousand_reloads_leave_memory_and_gl_objects_flat(void **state) {
             viewer_accept(&in->view, reloader_take(loader, true));
             if (in->view.failure) fail_msg("%s", in->view.failure);
             reloader_force(loader);
-            if (i % RELOADS_PER_FRAME == 0) draw(in, output.renderer);
+            if (i % RELOADS_PER_FRAME) continue;
+            reloader_hold_live(loader);
+            draw(in, output.renderer);
+            reloader_release_live(loader);
         }
         reloader_stop(loader);
         marks[round] = measure(in, output.renderer);

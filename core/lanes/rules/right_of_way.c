@@ -122,7 +122,8 @@ static wbm_status fill(void *user, wbm_error *error) {
         const wbm_lane_set *set =
             wbm_required(scratch, wbm_node_lanes(rules->node, wbm_traffic_of(job->world, all.items[i])));
         WBM_APPEND(&rules->arena, &rules->sets, set);
-        for (const wbm_lane *lane = set->lanes.items; lane && lane < set->lanes.items + set->lanes.count; lane++) {
+        for (size_t k = 0; k < set->lanes.count; k++) {
+            const wbm_lane *lane = &set->lanes.items[k];
             const wbm_route *line = wbm_lane_line(scratch, job->world, lane);
             WBM_APPEND(&rules->arena, &rules->turns, (wbm_ruled_turn){lane, line, wbm_is_for_vehicles(set)});
         }

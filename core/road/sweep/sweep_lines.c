@@ -45,7 +45,7 @@ static bool is_rigid(const wbm_lattice *lattice, size_t edge) {
 }
 
 /* `twin` is the first vertex of the edge's other end, or NULL. */
-static void shade_column(const extrusion *job, column own, const wbm_vertex *twin) {
+static void shade_column(const extrusion *job, column own, const uint32_t *twin) {
     const wbm_lattice *lattice = job->lattice;
     const wbm_line *from = lattice->lines[0], *to = lattice->lines[1];
     const size_t i = own.edge + (size_t)own.end;
@@ -57,8 +57,9 @@ static void shade_column(const extrusion *job, column own, const wbm_vertex *twi
         const wbm_station *station = &job->work->sweep->stations[k];
         const wbm_road_frame *frame = &station->frame;
         if (has_twin && station->twist == 0 && frame->squeeze[0] == frame->squeeze[1]) {
-            memcpy(vertices[n].normal, twin[n].normal, sizeof twin->normal);
-            memcpy(vertices[n].tangent, twin[n].tangent, sizeof twin->tangent);
+            const wbm_vertex *same = &job->work->builder->vertices.items[*twin + n];
+            memcpy(vertices[n].normal, same->normal, sizeof same->normal);
+            memcpy(vertices[n].tangent, same->tangent, sizeof same->tangent);
             continue;
         }
         const wbm_uh point = wbm_lattice_points(lattice, k)[i];
@@ -120,7 +121,7 @@ static uint32_t add_column(const extrusion *job, size_t edge, int end, const uin
             (wbm_vertex_place){(float)(station[k].s - builder->from),
                                (float)wbm_frame_offset(&station[k].frame, point[k * lattice->stride].u), (float)u};
     }
-    shade_column(job, own, twin ? &builder->vertices.items[*twin] : NULL);
+    shade_column(job, own, twin);
     map_column(job, own, u);
     return own.first;
 }
