@@ -15,17 +15,13 @@
 #define FORK_APRON 6.0
 /* Metres: no node uses more room, so none depends on what lies further away. */
 #define MOST_ROOM 100.0
-/* Metres: roads that lie against each other for longer than this, and do not join, are left to overlap. On a map it is
- * less, or dual carriageways would string a whole town's junctions together. */
-#define LONGEST_TAKEN 500.0
-#define LONGEST_MAPPED_TAKEN 120.0
 
 bool wbm_contact_may_be_taken(const wbm_contact *contact) {
     const wbm_range *ranges = contact->ranges;
-    const bool is_mapped = wbm_roads_are_mapped(contact->roads[0], contact->roads[1]);
+    const double longest =
+        wbm_max(contact->roads[0]->tolerances.longest_taken, contact->roads[1]->tolerances.longest_taken);
     const double length = wbm_max(ranges[0].to - ranges[0].from, ranges[1].to - ranges[1].from);
-    return !contact->tie_count && contact->kind == WBM_CONTACT_GROUND &&
-           length <= (is_mapped ? LONGEST_MAPPED_TAKEN : LONGEST_TAKEN);
+    return !contact->tie_count && contact->kind == WBM_CONTACT_GROUND && length <= longest;
 }
 
 static bool is_gentle(const wbm_contact *contact) { return contact->tie_count == 1 && contact->ties->is_gentle; }

@@ -76,7 +76,7 @@ bool wbm_road_follows_terrain_at(const wbm_aligned_road *road, double s) {
         const wbm_road_point *point = &desc->points[i ? after : before];
         if (point->position.y.set || point->above.set) return false;
     }
-    return s >= point_s[0] && !road->places.count;
+    return s >= point_s[0] && road->tolerances.is_designed;
 }
 
 static double join_height(const chord pair[2], const double s[2]) {

@@ -8,10 +8,6 @@
 #define WBM_JOIN_DISTANCE 0.5
 /* The same with room for rounding, so that ends which a script puts just that far apart do join. */
 #define WBM_JOIN_REACH (WBM_JOIN_DISTANCE + 1e-6)
-#define WBM_JOIN_HEIGHT 2.5
-/* Metres: where both roads leave their heights to the terrain, only their smoothing parts them, and up to this much of
- * that is undone. */
-#define WBM_SMOOTHING_HEIGHT 5.0
 /* Metres: an end that heads into an edge this near was surely meant to join it. */
 #define WBM_JUST_SHORT 2.0
 

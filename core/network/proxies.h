@@ -3,6 +3,7 @@
 
 #include "base/grid.h"
 #include "geometry/buckets.h"
+#include "network/tolerances.h"
 #include "road/alignment/alignment.h"
 
 /* Metres: how far a proxy's chords may stray from the centreline. */
@@ -43,6 +44,7 @@ typedef struct wbm_aligned_road {
     uint64_t identity; /* See network/identity.h. */
     uint64_t serial;   /* Differs after each edit. */
     const wbm_alignment *alignment;
+    wbm_tolerances tolerances;
     wbm_area area;
     WBM_ARRAY(wbm_proxy *) proxies;    /* By rising `s`, over the whole centreline. */
     WBM_ARRAY(wbm_named_place) places; /* By rising node. */
@@ -57,6 +59,7 @@ static inline const wbm_road_desc *wbm_aligned_desc(const wbm_aligned_road *road
 }
 static inline double wbm_aligned_length(const wbm_aligned_road *road) { return road->alignment->path.length; }
 
+/* Whether they are tied only at the places that both name. */
 static inline bool wbm_roads_are_mapped(const wbm_aligned_road *a, const wbm_aligned_road *b) {
     return a->places.count && b->places.count;
 }

@@ -179,17 +179,17 @@ static bool solve(const wbm_node_plan *plan, const wbm_ribbon *held) {
     return fits != NULL;
 }
 
-static bool is_mapped(const wbm_node_plan *plan) {
+static bool has_designed_line(const wbm_node_plan *plan) {
     for (size_t i = 0; i < plan->ribbon_count; i++) {
-        if (!plan->ribbons[i].member->road->places.count) return false;
+        if (plan->ribbons[i].member->road->tolerances.is_designed) return true;
     }
-    return true;
+    return false;
 }
 
 bool wbm_plan_grade(wbm_node_plan *plan) {
     put_in_order(plan);
-    /* On a map no road's line was chosen by anyone, and the major road is often a piece a few metres long. */
-    if (is_mapped(plan) && solve(plan, NULL)) return true;
+    /* Where nobody chose a line, none is worth holding: the major road is often a piece a few metres long. */
+    if (!has_designed_line(plan) && solve(plan, NULL)) return true;
     wbm_ribbon *major = plan->ranked[0];
     if (!plan->node->group) apply_fits(plan->arena, major, meet_halfway(plan, major));
     if (plan->ribbon_count > 2) return solve(plan, major);

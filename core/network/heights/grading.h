@@ -26,7 +26,7 @@ const wbm_fits *wbm_solve_heights_cached(const wbm_node_plan *plan, const wbm_ri
 
 /* Metres: ground that lies further above or below a ribbon is another storey. */
 static inline double wbm_storey_of(const wbm_ribbon *ribbon) {
-    return 1.5 + (ribbon->member->road->places.count ? WBM_JOIN_HEIGHT : WBM_SMOOTHING_HEIGHT);
+    return 1.5 + ribbon->member->road->tolerances.join_height;
 }
 
 /* How much of an arm is the junction's to ease out in, from `s` on. */

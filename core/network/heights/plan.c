@@ -138,7 +138,7 @@ void wbm_plan_finish(wbm_node_plan *plan) {
 void wbm_plan_report_hidden_roads(const wbm_node_plan *plan) {
     for (const wbm_ribbon *ribbon = plan->ribbons; ribbon < plan->ribbons + plan->ribbon_count; ribbon++) {
         const wbm_member *member = ribbon->member;
-        bool is_hidden = !member->has_arm[0] && !member->has_arm[1] && !member->road->places.count &&
+        bool is_hidden = !member->has_arm[0] && !member->has_arm[1] && member->road->tolerances.is_designed &&
                          member->range.to > LONGEST_LINK;
         for (size_t i = 0; i < 2 * ribbon->slices.count && is_hidden; i++)
             is_hidden = wbm_plan_covers(plan, ribbon, ribbon->slices.items[i / 2].edges[i % 2], WBM_PROXY_ERROR);

@@ -17,10 +17,6 @@
 #include "geometry/triangle.h"
 #include "network/nearest.h"
 
-/* Metres of height within which ground lies on other ground. A map's heights are guesses, so there it is all that
- * nobody could drive under. */
-#define CLEARANCE 1.0
-#define MAPPED_CLEARANCE 2.5
 /* Metres: overlaps of two roads that lie this near to each other are one place. */
 #define SAME_PLACE 10.0
 /* A length of road whose chord is this share of it has no loop. */
@@ -75,7 +71,7 @@ static bool keep_neighbour(void *user, void *object) {
     const wbm_area shared = intersection_of(own, other);
     if (!other->patch || wbm_min(shared.x1 - shared.x0, shared.z1 - shared.z0) <= WBM_FINEST_DETAIL) return true;
     const wbm_bounds a = own->piece.bounds, b = other->piece.bounds;
-    if (wbm_max(a.low.y - b.high.y, b.low.y - a.high.y) > MAPPED_CLEARANCE || compare_pieces(other, own) >= 0)
+    if (wbm_max(a.low.y - b.high.y, b.low.y - a.high.y) > WBM_MOST_CLEARANCE || compare_pieces(other, own) >= 0)
         return true;
     size_t at = work->neighbour_count;
     if (at < MOST_NEIGHBOURS) work->neighbour_count++;
@@ -194,7 +190,7 @@ static wbm_convex shared_by(const triangle *a, const triangle *b, double clearan
 static bool is_covered_twice(const sheet *const sheets[2], wbm_xz place, double height) {
     if (sheets[0] == sheets[1]) /* Its second layer might be another storey. */
         return winding_number(*sheets, place, height, INFINITY) > 1 &&
-               winding_number(*sheets, place, height, MAPPED_CLEARANCE) > 1;
+               winding_number(*sheets, place, height, WBM_MOST_CLEARANCE) > 1;
     return winding_number(sheets[0], place, height, INFINITY) > 0 &&
            winding_number(sheets[1], place, height, INFINITY) > 0;
 }
@@ -284,9 +280,11 @@ static bool add_overlaps(search *work, const wbm_bound_piece *const pieces[2]) {
     sheets[1] = pieces[0] == pieces[1] ? sheets[0] : list_triangles(&work->scratch, pieces[1]->mesh, shared);
     const size_t known = work->found.count;
     /* Whose ground it is, and so which clearance holds, is known only once there is a place. */
-    for (int is_mapped = 1; is_mapped >= 0; is_mapped--) {
-        const wbm_overlaps places = clip_sheets(&work->scratch, sheets, is_mapped ? MAPPED_CLEARANCE : CLEARANCE);
-        bool has_others = false;
+    double next = WBM_MOST_CLEARANCE;
+    while (next > 0) {
+        const double clearance = next;
+        const wbm_overlaps places = clip_sheets(&work->scratch, sheets, clearance);
+        next = 0;
         for (size_t k = 0; k < places.count; k++) {
             wbm_overlap overlap = places.items[k];
             const wbm_aligned_road *roads[2];
@@ -295,12 +293,11 @@ static bool add_overlaps(search *work, const wbm_bound_piece *const pieces[2]) {
             const bool swaps = wbm_compare_roads(roads[0], roads[1]) > 0;
             for (int i = 0; i < 2; i++) overlap.roads[i] = roads[i ^ swaps];
             overlap.is_in_junction = is_junction(pieces[0]) || is_junction(pieces[1]);
-            const bool is_wanted = wbm_roads_are_mapped(roads[0], roads[1]) == is_mapped;
-            if (is_wanted) WBM_APPEND(work->arena, &work->found, overlap);
-            has_others |= !is_wanted;
+            const double own = wbm_min(roads[0]->tolerances.clearance, roads[1]->tolerances.clearance);
+            if (own == clearance) WBM_APPEND(work->arena, &work->found, overlap);
+            if (own < clearance) next = wbm_max(next, own);
             work->has_clipped = true;
         }
-        if (!has_others) break;
     }
     return work->found.count > known;
 }
