@@ -83,11 +83,11 @@ static meeting meeting_at_tie(const wbm_node_plan *plan, const wbm_tie *tie, int
 static void add_partings(const wbm_node_plan *plan, const wbm_ribbon *ribbon, const wbm_slice *slice, int side,
                          meetings *list) {
     wbm_projections near;
-    wbm_plan_project(plan, slice->edges[side], &near);
+    wbm_plan_project_on_others(plan, ribbon, slice->edges[side], &near);
     for (const wbm_projection *other = near.items; other < near.items + near.count; other++) {
         const wbm_xz forward = wbm_projection_forward(other);
         const double sine = fabs(wbm_xz_cross(slice->forward, forward));
-        if (other->ribbon == ribbon || other->distance + GAP_MARGIN >= PARTING_LENGTH * sine) continue;
+        if (other->distance + GAP_MARGIN >= PARTING_LENGTH * sine) continue;
         const wbm_xz apart = wbm_xz_sub(other->slice->centre, slice->centre);
         const bool is_lesser = other->ribbon->rank<ribbon->rank, is_right = wbm_xz_cross(slice->forward, apart)> 0;
         const bool is_crossed = fabs(wbm_xz_dot(slice->forward, forward)) < WBM_MERGE_COSINE &&

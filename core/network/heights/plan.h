@@ -74,7 +74,9 @@ typedef struct wbm_projections {
 /* Reading the ribbons. */
 void wbm_plan_index_ribbons(wbm_node_plan *plan);
 void wbm_plan_project(const wbm_node_plan *plan, wbm_xz place, wbm_projections *found);
-/* The same, of only those that the ground's height and look there depend on. */
+/* The same, without `own`. It may find none. */
+void wbm_plan_project_on_others(const wbm_node_plan *plan, const wbm_ribbon *own, wbm_xz place, wbm_projections *found);
+/* Only those that the ground's height and look there depend on. */
 void wbm_plan_project_close(const wbm_node_plan *plan, wbm_xz place, wbm_projections *found);
 wbm_projection wbm_plan_project_onto(const wbm_node_plan *plan, const wbm_ribbon *ribbon, wbm_xz place);
 /* The nearest but `own`, with an infinite distance if there is none near. */

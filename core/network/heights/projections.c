@@ -81,11 +81,11 @@ static bool lies_elsewhere(const wbm_projection *step, wbm_xz place) {
 }
 
 static void look_up(const wbm_node_plan *plan, wbm_xz place, double reach, const wbm_ribbon *only,
-                    wbm_projections *found) {
+                    const wbm_ribbon *except, wbm_projections *found) {
     const size_t count = wbm_buckets_find(&plan->near_steps, wbm_area_around(place, reach));
     for (size_t i = 0; i < count; i++) {
         const wbm_projection *step = &plan->steps[plan->near_steps.found[i]];
-        if (only ? step->ribbon != only : !step->ribbon->rank) continue;
+        if (only ? step->ribbon != only : !step->ribbon->rank || step->ribbon == except) continue;
         if (reach <= PROJECTION_RANGE && lies_elsewhere(step, place)) continue;
         const wbm_projection projection = wbm_projection_between(step->ribbon, step->slice, place);
         keep_if_near(found, &projection);
@@ -112,26 +112,36 @@ static void walk(const wbm_node_plan *plan, wbm_xz place, double reach, const wb
     if (best.ribbon) keep_if_near(found, &best);
 }
 
-/* Within a range, on `only`, or with NULL on all that have a rank. It looks further until it finds one. */
-static void find(const wbm_node_plan *plan, wbm_xz place, double range, const wbm_ribbon *only,
-                 wbm_projections *found) {
+/* Within a reach, on `only`, or with NULL on all that have a rank but `except`. */
+static void find_within(const wbm_node_plan *plan, wbm_xz place, double reach, const wbm_ribbon *only,
+                        const wbm_ribbon *except, wbm_projections *found) {
     found->count = 0;
-    for (int64_t widening = 1; !found->count; widening *= 3) {
-        const double reach = range * (double)widening;
-        if (reach > PROJECTION_RANGE || (only ? only->slices.count : plan->near_steps.count) > FEW_STEPS) {
-            look_up(plan, place, reach, only, found);
-        } else if (only) {
-            walk(plan, place, reach, only, found);
-        } else {
-            for (const wbm_ribbon *ribbon = plan->ribbons; ribbon < plan->ribbons + plan->ribbon_count; ribbon++) {
-                if (ribbon->rank) walk(plan, place, reach, ribbon, found);
-            }
+    if (reach > PROJECTION_RANGE || (only ? only->slices.count : plan->near_steps.count) > FEW_STEPS) {
+        look_up(plan, place, reach, only, except, found);
+    } else if (only) {
+        walk(plan, place, reach, only, found);
+    } else {
+        for (const wbm_ribbon *ribbon = plan->ribbons; ribbon < plan->ribbons + plan->ribbon_count; ribbon++) {
+            if (ribbon->rank && ribbon != except) walk(plan, place, reach, ribbon, found);
         }
     }
 }
 
+/* It looks further until it finds one. */
+static void find(const wbm_node_plan *plan, wbm_xz place, double range, const wbm_ribbon *only,
+                 wbm_projections *found) {
+    found->count = 0;
+    for (int64_t widening = 1; !found->count; widening *= 3)
+        find_within(plan, place, range * (double)widening, only, NULL, found);
+}
+
 void wbm_plan_project(const wbm_node_plan *plan, wbm_xz place, wbm_projections *found) {
     find(plan, place, PROJECTION_RANGE, NULL, found);
+}
+
+void wbm_plan_project_on_others(const wbm_node_plan *plan, const wbm_ribbon *own, wbm_xz place,
+                                wbm_projections *found) {
+    find_within(plan, place, PROJECTION_RANGE, NULL, own, found);
 }
 
 /* How far from a place a ribbon still counts, where the nearest is so far away. */

@@ -31,9 +31,8 @@ static clearance measure_crossers(const wbm_node_plan *plan, const wbm_ribbon *r
     clearance clear = {OUT_OF_SIGHT, OUT_OF_SIGHT, OUT_OF_SIGHT};
     for (int i = 0; i < 3; i++) {
         wbm_projections near;
-        wbm_plan_project(plan, wbm_xz_between(slice->edges[0], slice->edges[1], i / 2.0), &near);
+        wbm_plan_project_on_others(plan, ribbon, wbm_xz_between(slice->edges[0], slice->edges[1], i / 2.0), &near);
         for (const wbm_projection *other = near.items; other < near.items + near.count; other++) {
-            if (other->ribbon == ribbon) continue;
             clear.any = wbm_min(clear.any, other->distance);
             if (fabs(wbm_xz_cross(slice->forward, wbm_projection_forward(other))) < WBM_LEAST_CROSSING ||
                 wbm_ribbons_merge(plan, ribbon, other->ribbon))

@@ -47,9 +47,9 @@ static bool opposes(const wbm_node_plan *plan, const wbm_ribbon *ribbon, double 
 static bool is_opposed_at(const wbm_node_plan *plan, const wbm_ribbon *ribbon, const wbm_slice *slice) {
     for (int i = 0; i < 3; i++) {
         wbm_projections near;
-        wbm_plan_project(plan, wbm_xz_between(slice->edges[0], slice->edges[1], i / 2.0), &near);
+        wbm_plan_project_on_others(plan, ribbon, wbm_xz_between(slice->edges[0], slice->edges[1], i / 2.0), &near);
         for (const wbm_projection *other = near.items; other < near.items + near.count; other++) {
-            if (other->ribbon != ribbon && other->distance < NEAR_ENOUGH &&
+            if (other->distance < NEAR_ENOUGH &&
                 fabs(wbm_xz_cross(slice->forward, wbm_projection_forward(other))) >= WBM_LEAST_CROSSING &&
                 opposes(plan, ribbon, slice->s, other))
                 return true;
