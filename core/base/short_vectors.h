@@ -26,23 +26,7 @@ static inline wbm_float4 wbm_float4_load(const void *floats) {
     return loaded;
 }
 
-static inline wbm_double2 wbm_double2_load(const void *doubles) {
-    wbm_double2 loaded;
-    memcpy(&loaded, doubles, sizeof loaded);
-    return loaded;
-}
-
 /* As wbm_min and wbm_max. Compilers make one instruction of each. */
-static inline wbm_double2 wbm_double2_min(wbm_double2 a, wbm_double2 b) {
-    for (int i = 0; i < 2; i++) a[i] = a[i] < b[i] ? a[i] : b[i];
-    return a;
-}
-
-static inline wbm_double2 wbm_double2_max(wbm_double2 a, wbm_double2 b) {
-    for (int i = 0; i < 2; i++) a[i] = a[i] > b[i] ? a[i] : b[i];
-    return a;
-}
-
 static inline wbm_float4 wbm_float4_min(wbm_float4 a, wbm_float4 b) {
     for (int i = 0; i < 4; i++) a[i] = a[i] < b[i] ? a[i] : b[i];
     return a;

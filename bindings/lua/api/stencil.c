@@ -8,6 +8,7 @@
 #include "runtime/reader/scalars.h"
 #include "runtime/reader/tables.h"
 #include "runtime/reader/tuples.h"
+#include "runtime/text_order.h"
 #include "runtime/values/metatable.h"
 #include "wayberm/utf8.h"
 
@@ -126,10 +127,6 @@ static int push_from_library(wbm_lua_reader *reader, const char *field, int type
     return lua_gettop(L);
 }
 
-static int compare_names(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 /* Pushes and gives the names in a table, in order. */
 static const char *push_names(lua_State *L, int table) {
     const char *names[MAX_LISTED_NAMES];
@@ -137,7 +134,7 @@ static const char *push_names(lua_State *L, int table) {
     for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
         if (lua_type(L, -2) == LUA_TSTRING && count < MAX_LISTED_NAMES) names[count++] = lua_tostring(L, -2);
     }
-    qsort((void *)names, count, sizeof *names, compare_names);
+    wbm_lua_sort_texts((void *)names, count);
     lua_pushliteral(L, "");
     for (size_t i = 0; i < count; i++) {
         lua_pushfstring(L, "%s\"%s\"", i ? ", " : "", names[i]);

@@ -13,9 +13,7 @@
 
 /* The way of the car lane on one side of a place, or 0 if that runs both ways or there is none. */
 static wbm_xz traffic_beside(const wbm_node_plan *plan, const wbm_projection *at, int side) {
-    const wbm_zone_lanes lanes =
-        wbm_zone_lanes_of(plan->arena, at->slice->layout->zone->morph,
-                          (wbm_traffic){WBM_DEFAULT_LANE_KIND, plan->world->settings.drive_on});
+    const wbm_zone_lanes lanes = wbm_zone_lanes_of(plan->arena, at->slice->layout->zone->morph, wbm_plan_cars(plan));
     int way = 0;
     for (size_t i = 0; i < lanes.count; i++) {
         if (lanes.items[i].offsets[0] == lanes.items[side ? lanes.count - 1 : 0].offsets[0]) way += lanes.items[i].way;

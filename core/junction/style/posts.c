@@ -22,8 +22,7 @@ enum { MOST_RETRIES = 4, MOST_ISLAND_STEPS = 40 };
 wbm_lane_offsets wbm_car_lane_offsets(const wbm_approach *arm, const wbm_transect *transect, bool only_arriving) {
     const wbm_node_plan *plan = arm->ground->plan;
     const wbm_layout *layout = wbm_projection_at(arm->ribbon, transect->s, 0).slice->layout;
-    const wbm_zone_lanes lanes = wbm_zone_lanes_of(
-        plan->arena, layout->zone->morph, (wbm_traffic){WBM_DEFAULT_LANE_KIND, plan->world->settings.drive_on});
+    const wbm_zone_lanes lanes = wbm_zone_lanes_of(plan->arena, layout->zone->morph, wbm_plan_cars(plan));
     wbm_lane_offsets offsets = {0};
     for (size_t i = 0; i < lanes.count; i++) {
         const wbm_zone_lane *lane = &lanes.items[arm->end ? lanes.count - 1 - i : i];

@@ -80,10 +80,6 @@ static passage passage_of(const polyline *own, const polyline *other, double tou
     return found;
 }
 
-static bool share_an_arm(const wbm_lane *a, const wbm_lane *b) {
-    return a->ends->road.id == b->ends->road.id && a->ends->way == b->ends->way && a->ends->s == b->ends->s;
-}
-
 /* Of one arm, only those of different kinds that arrive side by side: a tram or a bicycle, and a car that turns over
  * its way. Walkers and cyclists keep out of each other's way by themselves, except where two cycle paths cross. */
 static bool may_conflict(const wbm_ruled_turn *a, const wbm_ruled_turn *b) {
@@ -93,7 +89,7 @@ static bool may_conflict(const wbm_ruled_turn *a, const wbm_ruled_turn *b) {
         (p->set != q->set || p->footway || q->footway || wbm_lane_use_of(p->set->traffic.kind) == WBM_USE_FOOT ||
          wbm_xz_dot(wbm_arrival_of(a), wbm_arrival_of(b)) < WBM_ONCOMING))
         return false;
-    return !share_an_arm(p, q) || (p->set != q->set && fabs(p->ends->offset - q->ends->offset) > TOUCHING);
+    return !wbm_turns_share_an_arm(p, q) || (p->set != q->set && fabs(p->ends->offset - q->ends->offset) > TOUCHING);
 }
 
 static void compare_turns(wbm_right_of_way *rules, const polyline *lines, size_t first, size_t second) {

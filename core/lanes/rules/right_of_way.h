@@ -54,6 +54,10 @@ bool wbm_turn_yields(const wbm_right_of_way *rules, const wbm_ruled_turn *const 
 
 wbm_signal wbm_group_signal(const wbm_right_of_way *rules, size_t group, double time);
 
+static inline bool wbm_turns_share_an_arm(const wbm_lane *a, const wbm_lane *b) {
+    return a->ends->road.id == b->ends->road.id && a->ends->way == b->ends->way && a->ends->s == b->ends->s;
+}
+
 /* The way that a turn's traffic runs as it arrives. */
 static inline wbm_xz wbm_arrival_of(const wbm_ruled_turn *turn) {
     return wbm_xz_unit(wbm_xz_of(wbm_route_at(turn->line, 0, 0).forward));

@@ -46,8 +46,7 @@ static bool go_together(const wbm_ruled_turn *a, const wbm_ruled_turn *b) {
     const wbm_lane *p = a->lane, *q = b->lane;
     if (p->footway || q->footway)
         return p->set == q->set && p->landings[0] == q->landings[1] && p->landings[1] == q->landings[0];
-    return a->is_vehicle == b->is_vehicle && p->turn == q->turn && p->ends->road.id == q->ends->road.id &&
-           p->ends->way == q->ends->way && p->ends->s == q->ends->s;
+    return a->is_vehicle == b->is_vehicle && p->turn == q->turn && wbm_turns_share_an_arm(p, q);
 }
 
 static wbm_turn_group group_for(const wbm_ruled_turn *turn) {

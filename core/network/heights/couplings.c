@@ -5,10 +5,6 @@
 #include "network/heights/limits.h"
 #include "road/section/carriageway.h"
 
-/* Metres between two carriageways at which they are coupled with a quarter of the weight, and not at all. */
-#define LOOSE_COUPLING 1.5
-#define FURTHEST_COUPLING 6.0
-
 wbm_range wbm_carriageway_at(const wbm_alignment *alignment, double s) {
     s = wbm_alignment_wrap(alignment, s);
     const wbm_zone *zone = wbm_zone_at(&alignment->zones, s);
@@ -95,9 +91,9 @@ void wbm_couple_ground(wbm_arena *arena, const wbm_contact *contact, double step
             const wbm_range far = wbm_carriageway_at(roads[!own], other.s);
             const double apart =
                 wbm_xz_length((wbm_xz){there.beyond, there.offset - wbm_clamp(there.offset, far.from, far.to)});
-            const double slack = 1 + apart * apart / (LOOSE_COUPLING * LOOSE_COUPLING);
+            const double slack = 1 + apart * apart / (WBM_LOOSE_COUPLING * WBM_LOOSE_COUPLING);
             made.length = wbm_range_length(contact->ranges[own]) / (double)lists[own].count / (slack * slack);
-            if (apart < FURTHEST_COUPLING) WBM_APPEND(arena, list, made);
+            if (apart < WBM_FURTHEST_COUPLING) WBM_APPEND(arena, list, made);
         }
     }
 }

@@ -7,6 +7,7 @@
  * slopes. A small weight on every lift and tilt makes the solution unique. */
 #include "geometry/least_squares.h"
 #include "network/heights/grading.h"
+#include "network/heights/limits.h"
 
 /* Metres: the most between two knots. */
 #define KNOT_SPACING 8.0
@@ -20,9 +21,6 @@
 #define LIFT_WEIGHT 3e-6
 /* The share of its weight that a coupling keeps where a higher-ranking ribbon hides the edge that it is on. */
 #define HIDDEN_SHARE 0.1
-/* Metres apart at which two ribbons are coupled with a quarter of the weight, and not at all. */
-#define LOOSE_COUPLING 1.5
-#define FURTHEST_COUPLING 6.0
 #define END_COUPLINGS 3
 
 enum { LIFT, SLOPE, TILT, UNKNOWNS_PER_KNOT };
@@ -149,8 +147,8 @@ static void couple(solver *work, wbm_projection own, double weight) {
     wbm_projections near;
     wbm_plan_project(work->plan, wbm_projection_place(&own), &near);
     for (const wbm_projection *other = near.items; other < near.items + near.count; other++) {
-        if (other->ribbon == own.ribbon || other->distance >= FURTHEST_COUPLING) continue;
-        const double apart = other->distance / LOOSE_COUPLING, slack = 1 + apart * apart;
+        if (other->ribbon == own.ribbon || other->distance >= WBM_FURTHEST_COUPLING) continue;
+        const double apart = other->distance / WBM_LOOSE_COUPLING, slack = 1 + apart * apart;
         const bool is_hidden = other->ribbon->rank < own.ribbon->rank && other->distance == 0;
         const double stiffness = weight * (is_hidden ? HIDDEN_SHARE : 1) / (slack * slack);
         wbm_residual residuals[3] = {{GAP_WEIGHT * stiffness}, {KINK_WEIGHT * stiffness}, {KINK_WEIGHT * stiffness}};

@@ -8,6 +8,9 @@
 /* Rise over run by which a road may pass its limit, or its own line's grade, unreported. It covers the crown of a road
  * that it crosses. */
 #define WBM_GRADE_SLACK 0.025
+/* Metres between two carriageways at which they are coupled with a quarter of the weight, and not at all. */
+#define WBM_LOOSE_COUPLING 1.5
+#define WBM_FURTHEST_COUPLING 6.0
 
 static inline double wbm_own_tilt(const wbm_alignment *alignment, double s) {
     const double bank = wbm_spline_at(&alignment->bank, wbm_alignment_wrap(alignment, s)).value;

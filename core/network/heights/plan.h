@@ -71,6 +71,10 @@ typedef struct wbm_projections {
     size_t count;
 } wbm_projections;
 
+static inline wbm_traffic wbm_plan_cars(const wbm_node_plan *plan) {
+    return (wbm_traffic){WBM_DEFAULT_LANE_KIND, plan->world->settings.drive_on};
+}
+
 /* Reading the ribbons. */
 void wbm_plan_index_ribbons(wbm_node_plan *plan);
 void wbm_plan_project(const wbm_node_plan *plan, wbm_xz place, wbm_projections *found);

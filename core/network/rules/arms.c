@@ -18,7 +18,7 @@ static bool enters_roundabout(const wbm_node_plan *plan, size_t index, int end) 
         meets |= tied[i % 2] == index && node->members.items[tied[!(i % 2)]].is_roundabout;
     }
     if (!meets || member->is_roundabout) return false;
-    const wbm_traffic cars = {WBM_DEFAULT_LANE_KIND, plan->world->settings.drive_on};
+    const wbm_traffic cars = wbm_plan_cars(plan);
     const double s = wbm_range_end(member->claim, end);
     const wbm_zone_lanes ways[2] = {wbm_member_lanes(plan->arena, member, s, 0, -1, cars),
                                     wbm_member_lanes(plan->arena, member, s, 0, 1, cars)};

@@ -61,7 +61,7 @@ static void shut_tie(const wbm_node_plan *plan, wbm_tie *tie, int k) {
     tie->is_divided[k] = side != 0;
     if (!side) return;
     const bool is_beyond = side * offset_from(plan, host, ramp, tie->s[!k]) < -wbm_range_length(medians) / 2;
-    const wbm_traffic cars = {WBM_DEFAULT_LANE_KIND, plan->world->settings.drive_on};
+    const wbm_traffic cars = wbm_plan_cars(plan);
     for (int way = -1; way <= 1; way += 2) {
         const wbm_zone_lanes lanes = wbm_member_lanes(plan->arena, host->member, tie->s[k], 0, way, cars);
         bool is_reached = false;

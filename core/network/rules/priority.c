@@ -34,7 +34,7 @@ static bool is_signed(const wbm_member *member) {
 
 /* One that runs both ways counts once. */
 static double count_car_lanes(const wbm_node_plan *plan, const wbm_slice *slice) {
-    const wbm_traffic cars = {WBM_DEFAULT_LANE_KIND, plan->world->settings.drive_on};
+    const wbm_traffic cars = wbm_plan_cars(plan);
     const wbm_zone_lanes lanes = wbm_zone_lanes_of(plan->arena, slice->layout->zone->morph, cars);
     double count = 0;
     for (size_t i = 0; i < lanes.count; i++)

@@ -53,6 +53,5 @@ static inline wbm_zone_lanes wbm_arm_car_lanes(const wbm_node_plan *plan, const 
                                                bool arrives) {
     const int outward = end ? 1 : -1;
     return wbm_member_lanes(plan->arena, member, wbm_range_end(member->range, end), outward,
-                            arrives ? -outward : outward,
-                            (wbm_traffic){WBM_DEFAULT_LANE_KIND, plan->world->settings.drive_on});
+                            arrives ? -outward : outward, wbm_plan_cars(plan));
 }

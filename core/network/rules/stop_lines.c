@@ -15,7 +15,7 @@
 static bool only_leaves(const wbm_node_plan *plan, const wbm_tie *tie, int k) {
     if (!tie->is_end[k]) return false;
     const wbm_member *member = plan->ribbons[tie->members[k]].member;
-    const wbm_traffic cars = {WBM_DEFAULT_LANE_KIND, plan->world->settings.drive_on};
+    const wbm_traffic cars = wbm_plan_cars(plan);
     const int away = tie->s[k] > 0 ? -1 : 1;
     return wbm_member_lanes(plan->arena, member, tie->s[k], away, away, cars).count &&
            !wbm_member_lanes(plan->arena, member, tie->s[k], away, -away, cars).count;

@@ -37,7 +37,7 @@ static size_t count_exits(const wbm_node_plan *plan, const wbm_member *member, i
     const int outward = end ? 1 : -1;
     const size_t near = wbm_arm_car_lanes(plan, member, end, false).count;
     const size_t far = wbm_member_lanes(plan->arena, member, wbm_range_end(member->range, end) + outward * RUN_OUT, 0,
-                                        outward, (wbm_traffic){WBM_DEFAULT_LANE_KIND, plan->world->settings.drive_on})
+                                        outward, wbm_plan_cars(plan))
                            .count;
     return far && far < near ? far : near;
 }

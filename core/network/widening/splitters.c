@@ -36,8 +36,7 @@
 
 /* The ground point between the lanes that run one way and those that run the other, or 0 if there is no such place. */
 static size_t parting_of(const wbm_node_plan *plan, const wbm_morph *morph) {
-    const wbm_zone_lanes lanes =
-        wbm_zone_lanes_of(plan->arena, morph, (wbm_traffic){WBM_DEFAULT_LANE_KIND, plan->world->settings.drive_on});
+    const wbm_zone_lanes lanes = wbm_zone_lanes_of(plan->arena, morph, wbm_plan_cars(plan));
     const wbm_zone_lane *left = NULL;
     for (size_t i = 1; i < lanes.count; i++) {
         if (lanes.items[i].way == lanes.items[i - 1].way) continue;

@@ -14,6 +14,7 @@
 #include "runtime/reader/scalars.h"
 #include "runtime/reader/tables.h"
 #include "runtime/script.h"
+#include "runtime/text_order.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -105,8 +106,6 @@ static bool add_mod(wbm_lua_reader *anchor, wbm_script *script) {
     return is_mod;
 }
 
-static int compare_texts(const void *a, const void *b) { return strcmp(*(char *const *)a, *(char *const *)b); }
-
 static wbm_status list_entry(void *user, const char *name, wbm_error *error) {
     wbm_script *script = user;
     if (name[0] == '.' || wbm_script_add_text(script, &script->listing, name)) return WBM_OK;
@@ -122,7 +121,7 @@ static void add_folder(wbm_lua_reader *anchor, wbm_script *script, const char *f
     const size_t first = script->listing.count;
     wbm_lua_try(anchor, wbm_context_visit_folder(script->context, folder, list_entry, script, &error), &error);
     if (script->listing.count == first) return;
-    qsort((void *)(script->listing.items + first), script->listing.count - first, sizeof(char *), compare_texts);
+    wbm_lua_sort_texts((void *)(script->listing.items + first), script->listing.count - first);
     for (size_t i = first; i < script->listing.count; i++) {
         const char *inner = push_subfolder(L, folder, script->listing.items[i]);
         if (!wbm_context_is_folder(script->context, inner)) {

@@ -3,6 +3,7 @@
 
 #include "runtime/errors/raise.h"
 #include "runtime/reader/tables.h"
+#include "runtime/text_order.h"
 #include "runtime/values/spec.h"
 #include "runtime/values/type.h"
 
@@ -29,10 +30,6 @@ static int call_member(lua_State *L) {
 
 static const char *key_name(lua_State *L) { return lua_type(L, 2) == LUA_TSTRING ? lua_tostring(L, 2) : ""; }
 
-static int compare_names(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static const char *push_key_list(lua_State *L, const wbm_lua_type *type) {
     const char *names[MAX_LISTED_KEYS];
     size_t count = 0;
@@ -44,7 +41,7 @@ static const char *push_key_list(lua_State *L, const wbm_lua_type *type) {
     for (const wbm_lua_key *key = type->keys; key && key->name && count < MAX_LISTED_KEYS; key++) {
         names[count++] = key->name;
     }
-    qsort((void *)names, count, sizeof *names, compare_names);
+    wbm_lua_sort_texts((void *)names, count);
     lua_pushliteral(L, "");
     for (size_t i = 0; i < count; i++) {
         if (i && strcmp(names[i], names[i - 1]) == 0) continue;
