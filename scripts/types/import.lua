@@ -8,6 +8,7 @@ local World = {}
 ---@class wayberm.Way
 ---@field id integer
 ---@field drive_on "left"|"right" The world's.
+---@field map wayberm.Map
 
 ---@class (exact) wayberm.ImportKeys
 ---@field file string OpenStreetMap XML.

@@ -1,4 +1,5 @@
 /* world:import. Its roads go in as a script's tables would, so that they can be read back, updated and overridden. */
+#include "api/map.h"
 #include "api/openers.h"
 #include "api/profile.h"
 #include "api/road.h"
@@ -14,11 +15,13 @@
 #include "wayberm/osm.h"
 
 /* The stack, once the arguments are read. PROFILES maps each of the core's profiles to its value or name. */
-enum { WORLD = 1, KEYS, CHOOSER = 5, GUARD, PROFILES, ROADS, TAGS };
+enum { WORLD = 1, KEYS, CHOOSER = 5, GUARD, MAP, PROFILES, ROADS, TAGS };
 
 typedef struct importing {
     wbm_osm_map *map;
+    wbm_osm_layout_desc desc;
     wbm_osm_layout *layout;
+    wbm_lua_map *view; /* What scripts see of the map. The guard's user value keeps it. */
 } importing;
 
 typedef struct import_keys {
@@ -43,6 +46,7 @@ static const wbm_lua_key keys[] = {
 
 static int release(lua_State *L) {
     importing *held = lua_touserdata(L, 1);
+    if (held->view) held->view->core = NULL;
     wbm_osm_layout_destroy(held->layout);
     wbm_osm_destroy(held->map);
     *held = (importing){0};
@@ -59,16 +63,13 @@ static void push_chooser(lua_State *L) {
     lua_settop(L, CHOOSER);
 }
 
-static void push_tags(lua_State *L, const wbm_osm_way *way) {
-    lua_newtable(L);
-    for (size_t i = 0; i < way->tag_count; i++) wbm_lua_set_text(L, way->tags[i].key, way->tags[i].value);
-}
-
 static wbm_profile *choose(wbm_lua_reader *reader, const wbm_osm_way *way) {
     lua_State *L = reader->L;
     lua_pushvalue(L, CHOOSER);
-    push_tags(L, way);
-    lua_createtable(L, 0, 2);
+    wbm_lua_push_tags(L, way);
+    lua_createtable(L, 0, 3);
+    lua_pushvalue(L, MAP);
+    lua_setfield(L, -2, "map");
     lua_pushinteger(L, way->id);
     lua_setfield(L, -2, "id");
     lua_getfield(L, WORLD, "drive_on");
@@ -179,13 +180,19 @@ static int import(lua_State *L) {
     wbm_error error;
     wbm_lua_read_desc(&reader, L, KEYS, "world:import", keys, &read);
     push_chooser(L);
-    importing *held = wbm_lua_new(L, &guard_type, sizeof *held, 0);
+    importing *held = wbm_lua_new(L, &guard_type, sizeof *held, 1);
     lua_toclose(L, GUARD);
     wbm_context *context = wbm_lua_context(L);
     wbm_lua_begin_wait(L);
     wbm_status status = wbm_osm_load(context, read.file, &held->map, &error);
     wbm_lua_end_wait(L);
     wbm_lua_try(&reader, status, &error);
+
+    held->desc = read.desc;
+    held->view = wbm_lua_new(L, &wbm_lua_map_type, sizeof *held->view, 0);
+    *held->view = (wbm_lua_map){held->map, &held->desc};
+    lua_pushvalue(L, MAP);
+    lua_setiuservalue(L, GUARD, 1);
 
     lua_newtable(L);
     wbm_profile **profiles = wbm_lua_scratch(&reader, wbm_osm_way_count(held->map), sizeof(wbm_profile *));
@@ -206,7 +213,7 @@ static int import(lua_State *L) {
         push_road_table(L, &layout->roads[i]);
         wbm_lua_add_road(L, WORLD, TAGS + 1);
         lua_rawseti(L, ROADS, (lua_Integer)i + 1);
-        push_tags(L, wbm_osm_get_way(held->map, layout->ways[i]));
+        wbm_lua_push_tags(L, wbm_osm_get_way(held->map, layout->ways[i]));
         lua_rawseti(L, TAGS, (lua_Integer)i + 1);
         lua_settop(L, TAGS);
     }

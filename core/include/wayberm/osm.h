@@ -10,6 +10,7 @@ WBM_BEGIN_DECLS
 #define WBM_MAX_OSM_BYTES 2000000000
 #define WBM_MAX_OSM_ROAD_METRES 2e7 /**< Of all the ways that get a profile. */
 #define WBM_OSM_LAYER_HEIGHT 6.0
+#define WBM_OSM_MISSING SIZE_MAX /**< The index of what a map lacks. */
 
 typedef struct wbm_osm_map wbm_osm_map;
 
@@ -17,11 +18,21 @@ typedef struct wbm_osm_tag {
     const char *key, *value;
 } wbm_osm_tag;
 
+/** A node, a way or a relation. Each type has ids of its own. */
 typedef struct wbm_osm_way {
     int64_t id;
     const wbm_osm_tag *tags;
     size_t tag_count;
-} wbm_osm_way;
+} wbm_osm_way, wbm_osm_element;
+
+typedef enum wbm_osm_type { WBM_OSM_NODE, WBM_OSM_WAY, WBM_OSM_RELATION } wbm_osm_type;
+
+/** Of a relation. An extract often lacks the element that it names. */
+typedef struct wbm_osm_member {
+    wbm_osm_type type;
+    int64_t id;
+    const char *role; /**< "" if it has none. */
+} wbm_osm_member;
 
 /** Streams the file through the context's reader. The context must outlive the map. */
 WBM_API wbm_status wbm_osm_load(wbm_context *context, const char *path, wbm_osm_map **map, wbm_error *error);
@@ -31,14 +42,27 @@ WBM_API void wbm_osm_destroy(wbm_osm_map *map);
 WBM_API size_t wbm_osm_way_count(const wbm_osm_map *map);
 WBM_API const wbm_osm_way *wbm_osm_get_way(const wbm_osm_map *map, size_t index);
 
-/** NULL if the way has no such tag. */
-WBM_API const char *wbm_osm_tag_value(const wbm_osm_way *way, const char *key);
+/** The same for any type. Only the nodes that have tags are elements. NULL past the last. */
+WBM_API size_t wbm_osm_count(const wbm_osm_map *map, wbm_osm_type type);
+WBM_API const wbm_osm_element *wbm_osm_get(const wbm_osm_map *map, wbm_osm_type type, size_t index);
+/** The index of an element, or WBM_OSM_MISSING. */
+WBM_API size_t wbm_osm_find(const wbm_osm_map *map, wbm_osm_type type, int64_t id);
+
+/** Lend the ids of a way's nodes, and a relation's members, by its index. */
+WBM_API const int64_t *wbm_osm_way_nodes(const wbm_osm_map *map, size_t way, size_t *count);
+WBM_API const wbm_osm_member *wbm_osm_members(const wbm_osm_map *map, size_t relation, size_t *count);
+
+/** NULL if the element has no such tag. */
+WBM_API const char *wbm_osm_tag_value(const wbm_osm_element *element, const char *key);
 
 typedef struct wbm_osm_layout_desc {
     /** One for each way, or NULL to leave it out. A way with `oneway=-1` is turned round before it gets its profile. */
     wbm_profile *const *profiles;
     wbm_optional latitude, longitude; /**< Of the world's origin. Default: the middle of the bounds, or of the nodes. */
 } wbm_osm_layout_desc;
+
+/** Where a layout with this description puts a node, tagged or not. False if the map lacks it. */
+WBM_API bool wbm_osm_locate(const wbm_osm_map *map, const wbm_osm_layout_desc *desc, int64_t node, wbm_xz *position);
 
 /** A profile that the layout made from one of the caller's, by keeping only the inner sections of each side. */
 typedef struct wbm_osm_narrowing {

@@ -74,7 +74,7 @@ static wbm_xz place_of(const chain_builder *work, size_t index) {
 }
 
 /* The node that stands for a way's `i`th. */
-static size_t node_of(const chain_builder *work, const wbm_osm_way_data *way, size_t i) {
+static size_t node_of(const chain_builder *work, const wbm_osm_record *way, size_t i) {
     size_t node = wbm_osm_find_node(work->graph->map, work->graph->map->refs.items[way->first_ref + i]);
     while (node != WBM_OSM_MISSING && work->uses[node].parent != node)
         node = work->uses[node].parent = work->uses[work->uses[node].parent].parent;
@@ -82,7 +82,7 @@ static size_t node_of(const chain_builder *work, const wbm_osm_way_data *way, si
 }
 
 /* Gives the way's length. */
-static double merge_near_nodes(const chain_builder *work, const wbm_osm_way_data *way) {
+static double merge_near_nodes(const chain_builder *work, const wbm_osm_record *way) {
     double length = 0;
     for (size_t i = 1; i < way->ref_count; i++) {
         const size_t from = node_of(work, way, i - 1), to = node_of(work, way, i);
@@ -105,7 +105,7 @@ static bool claim_segment(wbm_osm_graph *graph, size_t a, size_t b) {
 
 static void list_runs(chain_builder *work, const wbm_osm_style *style) {
     wbm_arena *arena = work->graph->arena;
-    const wbm_osm_way_data *way = &work->graph->map->ways.items[style->way];
+    const wbm_osm_record *way = &work->graph->map->ways.items[style->way];
     bool is_running = false;
     for (size_t i = 1; i < way->ref_count; i++) {
         const size_t from = node_of(work, way, style->is_reversed ? way->ref_count - i : i - 1);
@@ -179,7 +179,7 @@ wbm_status wbm_osm_chain_ways(wbm_osm_graph *graph, wbm_error *error) {
     work.uses = WBM_ARENA_NEW(graph->arena, node_use, map->nodes.count);
     for (size_t i = 0; i < map->nodes.count; i++) work.uses[i].parent = i;
 
-    const wbm_osm_way_data *way = NULL;
+    const wbm_osm_record *way = NULL;
     double metres = 0;
     for (size_t i = 0; i < map->ways.count; i++) {
         if (!graph->desc->profiles[i]) continue;
@@ -190,14 +190,14 @@ wbm_status wbm_osm_chain_ways(wbm_osm_graph *graph, wbm_error *error) {
         return wbm_fail(
             error, WBM_ERROR_LIMIT, "file",
             "%s:%lu: way %lld is %.0f km long and brings the roads to %.0f km; the limits are %.0f and %.0f km",
-            wbm_osm_path(map), way->line, (long long)way->way.id, length / 1000, metres / 1000,
+            wbm_osm_path(map), way->line, (long long)way->element.id, length / 1000, metres / 1000,
             WBM_MAX_ROAD_LENGTH / 1000, WBM_MAX_OSM_ROAD_METRES / 1000);
     }
     if (way && !map->nodes.count) {
         return wbm_fail(error, WBM_ERROR_FORMAT, "file",
                         "%s:%lu: way %lld has no place, as the file holds no nodes; end an Overpass query with "
                         "`(._;>;); out;` or `out geom;`",
-                        wbm_osm_path(map), way->line, (long long)way->way.id);
+                        wbm_osm_path(map), way->line, (long long)way->element.id);
     }
     for (size_t i = 0; i < map->ways.count; i++) {
         if (graph->desc->profiles[i]) list_runs(&work, style_of(graph, i));

@@ -1,12 +1,9 @@
-/* Loads a map, and leaves one copy of each of its objects.
- *
- * Merged downloads and editors' files repeat objects and keep deleted ones. Nodes and ways are sorted by id, with the
- * copy that counts first, and the rest are dropped. Nodes stay sorted, for a binary search. */
+/* The queries of a map that has been read. */
 #include "io/osm/map.h"
 
-#include "base/assert.h"
 #include "base/error.h"
 #include "base/maths.h"
+#include "io/earth.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,119 +15,60 @@ void wbm_osm_bounds_add(wbm_osm_bounds *bounds, double latitude, double longitud
                                wbm_max(bounds->north, latitude), wbm_max(bounds->east, longitude)};
 }
 
-/* Of the copies of one object, the one that counts comes first. */
-static int compare_nodes(const void *first, const void *second) {
-    const wbm_osm_node *a = first, *b = second;
-    if (a->id != b->id) return WBM_COMPARE(a->id, b->id);
-    if (a->version != b->version) return WBM_COMPARE(b->version, a->version);
-    if (a->is_deleted != b->is_deleted) return a->is_deleted ? -1 : 1;
-    return a->latitude != b->latitude ? WBM_COMPARE(a->latitude, b->latitude) : WBM_COMPARE(a->longitude, b->longitude);
-}
-
-static int compare_way_order(const void *first, const void *second) {
-    const wbm_osm_way_data *a = first, *b = second;
-    return a->first_ref != b->first_ref ? WBM_COMPARE(a->first_ref, b->first_ref) : WBM_COMPARE(a->way.id, b->way.id);
-}
-
-/* Overpass repeats a way without its tags when a query reaches it twice. */
-static int compare_ways(const void *first, const void *second) {
-    const wbm_osm_way_data *a = first, *b = second;
-    if (a->way.id != b->way.id) return WBM_COMPARE(a->way.id, b->way.id);
-    if (a->version != b->version) return WBM_COMPARE(b->version, a->version);
-    if (a->is_deleted != b->is_deleted) return a->is_deleted ? -1 : 1;
-    return a->way.tag_count != b->way.tag_count ? WBM_COMPARE(b->way.tag_count, a->way.tag_count)
-                                                : compare_way_order(a, b);
-}
-
-static void deduplicate_nodes(wbm_osm_map *map) {
-    wbm_osm_node *nodes = map->nodes.items;
-    wbm_sort(nodes, map->nodes.count, sizeof *nodes, compare_nodes);
-    const bool has_bounds = map->bounds.is_set;
-    size_t kept = 0;
-    for (size_t i = 0; i < map->nodes.count; i++) {
-        if ((i && nodes[i].id == nodes[i - 1].id) || nodes[i].is_deleted) continue;
-        if (!has_bounds) wbm_osm_bounds_add(&map->bounds, nodes[i].latitude, nodes[i].longitude);
-        nodes[kept++] = nodes[i];
-    }
-    map->nodes.count = kept;
-}
-
-static void deduplicate_ways(wbm_osm_map *map) {
-    wbm_osm_way_data *ways = map->ways.items;
-    wbm_sort(ways, map->ways.count, sizeof *ways, compare_ways);
-    size_t kept = 0;
-    for (size_t i = 0; i < map->ways.count; i++) {
-        if ((i && ways[i].way.id == ways[i - 1].way.id) || ways[i].is_deleted) continue;
-        ways[i].way.tags = map->tags + ways[i].first_tag;
-        ways[kept++] = ways[i];
-    }
-    map->ways.count = kept;
-    wbm_sort(ways, kept, sizeof *ways, compare_way_order);
-}
-
-static const char *text_after(const char *text) { return text + strlen(text) + 1; }
-
-static wbm_status read_map(wbm_osm_map *map, const char *path, const wbm_stream *stream, wbm_error *error) {
-    const wbm_allocator *allocator = wbm_context_allocator(map->context);
-    if (stream->size > WBM_MAX_OSM_BYTES) {
-        return wbm_fail(error, WBM_ERROR_LIMIT, "file",
-                        "\"%s\" has %llu bytes, past the limit of %d; cut a smaller extract", path,
-                        (unsigned long long)stream->size, WBM_MAX_OSM_BYTES);
-    }
-    if (!WBM_RESERVE(allocator, &map->text, strlen(path) + 1)) return wbm_fail_memory(error);
-    map->text.count = strlen(path) + 1;
-    memcpy(map->text.items, path, map->text.count);
-    WBM_TRY(wbm_osm_read_xml(map, stream, error));
-
-    map->tags = wbm_alloc(allocator, map->tag_count, sizeof *map->tags);
-    if (!map->tags) return wbm_fail_memory(error);
-    const char *last = map->text.items;
-    for (size_t i = 0; i < map->tag_count; i++) {
-        map->tags[i].key = text_after(last);
-        last = map->tags[i].value = text_after(map->tags[i].key);
-    }
-    WBM_ASSERT(text_after(last) == map->text.items + map->text.count);
-    deduplicate_nodes(map);
-    deduplicate_ways(map);
-    return WBM_OK;
-}
-
-wbm_status wbm_osm_load(wbm_context *context, const char *path, wbm_osm_map **map, wbm_error *error) {
-    if (!path) return wbm_fail(error, WBM_ERROR_INVALID, "file", "is missing");
-    wbm_stream stream;
-    WBM_TRY(wbm_within(wbm_context_open_file(context, path, &stream, error), error, "file", WBM_NO_INDEX));
-    wbm_osm_map *made = WBM_NEW(wbm_context_allocator(context), wbm_osm_map);
-    if (made) made->context = context;
-    const wbm_status status = made ? read_map(made, path, &stream, error) : wbm_fail_memory(error);
-    stream.close(stream.handle);
-    if (status == WBM_OK) {
-        *map = made;
-    } else {
-        wbm_osm_destroy(made);
-    }
-    return status;
-}
-
 void wbm_osm_destroy(wbm_osm_map *map) {
     if (!map) return;
     const wbm_allocator *allocator = wbm_context_allocator(map->context);
-    WBM_ARRAY_FREE(allocator, &map->text);
+    for (size_t i = 0; i < map->text_blocks.count; i++) wbm_free(allocator, map->text_blocks.items[i]);
+    for (int type = 0; type < WBM_OSM_TYPE_COUNT; type++) {
+        wbm_osm_records *records = WBM_OSM_RECORDS(map, type);
+        wbm_free(allocator, (void *)records->by_id);
+        WBM_ARRAY_FREE(allocator, records);
+    }
+    WBM_ARRAY_FREE(allocator, &map->text_blocks);
     WBM_ARRAY_FREE(allocator, &map->nodes);
-    WBM_ARRAY_FREE(allocator, &map->ways);
     WBM_ARRAY_FREE(allocator, &map->refs);
-    wbm_free(allocator, map->tags);
+    WBM_ARRAY_FREE(allocator, &map->members);
+    WBM_ARRAY_FREE(allocator, &map->tags);
     wbm_free(allocator, map);
 }
 
-size_t wbm_osm_way_count(const wbm_osm_map *map) { return map->ways.count; }
+size_t wbm_osm_count(const wbm_osm_map *map, wbm_osm_type type) { return WBM_OSM_RECORDS(map, type)->count; }
 
-const wbm_osm_way *wbm_osm_get_way(const wbm_osm_map *map, size_t index) {
-    return index < map->ways.count ? &map->ways.items[index].way : NULL;
+const wbm_osm_element *wbm_osm_get(const wbm_osm_map *map, wbm_osm_type type, size_t index) {
+    return index < wbm_osm_count(map, type) ? &WBM_OSM_RECORDS(map, type)->items[index].element : NULL;
 }
 
-const char *wbm_osm_tag_value(const wbm_osm_way *way, const char *key) {
-    for (size_t i = way->tag_count; i-- > 0;) {
-        if (strcmp(way->tags[i].key, key) == 0) return way->tags[i].value;
+size_t wbm_osm_way_count(const wbm_osm_map *map) { return wbm_osm_count(map, WBM_OSM_WAY); }
+
+const wbm_osm_way *wbm_osm_get_way(const wbm_osm_map *map, size_t index) {
+    return wbm_osm_get(map, WBM_OSM_WAY, index);
+}
+
+static int compare_with_record(const void *id, const void *record) {
+    return WBM_COMPARE(*(const int64_t *)id, (*(const wbm_osm_record *const *)record)->element.id);
+}
+
+size_t wbm_osm_find(const wbm_osm_map *map, wbm_osm_type type, int64_t id) {
+    const wbm_osm_records *records = WBM_OSM_RECORDS(map, type);
+    if (!records->count) return WBM_OSM_MISSING;
+    const wbm_osm_record *const *found = (const wbm_osm_record *const *)bsearch(
+        &id, (const void *)records->by_id, records->count, sizeof(wbm_osm_record *), compare_with_record);
+    return found ? (size_t)(*found - records->items) : WBM_OSM_MISSING;
+}
+
+const int64_t *wbm_osm_way_nodes(const wbm_osm_map *map, size_t way, size_t *count) {
+    *count = way < map->ways.count ? map->ways.items[way].ref_count : 0;
+    return *count ? map->refs.items + map->ways.items[way].first_ref : NULL;
+}
+
+const wbm_osm_member *wbm_osm_members(const wbm_osm_map *map, size_t relation, size_t *count) {
+    *count = relation < map->relations.count ? map->relations.items[relation].ref_count : 0;
+    return *count ? map->members.items + map->relations.items[relation].first_ref : NULL;
+}
+
+const char *wbm_osm_tag_value(const wbm_osm_element *element, const char *key) {
+    for (size_t i = element->tag_count; i-- > 0;) {
+        if (strcmp(element->tags[i].key, key) == 0) return element->tags[i].value;
     }
     return NULL;
 }
@@ -143,4 +81,16 @@ size_t wbm_osm_find_node(const wbm_osm_map *map, int64_t id) {
     if (!map->nodes.count) return WBM_OSM_MISSING;
     const wbm_osm_node *node = bsearch(&id, map->nodes.items, map->nodes.count, sizeof *node, compare_with_node);
     return node ? (size_t)(node - map->nodes.items) : WBM_OSM_MISSING;
+}
+
+bool wbm_osm_locate(const wbm_osm_map *map, const wbm_osm_layout_desc *desc, int64_t node, wbm_xz *position) {
+    const size_t index = wbm_osm_find_node(map, node);
+    if (index == WBM_OSM_MISSING) return false;
+    const wbm_osm_node *found = &map->nodes.items[index];
+    const double latitude = wbm_or(desc->latitude, (map->bounds.south + map->bounds.north) / 2);
+    const double longitude = wbm_or(desc->longitude, (map->bounds.west + map->bounds.east) / 2);
+    const wbm_xz scale = wbm_metres_per_degree(latitude);
+    *position = (wbm_xz){(wbm_longitude_near(found->longitude, longitude) - longitude) * scale.x,
+                         (latitude - found->latitude) * scale.z};
+    return true;
 }

@@ -4,7 +4,7 @@
 #include "base/array.h"
 #include "wayberm/osm.h"
 
-#define WBM_OSM_MISSING SIZE_MAX
+enum { WBM_OSM_TYPE_COUNT = WBM_OSM_RELATION + 1 };
 
 typedef struct wbm_osm_node {
     int64_t id;
@@ -13,13 +13,21 @@ typedef struct wbm_osm_node {
     bool is_deleted;
 } wbm_osm_node;
 
-typedef struct wbm_osm_way_data {
-    wbm_osm_way way;
-    size_t first_tag, first_ref, ref_count;
+/* An element, and what else the file says of it. */
+typedef struct wbm_osm_record {
+    wbm_osm_element element;
+    size_t first_tag;
+    size_t first_ref, ref_count; /* In the map's `refs` for a way, and in its `members` for a relation. */
     unsigned long line;
     uint32_t version;
     bool is_deleted;
-} wbm_osm_way_data;
+} wbm_osm_record;
+
+typedef struct wbm_osm_records {
+    wbm_osm_record *items; /* In the file's order. */
+    size_t count, capacity;
+    const wbm_osm_record **by_id;
+} wbm_osm_records;
 
 /* In degrees. Across the date line `east` is past 180. */
 typedef struct wbm_osm_bounds {
@@ -29,24 +37,26 @@ typedef struct wbm_osm_bounds {
 
 struct wbm_osm_map {
     wbm_context *context;
-    WBM_ARRAY(char) text;          /* The file's path, then each tag's key and value, each with its zero. */
-    WBM_ARRAY(wbm_osm_node) nodes; /* By id, once read. */
-    WBM_ARRAY(wbm_osm_way_data) ways;
+    const char *path;
+    WBM_ARRAY(char *) text_blocks; /* They hold the path, the tags and the roles. */
+    WBM_ARRAY(wbm_osm_node) nodes; /* All of them, by id. */
+    wbm_osm_records tagged_nodes, ways, relations;
     WBM_ARRAY(int64_t) refs; /* Of nodes; 0 for one that has no name. */
-    wbm_osm_tag *tags;
-    size_t tag_count;
+    WBM_ARRAY(wbm_osm_member) members;
+    WBM_ARRAY(wbm_osm_tag) tags;
     wbm_osm_bounds bounds;
 };
-
-/* Appends what the stream holds, repeated and deleted objects included. */
-wbm_status wbm_osm_read_xml(wbm_osm_map *map, const wbm_stream *stream, wbm_error *error);
 
 void wbm_osm_bounds_add(wbm_osm_bounds *bounds, double latitude, double longitude);
 
 /* The index of a node, or WBM_OSM_MISSING. */
 size_t wbm_osm_find_node(const wbm_osm_map *map, int64_t id);
 
-static inline const char *wbm_osm_path(const wbm_osm_map *map) { return map->text.items; }
+static inline const char *wbm_osm_path(const wbm_osm_map *map) { return map->path; }
+
+/* The records of one type, as constant as the map is. */
+#define WBM_OSM_RECORDS(map, type)                                                                                     \
+    ((type) == WBM_OSM_NODE ? &(map)->tagged_nodes : (type) == WBM_OSM_WAY ? &(map)->ways : &(map)->relations)
 
 /* The same meridian, within half a turn of `near`. */
 static inline double wbm_longitude_near(double longitude, double near) {

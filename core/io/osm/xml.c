@@ -3,7 +3,7 @@
 #include "base/maths.h"
 #include "base/system.h"
 #include "io/decimal.h"
-#include "io/osm/map.h"
+#include "io/osm/builder.h"
 
 #include <expat.h>
 #include <stdarg.h>
@@ -17,11 +17,11 @@ enum { CHUNK = 16384 };
 
 typedef struct xml_reader {
     wbm_osm_map *map;
-    const wbm_allocator *allocator;
+    wbm_osm_builder *builder;
     XML_Parser parser;
     unsigned long skipped_lines;
     int depth;
-    bool in_way, in_remark;
+    bool in_element, in_remark;
     char remark[200];
     wbm_status status;
     wbm_error *error;
@@ -110,26 +110,32 @@ static bool is_deleted(const char **attributes) {
     return is(attribute(attributes, "action"), "delete") || is(attribute(attributes, "visible"), "false");
 }
 
-static void read_node(xml_reader *work, const char **attributes) {
-    wbm_osm_node node = {node_id(read_id(work, "node", attributes, "id")), .version = version_of(attributes),
-                         .is_deleted = is_deleted(attributes)};
+/* WBM_OSM_TYPE_COUNT for any other name. */
+static int type_named(const char *name) {
+    static const char *const names[] = {"node", "way", "relation"};
+    int type = 0;
+    while (type < WBM_OSM_TYPE_COUNT && !is(name, names[type])) type++;
+    return type;
+}
+
+static void read_element(xml_reader *work, const char *name, const char **attributes) {
+    const int type = type_named(name);
+    if (type == WBM_OSM_TYPE_COUNT) return;
+    const int64_t id = read_id(work, name, attributes, "id");
+    const wbm_osm_record record = {.element.id = type == WBM_OSM_NODE ? node_id(id) : id,
+                                   .line = line_of(work),
+                                   .version = version_of(attributes),
+                                   .is_deleted = is_deleted(attributes)};
+    work->in_element = require(work, wbm_osm_begin(work->builder, (wbm_osm_type)type, record));
+    if (type != WBM_OSM_NODE) return;
+    wbm_osm_node node = {record.element.id, .version = record.version, .is_deleted = record.is_deleted};
     if (!node.is_deleted) {
         /* Overpass leaves both out when it is asked for tags alone. */
         if (!attribute(attributes, "lat") && !attribute(attributes, "lon")) return;
         node.latitude = read_degrees(work, "node", attributes, "lat");
         node.longitude = read_degrees(work, "node", attributes, "lon");
     }
-    require(work, WBM_PUSH(work->allocator, &work->map->nodes, node));
-}
-
-static void read_way(xml_reader *work, const char **attributes) {
-    const wbm_osm_way_data way = {.way.id = read_id(work, "way", attributes, "id"),
-                                  .first_tag = work->map->tag_count,
-                                  .first_ref = work->map->refs.count,
-                                  .line = line_of(work),
-                                  .version = version_of(attributes),
-                                  .is_deleted = is_deleted(attributes)};
-    work->in_way = require(work, WBM_PUSH(work->allocator, &work->map->ways, way));
+    require(work, wbm_osm_add_node(work->builder, node));
 }
 
 /* Names a node that has only a place, to the map's own precision of 1e-7 degrees. */
@@ -145,28 +151,38 @@ static void read_ref(xml_reader *work, const char **attributes) {
         node.latitude = read_degrees(work, "nd", attributes, "lat");
         node.longitude = read_degrees(work, "nd", attributes, "lon");
         if (!node.id) node.id = id_of_place(&node);
-        require(work, WBM_PUSH(work->allocator, &work->map->nodes, node));
+        require(work, wbm_osm_add_node(work->builder, node));
     } else if (!node.id && *attributes) {
         refuse(work, "<nd> has no \"ref\"");
     }
-    if (require(work, WBM_PUSH(work->allocator, &work->map->refs, node.id)))
-        work->map->ways.items[work->map->ways.count - 1].ref_count++;
+    require(work, wbm_osm_add_ref(work->builder, node.id));
+}
+
+static const char *intern(const xml_reader *work, const char *text) {
+    return wbm_osm_intern(work->builder, text, strlen(text));
 }
 
 static void read_tag(xml_reader *work, const char **attributes) {
-    wbm_osm_map *map = work->map;
-    for (int i = 0; i < 2; i++) {
-        const char *text = needed_attribute(work, "tag", attributes, i ? "v" : "k");
-        text += strspn(text, " ");
-        size_t length = strlen(text);
-        while (length && text[length - 1] == ' ') length--;
-        if (!require(work, WBM_RESERVE(work->allocator, &map->text, length + 1))) return;
-        memcpy(map->text.items + map->text.count, text, length);
-        map->text.count += length;
-        map->text.items[map->text.count++] = '\0';
-    }
-    map->tag_count++;
-    map->ways.items[map->ways.count - 1].way.tag_count++;
+    const char *key = intern(work, needed_attribute(work, "tag", attributes, "k"));
+    const char *value = intern(work, needed_attribute(work, "tag", attributes, "v"));
+    require(work, key && value && wbm_osm_add_tag(work->builder, (wbm_osm_tag){key, value}));
+}
+
+/* A broken member is no reason to refuse a map: it names an element that the map lacks. */
+static void read_member(xml_reader *work, const char **attributes) {
+    const char *role = attribute(attributes, "role"), *ref = attribute(attributes, "ref");
+    const int type = type_named(attribute(attributes, "type"));
+    wbm_osm_member member = {WBM_OSM_WAY, INT64_MAX, intern(work, role ? role : "")};
+    int64_t id = 0;
+    if (type < WBM_OSM_TYPE_COUNT && ref && parse_whole(ref, &id))
+        member = (wbm_osm_member){(wbm_osm_type)type, type == WBM_OSM_NODE ? node_id(id) : id, member.role};
+    require(work, member.role && wbm_osm_add_member(work->builder, member));
+}
+
+static void read_child(xml_reader *work, const char *name, const char **attributes) {
+    if (is(name, "tag")) read_tag(work, attributes);
+    if (work->builder->type == WBM_OSM_WAY && is(name, "nd")) read_ref(work, attributes);
+    if (work->builder->type == WBM_OSM_RELATION && is(name, "member")) read_member(work, attributes);
 }
 
 /* JOSM writes one for each download, and Osmosis writes `<bound box="south,west,north,east">`. */
@@ -199,11 +215,9 @@ static void XMLCALL open_element(void *user, const char *name, const char **attr
     const int depth = work->depth++;
     if (work->status != WBM_OK) return;
     if (depth == 0) check_root(work, name);
-    if (depth == 1 && is(name, "node")) read_node(work, attributes);
-    if (depth == 1 && is(name, "way")) read_way(work, attributes);
+    if (depth == 1) read_element(work, name, attributes);
     if (depth == 1 && (is(name, "bounds") || is(name, "bound"))) read_bounds(work, name, attributes);
-    if (depth == 2 && work->in_way && is(name, "nd")) read_ref(work, attributes);
-    if (depth == 2 && work->in_way && is(name, "tag")) read_tag(work, attributes);
+    if (depth == 2 && work->in_element) read_child(work, name, attributes);
     work->in_remark = depth == 1 && is(name, "remark");
 }
 
@@ -220,7 +234,7 @@ static void XMLCALL close_element(void *user, const char *name) {
     /* Overpass ends its file in good order when it gives up half way. */
     const char *fault = is(name, "remark") ? strstr(work->remark, "runtime error") : NULL;
     if (fault) refuse(work, "the server did not finish this file: %s", fault);
-    work->in_way = work->in_remark = false;
+    work->in_element = work->in_remark = false;
     work->remark[0] = '\0';
 }
 
@@ -293,8 +307,8 @@ static wbm_status parse_stream(xml_reader *work, const wbm_stream *stream) {
     return parse(work, bytes + start, size - start, true);
 }
 
-wbm_status wbm_osm_read_xml(wbm_osm_map *map, const wbm_stream *stream, wbm_error *error) {
-    xml_reader work = {map, wbm_context_allocator(map->context), XML_ParserCreate(NULL), .error = error};
+wbm_status wbm_osm_read_xml(wbm_osm_builder *builder, const wbm_stream *stream, wbm_error *error) {
+    xml_reader work = {builder->map, builder, XML_ParserCreate(NULL), .error = error};
     if (!work.parser) return wbm_fail_memory(error);
     XML_SetUserData(work.parser, &work);
     XML_SetElementHandler(work.parser, open_element, close_element);

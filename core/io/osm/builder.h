@@ -1,0 +1,38 @@
+/* Fills a map with what a reader finds, in any order, with repeated and deleted objects. A call that gives false is out
+ * of memory. */
+#pragma once
+
+#include "base/map.h"
+#include "io/osm/map.h"
+
+/* Zeroed, but for its map. */
+typedef struct wbm_osm_builder {
+    wbm_osm_map *map;
+    wbm_map texts; /* By their hashes: each is stored once. */
+    char *free_text;
+    size_t free_text_size;
+    wbm_osm_type type;   /* Of the element that was begun last. */
+    wbm_osm_record node; /* That element, if it is a node that has no tag yet. */
+    bool is_node_waiting;
+} wbm_osm_builder;
+
+/* The map's own copy of a text, without the spaces round it, or NULL when out of memory. */
+const char *wbm_osm_intern(wbm_osm_builder *builder, const char *text, size_t length);
+
+/* Says where a node is. Its id is not 0. A node that has tags is begun as an element too. */
+bool wbm_osm_add_node(wbm_osm_builder *builder, wbm_osm_node node);
+
+/* Begins an element, of whose record the id, `line`, `version` and `is_deleted` are read. The three calls below add to
+ * it, and their texts come from wbm_osm_intern. */
+bool wbm_osm_begin(wbm_osm_builder *builder, wbm_osm_type type, wbm_osm_record record);
+bool wbm_osm_add_tag(wbm_osm_builder *builder, wbm_osm_tag tag);
+bool wbm_osm_add_ref(wbm_osm_builder *builder, int64_t node);
+bool wbm_osm_add_member(wbm_osm_builder *builder, wbm_osm_member member);
+
+/* Leaves one copy of each object, and readies the map for queries. */
+bool wbm_osm_finish(wbm_osm_builder *builder);
+/* Whether it was finished or not. The map stays. */
+void wbm_osm_builder_free(wbm_osm_builder *builder);
+
+/* The readers. */
+wbm_status wbm_osm_read_xml(wbm_osm_builder *builder, const wbm_stream *stream, wbm_error *error);
