@@ -65,6 +65,7 @@ static void (*const openers[])(lua_State *L) = {
     wbm_lua_open_field_constructors,
     wbm_lua_open_field_sampling,
     wbm_lua_open_world,
+    wbm_lua_open_earth,
     wbm_lua_open_road,
     wbm_lua_open_junction,
     wbm_lua_open_junction_settings,

@@ -1,6 +1,6 @@
-/* Sine, cosine and arctangent from the basic operations alone, so that they give the same bits on every system. Each
- * reduces its argument to a short range, by Cody and Waite's method for the first two, and sums a Taylor series
- * there by Horner's rule. */
+/* Sine, cosine, exponential, logarithm and arctangent from the basic operations alone, so that they give the same bits
+ * on every system. Each reduces its argument to a short range, by Cody and Waite's method for the first three, and sums
+ * a Taylor series there by Horner's rule. */
 #include "base/maths.h"
 
 #include "base/short_vectors.h"
@@ -53,4 +53,28 @@ double wbm_atan2(double y, double x) {
     if (across == 0) return x < 0 ? WBM_PI : 0;
     const double acute = across <= along ? arctangent(across / along) : WBM_PI / 2 - arctangent(along / across);
     return copysign(x < 0 ? WBM_PI - acute : acute, y);
+}
+
+/* The logarithm of 2 in two parts, the first short enough that its multiples are exact. */
+#define LN2_HIGH 0x1.62e42feep-1
+#define LN2_LOW 0x1.a39ef35793c76p-33
+
+double wbm_exp(double x) {
+    const double doublings = wbm_nearest_whole(x * (1 / (LN2_HIGH + LN2_LOW)));
+    const double rest = (x - doublings * LN2_HIGH) - doublings * LN2_LOW;
+    double sum = 1;
+#pragma GCC unroll 14
+    for (int k = 14; k > 0; k--) sum = 1 + rest * (1.0 / k) * sum;
+    return ldexp(sum, (int)doublings);
+}
+
+/* With m within a factor of the root of 2 of 1, ln m is twice the inverse hyperbolic tangent of (m - 1) / (m + 1). */
+double wbm_ln(double x) {
+    int doublings;
+    frexp(x * sqrt(0.5), &doublings);
+    const double m = ldexp(x, -doublings), t = (m - 1) / (m + 1);
+    double sum = 0;
+#pragma GCC unroll 11
+    for (int k = 21; k > 0; k -= 2) sum = 1.0 / k + t * t * sum;
+    return doublings * LN2_HIGH + (2 * t * sum + doublings * LN2_LOW);
 }

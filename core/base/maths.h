@@ -36,6 +36,10 @@ WBM_INTERNAL_API wbm_sincos wbm_sincos_of(double radians);
 /* Exact at multiples of 90. */
 WBM_INTERNAL_API wbm_sincos wbm_sincos_of_degrees(double degrees);
 WBM_INTERNAL_API double wbm_atan2(double y, double x);
+/* For |x| <= 700. */
+double wbm_exp(double x);
+/* The natural logarithm, for a finite x > 0. */
+double wbm_ln(double x);
 
 static inline double wbm_tan(double radians) {
     const wbm_sincos turn = wbm_sincos_of(radians);

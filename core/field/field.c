@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "field/kernels.h"
 #include "registry/registry.h"
+#include "wayberm/earth.h"
 
 #include <float.h>
 #include <math.h>
@@ -26,6 +27,7 @@ static wbm_status sum_up_operands(wbm_field *node, wbm_error *error) {
     for (size_t i = 0; i < node->operand_count; i++) {
         const wbm_field *operand = node->operands[i];
         node->hash = wbm_hash_u64(node->hash, operand->hash);
+        if (!node->georeference) node->georeference = operand->georeference;
         node->reads |= operand->reads;
         node->reads_elsewhere |= operand->reads_elsewhere || (operand->reads && wbm_looks_elsewhere(node, i));
         if (operand->depth > node->depth) node->depth = operand->depth;
@@ -199,6 +201,7 @@ wbm_status wbm_field_curve(wbm_field *source, const wbm_curve_point *points, siz
 wbm_field *wbm_field_retain(wbm_field *field) { return wbm_hold(field); }
 void wbm_field_release(wbm_field *field) { wbm_drop(field); }
 uint64_t wbm_field_hash(const wbm_field *field) { return field->hash; }
+const wbm_georeference *wbm_field_georeference(const wbm_field *field) { return field->georeference; }
 
 size_t wbm_field_bytes(const wbm_field *field) { return sizeof *field + field->data_bytes; }
 

@@ -87,9 +87,10 @@ struct wbm_field {
     wbm_registry *registry;
     uint64_t hash;
     int op;
-    int depth, filters;   /* The most operations, and the most filters, that lie one inside another. */
-    unsigned reads;       /* A bit for each wbm_field_op that reads the terrain. */
-    bool reads_elsewhere; /* It does so inside a blur, an erosion or a warp. */
+    int depth, filters;                   /* The most operations, and the most filters, that lie one inside another. */
+    unsigned reads;                       /* A bit for each wbm_field_op that reads the terrain. */
+    bool reads_elsewhere;                 /* It does so inside a blur, an erosion or a warp. */
+    const wbm_georeference *georeference; /* In its own data, or in an operand's. May be NULL. */
     size_t operand_count;
     wbm_field *operands[WBM_MAX_OPERANDS];
     _Atomic(struct wbm_field_program *) program;

@@ -8,9 +8,15 @@
 #include "base/maths.h"
 #include "field/node.h"
 #include "registry/registry.h"
+#include "wayberm/earth.h"
 
 /* Passes of smoothing at each level of the pyramid. More would only creep closer to a stretched membrane. */
 #define VOID_PASSES 12
+
+typedef struct stored_samples {
+    wbm_georeference georeference;
+    float values[];
+} stored_samples;
 
 typedef struct plane {
     float *values;
@@ -106,13 +112,15 @@ wbm_status wbm_field_samples(wbm_registry *registry, const wbm_samples_desc *des
     const wbm_allocator *allocator = wbm_registry_allocator(registry);
     const size_t columns = desc->columns, rows = desc->rows, stride = columns + WBM_APRON;
     const size_t bytes = stride * (rows + WBM_APRON) * sizeof(float);
-    float *values = wbm_alloc(allocator, 1, bytes);
-    if (!values) return wbm_fail_memory(error);
+    stored_samples *stored = wbm_alloc(allocator, 1, sizeof *stored + bytes);
+    if (!stored) return wbm_fail_memory(error);
+    if (desc->georeference) stored->georeference = *desc->georeference;
+    float *values = stored->values;
     const plane inner = {values + WBM_APRON_BEFORE * (stride + 1), columns, rows, stride};
     for (size_t j = 0; j < rows; j++)
         memcpy(cell_of(inner, 0, j), desc->values + j * columns, columns * sizeof *values);
     if (!fill_voids(allocator, inner)) {
-        wbm_free(allocator, values);
+        wbm_free(allocator, stored);
         return wbm_fail_memory(error);
     }
     add_apron(inner);
@@ -124,7 +132,8 @@ wbm_status wbm_field_samples(wbm_registry *registry, const wbm_samples_desc *des
     hash = wbm_hash_double(wbm_hash_double(hash, cell.x), cell.z);
     const wbm_field node = {.op = WBM_OP_SAMPLES,
                             .hash = hash,
-                            .data = values,
+                            .georeference = desc->georeference ? &stored->georeference : NULL,
+                            .data = stored,
                             .data_bytes = bytes,
                             .samples = {values, columns, rows, desc->origin, cell}};
     return wbm_field_from_node(registry, &node, field, error);

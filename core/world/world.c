@@ -17,6 +17,10 @@ static wbm_status check_settings(const wbm_world_desc *desc, wbm_error *error) {
                         "must be {x0, z0, x1, z1} with x0 < x1 and z0 < z1, got {%.10g, %.10g, %.10g, %.10g}", area.x0,
                         area.z0, area.x1, area.z1);
     }
+    if (desc->latitude.set != desc->longitude.set)
+        return wbm_fail(error, WBM_ERROR_INVALID, desc->latitude.set ? "longitude" : "latitude", "is needed too");
+    WBM_TRY(wbm_check_range(wbm_or(desc->latitude, 0), -90, 90, "latitude", error));
+    WBM_TRY(wbm_check_range(wbm_or(desc->longitude, 0), -180, 180, "longitude", error));
     return wbm_check_range(desc->drive_on, WBM_SIDE_RIGHT, WBM_SIDE_LEFT, "drive_on", error);
 }
 

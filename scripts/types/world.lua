@@ -8,6 +8,8 @@ local wb = {}
 ---@field area? wayberm.Area What `wait`, `hash` and `export` cover. Default: roads and placed models, with a margin.
 ---@field drive_on? "right"|"left" Default: "right".
 ---@field style? wayberm.AnyJunctionStyle Of its junctions. Default: "stock:continental".
+---@field latitude? number Of the origin, in degrees north. With `longitude`, it puts the world on the Earth.
+---@field longitude? number Of the origin, in degrees east.
 
 ---@class wayberm.World: wayberm.WorldKeys
 ---@field camera wayberm.Camera

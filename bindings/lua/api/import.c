@@ -179,6 +179,8 @@ static int import(lua_State *L) {
     wbm_lua_reader reader;
     wbm_error error;
     wbm_lua_read_desc(&reader, L, KEYS, "world:import", keys, &read);
+    wbm_projection projection;
+    if (wbm_world_projection(wbm_lua_check_world(L, WORLD), &projection)) read.desc.projection = &projection;
     push_chooser(L);
     importing *held = wbm_lua_new(L, &guard_type, sizeof *held, 1);
     lua_toclose(L, GUARD);

@@ -13,6 +13,7 @@ void wbm_lua_open_field(lua_State *L);
 void wbm_lua_open_field_constructors(lua_State *L); /* After wbm_lua_open_field. */
 void wbm_lua_open_field_sampling(lua_State *L);
 void wbm_lua_open_world(lua_State *L);
+void wbm_lua_open_earth(lua_State *L);
 void wbm_lua_open_road(lua_State *L);
 void wbm_lua_open_junction(lua_State *L);
 void wbm_lua_open_junction_settings(lua_State *L);

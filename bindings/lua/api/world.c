@@ -31,6 +31,8 @@ static const wbm_lua_key keys[] = {
     {"area", WBM_LUA_AT(wbm_world_desc, area), wbm_lua_read_area},
     {"drive_on", WBM_LUA_AT(wbm_world_desc, drive_on), .words = sides},
     {"style", WBM_LUA_AT(wbm_world_desc, style), wbm_lua_read_junction_style},
+    {"latitude", WBM_LUA_AT(wbm_world_desc, latitude), wbm_lua_read_optional},
+    {"longitude", WBM_LUA_AT(wbm_world_desc, longitude), wbm_lua_read_optional},
     {0},
 };
 

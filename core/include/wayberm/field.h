@@ -21,6 +21,7 @@ WBM_BEGIN_DECLS
 #define WBM_MAX_EROSION_STRENGTH 10.0
 
 typedef struct wbm_field wbm_field;
+typedef struct wbm_georeference wbm_georeference; /**< See wayberm/earth.h. */
 
 /** A field, or the number if `field` is NULL. */
 typedef struct wbm_operand {
@@ -114,8 +115,9 @@ WBM_API wbm_status wbm_field_erode(wbm_field *source, const wbm_erosion_desc *de
 typedef struct wbm_samples_desc {
     const float *values; /**< Row by row from the north-west. Those that are not finite are voids, and get filled. */
     size_t columns, rows;
-    wbm_xz origin; /**< Where the first sample lies. */
-    wbm_xz size;   /**< From there to the last. */
+    wbm_xz origin;                        /**< Where the first sample lies. */
+    wbm_xz size;                          /**< From there to the last. */
+    const wbm_georeference *georeference; /**< May be NULL. It is kept for wbm_field_georeference, and moves nothing. */
 } wbm_samples_desc;
 
 WBM_API wbm_status wbm_field_samples(wbm_registry *registry, const wbm_samples_desc *desc, wbm_field **field,

@@ -3,6 +3,7 @@
 #ifndef WAYBERM_OSM_H
 #define WAYBERM_OSM_H
 
+#include "wayberm/earth.h"
 #include "wayberm/road.h"
 
 WBM_BEGIN_DECLS
@@ -59,10 +60,14 @@ typedef struct wbm_osm_layout_desc {
     /** One for each way, or NULL to leave it out. A way with `oneway=-1` is turned round before it gets its profile. */
     wbm_profile *const *profiles;
     wbm_optional latitude, longitude; /**< Of the world's origin. Default: the middle of the bounds, or of the nodes. */
+    const wbm_projection *projection; /**< The world's, if it has one. It takes the place of those two. */
 } wbm_osm_layout_desc;
 
 /** Where a layout with this description puts a node, tagged or not. False if the map lacks it. */
 WBM_API bool wbm_osm_locate(const wbm_osm_map *map, const wbm_osm_layout_desc *desc, int64_t node, wbm_xz *position);
+
+/** The projection that lays the map on the ground: the descriptor's, or an equirectangular one about its origin. */
+WBM_API wbm_projection wbm_osm_projection(const wbm_osm_map *map, const wbm_osm_layout_desc *desc);
 
 /** A profile that the layout made from one of the caller's, by keeping only the inner sections of each side. */
 typedef struct wbm_osm_narrowing {

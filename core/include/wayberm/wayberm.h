@@ -8,6 +8,7 @@
 #include "wayberm/context.h"
 #include "wayberm/decor.h"
 #include "wayberm/disk.h"
+#include "wayberm/earth.h"
 #include "wayberm/field.h"
 #include "wayberm/input.h"
 #include "wayberm/junction_style.h"

@@ -35,6 +35,9 @@ typedef struct wbm_world_desc {
     wbm_area area; /**< What wait, hash and export cover. Default: roads and placed models, with a margin. */
     wbm_side drive_on;
     wbm_junction_style *style; /**< Of its junctions. Retained. Default: plain lines, and no signs. */
+    /** Put the origin on the Earth, with a transverse Mercator projection that is true to scale there. Give both or
+     * neither. See wayberm/earth.h. */
+    wbm_optional latitude, longitude;
 } wbm_world_desc;
 
 /** `desc` may be NULL. The context must outlive the world and its snapshots. */

@@ -3,8 +3,8 @@
  * not say whether its cells are in metres or in degrees, so that is judged from their size and its place. */
 #include "io/heightmap/formats.h"
 
+#include "base/earth.h"
 #include "io/decimal.h"
-#include "io/earth.h"
 #include "wayberm/utf8.h"
 
 #include <string.h>

@@ -2,8 +2,8 @@
 #include "io/heightmap/raw.h"
 
 #include "base/assert.h"
+#include "base/earth.h"
 #include "base/memory.h"
-#include "io/earth.h"
 
 #include <string.h>
 

@@ -6,7 +6,6 @@
  * one successor and one predecessor, so the chains are simple paths or rings, and each segment is in exactly one. */
 #include "base/assert.h"
 #include "io/decimal.h"
-#include "io/earth.h"
 #include "io/osm/graph.h"
 
 #include <string.h>
@@ -31,8 +30,7 @@ typedef struct node_use {
 
 typedef struct chain_builder {
     wbm_osm_graph *graph;
-    double latitude, longitude;
-    wbm_xz metres_per_degree;
+    wbm_projection projection;
     node_use *uses;
     WBM_ARRAY(size_t) listed;
     WBM_ARRAY(run) runs;
@@ -68,9 +66,7 @@ static const wbm_osm_style *style_of(wbm_osm_graph *graph, size_t index) {
 
 static wbm_xz place_of(const chain_builder *work, size_t index) {
     const wbm_osm_node *node = &work->graph->map->nodes.items[index];
-    return (wbm_xz){(wbm_longitude_near(node->longitude, work->longitude) - work->longitude) *
-                        work->metres_per_degree.x,
-                    (work->latitude - node->latitude) * work->metres_per_degree.z};
+    return wbm_project(&work->projection, (wbm_coordinates){node->latitude, node->longitude});
 }
 
 /* The node that stands for a way's `i`th. */
@@ -173,9 +169,7 @@ static void add_chains(const chain_builder *work) {
 
 wbm_status wbm_osm_chain_ways(wbm_osm_graph *graph, wbm_error *error) {
     const wbm_osm_map *map = graph->map;
-    chain_builder work = {graph, wbm_or(graph->desc->latitude, (map->bounds.south + map->bounds.north) / 2),
-                          wbm_or(graph->desc->longitude, (map->bounds.west + map->bounds.east) / 2)};
-    work.metres_per_degree = wbm_metres_per_degree(work.latitude);
+    chain_builder work = {graph, wbm_osm_projection(map, graph->desc)};
     work.uses = WBM_ARENA_NEW(graph->arena, node_use, map->nodes.count);
     for (size_t i = 0; i < map->nodes.count; i++) work.uses[i].parent = i;
 

@@ -1,9 +1,7 @@
 /* The queries of a map that has been read. */
 #include "io/osm/map.h"
 
-#include "base/error.h"
 #include "base/maths.h"
-#include "io/earth.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -81,16 +79,4 @@ size_t wbm_osm_find_node(const wbm_osm_map *map, int64_t id) {
     if (!map->nodes.count) return WBM_OSM_MISSING;
     const wbm_osm_node *node = bsearch(&id, map->nodes.items, map->nodes.count, sizeof *node, compare_with_node);
     return node ? (size_t)(node - map->nodes.items) : WBM_OSM_MISSING;
-}
-
-bool wbm_osm_locate(const wbm_osm_map *map, const wbm_osm_layout_desc *desc, int64_t node, wbm_xz *position) {
-    const size_t index = wbm_osm_find_node(map, node);
-    if (index == WBM_OSM_MISSING) return false;
-    const wbm_osm_node *found = &map->nodes.items[index];
-    const double latitude = wbm_or(desc->latitude, (map->bounds.south + map->bounds.north) / 2);
-    const double longitude = wbm_or(desc->longitude, (map->bounds.west + map->bounds.east) / 2);
-    const wbm_xz scale = wbm_metres_per_degree(latitude);
-    *position = (wbm_xz){(wbm_longitude_near(found->longitude, longitude) - longitude) * scale.x,
-                         (latitude - found->latitude) * scale.z};
-    return true;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/array.h"
+#include "base/earth.h"
 #include "wayberm/osm.h"
 
 enum { WBM_OSM_TYPE_COUNT = WBM_OSM_RELATION + 1 };
@@ -57,8 +58,3 @@ static inline const char *wbm_osm_path(const wbm_osm_map *map) { return map->pat
 /* The records of one type, as constant as the map is. */
 #define WBM_OSM_RECORDS(map, type)                                                                                     \
     ((type) == WBM_OSM_NODE ? &(map)->tagged_nodes : (type) == WBM_OSM_WAY ? &(map)->ways : &(map)->relations)
-
-/* The same meridian, within half a turn of `near`. */
-static inline double wbm_longitude_near(double longitude, double near) {
-    return longitude + (longitude - near > 180 ? -360 : longitude - near < -180 ? 360 : 0);
-}
