@@ -20,13 +20,40 @@ static bool at_digit(const scanner *s) { return s->next < s->end && *s->next >= 
 
 static bool take_minus(scanner *s) { return take(s, '+', '-') && s->next[-1] == '-'; }
 
-static double times_ten_to(double value, int64_t exponent) {
-    for (int64_t left = exponent < 0 ? -exponent : exponent; left > 0 && value != 0; left -= MAX_EXACT_POWER) {
-        double power = 1;
-        for (int64_t i = 0; i < left && i < MAX_EXACT_POWER; i++) power *= 10;
-        value = exponent < 0 ? value / power : value * power;
-    }
-    return value;
+/* An unevaluated sum, which has about 106 bits. */
+typedef struct double_double {
+    double high, low;
+} double_double;
+
+/* Dekker's exact product. Each factor is split into halves whose products need no rounding. */
+static double_double exact_product(double a, double b) {
+    const double splitter = 0x1p27 + 1, a_high = a * splitter - (a * splitter - a), a_low = a - a_high,
+                 b_high = b * splitter - (b * splitter - b), b_low = b - b_high;
+    return (double_double){a * b, ((a_high * b_high - a * b) + a_high * b_low + a_low * b_high) + a_low * b_low};
+}
+
+static double_double times(double_double value, double factor) {
+    const double_double product = exact_product(value.high, factor);
+    return (double_double){product.high, product.low + value.low * factor};
+}
+
+static double_double over(double_double value, double divisor) {
+    const double quotient = value.high / divisor;
+    const double_double back = exact_product(quotient, divisor);
+    return (double_double){quotient, ((value.high - back.high) - back.low + value.low) / divisor};
+}
+
+/* It is rounded once, at the end. */
+static double times_ten_to(uint64_t digits, int64_t exponent) {
+    static const double powers[MAX_EXACT_POWER + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                                       1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                                       1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    const uint64_t excess = digits >> 53 ? digits & 0x7ff : 0;
+    double_double value = {(double)(digits - excess), (double)excess};
+    for (int64_t left = exponent < 0 ? -exponent : exponent; left > 0 && value.high != 0; left -= MAX_EXACT_POWER)
+        value = (exponent < 0 ? over : times)(value, powers[left < MAX_EXACT_POWER ? left : MAX_EXACT_POWER]);
+    /* Splitting overflows a little before a product does. */
+    return isfinite(value.low) ? value.high + value.low : value.high;
 }
 
 bool wbm_parse_decimal(const char *text, size_t length, double *value) {
@@ -50,6 +77,6 @@ bool wbm_parse_decimal(const char *text, size_t length, double *value) {
         exponent += down ? -written : written;
     }
     for (; digits && digits % 10 == 0 && exponent < 0; digits /= 10) exponent++;
-    *value = times_ten_to(negative ? -(double)digits : (double)digits, exponent);
+    *value = (negative ? -1 : 1) * times_ten_to(digits, exponent);
     return any && s.next == s.end && isfinite(*value);
 }

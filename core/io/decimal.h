@@ -4,6 +4,6 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Reads all `length` characters as a decimal number, with a point or a comma and perhaps an exponent. Exact to the
- * nearest double for up to 15 digits. False if they are anything else, or too large for a double. */
+/* Reads all `length` characters as a decimal number, with a point or a comma and perhaps an exponent. A double that
+ * was written with 17 digits comes back to the bit. False if they are anything else, or too large for a double. */
 bool wbm_parse_decimal(const char *text, size_t length, double *value);
