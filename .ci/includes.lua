@@ -52,7 +52,7 @@ local reserved = {
   { "glad/ cglm/", set "render" },
   { "GL/ EGL/", set "render embed" },
   { "GLFW/", set "player" },
-  { "assimp/ expat%.h png%.h", set "io" },
+  { "assimp/ expat%.h png%.h archive%.h archive_entry%.h tiffio%.h zlib%.h", set "io" },
   { "jansson%.h", set "io player" },
   { "setjmp%.h", set "base io" },
   { "unistd%.h fcntl%.h dirent%.h sys/ signal%.h", set("base" .. hosts) },

@@ -20,6 +20,10 @@ build        libpng-dev         module   libpng
 build        zlib1g-dev         module   zlib
 build        libmeshoptimizer-dev  dpkg
 build        libassimp-dev      module   assimp
+build        libarchive-dev     module   libarchive
+build        libtiff-dev        module   libtiff-4
+build        libprotobuf-c-dev  module   libprotobuf-c
+build        protobuf-c-compiler  program  protoc-c
 build        libcmocka-dev      module   cmocka
 build        libegl-dev         module   egl
 build        libx11-dev         module   x11

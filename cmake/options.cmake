@@ -17,7 +17,7 @@ function(wayberm_can_build variable)
   set(${variable} ON PARENT_SCOPE)
 endfunction()
 
-wayberm_can_build(can_io stb jansson expat libpng)
+wayberm_can_build(can_io stb jansson expat libpng zlib)
 # It has no pkg-config module. Found here, its target is seen in every folder.
 find_package(meshoptimizer QUIET CONFIG)
 if(NOT meshoptimizer_FOUND AND NOT PROJECT_IS_TOP_LEVEL)

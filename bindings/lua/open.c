@@ -78,6 +78,7 @@ static void (*const openers[])(lua_State *L) = {
     wbm_lua_open_queries,
     wbm_lua_open_reports,
     wbm_lua_open_map,
+    wbm_lua_open_transaction,
     wbm_lua_open_import,
     wbm_lua_open_state,
     wbm_lua_open_route,

@@ -90,7 +90,7 @@ static double mercator_northing(double latitude) {
 }
 
 /* At scale 1, from the origin. */
-static wbm_xz offset_of(const wbm_projection *projection, double latitude, double east) {
+static wbm_xz offset_of(const wbm_map_projection *projection, double latitude, double east) {
     const double from = projection->origin.latitude;
     if (projection->kind == WBM_PROJECTION_TRANSVERSE_MERCATOR) {
         const zeta z = transverse_mercator(latitude, east);
@@ -105,7 +105,7 @@ static wbm_xz offset_of(const wbm_projection *projection, double latitude, doubl
 }
 
 /* The longitude is measured from the origin's. */
-static wbm_coordinates coordinates_of(const wbm_projection *projection, wbm_xz offset) {
+static wbm_coordinates coordinates_of(const wbm_map_projection *projection, wbm_xz offset) {
     const double from = projection->origin.latitude;
     if (projection->kind == WBM_PROJECTION_TRANSVERSE_MERCATOR) {
         return inverse_transverse_mercator(
@@ -119,18 +119,19 @@ static wbm_coordinates coordinates_of(const wbm_projection *projection, wbm_xz o
     return (wbm_coordinates){from - offset.z / degree.z, degree.x > 0 ? offset.x / degree.x : 0};
 }
 
-wbm_projection wbm_projection_utm(int zone, bool is_southern) {
-    return (wbm_projection){WBM_PROJECTION_TRANSVERSE_MERCATOR, {0, 6.0 * zone - 183}, 0.9996, 5e5, is_southern * 1e7};
+wbm_map_projection wbm_projection_utm(int zone, bool is_southern) {
+    return (wbm_map_projection){
+        WBM_PROJECTION_TRANSVERSE_MERCATOR, {0, 6.0 * zone - 183}, 0.9996, 5e5, is_southern * 1e7};
 }
 
-wbm_xz wbm_project(const wbm_projection *projection, wbm_coordinates coordinates) {
+wbm_xz wbm_project(const wbm_map_projection *projection, wbm_coordinates coordinates) {
     const double meridian = projection->origin.longitude, scale = wbm_nonzero_or(projection->scale, 1);
     const double east = wbm_longitude_near(coordinates.longitude, meridian) - meridian;
     const wbm_xz offset = offset_of(projection, coordinates.latitude, east);
     return (wbm_xz){scale * offset.x + projection->false_easting, scale * offset.z - projection->false_northing};
 }
 
-wbm_coordinates wbm_unproject(const wbm_projection *projection, wbm_xz position) {
+wbm_coordinates wbm_unproject(const wbm_map_projection *projection, wbm_xz position) {
     const double scale = wbm_nonzero_or(projection->scale, 1);
     const wbm_coordinates found =
         coordinates_of(projection, (wbm_xz){(position.x - projection->false_easting) / scale,

@@ -6,25 +6,25 @@
 /* Metres: a meridian's whole circle. A position further north or south has gone round the Earth. */
 #define MAX_NORTHING 4e7
 
-bool wbm_snapshot_projection(const wbm_snapshot *snapshot, wbm_projection *projection) {
+bool wbm_snapshot_projection(const wbm_snapshot *snapshot, wbm_map_projection *projection) {
     const wbm_world_desc *settings = &snapshot->settings;
     if (settings->latitude.set && projection)
-        *projection = (wbm_projection){.origin = {settings->latitude.value, settings->longitude.value}};
+        *projection = (wbm_map_projection){.origin = {settings->latitude.value, settings->longitude.value}};
     return settings->latitude.set;
 }
 
-bool wbm_world_projection(const wbm_world *world, wbm_projection *projection) {
+bool wbm_world_projection(const wbm_world *world, wbm_map_projection *projection) {
     return wbm_snapshot_projection(world->snapshot, projection);
 }
 
-static wbm_status need_projection(const wbm_world *world, wbm_projection *projection, wbm_error *error) {
+static wbm_status need_projection(const wbm_world *world, wbm_map_projection *projection, wbm_error *error) {
     if (wbm_world_projection(world, projection)) return WBM_OK;
     return wbm_fail(error, WBM_ERROR_INVALID, "",
                     "this world has no place on the Earth; make it with a latitude and a longitude");
 }
 
 wbm_status wbm_world_locate(const wbm_world *world, wbm_coordinates coordinates, wbm_xz *position, wbm_error *error) {
-    wbm_projection projection;
+    wbm_map_projection projection;
     WBM_TRY(need_projection(world, &projection, error));
     WBM_TRY(wbm_check_range(coordinates.latitude, -90, 90, "latitude", error));
     WBM_TRY(wbm_check_range(coordinates.longitude, -180, 180, "longitude", error));
@@ -37,7 +37,7 @@ wbm_status wbm_world_locate(const wbm_world *world, wbm_coordinates coordinates,
 
 wbm_status wbm_world_coordinates(const wbm_world *world, wbm_xz position, wbm_coordinates *coordinates,
                                  wbm_error *error) {
-    wbm_projection projection;
+    wbm_map_projection projection;
     WBM_TRY(need_projection(world, &projection, error));
     WBM_TRY(wbm_check_magnitude(position.x, WBM_MAX_EASTING, "position.x", error));
     WBM_TRY(wbm_check_magnitude(position.z, MAX_NORTHING, "position.z", error));

@@ -4,6 +4,7 @@
 #include "network/network.h"
 #include "registry/context.h"
 #include "world/decor/decor.h"
+#include "world/laid_map.h"
 #include "world/land/land.h"
 #include "world/piece.h"
 
@@ -15,6 +16,7 @@ struct wbm_snapshot {
     wbm_context *context;
     uint64_t serial;
     wbm_world_desc settings;
+    wbm_laid_map map;
     wbm_stats stats;   /* Those of the roads. */
     size_t head_count; /* Of signals. */
     wbm_land land;

@@ -69,6 +69,7 @@ void wbm_world_set_junction_style(wbm_world *world, wbm_junction_style *style) {
 static wbm_status build_draft(wbm_world *world, wbm_snapshot *draft, wbm_error *error) {
     const double start = wbm_clock_now();
     draft->settings.style = world->style;
+    draft->map = world->map;
     WBM_TRY(wbm_world_solve_alignments(world, error));
     wbm_road_change *changes = wbm_alloc(world->context->allocator, world->edited.count, sizeof *changes);
     if (!changes) return wbm_fail_memory(error);

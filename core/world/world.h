@@ -48,6 +48,7 @@ struct wbm_world {
     wbm_profile *stand_ins;             /* Made when a road first may need them. */
     bool reads_structures;              /* Some road has had a condition that does. */
     wbm_land_plan land;
+    wbm_laid_map map;
     wbm_decor_plan decor;
     bool has_new_water;   /* Since an alignment was last solved. */
     uint64_t sampler_key; /* Of the land that the alignments were solved on. */

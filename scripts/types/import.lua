@@ -11,7 +11,7 @@ local World = {}
 ---@field map wayberm.Map
 
 ---@class (exact) wayberm.ImportKeys
----@field file string OpenStreetMap XML.
+---@field file string OpenStreetMap XML or PBF, which may be in .gz, .bz2 or .zip.
 ---@field profile? fun(tags: wayberm.Tags, way: wayberm.Way): wayberm.AnyProfile? Nil leaves the way out.
 ---@field latitude? number Of the world's origin. Default: the middle of the file's bounds, or of its nodes.
 ---@field longitude? number Likewise.

@@ -15,7 +15,7 @@ static void the_exponential_and_the_logarithm_agree_with_libm(void **state) {
 static void each_projection_agrees_with_proj_both_ways(void **state) {
     (void)state;
     const struct {
-        wbm_projection projection;
+        wbm_map_projection projection;
         wbm_coordinates place;
         double easting, northing, tolerance;
     } cases[] = {
@@ -47,7 +47,7 @@ static void each_projection_agrees_with_proj_both_ways(void **state) {
 static void the_origin_is_exactly_zero(void **state) {
     (void)state;
     for (int latitude = -90; latitude <= 90; latitude += 9) {
-        const wbm_projection projection = {.origin = {latitude, 2 * latitude}};
+        const wbm_map_projection projection = {.origin = {latitude, 2 * latitude}};
         const wbm_xz position = wbm_project(&projection, projection.origin);
         assert_true(position.x == 0 && position.z == 0);
     }
@@ -56,7 +56,7 @@ static void the_origin_is_exactly_zero(void **state) {
 static void both_names_of_the_antimeridian_are_one_place(void **state) {
     (void)state;
     for (int side = -1; side <= 1; side += 2) {
-        const wbm_projection projection = {.origin = {-16.8, side * 179.93}};
+        const wbm_map_projection projection = {.origin = {-16.8, side * 179.93}};
         const wbm_xz east = wbm_project(&projection, (wbm_coordinates){-16.7, 180});
         const wbm_xz west = wbm_project(&projection, (wbm_coordinates){-16.7, -180});
         assert_true(east.x == west.x && east.z == west.z);
@@ -68,7 +68,7 @@ static void no_place_gives_a_number_that_is_not_finite(void **state) {
     for (int kind = 0; kind <= WBM_PROJECTION_DEGREES; kind++) {
         for (int i = 0; i < 5 * 9; i++) {
             const int row = i / 9, column = i % 9;
-            const wbm_projection projection = {(wbm_projection_kind)kind, {i % 2 ? 90 : 0, 0}};
+            const wbm_map_projection projection = {(wbm_map_projection_kind)kind, {i % 2 ? 90 : 0, 0}};
             const wbm_xz position = wbm_project(&projection, (wbm_coordinates){row * 45 - 90, column * 45 - 180});
             const wbm_coordinates place = wbm_unproject(&projection, (wbm_xz){(row - 2) * 5e8, (column - 4) * 2e8});
             assert_true(isfinite(position.x) && isfinite(position.z));

@@ -255,7 +255,8 @@ static void what_a_file_does_not_know_must_be_given(void **state) {
     write_ramp_png("a.png", GREY, 8);
     assert_refused(*state, (wbm_heightmap_desc){"a.png"}, WBM_ERROR_INVALID, "size: is needed");
     assert_refused(*state, (wbm_heightmap_desc){"a.png", .size = {1, 1}}, WBM_ERROR_INVALID, "range: is needed");
-    assert_refused(*state, ramp_desc("a.tif"), WBM_ERROR_FORMAT, "gdal_translate");
+    scratch_write("a.img", "EHFA_HEADER_TAG");
+    assert_refused(*state, ramp_desc("a.img"), WBM_ERROR_FORMAT, "gdal_translate");
     assert_refused(*state, ramp_desc("missing.png"), WBM_ERROR_FILE, "\"missing.png\"");
 }
 

@@ -130,9 +130,9 @@ static void a_broken_file_is_refused_with_its_line_and_the_cure(void **state) {
         {"\nYou requested too many nodes %s\r\n", "is not XML; line 2 says: You requested too many nodes %s"},
         {"<gpx/>", "it starts with <gpx>, not <osm>"},
         {"{\"elements\": []}", "is JSON; ask Overpass for [out:xml]"},
-        {"\x1f\x8b\x08", "is compressed with gzip"},
-        {"BZh91AY", "is compressed with bzip2"},
-        {"\1\1\1\r\n\tOSMHeader", "is a PBF file; convert it to XML with `osmium cat"},
+        {"\x1f\x8b\x08", "its gzip data ends too soon"},
+        {"BZh91AY", "it cannot be unpacked"},
+        {"\1\1\1\r\n\tOSMHeader", "at byte 0: its header claims"},
     };
     for (size_t i = 0; i < WBM_COUNT_OF(files); i++) {
         imported made;

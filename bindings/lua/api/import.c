@@ -3,6 +3,7 @@
 #include "api/openers.h"
 #include "api/profile.h"
 #include "api/road.h"
+#include "api/transaction.h"
 #include "api/world.h"
 #include "runtime/budget/budget.h"
 #include "runtime/context.h"
@@ -179,7 +180,7 @@ static int import(lua_State *L) {
     wbm_lua_reader reader;
     wbm_error error;
     wbm_lua_read_desc(&reader, L, KEYS, "world:import", keys, &read);
-    wbm_projection projection;
+    wbm_map_projection projection;
     if (wbm_world_projection(wbm_lua_check_world(L, WORLD), &projection)) read.desc.projection = &projection;
     push_chooser(L);
     importing *held = wbm_lua_new(L, &guard_type, sizeof *held, 1);
@@ -219,10 +220,13 @@ static int import(lua_State *L) {
         lua_rawseti(L, TAGS, (lua_Integer)i + 1);
         lua_settop(L, TAGS);
     }
+    wbm_osm_note_in(held->map, &read.desc, wbm_lua_check_world(L, WORLD));
     return 2;
 }
 
+static int import_whole(lua_State *L) { return wbm_lua_transact(L, import); }
+
 void wbm_lua_open_import(lua_State *L) {
     wbm_lua_add_methods(L, &guard_type, (const luaL_Reg[]){{"__gc", release}, {"__close", release}, {0}});
-    wbm_lua_add_methods(L, &wbm_lua_world_type, (const luaL_Reg[]){{"import", import}, {0}});
+    wbm_lua_add_methods(L, &wbm_lua_world_type, (const luaL_Reg[]){{"import", import_whole}, {0}});
 }

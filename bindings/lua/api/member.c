@@ -46,6 +46,37 @@ static const wbm_lua_member_kind *family_of(const wbm_lua_member_kind *kind) {
     return kind->family ? kind->family : kind;
 }
 
+static const char undo_log_key;
+
+void wbm_lua_push_undo_log(lua_State *L, int world) { wbm_lua_ensure_world_table(L, world, &undo_log_key); }
+
+static void log_change(lua_State *L, int index) {
+    const wbm_lua_member *member = lua_touserdata(L, index);
+    if (!member->world->transactions) return;
+    wbm_lua_push_undo_log(L, wbm_lua_push_owner(L, index));
+    const lua_Integer end = (lua_Integer)lua_rawlen(L, -1) & ~(lua_Integer)1;
+    lua_pushvalue(L, index);
+    lua_rawseti(L, -2, end + 1);
+    if (lua_getiuservalue(L, index, SPEC) == LUA_TNIL) {
+        lua_pop(L, 1);
+        lua_pushboolean(L, false);
+    }
+    lua_rawseti(L, -2, end + 2);
+    lua_pop(L, 2);
+}
+
+/* Lists the member at `index` with its world, or strikes it off. */
+static void set_listed(lua_State *L, int index, bool is_listed) {
+    const wbm_lua_member *member = lua_touserdata(L, index);
+    wbm_lua_ensure_world_table(L, wbm_lua_push_owner(L, index), family_of(member->kind));
+    if (is_listed)
+        lua_pushvalue(L, index);
+    else
+        lua_pushnil(L);
+    lua_rawseti(L, -2, (lua_Integer)member->id);
+    lua_pop(L, 2);
+}
+
 static int rebuild(lua_State *L);
 
 /* Has the core's member be what the table at `table` describes. */
@@ -57,6 +88,7 @@ static void build(lua_State *L, int index, int table) {
     wbm_error error;
     wbm_lua_read_desc(&reader, L, table, kind->type.name, kind->type.keys, desc);
     if (kind->complete) kind->complete(&reader, index, table, desc);
+    log_change(L, index);
     wbm_lua_try(&reader, kind->put(member, desc, &error), &error);
     WBM_ASSERT(member->id != 0);
     member->world->edited = true;
@@ -87,9 +119,7 @@ void wbm_lua_add_member(lua_State *L, const wbm_lua_member_kind *kind, int world
     lua_pushvalue(L, world);
     lua_setiuservalue(L, made, OWNER);
     build(L, made, table);
-    wbm_lua_ensure_world_table(L, world, family_of(kind));
-    lua_pushvalue(L, made);
-    lua_rawseti(L, -2, (lua_Integer)member->id);
+    set_listed(L, made, true);
     lua_settop(L, made);
 }
 
@@ -111,6 +141,7 @@ int wbm_lua_update_member(lua_State *L, const wbm_lua_member_kind *kind) {
 void wbm_lua_mark_removed(lua_State *L, int index) {
     index = lua_absindex(L, index);
     wbm_lua_member *member = lua_touserdata(L, index);
+    if (!member->removed) log_change(L, index);
     member->removed = true;
     /* A script may keep the value for ever, but what it was made of must be free to go. */
     lua_pushnil(L);
@@ -125,10 +156,30 @@ int wbm_lua_remove_member(lua_State *L, const wbm_lua_member_kind *kind) {
     wbm_lua_raise_if(L, kind->type.name, kind->remove(member->world->core, member->id, &error), &error);
     member->world->edited = true;
     wbm_lua_mark_removed(L, 1);
-    wbm_lua_ensure_world_table(L, wbm_lua_push_owner(L, 1), family_of(kind));
-    lua_pushnil(L);
-    lua_rawseti(L, -2, (lua_Integer)member->id);
+    set_listed(L, 1, false);
     return 0;
+}
+
+void wbm_lua_retract_member(lua_State *L, int index) {
+    wbm_lua_member *member = lua_touserdata(L, index);
+    if (member->id && !member->removed) {
+        /* A savepoint has taken most kinds out of the core already. */
+        member->kind->remove(member->world->core, member->id, NULL);
+        set_listed(L, index, false);
+    }
+    member->id = 0;
+    member->removed = true;
+    wbm_lua_mark_removed(L, index);
+}
+
+void wbm_lua_restore_member(lua_State *L, int index, int spec) {
+    wbm_lua_member *member = lua_touserdata(L, index);
+    if (!member->id) return;
+    if (member->removed) member->id = 0;
+    wbm_lua_push_changed_spec(L, spec, 0);
+    build(L, index, lua_gettop(L));
+    member->removed = false;
+    set_listed(L, index, true);
 }
 
 static int removed(lua_State *L) {

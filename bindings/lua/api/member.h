@@ -45,6 +45,12 @@ void wbm_lua_check_member(lua_State *L);
 /* Marks the member at `index` as gone from the core. */
 void wbm_lua_mark_removed(lua_State *L, int index);
 
+/* While a world has a transaction, this list gets each member that is about to change, and then its spec, or false. */
+void wbm_lua_push_undo_log(lua_State *L, int world);
+/* These undo such an entry: the one with false, and the one with a spec. The second passes over a retracted member. */
+void wbm_lua_retract_member(lua_State *L, int index);
+void wbm_lua_restore_member(lua_State *L, int index, int spec);
+
 /* The bodies of the world's method that adds one, of `:update` and of `:remove`. */
 int wbm_lua_construct_member(lua_State *L, const wbm_lua_member_kind *kind);
 int wbm_lua_update_member(lua_State *L, const wbm_lua_member_kind *kind);

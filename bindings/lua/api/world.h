@@ -20,6 +20,7 @@ typedef struct wbm_lua_world {
     wbm_sky sky;
     wbm_objects *const *objects; /* Where its wbm_lua_play has them. NULL until it plays. */
     bool has_style;
+    int transactions; /* That are open. */
 } wbm_lua_world;
 
 extern const wbm_lua_type wbm_lua_world_type;

@@ -18,31 +18,31 @@ typedef struct wbm_coordinates {
     double latitude, longitude;
 } wbm_coordinates;
 
-typedef enum wbm_projection_kind {
+typedef enum wbm_map_projection_kind {
     WBM_PROJECTION_TRANSVERSE_MERCATOR, /**< A world's own, and UTM. */
     WBM_PROJECTION_EQUIRECTANGULAR,     /**< A degree has everywhere the length that it has at the origin. */
     WBM_PROJECTION_WEB_MERCATOR,
     WBM_PROJECTION_DEGREES, /**< The easting is the longitude, and the northing is the latitude. */
-} wbm_projection_kind;
+} wbm_map_projection_kind;
 
-typedef struct wbm_projection {
-    wbm_projection_kind kind;
+typedef struct wbm_map_projection {
+    wbm_map_projection_kind kind;
     wbm_coordinates origin;
     double scale;                         /**< At the origin. Default: 1. */
     double false_easting, false_northing; /**< Those of the origin. */
-} wbm_projection;
+} wbm_map_projection;
 
 /** `zone` is from 1 to 60. */
-WBM_API wbm_projection wbm_projection_utm(int zone, bool is_southern);
+WBM_API wbm_map_projection wbm_projection_utm(int zone, bool is_southern);
 
 /** Each longitude is taken within half a turn of the origin's, so the antimeridian is no edge. */
-WBM_API wbm_xz wbm_project(const wbm_projection *projection, wbm_coordinates coordinates);
+WBM_API wbm_xz wbm_project(const wbm_map_projection *projection, wbm_coordinates coordinates);
 /** The longitude is from -180 to 180. */
-WBM_API wbm_coordinates wbm_unproject(const wbm_projection *projection, wbm_xz position);
+WBM_API wbm_coordinates wbm_unproject(const wbm_map_projection *projection, wbm_xz position);
 
 /** False for a world with no latitude. `projection` may be NULL. */
-WBM_API bool wbm_world_projection(const wbm_world *world, wbm_projection *projection);
-WBM_API bool wbm_snapshot_projection(const wbm_snapshot *snapshot, wbm_projection *projection);
+WBM_API bool wbm_world_projection(const wbm_world *world, wbm_map_projection *projection);
+WBM_API bool wbm_snapshot_projection(const wbm_snapshot *snapshot, wbm_map_projection *projection);
 
 /** These fail for a world with no latitude, and for a place that is out of range. */
 WBM_API wbm_status wbm_world_locate(const wbm_world *world, wbm_coordinates coordinates, wbm_xz *position,
@@ -50,9 +50,13 @@ WBM_API wbm_status wbm_world_locate(const wbm_world *world, wbm_coordinates coor
 WBM_API wbm_status wbm_world_coordinates(const wbm_world *world, wbm_xz position, wbm_coordinates *coordinates,
                                          wbm_error *error);
 
+/** Says that a map has been laid over an area with that projection. The world's problems then tell if it lies far from
+ * the origin, or does not line up with the terrain's heightmap. It takes the place of any earlier map. */
+WBM_API void wbm_world_note_map(wbm_world *world, const wbm_map_projection *projection, wbm_area area);
+
 /** Where a field's heights lie on the Earth. Its position {x, z} is `origin + x * east + z * south` in `projection`. */
 struct wbm_georeference {
-    wbm_projection projection;
+    wbm_map_projection projection;
     wbm_xz origin, east, south;
     wbm_area area; /**< What its files cover, in the field's own metres. */
     double cell;   /**< The metres between their samples. */

@@ -2,9 +2,12 @@
 #ifndef WAYBERM_HEIGHTMAP_H
 #define WAYBERM_HEIGHTMAP_H
 
-#include "wayberm/field.h"
+#include "wayberm/earth.h"
 
 WBM_BEGIN_DECLS
+
+#define WBM_MAX_HEIGHTMAP_FILES 1024
+#define WBM_MAX_HEIGHTMAP_REACH 2e6 /**< Metres from the origin, along x and z, that a projected one covers. */
 
 typedef enum wbm_endian { WBM_ENDIAN_LITTLE, WBM_ENDIAN_BIG } wbm_endian;
 
@@ -18,9 +21,9 @@ typedef enum wbm_height_encoding {
 } wbm_height_encoding;
 
 typedef struct wbm_heightmap_desc {
-    const char *path; /**< PNG, raw (.r16, .r32, .raw), .hgt or .asc. */
+    const char *path; /**< PNG, raw (.r16, .r32, .raw), .hgt, .asc or TIFF, which may be compressed. */
     wbm_xz origin;    /**< Where the first sample lies, in the north-west. */
-    wbm_xz size;      /**< From there to the last sample. Default, for .hgt and .asc only: the file's own. */
+    wbm_xz size;      /**< From there to the last sample. Default, for .hgt, .asc and GeoTIFF: the file's own. */
     /** The heights of black and of white. For a file in metres, those of its lowest and its highest sample; their
      * default is its own. */
     wbm_optional low, high;
@@ -32,6 +35,13 @@ typedef struct wbm_heightmap_desc {
 /** Reads the file through the context's reader. The caller owes the field a release. Any thread. */
 WBM_API wbm_status wbm_heightmap_load(wbm_context *context, const wbm_heightmap_desc *desc, wbm_field **field,
                                       wbm_error *error);
+
+/** Lays georeferenced files on the ground of a projection, such as a world's: .hgt, .asc in degrees, or GeoTIFF in
+ * degrees, UTM or Web Mercator. Where they overlap the later wins, but for its voids. Beyond them all, the nearest
+ * holds its edge's value. Otherwise as wbm_heightmap_load. */
+WBM_API wbm_status wbm_heightmap_load_projected(wbm_context *context, const wbm_map_projection *projection,
+                                                const char *const *paths, size_t count, wbm_field **field,
+                                                wbm_error *error);
 
 WBM_END_DECLS
 #endif

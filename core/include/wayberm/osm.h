@@ -1,4 +1,4 @@
-/* Roads from OpenStreetMap XML: load a map, pick a profile for each way, and add the roads that are laid out from them.
+/* Roads from OpenStreetMap: load a map, pick a profile for each way, and add the roads that are laid out from them.
  * Part of wayberm::io. Any thread. */
 #ifndef WAYBERM_OSM_H
 #define WAYBERM_OSM_H
@@ -60,14 +60,16 @@ typedef struct wbm_osm_layout_desc {
     /** One for each way, or NULL to leave it out. A way with `oneway=-1` is turned round before it gets its profile. */
     wbm_profile *const *profiles;
     wbm_optional latitude, longitude; /**< Of the world's origin. Default: the middle of the bounds, or of the nodes. */
-    const wbm_projection *projection; /**< The world's, if it has one. It takes the place of those two. */
+    const wbm_map_projection *projection; /**< The world's, if it has one. It takes the place of those two. */
 } wbm_osm_layout_desc;
 
 /** Where a layout with this description puts a node, tagged or not. False if the map lacks it. */
 WBM_API bool wbm_osm_locate(const wbm_osm_map *map, const wbm_osm_layout_desc *desc, int64_t node, wbm_xz *position);
 
 /** The projection that lays the map on the ground: the descriptor's, or an equirectangular one about its origin. */
-WBM_API wbm_projection wbm_osm_projection(const wbm_osm_map *map, const wbm_osm_layout_desc *desc);
+WBM_API wbm_map_projection wbm_osm_projection(const wbm_osm_map *map, const wbm_osm_layout_desc *desc);
+/** Calls wbm_world_note_map with that projection, and the map's bounds. Only the world's own thread may. */
+WBM_API void wbm_osm_note_in(const wbm_osm_map *map, const wbm_osm_layout_desc *desc, wbm_world *world);
 
 /** A profile that the layout made from one of the caller's, by keeping only the inner sections of each side. */
 typedef struct wbm_osm_narrowing {

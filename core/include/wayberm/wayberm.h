@@ -21,6 +21,7 @@
 #include "wayberm/road.h"
 #include "wayberm/route.h"
 #include "wayberm/save.h"
+#include "wayberm/savepoint.h"
 #include "wayberm/scene.h"
 #include "wayberm/spelling.h"
 #include "wayberm/terrain.h"

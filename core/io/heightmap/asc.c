@@ -32,6 +32,8 @@ typedef struct scanner {
 } scanner;
 
 enum { COLUMNS, ROWS, WEST, SOUTH, CELL, CELL_X, CELL_Z, VOID, KEY_COUNT };
+/* The header goes on with whether WEST and SOUTH are those of a cell's centre, or of its corner. */
+enum { WEST_IS_CENTRE = KEY_COUNT, SOUTH_IS_CENTRE, HEADER_SIZE };
 
 static const struct {
     const char *name;
@@ -79,9 +81,11 @@ static int find_key(token w) {
     return KEY_COUNT;
 }
 
-static wbm_status read_header(scanner *s, double header[KEY_COUNT], wbm_error *error) {
+static wbm_status read_header(scanner *s, double header[HEADER_SIZE], wbm_error *error) {
     advance(s);
     for (int key = find_key(s->token); key != KEY_COUNT; advance(s), key = find_key(s->token)) {
+        if (key == WEST || key == SOUTH)
+            header[WEST_IS_CENTRE + key - WEST] = wbm_is_word(s->token.text + 3, 6, "center");
         advance(s);
         double *value = &header[key];
         if (!s->token.length) break;
@@ -125,22 +129,29 @@ static wbm_status check_values(scanner s, size_t columns, size_t rows, wbm_error
 }
 
 /* Grids of the whole world reach half a cell past its edges. */
-static bool fits_on_the_globe(const double header[KEY_COUNT], wbm_xz extent) {
+static bool fits_on_the_globe(const double header[HEADER_SIZE], wbm_xz extent) {
     const double slack = header[CELL_Z];
     return header[WEST] >= -180 - slack && header[WEST] + extent.x <= 360 + slack && header[SOUTH] >= -90 - slack &&
            header[SOUTH] + extent.z <= 90 + slack;
 }
 
-static wbm_xz size_in_metres(const wbm_height_file *map, const double header[KEY_COUNT]) {
+/* Gives its size in metres, and if it is in degrees, sets its lattice. */
+static wbm_xz place(wbm_height_file *map, const double header[HEADER_SIZE]) {
     const wbm_xz extent = {(header[COLUMNS] - 1) * header[CELL_X], (header[ROWS] - 1) * header[CELL_Z]};
     const bool placed = header[WEST] != 0 || header[SOUTH] != 0;
     const bool on_the_globe = fabs(header[WEST]) <= 360 && fabs(header[SOUTH]) <= 90 && header[SOUTH] + extent.z <= 90;
     if (!on_the_globe && !fits_on_the_globe(header, extent)) return extent;
     const wbm_xz degree = wbm_metres_per_degree(header[SOUTH] + extent.z / 2);
     const wbm_xz if_degrees = {extent.x * degree.x, extent.z * degree.z};
-    if (on_the_globe && placed && header[CELL_Z] < MAX_CELL_IN_DEGREES) return if_degrees;
-
+    const bool in_degrees = on_the_globe && placed && header[CELL_Z] < MAX_CELL_IN_DEGREES;
     const bool doubtful = placed ? header[CELL_Z] <= MAX_DOUBTFUL_CELL : header[CELL_Z] < MAX_DOUBTFUL_CELL_AT_ZERO;
+    /* A world asks for a place on the Earth, which settles the doubt. */
+    if (map->needs_lattice ? doubtful && fits_on_the_globe(header, extent) : in_degrees) {
+        map->lattice = wbm_lattice_in_degrees(
+            header[SOUTH] + extent.z + (1 - header[SOUTH_IS_CENTRE]) * header[CELL_Z] / 2,
+            header[WEST] + (1 - header[WEST_IS_CENTRE]) * header[CELL_X] / 2, (wbm_xz){header[CELL_X], header[CELL_Z]});
+        return if_degrees;
+    }
     if (doubtful && fits_on_the_globe(header, extent) && map->desc->size.x == 0) {
         wbm_heights_warn(map,
                          "has cells of %g, which are read as metres but may be degrees; give size = {%.0f, %.0f} for "
@@ -153,7 +164,7 @@ static wbm_xz size_in_metres(const wbm_height_file *map, const double header[KEY
 wbm_status wbm_heights_read_asc(wbm_height_file *map, wbm_error *error) {
     WBM_TRY(wbm_utf8_decode(wbm_context_allocator(map->context), &map->file, error));
     scanner s = {map, map->file.bytes, map->file.bytes + map->file.size, .line = 1};
-    double header[KEY_COUNT] = {[VOID] = DEFAULT_VOID};
+    double header[HEADER_SIZE] = {[VOID] = DEFAULT_VOID};
     WBM_TRY(read_header(&s, header, error));
     const size_t columns = (size_t)wbm_min(header[COLUMNS], 1e15), rows = (size_t)wbm_min(header[ROWS], 1e15);
     if (header[COLUMNS] * header[ROWS] <= WBM_MAX_FIELD_SAMPLES) WBM_TRY(check_values(s, columns, rows, error));
@@ -165,6 +176,10 @@ wbm_status wbm_heights_read_asc(wbm_height_file *map, wbm_error *error) {
         parse_height(s.token, &value);
         map->values[i] = fabs(value) < MAX_HEIGHT && (float)value != no_data ? (float)value : NAN;
     }
-    map->size = size_in_metres(map, header);
-    return WBM_OK;
+    map->size = place(map, header);
+    if (!map->needs_lattice ||
+        (map->lattice.is_known && wbm_min(header[CELL_X], header[CELL_Z]) >= WBM_LEAST_CELL_IN_DEGREES))
+        return WBM_OK;
+    return wbm_heights_refuse_system(map, "is not in degrees, and as an ASCII grid names no coordinate system",
+                                     "-s_srs EPSG:CODE ", error);
 }

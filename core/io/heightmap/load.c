@@ -5,12 +5,12 @@
 #include "base/maths.h"
 #include "base/memory.h"
 #include "base/system.h"
+#include "io/input/input.h"
 
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
 
-#define MAX_FILE_BYTES ((size_t)INT_MAX)
 enum { MAX_FAULT_BYTES = 320 };
 
 typedef struct file_format {
@@ -27,7 +27,18 @@ static const file_format formats[] = {
     {".raw", wbm_heights_read_raw},
     {".hgt", wbm_heights_read_hgt, true},
     {".asc", wbm_heights_read_asc, true},
+    {".tif", wbm_heights_read_tiff, true},
+    {".tiff", wbm_heights_read_tiff, true},
 };
+static const char *const endings[] = {".png", ".r16", ".r32", ".raw", ".hgt", ".asc", ".tif", ".tiff", NULL};
+/* Surveys pack previews beside their heights, so a picture is not taken for one of a world's. */
+static const char *const *const placed_endings = endings + 4;
+
+typedef struct reading {
+    wbm_height_file blank;
+    wbm_heights_taker *take;
+    void *user;
+} reading;
 
 bool wbm_is_word(const char *text, size_t length, const char *word) {
     if (strlen(word) != length) return false;
@@ -37,17 +48,28 @@ bool wbm_is_word(const char *text, size_t length, const char *word) {
     return true;
 }
 
-static wbm_status choose_format(const char *path, const file_format **chosen, wbm_error *error) {
-    const char *dot = strrchr(path, '.');
-    for (size_t i = 0; dot && i < WBM_COUNT_OF(formats); i++) {
+static wbm_status choose_format(const wbm_height_file *map, const file_format **chosen, wbm_error *error) {
+    const char *path = map->desc->path;
+    for (size_t i = 0; i < WBM_COUNT_OF(formats); i++) {
         *chosen = &formats[i];
-        if (wbm_is_word(dot, strlen(dot), formats[i].extension)) return WBM_OK;
+        if (!wbm_has_ending(map->name, formats[i].extension)) continue;
+        if (formats[i].in_metres || !map->needs_lattice) return WBM_OK;
+        return wbm_fail(error, WBM_ERROR_FORMAT, "file",
+                        "\"%s\" does not say where it lies, as a .hgt, .asc or GeoTIFF file does; read it with "
+                        "wb.field.heightmap",
+                        path);
     }
-    return wbm_fail(
-        error, WBM_ERROR_FORMAT, "file",
-        "\"%s\" is not a .png, .r16, .r32, .raw, .hgt or .asc file. Unpack an archive first, and convert other "
-        "rasters with \"gdal_translate -of AAIGrid IN OUT.asc\"",
-        path);
+    return wbm_fail(error, WBM_ERROR_FORMAT, "file",
+                    "\"%s\" is not a %s.hgt, .asc or .tif file; convert it with `gdal_translate \"%s\" heights.tif`",
+                    path, map->needs_lattice ? "" : ".png, .r16, .r32, .raw, ", path);
+}
+
+wbm_status wbm_heights_refuse_system(const wbm_height_file *map, const char *is, const char *options,
+                                     wbm_error *error) {
+    return wbm_fail(error, WBM_ERROR_FORMAT, "",
+                    "\"%s\" %s, and only degrees, UTM and Web Mercator are read; convert it with `gdalwarp %s-t_srs "
+                    "EPSG:4326 -r bilinear -ot Float32 -dstnodata -9999 \"%s\" heights.tif`",
+                    map->desc->path, is, options, map->desc->path);
 }
 
 wbm_status wbm_heights_allocate(wbm_height_file *map, size_t columns, size_t rows, wbm_error *error) {
@@ -108,7 +130,20 @@ static wbm_status check_scale_is_given(const wbm_height_file *map, bool in_metre
                     desc->path);
 }
 
-static wbm_status make_field(const wbm_height_file *map, bool in_metres, wbm_field **field, wbm_error *error) {
+static wbm_georeference georeference_of(const wbm_sample_lattice *lattice, const wbm_samples_desc *samples) {
+    const wbm_xz cell = {samples->size.x / (double)(samples->columns - 1),
+                         samples->size.z / (double)(samples->rows - 1)};
+    return (wbm_georeference){lattice->projection,
+                              wbm_lattice_position(lattice, -samples->origin.x / cell.x, -samples->origin.z / cell.z),
+                              wbm_xz_scale(lattice->east, 1 / cell.x),
+                              wbm_xz_scale(lattice->south, 1 / cell.z),
+                              wbm_area_between(samples->origin, wbm_xz_add(samples->origin, samples->size)),
+                              wbm_max(cell.x, cell.z)};
+}
+
+static wbm_status make_field(void *user, wbm_height_file *map, wbm_error *error) {
+    wbm_field **field = user;
+    const bool in_metres = map->in_metres;
     const wbm_heightmap_desc *desc = map->desc;
     const size_t count = map->columns * map->rows;
     WBM_ASSERT(map->values && count <= WBM_MAX_FIELD_SAMPLES);
@@ -124,24 +159,49 @@ static wbm_status make_field(const wbm_height_file *map, bool in_metres, wbm_fie
         for (size_t i = 0; i < count; i++)
             map->values[i] = (float)(desc->low.value + (map->values[i] - lowest) * scale);
     }
-    const wbm_samples_desc samples = {map->values, map->columns, map->rows, desc->origin,
-                                      has_size(desc) ? desc->size : map->size};
+    wbm_samples_desc samples = {map->values, map->columns, map->rows, desc->origin,
+                                has_size(desc) ? desc->size : map->size};
+    wbm_georeference georeference;
+    if (map->lattice.is_known && map->columns > 1 && map->rows > 1 && samples.size.x > 0 && samples.size.z > 0) {
+        georeference = georeference_of(&map->lattice, &samples);
+        samples.georeference = &georeference;
+    }
     return wbm_field_samples(wbm_context_registry(map->context), &samples, field, error);
+}
+
+static wbm_status read_content(void *user, const wbm_input *input, wbm_error *error) {
+    const reading *work = user;
+    const file_format *chosen = NULL;
+    wbm_height_file map = work->blank;
+    map.name = input->name;
+    WBM_TRY(choose_format(&map, &chosen, error));
+    WBM_TRY(check_encoding(map.desc, chosen, error));
+    map.encoding = map.desc->encoding ? map.desc->encoding : chosen->implied;
+    map.in_metres = chosen->in_metres || map.encoding != WBM_HEIGHTS_LEVELS;
+    wbm_status status = wbm_input_read_all(map.context, input, &map.file, error);
+    if (status == WBM_OK) status = chosen->read(&map, error);
+    wbm_context_free_file(map.context, &map.file);
+    if (status == WBM_OK) status = work->take(work->user, &map, error);
+    wbm_free(wbm_context_allocator(map.context), map.values);
+    return status;
+}
+
+wbm_status wbm_heights_read(wbm_context *context, const wbm_heightmap_desc *desc, bool needs_lattice,
+                            wbm_heights_taker *take, void *user, wbm_error *error) {
+    WBM_TRY(check_desc(desc, error));
+    const wbm_input_kind kind = {"heightmap", needs_lattice ? placed_endings : endings, needs_lattice ? ".hgt" : NULL,
+                                 .trusts_endings = true, .limit = INT_MAX};
+    return wbm_read_input(context, desc->path, &kind, read_content,
+                          &(reading){{context, desc, needs_lattice}, take, user}, error);
 }
 
 wbm_status wbm_heightmap_load(wbm_context *context, const wbm_heightmap_desc *desc, wbm_field **field,
                               wbm_error *error) {
-    const file_format *chosen = NULL;
-    wbm_height_file map = {context, desc};
-    WBM_TRY(check_desc(desc, error));
-    WBM_TRY(choose_format(desc->path, &chosen, error));
-    WBM_TRY(check_encoding(desc, chosen, error));
-    map.encoding = desc->encoding ? desc->encoding : chosen->implied;
-    WBM_TRY(wbm_context_read_file(context, desc->path, MAX_FILE_BYTES, &map.file, error));
-    wbm_status status = chosen->read(&map, error);
-    wbm_context_free_file(context, &map.file);
+    wbm_field *made = NULL;
+    const wbm_status status = wbm_heights_read(context, desc, false, make_field, (void *)&made, error);
     if (status == WBM_OK)
-        status = make_field(&map, chosen->in_metres || map.encoding != WBM_HEIGHTS_LEVELS, field, error);
-    wbm_free(wbm_context_allocator(context), map.values);
+        *field = made;
+    else
+        wbm_field_release(made);
     return status;
 }

@@ -68,18 +68,29 @@ wbm_status wbm_heights_read_raw(wbm_height_file *map, wbm_error *error) {
     return WBM_OK;
 }
 
-static bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
-/* A tile is named after its south-west corner, as N36W085 is. */
-static bool find_latitude(const char *path, double *south) {
-    const char *slash = strrchr(path, '/');
-    for (const char *at = slash ? slash + 1 : path; strlen(at) >= 5; at++) {
-        if (!strchr("NnSs", at[0]) || !is_digit(at[1]) || !is_digit(at[2]) || at[1] == '9') continue;
-        if (!strchr("EeWw_", at[3])) continue;
-        *south = ((at[1] - '0') * 10 + (at[2] - '0')) * (at[0] == 'N' || at[0] == 'n' ? 1 : -1);
-        return true;
+/* -1 unless the text starts with so many digits. */
+static int read_digits(const char *text, int count) {
+    int number = 0;
+    for (int i = 0; i < count; i++) {
+        if (text[i] < '0' || text[i] > '9') return -1;
+        number = 10 * number + (text[i] - '0');
     }
-    return false;
+    return number;
+}
+
+/* A tile is named after its south-west corner, as N36W085 is. What the name does not say is left alone. */
+static void find_corner(const char *path, wbm_optional *south, wbm_optional *west) {
+    const char *slash = strrchr(path, '/');
+    for (const char *at = slash ? slash + 1 : path; strlen(at) >= 5 && !south->set; at++) {
+        const int latitude = read_digits(at + 1, 2);
+        const bool is_north = at[0] == 'N' || at[0] == 'n';
+        if (!strchr("NnSs", at[0]) || latitude < 0 || latitude > 90 - is_north || !strchr("EeWw_", at[3])) continue;
+        *south = (wbm_optional)WBM_SOME(is_north ? latitude : -latitude);
+        const char *side = at + 3 + (at[3] == '_');
+        const int longitude = strchr("EeWw", *side) ? read_digits(side + 1, 3) : -1;
+        if (longitude >= 0 && longitude <= 180)
+            *west = (wbm_optional)WBM_SOME(*side == 'E' || *side == 'e' ? longitude : -longitude);
+    }
 }
 
 static wbm_status allocate_tile(wbm_height_file *map, wbm_error *error) {
@@ -98,11 +109,21 @@ static wbm_status allocate_tile(wbm_height_file *map, wbm_error *error) {
 wbm_status wbm_heights_read_hgt(wbm_height_file *map, wbm_error *error) {
     WBM_TRY(allocate_tile(map, error));
     take_samples(map, WBM_HEIGHTS_SIGNED, true);
-    double south = 0;
-    if (!find_latitude(map->desc->path, &south) && map->desc->size.x == 0) {
+    wbm_optional south = {0}, west = {0};
+    find_corner(map->name, &south, &west);
+    find_corner(map->desc->path, &south, &west);
+    if (west.set && map->columns > 1 && map->rows > 1) {
+        map->lattice = wbm_lattice_in_degrees(south.value + 1, west.value,
+                                              (wbm_xz){1 / (double)(map->columns - 1), 1 / (double)(map->rows - 1)});
+    } else if (map->needs_lattice) {
+        return wbm_fail(error, WBM_ERROR_FORMAT, "",
+                        "\"%s\" does not say where it lies; name it after its south-west corner, as N36W085.hgt is",
+                        map->desc->path);
+    }
+    if (!south.set && map->desc->size.x == 0) {
         wbm_heights_warn(
             map, "is not named after its place, as N36W085.hgt is, so it is as wide as a degree at the equator");
     }
-    map->size = wbm_metres_per_degree(south + 0.5);
+    map->size = wbm_metres_per_degree(south.value + 0.5);
     return WBM_OK;
 }

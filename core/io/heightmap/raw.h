@@ -4,9 +4,6 @@
 #include "io/heightmap/formats.h"
 
 enum { WBM_SHORT_BYTES = 2, WBM_FLOAT_BYTES = 4 };
-/* What survey programs write where they have no height, besides NaN and the most negative float. */
-#define WBM_SIGNED_VOID (-32768)
-#define WBM_FLOAT_VOID (-9999)
 
 /* A sample of `size` bytes, as a number with no sign. */
 uint32_t wbm_raw_word(const wbm_height_file *map, size_t index, size_t size, bool big_endian);

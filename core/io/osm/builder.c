@@ -45,6 +45,13 @@ const char *wbm_osm_intern(wbm_osm_builder *builder, const char *text, size_t le
     return wbm_map_put(&builder->texts, allocator_of(builder), hash, copy) ? copy : NULL;
 }
 
+void wbm_osm_add_bounds(wbm_osm_builder *builder, wbm_osm_bounds bounds) {
+    /* The bounds of the whole planet, which some tools pass on, say nothing of where an extract lies. */
+    if (bounds.east - bounds.west >= 180) return;
+    wbm_osm_bounds_add(&builder->map->bounds, bounds.south, bounds.west);
+    wbm_osm_bounds_add(&builder->map->bounds, bounds.north, bounds.east);
+}
+
 bool wbm_osm_add_node(wbm_osm_builder *builder, wbm_osm_node node) {
     WBM_ASSERT(node.id);
     return WBM_PUSH(allocator_of(builder), &builder->map->nodes, node);
@@ -102,7 +109,9 @@ static int compare_nodes(const void *first, const void *second) {
 
 static void deduplicate_nodes(wbm_osm_map *map) {
     wbm_osm_node *nodes = map->nodes.items;
-    wbm_sort(nodes, map->nodes.count, sizeof *nodes, compare_nodes);
+    bool is_sorted = true;
+    for (size_t i = 1; i < map->nodes.count; i++) is_sorted &= nodes[i - 1].id < nodes[i].id;
+    if (!is_sorted) wbm_sort(nodes, map->nodes.count, sizeof *nodes, compare_nodes);
     const bool has_bounds = map->bounds.is_set;
     size_t kept = 0;
     for (size_t i = 0; i < map->nodes.count; i++) {
@@ -166,7 +175,7 @@ static bool deduplicate_records(const wbm_osm_builder *builder, wbm_osm_type typ
 bool wbm_osm_finish(wbm_osm_builder *builder) {
     deduplicate_nodes(builder->map);
     return deduplicate_records(builder, WBM_OSM_NODE) && deduplicate_records(builder, WBM_OSM_WAY) &&
-           deduplicate_records(builder, WBM_OSM_RELATION);
+           deduplicate_records(builder, WBM_OSM_RELATION) && wbm_osm_join_at_antimeridian(builder->map);
 }
 
 void wbm_osm_builder_free(wbm_osm_builder *builder) { wbm_map_free(&builder->texts, allocator_of(builder)); }

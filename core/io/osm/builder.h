@@ -3,7 +3,14 @@
 #pragma once
 
 #include "base/map.h"
+#include "io/input/input.h"
 #include "io/osm/map.h"
+
+/* A file's own ids lie within this, and those that are made up for it beyond. */
+#define WBM_OSM_LARGEST_ID 999999999999999999
+
+/* The map's id for a file's node, as zero names no node. */
+static inline int64_t wbm_osm_node_id(int64_t id) { return id ? id : WBM_OSM_LARGEST_ID + 1; }
 
 /* Zeroed, but for its map. */
 typedef struct wbm_osm_builder {
@@ -19,6 +26,9 @@ typedef struct wbm_osm_builder {
 /* The map's own copy of a text, without the spaces round it, or NULL when out of memory. */
 const char *wbm_osm_intern(wbm_osm_builder *builder, const char *text, size_t length);
 
+/* Says what area the file covers, or covers too. */
+void wbm_osm_add_bounds(wbm_osm_builder *builder, wbm_osm_bounds bounds);
+
 /* Says where a node is. Its id is not 0. A node that has tags is begun as an element too. */
 bool wbm_osm_add_node(wbm_osm_builder *builder, wbm_osm_node node);
 
@@ -31,8 +41,11 @@ bool wbm_osm_add_member(wbm_osm_builder *builder, wbm_osm_member member);
 
 /* Leaves one copy of each object, and readies the map for queries. */
 bool wbm_osm_finish(wbm_osm_builder *builder);
+/* A step of that. */
+bool wbm_osm_join_at_antimeridian(wbm_osm_map *map);
 /* Whether it was finished or not. The map stays. */
 void wbm_osm_builder_free(wbm_osm_builder *builder);
 
 /* The readers. */
 wbm_status wbm_osm_read_xml(wbm_osm_builder *builder, const wbm_stream *stream, wbm_error *error);
+wbm_status wbm_osm_read_pbf(wbm_osm_builder *builder, const wbm_input *input, wbm_error *error);

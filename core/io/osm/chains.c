@@ -30,7 +30,7 @@ typedef struct node_use {
 
 typedef struct chain_builder {
     wbm_osm_graph *graph;
-    wbm_projection projection;
+    wbm_map_projection projection;
     node_use *uses;
     WBM_ARRAY(size_t) listed;
     WBM_ARRAY(run) runs;

@@ -167,8 +167,7 @@ static wbm_status lay_out(void *user, wbm_error *error) {
 wbm_status wbm_osm_lay_out(const wbm_osm_map *map, const wbm_osm_layout_desc *desc, wbm_osm_layout **layout,
                            wbm_error *error) {
     WBM_TRY(wbm_check_list(desc->profiles, map->ways.count, SIZE_MAX, "profiles", error));
-    WBM_TRY(wbm_check_magnitude(wbm_or(desc->latitude, 0), 90, "latitude", error));
-    WBM_TRY(wbm_check_magnitude(wbm_or(desc->longitude, 0), 180, "longitude", error));
+    WBM_TRY(wbm_osm_check_placement(map, desc, error));
     const wbm_allocator *allocator = wbm_context_allocator(map->context);
     layout_job work = {{map, desc}, WBM_NEW(allocator, stored_layout)};
     if (!work.stored) return wbm_fail_memory(error);

@@ -50,6 +50,9 @@ struct wbm_osm_map {
 
 void wbm_osm_bounds_add(wbm_osm_bounds *bounds, double latitude, double longitude);
 
+/* Whether the descriptor gives the map a place. */
+wbm_status wbm_osm_check_placement(const wbm_osm_map *map, const wbm_osm_layout_desc *desc, wbm_error *error);
+
 /* The index of a node, or WBM_OSM_MISSING. */
 size_t wbm_osm_find_node(const wbm_osm_map *map, int64_t id);
 

@@ -8,9 +8,6 @@
 #include <stdio.h>
 #include <string.h>
 
-/* A file's own ids lie within this, and those that are made up for it beyond. */
-#define LARGEST_ID 999999999999999999
-
 typedef struct xml_reader {
     wbm_xml_reader xml;
     wbm_osm_map *map;
@@ -22,7 +19,7 @@ typedef struct xml_reader {
 static bool parse_whole(const char *text, int64_t *value) {
     text += strspn(text, " ");
     const char *digit = text + (*text == '-' || *text == '+'), *first = digit;
-    for (*value = 0; *digit >= '0' && *digit <= '9' && *value <= LARGEST_ID / 10; digit++)
+    for (*value = 0; *digit >= '0' && *digit <= '9' && *value <= WBM_OSM_LARGEST_ID / 10; digit++)
         *value = *value * 10 + (*digit - '0');
     if (*text == '-') *value = -*value;
     return digit > first && !digit[strspn(digit, " ")];
@@ -36,9 +33,6 @@ static int64_t read_id(xml_reader *work, const char *element, const char **attri
                        text);
     return id;
 }
-
-/* Zero names no node. */
-static int64_t node_id(int64_t id) { return id ? id : LARGEST_ID + 1; }
 
 static double parse_degrees(xml_reader *work, const char *name, const char *text, size_t length, double limit) {
     for (; length && *text == ' '; length--) text++;
@@ -78,7 +72,7 @@ static void read_element(xml_reader *work, const char *name, const char **attrib
     const int type = type_named(name);
     if (type == WBM_OSM_TYPE_COUNT) return;
     const int64_t id = read_id(work, name, attributes, "id");
-    const wbm_osm_record record = {.element.id = type == WBM_OSM_NODE ? node_id(id) : id,
+    const wbm_osm_record record = {.element.id = type == WBM_OSM_NODE ? wbm_osm_node_id(id) : id,
                                    .line = wbm_xml_line(&work->xml),
                                    .version = version_of(attributes),
                                    .is_deleted = is_deleted(attributes)};
@@ -102,7 +96,8 @@ static int64_t id_of_place(const wbm_osm_node *node) {
 }
 
 static void read_ref(xml_reader *work, const char **attributes) {
-    wbm_osm_node node = {wbm_xml_attribute(attributes, "ref") ? node_id(read_id(work, "nd", attributes, "ref")) : 0};
+    wbm_osm_node node = {wbm_xml_attribute(attributes, "ref") ? wbm_osm_node_id(read_id(work, "nd", attributes, "ref"))
+                                                              : 0};
     if (wbm_xml_attribute(attributes, "lat") || wbm_xml_attribute(attributes, "lon")) {
         node.latitude = read_degrees(work, "nd", attributes, "lat");
         node.longitude = read_degrees(work, "nd", attributes, "lon");
@@ -131,7 +126,7 @@ static void read_member(xml_reader *work, const char **attributes) {
     wbm_osm_member member = {WBM_OSM_WAY, INT64_MAX, intern(work, role ? role : "")};
     int64_t id = 0;
     if (type < WBM_OSM_TYPE_COUNT && ref && parse_whole(ref, &id))
-        member = (wbm_osm_member){(wbm_osm_type)type, type == WBM_OSM_NODE ? node_id(id) : id, member.role};
+        member = (wbm_osm_member){(wbm_osm_type)type, type == WBM_OSM_NODE ? wbm_osm_node_id(id) : id, member.role};
     wbm_xml_require(&work->xml, member.role && wbm_osm_add_member(work->builder, member));
 }
 
@@ -152,10 +147,7 @@ static void read_bounds(xml_reader *work, const char *element, const char **attr
                        : read_degrees(work, element, attributes, names[i]);
         if (box) box += length + (box[length] != '\0');
     }
-    /* The bounds of the whole planet, which some tools pass on, say nothing of where an extract lies. */
-    if (sides[3] - sides[1] >= 180) return;
-    wbm_osm_bounds_add(&work->map->bounds, sides[0], sides[1]);
-    wbm_osm_bounds_add(&work->map->bounds, sides[2], sides[3]);
+    wbm_osm_add_bounds(work->builder, (wbm_osm_bounds){true, sides[0], sides[1], sides[2], sides[3]});
 }
 
 static void check_root(xml_reader *work, const char *name) {
@@ -195,7 +187,6 @@ static void close_element(wbm_xml_reader *xml, const char *name) {
 
 wbm_status wbm_osm_read_xml(wbm_osm_builder *builder, const wbm_stream *stream, wbm_error *error) {
     static const wbm_xml_lookalike lookalikes[] = {
-        {6, "OSMHeader", "a PBF file; convert it to XML with `osmium cat map.osm.pbf -o map.osm`"},
         {1, "\xe0\x04o5", "an o5m file; convert it to XML with `osmium cat map.o5m -o map.osm`"},
         {0, "{", "JSON; ask Overpass for [out:xml], or export the raw OSM data"},
     };

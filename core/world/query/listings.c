@@ -200,6 +200,7 @@ wbm_status wbm_snapshot_visit_road_problems(const wbm_snapshot *snapshot,
     wbm_free(snapshot->context->allocator, (void *)roads);
     wbm_free(snapshot->context->allocator, (void *)nodes);
     WBM_TRY(status);
+    wbm_laid_map_visit_problems(snapshot, visit, user);
     WBM_TRY(report_unused_settings((reporter){visit, user}, snapshot, error));
     return wbm_decor_visit_problems(snapshot, visit, user, error);
 }
