@@ -48,7 +48,7 @@ uint64_t wbm_junction_key(const wbm_node_plan *plan) {
     const wbm_road_node *node = plan->node;
     const wbm_world_desc *settings = &plan->world->settings;
     uint64_t key = wbm_rules_hash(wbm_hash_u64(settings->seed, settings->drive_on), node);
-    if (node->style) key = wbm_hash_u64(wbm_hash_u64(key, node->style->key), wbm_node_desc(node)->control);
+    if (node->style) key = wbm_hash_u64(wbm_hash_u64(key, node->style->key), node->control);
     for (const wbm_ribbon *ribbon = plan->ribbons; ribbon < plan->ribbons + plan->ribbon_count; ribbon++) {
         const wbm_range ranges[3] = {ribbon->member->claim, ribbon->member->range, wbm_ribbon_middle(ribbon)};
         key = wbm_hash_bytes(wbm_hash_u64(key, ribbon->alignment->key + ribbon->alignment->structures), ranges,

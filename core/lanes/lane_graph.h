@@ -29,6 +29,8 @@ wbm_status wbm_lanes_visit(const wbm_lane_world *world, const wbm_area *area, co
                            void *user, wbm_error *error);
 wbm_status wbm_lanes_nearest(const wbm_lane_world *world, wbm_position position, const char *kind,
                              const wbm_lane **lane, double *s, wbm_error *error);
+wbm_status wbm_lanes_allow(const wbm_lane_world *world, const wbm_lane *const *lanes, size_t count, bool *is_allowed,
+                           wbm_error *error);
 wbm_status wbm_lanes_route(const wbm_lane_world *world, const wbm_route_desc *desc, wbm_route **route,
                            const char **reason, wbm_error *error);
 wbm_status wbm_lanes_turn_rules(const wbm_lane_world *world, const wbm_lane *lane, wbm_turn_rules *rules,

@@ -4,6 +4,8 @@
  * start where this one ends, run its way, and lie nearest across the road. */
 #include "lanes/lanes.h"
 
+#include "network/rules/road_rules.h"
+
 #include <string.h>
 
 /* Metres: no two mouths of a road that face one way are nearer. */
@@ -125,6 +127,12 @@ static wbm_lane_end across_joint(const wbm_road_node *joint, wbm_lane_end at) {
     return (wbm_lane_end){other->road->id, wbm_range_end(other->range, way > 0), at.offset * way * at.way, way};
 }
 
+static bool ends_at_closure(const wbm_lane *lane) {
+    const wbm_aligned_road *road = lane->set->road->aligned;
+    const wbm_lane_end *end = &lane->ends[1];
+    return wbm_is_closed_between(road, lane->set->traffic.kind, end->s, end->s + end->way * WBM_SAME_LANE_PLACE);
+}
+
 bool wbm_visit_next_lanes(const wbm_network *network, const wbm_lane *lane, wbm_lane_visitor *visit, void *user) {
     const wbm_traffic traffic = lane->set->traffic;
     arrival driver = {lane->ends[1], WBM_LANE_REACH * lane->width, .visit = visit, .user = user};
@@ -134,7 +142,7 @@ bool wbm_visit_next_lanes(const wbm_network *network, const wbm_lane *lane, wbm_
     }
     if (lane->lane_section) {
         const wbm_road_node *node = lane->lane_section->nodes[driver.at.way > 0];
-        if (go_on_along(lane->set, &driver) || !node) return true;
+        if (go_on_along(lane->set, &driver) || !node || ends_at_closure(lane)) return true;
         if (node->kind != WBM_NODE_JOINT) {
             const wbm_lane_set *turns = wbm_node_lanes(node, traffic);
             if (turns) visit_nearest(turns->lanes.items, turns->lanes.count, &driver);

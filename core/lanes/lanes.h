@@ -23,7 +23,7 @@ typedef struct wbm_lane_section {
     const wbm_road_node *nodes[2];
     const wbm_lane *lanes;
     size_t count;
-    double speed_limit;
+    double speed_limits[2]; /* Backward and forward. */
 } wbm_lane_section;
 
 /* The part of a node's member that its turns use. Its mouths lead to lane sections. */
@@ -149,12 +149,12 @@ void wbm_list_road_lanes(wbm_lane_set *set, wbm_arena *scratch);
 
 static inline double wbm_lower_limit(double a, double b) { return a > 0 && b > 0 ? wbm_min(a, b) : a + b; }
 
-/* 0 where it has none. */
-double wbm_speed_limit_at(const wbm_alignment *alignment, double s);
+/* For the traffic that runs one way. 0 where it has none. */
+double wbm_speed_limit_at(const wbm_aligned_road *road, double s, int way);
 /* The lowest that it has anywhere in a range, which may run either way. */
-double wbm_lowest_speed_limit(const wbm_alignment *alignment, double from, double to);
+double wbm_lowest_speed_limit(const wbm_aligned_road *road, double from, double to, int way);
 /* The first place after `s` at which it may change, or infinity. */
-double wbm_next_speed_limit(const wbm_alignment *alignment, double s);
+double wbm_next_speed_limit(const wbm_aligned_road *road, double s);
 /* Of all a network's roads. */
 double wbm_highest_speed_limit(const wbm_network *network);
 

@@ -3,10 +3,12 @@
  * A state is a driver who has just joined a branch at a tie, going one way. From there the driver may go along the
  * branch, if it has a lane that way, and either leave by its mouth or change to another branch at a tie. The cost is
  * the distance. So a small roundabout or the crossing of a dual road is driven as it is drawn, though it is one
- * junction. */
+ * junction. Drivers who are part of the way through different turn restrictions are different states. */
 #include "base/assert.h"
 #include "base/priority_queue.h"
 #include "lanes/lanes.h"
+#include "lanes/rules/restrictions.h"
+#include "network/rules/road_rules.h"
 
 /* Metres that each change of member counts for, so that the plainest of equal ways wins. */
 #define CHANGE_COST 0.5
@@ -24,13 +26,16 @@ typedef struct label {
     const wbm_tie *tie;         /* NULL at the mouth. */
     const struct label *before; /* The last one that went any distance, and where it left its member. */
     double left_at;
+    const wbm_pending *pending;
+    struct label *rival; /* The next that joins at the same place, with other restrictions pending. */
 } label;
 
 typedef struct movement_search {
     wbm_lane_set *set;
     wbm_arena *scratch;
-    label *labels; /* For each tie, each of its members and each way; and last, the mouth. */
-    label *exits;  /* For each member and way, the best that leaves by that mouth. */
+    label **labels; /* The first for each tie, each of its members and each way; and last, the mouth. */
+    WBM_ARRAY(const label *) queued;
+    label *exits; /* For each member and way, the best that leaves by that mouth. */
     wbm_queue queue;
 } movement_search;
 
@@ -85,6 +90,26 @@ static double distance_ahead(const label *driver, const wbm_tie *tie, int k) {
     return tie == driver->tie && ahead == 0 ? lap : ahead - lap * floor((ahead + WBM_ONE_PLACE) / lap);
 }
 
+/* Whether the roads' own rules let a driver go as far as `to`, however short the way. */
+static bool obeys_rules(const movement_search *work, const label *driver, double to, const wbm_pending **pending) {
+    const wbm_aligned_road *road = driver->member->road;
+    const char *kind = work->set->traffic.kind;
+    *pending = driver->pending;
+    return !wbm_is_closed_between(road, kind, driver->s, to) &&
+           wbm_drive_restricted(work->scratch, pending, road, kind, driver->s, to);
+}
+
+/* Queues a label, unless one as good is in its slot. */
+static void offer(movement_search *work, label **slot, label next) {
+    while (*slot && !wbm_is_same_pending((*slot)->pending, next.pending)) slot = &(*slot)->rival;
+    if (*slot && (*slot)->cost <= next.cost) return;
+    if (!*slot) *slot = WBM_ARENA_NEW(work->scratch, label, 1);
+    next.rival = (*slot)->rival;
+    **slot = next;
+    wbm_queue_push(work->scratch, &work->queue, (wbm_queued){next.cost, work->queued.count});
+    WBM_APPEND(work->scratch, &work->queued, *slot);
+}
+
 /* Leaves the driver's member, which is member `k` of a tie, for the other. */
 static void turn_at(movement_search *work, const label *driver, size_t index, int k) {
     const wbm_tie *tie = &work->set->ties[index];
@@ -94,6 +119,8 @@ static void turn_at(movement_search *work, const label *driver, size_t index, in
     if (has_driven && (!may_drive(work, driver, at) || !is_open(work, tie, k, driver->way))) return;
     /* Nobody hops over a median, from a ramp on one side to a ramp on the other. */
     if (tie->is_divided[k] && !is_open(work, tie, k, driver->way)) return;
+    const wbm_pending *pending = NULL;
+    if (!obeys_rules(work, driver, at, &pending)) return;
     for (int way = -1; way <= 1; way += 2) {
         /* Each tie has four labels: two members, and two ways along each. */
         const size_t slot = 4 * index + (size_t)(2 * !k + (way > 0));
@@ -103,12 +130,10 @@ static void turn_at(movement_search *work, const label *driver, size_t index, in
                             driver->cost + fabs(ahead) + CHANGE_COST,
                             tie,
                             has_driven ? driver : driver->before,
-                            has_driven ? at : driver->left_at};
-        if ((work->labels[slot].member && work->labels[slot].cost <= next.cost) || !is_open(work, tie, !k, way))
-            continue;
+                            has_driven ? at : driver->left_at,
+                            pending};
         WBM_ASSERT(next.cost > driver->cost);
-        work->labels[slot] = next;
-        wbm_queue_push(work->scratch, &work->queue, (wbm_queued){next.cost, slot});
+        if (is_open(work, tie, !k, way)) offer(work, &work->labels[slot], next);
     }
 }
 
@@ -118,7 +143,7 @@ static void drive_on(movement_search *work, const label *driver) {
     const double cost = driver->cost + fabs(mouth - driver->s);
     label *exit = &work->exits[2 * own + (driver->way > 0)];
     if (driver->member->has_arm[driver->way > 0] && (!exit->member || cost < exit->cost) &&
-        may_drive(work, driver, mouth))
+        may_drive(work, driver, mouth) && obeys_rules(work, driver, mouth, &(const wbm_pending *){NULL}))
         *exit = (label){driver->member, .cost = cost, .before = driver, .left_at = mouth};
     for (size_t i = 0; i < 2 * work->set->node->ties.count; i++) {
         if (work->set->ties[i / 2].members[i % 2] == own) turn_at(work, driver, i / 2, (int)(i % 2));
@@ -145,13 +170,12 @@ static bool turns_round(const label *exit, const wbm_member *member, int way) {
 
 wbm_movements wbm_movements_from(wbm_lane_set *set, wbm_arena *scratch, const wbm_member *member, int way) {
     const size_t mouth = 4 * set->node->ties.count, exit_count = 2 * set->branches.count;
-    movement_search work = {set, scratch, WBM_ARENA_NEW(scratch, label, mouth + 1),
-                            WBM_ARENA_NEW(scratch, label, exit_count)};
-    work.labels[mouth] = (label){member, way, way > 0 ? member->range.from : member->range.to};
-    wbm_queue_push(scratch, &work.queue, (wbm_queued){0, mouth});
+    movement_search work = {set, scratch, WBM_ARENA_NEW(scratch, label *, mouth + 1),
+                            .exits = WBM_ARENA_NEW(scratch, label, exit_count)};
+    offer(&work, &work.labels[mouth], (label){member, way, way > 0 ? member->range.from : member->range.to});
     while (work.queue.count) {
         const wbm_queued next = wbm_queue_pop(&work.queue);
-        if (next.cost == work.labels[next.item].cost) drive_on(&work, &work.labels[next.item]);
+        if (next.cost == work.queued.items[next.item]->cost) drive_on(&work, work.queued.items[next.item]);
     }
     wbm_movements movements = {0};
     for (size_t i = 0; i < exit_count; i++) {

@@ -7,6 +7,7 @@
 #include "geometry/spline.h"
 #include "lanes/lanes.h"
 #include "lanes/line.h"
+#include "network/rules/road_rules.h"
 
 #include <string.h>
 
@@ -29,17 +30,32 @@ typedef struct lister {
 } lister;
 
 /* It is cut where the speed limit changes. */
-static void add_draft(lister *work, const wbm_zone *zone, wbm_lane_section draft) {
-    const wbm_alignment *alignment = work->set->road->aligned->alignment;
+static void add_open_draft(lister *work, const wbm_zone *zone, wbm_lane_section draft) {
+    const wbm_aligned_road *road = work->set->road->aligned;
     for (const double end = draft.ends[1];; draft.ends[0] = draft.ends[1]) {
-        const double change = wbm_next_speed_limit(alignment, draft.ends[0] + SHORTEST_LIMIT);
+        const double change = wbm_next_speed_limit(road, draft.ends[0] + SHORTEST_LIMIT);
         draft.ends[1] = change < end - SHORTEST_LIMIT ? change : end;
-        draft.speed_limit = wbm_speed_limit_at(alignment, (draft.ends[0] + draft.ends[1]) / 2);
+        for (int i = 0; i < 2; i++)
+            draft.speed_limits[i] = wbm_speed_limit_at(road, (draft.ends[0] + draft.ends[1]) / 2, i ? 1 : -1);
         const wbm_lane_zone part = {{draft.ends[0], draft.ends[1]}, zone};
         draft.zones = wbm_arena_copy(work->scratch, &part, 1, sizeof part);
         WBM_APPEND(work->scratch, &work->drafts, draft);
         if (draft.ends[1] == end) return;
     }
+}
+
+/* Leaves out what is closed. */
+static void add_draft(lister *work, const wbm_zone *zone, wbm_lane_section draft) {
+    for (const double end = draft.ends[1]; draft.ends[0] < end;) {
+        const wbm_range closure = wbm_next_closure(work->set->road->aligned, work->set->traffic.kind, draft.ends[0]);
+        draft.ends[1] = wbm_min(closure.from, end);
+        if (draft.ends[1] > draft.ends[0]) add_open_draft(work, zone, draft);
+        draft.ends[0] = closure.to;
+    }
+}
+
+static bool have_same_limits(const wbm_lane_section *a, const wbm_lane_section *b) {
+    return a->speed_limits[0] == b->speed_limits[0] && a->speed_limits[1] == b->speed_limits[1];
 }
 
 static void add_link_zones(lister *work, const wbm_road_link *link) {
@@ -200,10 +216,10 @@ static void list_lane_sections(lister *work) {
         parts[i].across = is_known ? parts[i - 1].across : wbm_zone_lanes_of(&set->arena, morph, set->traffic);
         if (!is_known) drop_swerves(&parts[i]);
         if (i == 0 || !adjoin(&drafts[i - 1], &drafts[i])) continue;
-        sequels[i] = !runs_on(&parts[i - 1], &parts[i])                   ? SEQUEL_FORKED
-                     : drafts[i - 1].speed_limit != drafts[i].speed_limit ? SEQUEL_NEW_LIMIT
-                     : are_alike(&parts[i - 1], &parts[i])                ? SEQUEL_SAME
-                                                                          : SEQUEL_SHIFTED;
+        sequels[i] = !runs_on(&parts[i - 1], &parts[i])              ? SEQUEL_FORKED
+                     : !have_same_limits(&drafts[i - 1], &drafts[i]) ? SEQUEL_NEW_LIMIT
+                     : are_alike(&parts[i - 1], &parts[i])           ? SEQUEL_SAME
+                                                                     : SEQUEL_SHIFTED;
     }
     make_room_for_merges(parts, sequels, count);
     for (size_t i = 0; i < count; i++) {
@@ -362,7 +378,7 @@ static wbm_lane *add_lanes(wbm_lane_set *set, wbm_lane_section *lane_section) {
                               .set = set,
                               .lane_section = lane_section,
                               .width = longest->across.items[i].width,
-                              .speed_limit = lane_section->speed_limit};
+                              .speed_limit = lane_section->speed_limits[forward]};
         bool is_beside = last[forward] != NULL;
         for (const wbm_lane_zone *part = lane_section->zones; part <= end_zone(lane_section, 1); part++) {
             is_beside = is_beside && are_neighbours(part, index_of(last[forward]), i);

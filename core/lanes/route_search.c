@@ -1,14 +1,16 @@
 /* Finds the best route along lanes, by A*.
  *
- * A state is the end of a road's lane. An edge is one lane section with any changes of lane on it, after any turn
- * that leads into it. Costs are metres, with penalties for changing lanes, so the straight distance to the goal
- * serves as the estimate of what is left. By time, a metre at any speed counts for as many as take that long at the
- * usual speed. The stages that win are then drawn and joined into one line. */
+ * A state is the end of a road's lane, with the turn restrictions that are pending there. An edge is one lane section
+ * with any changes of lane on it, after any turn that leads into it. Costs are metres, with penalties for changing
+ * lanes, so the straight distance to the goal serves as the estimate of what is left. By time, a metre at any speed
+ * counts for as many as take that long at the usual speed. The stages that win are then drawn and joined into one line.
+ */
 #include "base/assert.h"
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/priority_queue.h"
 #include "lanes/lane_lines.h"
+#include "lanes/rules/restrictions.h"
 
 #include <stdlib.h>
 
@@ -39,6 +41,7 @@ typedef struct stage {
     wbm_lane_place from, to; /* On a turn, `to.at` may be infinity for its end. */
     double cost;             /* Up to `to`. */
     bool arrives;
+    const wbm_pending *pending;
 } stage;
 
 typedef struct route_search {
@@ -91,10 +94,12 @@ static double delay_of(const route_search *work, const wbm_lane *turn) {
            (delays[turn->control] + (turn->turn != WBM_TURN_STRAIGHT && !turn->footway) * TURNING_DELAY);
 }
 
-static const stage **slot_of(const route_search *work, const wbm_lane *lane) {
+static const stage **slot_of(const route_search *work, const stage *own) {
     WBM_ASSERT(work->count < work->capacity);
-    size_t i = (size_t)wbm_mix((uintptr_t)lane);
-    while (work->best[i &= work->capacity - 1] && work->best[i]->to.lane != lane) i++;
+    size_t i = (size_t)wbm_mix((uintptr_t)own->to.lane);
+    while (work->best[i &= work->capacity - 1] &&
+           (work->best[i]->to.lane != own->to.lane || !wbm_is_same_pending(work->best[i]->pending, own->pending)))
+        i++;
     return &work->best[i];
 }
 
@@ -104,7 +109,7 @@ static void grow_table(route_search *work) {
     work->capacity = capacity ? 4 * capacity : 256;
     work->best = WBM_ARENA_NEW(&work->arena, const stage *, work->capacity);
     for (size_t i = 0; i < capacity; i++) {
-        if (old[i]) *slot_of(work, old[i]->to.lane) = old[i];
+        if (old[i]) *slot_of(work, old[i]) = old[i];
     }
 }
 
@@ -114,7 +119,7 @@ static const stage *keep(route_search *work, const stage *made) {
 
 static void offer(route_search *work, stage made) {
     if (2 * work->count >= work->capacity) grow_table(work);
-    const stage **slot = made.arrives ? NULL : slot_of(work, made.to.lane);
+    const stage **slot = made.arrives ? NULL : slot_of(work, &made);
     if (slot && *slot && (*slot)->cost <= made.cost) return;
     /* A turn's stage is kept only once it has led somewhere. */
     if (made.before && !made.before->from.lane->lane_section) made.before = keep(work, made.before);
@@ -138,7 +143,10 @@ static void drive_lane_section(route_search *work, stage made, int changes) {
     }
     made.cost +=
         pace_of(work, lane) * lane->length * ahead / (lane->lane_section->ends[1] - lane->lane_section->ends[0]);
-    if (ahead >= 0) offer(work, made);
+    made.pending = made.before ? made.before->pending : NULL;
+    if (ahead >= 0 && wbm_drive_restricted(&work->arena, &made.pending, lane->set->road->aligned,
+                                           lane->set->traffic.kind, made.from.at, made.to.at))
+        offer(work, made);
 }
 
 static void drive_road(route_search *work, const stage *before, wbm_lane_place from, const wbm_lane *lane,
@@ -166,6 +174,8 @@ static void enter(route_search *work, const stage *before, wbm_lane_place from) 
         }
         return;
     }
+    const wbm_pending *pending = before ? before->pending : NULL;
+    if (!wbm_turn_restricted(&work->arena, &pending, lane)) return;
     const double pace = pace_of(work, lane);
     const double cost =
         (before ? before->cost + delay_of(work, lane) : ASIDE_COST * from.aside) + WRONG_LANE_COST * lane->lane_changes;
@@ -174,7 +184,8 @@ static void enter(route_search *work, const stage *before, wbm_lane_place from) 
         if (goal.lane == lane && goal.at >= from.at)
             offer(work, (stage){before, from, goal, cost + pace * (goal.at - from.at) + ASIDE_COST * goal.aside, true});
     }
-    const stage made = {before, from, {lane, INFINITY}, cost + pace * wbm_max(lane->length - from.at, 0)};
+    const stage made = {
+        before, from, {lane, INFINITY}, cost + pace * wbm_max(lane->length - from.at, 0), .pending = pending};
     /* A turn from mouth to mouth has one way in, so it need not wait in the queue. */
     if (lane->footway) {
         offer(work, made);
@@ -234,7 +245,7 @@ static const stage *find_way(route_search *work, wbm_lane_places starts) {
     while (work->queue.count) {
         const stage *next = work->stages.items[wbm_queue_pop(&work->queue).item];
         if (next->arrives) return next;
-        if (*slot_of(work, next->to.lane) == next) leave(work, next);
+        if (*slot_of(work, next) == next) leave(work, next);
     }
     return NULL;
 }

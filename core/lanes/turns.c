@@ -10,6 +10,7 @@
 #include "base/hash.h"
 #include "lanes/lanes.h"
 #include "network/contact.h"
+#include "network/rules/road_rules.h"
 #include "network/rules/rules.h"
 
 #include <stdlib.h>
@@ -152,7 +153,7 @@ static bool allows_u_turns(const wbm_lane_set *set, const mouth *in) {
 static double speed_limit_of(const wbm_movement *movement) {
     double limit = 0;
     for (const wbm_movement_part *part = movement->parts; part < movement->parts + movement->count; part++)
-        limit = wbm_lower_limit(limit, wbm_lowest_speed_limit(part->member->road->alignment, part->from, part->to));
+        limit = wbm_lower_limit(limit, wbm_lowest_speed_limit(part->member->road, part->from, part->to, part->way));
     return limit;
 }
 
@@ -172,6 +173,21 @@ static wbm_turn turn_of(const wbm_lane_set *set, const mouth *in, const mouth *o
     const bool has_other_arrow =
         group_for(in, side).count && !(is_straightest && group_for(in, WBM_TURN_STRAIGHT).count);
     return has_other_arrow ? side : WBM_TURN_STRAIGHT;
+}
+
+/* Arrows that only guide leave no way out of reach, and no lane with nowhere to go. A turn that none shows is made from
+ * the lane on its side, and a lane whose arrows all lead nowhere takes the straightest way. */
+static const wbm_turns *completed_arrows(wbm_arena *arena, const mouth *in, wbm_turns offered, wbm_turn straightest) {
+    const size_t count = in->rules.turn_count;
+    wbm_turns *turns = wbm_arena_copy(arena, in->rules.turns, count, sizeof *turns), missing = offered;
+    for (size_t i = 0; i < count; i++) {
+        if (!(turns[i] & offered)) turns[i] |= WBM_TURNS(straightest);
+        missing &= ~turns[i];
+    }
+    turns[0] |= missing & WBM_TURNS(WBM_TURN_LEFT);
+    turns[count - 1] |= missing & WBM_TURNS(WBM_TURN_RIGHT);
+    for (size_t i = 0; i < count; i++) turns[i] |= missing & WBM_TURNS(WBM_TURN_STRAIGHT);
+    return turns;
 }
 
 static void add_turns(wbm_lane_set *set, const wbm_movement *movement, const mouth *in, const mouth *out,
@@ -221,6 +237,36 @@ static const mouth *exit_of(const wbm_lane_set *set, const mouth *exits, const w
     return &exits[2 * (last->member - set->branches.items) + (last->way > 0)];
 }
 
+/* Adds the turns from one mouth. Gives whether one of them leads back out by it. */
+static bool add_movements(wbm_lane_set *set, wbm_arena *scratch, mouth in, const mouth *exits, size_t own) {
+    const wbm_movements movements = wbm_movements_from(set, scratch, &set->branches.items[own / 2], own % 2 ? -1 : 1);
+    wbm_range fan = {INFINITY, -INFINITY};
+    for (size_t k = 0; k < movements.count; k++) {
+        const double angle = angle_between(&in, exit_of(set, exits, &movements.items[k]));
+        if (fabs(angle) <= LEAST_U_TURN) fan = wbm_range_union(fan, (wbm_range){angle, angle});
+    }
+    wbm_turn *turns = WBM_ARENA_NEW(scratch, wbm_turn, movements.count), straightest = WBM_TURN_STRAIGHT;
+    wbm_turns offered = 0;
+    double least = INFINITY;
+    for (size_t k = 0; k < movements.count; k++) {
+        const mouth *out = exit_of(set, exits, &movements.items[k]);
+        turns[k] = turn_of(set, &in, out, fan);
+        if (!out->lanes.count) continue;
+        offered |= WBM_TURNS(turns[k]);
+        if (fabs(angle_between(&in, out)) < least) straightest = turns[k];
+        least = wbm_min(least, fabs(angle_between(&in, out)));
+    }
+    if (in.rules.turn_count && in.rules.are_turns_guides)
+        in.rules.turns = completed_arrows(scratch, &in, offered, straightest);
+    bool leads_back = false;
+    for (size_t k = 0; k < movements.count; k++) {
+        const mouth *out = exit_of(set, exits, &movements.items[k]);
+        leads_back |= out == &exits[own];
+        add_turns(set, &movements.items[k], &in, out, turns[k]);
+    }
+    return leads_back;
+}
+
 void wbm_list_turns(wbm_lane_set *set, wbm_arena *scratch) {
     /* Where nothing could be built, the roads end. */
     if (!set->node->binding.patch) return;
@@ -236,20 +282,10 @@ void wbm_list_turns(wbm_lane_set *set, wbm_arena *scratch) {
         const int end = (int)(i % 2);
         const mouth in = mouth_at(set, scratch, branch, end, false);
         if (!in.lanes.count) continue;
-        const wbm_movements movements = wbm_movements_from(set, scratch, branch, end ? -1 : 1);
-        wbm_range fan = {INFINITY, -INFINITY};
-        for (size_t k = 0; k < movements.count; k++) {
-            const double angle = angle_between(&in, exit_of(set, exits, &movements.items[k]));
-            if (fabs(angle) <= LEAST_U_TURN) fan = wbm_range_union(fan, (wbm_range){angle, angle});
-        }
-        bool leads_back = false;
-        for (size_t k = 0; k < movements.count; k++) {
-            const mouth *out = exit_of(set, exits, &movements.items[k]);
-            leads_back |= out == &exits[i];
-            add_turns(set, &movements.items[k], &in, out, turn_of(set, &in, out, fan));
-        }
+        const bool leads_back = add_movements(set, scratch, in, exits, i);
         if (leads_back || !in.rules.has_box || !allows_u_turns(set, &in)) continue;
         const wbm_movement back = u_turn_of(set, branch, end, in.rules.stop);
-        add_turns(set, &back, &in, &exits[i], WBM_TURN_BACK);
+        if (!wbm_is_closed_between(branch->road, set->traffic.kind, back.parts->from, back.parts->to))
+            add_turns(set, &back, &in, &exits[i], WBM_TURN_BACK);
     }
 }

@@ -132,6 +132,12 @@ static void search_proxies(search *found, wbm_proxy *const *proxies, size_t coun
     }
 }
 
+double wbm_aligned_nearest(const wbm_aligned_road *road, wbm_position position) {
+    search found = {position, .distance = INFINITY};
+    search_proxies(&found, road->proxies.items, road->proxies.count);
+    return wbm_alignment_wrap(road->alignment, found.s);
+}
+
 wbm_status wbm_network_nearest(const wbm_network *network, wbm_road road, wbm_position position, wbm_nearest *nearest,
                                wbm_error *error) {
     *nearest = (wbm_nearest){0};

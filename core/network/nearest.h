@@ -17,6 +17,9 @@ bool wbm_visit_proxies_outward(const wbm_network *network, wbm_xz place, const d
 /* The `s` of the point of a proxy's centreline that is nearest. */
 double wbm_proxy_nearest(const wbm_proxy *proxy, wbm_position position);
 
+/* The same along a whole road. */
+double wbm_aligned_nearest(const wbm_aligned_road *road, wbm_position position);
+
 /* As wbm_snapshot_nearest. */
 wbm_status wbm_network_nearest(const wbm_network *network, wbm_road road, wbm_position position, wbm_nearest *nearest,
                                wbm_error *error);

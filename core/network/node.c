@@ -7,6 +7,7 @@
 #include "network/heights/group.h"
 #include "network/identity.h"
 #include "network/node_build.h"
+#include "network/rules/rules.h"
 
 static void destroy_node(void *object) {
     wbm_road_node *node = object;
@@ -245,7 +246,8 @@ const wbm_junction_desc *wbm_node_desc(const wbm_road_node *node) {
 
 bool wbm_node_needs_paint(const wbm_road_node *node) {
     for (size_t i = 0; i < node->members.count; i++) {
-        if (wbm_aligned_desc(node->members.items[i].road)->closed) return true;
+        if (wbm_aligned_desc(node->members.items[i].road)->closed || wbm_member_has_rules(&node->members.items[i]))
+            return true;
         const wbm_zones *zones = &node->members.items[i].road->alignment->zones;
         for (size_t k = 0; k < zones->count; k++) {
             if (zones->items[k].morph->ends->stripes.count) return true;

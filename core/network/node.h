@@ -39,6 +39,7 @@ typedef struct wbm_arm_rules {
     wbm_splitting splitting;
     const wbm_turns *turns;    /* For each arriving car lane, from the driver's left to right. */
     size_t turn_count;         /* 0 where the lanes have no arrows. */
+    bool are_turns_guides;     /* They come from a road's rule, and so forbid nothing. */
     wbm_turns protected_turns; /* Those that have a signal of their own. */
     bool has_box;              /* Another road crosses it, and does not only merge with it. */
     /* These are values of `s`, on the lap of the member's range. */
@@ -108,6 +109,7 @@ typedef struct wbm_road_node {
     uint64_t identity; /* See network/identity.h. */
     uint64_t key;      /* Of all that it is built from. */
     wbm_node_kind kind;
+    wbm_junction_control control;      /* As its settings or its roads' rules ask. */
     const wbm_settings_spec *settings; /* Held. May be NULL. */
     const wbm_junction_style *style;   /* Held. NULL unless wbm_node_needs_paint. */
     wbm_vec3 position;
@@ -141,7 +143,7 @@ struct wbm_node_environment {
 /* Its settings, or else the defaults. */
 const wbm_junction_desc *wbm_node_desc(const wbm_road_node *node);
 
-/* Whether it has settings, or one of its roads has lines or is a ring. */
+/* Whether it has settings, or one of its roads has lines or rules for it, or is a ring. */
 bool wbm_node_needs_paint(const wbm_road_node *node);
 
 /* Whether a member leads away at its start (0) or its end (1): on as an arm, or to a dead end within the node. */

@@ -3,6 +3,7 @@
  * that keep within WBM_PROXY_ERROR. A length that would need many is halved first. */
 #include "network/proxies.h"
 
+#include "network/rules/road_rules.h"
 #include "registry/context.h"
 #include "road/section/carriageway.h"
 
@@ -152,6 +153,7 @@ static wbm_status lay_proxies(void *user, wbm_error *error) {
                        (wbm_named_place){desc->points[i].node, road->alignment->point_s[i]});
     }
     wbm_sort(road->places.items, road->places.count, sizeof *road->places.items, compare_places);
+    wbm_place_road_rules(road);
     road->tolerances = road->places.count ? WBM_DECLARED_TOLERANCES : WBM_DRAWN_TOLERANCES;
     return WBM_OK;
 }

@@ -46,8 +46,9 @@ typedef struct wbm_aligned_road {
     const wbm_alignment *alignment;
     wbm_tolerances tolerances;
     wbm_area area;
-    WBM_ARRAY(wbm_proxy *) proxies;    /* By rising `s`, over the whole centreline. */
-    WBM_ARRAY(wbm_named_place) places; /* By rising node. */
+    WBM_ARRAY(wbm_proxy *) proxies;          /* By rising `s`, over the whole centreline. */
+    WBM_ARRAY(wbm_named_place) places;       /* By rising node. */
+    WBM_ARRAY(struct wbm_placed_rule) rules; /* In its description's order. See network/rules/road_rules.h. */
 } wbm_aligned_road;
 
 /* Any thread. */

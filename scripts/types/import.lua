@@ -10,9 +10,32 @@ local World = {}
 ---@field drive_on "left"|"right" The world's.
 ---@field map wayberm.Map
 
+---@class wayberm.CourseWay
+---@field id integer
+---@field tags wayberm.Tags
+
+---A node that a road passes: one of its ends, or one that has tags, is shared, or starts another way.
+---@class wayberm.CourseNode
+---@field id integer
+---@field x number
+---@field z number
+---@field distance number From the road's start, along the map's own line.
+---@field way wayberm.CourseWay By which the road goes on, or at its end arrives.
+---@field tags? wayberm.Tags
+
+---The roads of a map, before they are added. Its lists are in step, and a road may be appended with its tags.
+---@class wayberm.Import
+---@field world wayberm.World
+---@field map wayberm.Map
+---@field roads wayberm.RoadKeys[]
+---@field tags wayberm.Tags[]
+---@field courses wayberm.CourseNode[][]
+---@field warn fun(text: string)
+
 ---@class (exact) wayberm.ImportKeys
 ---@field file string OpenStreetMap XML or PBF, which may be in .gz, .bz2 or .zip.
 ---@field profile? fun(tags: wayberm.Tags, way: wayberm.Way): wayberm.AnyProfile? Nil leaves the way out.
+---@field rules? fun(import: wayberm.Import): fun(roads: wayberm.Road[])? Default: `rules` in "wayberm.osm".
 ---@field latitude? number Of the world's origin. Default: the middle of the file's bounds, or of its nodes.
 ---@field longitude? number Likewise.
 

@@ -58,6 +58,7 @@ function World:junctions() end
 ---@field u_turns? boolean Allows them.
 ---@field phases? wayberm.Phase[] The signals' plan. Default: an automatic one.
 ---@field cycle_offset? number The world's time at which the first phase starts. Default: 0.
+---@field road_rules? boolean `false` ignores what its roads' `rules` say of its arms and its control.
 ---@field style? wayberm.AnyJunctionStyle Its paint, signs and signal heads. Default: the world's.
 
 ---@class wayberm.JunctionSettings: wayberm.JunctionKeys

@@ -80,6 +80,7 @@ local World = {}
 ---@field bridge? number|false Fill higher than this becomes a bridge. Default: 6.
 ---@field tunnel? number|false A cut deeper than this becomes a tunnel. Default: 15.
 ---@field speed_limit? number Metres a second. Default: none.
+---@field rules? wayberm.RoadRule[] Speed limits, closures, signs and turn restrictions.
 ---@field rank? number In a junction, the higher has priority. Default: 0.
 ---@field style? wayberm.RoadStyle Of its earthworks and structures. Default: the terrain's.
 

@@ -116,3 +116,8 @@ function World:lanes(keys) end
 ---@return wayberm.Lane? lane
 ---@return number? s Where on it.
 function World:lane(position, keys) end
+
+---Whether these lanes may be driven in a row, as far as turn restrictions that span several junctions go.
+---@param lanes wayberm.Lane[]
+---@return boolean
+function World:allows(lanes) end

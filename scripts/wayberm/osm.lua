@@ -1,9 +1,9 @@
--- How world:import picks a profile for a way of OpenStreetMap. Change entries of `highways`, or replace `profile`.
-local wb = require "wayberm"
-
-local MOST_LANES = 12
--- Kilometres an hour from which a road has no pavements, unless its tags give it some.
-local COUNTRY_SPEED = 70
+-- How world:import picks a profile for a way of OpenStreetMap. Change these tables, or replace `profile`.
+local carriageway = require "wayberm.osm.carriageway"
+local lanes = require "wayberm.osm.lanes"
+local sides = require "wayberm.osm.sides"
+local values = require "wayberm.osm.values"
+local variants = require "wayberm.osm.variants"
 
 ---How to build a kind of highway with any number of lanes. Sections are given as values or by name.
 ---@class wayberm.OsmStyle
@@ -15,6 +15,7 @@ local COUNTRY_SPEED = 70
 ---@field border wayberm.AnySection[] a side with no pavement, from the lanes outward
 ---@field offside? wayberm.AnySection[] the same on the overtaking side of a one-way road
 ---@field pavements? boolean whether it has them when its tags do not say
+---@field paved? wayberm.OsmStyle the style of such a way if it has a paved `surface`
 
 local COUNTRY = { "stock:edge_line", "stock:verge" }
 local RAILED = { "stock:edge_line", "stock:guard_rail" }
@@ -45,6 +46,7 @@ local function main_road(one_way_lanes, pavements)
   }
 end
 
+---@class wayberm.Osm
 local osm = {}
 
 ---By the value of the `highway` tag: a style, or a profile to use as it is. Ways with no entry are left out.
@@ -65,139 +67,120 @@ osm.highways = {
   residential = { lane = "stock:lane", lanes = 2, border = { "stock:kerb" }, pavements = true },
   living_street = { lane = "stock:cobbled_lane", lanes = 2, border = { "stock:kerb" } },
   service = { lane = "stock:lane", lanes = 1, border = {} },
-  track = "stock:farm_track",
+  track = {
+    lane = "stock:ruts",
+    lanes = 1,
+    border = { "stock:verge" },
+    paved = { lane = "stock:shared_lane", lanes = 1, border = { "stock:verge" } },
+  },
 }
 
 ---A side with a pavement, and the same with street lamps.
 ---@type table<string, wayberm.AnySection[]>
 osm.pavements = { plain = { "stock:kerb", "stock:pavement" }, lit = { "stock:kerb", "stock:lit_pavement" } }
 
-local ONE_WAY = { yes = true, ["true"] = true, ["1"] = true, ["-1"] = true, reverse = true, reversible = true }
-local OPPOSITE = { left = "right", right = "left", forward = "backward", backward = "forward" }
+---By the value of `cycleway`.
+---@type table<string, wayberm.AnySection>
+osm.cycleways = { lane = "stock:cycle_lane", track = "stock:cycleway" }
 
-local function is_one_way(tags)
-  if tags.oneway then
-    return ONE_WAY[tags.oneway]
+---By the way that the cars stand.
+---@type table<string, wayberm.AnySection>
+osm.parking = { parallel = "stock:parking", diagonal = "stock:angled_parking", perpendicular = "stock:square_parking" }
+
+---Lanes that do not look like their style's own, by their kind; and those whose lines serve a style that has none.
+---@type table<string, wayberm.AnySection>
+osm.lanes = {
+  bus = "stock:bus_lane",
+  turn = "stock:turn_lane",
+  dashed = "stock:dashed_lane",
+  lined = "stock:lined_lane",
+}
+
+---By the value of `surface`, or of the part before its colon.
+---@type table<string, wayberm.AnyMaterial>
+osm.surfaces = {
+  asphalt = "stock:asphalt",
+  chipseal = "stock:old_asphalt",
+  concrete = "stock:concrete",
+  paving_stones = "stock:paving",
+  bricks = "stock:brick",
+  sett = "stock:cobbles",
+  cobblestone = "stock:cobbles",
+  unhewn_cobblestone = "stock:cobbles",
+  metal = "stock:steel",
+  wood = "stock:timber",
+}
+
+---The same for surfaces that take no paint.
+---@type table<string, wayberm.AnyMaterial>
+osm.loose_surfaces = {
+  unpaved = "stock:gravel",
+  compacted = "stock:gravel",
+  gravel = "stock:gravel",
+  fine_gravel = "stock:gravel",
+  pebblestone = "stock:gravel",
+  rock = "stock:rock",
+  dirt = "stock:dirt",
+  earth = "stock:dirt",
+  ground = "stock:dirt",
+  mud = "stock:mud",
+  sand = "stock:sand",
+  grass = "stock:meadow",
+  snow = "stock:snow",
+}
+
+---The style for a way's surface, and what the tags change about its lanes and shoulders.
+---@return wayberm.OsmStyle, wayberm.osm.Changes
+local function finish_of(tags, style)
+  local surface = (tags.surface or ""):match "^[^:;]*"
+  local is_paved = osm.surfaces[surface] or surface == "paved" or surface == "" and tags.tracktype == "grade1"
+  style = is_paved and style.paved or style
+  local finish = { material = osm.surfaces[surface] or osm.loose_surfaces[surface] }
+  local own = finish.material and variants.get(style.lane).surfaces
+  if own and own[1] and own[1].material == finish.material then
+    finish.material = nil
   end
-  return tags.highway == "motorway" or tags.junction == "roundabout" or tags.junction == "circular"
-end
-
----A road runs the way that its traffic does, so the tags of a way with `oneway=-1` have their sides swapped.
-local function as_mapped(tags, side)
-  return (tags.oneway == "-1" or tags.oneway == "reverse") and OPPOSITE[side] or side
-end
-
-local function lane_count(text)
-  local count = tonumber((text or ""):match "^%d+" or "")
-  return count and math.floor(math.min(count, MOST_LANES))
-end
-
----The direction of each lane, from left to right.
-local function directions(tags, style, drive_on)
-  local total = lane_count(tags.lanes) ~= 0 and lane_count(tags.lanes) or nil
-  local counts = { forward = lane_count(tags["lanes:forward"]), backward = lane_count(tags["lanes:backward"]) }
-  if is_one_way(tags) then
-    counts = { forward = total or style.one_way_lanes or 1, backward = 0 }
-  else
-    local known = counts.forward or counts.backward
-    local both = total or known and known + 1 or style.lanes
-    counts.backward = counts.backward or (known and math.max(both - known, 1) or both // 2)
-    counts.forward = counts.forward or math.max(both - counts.backward, 1)
-    if counts.forward == 0 or counts.backward == 0 then
-      return { "both" }
-    end
+  if tags.lane_markings == "no" or osm.loose_surfaces[surface] then
+    finish.paint = false
   end
-  local list = {}
-  for _, direction in ipairs(drive_on == "left" and { "forward", "backward" } or { "backward", "forward" }) do
-    for _ = 1, counts[direction] do
-      list[#list + 1] = direction
-    end
-  end
-  return list
+  return style, finish
 end
 
-local function has_pavement(tags, style, side)
-  side = as_mapped(tags, side)
-  local value = tags["sidewalk:" .. side] or tags["sidewalk:both"] or tags.sidewalk
-  if value then
-    return value ~= "no" and value ~= "none" and value ~= OPPOSITE[side]
-  end
-  local speed, unit = (tags.maxspeed or ""):match "^(%d+)%s*(%a*)"
-  return style.pavements and (tonumber(speed or "") or 0) * (unit == "mph" and 1.6 or 1) < COUNTRY_SPEED
+---The lanes that a style gives a way, what lies to their left and right, and any width that its tags leave them.
+local function layout_of(tags, style, drive_on, finish)
+  local left, left_width = sides.of(osm, tags, style, "left", drive_on, finish)
+  local right, right_width = sides.of(osm, tags, style, "right", drive_on, finish)
+  local width = values.length(tags["width:carriageway"] or tags.width or tags.est_width)
+  width = width and width - left_width - right_width
+  return lanes.of(tags, style, drive_on, width), { left = left, right = right }, width
 end
-
-local function border(tags, style, side, drive_on)
-  if has_pavement(tags, style, side) then
-    local is_lit = side == drive_on and tags.lit ~= "no" and (tags.tunnel or "no") == "no"
-    return is_lit and osm.pavements.lit or osm.pavements.plain
-  end
-  return side ~= drive_on and is_one_way(tags) and style.offside or style.border
-end
-
-local directed_lanes = setmetatable({}, { __mode = "k" })
-
----The section with its lanes running one way, on whichever side it lies.
-local function directed(section, direction)
-  section = type(section) == "string" and wb.get(section) or section
-  local variants = directed_lanes[section] or {}
-  directed_lanes[section] = variants
-  if not variants[direction] then
-    local lanes = {}
-    for i, lane in ipairs(section.lanes or {}) do
-      lanes[i] = { from = lane.from, to = lane.to, kind = lane.kind, direction = direction }
-    end
-    variants[direction] = section:with { lanes = lanes }
-  end
-  return variants[direction]
-end
-
----The lanes, with the way's line in their middle. Each paints the line between itself and its inner neighbour.
-local function carriageway(style, lanes, drive_on)
-  local keys, middle = { left = {}, right = {} }, (#lanes + 1) / 2
-  for i, direction in ipairs(lanes) do
-    local side, section = i < middle and "left" or "right", style.lane
-    if i > middle or i <= middle - 1 then
-      local is_divider = #lanes > 2 and lanes[i < middle and i + 1 or i - 1] ~= direction
-      section = is_divider and style.lined or style.dashed or section
-    end
-    if i == middle then
-      keys.center = directed(section, direction)
-    else
-      local by_side = side == drive_on and "forward" or "backward"
-      section = direction == by_side and section or directed(section, direction)
-      table.insert(keys[side], side == "left" and 1 or #keys.right + 1, section)
-    end
-  end
-  return keys
-end
-
-local profiles = setmetatable({}, { __mode = "v" })
 
 ---The profile for a way, or nil for one that cars do not use.
 ---@param tags table<string, string>
 ---@param way? wayberm.Way
 ---@return wayberm.AnyProfile|nil
 function osm.profile(tags, way)
-  local style = tags.area ~= "yes" and osm.highways[tags.highway] or nil
-  if type(style) ~= "table" then
-    return style --[[@as wayberm.AnyProfile?]]
+  local entry = tags.area ~= "yes" and osm.highways[tags.highway] or nil
+  if type(entry) ~= "table" then
+    return entry and values.is_one_way(tags) and variants.one_way(entry) or entry --[[@as wayberm.AnyProfile?]]
   end
   local drive_on = way and way.drive_on or "right"
-  local keys = carriageway(style, directions(tags, style, drive_on), drive_on)
+  local style, finish = finish_of(tags, entry)
+  local list, beyond, width = layout_of(tags, style, drive_on, finish)
+  finish.width = width
+  local keys = carriageway(osm, tags, style, list, drive_on, finish)
   keys.name = tags.highway
-  local signature = { keys.name, ("%p"):format(keys.center) }
-  for _, side in ipairs { "left", "right" } do
-    local sections = border(tags, style, side, drive_on)
+  for side, sections in pairs(beyond) do
     table.move(sections, 1, #sections, #keys[side] + 1, keys[side])
-    signature[#signature + 1] = side
-    for _, section in ipairs(keys[side]) do
-      signature[#signature + 1] = type(section) == "string" and section or ("%p"):format(section)
-    end
   end
-  local known = table.concat(signature, " ")
-  local profile = profiles[known] or wb.profile(keys)
-  profiles[known] = profile
-  return profile
+  return variants.profile(keys)
+end
+
+---Gives the roads of an import their rules, before they are added. See osm/rules.lua.
+---@param import wayberm.Import
+---@return fun(roads: wayberm.Road[]) furnish
+function osm.rules(import)
+  return require("wayberm.osm.rules").apply(import)
 end
 
 return osm

@@ -1,4 +1,5 @@
 /* world:import. Its roads go in as a script's tables would, so that they can be read back, updated and overridden. */
+#include "api/import_rules.h"
 #include "api/map.h"
 #include "api/openers.h"
 #include "api/profile.h"
@@ -16,7 +17,7 @@
 #include "wayberm/osm.h"
 
 /* The stack, once the arguments are read. PROFILES maps each of the core's profiles to its value or name. */
-enum { WORLD = 1, KEYS, CHOOSER = 5, GUARD, MAP, PROFILES, ROADS, TAGS };
+enum { WORLD = 1, KEYS, CHOOSER = 5, GUARD, MAP, PROFILES, ROADS, TAGS, FURNISH };
 
 typedef struct importing {
     wbm_osm_map *map;
@@ -40,6 +41,7 @@ static void read_function(wbm_lua_reader *reader, void *out) {
 static const wbm_lua_key keys[] = {
     {"file", WBM_LUA_AT(import_keys, file), wbm_lua_read_path, .required = true},
     {"profile", .read = read_function},
+    {"rules", .read = wbm_lua_read_function},
     {"latitude", WBM_LUA_AT(import_keys, desc.latitude), wbm_lua_read_optional},
     {"longitude", WBM_LUA_AT(import_keys, desc.longitude), wbm_lua_read_optional},
     {0},
@@ -214,12 +216,18 @@ static int import(lua_State *L) {
     lua_createtable(L, (int)layout->road_count, 0);
     for (size_t i = 0; i < layout->road_count; i++) {
         push_road_table(L, &layout->roads[i]);
-        wbm_lua_add_road(L, WORLD, TAGS + 1);
         lua_rawseti(L, ROADS, (lua_Integer)i + 1);
         wbm_lua_push_tags(L, wbm_osm_get_way(held->map, layout->ways[i]));
         lua_rawseti(L, TAGS, (lua_Integer)i + 1);
-        lua_settop(L, TAGS);
     }
+    wbm_lua_apply_map_rules(L, (wbm_lua_import_slots){WORLD, KEYS, MAP, ROADS, TAGS}, held->map, layout);
+    for (lua_Integer i = 1; lua_rawgeti(L, ROADS, i) != LUA_TNIL; i++, lua_settop(L, FURNISH)) {
+        wbm_lua_add_road(L, WORLD, FURNISH + 1);
+        lua_rawseti(L, ROADS, i);
+    }
+    lua_copy(L, ROADS, -1);
+    if (lua_isfunction(L, FURNISH)) lua_call(L, 1, 0);
+    lua_settop(L, TAGS);
     wbm_osm_note_in(held->map, &read.desc, wbm_lua_check_world(L, WORLD));
     return 2;
 }

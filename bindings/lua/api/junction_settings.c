@@ -4,6 +4,7 @@
 #include "api/member.h"
 #include "api/openers.h"
 #include "api/road.h"
+#include "api/road_rules.h"
 #include "api/world.h"
 #include "runtime/reader/scalars.h"
 #include "runtime/reader/tables.h"
@@ -23,8 +24,7 @@ static void read_road(wbm_lua_reader *reader, void *out) {
     *(wbm_road *)out = (wbm_road){road->id};
 }
 
-/* A wbm_turns, from words such as "straight right". */
-static void read_turns(wbm_lua_reader *reader, void *out) {
+void wbm_lua_read_turns(wbm_lua_reader *reader, void *out) {
     static const char expected[] = "one or more of \"left\", \"straight\", \"right\" and \"back\", in one string";
     size_t size = 0;
     const char *text = lua_type(reader->L, -1) == LUA_TSTRING ? lua_tolstring(reader->L, -1, &size) : "";
@@ -53,7 +53,7 @@ static const wbm_lua_key arm_keys[] = {
     {"driveway", WBM_LUA_AT(wbm_arm_desc, driveway), wbm_lua_read_optional_flag},
     {"island", WBM_LUA_AT(wbm_arm_desc, island), wbm_lua_read_optional},
     {"radius", WBM_LUA_AT(wbm_arm_desc, radius), wbm_lua_read_optional},
-    {"turns", WBM_LUA_LIST(wbm_arm_desc, turns, turn_count, WBM_MAX_JUNCTION_ITEMS), .read = read_turns},
+    {"turns", WBM_LUA_LIST(wbm_arm_desc, turns, turn_count, WBM_MAX_JUNCTION_ITEMS), .read = wbm_lua_read_turns},
     {0},
 };
 
@@ -67,7 +67,7 @@ static const wbm_lua_key forbid_keys[] = {
 static const wbm_lua_key group_keys[] = {
     {"road", WBM_LUA_AT(wbm_signal_group, arm.road), read_road, .required = true},
     {"direction", WBM_LUA_AT(wbm_signal_group, arm.direction), .words = directions},
-    {"turns", WBM_LUA_AT(wbm_signal_group, turns), read_turns},
+    {"turns", WBM_LUA_AT(wbm_signal_group, turns), wbm_lua_read_turns},
     {0},
 };
 
@@ -99,6 +99,7 @@ static const wbm_lua_key keys[] = {
     {"phases", WBM_LUA_LIST(wbm_junction_desc, phases, phase_count, WBM_MAX_SIGNAL_PHASES), .keys = phase_keys},
     {"cycle_offset", WBM_LUA_AT(wbm_junction_desc, cycle_offset), wbm_lua_read_number},
     {"style", WBM_LUA_AT(wbm_junction_desc, style), wbm_lua_read_junction_style},
+    {"road_rules", WBM_LUA_AT(wbm_junction_desc, ignores_road_rules), wbm_lua_read_negated},
     {0},
 };
 

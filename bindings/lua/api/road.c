@@ -5,6 +5,7 @@
 #include "api/openers.h"
 #include "api/profile.h"
 #include "api/road_decor.h"
+#include "api/road_rules.h"
 #include "api/road_style.h"
 #include "api/section.h"
 #include "api/side_edit.h"
@@ -143,6 +144,7 @@ static const wbm_lua_key keys[] = {
     {"stretches", WBM_LUA_LIST(road_keys, desc.stretches, desc.stretch_count, WBM_MAX_ROAD_STRETCHES),
      .keys = stretch_keys},
     {"speed_limit", WBM_LUA_AT(road_keys, desc.speed_limit), wbm_lua_read_positive},
+    {"rules", WBM_LUA_LIST(road_keys, desc.rules, desc.rule_count, WBM_MAX_ROAD_RULES), .keys = wbm_lua_road_rule_keys},
     {"rank", WBM_LUA_AT(road_keys, desc.rank), wbm_lua_read_number},
     {"after", WBM_LUA_AT(road_keys, after), read_road},
     {"leaves", WBM_LUA_AT(road_keys, terminals[0]), .keys = ramp_terminal_keys},

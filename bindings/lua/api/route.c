@@ -114,10 +114,42 @@ static int find_route(lua_State *L) {
     return 1;
 }
 
+static void read_lane(wbm_lua_reader *reader, void *out) {
+    const wbm_lua_lane *lane = wbm_lua_test(reader->L, -1, &wbm_lua_lane_type);
+    if (!lane || !lane->snapshot) wbm_lua_fail_type(reader, "a lane");
+    *(const wbm_lane **)out = lane->lane;
+}
+
+typedef struct lane_list {
+    const wbm_lane *const *items;
+    size_t count;
+} lane_list;
+
+static void read_lanes(wbm_lua_reader *reader, void *out) {
+    lane_list *list = out;
+    list->items =
+        (const wbm_lane **)wbm_lua_read_list(reader, read_lane, sizeof(void *), WBM_MAX_AVOIDED, &list->count);
+}
+
+static int allows(lua_State *L) {
+    wbm_lua_check_world(L, 1);
+    lua_settop(L, 2);
+    const wbm_snapshot *snapshot = wbm_lua_snapshot(L, 1);
+    wbm_lua_reader reader;
+    lane_list list = {0};
+    wbm_lua_reader_open(&reader, L, "world:allows");
+    wbm_lua_read_argument(&reader, 2, "lanes", read_lanes, &list);
+    bool is_allowed = false;
+    wbm_error error;
+    wbm_lua_try(&reader, wbm_snapshot_allows(snapshot, list.items, list.count, &is_allowed, &error), &error);
+    lua_pushboolean(L, is_allowed);
+    return 1;
+}
+
 void wbm_lua_open_route(lua_State *L) {
     static const luaL_Reg methods[] = {{"at", at},       {"point", point},  {"nearest", nearest},
                                        {"lanes", lanes}, {"__gc", release}, {0}};
     wbm_lua_add_methods(L, &route_type, methods);
     wbm_lua_add_properties(L, &route_type, (const wbm_lua_property[]){{"length", length}, {0}});
-    wbm_lua_add_methods(L, &wbm_lua_world_type, (const luaL_Reg[]){{"route", find_route}, {0}});
+    wbm_lua_add_methods(L, &wbm_lua_world_type, (const luaL_Reg[]){{"route", find_route}, {"allows", allows}, {0}});
 }

@@ -114,6 +114,7 @@ typedef struct wbm_junction_desc {
     size_t phase_count;
     double cycle_offset;       /**< The time at which the signals' first phase starts. */
     wbm_junction_style *style; /**< Retained. Default: the world's. */
+    bool ignores_road_rules;   /**< What its roads' own rules say of its arms and its control does not count. */
 } wbm_junction_desc;
 
 /** Names some settings of one world. Zero is null, and no id is used twice. */

@@ -77,6 +77,21 @@ typedef struct wbm_osm_narrowing {
     size_t left_count, right_count;
 } wbm_osm_narrowing;
 
+/** A node of the map that a road passes. */
+typedef struct wbm_osm_course_node {
+    int64_t id; /**< Nodes that all but coincide have one id, and each that has tags is listed. */
+    wbm_xz position;
+    double distance;                /**< From the road's start, along the map's own line. */
+    const wbm_osm_element *element; /**< NULL if it has no tags. */
+    size_t way;                     /**< The index of the way by which the road goes on, or at its end arrives. */
+} wbm_osm_course_node;
+
+/** What a road is made of: its ends, and each node that has tags, is shared, or starts another way. */
+typedef struct wbm_osm_course {
+    const wbm_osm_course_node *nodes;
+    size_t count;
+} wbm_osm_course;
+
 /** It borrows from the map and from the caller's profiles. */
 typedef struct wbm_osm_layout {
     const wbm_road_desc *roads; /**< For wbm_world_add_road. */
@@ -84,6 +99,7 @@ typedef struct wbm_osm_layout {
     size_t road_count;
     const wbm_osm_narrowing *narrowings;
     size_t narrowing_count;
+    const wbm_osm_course *courses; /**< For each road. */
 } wbm_osm_layout;
 
 WBM_API wbm_status wbm_osm_lay_out(const wbm_osm_map *map, const wbm_osm_layout_desc *desc, wbm_osm_layout **layout,

@@ -150,6 +150,8 @@ typedef struct wbm_road_desc {
     /** These make it a ramp, whose lanes must all run forward. Its points lie between the two, and with both it needs
      * none: if it then rejoins its road on the same side, it runs beside that, as a pit lane does. */
     wbm_ramp_terminal leaves, joins;
+    const struct wbm_road_rule *rules; /**< See wayberm/road_rules.h. */
+    size_t rule_count;
 } wbm_road_desc;
 
 /** Adds a road. Copies `desc` and retains its profiles. */

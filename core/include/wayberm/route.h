@@ -106,6 +106,11 @@ WBM_API wbm_status wbm_snapshot_visit_lanes(const wbm_snapshot *snapshot, const 
 WBM_API wbm_status wbm_snapshot_nearest_lane(const wbm_snapshot *snapshot, wbm_position position, const char *kind,
                                              const wbm_lane **lane, double *s, wbm_error *error);
 
+/** Whether some lanes may be driven one after another, as far as the turn restrictions in roads' rules go. The graph
+ * leaves out each turn that one bans by itself, but cannot show those that span several junctions. */
+WBM_API wbm_status wbm_snapshot_allows(const wbm_snapshot *snapshot, const wbm_lane *const *lanes, size_t count,
+                                       bool *is_allowed, wbm_error *error);
+
 /** Where a turn meets one from another arm, or a crossing. The other lists the same conflict. */
 typedef struct wbm_conflict {
     const wbm_lane *lane; /**< The other. */

@@ -19,6 +19,7 @@
 #include "wayberm/registry.h"
 #include "wayberm/resources.h"
 #include "wayberm/road.h"
+#include "wayberm/road_rules.h"
 #include "wayberm/route.h"
 #include "wayberm/save.h"
 #include "wayberm/savepoint.h"

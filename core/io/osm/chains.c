@@ -77,6 +77,14 @@ static size_t node_of(const chain_builder *work, const wbm_osm_record *way, size
     return node;
 }
 
+static void merge_nodes(const chain_builder *work, size_t kept, size_t other) {
+    size_t *merged = work->graph->merged;
+    const size_t after = merged[kept];
+    work->uses[other].parent = kept;
+    merged[kept] = merged[other];
+    merged[other] = after;
+}
+
 /* Gives the way's length. */
 static double merge_near_nodes(const chain_builder *work, const wbm_osm_record *way) {
     double length = 0;
@@ -84,7 +92,7 @@ static double merge_near_nodes(const chain_builder *work, const wbm_osm_record *
         const size_t from = node_of(work, way, i - 1), to = node_of(work, way, i);
         if (from == WBM_OSM_MISSING || to == WBM_OSM_MISSING) continue;
         const double apart = wbm_xz_distance(place_of(work, from), place_of(work, to));
-        if (apart < SAME_NODE) work->uses[to].parent = from;
+        if (apart < SAME_NODE && from != to) merge_nodes(work, from, to);
         length += apart;
     }
     return length;
@@ -147,6 +155,17 @@ static void link_runs(const chain_builder *work) {
     }
 }
 
+/* Before the chain is simplified and split. A ring's last node is its first. */
+static void record_chain(wbm_osm_graph *graph, wbm_osm_sample *nodes, size_t count) {
+    const size_t first = graph->chained.count, distinct = count - (nodes[0].node == nodes[count - 1].node);
+    for (size_t i = 0; i < count; i++) nodes[i].source = first + i % distinct;
+    for (size_t i = 0; i < distinct; i++) {
+        WBM_APPEND(graph->arena, &graph->chained,
+                   (wbm_osm_chained){nodes[i].position, nodes[i].node, nodes[i].style->way, first + (i + 1) % distinct,
+                                     nodes[i].is_junction});
+    }
+}
+
 static void add_chains(const chain_builder *work) {
     wbm_osm_samples nodes = {0};
     for (size_t i = 0; i < work->runs.count; i++) {
@@ -163,6 +182,7 @@ static void add_chains(const chain_builder *work) {
                            (wbm_osm_sample){place_of(work, node), here->style, node, work->uses[node].degree > 2});
             }
         }
+        record_chain(work->graph, nodes.items, nodes.count);
         wbm_osm_add_chain(work->graph, nodes.items, nodes.count);
     }
 }
@@ -171,7 +191,8 @@ wbm_status wbm_osm_chain_ways(wbm_osm_graph *graph, wbm_error *error) {
     const wbm_osm_map *map = graph->map;
     chain_builder work = {graph, wbm_osm_projection(map, graph->desc)};
     work.uses = WBM_ARENA_NEW(graph->arena, node_use, map->nodes.count);
-    for (size_t i = 0; i < map->nodes.count; i++) work.uses[i].parent = i;
+    graph->merged = WBM_ARENA_NEW(graph->arena, size_t, map->nodes.count);
+    for (size_t i = 0; i < map->nodes.count; i++) work.uses[i].parent = graph->merged[i] = i;
 
     const wbm_osm_record *way = NULL;
     double metres = 0;

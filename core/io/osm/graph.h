@@ -27,6 +27,7 @@ typedef struct wbm_osm_sample {
     const wbm_osm_style *style; /* From here to the next sample. */
     size_t node;                /* WBM_OSM_MISSING between nodes. */
     bool is_junction;           /* Three or more arms meet here. */
+    size_t source;              /* Of a node: its index in the graph's `chained`. */
     double radius, setback;     /* Of its corner. */
     bool is_in_corner;          /* It lies on a segment where a corner has left it, so the road does not pass it. */
 
@@ -47,11 +48,21 @@ typedef struct wbm_osm_polyline {
     bool is_closed;
 } wbm_osm_polyline;
 
+/* A node of a chain, as the map has it. */
+typedef struct wbm_osm_chained {
+    wbm_xz position;
+    size_t node, way; /* The way that goes on from it. */
+    size_t next;      /* Along the chain. */
+    bool is_junction;
+} wbm_osm_chained;
+
 typedef struct wbm_osm_graph {
     const wbm_osm_map *map;
     const wbm_osm_layout_desc *desc;
     wbm_arena *arena;
     wbm_map joined; /* The pairs of nodes that a way has joined. */
+    size_t *merged; /* For each of the map's nodes, the next of those that are one with it, round a ring. */
+    WBM_ARRAY(wbm_osm_chained) chained;
     wbm_osm_samples samples;
     WBM_ARRAY(wbm_osm_polyline) polylines;
     WBM_ARRAY(struct wbm_osm_cell) cells; /* Each sample's, in order. */
@@ -66,6 +77,9 @@ void wbm_osm_index_samples(wbm_osm_graph *graph);
 void wbm_osm_lift_layers(wbm_osm_graph *graph);
 void wbm_osm_relieve_crowding(wbm_osm_graph *graph);
 void wbm_osm_level_bundles(wbm_osm_graph *graph);
+
+/* Lists the map's nodes along a polyline, in the arena. */
+wbm_osm_course wbm_osm_course_of(const wbm_osm_graph *graph, const wbm_osm_polyline *polyline, wbm_arena *arena);
 
 /* Of a sample that lies between two nodes: whether a ramp or a narrowing needs a point there, or has waited for one. */
 bool wbm_osm_needs_point(const wbm_osm_sample *sample);

@@ -161,6 +161,10 @@ static wbm_status lay_out(void *user, wbm_error *error) {
     }
     stored->layout =
         (wbm_osm_layout){roads, ways, graph->polylines.count, stored->narrowings.items, stored->narrowings.count};
+    wbm_osm_course *courses = WBM_ARENA_NEW(&stored->arena, wbm_osm_course, graph->polylines.count);
+    for (size_t i = 0; i < graph->polylines.count; i++)
+        courses[i] = wbm_osm_course_of(graph, &graph->polylines.items[i], &stored->arena);
+    stored->layout.courses = courses;
     return WBM_OK;
 }
 

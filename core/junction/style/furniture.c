@@ -63,7 +63,7 @@ static void sign_island(const wbm_approach *arm) {
 void wbm_junction_furnish(wbm_junction_ground *ground) {
     const wbm_node_plan *plan = ground->plan;
     if (!plan->node->style || plan->node->kind != WBM_NODE_JUNCTION) return;
-    if (wbm_node_desc(plan->node)->control == WBM_JUNCTION_SIGNALS) wbm_place_signals(ground);
+    if (plan->node->control == WBM_JUNCTION_SIGNALS) wbm_place_signals(ground);
     for (size_t i = 0; i < 2 * plan->ribbon_count; i++) {
         const wbm_approach arm = {ground, &plan->ribbons[i / 2], (int)(i % 2)};
         if (!arm.ribbon->member->has_arm[arm.end]) continue;

@@ -93,7 +93,7 @@ static wbm_approach arm_beyond(const wbm_approach *arm) {
 /* The head over an arm's lane, which counts from the driver's left. */
 static void hang_over_lane(const wbm_approach *arm, size_t lane, size_t lane_count, wbm_vec3 position) {
     const wbm_arm_rules *rules = wbm_approach_rules(arm);
-    const wbm_turns turns = rules->turn_count == lane_count ? rules->turns[lane] : ALL_TURNS;
+    const wbm_turns turns = rules->turn_count == lane_count && rules->turns[lane] ? rules->turns[lane] : ALL_TURNS;
     const wbm_head_kind kind = turns & ~rules->protected_turns             ? WBM_HEAD_CARS
                                : turns & turns_of_head(arm, WBM_HEAD_LEFT) ? WBM_HEAD_LEFT
                                                                            : WBM_HEAD_RIGHT;

@@ -318,8 +318,7 @@ uint16_t wbm_style_repeat(const wbm_junction_style *style, wbm_model model) {
 const wbm_style_approach *wbm_approach_style(const wbm_road_node *node, wbm_control control) {
     const wbm_junction_style_desc *style = &node->style->desc;
     if (control == WBM_CONTROL_SIGNALS) return &style->signals;
-    if (control == WBM_CONTROL_STOP)
-        return wbm_node_desc(node)->control == WBM_JUNCTION_ALL_STOP ? &style->all_stop : &style->stop;
+    if (control == WBM_CONTROL_STOP) return node->control == WBM_JUNCTION_ALL_STOP ? &style->all_stop : &style->stop;
     WBM_ASSERT(control == WBM_CONTROL_GIVE_WAY);
     for (const wbm_member *member = node->members.items; member < node->members.items + node->members.count; member++) {
         if (member->is_roundabout && member->rules->control == WBM_CONTROL_PRIORITY) return &style->roundabout;
@@ -329,7 +328,7 @@ const wbm_style_approach *wbm_approach_style(const wbm_road_node *node, wbm_cont
 
 const wbm_style_crossing *wbm_crossing_style(const wbm_road_node *node) {
     const wbm_junction_style_desc *style = &node->style->desc;
-    return wbm_node_desc(node)->control == WBM_JUNCTION_SIGNALS ? &style->signal_crossing : &style->crossing;
+    return node->control == WBM_JUNCTION_SIGNALS ? &style->signal_crossing : &style->crossing;
 }
 
 bool wbm_is_paved_at(const wbm_zone *zone, double s, double offset) {

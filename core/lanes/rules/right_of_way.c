@@ -94,7 +94,7 @@ static void report_useless_arrows(wbm_right_of_way *rules, const wbm_lane_set *c
     static const char *const words[] = {"", "straight", "left", "right", "back"};
     const wbm_arm_rules arm = wbm_branch_rules(cars, branch, end);
     wbm_turns missing = 0;
-    for (size_t i = 0; i < arm.turn_count; i++) missing |= arm.turns[i];
+    for (size_t i = 0; i < arm.turn_count && !arm.are_turns_guides; i++) missing |= arm.turns[i];
     for (size_t i = 0; i < cars->lanes.count; i++) {
         const wbm_movement_part *start = cars->lanes.items[i].movement.parts;
         if (start->member == branch && (start->way < 0) == end) missing &= ~WBM_TURNS(cars->lanes.items[i].turn);
@@ -138,7 +138,7 @@ static wbm_status fill(void *user, wbm_error *error) {
         turn->stop_s = stop_of(turn);
         turn->stop_line = wbm_route_at(turn->line, turn->stop_s, 0).position;
     }
-    if (wbm_node_desc(rules->node)->control == WBM_JUNCTION_SIGNALS) wbm_plan_signals(rules, scratch);
+    if (rules->node->control == WBM_JUNCTION_SIGNALS) wbm_plan_signals(rules, scratch);
     return WBM_OK;
 }
 

@@ -1,7 +1,9 @@
-/* Reads a junction's settings for each of its arms, and reports those that do not fit it. */
+/* Reads a junction's settings and its roads' rules for each of its arms, and reports settings that do not fit it. */
 #include "network/rules/rules.h"
 
 #include "base/hash.h"
+#include "network/contact.h"
+#include "network/rules/road_rules.h"
 #include "network/widening/splitters.h"
 
 /* Metres. */
@@ -26,8 +28,8 @@ static bool enters_roundabout(const wbm_node_plan *plan, size_t index, int end) 
     return ways[0].count && ways[1].count && ways[0].items->offsets[0] != ways[1].items->offsets[0];
 }
 
-static void apply(wbm_arm_rules *rules, const wbm_arm_desc *asked, bool has_signals) {
-    if (asked->control != WBM_CONTROL_NONE && !has_signals) {
+static void apply(wbm_arm_rules *rules, const wbm_arm_desc *asked, bool keeps_control) {
+    if (asked->control != WBM_CONTROL_NONE && !keeps_control) {
         rules->control = asked->control;
         rules->is_control_asked = true;
     }
@@ -40,6 +42,64 @@ static void apply(wbm_arm_rules *rules, const wbm_arm_desc *asked, bool has_sign
     if (!asked->turn_count) return;
     rules->turns = asked->turns;
     rules->turn_count = asked->turn_count;
+    rules->are_turns_guides = false;
+}
+
+/* Whether a rule is for the traffic that arrives by one end of a member: it lies within the claim or on the way there.
+ * A member's room reaches at most half way to the next node, so no rule is for two. */
+static bool is_for_arm(const wbm_member *member, int end, const wbm_placed_rule *placed) {
+    const double s = wbm_on_lap_of(member->road->alignment, member->claim, placed->range.from);
+    const double before[2] = {member->claim.from - s, s - member->claim.to};
+    return wbm_rule_faces(placed->rule, end ? -1 : 1) && before[!end] <= WBM_SAME_S &&
+           before[end] <= wbm_min(member->room[end], WBM_RULE_REACH) + WBM_SAME_S;
+}
+
+bool wbm_member_has_rules(const wbm_member *member) {
+    for (size_t i = 0; i < 2 * member->road->rules.count; i++) {
+        const wbm_placed_rule *placed = &member->road->rules.items[i / 2];
+        const wbm_road_rule *rule = placed->rule;
+        const bool shows = rule->control || rule->crossing.value || rule->turn_count || rule->island.value > 0;
+        if (shows && is_for_arm(member, (int)(i % 2), placed)) return true;
+    }
+    return false;
+}
+
+/* Signals win over an all-way stop, and that over priority. */
+static wbm_junction_control control_of(const wbm_road_node *node) {
+    const wbm_junction_desc *desc = wbm_node_desc(node);
+    if (desc->control != WBM_JUNCTION_PRIORITY || desc->priority_count || desc->ignores_road_rules)
+        return desc->control;
+    wbm_rule_control most = WBM_RULE_CONTROL_NONE;
+    for (const wbm_member *member = node->members.items; member < node->members.items + node->members.count; member++) {
+        for (size_t i = 0; i < 2 * member->road->rules.count; i++) {
+            const wbm_placed_rule *placed = &member->road->rules.items[i / 2];
+            if (placed->rule->control > most && is_for_arm(member, (int)(i % 2), placed)) most = placed->rule->control;
+        }
+    }
+    return most == WBM_RULE_SIGNALS    ? WBM_JUNCTION_SIGNALS
+           : most == WBM_RULE_ALL_STOP ? WBM_JUNCTION_ALL_STOP
+                                       : WBM_JUNCTION_PRIORITY;
+}
+
+static void apply_road_rules(const wbm_road_node *node, wbm_member *member, int end) {
+    static const wbm_control controls[WBM_RULE_SIGNALS + 1] = {[WBM_RULE_PRIORITY] = WBM_CONTROL_PRIORITY,
+                                                               [WBM_RULE_GIVE_WAY] = WBM_CONTROL_GIVE_WAY,
+                                                               [WBM_RULE_STOP] = WBM_CONTROL_STOP};
+    const wbm_junction_desc *desc = wbm_node_desc(node);
+    const bool is_settled = node->control != WBM_JUNCTION_PRIORITY || desc->priority_count;
+    wbm_arm_rules *rules = &member->rules[end];
+    for (size_t i = 0; i < member->road->rules.count && !desc->ignores_road_rules; i++) {
+        const wbm_road_rule *rule = member->road->rules.items[i].rule;
+        if (!is_for_arm(member, end, &member->road->rules.items[i])) continue;
+        const wbm_arm_desc asked = {.control = controls[rule->control],
+                                    .crossing = rule->crossing,
+                                    .driveway = rule->driveway,
+                                    .island = rule->island,
+                                    .turns = rule->turns,
+                                    .turn_count = rule->turn_count};
+        apply(rules, &asked, is_settled);
+        rules->are_turns_guides = rules->turn_count > 0;
+    }
 }
 
 void wbm_rules_from_settings(const wbm_node_plan *plan) {
@@ -49,6 +109,7 @@ void wbm_rules_from_settings(const wbm_node_plan *plan) {
     const wbm_junction_desc *desc = wbm_node_desc(plan->node);
     wbm_member *members = plan->node->members.items;
     const size_t count = plan->node->members.count;
+    const wbm_junction_control control = plan->node->control = control_of(plan->node);
     for (size_t i = 0; i < count; i++) {
         members[i].is_roundabout =
             wbm_aligned_desc(members[i].road)->closed && wbm_aligned_length(members[i].road) <= LONGEST_ROUNDABOUT;
@@ -56,14 +117,15 @@ void wbm_rules_from_settings(const wbm_node_plan *plan) {
     for (size_t i = 0; i < 2 * count; i++) {
         wbm_member *member = &members[i / 2];
         const int end = (int)(i % 2);
-        member->rules[end] = (wbm_arm_rules){.control = controls[desc->control],
-                                             .is_control_asked = desc->control != WBM_JUNCTION_PRIORITY,
+        member->rules[end] = (wbm_arm_rules){.control = controls[control],
+                                             .is_control_asked = control != WBM_JUNCTION_PRIORITY,
                                              .has_crossing = desc->crossings && !member->is_roundabout,
                                              .radius = wbm_or(desc->radius, WBM_DEFAULT_RADIUS),
                                              .island = enters_roundabout(plan, i / 2, end) ? ROUNDABOUT_ISLAND : 0};
+        apply_road_rules(plan->node, member, end);
         for (const wbm_arm_desc *arm = desc->arms; arm && arm < desc->arms + desc->arm_count; arm++) {
             if (wbm_names_arm(arm->arm, member->road->id, end))
-                apply(&member->rules[end], arm, desc->control == WBM_JUNCTION_SIGNALS);
+                apply(&member->rules[end], arm, control == WBM_JUNCTION_SIGNALS);
         }
     }
 }
@@ -147,7 +209,7 @@ void wbm_rules_report(const wbm_node_plan *plan) {
         report_name(node, desc->arms[i].arm, "arms", i);
         report_lane_counts(plan, &desc->arms[i], i);
         report_driveway(node, &desc->arms[i], i);
-        if (desc->arms[i].control != WBM_CONTROL_NONE && desc->control == WBM_JUNCTION_SIGNALS) {
+        if (desc->arms[i].control != WBM_CONTROL_NONE && node->control == WBM_JUNCTION_SIGNALS) {
             wbm_problems_add(&node->problems, "unused_settings", node->position,
                              "arms[%zu].control is not used, since the junction has signals", i + 1);
         }

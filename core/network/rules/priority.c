@@ -18,10 +18,14 @@ typedef struct standing {
     size_t member;
 } standing;
 
+/* By the settings, or by a rule of its own. */
 static bool is_listed(const wbm_road_node *node, const wbm_member *member) {
     const wbm_junction_desc *desc = wbm_node_desc(node);
     for (size_t i = 0; i < desc->priority_count; i++) {
         if (desc->priority[i].id == member->road->id.id) return true;
+    }
+    for (int end = 0; end < 2; end++) {
+        if (member->rules[end].is_control_asked && member->rules[end].control == WBM_CONTROL_PRIORITY) return true;
     }
     return false;
 }

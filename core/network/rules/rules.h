@@ -21,7 +21,10 @@ static inline wbm_turn wbm_far_turn(wbm_side drive_on) {
     return drive_on == WBM_SIDE_LEFT ? WBM_TURN_RIGHT : WBM_TURN_LEFT;
 }
 
-/* Before the ribbons are laid: gives each arm what the settings ask of it. */
+/* Whether its road has a rule that may show at this node. */
+bool wbm_member_has_rules(const wbm_member *member);
+
+/* Before the ribbons are laid: gives the node its control, and each arm what its road's rules and the settings ask. */
 void wbm_rules_from_settings(const wbm_node_plan *plan);
 
 /* Once they are laid: the members' precedence and each arm's control, and the arrows of turn pockets. */

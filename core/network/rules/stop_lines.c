@@ -121,7 +121,7 @@ static void add_stops(const wbm_node_plan *plan, const wbm_boxes *all, const wbm
                 const bool needs_line = has_traffic && !(rules->carried & WBM_USE_FOOT);
                 if (rules->control != WBM_CONTROL_PRIORITY && (rules->is_control_asked || needs_line))
                     add_stop(plan, (wbm_stop_line){ribbon, s, end, rules->control, true}, stops);
-            } else if (box->gives_way && has_traffic && wbm_node_desc(plan->node)->control == WBM_JUNCTION_PRIORITY &&
+            } else if (box->gives_way && has_traffic && plan->node->control == WBM_JUNCTION_PRIORITY &&
                        fabs(s - wbm_range_end(middle, end)) > LEAST_RUN) {
                 add_stop(plan, (wbm_stop_line){ribbon, s, end, WBM_CONTROL_GIVE_WAY}, stops);
             }

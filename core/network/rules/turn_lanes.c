@@ -72,6 +72,7 @@ static void find_pockets(const wbm_node_plan *plan, const wbm_ribbon *ribbon, in
         turns[plan->world->settings.drive_on == WBM_SIDE_LEFT ? lanes.count - 1 : 0] |= WBM_TURNS(WBM_TURN_BACK);
     ribbon->member->rules[end].turns = turns;
     ribbon->member->rules[end].turn_count = lanes.count;
+    ribbon->member->rules[end].are_turns_guides |= ribbon->member->road->places.count > 0;
 }
 
 /* In an automatic plan, the far turn where no lane shares it with another. Else the turns that a phase names alone. */
@@ -80,8 +81,10 @@ static wbm_turns protected_turns_of(const wbm_node_plan *plan, const wbm_member 
     const wbm_arm_rules *rules = &member->rules[end];
     const wbm_turns far = WBM_TURNS(wbm_far_turn(plan->world->settings.drive_on)) | WBM_TURNS(WBM_TURN_BACK);
     wbm_turns alone = 0, shared = 0;
-    for (size_t i = 0; !desc->phase_count && i < rules->turn_count; i++)
-        *(rules->turns[i] & ~far ? &shared : &alone) |= rules->turns[i];
+    for (size_t i = 0; !desc->phase_count && i < rules->turn_count; i++) {
+        const wbm_turns turns = rules->turns[i] ? rules->turns[i] : WBM_TURNS(WBM_TURN_STRAIGHT);
+        *(turns & ~far ? &shared : &alone) |= turns;
+    }
     for (size_t i = 0; i < desc->phase_count; i++) {
         for (size_t k = 0; k < desc->phases[i].green_count; k++) {
             const wbm_signal_group *group = &desc->phases[i].green[k];

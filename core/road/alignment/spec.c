@@ -125,7 +125,7 @@ static wbm_status check_keys(const wbm_road_desc *desc, wbm_error *error) {
         const wbm_status status = check_stretch(&desc->stretches[i], desc->closed, error);
         WBM_TRY(wbm_within(with_sections(status, desc, &desc->stretches[i], error), error, "stretches", i));
     }
-    return WBM_OK;
+    return wbm_check_road_rules(desc, error);
 }
 
 /* What a road will cost, judged by the straight lines between its points. */
@@ -308,6 +308,7 @@ static wbm_status copy_lists(void *user, wbm_error *error) {
     desc->stretches = stretches;
     if (!desc->profile) desc->profile = points->change.profile;
     spec->reads |= desc->profile->reads;
+    wbm_spec_take_rules(spec);
     WBM_TRY(wbm_spec_take_edits(spec, points, stretches, error));
     return wbm_spec_take_styles(spec, stretches, error);
 }

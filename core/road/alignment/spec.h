@@ -68,5 +68,9 @@ wbm_status wbm_spec_take_edits(wbm_road_spec *spec, wbm_road_point *points, wbm_
 uint64_t wbm_spec_hash_edits(uint64_t hash, const wbm_road_desc *desc);
 void wbm_spec_drop_edits(wbm_road_spec *spec);
 
+/* The same for its rules. */
+wbm_status wbm_check_road_rules(const wbm_road_desc *desc, wbm_error *error);
+void wbm_spec_take_rules(wbm_road_spec *spec);
+
 /* Whether a point leaves its height to the terrain, or a condition asks about that. */
 bool wbm_spec_follows_terrain(const wbm_road_spec *spec);

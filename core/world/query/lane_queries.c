@@ -47,6 +47,12 @@ wbm_status wbm_snapshot_nearest_lane(const wbm_snapshot *snapshot, wbm_position 
     return wbm_lanes_nearest(&world, position, kind, lane, s, error);
 }
 
+wbm_status wbm_snapshot_allows(const wbm_snapshot *snapshot, const wbm_lane *const *lanes, size_t count,
+                               bool *is_allowed, wbm_error *error) {
+    const wbm_lane_world world = wbm_lane_world_of(snapshot);
+    return wbm_lanes_allow(&world, lanes, count, is_allowed, error);
+}
+
 wbm_status wbm_snapshot_route(const wbm_snapshot *snapshot, const wbm_route_desc *desc, wbm_route **route,
                               const char **reason, wbm_error *error) {
     const wbm_lane_world world = wbm_lane_world_of(snapshot);

@@ -21,7 +21,7 @@ static wbm_model lamp_of(const wbm_style_head *style, wbm_signal signal) {
 static bool list_heads(void *user, void *object) {
     head_listing *work = user;
     const wbm_road_node *node = object;
-    if (wbm_node_desc(node)->control != WBM_JUNCTION_SIGNALS || !node->binding.patch) return true;
+    if (node->control != WBM_JUNCTION_SIGNALS || !node->binding.patch) return true;
     const wbm_bound_piece *piece = wbm_snapshot_bound_piece(work->snapshot, node->binding.id);
     for (size_t i = 0; i < piece->patch->placement_count; i++) {
         const wbm_placement *copy = &piece->patch->placements[i];

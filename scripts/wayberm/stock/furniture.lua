@@ -178,6 +178,17 @@ return {
     { "stock:masonry", 0.6, 1.8, 0.6, 0.3, -0.5, 0 },
     { "stock:concrete", 0.7, 0.12, 0.7, 0.3, 1.3, 0 }
   ),
+  bollard = function()
+    local shaft = mesh.tube(IRON, 8, { { 0, -0.3, 0, 0.08 }, { 0, 0.9, 0, 0.08 }, { 0, 0.95, 0, 0.01 } })
+    local band = mesh.tube(WHITE, 8, { { 0, 0.7, 0, 0.085 }, { 0, 0.8, 0, 0.085 } })
+    return { parts = { shaft, band }, collider = mesh.post(0.08, 0.95) }
+  end,
+  concrete_block = boxes { "stock:concrete", 0.6, 0.9, 1, 0, -0.2, 0 },
+  gate_panel = boxes(
+    { WHITE, 0.06, 0.12, 1.5, 0, 0.9, 0 },
+    { RED, 0.07, 0.13, 0.5, 0, 0.895, 0 },
+    { STEEL, 0.05, 1.2, 0.05, 0, -0.3, 0 }
+  ),
   fence_post = boxes { "stock:timber", 0.12, 1.6, 0.12, 0, -0.4, 0 },
   stake = boxes({ "stock:timber", 0.05, 1.2, 0.05, 0, -0.3, 0 }, { RED, 0.06, 0.25, 0.06, 0, 0.9, 0 }),
   tram_mast = boxes({ IRON, 0.18, 7.3, 0.18, 0, -0.5, 0 }, { IRON, 0.06, 0.06, 4.8, 0, 5.85, 0 }),

@@ -49,6 +49,36 @@ local function passing_lane()
   return spec
 end
 
+---A lane in the middle of a road, from which both directions turn off. It has both its lines, and carries no route.
+local function turn_lane()
+  local markings = {}
+  for _, at in ipairs { 0.08, 3.17 } do
+    markings[#markings + 1] = { material = "stock:yellow_paint", at = at, width = 0.1 }
+    markings[#markings + 1] =
+      { material = "stock:yellow_paint", at = at < 1 and at + 0.2 or at - 0.2, width = 0.1, dash = { 3, 6 } }
+  end
+  local surface = { material = ASPHALT, points = { { 0, 0 }, { 3.25, 0 } } }
+  return { role = "turn", surfaces = { surface }, markings = markings }
+end
+
+---Cars that stand so far apart, and turned by so many degrees from the road.
+local function parking(width, every, yaw)
+  return strip("parking", "stock:cobbles", width, {
+    repeats = {
+      {
+        model = { "stock:parked_red", "stock:parked_blue", "stock:parked_white", "stock:parked_grey" },
+        every = every,
+        at = { yaw and width / 2 or 1.15 },
+        rotation = yaw,
+        chance = 0.55,
+        upright = false,
+        reflect = false,
+        jitter = { s = yaw and 0.15 or 0.4, u = 0.08, yaw = 1.5 },
+      },
+    },
+  })
+end
+
 return {
   lane = lane(ASPHALT, 3.25),
   dashed_lane = lane(ASPHALT, 3.25, DASHES),
@@ -63,6 +93,7 @@ return {
   race_lane = lane("stock:race_asphalt", 6, { material = PAINT, at = 5.85, width = 0.2 }),
   tram_lane = tram_lane,
   passing_lane = passing_lane,
+  turn_lane = turn_lane,
 
   -- For a profile's `center`: a level lane for both ways, one for one way, and two ruts with grass between them.
   shared_lane = {
@@ -100,17 +131,7 @@ return {
   ),
   cycleway = way("bicycle", "stock:red_asphalt", 1.5),
   footway = way("foot", "stock:paving", 1.2),
-  parking = strip("parking", "stock:cobbles", 2.2, {
-    repeats = {
-      {
-        model = { "stock:parked_red", "stock:parked_blue", "stock:parked_white", "stock:parked_grey" },
-        every = 6,
-        at = { 1.15 },
-        chance = 0.55,
-        upright = false,
-        reflect = false,
-        jitter = { s = 0.4, u = 0.08, yaw = 1.5 },
-      },
-    },
-  }),
+  parking = parking(2.2, 6),
+  angled_parking = parking(4.8, 3.5, -45),
+  square_parking = parking(5, 2.6, -90),
 }

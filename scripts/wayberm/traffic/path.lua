@@ -9,6 +9,7 @@ local STANDING_MARGIN = 0.5 -- metres to spare, for a user to stand between two 
 local LONGEST_PASSAGE = 2000 -- metres: ends the search where there is nowhere to stand at all
 local WEIGHTS = { straight = 1.5, back = 0.2 } -- how gladly a turn is taken; 1 for any other
 local USUAL_TURN = 35 -- metres: a longer one, which holds its junction for longer, is taken less gladly
+local TRAIL = 12 -- lanes that a car remembers, for turn restrictions that span several junctions
 path.EPSILON = 0.01
 
 ---@class wayberm.traffic.Leg
@@ -118,6 +119,7 @@ function path.cut(user, count)
     path.drop_leg(table.remove(user.path))
   end
   user.exit, user.passage = nil, nil
+  user.trail = count > 0 and user.trail or {}
 end
 
 local function is_on_path(user, way)
@@ -139,7 +141,17 @@ local function closes_loop(user, way)
   return is_on_path(user, way) or is_on_path(user, way.next[1])
 end
 
----One of some ways, at random. One that loops, or leads to an exit in view, is taken only if all do.
+---Whether a car that goes on from its path by a turn breaks no restriction.
+local function is_allowed(user, way)
+  local lanes = table.move(user.trail, 1, #user.trail, 1, {})
+  for _, leg in ipairs(user.path) do
+    lanes[#lanes + 1] = leg.way.lane
+  end
+  lanes[#lanes + 1] = way.lane
+  return user.scene.world:allows(lanes)
+end
+
+---One of some ways, at random. One that is banned, loops, or leads to an exit in view, is taken only if all are.
 ---@param user wayberm.RoadUser
 ---@param ways wayberm.traffic.Way[]
 ---@return wayberm.traffic.Way?
@@ -149,6 +161,7 @@ function path.choose(user, ways)
     local weight = (WEIGHTS[way.turn] or 1) * (way.turn and USUAL_TURN / math.max(way.length, USUAL_TURN) or 1)
     if #ways > 1 then
       weight = way.exit and user.scene:is_in_view(way.exit) and 1e-12 or closes_loop(user, way) and 1e-6 or weight
+      weight = user.kind.drives and not is_allowed(user, way) and weight * 1e-18 or weight
     end
     total = total + weight
     chosen = user.scene:random() * total <= weight and way or chosen
@@ -206,6 +219,10 @@ end
 function path.update(user)
   local legs = user.path
   while legs[2] and legs[2].start < user.front - user.length do
+    user.trail[#user.trail + 1] = legs[1].way.lane
+    if #user.trail > TRAIL then
+      table.remove(user.trail, 1)
+    end
     path.drop_leg(table.remove(legs, 1))
   end
   if extend(user, user.front + math.max(SIGHT * user.speed, LEAST_SIGHT * user.length)) and not user.passage then

@@ -15,6 +15,7 @@
 ---@field offset number How far to the right of its path it keeps.
 ---@field front number
 ---@field path wayberm.traffic.Leg[] Empty while it is off the map.
+---@field trail wayberm.Lane[] The last few that it has left behind.
 ---@field exit? number Where its path leaves the map.
 ---@field off_since? number
 ---@field reservations wayberm.traffic.Passage[]
@@ -44,6 +45,7 @@ return function(scene, network, object)
   local kind = network.kind
   local user = { object = object, index = #scene.users + 1, kind = kind, scene = scene, network = network }
   user.length, user.front, user.speed, user.path, user.reservations = kind.length, 0, 0, {}, {}
+  user.trail = {}
   user.eagerness = kind.least_eagerness + (1 - kind.least_eagerness) * scene:random()
   -- Walkers do not queue, so each keeps its own distance from the kerb and from the middle of the pavement.
   user.setback = kind.drives and 0.4 or 0.1 + scene:random()

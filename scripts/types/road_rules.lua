@@ -1,0 +1,21 @@
+---@meta
+
+---An `s`, or a position that stands for the nearest point of the centreline.
+---@alias wayberm.RoadPlace number|wayberm.Position
+
+---What a sign beside a road would say. Later rules win, key by key.
+---@class (exact) wayberm.RoadRule
+---@field at? wayberm.RoadPlace Where it holds. A rule for a junction needs one, within 30 m of that.
+---@field from? wayberm.RoadPlace In place of `at`. Default: the road's start.
+---@field to? wayberm.RoadPlace Default: the road's end.
+---@field direction? "forward"|"backward" Of the traffic that it is for. Default: both.
+---@field speed_limit? number Metres a second, over those of the road and its stretches.
+---@field closed? boolean No lanes lead over it, either way.
+---@field kinds? string[] The kinds of lane that `closed` and `path` are for. Default: all but "foot".
+---@field control? "priority"|"give_way"|"stop"|"all_stop"|"signals" The last two hold for the whole junction.
+---@field crossing? boolean Marks a pedestrian crossing over that arm.
+---@field driveway? boolean The other road's pavement runs on across it.
+---@field island? number The length of its splitter island.
+---@field turns? string[] An arrow or "none" for each arriving car lane, from the driver's left. They forbid no way out.
+---@field path? integer[] A turn restriction: nobody drives by all these `node`s in a row. The first two are this road's.
+---@field mandatory? boolean Instead, whoever has driven the `path` up to its last node but one must go on to the last.
