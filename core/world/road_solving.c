@@ -10,6 +10,7 @@
 
 #include "base/assert.h"
 #include "base/hash.h"
+#include "road/alignment/grading/plan.h"
 #include "road/ramp/terminal.h"
 
 #include <string.h>
@@ -24,6 +25,14 @@ static wbm_status sample_land(void *user, const wbm_xz *places, size_t count, do
                               wbm_error *error) {
     const land_under_road *land = user;
     return wbm_land_sample(&land->world->land, land->deck_depth, places, count, heights, floors, error);
+}
+
+/* The roads of one grading plan share one fit, so it takes no notice of a deck of their own. */
+static wbm_terrain_sampler sampler_for(const wbm_world *world, const wbm_road_spec *spec, land_under_road *land) {
+    const uint64_t key = wbm_land_sampler_key(&world->land);
+    *land = (land_under_road){world, wbm_land_deck_depth(&world->land, spec->desc.grade_line ? NULL : spec)};
+    return (wbm_terrain_sampler){key ? sample_land : NULL, land, key, world->water_serial,
+                                 WBM_FREEBOARD + land->deck_depth};
 }
 
 void wbm_world_mark_road(wbm_world *world, wbm_road_entry *entry) {
@@ -93,12 +102,27 @@ static bool invalidate_owner(void *user, void *proxy) {
 void wbm_world_water_changed(wbm_world *world, wbm_area area) {
     wbm_grid_visit(&world->snapshot->network.proxies, area, invalidate_owner, world);
     world->has_new_water = true;
+    world->water_serial = wbm_context_serial(world->context);
+}
+
+/* Water that lifts one road of a grading plan lifts the ramps that lead to it too, which it may not reach itself. */
+static void invalidate_regraded(wbm_world *world) {
+    for (wbm_road_entry *entry = world->first; entry; entry = entry->next) {
+        if (!entry->own || !entry->spec->desc.grade_line) continue;
+        land_under_road land;
+        const wbm_terrain_sampler sampler = sampler_for(world, entry->spec, &land);
+        uint64_t graded = 0;
+        if (wbm_grade_line_heights(entry->spec->desc.grade_line, &sampler, NULL, &graded, NULL) != WBM_OK ||
+            graded != entry->own->graded)
+            wbm_world_invalidate_road(world, entry);
+    }
 }
 
 static void invalidate_for_land(wbm_world *world) {
     /* A road that is not committed yet is in no grid, so any water may have reached it. */
     for (size_t i = 0; world->has_new_water && i < world->edited.count; i++)
         invalidate_for_water(world, world->edited.items[i]);
+    if (world->has_new_water) invalidate_regraded(world);
     world->has_new_water = false;
     const uint64_t key = wbm_hash_double(wbm_land_sampler_key(&world->land), wbm_land_deck_depth(&world->land, NULL));
     if (key == world->sampler_key) return;
@@ -124,9 +148,8 @@ void wbm_road_set_basis(wbm_road_entry *entry, const wbm_road_basis *basis) {
 
 static wbm_status lay(const wbm_world *world, const wbm_road_entry *entry, const wbm_road_spec *spec,
                       const wbm_anchor *anchor, wbm_alignment **alignment, wbm_error *error) {
-    land_under_road land = {world, wbm_land_deck_depth(&world->land, spec)};
-    const wbm_terrain_sampler sampler = {wbm_land_sampler_key(&world->land) ? sample_land : NULL, &land,
-                                         wbm_land_sampler_key(&world->land)};
+    land_under_road land;
+    const wbm_terrain_sampler sampler = sampler_for(world, spec, &land);
     const wbm_surroundings surroundings = {sampler, world->stand_ins, entry->structures.items, entry->structures.count};
     return wbm_alignment_create(spec, anchor, &surroundings, alignment, error);
 }

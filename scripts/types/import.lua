@@ -5,6 +5,12 @@ local World = {}
 
 ---@alias wayberm.Tags table<string, string>
 
+---Percent: for all ways, for some classes, or for each way. Where it gives none, `wayberm.osm.grades` does.
+---@alias wayberm.MaxGrade number|table<string, number>|fun(tags: wayberm.Tags): number?
+
+---One road's part in the heights that are fitted to the terrain for a whole map.
+---@alias wayberm.GradeLine userdata
+
 ---@class wayberm.Way
 ---@field id integer
 ---@field drive_on "left"|"right" The world's.
@@ -36,6 +42,7 @@ local World = {}
 ---@field file string OpenStreetMap XML or PBF, which may be in .gz, .bz2 or .zip.
 ---@field profile? fun(tags: wayberm.Tags, way: wayberm.Way): wayberm.AnyProfile? Nil leaves the way out.
 ---@field rules? fun(import: wayberm.Import): fun(roads: wayberm.Road[])? Default: `rules` in "wayberm.osm".
+---@field max_grade? wayberm.MaxGrade
 ---@field latitude? number Of the world's origin. Default: the middle of the file's bounds, or of its nodes.
 ---@field longitude? number Likewise.
 

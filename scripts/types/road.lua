@@ -70,6 +70,7 @@ local World = {}
 ---@field radius? number Of the corners of "arcs". Default: the largest that fits, up to 50.
 ---@field spiral? number The length over which an arc is eased in and out. Default: 0.
 ---@field max_grade? number Percent, where the road follows the terrain. Default: 12.
+---@field grade_line? wayberm.GradeLine|false An imported road's fitted heights, for the points that have not moved.
 ---@field bank? number|"auto" Positive lowers the right side. "auto" banks by curvature. Default: 0.
 ---@field stretches? wayberm.Stretch[] Later ones win.
 ---@field after? wayberm.Road Starts at that road's end, and carries on from it.

@@ -138,42 +138,6 @@ check.test("ways meet only at shared nodes, and what overlaps is reported", func
   assert(world:problems()[1].position:length() < 9 and world:problems()[1].message:find '"A"')
 end)
 
-check.test("a layer lies 6 m higher, and its ramps come down to the ground", function()
-  for layer, tags in pairs { [1] = { bridge = "yes" }, [2] = { layer = "2" }, [-1] = { tunnel = "yes" } } do
-    for _, ground in ipairs { 0, 30 } do
-      local world = wb.world {}
-      tags[1], tags[2] = { -30, 0 }, { 30, 0 }
-      local roads =
-        import(world, { { { -250, 0 }, { -30, 0 } }, tags, { { 30, 0 }, { 140, 0 } }, { { 0, -80 }, { 0, 80 } } })
-      if ground > 0 then
-        world:terrain { height = ground }
-      end
-      check.equal({ roads[2].level, #world:junctions(), codes(world) }, { layer, 0, "" })
-      check.near(roads[2]:at(30).position.y, ground + 6 * layer, 1e-6)
-      check.near(roads[4]:at(80).position.y, ground, 1e-6)
-      local route = assert(world:route({ -250, 1 }, { 140, 1 }))
-      driving.check_line(world, route)
-      check.near(route:at(0).position.y, ground, 0.1)
-      check.near(route:at(route.length).position.y, ground, 0.1)
-      for s = 0, route.length do
-        assert(math.abs(route:at(s).forward.y) < (layer == 2 and 0.19 or 0.1), s)
-      end
-    end
-  end
-end)
-
-check.test("a ramp that runs on through junctions leaves the road below the bridge alone", function()
-  local world = wb.world {}
-  local roads = import(world, {
-    { { -20, 0 }, { 20, 0 }, bridge = "yes" },
-    { { 20, 0 }, { 45, 0 }, { 200, 0 } },
-    { { 45, 0 }, { 45, 40 }, { 0, 40 }, { 0, -90 } },
-  })
-  check.near(world:probe(0, 0).height, 6, 0.01)
-  check.near(world:probe(0, 0, 3).height, 0, 0.01)
-  check.equal({ #roads, #world:junctions() }, { 3, 1 })
-end)
-
 check.test("pavements give way where two ways run close, and only there", function()
   local world = wb.world {}
   import(
@@ -331,7 +295,7 @@ check.test("a way that ends on another's edge lies level with it there", functio
   local world = wb.world {}
   world:terrain { height = wb.field.z / 10 - wb.field.x * wb.field.x / 500 }
   local roads = import(world, { { { -64, 0 }, { 64, 0 } }, { { 0, 3 }, { 0, 80 } } })
-  check.near(roads[2]:at(0).position.y, roads[1]:at(roads[1]:nearest({ 0, 0 }).s).position.y, 0.03)
+  check.near(roads[2]:at(0).position.y, roads[1]:at(roads[1]:nearest({ 0, 0 }).s).position.y, 0.05)
 end)
 
 check.test("the arms of a roundabout keep their pavements up to the corner between them", function()

@@ -1,10 +1,12 @@
 /* world:import. Its roads go in as a script's tables would, so that they can be read back, updated and overridden. */
+#include "api/grade_line.h"
 #include "api/import_rules.h"
 #include "api/map.h"
 #include "api/openers.h"
 #include "api/profile.h"
 #include "api/road.h"
 #include "api/transaction.h"
+#include "api/way_classes.h"
 #include "api/world.h"
 #include "runtime/budget/budget.h"
 #include "runtime/context.h"
@@ -42,6 +44,7 @@ static const wbm_lua_key keys[] = {
     {"file", WBM_LUA_AT(import_keys, file), wbm_lua_read_path, .required = true},
     {"profile", .read = read_function},
     {"rules", .read = wbm_lua_read_function},
+    {"max_grade", .read = wbm_lua_check_max_grade},
     {"latitude", WBM_LUA_AT(import_keys, desc.latitude), wbm_lua_read_optional},
     {"longitude", WBM_LUA_AT(import_keys, desc.longitude), wbm_lua_read_optional},
     {0},
@@ -124,23 +127,14 @@ static void set_profile(lua_State *L, const wbm_profile *profile) {
     lua_setfield(L, -2, "profile");
 }
 
-static void push_pair(lua_State *L, double x, double z, int key_count) {
-    lua_createtable(L, 2, key_count);
-    for (int i = 0; i < 2; i++) {
-        lua_pushnumber(L, i ? z : x);
-        lua_rawseti(L, -2, i + 1);
-    }
-}
-
 static void push_point(lua_State *L, const wbm_road_point *point) {
-    push_pair(L, point->position.x, point->position.z, 2);
-    if (point->terrain_shift.x != 0 || point->terrain_shift.z != 0) {
-        push_pair(L, point->terrain_shift.x, point->terrain_shift.z, 0);
-        lua_setfield(L, -2, "terrain_shift");
+    lua_createtable(L, 2, 2);
+    for (int i = 0; i < 2; i++) {
+        lua_pushnumber(L, i ? point->position.z : point->position.x);
+        lua_rawseti(L, -2, i + 1);
     }
     set_profile(L, point->change.profile);
     set_optional(L, "transition", point->change.transition);
-    set_optional(L, "above", point->above);
     if (point->radius > 0) wbm_lua_set_number(L, "radius", point->radius);
     if (!point->node) return;
     lua_pushinteger(L, (lua_Integer)point->node);
@@ -154,6 +148,8 @@ static void push_road_table(lua_State *L, const wbm_road_desc *road) {
     wbm_lua_set_boolean(L, "closed", road->closed);
     set_profile(L, road->profile);
     set_optional(L, "max_grade", road->max_grade);
+    wbm_lua_push_grade_line(L, road->grade_line);
+    lua_setfield(L, -2, "grade_line");
     set_optional(L, "bridge", road->bridge);
     set_optional(L, "tunnel", road->tunnel);
     lua_pushinteger(L, road->level);
@@ -204,6 +200,7 @@ static int import(lua_State *L) {
     for (size_t i = 0; i < wbm_osm_way_count(held->map); i++)
         profiles[i] = choose(&reader, wbm_osm_get_way(held->map, i));
     read.desc.profiles = profiles;
+    read.desc.classes = wbm_lua_way_classes(&reader, KEYS, held->map, profiles);
     wbm_lua_begin_wait(L);
     status = wbm_osm_lay_out(held->map, &read.desc, &held->layout, &error);
     wbm_lua_end_wait(L);

@@ -1,6 +1,7 @@
 /* world:road, world:ramp and world:roads, and changing a road. */
 #include "api/road.h"
 
+#include "api/grade_line.h"
 #include "api/member.h"
 #include "api/openers.h"
 #include "api/profile.h"
@@ -140,6 +141,7 @@ static const wbm_lua_key keys[] = {
     {"radius", WBM_LUA_AT(road_keys, desc.radius), wbm_lua_read_positive},
     {"spiral", WBM_LUA_AT(road_keys, desc.spiral), wbm_lua_read_number},
     {"max_grade", WBM_LUA_AT(road_keys, desc.max_grade), wbm_lua_read_optional},
+    {"grade_line", WBM_LUA_AT(road_keys, desc.grade_line), wbm_lua_read_grade_line},
     {"bank", .read = read_bank},
     {"stretches", WBM_LUA_LIST(road_keys, desc.stretches, desc.stretch_count, WBM_MAX_ROAD_STRETCHES),
      .keys = stretch_keys},
@@ -276,6 +278,7 @@ static int list_roads(lua_State *L) {
 }
 
 void wbm_lua_open_road(lua_State *L) {
+    wbm_lua_open_grade_line(L);
     wbm_lua_open_member(L, &wbm_lua_road_kind);
     wbm_lua_add_methods(L, &wbm_lua_road_kind.type,
                         (const luaL_Reg[]){{"update", update}, {"remove", remove_road}, {0}});

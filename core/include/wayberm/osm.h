@@ -10,7 +10,8 @@ WBM_BEGIN_DECLS
 
 #define WBM_MAX_OSM_BYTES 2000000000
 #define WBM_MAX_OSM_ROAD_METRES 2e7 /**< Of all the ways that get a profile. */
-#define WBM_OSM_LAYER_HEIGHT 6.0
+#define WBM_OSM_LAYER_HEIGHT 6.0    /**< Metres from a road to one that passes over it. */
+#define WBM_OSM_MAX_RANK 10
 #define WBM_OSM_MISSING SIZE_MAX /**< The index of what a map lacks. */
 
 typedef struct wbm_osm_map wbm_osm_map;
@@ -56,11 +57,18 @@ WBM_API const wbm_osm_member *wbm_osm_members(const wbm_osm_map *map, size_t rel
 /** NULL if the element has no such tag. */
 WBM_API const char *wbm_osm_tag_value(const wbm_osm_element *element, const char *key);
 
+/** How a way is fitted to the terrain and to the others. */
+typedef struct wbm_osm_class {
+    double max_grade; /**< Percent, from 0.1 to 100. Default: 20. */
+    int rank;         /**< From 0. Where two ways want different heights, the lower rank gives way. */
+} wbm_osm_class;
+
 typedef struct wbm_osm_layout_desc {
     /** One for each way, or NULL to leave it out. A way with `oneway=-1` is turned round before it gets its profile. */
     wbm_profile *const *profiles;
     wbm_optional latitude, longitude; /**< Of the world's origin. Default: the middle of the bounds, or of the nodes. */
     const wbm_map_projection *projection; /**< The world's, if it has one. It takes the place of those two. */
+    const wbm_osm_class *classes;         /**< One for each way. May be NULL. */
 } wbm_osm_layout_desc;
 
 /** Where a layout with this description puts a node, tagged or not. False if the map lacks it. */

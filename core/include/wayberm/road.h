@@ -125,6 +125,13 @@ typedef struct wbm_ramp_terminal {
     wbm_section *section;
 } wbm_ramp_terminal;
 
+/** One road's part in heights that are fitted to the terrain for many roads together, as those of a map are. */
+typedef struct wbm_grade_line wbm_grade_line;
+
+/** These take NULL. Any thread. */
+WBM_API const wbm_grade_line *wbm_grade_line_retain(const wbm_grade_line *line);
+WBM_API void wbm_grade_line_release(const wbm_grade_line *line);
+
 typedef struct wbm_road_desc {
     const char *name;
     wbm_profile *profile;
@@ -152,6 +159,8 @@ typedef struct wbm_road_desc {
     wbm_ramp_terminal leaves, joins;
     const struct wbm_road_rule *rules; /**< See wayberm/road_rules.h. */
     size_t rule_count;
+    /** Gives the heights between those points that still lie where they did, and pin none. May be NULL. */
+    const wbm_grade_line *grade_line;
 } wbm_road_desc;
 
 /** Adds a road. Copies `desc` and retains its profiles. */

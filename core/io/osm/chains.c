@@ -13,6 +13,7 @@
 /* Metres: neighbouring nodes that lie nearer are one. */
 #define SAME_NODE 0.5
 #define HIGHEST_LAYER 10
+#define DEFAULT_MAX_GRADE 20.0
 
 /* Part of a way that has all its nodes. */
 typedef struct run {
@@ -46,6 +47,14 @@ static bool tag_is_set(const wbm_osm_way *way, const char *key) {
            !tag_is(way, key, "0");
 }
 
+/* A passage through a building and a gallery against avalanches have a roof, but lie on the ground. */
+static bool is_underground(const wbm_osm_way *way) {
+    if (tag_is(way, "tunnel", "building_passage") || tag_is(way, "tunnel", "avalanche_protector") ||
+        tag_is(way, "tunnel", "covered"))
+        return false;
+    return tag_is_set(way, "tunnel") || tag_is(way, "location", "underground");
+}
+
 static const wbm_osm_style *style_of(wbm_osm_graph *graph, size_t index) {
     const wbm_osm_way *way = wbm_osm_get_way(graph->map, index);
     const char *name = wbm_osm_tag_value(way, "name"), *layer = wbm_osm_tag_value(way, "layer");
@@ -55,9 +64,11 @@ static const wbm_osm_style *style_of(wbm_osm_graph *graph, size_t index) {
         .name = name ? name : wbm_osm_tag_value(way, "ref"),
         .is_reversed = tag_is(way, "oneway", "-1") || tag_is(way, "oneway", "reverse"),
         .is_bridge = tag_is_set(way, "bridge"),
-        .is_tunnel = tag_is_set(way, "tunnel") && !tag_is(way, "tunnel", "building_passage"),
+        .is_tunnel = is_underground(way),
         .is_roundabout = tag_is(way, "junction", "roundabout") || tag_is(way, "junction", "circular"),
     };
+    if (graph->desc->classes) style.kind = graph->desc->classes[index];
+    if (style.kind.max_grade == 0) style.kind.max_grade = DEFAULT_MAX_GRADE;
     double number = 0;
     if (!layer || !wbm_parse_decimal(layer, strcspn(layer, ";, "), &number)) number = style.is_bridge - style.is_tunnel;
     style.layer = (int)round(wbm_clamp(number, -HIGHEST_LAYER, HIGHEST_LAYER));

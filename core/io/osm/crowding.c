@@ -5,15 +5,10 @@
  * link, crowded stretches that lie near each other are joined (a morphological closing) and take their tightest
  * clearance, so that a pavement does not come and go. Lanes are never dropped. */
 #include "base/assert.h"
-#include "io/osm/graph.h"
-#include "road/section/carriageway.h"
-
-#include <string.h>
+#include "io/osm/neighbours.h"
+#include "io/osm/widths.h"
 
 /* Metres. */
-#define MIN_GAP 0.3                /* Between two roads' edges. */
-#define HEADROOM 4.5               /* Roads that differ by more in height are not in each other's way. */
-#define MAX_SEARCH_RADIUS 64.0     /* For a neighbour. */
 #define LONGEST_FORK 30.0          /* Two arms of one junction may crowd each other for this long: that is its gore. */
 #define MIN_FULL_WIDTH_LENGTH 40.0 /* A pavement does not come back for less. */
 #define WIDEST_KERB 0.75           /* What a roundabout keeps on the side of its island. */
@@ -27,58 +22,10 @@ typedef struct road_link {
 } road_link;
 
 typedef struct clearance_search {
-    const wbm_osm_graph *graph;
     wbm_osm_sample *samples;
     const road_link *links; /* Of each segment. */
-    size_t segment;
-    wbm_xz position, direction;
     double (*room)[2][2]; /* Of each segment and side: that left by unrelated ways, and by arms of the same junction. */
 } clearance_search;
-
-size_t wbm_osm_side_count(const wbm_profile *profile, int side) {
-    size_t count = 0;
-    for (size_t i = 0; i < profile->cross_section.strips.count; i++)
-        count += profile->cross_section.strips.items[i].side == (side ? 1 : -1);
-    return count;
-}
-
-const wbm_section_place *wbm_osm_side_section(const wbm_profile *profile, int side, size_t index) {
-    const size_t count = wbm_osm_side_count(profile, side);
-    WBM_ASSERT(index < count);
-    return &profile->places.items[side ? profile->places.count - count + index : count - 1 - index];
-}
-
-static double width_with(const wbm_profile *profile, int side, size_t sections) {
-    if (sections == wbm_osm_side_count(profile, side))
-        return side ? wbm_cross_section_right(&profile->cross_section)
-                    : -wbm_cross_section_left(&profile->cross_section);
-    return fabs(wbm_osm_side_section(profile, side, sections)->inner.u);
-}
-
-/* The sections out to the carriageway's edge stay; with no lanes, all do. */
-static size_t fewest_sections(const wbm_profile *profile, int side) {
-    const size_t count = wbm_osm_side_count(profile, side);
-    const wbm_strips lanes = wbm_carriageway_strips(&profile->cross_section);
-    const size_t beyond = !lanes.end ? 0 : side ? profile->places.count - lanes.end : lanes.first;
-    return beyond < count ? count - beyond : 0;
-}
-
-static double least_width(const wbm_profile *profile, int side) {
-    return width_with(profile, side, fewest_sections(profile, side));
-}
-
-double wbm_osm_full_width(const wbm_profile *profile, int side) {
-    return width_with(profile, side, wbm_osm_side_count(profile, side));
-}
-
-static size_t sections_within(const wbm_profile *profile, int side, double room) {
-    size_t count = wbm_osm_side_count(profile, side);
-    if (width_with(profile, side, count) <= room) return count;
-    for (const size_t fewest = fewest_sections(profile, side);
-         count > fewest && width_with(profile, side, count) > room;)
-        count--;
-    return count;
-}
 
 /* The polyline of a roundabout that passes a sample, or SIZE_MAX. */
 static size_t roundabout_at(const wbm_osm_sample *samples, size_t sample) {
@@ -100,35 +47,23 @@ static bool share_a_node(const wbm_osm_sample *samples, road_link a, road_link b
 }
 
 /* What lies between two carriageways is shared evenly, and what one does not need is the other's. */
-static void measure_clearance(void *user, size_t other) {
-    const clearance_search *work = user;
-    const wbm_osm_sample *own = &work->samples[work->segment], *near = &work->samples[other];
-    const wbm_xz segment = wbm_xz_sub(near[1].position, near->position), direction = wbm_xz_unit(segment);
-    const double cosine = wbm_xz_dot(direction, work->direction);
-    if (fabs(cosine) < PARALLEL_COSINE || fabs(own->lift - near->lift) > HEADROOM || other == work->segment) return;
-    const double ahead =
-        wbm_xz_dot(wbm_xz_sub(work->position, near->position), work->direction) / wbm_xz_dot(segment, work->direction);
-    if (ahead < 0 || ahead > 1) return;
-    const double offset =
-        wbm_xz_cross(work->direction, wbm_xz_sub(wbm_xz_along(near->position, segment, ahead), work->position));
-    const int side = offset > 0, facing = cosine > 0 ? !side : side;
-    const wbm_profile *mine = own->style->profile, *theirs = near->style->profile;
-    const double apart = fabs(offset * cosine) - MIN_GAP;
-    if (apart >= wbm_osm_full_width(mine, side) + wbm_osm_full_width(theirs, facing)) return;
-    const double even = (apart + least_width(mine, side) - least_width(theirs, facing)) / 2;
+static void measure_clearance(const clearance_search *work, size_t segment, const wbm_osm_neighbour *near) {
+    const wbm_osm_sample *own = &work->samples[segment], *other = &work->samples[near->segment];
+    if (fabs(near->cosine) < PARALLEL_COSINE || !wbm_osm_are_in_the_way(own, other, near)) return;
+    const wbm_profile *mine = own->style->profile, *theirs = other->style->profile;
+    const double apart = near->distance - WBM_OSM_LEAST_GAP, their_width = wbm_osm_full_width(theirs, near->facing);
+    if (apart >= wbm_osm_full_width(mine, near->side) + their_width) return;
+    const double even = (apart + wbm_osm_least_width(mine, near->side) - wbm_osm_least_width(theirs, near->facing)) / 2;
     double *room =
-        &work->room[work->segment][side][share_a_node(work->samples, work->links[work->segment], work->links[other])];
-    *room = wbm_min(*room, wbm_max(even, apart - wbm_osm_full_width(theirs, facing)));
+        &work->room[segment][near->side][share_a_node(work->samples, work->links[segment], work->links[near->segment])];
+    *room = wbm_min(*room, wbm_max(even, apart - their_width));
 }
 
-static void measure_segment(clearance_search *work, double widest) {
-    const wbm_osm_sample *sample = &work->samples[work->segment];
-    const wbm_xz segment = wbm_xz_sub(sample[1].position, sample->position);
-    work->direction = wbm_xz_unit(segment);
-    work->position = wbm_xz_along(sample->position, segment, 0.5);
-    for (int i = 0; i < 4; i++) work->room[work->segment][i / 2][i % 2] = INFINITY;
-    wbm_osm_visit_near(work->graph, work->position, wbm_min(2 * widest + WBM_OSM_SAMPLE_STEP, MAX_SEARCH_RADIUS),
-                       measure_clearance, work);
+static void measure_segment(const clearance_search *work, const wbm_osm_graph *graph, size_t segment) {
+    for (int i = 0; i < 4; i++) work->room[segment][i / 2][i % 2] = INFINITY;
+    wbm_osm_neighbours near;
+    wbm_osm_find_neighbours(graph, segment, 0.5, WBM_OSM_LEAST_GAP, &near);
+    for (size_t i = 0; i < near.count; i++) measure_clearance(work, segment, &near.items[i]);
 }
 
 /* Gives each crowded stretch of a link the room of its tightest segment, and joins stretches that lie near. */
@@ -141,7 +76,7 @@ static void narrow_link(const clearance_search *work, road_link whole, int side,
         double *room = work->room[i][side];
         if (gore > LONGEST_FORK) room[0] = wbm_min(room[0], room[1]);
         if (island_side * (side ? 1 : -1) > 0)
-            room[0] = wbm_min(room[0], least_width(samples[i].style->profile, side) + WIDEST_KERB);
+            room[0] = wbm_min(room[0], wbm_osm_least_width(samples[i].style->profile, side) + WIDEST_KERB);
         samples[i].sections[side] = wbm_osm_side_count(samples[i].style->profile, side);
     }
     for (size_t from = whole.first; from < whole.last; from++) {
@@ -158,7 +93,7 @@ static void narrow_link(const clearance_search *work, road_link whole, int side,
         to = samples[whole.last].station - samples[to].station < MIN_FULL_WIDTH_LENGTH ? whole.last : to + 2;
         WBM_ASSERT(from >= whole.first && to <= whole.last);
         for (; from < to; from++)
-            samples[from].sections[side] = sections_within(samples[from].style->profile, side, room);
+            samples[from].sections[side] = wbm_osm_sections_within(samples[from].style->profile, side, room);
         from--;
     }
 }
@@ -175,19 +110,15 @@ static double island_side_of(const wbm_osm_sample *samples, const wbm_osm_polyli
 void wbm_osm_relieve_crowding(wbm_osm_graph *graph) {
     const size_t count = graph->samples.count;
     road_link *links = WBM_ARENA_NEW(graph->arena, road_link, count);
-    clearance_search work = {graph, graph->samples.items, links,
-                             .room = wbm_arena_alloc(graph->arena, count, sizeof *work.room)};
-    double widest = 0;
+    clearance_search work = {graph->samples.items, links, wbm_arena_alloc(graph->arena, count, sizeof *work.room)};
     for (size_t first = 0, last = 1; last < count; last++) {
-        const wbm_reach reach = work.samples[last - 1].style->profile->steady.reach;
-        widest = wbm_max(widest, wbm_max(reach.side[0], reach.side[1]));
         if (!wbm_osm_has_next(graph, first)) first++;
         if (!work.samples[last].is_junction && wbm_osm_has_next(graph, last)) continue;
         const road_link whole = {first, last, {roundabout_at(work.samples, first), roundabout_at(work.samples, last)}};
         for (; first < last; first++) links[first] = whole;
     }
-    for (; work.segment < count; work.segment++) {
-        if (wbm_osm_has_next(graph, work.segment)) measure_segment(&work, widest);
+    for (size_t i = 0; i < count; i++) {
+        if (wbm_osm_has_next(graph, i)) measure_segment(&work, graph, i);
     }
     for (size_t k = 0; k < graph->polylines.count; k++) {
         const wbm_osm_polyline *polyline = &graph->polylines.items[k];

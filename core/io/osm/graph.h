@@ -9,6 +9,8 @@
 #include "io/osm/map.h"
 #include "road/section/profile.h"
 
+struct wbm_grading_plan;
+
 /* Metres: samples stand no further apart. */
 #define WBM_OSM_SAMPLE_STEP 8.0
 
@@ -19,25 +21,25 @@ typedef struct wbm_osm_style {
     const char *name;
     int layer;
     bool is_reversed, is_bridge, is_tunnel, is_roundabout;
+    wbm_osm_class kind;
 } wbm_osm_style;
 
-/* A place on a polyline: one of the map's nodes, or one between two of them. */
+/* A place on a polyline: a corner, as each of the map's nodes is, or one between two corners. */
 typedef struct wbm_osm_sample {
-    wbm_xz position;
+    wbm_xz position;            /* On the road, which cuts its corners. */
     const wbm_osm_style *style; /* From here to the next sample. */
     size_t node;                /* WBM_OSM_MISSING between nodes. */
     bool is_junction;           /* Three or more arms meet here. */
     size_t source;              /* Of a node: its index in the graph's `chained`. */
-    double radius, setback;     /* Of its corner. */
-    bool is_in_corner;          /* It lies on a segment where a corner has left it, so the road does not pass it. */
+    bool is_corner;
+    bool is_in_corner;      /* It lies on a corner's arc, where the road can have no further point. */
+    wbm_xz corner;          /* Where its legs meet, */
+    double radius, setback; /* and how it is rounded. */
 
     size_t polyline;
     size_t next_at_node; /* The next sample at the same node, round a ring; itself if there is none. */
     double station;      /* From the polyline's start. */
-    double lift;         /* Above the ground. */
     size_t sections[2];  /* How many sections there is room for, to the left and to the right. */
-    wbm_xz shift;        /* From here to where it reads the terrain. */
-    bool is_pinned;      /* To the terrain, together with a way beside it. */
 } wbm_osm_sample;
 
 typedef WBM_ARRAY(wbm_osm_sample) wbm_osm_samples;
@@ -66,23 +68,26 @@ typedef struct wbm_osm_graph {
     wbm_osm_samples samples;
     WBM_ARRAY(wbm_osm_polyline) polylines;
     WBM_ARRAY(struct wbm_osm_cell) cells; /* Each sample's, in order. */
+    double widest;                        /* The furthest that a profile reaches to one side. */
 } wbm_osm_graph;
 
 /* Chains the chosen ways, and hands each chain to wbm_osm_add_chain. */
 wbm_status wbm_osm_chain_ways(wbm_osm_graph *graph, wbm_error *error);
 /* Makes polylines with rounded corners of a chain's nodes, which it may overwrite. */
 void wbm_osm_add_chain(wbm_osm_graph *graph, wbm_osm_sample *nodes, size_t count);
+/* The same for one polyline of corners, with the `position` of each. */
+void wbm_osm_add_polyline(wbm_osm_graph *graph, wbm_osm_sample *corners, size_t count, bool is_closed);
 /* Once all polylines are there: links the samples at each node, and fills the cells. */
 void wbm_osm_index_samples(wbm_osm_graph *graph);
-void wbm_osm_lift_layers(wbm_osm_graph *graph);
+/* May lay all polylines anew, in the same order. */
+void wbm_osm_separate_ways(wbm_osm_graph *graph);
 void wbm_osm_relieve_crowding(wbm_osm_graph *graph);
-void wbm_osm_level_bundles(wbm_osm_graph *graph);
 
 /* Lists the map's nodes along a polyline, in the arena. */
 wbm_osm_course wbm_osm_course_of(const wbm_osm_graph *graph, const wbm_osm_polyline *polyline, wbm_arena *arena);
 
-/* Of a sample that lies between two nodes: whether a ramp or a narrowing needs a point there, or has waited for one. */
-bool wbm_osm_needs_point(const wbm_osm_sample *sample);
+/* Fills in a new plan, with a line for each polyline. Inside a run on the plan's arena. */
+void wbm_osm_plan_grading(const wbm_osm_graph *graph, struct wbm_grading_plan *plan);
 
 /* Visits each sample within `reach` of a place, and some beyond, that has another after it on its polyline. */
 void wbm_osm_visit_near(const wbm_osm_graph *graph, wbm_xz place, double reach,
@@ -98,9 +103,3 @@ static inline bool wbm_osm_has_next(const wbm_osm_graph *graph, size_t sample) {
 static inline double wbm_osm_turn(wbm_xz before, wbm_xz here, wbm_xz after) {
     return wbm_xz_turn(wbm_xz_sub(here, before), wbm_xz_sub(after, here));
 }
-
-/* How many sections a profile has on its left (0) or right (1), and the one that lies `index` from its middle. */
-size_t wbm_osm_side_count(const wbm_profile *profile, int side);
-const wbm_section_place *wbm_osm_side_section(const wbm_profile *profile, int side, size_t index);
-/* How far they all reach. */
-double wbm_osm_full_width(const wbm_profile *profile, int side);

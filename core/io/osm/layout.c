@@ -1,10 +1,11 @@
 /* Runs the steps from a map to sampled polylines, and describes a road for each.
  *
- * Every node becomes a point of the road. A sample between nodes becomes one only where the height, the profile or the
- * terrain shift needs it, so a plain street keeps the map's own points. */
+ * Every corner becomes a point of the road. A sample between corners becomes one only where the profile narrows or
+ * widens, so a plain street keeps the map's own points. Its heights come from its grade line. */
 #include "base/assert.h"
-#include "geometry/convex.h"
 #include "io/osm/graph.h"
+#include "io/osm/widths.h"
+#include "road/alignment/grading/plan.h"
 
 #include <stdio.h>
 
@@ -15,15 +16,12 @@
 #define RAISED_BRIDGE 4.0
 /* Metres: a change of profile at a junction hides within it. */
 #define JUNCTION_TRANSITION 2.0
-/* Percent: a mapped street lies on the ground, however steep that is. */
-#define MAX_GRADE 35.0
-/* Metres by which the shift between two points may differ from that of a sample there. */
-#define SHIFT_ERROR 0.25
 
 typedef struct stored_layout {
     wbm_osm_layout layout;
     wbm_arena arena;
     WBM_ARRAY(wbm_osm_narrowing) narrowings;
+    wbm_grading_plan *grading; /* Held. */
 } stored_layout;
 
 typedef struct layout_job {
@@ -55,41 +53,21 @@ static wbm_status narrowed(stored_layout *stored, wbm_profile *original, const s
     return WBM_OK;
 }
 
-bool wbm_osm_needs_point(const wbm_osm_sample *sample) {
-    if (sample->is_in_corner) return false;
-    bool is_needed = sample->lift != sample[1].lift;
-    for (const wbm_osm_sample *before = sample - 1; !is_needed; before--) {
-        is_needed = before->lift != sample->lift || before->sections[0] != sample->sections[0] ||
-                    before->sections[1] != sample->sections[1];
-        if (!before->is_in_corner) break;
+/* Whether a narrowing needs a point at a sample, or has waited for the end of an arc to have one. */
+static bool needs_point(const wbm_osm_sample *sample) {
+    if (sample->is_corner || sample->is_in_corner) return sample->is_corner;
+    for (const wbm_osm_sample *before = sample - 1;; before--) {
+        if (before->sections[0] != sample->sections[0] || before->sections[1] != sample->sections[1]) return true;
+        if (!before->is_in_corner) return false;
     }
-    return is_needed;
-}
-
-/* Whether the shift needs a point at a sample, as an even change from the last point to the next chance of one would
- * miss it. Off the ground a point would be pinned, and make a bridge dip with the valley. */
-static bool bends_shift(const wbm_osm_sample *from, const wbm_osm_sample *sample) {
-    if (sample->is_in_corner || sample->lift != 0 || sample->style->layer != 0) return false;
-    const wbm_osm_sample *to = sample + 1;
-    while (to->is_in_corner) to++;
-    if (wbm_xz_length(from->shift) + wbm_xz_length(sample->shift) + wbm_xz_length(to->shift) == 0) return false;
-    for (const wbm_osm_sample *passed = sample; passed > from; passed--) {
-        const double share = (passed->station - from->station) / (to->station - from->station);
-        if (wbm_xz_distance(passed->shift, wbm_xz_between(from->shift, to->shift, share)) > SHIFT_ERROR) return true;
-    }
-    return false;
 }
 
 static wbm_road_point point_at(const wbm_osm_graph *graph, const wbm_osm_sample *sample, bool is_end) {
     const bool is_shared = &graph->samples.items[sample->next_at_node] != sample;
     WBM_ASSERT(sample->node != WBM_OSM_MISSING || !(is_shared || is_end));
-    /* Roads that meet are pinned, so that they agree on the height whatever the terrain. */
-    return (wbm_road_point){
-        .position = {sample->position.x, sample->position.z},
-        .above = {is_shared || sample->is_pinned || sample->lift != 0 || sample->style->layer != 0, sample->lift},
-        .terrain_shift = sample->shift,
-        .radius = is_end ? 0 : sample->radius,
-        .node = is_shared || is_end ? (uint64_t)graph->map->nodes.items[sample->node].id : 0};
+    return (wbm_road_point){.position = {sample->corner.x, sample->corner.z},
+                            .radius = is_end ? 0 : sample->radius,
+                            .node = is_shared || is_end ? (uint64_t)graph->map->nodes.items[sample->node].id : 0};
 }
 
 static wbm_status describe_points(const layout_job *work, const wbm_osm_polyline *polyline, wbm_road_desc *road,
@@ -99,15 +77,12 @@ static wbm_status describe_points(const layout_job *work, const wbm_osm_polyline
     wbm_profile *current = NULL, *original = NULL;
     for (const wbm_osm_sample *sample = first, *next = NULL; sample < last; sample = next) {
         size_t kept[2] = {sample->sections[0], sample->sections[1]};
-        for (next = sample + 1; next->node == WBM_OSM_MISSING && !wbm_osm_needs_point(next) && !next->is_pinned &&
-                                !bends_shift(sample, next);
-             next++) {
+        for (next = sample + 1; !needs_point(next); next++) {
             for (int side = 0; side < 2; side++)
                 kept[side] = next->sections[side] < kept[side] ? next->sections[side] : kept[side];
         }
         wbm_road_point *point = &points[road->point_count++];
         *point = point_at(&work->graph, sample, sample == first && !polyline->is_closed);
-        point->above.set |= next->lift != 0 || (sample > first && point[-1].above.value != 0);
         wbm_profile *profile = NULL;
         WBM_TRY(narrowed(work->stored, sample->style->profile, kept, &profile, error));
         if (sample == first) {
@@ -127,20 +102,36 @@ static wbm_status describe_points(const layout_job *work, const wbm_osm_polyline
     return WBM_OK;
 }
 
+static double steepest_class(const wbm_osm_graph *graph, const wbm_osm_polyline *polyline) {
+    double most = 0;
+    for (size_t i = 0; i < polyline->count; i++)
+        most = wbm_max(most, graph->samples.items[polyline->first + i].style->kind.max_grade);
+    return most;
+}
+
 static wbm_status describe_road(const layout_job *work, const wbm_osm_polyline *polyline, wbm_road_desc *road,
                                 wbm_error *error) {
     const wbm_osm_style *style = work->graph.samples.items[polyline->first].style;
+    const wbm_grade_line *line = &work->stored->grading->lines.items[polyline - work->graph.polylines.items];
     char unnamed[32];
     snprintf(unnamed, sizeof unnamed, "way %lld", (long long)wbm_osm_get_way(work->graph.map, style->way)->id);
     *road = (wbm_road_desc){
         .name = style->name ? style->name : wbm_arena_text(&work->stored->arena, unnamed),
         .closed = polyline->is_closed,
         .curve = style->is_roundabout ? WBM_CURVE_SMOOTH : WBM_CURVE_ARCS,
-        .max_grade = WBM_SOME(MAX_GRADE),
+        .max_grade = WBM_SOME(steepest_class(&work->graph, polyline)),
+        .grade_line = line,
         .level = style->layer,
         .bridge = {style->is_bridge || style->layer > 0, style->is_bridge ? MAPPED_BRIDGE : RAISED_BRIDGE},
         .tunnel = {style->is_tunnel, MAPPED_TUNNEL}};
     return describe_points(work, polyline, road, error);
+}
+
+static wbm_status plan_grading(void *user, wbm_error *error) {
+    (void)error;
+    const layout_job *work = user;
+    wbm_osm_plan_grading(&work->graph, work->stored->grading);
+    return WBM_OK;
 }
 
 static wbm_status lay_out(void *user, wbm_error *error) {
@@ -150,9 +141,11 @@ static wbm_status lay_out(void *user, wbm_error *error) {
     graph->arena = wbm_arena_scratch(&stored->arena);
     WBM_TRY(wbm_osm_chain_ways(graph, error));
     wbm_osm_index_samples(graph);
-    wbm_osm_lift_layers(graph);
+    wbm_osm_separate_ways(graph);
     wbm_osm_relieve_crowding(graph);
-    wbm_osm_level_bundles(graph);
+    stored->grading = wbm_grading_plan_create(stored->arena.allocator);
+    if (!stored->grading) return wbm_fail_memory(error);
+    WBM_TRY(wbm_arena_run_child(&stored->arena, &stored->grading->arena, plan_grading, work, error));
     wbm_road_desc *roads = WBM_ARENA_NEW(&stored->arena, wbm_road_desc, graph->polylines.count);
     size_t *ways = WBM_ARENA_NEW(&stored->arena, size_t, graph->polylines.count);
     for (size_t i = 0; i < graph->polylines.count; i++) {
@@ -168,10 +161,17 @@ static wbm_status lay_out(void *user, wbm_error *error) {
     return WBM_OK;
 }
 
+static wbm_status check_class(const wbm_osm_class *kind, wbm_error *error) {
+    if (kind->max_grade != 0) WBM_TRY(wbm_check_range(kind->max_grade, 0.1, 100, "max_grade", error));
+    return wbm_check_range(kind->rank, 0, WBM_OSM_MAX_RANK, "rank", error);
+}
+
 wbm_status wbm_osm_lay_out(const wbm_osm_map *map, const wbm_osm_layout_desc *desc, wbm_osm_layout **layout,
                            wbm_error *error) {
     WBM_TRY(wbm_check_list(desc->profiles, map->ways.count, SIZE_MAX, "profiles", error));
     WBM_TRY(wbm_osm_check_placement(map, desc, error));
+    for (size_t i = 0; desc->classes && i < map->ways.count; i++)
+        WBM_TRY(wbm_within(check_class(&desc->classes[i], error), error, "classes", i));
     const wbm_allocator *allocator = wbm_context_allocator(map->context);
     layout_job work = {{map, desc}, WBM_NEW(allocator, stored_layout)};
     if (!work.stored) return wbm_fail_memory(error);
@@ -191,6 +191,7 @@ void wbm_osm_layout_destroy(wbm_osm_layout *layout) {
     stored_layout *stored = (stored_layout *)layout;
     if (!stored) return;
     for (size_t i = 0; i < stored->narrowings.count; i++) wbm_profile_release(stored->narrowings.items[i].profile);
+    wbm_grading_plan_release(stored->grading);
     wbm_arena_free(&stored->arena);
     wbm_free(stored->arena.allocator, stored);
 }

@@ -3,8 +3,8 @@
  * One pass of simplification drops each node that lies close to the chord between its neighbours and is either in line
  * or too near them for a corner. The chain is split where it turns sharply at a junction. Each other corner gets a
  * circular fillet, whose tangent length is its setback: as wide as keeps the road near the node, within the corner's
- * share of its two segments, and never so tight that the profile folds. Samples are indexed in a uniform grid, kept as
- * a sorted list of cells. */
+ * share of its two segments, and never so tight that the profile folds. Samples lie on the road so rounded, and are
+ * indexed in a uniform grid, kept as a sorted list of cells. */
 #include "base/assert.h"
 #include "io/osm/graph.h"
 #include "road/alignment/horizontal.h"
@@ -91,28 +91,64 @@ static void round_corners(wbm_arena *arena, wbm_osm_sample *nodes, size_t count,
     }
 }
 
-static void add_polyline(wbm_osm_graph *graph, wbm_osm_sample *nodes, size_t count, bool is_closed) {
-    WBM_ASSERT(count >= 2 && (!is_closed || nodes[0].node == nodes[count - 1].node));
-    if (!nodes->style->is_roundabout) round_corners(graph->arena, nodes, count, is_closed);
+/* Half of a corner's arc, as seen from one of its legs. */
+typedef struct half_arc {
+    wbm_xz start, towards; /* Where it leaves the leg, and the direction from there to the corner. */
+    double radius;         /* Negative if it turns left. */
+    double length;
+} half_arc;
+
+/* `end` is 1 for the leg that arrives at the corner, and 0 for the one that leaves. */
+static half_arc half_arc_of(const wbm_osm_sample *corner, double turn, wbm_xz leg, int end) {
+    const wbm_xz towards = wbm_xz_scale(wbm_xz_unit(leg), end ? 1 : -1);
+    /* A corner that is too sharp for its legs is swung through. */
+    const double setback = corner->radius * wbm_tan(fabs(turn) / 2);
+    if (corner->radius == 0 || !(setback <= wbm_xz_length(leg))) return (half_arc){corner->position, towards, 1};
+    return (half_arc){wbm_xz_along(corner->position, towards, -setback), towards,
+                      copysign(corner->radius, end ? turn : -turn), corner->radius * fabs(turn) / 2};
+}
+
+static wbm_xz place_on(const half_arc *arc, double distance) {
+    const wbm_sincos angle = wbm_sincos_of(distance / arc->radius);
+    return wbm_xz_along(wbm_xz_along(arc->start, arc->towards, arc->radius * angle.sin), wbm_xz_right(arc->towards),
+                        arc->radius * (1 - angle.cos));
+}
+
+void wbm_osm_add_polyline(wbm_osm_graph *graph, wbm_osm_sample *corners, size_t count, bool is_closed) {
+    WBM_ASSERT(count >= 2 && (!is_closed || corners[0].node == corners[count - 1].node));
+    if (!corners->style->is_roundabout) round_corners(graph->arena, corners, count, is_closed);
     const size_t first = graph->samples.count;
     double along = 0;
     for (size_t i = 0; i < count; i++) {
-        wbm_osm_sample sample = nodes[i];
+        wbm_osm_sample sample = corners[i];
+        sample.is_corner = true;
+        sample.corner = sample.position;
         sample.polyline = graph->polylines.count;
         sample.station = along;
-        if (i + 1 == count) sample.style = nodes[i - 1].style;
+        if (i + 1 == count) {
+            sample.style = corners[i - 1].style;
+            if (is_closed) sample.position = graph->samples.items[first].position;
+            WBM_APPEND(graph->arena, &graph->samples, sample);
+            break;
+        }
+        const wbm_xz leg = wbm_xz_sub(corners[i + 1].position, sample.position);
+        const half_arc out = half_arc_of(&corners[i], turn_at(corners, count, is_closed, i), leg, 0);
+        const half_arc in = half_arc_of(&corners[i + 1], turn_at(corners, count, is_closed, i + 1), leg, 1);
+        const double straight = wbm_max(wbm_xz_dot(wbm_xz_sub(in.start, out.start), in.towards), 0);
+        const double length = wbm_max(out.length + straight + in.length, IN_LINE);
+        const double steps = ceil(length / WBM_OSM_SAMPLE_STEP);
+        sample.position = place_on(&out, out.length);
         WBM_APPEND(graph->arena, &graph->samples, sample);
-        if (i + 1 == count) break;
-        const wbm_xz segment = wbm_xz_sub(nodes[i + 1].position, sample.position);
-        const double length = wbm_xz_length(segment), steps = ceil(length / WBM_OSM_SAMPLE_STEP);
         for (int k = 1; k < steps; k++) {
-            const double past = length * k / steps;
-            const bool is_in_corner = sample.style->is_roundabout || past < sample.setback + IN_LINE ||
-                                      length - past < nodes[i + 1].setback + IN_LINE;
+            const double past = length * k / steps - out.length;
+            const wbm_xz position = past < 0          ? place_on(&out, -past)
+                                    : past > straight ? place_on(&in, past - straight)
+                                                      : wbm_xz_along(out.start, in.towards, past);
+            const bool is_in_corner = sample.style->is_roundabout || past < IN_LINE || past > straight - IN_LINE;
             WBM_APPEND(graph->arena, &graph->samples,
-                       (wbm_osm_sample){wbm_xz_along(sample.position, segment, k / steps), sample.style,
-                                        WBM_OSM_MISSING, .is_in_corner = is_in_corner, .polyline = sample.polyline,
-                                        .station = along + past});
+                       (wbm_osm_sample){position, sample.style, WBM_OSM_MISSING, .is_in_corner = is_in_corner,
+                                        .corner = position, .polyline = sample.polyline,
+                                        .station = along + length * k / steps});
         }
         along += length;
     }
@@ -137,7 +173,7 @@ void wbm_osm_add_chain(wbm_osm_graph *graph, wbm_osm_sample *nodes, size_t count
     }
     for (size_t from = 0, to = 1; to < count; to++) {
         if (to + 1 < count && !ends_at(nodes, count, is_closed, to)) continue;
-        add_polyline(graph, nodes + from, to - from + 1, is_closed);
+        wbm_osm_add_polyline(graph, nodes + from, to - from + 1, is_closed);
         from = to;
     }
 }
@@ -152,7 +188,10 @@ static int compare_cells(const void *first, const void *second) {
 void wbm_osm_index_samples(wbm_osm_graph *graph) {
     wbm_osm_sample *samples = graph->samples.items;
     wbm_osm_sample **first_at = WBM_ARENA_NEW(graph->arena, wbm_osm_sample *, graph->map->nodes.count);
+    graph->cells.count = 0;
     for (size_t i = 0; i < graph->samples.count; i++) {
+        const wbm_reach reach = samples[i].style->profile->steady.reach;
+        graph->widest = wbm_max(graph->widest, wbm_max(reach.side[0], reach.side[1]));
         samples[i].next_at_node = i;
         if (wbm_osm_has_next(graph, i)) {
             WBM_APPEND(graph->arena, &graph->cells,

@@ -3,6 +3,7 @@
 
 #include "base/assert.h"
 #include "base/hash.h"
+#include "road/alignment/grading/plan.h"
 
 #define DEFAULT_MAX_GRADE 12.0
 /* Metres off the ground from which an end is reported. A road that continues another may well be continued itself, and
@@ -43,7 +44,10 @@ static wbm_status lay_path(alignment_job *work, wbm_error *error) {
     wbm_spline heights = {0};
     const wbm_height_limits limits = {wbm_alignment_max_grade(alignment), desc->max_grade.set,
                                       alignment->anchor.profile ? STRANDED_LINK : STRANDED_END};
-    WBM_TRY(wbm_heights_lay(&work->plan, &work->surroundings->terrain, limits, &heights, &alignment->key, error));
+    const wbm_terrain_sampler *terrain = &work->surroundings->terrain;
+    WBM_TRY(desc->grade_line ? wbm_heights_follow(desc->grade_line, &work->plan, terrain, limits, &heights,
+                                                  &alignment->key, &alignment->graded, error)
+                             : wbm_heights_lay(&work->plan, terrain, limits, &heights, &alignment->key, error));
     alignment->path = wbm_path_make(&alignment->arena, work->scratch, &work->plan.clothoids, &heights);
     if (alignment->path.length > 2 * WBM_MAX_ROAD_LENGTH) {
         return wbm_fail(error, WBM_ERROR_LIMIT, "points", "road \"%s\" comes out %.0f m long, past the limit of %.0f m",

@@ -44,6 +44,7 @@ typedef struct wbm_alignment {
     const wbm_road_spec *spec;
     wbm_anchor anchor; /* Holds its profile. */
     uint64_t key;      /* A hash of all that it was laid from. */
+    uint64_t graded;   /* That of its grade line's heights, if it has one. */
     uint64_t seed;
     const wbm_profile *stand_ins; /* Held. */
     unsigned reads;               /* Of the conditions of all its sections. */

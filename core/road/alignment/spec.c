@@ -282,6 +282,11 @@ static void count_change(const wbm_profile_change *change, bool holds) {
 /* Takes or gives back a count on everything that a description names. */
 static void count_parts(const wbm_road_desc *desc, bool holds) {
     count_change(&(wbm_profile_change){.profile = desc->profile}, holds);
+    if (holds) {
+        wbm_grade_line_retain(desc->grade_line);
+    } else {
+        wbm_grade_line_release(desc->grade_line);
+    }
     const wbm_section_pair lanes = {desc->leaves.section, desc->joins.section};
     count_change(&(wbm_profile_change){.pairs = &lanes, .pair_count = 1}, holds);
     for (size_t i = 0; i < desc->point_count; i++) count_change(&desc->points[i].change, holds);

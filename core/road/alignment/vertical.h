@@ -10,7 +10,9 @@ typedef struct wbm_terrain_sampler {
     wbm_status (*sample)(void *user, const wbm_xz *places, size_t count, double *heights, double *floors,
                          wbm_error *error);
     void *user;
-    uint64_t key; /* Changes whenever the heights would. */
+    uint64_t key;          /* Changes whenever the heights would. */
+    uint64_t water_serial; /* Changes whenever the water does. */
+    double freeboard;      /* How far over the water the heights lie that a road must keep above. */
 } wbm_terrain_sampler;
 
 typedef struct wbm_height_limits {

@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-/* Metres of air under the deck of a road that follows the terrain over water. */
-#define FREEBOARD 1.5
 enum { SURVEY_BATCH = 512 };
 
 void wbm_land_plan_free(wbm_land_plan *plan) {
@@ -49,7 +47,7 @@ wbm_status wbm_land_sample(const wbm_land_plan *plan, double deck_depth, const w
     }
     WBM_TRY(wbm_water_levels(&plan->waters, places, count, floors, error));
     for (size_t i = 0; i < count && plan->waters.by_id.count; i++)
-        floors[i] = heights[i] < floors[i] ? floors[i] + (FREEBOARD + deck_depth) : -INFINITY;
+        floors[i] = heights[i] < floors[i] ? floors[i] + (WBM_FREEBOARD + deck_depth) : -INFINITY;
     return WBM_OK;
 }
 

@@ -5,6 +5,9 @@
 #include "wayberm/query.h"
 #include "world/piece.h"
 
+/* Metres of air under the deck of a road that follows the terrain over water. */
+#define WBM_FREEBOARD 1.5
+
 /* How many pads have a material. */
 typedef struct wbm_material_use {
     wbm_material material;

@@ -68,7 +68,7 @@ local function lay_ring(points, is_start, radius, drive_on)
     local ahead, aside = radius * (cosine - 1), radius * SINES[i] * turn
     ring[i] = { tip[1] + ahead * x + aside * z, tip[2] + ahead * z - aside * x }
   end
-  ring[1].node, ring[1].above = tip.node, tip.above
+  ring[1].node = tip.node
   return ring
 end
 
