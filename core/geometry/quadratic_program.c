@@ -19,8 +19,8 @@
 /* The share of the way to the nearest bound that a step goes. */
 #define STEP_SHARE 0.99
 /* In tolerances: how far within its limits the first point lies. */
-#define FIRST_MARGIN 300.0
-enum { MOST_STEPS = 60 };
+#define FIRST_MARGIN 2000.0
+enum { MOST_STEPS = 100 };
 
 typedef struct wbm_program_row {
     uint32_t first, count; /* Of the terms. */
@@ -171,7 +171,7 @@ static void start_within_limits(solver *work, double margin) {
     uint32_t *entries = work->entries = wbm_arena_alloc(arena, pairs, sizeof *entries);
     for (size_t r = 0; r < limits->count; r++) {
         entries = find_entries(work, &limits->items[r], entries);
-        const double sum = sum_of_limit(work, r), gap = limits->items[r].penalty.price * margin / 2;
+        const double sum = sum_of_limit(work, r), gap = limits->items[r].penalty.price * margin;
         const double slack = wbm_max(-sum, 0) + margin, excess = wbm_max(sum, 0) + margin;
         work->states[r] = (limit_state){slack, excess, gap / slack, gap / excess};
     }

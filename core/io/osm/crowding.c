@@ -7,11 +7,13 @@
 #include "base/assert.h"
 #include "io/osm/neighbours.h"
 #include "io/osm/widths.h"
+#include "road/alignment/horizontal.h"
 
 /* Metres. */
 #define LONGEST_FORK 30.0          /* Two arms of one junction may crowd each other for this long: that is its gore. */
 #define MIN_FULL_WIDTH_LENGTH 40.0 /* A pavement does not come back for less. */
 #define WIDEST_KERB 0.75           /* What a roundabout keeps on the side of its island. */
+#define ROUNDING 0.01
 /* The cosine of the widest angle at which two ways run beside each other. */
 #define PARALLEL_COSINE 0.7
 
@@ -64,6 +66,17 @@ static void measure_segment(const clearance_search *work, const wbm_osm_graph *g
     wbm_osm_neighbours near;
     wbm_osm_find_neighbours(graph, segment, 0.5, WBM_OSM_LEAST_GAP, &near);
     for (size_t i = 0; i < near.count; i++) measure_clearance(work, segment, &near.items[i]);
+}
+
+/* The inside of a corner has no more room than its radius. */
+static void measure_corner(const clearance_search *work, const wbm_osm_graph *graph, size_t corner) {
+    const wbm_osm_sample *own = &work->samples[corner];
+    if (own->station == 0 || !wbm_osm_has_next(graph, corner) || own->radius == 0) return;
+    const int side = wbm_osm_turn(own[-1].position, own->corner, own[1].position) > 0;
+    const double room = own->radius * WBM_BEND_FILL;
+    if (room >= own->style->profile->steady.reach.side[side]) return;
+    for (size_t i = corner - 1; i <= corner; i++)
+        work->room[i][side][0] = wbm_min(work->room[i][side][0], room - ROUNDING);
 }
 
 /* Gives each crowded stretch of a link the room of its tightest segment, and joins stretches that lie near. */
@@ -120,6 +133,7 @@ void wbm_osm_relieve_crowding(wbm_osm_graph *graph) {
     for (size_t i = 0; i < count; i++) {
         if (wbm_osm_has_next(graph, i)) measure_segment(&work, graph, i);
     }
+    for (size_t i = 0; i < count; i++) measure_corner(&work, graph, i);
     for (size_t k = 0; k < graph->polylines.count; k++) {
         const wbm_osm_polyline *polyline = &graph->polylines.items[k];
         const double island_side = island_side_of(work.samples, polyline);

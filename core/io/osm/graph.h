@@ -79,6 +79,9 @@ void wbm_osm_add_chain(wbm_osm_graph *graph, wbm_osm_sample *nodes, size_t count
 void wbm_osm_add_polyline(wbm_osm_graph *graph, wbm_osm_sample *corners, size_t count, bool is_closed);
 /* Once all polylines are there: links the samples at each node, and fills the cells. */
 void wbm_osm_index_samples(wbm_osm_graph *graph);
+/* A street cannot cross a tunnel on the level, far from its portals: a node that the two share there is a mapper's
+ * slip. */
+void wbm_osm_part_false_junctions(wbm_osm_graph *graph);
 /* May lay all polylines anew, in the same order. */
 void wbm_osm_separate_ways(wbm_osm_graph *graph);
 void wbm_osm_relieve_crowding(wbm_osm_graph *graph);

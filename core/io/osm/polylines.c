@@ -3,10 +3,11 @@
  * One pass of simplification drops each node that lies close to the chord between its neighbours and is either in line
  * or too near them for a corner. The chain is split where it turns sharply at a junction. Each other corner gets a
  * circular fillet, whose tangent length is its setback: as wide as keeps the road near the node, within the corner's
- * share of its two segments, and never so tight that the profile folds. Samples lie on the road so rounded, and are
+ * share of its two segments, and never so tight that the lanes fold. Samples lie on the road so rounded, and are
  * indexed in a uniform grid, kept as a sorted list of cells. */
 #include "base/assert.h"
 #include "io/osm/graph.h"
+#include "io/osm/widths.h"
 #include "road/alignment/horizontal.h"
 
 /* Metres by which a road may miss a node: one that is all but in line, an ordinary one, and one that it shares. */
@@ -23,6 +24,8 @@
 #define ROUNDABOUT_STEP 2.5
 /* Metres: the radius that a car needs, however narrow its road. */
 #define TURNING_CIRCLE 5.0
+/* Metres from both its portals. */
+#define DEEP_IN_TUNNEL 40.0
 #define CELL 32.0
 
 struct wbm_osm_cell {
@@ -30,12 +33,10 @@ struct wbm_osm_cell {
     size_t sample;
 };
 
-static double folding_radius(const wbm_osm_sample *node, double turn) {
-    return wbm_max(node->style->profile->steady.reach.side[turn > 0] / WBM_BEND_FILL, 0.5);
-}
+static double folding_radius(double width) { return wbm_max(width / WBM_BEND_FILL, 0.5); }
 
 static double least_radius(const wbm_osm_sample *node, double turn) {
-    return wbm_max(EASY_CORNER * folding_radius(node, turn), TURNING_CIRCLE);
+    return wbm_max(EASY_CORNER * folding_radius(node->style->profile->steady.reach.side[turn > 0]), TURNING_CIRCLE);
 }
 
 static bool is_dispensable(const wbm_osm_sample *before, const wbm_osm_sample *here, const wbm_osm_sample *after) {
@@ -86,7 +87,9 @@ static void round_corners(wbm_arena *arena, wbm_osm_sample *nodes, size_t count,
             setback = wbm_min(setback, both < segment ? needed[i] + 0.49 * (segment - both)
                                                       : 0.999 * segment * needed[i] / both);
         }
-        nodes[i].setback = wbm_max(setback, 1.001 * folding_radius(&nodes[i], signed_turn) * wbm_tan(turn / 2));
+        /* What lies beyond the lanes gives way to a hairpin, in crowding.c. */
+        const double lanes = wbm_osm_least_width(nodes[i].style->profile, signed_turn > 0);
+        nodes[i].setback = wbm_max(setback, 1.01 * folding_radius(lanes) * wbm_tan(turn / 2));
         nodes[i].radius = wbm_min(nodes[i].setback / wbm_tan(turn / 2), 1 / MIN_TURN);
     }
 }
@@ -204,6 +207,27 @@ void wbm_osm_index_samples(wbm_osm_graph *graph) {
         (*first)->next_at_node = i;
     }
     wbm_sort(graph->cells.items, graph->cells.count, sizeof *graph->cells.items, compare_cells);
+}
+
+static bool is_passed_through(const wbm_osm_graph *graph, size_t sample, double margin) {
+    const wbm_osm_sample *own = &graph->samples.items[sample];
+    const wbm_osm_polyline *polyline = &graph->polylines.items[own->polyline];
+    return own->station > margin &&
+           own->station + margin < graph->samples.items[polyline->first + polyline->count - 1].station;
+}
+
+void wbm_osm_part_false_junctions(wbm_osm_graph *graph) {
+    wbm_osm_sample *samples = graph->samples.items;
+    for (size_t i = 0; i < graph->samples.count; i++) {
+        const size_t other = samples[i].next_at_node;
+        if (!samples[i].style->is_tunnel || samples[other].style->is_tunnel || samples[other].next_at_node != i ||
+            !is_passed_through(graph, i, DEEP_IN_TUNNEL) || !is_passed_through(graph, other, 0))
+            continue;
+        samples[i].node = WBM_OSM_MISSING;
+        samples[i].is_junction = samples[other].is_junction = false;
+        samples[i].next_at_node = i;
+        samples[other].next_at_node = other;
+    }
 }
 
 void wbm_osm_visit_near(const wbm_osm_graph *graph, wbm_xz place, double reach,

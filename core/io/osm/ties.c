@@ -22,6 +22,10 @@
 #define PARTED_SLOPE 0.2
 /* Metres from a way that is only for feet or bicycles up to one that passes over it. */
 #define PATH_HEIGHT 4.2
+/* Metres from their fork beyond which a tunnel no longer shares ground with a way in the open, and beyond which one
+ * way that is mapped on top of another has had room to get above it. */
+#define PORTAL_FORK 16.0
+#define STACKED_FORK 70.0
 /* Segments to either side in which a crossing is looked for. */
 enum { CROSSING_WINDOW = 6 };
 
@@ -192,18 +196,17 @@ static void tie_neighbour(planner *work, size_t sample, const wbm_osm_neighbour 
         return;
     }
     if (gap > WIDEST_GAP) return;
-    const bool is_arm = is_parallel
-                            ? gap < 0 && wbm_osm_fork_distance(&work->walker, sample, near) < INFINITY
-                            : wbm_osm_are_linked(&work->walker, sample, near, 2 * near->distance + WBM_OSM_SAMPLE_STEP);
     const bool is_dead_end = own->next_at_node == sample && ends_within(work, sample, WBM_OSM_SAMPLE_STEP / 8);
-    if (is_parallel && wbm_osm_are_stacked(own, other, near)) {
-        /* A ramp that runs above or below a road has left it long ago. */
-        if (!is_arm)
-            tie_apart(work, sample, near);
-        else
-            tie_arm(work, sample, near, gap);
-    } else if (is_arm) {
+    const double fork = is_parallel && gap < 0 ? wbm_osm_fork_distance(&work->walker, sample, near) : INFINITY;
+    const bool is_stacked = is_parallel && wbm_osm_are_stacked(own, other, near);
+    const double longest_fork = own->style->is_tunnel != other->style->is_tunnel ? PORTAL_FORK
+                                : is_stacked                                     ? STACKED_FORK
+                                                                                 : INFINITY;
+    if (is_parallel ? fork < longest_fork
+                    : wbm_osm_are_linked(&work->walker, sample, near, 2 * near->distance + WBM_OSM_SAMPLE_STEP)) {
         tie_arm(work, sample, near, gap);
+    } else if (is_stacked) {
+        if (fork >= STACKED_FORK) tie_apart(work, sample, near);
     } else if (is_one_storey && own->style->is_tunnel && is_parallel && gap < SHARED_WALL) {
         tie(work, sample, near, WBM_TIE_LEVEL, 0);
     } else if (is_one_storey && own->polyline != other->polyline && (is_parallel || is_dead_end)) {

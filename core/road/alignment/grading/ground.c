@@ -18,9 +18,9 @@
 /* The share of its greatest grade that a road uses. Junctions need the rest. */
 #define GRADE_SHARE 0.95
 /* A road gets too steep once it lies this many metres off the ground over its smoothing length. At twice that it is
- * too steep by so much rise over run. */
+ * too steep by this share of its limit. */
 #define GRADE_PRICE 25.0
-#define GRADE_YIELD 0.025
+#define GRADE_YIELD 0.12
 /* For each metre of a bridge that lies in the ground. It is low, as elevation data has trees and roofs in it. */
 #define BURIED_PRICE 0.3
 /* For each tie. Neighbours each move by up to about 2 m to lie level; roads that share ground move as far as it takes.
@@ -36,7 +36,7 @@ static void limit_grade(wbm_grading_fit *fit, const wbm_grade_station *at) {
     const double length = at[1].distance - at->distance, most = GRADE_SHARE * at->max_grade * length;
     const double price = GRADE_PRICE * smoothing_length(at) * wbm_rank_weight(at->rank);
     const wbm_linear_sum rise = wbm_rise_after(fit, at);
-    wbm_program_add_limits(&fit->program, &rise, -most, most, (wbm_penalty){price, price / (GRADE_YIELD * length)});
+    wbm_program_add_limits(&fit->program, &rise, -most, most, (wbm_penalty){price, price / (GRADE_YIELD * most)});
 }
 
 /* A span from land to land may have any grade. Where it goes on into others, or stops, they share one pull. */
