@@ -11,6 +11,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "registry/context.h"
+#include "structures/style.h"
 
 /* A slope's reach is the least one, and so many times what it would need to meet level ground. */
 #define REACH_FACTOR 2.2
@@ -360,19 +361,6 @@ static wbm_status find_or_survey(site_survey *survey, const wbm_site **site, wbm
     return status;
 }
 
-static wbm_status apply_style(site_survey *survey, const wbm_road_style *style, wbm_error *error) {
-    const wbm_terrain *terrain = survey->landscape->terrain;
-    if (!style) {
-        survey->design = wbm_hold(terrain->design);
-        return WBM_OK;
-    }
-    const wbm_material_data *earth = wbm_material_get(terrain->context->registry, style->desc.earthworks.material);
-    if (earth) survey->earth = wbm_hash_text(earth->hash, earth->name) | 1;
-    wbm_road_style_desc keys = terrain->style->desc;
-    wbm_road_style_overlay(&keys, &style->desc);
-    return wbm_design_create(terrain->context->allocator, &keys, terrain->cell, &survey->design, error);
-}
-
 wbm_status wbm_site_survey(const wbm_landscape *landscape, const wbm_patch *patch, const wbm_road_style *style,
                            const wbm_site **site, wbm_error *error) {
     *site = NULL;
@@ -380,7 +368,8 @@ wbm_status wbm_site_survey(const wbm_landscape *landscape, const wbm_patch *patc
     const wbm_mesh_data *mesh = wbm_mesh_get(context->registry, patch->mesh);
     if (!mesh->index_count) return WBM_OK;
     site_survey survey = {landscape, patch, mesh, .arena = {context->allocator}, wbm_xz_of(mesh->origin)};
-    WBM_TRY(apply_style(&survey, style, error));
+    survey.earth = wbm_style_earth(landscape->terrain, style);
+    WBM_TRY(wbm_style_design(landscape->terrain, style, &survey.design, error));
     const wbm_status status = find_or_survey(&survey, site, error);
     wbm_drop(survey.design);
     return status;

@@ -190,16 +190,6 @@ static void add_junction(footprint_builder *build, wbm_support support) {
     }
 }
 
-static void measure(wbm_footprint *footprint) {
-    footprint->paved = footprint->located.area = wbm_area_of(WBM_NO_BOUNDS);
-    for (const wbm_bay *bay = footprint->bays; bay < footprint->bays + footprint->bay_count; bay++) {
-        const wbm_area area = wbm_area_grown(wbm_bay_area(bay, footprint->origin), WBM_ROAD_CLEARANCE);
-        const double reach = footprint->slopes.verge + wbm_max(bay->reach[0], bay->reach[1]);
-        footprint->paved = wbm_area_union(footprint->paved, area);
-        footprint->located.area = wbm_area_union(footprint->located.area, wbm_area_grown(area, reach));
-    }
-}
-
 wbm_footprint wbm_site_footprint(wbm_arena *arena, const wbm_site *site, const wbm_planned_bay *plan, wbm_walls walls) {
     footprint_builder build = {arena, site->design, site, walls};
     wbm_footprint made = {
@@ -228,6 +218,6 @@ wbm_footprint wbm_site_footprint(wbm_arena *arena, const wbm_site *site, const w
         wbm_hash_bytes(wbm_hash_double(site->patch->key, made.skirt), made.bays, made.bay_count * sizeof(wbm_bay));
     made.hash = wbm_hash_bytes(made.hash, &made.slopes, sizeof made.slopes);
     made.hash = wbm_hash_bytes(made.hash, made.verges, made.verge_count * sizeof *made.verges);
-    measure(&made);
+    wbm_footprint_measure(&made);
     return made;
 }

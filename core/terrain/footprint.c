@@ -14,6 +14,16 @@ bool wbm_bays_overlap(const wbm_bay *a, wbm_xz a_origin, const wbm_bay *b, wbm_x
     return true;
 }
 
+void wbm_footprint_measure(wbm_footprint *footprint) {
+    footprint->paved = footprint->located.area = wbm_area_of(WBM_NO_BOUNDS);
+    for (const wbm_bay *bay = footprint->bays; bay < footprint->bays + footprint->bay_count; bay++) {
+        const wbm_area area = wbm_area_grown(wbm_bay_area(bay, footprint->origin), WBM_ROAD_CLEARANCE);
+        const double reach = footprint->slopes.verge + wbm_max(bay->reach[0], bay->reach[1]);
+        footprint->paved = wbm_area_union(footprint->paved, area);
+        footprint->located.area = wbm_area_union(footprint->located.area, wbm_area_grown(area, reach));
+    }
+}
+
 void wbm_visit_ground(const wbm_mesh_data *mesh, void (*each)(void *user, const wbm_vec3 corners[3]), void *user) {
     for (const wbm_mesh_part *part = mesh->parts; part < mesh->parts + mesh->part_count; part++) {
         for (uint32_t i = 0; part->kind == WBM_MESH_SURFACE && i < part->index_count; i += 3) {

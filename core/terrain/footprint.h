@@ -68,6 +68,9 @@ typedef struct wbm_footprint {
     uint64_t earth; /* A hash of the material of its cuts and fills, or 0 for the terrain's. */
 } wbm_footprint;
 
+/* Works out its two areas from its bays and its slopes. */
+void wbm_footprint_measure(wbm_footprint *footprint);
+
 /* A place within a bay: `t` from 0 to 1 along it, and `offset` metres to the right. */
 static inline wbm_vec3 wbm_bay_point(const wbm_bay *bay, wbm_xz origin, double t, double offset) {
     const double along = t * bay->length;

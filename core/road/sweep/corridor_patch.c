@@ -20,8 +20,7 @@ static wbm_sweep plan_sweep(const subject *of) {
     const wbm_alignment *alignment = corridor->desc.alignment;
     const wbm_zone *zone = &of->length->zone->zone;
     wbm_sweep sweep = {.morph = zone->morph,
-                       .phasing = {alignment->anchor.phase, alignment->spec->desc.closed ? alignment->path.length : 0,
-                                   wbm_hash_u64(alignment->seed, corridor->desc.seed), corridor->desc.drives_on_left},
+                       .phasing = wbm_alignment_phasing(alignment, corridor->desc.seed, corridor->desc.drives_on_left),
                        .locate = locate,
                        .user = of,
                        .whole = {zone->from, zone->to},

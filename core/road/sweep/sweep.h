@@ -4,6 +4,7 @@
  * on the arm's own vertices; in between, it puts each frame's centre wherever makes the inner edge follow its curve. */
 #pragma once
 
+#include "base/hash.h"
 #include "road/alignment/alignment.h"
 #include "road/sweep/builder.h"
 
@@ -28,6 +29,12 @@ typedef struct wbm_phasing {
     uint64_t seed;
     bool drives_on_left; /* Textures and arrows face the traffic. */
 } wbm_phasing;
+
+static inline wbm_phasing wbm_alignment_phasing(const wbm_alignment *alignment, uint64_t world_seed,
+                                                bool drives_on_left) {
+    return (wbm_phasing){alignment->anchor.phase, alignment->spec->desc.closed ? alignment->path.length : 0,
+                         wbm_hash_u64(alignment->seed, world_seed), drives_on_left};
+}
 
 typedef struct wbm_sweep {
     const wbm_morph *morph;

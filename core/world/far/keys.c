@@ -1,0 +1,111 @@
+/* The keys of far footprints and pieces: hashes of the content of just what the far lines in an area read. That is
+ * their own roads, the members of the nodes along them, the roads that they may pass over, and the ground. */
+#include "base/error.h"
+#include "base/hash.h"
+#include "network/heights/group.h"
+#include "world/far/builder.h"
+#include "world/far/far.h"
+#include "world/far/nodes.h"
+#include "world/far/reach.h"
+
+bool wbm_snapshot_is_large(const wbm_snapshot *snapshot) { return snapshot->network.metres > WBM_LARGE_WORLD; }
+
+typedef struct key_job {
+    wbm_far_line line;
+    wbm_area area;
+    size_t group;
+    bool has_looks; /* The materials of structures count too. */
+    wbm_area read;  /* Of the ground. */
+    uint64_t key;
+} key_job;
+
+static uint64_t hash_styles(key_job *job, uint64_t hash, wbm_range range) {
+    const wbm_alignment *alignment = job->line.road->alignment;
+    const wbm_registry *registry = job->line.snapshot->context->registry;
+    for (size_t i = wbm_alignment_step_at(alignment, range.from); i <= wbm_alignment_step_at(alignment, range.to);
+         i++) {
+        const wbm_far_works *works = wbm_far_works_at(&job->line, alignment->steps.items[i].from);
+        hash = wbm_hash_u64(wbm_hash_u64(hash, works->hash), works->earth);
+        for (int slot = WBM_SLOT_EARTH; job->has_looks && slot <= WBM_SLOT_BRIDGE; slot++)
+            hash = wbm_hash_u64(hash, wbm_material_get(registry, works->materials[slot])->hash);
+    }
+    return hash;
+}
+
+static uint64_t hash_nodes(key_job *job, uint64_t hash, wbm_range range) {
+    wbm_far_list_incidences(&job->line, range);
+    for (size_t i = 0; i < job->line.incidences.count; i++) {
+        const wbm_road_node *node = job->line.incidences.items[i].node;
+        const wbm_member *own = job->line.incidences.items[i].member;
+        hash = wbm_hash_u64(wbm_hash_bytes(hash, own->room, sizeof own->room), node->group ? node->group->key : 0);
+        for (const wbm_member *member = node->members.items; member < node->members.items + node->members.count;
+             member++)
+            hash = wbm_hash_bytes(hash + member->road->alignment->key, &member->claim, sizeof member->claim);
+    }
+    return hash;
+}
+
+static bool add_neighbour(void *sum, void *proxy) {
+    *(uint64_t *)sum += wbm_mix(((const wbm_proxy *)proxy)->road->alignment->key);
+    return true;
+}
+
+static uint64_t hash_run(key_job *job, uint64_t hash, wbm_far_run run) {
+    const wbm_aligned_road *road = job->line.road = run.road;
+    const size_t first = run.first - (run.first > 0), end = run.end + (run.end < road->proxies.count);
+    const wbm_proxy *last = road->proxies.items[end - 1];
+    const wbm_range range = {road->proxies.items[first]->points->s, last->points[last->count - 1].s};
+    hash = wbm_hash_u64(wbm_hash_u64(hash, road->alignment->key), road->alignment->structures);
+    hash = hash_nodes(job, wbm_hash_u64(wbm_hash_u64(hash, run.first), run.end), range);
+    if (!job->line.snapshot->land.landscape.terrain) return hash;
+    uint64_t neighbours = 0;
+    for (size_t i = first; i < end; i++) {
+        const wbm_area area = road->proxies.items[i]->located.area;
+        job->read = wbm_area_union(job->read, area);
+        if (job->line.finds_overpasses)
+            wbm_grid_visit(&job->line.snapshot->network.proxies, area, add_neighbour, &neighbours);
+    }
+    return hash_styles(job, wbm_hash_u64(hash, neighbours), range);
+}
+
+static wbm_status hash_lines(void *user, wbm_error *error) {
+    key_job *job = user;
+    const wbm_landscape *landscape = &job->line.snapshot->land.landscape;
+    const wbm_far_runs runs = wbm_far_runs_in(job->line.arena, job->line.snapshot, job->area, job->group);
+    for (size_t i = 0; i < runs.count; i++) job->key = hash_run(job, job->key, runs.items[i]) | 1;
+    if (!runs.count || !landscape->terrain) return WBM_OK;
+    uint64_t pads = 0;
+    WBM_TRY(wbm_pads_hash(landscape->plots, landscape->terrain, job->read, &pads, error));
+    job->key = wbm_hash_u64(wbm_hash_u64(job->key, wbm_field_hash(landscape->terrain->height)), pads);
+    job->key = wbm_hash_u64(job->key, wbm_waters_hash(&landscape->plots->waters, job->read)) | 1;
+    return WBM_OK;
+}
+
+static wbm_status key_of(key_job job, uint64_t *key, wbm_error *error) {
+    wbm_arena arena = {.allocator = job.line.snapshot->context->allocator};
+    job.line.arena = &arena;
+    job.read = wbm_area_of(WBM_NO_BOUNDS);
+    const wbm_status status = wbm_arena_run(&arena, hash_lines, &job, error);
+    wbm_arena_free(&arena);
+    *key = job.key;
+    return status;
+}
+
+wbm_status wbm_far_footprints_key(const wbm_snapshot *snapshot, wbm_area area, double spacing, uint64_t *key,
+                                  wbm_error *error) {
+    const wbm_far_line line = {snapshot, .finds_overpasses = spacing <= WBM_FAR_OVERPASS_SPACING};
+    return key_of((key_job){line, wbm_area_grown(area, WBM_FAR_FOOTPRINT_REACH), WBM_FAR_GROUP}, key, error);
+}
+
+wbm_status wbm_far_version(const wbm_snapshot *snapshot, wbm_tile_place cell, uint64_t *version, wbm_error *error) {
+    WBM_TRY(wbm_check_range(cell.level, 0, WBM_MAX_FAR_LEVEL, "level", error));
+    const wbm_area area = wbm_far_cell_area(cell);
+    const double pixel = (area.x1 - area.x0) / WBM_FAR_PIXELS_PER_CELL;
+    const wbm_far_line line = {snapshot, .finds_overpasses = pixel <= WBM_FAR_OVERPASS_PIXEL};
+    WBM_TRY(key_of((key_job){line, wbm_area_grown(area, WBM_FAR_PIECE_REACH), 1, true}, version, error));
+    const uint64_t models = wbm_far_placed_models_hash(snapshot, area);
+    if (!*version && !models) return WBM_OK;
+    *version = wbm_hash_u64(wbm_hash_u64(*version, models), wbm_tile_place_hash(cell));
+    *version = wbm_hash_u64(*version + snapshot->settings.drive_on, snapshot->settings.seed) | 1;
+    return WBM_OK;
+}
