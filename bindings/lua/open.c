@@ -79,6 +79,8 @@ static void (*const openers[])(lua_State *L) = {
     wbm_lua_open_reports,
     wbm_lua_open_map,
     wbm_lua_open_transaction,
+    wbm_lua_open_map_file,
+    wbm_lua_open_progress,
     wbm_lua_open_import,
     wbm_lua_open_state,
     wbm_lua_open_route,

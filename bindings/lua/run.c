@@ -1,4 +1,5 @@
 /* A script's life: made, run and destroyed. */
+#include "map_scene.h"
 #include "open.h"
 #include "runtime/access.h"
 #include "runtime/budget/allocator.h"
@@ -53,6 +54,8 @@ static int prepare_state(lua_State *L) {
     bool copied = script->path && wbm_script_watch(script, script->path);
     if (desc->save_path) script->save_path = wbm_script_copy_text(script, desc->save_path);
     copied = copied && (script->save_path || !desc->save_path);
+    script->is_map = copied && wbm_script_is_map(script->path);
+    copied = copied && wbm_lua_prepare_map_scene(script, &desc->map);
     for (size_t i = 0; copied && i < desc->mod_folder_count; i++) {
         copied = wbm_script_add_text(script, &script->mod_folders, desc->mod_folders[i]);
     }
@@ -87,7 +90,8 @@ wbm_status wbm_script_create(wbm_context *context, const wbm_script_desc *desc, 
     const wbm_allocator *allocator = wbm_context_allocator(context);
     wbm_script *made = allocator->reallocate(allocator->user, NULL, sizeof *made);
     if (!made) return wbm_lua_fail_memory(error);
-    *made = (wbm_script){.context = context, .trusted = desc->trusted, .print = desc->print};
+    *made =
+        (wbm_script){.context = context, .trusted = desc->trusted, .print = desc->print, .progress = desc->progress};
     set_budget(made, desc);
     wbm_status status = wbm_watchdog_start(made, error);
     if (status == WBM_OK && !open_state(made, desc)) status = wbm_lua_fail_memory(error);
@@ -113,6 +117,7 @@ void wbm_script_destroy(wbm_script *script) {
     free_texts(script, &script->mod_folders);
     free_texts(script, &script->listing);
     free_texts(script, &script->roots);
+    free_texts(script, &script->heights);
     wbm_script_reallocate(script, script->files, 0);
     wbm_script_reallocate(script, script->path, 0);
     wbm_script_reallocate(script, script->save_path, 0);
@@ -122,11 +127,19 @@ void wbm_script_destroy(wbm_script *script) {
 static int run_scene(lua_State *L) {
     wbm_script *script = wbm_lua_module_of(L)->script;
     wbm_error error;
-    wbm_lua_raise_if(L, script->path, wbm_script_open_folder(script, wbm_lua_push_folder(L, script->path), &error),
-                     &error);
+    if (script->is_map) {
+        wbm_lua_open_map_files(L);
+    } else {
+        const char *folder = wbm_lua_push_folder(L, script->path);
+        wbm_lua_raise_if(L, script->path, wbm_script_open_folder(script, folder, &error), &error);
+    }
     wbm_lua_run_mods(L);
     script->scene_begun = true;
     lua_settop(L, 0);
+    if (script->is_map) {
+        wbm_lua_run_map_scene(L);
+        return 0;
+    }
     if (!wbm_lua_load_file(L, script->path, "bt")) return lua_error(L);
     lua_call(L, 0, LUA_MULTRET);
 

@@ -13,7 +13,8 @@ typedef struct command {
     const char *summary, *details;
 } command;
 
-#define ABOUT_SCENES "SCENE is a .lua file, a folder with main.lua, or the name of a sample."
+#define ABOUT_SCENES                                                                                                   \
+    "SCENE is a .lua file, a folder with main.lua, the name of a sample, or a map: .osm, .osm.pbf or .xodr."
 
 static const command commands[] = {
     {"run", "[SCENE]", FOR_RUN, command_run, "open a scene in a window, and reload it on each save",
@@ -55,7 +56,7 @@ static const command *find_command(const char *name) {
     }
     wbm_guess_offer(&guess, "--help");
     wbm_guess_offer(&guess, "--version");
-    if (ends_with(name, ".lua") || (!guess.best && wbm_disk_is_folder(name))) {
+    if (ends_with(name, ".lua") || wbm_script_is_map(name) || (!guess.best && wbm_disk_is_folder(name))) {
         complain("a command comes first; did you mean \"wayberm run %s\"?", name);
     } else if (guess.best) {
         complain("there is no command \"%s\"; did you mean \"%s\"?", name, guess.best);
@@ -72,6 +73,13 @@ static int check_call(const command *asked, const options *opts) {
                  asked->operands);
     } else if (opts->output && asked->bit != FOR_EXPORT && !ends_with(opts->output, ".png")) {
         complain("%s writes a PNG, so \"%s\" should end in .png", asked->name, opts->output);
+    } else if (ends_with(opts->operand, ".hgt") || ends_with(opts->operand, ".hgt.zip") ||
+               ends_with(opts->operand, ".tif")) {
+        complain("\"%s\" holds heights, which go under a map: wayberm %s MAP --heights %s", opts->operand, asked->name,
+                 opts->operand);
+    } else if ((opts->heights.count || opts->drive_on) && !wbm_script_is_map(opts->operand)) {
+        complain("%s is for a map, which \"%s\" is not; a script calls %s", opts->drive_on ? "--drive-on" : "--heights",
+                 opts->operand, opts->drive_on ? "wb.world { drive_on }" : "world:heightmap");
     } else {
         return 0;
     }

@@ -12,6 +12,7 @@
 enum {
     FOR_PICTURES = FOR_RUN | FOR_SHOT | FOR_PREVIEW,
     FOR_SCENES = FOR_PICTURES | FOR_CHECK | FOR_EXPORT,
+    FOR_MAPS = FOR_SCENES & ~FOR_PREVIEW,
     FOR_ALL = FOR_SCENES | FOR_NEW,
 };
 
@@ -31,6 +32,7 @@ typedef struct option {
 static const char *simd_choice(int index) { return wbm_simd_name((wbm_simd)index); }
 static const char *view_choice(int index) { return wbm_view_mode_name((wbm_view_mode)index); }
 static const char *quality_choice(int index) { return wbm_quality_name((wbm_quality)index); }
+static const char *side_choice(int index) { return index == WBM_MAP_KEEPS_LEFT ? "left" : "right"; }
 
 #define FIELD(name) offsetof(options, name)
 #define ANYWHERE -WBM_MAX_COORDINATE, WBM_MAX_COORDINATE
@@ -64,6 +66,10 @@ static const option table[] = {
     {"--problems", NULL, FOR_SHOT, FLAG, FIELD(problems), "mark the places of warnings"},
     {"--frames", "N", FOR_RUN | FOR_PREVIEW, WHOLE, FIELD(frames), "close the window after N frames of the scene", 1,
      1e9},
+    {"--heights", "FILE", FOR_MAPS, TEXTS, FIELD(heights),
+     "real terrain for a map: .hgt, .tif or .asc; may be repeated"},
+    {"--drive-on", "SIDE", FOR_MAPS, CHOICE, FIELD(drive_on),
+     "the side of a map's traffic, which is else guessed: ", WBM_MAP_KEEPS_LEFT, WBM_MAP_KEEPS_RIGHT, side_choice},
     {"--mod", NULL, FOR_NEW, FLAG, FIELD(mod), "start a mod, with a scene to try it in"},
     {"--mods", "DIR", FOR_ALL, TEXTS, FIELD(mods), "a mod, or a folder of mods; may be repeated"},
     {"--saves", "DIR", FOR_RUN, TEXT, FIELD(saves), "where games save (default: ~/.local/share/wayberm/saves)"},
@@ -228,4 +234,7 @@ int options_read(options *opts, command_bit command, const char *command_name, i
     return 0;
 }
 
-void options_free(options *opts) { free((void *)opts->mods.items); }
+void options_free(options *opts) {
+    free((void *)opts->mods.items);
+    free((void *)opts->heights.items);
+}

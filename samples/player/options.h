@@ -27,11 +27,11 @@ typedef struct options {
     const char *output;
     const char *saves;
     command_bit command;
-    word_list mods;
+    word_list mods, heights;
     numbers threads, time_limit, memory_limit;
     numbers size, camera, target, fov, time, frames, after;
     numbers area, lod, tiles, shard;
-    int simd, view, quality; /* As the engine numbers them. */
+    int simd, view, quality, drive_on; /* As the engine numbers them. */
     bool help, trust, json, strict, watch, lanes, problems, mod;
 } options;
 

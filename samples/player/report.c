@@ -1,4 +1,5 @@
 #include "report.h"
+#include "wayberm/earth.h"
 #include "wayberm/utf8.h"
 
 #include <inttypes.h>
@@ -9,6 +10,9 @@ void report_for_people(const scene_run *run) {
     const wbm_stats stats = wbm_snapshot_stats(run->snapshot);
     const wbm_area area = wbm_snapshot_area(run->snapshot);
     print_line(stdout, "scene: %s%s", run->app->scene, run->own_world ? " (it makes no world)" : "");
+    wbm_map_projection projection;
+    if (wbm_snapshot_projection(run->snapshot, &projection))
+        printf("origin: latitude %.10g, longitude %.10g\n", projection.origin.latitude, projection.origin.longitude);
     printf("area: %.10g,%.10g,%.10g,%.10g\n", area.x0, area.z0, area.x1, area.z1);
     printf("roads: %zu (%.0f m, %zu triangles)\n", stats.roads, stats.road_metres, stats.road_triangles);
     printf("junctions: %zu\nprops: %zu\nlights: %zu\n", stats.junctions, stats.props, stats.lights);

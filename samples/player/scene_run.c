@@ -31,7 +31,7 @@ static bool holds(const char *folder, const char *name) {
 static void find_scene(application *app, const char *path) {
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
     char *folder = wbm_disk_is_folder(path) ? text_of("%s", path) : text_of("%.*s", (int)(name - path), path);
-    const bool in_mod = holds(folder, "mod.lua") && holds(folder, "init.lua");
+    const bool in_mod = !wbm_script_is_map(name) && holds(folder, "mod.lua") && holds(folder, "init.lua");
     if (wbm_disk_is_folder(path)) name = in_mod && !holds(folder, "main.lua") ? "mod.lua" : "main.lua";
     if (in_mod) {
         app->own_mod = text_of("%s", folder[0] ? folder : ".");
@@ -113,15 +113,21 @@ scene_run *scene_run_open(const application *app, wbm_file state) {
     const options *opts = app->opts;
     const double seconds = opts->time_limit.at[0];
     const size_t memory = (size_t)opts->memory_limit.at[0] << 20;
-    const wbm_script_desc desc = {.path = app->scene,
-                                  .mod_folders = app->mods.items,
-                                  .mod_folder_count = app->mods.count,
-                                  .trusted = opts->trust,
-                                  .seconds = opts->time_limit.set && seconds == 0 ? -1 : seconds,
-                                  .memory = opts->memory_limit.set && memory == 0 ? SIZE_MAX : memory,
-                                  .state = state,
-                                  .save_path = app->save};
+    /* The limits are for scripts that run away. A map takes what its size takes. */
+    const bool is_map = wbm_script_is_map(app->scene);
     scene_run *run = NEW(scene_run);
+    progress_open(&run->progress, &run->cancelled);
+    const wbm_script_desc desc = {
+        .path = app->scene,
+        .mod_folders = app->mods.items,
+        .mod_folder_count = app->mods.count,
+        .trusted = opts->trust,
+        .seconds = (opts->time_limit.set || is_map) && seconds == 0 ? -1 : seconds,
+        .memory = (opts->memory_limit.set || is_map) && memory == 0 ? SIZE_MAX : memory,
+        .state = state,
+        .save_path = app->save,
+        .map = {opts->heights.items, opts->heights.count, (wbm_map_side)opts->drive_on, opts->command == FOR_RUN},
+        .progress = progress_of_script(&run->progress)};
     run->app = app;
     run->warnings_serial = UINT64_MAX;
     wbm_error error;
@@ -144,19 +150,31 @@ wbm_status scene_run_refresh(scene_run *run, wbm_error *error) {
                            error);
 }
 
+/* Somebody who named a map wrote no script, and has no use for the line and the call at which it failed. */
+static const char *without_map_script(const char *report) {
+    int length = 0;
+    sscanf(report, "wayberm/map_scene.lua:%*[0-9]: %*[a-z_.:] %n", &length);
+    return report + length;
+}
+
 bool scene_run_build(scene_run *run, scene_step *step) {
     if (run->failure) return false;
     const double start = wbm_clock_now();
     wbm_error error;
     if (wbm_script_run(run->script, &error) != WBM_OK) {
+        progress_end(&run->progress);
         const char *report = wbm_script_report(run->script);
+        if (wbm_script_is_map(run->app->scene)) report = without_map_script(report);
         run->failure = report[0] ? text_of("%s", report) : text_of_error(&error);
         return false;
     }
     run->script_seconds = wbm_clock_now() - start;
     run->world = wbm_script_world(run->script);
+    progress_begin(&run->progress, "building");
     wbm_status status = step(run, &error);
+    progress_begin(&run->progress, "looking for problems");
     if (status == WBM_OK) status = scene_run_refresh(run, &error);
+    progress_end(&run->progress);
     if (status != WBM_OK) fail(run, &error);
     run->total_seconds = wbm_clock_now() - start;
     return status == WBM_OK;
@@ -172,6 +190,7 @@ void scene_run_close(scene_run *run) {
     preview_free(run->preview);
     if (run->own_world) wbm_world_destroy(run->own_world);
     wbm_script_destroy(run->script);
+    progress_close(&run->progress);
     warnings_free(&run->warnings);
     free(run->failure);
     free(run);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "options.h"
+#include "progress.h"
 #include "warnings.h"
 #include "wayberm/lua.h"
 #include "wayberm/tiles.h"
@@ -31,6 +32,7 @@ typedef struct scene_run {
     uint64_t warnings_serial; /* The serial of the snapshot that they are of. */
     char *failure;            /* For a person. NULL while all is well. */
     atomic_bool cancelled;
+    progress_line progress;
     double script_seconds, total_seconds;
 
     /* What a command's own step leaves. */

@@ -32,5 +32,5 @@ foreach(source IN LISTS sources)
   set_tests_properties(player/${subject} PROPERTIES ENVIRONMENT LP_NUM_THREADS=0)
 endforeach()
 
-set_tests_properties(player/command player/shards player/shot player/viewer player/endurance player/keys_window
+set_tests_properties(player/command player/map player/shards player/shot player/viewer player/endurance player/keys_window
                      PROPERTIES LABELS no-tsan)

@@ -231,8 +231,11 @@ static void long_work_shows_progress_on_a_terminal(void **state) {
     snprintf(line, sizeof line, "wayberm export a.lua -o a.png --area 0,0,30000,30000 --threads 0 2>%s",
              ptsname(terminal));
     const pid_t process = process_start(line);
-    for (const double began = wbm_clock_now(); read(terminal, shown, sizeof shown - 1) <= 0;)
+    for (const double began = wbm_clock_now(); !strstr(shown, "\rexporting [");) {
         keep_waiting(began, "a bar");
+        const ssize_t size = read(terminal, shown, sizeof shown - 1);
+        if (size > 0) shown[size] = '\0';
+    }
     kill(process, SIGINT);
     process_finish(process);
     close(terminal);

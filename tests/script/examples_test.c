@@ -31,9 +31,18 @@ typedef struct tally {
     int blocks, failures;
 } tally;
 
+/* For the downloads that the pages name. A file is read by its content, so these need not be packed. */
+static void write_downloads(void) {
+    write_file("monaco.osm.pbf",
+               "<osm><node id='1' lat='43.737' lon='7.422'/><node id='2' lat='43.737' lon='7.423'/>"
+               "<way id='1'><nd ref='1'/><nd ref='2'/><tag k='highway' v='residential'/></way></osm>");
+    write_file("N43E007.hgt.zip", "\1\1\1\1\1\1\1\1");
+}
+
 static void run_page(tally *count, const char *page) {
     void *on = NULL;
     assert_int_equal(stage_setup(&on), 0);
+    write_downloads();
     char *text = scratch_read(page, NULL), path[256];
     for (char *block = strstr(text, OPENING), *end; block; block = strstr(end + 1, OPENING), count->blocks++) {
         block += strlen(OPENING);

@@ -4,6 +4,7 @@
 #include "api/map.h"
 #include "api/openers.h"
 #include "api/profile.h"
+#include "api/progress.h"
 #include "api/road.h"
 #include "api/transaction.h"
 #include "api/way_classes.h"
@@ -195,6 +196,7 @@ static int import(lua_State *L) {
     lua_pushvalue(L, MAP);
     lua_setiuservalue(L, GUARD, 1);
 
+    wbm_lua_report_progress(L, "laying out roads", 0, 0);
     lua_newtable(L);
     wbm_profile **profiles = wbm_lua_scratch(&reader, wbm_osm_way_count(held->map), sizeof(wbm_profile *));
     for (size_t i = 0; i < wbm_osm_way_count(held->map); i++)
@@ -212,6 +214,7 @@ static int import(lua_State *L) {
     lua_createtable(L, (int)layout->road_count, 0);
     lua_createtable(L, (int)layout->road_count, 0);
     for (size_t i = 0; i < layout->road_count; i++) {
+        wbm_lua_report_progress(L, "adding roads", i, layout->road_count);
         push_road_table(L, &layout->roads[i]);
         lua_rawseti(L, ROADS, (lua_Integer)i + 1);
         wbm_lua_push_tags(L, wbm_osm_get_way(held->map, layout->ways[i]));
@@ -229,7 +232,12 @@ static int import(lua_State *L) {
     return 2;
 }
 
-static int import_whole(lua_State *L) { return wbm_lua_transact(L, import); }
+static int import_whole(lua_State *L) {
+    wbm_lua_report_progress(L, "reading the map", 0, 0);
+    const int results = wbm_lua_transact(L, import);
+    wbm_lua_report_progress(L, NULL, 0, 0);
+    return results;
+}
 
 void wbm_lua_open_import(lua_State *L) {
     wbm_lua_add_methods(L, &guard_type, (const luaL_Reg[]){{"__gc", release}, {"__close", release}, {0}});

@@ -27,6 +27,8 @@ void wbm_lua_open_queries(lua_State *L);
 void wbm_lua_open_reports(lua_State *L);
 void wbm_lua_open_map(lua_State *L);
 void wbm_lua_open_transaction(lua_State *L);
+void wbm_lua_open_map_file(lua_State *L);
+void wbm_lua_open_progress(lua_State *L);
 void wbm_lua_open_import(lua_State *L);
 void wbm_lua_open_state(lua_State *L);
 void wbm_lua_open_route(lua_State *L);

@@ -25,7 +25,7 @@ const char *wbm_lua_push_folder(lua_State *L, const char *path) {
 const char *wbm_lua_push_path(lua_State *L, const char *name) {
     const wbm_script *script = wbm_lua_module_of(L)->script;
     const char *caller = wbm_lua_find_caller(L).file;
-    if (!caller[0] && script) caller = script->path;
+    if (!caller[0] && script && !script->is_map) caller = script->path;
     wbm_lua_push_folder(L, name[0] == '/' ? "" : caller);
     /* A mod that was written on Windows works everywhere. */
     luaL_gsub(L, name, "\\", "/");

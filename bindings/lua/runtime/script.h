@@ -120,6 +120,10 @@ struct wbm_script {
     bool trusted, begun, scene_begun, closing;
     int nested_closes;
     locale_t locale; /* "C", in which all of it runs. */
+    bool is_map;
+    wbm_map_scene_desc map; /* But for its heights. */
+    wbm_texts heights;
+    wbm_script_progress progress;
     wbm_log print;
     wbm_warning warning;
     wbm_texts mod_folders;

@@ -19,8 +19,25 @@ struct lua_State;
 
 typedef struct wbm_script wbm_script;
 
+typedef enum wbm_map_side { WBM_MAP_GUESSES_SIDE, WBM_MAP_KEEPS_LEFT, WBM_MAP_KEEPS_RIGHT } wbm_map_side;
+
+/** For a scene that is a map. The sandbox opens its files, and none beside them. */
+typedef struct wbm_map_scene_desc {
+    const char *const *heights; /**< Georeferenced heightmaps, of which the later wins. Default: level ground. */
+    size_t height_count;
+    wbm_map_side drive_on;
+    bool has_car; /**< It offers one to drive, with a line of help on the HUD. */
+} wbm_map_scene_desc;
+
+/** Told what a script is busy with, on the script's thread. `total` is 0 where it is not known, and `task` is NULL once
+ * the work is done. A script that fails may never say so. */
+typedef struct wbm_script_progress {
+    void (*report)(void *user, const char *task, size_t done, size_t total);
+    void *user;
+} wbm_script_progress;
+
 typedef struct wbm_script_desc {
-    const char *path;               /**< A .lua file, or a folder with main.lua. */
+    const char *path;               /**< A .lua file, a folder with main.lua, or a map. */
     const char *const *mod_folders; /**< Each holds mods, or is one. */
     size_t mod_folder_count;
     bool trusted; /**< No sandbox: all of Lua's libraries, any file, and no budget but those set below. */
@@ -33,7 +50,13 @@ typedef struct wbm_script_desc {
     wbm_log print;  /**< Gets each line that the script prints. Default: standard output. */
     /** The file behind `wb.save`, as in wayberm/save.h. Default: a slot in memory, which starts empty. */
     const char *save_path;
+    wbm_map_scene_desc map;
+    wbm_script_progress progress;
 } wbm_script_desc;
+
+/** Whether a path ends as that of a map or an OpenDRIVE file does. The library wayberm.map_scene makes a scene of it.
+ */
+WBM_API bool wbm_script_is_map(const char *path);
 
 /** Makes a fresh Lua state, and runs nothing yet. The context must outlive the script. */
 WBM_API wbm_status wbm_script_create(wbm_context *context, const wbm_script_desc *desc, wbm_script **script,

@@ -76,7 +76,8 @@ WBM_API bool wbm_osm_locate(const wbm_osm_map *map, const wbm_osm_layout_desc *d
 
 /** The projection that lays the map on the ground: the descriptor's, or an equirectangular one about its origin. */
 WBM_API wbm_map_projection wbm_osm_projection(const wbm_osm_map *map, const wbm_osm_layout_desc *desc);
-/** Calls wbm_world_note_map with that projection, and the map's bounds. Only the world's own thread may. */
+/** Calls wbm_world_note_map with that projection, and the area of the ways that have a profile. Only the world's own
+ * thread may. */
 WBM_API void wbm_osm_note_in(const wbm_osm_map *map, const wbm_osm_layout_desc *desc, wbm_world *world);
 
 /** A profile that the layout made from one of the caller's, by keeping only the inner sections of each side. */

@@ -180,6 +180,5 @@ wbm_status wbm_heights_read_asc(wbm_height_file *map, wbm_error *error) {
     if (!map->needs_lattice ||
         (map->lattice.is_known && wbm_min(header[CELL_X], header[CELL_Z]) >= WBM_LEAST_CELL_IN_DEGREES))
         return WBM_OK;
-    return wbm_heights_refuse_system(map, "is not in degrees, and as an ASCII grid names no coordinate system",
-                                     "-s_srs EPSG:CODE ", error);
+    return wbm_heights_refuse_system(map, "is an ASCII grid that is not in degrees", "-s_srs EPSG:CODE ", error);
 }

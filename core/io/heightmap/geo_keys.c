@@ -109,10 +109,14 @@ static bool find_utm_zone(int code, wbm_map_projection *projection) {
     return false;
 }
 
+/* Esri leaves the model's type user-defined, and spells the system out in the projected citation, of whichever type. */
 static bool is_geographic(const wbm_geo_tags *tags) {
     if (code_of(tags, MODEL_TYPE)) return code_of(tags, MODEL_TYPE) == GEOGRAPHIC;
-    return code_of(tags, GEOGRAPHIC_SYSTEM) && !find_key(tags, PROJECTED_SYSTEM, 0) &&
-           !find_key(tags, PROJECTED_CITATION, TEXTS_TAG);
+    static const char projected[] = "ESRI PE String = PROJCS";
+    const uint16_t *citation = find_key(tags, PROJECTED_CITATION, TEXTS_TAG);
+    const bool says_projected = citation && citation[3] + strlen(projected) <= tags->text_count &&
+                                memcmp(tags->texts + citation[3], projected, strlen(projected)) == 0;
+    return find_key(tags, GEOGRAPHIC_SYSTEM, 0) && !find_key(tags, PROJECTED_SYSTEM, 0) && !says_projected;
 }
 
 static bool find_projection(const wbm_geo_tags *tags, const char *name, wbm_map_projection *projection) {
@@ -182,7 +186,8 @@ static wbm_status refuse_system(const wbm_geo_tags *tags, const wbm_height_file 
         return wbm_heights_refuse_system(map, "does not name its coordinate system", "-s_srs EPSG:CODE ", error);
     char is[2 * NAME_BYTES], numbered[32] = "";
     if (code) snprintf(numbered, sizeof numbered, " (EPSG:%d)", code);
-    snprintf(is, sizeof is, "is in the coordinate system \"%s\"%s", name[0] ? name : "unnamed", numbered);
+    snprintf(is, sizeof is, "is in the coordinate system \"%s\"%s, not in degrees, UTM or Web Mercator on WGS 84",
+             name[0] ? name : "unnamed", numbered);
     return wbm_heights_refuse_system(map, is, "", error);
 }
 

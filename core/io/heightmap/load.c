@@ -67,7 +67,7 @@ static wbm_status choose_format(const wbm_height_file *map, const file_format **
 wbm_status wbm_heights_refuse_system(const wbm_height_file *map, const char *is, const char *options,
                                      wbm_error *error) {
     return wbm_fail(error, WBM_ERROR_FORMAT, "",
-                    "\"%s\" %s, and only degrees, UTM and Web Mercator are read; convert it with `gdalwarp %s-t_srs "
+                    "\"%s\" %s; convert it with `gdalwarp %s-t_srs "
                     "EPSG:4326 -r bilinear -ot Float32 -dstnodata -9999 \"%s\" heights.tif`",
                     map->desc->path, is, options, map->desc->path);
 }
@@ -169,7 +169,7 @@ static wbm_status make_field(void *user, wbm_height_file *map, wbm_error *error)
     return wbm_field_samples(wbm_context_registry(map->context), &samples, field, error);
 }
 
-static wbm_status read_content(void *user, const wbm_input *input, wbm_error *error) {
+static wbm_status read_content(void *user, const wbm_input_file *input, wbm_error *error) {
     const reading *work = user;
     const file_format *chosen = NULL;
     wbm_height_file map = work->blank;

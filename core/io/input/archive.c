@@ -8,6 +8,7 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
+#include <locale.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -60,11 +61,22 @@ static bool support(struct archive *archive, wbm_packing packing) {
     return result == ARCHIVE_OK && archive_read_support_format_raw(archive) == ARCHIVE_OK;
 }
 
+/* libarchive drops a name that the thread's locale cannot spell. */
+static int read_header(struct archive *archive, struct archive_entry **entry) {
+    const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0), before = utf8 ? uselocale(utf8) : utf8;
+    const int result = archive_read_next_header(archive, entry);
+    if (utf8) {
+        uselocale(before);
+        freelocale(utf8);
+    }
+    return result;
+}
+
 /* NULL for a folder, and for the "._" files in which macOS keeps its notes. */
 static const char *name_of(struct archive_entry *entry, const char *unknown) {
     const char *name = archive_entry_pathname(entry);
-    if (!name) name = archive_entry_pathname_utf8(entry);
-    if (!name) name = unknown;
+    /* zip calls what it reads from a pipe "-". */
+    if (!name || strcmp(name, "-") == 0) name = unknown;
     const char *slash = strrchr(name, '/'), *last = slash ? slash + 1 : name;
     return archive_entry_filetype(entry) == AE_IFDIR || strncmp(last, "._", 2) == 0 ? NULL : name;
 }
@@ -74,12 +86,13 @@ static void list_name(char listed[LISTED_BYTES], const char *name) {
     snprintf(listed + used, LISTED_BYTES - used, "%s\"%s\"", used ? ", " : "", name);
 }
 
-static wbm_status read_entries(wbm_unpacking *work, const wbm_input *input, archive_stream *from, wbm_error *error) {
+static wbm_status read_entries(wbm_unpacking *work, const wbm_input_file *input, archive_stream *from,
+                               wbm_error *error) {
     const wbm_input_kind *kind = work->kind;
     char taken[LISTED_BYTES] = "", others[LISTED_BYTES] = "";
     bool all_are_tiles = true;
     for (struct archive_entry *entry = NULL;;) {
-        const int result = archive_read_next_header(from->archive, &entry);
+        const int result = read_header(from->archive, &entry);
         if (result == ARCHIVE_EOF) break;
         if (result < ARCHIVE_WARN || result == ARCHIVE_RETRY) return fail(from, work->path, error);
         const char *name = name_of(entry, input->name);
@@ -105,8 +118,8 @@ static wbm_status read_entries(wbm_unpacking *work, const wbm_input *input, arch
                     others[0] ? ", only " : "", others);
 }
 
-static wbm_status read_archive(wbm_unpacking *work, const wbm_input *input, wbm_packing packing, archive_stream *from,
-                               wbm_error *error) {
+static wbm_status read_archive(wbm_unpacking *work, const wbm_input_file *input, wbm_packing packing,
+                               archive_stream *from, wbm_error *error) {
     if (!support(from->archive, packing) ||
         archive_read_open(from->archive, from, NULL, read_source, NULL) != ARCHIVE_OK)
         return fail(from, work->path, error);
@@ -119,7 +132,7 @@ static wbm_status read_archive(wbm_unpacking *work, const wbm_input *input, wbm_
     return wbm_unpack(work, input->name, (wbm_stream){read_entry, NULL, from}, error);
 }
 
-wbm_status wbm_unpack_archive(wbm_unpacking *work, const wbm_input *input, wbm_packing packing, wbm_error *error) {
+wbm_status wbm_unpack_archive(wbm_unpacking *work, const wbm_input_file *input, wbm_packing packing, wbm_error *error) {
     const wbm_allocator *allocator = wbm_context_allocator(work->context);
     archive_stream *from = WBM_NEW(allocator, archive_stream);
     if (!from) return wbm_fail_memory(error);

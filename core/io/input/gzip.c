@@ -51,8 +51,8 @@ static wbm_status read_gzip(void *handle, void *buffer, size_t *size, wbm_error 
     return WBM_OK;
 }
 
-static wbm_status read_members(wbm_unpacking *work, const wbm_input *input, gzip_stream *gzip, wbm_error *error) {
-    const wbm_input unpacked = {work->path, .stream = {read_gzip, NULL, gzip}};
+static wbm_status read_members(wbm_unpacking *work, const wbm_input_file *input, gzip_stream *gzip, wbm_error *error) {
+    const wbm_input_file unpacked = {work->path, .stream = {read_gzip, NULL, gzip}};
     WBM_TRY(wbm_unpack(work, input->name, unpacked.stream, error));
     /* A tar archive ends a little before its stream does, and the checksum lies at the very end. */
     char padding[WBM_UNPACK_CHUNK];
@@ -60,7 +60,7 @@ static wbm_status read_members(wbm_unpacking *work, const wbm_input *input, gzip
     return wbm_input_fill(&unpacked, padding, &size, error);
 }
 
-wbm_status wbm_unpack_gzip(wbm_unpacking *work, const wbm_input *input, wbm_error *error) {
+wbm_status wbm_unpack_gzip(wbm_unpacking *work, const wbm_input_file *input, wbm_error *error) {
     const wbm_allocator *allocator = wbm_context_allocator(work->context);
     gzip_stream *gzip = WBM_NEW(allocator, gzip_stream);
     if (!gzip) return wbm_fail_memory(error);

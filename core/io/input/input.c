@@ -78,7 +78,7 @@ static wbm_status read_layer(void *handle, void *buffer, size_t *size, wbm_error
                     (unsigned long long)from->kind->limit, from->kind->advice ? from->kind->advice : "");
 }
 
-wbm_status wbm_input_fill(const wbm_input *input, void *buffer, size_t *size, wbm_error *error) {
+wbm_status wbm_input_fill(const wbm_input_file *input, void *buffer, size_t *size, wbm_error *error) {
     const size_t wanted = *size;
     *size = 0;
     for (size_t got = 1; got && *size < wanted; *size += got) {
@@ -90,7 +90,7 @@ wbm_status wbm_input_fill(const wbm_input *input, void *buffer, size_t *size, wb
     return WBM_OK;
 }
 
-wbm_status wbm_input_read_all(wbm_context *context, const wbm_input *input, wbm_file *file, wbm_error *error) {
+wbm_status wbm_input_read_all(wbm_context *context, const wbm_input_file *input, wbm_file *file, wbm_error *error) {
     WBM_ARRAY(char) all = {0};
     *file = (wbm_file){0};
     /* One byte more than the file has shows where it ends, and holds the zero. */
@@ -106,7 +106,7 @@ wbm_status wbm_input_read_all(wbm_context *context, const wbm_input *input, wbm_
     return WBM_OK;
 }
 
-static wbm_status peel(wbm_unpacking *work, const wbm_input *input, wbm_packing packing, wbm_error *error) {
+static wbm_status peel(wbm_unpacking *work, const wbm_input_file *input, wbm_packing packing, wbm_error *error) {
     if (work->depth > MAX_LAYERS) {
         return wbm_fail(error, WBM_ERROR_LIMIT, "", "\"%s\" is packed more than the limit of %d times over", work->path,
                         MAX_LAYERS);
@@ -120,7 +120,7 @@ static wbm_status peel(wbm_unpacking *work, const wbm_input *input, wbm_packing 
 #endif
 }
 
-static wbm_status read_or_peel(wbm_unpacking *work, const wbm_input *input, bool may_be_packed, wbm_error *error) {
+static wbm_status read_or_peel(wbm_unpacking *work, const wbm_input_file *input, bool may_be_packed, wbm_error *error) {
     for (size_t i = 0; may_be_packed && i < WBM_COUNT_OF(packings); i++) {
         const size_t at = packings[i].at, length = strlen(packings[i].magic);
         if (input->head_size >= at + length && memcmp(input->head + at, packings[i].magic, length) == 0)
@@ -139,8 +139,8 @@ wbm_status wbm_unpack(wbm_unpacking *work, const char *name, wbm_stream stream, 
     char inner[WBM_MAX_PATH];
     snprintf(inner, sizeof inner, "%.*s", (int)unpacked_length(name), name);
     layer opened = {kind, stream, .head_size = WBM_INPUT_HEAD_BYTES};
-    WBM_TRY(wbm_input_fill(&(wbm_input){work->path, .stream = stream}, opened.head, &opened.head_size, error));
-    const wbm_input input = {
+    WBM_TRY(wbm_input_fill(&(wbm_input_file){work->path, .stream = stream}, opened.head, &opened.head_size, error));
+    const wbm_input_file input = {
         work->path, inner, opened.head, opened.head_size, {read_layer, NULL, &opened, stream.size}};
     const bool is_plain = kind->trusts_endings && has_any_ending(name, strlen(name), kind->endings);
     work->depth++;

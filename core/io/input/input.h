@@ -5,7 +5,7 @@
 
 enum { WBM_INPUT_HEAD_BYTES = 512 };
 
-typedef struct wbm_input {
+typedef struct wbm_input_file {
     const char *path; /* As the caller gave it, for messages. */
     const char *name; /* Of the content: the path without its ".gz", or a name from the archive. */
     /* The first WBM_INPUT_HEAD_BYTES, or all if there are fewer, and a zero. The stream gives them too. */
@@ -13,9 +13,9 @@ typedef struct wbm_input {
     size_t head_size;
     /* Not to be closed. Its size is 0 where that is not known, and its errors do not name the file. */
     wbm_stream stream;
-} wbm_input;
+} wbm_input_file;
 
-typedef wbm_status wbm_input_reader(void *user, const wbm_input *input, wbm_error *error);
+typedef wbm_status wbm_input_reader(void *user, const wbm_input_file *input, wbm_error *error);
 
 /* What is wanted. */
 typedef struct wbm_input_kind {
@@ -33,9 +33,9 @@ wbm_status wbm_read_input(wbm_context *context, const char *path, const wbm_inpu
                           void *user, wbm_error *error);
 
 /* Reads `*size` bytes, and fewer only at the end. An error names the file. */
-wbm_status wbm_input_fill(const wbm_input *input, void *buffer, size_t *size, wbm_error *error);
+wbm_status wbm_input_fill(const wbm_input_file *input, void *buffer, size_t *size, wbm_error *error);
 /* Reads all that is left. The caller gives it to wbm_context_free_file, after a failure too. */
-wbm_status wbm_input_read_all(wbm_context *context, const wbm_input *input, wbm_file *file, wbm_error *error);
+wbm_status wbm_input_read_all(wbm_context *context, const wbm_input_file *input, wbm_file *file, wbm_error *error);
 
 /* `ending` is in lower case, and the name in any. */
 bool wbm_has_ending(const char *name, const char *ending);

@@ -30,5 +30,5 @@ wbm_status wbm_unpack(wbm_unpacking *work, const char *name, wbm_stream stream, 
 bool wbm_is_wanted(const wbm_input_kind *kind, const char *name);
 
 /* Each calls wbm_unpack for what it finds. The second is there only with libarchive. */
-wbm_status wbm_unpack_gzip(wbm_unpacking *work, const wbm_input *input, wbm_error *error);
-wbm_status wbm_unpack_archive(wbm_unpacking *work, const wbm_input *input, wbm_packing packing, wbm_error *error);
+wbm_status wbm_unpack_gzip(wbm_unpacking *work, const wbm_input_file *input, wbm_error *error);
+wbm_status wbm_unpack_archive(wbm_unpacking *work, const wbm_input_file *input, wbm_packing packing, wbm_error *error);

@@ -48,4 +48,4 @@ void wbm_osm_builder_free(wbm_osm_builder *builder);
 
 /* The readers. */
 wbm_status wbm_osm_read_xml(wbm_osm_builder *builder, const wbm_stream *stream, wbm_error *error);
-wbm_status wbm_osm_read_pbf(wbm_osm_builder *builder, const wbm_input *input, wbm_error *error);
+wbm_status wbm_osm_read_pbf(wbm_osm_builder *builder, const wbm_input_file *input, wbm_error *error);

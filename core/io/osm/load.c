@@ -6,13 +6,13 @@
 static const char *const endings[] = {".osm", ".pbf", ".xml", NULL};
 static const wbm_input_kind maps = {"map", endings, .limit = WBM_MAX_OSM_BYTES, .advice = "; cut a smaller extract"};
 
-static bool is_pbf(const wbm_input *input) {
+static bool is_pbf(const wbm_input_file *input) {
     static const char first_block[] = "\n\tOSMHeader";
     return input->head_size >= sizeof(uint32_t) + strlen(first_block) &&
            memcmp(input->head + sizeof(uint32_t), first_block, strlen(first_block)) == 0;
 }
 
-static wbm_status read_content(void *builder, const wbm_input *input, wbm_error *error) {
+static wbm_status read_content(void *builder, const wbm_input_file *input, wbm_error *error) {
     return is_pbf(input) ? wbm_osm_read_pbf(builder, input, error) : wbm_osm_read_xml(builder, &input->stream, error);
 }
 

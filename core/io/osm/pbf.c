@@ -21,7 +21,7 @@ enum { MAX_DECODED = 1 << 29 };
 
 typedef struct pbf_reader {
     wbm_osm_builder *builder;
-    const wbm_input *input;
+    const wbm_input_file *input;
     wbm_arena arena;
     size_t decoded;         /* Bytes that protobuf-c has taken for this block. */
     uint64_t start, offset; /* In the file: of this block, and of the next byte. */
@@ -286,7 +286,7 @@ static wbm_status read_block(void *user, wbm_error *error) {
     return is_data ? read_data(work, bytes) : read_header(work, bytes);
 }
 
-wbm_status wbm_osm_read_pbf(wbm_osm_builder *builder, const wbm_input *input, wbm_error *error) {
+wbm_status wbm_osm_read_pbf(wbm_osm_builder *builder, const wbm_input_file *input, wbm_error *error) {
     pbf_reader work = {builder, input, .error = error};
     for (uint64_t decoded = 0; !work.has_ended; decoded += work.decoded) {
         work.start = work.offset;
@@ -306,7 +306,7 @@ wbm_status wbm_osm_read_pbf(wbm_osm_builder *builder, const wbm_input *input, wb
 
 #else
 
-wbm_status wbm_osm_read_pbf(wbm_osm_builder *builder, const wbm_input *input, wbm_error *error) {
+wbm_status wbm_osm_read_pbf(wbm_osm_builder *builder, const wbm_input_file *input, wbm_error *error) {
     (void)builder;
     return wbm_fail(error, WBM_ERROR_FORMAT, "",
                     "\"%s\" is a PBF file, and this build lacks protobuf-c; convert it to XML with "

@@ -25,9 +25,19 @@ static wbm_area area_of(const wbm_osm_map *map, const wbm_map_projection *projec
                             wbm_project(projection, (wbm_coordinates){bounds->south, bounds->east}));
 }
 
+/* The bounds would not do: those of a file that names none reach to the far ends of its ferries. */
 void wbm_osm_note_in(const wbm_osm_map *map, const wbm_osm_layout_desc *desc, wbm_world *world) {
+    wbm_area area = wbm_area_of(WBM_NO_BOUNDS);
+    for (size_t i = 0; i < map->ways.count; i++) {
+        const wbm_osm_record *way = &map->ways.items[i];
+        for (size_t end = 0; end < 2 && desc->profiles[i] && way->ref_count; end++) {
+            wbm_xz at;
+            if (wbm_osm_locate(map, desc, map->refs.items[way->first_ref + end * (way->ref_count - 1)], &at))
+                area = wbm_area_union(area, wbm_area_between(at, at));
+        }
+    }
     const wbm_map_projection projection = wbm_osm_projection(map, desc);
-    if (map->bounds.is_set) wbm_world_note_map(world, &projection, area_of(map, &projection));
+    if (area.x0 <= area.x1) wbm_world_note_map(world, &projection, area);
 }
 
 wbm_status wbm_osm_check_placement(const wbm_osm_map *map, const wbm_osm_layout_desc *desc, wbm_error *error) {

@@ -1,6 +1,5 @@
 /* wayberm check: builds a scene with no GPU, and reports on it to a person or as JSON. */
 #include "commands/commands.h"
-#include "commands/progress.h"
 #include "reloader.h"
 #include "report.h"
 
@@ -13,10 +12,8 @@ static wbm_status build_and_hash(scene_run *run, wbm_error *error) {
     if (run->own_world) run->world = run->own_world;
     if (status == WBM_OK) status = scene_run_commit(run, error);
     if (status != WBM_OK) return status;
-    progress_bar bar;
-    const wbm_progress progress = progress_begin(&bar, "building", run);
+    const wbm_progress progress = progress_begin(&run->progress, "building");
     status = wbm_snapshot_hash(run->snapshot, &progress, &run->hash, error);
-    progress_end(&bar);
     if (status == WBM_OK) status = wbm_snapshot_count_coverage(run->snapshot, &run->coverage, error);
     run->thorough = true;
     return status;

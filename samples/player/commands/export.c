@@ -2,7 +2,6 @@
 #include "wayberm/export.h"
 
 #include "commands/commands.h"
-#include "commands/progress.h"
 #include "wayberm/play.h"
 
 #include <sys/stat.h>
@@ -57,7 +56,7 @@ static void print_folder(const options *opts, const wbm_tiled_report *report) {
 }
 
 /* `layout` is NULL for glTF. `report` is filled in for tiles. */
-static wbm_status write_output(const scene_run *run, wbm_heightmap_layout *layout, wbm_tiled_report *report,
+static wbm_status write_output(scene_run *run, wbm_heightmap_layout *layout, wbm_tiled_report *report,
                                wbm_error *error) {
     const options *opts = run->app->opts;
     wbm_objects *objects = wbm_script_objects(run->script);
@@ -65,7 +64,6 @@ static wbm_status write_output(const scene_run *run, wbm_heightmap_layout *layou
     wbm_status status = objects ? wbm_objects_show(objects, 1, &seen, error) : WBM_OK;
     if (status != WBM_OK) return status;
 
-    progress_bar bar;
     const double *area = opts->area.at;
     const wbm_export_desc desc = {.area = {area[0], area[1], area[2], area[3]},
                                   .lod = (int)opts->lod.at[0],
@@ -73,12 +71,12 @@ static wbm_status write_output(const scene_run *run, wbm_heightmap_layout *layou
                                   .instance_count = seen.instance_count,
                                   .lights = seen.lights,
                                   .light_count = seen.light_count,
-                                  .progress = progress_begin(&bar, "exporting", run)};
+                                  .progress = progress_begin(&run->progress, "exporting")};
     const wbm_tiled_desc tiled = tiling_of(opts);
     status = opts->tiles.set ? wbm_export_tiles(run->snapshot, &desc, &tiled, opts->output, report, error)
              : layout        ? wbm_export_heightmap(run->snapshot, &desc, opts->output, layout, error)
                              : wbm_export_gltf(run->snapshot, &desc, opts->output, error);
-    progress_end(&bar);
+    progress_end(&run->progress);
     return status;
 }
 

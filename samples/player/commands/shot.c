@@ -37,7 +37,10 @@ static int make_shot(wbm_renderer *renderer, viewer *view) {
     if (opts->after.at[0] == 0) game_draw(view, size);
     if (view->failure) return EXIT_FAULT;
     if (opts->camera.set || opts->target.set || opts->fov.set) viewer_go_home(view);
-    return screenshot_save(view->app->context, opts->output, size, screenshot_take(renderer, view, size));
+    progress_begin(&view->shown->progress, "drawing");
+    uint8_t *pixels = screenshot_take(renderer, view, size);
+    progress_end(&view->shown->progress);
+    return screenshot_save(view->app->context, opts->output, size, pixels);
 }
 
 /* The profiles in rows, with white gutters between them. */
