@@ -97,7 +97,7 @@ bool wbm_is_on_own_ground(const wbm_ground_reader *ground, wbm_xz place) {
            (found.is_between_kerbs && wbm_lane_use_of(ground->kind) == WBM_USE_CAR);
 }
 
-static void draw_turn(wbm_route_line *line, const wbm_lane_world *world, const wbm_lane *turn) {
+void wbm_draw_turn(wbm_route_line *line, const wbm_lane_world *world, const wbm_lane *turn) {
     const wbm_road_node *node = turn->set->node;
     const wbm_ground_reader ground = {world, wbm_required(line->arena, world->ground_of(world->user, node)),
                                       turn->set->traffic.kind};
@@ -123,7 +123,7 @@ const wbm_route *wbm_lane_line(wbm_arena *arena, const wbm_lane_world *world, co
         wbm_draw_road_lane(&line, world, (wbm_lane_place){lane, lane->ends[0].s},
                            (wbm_lane_place){lane, lane->ends[1].s});
     } else {
-        draw_turn(&line, world, lane);
+        wbm_draw_turn(&line, world, lane);
     }
     return wbm_publish(slot, wbm_line_finish(&line, &lane, 1, world->context->registry));
 }

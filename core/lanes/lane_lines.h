@@ -52,8 +52,17 @@ void wbm_draw_footway(wbm_route_line *line, const wbm_ground_reader *ground, con
 void wbm_lay_on_node(wbm_route_line *line, const wbm_route_line *drawn, const wbm_lane_world *world,
                      const wbm_road_node *node);
 
+/* Draws any turn on its node's ground. */
+void wbm_draw_turn(wbm_route_line *line, const wbm_lane_world *world, const wbm_lane *turn);
+
 /* The lane's whole line, which it keeps. */
 const wbm_route *wbm_lane_line(wbm_arena *arena, const wbm_lane_world *world, const wbm_lane *lane);
+
+/* Of no length if it is not set. */
+static inline wbm_xz wbm_facing_of(wbm_optional heading) {
+    const wbm_sincos yaw = wbm_sincos_of_degrees(fmod(wbm_or(heading, 0), 360));
+    return (wbm_xz){yaw.cos * heading.set, -yaw.sin * heading.set};
+}
 
 /* The nearest place on any lane, and after it the others that are as good: where lanes lie on one another, or the
  * position between two. On a junction where roads cross, each of its turns is one. With a heading, only of lanes that

@@ -97,7 +97,11 @@ struct wbm_lane {
             const wbm_lane_merge *merges[2]; /* At the lane section's ends. Each may be NULL. */
             const wbm_lane_shift *shift;     /* The largest, or NULL. */
         };
-        wbm_movement movement;
+        struct {
+            wbm_movement movement;
+            bool is_partial;       /* It starts or ends within its node, and is of no set. See lanes/trip_ends.h. */
+            const wbm_lane *whole; /* Then a turn that shares its mouth, or NULL. */
+        };
     };
     _Atomic(void *) line; /* Its wbm_route, once somebody has asked. */
 };
@@ -178,8 +182,12 @@ void wbm_list_branches(wbm_lane_set *set);
 /* The rules of the arm at one end of a branch. Where that lies deep within its member, it has plain ones of its own. */
 wbm_arm_rules wbm_branch_rules(const wbm_lane_set *set, const wbm_member *branch, int end);
 
-/* The shortest movement from a branch's mouth to each mouth that can be reached. */
 typedef WBM_ARRAY(wbm_movement) wbm_movements;
+/* The shortest movement from where one part starts to where another does, or with NULL to each mouth that can be
+ * reached. Their parts are in `arena`. */
+wbm_movements wbm_search_movements(const wbm_lane_set *set, wbm_arena *arena, wbm_arena *scratch,
+                                   wbm_movement_part start, const wbm_movement_part *goal);
+/* Those from a branch's mouth that make turns. */
 wbm_movements wbm_movements_from(wbm_lane_set *set, wbm_arena *scratch, const wbm_member *member, int way);
 
 /* Metres: two ties this near along a member are one place, which is crossed whichever way the member runs. */
@@ -190,6 +198,12 @@ wbm_movements wbm_movements_from(wbm_lane_set *set, wbm_arena *scratch, const wb
  * parts if it finds none. */
 wbm_movement wbm_follow_kerb(const wbm_lane_set *set, wbm_arena *arena, size_t mouth, const bool *is_goal,
                              bool *is_crossed);
+
+/* The first of the turns that a node's settings forbid, from one on, that names this turn. Else SIZE_MAX. */
+size_t wbm_find_ban(const wbm_lane_set *set, wbm_road from, wbm_road to, wbm_turn turn, size_t first);
+
+/* The lowest on its way. */
+double wbm_movement_speed_limit(const wbm_movement *movement);
 
 /* Fills a node's set. */
 void wbm_list_turns(wbm_lane_set *set, wbm_arena *scratch);

@@ -14,6 +14,8 @@
 #define CHANGE_COST 0.5
 /* Metres by which a merge must lie nearer to one direction's lanes to belong to those alone. */
 #define CLEARLY_NEARER 0.5
+/* Metres round a block within a junction: three sides of it can each hold a few cars. */
+#define SMALLEST_BLOCK 35.0
 /* The cosines of a turn that goes back on itself, and of one that leaves no room to. */
 #define HAIRPIN (-0.85)
 #define NO_ROOM (-0.965)
@@ -23,17 +25,19 @@ typedef struct label {
     const wbm_member *member;
     int way;
     double s, cost;
-    const wbm_tie *tie;         /* NULL at the mouth. */
+    const wbm_tie *tie;         /* NULL at the start. */
     const struct label *before; /* The last one that went any distance, and where it left its member. */
     double left_at;
     const wbm_pending *pending;
-    struct label *rival; /* The next that joins at the same place, with other restrictions pending. */
+    bool only_steps;     /* It would have to turn round to drive here, but may still step over to another member. */
+    struct label *rival; /* The next that joins at the same place, and differs in one of those two. */
 } label;
 
 typedef struct movement_search {
-    wbm_lane_set *set;
+    const wbm_lane_set *set;
     wbm_arena *scratch;
-    label **labels; /* The first for each tie, each of its members and each way; and last, the mouth. */
+    const wbm_movement_part *goal; /* May be NULL. */
+    label **labels;                /* The first for each tie, each of its members and each way; and last, the start. */
     WBM_ARRAY(const label *) queued;
     label *exits; /* For each member and way, the best that leaves by that mouth. */
     wbm_queue queue;
@@ -69,10 +73,8 @@ static bool is_open(const movement_search *work, const wbm_tie *tie, int k, int 
 }
 
 /* Nobody turns round on one road, or from a one-way road back along another, as from an entry into its motorway. */
-static bool may_drive(const movement_search *work, const label *driver, double to) {
+static bool may_set_off(const movement_search *work, const label *driver) {
     const label *before = driver->before;
-    if (fabs(to - driver->s) > WBM_ONE_PLACE && !runs(work, driver->member, (driver->s + to) / 2, driver->way))
-        return false;
     if (!before) return true;
     const wbm_xz arriving = wbm_member_point(before->member, driver->left_at, before->way).direction;
     const double cosine = wbm_xz_dot(arriving, wbm_member_point(driver->member, driver->s, driver->way).direction);
@@ -80,6 +82,11 @@ static bool may_drive(const movement_search *work, const label *driver, double t
     return cosine > NO_ROOM && before->member != driver->member &&
            (runs(work, before->member, driver->left_at, -before->way) ||
             runs(work, driver->member, driver->s, -driver->way));
+}
+
+static bool may_drive(const movement_search *work, const label *driver, double to) {
+    return !driver->only_steps &&
+           (fabs(to - driver->s) <= WBM_ONE_PLACE || runs(work, driver->member, (driver->s + to) / 2, driver->way));
 }
 
 /* Round a ring, the tie that a driver has just left lies a lap ahead. */
@@ -101,7 +108,12 @@ static bool obeys_rules(const movement_search *work, const label *driver, double
 
 /* Queues a label, unless one as good is in its slot. */
 static void offer(movement_search *work, label **slot, label next) {
-    while (*slot && !wbm_is_same_pending((*slot)->pending, next.pending)) slot = &(*slot)->rival;
+    for (const label *known = *slot; known; known = known->rival) {
+        if (!known->only_steps && known->cost <= next.cost && wbm_is_same_pending(known->pending, next.pending)) return;
+    }
+    next.only_steps = !may_set_off(work, &next);
+    while (*slot && ((*slot)->only_steps != next.only_steps || !wbm_is_same_pending((*slot)->pending, next.pending)))
+        slot = &(*slot)->rival;
     if (*slot && (*slot)->cost <= next.cost) return;
     if (!*slot) *slot = WBM_ARENA_NEW(work->scratch, label, 1);
     next.rival = (*slot)->rival;
@@ -137,14 +149,23 @@ static void turn_at(movement_search *work, const label *driver, size_t index, in
     }
 }
 
+/* Where a driver's member has its mouth ahead, or the search's goal. NaN if it does not. */
+static double end_ahead(const movement_search *work, const label *driver) {
+    const wbm_member *member = driver->member;
+    if (!work->goal) return member->has_arm[driver->way > 0] ? wbm_range_end(member->range, driver->way > 0) : NAN;
+    const double ahead = (work->goal->from - driver->s) * driver->way, lap = wbm_aligned_length(member->road);
+    if (member != work->goal->member || driver->way != work->goal->way || (ahead < 0 && !wbm_is_ring(member)))
+        return NAN;
+    return driver->s + driver->way * (wbm_is_ring(member) ? ahead - lap * floor(ahead / lap) : ahead);
+}
+
 static void drive_on(movement_search *work, const label *driver) {
     const size_t own = (size_t)(driver->member - work->set->branches.items);
-    const double mouth = driver->way > 0 ? driver->member->range.to : driver->member->range.from;
-    const double cost = driver->cost + fabs(mouth - driver->s);
+    const double end = end_ahead(work, driver), cost = driver->cost + fabs(end - driver->s);
     label *exit = &work->exits[2 * own + (driver->way > 0)];
-    if (driver->member->has_arm[driver->way > 0] && (!exit->member || cost < exit->cost) &&
-        may_drive(work, driver, mouth) && obeys_rules(work, driver, mouth, &(const wbm_pending *){NULL}))
-        *exit = (label){driver->member, .cost = cost, .before = driver, .left_at = mouth};
+    if (!isnan(end) && (!exit->member || cost < exit->cost) && may_drive(work, driver, end) &&
+        obeys_rules(work, driver, end, &(const wbm_pending *){NULL}))
+        *exit = (label){driver->member, .cost = cost, .before = driver, .left_at = end};
     for (size_t i = 0; i < 2 * work->set->node->ties.count; i++) {
         if (work->set->ties[i / 2].members[i % 2] == own) turn_at(work, driver, i / 2, (int)(i % 2));
     }
@@ -159,29 +180,42 @@ static wbm_movement movement_to(wbm_arena *arena, const label *exit) {
     return (wbm_movement){parts, count, exit->cost};
 }
 
-/* Whether a movement leaves by the mouth that it came by, with no roundabout to take it there. */
-static bool turns_round(const label *exit, const wbm_member *member, int way) {
-    if (exit->member != member || exit->before->way == way) return false;
-    for (const label *driver = exit->before->before; driver->before; driver = driver->before) {
-        if (wbm_aligned_desc(driver->member->road)->closed) return false;
-    }
-    return true;
-}
-
-wbm_movements wbm_movements_from(wbm_lane_set *set, wbm_arena *scratch, const wbm_member *member, int way) {
-    const size_t mouth = 4 * set->node->ties.count, exit_count = 2 * set->branches.count;
-    movement_search work = {set, scratch, WBM_ARENA_NEW(scratch, label *, mouth + 1),
+wbm_movements wbm_search_movements(const wbm_lane_set *set, wbm_arena *arena, wbm_arena *scratch,
+                                   wbm_movement_part start, const wbm_movement_part *goal) {
+    const size_t first = 4 * set->node->ties.count, exit_count = 2 * set->branches.count;
+    movement_search work = {set, scratch, goal, WBM_ARENA_NEW(scratch, label *, first + 1),
                             .exits = WBM_ARENA_NEW(scratch, label, exit_count)};
-    offer(&work, &work.labels[mouth], (label){member, way, way > 0 ? member->range.from : member->range.to});
+    offer(&work, &work.labels[first], (label){start.member, start.way, start.from});
     while (work.queue.count) {
         const wbm_queued next = wbm_queue_pop(&work.queue);
         if (next.cost == work.queued.items[next.item]->cost) drive_on(&work, work.queued.items[next.item]);
     }
     wbm_movements movements = {0};
     for (size_t i = 0; i < exit_count; i++) {
-        const label *exit = &work.exits[i];
-        if (exit->member && !turns_round(exit, member, way))
-            WBM_APPEND(scratch, &movements, movement_to(&set->arena, exit));
+        if (work.exits[i].member) WBM_APPEND(scratch, &movements, movement_to(arena, &work.exits[i]));
     }
+    return movements;
+}
+
+/* Whether a movement leaves by the mouth that it came by, with no roundabout or block to take it there. */
+static bool turns_round(const wbm_movement *movement) {
+    const wbm_movement_part *first = movement->parts, *last = first + movement->count - 1;
+    if (last->member != first->member || last->way == first->way) return false;
+    double loop = 0;
+    for (const wbm_movement_part *part = first + 1; part < last; part++) {
+        if (wbm_aligned_desc(part->member->road)->closed) return false;
+        loop += part->member->road->tolerances.holds_routes ? fabs(part->to - part->from) : 0;
+    }
+    return loop < SMALLEST_BLOCK;
+}
+
+wbm_movements wbm_movements_from(wbm_lane_set *set, wbm_arena *scratch, const wbm_member *member, int way) {
+    const wbm_movement_part start = {member, way, wbm_range_end(member->range, way < 0)};
+    wbm_movements movements = wbm_search_movements(set, &set->arena, scratch, start, NULL);
+    size_t kept = 0;
+    for (size_t i = 0; i < movements.count; i++) {
+        if (!turns_round(&movements.items[i])) movements.items[kept++] = movements.items[i];
+    }
+    movements.count = kept;
     return movements;
 }

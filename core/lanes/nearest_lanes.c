@@ -120,9 +120,7 @@ static void add_other_turns(const nearest_search *work, const candidate *nearest
 
 wbm_lane_places wbm_nearest_lanes(wbm_arena *arena, const wbm_lane_world *world, wbm_traffic traffic,
                                   wbm_position position, wbm_optional heading) {
-    const wbm_sincos yaw = wbm_sincos_of_degrees(fmod(wbm_or(heading, 0), 360));
-    nearest_search work = {
-        arena, world, traffic, position, {yaw.cos * heading.set, -yaw.sin * heading.set}, .reach = INFINITY};
+    nearest_search work = {arena, world, traffic, position, wbm_facing_of(heading), .reach = INFINITY};
     wbm_visit_proxies_outward(world->network, (wbm_xz){position.x, position.z}, &work.reach, search_proxy, &work);
     const candidate *found = work.found.items;
     wbm_sort(work.found.items, work.found.count, sizeof *found, compare_candidates);

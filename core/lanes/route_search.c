@@ -11,6 +11,7 @@
 #include "base/priority_queue.h"
 #include "lanes/lane_lines.h"
 #include "lanes/rules/restrictions.h"
+#include "lanes/trip_ends.h"
 
 #include <stdlib.h>
 
@@ -49,6 +50,7 @@ typedef struct route_search {
     const wbm_route_desc *desc;
     wbm_arena arena;
     wbm_lane_places goals;
+    wbm_trip_ends pinned; /* Empty unless the search is between those. */
     wbm_xz target;
     double usual_speed, top_speed;   /* Of its kind. */
     double least_pace;               /* The least that any metre costs. */
@@ -202,13 +204,23 @@ static void enter_next(void *user, const wbm_lane *lane) {
 static void leave(route_search *work, const stage *before) {
     wbm_arena_require(&work->arena, wbm_visit_next_lanes(work->world->network, before->to.lane, enter_next,
                                                          &(expansion){work, before}));
+    for (size_t i = 0; i < work->pinned.approaches.count; i++) {
+        const wbm_lane *approach = work->pinned.approaches.items[i];
+        if (wbm_leads_into_approach(before->to.lane, approach)) enter(work, before, (wbm_lane_place){approach});
+    }
 }
 
 typedef WBM_ARRAY(const wbm_lane *) lane_list;
 
+static bool is_partial(const wbm_lane *lane) { return !lane->lane_section && lane->is_partial; }
+
 /* With those that a change of lanes passes over. */
 static void list_lanes(wbm_arena *arena, const stage *here, lane_list *lanes) {
     const wbm_lane *lane = here->from.lane;
+    if (is_partial(lane)) {
+        if (lane->whole) WBM_APPEND(arena, lanes, lane->whole);
+        return;
+    }
     const int side = lane != here->to.lane && (here->to.lane > lane) == (lane->ends->way > 0);
     for (; lane != here->to.lane; lane = lane->beside[side]) WBM_APPEND(arena, lanes, lane);
     WBM_APPEND(arena, lanes, lane);
@@ -219,14 +231,19 @@ static wbm_route *draw_route(route_search *work, const stage *last) {
     for (; last; last = last->before) WBM_APPEND(&work->arena, &backwards, last);
     wbm_route_line line = {&work->arena}, part = {&work->arena};
     lane_list lanes = {0};
+    WBM_ARENA_RESERVE(&work->arena, &lanes, backwards.count);
     while (backwards.count) {
         const stage *here = backwards.items[--backwards.count];
         const bool is_on_foot = here->from.lane->footway || (here->before && here->before->from.lane->footway);
         const double rounding = is_on_foot ? FOOTWAY_ROUNDING : ROUNDING;
         list_lanes(&work->arena, here, &lanes);
-        if (here->from.lane->lane_section) {
+        if (here->from.lane->lane_section || is_partial(here->from.lane)) {
             part.points.count = 0;
-            wbm_draw_road_lane(&part, work->world, here->from, here->to);
+            if (here->from.lane->lane_section) {
+                wbm_draw_road_lane(&part, work->world, here->from, here->to);
+            } else {
+                wbm_draw_turn(&part, work->world, here->from.lane);
+            }
             wbm_line_join(&line, part.points.items, part.points.count, 0, part.points.items[part.points.count - 1].s,
                           rounding);
             continue;
@@ -248,6 +265,19 @@ static const stage *find_way(route_search *work, wbm_lane_places starts) {
         if (*slot_of(work, next) == next) leave(work, next);
     }
     return NULL;
+}
+
+/* Ends that lie on the roads within a junction keep to those, if there is such a way. */
+static const stage *find_pinned_way(route_search *work, wbm_traffic traffic, wbm_lane_places starts) {
+    const wbm_lane_places goals = work->goals;
+    work->pinned = (wbm_trip_ends){starts, goals};
+    if (!wbm_pin_trip_ends(&work->arena, work->world, traffic, work->desc, &work->pinned)) return NULL;
+    work->goals = work->pinned.goals;
+    const stage *last = find_way(work, work->pinned.starts);
+    work->goals = goals;
+    work->pinned = (wbm_trip_ends){0};
+    work->capacity = work->count = 0;
+    return last;
 }
 
 /* Adds the places abreast of some, on the lanes of their roads that run the other way. */
@@ -305,7 +335,8 @@ static wbm_status search(void *user, wbm_error *error) {
     const wbm_lane_places starts = wbm_nearest_lanes(&work->arena, work->world, traffic, desc->from, desc->heading);
     work->reason = "no lane runs with that heading";
     if (!starts.count) return WBM_OK;
-    const stage *last = find_way(work, starts);
+    const stage *last = find_pinned_way(work, traffic, starts);
+    if (!last) last = find_way(work, starts);
     if (last) {
         work->route = draw_route(work, last);
     } else {

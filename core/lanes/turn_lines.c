@@ -14,6 +14,7 @@
 /* Metres. */
 #define LOOK_BACK 3.0        /* From a tie, to see a member's lanes clear of any change that ends there. */
 #define LONGEST_CORNER 30.0  /* To either side of it. */
+#define DEEPEST_CUT 6.0      /* Of a corner in a junction of many streets, whose ground runs on into the next. */
 #define SWERVE_LENGTH 6.0    /* To either side, for each metre that a straight way moves across. */
 #define TIGHTEST_REACH 2.5   /* To either side of a corner. */
 #define CUT_CORNER 3.0       /* Behind a stop line, where a turn across the oncoming traffic may start to bend. */
@@ -177,6 +178,9 @@ static corner fillet_corner(const turn_builder *work, const run *in, const run *
                        wbm_max(past[0], -past[1]) < LONGEST_CORNER;
     if (!cross) past[0] = past[1] = 0;
     double reach = wbm_min(wbm_min(rooms[0] + past[0], rooms[1] - past[1]), LONGEST_CORNER);
+    /* An arc passes inside its corner by its tangent times tan(angle / 4). */
+    if (cross && in->part->member->road->tolerances.holds_routes)
+        reach = wbm_min(reach, DEEPEST_CUT / wbm_tan(fabs(wbm_xz_turn(a, b)) / 4));
     if (!cross) reach = wbm_max(reach, wbm_min(SWERVE_LENGTH * wbm_xz_length(gap), LONGEST_CORNER));
 
     corner best = {.faults = INT_MAX};

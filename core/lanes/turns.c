@@ -132,14 +132,20 @@ static double estimate_length(const wbm_movement *movement, double angle, double
     return wbm_max(movement->length, chord);
 }
 
-static bool is_forbidden(wbm_lane_set *set, wbm_road from, wbm_road to, wbm_turn turn) {
+size_t wbm_find_ban(const wbm_lane_set *set, wbm_road from, wbm_road to, wbm_turn turn, size_t first) {
     const wbm_junction_desc *desc = wbm_node_desc(set->node);
-    bool is_found = false;
-    for (size_t i = 0; i < desc->forbid_count && wbm_lane_use_of(set->traffic.kind) != WBM_USE_FOOT; i++) {
+    for (size_t i = first; i < desc->forbid_count && wbm_lane_use_of(set->traffic.kind) != WBM_USE_FOOT; i++) {
         const wbm_forbidden_turn *rule = &desc->forbid[i];
-        if (rule->from.id != from.id || rule->to.id != to.id || (rule->turn != WBM_TURN_NONE && rule->turn != turn))
-            continue;
-        if (!set->used_bans) set->used_bans = WBM_ARENA_NEW(&set->arena, bool, desc->forbid_count);
+        if (rule->from.id == from.id && rule->to.id == to.id && (rule->turn == WBM_TURN_NONE || rule->turn == turn))
+            return i;
+    }
+    return SIZE_MAX;
+}
+
+static bool is_forbidden(wbm_lane_set *set, wbm_road from, wbm_road to, wbm_turn turn) {
+    bool is_found = false;
+    for (size_t i = 0; (i = wbm_find_ban(set, from, to, turn, i)) != SIZE_MAX; i++) {
+        if (!set->used_bans) set->used_bans = WBM_ARENA_NEW(&set->arena, bool, wbm_node_desc(set->node)->forbid_count);
         is_found = set->used_bans[i] = true;
     }
     return is_found;
@@ -150,7 +156,7 @@ static bool allows_u_turns(const wbm_lane_set *set, const mouth *in) {
                                 : wbm_node_desc(set->node)->u_turns && wbm_is_for_vehicles(set);
 }
 
-static double speed_limit_of(const wbm_movement *movement) {
+double wbm_movement_speed_limit(const wbm_movement *movement) {
     double limit = 0;
     for (const wbm_movement_part *part = movement->parts; part < movement->parts + movement->count; part++)
         limit = wbm_lower_limit(limit, wbm_lowest_speed_limit(part->member->road, part->from, part->to, part->way));
@@ -194,7 +200,7 @@ static void add_turns(wbm_lane_set *set, const wbm_movement *movement, const mou
                       wbm_turn turn) {
     WBM_ASSERT(movement->count > 0);
     const wbm_movement_part *start = movement->parts, *finish = start + movement->count - 1;
-    const double angle = angle_between(in, out), speed_limit = speed_limit_of(movement);
+    const double angle = angle_between(in, out), speed_limit = wbm_movement_speed_limit(movement);
     const lane_group group = group_for(in, turn);
     if (is_forbidden(set, start->member->road->id, finish->member->road->id, turn) || !group.count) return;
     /* Along one road or a merge, and with no other way to go, the lanes stay side by side, however sharp the bend. */

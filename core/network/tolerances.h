@@ -20,10 +20,12 @@ typedef struct wbm_tolerances {
     /* Somebody chose the line. A node then holds it if it is the major road, a line that adds nothing is a mistake, and
      * a height that is left out is left to the terrain on purpose. */
     bool is_designed;
+    /* Within a junction it is still a street, since that may be many: routes and their ends keep to it. */
+    bool holds_routes;
 } wbm_tolerances;
 
 /* For a road that finds its junctions by meeting others. */
 #define WBM_DRAWN_TOLERANCES ((wbm_tolerances){500, WBM_SMOOTHING_HEIGHT, WBM_LEAST_CLEARANCE, true})
 /* For one whose points name their nodes, as a map's do. Dual carriageways must not string a whole town's junctions
  * together. Heights are guesses, so all that nobody could drive under is an overlap. */
-#define WBM_DECLARED_TOLERANCES ((wbm_tolerances){120, WBM_JOIN_HEIGHT, WBM_MOST_CLEARANCE, false})
+#define WBM_DECLARED_TOLERANCES ((wbm_tolerances){120, WBM_JOIN_HEIGHT, WBM_MOST_CLEARANCE, false, true})

@@ -1,0 +1,17 @@
+/* Where a route starts and ends, when that is on one of a junction's own roads. Inside an arena's work. */
+#pragma once
+
+#include "lanes/lane_lines.h"
+
+typedef struct wbm_trip_ends {
+    wbm_lane_places starts, goals;
+    /* Those of the goals that are partial turns from a mouth. No lane of the graph leads into them. */
+    WBM_ARRAY(const wbm_lane *) approaches;
+} wbm_trip_ends;
+
+/* Given the nearest lanes at both ends, narrows them to the road that each lies on. False if that changes nothing. */
+bool wbm_pin_trip_ends(wbm_arena *arena, const wbm_lane_world *world, wbm_traffic traffic, const wbm_route_desc *desc,
+                       wbm_trip_ends *ends);
+
+/* Whether a partial turn starts where a road's lane ends. */
+bool wbm_leads_into_approach(const wbm_lane *lane, const wbm_lane *approach);
