@@ -329,7 +329,8 @@ static void add_shift(wbm_lane_set *set, wbm_lane *lane) {
     wbm_lane_shift shift = {.across = SAME_LINE};
     for (const wbm_lane_zone *part = own->zones; part <= end_zone(own, 1); part++) {
         const bool is_whole = part->ends[0] == part->zone->start && part->ends[1] == part->zone->end;
-        const double across = is_whole && moves(part) ? stray_of(part, index_of(lane), 1) : 0;
+        const double across =
+            is_whole && moves(part) && !part->zone->morph->is_shaped ? stray_of(part, index_of(lane), 1) : 0;
         if (fabs(across) > fabs(shift.across) && is_alone(part, index_of(lane))) shift = (wbm_lane_shift){part, across};
     }
     if (!shift.zone) return;
@@ -346,9 +347,11 @@ static void add_merges(wbm_lane_set *set, wbm_lane *lane) {
     const wbm_lane_zone *beyond[2] = {own > set->lane_sections.items && adjoin(own - 1, own) ? end_zone(own - 1, 1)
                                                                                              : NULL,
                                       own < last && adjoin(own, own + 1) ? end_zone(own + 1, 0) : NULL};
-    const wbm_lane *into[2];
+    const wbm_lane *into[2] = {0};
     double lengths[2] = {0, 0};
     for (int end = 0; end < 2; end++) {
+        /* A lane section says where its lanes lie. */
+        if (end_zone(own, end)->zone->morph->is_shaped) continue;
         into[end] = find_taper(lane, end, &lengths[end]);
         if (!into[end]) into[end] = find_way_round(lane, end, beyond[end], &lengths[end]);
     }

@@ -262,6 +262,25 @@ wbm_status wbm_world_road_length(wbm_world *world, wbm_road road, double *length
     return WBM_OK;
 }
 
+static wbm_status convert(wbm_world *world, wbm_road road, double (*read)(const wbm_alignment *, double), double given,
+                          double *found, wbm_error *error) {
+    wbm_road_entry *entry = NULL;
+    WBM_TRY(wbm_world_road_entry(world, road, "", &entry, error));
+    WBM_TRY(wbm_world_solve_road(world, entry, error));
+    *found = read(entry->own, given);
+    return WBM_OK;
+}
+
+wbm_status wbm_world_road_s_at(wbm_world *world, wbm_road road, double distance, double *s, wbm_error *error) {
+    WBM_TRY(wbm_check_finite(distance, "distance", error));
+    return convert(world, road, wbm_alignment_s_at, distance, s, error);
+}
+
+wbm_status wbm_world_road_distance_at(wbm_world *world, wbm_road road, double s, double *distance, wbm_error *error) {
+    WBM_TRY(wbm_check_finite(s, "s", error));
+    return convert(world, road, wbm_alignment_distance_at, s, distance, error);
+}
+
 wbm_status wbm_world_road_s_of(wbm_world *world, wbm_road road, size_t point, double *s, wbm_error *error) {
     wbm_road_entry *entry = NULL;
     WBM_TRY(wbm_world_road_entry(world, road, "", &entry, error));

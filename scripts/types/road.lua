@@ -61,6 +61,32 @@ local World = {}
 ---@field gap? number Between their lanes by then. Default: room for a nose with both verges.
 ---@field section? wayberm.AnySection Of the parallel lane. Default: the road's surface, behind a broad dashed line.
 
+---A piece of a plan: a line, an arc or a spiral by its `curvature`, or a cubic by `v`, or by `u` and `v`.
+---@class (exact) wayberm.PlanSegment
+---@field length number
+---@field start? wayberm.Position Default: where the last one ends, or the origin.
+---@field heading? number A yaw: 0 is east, 90 north. Default: as the last one ends, or east.
+---@field hdg? number The same in radians, as OpenDRIVE has it.
+---@field curvature? number|number[] 1/m, positive turning right. Two numbers are its start's and its end's.
+---@field u? number[] `{a, b, c, d}`: metres ahead, as a cubic of a parameter from 0 to 1.
+---@field v? number[] The same for metres to the right. With no `u` it is a cubic of the metres ahead.
+---@field by_length? boolean The parameter runs from 0 to `length`.
+
+---A constant, or a list of `{distance, a, b, c, d}`: from that distance on, the value is a + b x + c x^2 + d x^3.
+---@alias wayberm.Polynomials number|number[][]
+
+---@class (exact) wayberm.SectionSizing
+---@field width? wayberm.Polynomials By the distance into the lane section. Default: the section's own.
+---@field rise? number Its outer edge is this much higher than the section has it.
+---@field level? boolean It does not lean with the road's bank.
+
+---From `distance` on the road has this profile, with no transition.
+---@class (exact) wayberm.LaneSection
+---@field distance? number Along the plan. Default: 0.
+---@field profile wayberm.AnyProfile
+---@field left? (number|false|wayberm.SectionSizing)[] For the profile's sections on that side, outward.
+---@field right? (number|false|wayberm.SectionSizing)[] A number is a width, and `false` leaves the section as it is.
+
 ---@class (exact) wayberm.RoadKeys
 ---@field name? string
 ---@field profile? wayberm.AnyProfile
@@ -84,6 +110,14 @@ local World = {}
 ---@field rules? wayberm.RoadRule[] Speed limits, closures, signs and turn restrictions.
 ---@field rank? number In a junction, the higher has priority. Default: 0.
 ---@field style? wayberm.RoadStyle Of its earthworks and structures. Default: the terrain's.
+---@field plan? wayberm.PlanSegment[] In place of `points`, which win if both are given.
+---@field scale? number Metres in the world for each of the plan's, from 0.5 to 2. Default: 1.
+---@field elevation? wayberm.Polynomials Of a plan. Default: it follows the terrain.
+---@field superelevation? wayberm.Polynomials Of a plan: its bank in radians, positive lowering the right side.
+---@field lane_sections? wayberm.LaneSection[] In place of `profile`, which wins if both are given.
+---@field offset? wayberm.Polynomials Lays the lane sections this far to the right.
+---@field nodes? (integer|false)[] Names for a plan's two ends. Roads that have any meet only where they name the same.
+---@field connects? boolean It lies within the junction that its `nodes` name, and its lanes are that junction's turns.
 
 ---@class wayberm.Road: wayberm.RoadKeys
 ---@field length number Along the centreline, in three dimensions.
@@ -135,6 +169,16 @@ function Road:layout(s) end
 ---@param i integer
 ---@return number s
 function Road:s_of(i) end
+
+---The `s` at a distance along the plan, which is the centreline seen from above. OpenDRIVE calls that distance s.
+---@param distance number Clamped to the road.
+---@return number s
+function Road:s_at(distance) end
+
+---The other way round.
+---@param s number Clamped to the road.
+---@return number distance
+function Road:distance_at(s) end
 
 ---@param position wayberm.Position
 ---@return wayberm.Nearest

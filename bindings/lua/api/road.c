@@ -1,6 +1,7 @@
 /* world:road, world:ramp and world:roads, and changing a road. */
 #include "api/road.h"
 
+#include "api/exact.h"
 #include "api/grade_line.h"
 #include "api/member.h"
 #include "api/openers.h"
@@ -156,6 +157,7 @@ static const wbm_lua_key keys[] = {
     {"bridge", WBM_LUA_AT(road_keys, desc.bridge), wbm_lua_read_limit_or_never},
     {"tunnel", WBM_LUA_AT(road_keys, desc.tunnel), wbm_lua_read_limit_or_never},
     {"style", WBM_LUA_AT(road_keys, desc.style), wbm_lua_read_road_style},
+    WBM_LUA_EXACT_KEYS(road_keys, desc.exact),
     {0},
 };
 
@@ -195,7 +197,8 @@ static void complete(wbm_lua_reader *reader, int member, int table, void *desc) 
         return;
     }
     lua_getfield(reader->L, table, "points");
-    if (!lua_toboolean(reader->L, -1)) {
+    wbm_lua_override_exact(&read->desc);
+    if (!lua_toboolean(reader->L, -1) && !read->desc.exact.plan_count) {
         wbm_lua_enter_key(reader, "points");
         wbm_lua_fail(reader, "is missing");
     }

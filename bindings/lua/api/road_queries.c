@@ -43,6 +43,20 @@ static int s_of(lua_State *L) {
     return 1;
 }
 
+static int convert(lua_State *L, wbm_status (*read)(wbm_world *, wbm_road, double, double *, wbm_error *),
+                   const char *what, const char *name) {
+    const wbm_lua_member *road = self(L);
+    const double given = wbm_lua_check_number(L, 2, what, name);
+    double found = 0;
+    wbm_error error;
+    wbm_lua_raise_if(L, what, read(road->world->core, (wbm_road){road->id}, given, &found, &error), &error);
+    lua_pushnumber(L, found);
+    return 1;
+}
+
+static int s_at(lua_State *L) { return convert(L, wbm_world_road_s_at, "road:s_at", "distance"); }
+static int distance_at(lua_State *L) { return convert(L, wbm_world_road_distance_at, "road:distance_at", "s"); }
+
 static int at(lua_State *L) {
     const wbm_road road = {self(L)->id};
     const double s = wbm_lua_check_number(L, 2, "road:at", "s");
@@ -148,6 +162,8 @@ void wbm_lua_open_road_queries(lua_State *L) {
     static const luaL_Reg methods[] = {{"at", at},
                                        {"layout", layout},
                                        {"s_of", s_of},
+                                       {"s_at", s_at},
+                                       {"distance_at", distance_at},
                                        {"props", props},
                                        {"structures", structures},
                                        {"nearest", nearest},

@@ -3,6 +3,7 @@
 #ifndef WAYBERM_ROAD_H
 #define WAYBERM_ROAD_H
 
+#include "wayberm/exact.h"
 #include "wayberm/profile.h"
 #include "wayberm/terrain.h"
 #include "wayberm/world.h"
@@ -161,6 +162,7 @@ typedef struct wbm_road_desc {
     size_t rule_count;
     /** Gives the heights between those points that still lie where they did, and pin none. May be NULL. */
     const wbm_grade_line *grade_line;
+    wbm_exact_desc exact; /**< In place of its points, its profile or both. */
 } wbm_road_desc;
 
 /** Adds a road. Copies `desc` and retains its profiles. */
@@ -176,6 +178,12 @@ WBM_API size_t wbm_world_roads(const wbm_world *world, wbm_road *roads, size_t c
 /** These two need no commit: other roads never change the answer. `point` counts from 0. */
 WBM_API wbm_status wbm_world_road_length(wbm_world *world, wbm_road road, double *length, wbm_error *error);
 WBM_API wbm_status wbm_world_road_s_of(wbm_world *world, wbm_road road, size_t point, double *s, wbm_error *error);
+
+/** These convert between `s` and the distance along the plan, as exact geometry counts it. They need no commit either,
+ * and clamp to the road. */
+WBM_API wbm_status wbm_world_road_s_at(wbm_world *world, wbm_road road, double distance, double *s, wbm_error *error);
+WBM_API wbm_status wbm_world_road_distance_at(wbm_world *world, wbm_road road, double s, double *distance,
+                                              wbm_error *error);
 
 typedef struct wbm_road_sample {
     wbm_vec3 position; /**< On the ground surface; beyond the edge, level with it. */

@@ -9,6 +9,7 @@
 #include "wayberm/decor.h"
 #include "wayberm/disk.h"
 #include "wayberm/earth.h"
+#include "wayberm/exact.h"
 #include "wayberm/field.h"
 #include "wayberm/input.h"
 #include "wayberm/junction_style.h"

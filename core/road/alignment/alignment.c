@@ -4,6 +4,7 @@
 #include "base/assert.h"
 #include "base/hash.h"
 #include "road/alignment/grading/plan.h"
+#include "road/exact/laying.h"
 
 #define DEFAULT_MAX_GRADE 12.0
 /* Metres off the ground from which an end is reported. A road that continues another may well be continued itself, and
@@ -29,25 +30,44 @@ static void pin_ends(const alignment_job *work) {
     }
 }
 
-static wbm_status lay_path(alignment_job *work, wbm_error *error) {
+/* Gives the waypoint that stands for each of the spec's points. */
+static wbm_status lay_plan(alignment_job *work, const size_t **waypoint_of, wbm_error *error) {
     wbm_alignment *alignment = work->alignment;
     const wbm_road_desc *desc = &alignment->spec->desc;
     work->plan = (wbm_horizontal_alignment){
         .arena = work->scratch, .problems = &alignment->problems, .closed = desc->closed, .curve = desc->curve};
-    const size_t *waypoint_of = wbm_alignment_list_waypoints(alignment, &work->plan);
+    if (desc->exact.plan_count) {
+        static const size_t ends[] = {0, 1};
+        *waypoint_of = ends;
+        wbm_exact_lay_plan(alignment, &work->plan);
+        return WBM_OK;
+    }
+    *waypoint_of = wbm_alignment_list_waypoints(alignment, &work->plan);
     if (work->plan.count < 2) {
         /* The road that this one continues has since moved its end onto this one's only point. */
         return wbm_fail(error, WBM_ERROR_INVALID, "points", "road \"%s\" has no point left that differs from its start",
                         desc->name);
     }
     (desc->curve == WBM_CURVE_ARCS ? wbm_lay_arcs : wbm_lay_clothoid_spline)(&work->plan);
+    return WBM_OK;
+}
+
+static wbm_status lay_path(alignment_job *work, wbm_error *error) {
+    wbm_alignment *alignment = work->alignment;
+    const wbm_road_desc *desc = &alignment->spec->desc;
+    const size_t *waypoint_of = NULL;
+    WBM_TRY(lay_plan(work, &waypoint_of, error));
     wbm_spline heights = {0};
     const wbm_height_limits limits = {wbm_alignment_max_grade(alignment), desc->max_grade.set,
                                       alignment->anchor.profile ? STRANDED_LINK : STRANDED_END};
     const wbm_terrain_sampler *terrain = &work->surroundings->terrain;
-    WBM_TRY(desc->grade_line ? wbm_heights_follow(desc->grade_line, &work->plan, terrain, limits, &heights,
-                                                  &alignment->key, &alignment->graded, error)
-                             : wbm_heights_lay(&work->plan, terrain, limits, &heights, &alignment->key, error));
+    if (desc->exact.elevation.count)
+        heights = wbm_exact_heights(alignment, work->scratch);
+    else if (desc->grade_line)
+        WBM_TRY(wbm_heights_follow(desc->grade_line, &work->plan, terrain, limits, &heights, &alignment->key,
+                                   &alignment->graded, error));
+    else
+        WBM_TRY(wbm_heights_lay(&work->plan, terrain, limits, &heights, &alignment->key, error));
     alignment->path = wbm_path_make(&alignment->arena, work->scratch, &work->plan.clothoids, &heights);
     if (alignment->path.length > 2 * WBM_MAX_ROAD_LENGTH) {
         return wbm_fail(error, WBM_ERROR_LIMIT, "points", "road \"%s\" comes out %.0f m long, past the limit of %.0f m",

@@ -56,6 +56,7 @@ typedef struct wbm_alignment {
     wbm_zones zones;
     wbm_spline bank;        /* In degrees. */
     wbm_spline squeezes[2]; /* The share by which the left and the right side narrow in a bend too tight for them. */
+    bool clears_bends;      /* Its lane sections are narrowed to do so, and need no squeezes. */
     WBM_ARRAY(wbm_threshold_step) steps; /* By rising `s`, from 0. */
     wbm_problems problems;
 } wbm_alignment;
@@ -77,6 +78,10 @@ double wbm_alignment_max_grade(const wbm_alignment *alignment);
 
 /* Clamps `s` to the road, or on a closed one wraps it to below the length. */
 double wbm_alignment_wrap(const wbm_alignment *alignment, double s);
+
+/* Between `s` and the distance along the plan that exact geometry states. Both clamp to the road. */
+WBM_INTERNAL_API double wbm_alignment_s_at(const wbm_alignment *alignment, double distance);
+WBM_INTERNAL_API double wbm_alignment_distance_at(const wbm_alignment *alignment, double s);
 
 /* The road at `s`, which is wrapped, as it is before any node alters it. The blend is that of wbm_zone_at's zone. */
 wbm_station wbm_alignment_station(const wbm_alignment *alignment, double s);

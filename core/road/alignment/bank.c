@@ -1,5 +1,7 @@
-/* A road's bank: by curvature if it asks for that, eased between its points, and overridden by its stretches. */
+/* A road's bank: as its exact geometry says, or by curvature if it asks for that and eased between its points. Its
+ * stretches override either. */
 #include "road/alignment/alignment.h"
+#include "road/exact/laying.h"
 
 #include <string.h>
 
@@ -134,7 +136,8 @@ static void apply_stretch(const wbm_alignment *alignment, wbm_arena *scratch, wb
 void wbm_alignment_lay_bank(wbm_alignment *alignment, wbm_arena *scratch) {
     const wbm_road_desc *desc = &alignment->spec->desc;
     const wbm_spline automatic = lay_auto(alignment, scratch), by_points = lay_points(alignment, scratch, &automatic);
-    wbm_spline bank = lay_sum(scratch, &automatic, &by_points);
+    wbm_spline bank = desc->exact.superelevation.count ? wbm_exact_bank(alignment, scratch)
+                                                       : lay_sum(scratch, &automatic, &by_points);
     for (size_t i = 0; i < desc->stretch_count; i++) {
         if (desc->stretches[i].bank.set) apply_stretch(alignment, scratch, &bank, &desc->stretches[i]);
     }

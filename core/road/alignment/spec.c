@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/vector.h"
+#include "road/exact/description.h"
 #include "road/section/listing.h"
 #include "road/section/profile.h"
 
@@ -181,6 +182,33 @@ static double leg_length(wbm_position from, wbm_position to) {
     return wbm_length((wbm_vec3){to.x - from.x, wbm_or(to.y, 0) - wbm_or(from.y, 0), to.z - from.z});
 }
 
+static wbm_status check_stretch_costs(const wbm_road_desc *desc, estimate total, wbm_error *error) {
+    for (size_t i = 0; i < desc->stretch_count; i++) {
+        add_stretch(&total, &desc->stretches[i]);
+        WBM_TRY(wbm_within(check_cost(total, error), error, "stretches", i));
+    }
+    return WBM_OK;
+}
+
+static wbm_status check_lane_section_costs(const wbm_exact_desc *exact, double length, wbm_error *error) {
+    estimate total = {length};
+    for (size_t i = 0; i < exact->lane_section_count; i++) {
+        add_length(&total, exact->lane_sections[i].profile, wbm_range_length(wbm_lane_section_range(exact, i, length)));
+        WBM_TRY(wbm_within(check_cost(total, error), error, "lane_sections", i));
+    }
+    return WBM_OK;
+}
+
+static wbm_status check_plan_extent(const wbm_road_spec *spec, wbm_error *error) {
+    const wbm_road_desc *desc = &spec->desc;
+    estimate total = {
+        wbm_max(wbm_exact_length(&desc->exact), spec->plan.marks.items[spec->plan.marks.count - 1].traced)};
+    add_length(&total, desc->profile, total.length);
+    WBM_TRY(wbm_within(check_cost(total, error), error, "plan", WBM_NO_INDEX));
+    WBM_TRY(check_lane_section_costs(&desc->exact, total.length, error));
+    return check_stretch_costs(desc, total, error);
+}
+
 static wbm_status check_extent(const wbm_road_desc *desc, const wbm_vec3 *start, wbm_error *error) {
     /* A ramp is checked again once it has all its points. */
     if (wbm_is_ramp(desc) && desc->point_count < 2) return WBM_OK;
@@ -203,10 +231,8 @@ static wbm_status check_extent(const wbm_road_desc *desc, const wbm_vec3 *start,
         last = point->position;
         moves |= wbm_xz_distance((wbm_xz){first.x, first.z}, (wbm_xz){last.x, last.z}) >= WBM_SAME_POINT;
     }
-    for (size_t i = 0; i < desc->stretch_count; i++) {
-        add_stretch(&total, &desc->stretches[i]);
-        WBM_TRY(wbm_within(check_cost(total, error), error, "stretches", i));
-    }
+    WBM_TRY(check_lane_section_costs(&desc->exact, total.length, error));
+    WBM_TRY(check_stretch_costs(desc, total, error));
     if (moves) return WBM_OK;
     return wbm_within(
         wbm_fail(error, WBM_ERROR_INVALID, "",
@@ -290,6 +316,8 @@ static void count_parts(const wbm_road_desc *desc, bool holds) {
     const wbm_section_pair lanes = {desc->leaves.section, desc->joins.section};
     count_change(&(wbm_profile_change){.pairs = &lanes, .pair_count = 1}, holds);
     for (size_t i = 0; i < desc->point_count; i++) count_change(&desc->points[i].change, holds);
+    for (size_t i = 0; i < desc->exact.lane_section_count; i++)
+        count_change(&(wbm_profile_change){.profile = desc->exact.lane_sections[i].profile}, holds);
     for (size_t i = 0; i < desc->stretch_count; i++) count_change(&desc->stretches[i].change, holds);
 }
 
@@ -315,6 +343,8 @@ static wbm_status copy_lists(void *user, wbm_error *error) {
     spec->reads |= desc->profile->reads;
     wbm_spec_take_rules(spec);
     WBM_TRY(wbm_spec_take_edits(spec, points, stretches, error));
+    WBM_TRY(wbm_spec_take_exact(spec, error));
+    if (desc->exact.plan_count) WBM_TRY(check_plan_extent(spec, error));
     return wbm_spec_take_styles(spec, stretches, error);
 }
 
@@ -327,10 +357,20 @@ static void destroy_spec(void *object) {
     wbm_free(spec->arena.allocator, spec);
 }
 
-wbm_status wbm_spec_create(const wbm_allocator *allocator, const wbm_road_desc *desc, const wbm_vec3 *start,
+/* With what its exact geometry stands in for taken out. */
+static wbm_road_desc effective(const wbm_road_desc *given) {
+    wbm_road_desc desc = *given;
+    if (desc.exact.plan_count) desc.point_count = 0, desc.grade_line = NULL;
+    if (desc.exact.lane_section_count) desc.profile = desc.exact.lane_sections->profile;
+    return desc;
+}
+
+wbm_status wbm_spec_create(const wbm_allocator *allocator, const wbm_road_desc *given, const wbm_vec3 *start,
                            wbm_road_spec **spec, wbm_error *error) {
+    WBM_TRY(wbm_exact_check(given, error));
+    const wbm_road_desc own = effective(given), *desc = &own;
     WBM_TRY(check_keys(desc, error));
-    WBM_TRY(check_extent(desc, start, error));
+    if (!desc->exact.plan_count) WBM_TRY(check_extent(desc, start, error));
     wbm_road_spec *made = WBM_NEW(allocator, wbm_road_spec);
     if (!made) return wbm_fail_memory(error);
     wbm_counted_init(&made->counted, destroy_spec);
@@ -344,7 +384,7 @@ wbm_status wbm_spec_create(const wbm_allocator *allocator, const wbm_road_desc *
         return status;
     }
     count_parts(&made->desc, true);
-    made->hash = hash_desc(&made->desc);
+    made->hash = wbm_exact_hash(hash_desc(&made->desc), &made->desc.exact);
     if (made->has_edits) made->hash = wbm_spec_hash_edits(made->hash, &made->desc);
     *spec = made;
     return WBM_OK;

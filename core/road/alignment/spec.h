@@ -4,6 +4,7 @@
 #include "base/arena.h"
 #include "base/counted.h"
 #include "registry/road_style.h"
+#include "road/exact/plan.h"
 #include "road/strips/side_edit.h"
 #include "wayberm/road.h"
 
@@ -23,6 +24,7 @@ typedef struct wbm_road_spec {
     WBM_ARRAY(wbm_section *) sections;        /* Holds those that its selectors name. */
     /* How many of its points were given, and in a ramp as it is laid, how many more lead up to those. */
     size_t lead_in, given_count;
+    wbm_traced_plan plan; /* Of its segments, if it has any. Its points are then the ends of this. */
 } wbm_road_spec;
 
 /* The number by which a message names a point: that of the nearest that was given, from 1. */
@@ -53,7 +55,7 @@ static inline bool wbm_side_edit_is_empty(const wbm_side_edit *edit) {
 uint64_t wbm_side_edit_hash(uint64_t hash, const wbm_side_edit *edit);
 
 /* `start` is where the road that it continues ends, or NULL. */
-wbm_status wbm_spec_create(const wbm_allocator *allocator, const wbm_road_desc *desc, const wbm_vec3 *start,
+wbm_status wbm_spec_create(const wbm_allocator *allocator, const wbm_road_desc *given, const wbm_vec3 *start,
                            wbm_road_spec **spec, wbm_error *error);
 
 /* Parts of making and destroying one. The first runs inside its arena's work, on its own copy of the stretches. */

@@ -191,6 +191,9 @@ static void squeeze_side(bend *work) {
 }
 
 void wbm_alignment_lay_squeezes(wbm_alignment *alignment, wbm_arena *scratch) {
+    const wbm_road_spec *spec = alignment->spec;
+    /* A connecting road is never swept. */
+    if (spec->desc.exact.connects || (alignment->clears_bends && !spec->has_edits && !spec->has_changes)) return;
     const double tilt = wbm_sincos_of_degrees(
                             wbm_min(wbm_spline_extremes_between(&alignment->bank, 0, alignment->path.length).value, 90))
                             .sin;

@@ -17,7 +17,8 @@ typedef struct wbm_traffic {
 typedef struct wbm_zone_lane {
     double offsets[2]; /* Of its middle, at the two ends of the zone's morph. */
     double width;
-    int way; /* 1 towards rising `s`, else -1. */
+    int way;          /* 1 towards rising `s`, else -1. */
+    double widths[2]; /* Of its own ground at the two ends. */
 } wbm_zone_lane;
 
 /* From left to right. */

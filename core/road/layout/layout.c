@@ -56,7 +56,7 @@ static wbm_status check_width(const layer *work, const wbm_zone *zone, wbm_error
     for (int end = 0; end < 2; end++)
         widest = wbm_max(widest, wbm_max(-wbm_cross_section_left(&zone->morph->ends[end]),
                                          wbm_cross_section_right(&zone->morph->ends[end])));
-    if (zone->morph->is_steady &&
+    if (zone->morph->is_steady && !work->period->shapings[0] &&
         wbm_cross_section_left(zone->morph->ends) == wbm_cross_section_right(zone->morph->ends) &&
         wbm_profile_width(work->period->profiles[0]) > 0) {
         wbm_problems_add(&work->alignment->problems, "no_ground",
@@ -67,6 +67,8 @@ static wbm_status check_width(const layer *work, const wbm_zone *zone, wbm_error
     const wbm_status status =
         wbm_fail(error, WBM_ERROR_LIMIT, "", "makes a side %.10g m wide at s = %.1f, past the limit of %g m", widest,
                  zone->from, WBM_MAX_SIDE_WIDTH);
+    if (!work->active.count && work->period->shapings[0])
+        return wbm_within(status, error, "lane_sections", WBM_NO_INDEX);
     if (!work->active.count) return wbm_within(status, error, "points", work->point);
     return wbm_within(status, error, "stretches", work->active.items[work->active.count - 1]->stretch);
 }
@@ -81,7 +83,8 @@ static wbm_status lay_window(void *user, wbm_error *error) {
         .edit_count = work->active.count, .standalone = &alignment->spec->standalone, .range = work->window};
     list_widths(work, scratch, &edits);
     const bool is_edited = edits.edit_count || edits.width_count;
-    if (!is_edited && !period->staging) {
+    const bool is_shaped = period->shapings[0] || period->shapings[1];
+    if (!is_edited && !is_shaped && !period->staging) {
         WBM_APPEND(arena, &alignment->zones, wbm_zone_of_profile(period->profiles[0], work->window));
         return WBM_OK;
     }
@@ -92,16 +95,17 @@ static wbm_status lay_window(void *user, wbm_error *error) {
     wbm_strip_list list =
         period->staging ? wbm_staging_lay(scratch, period->staging, period->whole)
                         : wbm_strips_of(arena, scratch, &period->profiles[0]->cross_section, alignment->stand_ins);
+    if (is_shaped) wbm_strips_shape(&list, period->shapings);
     wbm_strips_edit(&list, &edits);
     const size_t first = alignment->zones.count;
     wbm_strips_assemble(&list, work->window, &alignment->zones);
     for (wbm_zone *zone = alignment->zones.items + first; zone < alignment->zones.items + alignment->zones.count;
          zone++) {
-        if (is_edited) WBM_TRY(check_width(work, zone, error));
+        if (is_edited || is_shaped) WBM_TRY(check_width(work, zone, error));
         zone->profiles[0] = period->profiles[0];
         zone->profiles[1] = period->profiles[zone->to >= period->whole.to];
-        zone->is_plain[0] = !is_edited && zone->from == period->whole.from;
-        zone->is_plain[1] = !is_edited && zone->to == period->whole.to;
+        zone->is_plain[0] = !is_edited && !period->shapings[0] && zone->from == period->whole.from;
+        zone->is_plain[1] = !is_edited && !period->shapings[1] && zone->to == period->whole.to;
     }
     return WBM_OK;
 }

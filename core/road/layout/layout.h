@@ -13,7 +13,8 @@ typedef struct wbm_period {
     wbm_range range;
     wbm_range whole; /* Of its transition: beyond `range` where the seam of a closed road cuts it. */
     const wbm_profile *profiles[2];
-    const wbm_staging *staging; /* NULL with one profile. */
+    const wbm_staging *staging;     /* NULL with one profile. */
+    const wbm_shaping *shapings[2]; /* Of the profiles that are a lane section's. */
 } wbm_period;
 
 /* By rising `s`, with no gap. */

@@ -1,4 +1,5 @@
 /* Which profile a road has where, and how the transitions share the room between the changes. */
+#include "road/exact/laying.h"
 #include "road/layout/layout.h"
 
 #include <string.h>
@@ -18,6 +19,7 @@ typedef struct change {
     const wbm_staging *staging;
     const wbm_profile *before;
     double length;
+    const wbm_shaping *shaping; /* If the profile is a lane section's. */
 } change;
 
 typedef struct schedule {
@@ -31,6 +33,8 @@ typedef struct schedule {
 
 static const wbm_profile_change default_change;
 
+static bool are_alike(const change *a, const change *b) { return a->profile == b->profile && a->shaping == b->shaping; }
+
 static size_t change_at(const schedule *work, double s) {
     return wbm_last_at_or_below(work->changes.items, work->changes.count, sizeof(change), s);
 }
@@ -40,7 +44,11 @@ static void overlay(schedule *work, change start, double to, bool resume) {
     WBM_ARENA_RESERVE(work->scratch, &work->changes, 2);
     change *changes = work->changes.items;
     size_t first = change_at(work, start.s), end = change_at(work, to) + 1;
-    const change back = {.s = to, .profile = changes[end - 1].profile, .desc = start.desc, .trails = true};
+    const change back = {.s = to,
+                         .profile = changes[end - 1].profile,
+                         .desc = start.desc,
+                         .trails = true,
+                         .shaping = changes[end - 1].shaping};
     first += changes[first].s < start.s;
     const size_t added = 1 + (size_t)resume;
     memmove(changes + first + added, changes + end, (work->changes.count - end) * sizeof *changes);
@@ -69,8 +77,13 @@ static void add_stretch(schedule *work, size_t index) {
 
 static void list_changes(schedule *work) {
     const wbm_road_desc *desc = &work->alignment->spec->desc;
-    WBM_APPEND(work->scratch, &work->changes, (change){.profile = desc->profile, .desc = &desc->points->change});
-    for (size_t i = 0; i < desc->point_count; i++) {
+    const wbm_shapings shapings = wbm_exact_shapings(work->alignment, work->scratch);
+    for (const wbm_shaping *own = shapings.items; own && own < shapings.items + shapings.count; own++)
+        WBM_APPEND(work->scratch, &work->changes,
+                   (change){own->range.from, own->profile, &default_change, .shaping = own});
+    if (!shapings.count)
+        WBM_APPEND(work->scratch, &work->changes, (change){.profile = desc->profile, .desc = &desc->points->change});
+    for (size_t i = 0; !shapings.count && i < desc->point_count; i++) {
         const wbm_profile_change *asked = &desc->points[i].change;
         const double s = work->alignment->point_s[i];
         if (!asked->profile || (work->closed && s >= work->length)) continue;
@@ -88,8 +101,7 @@ static double end_of(const schedule *work, size_t i) {
 /* Round a closed road, the first profile may only be the last one going on. */
 static void join_across_seam(schedule *work) {
     change *changes = work->changes.items;
-    if (!work->closed || work->changes.count < 2 || changes->profile != changes[work->changes.count - 1].profile)
-        return;
+    if (!work->closed || work->changes.count < 2 || !are_alike(changes, &changes[work->changes.count - 1])) return;
     memmove(changes, changes + 1, --work->changes.count * sizeof *changes);
 }
 
@@ -112,7 +124,7 @@ static void drop_idle_changes(schedule *work) {
             }
             continue;
         }
-        if (kept == 0 || changes[kept - 1].profile != changes[i].profile) changes[kept++] = changes[i];
+        if (kept == 0 || !are_alike(&changes[kept - 1], &changes[i])) changes[kept++] = changes[i];
     }
     work->changes.count = kept;
     join_across_seam(work);
@@ -147,7 +159,10 @@ static void plan_transitions(const schedule *work) {
             here->trails = true;
             if (alignment->point_s[0] > 0 && here->desc->profile) here->desc = &default_change;
         }
-        if (!here->before || here->before == here->profile) continue;
+        /* One lane section follows another at once. */
+        const bool is_abrupt = here->shaping && (i > 0 ? here[-1].shaping : changes[work->changes.count - 1].shaping) &&
+                               (i > 0 || work->closed);
+        if (!here->before || here->before == here->profile || is_abrupt) continue;
         here->staging = staging_of(work, here);
         const wbm_stage_needs *needs = &here->staging->needs;
         here->length =
@@ -213,6 +228,12 @@ static void add_period(schedule *work, wbm_period period) {
     if (period.range.to > period.range.from) WBM_APPEND(work->scratch, &work->periods, period);
 }
 
+static void add_steady_period(schedule *work, wbm_range range, const change *own) {
+    add_period(work, (wbm_period){.whole = range,
+                                  .profiles = {own->profile, own->profile},
+                                  .shapings = {own->shaping, own->shaping}});
+}
+
 /* So that a seam cuts no sliver off a zone. */
 static double onto_seam(const schedule *work, double s) {
     const double seam = s < work->length / 2 ? 0 : work->length;
@@ -229,21 +250,23 @@ wbm_periods wbm_schedule_profiles(wbm_alignment *alignment, wbm_arena *scratch) 
     plan_transitions(&work);
     merge_stretches(&work);
     share_room(&work);
-    const wbm_profile *profile = work.changes.items->profile;
+    const change *last = work.changes.items;
     double reached = 0;
     for (int lap = -work.closed; lap <= work.closed; lap++) {
         for (const change *here = work.changes.items; here < work.changes.items + work.changes.count; here++) {
-            if (!here->staging) continue;
+            if (!here->staging && !here->shaping && !last->shaping) continue;
             const double asked = here->s + lap * work.length - (here->trails ? 0 : here->length);
             const double start = onto_seam(&work, asked);
-            add_period(&work, (wbm_period){.whole = {reached, start}, .profiles = {profile, profile}});
+            add_steady_period(&work, (wbm_range){reached, start}, last);
             reached = onto_seam(&work, asked + here->length);
-            profile = here->profile;
-            add_period(
-                &work,
-                (wbm_period){.whole = {start, reached}, .profiles = {here->before, profile}, .staging = here->staging});
+            const wbm_shaping *before = last->profile == here->before ? last->shaping : NULL;
+            add_period(&work, (wbm_period){.whole = {start, reached},
+                                           .profiles = {here->before, here->profile},
+                                           .staging = here->staging,
+                                           .shapings = {before, here->shaping}});
+            last = here;
         }
     }
-    add_period(&work, (wbm_period){.whole = {reached, work.length}, .profiles = {profile, profile}});
+    add_steady_period(&work, (wbm_range){reached, work.length}, last);
     return work.periods;
 }

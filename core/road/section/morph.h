@@ -20,6 +20,8 @@ typedef struct wbm_morph {
     bool is_steady;
     bool
         has_halves; /* Its ends differ in their materials or in what they have, so each gives those for its own half. */
+    bool is_shaped; /* By a lane section, so its lanes keep to their own ground. */
+    bool is_step;   /* From one lane section to the next: its lanes go straight on, however its ground moves. */
     wbm_reach reach;
     wbm_uh travel;      /* The furthest that any ground point moves. */
     double slide;       /* The furthest across that one lies from the original that it stands on. */

@@ -131,7 +131,9 @@ static wbm_status check_on_ground(const section_reader *work, double u, const ch
 static wbm_status read_marking(section_reader *work, size_t index, wbm_error *error) {
     const wbm_marking_desc *desc = &work->desc->markings[index];
     const double width = wbm_nonzero_or(desc->width, DEFAULT_MARKING_WIDTH);
-    WBM_TRY(check_on_ground(work, desc->at, "at", error));
+    /* A section with no ground is the line between two others, and its paint lies on theirs. */
+    WBM_TRY(work->data->surface_count ? check_on_ground(work, desc->at, "at", error)
+                                      : wbm_check_magnitude(desc->at, WBM_MAX_SECTION_SIZE, "at", error));
     WBM_TRY(wbm_check_positive(width, WBM_MAX_SECTION_SIZE, "width", error));
     if (desc->paint != 0 || desc->gap != 0) WBM_TRY(check_spacing(desc->paint, "dash[1]", error));
     if (desc->gap != 0) WBM_TRY(check_spacing(desc->gap, "dash[2]", error));
@@ -280,8 +282,9 @@ static wbm_status check_lists(const wbm_section_desc *desc, wbm_error *error) {
     WBM_TRY(wbm_check_list(desc->markings, desc->marking_count, WBM_MAX_SECTION_ITEMS, "markings", error));
     WBM_TRY(wbm_check_list(desc->repeats, desc->repeat_count, WBM_MAX_SECTION_ITEMS, "repeats", error));
     WBM_TRY(wbm_check_list(desc->lanes, desc->lane_count, WBM_MAX_SECTION_ITEMS, "lanes", error));
-    if (!desc->surface_count && !desc->shape_count && !desc->repeat_count) {
-        return wbm_fail(error, WBM_ERROR_INVALID, "surfaces", "a section needs at least one surface, shape or repeat");
+    if (!desc->surface_count && !desc->shape_count && !desc->marking_count && !desc->repeat_count) {
+        return wbm_fail(error, WBM_ERROR_INVALID, "surfaces",
+                        "a section needs at least one surface, shape, marking or repeat");
     }
     size_t points = 0;
     for (size_t i = 0; i < desc->surface_count; i++) points += desc->surfaces[i].point_count;

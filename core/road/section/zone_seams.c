@@ -7,6 +7,8 @@
 
 /* Metres along for each metre that a morph between two zones moves its ground. */
 #define LENGTH_PER_TRAVEL 2.0
+/* The same between two lane sections, which is as abrupt as ground may be. */
+#define STEP_PER_TRAVEL 0.0625
 
 static wbm_uh ring_point(const wbm_morph *morph, int end, size_t i) {
     return morph->ends[end].ground.points[wbm_morph_point(morph, end, i)];
@@ -58,17 +60,22 @@ static wbm_zone bridge(wbm_arena *arena, const wbm_zone *before, wbm_zone *after
         wbm_zone_cross_section(arena, before, before->to, wbm_zone_blend(before, before->to));
     const wbm_morph *trial = wbm_morph_between(
         arena, from, wbm_zone_cross_section(arena, after, after->from, wbm_zone_blend(after, after->from)));
-    double s = after->from + wbm_path_round(wbm_max(WBM_SHORTEST_CHANGE, LENGTH_PER_TRAVEL * trial->travel.u));
+    const bool is_step = before->morph->is_shaped && after->morph->is_shaped;
+    const double length = (is_step ? STEP_PER_TRAVEL : LENGTH_PER_TRAVEL) * trial->travel.u;
+    double s = after->from + wbm_path_round(wbm_max(WBM_SHORTEST_CHANGE, length));
     if (s > after->to - 2 * WBM_SHORTEST_STEP) s = after->to;
-    const wbm_zone made = {
-        after->from,
-        s,
-        after->from,
-        s,
-        .morph = wbm_morph_between(arena, from, wbm_zone_cross_section(arena, after, s, wbm_zone_blend(after, s))),
-        .palette = both_palettes(arena, before->palette, after->palette),
-        .profiles = {after->profiles[0], after->profiles[s == after->to]},
-        .is_capped = {true, true}};
+    const wbm_morph *between =
+        wbm_morph_between(arena, from, wbm_zone_cross_section(arena, after, s, wbm_zone_blend(after, s)));
+    wbm_morph *morph = wbm_arena_copy(arena, between, 1, sizeof *morph);
+    morph->is_shaped = morph->is_step = is_step;
+    const wbm_zone made = {after->from,
+                           s,
+                           after->from,
+                           s,
+                           .morph = morph,
+                           .palette = both_palettes(arena, before->palette, after->palette),
+                           .profiles = {after->profiles[0], after->profiles[s == after->to]},
+                           .is_capped = {true, true}};
     start_at(arena, after, s);
     after->is_plain[0] = false;
     after->is_capped[0] = true;

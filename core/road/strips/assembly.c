@@ -2,15 +2,17 @@
  *
  * It cuts wherever a ramp starts or ends, or a look changes. Where one ramp is under way, a zone follows its cubic
  * exactly. Where several are, the zone follows one of them, and is halved until no strip's edge is far from its place.
- */
+ * A lane section's splines are cut at their knots, and a zone then follows the edge that moves furthest. */
 #include "road/strips/assembly.h"
 
 #include "geometry/spline.h"
 
 /* Metres. */
 #define GREATEST_ERROR 0.02
+#define GREATEST_SHAPED_ERROR 0.008
 #define SHORTEST_ZONE (2 * WBM_SHORTEST_STEP)
 #define SHORTEST_HALVED 2.0
+#define SHORTEST_SHAPED_HALVED 0.5
 /* Metres up for each along: on a steep road, steeper ground would overhang. */
 #define STEEPEST_RISE 2.0
 
@@ -20,6 +22,7 @@ typedef struct assembler {
     WBM_ARRAY(double) cuts;
     WBM_ARRAY(wbm_range) ramps;
     wbm_zones *zones;
+    bool has_splines; /* That are not constant. */
 } assembler;
 
 /* One that is too near to an end is moved in, or what happens there would be spread over a whole zone. */
@@ -39,6 +42,12 @@ static void add_ramp(assembler *work, wbm_range ramp) {
     add_cut(work, ramp.to > ramp.from ? ramp.to : ramp.from + SHORTEST_ZONE);
 }
 
+static void add_knots(assembler *work, const wbm_spline *spline) {
+    if (spline->count < 2) return;
+    work->has_splines = true;
+    for (size_t i = 0; i < spline->count; i++) add_cut(work, spline->items[i].at);
+}
+
 /* Whether the joint of a strip's two parts would show, or tell a probe anything new. */
 static bool parts_differ(const wbm_road_strip *strip) {
     return strip->kind == WBM_STRIP_SECTION && strip->part_count == 2 &&
@@ -47,10 +56,15 @@ static bool parts_differ(const wbm_road_strip *strip) {
 
 static void list_cuts(assembler *work) {
     add_ramp(work, wbm_stages_shift(&work->list->stages));
+    for (int end = 0; end < 2; end++) {
+        if (work->list->shapings[end]) add_knots(work, &work->list->shapings[end]->offset);
+    }
     for (size_t i = 0; i < work->list->strips.count; i++) {
         const wbm_road_strip *strip = &work->list->strips.items[i];
         if (parts_differ(strip)) add_cut(work, strip->joint);
         for (const wbm_strip_part *part = strip->parts; part < strip->parts + strip->part_count; part++) {
+            if (part->shaping) add_knots(work, &part->shaping->width);
+            if (part->shaping) add_knots(work, &part->shaping->rise);
             for (const wbm_scaling *scaling = part->scalings; scaling; scaling = scaling->earlier) {
                 add_ramp(work, scaling->rise);
                 add_ramp(work, scaling->fall);
@@ -79,6 +93,25 @@ static void follow_ramp(wbm_zone *zone, wbm_range ramp) {
     }
 }
 
+/* Gives the zone the cubic that takes the edge which moves furthest through its places at a quarter and at three
+ * quarters of the way, as far as a cubic that never falls can. */
+static void follow_furthest(const assembler *work, wbm_zone *zone, const wbm_strip_state *const ends[2],
+                            const wbm_strip_state *const inside[3]) {
+    double furthest = 0, weights[2] = {0.25, 0.75};
+    for (size_t i = 0; i < 2 * work->list->strips.count; i++) {
+        const wbm_strip_state *states[4] = {&ends[0][i / 2], &ends[1][i / 2], &inside[0][i / 2], &inside[2][i / 2]};
+        double u[4];
+        for (int k = 0; k < 4; k++) u[k] = i % 2 ? states[k]->right.u : states[k]->left.u;
+        if (fabs(u[1] - u[0]) <= furthest) continue;
+        furthest = fabs(u[1] - u[0]);
+        for (int k = 0; k < 2; k++) weights[k] = (u[2 + k] - u[0]) / (u[1] - u[0]);
+    }
+    /* At a quarter the weight is (10 + 9 a - 3 b) / 64 for slopes a and b, and at three (54 + 3 a - 9 b) / 64. */
+    const double first = 64 * weights[0] - 10, second = 64 * weights[1] - 54;
+    zone->slopes[0] = wbm_clamp((3 * first - second) / 24, 0, 3);
+    zone->slopes[1] = wbm_clamp((first - 3 * second) / 24, 0, 3);
+}
+
 /* The furthest that an edge of a strip lies from its place, a quarter of the way along, halfway, or at three quarters.
  */
 static double error_of(const assembler *work, const wbm_zone *zone, const wbm_strip_state *const ends[2],
@@ -102,18 +135,24 @@ static void add_zones(assembler *work, wbm_range range, const wbm_strip_state *c
     size_t count = 0;
     for (size_t i = 0; i < work->ramps.count; i++) count += wbm_ranges_overlap(work->ramps.items[i], range);
     const double middle = wbm_path_round(wbm_range_middle(range));
-    for (int k = 0; count > 1 && k < 3; k++)
+    const bool is_judged = count > 1 || work->has_splines;
+    for (int k = 0; is_judged && k < 3; k++)
         inside[k] = wbm_strips_at(work->list, k == 1 ? middle : wbm_lerp(range.from, range.to, (k + 1) / 4.0));
     double least = count ? INFINITY : 0;
+    if (work->has_splines) {
+        follow_furthest(work, &best, ends, inside);
+        least = error_of(work, &best, ends, inside);
+    }
     for (size_t i = 0; i < work->ramps.count; i++) {
         if (!wbm_ranges_overlap(work->ramps.items[i], range)) continue;
         wbm_zone tried = best;
         follow_ramp(&tried, work->ramps.items[i]);
-        const double error = count > 1 ? error_of(work, &tried, ends, inside) : 0;
+        const double error = is_judged ? error_of(work, &tried, ends, inside) : 0;
         if (error < least) best = tried;
         least = wbm_min(least, error);
     }
-    if (least > GREATEST_ERROR && wbm_range_length(range) >= SHORTEST_HALVED) {
+    if (least > (work->has_splines ? GREATEST_SHAPED_ERROR : GREATEST_ERROR) &&
+        wbm_range_length(range) >= (work->has_splines ? SHORTEST_SHAPED_HALVED : SHORTEST_HALVED)) {
         add_zones(work, (wbm_range){range.from, middle}, (const wbm_strip_state *[]){ends[0], inside[1]});
         add_zones(work, (wbm_range){middle, range.to}, (const wbm_strip_state *[]){inside[1], ends[1]});
         return;

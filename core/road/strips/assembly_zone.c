@@ -275,6 +275,7 @@ wbm_zone wbm_zone_between(const wbm_strip_list *list, wbm_range range, const wbm
         morph->hash =
             HASH_NUMBERS(morph->hash, number_of(&work, paint->slot), (double)paint->first, (double)paint->last,
                          paint->side, paint->lean, paint->way, paint->s, paint->wedge.tip, paint->wedge.base);
+    morph->is_shaped = list->shapings[0] && list->shapings[0] == list->shapings[1];
     wbm_morph_measure(morph);
     return (wbm_zone){range.from,
                       range.to,

@@ -6,6 +6,21 @@
 
 /* A section that is narrowed to less than this share of its width loses its height too. */
 #define LOWERED_BELOW 0.25
+/* The edges of shaped strips lie on a grid with this many steps to a metre, so that equal sizes give equal rings
+ * however their cubics round. */
+#define SHAPED_STEPS 1024.0
+
+static wbm_uh on_grid(wbm_uh point) {
+    return (wbm_uh){wbm_nearest_whole(point.u * SHAPED_STEPS) / SHAPED_STEPS,
+                    wbm_nearest_whole(point.h * SHAPED_STEPS) / SHAPED_STEPS};
+}
+
+/* The share of its own width that a part's lane section gives it. */
+static double shaped_share(const wbm_strip_part *part, double s) {
+    if (!part->shaping || !part->shaping->width.count) return 1;
+    const double own = part->slot->section->data->width;
+    return own > 0 ? wbm_clamp(wbm_spline_at(&part->shaping->width, s).value, 0, WBM_MAX_SECTION_SIZE) / own : 1;
+}
 
 static wbm_factors factors_at(const wbm_strip_part *part, double s) {
     wbm_factors factors = {0, 1, 1};
@@ -21,7 +36,8 @@ static wbm_factors factors_at(const wbm_strip_part *part, double s) {
           : scaling->what == WBM_SCALED_SIZE ? &factors.size
                                              : &factors.relief) *= 1 - force;
     }
-    factors.width += rest;
+    factors.width += rest * shaped_share(part, s);
+    if (part->shaping) factors.rise += wbm_spline_at(&part->shaping->rise, s).value;
     return factors;
 }
 
@@ -67,8 +83,9 @@ static void walk(const wbm_strip_list *list, wbm_strip_state *states, size_t spi
     for (size_t i = spine + (size_t)way; i < list->strips.count; i += (size_t)way) {
         const wbm_line *kept = kept_line(&list->strips.items[i], &states[i]);
         const bool is_in_place = kept && wbm_uh_equal(inner, kept->points[way > 0 ? 0 : kept->count - 1]);
-        const wbm_uh outer = is_in_place ? kept->points[way > 0 ? kept->count - 1 : 0]
-                                         : wbm_uh_along(inner, extent_of(&list->strips.items[i], &states[i]), way);
+        wbm_uh outer = is_in_place ? kept->points[way > 0 ? kept->count - 1 : 0]
+                                   : wbm_uh_along(inner, extent_of(&list->strips.items[i], &states[i]), way);
+        if (wbm_strips_are_shaped(list)) outer = on_grid(outer);
         states[i].left = way > 0 ? inner : outer;
         states[i].right = way > 0 ? outer : inner;
         inner = outer;
@@ -118,6 +135,11 @@ const wbm_strip_state *wbm_strips_at(const wbm_strip_list *list, double s) {
     const size_t spine = spines[weight == 1];
     wbm_uh origin = wbm_uh_between(strips[spines[0]].parts->own.points[0], goal, weight);
     origin.h += crown_change(list, states, weight);
+    for (int end = 0; end < 2; end++) {
+        const wbm_shaping *shaping = list->shapings[end];
+        if (shaping) origin.u += (end ? weight : 1 - weight) * wbm_spline_at(&shaping->offset, s).value;
+    }
+    if (wbm_strips_are_shaped(list)) origin = on_grid(origin);
     states[spine].left = states[spine].right = origin;
     for (int way = -1; way <= 1; way += 2) walk(list, states, spine, way);
     return states;

@@ -121,6 +121,20 @@ wbm_strip_list wbm_strips_of(wbm_arena *arena, wbm_arena *scratch, const wbm_cro
     return list;
 }
 
+void wbm_strips_shape(wbm_strip_list *list, const wbm_shaping *const shapings[2]) {
+    for (int end = 0; end < 2; end++) {
+        const wbm_shaping *shaping = list->shapings[end] = shapings[end];
+        if (!shaping || (end && shaping == shapings[0])) continue;
+        const wbm_cross_section *own = &shaping->profile->cross_section;
+        for (size_t i = 0; i < 2 * list->strips.count; i++) {
+            wbm_strip_part *part = &list->strips.items[i / 2].parts[i % 2];
+            for (size_t k = 0; part->is_at[end] && k < own->strips.count; k++) {
+                if (own->strips.items[k].slot == part->slot) part->shaping = &shaping->sections[k];
+            }
+        }
+    }
+}
+
 void wbm_part_scale(const wbm_strip_list *list, wbm_strip_part *part, wbm_scaling scaling) {
     scaling.earlier = part->scalings;
     part->scalings = wbm_arena_copy(list->scratch, &scaling, 1, sizeof scaling);
@@ -260,8 +274,15 @@ wbm_road_strip wbm_infill_strip(const wbm_strip_list *list, const wbm_strip_part
     line.edges[0] = (wbm_edge){owner->own.edges->slot, {tangent, tangent}};
     const wbm_strip_traits traits = {
         .is_carriageway = owner->traits.is_carriageway, .width = owner->traits.width, .fall = owner->traits.fall};
-    wbm_strip_part part = {owner->slot, owner->side, owner->number, {owner->is_at[0], owner->is_at[1]},
-                           traits,      line,        line,          .scalings = owner->scalings};
+    wbm_strip_part part = {owner->slot,
+                           owner->side,
+                           owner->number,
+                           {owner->is_at[0], owner->is_at[1]},
+                           traits,
+                           line,
+                           line,
+                           .shaping = owner->shaping,
+                           .scalings = owner->scalings};
     wbm_part_scale(list, &part, (wbm_scaling){WBM_SCALED_SIZE, 0, WBM_LONG_BEFORE, {closing.bare, closing.room}});
     wbm_part_scale(list, &part,
                    (wbm_scaling){WBM_SCALED_SIZE, 0, {closing.room, closing.gone}, {opening.gone, opening.room}});

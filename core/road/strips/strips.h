@@ -5,6 +5,7 @@
  * stack in any number, and no width is ever negative. */
 #pragma once
 
+#include "geometry/spline.h"
 #include "road/section/strip_traits.h"
 #include "road/section/zone.h"
 
@@ -30,6 +31,20 @@ typedef struct wbm_scaling {
     wbm_range rise, fall;
     const struct wbm_scaling *earlier;
 } wbm_scaling;
+
+/* The size that a lane section gives one of its sections. A spline with no knots leaves that as it is. */
+typedef struct wbm_section_shaping {
+    wbm_spline width;
+    wbm_spline rise; /* What its right edge rises by, beyond its own. */
+} wbm_section_shaping;
+
+/* A lane section, by `s`. It sets the sizes that scalings start from. */
+typedef struct wbm_shaping {
+    wbm_range range;
+    const wbm_profile *profile;
+    const wbm_section_shaping *sections; /* For each of the profile's, from left to right. */
+    wbm_spline offset;
+} wbm_shaping;
 
 /* A range over which a strip's ground passes for something else. */
 typedef struct wbm_cover {
@@ -63,6 +78,7 @@ typedef struct wbm_strip_part {
     const size_t *originals; /* As a morph's, for those points, less `first`. */
     size_t first;
 
+    const wbm_section_shaping *shaping; /* May be NULL. */
     const wbm_scaling *scalings;
     const wbm_cover *covers;
     const wbm_merge *merges;
@@ -144,11 +160,17 @@ typedef struct wbm_strip_list {
     wbm_stages stages; /* Of its transition. With none they all lie long after. */
     double travel;     /* The furthest that its transition moves any ground sideways. */
     wbm_infill infill;
+    const wbm_shaping *shapings[2]; /* At its two ends. Each may be NULL. */
 } wbm_strip_list;
 
 /* The list of one cross-section all along. `stand_ins` lends the looks that it lacks, and may be NULL. */
 wbm_strip_list wbm_strips_of(wbm_arena *arena, wbm_arena *scratch, const wbm_cross_section *cross_section,
                              const wbm_profile *stand_ins);
+
+/* Gives the list's sections the sizes of the lane sections at its two ends. Either may be NULL. */
+void wbm_strips_shape(wbm_strip_list *list, const wbm_shaping *const shapings[2]);
+
+static inline bool wbm_strips_are_shaped(const wbm_strip_list *list) { return list->shapings[0] || list->shapings[1]; }
 
 /* A profile of plain grass and white paint. */
 wbm_status wbm_stand_ins_create(wbm_registry *registry, wbm_profile **profile, wbm_error *error);

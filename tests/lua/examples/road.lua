@@ -28,6 +28,11 @@ return {
   },
   ["wayberm.Stretch"] = { takes = function(keys) road:update { stretches = { keys } } end },
   ["wayberm.RampTerminal"] = { takes = function(keys) world:ramp { leaves = keys } end },
+  ["wayberm.PlanSegment"] = { takes = function(keys) world:road { plan = { keys } } end },
+  ["wayberm.LaneSection"] = { takes = function(keys) world:road { lane_sections = { keys } } end },
+  ["wayberm.SectionSizing"] = {
+    takes = function(keys) world:road { lane_sections = { { profile = road.profile, right = { keys } } } } end,
+  },
   ["wayberm.RoadKeys"] = { takes = function(keys) world:road(keys) end },
   ["wayberm.Road"] = { is = road },
   ["wayberm.RoadSample"] = { gives = { road:at(0) } },
