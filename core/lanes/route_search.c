@@ -4,13 +4,17 @@
  * with any changes of lane on it, after any turn that leads into it. Costs are metres, with penalties for changing
  * lanes, so the straight distance to the goal serves as the estimate of what is left. By time, a metre at any speed
  * counts for as many as take that long at the usual speed. The stages that win are then drawn and joined into one line.
- */
+ *
+ * In a grid of streets no such estimate helps much, as nearly every lane lies on a way that is almost the shortest. So
+ * each step is made cheap: a lane's edges are listed once in the network's search graph, and read from there. They are
+ * found anew only where they depend on the search, which is near its goal and within a turn restriction. */
 #include "base/assert.h"
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/priority_queue.h"
 #include "lanes/lane_lines.h"
 #include "lanes/rules/restrictions.h"
+#include "lanes/search_graph.h"
 #include "lanes/trip_ends.h"
 
 #include <stdlib.h>
@@ -36,14 +40,21 @@
 /* Seconds that are lost on average, by a turn's control. */
 static const double delays[] = {[WBM_CONTROL_GIVE_WAY] = 2, [WBM_CONTROL_STOP] = 5, [WBM_CONTROL_SIGNALS] = 12};
 
-/* The drive along one turn, or along one lane section with any changes of lane. */
+#define NONE UINT32_MAX
+
+/* The drive along one edge, or along the part of one that leads from a start or to a goal. */
 typedef struct stage {
-    const struct stage *before;
+    wbm_lane_place turn;     /* From where it drives a turn first, up to its end. It may have no lane. */
     wbm_lane_place from, to; /* On a turn, `to.at` may be infinity for its end. */
     double cost;             /* Up to `to`. */
     bool arrives;
     const wbm_pending *pending;
 } stage;
+
+/* A way to a state, or to a goal. It ends with one of the graph's edges, or else with one of the search's stages. */
+typedef struct label {
+    uint32_t before, vertex, edge, stage;
+} label;
 
 typedef struct route_search {
     const wbm_lane_world *world;
@@ -52,20 +63,28 @@ typedef struct route_search {
     wbm_lane_places goals;
     wbm_trip_ends pinned; /* Empty unless the search is between those. */
     wbm_xz target;
-    double usual_speed, top_speed;   /* Of its kind. */
-    double least_pace;               /* The least that any metre costs. */
-    WBM_ARRAY(uint64_t) avoided[2];  /* The sorted ids of roads, and of lanes. */
-    WBM_ARRAY(const stage *) stages; /* Those that have been queued. */
+    wbm_area goal_ends;             /* Of their lanes. */
+    double usual_speed, top_speed;  /* Of its kind. */
+    double least_pace;              /* The least that any metre costs. */
+    WBM_ARRAY(uint64_t) avoided[2]; /* The sorted ids of roads, and of lanes. */
+    wbm_search_graph *graph;
+    WBM_ARRAY(label) labels; /* Those that have been queued. */
+    WBM_ARRAY(stage) stages;
     wbm_queue queue;
-    const stage **best; /* A hash table, by lane, of the cheapest stage that reaches its end. */
+    /* A hash table of the cheapest label of each state that has restrictions pending. They count from 1. The others'
+     * are with their vertices. */
+    uint32_t *best;
     size_t capacity, count;
     wbm_route *route;
     const char *reason;
 } route_search;
 
+/* Finds the edges that follow a label, or that start the search. */
 typedef struct expansion {
     route_search *work;
-    const stage *before;
+    uint32_t before;
+    uint32_t listed; /* A vertex: they are for its list, which knows nothing of this search. */
+    stage so_far;    /* Its cost, what is pending, and the turn that it has taken. */
 } expansion;
 
 static int compare_ids(const void *a, const void *b) { return WBM_COMPARE(*(const uint64_t *)a, *(const uint64_t *)b); }
@@ -96,117 +115,215 @@ static double delay_of(const route_search *work, const wbm_lane *turn) {
            (delays[turn->control] + (turn->turn != WBM_TURN_STRAIGHT && !turn->footway) * TURNING_DELAY);
 }
 
-static const stage **slot_of(const route_search *work, const stage *own) {
+static uint32_t *slot_of(const route_search *work, uint32_t vertex, const wbm_pending *pending) {
     WBM_ASSERT(work->count < work->capacity);
-    size_t i = (size_t)wbm_mix((uintptr_t)own->to.lane);
-    while (work->best[i &= work->capacity - 1] &&
-           (work->best[i]->to.lane != own->to.lane || !wbm_is_same_pending(work->best[i]->pending, own->pending)))
-        i++;
-    return &work->best[i];
+    for (size_t i = (size_t)wbm_mix(vertex);; i++) {
+        uint32_t *slot = &work->best[i & (work->capacity - 1)];
+        const label *known = *slot ? &work->labels.items[*slot - 1] : NULL;
+        if (!known ||
+            (known->vertex == vertex && wbm_is_same_pending(work->stages.items[known->stage].pending, pending)))
+            return slot;
+    }
 }
 
 static void grow_table(route_search *work) {
-    const stage **old = work->best;
+    const uint32_t *old = work->best;
     const size_t capacity = work->capacity;
     work->capacity = capacity ? 4 * capacity : 256;
-    work->best = WBM_ARENA_NEW(&work->arena, const stage *, work->capacity);
+    work->best = WBM_ARENA_NEW(&work->arena, uint32_t, work->capacity);
     for (size_t i = 0; i < capacity; i++) {
-        if (old[i]) *slot_of(work, old[i]) = old[i];
+        const label *known = old[i] ? &work->labels.items[old[i] - 1] : NULL;
+        if (known) *slot_of(work, known->vertex, work->stages.items[known->stage].pending) = old[i];
     }
 }
 
-static const stage *keep(route_search *work, const stage *made) {
-    return wbm_arena_copy(&work->arena, made, 1, sizeof *made);
-}
-
-static void offer(route_search *work, stage made) {
+/* These two say whether the next label is the cheapest so far to its state, and if so note that. */
+static bool improves_restricted(route_search *work, uint32_t vertex, const stage *made) {
     if (2 * work->count >= work->capacity) grow_table(work);
-    const stage **slot = made.arrives ? NULL : slot_of(work, &made);
-    if (slot && *slot && (*slot)->cost <= made.cost) return;
-    /* A turn's stage is kept only once it has led somewhere. */
-    if (made.before && !made.before->from.lane->lane_section) made.before = keep(work, made.before);
-    const stage *kept = keep(work, &made);
-    if (slot) {
-        work->count += !*slot;
-        *slot = kept;
-    }
-    const double left = made.arrives ? 0 : work->least_pace * wbm_xz_distance(made.to.lane->end, work->target);
-    wbm_queue_push(&work->arena, &work->queue, (wbm_queued){made.cost + left, work->stages.count});
-    WBM_APPEND(&work->arena, &work->stages, kept);
+    uint32_t *slot = slot_of(work, vertex, made->pending);
+    if (*slot && work->stages.items[work->labels.items[*slot - 1].stage].cost <= made->cost) return false;
+    work->count += !*slot;
+    *slot = (uint32_t)work->labels.count + 1;
+    return true;
 }
 
-static void drive_lane_section(route_search *work, stage made, int changes) {
-    const wbm_lane *lane = made.to.lane;
-    const double ahead = (made.to.at - made.from.at) * lane->ends->way;
+static inline bool improves(const route_search *work, wbm_search_vertex *vertex, double cost) {
+    if (vertex->search == work->graph->search && vertex->cost <= cost) return false;
+    vertex->search = work->graph->search;
+    vertex->cost = cost;
+    vertex->label = (uint32_t)work->labels.count;
+    return true;
+}
+
+static inline void enqueue(route_search *work, label made, double cost) {
+    if (made.vertex != NONE)
+        cost += work->least_pace * wbm_xz_distance(work->graph->vertices.items[made.vertex].place, work->target);
+    wbm_arena_require(&work->arena, work->labels.count < NONE);
+    wbm_queue_push(&work->arena, &work->queue, (wbm_queued){cost, work->labels.count});
+    WBM_APPEND(&work->arena, &work->labels, made);
+}
+
+static void offer(const expansion *from, stage made) {
+    route_search *work = from->work;
+    wbm_search_graph *graph = work->graph;
+    const uint32_t to = made.arrives ? NONE : wbm_search_vertex_of(graph, &work->arena, made.to.lane);
+    if (from->listed != NONE) {
+        if (made.pending) graph->vertices.items[from->listed].state = WBM_EDGES_RESTRICTED;
+        const wbm_search_edge edge = {made.cost, made.turn.lane, made.from.lane, to};
+        wbm_arena_require(&work->arena, graph->edges.count < NONE && WBM_PUSH(graph->allocator, &graph->edges, edge));
+        return;
+    }
+    if (!made.arrives &&
+        !(made.pending ? improves_restricted(work, to, &made) : improves(work, &graph->vertices.items[to], made.cost)))
+        return;
+    enqueue(work, (label){from->before, to, NONE, (uint32_t)work->stages.count}, made.cost);
+    WBM_APPEND(&work->arena, &work->stages, made);
+}
+
+/* How many goals an expansion looks for on a lane. A list notes instead that a goal there would bear on it. */
+static size_t goals_sought(const expansion *from, const wbm_lane *lane) {
+    if (from->listed == NONE) return from->work->goals.count;
+    wbm_search_vertex *vertex = &from->work->graph->vertices.items[from->listed];
+    vertex->reach = wbm_max(vertex->reach, wbm_xz_distance(vertex->place, lane->end));
+    return 0;
+}
+
+static bool may_drive(const expansion *from, const wbm_lane *lane) {
+    return from->listed != NONE || !is_avoided(from->work, lane);
+}
+
+static void drive_lane_section(const expansion *from, wbm_lane_place start, wbm_lane_place end, int changes,
+                               bool arrives) {
+    route_search *work = from->work;
+    stage made = {from->so_far.turn, start, end, from->so_far.cost, arrives, from->so_far.pending};
+    const wbm_lane *lane = end.lane;
+    const double ahead = (end.at - start.at) * lane->ends->way;
     if (changes) {
-        const double across = fabs(wbm_lane_offset(lane, made.to.at) - wbm_lane_offset(made.from.lane, made.from.at));
+        const double across = fabs(wbm_lane_offset(lane, end.at) - wbm_lane_offset(start.lane, start.at));
         if (ahead <= across) return;
         made.cost += CHANGE_COST * changes + (ahead < EASY_CHANGE * across ? SWERVE_COST : 0);
     }
     made.cost +=
         pace_of(work, lane) * lane->length * ahead / (lane->lane_section->ends[1] - lane->lane_section->ends[0]);
-    made.pending = made.before ? made.before->pending : NULL;
     if (ahead >= 0 && wbm_drive_restricted(&work->arena, &made.pending, lane->set->road->aligned,
-                                           lane->set->traffic.kind, made.from.at, made.to.at))
-        offer(work, made);
+                                           lane->set->traffic.kind, start.at, end.at))
+        offer(from, made);
 }
 
-static void drive_road(route_search *work, const stage *before, wbm_lane_place from, const wbm_lane *lane,
-                       int changes) {
-    const double cost = before ? before->cost : 0;
-    for (size_t i = 0; i < work->goals.count; i++) {
-        if (work->goals.items[i].lane == lane)
-            drive_lane_section(work, (stage){before, from, work->goals.items[i], cost, true}, changes);
+static void drive_road(const expansion *from, wbm_lane_place start, const wbm_lane *lane, int changes) {
+    const wbm_lane_place *goals = from->work->goals.items;
+    for (size_t i = 0, count = goals_sought(from, lane); i < count; i++) {
+        if (goals[i].lane == lane) drive_lane_section(from, start, goals[i], changes, true);
     }
-    drive_lane_section(work, (stage){before, from, {lane, lane->ends[1].s}, cost}, changes);
+    drive_lane_section(from, start, (wbm_lane_place){lane, lane->ends[1].s}, changes, false);
 }
 
-static void leave(route_search *work, const stage *before);
+static void leave(const expansion *from, const wbm_lane *lane);
 
-static void enter(route_search *work, const stage *before, wbm_lane_place from) {
-    const wbm_lane *lane = from.lane;
-    if (is_avoided(work, lane)) return;
-    if (lane->lane_section) {
-        drive_road(work, before, from, lane, 0);
-        for (int side = 0; side < 2; side++) {
-            int changes = 0;
-            for (const wbm_lane *other = lane->beside[side]; other && !is_avoided(work, other);
-                 other = other->beside[side])
-                drive_road(work, before, from, other, ++changes);
-        }
-        return;
-    }
-    const wbm_pending *pending = before ? before->pending : NULL;
-    if (!wbm_turn_restricted(&work->arena, &pending, lane)) return;
+static void drive_turn(const expansion *from, wbm_lane_place start) {
+    route_search *work = from->work;
+    const wbm_lane *lane = start.lane;
+    stage made = from->so_far;
+    if (!wbm_turn_restricted(&work->arena, &made.pending, lane)) return;
+    const bool is_first = from->before == NONE && from->listed == NONE && !made.turn.lane;
     const double pace = pace_of(work, lane);
     const double cost =
-        (before ? before->cost + delay_of(work, lane) : ASIDE_COST * from.aside) + WRONG_LANE_COST * lane->lane_changes;
-    for (size_t i = 0; i < work->goals.count; i++) {
+        (is_first ? ASIDE_COST * start.aside : made.cost + delay_of(work, lane)) + WRONG_LANE_COST * lane->lane_changes;
+    for (size_t i = 0, count = goals_sought(from, lane); i < count; i++) {
         const wbm_lane_place goal = work->goals.items[i];
-        if (goal.lane == lane && goal.at >= from.at)
-            offer(work, (stage){before, from, goal, cost + pace * (goal.at - from.at) + ASIDE_COST * goal.aside, true});
+        if (goal.lane == lane && goal.at >= start.at)
+            offer(from,
+                  (stage){made.turn, start, goal, cost + pace * (goal.at - start.at) + ASIDE_COST * goal.aside, true});
     }
-    const stage made = {
-        before, from, {lane, INFINITY}, cost + pace * wbm_max(lane->length - from.at, 0), .pending = pending};
-    /* A turn from mouth to mouth has one way in, so it need not wait in the queue. */
+    made.cost = cost + pace * wbm_max(lane->length - start.at, 0);
     if (lane->footway) {
-        offer(work, made);
-    } else {
-        leave(work, &made);
+        offer(from, (stage){made.turn, start, {lane, INFINITY}, made.cost, .pending = made.pending});
+        return;
+    }
+    /* A turn from mouth to mouth has one way in, so it need not wait in the queue. */
+    WBM_ASSERT(!made.turn.lane);
+    made.turn = start;
+    leave(&(expansion){work, from->before, from->listed, made}, lane);
+}
+
+static void enter(const expansion *from, wbm_lane_place start) {
+    const wbm_lane *lane = start.lane;
+    if (!may_drive(from, lane)) return;
+    if (!lane->lane_section) {
+        drive_turn(from, start);
+        return;
+    }
+    drive_road(from, start, lane, 0);
+    for (int side = 0; side < 2; side++) {
+        int changes = 0;
+        for (const wbm_lane *other = lane->beside[side]; other && may_drive(from, other); other = other->beside[side])
+            drive_road(from, start, other, ++changes);
     }
 }
 
-static void enter_next(void *user, const wbm_lane *lane) {
-    const expansion *from = user;
-    enter(from->work, from->before, (wbm_lane_place){lane, lane->lane_section ? lane->ends[0].s : 0});
+static wbm_lane_place start_of(const wbm_lane *lane) {
+    return (wbm_lane_place){lane, lane->lane_section ? lane->ends[0].s : 0};
 }
 
-static void leave(route_search *work, const stage *before) {
-    wbm_arena_require(&work->arena, wbm_visit_next_lanes(work->world->network, before->to.lane, enter_next,
-                                                         &(expansion){work, before}));
+static void enter_next(void *from, const wbm_lane *lane) { enter(from, start_of(lane)); }
+
+static void leave(const expansion *from, const wbm_lane *lane) {
+    route_search *work = from->work;
+    wbm_arena_require(&work->arena, wbm_visit_next_lanes(work->world->network, lane, enter_next, (void *)from));
+}
+
+/* The next lane on the way from one to another of its lane section. */
+static const wbm_lane *lane_towards(const wbm_lane *lane, const wbm_lane *to) {
+    return lane->beside[(to > lane) == (lane->ends->way > 0)];
+}
+
+static bool edge_is_avoided(const route_search *work, const wbm_search_edge *edge) {
+    const wbm_lane *lane = edge->entered, *last = work->graph->vertices.items[edge->to].lane;
+    for (; lane != last; lane = lane_towards(lane, last)) {
+        if (is_avoided(work, lane)) return true;
+    }
+    return is_avoided(work, last) || (edge->turn && is_avoided(work, edge->turn));
+}
+
+static void list_edges(route_search *work, uint32_t index) {
+    wbm_search_graph *graph = work->graph;
+    const size_t first = graph->edges.count;
+    graph->vertices.items[index].state = WBM_EDGES_LISTED;
+    leave(&(expansion){work, NONE, index}, graph->vertices.items[index].lane);
+    graph->vertices.items[index].first_edge = (uint32_t)first;
+    graph->vertices.items[index].edge_count = (uint32_t)(graph->edges.count - first);
+}
+
+static void follow_edges(route_search *work, uint32_t before, const wbm_search_vertex *vertex, double cost) {
+    const wbm_search_graph *graph = work->graph;
+    const bool avoids = work->avoided[0].count || work->avoided[1].count;
+    for (uint32_t i = vertex->first_edge; i < vertex->first_edge + vertex->edge_count; i++) {
+        const wbm_search_edge *edge = &graph->edges.items[i];
+        if (!(avoids && edge_is_avoided(work, edge)) &&
+            improves(work, &graph->vertices.items[edge->to], cost + edge->cost))
+            enqueue(work, (label){before, edge->to, i, NONE}, cost + edge->cost);
+    }
+}
+
+/* Unless a cheaper label has reached its state since it was queued. */
+static void expand(route_search *work, uint32_t index) {
+    const label own = work->labels.items[index];
+    const stage *last = own.stage == NONE ? NULL : &work->stages.items[own.stage];
+    const wbm_pending *pending = last ? last->pending : NULL;
+    const wbm_search_vertex *vertex = &work->graph->vertices.items[own.vertex];
+    if ((pending ? *slot_of(work, own.vertex, pending) - 1 : vertex->label) != index) return;
+    const expansion from = {work, index, NONE, {.cost = pending ? last->cost : vertex->cost, .pending = pending}};
+    const wbm_lane *lane = vertex->lane;
+    if (!pending && vertex->state == WBM_EDGES_UNKNOWN) list_edges(work, own.vertex);
+    vertex = &work->graph->vertices.items[own.vertex];
+    if (pending || vertex->state == WBM_EDGES_RESTRICTED ||
+        wbm_areas_touch(wbm_area_around(vertex->place, vertex->reach + WBM_SAME_LANE_PLACE), work->goal_ends))
+        leave(&from, lane);
+    else
+        follow_edges(work, index, vertex, from.so_far.cost);
     for (size_t i = 0; i < work->pinned.approaches.count; i++) {
         const wbm_lane *approach = work->pinned.approaches.items[i];
-        if (wbm_leads_into_approach(before->to.lane, approach)) enter(work, before, (wbm_lane_place){approach});
+        if (wbm_leads_into_approach(lane, approach)) enter(&from, (wbm_lane_place){approach});
     }
 }
 
@@ -215,68 +332,93 @@ typedef WBM_ARRAY(const wbm_lane *) lane_list;
 static bool is_partial(const wbm_lane *lane) { return !lane->lane_section && lane->is_partial; }
 
 /* With those that a change of lanes passes over. */
-static void list_lanes(wbm_arena *arena, const stage *here, lane_list *lanes) {
-    const wbm_lane *lane = here->from.lane;
+static void list_lanes(wbm_arena *arena, const wbm_lane *lane, const wbm_lane *last, lane_list *lanes) {
     if (is_partial(lane)) {
         if (lane->whole) WBM_APPEND(arena, lanes, lane->whole);
         return;
     }
-    const int side = lane != here->to.lane && (here->to.lane > lane) == (lane->ends->way > 0);
-    for (; lane != here->to.lane; lane = lane->beside[side]) WBM_APPEND(arena, lanes, lane);
+    for (; lane != last; lane = lane_towards(lane, last)) WBM_APPEND(arena, lanes, lane);
     WBM_APPEND(arena, lanes, lane);
 }
 
-static wbm_route *draw_route(route_search *work, const stage *last) {
-    WBM_ARRAY(const stage *) backwards = {0};
-    for (; last; last = last->before) WBM_APPEND(&work->arena, &backwards, last);
-    wbm_route_line line = {&work->arena}, part = {&work->arena};
-    lane_list lanes = {0};
-    WBM_ARENA_RESERVE(&work->arena, &lanes, backwards.count);
-    while (backwards.count) {
-        const stage *here = backwards.items[--backwards.count];
-        const bool is_on_foot = here->from.lane->footway || (here->before && here->before->from.lane->footway);
-        const double rounding = is_on_foot ? FOOTWAY_ROUNDING : ROUNDING;
-        list_lanes(&work->arena, here, &lanes);
-        if (here->from.lane->lane_section || is_partial(here->from.lane)) {
-            part.points.count = 0;
-            if (here->from.lane->lane_section) {
-                wbm_draw_road_lane(&part, work->world, here->from, here->to);
-            } else {
-                wbm_draw_turn(&part, work->world, here->from.lane);
-            }
-            wbm_line_join(&line, part.points.items, part.points.count, 0, part.points.items[part.points.count - 1].s,
-                          rounding);
-            continue;
+typedef struct route_drawing {
+    route_search *work;
+    wbm_route_line line, part;
+    lane_list lanes;
+    bool was_on_foot;
+} route_drawing;
+
+/* Along one turn, or along one lane section. */
+static void draw_part(route_drawing *drawing, wbm_lane_place from, wbm_lane_place to) {
+    route_search *work = drawing->work;
+    wbm_route_line *part = &drawing->part;
+    const double rounding = from.lane->footway || drawing->was_on_foot ? FOOTWAY_ROUNDING : ROUNDING;
+    drawing->was_on_foot = from.lane->footway;
+    list_lanes(&work->arena, from.lane, to.lane, &drawing->lanes);
+    if (from.lane->lane_section || is_partial(from.lane)) {
+        part->points.count = 0;
+        if (from.lane->lane_section) {
+            wbm_draw_road_lane(part, work->world, from, to);
+        } else {
+            wbm_draw_turn(part, work->world, from.lane);
         }
-        size_t count = 0;
-        const wbm_route_sample *points =
-            wbm_route_samples(wbm_lane_line(&work->arena, work->world, here->from.lane), &count);
-        wbm_line_join(&line, points, count, here->from.at, wbm_min(here->to.at, points[count - 1].s), rounding);
+        wbm_line_join(&drawing->line, part->points.items, part->points.count, 0,
+                      part->points.items[part->points.count - 1].s, rounding);
+        return;
     }
-    return wbm_line_finish(&line, lanes.items, lanes.count, work->world->context->registry);
+    size_t count = 0;
+    const wbm_route_sample *points = wbm_route_samples(wbm_lane_line(&work->arena, work->world, from.lane), &count);
+    wbm_line_join(&drawing->line, points, count, from.at, wbm_min(to.at, points[count - 1].s), rounding);
 }
 
-/* The last stage of the shortest way to a goal, or NULL. */
-static const stage *find_way(route_search *work, wbm_lane_places starts) {
-    for (size_t i = 0; i < starts.count; i++) enter(work, NULL, starts.items[i]);
-    while (work->queue.count) {
-        const stage *next = work->stages.items[wbm_queue_pop(&work->queue).item];
-        if (next->arrives) return next;
-        if (*slot_of(work, next) == next) leave(work, next);
+static stage stage_of(const route_search *work, label own) {
+    if (own.stage != NONE) return work->stages.items[own.stage];
+    const wbm_search_edge *edge = &work->graph->edges.items[own.edge];
+    const wbm_lane *last = work->graph->vertices.items[own.vertex].lane;
+    return (stage){{edge->turn}, start_of(edge->entered), {last, last->lane_section ? last->ends[1].s : INFINITY}};
+}
+
+static wbm_route *draw_route(route_search *work, uint32_t last) {
+    WBM_ARRAY(stage) backwards = {0};
+    for (; last != NONE; last = work->labels.items[last].before)
+        WBM_APPEND(&work->arena, &backwards, stage_of(work, work->labels.items[last]));
+    route_drawing drawing = {work, {&work->arena}, {&work->arena}};
+    WBM_ARENA_RESERVE(&work->arena, &drawing.lanes, backwards.count);
+    while (backwards.count) {
+        const stage *here = &backwards.items[--backwards.count];
+        if (here->turn.lane) draw_part(&drawing, here->turn, (wbm_lane_place){here->turn.lane, INFINITY});
+        draw_part(&drawing, here->from, here->to);
     }
-    return NULL;
+    return wbm_line_finish(&drawing.line, drawing.lanes.items, drawing.lanes.count, work->world->context->registry);
+}
+
+/* The last label of the shortest way to a goal, or NONE. */
+static uint32_t find_way(route_search *work, wbm_lane_places starts) {
+    work->graph->search++;
+    work->labels.count = work->stages.count = work->queue.count = work->capacity = work->count = 0;
+    work->goal_ends = wbm_area_of(WBM_NO_BOUNDS);
+    for (size_t i = 0; i < work->goals.count; i++) {
+        const wbm_lane *lane = work->goals.items[i].lane;
+        if (!is_partial(lane)) work->goal_ends = wbm_area_union(work->goal_ends, wbm_area_around(lane->end, 0));
+    }
+    for (size_t i = 0; i < starts.count; i++) enter(&(expansion){work, NONE, NONE}, starts.items[i]);
+    while (work->queue.count) {
+        const uint32_t next = (uint32_t)wbm_queue_pop(&work->queue).item;
+        if (work->labels.items[next].vertex == NONE) return next;
+        expand(work, next);
+    }
+    return NONE;
 }
 
 /* Ends that lie on the roads within a junction keep to those, if there is such a way. */
-static const stage *find_pinned_way(route_search *work, wbm_traffic traffic, wbm_lane_places starts) {
+static uint32_t find_pinned_way(route_search *work, wbm_traffic traffic, wbm_lane_places starts) {
     const wbm_lane_places goals = work->goals;
     work->pinned = (wbm_trip_ends){starts, goals};
-    if (!wbm_pin_trip_ends(&work->arena, work->world, traffic, work->desc, &work->pinned)) return NULL;
+    if (!wbm_pin_trip_ends(&work->arena, work->world, traffic, work->desc, &work->pinned)) return NONE;
     work->goals = work->pinned.goals;
-    const stage *last = find_way(work, work->pinned.starts);
+    const uint32_t last = find_way(work, work->pinned.starts);
     work->goals = goals;
     work->pinned = (wbm_trip_ends){0};
-    work->capacity = work->count = 0;
     return last;
 }
 
@@ -293,15 +435,14 @@ static void add_other_sides(wbm_arena *arena, wbm_lane_places *places) {
 
 static const char *why_no_way(route_search *work, wbm_lane_places starts) {
     if (work->avoided[0].count || work->avoided[1].count) {
-        work->avoided[0].count = work->avoided[1].count = work->capacity = work->count = 0;
-        if (find_way(work, starts))
+        work->avoided[0].count = work->avoided[1].count = 0;
+        if (find_way(work, starts) != NONE)
             return "every way from the start to the destination uses something that is to be avoided";
     }
     const size_t count = starts.count + work->goals.count;
     if (!work->desc->heading.set) add_other_sides(&work->arena, &starts);
     add_other_sides(&work->arena, &work->goals);
-    work->capacity = work->count = 0;
-    return starts.count + work->goals.count > count && find_way(work, starts)
+    return starts.count + work->goals.count > count && find_way(work, starts) != NONE
                ? "no lanes lead from the start to the destination, but some do from or to the other side of the road"
                : "no lanes lead from the start to the destination";
 }
@@ -335,9 +476,11 @@ static wbm_status search(void *user, wbm_error *error) {
     const wbm_lane_places starts = wbm_nearest_lanes(&work->arena, work->world, traffic, desc->from, desc->heading);
     work->reason = "no lane runs with that heading";
     if (!starts.count) return WBM_OK;
-    const stage *last = find_pinned_way(work, traffic, starts);
-    if (!last) last = find_way(work, starts);
-    if (last) {
+    work->graph = wbm_search_graph_take(work->world->network, work->arena.allocator, traffic.kind, desc->by);
+    wbm_arena_require(&work->arena, work->graph != NULL);
+    uint32_t last = find_pinned_way(work, traffic, starts);
+    if (last == NONE) last = find_way(work, starts);
+    if (last != NONE) {
         work->route = draw_route(work, last);
     } else {
         work->reason = why_no_way(work, starts);
@@ -357,6 +500,11 @@ wbm_status wbm_lanes_route(const wbm_lane_world *world, const wbm_route_desc *de
     route_search work = {world, desc, {.allocator = world->context->allocator}};
     const wbm_status status = wbm_arena_run(&work.arena, search, &work, error);
     wbm_arena_free(&work.arena);
+    /* After a failure a vertex may have half of its edges. */
+    if (work.graph && status == WBM_OK)
+        wbm_search_graph_return(world->network, work.graph);
+    else
+        wbm_drop(work.graph);
     *route = work.route;
     if (reason) *reason = work.route ? NULL : work.reason;
     return status;

@@ -61,6 +61,9 @@ typedef struct wbm_network {
     wbm_junction_style *plain_style; /* Stands in for that. NULL until a node needs it. */
     size_t junction_count;
     double metres;
+
+    /* Counted objects that searches for routes leave for the next, or NULL. A copy has none. */
+    _Atomic(void *) search_graphs[8];
 } wbm_network;
 
 wbm_network wbm_network_copy(const wbm_network *network);

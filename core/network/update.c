@@ -20,6 +20,7 @@ wbm_network wbm_network_copy(const wbm_network *network) {
 }
 
 void wbm_network_free(wbm_network *network) {
+    for (size_t i = 0; i < WBM_COUNT_OF(network->search_graphs); i++) wbm_drop(atomic_load(&network->search_graphs[i]));
     wbm_table_free(&network->roads);
     wbm_table_free(&network->proxies);
     wbm_table_free(&network->contacts);
