@@ -199,6 +199,8 @@ void scene_run_close(scene_run *run) {
 void scene_run_report(const scene_run *run) {
     if (run->failure) {
         fprintf(stderr, "%s\n", run->failure);
+    } else if (wbm_script_is_map(run->app->scene) && run->app->opts->command != FOR_CHECK) {
+        warnings_print_briefly(&run->warnings);
     } else {
         warnings_print(&run->warnings);
     }

@@ -1,6 +1,7 @@
 #include "warnings.h"
 
 #include <stdio.h>
+#include <string.h>
 
 typedef struct gathering {
     warning_list *list;
@@ -43,4 +44,17 @@ void warnings_print(const warning_list *list) {
         if (each->placed) snprintf(place, sizeof place, " at %.1f,%.1f,%.1f", at.x, at.y, at.z);
         print_line(stderr, "%s%swarning: %s [%s%s]", each->file, line, each->message, each->code, place);
     }
+}
+
+void warnings_print_briefly(const warning_list *list) {
+    warning_list firsts = {0};
+    for (size_t i = 0; i < list->count; i++) {
+        size_t k = 0;
+        while (k < firsts.count && strcmp(firsts.items[k].code, list->items[i].code) != 0) k++;
+        if (k == firsts.count) APPEND(&firsts, list->items[i]);
+    }
+    warnings_print(&firsts);
+    if (firsts.count < list->count)
+        fprintf(stderr, "and %zu more of those kinds, which \"wayberm check\" lists\n", list->count - firsts.count);
+    free(firsts.items);
 }

@@ -26,3 +26,5 @@ void warnings_free(warning_list *list);
 
 /* To standard error, as a compiler does, so that editors can jump to the line. */
 void warnings_print(const warning_list *list);
+/* Only the first with each code: for a map, whose hundreds nobody has written and few can mend. */
+void warnings_print_briefly(const warning_list *list);

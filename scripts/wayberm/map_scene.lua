@@ -165,7 +165,7 @@ function map_scene.offer_car(world)
     if is_driving then
       local speed = ("%.0f km/h"):format(math.abs(car.speed) * 3.6)
       local near = world:nearest(car.object.position)
-      wb.hud.text { at = { width - 24, height - 64 }, text = speed, size = 36, align = "right" }
+      wb.hud.text { at = { width - 24, 14 }, text = speed, size = 36, align = "right" }
       wb.hud.text { at = { 24, 20 }, text = near and near.road.name or "" }
     end
   end)

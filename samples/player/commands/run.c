@@ -139,7 +139,7 @@ static int show(const application *app, scene_step *step) {
     free(title);
     if (!state.window) return EXIT_FAULT;
     viewer_open(&state.view, app);
-    state.view.problems = true;
+    state.view.problems = !wbm_script_is_map(app->scene);
 
     int status = EXIT_FAULT;
     wbm_error error;
