@@ -5,6 +5,9 @@ local sides = require "wayberm.osm.sides"
 local values = require "wayberm.osm.values"
 local variants = require "wayberm.osm.variants"
 
+-- A one-way street in town with so many lanes has them only so many metres wide.
+local TOWN_LANES, TOWN_LANE_WIDTH = 4, 3
+
 ---How to build a kind of highway with any number of lanes. Sections are given as values or by name.
 ---@class wayberm.OsmStyle
 ---@field lane wayberm.AnySection one with no paint
@@ -167,7 +170,8 @@ function osm.profile(tags, way)
   local drive_on = way and way.drive_on or "right"
   local style, finish = finish_of(tags, entry)
   local list, beyond, width = layout_of(tags, style, drive_on, finish)
-  finish.width = width
+  local is_crammed = #list >= TOWN_LANES and values.is_one_way(tags) and tags.maxspeed and sides.is_in_town(tags, style)
+  finish.width = width or is_crammed and #list * TOWN_LANE_WIDTH or nil
   local keys = carriageway(osm, tags, style, list, drive_on, finish)
   keys.name = tags.highway
   for side, sections in pairs(beyond) do

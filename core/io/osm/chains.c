@@ -63,6 +63,7 @@ static const wbm_osm_style *style_of(wbm_osm_graph *graph, size_t index) {
         .profile = graph->desc->profiles[index],
         .name = name ? name : wbm_osm_tag_value(way, "ref"),
         .is_reversed = tag_is(way, "oneway", "-1") || tag_is(way, "oneway", "reverse"),
+        .is_one_way = tag_is_set(way, "oneway"),
         .is_bridge = tag_is_set(way, "bridge"),
         .is_tunnel = is_underground(way),
         .is_roundabout = tag_is(way, "junction", "roundabout") || tag_is(way, "junction", "circular"),

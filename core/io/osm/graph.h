@@ -20,7 +20,7 @@ typedef struct wbm_osm_style {
     wbm_profile *profile;
     const char *name;
     int layer;
-    bool is_reversed, is_bridge, is_tunnel, is_roundabout;
+    bool is_one_way, is_reversed, is_bridge, is_tunnel, is_roundabout;
     wbm_osm_class kind;
 } wbm_osm_style;
 

@@ -16,6 +16,9 @@
 #define RAISED_BRIDGE 4.0
 /* Metres: a change of profile at a junction hides within it. */
 #define JUNCTION_TRANSITION 2.0
+/* A change of lanes within so many metres after a junction takes this share of them. */
+#define LONGEST_SQUEEZED 80.0
+#define SQUEEZED_SHARE 0.7
 
 typedef struct stored_layout {
     wbm_osm_layout layout;
@@ -70,6 +73,19 @@ static wbm_road_point point_at(const wbm_osm_graph *graph, const wbm_osm_sample 
                             .node = is_shared || is_end ? (uint64_t)graph->map->nodes.items[sample->node].id : 0};
 }
 
+/* A lane that opens or closes does so after the last junction, whose turns need the lanes that are mapped there. */
+static wbm_optional transition_to(const wbm_osm_sample *sample, const wbm_osm_sample *first) {
+    const wbm_osm_style *own = sample->style, *before = sample[-1].style;
+    bool do_lanes_change = own->is_one_way != before->is_one_way;
+    for (int side = 0; side < 2; side++)
+        do_lanes_change |= wbm_osm_least_width(own->profile, side) != wbm_osm_least_width(before->profile, side);
+    const wbm_osm_sample *start = sample - 1;
+    while (start > first && !start->is_junction && start[-1].style->profile == before->profile) start--;
+    const double room = sample->station - start->station;
+    return (wbm_optional){do_lanes_change && start->is_junction && room < LONGEST_SQUEEZED,
+                          wbm_max(room * SQUEEZED_SHARE, wbm_min(JUNCTION_TRANSITION, room / 2))};
+}
+
 static wbm_status describe_points(const layout_job *work, const wbm_osm_polyline *polyline, wbm_road_desc *road,
                                   wbm_error *error) {
     const wbm_osm_sample *first = &work->graph.samples.items[polyline->first], *last = first + polyline->count - 1;
@@ -92,6 +108,7 @@ static wbm_status describe_points(const layout_job *work, const wbm_osm_polyline
             point->change = (wbm_profile_change){
                 profile,
                 {sample->is_junction || is_narrowing, sample->is_junction ? JUNCTION_TRANSITION : WBM_OSM_SAMPLE_STEP}};
+            if (!point->change.transition.set) point->change.transition = transition_to(sample, first);
         }
         current = profile;
         original = sample->style->profile;

@@ -30,6 +30,7 @@
 #define RING_WEIGHT 30.0
 /* For each conflict. It moves a way by up to about 15 m. */
 #define CONFLICT_PRICE 80.0
+#define STRAY_PRICE 15.0
 #define TOLERANCE 0.005
 /* Samples from a conflict within which corners may move. */
 enum { REACH = 12 };
@@ -80,6 +81,12 @@ static void judge(separator *work, wbm_osm_walker *walker, size_t sample, wbm_os
 /* False if there is no conflict. */
 static bool spread_nearness(const separator *work) {
     const size_t count = work->graph->samples.count;
+    /* A neighbour with a little room to spare makes way too, or the others would have to move all the further. */
+    for (size_t i = 0; i < work->conflicts.count; i++) {
+        const conflict *at = &work->conflicts.items[i];
+        if (work->nearness[at->sample] == REACH && !work->nearness[at->near.segment])
+            work->nearness[at->near.segment] = REACH - 1;
+    }
     WBM_ARRAY(size_t) queue = {0};
     for (size_t i = 0; i < count; i++) {
         if (work->nearness[i]) WBM_APPEND(work->graph->arena, &queue, i);
@@ -162,6 +169,16 @@ static void add_leg(separator *work, size_t from, size_t to) {
     }
 }
 
+/* A way's mapped line should stay between its own kerbs, so that a place on the map still means that road. */
+static void hold_to_line(separator *work, const conflict *at, double weight) {
+    const wbm_profile *profile = work->samples[at->sample].style->profile;
+    wbm_linear_sum retreat = {0};
+    add_move_at(work, &retreat, at->sample, 0, wbm_xz_scale(at->near.towards, -1));
+    const double furthest = wbm_osm_least_width(profile, at->near.side) + kerb_width(profile, at->near.side);
+    wbm_program_add_limits(&work->program, &retreat, -INFINITY, furthest,
+                           (wbm_penalty){STRAY_PRICE * weight, STRAY_PRICE * weight});
+}
+
 static const double *solve_moves(separator *work) {
     for (size_t i = 0; i < work->graph->samples.count; i++) {
         if (work->samples[i].is_corner && wbm_osm_has_next(work->graph, i))
@@ -174,6 +191,7 @@ static const double *solve_moves(separator *work) {
         const double weight =
             wbm_min(weight_of(&work->samples[at->sample]), weight_of(&work->samples[at->near.segment]));
         wbm_program_add_limits(&work->program, &gain, at->lacking, INFINITY, (wbm_penalty){CONFLICT_PRICE * weight});
+        hold_to_line(work, at, weight);
     }
     return wbm_program_solve(&work->program, TOLERANCE);
 }

@@ -16,12 +16,19 @@ local function on_side(tags, key, side, suffix)
   return tags[key .. ":" .. values.as_mapped(tags, side) .. suffix] or tags[key .. ":both" .. suffix]
 end
 
+---@param tags wayberm.Tags
+---@param style wayberm.OsmStyle
+---@return boolean?
+function sides.is_in_town(tags, style)
+  return style.pavements and (values.speed(tags.maxspeed) or 0) < COUNTRY_SPEED and tags.maxspeed ~= "none"
+end
+
 local function has_pavement(tags, style, side)
   local value = on_side(tags, "sidewalk", side) or tags.sidewalk
   if value then
     return value ~= "no" and value ~= "none" and value ~= values.opposite[values.as_mapped(tags, side)]
   end
-  return style.pavements and (values.speed(tags.maxspeed) or 0) < COUNTRY_SPEED and tags.maxspeed ~= "none"
+  return sides.is_in_town(tags, style)
 end
 
 local function border_of(osm, tags, style, side, drive_on)
