@@ -22,7 +22,7 @@ layout(std140, binding = 0) uniform Frame {
     vec3 zenith;      float clouds;
     vec3 horizon;     float haze;
     vec3 sun_glow;    float haze_height;
-    vec3 direct_light;
+    vec3 direct_light; float lit_range;  // Further off, lamps light nothing.
     vec3 sky_light;
     vec3 sun_x;       float shadow_size;
     vec3 sun_y;       float cascade_count;

@@ -58,13 +58,11 @@ vec3 punctual_lighting(Brdf brdf, vec3 position) {
         vec3 offset = lamp.position - position;
         float squared = dot(offset, offset);
         vec3 towards = offset * inversesqrt(squared + 1e-6);
-        // The inverse square, which a lamp's own size caps nearby and its range brings to nothing.
-        float falloff = square(saturate(1.0 - square(squared / square(lamp.range)))) / (squared + 1.0);
         vec3 bounced = brdf.diffuse * (bounce(lamp) * saturate(0.5 + dot(brdf.normal, towards)) * squared / (squared + 60.0));
-        sum += (reflected(brdf, towards) * beam(lamp, -towards) + bounced) * lamp.candela * falloff;
+        sum += (reflected(brdf, towards) * beam(lamp, -towards) + bounced) * lamp.candela * falloff(squared, lamp.range);
     }
 #endif
-    return sum * (NIGHT_EXPOSURE / PI);
+    return sum * (lit_share(length(position)) * NIGHT_EXPOSURE / PI);
 }
 
 // The display's colour, and the share of it that corners can take away.

@@ -20,6 +20,8 @@ typedef enum wbm_cache_kind {
     WBM_CACHE_HEIGHT_SOLUTIONS,
     WBM_CACHE_PATCHES,
     WBM_CACHE_SITES,
+    WBM_CACHE_COARSE_PIECES,
+    WBM_CACHE_ROAD_CELLS,
     WBM_CACHE_COUNT
 } wbm_cache_kind;
 

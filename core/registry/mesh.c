@@ -117,3 +117,13 @@ uint64_t wbm_mesh_hash(const wbm_mesh_data *mesh) {
     }
     return hash;
 }
+
+double wbm_mesh_surface_area(const wbm_mesh_data *mesh) {
+    double area = 0;
+    for (size_t i = 0; i < mesh->index_count; i += 3) {
+        wbm_vec3 corners[3];
+        for (size_t k = 0; k < 3; k++) corners[k] = wbm_from_floats(mesh->vertices[mesh->indices[i + k]].position);
+        area += wbm_length(wbm_cross(wbm_sub(corners[1], corners[0]), wbm_sub(corners[2], corners[0]))) / 2;
+    }
+    return area;
+}

@@ -40,6 +40,8 @@ wbm_status wbm_material_or_default(wbm_registry *registry, wbm_material material
 WBM_INTERNAL_API uint64_t wbm_light_hash(uint64_t hash, const wbm_light *light);
 /* Of its geometry: neither its name nor its slots count. */
 WBM_INTERNAL_API uint64_t wbm_mesh_hash(const wbm_mesh_data *mesh);
+
+WBM_INTERNAL_API double wbm_mesh_surface_area(const wbm_mesh_data *mesh);
 /* Where a room may publish one counted object made from the mesh: its tree for rays. The mesh drops it. */
 _Atomic(void *) *wbm_mesh_tree_slot(const wbm_mesh_data *mesh);
 wbm_status wbm_color_check(wbm_color color, const char *path, wbm_error *error);

@@ -72,7 +72,8 @@ void wbm_gather_frame(wbm_renderer *renderer) {
     wbm_draw_lists_clear(&renderer->draws, view->pose.position, renderer->frame->mode != WBM_VIEW_SHADED);
     wbm_lights_clear(&renderer->lights);
 
-    wbm_roads_show(renderer, wbm_ground_update(renderer));
+    wbm_streaming_update(renderer);
+    wbm_ground_update(renderer);
     /* Between letting go of the last frame's resources and taking this one's, so that a new world finds room. */
     wbm_registry_sweep(renderer->gpu.registry);
 
@@ -89,5 +90,5 @@ void wbm_gather_frame(wbm_renderer *renderer) {
     wbm_waters_gather(renderer);
     wbm_draw_lists_sort(&renderer->gpu, &renderer->draws);
     wbm_lights_sort_into_clusters(&renderer->gpu, &renderer->lights);
-    renderer->gpu.stats.lights = renderer->lights.list.count;
+    renderer->gpu.stats.lights = renderer->lights.list.count + renderer->lights.far_count;
 }

@@ -32,7 +32,8 @@ wbm_status wbm_gpu_cache_open(wbm_gpu_cache *cache, wbm_gpu *gpu, wbm_error *err
                              .instances = {sizeof(wbm_gpu_instance)},
                              .materials = {sizeof(wbm_gpu_material), .item_texels = 2},
                              .tile_planes = {sizeof(uint32_t), .item_texels = 1},
-                             .tile_indices = {sizeof(uint16_t)}};
+                             .tile_indices = {sizeof(uint16_t)},
+                             .far_lights = {sizeof(wbm_gpu_far_light), .item_texels = 4}};
     return wbm_registry_listen(gpu->registry, listener_of(cache), error);
 }
 
@@ -41,8 +42,8 @@ void wbm_gpu_cache_close(wbm_gpu_cache *cache) {
     wbm_registry_sweep(gpu->registry);
     wbm_registry_unlisten(gpu->registry, listener_of(cache));
     for (size_t i = 0; i < cache->by_index.count; i++) destroy_copy(cache, &cache->by_index.items[i]);
-    wbm_heap *heaps[] = {&cache->vertices,  &cache->indices,     &cache->instances,
-                         &cache->materials, &cache->tile_planes, &cache->tile_indices};
+    wbm_heap *heaps[] = {&cache->vertices,    &cache->indices,      &cache->instances, &cache->materials,
+                         &cache->tile_planes, &cache->tile_indices, &cache->far_lights};
     for (size_t i = 0; i < WBM_COUNT_OF(heaps); i++) wbm_heap_free(gpu, heaps[i]);
     wbm_textures_free(gpu, &cache->textures);
     wbm_patterns_free(gpu, &cache->patterns);

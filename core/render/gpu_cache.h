@@ -4,6 +4,7 @@
 #include "base/vector.h"
 #include "render/gpu_material.h"
 #include "render/heap.h"
+#include "render/lights.h"
 #include "render/patterns.h"
 #include "wayberm/tiles.h"
 
@@ -125,7 +126,7 @@ typedef struct wbm_pending_instance {
 
 typedef struct wbm_gpu_cache {
     wbm_gpu *gpu;
-    wbm_heap vertices, indices, instances, materials, tile_planes, tile_indices;
+    wbm_heap vertices, indices, instances, materials, tile_planes, tile_indices, far_lights;
     wbm_textures textures;
     wbm_patterns patterns;
     WBM_ARRAY(wbm_gpu_cache_entry) by_index; /* By wbm_resource_index. */

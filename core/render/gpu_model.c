@@ -3,6 +3,7 @@
 
 #include "base/assert.h"
 #include "base/vector.h"
+#include "registry/registry.h"
 #include "render/lod.h"
 
 /* A coarser mesh is kept if it has at most this share of the triangles of the one before. */
@@ -166,16 +167,6 @@ static bool add_lods(wbm_gpu_cache *cache, wbm_drawable *finest) {
     return status == WBM_OK;
 }
 
-static double area_of(const wbm_mesh_data *mesh) {
-    double area = 0;
-    for (size_t i = 0; i < mesh->index_count; i += 3) {
-        wbm_vec3 corners[3];
-        for (size_t k = 0; k < 3; k++) corners[k] = wbm_from_floats(mesh->vertices[mesh->indices[i + k]].position);
-        area += wbm_length(wbm_cross(wbm_sub(corners[1], corners[0]), wbm_sub(corners[2], corners[0]))) / 2;
-    }
-    return area;
-}
-
 static wbm_drawable *upload_model(wbm_gpu_cache *cache, const wbm_model_data *model) {
     wbm_drawable *made =
         wbm_drawable_create(cache, model->mesh, model->materials, model->tinted, model->material_count);
@@ -185,8 +176,8 @@ static wbm_drawable *upload_model(wbm_gpu_cache *cache, const wbm_model_data *mo
     made->model = model;
     if (!made->submesh_count) return made;
     made->radius = (float)wbm_length(corner);
-    made->coverage =
-        (float)wbm_min(sqrt(area_of(wbm_mesh_get(cache->gpu->registry, model->mesh)) / 2) / made->radius, 1);
+    made->coverage = (float)wbm_min(
+        sqrt(wbm_mesh_surface_area(wbm_mesh_get(cache->gpu->registry, model->mesh)) / 2) / made->radius, 1);
     if (add_lods(cache, made)) return made;
     wbm_drawable_destroy(cache, made);
     return NULL;

@@ -5,27 +5,10 @@
 
 /* How far a scattered copy is taken to reach out of its tile before its models are known, in metres. */
 #define SCATTER_RADIUS 40.0f
-enum { ARRIVALS_PER_FRAME = 24 };
-
-static bool fit_view(wbm_renderer *renderer) {
-    wbm_ground *ground = &renderer->ground;
-    const wbm_preset *preset = &renderer->preset;
-    const bool fits = ground->view_range == preset->view_range && ground->view_detail == preset->terrain_detail;
-    if (ground->view && (!fits || !renderer->frame->snapshot)) {
-        wbm_terrain_view_destroy(ground->view);
-        ground->view = NULL;
-    }
-    if (!renderer->frame->snapshot) return false;
-    ground->view_range = preset->view_range;
-    ground->view_detail = preset->terrain_detail;
-    const wbm_terrain_view_desc desc = {preset->view_range, preset->terrain_detail, ARRIVALS_PER_FRAME};
-    return ground->view || wbm_terrain_view_create(renderer->gpu.context, &desc, &ground->view,
-                                                   wbm_gpu_error(&renderer->gpu)) == WBM_OK;
-}
 
 static void take_palette(wbm_renderer *renderer) {
     wbm_ground *ground = &renderer->ground;
-    ground->palette = wbm_snapshot_palette(ground->frame.snapshot);
+    ground->palette = wbm_snapshot_palette(renderer->shown.snapshot);
     if (!ground->palette.material_count) return;
     const wbm_vec3 eye = renderer->view.pose.position;
     ground->eye_cell = (wbm_xz){floor(eye.x / ground->palette.cell), floor(eye.z / ground->palette.cell)};
@@ -37,28 +20,13 @@ static void take_palette(wbm_renderer *renderer) {
     }
 }
 
-wbm_snapshot *wbm_ground_update(wbm_renderer *renderer) {
-    wbm_ground *ground = &renderer->ground;
-    wbm_gpu *gpu = &renderer->gpu;
-    const wbm_frame *frame = renderer->frame;
-    wbm_terrain_frame tiles;
-    ground->frame = (wbm_terrain_frame){0};
-    ground->palette = (wbm_terrain_palette){0};
-    if (!fit_view(renderer)) return frame->snapshot;
-    const wbm_status status = (renderer->is_blocking ? wbm_terrain_view_finish : wbm_terrain_view_update)(
-        ground->view, frame->snapshot, frame->camera.position, &tiles, wbm_gpu_error(gpu));
-    if (status != WBM_OK) return frame->snapshot;
-
-    gpu->stats.pending_tiles = tiles.pending;
-    gpu->stats.complete &= tiles.settled;
-    if (!tiles.snapshot) return frame->snapshot;
-    ground->frame = tiles;
-    take_palette(renderer);
+void wbm_ground_update(wbm_renderer *renderer) {
+    const wbm_terrain_frame *tiles = &renderer->shown.terrain;
+    renderer->ground.palette = (wbm_terrain_palette){0};
+    if (tiles->snapshot) take_palette(renderer);
     /* Those behind the camera too, or turning round would stall. A capture needs only what it draws. */
-    for (size_t i = 0; !renderer->is_blocking && i < tiles.arrival_count; i++) {
-        wbm_gpu_cache_tile(&renderer->cache, tiles.arrivals[i]);
-    }
-    return tiles.snapshot;
+    for (size_t i = 0; !renderer->is_blocking && i < tiles->arrival_count; i++)
+        wbm_gpu_cache_tile(&renderer->cache, tiles->arrivals[i]);
 }
 
 static wbm_view_aabb box_of(const wbm_viewpoint *view, const wbm_view_tile *tile) {
@@ -74,10 +42,11 @@ static wbm_view_aabb box_of(const wbm_viewpoint *view, const wbm_view_tile *tile
 
 float wbm_ground_measure(wbm_renderer *renderer) {
     wbm_ground *ground = &renderer->ground;
+    wbm_terrain_frame *shown = &renderer->shown.terrain;
     float nearest = INFINITY;
-    if (!WBM_GPU_RESERVE(&renderer->gpu, &ground->boxes, ground->frame.tile_count)) ground->frame.tile_count = 0;
-    for (size_t i = 0; i < ground->frame.tile_count; i++) {
-        const wbm_view_aabb box = ground->boxes.items[i] = box_of(&renderer->view, &ground->frame.tiles[i]);
+    if (!WBM_GPU_RESERVE(&renderer->gpu, &ground->boxes, shown->tile_count)) shown->tile_count = 0;
+    for (size_t i = 0; i < shown->tile_count; i++) {
+        const wbm_view_aabb box = ground->boxes.items[i] = box_of(&renderer->view, &shown->tiles[i]);
         const float distance = wbm_view_aabb_distance(&box);
         if (distance < nearest && wbm_viewpoint_sees(&renderer->view, &box)) nearest = distance;
     }
@@ -160,8 +129,9 @@ static void gather_scatter(wbm_renderer *renderer, const wbm_view_tile *tile, wb
 
 void wbm_ground_gather(wbm_renderer *renderer) {
     wbm_ground *ground = &renderer->ground;
+    const wbm_terrain_frame *shown = &renderer->shown.terrain;
     ground->draws.count = 0;
-    if (!ground->frame.tile_count || !wbm_gpu_cache_whole_tile(&renderer->cache)) return;
+    if (!shown->tile_count || !wbm_gpu_cache_whole_tile(&renderer->cache)) return;
     uint64_t scatter_key = 1;
     double scatter_range = 0;
     for (size_t i = 0; i < ground->palette.model_count; i++) {
@@ -171,8 +141,8 @@ void wbm_ground_gather(wbm_renderer *renderer) {
     }
     const unsigned wanted =
         WBM_PASS_BIT(WBM_PASS_CAMERA) | WBM_PASS_BIT(WBM_PASS_GROUND) | (renderer->preset.fine ? WBM_CASCADE_BITS : 0);
-    for (size_t i = 0; i < ground->frame.tile_count; i++) {
-        const wbm_view_tile *tile = &ground->frame.tiles[i];
+    for (size_t i = 0; i < shown->tile_count; i++) {
+        const wbm_view_tile *tile = &shown->tiles[i];
         const wbm_view_aabb box = ground->boxes.items[i];
         const float distance = wbm_view_aabb_distance(&box);
         const unsigned passes = wbm_viewpoint_cull(&renderer->view, &box, WBM_LAND_DROP, wanted);
@@ -200,7 +170,6 @@ void wbm_ground_upload(wbm_renderer *renderer) {
 
 void wbm_ground_free(wbm_renderer *renderer) {
     wbm_ground *ground = &renderer->ground;
-    if (ground->view) wbm_terrain_view_destroy(ground->view);
     renderer->gpu.gl.DeleteVertexArrays(1, &ground->vertex_array);
     wbm_stream_buffer_free(&renderer->gpu, &ground->stream);
     WBM_ARRAY_FREE(renderer->gpu.allocator, &ground->boxes);

@@ -20,6 +20,8 @@ enum { SLICE_SHIFT = 21, FIRST_SLICE = 0x40800000 >> SLICE_SHIFT };
 #define MAX_ENTRIES ((size_t)1 << 22)
 /* A light this many of its radii away covers so few cells that all its slices may as well have the same. */
 #define FAR_RADII 12.0f
+/* Metres. A float holds each multiple of this within the world's limits. */
+#define CORNER_STEP 1024.0
 
 /* Within 0.002 of sRGB's own curve, as in shaders/material.glsl. */
 static float to_linear(float c) { return c * (c * (c * 0.305306f + 0.682171f) + 0.012523f); }
@@ -47,7 +49,10 @@ wbm_bounded_light wbm_bound_light(const wbm_light *light) {
     return lamp;
 }
 
-void wbm_lights_clear(wbm_lights *lights) { lights->list.count = lights->spans.count = lights->entries = 0; }
+void wbm_lights_clear(wbm_lights *lights) {
+    lights->list.count = lights->spans.count = lights->entries = 0;
+    lights->far_firsts.count = lights->far_counts.count = lights->far_count = 0;
+}
 
 static int slice_at(float depth) {
     int32_t bits;
@@ -76,7 +81,7 @@ static inline bool cover_cells(float middle, float radius, float near, float far
 
 static void add_spans(wbm_gpu *gpu, wbm_lights *lights, const wbm_viewpoint *view, const vec3 centre, float radius) {
     const float depth = centre[2], end = depth + radius;
-    if (radius < depth * view->pixel || lights->entries > MAX_ENTRIES) return;
+    if (radius < depth * view->pixel || depth - radius > view->lit_range || lights->entries > MAX_ENTRIES) return;
     float near = depth - radius > WBM_NEAR_PLANE ? depth - radius : WBM_NEAR_PLANE;
     for (int slice = slice_at(near), last = slice_at(end); slice <= last; slice++) {
         const int until = depth > FAR_RADII * radius ? last : slice;
@@ -107,6 +112,30 @@ void wbm_lights_add(wbm_gpu *gpu, wbm_lights *lights, const wbm_viewpoint *view,
     add_spans(gpu, lights, view, centre, radius);
 }
 
+static bool upload_far_lights(wbm_gpu *gpu, wbm_heap *heap, const wbm_piece *piece, wbm_heap_range *range) {
+    wbm_gpu_far_light *packed = wbm_alloc(gpu->allocator, piece->light_count, sizeof *packed);
+    if (!wbm_gpu_require(gpu, packed)) return false;
+    for (size_t i = 0; i < piece->light_count; i++) {
+        const wbm_vec3 position = piece->lights[i].position, steps = wbm_scale(position, 1 / CORNER_STEP);
+        const wbm_vec3 corner = wbm_scale((wbm_vec3){floor(steps.x), floor(steps.y), floor(steps.z)}, CORNER_STEP);
+        packed[i] = (wbm_gpu_far_light){wbm_bound_light(&piece->lights[i]).packed};
+        wbm_to_floats(corner, packed[i].corner);
+        wbm_to_floats(wbm_sub(position, corner), packed[i].light.position);
+    }
+    const bool uploaded = wbm_heap_alloc(gpu, heap, packed, piece->light_count, range);
+    wbm_free(gpu->allocator, packed);
+    return uploaded;
+}
+
+void wbm_lights_add_far(wbm_gpu *gpu, wbm_lights *lights, wbm_heap *heap, const wbm_piece *piece,
+                        wbm_heap_range *range) {
+    if (!range->count && !upload_far_lights(gpu, heap, piece, range)) return;
+    if (!WBM_GPU_RESERVE(gpu, &lights->far_firsts, 1) || !WBM_GPU_RESERVE(gpu, &lights->far_counts, 1)) return;
+    lights->far_firsts.items[lights->far_firsts.count++] = (GLint)(WBM_GLOW_VERTICES * range->first);
+    lights->far_counts.items[lights->far_counts.count++] = (GLsizei)(WBM_GLOW_VERTICES * range->count);
+    lights->far_count += range->count;
+}
+
 /* Counts each light in the clusters that it reaches, or else takes one off their counts and lists it there. */
 static inline void visit_clusters(const wbm_lights *lights, uint32_t *table, bool counts) {
     for (size_t i = 0; i < lights->spans.count; i++) {
@@ -123,7 +152,8 @@ static inline void visit_clusters(const wbm_lights *lights, uint32_t *table, boo
 
 void wbm_lights_sort_into_clusters(wbm_gpu *gpu, wbm_lights *lights) {
     lights->clusters.count = 0;
-    if (!lights->list.count || !WBM_GPU_RESERVE(gpu, &lights->clusters, CLUSTERS + 1 + lights->entries)) {
+    if (!lights->list.count) return;
+    if (!WBM_GPU_RESERVE(gpu, &lights->clusters, CLUSTERS + 1 + lights->entries)) {
         wbm_lights_clear(lights);
         return;
     }
@@ -153,6 +183,8 @@ void wbm_lights_free(wbm_gpu *gpu, wbm_lights *lights) {
     WBM_ARRAY_FREE(gpu->allocator, &lights->list);
     WBM_ARRAY_FREE(gpu->allocator, &lights->spans);
     WBM_ARRAY_FREE(gpu->allocator, &lights->clusters);
+    WBM_ARRAY_FREE(gpu->allocator, &lights->far_firsts);
+    WBM_ARRAY_FREE(gpu->allocator, &lights->far_counts);
     wbm_stream_buffer_free(gpu, &lights->list_stream);
     wbm_stream_buffer_free(gpu, &lights->cluster_stream);
 }

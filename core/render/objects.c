@@ -6,20 +6,41 @@
 
 /* Metres: further off, a signal's lamp is smaller than a pixel. */
 #define SIGNAL_RANGE 500.0
+/* Metres that such a lamp is taken to light, at most. */
+#define SIGNAL_GLOW 30.0f
+
+typedef struct lamp_listing {
+    wbm_renderer *renderer;
+    wbm_junction junction;
+} lamp_listing;
 
 static void list_lamp(void *user, const wbm_signal_head *head) {
-    wbm_renderer *renderer = user;
-    if (head->lamp.id)
-        WBM_GPU_PUSH(&renderer->gpu, &renderer->objects.lamps, (wbm_instance){head->lamp, head->transform});
+    const lamp_listing *work = user;
+    if (head->lamp.id && head->junction.id == work->junction.id)
+        WBM_GPU_PUSH(&work->renderer->gpu, &work->renderer->objects.lamps, (wbm_instance){head->lamp, head->transform});
 }
 
+static bool has_lamps_in_sight(const wbm_renderer *renderer, wbm_bounds bounds) {
+    const wbm_view_aabb box = wbm_viewpoint_box(&renderer->view, bounds);
+    return wbm_view_aabb_distance(&box) < SIGNAL_RANGE && wbm_viewpoint_sees_within(&renderer->view, box, SIGNAL_GLOW);
+}
+
+/* Only at the junctions that have arrived, since asking for any other would build it on this thread. */
 static void list_lamps(wbm_renderer *renderer) {
-    const wbm_snapshot *snapshot = renderer->roads.snapshot;
-    const wbm_area near = wbm_area_around(wbm_xz_of(renderer->view.pose.position), SIGNAL_RANGE);
+    const wbm_road_view_frame *shown = &renderer->shown;
     renderer->objects.lamps.count = 0;
-    if (!snapshot || !wbm_snapshot_signal_head_count(snapshot)) return;
-    wbm_snapshot_visit_signal_heads(snapshot, &near, renderer->frame->world_time, list_lamp, renderer,
-                                    wbm_gpu_error(&renderer->gpu));
+    if (!shown->snapshot || !wbm_snapshot_signal_head_count(shown->snapshot)) return;
+    for (size_t k = 0; k < shown->cell_count; k++) {
+        const wbm_view_cell *cell = &shown->cells[k];
+        if (cell->place.level > 0 || !has_lamps_in_sight(renderer, cell->bounds)) continue;
+        for (size_t i = 0; i < cell->piece_count; i++) {
+            const wbm_piece *piece = cell->pieces[i]->piece;
+            if (!piece->junction.id || !piece->instance_count || !has_lamps_in_sight(renderer, piece->bounds)) continue;
+            const wbm_area area = wbm_area_of(piece->bounds);
+            wbm_snapshot_visit_signal_heads(shown->snapshot, &area, renderer->frame->world_time, list_lamp,
+                                            &(lamp_listing){renderer, piece->junction}, wbm_gpu_error(&renderer->gpu));
+        }
+    }
 }
 
 float wbm_dynamic_objects_measure(wbm_renderer *renderer) {

@@ -42,7 +42,7 @@ typedef enum wbm_feature {
 typedef struct wbm_shader_variant {
     wbm_shader shader;
     unsigned features;
-    unsigned number; /* The macro NUMBER: a pattern, or how many planes of weights the terrain has. */
+    unsigned number; /* The macro NUMBER: a pattern, how many planes of weights the terrain has, or 1 for far glows. */
     GLuint name;
 } wbm_shader_variant;
 

@@ -35,6 +35,7 @@ wbm_status wbm_renderer_create(wbm_context *context, const wbm_renderer_desc *de
 void wbm_renderer_destroy(wbm_renderer *renderer) {
     if (!renderer) return;
     wbm_gpu *gpu = &renderer->gpu;
+    wbm_streaming_close(renderer);
     wbm_ground_free(renderer);
     wbm_roads_free(renderer);
     wbm_waters_free(renderer);

@@ -7,28 +7,26 @@
 #include "render/lights.h"
 #include "render/overlay.h"
 #include "render/targets.h"
+#include "wayberm/road_view.h"
 
-/* A piece of the snapshot that is on show. */
+typedef struct wbm_streaming {
+    wbm_road_view *view; /* NULL while there is no snapshot. */
+    double range, detail;
+} wbm_streaming;
+
+/* The renderer's own part of a piece that has arrived. */
 typedef struct wbm_piece_proxy {
-    uint64_t serial;
-    const wbm_piece *piece;
     wbm_bounds bounds;
-    wbm_view_aabb box; /* This and the next are of the frame in hand. */
-    float distance;
     float light_range; /* How far outside `bounds` its lights reach. */
     bool is_uploaded, has_roof;
-    size_t lamp_count;
-    wbm_bounded_light *lamps;     /* One for each of its lights, once they have been needed. */
     wbm_drawable *drawable;       /* NULL if it has no mesh. */
     wbm_instance_batches batches; /* Its mesh as a batch of one, and its instances. */
+    wbm_bounded_light *lamps;     /* One for each of its lights, once they have been needed nearby. */
+    wbm_heap_range far_lights;    /* The same, once they have been needed far off. */
 } wbm_piece_proxy;
 
-typedef WBM_ARRAY(wbm_piece_proxy) wbm_piece_proxies;
-
 typedef struct wbm_roads {
-    wbm_snapshot *snapshot;   /* Held. */
-    wbm_piece_proxies pieces; /* By rising serial. */
-    wbm_piece_proxies incoming;
+    float light_range;           /* The most of any piece so far. */
     WBM_ARRAY(wbm_bounds) roofs; /* Those near the eye. */
 } wbm_roads;
 
@@ -41,9 +39,6 @@ typedef struct wbm_tile_draw {
 } wbm_tile_draw;
 
 typedef struct wbm_ground {
-    wbm_terrain_view *view;
-    double view_range, view_detail;
-    wbm_terrain_frame frame;
     wbm_terrain_palette palette;
     wbm_xz eye_cell; /* Whole finest cells. */
     wbm_gpu_material materials[WBM_MAX_TERRAIN_MATERIALS];
@@ -87,13 +82,15 @@ struct wbm_renderer {
 
     /* The frame in hand. */
     const wbm_frame *frame;
-    bool is_blocking; /* It waits for all tiles, and has no budget for uploads. */
+    bool is_blocking; /* It waits for all tiles and cells. */
     wbm_preset preset;
     wbm_atmosphere atmosphere;
+    wbm_road_view_frame shown; /* Its snapshot may be older than the frame's. */
     wbm_viewpoint view;
     wbm_draw_lists draws;
     wbm_lights lights;
 
+    wbm_streaming streaming;
     wbm_ground ground;
     wbm_roads roads;
     wbm_waters waters;
@@ -106,16 +103,19 @@ struct wbm_renderer {
     wbm_target scene, resolved, occlusion, bloom, captured;
 };
 
-/* ground.c. The update gives the snapshot that the tiles show, which may be older than the frame's. Measuring
- * gives the distance to the nearest tile in sight. */
-wbm_snapshot *wbm_ground_update(wbm_renderer *renderer);
+/* streaming.c. The update sets `shown`. */
+void wbm_streaming_update(wbm_renderer *renderer);
+void wbm_streaming_close(wbm_renderer *renderer);
+
+/* ground.c. Measuring gives the distance to the nearest tile in sight. */
+void wbm_ground_update(wbm_renderer *renderer);
 float wbm_ground_measure(wbm_renderer *renderer);
 void wbm_ground_gather(wbm_renderer *renderer);
 void wbm_ground_upload(wbm_renderer *renderer);
 void wbm_ground_free(wbm_renderer *renderer);
 
 /* roads.c. Measuring finds the roofs, and gives the distance to the nearest piece in sight. */
-void wbm_roads_show(wbm_renderer *renderer, wbm_snapshot *snapshot);
+wbm_view_listener wbm_roads_listener(wbm_renderer *renderer);
 float wbm_roads_measure(wbm_renderer *renderer);
 void wbm_roads_gather(wbm_renderer *renderer);
 void wbm_roads_free(wbm_renderer *renderer);

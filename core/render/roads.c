@@ -1,71 +1,13 @@
-/* The pieces' part of a frame: roads, junctions and structures, with their props and lights. */
+/* The pieces' part of a frame: roads, junctions and structures, with their props and lights. The view's cells are the
+ * spatial index: a piece is looked at only if its cell is in sight, or casts a shadow that is. */
 #include "render/renderer.h"
 
-/* Past this many bytes in a frame, pieces wait for the next. */
-#define UPLOAD_BUDGET ((size_t)8 << 20)
 /* Metres: the size that a road's own shapes are taken to have. */
 #define LOW_SHAPE 2.5f
-enum { LOOK_AHEAD = 4 };
 
-static void free_piece(wbm_gpu_cache *cache, wbm_piece_proxy *proxy) {
-    wbm_instance_batches_free(cache, &proxy->batches);
-    wbm_drawable_destroy(cache, proxy->drawable);
-    wbm_free(cache->gpu->allocator, proxy->lamps);
-}
-
-static bool list_piece(void *user, const wbm_piece *piece) {
-    wbm_renderer *renderer = user;
-    return WBM_GPU_PUSH(&renderer->gpu, &renderer->roads.incoming,
-                        (wbm_piece_proxy){.serial = piece->serial, .piece = piece});
-}
-
-static int compare_pieces(const void *a, const void *b) {
-    return WBM_COMPARE(((const wbm_piece_proxy *)a)->serial, ((const wbm_piece_proxy *)b)->serial);
-}
-
-static void measure_piece(wbm_piece_proxy *proxy) {
-    proxy->bounds = proxy->piece->bounds;
-    proxy->lamp_count = proxy->piece->light_count;
-    for (size_t i = 0; i < proxy->piece->light_count; i++) {
-        proxy->bounds = wbm_bounds_with(proxy->bounds, proxy->piece->lights[i].position);
-        proxy->light_range = fmaxf(proxy->light_range, (float)proxy->piece->lights[i].range);
-    }
-}
-
-/* Pieces that both snapshots have keep their uploads. */
-void wbm_roads_show(wbm_renderer *renderer, wbm_snapshot *snapshot) {
-    wbm_roads *roads = &renderer->roads;
-    if (snapshot == roads->snapshot || renderer->gpu.failure.status != WBM_OK) return;
-    roads->incoming.count = 0;
-    if (snapshot) wbm_snapshot_visit_pieces(snapshot, list_piece, renderer);
-    if (renderer->gpu.failure.status != WBM_OK) return;
-
-    const wbm_piece_proxies old = roads->pieces, new = roads->incoming;
-    wbm_sort(new.items, new.count, sizeof *new.items, compare_pieces);
-    for (size_t i = 0, k = 0; i < old.count || k < new.count;) {
-        if (k == new.count || (i < old.count && old.items[i].serial < new.items[k].serial)) {
-            free_piece(&renderer->cache, &old.items[i++]);
-        } else if (i < old.count && old.items[i].serial == new.items[k].serial) {
-            new.items[k++] = old.items[i++];
-        } else {
-            measure_piece(&new.items[k++]);
-        }
-    }
-    roads->pieces = new;
-    roads->incoming = old;
-    if (snapshot) wbm_snapshot_retain(snapshot);
-    if (roads->snapshot) wbm_snapshot_release(roads->snapshot);
-    roads->snapshot = snapshot;
-}
-
-static bool upload_piece(wbm_renderer *renderer, wbm_piece_proxy *proxy) {
+static bool upload_piece(wbm_renderer *renderer, const wbm_piece *piece, wbm_piece_proxy *proxy) {
     if (proxy->is_uploaded) return true;
     wbm_gpu_cache *cache = &renderer->cache;
-    const wbm_piece *piece = proxy->piece;
-    if (!renderer->is_blocking && renderer->gpu.stats.uploaded_bytes > UPLOAD_BUDGET) {
-        renderer->gpu.stats.complete = false;
-        return false;
-    }
     wbm_instance_batches_clear(cache, &proxy->batches);
     if (piece->mesh.id) {
         if (!proxy->drawable) {
@@ -86,81 +28,121 @@ static bool upload_piece(wbm_renderer *renderer, wbm_piece_proxy *proxy) {
     return proxy->is_uploaded;
 }
 
+static wbm_status add_proxy(void *user, wbm_view_piece *arrival, wbm_error *error) {
+    wbm_renderer *renderer = user;
+    const wbm_piece *piece = arrival->piece;
+    wbm_piece_proxy *proxy = arrival->user = WBM_NEW(renderer->gpu.allocator, wbm_piece_proxy);
+    if (!proxy) return wbm_fail_memory(error);
+    proxy->bounds = piece->bounds;
+    for (size_t i = 0; i < piece->light_count; i++) {
+        proxy->bounds = wbm_bounds_with(proxy->bounds, piece->lights[i].position);
+        proxy->light_range = fmaxf(proxy->light_range, (float)piece->lights[i].range);
+    }
+    renderer->roads.light_range = fmaxf(renderer->roads.light_range, proxy->light_range);
+    /* Those behind the camera too, or turning round would stall. A capture needs only what it draws. */
+    if (!renderer->is_blocking) upload_piece(renderer, piece, proxy);
+    return WBM_OK;
+}
+
+static void free_proxy(void *user, wbm_view_piece *departure) {
+    wbm_gpu_cache *cache = &((wbm_renderer *)user)->cache;
+    wbm_piece_proxy *proxy = departure->user;
+    wbm_instance_batches_free(cache, &proxy->batches);
+    wbm_drawable_destroy(cache, proxy->drawable);
+    wbm_heap_release(cache->gpu, &cache->far_lights, &proxy->far_lights);
+    wbm_free(cache->gpu->allocator, proxy->lamps);
+    wbm_free(cache->gpu->allocator, proxy);
+}
+
+wbm_view_listener wbm_roads_listener(wbm_renderer *renderer) {
+    return (wbm_view_listener){add_proxy, free_proxy, renderer};
+}
+
 float wbm_roads_measure(wbm_renderer *renderer) {
     wbm_roads *roads = &renderer->roads;
+    const wbm_viewpoint *view = &renderer->view;
     float nearest = INFINITY;
     roads->roofs.count = 0;
-    for (size_t i = 0; i < roads->pieces.count; i++) {
-        wbm_piece_proxy *proxy = &roads->pieces.items[i];
-        proxy->box = wbm_viewpoint_box(&renderer->view, proxy->bounds);
-        proxy->distance = wbm_view_aabb_distance(&proxy->box);
-        if (proxy->distance >= nearest && proxy->distance >= WBM_SKY_OCCLUSION_RADIUS) continue;
-        if (!wbm_viewpoint_sees(&renderer->view, &proxy->box)) {
+    for (size_t i = 0; i < renderer->shown.cell_count; i++) {
+        const wbm_view_cell *cell = &renderer->shown.cells[i];
+        const wbm_view_aabb whole = wbm_viewpoint_box(view, cell->bounds);
+        const float gap = wbm_view_aabb_distance(&whole);
+        if (gap >= fmaxf(nearest, WBM_SKY_OCCLUSION_RADIUS) || (gap > 0 && !wbm_viewpoint_sees(view, &whole))) continue;
+        for (size_t k = 0; k < cell->piece_count; k++) {
+            wbm_piece_proxy *proxy = cell->pieces[k]->user;
+            const wbm_view_aabb box = wbm_viewpoint_box(view, proxy->bounds);
+            const float distance = wbm_view_aabb_distance(&box);
+            const bool is_seen = wbm_viewpoint_sees(view, &box);
+            if (is_seen && distance < nearest) nearest = distance;
             /* A camera that looks down at a tunnel's floor sees none of its lining. */
-            if (proxy->distance > 0) continue;
-        } else if (proxy->distance < nearest) {
-            nearest = proxy->distance;
-        }
-        if (proxy->distance < WBM_SKY_OCCLUSION_RADIUS && upload_piece(renderer, proxy) && proxy->has_roof) {
-            WBM_GPU_PUSH(&renderer->gpu, &roads->roofs, proxy->drawable->mesh->roof);
+            if ((is_seen || distance == 0) && distance < WBM_SKY_OCCLUSION_RADIUS &&
+                upload_piece(renderer, cell->pieces[k]->piece, proxy) && proxy->has_roof) {
+                WBM_GPU_PUSH(&renderer->gpu, &roads->roofs, proxy->drawable->mesh->roof);
+            }
         }
     }
     return nearest;
 }
 
-static void gather_lights(wbm_renderer *renderer, wbm_piece_proxy *proxy) {
-    wbm_view_aabb radius = proxy->box;
-    for (int i = 0; i < 3; i++) radius.half[i] += proxy->light_range;
-    if (!wbm_viewpoint_sees(&renderer->view, &radius)) return;
-    const size_t count = proxy->lamp_count;
-    if (!proxy->lamps) {
-        proxy->lamps = wbm_alloc(renderer->gpu.allocator, count, sizeof *proxy->lamps);
-        if (!wbm_gpu_require(&renderer->gpu, proxy->lamps)) return;
-        for (size_t i = 0; i < count; i++) proxy->lamps[i] = wbm_bound_light(&proxy->piece->lights[i]);
+static void gather_lights(wbm_renderer *renderer, const wbm_piece *piece, wbm_piece_proxy *proxy, float distance) {
+    if (distance > renderer->preset.lit_range + proxy->light_range) {
+        wbm_lights_add_far(&renderer->gpu, &renderer->lights, &renderer->cache.far_lights, piece, &proxy->far_lights);
+        return;
     }
-    for (size_t i = 0; i < count; i++) wbm_gather_light(renderer, &proxy->lamps[i]);
+    if (!proxy->lamps) {
+        proxy->lamps = wbm_alloc(renderer->gpu.allocator, piece->light_count, sizeof *proxy->lamps);
+        if (!wbm_gpu_require(&renderer->gpu, proxy->lamps)) return;
+        for (size_t i = 0; i < piece->light_count; i++) proxy->lamps[i] = wbm_bound_light(&piece->lights[i]);
+    }
+    for (size_t i = 0; i < piece->light_count; i++) wbm_gather_light(renderer, &proxy->lamps[i]);
 }
 
-/* A town's pieces do not stay in the cache from frame to frame, and waiting for each in turn is most of the work. */
-static void prefetch(const wbm_piece_proxy *proxy) {
-    __builtin_prefetch(proxy->drawable);
-    if (proxy->drawable) __builtin_prefetch(proxy->drawable->submeshes);
-    for (size_t i = 0; i < proxy->batches.list.count; i++) __builtin_prefetch(&proxy->batches.list.items[i]);
-    for (size_t i = 0; proxy->lamps && i < proxy->lamp_count; i++) __builtin_prefetch(&proxy->lamps[i]);
-}
+typedef struct cell_gathering {
+    unsigned passes;     /* That need the cell. */
+    unsigned low_passes; /* In which kerbs and rails show. */
+    float lamp_reach;    /* How far off its lamps are on. */
+} cell_gathering;
 
-void wbm_roads_gather(wbm_renderer *renderer) {
-    const wbm_roads *roads = &renderer->roads;
-    const float lit_range = renderer->atmosphere.lamps > 0 ? INFINITY
-                            : roads->roofs.count           ? (float)WBM_SKY_OCCLUSION_RADIUS
-                                                           : 0;
-    const unsigned low_passes = wbm_passes_for(renderer, LOW_SHAPE, 0);
-    for (size_t i = 0; i < roads->pieces.count; i++) {
-        wbm_piece_proxy *proxy = &roads->pieces.items[i];
-        if (i + LOOK_AHEAD < roads->pieces.count) prefetch(&proxy[LOOK_AHEAD]);
-        if (proxy->light_range > 0 && proxy->distance < lit_range) gather_lights(renderer, proxy);
-        /* Kerbs and rails are too low to show in the coarse shadow maps, but a bridge is not. */
-        const unsigned own = proxy->has_roof ? ~(unsigned)WBM_PASS_BIT(WBM_PASS_GROUND) : low_passes;
-        const unsigned wanted = own | WBM_CASCADE_BITS;
-        const unsigned passes = wbm_viewpoint_cull(&renderer->view, &proxy->box, WBM_LAND_DROP, wanted);
-        if (!passes || !upload_piece(renderer, proxy)) continue;
-        renderer->gpu.stats.pieces += passes & WBM_PASS_BIT(WBM_PASS_CAMERA);
-        for (size_t k = 0; k < proxy->batches.list.count; k++) {
-            const wbm_instance_batch *batch = &proxy->batches.list.items[k];
-            if (batch->drawable == proxy->drawable) {
-                wbm_gather_lod(renderer, batch, passes & own, 0);
-            } else {
-                wbm_gather_batch(renderer, batch, passes, proxy->distance);
-            }
+static void gather_piece(wbm_renderer *renderer, const wbm_view_piece *shown, const cell_gathering *cell) {
+    wbm_piece_proxy *proxy = shown->user;
+    const wbm_view_aabb box = wbm_viewpoint_box(&renderer->view, proxy->bounds);
+    const float distance = wbm_view_aabb_distance(&box);
+    if (proxy->light_range > 0 && distance < cell->lamp_reach &&
+        wbm_viewpoint_sees_within(&renderer->view, box, proxy->light_range))
+        gather_lights(renderer, shown->piece, proxy, distance);
+    /* Kerbs and rails are too low to show in the coarse shadow maps, but a bridge is not. */
+    const unsigned wanted = cell->passes & ~(unsigned)(proxy->has_roof ? 0 : WBM_PASS_BIT(WBM_PASS_ROOFS));
+    const unsigned passes = wanted ? wbm_viewpoint_cull(&renderer->view, &box, WBM_LAND_DROP, wanted) : 0;
+    if (!passes || !upload_piece(renderer, shown->piece, proxy)) return;
+    renderer->gpu.stats.pieces += passes & WBM_PASS_BIT(WBM_PASS_CAMERA);
+    for (size_t k = 0; k < proxy->batches.list.count; k++) {
+        const wbm_instance_batch *batch = &proxy->batches.list.items[k];
+        if (batch->drawable == proxy->drawable) {
+            wbm_gather_lod(renderer, batch, proxy->has_roof ? passes : passes & cell->low_passes, 0);
+        } else {
+            wbm_gather_batch(renderer, batch, passes, distance);
         }
     }
 }
 
-void wbm_roads_free(wbm_renderer *renderer) {
-    wbm_roads *roads = &renderer->roads;
-    for (size_t i = 0; i < roads->pieces.count; i++) free_piece(&renderer->cache, &roads->pieces.items[i]);
-    if (roads->snapshot) wbm_snapshot_release(roads->snapshot);
-    WBM_ARRAY_FREE(renderer->gpu.allocator, &roads->pieces);
-    WBM_ARRAY_FREE(renderer->gpu.allocator, &roads->incoming);
-    WBM_ARRAY_FREE(renderer->gpu.allocator, &roads->roofs);
+void wbm_roads_gather(wbm_renderer *renderer) {
+    const wbm_roads *roads = &renderer->roads;
+    const wbm_viewpoint *view = &renderer->view;
+    const float lamp_reach = renderer->frame->mode != WBM_VIEW_SHADED ? 0
+                             : renderer->atmosphere.lamps > 0         ? INFINITY
+                             : roads->roofs.count                     ? (float)WBM_SKY_OCCLUSION_RADIUS
+                                                                      : 0;
+    cell_gathering work = {.low_passes = wbm_passes_for(renderer, LOW_SHAPE, 0)};
+    for (size_t i = 0; i < renderer->shown.cell_count; i++) {
+        const wbm_view_cell *cell = &renderer->shown.cells[i];
+        const wbm_view_aabb box = wbm_viewpoint_box(view, cell->bounds);
+        const bool is_lit =
+            wbm_view_aabb_distance(&box) < lamp_reach && wbm_viewpoint_sees_within(view, box, roads->light_range);
+        work.passes = wbm_viewpoint_cull(view, &box, WBM_LAND_DROP, ~(unsigned)WBM_PASS_BIT(WBM_PASS_GROUND));
+        work.lamp_reach = is_lit ? lamp_reach : 0;
+        for (size_t k = 0; (work.passes || is_lit) && k < cell->piece_count; k++)
+            gather_piece(renderer, cell->pieces[k], &work);
+    }
 }
+
+void wbm_roads_free(wbm_renderer *renderer) { WBM_ARRAY_FREE(renderer->gpu.allocator, &renderer->roads.roofs); }

@@ -166,6 +166,26 @@ static void draw_translucent_meshes(wbm_renderer *renderer) {
     draw_list(renderer, WBM_PASS_CAMERA, WBM_DRAW_LIST_TRANSLUCENT, false);
 }
 
+static void draw_glows(wbm_renderer *renderer) {
+    wbm_gpu *gpu = &renderer->gpu;
+    const GladGLContext *gl = &gpu->gl;
+    const wbm_lights *lights = &renderer->lights;
+    gl->Disable(GL_CULL_FACE);
+    gl->BlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_COLOR, GL_ZERO, GL_ONE_MINUS_SRC_ALPHA);
+    gl->BindVertexArray(gpu->no_vertices);
+    if (lights->list.count && use_in_pass(renderer, WBM_PASS_CAMERA, WBM_SHADER_GLOW, 0, 0)) {
+        gl->DrawArrays(GL_TRIANGLES, 0, WBM_GLOW_VERTICES * (GLsizei)lights->list.count);
+        gpu->stats.draw_calls++;
+    }
+    if (lights->far_count && use_in_pass(renderer, WBM_PASS_CAMERA, WBM_SHADER_GLOW, 0, 1)) {
+        wbm_heap *heap = &renderer->cache.far_lights;
+        wbm_gpu_bind_texels(gpu, WBM_UNIT_LIGHTS, &heap->texture, GL_RGBA32F, heap->buffer);
+        gl->MultiDrawArrays(GL_TRIANGLES, lights->far_firsts.items, lights->far_counts.items,
+                            (GLsizei)lights->far_firsts.count);
+        gpu->stats.draw_calls++;
+    }
+}
+
 static void draw_translucent(wbm_renderer *renderer) {
     wbm_gpu *gpu = &renderer->gpu;
     const GladGLContext *gl = &gpu->gl;
@@ -180,14 +200,7 @@ static void draw_translucent(wbm_renderer *renderer) {
         gl->DepthMask(GL_FALSE);
     }
     draw_translucent_meshes(renderer);
-
-    gl->Disable(GL_CULL_FACE);
-    if (renderer->lights.list.count && use_in_pass(renderer, WBM_PASS_CAMERA, WBM_SHADER_GLOW, 0, 0)) {
-        gl->BlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_COLOR, GL_ZERO, GL_ONE_MINUS_SRC_ALPHA);
-        gl->BindVertexArray(gpu->no_vertices);
-        gl->DrawArrays(GL_TRIANGLES, 0, 6 * (GLsizei)renderer->lights.list.count);
-        gpu->stats.draw_calls++;
-    }
+    draw_glows(renderer);
 }
 
 static void draw_scene(wbm_renderer *renderer) {

@@ -75,14 +75,14 @@ static void describe_ground(const wbm_renderer *renderer, frame_block *block) {
     }
 }
 
-static void describe_atmosphere(const wbm_atmosphere *atmosphere, frame_block *block) {
+static void describe_atmosphere(const wbm_atmosphere *atmosphere, float lit_range, frame_block *block) {
     const wbm_daylight *daylight = &atmosphere->daylight;
     block->sun = pair(atmosphere->sun, atmosphere->stars);
     block->light = pair(atmosphere->light, atmosphere->lamps);
     block->zenith = pair(wbm_from_floats(daylight->zenith), atmosphere->clouds);
     block->horizon = pair(wbm_from_floats(daylight->horizon), atmosphere->haze);
     block->glow = pair(wbm_from_floats(daylight->glow), atmosphere->haze_height);
-    block->direct = pair(wbm_from_floats(daylight->direct), 0);
+    block->direct = pair(wbm_from_floats(daylight->direct), lit_range);
     block->ambient = pair(wbm_from_floats(daylight->ambient), 0);
 }
 
@@ -108,7 +108,7 @@ void wbm_uniforms_bind(wbm_renderer *renderer) {
     frame_block block = {0};
     describe_eye(renderer, &block);
     describe_ground(renderer, &block);
-    describe_atmosphere(&renderer->atmosphere, &block);
+    describe_atmosphere(&renderer->atmosphere, renderer->preset.lit_range, &block);
     describe_shadows(renderer, &block);
     wbm_stream_buffer_fill(&renderer->gpu, &renderer->uniforms, &block, sizeof block);
     renderer->gpu.gl.BindBufferBase(GL_UNIFORM_BUFFER, 0, renderer->uniforms.buffer);

@@ -41,7 +41,7 @@ typedef struct wbm_viewpoint {
     int width, height;  /* The frame's, or less if the preset says so. */
     float tan_x, tan_y; /* Of half the picture, a metre ahead. */
     float pixel;        /* The size of one there. */
-    float range;
+    float range, lit_range;
     vec4 sides[WBM_VIEW_SIDES]; /* The planes round what the camera sees. */
     wbm_transform sun_axes;
     mat4 to_sun_axes;
@@ -88,6 +88,11 @@ static inline bool wbm_viewpoint_sees(const wbm_viewpoint *view, const wbm_view_
         if (wbm_view_aabb_past(box, view->sides[side]) < 0) return false;
     }
     return true;
+}
+
+static inline bool wbm_viewpoint_sees_within(const wbm_viewpoint *view, wbm_view_aabb box, float margin) {
+    for (int i = 0; i < 3; i++) box.half[i] += margin;
+    return wbm_viewpoint_sees(view, &box);
 }
 
 /* Those of `passes` that need the box. Its shadow is taken to fall no more than `drop` metres. */

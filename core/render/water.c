@@ -33,7 +33,7 @@ static void add_lake(wbm_renderer *renderer, const wbm_water_surface *water, wbm
 }
 
 void wbm_waters_gather(wbm_renderer *renderer) {
-    const wbm_snapshot *snapshot = renderer->roads.snapshot;
+    const wbm_snapshot *snapshot = renderer->shown.snapshot;
     renderer->waters.vertices.count = 0;
     for (size_t i = 0; snapshot && i < wbm_snapshot_water_count(snapshot); i++) {
         const wbm_water_surface *water = wbm_snapshot_water(snapshot, i);

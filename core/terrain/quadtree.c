@@ -27,7 +27,7 @@ wbm_quadtree_node *wbm_quadtree_find(const wbm_quadtree *tree, wbm_tile_place pl
 
 static void drop_node(wbm_quadtree *tree, wbm_quadtree_node *node) {
     wbm_map_remove(&tree->nodes, wbm_tile_place_hash(node->place));
-    atomic_store(&node->cancelled, true);
+    atomic_store(&node->task.cancelled, true);
     wbm_drop(node);
 }
 
@@ -48,7 +48,7 @@ static wbm_quadtree_node *add_node(wbm_quadtree *tree, wbm_tile_place place, wbm
         wbm_free(allocator, node);
         return NULL;
     }
-    wbm_counted_init(&node->counted, destroy_node);
+    wbm_counted_init(&node->task.counted, destroy_node);
     node->context = tree->context;
     node->place = place;
     node->parent = parent;
@@ -167,7 +167,7 @@ bool wbm_quadtree_aim(wbm_quadtree *tree, wbm_vec3 camera, const wbm_quadtree *e
             guess_heights(node, earlier);
             node->distance = distance_to(tree, node);
             const double ring = node->parent ? wbm_max(widths_away(tree, node->parent), INNER_RING) : 0;
-            node->urgency = ring + 1e-3 * (tree->top - level) + 1e-5 * wbm_min(widths_away(tree, node), 10);
+            node->task.urgency = ring + 1e-3 * (tree->top - level) + 1e-5 * wbm_min(widths_away(tree, node), 10);
             const double target = wbm_min((tree->detail / 2 - widths_away(tree, node)) / OPENING_BAND, 1);
             if (level > 0 && (float)target > 0) want_open(tree, node->place, (float)target, &has_memory);
         }

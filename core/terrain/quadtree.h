@@ -7,23 +7,20 @@
 
 #include "base/array.h"
 #include "base/map.h"
+#include "jobs/build_queue.h"
 #include "terrain/landscape.h"
 
 typedef struct wbm_quadtree_node {
-    wbm_counted counted; /* A worker holds the node whose tile it builds. */
+    wbm_build_task task;
     wbm_context *context;
     wbm_tile_place place;
     struct wbm_quadtree_node *parent, *children[4]; /* No children, or all four. */
     float low, high;                                /* Of its heights, as far as they are known. */
     float open, target;
     double distance; /* From the camera. */
-    double urgency;  /* The least comes first. */
 
     const wbm_tile_data *data; /* NULL until its tile has arrived. */
-    /* Under the lock of whoever builds the tiles. */
-    wbm_tile tile;
-    bool is_building;
-    atomic_bool cancelled;
+    wbm_tile tile;             /* Once the task is built. */
 } wbm_quadtree_node;
 
 typedef WBM_ARRAY(wbm_quadtree_node *) wbm_quadtree_nodes;

@@ -3,6 +3,7 @@
 #include "preview/preview.h"
 #include "report.h"
 #include "samples.h"
+#include "wayberm/road_view.h"
 #include "wayberm/utf8.h"
 
 #include <string.h>
@@ -146,8 +147,10 @@ wbm_status scene_run_refresh(scene_run *run, wbm_error *error) {
     const wbm_status status = scene_run_commit(run, error);
     if (status != WBM_OK || wbm_snapshot_serial(run->snapshot) == run->warnings_serial) return status;
     run->warnings_serial = wbm_snapshot_serial(run->snapshot);
-    return warnings_gather(&run->warnings, run->script, run->snapshot, (warning_search){!run->own_world, run->thorough},
-                           error);
+    /* The search builds every road, which nobody who wants a picture should wait for. */
+    run->is_unsearched = !run->thorough && !run->app->opts->problems && wbm_snapshot_is_large(run->snapshot);
+    const warning_search search = {!run->own_world, run->thorough, run->is_unsearched};
+    return warnings_gather(&run->warnings, run->script, run->snapshot, search, error);
 }
 
 /* Somebody who named a map wrote no script, and has no use for the line and the call at which it failed. */
@@ -204,6 +207,8 @@ void scene_run_report(const scene_run *run) {
     } else {
         warnings_print(&run->warnings);
     }
+    if (!run->failure && run->is_unsearched && run->app->opts->command != FOR_EXPORT)
+        print_line(stderr, "note: this world is large, so its problems are not listed; \"wayberm check\" does that");
 }
 
 scene_run *scene_run_load(const application *app, scene_step *step) {

@@ -30,6 +30,7 @@ typedef struct scene_run {
     wbm_snapshot *snapshot; /* Borrowed from `world`. */
     warning_list warnings;
     uint64_t warnings_serial; /* The serial of the snapshot that they are of. */
+    bool is_unsearched;       /* Its world is large, so they are only the script's own. */
     char *failure;            /* For a person. NULL while all is well. */
     atomic_bool cancelled;
     progress_line progress;

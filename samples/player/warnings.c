@@ -20,6 +20,7 @@ wbm_status warnings_gather(warning_list *list, const wbm_script *script, const w
                            warning_search search, wbm_error *error) {
     warnings_free(list);
     wbm_script_visit_warnings(script, add_warning, &(gathering){list});
+    if (search.skips_roads) return WBM_OK;
     gathering work = {list, search.scripted ? script : NULL, true};
     return search.thorough ? wbm_snapshot_visit_problems(snapshot, add_warning, &work, error)
                            : wbm_snapshot_visit_road_problems(snapshot, add_warning, &work, error);

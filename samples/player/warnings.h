@@ -15,8 +15,9 @@ typedef struct warning {
 typedef LIST(warning) warning_list;
 
 typedef struct warning_search {
-    bool scripted; /* The script made the snapshot's roads. */
-    bool thorough; /* Also the terrain's, which takes building all of it. */
+    bool scripted;    /* The script made the snapshot's roads. */
+    bool thorough;    /* Also the terrain's, which takes building all of it. */
+    bool skips_roads; /* Only the script's own. */
 } warning_search;
 
 /* Replaces the list with the script's own warnings and the snapshot's. */

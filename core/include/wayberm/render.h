@@ -112,6 +112,7 @@ typedef struct wbm_frame_stats {
     double pixel_share;     /**< Under 1 where the preset draws the scene small and enlarges it. */
     double prepare_seconds; /**< The renderer's own work: culling, sorting, and binning lights. */
     double submit_seconds;  /**< Spent in the driver. */
+    size_t pending_cells;   /**< Of roads: wanted, but not yet built. */
 } wbm_frame_stats;
 
 WBM_API wbm_frame_stats wbm_renderer_stats(const wbm_renderer *renderer);

@@ -21,6 +21,7 @@
 #include "wayberm/resources.h"
 #include "wayberm/road.h"
 #include "wayberm/road_rules.h"
+#include "wayberm/road_view.h"
 #include "wayberm/route.h"
 #include "wayberm/save.h"
 #include "wayberm/savepoint.h"

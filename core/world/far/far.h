@@ -3,6 +3,7 @@
 #pragma once
 
 #include "terrain/heightfield.h"
+#include "wayberm/road_view.h"
 #include "world/piece.h"
 
 /* Metres of road past which a world is large. */
@@ -11,10 +12,8 @@
 #define WBM_FAR_SPACING 16.0
 
 /* Cells are squares of 256 m * 2^level, placed as tiles are. */
-#define WBM_FAR_CELL 256.0
+#define WBM_FAR_CELL WBM_ROAD_CELL_SIZE
 #define WBM_MAX_FAR_LEVEL 8
-
-WBM_INTERNAL_API bool wbm_snapshot_is_large(const wbm_snapshot *snapshot);
 
 static inline wbm_area wbm_far_cell_area(wbm_tile_place cell) {
     return wbm_tile_area(WBM_FAR_CELL / WBM_TILE_CELLS, cell);

@@ -40,7 +40,9 @@ static void visit_problem(viewer *view, int unused) {
     (void)unused;
     const size_t count = view->shown ? view->shown->warnings.count : 0;
     if (!count) {
-        viewer_notify(view, text_of("there are no problems"));
+        viewer_notify(view, text_of(view->shown && view->shown->is_unsearched
+                                        ? "a large world is searched for problems only by \"wayberm check\""
+                                        : "there are no problems"));
         return;
     }
     const size_t index = view->visited_problems++ % count;

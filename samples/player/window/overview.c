@@ -7,7 +7,8 @@
 
 #include "common.h"
 #include "space.h"
-#include "wayberm/tiles.h"
+#include "wayberm/road.h"
+#include "wayberm/road_view.h"
 
 /* Metres. From further off than this allows, a road is a hair and the haze has the rest. */
 #define MAX_REACH 600.0
@@ -68,6 +69,19 @@ static bool sample_piece(void *user, const wbm_piece *piece) {
     return true;
 }
 
+/* Of a large world, only the surroundings of the road that is nearest to its middle. */
+static wbm_area area_to_sample(const wbm_snapshot *snapshot) {
+    if (!wbm_snapshot_is_large(snapshot)) return (wbm_area){-INFINITY, -INFINITY, INFINITY, INFINITY};
+    const wbm_area whole = wbm_snapshot_area(snapshot);
+    const wbm_position middle = {(whole.x0 + whole.x1) / 2, (whole.z0 + whole.z1) / 2};
+    wbm_nearest nearest;
+    wbm_road_sample on_road = {.position = {middle.x, 0, middle.z}};
+    if (wbm_snapshot_nearest(snapshot, (wbm_road){0}, middle, &nearest, NULL) == WBM_OK)
+        wbm_snapshot_road_at(snapshot, nearest.road, nearest.s, 0, &on_road, NULL);
+    const wbm_vec3 at = on_road.position;
+    return (wbm_area){at.x - MAX_REACH, at.z - MAX_REACH, at.x + MAX_REACH, at.z + MAX_REACH};
+}
+
 static void sample_land(subject *seen) {
     const wbm_area area = wbm_snapshot_area(seen->snapshot);
     const double width = fmin(area.x1 - area.x0, MAX_REACH), depth = fmin(area.z1 - area.z0, MAX_REACH);
@@ -112,7 +126,8 @@ static void narrow(subject *seen) {
     for (size_t i = 0; i < count; i++) {
         if (distance_to(points[i], seen->middle) < distance_to(centre, seen->middle)) centre = points[i];
     }
-    const bool is_network = wbm_snapshot_stats(seen->snapshot).junctions >= NETWORK_JUNCTIONS;
+    const bool is_network =
+        wbm_snapshot_is_large(seen->snapshot) || wbm_snapshot_stats(seen->snapshot).junctions >= NETWORK_JUNCTIONS;
     if (!is_network && count_near(seen, seen->middle, 1.5 * MAX_REACH) == count) return;
     double reach = MAX_REACH;
     while (is_network && reach > MIN_DISTANCE &&
@@ -207,7 +222,7 @@ wbm_camera overview_of(const wbm_snapshot *snapshot, double aspect) {
     subject seen = {snapshot, wbm_context_registry(wbm_snapshot_context(snapshot)),
                     wbm_snapshot_palette(snapshot).cell};
     while (seen.cell > 0 && ldexp(seen.cell * WBM_TILE_CELLS, seen.level) < MAX_REACH / 2) seen.level++;
-    wbm_snapshot_visit_pieces(snapshot, sample_piece, &seen);
+    wbm_snapshot_visit_pieces_in(snapshot, area_to_sample(snapshot), sample_piece, &seen);
     if (!seen.points.count) sample_land(&seen);
     narrow(&seen);
     const wbm_camera camera = choose_view(&seen, aspect);

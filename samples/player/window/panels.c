@@ -50,6 +50,7 @@ static char *text_of_statistics(const viewer *view, const window_facts *facts) {
                    "drawn     %zu calls, %zu triangles\n"
                    "seen      %zu pieces, %zu copies, %zu lights\n"
                    "tiles     %zu seen, %zu pending, %zu held\n"
+                   "roads     %zu cells pending\n"
                    "registry  %zu meshes, %zu models\n"
                    "          %zu materials, %zu textures\n"
                    "memory    %.1f MB, %.1f MB on the GPU\n"
@@ -57,9 +58,9 @@ static char *text_of_statistics(const viewer *view, const window_facts *facts) {
                    "quality   %s, on %.*s",
                    1000 * facts->frame_seconds, 1 / fmax(facts->frame_seconds, 1e-4), 1000 * frame.prepare_seconds,
                    1000 * frame.submit_seconds, frame.draw_calls, frame.triangles, frame.pieces, frame.instances,
-                   frame.lights, frame.tiles, frame.pending_tiles, held.tiles, held.meshes, held.models, held.materials,
-                   held.textures, (double)held.bytes / 1e6, (double)frame.gpu_bytes / 1e6, at.x, at.y, at.z,
-                   wbm_quality_name(frame.quality), (int)strcspn(device, "(/"), device);
+                   frame.lights, frame.tiles, frame.pending_tiles, held.tiles, frame.pending_cells, held.meshes,
+                   held.models, held.materials, held.textures, (double)held.bytes / 1e6, (double)frame.gpu_bytes / 1e6,
+                   at.x, at.y, at.z, wbm_quality_name(frame.quality), (int)strcspn(device, "(/"), device);
 }
 
 void panels_draw(viewer *view, const window_facts *facts) {
