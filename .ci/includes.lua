@@ -30,7 +30,7 @@ local arrows = {
   world = "structures junction lanes road/ramp",
   scene = "world",
   render = "scene",
-  io = "field road/sweep",
+  io = "world",
 }
 
 local function may_include(room, other)

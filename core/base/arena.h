@@ -22,8 +22,9 @@ WBM_INTERNAL_API wbm_status wbm_arena_run(wbm_arena *arena, wbm_status (*work)(v
                                           void *user, wbm_error *error);
 /* The same for an arena that is filled from within a run on `parent`. The work may use both, and ends with
  * WBM_ERROR_MEMORY whichever runs out. */
-wbm_status wbm_arena_run_child(wbm_arena *parent, wbm_arena *child, wbm_status (*work)(void *user, wbm_error *error),
-                               void *user, wbm_error *error);
+WBM_INTERNAL_API wbm_status wbm_arena_run_child(wbm_arena *parent, wbm_arena *child,
+                                                wbm_status (*work)(void *user, wbm_error *error), void *user,
+                                                wbm_error *error);
 /* Inside wbm_arena_run: a child arena for what only that run needs. It is freed when the run ends, in any way. */
 WBM_INTERNAL_API wbm_arena *wbm_arena_scratch(wbm_arena *arena);
 WBM_INTERNAL_API void wbm_arena_free(wbm_arena *arena);

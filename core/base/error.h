@@ -17,7 +17,7 @@
     } while (0)
 
 /* snprintf for messages with numbers in them: the host's locale leaves it alone. */
-WBM_PRINTF(3) void wbm_format(char *text, size_t size, const char *format, ...);
+WBM_INTERNAL_API WBM_PRINTF(3) void wbm_format(char *text, size_t size, const char *format, ...);
 
 /* Hands a message to a log as one line, with its control characters escaped. */
 void wbm_log_write(const wbm_log *log, wbm_log_level level, const char *message);

@@ -46,4 +46,4 @@ typedef struct wbm_table_cursor {
     size_t leaf, entry;
 } wbm_table_cursor;
 
-const wbm_table_entry *wbm_table_next(const wbm_table *table, wbm_table_cursor *cursor);
+WBM_INTERNAL_API const wbm_table_entry *wbm_table_next(const wbm_table *table, wbm_table_cursor *cursor);

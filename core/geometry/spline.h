@@ -21,7 +21,7 @@ static inline wbm_cubic wbm_cubic_from(wbm_cubic c, double x) {
 }
 
 /* Counted from the first of two neighbouring knots. */
-wbm_cubic wbm_cubic_between(const wbm_knot *first);
+WBM_INTERNAL_API wbm_cubic wbm_cubic_between(const wbm_knot *first);
 
 /* Counted from `at`, so that its value and slope are the spline's there. Exact on a knot. */
 wbm_cubic wbm_spline_at(const wbm_spline *spline, double at);
@@ -48,4 +48,4 @@ static inline size_t wbm_last_at_or_below(const void *items, size_t count, size_
     return low;
 }
 
-int wbm_compare_doubles(const void *a, const void *b);
+WBM_INTERNAL_API int wbm_compare_doubles(const void *a, const void *b);

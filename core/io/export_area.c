@@ -41,6 +41,7 @@ wbm_grid_range wbm_grid_range_in_tile(wbm_grid_range range, wbm_tile_place place
 wbm_export_format wbm_export_format_of(const char *path) {
     const char *slash = strrchr(path, '/'), *ending = strrchr(slash ? slash : path, '.');
     if (!ending || strcasecmp(ending, ".glb") == 0) return WBM_EXPORT_GLB;
+    if (strcasecmp(ending, ".xodr") == 0) return WBM_EXPORT_OPENDRIVE;
     if (strcasecmp(ending, ".png") == 0) return WBM_EXPORT_PNG;
     return strcasecmp(ending, ".r16") == 0 || strcasecmp(ending, ".raw") == 0 ? WBM_EXPORT_RAW : WBM_EXPORT_UNKNOWN;
 }

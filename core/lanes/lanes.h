@@ -132,7 +132,7 @@ typedef struct wbm_lane_set {
 } wbm_lane_set;
 
 /* These are NULL when out of memory. Any thread. */
-const wbm_lane_set *wbm_road_lanes(const wbm_built_road *road, wbm_traffic traffic);
+WBM_INTERNAL_API const wbm_lane_set *wbm_road_lanes(const wbm_built_road *road, wbm_traffic traffic);
 const wbm_lane_set *wbm_node_lanes(const wbm_road_node *node, wbm_traffic traffic);
 
 /* False when out of memory. */
@@ -146,7 +146,7 @@ bool wbm_visit_previous_lanes(const wbm_network *network, const wbm_lane *lane, 
 #define WBM_LANE_CHANGE_PER_METRE 12.0
 
 /* Of a road's lane. */
-double wbm_lane_offset(const wbm_lane *lane, double s);
+WBM_INTERNAL_API double wbm_lane_offset(const wbm_lane *lane, double s);
 
 /* Fills a road's set. */
 void wbm_list_road_lanes(wbm_lane_set *set, wbm_arena *scratch);

@@ -228,9 +228,9 @@ wbm_road_sample wbm_built_road_sample(const wbm_built_road *road, double s, doub
     return wbm_station_sample(road->aligned->alignment, &station, offset);
 }
 
-wbm_vec3 wbm_built_road_centre(const wbm_built_road *road, double s) {
+wbm_station wbm_built_road_station(const wbm_built_road *road, double s) {
     const wbm_incidence *incidence = NULL;
     const wbm_road_link *link = wbm_built_road_find(road, s, &incidence);
     s = wbm_alignment_wrap(road->aligned->alignment, s);
-    return (link ? wbm_corridor_station(link->mesh->corridor, s) : station_within(incidence->member, s)).frame.centre;
+    return link ? wbm_corridor_station(link->mesh->corridor, s) : station_within(incidence->member, s);
 }

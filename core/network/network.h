@@ -100,4 +100,8 @@ const wbm_road_link *wbm_built_road_find(const wbm_built_road *road, double s, c
  * lower. */
 wbm_road_sample wbm_built_road_sample(const wbm_built_road *road, double s, double offset);
 /* The same, of its centreline alone, without the height of its cross-section there. */
-wbm_vec3 wbm_built_road_centre(const wbm_built_road *road, double s);
+WBM_INTERNAL_API wbm_station wbm_built_road_station(const wbm_built_road *road, double s);
+
+static inline wbm_vec3 wbm_built_road_centre(const wbm_built_road *road, double s) {
+    return wbm_built_road_station(road, s).frame.centre;
+}

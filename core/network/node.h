@@ -160,7 +160,7 @@ static inline bool wbm_is_capped(const wbm_member *member, int end) {
 }
 
 /* Where what the road itself has at an offset lies in the node. `s` is on the lap of the member's range. */
-double wbm_flared_offset(const wbm_member *member, double s, double offset);
+WBM_INTERNAL_API double wbm_flared_offset(const wbm_member *member, double s, double offset);
 
 static inline bool wbm_member_has_crossing(const wbm_member *member) {
     return member->rules[0].has_crossing || member->rules[1].has_crossing;

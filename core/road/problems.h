@@ -12,5 +12,5 @@ typedef struct wbm_problems {
 
 /* `code` is a literal. Of one code it keeps the first few, so that a long, rough road cannot flood the list.
  * Gives the new entry, or NULL. */
-WBM_PRINTF(4)
-wbm_problem *wbm_problems_add(wbm_problems *problems, const char *code, wbm_vec3 position, const char *format, ...);
+WBM_INTERNAL_API WBM_PRINTF(4) wbm_problem *wbm_problems_add(wbm_problems *problems, const char *code,
+                                                             wbm_vec3 position, const char *format, ...);

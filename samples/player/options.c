@@ -43,7 +43,7 @@ static const option table[] = {
     {"--output", "FILE.png", FOR_PREVIEW, TEXT, FIELD(output), "write one sheet of all profiles, and open no window",
      .letter = 'o'},
     {"--output", "FILE", FOR_EXPORT, TEXT, FIELD(output),
-     "a .glb, or heights as .png, .r16 or .raw; with --tiles, a folder", .letter = 'o'},
+     ".glb, .xodr, or heights as .png, .r16, .raw; with --tiles, a folder", .letter = 'o'},
     {"--json", NULL, FOR_CHECK, FLAG, FIELD(json), "print the report as one line of JSON"},
     {"--strict", NULL, FOR_CHECK, FLAG, FIELD(strict), "fail on a warning"},
     {"--watch", NULL, FOR_CHECK, FLAG, FIELD(watch), "check again on each save, until Ctrl-C"},

@@ -3,14 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
-typedef struct gathering {
-    warning_list *list;
-    const wbm_script *blamed; /* NULL if no script made the roads. */
-    bool placed;
-} gathering;
-
-static void add_warning(void *user, const wbm_problem *problem) {
-    const gathering *work = user;
+void warnings_add(void *user, const wbm_problem *problem) {
+    const warning_gatherer *work = user;
     const wbm_script_line made = work->blamed ? wbm_script_problem_line(work->blamed, problem) : (wbm_script_line){""};
     APPEND(work->list, (warning){text_of("%s", problem->code), text_of("%s", problem->message),
                                  text_of("%s", made.file), made.line, work->placed, problem->position});
@@ -19,11 +13,11 @@ static void add_warning(void *user, const wbm_problem *problem) {
 wbm_status warnings_gather(warning_list *list, const wbm_script *script, const wbm_snapshot *snapshot,
                            warning_search search, wbm_error *error) {
     warnings_free(list);
-    wbm_script_visit_warnings(script, add_warning, &(gathering){list});
+    wbm_script_visit_warnings(script, warnings_add, &(warning_gatherer){list});
     if (search.skips_roads) return WBM_OK;
-    gathering work = {list, search.scripted ? script : NULL, true};
-    return search.thorough ? wbm_snapshot_visit_problems(snapshot, add_warning, &work, error)
-                           : wbm_snapshot_visit_road_problems(snapshot, add_warning, &work, error);
+    warning_gatherer work = {list, search.scripted ? script : NULL, true};
+    return search.thorough ? wbm_snapshot_visit_problems(snapshot, warnings_add, &work, error)
+                           : wbm_snapshot_visit_road_problems(snapshot, warnings_add, &work, error);
 }
 
 void warnings_free(warning_list *list) {

@@ -14,6 +14,15 @@ typedef struct warning {
 
 typedef LIST(warning) warning_list;
 
+typedef struct warning_gatherer {
+    warning_list *list;
+    const wbm_script *blamed; /* NULL if no script made the roads. */
+    bool placed;
+} warning_gatherer;
+
+/* A visitor of problems, for a warning_gatherer. */
+void warnings_add(void *user, const wbm_problem *problem);
+
 typedef struct warning_search {
     bool scripted;    /* The script made the snapshot's roads. */
     bool thorough;    /* Also the terrain's, which takes building all of it. */

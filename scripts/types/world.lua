@@ -93,8 +93,9 @@ function World:hash() end
 ---@field range number[]
 ---@field samples integer[]
 
----Writes glTF (.glb), a heightmap (.png, .r16, .raw), or with `tiles` a folder. The sandbox refuses it.
+---Writes glTF (.glb), OpenDRIVE (.xodr), a heightmap (.png, .r16, .raw), or with `tiles` a folder. The sandbox refuses
+---it.
 ---@param file string Relative to this script.
 ---@param keys? wayberm.ExportKeys
----@return wayberm.HeightmapLayout|wayberm.TiledReport|nil result For a heightmap, or for tiles.
+---@return wayberm.HeightmapLayout|wayberm.TiledReport|wayberm.Problem[]|nil result For OpenDRIVE, its warnings.
 function World:export(file, keys) end

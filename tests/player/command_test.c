@@ -194,6 +194,16 @@ static void export_has_a_games_objects(void **state) {
     assert_run("grep -qa '\"name\":\"crate\".*\"name\":\"objects\".*\"type\":\"point\"' a.glb", 0, "");
 }
 
+static void export_writes_opendrive_and_blames_a_line_for_what_it_lacks(void **state) {
+    (void)state;
+    scratch_write("a.lua", "local world = require('wayberm').world {}\n"
+                           "world:road { name = '\\a', profile = 'stock:street', points = { { 0, 0 }, { 90, 0 } } }");
+    assert_run("wayberm export a.lua -o a.XODR", 0, "a.lua:2: warning: ");
+    assert_run("grep -q 'revMinor=\"7\"' a.XODR && cp a.XODR old", 0, "");
+    assert_run("ulimit -f 1; wayberm export a.lua -o a.XODR", 1, "cannot write \"a.XODR\"");
+    assert_true(scratch_same("a.XODR", "old"));
+}
+
 static void a_failed_export_leaves_the_old_file(void **state) {
     (void)state;
     scratch_write("a.lua", GREY_ROAD HILLS);
@@ -312,6 +322,7 @@ int main(void) {
         process_test(the_sandbox_and_its_budgets_are_options),
         process_test(export_writes_a_heightmap_that_a_scene_can_read_back),
         process_test(export_has_a_games_objects),
+        process_test(export_writes_opendrive_and_blames_a_line_for_what_it_lacks),
         process_test(a_failed_export_leaves_the_old_file),
         process_test(ctrl_c_ends_a_command_wherever_it_is),
         process_test(long_work_shows_progress_on_a_terminal),

@@ -142,6 +142,18 @@ static void read_shard(wbm_lua_reader *reader, void *field) {
     tiled->shards = (int)pair[1];
 }
 
+/* Gives the warnings. */
+static int export_opendrive(lua_State *L, wbm_lua_reader *reader, const wbm_export_desc *desc, const char *path) {
+    wbm_lua_listing listing = wbm_lua_begin_listing(L, 1, push_problem);
+    wbm_error error;
+    wbm_lua_begin_wait(L);
+    const wbm_status status = wbm_export_opendrive(listing.snapshot, desc, path, list_problem, &listing, &error);
+    wbm_lua_end_wait(L);
+    wbm_lua_end_listing(&listing, "world:export", WBM_OK, NULL);
+    wbm_lua_try(reader, status, &error);
+    return 1;
+}
+
 static int export_world(lua_State *L) {
     static const wbm_lua_key keys[] = {
         {"area", WBM_LUA_AT(export_keys, desc.area), wbm_lua_read_area},
@@ -165,8 +177,9 @@ static int export_world(lua_State *L) {
     if (is_tiled) wbm_lua_try(&reader, wbm_export_check_tiles(&given.tiled, name, &error), &error);
     if (!is_tiled && given.tiled.shards) wbm_lua_fail(&reader, "shard: needs \"tiles\", whose files it shares out");
     if (!is_tiled && format == WBM_EXPORT_UNKNOWN)
-        wbm_lua_fail(&reader, "file: must end in .glb, .png, .r16 or .raw, got \"%s\"", name);
+        wbm_lua_fail(&reader, "file: must end in .glb, .xodr, .png, .r16 or .raw, got \"%s\"", name);
     const char *path = wbm_lua_push_path(L, name);
+    if (!is_tiled && format == WBM_EXPORT_OPENDRIVE) return export_opendrive(L, &reader, desc, path);
     const wbm_snapshot *snapshot = wbm_lua_snapshot(L, 1);
     const wbm_objects_view objects = show_objects(L);
     desc->instances = objects.instances;

@@ -1,7 +1,7 @@
 /* Writing a world to files that other programs read. Part of wayberm::io.
  *
  * A file takes its name only once it is whole: after a failure, an older file of that name is as it was. The same
- * world gives the same bytes, and memory does not grow with the area. */
+ * world gives the same bytes, and but for OpenDRIVE, memory does not grow with the area. */
 #ifndef WAYBERM_EXPORT_H
 #define WAYBERM_EXPORT_H
 
@@ -69,11 +69,19 @@ typedef struct wbm_heightmap_layout {
 WBM_API wbm_status wbm_export_heightmap(const wbm_snapshot *snapshot, const wbm_export_desc *desc, const char *path,
                                         wbm_heightmap_layout *layout, wbm_error *error);
 
+/** The roads that touch the area, with their lanes, junctions and signals, as OpenDRIVE 1.7. Of `desc` it reads only
+ * `area` and `progress`. Once the file is whole, it calls `warn` for each thing that the format cannot express, and
+ * that may keep no pointer. `desc` and `warn` may be NULL. Any thread. */
+WBM_API wbm_status wbm_export_opendrive(const wbm_snapshot *snapshot, const wbm_export_desc *desc, const char *path,
+                                        void (*warn)(void *user, const wbm_problem *warning), void *user,
+                                        wbm_error *error);
+
 typedef enum wbm_export_format {
     WBM_EXPORT_UNKNOWN,
     WBM_EXPORT_GLB, /**< Also for a name with no ending, such as a device's. */
     WBM_EXPORT_PNG,
     WBM_EXPORT_RAW,
+    WBM_EXPORT_OPENDRIVE,
 } wbm_export_format;
 
 /** What a file's name asks for, in any letter case. Any thread. */

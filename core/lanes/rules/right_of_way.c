@@ -148,8 +148,8 @@ static void destroy_rules(void *object) {
     wbm_free(rules->arena.allocator, rules);
 }
 
-static wbm_status rules_of(const wbm_lane_world *world, const wbm_road_node *node, const wbm_right_of_way **rules,
-                           wbm_error *error) {
+wbm_status wbm_lanes_right_of_way(const wbm_lane_world *world, const wbm_road_node *node,
+                                  const wbm_right_of_way **rules, wbm_error *error) {
     _Atomic(void *) *slot = &((wbm_road_node *)node)->right_of_way;
     *rules = atomic_load_explicit(slot, memory_order_acquire);
     if (*rules) return WBM_OK;
@@ -174,7 +174,7 @@ wbm_status wbm_lanes_turn_rules(const wbm_lane_world *world, const wbm_lane *lan
     *rules = (wbm_turn_rules){0};
     if (lane->lane_section) return WBM_OK;
     const wbm_right_of_way *all = NULL;
-    WBM_TRY(rules_of(world, lane->set->node, &all, error));
+    WBM_TRY(wbm_lanes_right_of_way(world, lane->set->node, &all, error));
     const wbm_ruled_turn *turn = wbm_ruled_turn_of(all, lane);
     *rules = (wbm_turn_rules){turn->stop_line, turn->stop_s, turn->conflicts.items, turn->conflicts.count};
     return WBM_OK;
@@ -186,7 +186,7 @@ wbm_status wbm_lanes_signal(const wbm_lane_world *world, const wbm_lane *lane, d
     WBM_TRY(wbm_check_finite(time, "time", error));
     if (lane->control != WBM_CONTROL_SIGNALS) return WBM_OK;
     const wbm_right_of_way *rules = NULL;
-    WBM_TRY(rules_of(world, lane->set->node, &rules, error));
+    WBM_TRY(wbm_lanes_right_of_way(world, lane->set->node, &rules, error));
     *signal = wbm_group_signal(rules, wbm_ruled_turn_of(rules, lane)->group, time);
     return WBM_OK;
 }
@@ -194,7 +194,7 @@ wbm_status wbm_lanes_signal(const wbm_lane_world *world, const wbm_lane *lane, d
 wbm_status wbm_lanes_arm_signal(const wbm_lane_world *world, const wbm_road_node *node, size_t arm, wbm_turns turns,
                                 double time, wbm_signal *signal, wbm_error *error) {
     const wbm_right_of_way *rules = NULL;
-    WBM_TRY(rules_of(world, node, &rules, error));
+    WBM_TRY(wbm_lanes_right_of_way(world, node, &rules, error));
     *signal = WBM_SIGNAL_RED;
     for (size_t i = 0; i < rules->groups.count; i++) {
         const wbm_turn_group *group = &rules->groups.items[i];
@@ -215,7 +215,7 @@ wbm_status wbm_lanes_problems(const wbm_lane_world *world, const wbm_road_node *
     bool may_have_some = desc->phase_count > 0 || desc->forbid_count > 0;
     for (size_t i = 0; i < desc->arm_count; i++) may_have_some |= desc->arms[i].turn_count > 0;
     const wbm_right_of_way *rules = NULL;
-    if (may_have_some) WBM_TRY(rules_of(world, node, &rules, error));
+    if (may_have_some) WBM_TRY(wbm_lanes_right_of_way(world, node, &rules, error));
     if (rules) *problems = &rules->problems;
     return WBM_OK;
 }

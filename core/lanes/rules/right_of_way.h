@@ -43,7 +43,11 @@ typedef struct wbm_right_of_way {
     wbm_problems problems;
 } wbm_right_of_way;
 
-wbm_ruled_turn *wbm_ruled_turn_of(const wbm_right_of_way *rules, const wbm_lane *lane);
+/* Lends a node's, which is made when it is first asked for. Any thread. */
+WBM_INTERNAL_API wbm_status wbm_lanes_right_of_way(const wbm_lane_world *world, const wbm_road_node *node,
+                                                   const wbm_right_of_way **rules, wbm_error *error);
+
+WBM_INTERNAL_API wbm_ruled_turn *wbm_ruled_turn_of(const wbm_right_of_way *rules, const wbm_lane *lane);
 
 /* These fill it, in this order, within a run on its arena. */
 void wbm_find_conflicts(wbm_right_of_way *rules, wbm_arena *scratch);

@@ -35,7 +35,7 @@ bool wbm_rule_is_for(const wbm_road_rule *rule, const char *kind) {
     for (size_t i = 0; i < rule->kind_count; i++) {
         if (strcmp(rule->kinds[i], kind) == 0) return true;
     }
-    return !rule->kind_count && wbm_lane_use_of(kind) != WBM_USE_FOOT;
+    return !rule->kind_count && strcmp(kind, WBM_NO_LANE_KIND) != 0 && wbm_lane_use_of(kind) != WBM_USE_FOOT;
 }
 
 static wbm_range closure_of(const wbm_aligned_road *road, const wbm_placed_rule *placed) {

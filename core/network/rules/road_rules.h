@@ -4,6 +4,9 @@
 #include "network/proxies.h"
 #include "wayberm/road_rules.h"
 
+/* A kind that no rule is for, so its lane sections also cover what is closed. */
+#define WBM_NO_LANE_KIND ""
+
 /* A rule across the seam of a closed road is two of these. */
 typedef struct wbm_placed_rule {
     const wbm_road_rule *rule;

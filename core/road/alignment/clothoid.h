@@ -44,10 +44,10 @@ typedef struct wbm_clothoid_end {
 wbm_clothoid_end wbm_clothoid_step(double curvature, double sharpness, double length);
 
 /* Of any length. */
-wbm_pose wbm_clothoid_at(const wbm_clothoid *clothoid, double distance);
+WBM_INTERNAL_API wbm_pose wbm_clothoid_at(const wbm_clothoid *clothoid, double distance);
 
 /* The one clothoid that joins two places with their headings. It ignores their curvatures. */
-wbm_clothoid wbm_clothoid_fit(wbm_pose from, wbm_pose to);
+WBM_INTERNAL_API wbm_clothoid wbm_clothoid_fit(wbm_pose from, wbm_pose to);
 
 /* Adds up to three clothoids that join two poses, curvatures included. False if it could only match the headings. */
 bool wbm_clothoids_join(wbm_arena *arena, wbm_clothoids *list, wbm_pose from, wbm_pose to);

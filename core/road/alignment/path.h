@@ -36,11 +36,11 @@ typedef struct wbm_path {
 /* `scratch` may be freed afterwards. */
 wbm_path wbm_path_make(wbm_arena *arena, wbm_arena *scratch, const wbm_clothoids *plan, const wbm_spline *heights);
 
-wbm_path_point wbm_path_at(const wbm_path *path, double s);
+WBM_INTERNAL_API wbm_path_point wbm_path_at(const wbm_path *path, double s);
 double wbm_path_heading(const wbm_path *path, double s);
 /* The `s` at a distance along the plan, and the other way round. */
 double wbm_path_s_of(const wbm_path *path, double distance);
-double wbm_path_distance(const wbm_path *path, double s);
+WBM_INTERNAL_API double wbm_path_distance(const wbm_path *path, double s);
 
 /* Folds in the segments that shape the path between two places. */
 uint64_t wbm_path_hash(uint64_t hash, const wbm_path *path, double from, double to);

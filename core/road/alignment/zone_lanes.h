@@ -31,4 +31,5 @@ static inline double wbm_zone_lane_offset(const wbm_zone_lane *lane, const wbm_z
 }
 
 /* Which way a section's lane runs on that side of a road: -1 for the left, 0 for the centre, 1 for the right. */
-wbm_direction wbm_lane_runs(const wbm_lane_desc *lane, const wbm_section *section, int side, wbm_side drive_on);
+WBM_INTERNAL_API wbm_direction wbm_lane_runs(const wbm_lane_desc *lane, const wbm_section *section, int side,
+                                             wbm_side drive_on);

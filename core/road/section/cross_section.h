@@ -146,7 +146,7 @@ static inline double wbm_line_middle(const wbm_line *line) {
 void wbm_ground_weld(wbm_uh *points, size_t count, const double coarsening[2]);
 
 /* The height at an offset: at a step the higher one, and beyond the ends theirs. */
-double wbm_ground_height(const wbm_uh *points, size_t count, double offset);
+WBM_INTERNAL_API double wbm_ground_height(const wbm_uh *points, size_t count, double offset);
 
 static inline double wbm_cross_section_left(const wbm_cross_section *cross_section) {
     return cross_section->ground.points[0].u;

@@ -23,7 +23,7 @@ typedef struct wbm_presence {
 /* Gives `presence` with one more gap. */
 const wbm_presence *wbm_presence_without(wbm_arena *arena, const wbm_presence *presence, wbm_gap gap);
 
-bool wbm_is_present(const wbm_presence *presence, double s);
+WBM_INTERNAL_API bool wbm_is_present(const wbm_presence *presence, double s);
 
 /* A length between two gaps. An end that is far from the range that was asked about is infinite. */
 typedef struct wbm_run {
@@ -34,7 +34,7 @@ typedef struct wbm_run {
 typedef WBM_ARRAY(wbm_run) wbm_runs;
 
 /* Those that overlap a range, by rising `s`. */
-wbm_runs wbm_presence_runs(wbm_arena *arena, const wbm_presence *presence, wbm_range range);
+WBM_INTERNAL_API wbm_runs wbm_presence_runs(wbm_arena *arena, const wbm_presence *presence, wbm_range range);
 
 /* How far a barrier that takes `ramp` metres has gone down at `s`, from 0 to 1. */
 double wbm_presence_sunk(const wbm_presence *presence, double s, double ramp);

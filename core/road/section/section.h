@@ -104,7 +104,7 @@ static inline bool wbm_section_has_lane(const wbm_section *section, wbm_lane_use
 #define WBM_OFF_LANES (-1.0)
 
 /* The lane at `u`, which is measured in the section's data, before any mirroring. NULL if there is none. */
-const wbm_section_lane *wbm_section_lane_at(const wbm_section *section, double u);
+WBM_INTERNAL_API const wbm_section_lane *wbm_section_lane_at(const wbm_section *section, double u);
 
 /* Which way a lane runs on the left or the right of a road. Never WBM_DIRECTION_BY_SIDE. */
 static inline wbm_direction wbm_lane_direction(const wbm_lane_desc *lane, bool on_left, bool drive_on_left) {

@@ -50,7 +50,7 @@ const wbm_zone *wbm_zone_at(const wbm_zones *zones, double s);
 
 /* At a share of the way from `start` to `end`. */
 double wbm_zone_weight(const wbm_zone *zone, double share);
-wbm_blend wbm_zone_blend(const wbm_zone *zone, double s);
+WBM_INTERNAL_API wbm_blend wbm_zone_blend(const wbm_zone *zone, double s);
 
 /* The greatest first and second derivative of the weight, per metre. */
 typedef struct wbm_blend_extremes {

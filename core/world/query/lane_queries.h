@@ -3,4 +3,4 @@
 
 #include "lanes/lane_graph.h"
 
-wbm_lane_world wbm_lane_world_of(const wbm_snapshot *snapshot);
+WBM_INTERNAL_API wbm_lane_world wbm_lane_world_of(const wbm_snapshot *snapshot);

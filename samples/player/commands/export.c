@@ -1,4 +1,5 @@
-/* wayberm export: a scene as glTF, in one file or in a folder of them, or its terrain as a heightmap. */
+/* wayberm export: a scene as glTF, in one file or in a folder of them, its roads as OpenDRIVE, or its terrain as a
+ * heightmap. */
 #include "wayberm/export.h"
 
 #include "commands/commands.h"
@@ -22,7 +23,8 @@ static int check_call(const options *opts) {
     } else if (opts->tiles.set && wbm_export_check_tiles(&tiled, opts->output, &error) != WBM_OK) {
         complain("%s", error.message);
     } else if (!opts->tiles.set && wbm_export_format_of(opts->output) == WBM_EXPORT_UNKNOWN) {
-        complain("\"%s\" should end in .glb, or for a heightmap in .png, .r16 or .raw", opts->output);
+        complain("\"%s\" should end in .glb, for OpenDRIVE in .xodr, or for a heightmap in .png, .r16 or .raw",
+                 opts->output);
     } else if (opts->area.set && (area[0] >= area[2] || area[1] >= area[3])) {
         complain("--area %g,%g,%g,%g is empty: X0 must be less than X1, and Z0 less than Z1", area[0], area[1], area[2],
                  area[3]);
@@ -32,12 +34,12 @@ static int check_call(const options *opts) {
     return wrong_call("export");
 }
 
-/* `layout` is NULL for glTF. What goes down a pipe gets no words after it. */
+/* `layout` is only for a heightmap. What goes down a pipe gets no words after it. */
 static void print_result(const char *path, const wbm_heightmap_layout *layout) {
     struct stat written;
     if (stat(path, &written) != 0 || !S_ISREG(written.st_mode)) return;
     printf("wrote %s (%.1f MB)\n", path, (double)written.st_size / 1e6);
-    if (!layout && written.st_size > LARGE_BYTES)
+    if (wbm_export_format_of(path) == WBM_EXPORT_GLB && written.st_size > LARGE_BYTES)
         puts("each step of --lod leaves a quarter of the terrain's triangles, and --area takes a part of the world");
     if (!layout) return;
     printf("samples = { %zu, %zu }, origin = { %.12g, %.12g }, size = { %.12g, %.12g }, range = { %.12g, %.12g }\n",
@@ -55,7 +57,11 @@ static void print_folder(const options *opts, const wbm_tiled_report *report) {
                report->files == 1 ? "" : "s", report->written, report->skipped, report->removed);
 }
 
-/* `layout` is NULL for glTF. `report` is filled in for tiles. */
+static bool is_opendrive(const options *opts) {
+    return !opts->tiles.set && wbm_export_format_of(opts->output) == WBM_EXPORT_OPENDRIVE;
+}
+
+/* `layout` is only for a heightmap. `report` is filled in for tiles. */
 static wbm_status write_output(scene_run *run, wbm_heightmap_layout *layout, wbm_tiled_report *report,
                                wbm_error *error) {
     const options *opts = run->app->opts;
@@ -73,16 +79,23 @@ static wbm_status write_output(scene_run *run, wbm_heightmap_layout *layout, wbm
                                   .light_count = seen.light_count,
                                   .progress = progress_begin(&run->progress, "exporting")};
     const wbm_tiled_desc tiled = tiling_of(opts);
-    status = opts->tiles.set ? wbm_export_tiles(run->snapshot, &desc, &tiled, opts->output, report, error)
-             : layout        ? wbm_export_heightmap(run->snapshot, &desc, opts->output, layout, error)
-                             : wbm_export_gltf(run->snapshot, &desc, opts->output, error);
+    warning_list warnings = {0};
+    warning_gatherer gatherer = {&warnings, run->script, true};
+    status = is_opendrive(opts)
+                 ? wbm_export_opendrive(run->snapshot, &desc, opts->output, warnings_add, &gatherer, error)
+             : opts->tiles.set ? wbm_export_tiles(run->snapshot, &desc, &tiled, opts->output, report, error)
+             : layout          ? wbm_export_heightmap(run->snapshot, &desc, opts->output, layout, error)
+                               : wbm_export_gltf(run->snapshot, &desc, opts->output, error);
     progress_end(&run->progress);
+    warnings_print(&warnings);
+    warnings_free(&warnings);
     return status;
 }
 
-/* A shard leaves out the search for the terrain's problems, which builds tiles far from its share. */
+/* A shard leaves out the search for the terrain's problems, which builds tiles far from its share. So does
+ * OpenDRIVE, which has no terrain. */
 static wbm_status commit_for_export(scene_run *run, wbm_error *error) {
-    run->thorough = !run->app->opts->shard.set;
+    run->thorough = !run->app->opts->shard.set && !is_opendrive(run->app->opts);
     return scene_run_commit(run, error);
 }
 
@@ -93,7 +106,8 @@ int command_export(const application *app) {
     if (!run) return EXIT_FAULT;
 
     wbm_heightmap_layout heights = {0};
-    wbm_heightmap_layout *layout = wbm_export_format_of(opts->output) == WBM_EXPORT_GLB ? NULL : &heights;
+    const wbm_export_format format = wbm_export_format_of(opts->output);
+    wbm_heightmap_layout *layout = format == WBM_EXPORT_PNG || format == WBM_EXPORT_RAW ? &heights : NULL;
     wbm_error error;
     wbm_tiled_report report = {0};
     const wbm_status status = write_output(run, layout, &report, &error);
