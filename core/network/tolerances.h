@@ -22,10 +22,15 @@ typedef struct wbm_tolerances {
     bool is_designed;
     /* Within a junction it is still a street, since that may be many: routes and their ends keep to it. */
     bool holds_routes;
+    /* Square metres for each metre of its rim, up to which a traffic island is paved, where its kerb or pavement is. */
+    double paved_island;
+    /* Metres round the gap in the middle of two dual carriageways' crossing, up to which that is carriageway. */
+    double open_box;
 } wbm_tolerances;
 
 /* For a road that finds its junctions by meeting others. */
 #define WBM_DRAWN_TOLERANCES ((wbm_tolerances){500, WBM_SMOOTHING_HEIGHT, WBM_LEAST_CLEARANCE, true})
 /* For one whose points name their nodes, as a map's do. Dual carriageways must not string a whole town's junctions
- * together. Heights are guesses, so all that nobody could drive under is an overlap. */
-#define WBM_DECLARED_TOLERANCES ((wbm_tolerances){120, WBM_JOIN_HEIGHT, WBM_MOST_CLEARANCE, false, true})
+ * together. Heights are guesses, so all that nobody could drive under is an overlap. Nobody drew its islands: they are
+ * what its ways happen to leave. */
+#define WBM_DECLARED_TOLERANCES ((wbm_tolerances){120, WBM_JOIN_HEIGHT, WBM_MOST_CLEARANCE, false, true, 3.5, 64})

@@ -34,6 +34,8 @@
 #define TOLERANCE 0.005
 /* Samples from a conflict within which corners may move. */
 enum { REACH = 12 };
+/* Corners are rounded anew once they have moved, which may take some of the room again. */
+enum { ROUNDS = 2 };
 
 #define HELD SIZE_MAX
 
@@ -75,7 +77,7 @@ static void judge(separator *work, wbm_osm_walker *walker, size_t sample, wbm_os
     needed = wbm_min(needed, from_nose * (near.cosine > 0 ? MERGING_RATE : OPPOSED_RATE));
     if (needed <= 0) return;
     WBM_APPEND(work->graph->arena, &work->conflicts, (conflict){sample, near, needed - near.distance});
-    if (needed - near.distance > SPARE) work->nearness[sample] = work->nearness[near.segment] = REACH;
+    if (needed - near.distance > SPARE / 2) work->nearness[sample] = work->nearness[near.segment] = REACH;
 }
 
 /* False if there is no conflict. */
@@ -216,7 +218,7 @@ static void lay_anew(const separator *work, const double *moves) {
         wbm_osm_sample corner = work->samples[i];
         const size_t unknown = work->unknowns[i];
         corner.position =
-            unknown == HELD ? corner.corner : wbm_xz_add(corner.corner, (wbm_xz){moves[unknown], moves[unknown + 1]});
+            unknown == HELD || !moves ? corner.corner : wbm_xz_add(corner.corner, (wbm_xz){moves[unknown], moves[unknown + 1]});
         if (corner.is_corner) WBM_APPEND(graph->arena, &corners, corner);
     }
     graph->samples.count = graph->polylines.count = 0;
@@ -229,7 +231,8 @@ static void lay_anew(const separator *work, const double *moves) {
     wbm_osm_index_samples(graph);
 }
 
-void wbm_osm_separate_ways(wbm_osm_graph *graph) {
+/* False if there was no conflict. */
+static bool separate(wbm_osm_graph *graph) {
     const size_t count = graph->samples.count;
     separator work = {graph, graph->samples.items, .nearness = WBM_ARENA_NEW(graph->arena, uint8_t, count),
                       .program = {graph->arena}};
@@ -239,11 +242,14 @@ void wbm_osm_separate_ways(wbm_osm_graph *graph) {
         wbm_osm_find_neighbours(graph, i, 0, 2 * WIDEST_KERB, &near);
         for (size_t k = 0; k < near.count; k++) judge(&work, &walker, i, near.items[k]);
     }
-    if (!spread_nearness(&work)) return;
+    if (!spread_nearness(&work)) return false;
     work.unknowns = WBM_ARENA_NEW(graph->arena, size_t, count);
     choose_corners(&work);
     const double *moves = solve_moves(&work);
-    static const double none[2];
-    for (size_t i = 0; !moves && i < count; i++) work.unknowns[i] = HELD;
-    lay_anew(&work, moves ? moves : none);
+    lay_anew(&work, moves);
+    return moves;
+}
+
+void wbm_osm_separate_ways(wbm_osm_graph *graph) {
+    for (int round = 0; round < ROUNDS && separate(graph);) round++;
 }

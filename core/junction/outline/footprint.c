@@ -84,6 +84,15 @@ static double stop_of(const wbm_node_plan *plan, const tip *end, int side) {
     return s;
 }
 
+/* Whether another road carries on from an end. Its corners then lead into that, and no road behind may draw them back. */
+static bool is_carried_on(const wbm_node_plan *plan, const wbm_ribbon *ribbon, int end) {
+    for (size_t i = 0; i < ribbon->ties.count; i++) {
+        const wbm_tie *tie = ribbon->ties.items[i];
+        if (tie->is_gentle && (tie->s[wbm_tie_side(plan, tie, ribbon)] > 0) == end) return true;
+    }
+    return false;
+}
+
 static tip tip_of(const wbm_node_plan *plan, const wbm_ribbon *ribbon, int end) {
     const wbm_slice *slice = &ribbon->slices.items[ribbon->inner[end]];
     tip made = {ribbon,
@@ -93,7 +102,7 @@ static tip tip_of(const wbm_node_plan *plan, const wbm_ribbon *ribbon, int end) 
                 wbm_xz_scale(slice->forward, end ? 1 : -1),
                 {slice->s, slice->s}};
     if (ribbon->alignment->spec->desc.closed ||
-        wbm_member_leads_away(plan->node, (size_t)(ribbon - plan->ribbons), end))
+        wbm_member_leads_away(plan->node, (size_t)(ribbon - plan->ribbons), end) || is_carried_on(plan, ribbon, end))
         return made;
     for (int side = 0; side < 2; side++) made.stops[side] = stop_of(plan, &made, side);
     return made;

@@ -6,6 +6,9 @@
 /* Metres: a narrower mouth counts as covered, and a narrower island is paved over. */
 #define NARROWEST_MOUTH 0.2
 #define NARROWEST_ISLAND 0.7
+/* Of a box between carriageways: metres across each of those, and radians that each corner turns. */
+#define NARROWEST_BOX_SIDE 5.5
+#define LEAST_BOX_CORNER 0.9
 
 typedef struct tracer {
     const wbm_node_plan *plan;
@@ -116,6 +119,26 @@ static bool is_narrow_island(const tracer *trace, loop in) {
     return area > 0 && 2 * area / length < NARROWEST_ISLAND;
 }
 
+/* Whether a loop is the small rectangle between four wide carriageways, which turning traffic sweeps over. */
+static bool is_open_box(const tracer *trace, loop in) {
+    double length = 0, turned = 0;
+    int corners = 0;
+    for (size_t i = 0; i < in.count; i++) {
+        const wbm_side_of_polygon *side = side_of(trace, in, i), *next = side_of(trace, in, i + 1);
+        const wbm_edge_source *source = &trace->footprint.sources.items[index_in(side->tag)];
+        const wbm_slice *slice = wbm_projection_at(source->ribbon, source->s[0], 0).slice;
+        const wbm_xz corner = place_of(trace, side->to), run = wbm_xz_sub(corner, place_of(trace, side->from));
+        length += wbm_xz_length(run);
+        if (length > source->ribbon->member->road->tolerances.open_box ||
+            wbm_xz_distance(slice->edges[0], slice->edges[1]) < NARROWEST_BOX_SIDE)
+            return false;
+        const double turn = wbm_xz_turn(run, wbm_xz_sub(place_of(trace, next->to), corner));
+        corners += turn > LEAST_BOX_CORNER;
+        turned += turn;
+    }
+    return corners == 4 && turned > 0;
+}
+
 /* The kerb over `count` sides from side `first` on. */
 static void add_kerb(const tracer *trace, loop in, size_t first, size_t count, const wbm_mouth *from,
                      const wbm_mouth *to) {
@@ -130,7 +153,7 @@ static void split_loop(const tracer *trace, loop in) {
     size_t start = 0;
     while (start < in.count && !opening_at(trace, in, start)) start++;
     if (start == in.count) {
-        if (!is_narrow_island(trace, in)) add_kerb(trace, in, 0, in.count, NULL, NULL);
+        if (!is_narrow_island(trace, in) && !is_open_box(trace, in)) add_kerb(trace, in, 0, in.count, NULL, NULL);
         return;
     }
     for (size_t i = start; i < start + in.count;) {

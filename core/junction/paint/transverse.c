@@ -15,6 +15,8 @@
 #define NEAR_THE_EDGE 10.0
 #define LEAST_SKEW 0.05
 #define MOST_LEAD 4.0
+/* Metres: a kerb that lies further from the lanes is not their corner's, but lies beyond open ground. */
+#define WIDEST_FLARE 7.0
 /* Metres from a crossing to the line at the edge of a roundabout. */
 #define PAST_CROSSING 0.6
 
@@ -89,6 +91,9 @@ static wbm_ranges held_runs(const wbm_node_plan *plan, const wbm_stop_line *stop
     const size_t *edges = slice->layout->cars.edges;
     const wbm_uh *points = slice->points;
     const wbm_range whole = {points[edges[0]].u, points[edges[1]].u};
+    const wbm_range lanes = transect->carriageway;
+    const wbm_range kerbs = {lanes.from - transect->kerbs.from > WIDEST_FLARE ? lanes.from : transect->kerbs.from,
+                             transect->kerbs.to - lanes.to > WIDEST_FLARE ? lanes.to : transect->kerbs.to};
     wbm_ranges runs = {0};
     for (size_t first = edges[0], last = first; first < edges[1]; first = ++last) {
         while (last < edges[1] && (wbm_stop_holds(plan, stop, slice, last) ||
@@ -98,9 +103,9 @@ static wbm_ranges held_runs(const wbm_node_plan *plan, const wbm_stop_line *stop
         if (held.to <= held.from || !wbm_ribbon_is_paved(stop->ribbon, transect->s, (held.from + held.to) / 2))
             continue;
         WBM_APPEND(plan->arena, &runs,
-                   (wbm_range){held.from < whole.from + SAME_OFFSET ? transect->kerbs.from
+                   (wbm_range){held.from < whole.from + SAME_OFFSET ? kerbs.from
                                                                     : wbm_transect_offset_of(transect, held.from),
-                               held.to > whole.to - SAME_OFFSET ? transect->kerbs.to
+                               held.to > whole.to - SAME_OFFSET ? kerbs.to
                                                                 : wbm_transect_offset_of(transect, held.to)});
     }
     return runs;

@@ -1,5 +1,5 @@
 /* Fills the hole that the verges leave within an island, where that is a slit, or too small for the terrain to
- * follow its slope. The hole's rim is triangulated as it is, by a constrained Delaunay triangulation. If it crosses
+ * follow its slope, or a map's traffic island. The hole's rim is triangulated as it is, by a constrained Delaunay triangulation. If it crosses
  * itself, the hole stays. */
 #include "junction/ownership.h"
 #include "junction/surface/rim.h"
@@ -78,7 +78,8 @@ void wbm_fill_hole(const wbm_node_plan *plan, wbm_builder *builder, size_t first
     const wbm_rim_edge *rim = builder->rim.items + first_rim;
     const size_t count = builder->rim.count - first_rim;
     const double breadth = breadth_of(rim, count);
-    if (breadth <= 0 || breadth >= (has_verge && slopes(rim, count) ? SMALL_HOLE : NARROW_HOLE)) return;
+    const double paved = has_verge && !slot->is_loose ? plan->ranked[0]->member->road->tolerances.paved_island : 0;
+    if (breadth <= 0 || breadth >= wbm_max(paved, has_verge && slopes(rim, count) ? SMALL_HOLE : NARROW_HOLE)) return;
     const wbm_vec3 normal = breadth < NARROW_HOLE ? WBM_UP : normal_of(rim, count);
     wbm_int_point *points = wbm_arena_alloc(plan->arena, 2 * count, sizeof *points);
     for (size_t i = 0; i < 2 * count; i++) points[i] = wbm_int_point_at(plan->origin, wbm_xz_of(corner_of(rim, i)));

@@ -42,30 +42,79 @@ static bool is_driveway(const wbm_side_road *road) {
            slice->points[ends->ground.count - 1].u - slice->points->u <= WIDEST_DRIVEWAY;
 }
 
-/* Whether a road can carry a path, and so can each that goes on from it. Else that would end in the middle of a mouth.
- */
-static bool runs_through(const wbm_node_plan *plan, const wbm_ribbon *host, int side, unsigned uses) {
-    for (size_t i = 0; i < host->ties.count; i++) {
-        const wbm_tie *tie = host->ties.items[i];
-        const wbm_ribbon *next = &plan->ribbons[tie->members[!wbm_tie_side(plan, tie, host)]];
-        const bool is_reversed = (tie->s[0] > 0) == (tie->s[1] > 0);
-        if (tie->is_gentle && !wbm_ribbon_can_carry(plan->arena, next, side != is_reversed, uses)) return false;
+/* One side of a ribbon. */
+typedef struct roadside {
+    const wbm_ribbon *ribbon;
+    int side;
+} roadside;
+
+typedef WBM_ARRAY(roadside) roadsides;
+
+/* The side that carries on from another, past its start (0) or its end (1), and that ribbon's own end there. In a fork
+ * it is the outermost arm's. */
+static roadside side_beyond(const wbm_node_plan *plan, roadside from, int end, int *its_end) {
+    const wbm_ribbon *own = from.ribbon;
+    roadside found = {0};
+    double outermost = -INFINITY;
+    for (size_t i = 0; i < own->ties.count; i++) {
+        const wbm_tie *tie = own->ties.items[i];
+        const int mine = wbm_tie_side(plan, tie, own), far = tie->s[!mine] > 0;
+        if (!tie->is_gentle || (tie->s[mine] > 0) != end) continue;
+        const wbm_ribbon *next = &plan->ribbons[tie->members[!mine]];
+        const wbm_xz leaving = wbm_xz_scale(next->alignment->path.ends[far].direction, far ? -1 : 1);
+        const double outward = wbm_xz_cross(own->alignment->path.ends[end].direction, leaving) * (from.side ? 1 : -1);
+        if (outward <= outermost) continue;
+        outermost = outward;
+        found = (roadside){next, from.side != (far == end)};
+        *its_end = far;
     }
-    return wbm_ribbon_can_carry(plan->arena, host, side, uses);
+    return found;
 }
 
-static unsigned uses_to_carry(const wbm_node_plan *plan, const wbm_side_roads *roads, int side) {
-    const wbm_ribbon *host = NULL;
-    bool are_driveways = true;
-    for (size_t i = 0; i < roads->count; i++) {
-        const wbm_side_road *road = &roads->items[i];
-        if (road->side != side) continue;
-        if (!is_lesser(road)) return 0;
-        are_driveways &= is_driveway(road);
-        host = road->host;
+/* A side and all that carry on from it, along which one kerb runs. None, if that ends between the arms of a fork. */
+static roadsides kerb_along(const wbm_node_plan *plan, roadside start) {
+    roadsides kerb = {0};
+    WBM_APPEND(plan->arena, &kerb, start);
+    for (int way = 0; way < 2; way++) {
+        roadside at = start;
+        for (int end = way, its_end = 0, back = 0; kerb.count <= plan->ribbon_count; end = !its_end) {
+            const roadside next = side_beyond(plan, at, end, &its_end);
+            if (!next.ribbon || next.ribbon == start.ribbon) break;
+            if (side_beyond(plan, next, its_end, &back).ribbon != at.ribbon) return (roadsides){0};
+            WBM_APPEND(plan->arena, &kerb, next);
+            at = next;
+        }
     }
-    if (host && are_driveways && runs_through(plan, host, side, WBM_USE_FOOT)) return WBM_USE_FOOT | WBM_USE_BICYCLE;
-    return host && runs_through(plan, host, side, WBM_USE_BICYCLE) ? WBM_USE_BICYCLE : 0;
+    return kerb;
+}
+
+static bool can_carry(const wbm_node_plan *plan, roadsides kerb, unsigned uses) {
+    for (size_t i = 0; i < kerb.count; i++) {
+        if (!wbm_ribbon_can_carry(plan->arena, kerb.items[i].ribbon, kerb.items[i].side, uses)) return false;
+    }
+    return kerb.count > 0;
+}
+
+/* A path is carried along the whole of a kerb or not at all. Else it would end in the middle of a mouth. */
+static unsigned uses_to_carry(const wbm_node_plan *plan, roadsides kerb) {
+    bool are_driveways = true;
+    for (size_t k = 0; k < kerb.count; k++) {
+        const wbm_side_roads roads = wbm_side_roads_of(plan, kerb.items[k].ribbon);
+        for (size_t i = 0; i < roads.count; i++) {
+            if (roads.items[i].side != kerb.items[k].side) continue;
+            if (!is_lesser(&roads.items[i])) return 0;
+            are_driveways &= is_driveway(&roads.items[i]);
+        }
+    }
+    if (are_driveways && can_carry(plan, kerb, WBM_USE_FOOT)) return WBM_USE_FOOT | WBM_USE_BICYCLE;
+    return can_carry(plan, kerb, WBM_USE_BICYCLE) ? WBM_USE_BICYCLE : 0;
+}
+
+static bool has_side_road(const wbm_side_roads *roads, int side) {
+    for (size_t i = 0; i < roads->count; i++) {
+        if (roads->items[i].side == side) return true;
+    }
+    return false;
 }
 
 static bool has_paths(const wbm_ribbon *ribbon) {
@@ -83,9 +132,10 @@ void wbm_plan_carry_verges(const wbm_node_plan *plan) {
         if (!host->goes_through || !has_paths(host)) continue;
         const wbm_side_roads roads = wbm_side_roads_of(plan, host);
         for (int side = 0; side < 2; side++) {
-            const unsigned carried = uses_to_carry(plan, &roads, side);
+            const roadsides kerb = has_side_road(&roads, side) ? kerb_along(plan, (roadside){host, side}) : (roadsides){0};
+            const unsigned carried = uses_to_carry(plan, kerb);
             host->has_crossovers[side] = carried != 0;
-            uses[i][side] |= carried;
+            for (size_t k = 0; k < kerb.count; k++) uses[kerb.items[k].ribbon - plan->ribbons][kerb.items[k].side] |= carried;
         }
         for (size_t k = 0; k < 2 * roads.count; k++) {
             const wbm_side_road *road = &roads.items[k / 2];
