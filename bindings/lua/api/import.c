@@ -152,7 +152,11 @@ static void push_road_table(lua_State *L, const wbm_road_desc *road) {
     wbm_lua_push_grade_line(L, road->grade_line);
     lua_setfield(L, -2, "grade_line");
     set_optional(L, "bridge", road->bridge);
-    set_optional(L, "tunnel", road->tunnel);
+    if (road->tunnel.value < WBM_NEVER) {
+        set_optional(L, "tunnel", road->tunnel);
+    } else {
+        wbm_lua_set_boolean(L, "tunnel", false);
+    }
     lua_pushinteger(L, road->level);
     lua_setfield(L, -2, "level");
     lua_createtable(L, (int)road->point_count, 0);

@@ -12,8 +12,10 @@
 /* Metres of fill or of cut from which a way is built as the bridge or the tunnel that it is mapped as. */
 #define MAPPED_BRIDGE 1.0
 #define MAPPED_TUNNEL 5.0
-/* The same for a way on an upper layer that is mapped as no bridge, and may still have to pass over others. */
+/* The same fill for a way that is mapped as no bridge: on an upper layer, and on the ground. What the elevation data
+ * gets wrong should make no bridge, and no cut makes a tunnel. */
 #define RAISED_BRIDGE 4.0
+#define UNMAPPED_BRIDGE 12.0
 /* Metres: a change of profile at a junction hides within it. */
 #define JUNCTION_TRANSITION 2.0
 /* A change of lanes within so many metres after a junction takes this share of them. */
@@ -132,15 +134,16 @@ static wbm_status describe_road(const layout_job *work, const wbm_osm_polyline *
     const wbm_grade_line *line = &work->stored->grading->lines.items[polyline - work->graph.polylines.items];
     char unnamed[32];
     snprintf(unnamed, sizeof unnamed, "way %lld", (long long)wbm_osm_get_way(work->graph.map, style->way)->id);
-    *road = (wbm_road_desc){
-        .name = style->name ? style->name : wbm_arena_text(&work->stored->arena, unnamed),
-        .closed = polyline->is_closed,
-        .curve = style->is_roundabout ? WBM_CURVE_SMOOTH : WBM_CURVE_ARCS,
-        .max_grade = WBM_SOME(steepest_class(&work->graph, polyline)),
-        .grade_line = line,
-        .level = style->layer,
-        .bridge = {style->is_bridge || style->layer > 0, style->is_bridge ? MAPPED_BRIDGE : RAISED_BRIDGE},
-        .tunnel = {style->is_tunnel, MAPPED_TUNNEL}};
+    *road = (wbm_road_desc){.name = style->name ? style->name : wbm_arena_text(&work->stored->arena, unnamed),
+                            .closed = polyline->is_closed,
+                            .curve = style->is_roundabout ? WBM_CURVE_SMOOTH : WBM_CURVE_ARCS,
+                            .max_grade = WBM_SOME(steepest_class(&work->graph, polyline)),
+                            .grade_line = line,
+                            .level = style->layer,
+                            .bridge = WBM_SOME(style->is_bridge   ? MAPPED_BRIDGE
+                                               : style->layer > 0 ? RAISED_BRIDGE
+                                                                  : UNMAPPED_BRIDGE),
+                            .tunnel = WBM_SOME(style->is_tunnel ? MAPPED_TUNNEL : WBM_NEVER)};
     return describe_points(work, polyline, road, error);
 }
 

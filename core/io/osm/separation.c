@@ -217,8 +217,9 @@ static void lay_anew(const separator *work, const double *moves) {
     for (size_t i = 0; i < graph->samples.count; i++) {
         wbm_osm_sample corner = work->samples[i];
         const size_t unknown = work->unknowns[i];
-        corner.position =
-            unknown == HELD || !moves ? corner.corner : wbm_xz_add(corner.corner, (wbm_xz){moves[unknown], moves[unknown + 1]});
+        corner.position = unknown == HELD || !moves
+                              ? corner.corner
+                              : wbm_xz_add(corner.corner, (wbm_xz){moves[unknown], moves[unknown + 1]});
         if (corner.is_corner) WBM_APPEND(graph->arena, &corners, corner);
     }
     graph->samples.count = graph->polylines.count = 0;

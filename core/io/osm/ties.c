@@ -20,8 +20,10 @@
 #define CROSSFALL 0.03
 #define CROSSING_BANK 0.08
 #define PARTED_SLOPE 0.2
-/* Metres from a way that is only for feet or bicycles up to one that passes over it. */
-#define PATH_HEIGHT 4.2
+/* Metres that a bridge needs besides: more for the crowns and banks of two roads, and less over a way that is only for
+ * feet or bicycles. */
+#define CROWN 0.5
+#define PATH_SAVING 1.5
 /* Metres from their fork beyond which a tunnel no longer shares ground with a way in the open, and beyond which one
  * way that is mapped on top of another has had room to get above it. */
 #define PORTAL_FORK 16.0
@@ -126,7 +128,9 @@ static void tie_apart(planner *work, size_t sample, const wbm_osm_neighbour *nea
     const bool is_over = wbm_osm_storey(own) > wbm_osm_storey(other);
     const wbm_osm_style *lower = is_over ? other : own;
     tie(work, sample, near, is_over ? WBM_TIE_OVER : WBM_TIE_UNDER,
-        !lower->is_tunnel && is_path(lower->profile) ? PATH_HEIGHT : WBM_OSM_LAYER_HEIGHT);
+        WBM_OSM_LAYER_HEIGHT + (lower->is_tunnel          ? 0
+                                : is_path(lower->profile) ? -PATH_SAVING
+                                                          : CROWN));
 }
 
 /* The first and the last segment of a sample's polyline that lie near it. */

@@ -84,7 +84,8 @@ static double stop_of(const wbm_node_plan *plan, const tip *end, int side) {
     return s;
 }
 
-/* Whether another road carries on from an end. Its corners then lead into that, and no road behind may draw them back. */
+/* Whether another road carries on from an end. Its corners then lead into that, and no road behind may draw them back.
+ */
 static bool is_carried_on(const wbm_node_plan *plan, const wbm_ribbon *ribbon, int end) {
     for (size_t i = 0; i < ribbon->ties.count; i++) {
         const wbm_tie *tie = ribbon->ties.items[i];

@@ -102,11 +102,10 @@ static wbm_ranges held_runs(const wbm_node_plan *plan, const wbm_stop_line *stop
         const wbm_range held = wbm_stop_uncovered(plan->stop_lines, stop, (wbm_range){points[first].u, points[last].u});
         if (held.to <= held.from || !wbm_ribbon_is_paved(stop->ribbon, transect->s, (held.from + held.to) / 2))
             continue;
-        WBM_APPEND(plan->arena, &runs,
-                   (wbm_range){held.from < whole.from + SAME_OFFSET ? kerbs.from
-                                                                    : wbm_transect_offset_of(transect, held.from),
-                               held.to > whole.to - SAME_OFFSET ? kerbs.to
-                                                                : wbm_transect_offset_of(transect, held.to)});
+        WBM_APPEND(
+            plan->arena, &runs,
+            (wbm_range){held.from < whole.from + SAME_OFFSET ? kerbs.from : wbm_transect_offset_of(transect, held.from),
+                        held.to > whole.to - SAME_OFFSET ? kerbs.to : wbm_transect_offset_of(transect, held.to)});
     }
     return runs;
 }

@@ -1,6 +1,6 @@
 /* Fills the hole that the verges leave within an island, where that is a slit, or too small for the terrain to
- * follow its slope, or a map's traffic island. The hole's rim is triangulated as it is, by a constrained Delaunay triangulation. If it crosses
- * itself, the hole stays. */
+ * follow its slope, or a map's traffic island. The hole's rim is triangulated as it is, by a constrained Delaunay
+ * triangulation. If it crosses itself, the hole stays. */
 #include "junction/ownership.h"
 #include "junction/surface/rim.h"
 

@@ -60,6 +60,7 @@ const wbm_fits *wbm_solve_heights_cached(const wbm_node_plan *plan, const wbm_ri
     wbm_weak_map *cache = wbm_context_weak_cache(context, WBM_CACHE_HEIGHT_SOLUTIONS);
     wbm_arena_require(plan->arena, cache != NULL);
     uint64_t key = held ? (uint64_t)(held - plan->ribbons) + 1 : 0;
+    key = 2 * key + wbm_plan_is_graded(plan);
     for (size_t i = 0; i < plan->ribbon_count; i++) key = hash_ribbon(key, &plan->ribbons[i]);
 
     const solution *known = wbm_weak_map_find(cache, key);

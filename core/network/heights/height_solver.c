@@ -198,10 +198,17 @@ static wbm_fits read_fits(wbm_arena *arena, const wbm_ribbon *ribbon, knots own,
     return list;
 }
 
+bool wbm_plan_is_graded(const wbm_node_plan *plan) {
+    for (size_t i = 0; i < plan->ribbon_count; i++) {
+        if (plan->ribbons[i].alignment->spec->desc.grade_line) return true;
+    }
+    return false;
+}
+
 const wbm_fits *wbm_solve_heights(const wbm_node_plan *plan, const wbm_ribbon *held) {
     const wbm_ribbon *ribbons = plan->ribbons;
     const size_t count = plan->ribbon_count;
-    solver work = {plan, WBM_ARENA_NEW(plan->arena, knots, count), !held};
+    solver work = {plan, WBM_ARENA_NEW(plan->arena, knots, count), !held && !wbm_plan_is_graded(plan)};
     for (size_t i = 0; i < count; i++) {
         if (!held || &ribbons[i] != held) work.knots[i] = place_knots(plan->arena, &ribbons[i]);
         number_knots(&work, &ribbons[i], work.knots[i]);

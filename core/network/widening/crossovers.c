@@ -132,10 +132,12 @@ void wbm_plan_carry_verges(const wbm_node_plan *plan) {
         if (!host->goes_through || !has_paths(host)) continue;
         const wbm_side_roads roads = wbm_side_roads_of(plan, host);
         for (int side = 0; side < 2; side++) {
-            const roadsides kerb = has_side_road(&roads, side) ? kerb_along(plan, (roadside){host, side}) : (roadsides){0};
+            const roadsides kerb =
+                has_side_road(&roads, side) ? kerb_along(plan, (roadside){host, side}) : (roadsides){0};
             const unsigned carried = uses_to_carry(plan, kerb);
             host->has_crossovers[side] = carried != 0;
-            for (size_t k = 0; k < kerb.count; k++) uses[kerb.items[k].ribbon - plan->ribbons][kerb.items[k].side] |= carried;
+            for (size_t k = 0; k < kerb.count; k++)
+                uses[kerb.items[k].ribbon - plan->ribbons][kerb.items[k].side] |= carried;
         }
         for (size_t k = 0; k < 2 * roads.count; k++) {
             const wbm_side_road *road = &roads.items[k / 2];

@@ -1,6 +1,7 @@
 -- Gives the roads of a map their ranks and their `rules`. Each step is a function, which a mod may replace.
 local access = require "wayberm.osm.access"
 local controls = require "wayberm.osm.controls"
+local earthworks = require "wayberm.osm.earthworks"
 local furniture = require "wayberm.osm.furniture"
 local graph = require "wayberm.osm.graph"
 local restrictions = require "wayberm.osm.restrictions"
@@ -110,6 +111,7 @@ rules.cross = controls.cross
 rules.point_arrows = controls.point_arrows
 rules.restrict_turns = restrictions.apply
 rules.add_turning_places = turning.apply
+rules.style = earthworks.style
 
 ---@param import wayberm.Import
 ---@return fun(roads: wayberm.Road[]) furnish Adds the paint and the models, once the roads are there.
@@ -132,6 +134,9 @@ function rules.apply(import)
   end
   rules.restrict_turns(network, import)
   rules.add_turning_places(network, import)
+  for i, keys in ipairs(import.roads) do
+    rules.style(keys, import.tags[i])
+  end
   return function(roads)
     later:build(roads)
   end

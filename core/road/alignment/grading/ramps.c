@@ -30,6 +30,8 @@
 #define HOLDING_PRICE 300.0
 /* Rise over run past the limit at which a step presses twice as hard. */
 #define GRADE_YIELD 0.03
+/* Metres of headroom lacking at which a tie does. */
+#define HEADROOM_YIELD 0.5
 
 /* Metres from the land at which a bridge is a viaduct, which rises over the roads below whatever its rank. */
 #define VIADUCT 60.0
@@ -253,7 +255,7 @@ static void add_tie(const ramp_work *work, const wbm_grade_tie *tie) {
     const bool is_over = tie->kind == WBM_TIE_OVER, stays = stays_at_crossing(work, tie);
     const double yielding = stays ? other : own;
     wbm_program_add_limits(&fit->program, &rise, is_over ? tie->gap : -INFINITY, is_over ? INFINITY : -tie->gap,
-                           (wbm_penalty){HEADROOM_PRICE * yielding});
+                           (wbm_penalty){HEADROOM_PRICE * yielding, HEADROOM_PRICE * yielding / HEADROOM_YIELD});
     if (!stays) return;
     wbm_linear_sum lift = {0};
     wbm_sum_lift(fit, &lift, tie->vertex, is_over ? 1 : -1);
