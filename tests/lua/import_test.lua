@@ -280,7 +280,7 @@ check.test("a viaduct along the lowest way of a bundle keeps its headroom over i
   end
   local roads = import(world, ways)
   -- On its own line's ground it would be 1.3 m lower.
-  check.near(roads[1]:at(150).position.y - roads[2]:at(200).position.y, 6, 0.3)
+  check.near(roads[1]:at(150).position.y - roads[2]:at(200).position.y, 6.5, 0.1)
 end)
 
 check.test("a way that ends on another's line, with no node of that one, does not join it", function()

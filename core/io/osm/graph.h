@@ -31,6 +31,7 @@ typedef struct wbm_osm_sample {
     size_t node;                /* WBM_OSM_MISSING between nodes. */
     bool is_junction;           /* Three or more arms meet here. */
     size_t source;              /* Of a node: its index in the graph's `chained`. */
+    bool is_deep;               /* In a tunnel, and far from any portal. */
     bool is_corner;
     bool is_in_corner;      /* It lies on a corner's arc, where the road can have no further point. */
     wbm_xz corner;          /* Where its legs meet, */
@@ -79,9 +80,8 @@ void wbm_osm_add_chain(wbm_osm_graph *graph, wbm_osm_sample *nodes, size_t count
 void wbm_osm_add_polyline(wbm_osm_graph *graph, wbm_osm_sample *corners, size_t count, bool is_closed);
 /* Once all polylines are there: links the samples at each node, and fills the cells. */
 void wbm_osm_index_samples(wbm_osm_graph *graph);
-/* A street cannot cross a tunnel on the level, far from its portals: a node that the two share there is a mapper's
- * slip. */
-void wbm_osm_part_false_junctions(wbm_osm_graph *graph);
+/* Finds the samples that are deep in a tunnel, and parts them from the streets that only pass over them. */
+void wbm_osm_survey_tunnels(wbm_osm_graph *graph);
 /* May lay all polylines anew, in the same order. */
 void wbm_osm_separate_ways(wbm_osm_graph *graph);
 void wbm_osm_relieve_crowding(wbm_osm_graph *graph);

@@ -161,7 +161,7 @@ static wbm_status lay_out(void *user, wbm_error *error) {
     graph->arena = wbm_arena_scratch(&stored->arena);
     WBM_TRY(wbm_osm_chain_ways(graph, error));
     wbm_osm_index_samples(graph);
-    wbm_osm_part_false_junctions(graph);
+    wbm_osm_survey_tunnels(graph);
     wbm_osm_separate_ways(graph);
     wbm_osm_relieve_crowding(graph);
     stored->grading = wbm_grading_plan_create(stored->arena.allocator);

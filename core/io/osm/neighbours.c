@@ -101,7 +101,8 @@ bool wbm_osm_are_stacked(const wbm_osm_sample *own, const wbm_osm_sample *other,
 }
 
 bool wbm_osm_are_in_the_way(const wbm_osm_sample *own, const wbm_osm_sample *other, const wbm_osm_neighbour *near) {
-    return own->style->is_tunnel == other->style->is_tunnel && !wbm_osm_are_stacked(own, other, near);
+    return (own->style->is_tunnel == other->style->is_tunnel || !(own->is_deep || other->is_deep)) &&
+           !wbm_osm_are_stacked(own, other, near);
 }
 
 typedef struct wbm_osm_visit {

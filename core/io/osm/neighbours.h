@@ -33,7 +33,7 @@ static inline int wbm_osm_storey(const wbm_osm_style *style) {
 
 /* Whether two neighbours are of different storeys, and mapped so close that one must run above the other. */
 bool wbm_osm_are_stacked(const wbm_osm_sample *own, const wbm_osm_sample *other, const wbm_osm_neighbour *near);
-/* Whether they need room beside each other: they are not stacked, and both or neither are underground. */
+/* Whether they need room beside each other: they are not stacked, and neither lies deep under the other. */
 bool wbm_osm_are_in_the_way(const wbm_osm_sample *own, const wbm_osm_sample *other, const wbm_osm_neighbour *near);
 
 /* For searches along the ways. Zero all but the graph. */

@@ -24,8 +24,6 @@
 #define ROUNDABOUT_STEP 2.5
 /* Metres: the radius that a car needs, however narrow its road. */
 #define TURNING_CIRCLE 5.0
-/* Metres from both its portals. */
-#define DEEP_IN_TUNNEL 40.0
 #define CELL 32.0
 
 struct wbm_osm_cell {
@@ -207,27 +205,6 @@ void wbm_osm_index_samples(wbm_osm_graph *graph) {
         (*first)->next_at_node = i;
     }
     wbm_sort(graph->cells.items, graph->cells.count, sizeof *graph->cells.items, compare_cells);
-}
-
-static bool is_passed_through(const wbm_osm_graph *graph, size_t sample, double margin) {
-    const wbm_osm_sample *own = &graph->samples.items[sample];
-    const wbm_osm_polyline *polyline = &graph->polylines.items[own->polyline];
-    return own->station > margin &&
-           own->station + margin < graph->samples.items[polyline->first + polyline->count - 1].station;
-}
-
-void wbm_osm_part_false_junctions(wbm_osm_graph *graph) {
-    wbm_osm_sample *samples = graph->samples.items;
-    for (size_t i = 0; i < graph->samples.count; i++) {
-        const size_t other = samples[i].next_at_node;
-        if (!samples[i].style->is_tunnel || samples[other].style->is_tunnel || samples[other].next_at_node != i ||
-            !is_passed_through(graph, i, DEEP_IN_TUNNEL) || !is_passed_through(graph, other, 0))
-            continue;
-        samples[i].node = WBM_OSM_MISSING;
-        samples[i].is_junction = samples[other].is_junction = false;
-        samples[i].next_at_node = i;
-        samples[other].next_at_node = other;
-    }
 }
 
 void wbm_osm_visit_near(const wbm_osm_graph *graph, wbm_xz place, double reach,

@@ -230,6 +230,7 @@ static void lay_anew(const separator *work, const double *moves) {
                              graph->polylines.items[polyline].is_closed);
     }
     wbm_osm_index_samples(graph);
+    wbm_osm_survey_tunnels(graph);
 }
 
 /* False if there was no conflict. */

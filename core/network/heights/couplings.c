@@ -93,7 +93,9 @@ void wbm_couple_ground(wbm_arena *arena, const wbm_contact *contact, double step
                 wbm_xz_length((wbm_xz){there.beyond, there.offset - wbm_clamp(there.offset, far.from, far.to)});
             const double slack = 1 + apart * apart / (WBM_LOOSE_COUPLING * WBM_LOOSE_COUPLING);
             made.length = wbm_range_length(contact->ranges[own]) / (double)lists[own].count / (slack * slack);
-            if (apart < WBM_FURTHEST_COUPLING) WBM_APPEND(arena, list, made);
+            if (apart < WBM_FURTHEST_COUPLING &&
+                !wbm_are_graded_apart(roads[0], roads[1], made.on[0].height - made.on[1].height))
+                WBM_APPEND(arena, list, made);
         }
     }
 }

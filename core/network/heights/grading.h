@@ -33,6 +33,3 @@ static inline double wbm_storey_of(const wbm_ribbon *ribbon) {
 static inline double wbm_room_to_ease(const wbm_member *member, int end, double s) {
     return fabs(wbm_range_end(member->claim, end) + (end ? 1 : -1) * member->room[end] - s);
 }
-
-/* Whether its roads have grade lines. Those are smooth already, and smoothing them again would undo their headroom. */
-bool wbm_plan_is_graded(const wbm_node_plan *plan);

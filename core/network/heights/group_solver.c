@@ -8,7 +8,7 @@
  *   ties, and the radius of vertical curves
  *   pinned points
  *   a grade that a car can climb
- *   the clearance at an overpass
+ *   the clearance at an overpass, and a grade line
  *   the line between two pinned points
  *   the road's max_grade
  *   the line of a major road, then that of a minor one
@@ -33,6 +33,8 @@
 #define LEAST_LIMIT 1e-6
 /* Metres between two roads' surfaces that an overpass needs. */
 #define CLEARANCE 5.5
+/* Metres that a road may leave its grade line by. That has seen to its headroom, and left about so much to spare. */
+#define GRADED_LIFT 0.25
 /* Rise over run by which a road may pass its limit before a major road moves for it. */
 #define BEARABLE_EXCESS 0.01
 
@@ -50,6 +52,7 @@
 #define TILT_WEIGHT 1e-3
 #define GRADE_WEIGHT 20.0
 #define CLIMB_WEIGHT 3e3
+#define GRADED_WEIGHT 30.0
 #define CURVE_WEIGHT 1e6
 #define GAP_WEIGHT 3.0
 #define KINK_WEIGHT 100.0
@@ -123,6 +126,8 @@ static void add_limits(solver *work, const wbm_graded_span *of) {
         ask(work, of, knot, (wbm_span_reading){.slope = 1}, GRADE_WEIGHT * of->step, grade, limit);
         ask(work, of, knot, (wbm_span_reading){.slope = 1}, CLIMB_WEIGHT * of->step, grade,
             wbm_max(limit + WBM_GRADE_SLACK, CLIMBABLE_GRADE));
+        if (alignment->spec->desc.grade_line)
+            ask(work, of, knot, (wbm_span_reading){.lift = 1}, GRADED_WEIGHT * of->step, 0, GRADED_LIFT);
         const wbm_span_part *near = wbm_span_part_nearest(of, wbm_span_s(of, knot));
         const bool is_crossed = near->is_crossed && wbm_span_part_distance(near, wbm_span_s(of, knot)) == 0;
         ask(work, of, knot, (wbm_span_reading){.tilt = 1}, CLIMB_WEIGHT * of->step, tilt,

@@ -16,8 +16,9 @@ typedef struct solution {
 
 static uint64_t hash_ribbon(uint64_t key, const wbm_ribbon *ribbon) {
     const wbm_member *member = ribbon->member;
-    const double places[] = {member->claim.from, member->claim.to, member->room[0], member->room[1],
-                             wbm_storey_of(ribbon)};
+    const double places[] = {member->claim.from,    member->claim.to,
+                             member->room[0],       member->room[1],
+                             wbm_storey_of(ribbon), ribbon->alignment->spec->desc.grade_line != NULL};
     const uint64_t counts[] = {ribbon->alignment->key, ribbon->rank,       ribbon->inner[0],  ribbon->inner[1],
                                ribbon->slices.count,   member->has_arm[0], member->has_arm[1]};
     key = wbm_hash_bytes(wbm_hash_bytes(key, places, sizeof places), counts, sizeof counts);
@@ -60,7 +61,6 @@ const wbm_fits *wbm_solve_heights_cached(const wbm_node_plan *plan, const wbm_ri
     wbm_weak_map *cache = wbm_context_weak_cache(context, WBM_CACHE_HEIGHT_SOLUTIONS);
     wbm_arena_require(plan->arena, cache != NULL);
     uint64_t key = held ? (uint64_t)(held - plan->ribbons) + 1 : 0;
-    key = 2 * key + wbm_plan_is_graded(plan);
     for (size_t i = 0; i < plan->ribbon_count; i++) key = hash_ribbon(key, &plan->ribbons[i]);
 
     const solution *known = wbm_weak_map_find(cache, key);

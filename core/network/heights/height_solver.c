@@ -155,6 +155,9 @@ static void couple(solver *work, wbm_projection own, double weight) {
         add_ground(work, &own, 1, residuals);
         add_ground(work, other, -1, residuals);
         if (fabs(residuals->constant) > wbm_storey_of(own.ribbon)) continue;
+        if (other->distance > 0 &&
+            wbm_are_graded_apart(own.ribbon->alignment, other->ribbon->alignment, residuals->constant))
+            continue;
         for (int i = 0; i < 3; i++) add_residual(work, &residuals[i]);
     }
 }
@@ -198,7 +201,8 @@ static wbm_fits read_fits(wbm_arena *arena, const wbm_ribbon *ribbon, knots own,
     return list;
 }
 
-bool wbm_plan_is_graded(const wbm_node_plan *plan) {
+/* Grade lines are smooth already, and smoothing them again would undo their headroom. */
+static bool has_grade_line(const wbm_node_plan *plan) {
     for (size_t i = 0; i < plan->ribbon_count; i++) {
         if (plan->ribbons[i].alignment->spec->desc.grade_line) return true;
     }
@@ -208,7 +212,7 @@ bool wbm_plan_is_graded(const wbm_node_plan *plan) {
 const wbm_fits *wbm_solve_heights(const wbm_node_plan *plan, const wbm_ribbon *held) {
     const wbm_ribbon *ribbons = plan->ribbons;
     const size_t count = plan->ribbon_count;
-    solver work = {plan, WBM_ARENA_NEW(plan->arena, knots, count), !held && !wbm_plan_is_graded(plan)};
+    solver work = {plan, WBM_ARENA_NEW(plan->arena, knots, count), !held && !has_grade_line(plan)};
     for (size_t i = 0; i < count; i++) {
         if (!held || &ribbons[i] != held) work.knots[i] = place_knots(plan->arena, &ribbons[i]);
         number_knots(&work, &ribbons[i], work.knots[i]);

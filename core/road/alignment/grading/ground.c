@@ -27,6 +27,8 @@
  */
 #define ABREAST_PRICE 8.0
 #define LEVEL_PRICE 150.0
+/* Metres between the ground under two neighbours, from which they are terraces and take no notice of each other. */
+#define TERRACE 6.0
 
 static double smoothing_length(const wbm_grade_station *at) {
     return wbm_clamp(SMOOTHING_RISE / at->max_grade, LEAST_SMOOTHING, MOST_SMOOTHING);
@@ -84,6 +86,7 @@ static void add_tie(wbm_grading_fit *fit, const wbm_grade_tie *tie) {
     const double weight =
         wbm_min(wbm_rank_weight(fit->vertices[tie->vertex].rank), wbm_rank_weight(wbm_other_rank(fit, tie)));
     const wbm_linear_sum rise = wbm_rise_of_tie(fit, tie);
+    if (tie->kind == WBM_TIE_ABREAST && fabs(rise.constant) > TERRACE) return;
     const wbm_penalty penalty = tie->kind == WBM_TIE_LEVEL ? (wbm_penalty){LEVEL_PRICE * weight, LEVEL_PRICE * weight}
                                                            : (wbm_penalty){ABREAST_PRICE * weight};
     wbm_program_add_limits(&fit->program, &rise, -tie->gap, tie->gap, penalty);
