@@ -145,7 +145,7 @@ static double lowest_structure(const shown *all, double x) {
     return lowest;
 }
 
-static void a_viaduct_stands_on_its_piers_and_a_tunnel_shows_nothing(void **state) {
+static void a_viaduct_stands_on_its_piers_and_a_tunnel_shows_only_its_portal(void **state) {
     country *land = *state;
     country_terrain(land, (wbm_terrain_desc){kit_times(&land->fields, kit_input(&land->fields, WBM_FIELD_X), 0.2),
                                              .bridge.span = 40});
@@ -156,11 +156,44 @@ static void a_viaduct_stands_on_its_piers_and_a_tunnel_shows_nothing(void **stat
         assert_true(lowest_structure(&far, x) < 0.2 * x);
         assert_true(lowest_structure(&far, x + 20) > -3);
     }
-    /* The cut is 15 m deep at 75 m. */
+    /* The cut is 15 m deep at 75 m, and a portal is 7.55 m high. */
+    size_t lids = 0;
+    for (size_t i = 0; i < far.triangles.count; i++) {
+        const wbm_vec3 *p = far.triangles.items[i].corners;
+        assert_false(far.triangles.items[i].is_inside_out);
+        if (wbm_min(wbm_min(p[0].y, p[1].y), p[2].y) < 7) continue;
+        assert_near(wbm_min(wbm_min(p[0].x, p[1].x), p[2].x), 75, 0.01);
+        lids++;
+    }
+    assert_int_equal(lids, 2);
     assert_int_equal(material_at(&far, 74, 50).id, land->parts->asphalt.id);
     for (size_t i = 0; i < 3 * far.triangles.count; i++)
         assert_true(far.triangles.items[i / 3].corners[i % 3].x < 75 + 16);
     for (size_t i = 0; i < far.instances.count; i++) assert_true(far.instances.items[i].transform.position.x < 75 + 16);
+    shown_free(&far);
+}
+
+static void dashes_become_a_whole_line_with_as_much_paint(void **state) {
+    country *land = *state;
+    yard *parts = land->parts;
+    wbm_section *lane = yard_section(
+        parts, (wbm_section_desc){
+                   .surfaces = LIST(wbm_surface_desc, {parts->asphalt, LIST(wbm_uh, {0, 0}, {3, 0})}),
+                   .markings = LIST(wbm_marking_desc, {parts->white, .at = 1, .width = 0.3, .paint = 2, .gap = 4})});
+    road(land, .profile = yard_profile(parts, (wbm_profile_desc){.right = SECTIONS(lane)}),
+         POINTS({AT(-300, 0, -390)}, {AT(300, 0, 410)}));
+    shown far = {0};
+    show_far(land, 2, everywhere, &far);
+    double area = 0;
+    for (size_t i = 0; i < far.triangles.count; i++) {
+        const wbm_vec3 *p = far.triangles.items[i].corners;
+        if (far.triangles.items[i].kind != WBM_MESH_MARKING) continue;
+        area += wbm_length(wbm_cross(wbm_sub(p[1], p[0]), wbm_sub(p[2], p[0]))) / 2;
+        /* At the cells' borders too. */
+        assert_near(wbm_min(wbm_min(wbm_distance(p[0], p[1]), wbm_distance(p[1], p[2])), wbm_distance(p[2], p[0])), 0.1,
+                    0.03);
+    }
+    assert_near(area, 1000 * 0.1, 3);
     shown_free(&far);
 }
 
@@ -263,7 +296,8 @@ int main(void) {
         country_test(the_first_far_level_lies_on_the_finished_roads_of_a_hilly_town),
         country_test(a_crossing_shows_the_carriageway_of_the_greater_road),
         country_test(two_ends_that_meet_at_an_angle_leave_no_notch),
-        country_test(a_viaduct_stands_on_its_piers_and_a_tunnel_shows_nothing),
+        country_test(a_viaduct_stands_on_its_piers_and_a_tunnel_shows_only_its_portal),
+        country_test(dashes_become_a_whole_line_with_as_much_paint),
         country_test(lamps_stand_where_the_finished_ones_do_and_further_off_give_as_much_light),
         country_test(a_placed_model_is_kept_for_as_long_as_it_covers_a_pixel),
         country_test(a_version_is_of_content_and_of_nothing_that_lies_elsewhere),

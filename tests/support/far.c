@@ -16,8 +16,8 @@ typedef struct showing {
 static bool show_piece(void *user, const wbm_piece *piece) {
     const showing *work = user;
     const wbm_mesh_data *mesh = wbm_mesh_get(work->registry, piece->mesh);
-    for (size_t p = 0; mesh && p < mesh->part_count; p++) {
-        const wbm_mesh_part *part = &mesh->parts[p];
+    for (size_t n = 0; mesh && n < mesh->part_count; n++) {
+        const wbm_mesh_part *part = &mesh->parts[n];
         for (const uint32_t *index = mesh->indices + part->first_index, *end = index + part->index_count; index < end;
              index += 3) {
             shown_triangle made = {.kind = part->kind,
@@ -26,6 +26,8 @@ static bool show_piece(void *user, const wbm_piece *piece) {
                                    mesh->vertices[*index].blend};
             for (int k = 0; k < 3; k++)
                 made.corners[k] = wbm_add(mesh->origin, wbm_from_floats(mesh->vertices[index[k]].position));
+            const wbm_vec3 *p = made.corners, face = wbm_cross(wbm_sub(p[1], p[0]), wbm_sub(p[2], p[0]));
+            made.is_inside_out = wbm_dot(face, wbm_from_floats(mesh->vertices[*index].normal)) < 0;
             PUSH(&work->into->triangles, made);
         }
     }

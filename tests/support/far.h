@@ -8,7 +8,8 @@ typedef struct shown_triangle {
     wbm_vec3 corners[3];
     wbm_mesh_kind kind;
     wbm_material material, blend;
-    double share; /* Of the second. */
+    double share;       /* Of the second. */
+    bool is_inside_out; /* Its normal points against its face. */
 } shown_triangle;
 
 /* A zeroed one is empty. */

@@ -1,10 +1,13 @@
-/* A far piece under way, shared by its steps: the crossings, the sweep, and the props. All of it runs inside
+/* A far piece under way, shared by its steps: the crossings, the sweep, the blocks and the props. All of it runs inside
  * wbm_arena_run. */
 #pragma once
 
 #include "base/map.h"
 #include "world/far/line.h"
 #include "world/far/section.h"
+
+/* In pixels: the cells of the terrain that is drawn at the same distance as a piece, at most. */
+#define WBM_FAR_TERRAIN_CELL 16.0
 
 typedef WBM_ARRAY(wbm_range) wbm_far_ranges;
 
@@ -41,6 +44,7 @@ wbm_far_across wbm_far_across_at(wbm_far_builder *builder, const wbm_aligned_roa
 /* These take the line as it is laid, in this order. */
 void wbm_far_find_gaps(wbm_far_builder *builder);
 void wbm_far_sweep(wbm_far_builder *builder);
+void wbm_far_add_blocks(wbm_far_builder *builder);
 void wbm_far_add_repeats(wbm_far_builder *builder);
 
 /* The first of a band's gaps that ends after `s`, as an index. */

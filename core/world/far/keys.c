@@ -26,7 +26,7 @@ static uint64_t hash_styles(key_job *job, uint64_t hash, wbm_range range) {
          i++) {
         const wbm_far_works *works = wbm_far_works_at(&job->line, alignment->steps.items[i].from);
         hash = wbm_hash_u64(wbm_hash_u64(hash, works->hash), works->earth);
-        for (int slot = WBM_SLOT_EARTH; job->has_looks && slot <= WBM_SLOT_BRIDGE; slot++)
+        for (int slot = WBM_SLOT_EARTH; job->has_looks && slot <= WBM_SLOT_PORTAL; slot++)
             hash = wbm_hash_u64(hash, wbm_material_get(registry, works->materials[slot])->hash);
     }
     return hash;

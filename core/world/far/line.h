@@ -82,6 +82,12 @@ static inline const wbm_far_station *wbm_far_step_at(const wbm_far_line *line, d
     return &stations[wbm_last_at_or_below(stations, line->stations.count - 1, sizeof *stations, s)];
 }
 
+/* How far the middle of a station lies over the bare ground. */
+static inline double wbm_far_fill(const wbm_far_station *station) {
+    return wbm_far_point(station, (station->edges[0] + station->edges[1]) / 2).y -
+           (station->ground[0] + station->ground[1]) / 2.0;
+}
+
 static inline double wbm_far_step_middle(const wbm_far_station *step) { return (step->s + step[1].s) / 2; }
 
 /* Metres by which a chord may stray from a road's edges. */
@@ -101,7 +107,9 @@ typedef struct wbm_far_works {
     const wbm_road_style *style;
     wbm_slopes slopes;
     wbm_bridge_design bridge;
-    uint64_t earth; /* As in wbm_footprint. */
+    wbm_portal_size portal;
+    double portal_height; /* Above the road. */
+    uint64_t earth;       /* As in wbm_footprint. */
     wbm_material materials[WBM_SLOT_COUNT];
     uint64_t hash; /* Of the dimensions. */
 } wbm_far_works;

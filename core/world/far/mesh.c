@@ -59,6 +59,14 @@ static unsigned sides_beyond(wbm_area cell, wbm_vec3 p) {
     return (unsigned)((p.x < cell.x0) | (p.z < cell.z0) << 1 | (p.x > cell.x1) << 2 | (p.z > cell.z1) << 3);
 }
 
+static wbm_far_corner corner_between(const wbm_far_corner *a, const wbm_far_corner *b, double t) {
+    return (wbm_far_corner){rounded(wbm_between(a->position, b->position, t)),
+                            t < 0.5 ? a->normal : b->normal,
+                            t < 0.5 ? a->tangent : b->tangent,
+                            {wbm_lerp(a->uv[0], b->uv[0], t), wbm_lerp(a->uv[1], b->uv[1], t)},
+                            wbm_lerp(a->blend, b->blend, t)};
+}
+
 /* Counted from the western or northern end, so that it is the same from both sides of the border. */
 static wbm_far_corner crossing(wbm_area cell, int side, const wbm_far_corner *a, const wbm_far_corner *b) {
     if (side % 2 ? a->position.z > b->position.z : a->position.x > b->position.x) {
@@ -66,13 +74,8 @@ static wbm_far_corner crossing(wbm_area cell, int side, const wbm_far_corner *a,
         b = a;
         a = first;
     }
-    const double depth = depth_within(cell, side, a->position),
-                 t = depth / (depth - depth_within(cell, side, b->position));
-    return (wbm_far_corner){rounded(wbm_between(a->position, b->position, t)),
-                            t < 0.5 ? a->normal : b->normal,
-                            t < 0.5 ? a->tangent : b->tangent,
-                            {wbm_lerp(a->uv[0], b->uv[0], t), wbm_lerp(a->uv[1], b->uv[1], t)},
-                            wbm_lerp(a->blend, b->blend, t)};
+    const double depth = depth_within(cell, side, a->position);
+    return corner_between(a, b, depth / (depth - depth_within(cell, side, b->position)));
 }
 
 static void clip_triangle(wbm_far_mesh *mesh, const wbm_far_corner *a, const wbm_far_corner *b,
@@ -94,6 +97,29 @@ static void clip_triangle(wbm_far_mesh *mesh, const wbm_far_corner *a, const wbm
     for (size_t i = 2; i < count; i++) add_triangle(mesh, &corners[0], &corners[i - 1], &corners[i]);
 }
 
+/* A renderer finds the width of a line of paint from its triangles' shortest edges. So that is only shortened, to where
+ * its middle leaves the cell, and stays a quad that is longer than it is wide. */
+static void clip_paint(wbm_far_mesh *mesh, wbm_far_corner *const quad[4]) {
+    const wbm_vec3 from = wbm_between(quad[0]->position, quad[1]->position, 0.5),
+                   to = wbm_between(quad[2]->position, quad[3]->position, 0.5);
+    double part[2] = {0, 1};
+    for (int side = 0; side < 4; side++) {
+        const double start = depth_within(mesh->cell, side, from), stop = depth_within(mesh->cell, side, to);
+        if (start < 0 && stop < 0) return;
+        if (start < 0) part[0] = wbm_max(part[0], start / (start - stop));
+        if (stop < 0) part[1] = wbm_min(part[1], start / (start - stop));
+    }
+    if ((part[1] - part[0]) * wbm_distance(from, to) < 2 * wbm_distance(quad[0]->position, quad[1]->position)) return;
+    wbm_far_corner corners[4];
+    for (int k = 0; k < 4; k++) {
+        const int edge = k == 1 || k == 2;
+        corners[k] = corner_between(quad[edge], quad[3 - edge], part[k / 2]);
+        corners[k].position.x = wbm_clamp(corners[k].position.x, mesh->cell.x0, mesh->cell.x1);
+        corners[k].position.z = wbm_clamp(corners[k].position.z, mesh->cell.z0, mesh->cell.z1);
+    }
+    for (int k = 2; k < 4; k++) add_triangle(mesh, &corners[0], &corners[k - 1], &corners[k]);
+}
+
 void wbm_far_mesh_quad(wbm_far_mesh *mesh, wbm_far_corner *a, wbm_far_corner *b, wbm_far_corner *c, wbm_far_corner *d) {
     wbm_far_corner *corners[4] = {a, b, c, d};
     unsigned some = 0, all = ~0u;
@@ -102,6 +128,10 @@ void wbm_far_mesh_quad(wbm_far_mesh *mesh, wbm_far_corner *a, wbm_far_corner *b,
         const unsigned beyond = sides_beyond(mesh->cell, corners[k]->position);
         some |= beyond;
         all &= beyond;
+    }
+    if (some && mesh->parts.items[mesh->part].look.kind == WBM_MESH_MARKING) {
+        clip_paint(mesh, corners);
+        return;
     }
     for (int k = 2; k < 4 && !all; k++) {
         if (some)

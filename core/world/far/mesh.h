@@ -37,7 +37,7 @@ wbm_far_mesh wbm_far_mesh_make(wbm_arena *arena, wbm_area cell);
 /* Says what the triangles from here on show. */
 void wbm_far_mesh_begin(wbm_far_mesh *mesh, wbm_far_look look);
 
-/* Counter-clockwise from outside. */
+/* Counter-clockwise from outside. In a line of paint, the first two lie across it. */
 void wbm_far_mesh_quad(wbm_far_mesh *mesh, wbm_far_corner *a, wbm_far_corner *b, wbm_far_corner *c, wbm_far_corner *d);
 
 /* Gives a count on the mesh, which is null if it has no triangles, and lends the materials of its slots. */

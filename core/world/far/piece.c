@@ -93,6 +93,7 @@ static wbm_status build(void *user, wbm_error *error) {
         WBM_TRY(wbm_far_line_lay(&builder->line, runs.items[i], error));
         wbm_far_find_gaps(builder);
         wbm_far_sweep(builder);
+        wbm_far_add_blocks(builder);
         wbm_far_add_repeats(builder);
     }
     WBM_TRY(wbm_far_add_placed_models(builder, error));

@@ -25,10 +25,6 @@ static wbm_status sample_ground(wbm_far_line *line, wbm_error *error) {
 
 static double ground_under(const wbm_far_station *station) { return (station->ground[0] + station->ground[1]) / 2.0; }
 
-static double fill_under(const wbm_far_station *station) {
-    return wbm_far_point(station, (station->edges[0] + station->edges[1]) / 2).y - ground_under(station);
-}
-
 static bool is_over_water(const wbm_far_line *line, size_t index) {
     const wbm_far_station *station = &line->stations.items[index];
     const double level = wbm_max(line->waters.items[2 * index], line->waters.items[2 * index + 1]);
@@ -125,7 +121,7 @@ wbm_status wbm_far_line_find_supports(wbm_far_line *line, wbm_error *error) {
     const wbm_alignment *alignment = line->road->alignment;
     for (size_t i = 0; i + 1 < line->stations.count; i++) {
         const wbm_thresholds thresholds = wbm_alignment_thresholds(alignment, wbm_far_step_middle(&stations[i]));
-        const double fills[2] = {fill_under(&stations[i]), fill_under(&stations[i + 1])};
+        const double fills[2] = {wbm_far_fill(&stations[i]), wbm_far_fill(&stations[i + 1])};
         if (-wbm_max(fills[0], fills[1]) > thresholds.tunnel)
             stations[i].support = WBM_IN_TUNNEL;
         else if ((fills[0] + fills[1]) / 2 > thresholds.bridge)
@@ -156,6 +152,8 @@ const wbm_far_works *wbm_far_works_at(wbm_far_line *line, double s) {
     works->style = style;
     works->slopes = design->slopes;
     works->bridge = design->bridge;
+    works->portal = wbm_portal_size_of(design);
+    works->portal_height = design->tunnel.lining.highest + WBM_PORTAL_ROOF;
     works->hash = design->hash;
     works->earth = wbm_style_earth(terrain, style);
     wbm_drop(design);

@@ -1,4 +1,4 @@
-/* Sweeps a far line: its simplified cross-section, and its skirts, decks and piers.
+/* Sweeps a far line: its simplified cross-section, and its skirts and decks.
  *
  * The line is cut into spans that have one cross-section, one support and one style, and each is thinned out to the
  * level's tolerance. A step that touches the cell's border is a span by itself. Its stations are the same at every
@@ -15,16 +15,10 @@
 #define MOST_STRAY_BELOW 1.0
 /* Metres beside its ground that a step's decks and shapes are taken to reach. */
 #define OVERHANG 4.0
-/* Metres: a skirt's least depth, and how far a pier goes into the ground. */
+/* Metres: a skirt's least depth. */
 #define LEAST_SKIRT 2.0
-#define PIER_FOOTING 6.0
-/* In pixels: the cells of the terrain that is drawn at the same distance. */
-#define TERRAIN_CELL 16.0
-/* In pixels: a road that stands no further out of the ground needs no skirt, and a thinner pier is not seen. */
+/* In pixels: a road that stands no further out of the ground needs no skirt. */
 #define LEAST_DROP 3.0
-#define THINNEST_PIER 0.4
-/* Metres from an abutment to the nearest pier. */
-#define PIER_FROM_ABUTMENT 8.0
 
 /* No span has more proxies, which bounds the cost of thinning it out. */
 enum { LONGEST_SPAN = 16 };
@@ -51,7 +45,7 @@ static double drop_under(const span *work, const wbm_far_station *station) {
         wbm_max(wbm_far_edge(station, 0).y - station->ground[0], wbm_far_edge(station, 1).y - station->ground[1]);
     const double slope =
         fabs((double)station->ground[1] - station->ground[0]) / wbm_max(station->edges[1] - station->edges[0], 1);
-    return 2 * wbm_max(fill, 0) + station->doubt + wbm_min(slope, 1) * TERRAIN_CELL * work->builder->pixel / 2;
+    return 2 * wbm_max(fill, 0) + station->doubt + wbm_min(slope, 1) * WBM_FAR_TERRAIN_CELL * work->builder->pixel / 2;
 }
 
 static far_row row_of(const span *work, const wbm_far_station *station) {
@@ -188,51 +182,6 @@ static void sweep_deck(const span *work, const wbm_far_works *works) {
     }
 }
 
-static void add_pier(const span *work, const wbm_far_works *works, const wbm_far_station *step, double s) {
-    const double t = (s - step->s) / (step[1].s - step->s), width = step->edges[1] - step->edges[0];
-    const wbm_vec3 middle = wbm_between(wbm_between(wbm_far_edge(step, 0), wbm_far_edge(step, 1), 0.5),
-                                        wbm_between(wbm_far_edge(step + 1, 0), wbm_far_edge(step + 1, 1), 0.5), t);
-    const wbm_xz along = wbm_xz_unit(wbm_xz_of(wbm_sub(step[1].centre, step->centre)));
-    const wbm_xz axes[2] = {wbm_xz_scale(along, works->bridge.pier_reach.x),
-                            wbm_xz_scale(wbm_xz_right(along), wbm_min(works->bridge.pier_reach.z, width / 3))};
-    const double top = middle.y + works->bridge.deck.lowest / 2;
-    const double ground =
-        wbm_min(wbm_min(step->ground[0], step->ground[1]), wbm_min(step[1].ground[0], step[1].ground[1]));
-    if (top - ground < work->builder->pixel) return;
-    const double foot = ground - PIER_FOOTING - TERRAIN_CELL * work->builder->pixel / 4;
-    for (int face = 0; face < 4; face++) {
-        const wbm_xz out = wbm_xz_scale(axes[face % 2], face < 2 ? 1 : -1);
-        const wbm_xz aside = wbm_xz_scale(axes[1 - face % 2], face == 0 || face == 3 ? -1 : 1);
-        wbm_far_corner corners[4];
-        for (int k = 0; k < 4; k++) {
-            const double way = k == 1 || k == 2 ? 1 : -1, y = k < 2 ? foot : top;
-            corners[k] = (wbm_far_corner){wbm_xz_at(wbm_xz_along(wbm_xz_add(wbm_xz_of(middle), out), aside, way), y),
-                                          wbm_xz_at(wbm_xz_unit(out), 0),
-                                          wbm_xz_at(wbm_xz_unit(aside), 0),
-                                          {way * wbm_xz_length(aside), top - y}};
-        }
-        wbm_far_mesh_quad(&work->builder->mesh, &corners[0], &corners[1], &corners[2], &corners[3]);
-    }
-}
-
-/* Where the real ones are, unless those have moved aside for a road. */
-static void add_piers(const span *work, const wbm_far_works *works) {
-    const wbm_far_line *line = &work->builder->line;
-    const wbm_bridge_design *bridge = &works->bridge;
-    if (2 * wbm_max(bridge->pier_reach.x, bridge->pier_reach.z) < THINNEST_PIER * work->builder->pixel) return;
-    wbm_far_mesh_begin(&work->builder->mesh,
-                       (wbm_far_look){works->materials[WBM_SLOT_BRIDGE], .kind = WBM_MESH_STRUCTURE});
-    const double clear = wbm_min(PIER_FROM_ABUTMENT, bridge->span / 3);
-    for (int64_t number = (int64_t)floor(work->first->s / bridge->span);; number++) {
-        const double s = ((double)number + 0.5) * bridge->span;
-        if (s >= work->last->s) return;
-        const wbm_far_station *step = wbm_far_step_at(line, s);
-        if (s >= work->first->s && !step->is_over_road && wbm_far_step_at(line, s - clear)->support == WBM_ON_BRIDGE &&
-            wbm_far_step_at(line, s + clear)->support == WBM_ON_BRIDGE)
-            add_pier(work, works, step, s);
-    }
-}
-
 static void sweep_span(const span *work) {
     wbm_far_builder *builder = work->builder;
     const double pixel = builder->pixel;
@@ -244,12 +193,7 @@ static void sweep_span(const span *work) {
     for (size_t i = 0; i < section->strips.count; i++) sweep_strip(work, &section->strips.items[i]);
     if (!builder->line.snapshot->land.landscape.terrain || !section->surface) return;
     const wbm_far_works *works = wbm_far_works_at(&builder->line, wbm_far_step_middle(work->first));
-    if (work->first->support == WBM_ON_GROUND) {
-        sweep_skirts(work, works);
-        return;
-    }
-    sweep_deck(work, works);
-    add_piers(work, works);
+    (work->first->support == WBM_ON_GROUND ? sweep_skirts : sweep_deck)(work, works);
 }
 
 typedef enum whereabouts { OUTSIDE, ON_BORDER, INSIDE } whereabouts;
