@@ -12,7 +12,7 @@ end
 local arrows = {
   base = "",
   jobs = "base",
-  registry = "jobs",
+  registry = "jobs geometry",
   geometry = "base",
   field = "registry",
   terrain = "field geometry",

@@ -2,7 +2,7 @@
 #include "frame.glsl"
 
 // As in wbm_pattern.
-const uint ASPHALT = 1u, DIRT = 2u, CONCRETE = 5u, GRAVEL = 6u, PAVING = 9u, FOLIAGE = 12u, WINDOW = 15u;
+const uint ASPHALT = 1u, DIRT = 2u, CONCRETE = 5u, GRAVEL = 6u, PAVING = 9u, FOLIAGE = 12u, WINDOW = 15u, FACADE = 18u;
 // As in wbm_wrap.
 const uint WRAP_REPEAT = 0u, WRAP_CLAMP = 1u, WRAP_MIRROR = 2u;
 

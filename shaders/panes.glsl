@@ -1,4 +1,4 @@
-// Windows: a frame round dark glass, and behind that a room, which may be lit.
+// Windows: a frame round dark glass, and behind that a room, which may be lit. A facade has a wall round each.
 #include "hash.glsl"
 #include "material.glsl"
 
@@ -26,7 +26,19 @@ Surface pane_surface(Material material, Mapping own, vec3 position, vec3 positio
     // The pane's size in metres, from how fast its coordinates change.
     mat2x3 onto = mat2x3(own.u, own.v);
     vec2 dx = position_dx * onto, dy = position_dy * onto, blur = sqrt(dx * dx + dy * dy) + 1e-6;
-    vec2 size = blur / (sqrt(own.dx * own.dx + own.dy * own.dy) * repeats + 1e-9), place = within * size;
+    vec2 rate = sqrt(own.dx * own.dx + own.dy * own.dy) * repeats + 1e-9, size = blur / rate;
+
+    // On a facade the pane takes this share of its tile, a little above the middle. Far off, it is a mean with the wall.
+    float opening = 1.0;
+    if (pattern_of(material) == FACADE) {
+        const vec2 SHARE = vec2(0.46, 0.52);
+        within.y += 0.03;
+        vec2 covered = mix(bar_share(abs(within), 0.5 * SHARE, rate), SHARE, smoothstep(0.25, 0.6, rate));
+        opening = covered.x * covered.y * step(1e-6, min(rate.x, rate.y));
+        within = clamp(within / SHARE, -0.5, 0.5) * (1.0 - smoothstep(0.1, 0.3, rate));
+        size = min(size * SHARE, 100.0);
+    }
+    vec2 place = within * size;
 
     float casements = clamp(round(size.x / CASEMENT), 1.0, size.x > 1.8 ? 2.0 : 3.0);
     vec2 from_bars = vec2(abs(fract((within.x + 0.5) * casements + 0.5) - 0.5) * size.x / casements, abs(place.y + 0.2 * size.y));
@@ -45,10 +57,13 @@ Surface pane_surface(Material material, Mapping own, vec3 position, vec3 positio
     bulb *= saturate(16.0 * min(pixels_inside.x, pixels_inside.y));
     surface.emissive *= bulb * (glass * room * (0.25 + random.z) * step(random.x, 0.45 * lamps_on - 0.01));
     vec3 behind = curtain > 0.0 ? vec3(0.24, 0.23, 0.21) : vec3(0.12, 0.15, 0.185) * (0.7 + room);
-    surface.albedo = mix(surface.albedo, behind, glass);
+    surface.emissive *= opening;
+    vec3 frame = pattern_of(material) == FACADE ? vec3(0.6) : surface.albedo;
+    surface.albedo = mix(surface.albedo, mix(frame, behind, glass), opening);
+    glass *= opening;
     surface.metallic = mix(surface.metallic, 0.75, glass);
     surface.roughness = mix(surface.roughness, 0.1, glass);
     // No two panes lie quite true.
-    surface.slope = onto * (random.yw - 0.5) * 0.05;
+    surface.slope = onto * (random.yw - 0.5) * 0.05 * opening;
     return surface;
 }

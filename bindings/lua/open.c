@@ -77,6 +77,8 @@ static void (*const openers[])(lua_State *L) = {
     wbm_lua_open_place,
     wbm_lua_open_queries,
     wbm_lua_open_reports,
+    wbm_lua_open_region,
+    wbm_lua_open_road_plan,
     wbm_lua_open_map,
     wbm_lua_open_transaction,
     wbm_lua_open_map_file,

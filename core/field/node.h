@@ -20,6 +20,7 @@ enum {
     WBM_OP_SAMPLES,
     WBM_OP_BLUR,
     WBM_OP_EROSION, /* How far erosion moves its source. */
+    WBM_OP_REGIONS,
     /* These are found only in programs. */
     WBM_OP_SHIFT,  /* A coordinate plus an offset, kept within reach. */
     WBM_OP_NARROW, /* Doubles to floats. */
@@ -104,6 +105,7 @@ struct wbm_field {
         wbm_samples samples;
         double radius;
         wbm_erosion erosion;
+        const struct wbm_region_tree *regions;
     };
 };
 

@@ -82,7 +82,8 @@ static const value *coordinate(compiler *c, const warp *at, int axis) {
 
 static const value *emit_positional(compiler *c, const wbm_field *node, const warp *at) {
     const bool is_distance = node->op == WBM_OP_DISTANCE;
-    const bool needs_planes = at || is_distance || (node->op == WBM_OP_NOISE && !wbm_noise_has_grid_path(&node->noise));
+    const bool needs_planes = at || is_distance || node->op == WBM_OP_REGIONS ||
+                              (node->op == WBM_OP_NOISE && !wbm_noise_has_grid_path(&node->noise));
     const value *arguments[WBM_MAX_OPERANDS] = {0};
     if (needs_planes) {
         arguments[0] = coordinate(c, at, WBM_FIELD_X);

@@ -30,4 +30,4 @@ typedef struct wbm_field_program {
 
 wbm_status wbm_field_program_of(const wbm_field *field, const wbm_field_program **program, wbm_error *error);
 
-static inline bool wbm_reads_position(int op) { return op >= WBM_OP_NOISE && op <= WBM_OP_EROSION; }
+static inline bool wbm_reads_position(int op) { return op >= WBM_OP_NOISE && op <= WBM_OP_REGIONS; }

@@ -8,6 +8,7 @@
 #include "base/assert.h"
 #include "base/maths.h"
 #include "field/program.h"
+#include "field/regions.h"
 #include "registry/context.h"
 
 #include <float.h>
@@ -94,6 +95,7 @@ static wbm_status run_positional(const runner *r, const wbm_field_step *step, vo
     case WBM_OP_DISTANCE:
         WBM_PICK_KERNEL(wbm_distance_fill, r->simd)(&step->node->outline, &batch.places, out);
         return WBM_OK;
+    case WBM_OP_REGIONS: wbm_regions_fill(step->node->regions, &batch.places, out); return WBM_OK;
     case WBM_OP_SAMPLES: wbm_samples_fill(&step->node->samples, &batch, out); break;
     case WBM_OP_BLUR: WBM_TRY(wbm_blur_run(step->node, &batch, out, error)); break;
     default: WBM_TRY(wbm_erosion_run(step->node, &batch, out, error));

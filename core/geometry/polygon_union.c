@@ -105,15 +105,17 @@ static void split_sides(arrangement *work) {
     }
 }
 
-static void trace(const wbm_triangulation *mesh, wbm_union *outline) {
-    const int32_t *depths = wbm_triangulation_depths(mesh);
+static void trace(const wbm_triangulation *mesh, wbm_winding_rule rule, wbm_union *outline) {
+    int32_t *depths = wbm_triangulation_depths(mesh);
+    for (size_t i = 0; rule != WBM_WINDING_POSITIVE && i < mesh->edge_count / 3; i++)
+        depths[i] = rule == WBM_WINDING_ODD ? depths[i] % 2 != 0 : depths[i] > 1;
     bool *is_traced = WBM_ARENA_NEW(mesh->arena, bool, mesh->edge_count);
     for (uint32_t first = 0; first < mesh->edge_count; first++) {
         if (is_traced[first] || depths[first / 3] <= 0 || depths[mesh->edges[first].twin / 3] > 0) continue;
         for (uint32_t edge = first; !is_traced[edge];) {
             is_traced[edge] = true;
             const wbm_half_edge *own = &mesh->edges[edge];
-            WBM_ASSERT(own->is_fixed && own->winding > 0);
+            WBM_ASSERT(own->is_fixed && (own->winding > 0 || rule == WBM_WINDING_ODD));
             edge = wbm_next_edge(edge);
             const wbm_side_of_polygon side = {mesh->points[own->from], mesh->points[mesh->edges[edge].from], own->tag};
             WBM_APPEND(mesh->arena, &outline->sides, side);
@@ -126,6 +128,11 @@ static void trace(const wbm_triangulation *mesh, wbm_union *outline) {
 }
 
 bool wbm_union_of(wbm_arena *arena, const wbm_side_of_polygon *sides, size_t count, wbm_union *outline) {
+    return wbm_outline_by_winding(arena, sides, count, WBM_WINDING_POSITIVE, outline);
+}
+
+bool wbm_outline_by_winding(wbm_arena *arena, const wbm_side_of_polygon *sides, size_t count, wbm_winding_rule rule,
+                            wbm_union *outline) {
     *outline = (wbm_union){0};
     for (int round = 0; round < MOST_ROUNDS; round++) {
         arrangement work = {arena, sides, count};
@@ -138,7 +145,7 @@ bool wbm_union_of(wbm_arena *arena, const wbm_side_of_polygon *sides, size_t cou
         size_t fixed = 0;
         while (fixed < work.fragments.count && wbm_triangulation_fix(&mesh, work.fragments.items[fixed])) fixed++;
         if (fixed == work.fragments.count) {
-            trace(&mesh, outline);
+            trace(&mesh, rule, outline);
             return true;
         }
         wbm_side_of_polygon *fragments = wbm_arena_alloc(arena, count = work.fragments.count, sizeof *fragments);

@@ -21,3 +21,10 @@ typedef struct wbm_union {
 
 /* False if fragments still cross after a few rounds of snapping. */
 bool wbm_union_of(wbm_arena *arena, const wbm_side_of_polygon *sides, size_t count, wbm_union *outline);
+
+/* Which winding numbers count as inside: those above 0, as in a union; the odd ones; or those above 1. */
+typedef enum wbm_winding_rule { WBM_WINDING_POSITIVE, WBM_WINDING_ODD, WBM_WINDING_TWICE } wbm_winding_rule;
+
+/* The same by any rule. */
+bool wbm_outline_by_winding(wbm_arena *arena, const wbm_side_of_polygon *sides, size_t count, wbm_winding_rule rule,
+                            wbm_union *outline);

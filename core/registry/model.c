@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/vector.h"
-#include "registry/parts.h"
+#include "registry/prism.h"
 #include "registry/registry.h"
 
 typedef struct assembly {
@@ -37,17 +37,22 @@ static wbm_status gather_parts(assembly *work, wbm_error *error) {
     const wbm_model_desc *desc = work->desc;
     uint32_t *slots = WBM_ARENA_NEW(work->triangles.arena, uint32_t, desc->part_count);
     work->tinted = WBM_ARENA_NEW(work->triangles.arena, bool, desc->part_count);
+    wbm_part_desc *parts = wbm_arena_copy(work->triangles.arena, desc->parts, desc->part_count, sizeof *parts);
     bool is_any_tinted = false;
     for (size_t i = 0; i < desc->part_count; i++) {
         is_any_tinted |= desc->parts[i].tinted;
-        WBM_TRY(wbm_within(wbm_part_check(&desc->parts[i], error), error, "parts", i));
+        if (parts[i].shape == WBM_PART_PRISM) {
+            const wbm_status status = wbm_prism_triangles(work->triangles.arena, &desc->parts[i], &parts[i], error);
+            WBM_TRY(wbm_within(wbm_within(status, error, "prism", WBM_NO_INDEX), error, "parts", i));
+        }
+        WBM_TRY(wbm_within(wbm_part_check(&parts[i], error), error, "parts", i));
         WBM_TRY(wbm_within(find_slot(work, &desc->parts[i], &slots[i], error), error, "parts", i));
     }
     for (uint32_t slot = 0; slot < work->materials.count; slot++) {
         work->tinted[slot] |= !is_any_tinted;
         const size_t first = work->triangles.indices.count;
         for (size_t i = 0; i < desc->part_count; i++) {
-            if (slots[i] == slot) wbm_part_add(&work->triangles, &desc->parts[i]);
+            if (slots[i] == slot) wbm_part_add(&work->triangles, &parts[i]);
         }
         const uint32_t count = (uint32_t)(work->triangles.indices.count - first);
         if (!count) continue;

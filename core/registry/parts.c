@@ -4,7 +4,6 @@
 #include "base/error.h"
 #include "base/vector.h"
 
-#define MAX_PART_SIZE 1e5
 /* Round parts get more sides as they grow: a lamp post needs few, a silo many. */
 #define THIN_RADIUS 0.25
 #define WIDE_RADIUS 3.0
@@ -19,7 +18,7 @@ static wbm_status check_triangles(const wbm_part_desc *part, wbm_error *error) {
     WBM_TRY(wbm_check_list(part->triangles, part->triangle_count, WBM_MAX_MESH_VERTICES / 3, "triangles", error));
     if (!part->triangle_count) return wbm_fail(error, WBM_ERROR_INVALID, "triangles", "needs at least one triangle");
     for (size_t i = 0; i < part->vertex_count; i++) {
-        WBM_TRY(wbm_within(wbm_check_vec3(part->vertices[i], MAX_PART_SIZE, "", error), error, "vertices", i));
+        WBM_TRY(wbm_within(wbm_check_vec3(part->vertices[i], WBM_MAX_PART_SIZE, "", error), error, "vertices", i));
         if (part->normals) WBM_TRY(wbm_within(wbm_check_vec3(part->normals[i], 1e30, "", error), error, "normals", i));
         if (!part->uvs) continue;
         WBM_TRY(wbm_within(wbm_check_finite(part->uvs[2 * i] + part->uvs[2 * i + 1], "", error), error, "uvs", i));
@@ -34,20 +33,21 @@ static wbm_status check_triangles(const wbm_part_desc *part, wbm_error *error) {
 }
 
 wbm_status wbm_part_check(const wbm_part_desc *part, wbm_error *error) {
-    WBM_TRY(wbm_check_vec3(part->at, MAX_PART_SIZE, "at", error));
+    WBM_TRY(wbm_check_vec3(part->at, WBM_MAX_PART_SIZE, "at", error));
     WBM_TRY(wbm_check_vec3(part->rotation, WBM_MAX_COORDINATE, "rotation", error));
     const char *round_key = part->shape == WBM_PART_CONE ? "cone" : "cylinder";
     switch (part->shape) {
     case WBM_PART_BOX:
-        WBM_TRY(wbm_within(wbm_check_positive(part->box.x, MAX_PART_SIZE, "", error), error, "box", 0));
-        WBM_TRY(wbm_within(wbm_check_positive(part->box.y, MAX_PART_SIZE, "", error), error, "box", 1));
-        return wbm_within(wbm_check_positive(part->box.z, MAX_PART_SIZE, "", error), error, "box", 2);
+        WBM_TRY(wbm_within(wbm_check_positive(part->box.x, WBM_MAX_PART_SIZE, "", error), error, "box", 0));
+        WBM_TRY(wbm_within(wbm_check_positive(part->box.y, WBM_MAX_PART_SIZE, "", error), error, "box", 1));
+        return wbm_within(wbm_check_positive(part->box.z, WBM_MAX_PART_SIZE, "", error), error, "box", 2);
     case WBM_PART_CYLINDER:
     case WBM_PART_CONE:
-        WBM_TRY(wbm_within(wbm_check_positive(part->radius, MAX_PART_SIZE, "", error), error, round_key, 0));
-        return wbm_within(wbm_check_positive(part->height, MAX_PART_SIZE, "", error), error, round_key, 1);
-    case WBM_PART_SPHERE: return wbm_check_positive(part->radius, MAX_PART_SIZE, "sphere", error);
+        WBM_TRY(wbm_within(wbm_check_positive(part->radius, WBM_MAX_PART_SIZE, "", error), error, round_key, 0));
+        return wbm_within(wbm_check_positive(part->height, WBM_MAX_PART_SIZE, "", error), error, round_key, 1);
+    case WBM_PART_SPHERE: return wbm_check_positive(part->radius, WBM_MAX_PART_SIZE, "sphere", error);
     case WBM_PART_TRIANGLES: return check_triangles(part, error);
+    case WBM_PART_PRISM: break;
     }
     return wbm_fail(error, WBM_ERROR_INVALID, "shape", "%d is no shape", (int)part->shape);
 }
@@ -194,6 +194,6 @@ void wbm_part_add(wbm_part_mesh *mesh, const wbm_part_desc *part) {
     case WBM_PART_CYLINDER: add_column(&build, part->radius, part->radius, part->height); break;
     case WBM_PART_CONE: add_column(&build, part->radius, 0, part->height); break;
     case WBM_PART_SPHERE: add_sphere(&build, part->radius); break;
-    case WBM_PART_TRIANGLES: add_given(&build, part); break;
+    default: add_given(&build, part);
     }
 }

@@ -1,6 +1,7 @@
 #include "render/patterns.h"
 
-enum { SIZE = 512, LAYERS = 2 * WBM_PATTERN_COUNT };
+/* A facade has no picture. */
+enum { SIZE = 512, LAYERS = 2 * WBM_PATTERN_FACADE };
 #define ARRAY_BYTES ((size_t)SIZE * SIZE * LAYERS * 4 * 4 / 3)
 
 static void draw_pattern(wbm_gpu *gpu, wbm_patterns *patterns, wbm_shader_variants *programs, unsigned pattern) {

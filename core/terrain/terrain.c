@@ -81,6 +81,9 @@ static wbm_status take_ground(wbm_terrain *terrain, const wbm_terrain_desc *desc
 
 static wbm_status take_layer(wbm_terrain *terrain, const wbm_layer_desc *layer, size_t index, wbm_error *error) {
     WBM_TRY(wbm_material_or_default(terrain->context->registry, layer->material, &terrain->materials[index], error));
+    if (layer->on_earthworks) fold(terrain, -1.0 - (double)index);
+    if (layer->on_earthworks || (index && reads(layer->where, WBM_FIELD_ROAD_DISTANCE)))
+        terrain->layers_on_earthworks |= 1u << index;
     if (index == 0) return WBM_OK;
     terrain->layers_read_slope |= reads(layer->where, WBM_FIELD_SLOPE);
     terrain->layers_read_roads |= reads(layer->where, WBM_FIELD_ROAD_DISTANCE);

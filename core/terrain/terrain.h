@@ -29,6 +29,7 @@ typedef struct wbm_terrain {
     wbm_field *wheres[WBM_MAX_TERRAIN_LAYERS];          /* NULL for a layer that covers wholly. */
     wbm_material materials[WBM_MAX_TERRAIN_LAYERS + 1]; /* The layers', then the earthworks'. */
     size_t layer_count;
+    unsigned layers_on_earthworks; /* A bit for each. */
     bool layers_read_slope, layers_read_roads, scatter_reads_roads;
 
     wbm_scatter_kind kinds[WBM_MAX_SCATTER_KINDS];

@@ -110,9 +110,7 @@ static void paint_earthworks(builder *build) {
         build->cover[i] = (build->cover[i] - LEAST_BARE) * (1 / (WHOLLY_BARE - LEAST_BARE));
     uint8_t *earth = memset(build->weights[terrain->layer_count], 0, WBM_PADDED_VERTICES), taken[WBM_PADDED_VERTICES];
     for (size_t slot = 0; slot < WBM_MAX_TERRAIN_MATERIALS; slot++) {
-        const wbm_field *where = slot < terrain->layer_count ? terrain->wheres[slot] : NULL;
-        if (!planes[slot] || slot == terrain->layer_count || (where && wbm_field_reads(where, WBM_FIELD_ROAD_DISTANCE)))
-            continue;
+        if (!planes[slot] || slot == terrain->layer_count || terrain->layers_on_earthworks >> slot & 1) continue;
         const unsigned painted = build->kernels->paint(build->cover, build->weights[slot], taken);
         if (!(painted & WBM_PAINTED_NOT_ALL)) planes[slot] = NULL;
         if (painted & WBM_PAINTED_SOME) planes[terrain->layer_count] = earth;

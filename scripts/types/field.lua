@@ -31,6 +31,9 @@ local Fields = {}
 ---@field cell? number
 ---@field iterations? integer
 ---@field strength? number
+---@field regions? wayberm.Region[]
+---@field values? number[]
+---@field reach? number
 ---@operator add(wayberm.AnyField): wayberm.Field
 ---@operator sub(wayberm.AnyField): wayberm.Field
 ---@operator mul(wayberm.AnyField): wayberm.Field
@@ -77,6 +80,17 @@ function Fields.cells(keys) end
 ---@param keys wayberm.DistanceKeys
 ---@return wayberm.Field
 function Fields.distance(keys) end
+
+---@class (exact) wayberm.RegionsKeys
+---@field regions wayberm.Region[] They may touch, but should not overlap.
+---@field reach number A distance stops at this either way. A value is 0 further outside.
+---@field values? number[] One for each region.
+---@field name? string
+
+---The distance to the regions' nearest side, negative inside them; or with `values`, that of the nearest region.
+---@param keys wayberm.RegionsKeys
+---@return wayberm.Field
+function Fields.regions(keys) end
 
 ---@class (exact) wayberm.HeightmapKeys
 ---@field file string PNG, .r16, .raw, .hgt or .asc, relative to this script.

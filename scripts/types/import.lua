@@ -38,15 +38,30 @@ local World = {}
 ---@field courses wayberm.CourseNode[][]
 ---@field warn fun(text: string)
 
+---True builds a kind as usual. A function is called for each of its features instead.
+---@alias wayberm.FeatureChoice boolean|fun(feature: wayberm.Feature, site: wayberm.Site)
+
+---The kinds that are wanted, or if none is, those that are not.
+---@class (exact) wayberm.FeatureKeys
+---@field buildings? wayberm.FeatureChoice
+---@field paths? wayberm.FeatureChoice
+---@field rails? wayberm.FeatureChoice
+---@field water? wayberm.FeatureChoice
+---@field trees? wayberm.FeatureChoice
+---@field land_cover? wayberm.FeatureChoice
+---@field parking? wayberm.FeatureChoice
+
 ---@class (exact) wayberm.ImportKeys
 ---@field file string OpenStreetMap XML or PBF, which may be in .gz, .bz2 or .zip.
 ---@field profile? fun(tags: wayberm.Tags, way: wayberm.Way): wayberm.AnyProfile? Nil leaves the way out.
 ---@field rules? fun(import: wayberm.Import): fun(roads: wayberm.Road[])? Default: `rules` in "wayberm.osm".
 ---@field max_grade? wayberm.MaxGrade
+---@field features? boolean|wayberm.FeatureKeys Also builds what is not a car road.
 ---@field latitude? number Of the world's origin. Default: the middle of the file's bounds, or of its nodes.
 ---@field longitude? number Likewise.
 
 ---@param keys wayberm.ImportKeys
 ---@return wayberm.Road[] roads
 ---@return wayberm.Tags[] tags For each road, those of the way that it starts with.
+---@return table<string, any[]> built With `features`: the parts of the world that each kind has added.
 function World:import(keys) end

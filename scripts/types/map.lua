@@ -32,6 +32,22 @@ function Map:elements(type, ...) end
 ---@return wayberm.Element?
 function Map:get(type, id) end
 
+---What a closed way or a multipolygon encloses.
+---@param type wayberm.ElementType
+---@param id integer
+---@return wayberm.Region region
+---@return integer broken How many of its members are missing, lack nodes or close no ring.
+function Map:region(type, id) end
+
+---@class (exact) wayberm.SeaKeys
+---@field coasts integer[] The ids of ways that have the sea on their right.
+---@field reach number How far the sea reaches beyond the furthest coast.
+---@field middle? wayberm.Position Where a coast breaks off, it runs on straight away from here.
+
+---@param keys wayberm.SeaKeys
+---@return wayberm.Region
+function Map:sea(keys) end
+
 ---Where any node lies in the world, at height 0.
 ---@param id integer
 ---@return wayberm.Vec3?

@@ -25,6 +25,7 @@ local wb = {}
 ---| "window" # A pane to each `tile`. After dusk some show `emissive`.
 ---| "leaves" # A twig to each `tile`, cut out.
 ---| "needles" # A conifer's bough to each `tile`, cut out.
+---| "facade" # A wall of its colour, with a window in each `tile`.
 
 ---What a material's alpha does, which is its `opacity` times that of its `texture`.
 ---@alias wayberm.AlphaMode

@@ -11,7 +11,14 @@ local wb = {}
 ---@field angle? number Makes it a spot with this whole opening, up to 180.
 ---@field direction? wayberm.Direction A spot's axis. Default: down.
 
----One of `box`, `cylinder`, `cone`, `sphere`, or `vertices` with `triangles`.
+---A polygon that rises from the part's `at`. The first two may also be given in that order, without their names.
+---@class (exact) wayberm.Prism
+---@field outline? wayberm.Position[] In either winding. It may not cross itself or a hole.
+---@field height? number
+---@field holes? wayberm.Position[][]
+---@field bay? number Stretches each wall's texture to a whole number of these widths.
+
+---One of `box`, `cylinder`, `cone`, `sphere`, `prism`, or `vertices` with `triangles`.
 ---@class (exact) wayberm.Part
 ---@field material? wayberm.AnyMaterial Default: light grey.
 ---@field at? wayberm.Position Where it stands.
@@ -21,6 +28,7 @@ local wb = {}
 ---@field cylinder? number[] `{radius, height}`.
 ---@field cone? number[] `{radius, height}`.
 ---@field sphere? number Its radius.
+---@field prism? wayberm.Prism
 ---@field vertices? wayberm.Position[]
 ---@field triangles? integer[][]|integer[] Three vertices each, counting from 1, counter-clockwise from outside.
 ---@field normals? wayberm.Direction[] One for each vertex. Default: flat faces.

@@ -6,6 +6,7 @@ local World = {}
 ---@class (exact) wayberm.Layer
 ---@field material? wayberm.AnyMaterial Default: light grey.
 ---@field where? wayberm.AnyField How much it covers the earlier layers, from 0 to 1. Default: 1.
+---@field on_earthworks? boolean It also covers cuts and fills, which are otherwise bare.
 
 ---Copies of a model, strewn over the ground. They keep off roads, pads and water.
 ---@class (exact) wayberm.Scatter

@@ -99,7 +99,7 @@ function map_scene.open(keys)
     wb.progress("reading the heights")
     terrain:update { height = world:heightmap { file = keys.heights } }
   end
-  local roads = world:import { file = keys.file }
+  local roads = world:import { file = keys.file, features = true }
   -- Other files have heights of their own.
   if survey ~= survey_map and not keys.heights then
     terrain:update { height = lowest_end(roads) }

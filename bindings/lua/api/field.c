@@ -12,9 +12,9 @@
 #include "runtime/values/type.h"
 
 static const wbm_lua_key readable_keys[] = {
-    {"name"},     {"wavelength"}, {"octaves"},    {"lacunarity"}, {"gain"},  {"seed"},    {"points"},
-    {"closed"},   {"file"},       {"origin"},     {"size"},       {"range"}, {"samples"}, {"endian"},
-    {"encoding"}, {"cell"},       {"iterations"}, {"strength"},   {0},
+    {"name"},       {"wavelength"}, {"octaves"}, {"lacunarity"}, {"gain"},    {"seed"},   {"points"},   {"closed"},
+    {"file"},       {"origin"},     {"size"},    {"range"},      {"samples"}, {"endian"}, {"encoding"}, {"cell"},
+    {"iterations"}, {"strength"},   {"regions"}, {"values"},     {"reach"},   {0},
 };
 
 const wbm_lua_type wbm_lua_field_type = {"field", readable_keys};

@@ -2,6 +2,7 @@
 #include "api/field.h"
 #include "api/field_sampling.h"
 #include "api/openers.h"
+#include "api/region.h"
 #include "runtime/budget/budget.h"
 #include "runtime/context.h"
 #include "runtime/reader/reader.h"
@@ -62,6 +63,34 @@ static int distance(lua_State *L) {
     wbm_lua_read_desc(&reader, L, 1, "distance", keys, &desc);
     wbm_lua_try(&reader, wbm_field_distance(wbm_lua_registry(L), &desc, wbm_lua_new_field(L), &error), &error);
     wbm_lua_keep_field_spec(L, distance, 1);
+    return 1;
+}
+
+typedef struct regions_keys {
+    wbm_regions_desc desc;
+    size_t value_count;
+} regions_keys;
+
+static int regions(lua_State *L) {
+    static const wbm_lua_key keys[] = {
+        {"name", .read = read_name},
+        {"regions", WBM_LUA_LIST(regions_keys, desc.regions, desc.region_count, WBM_MAX_REGION_POINTS),
+         .read = wbm_lua_read_region, .required = true},
+        {"values", WBM_LUA_LIST(regions_keys, desc.values, value_count, WBM_MAX_REGION_POINTS),
+         .read = wbm_lua_read_number},
+        {"reach", WBM_LUA_AT(regions_keys, desc.reach), wbm_lua_read_positive, .required = true},
+        {0},
+    };
+    regions_keys read = {0};
+    wbm_lua_reader reader;
+    wbm_error error;
+    wbm_lua_read_desc(&reader, L, 1, "regions", keys, &read);
+    if (read.desc.values && read.value_count != read.desc.region_count)
+        wbm_lua_fail(&reader, "has %zu regions, but %zu values", read.desc.region_count, read.value_count);
+    wbm_field **slot = wbm_lua_new_field(L);
+    wbm_lua_try(&reader, wbm_field_regions(wbm_lua_registry(L), &read.desc, slot, &error), &error);
+    wbm_lua_add_pressure(L, wbm_field_bytes(*slot));
+    wbm_lua_keep_field_spec(L, regions, 1);
     return 1;
 }
 
@@ -179,8 +208,17 @@ static int heightmap(lua_State *L) {
 
 void wbm_lua_open_field_constructors(lua_State *L) {
     static const luaL_Reg constructors[] = {
-        {"perlin", perlin}, {"simplex", simplex}, {"ridged", ridged}, {"cells", cells},         {"distance", distance},
-        {"curve", curve},   {"blur", blur},       {"erode", erode},   {"heightmap", heightmap}, {0},
+        {"perlin", perlin},
+        {"simplex", simplex},
+        {"ridged", ridged},
+        {"cells", cells},
+        {"distance", distance},
+        {"regions", regions},
+        {"curve", curve},
+        {"blur", blur},
+        {"erode", erode},
+        {"heightmap", heightmap},
+        {0},
     };
     lua_getfield(L, -1, "field");
     luaL_setfuncs(L, constructors, 0);

@@ -1,5 +1,6 @@
 /* world:import. Its roads go in as a script's tables would, so that they can be read back, updated and overridden. */
 #include "api/grade_line.h"
+#include "api/import_features.h"
 #include "api/import_rules.h"
 #include "api/map.h"
 #include "api/openers.h"
@@ -20,7 +21,7 @@
 #include "wayberm/osm.h"
 
 /* The stack, once the arguments are read. PROFILES maps each of the core's profiles to its value or name. */
-enum { WORLD = 1, KEYS, CHOOSER = 5, GUARD, MAP, PROFILES, ROADS, TAGS, FURNISH };
+enum { WORLD = 1, KEYS, CHOOSER = 5, GUARD, MAP, FEATURES, PROFILES, ROADS, TAGS, FURNISH };
 
 typedef struct importing {
     wbm_osm_map *map;
@@ -46,6 +47,7 @@ static const wbm_lua_key keys[] = {
     {"profile", .read = read_function},
     {"rules", .read = wbm_lua_read_function},
     {"max_grade", .read = wbm_lua_check_max_grade},
+    {"features", .read = wbm_lua_read_features},
     {"latitude", WBM_LUA_AT(import_keys, desc.latitude), wbm_lua_read_optional},
     {"longitude", WBM_LUA_AT(import_keys, desc.longitude), wbm_lua_read_optional},
     {0},
@@ -199,6 +201,7 @@ static int import(lua_State *L) {
     *held->view = (wbm_lua_map){held->map, &held->desc};
     lua_pushvalue(L, MAP);
     lua_setiuservalue(L, GUARD, 1);
+    wbm_lua_prepare_features(L, (wbm_lua_import_slots){WORLD, KEYS, MAP}, CHOOSER);
 
     wbm_lua_report_progress(L, "laying out roads", 0, 0);
     lua_newtable(L);
@@ -213,7 +216,7 @@ static int import(lua_State *L) {
     wbm_lua_try(&reader, status, &error);
 
     const wbm_osm_layout *layout = held->layout;
-    if (!layout->road_count) warn_of_no_roads(L, read.file, wbm_osm_way_count(held->map));
+    if (!layout->road_count && lua_isnil(L, FEATURES)) warn_of_no_roads(L, read.file, wbm_osm_way_count(held->map));
     for (size_t i = 0; i < layout->narrowing_count; i++) make_narrowing(L, &layout->narrowings[i]);
     lua_createtable(L, (int)layout->road_count, 0);
     lua_createtable(L, (int)layout->road_count, 0);
@@ -232,8 +235,12 @@ static int import(lua_State *L) {
     lua_copy(L, ROADS, -1);
     if (lua_isfunction(L, FURNISH)) lua_call(L, 1, 0);
     lua_settop(L, TAGS);
+    if (!lua_isnil(L, FEATURES)) {
+        for (int i = 0; i < 3; i++) lua_pushvalue(L, (int[]){FEATURES, ROADS, TAGS}[i]);
+        lua_call(L, 2, 1);
+    }
     wbm_osm_note_in(held->map, &read.desc, wbm_lua_check_world(L, WORLD));
-    return 2;
+    return lua_gettop(L) - ROADS + 1;
 }
 
 static int import_whole(lua_State *L) {

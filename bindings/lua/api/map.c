@@ -1,9 +1,12 @@
-/* map:elements, map:get and map:position. */
+/* What a script can ask a map. */
 #include "api/map.h"
 
 #include "api/openers.h"
+#include "api/region.h"
 #include "runtime/budget/budget.h"
 #include "runtime/reader/scalars.h"
+#include "runtime/reader/tables.h"
+#include "runtime/reader/tuples.h"
 #include "runtime/results.h"
 #include "runtime/values/metatable.h"
 
@@ -137,7 +140,48 @@ static int position(lua_State *L) {
     return 1;
 }
 
+static int region(lua_State *L) {
+    const wbm_lua_map *map = wbm_lua_check_map(L);
+    wbm_osm_type type = WBM_OSM_NODE;
+    wbm_lua_check(L, 2, "map:region", "type", read_type, &type);
+    const size_t index = wbm_osm_find(map->core, type, check_id(L, 3, "map:region"));
+    size_t broken = 0;
+    wbm_error error;
+    wbm_region **slot = wbm_lua_new_region(L);
+    wbm_lua_give_region(L, "map:region", wbm_osm_region(map->core, map->desc, type, index, slot, &broken, &error),
+                        &error);
+    lua_pushinteger(L, (lua_Integer)broken);
+    return 2;
+}
+
+static void read_coast(wbm_lua_reader *reader, void *out) {
+    uint64_t id = 0;
+    wbm_lua_read_seed(reader, &id);
+    *(size_t *)out = wbm_osm_find(wbm_lua_check_map(reader->L)->core, WBM_OSM_WAY, (int64_t)id);
+    if (*(size_t *)out == WBM_OSM_MISSING) wbm_lua_fail(reader, "the map has no way %lld", (long long)id);
+}
+
+static int sea(lua_State *L) {
+    static const wbm_lua_key keys[] = {
+        {"coasts", WBM_LUA_LIST(wbm_osm_sea_desc, coasts, coast_count, WBM_MAX_REGION_POINTS), .read = read_coast,
+         .required = true},
+        {"middle", WBM_LUA_AT(wbm_osm_sea_desc, middle), wbm_lua_read_xz},
+        {"reach", WBM_LUA_AT(wbm_osm_sea_desc, reach), wbm_lua_read_positive, .required = true},
+        {0},
+    };
+    const wbm_lua_map *map = wbm_lua_check_map(L);
+    wbm_osm_sea_desc desc = {0};
+    wbm_lua_reader reader;
+    wbm_error error;
+    wbm_lua_check_one_table(L, 2, "map:sea");
+    wbm_lua_read_desc(&reader, L, 2, "map:sea", keys, &desc);
+    wbm_region **slot = wbm_lua_new_region(L);
+    return wbm_lua_give_region(L, "map:sea", wbm_osm_sea(map->core, map->desc, &desc, slot, &error), &error);
+}
+
 void wbm_lua_open_map(lua_State *L) {
-    wbm_lua_add_methods(L, &wbm_lua_map_type,
-                        (const luaL_Reg[]){{"elements", elements}, {"get", get}, {"position", position}, {0}});
+    wbm_lua_add_methods(
+        L, &wbm_lua_map_type,
+        (const luaL_Reg[]){
+            {"elements", elements}, {"get", get}, {"position", position}, {"region", region}, {"sea", sea}, {0}});
 }

@@ -40,9 +40,9 @@ static void read_texture_file(wbm_lua_reader *reader, void *out) {
     lua_pop(L, 2);
 }
 
-static const char *const patterns[] = {"none",  "asphalt", "dirt",   "grass",   "rock", "concrete", "gravel",
-                                       "sand",  "snow",    "paving", "cobbles", "wood", "foliage",  "brick",
-                                       "tiles", "window",  "leaves", "needles", NULL};
+static const char *const patterns[] = {"none",  "asphalt", "dirt",   "grass",   "rock",   "concrete", "gravel",
+                                       "sand",  "snow",    "paving", "cobbles", "wood",   "foliage",  "brick",
+                                       "tiles", "window",  "leaves", "needles", "facade", NULL};
 _Static_assert(sizeof patterns / sizeof *patterns == WBM_PATTERN_COUNT + 1, "each pattern has its word");
 
 static const char *const alpha_modes[] = {"auto", "opaque", "mask", "blend", NULL};

@@ -4,6 +4,7 @@
 #include "api/light.h"
 #include "api/material.h"
 #include "api/openers.h"
+#include "api/region.h"
 #include "runtime/access.h"
 #include "runtime/budget/budget.h"
 #include "runtime/context.h"
@@ -57,6 +58,33 @@ static void read_cone(wbm_lua_reader *reader, void *out) { read_round(reader, ta
 
 static void read_sphere(wbm_lua_reader *reader, void *out) {
     wbm_lua_read_number(reader, &take_shape(out, WBM_PART_SPHERE)->radius);
+}
+
+static void read_listed(wbm_lua_reader *reader, int index, wbm_lua_read_fn *read, void *out) {
+    wbm_lua_enter_index(reader, index);
+    lua_rawgeti(reader->L, -1, index);
+    read(reader, out);
+    lua_pop(reader->L, 1);
+    wbm_lua_leave(reader);
+}
+
+/* Its outline and its height may also stand in that order, as a cylinder's two numbers do. */
+static void read_prism(wbm_lua_reader *reader, void *out) {
+    static const wbm_lua_key keys[] = {
+        {"outline", WBM_LUA_AT(wbm_part_desc, plan.outline), wbm_lua_read_contour},
+        {"height", WBM_LUA_AT(wbm_part_desc, height), wbm_lua_read_positive},
+        {"holes", WBM_LUA_LIST(wbm_part_desc, plan.holes, plan.hole_count, WBM_MAX_PRISM_POINTS),
+         .read = wbm_lua_read_contour},
+        {"bay", WBM_LUA_AT(wbm_part_desc, bay), wbm_lua_read_positive},
+        {0},
+    };
+    wbm_part_desc *part = take_shape(out, WBM_PART_PRISM);
+    const size_t listed = lua_istable(reader->L, -1) ? lua_rawlen(reader->L, -1) : 0;
+    if (listed > 2) wbm_lua_fail(reader, "must be {outline, height}, got a list of %zu", listed);
+    if (listed > 0) read_listed(reader, 1, wbm_lua_read_contour, &part->plan.outline);
+    if (listed > 1) read_listed(reader, 2, wbm_lua_read_positive, &part->height);
+    wbm_lua_read_mixed(reader, keys, listed, part);
+    if (part->height == 0) wbm_lua_fail(reader, "needs a height");
 }
 
 static uint32_t to_corner(wbm_lua_reader *reader, double number) {
@@ -128,6 +156,7 @@ static void read_part(wbm_lua_reader *reader, void *out) {
         {"cylinder", .read = read_cylinder},
         {"cone", .read = read_cone},
         {"sphere", .read = read_sphere},
+        {"prism", .read = read_prism},
         {"vertices", WBM_LUA_LIST(part_keys, desc.vertices, desc.vertex_count, WBM_MAX_MESH_VERTICES),
          .read = wbm_lua_read_offset},
         {"triangles", .read = read_triangles},
@@ -140,7 +169,7 @@ static void read_part(wbm_lua_reader *reader, void *out) {
     wbm_lua_read_table(reader, keys, &part);
     if (part.desc.vertex_count) take_shape(&part, WBM_PART_TRIANGLES);
     if (part.shapes != 1u << part.desc.shape) {
-        wbm_lua_fail(reader, "needs %s of box, cylinder, cone, sphere, or vertices with triangles",
+        wbm_lua_fail(reader, "needs %s of box, cylinder, cone, sphere, prism, or vertices with triangles",
                      part.shapes ? "just one" : "one");
     }
     check_per_vertex(reader, "normals", part.normal_count, part.desc.vertex_count);

@@ -6,6 +6,7 @@
 #include "api/model.h"
 #include "api/openers.h"
 #include "api/road_style.h"
+#include "api/terrain.h"
 #include "api/world.h"
 #include "runtime/reader/reader.h"
 #include "runtime/reader/scalars.h"
@@ -19,6 +20,7 @@
 static const wbm_lua_key layer_keys[] = {
     {"material", WBM_LUA_AT(wbm_layer_desc, material), wbm_lua_read_material},
     {"where", WBM_LUA_AT(wbm_layer_desc, where), wbm_lua_read_field},
+    {"on_earthworks", WBM_LUA_AT(wbm_layer_desc, on_earthworks), wbm_lua_read_boolean},
     {0},
 };
 
@@ -76,10 +78,12 @@ static wbm_status remove_from_core(wbm_world *world, uint64_t id, wbm_error *err
 static const wbm_lua_member_kind kind = {
     {"terrain", keys, .check = wbm_lua_check_member}, sizeof(wbm_terrain_desc), put, remove_from_core};
 
+void wbm_lua_push_terrain(lua_State *L, int world) { wbm_lua_push_member(L, &kind, world, TERRAIN_ID); }
+
 static int construct(lua_State *L) {
     wbm_lua_world_at(L, 1);
     wbm_lua_check_one_table(L, 2, "terrain");
-    wbm_lua_push_member(L, &kind, 1, TERRAIN_ID);
+    wbm_lua_push_terrain(L, 1);
     wbm_lua_add_member(L, &kind, 1, 2);
     if (!lua_isnil(L, 3)) wbm_lua_mark_removed(L, 3);
     return 1;

@@ -87,6 +87,18 @@ typedef struct wbm_xz {
     double x, z;
 } wbm_xz;
 
+/** A list of places: a ring, whose last point is joined to its first, or a line. */
+typedef struct wbm_contour {
+    const wbm_xz *points;
+    size_t point_count;
+} wbm_contour;
+
+typedef struct wbm_polygon {
+    wbm_contour outline;
+    const wbm_contour *holes;
+    size_t hole_count;
+} wbm_polygon;
+
 /** A position whose height is either given or left to the ground. */
 typedef struct wbm_position {
     double x, z;

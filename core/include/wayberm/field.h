@@ -21,6 +21,7 @@ WBM_BEGIN_DECLS
 #define WBM_MAX_EROSION_STRENGTH 10.0
 
 typedef struct wbm_field wbm_field;
+struct wbm_region;
 typedef struct wbm_georeference wbm_georeference; /**< See wayberm/earth.h. */
 
 /** A field, or the number if `field` is NULL. */
@@ -97,6 +98,21 @@ typedef struct wbm_distance_desc {
 
 WBM_API wbm_status wbm_field_distance(wbm_registry *registry, const wbm_distance_desc *desc, wbm_field **field,
                                       wbm_error *error);
+
+#define WBM_MIN_REGION_REACH 1.0 /**< Metres. */
+
+/** The distance to the nearest side of some regions, which is negative inside them. With `values`, it is instead the
+ * value of the region that holds a place, or of the nearest one. The regions may touch, but should not overlap. */
+typedef struct wbm_regions_desc {
+    const struct wbm_region *const *regions; /**< See region.h. The field keeps a copy. */
+    size_t region_count;
+    const double *values; /**< One for each region. */
+    double reach;         /**< A distance stops at this either way. A value is 0 further outside. */
+} wbm_regions_desc;
+
+/** Its speed does not depend on how many sides they have. */
+WBM_API wbm_status wbm_field_regions(wbm_registry *registry, const wbm_regions_desc *desc, wbm_field **field,
+                                     wbm_error *error);
 
 /** A weighted mean of `source` within `radius`. */
 WBM_API wbm_status wbm_field_blur(wbm_field *source, double radius, wbm_field **field, wbm_error *error);

@@ -4,6 +4,7 @@
 #define WAYBERM_OSM_H
 
 #include "wayberm/earth.h"
+#include "wayberm/region.h"
 #include "wayberm/road.h"
 
 WBM_BEGIN_DECLS
@@ -79,6 +80,21 @@ WBM_API wbm_map_projection wbm_osm_projection(const wbm_osm_map *map, const wbm_
 /** Calls wbm_world_note_map with that projection, and the area of the ways that have a profile. Only the world's own
  * thread may. */
 WBM_API void wbm_osm_note_in(const wbm_osm_map *map, const wbm_osm_layout_desc *desc, wbm_world *world);
+
+/** What a closed way or a multipolygon encloses, where such a layout puts it. `broken`, which may be NULL, counts the
+ * members that are missing, lack nodes or close no ring: the region is that of the others. The caller destroys it. */
+WBM_API wbm_status wbm_osm_region(const wbm_osm_map *map, const wbm_osm_layout_desc *desc, wbm_osm_type type,
+                                  size_t index, wbm_region **region, size_t *broken, wbm_error *error);
+
+typedef struct wbm_osm_sea_desc {
+    const size_t *coasts; /**< The indices of ways that have the sea on their right. */
+    size_t coast_count;
+    wbm_xz middle; /**< Where a coast breaks off, it runs on straight away from here. */
+    double reach;  /**< How far the sea reaches beyond the furthest coast. */
+} wbm_osm_sea_desc;
+
+WBM_API wbm_status wbm_osm_sea(const wbm_osm_map *map, const wbm_osm_layout_desc *desc, const wbm_osm_sea_desc *sea,
+                               wbm_region **region, wbm_error *error);
 
 /** A profile that the layout made from one of the caller's, by keeping only the inner sections of each side. */
 typedef struct wbm_osm_narrowing {

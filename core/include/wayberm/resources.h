@@ -53,6 +53,7 @@ typedef enum wbm_pattern {
     WBM_PATTERN_WINDOW,  /**< A framed pane to each `tile`. After dusk some show `emissive`. */
     WBM_PATTERN_LEAVES,  /**< A leafy twig to each `tile`, cut out. */
     WBM_PATTERN_NEEDLES, /**< Likewise the bough of a conifer, which grows along u. */
+    WBM_PATTERN_FACADE,  /**< A wall of its colour, with one such pane in each `tile`. */
     WBM_PATTERN_COUNT,
 } wbm_pattern;
 
@@ -191,7 +192,11 @@ typedef enum wbm_part_shape {
     WBM_PART_CONE,
     WBM_PART_SPHERE,
     WBM_PART_TRIANGLES,
+    WBM_PART_PRISM,
 } wbm_part_shape;
+
+#define WBM_MAX_PRISM_POINTS 4096 /**< Of its outline and its holes together. */
+#define WBM_MIN_PRISM_BAY 0.01
 
 /** One part of a model. A box, cylinder, cone or sphere stands on `at`, and turns about it. */
 typedef struct wbm_part_desc {
@@ -207,6 +212,9 @@ typedef struct wbm_part_desc {
     const uint32_t *triangles; /**< Three vertices each, counting from 0. */
     size_t triangle_count;
     bool tinted; /**< In a model that has such parts, a copy's tint colours no others. */
+    wbm_polygon
+        plan;   /**< Of a prism, which rises from there by `height`. In either winding; its sides may not cross. */
+    double bay; /**< Of a prism: stretches each wall's texture to a whole number of these widths. Default: none. */
 } wbm_part_desc;
 
 /** A box or a cylinder that cars hit. */

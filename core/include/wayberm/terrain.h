@@ -30,6 +30,7 @@ WBM_BEGIN_DECLS
 typedef struct wbm_layer_desc {
     wbm_material material; /**< Default: light grey. */
     wbm_field *where;      /**< How much it covers the earlier layers, from 0 to 1. Default: wholly. */
+    bool on_earthworks;    /**< It also covers cuts and fills, which are otherwise bare. */
 } wbm_layer_desc;
 
 /** Copies of a model, strewn over the ground. They keep off roads, pads and water. */

@@ -244,6 +244,7 @@ wbm_lane_use wbm_lane_use_of(const char *kind) {
         wbm_lane_use use;
     } known[] = {{WBM_DEFAULT_LANE_KIND, WBM_USE_CAR},
                  {"tram", WBM_USE_TRAM},
+                 {"train", WBM_USE_TRAM},
                  {"bicycle", WBM_USE_BICYCLE},
                  {"foot", WBM_USE_FOOT}};
     for (size_t i = 0; i < WBM_COUNT_OF(known); i++) {

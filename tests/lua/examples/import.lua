@@ -11,5 +11,6 @@ world:import {
 
 return {
   ["wayberm.Way"] = { gives = ways },
+  ["wayberm.FeatureKeys"] = { takes = function(keys) world:import { file = "none.osm", features = keys } end },
   ["wayberm.ImportKeys"] = { takes = function(keys) world:import(keys) end },
 }

@@ -17,6 +17,7 @@ with_map(function(open) map, way, relation = open, open:get("way", 7), open:get(
 return {
   ["wayberm.Map"] = { is = map },
   ["wayberm.Element"] = { gives = { way, relation } },
+  ["wayberm.SeaKeys"] = { takes = function(keys) with_map(function(open) open:sea(keys) end) end },
   ["wayberm.Member"] = { gives = relation.members },
   ["wayberm.ElementType"] = { word = function(word) with_map(function(open) open:get(word, 1) end) end },
 }

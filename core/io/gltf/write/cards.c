@@ -37,13 +37,18 @@ static double window_at(wbm_xz place) {
     return aside > 0.03 && aside < 0.42 && fabs(place.z - 0.5) < 0.42 ? 0.25 : 1;
 }
 
-bool wbm_gltf_has_card(wbm_pattern pattern) {
-    return pattern == WBM_PATTERN_WINDOW || pattern == WBM_PATTERN_LEAVES || pattern == WBM_PATTERN_NEEDLES;
+/* The window lies where shaders/panes.glsl has it. */
+static double facade_at(wbm_xz place) {
+    const wbm_xz within = {(place.x - 0.5) / 0.46 + 0.5, (place.z - 0.47) / 0.52 + 0.5};
+    return fabs(within.x - 0.5) < 0.5 && fabs(within.z - 0.5) < 0.5 ? window_at(within) : 1;
 }
+
+bool wbm_gltf_has_card(wbm_pattern pattern) { return pattern >= WBM_PATTERN_WINDOW; }
 
 void wbm_gltf_draw_card(wbm_pattern pattern, uint8_t *pixels) {
     double (*shade_at)(wbm_xz) = pattern == WBM_PATTERN_LEAVES    ? leaves_at
                                  : pattern == WBM_PATTERN_NEEDLES ? needles_at
+                                 : pattern == WBM_PATTERN_FACADE  ? facade_at
                                                                   : window_at;
     for (int y = 0; y < WBM_GLTF_CARD_SIDE; y++) {
         for (int x = 0; x < WBM_GLTF_CARD_SIDE; x++, pixels += 4) {

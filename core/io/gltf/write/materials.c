@@ -98,11 +98,15 @@ static void set_alpha_mode(wbm_gltf_writer *gltf, json_t *item, const wbm_materi
     if (two_sided || cut_out) wbm_gltf_set(gltf, item, "doubleSided", json_true());
 }
 
+static bool has_windows(const wbm_material_data *material) {
+    return material->pattern == WBM_PATTERN_WINDOW || material->pattern == WBM_PATTERN_FACADE;
+}
+
 static json_t *describe(wbm_gltf_writer *gltf, const wbm_material_data *material, const wbm_texture_data *texture,
                         wbm_gltf_variant variant) {
     const wbm_rgb base = variant.blended ? (wbm_rgb){1, 1, 1} : wbm_linear_of(material->color);
     /* Windows glow only after dusk. */
-    const wbm_rgb glow = wbm_linear_of(material->pattern == WBM_PATTERN_WINDOW ? (wbm_color){0} : material->emissive);
+    const wbm_rgb glow = wbm_linear_of(has_windows(material) ? (wbm_color){0} : material->emissive);
     json_t *surface = json_pack("{s[ffff] sf sf}", "baseColorFactor", base.r, base.g, base.b, material->opacity,
                                 "metallicFactor", material->metallic, "roughnessFactor", material->roughness);
     set_texture(gltf, surface, "baseColorTexture", texture, material->wrap);
@@ -131,7 +135,7 @@ static json_t *describe_with_texture(wbm_gltf_writer *gltf, const wbm_material_d
     uint8_t *pixels = wbm_alloc(gltf->allocator, (size_t)WBM_GLTF_CARD_SIDE * WBM_GLTF_CARD_SIDE, 4);
     if (!pixels) return NULL;
     wbm_gltf_draw_card(material->pattern, pixels);
-    const bool cut_out = material->pattern != WBM_PATTERN_WINDOW;
+    const bool cut_out = !has_windows(material);
     const wbm_texture_data card = {"pattern", WBM_GLTF_CARD_SIDE, WBM_GLTF_CARD_SIDE, pixels,
                                    cut_out,   material->pattern};
     json_t *item = describe(gltf, material, &card, variant);

@@ -1,0 +1,144 @@
+-- Cuts a way where it runs on the ground of a road, and gives what is left the points of a road.
+local lines = {}
+
+-- Metres: between samples near a road; how far off roads are looked for; and the nearest that two points may be.
+local STEP, LOOKOUT, CLOSEST = 1.5, 12, 1.5
+-- Metres by which a corner is cut.
+local CORNER_CUT = 0.3
+
+---@class wayberm.osm.Sample
+---@field place wayberm.Vec3
+---@field distance number Along its way.
+---@field node? integer
+---@field near? wayberm.RoadNear The road that it has the least room from.
+---@field room number Negative on that road.
+---@field above? number Pins it.
+
+---@class wayberm.osm.Run
+---@field [integer] wayberm.osm.Sample
+---@field is_on_road boolean
+---@field before? wayberm.osm.Run
+---@field after? wayberm.osm.Run
+
+---@param site wayberm.Site
+---@param place wayberm.Vec3
+---@param clearance_of fun(near: wayberm.RoadNear, place: wayberm.Vec3): number? Nil for a road that is not in the way.
+---@return wayberm.osm.Sample
+function lines.sample(site, place, clearance_of)
+  local sample = { place = place, room = LOOKOUT / 2, distance = 0 }
+  for _, near in ipairs(site.world:roads_near(place, LOOKOUT)) do
+    local clearance = clearance_of(near, place)
+    if clearance and near.distance - clearance < sample.room then
+      sample.near, sample.room = near, near.distance - clearance
+    end
+  end
+  return sample
+end
+
+---The runs of a way, which lie by turns on roads and off them.
+---@param site wayberm.Site
+---@param way wayberm.Feature
+---@param clearance_of fun(near: wayberm.RoadNear, place: wayberm.Vec3): number?
+---@return wayberm.osm.Run[]
+function lines.split(site, way, clearance_of)
+  local runs, passed = {}, 0
+  local function add(place, distance, node)
+    local sample, run = lines.sample(site, place, clearance_of), runs[#runs]
+    sample.distance, sample.node = distance, node
+    if not run or run.is_on_road ~= (sample.room < 0) then
+      runs[#runs + 1] = { is_on_road = sample.room < 0, before = run }
+      if run then
+        run.after = runs[#runs]
+      end
+    end
+    table.insert(runs[#runs], sample)
+    return math.max(STEP, math.abs(sample.room))
+  end
+  for i, from in ipairs(way.points) do
+    local to = way.points[i + 1] or from
+    local length, along = (to - from):length(), add(from, passed, way.nodes[i])
+    while along < length - STEP / 2 do
+      along = along + add(from:lerp(to, along / length), passed + along)
+    end
+    passed = passed + length
+  end
+  return runs
+end
+
+---@param run wayberm.osm.Sample[]
+---@return number
+function lines.length(run)
+  return run[#run].distance - run[1].distance
+end
+
+---The cosine of the turn at a sample.
+---@param samples wayberm.osm.Sample[]
+---@param i integer
+---@return number
+function lines.straightness(samples, i)
+  local here = samples[i].place
+  return (here - samples[i - 1].place):normalized():dot((samples[i + 1].place - here):normalized())
+end
+
+---A run's ends and its nodes, less those that crowd each other. Of two such, an end or a pinned one stays.
+---@param run wayberm.osm.Sample[]
+---@return wayberm.osm.Sample[]
+function lines.corners(run)
+  local kept = { run[1] }
+  for i = 2, #run do
+    local sample = run[i]
+    local is_crowded = (sample.place - kept[#kept].place):length() < CLOSEST
+    if is_crowded and #kept > 1 and (i == #run or sample.above and not kept[#kept].above) then
+      kept[#kept] = sample
+    elseif not is_crowded and (sample.node or sample.above or i == #run) then
+      kept[#kept + 1] = sample
+    end
+  end
+  return kept
+end
+
+---The radius that cuts a corner only a little, as far as half of each leg has room for it.
+local function radius_at(corners, i, half_width)
+  local here, cosine = corners[i].place, math.min(lines.straightness(corners, i), 1 - 1e-9)
+  local half_cosine, half_sine = math.sqrt(math.max(1 + cosine, 1e-9) / 2), math.sqrt((1 - cosine) / 2)
+  local leg = math.min((here - corners[i - 1].place):length(), (here - corners[i + 1].place):length())
+  local wanted = math.max(CORNER_CUT * half_cosine / (1 - half_cosine), 1.1 * half_width)
+  return math.min(wanted, 0.49 * leg * half_cosine / half_sine, 500)
+end
+
+---The same corners, less each that the road would fold at. One that is pinned costs a neighbour instead.
+---@param corners wayberm.osm.Sample[]
+---@param half_width number
+---@return wayberm.osm.Sample[]
+function lines.eased(corners, half_width)
+  local i = 2
+  while i < #corners do
+    local crowding = (corners[i].place - corners[i - 1].place):length()
+          < (corners[i].place - corners[i + 1].place):length()
+        and i - 1
+      or i + 1
+    local is_spare = corners[i].above and not corners[crowding].above and crowding > 1 and crowding < #corners
+    if radius_at(corners, i, half_width) < 1.09 * half_width then
+      table.remove(corners, is_spare and crowding or i)
+      i = math.max(2, i - 2)
+    else
+      i = i + 1
+    end
+  end
+  return corners
+end
+
+---The points of a road with `curve = "arcs"`.
+---@param corners wayberm.osm.Sample[]
+---@param half_width number
+---@return table[]
+function lines.points(corners, half_width)
+  local points = {}
+  for i, corner in ipairs(lines.eased(corners, half_width)) do
+    points[i] = { corner.place.x, corner.place.z, above = corner.above }
+    points[i].radius = i > 1 and i < #corners and radius_at(corners, i, half_width) or nil
+  end
+  return points
+end
+
+return lines
