@@ -13,7 +13,7 @@ local wb = require "wayberm"
 
 ---@class wayberm.osm.Kind
 ---@field find fun(site: wayberm.Site): wayberm.Feature[]
----@field profiles? fun(site: wayberm.Site, features: wayberm.Feature[], by_way: table<integer, wayberm.AnyProfile|false>)
+---@field profiles? fun(site: wayberm.Site, found: wayberm.Feature[], by_way: table<integer, wayberm.AnyProfile|false>)
 ---@field shape? fun(site: wayberm.Site, features: wayberm.Feature[])
 ---@field connect? fun(site: wayberm.Site, features: wayberm.Feature[])
 ---@field build? fun(site: wayberm.Site, features: wayberm.Feature[])

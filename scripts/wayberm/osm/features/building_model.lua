@@ -62,7 +62,10 @@ function Model:add_posts()
   for _, polygon in ipairs(standing:offset(-0.5):simplify(1):polygons(self.origin)) do
     for _, corner in ipairs(polygon.outline) do
       local at = { corner[1], massing.bottom - self.origin.y, corner[2] }
-      table.insert(self.parts, { cylinder = { 0.12, massing.eaves - massing.bottom - CANOPY / 2 }, at = at, material = "stock:steel" })
+      table.insert(
+        self.parts,
+        { cylinder = { 0.12, massing.eaves - massing.bottom - CANOPY / 2 }, at = at, material = "stock:steel" }
+      )
     end
   end
   self:add_prism(massing.region, massing.eaves - CANOPY, massing.eaves, self.style.wall)
@@ -73,7 +76,8 @@ function Model:add_pitched_roof()
   local region = self.massing.region:simplify(0.15):offset(OVERHANG)
   self:add_prism(region, eaves - CORNICE, eaves + 0.01, style.wall)
   local roof = style.roof
-  local slopes, gables = region:roof { shape = roof.shape, height = roof.height, direction = roof.direction, origin = self.origin }
+  local slopes, gables =
+    region:roof { shape = roof.shape, height = roof.height, direction = roof.direction, origin = self.origin }
   for material, part in ipairs { slopes, gables } do
     part.material, part.at = material == 1 and style.roofing or style.wall, { 0, eaves - self.origin.y, 0 }
     table.insert(self.parts, part)

@@ -89,7 +89,8 @@ local materials = setmetatable({}, { __mode = "v" })
 ---@param color string
 ---@return wayberm.Material
 function styles.material(use, color)
-  local key, has_windows = ("%s %s %s %s"):format(use, color, styles.bay, styles.storey), use == "facade" or use == "glass"
+  local key, has_windows =
+    ("%s %s %s %s"):format(use, color, styles.bay, styles.storey), use == "facade" or use == "glass"
   local material = materials[key]
     or wb.material {
       name = use,
@@ -138,12 +139,14 @@ end
 
 local function guessed_shape(building, levels, is_measured)
   local is_small = building.region.area < 900 and building.region.area >= 20
-  local is_low = levels <= 3 or levels <= 6 and not building.tags["building:levels"] and Site.chance(building.id, 2) < 0.7
+  local is_low = levels <= 3
+    or levels <= 6 and not building.tags["building:levels"] and Site.chance(building.id, 2) < 0.7
   return not is_measured and is_small and is_low and "hipped" or "flat"
 end
 
 local function direction_of(tags, region)
-  local bearing = COMPASS[tags["roof:direction"]] or tonumber((tags["roof:direction"] or ""):match "^%d%d?%d?%f[%D]" or "")
+  local bearing = COMPASS[tags["roof:direction"]]
+    or tonumber((tags["roof:direction"] or ""):match "^%d%d?%d?%f[%D]" or "")
   return bearing and 90 - bearing or tags["roof:orientation"] == "across" and region:box().yaw or nil
 end
 
@@ -153,7 +156,8 @@ local function roof_of(building, kind, levels, height)
   if not shape then
     return nil
   end
-  local half_span, roof_levels = math.min(region:box().width / 2, 3 * region.area / region.perimeter), styles.count(tags["roof:levels"])
+  local half_span, roof_levels =
+    math.min(region:box().width / 2, 3 * region.area / region.perimeter), styles.count(tags["roof:levels"])
   local rise = shape == "dome" and half_span or math.min(half_span * ROOF_PITCH, HIGHEST_GUESSED_ROOF)
   rise = metres(tags["roof:height"]) or roof_levels and roof_levels > 0 and roof_levels * styles.storey or rise
   return { shape = shape, height = math.min(rise, (height or math.huge) - 0.1), direction = direction_of(tags, region) }
@@ -185,9 +189,13 @@ local function add_materials(style, building, kind, quarter)
   local roof = color_of(tags["roof:colour"]) or color_of(tags["roof:material"])
   roof = roof or Site.pick(style.roof and palette.roofs or palette.flat_roofs, building.id, 4)
   local walls = tags["building:material"] == "glass" and "glass" or building.region.area < 12 and "blank" or kind.walls
-  local has_shops = kind.has_shops or tags.shop or not kind.levels and quarter.coverage >= CITY and Site.chance(building.id, 5) < 0.4
+  local has_shops = kind.has_shops
+    or tags.shop
+    or not kind.levels and quarter.coverage >= CITY and Site.chance(building.id, 5) < 0.4
   style.wall, style.roofing = styles.material("wall", color), styles.material(style.roof and "roof" or "deck", roof)
-  style.facade = walls == "blank" and style.wall or walls == "glass" and styles.material("glass", "#565c63") or styles.material("facade", color)
+  style.facade = walls == "blank" and style.wall
+    or walls == "glass" and styles.material("glass", "#565c63")
+    or styles.material("facade", color)
   style.shopfront = has_shops and styles.material("glass", "#3c4148") or nil
 end
 
@@ -197,7 +205,10 @@ end
 ---@return wayberm.osm.BuildingStyle
 function styles.of(building, quarter)
   local tags = building.tags
-  local kind = styles.types[tags.building] or styles.types[tags["building:part"]] or tags.amenity == "place_of_worship" and CHURCH or {}
+  local kind = styles.types[tags.building]
+    or styles.types[tags["building:part"]]
+    or tags.amenity == "place_of_worship" and CHURCH
+    or {}
   local height, levels = metres(tags.height or tags["building:height"]), styles.count(tags["building:levels"])
   local use = tags.building or tags["building:part"]
   local style = { is_guessed = not height and not levels, is_canopy = use == "roof" or use == "carport" }

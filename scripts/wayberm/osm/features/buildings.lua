@@ -152,10 +152,16 @@ local function sort_roads(site, building, massing, style)
     local headroom = headroom_of(near, tags, building, massing, style)
     local is_footway = paths.style_of(tags) and not is_covered(tags)
     local rise = style.roof and style.roof.height or 0
-    if Site.is_set(tags.bridge) and near.distance < 0 and style.is_guessed and near.low - DECK - rise > massing.floor + styles.storey then
+    if
+      Site.is_set(tags.bridge)
+      and near.distance < 0
+      and style.is_guessed
+      and near.low - DECK - rise > massing.floor + styles.storey
+    then
       massing.eaves = math.min(massing.eaves, near.low - DECK - rise)
     end
-    local is_clear = near.low - DECK >= massing.eaves + rise - 0.01 or near.high + (headroom or HEADROOM) <= massing.bottom
+    local is_clear = near.low - DECK >= massing.eaves + rise - 0.01
+      or near.high + (headroom or HEADROOM) <= massing.bottom
     if not is_clear and not is_footway then
       if headroom and style.is_guessed and near.distance < 0 then
         massing.eaves = math.max(massing.eaves, near.high + headroom + (style.is_canopy and 0.5 or styles.storey))

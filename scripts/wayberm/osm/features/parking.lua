@@ -10,12 +10,14 @@ parking.aisle_width = 6
 ---The share of the bays that have a car.
 parking.occupancy = 0.45
 ---@type wayberm.AnyModel[]
-parking.cars = { "stock:parked_red", "stock:parked_blue", "stock:parked_white", "stock:parked_grey", "stock:parked_grey" }
+parking.cars =
+  { "stock:parked_red", "stock:parked_blue", "stock:parked_white", "stock:parked_grey", "stock:parked_grey" }
 ---@type wayberm.AnyMaterial
 parking.paint = "stock:white_paint"
 ---The layer of the terrain for each `surface` that is not asphalt. It gets no paint.
 ---@type table<string, string>
-parking.surfaces = { gravel = "dirt", unpaved = "dirt", compacted = "dirt", dirt = "dirt", ground = "dirt", grass = "meadow" }
+parking.surfaces =
+  { gravel = "dirt", unpaved = "dirt", compacted = "dirt", dirt = "dirt", ground = "dirt", grass = "meadow" }
 
 local OPEN_AIR = { surface = true, street_side = true, layby = true }
 local UP = wb.vec3(0, 1, 0)
@@ -177,7 +179,13 @@ local function add_line(site, paint, origin, from, to)
   local half, first = (to - from):normalized():cross(UP) * (LINE_WIDTH / 2), #paint.vertices
   from, to = on_ground(site, from) - origin, on_ground(site, to) - origin
   table.move({ from + half, to + half, to - half, from - half }, 1, 4, first + 1, paint.vertices)
-  table.move({ first + 1, first + 2, first + 3, first + 1, first + 3, first + 4 }, 1, 6, #paint.triangles + 1, paint.triangles)
+  table.move(
+    { first + 1, first + 2, first + 3, first + 1, first + 3, first + 4 },
+    1,
+    6,
+    #paint.triangles + 1,
+    paint.triangles
+  )
 end
 
 local function add_car(site, id, middle, inward)

@@ -100,7 +100,8 @@ local function is_structure(tags)
 end
 
 local function is_path(tags)
-  local is_indoors = Site.is_set(tags.indoor) or tags.level and tags.level ~= "0" and not tags.layer and not is_structure(tags)
+  local is_indoors = Site.is_set(tags.indoor)
+    or tags.level and tags.level ~= "0" and not tags.layer and not is_structure(tags)
   return paths.style_of(tags) and tags.area ~= "yes" and not is_indoors and tags.man_made ~= "pier"
 end
 
@@ -158,7 +159,9 @@ local function clearance_for(site, roads, way)
   local half, is_foot = paths.profile_of(way.tags).width / 2, paths.style_of(way.tags).kind == "foot"
   return function(near, place)
     local road = roads[near.road]
-    if road.is_structure and (road.is_path or math.abs(near.position.y - site:height(place.x, place.z)) > SAME_LEVEL) then
+    if
+      road.is_structure and (road.is_path or math.abs(near.position.y - site:height(place.x, place.z)) > SAME_LEVEL)
+    then
       return nil
     end
     return half + (is_foot and road.has_pavement and SAME_PAVEMENT or 0.1)
@@ -199,7 +202,9 @@ local function structure_lifts(site, roads, features, uses)
     for i, node in ipairs(site.is_road[way.id] and way.nodes or {}) do
       local place = way.points[i]
       for _, near in ipairs(uses[node] and site.world:roads_near(place, 1) or {}) do
-        lifts[node] = lifts[node] or roads[near.road].is_path and near.position.y - site:height(place.x, place.z) or nil
+        lifts[node] = lifts[node]
+          or roads[near.road].is_path and near.position.y - site:height(place.x, place.z)
+          or nil
       end
     end
   end
@@ -223,7 +228,8 @@ local function join_ends(site, roads, run, uses, lifts)
   local function is_loose(tip, beyond)
     return beyond or uses[tip.node] == 1 and not lifts[tip.node]
   end
-  local before, after = join_for(site, roads, first, is_loose(first, run.before)), join_for(site, roads, last, is_loose(last, run.after))
+  local before, after =
+    join_for(site, roads, first, is_loose(first, run.before)), join_for(site, roads, last, is_loose(last, run.after))
   if after then
     after.distance, last.node = last.distance + (after.place - last.place):length(), last.node or 0
     table.insert(run, after)
@@ -277,7 +283,11 @@ local function add_path(site, way, corners)
     points[values.as_mapped(way.tags, "forward") == "forward" and i or #corners + 1 - i] = point
   end
   local name = way.tags.name or ("way %d"):format(way.id)
-  site:add("road", { name = name, profile = profile, curve = "arcs", points = points, max_grade = 100, rank = -10 }, way.tags)
+  site:add(
+    "road",
+    { name = name, profile = profile, curve = "arcs", points = points, max_grade = 100, rank = -10 },
+    way.tags
+  )
 end
 
 local function add_run(site, run)

@@ -54,7 +54,8 @@ local profiles = setmetatable({}, { __mode = "v" })
 function rails.profile_of(tags)
   local style, gauge = rails.styles[tags.railway], gauge_of(tags)
   local key, width, height = ("%p %s"):format(style, gauge), gauge + 2 * BED_MARGIN, style.sleepers and 0.14 or 0.02
-  local sleepers = style.sleepers and { material = style.sleepers, at = width / 2, width = gauge + 1, dash = { 0.25, 0.4 } }
+  local sleepers = style.sleepers
+    and { material = style.sleepers, at = width / 2, width = gauge + 1, dash = { 0.25, 0.4 } }
   local profile = profiles[key]
     or wb.profile {
       name = tags.railway,
@@ -140,7 +141,9 @@ end
 ---Where a tramway leaves the street, as into a median, it has a bed of its own up to the street's edge.
 local function lay_run(site, way, run)
   for _, sample in ipairs(run) do
-    local is_beside = sample.near and sample.room < STREET_WIDTH / 4 and (sample.node or sample == run[1] or sample == run[#run])
+    local is_beside = sample.near
+      and sample.room < STREET_WIDTH / 4
+      and (sample.node or sample == run[1] or sample == run[#run])
     sample.above = is_beside and sample.near.position.y - site:height(sample.place.x, sample.place.z) or nil
   end
   local profile, corners = rails.profile_of(way.tags), lines.corners(run)

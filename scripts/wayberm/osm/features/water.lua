@@ -73,7 +73,8 @@ local function halves_of(region)
   local box = region:box()
   local along, across = box.forward * box.length, box.forward:cross { 0, 1, 0 } * (box.width + 1)
   local middle = box.center
-  local half = wb.region { outline = { middle - across, middle + across, middle + across + along, middle - across + along } }
+  local half =
+    wb.region { outline = { middle - across, middle + across, middle + across + along, middle - across + along } }
   return region * half, region - half
 end
 
@@ -123,7 +124,9 @@ local function shape_inland(site, still, flowing)
   local bed, edge, top = { -2.2, -0.8 }, { -UNDER_BANK, 0 }, water.freeboard
   local highest = { { -BANK, -3 }, bed, edge, { 0.5, top }, { 4, top + 2.5 }, { BANK - 1, 20 }, { BANK, FREE } }
   local lowest = { { -5, -FREE }, { -4, -3 }, bed, edge, { 0.5, 0.4 }, { 2, 0.4 }, { BANK - 1, -10 }, { BANK, -FREE } }
-  site.land:reshape(f.min(f.max(site.land.height, level + f.curve(distance, lowest)), level + f.curve(distance, highest)))
+  site.land:reshape(
+    f.min(f.max(site.land.height, level + f.curve(distance, lowest)), level + f.curve(distance, highest))
+  )
   return level
 end
 
@@ -167,7 +170,10 @@ local function sorted(site, features)
       table.insert(lists.pools, feature.region)
     else
       local is_flowing = feature.points or FLOWING[tags.water] or tags.waterway == "riverbank"
-      table.insert(is_flowing and lists.rivers or lists.lakes, region_of(feature, water.widths[tags.waterway], site.land.cell))
+      table.insert(
+        is_flowing and lists.rivers or lists.lakes,
+        region_of(feature, water.widths[tags.waterway], site.land.cell)
+      )
     end
   end
   return lists
