@@ -38,7 +38,24 @@ static wbm_coupled_place place_on(const wbm_alignment *alignment, const sample *
                                gradient};
 }
 
+static bool is_path(const wbm_aligned_road *road, wbm_range range) {
+    const wbm_alignment *alignment = road->alignment;
+    const wbm_zone *zone = wbm_zone_at(&alignment->zones, wbm_alignment_wrap(alignment, wbm_range_middle(range)));
+    unsigned uses = 0;
+    for (size_t i = 0; i < zone->profiles[0]->places.count; i++)
+        uses |= zone->profiles[0]->places.items[i].section->data->uses;
+    return uses && !(uses & WBM_USE_CAR);
+}
+
+/* A map's heights are fitted already, and a path that is drawn to one of its roads is no reason to move that. The
+ * junction alone then fits the path. */
+static bool is_path_to_map(const wbm_contact *contact) {
+    const int drawn = contact->roads[1]->tolerances.is_designed;
+    return contact->roads[0]->tolerances.is_designed != drawn && is_path(contact->roads[drawn], contact->ranges[drawn]);
+}
+
 void wbm_couple_ties(wbm_arena *arena, const wbm_contact *contact, wbm_couplings *list) {
+    if (is_path_to_map(contact)) return;
     const bool is_miss = contact->kind == WBM_CONTACT_MISS;
     for (size_t k = 0; k < (is_miss ? 1 : contact->tie_count); k++) {
         const wbm_tie tie = is_miss ? wbm_tie_of_miss(contact) : contact->ties[k];
@@ -74,6 +91,7 @@ static sample nearest_to(const wbm_alignment *alignment, wbm_range range, sample
 }
 
 void wbm_couple_ground(wbm_arena *arena, const wbm_contact *contact, double step, wbm_couplings *list) {
+    if (is_path_to_map(contact)) return;
     const wbm_alignment *roads[2] = {contact->roads[0]->alignment, contact->roads[1]->alignment};
     samples lists[2];
     for (int i = 0; i < 2; i++) lists[i] = sample_range(arena, roads[i], contact->ranges[i], step);

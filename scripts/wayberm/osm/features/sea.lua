@@ -1,4 +1,5 @@
 -- The sea beside a map's coastlines. Elevation data is too coarse for a shore, so the terrain is made to fit the map's.
+local sheets = require "wayberm.osm.features.sheets"
 local wb = require "wayberm"
 
 local f = wb.field
@@ -8,10 +9,11 @@ local sea = {}
 sea.freeboard = 1.5
 
 -- Metres: from where to where the shore eases into the land, and how far the sea reaches past the coast.
-local QUAY, SHORE, HORIZON = 2, 120, 20000
+local QUAY, SHORE, HORIZON = 2, 120, 40000
+-- Metres past the last street, from where the map no longer knows the coast.
+local BEYOND = 300
 -- Where this share of the streets lies a metre below the sea, dykes keep it out.
 local LOWLAND_SHARE = 0.02
-local MOST_CORNERS = 4096
 
 ---The box round the map's streets and buildings, and whether much of it is lowland.
 local function survey(site, coasts)
@@ -61,27 +63,15 @@ local function shaped(ground, region, level, is_lowland)
   return f.mix(shore, land, f.above(distance, (SHORE + QUAY) / 2, SHORE - QUAY))
 end
 
+local function rectangle(box, margin)
+  local x0, z0, x1, z1 = box[1] - margin, box[2] - margin, box[3] + margin, box[4] + margin
+  return wb.region { outline = { { x0, z0 }, { x1, z0 }, { x1, z1 }, { x0, z1 } } }
+end
+
 ---Beyond the map only the heights tell where the sea is.
 local function natural_beyond(ground, fitted, box)
   local outside = f.max(f.max(box[1] - f.x, f.x - box[3]), f.max(box[2] - f.z, f.z - box[4]))
-  return f.mix(fitted, ground - 12 * f.below(ground, 0.4, 0.8), f.above(outside, 500, 400))
-end
-
----Adds sheets of water that cover a region.
----@param site wayberm.Site
----@param region wayberm.Region
----@param keys { level: number, material: wayberm.AnyMaterial? }
-function sea.fill(site, region, keys)
-  for _, polygon in ipairs(region:polygons()) do
-    -- An outline may not touch itself, nor have too many corners.
-    local own, tolerance = wb.region { outline = polygon.outline }, 0.05
-    repeat
-      polygon, tolerance = own:offset(tolerance):simplify(tolerance):polygons()[1], 2 * tolerance
-    until not polygon or #polygon.outline <= MOST_CORNERS
-    if polygon then
-      site:add("water", { level = keys.level, material = keys.material, outline = polygon.outline })
-    end
-  end
+  return f.mix(fitted, ground - 15 * f.below(ground, 0.4, 0.8), f.above(outside, 1.5 * BEYOND, BEYOND))
 end
 
 ---Shapes the shore and adds the water.
@@ -94,12 +84,12 @@ function sea.shape(site, coasts, material)
   local land = site.land
   local level = land.is_flat and site:height(0, 0) - sea.freeboard or 0
   local fitted = shaped(land.height, region, level, is_lowland)
-  land:reshape((land.is_flat or is_lowland) and fitted or natural_beyond(land.height, fitted, box))
-  if is_lowland and not land.is_flat then
-    sea.fill(site, region:offset(3), { level = level, material = material })
-  else
-    site:add("water", { level = level, material = material })
+  local wet = region:offset(QUAY)
+  if not land.is_flat and not is_lowland then
+    fitted, wet = natural_beyond(land.height, fitted, box), wet + (rectangle(box, HORIZON) - rectangle(box, BEYOND))
   end
+  land:reshape(fitted)
+  sheets.fill(site, wet, { level = level, material = material })
   return region, level
 end
 

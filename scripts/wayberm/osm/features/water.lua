@@ -2,6 +2,7 @@
 -- shaped to hold it. A river is cut into reaches, each with a level of its own.
 local Site = require "wayberm.osm.features.site"
 local sea = require "wayberm.osm.features.sea"
+local sheets = require "wayberm.osm.features.sheets"
 local values = require "wayberm.osm.values"
 local wb = require "wayberm"
 
@@ -69,15 +70,6 @@ local function percentile(sorted, share)
   return sorted[1 + math.floor(share * (#sorted - 1))]
 end
 
-local function halves_of(region)
-  local box = region:box()
-  local along, across = box.forward * box.length, box.forward:cross { 0, 1, 0 } * (box.width + 1)
-  local middle = box.center
-  local half =
-    wb.region { outline = { middle - across, middle + across, middle + across + along, middle - across + along } }
-  return region * half, region - half
-end
-
 ---Gives a region one level if the land round it allows, and else each of its halves.
 local function add_reaches(site, region, is_flowing, reaches)
   if region.area < 1 then
@@ -87,7 +79,7 @@ local function add_reaches(site, region, is_flowing, reaches)
   local fall = percentile(heights, 0.7) - percentile(heights, 0.1)
   local is_long = region:box().length > math.max(SHORTEST_REACH, 6 * width)
   if is_flowing and is_long and fall > math.max(LEAST_FALL, width / 8) then
-    for _, half in ipairs { halves_of(region) } do
+    for _, half in ipairs { sheets.halves(region) } do
       for _, polygon in ipairs(half:polygons()) do
         add_reaches(site, wb.region(polygon), true, reaches)
       end
@@ -118,7 +110,7 @@ local function shape_inland(site, still, flowing)
     end
   end
   for i, region in ipairs(reaches.regions) do
-    sea.fill(site, region, { level = reaches.values[i], material = water.materials.inland })
+    sheets.fill(site, region, { level = reaches.values[i], material = water.materials.inland })
   end
   local level, distance = f.regions(reaches), f.regions { regions = { still + flowing }, reach = BANK }
   local bed, edge, top = { -2.2, -0.8 }, { -UNDER_BANK, 0 }, water.freeboard
