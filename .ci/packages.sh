@@ -46,7 +46,7 @@ lint         lua-check          program  luacheck
 lint         glslang-tools      program  glslangValidator
 lint         shellcheck         program  shellcheck
 validate     npm                program  npm
-validate     sumo               program  netconvert
+validate,bench  sumo               program  netconvert
 embed        git                program  git
 embed        g++                program  c++
 embed        lua5.4             program  lua5.4

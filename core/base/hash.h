@@ -34,7 +34,7 @@ static inline uint64_t wbm_hash_optional(uint64_t hash, wbm_optional optional) {
 }
 
 /* For memory with no padding in it. */
-uint64_t wbm_hash_bytes(uint64_t hash, const void *bytes, size_t size);
+WBM_INTERNAL_API uint64_t wbm_hash_bytes(uint64_t hash, const void *bytes, size_t size);
 /* NULL hashes as "". */
 WBM_INTERNAL_API uint64_t wbm_hash_text(uint64_t hash, const char *text);
 

@@ -117,7 +117,8 @@ static void write_tiff(tiff_file file) {
     if (file.is_tiled) TIFFSetField(tiff, TIFFTAG_TILEWIDTH, TILE);
     TIFFSetField(tiff, file.is_tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP, file.is_tiled ? TILE : STRIP);
     if (file.cell != 0) write_geo_tags(tiff, &file);
-    for (uint16_t plane = 0; plane < (file.has_planes ? file.bands : 1); plane++) {
+    const uint16_t planes = file.has_planes ? file.bands : 1;
+    for (uint16_t plane = 0; plane < planes; plane++) {
         for (uint32_t row = 0; row < ROWS; row += file.is_tiled ? TILE : STRIP) {
             for (uint32_t column = 0; column < COLUMNS; column += file.is_tiled ? TILE : COLUMNS)
                 write_block(tiff, &file, column, row, plane);

@@ -89,10 +89,8 @@ static void bare_samples_are_never_taken_for_a_packing(void **state) {
 }
 
 static void the_file_is_picked_from_an_archive_by_its_ending(void **state) {
-    PACK("a.zip", &zip, "README.txt", "Hello", "__MACOSX/._a.osm", "notes",
-         "maps/Stra\xc3\x9f"
-         "e.OSM",
-         MAP, "a.asc", GRID);
+    PACK("a.zip", &zip, "README.txt", "Hello", "__MACOSX/._a.osm", "notes", "maps/Stra\303\237e.OSM", MAP, "a.asc",
+         GRID);
     assert_ok(read_map(*state, "a.zip", &error));
     assert_near(height_in(*state, (wbm_heightmap_desc){"a.zip"}), 5, 0);
     PACK("a.zip", &zip, "a.shp", "x", "a.dbf", "y");

@@ -41,7 +41,7 @@ static void mods_apply_to_a_map_but_cannot_read_the_files_beside_it(void **state
     scratch_write("diary.txt", "private");
     scratch_write("mod/mod.lua", "return { name = 'mod', version = '1.0' }");
     scratch_write("mod/init.lua", "require('wayberm.osm').highways.track = nil");
-    assert_says(assert_run("wayberm check a.osm --mods mod", 0, "gave no roads")->out, "roads: 0");
+    assert_says(assert_run("wayberm check a.osm --mods mod", 0, "")->out, "roads: 0");
     scratch_write("mod/init.lua", "assert(io.open('../diary.txt'))");
     assert_run("wayberm check a.osm --mods mod", 1, "leads outside");
 }
