@@ -10,7 +10,7 @@ out vec4 frag_color;
 
 // What the lamp adds to level ground of a middling colour, as the display shows it.
 vec3 pool(float squared) {
-    const float ALBEDO = 0.11;
+    const vec3 ALBEDO = vec3(0.14, 0.155, 0.1); // Of a street with grass beside it.
     float height = LAMP_HEIGHT * pool_range, reach = squared * square(POOL_RADIUS * pool_range) + square(height);
     float share = falloff(reach, pool_range) * height * inversesqrt(reach) * saturate(3.0 - 3.0 * squared);
     vec3 unlit = ALBEDO * (sky_light + direct_light * to_light.y), before = tone_map(unlit);

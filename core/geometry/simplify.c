@@ -14,7 +14,7 @@
 
 #define NONE UINT32_MAX
 /* The first round's share of the tolerance, and how fast that rises. */
-#define FIRST_SHARE (1.0 / 64)
+#define FIRST_SHARE (1.0 / 16)
 #define RISE 2.0
 /* The cosine of the furthest that one collapse may turn a triangle. */
 #define LEAST_FACING 0.2
@@ -88,15 +88,16 @@ static const blade *twin_of(const fan *around, const blade *own, int arm) {
     return NULL;
 }
 
-static double squared_cost(const fan *around, wbm_vec3 move) {
+/* It stops counting at `enough`. */
+static double squared_cost(const fan *around, wbm_vec3 move, double enough) {
     double most = 0;
-    for (size_t i = 0; i < around->count; i++) {
-        const double off = wbm_dot(around->blades[i].normal, move);
-        most = wbm_max(most, off * off);
-    }
-    for (size_t i = 0; i < around->outline_count; i++) {
+    for (size_t i = 0; i < around->outline_count && most < enough; i++) {
         const wbm_vec3 off = wbm_cross(around->outlines[i], move);
         most = wbm_max(most, wbm_dot(off, off));
+    }
+    for (size_t i = 0; i < around->count && most < enough; i++) {
+        const double off = wbm_dot(around->blades[i].normal, move);
+        most = wbm_max(most, off * off);
     }
     return most;
 }
@@ -145,7 +146,7 @@ static void choose_target(simplifier *work, uint32_t point) {
         for (int arm = 0; arm < 1 + is_open[i][1]; arm++) {
             const uint32_t target = around.blades[i].ends[arm];
             const wbm_vec3 move = around.blades[i].arms[arm];
-            const double cost = squared_cost(&around, move);
+            const double cost = squared_cost(&around, move, least);
             if (cost >= least || folds(&around, target, move) || loses_seam(work, &around, target)) continue;
             least = cost;
             state->target = target;
@@ -195,7 +196,8 @@ static bool run_round(simplifier *work, int round, double limit) {
     for (uint32_t point = 0; point < work->mesh->point_count; point++) {
         const point_state *state = &work->states[point];
         if (work->mesh->locked[point] || state->changed_in == round) continue;
-        if (state->is_stale) choose_target(work, point);
+        /* A neighbour's collapse seldom makes a point cheaper, so a dear one is left until the last rounds. */
+        if (state->is_stale && (state->cost <= limit || limit == work->mesh->tolerance)) choose_target(work, point);
         if (state->cost > limit) continue;
         collapse(work, point, round);
         collapsed = true;

@@ -77,6 +77,7 @@ void wbm_gather_frame(wbm_renderer *renderer) {
     /* Between letting go of the last frame's resources and taking this one's, so that a new world finds room. */
     wbm_registry_sweep(renderer->gpu.registry);
 
+    wbm_waters_gather(renderer);
     float nearest = fminf(wbm_roads_measure(renderer), wbm_ground_measure(renderer));
     nearest = fminf(nearest, wbm_dynamic_objects_measure(renderer));
     if (renderer->frame->mode == WBM_VIEW_SHADED) {
@@ -87,7 +88,6 @@ void wbm_gather_frame(wbm_renderer *renderer) {
     wbm_dynamic_objects_gather(renderer);
     wbm_roads_gather(renderer);
     wbm_ground_gather(renderer);
-    wbm_waters_gather(renderer);
     wbm_draw_lists_sort(&renderer->gpu, &renderer->draws);
     wbm_lights_sort_into_clusters(&renderer->gpu, &renderer->lights);
     renderer->gpu.stats.lights = renderer->lights.list.count + renderer->lights.far_count;

@@ -2,10 +2,13 @@
 #include "render/gpu_cache.h"
 
 #include "base/arena.h"
+#include "base/short_vectors.h"
 #include "base/vector.h"
 
 /* A face that looks down by more than the sine of this angle shelters what is under it. */
 #define ROOF_SLANT 0.5
+/* An edge that is longer than so many of a line's widths does not cross it. */
+#define MOST_SKEW 2.0
 
 typedef struct packing {
     wbm_arena arena;
@@ -16,20 +19,21 @@ typedef struct packing {
     uint32_t *packed_as; /* For each vertex of the mesh, its latest copy counting from 1. */
 } packing;
 
-static uint32_t pack_direction(wbm_vec3 v, double sign) {
-    const double parts[] = {v.x, v.y, v.z};
-    uint32_t packed = sign < 0 ? 3u << 30 : 1u << 30;
-    for (int i = 0; i < 3; i++) {
-        packed |= ((uint32_t)(int32_t)wbm_nearest_whole(wbm_clamp(parts[i], -1, 1) * 511) & 1023) << 10 * i;
-    }
-    return packed;
+static inline uint32_t pack_axis(float part) {
+    const float low = part > -1 ? part : -1, within = low < 1 ? low : 1;
+    /* Positive, so that the cast rounds down. */
+    return ((uint32_t)(int32_t)(within * 511 + 512.5f) - 512) & 1023;
+}
+
+static inline uint32_t pack_direction(const float v[3], float sign) {
+    return (sign < 0 ? 3u << 30 : 1u << 30) | pack_axis(v[0]) | pack_axis(v[1]) << 10 | pack_axis(v[2]) << 20;
 }
 
 static wbm_gpu_vertex pack_vertex(const wbm_vertex *vertex, const wbm_mesh_part *part) {
     const double blend = part->kind == WBM_MESH_MARKING ? 0 : wbm_clamp(vertex->blend, 0, 1);
     return (wbm_gpu_vertex){.position = {vertex->position[0], vertex->position[1], vertex->position[2]},
-                            .normal = pack_direction(wbm_from_floats(vertex->normal), 1),
-                            .tangent = pack_direction(wbm_from_floats(vertex->tangent), vertex->tangent[3]),
+                            .normal = pack_direction(vertex->normal, 1),
+                            .tangent = pack_direction(vertex->tangent, vertex->tangent[3]),
                             .uv = {vertex->uv[0], vertex->uv[1]},
                             .slot = (uint16_t)part->slot,
                             .blend_slot = (uint16_t)part->blend_slot,
@@ -37,36 +41,50 @@ static wbm_gpu_vertex pack_vertex(const wbm_vertex *vertex, const wbm_mesh_part 
                             .kind = (uint16_t)part->kind};
 }
 
+static void widen_from(wbm_gpu_vertex *vertex, wbm_vec3 outward, double width) {
+    const uint16_t half_width = (uint16_t)wbm_min(width * 500, UINT16_MAX);
+    if (vertex->amount >= half_width) return;
+    float direction[3];
+    wbm_to_floats(wbm_unit_or(outward, (wbm_vec3){0}), direction);
+    vertex->amount = half_width;
+    vertex->tangent = pack_direction(direction, 1);
+}
+
 /* The shader widens paint that would be thinner than a pixel. In a strip, the edge of a triangle that crosses the line
- * is its shortest, except where stations crowd: so a vertex takes the longest of its triangles' shortest edges. */
+ * is its shortest, except where stations crowd: so a vertex takes the longest of its triangles' shortest edges. A
+ * simplified line's two sides have their vertices at different places, and there a triangle's height is its width. */
 static void measure_paint(wbm_gpu_vertex *vertices, const uint32_t corners[3]) {
-    int shortest = 0;
+    int shortest = 0, longest = 0;
     wbm_vec3 edges[3];
     for (int i = 0; i < 3; i++) {
         edges[i] = wbm_sub(wbm_from_floats(vertices[corners[(i + 1) % 3]].position),
                            wbm_from_floats(vertices[corners[i]].position));
         if (wbm_dot(edges[i], edges[i]) < wbm_dot(edges[shortest], edges[shortest])) shortest = i;
+        if (wbm_dot(edges[i], edges[i]) > wbm_dot(edges[longest], edges[longest])) longest = i;
     }
-    const uint16_t half_width = (uint16_t)wbm_min(wbm_length(edges[shortest]) * 500, UINT16_MAX);
-    const wbm_vec3 across = wbm_unit_or(edges[shortest], (wbm_vec3){0});
-    for (int end = 0; end < 2; end++) {
-        wbm_gpu_vertex *vertex = &vertices[corners[(shortest + end) % 3]];
-        if (vertex->amount >= half_width) continue;
-        vertex->amount = half_width;
-        vertex->tangent = pack_direction(wbm_scale(across, end ? 1 : -1), 1);
+    const wbm_vec3 base = wbm_unit_or(edges[longest], (wbm_vec3){0}), side = edges[(longest + 1) % 3];
+    const wbm_vec3 height = wbm_along(side, base, -wbm_dot(side, base));
+    const double length = wbm_length(edges[shortest]), width = wbm_length(height);
+    if (length > MOST_SKEW * width) {
+        for (int k = 0; k < 3; k++)
+            widen_from(&vertices[corners[(longest + k) % 3]], wbm_scale(height, k == 2 ? 1 : -1), width);
+        return;
     }
+    for (int end = 0; end < 2; end++)
+        widen_from(&vertices[corners[(shortest + end) % 3]], wbm_scale(edges[shortest], end ? 1 : -1), length);
 }
 
 static void pack_part(packing *work, const wbm_mesh_part *part) {
     const size_t first_vertex = work->vertices.count, first_index = work->indices.count;
-    wbm_bounds bounds = WBM_NO_BOUNDS;
+    wbm_float4 low = (wbm_float4){0} + INFINITY, high = -low; /* The fourth lane is not a position's. */
     for (size_t i = 0; i < part->index_count; i++) {
         const uint32_t index = work->mesh->indices[part->first_index + i];
         const wbm_vertex *vertex = &work->mesh->vertices[index];
         if (work->packed_as[index] <= first_vertex) {
             WBM_APPEND(&work->arena, &work->vertices, pack_vertex(vertex, part));
             work->packed_as[index] = (uint32_t)work->vertices.count;
-            bounds = wbm_bounds_with(bounds, wbm_from_floats(vertex->position));
+            low = wbm_float4_min(low, wbm_float4_load(vertex));
+            high = wbm_float4_max(high, wbm_float4_load(vertex));
             if (part->kind == WBM_MESH_STRUCTURE && vertex->normal[1] < -ROOF_SLANT) {
                 const wbm_vec3 position = wbm_add(work->mesh->origin, wbm_from_floats(vertex->position));
                 work->cached->roof = wbm_bounds_with(work->cached->roof, position);
@@ -81,7 +99,7 @@ static void pack_part(packing *work, const wbm_mesh_part *part) {
     wbm_gpu_part *packed = &work->cached->parts[work->cached->part_count++];
     packed->part = *part;
     packed->part.first_index = (uint32_t)first_index;
-    wbm_to_floats(wbm_between(bounds.low, bounds.high, 0.5), packed->centre);
+    for (int i = 0; i < 3; i++) packed->centre[i] = (low[i] + high[i]) / 2;
 }
 
 static wbm_status pack_mesh(void *user, wbm_error *error) {

@@ -47,14 +47,15 @@ float wbm_ground_measure(wbm_renderer *renderer) {
     if (!WBM_GPU_RESERVE(&renderer->gpu, &ground->boxes, shown->tile_count)) shown->tile_count = 0;
     for (size_t i = 0; i < shown->tile_count; i++) {
         const wbm_view_aabb box = ground->boxes.items[i] = box_of(&renderer->view, &shown->tiles[i]);
-        const float distance = wbm_view_aabb_distance(&box);
-        if (distance < nearest && wbm_viewpoint_sees(&renderer->view, &box)) nearest = distance;
+        if (!wbm_viewpoint_sees(&renderer->view, &box)) continue;
+        wbm_viewpoint_note_seen(&renderer->view, &box);
+        nearest = (float)wbm_min(nearest, wbm_view_aabb_distance(&box));
     }
     return nearest;
 }
 
 static int32_t cells_from_eye(int32_t index, int32_t level, double eye_cell) {
-    return (int32_t)wbm_clamp(ldexp((double)index * WBM_TILE_CELLS, level) - eye_cell, -0x1p30, 0x1p30);
+    return (int32_t)wbm_clamp((double)index * (double)((int64_t)WBM_TILE_CELLS << level) - eye_cell, -0x1p30, 0x1p30);
 }
 
 /* `cells` is the distance in the tile's own cells. Only exact triangles meet their neighbours' without a skirt. */
@@ -145,7 +146,8 @@ void wbm_ground_gather(wbm_renderer *renderer) {
         const wbm_view_tile *tile = &shown->tiles[i];
         const wbm_view_aabb box = ground->boxes.items[i];
         const float distance = wbm_view_aabb_distance(&box);
-        const unsigned passes = wbm_viewpoint_cull(&renderer->view, &box, WBM_LAND_DROP, wanted);
+        const unsigned passes =
+            wbm_viewpoint_cull(&renderer->view, &box, wbm_viewpoint_drop(&renderer->view, &box), wanted);
         if (passes) gather_tile(renderer, tile, passes, distance);
         if (tile->data->copy_count && distance < scatter_range) gather_scatter(renderer, tile, box, scatter_key);
     }

@@ -33,6 +33,7 @@ static bool grow(wbm_gpu *gpu, wbm_heap *heap, size_t wanted) {
     while (capacity < wanted) capacity *= 2;
     if (capacity > limit) capacity = limit;
 
+    const double start = wbm_clock_now();
     GLuint buffer = 0;
     GLint64 granted = 0;
     gl->CreateBuffers(1, &buffer);
@@ -44,6 +45,7 @@ static bool grow(wbm_gpu *gpu, wbm_heap *heap, size_t wanted) {
     }
     if (heap->end) gl->CopyNamedBufferSubData(heap->buffer, buffer, 0, 0, (GLsizeiptr)(heap->end * heap->item_size));
     delete_buffer(gpu, heap);
+    gpu->stats.submit_seconds += wbm_clock_now() - start;
     heap->buffer = buffer;
     heap->capacity = (uint32_t)capacity;
     gpu->bytes += capacity * heap->item_size;
@@ -85,7 +87,9 @@ bool wbm_heap_alloc(wbm_gpu *gpu, wbm_heap *heap, const void *items, size_t coun
 void wbm_heap_write(wbm_gpu *gpu, const wbm_heap *heap, uint32_t first, const void *items, size_t count) {
     WBM_ASSERT(first + count <= heap->end && heap->end <= heap->capacity);
     const size_t bytes = count * heap->item_size;
+    const double start = wbm_clock_now();
     gpu->gl.NamedBufferSubData(heap->buffer, (GLintptr)(first * heap->item_size), (GLsizeiptr)bytes, items);
+    gpu->stats.submit_seconds += wbm_clock_now() - start;
     gpu->stats.uploaded_bytes += bytes;
 }
 

@@ -45,7 +45,7 @@ static void list_lamps(wbm_renderer *renderer) {
 
 float wbm_dynamic_objects_measure(wbm_renderer *renderer) {
     const wbm_frame *frame = renderer->frame;
-    const wbm_viewpoint *view = &renderer->view;
+    wbm_viewpoint *view = &renderer->view;
     wbm_dynamic_objects *objects = &renderer->objects;
     float nearest = INFINITY;
     objects->list.count = 0;
@@ -62,7 +62,10 @@ float wbm_dynamic_objects_measure(wbm_renderer *renderer) {
         const wbm_view_aabb box = {{(float)offset.x, (float)offset.y, (float)offset.z}, {radius, radius, radius}};
         if (!isfinite(box.centre[0] + box.centre[1] + box.centre[2] + radius)) continue;
         const float distance = wbm_view_aabb_distance(&box);
-        if (distance < nearest && wbm_viewpoint_sees(view, &box)) nearest = distance;
+        if (wbm_viewpoint_sees(view, &box)) {
+            wbm_viewpoint_note_seen(view, &box);
+            nearest = (float)wbm_min(nearest, distance);
+        }
         objects->list.items[objects->list.count++] =
             (wbm_object_proxy){instance, drawable, box, distance, (uint32_t)i + 1};
     }

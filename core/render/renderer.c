@@ -108,7 +108,8 @@ static wbm_status render(wbm_renderer *renderer, const wbm_frame *frame, uint8_t
 
     const double start = wbm_clock_now();
     wbm_gather_frame(renderer);
-    const double gathered = wbm_clock_now();
+    /* The heaps have counted what their uploads spent in the driver. */
+    gpu->stats.prepare_seconds = wbm_clock_now() - start - gpu->stats.submit_seconds;
     wbm_host_state host;
     wbm_host_state_take(gpu, &host);
     if (!pixels) {
@@ -120,8 +121,7 @@ static wbm_status render(wbm_renderer *renderer, const wbm_frame *frame, uint8_t
     wbm_host_state_restore(gpu, &host);
 
     renderer->frame = NULL;
-    gpu->stats.prepare_seconds = gathered - start;
-    gpu->stats.submit_seconds = wbm_clock_now() - gathered;
+    gpu->stats.submit_seconds = wbm_clock_now() - start - gpu->stats.prepare_seconds;
     gpu->stats.gpu_bytes = gpu->bytes;
     gpu->stats.pixel_share = (double)renderer->view.width * renderer->view.height / frame->width / frame->height;
     if (gpu->failure.status != WBM_OK && error) *error = gpu->failure;

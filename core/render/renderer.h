@@ -21,8 +21,9 @@ typedef struct wbm_piece_proxy {
     bool is_uploaded, has_roof;
     wbm_drawable *drawable;       /* NULL if it has no mesh. */
     wbm_instance_batches batches; /* Its mesh as a batch of one, and its instances. */
-    wbm_bounded_light *lamps;     /* One for each of its lights, once they have been needed nearby. */
-    wbm_heap_range far_lights;    /* The same, once they have been needed far off. */
+    size_t light_count;
+    wbm_bounded_light *lamps;  /* One for each of its lights, once they have been needed nearby. */
+    wbm_heap_range far_lights; /* The same, once they have been needed far off. */
 } wbm_piece_proxy;
 
 typedef struct wbm_roads {

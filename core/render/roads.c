@@ -34,6 +34,7 @@ static wbm_status add_proxy(void *user, wbm_view_piece *arrival, wbm_error *erro
     wbm_piece_proxy *proxy = arrival->user = WBM_NEW(renderer->gpu.allocator, wbm_piece_proxy);
     if (!proxy) return wbm_fail_memory(error);
     proxy->bounds = piece->bounds;
+    proxy->light_count = piece->light_count;
     for (size_t i = 0; i < piece->light_count; i++) {
         proxy->bounds = wbm_bounds_with(proxy->bounds, piece->lights[i].position);
         proxy->light_range = fmaxf(proxy->light_range, (float)piece->lights[i].range);
@@ -60,14 +61,16 @@ wbm_view_listener wbm_roads_listener(wbm_renderer *renderer) {
 
 float wbm_roads_measure(wbm_renderer *renderer) {
     wbm_roads *roads = &renderer->roads;
-    const wbm_viewpoint *view = &renderer->view;
+    wbm_viewpoint *view = &renderer->view;
     float nearest = INFINITY;
     roads->roofs.count = 0;
     for (size_t i = 0; i < renderer->shown.cell_count; i++) {
         const wbm_view_cell *cell = &renderer->shown.cells[i];
         const wbm_view_aabb whole = wbm_viewpoint_box(view, cell->bounds);
         const float gap = wbm_view_aabb_distance(&whole);
-        if (gap >= fmaxf(nearest, WBM_SKY_OCCLUSION_RADIUS) || (gap > 0 && !wbm_viewpoint_sees(view, &whole))) continue;
+        if (gap > 0 && !wbm_viewpoint_sees(view, &whole)) continue;
+        wbm_viewpoint_note_seen(view, &whole);
+        if (gap >= nearest && gap >= WBM_SKY_OCCLUSION_RADIUS) continue;
         for (size_t k = 0; k < cell->piece_count; k++) {
             wbm_piece_proxy *proxy = cell->pieces[k]->user;
             const wbm_view_aabb box = wbm_viewpoint_box(view, proxy->bounds);
@@ -94,7 +97,7 @@ static void gather_lights(wbm_renderer *renderer, const wbm_piece *piece, wbm_pi
         if (!wbm_gpu_require(&renderer->gpu, proxy->lamps)) return;
         for (size_t i = 0; i < piece->light_count; i++) proxy->lamps[i] = wbm_bound_light(&piece->lights[i]);
     }
-    for (size_t i = 0; i < piece->light_count; i++) wbm_gather_light(renderer, &proxy->lamps[i]);
+    for (size_t i = 0; i < proxy->light_count; i++) wbm_gather_light(renderer, &proxy->lamps[i]);
 }
 
 typedef struct cell_gathering {
@@ -112,7 +115,8 @@ static void gather_piece(wbm_renderer *renderer, const wbm_view_piece *shown, co
         gather_lights(renderer, shown->piece, proxy, distance);
     /* Kerbs and rails are too low to show in the coarse shadow maps, but a bridge is not. */
     const unsigned wanted = cell->passes & ~(unsigned)(proxy->has_roof ? 0 : WBM_PASS_BIT(WBM_PASS_ROOFS));
-    const unsigned passes = wanted ? wbm_viewpoint_cull(&renderer->view, &box, WBM_LAND_DROP, wanted) : 0;
+    const unsigned passes =
+        wanted ? wbm_viewpoint_cull(&renderer->view, &box, wbm_viewpoint_drop(&renderer->view, &box), wanted) : 0;
     if (!passes || !upload_piece(renderer, shown->piece, proxy)) return;
     renderer->gpu.stats.pieces += passes & WBM_PASS_BIT(WBM_PASS_CAMERA);
     for (size_t k = 0; k < proxy->batches.list.count; k++) {
@@ -122,6 +126,23 @@ static void gather_piece(wbm_renderer *renderer, const wbm_view_piece *shown, co
         } else {
             wbm_gather_batch(renderer, batch, passes, distance);
         }
+    }
+}
+
+/* A town's pieces do not stay in the cache from frame to frame, and waiting for each in turn is most of the work. */
+static void prefetch(const wbm_view_cell *cell) {
+    for (size_t k = 0; k < cell->piece_count; k++) __builtin_prefetch(cell->pieces[k]);
+    for (size_t k = 0; k < cell->piece_count; k++) {
+        const wbm_piece_proxy *proxy = cell->pieces[k]->user;
+        __builtin_prefetch(proxy);
+        __builtin_prefetch(&proxy->batches.list);
+    }
+    for (size_t k = 0; k < cell->piece_count; k++) {
+        const wbm_piece_proxy *proxy = cell->pieces[k]->user;
+        __builtin_prefetch(proxy->drawable);
+        if (proxy->drawable) __builtin_prefetch(proxy->drawable->submeshes);
+        for (size_t i = 0; i < proxy->batches.list.count; i++) __builtin_prefetch(&proxy->batches.list.items[i]);
+        __builtin_prefetch(proxy->lamps);
     }
 }
 
@@ -138,10 +159,12 @@ void wbm_roads_gather(wbm_renderer *renderer) {
         const wbm_view_aabb box = wbm_viewpoint_box(view, cell->bounds);
         const bool is_lit =
             wbm_view_aabb_distance(&box) < lamp_reach && wbm_viewpoint_sees_within(view, box, roads->light_range);
-        work.passes = wbm_viewpoint_cull(view, &box, WBM_LAND_DROP, ~(unsigned)WBM_PASS_BIT(WBM_PASS_GROUND));
+        work.passes =
+            wbm_viewpoint_cull(view, &box, wbm_viewpoint_drop(view, &box), ~(unsigned)WBM_PASS_BIT(WBM_PASS_GROUND));
         work.lamp_reach = is_lit ? lamp_reach : 0;
-        for (size_t k = 0; (work.passes || is_lit) && k < cell->piece_count; k++)
-            gather_piece(renderer, cell->pieces[k], &work);
+        if (!work.passes && !is_lit) continue;
+        prefetch(cell);
+        for (size_t k = 0; k < cell->piece_count; k++) gather_piece(renderer, cell->pieces[k], &work);
     }
 }
 

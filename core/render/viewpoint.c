@@ -40,6 +40,7 @@ void wbm_viewpoint_begin(wbm_viewpoint *view, const wbm_frame *frame, const wbm_
     view->height = (int)ceil(frame->height * scale);
     view->pixel = 2 * view->tan_y / (float)view->height;
     view->range = (float)preset->view_range;
+    view->lowest = INFINITY;
     view->lit_range = preset->lit_range;
     view->passes = WBM_PASS_BIT(WBM_PASS_CAMERA);
     /* Depth is the near plane over the distance: reversed and endless, so a float keeps its precision all the way. */

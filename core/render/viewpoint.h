@@ -21,8 +21,7 @@ typedef enum wbm_pass {
 #define WBM_SKY_OCCLUSION_BITS (WBM_PASS_BIT(WBM_PASS_ROOFS) | WBM_PASS_BIT(WBM_PASS_GROUND))
 #define WBM_CASCADE_BITS (WBM_PASS_BIT(WBM_PASS_COUNT) - WBM_PASS_BIT(WBM_PASS_CASCADE))
 
-/* How far shadows fall: those of the land and of roads in metres, and a model's in its own radii. */
-#define WBM_LAND_DROP 4000.0f
+/* How far a model's shadow falls, in its own radii. */
 #define WBM_MODEL_DROP 4.0f
 
 #define WBM_NEAR_PLANE 0.05f
@@ -46,6 +45,7 @@ typedef struct wbm_viewpoint {
     wbm_transform sun_axes;
     mat4 to_sun_axes;
     float shadow_sweep[WBM_VIEW_SIDES]; /* How far a shadow comes in past each side of the view, as it falls 1 m. */
+    float lowest;                       /* Of all that is in sight: no shadow that matters falls further. */
     unsigned passes;                    /* A bit for each that has a projection. */
     wbm_pass_projection projections[WBM_PASS_COUNT];
 } wbm_viewpoint;
@@ -93,6 +93,17 @@ static inline bool wbm_viewpoint_sees(const wbm_viewpoint *view, const wbm_view_
 static inline bool wbm_viewpoint_sees_within(const wbm_viewpoint *view, wbm_view_aabb box, float margin) {
     for (int i = 0; i < 3; i++) box.half[i] += margin;
     return wbm_viewpoint_sees(view, &box);
+}
+
+/* For each box in sight, before anything is culled. */
+static inline void wbm_viewpoint_note_seen(wbm_viewpoint *view, const wbm_view_aabb *box) {
+    if (box->centre[1] - box->half[1] < view->lowest) view->lowest = box->centre[1] - box->half[1];
+}
+
+/* How far the shadow of the land or of a road may fall. */
+static inline float wbm_viewpoint_drop(const wbm_viewpoint *view, const wbm_view_aabb *box) {
+    const float drop = box->centre[1] + box->half[1] - view->lowest;
+    return drop > 0 ? drop : 0;
 }
 
 /* Those of `passes` that need the box. Its shadow is taken to fall no more than `drop` metres. */

@@ -4,6 +4,7 @@
 static void add_vertex(wbm_renderer *renderer, wbm_vec3 from_eye, wbm_gpu_material material) {
     wbm_water_vertex vertex = {.material = material};
     wbm_to_floats(from_eye, vertex.position);
+    wbm_viewpoint_note_seen(&renderer->view, &(wbm_view_aabb){{0, vertex.position[1], 0}});
     WBM_GPU_PUSH(&renderer->gpu, &renderer->waters.vertices, vertex);
 }
 

@@ -95,8 +95,15 @@ static wbm_tile_place place_above(wbm_tile_place place, int corner) {
     return (wbm_tile_place){place.level + 1, (i - (i & 1)) / 2, (j - (j & 1)) / 2};
 }
 
+/* A sibling is found through the parent, which costs less than the map does. */
+static wbm_quadtree_node *find_beside(const wbm_quadtree *tree, const wbm_quadtree_node *node, wbm_tile_place place) {
+    if (!node->parent || ((place.i ^ node->place.i) | (place.j ^ node->place.j)) & ~1)
+        return wbm_quadtree_find(tree, place);
+    return node->parent->children[(place.i & 1) + 2 * (place.j & 1)];
+}
+
 static float openness_above(const wbm_quadtree *tree, const wbm_quadtree_node *node, int corner) {
-    const wbm_quadtree_node *above = wbm_quadtree_find(tree, place_above(node->place, corner));
+    const wbm_quadtree_node *above = find_beside(tree, node->parent, place_above(node->place, corner));
     return above ? above->open : 0;
 }
 
@@ -159,7 +166,10 @@ bool wbm_quadtree_aim(wbm_quadtree *tree, wbm_vec3 camera, const wbm_quadtree *e
     tree->camera = camera;
     bool has_memory = add_roots(tree);
     for (int level = 0; level <= tree->top; level++) {
-        for (size_t i = 0; i < tree->levels[level].count; i++) tree->levels[level].items[i]->target = 0;
+        for (size_t i = 0; i < tree->levels[level].count; i++) {
+            tree->levels[level].items[i]->target = 0;
+            __builtin_prefetch(tree->levels[level].items[i]->data);
+        }
     }
     for (int level = tree->top; level >= 0; level--) {
         for (size_t i = 0; i < tree->levels[level].count; i++) {

@@ -110,8 +110,8 @@ typedef struct wbm_frame_stats {
     bool complete;                           /**< Nothing is still being built or uploaded for this camera. */
     size_t uploaded_bytes, gpu_bytes;
     double pixel_share;     /**< Under 1 where the preset draws the scene small and enlarges it. */
-    double prepare_seconds; /**< The renderer's own work: culling, sorting, and binning lights. */
-    double submit_seconds;  /**< Spent in the driver. */
+    double prepare_seconds; /**< The renderer's own work: streaming, packing, culling, sorting, and binning lights. */
+    double submit_seconds;  /**< Spent in the driver, on uploads too. */
     size_t pending_cells;   /**< Of roads: wanted, but not yet built. */
 } wbm_frame_stats;
 

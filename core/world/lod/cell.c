@@ -106,6 +106,7 @@ wbm_status wbm_coarsen_region(const wbm_snapshot *snapshot, int32_t i, int32_t j
 static wbm_status add_piece(wbm_cell *cell, wbm_cell_piece added, wbm_error *error) {
     if (added.piece && WBM_PUSH(cell->allocator, &cell->pieces, added)) {
         cell->bounds = wbm_bounds_join(cell->bounds, added.piece->piece.bounds);
+        cell->has_sides |= added.side != 0;
         return WBM_OK;
     }
     wbm_drop(added.holder);

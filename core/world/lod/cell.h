@@ -26,6 +26,7 @@ typedef struct wbm_cell {
     wbm_weak_map *cache;
     uint64_t key;
     wbm_bounds bounds; /* Of its pieces. */
+    bool has_sides;    /* Some piece has one. */
     WBM_ARRAY(wbm_cell_piece) pieces;
 } wbm_cell;
 

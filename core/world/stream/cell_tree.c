@@ -134,7 +134,7 @@ static bool aim_at_children(aiming *work, wbm_cell_node *node, bool may_open) {
 static void aim_at(aiming *work, wbm_cell_node *node, bool may_open) {
     wbm_cell_tree *tree = work->tree;
     const bool is_open = node->children[0] || node->children[1] || node->children[2] || node->children[3];
-    const double reach = tree->detail / 2 * ldexp(WBM_ROAD_CELL_SIZE, node->place.level) * slack(work, is_open);
+    const double reach = tree->detail / 2 * (WBM_ROAD_CELL_SIZE * (1 << node->place.level)) * slack(work, is_open);
     node->distance = distance_to(work, node);
     if (may_open && node->place.level > 0 && node->distance < reach) {
         /* What is drawn gets finer by one level at a time, or a fast camera would never see it do so. */
@@ -230,7 +230,9 @@ bool wbm_cell_tree_list(const wbm_cell_tree *tree, wbm_cell_nodes *drawn) {
 }
 
 /* The index of a cell's ancestor so many levels up. */
-static int32_t index_above(int32_t index, int levels) { return (int32_t)floor(ldexp(index, -levels)); }
+static int32_t index_above(int32_t index, int levels) {
+    return index < 0 ? -1 - ((-1 - index) >> levels) : index >> levels;
+}
 
 bool wbm_cell_tree_draws_whole(const wbm_cell_tree *tree, wbm_tile_place place) {
     int above = WBM_MAX_ROAD_LEVEL - place.level;

@@ -4,6 +4,8 @@
 #include "world/stream/terrain_layer.h"
 
 #define MAX_RANGE 128000.0
+/* Metres. A camera that has moved less wants the same cells, near enough: the first level begins 576 m away. */
+#define LEAST_MOVE 24.0
 /* Levels that merely trade places are in no hurry. An update hands over this share of those that are built, or else
  * that share of its limit, so that no frame pays for a whole cell. */
 enum { BACKLOG_SHARE = 8, LEAST_SHARE = 32 };
@@ -18,9 +20,11 @@ struct wbm_road_view {
     wbm_cell_store store;
     wbm_handover handover;
     wbm_cell_tree shown, coming;
+    wbm_vec3 listed_for; /* The camera at which the shown tree was whole and was listed, if `is_listed`. */
+    bool is_listed;
     wbm_cell_nodes drawn;
     WBM_ARRAY(wbm_view_cell) cells;
-    WBM_ARRAY(wbm_view_piece *) pieces; /* Those of the cells, one after another. */
+    WBM_ARRAY(wbm_view_piece *) pieces; /* Those of the cells that have sides, one after another. */
 };
 
 static wbm_status build_cell(wbm_build_task *task, void *source, wbm_error *error) {
@@ -65,6 +69,10 @@ static size_t limit_of(const wbm_road_view *view, const wbm_cell_tree *tree) {
 static wbm_status stream(wbm_stream_layer *layer, const wbm_streamer *streamer, wbm_error *error) {
     wbm_road_view *view = (wbm_road_view *)layer;
     wbm_cell_tree *tree = streamer->coming ? &view->coming : &view->shown;
+    layer->changed = false;
+    view->is_listed &=
+        !streamer->coming && !streamer->finishes && wbm_distance(streamer->camera, view->listed_for) < LEAST_MOVE;
+    if (view->is_listed) return WBM_OK;
     const size_t limit = limit_of(view, tree);
     for (size_t i = tree->waiting.count; i-- > 0;) {
         wbm_cell_node *node = (wbm_cell_node *)tree->waiting.items[i];
@@ -72,7 +80,6 @@ static wbm_status stream(wbm_stream_layer *layer, const wbm_streamer *streamer, 
     }
     if (!wbm_cell_tree_aim(tree, wbm_streamer_aim(streamer), streamer->finishes)) return wbm_fail_memory(error);
     layer->pending = tree->waiting.count;
-    layer->changed = false;
     return wbm_build_queue_fill(&layer->queue, &tree->waiting, wbm_streamer_working(streamer), error);
 }
 
@@ -83,9 +90,25 @@ static void take_over(wbm_stream_layer *layer) {
     view->coming = (wbm_cell_tree){0};
 }
 
+/* Leaves out the pieces that do not suit the cell's neighbours. The view has room for the others. */
+static void choose_pieces(wbm_road_view *view, const wbm_cell_node *node, wbm_view_cell *cell) {
+    bool is_far[4] = {false};
+    for (unsigned side = 1; side < 4; side++)
+        is_far[side] = wbm_cell_tree_draws_whole(&view->shown, wbm_cell_beside(node->place, side));
+    wbm_view_piece **chosen = &view->pieces.items[view->pieces.count];
+    cell->pieces = chosen;
+    cell->piece_count = 0;
+    for (size_t k = 0; k < node->piece_count; k++) {
+        const wbm_cell_piece *piece = &node->cell->pieces.items[k];
+        if (piece->is_for_far == is_far[piece->side]) chosen[cell->piece_count++] = node->pieces[k];
+    }
+    view->pieces.count += cell->piece_count;
+}
+
 static bool list_cells(wbm_stream_layer *layer, const wbm_streamer *streamer) {
     wbm_road_view *view = (wbm_road_view *)layer;
     const wbm_allocator *allocator = streamer->context->allocator;
+    if (view->is_listed) return true;
     view->cells.count = view->pieces.count = 0;
     if (!wbm_cell_tree_list(&view->shown, &view->drawn)) return false;
     size_t total = 0;
@@ -94,17 +117,12 @@ static bool list_cells(wbm_stream_layer *layer, const wbm_streamer *streamer) {
         return false;
     for (size_t i = 0; i < view->drawn.count; i++) {
         const wbm_cell_node *node = view->drawn.items[i];
-        const size_t first = view->pieces.count;
-        for (size_t k = 0; k < node->piece_count; k++) {
-            const wbm_cell_piece *piece = &node->cell->pieces.items[k];
-            if (!piece->side ||
-                piece->is_for_far == wbm_cell_tree_draws_whole(&view->shown, wbm_cell_beside(node->place, piece->side)))
-                view->pieces.items[view->pieces.count++] = node->pieces[k];
-        }
-        if (view->pieces.count == first) continue;
-        view->cells.items[view->cells.count++] =
-            (wbm_view_cell){node->place, node->cell->bounds, &view->pieces.items[first], view->pieces.count - first};
+        wbm_view_cell cell = {node->place, node->cell->bounds, node->pieces, node->piece_count};
+        if (node->cell->has_sides) choose_pieces(view, node, &cell);
+        if (cell.piece_count) view->cells.items[view->cells.count++] = cell;
     }
+    view->listed_for = streamer->camera;
+    view->is_listed = !layer->pending && !layer->changed && !streamer->coming;
     return true;
 }
 
