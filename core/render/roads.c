@@ -88,7 +88,7 @@ float wbm_roads_measure(wbm_renderer *renderer) {
 }
 
 static void gather_lights(wbm_renderer *renderer, const wbm_piece *piece, wbm_piece_proxy *proxy, float distance) {
-    if (distance > renderer->preset.lit_range + proxy->light_range) {
+    if (distance > renderer->view.lit_range + proxy->light_range) {
         wbm_lights_add_far(&renderer->gpu, &renderer->lights, &renderer->cache.far_lights, piece, &proxy->far_lights);
         return;
     }

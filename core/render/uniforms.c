@@ -108,7 +108,7 @@ void wbm_uniforms_bind(wbm_renderer *renderer) {
     frame_block block = {0};
     describe_eye(renderer, &block);
     describe_ground(renderer, &block);
-    describe_atmosphere(&renderer->atmosphere, renderer->preset.lit_range, &block);
+    describe_atmosphere(&renderer->atmosphere, renderer->view.lit_range, &block);
     describe_shadows(renderer, &block);
     wbm_stream_buffer_fill(&renderer->gpu, &renderer->uniforms, &block, sizeof block);
     renderer->gpu.gl.BindBufferBase(GL_UNIFORM_BUFFER, 0, renderer->uniforms.buffer);

@@ -14,6 +14,8 @@
 
 /* Metres: where the first of several cascades ends, for a camera on the ground. */
 #define FIRST_CASCADE 22.0
+/* Lamps light their surroundings further off through a narrow lens, but no more than so many times as far. */
+#define MOST_LIT_ZOOM 8.0
 
 /* From the eye's surroundings to coordinates along the axes. */
 static void turn_to(const wbm_transform *axes, mat4 matrix) {
@@ -41,7 +43,8 @@ void wbm_viewpoint_begin(wbm_viewpoint *view, const wbm_frame *frame, const wbm_
     view->pixel = 2 * view->tan_y / (float)view->height;
     view->range = (float)preset->view_range;
     view->lowest = INFINITY;
-    view->lit_range = preset->lit_range;
+    const double zoom = wbm_tan(wbm_radians(WBM_DEFAULT_FOV / 2)) / view->tan_y;
+    view->lit_range = preset->lit_range * (float)wbm_clamp(zoom, 1, MOST_LIT_ZOOM);
     view->passes = WBM_PASS_BIT(WBM_PASS_CAMERA);
     /* Depth is the near plane over the distance: reversed and endless, so a float keeps its precision all the way. */
     mat4 to_clip = {{1 / view->tan_x}, {0, 1 / view->tan_y}, {0, 0, 0, -1}, {0, 0, WBM_NEAR_PLANE}};

@@ -16,6 +16,9 @@ target_link_libraries(core_only PRIVATE wayberm::core)
 add_executable(own_engine own_engine.c)
 target_link_libraries(own_engine PRIVATE wayberm::lua)
 
+add_executable(own_streaming own_streaming.c)
+target_link_libraries(own_streaming PRIVATE wayberm::lua)
+
 add_executable(own_lua own_lua.c)
 target_link_libraries(own_lua PRIVATE wayberm::lua PkgConfig::host_lua)
 

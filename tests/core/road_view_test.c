@@ -203,6 +203,35 @@ static void a_road_and_its_cutting_show_in_one_frame_and_nothing_else_arrives_ag
     }
 }
 
+/* Straight roads of 210 km in all, of which one runs at a slant past the camera. */
+static void a_large_world_has_no_gap_where_real_pieces_meet_those_of_the_plan(void **state) {
+    country *land = *state;
+    wbm_profile *street = town_street(land);
+    for (int i = 0; i < 10; i++) {
+        country_road(
+            land, (wbm_road_desc){.profile = street,
+                                  .points = POINTS({AT(-9000, 0, -3000 + i * 4e4)}, {AT(11000, 0, 3667 + i * 4e4)})});
+    }
+    assert_true(wbm_snapshot_is_large(country_commit(land)));
+    host h;
+    open_host(&h, land, (wbm_road_view_desc){0});
+    for (int k = 0; k < 8; k++) {
+        finish(&h, (wbm_vec3){k * 700 - 2000, 30, k * 300 - 900});
+        for (double x = -8000; x < 8000; x += 7) assert_near(road_height(&h, (wbm_xz){x, x / 3 + 1}), 0, 4);
+        /* This reaches past the real pieces, and not to where lights are thinned. */
+        size_t near = 0;
+        for (size_t i = 0; i < h.frame.cell_count; i++) {
+            for (size_t n = 0; n < h.frame.cells[i].piece_count; n++) {
+                const wbm_piece *piece = h.frame.cells[i].pieces[n]->piece;
+                for (size_t m = 0; m < piece->light_count; m++)
+                    near += fabs(piece->lights[m].position.x - (k * 700 - 2000)) < 2500;
+            }
+        }
+        assert_near((double)near, 2 * hypot(5000, 5000 / 3.0) / 25, 2);
+    }
+    close_host(&h);
+}
+
 /* A job system whose threads are all busy. */
 typedef struct backlog {
     void (*run)(void *task);
@@ -280,6 +309,7 @@ int main(void) {
         country_test(a_camera_that_hovers_at_a_threshold_rebuilds_nothing),
         country_test(what_is_far_above_the_roads_is_whole_when_the_camera_is_near_it),
         country_test(a_road_and_its_cutting_show_in_one_frame_and_nothing_else_arrives_again),
+        country_test(a_large_world_has_no_gap_where_real_pieces_meet_those_of_the_plan),
         country_test(an_update_builds_nothing_while_there_are_workers),
         country_test(a_piece_that_the_host_refuses_is_offered_again),
         country_test(an_update_that_runs_out_of_memory_fails_and_the_next_is_whole),

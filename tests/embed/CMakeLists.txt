@@ -9,5 +9,6 @@ endfunction()
 
 host_test(core_only "junctions: 1\nat 50, 2: asphalt, 2.0 m right")
 host_test(own_engine "loaded: [1-9][0-9]* meshes, [1-9].*closed: 0 meshes, [0-9]+ tiles, 0 instances, 0 lights, 0 tri" samples/gym.lua)
+host_test(own_streaming "from 5000 m: [1-9][0-9]* triangles of roads in [1-9] nodes.*closed: 0 nodes" samples/gym.lua)
 host_test(own_lua "paving costs 10000")
 wayberm_configure(own_gl)

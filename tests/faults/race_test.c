@@ -41,20 +41,21 @@ static void *query(void *user) {
     return NULL;
 }
 
-/* The camera jumps about, so the view never settles, and is destroyed with tiles pending. */
+/* The camera jumps about, so the view never settles, and is destroyed with tiles and cells pending. */
 static void *stream(void *user) {
     race *r = user;
-    wbm_terrain_view *view = NULL;
-    r->faults += wbm_terrain_view_create(r->scene.context, NULL, &view, NULL) != WBM_OK;
+    wbm_road_view *view = NULL;
+    const wbm_road_view_desc desc = {.terrain = &(wbm_terrain_view_desc){0}};
+    r->faults += wbm_road_view_create(r->scene.context, &desc, &view, NULL) != WBM_OK;
     while (view && !r->over) {
         wbm_snapshot *snapshot = wbm_world_acquire(r->scene.world);
-        wbm_terrain_frame frame;
+        wbm_road_view_frame frame;
         const wbm_vec3 camera = {300.0 * (r->frames++ % 50), 30, 0};
-        r->faults += wbm_terrain_view_update(view, snapshot, camera, &frame, NULL) != WBM_OK;
+        r->faults += wbm_road_view_update(view, snapshot, camera, &frame, NULL) != WBM_OK;
         wbm_snapshot_release(snapshot);
         wbm_registry_sweep(wbm_context_registry(r->scene.context));
     }
-    if (view) wbm_terrain_view_destroy(view);
+    wbm_road_view_destroy(view);
     return NULL;
 }
 

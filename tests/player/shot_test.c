@@ -39,6 +39,18 @@ static void the_default_camera_finds_a_road_far_from_the_origin_by_day_and_night
     free(night.pixels);
 }
 
+static void a_large_world_is_framed_from_its_middle_and_not_searched_for_problems(void **state) {
+    (void)state;
+    scratch_write("a.lua",
+                  PRELUDE("#c00000") "for z = 0, 1e5, 1e4 do\n"
+                                     "  world:road { profile = plain, points = { { 0, 0, z }, { 2e4, 0, z } } }\n"
+                                     "end");
+    assert_run("wayberm shot a.lua" SMALL, 0, "this world is large, so its problems are not listed");
+    const picture seen = picture_load("a.png");
+    assert_true(picture_share(seen, RED, 0, 0, 1, 1) > 0);
+    free(seen.pixels);
+}
+
 static void a_shot_has_the_objects_and_the_hud_of_a_game_that_has_played(void **state) {
     (void)state;
     scratch_write(
@@ -110,6 +122,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         process_test(options_come_before_the_script_and_that_before_the_default),
         process_test(the_default_camera_finds_a_road_far_from_the_origin_by_day_and_night),
+        process_test(a_large_world_is_framed_from_its_middle_and_not_searched_for_problems),
         process_test(a_shot_has_the_objects_and_the_hud_of_a_game_that_has_played),
         process_test(a_signal_changes_colour_with_the_time),
         process_test(a_preview_has_each_road_run_on_from_its_drawing),

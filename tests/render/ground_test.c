@@ -1,6 +1,9 @@
 /* Terrain, roads on it, paint, water and scatter. */
 #include "stage.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 /* Red whatever the light, so that any other pixel is something else. */
 static wbm_material glowing_red(stage *s) {
     return stage_material(s, (wbm_material_desc){.color = WBM_SOME(RED), .emissive = RED});
@@ -78,6 +81,37 @@ static void a_line_thinner_than_a_pixel_does_not_break_up(void **state) {
     }
 }
 
+/* The road covers over 1,000 pixels, and its cell gives way to the next at 1.125 of that one's widths. */
+static void a_road_does_not_pop_where_its_level_changes(void **state) {
+    stage *s = *state;
+    const wbm_uh kerbed[] = {{0, 0}, {4, 0}, {4, 0.15}, {6, 0.15}};
+    const wbm_section_desc section = {.surfaces = &(wbm_surface_desc){stage_plain(s, GREY), kerbed, 4},
+                                      .surface_count = 1,
+                                      .markings = &(wbm_marking_desc){stage_plain(s, WHITE), 3, 0.2},
+                                      .marking_count = 1};
+    stage_road(s, section, (wbm_material){0}, (wbm_vec3){20, 0, 100}, (wbm_vec3){230, 0, 150});
+    s->frame.quality = WBM_QUALITY_LIGHT;
+    static uint8_t before[STAGE_HEIGHT][STAGE_WIDTH][4];
+    size_t last_triangles = 0, changes = 0;
+    for (int level = 1; level <= 2; level++) {
+        for (int step = -3; step <= 3; step++) {
+            stage_look_down(s, (wbm_vec3){125, 0, 125}, ldexp(1.125 * 256, level) + step * 0.5);
+            s->frame.camera.fov = 10; /* Its pixels are those of 720 rows at 60 degrees. */
+            memcpy(before, s->pixels, sizeof before);
+            stage_shoot(s);
+            const size_t triangles = wbm_renderer_stats(s->renderer).triangles;
+            changes += step > -3 && triangles < last_triangles;
+            last_triangles = triangles;
+            int changed = 0;
+            for (int p = 0; p < STAGE_WIDTH * STAGE_HEIGHT; p++)
+                changed += abs(before[p / STAGE_WIDTH][p % STAGE_WIDTH][1] -
+                               s->pixels[p / STAGE_WIDTH][p % STAGE_WIDTH][1]) > 24;
+            assert_true(step == -3 || changed < 40);
+        }
+    }
+    assert_true(changes >= 1);
+}
+
 static void a_texture_is_not_stretched_on_a_cliff(void **state) {
     stage *s = *state;
     uint8_t checks[64][64][4];
@@ -149,6 +183,7 @@ int main(void) {
         stage_test(the_ground_never_buries_a_road_however_far),
         stage_test(paint_covers_its_road_from_16_km_and_10000_km_out),
         stage_test(a_line_thinner_than_a_pixel_does_not_break_up),
+        stage_test(a_road_does_not_pop_where_its_level_changes),
         stage_test(a_texture_is_not_stretched_on_a_cliff),
         stage_test(water_hides_its_bed_with_depth_and_mirrors_the_sky),
         stage_test(scatter_ends_at_its_range_and_is_few_draws),

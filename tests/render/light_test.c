@@ -38,6 +38,24 @@ static void a_spot_lights_its_cone_in_its_colour(void **state) {
     assert_near(stage_brightness(s, (wbm_vec3){7, 0, 0}), stage_brightness(s, (wbm_vec3){25, 0, 0}), 3);
 }
 
+/* Through this lens, lamps light their surroundings less from 4.3 km on, and not at all from 6.4 km. */
+static void a_pool_of_light_stays_as_the_camera_backs_past_where_lamps_light_anything(void **state) {
+    stage *s = *state;
+    lay_lit_road(s, &(wbm_light_desc){.intensity = WBM_SOME(900), .at = {0, 8, 0}});
+    s->frame.quality = WBM_QUALITY_LIGHT;
+    s->frame.sky.time.value = 23;
+    double last = 0;
+    for (double height = 3000; height < 8000; height *= 1.1) {
+        stage_look_down(s, ORIGIN, height);
+        s->frame.camera.fov = 8000 / height;
+        stage_shoot(s);
+        const double pool = stage_brightness(s, (wbm_vec3){9, 0, 0}) - stage_brightness(s, (wbm_vec3){40, 0, 0});
+        assert_true(pool > 20 && (last == 0 || fabs(pool / last - 1) < 0.25));
+        assert_int_equal(wbm_renderer_stats(s->renderer).lights, 2);
+        last = pool;
+    }
+}
+
 static void each_of_2500_lamps_has_its_pool(void **state) {
     enum { SIDE = 50, COUNT = SIDE * SIDE };
     stage *s = *state;
@@ -191,6 +209,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(a_lamp_lights_the_road_below_it_after_dusk),
         stage_test(a_spot_lights_its_cone_in_its_colour),
+        stage_test(a_pool_of_light_stays_as_the_camera_backs_past_where_lamps_light_anything),
         stage_test(each_of_2500_lamps_has_its_pool),
         stage_test(a_fence_casts_a_shadow_as_long_as_the_sun_says),
         stage_test(a_shadow_holds_still_as_the_camera_moves_10000_km_out),
