@@ -38,7 +38,7 @@ static wbm_coupled_place place_on(const wbm_alignment *alignment, const sample *
                                gradient};
 }
 
-static bool is_path(const wbm_aligned_road *road, wbm_range range) {
+bool wbm_is_path(const wbm_aligned_road *road, wbm_range range) {
     const wbm_alignment *alignment = road->alignment;
     const wbm_zone *zone = wbm_zone_at(&alignment->zones, wbm_alignment_wrap(alignment, wbm_range_middle(range)));
     unsigned uses = 0;
@@ -51,7 +51,8 @@ static bool is_path(const wbm_aligned_road *road, wbm_range range) {
  * junction alone then fits the path. */
 static bool is_path_to_map(const wbm_contact *contact) {
     const int drawn = contact->roads[1]->tolerances.is_designed;
-    return contact->roads[0]->tolerances.is_designed != drawn && is_path(contact->roads[drawn], contact->ranges[drawn]);
+    return contact->roads[0]->tolerances.is_designed != drawn &&
+           wbm_is_path(contact->roads[drawn], contact->ranges[drawn]);
 }
 
 void wbm_couple_ties(wbm_arena *arena, const wbm_contact *contact, wbm_couplings *list) {

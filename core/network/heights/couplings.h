@@ -28,3 +28,6 @@ void wbm_couple_ground(wbm_arena *arena, const wbm_contact *contact, double step
 
 /* The offsets of the left and the right edge of a road's carriageway. */
 wbm_range wbm_carriageway_at(const wbm_alignment *alignment, double s);
+
+/* Whether a road has lanes in the middle of a range, but none for cars. */
+bool wbm_is_path(const wbm_aligned_road *road, wbm_range range);

@@ -6,6 +6,8 @@
  * a lift and a bank. Several would pass their errors on to the last, so height_solver.c fits those all at once. */
 #include "network/heights/grading.h"
 
+#include "network/heights/couplings.h"
+
 /* Metres: a lift, or the rise of an edge by a bank, is eased out in vertical curves of this radius. */
 #define EASING_RADIUS 500.0
 /* Metres of road to ease out each unit of grade. More would stray far from the road's own line. */
@@ -28,9 +30,9 @@ static double width_of(const wbm_ribbon *ribbon) {
 /* Rings come first, then roads that pass through, then the wider, and then the one with priority. */
 static double priority_of(const wbm_ribbon *ribbon) {
     const bool has_end = !ribbon->member->has_arm[0] || !ribbon->member->has_arm[1];
-    return 4e4 * ribbon->alignment->spec->desc.closed + 2e4 * ribbon->goes_through + 1e4 * !has_end +
-           1.5e4 * (ribbon->has_crossovers[0] || ribbon->has_crossovers[1]) + round(2 * width_of(ribbon)) + 1 -
-           1 / (1 + (double)ribbon->member->precedence);
+    return -1e6 * ribbon->is_guest + 4e4 * ribbon->alignment->spec->desc.closed + 2e4 * ribbon->goes_through +
+           1e4 * !has_end + 1.5e4 * (ribbon->has_crossovers[0] || ribbon->has_crossovers[1]) +
+           round(2 * width_of(ribbon)) + 1 - 1 / (1 + (double)ribbon->member->precedence);
 }
 
 static bool measure_fit(const wbm_node_plan *plan, const wbm_ribbon *ribbon, const wbm_slice *slice, wbm_fit *needed) {
@@ -93,7 +95,8 @@ static wbm_fits meet_halfway(const wbm_node_plan *plan, const wbm_ribbon *ribbon
         const wbm_tie *tie = ribbon->ties.items[i];
         const int own = wbm_tie_side(plan, tie, ribbon);
         const wbm_ribbon *other = &plan->ribbons[tie->members[!own]];
-        if (other == ribbon || !other->goes_through || width_of(other) < 0.6 * width_of(ribbon)) continue;
+        if (other == ribbon || other->is_guest || !other->goes_through || width_of(other) < 0.6 * width_of(ribbon))
+            continue;
         const wbm_road_frame here = wbm_alignment_station(ribbon->alignment, tie->s[own]).frame;
         const wbm_road_frame there = wbm_alignment_station(other->alignment, tie->s[!own]).frame;
         const wbm_xz forward = wbm_xz_unit(wbm_xz_of(here.forward)), across = wbm_xz_unit(wbm_xz_of(there.forward));
@@ -181,15 +184,30 @@ static bool solve(const wbm_node_plan *plan, const wbm_ribbon *held) {
 
 static bool has_designed_line(const wbm_node_plan *plan) {
     for (size_t i = 0; i < plan->ribbon_count; i++) {
-        if (plan->ribbons[i].member->road->tolerances.is_designed) return true;
+        if (plan->ribbons[i].member->road->tolerances.is_designed && !plan->ribbons[i].is_guest) return true;
     }
     return false;
 }
 
+/* Gives how many of the others there are. */
+static size_t mark_guests(const wbm_node_plan *plan) {
+    bool is_mapped = false;
+    size_t hosts = 0;
+    for (size_t i = 0; i < plan->ribbon_count; i++) is_mapped |= !plan->ribbons[i].member->road->tolerances.is_designed;
+    for (wbm_ribbon *ribbon = plan->ribbons; ribbon < plan->ribbons + plan->ribbon_count; ribbon++) {
+        const wbm_member *member = ribbon->member;
+        ribbon->is_guest =
+            is_mapped && member->road->tolerances.is_designed && wbm_is_path(member->road, member->range);
+        hosts += !ribbon->is_guest;
+    }
+    return hosts;
+}
+
 bool wbm_plan_grade(wbm_node_plan *plan) {
+    const size_t hosts = mark_guests(plan);
     put_in_order(plan);
     /* Where nobody chose a line, none is worth holding: the major road is often a piece a few metres long. */
-    if (!has_designed_line(plan) && solve(plan, NULL)) return true;
+    if ((hosts > 1 || hosts == plan->ribbon_count) && !has_designed_line(plan) && solve(plan, NULL)) return true;
     wbm_ribbon *major = plan->ranked[0];
     if (!plan->node->group) apply_fits(plan->arena, major, meet_halfway(plan, major));
     if (plan->ribbon_count > 2) return solve(plan, major);

@@ -23,6 +23,9 @@
 #define HIDDEN_SHARE 0.1
 #define END_COUPLINGS 3
 
+/* The same for all that holds a guest, which then follows the others and does not pull them. */
+#define GUEST_SHARE 1e-4
+
 enum { LIFT, SLOPE, TILT, UNKNOWNS_PER_KNOT };
 
 /* A place on a ribbon with unknowns of its own. Between two, the lift is a cubic and the tilt changes evenly. */
@@ -101,6 +104,7 @@ static void add_element(solver *work, const knot *from, const knot *to, double l
 }
 
 static void add_elements(solver *work, const wbm_ribbon *ribbon, knots own) {
+    const size_t first = work->residuals.count;
     for (size_t i = 1; i < own.count; i++)
         add_element(work, &own.items[i - 1], &own.items[i], own.items[i].s - own.items[i - 1].s);
     for (int end = 0; own.count && end < 2; end++) {
@@ -110,6 +114,8 @@ static void add_elements(solver *work, const wbm_ribbon *ribbon, knots own) {
             wbm_clamp(wbm_room_to_ease(ribbon->member, end, last->s), WBM_SHORTEST_STEP, WBM_LONGEST_EASE);
         add_element(work, end ? last : NULL, end ? NULL : last, room);
     }
+    for (size_t i = first; ribbon->is_guest && i < work->residuals.count; i++)
+        work->residuals.items[i].weight *= GUEST_SHARE;
 }
 
 /* Adds `sign` times a ribbon's height at a projection to the first residual, and its slopes to the east and south to
@@ -150,7 +156,8 @@ static void couple(solver *work, wbm_projection own, double weight) {
         if (other->ribbon == own.ribbon || other->distance >= WBM_FURTHEST_COUPLING) continue;
         const double apart = other->distance / WBM_LOOSE_COUPLING, slack = 1 + apart * apart;
         const bool is_hidden = other->ribbon->rank < own.ribbon->rank && other->distance == 0;
-        const double stiffness = weight * (is_hidden ? HIDDEN_SHARE : 1) / (slack * slack);
+        const double share = own.ribbon->is_guest || other->ribbon->is_guest ? GUEST_SHARE : 1;
+        const double stiffness = weight * share * (is_hidden ? HIDDEN_SHARE : 1) / (slack * slack);
         wbm_residual residuals[3] = {{GAP_WEIGHT * stiffness}, {KINK_WEIGHT * stiffness}, {KINK_WEIGHT * stiffness}};
         add_ground(work, &own, 1, residuals);
         add_ground(work, other, -1, residuals);

@@ -39,6 +39,7 @@ typedef struct wbm_ribbon {
     size_t first_step; /* In its plan's list. */
     WBM_ARRAY(const wbm_tie *) ties;
     bool goes_through;      /* It carries on at both ends, itself or as another road. */
+    bool is_guest;          /* A path that is drawn to a map's roads, and moves none of them. */
     bool has_crossovers[2]; /* On its left and its right. */
     size_t rank;            /* From 1, for the one that the others are fitted to; 0 until it is fitted itself. */
 } wbm_ribbon;

@@ -1,10 +1,14 @@
 -- Cuts a way where it runs on the ground of a road, and gives what is left the points of a road.
+local wb = require "wayberm"
+
 local lines = {}
 
 -- Metres: between samples near a road; how far off roads are looked for; and the nearest that two points may be.
 local STEP, LOOKOUT, CLOSEST = 1.5, 12, 1.5
 -- Metres by which a corner is cut.
 local CORNER_CUT = 0.3
+-- Metres: a street with its pavements, as far as one can tell before it is laid out.
+local STREET_WIDTH = 13
 
 ---@class wayberm.osm.Sample
 ---@field place wayberm.Vec3
@@ -12,6 +16,7 @@ local CORNER_CUT = 0.3
 ---@field node? integer
 ---@field near? wayberm.RoadNear The road that it has the least room from.
 ---@field room number Negative on that road.
+---@field is_corner? boolean It is kept, though it is no node.
 ---@field above? number Pins it.
 
 ---@class wayberm.osm.Run
@@ -65,6 +70,42 @@ function lines.split(site, way, clearance_of)
   return runs
 end
 
+---A field that is negative on the streets near some ways. It reads the map alone, and so serves before there are roads.
+---@param site wayberm.Site
+---@param ways wayberm.Feature[]
+---@return wayberm.Field
+function lines.streets_near(site, ways)
+  local points = {}
+  for i, way in ipairs(ways) do
+    points[i] = way.points
+  end
+  local function is_in_sight(tags)
+    return tags.tunnel ~= "yes"
+  end
+  local streets = ways[1] and site:streets(STREET_WIDTH, is_in_sight, { wb.region { lines = points, width = 1 } })
+  return wb.field.regions { regions = { streets }, reach = 1 }
+end
+
+---@param points wayberm.Vec3[]
+---@param field wayberm.Field
+---@return number length
+---@return number within The length of it where the field is negative.
+---@return number longest The same in one piece.
+function lines.measure(points, field)
+  local length, within, piece, longest = 0, 0, 0, 0
+  for i = 2, #points do
+    local leg = (points[i] - points[i - 1]):length()
+    local steps = 1 + leg // (2 * STEP)
+    for k = 1, steps do
+      local place = points[i - 1]:lerp(points[i], (k - 0.5) / steps)
+      piece = field:at(place.x, place.z) < 0 and piece + leg / steps or 0
+      within, longest = within + (piece > 0 and leg / steps or 0), math.max(longest, piece)
+    end
+    length = length + leg
+  end
+  return length, within, longest
+end
+
 ---@param run wayberm.osm.Sample[]
 ---@return number
 function lines.length(run)
@@ -90,7 +131,7 @@ function lines.corners(run)
     local is_crowded = (sample.place - kept[#kept].place):length() < CLOSEST
     if is_crowded and #kept > 1 and (i == #run or sample.above and not kept[#kept].above) then
       kept[#kept] = sample
-    elseif not is_crowded and (sample.node or sample.above or i == #run) then
+    elseif not is_crowded and (sample.node or sample.is_corner or sample.above or i == #run) then
       kept[#kept + 1] = sample
     end
   end

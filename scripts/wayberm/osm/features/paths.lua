@@ -4,6 +4,7 @@
 -- street's profile has them already. So only what lies off the streets is built, and each end at a street is led onto
 -- its edge, where the two join. Bridges and underpasses are laid out among the map's roads, which gives them headroom.
 local Site = require "wayberm.osm.features.site"
+local junction_room = require "wayberm.osm.features.junction_room"
 local lines = require "wayberm.osm.features.lines"
 local osm = require "wayberm.osm"
 local values = require "wayberm.osm.values"
@@ -36,8 +37,9 @@ local SAME_PAVEMENT, JOIN_REACH, JOIN_OVERLAP = 1.2, 3, 0.3
 local SHORTEST_RUN, LEAST_ROOM = 4, 1
 -- Metres: a road further above or below the ground is no obstacle, if it is a bridge or a tunnel.
 local SAME_LEVEL = 2.5
-local LONGEST_UNDERPASS = 120
-local KERB_HEIGHT = 0.1
+local LONGEST_UNDERPASS, WIDEST_STREET = 120, 40
+-- Metres: the height of a kerb, the gap at which two roads are plainly not meant to join, and the depth of a slab.
+local KERB_HEIGHT, NO_JOIN, SLAB = 0.1, 2.3, 0.5
 -- How fast a path comes back to the ground from a road that lies above or below that.
 local EASING = { steps = 0.6, other = 0.15 }
 -- The cosine of the sharpest turn within one road.
@@ -109,21 +111,19 @@ function paths.find(site)
   return site:lines({}, is_path, "highway")
 end
 
-local function length_of(points)
-  local length = 0
-  for i = 2, #points do
-    length = length + (points[i] - points[i - 1]):length()
-  end
-  return length
-end
-
-function paths.profiles(_, features, chosen)
+---One that runs along a street is that street's pavement.
+function paths.profiles(site, features, chosen)
+  local structures = {}
   for _, way in ipairs(features) do
     local tags = way.tags
     local is_part_of_street = (tags.footway or tags.cycleway or tags.path) == "sidewalk" or tags.is_sidepath == "yes"
-    local is_too_deep = Site.is_set(tags.tunnel) and length_of(way.points) > LONGEST_UNDERPASS
-    if is_structure(tags) and not is_part_of_street and not is_too_deep then
-      chosen[way.id] = paths.profile_of(tags)
+    structures[#structures + 1] = is_structure(tags) and not is_part_of_street and way or nil
+  end
+  local streets = lines.streets_near(site, structures)
+  for _, way in ipairs(structures) do
+    local length, _, longest = lines.measure(way.points, streets)
+    if longest < WIDEST_STREET and not (Site.is_set(way.tags.tunnel) and length > LONGEST_UNDERPASS) then
+      chosen[way.id] = paths.profile_of(way.tags)
     end
   end
 end
@@ -174,7 +174,8 @@ local function is_worth_building(run)
     room = math.max(room, sample.room)
   end
   local is_cut, length = run.before or run.after, lines.length(run)
-  return not run.is_on_road and length > 0 and (not is_cut or length >= SHORTEST_RUN and room >= LEAST_ROOM)
+  local shortest = run.before and run.after and 2 * SHORTEST_RUN or SHORTEST_RUN
+  return not run.is_on_road and length > 0 and (not is_cut or length >= shortest and room >= LEAST_ROOM)
 end
 
 ---The runs that are to be built, and how many of them have each node.
@@ -211,32 +212,37 @@ local function structure_lifts(site, roads, features, uses)
   return lifts
 end
 
----The sample on the edge of the road that an end is to join, or nil.
-local function join_for(site, roads, tip, is_loose)
-  local near = tip.near
-  if not is_loose or not near or tip.room > JOIN_REACH or roads[near.road].is_closed then
-    return nil
-  end
-  local towards = wb.vec3(near.position.x, 0, near.position.z) - tip.place
-  local place = tip.place + towards:normalized() * (near.distance + JOIN_OVERLAP)
+---Leads an end onto the edge of its road. Where that has no room for a junction, the end keeps its distance, and the
+---gap gets a slab.
+local function join_end(site, roads, room, run, tip)
+  local near, is_first = tip.near, tip == run[1]
+  local towards = (wb.vec3(near.position.x, 0, near.position.z) - tip.place):normalized()
   local height = near.position.y + (roads[near.road].has_pavement and KERB_HEIGHT or 0)
-  return { place = place, room = 0, above = height - site:height(place.x, place.z), is_join = true }
+  local edge = tip.place + towards * (near.distance + JOIN_OVERLAP)
+  if room:claim(near.position) then
+    local distance = tip.distance + (edge - tip.place):length() * (is_first and -1 or 1)
+    local above = height - site:height(edge.x, edge.z)
+    tip.is_corner = true
+    table.insert(run, is_first and 1 or #run + 1, { place = edge, distance = distance, above = above, is_join = true })
+  else
+    tip.place = tip.place + towards * math.min(near.distance - NO_JOIN, 0)
+    tip.above, tip.is_join = height - site:height(tip.place.x, tip.place.z), true
+    local profile = paths.profile_of(run.way.tags)
+    local slab = { box = { (edge - tip.place):length() + 0.2, SLAB, profile.width } }
+    slab.material = profile.center.surfaces[1].material
+    local position = tip.place:lerp(edge, 0.5) + { 0, height - SLAB - 0.03, 0 }
+    local model = wb.model { name = "path", parts = { slab }, solid = true }
+    site:add("place", { model = model, position = position, rotation = wb.rotation(towards) })
+  end
 end
 
-local function join_ends(site, roads, run, uses, lifts)
-  local first, last = run[1], run[#run]
-  local function is_loose(tip, beyond)
-    return beyond or uses[tip.node] == 1 and not lifts[tip.node]
-  end
-  local before, after =
-    join_for(site, roads, first, is_loose(first, run.before)), join_for(site, roads, last, is_loose(last, run.after))
-  if after then
-    after.distance, last.node = last.distance + (after.place - last.place):length(), last.node or 0
-    table.insert(run, after)
-  end
-  if before then
-    before.distance, first.node = first.distance - (before.place - first.place):length(), first.node or 0
-    table.insert(run, 1, before)
+local function join_ends(site, roads, room, run, uses, lifts)
+  for side, tip in ipairs { run[1], run[#run] } do
+    local is_cut = side == 1 and run.before or side == 2 and run.after
+    local is_loose = is_cut or uses[tip.node] == 1 and not lifts[tip.node]
+    if is_loose and tip.near and tip.room <= JOIN_REACH and not roads[tip.near.road].is_closed then
+      join_end(site, roads, room, run, tip)
+    end
   end
 end
 
@@ -283,11 +289,8 @@ local function add_path(site, way, corners)
     points[values.as_mapped(way.tags, "forward") == "forward" and i or #corners + 1 - i] = point
   end
   local name = way.tags.name or ("way %d"):format(way.id)
-  site:add(
-    "road",
-    { name = name, profile = profile, curve = "arcs", points = points, max_grade = 100, rank = -10 },
-    way.tags
-  )
+  local keys = { name = name, profile = profile, curve = "arcs", points = points, max_grade = 100, rank = -10 }
+  site:add("road", keys, way.tags)
 end
 
 local function add_run(site, run)
@@ -304,9 +307,10 @@ end
 function paths.connect(site, features)
   local roads = survey_roads(site)
   local runs, uses = list_runs(site, roads, features)
+  local room = runs[1] and junction_room(site.tags)
   local lifts = structure_lifts(site, roads, features, uses)
   for _, run in ipairs(runs) do
-    join_ends(site, roads, run, uses, lifts)
+    join_ends(site, roads, room, run, uses, lifts)
   end
   pin_shared_nodes(runs, uses, lifts)
   for _, run in ipairs(runs) do

@@ -33,7 +33,7 @@ rails.styles = {
 rails.steel = "stock:steel"
 
 -- Metres.
-local RAIL_WIDTH, BED_MARGIN, STREET_WIDTH, LONGEST_PAINT, SHORTEST_TRACK = 0.07, 0.85, 13, 40, 4
+local RAIL_WIDTH, BED_MARGIN, BESIDE_STREET, LONGEST_PAINT, SHORTEST_TRACK = 0.07, 0.85, 3, 40, 4
 local GAUGES = { 0.3, 2 }
 
 local function gauge_of(tags)
@@ -80,33 +80,18 @@ function rails.find(site)
   return site:lines({}, is_track, "railway")
 end
 
----The share of a line that lies where a field is negative.
-local function share_within(field, points)
-  local within, all = 0, 0
-  for i = 2, #points do
-    local length = (points[i] - points[i - 1]):length()
-    local steps = 1 + length // 5
-    for k = 1, steps do
-      local place = points[i - 1]:lerp(points[i], (k - 0.5) / steps)
-      within, all = within + (field:at(place.x, place.z) < 0 and length / steps or 0), all + length / steps
-    end
-  end
-  return all > 0 and within / all or 0
-end
-
 function rails.profiles(site, features, chosen)
   local tramways = {}
   for _, way in ipairs(features) do
-    tramways[#tramways + 1] = rails.styles[way.tags.railway].shares_streets and way.points or nil
+    tramways[#tramways + 1] = rails.styles[way.tags.railway].shares_streets and way.tags.tunnel ~= "yes" and way or nil
   end
-  local streets = tramways[1]
-    and site:streets(STREET_WIDTH, function(tags)
-      return tags.tunnel ~= "yes"
-    end, { wb.region { lines = tramways, width = 1 } })
-  local distance = streets and wb.field.regions { regions = { streets }, reach = 1 }
+  local streets = lines.streets_near(site, tramways)
+  for _, way in ipairs(tramways) do
+    local length, within = lines.measure(way.points, streets)
+    way.is_in_street = within > length / 2
+  end
   for _, way in ipairs(features) do
-    local may_share = rails.styles[way.tags.railway].shares_streets and way.tags.tunnel ~= "yes"
-    way.is_in_street = way.tags.highway ~= nil or may_share and share_within(distance, way.points) > 0.5
+    way.is_in_street = way.is_in_street or way.tags.highway ~= nil
     chosen[way.id] = not way.is_in_street and rails.profile_of(way.tags) or nil
   end
 end
@@ -142,7 +127,7 @@ end
 local function lay_run(site, way, run)
   for _, sample in ipairs(run) do
     local is_beside = sample.near
-      and sample.room < STREET_WIDTH / 4
+      and sample.room < BESIDE_STREET
       and (sample.node or sample == run[1] or sample == run[#run])
     sample.above = is_beside and sample.near.position.y - site:height(sample.place.x, sample.place.z) or nil
   end
