@@ -2,7 +2,7 @@
  *
  * Level 0 is a region's own pieces. Above it each region has one coarse piece, so an edit simplifies only the regions
  * that it touches. In a large world the far levels come from the plan instead, and end exactly at their squares,
- * whereas real pieces belong to a region by their middles and cross its edges. The last real level makes up the
+ * whereas real pieces belong to a region as a whole and cross its edges. The last real level makes up the
  * difference: beside a far cell it leaves out its props that stand in that, and shows what that one's real pieces have
  * in its own square. */
 #include "world/lod/cell.h"
@@ -15,10 +15,16 @@ typedef struct block {
     int32_t i0, j0, i1, j1;
 } block;
 
+typedef struct found_piece {
+    const wbm_bound_piece *piece;
+    wbm_xz home; /* The middle of the region that it belongs to. */
+} found_piece;
+
 /* Holds what it gathers, until it ends. */
 typedef struct gathering {
     const wbm_allocator *allocator;
-    wbm_piece_list pieces;
+    WBM_ARRAY(found_piece) pieces;
+    wbm_xz home; /* Of the region in hand. */
     bool has_failed;
 } gathering;
 
@@ -28,34 +34,31 @@ static block block_of(wbm_tile_place place, int32_t margin) {
                    (place.j + 1) * size + margin};
 }
 
-static bool is_owned_by(const wbm_bound_piece *piece, wbm_area area) {
-    const wbm_xz middle = wbm_piece_middle(&piece->piece);
-    return middle.x >= area.x0 && middle.x < area.x1 && middle.z >= area.z0 && middle.z < area.z1;
-}
-
 static bool gather_piece(void *user, const wbm_bound_piece *piece) {
     gathering *found = user;
-    found->has_failed |= !WBM_PUSH(found->allocator, &found->pieces, piece);
+    found->has_failed |= !WBM_PUSH(found->allocator, &found->pieces, (found_piece){piece, found->home});
     if (!found->has_failed) wbm_hold(piece);
     return !found->has_failed;
 }
 
 static int compare_serials(const void *first, const void *second) {
-    return WBM_COMPARE((*(const wbm_bound_piece *const *)first)->piece.serial,
-                       (*(const wbm_bound_piece *const *)second)->piece.serial);
+    return WBM_COMPARE(((const found_piece *)first)->piece->piece.serial,
+                       ((const found_piece *)second)->piece->piece.serial);
 }
 
 static wbm_status gather_block(const wbm_snapshot *snapshot, block regions, gathering *found, wbm_error *error) {
     for (int32_t j = regions.j0; j < regions.j1; j++) {
-        for (int32_t i = regions.i0; i < regions.i1; i++)
+        for (int32_t i = regions.i0; i < regions.i1; i++) {
+            found->home = (wbm_xz){(i + 0.5) * WBM_REGION_SIZE, (j + 0.5) * WBM_REGION_SIZE};
             WBM_TRY(wbm_region_visit_pieces(snapshot, i, j, gather_piece, found, error));
+        }
     }
-    wbm_sort((void *)found->pieces.items, found->pieces.count, sizeof *found->pieces.items, compare_serials);
+    wbm_sort(found->pieces.items, found->pieces.count, sizeof *found->pieces.items, compare_serials);
     return found->has_failed ? wbm_fail_memory(error) : WBM_OK;
 }
 
 static void end_gathering(gathering *found) {
-    for (size_t i = 0; i < found->pieces.count; i++) wbm_drop(found->pieces.items[i]);
+    for (size_t i = 0; i < found->pieces.count; i++) wbm_drop(found->pieces.items[i].piece);
     WBM_ARRAY_FREE(found->allocator, &found->pieces);
 }
 
@@ -69,12 +72,13 @@ static wbm_status coarsen(wbm_context *context, const gathering *found, wbm_area
     from.pieces.items = sorted;
     from.neighbours.items = sorted + count;
     for (size_t i = 0; i < count; i++) {
-        const wbm_bound_piece *piece = found->pieces.items[i];
-        if (is_owned_by(piece, owner) && wbm_areas_touch(wbm_area_of(piece->piece.bounds), reached))
+        const wbm_bound_piece *piece = found->pieces.items[i].piece;
+        if (wbm_areas_touch(owner, wbm_area_around(found->pieces.items[i].home, 0)) &&
+            wbm_areas_touch(wbm_area_of(piece->piece.bounds), reached))
             from.pieces.items[from.pieces.count++] = piece;
     }
     for (size_t i = 0, passed = 0; from.has_mesh && i < count; i++) {
-        const wbm_bound_piece *other = found->pieces.items[i];
+        const wbm_bound_piece *other = found->pieces.items[i].piece;
         const bool is_taken = passed < from.pieces.count && from.pieces.items[passed] == other;
         passed += is_taken;
         bool touches = false;
@@ -168,7 +172,8 @@ static wbm_status fill_cell(wbm_cell *cell, const wbm_snapshot *snapshot, wbm_ti
         return add_regions(cell, snapshot, place, WBM_EVERYWHERE, cancelled, error);
     }
     for (size_t i = 0; i < found->pieces.count; i++)
-        WBM_TRY(add_piece(cell, (wbm_cell_piece){found->pieces.items[i], wbm_hold(found->pieces.items[i])}, error));
+        WBM_TRY(add_piece(cell, (wbm_cell_piece){found->pieces.items[i].piece, wbm_hold(found->pieces.items[i].piece)},
+                          error));
     return WBM_OK;
 }
 
