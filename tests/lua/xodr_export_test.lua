@@ -133,12 +133,34 @@ test("a corner is written as the straights, spirals and arc that it is made of",
 end)
 
 test("numbers come back to the bit, even far from the origin", function()
-  local x, y, z, limit = 654321 + 1 / 3, 0.1 + 0.2, -5432109.87654321, 50 / 3.6
-  local world = straight(PLAIN, { speed_limit = limit, points = { { x, y, z }, { x + 100, y, z } } })
+  local x, y, z, limit, width = 654321 + 1 / 3, 0.1 + 0.2, -5432109.87654321, 50 / 3.6, 10 / 3
+  local profile = wb.profile { right = { lane(math.pi), lane(width) } }
+  local world = straight(profile, { speed_limit = limit, points = { { x, y, z }, { x + 100, y, z } } })
   local road = export(world):first "road"
   local line = road:first "planView/geometry"
   equal({ line.x, line.y, road:first("elevationProfile/elevation").a }, { x, -z, y })
-  equal(road:first("type/speed").max, limit)
+  equal({ road:first("type/speed").max, each(lanes_at(road, 0), "width") }, { limit, { math.pi, width } })
+end)
+
+test("a road with exact geometry gets its own numbers back, and each lane its own ground", function()
+  local world = wb.world {}
+  local first = { start = { 1 / 3, 2 / 3 }, hdg = 0, length = 50 + 1 / 7 }
+  local v, elevation = { 0, 0, 1 / 900, -1 / 90000 }, { 0, 1 / 7, 1 / 30, 1 / 7000, -1 / 3e6 }
+  world:road {
+    plan = { first, { start = { 1 / 3 + first.length, 2 / 3 }, hdg = 0, length = 60, v = v } },
+    elevation = { elevation },
+    lane_sections = { { profile = WIDE, right = { { width = { { 0, 0, 0.03 } } } } } },
+  }
+  local road = export(world):first "road"
+  local records, height = road:all "planView/geometry", road:all "elevationProfile/elevation"
+  equal({ records[1].x, records[1].y, records[1].length, records[2].length }, { 1 / 3, -2 / 3, first.length, 60 })
+  equal({ records[2][1].tag, records[2][1].c, records[2][1].d }, { "poly3", -v[3], -v[4] })
+  equal({ #height, height[1].s, height[1].a, height[1].b, height[1].c, height[1].d }, { 1, table.unpack(elevation) })
+  for s = 5, 105, 20 do
+    local widths = each(lanes_at(road, s), "width")
+    near(widths[3], 0.03 * s, 0.01)
+    equal({ #widths, widths[4] }, { 4, 3.5 })
+  end
 end)
 
 test("a name stays text, and what XML cannot hold is replaced with a warning", function()
@@ -272,6 +294,13 @@ test("a closed length keeps its ground, as restricted lanes", function()
   local road = faithful(straight(PLAIN, { rules = { { from = 100, to = 200, closed = true } } })):first "road"
   equal({ road.length, each(lanes_at(road, 150), "type") }, { 300, { "restricted", "restricted" } })
   equal(lanes_at(road, 50)[1].element:all "link/successor", {})
+  local world = crossroads(PLAIN)
+  world:roads()[2]:update { rules = { { from = 112, closed = true } } }
+  local turns = 0
+  for _, own in ipairs(world:lanes()) do
+    turns = turns + (own.junction and 1 or 0)
+  end
+  equal(#connecting_roads(export(world), "driving"), turns, "the turns beside a closure")
 end)
 
 test("roads that meet at an angle are linked, and their lanes meet on the mitre", function()
@@ -317,6 +346,12 @@ test("the side road has signs, and gives way in each conflict with the main road
   end
   equal(count, 12 + 8, "crossings and merges between the two roads")
   equal(each(file:all "road/signals/signal", "type"), { 205, 206 })
+  for _, post in ipairs(file:all "road/signals/signal/positionInertial") do
+    local way = post.y > 0 and 1 or -1
+    near(post.x, -way * (3.5 + 0.75), 1e-9, "a post, on its drivers' right")
+    near(-post.y, world:lane({ -way * 1.75, -way * 50 }).next[1].stop_line.z, 0.1)
+    near(post.hdg, way * math.pi / 2)
+  end
   equal(#file:all "road/signals/signalReference", 6)
   for _, road in ipairs(file:all "road") do
     for _, reference in ipairs(road:all "signals/signalReference") do
@@ -400,6 +435,7 @@ end)
 test("an area takes the lengths of road that touch it, with no link to any other", function()
   local file = export(crossroads(PLAIN), { area = { 50, -10, 60, 10 } })
   equal({ #file:all "road", #file:all "junction", #file:all "road/link/*" }, { 1, 0, 0 })
+  equal(#export(crossroads(PLAIN, nil, { area = { 50, -10, 60, 10 } })):all "road", 4 + 12, "with the world's own area")
   near(reader.place(file:first "road", file:first("road").length, 0), wb.vec3(100, 0, 0))
 end)
 

@@ -69,9 +69,9 @@ typedef struct wbm_heightmap_layout {
 WBM_API wbm_status wbm_export_heightmap(const wbm_snapshot *snapshot, const wbm_export_desc *desc, const char *path,
                                         wbm_heightmap_layout *layout, wbm_error *error);
 
-/** The roads that touch the area, with their lanes, junctions and signals, as OpenDRIVE 1.7. Of `desc` it reads only
- * `area` and `progress`. Once the file is whole, it calls `warn` for each thing that the format cannot express, and
- * that may keep no pointer. `desc` and `warn` may be NULL. Any thread. */
+/** The roads, with their lanes, junctions and signals, as OpenDRIVE 1.7. Of `desc` it reads only
+ * `progress`, and `area`, whose default here is all roads. Once the file is whole, it calls `warn` for each thing that
+ * the format cannot express, and that may keep no pointer. `desc` and `warn` may be NULL. Any thread. */
 WBM_API wbm_status wbm_export_opendrive(const wbm_snapshot *snapshot, const wbm_export_desc *desc, const char *path,
                                         void (*warn)(void *user, const wbm_problem *warning), void *user,
                                         wbm_error *error);

@@ -14,6 +14,8 @@
  */
 #define SHORTEST_SLAB 0.5
 #define UNMOVED 0.01
+/* Metres: ground that is never wider goes to its neighbour. */
+#define SLIVER 0.01
 /* Metres: within a node, the verges come and go in steps of this. */
 #define NODE_SLAB 8.0
 /* Metres above its own height from which a band is looked for. */
@@ -35,7 +37,7 @@ static int merging_end(const wbm_lane *lane, double s) {
 wbm_range wbm_odr_car_extent(const wbm_odr_slab *slab, size_t car, double s) {
     const wbm_odr_car_lane *own = &slab->cars[car];
     const double weight = wbm_odr_slab_weight(slab, s), half = wbm_lerp(own->widths[0], own->widths[1], weight) / 2;
-    if (own->taper) return wbm_odr_ground_at(own->taper, weight);
+    if (own->own_ground) return wbm_odr_ground_at(own->own_ground, weight);
     s = wbm_clamp(s, slab->part->ends[0], slab->part->ends[1]);
     const int end = merging_end(own->lane, s);
     const double middle = end >= 0 && own->tapers[end]
@@ -54,9 +56,7 @@ static bool gives_way(const wbm_odr_car_lane *car, double s) {
  * line, as it does where the two run the same way. */
 static double share_between(const wbm_odr_car_lane *left, const wbm_odr_car_lane *right, double s) {
     if (gives_way(left, s) != gives_way(right, s)) return gives_way(right, s);
-    return left->ways != right->ways && left->lane->width + right->lane->width < 4 * WBM_ODR_USABLE_WIDTH - UNMOVED
-               ? 0.5
-               : left->ways == WBM_ODR_FORWARD;
+    return left->ways != right->ways && left->is_narrow && right->is_narrow ? 0.5 : left->ways == WBM_ODR_FORWARD;
 }
 
 static void lay_cars(const wbm_odr_slab *slab, double s) {
@@ -85,7 +85,8 @@ void wbm_odr_slab_borders(const wbm_odr_slab *slab, double s, wbm_uh *borders) {
     lay_cars(slab, s);
     for (size_t i = 0; i < slab->count; i++) {
         const wbm_range own = extent_of(slab, &slab->bands[i], weight);
-        if (i == 0) borders[0] = (wbm_uh){own.from};
+        if (i == 0 || (!slab->bands[i].ground && slab->bands[i - 1].ground))
+            borders[i] = (wbm_uh){i ? wbm_max(own.from, borders[i - 1].u) : own.from};
         borders[i + 1] = (wbm_uh){wbm_max(own.to, borders[i].u)};
     }
 }
@@ -108,12 +109,18 @@ static double zone_offset(const wbm_lane *lane, double s) {
     return wbm_zone_lane_offset(&part->across.items[lane - own->lanes], part->zone, s);
 }
 
-/* The ground on which a lane starts into the last zone before one end of its lane section. */
-static const wbm_odr_ground *last_ground(wbm_arena *arena, const wbm_lane *lane, int end) {
+/* The width at one end of its lane section, of the ground that a lane has at one end of the last zone there. */
+static double last_width(wbm_arena *arena, const wbm_lane *lane, int end, int zone_end) {
     const wbm_lane_section *own = lane->lane_section;
     const wbm_lane_zone *part = &own->zones[end ? own->zone_count - 1 : 0];
-    const wbm_odr_grounds grounds = wbm_odr_grounds_of(arena, part->zone->morph, !end, lane->set->traffic.drive_on);
-    return ground_under(&grounds, !end, part->across.items[lane - own->lanes].offsets[!end]);
+    const wbm_odr_grounds grounds = wbm_odr_grounds_of(arena, part->zone->morph, zone_end, lane->set->traffic.drive_on);
+    const wbm_odr_ground *ground =
+        ground_under(&grounds, zone_end, part->across.items[lane - own->lanes].offsets[zone_end]);
+    return wbm_range_length(ground->offsets[end]);
+}
+
+static bool is_narrow(wbm_arena *arena, const wbm_lane *lane) {
+    return wbm_max(last_width(arena, lane, 0, 0), last_width(arena, lane, 1, 1)) < 2 * WBM_ODR_USABLE_WIDTH - UNMOVED;
 }
 
 /* A lane also merges ahead of a square end, or ahead of a taper that is too short to drive. */
@@ -123,8 +130,7 @@ static bool tapers(wbm_arena *arena, const wbm_lane *lane, int end) {
     const double last = lane->lane_section->ends[end], early = wbm_lerp(merge->start, last, 0.1);
     const double apart[2] = {fabs(zone_offset(lane, merge->start) - zone_offset(merge->into, merge->start)),
                              fabs(zone_offset(lane, early) - zone_offset(merge->into, early))};
-    return apart[1] < apart[0] - WBM_SAME_LANE_PLACE &&
-           wbm_range_length(last_ground(arena, lane, end)->offsets[end]) < WBM_ODR_USABLE_WIDTH;
+    return apart[1] < apart[0] - WBM_SAME_LANE_PLACE && last_width(arena, lane, end, !end) < WBM_ODR_USABLE_WIDTH;
 }
 
 static bool are_twins(const wbm_lane *a, const wbm_lane *b) {
@@ -146,10 +152,27 @@ static car_lanes list_cars(wbm_arena *arena, const wbm_lane_section *lane_sectio
         while (twin < cars.count && !are_twins(cars.items[twin].lane, lane)) twin++;
         if (twin == cars.count)
             WBM_APPEND(arena, &cars,
-                       (wbm_odr_car_lane){lane, .tapers = {tapers(arena, lane, 0), tapers(arena, lane, 1)}});
+                       (wbm_odr_car_lane){lane, .is_narrow = is_narrow(arena, lane),
+                                          .tapers = {tapers(arena, lane, 0), tapers(arena, lane, 1)}});
         cars.items[twin].ways |= lane->ends->way > 0 ? WBM_ODR_FORWARD : WBM_ODR_BACKWARD;
     }
     return cars;
+}
+
+/* Exact geometry says where each lane lies, though the line of a narrow one draws in to its neighbour's. */
+static const wbm_odr_ground *shaped_ground(const wbm_odr_grounds *grounds, const wbm_zone_lane *lane) {
+    const wbm_odr_ground *best = NULL;
+    double least = INFINITY;
+    for (const wbm_odr_ground *own = grounds->items; own < grounds->items + grounds->count; own++) {
+        double misfit = 0;
+        for (int end = 0; end < 2; end++) {
+            const bool is_as_wide = fabs(wbm_range_length(own->offsets[end]) - lane->widths[end]) < UNMOVED;
+            misfit +=
+                fabs(wbm_range_middle(own->offsets[end]) - lane->offsets[end]) + (is_as_wide ? 0 : WBM_MAX_SIDE_WIDTH);
+        }
+        if (own->type == WBM_ODR_DRIVING && misfit < least) best = own, least = misfit;
+    }
+    return best;
 }
 
 static const wbm_odr_car_lane *cars_in_zone(wbm_arena *arena, const car_lanes *cars, const wbm_lane_zone *part,
@@ -161,8 +184,10 @@ static const wbm_odr_car_lane *cars_in_zone(wbm_arena *arena, const car_lanes *c
         for (int end = 0; end < 2; end++) {
             const wbm_odr_ground *ground = ground_under(&grounds[end], end, car->across->offsets[end]);
             car->widths[end] = wbm_range_length(ground->offsets[end]);
-            if (car->tapers[!end] && part == &own->zones[end ? 0 : own->zone_count - 1]) car->taper = ground;
+            if (car->tapers[!end] && part == &own->zones[end ? 0 : own->zone_count - 1]) car->own_ground = ground;
         }
+        if (part->zone->morph->is_shaped && !part->zone->morph->is_step)
+            car->own_ground = shaped_ground(grounds, car->across);
     }
     return all;
 }
@@ -176,7 +201,11 @@ typedef struct slab_lister {
 /* Ground of a lane for cars is theirs only as the thin end of a taper. Else their line has left it. */
 static wbm_odr_band band_of(const wbm_odr_ground *ground, size_t cars_before, bool is_thin_end) {
     const bool is_left = ground->type == WBM_ODR_DRIVING && !is_thin_end;
-    return (wbm_odr_band){is_left ? WBM_ODR_RESTRICTED : ground->type, is_left ? 0 : ground->ways, ground->slot, ground,
+    return (wbm_odr_band){is_left ? WBM_ODR_RESTRICTED : ground->type,
+                          is_left ? 0 : ground->ways,
+                          ground->slot,
+                          ground->lane,
+                          ground,
                           cars_before};
 }
 
@@ -200,14 +229,13 @@ static void list_bands(wbm_arena *arena, wbm_odr_slab *slab, const wbm_odr_groun
     }
     for (size_t gap = 0, i = 0; gap <= slab->car_count; gap++) {
         for (size_t k = 0; k < grounds->count; k++, i++) {
-            if (widest[i] >= WBM_ODR_THINNEST)
-                WBM_APPEND(arena, &bands, band_of(&grounds->items[k], gap, !is_unfit[i]));
+            if (widest[i] >= SLIVER) WBM_APPEND(arena, &bands, band_of(&grounds->items[k], gap, !is_unfit[i]));
         }
         if (gap == slab->car_count) break;
         const wbm_odr_car_lane *car = &slab->cars[gap];
         const wbm_odr_ground *ground =
-            car->taper ? car->taper : ground_under(grounds, slab->end, car->across->offsets[slab->end]);
-        WBM_APPEND(arena, &bands, (wbm_odr_band){WBM_ODR_DRIVING, car->ways, ground->slot, NULL, gap});
+            car->own_ground ? car->own_ground : ground_under(grounds, slab->end, car->across->offsets[slab->end]);
+        WBM_APPEND(arena, &bands, (wbm_odr_band){WBM_ODR_DRIVING, car->ways, ground->slot, ground->lane, NULL, gap});
     }
     slab->bands = bands.items;
     slab->count = bands.count;
@@ -236,8 +264,15 @@ static void trim_verges(const slab_lister *work, wbm_odr_slab *slab) {
     slab->count = end - first;
 }
 
-static bool is_negligible(const wbm_lane_section *lane_section, const wbm_lane_zone *part) {
-    bool is_still = part->ends[1] - part->ends[0] < SHORTEST_SLAB;
+/* A lane section at an end of the span is needed however short, as turns and other roads lead into its lanes. */
+static bool is_negligible(const wbm_odr_span *span, const wbm_lane_section *lane_section, const wbm_lane_zone *part) {
+    const bool is_at_end = lane_section == span->lane_sections || lane_section == span->lane_sections + span->count - 1;
+    bool is_still = part->ends[1] - part->ends[0] < SHORTEST_SLAB, has_longer = !is_at_end;
+    for (size_t i = 0; is_still && !has_longer && i < lane_section->zone_count; i++) {
+        const wbm_lane_zone *other = &lane_section->zones[i];
+        has_longer = other->ends[1] - other->ends[0] >= SHORTEST_SLAB;
+    }
+    is_still &= has_longer;
     for (size_t i = 0; is_still && i < lane_section->count; i++) {
         const wbm_lane *lane = &lane_section->lanes[i];
         is_still = fabs(wbm_lane_offset(lane, part->ends[1]) - wbm_lane_offset(lane, part->ends[0])) < UNMOVED;
@@ -285,8 +320,7 @@ wbm_odr_slabs wbm_odr_list_slabs(wbm_odr_exporter *exporter, const wbm_odr_span 
     for (const wbm_lane_section *own = span->lane_sections; own < span->lane_sections + span->count; own++) {
         const car_lanes cars = list_cars(exporter->scratch, own);
         for (const wbm_lane_zone *part = own->zones; part < own->zones + own->zone_count; part++) {
-            const bool is_last_chance = !work.slabs.count && part->ends[1] == span->range.to;
-            if (is_last_chance || !is_negligible(own, part)) add_zone_slabs(&work, own, part, &cars);
+            if (!is_negligible(span, own, part)) add_zone_slabs(&work, own, part, &cars);
         }
     }
     wbm_odr_slab *slabs = work.slabs.items;

@@ -3,7 +3,7 @@
 
 #include "io/opendrive/write/exporter.h"
 
-/* Metres: what is never wider is no lane. */
+/* Metres: what is no wider is a line. */
 #define WBM_ODR_THINNEST WBM_FINEST_DETAIL
 /* Metres: no car fits on less. */
 #define WBM_ODR_USABLE_WIDTH 2.0
@@ -31,15 +31,17 @@ typedef struct wbm_odr_car_lane {
     const wbm_lane *lane;
     const wbm_zone_lane *across;
     unsigned ways;
-    double widths[2];            /* At the morph's two ends. */
-    bool tapers[2];              /* At that end of its lane section, its own ground narrows away. */
-    const wbm_odr_ground *taper; /* That ground, in the zone where it does. Else NULL. */
+    double widths[2];                 /* At the morph's two ends. */
+    bool is_narrow;                   /* At neither end of its lane section would a car fit on half of it. */
+    bool tapers[2];                   /* At that end of its lane section, its own ground narrows away. */
+    const wbm_odr_ground *own_ground; /* Where it keeps to that, and not to its line. Else NULL. */
 } wbm_odr_car_lane;
 
 typedef struct wbm_odr_band {
     wbm_odr_lane_type type;
     unsigned ways;
     const wbm_slot *slot;
+    const wbm_section_lane *lane; /* May be NULL. */
     const wbm_odr_ground *ground; /* NULL in a lane for cars. */
     size_t cars_before;           /* So many lanes for cars lie to its left. */
 } wbm_odr_band;

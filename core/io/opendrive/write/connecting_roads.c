@@ -10,6 +10,7 @@
 #define SAMPLE_STEP 0.5
 #define EASING_LENGTH 6.0 /* Over which an end is moved onto its lane. */
 #define PLAN_TOLERANCE 0.015
+#define FOOTWAY_TOLERANCE 0.1
 #define HEIGHT_TOLERANCE 0.01
 #define SHORTEST_TURN 0.001
 /* Radians. */
@@ -28,6 +29,8 @@ typedef struct mouth {
     point middle;
     double width;
 } mouth;
+
+static bool is_footway(const wbm_odr_turn *turn) { return turn->part_count > 1; }
 
 static mouth mouth_of(const wbm_odr_turn *turn, int end) {
     const wbm_odr_arm *arm = turn->arms[end];
@@ -68,6 +71,43 @@ static void ease_onto(point *points, size_t last, int end, const point *goal) {
     points[end ? last : 0].heading = goal->heading;
 }
 
+/* Where a footway passes its landing and doubles back, a connecting road takes the short way. Gives the new last. */
+static size_t cut_cusps(point *points, size_t last) {
+    size_t kept = 1;
+    for (size_t i = 1; i <= last; i++) {
+        for (; kept > 1; kept--) {
+            const wbm_vec3 corner = points[kept - 1].position;
+            if (wbm_dot(wbm_sub(corner, points[kept - 2].position), wbm_sub(points[i].position, corner)) > 0) break;
+        }
+        points[kept] = points[i];
+        points[kept].along = points[kept - 1].along + wbm_distance(points[kept - 1].position, points[i].position);
+        kept++;
+    }
+    return kept - 1;
+}
+
+/* The same line in even steps, with its corners taken off by Laplacian smoothing. */
+static point *smooth_footway(wbm_arena *arena, point *rough, size_t *last) {
+    const size_t rough_last = cut_cusps(rough, *last);
+    const double length = wbm_max(rough[rough_last].along, SHORTEST_TURN);
+    *last = (size_t)ceil(length / SAMPLE_STEP);
+    point *points = WBM_ARENA_NEW(arena, point, *last + 1);
+    for (size_t i = 0, k = 0; i <= *last; i++) {
+        const double along = length * (double)i / (double)*last;
+        while (k + 1 < rough_last && rough[k + 1].along < along) k++;
+        const double share = (along - rough[k].along) / wbm_max(rough[k + 1].along - rough[k].along, WBM_LEAST_DIVISOR);
+        points[i] = rough[k + (share > 0.5)];
+        points[i].position = wbm_between(rough[k].position, rough[k + 1].position, wbm_min(share, 1));
+        points[i].along = along;
+    }
+    for (int round = 0; round < FOOTWAY_SMOOTHING; round++) {
+        for (size_t i = 1; i < *last; i++)
+            points[i].position =
+                wbm_between(points[i].position, wbm_between(points[i - 1].position, points[i + 1].position, 0.5), 0.5);
+    }
+    return points;
+}
+
 static point *sample_turn(wbm_arena *arena, const wbm_odr_turn *turn, const mouth mouths[2], size_t *last) {
     double length = 0;
     for (size_t i = 0; i < turn->part_count; i++) length += wbm_route_length(turn->parts[i]->line);
@@ -75,12 +115,8 @@ static point *sample_turn(wbm_arena *arena, const wbm_odr_turn *turn, const mout
     *last = (size_t)ceil(length / SAMPLE_STEP);
     point *points = WBM_ARENA_NEW(arena, point, *last + 1);
     for (size_t i = 0; i <= *last; i++) points[i] = point_at(turn, length * (double)i / (double)*last);
+    if (is_footway(turn)) points = smooth_footway(arena, points, last);
     for (int end = 0; end < 2; end++) ease_onto(points, *last, end, &mouths[end].middle);
-    for (int round = 0; turn->part_count > 1 && round < FOOTWAY_SMOOTHING; round++) {
-        for (size_t i = 1; i < *last; i++)
-            points[i].position =
-                wbm_between(points[i].position, wbm_between(points[i - 1].position, points[i + 1].position, 0.5), 0.5);
-    }
     for (size_t i = 1; i < *last; i++)
         points[i].heading = wbm_heading_of(wbm_xz_of(wbm_sub(points[i + 1].position, points[i - 1].position)));
     return points;
@@ -89,9 +125,9 @@ static point *sample_turn(wbm_arena *arena, const wbm_odr_turn *turn, const mout
 static wbm_pose pose_of(const point *own) { return (wbm_pose){wbm_xz_of(own->position), own->heading}; }
 
 /* Of the points between two, the one furthest off a curve, or NULL if all are near enough. */
-static point *worst_point(const wbm_clothoid *curve, point *first, point *last) {
+static point *worst_point(const wbm_clothoid *curve, point *first, point *last, double tolerance) {
     point *worst = NULL;
-    double most = PLAN_TOLERANCE;
+    double most = tolerance;
     for (point *own = first + 1; own < last; own++) {
         const wbm_pose near = wbm_clothoid_at(curve, curve->length * (double)(own - first) / (double)(last - first));
         const wbm_xz away = wbm_xz_sub(wbm_xz_of(own->position), near.place), forward = wbm_direction_of(near.heading);
@@ -105,17 +141,17 @@ static point *worst_point(const wbm_clothoid *curve, point *first, point *last) 
     return worst;
 }
 
-static void fit_plan(wbm_arena *arena, wbm_odr_road *road, point *first, point *last) {
+static void fit_plan(wbm_arena *arena, wbm_odr_road *road, point *first, point *last, double tolerance) {
     const bool has_chord = wbm_xz_distance(pose_of(first).place, pose_of(last).place) > SHORTEST_TURN / 2;
     wbm_clothoid curve = has_chord ? wbm_clothoid_fit(pose_of(first), pose_of(last))
                                    : (wbm_clothoid){pose_of(first), 0, SHORTEST_TURN / 2};
-    point *worst = worst_point(&curve, first, last);
+    point *worst = worst_point(&curve, first, last, tolerance);
     if (worst) {
         /* A cut near an end would leave a short, sharp piece. */
         const ptrdiff_t margin = (last - first) / 4;
         worst = worst < first + margin ? first + margin : worst > last - margin ? last - margin : worst;
-        fit_plan(arena, road, first, worst);
-        fit_plan(arena, road, worst, last);
+        fit_plan(arena, road, first, worst, tolerance);
+        fit_plan(arena, road, worst, last, tolerance);
         return;
     }
     curve.start.heading = wbm_wrapped(curve.start.heading);
@@ -162,7 +198,7 @@ void wbm_odr_lay_connecting_road(wbm_odr_exporter *exporter, wbm_odr_turn *turn)
     size_t last = 0;
     point *points = sample_turn(exporter->scratch, turn, mouths, &last);
     const double stop = wbm_clamp(turn->parts[0]->stop_s / points[last].along, 0, 1) * (double)last;
-    fit_plan(exporter->arena, road, points, points + last);
+    fit_plan(exporter->arena, road, points, points + last, is_footway(turn) ? FOOTWAY_TOLERANCE : PLAN_TOLERANCE);
     fit_profile(exporter, road, points, last);
     WBM_APPEND(exporter->arena, &road->sections, section_of(exporter->arena, turn, mouths));
     const size_t before = (size_t)wbm_min(stop, (double)last - 1);

@@ -146,6 +146,8 @@ typedef struct wbm_odr_signal {
     double s, t, height;
     bool faces_forward; /* It is for the traffic towards rising `s`. */
     int lanes[2];       /* The least and the greatest id that it is valid for. */
+    wbm_vec3 position;  /* Where it really stands, */
+    wbm_xz facing;      /* and which way it looks. */
 } wbm_odr_signal;
 
 typedef struct wbm_odr_road {
@@ -155,6 +157,8 @@ typedef struct wbm_odr_road {
     wbm_side rule;
     wbm_odr_link links[2];
     WBM_ARRAY(wbm_odr_geometry) plan;
+    const wbm_plan_segment *stated_plan; /* The same line, which is written in its place. May be NULL. */
+    size_t stated_count;
     wbm_odr_records elevation, superelevation;
     WBM_ARRAY(wbm_odr_section) sections;
     WBM_ARRAY(wbm_odr_structure) structures;

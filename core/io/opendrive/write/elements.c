@@ -36,25 +36,55 @@ static bool are_zero(const wbm_odr_records *records) {
     return true;
 }
 
-static void write_geometry(wbm_odr_markup *xml, const wbm_odr_geometry *record) {
-    const wbm_clothoid *curve = &record->curve;
-    const double first = -curve->start.curvature, change = -curve->sharpness * curve->length;
-    const double squared = curve->length * curve->length;
-    wbm_odr_open(xml, "geometry");
-    wbm_odr_number(xml, "s", record->s);
-    wbm_odr_number(xml, "x", curve->start.place.x);
-    wbm_odr_number(xml, "y", -curve->start.place.z);
-    wbm_odr_number(xml, "hdg", -curve->start.heading);
-    wbm_odr_number(xml, "length", curve->length);
-    const bool is_spiral = fabs(change) * wbm_max(squared, 1) > NO_BEND;
-    const bool is_arc = !is_spiral && fabs(first) * wbm_max(squared, 1) > NO_BEND;
-    const char *shape = is_spiral ? "spiral" : is_arc ? "arc" : "line";
-    wbm_odr_open(xml, shape);
-    if (is_spiral) wbm_odr_number(xml, "curvStart", first);
-    if (is_spiral) wbm_odr_number(xml, "curvEnd", first + change);
-    if (is_arc) wbm_odr_number(xml, "curvature", first);
-    wbm_odr_close(xml, shape);
-    wbm_odr_close(xml, "geometry");
+static wbm_plan_segment segment_of(const wbm_clothoid *curve) {
+    const double first = curve->start.curvature, change = curve->sharpness * curve->length;
+    const double least = NO_BEND / wbm_max(curve->length * curve->length, 1);
+    wbm_plan_segment segment = {
+        .start = curve->start.place, .hdg = {true, -curve->start.heading}, .length = curve->length};
+    segment.curvature[0] = fabs(first) > least || fabs(change) > least ? first : 0;
+    segment.curvature[1] = fabs(change) > least ? first + change : segment.curvature[0];
+    return segment;
+}
+
+static const char *shape_of(const wbm_plan_segment *segment) {
+    if (segment->kind != WBM_SEGMENT_CLOTHOID) return segment->kind == WBM_SEGMENT_POLY3 ? "poly3" : "paramPoly3";
+    return segment->curvature[0] != segment->curvature[1] ? "spiral" : segment->curvature[0] != 0 ? "arc" : "line";
+}
+
+static void write_shape(wbm_odr_markup *xml, const wbm_plan_segment *segment) {
+    static const char *const terms[3][4] = {{"a", "b", "c", "d"}, {"aU", "bU", "cU", "dU"}, {"aV", "bV", "cV", "dV"}};
+    const bool is_parametric = segment->kind == WBM_SEGMENT_PARAM_POLY3;
+    wbm_odr_open(xml, shape_of(segment));
+    if (segment->kind != WBM_SEGMENT_CLOTHOID) {
+        for (size_t i = 0; is_parametric && i < 4; i++) wbm_odr_number(xml, terms[1][i], segment->u[i]);
+        for (size_t i = 0; i < 4; i++) wbm_odr_number(xml, terms[is_parametric ? 2 : 0][i], -segment->v[i]);
+        if (is_parametric) wbm_odr_text(xml, "pRange", segment->by_length ? "arcLength" : "normalized");
+    } else if (segment->curvature[0] != segment->curvature[1]) {
+        wbm_odr_number(xml, "curvStart", -segment->curvature[0]);
+        wbm_odr_number(xml, "curvEnd", -segment->curvature[1]);
+    } else if (segment->curvature[0] != 0) {
+        wbm_odr_number(xml, "curvature", -segment->curvature[0]);
+    }
+    wbm_odr_close(xml, shape_of(segment));
+}
+
+static void write_plan(wbm_odr_markup *xml, const wbm_odr_road *road) {
+    wbm_odr_open(xml, "planView");
+    double s = 0;
+    for (size_t i = 0; i < (road->stated_plan ? road->stated_count : road->plan.count); i++) {
+        const wbm_plan_segment segment =
+            road->stated_plan ? road->stated_plan[i] : segment_of(&road->plan.items[i].curve);
+        wbm_odr_open(xml, "geometry");
+        wbm_odr_number(xml, "s", s);
+        wbm_odr_number(xml, "x", segment.start.x);
+        wbm_odr_number(xml, "y", -segment.start.z);
+        wbm_odr_number(xml, "hdg", segment.hdg.value);
+        wbm_odr_number(xml, "length", segment.length);
+        write_shape(xml, &segment);
+        wbm_odr_close(xml, "geometry");
+        s += segment.length;
+    }
+    wbm_odr_close(xml, "planView");
 }
 
 static const char *link_name(int end) { return end ? "successor" : "predecessor"; }
@@ -306,6 +336,14 @@ static void write_signal(wbm_odr_markup *xml, const wbm_odr_signal *signal) {
     wbm_odr_whole(xml, "fromLane", signal->lanes[0]);
     wbm_odr_whole(xml, "toLane", signal->lanes[1]);
     wbm_odr_close(xml, "validity");
+    if (type) {
+        wbm_odr_open(xml, "positionInertial");
+        wbm_odr_number(xml, "x", signal->position.x);
+        wbm_odr_number(xml, "y", -signal->position.z);
+        wbm_odr_number(xml, "z", signal->position.y);
+        wbm_odr_number(xml, "hdg", -wbm_heading_of(signal->facing));
+        wbm_odr_close(xml, "positionInertial");
+    }
     wbm_odr_close(xml, element);
 }
 
@@ -318,9 +356,7 @@ static void write_road(wbm_odr_markup *xml, const wbm_odr_road *road) {
     wbm_odr_text(xml, "rule", road->rule == WBM_SIDE_LEFT ? "LHT" : "RHT");
     write_road_links(xml, road);
     write_road_types(xml, road);
-    wbm_odr_open(xml, "planView");
-    for (size_t i = 0; i < road->plan.count; i++) write_geometry(xml, &road->plan.items[i]);
-    wbm_odr_close(xml, "planView");
+    write_plan(xml, road);
     wbm_odr_open(xml, "elevationProfile");
     write_records(xml, "elevation", "s", &road->elevation);
     wbm_odr_close(xml, "elevationProfile");

@@ -49,6 +49,9 @@ void wbm_odr_warn(wbm_odr_exporter *exporter, const wbm_odr_span *span, double s
 /* Gives its road a plan view, an elevation and a superelevation. */
 void wbm_odr_lay_reference_line(wbm_odr_exporter *exporter, wbm_odr_span *span);
 
+/* Its last step. */
+void wbm_odr_restore_stated(wbm_arena *arena, const wbm_odr_span *span);
+
 /* The file's `s` for the world's. */
 double wbm_odr_s_of(const wbm_odr_span *span, double s);
 

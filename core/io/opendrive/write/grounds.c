@@ -9,10 +9,8 @@ static wbm_odr_lane_type type_named(const char *word) {
     static const struct {
         char word[12];
         wbm_odr_lane_type type;
-    } own[] = {{"foot", WBM_ODR_SIDEWALK},
-               {"pavement", WBM_ODR_SIDEWALK},
-               {"bicycle", WBM_ODR_BIKING},
-               {"kerb", WBM_ODR_CURB},
+    } own[] = {{"foot", WBM_ODR_SIDEWALK}, {"pavement", WBM_ODR_SIDEWALK}, {"bicycle", WBM_ODR_BIKING},
+               {"hov", WBM_ODR_HOV},       {"train", WBM_ODR_RAIL},        {"kerb", WBM_ODR_CURB},
                {"lane", WBM_ODR_SHOULDER}};
     for (size_t i = 0; i < WBM_COUNT_OF(own); i++) {
         if (strcmp(word, own[i].word) == 0) return own[i].type;

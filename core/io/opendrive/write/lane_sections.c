@@ -11,6 +11,7 @@
 /* Metres. */
 #define WIDTH_TOLERANCE 0.001
 #define SAME_BORDER 0.005
+#define ROUNDING 1e-11
 /* What it costs, in metres off the centreline, that a lane lies on the wrong side: more than any road is wide. */
 #define WRONG_SIDE (4 * WBM_MAX_SIDE_WIDTH)
 #define WRONG_SIDE_FOR_CARS (2 * WBM_MAX_SIDE_SECTIONS * WRONG_SIDE)
@@ -85,7 +86,7 @@ static wbm_odr_lane lane_of(wbm_odr_exporter *exporter, const wbm_odr_span *span
                                    "is written as bidirectional"
                                  : "a one-way lane that is not for cars lies on the side of the oncoming traffic, "
                                    "which OpenDRIVE 1.7 cannot say; readers will take it to run the other way");
-    const wbm_section_lane *lane = band->ground ? band->ground->lane : NULL;
+    const wbm_section_lane *lane = band->lane;
     if (lane && band->type == WBM_ODR_SPECIAL_1 && strcmp(lane->desc.kind, wbm_odr_lane_type_name(band->type)) != 0) {
         char message[160];
         wbm_format(message, sizeof message, "OpenDRIVE has no lanes of the kind \"%.40s\"; they have the type special1",
@@ -129,6 +130,17 @@ static void add_widths(wbm_odr_exporter *exporter, const wbm_odr_span *span, con
                       slab->range);
 }
 
+/* A width is the difference of two borders, and has lost its last bits. Where it is its section's, it gets them back.
+ */
+static void restore_width(const wbm_odr_band *band, wbm_odr_lane *lane) {
+    const double own[2] = {wbm_section_width(band->slot->section),
+                           band->lane ? band->lane->desc.to - band->lane->desc.from : 0};
+    for (size_t i = 0; i < 2 * lane->widths.count; i++) {
+        double *width = &lane->widths.items[i / 2].cubic.value;
+        if (fabs(*width - own[i % 2]) < ROUNDING) *width = own[i % 2];
+    }
+}
+
 static void add_materials(wbm_odr_exporter *exporter, const wbm_odr_slab *slab, wbm_odr_section *section, double s) {
     for (size_t i = 0; i < section->count; i++) {
         wbm_odr_lane *lane = &section->lanes[i];
@@ -158,6 +170,7 @@ static wbm_odr_section section_of(wbm_odr_exporter *exporter, const wbm_odr_span
         wbm_odr_add_heights(exporter, span, slab, &section);
         wbm_odr_add_marks(exporter, span, slab, &section);
     }
+    for (size_t i = 0; i < section.count; i++) restore_width(&first->bands[i], &section.lanes[i]);
     for (size_t i = 0; i < section.offset.count; i++) section.offset.items[i].s += section.s;
     return section;
 }

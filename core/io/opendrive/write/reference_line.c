@@ -190,6 +190,7 @@ void wbm_odr_lay_reference_line(wbm_odr_exporter *exporter, wbm_odr_span *span) 
     lay_plan(exporter->arena, span);
     lay_elevation(exporter, span);
     lay_superelevation(exporter, span);
+    wbm_odr_restore_stated(exporter->arena, span);
 }
 
 void wbm_odr_place_across(const wbm_odr_span *span, double s, wbm_uh *points, size_t count) {

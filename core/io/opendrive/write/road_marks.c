@@ -49,11 +49,12 @@ static size_t nearest_border(const marker *work, double offset) {
 }
 
 /* Rails are drawn as markings, but a lane's type says that they are there. */
-static bool is_rail(const marker *work, double offset) {
-    const size_t band = wbm_last_at_or_below(work->borders, work->slab->count, sizeof *work->borders, offset);
-    const wbm_odr_lane_type type = work->slab->bands[band].type;
+static bool is_rail(const wbm_stripe *stripe) {
+    const double at = stripe->marking->at;
+    const wbm_section_lane *lane = wbm_section_lane_at(stripe->slot->section, at);
+    const wbm_odr_lane_type type = lane ? wbm_odr_type_of_kind(lane->desc.kind) : WBM_ODR_NONE;
     return (type == WBM_ODR_TRAM || type == WBM_ODR_RAIL) &&
-           wbm_min(offset - work->borders[band].u, work->borders[band + 1].u - offset) > TRAFFIC_BIAS;
+           wbm_min(at - lane->desc.from, lane->desc.to - at) > TRAFFIC_BIAS;
 }
 
 /* Its dashes fall where the world's do, from `s` on. */
@@ -78,7 +79,7 @@ static void place_stripe(const marker *work, size_t index, wbm_range range) {
                                    wbm_odr_slab_weight(work->slab, s));
     const bool is_beyond =
         offset < work->borders[0].u - TRAFFIC_BIAS || offset > work->borders[work->slab->count].u + TRAFFIC_BIAS;
-    if (stripe->absent || !wbm_is_present(stripe->fitting.presence, s) || is_beyond || is_rail(work, offset)) return;
+    if (stripe->absent || !wbm_is_present(stripe->fitting.presence, s) || is_beyond || is_rail(stripe)) return;
     const size_t border = nearest_border(work, offset);
     wbm_odr_mark *mark = &work->marks[border];
     wbm_odr_line line = line_of(work, stripe, range.from);

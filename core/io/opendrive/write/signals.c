@@ -1,9 +1,9 @@
 /* Writes a node's rules as signs, traffic lights and crosswalks.
  *
- * A signal stands at the end of the road that its traffic arrives by. The place where that waits lies within the
- * junction, so each connecting road refers to the signal from there. Lights that always show the same share a
- * controller, and the controllers are in the order of their phases. Signs have the numbers of the German catalogue,
- * and lights those of the format's own, which are what readers know. */
+ * A signal belongs to the end of the road that its traffic arrives by. The stop line lies within the junction, so the
+ * signal is given a position beside that, and each connecting road refers to it from there. Lights that always show the
+ * same share a controller, and the controllers are in the order of their phases. Signs have the numbers of the German
+ * catalogue, and lights those of the format's own, which are what readers know. */
 #include "io/opendrive/write/exporter.h"
 
 /* Metres. */
@@ -78,16 +78,22 @@ static double kerb_of(const wbm_odr_arm *arm, bool is_left) {
     return wbm_range_end(wbm_odr_lane_extent(wbm_odr_arm_section(arm), lanes[!is_left], arm->end), is_left);
 }
 
+/* It stands at `s` of the world's road, and faces the traffic that arrives. */
 static wbm_odr_signal post_at(wbm_odr_exporter *exporter, const wbm_odr_arm *arm, const wbm_odr_signal_type *type,
-                              bool is_left) {
-    const double length = arm->span->road->length,
-                 inset = wbm_min(BEFORE_THE_END, wbm_odr_arm_section(arm)->length / 2);
+                              bool is_left, double s) {
+    const double inset = wbm_min(BEFORE_THE_END, wbm_odr_arm_section(arm)->length / 2);
+    const double t = kerb_of(arm, is_left) + (is_left ? SETBACK : -SETBACK);
+    wbm_road_sample foot;
+    wbm_odr_require(exporter,
+                    wbm_snapshot_road_at(exporter->snapshot, arm->span->built->aligned->id, s, -t, &foot, NULL));
     return (wbm_odr_signal){.id = wbm_odr_next_id(exporter),
                             .type = type,
-                            .s = arm->end ? length - inset : inset,
-                            .t = kerb_of(arm, is_left) + (is_left ? SETBACK : -SETBACK),
+                            .s = arm->end ? arm->span->road->length - inset : inset,
+                            .t = t,
                             .height = POST_HEIGHT,
-                            .faces_forward = arm->end};
+                            .faces_forward = arm->end,
+                            .position = wbm_along(foot.position, WBM_UP, POST_HEIGHT),
+                            .facing = wbm_xz_scale(wbm_xz_of(foot.forward), arm->end ? -1 : 1)};
 }
 
 static bool share_a_signal(const wbm_right_of_way *rules, const wbm_odr_turn *a, const wbm_odr_turn *b) {
@@ -120,8 +126,12 @@ static void add_signal(signaller *work, size_t index, bool *is_done) {
     const wbm_odr_node *node = work->node;
     const wbm_odr_turn *first = &node->turns.items[index];
     const wbm_odr_arm *arm = first->arms[0];
-    wbm_odr_signal signal =
-        post_at(exporter, arm, type_for(node, first), (arm->span->road->rule == WBM_SIDE_LEFT) == arm->end);
+    const wbm_vec3 line = wbm_odr_ruled(first)->stop_line;
+    wbm_nearest beside;
+    wbm_odr_require(exporter, wbm_snapshot_nearest(exporter->snapshot, arm->span->built->aligned->id,
+                                                   (wbm_position){line.x, line.z, WBM_SOME(line.y)}, &beside, NULL));
+    const bool is_left = (arm->span->road->rule == WBM_SIDE_LEFT) == arm->end;
+    wbm_odr_signal signal = post_at(exporter, arm, type_for(node, first), is_left, beside.s);
     for (size_t i = index; i < node->turns.count; i++) {
         const wbm_odr_turn *turn = &node->turns.items[i];
         if (!share_a_signal(node->rules, first, turn)) continue;
@@ -203,7 +213,11 @@ static void add_walk_lights(signaller *work, const wbm_odr_turn *turn, int turn_
     }
     for (size_t i = 0; group < rules->groups.count && i < section->count; i++) {
         if (section->lanes[i].type != WBM_ODR_SIDEWALK || !section->lanes[i].ways) continue;
-        wbm_odr_signal signal = post_at(work->exporter, arm, &walk_light, i < section->centre);
+        const bool is_left = i < section->centre;
+        wbm_odr_signal signal =
+            post_at(work->exporter, arm, &walk_light, is_left, wbm_range_middle(member->rules[end].crossing));
+        /* It looks over the road. */
+        signal.facing = wbm_xz_scale(wbm_xz_right(signal.facing), is_left == arm->end ? -1 : 1);
         signal.lanes[0] = signal.lanes[1] = wbm_odr_lane_id(section, i);
         WBM_APPEND(work->exporter->arena, &arm->span->road->signals, signal);
         control(work, turn->junction, group, signal.id);
