@@ -413,6 +413,22 @@ test("a ramp, a roundabout and a sharp corner on a slope keep their lanes", func
   assert(#faithful(world):all "junction" >= 3)
 end)
 
+test("a wall beside the lanes is a barrier for as far as it stands, and a wire over them is none", function()
+  local function box(u, h)
+    return { closed = true, points = { { u, h }, { u + 0.4, h }, { u + 0.4, h + 1 }, { u, h + 1 } } }
+  end
+  local wall = section(1, { name = "wall", shapes = { box(0.1, 0) } })
+  local profile = wb.profile { left = { LANE:with { shapes = { box(1, 5) } } }, right = { LANE } }
+  local stretches = { { from = 100, to = 200, right = { insert = wall }, transition = 20 } }
+  local objects = export(straight(profile, { stretches = stretches })):all "road/objects/object"
+  equal({ each(objects, "name"), each(objects, "type") }, { { "wall" }, { "barrier" } })
+  local pieces = objects[1]:all "repeat"
+  local piece, last = reader.record_at(pieces, 150), pieces[#pieces]
+  equal({ piece.distance, piece.tStart, piece.tEnd, piece.widthStart, piece.heightEnd }, { 0, -3.8, -3.8, 0.4, 1 })
+  near(pieces[1].s, 90, 10)
+  near(last.s + last.length, 210, 10)
+end)
+
 test("bridges and tunnels have their ranges", function()
   local world = straight(PLAIN, { points = { { 0, 0, 0 }, { 400, 0, 0 } } })
   local heights = { { 50, 0 }, { 70, -20 }, { 130, -20 }, { 150, 0 }, { 250, 0 }, { 270, 40 }, { 330, 40 }, { 350, 0 } }

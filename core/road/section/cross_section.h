@@ -134,7 +134,7 @@ typedef struct wbm_extent {
     wbm_uh low, high;
 } wbm_extent;
 
-wbm_extent wbm_line_extent(const wbm_line *line);
+WBM_INTERNAL_API wbm_extent wbm_line_extent(const wbm_line *line);
 
 static inline double wbm_line_middle(const wbm_line *line) {
     const wbm_extent extent = wbm_line_extent(line);

@@ -59,7 +59,7 @@ static inline size_t wbm_morph_point(const wbm_morph *morph, double weight, size
 void wbm_morph_ground(const wbm_morph *morph, wbm_blend blend, wbm_uh *points);
 
 /* The ground's height at an offset, as wbm_ground_height. */
-double wbm_morph_height(const wbm_morph *morph, double weight, double offset);
+WBM_INTERNAL_API double wbm_morph_height(const wbm_morph *morph, double weight, double offset);
 
 /* How far a shape has gone down, from 0 to 1. It is all the way down halfway along the morph. */
 double wbm_sinking_share(const wbm_sinking *sinking, wbm_blend blend);

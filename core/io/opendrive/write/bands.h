@@ -72,8 +72,11 @@ void wbm_odr_slab_borders(const wbm_odr_slab *slab, double s, wbm_uh *borders);
 /* Where a lane for cars would lie if it shared no ground with its neighbours. */
 wbm_range wbm_odr_car_extent(const wbm_odr_slab *slab, size_t car, double s);
 
-/* Each of these adds what some slabs in a row give to the lane section that they make. */
+/* These add what a slab gives to its lane section. */
 void wbm_odr_add_heights(wbm_odr_exporter *exporter, const wbm_odr_span *span, const wbm_odr_slab *slab,
                          wbm_odr_section *section);
 void wbm_odr_add_marks(wbm_odr_exporter *exporter, const wbm_odr_span *span, const wbm_odr_slab *slab,
                        wbm_odr_section *section);
+
+/* And this to the span's road. */
+void wbm_odr_add_barriers(wbm_odr_exporter *exporter, const wbm_odr_span *span, const wbm_odr_slab *slab);

@@ -126,6 +126,17 @@ typedef struct wbm_odr_structure {
     wbm_range range;
 } wbm_odr_structure;
 
+/* A barrier's cross-section at one place. */
+typedef struct wbm_odr_box {
+    double s, t, foot, width, height;
+} wbm_odr_box;
+
+typedef struct wbm_odr_barrier {
+    wbm_odr_id id;
+    const char *name;
+    WBM_ARRAY(wbm_odr_box) boxes; /* At least two. It runs straight from each to the next. */
+} wbm_odr_barrier;
+
 typedef struct wbm_odr_crosswalk {
     wbm_odr_id id;
     double s, t, height;
@@ -162,6 +173,7 @@ typedef struct wbm_odr_road {
     wbm_odr_records elevation, superelevation;
     WBM_ARRAY(wbm_odr_section) sections;
     WBM_ARRAY(wbm_odr_structure) structures;
+    WBM_ARRAY(wbm_odr_barrier) barriers;
     WBM_ARRAY(wbm_odr_crosswalk) crosswalks;
     WBM_ARRAY(wbm_odr_signal) signals;
 } wbm_odr_road;

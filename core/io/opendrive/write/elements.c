@@ -291,6 +291,32 @@ static void write_crosswalk(wbm_odr_markup *xml, const wbm_odr_crosswalk *crossw
     wbm_odr_close(xml, "object");
 }
 
+static void write_barrier(wbm_odr_markup *xml, const wbm_odr_barrier *barrier) {
+    static const char *const keys[2][4] = {{"tStart", "zOffsetStart", "widthStart", "heightStart"},
+                                           {"tEnd", "zOffsetEnd", "widthEnd", "heightEnd"}};
+    const wbm_odr_box *first = barrier->boxes.items;
+    wbm_odr_open(xml, "object");
+    write_id(xml, "id", barrier->id);
+    wbm_odr_text(xml, "name", barrier->name);
+    wbm_odr_text(xml, "type", "barrier");
+    wbm_odr_number(xml, "s", first->s);
+    wbm_odr_number(xml, "t", first->t);
+    wbm_odr_number(xml, "zOffset", first->foot);
+    wbm_odr_text(xml, "orientation", "none");
+    for (const wbm_odr_box *box = first; box + 1 < first + barrier->boxes.count; box++) {
+        wbm_odr_open(xml, "repeat");
+        wbm_odr_number(xml, "s", box->s);
+        wbm_odr_number(xml, "length", box[1].s - box->s);
+        wbm_odr_number(xml, "distance", 0);
+        for (size_t end = 0; end < 2; end++) {
+            const double values[4] = {box[end].t, box[end].foot, box[end].width, box[end].height};
+            for (size_t i = 0; i < 4; i++) wbm_odr_number(xml, keys[end][i], values[i]);
+        }
+        wbm_odr_close(xml, "repeat");
+    }
+    wbm_odr_close(xml, "object");
+}
+
 static void write_structures(wbm_odr_markup *xml, const wbm_odr_road *road, wbm_structure_kind kind) {
     const char *element = kind == WBM_STRUCTURE_TUNNEL ? "tunnel" : "bridge";
     for (size_t i = 0; i < road->structures.count; i++) {
@@ -306,8 +332,9 @@ static void write_structures(wbm_odr_markup *xml, const wbm_odr_road *road, wbm_
 }
 
 static void write_objects(wbm_odr_markup *xml, const wbm_odr_road *road) {
-    if (!road->crosswalks.count && !road->structures.count) return;
+    if (!road->barriers.count && !road->crosswalks.count && !road->structures.count) return;
     wbm_odr_open(xml, "objects");
+    for (size_t i = 0; i < road->barriers.count; i++) write_barrier(xml, &road->barriers.items[i]);
     for (size_t i = 0; i < road->crosswalks.count; i++) write_crosswalk(xml, &road->crosswalks.items[i]);
     write_structures(xml, road, WBM_STRUCTURE_TUNNEL);
     write_structures(xml, road, WBM_STRUCTURE_BRIDGE);

@@ -169,6 +169,7 @@ static wbm_odr_section section_of(wbm_odr_exporter *exporter, const wbm_odr_span
         add_materials(exporter, slab, &section, wbm_odr_s_of(span, slab->range.from) - section.s);
         wbm_odr_add_heights(exporter, span, slab, &section);
         wbm_odr_add_marks(exporter, span, slab, &section);
+        wbm_odr_add_barriers(exporter, span, slab);
     }
     for (size_t i = 0; i < section.count; i++) restore_width(&first->bands[i], &section.lanes[i]);
     for (size_t i = 0; i < section.offset.count; i++) section.offset.items[i].s += section.s;
