@@ -46,8 +46,23 @@ static double least_apron(wbm_table_run run, wbm_contact_side length) {
     return is_host ? HOST_APRON : JUNCTION_APRON;
 }
 
+/* The point from which the road comes to an `s`. */
+static size_t point_before(const wbm_alignment *alignment, double s) {
+    const wbm_road_desc *desc = &alignment->spec->desc;
+    return wbm_last_at_or_below(alignment->point_s, desc->point_count - (desc->point_count > 1 && !desc->closed),
+                                sizeof(double), wbm_alignment_wrap(alignment, s));
+}
+
+static bool is_marked(const wbm_alignment *alignment, size_t point) {
+    return point < alignment->spec->desc.point_count && alignment->spec->desc.points[point].in_junction;
+}
+
 static bool lies_in_a_junction(const wbm_network *network, wbm_contact_side length) {
     const wbm_aligned_road *road = length.contact->roads[length.side];
+    for (int end = 0; end < 2; end++) {
+        const double s = wbm_range_end(length.contact->ranges[length.side], end);
+        if (is_marked(road->alignment, point_before(road->alignment, s))) return true;
+    }
     const wbm_table_run run = wbm_table_find(&network->contacts, road->id.id);
     for (size_t i = 0; i < 2 * run.count; i++) {
         const wbm_contact *other = run.entries[i / 2].object;
@@ -85,18 +100,30 @@ static int compare_claims(const void *a, const void *b) {
     return WBM_COMPARE(((const wbm_claim *)a)->padded.from, ((const wbm_claim *)b)->padded.from);
 }
 
+/* Whether two claims are one, as they lie close or the road says that all between them is junction. */
+static bool are_one(const wbm_claim *first, const wbm_claim *next, double ahead) {
+    if (next->padded.from + ahead <= first->padded.to) return true;
+    const wbm_alignment *alignment = first->road->aligned->alignment;
+    const size_t last = point_before(alignment, next->padded.from);
+    for (size_t i = point_before(alignment, first->padded.to); is_marked(alignment, i);
+         i = (i + 1) % alignment->spec->desc.point_count) {
+        if (i == last) return true;
+    }
+    return false;
+}
+
 static void merge_close(wbm_arena *arena, wbm_claims *claims, double lap) {
     wbm_claim *list = claims->list.items;
     wbm_sort(list, claims->list.count, sizeof *list, compare_claims);
     size_t count = 0;
     for (size_t i = 0; i < claims->list.count; i++) {
-        if (count && list[i].padded.from <= list[count - 1].padded.to) {
+        if (count && are_one(&list[count - 1], &list[i], 0)) {
             merge(arena, &list[count - 1], &list[i], 0);
         } else {
             list[count++] = list[i];
         }
     }
-    while (lap > 0 && count > 1 && list->padded.from + lap <= list[count - 1].padded.to) {
+    while (lap > 0 && count > 1 && are_one(&list[count - 1], list, lap)) {
         merge(arena, &list[count - 1], list, lap);
         list++;
         count--;

@@ -33,6 +33,7 @@ local World = {}
 ---@field radius? number Of this corner, with `curve = "arcs"`. Default: the road's.
 ---@field spiral? number Likewise.
 ---@field node? integer A map's name for this place. Two roads that both have nodes meet only at equal ones.
+---@field in_junction? boolean Two junctions are one where all the road between them starts from such points.
 ---@field widths? table<wayberm.Which, number> On both sides. They ease from point to point. Default: the sections' own.
 ---@field left? wayberm.SideWidths Over `widths`.
 ---@field right? wayberm.SideWidths Likewise.

@@ -2,39 +2,13 @@
 -- no-tsan
 local check = require "check"
 local driving = require "driving"
+local mapping = require "mapping"
 local osm = require "wayberm.osm"
 local parts = require "parts"
 local roughness = require "roughness"
 local wb = require "wayberm"
 
---- Imports ways given as `{ {x, z}, {x, z}, ..., key = "value" }`, around the equator. Equal places are one node.
-local function import(world, ways, keys)
-  local lines, ids, count = { "<osm>" }, {}, 0
-  for i, way in ipairs(ways) do
-    local inner = {}
-    for _, place in ipairs(way) do
-      local text = ("lat='%.9f' lon='%.9f'"):format(-place[2] / 110574.3, place[1] / 111319.5)
-      if not ids[text] then
-        count = count + 1
-        ids[text] = count
-        lines[#lines + 1] = ("<node id='%d' %s/>"):format(count, text)
-      end
-      inner[#inner + 1] = ("<nd ref='%d'/>"):format(ids[text])
-    end
-    way.highway = way.highway or "residential"
-    for key, value in pairs(way) do
-      inner[#inner + 1] = type(key) == "string" and ("<tag k='%s' v='%s'/>"):format(key, value) or nil
-    end
-    lines[#lines + 1] = ("<way id='%d'>%s</way>"):format(i, table.concat(inner))
-  end
-  keys = keys or {}
-  keys.file, keys.latitude, keys.longitude = os.tmpname(), 0, 0
-  local file <close> = assert(io.open(keys.file, "w"))
-  file:write(table.concat(lines, "\n"), "</osm>"):flush()
-  local roads, tags = world:import(keys)
-  os.remove(keys.file)
-  return roads, tags
-end
+local import, codes = mapping.import, mapping.codes
 
 --- What lies across one way that runs east, from north to south: a letter for each lane, and "P" for a pavement.
 local function across(way, drive_on)
@@ -51,14 +25,6 @@ local function across(way, drive_on)
     last = mark
   end
   return road and table.concat(marks)
-end
-
-local function codes(world)
-  local list = {}
-  for i, problem in ipairs(world:problems()) do
-    list[i] = problem.code
-  end
-  return table.concat(list, " ")
 end
 
 check.test("a file becomes roads in metres around the middle of its bounds", function()
@@ -105,7 +71,7 @@ check.test("a script picks the profiles, or changes the table", function()
   end)
   check.fails(function()
     import(wb.world {}, ways, { profile = tostring })
-  end, "import_test.lua", "way 1")
+  end, "mapping.lua", "way 1")
   check.fails(function()
     wb.world({}):import { file = "maps/none.osm" }
   end, "import_test.lua", "none.osm")

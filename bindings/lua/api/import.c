@@ -139,6 +139,7 @@ static void push_point(lua_State *L, const wbm_road_point *point) {
     set_profile(L, point->change.profile);
     set_optional(L, "transition", point->change.transition);
     if (point->radius > 0) wbm_lua_set_number(L, "radius", point->radius);
+    if (point->in_junction) wbm_lua_set_boolean(L, "in_junction", true);
     if (!point->node) return;
     lua_pushinteger(L, (lua_Integer)point->node);
     lua_setfield(L, -2, "node");

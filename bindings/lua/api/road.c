@@ -48,6 +48,7 @@ static const wbm_lua_key point_keys[] = {
     {"radius", WBM_LUA_AT(wbm_road_point, radius), wbm_lua_read_positive},
     {"spiral", WBM_LUA_AT(wbm_road_point, spiral), wbm_lua_read_optional},
     {"node", WBM_LUA_AT(wbm_road_point, node), wbm_lua_read_seed},
+    {"in_junction", WBM_LUA_AT(wbm_road_point, in_junction), wbm_lua_read_boolean},
     {"widths", WBM_LUA_AT(wbm_road_point, widths), wbm_lua_read_widths},
     {"left", WBM_LUA_AT(wbm_road_point, left_widths), wbm_lua_read_side_widths},
     {"right", WBM_LUA_AT(wbm_road_point, right_widths), wbm_lua_read_side_widths},

@@ -92,6 +92,8 @@ typedef struct wbm_road_point {
     /** For both sides, and then for each. They ease from point to point, and a point that does not name a section has
      * that section's own width. */
     wbm_widths widths, left_widths, right_widths;
+    /** Two junctions are one where all the road between them starts from such points. */
+    bool in_junction;
 } wbm_road_point;
 
 /** Overrides between two values of `s`, with the transitions outside them. Later stretches win. */

@@ -24,6 +24,7 @@ typedef struct road_link {
 } road_link;
 
 typedef struct clearance_search {
+    const wbm_osm_graph *graph;
     wbm_osm_sample *samples;
     const road_link *links; /* Of each segment. */
     double (*room)[2][2]; /* Of each segment and side: that left by unrelated ways, and by arms of the same junction. */
@@ -51,7 +52,7 @@ static bool share_a_node(const wbm_osm_sample *samples, road_link a, road_link b
 /* What lies between two carriageways is shared evenly, and what one does not need is the other's. */
 static void measure_clearance(const clearance_search *work, size_t segment, const wbm_osm_neighbour *near) {
     const wbm_osm_sample *own = &work->samples[segment], *other = &work->samples[near->segment];
-    if (fabs(near->cosine) < PARALLEL_COSINE || !wbm_osm_are_in_the_way(own, other, near)) return;
+    if (fabs(near->cosine) < PARALLEL_COSINE || !wbm_osm_are_in_the_way(work->graph, segment, near)) return;
     const wbm_profile *mine = own->style->profile, *theirs = other->style->profile;
     const double apart = near->distance - WBM_OSM_LEAST_GAP, their_width = wbm_osm_full_width(theirs, near->facing);
     if (apart >= wbm_osm_full_width(mine, near->side) + their_width) return;
@@ -61,18 +62,18 @@ static void measure_clearance(const clearance_search *work, size_t segment, cons
     *room = wbm_min(*room, wbm_max(even, apart - their_width));
 }
 
-static void measure_segment(const clearance_search *work, const wbm_osm_graph *graph, size_t segment) {
+static void measure_segment(const clearance_search *work, size_t segment) {
     for (int i = 0; i < 4; i++) work->room[segment][i / 2][i % 2] = INFINITY;
     wbm_osm_neighbours near;
-    wbm_osm_find_neighbours(graph, segment, 0.5, WBM_OSM_LEAST_GAP, &near);
+    wbm_osm_find_neighbours(work->graph, segment, 0.5, WBM_OSM_LEAST_GAP, &near);
     for (size_t i = 0; i < near.count; i++) measure_clearance(work, segment, &near.items[i]);
 }
 
 /* The inside of a corner has no more room than its radius. */
-static void measure_corner(const clearance_search *work, const wbm_osm_graph *graph, size_t corner) {
+static void measure_corner(const clearance_search *work, size_t corner) {
     const wbm_osm_sample *own = &work->samples[corner];
-    if (own->station == 0 || !wbm_osm_has_next(graph, corner) || own->radius == 0) return;
-    const int side = wbm_osm_turn(own[-1].position, own->corner, own[1].position) > 0;
+    if (own->station == 0 || !wbm_osm_has_next(work->graph, corner) || own->radius == 0) return;
+    const int side = own->turns_right;
     const double room = own->radius * WBM_BEND_FILL;
     if (room >= own->style->profile->steady.reach.side[side]) return;
     for (size_t i = corner - 1; i <= corner; i++)
@@ -123,7 +124,8 @@ static double island_side_of(const wbm_osm_sample *samples, const wbm_osm_polyli
 void wbm_osm_relieve_crowding(wbm_osm_graph *graph) {
     const size_t count = graph->samples.count;
     road_link *links = WBM_ARENA_NEW(graph->arena, road_link, count);
-    clearance_search work = {graph->samples.items, links, wbm_arena_alloc(graph->arena, count, sizeof *work.room)};
+    clearance_search work = {graph, graph->samples.items, links,
+                             wbm_arena_alloc(graph->arena, count, sizeof *work.room)};
     for (size_t first = 0, last = 1; last < count; last++) {
         if (!wbm_osm_has_next(graph, first)) first++;
         if (!work.samples[last].is_junction && wbm_osm_has_next(graph, last)) continue;
@@ -131,9 +133,9 @@ void wbm_osm_relieve_crowding(wbm_osm_graph *graph) {
         for (; first < last; first++) links[first] = whole;
     }
     for (size_t i = 0; i < count; i++) {
-        if (wbm_osm_has_next(graph, i)) measure_segment(&work, graph, i);
+        if (wbm_osm_has_next(graph, i)) measure_segment(&work, i);
     }
-    for (size_t i = 0; i < count; i++) measure_corner(&work, graph, i);
+    for (size_t i = 0; i < count; i++) measure_corner(&work, i);
     for (size_t k = 0; k < graph->polylines.count; k++) {
         const wbm_osm_polyline *polyline = &graph->polylines.items[k];
         const double island_side = island_side_of(work.samples, polyline);

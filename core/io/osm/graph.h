@@ -32,7 +32,8 @@ typedef struct wbm_osm_sample {
     bool is_junction;           /* Three or more arms meet here. */
     size_t source;              /* Of a node: its index in the graph's `chained`. */
     bool is_deep;               /* In a tunnel, and far from any portal. */
-    bool is_corner;
+    bool is_in_junction;        /* From here to the next sample. */
+    bool is_corner, turns_right;
     bool is_in_corner;      /* It lies on a corner's arc, where the road can have no further point. */
     wbm_xz corner;          /* Where its legs meet, */
     double radius, setback; /* and how it is rounded. */
@@ -85,6 +86,7 @@ void wbm_osm_survey_tunnels(wbm_osm_graph *graph);
 /* May lay all polylines anew, in the same order. */
 void wbm_osm_separate_ways(wbm_osm_graph *graph);
 void wbm_osm_relieve_crowding(wbm_osm_graph *graph);
+void wbm_osm_mark_junction_areas(wbm_osm_graph *graph);
 
 /* Lists the map's nodes along a polyline, in the arena. */
 wbm_osm_course wbm_osm_course_of(const wbm_osm_graph *graph, const wbm_osm_polyline *polyline, wbm_arena *arena);

@@ -18,6 +18,8 @@
 #define UNMAPPED_BRIDGE 12.0
 /* Metres: a change of profile at a junction hides within it. */
 #define JUNCTION_TRANSITION 2.0
+/* The most that a transition takes of the way since the last. */
+#define ROOM_SHARE 0.9
 /* A change of lanes within so many metres after a junction takes this share of them. */
 #define LONGEST_SQUEEZED 80.0
 #define SQUEEZED_SHARE 0.7
@@ -58,11 +60,12 @@ static wbm_status narrowed(stored_layout *stored, wbm_profile *original, const s
     return WBM_OK;
 }
 
-/* Whether a narrowing needs a point at a sample, or has waited for the end of an arc to have one. */
+/* Whether a narrowing or a junction needs a point at a sample, or has waited for the end of an arc to have one. */
 static bool needs_point(const wbm_osm_sample *sample) {
     if (sample->is_corner || sample->is_in_corner) return sample->is_corner;
     for (const wbm_osm_sample *before = sample - 1;; before--) {
         if (before->sections[0] != sample->sections[0] || before->sections[1] != sample->sections[1]) return true;
+        if (before->is_in_junction != sample->is_in_junction) return true;
         if (!before->is_in_corner) return false;
     }
 }
@@ -93,6 +96,7 @@ static wbm_status describe_points(const layout_job *work, const wbm_osm_polyline
     const wbm_osm_sample *first = &work->graph.samples.items[polyline->first], *last = first + polyline->count - 1;
     wbm_road_point *points = WBM_ARENA_NEW(&work->stored->arena, wbm_road_point, polyline->count);
     wbm_profile *current = NULL, *original = NULL;
+    double changed = 0;
     for (const wbm_osm_sample *sample = first, *next = NULL; sample < last; sample = next) {
         size_t kept[2] = {sample->sections[0], sample->sections[1]};
         for (next = sample + 1; !needs_point(next); next++) {
@@ -101,6 +105,7 @@ static wbm_status describe_points(const layout_job *work, const wbm_osm_polyline
         }
         wbm_road_point *point = &points[road->point_count++];
         *point = point_at(&work->graph, sample, sample == first && !polyline->is_closed);
+        point->in_junction = sample->is_in_junction || next[-1].is_in_junction;
         wbm_profile *profile = NULL;
         WBM_TRY(narrowed(work->stored, sample->style->profile, kept, &profile, error));
         if (sample == first) {
@@ -111,6 +116,9 @@ static wbm_status describe_points(const layout_job *work, const wbm_osm_polyline
                 profile,
                 {sample->is_junction || is_narrowing, sample->is_junction ? JUNCTION_TRANSITION : WBM_OSM_SAMPLE_STEP}};
             if (!point->change.transition.set) point->change.transition = transition_to(sample, first);
+            point->change.transition.value =
+                wbm_min(point->change.transition.value, ROOM_SHARE * (sample->station - changed));
+            changed = sample->station;
         }
         current = profile;
         original = sample->style->profile;
@@ -164,6 +172,7 @@ static wbm_status lay_out(void *user, wbm_error *error) {
     wbm_osm_survey_tunnels(graph);
     wbm_osm_separate_ways(graph);
     wbm_osm_relieve_crowding(graph);
+    wbm_osm_mark_junction_areas(graph);
     stored->grading = wbm_grading_plan_create(stored->arena.allocator);
     if (!stored->grading) return wbm_fail_memory(error);
     WBM_TRY(wbm_arena_run_child(&stored->arena, &stored->grading->arena, plan_grading, work, error));

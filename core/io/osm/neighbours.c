@@ -19,6 +19,8 @@
 #define ONWARD_COSINE 0.65
 /* The share of the room that two carriageways need, under which they are mapped above each other. */
 #define STACKED_SHARE 0.55
+/* Segments to either side in which a crossing is looked for. */
+enum { CROSSING_WINDOW = 6 };
 
 wbm_xz wbm_osm_direction(const wbm_osm_graph *graph, size_t sample) {
     const size_t before = sample - (sample > 0 && wbm_osm_has_next(graph, sample - 1));
@@ -100,9 +102,49 @@ bool wbm_osm_are_stacked(const wbm_osm_sample *own, const wbm_osm_sample *other,
                                              wbm_osm_least_width(other->style->profile, near->facing));
 }
 
-bool wbm_osm_are_in_the_way(const wbm_osm_sample *own, const wbm_osm_sample *other, const wbm_osm_neighbour *near) {
+/* The first and the last segment of a sample's polyline that lie near it. */
+static void find_window(const wbm_osm_graph *graph, size_t sample, size_t window[2]) {
+    const wbm_osm_polyline *polyline = &graph->polylines.items[graph->samples.items[sample].polyline];
+    const size_t last = polyline->first + polyline->count - 2;
+    window[0] = sample > polyline->first + CROSSING_WINDOW ? sample - CROSSING_WINDOW : polyline->first;
+    window[1] = sample + CROSSING_WINDOW < last ? sample + CROSSING_WINDOW : last;
+}
+
+static bool segments_cross(const wbm_osm_sample *a, const wbm_osm_sample *b) {
+    for (size_t i = 0; i < 4; i++) {
+        if (a[i / 2].node != WBM_OSM_MISSING && a[i / 2].node == b[i % 2].node) return false;
+    }
+    double shares[2];
+    return wbm_segments_meet(a->position, a[1].position, b->position, b[1].position, shares);
+}
+
+bool wbm_osm_cross_near(const wbm_osm_graph *graph, size_t sample, const wbm_osm_neighbour *near) {
+    size_t own[2], other[2];
+    find_window(graph, sample, own);
+    find_window(graph, near->segment, other);
+    for (size_t a = own[0]; a <= own[1]; a++) {
+        for (size_t b = other[0]; b <= other[1]; b++) {
+            if (segments_cross(&graph->samples.items[a], &graph->samples.items[b])) return true;
+        }
+    }
+    return false;
+}
+
+bool wbm_osm_are_in_the_way(const wbm_osm_graph *graph, size_t sample, const wbm_osm_neighbour *near) {
+    const wbm_osm_sample *own = &graph->samples.items[sample], *other = &graph->samples.items[near->segment];
+    if (wbm_osm_storey(own->style) == wbm_osm_storey(other->style)) return true;
     return (own->style->is_tunnel == other->style->is_tunnel || !(own->is_deep || other->is_deep)) &&
-           !wbm_osm_are_stacked(own, other, near);
+           !wbm_osm_are_stacked(own, other, near) && !wbm_osm_cross_near(graph, sample, near);
+}
+
+static double kept_width(const wbm_osm_graph *graph, size_t sample, int side) {
+    const wbm_osm_sample *segment = &graph->samples.items[sample - !wbm_osm_has_next(graph, sample)];
+    return wbm_osm_width_with(segment->style->profile, side, segment->sections[side]);
+}
+
+double wbm_osm_gap(const wbm_osm_graph *graph, size_t sample, const wbm_osm_neighbour *near) {
+    return near->distance - kept_width(graph, near->segment, near->facing) -
+           fabs(near->cosine) * kept_width(graph, sample, near->side);
 }
 
 typedef struct wbm_osm_visit {

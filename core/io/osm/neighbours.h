@@ -33,8 +33,12 @@ static inline int wbm_osm_storey(const wbm_osm_style *style) {
 
 /* Whether two neighbours are of different storeys, and mapped so close that one must run above the other. */
 bool wbm_osm_are_stacked(const wbm_osm_sample *own, const wbm_osm_sample *other, const wbm_osm_neighbour *near);
-/* Whether they need room beside each other: they are not stacked, and neither lies deep under the other. */
-bool wbm_osm_are_in_the_way(const wbm_osm_sample *own, const wbm_osm_sample *other, const wbm_osm_neighbour *near);
+/* Whether the two polylines cross nearby, with no node there. */
+bool wbm_osm_cross_near(const wbm_osm_graph *graph, size_t sample, const wbm_osm_neighbour *near);
+/* Whether they need room beside each other, as neither passes over the other or lies deep under it. */
+bool wbm_osm_are_in_the_way(const wbm_osm_graph *graph, size_t sample, const wbm_osm_neighbour *near);
+/* Metres between their grounds, once crowding has narrowed those. Negative where they overlap. */
+double wbm_osm_gap(const wbm_osm_graph *graph, size_t sample, const wbm_osm_neighbour *near);
 
 /* For searches along the ways. Zero all but the graph. */
 typedef struct wbm_osm_walker {

@@ -75,6 +75,7 @@ static void round_corners(wbm_arena *arena, wbm_osm_sample *nodes, size_t count,
         const double signed_turn = turn_at(nodes, count, is_closed, i), turn = fabs(signed_turn);
         nodes[i].radius = 1 / MIN_TURN;
         nodes[i].setback = 0;
+        nodes[i].turns_right = signed_turn > 0;
         if (turn == 0) continue;
         const double wanted = (nodes[i].is_junction ? MISS_JUNCTION : MISS_NODE) / wbm_tan(turn / 4);
         double setback = wbm_max(wbm_min(wanted, LONGEST_SETBACK), needed[i]);

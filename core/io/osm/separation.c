@@ -20,8 +20,9 @@
 #define FORK_NOSE 8.0
 #define MERGING_RATE 0.08
 #define OPPOSED_RATE 0.25
-/* Metres: a way eases back over about so far, and gets a corner so often. */
+/* Metres: a way eases back over about so far sideways and lengthwise, and gets a corner so often. */
 #define EASING 30.0
+#define STRETCHING 3.0
 #define CORNER_STEP 22.0
 /* Metres: two that lie nearer have no sides. A corner that was added is taken out again if it lies so near its line. */
 #define ON_TOP 0.1
@@ -31,6 +32,9 @@
 /* For each conflict. It moves a way by up to about 15 m. */
 #define CONFLICT_PRICE 80.0
 #define STRAY_PRICE 15.0
+/* For a leg shorter than so many metres that loses over half its length. */
+#define SHORT_LEG 20.0
+#define LEG_PRICE 5000.0
 #define TOLERANCE 0.005
 /* Samples from a conflict within which corners may move. */
 enum { REACH = 12 };
@@ -61,7 +65,7 @@ static double kerb_width(const wbm_profile *profile, int side) {
 
 static void judge(separator *work, wbm_osm_walker *walker, size_t sample, wbm_osm_neighbour near) {
     const wbm_osm_sample *own = &work->samples[sample], *other = &work->samples[near.segment];
-    if (fabs(near.cosine) < PARALLEL_COSINE || !wbm_osm_are_in_the_way(own, other, &near)) return;
+    if (fabs(near.cosine) < PARALLEL_COSINE || !wbm_osm_are_in_the_way(work->graph, sample, &near)) return;
     if (own->style->is_roundabout || other->style->is_roundabout) return;
     const wbm_profile *mine = own->style->profile, *theirs = other->style->profile;
     if (near.distance < ON_TOP) {
@@ -155,11 +159,14 @@ static double weight_of(const wbm_osm_sample *sample) {
     return sqrt((double)(1 << sample->style->kind.rank)) * (sample->style->is_roundabout ? RING_WEIGHT : 1);
 }
 
+/* A leg turns reluctantly but stretches easily, as a street between two carriageways must. */
 static void add_leg(separator *work, size_t from, size_t to) {
-    const double length = work->samples[to].station - work->samples[from].station,
-                 weight = weight_of(&work->samples[from]);
-    for (int axis = 0; axis < 2; axis++) {
-        const wbm_xz direction = {!axis, axis};
+    const wbm_osm_sample *samples = work->samples;
+    const double length = samples[to].station - samples[from].station, weight = weight_of(&samples[from]);
+    const wbm_xz along = wbm_xz_unit(wbm_xz_sub(samples[to].corner, samples[from].corner));
+    for (int is_across = 0; is_across < 2; is_across++) {
+        const wbm_xz direction = is_across ? wbm_xz_right(along) : along;
+        const double easing = is_across ? EASING : STRETCHING;
         wbm_linear_sum change = {0};
         for (int end = 0; end < 2; end++) {
             wbm_linear_sum move = {0};
@@ -167,7 +174,10 @@ static void add_leg(separator *work, size_t from, size_t to) {
             wbm_program_add_square(&work->program, &move, weight * length / 2);
             add_move(work, &change, end ? to : from, wbm_xz_scale(direction, end ? 1 : -1));
         }
-        wbm_program_add_square(&work->program, &change, weight * EASING * EASING / length);
+        wbm_program_add_square(&work->program, &change, weight * easing * easing / length);
+        /* It may not shrink to nothing, or turn inside out. */
+        if (!is_across && length < SHORT_LEG)
+            wbm_program_add_limits(&work->program, &change, -length / 2, INFINITY, (wbm_penalty){LEG_PRICE * weight});
     }
 }
 

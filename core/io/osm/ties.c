@@ -7,7 +7,6 @@
 #include "io/osm/neighbours.h"
 #include "io/osm/widths.h"
 #include "road/alignment/grading/plan.h"
-#include "road/section/carriageway.h"
 
 /* Metres between two ways' edges up to which they are tied, and up to which two tunnels share a wall. */
 #define WIDEST_GAP 3.0
@@ -28,8 +27,6 @@
  * way that is mapped on top of another has had room to get above it. */
 #define PORTAL_FORK 16.0
 #define STACKED_FORK 70.0
-/* Segments to either side in which a crossing is looked for. */
-enum { CROSSING_WINDOW = 6 };
 
 typedef struct planner {
     const wbm_osm_graph *graph;
@@ -114,60 +111,14 @@ static void tie(planner *work, size_t sample, const wbm_osm_neighbour *near, wbm
         WBM_APPEND(work->graph->arena, &work->ties, made);
 }
 
-static bool is_path(const wbm_profile *profile) {
-    for (size_t i = 0; i < profile->cross_section.strips.count; i++) {
-        if (profile->cross_section.strips.items[i].slot->section->data->uses &
-            ~(unsigned)(WBM_USE_FOOT | WBM_USE_BICYCLE))
-            return false;
-    }
-    return true;
-}
-
 static void tie_apart(planner *work, size_t sample, const wbm_osm_neighbour *near) {
     const wbm_osm_style *own = work->samples[sample].style, *other = work->samples[near->segment].style;
     const bool is_over = wbm_osm_storey(own) > wbm_osm_storey(other);
     const wbm_osm_style *lower = is_over ? other : own;
     tie(work, sample, near, is_over ? WBM_TIE_OVER : WBM_TIE_UNDER,
-        WBM_OSM_LAYER_HEIGHT + (lower->is_tunnel          ? 0
-                                : is_path(lower->profile) ? -PATH_SAVING
-                                                          : CROWN));
-}
-
-/* The first and the last segment of a sample's polyline that lie near it. */
-static void find_window(const planner *work, size_t sample, size_t window[2]) {
-    const wbm_osm_polyline *polyline = &work->graph->polylines.items[work->samples[sample].polyline];
-    const size_t last = polyline->first + polyline->count - 2;
-    window[0] = sample > polyline->first + CROSSING_WINDOW ? sample - CROSSING_WINDOW : polyline->first;
-    window[1] = sample + CROSSING_WINDOW < last ? sample + CROSSING_WINDOW : last;
-}
-
-static bool share_a_vertex(const planner *work, size_t a, size_t b) {
-    for (size_t i = 0; i < 4; i++) {
-        if (work->vertices[a + i / 2] == work->vertices[b + i % 2]) return true;
-    }
-    return false;
-}
-
-/* Whether the two polylines cross nearby, with no node there. */
-static bool cross_near(const planner *work, size_t sample, const wbm_osm_neighbour *near) {
-    size_t own[2], other[2];
-    find_window(work, sample, own);
-    find_window(work, near->segment, other);
-    for (size_t a = own[0]; a <= own[1]; a++) {
-        for (size_t b = other[0]; b <= other[1]; b++) {
-            const wbm_osm_sample *p = &work->samples[a], *q = &work->samples[b];
-            double shares[2];
-            if (wbm_segments_meet(p->position, p[1].position, q->position, q[1].position, shares) &&
-                !share_a_vertex(work, a, b))
-                return true;
-        }
-    }
-    return false;
-}
-
-static double width_of(const planner *work, size_t sample, int side) {
-    const wbm_osm_sample *segment = &work->samples[sample - !wbm_osm_has_next(work->graph, sample)];
-    return wbm_osm_width_with(segment->style->profile, side, segment->sections[side]);
+        WBM_OSM_LAYER_HEIGHT + (lower->is_tunnel                  ? 0
+                                : wbm_osm_is_path(lower->profile) ? -PATH_SAVING
+                                                                  : CROWN));
 }
 
 static bool ends_within(const planner *work, size_t sample, double distance) {
@@ -190,11 +141,10 @@ static void tie_arm(planner *work, size_t sample, const wbm_osm_neighbour *near,
 static void tie_neighbour(planner *work, size_t sample, const wbm_osm_neighbour *near) {
     const wbm_osm_sample *own = &work->samples[sample], *other = &work->samples[near->segment];
     const double cosine = fabs(near->cosine), sine = sqrt(wbm_max(1 - cosine * cosine, 0));
-    const double gap =
-        near->distance - width_of(work, near->segment, near->facing) - cosine * width_of(work, sample, near->side);
+    const double gap = wbm_osm_gap(work->graph, sample, near);
     const bool is_parallel = cosine >= PARALLEL_COSINE;
     const bool is_one_storey = wbm_osm_storey(own->style) == wbm_osm_storey(other->style);
-    if (!is_one_storey && cross_near(work, sample, near)) {
+    if (!is_one_storey && wbm_osm_cross_near(work->graph, sample, near)) {
         /* The samples on either side of a narrow way hold the height between them. */
         if (gap < sine * WBM_OSM_SAMPLE_STEP / 2) tie_apart(work, sample, near);
         return;

@@ -47,3 +47,12 @@ size_t wbm_osm_sections_within(const wbm_profile *profile, int side, double room
         count--;
     return count;
 }
+
+bool wbm_osm_is_path(const wbm_profile *profile) {
+    for (size_t i = 0; i < profile->cross_section.strips.count; i++) {
+        if (profile->cross_section.strips.items[i].slot->section->data->uses &
+            ~(unsigned)(WBM_USE_FOOT | WBM_USE_BICYCLE))
+            return false;
+    }
+    return true;
+}

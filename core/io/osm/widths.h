@@ -17,3 +17,6 @@ double wbm_osm_least_width(const wbm_profile *profile, int side);
 
 /* The most that fit, and never fewer than reach the carriageway's edge. */
 size_t wbm_osm_sections_within(const wbm_profile *profile, int side, double room);
+
+/* Whether it is only for feet and bicycles. */
+bool wbm_osm_is_path(const wbm_profile *profile);

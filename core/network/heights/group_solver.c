@@ -33,8 +33,8 @@
 #define LEAST_LIMIT 1e-6
 /* Metres between two roads' surfaces that an overpass needs. */
 #define CLEARANCE 5.5
-/* Metres that a road may leave its grade line by. That has seen to its headroom, and left about so much to spare. */
-#define GRADED_LIFT 0.25
+/* Metres that a road may leave its grade line by, or twice that where it ends. That has seen to its headroom. */
+#define GRADED_LIFT 0.2
 /* Rise over run by which a road may pass its limit before a major road moves for it. */
 #define BEARABLE_EXCESS 0.01
 
@@ -122,13 +122,17 @@ static void add_limits(solver *work, const wbm_graded_span *of) {
     for (size_t i = of->is_ring; i <= of->count; i++) {
         const double knot = (double)i, s = wbm_alignment_wrap(alignment, wbm_span_s(of, knot));
         const double grade = wbm_path_at(&alignment->path, s).grade, tilt = wbm_own_tilt(alignment, s);
-        const double limit = wbm_max(wbm_max(wbm_alignment_max_grade(alignment), fabs(grade)), LEAST_LIMIT);
+        /* A grade line may be at its limit already, and should not push a greater road off its own for that. */
+        const double limit = wbm_max(wbm_max(wbm_alignment_max_grade(alignment),
+                                             fabs(grade) + (alignment->spec->desc.grade_line ? BEARABLE_EXCESS : 0)),
+                                     LEAST_LIMIT);
         ask(work, of, knot, (wbm_span_reading){.slope = 1}, GRADE_WEIGHT * of->step, grade, limit);
         ask(work, of, knot, (wbm_span_reading){.slope = 1}, CLIMB_WEIGHT * of->step, grade,
             wbm_max(limit + WBM_GRADE_SLACK, CLIMBABLE_GRADE));
-        if (alignment->spec->desc.grade_line)
-            ask(work, of, knot, (wbm_span_reading){.lift = 1}, GRADED_WEIGHT * of->step, 0, GRADED_LIFT);
         const wbm_span_part *near = wbm_span_part_nearest(of, wbm_span_s(of, knot));
+        if (alignment->spec->desc.grade_line)
+            ask(work, of, knot, (wbm_span_reading){.lift = 1}, GRADED_WEIGHT * of->step, 0,
+                wbm_claim_goes_through(near->claim) ? GRADED_LIFT : 2 * GRADED_LIFT);
         const bool is_crossed = near->is_crossed && wbm_span_part_distance(near, wbm_span_s(of, knot)) == 0;
         ask(work, of, knot, (wbm_span_reading){.tilt = 1}, CLIMB_WEIGHT * of->step, tilt,
             wbm_max(is_crossed ? 0 : wbm_max(fabs(tilt), near->borrowed_tilt),

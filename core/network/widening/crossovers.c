@@ -22,6 +22,8 @@
 /* The share of a corner's radius by which a crossover is wider than its arm, on either side. Beyond that a fillet lies
  * within 3% of its radius from the kerb. */
 #define FLARE_SHARE 0.75
+/* Metres: a carried path that stepped further aside where two roads meet would jut into the lanes. */
+#define WIDEST_JOG 0.5
 
 static bool is_lesser(const wbm_side_road *road) {
     return road->is_square && !road->arm->alignment->spec->desc.closed &&
@@ -71,7 +73,12 @@ static roadside side_beyond(const wbm_node_plan *plan, roadside from, int end, i
     return found;
 }
 
-/* A side and all that carry on from it, along which one kerb runs. None, if that ends between the arms of a fork. */
+static double kerb_offset(roadside of, int end) {
+    return fabs(wbm_slice_car_edge(&of.ribbon->slices.items[of.ribbon->inner[end]], of.side));
+}
+
+/* A side and all that carry on from it, along which one kerb runs. None, if that ends between the arms of a fork, or
+ * steps aside. */
 static roadsides kerb_along(const wbm_node_plan *plan, roadside start) {
     roadsides kerb = {0};
     WBM_APPEND(plan->arena, &kerb, start);
@@ -81,6 +88,7 @@ static roadsides kerb_along(const wbm_node_plan *plan, roadside start) {
             const roadside next = side_beyond(plan, at, end, &its_end);
             if (!next.ribbon || next.ribbon == start.ribbon) break;
             if (side_beyond(plan, next, its_end, &back).ribbon != at.ribbon) return (roadsides){0};
+            if (fabs(kerb_offset(at, end) - kerb_offset(next, its_end)) > WIDEST_JOG) return (roadsides){0};
             WBM_APPEND(plan->arena, &kerb, next);
             at = next;
         }

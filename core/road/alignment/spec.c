@@ -277,6 +277,7 @@ static uint64_t hash_desc(const wbm_road_desc *desc) {
                                   point->radius,
                                   wbm_or(point->spiral, -1)};
         hash = hash_change(wbm_hash_bytes(wbm_hash_u64(hash, point->node), numbers, sizeof numbers), &point->change);
+        hash += point->in_junction;
         if (point->terrain_shift.x != 0 || point->terrain_shift.z != 0)
             hash = wbm_hash_vec3(hash, wbm_xz_at(point->terrain_shift, 0));
     }

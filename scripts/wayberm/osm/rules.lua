@@ -106,6 +106,17 @@ function rules.bar(road, index, later)
   end
 end
 
+---A narrow way crosses the pavement by itself. A driveway does so however wide its tags make it.
+---@param road wayberm.osm.Road
+function rules.cross_pavements(road)
+  for _, node in ipairs { road.course[1], road.course[#road.course] } do
+    local tags = node.way.tags
+    if tags.service == "driveway" and (tags.lanes or tags.width) then
+      graph.add_rule(road, { at = graph.place(node), driveway = true })
+    end
+  end
+end
+
 rules.control = controls.control
 rules.cross = controls.cross
 rules.point_arrows = controls.point_arrows
@@ -121,6 +132,7 @@ function rules.apply(import)
     road.keys.rank = road.keys.rank or road.rank
     rules.limit_speeds(road)
     rules.close(road)
+    rules.cross_pavements(road)
     for index, node in ipairs(road.course) do
       if node.tags and node.tags.barrier then
         rules.bar(road, index, later)

@@ -5,6 +5,7 @@
  * force, or the price of a limit, is in metres of such a road. */
 #pragma once
 
+#include "base/maths.h"
 #include "geometry/quadratic_program.h"
 #include "road/alignment/grading/plan.h"
 
@@ -45,6 +46,9 @@ void wbm_fit_to_ground(wbm_grading_fit *fit);
 void wbm_fit_ramps(wbm_grading_fit *fit);
 
 static inline double wbm_rank_weight(int rank) { return (double)(1 << rank); }
+
+/* The metres in which a road may rise by 2 m, within bounds. Waves in the ground of 2 pi times that are halved. */
+static inline double wbm_smoothing_length(const wbm_grade_station *at) { return wbm_clamp(2 / at->max_grade, 6, 50); }
 
 static inline bool wbm_vertex_has(const wbm_grading_fit *fit, uint32_t vertex, wbm_grade_support support) {
     return fit->vertices[vertex].supports >> support & 1;

@@ -9,10 +9,6 @@
  * its ends and eases into the grades there. */
 #include "road/alignment/grading/fit.h"
 
-/* Metres: a road's smoothing length is that in which it may rise by so much. Waves of 2 pi times that are halved. */
-#define SMOOTHING_RISE 2.0
-#define LEAST_SMOOTHING 6.0
-#define MOST_SMOOTHING 50.0
 /* In smoothing lengths: over how far a bridge or a tunnel eases into the grade at its end. */
 #define EASING 1.5
 /* The share of its greatest grade that a road uses. Junctions need the rest. */
@@ -30,13 +26,9 @@
 /* Metres between the ground under two neighbours, from which they are terraces and take no notice of each other. */
 #define TERRACE 6.0
 
-static double smoothing_length(const wbm_grade_station *at) {
-    return wbm_clamp(SMOOTHING_RISE / at->max_grade, LEAST_SMOOTHING, MOST_SMOOTHING);
-}
-
 static void limit_grade(wbm_grading_fit *fit, const wbm_grade_station *at) {
     const double length = at[1].distance - at->distance, most = GRADE_SHARE * at->max_grade * length;
-    const double price = GRADE_PRICE * smoothing_length(at) * wbm_rank_weight(at->rank);
+    const double price = GRADE_PRICE * wbm_smoothing_length(at) * wbm_rank_weight(at->rank);
     const wbm_linear_sum rise = wbm_rise_after(fit, at);
     wbm_program_add_limits(&fit->program, &rise, -most, most, (wbm_penalty){price, price / (GRADE_YIELD * most)});
 }
@@ -44,7 +36,7 @@ static void limit_grade(wbm_grading_fit *fit, const wbm_grade_station *at) {
 /* A span from land to land may have any grade. Where it goes on into others, or stops, they share one pull. */
 static void add_tension(wbm_grading_fit *fit, const wbm_grade_line *line, const wbm_grade_station *at, bool is_whole) {
     const wbm_grade_station *first = line->stations, *last = first + line->station_count - 1;
-    const double length = at[1].distance - at->distance, easing = smoothing_length(at) / EASING;
+    const double length = at[1].distance - at->distance, easing = wbm_smoothing_length(at) / EASING;
     wbm_linear_sum rise = wbm_rise_after(fit, at);
     if (is_whole) {
         wbm_sum_height(fit, &rise, last->vertex, -length / last->distance);
@@ -60,7 +52,7 @@ static void add_line(wbm_grading_fit *fit, const wbm_grade_line *line, bool is_s
                                           wbm_vertex_has(fit, line->stations[last].vertex, WBM_GRADE_GROUND));
     for (size_t i = 0; i <= last; i++) {
         const wbm_grade_station *at = &line->stations[i];
-        const double weight = wbm_rank_weight(at->rank), smoothing = smoothing_length(at);
+        const double weight = wbm_rank_weight(at->rank), smoothing = wbm_smoothing_length(at);
         double length = 0;
         const wbm_linear_sum bend = wbm_bend_at(fit, line, i, &length);
         wbm_program_add_square(&fit->program, &bend, weight * length * smoothing * smoothing * smoothing * smoothing);

@@ -15,8 +15,10 @@
 #define TYPICAL_LIFT 6.0
 #define RAMP_SHARE 0.75
 #define STEEPEST_RAMP 0.1
-/* Metres over which a ramp's grade is eased. */
-#define EASING 15.0
+/* The share of its smoothing length over which a ramp's grade is eased. */
+#define EASING 0.8
+/* The share of the slack between two roads that share ground, which a ramp may use. The rest is for hillsides. */
+#define RAMP_SLACK 0.3
 /* How much more it costs to move a road for the sake of a lesser one. */
 #define STIFFNESS 6.0
 /* For each metre of lift of a bridge or a tunnel, where one on the ground costs 1; and for lowering a bridge. */
@@ -26,12 +28,14 @@
 #define GRADE_PRICE 700.0
 #define DEMAND_PRICE 40.0
 #define HEADROOM_PRICE 2000.0
-#define LEVEL_PRICE 300.0
+#define LEVEL_PRICE 800.0
 #define HOLDING_PRICE 300.0
 /* Rise over run past the limit at which a step presses twice as hard. */
 #define GRADE_YIELD 0.03
 /* Metres of headroom lacking at which a tie does. */
 #define HEADROOM_YIELD 0.5
+/* The same for what the water asks. */
+#define WET_YIELD 0.1
 
 /* Metres from the land at which a bridge is a viaduct, which rises over the roads below whatever its rank. */
 #define VIADUCT 60.0
@@ -41,7 +45,7 @@
 /* Metres: no shorter tunnel is dug for. */
 #define SHORTEST_TUNNEL 12.0
 /* Metres beside a greater road before a ramp starts, and the share of its greatest grade that it has on average. */
-#define LANDING 5.0
+#define LANDING 10.0
 #define MEAN_GRADE_SHARE 0.85
 /* Under dry land a tunnel dips by at most so many metres more than its cover, and this grade from each portal. A valley
  * that is deeper is crossed in the open. */
@@ -225,7 +229,8 @@ static void add_station(const ramp_work *work, const wbm_grade_line *line, size_
     double length = 0;
     wbm_linear_sum bend = wbm_bend_at(fit, line, i, &length), lift = {0};
     bend.constant = 0;
-    wbm_program_add_square(&fit->program, &bend, weight_at(work, at) * length * tension_at(at) * EASING * EASING);
+    const double easing = EASING * wbm_smoothing_length(at);
+    wbm_program_add_square(&fit->program, &bend, weight_at(work, at) * length * tension_at(at) * easing * easing);
 
     wbm_sum_lift(fit, &lift, at->vertex, 1);
     length = wbm_station_length(line, i);
@@ -237,9 +242,10 @@ static void add_station(const ramp_work *work, const wbm_grade_line *line, size_
     /* Limits alone would leave the program open. */
     if (i == 0) wbm_program_add_square(&fit->program, &lift, STRUCTURE_PRICE * weight);
     const double low = work->lowest[at->vertex] - height, high = work->highest[at->vertex] - height;
+    const double demand = DEMAND_PRICE * wbm_rank_weight(at->rank) * length;
     if (low > -INFINITY || high < INFINITY)
         wbm_program_add_limits(&fit->program, &lift, low, high,
-                               (wbm_penalty){DEMAND_PRICE * wbm_rank_weight(at->rank) * length});
+                               (wbm_penalty){demand, is_wet(fit, at->vertex) ? demand / WET_YIELD : 0});
 }
 
 static void add_tie(const ramp_work *work, const wbm_grade_tie *tie) {
@@ -248,8 +254,9 @@ static void add_tie(const ramp_work *work, const wbm_grade_tie *tie) {
                  other = wbm_rank_weight(wbm_other_rank(fit, tie));
     const wbm_linear_sum rise = wbm_rise_of_tie(fit, tie);
     if (tie->kind == WBM_TIE_LEVEL) {
-        wbm_program_add_limits(&fit->program, &rise, wbm_min(-tie->gap, rise.constant),
-                               wbm_max(tie->gap, rise.constant), (wbm_penalty){LEVEL_PRICE * wbm_min(own, other)});
+        const double gap = RAMP_SLACK * tie->gap;
+        wbm_program_add_limits(&fit->program, &rise, wbm_min(-gap, rise.constant), wbm_max(gap, rise.constant),
+                               (wbm_penalty){LEVEL_PRICE * wbm_min(own, other)});
     }
     if (!is_crossing(tie)) return;
     const bool is_over = tie->kind == WBM_TIE_OVER, stays = stays_at_crossing(work, tie);
