@@ -422,6 +422,12 @@ static uint32_t find_pinned_way(route_search *work, wbm_traffic traffic, wbm_lan
     return last;
 }
 
+static uint32_t find_parallel_way(route_search *work, wbm_lane_places *starts) {
+    const bool has_starts = wbm_add_parallel_lanes(&work->arena, work->world, work->desc->from, starts);
+    const bool has_goals = wbm_add_parallel_lanes(&work->arena, work->world, work->desc->to, &work->goals);
+    return has_starts || has_goals ? find_way(work, *starts) : NONE;
+}
+
 /* Adds the places abreast of some, on the lanes of their roads that run the other way. */
 static void add_other_sides(wbm_arena *arena, wbm_lane_places *places) {
     for (size_t i = 0, count = places->count; i < count; i++) {
@@ -473,13 +479,14 @@ static wbm_status search(void *user, wbm_error *error) {
     if (!work->goals.count) return WBM_OK;
     const wbm_lane_place goal = work->goals.items[0];
     work->target = wbm_xz_of(wbm_place_point(&work->arena, work->world, goal).position);
-    const wbm_lane_places starts = wbm_nearest_lanes(&work->arena, work->world, traffic, desc->from, desc->heading);
+    wbm_lane_places starts = wbm_nearest_lanes(&work->arena, work->world, traffic, desc->from, desc->heading);
     work->reason = "no lane runs with that heading";
     if (!starts.count) return WBM_OK;
     work->graph = wbm_search_graph_take(work->world->network, work->arena.allocator, traffic.kind, desc->by);
     wbm_arena_require(&work->arena, work->graph != NULL);
     uint32_t last = find_pinned_way(work, traffic, starts);
     if (last == NONE) last = find_way(work, starts);
+    if (last == NONE) last = find_parallel_way(work, &starts);
     if (last != NONE) {
         work->route = draw_route(work, last);
     } else {

@@ -19,6 +19,9 @@
 #define BESIDE_TURN 3.0   /* A whole turn that lies further aside is not used in place of a partial one, */
 #define PARTIAL_ASIDE 1.0 /* and one that lies nearer than this is preferred to it. */
 #define SAME_PLACE 0.1
+#define FURTHEST_PARALLEL 5.0 /* From a position to a lane of another carriageway that will do. */
+/* The cosine of the widest angle at which two carriageways run side by side. */
+#define PARALLEL_COSINE 0.9
 
 /* A place on a lane of a branch. */
 typedef struct pin {
@@ -272,6 +275,50 @@ bool wbm_pin_trip_ends(wbm_arena *arena, const wbm_lane_world *world, wbm_traffi
         if (start->set == goal->set) add_way_in(&work, part_at(start), &own, goal, true);
     }
     return starts.count || goals.count;
+}
+
+typedef struct parallel_search {
+    pin_search near;
+    wbm_road own;
+    wbm_lane_places *places;
+} parallel_search;
+
+static void add_if_parallel(void *user, const wbm_lane_section *lane_section) {
+    const parallel_search *work = user;
+    const pin_search *near = &work->near;
+    if (near->s <= lane_section->ends[0] || near->s >= lane_section->ends[1]) return;
+    for (size_t i = 0; i < lane_section->count; i++) {
+        wbm_lane_place place = {&lane_section->lanes[i], near->s};
+        const wbm_route_sample at = wbm_place_point(near->arena, near->world, place);
+        place.aside = wbm_distance_from(near->position, at.position);
+        if (place.aside < FURTHEST_PARALLEL &&
+            wbm_xz_dot(near->facing, wbm_xz_unit(wbm_xz_of(at.forward))) > PARALLEL_COSINE)
+            WBM_APPEND(near->arena, work->places, place);
+    }
+}
+
+static void skip_junction(void *user, const wbm_lane_set *set) { (void)user, (void)set; }
+
+static bool try_parallel(void *user, const wbm_proxy *proxy) {
+    parallel_search *work = user;
+    if (!proxy->road->tolerances.holds_routes || proxy->road->id.id == work->own.id) return true;
+    work->near.s = wbm_proxy_nearest(proxy, work->near.position);
+    if (work->near.s > proxy->points[0].s && work->near.s < proxy->points[proxy->count - 1].s) {
+        wbm_visit_proxy_lanes(work->near.arena, work->near.world, work->near.traffic, proxy,
+                              (wbm_proxy_visitor){add_if_parallel, skip_junction, work});
+    }
+    return true;
+}
+
+bool wbm_add_parallel_lanes(wbm_arena *arena, const wbm_lane_world *world, wbm_position position,
+                            wbm_lane_places *places) {
+    const size_t count = places->count;
+    const wbm_lane *own = places->items->lane;
+    const wbm_xz facing = wbm_xz_unit(wbm_xz_of(wbm_place_point(arena, world, *places->items).forward));
+    parallel_search work = {{arena, world, own->set->traffic, position, facing}, own->ends->road, places};
+    wbm_visit_proxies_outward(world->network, (wbm_xz){position.x, position.z}, &(double){FURTHEST_PARALLEL},
+                              try_parallel, &work);
+    return places->count > count;
 }
 
 bool wbm_leads_into_approach(const wbm_lane *lane, const wbm_lane *approach) {

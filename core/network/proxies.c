@@ -152,8 +152,8 @@ static wbm_status lay_proxies(void *user, wbm_error *error) {
             WBM_APPEND(&road->arena, &road->places,
                        (wbm_named_place){desc->points[i].node, road->alignment->point_s[i]});
     }
-    wbm_sort(road->places.items, road->places.count, sizeof *road->places.items, compare_places);
     wbm_place_road_rules(road);
+    wbm_sort(road->places.items, road->places.count, sizeof *road->places.items, compare_places);
     road->tolerances = road->places.count ? WBM_DECLARED_TOLERANCES : WBM_DRAWN_TOLERANCES;
     return WBM_OK;
 }

@@ -34,6 +34,7 @@ wbm_range wbm_proxy_heights(const wbm_proxy_point *points, size_t count);
 typedef struct wbm_named_place {
     uint64_t node;
     double s;
+    bool is_by_rule; /* And not by a point. */
 } wbm_named_place;
 
 /* Counted, and never changes. */

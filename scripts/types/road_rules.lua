@@ -17,5 +17,6 @@
 ---@field driveway? boolean The other road's pavement runs on across it.
 ---@field island? number The length of its splitter island.
 ---@field turns? string[] An arrow or "none" for each arriving car lane, from the driver's left. They forbid no way out.
----@field path? integer[] A turn restriction: nobody drives by all these `node`s in a row. The first two are this road's.
+---@field node? integer Names the place `at`, so that a road with that `node` meets this one between its points.
+---@field path? integer[] A turn restriction: nobody drives by all these `node`s in a row. Two are this road's.
 ---@field mandatory? boolean Instead, whoever has driven the `path` up to its last node but one must go on to the last.

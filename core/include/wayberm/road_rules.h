@@ -50,6 +50,10 @@ typedef struct wbm_road_rule {
     const wbm_turns *turns;
     size_t turn_count;
 
+    /** Not 0: names the place `at`, as wbm_road_point's `node` does, so that another road can meet this one between its
+     * points. No path can name it. */
+    uint64_t node;
+
     /** A turn restriction: three or more values of wbm_road_point's `node`, each the next along some road from the one
      * before, and the first two along this one. Nobody may drive all of that path. */
     const uint64_t *path;

@@ -1,5 +1,6 @@
 /* Marks the edges of a cycle lane or track where it runs over the mouth of another road, and need not give way to it.
  * The marks keep time along their own road, and each is painted if the other's carriageway is near it. */
+#include "base/assert.h"
 #include "junction/paint/styled.h"
 #include "network/rules/boxes.h"
 
@@ -55,6 +56,7 @@ static void mark_box(wbm_junction_ground *ground, const wbm_ribbon *ribbon, cons
     const wbm_node_plan *plan = ground->plan;
     const wbm_style_line *line = &plan->node->style->desc.cycle_crossing;
     const double length = line->paint > 0 ? line->paint : SOLID_STEP, period = length + line->gap;
+    WBM_ASSERT(box.from <= box.to);
     const size_t count = (size_t)(wbm_range_length(box) / period);
     lane_kinds lanes = {0};
     for (size_t i = 0; i < count; i++) {

@@ -34,7 +34,7 @@ static named_link link_at(const wbm_aligned_road *road, double s, int way) {
         const wbm_named_place *place = &road->places.items[i / 2];
         double away = (place->s - s) * (i % 2 ? way : -way);
         if (wbm_aligned_desc(road)->closed) away -= lap * floor(away / lap);
-        if (away < 0 || away >= found.lengths[i % 2]) continue;
+        if (place->is_by_rule || away < 0 || away >= found.lengths[i % 2]) continue;
         found.nodes[i % 2] = place->node;
         found.lengths[i % 2] = away;
     }

@@ -50,6 +50,8 @@ static void report(const wbm_built_road *road, steep_place place, void (*visit)(
 
 void wbm_report_steep_places(const wbm_built_road *road, void (*visit)(void *user, const wbm_problem *problem),
                              void *user) {
+    /* One that lies level with another's grade line is there to fit that road. */
+    if (wbm_aligned_desc(road->aligned)->grade_line && wbm_alignment_max_grade(road->aligned->alignment) == 0) return;
     steep_place pending = {.s = NAN};
     for (size_t i = 0; i < road->incidences.count; i++) {
         const wbm_member *member = road->incidences.items[i].member;

@@ -141,7 +141,9 @@ static void place_arm(const wbm_ribbon *ribbon, int end, const double *distances
 static void extend_to_stop(wbm_junction_box *box, const wbm_member *member, int end) {
     const wbm_arm_rules *rules = &member->rules[end];
     if (!member->has_arm[end] || (rules->control == WBM_CONTROL_PRIORITY && !rules->has_crossing)) return;
-    *(end ? &box->range.to : &box->range.from) = rules->stop;
+    /* The first box may be too slight to stop for, and lie wholly before the stop. It must not turn inside out. */
+    if (end) box->range.to = wbm_max(rules->stop, box->range.from);
+    if (!end) box->range.from = wbm_min(rules->stop, box->range.to);
     box->ends_lines = true;
 }
 

@@ -22,6 +22,7 @@ void wbm_place_road_rules(wbm_aligned_road *road) {
         const double at = s_of(road, &rule->at, -1);
         const double from = at >= 0 ? at : s_of(road, &rule->from, 0),
                      to = at >= 0 ? at : s_of(road, &rule->to, length);
+        if (rule->node) WBM_APPEND(&road->arena, &road->places, (wbm_named_place){rule->node, at, true});
         if (desc->closed && at < 0 && to <= from) {
             WBM_APPEND(&road->arena, &road->rules, (wbm_placed_rule){rule, {0, to}});
             WBM_APPEND(&road->arena, &road->rules, (wbm_placed_rule){rule, {from, length}});

@@ -13,7 +13,7 @@ typedef struct wbm_placed_rule {
     wbm_range range; /* Of no length, for a rule `at` one place. */
 } wbm_placed_rule;
 
-/* Inside a run on the road's arena, once it has its proxies. */
+/* Inside a run on the road's arena, once it has its proxies. Adds to its named places too. */
 void wbm_place_road_rules(wbm_aligned_road *road);
 
 /* Whether a rule is for the traffic that runs towards rising `s` (1), or the other way (-1). */

@@ -27,7 +27,7 @@ static wbm_status check_places(const wbm_road_rule *rule, bool is_ring, wbm_erro
     if (is_given(&rule->at) && rule->speed_limit != 0)
         return wbm_fail(error, WBM_ERROR_INVALID, "speed_limit", "holds over a range: give `from` and `to`, not `at`");
     const bool is_for_junction =
-        rule->control || rule->crossing.set || rule->driveway.set || rule->island.set || rule->turn_count;
+        rule->control || rule->crossing.set || rule->driveway.set || rule->island.set || rule->turn_count || rule->node;
     if (is_for_junction && !is_given(&rule->at))
         return wbm_fail(error, WBM_ERROR_INVALID, "at", "is missing: a rule for a junction needs a place near it");
     return WBM_OK;

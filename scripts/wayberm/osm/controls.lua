@@ -6,6 +6,8 @@ local values = require "wayberm.osm.values"
 
 -- Metres from a junction's node, within which each belongs to that junction.
 local SIGN_REACH, CROSSING_REACH, ARROW_REACH = 45, 20, 25
+-- Metres: a crossing any nearer would take the room in which that junction's heights are eased out.
+local CROSSING_ROOM = 40
 -- The least rank of a street, and of any road for cars.
 local STREETS, ALL = 0, -math.huge
 
@@ -33,7 +35,7 @@ local function add_rules(ends, key, value)
   end
 end
 
----The nearest junction from a node along its road, as Graph:to_junction gives it. One of streets goes before a driveway.
+---The nearest junction from a node along its road, as Graph:to_junction gives it. Streets go before driveways.
 ---@param step? integer Looks only this way.
 local function nearest_junction(network, road, index, reach, step, least)
   for _, rank in ipairs(road.rank >= STREETS and { STREETS, least } or { least }) do
@@ -115,28 +117,35 @@ local function is_marked(tags)
   return markings and markings ~= "no" or not markings and (MARKED[tags.crossing] or tags.crossing_ref == "zebra")
 end
 
----Marks the crossing of a junction's arm, or paints one between junctions.
+---Marks the crossing of a junction's arm, or makes one between junctions.
 ---@param network wayberm.osm.Graph
 ---@param road wayberm.osm.Road
 ---@param index integer Of a node that has tags.
 ---@param later wayberm.osm.Furniture
 function controls.cross(network, road, index, later)
   local node = road.course[index]
-  if not is_marked(node.tags) then
+  local has_paint = is_marked(node.tags) or false
+  local has_signals = node.tags.crossing == "traffic_signals" or node.tags["crossing:signals"] == "yes"
+  if not (has_paint or has_signals) then
     return
   elseif #network:arms_at(node, STREETS) > 2 then
-    return graph.add_rule(road, { at = graph.place(node), crossing = true })
+    return has_paint and graph.add_rule(road, { at = graph.place(node), crossing = true })
   end
   local ends = nearest_junction(network, road, index, CROSSING_REACH, nil, STREETS)
-  add_rules(ends or {}, "crossing", true)
-  if ends and node.tags.crossing == "traffic_signals" then
+  add_rules(has_paint and ends or {}, "crossing", true)
+  if ends and has_signals then
     add_rules(ends, "control", "signals")
   end
-  for _, arm in ipairs(network:arms_at(node, ALL)) do
+  local arms = network:arms_at(node, ALL)
+  local is_alone = #arms == 2
+  for _, arm in ipairs(arms) do
     ends = ends or network:to_junction(arm, STREETS, CROSSING_REACH)
+    is_alone = is_alone and not network:to_junction(arm, ALL, has_signals and CROSSING_REACH or CROSSING_ROOM)
   end
-  if not ends then
-    later:crossing(road, index)
+  if not ends and is_alone then
+    later:crossing(road, index, has_paint, has_signals)
+  elseif not ends and has_paint then
+    later:paint_crossing(road, index)
   end
 end
 

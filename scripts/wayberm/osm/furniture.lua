@@ -1,8 +1,18 @@
--- What shows of a map's rules between junctions: barriers across a road, and painted crossings.
+-- What shows of a map's rules between junctions: barriers across a road, and crossings.
+--
+-- A crossing is a junction of the street with a stub of path that lies hidden in its carriageway. So it gets its paint,
+-- its signs or signals, and its lanes for walkers as any junction does. With no room for that, it is only paint.
+local centreline = require "wayberm.osm.centreline"
+local graph = require "wayberm.osm.graph"
 local variants = require "wayberm.osm.variants"
 
 -- Metres.
 local CROSSING_LENGTH, MARGIN = 3, 0.2
+local STUB_REACH, STUB_WIDTH = 0.5, 1
+local BEYOND_CROSSING = 3.75 -- from the middle of a marked crossing to the stub
+local LEAST_ROOM = 14 -- from the stub to an end of the road
+-- Sets the name of a stub's place apart from those of a map's nodes.
+local STUB_BIT = 1 << 62
 
 local furniture = {}
 
@@ -18,13 +28,13 @@ furniture.barriers = {
   default = { model = "stock:gate_panel", every = 1.5 },
 }
 
----A fill for world:paint.
+---The fill of a crossing that is only paint.
 ---@type string|wayberm.Fill
 furniture.crossing = "zebra"
 
 ---@class wayberm.osm.Furniture
 ---@field world wayberm.World
----@field items table[]
+---@field jobs fun(roads: wayberm.Road[])[]
 ---@field seen table<string, boolean>
 local Furniture = {}
 Furniture.__index = Furniture
@@ -32,100 +42,107 @@ Furniture.__index = Furniture
 ---@param world wayberm.World
 ---@return wayberm.osm.Furniture
 function furniture.new(world)
-  return setmetatable({ world = world, items = {}, seen = {} }, Furniture)
+  return setmetatable({ world = world, jobs = {}, seen = {} }, Furniture)
 end
 
-local function leg_of(from, to)
-  local x, z = to[1] - from[1], to[2] - from[2]
-  return x, z, math.sqrt(x * x + z * z)
-end
-
----By how much the arc at a corner is shorter than its two legs.
-local function saving_at(before, point, after)
-  local ax, az, a = leg_of(before, point)
-  local bx, bz, b = leg_of(point, after)
-  local tangent = math.abs(ax * bz - az * bx) / math.max(a * b + ax * bx + az * bz, 1e-9)
-  return 2 * (point.radius or 0) * (tangent - math.atan(tangent))
-end
-
----The `s` of a node, the profile there and the road's length, as seen from above. Asking the world would build it.
-local function locate(keys, node)
-  local points, s, length, least = keys.points, 0, 0, math.huge
-  local current, profile = keys.profile, keys.profile
-  for i = 1, keys.closed and #points or #points - 1 do
-    local from, to = points[i], points[i % #points + 1]
-    current = from.profile or current
-    length = length - (i > 1 and keys.curve == "arcs" and saving_at(points[i - 1], from, to) or 0)
-    local x, z, leg = leg_of(from, to)
-    local along = math.min(math.max(((node.x - from[1]) * x + (node.z - from[2]) * z) / math.max(leg, 1e-9), 0), leg)
-    local _, _, away = leg_of({ from[1] + x * along / leg, from[2] + z * along / leg }, { node.x, node.z })
-    if away < least then
-      s, profile, least = length + along, current, away
-    end
-    length = length + leg
-  end
-  -- To the centimetre, because the last bits of math.atan differ between systems.
-  return math.floor(s * 100) / 100, variants.get(profile), math.floor(length * 100) / 100
-end
-
----The offsets between which a profile has lanes for anything on wheels.
-local function carriageway_of(profile)
-  local left, right = math.huge, -math.huge
-  for _, place in ipairs(profile:layout()) do
-    local lane = (place.section.lanes or {})[1]
-    if lane and lane.kind ~= "foot" and (lane.kind ~= "bicycle" or place.height < 0.05) then
-      left, right = math.min(left, place.inner, place.outer), math.max(right, place.inner, place.outer)
-    end
-  end
-  return left, right
-end
-
----Once for each node, however many roads end there.
-function Furniture:add(road, index, what, build)
-  local node = road.course[index]
-  local key = what .. node.id
-  if not self.seen[key] and road.rank then
-    local s, profile, length = locate(road.keys, node)
-    local left, right = carriageway_of(profile)
-    self.seen[key] = true
-    self.items[#self.items + 1] = left < right and { road.index, build, s, length, left, right } or nil
-  end
+---Where a node lies on its road, but only for the first of the roads that end there.
+---@param road wayberm.osm.Road
+---@param node wayberm.CourseNode
+---@param what string
+---@return wayberm.osm.Place?
+function Furniture:claim(road, node, what)
+  local is_first = road.rank and not self.seen[what .. node.id]
+  self.seen[what .. node.id] = self.seen[what .. node.id] or is_first
+  return is_first and centreline.nearest(road.keys, node.x, node.z) or nil
 end
 
 ---@param road wayberm.osm.Road
 ---@param index integer
 ---@param kinds string[] Whom it stops.
 function Furniture:barrier(road, index, kinds)
-  local look = furniture.barriers[road.course[index].tags.barrier]
+  local node = road.course[index]
+  local look = furniture.barriers[node.tags.barrier]
   look = look == nil and furniture.barriers.default or look
-  if look and kinds[1] == "car" then
-    self:add(road, index, "barrier", function(built, s, length, left, right)
-      local count = math.max((right - left) / look.every // 1, 1)
-      s = math.max(math.min(s, length - 1), math.min(1, length / 2))
-      for i = 1, count do
-        local offset = (left + right) / 2 + (i - (count + 1) / 2) * look.every
-        self.world:place { model = look.model, road = built, s = s, offset = offset }
-      end
-    end)
+  local place = look and kinds[1] == "car" and self:claim(road, node, "barrier")
+  if not (look and place) then
+    return
   end
+  local left, right = centreline.carriageway(place.profile)
+  local count = math.max((right - left) / look.every // 1, 1)
+  local s = math.max(math.min(place.s, place.length - 1), math.min(1, place.length / 2))
+  table.insert(self.jobs, function(roads)
+    for i = 1, count do
+      local offset = (left + right) / 2 + (i - (count + 1) / 2) * look.every
+      self.world:place { model = look.model, road = roads[road.index], s = s, offset = offset }
+    end
+  end)
+end
+
+local function add_paint(self, road, place)
+  local left, right = centreline.carriageway(place.profile)
+  local from = math.min(math.max(place.s - CROSSING_LENGTH / 2, 0), place.length - CROSSING_LENGTH - MARGIN)
+  local keys = { from = from, to = from + CROSSING_LENGTH, between = { left + MARGIN, right - MARGIN } }
+  self.jobs[#self.jobs + 1] = from >= 0 and right - left > 2 * MARGIN and function(roads)
+    keys.road, keys.fill = roads[road.index], furniture.crossing
+    self.world:paint(keys)
+  end or nil
 end
 
 ---@param road wayberm.osm.Road
 ---@param index integer
-function Furniture:crossing(road, index)
-  self:add(road, index, "crossing", function(built, s, length, left, right)
-    local from = math.min(math.max(s - CROSSING_LENGTH / 2, 0), length - CROSSING_LENGTH - MARGIN)
-    if from >= 0 then
-      local to, between = from + CROSSING_LENGTH, { left + MARGIN, right - MARGIN }
-      self.world:paint { road = built, from = from, to = to, between = between, fill = furniture.crossing }
-    end
+function Furniture:paint_crossing(road, index)
+  local place = self:claim(road, road.course[index], "crossing")
+  return place and add_paint(self, road, place)
+end
+
+---Whether a stub there would lie within the carriageway, on the ground, and clear of the road's ends.
+local function has_room(keys, tags, place)
+  local left, right = centreline.carriageway(place.profile)
+  local is_on_the_ground = (tags.bridge or "no") == "no" and (tags.tunnel or "no") == "no"
+  local is_within = math.min(-left, right) > STUB_REACH + MARGIN
+  return is_on_the_ground and is_within and not keys.closed and math.min(place.s, place.length - place.s) > LEAST_ROOM
+end
+
+---@param road wayberm.osm.Road
+---@param index integer
+---@param is_marked boolean
+---@param has_signals boolean
+function Furniture:crossing(road, index, is_marked, has_signals)
+  local node = road.course[index]
+  local place = self:claim(road, node, "crossing")
+  if not place then
+    return
+  end
+  local beyond = is_marked and BEYOND_CROSSING or 0
+  local stub = centreline.nearest(road.keys, place.x + beyond * place.ahead[1], place.z + beyond * place.ahead[2])
+  if not has_room(road.keys, node.way.tags, stub) then
+    return is_marked and add_paint(self, road, place)
+  end
+  local name = node.id ~ STUB_BIT
+  local at, x, z = { stub.x, stub.z, node = name }, -stub.ahead[2] * STUB_REACH, stub.ahead[1] * STUB_REACH
+  local rule = { at = { stub.x, stub.z }, node = name, direction = "forward", crossing = is_marked }
+  rule.control = has_signals and "signals" or nil
+  graph.add_rule(road, rule)
+  local center = variants.section("stock:footway", { width = STUB_WIDTH })
+  table.insert(self.jobs, function()
+    self.world:road {
+      name = "crossing",
+      profile = variants.profile { center = center, left = {}, right = {} },
+      points = { { stub.x - x, stub.z - z }, at, { stub.x + x, stub.z + z } },
+      rank = road.rank - 1,
+      grade_line = road.keys.grade_line,
+      max_grade = 0,
+      level = road.keys.level,
+      bridge = road.keys.bridge,
+      tunnel = road.keys.tunnel,
+    }
   end)
 end
 
 ---@param roads wayberm.Road[]
 function Furniture:build(roads)
-  for _, item in ipairs(self.items) do
-    item[2](roads[item[1]], table.unpack(item, 3))
+  for _, job in ipairs(self.jobs) do
+    job(roads)
   end
 end
 

@@ -145,7 +145,7 @@ function rules.apply(import)
     rules.point_arrows(network, road, import.world.drive_on or "right")
   end
   rules.restrict_turns(network, import)
-  rules.add_turning_places(network, import)
+  rules.add_turning_places(network, import, later)
   for i, keys in ipairs(import.roads) do
     rules.style(keys, import.tags[i])
   end

@@ -1,5 +1,5 @@
--- Turning circles and turning loops at dead ends. Each is a small one-way ring, so that its ground, its kerb and the
--- way round it come from an ordinary junction. A circle's lane is so wide that it leaves no island.
+-- Turning circles and turning loops at dead ends. Each is a level one-way ring, so that its ground, its kerb and the
+-- way round it come from an ordinary junction. A circle's lane is so wide that it leaves only room for a drain.
 local graph = require "wayberm.osm.graph"
 local values = require "wayberm.osm.values"
 local variants = require "wayberm.osm.variants"
@@ -8,7 +8,7 @@ local variants = require "wayberm.osm.variants"
 local SMALLEST, LARGEST = 12, 60 -- diameters
 local LOOP_LANE = 4.5
 local SHORTEST_LEG = 4 -- of the street, between its last corner and the ring
-local HOLE = 0.4 -- the radius that a circle's lane leaves, which is paved over
+local HOLE = 0.4 -- the radius that a circle's lane leaves, which a drain covers
 
 -- The directions of a ring's points from its centre, as the cosine and the sine of their angle from the street.
 local ROOT = math.sqrt(0.5)
@@ -19,6 +19,10 @@ local turning = {}
 ---Metres across the carriageway, by the node's `highway`, where it has no `diameter`.
 ---@type table<string, number>
 turning.diameters = { turning_circle = 18, turning_loop = 22 }
+
+---What lies in the middle of a circle.
+---@type wayberm.AnyModel
+turning.drain = "stock:manhole"
 
 ---What a loop has round its island.
 ---@type wayberm.AnySection[]
@@ -72,7 +76,7 @@ local function lay_ring(points, is_start, radius, drive_on)
   return ring
 end
 
-local function add_ring(import, road, index)
+local function add_ring(import, road, index, later)
   local node, keys, drive_on = road.course[index], road.keys, import.world.drive_on or "right"
   local diameter = values.length(node.tags.diameter) or turning.diameters[node.tags.highway]
   local outer, has_island = math.min(math.max(diameter, SMALLEST), LARGEST) / 2, node.tags.highway == "turning_loop"
@@ -83,26 +87,32 @@ local function add_ring(import, road, index)
   end
   local points = lay_ring(keys.points, index == 1, outer - width / 2, drive_on)
   local ring = { name = keys.name, profile = profile, points = points, closed = true, level = keys.level }
-  ring.max_grade, ring.rank, ring.speed_limit = keys.max_grade, keys.rank, keys.speed_limit
+  ring.grade_line, ring.max_grade, ring.rank, ring.speed_limit = keys.grade_line, 0, keys.rank, keys.speed_limit
+  ring.rules = { { at = 0, control = "priority" } }
   for _, rule in ipairs(keys.rules or {}) do
     local reaches = rule.closed and not rule.at and not rule[index == 1 and "from" or "to"]
-    ring.rules = reaches and { { closed = true, kinds = rule.kinds } } or ring.rules
+    ring.rules[#ring.rules + 1] = reaches and { closed = true, kinds = rule.kinds } or nil
   end
   local direction = index == 1 and "backward" or "forward"
   graph.add_rule(road, { at = { points[1][1], points[1][2] }, direction = direction, control = "priority", island = 0 })
   table.insert(import.roads, ring)
   table.insert(import.tags, node.way.tags)
+  local number, inward = #import.roads, (drive_on == "left" and 1 or -1) * (outer - width / 2)
+  table.insert(later.jobs, function(roads)
+    return has_island or import.world:place { model = turning.drain, road = roads[number], s = 0, offset = inward }
+  end)
 end
 
 ---@param network wayberm.osm.Graph
 ---@param import wayberm.Import
-function turning.apply(network, import)
+---@param later wayberm.osm.Furniture
+function turning.apply(network, import, later)
   for _, road in ipairs(network.roads) do
     for _, index in ipairs(road.rank and { 1, #road.course } or {}) do
       local node = road.course[index]
       local is_wanted = node.tags and turning.diameters[node.tags.highway] and not values.is_one_way(node.way.tags)
       if is_wanted and #network:arms_at(node, -math.huge) == 1 then
-        add_ring(import, road, index)
+        add_ring(import, road, index, later)
       end
     end
   end

@@ -183,6 +183,9 @@ return {
     local band = mesh.tube(WHITE, 8, { { 0, 0.7, 0, 0.085 }, { 0, 0.8, 0, 0.085 } })
     return { parts = { shaft, band }, collider = mesh.post(0.08, 0.95) }
   end,
+  manhole = function()
+    return { parts = { mesh.tube(IRON, 12, { { 0, -0.3, 0, 0.55 }, { 0, 0.015, 0, 0.55 }, { 0, 0.02, 0, 0.01 } }) } }
+  end,
   concrete_block = boxes { "stock:concrete", 0.6, 0.9, 1, 0, -0.2, 0 },
   gate_panel = boxes(
     { WHITE, 0.06, 0.12, 1.5, 0, 0.9, 0 },

@@ -124,6 +124,23 @@ static void list_points(follower *work) {
     }
 }
 
+/* Pins every point as high as the first that lies anywhere on the line. False if none does. */
+static bool list_level_points(follower *work) {
+    const wbm_horizontal_alignment *plan = work->plan;
+    match own = {0};
+    for (size_t i = 0; i < plan->count && !own.is_found; i++) {
+        for (size_t leg = 1; leg < work->line->point_count && !own.is_found; leg++)
+            own = find_match(work, &plan->points[i], &(size_t){leg}, -INFINITY);
+    }
+    for (size_t i = 0; i < plan->count && own.is_found; i++) {
+        wbm_waypoint point = plan->points[i];
+        point.grade = (wbm_optional){true, 0};
+        WBM_APPEND(plan->arena, &work->points,
+                   point.height.set || point.above.set ? point : pinned(work, point, own, 1));
+    }
+    return own.is_found;
+}
+
 static void report_steepest(const follower *work, double max_grade) {
     const wbm_grade_line *line = work->line;
     size_t steepest = 0;
@@ -149,7 +166,7 @@ wbm_status wbm_heights_follow(const wbm_grade_line *line, const wbm_horizontal_a
     WBM_TRY(wbm_grade_line_heights(line, sampler, fitted, hash, error));
     *key = wbm_hash_u64(*key, *hash);
     follower work = {line, plan, fitted, limits.grade < line->max_grade};
-    list_points(&work);
+    if (limits.grade > 0 || !work.keeps_only_junctions || !list_level_points(&work)) list_points(&work);
     wbm_horizontal_alignment with_stations = *plan;
     with_stations.points = work.points.items;
     with_stations.count = work.points.count;
