@@ -56,6 +56,14 @@ static wbm_ring levelled(wbm_ring ring) {
     return ring;
 }
 
+/* The room over a bay of a tunnel's floor, which lies up to `rise` higher still. */
+static void add_bore(footprint_builder *build, wbm_bay bay, float rise) {
+    for (int end = 0; end < 2; end++) bay.y[end] += (float)build->site->roof;
+    bay.sag = (float)build->site->roof - rise;
+    bay.reach[0] = bay.reach[1] = 0;
+    add(build, bay, WBM_BAY_BORED);
+}
+
 static void add_tunnel(footprint_builder *build, const wbm_site_bay *bay, const wbm_planned_bay *planned) {
     const wbm_patch *patch = build->site->patch;
     const wbm_portal_size portal = wbm_portal_size_of(build->design);
@@ -63,6 +71,7 @@ static void add_tunnel(footprint_builder *build, const wbm_site_bay *bay, const 
     const wbm_ring eaves[2] = {levelled(from), levelled(to)};
     const wbm_xz origin = build->site->origin;
     const double top = build->site->roof + WBM_PORTAL_ROOF;
+    add_bore(build, bay->shape, 0);
     if (!planned->is_portal) {
         const double widening = build->design->tunnel.lining.outermost;
         add_roof(build, wbm_bay_between(&eaves[0], &eaves[1], (double[]){widening, widening}, top - COVER_LIP, origin),
@@ -176,10 +185,12 @@ static void add_junction(footprint_builder *build, wbm_support support) {
         wbm_bay roof = site->bays[i].shape;
         roof.y[0] = roof.y[1] = site->bays[i].top + (float)lift;
         roof.half_width += (float)build->design->tunnel.lining.outermost;
-        if (support == WBM_IN_TUNNEL)
+        if (support == WBM_IN_TUNNEL) {
             add_roof(build, roof, ROOF);
-        else
+            add_bore(build, site->bays[i].shape, site->bays[i].top - site->bays[i].shape.y[0]);
+        } else {
             add(build, site->bays[i].shape, WBM_BAY_CAPS | WBM_BAY_CLEARS);
+        }
     }
     for (size_t i = 0; i < site->rim_count && support != WBM_IN_TUNNEL; i++) {
         const unsigned roles = WBM_BAY_CUTS | WBM_BAY_PAVES | (support == WBM_ON_GROUND ? GROUNDED : 0u);

@@ -37,7 +37,8 @@ enum { ROW_SAMPLES = 1 + WBM_BACKFILL_POINTS };
 typedef struct edge_state {
     const wbm_planned_bay *planned;
     int64_t start; /* Along the chain. */
-    double ground; /* At its verge, if its design has walls. */
+    double ground; /* At its verge, if its design has walls, */
+    double behind; /* and where a backfill would end. */
     wbm_wall_kind kind;
 } edge_state;
 
@@ -93,20 +94,22 @@ static wbm_wall_room place_on(const wbm_outer_edge *edge, double t) {
 static wbm_wall_room room_on(const planner *plan, size_t index, double t) {
     wbm_wall_room room = place_on(edge_at(plan, index), t);
     room.obstacles = &plan->obstacles;
-    room.highest = wbm_max(room.edge.y, plan->states[index].ground) + OVERHEAD;
+    room.highest = wbm_max(room.edge.y, wbm_max(plan->states[index].ground, plan->states[index].behind)) + OVERHEAD;
     return room;
 }
 
 /* Sets each edge's `ground`, and the wall that this asks for. */
 static wbm_status sample_verges(planner *plan, bool *has_walls, wbm_error *error) {
     const size_t count = plan->chain.edges.count;
-    wbm_xz *places = WBM_ARENA_NEW(plan->arena, wbm_xz, count);
-    float *heights = WBM_ARENA_NEW(plan->arena, float, count);
+    wbm_xz *places = WBM_ARENA_NEW(plan->arena, wbm_xz, 2 * count);
+    float *heights = WBM_ARENA_NEW(plan->arena, float, 2 * count);
     for (size_t i = 0; i < count; i++) {
         const wbm_wall_room middle = place_on(edge_at(plan, i), 0.5);
         places[i] = wbm_xz_along(wbm_xz_of(middle.edge), middle.outward, middle.verge);
+        places[count + i] =
+            wbm_xz_along(wbm_xz_of(middle.edge), middle.outward, width_of(edge_at(plan, i)->site->design));
     }
-    WBM_TRY(wbm_landscape_heights(plan->map->landscape, places, count, heights, error));
+    WBM_TRY(wbm_landscape_heights(plan->map->landscape, places, 2 * count, heights, error));
     plan->states = WBM_ARENA_NEW(plan->arena, edge_state, count);
     for (size_t i = 0; i < count; i++) {
         const wbm_outer_edge *edge = edge_at(plan, i);
@@ -114,6 +117,7 @@ static wbm_status sample_verges(planner *plan, bool *has_walls, wbm_error *error
         edge_state *state = &plan->states[i];
         state->start = i ? state[-1].start + edge_at(plan, i - 1)->length : 0;
         state->ground = heights[i];
+        state->behind = heights[count + i];
         if (fabs(rise) > edge->site->design->wall_above) state->kind = rise > 0 ? WBM_CUT_WALL : WBM_FILL_WALL;
         *has_walls |= state->kind != WBM_NO_WALL;
     }

@@ -15,6 +15,8 @@ enum { MOST_PUSHES = 24 };
 #define OPPOSED (-0.9)
 /* Metres: a tunnel that lies further under the verge is out of a wall's way. */
 #define DEEP_TUNNEL 8.0
+/* Metres of its own road that the way out of a notch in the rim may cross. */
+#define NOTCH 1.5
 
 static bool is_in_the_way(const wbm_wall_room *room, const wbm_site *site, double y) {
     return y <= room->highest && !(site->is_deep && y < room->edge.y - DEEP_TUNNEL);
@@ -87,18 +89,22 @@ static bool push_away(const wbm_wall_room *room, double distance, wbm_xz *point)
     return worst > 0;
 }
 
-/* Whether the way from the edge out to a point runs onto a road. It starts a little out, clear of its own edge. */
+/* Whether the way from the edge out to a point runs onto a road. It starts a little out, clear of its own edge. In
+ * a notch of the rim that is on the road already, and then it is only seen to leave. */
 static bool crosses_a_road(const wbm_wall_room *room, wbm_xz point) {
     const wbm_xz step = wbm_xz_sub(point, wbm_xz_of(room->edge));
     const wbm_xz start = wbm_xz_along(wbm_xz_of(room->edge), step, 1 - NEAR_ENOUGH);
     for (size_t i = wbm_buckets_find(&room->obstacles->buckets, wbm_area_between(start, point)); i-- > 0;) {
         const wbm_obstacle_rim rim = found_rim(room, i);
         const wbm_xz from = wbm_xz_of(rim.edge->from), to = wbm_xz_of(rim.edge->to), along = wbm_xz_sub(to, from);
-        const bool enters =
-            wbm_xz_cross(along, wbm_xz_sub(start, from)) > 0 && wbm_xz_cross(along, wbm_xz_sub(point, from)) < 0;
+        const double before = wbm_xz_cross(along, wbm_xz_sub(start, from)),
+                     after = wbm_xz_cross(along, wbm_xz_sub(point, from));
+        const bool enters = before > 0 && after < 0;
+        const bool leaves = before < 0 && after > 0 && before / (before - after) * wbm_xz_length(step) > NOTCH;
         const bool straddles =
             (wbm_xz_cross(step, wbm_xz_sub(from, start)) < 0) != (wbm_xz_cross(step, wbm_xz_sub(to, start)) < 0);
-        if (enters && straddles && is_in_the_way(room, rim.site, nearest_on(rim.edge, point).y)) return true;
+        if ((enters || leaves) && straddles && is_in_the_way(room, rim.site, nearest_on(rim.edge, point).y))
+            return true;
     }
     return false;
 }

@@ -285,5 +285,6 @@ bool wbm_heightfield_fit_to_roads(wbm_heightfield *ground, bool is_finest) {
         ground->heights[at] = ground->floor[at] < ground->ceiling[at] ? ground->floor[at] : ground->ceiling[at];
 
     fit_edges(&fit, PASS_EDGES);
+    if (is_finest) wbm_heightfield_open_bores(ground);
     return memchr(ground->opened, 1, sizeof ground->opened) != NULL;
 }

@@ -26,6 +26,7 @@ typedef enum wbm_bay_role {
     WBM_BAY_HOLDS_RIGHT_CUT = WBM_BAY_HOLDS_LEFT_CUT << 1,
     WBM_BAY_HOLDS_LEFT_FILL = 2048,
     WBM_BAY_HOLDS_RIGHT_FILL = WBM_BAY_HOLDS_LEFT_FILL << 1,
+    WBM_BAY_BORED = 8192, /* Cells of the finest level that pass between it and its sag are holes. */
 } wbm_bay_role;
 
 /* A rectangle seen from above, a few metres long. Each pair is of its start and its end. */

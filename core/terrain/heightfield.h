@@ -63,3 +63,5 @@ typedef WBM_ARRAY(wbm_tile_copy) wbm_copy_list;
 /* Finds the copies that stand on a tile whose heights are done, and uses the heightfield up. */
 wbm_status wbm_heightfield_scatter(wbm_heightfield *ground, const wbm_tile_data *tile, wbm_copy_list *copies,
                                    wbm_error *error);
+/* Its last step, at the finest level. */
+void wbm_heightfield_open_bores(wbm_heightfield *ground);

@@ -319,3 +319,12 @@ check.test("a deck's underside meets a junction's with no step", function()
     last = y
   end
 end)
+
+check.test("the terrain never stands in a tunnel that an open road runs close beside", function()
+  local world = land(12, { cell = 2 })
+  world:road { profile = plain, points = { { -200, 0, -3 }, { 200, 0, 3 } }, tunnel = 6 }
+  world:road { profile = plain, points = { { -200, 0, 6.5 }, { 200, 0, 12.5 } }, tunnel = false }
+  for offset = -3.5, 3.5, 1 do
+    check.equal(world:raycast({ -100, 2, offset - 1.5 }, { 200, 0, 3 }, 200), nil, "what stands at " .. offset)
+  end
+end)

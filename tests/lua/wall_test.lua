@@ -228,3 +228,14 @@ check.test("a wall opposite a side road is listed whole", function()
   end
   assert(count == 1, count)
 end)
+
+check.test("a wall's backfill keeps off a road in a cut of its own, further up a steep hill", function()
+  local world = land(f.z * -1.2, { cell = 2 })
+  eastward(world, -2, 0, { style = walled, tunnel = false })
+  local upper = eastward(world, 12, -14.5, { style = walled, tunnel = false, bridge = false })
+  for z = -18, -11 do
+    local hit = world:raycast({ 0, 100, z }, { 0, -1, 0 })
+    check.equal(hit.road, upper)
+    check.near(hit.position.y, 12, 0.01)
+  end
+end)

@@ -87,7 +87,7 @@ static wbm_hit hit_at(const wbm_snapshot *snapshot, const wbm_tile_data *tile, c
                      .water_depth = depth_at(snapshot, position)};
 }
 
-/* Over a hole, the ground is the top of the portal's block that hides it. */
+/* Over a hole, the ground is the top of the portal's block that hides it, or else of the tunnel. */
 static wbm_hit hit_portal(const wbm_snapshot *snapshot, wbm_xz place) {
     const wbm_landscape *landscape = &snapshot->land.landscape;
     const wbm_table_run run = wbm_grid_at(&landscape->footprints, place.x, place.z);
@@ -99,7 +99,9 @@ static wbm_hit hit_portal(const wbm_snapshot *snapshot, wbm_xz place) {
             const wbm_xz from = wbm_xz_sub(wbm_xz_sub(place, footprint->origin), (wbm_xz){bay->x, bay->z}),
                          along = {bay->along_x, bay->along_z};
             const double t = wbm_xz_dot(from, along) / bay->length, offset = wbm_xz_cross(along, from);
-            if (!(bay->roles & WBM_BAY_OPENS) || t < -1e-3 || t > 1 + 1e-3 || fabs(offset) > bay->half_width) continue;
+            if (!(bay->roles & (WBM_BAY_OPENS | WBM_BAY_BORED)) || t < -1e-3 || t > 1 + 1e-3 ||
+                fabs(offset) > bay->half_width)
+                continue;
             const double top = wbm_bay_point(bay, footprint->origin, t, offset).y + WBM_PORTAL_LIP;
             if (top < hit.position.y || (owner && top == hit.position.y && owner->hash < footprint->hash)) continue;
             hit.position.y = top;
