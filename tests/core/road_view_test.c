@@ -217,7 +217,7 @@ static void a_large_world_has_no_gap_where_real_pieces_meet_those_of_the_plan(vo
     open_host(&h, land, (wbm_road_view_desc){0});
     for (int k = 0; k < 8; k++) {
         finish(&h, (wbm_vec3){k * 700 - 2000, 30, k * 300 - 900});
-        for (double x = -8000; x < 8000; x += 7) assert_near(road_height(&h, (wbm_xz){x, x / 3 + 1}), 0, 4);
+        for (int x = -8000; x < 8000; x += 7) assert_near(road_height(&h, (wbm_xz){x, x / 3.0 + 1}), 0, 4);
         /* This reaches past the real pieces, and not to where lights are thinned. */
         size_t near = 0;
         for (size_t i = 0; i < h.frame.cell_count; i++) {

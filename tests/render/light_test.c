@@ -45,9 +45,9 @@ static void a_pool_of_light_stays_as_the_camera_backs_past_where_lamps_light_any
     s->frame.quality = WBM_QUALITY_LIGHT;
     s->frame.sky.time.value = 23;
     double last = 0;
-    for (double height = 3000; height < 8000; height *= 1.1) {
+    for (int height = 3000; height < 8000; height += height / 10) {
         stage_look_down(s, ORIGIN, height);
-        s->frame.camera.fov = 8000 / height;
+        s->frame.camera.fov = 8000.0 / height;
         stage_shoot(s);
         const double pool = stage_brightness(s, (wbm_vec3){9, 0, 0}) - stage_brightness(s, (wbm_vec3){40, 0, 0});
         assert_true(pool > 20 && (last == 0 || fabs(pool / last - 1) < 0.25));

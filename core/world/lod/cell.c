@@ -29,7 +29,7 @@ typedef struct gathering {
 } gathering;
 
 static block block_of(wbm_tile_place place, int32_t margin) {
-    const int32_t size = 1 << place.level;
+    const int32_t size = (int32_t)ldexp(1, place.level);
     return (block){place.i * size - margin, place.j * size - margin, (place.i + 1) * size + margin,
                    (place.j + 1) * size + margin};
 }

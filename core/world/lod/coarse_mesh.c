@@ -118,7 +118,9 @@ static sheet weld(merger *work, wbm_piece_list pieces, bool is_paint) {
         vertices += pieces.items[i]->mesh ? pieces.items[i]->mesh->vertex_count : 0;
     while (size <= vertices + vertices / 2) size *= 2;
     sheet whole = {.welded = {.table = WBM_ARENA_NEW(work->arena, uint32_t, size), .mask = size - 1}};
-    WBM_ARENA_RESERVE(work->arena, &whole.wedges, vertices);
+    whole.welded.points.items = wbm_arena_alloc(work->arena, vertices, sizeof *whole.welded.points.items);
+    whole.wedges.items = wbm_arena_alloc(work->arena, vertices, sizeof *whole.wedges.items);
+    whole.welded.points.capacity = whole.wedges.capacity = vertices;
     for (size_t i = 0; i < pieces.count; i++) {
         if (pieces.items[i]->mesh) add_piece(work, &whole, pieces.items[i], is_paint);
     }
