@@ -222,11 +222,16 @@ end)
 test("a lane for both ways is bidirectional, and leads into a lane for each", function()
   for _, width in ipairs { 3, 5 } do
     local track = wb.profile { center = lane(width, "both") }
-    local road = faithful(straight(track, { points = { { 0, 0, 0 }, { 200, 0, 0, profile = PLAIN } } })):first "road"
+    local points = { { 0, 0, 0 }, { 200, 0, 0, profile = PLAIN } }
+    local road = faithful(straight(track, { bank = 5, points = points })):first "road"
     local lanes = lanes_at(road, 0)
     equal(each(lanes, "type"), { "bidirectional" })
     equal(each(lanes[1].element:all "link/successor", "id"), { 1, -1 })
     near(lanes[1].middle, wb.vec3(0, 0, 0))
+    local fork = road:all("lanes/laneSection")[2].s
+    for _, own in ipairs((lanes_at(road, fork))) do
+      near(own.type == "driving" and own.middle.z or 0, 0, 1e-6, "each starts on the line of the first")
+    end
   end
 end)
 
@@ -310,6 +315,17 @@ test("roads that meet at an angle are linked, and their lanes meet on the mitre"
   local file = faithful(world)
   equal({ #file:all "junction", each(file:all "road/link/successor", "contactPoint") }, { 0, { "end", "end" } })
   equal(select(2, lanes_at(file:first "road", 100))[-1].element:first("link/successor").id, 1)
+end)
+
+test("wide, banked roads of two profiles keep their lanes round a mitre, and their lines meet", function()
+  local world = wb.world {}
+  world:road { profile = "stock:high_street", bank = 6, points = { { -120, 0, 0 }, { 0, 6, 0 } } }
+  world:road { profile = "stock:avenue", bank = 6, points = { { 0, 6, 0 }, { 100, 4, 70 } } }
+  local first, second = table.unpack(faithful(world):all "road")
+  if not first:first "link/successor" then
+    first, second = second, first
+  end
+  near(reader.place(first, first.length, 0), reader.place(second, 0, 0), 1e-6)
 end)
 
 test("each turn of a junction is a connecting road, on either side of the road", function()

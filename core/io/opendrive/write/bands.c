@@ -1,9 +1,9 @@
 /* Lays a span's bands.
  *
  * The lanes for cars come from the lane graph, so that each band has its lane's line down its middle, even where that
- * swerves over other ground. Lanes that overlap share what they have in common, except that one which merges gives
- * way, and so narrows to nothing. A lane in a taper keeps to its own ground instead, as the paint does. All other
- * ground fills what these leave.
+ * swerves over other ground. A lane that merges gives way where it overlaps its neighbour, and so narrows to nothing.
+ * Two that part from a lane for both ways narrow alike, each about its own line. A lane in a taper keeps to its own
+ * ground instead, as the paint does. All other ground fills what these leave.
  *
  * A zone's two ends may differ in what their ground is for, so each half of a zone is a slab of its own. */
 #include "io/opendrive/write/bands.h"
@@ -14,12 +14,17 @@
  */
 #define SHORTEST_SLAB 0.5
 #define UNMOVED 0.01
+/* Metres along for each across, of a merge that is no swerve; and metres, of a taper that is as good as over. */
+#define GENTLE_MERGE 8.0
+#define THIN_END 0.5
 /* Metres: ground that is never wider goes to its neighbour. */
 #define SLIVER 0.01
 /* Metres: within a node, the verges come and go in steps of this. */
 #define NODE_SLAB 8.0
 /* Metres above its own height from which a band is looked for. */
 #define PROBE_HEADROOM 1.0
+/* Metres: rounding. */
+#define NO_OVERLAP 1e-9
 enum { WIDTH_CHECKS = 8 };
 
 double wbm_odr_slab_weight(const wbm_odr_slab *slab, double s) {
@@ -34,7 +39,8 @@ static int merging_end(const wbm_lane *lane, double s) {
     return -1;
 }
 
-wbm_range wbm_odr_car_extent(const wbm_odr_slab *slab, size_t car, double s) {
+/* Where a lane would lie if it shared no ground with its neighbours. */
+static wbm_range car_extent(const wbm_odr_slab *slab, size_t car, double s) {
     const wbm_odr_car_lane *own = &slab->cars[car];
     const double weight = wbm_odr_slab_weight(slab, s), half = wbm_lerp(own->widths[0], own->widths[1], weight) / 2;
     if (own->own_ground) return wbm_odr_ground_at(own->own_ground, weight);
@@ -51,22 +57,29 @@ static bool gives_way(const wbm_odr_car_lane *car, double s) {
     return end >= 0 && !car->tapers[end];
 }
 
-/* Of the ground that two neighbours both want, the share that the left one gets. The halves of a narrow lane are only
- * on their way to being lanes, but those of a wide one would be lanes that start with a jump. So there one keeps its
- * line, as it does where the two run the same way. */
-static double share_between(const wbm_odr_car_lane *left, const wbm_odr_car_lane *right, double s) {
-    if (gives_way(left, s) != gives_way(right, s)) return gives_way(right, s);
-    return left->ways != right->ways && left->is_narrow && right->is_narrow ? 0.5 : left->ways == WBM_ODR_FORWARD;
+static wbm_range scaled(wbm_range range, double share) {
+    return wbm_range_grown(range, (share - 1) * wbm_range_length(range) / 2);
+}
+
+static void part_neighbours(wbm_range *left, wbm_range *right, int yielding) {
+    if (yielding < 0) {
+        *left = (wbm_range){wbm_min(left->from, right->from), right->from};
+    } else if (yielding > 0) {
+        *right = (wbm_range){left->to, wbm_max(right->to, left->to)};
+    } else {
+        const double wanted = wbm_max(wbm_range_length(*left) + wbm_range_length(*right), WBM_ODR_THINNEST) / 2;
+        const double share = wbm_max(wbm_range_middle(*right) - wbm_range_middle(*left), 0) / wanted;
+        *left = scaled(*left, share);
+        *right = scaled(*right, share);
+    }
 }
 
 static void lay_cars(const wbm_odr_slab *slab, double s) {
     for (size_t i = 0; i < slab->car_count; i++) {
         wbm_range *own = &slab->extents[i];
-        *own = wbm_odr_car_extent(slab, i, s);
-        if (i == 0 || own[-1].to <= own->from) continue;
-        const double share = share_between(&slab->cars[i - 1], &slab->cars[i], s);
-        own[-1].to = own->from = wbm_max(wbm_lerp(own->from, own[-1].to, share), own[-1].from);
-        own->to = wbm_max(own->to, own->from);
+        *own = car_extent(slab, i, s);
+        if (i > 0 && own[-1].to > own->from + NO_OVERLAP)
+            part_neighbours(own - 1, own, gives_way(&slab->cars[i], s) - gives_way(&slab->cars[i - 1], s));
     }
 }
 
@@ -109,28 +122,26 @@ static double zone_offset(const wbm_lane *lane, double s) {
     return wbm_zone_lane_offset(&part->across.items[lane - own->lanes], part->zone, s);
 }
 
-/* The width at one end of its lane section, of the ground that a lane has at one end of the last zone there. */
-static double last_width(wbm_arena *arena, const wbm_lane *lane, int end, int zone_end) {
+/* The width at one end of its lane section, of the ground on which a lane enters the last zone there. */
+static double last_width(wbm_arena *arena, const wbm_lane *lane, int end) {
     const wbm_lane_section *own = lane->lane_section;
     const wbm_lane_zone *part = &own->zones[end ? own->zone_count - 1 : 0];
-    const wbm_odr_grounds grounds = wbm_odr_grounds_of(arena, part->zone->morph, zone_end, lane->set->traffic.drive_on);
-    const wbm_odr_ground *ground =
-        ground_under(&grounds, zone_end, part->across.items[lane - own->lanes].offsets[zone_end]);
+    const wbm_odr_grounds grounds = wbm_odr_grounds_of(arena, part->zone->morph, !end, lane->set->traffic.drive_on);
+    const wbm_odr_ground *ground = ground_under(&grounds, !end, part->across.items[lane - own->lanes].offsets[!end]);
     return wbm_range_length(ground->offsets[end]);
 }
 
-static bool is_narrow(wbm_arena *arena, const wbm_lane *lane) {
-    return wbm_max(last_width(arena, lane, 0, 0), last_width(arena, lane, 1, 1)) < 2 * WBM_ODR_USABLE_WIDTH - UNMOVED;
-}
-
-/* A lane also merges ahead of a square end, or ahead of a taper that is too short to drive. */
+/* A lane also merges ahead of a square end, or ahead of a taper that is too short to drive. And where it swerves off
+ * the start of a longer taper, it is the swerve that a driver needs to know. */
 static bool tapers(wbm_arena *arena, const wbm_lane *lane, int end) {
     const wbm_lane_merge *merge = lane->merges[end];
     if (!merge) return false;
     const double last = lane->lane_section->ends[end], early = wbm_lerp(merge->start, last, 0.1);
     const double apart[2] = {fabs(zone_offset(lane, merge->start) - zone_offset(merge->into, merge->start)),
                              fabs(zone_offset(lane, early) - zone_offset(merge->into, early))};
-    return apart[1] < apart[0] - WBM_SAME_LANE_PLACE && last_width(arena, lane, end, !end) < WBM_ODR_USABLE_WIDTH;
+    const bool swerves = fabs(last - merge->start) < GENTLE_MERGE * fabs(merge->apart);
+    return apart[1] < apart[0] - WBM_SAME_LANE_PLACE &&
+           last_width(arena, lane, end) < (swerves ? THIN_END : WBM_ODR_USABLE_WIDTH);
 }
 
 static bool are_twins(const wbm_lane *a, const wbm_lane *b) {
@@ -152,8 +163,7 @@ static car_lanes list_cars(wbm_arena *arena, const wbm_lane_section *lane_sectio
         while (twin < cars.count && !are_twins(cars.items[twin].lane, lane)) twin++;
         if (twin == cars.count)
             WBM_APPEND(arena, &cars,
-                       (wbm_odr_car_lane){lane, .is_narrow = is_narrow(arena, lane),
-                                          .tapers = {tapers(arena, lane, 0), tapers(arena, lane, 1)}});
+                       (wbm_odr_car_lane){lane, .tapers = {tapers(arena, lane, 0), tapers(arena, lane, 1)}});
         cars.items[twin].ways |= lane->ends->way > 0 ? WBM_ODR_FORWARD : WBM_ODR_BACKWARD;
     }
     return cars;
@@ -196,6 +206,7 @@ typedef struct slab_lister {
     wbm_odr_exporter *exporter;
     const wbm_odr_span *span;
     wbm_odr_slabs slabs;
+    bool has_thin_ends; /* No lane has swerved off a taper that runs on into the lane section in hand. */
 } slab_lister;
 
 /* Ground of a lane for cars is theirs only as the thin end of a taper. Else their line has left it. */
@@ -210,7 +221,9 @@ static wbm_odr_band band_of(const wbm_odr_ground *ground, size_t cars_before, bo
 }
 
 /* In the gap before each lane for cars, and after the last, it keeps each ground that shows there anywhere. */
-static void list_bands(wbm_arena *arena, wbm_odr_slab *slab, const wbm_odr_grounds *grounds) {
+static void list_bands(const slab_lister *work, wbm_odr_slab *slab, const wbm_odr_grounds *grounds) {
+    wbm_arena *arena = work->exporter->scratch;
+    const bool has_thin_ends = work->has_thin_ends && !slab->part->zone->morph->is_steady;
     WBM_ARRAY(wbm_odr_band) bands = {0};
     double *widest = WBM_ARENA_NEW(arena, double, (slab->car_count + 1) * grounds->count);
     bool *is_unfit = WBM_ARENA_NEW(arena, bool, (slab->car_count + 1) * grounds->count);
@@ -223,13 +236,13 @@ static void list_bands(wbm_arena *arena, wbm_odr_slab *slab, const wbm_odr_groun
             const double width = wbm_range_length(extent_of(slab, &band, weight));
             const double whole = wbm_range_length(wbm_odr_ground_at(band.ground, weight));
             widest[i] = wbm_max(widest[i], width);
-            is_unfit[i] |=
-                width < whole - WBM_ODR_THINNEST || whole >= WBM_ODR_USABLE_WIDTH || slab->part->zone->morph->is_steady;
+            is_unfit[i] |= width < whole - WBM_ODR_THINNEST || whole >= WBM_ODR_USABLE_WIDTH;
         }
     }
     for (size_t gap = 0, i = 0; gap <= slab->car_count; gap++) {
         for (size_t k = 0; k < grounds->count; k++, i++) {
-            if (widest[i] >= SLIVER) WBM_APPEND(arena, &bands, band_of(&grounds->items[k], gap, !is_unfit[i]));
+            if (widest[i] >= SLIVER)
+                WBM_APPEND(arena, &bands, band_of(&grounds->items[k], gap, has_thin_ends && !is_unfit[i]));
         }
         if (gap == slab->car_count) break;
         const wbm_odr_car_lane *car = &slab->cars[gap];
@@ -309,16 +322,26 @@ static void add_zone_slabs(slab_lister *work, const wbm_lane_section *lane_secti
     while (slab.range.to < part->ends[1]) {
         slab.range = (wbm_range){slab.range.to, slab_end(work->span, &slab, slab.range.to)};
         slab.end = wbm_range_middle(slab.range) > (zone->start + zone->end) / 2;
-        list_bands(arena, &slab, &grounds[slab.end]);
+        list_bands(work, &slab, &grounds[slab.end]);
         if (!lane_section->corridor) trim_verges(work, &slab);
         WBM_APPEND(arena, &work->slabs, slab);
     }
+}
+
+static bool keeps_to_tapers(wbm_arena *arena, const wbm_lane_section *lane_section, int end) {
+    for (const wbm_lane *lane = lane_section->lanes; lane < lane_section->lanes + lane_section->count; lane++) {
+        if (lane->merges[end] && !tapers(arena, lane, end)) return false;
+    }
+    return true;
 }
 
 wbm_odr_slabs wbm_odr_list_slabs(wbm_odr_exporter *exporter, const wbm_odr_span *span) {
     slab_lister work = {exporter, span};
     for (const wbm_lane_section *own = span->lane_sections; own < span->lane_sections + span->count; own++) {
         const car_lanes cars = list_cars(exporter->scratch, own);
+        work.has_thin_ends =
+            (own == span->lane_sections || keeps_to_tapers(exporter->scratch, own - 1, 1)) &&
+            (own + 1 == span->lane_sections + span->count || keeps_to_tapers(exporter->scratch, own + 1, 0));
         for (const wbm_lane_zone *part = own->zones; part < own->zones + own->zone_count; part++) {
             if (!is_negligible(span, own, part)) add_zone_slabs(&work, own, part, &cars);
         }

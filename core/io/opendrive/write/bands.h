@@ -5,8 +5,6 @@
 
 /* Metres: what is no wider is a line. */
 #define WBM_ODR_THINNEST WBM_FINEST_DETAIL
-/* Metres: no car fits on less. */
-#define WBM_ODR_USABLE_WIDTH 2.0
 
 /* Some of a morph's ground that is for one purpose. */
 typedef struct wbm_odr_ground {
@@ -32,7 +30,6 @@ typedef struct wbm_odr_car_lane {
     const wbm_zone_lane *across;
     unsigned ways;
     double widths[2];                 /* At the morph's two ends. */
-    bool is_narrow;                   /* At neither end of its lane section would a car fit on half of it. */
     bool tapers[2];                   /* At that end of its lane section, its own ground narrows away. */
     const wbm_odr_ground *own_ground; /* Where it keeps to that, and not to its line. Else NULL. */
 } wbm_odr_car_lane;
@@ -68,9 +65,6 @@ double wbm_odr_slab_weight(const wbm_odr_slab *slab, double s);
 
 /* Writes the `u` of its bands' borders, from the left edge to the right. They never run backwards. */
 void wbm_odr_slab_borders(const wbm_odr_slab *slab, double s, wbm_uh *borders);
-
-/* Where a lane for cars would lie if it shared no ground with its neighbours. */
-wbm_range wbm_odr_car_extent(const wbm_odr_slab *slab, size_t car, double s);
 
 /* These add what a slab gives to its lane section. */
 void wbm_odr_add_heights(wbm_odr_exporter *exporter, const wbm_odr_span *span, const wbm_odr_slab *slab,

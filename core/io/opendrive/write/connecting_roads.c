@@ -41,10 +41,20 @@ static mouth mouth_of(const wbm_odr_turn *turn, int end) {
     const wbm_range extent = wbm_odr_lane_extent(section, turn->lanes[end], arm->end);
     const wbm_odr_frame frame = wbm_odr_frame_at(road, arm->end ? road->length : 0);
     const bool is_turned = arm->end == end;
-    const double width = wbm_range_length(extent), roll = frame.roll + wbm_atan2(heights[0] - heights[1], width);
-    wbm_vec3 position = wbm_along(frame.centre, frame.left, wbm_range_middle(extent));
-    position.y += (heights[0] + heights[1]) / 2;
-    return (mouth){{position, frame.heading + (is_turned ? WBM_PI : 0), .roll = is_turned ? -roll : roll}, width};
+    const double width = wbm_range_length(extent),
+                 roll = frame.roll + wbm_atan2(heights[0] - heights[1], wbm_max(width, SAMPLE_STEP));
+    mouth made = {{wbm_along(frame.centre, frame.left, wbm_range_middle(extent)),
+                   frame.heading + (is_turned ? WBM_PI : 0), .roll = is_turned ? -roll : roll},
+                  width};
+    made.middle.position.y += (heights[0] + heights[1]) / 2;
+    if (turn->type != WBM_ODR_DRIVING || width >= WBM_ODR_USABLE_WIDTH) return made;
+    /* A lane that has not opened yet lies to one side of its line. The turn keeps to its own, and takes that lane in.
+     */
+    const wbm_lane *own = turn->parts[0]->lane;
+    const double aside = -own->ends[end].offset - wbm_range_middle(extent);
+    made.middle.position = wbm_along(made.middle.position, wbm_xz_at(wbm_xz_of(frame.left), 0), aside);
+    made.width = wbm_max(width + 2 * fabs(aside), own->width);
+    return made;
 }
 
 static point point_at(const wbm_odr_turn *turn, double along) {

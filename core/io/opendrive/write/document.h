@@ -93,8 +93,9 @@ typedef WBM_ARRAY(wbm_odr_mark) wbm_odr_marks;
 
 typedef struct wbm_odr_lane {
     wbm_odr_lane_type type;
-    unsigned ways;      /* As the world has them. None for ground with no traffic. */
-    double speed_limit; /* 0 for none. */
+    unsigned ways;         /* As the world has them. None for ground with no traffic. */
+    double speed_limit;    /* 0 for none. */
+    wbm_optional lines[2]; /* The offset that cars keep to at each end. In a taper that is not its middle. */
     wbm_odr_records widths;
     WBM_ARRAY(wbm_odr_height) heights;
     WBM_ARRAY(wbm_odr_material) materials;

@@ -7,6 +7,9 @@
 #include "io/opendrive/write/document.h"
 #include "lanes/rules/right_of_way.h"
 
+/* Metres: no car fits on less. */
+#define WBM_ODR_USABLE_WIDTH 2.0
+
 typedef struct wbm_odr_exporter {
     const wbm_snapshot *snapshot;
     wbm_lane_world world;

@@ -6,8 +6,6 @@
 
 /* Metres along a road, within which a turn starts or ends at an arm. */
 #define SAME_MOUTH 0.1
-/* Metres: a lane that is narrower at a mouth has not opened. */
-#define CLOSED_LANE 0.1
 
 static const wbm_odr_arm *arm_at(const wbm_odr_node *node, const wbm_lane_end *place, bool is_exit) {
     for (const wbm_odr_arm *arm = node->arms; arm < node->arms + node->arm_count; arm++) {
@@ -40,8 +38,8 @@ static bool find_lane(const wbm_odr_node *node, wbm_odr_turn *turn, int end) {
         const bool runs = own->ways & (place->way > 0 ? WBM_ODR_FORWARD : WBM_ODR_BACKWARD);
         if (!is_closed && !(runs && wbm_odr_types_match(own->type, turn->type))) continue;
         const wbm_range extent = wbm_odr_lane_extent(section, i, arm->end);
-        const double distance = fabs(wbm_range_middle(extent) + place->offset);
-        if (wbm_range_length(extent) > CLOSED_LANE && distance < least) turn->lanes[end] = i, least = distance;
+        const double distance = fabs(wbm_or(own->lines[arm->end], -wbm_range_middle(extent)) - place->offset);
+        if (distance < least) turn->lanes[end] = i, least = distance;
     }
     return least < reach;
 }

@@ -40,34 +40,10 @@ static double height_at(const height_walk *work, double u) {
     return wbm_ground_height(work->ground, work->ground_count, u);
 }
 
-typedef struct plane {
-    wbm_uh middle;
-    double slope;
-    double bulge; /* Of the middle, above the chord. */
-} plane;
-
-static plane plane_of(const height_walk *work, wbm_range range) {
-    const double ends[2] = {edge_height(work, range, 0), edge_height(work, range, 1)};
-    const double middle = wbm_range_middle(range), height = height_at(work, middle);
-    return (plane){{middle, height},
-                   (ends[1] - ends[0]) / wbm_max(wbm_range_length(range), WBM_ODR_THINNEST),
-                   height - (ends[0] + ends[1]) / 2};
-}
-
-/* The halves of a lane that forks start in its plane, so that no step lies between them. Each is in its own by the time
- * that a car fits on it. */
-static void level_car_lane(const height_walk *work, size_t car, double s, wbm_uh edges[2]) {
-    const wbm_range own = {edges[0].u, edges[1].u}, whole = wbm_odr_car_extent(work->slab, car, s);
-    const plane planes[2] = {plane_of(work, whole), plane_of(work, own)};
-    const double half = wbm_range_length(whole) / 2, start = half < WBM_ODR_USABLE_WIDTH ? half : 0;
-    const double weight = wbm_clamp((wbm_range_length(own) - start) / (WBM_ODR_USABLE_WIDTH - start), 0, 1);
-    for (int side = 0; side < 2; side++) {
-        double heights[2];
-        for (int i = 0; i < 2; i++)
-            heights[i] = planes[i].middle.h + planes[i].slope * (edges[side].u - planes[i].middle.u);
-        edges[side].h = wbm_lerp(heights[0], heights[1], weight);
-    }
-    if (work->slab->part->zone->morph->is_steady && fabs(planes[1].bulge) > UNEVEN)
+static void level_car_lane(const height_walk *work, double s, wbm_uh edges[2]) {
+    const double bulge = height_at(work, (edges[0].u + edges[1].u) / 2) - (edges[0].h + edges[1].h) / 2;
+    for (int side = 0; side < 2; side++) edges[side].h += bulge;
+    if (work->slab->part->zone->morph->is_steady && fabs(bulge) > UNEVEN)
         wbm_odr_warn(work->exporter, work->span, s, "uneven_lane",
                      "a lane is curved across, but OpenDRIVE's lanes are flat; it is written through its middle");
 }
@@ -95,7 +71,7 @@ static const wbm_uh *edges_at(const height_walk *work, double s) {
         wbm_uh *edges = &all[2 * i];
         for (int side = 0; side < 2; side++)
             edges[side] = (wbm_uh){wbm_range_end(range, side), edge_height(work, range, side)};
-        if (!slab->bands[i].ground) level_car_lane(work, slab->bands[i].cars_before, s, edges);
+        if (!slab->bands[i].ground) level_car_lane(work, s, edges);
         const double lift = slab->lane_section->corridor ? 0 : lift_at(work, s, wbm_range_middle(range));
         for (int side = 0; side < 2; side++) edges[side].h += lift;
     }

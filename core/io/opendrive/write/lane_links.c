@@ -1,8 +1,9 @@
 /* Links the lanes of two lane sections that meet, by where the file has them. So a link never spans a gap. */
 #include "io/opendrive/write/exporter.h"
 
-/* Metres: a lane that is narrower has closed. */
+/* Metres: a lane that is narrower than the first has closed, and one that is wider than the second is open. */
 #define CLOSED_LANE 0.005
+#define OPEN_LANE 1.0
 
 typedef struct section_end {
     wbm_odr_section *section;
@@ -22,25 +23,18 @@ static section_end read_end(wbm_arena *arena, wbm_odr_section *section, int end,
     return made;
 }
 
-/* A lane that has closed leads nowhere, unless its traffic has no other. */
-static bool is_spare(const section_end *own, size_t lane) {
-    if (wbm_range_length(own->extents[lane]) >= CLOSED_LANE) return false;
-    bool has_other = own->section->lanes[lane].type != WBM_ODR_DRIVING;
-    for (size_t i = 0; i < own->section->count; i++) {
-        has_other |= wbm_odr_is_for_cars(own->section->lanes[i].type) && own->ways[i] & own->ways[lane] &&
-                     wbm_range_length(own->extents[i]) >= CLOSED_LANE;
-    }
-    return has_other;
+/* They must share half of the narrower. One that has closed leads nowhere, unless it has closed on the other's line. */
+static bool extents_meet(wbm_range a, wbm_range b) {
+    const double narrower = wbm_min(wbm_range_length(a), wbm_range_length(b));
+    if (narrower >= CLOSED_LANE) return wbm_range_length(wbm_range_intersection(a, b)) > narrower / 2;
+    return fabs(wbm_range_middle(a) - wbm_range_middle(b)) < CLOSED_LANE &&
+           wbm_max(wbm_range_length(a), wbm_range_length(b)) > OPEN_LANE;
 }
 
-/* They must share half of the narrower. */
 static bool lanes_meet(const section_end *first, size_t i, const section_end *second, size_t k) {
-    const wbm_range a = first->extents[i], b = second->extents[k];
-    const double narrower = wbm_min(wbm_range_length(a), wbm_range_length(b));
     const bool are_opposed = first->ways[i] && second->ways[k] && !(first->ways[i] & second->ways[k]);
-    return wbm_range_length(wbm_range_intersection(a, b)) > narrower / 2 - CLOSED_LANE / 2 && !are_opposed &&
-           wbm_odr_types_match(first->section->lanes[i].type, second->section->lanes[k].type) && !is_spare(first, i) &&
-           !is_spare(second, k);
+    return !are_opposed && wbm_odr_types_match(first->section->lanes[i].type, second->section->lanes[k].type) &&
+           extents_meet(first->extents[i], second->extents[k]);
 }
 
 void wbm_odr_link_lanes(const wbm_odr_exporter *exporter, wbm_odr_section *first, int first_end,

@@ -153,6 +153,14 @@ static void add_materials(wbm_odr_exporter *exporter, const wbm_odr_slab *slab, 
     }
 }
 
+static void note_lines(const wbm_odr_slab *slab, wbm_odr_section *section, int end) {
+    for (size_t i = 0; i < section->count; i++) {
+        if (slab->bands[i].ground) continue;
+        const wbm_lane *lane = slab->cars[slab->bands[i].cars_before].lane;
+        section->lanes[i].lines[end] = (wbm_optional){true, wbm_lane_offset(lane, slab->part->ends[end])};
+    }
+}
+
 static wbm_odr_section section_of(wbm_odr_exporter *exporter, const wbm_odr_span *span, const wbm_odr_slab *first,
                                   const wbm_odr_slab *last) {
     wbm_odr_section section = {.s = wbm_odr_s_of(span, first->range.from),
@@ -164,6 +172,7 @@ static wbm_odr_section section_of(wbm_odr_exporter *exporter, const wbm_odr_span
     WBM_ASSERT(section.length > 0);
     for (size_t i = 0; i < section.count; i++)
         section.lanes[i] = lane_of(exporter, span, first, &first->bands[i], i < section.centre);
+    for (int end = 0; end < 2; end++) note_lines(end ? last : first, &section, end);
     for (const wbm_odr_slab *slab = first; slab <= last; slab++) {
         add_widths(exporter, span, slab, &section);
         add_materials(exporter, slab, &section, wbm_odr_s_of(span, slab->range.from) - section.s);

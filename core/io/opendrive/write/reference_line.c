@@ -4,8 +4,8 @@
  * them. So both are copied. What junctions add to the heights, and the bank, are fitted.
  *
  * Where two roads meet at an angle the world mitres them, but in the format each ends square to its own line. So the
- * last metres of the line are replaced by a clothoid that ends square to the mitre. The lanes stay where they are,
- * because their borders are measured from that line. */
+ * corner is rounded off: the last metres of each line become a clothoid that ends square to the mitre. The lanes stay
+ * where they are, because their borders are measured from that line. */
 #include "base/assert.h"
 #include "io/opendrive/write/exporter.h"
 #include "io/opendrive/write/fit.h"
@@ -40,16 +40,43 @@ static double roll_of(const wbm_road_frame *frame) {
     return wbm_atan2(sine, sqrt(1 - sine * sine));
 }
 
+/* Of a frame's plane. */
+static double rise_along(const wbm_road_frame *frame, wbm_xz step) {
+    const wbm_vec3 normal = wbm_frame_normal(frame);
+    return -wbm_xz_dot(step, wbm_xz_of(normal)) / normal.y;
+}
+
 static wbm_pose own_pose(const wbm_path *path, double s) {
     const wbm_path_point point = wbm_path_at(path, s);
     return (wbm_pose){wbm_xz_of(point.position), wbm_heading_of(point.direction)};
 }
 
+/* From a joint's corner to the middle of the arc that rounds it, over the length that both roads ease their mitre. */
+static wbm_xz inset_of(const wbm_road_node *joint) {
+    wbm_xz sum = {0, 0};
+    double reach = INFINITY;
+    for (size_t i = 0; i < joint->members.count; i++) {
+        const wbm_member *member = &joint->members.items[i];
+        const bool starts_here = member->has_arm[1];
+        sum = wbm_xz_along(sum, member->road->alignment->path.ends[!starts_here].direction, starts_here ? 1 : -1);
+        reach = wbm_min(reach, member->ends[starts_here].reach);
+    }
+    /* The sum is twice the sine of the angle that each road turns by, and the arc lies the tangent of half that in. */
+    const double cosine = sqrt(wbm_max(1 - wbm_xz_dot(sum, sum) / 4, 0));
+    return wbm_xz_scale(sum, reach / (2 * (1 + cosine)));
+}
+
 /* The pose whose cross line is the world's last one. */
 static wbm_pose end_pose(const wbm_odr_span *span, int end) {
-    const wbm_road_frame frame = wbm_built_road_station(span->built, wbm_range_end(span->range, end)).frame;
-    const double square = wbm_heading_of((wbm_xz){frame.right.z, -frame.right.x});
-    return (wbm_pose){wbm_xz_of(frame.centre), square - wbm_odr_skew(wbm_frame_grade(&frame), roll_of(&frame))};
+    const double s = wbm_range_end(span->range, end);
+    const wbm_road_frame frame = wbm_built_road_station(span->built, s).frame;
+    const wbm_road_node *node = span->lane_sections[end ? span->count - 1 : 0].nodes[end];
+    const wbm_xz right = wbm_xz_unit(wbm_xz_of(frame.right));
+    const double inset = node && node->kind == WBM_NODE_JOINT ? wbm_xz_dot(inset_of(node), right) : 0;
+    const double square = wbm_heading_of((wbm_xz){right.z, -right.x}), roll = roll_of(&frame);
+    /* Square to a banked mitre, the grade is not the road's own. */
+    const double grade = rise_along(&frame, wbm_direction_of(square - wbm_odr_skew(wbm_frame_grade(&frame), roll)));
+    return (wbm_pose){wbm_xz_along(wbm_xz_of(frame.centre), right, inset), square - wbm_odr_skew(grade, roll)};
 }
 
 /* How much of the span swings to meet that pose: as much as the world eases its mitre over. */
@@ -120,8 +147,12 @@ typedef struct height_part {
 static double sample_lift(const void *user, double s, double *lift) {
     const height_part *part = user;
     const double in_file = wbm_odr_s_of(part->span, s);
-    *lift =
-        wbm_built_road_centre(part->span->built, s).y - wbm_cubic_from(part->own.cubic, in_file - part->own.s).value;
+    const wbm_road_frame frame = wbm_built_road_station(part->span->built, s).frame;
+    *lift = frame.centre.y - wbm_cubic_from(part->own.cubic, in_file - part->own.s).value;
+    if (s >= part->span->own.from && s <= part->span->own.to) return in_file;
+    /* The line has left the centre, but stays in the road's plane. */
+    const wbm_xz away = wbm_xz_sub(wbm_odr_pose_at(part->span->road, in_file).place, wbm_xz_of(frame.centre));
+    *lift += rise_along(&frame, away);
     return in_file;
 }
 
