@@ -215,6 +215,56 @@ static void each_allocation_may_fail(void **state) {
     forget(&result);
 }
 
+/* Lays the first road in a world of them all, and if asked, gives the height of its middle. */
+static wbm_status build(const yard *made, const wbm_osm_layout *layout, double *height, wbm_error *error) {
+    wbm_world *world = NULL;
+    wbm_snapshot *snapshot = NULL;
+    wbm_road first = {0}, other;
+    wbm_road_sample middle = {0};
+    WBM_TRY(wbm_world_create(made->test.context, NULL, &world, error));
+    wbm_status status = WBM_OK;
+    for (size_t i = 0; status == WBM_OK && i < layout->road_count; i++)
+        status = wbm_world_add_road(world, &layout->roads[i], i ? &other : &first, error);
+    double length = 0;
+    if (status == WBM_OK) status = wbm_world_road_length(world, first, &length, error);
+    if (status == WBM_OK && height) {
+        assert_int_equal(wbm_world_commit(world, &snapshot, error), WBM_OK);
+        assert_int_equal(wbm_snapshot_road_at(snapshot, first, length / 2, 0, &middle, error), WBM_OK);
+        *height = middle.position.y;
+    }
+    wbm_world_destroy(world);
+    return status;
+}
+
+static void the_lower_rank_gives_way_even_after_memory_has_run_out(void **state) {
+    yard *made = *state;
+    scratch_write("map.osm",
+                  "<osm><way id='1'><nd lat='0' lon='-0.001'/><nd lat='0' lon='0.001'/><tag k='layer' v='1'/></way>"
+                  "<way id='2'><nd lat='-0.001' lon='0'/><nd lat='0.001' lon='0'/></way></osm>");
+    wbm_profile *profiles[] = {made->street, made->street};
+    imported result = {0};
+    assert_ok(wbm_osm_load(made->test.context, "map.osm", &result.map, &error));
+    wbm_osm_class classes[] = {{.rank = 11}, {.rank = 3}};
+    const wbm_osm_layout_desc desc = {profiles, .classes = classes};
+    assert_fails(wbm_osm_lay_out(result.map, &desc, &result.layout, &error), WBM_ERROR_INVALID, "11");
+    for (int rank = 1; rank <= 5; rank += 4) {
+        classes->rank = rank;
+        wbm_osm_layout_destroy(result.layout);
+        assert_ok(wbm_osm_lay_out(result.map, &desc, &result.layout, &error));
+        double height = 0;
+        wbm_status status = WBM_ERROR_MEMORY;
+        for (long call = 1; status != WBM_OK; call++) {
+            assert_int_equal(status, WBM_ERROR_MEMORY);
+            made->test.heap.refuse_call = made->test.heap.calls + call;
+            status = build(made, result.layout, NULL, NULL);
+        }
+        made->test.heap.refuse_call = 0;
+        assert_ok(build(made, result.layout, &height, &error));
+        assert_near(height, rank < 3 ? 6.5 : 0, 0.3);
+    }
+    forget(&result);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         map_test(one_map_reads_alike_however_it_was_written),
@@ -222,6 +272,7 @@ int main(void) {
         map_test(a_gap_in_a_way_is_left_open),
         map_test(any_scribble_gives_roads_that_a_world_takes),
         map_test(each_allocation_may_fail),
+        map_test(the_lower_rank_gives_way_even_after_memory_has_run_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -13,6 +13,8 @@ struct wbm_grading_plan;
 
 /* Metres: samples stand no further apart. */
 #define WBM_OSM_SAMPLE_STEP 8.0
+/* Metres between two ways' edges, beyond which no step takes notice of the one beside it. */
+#define WBM_OSM_ALONE_GAP 4.5
 
 /* What a way's tags ask for. */
 typedef struct wbm_osm_style {
@@ -30,11 +32,12 @@ typedef struct wbm_osm_sample {
     const wbm_osm_style *style; /* From here to the next sample. */
     size_t node;                /* WBM_OSM_MISSING between nodes. */
     bool is_junction;           /* Three or more arms meet here. */
-    size_t source;              /* Of a node: its index in the graph's `chained`. */
+    bool is_alone;              /* A search has found no neighbour within WBM_OSM_ALONE_GAP, so later ones need not. */
     bool is_deep;               /* In a tunnel, and far from any portal. */
     bool is_in_junction;        /* From here to the next sample. */
     bool is_corner, turns_right;
     bool is_in_corner;      /* It lies on a corner's arc, where the road can have no further point. */
+    size_t source;          /* Of a node: its index in the graph's `chained`. */
     wbm_xz corner;          /* Where its legs meet, */
     double radius, setback; /* and how it is rounded. */
 
@@ -94,7 +97,7 @@ wbm_osm_course wbm_osm_course_of(const wbm_osm_graph *graph, const wbm_osm_polyl
 /* Fills in a new plan, with a line for each polyline. Inside a run on the plan's arena. */
 void wbm_osm_plan_grading(const wbm_osm_graph *graph, struct wbm_grading_plan *plan);
 
-/* Visits each sample within `reach` of a place, and some beyond, that has another after it on its polyline. */
+/* Visits each sample within `reach` of a place that has another after it on its polyline. */
 void wbm_osm_visit_near(const wbm_osm_graph *graph, wbm_xz place, double reach,
                         void (*visit)(void *user, size_t sample), void *user);
 

@@ -21,6 +21,8 @@
 #define STACKED_SHARE 0.55
 /* Segments to either side in which a crossing is looked for. */
 enum { CROSSING_WINDOW = 6 };
+/* Of one search. Only a tangle has so many within reach. */
+enum { MOST_STEPS = 400 };
 
 wbm_xz wbm_osm_direction(const wbm_osm_graph *graph, size_t sample) {
     const size_t before = sample - (sample > 0 && wbm_osm_has_next(graph, sample - 1));
@@ -32,7 +34,7 @@ typedef struct neighbour_search {
     const wbm_osm_graph *graph;
     const wbm_osm_sample *own;
     wbm_xz place, direction;
-    double station, reach, gap;
+    double station, gap;
     wbm_osm_neighbours *found;
 } neighbour_search;
 
@@ -42,19 +44,20 @@ static double share_along(const wbm_osm_sample *segment, wbm_xz place) {
     return wbm_xz_dot(wbm_xz_sub(place, segment->position), step) / wbm_max(wbm_xz_dot(step, step), 1e-12);
 }
 
-static bool is_same_stretch(const neighbour_search *work, const wbm_osm_sample *other, double share, double distance) {
+static bool is_same_stretch(const neighbour_search *work, const wbm_osm_sample *other) {
     if (other->polyline != work->own->polyline) return false;
     const wbm_osm_polyline *polyline = &work->graph->polylines.items[other->polyline];
-    const double along = fabs(wbm_lerp(other->station, other[1].station, share) - work->station);
-    const double lap = work->graph->samples.items[polyline->first + polyline->count - 1].station;
-    return (polyline->is_closed ? wbm_min(along, lap - along) : along) < TURNED_BACK * distance + 1;
+    double along = fabs(other->station - work->station);
+    if (polyline->is_closed)
+        along = wbm_min(along, work->graph->samples.items[polyline->first + polyline->count - 1].station - along);
+    const wbm_xz apart = wbm_xz_sub(other->position, work->place);
+    return along <= WBM_OSM_SAMPLE_STEP || along * along < TURNED_BACK * TURNED_BACK * wbm_xz_dot(apart, apart);
 }
 
 static void try_segment(void *user, size_t segment) {
     const neighbour_search *work = user;
     const wbm_osm_sample *other = &work->graph->samples.items[segment];
-    const wbm_xz apart = wbm_xz_sub(other->position, work->place);
-    if (wbm_xz_dot(apart, apart) > work->reach * work->reach) return;
+    if (is_same_stretch(work, other)) return;
     const double along = share_along(other, work->place), share = wbm_clamp(along, 0, 1);
     /* Where two segments meet, the first takes what lies beside neither. */
     if (along < 0 && other->station > 0) return;
@@ -63,7 +66,6 @@ static void try_segment(void *user, size_t segment) {
     const double distance = wbm_xz_length(towards), length = other[1].station - other->station;
     const bool is_past_end = along < 0 || (along > 1 && !wbm_osm_has_next(work->graph, segment + 1));
     if (is_past_end && fabs(along - share) * length > ABREAST * distance) return;
-    if (is_same_stretch(work, other, share, distance)) return;
 
     const wbm_xz forward = wbm_xz_unit(wbm_xz_sub(other[1].position, other->position));
     const wbm_osm_neighbour near = {segment,
@@ -83,17 +85,18 @@ void wbm_osm_find_neighbours(const wbm_osm_graph *graph, size_t sample, double s
                              wbm_osm_neighbours *found) {
     const wbm_osm_sample *own = &graph->samples.items[sample], *next = own + (share > 0);
     const wbm_reach reach = own->style->profile->steady.reach;
-    neighbour_search work = {
-        graph,
-        own,
-        wbm_xz_between(own->position, next->position, share),
-        share > 0 ? wbm_xz_unit(wbm_xz_sub(next->position, own->position)) : wbm_osm_direction(graph, sample),
-        wbm_lerp(own->station, next->station, share),
-        wbm_min(wbm_max(reach.side[0], reach.side[1]) + graph->widest + gap + WBM_OSM_SAMPLE_STEP, MAX_SEARCH_RADIUS),
-        gap,
-        found};
+    neighbour_search work = {graph,
+                             own,
+                             wbm_xz_between(own->position, next->position, share),
+                             share > 0 ? wbm_xz_unit(wbm_xz_sub(next->position, own->position))
+                                       : wbm_osm_direction(graph, sample),
+                             wbm_lerp(own->station, next->station, share),
+                             gap,
+                             found};
+    const double radius = wbm_max(reach.side[0], reach.side[1]) + graph->widest + gap + WBM_OSM_SAMPLE_STEP;
     found->count = 0;
-    wbm_osm_visit_near(graph, work.place, work.reach, try_segment, &work);
+    if (own->is_alone && next->is_alone && gap + share * WBM_OSM_SAMPLE_STEP <= WBM_OSM_ALONE_GAP) return;
+    wbm_osm_visit_near(graph, work.place, wbm_min(radius, MAX_SEARCH_RADIUS), try_segment, &work);
 }
 
 bool wbm_osm_are_stacked(const wbm_osm_sample *own, const wbm_osm_sample *other, const wbm_osm_neighbour *near) {
@@ -193,7 +196,7 @@ static double search_from(wbm_osm_walker *walker, int start, size_t sample, wbm_
     walker->waiting.count = 0;
     WBM_APPEND(graph->arena, &walker->waiting, (step){sample, 0, heading});
     double nearest = INFINITY;
-    for (size_t i = 0; i < walker->waiting.count; i++) {
+    for (size_t i = 0; i < walker->waiting.count && i < MOST_STEPS; i++) {
         const step next = walker->waiting.items[i];
         if ((float)next.distance >= distance_at(walker, start, next.sample)) continue;
         nearest = wbm_min(nearest, wbm_max(next.distance, distance_at(walker, !start, next.sample)));

@@ -28,6 +28,7 @@
 
 struct wbm_osm_cell {
     uint64_t key;
+    wbm_xz position; /* The sample's, which is rarely worth fetching. */
     size_t sample;
 };
 
@@ -111,6 +112,7 @@ static half_arc half_arc_of(const wbm_osm_sample *corner, double turn, wbm_xz le
 }
 
 static wbm_xz place_on(const half_arc *arc, double distance) {
+    if (distance == 0) return arc->start;
     const wbm_sincos angle = wbm_sincos_of(distance / arc->radius);
     return wbm_xz_along(wbm_xz_along(arc->start, arc->towards, arc->radius * angle.sin), wbm_xz_right(arc->towards),
                         arc->radius * (1 - angle.cos));
@@ -124,6 +126,7 @@ void wbm_osm_add_polyline(wbm_osm_graph *graph, wbm_osm_sample *corners, size_t 
     for (size_t i = 0; i < count; i++) {
         wbm_osm_sample sample = corners[i];
         sample.is_corner = true;
+        sample.is_alone = false;
         sample.corner = sample.position;
         sample.polyline = graph->polylines.count;
         sample.station = along;
@@ -191,13 +194,15 @@ void wbm_osm_index_samples(wbm_osm_graph *graph) {
     wbm_osm_sample *samples = graph->samples.items;
     wbm_osm_sample **first_at = WBM_ARENA_NEW(graph->arena, wbm_osm_sample *, graph->map->nodes.count);
     graph->cells.count = 0;
+    WBM_ARENA_RESERVE(graph->arena, &graph->cells, graph->samples.count);
     for (size_t i = 0; i < graph->samples.count; i++) {
         const wbm_reach reach = samples[i].style->profile->steady.reach;
         graph->widest = wbm_max(graph->widest, wbm_max(reach.side[0], reach.side[1]));
         samples[i].next_at_node = i;
         if (wbm_osm_has_next(graph, i)) {
             WBM_APPEND(graph->arena, &graph->cells,
-                       (struct wbm_osm_cell){cell_of(samples[i].position.x) << 32 | cell_of(samples[i].position.z), i});
+                       (struct wbm_osm_cell){cell_of(samples[i].position.x) << 32 | cell_of(samples[i].position.z),
+                                             samples[i].position, i});
         }
         if (samples[i].node == WBM_OSM_MISSING) continue;
         wbm_osm_sample **first = &first_at[samples[i].node];
@@ -210,13 +215,14 @@ void wbm_osm_index_samples(wbm_osm_graph *graph) {
 
 void wbm_osm_visit_near(const wbm_osm_graph *graph, wbm_xz place, double reach,
                         void (*visit)(void *user, size_t sample), void *user) {
-    const struct wbm_osm_cell *cells = graph->cells.items;
-    for (uint64_t column = cell_of(place.x - reach); column <= cell_of(place.x + reach); column++) {
-        const uint64_t first = column << 32 | cell_of(place.z - reach), last = column << 32 | cell_of(place.z + reach);
-        size_t low = 0;
-        for (size_t step = (size_t)1 << 31; step; step /= 2) {
-            if (low + step <= graph->cells.count && cells[low + step - 1].key < first) low += step;
+    const struct wbm_osm_cell *cell = graph->cells.items, *end = cell + graph->cells.count;
+    const uint64_t rows[2] = {cell_of(place.z - reach), cell_of(place.z + reach)}, last = cell_of(place.x + reach);
+    for (uint64_t column = cell_of(place.x - reach); column <= last && cell < end; column++) {
+        for (size_t left = (size_t)(end - cell); left > 1; left -= left / 2)
+            cell += cell[left / 2 - 1].key < (column << 32 | rows[0]) ? left / 2 : 0;
+        for (; cell < end && cell->key <= (column << 32 | rows[1]); cell++) {
+            const wbm_xz apart = wbm_xz_sub(cell->position, place);
+            if (wbm_xz_dot(apart, apart) <= reach * reach && cell->key >> 32 == column) visit(user, cell->sample);
         }
-        for (; low < graph->cells.count && cells[low].key <= last; low++) visit(user, cells[low].sample);
     }
 }

@@ -251,7 +251,8 @@ static bool separate(wbm_osm_graph *graph) {
     wbm_osm_walker walker = {graph};
     for (size_t i = 0; i < count; i++) {
         wbm_osm_neighbours near;
-        wbm_osm_find_neighbours(graph, i, 0, 2 * WIDEST_KERB, &near);
+        wbm_osm_find_neighbours(graph, i, 0, WBM_OSM_ALONE_GAP, &near);
+        work.samples[i].is_alone = !near.count;
         for (size_t k = 0; k < near.count; k++) judge(&work, &walker, i, near.items[k]);
     }
     if (!spread_nearness(&work)) return false;
