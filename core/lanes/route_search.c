@@ -423,8 +423,10 @@ static uint32_t find_pinned_way(route_search *work, wbm_traffic traffic, wbm_lan
 }
 
 static uint32_t find_parallel_way(route_search *work, wbm_lane_places *starts) {
-    const bool has_starts = wbm_add_parallel_lanes(&work->arena, work->world, work->desc->from, starts);
-    const bool has_goals = wbm_add_parallel_lanes(&work->arena, work->world, work->desc->to, &work->goals);
+    const bool has_starts =
+        wbm_add_parallel_lanes(&work->arena, work->world, work->desc->from, work->desc->heading, starts);
+    const bool has_goals =
+        wbm_add_parallel_lanes(&work->arena, work->world, work->desc->to, (wbm_optional){0}, &work->goals);
     return has_starts || has_goals ? find_way(work, *starts) : NONE;
 }
 

@@ -12,7 +12,7 @@
 #include "network/rules/rules.h"
 
 /* Metres. */
-#define AT_A_TIE 5.0      /* A position this near to one along its road is on the junction itself. */
+#define AT_A_TIE 3.0      /* A position this near to one along its road is on the junction itself. */
 #define FURTHEST_LANE 8.0 /* From a position, for it to lie on that lane's road. */
 #define AS_NEAR 0.15      /* Two lanes whose distances differ by no more are as good as each other. */
 #define ASKEW 10.0        /* What a lane counts for that runs square to the heading. */
@@ -280,6 +280,7 @@ bool wbm_pin_trip_ends(wbm_arena *arena, const wbm_lane_world *world, wbm_traffi
 typedef struct parallel_search {
     pin_search near;
     wbm_road own;
+    wbm_xz along; /* Its lane's direction. */
     wbm_lane_places *places;
 } parallel_search;
 
@@ -291,8 +292,9 @@ static void add_if_parallel(void *user, const wbm_lane_section *lane_section) {
         wbm_lane_place place = {&lane_section->lanes[i], near->s};
         const wbm_route_sample at = wbm_place_point(near->arena, near->world, place);
         place.aside = wbm_distance_from(near->position, at.position);
-        if (place.aside < FURTHEST_PARALLEL &&
-            wbm_xz_dot(near->facing, wbm_xz_unit(wbm_xz_of(at.forward))) > PARALLEL_COSINE)
+        const wbm_xz forward = wbm_xz_unit(wbm_xz_of(at.forward));
+        const bool is_beside = place.aside < FURTHEST_PARALLEL && wbm_xz_dot(work->along, forward) > PARALLEL_COSINE;
+        if ((is_beside || place.aside < place.lane->width / 2) && wbm_xz_dot(near->facing, forward) >= 0)
             WBM_APPEND(near->arena, work->places, place);
     }
 }
@@ -310,12 +312,13 @@ static bool try_parallel(void *user, const wbm_proxy *proxy) {
     return true;
 }
 
-bool wbm_add_parallel_lanes(wbm_arena *arena, const wbm_lane_world *world, wbm_position position,
+bool wbm_add_parallel_lanes(wbm_arena *arena, const wbm_lane_world *world, wbm_position position, wbm_optional heading,
                             wbm_lane_places *places) {
     const size_t count = places->count;
     const wbm_lane *own = places->items->lane;
-    const wbm_xz facing = wbm_xz_unit(wbm_xz_of(wbm_place_point(arena, world, *places->items).forward));
-    parallel_search work = {{arena, world, own->set->traffic, position, facing}, own->ends->road, places};
+    const wbm_xz along = wbm_xz_unit(wbm_xz_of(wbm_place_point(arena, world, *places->items).forward));
+    parallel_search work = {
+        {arena, world, own->set->traffic, position, wbm_facing_of(heading)}, own->ends->road, along, places};
     wbm_visit_proxies_outward(world->network, (wbm_xz){position.x, position.z}, &(double){FURTHEST_PARALLEL},
                               try_parallel, &work);
     return places->count > count;

@@ -13,9 +13,10 @@ typedef struct wbm_trip_ends {
 bool wbm_pin_trip_ends(wbm_arena *arena, const wbm_lane_world *world, wbm_traffic traffic, const wbm_route_desc *desc,
                        wbm_trip_ends *ends);
 
-/* Adds the places abreast of one end of a trip, on the carriageways that run right beside its own. A map's roads are
- * moved apart where they crowd, so a position from the map may lie on its neighbour. False if there are none. */
-bool wbm_add_parallel_lanes(wbm_arena *arena, const wbm_lane_world *world, wbm_position position,
+/* Adds the places abreast of one end of a trip, on the carriageways that run right beside its own, or pass above or
+ * below it. A map's roads are moved apart where they crowd, so a position from the map may lie on its neighbour. False
+ * if there are none. */
+bool wbm_add_parallel_lanes(wbm_arena *arena, const wbm_lane_world *world, wbm_position position, wbm_optional heading,
                             wbm_lane_places *places);
 
 /* Whether a partial turn starts where a road's lane ends. */

@@ -289,6 +289,15 @@ check.test("a crowded carriageway keeps the line that it is mapped on", function
   assert(world:lane({ 0, -11.5 }).road == roads[1] and world:lane({ 0, 11.5 }).road == roads[4])
 end)
 
+check.test("a route that has no way from one carriageway tries the one beside it, but not the oncoming one", function()
+  local function route(is_opposed)
+    local near = { { -300, 0 }, { 300, 0 }, oneway = is_opposed and "-1" or "yes", highway = "service" }
+    local world = world_of { near, { { -300, 4.5 }, { 500, 4.5 }, oneway = "yes", highway = "service" } }
+    return world:route({ 0, 1 }, { 450, 4.5 })
+  end
+  assert(route(false) and not route(true))
+end)
+
 check.test("a script gives the rules itself, from each road's course", function()
   local world, seen = wb.world {}, {}
   local ways = { { { 0, 0 }, { 30, 0 }, { 60, 0, traffic_calming = "hump" }, { 100, 0 } }, { { 100, 0 }, { 150, 0 } } }
