@@ -1,4 +1,4 @@
-/* Scenes, exported as glTF and read back. */
+/* Scenes, exported and read back. */
 #include "base/vector.h"
 #include "glb.h"
 #include "support/scratch.h"
@@ -398,6 +398,24 @@ static void a_raw_heightmap_has_the_terrains_vertices_from_the_north_west(void *
 
 #define bench_test(function) cmocka_unit_test_setup_teardown(function, open_bench, close_bench)
 
+static bool give_up(void *reports, size_t done, size_t total) {
+    assert_true(done < total);
+    return ++*(int *)reports < 2;
+}
+
+static void a_cancelled_opendrive_export_leaves_the_old_file(void **state) {
+    bench *b = *state;
+    build(b, "road {} road({}, { { 0, 0, 50 }, { 20, 0, 50 } })");
+    scratch_write("a.xodr", "old");
+    scratch_write("old", "old");
+    const wbm_export_desc desc = {.progress = {give_up, &(int){0}}};
+    assert_fails(wbm_export_opendrive(b->snapshot, &desc, "a.xodr", NULL, NULL, &error), WBM_ERROR_CANCELLED, "");
+    assert_true(scratch_same("a.xodr", "old"));
+    assert_int_equal(scratch_count(), 3);
+    assert_ok(wbm_export_opendrive(b->snapshot, NULL, "a.xodr", NULL, NULL, &error));
+    assert_false(scratch_same("a.xodr", "old"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         bench_test(every_mesh_says_its_kind),
@@ -417,6 +435,7 @@ int main(void) {
         bench_test(a_failure_leaves_the_old_file_and_nothing_else),
         bench_test(a_file_too_large_for_memory_goes_through_the_disk_unharmed),
         bench_test(a_raw_heightmap_has_the_terrains_vertices_from_the_north_west),
+        bench_test(a_cancelled_opendrive_export_leaves_the_old_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -8,6 +8,7 @@
  * A zone's two ends may differ in what their ground is for, so each half of a zone is a slab of its own. */
 #include "io/opendrive/write/bands.h"
 
+#include "base/assert.h"
 #include "wayberm/query.h"
 
 /* Metres: a shorter zone, such as a square end, gets no lane section, unless a lane moves further than this within it.
@@ -346,9 +347,11 @@ wbm_odr_slabs wbm_odr_list_slabs(wbm_odr_exporter *exporter, const wbm_odr_span 
             if (!is_negligible(span, own, part)) add_zone_slabs(&work, own, part, &cars);
         }
     }
+    WBM_ASSERT(work.slabs.count > 0);
     wbm_odr_slab *slabs = work.slabs.items;
-    slabs->range.from = span->range.from;
-    for (size_t i = 0; i < work.slabs.count; i++)
+    for (size_t i = 0; i < work.slabs.count; i++) {
+        if (i == 0) slabs[i].range.from = span->range.from;
         slabs[i].range.to = i + 1 < work.slabs.count ? slabs[i + 1].range.from : span->range.to;
+    }
     return work.slabs;
 }

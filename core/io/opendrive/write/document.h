@@ -233,7 +233,3 @@ static inline wbm_odr_section *wbm_odr_end_section(const wbm_odr_road *road, int
 
 /* The `t` of a lane's right and left edge, at the start (0) or the end (1) of its section. */
 wbm_range wbm_odr_lane_extent(const wbm_odr_section *section, size_t lane, int end);
-
-/* It stops early once the output has failed. */
-struct wbm_output;
-void wbm_odr_write(struct wbm_output *output, const wbm_odr_document *document);

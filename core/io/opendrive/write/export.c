@@ -3,8 +3,8 @@
 
 #include "base/output.h"
 #include "io/export_area.h"
+#include "io/opendrive/write/elements.h"
 #include "io/opendrive/write/exporter.h"
-#include "io/opendrive/write/markup.h"
 #include "network/rules/road_rules.h"
 #include "world/query/lane_queries.h"
 #include "world/snapshot.h"

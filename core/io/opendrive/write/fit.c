@@ -55,7 +55,7 @@ static wbm_cubic never_negative(wbm_cubic cubic, double length) {
 
 static wbm_cubic rounded_cubic(wbm_cubic cubic, double length) {
     int digits = 0;
-    for (double reach = 1; reach < length; reach *= 10) digits++;
+    for (int64_t reach = 1; (double)reach < length; reach *= 10) digits++;
     return (wbm_cubic){wbm_odr_rounded(cubic.value, DECIMALS + 2), wbm_odr_rounded(cubic.slope, DECIMALS + digits),
                        wbm_odr_rounded(cubic.square, DECIMALS + 2 * digits),
                        wbm_odr_rounded(cubic.cube, DECIMALS + 3 * digits)};

@@ -97,7 +97,9 @@ wbm_odr_grounds wbm_odr_grounds_of(wbm_arena *arena, const wbm_morph *morph, int
                                  lines[1]->points[i + 1].u > lines[1]->points[i].u};
         if (!is_open[0] && !is_open[1]) continue;
         const wbm_edge *edge = &lines[is_open[end] ? end : !end]->edges[i];
-        for (double from = 0, to = 0; to < 1; from = to) {
+        double to = 0;
+        while (to < 1) {
+            const double from = to;
             to = next_cut(edge, from);
             const wbm_section_lane *lane =
                 wbm_section_lane_at(edge->slot->section, wbm_lerp(edge->u[0], edge->u[1], (from + to) / 2));

@@ -92,18 +92,24 @@ static wbm_odr_height height_of(const height_walk *work, sample at, size_t lane)
         {wbm_odr_rounded(at.edges[2 * lane].h, DECIMALS), wbm_odr_rounded(at.edges[2 * lane + 1].h, DECIMALS)}};
 }
 
+static wbm_odr_height *last_height(const wbm_odr_lane *lane) {
+    return lane->heights.items ? &lane->heights.items[lane->heights.count - 1] : NULL;
+}
+
 static void put_height(const height_walk *work, wbm_odr_lane *lane, wbm_odr_height height) {
-    if (lane->heights.count && lane->heights.items[lane->heights.count - 1].s >= height.s) {
-        height.s = lane->heights.items[--lane->heights.count].s;
+    wbm_odr_height *last = last_height(lane);
+    if (last && last->s >= height.s) {
+        *last = (wbm_odr_height){last->s, {height.edges[0], height.edges[1]}};
+    } else {
+        WBM_APPEND(work->exporter->arena, &lane->heights, height);
     }
-    WBM_APPEND(work->exporter->arena, &lane->heights, height);
 }
 
 static void take_step(const height_walk *work, sample from, sample to) {
     for (size_t i = 0; i < work->section->count; i++) {
         wbm_odr_lane *lane = &work->section->lanes[i];
         const wbm_odr_height next = height_of(work, to, i), before = height_of(work, from, i);
-        const wbm_odr_height *last = lane->heights.count ? &lane->heights.items[lane->heights.count - 1] : NULL;
+        const wbm_odr_height *last = last_height(lane);
         if (last && fabs(next.edges[0] - last->edges[0]) < HEIGHT_TOLERANCE &&
             fabs(next.edges[1] - last->edges[1]) < HEIGHT_TOLERANCE)
             continue;

@@ -18,7 +18,7 @@
 #define SAME_HEADING 0.0002
 /* Metres: two parts of a path that stray less from each other's curve are one. */
 #define SAME_CURVE 1e-9
-/* Metres: no record is shorter. */
+/* Metres: no record is shorter, unless its road is. */
 #define SHORTEST_RECORD 1e-5
 
 /* A path's length is rounded, but its last segment knows the true distance. */
@@ -114,7 +114,8 @@ static void copy_plan(wbm_arena *arena, wbm_odr_road *road, const wbm_path *path
          first < end && first->distance < distances.to; first = next) {
         while (++next < end && next->distance < distances.to && continues_plan(first, next)) {}
         const double from = wbm_max(first->distance, distances.from), to = wbm_min(next->distance, distances.to);
-        if (to - from < SHORTEST_RECORD) continue;
+        const bool is_all = from == distances.from && to == distances.to;
+        if (to - from <= (is_all ? 0 : SHORTEST_RECORD)) continue;
         wbm_clothoid curve = {{first->place, first->heading, first->curvature}, first->sharpness, to - from};
         if (from > first->distance) curve.start = wbm_clothoid_at(&curve, from - first->distance);
         add_curve(arena, road, curve);
@@ -188,7 +189,7 @@ static void lay_elevation(wbm_odr_exporter *exporter, const wbm_odr_span *span) 
         const wbm_path_segment *next = first;
         while (++next < end && next->s < span->range.to && continues_heights(first, next)) {}
         const double to = next < end && next->s < span->range.to - SHORTEST_RECORD ? next->s : span->range.to;
-        if (to > from + SHORTEST_RECORD) {
+        if (to > from + SHORTEST_RECORD || to == span->range.to) {
             add_heights(exporter, span, first, (wbm_range){from, to});
             from = to;
         }
