@@ -8,6 +8,8 @@
 #include "base/error.h"
 #include "geometry/region/contours.h"
 
+#include <stdlib.h>
+
 /* The cosine of 25 degrees: a facade runs on round a lesser turn. */
 #define GENTLE_TURN 0.9
 /* Of a bay: a narrower facade is blank. */
@@ -66,21 +68,36 @@ static void add_walls(prism_builder *build, wbm_contour ring) {
     }
 }
 
+static int compare_corners(const void *first, const void *second) {
+    const wbm_xz *a = first, *b = second;
+    return a->x != b->x ? WBM_COMPARE(a->x, b->x) : WBM_COMPARE(a->z, b->z);
+}
+
 static void add_caps(prism_builder *build, const wbm_contours *rings) {
     const wbm_polyline corners = wbm_contours_triangulate(build->arena, rings);
+    wbm_xz *distinct = wbm_arena_copy(build->arena, corners.items, corners.count, sizeof *distinct);
+    wbm_sort(distinct, corners.count, sizeof *distinct, compare_corners);
+    size_t count = 0;
+    for (size_t i = 0; i < corners.count; i++) {
+        if (!i || compare_corners(&distinct[i], &distinct[count - 1])) distinct[count++] = distinct[i];
+    }
     for (int is_top = 0; is_top < 2; is_top++) {
         for (size_t i = 0; i < corners.count; i++) {
-            const wbm_xz corner = corners.items[is_top ? i : corners.count - 1 - i];
-            const double up = is_top ? 1 : -1;
+            const wbm_xz *corner = bsearch(&corners.items[is_top ? i : corners.count - 1 - i], distinct, count,
+                                           sizeof *distinct, compare_corners);
+            WBM_APPEND(build->arena, &build->triangles,
+                       (uint32_t)(build->vertices.count + (size_t)(corner - distinct)));
+        }
+        const double up = is_top ? 1 : -1;
+        for (size_t i = 0; i < count; i++) {
             /* A top that showed a facade would have windows in it. */
-            const wbm_xz uv = build->prism->bay == 0 ? (wbm_xz){corner.x, corner.z * up} : (wbm_xz){0};
-            WBM_APPEND(build->arena, &build->triangles, (uint32_t)build->vertices.count);
-            add_vertex(build, wbm_xz_at(corner, is_top * build->prism->height), (wbm_vec3){0, up, 0}, uv.x, uv.z);
+            const wbm_xz uv = build->prism->bay == 0 ? (wbm_xz){distinct[i].x, distinct[i].z * up} : (wbm_xz){0};
+            add_vertex(build, wbm_xz_at(distinct[i], is_top * build->prism->height), (wbm_vec3){0, up, 0}, uv.x, uv.z);
         }
     }
 }
 
-static wbm_status check_plan(wbm_arena *arena, const wbm_polygon *plan, wbm_contours *rings, wbm_error *error) {
+static wbm_status take_plan(wbm_arena *arena, const wbm_polygon *plan, wbm_contours *rings, wbm_error *error) {
     WBM_TRY(wbm_check_list(plan->holes, plan->hole_count, WBM_MAX_PRISM_POINTS, "holes", error));
     *rings = wbm_polygon_contours(arena, plan);
     size_t point_count = 0;
@@ -98,22 +115,32 @@ static wbm_status check_plan(wbm_arena *arena, const wbm_polygon *plan, wbm_cont
         return wbm_fail(error, WBM_ERROR_LIMIT, "", "has %zu corners, past the limit of %d", point_count,
                         WBM_MAX_PRISM_POINTS);
     wbm_xz near;
-    if (!wbm_contours_cross(arena, rings, &near)) return WBM_OK;
+    if (!wbm_contours_cross(arena, rings, &near))
+        return wbm_contours_resolve(arena, rings, WBM_WINDING_POSITIVE, error);
     return wbm_fail(error, WBM_ERROR_INVALID, "", "crosses itself, on the side that starts at {%g, %g}", near.x,
                     near.z);
+}
+
+static wbm_status take_region(wbm_arena *arena, const wbm_region_data *region, wbm_contours *rings, wbm_error *error) {
+    for (size_t i = 0; i < region->ring_count; i++) {
+        WBM_TRY(wbm_within(wbm_contour_check(region->rings[i], WBM_MAX_REGION_POINTS, WBM_MAX_PART_SIZE, error), error,
+                           "outline", WBM_NO_INDEX));
+        WBM_APPEND(arena, rings, region->rings[i]);
+    }
+    return WBM_OK;
 }
 
 wbm_status wbm_prism_triangles(wbm_arena *arena, const wbm_part_desc *prism, wbm_part_desc *part, wbm_error *error) {
     WBM_TRY(wbm_check_positive(prism->height, WBM_MAX_PART_SIZE, "height", error));
     WBM_TRY(wbm_check_range(prism->bay, 0, WBM_MAX_PART_SIZE, "bay", error));
     if (prism->bay != 0) WBM_TRY(wbm_check_range(prism->bay, WBM_MIN_PRISM_BAY, WBM_MAX_PART_SIZE, "bay", error));
-    wbm_contours rings;
-    WBM_TRY(check_plan(arena, &prism->plan, &rings, error));
-    WBM_TRY(wbm_contours_resolve(arena, &rings, WBM_WINDING_POSITIVE, error));
+    wbm_contours rings = {0};
+    WBM_TRY(prism->region ? take_region(arena, wbm_region_get(prism->region), &rings, error)
+                          : take_plan(arena, &prism->plan, &rings, error));
     if (!rings.count) return wbm_fail(error, WBM_ERROR_INVALID, "outline", "encloses no area");
     prism_builder build = {arena, prism};
     for (size_t i = 0; i < rings.count; i++) add_walls(&build, rings.items[i]);
-    add_caps(&build, &rings);
+    if (!prism->open) add_caps(&build, &rings);
     *part = *prism;
     part->shape = WBM_PART_TRIANGLES;
     part->vertices = build.vertices.items;

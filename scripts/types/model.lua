@@ -13,9 +13,10 @@ local wb = {}
 
 ---A polygon that rises from the part's `at`. The first two may also be given in that order, without their names.
 ---@class (exact) wayberm.Prism
----@field outline? wayberm.Position[] In either winding. It may not cross itself or a hole.
+---@field outline? wayberm.Position[]|wayberm.Region In either winding. It may not cross itself or a hole.
 ---@field height? number
 ---@field holes? wayberm.Position[][]
+---@field open? boolean It has only its walls.
 ---@field bay? number Stretches each wall's texture to a whole number of these widths.
 
 ---One of `box`, `cylinder`, `cone`, `sphere`, `prism`, or `vertices` with `triangles`.

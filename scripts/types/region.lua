@@ -34,7 +34,6 @@ local wb = {}
 ---@field height number Of its top over the eaves.
 ---@field shape? wayberm.RoofShape Default: "hipped".
 ---@field direction? number The yaw in which a skillion or a gabled roof falls. Default: across the region's box.
----@field origin? wayberm.Position Of the parts' coordinates. Default: the world's.
 
 ---A part of the ground plane. It never changes.
 ---@class wayberm.Region
@@ -55,6 +54,10 @@ function wb.region(keys) end
 ---@return wayberm.Region
 function Region:offset(distance) end
 
+---@param step wayberm.Position
+---@return wayberm.Region
+function Region:move(step) end
+
 ---Leaves out the corners that it can without moving a side by more than the tolerance.
 ---@param tolerance number
 ---@return wayberm.Region
@@ -65,9 +68,8 @@ function Region:simplify(tolerance) end
 function Region:contains(position) end
 
 ---Its polygons, the largest first.
----@param origin? wayberm.Position Of their coordinates.
 ---@return wayberm.Polygon[]
-function Region:polygons(origin) end
+function Region:polygons() end
 
 ---@return wayberm.RegionBox
 function Region:box() end

@@ -1,10 +1,15 @@
 #include "api/import_features.h"
 
+#include "api/map.h"
 #include "api/terrain.h"
+#include "runtime/budget/budget.h"
 #include "runtime/context.h"
 #include "runtime/reader/tables.h"
 
 #include <lauxlib.h>
+
+/* With the default limit that is 5 ms for each, or about ten times what a building takes. */
+#define WAYS_PER_TIME_LIMIT 2000.0
 
 static void read_choice(wbm_lua_reader *reader, void *out) {
     (void)out;
@@ -40,6 +45,8 @@ void wbm_lua_prepare_features(lua_State *L, wbm_lua_import_slots slots, int choo
         lua_pushnil(L);
         return;
     }
+    const wbm_lua_map *map = lua_touserdata(L, slots.map);
+    wbm_lua_allow_time(L, (double)wbm_osm_way_count(map->core) / WAYS_PER_TIME_LIMIT);
     lua_getglobal(L, "require");
     lua_pushliteral(L, "wayberm.osm.features");
     lua_call(L, 1, 1);

@@ -68,22 +68,34 @@ static void read_listed(wbm_lua_reader *reader, int index, wbm_lua_read_fn *read
     wbm_lua_leave(reader);
 }
 
+static void read_outline(wbm_lua_reader *reader, void *out) {
+    wbm_part_desc *part = out;
+    if (wbm_lua_test(reader->L, -1, &wbm_lua_region_type)) {
+        wbm_lua_read_region(reader, (void *)&part->region);
+    } else {
+        wbm_lua_read_contour(reader, &part->plan.outline);
+    }
+}
+
 /* Its outline and its height may also stand in that order, as a cylinder's two numbers do. */
 static void read_prism(wbm_lua_reader *reader, void *out) {
     static const wbm_lua_key keys[] = {
-        {"outline", WBM_LUA_AT(wbm_part_desc, plan.outline), wbm_lua_read_contour},
+        {"outline", .read = read_outline},
         {"height", WBM_LUA_AT(wbm_part_desc, height), wbm_lua_read_positive},
         {"holes", WBM_LUA_LIST(wbm_part_desc, plan.holes, plan.hole_count, WBM_MAX_PRISM_POINTS),
          .read = wbm_lua_read_contour},
+        {"open", WBM_LUA_AT(wbm_part_desc, open), wbm_lua_read_boolean},
         {"bay", WBM_LUA_AT(wbm_part_desc, bay), wbm_lua_read_positive},
         {0},
     };
     wbm_part_desc *part = take_shape(out, WBM_PART_PRISM);
     const size_t listed = lua_istable(reader->L, -1) ? lua_rawlen(reader->L, -1) : 0;
     if (listed > 2) wbm_lua_fail(reader, "must be {outline, height}, got a list of %zu", listed);
-    if (listed > 0) read_listed(reader, 1, wbm_lua_read_contour, &part->plan.outline);
+    if (listed > 0) read_listed(reader, 1, read_outline, part);
     if (listed > 1) read_listed(reader, 2, wbm_lua_read_positive, &part->height);
     wbm_lua_read_mixed(reader, keys, listed, part);
+    if (part->region && part->plan.hole_count)
+        wbm_lua_fail(reader, "has a region and holes; subtract them from the region");
     if (part->height == 0) wbm_lua_fail(reader, "needs a height");
 }
 

@@ -108,6 +108,14 @@ static int simplify(lua_State *L) {
                                wbm_region_simplify(region, tolerance, wbm_lua_new_region(L), &error), &error);
 }
 
+static int move(lua_State *L) {
+    const wbm_region *region = self(L);
+    wbm_xz step = {0};
+    wbm_error error;
+    wbm_lua_check(L, 2, "region:move", "step", wbm_lua_read_xz, &step);
+    return wbm_lua_give_region(L, "region:move", wbm_region_move(region, step, wbm_lua_new_region(L), &error), &error);
+}
+
 static int contains(lua_State *L) {
     const wbm_region *region = self(L);
     wbm_xz place = {0};
@@ -124,27 +132,25 @@ static void push_numbers(lua_State *L, const double *numbers, int count) {
     }
 }
 
-static void push_ring(lua_State *L, wbm_contour ring, wbm_xz origin) {
+static void push_ring(lua_State *L, wbm_contour ring) {
     lua_createtable(L, (int)ring.point_count, 0);
     for (size_t i = 0; i < ring.point_count; i++) {
-        push_numbers(L, (double[]){ring.points[i].x - origin.x, ring.points[i].z - origin.z}, 2);
+        push_numbers(L, (double[]){ring.points[i].x, ring.points[i].z}, 2);
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
 }
 
 static int polygons(lua_State *L) {
     const wbm_region_data *region = wbm_region_get(self(L));
-    wbm_xz origin = {0};
-    if (!lua_isnoneornil(L, 2)) wbm_lua_check(L, 2, "region:polygons", "origin", wbm_lua_read_xz, &origin);
     lua_createtable(L, (int)region->polygon_count, 0);
     for (size_t i = 0; i < region->polygon_count; i++) {
         const wbm_polygon *polygon = &region->polygons[i];
         lua_createtable(L, 0, 4);
-        push_ring(L, polygon->outline, origin);
+        push_ring(L, polygon->outline);
         lua_setfield(L, -2, "outline");
         lua_createtable(L, (int)polygon->hole_count, 0);
         for (size_t k = 0; k < polygon->hole_count; k++) {
-            push_ring(L, polygon->holes[k], origin);
+            push_ring(L, polygon->holes[k]);
             lua_rawseti(L, -2, (lua_Integer)k + 1);
         }
         lua_setfield(L, -2, "holes");
@@ -181,43 +187,50 @@ static void keep_triangle(void *user, const wbm_vec3 corners[3], bool is_gable) 
     kept->count++;
 }
 
+/* The number of a corner among the vertices, from 1, which is a new one unless a recent one is equal. */
+static size_t number_of(wbm_vec3 *vertices, size_t *count, wbm_vec3 corner) {
+    enum { RECENT = 64 };
+    for (size_t i = *count; i > 0 && i + RECENT > *count; i--) {
+        if (vertices[i - 1].x == corner.x && vertices[i - 1].y == corner.y && vertices[i - 1].z == corner.z) return i;
+    }
+    vertices[*count] = corner;
+    return ++*count;
+}
+
 /* Pushes nil if it would have no triangle. */
-static void push_roof_part(lua_State *L, const roof_triangles *roof, bool is_gable, wbm_xz origin) {
+static void push_roof_part(wbm_lua_reader *reader, const roof_triangles *roof, bool is_gable) {
+    lua_State *L = reader->L;
+    wbm_vec3 *vertices = wbm_lua_scratch(reader, 3 * roof->count, sizeof *vertices);
+    size_t vertex_count = 0;
     lua_createtable(L, 0, 4);
     lua_newtable(L);
-    lua_newtable(L);
-    lua_Integer count = 0;
-    for (size_t i = 0; i < 3 * roof->count; i++) {
+    for (size_t i = 0, corners = 0; i < 3 * roof->count; i++) {
         if (roof->items[i / 3].is_gable != is_gable) continue;
-        const wbm_vec3 corner = roof->items[i / 3].corners[i % 3];
-        push_numbers(L, (double[]){corner.x - origin.x, corner.y, corner.z - origin.z}, 3);
-        lua_rawseti(L, -3, ++count);
-        lua_pushinteger(L, count);
-        lua_rawseti(L, -2, count);
+        lua_pushinteger(L, (lua_Integer)number_of(vertices, &vertex_count, roof->items[i / 3].corners[i % 3]));
+        lua_rawseti(L, -2, (lua_Integer)++corners);
     }
-    lua_setfield(L, -3, "triangles");
+    lua_setfield(L, -2, "triangles");
+    lua_createtable(L, (int)vertex_count, 0);
+    for (size_t i = 0; i < vertex_count; i++) {
+        wbm_lua_push_vec3(L, vertices[i]);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
     lua_setfield(L, -2, "vertices");
-    if (count) return;
+    if (vertex_count) return;
     lua_pop(L, 1);
     lua_pushnil(L);
 }
 
-typedef struct roof_keys {
-    wbm_roof_desc desc;
-    wbm_xz origin;
-} roof_keys;
-
 static int roof(lua_State *L) {
     static const char *const shapes[] = {"hipped", "gabled", "skillion", "pyramidal", "dome", NULL};
     static const wbm_lua_key keys[] = {
-        {"shape", WBM_LUA_AT(roof_keys, desc.shape), .words = shapes},
-        {"height", WBM_LUA_AT(roof_keys, desc.height), wbm_lua_read_positive, .required = true},
-        {"direction", WBM_LUA_AT(roof_keys, desc.direction), wbm_lua_read_optional},
-        {"origin", WBM_LUA_AT(roof_keys, origin), wbm_lua_read_xz},
+        {"shape", WBM_LUA_AT(wbm_roof_desc, shape), .words = shapes},
+        {"height", WBM_LUA_AT(wbm_roof_desc, height), wbm_lua_read_positive, .required = true},
+        {"direction", WBM_LUA_AT(wbm_roof_desc, direction), wbm_lua_read_optional},
         {0},
     };
     const wbm_region *region = self(L);
-    roof_keys read = {0};
+    wbm_roof_desc read = {0};
     wbm_lua_reader reader;
     wbm_error error;
     wbm_lua_check_one_table(L, 2, "region:roof");
@@ -225,10 +238,10 @@ static int roof(lua_State *L) {
     roof_triangles made = {.count = 4 * wbm_region_get(region)->point_count + 1};
     while (made.count > made.capacity) {
         made = (roof_triangles){wbm_lua_scratch(&reader, made.count, sizeof *made.items), 0, made.count};
-        wbm_lua_try(&reader, wbm_region_roof(region, &read.desc, keep_triangle, &made, &error), &error);
+        wbm_lua_try(&reader, wbm_region_roof(region, &read, keep_triangle, &made, &error), &error);
     }
-    push_roof_part(L, &made, false, read.origin);
-    push_roof_part(L, &made, true, read.origin);
+    push_roof_part(&reader, &made, false);
+    push_roof_part(&reader, &made, true);
     return 2;
 }
 
@@ -249,17 +262,10 @@ static int bounds(lua_State *L) {
 }
 
 void wbm_lua_open_region(lua_State *L) {
-    static const luaL_Reg methods[] = {{"__gc", collect},
-                                       {"__add", unite},
-                                       {"__mul", intersect},
-                                       {"__sub", subtract},
-                                       {"offset", offset},
-                                       {"simplify", simplify},
-                                       {"contains", contains},
-                                       {"polygons", polygons},
-                                       {"box", box},
-                                       {"roof", roof},
-                                       {0}};
+    static const luaL_Reg methods[] = {{"__gc", collect},      {"__add", unite},       {"__mul", intersect},
+                                       {"__sub", subtract},    {"offset", offset},     {"move", move},
+                                       {"simplify", simplify}, {"contains", contains}, {"polygons", polygons},
+                                       {"box", box},           {"roof", roof},         {0}};
     wbm_lua_add_methods(L, &wbm_lua_region_type, methods);
     wbm_lua_add_properties(
         L, &wbm_lua_region_type,

@@ -22,6 +22,7 @@ typedef struct wbm_watchdog {
     uint64_t serial;    /* Of the outermost. */
     bool asleep, leaving;
     _Atomic double spent; /* The script's own seconds, in this call of the host. */
+    _Atomic double extra; /* How many limits more this call has been allowed. */
     atomic_bool arming;
     bool started;
 } wbm_watchdog;

@@ -77,6 +77,7 @@ typedef struct operands {
     const wbm_region *a, *b;
     wbm_region_op op;
     double metres;
+    wbm_xz step;
 } operands;
 
 static wbm_status combine(const void *user, wbm_arena *arena, wbm_contours *rings, wbm_error *error) {
@@ -111,6 +112,24 @@ wbm_status wbm_region_offset(const wbm_region *source, double distance, wbm_regi
     WBM_TRY(wbm_check_magnitude(distance, WBM_MAX_REGION_OFFSET, "distance", error));
     return wbm_region_make(wbm_region_allocator(source), offset, &(operands){source, .metres = distance},
                            WBM_WINDING_POSITIVE, region, error);
+}
+
+static wbm_status move(const void *user, wbm_arena *arena, wbm_contours *rings, wbm_error *error) {
+    const operands *given = user;
+    add_rings(arena, rings, given->a, false);
+    for (size_t i = 0; i < rings->count; i++) {
+        wbm_contour *ring = &rings->items[i];
+        wbm_xz *points = wbm_arena_alloc(arena, ring->point_count, sizeof *points);
+        for (size_t k = 0; k < ring->point_count; k++) points[k] = wbm_xz_add(ring->points[k], given->step);
+        ring->points = points;
+        WBM_TRY(check_ring(*ring, "step", WBM_NO_INDEX, error));
+    }
+    return WBM_OK;
+}
+
+wbm_status wbm_region_move(const wbm_region *source, wbm_xz step, wbm_region **region, wbm_error *error) {
+    return wbm_region_make(wbm_region_allocator(source), move, &(operands){source, .step = step}, WBM_WINDING_POSITIVE,
+                           region, error);
 }
 
 /* The corner between two that lies furthest from their chord, or `from` if none lies past the tolerance. */

@@ -91,28 +91,44 @@ static void add_ridged(roof_job *job, const wbm_contours *rings) {
     }
 }
 
+/* With z for `h`, a cross-section's clockwise is counter-clockwise from above. */
+static wbm_uh *plan_of(wbm_arena *arena, const wbm_vec3 *nodes, const wbm_skeleton_face *face) {
+    wbm_uh *plan = wbm_arena_alloc(arena, face->count, sizeof *plan);
+    for (size_t i = 0; i < face->count; i++) plan[i] = (wbm_uh){nodes[face->items[i]].x, nodes[face->items[i]].z};
+    return plan;
+}
+
+static bool is_sound(wbm_arena *arena, const wbm_vec3 *nodes, const wbm_skeleton_face *face) {
+    const wbm_uh *plan = plan_of(arena, nodes, face);
+    size_t crossing = 0;
+    return wbm_polygon_area(plan, face->count) > 0 && wbm_polygon_is_simple(plan, face->count, &crossing);
+}
+
+static wbm_xz eaves_of(const wbm_vec3 *nodes, const wbm_skeleton_face *face) {
+    return wbm_xz_unit(wbm_xz_of(wbm_sub(nodes[face->items[1]], nodes[face->items[0]])));
+}
+
 /* If a face is the hip between two parallel walls, and shares its apex with only theirs, it stands it upright. */
-static bool make_gable(const wbm_skeleton *skeleton, const wbm_skeleton_face *hip) {
+static bool make_gable(wbm_arena *arena, const wbm_skeleton *skeleton, const wbm_skeleton_face *hip) {
     if (hip->count != 3) return false;
-    wbm_vec3 *nodes = skeleton->nodes.items;
-    wbm_xz walls[2] = {{0}};
+    wbm_vec3 *nodes = skeleton->nodes.items, *apex = &nodes[hip->items[2]];
+    const wbm_skeleton_face *before = hip, *after = hip;
     size_t sharing = 0;
     for (const wbm_skeleton_face *face = skeleton->faces; face < skeleton->faces + skeleton->face_count; face++) {
         for (size_t i = 2; i < face->count; i++) sharing += face->items[i] == hip->items[2];
-        if (face->items[1] != hip->items[0] && face->items[0] != hip->items[1]) continue;
-        walls[face->items[0] == hip->items[1]] =
-            wbm_xz_unit(wbm_xz_of(wbm_sub(nodes[face->items[1]], nodes[face->items[0]])));
+        if (face->items[1] == hip->items[0]) before = face;
+        if (face->items[0] == hip->items[1]) after = face;
     }
-    if (sharing != 3 || wbm_xz_dot(walls[0], walls[1]) > -PARALLEL_WALLS) return false;
-    nodes[hip->items[2]] =
-        wbm_xz_at(wbm_xz_of(wbm_between(nodes[hip->items[0]], nodes[hip->items[1]], 0.5)), nodes[hip->items[2]].y);
-    return true;
+    if (sharing != 3 || wbm_xz_dot(eaves_of(nodes, before), eaves_of(nodes, after)) > -PARALLEL_WALLS) return false;
+    const wbm_vec3 hipped = *apex;
+    *apex = wbm_xz_at(wbm_xz_of(wbm_between(nodes[hip->items[0]], nodes[hip->items[1]], 0.5)), hipped.y);
+    if (is_sound(arena, nodes, before) && is_sound(arena, nodes, after)) return true;
+    *apex = hipped;
+    return false;
 }
 
 static void add_face(roof_job *job, const wbm_vec3 *nodes, const wbm_skeleton_face *face, bool is_gable) {
-    /* With z for `h`, a cross-section's clockwise is counter-clockwise from above. */
-    wbm_uh *plan = wbm_arena_alloc(&job->arena, face->count, sizeof *plan);
-    for (size_t i = 0; i < face->count; i++) plan[i] = (wbm_uh){nodes[face->items[i]].x, nodes[face->items[i]].z};
+    const wbm_uh *plan = plan_of(&job->arena, nodes, face);
     uint16_t(*triangles)[3] = wbm_arena_alloc(&job->arena, face->count - 2, sizeof *triangles);
     wbm_polygon_triangulate(plan, face->count, triangles);
     for (size_t i = 0; i + 2 < face->count; i++) {
@@ -129,7 +145,7 @@ static bool try_hips(roof_job *job, const wbm_contours *rings, size_t corner_cou
     for (size_t i = 0; i < skeleton.nodes.count; i++) skeleton.nodes.items[i].y *= job->desc->height / top;
     bool *is_gable = WBM_ARENA_NEW(&job->arena, bool, skeleton.face_count);
     for (size_t i = 0; job->desc->shape == WBM_ROOF_GABLED && i < skeleton.face_count; i++)
-        is_gable[i] = make_gable(&skeleton, &skeleton.faces[i]);
+        is_gable[i] = make_gable(&job->arena, &skeleton, &skeleton.faces[i]);
     for (size_t i = 0; i < skeleton.face_count; i++)
         add_face(job, skeleton.nodes.items, &skeleton.faces[i], is_gable[i]);
     return true;

@@ -39,6 +39,7 @@ WBM_API wbm_status wbm_region_offset(const wbm_region *source, double distance, 
 /** Leaves out the corners that it can without moving a side by more than the tolerance. */
 WBM_API wbm_status wbm_region_simplify(const wbm_region *source, double tolerance, wbm_region **region,
                                        wbm_error *error);
+WBM_API wbm_status wbm_region_move(const wbm_region *source, wbm_xz step, wbm_region **region, wbm_error *error);
 /** Takes NULL. */
 WBM_API void wbm_region_destroy(wbm_region *region);
 

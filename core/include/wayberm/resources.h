@@ -215,6 +215,8 @@ typedef struct wbm_part_desc {
     wbm_polygon
         plan;   /**< Of a prism, which rises from there by `height`. In either winding; its sides may not cross. */
     double bay; /**< Of a prism: stretches each wall's texture to a whole number of these widths. Default: none. */
+    const struct wbm_region *region; /**< Of a prism, in place of `plan`. See region.h. */
+    bool open;                       /**< A prism has only its walls. */
 } wbm_part_desc;
 
 /** A box or a cylinder that cars hit. */

@@ -145,7 +145,10 @@ static wbm_xz edge_at(const wbm_proxy *proxy, const wbm_proxy_point *point, int 
     const double lanes =
         wbm_min(ground, outward * wbm_lerp(ends[0].ground.points[edge].u, ends[1].ground.points[edge].u,
                                            wbm_zone_blend(zone, point->s).weight));
-    return wbm_xz_along(point->place, point->right, outward * wbm_max(lanes + margin, wbm_min(lanes + verge, ground)));
+    const wbm_xz forward = wbm_xz_scale(wbm_xz_right(point->right), -1);
+    const bool is_first = point->s <= 0, is_last = point->s >= wbm_aligned_length(proxy->road) - WBM_PROXY_ERROR;
+    const wbm_xz middle = wbm_xz_along(point->place, forward, (is_last - is_first) * margin);
+    return wbm_xz_along(middle, point->right, outward * wbm_max(lanes + margin, wbm_min(lanes + verge, ground)));
 }
 
 static bool is_wanted(const wbm_road_region_desc *desc, wbm_road road) {

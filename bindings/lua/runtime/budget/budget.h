@@ -16,6 +16,10 @@ void wbm_lua_add_pressure(lua_State *L, size_t bytes);
 void wbm_lua_begin_wait(lua_State *L);
 void wbm_lua_end_wait(lua_State *L);
 
+/* For Lua that runs in proportion to a file: lets this call of the host take so many limits of time more. Only the
+ * largest of its allowances counts, so a loop gains nothing by them. */
+void wbm_lua_allow_time(lua_State *L, double limits);
+
 /* Has the coroutine stop before its next step, if the script still has to. Any thread. */
 void wbm_budget_arm(lua_State *L);
 bool wbm_budget_is_armed(lua_State *L);

@@ -86,3 +86,8 @@ void wbm_lua_end_wait(lua_State *L) {
     /* The binding may have borrowed from what a collection would free, so that is left to the hook. */
     if (wbm_lua_is_collection_due(module)) wbm_budget_check_memory_soon(module->script, L);
 }
+
+void wbm_lua_allow_time(lua_State *L, double limits) {
+    wbm_script *script = wbm_lua_module_of(L)->script;
+    if (script) atomic_store(&script->budget.watchdog.extra, fmax(limits, atomic_load(&script->budget.watchdog.extra)));
+}

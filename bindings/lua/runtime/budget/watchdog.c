@@ -30,8 +30,9 @@ static void sleep_a_tick(wbm_watchdog *watchdog) {
 void wbm_watchdog_judge(wbm_script *script) {
     wbm_budget *budget = &script->budget;
     const double spent = atomic_load(&budget->watchdog.spent);
-    const bool waits_too_long = spent + atomic_load(&budget->waits.forecast) > LIMITS_WITH_WAITS * budget->seconds;
-    const int reason = spent > budget->seconds ? WBM_STOP_TIME : waits_too_long ? WBM_STOP_WAITS : WBM_STOP_NONE;
+    const double limit = budget->seconds * (1 + atomic_load(&budget->watchdog.extra));
+    const bool waits_too_long = spent + atomic_load(&budget->waits.forecast) > LIMITS_WITH_WAITS * limit;
+    const int reason = spent > limit ? WBM_STOP_TIME : waits_too_long ? WBM_STOP_WAITS : WBM_STOP_NONE;
     if (reason && budget->watchdog.calls) atomic_compare_exchange_strong(&budget->stop, &(int){WBM_STOP_NONE}, reason);
 }
 
@@ -106,6 +107,7 @@ lua_State *wbm_watchdog_switch(wbm_script *script, lua_State *running, int calls
     if (calls > 0 && !watchdog->calls) {
         watchdog->serial++;
         atomic_store(&watchdog->spent, 0);
+        atomic_store(&watchdog->extra, 0);
         script->budget.waits.site_count = 0;
         script->budget.waits.charged = 0;
         atomic_store(&script->budget.waits.forecast, 0);

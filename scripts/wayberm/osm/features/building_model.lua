@@ -1,4 +1,4 @@
--- The parts of one building's model: walls as prisms, and a roof.
+-- One building's model: its walls as prisms, and a roof.
 local styles = require "wayberm.osm.features.building_styles"
 local wb = require "wayberm"
 
@@ -15,29 +15,38 @@ local THINNEST = 0.05
 ---@field street number Of the storey at the street.
 ---@field eaves number
 
+---Its regions are in the model's own coordinates.
+---@class wayberm.osm.BuildingModel
+---@field massing wayberm.osm.Massing
+---@field style wayberm.osm.BuildingStyle
+---@field plan wayberm.Region
+---@field standing? wayberm.Region Beside a passage.
+---@field parts wayberm.Part[]
 local Model = {}
 Model.__index = Model
 
-function Model:add_prism(region, from, to, material, bay)
-  if to - from < THINNEST then
-    return
-  end
-  self.polygons[region] = self.polygons[region] or region:polygons(self.origin)
-  for _, polygon in ipairs(self.polygons[region]) do
-    local prism = { outline = polygon.outline, holes = polygon.holes, height = to - from, bay = bay }
-    table.insert(self.parts, { prism = prism, material = material, at = { 0, from - self.origin.y, 0 } })
+function Model:add(part, height)
+  part.at = (part.at or wb.vec3(0, 0, 0)) + wb.vec3(0, height - self.massing.floor, 0)
+  table.insert(self.parts, part)
+end
+
+function Model:add_prism(region, from, to, material, keys)
+  if to - from >= THINNEST and region.area > 0 then
+    keys = keys or {}
+    keys.outline, keys.height = region, to - from
+    self:add({ prism = keys, material = material }, from)
   end
 end
 
 ---Windows count from the top of a prism, so a band that a passage's ceiling cuts is cut at the storey above that.
 function Model:add_band(from, to, material, has_windows)
-  local massing, bay = self.massing, has_windows and styles.bay or nil
-  local passage = massing.passage
+  local passage, bay = self.massing.passage, has_windows and styles.bay or nil
   local split = passage and passage.ceiling or from
   split = has_windows and to - (to - split) // styles.storey * styles.storey or split
-  self:add_prism(massing.region, math.max(split, from), to, material, bay)
+  local shows_underside = passage or self.style.underside
+  self:add_prism(self.plan, math.max(split, from), to, material, { bay = bay, open = not shows_underside or nil })
   if passage then
-    self:add_prism(passage.region, from, math.min(split, to), material, bay)
+    self:add_prism(self.standing, from, math.min(split, to), material, { bay = bay, open = true })
   end
 end
 
@@ -58,44 +67,36 @@ end
 
 function Model:add_posts()
   local massing = self.massing
-  local standing = massing.passage and massing.passage.region or massing.region
-  for _, polygon in ipairs(standing:offset(-0.5):simplify(1):polygons(self.origin)) do
+  local post = { 0.12, math.max(massing.eaves - massing.bottom - CANOPY / 2, THINNEST) }
+  for _, polygon in ipairs((self.standing or self.plan):offset(-0.5):simplify(1):polygons()) do
     for _, corner in ipairs(polygon.outline) do
-      local at = { corner[1], massing.bottom - self.origin.y, corner[2] }
-      table.insert(
-        self.parts,
-        { cylinder = { 0.12, massing.eaves - massing.bottom - CANOPY / 2 }, at = at, material = "stock:steel" }
-      )
+      self:add({ cylinder = post, at = wb.vec3(corner[1], 0, corner[2]), material = "stock:steel" }, massing.bottom)
     end
   end
-  self:add_prism(massing.region, massing.eaves - CANOPY, massing.eaves, self.style.wall)
+  self:add_prism(self.plan, massing.eaves - CANOPY, massing.eaves, self.style.wall)
 end
 
 function Model:add_pitched_roof()
   local style, eaves = self.style, self.massing.eaves
-  local region = self.massing.region:simplify(0.15):offset(OVERHANG)
-  self:add_prism(region, eaves - CORNICE, eaves + 0.01, style.wall)
-  local roof = style.roof
-  local slopes, gables =
-    region:roof { shape = roof.shape, height = roof.height, direction = roof.direction, origin = self.origin }
-  for material, part in ipairs { slopes, gables } do
-    part.material, part.at = material == 1 and style.roofing or style.wall, { 0, eaves - self.origin.y, 0 }
-    table.insert(self.parts, part)
+  local region = self.plan:simplify(0.15):offset(OVERHANG)
+  self:add_prism(region, eaves - CORNICE, eaves, style.wall)
+  for i, part in ipairs { region:roof(style.roof) } do
+    part.material = i == 1 and style.roofing or style.wall
+    self:add(part, eaves)
   end
 end
 
 ---A deck within a parapet, and on a large one whose height is not known anyway, the head of its stairs.
 function Model:add_flat_roof()
-  local style, region, eaves = self.style, self.massing.region, self.massing.eaves
-  local deck = region:offset(-PARAPET_WIDTH)
-  self:add_prism(deck, eaves - 0.1, eaves + 0.04, style.roofing)
-  if region.area > 60 then
-    self:add_prism(region - deck, eaves, eaves + PARAPET, style.wall)
+  local style, plan, eaves = self.style, self.plan, self.massing.eaves
+  local deck = plan.area > 60 and plan:offset(-PARAPET_WIDTH) or plan
+  self:add_prism(deck, eaves - 0.02, eaves + 0.04, style.roofing)
+  if deck ~= plan then
+    self:add_prism(plan - deck, eaves, eaves + PARAPET, style.wall)
   end
-  local box = style.is_guessed and region.area > 200 and region:box()
+  local box = style.is_guessed and plan.area > 200 and plan:box()
   if box and deck:offset(-3):contains(box.center) then
-    local at = { box.center.x - self.origin.x, eaves - self.origin.y, box.center.z - self.origin.z }
-    table.insert(self.parts, { box = { 4.5, 2.5, 3.5 }, at = at, rotation = box.yaw, material = style.wall })
+    self:add({ box = { 4.5, 2.5, 3.5 }, at = box.center, rotation = box.yaw, material = style.wall }, eaves)
   end
 end
 
@@ -107,7 +108,8 @@ end
 return function(name, massing, style)
   local x0, z0, x1, z1 = table.unpack(massing.region.bounds)
   local origin = wb.vec3((x0 + x1) // 2, massing.floor, (z0 + z1) // 2)
-  local model = setmetatable({ massing = massing, style = style, origin = origin, parts = {}, polygons = {} }, Model)
+  local model = setmetatable({ massing = massing, style = style, parts = {} }, Model)
+  model.plan, model.standing = massing.region:move(-origin), massing.passage and massing.passage.region:move(-origin)
   if style.is_canopy then
     model:add_posts()
   else

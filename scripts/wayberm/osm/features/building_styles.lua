@@ -168,7 +168,7 @@ end
 ---@field is_guessed boolean Its height is.
 ---@field underside? number Of a part that does not stand on the ground.
 ---@field is_canopy boolean It is a roof on posts.
----@field roof? { shape: string, height: number, direction: number? } Nil for a flat one.
+---@field roof? wayberm.RoofKeys Nil for a flat one.
 ---@field facade wayberm.AnyMaterial
 ---@field shopfront? wayberm.AnyMaterial
 ---@field wall wayberm.AnyMaterial

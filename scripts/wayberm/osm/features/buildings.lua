@@ -16,8 +16,8 @@ buildings.margin, buildings.pavement = 0.5, 2.3
 local SQUARE = 70
 -- Metres: how far a wall goes below the ground, which roads may cut away, and how far the floor lies over it.
 local FOUNDATION, PLINTH = 3, 0.25
--- Metres: how near a road may trim a building, with its corners; and how near it tells where the street is.
-local CORNER_REACH, STREET_REACH = 3, 8
+-- Metres: how near a road may trim a building, with its corners; be its street; and cut its ground away.
+local CORNER_REACH, STREET_REACH, CUT_REACH = 3, 8, 20
 -- Metres over a road, over a path, and over a road in a tunnel; and under a deck.
 local HEADROOM, PATH_HEADROOM, TUNNEL_HEADROOM, DECK = 4.8, 3, 7, 2.5
 -- A building gives up no more than this share of its area to a pavement.
@@ -174,19 +174,21 @@ local function sort_roads(site, building, massing, style)
   return beside, through, ceiling
 end
 
----The lowest and the highest ground at a building, the streets' included, and the height of the nearest street.
+---The bare ground at a building; the height of its nearest street, and the lowest; and how deep their cuts may reach.
 local function ground_of(site, building)
   if not building.ground then
-    local heights, street = site:heights(building.region), nil
-    local low, high = heights[1], heights[#heights]
-    local lowest = low
-    for _, near in ipairs(site.world:roads_near(building.region, STREET_REACH)) do
+    local heights = site:heights(building.region)
+    local ground = { low = heights[1], high = heights[#heights], lowest = heights[1], cut = heights[1] }
+    for _, near in ipairs(site.world:roads_near(building.region, CUT_REACH)) do
       local tags = site.tags[near.road] or {}
-      if not Site.is_set(tags.bridge) and tags.tunnel ~= "yes" then
-        lowest, street = math.min(lowest, near.low), street or near.position.y
+      local is_open = tags.tunnel ~= "yes" or near.s < CUT_REACH or near.s > near.road.length - CUT_REACH
+      ground.cut = is_open and math.min(ground.cut, near.low + math.max(near.distance - STREET_REACH / 2, 0))
+        or ground.cut
+      if near.distance < STREET_REACH and not Site.is_set(tags.bridge) and tags.tunnel ~= "yes" then
+        ground.lowest, ground.street = math.min(ground.lowest, near.low), ground.street or near.position.y
       end
     end
-    building.ground = { low = low, high = high, lowest = lowest, street = street or low }
+    building.ground, ground.street = ground, ground.street or ground.low
   end
   return building.ground
 end
@@ -201,7 +203,7 @@ local function massing_of(site, building, region, style)
   local street = math.min(math.max(ground.street, ground.lowest), eaves - styles.storey) + lift
   local floor = street - (street - ground.lowest + 1) // styles.storey * styles.storey
   local massing = { region = region, floor = floor, street = street, eaves = eaves }
-  massing.bottom = math.min(floor, ground.lowest) - FOUNDATION
+  massing.bottom = math.min(floor, ground.lowest, ground.cut) - FOUNDATION
   if style.underside then
     massing.bottom, massing.floor = ground.low + style.underside, ground.low + style.underside
   end

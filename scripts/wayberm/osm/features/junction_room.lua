@@ -41,7 +41,7 @@ function JunctionRoom:claim(position)
   return true
 end
 
----With the junctions of a map's roads: the nodes that several of them share, but for those where one runs on as another.
+---With the junctions of a map's roads, which are the nodes that have three arms or more.
 ---@param roads table<wayberm.Road, any>
 return function(roads)
   local room, arms, places = setmetatable({ squares = {} }, JunctionRoom), {}, {}

@@ -3,6 +3,9 @@ local wb = require "wayberm"
 
 local lines = {}
 
+---Metres. A way that stays on streets for longer runs along one, and does not just cross it.
+lines.widest_street = 40
+
 -- Metres: between samples near a road; how far off roads are looked for; and the nearest that two points may be.
 local STEP, LOOKOUT, CLOSEST = 1.5, 12, 1.5
 -- Metres by which a corner is cut.
@@ -57,7 +60,7 @@ function lines.split(site, way, clearance_of)
       end
     end
     table.insert(runs[#runs], sample)
-    return math.max(STEP, math.abs(sample.room))
+    return math.max(STEP, math.abs(sample.room) - STEP / 2)
   end
   for i, from in ipairs(way.points) do
     local to = way.points[i + 1] or from

@@ -37,7 +37,7 @@ local SAME_PAVEMENT, JOIN_REACH, JOIN_OVERLAP = 1.2, 3, 0.3
 local SHORTEST_RUN, LEAST_ROOM = 4, 1
 -- Metres: a road further above or below the ground is no obstacle, if it is a bridge or a tunnel.
 local SAME_LEVEL = 2.5
-local LONGEST_UNDERPASS, WIDEST_STREET = 120, 40
+local LONGEST_UNDERPASS = 120
 -- Metres: the height of a kerb, the gap at which two roads are plainly not meant to join, and the depth of a slab.
 local KERB_HEIGHT, NO_JOIN, SLAB = 0.1, 2.3, 0.5
 -- How fast a path comes back to the ground from a road that lies above or below that.
@@ -122,8 +122,17 @@ function paths.profiles(site, features, chosen)
   local streets = lines.streets_near(site, structures)
   for _, way in ipairs(structures) do
     local length, _, longest = lines.measure(way.points, streets)
-    if longest < WIDEST_STREET and not (Site.is_set(way.tags.tunnel) and length > LONGEST_UNDERPASS) then
+    if longest < lines.widest_street and not (Site.is_set(way.tags.tunnel) and length > LONGEST_UNDERPASS) then
       chosen[way.id] = paths.profile_of(way.tags)
+    end
+  end
+end
+
+---Roads that are drawn meet only those of their own level.
+function paths.shape(site)
+  for road, tags in pairs(site.tags) do
+    if paths.style_of(tags) and road.level ~= 0 then
+      road:update { level = 0 }
     end
   end
 end
@@ -219,7 +228,7 @@ local function join_end(site, roads, room, run, tip)
   local towards = (wb.vec3(near.position.x, 0, near.position.z) - tip.place):normalized()
   local height = near.position.y + (roads[near.road].has_pavement and KERB_HEIGHT or 0)
   local edge = tip.place + towards * (near.distance + JOIN_OVERLAP)
-  if room:claim(near.position) then
+  if (near.road.level or 0) == 0 and room:claim(near.position) then
     local distance = tip.distance + (edge - tip.place):length() * (is_first and -1 or 1)
     local above = height - site:height(edge.x, edge.z)
     tip.is_corner = true

@@ -87,8 +87,8 @@ function rails.profiles(site, features, chosen)
   end
   local streets = lines.streets_near(site, tramways)
   for _, way in ipairs(tramways) do
-    local length, within = lines.measure(way.points, streets)
-    way.is_in_street = within > length / 2
+    local length, within, longest = lines.measure(way.points, streets)
+    way.is_in_street = within > length / 2 or longest > lines.widest_street
   end
   for _, way in ipairs(features) do
     way.is_in_street = way.is_in_street or way.tags.highway ~= nil

@@ -29,7 +29,10 @@ local PIERS = { pier = 2.5, breakwater = 6, groyne = 2 }
 -- Metres. A sheet runs on under its bank by the first, and the bank meets the land within the second.
 local UNDER_BANK, BANK = 1, 14
 local WIDEST, SHORTEST_REACH, LEAST_FALL = 500, 12, 0.5
-local STREET_WIDTH = 11
+-- Metres. A brook is wider under a bridge, since a road looks for water only every four metres.
+local STREET_WIDTH, UNDER_BRIDGE = 11, 1.2
+-- Metres round a pier, which keep it within the reach of a placed model.
+local LONGEST_SLAB = 3900
 local FREE = 1e5
 
 local function is_pool(tags)
@@ -94,10 +97,15 @@ local function is_on_ground(tags)
   return not Site.is_set(tags.bridge) and not Site.is_set(tags.tunnel) and not Site.is_set(tags.ford)
 end
 
+local function is_bridge(tags)
+  return Site.is_set(tags.bridge)
+end
+
 ---The streets keep their ground, so a brook with no bridge passes under one as in a culvert.
 local function inland_regions(site, lakes, rivers, salt)
   local still, flowing = wb.region { regions = lakes }, wb.region { regions = rivers }
   local dry = site:streets(STREET_WIDTH, is_on_ground, { still, flowing })
+  flowing = flowing + (flowing * site:streets(STREET_WIDTH, is_bridge, { flowing })):offset(UNDER_BRIDGE)
   still = still:offset(UNDER_BANK) - dry - salt
   return still, flowing:offset(UNDER_BANK) - dry - still - salt
 end
@@ -125,13 +133,10 @@ end
 ---A solid slab, which reaches down from its top.
 local function add_slab(site, name, region, top, depth, material)
   local x, z = table.unpack(region.bounds)
-  local origin, parts = { x // 1, z // 1 }, {}
-  for i, polygon in ipairs(region:polygons(origin)) do
-    parts[i] = { prism = { outline = polygon.outline, holes = polygon.holes, height = depth }, material = material }
-  end
-  local model = parts[1] and wb.model { name = name, parts = parts, solid = true }
-  if model then
-    site:add("place", { model = model, position = { origin[1], top - depth, origin[2] } })
+  local origin = wb.vec3(x // 1, top - depth, z // 1)
+  if region.area > 0 and region.perimeter < LONGEST_SLAB then
+    local part = { prism = { outline = region:move(-origin), height = depth }, material = material }
+    site:add("place", { model = wb.model { name = name, parts = { part }, solid = true }, position = origin })
   end
 end
 
