@@ -158,16 +158,7 @@ local function layout_of(tags, style, drive_on, finish)
   return lanes.of(tags, style, drive_on, width), { left = left, right = right }, width
 end
 
----The profile for a way, or nil for one that cars do not use.
----@param tags table<string, string>
----@param way? wayberm.Way
----@return wayberm.AnyProfile|nil
-function osm.profile(tags, way)
-  local entry = tags.area ~= "yes" and osm.highways[tags.highway] or nil
-  if type(entry) ~= "table" then
-    return entry and values.is_one_way(tags) and variants.one_way(entry) or entry --[[@as wayberm.AnyProfile?]]
-  end
-  local drive_on = way and way.drive_on or "right"
+local function build(tags, entry, drive_on)
   local style, finish = finish_of(tags, entry)
   local list, beyond, width = layout_of(tags, style, drive_on, finish)
   local is_crammed = #list >= TOWN_LANES and values.is_one_way(tags) and tags.maxspeed and sides.is_in_town(tags, style)
@@ -178,6 +169,36 @@ function osm.profile(tags, way)
     table.move(sections, 1, #sections, #keys[side] + 1, keys[side])
   end
   return variants.profile(keys)
+end
+
+-- Keys that start so say nothing of a cross-section, and differ from way to way.
+local LABELS = { name = true, ref = true, alt = true, old = true, tiger = true, source = true, wikidata = true }
+-- For each map that is being imported, the profiles so far by their ways' other tags.
+local built = setmetatable({}, { __mode = "k" })
+
+local function signature_of(tags)
+  local parts = {}
+  for key, value in pairs(tags) do
+    parts[#parts + 1] = not LABELS[key:match "^%a*"] and key .. "\0" .. value or nil
+  end
+  table.sort(parts)
+  return table.concat(parts, "\0")
+end
+
+---The profile for a way, or nil for one that cars do not use.
+---@param tags table<string, string>
+---@param way? wayberm.Way
+---@return wayberm.AnyProfile|nil
+function osm.profile(tags, way)
+  local entry = tags.area ~= "yes" and osm.highways[tags.highway] or nil
+  if type(entry) ~= "table" then
+    return entry and values.is_one_way(tags) and variants.one_way(entry) or entry --[[@as wayberm.AnyProfile?]]
+  elseif not (way and way.map) then
+    return build(tags, entry, way and way.drive_on or "right")
+  end
+  local known, signature = built[way.map] or {}, ("%p %s"):format(entry, way.drive_on) .. signature_of(tags)
+  built[way.map], known[signature] = known, known[signature] or build(tags, entry, way.drive_on)
+  return known[signature]
 end
 
 ---Gives the roads of an import their rules, before they are added. See osm/rules.lua.

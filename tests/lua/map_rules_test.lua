@@ -93,6 +93,32 @@ check.test("a restriction by a node bans or leaves one turn, for those whom it n
   check.equal(turns { 1, { 0, 0 }, 77, restriction = "only_left_turn" }, "left right straight")
 end)
 
+check.test("only_ onto a way that runs through the node leaves both its directions", function()
+  local world = world_of {
+    { { -100, 0 }, { 0, 0 } },
+    { { 0, 0 }, { 100, 0 } },
+    { { 0, -100 }, { 0, 0 }, { 0, 100 } },
+    restrictions = { { 1, { 0, 0 }, 3, restriction = "only_right_turn" } },
+  }
+  check.equal(turns_at(world, { -50, 1.5 }), "left right")
+end)
+
+check.test("a relation whose via ways all cross each other ends soon", function()
+  local ways = { { { -100, 0 }, { 0, 0 } }, { { 0, 900 }, { 100, 900 } } }
+  local restriction = { 1, restriction = "no_u_turn" }
+  for i = 1, 7 do
+    local across, down = {}, {}
+    for k = 1, 7 do
+      across[k], down[k] = { 60 * (k - 1), 60 * (i - 1) }, { 60 * (i - 1), 60 * (k - 1) }
+    end
+    table.move({ across, down }, 1, 2, #ways + 1, ways)
+    table.move({ #ways - 1, #ways }, 1, 2, #restriction + 1, restriction)
+  end
+  table.insert(restriction, 2)
+  ways.restrictions = { restriction }
+  check.equal(#mapping.import(wb.world {}, ways), 16)
+end)
+
 --- A street from the west to two junctions that lie `apart`, with way 2 between. Way 5 leads north from the second.
 local function ladder(apart, restriction)
   return world_of {
@@ -213,6 +239,21 @@ check.test("cars wait at a marked crossing, beside a junction or between two", f
   check.near(yields_to_walkers(street { ["crossing:markings"] = "zebra" }, { -50, 1.5 }), 20, 0.5)
   check.equal(select(2, yields_to_walkers(street { crossing = "traffic_signals" }, { -50, 1.5 })), "signals")
   check.equal(#street { crossing = "unmarked" }:junctions(), 0)
+end)
+
+check.test("a crossing on a bridge, or on a link within a junction, is painted where it is mapped", function()
+  local function is_painted(ways)
+    local plain = world_of(ways):hash()
+    with(ways[1][3], { highway = "crossing", crossing = "marked" })
+    local world = world_of(ways)
+    assert(not yields_to_walkers(world, { -50, 1.5 }) or #ways > 1)
+    return world:hash() ~= plain and #world:roads() == #ways
+  end
+  local function street(tags)
+    return with({ { -100, 0 }, { -10, 0 }, { 0, 0 }, { 10, 0 }, { 100, 0 } }, tags)
+  end
+  assert(is_painted { street { bridge = "yes" } })
+  assert(is_painted { street(), { { -10, 0 }, { -10, 80 } }, { { 10, 0 }, { 10, -80 } } })
 end)
 
 check.test("a crossing leaves a street as high as it was, over a hollow in the terrain", function()

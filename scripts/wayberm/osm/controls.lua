@@ -8,6 +8,8 @@ local values = require "wayberm.osm.values"
 local SIGN_REACH, CROSSING_REACH, ARROW_REACH = 45, 20, 25
 -- Metres: a crossing any nearer would take the room in which that junction's heights are eased out.
 local CROSSING_ROOM = 40
+-- Metres: junctions that lie nearer are likely to be built as one, in which the link between them is no arm.
+local SHORTEST_STREET = 45
 -- The least rank of a street, and of any road for cars.
 local STREETS, ALL = 0, -math.huge
 
@@ -117,6 +119,24 @@ local function is_marked(tags)
   return markings and markings ~= "no" or not markings and (MARKED[tags.crossing] or tags.crossing_ref == "zebra")
 end
 
+local function is_at_roundabout(network, back)
+  for _, arm in ipairs(network:arms_at(back.road.course[back.index], STREETS)) do
+    if graph.way(arm).tags.junction == "roundabout" then
+      return true
+    end
+  end
+  return false
+end
+
+---Whether a node with these arms lies between two junctions that are no further apart than some length.
+local function is_between(network, arms, rank, length)
+  for _, arm in ipairs(arms) do
+    local _, distance = network:to_junction(arm, rank, length)
+    length = distance and length - distance or -1
+  end
+  return #arms == 2 and length >= 0
+end
+
 ---Marks the crossing of a junction's arm, or makes one between junctions.
 ---@param network wayberm.osm.Graph
 ---@param road wayberm.osm.Road
@@ -131,12 +151,15 @@ function controls.cross(network, road, index, later)
   elseif #network:arms_at(node, STREETS) > 2 then
     return has_paint and graph.add_rule(road, { at = graph.place(node), crossing = true })
   end
+  local arms = network:arms_at(node, ALL)
   local ends = nearest_junction(network, road, index, CROSSING_REACH, nil, STREETS)
-  add_rules(has_paint and ends or {}, "crossing", true)
-  if ends and has_signals then
+  if ends and has_signals and not is_at_roundabout(network, ends[#ends]) then
     add_rules(ends, "control", "signals")
   end
-  local arms = network:arms_at(node, ALL)
+  if is_between(network, arms, STREETS, SHORTEST_STREET) or is_between(network, arms, ALL, SHORTEST_STREET / 2) then
+    return has_paint and later:paint_crossing(road, index)
+  end
+  add_rules(has_paint and ends or {}, "crossing", true)
   local is_alone = #arms == 2
   for _, arm in ipairs(arms) do
     ends = ends or network:to_junction(arm, STREETS, CROSSING_REACH)
@@ -151,7 +174,7 @@ end
 
 local function has_arrows(tags)
   for key in pairs(tags) do
-    if key:find "^turn" then
+    if key:find("turn", 1, true) == 1 then
       return true
     end
   end

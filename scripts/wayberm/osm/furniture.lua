@@ -28,9 +28,18 @@ furniture.barriers = {
   default = { model = "stock:gate_panel", every = 1.5 },
 }
 
----The fill of a crossing that is only paint.
----@type string|wayberm.Fill
-furniture.crossing = "zebra"
+local function edges(fill)
+  return { { from = 0, to = 0.15, fill = fill }, { from = CROSSING_LENGTH - 0.15, to = CROSSING_LENGTH, fill = fill } }
+end
+
+---For a crossing that is only paint, by its `crossing:markings`: bands across the road, within 3 m along it.
+---@type table<string, { from: number, to: number, fill: string|wayberm.Fill }[]>
+furniture.crossings = {
+  default = { { from = 0, to = CROSSING_LENGTH, fill = "zebra" } },
+  lines = edges "solid",
+  dashes = edges "zebra",
+  dots = edges { pattern = "bars", width = 0.15, spacing = 0.6 },
+}
 
 ---@class wayberm.osm.Furniture
 ---@field world wayberm.World
@@ -78,21 +87,24 @@ function Furniture:barrier(road, index, kinds)
   end)
 end
 
-local function add_paint(self, road, place)
+local function add_paint(self, road, place, tags)
   local left, right = centreline.carriageway(place.profile)
   local from = math.min(math.max(place.s - CROSSING_LENGTH / 2, 0), place.length - CROSSING_LENGTH - MARGIN)
-  local keys = { from = from, to = from + CROSSING_LENGTH, between = { left + MARGIN, right - MARGIN } }
-  self.jobs[#self.jobs + 1] = from >= 0 and right - left > 2 * MARGIN and function(roads)
-    keys.road, keys.fill = roads[road.index], furniture.crossing
-    self.world:paint(keys)
-  end or nil
+  local look = furniture.crossings[tags["crossing:markings"]] or furniture.crossings.default
+  for _, band in ipairs(from >= 0 and right - left > 2 * MARGIN and look or {}) do
+    local keys = { from = from + band.from, to = from + band.to, fill = band.fill }
+    table.insert(self.jobs, function(roads)
+      keys.road, keys.between = roads[road.index], { left + MARGIN, right - MARGIN }
+      self.world:paint(keys)
+    end)
+  end
 end
 
 ---@param road wayberm.osm.Road
 ---@param index integer
 function Furniture:paint_crossing(road, index)
   local place = self:claim(road, road.course[index], "crossing")
-  return place and add_paint(self, road, place)
+  return place and add_paint(self, road, place, road.course[index].tags)
 end
 
 ---Whether a stub there would lie within the carriageway, on the ground, and clear of the road's ends.
@@ -116,7 +128,7 @@ function Furniture:crossing(road, index, is_marked, has_signals)
   local beyond = is_marked and BEYOND_CROSSING or 0
   local stub = centreline.nearest(road.keys, place.x + beyond * place.ahead[1], place.z + beyond * place.ahead[2])
   if not has_room(road.keys, node.way.tags, stub) then
-    return is_marked and add_paint(self, road, place)
+    return is_marked and add_paint(self, road, place, node.tags)
   end
   local name = node.id ~ STUB_BIT
   local at, x, z = { stub.x, stub.z, node = name }, -stub.ahead[2] * STUB_REACH, stub.ahead[1] * STUB_REACH

@@ -6,7 +6,8 @@ local values = require "wayberm.osm.values"
 
 -- Metres within which a node may have been merged into another.
 local SAME_NODE = 1
-local LONGEST_PATH = 250
+-- Arms in one path, each of which may add three nodes to it; and in the search for one relation, however tangled.
+local LONGEST_PATH, MOST_STEPS = 80, 1000
 
 local restrictions = {}
 
@@ -51,26 +52,53 @@ local function members_of(relation, arms_by_way, map)
   return next(members.from) and next(members.to) and members or nil
 end
 
----Calls `found` with each list of arms that starts with `arms`, takes all the `via` ways, and ends on a `to` way.
-local function follow(network, members, arms, left, is_u_turn, found)
-  local last = arms[#arms]
-  local back, node = graph.far_end(last)
-  local way, via = graph.way(last).id, members.node
-  local has_arrived = left == 0 and (not via or math.abs(via.x - node.x) + math.abs(via.z - node.z) < 2 * SAME_NODE)
-  for _, arm in ipairs(#arms < LONGEST_PATH and network.arms[node.id] or {}) do
+---@class wayberm.osm.Search
+---@field network wayberm.osm.Graph
+---@field members wayberm.osm.Members
+---@field group { rule: string, kinds: string[] }
+---@field turns table[] What it has found.
+---@field steps integer How many more it may take.
+
+local function is_same_arm(a, b)
+  return a.road == b.road and a.index == b.index and a.step == b.step
+end
+
+---Notes the turns at the end of some arms. Where `only_` leaves several ways on, the others are banned one by one.
+---@param search wayberm.osm.Search
+local function add_turns(search, arms, back, node)
+  local rule, way, named, others = search.group.rule, graph.way(back).id, {}, {}
+  for _, arm in ipairs(search.network.arms[node.id]) do
+    local next_way, turns_back = graph.way(arm).id, is_same_arm(arm, back)
+    local is_meant = next_way ~= way or search.members.node and turns_back == (rule:find "u_turn$" ~= nil)
+    table.insert(search.members.to[next_way] and is_meant and named or others, arm)
+  end
+  local is_only = rule:find "^only_" ~= nil
+  for _, arm in ipairs(is_only and #named > 1 and others or named) do
+    local turn = { arms = { table.unpack(arms) }, kinds = search.group.kinds, is_mandatory = is_only and #named == 1 }
+    table.insert(turn.arms, arm)
+    table.insert(search.turns, turn)
+  end
+end
+
+---Goes on from a list of arms by each `via` way that it has not taken yet, depth first.
+---@param search wayberm.osm.Search
+local function follow(search, arms, left)
+  local back, node = graph.far_end(arms[#arms])
+  local way, via = graph.way(back).id, search.members.node
+  if left == 0 and (not via or math.abs(via.x - node.x) + math.abs(via.z - node.z) < 2 * SAME_NODE) then
+    add_turns(search, arms, back, node)
+  end
+  for _, arm in ipairs(#arms < LONGEST_PATH and search.network.arms[node.id] or {}) do
     local next_way = graph.way(arm).id
-    local turns_back = arm.road == back.road and arm.index == back.index and arm.step == back.step
-    local is_new = not turns_back and members.via[next_way]
-    for _, taken in ipairs(arms) do
+    local is_new = search.steps > 0 and search.members.via[next_way] and not is_same_arm(arm, back)
+    for _, taken in ipairs(is_new and arms or {}) do
       is_new = is_new and (next_way == way or graph.way(taken).id ~= next_way) and taken ~= arm
     end
-    arms[#arms + 1] = arm
-    if has_arrived and members.to[next_way] and (next_way ~= way or via and turns_back == is_u_turn) then
-      found(arms)
-    elseif is_new then
-      follow(network, members, arms, next_way == way and left or left - 1, is_u_turn, found)
+    if is_new then
+      arms[#arms + 1], search.steps = arm, search.steps - 1
+      follow(search, arms, next_way == way and left or left - 1)
+      arms[#arms] = nil
     end
-    arms[#arms] = nil
   end
 end
 
@@ -174,11 +202,10 @@ end
 local function list_turns(network, relation, members, arms_by_way, turns)
   local groups, count = kinds_by_rule(relation.tags), #turns
   for _, group in ipairs(groups) do
+    local search = { network = network, members = members, group = group, turns = turns, steps = MOST_STEPS }
     for _, member in ipairs(relation.members) do
       for _, arm in ipairs(member.role == "from" and member.type == "way" and arms_by_way[member.id] or {}) do
-        follow(network, members, { arm }, members.via_count, group.rule:find "u_turn$" ~= nil, function(arms)
-          turns[#turns + 1] = { arms = table.move(arms, 1, #arms, 1, {}), group = group }
-        end)
+        follow(search, { arm }, members.via_count)
       end
     end
   end
@@ -223,8 +250,7 @@ function restrictions.apply(network, import)
   for _, turn in ipairs(turns) do
     local path = path_of(turn.links)
     if path then
-      local is_mandatory = turn.group.rule:find "^only_" and true
-      graph.add_rule(turn.arms[1].road, { path = path, mandatory = is_mandatory, kinds = turn.group.kinds })
+      graph.add_rule(turn.arms[1].road, { path = path, mandatory = turn.is_mandatory, kinds = turn.kinds })
     end
   end
   if broken[1] then

@@ -57,6 +57,10 @@ function values.split(text, separator)
   return parts
 end
 
+local function first_of(list)
+  return list:find "[;%s]" and values.split(list, ";")[1] or list
+end
+
 ---A positive number and its unit. A comma for the decimal point is a common mistake.
 local function measure(text, units)
   local whole, fraction, unit = text:match "^(%d+)[.,]?(%d*)%s*([%a/]*)$"
@@ -68,7 +72,10 @@ end
 ---@param text? string
 ---@return number?
 function values.length(text)
-  text = text and values.split(text, ";")[1] or ""
+  if not text then
+    return nil
+  end
+  text = first_of(text)
   local feet, inches = text:match "^(%d+%.?%d*)'%s*(%d*)\"?$"
   return feet and tonumber(feet) * FOOT + (tonumber(inches) or 0) * INCH or measure(text, METRES)
 end
@@ -88,7 +95,10 @@ end
 ---@param text? string
 ---@return number?
 function values.speed(text)
-  text = text and values.split(text, ";")[1] or ""
+  if not text then
+    return nil
+  end
+  text = first_of(text)
   local country, kind = text:match "^([%a-]+):(.+)$"
   text = country and implicit_speed(country:upper(), kind) or text
   local speed = text == "walk" and values.walking_pace * KMH or measure(text, SPEEDS)
