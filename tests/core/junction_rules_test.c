@@ -1,6 +1,7 @@
 /* A junction's settings and rules, as a host in C has them. The Lua tests go into the rules themselves. */
 #include "support/networks.h"
 
+#include "wayberm/road_rules.h"
 #include "wayberm/route.h"
 
 #include <math.h>
@@ -54,6 +55,30 @@ static void the_lesser_road_yields_where_it_crosses_the_other(void **state) {
     wbm_world_destroy(at.world);
 }
 
+static void a_roads_rules_are_copied_and_ban_its_turns(void **state) {
+    yard *made = *state;
+    wbm_world *world = world_open(made);
+    uint64_t path[] = {1, 2, 4};
+    char kind[] = "car";
+    wbm_road_rule rules[] = {{.path = path, .path_count = 3, .kinds = (const char *[]){kind}, .kind_count = 1},
+                             {.at.s = WBM_SOME(70), .control = WBM_RULE_STOP}};
+    add_road(world, .profile = made->plain, .rules = rules, .rule_count = 2,
+             .points = POINTS({AT(-80, 0, 0), .node = 1}, {AT(0, 0, 0), .node = 2}, {AT(80, 0, 0), .node = 3}));
+    add_road(world, .profile = made->plain, .points = POINTS({AT(0, 0, 0), .node = 2}, {AT(0, 0, 80), .node = 4}));
+    path[2] = 3;
+    kind[0] = 'b';
+    rules[1].control = WBM_RULE_SIGNALS;
+    const wbm_lane *ahead = eastward(world);
+    assert_int_equal(wbm_lane_describe(ahead).control, WBM_CONTROL_STOP);
+    bool is_allowed = false;
+    assert_ok(wbm_snapshot_allows(world_now(world), &ahead, 1, &is_allowed, &error));
+    assert_true(is_allowed);
+    wbm_route *route = NULL;
+    assert_ok(wbm_snapshot_route(world_now(world), &(wbm_route_desc){{-50, 2}, {-2, 50}}, &route, NULL, &error));
+    assert_null(route);
+    wbm_world_destroy(world);
+}
+
 static void settings_are_copied_and_their_handles_go_stale(void **state) {
     const crossroads at = crossroads_of(*state);
     wbm_signal_group green = {{at.side}};
@@ -91,6 +116,7 @@ static void settings_with_no_handle_replace_those_at_their_place(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         yard_test(the_lesser_road_yields_where_it_crosses_the_other),
+        yard_test(a_roads_rules_are_copied_and_ban_its_turns),
         yard_test(settings_are_copied_and_their_handles_go_stale),
         yard_test(settings_with_no_handle_replace_those_at_their_place),
     };

@@ -116,7 +116,7 @@ check.test("a relation whose via ways all cross each other ends soon", function(
   end
   table.insert(restriction, 2)
   ways.restrictions = { restriction }
-  check.equal(#mapping.import(wb.world {}, ways), 16)
+  assert(world_of(ways):route({ -50, 1.5 }, { 30, 1.5 }))
 end)
 
 --- A street from the west to two junctions that lie `apart`, with way 2 between. Way 5 leads north from the second.
