@@ -192,7 +192,8 @@ end
 function osm.profile(tags, way)
   local entry = tags.area ~= "yes" and osm.highways[tags.highway] or nil
   if type(entry) ~= "table" then
-    return entry and values.is_one_way(tags) and variants.one_way(entry) or entry --[[@as wayberm.AnyProfile?]]
+    local profile = entry --[[@as wayberm.AnyProfile?]]
+    return profile and values.is_one_way(tags) and variants.one_way(profile) or profile
   elseif not (way and way.map) then
     return build(tags, entry, way and way.drive_on or "right")
   end

@@ -115,9 +115,9 @@ function variants.one_way(profile)
     return variants.get(section).lanes and variants.section(section, { direction = "forward" }) or section
   end
   local base = variants.get(profile)
-  local keys = { name = base.name, offset = base.offset, center = base.center and forward(base.center) }
+  local keys = { name = base.name, offset = base.offset, left = {}, right = {} }
+  keys.center = base.center and forward(base.center)
   for _, side in ipairs { "left", "right" } do
-    keys[side] = {}
     for i, section in ipairs(base[side] or {}) do
       keys[side][i] = forward(section)
     end
