@@ -1,5 +1,7 @@
 #include "structures/site_neighbours.h"
 
+#include "geometry/triangle.h"
+
 #define SAME_PLACE 0.01 /* Metres. */
 #define ALONGSIDE 0.9   /* The cosine of the widest angle between twin roads. */
 
@@ -37,6 +39,38 @@ wbm_beneath wbm_look_beneath(const wbm_site_list *near, const wbm_bay *bay, wbm_
         }
     }
     return found;
+}
+
+typedef struct plumb_line {
+    wbm_vec3 foot;
+    bool is_covered;
+} plumb_line;
+
+static void look_up_at(void *user, const wbm_vec3 corners[3]) {
+    plumb_line *line = user;
+    const wbm_vec3 seen[3] = {wbm_sub(corners[0], line->foot), wbm_sub(corners[1], line->foot),
+                              wbm_sub(corners[2], line->foot)};
+    double weights[3];
+    line->is_covered |= wbm_triangle_pierced(seen, false, weights) && wbm_weighted(seen, weights).y >= WBM_LEVELS_APART;
+}
+
+bool wbm_junction_spans_road(const wbm_site_list *near, const wbm_site *junction) {
+    for (size_t k = 0; k < near->count; k++) {
+        const wbm_site *other = near->items[k];
+        for (const wbm_site_bay *under = other->bays; other != junction && under < other->bays + other->bay_count;
+             under++) {
+            if (under->wanted == WBM_IN_TUNNEL || under->top > junction->mesh->bounds.high.y - WBM_LEVELS_APART ||
+                !wbm_areas_touch(junction->located.area, wbm_bay_area(&under->shape, other->origin)))
+                continue;
+            for (int side = -1; side <= 1; side++) {
+                plumb_line line = {
+                    wbm_bay_point(&under->shape, other->origin, 0.5, side / 2.0 * under->shape.half_width)};
+                wbm_visit_ground(junction->mesh, look_up_at, &line);
+                if (line.is_covered) return true;
+            }
+        }
+    }
+    return false;
 }
 
 bool wbm_lies_under_road(const wbm_site_list *near, const wbm_bay *bay, wbm_xz origin) {

@@ -19,6 +19,10 @@ typedef struct wbm_beneath {
 
 wbm_beneath wbm_look_beneath(const wbm_site_list *near, const wbm_bay *bay, wbm_xz origin, double margin);
 
+/* Whether the middle half of a road in the open lies under a junction's very ground. Its strips, which are rectangles,
+ * also cover the land between its arms. */
+bool wbm_junction_spans_road(const wbm_site_list *near, const wbm_site *junction);
+
 bool wbm_lies_under_road(const wbm_site_list *near, const wbm_bay *bay, wbm_xz origin);
 
 /* Roads that are nearer than this have no room for a portal each. */

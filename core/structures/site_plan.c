@@ -86,7 +86,8 @@ static chain_bay chain_bay_of(const wbm_site_list *near, const wbm_site *site, s
 
 static uint8_t support_of_junction(const wbm_site_list *near, const wbm_site *junction) {
     for (size_t i = 0; junction->bays[0].wanted == WBM_ON_GROUND && i < junction->bay_count; i++) {
-        if (chain_bay_of(near, junction, i).is_needed) return WBM_ON_BRIDGE;
+        if (chain_bay_of(near, junction, i).is_needed)
+            return wbm_junction_spans_road(near, junction) ? WBM_ON_BRIDGE : WBM_ON_GROUND;
     }
     return junction->bays[0].wanted;
 }

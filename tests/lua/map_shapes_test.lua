@@ -108,10 +108,29 @@ check.test("the island behind a slip lane is paved", function()
   import(world, {
     { { -100, 0 }, { -28, 0 }, { 0, 0 }, { 100, 0 } },
     { { 0, -100 }, { 0, 0 }, { 0, 28 }, { 0, 100 } },
-    one_way({ { -28, 0 }, { 0, 28 } }, 1, "residential"),
+    one_way({ { -28, 0 }, { 0, 28 } }, 1, "primary_link"),
   })
+  for x = -16, -4, 0.5 do
+    assert(is_paving(world, x, 8) or is_asphalt(world, x, 8) or world:probe(x, 8).material == wb.get "stock:concrete")
+  end
   -- The middle of the triangle between the three carriageways.
   assert(is_paving(world, -8.9, 8.9))
+end)
+
+check.test("a junction is no bridge for a sunken road between its arms", function()
+  local world = wb.world { area = { -8, -8, 8, 8 } }
+  world:terrain {}
+  local roads = import(world, {
+    { { -100, 0 }, { -28, 0 }, { 0, 0 }, { 100, 0 } },
+    { { 0, -100 }, { 0, 0 }, { 0, 28 }, { 0, 100 } },
+    one_way({ { -28, 0 }, { 0, 28 } }, 1, "residential"),
+  })
+  world:road { profile = "stock:driveway", points = { { 11, -3, 11 }, { 60, -3, 60 } } }
+  for _, structure in ipairs(roads[1]:structures()) do
+    assert(structure.kind ~= "bridge")
+  end
+  world:road { profile = "stock:driveway", points = { { 3, -7, -40 }, { 3, -7, 40 } } }
+  check.equal(roads[1]:structures()[1].kind, "bridge")
 end)
 
 check.test("where two dual carriageways cross, the middle is carriageway", function()

@@ -45,9 +45,27 @@ static half_edge turn_right(const wbm_osm_graph *graph, half_edge came) {
     return best;
 }
 
+static bool has_kerb(const wbm_profile *profile) {
+    for (size_t i = 0; i < profile->places.count; i++) {
+        if (profile->places.items[i].section->data->is_kerb) return true;
+    }
+    return false;
+}
+
+/* An island in town has no grass verge, even along a way that has one elsewhere. It lies to the right of the edge. */
+static void drop_verge(wbm_osm_sample *samples, half_edge edge) {
+    const int side = edge.from < edge.to;
+    wbm_osm_sample *segment = &samples[side ? edge.from : edge.to];
+    size_t *count = &segment->sections[side];
+    while (*count > 0 && wbm_osm_side_section(segment->style->profile, side, *count - 1)->section->data->is_verge)
+        --*count;
+}
+
 static void trace_face(const wbm_osm_graph *graph, half_edge first) {
     wbm_osm_sample *samples = graph->samples.items;
-    size_t segments[MOST_SEGMENTS], count = 0, corners = 0, on_rings = 0;
+    half_edge edges[MOST_SEGMENTS];
+    bool is_in_town = false;
+    size_t count = 0, corners = 0, on_rings = 0;
     double rim = 0, area = 0;
     half_edge edge = first;
     do {
@@ -57,7 +75,8 @@ static void trace_face(const wbm_osm_graph *graph, half_edge first) {
         if (rim > LONGEST_RIM || count == MOST_SEGMENTS || style->is_tunnel || style->is_bridge ||
             wbm_osm_is_path(style->profile))
             return;
-        segments[count++] = segment;
+        edges[count++] = edge;
+        is_in_town |= has_kerb(style->profile);
         area +=
             wbm_xz_cross(wbm_xz_sub(samples[edge.from].position, samples[first.from].position), run_of(samples, edge)) /
             2;
@@ -67,7 +86,10 @@ static void trace_face(const wbm_osm_graph *graph, half_edge first) {
     } while (edge.from != first.from || edge.to != first.to);
     if (area <= 0 || on_rings == count || corners < 2 || area > (corners <= 3 ? LARGEST_TRIANGLE : LARGEST_OTHER))
         return;
-    for (size_t i = 0; i < count; i++) samples[segments[i]].is_in_junction = true;
+    for (size_t i = 0; i < count; i++) {
+        samples[edges[i].from < edges[i].to ? edges[i].from : edges[i].to].is_in_junction = true;
+        if (is_in_town) drop_verge(samples, edges[i]);
+    }
 }
 
 static bool overlaps_in_fork(wbm_osm_walker *walker, size_t sample) {
