@@ -42,7 +42,7 @@ end)
 
 check.test("a multipolygon with no tags takes those of its outer way, which is not built again", function()
   local outer = box(0, 0, 40, 40, { building = "yes", height = 9 })
-  local world, built = import { { outer = { outer }, inner = { box(10, 10, 30, 30) } } }
+  local world, built = import { { outer = { outer }, inner = { box(10, 10, 30, 30, { building = "yes" }) } } }
   check.equal({ #built.buildings, roof(world, 20, 20) }, { 1 })
 end)
 

@@ -1,5 +1,4 @@
 -- One building's model: its walls as prisms, and a roof.
-local styles = require "wayberm.osm.features.building_styles"
 local wb = require "wayberm"
 
 -- Metres.
@@ -40,9 +39,9 @@ end
 
 ---Windows count from the top of a prism, so a band that a passage's ceiling cuts is cut at the storey above that.
 function Model:add_band(from, to, material, has_windows)
-  local passage, bay = self.massing.passage, has_windows and styles.bay or nil
+  local passage, bay = self.massing.passage, has_windows and self.style.bay or nil
   local split = passage and passage.ceiling or from
-  split = has_windows and to - (to - split) // styles.storey * styles.storey or split
+  split = has_windows and to - (to - split) // self.style.storey * self.style.storey or split
   local shows_underside = passage or self.style.underside
   self:add_prism(self.plan, math.max(split, from), to, material, { bay = bay, open = not shows_underside or nil })
   if passage then
@@ -51,7 +50,7 @@ function Model:add_band(from, to, material, has_windows)
 end
 
 function Model:add_walls()
-  local massing, style, storey = self.massing, self.style, styles.storey
+  local massing, style, storey = self.massing, self.style, self.style.storey
   local floor = math.min(massing.floor, massing.eaves)
   local top = floor + (massing.eaves - floor + 0.01) // storey * storey
   local shops = floor + math.max(0, (massing.street - floor + 1.5) // storey) * storey

@@ -12,14 +12,15 @@ styles.storey, styles.bay = 3, 3
 ---@field levels? integer[] The fewest and the most, where the map does not say.
 ---@field roof? string A value of `roof:shape`.
 ---@field walls? "blank"|"glass" In place of windows.
+---@field tile? number[] The bay and the storey of its windows.
 ---@field has_shops? boolean
 ---@field has_garden? boolean The ground round it is never paved.
 
 local HOUSE = { levels = { 2, 2 }, roof = "gabled", has_garden = true }
 local SHED = { levels = { 1, 1 }, roof = "flat", walls = "blank", has_garden = true }
 local BARN = { levels = { 1, 2 }, roof = "gabled", walls = "blank", has_garden = true }
-local HALL = { levels = { 2, 3 }, roof = "flat", walls = "blank" }
-local CHURCH = { levels = { 4, 4 }, roof = "gabled", walls = "blank" }
+local HALL = { levels = { 2, 3 }, roof = "flat", tile = { 7, 5 } }
+local CHURCH = { levels = { 4, 4 }, roof = "gabled", tile = { 3.5, 11 } }
 local SHOP = { levels = { 1, 2 }, roof = "flat", walls = "blank", has_shops = true }
 
 ---By the value of `building`.
@@ -32,7 +33,7 @@ styles.types = {
   shed = SHED, garage = SHED, garages = SHED, hut = SHED, service = SHED, kiosk = SHED, toilets = SHED, ruins = SHED,
   barn = BARN, farm_auxiliary = BARN, stable = BARN, cowshed = BARN, greenhouse = BARN,
   industrial = HALL, warehouse = HALL, hangar = HALL, sports_hall = HALL, parking = HALL, stadium = HALL,
-  church = CHURCH, cathedral = CHURCH, chapel = { levels = { 2, 2 }, roof = "gabled", walls = "blank" },
+  church = CHURCH, cathedral = CHURCH, chapel = { levels = { 2, 2 }, roof = "gabled", tile = { 2.5, 5 } },
   mosque = { levels = { 3, 3 }, roof = "dome" },
   retail = SHOP, supermarket = SHOP,
   apartments = { levels = { 4, 6 } }, hotel = { levels = { 4, 8 } }, hospital = { levels = { 4, 6 } },
@@ -87,17 +88,17 @@ local materials = setmetatable({}, { __mode = "v" })
 
 ---@param use "facade"|"wall"|"roof"|"deck"|"glass"
 ---@param color string
+---@param tile? number[] Of its windows.
 ---@return wayberm.Material
-function styles.material(use, color)
-  local key, has_windows =
-    ("%s %s %s %s"):format(use, color, styles.bay, styles.storey), use == "facade" or use == "glass"
+function styles.material(use, color, tile)
+  local key = ("%s %s %s"):format(use, color, table.concat(tile or {}, " "))
   local material = materials[key]
     or wb.material {
       name = use,
       color = color,
       pattern = PATTERNS[use],
-      emissive = has_windows and "#ffc884" or nil,
-      tile = has_windows and { styles.bay, styles.storey } or nil,
+      emissive = tile and "#ffc884" or nil,
+      tile = tile,
     }
   materials[key] = material
   return material
@@ -169,6 +170,8 @@ end
 ---@field underside? number Of a part that does not stand on the ground.
 ---@field is_canopy boolean It is a roof on posts.
 ---@field roof? wayberm.RoofKeys Nil for a flat one.
+---@field bay number Of its windows.
+---@field storey number
 ---@field facade wayberm.AnyMaterial
 ---@field shopfront? wayberm.AnyMaterial
 ---@field wall wayberm.AnyMaterial
@@ -183,7 +186,8 @@ function styles.is_urban(building, quarter)
 end
 
 local function add_materials(style, building, kind, quarter)
-  local tags, palette = building.tags, styles.palette
+  local tags, palette, tile = building.tags, styles.palette, kind.tile or { styles.bay, styles.storey }
+  style.bay, style.storey = tile[1], tile[2]
   local color = color_of(tags["building:colour"]) or color_of(tags["building:material"])
   color = color or Site.pick(palette.walls, building.id, 3)
   local roof = color_of(tags["roof:colour"]) or color_of(tags["roof:material"])
@@ -194,9 +198,9 @@ local function add_materials(style, building, kind, quarter)
     or not kind.levels and quarter.coverage >= CITY and Site.chance(building.id, 5) < 0.4
   style.wall, style.roofing = styles.material("wall", color), styles.material(style.roof and "roof" or "deck", roof)
   style.facade = walls == "blank" and style.wall
-    or walls == "glass" and styles.material("glass", "#565c63")
-    or styles.material("facade", color)
-  style.shopfront = has_shops and styles.material("glass", "#3c4148") or nil
+    or walls == "glass" and styles.material("glass", "#565c63", tile)
+    or styles.material("facade", color, tile)
+  style.shopfront = has_shops and styles.material("glass", "#3c4148", tile) or nil
 end
 
 ---Replace this to restyle all buildings.

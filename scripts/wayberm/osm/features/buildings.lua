@@ -7,6 +7,7 @@ local paths = require "wayberm.osm.features.paths"
 local styles = require "wayberm.osm.features.building_styles"
 local wb = require "wayberm"
 
+local f = wb.field
 local buildings = {}
 
 ---Metres from the carriageway to a wall: at least, and where the road has a pavement and the building can spare it.
@@ -23,8 +24,8 @@ local HEADROOM, PATH_HEADROOM, TUNNEL_HEADROOM, DECK = 4.8, 3, 7, 2.5
 -- A building gives up no more than this share of its area to a pavement.
 local MOST_LOST = 0.3
 local THINNEST, SMALLEST, LONGEST = 1.2, 2, 2000
--- Metres round a town's buildings that are paved.
-local YARD = 9
+-- Metres round a town's buildings that are paved; and from the sea, where that is near enough to be its harbour.
+local YARD, QUAY, HARBOUR = 9, 45, 160
 
 local function is_building(tags)
   local is_buried = tags.location == "underground" or tags.parking == "underground"
@@ -78,7 +79,11 @@ function buildings.shape(site, features)
     all[i], urban[#urban + 1] = building.region, styles.is_urban(building, building.quarter) and building.region or nil
   end
   if urban[1] and site.built.land_cover then
-    site.land:cover("town", wb.field.below(wb.field.regions { regions = urban, reach = YARD + 2 }, YARD, 3))
+    site.land:cover("town", f.below(f.regions { regions = urban, reach = YARD + 2 }, YARD, 3))
+    if site.shore then
+      local is_harbour = f.below(f.regions { regions = urban, reach = HARBOUR + 10 }, HARBOUR, 10)
+      site.land:cover("town", is_harbour * f.below(site.shore, QUAY, 3) * f.below(f.slope, 15, 4))
+    end
   end
   if all[1] then
     site.walls = site.land:clear(all)
@@ -201,7 +206,7 @@ local function massing_of(site, building, region, style)
   local eaves = math.max(base + lift + style.eaves, ground.high + math.min(style.eaves, styles.storey - 0.5))
   -- Storeys are laid from the street's, so that its windows are whole.
   local street = math.min(math.max(ground.street, ground.lowest), eaves - styles.storey) + lift
-  local floor = street - (street - ground.lowest + 1) // styles.storey * styles.storey
+  local floor = street - (street - ground.lowest + 1) // style.storey * style.storey
   local massing = { region = region, floor = floor, street = street, eaves = eaves }
   massing.bottom = math.min(floor, ground.lowest, ground.cut) - FOUNDATION
   if style.underside then

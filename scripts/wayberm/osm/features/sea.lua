@@ -56,8 +56,8 @@ local function region_of(site, coasts)
   return site.map:sea { coasts = ids, middle = middle_of(box, coasts), reach = HORIZON }, box, is_lowland
 end
 
-local function shaped(ground, region, level, is_lowland)
-  local distance, quay = f.regions { regions = { region }, reach = SHORE }, sea.freeboard
+local function shaped(ground, distance, level, is_lowland)
+  local quay = sea.freeboard
   local shore = level + f.curve(distance, { { -SHORE, -15 }, { -8, -4 }, { -1.5, -1 }, { 1.5, quay } })
   local land = is_lowland and ground or f.max(ground, level + quay)
   return f.mix(shore, land, f.above(distance, (SHORE + QUAY) / 2, SHORE - QUAY))
@@ -83,12 +83,14 @@ function sea.shape(site, coasts, material)
   local region, box, is_lowland = region_of(site, coasts)
   local land = site.land
   local level = land.is_flat and site:height(0, 0) - sea.freeboard or 0
-  local fitted = shaped(land.height, region, level, is_lowland)
+  site.shore = f.regions { regions = { region }, reach = SHORE }
+  local fitted = shaped(land.height, site.shore, level, is_lowland)
   local wet = region:offset(QUAY)
   if not land.is_flat and not is_lowland then
     fitted, wet = natural_beyond(land.height, fitted, box), wet + (rectangle(box, HORIZON) - rectangle(box, BEYOND))
   end
   land:reshape(fitted)
+  land:cover("rock", f.below(site.shore, QUAY, 1) * f.below(f.height, level + sea.freeboard, 0.5))
   sheets.fill(site, wet, { level = level, material = material })
   return region, level
 end

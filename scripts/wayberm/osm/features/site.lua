@@ -28,6 +28,7 @@ local SAMPLE_STEP = 12
 ---@field is_road table<integer, boolean> By a way's id: whether it was laid out among the roads.
 ---@field built table<string, any[]> The parts of the world that each kind has added.
 ---@field walls? wayberm.Field The distance to the buildings, up to a few metres.
+---@field shore? wayberm.Field The distance to the sea, up to about a hundred metres.
 ---@field kind string The one at work.
 ---@field private waiting table[]
 ---@field private broken table<string, boolean>
@@ -89,7 +90,7 @@ function Site:report()
   end
 end
 
----In old maps a multipolygon has no tags of its own, and takes those of its outer way.
+---An old multipolygon has no tags of its own, and takes those of its outer way. Its courtyards may repeat them.
 local function inherited_tags(map, relation)
   for key in pairs(relation.tags) do
     if key ~= "type" and key ~= "source" and key ~= "created_by" and key ~= "name" then
@@ -110,10 +111,13 @@ function Site:list_multipolygons()
   self.multipolygons = {}
   for relation in self.map:elements("relation", "type") do
     if relation.tags.type == "multipolygon" then
+      local own = relation.tags
       relation.tags = inherited_tags(self.map, relation)
       table.insert(self.multipolygons, relation)
       for _, member in ipairs(relation.members) do
-        if member.type == "way" and member.role == "outer" then
+        local inner = relation.tags ~= own and member.role == "inner" and self.map:get(member.type, member.id)
+        local is_alike = inner and inner.tags.building and inner.tags.building == relation.tags.building
+        if member.type == "way" and (member.role == "outer" or is_alike) then
           self.outlines[member.id] = relation.tags
         end
       end

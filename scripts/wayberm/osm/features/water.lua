@@ -127,6 +127,7 @@ local function shape_inland(site, still, flowing)
   site.land:reshape(
     f.min(f.max(site.land.height, level + f.curve(distance, lowest)), level + f.curve(distance, highest))
   )
+  site.land:cover("dirt", f.below(distance, -UNDER_BANK / 2, 1))
   return level
 end
 
