@@ -60,8 +60,9 @@ static integer_grid grid_for(const wbm_contours *rings) {
     for (size_t i = 0; i < rings->count; i++) area = wbm_area_union(area, wbm_contour_bounds(rings->items[i]));
     integer_grid grid = {.step = 1 / WBM_GRID_STEPS_PER_METRE};
     if (area.x0 > area.x1) return grid;
-    grid.origin = (wbm_xz){floor((area.x0 + area.x1) / 2), floor((area.z0 + area.z1) / 2)};
     while (wbm_max(area.x1 - area.x0, area.z1 - area.z0) / 2 > GRID_REACH * grid.step) grid.step *= 2;
+    const double unit = wbm_max(grid.step, 1);
+    grid.origin = (wbm_xz){unit * floor((area.x0 + area.x1) / 2 / unit), unit * floor((area.z0 + area.z1) / 2 / unit)};
     return grid;
 }
 

@@ -27,6 +27,12 @@ local THINNEST, SMALLEST, LONGEST = 1.2, 2, 2000
 -- Metres round a town's buildings that are paved; and from the sea, where that is near enough to be its harbour.
 local YARD, QUAY, HARBOUR = 9, 45, 160
 
+---@class wayberm.osm.Building: wayberm.Feature
+---@field region wayberm.Region
+---@field quarter? wayberm.osm.Quarter
+---@field parts? wayberm.Region[]
+---@field whole? wayberm.osm.Building Of a part.
+
 local function is_building(tags)
   local is_buried = tags.location == "underground" or tags.parking == "underground"
   is_buried = is_buried or (tonumber(tags.layer or "") or 0) < 0 and not tags["building:levels"] and not tags.height
@@ -219,11 +225,11 @@ local INHERITED = { "building:colour", "building:material", "roof:colour", "roof
 
 ---Builds one. It only asks the world, and leaves the edit to the site.
 ---@param site wayberm.Site
----@param building wayberm.Feature
+---@param building wayberm.osm.Building
 function buildings.add(site, building)
   local region, whole = building.region, building.whole
   for _, key in ipairs(whole and INHERITED or {}) do
-    building.tags[key] = building.tags[key] or whole.tags[key]
+    building.tags[key] = building.tags[key] or whole and whole.tags[key]
   end
   local x0, z0, x1, z1 = table.unpack(region.bounds)
   if x1 - x0 > LONGEST or z1 - z0 > LONGEST then

@@ -46,7 +46,7 @@ end
 return function(roads)
   local room, arms, places = setmetatable({ squares = {} }, JunctionRoom), {}, {}
   for road in pairs(roads) do
-    local points, is_closed = road.points, road.closed
+    local points, is_closed = road.points or {}, road.closed
     for i, point in ipairs(points) do
       local node = point.node
       if node then

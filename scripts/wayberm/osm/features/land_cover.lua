@@ -56,7 +56,7 @@ end
 function land_cover.shape(site, features)
   local by_layer = {}
   for _, feature in ipairs(features) do
-    local name = land_cover.layer_of(feature.tags)
+    local name = assert(land_cover.layer_of(feature.tags))
     by_layer[name] = by_layer[name] or {}
     table.insert(by_layer[name], feature.region)
   end

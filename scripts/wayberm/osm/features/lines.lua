@@ -25,6 +25,7 @@ local STREET_WIDTH = 13
 ---@class wayberm.osm.Run
 ---@field [integer] wayberm.osm.Sample
 ---@field is_on_road boolean
+---@field way? wayberm.Feature
 ---@field before? wayberm.osm.Run
 ---@field after? wayberm.osm.Run
 
@@ -175,14 +176,15 @@ end
 ---The points of a road with `curve = "arcs"`.
 ---@param corners wayberm.osm.Sample[]
 ---@param half_width number
----@return table[]
+---@return table[] # None if too little is left of it.
 function lines.points(corners, half_width)
   local points = {}
   for i, corner in ipairs(lines.eased(corners, half_width)) do
     points[i] = { corner.place.x, corner.place.z, above = corner.above }
     points[i].radius = i > 1 and i < #corners and radius_at(corners, i, half_width) or nil
   end
-  return points
+  local is_short = #corners <= 2 and (corners[#corners].place - corners[1].place):length() < CLOSEST / 2
+  return is_short and {} or points
 end
 
 return lines

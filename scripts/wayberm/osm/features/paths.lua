@@ -299,7 +299,9 @@ local function add_path(site, way, corners)
   end
   local name = way.tags.name or ("way %d"):format(way.id)
   local keys = { name = name, profile = profile, curve = "arcs", points = points, max_grade = 100, rank = -10 }
-  site:add("road", keys, way.tags)
+  if points[1] then
+    site:add("road", keys, way.tags)
+  end
 end
 
 local function add_run(site, run)

@@ -131,9 +131,9 @@ local function lay_run(site, way, run)
       and (sample.node or sample == run[1] or sample == run[#run])
     sample.above = is_beside and sample.near.position.y - site:height(sample.place.x, sample.place.z) or nil
   end
-  local profile, corners = rails.profile_of(way.tags), lines.corners(run)
-  local points = lines.points(corners, profile.width / 2)
-  if corners[2] then
+  local profile = rails.profile_of(way.tags)
+  local points = lines.points(lines.corners(run), profile.width / 2)
+  if points[1] then
     local name = way.tags.name or ("way %d"):format(way.id)
     site:add("road", { name = name, profile = profile, curve = "arcs", points = points, junctions = false }, way.tags)
   end

@@ -194,7 +194,7 @@ function Site:streets(width, is_wanted, near)
     for _, node in ipairs(osm.highways[way.tags.highway] and is_wanted(way.tags) and way.nodes or {}) do
       local position = self.map:position(node)
       points[#points + 1] = position
-      is_near = is_near or position and distance:at(position.x, position.z) < reach
+      is_near = is_near or position ~= nil and distance:at(position.x, position.z) < reach
     end
     lines[#lines + 1] = is_near and points or nil
   end
