@@ -11,11 +11,11 @@ typedef WBM_ARRAY(wbm_contour) wbm_contours;
 static inline wbm_xz wbm_contour_point(wbm_contour ring, size_t index) { return ring.points[index % ring.point_count]; }
 
 /* Positive if it runs counter-clockwise. */
-double wbm_contour_area(wbm_contour ring);
+WBM_INTERNAL_API double wbm_contour_area(wbm_contour ring);
 wbm_area wbm_contour_bounds(wbm_contour ring);
 /* By the even-odd rule. */
 bool wbm_contour_contains(wbm_contour ring, wbm_xz place);
-wbm_contour wbm_contour_reversed(wbm_arena *arena, wbm_contour ring);
+WBM_INTERNAL_API wbm_contour wbm_contour_reversed(wbm_arena *arena, wbm_contour ring);
 
 /* At most `limit` points, each within `reach` of the origin along either axis. */
 wbm_status wbm_contour_check(wbm_contour ring, size_t limit, double reach, wbm_error *error);
@@ -27,7 +27,8 @@ wbm_contours wbm_polygon_contours(wbm_arena *arena, const wbm_polygon *polygon);
 bool wbm_contours_cross(wbm_arena *arena, const wbm_contours *rings, wbm_xz *near);
 
 /* Replaces the rings by the boundary of what they fill, which has no crossing and no corner that is straight. */
-wbm_status wbm_contours_resolve(wbm_arena *arena, wbm_contours *rings, wbm_winding_rule rule, wbm_error *error);
+WBM_INTERNAL_API wbm_status wbm_contours_resolve(wbm_arena *arena, wbm_contours *rings, wbm_winding_rule rule,
+                                                 wbm_error *error);
 
 /* The corners of triangles that fill resolved rings, counter-clockwise from above. */
 wbm_polyline wbm_contours_triangulate(wbm_arena *arena, const wbm_contours *rings);

@@ -4,10 +4,11 @@
 #include "geometry/region/contours.h"
 
 /* Runs `make` on a new arena, and gives what the rings that it leaves fill by the rule. */
-wbm_status wbm_region_make(const wbm_allocator *allocator,
-                           wbm_status (*make)(const void *user, wbm_arena *arena, wbm_contours *rings,
-                                              wbm_error *error),
-                           const void *user, wbm_winding_rule rule, wbm_region **region, wbm_error *error);
+WBM_INTERNAL_API wbm_status wbm_region_make(const wbm_allocator *allocator,
+                                            wbm_status (*make)(const void *user, wbm_arena *arena, wbm_contours *rings,
+                                                               wbm_error *error),
+                                            const void *user, wbm_winding_rule rule, wbm_region **region,
+                                            wbm_error *error);
 
 const wbm_allocator *wbm_region_allocator(const wbm_region *region);
 
