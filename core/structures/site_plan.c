@@ -255,7 +255,7 @@ static void plan_road(planner *plan, wbm_planned_bay *bays) {
             if (bays[i].support != WBM_IN_TUNNEL || bays[i].beyond[end] != WBM_BEYOND_RESHAPED) continue;
             const wbm_half_outline *other = &site_past(plan, index, end)->design->tunnel.lining;
             bays[i].other_lining[0] = fmaxf(bays[i].other_lining[0], (float)other->outermost);
-            bays[i].other_lining[1] = fmaxf(bays[i].other_lining[1], (float)other->highest);
+            bays[i].other_lining[1] = fmaxf(bays[i].other_lining[1], (float)site_past(plan, index, end)->roof);
         }
     }
 }

@@ -192,7 +192,7 @@ static void close_end(wbm_structure_builder *structure, const wbm_structure_sect
     if (beyond == WBM_BEYOND_OTHER) build_portal(structure, bay, lining, s, outward);
     if (beyond == WBM_BEYOND_RESHAPED) {
         /* As high as any roof beyond it may be. */
-        const double top = greater(half->highest, bay->other_lining[1]) + WBM_PORTAL_ROOF;
+        const double top = greater(structure->site->roof, bay->other_lining[1]) + WBM_PORTAL_ROOF;
         const double margin = greater(half->outermost, bay->other_lining[0]) + WALL_DEPTH;
         wbm_planned_bay widened = *bay;
         for (int side = 0; side < 2 && bay->other_lining[0] > (float)half->outermost; side++)

@@ -133,6 +133,18 @@ check.test("three layers are stacked in their order", function()
   check.equal(codes(world), "")
 end)
 
+check.test("two tunnels of one layer that cross with no node pass each other", function()
+  for _, height_there in ipairs { -2, 2 } do
+    local hill = f.curve(f.max(f.abs(f.x), f.abs(f.z)), { { 100, 50 }, { 190, 0 } })
+    local world = land(hill + f.above(f.abs(f.z), 100, 50) * height_there)
+    local ways = with_middle({ tunnel = "yes" }, 200, 400)
+    ways[4], ways[6] = { { 0, -400 }, { 0, -200 } }, { { 0, 200 }, { 0, 400 } }
+    ways[5] = { { 0, -200 }, { 0, 200 }, tunnel = "yes" }
+    local roads = import(world, ways)
+    check.near(height(roads[5], 0) - height(roads[2], 0), 3 * height_there, 0.2)
+  end
+end)
+
 check.test("a ramp that runs on through junctions leaves the road below the bridge alone", function()
   local world = wb.world {}
   import(world, {

@@ -121,12 +121,14 @@ static bool segments_cross(const wbm_osm_sample *a, const wbm_osm_sample *b) {
     return wbm_segments_meet(a->position, a[1].position, b->position, b[1].position, shares);
 }
 
-bool wbm_osm_cross_near(const wbm_osm_graph *graph, size_t sample, const wbm_osm_neighbour *near) {
+bool wbm_osm_cross_near(const wbm_osm_graph *graph, size_t sample, const wbm_osm_neighbour *near, size_t segments[2]) {
     size_t own[2], other[2];
     find_window(graph, sample, own);
     find_window(graph, near->segment, other);
     for (size_t a = own[0]; a <= own[1]; a++) {
         for (size_t b = other[0]; b <= other[1]; b++) {
+            segments[0] = a;
+            segments[1] = b;
             if (segments_cross(&graph->samples.items[a], &graph->samples.items[b])) return true;
         }
     }
@@ -135,9 +137,10 @@ bool wbm_osm_cross_near(const wbm_osm_graph *graph, size_t sample, const wbm_osm
 
 bool wbm_osm_are_in_the_way(const wbm_osm_graph *graph, size_t sample, const wbm_osm_neighbour *near) {
     const wbm_osm_sample *own = &graph->samples.items[sample], *other = &graph->samples.items[near->segment];
-    if (wbm_osm_storey(own->style) == wbm_osm_storey(other->style)) return true;
+    size_t segments[2];
+    if (!wbm_osm_may_pass(own->style, other->style)) return true;
     return (own->style->is_tunnel == other->style->is_tunnel || !(own->is_deep || other->is_deep)) &&
-           !wbm_osm_are_stacked(own, other, near) && !wbm_osm_cross_near(graph, sample, near);
+           !wbm_osm_are_stacked(own, other, near) && !wbm_osm_cross_near(graph, sample, near, segments);
 }
 
 static double kept_width(const wbm_osm_graph *graph, size_t sample, int side) {

@@ -31,10 +31,15 @@ static inline int wbm_osm_storey(const wbm_osm_style *style) {
     return 3 * style->layer + style->is_bridge - style->is_tunnel;
 }
 
+/* Whether one passes over the other where they cross. Two tunnels or two bridges do, even if their layers are alike. */
+static inline bool wbm_osm_may_pass(const wbm_osm_style *a, const wbm_osm_style *b) {
+    return wbm_osm_storey(a) != wbm_osm_storey(b) || a->is_tunnel || a->is_bridge;
+}
+
 /* Whether two neighbours are of different storeys, and mapped so close that one must run above the other. */
 bool wbm_osm_are_stacked(const wbm_osm_sample *own, const wbm_osm_sample *other, const wbm_osm_neighbour *near);
-/* Whether the two polylines cross nearby, with no node there. */
-bool wbm_osm_cross_near(const wbm_osm_graph *graph, size_t sample, const wbm_osm_neighbour *near);
+/* Whether the two polylines cross nearby, with no node there, and if so on which segments. */
+bool wbm_osm_cross_near(const wbm_osm_graph *graph, size_t sample, const wbm_osm_neighbour *near, size_t segments[2]);
 /* Whether they need room beside each other, as neither passes over the other or lies deep under it. */
 bool wbm_osm_are_in_the_way(const wbm_osm_graph *graph, size_t sample, const wbm_osm_neighbour *near);
 /* Metres between their grounds, once crowding has narrowed those. Negative where they overlap. */

@@ -1,7 +1,7 @@
 /* Turns the sampled polylines into a grading plan: a vertex for each sample, and ties between neighbours.
  *
  * `layer`, `bridge` and `tunnel` only order ways. Two of different storeys are tied apart where they cross, or where
- * one runs above the other, and nowhere else. The arms of a junction are tied level for as long as they share ground,
+ * one runs above the other, and nowhere else. So are two tunnels or two bridges of one storey that cross. The arms of a junction are tied level for as long as they share ground,
  * whatever their storeys, and ways that only run side by side are tied loosely. */
 #include "geometry/convex.h"
 #include "io/osm/neighbours.h"
@@ -98,27 +98,24 @@ static void add_line(const planner *work, const wbm_osm_polyline *polyline) {
     WBM_APPEND(&plan->arena, &plan->lines, line);
 }
 
-static void tie(planner *work, size_t sample, const wbm_osm_neighbour *near, wbm_grade_tie_kind kind, double gap) {
-    const int own = wbm_osm_storey(work->samples[sample].style),
-              other = wbm_osm_storey(work->samples[near->segment].style);
-    const wbm_grade_tie made = {kind,
-                                work->vertices[sample],
-                                {work->vertices[near->segment], work->vertices[near->segment + 1]},
-                                own * own < other * other || (own == -other && own > 0),
-                                near->share,
-                                gap};
-    if (made.vertex != made.others[0] && made.vertex != made.others[1])
-        WBM_APPEND(work->graph->arena, &work->ties, made);
+static wbm_grade_tie tie_of(const planner *work, size_t sample, const wbm_osm_neighbour *near, wbm_grade_tie_kind kind, double gap) {
+    return (wbm_grade_tie){kind, work->vertices[sample], {work->vertices[near->segment], work->vertices[near->segment + 1]}, .share = near->share, gap};
 }
 
-static void tie_apart(planner *work, size_t sample, const wbm_osm_neighbour *near) {
-    const wbm_osm_style *own = work->samples[sample].style, *other = work->samples[near->segment].style;
-    const bool is_over = wbm_osm_storey(own) > wbm_osm_storey(other);
-    const wbm_osm_style *lower = is_over ? other : own;
-    tie(work, sample, near, is_over ? WBM_TIE_OVER : WBM_TIE_UNDER,
-        WBM_OSM_LAYER_HEIGHT + (lower->is_tunnel                  ? 0
-                                : wbm_osm_is_path(lower->profile) ? -PATH_SAVING
-                                                                  : CROWN));
+static void add_tie(planner *work, wbm_grade_tie made) {
+    if (made.vertex != made.others[0] && made.vertex != made.others[1]) WBM_APPEND(work->graph->arena, &work->ties, made);
+}
+
+static void tie_apart(planner *work, size_t sample, const wbm_osm_neighbour *near, const size_t crossing[2]) {
+    const wbm_osm_style *styles[2] = {work->samples[sample].style, work->samples[near->segment].style};
+    const int own = wbm_osm_storey(styles[0]), other = wbm_osm_storey(styles[1]);
+    const wbm_osm_style *lower = styles[own > other];
+    const double more = lower->is_tunnel ? 0 : own != other && wbm_osm_is_path(lower->profile) ? -PATH_SAVING : CROWN;
+    const wbm_grade_tie_kind kind = own == other ? WBM_TIE_APART : own > other ? WBM_TIE_OVER : WBM_TIE_UNDER;
+    wbm_grade_tie made = tie_of(work, sample, near, kind, WBM_OSM_LAYER_HEIGHT + more);
+    for (int i = 0; i < 2; i++) made.crossing[i] = work->vertices[crossing[i]];
+    made.has_precedence = own * own < other * other || (own == -other && own > 0);
+    add_tie(work, made);
 }
 
 static bool ends_within(const planner *work, size_t sample, double distance) {
@@ -134,8 +131,7 @@ static void tie_arm(planner *work, size_t sample, const wbm_osm_neighbour *near,
     const bool is_parallel = fabs(near->cosine) >= PARALLEL_COSINE;
     if (lead > 0 && !is_parallel) return;
     const bool gives_way = is_parallel || lead < 0 || ends_within(work, sample, 2 * near->distance);
-    tie(work, sample, near, WBM_TIE_LEVEL,
-        (gives_way ? CROSSFALL : CROSSING_BANK) * near->distance + PARTED_SLOPE * wbm_max(gap, 0));
+    add_tie(work, tie_of(work, sample, near, WBM_TIE_LEVEL, (gives_way ? CROSSFALL : CROSSING_BANK) * near->distance + PARTED_SLOPE * wbm_max(gap, 0)));
 }
 
 static void tie_neighbour(planner *work, size_t sample, const wbm_osm_neighbour *near) {
@@ -144,9 +140,10 @@ static void tie_neighbour(planner *work, size_t sample, const wbm_osm_neighbour 
     const double gap = wbm_osm_gap(work->graph, sample, near);
     const bool is_parallel = cosine >= PARALLEL_COSINE;
     const bool is_one_storey = wbm_osm_storey(own->style) == wbm_osm_storey(other->style);
-    if (!is_one_storey && wbm_osm_cross_near(work->graph, sample, near)) {
+    size_t segments[2] = {sample, near->segment};
+    if (own->polyline != other->polyline && wbm_osm_may_pass(own->style, other->style) && wbm_osm_cross_near(work->graph, sample, near, segments)) {
         /* The samples on either side of a narrow way hold the height between them. */
-        if (gap < sine * WBM_OSM_SAMPLE_STEP / 2) tie_apart(work, sample, near);
+        if (gap < sine * WBM_OSM_SAMPLE_STEP / 2) tie_apart(work, sample, near, segments);
         return;
     }
     if (gap > WIDEST_GAP) return;
@@ -160,11 +157,11 @@ static void tie_neighbour(planner *work, size_t sample, const wbm_osm_neighbour 
                     : wbm_osm_are_linked(&work->walker, sample, near, 2 * near->distance + WBM_OSM_SAMPLE_STEP)) {
         tie_arm(work, sample, near, gap);
     } else if (is_stacked) {
-        if (fork >= STACKED_FORK) tie_apart(work, sample, near);
+        if (fork >= STACKED_FORK) tie_apart(work, sample, near, segments);
     } else if (is_one_storey && own->style->is_tunnel && is_parallel && gap < SHARED_WALL) {
-        tie(work, sample, near, WBM_TIE_LEVEL, 0);
+        add_tie(work, tie_of(work, sample, near, WBM_TIE_LEVEL, 0));
     } else if (is_one_storey && own->polyline != other->polyline && (is_parallel || is_dead_end)) {
-        tie(work, sample, near, WBM_TIE_ABREAST, 0);
+        add_tie(work, tie_of(work, sample, near, WBM_TIE_ABREAST, 0));
     }
 }
 

@@ -50,13 +50,15 @@ typedef enum wbm_grade_tie_kind {
     WBM_TIE_LEVEL,   /* They share ground, so they differ by `gap` at most. */
     WBM_TIE_ABREAST, /* They are neighbours, and lie level unless that takes much earth or one is a ramp. */
     WBM_TIE_OVER,    /* The vertex lies at least `gap` above the other place, */
-    WBM_TIE_UNDER,   /* or below it. */
+    WBM_TIE_UNDER,   /* or below it, */
+    WBM_TIE_APART,   /* or either, as the land leaves the two `crossing` vertices. */
 } wbm_grade_tie_kind;
 
 /* Between a vertex and a place on another line, which lies a share of the way from one vertex to the next. */
 typedef struct wbm_grade_tie {
     wbm_grade_tie_kind kind;
     uint32_t vertex, others[2];
+    uint32_t crossing[2]; /* Where the two lines cross: on this one and on the other. */
     bool has_precedence; /* Of two that cross and have one rank, this one stays where it is. */
     double share, gap;
 } wbm_grade_tie;

@@ -178,7 +178,13 @@ static bool stays_at_crossing(const ramp_work *work, const wbm_grade_tie *tie) {
     return own ? other && tie->has_precedence : other || lead > 0 || (lead == 0 && tie->has_precedence);
 }
 
-static bool is_crossing(const wbm_grade_tie *tie) { return tie->kind == WBM_TIE_OVER || tie->kind == WBM_TIE_UNDER; }
+static bool is_crossing(const wbm_grade_tie *tie) { return tie->kind != WBM_TIE_LEVEL && tie->kind != WBM_TIE_ABREAST; }
+
+static bool lies_over(const wbm_grading_fit *fit, const wbm_grade_tie *tie) {
+    if (tie->kind != WBM_TIE_APART) return tie->kind == WBM_TIE_OVER;
+    const double own = fit->heights[tie->crossing[0]], other = fit->heights[tie->crossing[1]];
+    return own != other ? own > other : tie->crossing[0] > tie->crossing[1];
+}
 
 static void choose_unknowns(ramp_work *work) {
     wbm_grading_fit *fit = work->fit;
@@ -259,7 +265,7 @@ static void add_tie(const ramp_work *work, const wbm_grade_tie *tie) {
                                (wbm_penalty){LEVEL_PRICE * wbm_min(own, other)});
     }
     if (!is_crossing(tie)) return;
-    const bool is_over = tie->kind == WBM_TIE_OVER, stays = stays_at_crossing(work, tie);
+    const bool is_over = lies_over(fit, tie), stays = stays_at_crossing(work, tie);
     const double yielding = stays ? other : own;
     wbm_program_add_limits(&fit->program, &rise, is_over ? tie->gap : -INFINITY, is_over ? INFINITY : -tie->gap,
                            (wbm_penalty){HEADROOM_PRICE * yielding, HEADROOM_PRICE * yielding / HEADROOM_YIELD});
