@@ -1,8 +1,9 @@
 /* Turns the sampled polylines into a grading plan: a vertex for each sample, and ties between neighbours.
  *
  * `layer`, `bridge` and `tunnel` only order ways. Two of different storeys are tied apart where they cross, or where
- * one runs above the other, and nowhere else. So are two tunnels or two bridges of one storey that cross. The arms of a junction are tied level for as long as they share ground,
- * whatever their storeys, and ways that only run side by side are tied loosely. */
+ * one runs above the other, and nowhere else. So are two tunnels or two bridges of one storey that cross. The arms of a
+ * junction are tied level for as long as they share ground, whatever their storeys, and ways that only run side by side
+ * are tied loosely. */
 #include "geometry/convex.h"
 #include "io/osm/neighbours.h"
 #include "io/osm/widths.h"
@@ -98,12 +99,18 @@ static void add_line(const planner *work, const wbm_osm_polyline *polyline) {
     WBM_APPEND(&plan->arena, &plan->lines, line);
 }
 
-static wbm_grade_tie tie_of(const planner *work, size_t sample, const wbm_osm_neighbour *near, wbm_grade_tie_kind kind, double gap) {
-    return (wbm_grade_tie){kind, work->vertices[sample], {work->vertices[near->segment], work->vertices[near->segment + 1]}, .share = near->share, gap};
+static wbm_grade_tie tie_of(const planner *work, size_t sample, const wbm_osm_neighbour *near, wbm_grade_tie_kind kind,
+                            double gap) {
+    return (wbm_grade_tie){kind,
+                           work->vertices[sample],
+                           {work->vertices[near->segment], work->vertices[near->segment + 1]},
+                           .share = near->share,
+                           gap};
 }
 
 static void add_tie(planner *work, wbm_grade_tie made) {
-    if (made.vertex != made.others[0] && made.vertex != made.others[1]) WBM_APPEND(work->graph->arena, &work->ties, made);
+    if (made.vertex != made.others[0] && made.vertex != made.others[1])
+        WBM_APPEND(work->graph->arena, &work->ties, made);
 }
 
 static void tie_apart(planner *work, size_t sample, const wbm_osm_neighbour *near, const size_t crossing[2]) {
@@ -131,7 +138,8 @@ static void tie_arm(planner *work, size_t sample, const wbm_osm_neighbour *near,
     const bool is_parallel = fabs(near->cosine) >= PARALLEL_COSINE;
     if (lead > 0 && !is_parallel) return;
     const bool gives_way = is_parallel || lead < 0 || ends_within(work, sample, 2 * near->distance);
-    add_tie(work, tie_of(work, sample, near, WBM_TIE_LEVEL, (gives_way ? CROSSFALL : CROSSING_BANK) * near->distance + PARTED_SLOPE * wbm_max(gap, 0)));
+    add_tie(work, tie_of(work, sample, near, WBM_TIE_LEVEL,
+                         (gives_way ? CROSSFALL : CROSSING_BANK) * near->distance + PARTED_SLOPE * wbm_max(gap, 0)));
 }
 
 static void tie_neighbour(planner *work, size_t sample, const wbm_osm_neighbour *near) {
@@ -141,7 +149,8 @@ static void tie_neighbour(planner *work, size_t sample, const wbm_osm_neighbour 
     const bool is_parallel = cosine >= PARALLEL_COSINE;
     const bool is_one_storey = wbm_osm_storey(own->style) == wbm_osm_storey(other->style);
     size_t segments[2] = {sample, near->segment};
-    if (own->polyline != other->polyline && wbm_osm_may_pass(own->style, other->style) && wbm_osm_cross_near(work->graph, sample, near, segments)) {
+    if (own->polyline != other->polyline && wbm_osm_may_pass(own->style, other->style) &&
+        wbm_osm_cross_near(work->graph, sample, near, segments)) {
         /* The samples on either side of a narrow way hold the height between them. */
         if (gap < sine * WBM_OSM_SAMPLE_STEP / 2) tie_apart(work, sample, near, segments);
         return;

@@ -19,6 +19,8 @@
 #define TWIST_WEIGHT 4.0
 #define TILT_WEIGHT 2e-3
 #define LIFT_WEIGHT 3e-6
+/* The last for a road on a grade line, whose headroom a lift would use up. It dies away within some 15 m. */
+#define GRADED_LIFT_WEIGHT 2e-4
 /* The share of its weight that a coupling keeps where a higher-ranking ribbon hides the edge that it is on. */
 #define HIDDEN_SHARE 0.1
 #define END_COUPLINGS 3
@@ -79,7 +81,8 @@ static void add_residual(solver *work, const wbm_residual *residual) {
 }
 
 /* The bending of a cubic is that of its change of slope, and that of how far its chord is from its mean slope. */
-static void add_element(solver *work, const knot *from, const knot *to, double length) {
+static void add_element(solver *work, const wbm_ribbon *ribbon, const knot *from, const knot *to, double length) {
+    const double held = ribbon->alignment->spec->desc.grade_line ? GRADED_LIFT_WEIGHT : LIFT_WEIGHT;
     wbm_residual arc = {1 / length}, swerve = {12 / length}, twist = {TWIST_WEIGHT / length};
     for (int end = 0; end < 2; end++) {
         const knot *at = end ? to : from;
@@ -92,7 +95,7 @@ static void add_element(solver *work, const knot *from, const knot *to, double l
             arc.constant += sign * at->frame.forward.y;
             swerve.constant += sign * at->frame.centre.y / length - 0.5 * at->frame.forward.y;
         }
-        wbm_residual lift = {LIFT_WEIGHT * length / 2}, tilt = {TILT_WEIGHT * length / 2};
+        wbm_residual lift = {held * length / 2}, tilt = {TILT_WEIGHT * length / 2};
         add_term(&lift, at, LIFT, 1);
         add_term(&tilt, at, TILT, 1);
         add_residual(work, &lift);
@@ -106,13 +109,13 @@ static void add_element(solver *work, const knot *from, const knot *to, double l
 static void add_elements(solver *work, const wbm_ribbon *ribbon, knots own) {
     const size_t first = work->residuals.count;
     for (size_t i = 1; i < own.count; i++)
-        add_element(work, &own.items[i - 1], &own.items[i], own.items[i].s - own.items[i - 1].s);
+        add_element(work, ribbon, &own.items[i - 1], &own.items[i], own.items[i].s - own.items[i - 1].s);
     for (int end = 0; own.count && end < 2; end++) {
         if (!ribbon->member->has_arm[end]) continue;
         const knot *last = &own.items[end ? own.count - 1 : 0];
         const double room =
             wbm_clamp(wbm_room_to_ease(ribbon->member, end, last->s), WBM_SHORTEST_STEP, WBM_LONGEST_EASE);
-        add_element(work, end ? last : NULL, end ? NULL : last, room);
+        add_element(work, ribbon, end ? last : NULL, end ? NULL : last, room);
     }
     for (size_t i = first; ribbon->is_guest && i < work->residuals.count; i++)
         work->residuals.items[i].weight *= GUEST_SHARE;

@@ -59,7 +59,7 @@ typedef struct wbm_grade_tie {
     wbm_grade_tie_kind kind;
     uint32_t vertex, others[2];
     uint32_t crossing[2]; /* Where the two lines cross: on this one and on the other. */
-    bool has_precedence; /* Of two that cross and have one rank, this one stays where it is. */
+    bool has_precedence;  /* Of two that cross and have one rank, this one stays where it is. */
     double share, gap;
 } wbm_grade_tie;
 
