@@ -33,7 +33,7 @@ static bool order_unknowns(wbm_arena *arena, wbm_sparse_row *rows, double work_l
         pattern->columns[i] = UNORDERED;
         wbm_queue_push(arena, &queue, (wbm_queued){(double)rows[i].count, i});
     }
-    for (uint32_t column = 0; column < pattern->count;) {
+    for (uint32_t column = 0; queue.count;) {
         const wbm_queued next = wbm_queue_pop(&queue);
         const wbm_sparse_row *row = &rows[next.item];
         if (pattern->columns[next.item] != UNORDERED || next.cost != (double)row->count) continue;
