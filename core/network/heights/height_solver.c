@@ -19,8 +19,8 @@
 #define TWIST_WEIGHT 4.0
 #define TILT_WEIGHT 2e-3
 #define LIFT_WEIGHT 3e-6
-/* The last for a road on a grade line, whose headroom a lift would use up. It dies away within some 15 m. */
-#define GRADED_LIFT_WEIGHT 2e-4
+/* The last for a road on a grade line, whose headroom a lift would use up. */
+#define GRADED_LIFT_WEIGHT 1e-5
 /* The share of its weight that a coupling keeps where a higher-ranking ribbon hides the edge that it is on. */
 #define HIDDEN_SHARE 0.1
 #define END_COUPLINGS 3
