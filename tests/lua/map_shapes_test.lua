@@ -155,6 +155,15 @@ check.test("the arm of a fork that becomes a bridge before it is clear is one sh
   check.equal({ #world:junctions(), codes(world) }, { 1, "" })
 end)
 
+check.test("a country road has a kerb for its verge on a bridge", function()
+  local world = wb.world {}
+  import(world, {
+    { { -100, 0 }, { 0, 0 }, highway = "unclassified" },
+    { { 0, 0 }, { 100, 0 }, highway = "unclassified", bridge = "yes" },
+  })
+  check.equal({ world:probe(-70, 3.5).section.role, world:probe(70, 3.5).section.role }, { "verge", "kerb" })
+end)
+
 check.test("a hairpin loses its inner pavement and keeps its lanes", function()
   local world = wb.world {}
   world:terrain { height = wb.field.z * 0.3 }

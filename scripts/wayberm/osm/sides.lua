@@ -97,6 +97,10 @@ function sides.of(osm, tags, style, side, drive_on, finish)
   local has_edge = #list > 0
   for _, section in ipairs(border_of(osm, tags, style, side, drive_on)) do
     local role = variants.get(section).role
+    -- No grass grows in a tunnel or on a deck.
+    if role == "verge" and (tags.tunnel == "yes" or (tags.bridge or "no") ~= "no") then
+      section = "stock:kerb"
+    end
     if role == "pavement" and cycleway then
       add(cycleway)
       cycleway = nil
