@@ -82,6 +82,7 @@ static void (*const openers[])(lua_State *L) = {
     wbm_lua_open_map,
     wbm_lua_open_transaction,
     wbm_lua_open_map_file,
+    wbm_lua_open_opendrive,
     wbm_lua_open_progress,
     wbm_lua_open_import,
     wbm_lua_open_state,

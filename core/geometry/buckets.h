@@ -15,7 +15,7 @@ typedef struct wbm_buckets {
 } wbm_buckets;
 
 /* Borrows `areas`. */
-wbm_buckets wbm_buckets_make(wbm_arena *arena, const wbm_area *areas, size_t count);
+WBM_INTERNAL_API wbm_buckets wbm_buckets_make(wbm_arena *arena, const wbm_area *areas, size_t count);
 
 /* Writes their indices to `found`, each once, and gives how many there are. */
-size_t wbm_buckets_find(const wbm_buckets *buckets, wbm_area area);
+WBM_INTERNAL_API size_t wbm_buckets_find(const wbm_buckets *buckets, wbm_area area);

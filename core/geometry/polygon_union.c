@@ -127,13 +127,7 @@ static void trace(const wbm_triangulation *mesh, wbm_winding_rule rule, wbm_unio
     }
 }
 
-bool wbm_union_of(wbm_arena *arena, const wbm_side_of_polygon *sides, size_t count, wbm_union *outline) {
-    return wbm_outline_by_winding(arena, sides, count, WBM_WINDING_POSITIVE, outline);
-}
-
-bool wbm_outline_by_winding(wbm_arena *arena, const wbm_side_of_polygon *sides, size_t count, wbm_winding_rule rule,
-                            wbm_union *outline) {
-    *outline = (wbm_union){0};
+bool wbm_arrangement_of(wbm_arena *arena, const wbm_side_of_polygon *sides, size_t count, wbm_triangulation *mesh) {
     for (int round = 0; round < MOST_ROUNDS; round++) {
         arrangement work = {arena, sides, count};
         WBM_ARENA_RESERVE(arena, &work.points, count + count / 2);
@@ -141,15 +135,16 @@ bool wbm_outline_by_winding(wbm_arena *arena, const wbm_side_of_polygon *sides, 
         for (size_t i = 0; i < count; i++) WBM_APPEND(arena, &work.points, sides[i].from);
         add_crossings(&work);
         split_sides(&work);
-        wbm_triangulation mesh = wbm_triangulate(arena, work.points.items, work.points.count);
+        *mesh = wbm_triangulate(arena, work.points.items, work.points.count);
         size_t fixed = 0;
-        while (fixed < work.fragments.count && wbm_triangulation_fix(&mesh, work.fragments.items[fixed])) fixed++;
-        if (fixed == work.fragments.count) {
-            trace(&mesh, rule, outline);
-            return true;
+        while (fixed < work.fragments.count && wbm_triangulation_fix(mesh, work.fragments.items[fixed])) fixed++;
+        if (fixed == work.fragments.count) return true;
+        wbm_side_of_polygon *fragments = wbm_arena_alloc(arena, count + work.fragments.count, sizeof *fragments);
+        count = work.fragments.count;
+        for (size_t i = 0; i < work.count; i++) {
+            if (wbm_int_points_equal(sides[i].from, sides[i].to)) fragments[count++] = sides[i];
         }
-        wbm_side_of_polygon *fragments = wbm_arena_alloc(arena, count = work.fragments.count, sizeof *fragments);
-        for (size_t i = 0; i < count; i++) {
+        for (size_t i = 0; i < work.fragments.count; i++) {
             const wbm_fixed_edge *fragment = &work.fragments.items[i];
             fragments[i] = (wbm_side_of_polygon){work.points.items[fragment->from], work.points.items[fragment->to],
                                                  fragment->tag};
@@ -157,4 +152,17 @@ bool wbm_outline_by_winding(wbm_arena *arena, const wbm_side_of_polygon *sides, 
         sides = fragments;
     }
     return false;
+}
+
+bool wbm_union_of(wbm_arena *arena, const wbm_side_of_polygon *sides, size_t count, wbm_union *outline) {
+    return wbm_outline_by_winding(arena, sides, count, WBM_WINDING_POSITIVE, outline);
+}
+
+bool wbm_outline_by_winding(wbm_arena *arena, const wbm_side_of_polygon *sides, size_t count, wbm_winding_rule rule,
+                            wbm_union *outline) {
+    *outline = (wbm_union){0};
+    wbm_triangulation mesh;
+    if (!wbm_arrangement_of(arena, sides, count, &mesh)) return false;
+    trace(&mesh, rule, outline);
+    return true;
 }

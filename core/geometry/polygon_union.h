@@ -13,6 +13,10 @@ typedef struct wbm_side_of_polygon {
 /* At a point that is an end of neither. */
 bool wbm_sides_cross(const wbm_side_of_polygon *a, const wbm_side_of_polygon *b);
 
+/* Triangulates any sides, with each as fixed edges. Each must end where another starts, which may be one with no
+ * length. False if fragments still cross after a few rounds of snapping. */
+bool wbm_arrangement_of(wbm_arena *arena, const wbm_side_of_polygon *sides, size_t count, wbm_triangulation *mesh);
+
 /* Closed loops, one after the other, each side starting where the last ended. The union is on their left. */
 typedef struct wbm_union {
     WBM_ARRAY(wbm_side_of_polygon) sides;

@@ -5,6 +5,7 @@
 #include "junction/fallbacks.h"
 
 #include "base/assert.h"
+#include "junction/declared/declared.h"
 #include "junction/junction.h"
 #include "junction/paint/markings.h"
 #include "junction/paint/rails.h"
@@ -13,6 +14,7 @@
 #include "junction/style/style.h"
 #include "junction/surface/rim.h"
 #include "junction/verge/dropped_kerbs.h"
+#include "network/declared.h"
 #include "network/rules/rules.h"
 #include "network/rules/stop_lines.h"
 #include "network/widening/splitters.h"
@@ -430,11 +432,31 @@ static wbm_status finish(junction_job *job, const wbm_node_plan *plan, const wbm
     return WBM_OK;
 }
 
+static wbm_status build_declared(junction_job *job, wbm_arena *scratch, wbm_error *error) {
+    wbm_road_node *node = job->node;
+    const wbm_node_plan plan = wbm_declared_plan(scratch, node, job->world);
+    node->binding = wbm_junction_binding(&plan);
+    if (!is_within_reach(&plan))
+        return cap_all_arms(node, WBM_FALLBACK_TOO_LARGE, "a junction is several kilometres wide");
+    wbm_rules_report(&plan);
+    const uint64_t key = key_of(&plan, false);
+    WBM_TRY(wbm_patch_find(job->world->context, key, &node->binding.patch, error));
+    if (!node->binding.patch) {
+        wbm_builder builder = wbm_junction_builder_make(&plan);
+        job->was_built = true;
+        wbm_declared_mesh(&plan, &builder);
+        WBM_TRY(wbm_patch_create(job->world->context, key, &builder, &node->binding.patch, error));
+    }
+    report_notes(&plan);
+    return WBM_OK;
+}
+
 static wbm_status build(void *user, wbm_error *error) {
     junction_job *job = user;
     wbm_road_node *node = job->node;
     WBM_ASSERT(!node->binding.patch);
     wbm_arena *scratch = wbm_arena_scratch(&node->arena);
+    if (wbm_node_is_declared(node)) return build_declared(job, scratch, error);
     double *extensions = WBM_ARENA_NEW(scratch, double, 2 * node->members.count);
     for (int tries = 0;; tries++) {
         wbm_node_plan plan = wbm_plan_lay(scratch, node, job->world, extensions);

@@ -10,6 +10,7 @@
 #include "junction/ownership.h"
 
 #include "base/assert.h"
+#include "network/declared.h"
 
 /* Metres of the axis before and after each ribbon's range, for the corners of triangles that reach past its ends. */
 #define OVERHANG 64.0
@@ -181,7 +182,8 @@ static void add_ribbon_spans(const wbm_node_plan *plan, const wbm_ribbon *ribbon
 }
 
 void wbm_list_spans(const wbm_node_plan *plan, wbm_builder *builder) {
-    /* A bend is no junction, and its ground goes to the road whose centreline is nearest. */
-    if (plan->node->kind != WBM_NODE_JUNCTION) return;
+    /* A bend is no junction, and its ground goes to the road whose centreline is nearest. A declared
+     * junction is all junction. */
+    if (plan->node->kind != WBM_NODE_JUNCTION || wbm_node_is_declared(plan->node)) return;
     for (size_t i = 0; i < plan->ribbon_count; i++) add_ribbon_spans(plan, &plan->ribbons[i], builder);
 }

@@ -5,6 +5,7 @@
  * merged. The rest of the member is driven as the road that it is. */
 #include "lanes/lanes.h"
 
+#include "network/declared.h"
 #include "network/rules/rules.h"
 
 /* Metres. */
@@ -69,8 +70,9 @@ static ranges merged_ranges(wbm_arena *arena, const wbm_road_node *node, const w
 static void add_uncapped(wbm_arena *arena, wbm_branches *branches, const wbm_road_node *node,
                          const wbm_member *member) {
     const bool is_ring = wbm_is_ring(member);
-    const bool is_small = member->has_arm[0] && member->has_arm[1] &&
-                          member->range.to - member->range.from < 2 * CORNER_ROOM + SHORTEST_PLAIN;
+    const bool is_small =
+        wbm_node_is_declared(node) || (member->has_arm[0] && member->has_arm[1] &&
+                                       member->range.to - member->range.from < 2 * CORNER_ROOM + SHORTEST_PLAIN);
     ranges used = is_small ? (ranges){0} : merged_ranges(arena, node, member);
     const double lap = wbm_aligned_length(member->road);
     const bool wraps = is_ring && used.count && used.items->from + lap < used.items[used.count - 1].to + SHORTEST_PLAIN;

@@ -1,7 +1,8 @@
 /* Walks round a node as its kerb does, by the rule that traces a face of a planar graph: go along a branch to the next
  * place where others meet it, and there take the way that is furthest to the left. It needs only the branches and their
  * ties, and is right however many roads the node has taken in. */
-#include "lanes/lanes.h"
+#include "lanes/declared_turns.h"
+#include "network/declared.h"
 
 /* Metres along a way, to the point that gives its bearing. Two roads that part at a shallow angle differ by then. */
 #define SIGHT 10.0
@@ -91,6 +92,7 @@ static walker turn_left(const wbm_lane_set *set, wbm_arena *arena, walker at, co
 
 wbm_movement wbm_follow_kerb(const wbm_lane_set *set, wbm_arena *arena, size_t mouth, const bool *is_goal,
                              bool *is_crossed) {
+    if (wbm_node_is_declared(set->node)) return wbm_follow_declared_kerb(set, arena, mouth, is_goal, is_crossed);
     const wbm_member *first = &set->branches.items[mouth / 2];
     walker at = {first, mouth % 2 ? -1 : 1, wbm_range_end(first->range, (int)(mouth % 2))};
     WBM_ARRAY(wbm_movement_part) parts = {0};

@@ -1,5 +1,7 @@
-/* Draws the lines of lanes: those of roads, and by one of three methods those of turns. */
+/* Draws the lines of lanes: those of roads, and by one of four methods those of turns. */
 #include "lanes/lane_lines.h"
+
+#include "lanes/declared_turns.h"
 
 #include <string.h>
 
@@ -105,6 +107,8 @@ void wbm_draw_turn(wbm_route_line *line, const wbm_lane_world *world, const wbm_
     wbm_route_line drawn = {line->arena};
     if (turn->footway) {
         wbm_draw_footway(&drawn, &ground, turn);
+    } else if (parts->pieces) {
+        wbm_draw_declared_turn(&drawn, turn);
     } else if (turn->turn == WBM_TURN_BACK && turn->movement.count == 2 && parts[0].member == parts[1].member) {
         wbm_draw_u_turn(&drawn, &ground, turn);
     } else {

@@ -34,6 +34,8 @@ typedef struct wbm_movement_part {
     const wbm_member *member;
     int way;
     double from, to;
+    const struct wbm_lane_piece *pieces; /* In a declared node: the very lanes that it follows. */
+    size_t piece_count;
 } wbm_movement_part;
 
 /* A way through a node, from one mouth to another, which turns from each part into the next. */
@@ -207,6 +209,9 @@ double wbm_movement_speed_limit(const wbm_movement *movement);
 
 /* Fills a node's set. */
 void wbm_list_turns(wbm_lane_set *set, wbm_arena *scratch);
+
+/* Whether the node's settings forbid a turn. It notes which of them it has used. */
+bool wbm_turn_is_forbidden(wbm_lane_set *set, wbm_road from, wbm_road to, wbm_turn turn);
 
 /* Adds the landings and the footways of a node's set, if it is one that has any. Else its lanes turn as cars do. */
 void wbm_list_footways(wbm_lane_set *set, wbm_arena *scratch);

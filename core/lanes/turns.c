@@ -8,8 +8,8 @@
  * The junction's rules then take away what is forbidden, and what a lane's arrows do not show. */
 #include "base/assert.h"
 #include "base/hash.h"
-#include "lanes/lanes.h"
-#include "network/contact.h"
+#include "lanes/declared_turns.h"
+#include "network/declared.h"
 #include "network/rules/road_rules.h"
 #include "network/rules/rules.h"
 
@@ -142,7 +142,7 @@ size_t wbm_find_ban(const wbm_lane_set *set, wbm_road from, wbm_road to, wbm_tur
     return SIZE_MAX;
 }
 
-static bool is_forbidden(wbm_lane_set *set, wbm_road from, wbm_road to, wbm_turn turn) {
+bool wbm_turn_is_forbidden(wbm_lane_set *set, wbm_road from, wbm_road to, wbm_turn turn) {
     bool is_found = false;
     for (size_t i = 0; (i = wbm_find_ban(set, from, to, turn, i)) != SIZE_MAX; i++) {
         if (!set->used_bans) set->used_bans = WBM_ARENA_NEW(&set->arena, bool, wbm_node_desc(set->node)->forbid_count);
@@ -202,7 +202,7 @@ static void add_turns(wbm_lane_set *set, const wbm_movement *movement, const mou
     const wbm_movement_part *start = movement->parts, *finish = start + movement->count - 1;
     const double angle = angle_between(in, out), speed_limit = wbm_movement_speed_limit(movement);
     const lane_group group = group_for(in, turn);
-    if (is_forbidden(set, start->member->road->id, finish->member->road->id, turn) || !group.count) return;
+    if (wbm_turn_is_forbidden(set, start->member->road->id, finish->member->road->id, turn) || !group.count) return;
     /* Along one road or a merge, and with no other way to go, the lanes stay side by side, however sharp the bend. */
     const bool is_choice = set->node->kind == WBM_NODE_JUNCTION && !only_merges(movement, &(double){0});
     const int shift = out->lanes.count ? straightest_shift(movement, in, group, out) : 0;
@@ -277,6 +277,10 @@ void wbm_list_turns(wbm_lane_set *set, wbm_arena *scratch) {
     /* Where nothing could be built, the roads end. */
     if (!set->node->binding.patch) return;
     wbm_list_branches(set);
+    if (wbm_node_is_declared(set->node)) {
+        wbm_list_declared_turns(set, scratch);
+        return;
+    }
     wbm_list_footways(set, scratch);
     /* Mouth 2k is the start of branch k, and mouth 2k + 1 its end. */
     const size_t count = 2 * set->branches.count;

@@ -5,6 +5,7 @@
 #include "network/claims.h"
 
 #include "base/assert.h"
+#include "network/declared.h"
 
 /* Metres: the least road that a joint and a junction keep to themselves on either side. A road that another only ends
  * on keeps its heights, and needs little more than a joint. */
@@ -40,6 +41,7 @@ static bool forks(wbm_table_run run, wbm_contact_side length) {
 
 static double least_apron(wbm_table_run run, wbm_contact_side length) {
     const wbm_contact *contact = length.contact;
+    if (contact->kind == WBM_CONTACT_DECLARED) return WBM_DECLARED_APRON;
     if (is_gentle(contact)) return forks(run, length) ? FORK_APRON : JOINT_APRON;
     const bool is_host =
         contact->tie_count == 1 && !contact->ties->is_end[length.side] && contact->ties->is_end[!length.side];
@@ -76,7 +78,7 @@ static bool lies_in_a_junction(const wbm_network *network, wbm_contact_side leng
 
 /* Roads that only lie against each other claim nothing, unless both are in a junction there already. */
 static bool makes_claims(const wbm_network *network, const wbm_contact *contact) {
-    return contact->tie_count || contact->kind == WBM_CONTACT_SLIT ||
+    return contact->tie_count || contact->kind == WBM_CONTACT_SLIT || contact->kind == WBM_CONTACT_DECLARED ||
            (wbm_contact_may_be_taken(contact) && lies_in_a_junction(network, (wbm_contact_side){contact, 0}) &&
             lies_in_a_junction(network, (wbm_contact_side){contact, 1}));
 }
@@ -207,7 +209,7 @@ wbm_claims *wbm_claims_of(wbm_update *update, wbm_road_work *road) {
 bool wbm_claim_has_arm(const wbm_claim *claim, int end) {
     const double length = wbm_aligned_length(claim->road->aligned);
     if (wbm_aligned_desc(claim->road->aligned)->closed) return wbm_range_length(claim->range) < length;
-    return (end ? length - claim->range.to : claim->range.from) >= WBM_SHORTEST_STUB;
+    return (end ? length - claim->range.to : claim->range.from) >= wbm_shortest_stub(claim->road->aligned);
 }
 
 wbm_claim *wbm_claim_holding(wbm_update *update, wbm_contact_side length) {

@@ -16,9 +16,10 @@
 
 typedef enum wbm_contact_kind {
     WBM_CONTACT_GROUND,
-    WBM_CONTACT_MISS,  /* They would join but for their heights. It claims nothing. */
-    WBM_CONTACT_SHORT, /* One heads into the other, and ends just short of its edge. It claims nothing either. */
-    WBM_CONTACT_SLIT,  /* The edges of two mapped roads all but coincide, which only a node's ground can close. */
+    WBM_CONTACT_MISS,     /* They would join but for their heights. It claims nothing. */
+    WBM_CONTACT_SHORT,    /* One heads into the other, and ends just short of its edge. It claims nothing either. */
+    WBM_CONTACT_SLIT,     /* The edges of two mapped roads all but coincide, which only a node's ground can close. */
+    WBM_CONTACT_DECLARED, /* Two declared roads name one node. */
 } wbm_contact_kind;
 
 typedef struct wbm_contact {

@@ -5,7 +5,7 @@
  * both roads. Each cluster is a contact. It is made from its two roads alone, in an order of their content, so it is
  * the same whichever of them was edited. */
 #include "base/assert.h"
-#include "network/contact.h"
+#include "network/declared.h"
 #include "network/update.h"
 
 /* Metres along: parts this near to each other are one contact, and ties one tie. */
@@ -39,7 +39,8 @@ static bool visit_proxy(void *user, void *object) {
                                                : wbm_compare_roads(own->road, other->road);
     const wbm_road_work *state = wbm_map_get(&work->update->by_id, other->road->id.id);
     if (order > 0 && state && state->is_edited) return true;
-    wbm_collide_proxies(&work->arena, order > 0 ? other : own, order > 0 ? own : other, &work->parts);
+    if (!wbm_road_is_declared(own->road) || !wbm_road_is_declared(other->road))
+        wbm_collide_proxies(&work->arena, order > 0 ? other : own, order > 0 ? own : other, &work->parts);
     if (wbm_roads_are_mapped(own->road, other->road)) WBM_APPEND(&work->arena, &work->named, other->road);
     return true;
 }
@@ -151,7 +152,7 @@ static bool add_contact(search *work, const wbm_aligned_road *const *roads, cons
         wbm_range range = source->ranges[i], tied = {INFINITY, -INFINITY};
         for (size_t k = 0; k < contact->tie_count; k++)
             tied = wbm_range_union(tied, (wbm_range){contact->ties[k].s[i], contact->ties[k].s[i]});
-        if (contact->tie_count)
+        if (contact->tie_count && contact->kind != WBM_CONTACT_DECLARED)
             range =
                 (wbm_range){wbm_max(range.from, tied.from - LONGEST_FORK), wbm_min(range.to, tied.to + LONGEST_FORK)};
         WBM_ASSERT(range.from <= range.to);
@@ -221,7 +222,8 @@ static wbm_status find_contacts(void *user, wbm_error *error) {
         const wbm_aligned_road *other = work->named.items[i];
         if (i > 0 && other == work->named.items[i - 1]) continue;
         const bool is_first = wbm_compare_roads(road, other) <= 0;
-        wbm_collide_named_places(&work->arena, is_first ? road : other, is_first ? other : road, &work->parts);
+        (wbm_road_is_declared(road) && wbm_road_is_declared(other) ? wbm_collide_declared : wbm_collide_named_places)(
+            &work->arena, is_first ? road : other, is_first ? other : road, &work->parts);
     }
     cluster_parts(work);
     return WBM_OK;

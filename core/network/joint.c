@@ -3,7 +3,7 @@
  * stretched as the mitre of a stroked line is. Both corridors end on that same frame, so they share its vertices to
  * the bit. Each eases into it over a length that grows with how far its vertices must move; where there is too
  * little road for that, the node is left to be built as a bend. */
-#include "network/node.h"
+#include "network/declared.h"
 
 /* Metres along over which a joint eases out each metre of gap, of height, and each unit of grade. */
 #define REACH_PER_GAP 16.0
@@ -22,6 +22,7 @@ typedef struct road_end {
     wbm_member *member;
     int arm; /* Which way its road goes on from here: 0 back, 1 forward. */
     bool is_turned;
+    bool keeps_line; /* Both roads are declared. */
     double s, room;
     wbm_road_frame frame;
     wbm_xz direction;
@@ -36,6 +37,7 @@ static road_end read_end(wbm_road_node *node, int which) {
     const wbm_alignment *alignment = end.member->road->alignment;
     const wbm_regrade *regrade = &end.member->regrade;
     end.arm = end.s == 0;
+    end.keeps_line = wbm_node_is_declared(node);
     end.is_turned = end.arm != which;
     end.room = end.member->room[end.arm] + (end.member->claim.to - end.member->claim.from);
     const wbm_road_frame frame = wbm_member_station(end.member, end.s).frame;
@@ -79,7 +81,8 @@ static double reach_for(const road_end *end, const wbm_road_frame *shared, wbm_r
     const double smooth =
         wbm_max(REACH_PER_GAP * wbm_xz_length(wbm_xz_of(gap)) + REACH_PER_RISE * (fabs(gap.y) + fabs(swing.y)),
                 REACH_PER_GRADE * fabs(shared->forward.y - own->forward.y));
-    const double reach = wbm_min(wbm_max(wbm_max(smooth, LEAST_REACH), 2 * REACH_PER_SHIFT * shift), end->room);
+    const double eased = end->keeps_line ? LEAST_REACH : wbm_max(smooth, LEAST_REACH);
+    const double reach = wbm_min(wbm_max(eased, 2 * REACH_PER_SHIFT * shift), end->room);
     if (shift < NO_SHIFT) return reach;
     const wbm_path_extremes most =
         wbm_path_extremes_between(&end->member->road->alignment->path, end->s - reach, end->s + reach);
@@ -127,13 +130,17 @@ bool wbm_joint_lay(wbm_road_node *node) {
     if (node->members.count != 2 || node->ties.count != 1 || !tie->is_gentle || tie->members[0] == tie->members[1])
         return false;
     const road_end ends[2] = {read_end(node, 0), read_end(node, 1)};
+    const wbm_aligned_road *const roads[2] = {ends[0].member->road, ends[1].member->road};
+    if (ends->keeps_line && (!wbm_declared_ends_match(roads, tie) || ends[0].member->room[ends[0].arm] == 0 ||
+                             ends[1].member->room[ends[1].arm] == 0))
+        return false;
     wbm_corridor_end goals[2] = {{.s = ends[0].s}, {.s = ends[1].s}};
     if (!pull_ends(ends, goals)) return false;
     node->position.y = (ends[0].frame.centre.y + ends[1].frame.centre.y) / 2;
     const bool is_turned = ends[0].is_turned != ends[1].is_turned;
     const bool is_same_profile = ends[0].profile && ends[1].profile &&
                                  ends[0].profile->cross_section.hash == ends[1].profile->cross_section.hash;
-    if (!is_same_profile || (is_turned && !is_symmetric(ends[0].profile))) {
+    if (!ends->keeps_line && (!is_same_profile || (is_turned && !is_symmetric(ends[0].profile)))) {
         const int roomier = ends[1].room > ends[0].room;
         goals[roomier].becomes = ends[!roomier].member->road->alignment;
         goals[roomier].other_end = !ends[!roomier].arm;

@@ -4,6 +4,7 @@
 #include "base/assert.h"
 #include "base/error.h"
 #include "base/hash.h"
+#include "network/declared.h"
 #include "network/heights/group.h"
 #include "network/identity.h"
 #include "network/node_build.h"
@@ -58,6 +59,7 @@ static wbm_vec3 middle_of(const wbm_road_node *node) {
     }
     wbm_vec3 middle = ties->position, best = middle;
     for (size_t i = 1; i < node->ties.count; i++) middle = wbm_between(middle, ties[i].position, 1 / ((double)i + 1));
+    if (wbm_node_is_declared(node)) return middle;
     for (size_t i = 1; i < node->ties.count; i++) {
         if (wbm_distance(ties[i].position, middle) < wbm_distance(best, middle)) best = ties[i].position;
     }
@@ -142,7 +144,8 @@ static int compare_arms(const void *a, const void *b) {
 bool wbm_member_leads_away(const wbm_road_node *node, size_t index, int end) {
     const wbm_member *member = &node->members.items[index];
     if (member->has_arm[end]) return true;
-    if (node->kind == WBM_NODE_JOINT || wbm_aligned_desc(member->road)->closed) return false;
+    if (node->kind == WBM_NODE_JOINT || wbm_aligned_desc(member->road)->closed || wbm_node_is_declared(node))
+        return false;
     for (size_t i = 0; i < 2 * node->ties.count; i++) {
         const wbm_tie *tie = &node->ties.items[i / 2];
         if (tie->members[i % 2] == index && tie->is_end[i % 2] && (tie->s[i % 2] > 0) == end) return false;

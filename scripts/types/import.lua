@@ -60,6 +60,7 @@ local World = {}
 ---@field latitude? number Of the world's origin. Default: the middle of the file's bounds, or of its nodes.
 ---@field longitude? number Likewise.
 
+---@overload fun(self: wayberm.World, keys: wayberm.OpenDriveKeys): wayberm.Road[], wayberm.OpenDriveSource[]
 ---@param keys wayberm.ImportKeys
 ---@return wayberm.Road[] roads
 ---@return wayberm.Tags[] tags For each road, those of the way that it starts with.

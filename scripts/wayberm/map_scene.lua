@@ -52,14 +52,24 @@ local function survey_map(file)
   end)
 end
 
+---It keeps the file's own coordinates, unless it must lie on real heights.
+---@param file string
+---@param needs_place boolean
+---@return wayberm.WorldKeys
+local function survey_opendrive(file, needs_place)
+  local header = wb.opendrive_header(file)
+  if header.keeps_coordinates or needs_place then
+    return { latitude = header.latitude, longitude = header.longitude, drive_on = header.drive_on }
+  end
+  return { drive_on = header.drive_on }
+end
+
 ---For each ending but a map's: a function that tells from such a file where its world lies.
----@type table<string, fun(file: string): wayberm.WorldKeys>
-map_scene.surveys = {
-  xodr = function() return {} end,
-}
+---@type table<string, fun(file: string, needs_place: boolean): wayberm.WorldKeys>
+map_scene.surveys = { xodr = survey_opendrive }
 
 ---@param file string
----@return fun(file: string): wayberm.WorldKeys
+---@return fun(file: string, needs_place: boolean): wayberm.WorldKeys
 local function survey_for(file)
   local before, last = file:lower():match("(%w*)%.(%w+)$")
   return map_scene.surveys[last] or map_scene.surveys[before] or survey_map
@@ -88,7 +98,7 @@ function map_scene.open(keys)
   keys = check_keys("map_scene.open", keys, "file heights drive_on")
   local survey = survey_for(tostring(keys.file))
   wb.progress("reading the map")
-  local settings = survey(keys.file)
+  local settings = survey(keys.file, keys.heights ~= nil)
   settings.drive_on = keys.drive_on or settings.drive_on
   local world = wb.world(settings)
   local terrain = world:terrain(map_scene.terrain)

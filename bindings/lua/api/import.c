@@ -1,6 +1,7 @@
 /* world:import. Its roads go in as a script's tables would, so that they can be read back, updated and overridden. */
 #include "api/grade_line.h"
 #include "api/import_features.h"
+#include "api/import_opendrive.h"
 #include "api/import_rules.h"
 #include "api/map.h"
 #include "api/openers.h"
@@ -246,7 +247,7 @@ static int import(lua_State *L) {
 
 static int import_whole(lua_State *L) {
     wbm_lua_report_progress(L, "reading the map", 0, 0);
-    const int results = wbm_lua_transact(L, import);
+    const int results = wbm_lua_transact(L, wbm_lua_names_opendrive(L, KEYS) ? wbm_lua_import_opendrive : import);
     wbm_lua_report_progress(L, NULL, 0, 0);
     return results;
 }

@@ -32,6 +32,7 @@ void wbm_lua_open_transaction(lua_State *L);
 void wbm_lua_open_map_file(lua_State *L);
 void wbm_lua_open_progress(lua_State *L);
 void wbm_lua_open_import(lua_State *L);
+void wbm_lua_open_opendrive(lua_State *L);
 void wbm_lua_open_state(lua_State *L);
 void wbm_lua_open_route(lua_State *L);
 void wbm_lua_open_lane(lua_State *L);

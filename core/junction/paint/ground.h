@@ -34,6 +34,9 @@ typedef struct wbm_junction_ground {
     wbm_draper drapers[2];
     WBM_ARRAY(const wbm_transect *) transects;
     bool *is_behind; /* For each vertex: which side of the last transect it lies on. */
+    /* In a declared node this alone decides whether a line at an offset shows, from a slice to the next. */
+    bool (*hides_line)(const void *user, const wbm_ribbon *ribbon, const wbm_slice *slice, double u);
+    const void *user;
 } wbm_junction_ground;
 
 wbm_junction_ground wbm_junction_ground_of(const wbm_node_plan *plan, const wbm_junction_surface *surface,

@@ -16,7 +16,7 @@
 
 typedef struct painter {
     const wbm_node_plan *plan;
-    const wbm_draper *draper;
+    wbm_junction_ground *ground;
     const wbm_ribbon *ribbon;
     const wbm_boxes *boxes; /* Of that ribbon. */
 } painter;
@@ -60,7 +60,8 @@ static void paint_dashes(const painter *job, const line *paint, wbm_range range,
         wbm_xz from[2], to[2];
         across_line(paint, dash.from, from);
         across_line(paint, dash.to, to);
-        if (dash.to > dash.from) wbm_drape(job->draper, paint->own->slot, from, to, paint->own->coats_below);
+        if (dash.to > dash.from)
+            wbm_drape(wbm_ground_draper(job->ground, false), paint->own->slot, from, to, paint->own->coats_below);
         if (gap == 0) return;
     }
 }
@@ -84,7 +85,7 @@ static bool is_covered(const painter *job, const wbm_projection *own, wbm_xz pla
 }
 
 static showing showing_at(const painter *job, const line *paint, double s) {
-    if (job->ribbon->rank == 1 && paint->is_inner) return SHOWN;
+    if (job->ground->hides_line || (job->ribbon->rank == 1 && paint->is_inner)) return SHOWN;
     wbm_xz sides[2];
     across_line(paint, s, sides);
     const wbm_xz place = wbm_xz_between(sides[0], sides[1], 0.5);
@@ -133,11 +134,14 @@ static void paint_lines(const painter *job, const wbm_slice *slice, wbm_range ra
         paint.is_on_verge = beside > 0;
         paint.is_inner = layout->zone->morph->is_steady && beside < -2 * EDGE_LINE_RANGE;
         const bool is_edge_line = beside < EDGE_LINE_RANGE && paint.own->width <= WIDEST_LINE;
-        if (paint.own->absent || wbm_is_rail(job->plan, layout->zone->morph, i)) continue;
+        const wbm_junction_ground *ground = job->ground;
+        if (paint.own->absent || (!ground->hides_line && wbm_is_rail(job->plan, layout->zone->morph, i))) continue;
         /* An edge line does not follow the square end of a lane across the road that carries that on. */
         const bool jumps =
             fabs(paint.ends[1]->offset - paint.ends[0]->offset) > layout->zone->end - layout->zone->start;
-        if (jumps || (paint.is_on_verge && !is_edge_line)) continue;
+        if (jumps || (ground->hides_line ? ground->hides_line(ground->user, job->ribbon, slice, paint.own->offset)
+                                         : paint.is_on_verge && !is_edge_line))
+            continue;
         const wbm_runs runs =
             wbm_presence_runs(job->plan->arena, paint.own->fitting.presence, wbm_range_moved(range, -layout->lap));
         for (size_t k = 0; k < runs.count; k++) {
@@ -165,7 +169,7 @@ static void paint_ribbon(const painter *job) {
 void wbm_junction_paint(wbm_junction_ground *ground) {
     const wbm_node_plan *plan = ground->plan;
     if (!plan->node->style) return;
-    painter job = {plan, wbm_ground_draper(ground, false)};
+    painter job = {plan, ground};
     for (size_t i = 0; i < plan->ribbon_count; i++) {
         job.ribbon = &plan->ribbons[i];
         job.boxes = &plan->boxes[i];
@@ -174,6 +178,7 @@ void wbm_junction_paint(wbm_junction_ground *ground) {
     if (plan->node->kind != WBM_NODE_JUNCTION) return;
     wbm_paint_stop_lines(ground);
     wbm_paint_crossings(ground);
+    if (ground->hides_line) return;
     wbm_paint_cycle_crossings(ground);
     wbm_paint_gores(ground);
 }

@@ -105,8 +105,7 @@ static void add_collar(wbm_arena *arena, const wbm_mouth *mouth, const uint32_t 
     }
 }
 
-/* Weighted by area. Walls are left out, and the builder shades those flat. */
-static const wbm_vec3 *normals_of(wbm_arena *arena, const wbm_junction_surface *surface) {
+const wbm_vec3 *wbm_surface_normals(wbm_arena *arena, const wbm_junction_surface *surface) {
     wbm_vec3 *normals = WBM_ARENA_NEW(arena, wbm_vec3, surface->vertices.count);
     const wbm_vec3 *vertices = surface->vertices.items;
     for (size_t i = 0; i < surface->triangles.count; i++) {
@@ -192,7 +191,7 @@ void wbm_surface_complete(const wbm_node_plan *plan, const wbm_junction_outline 
         const wbm_mouth *mouth = &outline->mouths[i];
         if (mouth->is_open) add_collar(plan->arena, mouth, surface->mouth_vertices[i], islands, surface);
     }
-    surface->normals = normals_of(plan->arena, surface);
+    surface->normals = wbm_surface_normals(plan->arena, surface);
     wbm_sort(surface->triangles.items, surface->triangles.count, sizeof(wbm_surface_triangle), compare_triangles);
 }
 

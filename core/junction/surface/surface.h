@@ -35,5 +35,8 @@ bool wbm_surface_triangulate(const wbm_node_plan *plan, const wbm_junction_outli
 void wbm_surface_complete(const wbm_node_plan *plan, const wbm_junction_outline *outline, const wbm_islands *islands,
                           wbm_junction_surface *surface);
 
+/* For each vertex, weighted by area. Walls are left out, and the builder shades those flat. */
+const wbm_vec3 *wbm_surface_normals(wbm_arena *arena, const wbm_junction_surface *surface);
+
 /* Writes a complete surface into the patch. */
 void wbm_surface_emit(const wbm_node_plan *plan, const wbm_junction_surface *surface, wbm_builder *builder);

@@ -21,6 +21,7 @@ typedef struct wbm_graph_node {
     WBM_ARRAY(wbm_claim *) claims;
     wbm_xz corner;
     bool is_strained;
+    bool is_declared; /* All its contacts are, so its roads keep their heights. */
     bool is_grouped;
     wbm_height_group *group; /* NULL if it needs none. */
     bool is_queued;
@@ -41,6 +42,7 @@ static graph_node *node_of(wbm_update *update, wbm_claim *seed) {
     if (seed->graph_node) return seed->graph_node;
     graph_node *node = seed->graph_node = WBM_ARENA_NEW(&update->arena, graph_node, 1);
     node->corner = (wbm_xz){INFINITY, INFINITY};
+    node->is_declared = true;
     WBM_APPEND(&update->arena, &node->claims, seed);
     for (size_t i = 0; i < node->claims.count; i++) {
         const wbm_claim *claim = node->claims.items[i];
@@ -52,6 +54,7 @@ static graph_node *node_of(wbm_update *update, wbm_claim *seed) {
             wbm_claim *other = wbm_claim_holding(update, (wbm_contact_side){own.contact, !own.side});
             if (!other->graph_node) WBM_APPEND(&update->arena, &node->claims, other);
             other->graph_node = node;
+            node->is_declared &= own.contact->kind == WBM_CONTACT_DECLARED;
         }
     }
     for (size_t i = 0; i < node->claims.count; i++) {
@@ -73,7 +76,7 @@ static wbm_claim *claim_beyond(const wbm_claim *claim, int end) {
 
 static bool holds(const graph_node *a, const graph_node *b, double length, int round) {
     if (!a->is_strained && !b->is_strained) return false;
-    if (round == ROUNDS) return false;
+    if (round == ROUNDS || a->is_declared || b->is_declared) return false;
     const double scale = 1 << round, cell = 2 * FIRST_CELL / scale;
     return length * scale <= WBM_LONGEST_TYING_LINK || (floor(a->corner.x / cell) == floor(b->corner.x / cell) &&
                                                         floor(a->corner.z / cell) == floor(b->corner.z / cell));

@@ -6,6 +6,7 @@
 
 #include "base/assert.h"
 #include "base/hash.h"
+#include "network/declared.h"
 
 /* Metres. A collar is this long where there is room, and never reaches a change of zone. */
 #define COLLAR 1.0
@@ -40,6 +41,14 @@ static double end_of_zone(const wbm_alignment *alignment, double s, double way) 
     return beside.lap + (way > 0 ? beside.zone->to : beside.zone->from);
 }
 
+static double collar_within(double length) { return wbm_min(COLLAR, 0.7 * length); }
+
+double wbm_mouth_within(double apron) { return apron - collar_within(apron); }
+
+double wbm_longest_apron(const wbm_member *member, int end) {
+    return member->room[end] - wbm_min(LEAST_LINK, member->room[end] / 2);
+}
+
 /* Gives where the junction's middle ends. */
 static double trim(wbm_member *member, int end, double apron, double extension) {
     const wbm_alignment *alignment = member->road->alignment;
@@ -48,14 +57,15 @@ static double trim(wbm_member *member, int end, double apron, double extension) 
     double *mouth = end ? &member->range.to : &member->range.from;
     const bool is_ring = member->claim.to - member->claim.from >= length;
     const bool is_taken_in = extension > 0 && left == member->room[end] && left <= apron + extension;
-    member->has_arm[end] = alignment->spec->desc.closed ? !is_ring : left >= WBM_SHORTEST_STUB && !is_taken_in;
+    member->has_arm[end] =
+        alignment->spec->desc.closed ? !is_ring : left >= wbm_shortest_stub(member->road) && !is_taken_in;
     if (!member->has_arm[end]) return *mouth = end ? length : 0;
-    apron = wbm_min(apron + extension, member->room[end] - LEAST_LINK);
+    apron = wbm_min(apron + extension, wbm_longest_apron(member, end));
     *mouth = wbm_alignment_snap(alignment, claimed + outward * apron);
     const double change = end_of_zone(alignment, *mouth, -outward);
     if (fabs(change - *mouth) < wbm_min(SHORTEST_COLLAR, apron / 2)) *mouth = change;
     const double clear = wbm_min(fabs(*mouth - claimed), fabs(end_of_zone(alignment, *mouth, -outward) - *mouth));
-    return *mouth - outward * wbm_min(COLLAR, 0.7 * clear);
+    return *mouth - outward * collar_within(clear);
 }
 
 static void add_slice(wbm_arena *arena, wbm_ribbon *ribbon, double s, double way) {

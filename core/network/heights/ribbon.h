@@ -39,6 +39,7 @@ typedef struct wbm_ribbon {
     size_t first_step; /* In its plan's list. */
     WBM_ARRAY(const wbm_tie *) ties;
     bool goes_through;      /* It carries on at both ends, itself or as another road. */
+    bool is_crowded;        /* In a declared node: other ground lies across its mouth. */
     bool is_guest;          /* A path that is drawn to a map's roads, and moves none of them. */
     bool has_crossovers[2]; /* On its left and its right. */
     size_t rank;            /* From 1, for the one that the others are fitted to; 0 until it is fitted itself. */
@@ -47,6 +48,11 @@ typedef struct wbm_ribbon {
 /* Sets the member's range and arms, and lays its slices. `aprons` are how much road it would like before and after its
  * claim, and `extensions` how much more it needs, even if that takes in a dead end. */
 void wbm_ribbon_lay(wbm_arena *arena, wbm_ribbon *ribbon, const double aprons[2], const double extensions[2]);
+
+/* How much of an apron belongs to the junction's middle, at the least. */
+double wbm_mouth_within(double apron);
+/* That the member has room for. */
+double wbm_longest_apron(const wbm_member *member, int end);
 
 /* Works out the slices again, after a change of the lift or the bank. */
 void wbm_ribbon_refit(wbm_arena *arena, wbm_ribbon *ribbon);

@@ -51,7 +51,7 @@ bool wbm_claim_is_strained(wbm_arena *scratch, const wbm_claim *claim) {
     wbm_couplings list = {0};
     for (size_t i = 0; i < claim->contacts.count; i++) {
         const wbm_contact_side own = claim->contacts.items[i];
-        if (!gives_way(own)) continue;
+        if (!gives_way(own) || own.contact->kind == WBM_CONTACT_DECLARED) continue;
         list.count = 0;
         wbm_couple_ties(scratch, own.contact, &list);
         if (!list.count || wbm_range_length(own.contact->ranges[own.side]) > SHORT_CONTACT)

@@ -94,8 +94,7 @@ bool wbm_stop_holds(const wbm_node_plan *plan, const wbm_stop_line *stop, const 
                (stop->end ? WBM_DIRECTION_FORWARD : WBM_DIRECTION_BACKWARD);
 }
 
-/* Unless no lane enters there. */
-static void add_stop(const wbm_node_plan *plan, wbm_stop_line stop, wbm_stop_lines *stops) {
+void wbm_add_stop_line(const wbm_node_plan *plan, wbm_stop_line stop, wbm_stop_lines *stops) {
     const wbm_slice *slice = wbm_projection_at(stop.ribbon, stop.s, 0).slice;
     stop.offsets = (wbm_range){INFINITY, -INFINITY};
     for (size_t i = slice->layout->lanes.edges[0]; i < slice->layout->lanes.edges[1]; i++) {
@@ -120,10 +119,10 @@ static void add_stops(const wbm_node_plan *plan, const wbm_boxes *all, const wbm
                 /* At a driveway the pavement says who gives way. */
                 const bool needs_line = has_traffic && !(rules->carried & WBM_USE_FOOT);
                 if (rules->control != WBM_CONTROL_PRIORITY && (rules->is_control_asked || needs_line))
-                    add_stop(plan, (wbm_stop_line){ribbon, s, end, rules->control, true}, stops);
+                    wbm_add_stop_line(plan, (wbm_stop_line){ribbon, s, end, rules->control, true}, stops);
             } else if (box->gives_way && has_traffic && plan->node->control == WBM_JUNCTION_PRIORITY &&
                        fabs(s - wbm_range_end(middle, end)) > LEAST_RUN) {
-                add_stop(plan, (wbm_stop_line){ribbon, s, end, WBM_CONTROL_GIVE_WAY}, stops);
+                wbm_add_stop_line(plan, (wbm_stop_line){ribbon, s, end, WBM_CONTROL_GIVE_WAY}, stops);
             }
         }
     }

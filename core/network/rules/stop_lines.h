@@ -21,6 +21,9 @@ typedef struct wbm_stop_lines {
 /* By their ribbons' rank. */
 const wbm_stop_lines *wbm_junction_stops(const wbm_node_plan *plan, const wbm_boxes *boxes);
 
+/* Works out its offsets, and leaves it out if no lane enters there. */
+void wbm_add_stop_line(const wbm_node_plan *plan, wbm_stop_line stop, wbm_stop_lines *stops);
+
 /* Whether it holds the traffic on an edge of its slice's ground. */
 bool wbm_stop_holds(const wbm_node_plan *plan, const wbm_stop_line *stop, const wbm_slice *slice, size_t edge);
 

@@ -16,8 +16,8 @@
 #define LENGTH_PARTS 16
 #define LENGTH_ROUNDS 30
 /* Metres and radians: a smaller gap and a smaller kink are left as they are. */
-#define WIDEST_GAP 0.005
-#define SHARPEST_KINK 0.002
+#define WIDEST_GAP 0.0008
+#define SHARPEST_KINK 0.0008
 /* Metres: a segment that is shorter than the first is left out, and one that is shorter than the second if it bends
  * more tightly than the road is wide. */
 #define SHORTEST_SEGMENT 1e-3

@@ -65,6 +65,9 @@ wbm_zone wbm_zone_of_profile(const wbm_profile *profile, wbm_range range);
 /* What is built across a zone at `s`, with no gaps left in it. */
 const wbm_cross_section *wbm_zone_cross_section(wbm_arena *arena, const wbm_zone *zone, double s, wbm_blend blend);
 
+/* Whether two morphs have the same ring of ground, each at one of its ends. Two starts or two ends face each other. */
+bool wbm_rings_meet(const wbm_morph *const morphs[2], const int ends[2]);
+
 /* Makes each zone meet the next, and on a closed road the last the first. Inside the arena's work. */
 void wbm_zones_stitch(wbm_arena *arena, wbm_zones *zones, bool closed);
 

@@ -10,18 +10,22 @@
 /* The same between two lane sections, which is as abrupt as ground may be. */
 #define STEP_PER_TRAVEL 0.0625
 
-static wbm_uh ring_point(const wbm_morph *morph, int end, size_t i) {
-    return morph->ends[end].ground.points[wbm_morph_point(morph, end, i)];
+/* Counted from the left, or as seen from the other way. */
+static wbm_uh ring_point(const wbm_morph *morph, int end, size_t i, bool is_turned) {
+    const wbm_line *ground = &morph->ends[end].ground;
+    const wbm_uh point = ground->points[wbm_morph_point(morph, end, is_turned ? ground->count - 1 - i : i)];
+    return (wbm_uh){is_turned ? -point.u : point.u, point.h};
 }
 
-static bool rings_meet(const wbm_morph *before, const wbm_morph *after) {
-    const size_t counts[2] = {before->ends->ground.count, after->ends->ground.count};
+bool wbm_rings_meet(const wbm_morph *const morphs[2], const int ends[2]) {
+    const size_t counts[2] = {morphs[0]->ends->ground.count, morphs[1]->ends->ground.count};
+    const bool is_turned = ends[0] == ends[1];
     size_t i = 0, k = 0;
     while (i < counts[0] && k < counts[1]) {
-        const wbm_uh point = ring_point(before, 1, i);
-        if (!wbm_uh_equal(point, ring_point(after, 0, k))) return false;
-        while (i < counts[0] && wbm_uh_equal(point, ring_point(before, 1, i))) i++;
-        while (k < counts[1] && wbm_uh_equal(point, ring_point(after, 0, k))) k++;
+        const wbm_uh point = ring_point(morphs[0], ends[0], i, false);
+        if (!wbm_uh_equal(point, ring_point(morphs[1], ends[1], k, is_turned))) return false;
+        while (i < counts[0] && wbm_uh_equal(point, ring_point(morphs[0], ends[0], i, false))) i++;
+        while (k < counts[1] && wbm_uh_equal(point, ring_point(morphs[1], ends[1], k, is_turned))) k++;
     }
     return i == counts[0] && k == counts[1];
 }
@@ -123,7 +127,7 @@ void wbm_zones_stitch(wbm_arena *arena, wbm_zones *zones, bool closed) {
     if (zones->count == 1 && (!closed || zones->items->morph->is_steady)) return;
     for (size_t i = !closed; i < zones->count; i++) {
         const wbm_zone *before = &zones->items[(i ? i : zones->count) - 1];
-        if (rings_meet(before->morph, zones->items[i].morph)) continue;
+        if (wbm_rings_meet((const wbm_morph *[]){before->morph, zones->items[i].morph}, (int[]){1, 0})) continue;
         const wbm_zone between = bridge(arena, before, &zones->items[i]);
         if (between.to < zones->items[i].to) {
             WBM_ARENA_RESERVE(arena, zones, 1);

@@ -6,6 +6,8 @@
 
 /* A section that is narrowed to less than this share of its width loses its height too. */
 #define LOWERED_BELOW 0.25
+/* Metres: a section that is sized to be narrower has less of the rise that it is given. */
+#define NARROWEST_SLOPE 0.05
 /* The edges of shaped strips lie on a grid with this many steps to a metre, so that equal sizes give equal rings
  * however their cubics round. */
 #define SHAPED_STEPS 1024.0
@@ -45,6 +47,15 @@ static bool are_neutral(const wbm_factors *factors) {
     return factors->width == 1 && factors->size == 1 && factors->relief == 1 && factors->rise == 0;
 }
 
+/* What a part's added rise gives to a step that has a share of its width. An upright face has it all the way up. */
+static double rise_over(const wbm_strip_part *part, const wbm_factors *factors, wbm_uh step, double share) {
+    if (!part->shaping) return factors->rise * share * wbm_min(factors->width / LOWERED_BELOW, 1);
+    if (part->traits.width > 0)
+        return factors->rise * share * wbm_min(factors->width * part->traits.width / NARROWEST_SLOPE, 1);
+    const double height = part->own.points[part->own.count - 1].h - part->own.points[0].h;
+    return height != 0 ? factors->rise * step.h / height : 0;
+}
+
 /* A step across a part. Its crossfall keeps its slope, and what stands out from that keeps its height. */
 static wbm_uh scaled(const wbm_strip_part *part, const wbm_factors *factors, wbm_uh step) {
     if (are_neutral(factors)) return step;
@@ -52,8 +63,7 @@ static wbm_uh scaled(const wbm_strip_part *part, const wbm_factors *factors, wbm
     const double relief = factors->relief * wbm_min(factors->width / LOWERED_BELOW, 1);
     return (wbm_uh){factors->size * factors->width * step.u,
                     factors->size *
-                        (factors->width * fall + factors->rise * share * wbm_min(factors->width / LOWERED_BELOW, 1) +
-                         relief * (step.h - fall))};
+                        (factors->width * fall + rise_over(part, factors, step, share) + relief * (step.h - fall))};
 }
 
 /* From the strip's left edge to one of its points. */
