@@ -126,14 +126,18 @@ static void find_owners(const layer *work) {
     }
 }
 
-/* A mouth's sides are snapped, so a sliver can lie between them and their mask. */
-static void clear_mouths(const wbm_mosaic *mosaic) {
-    static const wbm_band mask = {WBM_BAND_MASK};
+/* A mouth's sides are snapped, so the centroid of a sliver beside one may lie on its other side. */
+static void settle_mouths(const layer *work) {
+    const wbm_mosaic *mosaic = work->mosaic;
     for (uint32_t edge = 0; edge < mosaic->mesh.edge_count; edge++) {
-        const wbm_half_edge *own = &mosaic->mesh.edges[edge];
-        if (own->tag && wbm_mosaic_has_ground(mosaic, own->twin) &&
-            !wbm_band_is_lane(mosaic->owners[own->twin / 3].band))
-            mosaic->owners[own->twin / 3] = (wbm_band_step){&mask};
+        const uint32_t twin = mosaic->mesh.edges[edge].twin;
+        if (!mosaic->mesh.edges[edge].tag ||
+            (wbm_mosaic_has_ground(mosaic, edge) && !wbm_mosaic_has_ground(mosaic, twin)))
+            continue;
+        const wbm_xz from = wbm_mosaic_place(mosaic, edge), to = wbm_mosaic_place(mosaic, twin);
+        const wbm_xz middle = wbm_xz_between(from, to, 0.5), right = wbm_xz_right(wbm_xz_unit(wbm_xz_sub(to, from)));
+        mosaic->owners[edge / 3] = wbm_band_at(work->bands, wbm_xz_along(middle, right, -WBM_FINEST_DETAIL), NULL);
+        mosaic->owners[twin / 3] = wbm_band_at(work->bands, wbm_xz_along(middle, right, WBM_FINEST_DETAIL), NULL);
     }
 }
 
@@ -217,7 +221,7 @@ bool wbm_mosaic_lay(const wbm_bands *bands, wbm_mosaic *mosaic) {
     if (!work.sides.count || !wbm_arrangement_of(plan->arena, work.sides.items, work.sides.count, &mosaic->mesh))
         return false;
     find_owners(&work);
-    clear_mouths(mosaic);
+    settle_mouths(&work);
     close_slits(mosaic);
     fill_holes(mosaic);
     return true;

@@ -47,11 +47,14 @@ static bool are_neutral(const wbm_factors *factors) {
     return factors->width == 1 && factors->size == 1 && factors->relief == 1 && factors->rise == 0;
 }
 
-/* What a part's added rise gives to a step that has a share of its width. An upright face has it all the way up. */
-static double rise_over(const wbm_strip_part *part, const wbm_factors *factors, wbm_uh step, double share) {
-    if (!part->shaping) return factors->rise * share * wbm_min(factors->width / LOWERED_BELOW, 1);
+/* The crossfall and the added rise of a step that has a share of a part's width. */
+static double slope_over(const wbm_strip_part *part, const wbm_factors *factors, wbm_uh step, double share) {
+    const double fall = part->traits.fall * share;
+    if (!part->shaping || !part->shaping->rise.count)
+        return factors->width * fall + factors->rise * share * wbm_min(factors->width / LOWERED_BELOW, 1);
+    /* A rise that is given holds at any width, and up an upright face. */
     if (part->traits.width > 0)
-        return factors->rise * share * wbm_min(factors->width * part->traits.width / NARROWEST_SLOPE, 1);
+        return (fall + factors->rise * share) * wbm_min(factors->width * part->traits.width / NARROWEST_SLOPE, 1);
     const double height = part->own.points[part->own.count - 1].h - part->own.points[0].h;
     return height != 0 ? factors->rise * step.h / height : 0;
 }
@@ -62,8 +65,7 @@ static wbm_uh scaled(const wbm_strip_part *part, const wbm_factors *factors, wbm
     const double share = part->traits.width > 0 ? step.u / part->traits.width : 0, fall = part->traits.fall * share;
     const double relief = factors->relief * wbm_min(factors->width / LOWERED_BELOW, 1);
     return (wbm_uh){factors->size * factors->width * step.u,
-                    factors->size *
-                        (factors->width * fall + rise_over(part, factors, step, share) + relief * (step.h - fall))};
+                    factors->size * (slope_over(part, factors, step, share) + relief * (step.h - fall))};
 }
 
 /* From the strip's left edge to one of its points. */
