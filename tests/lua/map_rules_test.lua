@@ -285,6 +285,15 @@ check.test("a car turns round in a turning circle, which is paved, or round a lo
   end
 end)
 
+check.test("a turning circle on a hillside is level, and meets its street", function()
+  local world = wb.world {}
+  world:terrain { height = wb.field.x / 12 + wb.field.z / 5 }
+  local roads = mapping.import(world, { { { 0, 0 }, { 100, 0, highway = "turning_circle" } } })
+  check.equal({ #roads, mapping.codes(world) }, { 2, "" })
+  driving.check_line(world, assert(world:route({ 50, 1.5 }, { 50, -1.5 })))
+  check.near(world:probe(102, 6).height, world:probe(102, -6).height, 0.15)
+end)
+
 --- Three streets that cross at the corners of a small triangle, and so are one junction.
 local function triangle()
   local a, b, c = { 0, 15 }, { 0, -15 }, { 18, 0 }
