@@ -484,3 +484,47 @@ test("the order of adding roads does not show in the file", function()
   end
   assert(export(a).text == export(b).text)
 end)
+
+local function hillside_town(keys)
+  local world = wb.world(keys)
+  world:terrain { height = wb.field.x * 0.03 }
+  local points = { { -120, 0 }, { 0, 5 }, { 200, 30, profile = "stock:country_road" } }
+  world:road { name = "main", profile = "stock:street", speed_limit = 50 / 3.6, points = points }
+  local narrow = wb.profile { left = { lane(10 / 3) }, right = { lane(10 / 3) } }
+  world:road { name = "side", profile = narrow, points = { { 10, -90 }, { 0, 5 }, { 20, 90 } } }
+  return world
+end
+
+test("an export that is imported has the same lanes and turns, on either side of the road", function()
+  for _, side in ipairs { "right", "left" } do
+    local world = hillside_town { drive_on = side }
+    local copy = reader.import(export(world), { drive_on = side })
+    equal(#copy:junctions(), 1)
+    for _, own in ipairs(world:lanes()) do
+      local here, twins = own:at(own.length / 2), 0
+      for _, other in ipairs(copy:lanes()) do
+        local found = other:nearest(here.position)
+        local is_twin = found.distance < 0.04 and other:at(found.s).forward:dot(here.forward) > 0.999
+        twins = twins + (is_twin and other.speed_limit == own.speed_limit and other.turn == own.turn and 1 or 0)
+      end
+      assert(twins > 0, ("a lane at %s is lost"):format(here.position))
+    end
+  end
+end)
+
+test("a road comes through an import and a second export with every number as it was", function()
+  local first = export(hillside_town {})
+  local second = export(reader.import(first))
+  local function numbers(file)
+    local roads = {}
+    for _, road in ipairs(file:all "road") do
+      if road.junction == -1 then
+        local plan, heights = road:all "planView/geometry", road:all "elevationProfile/elevation"
+        local width = select(2, lanes_at(road, 0))[1].element:first "width"
+        roads[plan[1].x] = { road.name, road.length, plan, heights, road.name == "side" and width }
+      end
+    end
+    return roads
+  end
+  equal(numbers(second), numbers(first))
+end)

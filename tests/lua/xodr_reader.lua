@@ -67,6 +67,18 @@ function reader.export(world, keys)
   return root
 end
 
+--- A new world, of an exported file.
+function reader.import(root, keys)
+  local path, world = os.tmpname(), wb.world(keys or {})
+  local file = assert(io.open(path .. ".xodr", "wb"))
+  file:write(root.text)
+  file:close()
+  world:import { file = path .. ".xodr" }
+  os.remove(path .. ".xodr")
+  os.remove(path)
+  return world
+end
+
 --- Of some records, the one that holds at `s`, and how far it has run by then.
 function reader.record_at(records, s)
   for i = #records, 1, -1 do

@@ -28,9 +28,7 @@
 #define NO_OVERLAP 1e-9
 enum { WIDTH_CHECKS = 8 };
 
-double wbm_odr_slab_weight(const wbm_odr_slab *slab, double s) {
-    return wbm_zone_blend(slab->part->zone, wbm_clamp(s, slab->part->ends[0], slab->part->ends[1])).weight;
-}
+double wbm_odr_slab_weight(const wbm_odr_slab *slab, double s) { return wbm_zone_blend(slab->part->zone, s).weight; }
 
 /* The end of its lane section towards which a lane is merging at `s`, or -1. */
 static int merging_end(const wbm_lane *lane, double s) {

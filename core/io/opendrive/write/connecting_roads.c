@@ -17,11 +17,12 @@
 #define ROLL_TOLERANCE 0.01
 /* A footway has corners where its parts meet. So many rounds of smoothing take them off over about a metre. */
 enum { FOOTWAY_SMOOTHING = 6 };
+enum { STUB_ROUNDS = 4 };
 
 typedef struct point {
     wbm_vec3 position;
     double heading, grade, roll;
-    double along; /* The turn's own `s`, and once the plan is laid, the road's. */
+    double along; /* From the first, and once the plan is laid, the road's `s`. */
 } point;
 
 /* The middle of a lane at a mouth, as a driver on the turn meets it. */
@@ -59,14 +60,12 @@ static mouth mouth_of(const wbm_odr_turn *turn, int end) {
 
 static point point_at(const wbm_odr_turn *turn, double along) {
     size_t part = 0;
-    double left = along;
-    for (; part + 1 < turn->part_count && left > wbm_route_length(turn->parts[part]->line); part++)
-        left -= wbm_route_length(turn->parts[part]->line);
-    const wbm_route_sample sample = wbm_route_at(turn->parts[part]->line, left, 0);
+    for (; part + 1 < turn->part_count && along > wbm_route_length(turn->parts[part]->line); part++)
+        along -= wbm_route_length(turn->parts[part]->line);
+    const wbm_route_sample sample = wbm_route_at(turn->parts[part]->line, along, 0);
     const wbm_vec3 right = wbm_route_sample_right(&sample);
     const double run = wbm_max(wbm_xz_length(wbm_xz_of(sample.forward)), WBM_LEAST_DIVISOR);
-    return (point){sample.position, 0, sample.forward.y / run, wbm_atan2(-right.y, wbm_xz_length(wbm_xz_of(right))),
-                   along};
+    return (point){sample.position, 0, sample.forward.y / run, wbm_atan2(-right.y, wbm_xz_length(wbm_xz_of(right)))};
 }
 
 static void ease_onto(point *points, size_t last, int end, const point *goal) {
@@ -96,8 +95,8 @@ static size_t cut_cusps(point *points, size_t last) {
     return kept - 1;
 }
 
-/* The same line in even steps, with its corners taken off by Laplacian smoothing. */
-static point *smooth_footway(wbm_arena *arena, point *rough, size_t *last) {
+/* The same line with no cusps, in even steps. */
+static point *resample_footway(wbm_arena *arena, point *rough, size_t *last) {
     const size_t rough_last = cut_cusps(rough, *last);
     const double length = wbm_max(rough[rough_last].along, SHORTEST_TURN);
     *last = (size_t)ceil(length / SAMPLE_STEP);
@@ -110,23 +109,60 @@ static point *smooth_footway(wbm_arena *arena, point *rough, size_t *last) {
         points[i].position = wbm_between(rough[k].position, rough[k + 1].position, wbm_min(share, 1));
         points[i].along = along;
     }
-    for (int round = 0; round < FOOTWAY_SMOOTHING; round++) {
-        for (size_t i = 1; i < *last; i++)
-            points[i].position =
-                wbm_between(points[i].position, wbm_between(points[i - 1].position, points[i + 1].position, 0.5), 0.5);
-    }
     return points;
 }
 
-static point *sample_turn(wbm_arena *arena, const wbm_odr_turn *turn, const mouth mouths[2], size_t *last) {
+/* Takes off a line's corners by Laplacian smoothing. Its first and last step are set to run as its arms do. */
+static void smooth_footway(point *points, size_t last) {
+    for (int end = 0; end < 2 && last > 3; end++) {
+        const point *own = &points[end ? last : 0];
+        point *next = &points[end ? last - 1 : 1];
+        const wbm_xz place =
+            wbm_xz_along(wbm_xz_of(own->position), wbm_direction_of(own->heading), next->along - own->along);
+        next->position = wbm_xz_at(place, next->position.y);
+    }
+    for (int round = 0; round < FOOTWAY_SMOOTHING; round++) {
+        for (size_t i = 2; i + 1 < last; i++)
+            points[i].position =
+                wbm_between(points[i].position, wbm_between(points[i - 1].position, points[i + 1].position, 0.5), 0.5);
+    }
+}
+
+/* How much of a turn lies on an arm that has taken its stub. */
+static double length_on_arm(const wbm_odr_turn *turn, int end, const point *goal, double length) {
+    const wbm_odr_arm *arm = turn->arms[end];
+    if (wbm_range_end(arm->span->range, arm->end) == wbm_range_end(arm->span->mouths, arm->end)) return 0;
+    const wbm_xz inward = wbm_xz_scale(wbm_direction_of(goal->heading), end ? -1 : 1);
+    double along = 0;
+    for (int round = 0; round < STUB_ROUNDS; round++) {
+        const wbm_vec3 ahead = wbm_sub(goal->position, point_at(turn, end ? length - along : along).position);
+        along = wbm_clamp(along + wbm_xz_dot(wbm_xz_of(ahead), inward), 0, length / 2);
+    }
+    return along;
+}
+
+/* The range of the turn's own `s` that lies between its arms. */
+static wbm_range range_of(const wbm_odr_turn *turn, const mouth mouths[2]) {
     double length = 0;
     for (size_t i = 0; i < turn->part_count; i++) length += wbm_route_length(turn->parts[i]->line);
-    length = wbm_max(length, SHORTEST_TURN);
+    const double from = length_on_arm(turn, 0, &mouths[0].middle, length),
+                 to = length - length_on_arm(turn, 1, &mouths[1].middle, length);
+    return (wbm_range){from, wbm_max(to, from + SHORTEST_TURN)};
+}
+
+static point *sample_turn(wbm_arena *arena, const wbm_odr_turn *turn, const mouth mouths[2], wbm_range range,
+                          size_t *last) {
+    const double length = wbm_range_length(range);
     *last = (size_t)ceil(length / SAMPLE_STEP);
     point *points = WBM_ARENA_NEW(arena, point, *last + 1);
-    for (size_t i = 0; i <= *last; i++) points[i] = point_at(turn, length * (double)i / (double)*last);
-    if (is_footway(turn)) points = smooth_footway(arena, points, last);
+    for (size_t i = 0; i <= *last; i++) {
+        const double along = length * (double)i / (double)*last;
+        points[i] = point_at(turn, range.from + along);
+        points[i].along = along;
+    }
+    if (is_footway(turn)) points = resample_footway(arena, points, last);
     for (int end = 0; end < 2; end++) ease_onto(points, *last, end, &mouths[end].middle);
+    if (is_footway(turn)) smooth_footway(points, *last);
     for (size_t i = 1; i < *last; i++)
         points[i].heading = wbm_heading_of(wbm_xz_of(wbm_sub(points[i + 1].position, points[i - 1].position)));
     return points;
@@ -206,8 +242,9 @@ void wbm_odr_lay_connecting_road(wbm_odr_exporter *exporter, wbm_odr_turn *turn)
     WBM_APPEND(exporter->arena, &exporter->document.roads, road);
     const mouth mouths[2] = {mouth_of(turn, 0), mouth_of(turn, 1)};
     size_t last = 0;
-    point *points = sample_turn(exporter->scratch, turn, mouths, &last);
-    const double stop = wbm_clamp(turn->parts[0]->stop_s / points[last].along, 0, 1) * (double)last;
+    const wbm_range range = range_of(turn, mouths);
+    point *points = sample_turn(exporter->scratch, turn, mouths, range, &last);
+    const double stop = wbm_clamp((turn->parts[0]->stop_s - range.from) / wbm_range_length(range), 0, 1) * (double)last;
     fit_plan(exporter->arena, road, points, points + last, is_footway(turn) ? FOOTWAY_TOLERANCE : PLAN_TOLERANCE);
     fit_profile(exporter, road, points, last);
     WBM_APPEND(exporter->arena, &road->sections, section_of(exporter->arena, turn, mouths));

@@ -13,7 +13,8 @@
 
 /* Metres: less of a bridge or a tunnel is not written. */
 #define SHORTEST_STRUCTURE 0.01
-enum { NODES_OF_A_TURN = 3 };
+/* An arm, what lies in the junction, and another arm. */
+enum { NODES_OF_A_TURN = 3, PARTS_OF_A_TURN = 3 };
 
 /* An arm, and the node at which it ends. */
 typedef struct node_arm {
@@ -102,11 +103,31 @@ static void add_structures(export_job *job, wbm_odr_span *span) {
     }
 }
 
+/* The turns of a declared junction start a little way up its arms. An arm gets that back, and so stays whole however
+ * often it is imported, unless some turn has no connecting road and would be left with nothing. */
+static bool takes_its_stub(const export_job *job, const wbm_road_node *node) {
+    if (!node || node->kind == WBM_NODE_JOINT) return false;
+    bool has_connecting_road = false;
+    for (size_t i = 0; i < node->members.count; i++)
+        has_connecting_road |= wbm_aligned_desc(node->members.items[i].road)->exact.connects;
+    if (!has_connecting_road) return false;
+    const wbm_right_of_way *rules = NULL;
+    wbm_odr_require(&job->exporter, wbm_lanes_right_of_way(&job->exporter.world, node, &rules, NULL));
+    for (size_t i = 0; i < rules->turns.count; i++) {
+        const wbm_lane *turn = rules->turns.items[i].lane;
+        if (!turn->footway && !turn->lane_changes && turn->movement.count < PARTS_OF_A_TURN) return false;
+    }
+    return true;
+}
+
 static const wbm_odr_span *add_span(export_job *job, const wbm_lane_section *first, size_t count) {
     wbm_odr_exporter *exporter = &job->exporter;
     wbm_odr_span *span = WBM_ARENA_NEW(&job->arena, wbm_odr_span, 1);
     *span = (wbm_odr_span){job->road, first, count, {first->ends[0], first[count - 1].ends[1]}};
-    if (!is_in_area(job, span->range)) return NULL;
+    if (!is_in_area(job, span->mouths)) return NULL;
+    span->range.from = takes_its_stub(job, first->nodes[0]) ? 0 : span->mouths.from;
+    span->range.to =
+        takes_its_stub(job, first[count - 1].nodes[1]) ? wbm_aligned_length(job->road->aligned) : span->mouths.to;
     span->road = WBM_ARENA_NEW(&job->arena, wbm_odr_road, 1);
     span->road->id = wbm_odr_next_id(exporter);
     span->road->name = wbm_aligned_desc(job->road->aligned)->name;

@@ -31,7 +31,8 @@ typedef struct wbm_odr_span {
     const wbm_built_road *built;
     const wbm_lane_section *lane_sections; /* Of the lanes for cars, even where it has none. */
     size_t count;
-    wbm_range range; /* In the world's `s`. */
+    wbm_range mouths; /* In the world's `s`: where its turns start and end. */
+    wbm_range range;  /* The same, but on to the end of a road that connecting roads carry on. */
     wbm_odr_road *road;
     bool is_in[2][WBM_STRUCTURE_WALL]; /* Whether each end lies on a bridge, and in a tunnel. */
 
@@ -54,6 +55,9 @@ void wbm_odr_lay_reference_line(wbm_odr_exporter *exporter, wbm_odr_span *span);
 
 /* Its last step. */
 void wbm_odr_restore_stated(wbm_arena *arena, const wbm_odr_span *span);
+
+/* What exact geometry gives a section at `s` that is built as wide as that, or else the width itself. */
+double wbm_odr_stated_width(const wbm_odr_span *span, double s, double width);
 
 /* The file's `s` for the world's. */
 double wbm_odr_s_of(const wbm_odr_span *span, double s);

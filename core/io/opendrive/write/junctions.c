@@ -9,8 +9,7 @@
 
 static const wbm_odr_arm *arm_at(const wbm_odr_node *node, const wbm_lane_end *place, bool is_exit) {
     for (const wbm_odr_arm *arm = node->arms; arm < node->arms + node->arm_count; arm++) {
-        const wbm_range range = arm->span->range;
-        const double s = wbm_range_end(range, arm->end);
+        const double s = wbm_range_end(arm->span->mouths, arm->end);
         if (arm->span->built->aligned->id.id == place->road.id && arm->end == ((place->way > 0) != is_exit) &&
             fabs(wbm_on_lap_of(wbm_odr_alignment(arm->span), (wbm_range){s, s}, place->s) - s) < SAME_MOUTH)
             return arm;

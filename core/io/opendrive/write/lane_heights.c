@@ -6,8 +6,11 @@
 #include "io/opendrive/write/bands.h"
 #include "io/opendrive/write/fit.h"
 
+/* Metres by which a height may be off: in a lane with traffic, in any other, and at the end of a lane section. */
+#define HEIGHT_TOLERANCE 0.008
+#define VERGE_TOLERANCE 0.02
+#define END_TOLERANCE 0.002
 /* Metres. */
-#define HEIGHT_TOLERANCE 0.004
 #define SHORTEST_STEP 0.05
 #define LONGEST_STEP 16.0
 #define NODE_STEP 1.0 /* A junction's ground has creases. */
@@ -105,24 +108,26 @@ static void put_height(const height_walk *work, wbm_odr_lane *lane, wbm_odr_heig
     }
 }
 
+static double tolerance_of(const wbm_odr_band *band) { return band->ways ? HEIGHT_TOLERANCE : VERGE_TOLERANCE; }
+
 static void take_step(const height_walk *work, sample from, sample to) {
+    const bool is_end = wbm_odr_s_of(work->span, to.s) > work->section->s + work->section->length - SHORTEST_STEP / 2;
     for (size_t i = 0; i < work->section->count; i++) {
         wbm_odr_lane *lane = &work->section->lanes[i];
         const wbm_odr_height next = height_of(work, to, i), before = height_of(work, from, i);
         const wbm_odr_height *last = last_height(lane);
-        if (last && fabs(next.edges[0] - last->edges[0]) < HEIGHT_TOLERANCE &&
-            fabs(next.edges[1] - last->edges[1]) < HEIGHT_TOLERANCE)
+        const double tolerance = is_end ? END_TOLERANCE : tolerance_of(&work->slab->bands[i]);
+        if (last && fabs(next.edges[0] - last->edges[0]) < tolerance &&
+            fabs(next.edges[1] - last->edges[1]) < tolerance)
             continue;
         if (last && before.s - last->s > LONGEST_STEP && before.s < next.s) put_height(work, lane, before);
         put_height(work, lane, next);
     }
 }
 
-/* Only lanes with traffic decide how close the samples are. */
 static bool differ(const height_walk *work, sample a, sample b) {
     for (size_t i = 0; i < 2 * work->slab->count; i++) {
-        const double tolerance = work->slab->bands[i / 2].ways ? HEIGHT_TOLERANCE : 5 * HEIGHT_TOLERANCE;
-        if (fabs(a.edges[i].h - b.edges[i].h) > tolerance) return true;
+        if (fabs(a.edges[i].h - b.edges[i].h) > tolerance_of(&work->slab->bands[i / 2]) / 2) return true;
     }
     return false;
 }

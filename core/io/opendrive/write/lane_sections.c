@@ -130,14 +130,16 @@ static void add_widths(wbm_odr_exporter *exporter, const wbm_odr_span *span, con
                       slab->range);
 }
 
-/* A width is the difference of two borders, and has lost its last bits. Where it is its section's, it gets them back.
- */
-static void restore_width(const wbm_odr_band *band, wbm_odr_lane *lane) {
+/* A width is the difference of two borders, and has lost its last bits. A constant one gets them back. */
+static void restore_width(const wbm_odr_span *span, const wbm_odr_slab *slab, size_t index, wbm_odr_lane *lane) {
+    const wbm_odr_band *band = &slab->bands[index];
     const double own[2] = {wbm_section_width(band->slot->section),
                            band->lane ? band->lane->desc.to - band->lane->desc.from : 0};
-    for (size_t i = 0; i < 2 * lane->widths.count; i++) {
-        double *width = &lane->widths.items[i / 2].cubic.value;
-        if (fabs(*width - own[i % 2]) < ROUNDING) *width = own[i % 2];
+    for (size_t i = 0; i < lane->widths.count; i++) {
+        wbm_cubic *width = &lane->widths.items[i].cubic;
+        if (width->slope != 0 || width->square != 0 || width->cube != 0) continue;
+        for (int k = 0; k < 2; k++) width->value = fabs(width->value - own[k]) < ROUNDING ? own[k] : width->value;
+        width->value = wbm_odr_stated_width(span, wbm_range_middle(slab->range), width->value);
     }
 }
 
@@ -180,7 +182,7 @@ static wbm_odr_section section_of(wbm_odr_exporter *exporter, const wbm_odr_span
         wbm_odr_add_marks(exporter, span, slab, &section);
         wbm_odr_add_barriers(exporter, span, slab);
     }
-    for (size_t i = 0; i < section.count; i++) restore_width(&first->bands[i], &section.lanes[i]);
+    for (size_t i = 0; i < section.count; i++) restore_width(span, first, i, &section.lanes[i]);
     for (size_t i = 0; i < section.offset.count; i++) section.offset.items[i].s += section.s;
     return section;
 }

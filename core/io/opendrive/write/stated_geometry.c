@@ -58,3 +58,24 @@ void wbm_odr_restore_stated(wbm_arena *arena, const wbm_odr_span *span) {
     restore_records(arena, &road->elevation, exact->elevation, road->length, SAME_HEIGHT);
     restore_records(arena, &road->superelevation, exact->superelevation, road->length, SAME_ROLL);
 }
+
+/* The constant width that is nearest to `width`, of some sections, if that is nearer than `best`. */
+static double nearest_width(const wbm_section_sizing *sizings, size_t count, double width, double best) {
+    for (size_t i = 0; i < count; i++) {
+        const wbm_polynomial *own = sizings[i].width.items;
+        const bool is_constant = sizings[i].width.count == 1 && own->b == 0 && own->c == 0 && own->d == 0;
+        if (is_constant && fabs(own->a - width) < fabs(best - width)) best = own->a;
+    }
+    return best;
+}
+
+double wbm_odr_stated_width(const wbm_odr_span *span, double s, double width) {
+    const wbm_exact_desc *exact = &wbm_aligned_desc(span->built->aligned)->exact;
+    if (!exact->lane_section_count) return width;
+    const wbm_lane_section_desc *own =
+        &exact->lane_sections[wbm_last_at_or_below(exact->lane_sections, exact->lane_section_count, sizeof *own,
+                                                   wbm_alignment_distance_at(wbm_odr_alignment(span), s))];
+    const double best =
+        nearest_width(own->right, own->right_count, width, nearest_width(own->left, own->left_count, width, INFINITY));
+    return fabs(best - width) < SAME_LENGTH ? best : width;
+}
