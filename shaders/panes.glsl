@@ -28,13 +28,14 @@ Surface pane_surface(Material material, Mapping own, vec3 position, vec3 positio
     vec2 dx = position_dx * onto, dy = position_dy * onto, blur = sqrt(dx * dx + dy * dy) + 1e-6;
     vec2 rate = sqrt(own.dx * own.dx + own.dy * own.dy) * repeats + 1e-9, size = blur / rate;
 
+    // A wall that is too narrow for a window has coordinates that do not change, and so a pane of no sensible size.
+    float opening = step(max(size.x, size.y), 100.0);
     // On a facade the pane takes this share of its tile, a little above the middle. Far off, it is a mean with the wall.
-    float opening = 1.0;
     if (pattern_of(material) == FACADE) {
         const vec2 SHARE = vec2(0.46, 0.52);
         within.y += 0.03;
         vec2 covered = mix(bar_share(abs(within), 0.5 * SHARE, rate), SHARE, smoothstep(0.25, 0.6, rate));
-        opening = covered.x * covered.y * step(1e-6, min(rate.x, rate.y));
+        opening *= covered.x * covered.y;
         within = clamp(within / SHARE, -0.5, 0.5) * (1.0 - smoothstep(0.1, 0.3, rate));
         size = min(size * SHARE, 100.0);
     }

@@ -64,17 +64,16 @@ check.test("steps up a hillside move no street", function()
 end)
 
 check.test("a path between two near junctions does not make them one", function()
-  local world = import {
+  local world, built = import {
     { { -100, 0 }, { -20, 0 }, { 0, 0 }, { 20, 0 }, { 100, 0 }, highway = "residential" },
     { { -20, 0 }, { -20, -60 }, highway = "residential" },
     { { 20, 0 }, { 20, -60 }, highway = "residential" },
     { { 0, 0 }, { 0, 60 }, highway = "footway" },
   }
   check.equal(#world:junctions(), 2)
-  for z = 5, 12, 0.25 do
-    local hit = world:raycast({ 0, 1, z }, { 0, -1, 0 })
-    assert(hit.road or hit.model, z)
-  end
+  local slab, path = table.unpack(built.paths)
+  local half = slab.model.bounds.high.x
+  assert(slab.position.z - half < 6.2 and slab.position.z + half > path:at(0).position.z)
 end)
 
 check.test("a footbridge clears the street, and its steps lead up to it", function()

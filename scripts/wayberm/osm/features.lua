@@ -102,6 +102,12 @@ function features.prepare(keys, asked, choose)
     for _, step in ipairs { "shape", "connect", "build" } do
       run_step(site, chosen, step)
     end
+    for i = #roads, 1, -1 do
+      if site.dropped[roads[i]] then
+        table.remove(roads, i)
+        table.remove(tags, i)
+      end
+    end
     wb.progress()
     site:report()
     return site.built

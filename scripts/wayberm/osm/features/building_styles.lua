@@ -135,7 +135,9 @@ local function guessed_levels(building, kind, quarter)
   elseif area > 300 then
     low, high = 2, 4
   end
-  return math.max(1, math.floor(low + chance * (high - low + 1)))
+  -- No more storeys than it is metres wide.
+  local most = math.max(2, 4 * area / building.region.perimeter)
+  return math.max(1, math.floor(math.min(low + chance * (high - low + 1), kind.levels and math.huge or most)))
 end
 
 local function guessed_shape(building, levels, is_measured)

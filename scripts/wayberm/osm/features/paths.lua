@@ -7,6 +7,7 @@ local Site = require "wayberm.osm.features.site"
 local junction_room = require "wayberm.osm.features.junction_room"
 local lines = require "wayberm.osm.features.lines"
 local osm = require "wayberm.osm"
+local structures = require "wayberm.osm.features.path_structures"
 local values = require "wayberm.osm.values"
 local wb = require "wayberm"
 
@@ -37,7 +38,6 @@ local SAME_PAVEMENT, JOIN_REACH, JOIN_OVERLAP = 1.2, 3, 0.3
 local SHORTEST_RUN, LEAST_ROOM = 4, 1
 -- Metres: a road further above or below the ground is no obstacle, if it is a bridge or a tunnel.
 local SAME_LEVEL = 2.5
-local LONGEST_UNDERPASS = 120
 -- Metres: the height of a kerb, the gap at which two roads are plainly not meant to join, and the depth of a slab.
 local KERB_HEIGHT, NO_JOIN, SLAB = 0.1, 2.3, 0.5
 -- How fast a path comes back to the ground from a road that lies above or below that.
@@ -93,17 +93,9 @@ function paths.profile_of(tags)
   return profile
 end
 
-local function is_passage(tags)
-  return tags.tunnel == "building_passage" or tags.tunnel == "covered"
-end
-
-local function is_structure(tags)
-  return Site.is_set(tags.bridge) or Site.is_set(tags.tunnel) and not is_passage(tags)
-end
-
 local function is_path(tags)
   local is_indoors = Site.is_set(tags.indoor)
-    or tags.level and tags.level ~= "0" and not tags.layer and not is_structure(tags)
+    or tags.level and tags.level ~= "0" and not tags.layer and not structures.is_one(tags)
   return paths.style_of(tags) and tags.area ~= "yes" and not is_indoors and tags.man_made ~= "pier"
 end
 
@@ -111,20 +103,9 @@ function paths.find(site)
   return site:lines({}, is_path, "highway")
 end
 
----One that runs along a street is that street's pavement.
 function paths.profiles(site, features, chosen)
-  local structures = {}
-  for _, way in ipairs(features) do
-    local tags = way.tags
-    local is_part_of_street = (tags.footway or tags.cycleway or tags.path) == "sidewalk" or tags.is_sidepath == "yes"
-    structures[#structures + 1] = is_structure(tags) and not is_part_of_street and way or nil
-  end
-  local streets = lines.streets_near(site, structures)
-  for _, way in ipairs(structures) do
-    local length, _, longest = lines.measure(way.points, streets)
-    if longest < lines.widest_street and not (Site.is_set(way.tags.tunnel) and length > LONGEST_UNDERPASS) then
-      chosen[way.id] = paths.profile_of(way.tags)
-    end
+  for _, way in ipairs(structures.choose(site, features)) do
+    chosen[way.id] = paths.profile_of(way.tags)
   end
 end
 
@@ -155,7 +136,8 @@ local function survey_roads(site)
       local tags = site.tags[road] or {}
       known[road] = {
         is_path = paths.style_of(tags) ~= nil,
-        is_structure = is_structure(tags),
+        is_kept_path = paths.style_of(tags) and not site.dropped[road],
+        is_structure = structures.is_one(tags),
         is_closed = CLOSED_TO_FEET[tags.highway],
         has_pavement = road.profile and has_pavement(road.profile),
       }
@@ -191,7 +173,7 @@ end
 local function list_runs(site, roads, features)
   local runs, uses = {}, {}
   for _, way in ipairs(features) do
-    local is_on_ground = not site.is_road[way.id] and not is_structure(way.tags)
+    local is_on_ground = not site.is_road[way.id] and not structures.is_one(way.tags)
     for _, run in ipairs(is_on_ground and lines.split(site, way, clearance_for(site, roads, way)) or {}) do
       if is_worth_building(run) then
         runs[#runs + 1], run.way = run, way
@@ -213,12 +195,18 @@ local function structure_lifts(site, roads, features, uses)
       local place = way.points[i]
       for _, near in ipairs(uses[node] and site.world:roads_near(place, 1) or {}) do
         lifts[node] = lifts[node]
-          or roads[near.road].is_path and near.position.y - site:height(place.x, place.z)
+          or roads[near.road].is_kept_path and near.position.y - site:height(place.x, place.z)
           or nil
       end
     end
   end
   return lifts
+end
+
+local function is_off_carriageway(site, middle, half)
+  local x, z, reach = middle.x, middle.z, half:length()
+  local paved = site.world:road_region { area = { x - reach, z - reach, x + reach, z + reach }, margin = 0.5 }
+  return not paved:contains(middle + half) and not paved:contains(middle - half)
 end
 
 ---Leads an end onto the edge of its road. Where that has no room for a junction, the end keeps its distance, and the
@@ -237,10 +225,14 @@ local function join_end(site, roads, room, run, tip)
     tip.place = tip.place + towards * math.min(near.distance - NO_JOIN, 0)
     tip.above, tip.is_join = height - site:height(tip.place.x, tip.place.z), true
     local profile = paths.profile_of(run.way.tags)
+    local half = towards:cross { 0, profile.width / 2, 0 }
+    while (edge - tip.place):dot(towards) > 1 and not is_off_carriageway(site, edge, half) do
+      edge = edge - towards * 0.5
+    end
     local slab = { box = { (edge - tip.place):length() + 0.2, SLAB, profile.width } }
     slab.material = profile.center.surfaces[1].material
     local position = tip.place:lerp(edge, 0.5) + { 0, height - SLAB - 0.03, 0 }
-    local model = wb.model { name = "path", parts = { slab }, solid = true }
+    local model = wb.model { name = "path", parts = { slab } }
     site:add("place", { model = model, position = position, rotation = wb.rotation(towards) })
   end
 end
@@ -316,6 +308,7 @@ local function add_run(site, run)
 end
 
 function paths.connect(site, features)
+  site.dropped = structures.blocking(site, paths.style_of)
   local roads = survey_roads(site)
   local runs, uses = list_runs(site, roads, features)
   local room = runs[1] and junction_room(site.tags)

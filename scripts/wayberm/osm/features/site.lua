@@ -26,6 +26,7 @@ local SAMPLE_STEP = 12
 ---@field warn fun(text: string)
 ---@field tags table<wayberm.Road, wayberm.Tags>
 ---@field is_road table<integer, boolean> By a way's id: whether it was laid out among the roads.
+---@field dropped table<wayberm.Road, boolean> Roads of the map that are to go again.
 ---@field built table<string, any[]> The parts of the world that each kind has added.
 ---@field walls? wayberm.Field The distance to the buildings, up to a few metres.
 ---@field shore? wayberm.Field The distance to the sea, up to about a hundred metres.
@@ -42,6 +43,7 @@ Site.__index = Site
 function Site.new(keys)
   local site = { world = keys.world, map = keys.map, warn = keys.warn, land = Land.new(keys) }
   site.tags, site.is_road, site.built, site.waiting, site.broken, site.outlines = {}, {}, {}, {}, {}, {}
+  site.dropped = {}
   return setmetatable(site, Site)
 end
 
@@ -240,6 +242,9 @@ end
 ---Makes the edits that wait.
 function Site:apply()
   self.land:apply()
+  for road in pairs(self.dropped) do
+    road:remove()
+  end
   for _, edit in ipairs(self.waiting) do
     local part = self.world[edit.method](self.world, edit.keys)
     table.insert(self.built[edit.kind], part)
