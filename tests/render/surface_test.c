@@ -87,6 +87,15 @@ static void twigs_cover_part_of_their_card(void **state) {
     }
 }
 
+/* A window takes 0.46 by 0.52 of its tile. */
+static void a_facade_shows_its_colour_round_its_windows(void **state) {
+    stage *s = *state;
+    stage_shoot_card(s, (wbm_material_desc){.color = WBM_SOME(RED)}, 3);
+    const int whole = count_mostly(s, 0);
+    stage_shoot_card(s, (wbm_material_desc){.color = WBM_SOME(RED), .pattern = WBM_PATTERN_FACADE}, 3);
+    assert_near((double)count_mostly(s, 0) / whole, 1 - 0.46 * 0.52, 0.06);
+}
+
 static void some_windows_glow_after_dusk_and_none_by_day(void **state) {
     stage *s = *state;
     const wbm_material_desc window = {.emissive = RED, .pattern = WBM_PATTERN_WINDOW};
@@ -231,6 +240,7 @@ int main(void) {
         stage_test(a_cut_out_lets_the_eye_and_the_sun_through),
         stage_test(each_pattern_has_grain_nearby_and_keeps_its_colour_far_off),
         stage_test(twigs_cover_part_of_their_card),
+        stage_test(a_facade_shows_its_colour_round_its_windows),
         stage_test(some_windows_glow_after_dusk_and_none_by_day),
         stage_test(a_reflected_copy_is_lit_as_the_other_is),
         stage_test(a_tint_colours_one_copy_and_only_its_tinted_parts),

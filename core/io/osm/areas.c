@@ -182,9 +182,9 @@ static void add_arc(wbm_arena *arena, wbm_polyline *ring, far_circle circle, dou
 }
 
 /* The coast that follows a loose end: over a gap, or else round the circle. Of those in use, only `first` counts. */
-static way_run *coast_after(wbm_arena *arena, wbm_polyline *ring, far_circle circle, way_run *first,
-                            const way_run *end) {
-    const wbm_xz from = ring->items[ring->count - 1];
+static way_run *coast_after(wbm_arena *arena, wbm_polyline *ring, far_circle circle, const way_run *last,
+                            way_run *first, const way_run *end) {
+    const wbm_xz from = last->line.points[last->line.point_count - 1];
     way_run *nearest = first, *next = first;
     for (way_run *coast = first; coast < end; coast++) {
         if (coast->is_used) continue;
@@ -229,7 +229,7 @@ static wbm_status assemble_sea(const void *user, wbm_arena *arena, wbm_contours 
         for (way_run *coast = &coasts.items[i]; !coast->is_used;) {
             coast->is_used = true;
             for (size_t k = 0; k < coast->line.point_count; k++) WBM_APPEND(arena, &ring, coast->line.points[k]);
-            coast = coast_after(arena, &ring, circle, &coasts.items[i], coasts.items + coasts.count);
+            coast = coast_after(arena, &ring, circle, coast, &coasts.items[i], coasts.items + coasts.count);
         }
         if (ring.count) WBM_APPEND(arena, rings, wbm_contour_reversed(arena, (wbm_contour){ring.items, ring.count}));
     }
