@@ -10,7 +10,7 @@
 #define SAMPLE_STEP 0.5
 #define EASING_LENGTH 6.0 /* Over which an end is moved onto its lane. */
 #define PLAN_TOLERANCE 0.015
-#define FOOTWAY_TOLERANCE 0.1
+#define FOOTWAY_TOLERANCE 0.4 /* It keeps a pavement on its own ground, and spares it sharp bends. */
 #define HEIGHT_TOLERANCE 0.01
 #define SHORTEST_TURN 0.001
 /* Radians. */

@@ -122,7 +122,7 @@ static void fit_knots(wbm_arena *arena, wbm_odr_records *records, const wbm_knot
     double most = tolerance;
     for (const wbm_knot *knot = first + 1; knot < last; knot++) {
         const double error = fabs(wbm_cubic_from(cubic, knot->at - first->at).value - knot->value);
-        if (error > most) worst = knot, most = error;
+        if (error > most && knot->at > first->at && knot->at < last->at) worst = knot, most = error;
     }
     if (worst) {
         fit_knots(arena, records, first, worst, tolerance);
