@@ -3,6 +3,7 @@
 #include "base/arena.h"
 
 #include "base/assert.h"
+#include "base/counted.h"
 #include "base/error.h"
 
 #include <setjmp.h>
@@ -23,6 +24,12 @@ struct wbm_arena_block {
     struct wbm_arena_block *previous;
     size_t size;
     alignas(max_align_t) char bytes[];
+};
+
+struct wbm_arena_holding {
+    struct wbm_arena_holding *previous;
+    size_t count;
+    const void *objects[];
 };
 
 struct wbm_arena_scope {
@@ -65,6 +72,10 @@ wbm_arena *wbm_arena_scratch(wbm_arena *arena) {
 
 void wbm_arena_free(wbm_arena *arena) {
     WBM_ASSERT(!arena->scope);
+    for (const struct wbm_arena_holding *held = arena->holdings; held; held = held->previous) {
+        for (size_t i = 0; i < held->count; i++) wbm_drop(held->objects[i]);
+    }
+    wbm_drop(arena->arriving);
     /* The arena itself may live in one of its blocks. */
     const wbm_allocator allocator = arena->blocks ? *arena->allocator : (wbm_allocator){0};
     struct wbm_arena_block *block = arena->blocks;
@@ -129,4 +140,21 @@ void wbm_arena_grow(wbm_arena *arena, void *items, size_t *capacity, size_t want
     if (old) memcpy(memory, old, *capacity * size);
     memcpy(items, &memory, sizeof memory);
     *capacity = room;
+}
+
+const void **wbm_arena_slots(wbm_arena *arena, size_t count) {
+    struct wbm_arena_holding *held = wbm_arena_zeroed(arena, 1, sizeof *held + count * sizeof *held->objects);
+    held->previous = arena->holdings;
+    held->count = count;
+    arena->holdings = held;
+    return held->objects;
+}
+
+void *wbm_arena_keep(wbm_arena *arena, const void *object) {
+    wbm_arena_require(arena, object != NULL);
+    wbm_drop(arena->arriving);
+    arena->arriving = object;
+    *wbm_arena_slots(arena, 1) = object;
+    arena->arriving = NULL;
+    return (void *)object;
 }

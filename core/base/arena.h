@@ -14,7 +14,9 @@ typedef struct wbm_arena {
     struct wbm_arena_block *blocks;
     char *next, *end;
     struct wbm_arena_scope *scope; /* Of the innermost run on it. */
-    struct wbm_arena *parent;      /* Of a scratch arena, which fails as that does. */
+    struct wbm_arena_holding *holdings;
+    const void *arriving;     /* Held, while wbm_arena_keep finds room for it. */
+    struct wbm_arena *parent; /* Of a scratch arena, which fails as that does. */
 } wbm_arena;
 
 /* Gives what `work` returns, or WBM_ERROR_MEMORY. */
@@ -37,6 +39,12 @@ WBM_INTERNAL_API const char *wbm_arena_text(wbm_arena *arena, const char *text);
 WBM_INTERNAL_API void wbm_arena_grow(wbm_arena *arena, void *items, size_t *capacity, size_t wanted, size_t size);
 /* Leaves the work as out of memory unless `allocated`: for what it allocates elsewhere. */
 WBM_INTERNAL_API void wbm_arena_require(wbm_arena *arena, bool allocated);
+
+/* Takes over a count on an object, which is dropped when the arena is freed. NULL stands for one that could not be
+ * made, and leaves the work as out of memory. */
+void *wbm_arena_keep(wbm_arena *arena, const void *object);
+/* Room for counted objects, all NULL, which are dropped when the arena is freed. */
+const void **wbm_arena_slots(wbm_arena *arena, size_t count);
 
 #define WBM_ARENA_NEW(arena, type, count) ((type *)wbm_arena_zeroed(arena, count, sizeof(type)))
 

@@ -5,6 +5,7 @@
  * entries there. */
 #include "base/table.h"
 
+#include "base/array.h"
 #include "base/assert.h"
 #include "base/hash.h"
 
@@ -149,4 +150,14 @@ const wbm_table_entry *wbm_table_next(const wbm_table *table, wbm_table_cursor *
         *cursor = (wbm_table_cursor){.leaf = cursor->leaf + (branch_is_empty ? BRANCHES : 1)};
     }
     return NULL;
+}
+
+const void **wbm_table_objects(const wbm_table *table, const wbm_allocator *allocator,
+                               int (*compare)(const void *, const void *)) {
+    const void **objects = (const void **)wbm_alloc(allocator, table->count, sizeof *objects);
+    if (!objects) return NULL;
+    wbm_table_cursor cursor = {0};
+    for (size_t i = 0; i < table->count; i++) objects[i] = wbm_table_next(table, &cursor)->object;
+    if (compare) wbm_sort((void *)objects, table->count, sizeof *objects, compare);
+    return objects;
 }

@@ -47,3 +47,7 @@ typedef struct wbm_table_cursor {
 } wbm_table_cursor;
 
 WBM_INTERNAL_API const wbm_table_entry *wbm_table_next(const wbm_table *table, wbm_table_cursor *cursor);
+
+/* Lists its objects, sorted unless `compare` is NULL. The caller frees the list. NULL when out of memory. */
+const void **wbm_table_objects(const wbm_table *table, const wbm_allocator *allocator,
+                               int (*compare)(const void *, const void *));

@@ -39,6 +39,10 @@ static void ask_for_workers(wbm_pool *pool, wbm_job *job, int workers) {
     job->waiting = workers;
 }
 
+static _Thread_local int steps_running;
+
+bool wbm_pool_is_worker(void) { return steps_running > 0; }
+
 /* Called with the lock, which it lets go of during the step. */
 static void step_first_job(wbm_pool *pool) {
     wbm_job *job = pool->queue;
@@ -47,7 +51,9 @@ static void step_first_job(wbm_pool *pool) {
     if (--job->waiting > 0) enqueue(pool, job);
     job->running++;
     pthread_mutex_unlock(&pool->lock);
+    steps_running++;
     const bool more = job->step(job->user);
+    steps_running--;
     pthread_mutex_lock(&pool->lock);
     job->running--;
     if (more && job->waiting < pool->workers) ask_for_workers(pool, job, job->waiting + 1);

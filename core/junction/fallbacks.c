@@ -75,6 +75,7 @@ static double trace_loop(const wbm_junction_outline *outline, size_t first, bool
 /* Roads join by their centrelines and their whole ground, but the outline is that of their lanes. */
 static void note_split_ground(attempt *state) {
     const wbm_junction_outline *outline = state->sharp;
+    const wbm_road_node *node = state->plan->node;
     bool *is_traced = WBM_ARENA_NEW(state->plan->arena, bool, outline->kerbs.count);
     size_t pieces = 0, smallest = 0;
     double least = INFINITY;
@@ -85,7 +86,8 @@ static void note_split_ground(attempt *state) {
         if (area < least) smallest = i;
         least = wbm_min(least, area);
     }
-    if (pieces > 1 && pieces > wbm_node_count_groups(state->plan->node))
+    if (pieces > 1 &&
+        pieces > wbm_count_tied_groups(state->plan->arena, node->members.count, node->ties.items, node->ties.count))
         note(state, WBM_FALLBACK_SPLIT_GROUND, outline->kerbs.items[smallest].points.items->place);
 }
 
@@ -259,20 +261,22 @@ static bool build_ground(attempt *state, wbm_junction_surface *surface, wbm_buil
     return false;
 }
 
-/* False if no ground is sound. */
-static bool build_mesh(const wbm_node_plan *plan, const wbm_junction_outline *sharp, wbm_builder *builder) {
+static void build_mesh(const wbm_node_plan *plan, const wbm_junction_outline *sharp, wbm_builder *builder) {
     attempt state = {plan, sharp, plan->boxes, .has_verges = true};
     note_split_ground(&state);
     fillet_kerbs(&state);
     state.islands = wbm_lay_islands(plan, sharp, state.boxes);
     wbm_junction_surface surface;
-    if (!build_ground(&state, &surface, builder)) return false;
+    if (!build_ground(&state, &surface, builder)) {
+        *builder = wbm_junction_builder_make(plan);
+        WBM_APPEND(builder->arena, &builder->notes, (wbm_patch_note){WBM_FALLBACK_NO_GROUND, plan->node->position});
+        return;
+    }
     wbm_junction_ground ground = wbm_junction_ground_of(plan, &surface, builder);
     wbm_junction_paint(&ground);
     wbm_junction_furnish(&ground);
     wbm_junction_lay_rails(plan, builder);
     for (size_t i = 0; i < state.notes.count; i++) WBM_APPEND(builder->arena, &builder->notes, state.notes.items[i]);
-    return true;
 }
 
 /* NULL for a fallback that loses nothing that was asked for. */
@@ -288,30 +292,29 @@ static const char *loss_of(wbm_fallback fallback) {
     case WBM_FALLBACK_KEEP_FOLD: return "a verge folds over where it meets its road, and cannot be left out there";
     case WBM_FALLBACK_NO_ISLANDS: return "its ground would have a crack, so it has no medians";
     case WBM_FALLBACK_NO_VERGES: return "its ground would have a crack, so it has no verges";
+    case WBM_FALLBACK_NO_GROUND:
+        return "their lanes enclose no sound ground to build a junction on, so they end in caps";
     default: return NULL;
     }
 }
 
 static void record(wbm_road_node *node, wbm_fallback fallback) { node->fallbacks |= 1u << fallback; }
 
-/* Each kind of loss once, at its first place. */
-static void report_notes(const wbm_node_plan *plan) {
-    wbm_road_node *node = plan->node;
-    const wbm_patch *patch = node->binding.patch;
-    const wbm_member *major = plan->ranked[0]->member;
+void wbm_junction_report_losses(const wbm_road_node *node, const wbm_patch *patch, wbm_problems *problems) {
+    uint32_t reported = 0;
     for (size_t i = 0; i < patch->note_count; i++) {
         const wbm_fallback fallback = (wbm_fallback)patch->notes[i].kind;
-        const bool is_new = !(node->fallbacks >> fallback & 1);
-        record(node, fallback);
-        if (!is_new || !loss_of(fallback)) continue;
+        if (reported >> fallback & 1 || !loss_of(fallback)) continue;
+        reported |= 1u << fallback;
         wbm_problem *problem =
-            wbm_problems_add(&node->problems, "simplified_junction", patch->notes[i].position,
-                             "where %s meets another, %s", wbm_member_title(major).text, loss_of(fallback));
-        if (problem) problem->road = major->road->id;
+            wbm_problems_add(problems, fallback == WBM_FALLBACK_NO_GROUND ? "no_junction" : "simplified_junction",
+                             patch->notes[i].position, "where %s meets another, %s", wbm_member_title(node->major).text,
+                             loss_of(fallback));
+        if (problem) problem->road = node->major->road->id;
     }
 }
 
-static wbm_status cap_all_arms(wbm_road_node *node, wbm_fallback fallback, const char *reason) {
+static void cap_all_arms(wbm_road_node *node, wbm_fallback fallback, const char *reason) {
     record(node, fallback);
     for (size_t i = 0; i < 2 * node->members.count; i++) {
         wbm_member *member = &node->members.items[i / 2];
@@ -319,11 +322,6 @@ static wbm_status cap_all_arms(wbm_road_node *node, wbm_fallback fallback, const
     }
     wbm_problems_add(&node->problems, "no_junction", node->position, "%s, so the %zu roads that meet here end in caps",
                      reason, node->members.count);
-    return WBM_OK;
-}
-
-static wbm_status cap_for_lack_of_ground(wbm_road_node *node) {
-    return cap_all_arms(node, WBM_FALLBACK_NO_GROUND, "their lanes enclose no sound ground to build a junction on");
 }
 
 static bool is_covered(const wbm_mouth *mouth) { return mouth->ribbon->member->has_arm[mouth->end] && !mouth->is_open; }
@@ -405,84 +403,81 @@ static bool complete_plan(wbm_node_plan *plan) {
     return false;
 }
 
-typedef struct junction_job {
-    wbm_road_node *node;
-    const wbm_node_environment *world;
-    bool was_built;
-} junction_job;
-
 /* A patch with a capped arm has a key of its own. Else it would be found where a longer apron was still to be tried. */
 static uint64_t key_of(const wbm_node_plan *plan, bool has_caps) {
-    return wbm_patch_key(wbm_junction_key(plan) + has_caps, plan->node->binding.palette);
+    return wbm_patch_key(wbm_junction_key(plan) + has_caps, plan->node->binding.palette) | 1;
 }
 
-static wbm_status finish(junction_job *job, const wbm_node_plan *plan, const wbm_junction_outline *outline,
-                         bool has_caps, wbm_error *error) {
-    const wbm_patch **patch = &job->node->binding.patch;
-    const uint64_t key = key_of(plan, has_caps);
-    if (has_caps) WBM_TRY(wbm_patch_find(job->world->context, key, patch, error));
-    if (!*patch) {
-        wbm_builder builder;
-        job->was_built = true;
-        if (!build_mesh(plan, outline, &builder)) return cap_for_lack_of_ground(job->node);
-        WBM_TRY(wbm_patch_create(job->world->context, key, &builder, patch, error));
+/* Gives the node its ground. `outline` is NULL for a declared node, and if `found` is the patch. Takes the count on
+ * that. */
+static wbm_status finish(const wbm_node_plan *plan, const wbm_junction_outline *outline, uint64_t key,
+                         const wbm_patch *found, const wbm_patch **patch, wbm_error *error) {
+    plan->node->binding.patch_key = key;
+    plan->node->major = plan->ranked[0]->member;
+    plan->node->located.area = wbm_junction_area(plan);
+    if (!patch) {
+        wbm_drop(found);
+        return WBM_OK;
     }
-    cap_covered_arms(plan, outline);
-    report_notes(plan);
-    return WBM_OK;
+    *patch = found;
+    if (found) return WBM_OK;
+    wbm_builder builder;
+    if (outline) {
+        build_mesh(plan, outline, &builder);
+    } else {
+        builder = wbm_junction_builder_make(plan);
+        wbm_declared_mesh(plan, &builder);
+    }
+    atomic_fetch_add_explicit(plan->world->built, 1, memory_order_relaxed);
+    return wbm_patch_create(plan->world->context, key, &builder, patch, error);
 }
 
-static wbm_status build_declared(junction_job *job, wbm_arena *scratch, wbm_error *error) {
-    wbm_road_node *node = job->node;
-    const wbm_node_plan plan = wbm_declared_plan(scratch, node, job->world);
+static wbm_status build_declared(wbm_road_node *node, const wbm_node_environment *world, wbm_arena *scratch,
+                                 const wbm_patch **patch, wbm_error *error) {
+    const wbm_node_plan plan = wbm_declared_plan(scratch, node, world);
     node->binding = wbm_junction_binding(&plan);
-    if (!is_within_reach(&plan))
-        return cap_all_arms(node, WBM_FALLBACK_TOO_LARGE, "a junction is several kilometres wide");
+    if (!is_within_reach(&plan)) {
+        cap_all_arms(node, WBM_FALLBACK_TOO_LARGE, "a junction is several kilometres wide");
+        return WBM_OK;
+    }
     wbm_rules_report(&plan);
     const uint64_t key = key_of(&plan, false);
-    WBM_TRY(wbm_patch_find(job->world->context, key, &node->binding.patch, error));
-    if (!node->binding.patch) {
-        wbm_builder builder = wbm_junction_builder_make(&plan);
-        job->was_built = true;
-        wbm_declared_mesh(&plan, &builder);
-        WBM_TRY(wbm_patch_create(job->world->context, key, &builder, &node->binding.patch, error));
-    }
-    report_notes(&plan);
-    return WBM_OK;
+    const wbm_patch *found = NULL;
+    WBM_TRY(wbm_patch_find(world->context, key, &found, error));
+    return finish(&plan, NULL, key, found, patch, error);
 }
 
-static wbm_status build(void *user, wbm_error *error) {
-    junction_job *job = user;
-    wbm_road_node *node = job->node;
-    WBM_ASSERT(!node->binding.patch);
+wbm_status wbm_junction_build(wbm_road_node *node, const wbm_node_environment *world, const wbm_patch **patch,
+                              wbm_error *error) {
     wbm_arena *scratch = wbm_arena_scratch(&node->arena);
-    if (wbm_node_is_declared(node)) return build_declared(job, scratch, error);
+    if (wbm_node_is_declared(node)) return build_declared(node, world, scratch, patch, error);
     double *extensions = WBM_ARENA_NEW(scratch, double, 2 * node->members.count);
     for (int tries = 0;; tries++) {
-        wbm_node_plan plan = wbm_plan_lay(scratch, node, job->world, extensions);
+        wbm_node_plan plan = wbm_plan_lay(scratch, node, world, extensions);
         if (!complete_plan(&plan)) return WBM_OK;
         if (!tries) {
             wbm_plan_report_hidden_roads(&plan);
             wbm_rules_report(&plan);
         }
-        WBM_TRY(wbm_patch_find(job->world->context, key_of(&plan, false), &node->binding.patch, error));
-        if (node->binding.patch) {
-            report_notes(&plan);
+        const wbm_patch *found = NULL;
+        uint64_t key = key_of(&plan, false);
+        WBM_TRY(wbm_patch_find(world->context, key, &found, error));
+        if (found) return finish(&plan, NULL, key, found, patch, error);
+        wbm_junction_outline outline;
+        if (!wbm_outline_trace(&plan, &outline)) {
+            cap_all_arms(node, WBM_FALLBACK_NO_GROUND, "their lanes enclose no sound ground to build a junction on");
             return WBM_OK;
         }
-        wbm_junction_outline outline;
-        if (!wbm_outline_trace(&plan, &outline)) return cap_for_lack_of_ground(node);
         const bool has_covered_mouth = extend_covered_aprons(&plan, &outline, extensions);
-        if (!has_covered_mouth || tries == MOST_EXTENSIONS)
-            return finish(job, &plan, &outline, has_covered_mouth, error);
-        record(node, WBM_FALLBACK_LONGER_APRON);
+        if (has_covered_mouth && tries < MOST_EXTENSIONS) {
+            record(node, WBM_FALLBACK_LONGER_APRON);
+            continue;
+        }
+        if (has_covered_mouth) {
+            key = key_of(&plan, true);
+            cap_covered_arms(&plan, &outline);
+            WBM_TRY(wbm_patch_find(world->context, key, &found, error));
+        }
+        return finish(&plan, &outline, key, found, patch, error);
     }
-}
-
-wbm_status wbm_junction_build(wbm_road_node *node, const wbm_node_environment *world, bool *was_built,
-                              wbm_error *error) {
-    junction_job job = {node, world};
-    const wbm_status status = wbm_arena_run(&node->arena, build, &job, error);
-    *was_built = job.was_built;
-    return status;
 }

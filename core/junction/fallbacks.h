@@ -1,5 +1,6 @@
 /* What a junction tries when the plain way gives nothing sound. A node has bit 1 << n in its `fallbacks` for each that
- * it needed. They stand in the order in which they are tried, and those marked with * are reported as problems. */
+ * its plan needed, and its patch has a note for each of the others. They stand in the order in which they are tried,
+ * and those marked with * are reported as problems. */
 #pragma once
 
 typedef enum wbm_fallback {
@@ -26,6 +27,6 @@ typedef enum wbm_fallback {
     WBM_FALLBACK_NARROW_SLIT, /*   Its rim has a slit: the verges there are narrowed. */
     WBM_FALLBACK_STITCH_SLIT, /*   It still has: that is stitched shut. */
     /* When any of those finds no way on. */
-    WBM_FALLBACK_NO_GROUND, /* * All roads end in caps. */
+    WBM_FALLBACK_NO_GROUND, /* * It has no triangles, and all roads end in caps. */
     WBM_FALLBACK_COUNT,
 } wbm_fallback;

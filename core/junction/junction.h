@@ -12,3 +12,6 @@
 #include "network/node.h"
 
 wbm_junction_builder wbm_junction_build;
+
+/* Adds a problem for each kind of thing that a node's patch has had to give up, at its first place. */
+void wbm_junction_report_losses(const wbm_road_node *node, const wbm_patch *patch, wbm_problems *problems);

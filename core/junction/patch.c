@@ -69,3 +69,17 @@ wbm_builder wbm_junction_builder_make(const wbm_node_plan *plan) {
     wbm_list_spans(plan, &builder);
     return builder;
 }
+
+wbm_area wbm_junction_area(const wbm_node_plan *plan) {
+    wbm_area area = wbm_area_of(WBM_NO_BOUNDS);
+    for (const wbm_ribbon *ribbon = plan->ribbons; ribbon < plan->ribbons + plan->ribbon_count; ribbon++) {
+        for (const wbm_slice *slice = ribbon->slices.items; slice < ribbon->slices.items + ribbon->slices.count;
+             slice++) {
+            const wbm_reach reach = slice->layout->zone->morph->reach;
+            const double radius =
+                wbm_max(reach.side[0], reach.side[1]) + ribbon->member->flare.width + WBM_SLICE_SPACING;
+            area = wbm_area_union(area, wbm_area_around(wbm_xz_of(slice->station.frame.centre), radius));
+        }
+    }
+    return area;
+}

@@ -11,3 +11,6 @@ uint64_t wbm_junction_key(const wbm_node_plan *plan);
 
 /* An empty one, once the node has its binding. */
 wbm_builder wbm_junction_builder_make(const wbm_node_plan *plan);
+
+/* Holds all its ground. */
+wbm_area wbm_junction_area(const wbm_node_plan *plan);

@@ -18,7 +18,7 @@ typedef struct wbm_lane_world {
     wbm_context *context;
     const wbm_network *network;
     wbm_side drive_on;
-    /* Makes a node's ground ready for `sample`. NULL when out of memory. */
+    /* Gives a count on a node's ground, ready for `sample`. NULL when out of memory. */
     const void *(*ground_of)(const void *user, const wbm_road_node *node);
     wbm_ground_sample (*sample)(const void *ground, wbm_xz place);
     const void *user;

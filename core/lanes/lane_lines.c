@@ -101,7 +101,7 @@ bool wbm_is_on_own_ground(const wbm_ground_reader *ground, wbm_xz place) {
 
 void wbm_draw_turn(wbm_route_line *line, const wbm_lane_world *world, const wbm_lane *turn) {
     const wbm_road_node *node = turn->set->node;
-    const wbm_ground_reader ground = {world, wbm_required(line->arena, world->ground_of(world->user, node)),
+    const wbm_ground_reader ground = {world, wbm_arena_keep(line->arena, world->ground_of(world->user, node)),
                                       turn->set->traffic.kind};
     const wbm_movement_part *parts = turn->movement.parts;
     wbm_route_line drawn = {line->arena};

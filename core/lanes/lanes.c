@@ -61,6 +61,7 @@ static const wbm_lane_set *set_in(_Atomic(void *) *slot, const set_owner *owner)
 }
 
 const wbm_lane_set *wbm_road_lanes(const wbm_built_road *road, wbm_traffic traffic) {
+    if (!road) return NULL;
     return set_in(&((wbm_built_road *)road)->lanes, &(set_owner){road->arena.allocator, traffic, .road = road});
 }
 
@@ -150,7 +151,7 @@ bool wbm_visit_next_lanes(const wbm_network *network, const wbm_lane *lane, wbm_
         }
         driver.at = across_joint(node, driver.at);
     }
-    const wbm_lane_set *set = wbm_road_lanes(wbm_table_get(&network->roads, driver.at.road.id), traffic);
+    const wbm_lane_set *set = wbm_road_lanes(wbm_network_built_road(network, driver.at.road), traffic);
     if (set) go_on_along(set, &driver);
     return set != NULL;
 }
@@ -193,7 +194,7 @@ bool wbm_visit_previous_lanes(const wbm_network *network, const wbm_lane *lane, 
         }
         at = across_joint(node, at);
     }
-    set = wbm_road_lanes(wbm_table_get(&network->roads, at.road.id), set->traffic);
+    set = wbm_road_lanes(wbm_network_built_road(network, at.road), set->traffic);
     const wbm_lane_section *before = set ? lane_section_after(set, at.s, at.way) : NULL;
     return set && (!before || visit_those_that_lead(before->lanes, before->count, &search));
 }

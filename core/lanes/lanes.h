@@ -2,7 +2,7 @@
  * costs the graph only the sets of what it replaces. Lanes of different sets find each other through the network. */
 #pragma once
 
-#include "network/network.h"
+#include "network/links.h"
 #include "road/alignment/zone_lanes.h"
 #include "wayberm/route.h"
 
@@ -133,7 +133,7 @@ typedef struct wbm_lane_set {
     _Atomic(void *) other_kind; /* The next set of the same road or node. */
 } wbm_lane_set;
 
-/* These are NULL when out of memory. Any thread. */
+/* These are NULL when out of memory, as `road` may be. Any thread. */
 WBM_INTERNAL_API const wbm_lane_set *wbm_road_lanes(const wbm_built_road *road, wbm_traffic traffic);
 const wbm_lane_set *wbm_node_lanes(const wbm_road_node *node, wbm_traffic traffic);
 

@@ -50,7 +50,7 @@ static void add_up_to(drape_state *work, wbm_route_sample to) {
 
 void wbm_lay_on_node(wbm_route_line *line, const wbm_route_line *drawn, const wbm_lane_world *world,
                      const wbm_road_node *node) {
-    drape_state work = {drawn, world, wbm_required(line->arena, world->ground_of(world->user, node))};
+    drape_state work = {drawn, world, wbm_arena_keep(line->arena, world->ground_of(world->user, node))};
     for (size_t i = 0; i < drawn->points.count; i++) {
         const double inward = i == 0 ? MOUTH_INSET : i + 1 == drawn->points.count ? -MOUTH_INSET : 0;
         add_up_to(&work, draped(&work, drawn->points.items[i], inward));

@@ -13,8 +13,9 @@
 
 void wbm_visit_proxy_lanes(wbm_arena *arena, const wbm_lane_world *world, wbm_traffic traffic, const wbm_proxy *proxy,
                            wbm_proxy_visitor visitor) {
-    const wbm_built_road *road = wbm_table_get(&world->network->roads, proxy->road->id.id);
-    const wbm_lane_set *set = wbm_required(arena, wbm_road_lanes(road, traffic));
+    const wbm_lane_set *set =
+        wbm_required(arena, wbm_road_lanes(wbm_network_built_road(world->network, proxy->road->id), traffic));
+    const wbm_built_road *road = set->road;
     const wbm_range range = {proxy->points[0].s, proxy->points[proxy->count - 1].s};
     size_t i =
         wbm_last_at_or_below(set->lane_sections.items, set->lane_sections.count, sizeof(wbm_lane_section), range.from);
@@ -66,9 +67,8 @@ static void consider_lane_section(void *user, const wbm_lane_section *lane_secti
 static void consider_turns(void *user, const wbm_lane_set *turns) {
     nearest_search *work = user;
     if (!turns->lanes.count) return;
-    const wbm_bounds bounds = wbm_mesh_get(work->world->context->registry, turns->node->binding.patch->mesh)->bounds;
     const wbm_xz place = {work->position.x, work->position.z};
-    if (!wbm_areas_touch(wbm_area_of(bounds),
+    if (!wbm_areas_touch(turns->node->located.area,
                          wbm_area_grown((wbm_area){place.x, place.z, place.x, place.z}, work->reach)))
         return;
     for (size_t i = 0; i < work->searched.count; i++) {

@@ -59,7 +59,7 @@ static bool have_same_limits(const wbm_lane_section *a, const wbm_lane_section *
 }
 
 static void add_link_zones(lister *work, const wbm_road_link *link) {
-    const wbm_corridor *corridor = link->mesh->corridor;
+    const wbm_corridor *corridor = link->corridor;
     for (size_t i = 0; i < corridor->zones.count; i++) {
         const wbm_zone *zone = &corridor->zones.items[i].zone;
         add_draft(work, zone,
@@ -82,7 +82,7 @@ static void add_plain_zones(lister *work, const wbm_road_node *node, wbm_range r
 
 /* What the branches leave of a member, unless that leads only to a cap. */
 static void add_incidence_zones(lister *work, const wbm_incidence *incidence) {
-    if (!incidence->node->binding.patch) return;
+    if (!incidence->node->binding.patch_key) return;
     wbm_branches branches = {0};
     wbm_add_branches(work->scratch, &branches, incidence->node, incidence->member);
     wbm_range rest = incidence->member->range;

@@ -63,7 +63,7 @@ double wbm_highest_speed_limit(const wbm_network *network) {
     double highest = 0;
     wbm_table_cursor cursor = {0};
     for (const wbm_table_entry *entry; (entry = wbm_table_next(&network->roads, &cursor));) {
-        const wbm_road_desc *desc = wbm_aligned_desc(((const wbm_built_road *)entry->object)->aligned);
+        const wbm_road_desc *desc = wbm_aligned_desc(((const wbm_planned_road *)entry->object)->aligned);
         highest = wbm_max(highest, desc->speed_limit);
         for (size_t i = 0; i < desc->stretch_count; i++) highest = wbm_max(highest, desc->stretches[i].speed_limit);
         for (size_t i = 0; i < desc->rule_count; i++) highest = wbm_max(highest, desc->rules[i].speed_limit);

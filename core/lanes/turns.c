@@ -275,7 +275,7 @@ static bool add_movements(wbm_lane_set *set, wbm_arena *scratch, mouth in, const
 
 void wbm_list_turns(wbm_lane_set *set, wbm_arena *scratch) {
     /* Where nothing could be built, the roads end. */
-    if (!set->node->binding.patch) return;
+    if (!set->node->binding.patch_key) return;
     wbm_list_branches(set);
     if (wbm_node_is_declared(set->node)) {
         wbm_list_declared_turns(set, scratch);

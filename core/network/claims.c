@@ -151,22 +151,26 @@ static void share_room(const wbm_claims *claims, double length, bool closed) {
     }
 }
 
-/* The claim that is nearest to an `s`, of a list that is not empty. */
-static wbm_claim *claim_nearest(const wbm_claims *claims, const wbm_alignment *alignment, double s) {
-    wbm_claim *list = claims->list.items, *best = NULL;
-    const size_t count = claims->list.count;
-    const size_t before = wbm_last_at_or_below(list, count, sizeof *list, wbm_alignment_wrap(alignment, s));
+size_t wbm_range_nearest(const wbm_alignment *alignment, const void *list, size_t count, size_t size, double s) {
+    const size_t before = wbm_last_at_or_below(list, count, size, wbm_alignment_wrap(alignment, s));
+    size_t best = before;
     double least = INFINITY;
     /* On a closed road the first and the last are neighbours. */
     const size_t around[] = {before ? before - 1 : count - 1, before, before + 1 < count ? before + 1 : 0};
     for (size_t i = 0; i < WBM_COUNT_OF(around); i++) {
-        wbm_claim *claim = &list[around[i]];
-        const double here = wbm_on_lap_of(alignment, claim->range, s);
-        const double distance = fabs(here - wbm_clamp(here, claim->range.from, claim->range.to));
-        if (distance < least) best = claim;
+        const wbm_range range = *(const wbm_range *)(const void *)((const char *)list + around[i] * size);
+        const double here = wbm_on_lap_of(alignment, range, s);
+        const double distance = fabs(here - wbm_clamp(here, range.from, range.to));
+        if (distance < least) best = around[i];
         least = wbm_min(least, distance);
     }
     return best;
+}
+
+/* Of a list that is not empty. */
+static wbm_claim *claim_nearest(const wbm_claims *claims, const wbm_alignment *alignment, double s) {
+    return &claims->list
+                .items[wbm_range_nearest(alignment, claims->list.items, claims->list.count, sizeof(wbm_claim), s)];
 }
 
 static void list_misses(wbm_arena *arena, const wbm_claims *claims, const wbm_aligned_road *road, wbm_table_run run) {

@@ -269,7 +269,7 @@ wbm_status wbm_update_contacts(wbm_update *update, wbm_error *error) {
              (old = wbm_table_find(&update->network->contacts, update->roads.items[i]->id.id)).count;)
             move_contact(update, old.entries[old.count - 1].object, false);
     }
-    search_batch all = {update, wbm_update_hold(update, count)};
+    search_batch all = {update, wbm_arena_slots(&update->arena, count)};
     WBM_TRY(wbm_update_in_parallel(update, count, search_road, &all, error));
     for (size_t i = 0; i < count; i++) {
         const search_result *result = all.results[i];

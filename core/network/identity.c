@@ -62,7 +62,7 @@ uint64_t wbm_node_identity(const wbm_network *network, wbm_claim *const *claims,
 typedef struct succession {
     double distance;
     size_t heir;
-    const wbm_road_node *old;
+    const wbm_planned_node *old;
 } succession;
 
 typedef WBM_ARRAY(succession) successions;
@@ -73,19 +73,19 @@ static int compare_successions(const void *first, const void *second) {
     return a->heir != b->heir ? WBM_COMPARE(a->heir, b->heir) : WBM_COMPARE(a->old->identity, b->old->identity);
 }
 
-static size_t count_members_on(const wbm_road_node *node, size_t before, wbm_road road) {
+static size_t count_members_on(const wbm_planned_node *node, size_t before, wbm_road road) {
     size_t count = 0;
-    for (size_t i = 0; i < before; i++) count += node->members.items[i].road->id.id == road.id;
+    for (size_t i = 0; i < before; i++) count += node->members[i].road->id.id == road.id;
     return count;
 }
 
-static bool share_two_roads(const wbm_road_node *a, const wbm_road_node *b) {
+static bool share_two_roads(const wbm_planned_node *a, const wbm_planned_node *b) {
     size_t shared = 0;
-    for (size_t i = 0; i < a->members.count && shared < 2; i++) {
-        const wbm_road road = a->members.items[i].road->id;
-        shared += count_members_on(a, i, road) < count_members_on(b, b->members.count, road);
+    for (size_t i = 0; i < a->member_count && shared < 2; i++) {
+        const wbm_road road = a->members[i].road->id;
+        shared += count_members_on(a, i, road) < count_members_on(b, b->member_count, road);
     }
-    return shared >= 2 || (shared == a->members.count && shared == b->members.count);
+    return shared >= 2 || (shared == a->member_count && shared == b->member_count);
 }
 
 /* A sorted list of identities. */
@@ -106,18 +106,18 @@ static bool *find(const identity_set *set, uint64_t identity) {
     return found ? &set->is_taken[found - set->items] : NULL;
 }
 
-static void list_successions(wbm_update *update, const identity_set *stale, const wbm_road_node *node, size_t heir,
+static void list_successions(wbm_update *update, const identity_set *stale, const wbm_planned_node *node, size_t heir,
                              successions *found) {
     /* Any two of its roads include one that is not the busiest, so a long road's nodes need not be searched. */
     size_t busiest = SIZE_MAX, most = 0;
-    for (size_t i = 0; node->members.count > 1 && i < node->members.count; i++) {
-        const size_t count = wbm_update_road(update, node->members.items[i].road->id)->incidences.count;
+    for (size_t i = 0; node->member_count > 1 && i < node->member_count; i++) {
+        const size_t count = wbm_update_road(update, node->members[i].road->id)->incidences.count;
         if (count >= most) busiest = i, most = count;
     }
-    for (size_t i = 0; i < node->members.count; i++) {
-        const wbm_road_work *road = wbm_update_road(update, node->members.items[i].road->id);
+    for (size_t i = 0; i < node->member_count; i++) {
+        const wbm_road_work *road = wbm_update_road(update, node->members[i].road->id);
         for (size_t k = 0; i != busiest && k < road->incidences.count; k++) {
-            const wbm_road_node *old = road->incidences.items[k].node;
+            const wbm_planned_node *old = road->incidences.items[k].node;
             if (!share_two_roads(node, old) || !find(stale, old->identity)) continue;
             const double distance = wbm_xz_distance(wbm_xz_of(old->position), wbm_xz_of(node->position));
             WBM_APPEND(&update->arena, found, (succession){old->id == node->id ? -1 : distance, heir, old});
@@ -125,8 +125,8 @@ static void list_successions(wbm_update *update, const identity_set *stale, cons
     }
 }
 
-void wbm_inherit_identities(wbm_update *update, wbm_road_node **fresh, size_t fresh_count, const wbm_road_node **stale,
-                            size_t stale_count) {
+void wbm_inherit_identities(wbm_update *update, wbm_planned_node **fresh, size_t fresh_count,
+                            const wbm_planned_node **stale, size_t stale_count) {
     wbm_arena *arena = &update->arena;
     const identity_set old = {WBM_ARENA_NEW(arena, uint64_t, stale_count), WBM_ARENA_NEW(arena, bool, stale_count),
                               stale_count};

@@ -9,5 +9,5 @@ uint64_t wbm_node_identity(const wbm_network *network, wbm_claim *const *claims,
 
 /* Gives each fresh node the identity of the stale one that it replaces, if any, and leaves no two nodes the same. A
  * stale node may be listed many times. */
-void wbm_inherit_identities(wbm_update *update, wbm_road_node **fresh, size_t fresh_count, const wbm_road_node **stale,
-                            size_t stale_count);
+void wbm_inherit_identities(wbm_update *update, wbm_planned_node **fresh, size_t fresh_count,
+                            const wbm_planned_node **stale, size_t stale_count);

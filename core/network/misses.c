@@ -4,6 +4,7 @@
 #include "network/misses.h"
 
 #include "network/contact.h"
+#include "network/road_reader.h"
 
 /* Metres: an end that has joined some other road may well pass this far over or under one on purpose. */
 #define NEAR_MISS 12.0
@@ -37,13 +38,14 @@ static intent intent_of(const wbm_network *network, const wbm_contact *contact, 
 }
 
 /* How far one of a miss's roads lies above the other, as they are built. */
-static double built_rise(const wbm_network *network, const wbm_contact *contact, int own) {
+static double built_rise(wbm_arena *arena, const wbm_network *network, const wbm_contact *contact, int own) {
     double rise = wbm_miss_rise(contact, own);
     for (int i = 0; i < 2; i++) {
         const wbm_aligned_road *road = contact->roads[i];
         const double s = contact->ranges[i].from;
-        const double lift = wbm_built_road_centre(wbm_table_get(&network->roads, road->id.id), s).y -
-                            wbm_path_at(&road->alignment->path, s).position.y;
+        wbm_vec3 centre = {0};
+        wbm_arena_require(arena, wbm_built_centre(network, road->id, s, &centre));
+        const double lift = centre.y - wbm_path_at(&road->alignment->path, s).position.y;
         rise += i == own ? lift : -lift;
     }
     return rise;
@@ -52,12 +54,12 @@ static double built_rise(const wbm_network *network, const wbm_contact *contact,
 /* Whether a node has made a tie of it after all. */
 static bool is_tied(const wbm_network *network, const wbm_contact *miss) {
     const wbm_tie tie = wbm_tie_of_miss(miss);
-    const wbm_incidence *at[2];
+    const wbm_planned_incidence *at[2];
     for (int i = 0; i < 2; i++) {
-        const wbm_built_road *road = wbm_table_get(&network->roads, miss->roads[i]->id.id);
-        if (wbm_built_road_find(road, tie.s[i], &at[i])) return false;
-        if (!wbm_ranges_touch(road->aligned->alignment, at[i]->member->claim, (wbm_range){tie.s[i], tie.s[i]}, 0))
-            return false;
+        const wbm_planned_road *road = wbm_network_road(network, miss->roads[i]->id);
+        if (!road->count) return false;
+        at[i] = &road->incidences[wbm_incidence_nearest(road, tie.s[i])];
+        if (!wbm_ranges_touch(road->aligned->alignment, at[i]->claim, (wbm_range){tie.s[i], tie.s[i]}, 0)) return false;
     }
     return at[0]->node == at[1]->node;
 }
@@ -69,8 +71,8 @@ static bool is_low_crossing(const wbm_contact *contact, double gap) {
     return gap <= LOW_BRIDGE && (is_by_chance || contact->gap > LOW_BRIDGE);
 }
 
-static bool is_miss_of(const wbm_network *network, const wbm_contact *contact, const wbm_aligned_road *road,
-                       wbm_miss *miss) {
+static bool is_miss_of(wbm_arena *arena, const wbm_network *network, const wbm_contact *contact,
+                       const wbm_aligned_road *road, wbm_miss *miss) {
     if (contact->kind != WBM_CONTACT_MISS && contact->kind != WBM_CONTACT_SHORT) return false;
     double s[2];
     intent intents[2];
@@ -80,7 +82,7 @@ static bool is_miss_of(const wbm_network *network, const wbm_contact *contact, c
     *miss = (wbm_miss){s[own], contact->gap, contact->kind == WBM_CONTACT_SHORT, intents[own] != PASSES};
     if (miss->is_short) return intents[own] >= ENDS_LOOSE;
     if (is_tied(network, contact)) return false;
-    const double rise = built_rise(network, contact, own);
+    const double rise = built_rise(arena, network, contact, own);
     miss->gap = fabs(rise);
     miss->is_above = rise > 0;
     if (!contact->is_at_end) return is_low_crossing(contact, miss->gap);
@@ -93,13 +95,14 @@ static bool comes_before(const wbm_miss *a, const wbm_miss *b) {
     return a->gap != b->gap ? a->gap < b->gap : a->is_above > b->is_above;
 }
 
-bool wbm_next_miss(const wbm_network *network, const wbm_aligned_road *road, wbm_miss *miss) {
+bool wbm_next_miss(wbm_arena *arena, const wbm_network *network, const wbm_aligned_road *road, wbm_miss *miss) {
     const wbm_table_run run = wbm_table_find(&network->contacts, road->id.id);
     const double after = miss->s;
     miss->s = INFINITY;
     for (size_t i = 0; i < run.count; i++) {
         wbm_miss found;
-        if (is_miss_of(network, run.entries[i].object, road, &found) && found.s > after && comes_before(&found, miss))
+        if (is_miss_of(arena, network, run.entries[i].object, road, &found) && found.s > after &&
+            comes_before(&found, miss))
             *miss = found;
     }
     return isfinite(miss->s);

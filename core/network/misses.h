@@ -11,8 +11,8 @@ typedef struct wbm_miss {
 } wbm_miss;
 
 /* Moves on to the road's next miss after `miss->s`. Each is one road's alone: the one that ends there, if either does.
- */
-bool wbm_next_miss(const wbm_network *network, const wbm_aligned_road *road, wbm_miss *miss);
+ * Within a run on the arena. */
+bool wbm_next_miss(wbm_arena *arena, const wbm_network *network, const wbm_aligned_road *road, wbm_miss *miss);
 
 /* Whether a road's start (false) or end (true) joins any road. */
 bool wbm_end_is_joined(const wbm_network *network, const wbm_aligned_road *road, bool end);

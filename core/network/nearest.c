@@ -144,7 +144,7 @@ wbm_status wbm_network_nearest(const wbm_network *network, wbm_road road, wbm_po
     WBM_TRY(wbm_check_position(position, "position", error));
     search found = {position, .distance = INFINITY};
     if (road.id) {
-        const wbm_built_road *built = wbm_table_get(&network->roads, road.id);
+        const wbm_planned_road *built = wbm_network_road(network, road);
         if (!built) return wbm_fail(error, WBM_ERROR_STALE, "road", "has been removed, or is of another world");
         search_proxies(&found, built->aligned->proxies.items, built->aligned->proxies.count);
     } else {

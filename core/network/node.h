@@ -1,5 +1,5 @@
-/* A node: the place where some roads join, with the lengths of them that it takes over. Counted; once it is in a
- * network it never changes, and it is replaced whenever one of its roads is. */
+/* A node: the place where some roads join, with the lengths of them that it takes over. It is worked out from a planned
+ * node when it is first needed, and has no mesh. Counted, and never changes. */
 #pragma once
 
 #include "network/proxies.h"
@@ -8,10 +8,12 @@
 #include "road/sweep/corridor.h"
 #include "wayberm/network.h"
 
-/* A patch, with what a world needs to show it. */
+/* What a world needs to show a patch, which need not be built. */
 typedef struct wbm_patch_binding {
-    uint64_t id; /* Equal ids show the same. */
-    const wbm_patch *patch;
+    uint64_t id;        /* Equal ids show the same. */
+    uint64_t patch_key; /* 0 where there is no ground. */
+    uint64_t identity;  /* Of its roads. See network/identity.h. */
+    wbm_xz anchor;      /* A place on it. */
     wbm_palette palette;
     const char *name;
     wbm_road road; /* In a junction: the road that a merge joins, else null. */
@@ -103,22 +105,24 @@ typedef enum wbm_node_kind {
 } wbm_node_kind;
 
 typedef struct wbm_road_node {
-    wbm_located located; /* Its area is its position. */
+    wbm_located located; /* Its area holds its lanes. */
+    struct wbm_weak_map *cache;
     wbm_arena arena;
     uint64_t id;       /* Of its roads and their claims. */
     uint64_t identity; /* See network/identity.h. */
-    uint64_t key;      /* Of all that it is built from. */
+    uint64_t key;      /* Its planned node's. */
     wbm_node_kind kind;
     wbm_junction_control control;      /* As its settings or its roads' rules ask. */
     const wbm_settings_spec *settings; /* Held. May be NULL. */
-    const wbm_junction_style *style;   /* Held. NULL unless wbm_node_needs_paint. */
+    const wbm_junction_style *style;   /* Held. NULL where nothing needs paint. */
     wbm_vec3 position;
     WBM_ARRAY(wbm_member) members; /* In an order that depends on content alone. Each holds its road. */
     WBM_ARRAY(wbm_tie) ties;
     WBM_ARRAY(wbm_junction_arm) arms;
-    wbm_patch_binding binding; /* Holds its patch, which is NULL in a joint and where nothing could be built. */
+    wbm_patch_binding binding; /* It has no ground in a joint, and where nothing can be built. */
+    const wbm_member *major;   /* Where it has ground. */
     wbm_problems problems;
-    uint32_t fallbacks;                     /* A bit for each that its junction needed. */
+    uint32_t fallbacks;                     /* A bit for each that its plan needed. */
     const struct wbm_group_solution *group; /* Held. NULL where its heights need no group. */
     const void *solution; /* A counted object that it holds for the next reload to find. May be NULL. */
 
@@ -128,9 +132,10 @@ typedef struct wbm_road_node {
 
 typedef struct wbm_node_environment wbm_node_environment;
 
-/* Builds the ground of a node that is no joint, and fills in its members' ranges and ends. Any thread. The world lends
- * this to the network, which knows nothing of how a junction is meshed. */
-typedef wbm_status wbm_junction_builder(wbm_road_node *node, const wbm_node_environment *world, bool *was_built,
+/* Plans a node that is no joint: fills in its members' ranges, ends and rules, and its binding. Unless `patch` is NULL
+ * it also gives a count on the node's patch, if it has ground. Any thread. The world lends this to the network, which
+ * knows nothing of how a junction is meshed. */
+typedef wbm_status wbm_junction_builder(wbm_road_node *node, const wbm_node_environment *world, const wbm_patch **patch,
                                         wbm_error *error);
 
 /* What building a node takes from its world. */
@@ -138,13 +143,11 @@ struct wbm_node_environment {
     wbm_context *context;
     wbm_world_desc settings;
     wbm_junction_builder *build_junction;
+    atomic_size_t *built; /* Counts the patches that no cache had. */
 };
 
 /* Its settings, or else the defaults. */
 const wbm_junction_desc *wbm_node_desc(const wbm_road_node *node);
-
-/* Whether it has settings, or one of its roads has lines or rules for it, or is a ring. */
-bool wbm_node_needs_paint(const wbm_road_node *node);
 
 /* Whether a member leads away at its start (0) or its end (1): on as an arm, or to a dead end within the node. */
 bool wbm_member_leads_away(const wbm_road_node *node, size_t index, int end);
@@ -178,11 +181,11 @@ typedef struct wbm_title {
 
 wbm_title wbm_member_title(const wbm_member *member);
 
-/* Into how many groups its ties divide its members. Within a run on its arena. */
-size_t wbm_node_count_groups(wbm_road_node *node);
+/* Whether a tie lies at the start (0) or the end (1) of a member's road. */
+bool wbm_end_is_tied(const wbm_tie *ties, size_t tie_count, size_t member, int end);
 
-/* Whether it offers a choice of ways, if only within itself. Its members' arms must be known. */
-bool wbm_node_branches(wbm_road_node *node);
+/* Into how many groups some ties divide a node's members. */
+size_t wbm_count_tied_groups(wbm_arena *arena, size_t member_count, const wbm_tie *ties, size_t tie_count);
 
 /* Given a node with its members' claims and room and its ties, says whether a joint will do. If so, it fills in the
  * members' ranges and ends. Any thread. */
@@ -193,4 +196,17 @@ static inline double wbm_on_lap_of(const wbm_alignment *alignment, wbm_range ran
     if (!alignment->spec->desc.closed) return s;
     const double lap = alignment->path.length;
     return s + lap * wbm_nearest_whole(((range.from + range.to) / 2 - s) / lap);
+}
+
+/* Of the objects that a binding shows, so that it differs between two that are equal in content. */
+uint64_t wbm_patch_binding_id(const wbm_patch_binding *binding);
+
+/* Which of some items is nearest to `s`. Each starts with a range of the road, and they rise and do not overlap. */
+size_t wbm_range_nearest(const wbm_alignment *alignment, const void *list, size_t count, size_t size, double s);
+
+/* From west to east. */
+static inline int wbm_compare_node_places(wbm_vec3 a, uint64_t a_id, wbm_vec3 b, uint64_t b_id) {
+    if (a.x != b.x) return WBM_COMPARE(a.x, b.x);
+    if (a.z != b.z) return WBM_COMPARE(a.z, b.z);
+    return a.y != b.y ? WBM_COMPARE(a.y, b.y) : WBM_COMPARE(a_id, b_id);
 }

@@ -1,16 +1,16 @@
-/* The stage that rebuilds the nodes around each dirty range, and applies the settings of junctions.
+/* The stage that replans the nodes around each dirty range, and applies the settings of junctions.
  *
  * Claims are the vertices of a graph whose edges are contacts, and a node is a connected component of it. The old
  * nodes that touch a dirty range are stale. From each claim there a breadth-first search finds its component, which
  * becomes a fresh node, and makes stale any other old node that it reaches. So do the nodes that share a group of
- * heights with one, where that has changed. The fresh ones are regraded and built on workers. One that has the key of a
+ * heights with one, where that has changed. The fresh ones are regraded on workers. One that has the key of a
  * stale one changes nothing.
  *
- * Settings go to the nearest junction, which is known only then. So the first round guesses them, and a second rebuilds
+ * Settings go to the nearest junction, which is known only then. So the first round guesses them, and a second replans
  * the nodes that have the wrong ones. */
 #include "network/heights/groups.h"
 #include "network/identity.h"
-#include "network/node_build.h"
+#include "network/node_planning.h"
 #include "network/rules/assignment.h"
 #include "registry/context.h"
 
@@ -20,23 +20,25 @@
 typedef struct node_update {
     wbm_update *update;
     int round;
-    WBM_ARRAY(const wbm_road_node *) stale; /* Old nodes that may be gone, many times over. */
-    WBM_ARRAY(wbm_road_node *) fresh;
+    WBM_ARRAY(const wbm_planned_node *) stale; /* Old nodes that may be gone, many times over. */
+    WBM_ARRAY(wbm_planned_node *) fresh;
     WBM_ARRAY(wbm_claim *) claims;
     wbm_reassignment reassignment;
 } node_update;
 
-static const wbm_settings_spec *settings_for(const node_update *work, const wbm_road_node *node) {
+static const wbm_settings_spec *settings_for(const node_update *work, const wbm_planned_node *node) {
     const wbm_network *network = work->update->network;
     if (work->round == 1) return wbm_likely_settings(network, node);
-    const wbm_road_node *built = wbm_table_get(&network->nodes, node->id);
+    const wbm_planned_node *built = wbm_table_get(&network->nodes, node->id);
     return built ? wbm_assigned_settings(network, built) : NULL;
 }
 
 static void mark_stale(node_update *work, const wbm_road_work *road, wbm_range range) {
+    if (!road->incidences.count) return;
+    const wbm_planned_incidence *any = road->incidences.items;
+    const wbm_alignment *alignment = any->node->members[any->member].road->alignment;
     for (size_t i = 0; i < road->incidences.count; i++) {
-        const wbm_member *member = road->incidences.items[i].member;
-        if (wbm_ranges_touch(member->road->alignment, member->claim, range, WBM_SAME_S))
+        if (wbm_ranges_touch(alignment, road->incidences.items[i].claim, range, WBM_SAME_S))
             WBM_APPEND(&work->update->arena, &work->stale, road->incidences.items[i].node);
     }
 }
@@ -60,7 +62,7 @@ static void add_component(node_update *work, wbm_claim *seed) {
             enqueue(work, wbm_claim_holding(work->update, (wbm_contact_side){own.contact, !own.side}));
         }
     }
-    wbm_road_node *node = wbm_node_create(work->update, work->claims.items, work->claims.count);
+    wbm_planned_node *node = wbm_planned_node_create(work->update, work->claims.items, work->claims.count);
 
     WBM_APPEND(&work->update->arena, &work->fresh, node);
 }
@@ -106,7 +108,7 @@ static void spread_dirty_ranges(wbm_update *update) {
 }
 
 static int compare_ids(const void *a, const void *b) {
-    return WBM_COMPARE((*(const wbm_road_node *const *)a)->id, (*(const wbm_road_node *const *)b)->id);
+    return WBM_COMPARE((*(const wbm_planned_node *const *)a)->id, (*(const wbm_planned_node *const *)b)->id);
 }
 
 static void add_regraded(void *user, wbm_claim *claim) { add_component(user, claim); }
@@ -120,11 +122,10 @@ static void find_components(node_update *work) {
     /* What is left of a node that has lost a contact may lie far from that. */
     wbm_sort((void *)work->stale.items, work->stale.count, sizeof(void *), compare_ids);
     for (size_t i = 0, count = work->stale.count; i < count; i++) {
-        const wbm_road_node *old = work->stale.items[i];
+        const wbm_planned_node *old = work->stale.items[i];
         if (i > 0 && old == work->stale.items[i - 1]) continue;
-        for (size_t k = 0; k < old->members.count; k++)
-            add_components_near(work, (wbm_dirty_range){old->members.items[k].road->id, old->members.items[k].claim},
-                                false);
+        for (size_t k = 0; k < old->member_count; k++)
+            add_components_near(work, (wbm_dirty_range){old->members[k].road->id, old->members[k].claim}, false);
     }
     for (size_t i = 0; i < update->dirty_ranges.count; i++)
         add_components_near(work, update->dirty_ranges.items[i], work->round == 1);
@@ -134,69 +135,76 @@ static void find_components(node_update *work) {
         wbm_visit_regraded_neighbours(update, work->fresh.items[i], add_regraded, work);
 }
 
-static wbm_status build_one(void *user, size_t index, wbm_error *error) {
-    const node_update *work = user;
-    wbm_update *update = work->update;
-    const wbm_node_environment world = {update->edit->context, update->edit->settings, update->edit->build_junction};
-    bool was_built = false;
-    WBM_TRY(wbm_node_build(work->fresh.items[index], &world, &was_built, error));
-    atomic_fetch_add_explicit(&update->built, was_built, memory_order_relaxed);
-    return WBM_OK;
-}
-
-static void move_incidences(wbm_update *update, const wbm_road_node *node, bool adds) {
-    for (size_t i = 0; i < node->members.count; i++) {
-        const wbm_member *member = &node->members.items[i];
-        wbm_road_work *road = wbm_update_road(update, member->road->id);
+static void move_incidences(wbm_update *update, const wbm_planned_node *node, bool adds) {
+    for (size_t i = 0; i < node->member_count; i++) {
+        wbm_road_work *road = wbm_update_road(update, node->members[i].road->id);
         road->is_stale = true;
-        if (adds) WBM_APPEND(&update->arena, &road->incidences, (wbm_incidence){node, member});
-        for (size_t k = 0; !adds && k < road->incidences.count; k++) {
-            if (road->incidences.items[k].member == member)
+        if (adds)
+            WBM_APPEND(&update->arena, &road->incidences, (wbm_planned_incidence){node->members[i].claim, node, i});
+        for (size_t k = road->incidences.count; !adds && k-- > 0;) {
+            if (road->incidences.items[k].node == node)
                 road->incidences.items[k] = road->incidences.items[--road->incidences.count];
         }
     }
 }
 
-static wbm_status move_node(node_update *work, const wbm_road_node *node, bool adds, wbm_error *error) {
+/* No two places of its claims lie further apart, seen from above. */
+static double width_of(const wbm_planned_node *node, double known) {
+    double sum = 0;
+    for (size_t i = 0; i < node->member_count; i++) sum += wbm_range_length(node->members[i].claim);
+    if (sum <= known) return sum;
+    wbm_area area = node->located.area;
+    for (const wbm_planned_member *member = node->members; member < node->members + node->member_count; member++) {
+        const wbm_alignment *alignment = member->road->alignment;
+        const double s = wbm_alignment_wrap(alignment, wbm_range_middle(member->claim));
+        area = wbm_area_union(area, wbm_area_around(wbm_xz_of(wbm_path_at(&alignment->path, s).position),
+                                                    wbm_range_length(member->claim) / 2));
+    }
+    return wbm_max(area.x1 - area.x0, area.z1 - area.z0);
+}
+
+static void move_node(node_update *work, const wbm_planned_node *node, bool adds) {
     wbm_update *update = work->update;
     wbm_network *network = update->network;
     move_incidences(update, node, adds);
     (adds ? wbm_update_put : wbm_update_take)(update, &network->nodes, node->id, node);
     (adds ? wbm_update_put : wbm_update_take)(update, &network->identities, node->identity, node);
-    if (node->kind == WBM_NODE_JUNCTION) {
-        if (work->round == 1) wbm_reassignment_note(&work->reassignment, node, adds);
-        network->junction_count += adds ? 1 : SIZE_MAX;
-        wbm_arena_require(&update->arena, (adds ? wbm_grid_add : wbm_grid_remove)(&network->junctions,
-                                                                                  update->allocator, &node->located));
-    }
-    return node->binding.patch ? update->edit->tell(update->edit->user, &node->binding, adds ? 1 : -1, error) : WBM_OK;
+    if (adds) network->widest_node = wbm_max(network->widest_node, width_of(node, network->widest_node));
+    if (!node->is_junction) return;
+    if (work->round == 1) wbm_reassignment_note(&work->reassignment, node, adds);
+    network->junction_count += adds ? 1 : SIZE_MAX;
+    if (wbm_node_has_signals(node)) network->signal_count += adds ? 1 : SIZE_MAX;
+    wbm_arena_require(&update->arena,
+                      (adds ? wbm_grid_add : wbm_grid_remove)(&network->junctions, update->allocator, &node->located));
 }
 
 /* Swaps the stale nodes for the fresh ones, except where they have come out the same. */
-static wbm_status replace_nodes(node_update *work, wbm_error *error) {
-    wbm_road_node **fresh = work->fresh.items;
-    const wbm_road_node **stale = work->stale.items;
+static void replace_nodes(node_update *work) {
+    wbm_planned_node **fresh = work->fresh.items;
+    const wbm_planned_node **stale = work->stale.items;
     wbm_sort((void *)fresh, work->fresh.count, sizeof *fresh, compare_ids);
     wbm_sort((void *)stale, work->stale.count, sizeof *stale, compare_ids);
     for (size_t i = 0, k = 0; i < work->stale.count; i++) {
         if (i > 0 && stale[i] == stale[i - 1]) continue;
         while (k < work->fresh.count && fresh[k]->id < stale[i]->id) k++;
         if (k < work->fresh.count && fresh[k]->key == stale[i]->key) continue;
-        WBM_TRY(move_node(work, stale[i], false, error));
+        move_node(work, stale[i], false);
     }
     for (size_t k = 0; k < work->fresh.count; k++) {
-        if (!wbm_table_get(&work->update->network->nodes, fresh[k]->id))
-            WBM_TRY(move_node(work, fresh[k], true, error));
+        if (!wbm_table_get(&work->update->network->nodes, fresh[k]->id)) move_node(work, fresh[k], true);
     }
-    return WBM_OK;
 }
 
-static wbm_status give_style(const wbm_update *update, wbm_road_node *node, wbm_error *error) {
+static const wbm_junction_style *own_style(const wbm_planned_node *node) {
+    return node->settings ? node->settings->desc.style : NULL;
+}
+
+static wbm_status give_style(const wbm_update *update, wbm_planned_node *node, wbm_error *error) {
     if (!wbm_node_needs_paint(node)) return WBM_OK;
     wbm_network *network = update->network;
-    const wbm_junction_style *style = wbm_node_desc(node)->style ? wbm_node_desc(node)->style : network->style;
+    const wbm_junction_style *style = own_style(node) ? own_style(node) : network->style;
     if (!style && !network->plain_style)
-        WBM_TRY(update->edit->create_plain_style(update->edit->context->registry, &network->plain_style, error));
+        WBM_TRY(update->edit->create_plain_style(update->edit->world.context->registry, &network->plain_style, error));
     node->style = wbm_hold(style ? style : network->plain_style);
     return WBM_OK;
 }
@@ -208,19 +216,22 @@ static wbm_status run_round(node_update *work, wbm_error *error) {
     find_components(work);
     WBM_TRY(wbm_regrade_nodes(update, work->fresh.items, work->fresh.count, error));
     wbm_inherit_identities(update, work->fresh.items, work->fresh.count, work->stale.items, work->stale.count);
-    for (size_t i = 0; i < work->fresh.count; i++)
-        work->fresh.items[i]->settings = wbm_hold(settings_for(work, work->fresh.items[i]));
-    for (size_t i = 0; i < work->fresh.count; i++) WBM_TRY(give_style(update, work->fresh.items[i], error));
-    WBM_TRY(wbm_update_in_parallel(update, work->fresh.count, build_one, work, error));
-    return replace_nodes(work, error);
+    for (size_t i = 0; i < work->fresh.count; i++) {
+        wbm_planned_node *node = work->fresh.items[i];
+        node->settings = wbm_hold(settings_for(work, node));
+        WBM_TRY(give_style(update, node, error));
+        node->key = wbm_planned_node_key(node);
+    }
+    replace_nodes(work);
+    return WBM_OK;
 }
 
-static void mark_node(wbm_update *update, const wbm_road_node *node) {
-    const wbm_member *member = node->members.items;
+static void mark_node(wbm_update *update, const wbm_planned_node *node) {
+    const wbm_planned_member *member = node->members;
     WBM_APPEND(&update->arena, &update->dirty_ranges, (wbm_dirty_range){member->road->id, member->claim});
 }
 
-static void mark_if_unsettled(wbm_update *update, const wbm_road_node *node) {
+static void mark_if_unsettled(wbm_update *update, const wbm_planned_node *node) {
     if (node && node->settings != wbm_assigned_settings(update->network, node)) mark_node(update, node);
 }
 
@@ -230,8 +241,8 @@ static void mark_restyled_nodes(wbm_update *update) {
     const wbm_junction_style *wanted = network->style ? network->style : network->plain_style;
     wbm_table_cursor cursor = {0};
     for (const wbm_table_entry *entry; (entry = wbm_table_next(&network->nodes, &cursor));) {
-        const wbm_road_node *node = entry->object;
-        if (node->style && node->style != wanted && !wbm_node_desc(node)->style) mark_node(update, node);
+        const wbm_planned_node *node = entry->object;
+        if (node->style && node->style != wanted && !own_style(node)) mark_node(update, node);
     }
 }
 
@@ -246,7 +257,7 @@ static void mark_unsettled_nodes(node_update *work) {
 wbm_status wbm_update_nodes(wbm_update *update, wbm_error *error) {
     node_update work = {.update = update, .reassignment = wbm_reassignment_begin(update)};
     const wbm_junction_style *last_style = update->network->style;
-    update->network->style = wbm_hold(update->edit->settings.style);
+    update->network->style = wbm_hold(update->edit->world.settings.style);
     const bool is_restyled = update->network->style != last_style;
     wbm_drop(last_style);
     spread_dirty_ranges(update);

@@ -185,3 +185,10 @@ wbm_status wbm_aligned_road_create(wbm_context *context, wbm_road id, uint64_t i
     }
     return status;
 }
+
+wbm_proxy_span wbm_proxies_over(const wbm_aligned_road *road, wbm_range range) {
+    const double length = wbm_aligned_length(road), count = (double)road->proxies.count;
+    if (range.to < 0 || range.from > length) return (wbm_proxy_span){0};
+    return (wbm_proxy_span){(size_t)wbm_clamp(range.from / length * count, 0, count - 1),
+                            (size_t)wbm_clamp(range.to / length * count + 1, 1, count)};
+}

@@ -61,6 +61,14 @@ static inline const wbm_road_desc *wbm_aligned_desc(const wbm_aligned_road *road
 }
 static inline double wbm_aligned_length(const wbm_aligned_road *road) { return road->alignment->path.length; }
 
+/* Some of a road's proxies, from `first` up to but without `end`. */
+typedef struct wbm_proxy_span {
+    size_t first, end;
+} wbm_proxy_span;
+
+/* Those that cover a range of `s`. Nothing lies before the road's start or past its end. */
+wbm_proxy_span wbm_proxies_over(const wbm_aligned_road *road, wbm_range range);
+
 /* Whether they are tied only at the places that both name. */
 static inline bool wbm_roads_are_mapped(const wbm_aligned_road *a, const wbm_aligned_road *b) {
     return a->places.count && b->places.count;

@@ -1,7 +1,6 @@
 /* Runs the stages of an update in order, and has the first: the proxies of the edited roads. */
 #include "network/update.h"
 
-#include "base/hash.h"
 #include "network/rules/assignment.h"
 #include "registry/context.h"
 
@@ -15,8 +14,11 @@ wbm_network wbm_network_copy(const wbm_network *network) {
                          .assignments = wbm_assignments_copy(&network->assignments),
                          .style = wbm_hold(network->style),
                          .plain_style = wbm_hold(network->plain_style),
+                         .world = network->world,
                          .junction_count = network->junction_count,
-                         .metres = network->metres};
+                         .signal_count = network->signal_count,
+                         .metres = network->metres,
+                         .widest_node = network->widest_node};
 }
 
 void wbm_network_free(wbm_network *network) {
@@ -33,24 +35,18 @@ void wbm_network_free(wbm_network *network) {
     *network = (wbm_network){0};
 }
 
-const void **wbm_update_hold(wbm_update *update, size_t count) {
-    const void **objects = WBM_ARENA_NEW(&update->arena, const void *, count);
-    WBM_APPEND(&update->arena, &update->holdings, (wbm_held_objects){objects, count});
-    return objects;
-}
-
 wbm_road_work *wbm_update_road(wbm_update *update, wbm_road id) {
     wbm_road_work *road = wbm_map_get(&update->by_id, id.id);
     if (road) return road;
     road = WBM_ARENA_NEW(&update->arena, wbm_road_work, 1);
     road->id = id;
-    const void **held = wbm_update_hold(update, 1);
+    const void **held = wbm_arena_slots(&update->arena, 1);
     *held = road->old = wbm_hold(wbm_table_get(&update->network->roads, id.id));
     if (road->old) {
         road->aligned = road->old->aligned;
-        road->incidences.count = road->incidences.capacity = road->old->incidences.count;
-        road->incidences.items =
-            wbm_arena_copy(&update->arena, road->old->incidences.items, road->incidences.count, sizeof(wbm_incidence));
+        road->incidences.count = road->incidences.capacity = road->old->count;
+        road->incidences.items = wbm_arena_copy(&update->arena, road->old->incidences, road->incidences.count,
+                                                sizeof(wbm_planned_incidence));
     }
     wbm_arena_require(&update->arena, wbm_map_put(&update->by_id, update->allocator, id.id, road));
     WBM_APPEND(&update->arena, &update->roads, road);
@@ -68,15 +64,7 @@ void wbm_update_take(wbm_update *update, wbm_table *table, uint64_t key, const v
 wbm_status wbm_update_in_parallel(const wbm_update *update, size_t count,
                                   wbm_status (*each)(void *user, size_t index, wbm_error *error), void *user,
                                   wbm_error *error) {
-    return wbm_pool_for(update->edit->context->pool, count, each, user, error);
-}
-
-uint64_t wbm_patch_binding_id(const wbm_patch_binding *binding) {
-    uint64_t id = wbm_hash_u64(wbm_hash_u64(binding->patch->key, binding->road.id), binding->junction.id);
-    for (size_t i = 0; i < binding->palette.count; i++) id = wbm_hash_u64(id, (uintptr_t)binding->palette.profiles[i]);
-    for (size_t i = 0; i < binding->member_count; i++) id = wbm_hash_u64(id, binding->members[i].id);
-    if (binding->style) id = wbm_hash_u64(id, binding->style->id);
-    return wbm_hash_text(id, binding->name);
+    return wbm_pool_for(update->edit->world.context->pool, count, each, user, error);
 }
 
 typedef struct proxy_job {
@@ -89,7 +77,7 @@ static wbm_status lay_road(void *user, size_t index, wbm_error *error) {
     const wbm_road_change *change = &work->edit->changes[index];
     const wbm_aligned_road *aligned = NULL;
     if (change->alignment)
-        WBM_TRY(wbm_aligned_road_create(work->edit->context, change->road, change->identity, change->alignment,
+        WBM_TRY(wbm_aligned_road_create(work->edit->world.context, change->road, change->identity, change->alignment,
                                         &aligned, error));
     work->aligned[index] = aligned;
     return WBM_OK;
@@ -102,13 +90,14 @@ static void move_proxies(wbm_update *update, const wbm_aligned_road *road, bool 
         const wbm_located *proxy = &road->proxies.items[i]->located;
         wbm_arena_require(&update->arena,
                           (adds ? wbm_grid_add : wbm_grid_remove)(&network->proxies, update->allocator, proxy));
+        update->edit->tell(update->edit->user, proxy->area);
     }
     network->metres += adds ? wbm_aligned_length(road) : -wbm_aligned_length(road);
 }
 
 static wbm_status update_proxies(wbm_update *update, wbm_error *error) {
     const wbm_network_edit *edit = update->edit;
-    proxy_job work = {edit, wbm_update_hold(update, edit->change_count)};
+    proxy_job work = {edit, wbm_arena_slots(&update->arena, edit->change_count)};
     WBM_TRY(wbm_update_in_parallel(update, edit->change_count, lay_road, &work, error));
     for (size_t i = 0; i < edit->change_count; i++) {
         wbm_road_work *road = wbm_update_road(update, edit->changes[i].road);
@@ -125,18 +114,15 @@ static wbm_status run_stages(void *user, wbm_error *error) {
     WBM_TRY(update_proxies(update, error));
     WBM_TRY(wbm_update_contacts(update, error));
     WBM_TRY(wbm_update_nodes(update, error));
-    return wbm_update_links(update, error);
+    wbm_update_roads(update);
+    return WBM_OK;
 }
 
-wbm_status wbm_network_update(wbm_network *network, const wbm_network_edit *edit, size_t *built, wbm_error *error) {
-    const wbm_allocator *allocator = edit->context->allocator;
+wbm_status wbm_network_update(wbm_network *network, const wbm_network_edit *edit, wbm_error *error) {
+    const wbm_allocator *allocator = edit->world.context->allocator;
+    network->world = edit->world;
     wbm_update update = {.network = network, .edit = edit, .allocator = allocator, .arena.allocator = allocator};
     const wbm_status status = wbm_arena_run(&update.arena, run_stages, &update, error);
-    for (size_t i = 0; i < update.holdings.count; i++) {
-        const wbm_held_objects held = update.holdings.items[i];
-        for (size_t k = 0; k < held.count; k++) wbm_drop(held.objects[k]);
-    }
-    *built += atomic_load(&update.built);
     wbm_map_free(&update.by_id, allocator);
     wbm_arena_free(&update.arena);
     return status;

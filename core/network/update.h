@@ -1,4 +1,4 @@
-/* An update of a network, shared by its stages: proxies, contacts, nodes, links. Each reads only earlier ones, and
+/* An update of a network, shared by its stages: proxies, contacts, nodes, roads. Each reads only earlier ones, and
  * visits only what lies next to an edit. They run inside wbm_arena_run on the update's arena. */
 #pragma once
 
@@ -9,11 +9,11 @@
 typedef struct wbm_road_work {
     wbm_road id;
     const wbm_aligned_road *aligned; /* NULL once it is taken away. */
-    const wbm_built_road *old;       /* NULL if it is new. */
+    const wbm_planned_road *old;     /* NULL if it is new. */
     bool is_edited;
-    bool is_stale;                       /* Its links must be laid again. */
-    WBM_ARRAY(wbm_incidence) incidences; /* In no order. */
-    struct wbm_claims *claims;           /* NULL until the nodes ask. */
+    bool is_stale;                               /* Its nodes have changed. */
+    WBM_ARRAY(wbm_planned_incidence) incidences; /* In no order. */
+    struct wbm_claims *claims;                   /* NULL until the nodes ask. */
 } wbm_road_work;
 
 /* A length of road where contacts have come or gone. */
@@ -21,11 +21,6 @@ typedef struct wbm_dirty_range {
     wbm_road road;
     wbm_range range;
 } wbm_dirty_range;
-
-typedef struct wbm_held_objects {
-    const void **objects;
-    size_t count;
-} wbm_held_objects;
 
 typedef struct wbm_update {
     wbm_network *network;
@@ -35,14 +30,11 @@ typedef struct wbm_update {
     wbm_map by_id;
     WBM_ARRAY(wbm_road_work *) roads;
     WBM_ARRAY(wbm_dirty_range) dirty_ranges;
-    WBM_ARRAY(wbm_held_objects) holdings;
-    atomic_size_t built;
+
+    WBM_ARRAY(wbm_tie) ties; /* Of the node that is being planned. */
 } wbm_update;
 
 wbm_road_work *wbm_update_road(wbm_update *update, wbm_road id);
-
-/* Room for counted objects, all NULL, which the update drops when it ends in any way. */
-const void **wbm_update_hold(wbm_update *update, size_t count);
 
 /* These edit a table of the network. */
 void wbm_update_put(wbm_update *update, wbm_table *table, uint64_t key, const void *object);
@@ -55,7 +47,4 @@ wbm_status wbm_update_in_parallel(const wbm_update *update, size_t count,
 
 wbm_status wbm_update_contacts(wbm_update *update, wbm_error *error);
 wbm_status wbm_update_nodes(wbm_update *update, wbm_error *error);
-wbm_status wbm_update_links(wbm_update *update, wbm_error *error);
-
-/* Of the objects that a binding shows, so that it differs between two that are equal in content. */
-uint64_t wbm_patch_binding_id(const wbm_patch_binding *binding);
+void wbm_update_roads(wbm_update *update);

@@ -6,6 +6,7 @@
 #include "base/system.h"
 
 #define DEFAULT_TERRAIN_BUDGET ((size_t)256 << 20)
+#define DEFAULT_ROAD_BUDGET ((size_t)256 << 20)
 
 static int count_workers(int asked) {
     if (asked == WBM_NO_WORKERS) return 0;
@@ -35,6 +36,7 @@ wbm_status wbm_context_create(const wbm_context_desc *desc, wbm_context **contex
     made->reader = desc->reader.open ? desc->reader : wbm_disk_reader();
     made->simd = desc->simd == WBM_SIMD_BEST || desc->simd > best ? best : desc->simd;
     made->terrain_budget = budget;
+    made->road_budget = desc->road_budget ? desc->road_budget : DEFAULT_ROAD_BUDGET;
     wbm_spare_blocks_init(&made->scratch, budget / WBM_SPARE_SHARE);
     const wbm_status status =
         wbm_pool_create(made->allocator, desc->jobs, count_workers(desc->workers), &made->pool, error);

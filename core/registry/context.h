@@ -20,6 +20,10 @@ typedef enum wbm_cache_kind {
     WBM_CACHE_HEIGHT_SOLUTIONS,
     WBM_CACHE_PATCHES,
     WBM_CACHE_SITES,
+    WBM_CACHE_NODES,
+    WBM_CACHE_LINKS,
+    WBM_CACHE_PIECES,
+    WBM_CACHE_REGIONS,
     WBM_CACHE_COARSE_PIECES,
     WBM_CACHE_ROAD_CELLS,
     WBM_CACHE_COUNT
@@ -30,7 +34,8 @@ struct wbm_context {
     wbm_log log;
     wbm_file_reader reader;
     wbm_simd simd; /* Never WBM_SIMD_BEST. */
-    size_t terrain_budget;
+    size_t terrain_budget, road_budget;
+    atomic_size_t road_bytes; /* Of all the pieces that live, with what is built on them. */
     wbm_spare_blocks scratch;
     wbm_pool *pool;
     wbm_registry *registry;

@@ -29,7 +29,7 @@ static bool has_lamps_in_sight(const wbm_renderer *renderer, wbm_bounds bounds) 
 static void list_lamps(wbm_renderer *renderer) {
     const wbm_road_view_frame *shown = &renderer->shown;
     renderer->objects.lamps.count = 0;
-    if (!shown->snapshot || !wbm_snapshot_signal_head_count(shown->snapshot)) return;
+    if (!shown->snapshot || !wbm_snapshot_has_signals(shown->snapshot)) return;
     for (size_t k = 0; k < shown->cell_count; k++) {
         const wbm_view_cell *cell = &shown->cells[k];
         if (cell->place.level > 0 || !has_lamps_in_sight(renderer, cell->bounds)) continue;

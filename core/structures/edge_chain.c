@@ -106,11 +106,11 @@ static const wbm_outer_edge *neighbour_of(linker *work, const wbm_outer_edge *ed
         if (is_onward ? edge->bay + 1 < site->bay_count : edge->bay > 0) return is_onward ? edge + 2 : edge - 2;
     }
     const wbm_xz place = wbm_xz_of(edge->ends[end]);
-    const wbm_table_run run = wbm_grid_at(work->map->sites, place.x, place.z);
+
     const wbm_outer_edge *found = NULL;
     double least = SAME_PLACE;
-    for (size_t k = 0; k < run.count; k++) {
-        const wbm_site *other = run.entries[k].object;
+    for (size_t k = 0; k < work->map->sites.count; k++) {
+        const wbm_site *other = work->map->sites.items[k];
         if (!wbm_areas_touch(other->located.area, wbm_area_around(place, SAME_PLACE))) continue;
         double gap = SAME_PLACE;
         const wbm_outer_edge *touching = touching_in(work, other, edge, end, &gap);

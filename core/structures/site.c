@@ -16,7 +16,7 @@
 /* A slope's reach is the least one, and so many times what it would need to meet level ground. */
 #define REACH_FACTOR 2.2
 /* The rest are metres. */
-#define GREATEST_REACH 256.0
+
 #define MESH_SLACK 0.03
 /* Metres of earth and concrete round a portal's lining. It holds the cells of 2 m that lie beyond cells of 1 m. */
 #define LEAST_PORTAL_MARGIN 2.9
@@ -246,6 +246,8 @@ static void follow_rim(site_survey *survey) {
     }
 }
 
+double wbm_slope_reach(double run) { return wbm_min(WBM_LEAST_REACH + REACH_FACTOR * run, WBM_GREATEST_REACH); }
+
 static void measure_reach(const wbm_slopes *slopes, wbm_site_bay *bay, const wbm_vec3 *points, const float *ground) {
     double run[2] = {0};
     bay->ground = ground[MIDDLE];
@@ -254,8 +256,7 @@ static void measure_reach(const wbm_slopes *slopes, wbm_site_bay *bay, const wbm
         run[k == 1 || k == 2] = wbm_max(run[k == 1 || k == 2], wbm_max(above / slopes->fill, -above / slopes->cut));
         bay->ground = (float)wbm_min(bay->ground, ground[k]);
     }
-    for (int end = 0; end < 2; end++)
-        bay->shape.reach[end] = (float)wbm_min(WBM_LEAST_REACH + REACH_FACTOR * run[end], GREATEST_REACH);
+    for (int end = 0; end < 2; end++) bay->shape.reach[end] = (float)wbm_slope_reach(run[end]);
 }
 
 static uint8_t support_by_thresholds(double fill, double cut, double bridge, double tunnel) {
@@ -282,6 +283,7 @@ static wbm_status sample_ground(site_survey *survey, wbm_site *site, wbm_error *
     for (size_t i = 0, first = 0; i < survey->bays.count; i++, first += SAMPLES_PER_BAY) {
         wbm_site_bay *bay = &site->bays[i];
         measure_reach(&survey->design->slopes, bay, points + first, ground + first);
+        site->reach = wbm_max(site->reach, wbm_max(bay->shape.reach[0], bay->shape.reach[1]));
         for (size_t k = 0; k < MIDDLE; k++) bounds = wbm_bounds_with(bounds, points[first + k]);
         if (i >= site->bay_count) continue;
         const size_t middle = first + MIDDLE;
@@ -326,6 +328,7 @@ static wbm_status survey_piece(void *user, wbm_error *error) {
                        .mesh = survey->mesh,
                        .design = wbm_hold(survey->design),
                        .earth = survey->earth,
+                       .reach = WBM_ROOF_REACH,
                        .is_junction = is_junction,
                        .origin = survey->origin,
                        .bay_count = survey->bays.count - survey->rim_count,
@@ -359,6 +362,11 @@ static wbm_status find_or_survey(site_survey *survey, const wbm_site **site, wbm
     else
         wbm_drop(survey->site);
     return status;
+}
+
+wbm_area wbm_site_influence(const wbm_site *site) {
+    const wbm_portal_size portal = wbm_portal_size_of(site->design);
+    return wbm_area_grown(site->located.area, site->design->slopes.verge + site->reach + portal.length + portal.margin);
 }
 
 wbm_status wbm_site_survey(const wbm_landscape *landscape, const wbm_patch *patch, const wbm_road_style *style,

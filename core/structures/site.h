@@ -51,6 +51,7 @@ typedef struct wbm_site {
     bool is_junction;
     wbm_xz origin;
     bool is_deep;  /* A bay wants a tunnel. */
+    double reach;  /* Of any of its slopes. */
     double lowest; /* Of its bays. */
     double roof;   /* Of its tunnels. A low threshold flattens the lining, so that it keeps under the ground. */
     size_t bay_count, rim_count;
@@ -65,11 +66,22 @@ static inline bool wbm_rim_edge_has_bay(const wbm_rim_edge *edge) {
     return wbm_xz_length(wbm_xz_of(wbm_sub(edge->to, edge->from))) >= WBM_SHORTEST_BAY;
 }
 
+typedef WBM_ARRAY(const wbm_site *) wbm_site_list;
+
 /* All that a site's plan may read. */
 typedef struct wbm_site_map {
     const wbm_landscape *landscape;
-    const wbm_table *sites; /* A grid of wbm_site. */
+    wbm_site_list sites; /* All within wbm_site_plan_reach of it, itself too, and of any junction among those. */
 } wbm_site_map;
+
+/* Metres past the verge: no slope reaches further. */
+#define WBM_GREATEST_REACH 256.0
+
+/* The reach of a slope that would meet level ground after `run` metres. */
+double wbm_slope_reach(double run);
+
+/* Holds the footprint and the structures of any works that a site may get. */
+wbm_area wbm_site_influence(const wbm_site *site);
 
 /* NULL if the patch has no ground. `style` may be NULL. */
 wbm_status wbm_site_survey(const wbm_landscape *landscape, const wbm_patch *patch, const wbm_road_style *style,

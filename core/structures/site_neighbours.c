@@ -5,21 +5,12 @@
 #define SAME_PLACE 0.01 /* Metres. */
 #define ALONGSIDE 0.9   /* The cosine of the widest angle between twin roads. */
 
-typedef struct search {
-    wbm_arena *arena;
-    wbm_site_list found;
-} search;
-
-static bool enlist(void *user, void *site) {
-    search *work = user;
-    WBM_APPEND(work->arena, &work->found, site);
-    return true;
-}
-
 wbm_site_list wbm_sites_in(wbm_arena *arena, const wbm_site_map *map, wbm_area area) {
-    search work = {arena};
-    wbm_grid_visit(map->sites, area, enlist, &work);
-    return work.found;
+    wbm_site_list found = {0};
+    for (size_t i = 0; i < map->sites.count; i++) {
+        if (wbm_areas_touch(map->sites.items[i]->located.area, area)) WBM_APPEND(arena, &found, map->sites.items[i]);
+    }
+    return found;
 }
 
 wbm_beneath wbm_look_beneath(const wbm_site_list *near, const wbm_bay *bay, wbm_xz origin, double margin) {
@@ -145,11 +136,11 @@ static bool has_vertex_at(const wbm_site *junction, wbm_vec3 place) {
 const wbm_site *wbm_site_beyond(const wbm_site_map *map, const wbm_site *site, int end, int *its_end) {
     const wbm_ring *ring = end_ring(site, end);
     const wbm_vec3 edge = ring->left_edge;
-    const wbm_table_run run = wbm_grid_at(map->sites, ring->centre.x, ring->centre.z);
+
     const wbm_area around = wbm_area_grown((wbm_area){edge.x, edge.z, edge.x, edge.z}, SAME_PLACE);
     const wbm_site *found = NULL;
-    for (size_t k = 0; k < run.count; k++) {
-        const wbm_site *other = run.entries[k].object;
+    for (size_t k = 0; k < map->sites.count; k++) {
+        const wbm_site *other = map->sites.items[k];
         if (!wbm_areas_touch(other->located.area, around) || (found && found->patch->key < other->patch->key)) continue;
         if (other->is_junction && has_vertex_at(other, edge)) found = other;
         for (int other_end = 0; other_end < 2 && !other->is_junction; other_end++) {

@@ -3,8 +3,6 @@
 
 #include "structures/site.h"
 
-typedef WBM_ARRAY(const wbm_site *) wbm_site_list;
-
 /* Inside wbm_arena_run. */
 wbm_site_list wbm_sites_in(wbm_arena *arena, const wbm_site_map *map, wbm_area area);
 

@@ -57,7 +57,7 @@ static double chain_reach(const wbm_design *design) {
 }
 
 double wbm_site_plan_reach(const wbm_design *design) {
-    return wbm_max(chain_reach(design) + WBM_BAY_LENGTH + wbm_twin_gap(design),
+    return wbm_max(wbm_max(chain_reach(design) + WBM_BAY_LENGTH + wbm_twin_gap(design), SKIRT_REACH),
                    2 * (design->bridge.pier_reach.x + design->bridge.pier_reach.z));
 }
 

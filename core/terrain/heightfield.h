@@ -11,8 +11,6 @@
 #define WBM_HEIGHTFIELD_STRIDE 80 /* Whole vectors. */
 #define WBM_HEIGHTFIELD_VALUES (WBM_HEIGHTFIELD_ROWS * WBM_HEIGHTFIELD_STRIDE)
 
-typedef WBM_ARRAY(const wbm_footprint *) wbm_footprint_list;
-
 /* Each plane has rows `stride` apart. A sample's values depend on its place alone, never on the heightfield that it is
  * in. */
 typedef struct wbm_heightfield {

@@ -63,13 +63,26 @@ typedef struct footprint_search {
     uint64_t sum;
 } footprint_search;
 
-static bool gather_footprint(void *user, void *object) {
-    footprint_search *search = user;
-    const wbm_footprint *footprint = object;
-    if (!wbm_areas_touch(footprint->located.area, search->area) && !wbm_areas_touch(footprint->paved, search->measured))
-        return true;
-    search->sum += wbm_hash_u64(footprint->hash, wbm_earth_slot(search->request.landscape, footprint));
-    return WBM_PUSH(search->request.landscape->terrain->context->allocator, &search->request.footprints, footprint);
+void wbm_footprints_free(const wbm_allocator *allocator, wbm_footprint_list *footprints) {
+    for (size_t i = 0; i < footprints->count; i++) wbm_drop(footprints->items[i]);
+    WBM_ARRAY_FREE(allocator, footprints);
+}
+
+static wbm_status gather_footprints(footprint_search *search, wbm_error *error) {
+    const wbm_landscape *landscape = search->request.landscape;
+    wbm_footprint_list *list = &search->request.footprints;
+    WBM_TRY(landscape->gather(landscape->user, search->measured, search->request.cancelled, list, error));
+    for (size_t i = list->count; i-- > 0;) {
+        const wbm_footprint *footprint = list->items[i];
+        if (wbm_areas_touch(footprint->located.area, search->area) ||
+            wbm_areas_touch(footprint->paved, search->measured)) {
+            search->sum += wbm_hash_u64(footprint->hash, wbm_earth_slot(landscape, footprint));
+        } else {
+            list->items[i] = list->items[--list->count];
+            wbm_drop(footprint);
+        }
+    }
+    return WBM_OK;
 }
 
 /* Fills in the request, and gives its key. */
@@ -80,8 +93,7 @@ static wbm_status gather_request(footprint_search *search, uint64_t *key, wbm_er
     const wbm_tile_place place = search->request.place;
     search->area = wbm_area_grown(wbm_tile_area(terrain->cell, place), apron_of(terrain, place.level));
     search->measured = wbm_area_grown(search->area, road_reach_of(terrain));
-    if (!wbm_grid_visit(&landscape->footprints, search->measured, gather_footprint, search))
-        return wbm_fail_memory(error);
+    WBM_TRY(gather_footprints(search, error));
 
     uint64_t pads = 0;
     WBM_TRY(wbm_pads_hash(plots, terrain, wbm_area_grown(search->area, clearance_of(terrain)), &pads, error));
@@ -96,7 +108,7 @@ wbm_status wbm_landscape_tile_key(const wbm_landscape *landscape, wbm_tile_place
                                   wbm_error *error) {
     footprint_search search = {{.landscape = landscape, .place = place}};
     const wbm_status status = gather_request(&search, key, error);
-    WBM_ARRAY_FREE(landscape->terrain->context->allocator, &search.request.footprints);
+    wbm_footprints_free(landscape->terrain->context->allocator, &search.request.footprints);
     return status;
 }
 
@@ -122,7 +134,7 @@ wbm_status wbm_landscape_tile(const wbm_landscape *landscape, wbm_tile_place pla
     }
     footprint_search search = {{.landscape = landscape, .place = place, .cancelled = cancelled}};
     const wbm_status status = find_or_build(&search, &key, tile, error);
-    WBM_ARRAY_FREE(landscape->terrain->context->allocator, &search.request.footprints);
+    wbm_footprints_free(landscape->terrain->context->allocator, &search.request.footprints);
     if (status != WBM_OK) return status;
     atomic_store_explicit(remembered, key, memory_order_relaxed);
     atomic_store_explicit(check, key ^ place_hash, memory_order_relaxed);

@@ -19,11 +19,21 @@ typedef struct wbm_tile_palette {
     size_t count;
 } wbm_tile_palette;
 
+typedef WBM_ARRAY(const wbm_footprint *) wbm_footprint_list;
+
+/* Gives each footprint whose area touches `area` once, with a count on it, in a list that lives in the context's
+ * allocator. The caller frees it with wbm_footprints_free, after a failure too. `cancelled` may be NULL. */
+typedef wbm_status wbm_footprint_source(const void *user, wbm_area area, const atomic_bool *cancelled,
+                                        wbm_footprint_list *footprints, wbm_error *error);
+
+void wbm_footprints_free(const wbm_allocator *allocator, wbm_footprint_list *footprints);
+
 /* A zeroed one has no terrain. One that has a terrain has plots and a memo too. */
 typedef struct wbm_landscape {
     const wbm_terrain *terrain;
     const wbm_plots *plots;
-    wbm_table footprints; /* A grid. */
+    wbm_footprint_source *gather; /* The world lends it, as it builds the roads on demand. */
+    const void *user;
     uint64_t seed;
     wbm_key_memo *memo;
     wbm_tile_palette palette;
@@ -51,7 +61,7 @@ wbm_status wbm_landscape_heights(const wbm_landscape *landscape, const wbm_xz *p
 wbm_status wbm_landscape_tile(const wbm_landscape *landscape, wbm_tile_place place, const atomic_bool *cancelled,
                               wbm_tile *tile, wbm_error *error);
 
-/* The key under which the cache has that tile. It builds nothing. */
+/* The key under which the cache has that tile. It builds the roads there, and not the tile. */
 wbm_status wbm_landscape_tile_key(const wbm_landscape *landscape, wbm_tile_place place, uint64_t *key,
                                   wbm_error *error);
 

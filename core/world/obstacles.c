@@ -4,7 +4,8 @@
 #include "world/obstacles.h"
 
 #include "base/assert.h"
-#include "world/land/sites.h"
+
+#include "registry/context.h"
 #include "world/query/ground_index.h"
 
 /* Metres: a copy whose foot is less high above other ground is in the way of what drives there. */
@@ -28,19 +29,16 @@ static bool stands_on(wbm_arena *arena, const wbm_bound_piece *other, const wbm_
 }
 
 static bool is_other_ground(const wbm_bound_piece *other, const wbm_bound_piece *piece) {
-    if (other == piece || !other->patch) return false;
+    if (other == piece) return false;
     return piece->piece.junction.id || other->piece.junction.id || other->piece.road.id != piece->piece.road.id;
 }
 
-static bool is_on_other_ground(wbm_arena *arena, const wbm_snapshot *snapshot, const wbm_bound_piece *piece,
-                               size_t index) {
+static bool is_on_other_ground(wbm_arena *arena, wbm_piece_list near, const wbm_bound_piece *piece, size_t index) {
     const wbm_patch *patch = piece->patch;
     const wbm_placement *placement = &patch->placements[index];
     if (fabs(placement->s - patch->from) < ON_THE_SEAM || fabs(placement->s - patch->to) < ON_THE_SEAM) return false;
-    const wbm_vec3 foot = placement->transform.position;
-    const wbm_table_run near = wbm_grid_at(&snapshot->pieces, foot.x, foot.z);
     for (size_t k = 0; k < near.count; k++) {
-        const wbm_bound_piece *other = near.entries[k].object;
+        const wbm_bound_piece *other = near.items[k];
         if (is_other_ground(other, piece) && stands_on(arena, other, piece, index)) return true;
     }
     return false;
@@ -52,13 +50,14 @@ static bool lacks_room(const wbm_works *works, const wbm_bound_piece *piece, siz
     return !wbm_works_have_room(works, &prop);
 }
 
-const bool *wbm_find_obstacles(wbm_arena *arena, const wbm_snapshot *snapshot, const wbm_bound_piece *piece) {
+const bool *wbm_find_obstacles(wbm_arena *arena, const wbm_bound_piece *piece, const wbm_works *works,
+                               wbm_piece_list near) {
     WBM_ASSERT(piece->patch);
     const size_t count = piece->patch->placement_count;
-    const wbm_works *works = count ? wbm_works_on(&snapshot->land, piece) : NULL;
+
     bool *left_out = NULL;
     for (size_t i = 0; i < count; i++) {
-        if (!is_on_other_ground(arena, snapshot, piece, i) && !lacks_room(works, piece, i)) continue;
+        if (!is_on_other_ground(arena, near, piece, i) && !lacks_room(works, piece, i)) continue;
         if (!left_out) left_out = WBM_ARENA_NEW(arena, bool, count);
         left_out[i] = true;
     }

@@ -3,13 +3,15 @@
 
 #include "base/assert.h"
 #include "geometry/hull.h"
-#include "junction/style/furniture.h"
+
+#include "base/hash.h"
 #include "registry/context.h"
 
 typedef struct piece_source {
     wbm_bound_piece *piece;
     const wbm_piece *desc;
     const wbm_patch_binding *binding;
+    const wbm_patch *patch;
     const bool *left_out;
 } piece_source;
 
@@ -17,6 +19,11 @@ static void destroy_piece(void *object) {
     wbm_bound_piece *dead = object;
     const wbm_piece *piece = &dead->piece;
     wbm_registry *registry = dead->context->registry;
+    wbm_weak_map *cache = atomic_load(&dead->context->caches[WBM_CACHE_PIECES]);
+    if (dead->key) wbm_weak_map_forget(cache, dead->key, dead);
+    if (atomic_load(&dead->is_lent)) wbm_weak_map_forget(cache, piece->serial, dead);
+    atomic_fetch_sub_explicit(&dead->context->road_bytes, atomic_load(&dead->bytes), memory_order_relaxed);
+    wbm_drop(atomic_load(&dead->earlier));
     wbm_drop(atomic_load(&dead->query_index));
     wbm_drop(atomic_load(&dead->paint_index));
     if (piece->mesh.id) wbm_resource_release(registry, piece->mesh.id);
@@ -107,7 +114,7 @@ static wbm_status copy_piece(void *user, wbm_error *error) {
 }
 
 static void bind_props(wbm_bound_piece *made) {
-    const wbm_patch *patch = made->binding.patch;
+    const wbm_patch *patch = made->patch;
     wbm_prop *props = wbm_arena_alloc(&made->arena, patch->placement_count, sizeof *props);
     wbm_instance *instances = wbm_arena_alloc(&made->arena, patch->placement_count, sizeof *instances);
     WBM_ARRAY(wbm_light) lights = {0};
@@ -115,7 +122,7 @@ static void bind_props(wbm_bound_piece *made) {
         if (made->left_out && made->left_out[i]) continue;
         const wbm_prop prop = wbm_patch_prop(patch, made->binding.palette, i);
         if (!patch->placements[i].tag) props[made->prop_count++] = prop;
-        made->head_count += wbm_tag_unpack(patch->placements[i].tag).kind != WBM_NO_HEAD;
+
         if (prop.model.id) instances[made->piece.instance_count++] = (wbm_instance){prop.model, prop.transform};
         if (prop.has_light) WBM_APPEND(&made->arena, &lights, prop.light);
     }
@@ -133,7 +140,7 @@ static wbm_status bind_patch(void *user, wbm_error *error) {
     const piece_source *work = user;
     wbm_bound_piece *made = work->piece;
     wbm_arena *arena = &made->arena;
-    const wbm_patch *patch = work->binding->patch;
+    const wbm_patch *patch = work->patch;
     wbm_patch_binding binding = *work->binding;
     made->piece.name = binding.name = wbm_arena_text(arena, binding.name);
     made->piece.road = binding.road;
@@ -160,19 +167,47 @@ static wbm_status bind_patch(void *user, wbm_error *error) {
     return WBM_OK;
 }
 
+/* By content and never by handles, so that it outlasts eviction and a reload. */
+static uint64_t serial_of(const wbm_registry *registry, const wbm_piece *piece, uint64_t hash) {
+    hash = wbm_hash_text(wbm_hash_u64(hash, piece->junction.id), piece->name);
+    for (size_t i = 0; i < piece->material_count; i++) {
+        const wbm_material_data *material = wbm_material_get(registry, piece->materials[i]);
+        hash = material ? wbm_hash_text(hash + material->hash, material->name) : wbm_mix(hash);
+    }
+    for (const wbm_instance *copy = piece->instances; copy && copy < piece->instances + piece->instance_count; copy++) {
+        const wbm_model_data *model = wbm_model_get(registry, copy->model);
+        hash = wbm_hash_bytes(wbm_hash_text(hash + model->hash, model->name), &copy->transform, sizeof copy->transform);
+    }
+    for (size_t i = 0; i < piece->light_count; i++) hash = wbm_light_hash(hash, &piece->lights[i]);
+    return hash + !hash;
+}
+
+/* Roughly. One that leaves props out shares its mesh with the piece that has them all. */
+static size_t size_of(const wbm_bound_piece *made) {
+    const wbm_mesh_data *mesh = made->left_out ? NULL : made->mesh;
+    const wbm_patch *patch = mesh ? made->patch : NULL;
+    return 4 * sizeof *made + made->piece.instance_count * (sizeof(wbm_instance) + sizeof(wbm_prop)) +
+           (mesh ? mesh->vertex_count * sizeof *mesh->vertices + mesh->index_count * sizeof *mesh->indices : 0) +
+           (patch ? mesh->vertex_count * sizeof *patch->places + patch->ring_count * sizeof *patch->rings +
+                        patch->rim_count * sizeof *patch->rim
+                  : 0);
+}
+
 static wbm_status make_piece(wbm_context *context, wbm_status (*fill)(void *user, wbm_error *error), piece_source work,
                              wbm_bound_piece **piece, wbm_error *error) {
-    const size_t slots = work.binding ? work.binding->patch->slot_count : 0;
+    const size_t slots = work.binding ? work.patch->slot_count : 0;
     wbm_bound_piece *made = work.piece =
         wbm_alloc_zeroed(context->allocator, 1, sizeof *made + slots * sizeof made->sources[0]);
     if (!made) return wbm_fail_memory(error);
     wbm_counted_init(&made->located.counted, destroy_piece);
     made->context = context;
     made->arena.allocator = context->allocator;
-    made->piece.serial = wbm_context_serial(context);
-    if (work.binding) made->patch = wbm_hold(work.binding->patch);
+    made->patch = wbm_hold(work.patch);
     const wbm_status status = wbm_arena_run(&made->arena, fill, &work, error);
     if (status == WBM_OK) {
+        const uint64_t seed = work.binding ? wbm_hash_u64(work.binding->identity, work.patch->key) : work.desc->serial;
+        made->piece.serial = serial_of(context->registry, &made->piece, seed);
+        wbm_piece_charge(made, size_of(made));
         *piece = made;
     } else {
         wbm_drop(made);
@@ -184,7 +219,36 @@ wbm_status wbm_piece_create(wbm_context *context, const wbm_piece *desc, wbm_bou
     return make_piece(context, copy_piece, (piece_source){.desc = desc}, piece, error);
 }
 
-wbm_status wbm_piece_bind(wbm_context *context, const wbm_patch_binding *binding, const bool *left_out,
-                          wbm_bound_piece **piece, wbm_error *error) {
-    return make_piece(context, bind_patch, (piece_source){.binding = binding, .left_out = left_out}, piece, error);
+wbm_status wbm_piece_bind(wbm_context *context, const wbm_patch_binding *binding, const wbm_patch *patch,
+                          const bool *left_out, wbm_bound_piece **piece, wbm_error *error) {
+    WBM_ASSERT(patch->key == binding->patch_key);
+    return make_piece(context, bind_patch, (piece_source){.binding = binding, patch, left_out}, piece, error);
+}
+
+void wbm_piece_charge(const wbm_bound_piece *piece, size_t bytes) {
+    atomic_fetch_add_explicit(&((wbm_bound_piece *)piece)->bytes, bytes, memory_order_relaxed);
+    atomic_fetch_add_explicit(&piece->context->road_bytes, bytes, memory_order_relaxed);
+}
+
+bool wbm_piece_note_lent(const wbm_bound_piece *piece) {
+    wbm_bound_piece *own = (wbm_bound_piece *)piece;
+    wbm_weak_map *cache = wbm_context_weak_cache(piece->context, WBM_CACHE_PIECES);
+    if (!cache) return false;
+    if (atomic_exchange(&own->is_lent, true)) return true;
+    wbm_bound_piece *twin = wbm_weak_map_find(cache, piece->piece.serial);
+    if (twin) {
+        void *first = atomic_load(&twin->earlier);
+        wbm_publish(&own->earlier, wbm_hold(first ? first : twin));
+        wbm_drop(twin);
+    }
+    return wbm_weak_map_put(cache, piece->piece.serial, piece);
+}
+
+const wbm_piece *wbm_piece_retain(const wbm_piece *piece) {
+    if (piece) wbm_hold(wbm_bound_piece_of(piece));
+    return piece;
+}
+
+void wbm_piece_release(const wbm_piece *piece) {
+    if (piece) wbm_drop(wbm_bound_piece_of(piece));
 }

@@ -301,9 +301,33 @@ static void note_structure(void *user, const wbm_structure *structure) {
     notes->is_whole &= WBM_PUSH(notes->allocator, &notes->entry->structures, *structure);
 }
 
+typedef struct road_search {
+    wbm_world *world;
+    const wbm_snapshot *draft;
+} road_search;
+
+static bool stamp_owner(void *user, void *proxy) {
+    wbm_world *world = user;
+    stamp(world, wbm_map_get(&world->entries, ((const wbm_proxy *)proxy)->road->id.id));
+    return true;
+}
+
+/* A junction that has its home in a region may carry roads that pass some way off. */
+static void stamp_roads_in(void *user, const wbm_table_entry *entry) {
+    const road_search *search = user;
+    const wbm_network *network = &search->draft->network;
+    const wbm_area area = wbm_region_area(((const wbm_region_slot *)entry->object)->place);
+    wbm_grid_visit(&network->proxies, wbm_area_grown(area, network->widest_node), stamp_owner, search->world);
+}
+
 wbm_status wbm_world_note_structures(wbm_world *world, const wbm_snapshot *draft, bool *has_changed, wbm_error *error) {
-    for (wbm_road_entry *entry = world->reads_structures ? world->first : NULL; entry; entry = entry->next) {
-        if (!entry->alignment || !(entry->alignment->reads & WBM_READS_STRUCTURES)) continue;
+    if (!world->reads_structures) return WBM_OK;
+    const uint64_t near_an_edit = ++world->stamp;
+    wbm_table_visit_extra(&draft->regions[WBM_ROAD_LAYER], &world->snapshot->regions[WBM_ROAD_LAYER], stamp_roads_in,
+                          &(road_search){world, draft});
+    for (wbm_road_entry *entry = world->first; entry; entry = entry->next) {
+        if (entry->stamp != near_an_edit || !entry->alignment || !(entry->alignment->reads & WBM_READS_STRUCTURES))
+            continue;
         structure_notes notes = {world->context->allocator, entry, true};
         entry->structures.count = 0;
         WBM_TRY(wbm_snapshot_visit_structures(draft, entry->id, note_structure, &notes, error));

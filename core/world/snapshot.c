@@ -1,7 +1,8 @@
-/* Copies, counts and lists snapshots. Their tables are persistent, so a draft shares all that a commit leaves alone. */
+/* Copies and counts snapshots. Their tables are persistent, so a draft shares all that a commit leaves alone. */
 #include "world/snapshot.h"
 
-#include "base/assert.h"
+#include "base/error.h"
+#include "world/regions/walks.h"
 
 /* Metres around the origin, where there are no roads. */
 #define EMPTY_AREA 512.0
@@ -10,54 +11,46 @@ static void destroy_snapshot(void *object) {
     wbm_snapshot *snapshot = object;
     wbm_decor_set_free(&snapshot->decor);
     wbm_land_free(&snapshot->land);
-    wbm_table_free(&snapshot->pieces);
-    wbm_table_free(&snapshot->bound);
+    for (int layer = 0; layer < WBM_LAYER_COUNT; layer++) wbm_table_free(&snapshot->regions[layer]);
+    for (size_t i = 0; i < WBM_RECENT_PIECES; i++) wbm_drop(atomic_load(&snapshot->recent[i]));
     wbm_network_free(&snapshot->network);
+    wbm_drop(snapshot->built);
+    wbm_table_free(&snapshot->lent_props);
+    pthread_mutex_destroy(&snapshot->lock);
 
     wbm_free(snapshot->context->allocator, snapshot);
 }
 
+static void destroy_count(void *count) { wbm_free(((wbm_build_count *)count)->allocator, count); }
+
+static wbm_build_count *create_count(const wbm_allocator *allocator) {
+    wbm_build_count *count = WBM_NEW(allocator, wbm_build_count);
+    if (!count) return NULL;
+    wbm_counted_init(&count->counted, destroy_count);
+    count->allocator = allocator;
+    return count;
+}
+
 wbm_snapshot *wbm_snapshot_draft(wbm_context *context, const wbm_snapshot *last) {
-    wbm_snapshot *draft = WBM_NEW(context->allocator, wbm_snapshot);
-    if (!draft) return NULL;
+    wbm_build_count *built = last ? wbm_hold(last->built) : create_count(context->allocator);
+    wbm_snapshot *draft = built ? WBM_NEW(context->allocator, wbm_snapshot) : NULL;
+    if (!draft) {
+        wbm_drop(built);
+        return NULL;
+    }
     wbm_counted_init(&draft->counted, destroy_snapshot);
     draft->context = context;
     draft->serial = wbm_context_serial(context);
+    draft->built = built;
+    pthread_mutex_init(&draft->lock, NULL);
     if (!last) return draft;
     draft->settings = last->settings;
-    draft->stats = last->stats;
-    draft->head_count = last->head_count;
+    draft->commit_seconds = last->commit_seconds;
     draft->land = wbm_land_copy(&last->land);
-    draft->pieces = wbm_table_copy(&last->pieces);
-    draft->bound = wbm_table_copy(&last->bound);
     draft->network = wbm_network_copy(&last->network);
     draft->decor = wbm_decor_set_copy(&last->decor);
+    for (int layer = 0; layer < WBM_LAYER_COUNT; layer++) draft->regions[layer] = wbm_table_copy(&last->regions[layer]);
     return draft;
-}
-
-/* `sign` is 1, or SIZE_MAX, which is -1 in unsigned arithmetic, to take the piece away. */
-static void count_piece(wbm_snapshot *draft, const wbm_bound_piece *piece, size_t sign) {
-    wbm_stats *stats = &draft->stats;
-    draft->head_count += sign * piece->head_count;
-    stats->pieces += sign;
-    stats->props += sign * (piece->patch ? piece->prop_count : piece->piece.instance_count);
-    stats->lights += sign * piece->piece.light_count;
-    if (piece->mesh) stats->road_triangles += sign * (piece->mesh->index_count / 3);
-}
-
-wbm_status wbm_snapshot_add_piece(wbm_snapshot *draft, const wbm_bound_piece *piece, wbm_error *error) {
-    if (!wbm_grid_add(&draft->pieces, draft->context->allocator, &piece->located)) return wbm_fail_memory(error);
-    count_piece(draft, piece, 1);
-    return WBM_OK;
-}
-
-wbm_status wbm_snapshot_remove_piece(wbm_snapshot *draft, const wbm_bound_piece *piece, wbm_error *error) {
-    WBM_ASSERT(draft->stats.pieces > 0);
-    count_piece(draft, piece, SIZE_MAX);
-    wbm_hold(piece);
-    const bool removed = wbm_grid_remove(&draft->pieces, draft->context->allocator, &piece->located);
-    wbm_drop(piece);
-    return removed ? WBM_OK : wbm_fail_memory(error);
 }
 
 wbm_snapshot *wbm_snapshot_retain(wbm_snapshot *snapshot) { return wbm_hold(snapshot); }
@@ -72,40 +65,55 @@ wbm_area wbm_snapshot_area(const wbm_snapshot *snapshot) {
                                          : wbm_area_around((wbm_xz){0}, EMPTY_AREA - WBM_AREA_MARGIN);
     wbm_table_cursor cursor = {0};
     for (const wbm_table_entry *entry; (entry = wbm_table_next(&snapshot->network.roads, &cursor));)
-        area = wbm_area_union(area, ((const wbm_built_road *)entry->object)->aligned->area);
+        area = wbm_area_union(area, ((const wbm_planned_road *)entry->object)->aligned->area);
     area = wbm_area_grown(wbm_decor_set_cover(&snapshot->decor, area), WBM_AREA_MARGIN);
     return (wbm_area){floor(area.x0), floor(area.z0), ceil(area.x1), ceil(area.z1)};
 }
 
-typedef struct visitor {
-    bool (*visit)(void *user, const wbm_piece *piece);
-    void *user;
-    wbm_area area;
-} visitor;
-
-/* The grid has a piece by its colliders too, which may reach past its bounds. */
-static bool visit_piece(void *user, void *object) {
-    const visitor *listener = user;
-    const wbm_piece *piece = &((const wbm_bound_piece *)object)->piece;
-    return !wbm_areas_touch(wbm_area_of(piece->bounds), listener->area) || listener->visit(listener->user, piece);
+void wbm_snapshot_log_failure(const wbm_snapshot *snapshot, const char *call, const wbm_error *error) {
+    char message[sizeof error->message + 128];
+    wbm_format(message, sizeof message, "%s has left out some pieces: %s", call, error->message);
+    wbm_context_log(snapshot->context, WBM_LOG_ERROR, message);
 }
 
-void wbm_snapshot_visit_pieces_in(const wbm_snapshot *snapshot, wbm_area area,
-                                  bool (*visit)(void *user, const wbm_piece *piece), void *user) {
-    if (area.x0 <= area.x1 && area.z0 <= area.z1)
-        wbm_grid_visit(&snapshot->pieces, area, visit_piece, &(visitor){visit, user, area});
+wbm_stats wbm_snapshot_plan_stats(const wbm_snapshot *snapshot) {
+    wbm_stats stats = {.roads = snapshot->network.roads.count,
+                       .junctions = snapshot->network.junction_count,
+                       .road_metres = snapshot->network.metres,
+                       .pieces_built = atomic_load_explicit(&snapshot->built->patches, memory_order_relaxed),
+                       .road_seconds = snapshot->commit_seconds};
+    wbm_land_add_stats(snapshot, &stats);
+    return stats;
 }
 
-void wbm_snapshot_visit_pieces(const wbm_snapshot *snapshot, bool (*visit)(void *user, const wbm_piece *piece),
-                               void *user) {
-    wbm_snapshot_visit_pieces_in(snapshot, wbm_area_around((wbm_xz){0}, INFINITY), visit, user);
+static wbm_status summarise(void *snapshot, wbm_region_slot *slot, wbm_error *error) {
+    const wbm_region_summary *summary = NULL;
+    return wbm_region_summarise(snapshot, slot, &summary, error);
+}
+
+static wbm_status add_summary(void *user, wbm_region_slot *slot, wbm_error *error) {
+    (void)error;
+    wbm_stats *stats = user;
+    const wbm_region_summary *summary = atomic_load(&slot->summary);
+    if (!summary) return WBM_OK;
+    stats->pieces += summary->stats.pieces;
+    stats->props += summary->stats.props;
+    stats->lights += summary->stats.lights;
+    stats->road_triangles += summary->stats.road_triangles;
+    return WBM_OK;
+}
+
+wbm_status wbm_snapshot_count(const wbm_snapshot *snapshot, wbm_stats *stats, wbm_error *error) {
+    const wbm_status status = wbm_for_all_slots(snapshot, summarise, (void *)snapshot, error);
+    *stats = wbm_snapshot_plan_stats(snapshot);
+    for (int layer = 0; layer < WBM_LAYER_COUNT; layer++)
+        wbm_visit_slots_in(&snapshot->regions[layer], wbm_area_around((wbm_xz){0}, INFINITY), add_summary, stats, NULL);
+    return status;
 }
 
 wbm_stats wbm_snapshot_stats(const wbm_snapshot *snapshot) {
-    wbm_stats stats = snapshot->stats;
-    stats.roads = snapshot->network.roads.count;
-    stats.junctions = snapshot->network.junction_count;
-    stats.road_metres = snapshot->network.metres;
-    wbm_land_add_stats(snapshot, &stats);
+    wbm_stats stats;
+    wbm_error error;
+    if (wbm_snapshot_count(snapshot, &stats, &error) != WBM_OK) wbm_snapshot_log_failure(snapshot, __func__, &error);
     return stats;
 }

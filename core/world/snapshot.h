@@ -1,15 +1,26 @@
 /* A snapshot from the inside. A commit starts from a copy of the last one, which costs a few counts, and edits it. */
 #pragma once
 
-#include "network/network.h"
+#include "network/links.h"
 #include "registry/context.h"
 #include "world/decor/decor.h"
 #include "world/laid_map.h"
 #include "world/land/land.h"
-#include "world/piece.h"
+#include "world/regions/regions.h"
+
+#include <pthread.h>
 
 /* Metres around the roads and the placed models. */
 #define WBM_AREA_MARGIN 64.0
+
+enum { WBM_RECENT_PIECES = 64 };
+
+/* Counted. */
+typedef struct wbm_build_count {
+    wbm_counted counted;
+    const wbm_allocator *allocator;
+    atomic_size_t patches;
+} wbm_build_count;
 
 struct wbm_snapshot {
     wbm_counted counted;
@@ -17,34 +28,45 @@ struct wbm_snapshot {
     uint64_t serial;
     wbm_world_desc settings;
     wbm_laid_map map;
-    wbm_stats stats;   /* Those of the roads. */
-    size_t head_count; /* Of signals. */
+    double commit_seconds;  /* Since the world began. */
+    wbm_build_count *built; /* Shared by all of the world's snapshots. */
     wbm_land land;
-    wbm_table pieces; /* A grid of wbm_bound_piece. */
-    wbm_table bound;  /* Those of roads and junctions, by their bindings' ids. */
     wbm_network network;
     wbm_decor_set decor;
+    wbm_table regions[WBM_LAYER_COUNT]; /* wbm_region_slot by its key. */
+
+    /* The last pieces that wbm_node_piece has built, as a junction's lanes ask for its ground in turn. */
+    _Atomic(void *) recent[WBM_RECENT_PIECES];
+    atomic_size_t recent_count;
+    pthread_mutex_t lock;
+    wbm_table lent_props; /* By road, under that lock. */
 };
 
-/* NULL if there is none. */
-static inline const wbm_bound_piece *wbm_snapshot_bound_piece(const wbm_snapshot *snapshot, uint64_t binding) {
-    return wbm_table_get(&snapshot->bound, binding);
-}
-
 /* WBM_ERROR_STALE if the snapshot has no such road. */
+wbm_status wbm_snapshot_planned_road(const wbm_snapshot *snapshot, wbm_road road, const wbm_planned_road **planned,
+                                     wbm_error *error);
+/* Likewise. It works out all the road's nodes and links, and keeps them. */
 wbm_status wbm_snapshot_built_road(const wbm_snapshot *snapshot, wbm_road road, const wbm_built_road **built,
                                    wbm_error *error);
+
+/* For a call that cannot fail: logs why it has left something out. */
+void wbm_snapshot_log_failure(const wbm_snapshot *snapshot, const char *call, const wbm_error *error);
 
 /* The first snapshot of a world, or with `last` a draft of the next one. NULL when out of memory. */
 wbm_snapshot *wbm_snapshot_draft(wbm_context *context, const wbm_snapshot *last);
 
-/* Brings the draft's roads, their pieces and then its land up to date. */
-wbm_status wbm_snapshot_build(wbm_snapshot *draft, const wbm_road_change *changes, size_t count,
-                              const wbm_table *junction_settings, const wbm_land_plan *plan, wbm_error *error);
+/* All that has been edited since the last commit. */
+typedef struct wbm_world_edit {
+    const wbm_road_change *roads;
+    size_t road_count;
+    const wbm_table *junction_settings;
+    const wbm_land_plan *land;
+    const wbm_decor_plan *decor;
+} wbm_world_edit;
 
-/* While a commit builds the snapshot. After a failure it is fit only to be released. */
-wbm_status wbm_snapshot_add_piece(wbm_snapshot *draft, const wbm_bound_piece *piece, wbm_error *error);
-wbm_status wbm_snapshot_remove_piece(wbm_snapshot *draft, const wbm_bound_piece *piece, wbm_error *error);
+/* Brings the plan of a draft that was made from `last` up to date. After a failure it is fit only to be released. */
+wbm_status wbm_snapshot_plan(wbm_snapshot *draft, const wbm_snapshot *last, const wbm_world_edit *edit,
+                             wbm_error *error);
 
 /* What the next commit hands to wbm_land_commit. The owning thread edits it in place, and then says so. */
 wbm_land_plan *wbm_world_land_plan(wbm_world *world);

@@ -5,6 +5,7 @@
 
 #include "base/assert.h"
 #include "wayberm/junction_style.h"
+#include "world/regions/walks.h"
 
 static wbm_status check_settings(const wbm_world_desc *desc, wbm_error *error) {
     const wbm_area area = desc->area;
@@ -66,8 +67,7 @@ void wbm_world_set_junction_style(wbm_world *world, wbm_junction_style *style) {
     world->style = style;
 }
 
-static wbm_status build_draft(wbm_world *world, wbm_snapshot *draft, wbm_error *error) {
-    const double start = wbm_clock_now();
+static wbm_status plan_draft(wbm_world *world, wbm_snapshot *draft, const wbm_snapshot *last, wbm_error *error) {
     draft->settings.style = world->style;
     draft->map = world->map;
     WBM_TRY(wbm_world_solve_alignments(world, error));
@@ -78,24 +78,22 @@ static wbm_status build_draft(wbm_world *world, wbm_snapshot *draft, wbm_error *
         changes[i] = (wbm_road_change){road->id, road->identity, road->alignment};
         wbm_decor_plan_mark_all(&world->decor, road->decor);
     }
-    wbm_status status =
-        wbm_snapshot_build(draft, changes, world->edited.count, &world->junction_settings, &world->land, error);
+    const wbm_world_edit edit = {changes, world->edited.count, &world->junction_settings, &world->land, &world->decor};
+    const wbm_status status = wbm_snapshot_plan(draft, last, &edit, error);
     wbm_free(world->context->allocator, changes);
-    if (status == WBM_OK) status = wbm_decor_commit(draft, world->snapshot, &world->decor, error);
-    draft->stats.road_seconds += wbm_clock_now() - start;
     return status;
 }
 
-/* Parts that stand only on bridges or in tunnels move no ground. So a first draft finds where those lie, and if that is
- * news, a second is built with them. It finds the first one's patches still in the cache. */
-static wbm_status build_drafts(wbm_world *world, wbm_snapshot **draft, wbm_error *error) {
+/* Parts that stand only on bridges or in tunnels move no ground. So the roads that have any are built in a first draft,
+ * to find where those lie. If that is news, a second is made with them, which finds most patches still in the cache. */
+static wbm_status plan_drafts(wbm_world *world, wbm_snapshot **draft, wbm_error *error) {
     bool has_changed = false;
-    WBM_TRY(build_draft(world, *draft, error));
+    WBM_TRY(plan_draft(world, *draft, world->snapshot, error));
     WBM_TRY(wbm_world_note_structures(world, *draft, &has_changed, error));
     if (!has_changed) return WBM_OK;
     wbm_snapshot *first = *draft;
-    *draft = wbm_snapshot_draft(world->context, world->snapshot);
-    const wbm_status status = *draft ? build_draft(world, *draft, error) : wbm_fail_memory(error);
+    *draft = wbm_snapshot_draft(world->context, first);
+    const wbm_status status = *draft ? plan_draft(world, *draft, first, error) : wbm_fail_memory(error);
     wbm_drop(first);
     return status;
 }
@@ -103,11 +101,13 @@ static wbm_status build_drafts(wbm_world *world, wbm_snapshot **draft, wbm_error
 static wbm_status commit_edits(wbm_world *world, wbm_error *error) {
     wbm_snapshot *last = world->snapshot, *draft = wbm_snapshot_draft(world->context, last);
     if (!draft) return wbm_fail_memory(error);
-    const wbm_status status = build_drafts(world, &draft, error);
+    const double start = wbm_clock_now();
+    const wbm_status status = plan_drafts(world, &draft, error);
     if (status != WBM_OK) {
         wbm_drop(draft);
         return status;
     }
+    draft->commit_seconds += wbm_clock_now() - start;
     pthread_mutex_lock(&world->lock);
     world->snapshot = draft;
     pthread_mutex_unlock(&world->lock);
@@ -131,9 +131,24 @@ wbm_snapshot *wbm_world_acquire(wbm_world *world) {
     return snapshot;
 }
 
+typedef struct region_wait {
+    const wbm_snapshot *snapshot;
+    wbm_area area;
+} region_wait;
+
+/* An outdated region keeps what has been removed alive, wherever it lies. */
+static wbm_status wait_for_region(void *user, wbm_region_slot *slot, wbm_error *error) {
+    const region_wait *work = user;
+    if (!wbm_areas_touch(wbm_region_area(slot->place), work->area) && !wbm_region_is_outdated(slot)) return WBM_OK;
+    const wbm_region_summary *summary = NULL;
+    return wbm_region_summarise(work->snapshot, slot, &summary, error);
+}
+
 wbm_status wbm_world_wait(wbm_world *world, wbm_error *error) {
     WBM_TRY(wbm_world_commit(world, NULL, error));
     WBM_TRY(wbm_land_wait(world->snapshot, error));
+    WBM_TRY(wbm_for_all_slots(world->snapshot, wait_for_region,
+                              &(region_wait){world->snapshot, wbm_snapshot_area(world->snapshot)}, error));
     wbm_registry_sweep(world->context->registry);
     return WBM_OK;
 }

@@ -1,4 +1,5 @@
 /* What a junction makes of rails, parking, pavements, stop lines and islands. */
+#include "support/built.h"
 #include "support/networks.h"
 #include "world/snapshot.h"
 
@@ -23,9 +24,9 @@ static bool covers(const wbm_mesh_data *mesh, size_t first_index, wbm_xz place) 
 static size_t layers(wbm_world *world, wbm_mesh_kind kind, double x, double z) {
     size_t count = 0;
     const wbm_snapshot *snapshot = world_now(world);
-    wbm_table_cursor cursor = {0};
-    for (const wbm_table_entry *entry; (entry = wbm_table_next(&snapshot->bound, &cursor));) {
-        const wbm_mesh_data *mesh = ((const wbm_bound_piece *)entry->object)->mesh;
+    const ground_list all = grounds_of(snapshot);
+    for (size_t k = 0; k < all.count; k++) {
+        const wbm_mesh_data *mesh = all.items[k]->mesh;
         for (const wbm_mesh_part *part = mesh->parts; part < mesh->parts + mesh->part_count; part++) {
             for (size_t i = 0; part->kind == kind && i < part->index_count; i += 3)
                 count += covers(mesh, part->first_index + i, (wbm_xz){x + 0.0013, z + 0.0007});
@@ -45,9 +46,9 @@ static double height(wbm_world *world, double x, double z) {
 static size_t list_copies(wbm_world *world, wbm_xz *places, size_t capacity) {
     size_t count = 0;
     const wbm_snapshot *snapshot = world_now(world);
-    wbm_table_cursor cursor = {0};
-    for (const wbm_table_entry *entry; (entry = wbm_table_next(&snapshot->bound, &cursor));) {
-        const wbm_patch *patch = ((const wbm_bound_piece *)entry->object)->patch;
+    const ground_list all = grounds_of(snapshot);
+    for (size_t k = 0; k < all.count; k++) {
+        const wbm_patch *patch = all.items[k]->patch;
         assert_true(count + patch->placement_count <= capacity);
         for (size_t i = 0; i < patch->placement_count; i++)
             places[count++] = wbm_xz_of(patch->placements[i].transform.position);

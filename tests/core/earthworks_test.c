@@ -5,6 +5,7 @@
 #include "structures/wall.h"
 #include "support/country.h"
 #include "support/dice.h"
+#include "world/land/sites.h"
 #include "world/snapshot.h"
 
 #include <stdio.h>
@@ -186,8 +187,10 @@ static size_t inspect_scenes(country *land, bool with_styles) {
         const wbm_snapshot *snapshot = country_commit(land);
         for (; check.level < 8; check.level++) {
             wbm_snapshot_visit_pieces(snapshot, inspect_piece, &check);
-            wbm_grid_visit(&snapshot->land.landscape.footprints, (wbm_area){-1e3, -1e3, 1e3, 1e3}, inspect_walls,
-                           &check);
+            wbm_footprint_list footprints = {0};
+            assert_ok(wbm_gather_footprints(snapshot, (wbm_area){-1e3, -1e3, 1e3, 1e3}, NULL, &footprints, &error));
+            for (size_t i = 0; i < footprints.count; i++) inspect_walls(&check, (void *)footprints.items[i]);
+            wbm_footprints_free(snapshot->context->allocator, &footprints);
         }
         assert_true(check.points > 1000);
         wall_rows += check.wall_rows;
@@ -203,15 +206,15 @@ static void no_level_buries_a_wall_or_leaves_it_floating(void **state) {
     assert_true(inspect_scenes(*state, true) > 1000);
 }
 
-static bool pour_structures(void *soup, void *object) {
-    const wbm_bound_piece *piece = object;
+static bool pour_structures(void *soup, const wbm_piece *shown) {
+    const wbm_bound_piece *piece = wbm_bound_piece_of(shown);
     if (!piece->patch) mesh_soup_add(soup, piece->mesh);
     return true;
 }
 
 static void assert_sound_structures(country *land) {
     mesh_soup soup = {0};
-    wbm_grid_visit(&country_commit(land)->pieces, (wbm_area){-1e3, -1e3, 1e3, 1e3}, pour_structures, &soup);
+    wbm_snapshot_visit_pieces(country_commit(land), pour_structures, &soup);
     const mesh_report report = mesh_soup_check(&soup);
     assert_true(report.triangles[WBM_MESH_STRUCTURE] > 0);
     assert_true(mesh_is_sound(&report, 0, 0));

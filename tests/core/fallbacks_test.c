@@ -2,6 +2,7 @@
  * of, and a second world that finds the patch in the cache must tell the same. */
 #include "base/hash.h"
 #include "junction/fallbacks.h"
+#include "support/built.h"
 #include "support/soundness.h"
 #include "world/snapshot.h"
 
@@ -85,9 +86,9 @@ static outcome outcome_of(wbm_world *world, warning wanted) {
     assert_ok(wbm_snapshot_visit_problems(snapshot, read_problem, &seen, &error));
     wbm_table_cursor cursor = {0};
     for (const wbm_table_entry *entry; (entry = wbm_table_next(&snapshot->network.nodes, &cursor));) {
-        const wbm_road_node *node = entry->object;
-        seen.fallbacks |= node->fallbacks;
-        seen.patches += (uintptr_t)node->binding.patch;
+        const wbm_road_node *node = built_node(snapshot, entry->object);
+        seen.fallbacks |= fallbacks_of(snapshot, node);
+        seen.patches += node->binding.patch_key ? (uintptr_t)piece_of_node(snapshot, node)->patch : 0;
     }
     return seen;
 }

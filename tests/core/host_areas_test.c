@@ -177,7 +177,7 @@ static void the_pieces_in_an_area_are_those_that_touch_it_each_once(void **state
     for (int i = 0; i < 100; i++) {
         const wbm_xz middle = {roll_between(&roll, -700, 700), roll_between(&roll, -100, 600)};
         piece_tally some = {wbm_area_around(middle, i * i / 10.0)}, all = some;
-        wbm_snapshot_visit_pieces_in(snapshot, some.area, tally_piece, &some);
+        assert_ok(wbm_snapshot_visit_pieces_in(snapshot, some.area, tally_piece, &some, &error));
         wbm_snapshot_visit_pieces(snapshot, tally_piece, &all);
         assert_int_equal(some.visits, all.touching);
         assert_true(some.serials == all.serials);
@@ -185,8 +185,8 @@ static void the_pieces_in_an_area_are_those_that_touch_it_each_once(void **state
     }
     assert_true(found > 100);
     piece_tally none = {0};
-    wbm_snapshot_visit_pieces_in(snapshot, (wbm_area){NAN, 0, 100, 100}, tally_piece, &none);
-    wbm_snapshot_visit_pieces_in(snapshot, (wbm_area){10, 50, 5, 40}, tally_piece, &none);
+    assert_ok(wbm_snapshot_visit_pieces_in(snapshot, (wbm_area){NAN, 0, 100, 100}, tally_piece, &none, &error));
+    assert_ok(wbm_snapshot_visit_pieces_in(snapshot, (wbm_area){10, 50, 5, 40}, tally_piece, &none, &error));
     assert_int_equal(none.visits, 0);
 }
 

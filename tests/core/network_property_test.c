@@ -5,6 +5,7 @@
  *
  * Even seeds use the profiles that a game would, and odd ones random profiles. */
 #include "junction/fallbacks.h"
+#include "support/built.h"
 #include "support/random_roads.h"
 #include "support/soundness.h"
 #include "world/snapshot.h"
@@ -349,7 +350,7 @@ static bool has_no_mended_crack(wbm_world *world) {
     uint32_t fallbacks = 0;
     wbm_table_cursor cursor = {0};
     for (const wbm_table_entry *entry; (entry = wbm_table_next(&world_now(world)->network.nodes, &cursor));)
-        fallbacks |= ((const wbm_road_node *)entry->object)->fallbacks;
+        fallbacks |= fallbacks_of(world_now(world), built_node(world_now(world), entry->object));
     const bool is_cracked = fallbacks & (1u << WBM_FALLBACK_NO_ISLANDS | 1u << WBM_FALLBACK_NO_VERGES);
     if (is_cracked) fprintf(stderr, "a junction had a crack\n");
     return !is_cracked;

@@ -107,6 +107,17 @@ static wbm_vec3 point_of(const scene *in, wbm_road road, double s, double offset
     return sample.position;
 }
 
+/* Rays are watertight, so one may hit an edge that it passes within the vertex grid's step. */
+static double grazing_cast(const scene *in, wbm_vec3 from, wbm_vec3 direction) {
+    double nearest = INFINITY;
+    for (int k = 0; k < 6; k++) {
+        const double step = (k % 2 ? 1 : -1) / WBM_GRID_STEPS_PER_METRE;
+        const wbm_vec3 aside = {k / 2 == 0 ? step : 0, k / 2 == 1 ? step : 0, k / 2 == 2 ? step : 0};
+        nearest = wbm_min(nearest, plain_cast(in, wbm_add(from, aside), direction, false));
+    }
+    return nearest;
+}
+
 static void probes_and_rays_agree_with_the_drawn_triangles(void **state) {
     for (int far = 0; far < 2; far++) {
         scene in = open_tangle(state, far * 1e7);
@@ -116,11 +127,12 @@ static void probes_and_rays_agree_with_the_drawn_triangles(void **state) {
             const wbm_vec3 near = in.triangles.items[roll_below(&rolls, in.triangles.count)].corners[0];
             const wbm_vec3 from = wbm_add(near, roll_vec3(&rolls, 6)),
                            direction = wbm_unit_or(roll_vec3(&rolls, 1), WBM_UP);
-            const double below = plain_cast(&in, from, (wbm_vec3){0, -1, 0}, true),
-                         ahead = plain_cast(&in, from, direction, false);
+            const double below = plain_cast(&in, from, (wbm_vec3){0, -1, 0}, true);
+            double ahead = plain_cast(&in, from, direction, false);
             const wbm_hit ground = probe(&in, (wbm_position){from.x, from.z, WBM_SOME(from.y)}),
                           struck = cast(&in, from, direction, INFINITY);
             assert_int_equal(ground.found, isfinite(below));
+            if (struck.found && isinf(ahead)) ahead = grazing_cast(&in, from, direction);
             assert_int_equal(struck.found, isfinite(ahead));
             if (ground.found) assert_near(ground.position.y, from.y - below, 1e-4);
             if (struck.found) assert_near(struck.distance, ahead, 1e-3);

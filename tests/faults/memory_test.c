@@ -191,7 +191,7 @@ static void style_junctions(trial *t) {
     CALL(wbm_world_set_junction(scene->world, &(wbm_junction_desc){.crossings = true, .control = WBM_JUNCTION_SIGNALS},
                                 &error));
     const wbm_snapshot *snapshot = landscape_commit(scene);
-    assert_true(wbm_snapshot_signal_head_count(snapshot) > 0);
+    assert_true(wbm_snapshot_has_signals(snapshot));
     CALL(wbm_snapshot_visit_signal_heads(snapshot, NULL, 0, ignore_head, NULL, &error));
 }
 

@@ -432,11 +432,12 @@ static void heads_show_what_their_lanes_do_and_a_protected_turn_has_its_own(void
     const wbm_snapshot *snapshot = build(*state, WORLD("") TURN_LANES("-80"));
     const wbm_lane *left = turn_from(snapshot, -30, LANE / 2), *straight = turn_from(snapshot, -30, 1.5 * LANE);
     const wbm_lane *crossing = lane_near(snapshot, 0, 2 * LANE + 3.3, "foot");
+    const size_t posted = copies_of(snapshot, "_head").count;
     unsigned seen = 0;
     for (int i = 0; i < 300; i++) {
         heads all = {0};
         assert_ok(wbm_snapshot_visit_signal_heads(snapshot, NULL, 0.5 * i, keep_head, &all, &error));
-        assert_int_equal(all.count, wbm_snapshot_signal_head_count(snapshot));
+        assert_int_equal(all.count, posted);
         for (const wbm_signal_head *head = all.items; head < all.items + all.count; head++) {
             const wbm_transform *at = &head->transform;
             const bool is_walkers = !head->turns && at->position.z > 2 * LANE + 1 && fabs(at->x.x) > 0.99;
@@ -455,7 +456,7 @@ static void heads_show_what_their_lanes_do_and_a_protected_turn_has_its_own(void
         }
     }
     assert_int_equal(seen, 0x1ff);
-    assert_int_equal(copies_of(snapshot, "_head").count, wbm_snapshot_signal_head_count(snapshot));
+    assert_true(wbm_snapshot_has_signals(snapshot));
     heads none = {0};
     assert_ok(wbm_snapshot_visit_signal_heads(snapshot, &(wbm_area){200, 200, 300, 300}, 0, keep_head, &none, &error));
     assert_int_equal(none.count, 0);

@@ -52,8 +52,8 @@ void show_far(country *land, int level, wbm_area area, shown *into) {
 }
 
 void show_finished(country *land, shown *into) {
-    wbm_snapshot_visit_pieces_in(country_commit(land), (wbm_area){-2048, -2048, 2048, 2048}, show_piece,
-                                 &(showing){land->registry, into});
+    assert_ok(wbm_snapshot_visit_pieces_in(country_commit(land), (wbm_area){-2048, -2048, 2048, 2048}, show_piece,
+                                           &(showing){land->registry, into}, &error));
 }
 
 void shown_free(shown *all) {

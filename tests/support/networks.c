@@ -1,5 +1,6 @@
 #include "support/networks.h"
 
+#include "support/built.h"
 #include "world/snapshot.h"
 
 #include <string.h>
@@ -33,18 +34,17 @@ mesh_report world_check(wbm_world *world) { return world_check_excusing(world, N
 mesh_report world_check_excusing(wbm_world *world, mesh_excuse *excuse, void *user) {
     mesh_soup soup = {excuse, user};
     const wbm_snapshot *snapshot = world_now(world);
-    wbm_table_cursor cursor = {0};
-    for (const wbm_table_entry *entry; (entry = wbm_table_next(&snapshot->bound, &cursor));)
-        mesh_soup_add(&soup, ((const wbm_bound_piece *)entry->object)->mesh);
+    const ground_list all = grounds_of(snapshot);
+    for (size_t k = 0; k < all.count; k++) mesh_soup_add(&soup, all.items[k]->mesh);
     return mesh_soup_check(&soup);
 }
 
 double world_rim_length(wbm_world *world) {
     const wbm_snapshot *snapshot = world_now(world);
-    wbm_table_cursor cursor = {0};
+    const ground_list all = grounds_of(snapshot);
     double length = 0;
-    for (const wbm_table_entry *entry; (entry = wbm_table_next(&snapshot->bound, &cursor));) {
-        const wbm_patch *patch = ((const wbm_bound_piece *)entry->object)->patch;
+    for (size_t k = 0; k < all.count; k++) {
+        const wbm_patch *patch = all.items[k]->patch;
         for (size_t i = 0; i < patch->rim_count; i++) length += wbm_distance(patch->rim[i].from, patch->rim[i].to);
     }
     return length;

@@ -1,5 +1,7 @@
 #include "support/soundness.h"
 
+#include "junction/fallbacks.h"
+#include "support/built.h"
 #include "support/excuses.h"
 #include "support/mesh_plan.h"
 #include "wayberm/query.h"
@@ -83,12 +85,12 @@ static bool is_reported(const judge *work, wbm_xz place) {
     const wbm_table *roads = &work->snapshot->network.roads;
     wbm_table_cursor outer = {0};
     for (const wbm_table_entry *a; (a = wbm_table_next(roads, &outer));) {
-        const wbm_aligned_road *own = ((const wbm_built_road *)a->object)->aligned;
+        const wbm_aligned_road *own = ((const wbm_planned_road *)a->object)->aligned;
         double s = 0;
         if (gap_to(work, own, place, &s) > WALK_STEP) continue;
         wbm_table_cursor inner = {0};
         for (const wbm_table_entry *b; (b = wbm_table_next(roads, &inner));) {
-            const wbm_aligned_road *other = ((const wbm_built_road *)b->object)->aligned;
+            const wbm_aligned_road *other = ((const wbm_planned_road *)b->object)->aligned;
             if (gap_to(work, other, place, &(double){0}) <= WALK_STEP && leads_to_report(work, own, other, s))
                 return true;
         }
@@ -111,9 +113,9 @@ static bool node_excuses(const wbm_road_node *node, mesh_fault fault) {
 static bool is_in_banked_node(const wbm_snapshot *snapshot, mesh_fault fault, wbm_vec3 place) {
     wbm_table_cursor cursor = {0};
     for (const wbm_table_entry *entry; (entry = wbm_table_next(&snapshot->network.nodes, &cursor));) {
-        const wbm_road_node *node = entry->object;
-        if (!node->binding.patch || !node_excuses(node, fault)) continue;
-        const wbm_area area = wbm_snapshot_bound_piece(snapshot, node->binding.id)->located.area;
+        const wbm_road_node *node = built_node(snapshot, entry->object);
+        if (!node->binding.patch_key || !node_excuses(node, fault)) continue;
+        const wbm_area area = piece_of_node(snapshot, node)->located.area;
         if (wbm_areas_touch(area, wbm_area_around(wbm_xz_of(place), 0))) return true;
     }
     return false;
@@ -121,10 +123,11 @@ static bool is_in_banked_node(const wbm_snapshot *snapshot, mesh_fault fault, wb
 
 static bool excuse(void *user, mesh_fault fault, wbm_vec3 place) {
     const judge *work = user;
-    const wbm_table_run near = wbm_grid_at(&work->snapshot->pieces, place.x, place.z);
-    for (size_t i = 0; i < near.count; i++) {
-        const wbm_patch *patch = ((const wbm_bound_piece *)near.entries[i].object)->patch;
-        if (patch && bank_excuses(patch, fault, place)) return true;
+    const ground_list all = grounds_of(work->snapshot);
+    for (size_t i = 0; i < all.count; i++) {
+        if (wbm_areas_touch(all.items[i]->located.area, wbm_area_around(wbm_xz_of(place), 1)) &&
+            bank_excuses(all.items[i]->patch, fault, place))
+            return true;
     }
     if (is_in_banked_node(work->snapshot, fault, place)) return true;
     /* Ground that lies on other ground also covers its paint, and its rim may run along that one's. */
@@ -139,6 +142,7 @@ typedef struct graph {
     size_t count;
     size_t pieces[2]; /* The trees of those, and the links that meet no node. */
     long euler;       /* The Euler characteristic that the ground must have: its pieces less its holes. */
+    const wbm_snapshot *snapshot;
 } graph;
 
 static size_t vertex_of(const graph *roads, const wbm_member *member) {
@@ -155,21 +159,17 @@ static void unite(graph *roads, int forest, size_t a, size_t b) {
     parents[a] = b;
 }
 
-static bool has_ground(const wbm_road_node *node) { return node->binding.patch || node->kind == WBM_NODE_JOINT; }
+static bool has_ground(const wbm_snapshot *snapshot, const wbm_road_node *node) {
+    return node->kind == WBM_NODE_JOINT ||
+           (node->binding.patch_key && piece_of_node(snapshot, node)->mesh->index_count);
+}
 
 /* Only a junction's own mesh knows which of the gaps between its roads were too small to leave open. */
 static mesh_sheet ground_of(const wbm_snapshot *snapshot, const wbm_road_node *node) {
-    if (!node->binding.patch) return (mesh_sheet){.pieces = 1, .rims = 1};
+    if (!node->binding.patch_key) return (mesh_sheet){.pieces = 1, .rims = 1};
     mesh_soup soup = {0};
-    mesh_soup_add(&soup, wbm_snapshot_bound_piece(snapshot, node->binding.id)->mesh);
+    mesh_soup_add(&soup, piece_of_node(snapshot, node)->mesh);
     return mesh_soup_check(&soup).ground;
-}
-
-static bool reports_split_ground(const wbm_road_node *node) {
-    for (size_t i = 0; i < node->problems.list.count; i++) {
-        if (strstr(node->problems.list.items[i].message, "separate pieces")) return true;
-    }
-    return false;
 }
 
 static void add_node(graph *roads, const wbm_snapshot *snapshot, const wbm_road_node *node) {
@@ -186,12 +186,13 @@ static void add_node(graph *roads, const wbm_snapshot *snapshot, const wbm_road_
         unite(roads, 0, first + tie->members[0], first + tie->members[1]);
     const mesh_sheet own = ground_of(snapshot, node);
     roads->euler += 2 * (long)own.pieces - (long)own.rims;
-    if (reports_split_ground(node)) roads->pieces[0] += own.pieces - 1;
+    if (fallbacks_of(snapshot, node) >> WBM_FALLBACK_SPLIT_GROUND & 1) roads->pieces[0] += own.pieces - 1;
 }
 
 /* The vertex that a link's start (0) or end (1) is sewn to, or SIZE_MAX at a cap. */
 static size_t sewn_to(const graph *roads, const wbm_built_road *road, const wbm_road_link *link, int end) {
-    for (size_t i = 0; link->nodes[end] && has_ground(link->nodes[end]) && i < road->incidences.count; i++) {
+    for (size_t i = 0; link->nodes[end] && has_ground(roads->snapshot, link->nodes[end]) && i < road->incidences.count;
+         i++) {
         const wbm_member *member = road->incidences.items[i].member;
         const double apart = member->ends[!end].s - wbm_range_end(link->range, end);
         const bool is_here = apart == 0 || (end && apart == -wbm_aligned_length(road->aligned) &&
@@ -217,16 +218,18 @@ static graph graph_of(const wbm_snapshot *snapshot) {
     size_t room = 0;
     wbm_table_cursor cursor = {0};
     for (const wbm_table_entry *entry; (entry = wbm_table_next(&network->nodes, &cursor));)
-        room += ((const wbm_road_node *)entry->object)->members.count;
+        room += ((const wbm_planned_node *)entry->object)->member_count;
     graph roads = {(const wbm_member **)mesh_memory(room, sizeof(void *)),
-                   {mesh_memory(room, sizeof(size_t)), mesh_memory(room, sizeof(size_t))}};
+                   {mesh_memory(room, sizeof(size_t)), mesh_memory(room, sizeof(size_t))},
+                   .snapshot = snapshot};
     cursor = (wbm_table_cursor){0};
     for (const wbm_table_entry *entry; (entry = wbm_table_next(&network->nodes, &cursor));) {
-        if (has_ground(entry->object)) add_node(&roads, snapshot, entry->object);
+        const wbm_road_node *node = built_node(snapshot, entry->object);
+        if (has_ground(snapshot, node)) add_node(&roads, snapshot, node);
     }
     cursor = (wbm_table_cursor){0};
     for (const wbm_table_entry *entry; (entry = wbm_table_next(&network->roads, &cursor));) {
-        const wbm_built_road *road = entry->object;
+        const wbm_built_road *road = wbm_network_built_road(network, (wbm_road){entry->key});
         for (size_t i = 0; i < road->links.count; i++) add_link(&roads, road, &road->links.items[i]);
     }
     free((void *)roads.members);
@@ -245,13 +248,12 @@ static size_t count_shared_starts(const wbm_patch *a, const wbm_patch *b) {
 /* Where two lengths of rim have a vertex in common by chance, the checker takes them to be joined. */
 static size_t count_touches(const wbm_snapshot *snapshot) {
     size_t touches = 0;
-    wbm_table_cursor outer = {0};
-    for (const wbm_table_entry *a; (a = wbm_table_next(&snapshot->bound, &outer));) {
-        const wbm_bound_piece *own = a->object;
+    const ground_list all = grounds_of(snapshot);
+    for (size_t i = 0; i < all.count; i++) {
+        const wbm_bound_piece *own = all.items[i];
         touches += (count_shared_starts(own->patch, own->patch) - own->patch->rim_count) / 2;
-        wbm_table_cursor inner = outer;
-        for (const wbm_table_entry *b; (b = wbm_table_next(&snapshot->bound, &inner));) {
-            const wbm_bound_piece *other = b->object;
+        for (size_t k = i + 1; k < all.count; k++) {
+            const wbm_bound_piece *other = all.items[k];
             if (wbm_areas_touch(own->located.area, other->located.area))
                 touches += count_shared_starts(own->patch, other->patch);
         }

@@ -99,7 +99,7 @@ static wbm_status start_clock_for_signals(wbm_script *script, wbm_error *error) 
     wbm_world *world = first_play(script) ? NULL : wbm_script_world(script);
     if (!world) return WBM_OK;
     wbm_snapshot *snapshot = wbm_world_acquire(world);
-    const bool has_signals = wbm_snapshot_signal_head_count(snapshot) > 0;
+    const bool has_signals = wbm_snapshot_has_signals(snapshot);
     wbm_snapshot_release(snapshot);
     if (!has_signals) return WBM_OK;
     lua_State *L = wbm_script_lua(script);

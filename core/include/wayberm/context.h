@@ -72,6 +72,7 @@ typedef struct wbm_context_desc {
     int workers;           /**< How many threads work at once. Default: one per core. */
     wbm_simd simd;         /**< The widest set to use; one that the CPU lacks gives the widest that it has. */
     size_t terrain_budget; /**< Bytes of cached terrain. Default: 256 MB. */
+    size_t road_budget;    /**< Bytes of cached roads, structures and props. Default: 256 MB. */
 } wbm_context_desc;
 
 /** `desc` may be NULL. Two contexts share nothing. */

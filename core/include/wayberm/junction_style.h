@@ -137,7 +137,8 @@ typedef struct wbm_signal_head {
     wbm_model lamp; /**< To be drawn with the same transform. May be null. */
 } wbm_signal_head;
 
-WBM_API size_t wbm_snapshot_signal_head_count(const wbm_snapshot *snapshot);
+/** Whether any junction has signals. It builds nothing. */
+WBM_API bool wbm_snapshot_has_signals(const wbm_snapshot *snapshot);
 
 /** Calls `visit` for each head of the junctions whose positions are in an area, or with NULL of all, in no particular
  * order. `time` is in seconds, as for wbm_snapshot_lane_signal. The models stay valid while the snapshot is held. */

@@ -116,7 +116,6 @@ static bool tie_arms(wbm_road_node *node) {
         connects |= wbm_road_connects(members[i].road);
     }
     node->ties.count = 0;
-    if (connects || arms > 2) node->kind = WBM_NODE_JUNCTION;
     for (size_t i = 0; i < node->members.count; i++) {
         for (size_t k = i + 1; end_of_claim(&members[i]) >= 0 && k < node->members.count; k++) {
             const int ends[2] = {end_of_claim(&members[i]), end_of_claim(&members[k])};

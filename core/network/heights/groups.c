@@ -208,22 +208,22 @@ static wbm_height_group *group_of(wbm_update *update, wbm_claim *claim) {
 /* Of the solution that the network's node at a claim has, or 0. */
 static uint64_t built_key(const wbm_claim *claim) {
     for (size_t i = 0; i < claim->road->incidences.count; i++) {
-        const wbm_incidence *old = &claim->road->incidences.items[i];
-        if (old->member->claim.from == claim->range.from) return old->node->group ? old->node->group->key : 0;
+        const wbm_planned_incidence *old = &claim->road->incidences.items[i];
+        if (old->claim.from == claim->range.from) return old->node->group ? old->node->group->key : 0;
     }
     return 0;
 }
 
-static wbm_claim *claim_of(wbm_update *update, const wbm_member *member) {
+static wbm_claim *claim_of(wbm_update *update, const wbm_planned_member *member) {
     const wbm_claims *claims = wbm_claims_of(update, wbm_update_road(update, member->road->id));
     wbm_claim *list = claims->list.items;
     return &list[wbm_last_at_or_below(list, claims->list.count, sizeof *list, member->claim.from)];
 }
 
-void wbm_visit_regraded_neighbours(wbm_update *update, const wbm_road_node *node,
+void wbm_visit_regraded_neighbours(wbm_update *update, const wbm_planned_node *node,
                                    void (*visit)(void *user, wbm_claim *claim), void *user) {
-    for (size_t i = 0; i < 2 * node->members.count; i++) {
-        const wbm_claim *claim = claim_of(update, &node->members.items[i / 2]);
+    for (size_t i = 0; i < 2 * node->member_count; i++) {
+        const wbm_claim *claim = claim_of(update, &node->members[i / 2]);
         wbm_claim *beyond = claim_beyond(claim, (int)(i % 2));
         if (!beyond || beyond->round == claim->round) continue;
         const wbm_height_group *group = group_of(update, beyond);
@@ -245,23 +245,23 @@ static wbm_status solve_one(void *user, size_t index, wbm_error *error) {
     return WBM_OK;
 }
 
-wbm_status wbm_regrade_nodes(wbm_update *update, wbm_road_node *const *nodes, size_t count, wbm_error *error) {
-    solving work = {update->edit->context};
+wbm_status wbm_regrade_nodes(wbm_update *update, wbm_planned_node *const *nodes, size_t count, wbm_error *error) {
+    solving work = {update->edit->world.context};
     for (size_t i = 0; i < count; i++) {
-        wbm_height_group *group = group_of(update, claim_of(update, nodes[i]->members.items));
+        wbm_height_group *group = group_of(update, claim_of(update, nodes[i]->members));
         if (!group || group->solution) continue;
-        group->solution = wbm_update_hold(update, 1);
+        group->solution = wbm_arena_slots(&update->arena, 1);
         WBM_APPEND(&update->arena, &work.groups, group);
     }
     WBM_TRY(wbm_update_in_parallel(update, work.groups.count, solve_one, &work, error));
     for (size_t i = 0; i < count; i++) {
-        wbm_road_node *node = nodes[i];
-        const wbm_height_group *group = group_of(update, claim_of(update, node->members.items));
+        wbm_planned_node *node = nodes[i];
+        const wbm_height_group *group = group_of(update, claim_of(update, node->members));
         if (!group) continue;
         const wbm_group_solution *solution = *group->solution;
         node->group = wbm_hold(solution);
-        for (wbm_member *member = node->members.items; member < node->members.items + node->members.count; member++)
-            member->regrade = solution->regrades[claim_of(update, member)->group_member];
+        for (wbm_planned_member *member = node->members; member < node->members + node->member_count; member++)
+            member->regrade = &solution->regrades[claim_of(update, member)->group_member];
     }
     return WBM_OK;
 }

@@ -82,7 +82,7 @@ wbm_node_plan wbm_plan_lay(wbm_arena *arena, wbm_road_node *node, const wbm_node
     wbm_rules_from_settings(&plan);
     wbm_plan_want_splitters(&plan);
     lay_ribbons(&plan, extensions);
-    if (wbm_node_branches(node)) node->kind = WBM_NODE_JUNCTION;
+
     wbm_rules_settle_priority(&plan);
     wbm_plan_carry_verges(&plan);
     wbm_plan_index_ribbons(&plan);
@@ -130,6 +130,7 @@ void wbm_plan_finish(wbm_node_plan *plan) {
     for (size_t i = 0; i < plan->ribbon_count; i++) WBM_ASSERT(plan->ranked[i]->rank == i + 1);
     wbm_vec3 *position = &plan->node->position;
     plan->host = host_of(plan);
+
     position->y = wbm_plan_height(plan, wbm_xz_of(*position));
     plan->origin = (wbm_xz){wbm_nearest_whole(position->x), wbm_nearest_whole(position->z)};
 }

@@ -38,7 +38,7 @@ typedef struct wbm_node_plan {
     const struct wbm_stop_lines *stop_lines;
 } wbm_node_plan;
 
-/* Lays the ribbons on their roads' own lines, and sets the members' ranges and the node's kind. `extensions` has two
+/* Lays the ribbons on their roads' own lines, and sets the members' ranges. `extensions` has two
  * for each member: how much further out than usual its mouths lie. */
 wbm_node_plan wbm_plan_lay(wbm_arena *arena, wbm_road_node *node, const wbm_node_environment *world,
                            const double *extensions);

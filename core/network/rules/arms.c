@@ -47,14 +47,14 @@ static void apply(wbm_arm_rules *rules, const wbm_arm_desc *asked, bool keeps_co
 
 /* Whether a rule is for the traffic that arrives by one end of a member: it lies within the claim or on the way there.
  * A member's room reaches at most half way to the next node, so no rule is for two. */
-static bool is_for_arm(const wbm_member *member, int end, const wbm_placed_rule *placed) {
+static bool is_for_arm(const wbm_planned_member *member, int end, const wbm_placed_rule *placed) {
     const double s = wbm_on_lap_of(member->road->alignment, member->claim, placed->range.from);
     const double before[2] = {member->claim.from - s, s - member->claim.to};
     return wbm_rule_faces(placed->rule, end ? -1 : 1) && before[!end] <= WBM_SAME_S &&
            before[end] <= wbm_min(member->room[end], WBM_RULE_REACH) + WBM_SAME_S;
 }
 
-bool wbm_member_has_rules(const wbm_member *member) {
+bool wbm_member_has_rules(const wbm_planned_member *member) {
     for (size_t i = 0; i < 2 * member->road->rules.count; i++) {
         const wbm_placed_rule *placed = &member->road->rules.items[i / 2];
         const wbm_road_rule *rule = placed->rule;
@@ -65,12 +65,12 @@ bool wbm_member_has_rules(const wbm_member *member) {
 }
 
 /* Signals win over an all-way stop, and that over priority. */
-static wbm_junction_control control_of(const wbm_road_node *node) {
-    const wbm_junction_desc *desc = wbm_node_desc(node);
-    if (desc->control != WBM_JUNCTION_PRIORITY || desc->priority_count || desc->ignores_road_rules)
+wbm_junction_control wbm_rules_control(const wbm_planned_node *node) {
+    const wbm_junction_desc *desc = node->settings ? &node->settings->desc : NULL;
+    if (desc && (desc->control != WBM_JUNCTION_PRIORITY || desc->priority_count || desc->ignores_road_rules))
         return desc->control;
     wbm_rule_control most = WBM_RULE_CONTROL_NONE;
-    for (const wbm_member *member = node->members.items; member < node->members.items + node->members.count; member++) {
+    for (const wbm_planned_member *member = node->members; member < node->members + node->member_count; member++) {
         for (size_t i = 0; i < 2 * member->road->rules.count; i++) {
             const wbm_placed_rule *placed = &member->road->rules.items[i / 2];
             if (placed->rule->control > most && is_for_arm(member, (int)(i % 2), placed)) most = placed->rule->control;
@@ -82,6 +82,7 @@ static wbm_junction_control control_of(const wbm_road_node *node) {
 }
 
 static void apply_road_rules(const wbm_road_node *node, wbm_member *member, int end) {
+    const wbm_planned_member planned = {member->road, member->claim, {member->room[0], member->room[1]}};
     static const wbm_control controls[WBM_RULE_SIGNALS + 1] = {[WBM_RULE_PRIORITY] = WBM_CONTROL_PRIORITY,
                                                                [WBM_RULE_GIVE_WAY] = WBM_CONTROL_GIVE_WAY,
                                                                [WBM_RULE_STOP] = WBM_CONTROL_STOP};
@@ -90,7 +91,7 @@ static void apply_road_rules(const wbm_road_node *node, wbm_member *member, int 
     wbm_arm_rules *rules = &member->rules[end];
     for (size_t i = 0; i < member->road->rules.count && !desc->ignores_road_rules; i++) {
         const wbm_road_rule *rule = member->road->rules.items[i].rule;
-        if (!is_for_arm(member, end, &member->road->rules.items[i])) continue;
+        if (!is_for_arm(&planned, end, &member->road->rules.items[i])) continue;
         const wbm_arm_desc asked = {.control = controls[rule->control],
                                     .crossing = rule->crossing,
                                     .driveway = rule->driveway,
@@ -109,7 +110,7 @@ void wbm_rules_from_settings(const wbm_node_plan *plan) {
     const wbm_junction_desc *desc = wbm_node_desc(plan->node);
     wbm_member *members = plan->node->members.items;
     const size_t count = plan->node->members.count;
-    const wbm_junction_control control = plan->node->control = control_of(plan->node);
+    const wbm_junction_control control = plan->node->control;
     for (size_t i = 0; i < count; i++) {
         members[i].is_roundabout =
             wbm_aligned_desc(members[i].road)->closed && wbm_aligned_length(members[i].road) <= LONGEST_ROUNDABOUT;

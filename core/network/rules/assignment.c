@@ -43,7 +43,7 @@ static void destroy_assignment(void *object) {
 static void move(wbm_reassignment *work, const assignment *own, bool adds) {
     wbm_update *update = work->update;
     wbm_assignments *all = &update->network->assignments;
-    const void **held = wbm_update_hold(update, 1);
+    const void **held = wbm_arena_slots(&update->arena, 1);
     *held = wbm_hold(own);
     wbm_arena_require(&update->arena,
                       (adds ? wbm_grid_add : wbm_grid_remove)(&all->grid, update->allocator, &own->located));
@@ -56,7 +56,7 @@ static void move(wbm_reassignment *work, const assignment *own, bool adds) {
 static const assignment *assign(wbm_reassignment *work, const wbm_settings_spec *spec, uint64_t junction,
                                 double distance) {
     wbm_update *update = work->update;
-    const void **held = wbm_update_hold(update, 1);
+    const void **held = wbm_arena_slots(&update->arena, 1);
     assignment *made = WBM_NEW(update->allocator, assignment);
     wbm_arena_require(&update->arena, made != NULL);
     *made = (assignment){.located.area = wbm_area_around((wbm_xz){spec->desc.at.x, spec->desc.at.z}, 0),
@@ -99,7 +99,7 @@ wbm_reassignment wbm_reassignment_begin(wbm_update *update) {
 
 /* The settings that win so far, of those that are offered to one junction. */
 typedef struct contest {
-    const wbm_road_node *node;
+    const wbm_planned_node *node;
     const wbm_settings_spec *spec;
     double distance;
 } contest;
@@ -113,7 +113,7 @@ static void offer(contest *best, const wbm_settings_spec *spec, double metres) {
     best->distance = distance;
 }
 
-static contest contest_for(const wbm_network *network, const wbm_road_node *node) {
+static contest contest_for(const wbm_network *network, const wbm_planned_node *node) {
     contest best = {node};
     const wbm_table_run run = wbm_table_find(&network->assignments.by_junction, node->identity);
     for (size_t i = 0; i < run.count; i++) {
@@ -130,17 +130,17 @@ static bool offer_if_new(void *user, void *object) {
     return true;
 }
 
-const wbm_settings_spec *wbm_likely_settings(const wbm_network *network, const wbm_road_node *node) {
+const wbm_settings_spec *wbm_likely_settings(const wbm_network *network, const wbm_planned_node *node) {
     contest best = contest_for(network, node);
     wbm_grid_visit(&network->assignments.grid, wbm_area_grown(node->located.area, LIKELY_REACH), offer_if_new, &best);
     return best.spec;
 }
 
-const wbm_settings_spec *wbm_assigned_settings(const wbm_network *network, const wbm_road_node *node) {
-    return node->kind == WBM_NODE_JUNCTION ? contest_for(network, node).spec : NULL;
+const wbm_settings_spec *wbm_assigned_settings(const wbm_network *network, const wbm_planned_node *node) {
+    return node->is_junction ? contest_for(network, node).spec : NULL;
 }
 
-void wbm_reassignment_note(wbm_reassignment *work, const wbm_road_node *junction, bool has_come) {
+void wbm_reassignment_note(wbm_reassignment *work, const wbm_planned_node *junction, bool has_come) {
     wbm_arena *arena = &work->update->arena;
     const wbm_assignments *all = &work->update->network->assignments;
     if (has_come && all->settings.count) WBM_APPEND(arena, &work->arrivals, junction->position);
@@ -180,13 +180,13 @@ static void doubt_near_arrivals(wbm_reassignment *work) {
 
 typedef struct nearest {
     wbm_position to;
-    const wbm_road_node *node;
+    const wbm_planned_node *node;
     double distance;
 } nearest;
 
 static bool consider(void *user, void *object) {
     nearest *best = user;
-    const wbm_road_node *node = object;
+    const wbm_planned_node *node = object;
     const wbm_vec3 at = node->position;
     const double distance = wbm_distance_from(best->to, at);
     if (best->node && distance == best->distance) {

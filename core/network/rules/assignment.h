@@ -18,13 +18,13 @@ typedef struct wbm_reassignment {
 wbm_reassignment wbm_reassignment_begin(wbm_update *update);
 
 /* The settings that a node which is not built yet will most likely get, or NULL. */
-const wbm_settings_spec *wbm_likely_settings(const wbm_network *network, const wbm_road_node *node);
+const wbm_settings_spec *wbm_likely_settings(const wbm_network *network, const wbm_planned_node *node);
 
 /* Says that a junction has come or gone. */
-void wbm_reassignment_note(wbm_reassignment *work, const wbm_road_node *junction, bool has_come);
+void wbm_reassignment_note(wbm_reassignment *work, const wbm_planned_node *junction, bool has_come);
 
 /* Once all junctions are known. */
 void wbm_reassignment_finish(wbm_reassignment *work);
 
 /* The settings that a built node should have, or NULL. */
-const wbm_settings_spec *wbm_assigned_settings(const wbm_network *network, const wbm_road_node *node);
+const wbm_settings_spec *wbm_assigned_settings(const wbm_network *network, const wbm_planned_node *node);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "network/heights/plan.h"
+#include "network/planned_node.h"
 
 /* Metres, of the kerb at a right-angled corner. */
 #define WBM_DEFAULT_RADIUS 6.0
@@ -22,9 +23,11 @@ static inline wbm_turn wbm_far_turn(wbm_side drive_on) {
 }
 
 /* Whether its road has a rule that may show at this node. */
-bool wbm_member_has_rules(const wbm_member *member);
+bool wbm_member_has_rules(const wbm_planned_member *member);
+/* As its settings or its roads' rules ask. */
+wbm_junction_control wbm_rules_control(const wbm_planned_node *node);
 
-/* Before the ribbons are laid: gives the node its control, and each arm what its road's rules and the settings ask. */
+/* Before the ribbons are laid: gives each arm what its road's rules and the settings ask. */
 void wbm_rules_from_settings(const wbm_node_plan *plan);
 
 /* Once they are laid: the members' precedence and each arm's control, and the arrows of turn pockets. */

@@ -73,5 +73,6 @@ wbm_road_sample wbm_station_sample(const wbm_alignment *alignment, const wbm_sta
 
 /* These take an index of `lengths`. The patch is found in the cache or else built, and is bound with the palette. */
 wbm_palette wbm_corridor_palette(const wbm_corridor *corridor, size_t length);
+uint64_t wbm_corridor_patch_key(const wbm_corridor *corridor, size_t length);
 wbm_status wbm_corridor_patch(wbm_context *context, const wbm_corridor *corridor, size_t length,
                               const wbm_patch **patch, bool *was_built, wbm_error *error);

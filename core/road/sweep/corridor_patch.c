@@ -97,6 +97,11 @@ static uint64_t key_of(const subject *of) {
     return hash_frames(hash_fittings(hash, &sweep, range), of, range);
 }
 
+uint64_t wbm_corridor_patch_key(const wbm_corridor *corridor, size_t length) {
+    return wbm_patch_key(key_of(&(subject){corridor, &corridor->lengths.items[length]}),
+                         wbm_corridor_palette(corridor, length));
+}
+
 typedef struct patch_job {
     wbm_context *context;
     subject of;
@@ -130,7 +135,7 @@ wbm_status wbm_corridor_patch(wbm_context *context, const wbm_corridor *corridor
                      wbm_corridor_palette(corridor, length),
                      .arena.allocator = context->allocator,
                      .patch = patch};
-    job.key = wbm_patch_key(key_of(&job.of), job.palette);
+    job.key = wbm_corridor_patch_key(corridor, length);
     WBM_TRY(wbm_patch_find(context, job.key, patch, error));
     *was_built = !*patch;
     if (*patch) return WBM_OK;

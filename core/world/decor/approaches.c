@@ -5,8 +5,8 @@
  * as where a pocket closes. */
 #include "world/decor/approaches.h"
 
-#include "base/hash.h"
 #include "junction/style/style.h"
+#include "network/road_reader.h"
 
 /* Metres between two rows, and between the last and the link's other end. */
 #define ROW_GAP 2.0
@@ -28,31 +28,12 @@ static bool has_paint(const wbm_road_node *node, const wbm_member *member, int e
            ((rules->turn_count && node->style->desc.arrows.count) || approach_of(node, rules)->symbol_count);
 }
 
-/* NULL where the next node leaves no room for one. */
-static const wbm_road_link *link_of(const wbm_network *network, const wbm_member *member, int end) {
-    const wbm_incidence *incidence = NULL;
-    const double s = wbm_range_end(member->range, end) + (end ? PAST_THE_MOUTH : -PAST_THE_MOUTH);
-    return wbm_built_road_find(wbm_table_get(&network->roads, member->road->id.id), s, &incidence);
-}
-
-uint64_t wbm_approach_paint_key(const wbm_network *network, const wbm_road_node *node) {
-    if (!node->style || !node->binding.patch || node->kind != WBM_NODE_JUNCTION) return 0;
-    uint64_t key = 0;
-    for (size_t i = 0; i < 2 * node->members.count; i++) {
-        const wbm_member *member = &node->members.items[i / 2];
-        if (!has_paint(node, member, (int)(i % 2))) continue;
-        const wbm_road_link *link = link_of(network, member, (int)(i % 2));
-        key = wbm_hash_u64(key + node->key, link ? link->mesh->key : 0) | 1;
-    }
-    return key;
-}
-
 typedef struct approach_job {
-    const wbm_snapshot *draft;
+    const wbm_snapshot *snapshot;
     const wbm_road_node *node;
-    wbm_approach_paint *made;
+    wbm_layout_list *layouts;
     wbm_arena *scratch;
-    /* Of the arm in hand. */
+
     const wbm_member *member;
     int end;
     double room;          /* Metres from its stop line. */
@@ -66,8 +47,9 @@ static double s_at(const approach_job *job, double distance) {
 
 static wbm_zone_lanes lanes_at(const approach_job *job, double s) {
     const int outward = job->end ? 1 : -1;
-    const wbm_zone_lanes lanes = wbm_member_lanes(job->scratch, job->member, s, outward, -outward,
-                                                  (wbm_traffic){WBM_DEFAULT_LANE_KIND, job->draft->settings.drive_on});
+    const wbm_zone_lanes lanes =
+        wbm_member_lanes(job->scratch, job->member, s, outward, -outward,
+                         (wbm_traffic){WBM_DEFAULT_LANE_KIND, job->snapshot->settings.drive_on});
     for (size_t i = 0; i < lanes.count; i++)
         lanes.items[i].offsets[0] = wbm_flared_offset(job->member, s, lanes.items[i].offsets[0]);
     return lanes;
@@ -102,21 +84,22 @@ static wbm_status paint_in_lane(approach_job *job, wbm_stencil *stencil, size_t 
                                  .rotation = {true, job->end ? 180 : 0},
                                  .stencil = stencil,
                                  .across = wbm_min(stencil->bounds.z1 - stencil->bounds.z0, widest)};
-    WBM_ARENA_RESERVE(&job->made->arena, &job->made->layouts, 1);
+    const void **held = wbm_arena_slots(job->scratch, 1);
     wbm_decor_spec *spec = NULL;
     /* Only a stencil or a lane that is too small to see is refused. */
-    const wbm_status checked = wbm_paint_spec_create(job->draft->context, &desc, &spec, error);
+    const wbm_status checked = wbm_paint_spec_create(job->snapshot->context, &desc, &spec, error);
     if (checked != WBM_OK) return checked == WBM_ERROR_MEMORY ? checked : WBM_OK;
-    const wbm_status status =
-        wbm_decor_lay_out(job->draft, spec, NULL, &job->made->layouts.items[job->made->layouts.count], error);
-    job->made->layouts.count += status == WBM_OK;
+    const wbm_decor_layout *layout = NULL;
+    const wbm_status status = wbm_decor_lay_out(job->snapshot, spec, &layout, error);
     wbm_drop(spec);
+    *held = layout;
+    if (layout) WBM_APPEND(job->scratch, job->layouts, layout);
     return status;
 }
 
 static wbm_status paint_arrows(approach_job *job, double first, wbm_error *error) {
     const wbm_style_arrows *style = &job->node->style->desc.arrows;
-    wbm_stencil *const *shapes = style->shapes[job->draft->settings.drive_on];
+    wbm_stencil *const *shapes = style->shapes[job->snapshot->settings.drive_on];
     const wbm_arm_rules *rules = &job->member->rules[job->end];
     double longest = 0;
     for (size_t i = 0; i < rules->turn_count; i++) longest = wbm_max(longest, length_of(shapes[rules->turns[i]]));
@@ -129,12 +112,23 @@ static wbm_status paint_arrows(approach_job *job, double first, wbm_error *error
     return WBM_OK;
 }
 
+/* 0 where the next node leaves no room for one. */
+static double link_length(const approach_job *job, double mouth) {
+    const wbm_network *network = &job->snapshot->network;
+    wbm_road_reader reader = {network, wbm_network_road(network, job->member->road->id)};
+    const bool is_read = wbm_reader_seek(&reader, mouth + (job->end ? PAST_THE_MOUTH : -PAST_THE_MOUTH));
+    const double length = is_read && reader.link ? wbm_range_length(reader.link->range) : 0;
+    wbm_reader_close(&reader);
+    wbm_arena_require(job->scratch, is_read);
+    return length;
+}
+
 static wbm_status paint_arm(approach_job *job, wbm_error *error) {
     const wbm_member *member = job->member;
     const wbm_arm_rules *rules = &member->rules[job->end];
-    const wbm_road_link *link = link_of(&job->draft->network, member, job->end);
+
     const double mouth = wbm_range_end(member->range, job->end);
-    job->room = fabs(mouth - rules->stop) + (link ? wbm_max(wbm_range_length(link->range) - ROW_GAP, 0) : 0);
+    job->room = fabs(mouth - rules->stop) + wbm_clamp(link_length(job, mouth) - ROW_GAP, 0, WBM_LONGEST_APPROACH);
     job->lanes = lanes_at(job, mouth);
     const wbm_style_approach *style = approach_of(job->node, rules);
     double clear = job->node->style->desc.arrows.distance;
@@ -149,35 +143,9 @@ static wbm_status paint_arm(approach_job *job, wbm_error *error) {
     return paint_arrows(job, clear, error);
 }
 
-static wbm_status paint_arms(void *user, wbm_error *error) {
-    approach_job *job = user;
-    job->scratch = wbm_arena_scratch(&job->made->arena);
-    for (size_t i = 0; i < 2 * job->node->members.count; i++) {
-        job->member = &job->node->members.items[i / 2];
-        job->end = (int)(i % 2);
-        if (has_paint(job->node, job->member, job->end)) WBM_TRY(paint_arm(job, error));
-    }
-    return WBM_OK;
-}
-
-static void destroy_paint(void *object) {
-    wbm_approach_paint *paint = object;
-    for (size_t i = 0; i < paint->layouts.count; i++) wbm_drop(paint->layouts.items[i]);
-    wbm_arena_free(&paint->arena);
-    wbm_free(paint->arena.allocator, paint);
-}
-
-wbm_status wbm_approach_paint_create(const wbm_snapshot *draft, const wbm_road_node *node,
-                                     const wbm_approach_paint **paint, wbm_error *error) {
-    wbm_approach_paint *made = WBM_NEW(draft->context->allocator, wbm_approach_paint);
-    if (!made) return wbm_fail_memory(error);
-    wbm_counted_init(&made->counted, destroy_paint);
-    made->arena.allocator = draft->context->allocator;
-    made->key = wbm_approach_paint_key(&draft->network, node);
-    const wbm_status status = wbm_arena_run(&made->arena, paint_arms, &(approach_job){draft, node, made}, error);
-    if (status == WBM_OK)
-        *paint = made;
-    else
-        wbm_drop(made);
-    return status;
+wbm_status wbm_paint_approach(wbm_arena *arena, const wbm_snapshot *snapshot, const wbm_road_node *node,
+                              const wbm_member *member, int end, wbm_layout_list *layouts, wbm_error *error) {
+    if (!node->style || !node->binding.patch_key || node->kind != WBM_NODE_JUNCTION || !has_paint(node, member, end))
+        return WBM_OK;
+    return paint_arm(&(approach_job){snapshot, node, layouts, arena, member, end}, error);
 }

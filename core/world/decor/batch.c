@@ -3,6 +3,7 @@
 #include "world/decor/batch.h"
 
 #include "base/error.h"
+#include "base/hash.h"
 #include "world/decor/decals.h"
 
 #include <string.h>
@@ -21,22 +22,15 @@ typedef struct sorted_decal {
 } sorted_decal;
 
 typedef struct batch_job {
-    const wbm_table *layouts;
+    wbm_layout_list layouts;
     const wbm_bound_piece *ground;
-    const wbm_paint_batch *old;
+
     wbm_arena arena;
     WBM_ARRAY(const wbm_decor_layout *) paints;
     WBM_ARRAY(wbm_mesh_part) parts;
     WBM_ARRAY(wbm_material) materials;
     wbm_paint_batch *made;
 } batch_job;
-
-static bool list_paint(void *user, void *object) {
-    batch_job *job = user;
-    const wbm_decor_layout *layout = object;
-    if (layout->rib_count) WBM_APPEND(&job->arena, &job->paints, layout);
-    return true;
-}
 
 static int compare_paints(const void *a, const void *b) {
     const wbm_decor_layout *first = *(const void *const *)a, *second = *(const void *const *)b;
@@ -105,25 +99,8 @@ static wbm_mesh_desc join_decals(batch_job *job, const wbm_decals *decals) {
                            indices, index_count,    job->parts.items, job->parts.count};
 }
 
-static bool is_same_list(const void *a, size_t a_count, const void *b, size_t b_count, size_t size) {
-    return a_count == b_count && memcmp(a, b, a_count * size) == 0;
-}
-
-static bool shows_the_same(const batch_job *job, const wbm_bound_piece *old, const wbm_mesh_desc *mesh) {
-    const wbm_mesh_data *was = old->mesh;
-    return is_same_list(old->piece.materials, old->piece.material_count, job->materials.items, job->materials.count,
-                        sizeof(wbm_material)) &&
-           is_same_list(was->parts, was->part_count, mesh->parts, mesh->part_count, sizeof *mesh->parts) &&
-           is_same_list(was->indices, was->index_count, mesh->indices, mesh->index_count, sizeof *mesh->indices) &&
-           is_same_list(was->vertices, was->vertex_count, mesh->vertices, mesh->vertex_count, sizeof *mesh->vertices);
-}
-
 static wbm_status make_piece(const batch_job *job, const wbm_mesh_desc *mesh, wbm_bound_piece **piece,
                              wbm_error *error) {
-    if (job->old && shows_the_same(job, job->old->piece, mesh)) {
-        *piece = wbm_hold(job->old->piece);
-        return WBM_OK;
-    }
     wbm_context *context = job->ground->context;
     wbm_piece desc = {.name = job->ground->piece.name,
                       .road = job->ground->piece.road,
@@ -131,6 +108,10 @@ static wbm_status make_piece(const batch_job *job, const wbm_mesh_desc *mesh, wb
                       .materials = job->materials.items,
                       .material_count = job->materials.count};
     WBM_TRY(wbm_mesh_create(context->registry, mesh, &desc.mesh, error));
+    desc.serial =
+        wbm_hash_u64(job->ground->binding.identity, wbm_mesh_hash(wbm_mesh_get(context->registry, desc.mesh)));
+    for (size_t i = 0; i < mesh->part_count; i++)
+        desc.serial = wbm_hash_u64(desc.serial, (uint64_t)mesh->parts[i].layer << 32 | mesh->parts[i].slot);
     const wbm_status status = wbm_piece_create(context, &desc, piece, error);
     wbm_resource_release(context->registry, desc.mesh.id);
     return status;
@@ -145,7 +126,11 @@ static void destroy_batch(void *object) {
 
 static wbm_status run_job(void *user, wbm_error *error) {
     batch_job *job = user;
-    wbm_grid_visit(job->layouts, wbm_area_of(job->ground->mesh->bounds), list_paint, job);
+    for (size_t i = 0; i < job->layouts.count; i++) {
+        const wbm_decor_layout *layout = job->layouts.items[i];
+        if (layout->rib_count && wbm_areas_touch(layout->located.area, wbm_area_of(job->ground->mesh->bounds)))
+            WBM_APPEND(&job->arena, &job->paints, layout);
+    }
     if (!job->paints.count) return WBM_OK;
     wbm_sort((void *)job->paints.items, job->paints.count, sizeof *job->paints.items, compare_paints);
     wbm_decals decals = wbm_decals_make(&job->arena, job->ground);
@@ -172,9 +157,9 @@ static wbm_status run_job(void *user, wbm_error *error) {
     return WBM_OK;
 }
 
-wbm_status wbm_paint_batch_create(const wbm_table *layouts, const wbm_bound_piece *ground, const wbm_paint_batch *old,
-                                  const wbm_paint_batch **batch, wbm_error *error) {
-    batch_job job = {layouts, ground, old, {.allocator = ground->context->allocator}};
+wbm_status wbm_paint_batch_create(wbm_layout_list layouts, const wbm_bound_piece *ground, const wbm_paint_batch **batch,
+                                  wbm_error *error) {
+    batch_job job = {layouts, ground, {.allocator = ground->context->allocator}};
     const wbm_status status = wbm_arena_run(&job.arena, run_job, &job, error);
     wbm_arena_free(&job.arena);
     *batch = job.made;

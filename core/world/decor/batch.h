@@ -15,7 +15,6 @@ typedef struct wbm_paint_batch {
     wbm_paint_share shares[];
 } wbm_paint_batch;
 
-/* `layouts` is a grid of wbm_decor_layout. Gives NULL where no paint lands. It keeps the piece of `old`, which may be
- * NULL, if that comes out the same. Any thread. */
-wbm_status wbm_paint_batch_create(const wbm_table *layouts, const wbm_bound_piece *ground, const wbm_paint_batch *old,
-                                  const wbm_paint_batch **batch, wbm_error *error);
+/* Gives NULL where no paint lands. Any thread. */
+wbm_status wbm_paint_batch_create(wbm_layout_list layouts, const wbm_bound_piece *ground, const wbm_paint_batch **batch,
+                                  wbm_error *error);

@@ -1,8 +1,8 @@
 /* A world's paint and placed models: as edited so far, and as committed. */
 #pragma once
 
+#include "base/grid.h"
 #include "base/map.h"
-#include "base/table.h"
 #include "world/decor/spec.h"
 
 typedef struct wbm_decor_entry {
@@ -28,25 +28,39 @@ void wbm_decor_plan_remove_all(wbm_decor_plan *plan, wbm_decor_entry **first);
 void wbm_decor_plan_forget_edits(wbm_decor_plan *plan, const wbm_context *context);
 void wbm_decor_plan_free(wbm_decor_plan *plan, const wbm_context *context);
 
+/* Where a paint or a placed model lies, as far as its road's own line tells. Counted, and never changes. */
+typedef struct wbm_planned_decor {
+    wbm_located located;        /* Holds all that it may cover or read, once junctions have moved its road. */
+    const wbm_decor_spec *spec; /* Held. */
+    wbm_xz anchor;
+    wbm_area area; /* Of a model, with its colliders. */
+} wbm_planned_decor;
+
 /* A zeroed one is empty. */
 typedef struct wbm_decor_set {
-    wbm_table paints, models; /* wbm_decor_layout by id. */
-    wbm_table grid;           /* Both, and the paint of the approaches. */
-    wbm_table approaches;     /* wbm_approach_paint by the id of its node. */
-    wbm_table batches;        /* wbm_paint_batch by the id of its ground's binding. */
+    wbm_table paints, models; /* wbm_planned_decor by id. */
+    wbm_table grid;           /* Both. */
 } wbm_decor_set;
 
 /* Shares everything, so it cannot fail. */
 wbm_decor_set wbm_decor_set_copy(const wbm_decor_set *set);
 void wbm_decor_set_free(wbm_decor_set *set);
 
+/* NULL if there is none. */
+static inline const wbm_planned_decor *wbm_decor_find(const wbm_decor_set *set, uint64_t id) {
+    const wbm_planned_decor *paint = wbm_table_get(&set->paints, id);
+    return paint ? paint : wbm_table_get(&set->models, id);
+}
+
 /* Widens an area to take in the placed models. */
 wbm_area wbm_decor_set_cover(const wbm_decor_set *set, wbm_area area);
 
-/* A commit's last stage: brings the draft's decor and its pieces up to date. The draft was made from `last`. */
-wbm_status wbm_decor_commit(wbm_snapshot *draft, const wbm_snapshot *last, const wbm_decor_plan *plan,
-                            wbm_error *error);
+struct wbm_dirty_areas;
 
-/* In the order of adding. */
+/* A commit's stage after the network: plans the edited decor, and marks where it was and is. It runs on the arena of
+ * `dirty`. */
+void wbm_decor_commit(wbm_snapshot *draft, const wbm_decor_plan *plan, struct wbm_dirty_areas *dirty);
+
+/* In the order of adding. Every region has its summary. */
 wbm_status wbm_decor_visit_problems(const wbm_snapshot *snapshot, void (*visit)(void *user, const wbm_problem *problem),
                                     void *user, wbm_error *error);

@@ -3,9 +3,7 @@
  * Paint gets a strip, which is a projector as decals have: a surface near the ground, from which the paint drops
  * straight down or up. A small shape has a flat one, since a real stencil is rigid. An area or a long shape has one
  * that bends with its road, by bisection until no edge strays from its chord. A model gets a transform.
- *
- * A layout's area takes in each place that was read to make it. So it stays right until its own road is edited, or
- * ground comes or goes within that area. */
+ */
 #include "world/decor/layout.h"
 
 #include "base/assert.h"
@@ -13,6 +11,7 @@
 #include "world/decor/pattern.h"
 #include "world/decor/triangle_runs.h"
 #include "world/query/hit.h"
+#include "world/query/road_reads.h"
 
 #include <string.h>
 
@@ -33,49 +32,39 @@
 #define END_TOLERANCE 0.001
 
 typedef struct layout_job {
-    const wbm_snapshot *draft;
+    const wbm_snapshot *snapshot;
     const wbm_decor_spec *spec;
-    const wbm_built_road *road; /* NULL at a position. */
+    wbm_road_reader reader; /* At a position, it has no road until one is found there. */
     wbm_arena arena;
     wbm_decor_layout *made; /* With no ribs yet. */
     WBM_ARRAY(wbm_rib) ribs;
     wbm_transform transform;
 } layout_job;
 
-static void note_read(layout_job *job, wbm_area area) {
-    job->made->located.area = wbm_area_union(job->made->located.area, area);
-}
+static void seek(layout_job *job, double s) { wbm_arena_require(&job->arena, wbm_reader_seek(&job->reader, s)); }
 
-/* As wbm_built_road_sample, at the height of a junction's ground where there is one. */
-static wbm_road_sample sample_road(layout_job *job, const wbm_built_road *road, double s, double offset) {
-    wbm_road_sample sample = wbm_built_road_sample(road, s, offset), settled;
-    /* Off the road's edge, it is still the ground at that edge whose changes move the sample. */
-    const double past_edge = offset - wbm_clamp(offset, -sample.left_width, sample.right_width);
-    note_read(job, wbm_area_around(wbm_xz_of(sample.position), fabs(past_edge) + WBM_ON_SURFACE));
-    const wbm_incidence *incidence = NULL;
-    if (!road->incidences.count || wbm_built_road_find(road, s, &incidence)) return sample;
-    wbm_arena_require(&job->arena,
-                      wbm_snapshot_road_at(job->draft, road->aligned->id, s, offset, &settled, NULL) == WBM_OK);
+/* As wbm_reader_sample, at the height of a junction's ground where there is one. */
+static wbm_road_sample sample_road(layout_job *job, double s, double offset) {
+    seek(job, s);
+    wbm_road_sample sample = wbm_reader_sample(&job->reader, offset), settled = sample;
+    wbm_arena_require(&job->arena, wbm_settle_sample(job->snapshot, &job->reader, &settled, NULL) == WBM_OK);
     sample.position.y = settled.position.y;
     return sample;
 }
 
 static wbm_hit probe_roads(layout_job *job, wbm_xz place, double ceiling) {
     wbm_hit hit;
-    note_read(job, wbm_area_around(place, WBM_ON_SURFACE));
-    wbm_arena_require(&job->arena, wbm_triangle_runs_probe(job->draft, place, ceiling, &hit));
+
+    wbm_arena_require(&job->arena, wbm_triangle_runs_probe(job->snapshot, place, ceiling, &hit));
     return hit;
 }
 
 /* Of the lane that a probe would find at a place of a road, or with none both ways. It reads no mesh: for most paint
  * that would be the greater part of its cost. */
-static wbm_direction direction_at(const wbm_built_road *road, double s, double offset, wbm_side drive_on) {
-    const wbm_alignment *alignment = road->aligned->alignment;
-    const wbm_incidence *incidence = NULL;
-    s = wbm_alignment_wrap(alignment, s);
-    const wbm_road_link *link = wbm_built_road_find(road, s, &incidence);
-    const wbm_zone *zone =
-        link ? &wbm_corridor_zone_at(link->mesh->corridor, s)->zone : wbm_zone_at(&alignment->zones, s);
+static wbm_direction direction_at(const wbm_road_reader *reader, double offset, wbm_side drive_on) {
+    const wbm_alignment *alignment = reader->road->aligned->alignment;
+    const wbm_zone *zone = wbm_reader_zone(reader);
+    const double s = reader->s;
     const double weight = wbm_zone_blend(zone, s).weight;
     const double u = offset / (1 - wbm_spline_at(&alignment->squeezes[offset > 0], s).value);
     const wbm_line *from = &zone->morph->ends[0].ground, *to = &zone->morph->ends[1].ground;
@@ -93,18 +82,17 @@ static wbm_direction direction_at(const wbm_built_road *road, double s, double o
 
 /* 1 where the traffic runs towards rising `s`, else -1. A junction has the lanes of its nearest arm. With no lane, or
  * one that runs both ways, the side of the road tells. */
-static double way_of_traffic(layout_job *job, const wbm_built_road *road, double s, double offset) {
-    const wbm_incidence *incidence = NULL;
-    if (road->incidences.count && !wbm_built_road_find(road, s, &incidence)) {
-        const wbm_member *member = incidence->member;
-        const double within = wbm_on_lap_of(road->aligned->alignment, member->range, s);
+static double way_of_traffic(layout_job *job, double s, double offset) {
+    seek(job, s);
+    if (job->reader.member) {
+        const wbm_member *member = job->reader.member;
+        const double within = wbm_on_lap_of(member->road->alignment, member->range, s);
         const bool nearer = member->range.to - within < within - member->range.from;
         const bool end = member->has_arm[nearer] ? nearer : !nearer;
-        s = wbm_range_end(member->range, end) + (end ? PAST_THE_MOUTH : -PAST_THE_MOUTH);
-        sample_road(job, road, s, offset); /* So that a change there is noticed. */
+        seek(job, wbm_range_end(member->range, end) + (end ? PAST_THE_MOUTH : -PAST_THE_MOUTH));
     }
-    const wbm_side drive_on = job->draft->settings.drive_on;
-    const wbm_direction runs = direction_at(road, s, offset, drive_on);
+    const wbm_side drive_on = job->snapshot->settings.drive_on;
+    const wbm_direction runs = direction_at(&job->reader, offset, drive_on);
     if (runs != WBM_DIRECTION_BOTH) return runs == WBM_DIRECTION_FORWARD ? 1 : -1;
     return (drive_on == WBM_SIDE_LEFT ? offset > 0 : offset < 0) ? -1 : 1;
 }
@@ -114,15 +102,15 @@ static wbm_xz direction_of(double yaw) {
     return (wbm_xz){turn.cos, -turn.sin};
 }
 
-static bool is_closed(const wbm_built_road *road) { return wbm_aligned_desc(road->aligned)->closed; }
+static bool is_closed(const wbm_planned_road *road) { return wbm_aligned_desc(road->aligned)->closed; }
 
-static bool is_past_end(const wbm_built_road *road, double s) {
+static bool is_past_end(const wbm_planned_road *road, double s) {
     return !is_closed(road) && (s < -END_TOLERANCE || s > wbm_aligned_length(road->aligned) + END_TOLERANCE);
 }
 
 /* A strip that follows a road: its origin lies at `s` and `offset`. */
 static wbm_rib rib_at(layout_job *job, double s, double offset, double x) {
-    const wbm_road_sample sample = sample_road(job, job->road, s + x, offset);
+    const wbm_road_sample sample = sample_road(job, s + x, offset);
     return (wbm_rib){x, sample.position, sample.right};
 }
 
@@ -143,8 +131,9 @@ static void add_ribs_up_to(layout_job *job, double s, double offset, wbm_rib las
 
 /* From one x to another, as far as the road goes. */
 static void bend_strip(layout_job *job, double s, double offset, wbm_range range) {
-    if (!is_closed(job->road))
-        range = (wbm_range){wbm_max(range.from, -s), wbm_min(range.to, wbm_aligned_length(job->road->aligned) - s)};
+    if (!is_closed(job->reader.road))
+        range =
+            (wbm_range){wbm_max(range.from, -s), wbm_min(range.to, wbm_aligned_length(job->reader.road->aligned) - s)};
     if (range.to - range.from < END_TOLERANCE) return;
     const wbm_rib first = rib_at(job, s, offset, range.from);
     WBM_APPEND(&job->arena, &job->ribs, first);
@@ -171,15 +160,14 @@ static void lay_flat_strip(layout_job *job, const wbm_road_sample *frame, double
 
 static void lay_shape_on_road(layout_job *job) {
     const wbm_location at = job->spec->at;
-    const wbm_road_sample sample = sample_road(job, job->road, at.s, at.offset);
+    const wbm_road_sample sample = sample_road(job, at.s, at.offset);
     job->made->position = sample.position;
-    if (is_past_end(job->road, at.s)) {
+    if (is_past_end(job->reader.road, at.s)) {
         job->made->fault = WBM_LAYOUT_PAST_END;
         return;
     }
-    const double half =
-        turn_shape(job, job->spec->rotation.set ? direction_of(job->spec->rotation.value)
-                                                : (wbm_xz){way_of_traffic(job, job->road, at.s, at.offset), 0});
+    const double half = turn_shape(job, job->spec->rotation.set ? direction_of(job->spec->rotation.value)
+                                                                : (wbm_xz){way_of_traffic(job, at.s, at.offset), 0});
     if (half <= LONGEST_SLAB / 2 + END_TOLERANCE) {
         lay_flat_strip(job, &sample, half);
     } else {
@@ -188,14 +176,14 @@ static void lay_shape_on_road(layout_job *job) {
 }
 
 /* The place on a road that a hit belongs to: in a junction, on the nearest of its roads. */
-static wbm_nearest place_of(const wbm_snapshot *draft, const wbm_hit *hit) {
+static wbm_nearest place_of(const wbm_snapshot *snapshot, const wbm_hit *hit) {
     if (hit->road.id) return (wbm_nearest){hit->road, hit->s, hit->offset};
-    const wbm_road_node *node = wbm_table_get(&draft->network.identities, hit->junction.id);
+    const wbm_planned_node *node = wbm_table_get(&snapshot->network.identities, hit->junction.id);
     WBM_ASSERT(node);
     wbm_nearest best = {.distance = INFINITY}, nearest;
     const wbm_position position = {hit->position.x, hit->position.z, WBM_SOME(hit->position.y)};
-    for (size_t i = 0; i < node->members.count; i++) {
-        if (wbm_network_nearest(&draft->network, node->members.items[i].road->id, position, &nearest, NULL) == WBM_OK &&
+    for (size_t i = 0; i < node->member_count; i++) {
+        if (wbm_network_nearest(&snapshot->network, node->members[i].road->id, position, &nearest, NULL) == WBM_OK &&
             nearest.distance < best.distance)
             best = nearest;
     }
@@ -205,10 +193,10 @@ static wbm_nearest place_of(const wbm_snapshot *draft, const wbm_hit *hit) {
 static void lay_shape_at_position(layout_job *job) {
     const wbm_position at = job->spec->at.position;
     const wbm_hit hit = probe_roads(job, (wbm_xz){at.x, at.z}, wbm_or(at.y, INFINITY) + STEP_UP);
-    const wbm_nearest place = hit.found ? place_of(job->draft, &hit) : (wbm_nearest){0};
-    const wbm_built_road *road = wbm_table_get(&job->draft->network.roads, place.road.id);
+    const wbm_nearest place = hit.found ? place_of(job->snapshot, &hit) : (wbm_nearest){0};
+    const wbm_planned_road *road = job->reader.road = wbm_network_road(&job->snapshot->network, place.road);
     wbm_road_sample frame = {.forward = {1, 0, 0}, .up = WBM_UP, .right = {0, 0, 1}};
-    if (road) frame = sample_road(job, road, place.s, place.offset);
+    if (road) frame = sample_road(job, place.s, place.offset);
     frame.position = job->made->position = hit.found ? hit.position : (wbm_vec3){at.x, wbm_or(at.y, 0), at.z};
     /* Its middle is on no road, and has no height, so whatever its edges reach is meant. */
     if (!hit.found && !at.y.set) job->made->depth = INFINITY;
@@ -219,7 +207,7 @@ static void lay_shape_at_position(layout_job *job) {
         frame.forward = wbm_unit_or(wbm_xz_at(heading, rise), frame.forward);
         frame.right = wbm_cross(frame.forward, frame.up);
     } else if (road) {
-        way = way_of_traffic(job, road, place.s, place.offset);
+        way = way_of_traffic(job, place.s, place.offset);
     }
     lay_flat_strip(job, &frame, turn_shape(job, (wbm_xz){way, 0}));
 }
@@ -228,9 +216,10 @@ static void lay_area(layout_job *job) {
     const wbm_paint_area *area = &job->spec->area;
     wbm_decor_layout *made = job->made;
     const double offset = wbm_paint_area_middle(area);
-    made->length = wbm_paint_area_length(area, is_closed(job->road) ? wbm_aligned_length(job->road->aligned) : 0);
+    made->length =
+        wbm_paint_area_length(area, is_closed(job->reader.road) ? wbm_aligned_length(job->reader.road->aligned) : 0);
     const double s = area->from + made->length / 2;
-    const wbm_road_sample middle = sample_road(job, job->road, s, offset);
+    const wbm_road_sample middle = sample_road(job, s, offset);
     made->position = middle.position;
     if (wbm_paint_area_check_length(area, made->length, NULL) != WBM_OK) {
         made->fault = WBM_LAYOUT_BAD_RANGE;
@@ -239,8 +228,8 @@ static void lay_area(layout_job *job) {
     made->half_width = wbm_max(area->between[1], area->taper[1]) - offset;
     made->facing = direction_of(wbm_or(job->spec->rotation, 0));
     if (!job->spec->rotation.set && area->fill.pattern == WBM_FILL_CHEVRONS)
-        made->facing.x = way_of_traffic(job, job->road, s, offset);
-    made->is_mirrored = job->draft->settings.drive_on == WBM_SIDE_LEFT;
+        made->facing.x = way_of_traffic(job, s, offset);
+    made->is_mirrored = job->snapshot->settings.drive_on == WBM_SIDE_LEFT;
     bend_strip(job, area->from, offset, (wbm_range){0, made->length});
     if (!job->ribs.count) made->fault = WBM_LAYOUT_PAST_END;
 }
@@ -248,14 +237,14 @@ static void lay_area(layout_job *job) {
 /* Beside its road, a model stands on the terrain, whatever other roads pass over or under that place. */
 static wbm_status stand_by_road(layout_job *job, double *yaw, wbm_error *error) {
     const wbm_location at = job->spec->at;
-    const wbm_road_sample sample = sample_road(job, job->road, at.s, at.offset);
-    if (is_past_end(job->road, at.s)) job->made->fault = WBM_LAYOUT_PAST_END;
-    *yaw = wbm_degrees(wbm_atan2(-sample.forward.z, sample.forward.x));
+    const wbm_road_sample sample = sample_road(job, at.s, at.offset);
+    if (is_past_end(job->reader.road, at.s)) job->made->fault = WBM_LAYOUT_PAST_END;
+    *yaw = wbm_yaw_along(sample.forward);
     wbm_hit hit = probe_roads(job, wbm_xz_of(sample.position), sample.position.y + STEP_UP);
     if (!hit.found || hit.position.y < sample.position.y - STOREY) {
         const bool is_beside = at.offset < -sample.left_width || at.offset > sample.right_width;
         hit.found = false;
-        if (is_beside) WBM_TRY(wbm_land_probe(job->draft, wbm_xz_of(sample.position), &hit, error));
+        if (is_beside) WBM_TRY(wbm_land_probe(job->snapshot, wbm_xz_of(sample.position), &hit, error));
     }
     job->made->position = hit.found ? hit.position : sample.position;
     return WBM_OK;
@@ -264,44 +253,31 @@ static wbm_status stand_by_road(layout_job *job, double *yaw, wbm_error *error) 
 static wbm_status stand_at_position(layout_job *job, wbm_error *error) {
     const wbm_position at = job->spec->at.position;
     wbm_hit hit = {0};
-    if (!at.y.set) WBM_TRY(wbm_snapshot_probe(job->draft, at, &hit, error));
+    if (!at.y.set) WBM_TRY(wbm_snapshot_probe(job->snapshot, at, &hit, error));
     job->made->position = (wbm_vec3){at.x, hit.found ? hit.position.y : wbm_or(at.y, 0), at.z};
-    note_read(job, wbm_area_around((wbm_xz){at.x, at.z}, WBM_ON_SURFACE));
+
     return WBM_OK;
 }
 
 static wbm_status lay_model(layout_job *job, wbm_error *error) {
     const wbm_model_spec *model = &job->spec->model;
     double yaw = 0;
-    WBM_TRY(job->road ? stand_by_road(job, &yaw, error) : stand_at_position(job, error));
+    WBM_TRY(job->reader.road ? stand_by_road(job, &yaw, error) : stand_at_position(job, error));
     job->made->position.y += model->above;
-    job->transform = wbm_transform_make(job->made->position, wbm_along(model->rotation, WBM_UP, yaw), model->scale);
-    job->made->facing = direction_of(yaw);
+    job->transform = wbm_model_transform(model, job->made->position, yaw);
+
     return WBM_OK;
 }
 
 static wbm_status run_job(void *user, wbm_error *error) {
     layout_job *job = user;
     if (job->spec->kind == WBM_DECOR_MODEL) return lay_model(job, error);
-    (job->spec->kind == WBM_DECOR_AREA ? lay_area : job->road ? lay_shape_on_road : lay_shape_at_position)(job);
+    (job->spec->kind == WBM_DECOR_AREA ? lay_area : job->reader.road ? lay_shape_on_road : lay_shape_at_position)(job);
     for (size_t i = 0; i + 1 < job->ribs.count; i++)
-        note_read(job, wbm_slab_area(&job->ribs.items[i], job->made->half_width));
+        job->made->located.area =
+            wbm_area_union(job->made->located.area, wbm_slab_area(&job->ribs.items[i], job->made->half_width));
     if (job->ribs.count) job->made->area = wbm_pattern_area(job->made);
     return WBM_OK;
-}
-
-static bool is_as_before(const layout_job *job, const wbm_decor_layout *old) {
-    const wbm_decor_layout *made = job->made;
-    if (!old || old->spec != made->spec || old->fault != made->fault || old->rib_count != job->ribs.count) return false;
-    const wbm_area a = old->located.area, b = made->located.area;
-    bool is_same = a.x0 == b.x0 && a.z0 == b.z0 && a.x1 == b.x1 && a.z1 == b.z1 &&
-                   wbm_vec3_equal(old->position, made->position) && old->facing.x == made->facing.x &&
-                   old->facing.z == made->facing.z && old->length == made->length && old->depth == made->depth;
-    for (size_t i = 0; is_same && i < old->rib_count; i++) {
-        const wbm_rib *was = &old->ribs[i], *is = &job->ribs.items[i];
-        is_same = was->x == is->x && wbm_vec3_equal(was->centre, is->centre) && wbm_vec3_equal(was->right, is->right);
-    }
-    return is_same;
 }
 
 static void destroy_layout(void *object) {
@@ -315,7 +291,8 @@ static void destroy_layout(void *object) {
 static wbm_status show_model(const layout_job *job, wbm_bound_piece **piece, wbm_error *error) {
     const wbm_model_spec *model = &job->spec->model;
     const wbm_light light = wbm_light_place(&model->light, &job->transform);
-    const wbm_piece desc = {.name = job->spec->name,
+    const wbm_piece desc = {.serial = job->reader.road ? job->reader.road->aligned->identity : 0,
+                            .name = job->spec->name,
                             .road = job->spec->at.road,
                             .instances = &(wbm_instance){model->model, job->transform},
                             .instance_count = model->model.id != 0,
@@ -342,23 +319,20 @@ static wbm_status pack_layout(const layout_job *job, const wbm_decor_layout **la
     return status;
 }
 
-wbm_status wbm_decor_lay_out(const wbm_snapshot *draft, const wbm_decor_spec *spec, const wbm_decor_layout *old,
-                             const wbm_decor_layout **layout, wbm_error *error) {
+wbm_status wbm_decor_lay_out(const wbm_snapshot *snapshot, const wbm_decor_spec *spec, const wbm_decor_layout **layout,
+                             wbm_error *error) {
     wbm_decor_layout made = {.located.area = wbm_area_of(WBM_NO_BOUNDS), .spec = spec, .depth = STOREY};
     wbm_rib few[8]; /* Most paint has two, and then the arena stays empty. */
-    layout_job job = {.draft = draft,
+    layout_job job = {.snapshot = snapshot,
                       .spec = spec,
-                      .road = wbm_table_get(&draft->network.roads, spec->at.road.id),
+                      .reader = {&snapshot->network, wbm_network_road(&snapshot->network, spec->at.road)},
                       .arena.allocator = spec->context->allocator,
                       .made = &made,
                       .ribs = {few, 0, WBM_COUNT_OF(few)}};
-    WBM_ASSERT(!job.road == !spec->at.road.id);
+    WBM_ASSERT(!job.reader.road == !spec->at.road.id);
     wbm_status status = wbm_arena_run(&job.arena, run_job, &job, error);
-    if (status == WBM_OK && is_as_before(&job, old)) {
-        *layout = wbm_hold(old);
-    } else if (status == WBM_OK) {
-        status = pack_layout(&job, layout, error);
-    }
+    if (status == WBM_OK) status = pack_layout(&job, layout, error);
+    wbm_reader_close(&job.reader);
     wbm_arena_free(&job.arena);
     return status;
 }

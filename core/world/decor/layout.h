@@ -18,7 +18,7 @@ typedef enum wbm_layout_fault {
 } wbm_layout_fault;
 
 typedef struct wbm_decor_layout {
-    wbm_located located; /* All that it covers, and each place at which it read the roads or the ground. */
+    wbm_located located; /* All that a paint covers. */
     const wbm_decor_spec *spec;
     wbm_layout_fault fault;
     wbm_vec3 position;
@@ -34,10 +34,26 @@ typedef struct wbm_decor_layout {
     wbm_rib ribs[];    /* By rising x. A slab lies between each and the next. */
 } wbm_decor_layout;
 
-/* Gives a count on `old`, which may be NULL, if that is still right. The draft's roads and land are finished. Any
- * thread. */
-wbm_status wbm_decor_lay_out(const wbm_snapshot *draft, const wbm_decor_spec *spec, const wbm_decor_layout *old,
-                             const wbm_decor_layout **layout, wbm_error *error);
+typedef WBM_ARRAY(const wbm_decor_layout *) wbm_layout_list;
+
+/* What is still known of a layout once its region is evicted. */
+typedef struct wbm_decor_note {
+    uint64_t id;
+    wbm_layout_fault fault;
+    wbm_vec3 position;
+    double area;
+} wbm_decor_note;
+
+/* Any thread. */
+wbm_status wbm_decor_lay_out(const wbm_snapshot *snapshot, const wbm_decor_spec *spec, const wbm_decor_layout **layout,
+                             wbm_error *error);
+
+/* In degrees, of a model that faces along a road. */
+static inline double wbm_yaw_along(wbm_vec3 forward) { return wbm_degrees(wbm_atan2(-forward.z, forward.x)); }
+
+static inline wbm_transform wbm_model_transform(const wbm_model_spec *model, wbm_vec3 position, double yaw) {
+    return wbm_transform_make(position, wbm_along(model->rotation, WBM_UP, yaw), model->scale);
+}
 
 static inline double wbm_paint_area_middle(const wbm_paint_area *area) {
     return (wbm_min(area->between[0], area->taper[0]) + wbm_max(area->between[1], area->taper[1])) / 2;

@@ -5,6 +5,7 @@
 
 #include "base/short_vectors.h"
 #include "world/query/hit.h"
+#include "world/regions/walks.h"
 
 enum { LEAF_INDICES = 6, RUN_LEAVES = 6, RUN_INDICES = RUN_LEAVES * LEAF_INDICES };
 
@@ -97,6 +98,8 @@ typedef struct probe_query {
     double ceiling, height;
     const wbm_bound_piece *piece, *found;
     wbm_mesh_point point;
+    const wbm_snapshot *snapshot;
+    wbm_hit *hit;
 } probe_query;
 
 static void probe_triangle(void *user, const uint32_t *indices, uint32_t slot) {
@@ -124,19 +127,27 @@ static void probe_triangle(void *user, const uint32_t *indices, uint32_t slot) {
     probe->point = wbm_mesh_point_between(slot, normals, places, weights);
 }
 
-static bool probe_piece(void *user, void *object) {
+static wbm_status probe_piece(void *user, const wbm_bound_piece *piece, wbm_error *error) {
     probe_query *probe = user;
-    probe->piece = object;
-    if (!probe->piece->patch) return true;
-    const wbm_triangle_runs *index = wbm_triangle_runs_of(probe->piece);
-    if (index) wbm_triangle_runs_visit(index, wbm_area_around(probe->place, 0), probe_triangle, probe);
-    return index != NULL;
+    probe->piece = piece;
+    if (!piece->patch) return WBM_OK;
+    const wbm_triangle_runs *index = wbm_triangle_runs_of(piece);
+    if (!index) return wbm_fail_memory(error);
+    wbm_triangle_runs_visit(index, wbm_area_around(probe->place, 0), probe_triangle, probe);
+    return WBM_OK;
+}
+
+static wbm_status probe_region(void *user, const wbm_region *region, wbm_error *error) {
+    probe_query *probe = user;
+    WBM_TRY(wbm_visit_region_pieces(region, wbm_area_around(probe->place, 0), probe_piece, probe, error));
+    if (probe->found)
+        wbm_hit_piece(probe->hit, probe->snapshot, probe->found, &probe->point, wbm_xz_at(probe->place, probe->height));
+    return WBM_OK;
 }
 
 bool wbm_triangle_runs_probe(const wbm_snapshot *snapshot, wbm_xz place, double ceiling, wbm_hit *hit) {
     hit->found = false;
-    probe_query probe = {place, ceiling, -INFINITY};
-    if (!wbm_grid_visit(&snapshot->pieces, wbm_area_around(place, 0), probe_piece, &probe)) return false;
-    if (probe.found) wbm_hit_piece(hit, snapshot, probe.found, &probe.point, wbm_xz_at(place, probe.height));
-    return true;
+    probe_query probe = {place, ceiling, -INFINITY, .snapshot = snapshot, .hit = hit};
+    return wbm_visit_regions_in(snapshot, WBM_ROAD_LAYER, wbm_area_around(place, 0), probe_region, &probe, NULL) ==
+           WBM_OK;
 }

@@ -51,8 +51,8 @@ void wbm_far_add_repeats(wbm_far_builder *builder);
 size_t wbm_far_gap_after(const wbm_far_ranges *gaps, double s);
 
 wbm_status wbm_far_add_placed_models(wbm_far_builder *builder, wbm_error *error);
-/* Of those that may stand in an area, or 0 if there are none. */
-uint64_t wbm_far_placed_models_hash(const wbm_snapshot *snapshot, wbm_area area);
+/* Of those that stand in a cell, and of their ground; or 0 if there are none. */
+wbm_status wbm_far_placed_models_hash(const wbm_snapshot *snapshot, wbm_area cell, uint64_t *hash, wbm_error *error);
 
 /* Adds a copy of a model, which may be null, if it stands in the cell and is large enough to be seen. Else it adds just
  * its lights. `light` is one more, or NULL. Lights that are not an instance's stand for `count` of their like. */

@@ -86,10 +86,9 @@ static wbm_range lap_of(const wbm_aligned_road *road, wbm_range range, int lap) 
 }
 
 static void cross_member(wbm_far_builder *builder, wbm_range claim, const wbm_aligned_road *road, wbm_range theirs) {
-    const double per_metre = (double)road->proxies.count / wbm_aligned_length(road);
-    for (size_t i = (size_t)(theirs.from * per_metre); theirs.from < theirs.to && i < road->proxies.count; i++) {
+    const wbm_proxy_span span = wbm_proxies_over(road, theirs);
+    for (size_t i = span.first; theirs.from < theirs.to && i < span.end; i++) {
         const wbm_proxy *proxy = road->proxies.items[i];
-        if (proxy->points->s >= theirs.to) return;
         for (const wbm_proxy_point *point = proxy->points; point + 1 < proxy->points + proxy->count; point++) {
             if (wbm_ranges_overlap((wbm_range){point->s, point[1].s}, theirs))
                 cross_chord(builder, claim, (chord){road, point});
@@ -98,8 +97,8 @@ static void cross_member(wbm_far_builder *builder, wbm_range claim, const wbm_al
 }
 
 static void cross_node(wbm_far_builder *builder, wbm_far_incidence at) {
-    for (size_t i = 0; i < 4 * at.node->members.count; i++) {
-        const wbm_member *other = &at.node->members.items[i / 4];
+    for (size_t i = 0; i < 4 * at.node->member_count; i++) {
+        const wbm_planned_member *other = &at.node->members[i / 4];
         const wbm_range claim = lap_of(builder->line.road, at.member->claim, (int)(i % 2));
         if (other != at.member && claim.from < claim.to)
             cross_member(builder, claim, other->road, lap_of(other->road, other->claim, (int)(i / 2 % 2)));

@@ -35,11 +35,10 @@ static uint64_t hash_styles(key_job *job, uint64_t hash, wbm_range range) {
 static uint64_t hash_nodes(key_job *job, uint64_t hash, wbm_range range) {
     wbm_far_list_incidences(&job->line, range);
     for (size_t i = 0; i < job->line.incidences.count; i++) {
-        const wbm_road_node *node = job->line.incidences.items[i].node;
-        const wbm_member *own = job->line.incidences.items[i].member;
+        const wbm_planned_node *node = job->line.incidences.items[i].node;
+        const wbm_planned_member *own = job->line.incidences.items[i].member;
         hash = wbm_hash_u64(wbm_hash_bytes(hash, own->room, sizeof own->room), node->group ? node->group->key : 0);
-        for (const wbm_member *member = node->members.items; member < node->members.items + node->members.count;
-             member++)
+        for (const wbm_planned_member *member = node->members; member < node->members + node->member_count; member++)
             hash = wbm_hash_bytes(hash + member->road->alignment->key, &member->claim, sizeof member->claim);
     }
     return hash;
@@ -103,7 +102,8 @@ wbm_status wbm_far_version(const wbm_snapshot *snapshot, wbm_tile_place cell, ui
     const double pixel = (area.x1 - area.x0) / WBM_FAR_PIXELS_PER_CELL;
     const wbm_far_line line = {snapshot, .finds_overpasses = pixel <= WBM_FAR_OVERPASS_PIXEL};
     WBM_TRY(key_of((key_job){line, wbm_area_grown(area, WBM_FAR_PIECE_REACH), 1, true}, version, error));
-    const uint64_t models = wbm_far_placed_models_hash(snapshot, area);
+    uint64_t models = 0;
+    WBM_TRY(wbm_far_placed_models_hash(snapshot, area, &models, error));
     if (!*version && !models) return WBM_OK;
     *version = wbm_hash_u64(wbm_hash_u64(*version, models), wbm_tile_place_hash(cell));
     *version = wbm_hash_u64(*version + snapshot->settings.drive_on, snapshot->settings.seed) | 1;

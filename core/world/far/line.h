@@ -38,8 +38,8 @@ typedef WBM_ARRAY(wbm_far_run) wbm_far_runs;
 
 /* A road's part in a planned node. */
 typedef struct wbm_far_incidence {
-    const wbm_road_node *node;
-    const wbm_member *member;
+    const wbm_planned_node *node;
+    const wbm_planned_member *member;
 } wbm_far_incidence;
 
 /* Set the first three fields of a zeroed one. It is laid again for each run, and keeps its memory. */

@@ -45,8 +45,8 @@ typedef struct tangent_plane {
     bool goes_through;
 } tangent_plane;
 
-static tangent_plane plane_of(const wbm_road_node *node, const wbm_tie *tie, int side) {
-    const wbm_member *member = &node->members.items[tie->members[side]];
+static tangent_plane plane_of(const wbm_planned_node *node, const wbm_tie *tie, int side) {
+    const wbm_planned_member *member = &node->members[tie->members[side]];
     const wbm_alignment *alignment = member->road->alignment;
     const double s = wbm_alignment_wrap(alignment, tie->s[side]);
     const wbm_path_point point = wbm_path_at(&alignment->path, s);
@@ -57,11 +57,11 @@ static tangent_plane plane_of(const wbm_road_node *node, const wbm_tie *tie, int
                            wbm_own_tilt(alignment, s),
                            wbm_cross_section_right(across) - wbm_cross_section_left(across),
                            !tie->is_end[side]};
-    if (!member->regrade.lift.count) return plane;
-    const wbm_cubic lift = wbm_spline_at(&member->regrade.lift, tie->s[side]);
+    if (!member->regrade || !member->regrade->lift.count) return plane;
+    const wbm_cubic lift = wbm_spline_at(&member->regrade->lift, tie->s[side]);
     plane.centre.y += lift.value;
     plane.grade += lift.slope;
-    plane.tilt -= wbm_radians(wbm_spline_at(&member->regrade.bank, tie->s[side]).value);
+    plane.tilt -= wbm_radians(wbm_spline_at(&member->regrade->bank, tie->s[side]).value);
     return plane;
 }
 
@@ -86,14 +86,14 @@ static double ease_of(double lift, double slope) {
 }
 
 /* The fit of one side of a tie to all the roads that are tied to it there. */
-static far_fit fit_at(const wbm_road_node *node, const wbm_tie *at, int own_side) {
-    const wbm_member *member = &node->members.items[at->members[own_side]];
+static far_fit fit_at(const wbm_planned_node *node, const wbm_tie *at, int own_side) {
+    const wbm_planned_member *member = &node->members[at->members[own_side]];
     const tangent_plane own = plane_of(node, at, own_side);
     const wbm_xz right = wbm_xz_right(own.forward);
     far_fit fit = {at->s[own_side]};
     tangent_plane major = own;
     double lowest = 0, kink = 0, equals = 1;
-    for (const wbm_tie *tie = node->ties.items; tie < node->ties.items + node->ties.count; tie++) {
+    for (const wbm_tie *tie = node->ties; tie < node->ties + node->tie_count; tie++) {
         const int side = side_at(tie, at->members[own_side], fit.s);
         if (side < 0) continue;
         const tangent_plane other = plane_of(node, tie, !side);
@@ -130,10 +130,10 @@ static far_fit fit_at(const wbm_road_node *node, const wbm_tie *at, int own_side
 }
 
 static void list_fits(wbm_far_line *line, wbm_far_incidence at) {
-    const size_t member = (size_t)(at.member - at.node->members.items);
+    const size_t member = (size_t)(at.member - at.node->members);
     line->fits.count = 0;
-    for (size_t i = 0; i < 2 * at.node->ties.count; i++) {
-        const wbm_tie *tie = &at.node->ties.items[i / 2];
+    for (size_t i = 0; i < 2 * at.node->tie_count; i++) {
+        const wbm_tie *tie = &at.node->ties[i / 2];
         bool is_new = tie->members[i % 2] == member;
         for (size_t k = 0; k < line->fits.count && is_new; k++)
             is_new = fabs(line->fits.items[k].s - tie->s[i % 2]) >= SAME_PLACE;
@@ -142,7 +142,8 @@ static void list_fits(wbm_far_line *line, wbm_far_incidence at) {
 }
 
 /* Where several fits reach a station it takes their weighted mean. */
-static void fit_station(const wbm_far_line *line, const wbm_member *member, double s, wbm_far_station *station) {
+static void fit_station(const wbm_far_line *line, const wbm_planned_member *member, double s,
+                        wbm_far_station *station) {
     double lift = 0, twist = 0, weights = 0;
     for (const far_fit *fit = line->fits.items; fit < line->fits.items + line->fits.count; fit++) {
         const double past = fabs(s - fit->s) - fit->drape, weight = 1 - wbm_ease(past / fit->ease[s > fit->s]);
@@ -155,17 +156,17 @@ static void fit_station(const wbm_far_line *line, const wbm_member *member, doub
     }
     station->centre.y += lift / wbm_max(weights, 1);
     station->tilt += twist / wbm_max(weights, 1);
-    if (!member->regrade.lift.count) return;
-    station->centre.y += wbm_spline_at(&member->regrade.lift, s).value;
-    station->tilt -= wbm_radians(wbm_spline_at(&member->regrade.bank, s).value);
+    if (!member->regrade || !member->regrade->lift.count) return;
+    station->centre.y += wbm_spline_at(&member->regrade->lift, s).value;
+    station->tilt -= wbm_radians(wbm_spline_at(&member->regrade->bank, s).value);
 }
 
 /* What a member may alter: its claim and its room. Those of one road do not overlap. */
-static wbm_range reach_of(const wbm_member *member) {
+static wbm_range reach_of(const wbm_planned_member *member) {
     return (wbm_range){member->claim.from - member->room[0], member->claim.to + member->room[1]};
 }
 
-static void fit_stations(wbm_far_line *line, const wbm_member *member) {
+static void fit_stations(wbm_far_line *line, const wbm_planned_member *member) {
     const wbm_far_station *end = line->stations.items + line->stations.count;
     const double length = wbm_aligned_length(line->road);
     const int laps = wbm_aligned_desc(line->road)->closed;
@@ -180,21 +181,21 @@ static void fit_stations(wbm_far_line *line, const wbm_member *member) {
     }
 }
 
-static wbm_xz away_from_end(const wbm_road_node *node, const wbm_tie *tie, int side) {
-    const wbm_path *path = &node->members.items[tie->members[side]].road->alignment->path;
+static wbm_xz away_from_end(const wbm_planned_node *node, const wbm_tie *tie, int side) {
+    const wbm_path *path = &node->members[tie->members[side]].road->alignment->path;
     const bool is_last = 2 * tie->s[side] > path->length;
     return wbm_xz_scale(path->ends[is_last].direction, is_last ? -1 : 1);
 }
 
 /* Shears the line's ends onto the bisector, where another road carries on from them. */
 static void mitre(wbm_far_line *line, wbm_far_incidence at) {
-    const wbm_road_node *node = at.node;
+    const wbm_planned_node *node = at.node;
     bool is_done[2] = {false, false};
-    for (size_t i = 0; i < 2 * node->ties.count; i++) {
-        const wbm_tie *tie = &node->ties.items[i / 2];
+    for (size_t i = 0; i < 2 * node->tie_count; i++) {
+        const wbm_tie *tie = &node->ties[i / 2];
         const int side = (int)(i % 2), end = 2 * tie->s[side] > wbm_aligned_length(line->road);
         wbm_far_station *station = &line->stations.items[end ? line->stations.count - 1 : 0];
-        if (&node->members.items[tie->members[side]] != at.member || is_done[end]) continue;
+        if (&node->members[tie->members[side]] != at.member || is_done[end]) continue;
         if (!tie->is_gentle && !wbm_far_is_mitred(node)) continue;
         if (station->proxy != (end ? line->road->proxies.count : 0)) continue;
         const wbm_xz own = away_from_end(node, tie, side), other = away_from_end(node, tie, !side);
@@ -205,27 +206,23 @@ static void mitre(wbm_far_line *line, wbm_far_incidence at) {
     }
 }
 
+static wbm_far_incidence incidence_of(const wbm_planned_road *road, size_t index) {
+    const wbm_planned_incidence *at = &road->incidences[index];
+    return (wbm_far_incidence){at->node, &at->node->members[at->member]};
+}
+
 void wbm_far_list_incidences(wbm_far_line *line, wbm_range range) {
-    const wbm_built_road *road = wbm_table_get(&line->snapshot->network.roads, line->road->id.id);
-    const wbm_incidence *all = road->incidences.items;
-    const size_t count = road->incidences.count;
-    size_t first = 0;
-    for (size_t end = count; first < end;) {
-        const size_t middle = (first + end) / 2;
-        if (reach_of(all[middle].member).to < range.from)
-            first = middle + 1;
-        else
-            end = middle;
-    }
-    size_t end = first;
-    while (end < count && reach_of(all[end].member).from <= range.to) end++;
-    const bool wraps = count && wbm_aligned_desc(line->road)->closed;
+    const wbm_planned_road *road = wbm_network_road(&line->snapshot->network, line->road->id);
     line->incidences.count = 0;
-    if (wraps && first > 0) WBM_APPEND(line->arena, &line->incidences, (wbm_far_incidence){all->node, all->member});
-    for (size_t i = first; i < end; i++)
-        WBM_APPEND(line->arena, &line->incidences, (wbm_far_incidence){all[i].node, all[i].member});
-    if (wraps && end < count)
-        WBM_APPEND(line->arena, &line->incidences, (wbm_far_incidence){all[count - 1].node, all[count - 1].member});
+    if (!road->count) return;
+    size_t first = wbm_last_at_or_below(road->incidences, road->count, sizeof *road->incidences, range.from);
+    first += reach_of(incidence_of(road, first).member).to < range.from;
+    size_t end = first;
+    while (end < road->count && reach_of(incidence_of(road, end).member).from <= range.to) end++;
+    const bool wraps = wbm_aligned_desc(line->road)->closed;
+    if (wraps && first > 0) WBM_APPEND(line->arena, &line->incidences, incidence_of(road, 0));
+    for (size_t i = first; i < end; i++) WBM_APPEND(line->arena, &line->incidences, incidence_of(road, i));
+    if (wraps && end < road->count) WBM_APPEND(line->arena, &line->incidences, incidence_of(road, road->count - 1));
 }
 
 void wbm_far_line_fit_nodes(wbm_far_line *line) {
@@ -244,8 +241,8 @@ bool wbm_far_line_joins(const wbm_far_line *line, double s, const wbm_aligned_ro
         const wbm_far_incidence at = line->incidences.items[i];
         const wbm_range claim = wbm_range_grown(at.member->claim, WBM_FAR_STEP);
         if (!wbm_range_holds(claim, wbm_on_lap_of(line->road->alignment, claim, s))) continue;
-        for (const wbm_member *member = at.node->members.items;
-             member < at.node->members.items + at.node->members.count; member++) {
+        for (const wbm_planned_member *member = at.node->members; member < at.node->members + at.node->member_count;
+             member++) {
             if (member != at.member && member->road == other) return true;
         }
     }

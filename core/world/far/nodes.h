@@ -4,9 +4,8 @@
 #include "world/far/line.h"
 
 /* Whether the node is only two ends, which the far lines join with a mitre. */
-static inline bool wbm_far_is_mitred(const wbm_road_node *node) {
-    return node->ties.count == 1 && node->members.count <= 2 && node->ties.items->is_end[0] &&
-           node->ties.items->is_end[1];
+static inline bool wbm_far_is_mitred(const wbm_planned_node *node) {
+    return node->tie_count == 1 && node->member_count <= 2 && node->ties->is_end[0] && node->ties->is_end[1];
 }
 
 /* Lists those of the line's road that may alter a range of it, and on a closed road those at its seam. */

@@ -4,7 +4,7 @@
 #include "base/hash.h"
 #include "terrain/cache.h"
 #include "world/land/coverage.h"
-#include "world/land/warnings.h"
+#include "world/snapshot.h"
 
 #include <pthread.h>
 
@@ -233,7 +233,7 @@ wbm_status wbm_snapshot_count_coverage(const wbm_snapshot *snapshot, wbm_coverag
     if (all.landscape->terrain->model_count) WBM_TRY(scan_coverage(&all, snapshot, error));
     wbm_tile_list tiles = {0};
     WBM_TRY(wbm_list_sparse_coverage(snapshot, &tiles, error));
-    *coverage = (wbm_coverage){tiles.count ? tiles.count : wbm_snapshot_stats(snapshot).tiles, (size_t)all.sum};
+    *coverage = (wbm_coverage){tiles.count ? tiles.count : wbm_snapshot_plan_stats(snapshot).tiles, (size_t)all.sum};
     WBM_ARRAY_FREE(snapshot->context->allocator, &tiles);
     return WBM_OK;
 }
@@ -314,10 +314,10 @@ static wbm_status search_faults(const wbm_snapshot *snapshot, wbm_tile_list *til
     return walk_tiles(&(tile_walk){landscape, note_faults, search, span}, NULL, error);
 }
 
-wbm_status wbm_land_visit_problems(const wbm_snapshot *snapshot, void (*visit)(void *user, const wbm_problem *problem),
-                                   void *user, wbm_error *error) {
+wbm_status wbm_land_visit_faults(const wbm_snapshot *snapshot, void (*visit)(void *user, const wbm_problem *problem),
+                                 void *user, wbm_error *error) {
     if (!snapshot->land.landscape.terrain) return WBM_OK;
-    WBM_TRY(wbm_land_visit_warnings(snapshot, visit, user, error));
+
     fault_search search = {0};
     wbm_tile_list tiles = {0};
     const wbm_status status = search_faults(snapshot, &tiles, &search, error);

@@ -1,9 +1,9 @@
 /* The coverage of a world: its whole area, or for a sparse world only the surroundings of what it holds.
  *
  * The default area is a bounding box, which grows with the square of a diagonal road's length. The surroundings are
- * found by rasterising the box of each piece, footprint and pad into a set of tiles, so they cost in proportion to
- * that length. They take in all that a road or a pad bears on. So any other tile is a function of the terrain's
- * description, the seed and the water alone, and a hash of those can stand for it. */
+ * found by rasterising the box of each proxy, placed model and pad into a set of tiles, so they cost in proportion to
+ * that length. They take in what a road or a pad bears on, as far as the plan tells. So any other tile is a function of
+ * the terrain's description, the seed and the water, and a hash of those can stand for it. */
 #include "world/land/coverage.h"
 
 #include "base/error.h"
@@ -46,24 +46,42 @@ static bool mark(rasteriser *work, wbm_area area) {
     return (double)work->marked.count <= work->limit;
 }
 
-static bool mark_piece(void *user, void *piece) {
-    return mark(user, wbm_area_grown(((const wbm_located *)piece)->area, WBM_AREA_MARGIN));
+/* How far a road's slopes reach is known only once it is built, but grows with its height over or under the ground. */
+static bool mark_proxy(void *user, void *object) {
+    rasteriser *work = user;
+    const wbm_proxy *proxy = object;
+    const wbm_land *land = &work->snapshot->land;
+    wbm_area area = wbm_area_grown(proxy->located.area, WBM_AREA_MARGIN);
+    const wbm_xz places[2] = {proxy->points[0].place, proxy->points[proxy->count - 1].place};
+    float ground[2] = {0};
+    if (land->landscape.terrain) {
+        work->is_out_of_memory = wbm_terrain_heights(land->landscape.terrain, places, 2, ground, NULL) != WBM_OK;
+        const wbm_slopes *slopes = &land->landscape.terrain->design->slopes;
+        const double gap = wbm_max(proxy->heights.to - wbm_min(ground[0], ground[1]),
+                                   wbm_max(ground[0], ground[1]) - proxy->heights.from);
+        const double reach = wbm_slope_reach(gap / wbm_min(slopes->cut, slopes->fill)) + land->reach.works;
+        const wbm_footprint bound = {.located.area = wbm_area_grown(proxy->located.area, reach),
+                                     .paved = proxy->located.area};
+        area = wbm_area_union(area, wbm_footprint_influence(land->landscape.terrain, &bound, 0));
+    }
+    return !work->is_out_of_memory && mark(work, area);
 }
 
-static bool mark_footprint(void *user, void *footprint) {
-    rasteriser *work = user;
-    return mark(work, wbm_footprint_influence(work->snapshot->land.landscape.terrain, footprint, 0));
+static bool mark_model(void *user, void *object) {
+    const wbm_planned_decor *planned = object;
+    return planned->spec->kind != WBM_DECOR_MODEL || mark(user, wbm_area_grown(planned->area, WBM_AREA_MARGIN));
 }
 
 static bool mark_all(rasteriser *work) {
     const wbm_landscape *landscape = &work->snapshot->land.landscape;
-    if (!wbm_grid_visit(&work->snapshot->pieces, work->area, mark_piece, work)) return false;
-    if (!landscape->terrain) return true;
+    if (!wbm_grid_visit(&work->snapshot->network.proxies, work->area, mark_proxy, work)) return false;
+    if (!wbm_grid_visit(&work->snapshot->decor.grid, work->area, mark_model, work)) return false;
     wbm_table_cursor cursor = {0};
-    for (const wbm_table_entry *entry; (entry = wbm_table_next(&landscape->plots->pads.by_id, &cursor));) {
+    for (const wbm_table_entry *entry;
+         landscape->terrain && (entry = wbm_table_next(&landscape->plots->pads.by_id, &cursor));) {
         if (!mark(work, wbm_pad_influence(landscape->terrain, entry->object, 0))) return false;
     }
-    return wbm_grid_visit(&landscape->footprints, work->area, mark_footprint, work);
+    return true;
 }
 
 static int by_rows(const void *first, const void *second) {

@@ -1,53 +1,126 @@
 /* The land of a snapshot: its copies, and what a commit does to it. */
 #include "base/error.h"
+#include "structures/site_neighbours.h"
+#include "structures/style.h"
+#include "structures/wall.h"
 #include "world/land/plots.h"
 #include "world/land/sites.h"
+#include "world/regions/invalidation.h"
 #include "world/snapshot.h"
 
 wbm_land wbm_land_copy(const wbm_land *land) {
-    const wbm_landscape *landscape = &land->landscape;
-    return (wbm_land){{wbm_hold(landscape->terrain), wbm_hold(landscape->plots), wbm_table_copy(&landscape->footprints),
-                       landscape->seed, wbm_hold(landscape->memo), landscape->palette},
-                      wbm_table_copy(&land->sites),
-                      wbm_table_copy(&land->placements),
-                      wbm_table_copy(&land->own_earths),
-                      land->tunnel_count,
-                      land->plan_reach,
-                      land->wall_reach};
+    wbm_land copy = *land;
+    wbm_hold(land->landscape.terrain);
+    wbm_hold(land->landscape.plots);
+    copy.landscape.memo = NULL;
+    copy.own_earths = wbm_table_copy(&land->own_earths);
+    return copy;
 }
 
 void wbm_land_free(wbm_land *land) {
     wbm_table_free(&land->own_earths);
-    wbm_table_free(&land->placements);
-    wbm_table_free(&land->sites);
-    wbm_table_free(&land->landscape.footprints);
     wbm_drop(land->landscape.memo);
     wbm_drop(land->landscape.plots);
     wbm_drop(land->landscape.terrain);
     *land = (wbm_land){0};
 }
 
-wbm_status wbm_land_commit(wbm_snapshot *draft, const wbm_land_plan *plan, wbm_piece_changes changes,
-                           wbm_error *error) {
-    wbm_landscape *landscape = &draft->land.landscape;
-    const wbm_plots *earlier = landscape->plots;
-    const bool same_terrain = landscape->terrain == plan->terrain;
-    if (plan->revision != (earlier ? earlier->revision : 0)) {
-        WBM_TRY(wbm_plots_lay(plan, same_terrain ? earlier : NULL, &landscape->plots, error));
-        wbm_drop(landscape->terrain);
-        landscape->terrain = wbm_hold(plan->terrain);
-    } else {
-        wbm_hold(earlier);
+static wbm_status reach_as_far_as(wbm_land *land, const wbm_road_style *style, wbm_dirty_areas *dirty,
+                                  wbm_error *error) {
+    const wbm_design *design = NULL;
+    WBM_TRY(wbm_style_design(land->landscape.terrain, style, &design, error));
+    const wbm_portal_size portal = wbm_portal_size_of(design);
+    const wbm_land_reach old = land->reach;
+    land->reach = (wbm_land_reach){wbm_max(old.plan, wbm_site_plan_reach(design)),
+                                   wbm_max(old.walls, wbm_wall_reach(design)), wbm_max(old.twins, wbm_twin_gap(design)),
+                                   wbm_max(old.works, design->slopes.verge + portal.length + portal.margin)};
+    wbm_drop(design);
+    /* The regions that there are have not looked so far. */
+    dirty->is_everywhere |= land->reach.plan > old.plan || land->reach.walls > old.walls ||
+                            land->reach.twins > old.twins || land->reach.works > old.works;
+    return WBM_OK;
+}
+
+static wbm_status cover_styles(wbm_land *land, const wbm_alignment *alignment, wbm_dirty_areas *dirty,
+                               wbm_error *error) {
+    for (size_t i = 0; alignment && land->landscape.terrain && i < alignment->steps.count; i++) {
+        if (alignment->steps.items[i].style)
+            WBM_TRY(reach_as_far_as(land, alignment->steps.items[i].style, dirty, error));
     }
-    landscape->seed = draft->settings.seed;
-    wbm_drop(landscape->memo);
-    landscape->memo = plan->terrain ? wbm_key_memo_create(draft->context) : NULL;
-    const wbm_status status = plan->terrain && !landscape->memo
-                                  ? wbm_fail_memory(error)
-                                  : wbm_sites_update(draft, same_terrain ? earlier : NULL, changes, error);
-    wbm_drop(earlier);
-    if (status == WBM_OK) wbm_land_fill_palette(&draft->land);
-    return status;
+    return WBM_OK;
+}
+
+static wbm_status start_over(wbm_snapshot *draft, wbm_dirty_areas *dirty, wbm_error *error) {
+    wbm_land *land = &draft->land;
+    dirty->is_everywhere = true;
+    land->reach = (wbm_land_reach){0};
+    wbm_table_cursor cursor = {0};
+    for (const wbm_table_entry *entry; (entry = wbm_table_next(&draft->network.roads, &cursor));) {
+        const wbm_aligned_road *road = ((const wbm_planned_road *)entry->object)->aligned;
+        WBM_TRY(cover_styles(land, road->alignment, dirty, error));
+        /* Its slopes may now reach regions that had nothing. */
+        for (size_t i = 0; i < road->proxies.count; i++)
+            wbm_mark_dirty(dirty, WBM_ROAD_CHANGE, road->proxies.items[i]->located.area);
+    }
+    return land->landscape.terrain ? reach_as_far_as(land, NULL, dirty, error) : WBM_OK;
+}
+
+static void list_earths(wbm_land *land, const wbm_road_change *change, wbm_arena *arena) {
+    wbm_table *earths = &land->own_earths;
+    for (const void *old; (old = wbm_table_get(earths, change->road.id));)
+        wbm_arena_require(arena, wbm_table_remove(earths, arena->allocator, change->road.id, old));
+    for (size_t i = 0; change->alignment && i < change->alignment->steps.count; i++) {
+        const wbm_road_style *style = change->alignment->steps.items[i].style;
+        if (style && style->desc.earthworks.material.id)
+            wbm_arena_require(arena, wbm_table_add(earths, arena->allocator, change->road.id, style));
+    }
+}
+
+static void mark_pad(void *user, const wbm_table_entry *entry) {
+    wbm_dirty_areas *dirty = user;
+    const wbm_plot *pad = entry->object;
+    wbm_mark_dirty(dirty, WBM_PLOT_CHANGE,
+                   wbm_area_grown(pad->area, wbm_pad_reach(dirty->draft->land.landscape.terrain, pad)));
+}
+
+static void mark_water(void *user, const wbm_table_entry *entry) {
+    wbm_mark_dirty(user, WBM_PLOT_CHANGE, ((const wbm_plot *)entry->object)->area);
+}
+
+static wbm_status take_plan(wbm_snapshot *draft, const wbm_land_plan *plan, wbm_dirty_areas *dirty, wbm_error *error) {
+    wbm_landscape *landscape = &draft->land.landscape;
+    const wbm_plots *both[2] = {landscape->plots};
+    if (plan->revision == (both[0] ? both[0]->revision : 0)) return WBM_OK;
+    const bool is_same_terrain = landscape->terrain == plan->terrain;
+    const void **earlier = wbm_arena_slots(dirty->arena, 1);
+    WBM_TRY(wbm_plots_lay(plan, is_same_terrain ? both[0] : NULL, &both[1], error));
+    *earlier = both[0];
+    landscape->plots = both[1];
+    wbm_drop(landscape->terrain);
+    landscape->terrain = wbm_hold(plan->terrain);
+    if (!is_same_terrain) return start_over(draft, dirty, error);
+    for (int i = 0; plan->terrain && i < 2; i++) {
+        wbm_table_visit_extra(&both[i]->pads.by_id, &both[!i]->pads.by_id, mark_pad, dirty);
+        wbm_table_visit_extra(&both[i]->waters.by_id, &both[!i]->waters.by_id, mark_water, dirty);
+    }
+    return WBM_OK;
+}
+
+wbm_status wbm_land_commit(wbm_snapshot *draft, const wbm_land_plan *plan, const wbm_road_change *changes, size_t count,
+                           wbm_dirty_areas *dirty, wbm_error *error) {
+    wbm_land *land = &draft->land;
+    WBM_TRY(take_plan(draft, plan, dirty, error));
+    for (size_t i = 0; i < count; i++) {
+        WBM_TRY(cover_styles(land, changes[i].alignment, dirty, error));
+        list_earths(land, &changes[i], dirty->arena);
+    }
+    land->landscape.gather = wbm_gather_footprints;
+    land->landscape.user = draft;
+    land->landscape.seed = draft->settings.seed;
+    if (plan->terrain) land->landscape.memo = wbm_key_memo_create(draft->context);
+    if (plan->terrain && !land->landscape.memo) return wbm_fail_memory(error);
+    wbm_land_fill_palette(land);
+    return WBM_OK;
 }
 
 wbm_terrain_palette wbm_snapshot_palette(const wbm_snapshot *snapshot) {

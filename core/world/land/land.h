@@ -1,7 +1,8 @@
 /* The terrain's part of a world: what commits, queries and digests ask of it. */
 #pragma once
 
-#include "terrain/landscape.h"
+#include "network/network.h"
+#include "structures/site.h"
 #include "wayberm/query.h"
 #include "world/piece.h"
 
@@ -24,16 +25,25 @@ typedef struct wbm_land_plan {
 
 } wbm_land_plan;
 
-/* The same as committed, with the footprints of the roads. A zeroed one is empty. */
+/* Metres. Of all the designs that there have been on one terrain, the greatest: */
+typedef struct wbm_land_reach {
+    double plan, walls; /* how far a site's plan reads, and its walls, */
+    double twins;       /* how far apart two roads share a tunnel, */
+    double works;       /* and how far works lie past a site, but for their slopes. */
+} wbm_land_reach;
+
+/* The same as committed. A zeroed one is empty. */
 typedef struct wbm_land {
     wbm_landscape landscape;
-    wbm_table sites;      /* A grid of wbm_site: one for each road's or junction's piece, if there is a terrain. */
-    wbm_table placements; /* The works that are placed on each of them, by the key of its patch. */
-    wbm_table own_earths; /* The same, of those whose style has a material for its cuts and fills. */
-    size_t tunnel_count;  /* Of the footprints. */
-    /* No plan, and no wall, of a site that there has been on this terrain reads further. */
-    double plan_reach, wall_reach;
+    wbm_table own_earths; /* By the id of each road, its styles that have a material for cuts and fills. */
+    wbm_land_reach reach;
 } wbm_land;
+
+/* Cells: a place's height comes from the corners of its triangle, and those from what lies within their own reach. */
+#define WBM_HEIGHT_REACH (3 * WBM_TRIANGLE_REACH)
+
+/* Metres: nothing that is built for a road lies further from it. */
+static inline double wbm_land_influence(const wbm_land *land) { return WBM_GREATEST_REACH + land->reach.works; }
 
 void wbm_land_plan_free(wbm_land_plan *plan);
 /* Shares everything, so it cannot fail. */
@@ -51,34 +61,25 @@ double wbm_land_deck_depth(const wbm_land_plan *plan, const wbm_road_spec *spec)
 wbm_status wbm_land_sample(const wbm_land_plan *plan, double deck_depth, const wbm_xz *places, size_t count,
                            double *heights, double *floors, wbm_error *error);
 
-/* The road and junction pieces that a commit has put into the draft and taken out of it. */
-typedef struct wbm_piece_changes {
-    const wbm_bound_piece *const *added, *const *removed;
-    size_t added_count, removed_count;
-    /* Told of each piece on which a bridge or a tunnel comes, goes or changes, any number of times. */
-    wbm_status (*tell)(void *user, const wbm_bound_piece *piece, wbm_error *error);
-    void *user;
-} wbm_piece_changes;
+struct wbm_dirty_areas;
 
-/* A commit's stage after the roads: takes over the plan, and brings the draft's structures and footprints up to date.
- */
-wbm_status wbm_land_commit(wbm_snapshot *draft, const wbm_land_plan *plan, wbm_piece_changes changes, wbm_error *error);
-
-/* Tells of areas, some more than once, outside which the finest terrain has the same heights in both. */
-void wbm_land_visit_changes(const wbm_land *before, const wbm_land *after, void (*visit)(void *user, wbm_area area),
-                            void *user);
+/* A commit's stage after the network: takes over the plan and the styles of the changed roads, and marks where that
+ * changes the land. It runs on the arena of `dirty`. */
+wbm_status wbm_land_commit(wbm_snapshot *draft, const wbm_land_plan *plan, const wbm_road_change *changes, size_t count,
+                           struct wbm_dirty_areas *dirty, wbm_error *error);
+/* Part of that. */
+void wbm_land_fill_palette(wbm_land *land);
 
 /* Builds the finest tiles of the snapshot's coverage on the workers, and waits. */
 wbm_status wbm_land_wait(const wbm_snapshot *snapshot, wbm_error *error);
 wbm_status wbm_land_hash(const wbm_snapshot *snapshot, const wbm_progress *progress, uint64_t *hash, wbm_error *error);
 void wbm_land_add_stats(const wbm_snapshot *snapshot, wbm_stats *stats);
-wbm_status wbm_land_visit_problems(const wbm_snapshot *snapshot, void (*visit)(void *user, const wbm_problem *problem),
-                                   void *user, wbm_error *error);
+/* Of the terrain itself. */
+wbm_status wbm_land_visit_faults(const wbm_snapshot *snapshot, void (*visit)(void *user, const wbm_problem *problem),
+                                 void *user, wbm_error *error);
 
-/* Builds no tile. Where it is false, the terrain lies under that point of a road's ground. */
-bool wbm_land_may_cover(const wbm_snapshot *snapshot, wbm_vec3 on_road);
-/* 0 where the road is dry, as it is in a tunnel. */
-double wbm_land_water_depth(const wbm_snapshot *snapshot, wbm_vec3 on_road);
+/* Sets the depth of the water over a hit on a piece. It is 0 in a tunnel. */
+wbm_status wbm_land_flood(const wbm_snapshot *snapshot, wbm_hit *hit, wbm_error *error);
 
 /* Moves a hit on the terrain up to the top of a retaining wall, if one covers it. */
 wbm_status wbm_land_probe_walls(const wbm_snapshot *snapshot, wbm_hit *hit, wbm_error *error);

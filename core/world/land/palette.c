@@ -2,7 +2,9 @@
  *
  * A footprint names its earth by a hash of the material's content, and the palette is sorted by that. So the slots
  * depend on which materials are in use, and not on the edits that led there. */
-#include "world/land/sites.h"
+#include "world/land/land.h"
+
+#include "structures/style.h"
 
 #include <string.h>
 
@@ -33,8 +35,8 @@ void wbm_land_fill_palette(wbm_land *land) {
     palette->count = plots->material_count;
     wbm_table_cursor cursor = {0};
     for (const wbm_table_entry *entry; (entry = wbm_table_next(&land->own_earths, &cursor));) {
-        const wbm_placed_works *placed = entry->object;
-        add_earth(palette, plots->material_count, placed->works->footprint.earth,
-                  placed->piece->binding.style->desc.earthworks.material);
+        const wbm_road_style *style = entry->object;
+        add_earth(palette, plots->material_count, wbm_style_earth(land->landscape.terrain, style),
+                  style->desc.earthworks.material);
     }
 }

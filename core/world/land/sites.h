@@ -1,27 +1,33 @@
-/* The sites and works of a world's pieces. */
+/* The finished pieces of roads and junctions, with what is built on their sites. Any thread. */
 #pragma once
 
-#include "structures/site.h"
 #include "world/land/land.h"
+#include "world/regions/grounds.h"
+#include "world/regions/regions.h"
 
-/* The site and the works of one of this world's pieces. Counted, and never changes. */
+/* One ground among its neighbours. Counted, and never changes. */
 typedef struct wbm_placed_works {
     wbm_counted counted;
-    const wbm_bound_piece *piece; /* The world may since have bound it again, with other props. */
-    const wbm_site *site;
-    const wbm_works *works;
-    wbm_bound_piece *structures; /* May be NULL. */
+    wbm_context *context;
+    uint64_t key;
+    const wbm_bound_piece *piece; /* Without the props that are in the way. */
+    const wbm_works *works;       /* NULL if the ground has no site. */
+    wbm_bound_piece *structures;  /* May be NULL. */
 } wbm_placed_works;
 
-/* NULL where nothing stands on a road's or a junction's piece. */
-const wbm_works *wbm_works_on(const wbm_land *land, const wbm_bound_piece *piece);
+/* Holds all the grounds that one's works and props depend on, of which `all` has at least those within the land's reach
+ * of it. */
+wbm_area wbm_ground_neighbourhood(const wbm_land *land, const wbm_ground *ground, const wbm_ground *all, size_t count);
 
-/* The piece that shows the structures on one of the land's footprints, or NULL. */
-const wbm_bound_piece *wbm_structures_of(const wbm_land *land, const wbm_footprint *footprint);
+/* `all` has that neighbourhood. Gives a count on the works, or NULL where `effort` says to do without. */
+wbm_status wbm_place_works(const wbm_snapshot *snapshot, const wbm_ground *ground, const wbm_ground *all, size_t count,
+                           wbm_effort effort, const void **placed, wbm_error *error);
 
-/* Brings the draft's sites, footprints and structures up to date. `earlier` has the plots that the sites were surveyed
- * with, or is NULL if the terrain is another one. */
-wbm_status wbm_sites_update(wbm_snapshot *draft, const wbm_plots *earlier, wbm_piece_changes changes, wbm_error *error);
+/* Gives a count on the finished piece of one of the snapshot's bindings. */
+wbm_status wbm_placed_works_of(const wbm_snapshot *snapshot, const wbm_patch_binding *binding,
+                               const wbm_placed_works **placed, wbm_error *error);
 
-/* After that. */
-void wbm_land_fill_palette(wbm_land *land);
+wbm_footprint_source wbm_gather_footprints;
+
+/* Whether the footprint of a tunnel in a region of roads reaches a place. */
+bool wbm_tunnel_is_near(const wbm_region *region, wbm_xz place);

@@ -1,7 +1,7 @@
 /* Lists the bridges, tunnels and walls of one road, from the works of its pieces. */
 #include "base/error.h"
 #include "structures/wall.h"
-#include "world/land/sites.h"
+#include "world/query/road_reads.h"
 #include "world/snapshot.h"
 
 /* Metres. Two lengths of one kind with less between them are one, and a shorter one is none. */
@@ -11,15 +11,10 @@
 
 typedef struct structure_list {
     const wbm_snapshot *snapshot;
-    const wbm_built_road *road;
+    const wbm_planned_road *road;
     wbm_arena arena;
     WBM_ARRAY(wbm_structure) lengths;
 } structure_list;
-
-static const wbm_works *works_of(const structure_list *work, uint64_t binding) {
-    const wbm_bound_piece *piece = wbm_snapshot_bound_piece(work->snapshot, binding);
-    return piece ? wbm_works_on(&work->snapshot->land, piece) : NULL;
-}
 
 /* What lies past the seam of a closed road is counted from there. */
 static void add_length(structure_list *work, wbm_structure whole) {
@@ -68,24 +63,22 @@ static wbm_status add_junction_panel(structure_list *work, const wbm_member *mem
     return WBM_OK;
 }
 
+static wbm_status add_works(void *user, const wbm_placed_works *placed, const wbm_incidence *incidence,
+                            wbm_error *error) {
+    structure_list *work = user;
+    const wbm_works *works = placed->works;
+    if (works && !incidence) add_road_works(work, works);
+    if (!works || !incidence) return WBM_OK;
+    add_support(work, works->plan->support, incidence->member->range.from, incidence->member->range.to);
+    for (size_t k = 0; k < works->walls.count; k++)
+        WBM_TRY(add_junction_panel(work, incidence->member, &works->walls.panels[k], error));
+    return WBM_OK;
+}
+
 static wbm_status list_lengths(void *user, wbm_error *error) {
     structure_list *work = user;
-    const wbm_built_road *road = work->road;
-    for (const wbm_road_link *link = road->links.items; link < road->links.items + road->links.count; link++) {
-        for (size_t k = 0; k < link->mesh->count; k++) {
-            const wbm_works *works = works_of(work, link->mesh->bindings[k].id);
-            if (works) add_road_works(work, works);
-        }
-    }
-    for (size_t i = 0; i < road->incidences.count; i++) {
-        const wbm_incidence incidence = road->incidences.items[i];
-        const wbm_works *works = works_of(work, incidence.node->binding.id);
-        if (!works) continue;
-        add_support(work, works->plan->support, incidence.member->range.from, incidence.member->range.to);
-        for (size_t k = 0; k < works->walls.count; k++)
-            WBM_TRY(add_junction_panel(work, incidence.member, &works->walls.panels[k], error));
-    }
-    return WBM_OK;
+    if (!work->snapshot->land.landscape.terrain) return WBM_OK;
+    return wbm_visit_road_works(&work->arena, work->snapshot, work->road, add_works, work, error);
 }
 
 static int by_start(const void *first, const void *second) {
@@ -121,7 +114,7 @@ wbm_status wbm_snapshot_visit_structures(const wbm_snapshot *snapshot, wbm_road 
                                          void (*visit)(void *user, const wbm_structure *structure), void *user,
                                          wbm_error *error) {
     structure_list work = {snapshot, .arena.allocator = snapshot->context->allocator};
-    WBM_TRY(wbm_snapshot_built_road(snapshot, road, &work.road, error));
+    WBM_TRY(wbm_snapshot_planned_road(snapshot, road, &work.road, error));
     const wbm_status status = wbm_arena_run(&work.arena, list_lengths, &work, error);
     const size_t count = status == WBM_OK ? merge_lengths(work.lengths.items, work.lengths.count) : 0;
     for (size_t i = 0; i < count; i++) visit(user, &work.lengths.items[i]);

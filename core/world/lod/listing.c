@@ -54,7 +54,7 @@ static bool note_region(void *user, const wbm_piece *piece) {
 }
 
 static wbm_status list_regions(listing *work, int level, wbm_error *error) {
-    wbm_snapshot_visit_pieces_in(work->snapshot, work->area, note_region, work);
+    WBM_TRY(wbm_snapshot_visit_pieces_in(work->snapshot, work->area, note_region, work, error));
     if (work->has_failed) return wbm_fail_memory(error);
     const wbm_tile_place *regions = work->regions.items;
     wbm_sort(work->regions.items, work->regions.count, sizeof *regions, compare_places);
@@ -74,10 +74,7 @@ wbm_status wbm_snapshot_visit_pieces_at(const wbm_snapshot *snapshot, wbm_area a
     WBM_TRY(wbm_check_range(level, 0, WBM_MAX_ROAD_LEVEL, "level", error));
     if (!(area.x0 <= area.x1 && area.z0 <= area.z1))
         return wbm_fail(error, WBM_ERROR_INVALID, "area", "must have x0 <= x1 and z0 <= z1");
-    if (level == 0) {
-        wbm_snapshot_visit_pieces_in(snapshot, area, visit, user);
-        return WBM_OK;
-    }
+    if (level == 0) return wbm_snapshot_visit_pieces_in(snapshot, area, visit, user, error);
     listing work = {snapshot, area, visit, user};
     const wbm_status status = (wbm_is_far_level(snapshot, level) ? list_far_cells : list_regions)(&work, level, error);
     WBM_ARRAY_FREE(snapshot->context->allocator, &work.regions);

@@ -9,6 +9,7 @@
 #include "geometry/hull.h"
 #include "world/query/hit.h"
 #include "world/query/ray_tree.h"
+#include "world/regions/walks.h"
 
 /* Two touches lie in one plane if they differ by less than 2 degrees, and by less than this many metres. */
 #define SAME_PLANE_COSINE 0.9994
@@ -147,7 +148,6 @@ typedef struct search {
     wbm_boxcast *cast;
     wbm_vec3 position;
     wbm_hit *top;
-    wbm_status status;
     wbm_error *error;
 } search;
 
@@ -158,12 +158,13 @@ static wbm_status visit_copy(const search *work, const wbm_instance *copy) {
                       : wbm_copy_top(work->snapshot->context->registry, copy, work->position, work->top, work->error);
 }
 
-static wbm_status search_piece(const search *work, const wbm_bound_piece *piece) {
+static wbm_status search_piece(void *user, const wbm_bound_piece *piece, wbm_error *error) {
+    const search *work = user;
     wbm_boxcast *cast = work->cast;
     if (cast) cast->subject = (wbm_box_contact){.road = piece->piece.road};
     if (cast && piece->mesh && wbm_bounds_touch(piece->mesh->bounds, cast->bounds) &&
         !wbm_visit_triangles(work->snapshot->context->allocator, piece->mesh, cast->bounds, cast_at_triangle, cast)) {
-        return wbm_fail_memory(work->error);
+        return wbm_fail_memory(error);
     }
     const wbm_area near = wbm_area_grown(work->area, piece->collision_reach);
     for (size_t i = 0; piece->collision_reach > 0 && i < piece->piece.instance_count; i++) {
@@ -171,12 +172,6 @@ static wbm_status search_piece(const search *work, const wbm_bound_piece *piece)
         if (holds(near, copy->transform.position.x, copy->transform.position.z)) WBM_TRY(visit_copy(work, copy));
     }
     return WBM_OK;
-}
-
-static bool visit_piece(void *user, void *piece) {
-    search *work = user;
-    work->status = search_piece(work, piece);
-    return work->status == WBM_OK;
 }
 
 static int cell_of(double offset, double spacing) { return (int)wbm_clamp(offset / spacing, 0, WBM_TILE_CELLS - 1); }
@@ -235,7 +230,9 @@ static wbm_status search_tile(const search *work, const wbm_tile_data *tile) {
 static wbm_status search_snapshot(search *work) {
     const wbm_snapshot *snapshot = work->snapshot;
     const wbm_terrain *terrain = snapshot->land.landscape.terrain;
-    if (!wbm_grid_visit(&snapshot->pieces, work->area, visit_piece, work)) return work->status;
+    WBM_TRY(wbm_visit_pieces_near(snapshot, WBM_ROAD_LAYER, work->area, search_piece, work, work->error));
+    if (snapshot->decor.models.count)
+        WBM_TRY(wbm_visit_pieces_near(snapshot, WBM_DECOR_LAYER, work->area, search_piece, work, work->error));
     if (!terrain || (!work->cast && terrain->collision_reach == 0)) return WBM_OK;
     const double width = wbm_tile_width(terrain->cell, 0);
     const wbm_area area = wbm_area_grown(work->area, wbm_min(terrain->collision_reach, width));

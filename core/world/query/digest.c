@@ -2,6 +2,7 @@
  * modulo 2^64. Addition commutes, so the order of the pieces leaves no trace, and unlike exclusive or it does not let
  * two equal pieces cancel. */
 #include "base/hash.h"
+#include "world/regions/walks.h"
 #include "world/snapshot.h"
 
 typedef struct digest {
@@ -9,9 +10,9 @@ typedef struct digest {
     uint64_t sum;
 } digest;
 
-static bool add_piece(void *user, void *object) {
+static wbm_status add_piece(void *user, const wbm_bound_piece *bound, wbm_error *error) {
+    (void)error;
     digest *work = user;
-    const wbm_bound_piece *bound = object;
     const wbm_piece *piece = &bound->piece;
     uint64_t hash = bound->mesh ? wbm_mesh_hash(bound->mesh) : 0;
     for (size_t i = 0; bound->mesh && i < bound->mesh->part_count; i++) {
@@ -27,7 +28,7 @@ static bool add_piece(void *user, void *object) {
     }
     for (size_t i = 0; i < piece->light_count; i++) hash = wbm_light_hash(hash, &piece->lights[i]);
     work->sum += hash;
-    return true;
+    return WBM_OK;
 }
 
 wbm_status wbm_snapshot_hash(const wbm_snapshot *snapshot, const wbm_progress *progress, uint64_t *hash,
@@ -35,7 +36,7 @@ wbm_status wbm_snapshot_hash(const wbm_snapshot *snapshot, const wbm_progress *p
     uint64_t land = 0;
     WBM_TRY(wbm_land_hash(snapshot, progress, &land, error));
     digest work = {.registry = snapshot->context->registry};
-    wbm_grid_visit(&snapshot->pieces, wbm_snapshot_area(snapshot), add_piece, &work);
+    WBM_TRY(wbm_stream_pieces(snapshot, wbm_snapshot_area(snapshot), add_piece, &work, error));
     *hash = wbm_hash_u64(wbm_mix(land), work.sum);
     return WBM_OK;
 }

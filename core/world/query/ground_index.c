@@ -238,6 +238,7 @@ static wbm_status make_index(void *user, wbm_error *error) {
     wbm_ground_index *index = work->index = (wbm_ground_index *)block;
     uint32_t *lists = (uint32_t *)(index->cells + cell_count);
     slice *slices = (slice *)(block + head + (0 - ((uintptr_t)block + head)) % sizeof(slice));
+    wbm_piece_charge(work->piece, head + work->slices.count * sizeof(slice));
     *index = (wbm_ground_index){.allocator = work->scratch.allocator,
                                 .origin = mesh->origin,
                                 .grid = work->grid,

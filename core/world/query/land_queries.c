@@ -4,6 +4,7 @@
 #include "terrain/cache.h"
 #include "world/land/sites.h"
 #include "world/query/hit.h"
+#include "world/regions/walks.h"
 
 /* Tiles end this far out, where the positions of their samples would lose their last bits. */
 #define TILE_REACH (1.5 * WBM_MAX_COORDINATE)
@@ -43,18 +44,19 @@ wbm_status wbm_snapshot_height(const wbm_snapshot *snapshot, wbm_xz place, doubl
     WBM_TRY(tile_at(snapshot, place, &tile, error));
     *height = wbm_tile_point_at(wbm_tile_get(snapshot->context->registry, tile), place).height;
     WBM_TRY(wbm_resource_release(snapshot->context->registry, tile.id));
-    if (snapshot->land.wall_reach == 0) return WBM_OK;
+    if (snapshot->land.reach.walls == 0) return WBM_OK;
     wbm_hit hit = {.position = wbm_xz_at(place, *height)};
     WBM_TRY(wbm_land_probe_walls(snapshot, &hit, error));
     *height = hit.position.y;
     return WBM_OK;
 }
 
-bool wbm_land_may_cover(const wbm_snapshot *snapshot, wbm_vec3 on_road) {
-    if (!snapshot->land.tunnel_count) return false;
-    const wbm_table_run run = wbm_grid_at(&snapshot->land.landscape.footprints, on_road.x, on_road.z);
-    for (size_t i = 0; i < run.count; i++) {
-        if (((const wbm_footprint *)run.entries[i].object)->has_tunnel) return true;
+bool wbm_tunnel_is_near(const wbm_region *region, wbm_xz place) {
+    for (size_t i = 0; i < region->placed.count; i++) {
+        const wbm_works *works = region->placed.items[i]->works;
+        if (works && works->footprint.has_tunnel &&
+            wbm_areas_touch(works->footprint.located.area, wbm_area_around(place, 0)))
+            return true;
     }
     return false;
 }
@@ -68,11 +70,26 @@ static double depth_at(const wbm_snapshot *snapshot, wbm_vec3 position) {
     return wbm_max(level - position.y, 0);
 }
 
-double wbm_land_water_depth(const wbm_snapshot *snapshot, wbm_vec3 on_road) {
-    const double depth = depth_at(snapshot, on_road);
-    if (depth == 0 || !wbm_land_may_cover(snapshot, on_road)) return depth;
+typedef struct place_query {
+    const wbm_snapshot *snapshot;
+    wbm_xz place;
+    wbm_hit *hit;
+} place_query;
+
+static wbm_status drain_tunnel(void *user, const wbm_region *region, wbm_error *error) {
+    const place_query *query = user;
+    if (!wbm_tunnel_is_near(region, query->place)) return WBM_OK;
     double ground = 0;
-    return wbm_snapshot_height(snapshot, wbm_xz_of(on_road), &ground, NULL) == WBM_OK && ground > on_road.y ? 0 : depth;
+    WBM_TRY(wbm_snapshot_height(query->snapshot, query->place, &ground, error));
+    if (ground > query->hit->position.y) query->hit->water_depth = 0;
+    return WBM_OK;
+}
+
+wbm_status wbm_land_flood(const wbm_snapshot *snapshot, wbm_hit *hit, wbm_error *error) {
+    hit->water_depth = depth_at(snapshot, hit->position);
+    if (hit->water_depth == 0) return WBM_OK;
+    place_query query = {snapshot, wbm_xz_of(hit->position), hit};
+    return wbm_visit_regions_in(snapshot, WBM_ROAD_LAYER, wbm_area_around(query.place, 0), drain_tunnel, &query, error);
 }
 
 static wbm_hit hit_at(const wbm_snapshot *snapshot, const wbm_tile_data *tile, const wbm_tile_point *spot,
@@ -88,13 +105,15 @@ static wbm_hit hit_at(const wbm_snapshot *snapshot, const wbm_tile_data *tile, c
 }
 
 /* Over a hole, the ground is the top of the portal's block that hides it, or else of the tunnel. */
-static wbm_hit hit_portal(const wbm_snapshot *snapshot, wbm_xz place) {
-    const wbm_landscape *landscape = &snapshot->land.landscape;
-    const wbm_table_run run = wbm_grid_at(&landscape->footprints, place.x, place.z);
+static wbm_status hit_portal(void *user, const wbm_region *region, wbm_error *error) {
+    (void)error;
+    const place_query *query = user;
+    const wbm_xz place = query->place;
     wbm_hit hit = {.position = wbm_xz_at(place, -INFINITY), .normal = WBM_UP, .found = true};
-    const wbm_footprint *owner = NULL;
-    for (size_t i = 0; i < run.count; i++) {
-        const wbm_footprint *footprint = run.entries[i].object;
+    const wbm_placed_works *owner = NULL;
+    for (size_t i = 0; i < region->placed.count; i++) {
+        if (!region->placed.items[i]->works) continue;
+        const wbm_footprint *footprint = &region->placed.items[i]->works->footprint;
         for (const wbm_bay *bay = footprint->bays; bay < footprint->bays + footprint->bay_count; bay++) {
             const wbm_xz from = wbm_xz_sub(wbm_xz_sub(place, footprint->origin), (wbm_xz){bay->x, bay->z}),
                          along = {bay->along_x, bay->along_z};
@@ -103,15 +122,17 @@ static wbm_hit hit_portal(const wbm_snapshot *snapshot, wbm_xz place) {
                 fabs(offset) > bay->half_width)
                 continue;
             const double top = wbm_bay_point(bay, footprint->origin, t, offset).y + WBM_PORTAL_LIP;
-            if (top < hit.position.y || (owner && top == hit.position.y && owner->hash < footprint->hash)) continue;
+            if (top < hit.position.y ||
+                (owner && top == hit.position.y && owner->works->footprint.hash < footprint->hash))
+                continue;
             hit.position.y = top;
-            owner = footprint;
+            owner = region->placed.items[i];
         }
     }
-    if (!owner) return (wbm_hit){0};
-    const wbm_piece *structures = &wbm_structures_of(&snapshot->land, owner)->piece;
-    wbm_hit_set_material(&hit, snapshot->context->registry, structures->materials[WBM_SLOT_PORTAL]);
-    return hit;
+    if (!owner) return WBM_OK;
+    wbm_hit_set_material(&hit, query->snapshot->context->registry, owner->structures->piece.materials[WBM_SLOT_PORTAL]);
+    *query->hit = hit;
+    return WBM_OK;
 }
 
 wbm_status wbm_land_probe(const wbm_snapshot *snapshot, wbm_xz place, wbm_hit *hit, wbm_error *error) {
@@ -121,9 +142,13 @@ wbm_status wbm_land_probe(const wbm_snapshot *snapshot, wbm_xz place, wbm_hit *h
     WBM_TRY(tile_at(snapshot, place, &tile, error));
     const wbm_tile_data *data = wbm_tile_get(snapshot->context->registry, tile);
     const wbm_tile_point spot = wbm_tile_point_at(data, place);
-    *hit = data->holes && data->holes[spot.cell] ? hit_portal(snapshot, place) : hit_at(snapshot, data, &spot, place);
+    const bool is_hole = data->holes && data->holes[spot.cell];
+    if (!is_hole) *hit = hit_at(snapshot, data, &spot, place);
     WBM_TRY(wbm_resource_release(snapshot->context->registry, tile.id));
-    if (snapshot->land.wall_reach == 0 || !hit->found) return WBM_OK;
+    if (is_hole)
+        WBM_TRY(wbm_visit_regions_in(snapshot, WBM_ROAD_LAYER, wbm_area_around(place, 0), hit_portal,
+                                     &(place_query){snapshot, place, hit}, error));
+    if (snapshot->land.reach.walls == 0 || !hit->found) return WBM_OK;
     WBM_TRY(wbm_land_probe_walls(snapshot, hit, error));
     hit->water_depth = depth_at(snapshot, hit->position);
     return WBM_OK;

@@ -3,11 +3,14 @@
 
 #include "lanes/lanes.h"
 #include "world/query/ground_index.h"
+#include "world/regions/grounds.h"
 #include "world/snapshot.h"
 
 static const void *ground_of(const void *snapshot, const wbm_road_node *node) {
-    const wbm_bound_piece *piece = wbm_snapshot_bound_piece(snapshot, node->binding.id);
-    return piece && wbm_ground_index_of(piece) ? piece : NULL;
+    const wbm_bound_piece *piece = NULL;
+    if (wbm_node_piece(snapshot, node, &piece, NULL) == WBM_OK && wbm_ground_index_of(piece)) return piece;
+    wbm_drop(piece);
+    return NULL;
 }
 
 static wbm_ground_sample sample_ground(const void *ground, wbm_xz place) {

@@ -11,11 +11,12 @@
 #include "world/query/overlaps.h"
 
 #include "base/assert.h"
-#include "base/hash.h"
+
 #include "geometry/convex.h"
 #include "geometry/polygon.h"
 #include "geometry/triangle.h"
 #include "network/nearest.h"
+#include "world/regions/grounds.h"
 
 /* Metres: overlaps of two roads that lie this near to each other are one place. */
 #define SAME_PLACE 10.0
@@ -39,12 +40,11 @@ typedef struct sheet {
 
 typedef struct search {
     wbm_arena *arena;
-    const wbm_snapshot *snapshot;
+    const wbm_network *network;
     const wbm_bound_piece *piece;
     wbm_arena scratch;                                  /* For that piece alone. */
     const wbm_bound_piece *neighbours[MOST_NEIGHBOURS]; /* Of that piece, and before it, the last first. */
     size_t neighbour_count;
-    bool has_clipped; /* That piece lies within the greater clearance of some ground. */
     wbm_overlaps found;
 } search;
 
@@ -65,21 +65,18 @@ static wbm_area intersection_of(const wbm_bound_piece *a, const wbm_bound_piece 
     return (wbm_area){wbm_max(p.x0, q.x0), wbm_max(p.z0, q.z0), wbm_min(p.x1, q.x1), wbm_min(p.z1, q.z1)};
 }
 
-static bool keep_neighbour(void *user, void *object) {
-    search *work = user;
-    const wbm_bound_piece *own = work->piece, *other = object;
+static void keep_neighbour(search *work, const wbm_bound_piece *other) {
+    const wbm_bound_piece *own = work->piece;
     const wbm_area shared = intersection_of(own, other);
-    if (!other->patch || wbm_min(shared.x1 - shared.x0, shared.z1 - shared.z0) <= WBM_FINEST_DETAIL) return true;
+    if (wbm_min(shared.x1 - shared.x0, shared.z1 - shared.z0) <= WBM_FINEST_DETAIL) return;
     const wbm_bounds a = own->piece.bounds, b = other->piece.bounds;
-    if (wbm_max(a.low.y - b.high.y, b.low.y - a.high.y) > WBM_MOST_CLEARANCE || compare_pieces(other, own) >= 0)
-        return true;
+    if (wbm_max(a.low.y - b.high.y, b.low.y - a.high.y) > WBM_MOST_CLEARANCE || compare_pieces(other, own) >= 0) return;
     size_t at = work->neighbour_count;
     if (at < MOST_NEIGHBOURS) work->neighbour_count++;
     for (; at > 0 && compare_pieces(work->neighbours[at - 1], other) < 0; at--) {
         if (at < MOST_NEIGHBOURS) work->neighbours[at] = work->neighbours[at - 1];
     }
     if (at < MOST_NEIGHBOURS) work->neighbours[at] = other;
-    return true;
 }
 
 static wbm_range project_rim(const wbm_patch *patch, wbm_xz axis) {
@@ -221,23 +218,22 @@ static void add_polygon(wbm_arena *arena, const sheet *const sheets[2], const tr
 }
 
 typedef struct owner_search {
-    const wbm_network *network;
     const wbm_bound_piece *piece;
     wbm_position position;
     const wbm_aligned_road *road;
     double distance;
 } owner_search;
 
-static bool has_piece(const wbm_built_road *road, const wbm_bound_piece *piece) {
-    for (size_t i = 0; i < road->incidences.count; i++) {
-        if (road->incidences.items[i].node->binding.id == piece->binding.id) return true;
+static bool is_member(wbm_road road, const wbm_bound_piece *piece) {
+    for (size_t i = 0; i < piece->binding.member_count; i++) {
+        if (piece->binding.members[i].id == road.id) return true;
     }
     return false;
 }
 
 static bool try_owner(void *user, const wbm_proxy *proxy) {
     owner_search *best = user;
-    if (!has_piece(wbm_table_get(&best->network->roads, proxy->road->id.id), best->piece)) return true;
+    if (!is_member(proxy->road->id, best->piece)) return true;
     const wbm_path_point point = wbm_path_at(&proxy->road->alignment->path, wbm_proxy_nearest(proxy, best->position));
     const double distance = wbm_distance_from(best->position, point.position);
     if (distance < best->distance || (distance == best->distance && wbm_compare_roads(proxy->road, best->road) < 0)) {
@@ -249,9 +245,8 @@ static bool try_owner(void *user, const wbm_proxy *proxy) {
 
 /* The road that a piece is part of. Of a junction's roads, the one whose centreline is nearest to a place. */
 static const wbm_aligned_road *owner_of(const wbm_network *network, const wbm_bound_piece *piece, wbm_xz place) {
-    if (!is_junction(piece))
-        return ((const wbm_built_road *)wbm_table_get(&network->roads, piece->binding.road.id))->aligned;
-    owner_search best = {network, piece, {place.x, place.z}, NULL, INFINITY};
+    if (!is_junction(piece)) return wbm_network_road(network, piece->binding.road)->aligned;
+    owner_search best = {piece, {place.x, place.z}, NULL, INFINITY};
     wbm_visit_proxies_outward(network, place, &best.distance, try_owner, &best);
     WBM_ASSERT(best.road);
     return best.road;
@@ -288,15 +283,13 @@ static bool add_overlaps(search *work, const wbm_bound_piece *const pieces[2]) {
         for (size_t k = 0; k < places.count; k++) {
             wbm_overlap overlap = places.items[k];
             const wbm_aligned_road *roads[2];
-            for (int i = 0; i < 2; i++)
-                roads[i] = owner_of(&work->snapshot->network, pieces[i], wbm_xz_of(overlap.position));
+            for (int i = 0; i < 2; i++) roads[i] = owner_of(work->network, pieces[i], wbm_xz_of(overlap.position));
             const bool swaps = wbm_compare_roads(roads[0], roads[1]) > 0;
             for (int i = 0; i < 2; i++) overlap.roads[i] = roads[i ^ swaps];
             overlap.is_in_junction = is_junction(pieces[0]) || is_junction(pieces[1]);
             const double own = wbm_min(roads[0]->tolerances.clearance, roads[1]->tolerances.clearance);
             if (own == clearance) WBM_APPEND(work->arena, &work->found, overlap);
             if (own < clearance) next = wbm_max(next, own);
-            work->has_clipped = true;
         }
     }
     return work->found.count > known;
@@ -355,32 +348,30 @@ static wbm_status try_neighbours(void *user, wbm_error *error) {
     return WBM_OK;
 }
 
-/* A piece remembers among which neighbours it was last clear, so after an edit only those beside it are tried. */
-static void search_piece(search *work, wbm_bound_piece *piece) {
-    work->piece = piece;
-    work->neighbour_count = 0;
-    wbm_grid_visit(&work->snapshot->pieces, piece->located.area, keep_neighbour, work);
-    uint64_t key = 1;
-    for (size_t i = 0; i < work->neighbour_count; i++) key = wbm_hash_u64(key, work->neighbours[i]->piece.serial);
-    if (atomic_load_explicit(&piece->clear_among, memory_order_relaxed) == key) return;
-    work->has_clipped = false;
-    work->scratch = (wbm_arena){.allocator = work->arena->allocator};
-    const wbm_status status = wbm_arena_run_child(work->arena, &work->scratch, try_neighbours, work, NULL);
-    wbm_arena_free(&work->scratch);
-    wbm_arena_require(work->arena, status == WBM_OK);
-    if (!work->has_clipped) atomic_store_explicit(&piece->clear_among, key, memory_order_relaxed);
+void wbm_find_overlaps(wbm_arena *arena, const wbm_network *network, const wbm_region *region, wbm_overlaps *found) {
+    search work = {arena, network, .found = *found};
+    for (size_t i = 0; i < region->grounds.count; i++) {
+        work.piece = region->grounds.items[i].piece;
+        if (!wbm_is_same_region(wbm_region_at(work.piece->binding.anchor), region->place)) continue;
+        work.neighbour_count = 0;
+        for (size_t k = 0; k < region->grounds.count; k++) {
+            const wbm_ground *other = &region->grounds.items[k];
+            if (wbm_areas_touch(other->area, work.piece->located.area)) keep_neighbour(&work, other->piece);
+        }
+        work.scratch = (wbm_arena){.allocator = arena->allocator};
+        const wbm_status status = wbm_arena_run_child(arena, &work.scratch, try_neighbours, &work, NULL);
+        wbm_arena_free(&work.scratch);
+        wbm_arena_require(arena, status == WBM_OK);
+    }
+    *found = work.found;
 }
 
-wbm_overlaps wbm_find_overlaps(wbm_arena *arena, const wbm_snapshot *snapshot) {
-    search work = {arena, snapshot};
-    wbm_table_cursor cursor = {0};
-    for (const wbm_table_entry *entry; (entry = wbm_table_next(&snapshot->bound, &cursor));)
-        search_piece(&work, (wbm_bound_piece *)entry->object);
-    const wbm_overlap *found = work.found.items;
-    wbm_sort(work.found.items, work.found.count, sizeof *found, compare_overlaps);
+wbm_overlaps wbm_merge_overlaps(wbm_arena *arena, wbm_overlaps all) {
+    const wbm_overlap *found = all.items;
+    wbm_sort(all.items, all.count, sizeof *found, compare_overlaps);
     wbm_overlaps places = {0};
-    for (size_t first = 0, end = 0; first < work.found.count; first = end) {
-        while (end < work.found.count && found[end].roads[0] == found[first].roads[0] &&
+    for (size_t first = 0, end = 0; first < all.count; first = end) {
+        while (end < all.count && found[end].roads[0] == found[first].roads[0] &&
                found[end].roads[1] == found[first].roads[1])
             end++;
         keep_places(arena, found + first, end - first, &places);

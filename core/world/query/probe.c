@@ -1,5 +1,6 @@
 /* The ground at a place: the topmost of the roads, the junctions and the terrain. */
 #include "base/error.h"
+#include "world/land/sites.h"
 #include "world/query/ground_index.h"
 #include "world/query/hit.h"
 
@@ -31,39 +32,36 @@ static inline bool probe_piece(probe_query *probe, const wbm_bound_piece *piece)
     return true;
 }
 
-static bool visit_piece(void *user, void *piece) { return probe_piece(user, piece); }
+/* Builds no tile. Where it is false, the terrain lies under the roads' ground. */
+static bool may_be_covered(const wbm_region *region, wbm_xz place) {
+    return region->has_tunnel && wbm_tunnel_is_near(region, place);
+}
 
-static bool probe_pieces(const wbm_snapshot *snapshot, probe_query *probe) {
-    const wbm_xz place = probe->place;
-    const wbm_area near = wbm_area_grown((wbm_area){place.x, place.z, place.x, place.z}, WBM_RIM_TOLERANCE);
-    const int32_t i = wbm_grid_cell(near.x0), j = wbm_grid_cell(near.z0);
-    if (i != wbm_grid_cell(near.x1) || j != wbm_grid_cell(near.z1))
-        return wbm_grid_visit(&snapshot->pieces, near, visit_piece, probe);
-    const wbm_table_run run = wbm_table_find(&snapshot->pieces, wbm_grid_key(i, j));
-    for (size_t k = 0; k < run.count; k++) {
-        const wbm_bound_piece *piece = run.entries[k].object;
-        __builtin_prefetch(&piece->located.area);
-        __builtin_prefetch(&piece->patch);
+static wbm_status probe_region(const wbm_snapshot *snapshot, const wbm_region *region, probe_query *probe, wbm_hit *hit,
+                               wbm_error *error) {
+    const wbm_area near = wbm_area_around(probe->place, WBM_RIM_TOLERANCE);
+    const wbm_region_piece *const *cell = region ? wbm_region_pieces_at(region, probe->place) : NULL;
+    for (const wbm_region_piece *own = cell ? cell[0] : NULL; cell && own < cell[1]; own++) {
+        if (wbm_areas_touch(own->area, near) && !probe_piece(probe, own->piece)) return wbm_fail_memory(error);
     }
-    for (size_t k = 0; k < run.count; k++) {
-        const wbm_bound_piece *piece = run.entries[k].object;
-        if (wbm_areas_touch(piece->located.area, near) && !probe_piece(probe, piece)) return false;
+    if (!probe->piece || may_be_covered(region, probe->place)) {
+        WBM_TRY(wbm_land_probe(snapshot, probe->place, hit, error));
+        if (hit->found && hit->position.y > probe->ceiling) *hit = (wbm_hit){0};
+        if (!probe->piece || (hit->found && hit->position.y > probe->height + WBM_ON_SURFACE)) return WBM_OK;
     }
-    return true;
+    wbm_hit_piece(hit, snapshot, probe->piece, &probe->point, wbm_xz_at(probe->place, probe->height));
+    return wbm_land_flood(snapshot, hit, error);
 }
 
 wbm_status wbm_snapshot_probe(const wbm_snapshot *snapshot, wbm_position position, wbm_hit *hit, wbm_error *error) {
     hit->found = false;
     WBM_TRY(wbm_check_position(position, "position", error));
     probe_query probe = {{position.x, position.z}, wbm_or(position.y, INFINITY) + WBM_ON_SURFACE, .height = -INFINITY};
-    if (!probe_pieces(snapshot, &probe)) return wbm_fail_memory(error);
-    const wbm_vec3 on_road = wbm_xz_at(probe.place, probe.height);
-    if (!probe.piece || wbm_land_may_cover(snapshot, on_road)) {
-        WBM_TRY(wbm_land_probe(snapshot, probe.place, hit, error));
-        if (hit->found && hit->position.y > probe.ceiling) *hit = (wbm_hit){0};
-        if (!probe.piece || (hit->found && hit->position.y > probe.height + WBM_ON_SURFACE)) return WBM_OK;
-    }
-    wbm_hit_piece(hit, snapshot, probe.piece, &probe.point, on_road);
-    hit->water_depth = wbm_land_water_depth(snapshot, on_road);
-    return WBM_OK;
+    wbm_region_slot *slot =
+        wbm_table_get(&snapshot->regions[WBM_ROAD_LAYER], wbm_region_key(wbm_region_at(probe.place)));
+    const wbm_region *region = NULL;
+    if (slot) WBM_TRY(wbm_region_enter(snapshot, slot, &region, error));
+    const wbm_status status = probe_region(snapshot, region, &probe, hit, error);
+    if (slot) wbm_region_leave(slot);
+    return status;
 }

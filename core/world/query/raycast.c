@@ -1,23 +1,23 @@
 /* Casts a ray through a snapshot: its pieces, their solid models and its terrain.
  *
- * The ray is followed in intervals of growing length, and each interval asks the grid for the pieces under it. A
- * piece is tested once, in the interval in which the ray enters its bounds. Each hit shortens the range, so the
- * search ends with the interval that holds the nearest. */
+ * The ray is followed from region to region, and each hit shortens its range, so it builds only the regions that it
+ * passes. A long ray meets the terrain before it goes on past the nearest, or it would go on under the ground. */
 #include "base/error.h"
 #include "world/query/hit.h"
 #include "world/query/ray_tree.h"
+#include "world/regions/walks.h"
 
 /* Metres: no two things lie further apart. */
 #define LONGEST_RANGE (8 * WBM_MAX_COORDINATE)
-/* Each interval of a ray is this much longer than the last, so that a ray into the sky takes few. */
-#define INTERVAL_GROWTH 1.25
 
 typedef struct ray_query {
     const wbm_snapshot *snapshot;
     wbm_ray ray;
-    double interval[2]; /* A piece is tested in the interval in which the ray enters its bounds. */
-    double range;       /* Shrinks to each hit. */
-    const wbm_bound_piece *piece;
+    double range;                 /* Shrinks to each hit. */
+    const wbm_bound_piece *piece; /* Held. */
+    wbm_line_crossings edges[2];  /* Of the regions. */
+    double passed;                /* All that lies nearer has been tried. */
+    size_t steps;
     wbm_hit *hit;
 } ray_query;
 
@@ -92,49 +92,97 @@ static wbm_mesh_point point_hit(const wbm_bound_piece *piece, const wbm_ray_hit 
     return wbm_mesh_point_between(ray_hit->part->slot, normals, places, ray_hit->weights);
 }
 
-static bool cast_piece(void *user, void *object) {
+static wbm_status cast_piece(void *user, const wbm_bound_piece *piece, wbm_error *error) {
     ray_query *cast = user;
-    const wbm_bound_piece *piece = object;
-    const double entry = wbm_ray_enter(&cast->ray, piece->piece.bounds, cast->range);
-    if (entry < cast->interval[0] || entry >= cast->interval[1]) return true;
-    if (!cast_copies(cast, piece)) return false;
-    if (!piece->mesh || wbm_ray_enter(&cast->ray, piece->mesh->bounds, cast->range) > cast->range) return true;
+    if (wbm_ray_enter(&cast->ray, piece->piece.bounds, cast->range) > cast->range) return WBM_OK;
+    if (!cast_copies(cast, piece)) return wbm_fail_memory(error);
+    if (!piece->mesh || wbm_ray_enter(&cast->ray, piece->mesh->bounds, cast->range) > cast->range) return WBM_OK;
     double reached = cast->range;
     wbm_ray_hit ray_hit;
     if (!wbm_ray_cast_mesh(cast->snapshot->context->allocator, &cast->ray, piece->mesh, &reached, &ray_hit))
-        return false;
+        return wbm_fail_memory(error);
     if (!ray_hit.part || (reached == cast->range && cast->piece && !wbm_piece_precedes(piece, cast->piece)))
-        return true;
+        return WBM_OK;
     cast->range = reached;
-    cast->piece = piece;
+    wbm_drop(cast->piece);
+    cast->piece = wbm_hold(piece);
     const wbm_mesh_point point = point_hit(piece, &ray_hit);
     wbm_hit_piece(cast->hit, cast->snapshot, piece, &point, wbm_along(cast->ray.from, cast->ray.direction, reached));
     if (ray_hit.part->kind != WBM_MESH_SURFACE) cast->hit->lane = NULL;
     cast->hit->distance = reached;
     const wbm_vec3 face = wbm_ray_hit_normal(piece->mesh, &ray_hit, NULL);
     if (wbm_dot(face, cast->ray.direction) > 0) cast->hit->normal = wbm_scale(cast->hit->normal, -1);
-    return true;
+    return WBM_OK;
 }
 
-static bool cast_pieces(ray_query *cast) {
-    const wbm_table *grid = &cast->snapshot->pieces;
+static wbm_status cast_between(ray_query *cast, double near, double far, wbm_error *error) {
     const wbm_ray *ray = &cast->ray;
-    const double pace = wbm_max(wbm_xz_length(wbm_xz_of(ray->direction)), 1 / LONGEST_RANGE);
-    double cells = 1;
-    while (cast->interval[1] <= cast->range) {
-        /* Once an interval would cover more cells than there are, one walk of the grid serves for all the rest. */
-        cast->interval[0] = cast->interval[1];
-        cast->interval[1] =
-            cells * cells > (double)grid->count ? INFINITY : cast->interval[0] + cells * WBM_GRID_CELL / pace;
-        cells *= INTERVAL_GROWTH;
-        wbm_bounds crossed = WBM_NO_BOUNDS;
-        for (int end = 0; end < 2; end++)
-            crossed = wbm_bounds_with(crossed,
-                                      wbm_along(ray->from, ray->direction, wbm_min(cast->interval[end], cast->range)));
-        if (!wbm_grid_visit(grid, wbm_area_grown(wbm_area_of(crossed), 2 * WBM_ON_SURFACE), cast_piece, cast))
-            return false;
+    const wbm_area crossed = wbm_area_grown(wbm_area_between(wbm_xz_of(wbm_along(ray->from, ray->direction, near)),
+                                                             wbm_xz_of(wbm_along(ray->from, ray->direction, far))),
+                                            2 * WBM_ON_SURFACE);
+    /* The middle tells which region it is: the ends lie on edges. */
+    const wbm_region_place place = wbm_region_at(wbm_xz_of(wbm_along(ray->from, ray->direction, (near + far) / 2)));
+    const wbm_region_layer last = cast->snapshot->decor.models.count ? WBM_DECOR_LAYER : WBM_ROAD_LAYER;
+    for (wbm_region_layer layer = WBM_ROAD_LAYER; layer <= last; layer++) {
+        wbm_region_slot *slot = wbm_region_slot_at(cast->snapshot, layer, place);
+        if (!slot) continue;
+        const wbm_region *region = NULL;
+        WBM_TRY(wbm_region_enter(cast->snapshot, slot, &region, error));
+        const wbm_status status = wbm_visit_region_pieces(region, crossed, cast_piece, cast, error);
+        wbm_region_leave(slot);
+        WBM_TRY(status);
     }
-    return true;
+    return WBM_OK;
+}
+
+/* How far along the ray it first touches a region that has a slot and that it has not passed, or infinity. */
+static double next_region(const ray_query *cast) {
+    double nearest = INFINITY;
+    wbm_table_cursor cursor = {0};
+    const wbm_ray rest =
+        wbm_ray_make(wbm_along(cast->ray.from, cast->ray.direction, cast->passed), cast->ray.direction);
+    for (const wbm_table_entry *entry; (entry = wbm_table_next(&cast->snapshot->regions[WBM_DECOR_LAYER], &cursor));) {
+        const wbm_area area = wbm_region_area(((const wbm_region_slot *)entry->object)->place);
+        const wbm_bounds box = {{area.x0, -LONGEST_RANGE, area.z0}, {area.x1, LONGEST_RANGE, area.z1}};
+        nearest = wbm_min(nearest, wbm_ray_enter(&rest, box, cast->range));
+    }
+    return cast->passed + nearest;
+}
+
+static void start_at(ray_query *cast, double distance) {
+    const wbm_vec3 from = wbm_scale(cast->ray.from, 1 / WBM_REGION_SIZE),
+                   rate = wbm_scale(cast->ray.direction, 1 / WBM_REGION_SIZE);
+    cast->edges[0] = wbm_line_crossings_from(from.x, rate.x, distance);
+    cast->edges[1] = wbm_line_crossings_from(from.z, rate.z, distance);
+    cast->passed = distance;
+    cast->steps = 0;
+}
+
+/* Through each region that it enters within `limit`. */
+static wbm_status cast_pieces(ray_query *cast, double limit, wbm_error *error) {
+    do {
+        const double near = cast->passed;
+        cast->passed = wbm_pass_line(cast->edges, 2, cast->range);
+        WBM_TRY(cast_between(cast, near, cast->passed, error));
+        /* Once it has taken more steps than there are regions, one walk of those skips the empty ones. */
+        if (++cast->steps <= cast->snapshot->regions[WBM_DECOR_LAYER].count + 8) continue;
+        const double next = next_region(cast);
+        start_at(cast, wbm_clamp(next - WBM_REGION_SIZE, cast->passed, wbm_max(cast->range, cast->passed)));
+    } while (cast->passed < wbm_min(cast->range, limit));
+    return WBM_OK;
+}
+
+static wbm_status cast_all(ray_query *cast, wbm_error *error) {
+    start_at(cast, 0);
+    WBM_TRY(cast_pieces(cast, WBM_REGION_SIZE, error));
+    wbm_hit land, *hit = cast->hit;
+    WBM_TRY(wbm_land_raycast(cast->snapshot, cast->ray.from, cast->ray.direction, cast->range, &land, error));
+    if (land.found) cast->range = wbm_min(cast->range, land.distance + WBM_ON_SURFACE);
+    if (cast->passed < cast->range) WBM_TRY(cast_pieces(cast, INFINITY, error));
+    if (!land.found || (hit->found && land.distance >= hit->distance - WBM_ON_SURFACE))
+        return hit->found ? wbm_land_flood(cast->snapshot, hit, error) : WBM_OK;
+    *hit = land;
+    return WBM_OK;
 }
 
 wbm_status wbm_snapshot_raycast(const wbm_snapshot *snapshot, wbm_vec3 from, wbm_vec3 direction, double range,
@@ -142,13 +190,7 @@ wbm_status wbm_snapshot_raycast(const wbm_snapshot *snapshot, wbm_vec3 from, wbm
     *hit = (wbm_hit){0};
     WBM_TRY(check_ray(from, &direction, &range, error));
     ray_query cast = {snapshot, wbm_ray_make(from, direction), .range = range, .hit = hit};
-    if (!cast_pieces(&cast)) return wbm_fail_memory(error);
-    wbm_hit land;
-    WBM_TRY(wbm_land_raycast(snapshot, from, direction, cast.range, &land, error));
-    if (land.found && (!hit->found || land.distance < hit->distance - WBM_ON_SURFACE)) {
-        *hit = land;
-    } else if (hit->found) {
-        hit->water_depth = wbm_land_water_depth(snapshot, hit->position);
-    }
-    return WBM_OK;
+    const wbm_status status = cast_all(&cast, error);
+    wbm_drop(cast.piece);
+    return status;
 }

@@ -4,6 +4,7 @@
 #include "world/land/sites.h"
 #include "world/query/hit.h"
 #include "world/query/ray_tree.h"
+#include "world/regions/walks.h"
 
 /* Faces of a deck or a portal in the same mesh that a probe passes on its way down, at most. */
 enum { MOST_PASSED = 16 };
@@ -17,19 +18,19 @@ static bool has_wall_at(const wbm_footprint *footprint, wbm_xz place) {
 }
 
 /* False when out of memory. */
-static bool probe_structures(const wbm_snapshot *snapshot, const wbm_bound_piece *piece, wbm_xz place, wbm_hit *hit) {
+static bool probe_structures(const wbm_bound_piece *piece, wbm_xz place, wbm_hit *hit) {
     wbm_vec3 from = wbm_xz_at(place, piece->mesh->bounds.high.y + 1);
     for (int passed = 0; passed < MOST_PASSED && from.y > hit->position.y; passed++) {
         const wbm_ray ray = wbm_ray_make(from, (wbm_vec3){0, -1, 0});
         double depth = from.y - hit->position.y;
         wbm_ray_hit ray_hit;
-        if (!wbm_ray_cast_mesh(snapshot->context->allocator, &ray, piece->mesh, &depth, &ray_hit)) return false;
+        if (!wbm_ray_cast_mesh(piece->context->allocator, &ray, piece->mesh, &depth, &ray_hit)) return false;
         if (!ray_hit.part) break;
         from.y -= depth;
         if (ray_hit.part->slot == WBM_SLOT_WALL || ray_hit.part->slot == WBM_SLOT_BACKFILL) {
             *hit =
                 (wbm_hit){.found = true, .position = from, .normal = wbm_ray_hit_normal(piece->mesh, &ray_hit, NULL)};
-            wbm_hit_set_material(hit, snapshot->context->registry, piece->piece.materials[ray_hit.part->slot]);
+            wbm_hit_set_material(hit, piece->context->registry, piece->piece.materials[ray_hit.part->slot]);
             break;
         }
         from.y -= 2 * WBM_ON_SURFACE;
@@ -37,14 +38,19 @@ static bool probe_structures(const wbm_snapshot *snapshot, const wbm_bound_piece
     return true;
 }
 
-wbm_status wbm_land_probe_walls(const wbm_snapshot *snapshot, wbm_hit *hit, wbm_error *error) {
+static wbm_status probe_region(void *user, const wbm_region *region, wbm_error *error) {
+    wbm_hit *hit = user;
     const wbm_xz place = wbm_xz_of(hit->position);
-    const wbm_table_run run = wbm_grid_at(&snapshot->land.landscape.footprints, place.x, place.z);
-    for (size_t i = 0; i < run.count; i++) {
-        const wbm_footprint *footprint = run.entries[i].object;
-        if (has_wall_at(footprint, place) &&
-            !probe_structures(snapshot, wbm_structures_of(&snapshot->land, footprint), place, hit))
+    for (size_t i = 0; i < region->placed.count; i++) {
+        const wbm_placed_works *placed = region->placed.items[i];
+        if (placed->works && has_wall_at(&placed->works->footprint, place) &&
+            !probe_structures(placed->structures, place, hit))
             return wbm_fail_memory(error);
     }
     return WBM_OK;
+}
+
+wbm_status wbm_land_probe_walls(const wbm_snapshot *snapshot, wbm_hit *hit, wbm_error *error) {
+    return wbm_visit_regions_in(snapshot, WBM_ROAD_LAYER, wbm_area_around(wbm_xz_of(hit->position), 0), probe_region,
+                                hit, error);
 }

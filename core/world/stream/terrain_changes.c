@@ -2,18 +2,22 @@
  *
  * A tile is a function of the terrain, the seed, and the footprints, pads and waters that bear on it, each with its
  * slot in the palette. So it can differ only within the influence of one that a single snapshot has, or whose slot has
- * moved. The tables that the two share are never looked at, unless the palette has changed. */
+ * moved. The regions and tables that the two share are never looked at, unless the palette has changed. */
 #include "wayberm/changes.h"
 
 #include "base/error.h"
+#include "world/land/sites.h"
+#include "world/regions/walks.h"
 #include "world/snapshot.h"
 
 typedef struct comparison {
+    const wbm_snapshot *snapshots[2]; /* Its own, and the other. */
     const wbm_landscape *own, *other;
     int level;
     void (*visit)(void *user, wbm_area area);
     void *user;
     bool has_new_sea;
+    const wbm_region *region; /* Its own, that is being compared. */
 } comparison;
 
 /* By content, so that a reloaded scene has the same terrain. */
@@ -34,9 +38,36 @@ static bool is_same_terrain(const wbm_landscape *first, const wbm_landscape *sec
     return true;
 }
 
-static void tell_footprint(void *user, void *footprint) {
+static bool has_footprint(const comparison *work, const wbm_region *other, const wbm_footprint *footprint) {
+    for (size_t i = 0; other && i < other->placed.count; i++) {
+        const wbm_works *works = other->placed.items[i]->works;
+        if (works && works->footprint.hash == footprint->hash &&
+            wbm_earth_slot(work->other, &works->footprint) == wbm_earth_slot(work->own, footprint))
+            return true;
+    }
+    return false;
+}
+
+/* `other` may be NULL. */
+static wbm_status tell_footprints(void *user, const wbm_region *other, wbm_error *error) {
+    (void)error;
     const comparison *work = user;
-    work->visit(work->user, wbm_footprint_influence(work->own->terrain, footprint, work->level));
+    for (size_t i = 0; i < work->region->placed.count; i++) {
+        const wbm_placed_works *placed = work->region->placed.items[i];
+        if (placed->works && wbm_is_same_region(wbm_region_at(placed->piece->binding.anchor), work->region->place) &&
+            !has_footprint(work, other, &placed->works->footprint))
+            work->visit(work->user,
+                        wbm_footprint_influence(work->own->terrain, &placed->works->footprint, work->level));
+    }
+    return WBM_OK;
+}
+
+static wbm_status compare_region(void *user, wbm_region_slot *slot, const wbm_region *region, wbm_error *error) {
+    comparison *work = user;
+    work->region = region;
+    wbm_region_slot *twin = wbm_region_slot_at(work->snapshots[1], WBM_ROAD_LAYER, slot->place);
+    return twin ? wbm_visit_region(work->snapshots[1], twin, tell_footprints, work, error)
+                : tell_footprints(work, NULL, error);
 }
 
 static void tell_pad(void *user, const wbm_table_entry *entry) {
@@ -54,12 +85,6 @@ static void tell_lake(void *user, const wbm_table_entry *entry) {
     work->visit(work->user, wbm_area_grown(((const wbm_plot *)entry->object)->area, work->own->terrain->cell));
 }
 
-static bool tell_moved_earth(void *user, void *footprint) {
-    const comparison *work = user;
-    if (wbm_earth_slot(work->own, footprint) != wbm_earth_slot(work->other, footprint)) tell_footprint(user, footprint);
-    return true;
-}
-
 static size_t slot_of_pad(const wbm_landscape *landscape, const wbm_plot *pad) {
     for (size_t slot = landscape->terrain->layer_count + 1; slot < landscape->plots->material_count; slot++) {
         if (landscape->plots->palette[slot].id == pad->surface.material.id) return slot;
@@ -75,9 +100,17 @@ static bool have_slots_moved(const wbm_tile_palette *a, const wbm_tile_palette *
     return false;
 }
 
-static void tell_moved_slots(comparison *work) {
-    if (!have_slots_moved(&work->own->palette, &work->other->palette)) return;
-    wbm_grid_visit(&work->own->footprints, wbm_area_around((wbm_xz){0}, INFINITY), tell_moved_earth, work);
+static wbm_status compare_roads(comparison *work, bool have_moved, wbm_error *error) {
+    wbm_slot_list slots = {0};
+    const wbm_snapshot *own = work->snapshots[0];
+    wbm_status status =
+        wbm_list_extra_slots(own, have_moved ? NULL : work->snapshots[1], WBM_ROAD_LAYER, &slots, error);
+    if (status == WBM_OK) status = wbm_stream_regions(own, slots, compare_region, work, error);
+    WBM_ARRAY_FREE(own->context->allocator, &slots);
+    return status;
+}
+
+static void tell_moved_pads(comparison *work) {
     wbm_table_cursor cursor = {0};
     for (const wbm_table_entry *entry; (entry = wbm_table_next(&work->own->plots->pads.by_id, &cursor));) {
         if (slot_of_pad(work->own, entry->object) != slot_of_pad(work->other, entry->object)) tell_pad(work, entry);
@@ -103,16 +136,18 @@ wbm_status wbm_snapshot_visit_terrain_changes(const wbm_snapshot *before, const 
     const wbm_landscape *earlier = before ? &before->land.landscape : &none;
     const wbm_landscape *later = after ? &after->land.landscape : &none;
     if (!earlier->terrain && !later->terrain) return WBM_OK;
-    comparison both[] = {{earlier, later, level, visit, user}, {later, earlier, level, visit, user}};
+    comparison both[] = {{{before, after}, earlier, later, level, visit, user},
+                         {{after, before}, later, earlier, level, visit, user}};
     if (!earlier->terrain || !later->terrain || differs_everywhere(both)) {
         visit(user, wbm_area_around((wbm_xz){0}, INFINITY));
         return WBM_OK;
     }
+    const bool have_moved = have_slots_moved(&earlier->palette, &later->palette);
     for (comparison *work = both; work < both + 2; work++) {
-        wbm_grid_visit_extra(&work->own->footprints, &work->other->footprints, tell_footprint, work);
+        WBM_TRY(compare_roads(work, have_moved && work == both, error));
         wbm_table_visit_extra(&work->own->plots->pads.by_id, &work->other->plots->pads.by_id, tell_pad, work);
         visit_extra_waters(work, tell_lake);
     }
-    tell_moved_slots(both);
+    if (have_moved) tell_moved_pads(both);
     return WBM_OK;
 }

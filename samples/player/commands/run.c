@@ -103,7 +103,7 @@ static double timeout(session *state, const wbm_frame *frame) {
     const bool counted = view->app->opts->frames.set && (view->shown || view->failure);
     if (state->moving || ripples || counted || view->statistics || !wbm_renderer_stats(state->renderer).complete)
         return 0;
-    const bool has_signals = frame->snapshot && wbm_snapshot_signal_head_count(frame->snapshot);
+    const bool has_signals = frame->snapshot && wbm_snapshot_has_signals(frame->snapshot);
     if (has_signals || reloader_is_slow(state->loader)) return SWEEP_SECONDS;
     return view->notice ? fmax(view->notice_until - wbm_clock_now(), MIN_FRAME_SECONDS) : INFINITY;
 }

@@ -222,7 +222,7 @@ wbm_camera overview_of(const wbm_snapshot *snapshot, double aspect) {
     subject seen = {snapshot, wbm_context_registry(wbm_snapshot_context(snapshot)),
                     wbm_snapshot_palette(snapshot).cell};
     while (seen.cell > 0 && ldexp(seen.cell * WBM_TILE_CELLS, seen.level) < MAX_REACH / 2) seen.level++;
-    wbm_snapshot_visit_pieces_in(snapshot, area_to_sample(snapshot), sample_piece, &seen);
+    wbm_snapshot_visit_pieces_in(snapshot, area_to_sample(snapshot), sample_piece, &seen, NULL);
     if (!seen.points.count) sample_land(&seen);
     narrow(&seen);
     const wbm_camera camera = choose_view(&seen, aspect);

@@ -12,6 +12,7 @@ void wbm_gltf_contents_free(wbm_gltf_contents *contents) {
     WBM_ARRAY_FREE(allocator, &contents->instances);
     WBM_ARRAY_FREE(allocator, &contents->lights);
     WBM_ARRAY_FREE(allocator, &contents->waters);
+    for (size_t i = 0; i < contents->pieces.count; i++) wbm_piece_release(contents->pieces.items[i].piece);
     WBM_ARRAY_FREE(allocator, &contents->pieces);
 }
 
@@ -63,7 +64,7 @@ static uint64_t geometry_of(const wbm_registry *registry, const wbm_piece *piece
 bool wbm_gltf_list_piece(wbm_gltf_contents *contents, const wbm_piece *piece, uint64_t key) {
     wbm_context *context = wbm_snapshot_context(contents->snapshot);
     const wbm_listed_piece listed = {piece, geometry_of(wbm_context_registry(context), piece), key};
-    return WBM_PUSH(wbm_context_allocator(context), &contents->pieces, listed);
+    return WBM_PUSH(wbm_context_allocator(context), &contents->pieces, listed) && wbm_piece_retain(piece);
 }
 
 static int compare_pieces(const void *left, const void *right) {

@@ -11,7 +11,7 @@ typedef struct wbm_listed_piece {
     uint64_t key;      /* Of all that is written for it; 0 outside a tiled export. */
 } wbm_listed_piece;
 
-/* It borrows all that it lists. */
+/* It retains its pieces, and borrows all else that it lists. */
 typedef struct wbm_gltf_contents {
     const wbm_snapshot *snapshot;
     wbm_area whole; /* Of the export. */

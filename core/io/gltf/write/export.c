@@ -32,7 +32,7 @@ static bool list_all(listing *list, const wbm_export_desc *desc) {
         if (wbm_areas_touch(wbm_gltf_water_area(water), desc->area) && !WBM_PUSH(allocator, &contents->waters, water))
             return false;
     }
-    wbm_snapshot_visit_pieces_in(contents->snapshot, desc->area, list_piece, list);
+    if (wbm_snapshot_visit_pieces_in(contents->snapshot, desc->area, list_piece, list, NULL) != WBM_OK) return false;
     wbm_gltf_sort_pieces(contents);
     return list->is_whole;
 }

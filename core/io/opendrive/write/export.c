@@ -64,8 +64,11 @@ static int compare_roads(const void *first, const void *second) {
 static void list_roads(export_job *job) {
     wbm_table_cursor cursor = {0};
     for (const wbm_table_entry *entry; (entry = wbm_table_next(&job->exporter.world.network->roads, &cursor));) {
-        const wbm_built_road *road = entry->object;
-        if (wbm_areas_touch(road->aligned->area, job->desc.area)) WBM_APPEND(&job->arena, &job->roads, road);
+        const wbm_aligned_road *road = ((const wbm_planned_road *)entry->object)->aligned;
+        if (!wbm_areas_touch(road->area, job->desc.area)) continue;
+        const wbm_built_road *built =
+            wbm_required(&job->arena, wbm_network_built_road(job->exporter.world.network, road->id));
+        WBM_APPEND(&job->arena, &job->roads, built);
     }
     wbm_sort((void *)job->roads.items, job->roads.count, sizeof *job->roads.items, compare_roads);
 }

@@ -149,7 +149,7 @@ static wbm_status take_squares(void *user, wbm_error *error) {
 static wbm_status list_squares(planner *work, wbm_error *error) {
     wbm_tiling *tiling = work->tiling;
     if (wbm_snapshot_palette(tiling->snapshot).cell == 0 && !tiling->seas.count) {
-        wbm_snapshot_visit_pieces_in(tiling->snapshot, tiling->desc.area, list_square_of_piece, work);
+        WBM_TRY(wbm_snapshot_visit_pieces_in(tiling->snapshot, tiling->desc.area, list_square_of_piece, work, error));
     } else if (work->has_default_area) {
         WBM_TRY(wbm_snapshot_visit_coverage(tiling->snapshot, list_area, work, error));
     } else {
@@ -243,7 +243,8 @@ wbm_status wbm_tiling_contents(const wbm_tiling *tiling, wbm_square square, wbm_
         if (!take_item(allocator, &tiling->items.items[i], contents)) return wbm_fail_memory(error);
     }
     piece_search search = {tiling, square, contents, true};
-    wbm_snapshot_visit_pieces_in(tiling->snapshot, wbm_area_grown(area, SEARCH_MARGIN), take_piece, &search);
+    WBM_TRY(wbm_snapshot_visit_pieces_in(tiling->snapshot, wbm_area_grown(area, SEARCH_MARGIN), take_piece, &search,
+                                         error));
     wbm_gltf_sort_pieces(contents);
     return search.is_whole ? WBM_OK : wbm_fail_memory(error);
 }
