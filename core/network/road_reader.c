@@ -3,7 +3,8 @@
 #include "network/road_reader.h"
 
 static bool holds(const wbm_road_reader *reader, wbm_range range) {
-    return wbm_range_holds(range, wbm_on_lap_of(reader->road->aligned->alignment, range, reader->s));
+    const double s = wbm_on_lap_of(reader->road->aligned->alignment, range, reader->s);
+    return s >= range.from && s <= range.to;
 }
 
 static bool is_on_link(wbm_road_reader *reader) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/map.h"
+#include "network/heights/couplings.h"
 #include "network/network.h"
 
 /* A road that the update has looked at. */
@@ -31,6 +32,7 @@ typedef struct wbm_update {
     WBM_ARRAY(wbm_road_work *) roads;
     WBM_ARRAY(wbm_dirty_range) dirty_ranges;
 
+    wbm_couplings couplings; /* Of the claim that is being judged. */
     WBM_ARRAY(wbm_tie) ties; /* Of the node that is being planned. */
 } wbm_update;
 

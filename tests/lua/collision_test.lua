@@ -72,7 +72,7 @@ test("a car passes a post that it misses by a hand's breadth", function()
 end)
 
 test("every stock tree, post, piece of furniture, building and car stops a car, and names itself", function()
-  local soft = "bush shrub tuft daisies buttercups stone wheel walker walker_body walker_leg"
+  local soft = "bush shrub tuft daisies buttercups stone manhole wheel walker walker_body walker_leg"
   local world = plain()
   local car = vehicle.new(world)
   for name, model in pairs(stock.models) do

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "network/claims.h"
+#include "network/heights/couplings.h"
 
 /* Metres: a longer link leaves each of its nodes enough road of its own. */
 #define WBM_LONGEST_TYING_LINK 120.0
@@ -46,8 +47,9 @@ typedef struct wbm_height_group {
 /* Whether a claim's road carries on at both ends of it, itself or as another road. */
 bool wbm_claim_goes_through(const wbm_claim *claim);
 
-/* Whether a claim's road may be too steep or bend too sharply, if it alone gives way to those that it meets. */
-bool wbm_claim_is_strained(wbm_arena *scratch, const wbm_claim *claim);
+/* Whether a claim's road may be too steep or bend too sharply, if it alone gives way to those that it meets. `list` is
+ * only room in `scratch`, which the next call may use again. */
+bool wbm_claim_is_strained(wbm_arena *scratch, wbm_couplings *list, const wbm_claim *claim);
 
 /* Gives a count on the solution, which is that of a living node if one has an equal group. Any thread. */
 wbm_status wbm_group_solve(wbm_context *context, const wbm_height_group *group, const wbm_group_solution **solution,

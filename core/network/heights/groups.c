@@ -48,7 +48,7 @@ static graph_node *node_of(wbm_update *update, wbm_claim *seed) {
         const wbm_claim *claim = node->claims.items[i];
         const wbm_vec3 start = wbm_path_at(&alignment_of(claim)->path, claim->range.from).position;
         node->corner = (wbm_xz){wbm_min(node->corner.x, start.x), wbm_min(node->corner.z, start.z)};
-        node->is_strained = node->is_strained || wbm_claim_is_strained(&update->arena, claim);
+        node->is_strained = node->is_strained || wbm_claim_is_strained(&update->arena, &update->couplings, claim);
         for (size_t k = 0; k < claim->contacts.count; k++) {
             const wbm_contact_side own = claim->contacts.items[k];
             wbm_claim *other = wbm_claim_holding(update, (wbm_contact_side){own.contact, !own.side});

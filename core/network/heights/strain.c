@@ -46,18 +46,17 @@ static bool gives_way(wbm_contact_side own) {
     return own.contact->tie_count != 1 || tie->is_end[own.side] || !tie->is_end[!own.side];
 }
 
-bool wbm_claim_is_strained(wbm_arena *scratch, const wbm_claim *claim) {
+bool wbm_claim_is_strained(wbm_arena *scratch, wbm_couplings *list, const wbm_claim *claim) {
     double gap = 0, turn = 0, taken = 0;
-    wbm_couplings list = {0};
     for (size_t i = 0; i < claim->contacts.count; i++) {
         const wbm_contact_side own = claim->contacts.items[i];
         if (!gives_way(own) || own.contact->kind == WBM_CONTACT_DECLARED) continue;
-        list.count = 0;
-        wbm_couple_ties(scratch, own.contact, &list);
-        if (!list.count || wbm_range_length(own.contact->ranges[own.side]) > SHORT_CONTACT)
-            wbm_couple_ground(scratch, own.contact, SHORT_CONTACT / 2, &list);
-        for (size_t k = 0; k < list.count; k++) {
-            const wbm_coupled_place *here = &list.items[k].on[own.side], *there = &list.items[k].on[!own.side];
+        list->count = 0;
+        wbm_couple_ties(scratch, own.contact, list);
+        if (!list->count || wbm_range_length(own.contact->ranges[own.side]) > SHORT_CONTACT)
+            wbm_couple_ground(scratch, own.contact, SHORT_CONTACT / 2, list);
+        for (size_t k = 0; k < list->count; k++) {
+            const wbm_coupled_place *here = &list->items[k].on[own.side], *there = &list->items[k].on[!own.side];
             const double grade = wbm_xz_dot(there->gradient, here->forward);
             gap = wbm_max(gap, fabs(there->height - here->height));
             turn = wbm_max(turn, fabs(grade - wbm_xz_dot(here->gradient, here->forward)));
