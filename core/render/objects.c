@@ -9,15 +9,10 @@
 /* Metres that such a lamp is taken to light, at most. */
 #define SIGNAL_GLOW 30.0f
 
-typedef struct lamp_listing {
-    wbm_renderer *renderer;
-    wbm_junction junction;
-} lamp_listing;
-
 static void list_lamp(void *user, const wbm_signal_head *head) {
-    const lamp_listing *work = user;
-    if (head->lamp.id && head->junction.id == work->junction.id)
-        WBM_GPU_PUSH(&work->renderer->gpu, &work->renderer->objects.lamps, (wbm_instance){head->lamp, head->transform});
+    wbm_renderer *renderer = user;
+    if (head->lamp.id)
+        WBM_GPU_PUSH(&renderer->gpu, &renderer->objects.lamps, (wbm_instance){head->lamp, head->transform});
 }
 
 static bool has_lamps_in_sight(const wbm_renderer *renderer, wbm_bounds bounds) {
@@ -25,7 +20,6 @@ static bool has_lamps_in_sight(const wbm_renderer *renderer, wbm_bounds bounds) 
     return wbm_view_aabb_distance(&box) < SIGNAL_RANGE && wbm_viewpoint_sees_within(&renderer->view, box, SIGNAL_GLOW);
 }
 
-/* Only at the junctions that have arrived, since asking for any other would build it on this thread. */
 static void list_lamps(wbm_renderer *renderer) {
     const wbm_road_view_frame *shown = &renderer->shown;
     renderer->objects.lamps.count = 0;
@@ -36,9 +30,8 @@ static void list_lamps(wbm_renderer *renderer) {
         for (size_t i = 0; i < cell->piece_count; i++) {
             const wbm_piece *piece = cell->pieces[i]->piece;
             if (!piece->junction.id || !piece->instance_count || !has_lamps_in_sight(renderer, piece->bounds)) continue;
-            const wbm_area area = wbm_area_of(piece->bounds);
-            wbm_snapshot_visit_signal_heads(shown->snapshot, &area, renderer->frame->world_time, list_lamp,
-                                            &(lamp_listing){renderer, piece->junction}, wbm_gpu_error(&renderer->gpu));
+            wbm_snapshot_visit_piece_signal_heads(shown->snapshot, piece, renderer->frame->world_time, list_lamp,
+                                                  renderer, wbm_gpu_error(&renderer->gpu));
         }
     }
 }

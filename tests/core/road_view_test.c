@@ -203,6 +203,47 @@ static void a_road_and_its_cutting_show_in_one_frame_and_nothing_else_arrives_ag
     }
 }
 
+static void a_reload_of_the_same_scene_hands_over_nothing(void **state) {
+    country *land = *state;
+    host h;
+    open_host(&h, land, (wbm_road_view_desc){0});
+    size_t arrivals = 0;
+    for (int load = 0; load < 2; load++) {
+        arrivals = h.arrivals;
+        country_new_world(land, (wbm_world_desc){0});
+        lay_street(land, 4000);
+        town_grid(land, 2, 150, 5);
+        do update(&h, (wbm_vec3){0, 20, 0});
+        while (!h.frame.settled);
+    }
+    assert_true(arrivals > 0);
+    assert_int_equal(h.arrivals, arrivals);
+    close_host(&h);
+}
+
+static void memory_stays_flat_over_a_flight_of_100_km(void **state) {
+    country *land = *state;
+    country_open(land, (wbm_context_desc){.workers = 2, .road_budget = 1 << 20});
+    lay_street(land, 1e5);
+    host h;
+    open_host(&h, land, (wbm_road_view_desc){.range = 4000});
+    long first = 0;
+    size_t first_held = 0;
+    for (int km = 5; km < 95; km++) {
+        finish(&h, (wbm_vec3){km * 1024, 50, 0});
+        wbm_registry_sweep(land->registry);
+        const long bytes = atomic_load(&land->parts->test.heap.bytes);
+        if (km < 20) {
+            first = bytes > first ? bytes : first;
+            first_held = h.held > first_held ? h.held : first_held;
+        }
+        /* What is remembered of the regions that were evicted is a small part of it. */
+        assert_true(bytes < first + first / 4 && h.held < first_held + first_held / 4);
+    }
+    assert_true(h.arrivals > 10 * first_held);
+    close_host(&h);
+}
+
 /* Straight roads of 210 km in all, of which one runs at a slant past the camera. */
 static void a_large_world_has_no_gap_where_real_pieces_meet_those_of_the_plan(void **state) {
     country *land = *state;
@@ -309,6 +350,8 @@ int main(void) {
         country_test(a_camera_that_hovers_at_a_threshold_rebuilds_nothing),
         country_test(what_is_far_above_the_roads_is_whole_when_the_camera_is_near_it),
         country_test(a_road_and_its_cutting_show_in_one_frame_and_nothing_else_arrives_again),
+        country_test(a_reload_of_the_same_scene_hands_over_nothing),
+        country_test(memory_stays_flat_over_a_flight_of_100_km),
         country_test(a_large_world_has_no_gap_where_real_pieces_meet_those_of_the_plan),
         country_test(an_update_builds_nothing_while_there_are_workers),
         country_test(a_piece_that_the_host_refuses_is_offered_again),

@@ -146,5 +146,12 @@ WBM_API wbm_status wbm_snapshot_visit_signal_heads(const wbm_snapshot *snapshot,
                                                    void (*visit)(void *user, const wbm_signal_head *head), void *user,
                                                    wbm_error *error);
 
+/** The same for the heads that stand in one piece, which is the snapshot's or equal to one that is. It builds no mesh,
+ * so it suits the frames of a view of roads. A piece above level 0 has none. */
+WBM_API wbm_status wbm_snapshot_visit_piece_signal_heads(const wbm_snapshot *snapshot, const wbm_piece *piece,
+                                                         double time,
+                                                         void (*visit)(void *user, const wbm_signal_head *head),
+                                                         void *user, wbm_error *error);
+
 WBM_END_DECLS
 #endif

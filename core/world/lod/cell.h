@@ -34,11 +34,6 @@ static inline bool wbm_is_far_level(const wbm_snapshot *snapshot, int level) {
     return level >= WBM_FIRST_FAR_LEVEL && wbm_snapshot_is_large(snapshot);
 }
 
-/* What decides its region. */
-static inline wbm_xz wbm_piece_middle(const wbm_piece *piece) {
-    return wbm_xz_of(wbm_between(piece->bounds.low, piece->bounds.high, 0.5));
-}
-
 /* The far level's cell on a side of one of the level below. */
 static inline wbm_tile_place wbm_cell_beside(wbm_tile_place place, unsigned side) {
     const int32_t i = place.i + (side & 1 ? (place.i & 1) * 2 - 1 : 0),

@@ -2,6 +2,7 @@
 #include "world/lod/cell.h"
 
 #include "base/error.h"
+#include "world/regions/walks.h"
 
 typedef struct listing {
     const wbm_snapshot *snapshot;
@@ -9,7 +10,7 @@ typedef struct listing {
     bool (*visit)(void *user, const wbm_piece *piece);
     void *user;
     WBM_ARRAY(wbm_tile_place) regions;
-    bool has_stopped, has_failed;
+    bool has_stopped;
 } listing;
 
 static bool visit_if_near(void *user, const wbm_bound_piece *piece) {
@@ -44,18 +45,28 @@ static int compare_places(const void *first, const void *second) {
     return a->j != b->j ? WBM_COMPARE(a->j, b->j) : WBM_COMPARE(a->i, b->i);
 }
 
-static bool note_region(void *user, const wbm_piece *piece) {
+/* Notes the homes of a region's pieces that touch the area. */
+static wbm_status note_homes(void *user, wbm_region_slot *slot, const wbm_region *region, wbm_error *error) {
+    (void)slot;
     listing *work = user;
-    const wbm_xz middle = wbm_piece_middle(piece);
-    const wbm_tile_place region = {0, cell_at(middle.x, 0), cell_at(middle.z, 0)};
-    if (work->regions.count && !compare_places(&work->regions.items[work->regions.count - 1], &region)) return true;
-    work->has_failed = !WBM_PUSH(work->snapshot->context->allocator, &work->regions, region);
-    return !work->has_failed;
+    for (size_t i = 0; i < region->pieces.count; i++) {
+        const wbm_region_piece *own = &region->pieces.items[i];
+        const wbm_tile_place home = {0, own->home.i, own->home.j};
+        const bool is_noted =
+            work->regions.count && !compare_places(&work->regions.items[work->regions.count - 1], &home);
+        if (!is_noted && wbm_areas_touch(own->area, work->area) &&
+            !WBM_PUSH(work->snapshot->context->allocator, &work->regions, home))
+            return wbm_fail_memory(error);
+    }
+    return WBM_OK;
 }
 
 static wbm_status list_regions(listing *work, int level, wbm_error *error) {
-    WBM_TRY(wbm_snapshot_visit_pieces_in(work->snapshot, work->area, note_region, work, error));
-    if (work->has_failed) return wbm_fail_memory(error);
+    wbm_slot_list slots = {0};
+    wbm_status status = wbm_list_slots(work->snapshot, work->area, &slots, error);
+    if (status == WBM_OK) status = wbm_stream_regions(work->snapshot, slots, note_homes, work, error);
+    WBM_ARRAY_FREE(work->snapshot->context->allocator, &slots);
+    WBM_TRY(status);
     const wbm_tile_place *regions = work->regions.items;
     wbm_sort(work->regions.items, work->regions.count, sizeof *regions, compare_places);
     for (size_t k = 0; k < work->regions.count && !work->has_stopped; k++) {

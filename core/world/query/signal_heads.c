@@ -69,3 +69,19 @@ wbm_status wbm_snapshot_visit_signal_heads(const wbm_snapshot *snapshot, const w
                    visit_junction, &work);
     return work.status;
 }
+
+wbm_status wbm_snapshot_visit_piece_signal_heads(const wbm_snapshot *snapshot, const wbm_piece *piece, double time,
+                                                 void (*visit)(void *user, const wbm_signal_head *head), void *user,
+                                                 wbm_error *error) {
+    WBM_TRY(wbm_check_finite(time, "time", error));
+    const wbm_bound_piece *bound = wbm_bound_piece_of(piece);
+    const wbm_planned_node *planned =
+        bound->patch && piece->junction.id ? wbm_table_get(&snapshot->network.identities, piece->junction.id) : NULL;
+    if (!planned || !wbm_node_has_signals(planned)) return WBM_OK;
+    const wbm_road_node *node = wbm_network_node(&snapshot->network, planned);
+    if (!node) return wbm_fail_memory(error);
+    if (node->binding.patch_key != bound->binding.patch_key)
+        return wbm_fail(error, WBM_ERROR_STALE, "piece", "is of a junction that has changed");
+    return list_heads(&(head_listing){snapshot, wbm_lane_world_of(snapshot), time, visit, user, WBM_OK, error}, node,
+                      bound);
+}
