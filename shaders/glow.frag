@@ -5,6 +5,7 @@
 in vec2 place;
 flat in vec4 light_and_gain;
 flat in float pool_range;
+flat in float dither_phase;
 
 out vec4 frag_color;
 
@@ -25,5 +26,7 @@ vec3 halo(float squared) {
 void main() {
     float squared = dot(place, place);
     vec3 color = pool_range > 0.0 ? pool(squared) * light_and_gain.a : halo(squared);
+    // Rounded by chance, since the faint rims of many glows add up to much.
+    color = floor(255.0 * color + 0.999 * fract(255.0 * dither() + dither_phase)) / 255.0;
     frag_color = vec4(color, color.r);
 }

@@ -9,6 +9,7 @@ layout(location = 0) uniform mat4 view_projection;
 out vec2 place;
 flat out vec4 light_and_gain;
 flat out float pool_range; // 0 in a halo.
+flat out float dither_phase;
 
 Light lamp_at(int index) {
 #if NUMBER == 1
@@ -33,7 +34,10 @@ vec3 place_halo(Light lamp, vec2 corner, float distance, float clear) {
     float size = clamp(0.085 * sqrt(counted * seen), 0.05, 2.2), drawn = max(size, LEAST_PIXELS * pixel_size * distance);
     float faded = pow(saturate(size / drawn), 0.3) * clear * saturate(distance - 1.0);
     light_and_gain.rgb = lamp.candela / max(brightest, 1e-6) * pow(saturate(seen), 0.25) * faded * (lamps_on > 0.0 ? lamps_on : 0.6);
-    light_and_gain.a = brightest / max(counted, 1e-6) * min(SUMS_BY / distance, 1.0);
+    // Halos that pile up would burn to white. So they keep more of their colour, and are fainter towards the horizon.
+    light_and_gain.rgb *= mix(vec3(1.0), lamp.candela / max(brightest, 1e-6), summed);
+    float far_gain = 3.2 * sqrt(abs(direction.y) + 0.003) * min(SUMS_BY / distance, 1.0);
+    light_and_gain.a = brightest / max(counted, 1e-6) * mix(1.0, far_gain, summed);
 
     // Drawn nearer than it is, or the lamp's own housing would cut it.
     float nearer = max(1.0 - (0.6 + 0.004 * distance) / distance, 0.3);
@@ -56,6 +60,7 @@ void main() {
     int corner = gl_VertexID % 6 / 3 + gl_VertexID % 3;
     place = vec2(corner & 1, corner >> 1) * 2.0 - 1.0;
     pool_range = 0.0;
+    dither_phase = fract(0.618034 * float(gl_VertexID / 12 % 1024));
     float distance = max(length(lamp.position), 1e-3), clear = 1.0 - haze_share(lamp.position, distance);
     vec3 position = gl_VertexID % 12 < 6 ? place_halo(lamp, place, distance, clear) : place_pool(lamp, place, distance, clear);
     gl_Position = view_projection * vec4(position, 1.0);
