@@ -9,6 +9,8 @@
 #define ROOF_SLANT 0.5
 /* An edge that is longer than so many of a line's widths does not cross it. */
 #define MOST_SKEW 2.0
+/* Indices. A worker wrote the mesh, so none of it is in this thread's cache. */
+enum { LOOK_AHEAD = 48 };
 
 typedef struct packing {
     wbm_arena arena;
@@ -75,10 +77,15 @@ static void measure_paint(wbm_gpu_vertex *vertices, const uint32_t corners[3]) {
 }
 
 static void pack_part(packing *work, const wbm_mesh_part *part) {
+    WBM_ARENA_RESERVE(&work->arena, &work->indices, part->index_count);
     const size_t first_vertex = work->vertices.count, first_index = work->indices.count;
+    const uint32_t *indices = &work->mesh->indices[part->first_index];
+    uint32_t *packed_indices = &work->indices.items[first_index];
+    work->indices.count += part->index_count;
     wbm_float4 low = (wbm_float4){0} + INFINITY, high = -low; /* The fourth lane is not a position's. */
     for (size_t i = 0; i < part->index_count; i++) {
-        const uint32_t index = work->mesh->indices[part->first_index + i];
+        if (i + LOOK_AHEAD < part->index_count) __builtin_prefetch(work->mesh->vertices[indices[i + LOOK_AHEAD]].uv);
+        const uint32_t index = indices[i];
         const wbm_vertex *vertex = &work->mesh->vertices[index];
         if (work->packed_as[index] <= first_vertex) {
             WBM_APPEND(&work->arena, &work->vertices, pack_vertex(vertex, part));
@@ -90,7 +97,7 @@ static void pack_part(packing *work, const wbm_mesh_part *part) {
                 work->cached->roof = wbm_bounds_with(work->cached->roof, position);
             }
         }
-        WBM_APPEND(&work->arena, &work->indices, work->packed_as[index] - 1);
+        packed_indices[i] = work->packed_as[index] - 1;
     }
     /* Paint that has a layer is made of fragments, not of strips, and is never widened. */
     for (size_t i = 0; part->kind == WBM_MESH_MARKING && !part->layer && i < part->index_count; i += 3) {

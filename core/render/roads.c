@@ -59,6 +59,16 @@ wbm_view_listener wbm_roads_listener(wbm_renderer *renderer) {
     return (wbm_view_listener){add_proxy, free_proxy, renderer};
 }
 
+/* A town's pieces do not stay in the cache from frame to frame, and waiting for each in turn is most of the work. */
+static void prefetch_proxies(const wbm_view_cell *cell) {
+    for (size_t k = 0; k < cell->piece_count; k++) __builtin_prefetch(cell->pieces[k]);
+    for (size_t k = 0; k < cell->piece_count; k++) {
+        const wbm_piece_proxy *proxy = cell->pieces[k]->user;
+        __builtin_prefetch(proxy);
+        __builtin_prefetch(&proxy->batches.list);
+    }
+}
+
 float wbm_roads_measure(wbm_renderer *renderer) {
     wbm_roads *roads = &renderer->roads;
     wbm_viewpoint *view = &renderer->view;
@@ -71,6 +81,7 @@ float wbm_roads_measure(wbm_renderer *renderer) {
         if (gap > 0 && !wbm_viewpoint_sees(view, &whole)) continue;
         wbm_viewpoint_note_seen(view, &whole);
         if (gap >= nearest && gap >= WBM_SKY_OCCLUSION_RADIUS) continue;
+        prefetch_proxies(cell);
         for (size_t k = 0; k < cell->piece_count; k++) {
             wbm_piece_proxy *proxy = cell->pieces[k]->user;
             const wbm_view_aabb box = wbm_viewpoint_box(view, proxy->bounds);
@@ -129,20 +140,14 @@ static void gather_piece(wbm_renderer *renderer, const wbm_view_piece *shown, co
     }
 }
 
-/* A town's pieces do not stay in the cache from frame to frame, and waiting for each in turn is most of the work. */
-static void prefetch(const wbm_view_cell *cell) {
-    for (size_t k = 0; k < cell->piece_count; k++) __builtin_prefetch(cell->pieces[k]);
-    for (size_t k = 0; k < cell->piece_count; k++) {
-        const wbm_piece_proxy *proxy = cell->pieces[k]->user;
-        __builtin_prefetch(proxy);
-        __builtin_prefetch(&proxy->batches.list);
-    }
+static void prefetch_draws(const wbm_view_cell *cell, bool is_lit) {
+    prefetch_proxies(cell);
     for (size_t k = 0; k < cell->piece_count; k++) {
         const wbm_piece_proxy *proxy = cell->pieces[k]->user;
         __builtin_prefetch(proxy->drawable);
         if (proxy->drawable) __builtin_prefetch(proxy->drawable->submeshes);
         for (size_t i = 0; i < proxy->batches.list.count; i++) __builtin_prefetch(&proxy->batches.list.items[i]);
-        __builtin_prefetch(proxy->lamps);
+        for (size_t i = 0; is_lit && proxy->lamps && i < proxy->light_count; i++) __builtin_prefetch(&proxy->lamps[i]);
     }
 }
 
@@ -157,13 +162,13 @@ void wbm_roads_gather(wbm_renderer *renderer) {
     for (size_t i = 0; i < renderer->shown.cell_count; i++) {
         const wbm_view_cell *cell = &renderer->shown.cells[i];
         const wbm_view_aabb box = wbm_viewpoint_box(view, cell->bounds);
-        const bool is_lit =
-            wbm_view_aabb_distance(&box) < lamp_reach && wbm_viewpoint_sees_within(view, box, roads->light_range);
+        const float gap = wbm_view_aabb_distance(&box);
+        const bool is_lit = gap < lamp_reach && wbm_viewpoint_sees_within(view, box, roads->light_range);
         work.passes =
             wbm_viewpoint_cull(view, &box, wbm_viewpoint_drop(view, &box), ~(unsigned)WBM_PASS_BIT(WBM_PASS_GROUND));
         work.lamp_reach = is_lit ? lamp_reach : 0;
         if (!work.passes && !is_lit) continue;
-        prefetch(cell);
+        prefetch_draws(cell, is_lit && gap < view->lit_range);
         for (size_t k = 0; k < cell->piece_count; k++) gather_piece(renderer, cell->pieces[k], &work);
     }
 }

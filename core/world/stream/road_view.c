@@ -20,7 +20,7 @@ struct wbm_road_view {
     wbm_cell_store store;
     wbm_handover handover;
     wbm_cell_tree shown, coming;
-    wbm_vec3 listed_for; /* The camera at which the shown tree was whole and was listed, if `is_listed`. */
+    wbm_vec3 listed_for; /* The camera at which the shown tree was last aimed and listed, if `is_listed`. */
     bool is_listed;
     wbm_cell_nodes drawn;
     WBM_ARRAY(wbm_view_cell) cells;
@@ -66,20 +66,27 @@ static size_t limit_of(const wbm_road_view *view, const wbm_cell_tree *tree) {
     return wanted < most ? wanted : most;
 }
 
-static wbm_status stream(wbm_stream_layer *layer, const wbm_streamer *streamer, wbm_error *error) {
-    wbm_road_view *view = (wbm_road_view *)layer;
-    wbm_cell_tree *tree = streamer->coming ? &view->coming : &view->shown;
-    layer->changed = false;
-    view->is_listed &=
-        !streamer->coming && !streamer->finishes && wbm_distance(streamer->camera, view->listed_for) < LEAST_MOVE;
-    if (view->is_listed) return WBM_OK;
+static wbm_status take_in_and_aim(wbm_road_view *view, wbm_cell_tree *tree, wbm_error *error) {
     const size_t limit = limit_of(view, tree);
     for (size_t i = tree->waiting.count; i-- > 0;) {
         wbm_cell_node *node = (wbm_cell_node *)tree->waiting.items[i];
-        if (wbm_is_built(&node->task) && !node->has_arrived) WBM_TRY(wbm_cell_tree_take_in(tree, node, limit, error));
+        if (!wbm_is_built(&node->task) || node->has_arrived) continue;
+        view->is_listed = false;
+        WBM_TRY(wbm_cell_tree_take_in(tree, node, limit, error));
     }
-    if (!wbm_cell_tree_aim(tree, wbm_streamer_aim(streamer), streamer->finishes)) return wbm_fail_memory(error);
+    if (view->is_listed) return WBM_OK;
+    const wbm_streamer *streamer = &view->streamer;
+    return wbm_cell_tree_aim(tree, wbm_streamer_aim(streamer), streamer->finishes) ? WBM_OK : wbm_fail_memory(error);
+}
+
+static wbm_status stream(wbm_stream_layer *layer, const wbm_streamer *streamer, wbm_error *error) {
+    wbm_road_view *view = (wbm_road_view *)layer;
+    wbm_cell_tree *tree = streamer->coming ? &view->coming : &view->shown;
+    view->is_listed &=
+        !streamer->coming && !streamer->finishes && wbm_distance(streamer->camera, view->listed_for) < LEAST_MOVE;
+    WBM_TRY(take_in_and_aim(view, tree, error));
     layer->pending = tree->waiting.count;
+    layer->changed = false;
     return wbm_build_queue_fill(&layer->queue, &tree->waiting, wbm_streamer_working(streamer), error);
 }
 
@@ -122,7 +129,7 @@ static bool list_cells(wbm_stream_layer *layer, const wbm_streamer *streamer) {
         if (cell.piece_count) view->cells.items[view->cells.count++] = cell;
     }
     view->listed_for = streamer->camera;
-    view->is_listed = !layer->pending && !layer->changed && !streamer->coming;
+    view->is_listed = !layer->changed && !streamer->coming;
     return true;
 }
 
