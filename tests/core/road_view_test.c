@@ -244,6 +244,37 @@ static void memory_stays_flat_over_a_flight_of_100_km(void **state) {
     close_host(&h);
 }
 
+static void count_head(void *user, const wbm_signal_head *head) {
+    ((size_t *)user)[head->signal == WBM_SIGNAL_GREEN]++;
+}
+
+static void a_kept_piece_shows_the_signals_of_the_world_that_replaced_its_own(void **state) {
+    country *land = *state;
+    const wbm_model model = land->parts->lamp;
+    const wbm_junction_style_desc lit = {.heads = {model, 3, 0.5, .cars = {model, model, model, model}}};
+    wbm_junction_style *style = NULL;
+    assert_ok(wbm_junction_style_create(land->registry, &lit, &style, &error));
+    host h;
+    open_host(&h, land, (wbm_road_view_desc){0});
+    for (int load = 0; load < 2; load++) {
+        country_new_world(land, (wbm_world_desc){.style = style});
+        town_grid(land, 1, 100, 0);
+        assert_ok(wbm_world_set_junction(land->world, &(wbm_junction_desc){.control = WBM_JUNCTION_SIGNALS}, &error));
+        finish(&h, (wbm_vec3){0, 20, 0});
+        size_t heads[2] = {0};
+        for (size_t i = 0; i < h.frame.cell_count; i++) {
+            for (size_t k = 0; k < h.frame.cells[i].piece_count; k++) {
+                assert_ok(wbm_snapshot_visit_piece_signal_heads(h.frame.snapshot, h.frame.cells[i].pieces[k]->piece, 5,
+                                                                count_head, heads, &error));
+            }
+        }
+        /* One at each of four arms, and one road has green. */
+        assert_true(heads[0] == 2 && heads[1] == 2);
+    }
+    close_host(&h);
+    wbm_junction_style_release(style);
+}
+
 /* Straight roads of 210 km in all, of which one runs at a slant past the camera. */
 static void a_large_world_has_no_gap_where_real_pieces_meet_those_of_the_plan(void **state) {
     country *land = *state;
@@ -352,6 +383,7 @@ int main(void) {
         country_test(a_road_and_its_cutting_show_in_one_frame_and_nothing_else_arrives_again),
         country_test(a_reload_of_the_same_scene_hands_over_nothing),
         country_test(memory_stays_flat_over_a_flight_of_100_km),
+        country_test(a_kept_piece_shows_the_signals_of_the_world_that_replaced_its_own),
         country_test(a_large_world_has_no_gap_where_real_pieces_meet_those_of_the_plan),
         country_test(an_update_builds_nothing_while_there_are_workers),
         country_test(a_piece_that_the_host_refuses_is_offered_again),

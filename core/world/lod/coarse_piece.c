@@ -18,6 +18,7 @@ typedef struct piece_builder {
     wbm_map areas; /* Of the models' surfaces, by id. */
     WBM_ARRAY(wbm_instance) instances;
     WBM_ARRAY(wbm_light) lights; /* Those that none of the instances brings. */
+    uint64_t key;
     wbm_bound_piece *made;
 } piece_builder;
 
@@ -69,7 +70,8 @@ static wbm_status make_piece(void *user, wbm_error *error) {
     piece_builder *work = user;
     const wbm_coarsening *from = work->from;
     for (size_t i = 0; i < from->pieces.count; i++) take_props(work, &from->pieces.items[i]->piece);
-    wbm_piece desc = {.name = "",
+    wbm_piece desc = {.serial = work->key,
+                      .name = "",
                       .instances = work->instances.items,
                       .instance_count = work->instances.count,
                       .lights = work->lights.items,
@@ -97,7 +99,7 @@ wbm_status wbm_coarse_piece_get(wbm_context *context, const wbm_coarsening *from
                                 wbm_error *error) {
     piece_builder work = {context, from, (int)wbm_min(from->level, WBM_COARSEST_MESH_LEVEL), {context->allocator}};
     uint64_t key = wbm_hash_bytes((uint64_t)work.level * 2 + from->has_mesh, &from->props, sizeof from->props);
-    key = hash_serials(hash_serials(key, from->pieces), from->neighbours);
+    work.key = key = hash_serials(hash_serials(key, from->pieces), from->neighbours);
     wbm_weak_map *cache = wbm_context_weak_cache(context, WBM_CACHE_COARSE_PIECES);
     *piece = cache ? wbm_weak_map_find(cache, key) : NULL;
     if (*piece) return WBM_OK;
@@ -107,7 +109,6 @@ wbm_status wbm_coarse_piece_get(wbm_context *context, const wbm_coarsening *from
     wbm_status status = wbm_arena_run(&work.arena, make_piece, &work, error);
     wbm_map_free(&work.areas, context->allocator);
     wbm_arena_free(&work.arena);
-    if (work.made) work.made->piece.serial = key;
     *entry = (wbm_coarse_piece){.allocator = context->allocator, wbm_hold(cache), key, work.made};
     wbm_counted_init(&entry->counted, destroy_entry);
     if (status == WBM_OK && !wbm_weak_map_put(cache, key, entry)) status = wbm_fail_memory(error);
