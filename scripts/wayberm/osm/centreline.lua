@@ -1,6 +1,8 @@
 -- Places on a road that is still only a table of keys, as seen from above. Asking the world would build the road.
 local variants = require "wayberm.osm.variants"
 
+local USUAL_TRANSITION = 50 -- metres
+
 local centreline = {}
 
 ---@class wayberm.osm.Place
@@ -10,6 +12,7 @@ local centreline = {}
 ---@field z number
 ---@field ahead number[] The direction of rising `s`.
 ---@field profile wayberm.Profile
+---@field becomes? wayberm.Profile The next, if the transition to that may have begun.
 
 local function leg_of(from, to)
   local x, z = to[1] - from[1], to[2] - from[2]
@@ -59,6 +62,9 @@ function centreline.nearest(keys, x, z)
     local foot = { from[1] + dx * along / leg, from[2] + dz * along / leg }
     local _, _, away = leg_of(foot, { x, z })
     profile, length = from.profile or profile, length - saving
+    if from.profile and found.s and not found.becomes and length - found.s < (from.transition or USUAL_TRANSITION) then
+      found.becomes = variants.get(from.profile)
+    end
     if away < least then
       local _, next_reach, next_arc = arc_at(keys, i + 1)
       least = away
@@ -76,11 +82,7 @@ end
 
 local DRIVEN = { lane = true, turn = true, passing = true, tram = true, bicycle = true }
 
----The offsets between which a profile has lanes, up to its kerbs or its parking.
----@param profile wayberm.Profile
----@return number left
----@return number right
-function centreline.carriageway(profile)
+local function carriageway_of(profile)
   local left, right, has_cars = 0, 0, false
   for _, place in ipairs(profile:layout()) do
     local lane = (place.section.lanes or {})[1]
@@ -95,6 +97,16 @@ function centreline.carriageway(profile)
     end
   end
   return left, right
+end
+
+---The offsets between which the road has lanes at a place, up to its kerbs or its parking.
+---@param place wayberm.osm.Place
+---@return number left
+---@return number right
+function centreline.carriageway(place)
+  local left, right = carriageway_of(place.profile)
+  local next_left, next_right = carriageway_of(place.becomes or place.profile)
+  return math.max(left, next_left), math.min(right, next_right)
 end
 
 return centreline

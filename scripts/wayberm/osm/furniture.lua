@@ -76,7 +76,7 @@ function Furniture:barrier(road, index, kinds)
   if not (look and place) then
     return
   end
-  local left, right = centreline.carriageway(place.profile)
+  local left, right = centreline.carriageway(place)
   local count = math.max((right - left) / look.every // 1, 1)
   local s = math.max(math.min(place.s, place.length - 1), math.min(1, place.length / 2))
   table.insert(self.jobs, function(roads)
@@ -88,7 +88,7 @@ function Furniture:barrier(road, index, kinds)
 end
 
 local function add_paint(self, road, place, tags)
-  local left, right = centreline.carriageway(place.profile)
+  local left, right = centreline.carriageway(place)
   local from = math.min(math.max(place.s - CROSSING_LENGTH / 2, 0), place.length - CROSSING_LENGTH - MARGIN)
   local look = furniture.crossings[tags["crossing:markings"]] or furniture.crossings.default
   for _, band in ipairs(from >= 0 and right - left > 2 * MARGIN and look or {}) do
@@ -109,7 +109,7 @@ end
 
 ---Whether a stub there would lie within the carriageway, on the ground, and clear of the road's ends.
 local function has_room(keys, tags, place)
-  local left, right = centreline.carriageway(place.profile)
+  local left, right = centreline.carriageway(place)
   local is_on_the_ground = (tags.bridge or "no") == "no" and (tags.tunnel or "no") == "no"
   local is_within = math.min(-left, right) > STUB_REACH + MARGIN
   return is_on_the_ground and is_within and not keys.closed and math.min(place.s, place.length - place.s) > LEAST_ROOM
