@@ -1,5 +1,5 @@
-/* A bump allocator over a chain of blocks that double in size. A run is a setjmp, and running out of memory is the
- * longjmp back to it. */
+/* A bump allocator over a chain of blocks that grow by half each time. A run is a setjmp, and running out of memory is
+ * the longjmp back to it. */
 #include "base/arena.h"
 
 #include "base/assert.h"
@@ -18,11 +18,11 @@
 #define GUARDED 0
 #endif
 
-enum { SMALLEST_BLOCK = 2048, LARGEST_BLOCK = 64 * 1024 };
+enum { SMALLEST_BLOCK = 1024, LARGEST_BLOCK = 64 * 1024 };
 
 struct wbm_arena_block {
     struct wbm_arena_block *previous;
-    size_t size;
+    size_t next_room; /* The size for the next block that is shared. */
     alignas(max_align_t) char bytes[];
 };
 
@@ -92,11 +92,14 @@ void wbm_arena_require(wbm_arena *arena, bool allocated) {
     if (!allocated) longjmp(root_of(arena)->scope->escape, 1);
 }
 
+static size_t room_for(const wbm_arena *arena) { return arena->blocks ? arena->blocks->next_room : SMALLEST_BLOCK; }
+
 static char *add_block(wbm_arena *arena, size_t size) {
     struct wbm_arena_block *block = wbm_alloc(arena->allocator, 1, sizeof *block + size);
     wbm_arena_require(arena, block != NULL);
+    const size_t grown = (room_for(arena) / 2 * 3 + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+    block->next_room = grown < LARGEST_BLOCK ? grown : LARGEST_BLOCK;
     block->previous = arena->blocks;
-    block->size = size;
     arena->blocks = block;
     return block->bytes;
 }
@@ -108,9 +111,9 @@ void *wbm_arena_alloc(wbm_arena *arena, size_t count, size_t size) {
     if (GUARDED || bytes > LARGEST_BLOCK / 4) return add_block(arena, bytes);
     bytes = (bytes + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
     if (!arena->next || bytes > (size_t)(arena->end - arena->next)) {
-        size_t room = arena->blocks ? arena->blocks->size * 2 : SMALLEST_BLOCK;
-        room = room > LARGEST_BLOCK ? LARGEST_BLOCK : room;
-        room = room < bytes ? bytes : room;
+        /* Many arenas are small and live long. A large item would leave most of a new block unused. */
+        const size_t room = room_for(arena);
+        if (bytes > room / 4) return add_block(arena, bytes);
         arena->next = add_block(arena, room);
         arena->end = arena->next + room;
     }

@@ -16,7 +16,7 @@
 
 #include <string.h>
 
-enum { LEAF_SIDES = 10, DEEPEST = 32 };
+enum { LEAF_SIDES = 10, DEEPEST = 32, LEAVES_PER_REACH = 8 };
 /* Metres: distances that differ by less are equal but for rounding. */
 #define TIE 1e-7
 
@@ -50,17 +50,23 @@ typedef struct tree_builder {
     wbm_field node;
 } tree_builder;
 
-static double distance_to(const region_side *side, wbm_xz place) {
+static inline double squared_distance_to(const region_side *side, wbm_xz place) {
     const wbm_xz away = wbm_xz_sub(place, side->from);
     const double share = wbm_clamp(wbm_xz_dot(away, side->step) * side->inverse_length * side->inverse_length, 0, 1);
-    return wbm_xz_length(wbm_xz_along(away, side->step, -share));
+    const wbm_xz gap = wbm_xz_along(away, side->step, -share);
+    return wbm_xz_dot(gap, gap);
 }
+
+static double distance_to(const region_side *side, wbm_xz place) { return sqrt(squared_distance_to(side, place)); }
 
 static float value_among(const wbm_region_tree *tree, const uint32_t *listed, size_t count, wbm_xz place) {
     double nearest = INFINITY, right = 1, value = 0;
     for (size_t i = 0; i < count; i++) {
         const region_side *side = &tree->sides[listed[i]];
-        const double distance = distance_to(side, place);
+        /* Most sides are far off, and need no root. */
+        const double squared = squared_distance_to(side, place);
+        if (squared > (nearest + 2 * TIE) * (nearest + 2 * TIE)) continue;
+        const double distance = sqrt(squared);
         if (distance > nearest + TIE) continue;
         const double aside = wbm_xz_cross(side->step, wbm_xz_sub(place, side->from)) * side->inverse_length;
         /* Of a side that two regions share, the one that holds the place counts. */
@@ -95,7 +101,8 @@ static void build_quad(tree_builder *build, size_t index, wbm_xz middle, double 
             WBM_APPEND(&build->arena, &build->candidates, side);
     }
     const size_t count = build->candidates.count - own;
-    if (count <= LEAF_SIDES || half <= wbm_max(build->tree.reach, WBM_MIN_REGION_REACH) || depth == DEEPEST) {
+    if (count <= LEAF_SIDES || half <= wbm_max(build->tree.reach / LEAVES_PER_REACH, WBM_MIN_REGION_REACH) ||
+        depth == DEEPEST) {
         build->quads.items[index] = (quad){(uint32_t)build->listed.count, (uint32_t)count};
         for (size_t i = 0; i < count; i++) WBM_APPEND(&build->arena, &build->listed, build->candidates.items[own + i]);
     } else {

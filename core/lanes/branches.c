@@ -123,6 +123,9 @@ wbm_arm_rules wbm_branch_rules(const wbm_lane_set *set, const wbm_member *branch
 void wbm_list_branches(wbm_lane_set *set) {
     const wbm_road_node *node = set->node;
     set->ties = wbm_arena_copy(&set->arena, node->ties.items, node->ties.count, sizeof *set->ties);
+    /* Most members are one branch, and a list that grew would start with room for eight. */
+    set->branches.items = wbm_arena_alloc(&set->arena, node->members.count, sizeof *set->branches.items);
+    set->branches.capacity = node->members.count;
     WBM_ARRAY(const wbm_member *) members = {0};
     for (size_t own = 0; own < node->members.count; own++) {
         const size_t first = set->branches.count;

@@ -39,10 +39,24 @@ typedef struct plumb_line {
 
 static void look_up_at(void *user, const wbm_vec3 corners[3]) {
     plumb_line *line = user;
+    const double x = line->foot.x;
+    if ((corners[0].x < x && corners[1].x < x && corners[2].x < x) ||
+        (corners[0].x > x && corners[1].x > x && corners[2].x > x))
+        return;
     const wbm_vec3 seen[3] = {wbm_sub(corners[0], line->foot), wbm_sub(corners[1], line->foot),
                               wbm_sub(corners[2], line->foot)};
     double weights[3];
     line->is_covered |= wbm_triangle_pierced(seen, false, weights) && wbm_weighted(seen, weights).y >= WBM_LEVELS_APART;
+}
+
+/* A junction's strips cover its ground and know their tops, so they settle most places without its mesh. */
+static bool may_lie_under(const wbm_site *junction, wbm_vec3 place) {
+    for (const wbm_site_bay *strip = junction->bays; strip < junction->bays + junction->bay_count; strip++) {
+        if (strip->top + SAME_PLACE >= place.y + WBM_LEVELS_APART &&
+            wbm_bay_holds(&strip->shape, junction->origin, wbm_xz_of(place), SAME_PLACE))
+            return true;
+    }
+    return false;
 }
 
 bool wbm_junction_spans_road(const wbm_site_list *near, const wbm_site *junction) {
@@ -56,7 +70,7 @@ bool wbm_junction_spans_road(const wbm_site_list *near, const wbm_site *junction
             for (int side = -1; side <= 1; side++) {
                 plumb_line line = {
                     wbm_bay_point(&under->shape, other->origin, 0.5, side / 2.0 * under->shape.half_width)};
-                wbm_visit_ground(junction->mesh, look_up_at, &line);
+                if (may_lie_under(junction, line.foot)) wbm_visit_ground(junction->mesh, look_up_at, &line);
                 if (line.is_covered) return true;
             }
         }

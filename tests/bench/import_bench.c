@@ -74,6 +74,8 @@ static void write_town(const char *path, int blocks) {
     fclose(file);
 }
 
+static void count_lane(void *count, const wbm_lane *lane) { *(size_t *)count += lane != NULL; }
+
 static void import(const char *map) {
     wbm_context *context = NULL;
     wbm_script *script = NULL;
@@ -84,7 +86,11 @@ static void import(const char *map) {
     lua_getglobal(wbm_script_lua(script), "import");
     lua_pushstring(wbm_script_lua(script), map);
     BENCH_CHECK(wbm_script_call(script, 1, 0, &error));
-    _exit(EXIT_SUCCESS);
+    wbm_snapshot *snapshot = NULL;
+    size_t lanes = 0;
+    BENCH_CHECK(wbm_world_commit(wbm_script_world(script), &snapshot, &error));
+    BENCH_CHECK(wbm_snapshot_visit_lanes(snapshot, NULL, NULL, count_lane, &lanes, &error));
+    _exit(lanes ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
 static void convert(const char *map) {
@@ -114,7 +120,7 @@ static cost measure(void (*work)(const char *map), const char *map) {
 
 int main(void) {
     const char *const map = "build/bench_town.osm";
-    write_town(map, 100);
+    write_town(map, 99);
     const cost large = measure(import, map);
     write_town(map, 31);
     const cost town = measure(import, map), peer = measure(convert, map);
