@@ -6,27 +6,6 @@
 #include "terrain/cache.h"
 #include "terrain/tile.h"
 
-enum { MEMO_ENTRIES = 128 };
-
-/* Threads write entries with no lock. One that is torn fails its check. */
-struct wbm_key_memo {
-    wbm_counted counted;
-    const wbm_allocator *allocator;
-    struct {
-        _Atomic(uint64_t) key, key_xor_place;
-    } entries[MEMO_ENTRIES];
-};
-
-static void destroy_memo(void *memo) { wbm_free(((wbm_key_memo *)memo)->allocator, memo); }
-
-wbm_key_memo *wbm_key_memo_create(wbm_context *context) {
-    wbm_key_memo *memo = WBM_NEW(context->allocator, wbm_key_memo);
-    if (!memo) return NULL;
-    wbm_counted_init(&memo->counted, destroy_memo);
-    memo->allocator = context->allocator;
-    return memo;
-}
-
 uint64_t wbm_tile_place_hash(wbm_tile_place place) {
     return wbm_hash_u64(wbm_mix((uint64_t)place.level + 1), wbm_grid_key(place.i, place.j));
 }
@@ -85,6 +64,21 @@ static wbm_status gather_footprints(footprint_search *search, wbm_error *error) 
     return WBM_OK;
 }
 
+wbm_area wbm_far_tile_reach(const wbm_terrain *terrain, wbm_tile_place place) {
+    return wbm_area_grown(wbm_tile_area(terrain->cell, place), apron_of(terrain, place.level) + road_reach_of(terrain));
+}
+
+static double spacing_of(const wbm_tile_request *request) {
+    return wbm_tile_width(request->landscape->terrain->cell, request->place.level) / WBM_TILE_CELLS;
+}
+
+/* Far footprints are made only for a tile that is not in the cache. */
+static wbm_status hash_far_footprints(footprint_search *search, wbm_error *error) {
+    const wbm_landscape *landscape = search->request.landscape;
+    const wbm_area area = wbm_far_tile_reach(landscape->terrain, search->request.place);
+    return landscape->far->footprints_key(landscape->user, area, spacing_of(&search->request), &search->sum, error);
+}
+
 /* Fills in the request, and gives its key. */
 static wbm_status gather_request(footprint_search *search, uint64_t *key, wbm_error *error) {
     const wbm_landscape *landscape = search->request.landscape;
@@ -93,7 +87,7 @@ static wbm_status gather_request(footprint_search *search, uint64_t *key, wbm_er
     const wbm_tile_place place = search->request.place;
     search->area = wbm_area_grown(wbm_tile_area(terrain->cell, place), apron_of(terrain, place.level));
     search->measured = wbm_area_grown(search->area, road_reach_of(terrain));
-    WBM_TRY(gather_footprints(search, error));
+    WBM_TRY((wbm_is_far_tile_level(landscape, place.level) ? hash_far_footprints : gather_footprints)(search, error));
 
     uint64_t pads = 0;
     WBM_TRY(wbm_pads_hash(plots, terrain, wbm_area_grown(search->area, clearance_of(terrain)), &pads, error));
@@ -112,23 +106,47 @@ wbm_status wbm_landscape_tile_key(const wbm_landscape *landscape, wbm_tile_place
     return status;
 }
 
+typedef struct far_tile_job {
+    wbm_tile_request request;
+    wbm_arena arena;
+    wbm_tile *tile;
+    size_t *bytes;
+} far_tile_job;
+
+static wbm_status build_far_tile(void *user, wbm_error *error) {
+    far_tile_job *job = user;
+    const wbm_landscape *landscape = job->request.landscape;
+    WBM_TRY(landscape->far->gather_footprints(landscape->user,
+                                              wbm_far_tile_reach(landscape->terrain, job->request.place),
+                                              spacing_of(&job->request), &job->arena, &job->request.footprints, error));
+    return wbm_tile_build(&job->request, job->tile, job->bytes, error);
+}
+
+static wbm_status build_tile(const footprint_search *search, wbm_tile *tile, size_t *bytes, wbm_error *error) {
+    const wbm_tile_request *request = &search->request;
+    if (!search->sum || !wbm_is_far_tile_level(request->landscape, request->place.level))
+        return wbm_tile_build(request, tile, bytes, error);
+    far_tile_job job = {*request, {request->landscape->terrain->context->allocator}, tile, bytes};
+    const wbm_status status = wbm_arena_run(&job.arena, build_far_tile, &job, error);
+    wbm_arena_free(&job.arena);
+    return status;
+}
+
 static wbm_status find_or_build(footprint_search *search, uint64_t *key, wbm_tile *tile, wbm_error *error) {
     const wbm_terrain *terrain = search->request.landscape->terrain;
     WBM_TRY(gather_request(search, key, error));
     *tile = wbm_tile_cache_find(terrain->cache, *key);
     if (tile->id) return WBM_OK;
     size_t bytes = 0;
-    WBM_TRY(wbm_tile_build(&search->request, tile, &bytes, error));
+    WBM_TRY(build_tile(search, tile, &bytes, error));
     return wbm_tile_cache_add(terrain->cache, terrain->hash, *key, bytes, tile, error);
 }
 
 wbm_status wbm_landscape_tile(const wbm_landscape *landscape, wbm_tile_place place, const atomic_bool *cancelled,
                               wbm_tile *tile, wbm_error *error) {
     const uint64_t place_hash = wbm_tile_place_hash(place);
-    _Atomic(uint64_t) *remembered = &landscape->memo->entries[place_hash % MEMO_ENTRIES].key;
-    _Atomic(uint64_t) *check = &landscape->memo->entries[place_hash % MEMO_ENTRIES].key_xor_place;
-    uint64_t key = atomic_load_explicit(remembered, memory_order_relaxed);
-    if ((key ^ atomic_load_explicit(check, memory_order_relaxed)) == place_hash) {
+    uint64_t key = 0;
+    if (wbm_key_memo_find(landscape->memo, place_hash, &key)) {
         *tile = wbm_tile_cache_find(landscape->terrain->cache, key);
         if (tile->id) return WBM_OK;
     }
@@ -136,7 +154,6 @@ wbm_status wbm_landscape_tile(const wbm_landscape *landscape, wbm_tile_place pla
     const wbm_status status = find_or_build(&search, &key, tile, error);
     wbm_footprints_free(landscape->terrain->context->allocator, &search.request.footprints);
     if (status != WBM_OK) return status;
-    atomic_store_explicit(remembered, key, memory_order_relaxed);
-    atomic_store_explicit(check, key ^ place_hash, memory_order_relaxed);
+    wbm_key_memo_put(landscape->memo, place_hash, key);
     return WBM_OK;
 }

@@ -1,16 +1,15 @@
 /* All that decides a world's tiles: its terrain, pads and water, and the footprints of its roads. Any thread. */
 #pragma once
 
+#include "base/arena.h"
 #include "field/sample.h"
 #include "terrain/footprint.h"
+#include "terrain/key_memo.h"
 #include "terrain/plots.h"
 #include "terrain/terrain.h"
 
-/* Remembers the keys of recent tiles of one landscape. Counted. */
-typedef struct wbm_key_memo wbm_key_memo;
-
-/* NULL when out of memory. */
-wbm_key_memo *wbm_key_memo_create(wbm_context *context);
+/* The entries in which a landscape remembers the keys of its recent tiles. */
+enum { WBM_REMEMBERED_TILES = 128 };
 
 /* What the slots of a tile's weights stand for. It borrows the materials from the terrain, the pads and the roads. */
 typedef struct wbm_tile_palette {
@@ -28,11 +27,23 @@ typedef wbm_status wbm_footprint_source(const void *user, wbm_area area, const a
 
 void wbm_footprints_free(const wbm_allocator *allocator, wbm_footprint_list *footprints);
 
+/* Metres between vertices from which a tile takes far footprints, where there are any. The finest level never does. */
+#define WBM_FAR_SPACING 16.0
+
+/* Footprints that cost far less than the finished roads do. Each call is as its namesake in world/far/far.h. */
+typedef struct wbm_far_source {
+    wbm_status (*footprints_key)(const wbm_snapshot *snapshot, wbm_area area, double spacing, uint64_t *key,
+                                 wbm_error *error);
+    wbm_status (*gather_footprints)(const wbm_snapshot *snapshot, wbm_area area, double spacing, wbm_arena *arena,
+                                    wbm_footprint_list *footprints, wbm_error *error);
+} wbm_far_source;
+
 /* A zeroed one has no terrain. One that has a terrain has plots and a memo too. */
 typedef struct wbm_landscape {
     const wbm_terrain *terrain;
     const wbm_plots *plots;
     wbm_footprint_source *gather; /* The world lends it, as it builds the roads on demand. */
+    const wbm_far_source *far;    /* Likewise, but NULL unless it is large. */
     const void *user;
     uint64_t seed;
     wbm_key_memo *memo;
@@ -61,9 +72,12 @@ wbm_status wbm_landscape_heights(const wbm_landscape *landscape, const wbm_xz *p
 wbm_status wbm_landscape_tile(const wbm_landscape *landscape, wbm_tile_place place, const atomic_bool *cancelled,
                               wbm_tile *tile, wbm_error *error);
 
-/* The key under which the cache has that tile. It builds the roads there, and not the tile. */
+/* The key under which the cache has that tile. It builds no tile, and for a far one no roads either. */
 wbm_status wbm_landscape_tile_key(const wbm_landscape *landscape, wbm_tile_place place, uint64_t *key,
                                   wbm_error *error);
+
+/* What the far footprints of a tile are gathered from. */
+wbm_area wbm_far_tile_reach(const wbm_terrain *terrain, wbm_tile_place place);
 
 /* A footprint or a pad bears on no tile of that level which lies clear of this. */
 wbm_area wbm_footprint_influence(const wbm_terrain *terrain, const wbm_footprint *footprint, int level);
@@ -76,6 +90,11 @@ static inline double wbm_tile_width(double cell, int level) {
 static inline wbm_area wbm_tile_area(double cell, wbm_tile_place place) {
     const double width = wbm_tile_width(cell, place.level);
     return (wbm_area){place.i * width, place.j * width, (place.i + 1.0) * width, (place.j + 1.0) * width};
+}
+
+static inline bool wbm_is_far_tile_level(const wbm_landscape *landscape, int level) {
+    return landscape->far && level > 0 &&
+           wbm_tile_width(landscape->terrain->cell, level) >= WBM_FAR_SPACING * WBM_TILE_CELLS;
 }
 
 /* One to one for the few tiles that are in use at a time. */

@@ -2,7 +2,7 @@
  */
 #include "support/dice.h"
 #include "support/far.h"
-#include "terrain/tile.h"
+#include "wayberm/changes.h"
 #include "world/snapshot.h"
 
 #include <stdlib.h>
@@ -15,35 +15,10 @@ typedef struct quarters {
     const wbm_tile_data *tiles[4];
 } quarters;
 
-typedef struct tile_job {
-    wbm_snapshot *snapshot;
-    wbm_arena arena;
-    wbm_tile_place place;
-    wbm_tile *tile;
-} tile_job;
-
-static wbm_status build_tile(void *user, wbm_error *error) {
-    tile_job *job = user;
-    wbm_tile_request request = {&job->snapshot->land.landscape, job->place};
-    const double spacing = 1 << job->place.level;
-    const wbm_area area = wbm_area_grown(wbm_tile_area(1, job->place), 4 * spacing);
-    size_t bytes = 0;
-    const wbm_status status =
-        wbm_far_gather_footprints(job->snapshot, area, spacing, &job->arena, &request.footprints, error);
-    return status == WBM_OK ? wbm_tile_build(&request, job->tile, &bytes, error) : status;
-}
-
 static quarters quarters_of(country *land, int level) {
     quarters made = {0};
-    for (int k = 0; k < 4; k++) {
-        tile_job job = {country_commit(land),
-                        {wbm_context_allocator(land->context)},
-                        {level, k % 2 - 1, k / 2 - 1},
-                        &made.handles[k]};
-        assert_ok(wbm_arena_run(&job.arena, build_tile, &job, &error));
-        wbm_arena_free(&job.arena);
-        made.tiles[k] = wbm_tile_get(land->registry, made.handles[k]);
-    }
+    for (int k = 0; k < 4; k++)
+        made.tiles[k] = country_tile(land, (wbm_tile_place){level, k % 2 - 1, k / 2 - 1}, &made.handles[k]);
     return made;
 }
 
@@ -55,10 +30,12 @@ static double height_in(const quarters *four, wbm_xz place) {
     return wbm_tile_point_at(four->tiles[(place.x >= 0) + 2 * (place.z >= 0)], place).height;
 }
 
-/* A new world with that ground. */
+/* A new world with that ground, which a distant road makes large. */
 static void open_large(country *land, wbm_field *height) {
     country_new_world(land, (wbm_world_desc){0});
     country_terrain(land, (wbm_terrain_desc){height});
+    country_road(land, (wbm_road_desc){.profile = land->parts->plain,
+                                       POINTS({AT(0, 0, 1e5)}, {AT(0, 0, 1e5 + WBM_LARGE_WORLD)})});
 }
 
 /* Winding roads that cross round the origin, follow the ground, and are never in a tunnel. */
@@ -232,6 +209,83 @@ static void a_key_changes_only_with_what_reaches_its_tile(void **state) {
     assert_int_not_equal(key_at_origin(land), crossed);
 }
 
+static void far_tiles_and_pieces_build_no_road(void **state) {
+    country *land = *state;
+    roll_scene(land, 2);
+    const wbm_snapshot *snapshot = country_commit(land);
+    quarters four = quarters_of(land, 4);
+    quarters_free(land, &four);
+    shown far = {0};
+    show_far(land, 2, (wbm_area){-512, -512, 512, 512}, &far);
+    assert_true(far.triangles.count > 0);
+    shown_free(&far);
+    assert_int_equal(snapshot->built->patches, 0);
+    four = quarters_of(land, 3);
+    quarters_free(land, &four);
+    assert_true(snapshot->built->patches > 0);
+}
+
+enum { WATCHED = 6 };
+
+/* Of the tiles of level 4 from {-1, -1} on. */
+static void list_digests(country *land, uint64_t digests[WATCHED * WATCHED]) {
+    for (int k = 0; k < WATCHED * WATCHED; k++) {
+        wbm_tile tile = {0};
+        digests[k] = wbm_tile_digest(country_tile(land, (wbm_tile_place){4, k % WATCHED - 1, k / WATCHED - 1}, &tile));
+        country_release(land, tile);
+    }
+}
+
+static void note_tiles(void *user, wbm_area area) {
+    for (int k = 0; k < WATCHED * WATCHED; k++) {
+        const wbm_area own = wbm_tile_area(1, (wbm_tile_place){4, k % WATCHED - 1, k / WATCHED - 1});
+        ((bool *)user)[k] |= wbm_areas_touch(wbm_area_grown(own, -1), area);
+    }
+}
+
+/* Three streets each way, and one more between two of them. Gives that. */
+static wbm_road add_streets(country *land, wbm_road_desc extra) {
+    open_large(land, kit_hills(&land->fields));
+    for (int i = 0; i < 3; i++) {
+        const double at = 500 + 400 * i;
+        country_road(
+            land, (wbm_road_desc){.profile = land->parts->street, POINTS({ON_TERRAIN(0, at)}, {ON_TERRAIN(4000, at)})});
+        country_road(
+            land, (wbm_road_desc){.profile = land->parts->street, POINTS({ON_TERRAIN(at, 0)}, {ON_TERRAIN(at, 4000)})});
+    }
+    return country_road(land, extra);
+}
+
+static void an_edit_gives_the_tiles_of_a_fresh_world_and_tells_which_have_changed(void **state) {
+    country *land = *state;
+    wbm_road_point ends[2][2] = {{{ON_TERRAIN(700, 500)}, {ON_TERRAIN(700, 900)}},
+                                 {{ON_TERRAIN(1100, 500)}, {ON_TERRAIN(1040, 900)}}};
+    const wbm_road moved = add_streets(land, (wbm_road_desc){.profile = land->parts->plain, ends[0], 2});
+    uint64_t digests[3][WATCHED * WATCHED];
+    list_digests(land, digests[0]);
+    wbm_snapshot *before = wbm_snapshot_retain(country_commit(land));
+    assert_ok(
+        wbm_world_update_road(land->world, moved, &(wbm_road_desc){.profile = land->parts->plain, ends[1], 2}, &error));
+    list_digests(land, digests[1]);
+    bool is_told[WATCHED * WATCHED] = {0};
+    assert_ok(wbm_snapshot_visit_terrain_changes(before, country_commit(land), 4, note_tiles, is_told, &error));
+    assert_int_equal(before->built->patches, 0);
+    wbm_snapshot_release(before);
+
+    country_open(land, (wbm_context_desc){.workers = WBM_NO_WORKERS});
+    add_streets(land, (wbm_road_desc){.profile = land->parts->plain, ends[1], 2});
+    list_digests(land, digests[2]);
+    assert_memory_equal(digests[1], digests[2], sizeof digests[1]);
+    int changed = 0;
+    for (int k = 0; k < WATCHED * WATCHED; k++) {
+        changed += digests[0][k] != digests[1][k];
+        if (digests[0][k] != digests[1][k]) assert_true(is_told[k]);
+        /* These lie over 900 m from the edit. */
+        if (k % WATCHED > 2 || k / WATCHED > 2) assert_false(is_told[k]);
+    }
+    assert_true(changed >= 2);
+}
+
 int main(int count, char **arguments) {
     if (count > 1) scene_count = strtoull(arguments[1], NULL, 10);
     const struct CMUnitTest tests[] = {
@@ -240,6 +294,8 @@ int main(int count, char **arguments) {
         country_test(an_embankment_rises_to_within_reach_of_the_skirts),
         country_test(bridges_and_tunnels_leave_the_ground_alone),
         country_test(a_road_over_another_does_not_fill_the_cutting_of_that),
+        country_test(far_tiles_and_pieces_build_no_road),
+        country_test(an_edit_gives_the_tiles_of_a_fresh_world_and_tells_which_have_changed),
         country_test(a_key_changes_only_with_what_reaches_its_tile),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,14 +2,12 @@
  * function of the plan, so looking at the horizon settles no node and builds no road's mesh. Any thread. */
 #pragma once
 
-#include "terrain/heightfield.h"
+#include "terrain/landscape.h"
 #include "wayberm/road_view.h"
 #include "world/piece.h"
 
 /* Metres of road past which a world is large. */
 #define WBM_LARGE_WORLD 200e3
-/* Metres between vertices from which a large world's tiles are fitted to far footprints. */
-#define WBM_FAR_SPACING 16.0
 
 /* Cells are squares of 256 m * 2^level, placed as tiles are. */
 #define WBM_FAR_CELL WBM_ROAD_CELL_SIZE
@@ -37,3 +35,12 @@ wbm_status wbm_far_footprints_key(const wbm_snapshot *snapshot, wbm_area area, d
  * area it is asked for. They live in the arena, as the list does, and are not counted. The world has a terrain. */
 wbm_status wbm_far_gather_footprints(const wbm_snapshot *snapshot, wbm_area area, double spacing, wbm_arena *arena,
                                      wbm_footprint_list *footprints, wbm_error *error);
+
+/* For its landscape: those two, or NULL unless it is large. */
+const wbm_far_source *wbm_far_source_of(const wbm_snapshot *snapshot);
+
+/* Tells of each tile of a far level whose footprints differ between two large worlds on one terrain. With
+ * `has_new_palette` their palettes differ too. */
+wbm_status wbm_far_visit_tile_changes(const wbm_snapshot *before, const wbm_snapshot *after, int level,
+                                      bool has_new_palette, void (*visit)(void *user, wbm_area area), void *user,
+                                      wbm_error *error);

@@ -1,5 +1,8 @@
 /* The keys of far footprints and pieces: hashes of the content of just what the far lines in an area read. That is
- * their own roads, the members of the nodes along them, the roads that they may pass over, and the ground. */
+ * their own roads, the members of the nodes along them, the roads that they may pass over, and the ground.
+ *
+ * That walks every proxy in the area, and a view asks again after each edit. So the context remembers each key under
+ * the versions of the regions round its area, which take a thirtieth of the time to read. */
 #include "base/error.h"
 #include "base/hash.h"
 #include "network/heights/group.h"
@@ -7,14 +10,15 @@
 #include "world/far/far.h"
 #include "world/far/nodes.h"
 #include "world/far/reach.h"
+#include "world/regions/walks.h"
 
-bool wbm_snapshot_is_large(const wbm_snapshot *snapshot) { return snapshot->network.metres > WBM_LARGE_WORLD; }
+enum { REMEMBERED_KEYS = 8192 };
 
 typedef struct key_job {
     wbm_far_line line;
     wbm_area area;
     size_t group;
-    bool has_looks; /* The materials of structures count too. */
+    bool has_looks; /* The materials of structures count, and not the tiles' slots. */
     wbm_area read;  /* Of the ground. */
     uint64_t key;
 } key_job;
@@ -26,6 +30,8 @@ static uint64_t hash_styles(key_job *job, uint64_t hash, wbm_range range) {
          i++) {
         const wbm_far_works *works = wbm_far_works_at(&job->line, alignment->steps.items[i].from);
         hash = wbm_hash_u64(wbm_hash_u64(hash, works->hash), works->earth);
+        if (!job->has_looks)
+            hash += wbm_earth_slot(&job->line.snapshot->land.landscape, &(wbm_footprint){.earth = works->earth});
         for (int slot = WBM_SLOT_EARTH; job->has_looks && slot <= WBM_SLOT_PORTAL; slot++)
             hash = wbm_hash_u64(hash, wbm_material_get(registry, works->materials[slot])->hash);
     }
@@ -90,22 +96,68 @@ static wbm_status key_of(key_job job, uint64_t *key, wbm_error *error) {
     return status;
 }
 
+static void *create_memo(wbm_context *context) { return wbm_key_memo_create(context->allocator, REMEMBERED_KEYS); }
+
+static wbm_status add_version(void *sum, wbm_region_slot *slot, wbm_error *error) {
+    (void)error;
+    *(uint64_t *)sum += wbm_mix(slot->version);
+    return WBM_OK;
+}
+
+/* Where a key is remembered. */
+typedef struct memo_entry {
+    wbm_key_memo *memo;
+    uint64_t question; /* 0 where there is nothing to have a key. */
+} memo_entry;
+
+/* A region outlasts a new palette, and a plot that changes none of its pieces. A key may count both. */
+static wbm_status find_entry(const wbm_snapshot *snapshot, wbm_region_layer layer, wbm_area area, double resolution,
+                             memo_entry *entry, wbm_error *error) {
+    const wbm_landscape *landscape = &snapshot->land.landscape;
+    area = wbm_area_grown(area, WBM_FAR_RUN_REACH);
+    uint64_t hash = 0, pads = 0;
+    WBM_TRY(wbm_visit_slots_in(&snapshot->regions[layer], area, add_version, &hash, error));
+    if (!hash) return WBM_OK;
+    if (landscape->terrain) {
+        WBM_TRY(wbm_pads_hash(landscape->plots, landscape->terrain, area, &pads, error));
+        hash = wbm_hash_u64(wbm_hash_u64(hash, pads), wbm_waters_hash(&landscape->plots->waters, area));
+        hash = wbm_hash_bytes(hash + landscape->plots->material_count, landscape->palette.earths,
+                              sizeof landscape->palette.earths);
+    }
+    *entry = (memo_entry){wbm_context_cache(snapshot->context, WBM_CACHE_FAR_KEYS, create_memo),
+                          wbm_hash_double(wbm_hash_bytes(hash, &area, sizeof area), resolution)};
+    return entry->memo ? WBM_OK : wbm_fail_memory(error);
+}
+
 wbm_status wbm_far_footprints_key(const wbm_snapshot *snapshot, wbm_area area, double spacing, uint64_t *key,
                                   wbm_error *error) {
+    area = wbm_area_grown(area, WBM_FAR_FOOTPRINT_REACH);
+    memo_entry entry = {0};
+    *key = 0;
+    WBM_TRY(find_entry(snapshot, WBM_ROAD_LAYER, area, spacing, &entry, error));
+    if (!entry.question || wbm_key_memo_find(entry.memo, entry.question, key)) return WBM_OK;
     const wbm_far_line line = {snapshot, .finds_overpasses = spacing <= WBM_FAR_OVERPASS_SPACING};
-    return key_of((key_job){line, wbm_area_grown(area, WBM_FAR_FOOTPRINT_REACH), WBM_FAR_GROUP}, key, error);
+    WBM_TRY(key_of((key_job){line, area, WBM_FAR_GROUP}, key, error));
+    wbm_key_memo_put(entry.memo, entry.question, *key);
+    return WBM_OK;
 }
 
 wbm_status wbm_far_version(const wbm_snapshot *snapshot, wbm_tile_place cell, uint64_t *version, wbm_error *error) {
     WBM_TRY(wbm_check_range(cell.level, 0, WBM_MAX_FAR_LEVEL, "level", error));
-    const wbm_area area = wbm_far_cell_area(cell);
-    const double pixel = (area.x1 - area.x0) / WBM_FAR_PIXELS_PER_CELL;
+    const wbm_area own = wbm_far_cell_area(cell), area = wbm_area_grown(own, WBM_FAR_PIECE_REACH);
+    const double pixel = (own.x1 - own.x0) / WBM_FAR_PIXELS_PER_CELL;
+    memo_entry entry = {0};
+    *version = 0;
+    WBM_TRY(find_entry(snapshot, WBM_DECOR_LAYER, area, pixel, &entry, error));
+    if (!entry.question || wbm_key_memo_find(entry.memo, entry.question, version)) return WBM_OK;
     const wbm_far_line line = {snapshot, .finds_overpasses = pixel <= WBM_FAR_OVERPASS_PIXEL};
-    WBM_TRY(key_of((key_job){line, wbm_area_grown(area, WBM_FAR_PIECE_REACH), 1, true}, version, error));
     uint64_t models = 0;
-    WBM_TRY(wbm_far_placed_models_hash(snapshot, area, &models, error));
-    if (!*version && !models) return WBM_OK;
-    *version = wbm_hash_u64(wbm_hash_u64(*version, models), wbm_tile_place_hash(cell));
-    *version = wbm_hash_u64(*version + snapshot->settings.drive_on, snapshot->settings.seed) | 1;
+    WBM_TRY(key_of((key_job){line, area, 1, true}, version, error));
+    WBM_TRY(wbm_far_placed_models_hash(snapshot, own, &models, error));
+    if (*version || models) {
+        *version = wbm_hash_u64(wbm_hash_u64(*version, models), wbm_tile_place_hash(cell));
+        *version = wbm_hash_u64(*version + snapshot->settings.drive_on, snapshot->settings.seed) | 1;
+    }
+    wbm_key_memo_put(entry.memo, entry.question, *version);
     return WBM_OK;
 }

@@ -16,5 +16,8 @@ enum { WBM_FAR_GROUP = 4 };
 #define WBM_FAR_SLOPE_REACH 92.0
 /* Metres from a proxy: the same with the widest verge. */
 #define WBM_FAR_FOOTPRINT_REACH 192.0
+/* Metres past the area in which it was found: no run is read further. That is the rest of its group, and a proxy more.
+ */
+#define WBM_FAR_RUN_REACH 400.0
 /* Metres from a proxy within which a cell finds its decks and the copies of its repeats. */
 #define WBM_FAR_PIECE_REACH 64.0

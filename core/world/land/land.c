@@ -3,6 +3,7 @@
 #include "structures/site_neighbours.h"
 #include "structures/style.h"
 #include "structures/wall.h"
+#include "world/far/far.h"
 #include "world/land/plots.h"
 #include "world/land/sites.h"
 #include "world/regions/invalidation.h"
@@ -115,9 +116,10 @@ wbm_status wbm_land_commit(wbm_snapshot *draft, const wbm_land_plan *plan, const
         list_earths(land, &changes[i], dirty->arena);
     }
     land->landscape.gather = wbm_gather_footprints;
+    land->landscape.far = wbm_far_source_of(draft);
     land->landscape.user = draft;
     land->landscape.seed = draft->settings.seed;
-    if (plan->terrain) land->landscape.memo = wbm_key_memo_create(draft->context);
+    if (plan->terrain) land->landscape.memo = wbm_key_memo_create(draft->context->allocator, WBM_REMEMBERED_TILES);
     if (plan->terrain && !land->landscape.memo) return wbm_fail_memory(error);
     wbm_land_fill_palette(land);
     return WBM_OK;

@@ -2,10 +2,12 @@
  *
  * A tile is a function of the terrain, the seed, and the footprints, pads and waters that bear on it, each with its
  * slot in the palette. So it can differ only within the influence of one that a single snapshot has, or whose slot has
- * moved. The regions and tables that the two share are never looked at, unless the palette has changed. */
+ * moved. The regions and tables that the two share are never looked at, unless the palette has changed. The far
+ * tiles of a large world are compared by their keys, which builds no road. */
 #include "wayberm/changes.h"
 
 #include "base/error.h"
+#include "world/far/far.h"
 #include "world/land/sites.h"
 #include "world/regions/walks.h"
 #include "world/snapshot.h"
@@ -124,7 +126,9 @@ static void visit_extra_waters(comparison *work, void (*visit)(void *user, const
 }
 
 static bool differs_everywhere(comparison both[2]) {
-    if (!is_same_terrain(both->own, both->other)) return true;
+    if (!is_same_terrain(both->own, both->other) ||
+        wbm_is_far_tile_level(both->own, both->level) != wbm_is_far_tile_level(both->other, both->level))
+        return true;
     for (int i = 0; i < 2; i++) visit_extra_waters(&both[i], note_sea);
     return both[0].has_new_sea || both[1].has_new_sea;
 }
@@ -143,8 +147,10 @@ wbm_status wbm_snapshot_visit_terrain_changes(const wbm_snapshot *before, const 
         return WBM_OK;
     }
     const bool have_moved = have_slots_moved(&earlier->palette, &later->palette);
+    const bool is_far = wbm_is_far_tile_level(later, level);
+    if (is_far) WBM_TRY(wbm_far_visit_tile_changes(before, after, level, have_moved, visit, user, error));
     for (comparison *work = both; work < both + 2; work++) {
-        WBM_TRY(compare_roads(work, have_moved && work == both, error));
+        if (!is_far) WBM_TRY(compare_roads(work, have_moved && work == both, error));
         wbm_table_visit_extra(&work->own->plots->pads.by_id, &work->other->plots->pads.by_id, tell_pad, work);
         visit_extra_waters(work, tell_lake);
     }
