@@ -121,7 +121,7 @@ static bool add_proxy(proxy_builder *work) {
                 wbm_bounds_with(bounds, wbm_xz_at(wbm_xz_along(point->place, point->right, point->edges[side]), 0));
         verge = wbm_max(verge, point->verge);
     }
-    proxy->located.area = wbm_area_grown(wbm_area_of(bounds), wbm_proxy_margin(verge) + 1.2 * verge);
+    proxy->located.area = wbm_area_grown(wbm_area_of(bounds), wbm_proxy_reach(verge));
     road->area = road->proxies.count == 1 ? proxy->located.area : wbm_area_union(road->area, proxy->located.area);
     return true;
 }

@@ -82,3 +82,5 @@ static inline int wbm_compare_roads(const wbm_aligned_road *a, const wbm_aligned
 
 /* Metres beside a road's ground that a junction may need, to turn a verge this wide round a sharp corner. */
 static inline double wbm_proxy_margin(double verge) { return 0.6 + 0.2 * verge; }
+/* Metres by which a proxy's area reaches past its ground. */
+static inline double wbm_proxy_reach(double verge) { return wbm_proxy_margin(verge) + 1.2 * verge; }

@@ -179,7 +179,9 @@ bool wbm_quadtree_aim(wbm_quadtree *tree, wbm_vec3 camera, const wbm_quadtree *e
             const double ring = node->parent ? wbm_max(widths_away(tree, node->parent), INNER_RING) : 0;
             node->task.urgency = ring + 1e-3 * (tree->top - level) + 1e-5 * wbm_min(widths_away(tree, node), 10);
             const double target = wbm_min((tree->detail / 2 - widths_away(tree, node)) / OPENING_BAND, 1);
-            if (level > 0 && (float)target > 0) want_open(tree, node->place, (float)target, &has_memory);
+            /* Until a root's heights are known it might reach up to any camera, and its finest tiles cost roads. */
+            const bool is_guessed = node->high - node->low >= 2 * WBM_MAX_TERRAIN_HEIGHT && !node->data;
+            if (level > 0 && (float)target > 0 && !is_guessed) want_open(tree, node->place, (float)target, &has_memory);
         }
     }
     drop_unwanted(tree);

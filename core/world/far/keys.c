@@ -50,11 +50,6 @@ static uint64_t hash_nodes(key_job *job, uint64_t hash, wbm_range range) {
     return hash;
 }
 
-static bool add_neighbour(void *sum, void *proxy) {
-    *(uint64_t *)sum += wbm_mix(((const wbm_proxy *)proxy)->road->alignment->key);
-    return true;
-}
-
 static uint64_t hash_run(key_job *job, uint64_t hash, wbm_far_run run) {
     const wbm_aligned_road *road = job->line.road = run.road;
     const size_t first = run.first - (run.first > 0), end = run.end + (run.end < road->proxies.count);
@@ -63,14 +58,8 @@ static uint64_t hash_run(key_job *job, uint64_t hash, wbm_far_run run) {
     hash = wbm_hash_u64(wbm_hash_u64(hash, road->alignment->key), road->alignment->structures);
     hash = hash_nodes(job, wbm_hash_u64(wbm_hash_u64(hash, run.first), run.end), range);
     if (!job->line.snapshot->land.landscape.terrain) return hash;
-    uint64_t neighbours = 0;
-    for (size_t i = first; i < end; i++) {
-        const wbm_area area = road->proxies.items[i]->located.area;
-        job->read = wbm_area_union(job->read, area);
-        if (job->line.finds_overpasses)
-            wbm_grid_visit(&job->line.snapshot->network.proxies, area, add_neighbour, &neighbours);
-    }
-    return hash_styles(job, wbm_hash_u64(hash, neighbours), range);
+    for (size_t i = first; i < end; i++) job->read = wbm_area_union(job->read, road->proxies.items[i]->located.area);
+    return hash_styles(job, hash, range);
 }
 
 static wbm_status hash_lines(void *user, wbm_error *error) {
@@ -79,6 +68,10 @@ static wbm_status hash_lines(void *user, wbm_error *error) {
     const wbm_far_runs runs = wbm_far_runs_in(job->line.arena, job->line.snapshot, job->area, job->group);
     for (size_t i = 0; i < runs.count; i++) job->key = hash_run(job, job->key, runs.items[i]) | 1;
     if (!runs.count || !landscape->terrain) return WBM_OK;
+    const wbm_far_runs beneath = job->line.finds_overpasses
+                                     ? wbm_far_runs_in(job->line.arena, job->line.snapshot, job->read, 1)
+                                     : (wbm_far_runs){0};
+    for (size_t i = 0; i < beneath.count; i++) job->key = wbm_hash_u64(job->key, beneath.items[i].road->alignment->key);
     uint64_t pads = 0;
     WBM_TRY(wbm_pads_hash(landscape->plots, landscape->terrain, job->read, &pads, error));
     job->key = wbm_hash_u64(wbm_hash_u64(job->key, wbm_field_hash(landscape->terrain->height)), pads);

@@ -3,60 +3,6 @@
 
 #include "base/assert.h"
 
-typedef struct run_search {
-    wbm_arena *arena;
-    wbm_area area;
-    wbm_far_runs runs;
-} run_search;
-
-static bool touches(const run_search *search, const wbm_aligned_road *road, size_t proxy) {
-    return proxy < road->proxies.count && wbm_areas_touch(road->proxies.items[proxy]->located.area, search->area);
-}
-
-/* A road's proxies are equally long. */
-static size_t index_of(const wbm_proxy *proxy) {
-    const wbm_aligned_road *road = proxy->road;
-    const size_t index =
-        (size_t)wbm_nearest_whole(proxy->points->s / wbm_aligned_length(road) * (double)road->proxies.count);
-    WBM_ASSERT(road->proxies.items[index] == proxy);
-    return index;
-}
-
-static bool start_run(void *user, void *object) {
-    run_search *search = user;
-    const wbm_proxy *proxy = object;
-    wbm_far_run run = {proxy->road, index_of(proxy)};
-    if (run.first > 0 && touches(search, run.road, run.first - 1)) return true;
-    for (run.end = run.first + 1; touches(search, run.road, run.end);) run.end++;
-    WBM_APPEND(search->arena, &search->runs, run);
-    return true;
-}
-
-static int compare_runs(const void *first, const void *second) {
-    const wbm_far_run *a = first, *b = second;
-    return a->road != b->road ? wbm_compare_roads(a->road, b->road) : WBM_COMPARE(a->first, b->first);
-}
-
-wbm_far_runs wbm_far_runs_in(wbm_arena *arena, const wbm_snapshot *snapshot, wbm_area area, size_t group) {
-    run_search search = {arena, area};
-    wbm_grid_visit(&snapshot->network.proxies, area, start_run, &search);
-    wbm_far_run *runs = search.runs.items;
-    wbm_sort(runs, search.runs.count, sizeof *runs, compare_runs);
-    size_t count = 0;
-    for (size_t i = 0; i < search.runs.count; i++) {
-        wbm_far_run run = runs[i];
-        run.first -= run.first % group;
-        run.end += (group - run.end % group) % group;
-        if (run.end > run.road->proxies.count) run.end = run.road->proxies.count;
-        if (count && runs[count - 1].road == run.road && runs[count - 1].end >= run.first)
-            runs[count - 1].end = run.end;
-        else
-            runs[count++] = run;
-    }
-    search.runs.count = count;
-    return search.runs;
-}
-
 static wbm_far_station station_between(const wbm_proxy_point *a, const wbm_proxy_point *b, double t, size_t proxy) {
     return (wbm_far_station){wbm_lerp(a->s, b->s, t),
                              wbm_between(wbm_xz_at(a->place, a->height), wbm_xz_at(b->place, b->height), t),

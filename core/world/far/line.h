@@ -1,6 +1,7 @@
 /* A far line: a length of road as a polyline, with an estimate of all that its nodes and its structures will do to it.
  * Far footprints and far pieces are both made from it, so they agree. Each stage reads only the earlier:
  *
+ *   runs.c:       which lengths of road lie in an area
  *   line.c:       stations from the road's proxies
  *   nodes.c:      their heights at nodes, and mitres
  *   supports.c:   the bare ground, and where the road is a bridge or a tunnel
