@@ -51,6 +51,7 @@ static void set_lights_and_bounds(wbm_bound_piece *made, const wbm_light *own, s
     wbm_piece *piece = &made->piece;
     const wbm_registry *registry = made->context->registry;
     WBM_ARRAY(wbm_light) lights = {0};
+    WBM_ARENA_RESERVE(&made->arena, &lights, own_count);
     for (size_t i = 0; i < own_count; i++) WBM_APPEND(&made->arena, &lights, own[i]);
     piece->bounds = made->mesh && made->mesh->vertex_count ? made->mesh->bounds : WBM_NO_BOUNDS;
     wbm_area colliders = wbm_area_of(WBM_NO_BOUNDS);
