@@ -17,6 +17,9 @@
 #define STRAY_ASIDE (1.0 / 16)
 #define STRAY_IN_HEIGHT (1.0 / 80)
 #define WIDENING (1.0 / 32)
+/* Of what the spacing exceeds the least by. A narrower slope is only fitted to, and not dug: a vertex that happened to
+ * lie on it would show bare earth over whole cells. */
+#define NARROWEST_SLOPE (1.0 / 8)
 
 typedef struct footprint_maker {
     wbm_far_line line;
@@ -78,7 +81,9 @@ static wbm_bay bay_between(footprint_maker *work, const wbm_footprint *footprint
     const wbm_xz place =
         wbm_xz_along(wbm_xz_along(wbm_xz_sub(start, footprint->origin), along, box.low.x), wbm_xz_right(along), aside);
     const float reach = (float)wbm_min(WBM_LEAST_REACH + REACH_FACTOR * run, WBM_FAR_SLOPE_REACH);
-    const unsigned grounded = first->support == WBM_ON_GROUND ? WBM_BAY_FILLS | WBM_BAY_RESTS : 0;
+    unsigned roles = WBM_BAY_CUTS | WBM_BAY_CAPS | WBM_BAY_PAVES;
+    if (first->support == WBM_ON_GROUND) roles |= WBM_BAY_FILLS | WBM_BAY_RESTS;
+    if (run < NARROWEST_SLOPE * (work->spacing - WBM_FAR_SPACING)) roles &= ~(unsigned)(WBM_BAY_CUTS | WBM_BAY_FILLS);
     return (wbm_bay){(float)place.x,
                      (float)place.z,
                      (float)along.x,
@@ -89,7 +94,7 @@ static wbm_bay bay_between(footprint_maker *work, const wbm_footprint *footprint
                      {(float)first->tilt, (float)last->tilt},
                      {reach, reach},
                      (float)sag,
-                     WBM_BAY_CUTS | WBM_BAY_CAPS | WBM_BAY_PAVES | grounded};
+                     roles};
 }
 
 /* Of stations with one support and one style. */
