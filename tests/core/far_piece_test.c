@@ -11,7 +11,7 @@ static void add_hills(country *land, double height) {
                               kit, kit_noise(kit, (wbm_noise_desc){.wavelength = 900, .octaves = 3}), height)});
 }
 
-static void every_level_shows_each_material_over_its_own_area(void **state) {
+static void every_level_covers_the_whole_road_and_shows_each_material(void **state) {
     country *land = *state;
     const yard *parts = land->parts;
     /* One runs across borders, and the other along one. */
@@ -20,8 +20,10 @@ static void every_level_shows_each_material_over_its_own_area(void **state) {
     for (int level = 0; level <= WBM_MAX_FAR_LEVEL; level++) {
         shown far = {0};
         show_far(land, level, everywhere, &far);
-        assert_near(shown_area(&far, parts->asphalt), 3000 * 7, 10);
-        assert_near(shown_area(&far, parts->concrete), 3000 * 4, 10);
+        const double concrete = shown_area(&far, parts->concrete);
+        assert_near(shown_area(&far, parts->asphalt) + concrete, 3000 * 11, 10);
+        /* Once the pavements have merged with the carriageway, a metre of them counts for 0.6. */
+        assert_near(concrete, 3000 * (level <= 3 ? 4 : 11 * 2.4 / 9.4), 10);
         shown_free(&far);
     }
 }
@@ -290,7 +292,7 @@ static void a_version_is_of_content_and_of_nothing_that_lies_elsewhere(void **st
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        country_test(every_level_shows_each_material_over_its_own_area),
+        country_test(every_level_covers_the_whole_road_and_shows_each_material),
         country_test(a_straight_road_takes_a_few_triangles_however_long),
         country_test(a_piece_keeps_within_its_cell_and_meets_a_neighbour_of_any_level),
         country_test(the_first_far_level_lies_on_the_finished_roads_of_a_hilly_town),

@@ -8,9 +8,12 @@
 
 /* In pixels: the narrowest strip of ground, the smallest shape, and the most height that a merge of alike edges loses.
  */
-#define NARROWEST 0.75
+#define NARROWEST 0.9
 #define SMALLEST_SHAPE 0.6
 #define FLATNESS 0.25
+/* What a metre of verge counts for in a strip that has carriageway too. The true mean of asphalt and pavement is as
+ * bright as grass, and a town would vanish where its streets become single strips. */
+#define VERGE_WEIGHT 0.6
 /* Metres: the largest pixel with which paint is drawn, and how far it then lies above the ground, as a renderer widens
  * it. */
 #define PAINTED_PIXEL 1.0
@@ -32,6 +35,7 @@ typedef struct simplifier {
     const wbm_morph *morph;
     const wbm_cross_section *own;
     double pixel;
+    wbm_carriageway lanes;
     WBM_ARRAY(span) spans;
     wbm_far_section made;
 } simplifier;
@@ -63,11 +67,16 @@ static const wbm_slot *slot_at(const simplifier *work, size_t edge) {
     return wbm_edge_look(&work->own->ground.edges[edge]).slot;
 }
 
-/* The two materials that cover most of a span, and how many metres. The second may be NULL. */
+/* The two materials that cover most of a span, and their weights. The second may be NULL. */
 typedef struct mixture {
     const wbm_slot *slots[2];
     double widths[2];
 } mixture;
+
+static double weight_of(const simplifier *work, size_t edge) {
+    const bool is_verge = edge < work->lanes.edges[0] || edge >= work->lanes.edges[1];
+    return width_of(work, (span){edge, edge + 1}) * (is_verge ? VERGE_WEIGHT : 1);
+}
 
 static mixture mixture_of(const simplifier *work, span of) {
     mixture most = {{slot_at(work, of.first)}};
@@ -76,8 +85,7 @@ static mixture mixture_of(const simplifier *work, span of) {
         if (edge > of.first && slot->material_hash == slot_at(work, edge - 1)->material_hash) continue;
         double width = 0;
         for (size_t other = of.first; other < of.last; other++) {
-            if (slot_at(work, other)->material_hash == slot->material_hash)
-                width += width_of(work, (span){other, other + 1});
+            if (slot_at(work, other)->material_hash == slot->material_hash) width += weight_of(work, other);
         }
         if (width > most.widths[0])
             most = (mixture){{slot, most.widths[0] > 0 ? most.slots[0] : NULL}, {width, most.widths[0]}};
@@ -131,7 +139,8 @@ static void merge_narrow(simplifier *work) {
 }
 
 /* Steps are left out, so each span starts where the last one ends, and the outermost ones on level edges. */
-static void add_ground(simplifier *work, wbm_carriageway lanes) {
+static void add_ground(simplifier *work) {
+    const wbm_carriageway lanes = work->lanes;
     for (size_t edge = 0; edge + 1 < work->own->ground.count; edge++) {
         const wbm_far_band band = edge < lanes.edges[0]   ? WBM_FAR_LEFT_VERGE
                                   : edge < lanes.edges[1] ? WBM_FAR_CARRIAGEWAY
@@ -205,8 +214,8 @@ static void add_stripe(simplifier *work, size_t index) {
 }
 
 wbm_far_section wbm_far_section_of(wbm_arena *arena, const wbm_morph *morph, int half, double pixel) {
-    simplifier work = {arena, morph, &morph->ends[half], pixel};
     const wbm_carriageway lanes = wbm_carriageway_of(morph);
+    simplifier work = {arena, morph, &morph->ends[half], pixel, lanes};
     const span roadway = {lanes.edges[0], lanes.edges[1]};
     wbm_far_section *made = &work.made;
     if (work.own->ground.count < 2) return *made;
@@ -216,7 +225,7 @@ wbm_far_section wbm_far_section_of(wbm_arena *arena, const wbm_morph *morph, int
     made->surface = mixture_of(&work, roadway).slots[0];
     made->sink = DEEPEST_SINK * HALF_SINK_WIDTH / (HALF_SINK_WIDTH + made->width) +
                  MATERIAL_SINK * wbm_hash_to_unit(wbm_mix(made->surface->material_hash));
-    add_ground(&work, lanes);
+    add_ground(&work);
     for (size_t i = 0; i < work.own->shapes.count; i++) add_shape(&work, i);
     for (size_t i = 0; pixel <= PAINTED_PIXEL && i < work.own->stripes.count; i++) add_stripe(&work, i);
     return *made;
