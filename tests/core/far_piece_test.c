@@ -1,5 +1,7 @@
 /* Far pieces: they look like the finished roads, and meet them and each other. */
 #include "support/far.h"
+#include "support/random_roads.h"
+#include "world/snapshot.h"
 
 static const wbm_area everywhere = {-2048, -2048, 2048, 2048};
 
@@ -255,6 +257,78 @@ static void a_placed_model_is_kept_for_as_long_as_it_covers_a_pixel(void **state
     }
 }
 
+/* With transitions, side edits, rings, slivers and hairpins. */
+static void a_random_road_has_as_much_ground_far_away_as_near(void **state) {
+    country *land = *state;
+    for (uint64_t seed = 0, tried = 0; tried < 100; seed++) {
+        country_open(land, (wbm_context_desc){.workers = WBM_NO_WORKERS});
+        dice from = {seed};
+        random_road rolled;
+        const bool is_wild = seed % 2;
+        roll_road(land->parts, &from, is_wild, &rolled);
+        if (seed % 4 < 2) add_hills(land, 60);
+        rolled.desc.tunnel = (wbm_optional)WBM_SOME(WBM_NEVER);
+        rolled.desc.no_junctions = true;
+        /* A world refuses those whose widths name no section. */
+        if (wbm_world_add_road(land->world, &rolled.desc, &(wbm_road){0}, NULL) != WBM_OK) continue;
+        tried++;
+        shown finished = {0};
+        if (!is_wild) show_finished(land, &finished);
+        const wbm_area area = wbm_snapshot_area(country_commit(land));
+        for (int level = 2; level <= 4; level += 2) {
+            shown far = {0};
+            show_far(land, level, area, &far);
+            assert_true(far.triangles.count > 0);
+            const double near = shown_area(&finished, (wbm_material){0});
+            /* Each edge may stray by a quarter of a pixel. */
+            const double slack = 2 * 0.25 * (1 << (level - 2)) * country_commit(land)->network.metres;
+            if (!is_wild) assert_near(shown_area(&far, (wbm_material){0}), near, slack);
+            shown_free(&far);
+        }
+        shown_free(&finished);
+    }
+}
+
+static bool count_piece(void *count, const wbm_bound_piece *piece) {
+    *(size_t *)count += piece->mesh->vertex_count;
+    return true;
+}
+
+static wbm_status build_all(const wbm_snapshot *snapshot, size_t *vertices, wbm_error *error) {
+    const wbm_tile_place cell = {2, 0, 0};
+    wbm_status status = wbm_far_version(snapshot, cell, &(uint64_t){0}, error);
+    if (status == WBM_OK) status = wbm_far_visit_pieces(snapshot, cell, count_piece, vertices, error);
+    wbm_tile tile = {0};
+    if (status == WBM_OK) status = wbm_snapshot_tile(snapshot, (wbm_tile_place){4, 0, 0}, &tile, error);
+    if (status == WBM_OK) wbm_resource_release(snapshot->context->registry, tile.id);
+    return status;
+}
+
+static void any_allocation_may_fail(void **state) {
+    country *land = *state;
+    country_open(land, (wbm_context_desc){.workers = WBM_NO_WORKERS});
+    add_hills(land, 20);
+    const wbm_road_style_desc style = {.bridge.span = 20};
+    road(land, .profile = lit_profile(land->parts), POINTS({AT(0, 20, 100)}, {AT(300, 20, 100)}), .style = &style);
+    road(land, .profile = land->parts->street, POINTS({AT(100, 20, 0)}, {AT(100, 20, WBM_LARGE_WORLD)}));
+    assert_ok(wbm_world_add_placed(land->world, &(wbm_placed_desc){.model = land->parts->lamp, .at.position = {5, 10}},
+                                   NULL, &error));
+    const wbm_snapshot *snapshot = country_commit(land);
+    test_heap *heap = &land->parts->test.heap;
+    size_t vertices[2] = {0};
+    long refused = 0;
+    for (wbm_status status = WBM_ERROR_MEMORY; status != WBM_OK;) {
+        heap->refuse_call = heap->calls + ++refused;
+        vertices[0] = 0;
+        status = build_all(snapshot, &vertices[0], &(wbm_error){0});
+        assert_true(status == WBM_OK || status == WBM_ERROR_MEMORY);
+    }
+    heap->refuse_call = 0;
+    assert_true(refused > 20);
+    assert_ok(build_all(snapshot, &vertices[1], &error));
+    assert_int_equal(vertices[0], vertices[1]);
+}
+
 static uint64_t version_at_origin(country *land) {
     uint64_t version = 0;
     assert_ok(wbm_far_version(country_commit(land), (wbm_tile_place){2, 0, 0}, &version, &error));
@@ -302,6 +376,8 @@ int main(void) {
         country_test(dashes_become_a_whole_line_with_as_much_paint),
         country_test(lamps_stand_where_the_finished_ones_do_and_further_off_give_as_much_light),
         country_test(a_placed_model_is_kept_for_as_long_as_it_covers_a_pixel),
+        country_test(a_random_road_has_as_much_ground_far_away_as_near),
+        country_test(any_allocation_may_fail),
         country_test(a_version_is_of_content_and_of_nothing_that_lies_elsewhere),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

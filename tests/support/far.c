@@ -94,7 +94,7 @@ double shown_area(const shown *all, wbm_material material) {
         const shown_triangle *triangle = &all->triangles.items[i];
         const wbm_vec3 *p = triangle->corners;
         const double share = (triangle->material.id == material.id) * (1 - triangle->share) +
-                             (triangle->blend.id == material.id) * triangle->share;
+                             (triangle->blend.id == material.id) * triangle->share + !material.id;
         if (triangle->kind == WBM_MESH_SURFACE)
             sum += share * twice_area(wbm_xz_of(p[0]), wbm_xz_of(p[1]), wbm_xz_of(p[2])) / 2;
     }

@@ -28,5 +28,5 @@ void shown_free(shown *all);
 /* The highest ground over a place, with its height; or NULL. */
 const shown_triangle *shown_ground_at(const shown *all, wbm_xz place, double *height);
 
-/* Square metres of ground that show a material, seen from above. */
+/* Square metres of ground that show a material, or with a null one any, seen from above. */
 double shown_area(const shown *all, wbm_material material);
