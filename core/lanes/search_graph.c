@@ -55,7 +55,7 @@ static void grow_table(wbm_search_graph *graph, wbm_arena *arena) {
 }
 
 uint32_t wbm_search_vertex_of(wbm_search_graph *graph, wbm_arena *arena, const wbm_lane *lane) {
-    if (2 * graph->vertices.count >= graph->capacity) grow_table(graph, arena);
+    if (!graph->numbers || 2 * graph->vertices.count >= graph->capacity) grow_table(graph, arena);
     uint32_t *number = number_of(graph, lane);
     if (*number) return *number - 1;
     wbm_arena_require(

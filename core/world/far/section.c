@@ -126,14 +126,14 @@ static double cost_of_merging(const simplifier *work, size_t index) {
 
 static void merge_narrow(simplifier *work) {
     for (;;) {
-        size_t best = 0;
+        size_t best = SIZE_MAX;
         double least = INFINITY;
         for (size_t i = 0; i + 1 < work->spans.count; i++) {
             const double cost = cost_of_merging(work, i);
             if (cost < least) best = i;
             least = wbm_min(least, cost);
         }
-        if (least == INFINITY) return;
+        if (best == SIZE_MAX) return;
         merge_with_next(work, best);
     }
 }
