@@ -2,7 +2,7 @@
  * their own roads, the members of the nodes along them, the roads that they may pass over, and the ground.
  *
  * That walks every proxy in the area, and a view asks again after each edit. So the context remembers each key under
- * the versions of the regions round its area, which take a thirtieth of the time to read. */
+ * the versions of the regions round its area, which are far quicker to read. */
 #include "base/error.h"
 #include "base/hash.h"
 #include "network/heights/group.h"
