@@ -66,6 +66,8 @@ end
 -- The deepest folder of a path that is a room.
 local function room_in(path)
   local outer, inner = path:match("^(%w+)/"), path:match("^(%w+/%w+)/")
+  -- Exact geometry is one of the ways to lay an alignment.
+  inner = inner == "road/exact" and "road/alignment" or inner
   return arrows[inner] and inner or outer
 end
 
