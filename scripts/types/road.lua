@@ -83,6 +83,7 @@ local World = {}
 
 ---From `distance` on the road has this profile, with no transition.
 ---@class (exact) wayberm.LaneSection
+---@field height? number Lays the profile this far above the centreline.
 ---@field distance? number Along the plan. Default: 0.
 ---@field profile wayberm.AnyProfile
 ---@field left? (number|false|wayberm.SectionSizing)[] For the profile's sections on that side, outward.

@@ -95,6 +95,13 @@ test("heights make kerbs, and without any a sidewalk has the table's", function(
   for z, wanted in pairs { [2] = 0, [4] = 0.2, [6] = 0 } do
     near(height(given, 50, z), wanted, 2e-3, "at " .. z)
   end
+  local function island(id)
+    return lane(id, "median", 1, { "height", inner = 0.3, outer = 0.3 })
+  end
+  local divided = import { straight { section(0, island(1), island(-1), lane(-2, "driving", 3)) } }
+  for z, wanted in pairs { [-0.5] = 0.3, [0.5] = 0.3, [2] = 0 } do
+    near(height(divided, 50, z), wanted, 2e-3, "at " .. z)
+  end
   local usual = import { straight { section(0, walk(1), lane(2, "driving", 3), walk(3), walk(4)) } }
   for z, wanted in pairs { [-1] = 0.15, [-3] = 0, [-6] = 0.15, [-8] = 0.15 } do
     near(height(usual, 50, z), wanted, 2e-3, "at " .. z)

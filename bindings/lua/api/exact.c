@@ -103,6 +103,7 @@ static const wbm_lua_key lane_section_keys[] = {
     {"left", WBM_LUA_LIST(wbm_lane_section_desc, left, left_count, WBM_MAX_SIDE_SECTIONS), .read = read_sizing},
     {"right", WBM_LUA_LIST(wbm_lane_section_desc, right, right_count, WBM_MAX_SIDE_SECTIONS), .read = read_sizing},
     {"distance", WBM_LUA_AT(wbm_lane_section_desc, distance), wbm_lua_read_number},
+    {"height", WBM_LUA_AT(wbm_lane_section_desc, height), wbm_lua_read_number},
     {0},
 };
 
@@ -204,6 +205,7 @@ static void set_sizings(lua_State *L, const char *key, const wbm_section_sizing 
 static void push_lane_section(lua_State *L, const wbm_lane_section_desc *own) {
     lua_createtable(L, 0, 4);
     wbm_lua_set_number(L, "distance", own->distance);
+    if (own->height != 0) wbm_lua_set_number(L, "height", own->height);
     wbm_lua_push_profile(L, own->profile);
     lua_setfield(L, -2, "profile");
     set_sizings(L, "left", own->left, own->left_count);

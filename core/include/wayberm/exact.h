@@ -60,6 +60,7 @@ typedef struct wbm_lane_section_desc {
     size_t left_count;
     const wbm_section_sizing *right;
     size_t right_count;
+    double height; /**< Lays the profile this far above the centreline. */
 } wbm_lane_section_desc;
 
 typedef struct wbm_exact_desc {

@@ -17,7 +17,9 @@
 #define WIDEST_HOLE 3.0
 #define SMALLEST_ISLAND 2.0
 /* Metres: carriageways whose heights differ by no more are level. */
-#define LEVEL 0.001
+#define LEVEL 0.01
+/* Metres between the points that give a slope its shape. */
+#define SHAPE_SPACING 1.5
 
 typedef struct layer {
     const wbm_bands *bands;
@@ -78,18 +80,30 @@ static wbm_xz outline_point(const wbm_band *band, size_t i) {
     return i < band->count ? band->rows[i].places[0] : band->rows[2 * band->count - 1 - i].places[1];
 }
 
+/* Whether a band's left edge is the right edge of the one before it. */
+static bool follows(const wbm_bands *bands, const wbm_band *band) {
+    if (band == bands->list.items || band->kind == WBM_BAND_MASK || band[-1].count != band->count) return false;
+    for (size_t i = 0; i < band->count; i++) {
+        const wbm_xz own = band->rows[i].places[0], other = band[-1].rows[i].places[1];
+        if (own.x != other.x || own.z != other.z) return false;
+    }
+    return true;
+}
+
 static void add_outline(layer *work, const wbm_band *band) {
     const int end = wbm_arm_end(band->ribbon->member);
     /* A mask starts on its mouth's own sides. */
     const size_t mouth = band->kind != WBM_BAND_MASK ? SIZE_MAX : end ? 2 * band->count - 1 : band->count - 1;
+    const bool gives_shape = !work->mosaic->is_level && wbm_band_is_lane(band);
     bool is_open = false;
-    for (size_t i = 0; i < 2 * band->count; i++) {
+    wbm_xz last = {INFINITY, INFINITY};
+    for (size_t i = follows(work->bands, band) ? band->count - 1 : 0; i < 2 * band->count; i++) {
         const wbm_xz from = outline_point(band, i), to = outline_point(band, i + 1);
         if (from.x == to.x && from.z == to.z) continue;
         const bool is_kept = i != mouth && (end >= 0 || !is_hidden(work, band, from, to));
         /* A chain needs its last point. On a slope the hidden ones give the ground its shape. */
-        if (is_kept || is_open || (!work->mosaic->is_level && wbm_band_is_lane(band)))
-            add_side(work, from, is_kept ? to : from, 0);
+        if (is_kept || is_open || (gives_shape && wbm_xz_distance(last, to) > SHAPE_SPACING))
+            add_side(work, last = from, is_kept ? to : from, 0);
         is_open = is_kept;
     }
     if (is_open) add_side(work, outline_point(band, 0), outline_point(band, 0), 0);

@@ -108,6 +108,7 @@ static wbm_status check_lane_section(const wbm_exact_desc *exact, size_t i, doub
     WBM_TRY(check_order(&own->distance, i == 0, sizeof *own, error));
     if (!own->profile) return wbm_fail(error, WBM_ERROR_INVALID, "profile", "is missing: a lane section needs one");
     const wbm_range range = wbm_range_moved(wbm_lane_section_range(exact, i, length), -own->distance);
+    WBM_TRY(wbm_check_magnitude(own->height, WBM_MAX_SECTION_SIZE, "height", error));
     WBM_TRY(check_sizings(own, -1, range, error));
     return check_sizings(own, 1, range, error);
 }
@@ -256,7 +257,8 @@ uint64_t wbm_exact_hash(uint64_t hash, const wbm_exact_desc *exact) {
         const wbm_lane_section_desc *own = &exact->lane_sections[i];
         hash =
             wbm_hash_double(wbm_hash_u64(hash + own->profile->names, own->profile->cross_section.hash), own->distance);
-        hash = hash_sizings(hash_sizings(hash, own->left, own->left_count), own->right, own->right_count);
+        hash = hash_sizings(hash_sizings(wbm_hash_double(hash, own->height), own->left, own->left_count), own->right,
+                            own->right_count);
     }
     hash = hash_polynomials(hash_polynomials(hash, exact->elevation), exact->superelevation);
     return wbm_hash_double(hash_polynomials(hash + exact->connects, exact->offset), exact->scale);

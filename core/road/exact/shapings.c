@@ -141,6 +141,7 @@ static void shape(shaper *work, wbm_range distances) {
         work->sides[side > 0] += side != 0;
     }
     work->shaping->profile = profile;
+    work->shaping->height = work->desc->height;
     work->shaping->sections = work->sections = WBM_ARENA_NEW(work->scratch, wbm_section_shaping, work->count);
     work->shaping->offset =
         wbm_exact_spline(alignment, work->scratch, alignment->spec->desc.exact.offset, 0, distances);

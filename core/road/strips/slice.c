@@ -149,7 +149,9 @@ const wbm_strip_state *wbm_strips_at(const wbm_strip_list *list, double s) {
     origin.h += crown_change(list, states, weight);
     for (int end = 0; end < 2; end++) {
         const wbm_shaping *shaping = list->shapings[end];
-        if (shaping) origin.u += (end ? weight : 1 - weight) * wbm_spline_at(&shaping->offset, s).value;
+        if (shaping)
+            origin = wbm_uh_along(origin, (wbm_uh){wbm_spline_at(&shaping->offset, s).value, shaping->height},
+                                  end ? weight : 1 - weight);
     }
     if (wbm_strips_are_shaped(list)) origin = on_grid(origin);
     states[spine].left = states[spine].right = origin;

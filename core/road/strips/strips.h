@@ -44,6 +44,7 @@ typedef struct wbm_shaping {
     const wbm_profile *profile;
     const wbm_section_shaping *sections; /* For each of the profile's, from left to right. */
     wbm_spline offset;
+    double height;
 } wbm_shaping;
 
 /* A range over which a strip's ground passes for something else. */

@@ -30,6 +30,7 @@ typedef struct piece {
     wbm_range range;
     strips sides[2];
     wbm_section *centre;
+    wbm_optional height; /* Of the first lane's inner edge. */
 } piece;
 
 typedef struct cutter {
@@ -143,7 +144,7 @@ static void stack_lanes(const cutter *cut, const wbm_xodr_lanes *lanes, int side
     wbm_section *riser = looks[WBM_XODR_STEP_PART].section;
     strips *list = &made->sides[side];
     const double middle = wbm_range_middle(made->range);
-    double height = 0;
+    double height = made->height.value;
     for (size_t i = bounds[0]; i < bounds[1]; i++) {
         const wbm_xodr_lane *lane = &lanes->items[i];
         const wbm_opendrive_look *look = &looks[lane->part];
@@ -152,6 +153,7 @@ static void stack_lanes(const cutter *cut, const wbm_xodr_lanes *lanes, int side
             const double usual = cut->work->file->has_heights ? 0 : look->height;
             const double inner = given && usual == 0 ? given->heights[0] : usual,
                          outer = given && usual == 0 ? given->heights[1] : usual;
+            if (!made->height.set) made->height = (wbm_optional)WBM_SOME(height = inner);
             if (riser && fabs(inner - height) >= LEAST_STEP) {
                 WBM_APPEND(scratch, list, (strip){riser, .rise = inner - height - wbm_section_rise(riser)});
                 height = inner;
@@ -179,7 +181,7 @@ static bool carries_on(const strip *before, const strip *after, double s) {
 }
 
 static bool join(const cutter *cut, piece *last, const piece *next) {
-    if (last->centre != next->centre) return false;
+    if (last->centre != next->centre || last->height.value != next->height.value) return false;
     for (int side = 0; side < 2; side++) {
         if (last->sides[side].count != next->sides[side].count) return false;
         for (size_t i = 0; i < last->sides[side].count; i++) {
@@ -295,6 +297,7 @@ wbm_status wbm_xodr_lay_cross_sections(wbm_xodr_layer *work, wbm_xodr_laid *road
     for (size_t i = 0; i < cut.pieces.count; i++) {
         const piece *own = &cut.pieces.items[i];
         list[i].distance = own->range.from;
+        list[i].height = own->height.value;
         list[i].left = sizings_of(work->arena, &own->sides[0], own->range.from, &list[i].left_count);
         list[i].right = sizings_of(work->arena, &own->sides[1], own->range.from, &list[i].right_count);
         const size_t profile = profile_of(work, own);

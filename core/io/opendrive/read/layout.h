@@ -33,7 +33,7 @@ typedef struct wbm_xodr_end {
     size_t arriving_count; /* Of the arms by which cars arrive. */
     wbm_vec3 sum;          /* Of the places of its roads' starts and ends. */
     size_t phase_count;    /* Of an arm: those in which it has green. */
-    int priority;          /* Of an arm: how often its turns have the right of way, less how often they give it. */
+    bool has_priority;     /* Of an arm. */
 } wbm_xodr_end;
 
 struct wbm_xodr_laid {

@@ -11,6 +11,8 @@
 #define SHALLOWEST_TUNNEL 6.0
 /* Metres: no rule is shorter, and none lies nearer to the end of its road. */
 #define SHORTEST_RULE 0.1
+/* Of a junction whose priorities are read. */
+enum { MOST_ARMS = 32 };
 
 static double scale_of(const wbm_xodr_laid *road) { return wbm_nonzero_or(road->desc.exact.scale, 1); }
 
@@ -111,20 +113,36 @@ static void add_structures(const wbm_xodr_layer *work, wbm_xodr_laid *road) {
     }
 }
 
-static void weigh_priority(const wbm_xodr_layer *work, const wbm_xodr_priority *priority) {
-    for (int is_high = 0; is_high < 2; is_high++) {
-        const wbm_xodr_laid *road = wbm_xodr_find_road(work, priority->roads[is_high]);
-        for (int end = 0; road && end < 2; end++) {
-            wbm_xodr_end *arm = wbm_xodr_arm_beyond(&road->ends[end]);
-            if (arm && wbm_xodr_has_cars(road->own->sections.items,
-                                         end ? WBM_DIRECTION_BACKWARD : WBM_DIRECTION_FORWARD, NULL))
-                arm->priority += is_high ? 1 : -1;
+/* The arm by which the cars of a connecting road arrive, or NULL. */
+static wbm_xodr_end *entry_of(const wbm_xodr_layer *work, const char *id) {
+    const wbm_xodr_laid *road = wbm_xodr_find_road(work, id);
+    if (!road) return NULL;
+    return wbm_xodr_arm_beyond(&road->ends[!wbm_xodr_has_cars(road->own->sections.items, WBM_DIRECTION_FORWARD, NULL)]);
+}
+
+/* An arm has priority if there is another that it goes before, and never gives way to. */
+static void weigh_priorities(const wbm_xodr_layer *work, const wbm_xodr_junction *junction) {
+    WBM_ARRAY(wbm_xodr_end *) arms = {0};
+    uint32_t goes_before[MOST_ARMS] = {0};
+    for (size_t i = 0; i < junction->priorities.count; i++) {
+        size_t places[2] = {0};
+        for (int is_high = 0; is_high < 2; is_high++) {
+            wbm_xodr_end *arm = entry_of(work, junction->priorities.items[i].roads[is_high]);
+            while (places[is_high] < arms.count && arms.items[places[is_high]] != arm) places[is_high]++;
+            if (places[is_high] == MOST_ARMS) return;
+            if (places[is_high] == arms.count) WBM_APPEND(work->scratch, &arms, arm);
+        }
+        if (arms.items[places[0]] && arms.items[places[1]]) goes_before[places[1]] |= 1u << places[0];
+    }
+    for (size_t i = 0; i < arms.count; i++) {
+        for (size_t k = 0; k < arms.count; k++) {
+            if ((goes_before[i] & 1u << k) && !(goes_before[k] & 1u << i)) arms.items[i]->has_priority = true;
         }
     }
 }
 
 static void add_priority(const wbm_xodr_layer *work, wbm_xodr_laid *road, int end) {
-    if (road->ends[end].priority <= 0) return;
+    if (!road->ends[end].has_priority) return;
     WBM_APPEND(
         work->arena, &road->rules,
         (wbm_road_rule){.at = {WBM_SOME(wbm_xodr_s_of(road, end ? road->own->length - SHORTEST_RULE : SHORTEST_RULE))},
@@ -133,10 +151,7 @@ static void add_priority(const wbm_xodr_layer *work, wbm_xodr_laid *road, int en
 }
 
 void wbm_xodr_add_rules(wbm_xodr_layer *work) {
-    for (size_t i = 0; i < work->file->junctions.count; i++) {
-        const wbm_xodr_junction *junction = work->file->junctions.items[i];
-        for (size_t k = 0; k < junction->priorities.count; k++) weigh_priority(work, &junction->priorities.items[k]);
-    }
+    for (size_t i = 0; i < work->file->junctions.count; i++) weigh_priorities(work, work->file->junctions.items[i]);
     for (wbm_xodr_laid *road = work->roads; road < work->roads + work->file->roads.count; road++) {
         if (!wbm_xodr_is_built(road)) continue;
         add_speeds(work, road, WBM_DIRECTION_FORWARD);
