@@ -77,12 +77,13 @@ end
 
 ---@param roads wayberm.Road[]
 ---@return number
-local function lowest_end(roads)
-  local lowest = math.huge
-  for _, road in ipairs(roads) do
-    lowest = math.min(lowest, road:at(0).position.y, road:at(road.length).position.y)
+local function median_end(roads)
+  local heights = {}
+  for i, road in ipairs(roads) do
+    heights[i] = math.min(road:at(0).position.y, road:at(road.length).position.y)
   end
-  return roads[1] and lowest or 0
+  table.sort(heights)
+  return heights[(#heights + 1) // 2] or 0
 end
 
 ---@class (exact) wayberm.MapSceneKeys
@@ -112,7 +113,7 @@ function map_scene.open(keys)
   local roads = world:import { file = keys.file, features = true }
   -- Other files have heights of their own.
   if survey ~= survey_map and not keys.heights then
-    terrain:update { height = lowest_end(roads) }
+    terrain:update { height = median_end(roads) }
   end
   wb.progress()
   return world, roads

@@ -69,7 +69,7 @@ static wbm_xodr_signal *signal_named(wbm_xodr_layer *work, const char *id) {
 static void add_item(const wbm_xodr_layer *work, wbm_xodr_laid *road, wbm_opendrive_item made, items *list) {
     if (!wbm_xodr_is_built(road)) return;
     made.road = road->index;
-    made.arm = arm_of(arm_at(road, made.s > road->own->length / 2, made.s, AT_THE_ARM));
+    made.arm = arm_of(arm_at(road, made.s > road->own->length / 2, made.s, road->connects ? INFINITY : AT_THE_ARM));
     made.s = wbm_xodr_s_of(road, made.s);
     WBM_APPEND(work->arena, list, made);
 }
