@@ -207,7 +207,7 @@ static void place_stop(const wbm_node_plan *plan, const wbm_ribbon *ribbon, bool
 }
 
 wbm_node_plan wbm_declared_plan(wbm_arena *arena, wbm_road_node *node, const wbm_node_environment *world) {
-    wbm_node_plan plan = {arena, node, world};
+    wbm_node_plan plan = {arena, node, world, .is_dense = true};
     const bool has_box = tie_arms(node);
     wbm_rules_from_settings(&plan);
     lay_ribbons(&plan, has_box);

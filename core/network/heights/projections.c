@@ -15,8 +15,8 @@
 #define MOUTH_FADE 4.0
 /* Metres before or after a step from which its neighbour is plainly nearer. */
 #define STEP_OVERLAP (WBM_SLICE_SPACING / 8)
-/* Up to so many steps are quicker to walk along than to look up. */
-enum { FEW_STEPS = 96, FEW_RIBBONS = 4 };
+/* Up to so many steps are quicker to walk along than to look up, and the second where each look-up finds many. */
+enum { FEW_STEPS = 96, FEW_DENSE_STEPS = 1024, FEW_RIBBONS = 4 };
 
 void wbm_plan_index_ribbons(wbm_node_plan *plan) {
     size_t count = 0;
@@ -116,7 +116,8 @@ static void walk(const wbm_node_plan *plan, wbm_xz place, double reach, const wb
 static void find_within(const wbm_node_plan *plan, wbm_xz place, double reach, const wbm_ribbon *only,
                         const wbm_ribbon *except, wbm_projections *found) {
     found->count = 0;
-    if (reach > PROJECTION_RANGE || (only ? only->slices.count : plan->near_steps.count) > FEW_STEPS) {
+    const size_t few = plan->is_dense ? FEW_DENSE_STEPS : FEW_STEPS;
+    if (reach > PROJECTION_RANGE || (only ? only->slices.count : plan->near_steps.count) > few) {
         look_up(plan, place, reach, only, except, found);
     } else if (only) {
         walk(plan, place, reach, only, found);
