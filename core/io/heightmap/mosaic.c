@@ -76,8 +76,8 @@ static void bring_near(wbm_height_sheet *sheet, wbm_coordinates origin) {
     lattice->origin.x += shift * step;
 }
 
-wbm_status wbm_mosaic_add(void *user, wbm_height_file *map, wbm_error *error) {
-    wbm_mosaic *mosaic = user;
+wbm_status wbm_height_mosaic_add(void *user, wbm_height_file *map, wbm_error *error) {
+    wbm_height_mosaic *mosaic = user;
     WBM_ASSERT(map->lattice.is_known);
     mosaic->sample_count += map->columns * map->rows;
     if (mosaic->sample_count > WBM_MAX_FIELD_SAMPLES || mosaic->sheets.count == WBM_MAX_HEIGHTMAP_FILES) {
@@ -125,7 +125,7 @@ static void paste(const wbm_height_sheet *tile, wbm_height_sheet *whole, size_t 
 }
 
 /* Joins the sheets from `first` on that lie on its lattice. `*count` is how many that was. */
-static wbm_status join_run(const wbm_mosaic *mosaic, wbm_height_sheet *first, size_t *count, wbm_error *error) {
+static wbm_status join_run(const wbm_height_mosaic *mosaic, wbm_height_sheet *first, size_t *count, wbm_error *error) {
     const wbm_height_sheet *end = mosaic->sheets.items + mosaic->sheets.count;
     wbm_area all = {0}, joined = {0}, span;
     double samples = 0;
@@ -156,7 +156,7 @@ static wbm_status join_run(const wbm_mosaic *mosaic, wbm_height_sheet *first, si
     return WBM_OK;
 }
 
-wbm_status wbm_mosaic_join(wbm_mosaic *mosaic, wbm_error *error) {
+wbm_status wbm_height_mosaic_join(wbm_height_mosaic *mosaic, wbm_error *error) {
     for (size_t i = 0, count = 0; i < mosaic->sheets.count; i++) {
         wbm_height_sheet *first = &mosaic->sheets.items[i];
         WBM_TRY(join_run(mosaic, first, &count, error));
@@ -166,7 +166,7 @@ wbm_status wbm_mosaic_join(wbm_mosaic *mosaic, wbm_error *error) {
     return WBM_OK;
 }
 
-void wbm_mosaic_free(wbm_mosaic *mosaic) {
+void wbm_height_mosaic_free(wbm_height_mosaic *mosaic) {
     const wbm_allocator *allocator = wbm_context_allocator(mosaic->context);
     for (size_t i = 0; i < mosaic->sheets.count; i++) wbm_free(allocator, mosaic->sheets.items[i].values);
     WBM_ARRAY_FREE(allocator, &mosaic->sheets);

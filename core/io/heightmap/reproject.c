@@ -21,7 +21,7 @@ enum { OUTLINE_STEPS = 32 };
 #define OUTLINE_MARGIN 0.01
 
 typedef struct reprojection {
-    wbm_mosaic mosaic;
+    wbm_height_mosaic mosaic;
     wbm_arena arena;
     wbm_georeference georeference;
     WBM_ARRAY(wbm_field *) fields; /* All that were made on the way. */
@@ -186,14 +186,14 @@ static wbm_status make_field(void *user, wbm_error *error) {
     return work->status;
 }
 
-static wbm_status gather(wbm_mosaic *mosaic, const char *const *paths, size_t count, wbm_error *error) {
+static wbm_status gather(wbm_height_mosaic *mosaic, const char *const *paths, size_t count, wbm_error *error) {
     WBM_TRY(wbm_check_list((const void *)paths, count, WBM_MAX_HEIGHTMAP_FILES, "file", error));
     if (!count) return wbm_fail(error, WBM_ERROR_INVALID, "file", "is an empty list");
     for (size_t i = 0; i < count; i++) {
         const wbm_heightmap_desc desc = {paths[i]};
-        WBM_TRY(wbm_heights_read(mosaic->context, &desc, true, wbm_mosaic_add, mosaic, error));
+        WBM_TRY(wbm_heights_read(mosaic->context, &desc, true, wbm_height_mosaic_add, mosaic, error));
     }
-    if (mosaic->sheets.count) return wbm_mosaic_join(mosaic, error);
+    if (mosaic->sheets.count) return wbm_height_mosaic_join(mosaic, error);
     return wbm_fail(error, WBM_ERROR_FORMAT, "", "every sample of \"%s\"%s is a void", paths[0],
                     count > 1 ? " and of the other files" : "");
 }
@@ -209,6 +209,6 @@ wbm_status wbm_heightmap_load_projected(wbm_context *context, const wbm_map_proj
     if (status == WBM_OK) *field = wbm_field_retain(work.height);
     for (size_t i = 0; i < work.fields.count; i++) wbm_field_release(work.fields.items[i]);
     wbm_arena_free(&work.arena);
-    wbm_mosaic_free(&work.mosaic);
+    wbm_height_mosaic_free(&work.mosaic);
     return status;
 }
