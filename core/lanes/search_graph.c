@@ -44,18 +44,20 @@ static uint32_t *number_of(const wbm_search_graph *graph, const wbm_lane *lane) 
     return &graph->numbers[i];
 }
 
-static void grow_table(wbm_search_graph *graph, wbm_arena *arena) {
+/* False when out of memory. */
+static bool grow_table(wbm_search_graph *graph) {
     const size_t capacity = graph->capacity ? 4 * graph->capacity : 256;
     uint32_t *numbers = wbm_alloc_zeroed(graph->allocator, capacity, sizeof *numbers);
-    wbm_arena_require(arena, numbers != NULL);
+    if (!numbers) return false;
     wbm_free(graph->allocator, graph->numbers);
     graph->numbers = numbers;
     graph->capacity = capacity;
     for (uint32_t i = 0; i < graph->vertices.count; i++) *number_of(graph, graph->vertices.items[i].lane) = i + 1;
+    return true;
 }
 
 uint32_t wbm_search_vertex_of(wbm_search_graph *graph, wbm_arena *arena, const wbm_lane *lane) {
-    if (!graph->numbers || 2 * graph->vertices.count >= graph->capacity) grow_table(graph, arena);
+    if (2 * graph->vertices.count >= graph->capacity) wbm_arena_require(arena, grow_table(graph));
     uint32_t *number = number_of(graph, lane);
     if (*number) return *number - 1;
     wbm_arena_require(

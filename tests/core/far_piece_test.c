@@ -81,7 +81,7 @@ static void the_first_far_level_lies_on_the_finished_roads_of_a_hilly_town(void 
     show_far(land, 2, everywhere, &far);
     double worst = 0;
     for (int n = 0; n < 8 * 84; n++) {
-        const double along = 102 + 5 * (n / 8), across = 100 + 125 * (n % 4) + (n % 3 - 1) * 3;
+        const double along = 102 + 5 * floor(n / 8.0), across = 100 + 125 * (n % 4) + (n % 3 - 1) * 3;
         const wbm_xz place = n % 8 < 4 ? (wbm_xz){along, across} : (wbm_xz){across, along};
         wbm_hit hit = {0};
         assert_ok(wbm_snapshot_probe(country_commit(land), (wbm_position){place.x, place.z}, &hit, &error));
@@ -114,7 +114,7 @@ static void a_crossing_shows_the_carriageway_of_the_greater_road(void **state) {
         shown far = {0};
         show_far(land, level, everywhere, &far);
         for (int n = 0; n < 13 * 25; n++) {
-            const double narrow = (n % 13 - 6) * 0.45, wide = (n / 13 - 12) * 0.5;
+            const double narrow = (n % 13 - 6) * 0.45, wide = (floor(n / 13.0) - 12) * 0.5;
             assert_int_equal(material_at(&far, 110 + narrow, 100 + wide).id, parts->asphalt.id);
             assert_int_equal(material_at(&far, 110 + wide, 100 + narrow).id, parts->asphalt.id);
             assert_int_equal(material_at(&far, 310 + wide, 100 + narrow).id, parts->asphalt.id);
