@@ -528,3 +528,11 @@ test("a road comes through an import and a second export with every number as it
   end
   equal(numbers(second), numbers(first))
 end)
+
+test("an avenue that is imported again has its median, its crossfall and its kerbs at their heights", function()
+  local world = straight "stock:avenue"
+  local copy = reader.import(export(world))
+  for _, offset in ipairs { -13, -6.5, -3, 1.4, 3, 6.5, 9, 13 } do
+    near(copy:probe(150, offset).height, world:probe(150, offset).height, 0.01, "the height at " .. offset)
+  end
+end)
