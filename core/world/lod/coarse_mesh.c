@@ -162,6 +162,7 @@ static void keep_triangles(merger *work, const sheet *whole, double lift) {
 }
 
 static void simplify(merger *work, sheet whole, wbm_piece_list neighbours, tolerance within, double lift) {
+    if (!whole.triangles.items) return;
     const size_t count = whole.welded.points.count;
     wbm_vec3 *stretched = wbm_arena_copy(work->arena, whole.welded.points.items, count, sizeof *stretched);
     for (size_t i = 0; i < count; i++) stretched[i].y *= within.across / within.up;
