@@ -200,7 +200,7 @@ static bool holds(const wbm_band_row *row, wbm_xz place) {
 }
 
 static bool hides(const wbm_band *mask, const wbm_band *band) {
-    return !band->is_arm || (mask->ribbon->is_crowded && !band->ribbon->is_crowded && !wbm_band_is_lane(band));
+    return !band->is_arm || (mask->ribbon->is_crowded && !band->ribbon->is_crowded);
 }
 
 static bool shows_over(const wbm_band *a, const wbm_band *b) {

@@ -80,7 +80,7 @@ double wbm_alignment_max_grade(const wbm_alignment *alignment);
 double wbm_alignment_wrap(const wbm_alignment *alignment, double s);
 
 /* Between `s` and the distance along the plan that exact geometry states. Both clamp to the road. */
-WBM_INTERNAL_API double wbm_alignment_s_at(const wbm_alignment *alignment, double distance);
+double wbm_alignment_s_at(const wbm_alignment *alignment, double distance);
 WBM_INTERNAL_API double wbm_alignment_distance_at(const wbm_alignment *alignment, double s);
 
 /* The road at `s`, which is wrapped, as it is before any node alters it. The blend is that of wbm_zone_at's zone. */
