@@ -14,6 +14,7 @@ void wbm_xodr_open_road(wbm_xodr_parser *work) {
     made->line = wbm_xml_line(&work->xml);
     made->index = file->roads.count;
     made->drive_on = wbm_xodr_says(work, "rule", "LHT") ? WBM_SIDE_LEFT : WBM_SIDE_RIGHT;
+    work->has_shape = false;
     work->stated_length = wbm_xodr_number(work, "length", NAN);
     wbm_xodr_name(work, &file->roads_by_id, made->id, made);
     WBM_APPEND(work->arena, &file->roads, made);
@@ -21,8 +22,7 @@ void wbm_xodr_open_road(wbm_xodr_parser *work) {
 
 void wbm_xodr_close_road(wbm_xodr_parser *work) {
     const wbm_xodr_road *road = work->road;
-    if (!road->plan.count && !(work->stated_length <= LENGTH_TOLERANCE))
-        wbm_xml_refuse(&work->xml, "its <planView> has no <geometry> with a length");
+    if (!work->has_shape) wbm_xml_refuse(&work->xml, "it has no <geometry>");
     if (!road->sections.count) wbm_xml_refuse(&work->xml, "it has no <laneSection>");
     if (work->xml.status == WBM_OK && fabs(work->stated_length - road->length) > LENGTH_TOLERANCE)
         wbm_xodr_warn(&work->warnings, road->line, road->id, "its length is %g m, but its geometries add up to %g m",
