@@ -120,8 +120,9 @@ static void write_road(FILE *file, const star *shape, const char *head, const do
             "curvature='%.9f'/></geometry></planView>"
             "<elevationProfile>",
             head, pose[0], pose[1], pose[2], length, curvature);
-    for (double s = 0, x = pose[0]; s < length; s++) {
-        fprintf(file, "<elevation s='%g' a='%.9f' b='%.9f'/>", s, shape->grade * x,
+    double x = pose[0];
+    for (int s = 0; s < length; s++) {
+        fprintf(file, "<elevation s='%d' a='%.9f' b='%.9f'/>", s, shape->grade * x,
                 shape->grade * cos(pose[2] + curvature * (s + 0.5)));
         x += cos(pose[2] + curvature * (s + 0.5));
     }

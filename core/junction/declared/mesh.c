@@ -66,7 +66,7 @@ static const wbm_sheet_triangle *sorted_by_look(wbm_arena *arena, const wbm_shee
         batches.items[batch_of[i] = k].count++;
     }
     for (size_t i = 0; i < 2 * batches.count; i++) {
-        batch *own = &batches.items[i % batches.count];
+        batch *own = &batches.items[i < batches.count ? i : i - batches.count];
         if (is_roadway(own->first) != (i < batches.count)) continue;
         own->start = start;
         start += own->count;

@@ -254,7 +254,7 @@ static void add_collar(raiser *work, const wbm_ribbon *ribbon) {
             WBM_APPEND(work->arena, &work->builder->notes,
                        (wbm_patch_note){WBM_FALLBACK_SPLIT_GROUND, mouth.station.frame.centre});
     }
-    zip(work, &own);
+    if (own.mouth.count) zip(work, &own);
 }
 
 wbm_sheet wbm_sheet_raise(const wbm_mosaic *mosaic, wbm_builder *builder) {

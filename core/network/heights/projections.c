@@ -92,7 +92,7 @@ static void look_up(const wbm_node_plan *plan, wbm_xz place, double reach, const
     }
 }
 
-/* Finds the same on one ribbon, for a reach within PROJECTION_RANGE. */
+/* Finds the same on one ribbon for a reach within PROJECTION_RANGE, and beyond that nearly the same. */
 static void walk(const wbm_node_plan *plan, wbm_xz place, double reach, const wbm_ribbon *ribbon,
                  wbm_projections *found) {
     const wbm_area area = wbm_area_around(place, reach), *areas = &plan->near_steps.areas[ribbon->first_step];
@@ -117,7 +117,7 @@ static void find_within(const wbm_node_plan *plan, wbm_xz place, double reach, c
                         const wbm_ribbon *except, wbm_projections *found) {
     found->count = 0;
     const size_t few = plan->is_dense ? FEW_DENSE_STEPS : FEW_STEPS;
-    if (reach > PROJECTION_RANGE || (only ? only->slices.count : plan->near_steps.count) > few) {
+    if ((reach > PROJECTION_RANGE && !plan->is_dense) || (only ? only->slices.count : plan->near_steps.count) > few) {
         look_up(plan, place, reach, only, except, found);
     } else if (only) {
         walk(plan, place, reach, only, found);

@@ -222,8 +222,9 @@ static void plan_mend(const tracer *work, chain *before, chain *after, bool cuts
 }
 
 static void add_mark(tracer *work, double stated) {
-    const wbm_plan_mark *last = work->plan.marks.count ? &work->plan.marks.items[work->plan.marks.count - 1] : NULL;
-    if (!last || (stated > last->stated && work->length > last->traced))
+    const size_t count = work->plan.marks.count;
+    const wbm_plan_mark last = count ? work->plan.marks.items[count - 1] : (wbm_plan_mark){-INFINITY, -INFINITY};
+    if (stated > last.stated && work->length > last.traced)
         WBM_APPEND(work->arena, &work->plan.marks, (wbm_plan_mark){stated, work->length});
 }
 

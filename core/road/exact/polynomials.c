@@ -62,8 +62,8 @@ static wbm_knot knot_on(const wbm_polynomial *piece, double at) {
 wbm_spline wbm_polynomials_spline(wbm_arena *arena, wbm_polynomials list, wbm_range range, double ease,
                                   double tolerance) {
     static const wbm_polynomial nothing;
-    wbm_spline spline = {0};
-    WBM_ARENA_RESERVE(arena, &spline, 2 * list.count + 2);
+    const size_t most = 2 * list.count + 2;
+    wbm_spline spline = {wbm_arena_alloc(arena, most, sizeof(wbm_knot)), 0, most};
     const wbm_polynomial *last = &nothing;
     double start = range.from;
     for (size_t i = 0; i < list.count; i++) {

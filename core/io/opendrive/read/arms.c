@@ -35,8 +35,10 @@ static void list_arms(settler *own) {
     for (size_t i = 0; i < 2 * own->work->layout->shown.road_count; i++) {
         wbm_xodr_end *end = &own->work->built[i / 2]->ends[i % 2], *set = wbm_xodr_set_of(end);
         if (end->road->connects || !is_junction(set)) continue;
-        if (!set->listing) WBM_APPEND(own->work->scratch, &own->junctions, (arms){0});
-        if (!set->listing) set->listing = own->junctions.count;
+        if (!set->listing || !own->junctions.items) {
+            WBM_APPEND(own->work->scratch, &own->junctions, (arms){0});
+            set->listing = own->junctions.count;
+        }
         arms *list = &own->junctions.items[set->listing - 1];
         if (list->count < MOST_ARMS) list->ends[list->count++] = end;
     }
@@ -116,7 +118,7 @@ void wbm_xodr_settle_arms(wbm_xodr_layer *work) {
     if (own.junctions.count) take_in_strays(&own);
     for (arms *list = own.junctions.items; own.junctions.count && list < own.junctions.items + own.junctions.count;
          list++) {
-        bool are_short[MOST_ARMS];
+        bool are_short[MOST_ARMS] = {0};
         for (size_t i = 0; i < list->count; i++) are_short[i] = is_too_short(list, i);
         for (size_t i = 0; i < list->count; i++) {
             double length = list->ends[i]->road->own->length;

@@ -96,9 +96,9 @@ void wbm_xodr_add_cubic(wbm_xodr_parser *work, wbm_xodr_cubics *list, double s) 
     made.c = wbm_xodr_number(work, "c", 0);
     made.d = wbm_xodr_number(work, "d", 0);
     list->count = wbm_xodr_kept_before(work, list->items, list->count, sizeof made, s);
-    const wbm_polynomial *last = list->count ? &list->items[list->count - 1] : NULL;
+    const wbm_polynomial last = list->count ? list->items[list->count - 1] : (wbm_polynomial){.a = NAN};
     const bool is_constant = made.b == 0 && made.c == 0 && made.d == 0;
-    if (last && is_constant && last->a == made.a && last->b == 0 && last->c == 0 && last->d == 0) return;
+    if (is_constant && last.a == made.a && last.b == 0 && last.c == 0 && last.d == 0) return;
     WBM_APPEND(work->arena, list, made);
     wbm_xodr_limit(work, list->count, WBM_MAX_POLYNOMIALS, "such records in one list");
 }

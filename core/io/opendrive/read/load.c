@@ -24,7 +24,8 @@ static wbm_status load(wbm_context *context, const char *path, bool is_glance, w
     wbm_opendrive *made = WBM_NEW(allocator, wbm_opendrive);
     if (!made) return wbm_fail_memory(error);
     *made = (wbm_opendrive){context, {allocator}, path};
-    wbm_xodr_parser parser = {{path}, made, &made->arena, {is_glance ? NULL : context, path}, is_glance};
+    wbm_xodr_parser parser = {
+        {path}, made, &made->arena, {is_glance ? NULL : context, path}, .stops_at_first_road = is_glance};
     wbm_status status = wbm_arena_run(&made->arena, keep_path, made, error);
     if (status == WBM_OK) status = wbm_read_input(context, path, &networks, read_content, &parser, error);
     if (status == WBM_OK) {

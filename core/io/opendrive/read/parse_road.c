@@ -62,9 +62,9 @@ static void open_geometry(wbm_xodr_parser *work) {
     made->length = wbm_xodr_needed(work, "length");
     if (made->length < -LENGTH_TOLERANCE)
         wbm_xml_refuse(&work->xml, "<geometry>: length must not be below 0, got %g", made->length);
-    const double s = wbm_xodr_number(work, "s", work->road->length);
-    if (work->xml.status == WBM_OK && fabs(s - work->road->length) > LENGTH_TOLERANCE)
-        WBM_XODR_WARN(work, "a <geometry> has s = %g, but those before it end at %g", s, work->road->length);
+    const double reached = work->road->length, s = wbm_xodr_number(work, "s", reached);
+    if (work->xml.status == WBM_OK && fabs(s - reached) > LENGTH_TOLERANCE)
+        WBM_XODR_WARN(work, "a <geometry> has s = %g, but those before it end at %g", s, reached);
 }
 
 static void close_geometry(wbm_xodr_parser *work) {

@@ -27,9 +27,7 @@ struct wbm_xodr_parser {
     wbm_opendrive *file;
     wbm_arena *arena;
     wbm_xodr_warnings warnings;
-    bool stops_at_first_road, has_stopped;
     const wbm_xodr_element *open[WBM_XODR_DEEPEST];
-    int read_depth; /* How many of the open elements are read. */
 
     /* Of the element in hand. */
     const wbm_xodr_element *element;
@@ -39,10 +37,7 @@ struct wbm_xodr_parser {
     wbm_xodr_road *road;
     double stated_length;
     wbm_plan_segment segment;
-    bool has_shape;
     wbm_xodr_section section;
-    bool is_single_sided;
-    int side; /* 0 left, 1 right, or -1 for the centre. */
     wbm_xodr_lane lane;
     wbm_xodr_lane_words words;
     double mark_s;
@@ -50,14 +45,17 @@ struct wbm_xodr_parser {
     wbm_opendrive_line lines[WBM_MAX_OPENDRIVE_LINES];
     char mark_words[2 + WBM_MAX_OPENDRIVE_LINES][32]; /* Its type, its colour and those of its lines. */
     wbm_area outline;                                 /* Of an object, in its own frame or its road's. */
-    bool is_outline_local;
     wbm_xodr_junction *junction;
     wbm_xodr_controller *controller;
 
     WBM_ARRAY(char) text; /* Of the geoReference. */
-    bool keeps_text;
-    wbm_map parts; /* Each to its index plus 1. */
+    wbm_map parts;        /* Each to its index plus 1. */
     double copies;
+
+    int read_depth; /* How many of the open elements are read. */
+    int side;       /* Of the lane in hand: 0 left, 1 right, or -1 for the centre. */
+    bool has_shape, is_single_sided, is_outline_local, keeps_text;
+    bool stops_at_first_road, has_stopped;
 };
 
 extern const wbm_xodr_element wbm_xodr_road_children[], wbm_xodr_lanes_children[], wbm_xodr_objects_children[],

@@ -75,7 +75,8 @@ static double speed_at(const wbm_xodr_road *road, wbm_direction direction, doubl
 
 static void add_speeds(const wbm_xodr_layer *work, wbm_xodr_laid *road, wbm_direction direction) {
     const size_t first = road->rules.count;
-    for (double s = 0, until = 0; s < road->own->length; s = until) {
+    for (double until = 0; until < road->own->length;) {
+        const double s = until;
         until = road->own->length;
         const double speed = speed_at(road->own, direction, s, &until);
         wbm_road_rule *last = road->rules.count > first ? &road->rules.items[road->rules.count - 1] : NULL;
