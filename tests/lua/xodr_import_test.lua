@@ -144,7 +144,7 @@ end)
 test("linked roads join, even through one with no length, and a road that is linked to itself is closed", function()
   local world, roads = import {
     road { id = 1, plan = { geometry(0, 0, 0, 50) }, to = { 2, "start" } },
-    road { id = 2, plan = { geometry(50, 0, 0, 0.001) }, from = { 1, "end" }, to = { 3, "end" } },
+    road { id = 2, plan = { geometry(50, 0, 0, 0) }, from = { 1, "end" }, to = { 3, "end" } },
     road { id = 3, plan = { geometry(100, 0, math.pi, 50) }, to = { 2, "end" } },
     road { id = 4, plan = { geometry(0, 99, 0, 100 * math.pi, { "arc", curvature = 0.02 }) }, to = { 4, "start" } },
   }

@@ -27,7 +27,7 @@ typedef struct wbm_node_plan {
     size_t ribbon_count;
     wbm_projection *steps;  /* Each ribbon's slices but the last, */
     wbm_buckets near_steps; /* and what lies near them. */
-    bool is_dense; /* Many ribbons lie on each other, in short steps. */
+    bool is_dense;          /* Many ribbons lie on each other, in short steps. */
     WBM_ARRAY(wbm_crossover) crossovers;
 
     /* Grading adds these. */
