@@ -24,6 +24,24 @@ static double shortest(double (*now)(void), bench_work *work, void *user, int ru
 double bench_seconds(bench_work *work, void *user, int runs) { return shortest(wbm_clock_now, work, user, runs); }
 double bench_cpu_seconds(bench_work *work, void *user, int runs) { return shortest(thread_clock, work, user, runs); }
 
+static bool go_on(void *user, const wbm_piece *piece) {
+    (void)user, (void)piece;
+    return true;
+}
+
+wbm_snapshot *bench_build(wbm_world *world) {
+    wbm_snapshot *snapshot = NULL;
+    BENCH_CHECK(wbm_world_commit(world, &snapshot, &error));
+    BENCH_CHECK(wbm_snapshot_count(snapshot, &(wbm_stats){0}, &error));
+    return snapshot;
+}
+
+void bench_build_area(wbm_world *world, wbm_area area) {
+    wbm_snapshot *snapshot = NULL;
+    BENCH_CHECK(wbm_world_commit(world, &snapshot, &error));
+    BENCH_CHECK(wbm_snapshot_visit_pieces_in(snapshot, area, go_on, NULL, &error));
+}
+
 void bench_heading(const char *subject) { printf("\n%s\n", subject); }
 
 void bench_figure(const char *what, double value, const char *unit) {

@@ -10,6 +10,11 @@ double bench_seconds(bench_work *work, void *user, int runs);
 /* The same on this thread's own CPU clock, for work that no other thread shares. */
 double bench_cpu_seconds(bench_work *work, void *user, int runs);
 
+/* Commits, and builds every mesh that is not there yet. */
+wbm_snapshot *bench_build(wbm_world *world);
+/* The same for those in an area. */
+void bench_build_area(wbm_world *world, wbm_area area);
+
 void bench_heading(const char *subject);
 void bench_figure(const char *what, double value, const char *unit);
 void bench_at_least(const char *what, double value, double goal, const char *unit);

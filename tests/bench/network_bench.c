@@ -79,7 +79,7 @@ static void move_street(void *user) {
                                 .points = POINTS(point_at(x, corner), point_at(x, corner + BLOCK))};
     BENCH_CHECK(plan->moved.id ? wbm_world_update_road(plan->world, plan->moved, &desc, &error)
                                : wbm_world_add_road(plan->world, &desc, &plan->moved, &error));
-    BENCH_CHECK(wbm_world_commit(plan->world, NULL, &error));
+    bench_build_area(plan->world, (wbm_area){corner, corner, corner + BLOCK, corner + BLOCK});
 }
 
 /* They take turns, so that whatever else the machine does falls on both. */
@@ -138,7 +138,7 @@ static void build_star(void *user) {
                                     .points = POINTS({AT(0, 0, 0)}, {AT(200 * way.cos, 200 * rise, 200 * way.sin)})};
         BENCH_CHECK(wbm_world_add_road(world, &desc, NULL, &error));
     }
-    BENCH_CHECK(wbm_world_commit(world, NULL, &error));
+    bench_build(world);
     wbm_world_destroy(world);
     wbm_registry_sweep(plan->made->test.registry);
 }

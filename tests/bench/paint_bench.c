@@ -30,7 +30,7 @@ static void call(void *user) {
 
 static void commit(void *user) {
     subject *scene = user;
-    BENCH_CHECK(wbm_world_commit(wbm_script_world(scene->script), &scene->snapshot, &error));
+    scene->snapshot = bench_build(wbm_script_world(scene->script));
 }
 
 static void move_one(void *user) {

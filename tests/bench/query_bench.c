@@ -83,7 +83,7 @@ int main(void) {
         const wbm_road_desc desc = {.profile = made->street, .points = points, .point_count = POINTS_PER_ROAD};
         BENCH_CHECK(wbm_world_add_road(world, &desc, &streets.roads[i], &error));
     }
-    BENCH_CHECK(wbm_world_commit(world, &streets.snapshot, &error));
+    streets.snapshot = bench_build(world);
 
     bench_heading("Queries, with 100 km of road");
     scatter_places(&streets);
@@ -96,7 +96,7 @@ int main(void) {
     bench_figure("short rays, under those wheels", millions(cast_down, &streets), "million/s");
 
     BENCH_CHECK(wbm_world_set_terrain(world, &(wbm_terrain_desc){0}, &error));
-    BENCH_CHECK(wbm_world_commit(world, &streets.snapshot, &error));
+    streets.snapshot = bench_build(world);
     scatter_places(&streets);
     bench_at_least("probes, anywhere on roads over terrain", millions(probe, &streets), 5, "million/s");
     wbm_world_destroy(world);

@@ -44,12 +44,17 @@ static scene_run *take(reloader *loader) {
     return run;
 }
 
+static wbm_status build_all(scene_run *run, wbm_error *error) {
+    const wbm_status status = scene_run_commit(run, error);
+    return status == WBM_OK ? wbm_snapshot_count(run->snapshot, &(wbm_stats){0}, error) : status;
+}
+
 static void measure(const char *what, const char *scene, double goal) {
     save(scene, 0);
     const options opts = {.operand = "scene.lua"};
     application app;
     if (application_open(&app, &opts)) exit(EXIT_FAULT);
-    reloader *loader = reloader_start(&app, scene_run_commit, NULL);
+    reloader *loader = reloader_start(&app, build_all, NULL);
     if (!loader) exit(EXIT_FAULT);
     scene_run *shown = take(loader);
     const wbm_stats first = wbm_snapshot_stats(shown->snapshot);

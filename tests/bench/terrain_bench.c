@@ -148,7 +148,7 @@ static void move_street(void *user) {
                                 .points = POINTS({ON_TERRAIN(x, corner)}, {ON_TERRAIN(x, corner + TOWN_BLOCK)})};
     BENCH_CHECK(built->moved.id ? wbm_world_update_road(built->land.world, built->moved, &desc, &error)
                                 : wbm_world_add_road(built->land.world, &desc, &built->moved, &error));
-    country_commit(&built->land);
+    bench_build_area(built->land.world, (wbm_area){corner, corner, corner + TOWN_BLOCK, corner + TOWN_BLOCK});
 }
 
 static void move_street_and_tiles(void *user) {
@@ -168,7 +168,7 @@ static void lay_town(void *user) {
         country_road(land, (wbm_road_desc){.profile = land->parts->street,
                                            .points = POINTS({ON_TERRAIN(start, at)}, {ON_TERRAIN(end, at)})});
     }
-    country_commit(land);
+    bench_build(land->world);
 }
 
 static void measure_town(void) {
