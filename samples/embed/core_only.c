@@ -65,7 +65,7 @@ int main(void) {
     uint64_t hash;
     CHECK(wbm_snapshot_probe(snapshot, (wbm_position){50, 2}, &hit, &error));
     CHECK(wbm_snapshot_hash(snapshot, NULL, &hash, &error));
-    printf("junctions: %zu\n", wbm_snapshot_stats(snapshot).junctions);
+    printf("junctions: %zu\n", wbm_snapshot_plan_stats(snapshot).junctions);
     printf("at 50, 2: %s, %.1f m right of the centreline\n", wbm_material_get(registry, hit.material)->name,
            hit.offset);
     printf("hash: %016llx\n", (unsigned long long)hash);

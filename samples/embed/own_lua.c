@@ -21,7 +21,7 @@ static int paving_cost(lua_State *L) {
     wbm_snapshot *snapshot;
     wbm_error error;
     if (wbm_world_commit(world, &snapshot, &error) != WBM_OK) return luaL_error(L, "%s", error.message);
-    lua_pushnumber(L, price * wbm_snapshot_stats(snapshot).road_metres);
+    lua_pushnumber(L, price * wbm_snapshot_plan_stats(snapshot).road_metres);
     return 1;
 }
 

@@ -55,7 +55,7 @@ static int push_listed(lua_State *L) {
 static void list_junction(void *listing, const wbm_junction_info *info) { wbm_lua_list_item(listing, info); }
 
 static int junctions(lua_State *L) {
-    wbm_lua_listing listing = wbm_lua_begin_listing(L, 1, push_listed);
+    wbm_lua_listing listing = wbm_lua_begin_long_listing(L, 1, push_listed);
     wbm_error error;
     const wbm_status status = wbm_snapshot_visit_junctions(listing.snapshot, list_junction, &listing, &error);
     return wbm_lua_end_listing(&listing, "world:junctions", status, &error);

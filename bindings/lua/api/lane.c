@@ -162,7 +162,7 @@ static int list_lanes(lua_State *L) {
     wbm_lua_check_world(L, 1);
     wbm_lua_check_one_table(L, 2, "world:lanes");
     wbm_lua_read_desc(&reader, L, 2, "world:lanes", keys, &read);
-    wbm_lua_listing listing = wbm_lua_begin_listing(L, 1, push_listed);
+    wbm_lua_listing listing = wbm_lua_begin_long_listing(L, 1, push_listed);
     wbm_error error;
     const wbm_status status =
         wbm_snapshot_visit_lanes(listing.snapshot, &read.area, read.kind, list_lane, &listing, &error);

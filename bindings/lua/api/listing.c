@@ -1,6 +1,7 @@
 #include "api/listing.h"
 
 #include "api/world.h"
+#include "runtime/budget/budget.h"
 #include "runtime/reader/reader.h"
 
 wbm_lua_listing wbm_lua_begin_listing(lua_State *L, int world, lua_CFunction push) {
@@ -8,6 +9,16 @@ wbm_lua_listing wbm_lua_begin_listing(lua_State *L, int world, lua_CFunction pus
     lua_newtable(L);
     const int list = lua_gettop(L);
     return (wbm_lua_listing){L, wbm_snapshot_retain(wbm_lua_snapshot(L, world)), world, list, push};
+}
+
+wbm_lua_listing wbm_lua_begin_long_listing(lua_State *L, int world, lua_CFunction push) {
+    wbm_lua_listing listing = wbm_lua_begin_listing(L, world, push);
+    /* A script's finalizer must not run on the engine's time. */
+    listing.was_collecting = lua_gc(L, LUA_GCISRUNNING) == 1;
+    if (listing.was_collecting) lua_gc(L, LUA_GCSTOP);
+    listing.is_wait = true;
+    wbm_lua_begin_wait(L);
+    return listing;
 }
 
 /* Arguments: the world, the item, the listing and the list. */
@@ -30,6 +41,8 @@ void wbm_lua_list_item(wbm_lua_listing *listing, const void *item) {
 }
 
 int wbm_lua_end_listing(const wbm_lua_listing *listing, const char *what, wbm_status status, const wbm_error *error) {
+    if (listing->is_wait) wbm_lua_end_wait(listing->L);
+    if (listing->was_collecting) lua_gc(listing->L, LUA_GCRESTART);
     wbm_snapshot_release(listing->snapshot);
     if (listing->failed) lua_error(listing->L);
     wbm_lua_raise_if(listing->L, what, status, error);

@@ -125,7 +125,7 @@ static void list_prop(void *listing, const wbm_prop *prop) { wbm_lua_list_item(l
 
 static int props(lua_State *L) {
     const wbm_road road = {self(L)->id};
-    wbm_lua_listing listing = wbm_lua_begin_listing(L, wbm_lua_push_owner(L, 1), push_prop);
+    wbm_lua_listing listing = wbm_lua_begin_long_listing(L, wbm_lua_push_owner(L, 1), push_prop);
     wbm_error error;
     const wbm_status status = wbm_snapshot_visit_props(listing.snapshot, road, list_prop, &listing, &error);
     return wbm_lua_end_listing(&listing, "road:props", status, &error);
@@ -146,7 +146,7 @@ static void list_structure(void *listing, const wbm_structure *structure) { wbm_
 
 static int structures(lua_State *L) {
     const wbm_road road = {self(L)->id};
-    wbm_lua_listing listing = wbm_lua_begin_listing(L, wbm_lua_push_owner(L, 1), push_structure);
+    wbm_lua_listing listing = wbm_lua_begin_long_listing(L, wbm_lua_push_owner(L, 1), push_structure);
     wbm_error error;
     const wbm_status status = wbm_snapshot_visit_structures(listing.snapshot, road, list_structure, &listing, &error);
     return wbm_lua_end_listing(&listing, "road:structures", status, &error);

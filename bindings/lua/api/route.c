@@ -102,7 +102,10 @@ static int find_route(lua_State *L) {
     const char *reason = NULL;
     wbm_error error;
     value->snapshot = wbm_snapshot_retain(wbm_lua_snapshot(L, 1));
-    wbm_lua_try(&reader, wbm_snapshot_route(value->snapshot, &desc, &value->route, &reason, &error), &error);
+    wbm_lua_begin_wait(L);
+    const wbm_status status = wbm_snapshot_route(value->snapshot, &desc, &value->route, &reason, &error);
+    wbm_lua_end_wait(L);
+    wbm_lua_try(&reader, status, &error);
     if (!value->route) {
         lua_pushnil(L);
         lua_pushstring(L, reason);

@@ -48,7 +48,7 @@ static int push_problem(lua_State *L) {
 static void list_problem(void *listing, const wbm_problem *problem) { wbm_lua_list_item(listing, problem); }
 
 static int problems(lua_State *L) {
-    wbm_lua_listing listing = wbm_lua_begin_listing(L, 1, push_problem);
+    wbm_lua_listing listing = wbm_lua_begin_long_listing(L, 1, push_problem);
     wbm_error error;
     const wbm_status status = wbm_snapshot_visit_problems(listing.snapshot, list_problem, &listing, &error);
     return wbm_lua_end_listing(&listing, "world:problems", status, &error);
@@ -61,12 +61,13 @@ static size_t count_objects(lua_State *L) {
 
 static int stats(lua_State *L) {
     const wbm_snapshot *snapshot = wbm_lua_snapshot(L, 1);
-    const wbm_stats counted = wbm_snapshot_stats(snapshot);
+    wbm_stats counted;
     const wbm_area area = wbm_snapshot_area(snapshot);
     size_t scattered = 0;
     wbm_error error;
     wbm_lua_begin_wait(L);
-    const wbm_status status = wbm_snapshot_count_scatter(snapshot, &scattered, &error);
+    wbm_status status = wbm_snapshot_count(snapshot, &counted, &error);
+    if (status == WBM_OK) status = wbm_snapshot_count_scatter(snapshot, &scattered, &error);
     wbm_lua_end_wait(L);
     wbm_lua_raise_if(L, "world:stats", status, &error);
     lua_createtable(L, 0, 13);
@@ -144,11 +145,9 @@ static void read_shard(wbm_lua_reader *reader, void *field) {
 
 /* Gives the warnings. */
 static int export_opendrive(lua_State *L, wbm_lua_reader *reader, const wbm_export_desc *desc, const char *path) {
-    wbm_lua_listing listing = wbm_lua_begin_listing(L, 1, push_problem);
+    wbm_lua_listing listing = wbm_lua_begin_long_listing(L, 1, push_problem);
     wbm_error error;
-    wbm_lua_begin_wait(L);
     const wbm_status status = wbm_export_opendrive(listing.snapshot, desc, path, list_problem, &listing, &error);
-    wbm_lua_end_wait(L);
     wbm_lua_end_listing(&listing, "world:export", WBM_OK, NULL);
     wbm_lua_try(reader, status, &error);
     return 1;

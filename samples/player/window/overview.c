@@ -127,7 +127,7 @@ static void narrow(subject *seen) {
         if (distance_to(points[i], seen->middle) < distance_to(centre, seen->middle)) centre = points[i];
     }
     const bool is_network =
-        wbm_snapshot_is_large(seen->snapshot) || wbm_snapshot_stats(seen->snapshot).junctions >= NETWORK_JUNCTIONS;
+        wbm_snapshot_is_large(seen->snapshot) || wbm_snapshot_plan_stats(seen->snapshot).junctions >= NETWORK_JUNCTIONS;
     if (!is_network && count_near(seen, seen->middle, 1.5 * MAX_REACH) == count) return;
     double reach = MAX_REACH;
     while (is_network && reach > MIN_DISTANCE &&
