@@ -12,12 +12,19 @@
 #include <pthread.h>
 #include <string.h>
 
+/* On the stack of a thread that is in a step. */
+typedef struct stepper {
+    pthread_t thread;
+    struct stepper *next;
+} stepper;
+
 struct wbm_pool {
     const wbm_allocator *allocator;
     wbm_job_system host;
     pthread_mutex_t lock;
     pthread_cond_t has_work, step_ended;
     wbm_job *queue; /* The jobs that wait for a worker. */
+    stepper *steppers;
     int workers;
     int host_tasks; /* Submitted to the host and not yet ended. */
     bool closing;
@@ -39,9 +46,13 @@ static void ask_for_workers(wbm_pool *pool, wbm_job *job, int workers) {
     job->waiting = workers;
 }
 
-static _Thread_local int steps_running;
-
-bool wbm_pool_is_worker(void) { return steps_running > 0; }
+bool wbm_pool_is_worker(wbm_pool *pool) {
+    pthread_mutex_lock(&pool->lock);
+    const stepper *each = pool->steppers;
+    while (each && !pthread_equal(each->thread, pthread_self())) each = each->next;
+    pthread_mutex_unlock(&pool->lock);
+    return each != NULL;
+}
 
 /* Called with the lock, which it lets go of during the step. */
 static void step_first_job(wbm_pool *pool) {
@@ -50,11 +61,13 @@ static void step_first_job(wbm_pool *pool) {
     pool->queue = job->next;
     if (--job->waiting > 0) enqueue(pool, job);
     job->running++;
-    pthread_mutex_unlock(&pool->lock);
-    steps_running++;
+    stepper self = {pthread_self(), pool->steppers}, **link = &pool->steppers;
+*link = &self;
+pthread_mutex_unlock(&pool->lock);
     const bool more = job->step(job->user);
-    steps_running--;
     pthread_mutex_lock(&pool->lock);
+while (*link != &self) link = &(*link)->next;
+*link = self.next;
     job->running--;
     if (more && job->waiting < pool->workers) ask_for_workers(pool, job, job->waiting + 1);
     if (job->stopping) pthread_cond_broadcast(&pool->step_ended);

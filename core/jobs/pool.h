@@ -22,8 +22,8 @@ wbm_status wbm_pool_create(const wbm_allocator *allocator, wbm_job_system host, 
 /* Call once every job is stopped. */
 void wbm_pool_destroy(wbm_pool *pool);
 int wbm_pool_workers(const wbm_pool *pool);
-/* Whether this thread is in a step that it runs as a worker of any pool. */
-bool wbm_pool_is_worker(void);
+/* Whether this thread is in a step that it runs as one of the workers. */
+bool wbm_pool_is_worker(wbm_pool *pool);
 
 /* Asks up to `workers` workers to step the job until it has no more. Call it again when there is new work. With no
  * workers nothing happens, so whoever needs the result steps the job too. Any thread; never allocates. */

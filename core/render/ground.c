@@ -7,7 +7,7 @@
 #define SCATTER_RADIUS 40.0f
 
 static void take_palette(wbm_renderer *renderer) {
-    wbm_ground *ground = &renderer->ground;
+    wbm_ground_pass *ground = &renderer->ground;
     ground->palette = wbm_snapshot_palette(renderer->shown.snapshot);
     if (!ground->palette.material_count) return;
     const wbm_vec3 eye = renderer->view.pose.position;
@@ -41,7 +41,7 @@ static wbm_view_aabb box_of(const wbm_viewpoint *view, const wbm_view_tile *tile
 }
 
 float wbm_ground_measure(wbm_renderer *renderer) {
-    wbm_ground *ground = &renderer->ground;
+    wbm_ground_pass *ground = &renderer->ground;
     wbm_terrain_frame *shown = &renderer->shown.terrain;
     float nearest = INFINITY;
     if (!WBM_GPU_RESERVE(&renderer->gpu, &ground->boxes, shown->tile_count)) shown->tile_count = 0;
@@ -71,7 +71,7 @@ static wbm_heap_range triangles_of(const wbm_renderer *renderer, const wbm_gpu_t
 }
 
 static void gather_tile(wbm_renderer *renderer, const wbm_view_tile *tile, unsigned passes, float distance) {
-    wbm_ground *ground = &renderer->ground;
+    wbm_ground_pass *ground = &renderer->ground;
     const wbm_gpu_tile *own = wbm_gpu_cache_tile(&renderer->cache, tile->tile);
     const wbm_gpu_tile *parent = wbm_gpu_cache_tile(&renderer->cache, tile->parent);
     if (!own || !parent) return;
@@ -129,7 +129,7 @@ static void gather_scatter(wbm_renderer *renderer, const wbm_view_tile *tile, wb
 }
 
 void wbm_ground_gather(wbm_renderer *renderer) {
-    wbm_ground *ground = &renderer->ground;
+    wbm_ground_pass *ground = &renderer->ground;
     const wbm_terrain_frame *shown = &renderer->shown.terrain;
     ground->draws.count = 0;
     if (!shown->tile_count || !wbm_gpu_cache_whole_tile(&renderer->cache)) return;
@@ -160,7 +160,7 @@ void wbm_ground_upload(wbm_renderer *renderer) {
         {4, GL_UNSIGNED_BYTE, WBM_AS_INTEGER, offsetof(wbm_tile_draw, level), true},
         {4, GL_FLOAT, WBM_AS_FLOAT, offsetof(wbm_tile_draw, morph), true},
     };
-    wbm_ground *ground = &renderer->ground;
+    wbm_ground_pass *ground = &renderer->ground;
     wbm_gpu *gpu = &renderer->gpu;
     wbm_heap *planes = &renderer->cache.tile_planes;
     if (!ground->vertex_array) ground->vertex_array = wbm_gpu_vertex_array(gpu, attributes, WBM_COUNT_OF(attributes));
@@ -171,7 +171,7 @@ void wbm_ground_upload(wbm_renderer *renderer) {
 }
 
 void wbm_ground_free(wbm_renderer *renderer) {
-    wbm_ground *ground = &renderer->ground;
+    wbm_ground_pass *ground = &renderer->ground;
     renderer->gpu.gl.DeleteVertexArrays(1, &ground->vertex_array);
     wbm_stream_buffer_free(&renderer->gpu, &ground->stream);
     WBM_ARRAY_FREE(renderer->gpu.allocator, &ground->boxes);

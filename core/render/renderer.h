@@ -39,7 +39,7 @@ typedef struct wbm_tile_draw {
     float morph[4];
 } wbm_tile_draw;
 
-typedef struct wbm_ground {
+typedef struct wbm_ground_pass {
     wbm_terrain_palette palette;
     wbm_xz eye_cell; /* Whole finest cells. */
     wbm_gpu_material materials[WBM_MAX_TERRAIN_MATERIALS];
@@ -48,7 +48,7 @@ typedef struct wbm_ground {
     WBM_ARRAY(wbm_tile_draw) draws;
     wbm_stream_buffer stream;
     GLuint vertex_array;
-} wbm_ground;
+} wbm_ground_pass;
 
 typedef struct wbm_water_vertex {
     float position[3];
@@ -92,7 +92,7 @@ struct wbm_renderer {
     wbm_lights lights;
 
     wbm_streaming streaming;
-    wbm_ground ground;
+    wbm_ground_pass ground;
     wbm_roads roads;
     wbm_waters waters;
     wbm_dynamic_objects objects;

@@ -82,7 +82,7 @@ static unsigned features_of_list(const wbm_renderer *renderer, wbm_pass pass, un
 
 static void draw_list(wbm_renderer *renderer, wbm_pass pass, unsigned list, bool as_lines) {
     wbm_gpu *gpu = &renderer->gpu;
-    const wbm_ground *ground = &renderer->ground;
+    const wbm_ground_pass *ground = &renderer->ground;
     if (!renderer->draws.lists[pass][list].commands.count) return;
     const bool is_terrain = list == WBM_DRAW_LIST_TERRAIN;
     const unsigned features = features_of_list(renderer, pass, list);

@@ -60,7 +60,7 @@ static float fit_to_period(float repeats_per_metre, wbm_wrap wrap) {
 }
 
 static void describe_ground(const wbm_renderer *renderer, frame_block *block) {
-    const wbm_ground *ground = &renderer->ground;
+    const wbm_ground_pass *ground = &renderer->ground;
     const wbm_vec3 eye = renderer->view.pose.position;
     block->scatter_range = renderer->preset.scatter_range;
     if (!ground->palette.material_count) return;

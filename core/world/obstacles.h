@@ -4,8 +4,6 @@
 #include "structures/site.h"
 #include "world/piece.h"
 
-typedef WBM_ARRAY(const wbm_bound_piece *) wbm_piece_list;
-
 /* Which placements of a road's or a junction's piece stand on the other ground that is `near`, reach up through it, or
  * have no room in the piece's bridges and tunnels; or NULL if none does. `works` may be NULL. */
 const bool *wbm_find_obstacles(wbm_arena *arena, const wbm_bound_piece *piece, const wbm_works *works,

@@ -36,6 +36,8 @@ typedef struct wbm_bound_piece {
     wbm_slot_source sources[]; /* By slot. */
 } wbm_bound_piece;
 
+typedef WBM_ARRAY(const wbm_bound_piece *) wbm_piece_list;
+
 static inline const wbm_bound_piece *wbm_bound_piece_of(const wbm_piece *piece) {
     return (const void *)((const char *)piece - offsetof(wbm_bound_piece, piece));
 }

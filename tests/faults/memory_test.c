@@ -169,7 +169,7 @@ static void climb_a_hill(trial *t) {
     for (size_t i = 0; i < sizeof points / sizeof *points; i++)
         CALL(wbm_world_add_road(scene->world, &(wbm_road_desc){"", scene->street, points[i], 2}, NULL, &error));
     /* The landscape has one of its own. */
-    assert_int_equal(wbm_snapshot_stats(landscape_commit(scene)).junctions, 3);
+    assert_int_equal(wbm_snapshot_plan_stats(landscape_commit(scene)).junctions, 3);
 }
 
 /* A junction with every part of a style, whose heads are then listed. */

@@ -12,33 +12,12 @@
 #include "runtime/values/metatable.h"
 #include "runtime/values/type.h"
 
-#include <string.h>
-
-#define SEPARATORS " ,"
-
 /* Settings stay when one of their roads goes, and can still be updated. */
 static void read_road(wbm_lua_reader *reader, void *out) {
     const wbm_lua_member *road = wbm_lua_test(reader->L, -1, &wbm_lua_road_kind.type);
     if (!road) wbm_lua_fail_type(reader, "a road");
     if (road->removed && !reader->inherited) wbm_lua_fail(reader, "this road was removed");
     *(wbm_road *)out = (wbm_road){road->id};
-}
-
-void wbm_lua_read_turns(wbm_lua_reader *reader, void *out) {
-    static const char expected[] = "one or more of \"left\", \"straight\", \"right\" and \"back\", in one string";
-    size_t size = 0;
-    const char *text = lua_type(reader->L, -1) == LUA_TSTRING ? lua_tolstring(reader->L, -1, &size) : "";
-    if (strlen(text) != size) wbm_lua_fail_type(reader, expected);
-    wbm_turns turns = 0;
-    for (size_t length; *(text += strspn(text, SEPARATORS)); text += length) {
-        length = strcspn(text, SEPARATORS);
-        const char *const *word = wbm_lua_turn_words;
-        while (*word && (strlen(*word) != length || strncmp(*word, text, length) != 0)) word++;
-        if (!*word) wbm_lua_fail_type(reader, expected);
-        turns |= WBM_TURNS(word - wbm_lua_turn_words);
-    }
-    if (!turns) wbm_lua_fail_type(reader, expected);
-    *(wbm_turns *)out = turns;
 }
 
 static const char *const directions[] = {"", "forward", "backward", NULL};

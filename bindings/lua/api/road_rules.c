@@ -2,8 +2,11 @@
 
 #include "runtime/reader/scalars.h"
 #include "runtime/reader/tuples.h"
+#include "api/line.h"
 
 #include <string.h>
+
+#define SEPARATORS " ,"
 
 static void read_place(wbm_lua_reader *reader, void *out) {
     wbm_road_place *place = out;
@@ -15,6 +18,23 @@ static void read_place(wbm_lua_reader *reader, void *out) {
         wbm_lua_read_optional(reader, &place->s);
     else
         wbm_lua_fail_type(reader, "a distance along the road, or a position");
+}
+
+void wbm_lua_read_turns(wbm_lua_reader *reader, void *out) {
+    static const char expected[] = "one or more of \"left\", \"straight\", \"right\" and \"back\", in one string";
+    size_t size = 0;
+    const char *text = lua_type(reader->L, -1) == LUA_TSTRING ? lua_tolstring(reader->L, -1, &size) : "";
+    if (strlen(text) != size) wbm_lua_fail_type(reader, expected);
+    wbm_turns turns = 0;
+    for (size_t length; *(text += strspn(text, SEPARATORS)); text += length) {
+        length = strcspn(text, SEPARATORS);
+        const char *const *word = wbm_lua_turn_words;
+        while (*word && (strlen(*word) != length || strncmp(*word, text, length) != 0)) word++;
+        if (!*word) wbm_lua_fail_type(reader, expected);
+        turns |= WBM_TURNS(word - wbm_lua_turn_words);
+    }
+    if (!turns) wbm_lua_fail_type(reader, expected);
+    *(wbm_turns *)out = turns;
 }
 
 static void read_arrow(wbm_lua_reader *reader, void *out) {

@@ -6,8 +6,6 @@
 /* Levels past this one have the same pieces: they would save little, since seams keep their vertices. */
 enum { WBM_COARSEST_MESH_LEVEL = 3 };
 
-typedef WBM_ARRAY(const wbm_bound_piece *) wbm_piece_list;
-
 typedef struct wbm_coarse_mesh {
     wbm_mesh_desc desc;
     WBM_ARRAY(wbm_material) materials; /* By slot. Borrowed from the pieces. */

@@ -124,7 +124,7 @@ static void keep_within_budget(region_cache *cache) {
         if (goes_on) atomic_store_explicit(&cache->has_evicted, true, memory_order_relaxed);
     }
     /* A sweep calls the host's listeners, so no worker makes one. */
-    if (!wbm_pool_is_worker() && atomic_exchange_explicit(&cache->has_evicted, false, memory_order_relaxed))
+    if (atomic_load_explicit(&cache->has_evicted, memory_order_relaxed) && !wbm_pool_is_worker(cache->context->pool) && atomic_exchange_explicit(&cache->has_evicted, false, memory_order_relaxed))
         wbm_registry_sweep(cache->context->registry);
 }
 

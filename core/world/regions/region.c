@@ -65,8 +65,8 @@ static wbm_status fill(void *user, wbm_error *error) {
     size_t counts[CELLS] = {0}, starts[CELLS + 1] = {0};
     deal_out(region, counts, NULL);
     for (int i = 0; i < CELLS; i++) starts[i + 1] = starts[i] + counts[i];
-    static wbm_region_piece none;
-    wbm_region_piece *sorted = starts[CELLS] ? wbm_arena_alloc(&region->arena, starts[CELLS], sizeof *sorted) : &none;
+    
+    wbm_region_piece *sorted = wbm_arena_alloc(&region->arena, starts[CELLS] ? starts[CELLS] : 1, sizeof *sorted);
     for (int i = 0; i <= CELLS; i++) region->cells[i] = sorted + starts[i];
     deal_out(region, starts, sorted);
     return WBM_OK;
