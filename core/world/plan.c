@@ -1,8 +1,8 @@
 /* Brings a draft's plan up to date: the network, the land and the decor. Each marks where it has changed, and the
- * regions there get new slots. No mesh is built. */
+ * chunks there get new slots. No mesh is built. */
 #include "junction/junction.h"
 #include "junction/style/style.h"
-#include "world/regions/invalidation.h"
+#include "world/chunks/invalidation.h"
 #include "world/snapshot.h"
 
 typedef struct commit {
@@ -47,7 +47,7 @@ static wbm_status update(void *user, wbm_error *error) {
     if (work->is_out_of_memory) return wbm_fail_memory(error);
     WBM_TRY(wbm_land_commit(draft, edit->land, edit->roads, edit->road_count, &work->dirty, error));
     wbm_decor_commit(draft, edit->decor, &work->dirty);
-    return wbm_renew_regions(&work->dirty, work->last, error);
+    return wbm_renew_chunks(&work->dirty, work->last, error);
 }
 
 wbm_status wbm_snapshot_plan(wbm_snapshot *draft, const wbm_snapshot *last, const wbm_world_edit *edit,

@@ -312,18 +312,18 @@ static bool stamp_owner(void *user, void *proxy) {
     return true;
 }
 
-/* A junction that has its home in a region may carry roads that pass some way off. */
+/* A junction that has its home in a chunk may carry roads that pass some way off. */
 static void stamp_roads_in(void *user, const wbm_table_entry *entry) {
     const road_search *search = user;
     const wbm_network *network = &search->draft->network;
-    const wbm_area area = wbm_region_area(((const wbm_region_slot *)entry->object)->place);
+    const wbm_area area = wbm_chunk_area(((const wbm_chunk_slot *)entry->object)->place);
     wbm_grid_visit(&network->proxies, wbm_area_grown(area, network->widest_node), stamp_owner, search->world);
 }
 
 wbm_status wbm_world_note_structures(wbm_world *world, const wbm_snapshot *draft, bool *has_changed, wbm_error *error) {
     if (!world->reads_structures) return WBM_OK;
     const uint64_t near_an_edit = ++world->stamp;
-    wbm_table_visit_extra(&draft->regions[WBM_ROAD_LAYER], &world->snapshot->regions[WBM_ROAD_LAYER], stamp_roads_in,
+    wbm_table_visit_extra(&draft->chunks[WBM_ROAD_LAYER], &world->snapshot->chunks[WBM_ROAD_LAYER], stamp_roads_in,
                           &(road_search){world, draft});
     for (wbm_road_entry *entry = world->first; entry; entry = entry->next) {
         if (entry->stamp != near_an_edit || !entry->alignment || !(entry->alignment->reads & WBM_READS_STRUCTURES))

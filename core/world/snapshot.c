@@ -2,7 +2,7 @@
 #include "world/snapshot.h"
 
 #include "base/error.h"
-#include "world/regions/walks.h"
+#include "world/chunks/walks.h"
 
 /* Metres around the origin, where there are no roads. */
 #define EMPTY_AREA 512.0
@@ -11,7 +11,7 @@ static void destroy_snapshot(void *object) {
     wbm_snapshot *snapshot = object;
     wbm_decor_set_free(&snapshot->decor);
     wbm_land_free(&snapshot->land);
-    for (int layer = 0; layer < WBM_LAYER_COUNT; layer++) wbm_table_free(&snapshot->regions[layer]);
+    for (int layer = 0; layer < WBM_LAYER_COUNT; layer++) wbm_table_free(&snapshot->chunks[layer]);
     for (size_t i = 0; i < WBM_RECENT_PIECES; i++) wbm_drop(atomic_load(&snapshot->recent[i]));
     wbm_network_free(&snapshot->network);
     wbm_drop(snapshot->built);
@@ -49,7 +49,7 @@ wbm_snapshot *wbm_snapshot_draft(wbm_context *context, const wbm_snapshot *last)
     draft->land = wbm_land_copy(&last->land);
     draft->network = wbm_network_copy(&last->network);
     draft->decor = wbm_decor_set_copy(&last->decor);
-    for (int layer = 0; layer < WBM_LAYER_COUNT; layer++) draft->regions[layer] = wbm_table_copy(&last->regions[layer]);
+    for (int layer = 0; layer < WBM_LAYER_COUNT; layer++) draft->chunks[layer] = wbm_table_copy(&last->chunks[layer]);
     return draft;
 }
 
@@ -86,15 +86,15 @@ wbm_stats wbm_snapshot_plan_stats(const wbm_snapshot *snapshot) {
     return stats;
 }
 
-static wbm_status summarise(void *snapshot, wbm_region_slot *slot, wbm_error *error) {
-    const wbm_region_summary *summary = NULL;
-    return wbm_region_summarise(snapshot, slot, &summary, error);
+static wbm_status summarise(void *snapshot, wbm_chunk_slot *slot, wbm_error *error) {
+    const wbm_chunk_summary *summary = NULL;
+    return wbm_chunk_summarise(snapshot, slot, &summary, error);
 }
 
-static wbm_status add_summary(void *user, wbm_region_slot *slot, wbm_error *error) {
+static wbm_status add_summary(void *user, wbm_chunk_slot *slot, wbm_error *error) {
     (void)error;
     wbm_stats *stats = user;
-    const wbm_region_summary *summary = atomic_load(&slot->summary);
+    const wbm_chunk_summary *summary = atomic_load(&slot->summary);
     if (!summary) return WBM_OK;
     stats->pieces += summary->stats.pieces;
     stats->props += summary->stats.props;
@@ -107,7 +107,7 @@ wbm_status wbm_snapshot_count(const wbm_snapshot *snapshot, wbm_stats *stats, wb
     const wbm_status status = wbm_for_all_slots(snapshot, summarise, (void *)snapshot, error);
     *stats = wbm_snapshot_plan_stats(snapshot);
     for (int layer = 0; layer < WBM_LAYER_COUNT; layer++)
-        wbm_visit_slots_in(&snapshot->regions[layer], wbm_area_around((wbm_xz){0}, INFINITY), add_summary, stats, NULL);
+        wbm_visit_slots_in(&snapshot->chunks[layer], wbm_area_around((wbm_xz){0}, INFINITY), add_summary, stats, NULL);
     return status;
 }
 

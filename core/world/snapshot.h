@@ -3,10 +3,10 @@
 
 #include "network/links.h"
 #include "registry/context.h"
+#include "world/chunks/chunks.h"
 #include "world/decor/decor.h"
 #include "world/laid_map.h"
 #include "world/land/land.h"
-#include "world/regions/regions.h"
 
 #include <pthread.h>
 
@@ -33,7 +33,7 @@ struct wbm_snapshot {
     wbm_land land;
     wbm_network network;
     wbm_decor_set decor;
-    wbm_table regions[WBM_LAYER_COUNT]; /* wbm_region_slot by its key. */
+    wbm_table chunks[WBM_LAYER_COUNT]; /* wbm_chunk_slot by its key. */
 
     /* The last pieces that wbm_node_piece has built, as a junction's lanes ask for its ground in turn. */
     _Atomic(void *) recent[WBM_RECENT_PIECES];

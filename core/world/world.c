@@ -5,7 +5,7 @@
 
 #include "base/assert.h"
 #include "wayberm/junction_style.h"
-#include "world/regions/walks.h"
+#include "world/chunks/walks.h"
 
 static wbm_status check_settings(const wbm_world_desc *desc, wbm_error *error) {
     const wbm_area area = desc->area;
@@ -131,24 +131,24 @@ wbm_snapshot *wbm_world_acquire(wbm_world *world) {
     return snapshot;
 }
 
-typedef struct region_wait {
+typedef struct chunk_wait {
     const wbm_snapshot *snapshot;
     wbm_area area;
-} region_wait;
+} chunk_wait;
 
-/* An outdated region keeps what has been removed alive, wherever it lies. */
-static wbm_status wait_for_region(void *user, wbm_region_slot *slot, wbm_error *error) {
-    const region_wait *work = user;
-    if (!wbm_areas_touch(wbm_region_area(slot->place), work->area) && !wbm_region_is_outdated(slot)) return WBM_OK;
-    const wbm_region_summary *summary = NULL;
-    return wbm_region_summarise(work->snapshot, slot, &summary, error);
+/* An outdated chunk keeps what has been removed alive, wherever it lies. */
+static wbm_status wait_for_chunk(void *user, wbm_chunk_slot *slot, wbm_error *error) {
+    const chunk_wait *work = user;
+    if (!wbm_areas_touch(wbm_chunk_area(slot->place), work->area) && !wbm_chunk_is_outdated(slot)) return WBM_OK;
+    const wbm_chunk_summary *summary = NULL;
+    return wbm_chunk_summarise(work->snapshot, slot, &summary, error);
 }
 
 wbm_status wbm_world_wait(wbm_world *world, wbm_error *error) {
     WBM_TRY(wbm_world_commit(world, NULL, error));
     WBM_TRY(wbm_land_wait(world->snapshot, error));
-    WBM_TRY(wbm_for_all_slots(world->snapshot, wait_for_region,
-                              &(region_wait){world->snapshot, wbm_snapshot_area(world->snapshot)}, error));
+    WBM_TRY(wbm_for_all_slots(world->snapshot, wait_for_chunk,
+                              &(chunk_wait){world->snapshot, wbm_snapshot_area(world->snapshot)}, error));
     wbm_registry_sweep(world->context->registry);
     return WBM_OK;
 }

@@ -9,11 +9,11 @@
 
 #include <pthread.h>
 
-/* Metres. A town of so many streets each way covers about 6 by 6 regions. */
+/* Metres. A town of so many streets each way covers about 6 by 6 chunks. */
 #define BLOCK 200.0
 enum { STREETS = 8, THREADS = 4 };
 #define SIDE ((STREETS - 1) * BLOCK)
-/* Less than any region takes. */
+/* Less than any chunk takes. */
 #define NO_BUDGET 1
 
 static wbm_road lay_street(country *land, wbm_xz from, wbm_xz to) {
@@ -184,7 +184,7 @@ static void edit_at_random(country *land, dice *roll, wbm_road *roads, size_t co
     assert_ok(wbm_world_add_placed(land->world, &lamp, NULL, &error));
 }
 
-/* Regions that were built, evicted or never entered all meet the same edits. */
+/* Chunks that were built, evicted or never entered all meet the same edits. */
 static void an_edited_world_equals_one_that_was_never_looked_at(void **state) {
     country *land = *state;
     uint64_t sums[3];
@@ -226,7 +226,7 @@ static void *probe_junctions(void *user) {
     return NULL;
 }
 
-static void threads_that_evict_each_others_regions_get_the_same_answers(void **state) {
+static void threads_that_evict_each_others_chunks_get_the_same_answers(void **state) {
     country *land = *state;
     country_open(land, (wbm_context_desc){.workers = 2, .road_budget = NO_BUDGET});
     lay_town(land, STREETS);
@@ -252,7 +252,7 @@ int main(void) {
         country_test(a_lent_piece_outlasts_the_budget),
         country_test(a_world_that_is_built_again_has_no_changes_and_keeps_what_was_lent),
         country_test(an_edited_world_equals_one_that_was_never_looked_at),
-        country_test(threads_that_evict_each_others_regions_get_the_same_answers),
+        country_test(threads_that_evict_each_others_chunks_get_the_same_answers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

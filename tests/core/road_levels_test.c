@@ -5,7 +5,7 @@
 
 #define EVERYWHERE ((wbm_area){-INFINITY, -INFINITY, INFINITY, INFINITY})
 
-/* A town of 600 m across nine regions, on hills. */
+/* A town of 600 m across nine chunks, on hills. */
 static void lay_town(country *land) {
     country_terrain(land, (wbm_terrain_desc){kit_times(&land->fields, kit_hills(&land->fields), 0.2)});
     town_grid(land, 4, 150, 9);
@@ -52,28 +52,27 @@ static void coarser_levels_have_fewer_triangles_and_only_large_copies_but_every_
     assert_int_equal(levels[3].instances, levels[2].instances);
 }
 
-/* The edges of the ground, each in its direction. The value is the region of its piece, counting from 1. */
+/* The edges of the ground, each in its direction. The value is the chunk of its piece, counting from 1. */
 typedef struct edge_set {
     const wbm_registry *registry;
     wbm_allocator allocator;
     wbm_map edges, twins; /* By the edge, and by the same edge backwards. */
-    char regions[64];
+    char chunks[64];
 } edge_set;
 
 static bool add_edges(void *user, const wbm_piece *piece) {
     edge_set *set = user;
     const wbm_mesh_data *mesh = wbm_mesh_get(set->registry, piece->mesh);
     const wbm_vec3 middle = wbm_between(piece->bounds.low, piece->bounds.high, 0.5);
-    char *region =
-        &set->regions[(int)(middle.x / WBM_ROAD_CELL_SIZE + 2) + 8 * (int)(middle.z / WBM_ROAD_CELL_SIZE + 2)];
+    char *chunk = &set->chunks[(int)(middle.x / WBM_ROAD_CELL_SIZE + 2) + 8 * (int)(middle.z / WBM_ROAD_CELL_SIZE + 2)];
     for (size_t n = 0; mesh && n < mesh->part_count; n++) {
         const uint32_t *indices = &mesh->indices[mesh->parts[n].first_index];
         for (uint32_t i = 0; mesh->parts[n].kind == WBM_MESH_SURFACE && i < mesh->parts[n].index_count; i++) {
             const wbm_vec3 a = wbm_add(mesh->origin, wbm_from_floats(mesh->vertices[indices[i]].position));
             const wbm_vec3 b =
                 wbm_add(mesh->origin, wbm_from_floats(mesh->vertices[indices[i - i % 3 + (i + 1) % 3]].position));
-            assert_true(wbm_map_put(&set->edges, &set->allocator, wbm_hash_vec3(wbm_hash_vec3(0, a), b), region));
-            assert_true(wbm_map_put(&set->twins, &set->allocator, wbm_hash_vec3(wbm_hash_vec3(0, b), a), region));
+            assert_true(wbm_map_put(&set->edges, &set->allocator, wbm_hash_vec3(wbm_hash_vec3(0, a), b), chunk));
+            assert_true(wbm_map_put(&set->twins, &set->allocator, wbm_hash_vec3(wbm_hash_vec3(0, b), a), chunk));
         }
     }
     return true;
@@ -84,7 +83,7 @@ static void free_edges(edge_set *set) {
     wbm_map_free(&set->twins, &set->allocator);
 }
 
-static void every_edge_between_two_regions_is_in_every_level_to_the_bit(void **state) {
+static void every_edge_between_two_chunks_is_in_every_level_to_the_bit(void **state) {
     country *land = *state;
     lay_town(land);
     edge_set real = {land->registry, wbm_default_allocator()};
@@ -193,7 +192,7 @@ static void a_visit_stops_when_told_and_names_a_bad_level_or_area(void **state) 
 int main(void) {
     const struct CMUnitTest tests[] = {
         country_test(coarser_levels_have_fewer_triangles_and_only_large_copies_but_every_light),
-        country_test(every_edge_between_two_regions_is_in_every_level_to_the_bit),
+        country_test(every_edge_between_two_chunks_is_in_every_level_to_the_bit),
         country_test(a_coarse_road_keeps_its_height_over_the_terrain_and_under_its_paint),
         country_test(an_area_gets_only_its_neighbourhood_and_an_edit_changes_only_its_own),
         country_test(a_visit_stops_when_told_and_names_a_bad_level_or_area),

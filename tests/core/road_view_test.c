@@ -237,7 +237,7 @@ static void memory_stays_flat_over_a_flight_of_100_km(void **state) {
             first = bytes > first ? bytes : first;
             first_held = h.held > first_held ? h.held : first_held;
         }
-        /* What is remembered of the regions that were evicted is a small part of it. */
+        /* What is remembered of the chunks that were evicted is a small part of it. */
         assert_true(bytes < first + first / 4 && h.held < first_held + first_held / 4);
     }
     assert_true(h.arrivals > 10 * first_held);

@@ -1,10 +1,10 @@
-/* Keeps a snapshot's planned decor up to date. It is laid out only when a region needs it, so a commit just bounds it,
+/* Keeps a snapshot's planned decor up to date. It is laid out only when a chunk needs it, so a commit just bounds it,
  * by its road's own line. */
 #include "base/assert.h"
 #include "geometry/hull.h"
 #include "geometry/triangle.h"
+#include "world/chunks/invalidation.h"
 #include "world/decor/layout.h"
-#include "world/regions/invalidation.h"
 #include "world/snapshot.h"
 
 /* Metres between the places at which a long paint's road is read. */

@@ -61,6 +61,6 @@ struct wbm_dirty_areas;
  * `dirty`. */
 void wbm_decor_commit(wbm_snapshot *draft, const wbm_decor_plan *plan, struct wbm_dirty_areas *dirty);
 
-/* In the order of adding. Every region has its summary. */
+/* In the order of adding. Every chunk has its summary. */
 wbm_status wbm_decor_visit_problems(const wbm_snapshot *snapshot, void (*visit)(void *user, const wbm_problem *problem),
                                     void *user, wbm_error *error);

@@ -36,7 +36,7 @@ typedef struct wbm_decor_layout {
 
 typedef WBM_ARRAY(const wbm_decor_layout *) wbm_layout_list;
 
-/* What is still known of a layout once its region is evicted. */
+/* What is still known of a layout once its chunk is evicted. */
 typedef struct wbm_decor_note {
     uint64_t id;
     wbm_layout_fault fault;

@@ -25,21 +25,21 @@ static tally *tally_of(tally *tallies, size_t count, uint64_t id) {
     return tallies;
 }
 
-static const wbm_region_summary *next_summary(const wbm_snapshot *snapshot, wbm_table_cursor *cursor) {
-    const wbm_table_entry *entry = wbm_table_next(&snapshot->regions[WBM_DECOR_LAYER], cursor);
-    return entry ? atomic_load(&((wbm_region_slot *)entry->object)->summary) : NULL;
+static const wbm_chunk_summary *next_summary(const wbm_snapshot *snapshot, wbm_table_cursor *cursor) {
+    const wbm_table_entry *entry = wbm_table_next(&snapshot->chunks[WBM_DECOR_LAYER], cursor);
+    return entry ? atomic_load(&((wbm_chunk_slot *)entry->object)->summary) : NULL;
 }
 
 /* Gives how many there are. */
 static size_t list_tallies(const wbm_snapshot *snapshot, tally *tallies) {
     size_t count = 0;
     wbm_table_cursor cursor = {0};
-    for (const wbm_region_summary *summary; (summary = next_summary(snapshot, &cursor));) {
+    for (const wbm_chunk_summary *summary; (summary = next_summary(snapshot, &cursor));) {
         for (size_t i = 0; i < summary->notes.count; i++) tallies[count++] = (tally){&summary->notes.items[i]};
     }
     wbm_sort(tallies, count, sizeof *tallies, compare_tallies);
     cursor = (wbm_table_cursor){0};
-    for (const wbm_region_summary *summary; (summary = next_summary(snapshot, &cursor));) {
+    for (const wbm_chunk_summary *summary; (summary = next_summary(snapshot, &cursor));) {
         for (size_t i = 0; i < summary->shares.count; i++) {
             const wbm_paint_share share = summary->shares.items[i];
             tally_of(tallies, count, share.id)->covered += (int64_t)(share.area * UNITS_PER_SQUARE_METRE);

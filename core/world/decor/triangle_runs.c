@@ -4,8 +4,8 @@
 #include "world/decor/triangle_runs.h"
 
 #include "base/short_vectors.h"
+#include "world/chunks/walks.h"
 #include "world/query/hit.h"
-#include "world/regions/walks.h"
 
 enum { LEAF_INDICES = 6, RUN_LEAVES = 6, RUN_INDICES = RUN_LEAVES * LEAF_INDICES };
 
@@ -137,9 +137,9 @@ static wbm_status probe_piece(void *user, const wbm_bound_piece *piece, wbm_erro
     return WBM_OK;
 }
 
-static wbm_status probe_region(void *user, const wbm_region *region, wbm_error *error) {
+static wbm_status probe_chunk(void *user, const wbm_chunk *chunk, wbm_error *error) {
     probe_query *probe = user;
-    WBM_TRY(wbm_visit_region_pieces(region, wbm_area_around(probe->place, 0), probe_piece, probe, error));
+    WBM_TRY(wbm_visit_chunk_pieces(chunk, wbm_area_around(probe->place, 0), probe_piece, probe, error));
     if (probe->found)
         wbm_hit_piece(probe->hit, probe->snapshot, probe->found, &probe->point, wbm_xz_at(probe->place, probe->height));
     return WBM_OK;
@@ -148,6 +148,6 @@ static wbm_status probe_region(void *user, const wbm_region *region, wbm_error *
 bool wbm_triangle_runs_probe(const wbm_snapshot *snapshot, wbm_xz place, double ceiling, wbm_hit *hit) {
     hit->found = false;
     probe_query probe = {place, ceiling, -INFINITY, .snapshot = snapshot, .hit = hit};
-    return wbm_visit_regions_in(snapshot, WBM_ROAD_LAYER, wbm_area_around(place, 0), probe_region, &probe, NULL) ==
+    return wbm_visit_chunks_in(snapshot, WBM_ROAD_LAYER, wbm_area_around(place, 0), probe_chunk, &probe, NULL) ==
            WBM_OK;
 }

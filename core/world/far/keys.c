@@ -2,15 +2,15 @@
  * their own roads, the members of the nodes along them, the roads that they may pass over, and the ground.
  *
  * That walks every proxy in the area, and a view asks again after each edit. So the context remembers each key under
- * the versions of the regions round its area, which are far quicker to read. */
+ * the versions of the chunks round its area, which are far quicker to read. */
 #include "base/error.h"
 #include "base/hash.h"
 #include "network/heights/group.h"
+#include "world/chunks/walks.h"
 #include "world/far/builder.h"
 #include "world/far/far.h"
 #include "world/far/nodes.h"
 #include "world/far/reach.h"
-#include "world/regions/walks.h"
 
 enum { REMEMBERED_KEYS = 8192 };
 
@@ -91,7 +91,7 @@ static wbm_status key_of(key_job job, uint64_t *key, wbm_error *error) {
 
 static void *create_memo(wbm_context *context) { return wbm_key_memo_create(context->allocator, REMEMBERED_KEYS); }
 
-static wbm_status add_version(void *sum, wbm_region_slot *slot, wbm_error *error) {
+static wbm_status add_version(void *sum, wbm_chunk_slot *slot, wbm_error *error) {
     (void)error;
     *(uint64_t *)sum += wbm_mix(slot->version);
     return WBM_OK;
@@ -103,13 +103,13 @@ typedef struct memo_entry {
     uint64_t question; /* 0 where there is nothing to have a key. */
 } memo_entry;
 
-/* A region outlasts a new palette, and a plot that changes none of its pieces. A key may count both. */
-static wbm_status find_entry(const wbm_snapshot *snapshot, wbm_region_layer layer, wbm_area area, double resolution,
+/* A chunk outlasts a new palette, and a plot that changes none of its pieces. A key may count both. */
+static wbm_status find_entry(const wbm_snapshot *snapshot, wbm_chunk_layer layer, wbm_area area, double resolution,
                              memo_entry *entry, wbm_error *error) {
     const wbm_landscape *landscape = &snapshot->land.landscape;
     area = wbm_area_grown(area, WBM_FAR_RUN_REACH);
     uint64_t hash = 0, pads = 0;
-    WBM_TRY(wbm_visit_slots_in(&snapshot->regions[layer], area, add_version, &hash, error));
+    WBM_TRY(wbm_visit_slots_in(&snapshot->chunks[layer], area, add_version, &hash, error));
     if (!hash) return WBM_OK;
     if (landscape->terrain) {
         WBM_TRY(wbm_pads_hash(landscape->plots, landscape->terrain, area, &pads, error));

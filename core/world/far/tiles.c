@@ -1,9 +1,9 @@
 /* Which worlds have far tiles, and which of those tiles an edit has changed. */
 #include "base/error.h"
 #include "base/map.h"
+#include "world/chunks/walks.h"
 #include "world/far/far.h"
 #include "world/far/reach.h"
-#include "world/regions/walks.h"
 #include "world/snapshot.h"
 
 bool wbm_snapshot_is_large(const wbm_snapshot *snapshot) { return snapshot->network.metres > WBM_LARGE_WORLD; }
@@ -33,12 +33,12 @@ static wbm_status compare_tile(comparison *work, wbm_tile_place place, wbm_error
     return WBM_OK;
 }
 
-/* Each that may read a region. */
-static wbm_status compare_tiles(comparison *work, wbm_region_place region, wbm_error *error) {
+/* Each that may read a chunk. */
+static wbm_status compare_tiles(comparison *work, wbm_chunk_place chunk, wbm_error *error) {
     const wbm_terrain *terrain = work->snapshots[0]->land.landscape.terrain;
     const double width = wbm_tile_width(terrain->cell, work->level);
     const double margin = -wbm_far_tile_reach(terrain, (wbm_tile_place){work->level}).x0;
-    const wbm_area area = wbm_area_grown(wbm_region_area(region), margin + WBM_FAR_FOOTPRINT_REACH + WBM_FAR_RUN_REACH);
+    const wbm_area area = wbm_area_grown(wbm_chunk_area(chunk), margin + WBM_FAR_FOOTPRINT_REACH + WBM_FAR_RUN_REACH);
     for (int32_t j = (int32_t)floor(area.z0 / width); j * width <= area.z1; j++) {
         for (int32_t i = (int32_t)floor(area.x0 / width); i * width <= area.x1; i++)
             WBM_TRY(compare_tile(work, (wbm_tile_place){work->level, i, j}, error));

@@ -3,10 +3,10 @@
 #include "structures/site_neighbours.h"
 #include "structures/style.h"
 #include "structures/wall.h"
+#include "world/chunks/invalidation.h"
 #include "world/far/far.h"
 #include "world/land/plots.h"
 #include "world/land/sites.h"
-#include "world/regions/invalidation.h"
 #include "world/snapshot.h"
 
 wbm_land wbm_land_copy(const wbm_land *land) {
@@ -36,7 +36,7 @@ static wbm_status reach_as_far_as(wbm_land *land, const wbm_road_style *style, w
                                    wbm_max(old.walls, wbm_wall_reach(design)), wbm_max(old.twins, wbm_twin_gap(design)),
                                    wbm_max(old.works, design->slopes.verge + portal.length + portal.margin)};
     wbm_drop(design);
-    /* The regions that there are have not looked so far. */
+    /* The chunks that there are have not looked so far. */
     dirty->is_everywhere |= land->reach.plan > old.plan || land->reach.walls > old.walls ||
                             land->reach.twins > old.twins || land->reach.works > old.works;
     return WBM_OK;
@@ -59,7 +59,7 @@ static wbm_status start_over(wbm_snapshot *draft, wbm_dirty_areas *dirty, wbm_er
     for (const wbm_table_entry *entry; (entry = wbm_table_next(&draft->network.roads, &cursor));) {
         const wbm_aligned_road *road = ((const wbm_planned_road *)entry->object)->aligned;
         WBM_TRY(cover_styles(land, road->alignment, dirty, error));
-        /* Its slopes may now reach regions that had nothing. */
+        /* Its slopes may now reach chunks that had nothing. */
         for (size_t i = 0; i < road->proxies.count; i++)
             wbm_mark_dirty(dirty, WBM_ROAD_CHANGE, road->proxies.items[i]->located.area);
     }

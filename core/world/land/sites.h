@@ -1,9 +1,9 @@
 /* The finished pieces of roads and junctions, with what is built on their sites. Any thread. */
 #pragma once
 
+#include "world/chunks/chunks.h"
+#include "world/chunks/grounds.h"
 #include "world/land/land.h"
-#include "world/regions/grounds.h"
-#include "world/regions/regions.h"
 
 /* One ground among its neighbours. Counted, and never changes. */
 typedef struct wbm_placed_works {
@@ -29,5 +29,5 @@ wbm_status wbm_placed_works_of(const wbm_snapshot *snapshot, const wbm_patch_bin
 
 wbm_footprint_source wbm_gather_footprints;
 
-/* Whether the footprint of a tunnel in a region of roads reaches a place. */
-bool wbm_tunnel_is_near(const wbm_region *region, wbm_xz place);
+/* Whether the footprint of a tunnel in a chunk of roads reaches a place. */
+bool wbm_tunnel_is_near(const wbm_chunk *chunk, wbm_xz place);

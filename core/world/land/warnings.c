@@ -15,7 +15,7 @@ typedef wbm_works_warning warning;
 
 typedef struct inspection {
     wbm_arena *arena;
-    const wbm_region *region;
+    const wbm_chunk *chunk;
     wbm_works_warnings found;
 } inspection;
 
@@ -36,9 +36,9 @@ static bool is_for_cars(const wbm_bound_piece *piece, const wbm_mesh_point *poin
 
 static void look_down(inspection *work, const wbm_bound_piece *over, wbm_vec3 on_deck, double depth) {
     const double ceiling = on_deck.y - WBM_LEVELS_APART, underside = on_deck.y - depth;
-    for (size_t i = 0; i < work->region->grounds.count; i++) {
-        const wbm_bound_piece *piece = work->region->grounds.items[i].piece;
-        if (!wbm_areas_touch(work->region->grounds.items[i].area, wbm_area_around(wbm_xz_of(on_deck), 0)) ||
+    for (size_t i = 0; i < work->chunk->grounds.count; i++) {
+        const wbm_bound_piece *piece = work->chunk->grounds.items[i].piece;
+        if (!wbm_areas_touch(work->chunk->grounds.items[i].area, wbm_area_around(wbm_xz_of(on_deck), 0)) ||
             piece->binding.id == over->binding.id || piece->mesh->bounds.low.y > ceiling)
             continue;
         const wbm_ground_index *index = wbm_ground_index_of(piece);
@@ -151,11 +151,11 @@ static size_t keep_worst(warning *found, size_t count, bool by_earth) {
     return kept;
 }
 
-void wbm_find_works_warnings(wbm_arena *arena, const wbm_region *region, wbm_works_warnings *found) {
-    inspection work = {wbm_arena_scratch(arena), region};
-    for (size_t i = 0; i < region->placed.count; i++) {
-        const wbm_placed_works *placed = region->placed.items[i];
-        if (wbm_is_same_region(wbm_region_at(placed->piece->binding.anchor), region->place))
+void wbm_find_works_warnings(wbm_arena *arena, const wbm_chunk *chunk, wbm_works_warnings *found) {
+    inspection work = {wbm_arena_scratch(arena), chunk};
+    for (size_t i = 0; i < chunk->placed.count; i++) {
+        const wbm_placed_works *placed = chunk->placed.items[i];
+        if (wbm_is_same_chunk(wbm_chunk_at(placed->piece->binding.anchor), chunk->place))
             inspect_piece(&work, placed->piece, placed->works);
     }
     const size_t count = keep_worst(work.found.items, work.found.count, true);

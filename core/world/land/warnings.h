@@ -17,10 +17,10 @@ typedef struct wbm_works_warning {
 
 typedef WBM_ARRAY(wbm_works_warning) wbm_works_warnings;
 
-/* Adds those of a region's own pieces. Within wbm_arena_run. */
-void wbm_find_works_warnings(wbm_arena *arena, const wbm_region *region, wbm_works_warnings *found);
+/* Adds those of a chunk's own pieces. Within wbm_arena_run. */
+void wbm_find_works_warnings(wbm_arena *arena, const wbm_chunk *chunk, wbm_works_warnings *found);
 
-/* Of all regions' together, in an order that depends on content alone. It reorders them. */
+/* Of all chunks' together, in an order that depends on content alone. It reorders them. */
 void wbm_report_works_warnings(const wbm_snapshot *snapshot, wbm_works_warnings all,
                                void (*visit)(void *user, const wbm_problem *problem), void *user);
 

@@ -1,30 +1,30 @@
 /* Fills the cells of the levels of detail.
  *
- * Level 0 is a region's own pieces. Above it each region has one coarse piece, so an edit simplifies only the regions
+ * Level 0 is a chunk's own pieces. Above it each chunk has one coarse piece, so an edit simplifies only the chunks
  * that it touches. In a large world the far levels come from the plan instead, and end exactly at their squares,
- * whereas real pieces belong to a region as a whole and cross its edges. The last real level makes up the
+ * whereas real pieces belong to a chunk as a whole and cross its edges. The last real level makes up the
  * difference: beside a far cell it leaves out its props that stand in that, and shows what that one's real pieces have
  * in its own square. */
 #include "world/lod/cell.h"
 
 #include "base/hash.h"
-#include "world/regions/regions.h"
+#include "world/chunks/chunks.h"
 
-/* Regions, from the first up to but not including the second. */
+/* Chunks, from the first up to but not including the second. */
 typedef struct block {
     int32_t i0, j0, i1, j1;
 } block;
 
 typedef struct found_piece {
     const wbm_bound_piece *piece;
-    wbm_xz home; /* The middle of the region that it belongs to. */
+    wbm_xz home; /* The middle of the chunk that it belongs to. */
 } found_piece;
 
 /* Holds what it gathers, until it ends. */
 typedef struct gathering {
     const wbm_allocator *allocator;
     WBM_ARRAY(found_piece) pieces;
-    wbm_xz home; /* Of the region in hand. */
+    wbm_xz home; /* Of the chunk in hand. */
     bool has_failed;
 } gathering;
 
@@ -46,11 +46,11 @@ static int compare_serials(const void *first, const void *second) {
                        ((const found_piece *)second)->piece->piece.serial);
 }
 
-static wbm_status gather_block(const wbm_snapshot *snapshot, block regions, gathering *found, wbm_error *error) {
-    for (int32_t j = regions.j0; j < regions.j1; j++) {
-        for (int32_t i = regions.i0; i < regions.i1; i++) {
-            found->home = (wbm_xz){(i + 0.5) * WBM_REGION_SIZE, (j + 0.5) * WBM_REGION_SIZE};
-            WBM_TRY(wbm_region_visit_pieces(snapshot, i, j, gather_piece, found, error));
+static wbm_status gather_block(const wbm_snapshot *snapshot, block chunks, gathering *found, wbm_error *error) {
+    for (int32_t j = chunks.j0; j < chunks.j1; j++) {
+        for (int32_t i = chunks.i0; i < chunks.i1; i++) {
+            found->home = (wbm_xz){(i + 0.5) * WBM_CHUNK_SIZE, (j + 0.5) * WBM_CHUNK_SIZE};
+            WBM_TRY(wbm_chunk_visit_pieces(snapshot, i, j, gather_piece, found, error));
         }
     }
     wbm_sort(found->pieces.items, found->pieces.count, sizeof *found->pieces.items, compare_serials);
@@ -93,13 +93,13 @@ static wbm_status coarsen(wbm_context *context, const gathering *found, wbm_area
     return status;
 }
 
-wbm_status wbm_coarsen_region(const wbm_snapshot *snapshot, int32_t i, int32_t j, int level, wbm_area props,
-                              const wbm_coarse_piece **made, wbm_error *error) {
-    const wbm_tile_place region = {0, i, j};
+wbm_status wbm_coarsen_chunk(const wbm_snapshot *snapshot, int32_t i, int32_t j, int level, wbm_area props,
+                             const wbm_coarse_piece **made, wbm_error *error) {
+    const wbm_tile_place chunk = {0, i, j};
     gathering found = {snapshot->context->allocator};
-    wbm_status status = gather_block(snapshot, block_of(region, 1), &found, error);
+    wbm_status status = gather_block(snapshot, block_of(chunk, 1), &found, error);
     if (status == WBM_OK) {
-        status = coarsen(snapshot->context, &found, wbm_far_cell_area(region), WBM_EVERYWHERE,
+        status = coarsen(snapshot->context, &found, wbm_far_cell_area(chunk), WBM_EVERYWHERE,
                          (wbm_coarsening){.level = level, .has_mesh = true, .props = props}, made, error);
     }
     end_gathering(&found);
@@ -142,15 +142,15 @@ static wbm_status add_borders(wbm_cell *cell, wbm_context *context, wbm_tile_pla
     return WBM_OK;
 }
 
-static wbm_status add_regions(wbm_cell *cell, const wbm_snapshot *snapshot, wbm_tile_place place, wbm_area props,
-                              const atomic_bool *cancelled, wbm_error *error) {
-    const block regions = block_of(place, 0);
-    for (int32_t j = regions.j0; j < regions.j1; j++) {
-        for (int32_t i = regions.i0; i < regions.i1; i++) {
-            if (!wbm_region_version(snapshot, i, j)) continue;
+static wbm_status add_chunks(wbm_cell *cell, const wbm_snapshot *snapshot, wbm_tile_place place, wbm_area props,
+                             const atomic_bool *cancelled, wbm_error *error) {
+    const block chunks = block_of(place, 0);
+    for (int32_t j = chunks.j0; j < chunks.j1; j++) {
+        for (int32_t i = chunks.i0; i < chunks.i1; i++) {
+            if (!wbm_chunk_version(snapshot, i, j)) continue;
             if (cancelled && atomic_load(cancelled)) return wbm_fail(error, WBM_ERROR_CANCELLED, "", "was cancelled");
             const wbm_coarse_piece *made = NULL;
-            WBM_TRY(wbm_coarsen_region(snapshot, i, j, place.level, props, &made, error));
+            WBM_TRY(wbm_coarsen_chunk(snapshot, i, j, place.level, props, &made, error));
             WBM_TRY(add_piece(cell, (wbm_cell_piece){made->piece, made}, error));
         }
     }
@@ -166,10 +166,10 @@ static wbm_status fill_cell(wbm_cell *cell, const wbm_snapshot *snapshot, wbm_ti
         WBM_TRY(gather_block(snapshot, block_of(place, 0), found, error));
     } else if (wbm_is_far_level(snapshot, place.level + 1)) {
         WBM_TRY(gather_block(snapshot, block_of(place, 1), found, error));
-        WBM_TRY(add_regions(cell, snapshot, place, area_on_side(place, 0), cancelled, error));
+        WBM_TRY(add_chunks(cell, snapshot, place, area_on_side(place, 0), cancelled, error));
         return add_borders(cell, snapshot->context, place, found, error);
     } else {
-        return add_regions(cell, snapshot, place, WBM_EVERYWHERE, cancelled, error);
+        return add_chunks(cell, snapshot, place, WBM_EVERYWHERE, cancelled, error);
     }
     for (size_t i = 0; i < found->pieces.count; i++)
         WBM_TRY(add_piece(cell, (wbm_cell_piece){found->pieces.items[i].piece, wbm_hold(found->pieces.items[i].piece)},
@@ -177,14 +177,14 @@ static wbm_status fill_cell(wbm_cell *cell, const wbm_snapshot *snapshot, wbm_ti
     return WBM_OK;
 }
 
-/* 0 for an empty cell. A coarse one also depends on the regions round it, whose seams it keeps. */
+/* 0 for an empty cell. A coarse one also depends on the chunks round it, whose seams it keeps. */
 static wbm_status version_of(const wbm_snapshot *snapshot, wbm_tile_place place, uint64_t *version, wbm_error *error) {
     if (wbm_is_far_level(snapshot, place.level)) return wbm_far_version(snapshot, place, version, error);
-    const block regions = block_of(place, place.level > 0);
+    const block chunks = block_of(place, place.level > 0);
     *version = 0;
-    for (int32_t j = regions.j0; j < regions.j1; j++) {
-        for (int32_t i = regions.i0; i < regions.i1; i++) {
-            const uint64_t own = wbm_region_version(snapshot, i, j);
+    for (int32_t j = chunks.j0; j < chunks.j1; j++) {
+        for (int32_t i = chunks.i0; i < chunks.i1; i++) {
+            const uint64_t own = wbm_chunk_version(snapshot, i, j);
             if (own) *version = wbm_hash_u64(wbm_hash_u64(*version, wbm_grid_key(i, j)), own) | 1;
         }
     }

@@ -46,6 +46,6 @@ static inline wbm_tile_place wbm_cell_beside(wbm_tile_place place, unsigned side
 wbm_status wbm_cell_get(const wbm_snapshot *snapshot, wbm_tile_place place, const atomic_bool *cancelled,
                         const wbm_cell **cell, wbm_error *error);
 
-/* The piece that stands for a region's, at a level from 1. It takes the props that stand in `props`. */
-wbm_status wbm_coarsen_region(const wbm_snapshot *snapshot, int32_t i, int32_t j, int level, wbm_area props,
-                              const wbm_coarse_piece **made, wbm_error *error);
+/* The piece that stands for a chunk's, at a level from 1. It takes the props that stand in `props`. */
+wbm_status wbm_coarsen_chunk(const wbm_snapshot *snapshot, int32_t i, int32_t j, int level, wbm_area props,
+                             const wbm_coarse_piece **made, wbm_error *error);

@@ -2,14 +2,14 @@
 #include "world/lod/cell.h"
 
 #include "base/error.h"
-#include "world/regions/walks.h"
+#include "world/chunks/walks.h"
 
 typedef struct listing {
     const wbm_snapshot *snapshot;
     wbm_area area;
     bool (*visit)(void *user, const wbm_piece *piece);
     void *user;
-    WBM_ARRAY(wbm_tile_place) regions;
+    WBM_ARRAY(wbm_tile_place) chunks;
     bool has_stopped;
 } listing;
 
@@ -45,34 +45,33 @@ static int compare_places(const void *first, const void *second) {
     return a->j != b->j ? WBM_COMPARE(a->j, b->j) : WBM_COMPARE(a->i, b->i);
 }
 
-/* Notes the homes of a region's pieces that touch the area. */
-static wbm_status note_homes(void *user, wbm_region_slot *slot, const wbm_region *region, wbm_error *error) {
+/* Notes the homes of a chunk's pieces that touch the area. */
+static wbm_status note_homes(void *user, wbm_chunk_slot *slot, const wbm_chunk *chunk, wbm_error *error) {
     (void)slot;
     listing *work = user;
-    for (size_t i = 0; i < region->pieces.count; i++) {
-        const wbm_region_piece *own = &region->pieces.items[i];
+    for (size_t i = 0; i < chunk->pieces.count; i++) {
+        const wbm_chunk_piece *own = &chunk->pieces.items[i];
         const wbm_tile_place home = {0, own->home.i, own->home.j};
-        const bool is_noted =
-            work->regions.count && !compare_places(&work->regions.items[work->regions.count - 1], &home);
+        const bool is_noted = work->chunks.count && !compare_places(&work->chunks.items[work->chunks.count - 1], &home);
         if (!is_noted && wbm_areas_touch(own->area, work->area) &&
-            !WBM_PUSH(work->snapshot->context->allocator, &work->regions, home))
+            !WBM_PUSH(work->snapshot->context->allocator, &work->chunks, home))
             return wbm_fail_memory(error);
     }
     return WBM_OK;
 }
 
-static wbm_status list_regions(listing *work, int level, wbm_error *error) {
+static wbm_status list_chunks(listing *work, int level, wbm_error *error) {
     wbm_slot_list slots = {0};
     wbm_status status = wbm_list_slots(work->snapshot, work->area, &slots, error);
-    if (status == WBM_OK) status = wbm_stream_regions(work->snapshot, slots, note_homes, work, error);
+    if (status == WBM_OK) status = wbm_stream_chunks(work->snapshot, slots, note_homes, work, error);
     WBM_ARRAY_FREE(work->snapshot->context->allocator, &slots);
     WBM_TRY(status);
-    const wbm_tile_place *regions = work->regions.items;
-    wbm_sort(work->regions.items, work->regions.count, sizeof *regions, compare_places);
-    for (size_t k = 0; k < work->regions.count && !work->has_stopped; k++) {
-        if (k && !compare_places(&regions[k - 1], &regions[k])) continue;
+    const wbm_tile_place *chunks = work->chunks.items;
+    wbm_sort(work->chunks.items, work->chunks.count, sizeof *chunks, compare_places);
+    for (size_t k = 0; k < work->chunks.count && !work->has_stopped; k++) {
+        if (k && !compare_places(&chunks[k - 1], &chunks[k])) continue;
         const wbm_coarse_piece *made = NULL;
-        WBM_TRY(wbm_coarsen_region(work->snapshot, regions[k].i, regions[k].j, level, WBM_EVERYWHERE, &made, error));
+        WBM_TRY(wbm_coarsen_chunk(work->snapshot, chunks[k].i, chunks[k].j, level, WBM_EVERYWHERE, &made, error));
         visit_if_near(work, made->piece);
         wbm_drop(made);
     }
@@ -87,7 +86,7 @@ wbm_status wbm_snapshot_visit_pieces_at(const wbm_snapshot *snapshot, wbm_area a
         return wbm_fail(error, WBM_ERROR_INVALID, "area", "must have x0 <= x1 and z0 <= z1");
     if (level == 0) return wbm_snapshot_visit_pieces_in(snapshot, area, visit, user, error);
     listing work = {snapshot, area, visit, user};
-    const wbm_status status = (wbm_is_far_level(snapshot, level) ? list_far_cells : list_regions)(&work, level, error);
-    WBM_ARRAY_FREE(snapshot->context->allocator, &work.regions);
+    const wbm_status status = (wbm_is_far_level(snapshot, level) ? list_far_cells : list_chunks)(&work, level, error);
+    WBM_ARRAY_FREE(snapshot->context->allocator, &work.chunks);
     return status;
 }

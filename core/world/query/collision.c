@@ -7,9 +7,9 @@
 
 #include "base/error.h"
 #include "geometry/hull.h"
+#include "world/chunks/walks.h"
 #include "world/query/hit.h"
 #include "world/query/ray_tree.h"
-#include "world/regions/walks.h"
 
 /* Two touches lie in one plane if they differ by less than 2 degrees, and by less than this many metres. */
 #define SAME_PLANE_COSINE 0.9994

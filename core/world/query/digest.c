@@ -2,7 +2,7 @@
  * modulo 2^64. Addition commutes, so the order of the pieces leaves no trace, and unlike exclusive or it does not let
  * two equal pieces cancel. */
 #include "base/hash.h"
-#include "world/regions/walks.h"
+#include "world/chunks/walks.h"
 #include "world/snapshot.h"
 
 typedef struct digest {

@@ -1,14 +1,14 @@
 #include "world/query/findings.h"
 
 #include "junction/junction.h"
+#include "world/chunks/grounds.h"
+#include "world/chunks/walks.h"
 #include "world/query/lane_queries.h"
-#include "world/regions/grounds.h"
-#include "world/regions/walks.h"
 
 typedef struct inspection {
     const wbm_snapshot *snapshot;
-    wbm_region_slot *slot;
-    const wbm_region *region;
+    wbm_chunk_slot *slot;
+    const wbm_chunk *chunk;
     wbm_findings *made;
 } inspection;
 
@@ -36,8 +36,8 @@ static wbm_status inspect_node(const inspection *work, const wbm_road_node *node
         if (place.road) WBM_APPEND(&made->arena, &made->steep_places, place);
     }
     wbm_problems losses = {wbm_arena_scratch(&made->arena)};
-    for (size_t i = 0; i < work->region->grounds.count; i++) {
-        const wbm_ground *ground = &work->region->grounds.items[i];
+    for (size_t i = 0; i < work->chunk->grounds.count; i++) {
+        const wbm_ground *ground = &work->chunk->grounds.items[i];
         if (ground->node == node) wbm_junction_report_losses(node, ground->piece->patch, &losses);
     }
     const wbm_lane_world lanes = wbm_lane_world_of(work->snapshot);
@@ -52,20 +52,20 @@ static wbm_status inspect_node(const inspection *work, const wbm_road_node *node
 static wbm_status inspect(void *user, wbm_error *error) {
     const inspection *work = user;
     wbm_findings *made = work->made;
-    for (size_t i = 0; i < work->region->nodes.count; i++)
-        WBM_TRY(inspect_node(work, work->region->nodes.items[i], error));
-    wbm_find_overlaps(&made->arena, &work->snapshot->network, work->region, &made->overlaps);
-    wbm_find_works_warnings(&made->arena, work->region, &made->warnings);
+    for (size_t i = 0; i < work->chunk->nodes.count; i++)
+        WBM_TRY(inspect_node(work, work->chunk->nodes.items[i], error));
+    wbm_find_overlaps(&made->arena, &work->snapshot->network, work->chunk, &made->overlaps);
+    wbm_find_works_warnings(&made->arena, work->chunk, &made->warnings);
     return WBM_OK;
 }
 
-static wbm_status inspect_region(void *user, const wbm_region *region, wbm_error *error) {
+static wbm_status inspect_chunk(void *user, const wbm_chunk *chunk, wbm_error *error) {
     inspection *work = user;
-    work->region = region;
-    work->made = WBM_NEW(region->arena.allocator, wbm_findings);
+    work->chunk = chunk;
+    work->made = WBM_NEW(chunk->arena.allocator, wbm_findings);
     if (!work->made) return wbm_fail_memory(error);
     wbm_counted_init(&work->made->counted, destroy_findings);
-    work->made->arena.allocator = region->arena.allocator;
+    work->made->arena.allocator = chunk->arena.allocator;
     const wbm_status status = wbm_arena_run(&work->made->arena, inspect, work, error);
     if (status == WBM_OK) {
         wbm_publish(&work->slot->findings, work->made);
@@ -75,14 +75,14 @@ static wbm_status inspect_region(void *user, const wbm_region *region, wbm_error
     return status;
 }
 
-static wbm_status inspect_slot(void *snapshot, wbm_region_slot *slot, wbm_error *error) {
-    const wbm_region_summary *summary = NULL;
-    if (slot->layer == WBM_DECOR_LAYER) return wbm_region_summarise(snapshot, slot, &summary, error);
+static wbm_status inspect_slot(void *snapshot, wbm_chunk_slot *slot, wbm_error *error) {
+    const wbm_chunk_summary *summary = NULL;
+    if (slot->layer == WBM_DECOR_LAYER) return wbm_chunk_summarise(snapshot, slot, &summary, error);
     if (atomic_load(&slot->findings)) return WBM_OK;
-    return wbm_visit_region(snapshot, slot, inspect_region, &(inspection){snapshot, slot}, error);
+    return wbm_visit_chunk(snapshot, slot, inspect_chunk, &(inspection){snapshot, slot}, error);
 }
 
-wbm_status wbm_inspect_regions(const wbm_snapshot *snapshot, wbm_error *error) {
+wbm_status wbm_inspect_chunks(const wbm_snapshot *snapshot, wbm_error *error) {
     return wbm_for_all_slots(snapshot, inspect_slot, (void *)snapshot, error);
 }
 
@@ -91,8 +91,8 @@ wbm_status wbm_inspect_regions(const wbm_snapshot *snapshot, wbm_error *error) {
 
 void wbm_gather_findings(const wbm_snapshot *snapshot, wbm_findings *all) {
     wbm_table_cursor cursor = {0};
-    for (const wbm_table_entry *entry; (entry = wbm_table_next(&snapshot->regions[WBM_ROAD_LAYER], &cursor));) {
-        const wbm_findings *own = atomic_load(&((wbm_region_slot *)entry->object)->findings);
+    for (const wbm_table_entry *entry; (entry = wbm_table_next(&snapshot->chunks[WBM_ROAD_LAYER], &cursor));) {
+        const wbm_findings *own = atomic_load(&((wbm_chunk_slot *)entry->object)->findings);
         ADD_ALL(all, own, overlaps);
         ADD_ALL(all, own, steep_places);
         ADD_ALL(all, own, node_problems);

@@ -1,5 +1,5 @@
-/* What is wrong with the roads that have their home in one region. It outlasts eviction, so a listing of problems after
- * an edit looks only at the regions near that. */
+/* What is wrong with the roads that have their home in one chunk. It outlasts eviction, so a listing of problems after
+ * an edit looks only at the chunks near that. */
 #pragma once
 
 #include "network/heights/steepness.h"
@@ -24,7 +24,7 @@ typedef struct wbm_findings {
 } wbm_findings;
 
 /* Gives each slot of the road layer its findings, and each of the decor its summary. Any thread. */
-wbm_status wbm_inspect_regions(const wbm_snapshot *snapshot, wbm_error *error);
+wbm_status wbm_inspect_chunks(const wbm_snapshot *snapshot, wbm_error *error);
 
 /* Adds all of those, once they have them. Within a run on the arena of `all`. */
 void wbm_gather_findings(const wbm_snapshot *snapshot, wbm_findings *all);

@@ -2,9 +2,9 @@
 #include "base/error.h"
 #include "structures/builder.h"
 #include "terrain/cache.h"
+#include "world/chunks/walks.h"
 #include "world/land/sites.h"
 #include "world/query/hit.h"
-#include "world/regions/walks.h"
 
 /* Tiles end this far out, where the positions of their samples would lose their last bits. */
 #define TILE_REACH (1.5 * WBM_MAX_COORDINATE)
@@ -51,9 +51,9 @@ wbm_status wbm_snapshot_height(const wbm_snapshot *snapshot, wbm_xz place, doubl
     return WBM_OK;
 }
 
-bool wbm_tunnel_is_near(const wbm_region *region, wbm_xz place) {
-    for (size_t i = 0; i < region->placed.count; i++) {
-        const wbm_works *works = region->placed.items[i]->works;
+bool wbm_tunnel_is_near(const wbm_chunk *chunk, wbm_xz place) {
+    for (size_t i = 0; i < chunk->placed.count; i++) {
+        const wbm_works *works = chunk->placed.items[i]->works;
         if (works && works->footprint.has_tunnel &&
             wbm_areas_touch(works->footprint.located.area, wbm_area_around(place, 0)))
             return true;
@@ -76,9 +76,9 @@ typedef struct place_query {
     wbm_hit *hit;
 } place_query;
 
-static wbm_status drain_tunnel(void *user, const wbm_region *region, wbm_error *error) {
+static wbm_status drain_tunnel(void *user, const wbm_chunk *chunk, wbm_error *error) {
     const place_query *query = user;
-    if (!wbm_tunnel_is_near(region, query->place)) return WBM_OK;
+    if (!wbm_tunnel_is_near(chunk, query->place)) return WBM_OK;
     double ground = 0;
     WBM_TRY(wbm_snapshot_height(query->snapshot, query->place, &ground, error));
     if (ground > query->hit->position.y) query->hit->water_depth = 0;
@@ -89,7 +89,7 @@ wbm_status wbm_land_flood(const wbm_snapshot *snapshot, wbm_hit *hit, wbm_error 
     hit->water_depth = depth_at(snapshot, hit->position);
     if (hit->water_depth == 0) return WBM_OK;
     place_query query = {snapshot, wbm_xz_of(hit->position), hit};
-    return wbm_visit_regions_in(snapshot, WBM_ROAD_LAYER, wbm_area_around(query.place, 0), drain_tunnel, &query, error);
+    return wbm_visit_chunks_in(snapshot, WBM_ROAD_LAYER, wbm_area_around(query.place, 0), drain_tunnel, &query, error);
 }
 
 static wbm_hit hit_at(const wbm_snapshot *snapshot, const wbm_tile_data *tile, const wbm_tile_point *spot,
@@ -105,15 +105,15 @@ static wbm_hit hit_at(const wbm_snapshot *snapshot, const wbm_tile_data *tile, c
 }
 
 /* Over a hole, the ground is the top of the portal's block that hides it, or else of the tunnel. */
-static wbm_status hit_portal(void *user, const wbm_region *region, wbm_error *error) {
+static wbm_status hit_portal(void *user, const wbm_chunk *chunk, wbm_error *error) {
     (void)error;
     const place_query *query = user;
     const wbm_xz place = query->place;
     wbm_hit hit = {.position = wbm_xz_at(place, -INFINITY), .normal = WBM_UP, .found = true};
     const wbm_placed_works *owner = NULL;
-    for (size_t i = 0; i < region->placed.count; i++) {
-        if (!region->placed.items[i]->works) continue;
-        const wbm_footprint *footprint = &region->placed.items[i]->works->footprint;
+    for (size_t i = 0; i < chunk->placed.count; i++) {
+        if (!chunk->placed.items[i]->works) continue;
+        const wbm_footprint *footprint = &chunk->placed.items[i]->works->footprint;
         for (const wbm_bay *bay = footprint->bays; bay < footprint->bays + footprint->bay_count; bay++) {
             const wbm_xz from = wbm_xz_sub(wbm_xz_sub(place, footprint->origin), (wbm_xz){bay->x, bay->z}),
                          along = {bay->along_x, bay->along_z};
@@ -126,7 +126,7 @@ static wbm_status hit_portal(void *user, const wbm_region *region, wbm_error *er
                 (owner && top == hit.position.y && owner->works->footprint.hash < footprint->hash))
                 continue;
             hit.position.y = top;
-            owner = region->placed.items[i];
+            owner = chunk->placed.items[i];
         }
     }
     if (!owner) return WBM_OK;
@@ -146,8 +146,8 @@ wbm_status wbm_land_probe(const wbm_snapshot *snapshot, wbm_xz place, wbm_hit *h
     if (!is_hole) *hit = hit_at(snapshot, data, &spot, place);
     WBM_TRY(wbm_resource_release(snapshot->context->registry, tile.id));
     if (is_hole)
-        WBM_TRY(wbm_visit_regions_in(snapshot, WBM_ROAD_LAYER, wbm_area_around(place, 0), hit_portal,
-                                     &(place_query){snapshot, place, hit}, error));
+        WBM_TRY(wbm_visit_chunks_in(snapshot, WBM_ROAD_LAYER, wbm_area_around(place, 0), hit_portal,
+                                    &(place_query){snapshot, place, hit}, error));
     if (snapshot->land.reach.walls == 0 || !hit->found) return WBM_OK;
     WBM_TRY(wbm_land_probe_walls(snapshot, hit, error));
     hit->water_depth = depth_at(snapshot, hit->position);

@@ -2,8 +2,8 @@
 #include "world/query/lane_queries.h"
 
 #include "lanes/lanes.h"
+#include "world/chunks/grounds.h"
 #include "world/query/ground_index.h"
-#include "world/regions/grounds.h"
 #include "world/snapshot.h"
 
 static const void *ground_of(const void *snapshot, const wbm_road_node *node) {

@@ -16,7 +16,7 @@
 #include "geometry/polygon.h"
 #include "geometry/triangle.h"
 #include "network/nearest.h"
-#include "world/regions/grounds.h"
+#include "world/chunks/grounds.h"
 
 /* Metres: overlaps of two roads that lie this near to each other are one place. */
 #define SAME_PLACE 10.0
@@ -348,14 +348,14 @@ static wbm_status try_neighbours(void *user, wbm_error *error) {
     return WBM_OK;
 }
 
-void wbm_find_overlaps(wbm_arena *arena, const wbm_network *network, const wbm_region *region, wbm_overlaps *found) {
+void wbm_find_overlaps(wbm_arena *arena, const wbm_network *network, const wbm_chunk *chunk, wbm_overlaps *found) {
     search work = {arena, network, .found = *found};
-    for (size_t i = 0; i < region->grounds.count; i++) {
-        work.piece = region->grounds.items[i].piece;
-        if (!wbm_is_same_region(wbm_region_at(work.piece->binding.anchor), region->place)) continue;
+    for (size_t i = 0; i < chunk->grounds.count; i++) {
+        work.piece = chunk->grounds.items[i].piece;
+        if (!wbm_is_same_chunk(wbm_chunk_at(work.piece->binding.anchor), chunk->place)) continue;
         work.neighbour_count = 0;
-        for (size_t k = 0; k < region->grounds.count; k++) {
-            const wbm_ground *other = &region->grounds.items[k];
+        for (size_t k = 0; k < chunk->grounds.count; k++) {
+            const wbm_ground *other = &chunk->grounds.items[k];
             if (wbm_areas_touch(other->area, work.piece->located.area)) keep_neighbour(&work, other->piece);
         }
         work.scratch = (wbm_arena){.allocator = arena->allocator};

@@ -15,9 +15,9 @@ typedef struct wbm_overlap {
 
 typedef WBM_ARRAY(wbm_overlap) wbm_overlaps;
 
-/* Adds those that a region's own ground has with ground that comes before it. Within wbm_arena_run. */
-void wbm_find_overlaps(wbm_arena *arena, const wbm_network *network, const wbm_region *region, wbm_overlaps *found);
+/* Adds those that a chunk's own ground has with ground that comes before it. Within wbm_arena_run. */
+void wbm_find_overlaps(wbm_arena *arena, const wbm_network *network, const wbm_chunk *chunk, wbm_overlaps *found);
 
-/* Of all regions' together: one for each place, by the id of the first road, and then in an order that depends on
+/* Of all chunks' together: one for each place, by the id of the first road, and then in an order that depends on
  * content alone. Within wbm_arena_run. */
 wbm_overlaps wbm_merge_overlaps(wbm_arena *arena, wbm_overlaps all);

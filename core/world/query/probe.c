@@ -33,18 +33,18 @@ static inline bool probe_piece(probe_query *probe, const wbm_bound_piece *piece)
 }
 
 /* Builds no tile. Where it is false, the terrain lies under the roads' ground. */
-static bool may_be_covered(const wbm_region *region, wbm_xz place) {
-    return region->has_tunnel && wbm_tunnel_is_near(region, place);
+static bool may_be_covered(const wbm_chunk *chunk, wbm_xz place) {
+    return chunk->has_tunnel && wbm_tunnel_is_near(chunk, place);
 }
 
-static wbm_status probe_region(const wbm_snapshot *snapshot, const wbm_region *region, probe_query *probe, wbm_hit *hit,
-                               wbm_error *error) {
+static wbm_status probe_chunk(const wbm_snapshot *snapshot, const wbm_chunk *chunk, probe_query *probe, wbm_hit *hit,
+                              wbm_error *error) {
     const wbm_area near = wbm_area_around(probe->place, WBM_RIM_TOLERANCE);
-    const wbm_region_piece *const *cell = region ? wbm_region_pieces_at(region, probe->place) : NULL;
-    for (const wbm_region_piece *own = cell ? cell[0] : NULL; cell && own < cell[1]; own++) {
+    const wbm_chunk_piece *const *cell = chunk ? wbm_chunk_pieces_at(chunk, probe->place) : NULL;
+    for (const wbm_chunk_piece *own = cell ? cell[0] : NULL; cell && own < cell[1]; own++) {
         if (wbm_areas_touch(own->area, near) && !probe_piece(probe, own->piece)) return wbm_fail_memory(error);
     }
-    if (!probe->piece || may_be_covered(region, probe->place)) {
+    if (!probe->piece || may_be_covered(chunk, probe->place)) {
         WBM_TRY(wbm_land_probe(snapshot, probe->place, hit, error));
         if (hit->found && hit->position.y > probe->ceiling) *hit = (wbm_hit){0};
         if (!probe->piece || (hit->found && hit->position.y > probe->height + WBM_ON_SURFACE)) return WBM_OK;
@@ -57,11 +57,10 @@ wbm_status wbm_snapshot_probe(const wbm_snapshot *snapshot, wbm_position positio
     hit->found = false;
     WBM_TRY(wbm_check_position(position, "position", error));
     probe_query probe = {{position.x, position.z}, wbm_or(position.y, INFINITY) + WBM_ON_SURFACE, .height = -INFINITY};
-    wbm_region_slot *slot =
-        wbm_table_get(&snapshot->regions[WBM_ROAD_LAYER], wbm_region_key(wbm_region_at(probe.place)));
-    const wbm_region *region = NULL;
-    if (slot) WBM_TRY(wbm_region_enter(snapshot, slot, &region, error));
-    const wbm_status status = probe_region(snapshot, region, &probe, hit, error);
-    if (slot) wbm_region_leave(slot);
+    wbm_chunk_slot *slot = wbm_table_get(&snapshot->chunks[WBM_ROAD_LAYER], wbm_chunk_key(wbm_chunk_at(probe.place)));
+    const wbm_chunk *chunk = NULL;
+    if (slot) WBM_TRY(wbm_chunk_enter(snapshot, slot, &chunk, error));
+    const wbm_status status = probe_chunk(snapshot, chunk, &probe, hit, error);
+    if (slot) wbm_chunk_leave(slot);
     return status;
 }

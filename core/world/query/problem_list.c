@@ -163,7 +163,7 @@ static wbm_status report_all(listing *work, bool has_land, wbm_error *error) {
 }
 
 static wbm_status list_problems(const wbm_snapshot *snapshot, reporter to, bool has_land, wbm_error *error) {
-    WBM_TRY(wbm_inspect_regions(snapshot, error));
+    WBM_TRY(wbm_inspect_chunks(snapshot, error));
     const wbm_allocator *allocator = snapshot->context->allocator;
     listing work = {snapshot, to, wbm_table_objects(&snapshot->network.roads, allocator, compare_roads),
                     .all.arena = {allocator}};

@@ -1,11 +1,11 @@
 /* Casts a ray through a snapshot: its pieces, their solid models and its terrain.
  *
- * The ray is followed from region to region, and each hit shortens its range, so it builds only the regions that it
+ * The ray is followed from chunk to chunk, and each hit shortens its range, so it builds only the chunks that it
  * passes. A long ray meets the terrain before it goes on past the nearest, or it would go on under the ground. */
 #include "base/error.h"
+#include "world/chunks/walks.h"
 #include "world/query/hit.h"
 #include "world/query/ray_tree.h"
-#include "world/regions/walks.h"
 
 /* Metres: no two things lie further apart. */
 #define LONGEST_RANGE (8 * WBM_MAX_COORDINATE)
@@ -15,7 +15,7 @@ typedef struct ray_query {
     wbm_ray ray;
     double range;                 /* Shrinks to each hit. */
     const wbm_bound_piece *piece; /* Held. */
-    wbm_line_crossings edges[2];  /* Of the regions. */
+    wbm_line_crossings edges[2];  /* Of the chunks. */
     double passed;                /* All that lies nearer has been tried. */
     size_t steps;
     wbm_hit *hit;
@@ -120,29 +120,29 @@ static wbm_status cast_between(ray_query *cast, double near, double far, wbm_err
     const wbm_area crossed = wbm_area_grown(wbm_area_between(wbm_xz_of(wbm_along(ray->from, ray->direction, near)),
                                                              wbm_xz_of(wbm_along(ray->from, ray->direction, far))),
                                             2 * WBM_ON_SURFACE);
-    /* The middle tells which region it is: the ends lie on edges. */
-    const wbm_region_place place = wbm_region_at(wbm_xz_of(wbm_along(ray->from, ray->direction, (near + far) / 2)));
-    const wbm_region_layer last = cast->snapshot->decor.models.count ? WBM_DECOR_LAYER : WBM_ROAD_LAYER;
-    for (wbm_region_layer layer = WBM_ROAD_LAYER; layer <= last; layer++) {
-        wbm_region_slot *slot = wbm_region_slot_at(cast->snapshot, layer, place);
+    /* The middle tells which chunk it is: the ends lie on edges. */
+    const wbm_chunk_place place = wbm_chunk_at(wbm_xz_of(wbm_along(ray->from, ray->direction, (near + far) / 2)));
+    const wbm_chunk_layer last = cast->snapshot->decor.models.count ? WBM_DECOR_LAYER : WBM_ROAD_LAYER;
+    for (wbm_chunk_layer layer = WBM_ROAD_LAYER; layer <= last; layer++) {
+        wbm_chunk_slot *slot = wbm_chunk_slot_at(cast->snapshot, layer, place);
         if (!slot) continue;
-        const wbm_region *region = NULL;
-        WBM_TRY(wbm_region_enter(cast->snapshot, slot, &region, error));
-        const wbm_status status = wbm_visit_region_pieces(region, crossed, cast_piece, cast, error);
-        wbm_region_leave(slot);
+        const wbm_chunk *chunk = NULL;
+        WBM_TRY(wbm_chunk_enter(cast->snapshot, slot, &chunk, error));
+        const wbm_status status = wbm_visit_chunk_pieces(chunk, crossed, cast_piece, cast, error);
+        wbm_chunk_leave(slot);
         WBM_TRY(status);
     }
     return WBM_OK;
 }
 
-/* How far along the ray it first touches a region that has a slot and that it has not passed, or infinity. */
-static double next_region(const ray_query *cast) {
+/* How far along the ray it first touches a chunk that has a slot and that it has not passed, or infinity. */
+static double next_chunk(const ray_query *cast) {
     double nearest = INFINITY;
     wbm_table_cursor cursor = {0};
     const wbm_ray rest =
         wbm_ray_make(wbm_along(cast->ray.from, cast->ray.direction, cast->passed), cast->ray.direction);
-    for (const wbm_table_entry *entry; (entry = wbm_table_next(&cast->snapshot->regions[WBM_DECOR_LAYER], &cursor));) {
-        const wbm_area area = wbm_region_area(((const wbm_region_slot *)entry->object)->place);
+    for (const wbm_table_entry *entry; (entry = wbm_table_next(&cast->snapshot->chunks[WBM_DECOR_LAYER], &cursor));) {
+        const wbm_area area = wbm_chunk_area(((const wbm_chunk_slot *)entry->object)->place);
         const wbm_bounds box = {{area.x0, -LONGEST_RANGE, area.z0}, {area.x1, LONGEST_RANGE, area.z1}};
         nearest = wbm_min(nearest, wbm_ray_enter(&rest, box, cast->range));
     }
@@ -150,31 +150,31 @@ static double next_region(const ray_query *cast) {
 }
 
 static void start_at(ray_query *cast, double distance) {
-    const wbm_vec3 from = wbm_scale(cast->ray.from, 1 / WBM_REGION_SIZE),
-                   rate = wbm_scale(cast->ray.direction, 1 / WBM_REGION_SIZE);
+    const wbm_vec3 from = wbm_scale(cast->ray.from, 1 / WBM_CHUNK_SIZE),
+                   rate = wbm_scale(cast->ray.direction, 1 / WBM_CHUNK_SIZE);
     cast->edges[0] = wbm_line_crossings_from(from.x, rate.x, distance);
     cast->edges[1] = wbm_line_crossings_from(from.z, rate.z, distance);
     cast->passed = distance;
     cast->steps = 0;
 }
 
-/* Through each region that it enters within `limit`. */
+/* Through each chunk that it enters within `limit`. */
 static wbm_status cast_pieces(ray_query *cast, double limit, wbm_error *error) {
     do {
         const double near = cast->passed;
         cast->passed = wbm_pass_line(cast->edges, 2, cast->range);
         WBM_TRY(cast_between(cast, near, cast->passed, error));
-        /* Once it has taken more steps than there are regions, one walk of those skips the empty ones. */
-        if (++cast->steps <= cast->snapshot->regions[WBM_DECOR_LAYER].count + 8) continue;
-        const double next = next_region(cast);
-        start_at(cast, wbm_clamp(next - WBM_REGION_SIZE, cast->passed, wbm_max(cast->range, cast->passed)));
+        /* Once it has taken more steps than there are chunks, one walk of those skips the empty ones. */
+        if (++cast->steps <= cast->snapshot->chunks[WBM_DECOR_LAYER].count + 8) continue;
+        const double next = next_chunk(cast);
+        start_at(cast, wbm_clamp(next - WBM_CHUNK_SIZE, cast->passed, wbm_max(cast->range, cast->passed)));
     } while (cast->passed < wbm_min(cast->range, limit));
     return WBM_OK;
 }
 
 static wbm_status cast_all(ray_query *cast, wbm_error *error) {
     start_at(cast, 0);
-    WBM_TRY(cast_pieces(cast, WBM_REGION_SIZE, error));
+    WBM_TRY(cast_pieces(cast, WBM_CHUNK_SIZE, error));
     wbm_hit land, *hit = cast->hit;
     WBM_TRY(wbm_land_raycast(cast->snapshot, cast->ray.from, cast->ray.direction, cast->range, &land, error));
     if (land.found) cast->range = wbm_min(cast->range, land.distance + WBM_ON_SURFACE);

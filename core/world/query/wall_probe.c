@@ -1,10 +1,10 @@
 /* The top of a retaining wall, of its backfill or of its verge, which is the ground where it hides the terrain. */
 #include "base/error.h"
 #include "structures/builder.h"
+#include "world/chunks/walks.h"
 #include "world/land/sites.h"
 #include "world/query/hit.h"
 #include "world/query/ray_tree.h"
-#include "world/regions/walks.h"
 
 /* Faces of a deck or a portal in the same mesh that a probe passes on its way down, at most. */
 enum { MOST_PASSED = 16 };
@@ -38,11 +38,11 @@ static bool probe_structures(const wbm_bound_piece *piece, wbm_xz place, wbm_hit
     return true;
 }
 
-static wbm_status probe_region(void *user, const wbm_region *region, wbm_error *error) {
+static wbm_status probe_chunk(void *user, const wbm_chunk *chunk, wbm_error *error) {
     wbm_hit *hit = user;
     const wbm_xz place = wbm_xz_of(hit->position);
-    for (size_t i = 0; i < region->placed.count; i++) {
-        const wbm_placed_works *placed = region->placed.items[i];
+    for (size_t i = 0; i < chunk->placed.count; i++) {
+        const wbm_placed_works *placed = chunk->placed.items[i];
         if (placed->works && has_wall_at(&placed->works->footprint, place) &&
             !probe_structures(placed->structures, place, hit))
             return wbm_fail_memory(error);
@@ -51,6 +51,6 @@ static wbm_status probe_region(void *user, const wbm_region *region, wbm_error *
 }
 
 wbm_status wbm_land_probe_walls(const wbm_snapshot *snapshot, wbm_hit *hit, wbm_error *error) {
-    return wbm_visit_regions_in(snapshot, WBM_ROAD_LAYER, wbm_area_around(wbm_xz_of(hit->position), 0), probe_region,
-                                hit, error);
+    return wbm_visit_chunks_in(snapshot, WBM_ROAD_LAYER, wbm_area_around(wbm_xz_of(hit->position), 0), probe_chunk, hit,
+                               error);
 }

@@ -90,7 +90,7 @@ static double distance_to(const aiming *work, const wbm_cell_node *node) {
 
 static double slack(const aiming *work, bool is_there) { return is_there && !work->is_direct ? HYSTERESIS : 1; }
 
-/* With a region more, whose pieces may reach into the range. */
+/* With a chunk more, whose pieces may reach into the range. */
 static wbm_area area_in_range(const aiming *work, bool is_there) {
     return wbm_area_around(wbm_xz_of(work->camera), (work->tree->range + WBM_ROAD_CELL_SIZE) * slack(work, is_there));
 }

@@ -1,10 +1,10 @@
 /* Hands a snapshot's pieces to a host: those of an area, all of them, or those in which two snapshots differ.
  *
- * The last two lend them for as long as the snapshot lives, so they pin their regions. Two snapshots are compared by
- * the serials of their pieces, in the regions whose slots they do not share. */
+ * The last two lend them for as long as the snapshot lives, so they pin their chunks. Two snapshots are compared by
+ * the serials of their pieces, in the chunks whose slots they do not share. */
 #include "base/error.h"
 #include "wayberm/changes.h"
-#include "world/regions/walks.h"
+#include "world/chunks/walks.h"
 #include "world/snapshot.h"
 
 typedef struct visitor {
@@ -19,7 +19,7 @@ static wbm_status show(visitor *host, const wbm_bound_piece *piece) {
     return host->has_stopped ? WBM_ERROR_CANCELLED : WBM_OK;
 }
 
-/* A region has a piece by its colliders too, which may reach past its bounds. */
+/* A chunk has a piece by its colliders too, which may reach past its bounds. */
 static wbm_status show_if_within(void *user, const wbm_bound_piece *piece, wbm_error *error) {
     (void)error;
     visitor *host = user;
@@ -35,25 +35,25 @@ wbm_status wbm_snapshot_visit_pieces_in(const wbm_snapshot *snapshot, wbm_area a
     return host.has_stopped ? WBM_OK : status;
 }
 
-static wbm_status lend_region(void *host, wbm_region_slot *slot, const wbm_region *region, wbm_error *error) {
-    wbm_region_pin(slot);
-    for (size_t i = 0; i < region->pieces.count; i++) {
-        const wbm_region_piece *own = &region->pieces.items[i];
-        if (!wbm_is_same_region(own->home, slot->place)) continue;
+static wbm_status lend_chunk(void *host, wbm_chunk_slot *slot, const wbm_chunk *chunk, wbm_error *error) {
+    wbm_chunk_pin(slot);
+    for (size_t i = 0; i < chunk->pieces.count; i++) {
+        const wbm_chunk_piece *own = &chunk->pieces.items[i];
+        if (!wbm_is_same_chunk(own->home, slot->place)) continue;
         if (!wbm_piece_note_lent(own->piece)) return wbm_fail_memory(error);
         WBM_TRY(show(host, own->piece));
     }
     return WBM_OK;
 }
 
-/* Those in the regions whose slots `other` lacks. Either snapshot may be NULL. */
+/* Those in the chunks whose slots `other` lacks. Either snapshot may be NULL. */
 static wbm_status lend_pieces(const wbm_snapshot *snapshot, const wbm_snapshot *other, visitor host, wbm_error *error) {
     if (!snapshot) return WBM_OK;
     wbm_slot_list slots = {0};
     wbm_status status = WBM_OK;
-    for (wbm_region_layer layer = 0; status == WBM_OK && layer < WBM_LAYER_COUNT; layer++)
+    for (wbm_chunk_layer layer = 0; status == WBM_OK && layer < WBM_LAYER_COUNT; layer++)
         status = wbm_list_extra_slots(snapshot, other, layer, &slots, error);
-    if (status == WBM_OK) status = wbm_stream_regions(snapshot, slots, lend_region, &host, error);
+    if (status == WBM_OK) status = wbm_stream_chunks(snapshot, slots, lend_chunk, &host, error);
     WBM_ARRAY_FREE(snapshot->context->allocator, &slots);
     return host.has_stopped ? WBM_OK : status;
 }

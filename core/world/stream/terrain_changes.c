@@ -2,14 +2,14 @@
  *
  * A tile is a function of the terrain, the seed, and the footprints, pads and waters that bear on it, each with its
  * slot in the palette. So it can differ only within the influence of one that a single snapshot has, or whose slot has
- * moved. The regions and tables that the two share are never looked at, unless the palette has changed. The far
+ * moved. The chunks and tables that the two share are never looked at, unless the palette has changed. The far
  * tiles of a large world are compared by their keys, which builds no road. */
 #include "wayberm/changes.h"
 
 #include "base/error.h"
+#include "world/chunks/walks.h"
 #include "world/far/far.h"
 #include "world/land/sites.h"
-#include "world/regions/walks.h"
 #include "world/snapshot.h"
 
 typedef struct comparison {
@@ -19,7 +19,7 @@ typedef struct comparison {
     void (*visit)(void *user, wbm_area area);
     void *user;
     bool has_new_sea;
-    const wbm_region *region; /* Its own, that is being compared. */
+    const wbm_chunk *chunk; /* Its own, that is being compared. */
 } comparison;
 
 /* By content, so that a reloaded scene has the same terrain. */
@@ -40,7 +40,7 @@ static bool is_same_terrain(const wbm_landscape *first, const wbm_landscape *sec
     return true;
 }
 
-static bool has_footprint(const comparison *work, const wbm_region *other, const wbm_footprint *footprint) {
+static bool has_footprint(const comparison *work, const wbm_chunk *other, const wbm_footprint *footprint) {
     for (size_t i = 0; other && i < other->placed.count; i++) {
         const wbm_works *works = other->placed.items[i]->works;
         if (works && works->footprint.hash == footprint->hash &&
@@ -51,12 +51,12 @@ static bool has_footprint(const comparison *work, const wbm_region *other, const
 }
 
 /* `other` may be NULL. */
-static wbm_status tell_footprints(void *user, const wbm_region *other, wbm_error *error) {
+static wbm_status tell_footprints(void *user, const wbm_chunk *other, wbm_error *error) {
     (void)error;
     const comparison *work = user;
-    for (size_t i = 0; i < work->region->placed.count; i++) {
-        const wbm_placed_works *placed = work->region->placed.items[i];
-        if (placed->works && wbm_is_same_region(wbm_region_at(placed->piece->binding.anchor), work->region->place) &&
+    for (size_t i = 0; i < work->chunk->placed.count; i++) {
+        const wbm_placed_works *placed = work->chunk->placed.items[i];
+        if (placed->works && wbm_is_same_chunk(wbm_chunk_at(placed->piece->binding.anchor), work->chunk->place) &&
             !has_footprint(work, other, &placed->works->footprint))
             work->visit(work->user,
                         wbm_footprint_influence(work->own->terrain, &placed->works->footprint, work->level));
@@ -64,11 +64,11 @@ static wbm_status tell_footprints(void *user, const wbm_region *other, wbm_error
     return WBM_OK;
 }
 
-static wbm_status compare_region(void *user, wbm_region_slot *slot, const wbm_region *region, wbm_error *error) {
+static wbm_status compare_chunk(void *user, wbm_chunk_slot *slot, const wbm_chunk *chunk, wbm_error *error) {
     comparison *work = user;
-    work->region = region;
-    wbm_region_slot *twin = wbm_region_slot_at(work->snapshots[1], WBM_ROAD_LAYER, slot->place);
-    return twin ? wbm_visit_region(work->snapshots[1], twin, tell_footprints, work, error)
+    work->chunk = chunk;
+    wbm_chunk_slot *twin = wbm_chunk_slot_at(work->snapshots[1], WBM_ROAD_LAYER, slot->place);
+    return twin ? wbm_visit_chunk(work->snapshots[1], twin, tell_footprints, work, error)
                 : tell_footprints(work, NULL, error);
 }
 
@@ -107,7 +107,7 @@ static wbm_status compare_roads(comparison *work, bool have_moved, wbm_error *er
     const wbm_snapshot *own = work->snapshots[0];
     wbm_status status =
         wbm_list_extra_slots(own, have_moved ? NULL : work->snapshots[1], WBM_ROAD_LAYER, &slots, error);
-    if (status == WBM_OK) status = wbm_stream_regions(own, slots, compare_region, work, error);
+    if (status == WBM_OK) status = wbm_stream_chunks(own, slots, compare_chunk, work, error);
     WBM_ARRAY_FREE(own->context->allocator, &slots);
     return status;
 }

@@ -1,4 +1,4 @@
-/* Runs one stage of a region's work, in which each task obtains objects that other threads may want too. */
+/* Runs one stage of a chunk's work, in which each task obtains objects that other threads may want too. */
 #pragma once
 
 #include "base/arena.h"

@@ -1,7 +1,7 @@
 /* A stage takes three passes. The first only looks in the caches, which mostly have everything. The second builds what
  * is missing, on the workers, and skips what another thread has claimed. Only the third waits for that. So threads that
- * build neighbouring regions share out their common work, and do not queue behind each other. */
-#include "world/regions/stages.h"
+ * build neighbouring chunks share out their common work, and do not queue behind each other. */
+#include "world/chunks/stages.h"
 
 #include "base/error.h"
 

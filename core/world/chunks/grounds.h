@@ -29,7 +29,7 @@ typedef struct wbm_ground_search {
  * missing, on the workers. Within a run on the search's arena. */
 wbm_status wbm_find_grounds(wbm_ground_search *search, wbm_area area, wbm_error *error);
 
-/* Gives a count on the piece of one of the snapshot's nodes that has ground. It builds no region. */
+/* Gives a count on the piece of one of the snapshot's nodes that has ground. It builds no chunk. */
 wbm_status wbm_node_piece(const wbm_snapshot *snapshot, const wbm_road_node *node, const wbm_bound_piece **piece,
                           wbm_error *error);
 

@@ -1,14 +1,14 @@
 /* Finds the ground in an area from the plan, in three stages: nodes, links, and the lengths of those links.
  *
  * The proxies in the area give ranges of roads, and those give nodes and gaps. The nodes at both ends of a gap are
- * built with their meshes, as its link needs their plans and a neighbouring region will soon need the rest. */
-#include "world/regions/grounds.h"
+ * built with their meshes, as its link needs their plans and a neighbouring chunk will soon need the rest. */
+#include "world/chunks/grounds.h"
 
 #include "base/assert.h"
 #include "base/error.h"
 #include "base/hash.h"
 #include "network/contact.h"
-#include "world/regions/stages.h"
+#include "world/chunks/stages.h"
 #include "world/snapshot.h"
 
 /* What a task gets, in slots of the search's arena. */
