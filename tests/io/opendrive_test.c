@@ -181,7 +181,6 @@ static void a_junction_is_one_sound_sheet(void **state) {
         assert_ok(wbm_snapshot_visit_problems(snapshot, count_problem, &problems, &error));
         assert_true(problems == 0 && ground.pieces == 1 && ground.rims == 1);
         assert_silent(state);
-        wbm_snapshot_release(snapshot);
         wbm_world_destroy(world);
     }
 }
