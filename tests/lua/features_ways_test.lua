@@ -87,6 +87,21 @@ check.test("a footbridge clears the street, and its steps lead up to it", functi
   check.near(walk(world, { 0, -55 }, { 0, 55 }), 112, 3)
 end)
 
+check.test("an underpass is left out where its stairs would open in the street", function()
+  for reach, is_built in pairs { [6] = false, [20] = true } do
+    local world = import {
+      { { -100, 0 }, { 100, 0 }, highway = "primary" },
+      { { 0, -60 }, { 0, -20 }, highway = "steps" },
+      { { 0, -20 }, { 0, reach }, highway = "footway", tunnel = "yes", layer = -1 },
+      { { 0, reach }, { 30, reach + 4 }, highway = "steps" },
+    }
+    check.equal(#world:roads_near({ 0, 0 }, 0.5), is_built and 2 or 1)
+    for x = -20, 20 do
+      check.near(world:probe(x, 2).height, world:probe(x, -2).height, 0.05)
+    end
+  end
+end)
+
 check.test("a railway has its gauge, and a level crossing that cars drive over", function()
   local world = import { street(), { { 0, -200 }, { 0, 0 }, { 0, 200 }, railway = "rail", gauge = 1520 } }
   for _, side in ipairs { -1, 1 } do

@@ -8,6 +8,8 @@ local structures = {}
 local LONGEST_UNDERPASS = 120
 -- Metres that a path must lie under a street or over it, and within which it lies on one that it joins.
 local UNDER, OVER, LEVEL = 3.5, 4.8, 0.75
+-- The same at its ends. The stairs that start there would tie it into the street's junction.
+local AT_AN_END = 7
 -- Metres: how far a junction may reach past its roads, and the step at which that is checked.
 local MARGIN, STEP = 2, 3
 
@@ -38,14 +40,14 @@ function structures.choose(site, ways)
   return chosen
 end
 
-local function blocks_at(site, road, place, is_path)
+local function blocks_at(site, road, place, is_path, under, over)
   local found, height = site.world:roads_near(place, MARGIN), nil
   for _, near in ipairs(found) do
     height = near.road == road and near.position.y or height
   end
   for _, near in ipairs(height and found or {}) do
     local rise = height - near.position.y
-    if not is_path(site.tags[near.road] or {}) and rise > -UNDER and rise < OVER and math.abs(rise) > LEVEL then
+    if not is_path(site.tags[near.road] or {}) and rise > -under and rise < over and math.abs(rise) > LEVEL then
       return true
     end
   end
@@ -54,11 +56,16 @@ end
 
 local function blocks(site, road, is_path)
   local points = road.points
+  for _, point in ipairs { points[1], points[#points] } do
+    if blocks_at(site, road, { point[1], point[2] }, is_path, AT_AN_END, AT_AN_END) then
+      return true
+    end
+  end
   for i = 2, #points do
     local x, z, dx, dz = points[i][1], points[i][2], points[i - 1][1] - points[i][1], points[i - 1][2] - points[i][2]
     local steps = 1 + math.sqrt(dx * dx + dz * dz) // STEP
     for k = 0, steps do
-      if blocks_at(site, road, { x + dx * k / steps, z + dz * k / steps }, is_path) then
+      if blocks_at(site, road, { x + dx * k / steps, z + dz * k / steps }, is_path, UNDER, OVER) then
         return true
       end
     end
