@@ -209,7 +209,7 @@ static void an_edited_world_equals_one_that_was_never_looked_at(void **state) {
 typedef struct prober {
     const wbm_snapshot *snapshot;
     int first;
-    double heights[STREETS * STREETS];
+    double heights[STREETS * STREETS], trips[STREETS * STREETS];
     bool has_failed;
 } prober;
 
@@ -222,6 +222,11 @@ static void *probe_junctions(void *user) {
                                                 (wbm_vec3){0, -1, 0}, 200, &hit, NULL) != WBM_OK ||
                            !hit.junction.id;
         own->heights[i] = hit.position.y;
+        const wbm_route_desc trip = {{50, 1.75}, {i % STREETS * BLOCK + 20, row * BLOCK + 1.75}};
+        wbm_route *route = NULL;
+        own->has_failed |= wbm_snapshot_route(own->snapshot, &trip, &route, NULL, NULL) != WBM_OK;
+        own->trips[i] = route ? wbm_route_length(route) : 0;
+        wbm_route_release(route);
     }
     return NULL;
 }
@@ -240,6 +245,8 @@ static void threads_that_evict_each_others_chunks_get_the_same_answers(void **st
     for (int i = 0; i < THREADS; i++) {
         assert_false(all[i].has_failed);
         assert_memory_equal(all[i].heights, all[0].heights, sizeof all[0].heights);
+        assert_memory_equal(all[i].trips, all[0].trips, sizeof all[0].trips);
+        assert_true(all[i].trips[STREETS * STREETS - 1] > SIDE);
     }
 }
 
