@@ -87,7 +87,7 @@ static wbm_status renew_within(wbm_dirty_areas *dirty, const wbm_table *slots, w
                                wbm_error *error) {
     const double side = 2 * reach / WBM_CHUNK_SIZE + 2;
     const size_t count = dirty->areas[kind].count;
-    const bool is_dense = (double)count * side * side > MOST_LOOKS * (double)slots->count && count > MOST_LOOKS;
+    const bool is_dense = (double)count * side * side > MOST_LOOKS * (double)slots->count && (double)count > MOST_LOOKS;
     if (is_dense || dirty->is_everywhere) {
         const wbm_area all = wbm_area_around((wbm_xz){0}, INFINITY);
         return wbm_visit_slots_in(slots, all, renew_if_reached, &(renewal){dirty, kind, all}, error);
