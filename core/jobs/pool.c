@@ -62,12 +62,12 @@ static void step_first_job(wbm_pool *pool) {
     if (--job->waiting > 0) enqueue(pool, job);
     job->running++;
     stepper self = {pthread_self(), pool->steppers}, **link = &pool->steppers;
-*link = &self;
-pthread_mutex_unlock(&pool->lock);
+    *link = &self;
+    pthread_mutex_unlock(&pool->lock);
     const bool more = job->step(job->user);
     pthread_mutex_lock(&pool->lock);
-while (*link != &self) link = &(*link)->next;
-*link = self.next;
+    while (*link != &self) link = &(*link)->next;
+    *link = self.next;
     job->running--;
     if (more && job->waiting < pool->workers) ask_for_workers(pool, job, job->waiting + 1);
     if (job->stopping) pthread_cond_broadcast(&pool->step_ended);

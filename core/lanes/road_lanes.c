@@ -357,7 +357,7 @@ static void add_merges(wbm_lane_set *set, wbm_lane *lane) {
     }
     const double room = own->ends[1] - own->ends[0], wanted = lengths[0] + lengths[1];
     for (int end = 0; end < 2; end++) {
-        if (lengths[end] < WBM_SAME_LANE_PLACE) continue;
+        if (!into[end] || lengths[end] < WBM_SAME_LANE_PLACE) continue;
         const double start = own->ends[end] + (end ? -1 : 1) * lengths[end] * wbm_min(room / wanted, 1);
         const wbm_lane_merge merge = {into[end], start, apart_at(lane, into[end], start)};
         lane->merges[end] = wbm_arena_copy(&set->arena, &merge, 1, sizeof merge);

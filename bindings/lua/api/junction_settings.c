@@ -1,6 +1,5 @@
 /* world:junction. */
 #include "api/junction_style.h"
-#include "api/line.h"
 #include "api/member.h"
 #include "api/openers.h"
 #include "api/road.h"

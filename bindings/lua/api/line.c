@@ -1,14 +1,13 @@
 #include "api/line.h"
 
 #include "api/road.h"
+#include "api/road_rules.h"
 #include "runtime/reader/reader.h"
 #include "runtime/reader/scalars.h"
 #include "runtime/reader/tuples.h"
 #include "runtime/results.h"
 
 #include <math.h>
-
-const char *const wbm_lua_turn_words[] = {"", "straight", "left", "right", "back", NULL};
 
 void wbm_lua_push_turn(lua_State *L, wbm_turn turn) { lua_pushstring(L, turn ? wbm_lua_turn_words[turn] : NULL); }
 

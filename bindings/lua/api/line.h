@@ -13,6 +13,3 @@ int wbm_lua_line_nearest(lua_State *L, const wbm_route *route);
 
 /* Nil for none. */
 void wbm_lua_push_turn(lua_State *L, wbm_turn turn);
-
-/* For each wbm_turn, as wbm_lua_key.words has them. */
-extern const char *const wbm_lua_turn_words[];

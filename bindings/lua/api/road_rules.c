@@ -2,11 +2,12 @@
 
 #include "runtime/reader/scalars.h"
 #include "runtime/reader/tuples.h"
-#include "api/line.h"
 
 #include <string.h>
 
 #define SEPARATORS " ,"
+
+const char *const wbm_lua_turn_words[] = {"", "straight", "left", "right", "back", NULL};
 
 static void read_place(wbm_lua_reader *reader, void *out) {
     wbm_road_place *place = out;

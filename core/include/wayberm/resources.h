@@ -212,11 +212,11 @@ typedef struct wbm_part_desc {
     const uint32_t *triangles; /**< Three vertices each, counting from 0. */
     size_t triangle_count;
     bool tinted; /**< In a model that has such parts, a copy's tint colours no others. */
-    wbm_polygon
-        plan;   /**< Of a prism, which rises from there by `height`. In either winding; its sides may not cross. */
+    bool open;   /**< A prism has only its walls. */
+    /** Of a prism, which rises from there by `height`. In either winding; its sides may not cross. */
+    wbm_polygon plan;
     double bay; /**< Of a prism: stretches each wall's texture to a whole number of these widths. Default: none. */
     const struct wbm_region *region; /**< Of a prism, in place of `plan`. See region.h. */
-    bool open;                       /**< A prism has only its walls. */
 } wbm_part_desc;
 
 /** A box or a cylinder that cars hit. */

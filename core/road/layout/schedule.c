@@ -78,9 +78,11 @@ static void add_stretch(schedule *work, size_t index) {
 static void list_changes(schedule *work) {
     const wbm_road_desc *desc = &work->alignment->spec->desc;
     const wbm_shapings shapings = wbm_exact_shapings(work->alignment, work->scratch);
-    for (const wbm_shaping *own = shapings.items; own && own < shapings.items + shapings.count; own++)
+    for (size_t i = 0; i < shapings.count; i++) {
+        const wbm_shaping *own = &shapings.items[i];
         WBM_APPEND(work->scratch, &work->changes,
                    (change){own->range.from, own->profile, &default_change, .shaping = own});
+    }
     if (!shapings.count)
         WBM_APPEND(work->scratch, &work->changes, (change){.profile = desc->profile, .desc = &desc->points->change});
     for (size_t i = 0; !shapings.count && i < desc->point_count; i++) {

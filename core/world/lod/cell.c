@@ -36,8 +36,11 @@ static block block_of(wbm_tile_place place, int32_t margin) {
 
 static bool gather_piece(void *user, const wbm_bound_piece *piece) {
     gathering *found = user;
-    found->has_failed |= !WBM_PUSH(found->allocator, &found->pieces, (found_piece){piece, found->home});
-    if (!found->has_failed) wbm_hold(piece);
+    if (WBM_PUSH(found->allocator, &found->pieces, (found_piece){piece, found->home})) {
+        wbm_hold(piece);
+    } else {
+        found->has_failed = true;
+    }
     return !found->has_failed;
 }
 
