@@ -155,6 +155,8 @@ static wbm_status build_tree(void *user, wbm_error *error) {
     /* A power of two, so that every quad's edges are exact. */
     while (2 * tree->half < wbm_max(bounds.x1 - bounds.x0, bounds.z1 - bounds.z0)) tree->half *= 2;
     WBM_APPEND(&build->arena, &build->quads, (quad){0});
+    /* With no sides the stack stays empty, but still needs an address. */
+    WBM_ARENA_RESERVE(&build->arena, &build->candidates, 1);
     build_quad(build, 0, tree->middle, tree->half, 0, 0);
 
     wbm_packer packer = {0};

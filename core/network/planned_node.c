@@ -24,6 +24,16 @@ static void destroy_node(void *object) {
     wbm_free(node->allocator, node);
 }
 
+/* NULL when out of memory. */
+static wbm_planned_node *allocate_node(const wbm_allocator *allocator, size_t members, size_t ties) {
+    wbm_planned_node *node =
+        wbm_alloc_zeroed(allocator, 1, sizeof *node + members * sizeof *node->members + ties * sizeof(wbm_tie));
+    if (!node) return NULL;
+    wbm_counted_init(&node->located.counted, destroy_node);
+    node->allocator = allocator;
+    return node;
+}
+
 static int compare_claims(const void *a, const void *b) {
     return wbm_compare_claims(*(wbm_claim *const *)a, *(wbm_claim *const *)b);
 }
@@ -163,13 +173,8 @@ wbm_planned_node *wbm_planned_node_create(wbm_update *update, wbm_claim **claims
     wbm_sort((void *)claims, count, sizeof *claims, compare_claims);
     for (size_t i = 0; i < count; i++) claims[i]->member = i;
     list_ties(&draft);
-    const void **held = wbm_arena_slots(&update->arena, 1);
-    wbm_planned_node *node = wbm_alloc_zeroed(
-        update->allocator, 1, sizeof *node + count * sizeof *node->members + update->ties.count * sizeof(wbm_tie));
-    wbm_arena_require(&update->arena, node != NULL);
-    wbm_counted_init(&node->located.counted, destroy_node);
-    *held = node;
-    node->allocator = update->allocator;
+    wbm_planned_node *node =
+        wbm_arena_keep(&update->arena, allocate_node(update->allocator, count, update->ties.count));
     for (; node->member_count < count; node->member_count++) {
         const wbm_claim *claim = claims[node->member_count];
         node->members[node->member_count] =

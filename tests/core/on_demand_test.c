@@ -209,8 +209,8 @@ static void an_edited_world_equals_one_that_was_never_looked_at(void **state) {
 typedef struct prober {
     const wbm_snapshot *snapshot;
     int first;
-    double heights[STREETS * STREETS], trips[STREETS * STREETS];
     bool has_failed;
+    double heights[STREETS * STREETS], trips[STREETS * STREETS];
 } prober;
 
 static void *probe_junctions(void *user) {

@@ -142,7 +142,7 @@ wbm_status wbm_snapshot_visit_terrain_changes(const wbm_snapshot *before, const 
     if (!earlier->terrain && !later->terrain) return WBM_OK;
     comparison both[] = {{{before, after}, earlier, later, level, visit, user},
                          {{after, before}, later, earlier, level, visit, user}};
-    if (!earlier->terrain || !later->terrain || differs_everywhere(both)) {
+    if (!before || !after || !earlier->terrain || !later->terrain || differs_everywhere(both)) {
         visit(user, wbm_area_around((wbm_xz){0}, INFINITY));
         return WBM_OK;
     }
