@@ -33,10 +33,11 @@ typedef struct wbm_road_rule {
      * lie before `from`, past the seam. */
     wbm_road_place at, from, to;
     wbm_direction direction; /**< Of the traffic that it is for. Default: both. */
+    bool closed;             /**< No lanes lead over it, either way. */
+    bool is_mandatory;       /**< Turns `path` round: whoever has driven all but its last link must take that too. */
 
     double speed_limit; /**< Metres a second, over those of the road and its stretches. Needs a range. */
 
-    bool closed; /**< No lanes lead over it, either way. */
     /** The kinds of lane that `closed` and `path` are for. Default: all but "foot". */
     const char *const *kinds;
     size_t kind_count;
@@ -58,7 +59,6 @@ typedef struct wbm_road_rule {
      * before, and the first two along this one. Nobody may drive all of that path. */
     const uint64_t *path;
     size_t path_count;
-    bool is_mandatory; /**< Instead, whoever has driven all but its last link must take that too. */
 } wbm_road_rule;
 
 WBM_END_DECLS

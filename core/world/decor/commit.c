@@ -48,13 +48,11 @@ static void bound_paint(wbm_planned_decor *planned, const wbm_alignment *alignme
     double offset = spec->at.offset, radius = 0;
     wbm_range range;
     if (spec->kind == WBM_DECOR_AREA) {
-        const double length = alignment->path.length;
+        const double lap = alignment && alignment->spec->desc.closed ? alignment->path.length : 0;
         offset = wbm_paint_area_middle(&spec->area);
         radius = wbm_max(spec->area.between[1], spec->area.taper[1]) - offset;
-        range = (wbm_range){spec->area.from,
-                            spec->area.from +
-                                wbm_clamp(wbm_paint_area_length(&spec->area, alignment->spec->desc.closed ? length : 0),
-                                          0, WBM_MAX_FILL_LENGTH)};
+        range = (wbm_range){spec->area.from, spec->area.from + wbm_clamp(wbm_paint_area_length(&spec->area, lap), 0,
+                                                                         WBM_MAX_FILL_LENGTH)};
     } else {
         radius = wbm_xz_length(spec->shape.size) / 2;
         range = (wbm_range){spec->at.s - radius, spec->at.s + radius};
