@@ -11,7 +11,7 @@ struct wbm_weak_map {
     const wbm_allocator *allocator;
     pthread_mutex_t lock;
     pthread_cond_t settled; /* Some claim has ended. */
-    wbm_map objects;        /* The map itself stands for a claim. */
+    wbm_map objects;        /* The address of `settled` stands for a claim. */
 };
 
 static void destroy_map(void *object) {
@@ -35,7 +35,7 @@ wbm_weak_map *wbm_weak_map_create(const wbm_allocator *allocator) {
 void *wbm_weak_map_find(wbm_weak_map *map, uint64_t key) {
     wbm_lock_briefly(&map->lock);
     void *object = wbm_map_get(&map->objects, key);
-    if (object == map || (object && !wbm_try_hold(object))) object = NULL;
+    if (object == &map->settled || (object && !wbm_try_hold(object))) object = NULL;
     pthread_mutex_unlock(&map->lock);
     return object;
 }
@@ -56,12 +56,13 @@ void wbm_weak_map_forget(wbm_weak_map *map, uint64_t key, const void *object) {
 wbm_status wbm_weak_map_obtain(wbm_weak_map *map, uint64_t key, wbm_effort effort, wbm_maker *make, void *user,
                                const void **object, wbm_error *error) {
     wbm_lock_briefly(&map->lock);
+    void *const claim = &map->settled;
     void *found = NULL;
-    while ((found = wbm_map_get(&map->objects, key)) == map && effort == WBM_MAKE_OR_WAIT)
+    while ((found = wbm_map_get(&map->objects, key)) == claim && effort == WBM_MAKE_OR_WAIT)
         pthread_cond_wait(&map->settled, &map->lock);
-    *object = found && found != map && wbm_try_hold(found) ? found : NULL;
-    const bool makes = !*object && found != map && effort != WBM_FIND;
-    const bool is_claimed = makes && wbm_map_put(&map->objects, map->allocator, key, map);
+    *object = found && found != claim && wbm_try_hold(found) ? found : NULL;
+    const bool makes = !*object && found != claim && effort != WBM_FIND;
+    const bool is_claimed = makes && wbm_map_put(&map->objects, map->allocator, key, claim);
     pthread_mutex_unlock(&map->lock);
     if (!is_claimed) return makes ? wbm_fail_memory(error) : WBM_OK;
 

@@ -80,7 +80,7 @@ const wbm_zone *wbm_reader_zone(const wbm_road_reader *reader) {
 
 bool wbm_built_centre(const wbm_network *network, wbm_road road, double s, wbm_vec3 *centre) {
     wbm_road_reader reader = {network, wbm_network_road(network, road)};
-    const bool is_read = wbm_reader_seek(&reader, s);
+    const bool is_read = reader.road && wbm_reader_seek(&reader, s);
     if (is_read) *centre = wbm_reader_station(&reader).frame.centre;
     wbm_reader_close(&reader);
     return is_read;
