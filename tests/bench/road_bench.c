@@ -76,8 +76,9 @@ static double seconds_for(subject *road, size_t point_count, size_t world_count)
 int main(void) {
     enum { SHORT = 1700, LONG = 10 * SHORT };
     subject road = {0};
-    BENCH_CHECK(wbm_context_create(&(wbm_context_desc){test_allocator(&road.heap), .workers = WBM_NO_WORKERS},
-                                   &road.context, &error));
+    BENCH_CHECK(wbm_context_create(
+        &(wbm_context_desc){test_allocator(&road.heap), .workers = WBM_NO_WORKERS, .road_budget = SIZE_MAX},
+        &road.context, &error));
     wbm_registry *registry = wbm_context_registry(road.context);
     const wbm_section_desc pavement = {
         .role = "pavement",

@@ -186,9 +186,13 @@ static void list_plan(gathering *work, wbm_area area) {
 }
 
 static void list_lengths(gathering *work, const wbm_link *link, wbm_range range) {
-    for (size_t i = 0; i < link->count; i++) {
-        const wbm_corridor_length *length = &link->road.corridor->lengths.items[i];
-        if (length->from <= range.to && range.from <= length->to && is_new(work->search, link->bindings[i].id))
+    if (!link->count) return;
+    const wbm_corridor_length *lengths = link->road.corridor->lengths.items;
+    size_t first = wbm_last_at_or_below(lengths, link->count, sizeof *lengths, range.from);
+    while (first > 0 && lengths[first - 1].to >= range.from) first--;
+    for (size_t i = first; i < link->count && lengths[i].from <= range.to; i++) {
+        WBM_ASSERT(i == 0 || lengths[i - 1].from <= lengths[i].from);
+        if (range.from <= lengths[i].to && is_new(work->search, link->bindings[i].id))
             WBM_APPEND(work->search->scratch, &work->lengths, (length_task){link, i});
     }
 }
