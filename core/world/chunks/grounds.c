@@ -188,11 +188,13 @@ static void list_plan(gathering *work, wbm_area area) {
 static void list_lengths(gathering *work, const wbm_link *link, wbm_range range) {
     if (!link->count) return;
     const wbm_corridor_length *lengths = link->road.corridor->lengths.items;
-    size_t first = wbm_last_at_or_below(lengths, link->count, sizeof *lengths, range.from);
+    /* Over the seam of a closed road, `s` starts again. */
+    const bool is_sorted = lengths->from < lengths[link->count - 1].from;
+    size_t first = is_sorted ? wbm_last_at_or_below(lengths, link->count, sizeof *lengths, range.from) : 0;
     while (first > 0 && lengths[first - 1].to >= range.from) first--;
-    for (size_t i = first; i < link->count && lengths[i].from <= range.to; i++) {
-        WBM_ASSERT(i == 0 || lengths[i - 1].from <= lengths[i].from);
-        if (range.from <= lengths[i].to && is_new(work->search, link->bindings[i].id))
+    for (size_t i = first; i < link->count && (!is_sorted || lengths[i].from <= range.to); i++) {
+        WBM_ASSERT(!is_sorted || i == 0 || lengths[i - 1].from <= lengths[i].from);
+        if (lengths[i].from <= range.to && range.from <= lengths[i].to && is_new(work->search, link->bindings[i].id))
             WBM_APPEND(work->search->scratch, &work->lengths, (length_task){link, i});
     }
 }
