@@ -46,14 +46,10 @@ static void read_file(void *user) {
     wbm_opendrive_destroy(file);
 }
 
-static bool go_on(void *user, const wbm_piece *piece) { return user && piece; }
-
 static void import_and_mesh(void *user) {
     scene *own = user;
-    wbm_snapshot *snapshot = NULL;
     call(own, "import");
-    BENCH_CHECK(wbm_world_commit(wbm_script_world(own->script), &snapshot, &error));
-    wbm_snapshot_visit_pieces(snapshot, go_on, own);
+    bench_build(wbm_script_world(own->script));
     own->roads = wbm_world_roads(wbm_script_world(own->script), NULL, 0);
 }
 
