@@ -87,9 +87,9 @@ void wbm_arena_free(wbm_arena *arena) {
     }
 }
 
-void wbm_arena_require(wbm_arena *arena, bool allocated) {
+void wbm_arena_fail(wbm_arena *arena) {
     WBM_ASSERT(root_of(arena)->scope);
-    if (!allocated) longjmp(root_of(arena)->scope->escape, 1);
+    longjmp(root_of(arena)->scope->escape, 1);
 }
 
 static size_t room_for(const wbm_arena *arena) { return arena->blocks ? arena->blocks->next_room : SMALLEST_BLOCK; }

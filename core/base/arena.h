@@ -37,8 +37,12 @@ WBM_INTERNAL_API void *wbm_arena_zeroed(wbm_arena *arena, size_t count, size_t s
 WBM_INTERNAL_API void *wbm_arena_copy(wbm_arena *arena, const void *items, size_t count, size_t size);
 WBM_INTERNAL_API const char *wbm_arena_text(wbm_arena *arena, const char *text);
 WBM_INTERNAL_API void wbm_arena_grow(wbm_arena *arena, void *items, size_t *capacity, size_t wanted, size_t size);
-/* Leaves the work as out of memory unless `allocated`: for what it allocates elsewhere. */
-WBM_INTERNAL_API void wbm_arena_require(wbm_arena *arena, bool allocated);
+/* Leaves the work as out of memory. */
+WBM_INTERNAL_API void wbm_arena_fail(wbm_arena *arena) __attribute__((noreturn));
+/* The same unless `allocated`: for what the work allocates elsewhere. */
+static inline void wbm_arena_require(wbm_arena *arena, bool allocated) {
+    if (!allocated) wbm_arena_fail(arena);
+}
 
 /* Takes over a count on an object, which is dropped when the arena is freed. NULL stands for one that could not be
  * made, and leaves the work as out of memory. */
