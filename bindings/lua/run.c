@@ -50,8 +50,11 @@ static int prepare_state(lua_State *L) {
     lua_pushlstring(L, desc->state.bytes, desc->state.size);
     lua_rawseti(L, -2, WBM_LUA_SAVED_STATE);
 
-    script->path = wbm_script_copy_text(script, push_scene_path(L, script->context, desc->path));
-    bool copied = script->path && wbm_script_watch(script, script->path);
+    /* Reports that have no line start with the path. */
+    script->has_no_scene = desc->has_no_scene;
+    script->path =
+        wbm_script_copy_text(script, desc->has_no_scene ? "wayberm" : push_scene_path(L, script->context, desc->path));
+    bool copied = script->path && (desc->has_no_scene || wbm_script_watch(script, script->path));
     if (desc->save_path) script->save_path = wbm_script_copy_text(script, desc->save_path);
     copied = copied && (script->save_path || !desc->save_path);
     script->is_map = copied && wbm_script_is_map(script->path);
@@ -85,7 +88,8 @@ static void set_budget(wbm_script *script, const wbm_script_desc *desc) {
 }
 
 wbm_status wbm_script_create(wbm_context *context, const wbm_script_desc *desc, wbm_script **script, wbm_error *error) {
-    if (!desc->path || !desc->path[0]) return wbm_lua_set_error(error, WBM_ERROR_INVALID, "a script needs a path");
+    if (!desc->has_no_scene && (!desc->path || !desc->path[0]))
+        return wbm_lua_set_error(error, WBM_ERROR_INVALID, "a script needs a path");
     if (isnan(desc->seconds)) return wbm_lua_set_error(error, WBM_ERROR_INVALID, "a script's seconds must not be NaN");
     const wbm_allocator *allocator = wbm_context_allocator(context);
     wbm_script *made = allocator->reallocate(allocator->user, NULL, sizeof *made);
@@ -129,13 +133,14 @@ static int run_scene(lua_State *L) {
     wbm_error error;
     if (script->is_map) {
         wbm_lua_open_map_files(L);
-    } else {
+    } else if (!script->has_no_scene) {
         const char *folder = wbm_lua_push_folder(L, script->path);
         wbm_lua_raise_if(L, script->path, wbm_script_open_folder(script, folder, &error), &error);
     }
     wbm_lua_run_mods(L);
     script->scene_begun = true;
     lua_settop(L, 0);
+    if (script->has_no_scene) return 0;
     if (script->is_map) {
         wbm_lua_run_map_scene(L);
         return 0;

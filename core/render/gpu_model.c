@@ -3,17 +3,8 @@
 
 #include "base/assert.h"
 #include "base/vector.h"
+#include "registry/model_lod.h"
 #include "registry/registry.h"
-#include "render/lod.h"
-
-/* A coarser mesh is kept if it has at most this share of the triangles of the one before. */
-#define WORTHWHILE 0.7
-
-/* `cells` fit in the model's radius, and it serves while one of them is no larger than a preset's `lod_error`. */
-static const struct {
-    float cells;
-    uint32_t thinning;
-} lod_levels[] = {{64, 1}, {22, 3}, {9, 8}, {4, 24}};
 
 static bool has_panes(const wbm_material_data *material) {
     return material->pattern == WBM_PATTERN_WINDOW || material->pattern == WBM_PATTERN_FACADE;
@@ -128,61 +119,37 @@ void wbm_drawable_destroy(wbm_gpu_cache *cache, wbm_drawable *drawable) {
     wbm_free(cache->gpu->allocator, drawable);
 }
 
-typedef struct lod_builder {
-    wbm_arena arena;
+typedef struct lod_chain {
     wbm_gpu_cache *cache;
-    const wbm_drawable *finest;
+    const wbm_model_data *model;
     wbm_drawable *last;
-    size_t level;
-} lod_builder;
+} lod_chain;
 
-static wbm_status add_lod(void *user, wbm_error *error) {
+static wbm_status add_lod(void *user, const wbm_mesh_data *mesh, float cells, wbm_error *error) {
     (void)error;
-    lod_builder *work = user;
-    wbm_gpu *gpu = work->cache->gpu;
-    const wbm_model_data *model = work->finest->model;
-    bool *cut_out = WBM_ARENA_NEW(&work->arena, bool, model->material_count);
-    for (size_t i = 0; i < model->material_count; i++) {
-        cut_out[i] = is_cut_out(style_of(gpu->registry, wbm_material_get(gpu->registry, model->materials[i])));
-    }
-    const float cells = lod_levels[work->level].cells;
-    const wbm_mesh_data mesh = wbm_make_lod(&work->arena, wbm_mesh_get(gpu->registry, model->mesh), cut_out,
-                                            work->finest->radius / cells, lod_levels[work->level].thinning);
-    if (!mesh.index_count || (double)mesh.index_count > WORTHWHILE * work->last->mesh->indices.count) return WBM_OK;
-
-    wbm_gpu_mesh *cached = wbm_gpu_mesh_create(work->cache, &mesh);
-    wbm_drawable *made = cached ? list_submeshes(gpu, cached, model->materials) : NULL;
-    if (cached && !made) wbm_gpu_mesh_destroy(work->cache, cached);
+    lod_chain *chain = user;
+    wbm_gpu_mesh *cached = wbm_gpu_mesh_create(chain->cache, mesh);
+    wbm_drawable *made = cached ? list_submeshes(chain->cache->gpu, cached, chain->model->materials) : NULL;
+    if (cached && !made) wbm_gpu_mesh_destroy(chain->cache, cached);
     if (!made) return WBM_ERROR_MEMORY;
     made->cells = cells;
-    work->last->next_lod = made;
-    work->last = made;
+    chain->last->next_lod = made;
+    chain->last = made;
     return WBM_OK;
-}
-
-static bool add_lods(wbm_gpu_cache *cache, wbm_drawable *finest) {
-    lod_builder work = {.cache = cache, .finest = finest, .last = finest};
-    wbm_status status = WBM_OK;
-    for (; status == WBM_OK && work.level < WBM_COUNT_OF(lod_levels); work.level++) {
-        work.arena = (wbm_arena){.allocator = cache->gpu->allocator};
-        status = wbm_arena_run(&work.arena, add_lod, &work, wbm_gpu_error(cache->gpu));
-        wbm_arena_free(&work.arena);
-    }
-    return status == WBM_OK;
 }
 
 static wbm_drawable *upload_model(wbm_gpu_cache *cache, const wbm_model_data *model) {
     wbm_drawable *made =
         wbm_drawable_create(cache, model->mesh, model->materials, model->tinted, model->material_count);
     if (!made) return NULL;
-    const wbm_vec3 low = model->bounds.low, high = model->bounds.high;
-    const wbm_vec3 corner = {wbm_max(-low.x, high.x), wbm_max(-low.y, high.y), wbm_max(-low.z, high.z)};
     made->model = model;
     if (!made->submesh_count) return made;
-    made->radius = (float)wbm_length(corner);
+    made->radius = wbm_model_radius(model);
     made->coverage = (float)wbm_min(
         sqrt(wbm_mesh_surface_area(wbm_mesh_get(cache->gpu->registry, model->mesh)) / 2) / made->radius, 1);
-    if (add_lods(cache, made)) return made;
+    lod_chain chain = {cache, model, made};
+    if (wbm_model_visit_lods(cache->gpu->registry, model, add_lod, &chain, wbm_gpu_error(cache->gpu)) == WBM_OK)
+        return made;
     wbm_drawable_destroy(cache, made);
     return NULL;
 }

@@ -21,6 +21,7 @@ void wbm_objects_destroy(wbm_objects *objects) {
     const wbm_allocator *allocator = objects->allocator;
     while (objects->all.count) wbm_objects_remove(objects, objects->all.items[objects->all.count - 1]->object);
     wbm_triggers_free(objects);
+    wbm_object_changes_free(objects);
     wbm_spatial_index_free(&objects->colliding);
     wbm_map_free(&objects->by_id, allocator);
     WBM_ARRAY_FREE(allocator, &objects->all);
@@ -46,6 +47,7 @@ static wbm_status find(const wbm_objects *objects, wbm_object object, wbm_actor 
 static void wake(wbm_objects *objects, const wbm_actor *member) {
     wbm_actor *root = member->root;
     root->woken_in_step = objects->step;
+    wbm_object_changes_note(objects, member);
     if (root->colliding_count) wbm_objects_index(objects, member);
     if (root->place_in_awake != WBM_NOT_LISTED) return;
     WBM_ASSERT(objects->awake.count < objects->awake.capacity);
@@ -132,6 +134,7 @@ wbm_status wbm_objects_set_light(wbm_objects *objects, wbm_object object, const 
                                  wbm_error *error) {
     wbm_actor *actor = NULL;
     WBM_TRY(find(objects, object, &actor, error));
+    wbm_object_changes_note(objects, actor);
     return take_light(&actor->info, light, error);
 }
 
@@ -139,6 +142,7 @@ wbm_status wbm_objects_set_hidden(wbm_objects *objects, wbm_object object, bool 
     wbm_actor *actor = NULL;
     WBM_TRY(find(objects, object, &actor, error));
     actor->info.hidden = hidden;
+    wbm_object_changes_note(objects, actor);
     return WBM_OK;
 }
 
@@ -151,6 +155,7 @@ wbm_status wbm_objects_set_tint(wbm_objects *objects, wbm_object object, wbm_opt
     WBM_TRY(find(objects, object, &actor, error));
     WBM_TRY(check_tint(tint, error));
     actor->info.tint = tint;
+    wbm_object_changes_note(objects, actor);
     return WBM_OK;
 }
 
@@ -223,6 +228,7 @@ void wbm_objects_remove(wbm_objects *objects, wbm_object object) {
     objects->all.items[actor->place_in_all] = last;
     last->place_in_all = actor->place_in_all;
     wbm_map_remove(&objects->by_id, object.id);
+    wbm_object_changes_note_removal(objects, actor);
     wbm_free(objects->allocator, actor);
 }
 

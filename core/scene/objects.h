@@ -20,7 +20,8 @@ typedef struct wbm_actor {
     size_t place_in_all;
     wbm_transform now, before; /* Within its parent. `before` counts only if it moved in the last step. */
     uint64_t moved_in_step;
-    bool collides; /* Its model does. */
+    bool collides;                /* Its model does. */
+    struct wbm_told_object *told; /* NULL until a list of changes has met it. */
 
     /* These serve a root. */
     size_t place_in_awake;
@@ -31,9 +32,19 @@ typedef struct wbm_actor {
     uint64_t woken_in_step;
     wbm_vec3 tested_at, path_from; /* Where triggers last saw it, and where its path since then starts. */
     bool tested;
+    bool is_noted; /* In the journal. */
 } wbm_actor;
 
 typedef WBM_ARRAY(wbm_actor *) wbm_actors;
+
+/* What the next list of changes must look at. A zeroed one looks at everything. */
+typedef struct wbm_object_journal {
+    bool is_complete;            /* `noted` has every hierarchy that may have changed. */
+    WBM_ARRAY(wbm_object) noted; /* Roots, which may be gone. */
+    struct wbm_told_object *removed;
+    size_t removed_count;
+    WBM_ARRAY(wbm_object_change) changes;
+} wbm_object_journal;
 
 struct wbm_objects {
     wbm_registry *registry;
@@ -55,6 +66,7 @@ struct wbm_objects {
 
     WBM_ARRAY(wbm_instance) instances;
     WBM_ARRAY(wbm_light) lights;
+    wbm_object_journal journal;
 };
 
 static inline wbm_actor *wbm_actor_of(const wbm_objects *objects, wbm_object object) {
@@ -69,6 +81,11 @@ bool wbm_actor_is_left_out(const wbm_actor *actor, wbm_object ignored);
 /* Keeps the index true after an actor has moved or taken a model. */
 void wbm_objects_index(wbm_objects *objects, const wbm_actor *actor);
 void wbm_objects_unindex(wbm_objects *objects, wbm_actor *root);
+
+/* These keep the journal true after an actor has changed in any way, and before it is freed. */
+void wbm_object_changes_note(wbm_objects *objects, const wbm_actor *actor);
+void wbm_object_changes_note_removal(wbm_objects *objects, const wbm_actor *actor);
+void wbm_object_changes_free(wbm_objects *objects);
 
 /* Adds what the roots have crossed to `events`, and notes where they are. False, with nothing changed, when out of
  * memory. */

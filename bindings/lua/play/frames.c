@@ -146,7 +146,7 @@ static void follow_camera(const wbm_script *script, const wbm_lua_play *play, co
 wbm_status wbm_script_draw(wbm_script *script, const wbm_screen *screen, wbm_script_view *view, wbm_error *error) {
     wbm_lua_ui *ui = wbm_lua_ui_of(wbm_script_lua(script));
     wbm_lua_play *play = first_play(script);
-    *view = (wbm_script_view){.camera = screen->camera};
+    *view = (wbm_script_view){.camera = screen->camera, .share = 1};
     /* The HUD is drawn for the camera that this frame will have. */
     follow_camera(script, play, screen, view);
     if (!play) return WBM_OK;
@@ -164,6 +164,7 @@ wbm_status wbm_script_draw(wbm_script *script, const wbm_screen *screen, wbm_scr
     view->has_quit = play->has_quit;
     view->is_live = play->sleepers > 0;
     for (int event = 0; event < WBM_EVENT_COUNT; event++) view->is_live |= play->listening[event] > 0;
-    const wbm_status shown = wbm_objects_show(play->objects, share_drawn(play), &view->objects, status ? NULL : error);
+    view->share = share_drawn(play);
+    const wbm_status shown = wbm_objects_show(play->objects, view->share, &view->objects, status ? NULL : error);
     return status != WBM_OK ? status : shown;
 }

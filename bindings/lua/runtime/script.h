@@ -118,7 +118,7 @@ struct wbm_script {
     lua_State *L;
     char *path;      /* Of the scene's file. */
     char *save_path; /* May be NULL. */
-    bool trusted, begun, scene_begun, closing;
+    bool trusted, has_no_scene, begun, scene_begun, closing;
     int nested_closes;
     locale_t locale; /* "C", in which all of it runs. */
     bool is_map;

@@ -148,5 +148,22 @@ WBM_API wbm_status wbm_world_remove_decor(wbm_world *world, wbm_decor decor, wbm
 /** Writes up to `capacity` of the decor that follows a road, in no particular order, and returns how much there is. */
 WBM_API size_t wbm_world_road_decor(const wbm_world *world, wbm_road road, wbm_decor *decor, size_t capacity);
 
+/** A placed model where it has come to stand. All of it is lent for the visit. */
+typedef struct wbm_placed_info {
+    wbm_decor decor;
+    const char *name;
+    wbm_road road;                /**< That it follows, or null. */
+    const wbm_instance *instance; /**< NULL for a bare light. */
+    const wbm_light *lights;      /**< In world space: its own, and its model's. */
+    size_t light_count;
+} wbm_placed_info;
+
+typedef bool wbm_placed_visitor(void *user, const wbm_placed_info *placed);
+
+/** Calls `visit` for each placed model whose bounds touch an area, or with NULL for all, in the order of adding, until
+ * it returns false. They are among the pieces too, but have no ids there. Any thread. */
+WBM_API wbm_status wbm_snapshot_visit_placed(const wbm_snapshot *snapshot, const wbm_area *area,
+                                             wbm_placed_visitor *visit, void *user, wbm_error *error);
+
 WBM_END_DECLS
 #endif

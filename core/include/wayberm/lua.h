@@ -52,6 +52,7 @@ typedef struct wbm_script_desc {
     const char *save_path;
     wbm_map_scene_desc map;
     wbm_script_progress progress;
+    bool has_no_scene; /**< It needs no `path`, and runs only the mods: for a host that wants their parts by name. */
 } wbm_script_desc;
 
 /** Whether a path ends as that of a map or an OpenDRIVE file does. The library wayberm.map_scene makes a scene of it.
@@ -110,6 +111,23 @@ WBM_API void wbm_script_visit_warnings(const wbm_script *script, void (*visit)(v
 WBM_API wbm_status wbm_script_visit_profiles(wbm_script *script,
                                              void (*visit)(void *user, const char *name, wbm_profile *profile),
                                              void *user, wbm_error *error);
+
+/** These give the part that has a name such as "stock:street", as any override has left it. The caller owes a release,
+ * and the part outlives the script. Those of mods and of the scene are there once it has run. An unknown name, or a
+ * part of another kind, gives WBM_ERROR_SCRIPT. */
+WBM_API wbm_status wbm_script_find_material(wbm_script *script, const char *name, wbm_material *material,
+                                            wbm_error *error);
+WBM_API wbm_status wbm_script_find_model(wbm_script *script, const char *name, wbm_model *model, wbm_error *error);
+WBM_API wbm_status wbm_script_find_section(wbm_script *script, const char *name, wbm_section **section,
+                                           wbm_error *error);
+WBM_API wbm_status wbm_script_find_profile(wbm_script *script, const char *name, wbm_profile **profile,
+                                           wbm_error *error);
+WBM_API wbm_status wbm_script_find_junction_style(wbm_script *script, const char *name, wbm_junction_style **style,
+                                                  wbm_error *error);
+
+/** Calls `visit` for each such name, in the order of their bytes. It makes none of the parts. */
+WBM_API wbm_status wbm_script_visit_names(wbm_script *script, void (*visit)(void *user, const char *name), void *user,
+                                          wbm_error *error);
 
 /** Packs the first world's `state` for the next script. The caller gives it to wbm_context_free_file. What is not
  * plain data is left out, with a warning to the context's log. */

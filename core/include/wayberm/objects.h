@@ -114,6 +114,31 @@ typedef struct wbm_objects_view {
 /** The objects as they were a `share` of the way through the last step: with 1, as they are. */
 WBM_API wbm_status wbm_objects_show(wbm_objects *objects, double share, wbm_objects_view *view, wbm_error *error);
 
+typedef enum wbm_object_event {
+    WBM_OBJECT_ADDED = 1,   /**< Or no longer hidden. It comes alone. */
+    WBM_OBJECT_REMOVED = 2, /**< Or hidden. It comes alone, and with nothing but the id. */
+    WBM_OBJECT_MOVED = 4,   /**< By itself, or with what carries it. */
+    WBM_OBJECT_NEW_MODEL = 8,
+    WBM_OBJECT_NEW_TINT = 16,
+    WBM_OBJECT_NEW_LIGHT = 32,
+} wbm_object_event;
+
+/** An object as it is now shown, and how that differs from the last time. */
+typedef struct wbm_object_change {
+    wbm_object object;
+    unsigned what;         /**< A set of wbm_object_event. */
+    wbm_instance instance; /**< In world space. Its model may be null. */
+    bool has_light;
+    wbm_light light; /**< Within the object: see wbm_light_place. Its model's lights are the model's. */
+} wbm_object_change;
+
+/** For a host that keeps a node for each object: what differs from the last call, with each object at most once, and
+ * `share` as for wbm_objects_show. The first call adds them all, and later ones cost nothing for what stands still.
+ * The list is borrowed until the next call, and its models until the objects next change. After a failure no change is
+ * lost. A set of objects has one such follower. */
+WBM_API wbm_status wbm_objects_take_changes(wbm_objects *objects, double share, const wbm_object_change **changes,
+                                            size_t *count, wbm_error *error);
+
 /** As wbm_snapshot_raycast, against the objects whose models are `solid`, but for `ignored` and what it carries. */
 WBM_API wbm_status wbm_objects_raycast(const wbm_objects *objects, wbm_vec3 from, wbm_vec3 direction, double range,
                                        wbm_object ignored, wbm_hit *hit, wbm_object *object, wbm_error *error);

@@ -44,6 +44,7 @@ typedef struct wbm_script_view {
     bool is_paused;    /**< It has set `world.paused`. */
     bool has_quit;     /**< It has called `world:quit`, and takes no more steps. The host should close it. */
     double time;       /**< `world.time`, for a frame's `world_time`. */
+    double share;      /**< How far through the last step `objects` are shown, for wbm_objects_take_changes. */
 } wbm_script_view;
 
 /** Runs the "draw" callbacks, and gives the moment between the last two steps that the clock has come to. It fills

@@ -128,7 +128,8 @@ int wbm_lua_require(lua_State *L) {
     const wbm_mod *mod = wbm_mod_of_file(script, wbm_lua_find_caller(L).file);
     if (!stem[0]) wbm_lua_error(L, "require: the name is empty");
     if (try_folder(L, beside, stem) || (mod && try_folder(L, mod->folder, stem)) ||
-        try_folder(L, wbm_lua_push_folder(L, script->path), stem) || try_mod(L, script, stem)) {
+        (!script->has_no_scene && try_folder(L, wbm_lua_push_folder(L, script->path), stem)) ||
+        try_mod(L, script, stem)) {
         return 1;
     }
     if (!is_installed(L)) fail_missing(L, name, beside);

@@ -6,11 +6,15 @@
  * and those grow to cover what the others did.
  *
  * meshoptimizer does worse on such models; docs/rendering.md has the comparison. */
-#include "render/lod.h"
+#include "registry/model_lod.h"
 
+#include "base/arena.h"
 #include "base/assert.h"
+#include "base/error.h"
 #include "base/hash.h"
 #include "base/vector.h"
+#include "registry/registry.h"
+#include "wayberm/models.h"
 
 /* So many cards stay at least: fewer could not stand for a crown. */
 enum { LEAST_CARDS = 4 };
@@ -23,6 +27,14 @@ enum { LEAST_CARDS = 4 };
 #define MOST_SHARED_CORNERS (1.0 / 3)
 /* In cells: vertices that are this close are at one corner. */
 #define SAME_CORNER 1e-4
+/* A coarser mesh is kept if it has at most this share of the triangles of the one before. */
+#define WORTHWHILE 0.7
+
+/* `cells` fit in the model's radius. Of the loose cards of foliage, one in `thinning` stays. */
+static const struct {
+    float cells;
+    uint32_t thinning;
+} lod_levels[WBM_MAX_MODEL_LODS - 1] = {{64, 1}, {22, 3}, {9, 8}, {4, 24}};
 
 typedef struct lod_builder {
     wbm_arena *arena;
@@ -131,12 +143,23 @@ static void thin_cards(lod_builder *work, const uint32_t *indices, size_t count,
         end = end_of_card(indices, first, count);
         /* One from each group, and at random: a fixed stride could pick a single side of a crown. */
         if (card % every != wbm_hash_u64(1, card / every) % every) continue;
-        add_card(work, &indices[first], end - first, pow((double)every, GROWTH_POWER));
+        add_card(work, &indices[first], end - first, wbm_exp(GROWTH_POWER * wbm_ln((double)every)));
     }
 }
 
-wbm_mesh_data wbm_make_lod(wbm_arena *arena, const wbm_mesh_data *mesh, const bool *is_cut_out, double cell,
-                           uint32_t thinning) {
+static bool is_cut_out(const wbm_registry *registry, wbm_material material) {
+    const wbm_material_data *data = wbm_material_get(registry, material);
+    if (data->pattern >= WBM_PATTERN_WINDOW)
+        return data->pattern == WBM_PATTERN_LEAVES || data->pattern == WBM_PATTERN_NEEDLES;
+    const wbm_texture_data *texture = wbm_texture_get(registry, data->texture);
+    return texture && texture->has_alpha &&
+           (data->alpha_mode == WBM_ALPHA_MASK || (data->alpha_mode == WBM_ALPHA_AUTO && data->opacity == 1));
+}
+
+/* Solid parts lose what is smaller than `cell`, in metres. What it gives lives in the arena. */
+static wbm_mesh_data make_lod(wbm_arena *arena, const wbm_registry *registry, const wbm_model_data *model, double cell,
+                              uint32_t thinning) {
+    const wbm_mesh_data *mesh = wbm_mesh_get(registry, model->mesh);
     WBM_ASSERT(thinning >= 1);
     lod_builder work = {.arena = arena, .mesh = mesh, .copies = WBM_ARENA_NEW(arena, uint32_t, mesh->vertex_count)};
     wbm_mesh_part *parts = wbm_arena_copy(arena, mesh->parts, mesh->part_count, sizeof *parts);
@@ -144,7 +167,8 @@ wbm_mesh_data wbm_make_lod(wbm_arena *arena, const wbm_mesh_data *mesh, const bo
         const uint32_t *indices = &mesh->indices[parts[i].first_index];
         work.part_start = work.vertices.count;
         parts[i].first_index = (uint32_t)work.indices.count;
-        if (is_cut_out[parts[i].slot] && is_loose_cards(&work, indices, parts[i].index_count, cell)) {
+        if (is_cut_out(registry, model->materials[parts[i].slot]) &&
+            is_loose_cards(&work, indices, parts[i].index_count, cell)) {
             thin_cards(&work, indices, parts[i].index_count, thinning);
         } else {
             merge_vertices(&work, indices, parts[i].index_count, cell);
@@ -159,4 +183,75 @@ wbm_mesh_data wbm_make_lod(wbm_arena *arena, const wbm_mesh_data *mesh, const bo
     coarse.index_count = work.indices.count;
     coarse.parts = parts;
     return coarse;
+}
+
+float wbm_model_radius(const wbm_model_data *model) {
+    const wbm_vec3 low = model->bounds.low, high = model->bounds.high;
+    return (float)wbm_length((wbm_vec3){wbm_max(-low.x, high.x), wbm_max(-low.y, high.y), wbm_max(-low.z, high.z)});
+}
+
+typedef struct lod_walk {
+    wbm_arena arena;
+    const wbm_registry *registry;
+    const wbm_model_data *model;
+    wbm_lod_visitor *visit;
+    void *user;
+    size_t level, last_index_count;
+} lod_walk;
+
+static wbm_status visit_level(void *user, wbm_error *error) {
+    lod_walk *walk = user;
+    const float cells = lod_levels[walk->level].cells;
+    const wbm_mesh_data mesh = make_lod(&walk->arena, walk->registry, walk->model,
+                                        wbm_model_radius(walk->model) / cells, lod_levels[walk->level].thinning);
+    if (!mesh.index_count || (double)mesh.index_count > WORTHWHILE * (double)walk->last_index_count) return WBM_OK;
+    walk->last_index_count = mesh.index_count;
+    return walk->visit(walk->user, &mesh, cells, error);
+}
+
+wbm_status wbm_model_visit_lods(const wbm_registry *registry, const wbm_model_data *model, wbm_lod_visitor *visit,
+                                void *user, wbm_error *error) {
+    lod_walk walk = {
+        .registry = registry, model, visit, user, .last_index_count = wbm_mesh_get(registry, model->mesh)->index_count};
+    wbm_status status = WBM_OK;
+    for (; status == WBM_OK && walk.last_index_count && walk.level < WBM_COUNT_OF(lod_levels); walk.level++) {
+        walk.arena = (wbm_arena){.allocator = wbm_registry_allocator(registry)};
+        status = wbm_arena_run(&walk.arena, visit_level, &walk, error);
+        wbm_arena_free(&walk.arena);
+    }
+    return status;
+}
+
+typedef struct lod_list {
+    wbm_registry *registry;
+    wbm_model_lods *lods;
+    float radius;
+} lod_list;
+
+static wbm_status register_level(void *user, const wbm_mesh_data *mesh, float cells, wbm_error *error) {
+    lod_list *list = user;
+    wbm_model_lod *level = &list->lods->levels[list->lods->count];
+    const wbm_mesh_desc desc = {mesh->name,    mesh->origin,      mesh->vertices, mesh->vertex_count,
+                                mesh->indices, mesh->index_count, mesh->parts,    mesh->part_count};
+    WBM_TRY(wbm_mesh_create(list->registry, &desc, &level->mesh, error));
+    level->error = list->radius / cells;
+    list->lods->count++;
+    return WBM_OK;
+}
+
+wbm_status wbm_model_make_lods(wbm_registry *registry, wbm_model model, wbm_model_lods *lods, wbm_error *error) {
+    *lods = (wbm_model_lods){0};
+    const wbm_model_data *data = wbm_model_get(registry, model);
+    if (!data) return wbm_fail(error, WBM_ERROR_STALE, "model", "is not a living model");
+    wbm_resource_retain(registry, data->mesh.id);
+    *lods = (wbm_model_lods){{{data->mesh}}, 1, sqrt(wbm_mesh_surface_area(wbm_mesh_get(registry, data->mesh)) / 2)};
+    lod_list list = {registry, lods, wbm_model_radius(data)};
+    const wbm_status status = wbm_model_visit_lods(registry, data, register_level, &list, error);
+    if (status != WBM_OK) wbm_model_lods_release(registry, lods);
+    return status;
+}
+
+void wbm_model_lods_release(wbm_registry *registry, wbm_model_lods *lods) {
+    for (size_t i = 0; i < lods->count; i++) wbm_resource_release(registry, lods->levels[i].mesh.id);
+    *lods = (wbm_model_lods){0};
 }
