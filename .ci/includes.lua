@@ -15,6 +15,7 @@ local arrows = {
   registry = "jobs geometry",
   geometry = "base",
   field = "registry",
+  pattern = "field",
   terrain = "field geometry",
   road = "registry geometry",
   ["road/section"] = "road",
@@ -29,8 +30,8 @@ local arrows = {
   structures = "network terrain",
   world = "structures junction lanes road/ramp",
   scene = "world",
-  render = "scene",
-  io = "world",
+  render = "scene pattern",
+  io = "world pattern",
 }
 
 local function may_include(room, other)

@@ -1,4 +1,4 @@
-set(rooms base jobs registry geometry field terrain road network junction lanes structures world scene)
+set(rooms base jobs registry geometry field pattern terrain road network junction lanes structures world scene)
 list(TRANSFORM rooms APPEND "/*.c" OUTPUT_VARIABLE patterns)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
 if(WIN32)

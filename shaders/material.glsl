@@ -1,5 +1,6 @@
 // Materials as core/render/gpu_material.c packs them, and the surface that one makes at a place.
 #include "frame.glsl"
+#include "pattern/look.h"
 
 // As in wbm_pattern.
 const uint ASPHALT = 1u, DIRT = 2u, CONCRETE = 5u, GRAVEL = 6u, PAVING = 9u, FOLIAGE = 12u, WINDOW = 15u, FACADE = 18u;
@@ -71,8 +72,8 @@ vec4 read_patterns(Mapping map, float repeats_per_metre, float layer) {
 #endif
 }
 
-// The grain repeats after 4 m and the broad layer after 51.2 m; read once more at 455 m, it varies whole hillsides.
-const float GRAIN = 1.0 / 4.0, BROAD = 5.0 / 256.0, VAST = 9.0 / 4096.0;
+// Read once more at 455 m, the broad layer varies whole hillsides.
+const float GRAIN = 1.0 / WBM_GRAIN_METRES, BROAD = 1.0 / WBM_BROAD_METRES, VAST = 9.0 / 4096.0;
 
 // Brightness, warmth and two slopes, each from -1 to 1.
 vec4 read_pattern(uint pattern, Mapping map, float repeats_per_metre, uint layer) {
@@ -99,7 +100,8 @@ vec4 pattern_at(uint pattern, Mapping map, vec2 drift) {
 }
 
 void add_detail(inout Surface surface, vec4 detail, Mapping map) {
-    surface.albedo *= max(1.0 + detail.x, 0.1) * (1.0 + detail.y * vec3(0.55, 0.15, -0.15));
+    surface.albedo *= max(1.0 + detail.x, WBM_DARKEST) * (1.0 + detail.y * vec3(WBM_WARMTH));
+    surface.roughness *= 1.0 - WBM_POLISH * clamp(detail.x, 0.0, 1.0);
     surface.slope += map.u * detail.z + map.v * detail.w;
     surface.relief += detail.x;
 }

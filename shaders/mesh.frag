@@ -50,7 +50,7 @@ vec4 alpha_test() {
     // A mask that was asked for keeps its exact cutoff until a repeat is about 20 pixels wide.
     float footprint = length(fwidth(varyings.centre_uv * repeats_of(varyings.material)));
     float shrunk = saturate(is_binary(varyings.material) ? 16.0 * footprint - 1.0 : 8.0 * footprint);
-    float threshold = cutoff_of(varyings.material) * mix(1.0, 0.6, shrunk);
+    float threshold = cutoff_of(varyings.material) * mix(1.0, WBM_FAR_CUTOFF_SHARE, shrunk);
 #if defined(LEAF_CARDS) && !defined(DEPTH)
     // A card that is seen from its edge would show as a streak.
     vec3 face = unit_or(cross(dFdx(varyings.centre_position), dFdy(varyings.centre_position)), vec3(0.0));
@@ -96,7 +96,7 @@ void main() {
     vec4 twig = alpha_test() * 2.0 - 1.0;
     Surface surface = plain_surface(varyings.material);
     vec2 own = unpackUnorm4x8(varyings.flags).zw - 0.5;
-    surface.albedo *= (1.0 + twig.x + 0.55 * own.x) * (1.0 + (0.3 * twig.x + 0.7 * own.y) * vec3(0.6, 0.1, -0.35));
+    surface.albedo *= (1.0 + twig.x + 0.55 * own.x) * (1.0 + mix(own.y, twig.x, WBM_LEAF_WARMTH_SHARE) * vec3(WBM_LEAF_WARMTH));
     surface.slope = twig.yzy * vec3(1.0, 1.0, -0.6);
     surface.leafy = 1.0;
     frag_color = shade(surface, varyings.position, unit_or(varyings.normal, vec3(0.0, 1.0, 0.0)));

@@ -18,7 +18,6 @@ float room_light(vec2 place, vec2 size, vec3 ray) {
 }
 
 Surface pane_surface(Material material, Mapping own, vec3 position, vec3 position_dx, vec3 position_dy, vec3 normal, uint seed) {
-    const float FRAME = 0.075, MULLION = 0.025, CASEMENT = 0.7;
     vec2 repeats = repeats_of(material);
     vec2 pane = floor(own.place * repeats), within = own.place * repeats - pane - 0.5;
     vec4 random = random_at(ivec3(pane, seed >> 8));
@@ -30,10 +29,10 @@ Surface pane_surface(Material material, Mapping own, vec3 position, vec3 positio
 
     // A wall that is too narrow for a window has coordinates that do not change, and so a pane of no sensible size.
     float opening = step(max(size.x, size.y), 100.0);
-    // On a facade the pane takes this share of its tile, a little above the middle. Far off, it is a mean with the wall.
+    // Far off, a facade's pane is a mean with the wall.
     if (pattern_of(material) == FACADE) {
-        const vec2 SHARE = vec2(0.46, 0.52);
-        within.y += 0.03;
+        const vec2 SHARE = vec2(WBM_FACADE_PANE);
+        within.y += WBM_FACADE_RISE;
         vec2 covered = mix(bar_share(abs(within), 0.5 * SHARE, rate), SHARE, smoothstep(0.25, 0.6, rate));
         opening *= covered.x * covered.y;
         within = clamp(within / SHARE, -0.5, 0.5) * (1.0 - smoothstep(0.1, 0.3, rate));
@@ -41,9 +40,11 @@ Surface pane_surface(Material material, Mapping own, vec3 position, vec3 positio
     }
     vec2 place = within * size;
 
-    float casements = clamp(round(size.x / CASEMENT), 1.0, size.x > 1.8 ? 2.0 : 3.0);
-    vec2 from_bars = vec2(abs(fract((within.x + 0.5) * casements + 0.5) - 0.5) * size.x / casements, abs(place.y + 0.2 * size.y));
-    vec2 bars = max(bar_share(from_bars, vec2(MULLION), blur), bar_share(0.5 * size - abs(place), vec2(FRAME), blur));
+    float casements = clamp(round(size.x / WBM_PANE_CASEMENT), 1.0, size.x > 1.8 ? 2.0 : 3.0);
+    vec2 from_bars = vec2(abs(fract((within.x + 0.5) * casements + 0.5) - 0.5) * size.x / casements,
+                          abs(place.y + WBM_PANE_TRANSOM * size.y));
+    vec2 bars = max(bar_share(from_bars, vec2(WBM_PANE_MULLION), blur),
+                    bar_share(0.5 * size - abs(place), vec2(WBM_PANE_FRAME), blur));
     float glass = (1.0 - bars.x) * (1.0 - bars.y);
 
     vec3 direction = normalize(position);
@@ -57,13 +58,13 @@ Surface pane_surface(Material material, Mapping own, vec3 position, vec3 positio
     vec2 pixels_inside = (0.5 * size - abs(place)) / blur;
     bulb *= saturate(16.0 * min(pixels_inside.x, pixels_inside.y));
     surface.emissive *= bulb * (glass * room * (0.25 + random.z) * step(random.x, 0.45 * lamps_on - 0.01));
-    vec3 behind = curtain > 0.0 ? vec3(0.24, 0.23, 0.21) : vec3(0.12, 0.15, 0.185) * (0.7 + room);
+    vec3 behind = curtain > 0.0 ? vec3(0.24, 0.23, 0.21) : vec3(WBM_PANE_GLASS) * (0.7 + room);
     surface.emissive *= opening;
-    vec3 frame = pattern_of(material) == FACADE ? vec3(0.6) : surface.albedo;
+    vec3 frame = pattern_of(material) == FACADE ? vec3(WBM_FACADE_FRAME) : surface.albedo;
     surface.albedo = mix(surface.albedo, mix(frame, behind, glass), opening);
     glass *= opening;
     surface.metallic = mix(surface.metallic, 0.75, glass);
-    surface.roughness = mix(surface.roughness, 0.1, glass);
+    surface.roughness = mix(surface.roughness, WBM_PANE_ROUGHNESS, glass);
     // No two panes lie quite true.
     surface.slope = onto * (random.yw - 0.5) * 0.05 * opening;
     return surface;

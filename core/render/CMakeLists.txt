@@ -19,7 +19,7 @@ list(TRANSFORM stages PREPEND "${made}/shaders/" OUTPUT_VARIABLE assembled)
 add_custom_command(OUTPUT ${assembled}
   COMMAND "${CMAKE_COMMAND}" "-DSHADERS=${shaders}" "-DASSEMBLED=${made}/shaders"
           -P "${CMAKE_CURRENT_SOURCE_DIR}/assemble_shaders.cmake"
-  DEPENDS ${shader_files} assemble_shaders.cmake COMMENT "Assembling the shaders" VERBATIM)
+  DEPENDS ${shader_files} ../pattern/look.h assemble_shaders.cmake COMMENT "Assembling the shaders" VERBATIM)
 add_custom_target(shader_check
   COMMAND "${CMAKE_COMMAND}" "-DSHADERS=${shaders}" -P "${CMAKE_CURRENT_SOURCE_DIR}/shader_rules.cmake"
   COMMAND "${CMAKE_COMMAND}" "-DASSEMBLED=${made}/shaders" -P "${CMAKE_CURRENT_SOURCE_DIR}/check_shaders.cmake"

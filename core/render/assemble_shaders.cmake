@@ -1,16 +1,21 @@
 # Copies each shader stage from the folder SHADERS to the folder ASSEMBLED, with its #includes filled in.
+# A name with a folder in it is a header of the core, which the shaders share.
 cmake_minimum_required(VERSION 3.22)
 
 # A file is filled in where it is first named, and left out after that.
 function(assemble source assembled)
   file(READ "${source}" text)
-  while(text MATCHES "#include \"([a-z_.]+)\"\n")
+  while(text MATCHES "#include \"([a-z_./]+)\"\n")
     set(line "${CMAKE_MATCH_0}")
     set(name "${CMAKE_MATCH_1}")
     set(included "")
     if(NOT name IN_LIST seen)
       list(APPEND seen "${name}")
-      file(READ "${SHADERS}/${name}" included)
+      set(folder "${SHADERS}")
+      if(name MATCHES "/")
+        set(folder "${CMAKE_CURRENT_LIST_DIR}/..")
+      endif()
+      file(READ "${folder}/${name}" included)
     endif()
     string(FIND "${text}" "${line}" start)
     string(LENGTH "${line}" length)

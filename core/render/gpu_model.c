@@ -3,23 +3,20 @@
 
 #include "base/assert.h"
 #include "base/vector.h"
+#include "pattern/layers.h"
 #include "registry/model_lod.h"
 #include "registry/registry.h"
-
-static bool has_panes(const wbm_material_data *material) {
-    return material->pattern == WBM_PATTERN_WINDOW || material->pattern == WBM_PATTERN_FACADE;
-}
 
 wbm_gpu_material wbm_gpu_cache_material(wbm_gpu_cache *cache, wbm_material material) {
     const wbm_material_data *data = wbm_material_get(cache->gpu->registry, material);
     /* Panes are worked out as they are drawn. */
-    if (!has_panes(data)) cache->patterns.wanted |= 1u << data->pattern;
+    if (!wbm_pattern_has_panes(data->pattern)) cache->patterns.wanted |= 1u << data->pattern;
     return wbm_gpu_material_pack(cache->gpu, &cache->textures, data);
 }
 
 static unsigned style_of(const wbm_registry *registry, const wbm_material_data *material) {
-    if (has_panes(material)) return WBM_PIPELINE_PANES;
-    if (material->pattern >= WBM_PATTERN_LEAVES) return WBM_PIPELINE_LEAF_CARDS;
+    if (wbm_pattern_has_panes(material->pattern)) return WBM_PIPELINE_PANES;
+    if (wbm_pattern_is_card(material->pattern)) return WBM_PIPELINE_LEAF_CARDS;
     switch (wbm_material_traits_of(registry, material).alpha) {
     case WBM_ALPHA_CLASS_CUTOUT: return WBM_PIPELINE_CUTOUT;
     case WBM_ALPHA_CLASS_TRANSLUCENT: return WBM_PIPELINE_TRANSLUCENT;

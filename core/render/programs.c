@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char *const shader_names[] = {"mesh",  "terrain", "sky",     "water",   "glow",   "occlusion",
-                                           "bloom", "present", "upscale", "overlay", "pattern"};
+static const char *const shader_names[] = {"mesh",      "terrain", "sky",     "water",   "glow",
+                                           "occlusion", "bloom",   "present", "upscale", "overlay"};
 
 static const char *const feature_names[] = {
     "TEXTURED",      "BLEND",     "CUTOUT", "MARKING",     "DEPTH", "DEBUG",      "FINE",  "LIGHTS",

@@ -16,7 +16,6 @@ typedef enum wbm_shader {
     WBM_SHADER_PRESENT,
     WBM_SHADER_UPSCALE,
     WBM_SHADER_OVERLAY,
-    WBM_SHADER_PATTERN,
 } wbm_shader;
 
 /* Each is a macro in the shader, under its last word. */
@@ -42,7 +41,7 @@ typedef enum wbm_feature {
 typedef struct wbm_shader_variant {
     wbm_shader shader;
     unsigned features;
-    unsigned number; /* The macro NUMBER: a pattern, how many planes of weights the terrain has, or 1 for far glows. */
+    unsigned number; /* The macro NUMBER: how many planes of weights the terrain has, or 1 for far glows. */
     GLuint name;
 } wbm_shader_variant;
 

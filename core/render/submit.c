@@ -236,7 +236,7 @@ void wbm_submit_frame(wbm_renderer *renderer, GLuint framebuffer) {
     wbm_gpu *gpu = &renderer->gpu;
     if (!fit_scene(renderer)) return;
 
-    wbm_patterns_bind(gpu, &renderer->cache.patterns, &renderer->programs, renderer->preset.fine || !gpu->is_software);
+    wbm_patterns_bind(gpu, &renderer->cache.patterns, renderer->preset.fine || !gpu->is_software);
     wbm_textures_bind(gpu, &renderer->cache.textures);
     wbm_uniforms_bind(renderer);
     wbm_lights_bind(gpu, &renderer->lights);

@@ -16,6 +16,7 @@
 #include "wayberm/models.h"
 #include "wayberm/network.h"
 #include "wayberm/objects.h"
+#include "wayberm/patterns.h"
 #include "wayberm/profile.h"
 #include "wayberm/query.h"
 #include "wayberm/region.h"

@@ -5,7 +5,7 @@
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/map.h"
-#include "io/color.h"
+#include "registry/color.h"
 #include "wayberm/assets.h"
 
 /* As many as a mesh may have. */

@@ -3,10 +3,10 @@
 #pragma once
 
 #include "base/map.h"
-#include "io/color.h"
 #include "io/gltf/constants.h"
 #include "io/gltf/write/contents.h"
 #include "io/gltf/write/spool.h"
+#include "registry/color.h"
 #include "wayberm/world.h"
 
 #include <jansson.h>

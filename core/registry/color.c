@@ -1,6 +1,6 @@
 /* The sRGB transfer function (IEC 61966-2-1). Its powers of 12/5 and 5/12 are built from roots, which Newton's method
  * finds with the four basic operations alone, so the bits do not depend on the system's pow. */
-#include "io/color.h"
+#include "registry/color.h"
 
 #include "base/assert.h"
 #include "base/maths.h"
