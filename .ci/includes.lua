@@ -56,8 +56,12 @@ local reserved = {
   { "assimp/ expat%.h png%.h archive%.h archive_entry%.h tiffio%.h zlib%.h", set "io" },
   { "jansson%.h", set "io player" },
   { "setjmp%.h", set "base io" },
-  { "unistd%.h fcntl%.h dirent%.h sys/ signal%.h", set("base" .. hosts) },
+  { "unistd%.h fcntl%.h dirent%.h sys/ signal%.h locale%.h io%.h", set "base embed" },
+  { "windows%.h", set "base render" },
 }
+
+-- The private headers that the bindings and the command may include.
+local lent = set "base/c_library.h base/process.h"
 
 local function exists(path)
   local file = io.open(path)
@@ -85,7 +89,7 @@ local function fault_of(path, header, quoted)
     return "a header is named from its library's root, never through .."
   end
   local other = room_in(header)
-  if quoted and arrows[other] and exists("core/" .. header) and not may_include(room, other) then
+  if quoted and not lent[header] and arrows[other] and exists("core/" .. header) and not may_include(room, other) then
     return ("%s may not include the inside of %s"):format(room, other)
   end
 end

@@ -35,6 +35,14 @@ function(wayberm_see_inside target)
   target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/core")
 endfunction()
 
+# wayberm_see_base(TARGET HEADER...) lets it include only those of core/base/, with no other private header in reach.
+function(wayberm_see_base target)
+  foreach(header IN ITEMS internal_api.h ${ARGN})
+    configure_file("${PROJECT_SOURCE_DIR}/core/base/${header}" "shared/base/${header}" COPYONLY)
+  endforeach()
+  target_include_directories(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/shared")
+endfunction()
+
 # wayberm_use(TARGET PUBLIC|PRIVATE MODULE...) links pkg-config modules, each as PkgConfig::wayberm_MODULE, and notes
 # them for the installed package.
 function(wayberm_use target scope)

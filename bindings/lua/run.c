@@ -13,9 +13,9 @@
 #include "runtime/reader/reader.h"
 #include "runtime/script.h"
 #include "sandbox/sandbox.h"
+#include "wayberm/system.h"
 
 #include <lauxlib.h>
-#include <locale.h>
 #include <math.h>
 #include <string.h>
 
@@ -33,7 +33,7 @@ static bool can_open(wbm_context *context, const char *path) {
 
 /* Pushes and gives the path of the scene's file. A reader that lists no folders may still have a folder's main.lua. */
 static const char *push_scene_path(lua_State *L, wbm_context *context, const char *path) {
-    const char *inside = lua_pushfstring(L, "%s%smain.lua", path, path[strlen(path) - 1] == '/' ? "" : "/");
+    const char *inside = lua_pushfstring(L, "%s%smain.lua", path, wbm_path_separator(path));
     if (wbm_context_is_folder(context, path)) return inside;
     const char *ending = strrchr(path, '.');
     const bool is_file =
@@ -67,8 +67,6 @@ static int prepare_state(lua_State *L) {
 }
 
 static bool open_state(wbm_script *script, const wbm_script_desc *desc) {
-    script->locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!script->locale) return false;
     lua_State *L = script->L = lua_newstate(wbm_budget_allocate, script);
     if (!L) return false;
     lua_pushcfunction(L, prepare_state);
@@ -113,7 +111,6 @@ void wbm_script_destroy(wbm_script *script) {
     if (script->L) lua_close(script->L);
     wbm_free_lists_drain(script);
     wbm_watchdog_stop(&script->budget.watchdog);
-    if (script->locale) freelocale(script->locale);
     for (size_t i = 0; i < script->file_count; i++) {
         wbm_script_reallocate(script, script->files[i].path, 0);
         wbm_context_free_file(script->context, &script->files[i].source);

@@ -1,9 +1,18 @@
-/* The file reader that opens regular files and folders on disk. */
+/* What lies on the disk, and the file reader that opens its regular files and folders. */
 #include "base/error.h"
 #include "base/system.h"
 
 #include <errno.h>
 #include <string.h>
+
+wbm_disk_facts wbm_disk_inspect(const char *path, wbm_error *error) {
+    wbm_disk_facts facts;
+    if (wbm_system_inspect(path, &facts)) return facts;
+    wbm_error_set(error, WBM_ERROR_FILE, "", "cannot open \"%s\": %s", path, strerror(errno));
+    return (wbm_disk_facts){0};
+}
+
+bool wbm_disk_is_folder(const char *path) { return wbm_disk_inspect(path, NULL).kind == WBM_DISK_FOLDER; }
 
 static wbm_status read_stream(void *handle, void *buffer, size_t *size, wbm_error *error) {
     *size = fread(buffer, 1, *size, handle);

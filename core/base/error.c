@@ -27,6 +27,14 @@ const char *wbm_status_name(wbm_status status) {
     return (size_t)status < WBM_COUNT_OF(names) ? names[status] : "unknown status";
 }
 
+__attribute__((format(printf, 3, 0))) int wbm_system_format(char *text, size_t size, const char *format,
+                                                            va_list arguments) {
+    void *hosts = wbm_locale_enter(WBM_LOCALE_PLAIN);
+    const int length = vsnprintf(text, size, format, arguments);
+    wbm_locale_leave(hosts);
+    return length;
+}
+
 void wbm_format(char *text, size_t size, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

@@ -2,6 +2,7 @@
 
 #include "base/draft.h"
 #include "base/error.h"
+#include "base/path.h"
 #include "base/system.h"
 
 #include <errno.h>
@@ -58,12 +59,31 @@ wbm_status wbm_write_file(const char *path, const void *bytes, size_t size, wbm_
     return wbm_output_commit(&output, error);
 }
 
-void wbm_make_folders_for(const char *path, bool are_private) {
-    char folder[WBM_MAX_PATH];
-    for (const char *slash = path; (slash = strchr(slash + 1, '/'));) {
-        snprintf(folder, sizeof folder, "%.*s", (int)(slash - path), path);
-        wbm_system_make_folder(folder, are_private);
+wbm_status wbm_create_file(const char *path, const void *bytes, size_t size, wbm_error *error) {
+    wbm_output output = {.stream = wbm_system_create_file(path), .path = path};
+    remember(&output, output.stream != NULL);
+    if (output.stream) {
+        wbm_output_write(&output, bytes, size);
+        remember(&output, fclose(output.stream) == 0);
+        if (output.failure) wbm_system_remove_file(path);
     }
+    return wbm_output_check(&output, error);
+}
+
+wbm_status wbm_make_folders_for(const char *path, bool are_private, wbm_error *error) {
+    char folder[WBM_MAX_PATH];
+    const size_t length = (size_t)(wbm_path_name(path) - path);
+    if (length >= WBM_MAX_PATH) return wbm_path_fail_length(path, error);
+    for (size_t end = wbm_path_root_length(path) + 1; end < length; end++) {
+        if (!wbm_is_separator(path[end])) continue;
+        snprintf(folder, sizeof folder, "%.*s", (int)end, path);
+        if (wbm_system_make_folder(folder, are_private)) continue;
+        const int cause = errno == EEXIST ? ENOTDIR : errno;
+        if (!wbm_disk_is_folder(folder))
+            return wbm_fail(error, WBM_ERROR_FILE, "", "cannot make \"%.*s\": %s", (int)length - 1, path,
+                            strerror(cause));
+    }
+    return WBM_OK;
 }
 
 wbm_status wbm_remove_file(const char *path, wbm_error *error) {

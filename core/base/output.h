@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/internal_api.h"
-#include "wayberm/disk.h"
+#include "wayberm/system.h"
 
 #include <stdio.h>
 
@@ -28,11 +28,3 @@ WBM_INTERNAL_API void wbm_output_abandon(wbm_output *output);
 /* A nameless file to write and read back, on the output's own disk where it has one. NULL after a failure, which the
  * output remembers. The caller closes it. */
 WBM_INTERNAL_API FILE *wbm_output_scratch(wbm_output *output);
-
-/* All of the above, for bytes that are at hand. */
-WBM_INTERNAL_API wbm_status wbm_write_file(const char *path, const void *bytes, size_t size, wbm_error *error);
-
-/* Makes each missing folder on the way to a file. One that cannot be made shows when the file is opened. */
-WBM_INTERNAL_API void wbm_make_folders_for(const char *path, bool are_private);
-/* A file that is gone already is no failure. */
-WBM_INTERNAL_API wbm_status wbm_remove_file(const char *path, wbm_error *error);

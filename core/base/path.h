@@ -1,7 +1,18 @@
-/* Paths as text. */
+/* Paths as text, beyond what wayberm/system.h has. */
 #pragma once
 
-#include "wayberm/disk.h"
+#include "wayberm/system.h"
+
+#ifdef _WIN32
+#define WBM_HAS_DRIVES true
+#else
+#define WBM_HAS_DRIVES false
+#endif
+
+static inline bool wbm_is_separator(char c) { return c == '/' || (WBM_HAS_DRIVES && c == '\\'); }
+
+/* The bytes of "/", "C:/", "C:", "//server/share/" or "res://" that a path starts with, or 0. */
+size_t wbm_path_root_length(const char *path);
 
 /* Takes out ".", "..", and doubled or final slashes, as if there were no links. A relative path stays relative, may
  * start with "..", and is "." where nothing is left. A root such as "/" or "res://" is kept. */

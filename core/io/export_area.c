@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/maths.h"
+#include "wayberm/system.h"
 
 #include <string.h>
 #include <strings.h>
@@ -39,7 +40,7 @@ wbm_grid_range wbm_grid_range_in_tile(wbm_grid_range range, wbm_tile_place place
 }
 
 wbm_export_format wbm_export_format_of(const char *path) {
-    const char *slash = strrchr(path, '/'), *ending = strrchr(slash ? slash : path, '.');
+    const char *ending = strrchr(wbm_path_name(path), '.');
     if (!ending || strcasecmp(ending, ".glb") == 0) return WBM_EXPORT_GLB;
     if (strcasecmp(ending, ".xodr") == 0) return WBM_EXPORT_OPENDRIVE;
     if (strcasecmp(ending, ".png") == 0) return WBM_EXPORT_PNG;

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/output.h"
 #include "io/png_codec.h"
+#include "wayberm/system.h"
 
 #include <stb_image.h>
 #include <stdlib.h>
@@ -105,8 +106,7 @@ void wbm_image_free(wbm_image *image) {
 wbm_status wbm_texture_load(wbm_context *context, const char *path, wbm_texture *texture, wbm_error *error) {
     wbm_image image;
     WBM_TRY(wbm_image_read(context, path, &image, error));
-    const char *slash = strrchr(path, '/');
-    const wbm_texture_desc desc = {slash ? slash + 1 : path, image.width, image.height, image.pixels};
+    const wbm_texture_desc desc = {wbm_path_name(path), image.width, image.height, image.pixels};
     const wbm_status status = wbm_texture_create(wbm_context_registry(context), &desc, texture, error);
     wbm_image_free(&image);
     return status;

@@ -9,9 +9,11 @@ wayberm_configure(wayberm_player)
 target_include_directories(wayberm_player PUBLIC .)
 target_link_libraries(wayberm_player PUBLIC wayberm::lua wayberm::render wayberm::io)
 wayberm_use(wayberm_player PRIVATE glfw3 jansson)
+wayberm_see_base(wayberm_player c_library.h process.h)
 
 add_executable(wayberm main.c)
 wayberm_configure(wayberm)
+wayberm_see_base(wayberm process.h)
 target_link_libraries(wayberm PRIVATE wayberm_player)
 set_target_properties(wayberm PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 

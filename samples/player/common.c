@@ -1,16 +1,17 @@
 #include "common.h"
 
+#include "base/process.h"
 #include "wayberm/utf8.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 void *or_exit(void *memory) {
     if (memory) return memory;
     fputs("wayberm: out of memory\n", stderr);
+    wbm_process_hold_console();
     _Exit(EXIT_FAULT);
 }
 
@@ -21,12 +22,13 @@ void *grow_array(void *items, size_t *capacity, size_t wanted, size_t size) {
 }
 
 __attribute__((format(printf, 1, 0))) static char *text_of_values(const char *format, va_list values) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *stream = or_exit(open_memstream(&text, &size));
-    vfprintf(stream, format, values);
-    fclose(stream);
-    return or_exit(text);
+    va_list again;
+    va_copy(again, values);
+    const int length = vsnprintf(NULL, 0, format, again);
+    va_end(again);
+    char *text = or_exit(length < 0 ? NULL : malloc((size_t)length + 1));
+    vsnprintf(text, (size_t)length + 1, format, values);
+    return text;
 }
 
 char *text_of(const char *format, ...) {
@@ -79,7 +81,8 @@ bool ends_with(const char *text, const char *ending) {
     return length >= wanted && strcasecmp(text + length - wanted, ending) == 0;
 }
 
-bool is_file(const char *path) {
-    struct stat facts;
-    return stat(path, &facts) == 0 && S_ISREG(facts.st_mode);
+bool is_file(const char *path) { return wbm_disk_inspect(path, NULL).kind == WBM_DISK_FILE; }
+
+char *path_in(const char *folder, const char *name) {
+    return text_of("%s%s%s", folder, wbm_path_separator(folder), name);
 }

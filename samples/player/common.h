@@ -1,7 +1,7 @@
 /* What every part of the command uses: its exit statuses, memory, text and complaints. */
 #pragma once
 
-#include "wayberm/disk.h"
+#include "wayberm/system.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -40,3 +40,5 @@ int complain_of(const wbm_error *error);
 
 bool ends_with(const char *text, const char *ending);
 bool is_file(const char *path);
+/* The caller frees it. */
+char *path_in(const char *folder, const char *name);

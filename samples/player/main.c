@@ -1,9 +1,9 @@
 /* The wayberm command: finds what was asked for, and hands over to it. */
+#include "base/process.h"
 #include "commands/commands.h"
 #include "samples.h"
 #include "wayberm/spelling.h"
 
-#include <signal.h>
 #include <string.h>
 
 typedef struct command {
@@ -127,9 +127,7 @@ static int dispatch(int count, char **words) {
 
 int main(int count, char **words) {
     /* Outputs take their names only once they are whole, so Ctrl-C may end the program wherever it is. */
-    signal(SIGINT, SIG_DFL);
-    signal(SIGXFSZ, SIG_IGN);
-    setvbuf(stdout, NULL, _IOLBF, 0);
+    wbm_process_begin(&count, &words);
     const int status = dispatch(count - 1, words + 1);
     if (fflush(stdout) == 0 && !ferror(stdout)) return status;
     return complain("cannot write to standard output");

@@ -1,14 +1,15 @@
 #include "progress.h"
 
+#include "base/c_library.h"
+#include "common.h"
 #include "wayberm/utf8.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #define QUIET_SECONDS 0.3
-enum { REDRAW_NANOSECONDS = 100000000, SECOND = 1000000000 };
+#define REDRAW_SECONDS 0.1
 enum { BAR_COLUMNS = 30, LINE_COLUMNS = PROGRESS_TASK_BYTES + BAR_COLUMNS + 8 };
 
 /* The cursor goes back to the start, so that a warning is written over the line and not after it. */
@@ -32,14 +33,10 @@ static void *keep_drawing(void *user) {
     pthread_mutex_lock(&line->lock);
     while (!line->is_closing) {
         draw(line);
-        struct timespec until;
-        clock_gettime(CLOCK_REALTIME, &until);
-        until.tv_nsec += REDRAW_NANOSECONDS;
-        until = (struct timespec){until.tv_sec + until.tv_nsec / SECOND, until.tv_nsec % SECOND};
-        if (line->task[0])
-            pthread_cond_timedwait(&line->wake, &line->lock, &until);
-        else
-            pthread_cond_wait(&line->wake, &line->lock);
+        const double pause = line->task[0] ? REDRAW_SECONDS : (double)INFINITY;
+        pthread_mutex_unlock(&line->lock);
+        wbm_event_wait(line->wake, pause);
+        pthread_mutex_lock(&line->lock);
     }
     pthread_mutex_unlock(&line->lock);
     return NULL;
@@ -52,7 +49,7 @@ static void show(void *user, const char *task, size_t done, size_t total) {
     if (task && !line->task[0]) {
         line->began = wbm_clock_now();
         if (!line->has_thread) line->has_thread = pthread_create(&line->thread, NULL, keep_drawing, line) == 0;
-        pthread_cond_signal(&line->wake);
+        wbm_event_signal(line->wake);
     }
     if (!task && line->is_drawn) fprintf(stderr, "\r%*s\r", LINE_COLUMNS, "");
     line->is_drawn &= task != NULL;
@@ -72,19 +69,18 @@ static bool report(void *user, size_t done, size_t total) {
 }
 
 void progress_open(progress_line *line, const atomic_bool *cancelled) {
-    *line = (progress_line){cancelled, isatty(STDERR_FILENO)};
+    *line = (progress_line){cancelled, wbm_system_is_terminal(stderr), .wake = or_exit(wbm_event_create(NULL))};
     pthread_mutex_init(&line->lock, NULL);
-    pthread_cond_init(&line->wake, NULL);
 }
 
 void progress_close(progress_line *line) {
     progress_end(line);
     pthread_mutex_lock(&line->lock);
     line->is_closing = true;
-    pthread_cond_signal(&line->wake);
+    wbm_event_signal(line->wake);
     pthread_mutex_unlock(&line->lock);
     if (line->has_thread) pthread_join(line->thread, NULL);
-    pthread_cond_destroy(&line->wake);
+    wbm_event_destroy(line->wake);
     pthread_mutex_destroy(&line->lock);
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "wayberm/lua.h"
+#include "wayberm/system.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -14,8 +15,8 @@ typedef struct progress_line {
     const atomic_bool *cancelled;
     bool is_on_terminal, has_thread;
     pthread_t thread;
-    pthread_mutex_t lock; /* Over all below. */
-    pthread_cond_t wake;
+    wbm_event *wake;
+    pthread_mutex_t lock;           /* Over all below. */
     char task[PROGRESS_TASK_BYTES]; /* "" for none. */
     size_t done, total;
     double began;

@@ -22,6 +22,7 @@ struct reloader {
     scene_step *step;
     void (*wake)(void);
     pthread_t watcher;
+    wbm_event *flagged; /* Wakes the watcher. */
     atomic_bool slow;
 
     pthread_mutex_t lock;
@@ -46,7 +47,7 @@ struct reloader {
 static void set_flag(reloader *loader, bool *flag) {
     pthread_mutex_lock(&loader->lock);
     *flag = true;
-    pthread_cond_broadcast(&loader->changed);
+    wbm_event_signal(loader->flagged);
     pthread_mutex_unlock(&loader->lock);
 }
 
@@ -66,7 +67,7 @@ static void begin_build(reloader *loader) {
 
     loader->due = INFINITY;
     loader->began = wbm_clock_now();
-    loader->began_for_files = watch_clock();
+    loader->began_for_files = wbm_disk_now();
     loader->building = scene_run_open(loader->app, state);
     wbm_context_free_file(loader->app->context, &state);
 
@@ -139,14 +140,8 @@ typedef struct signals {
 } signals;
 
 static signals rest(reloader *loader, double seconds) {
-    struct timespec until;
-    clock_gettime(CLOCK_MONOTONIC, &until);
-    const long long nanoseconds = until.tv_nsec + (long long)(fmax(seconds, 0) * 1e9);
-    until = (struct timespec){until.tv_sec + (time_t)(nanoseconds / 1000000000), (long)(nanoseconds % 1000000000)};
+    wbm_event_wait(loader->flagged, seconds);
     pthread_mutex_lock(&loader->lock);
-    if (!loader->stopping && !loader->forced && !loader->built) {
-        pthread_cond_timedwait(&loader->changed, &loader->lock, &until);
-    }
     const signals heard = {loader->stopping, loader->forced, loader->built, loader->latest != NULL};
     loader->forced = false;
     pthread_mutex_unlock(&loader->lock);
@@ -180,6 +175,7 @@ static void *watch_files(void *user) {
 static void free_reloader(reloader *loader) {
     scene_run_close(loader->latest);
     watch_free(&loader->files);
+    wbm_event_destroy(loader->flagged);
     pthread_cond_destroy(&loader->changed);
     pthread_mutex_destroy(&loader->lock);
     pthread_mutex_destroy(&loader->live_lock);
@@ -191,11 +187,8 @@ reloader *reloader_start(const application *app, scene_step *step, void (*wake)(
     loader->app = app;
     loader->step = step;
     loader->wake = wake;
-    pthread_condattr_t attributes;
-    pthread_condattr_init(&attributes);
-    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
-    pthread_cond_init(&loader->changed, &attributes);
-    pthread_condattr_destroy(&attributes);
+    loader->flagged = or_exit(wbm_event_create(NULL));
+    pthread_cond_init(&loader->changed, NULL);
     pthread_mutex_init(&loader->lock, NULL);
     pthread_mutex_init(&loader->live_lock, NULL);
     const int failure = pthread_create(&loader->watcher, NULL, watch_files, loader);

@@ -1,15 +1,11 @@
-#define _XOPEN_SOURCE 700 /* NOLINT(bugprone-reserved-identifier): the C library's own switch, for realpath */
-
 #include "samples.h"
 
+#include "base/process.h"
 #include "common.h"
 #include "wayberm/spelling.h"
 
-#include <dirent.h>
-#include <errno.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
 typedef struct scene {
     char *name, *script;
@@ -17,43 +13,48 @@ typedef struct scene {
 
 typedef LIST(scene) scene_list;
 
-/* The caller frees it. NULL if it is not to be found. */
-static char *samples_folder(void) {
-    static const char *const places[] = {BUILT_SAMPLES, INSTALLED_SAMPLES};
-    char *executable = realpath("/proc/self/exe", NULL), *folder = NULL;
-    for (size_t i = 0; executable && !folder && i < COUNT_OF(places); i++) {
-        char *place = text_of("%.*s/%s", (int)(strrchr(executable, '/') - executable), executable, places[i]);
-        folder = realpath(place, NULL);
+typedef struct scene_search {
+    const char *folder;
+    scene_list scenes;
+} scene_search;
+
+static wbm_status add_if_scene(void *user, const char *name, wbm_error *error) {
+    (void)error;
+    scene_search *search = user;
+    const bool single = ends_with(name, ".lua");
+    char *script =
+        text_of("%s%s%s%s", search->folder, wbm_path_separator(search->folder), name, single ? "" : "/main.lua");
+    if (name[0] != '.' && is_file(script)) {
+        APPEND(&search->scenes, (scene){text_of("%.*s", (int)strlen(name) - (single ? 4 : 0), name), script});
+    } else {
+        free(script);
+    }
+    return WBM_OK;
+}
+
+static int compare_scenes(const void *a, const void *b) {
+    return strcmp(((const scene *)a)->script, ((const scene *)b)->script);
+}
+
+/* By name. */
+static scene_list scenes_in(const char *folder) {
+    scene_search search = {folder};
+    wbm_disk_visit_folder(folder, add_if_scene, &search, NULL);
+    if (search.scenes.count) qsort(search.scenes.items, search.scenes.count, sizeof(scene), compare_scenes);
+    return search.scenes;
+}
+
+/* They are found from the program's own folder: in a package, in the build, or where they are installed. */
+static scene_list all_samples(void) {
+    static const char *const places[] = {"samples", BUILT_SAMPLES, INSTALLED_SAMPLES};
+    char program[WBM_MAX_PATH], folder[WBM_MAX_PATH];
+    scene_list samples = {0};
+    if (!wbm_process_path(program)) return samples;
+    for (size_t i = 0; !samples.count && i < COUNT_OF(places); i++) {
+        char *place = text_of("%.*s%s", (int)(wbm_path_name(program) - program), program, places[i]);
+        if (wbm_disk_resolve(place, folder, NULL) == WBM_OK) samples = scenes_in(folder);
         free(place);
     }
-    free(executable);
-    return folder;
-}
-
-/* By name. `folder` may be NULL. */
-static scene_list scenes_in(const char *folder) {
-    scene_list scenes = {0};
-    struct dirent **entries = NULL;
-    const int count = folder ? scandir(folder, &entries, NULL, alphasort) : 0;
-    for (int i = 0; i < count; i++) {
-        const char *name = entries[i]->d_name;
-        const bool single = ends_with(name, ".lua");
-        char *script = text_of("%s/%s%s", folder, name, single ? "" : "/main.lua");
-        if (name[0] != '.' && is_file(script)) {
-            APPEND(&scenes, (scene){text_of("%.*s", (int)strlen(name) - (single ? 4 : 0), name), script});
-        } else {
-            free(script);
-        }
-        free(entries[i]);
-    }
-    free((void *)entries);
-    return scenes;
-}
-
-static scene_list all_samples(void) {
-    char *folder = samples_folder();
-    const scene_list samples = scenes_in(folder);
-    free(folder);
     return samples;
 }
 
@@ -67,16 +68,23 @@ static void free_scenes(scene_list *scenes) {
 
 /* The first sentence of the comment that a script opens with. */
 static void print_summary(const char *script) {
-    FILE *file = fopen(script, "r");
-    char line[256];
-    bool ended = false;
-    for (int i = 0; file && !ended && fgets(line, sizeof line, file) && strncmp(line, "--", 2) == 0; i++) {
-        const char *text = line + strspn(line, "- "), *stop = strstr(text, ". ");
-        const int length = stop ? (int)(stop + 1 - text) : (int)strcspn(text, "\r\n");
-        printf("%s%.*s", i ? " " : "", length, text);
-        ended = !length || text[length - 1] == '.';
+    const wbm_file_reader disk = wbm_disk_reader();
+    wbm_stream stream;
+    char head[1024] = "";
+    size_t size = sizeof head - 1;
+    if (disk.open(disk.user, script, &stream, NULL) == WBM_OK) {
+        stream.read(stream.handle, head, &size, NULL);
+        stream.close(stream.handle);
     }
-    if (file) fclose(file);
+    bool ended = false;
+    for (const char *line = head; !ended && strncmp(line, "--", 2) == 0;) {
+        const char *text = line + strspn(line, "- "), *stop = strstr(text, ". "), *end = text + strcspn(text, "\r\n");
+        const int length = (int)((stop && stop < end ? stop + 1 : end) - text);
+        printf("%s%.*s", line == head ? "" : " ", length, text);
+        ended = !length || text[length - 1] == '.';
+        line = end + strspn(end, "\r");
+        line += *line == '\n';
+    }
     putchar('\n');
 }
 
@@ -95,11 +103,12 @@ int samples_list(void) {
 }
 
 /* Among the samples and the scenes that lie beside the missing one. */
-static char *find_by_name(const char *name, int reason, char **why) {
-    const char *slash = strrchr(name, '/'), *file = slash ? slash + 1 : name;
-    char *folder = slash ? text_of("%.*s", (int)(file - name), name) : text_of(".");
+static char *find_by_name(const char *name, const wbm_error *reason, char **why) {
+    const char *file = wbm_path_name(name);
+    const bool has_folder = file != name;
+    char *folder = has_folder ? text_of("%.*s", (int)(file - name), name) : text_of(".");
     char *stem = text_of("%.*s", (int)strlen(file) - (ends_with(file, ".lua") ? 4 : 0), file);
-    scene_list lists[] = {scenes_in(folder), slash ? (scene_list){0} : all_samples()};
+    scene_list lists[] = {scenes_in(folder), has_folder ? (scene_list){0} : all_samples()};
     wbm_guess guess = {stem};
     char *found = NULL;
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
@@ -109,10 +118,10 @@ static char *find_by_name(const char *name, int reason, char **why) {
         }
     }
     if (!found && guess.best) {
-        *why = text_of("cannot open \"%s\": %s; did you mean \"%s%s%s\"?", name, strerror(reason), slash ? folder : "",
-                       guess.best, file + strlen(stem));
+        *why = text_of("%s; did you mean \"%s%s%s\"?", reason->message, has_folder ? folder : "", guess.best,
+                       file + strlen(stem));
     } else if (!found) {
-        *why = text_of("cannot open \"%s\": %s", name, strerror(reason));
+        *why = text_of("%s", reason->message);
     }
     for (size_t i = 0; i < COUNT_OF(lists); i++) free_scenes(&lists[i]);
     free(folder);
@@ -121,11 +130,10 @@ static char *find_by_name(const char *name, int reason, char **why) {
 }
 
 char *samples_resolve(const char *name, char **why) {
-    struct stat facts;
-    if (stat(name, &facts) == 0) return text_of("%s", name);
-    const int reason = errno;
+    wbm_error reason;
+    if (wbm_disk_inspect(name, &reason).kind != WBM_DISK_NOTHING) return text_of("%s", name);
     char *with_ending = text_of("%s.lua", name);
     if (is_file(with_ending)) return with_ending;
     free(with_ending);
-    return find_by_name(name, reason, why);
+    return find_by_name(name, &reason, why);
 }

@@ -16,10 +16,6 @@ static void write_log(void *user, wbm_log_level level, const char *message) {
     if (level != WBM_LOG_INFO) complain("%s%s", level == WBM_LOG_WARNING ? "warning: " : "", message);
 }
 
-static char *path_in(const char *folder, const char *name) {
-    return text_of("%s%s%s", folder, !folder[0] || ends_with(folder, "/") ? "" : "/", name);
-}
-
 static bool holds(const char *folder, const char *name) {
     char *path = path_in(folder, name);
     const bool there = is_file(path);
@@ -30,7 +26,7 @@ static bool holds(const char *folder, const char *name) {
 /* A scene in a mod's folder brings that mod. Where the mod itself is meant, its mod.lua stands in for a scene, since
  * init.lua must run only once. */
 static void find_scene(application *app, const char *path) {
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    const char *name = wbm_path_name(path);
     char *folder = wbm_disk_is_folder(path) ? text_of("%s", path) : text_of("%.*s", (int)(name - path), path);
     const bool in_mod = !wbm_script_is_map(name) && holds(folder, "mod.lua") && holds(folder, "init.lua");
     if (wbm_disk_is_folder(path)) name = in_mod && !holds(folder, "main.lua") ? "mod.lua" : "main.lua";
@@ -43,11 +39,10 @@ static void find_scene(application *app, const char *path) {
     free(folder);
 }
 
-/* As the XDG Base Directory Specification has it. NULL for a user with no home. */
+/* NULL for a user with no home. */
 static char *default_saves_folder(void) {
-    const char *data = getenv("XDG_DATA_HOME"), *home = getenv("HOME");
-    if (data && data[0] == '/') return path_in(data, "wayberm/saves");
-    return home && home[0] ? path_in(home, ".local/share/wayberm/saves") : NULL;
+    char data[WBM_MAX_PATH];
+    return wbm_user_data_folder(data) ? path_in(data, "wayberm/saves") : NULL;
 }
 
 /* A game is known by where its scene really lies: by a name for people, and by the path's FNV-1a hash. */
@@ -58,7 +53,7 @@ static char *save_name(const char *scene) {
     for (const char *at = path; *at; at++) hash = (hash ^ (uint8_t)*at) * 0x100000001b3u;
     if (ends_with(path, ".lua"))
         path[strlen(path) - strlen(ends_with(path, "/main.lua") ? "/main.lua" : ".lua")] = '\0';
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    const char *name = wbm_path_name(path);
     return text_of("%s-%016llx.save", strlen(name) <= MAX_SAVE_NAME ? name : "game", (unsigned long long)hash);
 }
 

@@ -1,26 +1,15 @@
 #include "watch.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 /* Files are stamped by a clock that lags the true one by up to a tick of the scheduler. */
-#define STAMP_LAG_NANOSECONDS 10000000
-
-static int64_t nanoseconds_of(struct timespec time) { return (int64_t)time.tv_sec * 1000000000 + time.tv_nsec; }
-
-int64_t watch_clock(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return nanoseconds_of(now);
-}
+#define STAMP_LAG_NANOSECONDS 16000000
 
 static file_stamp stamp_of(const char *path) {
-    struct stat facts;
-    if (stat(path, &facts) != 0) return (file_stamp){0};
+    const wbm_disk_facts facts = wbm_disk_inspect(path, NULL);
     /* Some file systems give folders no size, which must not pass for an empty file's. */
-    return (file_stamp){(int64_t)facts.st_ino, S_ISDIR(facts.st_mode) ? -1 : facts.st_size,
-                        (int64_t)facts.st_mtim.tv_sec ^ (int64_t)facts.st_mtim.tv_nsec << 32,
-                        nanoseconds_of(facts.st_ctim)};
+    return (file_stamp){(int64_t)facts.identity, facts.kind == WBM_DISK_FOLDER ? -1 : (int64_t)facts.size,
+                        facts.modified, facts.changed};
 }
 
 void watch_add(watch *files, const char *path, int64_t read_since) {

@@ -4,8 +4,6 @@
 
 #include "common.h"
 
-#include <time.h>
-
 /* All zero for a file that is not there. */
 typedef struct file_stamp {
     int64_t inode, size, modified, changed;
@@ -25,11 +23,8 @@ typedef enum watch_event {
     WATCH_HALF_SAVED, /* A file has gone or is empty, as for a moment while some editors save. */
 } watch_event;
 
-/* Nanoseconds on the clock that stamps files. */
-int64_t watch_clock(void);
-
-/* Watches a file that was read at some time after `read_since`. If it is new to the watch and has changed since then,
- * the reader may have missed that, and the next look reports it. */
+/* Watches a file that was read at some time after `read_since`, by wbm_disk_now. If it is new to the watch and has
+ * changed since then, the reader may have missed that, and the next look reports it. */
 void watch_add(watch *files, const char *path, int64_t read_since);
 /* Forgets each file that has not been added since the last call. */
 void watch_prune(watch *files);

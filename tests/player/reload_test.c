@@ -38,7 +38,7 @@ static void a_watch_sees_every_way_of_saving(void **state) {
 static void a_save_between_the_reading_and_the_watching_is_not_lost(void **state) {
     (void)state;
     watch files = {0};
-    const int64_t began = watch_clock();
+    const int64_t began = wbm_disk_now();
     scratch_write("a", "saved during the build");
     watch_add(&files, "a", began);
     assert_int_equal(watch_look(&files), WATCH_CHANGED);

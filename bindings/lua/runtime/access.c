@@ -10,6 +10,7 @@
 #include "runtime/script.h"
 
 #include <lauxlib.h>
+#include <stdio.h>
 #include <string.h>
 
 bool wbm_lua_is_sandboxed(lua_State *L) {
@@ -18,15 +19,14 @@ bool wbm_lua_is_sandboxed(lua_State *L) {
 }
 
 const char *wbm_lua_push_folder(lua_State *L, const char *path) {
-    const char *slash = strrchr(path, '/');
-    return lua_pushlstring(L, path, slash ? (size_t)(slash + 1 - path) : 0);
+    return lua_pushlstring(L, path, (size_t)(wbm_path_name(path) - path));
 }
 
 const char *wbm_lua_push_path(lua_State *L, const char *name) {
     const wbm_script *script = wbm_lua_module_of(L)->script;
     const char *caller = wbm_lua_find_caller(L).file;
     if (!caller[0] && script && !script->is_map) caller = script->path;
-    wbm_lua_push_folder(L, name[0] == '/' ? "" : caller);
+    wbm_lua_push_folder(L, wbm_path_is_absolute(name) ? "" : caller);
     /* A mod that was written on Windows works everywhere. */
     luaL_gsub(L, name, "\\", "/");
     lua_concat(L, 2);
@@ -40,22 +40,25 @@ wbm_status wbm_script_open_folder(wbm_script *script, const char *folder, wbm_er
     return wbm_lua_fail_memory(error);
 }
 
-/* Both are resolved. Those of a host's reader may be relative, and then may start with "..". */
-static bool lies_below(const char *path, const char *folder) {
-    const size_t length = strcmp(folder, ".") == 0 ? 0 : strlen(folder);
-    if (!length && (path[0] == '/' || strstr(path, "://"))) return false;
-    if (strncmp(path, folder, length) != 0) return false;
-    const char *rest = path + length;
-    if (length && folder[length - 1] != '/' && *rest && *rest++ != '/') return false;
-    return strcmp(rest, "..") != 0 && strncmp(rest, "../", 3) != 0;
+/* To resolve a path on a server is to call that server, which a script may do only where its own files lie. */
+static bool names_other_server(const wbm_script *script, const char *path) {
+    char server[WBM_MAX_PATH];
+    if (!wbm_path_server_length(path)) return false;
+    snprintf(server, sizeof server, "//%.*s", (int)strcspn(path + 2, "/\\"), path + 2);
+    for (size_t i = 0; i < script->roots.count; i++) {
+        if (wbm_path_below(script->roots.items[i], server)) return false;
+    }
+    return true;
 }
 
 static wbm_status check_within_roots(const wbm_script *script, const char *path, wbm_error *error) {
-    char resolved[WBM_MAX_PATH];
-    const wbm_status status = wbm_context_resolve_path(script->context, path, resolved, error);
-    if (status != WBM_OK) return status;
-    for (size_t i = 0; i < script->roots.count; i++) {
-        if (lies_below(resolved, script->roots.items[i])) return WBM_OK;
+    if (!names_other_server(script, path)) {
+        char resolved[WBM_MAX_PATH];
+        const wbm_status status = wbm_context_resolve_path(script->context, path, resolved, error);
+        if (status != WBM_OK) return status;
+        for (size_t i = 0; i < script->roots.count; i++) {
+            if (wbm_path_below(resolved, script->roots.items[i])) return WBM_OK;
+        }
     }
     return wbm_lua_set_error(error, WBM_ERROR_DENIED,
                              "\"%.800s\" leads outside the folders of the scene and its mods; --trust allows it", path);

@@ -1,4 +1,5 @@
 /* A host's call into a script: within the budgets, in the "C" locale, and with a report if it fails. */
+#include "base/c_library.h"
 #include "runtime/budget/budget.h"
 #include "runtime/budget/watchdog.h"
 #include "runtime/errors/handler.h"
@@ -8,7 +9,6 @@
 #include "runtime/script.h"
 #include "wayberm/utf8.h"
 
-#include <locale.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
@@ -55,9 +55,9 @@ wbm_status wbm_script_call(wbm_script *script, int arguments, int results, wbm_e
         lua_pushcfunction(L, wbm_report_handle);
         lua_insert(L, handler);
         lua_State *before = wbm_watchdog_switch(script, L, 1);
-        const locale_t hosts_locale = uselocale(script->locale);
+        void *hosts_locale = wbm_locale_enter(WBM_LOCALE_PLAIN);
         outcome = lua_pcall(L, arguments, results, handler);
-        uselocale(hosts_locale);
+        wbm_locale_leave(hosts_locale);
         wbm_watchdog_switch(script, before, -1);
         lua_remove(L, handler);
     }

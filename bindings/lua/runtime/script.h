@@ -2,8 +2,8 @@
 #pragma once
 
 #include "wayberm/lua.h"
+#include "wayberm/system.h"
 
-#include <locale.h>
 #include <lua.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -15,11 +15,11 @@ typedef enum wbm_stop_reason { WBM_STOP_NONE, WBM_STOP_TIME, WBM_STOP_WAITS, WBM
 /* The thread that times a script, and arms Lua's hook once it has to stop. */
 typedef struct wbm_watchdog {
     pthread_t thread;
+    wbm_event *wake;
     pthread_mutex_t lock; /* Guards the five fields below. */
-    pthread_cond_t wake;
-    lua_State *running; /* The coroutine that has control. */
-    int calls;          /* From the host, within each other. */
-    uint64_t serial;    /* Of the outermost. */
+    lua_State *running;   /* The coroutine that has control. */
+    int calls;            /* From the host, within each other. */
+    uint64_t serial;      /* Of the outermost. */
     bool asleep, leaving;
     _Atomic double spent; /* The script's own seconds, in this call of the host. */
     _Atomic double extra; /* How many limits more this call has been allowed. */
@@ -120,7 +120,6 @@ struct wbm_script {
     char *save_path; /* May be NULL. */
     bool trusted, has_no_scene, begun, scene_begun, closing;
     int nested_closes;
-    locale_t locale; /* "C", in which all of it runs. */
     bool is_map;
     wbm_map_scene_desc map; /* But for its heights. */
     wbm_texts heights;

@@ -1,6 +1,7 @@
 /* Lua's functions that read files. They look beside the script, and read through the context's reader. What they give
  * and how they fail is as in Lua's manual, sections 6.1 and 6.8. */
 #include "assertions.h"
+#include "base/c_library.h"
 #include "runtime/access.h"
 #include "runtime/context.h"
 #include "runtime/errors/raise.h"
@@ -118,7 +119,7 @@ static bool push_opened(lua_State *L, named_file *named) {
                                                 &named->error))) {
         return false;
     }
-    file->stream.f = fmemopen(file->content.bytes, file->content.size, "r");
+    file->stream.f = wbm_open_bytes(file->content.bytes, file->content.size);
     if (!file->stream.f) {
         wbm_context_free_file(script->context, &file->content);
         wbm_lua_error(L, "out of memory");

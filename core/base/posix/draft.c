@@ -11,14 +11,9 @@
 
 enum { MAX_LINKS = 40, MAX_DRAFT_NAMES = 10000, LINK_PATH_SIZE = 40 };
 
-/* With the last slash; 0 for a bare name. */
-static int folder_length(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? (int)(slash - path) + 1 : 0;
-}
-
 static bool join(char joined[WBM_MAX_PATH], const char *beside, const char *name) {
-    if (snprintf(joined, WBM_MAX_PATH, "%.*s%s", folder_length(beside), beside, name) < WBM_MAX_PATH) return true;
+    if (snprintf(joined, WBM_MAX_PATH, "%.*s%s", (int)(wbm_path_name(beside) - beside), beside, name) < WBM_MAX_PATH)
+        return true;
     errno = ENAMETOOLONG;
     return false;
 }

@@ -11,11 +11,32 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
-bool wbm_disk_is_folder(const char *path) {
-    struct stat facts;
-    return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
+static int64_t nanoseconds_of(struct timespec time) {
+    return (int64_t)((uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec);
+}
+
+int64_t wbm_disk_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return nanoseconds_of(now);
+}
+
+bool wbm_system_inspect(const char *path, wbm_disk_facts *facts) {
+    struct stat about;
+    if (stat(path, &about) != 0) return false;
+    *facts = (wbm_disk_facts){S_ISREG(about.st_mode)   ? WBM_DISK_FILE
+                              : S_ISDIR(about.st_mode) ? WBM_DISK_FOLDER
+                                                       : WBM_DISK_DEVICE,
+                              (uint64_t)about.st_size, about.st_ino, nanoseconds_of(about.st_mtim),
+                              nanoseconds_of(about.st_ctim)};
+    return true;
+}
+
+bool wbm_system_same_name(const char *a, size_t a_size, const char *b, size_t b_size) {
+    return a_size == b_size && memcmp(a, b, a_size) == 0;
 }
 
 wbm_status wbm_disk_visit_folder(const char *path, wbm_status (*visit)(void *user, const char *name, wbm_error *error),
@@ -53,7 +74,15 @@ wbm_status wbm_disk_resolve(const char *path, char resolved[WBM_MAX_PATH], wbm_e
     return wbm_path_normalize(known, resolved, error);
 }
 
-void wbm_system_make_folder(const char *path, bool is_private) { (void)mkdir(path, is_private ? S_IRWXU : 0777); }
+/* As the XDG Base Directory Specification has it. */
+bool wbm_user_data_folder(char path[WBM_MAX_PATH]) {
+    const char *data = getenv("XDG_DATA_HOME"), *home = getenv("HOME");
+    if (data && data[0] == '/') return snprintf(path, WBM_MAX_PATH, "%s", data) < WBM_MAX_PATH;
+    return home && home[0] &&
+           snprintf(path, WBM_MAX_PATH, "%s%s.local/share", home, wbm_path_separator(home)) < WBM_MAX_PATH;
+}
+
+bool wbm_system_make_folder(const char *path, bool is_private) { return mkdir(path, is_private ? S_IRWXU : 0777) == 0; }
 
 bool wbm_system_remove_file(const char *path) { return unlink(path) == 0; }
 

@@ -1,4 +1,4 @@
-/* The calls of base/system.h, on POSIX. */
+/* The calls of base/system.h and base/c_library.h, on POSIX. */
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): the C library's own switch, for sched_getaffinity */
 
 #include "base/system.h"
@@ -41,14 +41,19 @@ void wbm_with_signals_blocked(void (*call)(void *user), void *user) {
 
 bool wbm_system_is_terminal(FILE *stream) { return isatty(fileno(stream)); }
 
-__attribute__((format(printf, 3, 0))) int wbm_system_format(char *text, size_t size, const char *format,
-                                                            va_list arguments) {
-    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0), hosts = uselocale(plain);
-    const int length = vsnprintf(text, size, format, arguments);
-    uselocale(hosts);
-    if (plain) freelocale(plain);
-    return length;
+void *wbm_locale_enter(wbm_locale_kind kind) {
+    const locale_t own = kind == WBM_LOCALE_UTF8 ? newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0)
+                                                 : newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    return own ? uselocale(own) : NULL;
 }
+
+void wbm_locale_leave(void *hosts) {
+    if (hosts) freelocale(uselocale(hosts));
+}
+
+FILE *wbm_open_bytes(void *bytes, size_t size) { return fmemopen(bytes, size, "r"); }
+
+FILE *wbm_system_create_file(const char *path) { return fopen(path, "wbx"); }
 
 FILE *wbm_system_open_file(const char *path, uint64_t *size) {
     /* Without O_NONBLOCK, opening a pipe would wait for its writer. */

@@ -1,10 +1,9 @@
-/* The calls of base/system.h, on Windows. */
+/* The calls of base/system.h and base/c_library.h, on Windows. */
 #include "base/system.h"
 
 #include "base/windows/paths.h"
 
 #include <io.h>
-#include <sys/stat.h>
 
 double wbm_clock_now(void) {
     LARGE_INTEGER ticks, per_second;
@@ -21,22 +20,47 @@ int wbm_system_cores(void) {
 /* Windows delivers no signal to a thread that did not cause it. */
 void wbm_with_signals_blocked(void (*call)(void *user), void *user) { call(user); }
 
-bool wbm_system_is_terminal(FILE *stream) { return _isatty(_fileno(stream)); }
-
-int wbm_system_format(char *text, size_t size, const char *format, va_list arguments) {
-    return vsnprintf(text, size, format, arguments);
+/* _isatty would take NUL for one too. */
+bool wbm_system_is_terminal(FILE *stream) {
+    DWORD mode;
+    return GetConsoleMode((HANDLE)_get_osfhandle(_fileno(stream)), &mode);
 }
 
+void *wbm_locale_enter(wbm_locale_kind kind) {
+    (void)kind;
+    return NULL;
+}
+
+void wbm_locale_leave(void *hosts) { (void)hosts; }
+
+FILE *wbm_open_bytes(void *bytes, size_t size) {
+    FILE *stream = wbm_system_open_scratch();
+    if (!stream || (fwrite(bytes, 1, size, stream) == size && fseek(stream, 0, SEEK_SET) == 0)) return stream;
+    fclose(stream);
+    return NULL;
+}
+
+/* It shares all, so that it never keeps an editor from saving. */
 FILE *wbm_system_open_file(const char *path, uint64_t *size) {
     wbm_wide_path wide;
     if (!wbm_widen(path, &wide)) return NULL;
-    FILE *file = _wfopen(wide.text, L"rb");
-    struct _stat64 facts;
-    if (file && _fstat64(_fileno(file), &facts) == 0 && S_ISREG(facts.st_mode)) {
-        *size = (uint64_t)facts.st_size;
-        return file;
+    const wbm_disk_kind kind = wbm_disk_inspect(path, NULL).kind;
+    errno = EISDIR;
+    if (kind == WBM_DISK_FOLDER || kind == WBM_DISK_DEVICE) return NULL;
+    for (int tries = 0;;) {
+        HANDLE file = CreateFileW(wide.text, GENERIC_READ, WBM_SHARE_ALL, NULL, OPEN_EXISTING, 0, NULL);
+        LARGE_INTEGER length = {0};
+        if (file != INVALID_HANDLE_VALUE) {
+            GetFileSizeEx(file, &length);
+            *size = (uint64_t)length.QuadPart;
+            return wbm_stream_of(file, "rb");
+        }
+        if (!wbm_wait_if_held(&tries)) return NULL;
     }
-    if (file) fclose(file);
-    if (file || wbm_is_folder(&wide)) errno = EISDIR;
-    return NULL;
+}
+
+FILE *wbm_system_create_file(const char *path) {
+    wbm_wide_path wide;
+    if (!wbm_widen(path, &wide)) return NULL;
+    return wbm_stream_of(CreateFileW(wide.text, GENERIC_WRITE, WBM_SHARE_ALL, NULL, CREATE_NEW, 0, NULL), "wb");
 }

@@ -4,6 +4,7 @@
 #include "base/assert.h"
 #include "base/earth.h"
 #include "base/memory.h"
+#include "wayberm/system.h"
 
 #include <string.h>
 
@@ -80,8 +81,7 @@ static int read_digits(const char *text, int count) {
 
 /* A tile is named after its south-west corner, as N36W085 is. What the name does not say is left alone. */
 static void find_corner(const char *path, wbm_optional *south, wbm_optional *west) {
-    const char *slash = strrchr(path, '/');
-    for (const char *at = slash ? slash + 1 : path; strlen(at) >= 5 && !south->set; at++) {
+    for (const char *at = wbm_path_name(path); strlen(at) >= 5 && !south->set; at++) {
         const int latitude = read_digits(at + 1, 2);
         const bool is_north = at[0] == 'N' || at[0] == 'n';
         if (!strchr("NnSs", at[0]) || latitude < 0 || latitude > 90 - is_north || !strchr("EeWw_", at[3])) continue;

@@ -4,11 +4,11 @@
 #ifdef WBM_HAVE_LIBARCHIVE
 
 #include "base/memory.h"
+#include "base/system.h"
 
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
-#include <locale.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -63,12 +63,9 @@ static bool support(struct archive *archive, wbm_packing packing) {
 
 /* libarchive drops a name that the thread's locale cannot spell. */
 static int read_header(struct archive *archive, struct archive_entry **entry) {
-    const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0), before = utf8 ? uselocale(utf8) : utf8;
+    void *hosts = wbm_locale_enter(WBM_LOCALE_UTF8);
     const int result = archive_read_next_header(archive, entry);
-    if (utf8) {
-        uselocale(before);
-        freelocale(utf8);
-    }
+    wbm_locale_leave(hosts);
     return result;
 }
 
@@ -77,8 +74,7 @@ static const char *name_of(struct archive_entry *entry, const char *unknown) {
     const char *name = archive_entry_pathname(entry);
     /* zip calls what it reads from a pipe "-". */
     if (!name || strcmp(name, "-") == 0) name = unknown;
-    const char *slash = strrchr(name, '/'), *last = slash ? slash + 1 : name;
-    return archive_entry_filetype(entry) == AE_IFDIR || strncmp(last, "._", 2) == 0 ? NULL : name;
+    return archive_entry_filetype(entry) == AE_IFDIR || strncmp(wbm_path_name(name), "._", 2) == 0 ? NULL : name;
 }
 
 static void list_name(char listed[LISTED_BYTES], const char *name) {

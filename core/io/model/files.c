@@ -51,11 +51,6 @@ void wbm_model_tidy_reference(const wbm_model_import *import, char *text) {
     *out = '\0';
 }
 
-const char *wbm_file_name_of(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 /* The capitals of ASCII, Latin-1, Greek and Cyrillic each lie 32 before their small letters. */
 static uint32_t fold_case(uint32_t c) {
     const bool capital = (c >= 'A' && c <= 'Z') || (c >= 0xc0 && c <= 0xde && c != 0xd7) ||
@@ -123,7 +118,7 @@ static wbm_status match_case(wbm_context *context, const char *reference, char p
 static wbm_status read_beside(wbm_model_import *import, const char *reference, bool in_any_case, wbm_file *file,
                               wbm_error *error) {
     char path[WBM_MAX_PATH] = "";
-    const size_t folder = (size_t)(wbm_file_name_of(import->path) - import->path);
+    const size_t folder = (size_t)(wbm_path_name(import->path) - import->path);
     if (!append(path, import->path, folder) || (!in_any_case && !append(path, reference, strlen(reference)))) {
         return wbm_fail(error, WBM_ERROR_FILE, "", "cannot open \"%.200s...\": the name is too long", reference);
     }
@@ -137,7 +132,7 @@ static wbm_status read_beside(wbm_model_import *import, const char *reference, b
 wbm_status wbm_model_read_companion(wbm_model_import *import, const char *reference, wbm_file *file, wbm_error *error) {
     const wbm_status as_written = read_beside(import, reference, false, file, error);
     if (as_written != WBM_ERROR_FILE && as_written != WBM_ERROR_DENIED) return as_written;
-    const char *bare = wbm_file_name_of(reference);
+    const char *bare = wbm_path_name(reference);
     const struct {
         bool worth_trying;
         const char *reference;

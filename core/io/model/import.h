@@ -7,6 +7,7 @@
 #include "base/map.h"
 #include "registry/color.h"
 #include "wayberm/assets.h"
+#include "wayberm/system.h"
 
 /* As many as a mesh may have. */
 #define WBM_MAX_MODEL_TRIANGLES (2 * WBM_MAX_MESH_VERTICES)
@@ -88,7 +89,6 @@ WBM_PRINTF(2) void wbm_model_warn(wbm_model_import *import, const char *format, 
 void wbm_model_tidy_reference(const wbm_model_import *import, char *text);
 /* The byte that an escape such as %20 stands for, or -1 if `text` does not start with one. */
 int wbm_percent_escape(const char *text);
-const char *wbm_file_name_of(const char *path);
 /* Reads a file that the model names by a tidy reference. WBM_ERROR_FILE says that it is nowhere to be found. */
 wbm_status wbm_model_read_companion(wbm_model_import *import, const char *reference, wbm_file *file, wbm_error *error);
 

@@ -40,7 +40,7 @@ static wbm_status gather(void *user, wbm_error *error) {
 static wbm_status create_model(const model_job *job, wbm_model *model, wbm_error *error) {
     const wbm_model_import *import = &job->import;
     wbm_model_desc desc = *job->extra;
-    if (!desc.name) desc.name = wbm_file_name_of(import->path);
+    if (!desc.name) desc.name = wbm_path_name(import->path);
     desc.parts = import->parts.items;
     desc.part_count = import->parts.count;
     desc.lights = import->lights.items;

@@ -49,7 +49,7 @@ static wbm_status create_texture(wbm_model_import *import, const wbm_model_pictu
     texture->mean = wbm_mean_of_pixels(image.pixels, count);
     if (scale != 1) scale_normals(image.pixels, count, scale);
     for (size_t i = 0; !picture->keeps_alpha && i < count; i++) image.pixels[4 * i + 3] = UINT8_MAX;
-    const wbm_texture_desc desc = {wbm_file_name_of(picture->name), image.width, image.height, image.pixels};
+    const wbm_texture_desc desc = {wbm_path_name(picture->name), image.width, image.height, image.pixels};
     status = wbm_texture_create(wbm_context_registry(import->context), &desc, &texture->texture, error);
     if (status == WBM_OK) import->resources.items[import->resources.count++] = texture->texture.id;
     wbm_image_free(&image);

@@ -1,9 +1,8 @@
 /* wayberm check: builds a scene with no GPU, and reports on it to a person or as JSON. */
+#include "base/process.h"
 #include "commands/commands.h"
 #include "reloader.h"
 #include "report.h"
-
-#include <unistd.h>
 
 /* A library of sections makes no world, and is worth checking too. */
 static wbm_status build_and_hash(scene_run *run, wbm_error *error) {
@@ -47,14 +46,8 @@ static int watch(const application *app, FILE *json) {
     }
 }
 
-/* Takes standard output for itself, and sends whatever scripts print there to standard error. */
-static FILE *claim_output(void) {
-    const int descriptor = dup(STDOUT_FILENO);
-    return descriptor < 0 || dup2(STDERR_FILENO, STDOUT_FILENO) < 0 ? NULL : fdopen(descriptor, "w");
-}
-
 int command_check(const application *app) {
-    FILE *json = app->opts->json ? claim_output() : NULL;
+    FILE *json = app->opts->json ? wbm_process_divert_output() : NULL;
     if (app->opts->json && !json) return complain("cannot write to standard output");
     int status;
     if (app->opts->watch) {

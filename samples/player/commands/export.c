@@ -5,8 +5,6 @@
 #include "commands/commands.h"
 #include "wayberm/play.h"
 
-#include <sys/stat.h>
-
 /* Past this, many viewers are slow to open a file. */
 #define LARGE_BYTES 200000000
 
@@ -36,10 +34,10 @@ static int check_call(const options *opts) {
 
 /* `layout` is only for a heightmap. What goes down a pipe gets no words after it. */
 static void print_result(const char *path, const wbm_heightmap_layout *layout) {
-    struct stat written;
-    if (stat(path, &written) != 0 || !S_ISREG(written.st_mode)) return;
-    printf("wrote %s (%.1f MB)\n", path, (double)written.st_size / 1e6);
-    if (wbm_export_format_of(path) == WBM_EXPORT_GLB && written.st_size > LARGE_BYTES)
+    const wbm_disk_facts written = wbm_disk_inspect(path, NULL);
+    if (written.kind != WBM_DISK_FILE) return;
+    printf("wrote %s (%.1f MB)\n", path, (double)written.size / 1e6);
+    if (wbm_export_format_of(path) == WBM_EXPORT_GLB && written.size > LARGE_BYTES)
         puts("each step of --lod leaves a quarter of the terrain's triangles, and --area takes a part of the world");
     if (!layout) return;
     printf("samples = { %zu, %zu }, origin = { %.12g, %.12g }, size = { %.12g, %.12g }, range = { %.12g, %.12g }\n",

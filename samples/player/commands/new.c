@@ -1,15 +1,10 @@
 /* wayberm new: a starter scene or mod, with the definitions from which an editor completes the API. */
-#define _XOPEN_SOURCE 700 /* NOLINT(bugprone-reserved-identifier): the C library's own switch, for realpath */
-
 #include "commands/commands.h"
 #include "editor_files.h"
 #include "starter_files.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 /* In a starter, this stands for the mod's name. */
 #define PLACEHOLDER "my_mod"
@@ -46,63 +41,49 @@ static file_list plan_files(const char *folder, bool mod) {
     return files;
 }
 
-/* Those that lead to a file. Leaves the reason in errno. */
-static bool make_folders(char *path) {
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        const bool made = wbm_disk_is_folder(path) || mkdir(path, 0777) == 0;
-        *slash = '/';
-        if (!made && errno == EEXIST) errno = ENOTDIR;
-        if (!made) return false;
-    }
-    return true;
-}
-
 /* The folder's own name, as far as a mod's may spell it. The caller frees it. */
 static char *mod_name_of(const char *folder) {
-    char *whole = realpath(folder, NULL);
-    const char *own = whole ? strrchr(whole, '/') + 1 : "";
+    char whole[WBM_MAX_PATH];
+    const char *own = wbm_disk_resolve(folder, whole, NULL) == WBM_OK ? wbm_path_name(whole) : "";
     LIST(char) name = {0};
     for (; *own; own++) {
         const bool sound = isalnum((unsigned char)*own);
         if (!sound && (!name.count || name.items[name.count - 1] == '_')) continue;
         APPEND(&name, (char)(sound ? tolower((unsigned char)*own) : '_'));
     }
-    free(whole);
     APPEND(&name, '\0');
     if (name.count > 1 && strcmp(name.items, "stock") != 0) return name.items;
     free(name.items);
     return text_of(PLACEHOLDER);
 }
 
-static bool write_file(const new_file *file, const char *name) {
-    FILE *stream = make_folders(file->path) ? fopen(file->path, "wx") : NULL;
-    if (!stream) return false;
-    const char *rest = file->text;
-    for (const char *found; file->is_starter && (found = strstr(rest, PLACEHOLDER));
-         rest = found + strlen(PLACEHOLDER)) {
-        fprintf(stream, "%.*s%s", (int)(found - rest), rest, name);
+static bool write_file(const new_file *file, const char *name, wbm_error *error) {
+    char *text = text_of("%s", file->text);
+    size_t done = 0;
+    for (const char *found; file->is_starter && (found = strstr(text + done, PLACEHOLDER));) {
+        char *named = text_of("%.*s%s%s", (int)(found - text), text, name, found + strlen(PLACEHOLDER));
+        done = (size_t)(found - text) + strlen(name);
+        free(text);
+        text = named;
     }
-    const bool written = fputs(rest, stream) != EOF;
-    if (fclose(stream) == 0 && written) return true;
-    const int reason = errno;
-    unlink(file->path);
-    errno = reason;
-    return false;
+    const bool written = wbm_make_folders_for(file->path, false, error) == WBM_OK &&
+                         wbm_create_file(file->path, text, strlen(text), error) == WBM_OK;
+    free(text);
+    return written;
 }
 
 static int write_files(const file_list *files, const char *folder) {
     for (size_t i = 0; i < files->count; i++) {
-        if (access(files->items[i].path, F_OK) != 0) continue;
+        if (wbm_disk_inspect(files->items[i].path, NULL).kind == WBM_DISK_NOTHING) continue;
         return complain("\"%s\" is there already, so nothing was written", files->items[i].path);
     }
-    if (!make_folders(files->items[0].path)) return complain("cannot make \"%s\": %s", folder, strerror(errno));
+    wbm_error error;
+    if (wbm_make_folders_for(files->items[0].path, false, &error) != WBM_OK) return complain_of(&error);
     char *name = mod_name_of(folder);
     size_t written = 0;
-    while (written < files->count && write_file(&files->items[written], name)) written++;
-    const int status =
-        written < files->count ? complain("cannot write \"%s\": %s", files->items[written].path, strerror(errno)) : 0;
-    while (status && written) unlink(files->items[--written].path);
+    while (written < files->count && write_file(&files->items[written], name, &error)) written++;
+    const int status = written < files->count ? complain_of(&error) : 0;
+    while (status && written) wbm_remove_file(files->items[--written].path, NULL);
     free(name);
     return status;
 }
@@ -125,7 +106,7 @@ static void print_next_steps(const char *folder, bool mod) {
 
 int command_new(const options *opts) {
     char *folder = text_of("%s", opts->operand);
-    for (size_t end = strlen(folder); end > 1 && folder[end - 1] == '/';) folder[--end] = '\0';
+    for (size_t end = strlen(folder); end > 1 && !wbm_path_name(folder)[0];) folder[--end] = '\0';
     file_list files = plan_files(folder, opts->mod);
     const int status = write_files(&files, folder);
     if (!status) print_next_steps(folder, opts->mod);

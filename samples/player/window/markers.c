@@ -11,7 +11,7 @@
 enum { MAX_NOTES = 12 };
 
 static void note_problem(canvas *overlay, const warning *each, const wbm_camera *camera) {
-    const char *slash = strrchr(each->file, '/'), *file = slash ? slash + 1 : each->file;
+    const char *file = wbm_path_name(each->file);
     const char *words = distance_to(camera->position, each->position) < MESSAGE_METRES ? each->message : each->code;
     if (file[0]) words = canvas_keep(overlay, text_of("%s:%d: %s", file, each->line, words));
     canvas_note(overlay, camera, each->position, WARNING_COLOR, words);

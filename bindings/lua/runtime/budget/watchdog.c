@@ -10,21 +10,17 @@
 #include <math.h>
 #include <pthread.h>
 #include <stdatomic.h>
-#include <time.h>
 
-#define TICK_NANOSECONDS 10000000L
+#define TICK_SECONDS 0.01
 /* A longer tick means that the whole process was held up, which is not the script's doing. */
 #define LONGEST_TICK_SECONDS 0.25
 /* A script's own time and its waits may come to so many times the limit: twice, less a margin for uneven rounds. */
 #define LIMITS_WITH_WAITS 1.8
 
-static void sleep_a_tick(wbm_watchdog *watchdog) {
-    struct timespec until;
-    clock_gettime(CLOCK_MONOTONIC, &until);
-    until.tv_nsec += TICK_NANOSECONDS;
-    until.tv_sec += until.tv_nsec / 1000000000L;
-    until.tv_nsec %= 1000000000L;
-    pthread_cond_timedwait(&watchdog->wake, &watchdog->lock, &until);
+static void rest(wbm_watchdog *watchdog, double seconds) {
+    pthread_mutex_unlock(&watchdog->lock);
+    wbm_event_wait(watchdog->wake, seconds);
+    pthread_mutex_lock(&watchdog->lock);
 }
 
 void wbm_watchdog_judge(wbm_script *script) {
@@ -46,7 +42,7 @@ static void *watch(void *user) {
     while (!watchdog->leaving) {
         watchdog->asleep = !watchdog->calls;
         if (watchdog->asleep) {
-            pthread_cond_wait(&watchdog->wake, &watchdog->lock);
+            rest(watchdog, INFINITY);
             continue;
         }
         const double now = wbm_clock_now();
@@ -62,7 +58,7 @@ static void *watch(void *user) {
             wbm_budget_arm(watchdog->running);
             atomic_store(&watchdog->arming, false);
         }
-        sleep_a_tick(watchdog);
+        rest(watchdog, TICK_SECONDS);
     }
     pthread_mutex_unlock(&watchdog->lock);
     return NULL;
@@ -75,15 +71,12 @@ static void start_thread(void *user) {
 
 wbm_status wbm_watchdog_start(wbm_script *script, wbm_error *error) {
     wbm_watchdog *watchdog = &script->budget.watchdog;
-    pthread_condattr_t steady;
-    pthread_condattr_init(&steady);
-    pthread_condattr_setclock(&steady, CLOCK_MONOTONIC);
-    pthread_cond_init(&watchdog->wake, &steady);
-    pthread_condattr_destroy(&steady);
+    watchdog->wake = wbm_event_create(wbm_context_allocator(script->context));
+    if (!watchdog->wake) return wbm_lua_fail_memory(error);
     pthread_mutex_init(&watchdog->lock, NULL);
     wbm_with_signals_blocked(start_thread, script);
     if (watchdog->started) return WBM_OK;
-    pthread_cond_destroy(&watchdog->wake);
+    wbm_event_destroy(watchdog->wake);
     pthread_mutex_destroy(&watchdog->lock);
     return wbm_lua_set_error(error, WBM_ERROR_THREAD, "cannot start the thread that times the script");
 }
@@ -92,10 +85,10 @@ void wbm_watchdog_stop(wbm_watchdog *watchdog) {
     if (!watchdog->started) return;
     pthread_mutex_lock(&watchdog->lock);
     watchdog->leaving = true;
-    pthread_cond_signal(&watchdog->wake);
+    wbm_event_signal(watchdog->wake);
     pthread_mutex_unlock(&watchdog->lock);
     pthread_join(watchdog->thread, NULL);
-    pthread_cond_destroy(&watchdog->wake);
+    wbm_event_destroy(watchdog->wake);
     pthread_mutex_destroy(&watchdog->lock);
 }
 
@@ -111,7 +104,7 @@ lua_State *wbm_watchdog_switch(wbm_script *script, lua_State *running, int calls
         script->budget.waits.site_count = 0;
         script->budget.waits.charged = 0;
         atomic_store(&script->budget.waits.forecast, 0);
-        if (watchdog->asleep) pthread_cond_signal(&watchdog->wake);
+        if (watchdog->asleep) wbm_event_signal(watchdog->wake);
     }
     watchdog->calls += calls;
     WBM_ASSERT(watchdog->calls >= 0 && (running || !watchdog->calls));

@@ -72,9 +72,7 @@ static wbm_mod read_manifest(wbm_lua_reader *anchor, const char *folder, const c
 
 /* Pushes and gives `folder`/`name`/. */
 static const char *push_subfolder(lua_State *L, const char *folder, const char *name) {
-    const size_t length = strlen(folder);
-    return lua_pushfstring(L, "%s%s%s%s", folder, length && folder[length - 1] != '/' ? "/" : "", name,
-                           name[0] ? "/" : "");
+    return lua_pushfstring(L, "%s%s%s%s", folder, wbm_path_separator(folder), name, name[0] ? "/" : "");
 }
 
 static bool is_same_folder(wbm_context *context, const char *a, const char *b) {

@@ -50,7 +50,7 @@ static enum aiReturn seek(struct aiFile *handle, size_t offset, enum aiOrigin or
 static wbm_status read_materials(wbm_model_import *import, const char *reference, wbm_file *file, wbm_error *error) {
     const wbm_status status = wbm_model_read_companion(import, reference, file, error);
     if (status != WBM_ERROR_FILE && status != WBM_ERROR_DENIED) return status;
-    const char *model = wbm_file_name_of(import->path);
+    const char *model = wbm_path_name(import->path);
     char namesake[WBM_MAX_PATH];
     snprintf(namesake, sizeof namesake, "%.*smtl", (int)(strlen(model) - strlen("obj")), model);
     const wbm_status second = wbm_model_read_companion(import, namesake, file, NULL);
@@ -67,7 +67,7 @@ static wbm_status read_materials(wbm_model_import *import, const char *reference
 
 static wbm_status read_companion(wbm_model_import *import, const char *asked, wbm_file *file, wbm_error *error) {
     /* assimp puts the model's folder before a reference, and leaves the reference as the file spells it. */
-    const size_t folder = (size_t)(wbm_file_name_of(import->path) - import->path);
+    const size_t folder = (size_t)(wbm_path_name(import->path) - import->path);
     char reference[WBM_MAX_PATH];
     snprintf(reference, sizeof reference, "%s", strncmp(asked, import->path, folder) == 0 ? asked + folder : asked);
     wbm_model_tidy_reference(import, reference);

@@ -26,7 +26,7 @@ static const struct aiTexture *find_embedded(const wbm_model_import *import, con
     for (unsigned i = 0; i < scene->mNumTextures; i++) {
         struct aiString name = scene->mTextures[i]->mFilename;
         wbm_model_tidy_reference(import, name.data);
-        if (strcmp(wbm_file_name_of(name.data), wbm_file_name_of(reference)) == 0) return scene->mTextures[i];
+        if (strcmp(wbm_path_name(name.data), wbm_path_name(reference)) == 0) return scene->mTextures[i];
     }
     return NULL;
 }

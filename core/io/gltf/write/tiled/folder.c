@@ -158,7 +158,7 @@ static wbm_status remove_if_unlisted(void *user, const char *name, wbm_error *er
 }
 
 static wbm_status make_folder(folder_update *work, wbm_error *error) {
-    wbm_make_folders_for(path_of(work, WBM_EXPORT_INDEX), false);
+    wbm_make_folders_for(path_of(work, WBM_EXPORT_INDEX), false, NULL);
     if (wbm_disk_is_folder(work->folder)) return WBM_OK;
     return wbm_fail(error, WBM_ERROR_FILE, "",
                     "cannot make the folder \"%s\": a file is in its way, or it may not be written", work->folder);
@@ -167,8 +167,7 @@ static wbm_status make_folder(folder_update *work, wbm_error *error) {
 static wbm_status check_folder_name(const char *folder, wbm_error *error) {
     if (!folder[0] || strlen(folder) >= WBM_MAX_PATH - NAME_BYTES - 1)
         return wbm_fail(error, WBM_ERROR_INVALID, "file", "the folder's name is %s", folder[0] ? "too long" : "empty");
-    const char *slash = strrchr(folder, '/');
-    if (!strchr(slash ? slash : folder, '.') || wbm_export_format_of(folder) == WBM_EXPORT_UNKNOWN) return WBM_OK;
+    if (!strchr(wbm_path_name(folder), '.') || wbm_export_format_of(folder) == WBM_EXPORT_UNKNOWN) return WBM_OK;
     return wbm_fail(error, WBM_ERROR_INVALID, "file",
                     "\"%s\" is named like a file, but tiles go into a folder of .glb files", folder);
 }
