@@ -57,6 +57,7 @@ wbm_lua_module *wbm_lua_install(lua_State *L, wbm_context *context, wbm_script *
 static void (*const openers[])(lua_State *L) = {
     wbm_lua_open_vec3,
     wbm_lua_open_material,
+    wbm_lua_open_bake,
     wbm_lua_open_model,
     wbm_lua_open_section,
     wbm_lua_open_profile,

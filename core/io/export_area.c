@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/maths.h"
+#include "wayberm/patterns.h"
 #include "wayberm/system.h"
 
 #include <string.h>
@@ -11,6 +12,8 @@ wbm_status wbm_export_resolve_desc(const wbm_snapshot *snapshot, const wbm_expor
                                    wbm_error *error) {
     *resolved = desc ? *desc : (wbm_export_desc){0};
     WBM_TRY(wbm_check_range(resolved->lod, 0, WBM_MAX_TILE_LEVEL, "lod", error));
+    if (resolved->pattern_size)
+        WBM_TRY(wbm_within(wbm_pattern_check_size(resolved->pattern_size, error), error, "pattern_size", WBM_NO_INDEX));
     const wbm_area area = resolved->area;
     const double corners[] = {area.x0, area.z0, area.x1, area.z1};
     for (size_t i = 0; i < 4; i++) {

@@ -134,21 +134,31 @@ static bool is_opaque(const uint8_t *pixels, size_t count) {
     return true;
 }
 
-wbm_status wbm_png_encode(wbm_context *context, uint32_t width, uint32_t height, const uint8_t *pixels, wbm_file *png,
-                          wbm_error *error) {
+static wbm_status encode(wbm_context *context, uint32_t width, uint32_t height, const uint8_t *pixels, bool is_noise,
+                         wbm_file *png, wbm_error *error) {
     WBM_TRY(wbm_check_positive(width, WBM_MAX_TEXTURE_SIZE, "width", error));
     WBM_TRY(wbm_check_positive(height, WBM_MAX_TEXTURE_SIZE, "height", error));
     const size_t count = (size_t)width * height;
     WBM_TRY(wbm_check_list(pixels, count, SIZE_MAX, "pixels", error));
 
     byte_buffer buffer = {wbm_context_allocator(context)};
-    wbm_png_encoder encoder = {buffer.allocator, append_bytes, &buffer};
+    wbm_png_encoder encoder = {buffer.allocator, append_bytes, &buffer, is_noise};
     wbm_png_encoder_begin(&encoder, width, height, is_opaque(pixels, count) ? WBM_PNG_RGB : WBM_PNG_RGBA);
     for (size_t row = 0; row < height; row++) wbm_png_encoder_add_row(&encoder, pixels + 4 * row * width);
     const wbm_status status = wbm_png_encoder_end(&encoder, WBM_OK, error);
     if (status != WBM_OK) WBM_ARRAY_FREE(buffer.allocator, &buffer.bytes);
     *png = (wbm_file){buffer.bytes.items, buffer.bytes.count};
     return status;
+}
+
+wbm_status wbm_png_encode(wbm_context *context, uint32_t width, uint32_t height, const uint8_t *pixels, wbm_file *png,
+                          wbm_error *error) {
+    return encode(context, width, height, pixels, false, png, error);
+}
+
+wbm_status wbm_png_encode_noise(wbm_context *context, uint32_t width, uint32_t height, const uint8_t *pixels,
+                                wbm_file *png, wbm_error *error) {
+    return encode(context, width, height, pixels, true, png, error);
 }
 
 wbm_status wbm_png_write(wbm_context *context, const char *path, uint32_t width, uint32_t height, const uint8_t *pixels,

@@ -1,4 +1,4 @@
-/* Decoding pictures, for textures of their own and for those inside model files. */
+/* Decoding pictures, for textures of their own and for those inside model files, and encoding them. */
 #pragma once
 
 #include "wayberm/assets.h"
@@ -15,3 +15,7 @@ wbm_status wbm_image_decode(const wbm_allocator *allocator, const char *name, co
                             wbm_image *image, wbm_error *error);
 wbm_status wbm_image_read(wbm_context *context, const char *path, wbm_image *image, wbm_error *error);
 void wbm_image_free(wbm_image *image);
+
+/* As wbm_png_encode, and several times as fast for a picture that repeats nothing but runs. */
+wbm_status wbm_png_encode_noise(wbm_context *context, uint32_t width, uint32_t height, const uint8_t *pixels,
+                                wbm_file *png, wbm_error *error);

@@ -9,6 +9,7 @@
 #include <png.h>
 #include <stdio.h>
 #include <string.h>
+#include <zlib.h>
 
 enum { SIGNATURE_BYTES = 8 };
 /* zlib's levels, both among its fast ones: exports are large, and are made again and again. */
@@ -164,8 +165,9 @@ static void write_header(wbm_png_encoder *encoder, uint32_t width, uint32_t heig
     png_set_write_fn(png, encoder, write_bytes, skip_flush);
     png_set_IHDR(png, encoder->info, width, height, heights ? 16 : 8, color_types[layout], PNG_INTERLACE_NONE,
                  PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-    png_set_filter(png, PNG_FILTER_TYPE_BASE, heights ? PNG_FILTER_UP : PNG_ALL_FILTERS);
+    png_set_filter(png, PNG_FILTER_TYPE_BASE, heights || encoder->is_noise ? PNG_FILTER_UP : PNG_ALL_FILTERS);
     png_set_compression_level(png, heights ? HEIGHTS_LEVEL : PICTURE_LEVEL);
+    if (encoder->is_noise) png_set_compression_strategy(png, Z_RLE);
     png_write_info(png, encoder->info);
     if (layout == WBM_PNG_RGB) png_set_filler(png, 0, PNG_FILLER_AFTER);
     if (heights && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__) png_set_swap(png);

@@ -29,11 +29,12 @@ typedef enum wbm_png_layout {
     WBM_PNG_RGBA,
 } wbm_png_layout;
 
-/* Fill in the first three fields. A failure sticks, and wbm_png_encoder_end reports it. */
+/* Fill in the first four fields. A failure sticks, and wbm_png_encoder_end reports it. */
 typedef struct wbm_png_encoder {
     const wbm_allocator *allocator;
     bool (*write)(void *user, const void *bytes, size_t size); /* False when out of memory. */
     void *user;
+    bool is_noise; /* A search for the best filter, or for matches other than runs, would gain nothing. */
     struct png_struct_def *png;
     struct png_info_def *info;
     bool failed;

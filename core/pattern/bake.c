@@ -74,11 +74,11 @@ const char *wbm_pattern_name(wbm_pattern pattern) {
     return (size_t)pattern < WBM_PATTERN_COUNT ? names[pattern] : NULL;
 }
 
-wbm_status wbm_check_pattern_size(double size, const char *path, wbm_error *error) {
+wbm_status wbm_pattern_check_size(double size, wbm_error *error) {
     for (int allowed = WBM_MIN_PATTERN_SIZE; allowed <= WBM_MAX_PATTERN_SIZE; allowed *= 2) {
         if (size == allowed) return WBM_OK;
     }
-    return wbm_fail(error, WBM_ERROR_INVALID, path, "must be a power of two from %d to %d, got %.10g",
+    return wbm_fail(error, WBM_ERROR_INVALID, "", "must be a power of two from %d to %d, got %.10g",
                     WBM_MIN_PATTERN_SIZE, WBM_MAX_PATTERN_SIZE, size);
 }
 
@@ -91,7 +91,7 @@ static wbm_status check_desc(const wbm_pattern_desc *desc, wbm_error *error) {
         return wbm_fail(error, WBM_ERROR_INVALID, "layer", "the pattern \"%s\" has no broad layer",
                         wbm_pattern_name(desc->pattern));
     }
-    if (desc->size) WBM_TRY(wbm_check_pattern_size(desc->size, "size", error));
+    if (desc->size) WBM_TRY(wbm_within(wbm_pattern_check_size(desc->size, error), error, "size", WBM_NO_INDEX));
     return desc->color.set ? wbm_color_check(desc->color.value, "color", error) : WBM_OK;
 }
 
@@ -206,7 +206,7 @@ wbm_status wbm_material_bake(wbm_context *context, wbm_material material, uint32
                              wbm_error *error) {
     wbm_registry *registry = context->registry;
     WBM_TRY(wbm_registry_check(registry, material.id, WBM_RESOURCE_MATERIAL, "material", error));
-    if (size) WBM_TRY(wbm_check_pattern_size(size, "size", error));
+    if (size) WBM_TRY(wbm_within(wbm_pattern_check_size(size, error), error, "size", WBM_NO_INDEX));
     const wbm_material_data *data = wbm_material_get(registry, material);
     if (!data || !data->pattern || data->texture.id || data->normal_map.id || data->roughness_map.id)
         return wbm_material_or_default(registry, material, baked, error);

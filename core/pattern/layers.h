@@ -28,8 +28,6 @@ static inline bool wbm_pattern_fills_tile(wbm_pattern pattern) {
     return wbm_pattern_is_card(pattern) || wbm_pattern_has_panes(pattern);
 }
 
-WBM_INTERNAL_API wbm_status wbm_check_pattern_size(double size, const char *path, wbm_error *error);
-
 /* A square of texels, whose first row is at v = 0, for the caller to free. NULL when out of memory. Any thread. */
 WBM_INTERNAL_API uint8_t *wbm_pattern_draw(wbm_context *context, wbm_pattern pattern, wbm_pattern_layer layer,
                                            uint32_t size);

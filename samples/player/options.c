@@ -2,6 +2,7 @@
 
 #include "wayberm/export.h"
 #include "wayberm/lua.h"
+#include "wayberm/patterns.h"
 #include "wayberm/render.h"
 #include "wayberm/spelling.h"
 #include "wayberm/tiles.h"
@@ -49,6 +50,9 @@ static const option table[] = {
     {"--watch", NULL, FOR_CHECK, FLAG, FIELD(watch), "check again on each save, until Ctrl-C"},
     {"--area", "X0,Z0,X1,Z1", FOR_EXPORT, REAL, FIELD(area), "what to cover (default: the world's area)", ANYWHERE},
     {"--lod", "N", FOR_EXPORT, WHOLE, FIELD(lod), "make the terrain's cells 2^N times as wide", 0, WBM_MAX_TILE_LEVEL},
+    {"--no-patterns", NULL, FOR_EXPORT, FLAG, FIELD(no_patterns), "write flat colours, and no textures of patterns"},
+    {"--pattern-size", "N", FOR_EXPORT, WHOLE, FIELD(pattern_size), "of those textures: a power of two (default: 512)",
+     WBM_MIN_PATTERN_SIZE, WBM_MAX_PATTERN_SIZE},
     {"--tiles", "METRES", FOR_EXPORT, REAL, FIELD(tiles), "write a .glb for each square so wide, and an index",
      WBM_MIN_EXPORT_TILE, WBM_MAX_EXPORT_TILE},
     {"--shard", "K/N", FOR_EXPORT, WHOLE, FIELD(shard), "write only the Kth of N shares of those files", 1, 1e6},

@@ -31,6 +31,8 @@ typedef struct options {
     numbers threads, time_limit, memory_limit;
     numbers size, camera, target, fov, time, frames, after;
     numbers area, lod, tiles, shard;
+    bool no_patterns;
+    numbers pattern_size;
     int simd, view, quality, drive_on; /* As the engine numbers them. */
     bool help, trust, json, strict, watch, lanes, problems, mod;
 } options;

@@ -75,3 +75,28 @@ function Material:with(changes) end
 
 ---Drops the script's count at once. Whatever uses the material keeps it alive.
 function Material:release() end
+
+---@alias wayberm.PatternLayer
+---| "grain" # What is seen from close by. It repeats after 4 m.
+---| "broad" # Patches and stains. It repeats after 51.2 m.
+
+---@class (exact) wayberm.BakeKeys
+---@field pattern wayberm.Pattern
+---@field layer? wayberm.PatternLayer Default: "grain".
+---@field size? integer Texels along a side: a power of two, from 16 to 4096. Default: 512.
+---@field color? wayberm.Color The colour that it varies. Default: half of white's light.
+---@field file? string Also writes each map, as `FILE_color.png` and so on. Not in the sandbox.
+
+---Each map is a string of RGBA bytes, the top row first.
+---@class wayberm.PatternMaps
+---@field size integer
+---@field tile? number Metres per repeat. Nil for a pattern that fills each `tile` of its material.
+---@field color string In sRGB, with the alpha.
+---@field normal string In tangent space, with green up the picture.
+---@field roughness string Its green multiplies a material's roughness.
+---@field alpha? string Grey. Only for a pattern that is cut out.
+
+---Bakes a pattern into textures that tile, for another renderer.
+---@param keys wayberm.BakeKeys
+---@return wayberm.PatternMaps
+function wb.bake(keys) end

@@ -75,6 +75,8 @@ function World:hash() end
 ---@class (exact) wayberm.ExportKeys
 ---@field area? wayberm.Area Default: the world's.
 ---@field lod? integer The terrain's cells are 2^lod times its finest. Default: 0.
+---@field patterns? boolean `false` leaves out the textures that patterns are baked into. Default: true.
+---@field pattern_size? integer Of those: a power of two, from 16 to 4096. Default: 512.
 ---@field tiles? number Writes a folder, with a .glb for each square so many metres wide, and an index.
 ---@field shard? integer[] `{ k, n }`: writes only the kth of n shares of those files.
 

@@ -35,7 +35,7 @@ static void query(landscape *scene, wbm_terrain_view **view) {
     CALL(wbm_snapshot_visit_problems(snapshot, ignore_problem, NULL, &error));
     CALL(wbm_terrain_view_create(scene->context, &(wbm_terrain_view_desc){.range = 50}, view, &error));
     CALL(wbm_terrain_view_finish(*view, snapshot, (wbm_vec3){60, 20, 60}, &frame, &error));
-    CALL(wbm_export_gltf(snapshot, &(wbm_export_desc){.lod = 2}, "out.glb", &error));
+    CALL(wbm_export_gltf(snapshot, &(wbm_export_desc){.lod = 2, .no_patterns = true}, "out.glb", &error));
     CALL(wbm_export_heightmap(snapshot, &(wbm_export_desc){.lod = 2}, "out.png", NULL, &error));
     CALL(wbm_export_opendrive(snapshot, NULL, "out.xodr", ignore_problem, NULL, &error));
 }

@@ -1,6 +1,7 @@
 /* Scenes, exported and read back. */
 #include "base/vector.h"
 #include "glb.h"
+#include "registry/color.h"
 #include "support/scratch.h"
 #include "support/testing.h"
 #include "wayberm/assets.h"
@@ -66,7 +67,7 @@ static const glb *export_with(bench *b, wbm_export_desc desc) {
 
 static const glb *export_of(bench *b, const char *scene) {
     build(b, scene);
-    return export_with(b, (wbm_export_desc){0});
+    return export_with(b, (wbm_export_desc){.pattern_size = 64});
 }
 
 static const glb_node *node_of_kind(const glb *file, const char *kind) {
@@ -213,6 +214,94 @@ static void leaves_are_cut_out_by_a_picture_of_their_own(void **state) {
     assert_in_range(covered, side * side / 5, side * side * 3 / 4);
 }
 
+#define LAWNS                                                                                                          \
+    "local lawn = wb.material { name = 'lawn', color = '#608040', pattern = 'grass' }\n"                               \
+    "local dry = lawn:with { name = 'dry', color = '#a09050' }\n"                                                      \
+    "world:terrain { cell = 4, layers = { { material = lawn }, { material = dry, where = f.above(f.x, 9e6 + 16, 8) } " \
+    "} }"
+
+static const wbm_area lawns = {9e6, 0, 9e6 + 32, 4};
+
+/* The ground's texture coordinates are its x and z, but for whole repeats. */
+static void assert_ground_repeats_every(const glb *file, double metres) {
+    const glb_node *node = node_of_kind(file, "terrain");
+    const json_t *primitives = glb_primitives(file, node);
+    for (size_t i = 0; i < json_array_size(primitives); i++) {
+        const json_t *primitive = json_array_get(primitives, i);
+        const wbm_vec3 first = glb_position(file, node, primitive, 0),
+                       start = glb_value(file, primitive, "TEXCOORD_0", 0);
+        assert_near(remainder(start.x - first.x / metres, 1), 0, 1e-4);
+        for (size_t k = 0; k < glb_count(file, primitive, "POSITION"); k++) {
+            const wbm_vec3 moved = wbm_sub(glb_position(file, node, primitive, k), first);
+            assert_at(glb_value(file, primitive, "TEXCOORD_0", k), start.x + moved.x / metres,
+                      start.y + moved.z / metres, 0);
+        }
+    }
+}
+
+static void materials_of_one_pattern_share_its_maps_and_keep_their_colours(void **state) {
+    bench *b = *state;
+    build(b, LAWNS);
+    const glb *file = export_with(b, (wbm_export_desc){lawns});
+    assert_int_equal(json_array_size(glb_get(file->json, "images")), 3);
+    assert_ground_repeats_every(file, 4);
+
+    const json_t *dry = glb_named(file, "materials", "dry");
+    assert_true(glb_get(dry, "normalTexture") && glb_get(dry, "pbrMetallicRoughness/metallicRoughnessTexture"));
+    int side;
+    uint8_t *pixels = pixels_of(file, dry, &side);
+    assert_int_equal(side, 512);
+    const double mean = wbm_mean_of_pixels(pixels, (size_t)side * (size_t)side).light.g;
+    free(pixels);
+    const double least = wbm_linear_of((wbm_color){.g = 0x80 / 255.f}).g,
+                 most = wbm_linear_of((wbm_color){.g = 0x90 / 255.f}).g;
+    const double pure = glb_number(dry, "pbrMetallicRoughness/baseColorFactor/1");
+    assert_near(pure * mean / most, 1, 0.05);
+
+    /* Where the two mix, the vertices' colours run from the one factor to the other, and so leave no seam. */
+    const json_t *primitives = glb_primitives(file, node_of_kind(file, "terrain"));
+    double lightest = 0;
+    for (size_t i = 0; i < json_array_size(primitives); i++) {
+        const json_t *primitive = json_array_get(primitives, i);
+        assert_non_null(glb_get(primitive, "attributes/TANGENT"));
+        for (size_t k = 0; glb_get(primitive, "attributes/COLOR_0") && k < glb_count(file, primitive, "COLOR_0"); k++) {
+            lightest = fmax(lightest, glb_value(file, primitive, "COLOR_0", k).y);
+            assert_true(glb_value(file, primitive, "COLOR_0", k).y > pure * least / most - 1e-4);
+        }
+    }
+    assert_near(lightest, pure, 1e-4);
+}
+
+static void patterns_may_be_smaller_or_left_out(void **state) {
+    bench *b = *state;
+    build(b, LAWNS);
+    const glb *file = export_with(b, (wbm_export_desc){lawns, .pattern_size = 32});
+    int side;
+    free(pixels_of(file, glb_named(file, "materials", "lawn"), &side));
+    assert_int_equal(side, 32);
+
+    file = export_with(b, (wbm_export_desc){lawns, .no_patterns = true});
+    assert_null(glb_get(file->json, "images"));
+    assert_near(glb_number(glb_named(file, "materials", "lawn"), "pbrMetallicRoughness/baseColorFactor/1"),
+                pow((0x80 / 255.0 + 0.055) / 1.055, 2.4), 1e-6);
+    assert_ground_repeats_every(file, 1);
+    assert_fails(wbm_export_gltf(b->snapshot, &(wbm_export_desc){.pattern_size = 100}, "b.glb", &error),
+                 WBM_ERROR_INVALID, "pattern_size: must be a power of two");
+}
+
+static void running_out_of_memory_among_the_pictures_is_reported(void **state) {
+    bench *b = *state;
+    build(b, "road { surfaces = { { material = red:with { pattern = 'window' }, points = { { 0, 0 }, { 3, 0 } } } } }");
+    const wbm_export_desc desc = {.pattern_size = 16};
+    assert_ok(wbm_export_gltf(b->snapshot, &desc, "good.glb", &error));
+    for (long refused = 1; b->test.heap.calls >= b->test.heap.refuse_call; refused++) {
+        b->test.heap.refuse_call = b->test.heap.calls + refused;
+        const wbm_status status = wbm_export_gltf(b->snapshot, &desc, "a.glb", NULL);
+        assert_true(status == WBM_OK ? scratch_same("a.glb", "good.glb") : status == WBM_ERROR_MEMORY);
+    }
+    b->test.heap.refuse_call = 0;
+}
+
 /* Checks that red gives way to blue between two values of x, and gives how many vertices are a mixture. */
 static int check_fade(const glb *file, const char *kind, double from, double to) {
     int mixed = 0;
@@ -338,7 +427,7 @@ static bool refuse(void *user, size_t done, size_t total) {
 static void a_failure_leaves_the_old_file_and_nothing_else(void **state) {
     bench *b = *state;
     build(b, EVERYTHING);
-    wbm_export_desc desc = {{0, -8, 20, 8}};
+    wbm_export_desc desc = {{0, -8, 20, 8}, .no_patterns = true};
     assert_ok(wbm_export_gltf(b->snapshot, &desc, "good.glb", &error));
     assert_ok(wbm_export_gltf(b->snapshot, &desc, "a.glb", &error));
     assert_fails(wbm_export_gltf(b->snapshot, &desc, "/dev/full", &error), WBM_ERROR_FILE,
@@ -426,6 +515,9 @@ int main(void) {
         bench_test(a_material_keeps_its_name_and_is_linear),
         bench_test(a_texture_is_inside_once_and_repeats_by_its_tile),
         bench_test(leaves_are_cut_out_by_a_picture_of_their_own),
+        bench_test(materials_of_one_pattern_share_its_maps_and_keep_their_colours),
+        bench_test(patterns_may_be_smaller_or_left_out),
+        bench_test(running_out_of_memory_among_the_pictures_is_reported),
         bench_test(layers_and_transitions_have_their_colours),
         bench_test(copies_share_a_mesh_and_a_reflected_one_is_not_inside_out),
         bench_test(any_pose_of_an_object_survives_as_nodes),

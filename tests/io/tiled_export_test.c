@@ -64,7 +64,8 @@ static void run(bench *b, const char *text) {
     assert_ok(wbm_world_commit(wbm_script_world(b->script), &b->snapshot, &error));
     wbm_objects_view seen = {0};
     if (wbm_script_objects(b->script)) assert_ok(wbm_objects_show(wbm_script_objects(b->script), 1, &seen, &error));
-    b->desc = (wbm_export_desc){.instances = seen.instances, .instance_count = seen.instance_count};
+    b->desc =
+        (wbm_export_desc){.instances = seen.instances, .instance_count = seen.instance_count, .no_patterns = true};
 }
 
 static void build(bench *b, const char *overrides, const char *after) {
@@ -347,6 +348,17 @@ static void bad_options_are_refused_before_anything_is_written(void **state) {
     }
 }
 
+static void each_file_has_the_patterns_that_it_uses_and_is_outdated_by_their_size(void **state) {
+    bench *b = *state;
+    run(b, "require('wayberm').world { area = { 0, 0, 16, 8 } }:terrain { layers = { { material = 'stock:sand' } } }");
+    b->desc.no_patterns = false;
+    for (b->desc.pattern_size = 16; b->desc.pattern_size <= 32; b->desc.pattern_size *= 2)
+        assert_int_equal(export_to(b, "tiles", (wbm_tiled_desc){8}).written, 2);
+    glb second = glb_read("tiles/tile_1_0.glb");
+    assert_int_equal(json_array_size(glb_get(second.json, "images")), 3);
+    glb_free(&second);
+}
+
 static void running_out_of_memory_anywhere_leaves_a_folder_that_a_rerun_finishes(void **state) {
     bench *b = *state;
     build(b, "area = { 40, -8, 64, 40 }, cell = 4", "");
@@ -371,7 +383,7 @@ static void a_script_writes_what_a_host_does(void **state) {
     bench *b = *state;
     build(b, "",
           "for k = 1, 2 do\n"
-          "  local report = world:export('lua', { tiles = 50, shard = { k, 2 } })\n"
+          "  local report = world:export('lua', { tiles = 50, shard = { k, 2 }, patterns = false })\n"
           "  assert(report.files == 15 and report.share == 6 + k and report.written == 6 + k)\n"
           "end\n"
           "for words, keys in pairs { ['got {3, 2}'] = { tiles = 50, shard = { 3, 2 } },\n"
@@ -396,6 +408,7 @@ int main(void) {
         bench_test(with_no_ground_only_squares_that_hold_something_get_a_file),
         bench_test(a_long_diagonal_road_gets_files_only_along_it),
         bench_test(bad_options_are_refused_before_anything_is_written),
+        bench_test(each_file_has_the_patterns_that_it_uses_and_is_outdated_by_their_size),
         bench_test(running_out_of_memory_anywhere_leaves_a_folder_that_a_rerun_finishes),
         bench_test(a_script_writes_what_a_host_does),
     };

@@ -42,6 +42,29 @@ test("an exported road loads as a model", function()
   assert(model.file == file.name and not model:with { solid = false }.solid)
 end)
 
+test("a pattern is baked into files that a material can use", function()
+  local color <close> = scratch("_color.png")
+  local stem = color.name:gsub("_color.png$", "")
+  local maps = wb.bake { pattern = "window", size = 16, file = stem }
+  equal(#maps.color, 16 * 16 * 4)
+  wb.material { texture = color.name, normal_map = stem .. "_normal.png", roughness_map = stem .. "_roughness.png" }
+  assert(os.remove(stem .. "_normal.png") and os.remove(stem .. "_roughness.png"))
+  assert(not io.open(stem .. "_alpha.png"))
+  fails(function() wb.bake { pattern = "window", size = 16, file = "no/such/folder" } end, "folder_color.png")
+end)
+
+test("an export may leave the patterns out", function()
+  local file <close> = scratch(".glb")
+  local function has_pictures(keys)
+    slope():export(file.name, keys)
+    local written <close> = assert(io.open(file.name, "rb"))
+    return written:read("a"):find("grass_normal", 1, true) ~= nil
+  end
+  assert(has_pictures { pattern_size = 16 })
+  assert(not has_pictures { patterns = false })
+  fails(function() has_pictures { pattern_size = 0 } end, "pattern_size: must be a power of two")
+end)
+
 test("an export refuses what it cannot write", function()
   fails(function() slope():export("world.obj") end, ".glb", "world.obj")
   fails(function() slope():export() end, "world:export: file")

@@ -130,3 +130,29 @@ test("a method of a released material fails when it is called, where pcall can c
   local with = paint.with
   check.fails(function() with(paint, {}) end, "material was released")
 end)
+
+test("a baked pattern is RGBA in the colour that was asked for", function()
+  local maps = wb.bake { pattern = "snow", size = 16, color = "#4080c0" }
+  equal({ maps.size, maps.tile, #maps.color, #maps.normal, #maps.roughness }, { 16, 4, 1024, 1024, 1024 })
+  equal(maps.alpha, nil)
+  for channel, wanted in ipairs { 0x40, 0x80, 0xc0, 0xff } do
+    check.near(maps.color:byte(channel), wanted, 4)
+  end
+  equal(wb.bake { pattern = "snow", size = 16, layer = "broad" }.tile, 51.2)
+  maps = wb.bake { pattern = "leaves", size = 16 }
+  equal({ maps.tile or "none", #maps.alpha }, { "none", 1024 })
+end)
+
+test("baking keeps no texture", function()
+  local before = wb.resources().textures
+  wb.bake { pattern = "facade", size = 16 }
+  equal(wb.resources().textures, before)
+end)
+
+test("what cannot be baked is named", function()
+  fails(function() wb.bake {} end, "wb.bake", "pattern")
+  fails(function() wb.bake { pattern = "bricks" } end, "brick")
+  fails(function() wb.bake { pattern = "none" } end, "pattern: must name a pattern")
+  fails(function() wb.bake { pattern = "brick", size = 1e30 } end, "size: must be a power of two")
+  fails(function() wb.bake { pattern = "brick", file = "wall" } end, "file: ", "--trust")
+end)

@@ -49,6 +49,7 @@ static void a_wrong_call_gives_2_and_says_what_would_be_right(void **state) {
         {"check a.lua --threads=-1", "not \"-1\""},
         {"check a.lua --simd avx", "did you mean \"avx2\"?"},
         {"export a.lua", "the output is missing"},
+        {"export a.lua -o a.glb --pattern-size 100", "--pattern-size must be a power of two"},
         {"export a.lua -o a.obj", "should end in .glb"},
         {"export a.lua -o a.glb --area 0,0,10", "X0,Z0,X1,Z1"},
         {"export a.lua -o a.glb --area 0,0,10,10,10", "X0,Z0,X1,Z1"},

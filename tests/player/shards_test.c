@@ -13,21 +13,23 @@
 /* The shell has the command as $0. GNU parallel keeps its own files in the test's folder. */
 #define IN_PARALLEL(jobs)                                                                                              \
     "export WAYBERM=\"$0\" HOME=. PARALLEL_HOME=. PARALLEL_SHELL=/bin/sh; parallel --will-cite -j6 "                   \
-    "'\"$WAYBERM\"' export a.lua -o many --tiles 100 --threads 1 --shard {}/5 ::: " jobs
+    "'\"$WAYBERM\"' export a.lua -o many --tiles 100 --no-patterns --threads 1 --shard {}/5 ::: " jobs
 
 static void shards_run_by_gnu_parallel_give_the_bytes_of_one_process(void **state) {
     (void)state;
     scratch_write("a.lua", HILLS("4"));
-    assert_says(assert_run("wayberm export a.lua -o one --tiles 100", 0, "")->out, "one: 20 files: 20 written");
+    assert_says(assert_run("wayberm export a.lua -o one --tiles 100 --no-patterns", 0, "")->out,
+                "one: 20 files: 20 written");
     /* One share is taken twice at once, as when a scheduler starts a job again too early. */
     assert_says(assert_run(IN_PARALLEL("5 4 3 3 2 1"), 0, "")->out, "many: shard 2/5 has 4 of 20 files: 4 written");
     assert_run("diff -r one many", 0, "");
-    assert_says(assert_run("wayberm export a.lua -o many --tiles 100", 0, "")->out, "0 written, 20 skipped");
+    assert_says(assert_run("wayberm export a.lua -o many --tiles 100 --no-patterns", 0, "")->out,
+                "0 written, 20 skipped");
 
     scratch_write("a.lua", HILLS("5"));
-    assert_run("wayberm export a.lua -o many --tiles 50", 0, "");
+    assert_run("wayberm export a.lua -o many --tiles 50 --no-patterns", 0, "");
     assert_run(IN_PARALLEL("1 2 3 4 5"), 0, "");
-    assert_run("wayberm export a.lua -o fresh --tiles 100", 0, "");
+    assert_run("wayberm export a.lua -o fresh --tiles 100 --no-patterns", 0, "");
     assert_run("diff -r fresh many", 0, "");
 }
 

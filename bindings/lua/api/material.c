@@ -12,6 +12,7 @@
 #include "runtime/values/metatable.h"
 #include "runtime/values/value.h"
 #include "wayberm/assets.h"
+#include "wayberm/patterns.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -40,10 +41,19 @@ static void read_texture_file(wbm_lua_reader *reader, void *out) {
     lua_pop(L, 2);
 }
 
-static const char *const patterns[] = {"none",  "asphalt", "dirt",   "grass",   "rock",   "concrete", "gravel",
-                                       "sand",  "snow",    "paving", "cobbles", "wood",   "foliage",  "brick",
-                                       "tiles", "window",  "leaves", "needles", "facade", NULL};
-_Static_assert(sizeof patterns / sizeof *patterns == WBM_PATTERN_COUNT + 1, "each pattern has its word");
+void wbm_lua_read_pattern(wbm_lua_reader *reader, void *out) {
+    const char *words[WBM_PATTERN_COUNT + 1];
+    for (wbm_pattern pattern = 0; pattern <= WBM_PATTERN_COUNT; pattern++) words[pattern] = wbm_pattern_name(pattern);
+    *(wbm_pattern *)out = (wbm_pattern)wbm_lua_read_word(reader, words);
+}
+
+void wbm_lua_read_pattern_size(wbm_lua_reader *reader, void *out) {
+    double size;
+    wbm_error error;
+    wbm_lua_read_number(reader, &size);
+    wbm_lua_try(reader, wbm_pattern_check_size(size, &error), &error);
+    *(uint32_t *)out = (uint32_t)size;
+}
 
 static const char *const alpha_modes[] = {"auto", "opaque", "mask", "blend", NULL};
 static const char *const wraps[] = {"repeat", "clamp", "mirror", NULL};
@@ -89,7 +99,7 @@ static const wbm_lua_key keys[] = {
     {"emissive", WBM_LUA_AT(material_keys, desc.emissive), wbm_lua_read_color},
     {"opacity", WBM_LUA_AT(material_keys, desc.opacity), wbm_lua_read_optional},
     {"grip", WBM_LUA_AT(material_keys, desc.grip), wbm_lua_read_optional},
-    {"pattern", WBM_LUA_AT(material_keys, desc.pattern), .words = patterns},
+    {"pattern", WBM_LUA_AT(material_keys, desc.pattern), wbm_lua_read_pattern},
     {"texture", WBM_LUA_AT(material_keys, texture), read_texture_file},
     {"normal_map", WBM_LUA_AT(material_keys, normal_map), read_texture_file},
     {"roughness_map", WBM_LUA_AT(material_keys, roughness_map), read_texture_file},
@@ -171,7 +181,7 @@ static void describe(lua_State *L, uint64_t id) {
     wbm_lua_set_text(L, "alpha_mode", alpha_modes[data->alpha_mode]);
     wbm_lua_set_number(L, "alpha_cutoff", data->alpha_cutoff);
     describe_axes(L, data);
-    wbm_lua_set_text(L, "pattern", patterns[data->pattern]);
+    wbm_lua_set_text(L, "pattern", wbm_pattern_name(data->pattern));
 }
 
 static const wbm_lua_value_kind kind = {{"material", keys, .nameable = true}, make, wbm_lua_release_resource, describe};

@@ -5,6 +5,7 @@
 
 void wbm_lua_open_vec3(lua_State *L);
 void wbm_lua_open_material(lua_State *L);
+void wbm_lua_open_bake(lua_State *L);
 void wbm_lua_open_model(lua_State *L);
 void wbm_lua_open_section(lua_State *L);
 void wbm_lua_open_profile(lua_State *L);

@@ -1,5 +1,6 @@
 /* What a world tells of itself as a whole: wait, revision, problems, stats, hash and export. */
 #include "api/listing.h"
+#include "api/material.h"
 #include "api/openers.h"
 #include "api/road.h"
 #include "api/world.h"
@@ -157,6 +158,8 @@ static int export_world(lua_State *L) {
     static const wbm_lua_key keys[] = {
         {"area", WBM_LUA_AT(export_keys, desc.area), wbm_lua_read_area},
         {"lod", WBM_LUA_AT(export_keys, desc.lod), wbm_lua_read_int},
+        {"patterns", WBM_LUA_AT(export_keys, desc.no_patterns), wbm_lua_read_negated},
+        {"pattern_size", WBM_LUA_AT(export_keys, desc.pattern_size), wbm_lua_read_pattern_size},
         {"tiles", WBM_LUA_AT(export_keys, tiled.tiles), wbm_lua_read_positive},
         {"shard", WBM_LUA_AT(export_keys, tiled), read_shard},
         {0},

@@ -26,6 +26,8 @@ typedef struct wbm_export_desc {
     const wbm_light *lights;
     size_t light_count;
     wbm_progress progress;
+    bool no_patterns;      /**< Materials keep their flat colours, and only textures of their own are written. */
+    uint32_t pattern_size; /**< Of the textures that patterns are baked into, as in wayberm/patterns.h. */
 } wbm_export_desc;
 
 /** Binary glTF 2.0, with materials, textures and lights, to a name that asks for that. `desc` may be NULL. Any

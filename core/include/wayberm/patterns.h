@@ -48,6 +48,9 @@ WBM_API void wbm_pattern_maps_release(wbm_registry *registry, wbm_pattern_maps *
 WBM_API wbm_status wbm_material_bake(wbm_context *context, wbm_material material, uint32_t size, wbm_material *baked,
                                      wbm_error *error);
 
+/** Fails unless a pattern can be baked at that size. */
+WBM_API wbm_status wbm_pattern_check_size(double size, wbm_error *error);
+
 /** As a script writes it, or NULL for a number that is no pattern. */
 WBM_API const char *wbm_pattern_name(wbm_pattern pattern);
 

@@ -3,6 +3,7 @@
 #include "wayberm/export.h"
 
 #include "commands/commands.h"
+#include "wayberm/patterns.h"
 #include "wayberm/play.h"
 
 /* Past this, many viewers are slow to open a file. */
@@ -26,6 +27,8 @@ static int check_call(const options *opts) {
     } else if (opts->area.set && (area[0] >= area[2] || area[1] >= area[3])) {
         complain("--area %g,%g,%g,%g is empty: X0 must be less than X1, and Z0 less than Z1", area[0], area[1], area[2],
                  area[3]);
+    } else if (opts->pattern_size.set && wbm_pattern_check_size(opts->pattern_size.at[0], &error) != WBM_OK) {
+        complain("--pattern-size %s", error.message);
     } else {
         return 0;
     }
@@ -71,6 +74,8 @@ static wbm_status write_output(scene_run *run, wbm_heightmap_layout *layout, wbm
     const double *area = opts->area.at;
     const wbm_export_desc desc = {.area = {area[0], area[1], area[2], area[3]},
                                   .lod = (int)opts->lod.at[0],
+                                  .no_patterns = opts->no_patterns,
+                                  .pattern_size = (uint32_t)opts->pattern_size.at[0],
                                   .instances = seen.instances,
                                   .instance_count = seen.instance_count,
                                   .lights = seen.lights,

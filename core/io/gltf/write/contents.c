@@ -107,5 +107,6 @@ wbm_status wbm_gltf_write(const wbm_gltf_contents *contents, const uint64_t *key
     wbm_gltf_writer *gltf;
     WBM_TRY(wbm_gltf_open(wbm_snapshot_context(contents->snapshot), path, &gltf, error));
     gltf->key = key;
+    gltf->pictures = contents->pictures;
     return wbm_gltf_close(gltf, add_all(gltf, contents, progress, error), error);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/array.h"
-#include "wayberm/export.h"
+#include "io/gltf/write/pictures.h"
 #include "wayberm/tiles.h"
 
 typedef struct wbm_listed_piece {
@@ -19,6 +19,7 @@ typedef struct wbm_gltf_contents {
     wbm_area sea;   /* What a sea is cut to. */
     int lod;
     bool has_neighbours; /* A scattered copy on its edge then goes with the cell that it stands in. */
+    wbm_gltf_pictures *pictures;
     WBM_ARRAY(const wbm_instance *) instances;
     WBM_ARRAY(const wbm_light *) lights;
     WBM_ARRAY(const wbm_water_surface *) waters;

@@ -45,9 +45,12 @@ wbm_status wbm_export_gltf(const wbm_snapshot *snapshot, const wbm_export_desc *
     WBM_TRY(wbm_export_resolve_desc(snapshot, desc, &resolved, error));
     WBM_TRY(wbm_gltf_check_objects(&resolved, error));
     listing list = {{snapshot, resolved.area, resolved.area, resolved.area, resolved.lod}, true};
+    wbm_gltf_pictures pictures = wbm_gltf_pictures_of(wbm_snapshot_context(snapshot), &resolved);
+    list.contents.pictures = &pictures;
     const wbm_status status = list_all(&list, &resolved)
                                   ? wbm_gltf_write(&list.contents, NULL, path, &resolved.progress, error)
                                   : wbm_fail_memory(error);
     wbm_gltf_contents_free(&list.contents);
+    wbm_gltf_pictures_free(&pictures);
     return status;
 }

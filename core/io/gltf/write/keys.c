@@ -67,7 +67,7 @@ wbm_status wbm_gltf_contents_key(const wbm_gltf_contents *contents, uint64_t *ke
     const wbm_registry *registry = wbm_context_registry(wbm_snapshot_context(contents->snapshot));
     uint64_t hash = 0;
     WBM_TRY(wbm_snapshot_tiles_key(contents->snapshot, contents->area, contents->lod, &hash, error));
-    hash = wbm_hash_text(hash, WBM_VERSION);
+    hash = wbm_hash_u64(wbm_hash_text(hash, WBM_VERSION), contents->pictures->pattern_size);
 
     const wbm_terrain_palette palette = wbm_snapshot_palette(contents->snapshot);
     if (palette.cell != 0) hash = with_area(hash, contents->area);

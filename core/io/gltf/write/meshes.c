@@ -129,17 +129,12 @@ static void set_accessor(wbm_gltf_writer *gltf, json_t *object, const char *key,
 void wbm_gltf_add_primitive(wbm_gltf_writer *gltf, const wbm_gltf_primitive *primitive, json_t *primitives) {
     WBM_ASSERT(primitive->index_count % 3 == 0);
     if (!primitive->index_count || !wbm_gltf_require(gltf, compact(gltf, primitive))) return;
-    const wbm_material_data *material = wbm_material_get(gltf->registry, primitive->variant.material);
+    const wbm_material_data *material = wbm_gltf_material_data(gltf, primitive->variant.material);
     json_t *attributes = json_object();
     set_accessor(gltf, attributes, "POSITION", positions_of(gltf, primitive->vertices));
     set_accessor(gltf, attributes, "NORMAL", normals_of(gltf, primitive->vertices));
     if (material->normal_map.id) set_accessor(gltf, attributes, "TANGENT", tangents_of(gltf, primitive));
-    /* Roads and models keep theirs for whoever textures them later. The ground's are easily made again. */
-    const bool mapped = material->texture.id || material->normal_map.id || material->roughness_map.id ||
-                        wbm_gltf_has_card(material->pattern);
-    if (mapped || !primitive->ground_origin) {
-        set_accessor(gltf, attributes, "TEXCOORD_0", uvs_of(gltf, primitive, material));
-    }
+    set_accessor(gltf, attributes, "TEXCOORD_0", uvs_of(gltf, primitive, material));
     if (primitive->colors && primitive->variant.blended) {
         const wbm_rgb mean = wbm_gltf_texture_mean(gltf, material->texture);
         set_accessor(gltf, attributes, "COLOR_0", colors_of(gltf, primitive->colors, mean));

@@ -6,15 +6,14 @@
 #include "io/gltf/constants.h"
 #include "io/gltf/write/contents.h"
 #include "io/gltf/write/spool.h"
-#include "registry/color.h"
 #include "wayberm/world.h"
 
 #include <jansson.h>
 
 /* A GLB states its length in 32 bits. */
 #define WBM_GLTF_MAX_BYTES 4294967295.0
-/* A position, a normal and six short indices. */
-#define WBM_GLTF_LEAST_BYTES_PER_CELL 36.0
+/* A position, a normal, texture coordinates and six short indices. */
+#define WBM_GLTF_LEAST_BYTES_PER_CELL 44.0
 
 typedef enum wbm_gltf_list {
     WBM_GLTF_NODES,
@@ -44,13 +43,13 @@ typedef enum wbm_gltf_group {
 /* What is written once and then shared. */
 typedef struct wbm_gltf_shared {
     json_int_t index;
-    wbm_rgb mean; /* An image's. */
 } wbm_gltf_shared;
 
 typedef struct wbm_gltf_writer {
     wbm_context *context;
     const wbm_allocator *allocator;
     const wbm_registry *registry;
+    wbm_gltf_pictures *pictures;
     wbm_output output;
     wbm_error failure;
     wbm_spool binary, lists[WBM_GLTF_LIST_COUNT], groups[WBM_GROUP_COUNT];
@@ -104,6 +103,8 @@ typedef struct wbm_gltf_variant {
     bool blended; /* Its colour comes from the vertices. */
 } wbm_gltf_variant;
 
+/* What the file has for it: with its pattern as textures, unless those are left out. */
+const wbm_material_data *wbm_gltf_material_data(wbm_gltf_writer *gltf, wbm_material material);
 json_int_t wbm_gltf_material(wbm_gltf_writer *gltf, wbm_gltf_variant variant);
 /* A texture is named by its path, and the folders would make the bytes depend on where the scene lies. */
 const char *wbm_gltf_texture_name(const wbm_texture_data *texture);
@@ -111,14 +112,6 @@ const char *wbm_gltf_texture_name(const wbm_texture_data *texture);
 wbm_rgb wbm_gltf_texture_mean(wbm_gltf_writer *gltf, wbm_texture texture);
 /* How a material looks from afar. */
 wbm_rgb wbm_gltf_material_color(wbm_gltf_writer *gltf, wbm_material material);
-
-/* cards.c */
-
-enum { WBM_GLTF_CARD_SIDE = 128 };
-
-bool wbm_gltf_has_card(wbm_pattern pattern);
-/* A square of RGBA, for the material's colour to tint. */
-void wbm_gltf_draw_card(wbm_pattern pattern, uint8_t *pixels);
 
 /* meshes.c */
 

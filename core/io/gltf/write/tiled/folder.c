@@ -18,6 +18,7 @@ typedef struct folder_update {
     const char *folder;
     char path[WBM_MAX_PATH]; /* Of the file in hand. */
     wbm_tiled_report report;
+    wbm_gltf_pictures pictures;
     WBM_ARRAY(char) index;
 } folder_update;
 
@@ -78,6 +79,7 @@ static wbm_status update_share(folder_update *work, uint64_t shard, uint64_t sha
         const wbm_square square = work->tiling.squares.items[i];
         wbm_gltf_contents contents;
         wbm_status status = wbm_tiling_contents(&work->tiling, square, &contents, error);
+        contents.pictures = &work->pictures;
         if (status == WBM_OK) status = update_file(work, square, &contents, error);
         wbm_gltf_contents_free(&contents);
         WBM_TRY(status);
@@ -196,7 +198,9 @@ wbm_status wbm_export_tiles(const wbm_snapshot *snapshot, const wbm_export_desc 
     WBM_TRY(wbm_export_check_tiles(tiled, folder, error));
     folder_update work = {.folder = folder};
     wbm_status status = wbm_tiling_plan(&work.tiling, snapshot, desc, tiled->tiles, error);
+    work.pictures = wbm_gltf_pictures_of(wbm_snapshot_context(snapshot), &work.tiling.desc);
     if (status == WBM_OK) status = update_folder(&work, tiled, error);
+    wbm_gltf_pictures_free(&work.pictures);
     if (report) *report = work.report;
     WBM_ARRAY_FREE(work.tiling.arena.allocator, &work.index);
     wbm_arena_free(&work.tiling.arena);
