@@ -80,6 +80,7 @@ static void (*const openers[])(lua_State *L) = {
     wbm_lua_open_reports,
     wbm_lua_open_region,
     wbm_lua_open_road_plan,
+    wbm_lua_open_survey,
     wbm_lua_open_map,
     wbm_lua_open_transaction,
     wbm_lua_open_map_file,

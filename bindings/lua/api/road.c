@@ -118,6 +118,14 @@ static void read_road(wbm_lua_reader *reader, void *out) {
     *(const wbm_lua_member **)out = road;
 }
 
+void wbm_lua_read_own_road(wbm_lua_reader *reader, void *out) {
+    const wbm_lua_member *road = wbm_lua_test(reader->L, -1, &wbm_lua_road_kind.type);
+    if (!road) wbm_lua_fail_type(reader, "a road");
+    if (road->removed || road->world != lua_touserdata(reader->L, 1))
+        wbm_lua_fail(reader, "was removed, or is of another world");
+    ((wbm_road *)out)->id = road->id;
+}
+
 static const char *const sides[] = {"", "right", "left", NULL};
 
 static const wbm_lua_key ramp_terminal_keys[] = {

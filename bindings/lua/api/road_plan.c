@@ -45,18 +45,11 @@ static int roads_near(lua_State *L) {
     return wbm_lua_end_listing(&listing, "world:roads_near", status, &error);
 }
 
-static void read_road(wbm_lua_reader *reader, void *out) {
-    const wbm_lua_member *road = wbm_lua_test(reader->L, -1, &wbm_lua_road_kind.type);
-    if (!road) wbm_lua_fail_type(reader, "a road");
-    if (road->removed || road->world != lua_touserdata(reader->L, 1))
-        wbm_lua_fail(reader, "was removed, or is of another world");
-    ((wbm_road *)out)->id = road->id;
-}
-
 static void read_roads(wbm_lua_reader *reader, void *out) {
     static const wbm_road none = {0};
     wbm_road_region_desc *desc = out;
-    desc->roads = wbm_lua_read_list(reader, read_road, sizeof none, WBM_MAX_REGION_POINTS, &desc->road_count);
+    desc->roads =
+        wbm_lua_read_list(reader, wbm_lua_read_own_road, sizeof none, WBM_MAX_REGION_POINTS, &desc->road_count);
     if (!desc->road_count) desc->roads = &none;
 }
 

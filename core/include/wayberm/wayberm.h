@@ -31,6 +31,7 @@
 #include "wayberm/savepoint.h"
 #include "wayberm/scene.h"
 #include "wayberm/spelling.h"
+#include "wayberm/survey.h"
 #include "wayberm/terrain.h"
 #include "wayberm/tiles.h"
 #include "wayberm/utf8.h"

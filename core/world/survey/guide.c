@@ -1,0 +1,391 @@
+/* Finds the cost to go by Dijkstra's algorithm, backward from a stop, on lattices from coarse to fine.
+ *
+ * The moves are those of Galin et al. 2010, "Procedural generation of roads": short ones in 16 directions, and long
+ * straight ones that are bridges and tunnels. Headings are left to the search that follows. Here a move that is too
+ * steep is not forbidden, but charged for the length that switchbacks would need to gain its height, so a lattice of
+ * any size can cross any slope. Each node carries the road's height, which may differ from the ground's by as much as
+ * the ground varies within the cell; otherwise a contour, which no lattice follows exactly, would seem to go up and
+ * down.
+ *
+ * The first lattice covers a box round both stops. Each later one covers only a corridor round the last one's best way,
+ * so the work grows with the road's length, and not with its square. Where a corridor or the box holds no way, it is
+ * widened a few times. */
+#include "world/survey/guide.h"
+
+#include "base/priority_queue.h"
+
+/* Metres between the nodes of the last lattice, unless the road's bends are far wider. */
+#define FINEST_CELL 16.0
+/* Of one lattice's cell to the next one's, at most. */
+#define REFINEMENT 4.0
+/* About how many nodes cover the first box, and how many cells a corridor reaches to each side. */
+#define BOX_NODES 24000.0
+#define CORRIDOR_CELLS 20.0
+/* Metres by which the box reaches past the stops, at least. */
+#define LEAST_MARGIN 320.0
+/* The rate of a node that may be too near an obstacle. The lattice cannot tell, so any sure way is preferred. */
+#define DOUBT_RATE 1e4
+/* The rate on another road, which keeps the way from following it. */
+#define ROAD_RATE 3.0
+/* Metres of a switchback's leg, over which the cost of its hairpin is spread. */
+#define LEG_LENGTH 350.0
+/* Metres of road over which the price of height is averaged. */
+#define PRICE_MEMORY 80.0
+/* Metres over or under the ground from which a long move is tried; and the longest bridge and tunnel. */
+#define SPAN_FROM 2.0
+#define LONGEST_BRIDGE 1500.0
+#define LONGEST_TUNNEL 6000.0
+
+enum { TILE = WBM_SURVEY_TILE, WIDENINGS = 3, MOST_TILES = 4096, SPAN_SAMPLES = 6, SPAN_REACH = 3 };
+
+typedef struct node {
+    double cost;
+    const struct node *next; /* On the way to the stop. */
+    const wbm_survey_span *span;
+    int32_t i, j;
+    float ground, surface; /* The second is where a road would lie: on the ground, or on a bridge over water. */
+    float slope, distance;
+    float rate; /* Infinite where the road cannot be. */
+    float height, height_price;
+    float length; /* To go. */
+    bool is_settled, is_wet;
+    bool takes_structure; /* To the next. */
+} node;
+
+typedef struct guide_tile {
+    wbm_survey_tile head;
+    node *nodes; /* NULL until the search enters it. */
+} guide_tile;
+
+struct wbm_survey_guide {
+    wbm_survey_task *task;
+    const wbm_survey_stop *start, *goal; /* Node {0, 0} lies on the goal. */
+    double cell, grade;
+    wbm_survey_tiles tiles;
+    size_t tile_count;
+    WBM_ARRAY(node *) queued;
+    wbm_queue queue;
+    bool has_met_edge;
+    node *first; /* The one nearest to the start. */
+};
+
+typedef wbm_survey_guide lattice;
+
+/* Each passes between two nodes, which may be its end. */
+static const struct move {
+    int8_t to[2], by[2][2];
+} moves[] = {
+    {{1, 0}, {{1, 0}, {1, 0}}}, {{1, 1}, {{1, 0}, {0, 1}}}, {{2, 1}, {{1, 0}, {1, 1}}}, {{1, 2}, {{0, 1}, {1, 1}}}};
+
+static wbm_xz place_of(const lattice *grid, double i, double j) {
+    return wbm_xz_along(grid->goal->place, (wbm_xz){i, j}, grid->cell);
+}
+
+static wbm_xz cells_of(const lattice *grid, wbm_xz place) {
+    return wbm_xz_scale(wbm_xz_sub(place, grid->goal->place), 1 / grid->cell);
+}
+
+static double obstacle_rate(const lattice *grid, wbm_xz place, double distance) {
+    const double safe = wbm_max(grid->cell / 2, grid->task->room), near = 1.5 * grid->cell;
+    if (distance >= safe || wbm_xz_distance(place, grid->start->place) < near ||
+        wbm_xz_distance(place, grid->goal->place) < near)
+        return 0;
+    return distance < -0.71 * grid->cell ? INFINITY : DOUBT_RATE * (1 + (safe - distance) / grid->cell);
+}
+
+/* `post` has neighbours, `stride` apart in rows. */
+static node node_of(const lattice *grid, int32_t i, int32_t j, const wbm_survey_post *post, int stride) {
+    const wbm_survey_task *task = grid->task;
+    const wbm_xz place = place_of(grid, i, j);
+    const double sides[] = {post[-1].ground, post[1].ground, post[-stride].ground, post[stride].ground};
+    const double slope = wbm_xz_length((wbm_xz){sides[1] - sides[0], sides[3] - sides[2]}) / (2 * grid->cell);
+    const double bump = fabs(post->ground - (sides[0] + sides[1] + sides[2] + sides[3]) / 4) * FINEST_CELL / grid->cell;
+    const bool is_wet = post->water > post->ground;
+    const double surface = is_wet ? post->water + task->freeboard : post->ground;
+    double rate = 1 + obstacle_rate(grid, place, post->distance);
+    if (!is_wet)
+        rate += wbm_survey_bench_rate(task, slope) + wbm_survey_works_rate(task, -wbm_min(bump, 5));
+    else
+        rate += task->bridge < INFINITY ? wbm_survey_bridge_rate(task, surface - post->ground) : DOUBT_RATE;
+    if (post->road && wbm_survey_off_chord(post->road, place) < wbm_survey_meeting_reach(task)) rate += ROAD_RATE;
+    return (node){.cost = INFINITY,
+                  .i = i,
+                  .j = j,
+                  .ground = post->ground,
+                  .surface = (float)surface,
+                  .slope = is_wet ? 0 : (float)slope,
+                  .distance = post->distance,
+                  .rate = (float)rate,
+                  .is_wet = is_wet};
+}
+
+static void fill_tile(const lattice *grid, guide_tile *tile) {
+    enum { SIDE = TILE + 2 };
+    const int32_t i = tile->head.i * TILE, j = tile->head.j * TILE;
+    wbm_xz places[SIDE * SIDE];
+    wbm_survey_post posts[SIDE * SIDE];
+    for (int k = 0; k < SIDE * SIDE; k++) {
+        const int32_t column = i - 1 + k % SIDE, row = j - 1 + k / SIDE;
+        places[k] = place_of(grid, column, row);
+    }
+    wbm_survey_read_posts(grid->task, places, WBM_COUNT_OF(places), grid->cell, posts);
+    tile->nodes = wbm_arena_alloc(grid->task->arena, (size_t)TILE * TILE, sizeof *tile->nodes);
+    for (int k = 0; k < TILE * TILE; k++)
+        tile->nodes[k] = node_of(grid, i + k % TILE, j + k / TILE, &posts[(k / TILE + 1) * SIDE + k % TILE + 1], SIDE);
+}
+
+/* NULL outside the corridor, and unless `fills`, in a tile that the search has not entered. */
+static inline node *find_node(const lattice *grid, int32_t i, int32_t j, bool fills) {
+    guide_tile *tile = wbm_survey_find_tile(&grid->tiles, i >> WBM_SURVEY_TILE_BITS, j >> WBM_SURVEY_TILE_BITS);
+    if (tile && !tile->nodes && fills) fill_tile(grid, tile);
+    return tile && tile->nodes ? &tile->nodes[(j & (TILE - 1)) * TILE + (i & (TILE - 1))] : NULL;
+}
+
+static node *nearest_node(const lattice *grid, double i, double j) {
+    return find_node(grid, wbm_survey_floor(i + 0.5), wbm_survey_floor(j + 0.5), true);
+}
+
+/* The node at a step from another, with the step turned by so many right angles. */
+static inline node *node_beside(const lattice *grid, const node *from, const int8_t step[2], int quarters) {
+    const int i = quarters & 1 ? -step[1] : step[0], j = quarters & 1 ? step[0] : step[1], sign = quarters & 2 ? -1 : 1;
+    return find_node(grid, from->i + sign * i, from->j + sign * j, true);
+}
+
+static void offer(lattice *grid, node *to, const node *from, double cost, double length, double height) {
+    to->cost = from->cost + cost;
+    to->next = from;
+    to->length = from->length + (float)length;
+    to->height = (float)height;
+    WBM_APPEND(grid->task->arena, &grid->queued, to);
+    wbm_queue_push(grid->task->arena, &grid->queue, (wbm_queued){to->cost, grid->queued.count - 1});
+}
+
+/* Of road that only gains height: its bench, and its share of a hairpin, whose ends stand out of the slope. */
+static double switchback_rate(const wbm_survey_task *task, double slope) {
+    const double earth = wbm_survey_works_rate(task, -wbm_min(0.5 * task->radius * slope, WBM_SURVEY_TUNNEL_FROM));
+    const double hairpin = wbm_survey_bend_cost(WBM_PI, task->radius) + WBM_PI * task->radius * earth;
+    return 1 + wbm_survey_bench_rate(task, slope) + hairpin / (LEG_LENGTH + WBM_PI * task->radius);
+}
+
+/* Metres by which a road somewhere in a node's cell may lie over or under the node. */
+static double play_of(const lattice *grid, const node *at) { return 1 + at->slope * grid->cell / 2; }
+
+static void try_move(lattice *grid, const node *from, node *to, const node *const by[2], double length) {
+    const wbm_survey_task *task = grid->task;
+    const double rate = (from->rate + to->rate + by[0]->rate + by[1]->rate) / 4, most = grid->grade * length;
+    double cost = length * rate;
+    if (!(from->cost + cost < to->cost)) return;
+    const double wanted = to->surface - from->height, play = play_of(grid, to);
+    const double excess = wbm_max(fabs(wanted) - most - play, 0),
+                 rise = copysign(wbm_min(fabs(wanted), most + excess), wanted);
+    const double climb_rate = excess > 0 ? switchback_rate(task, to->slope) : 1;
+    cost += excess / grid->grade * climb_rate;
+    if (by[0] != to) {
+        const double ridge = (by[0]->surface + by[1]->surface - from->surface - to->surface) / 2;
+        cost += length * wbm_survey_works_rate(task, -ridge / 2);
+    }
+    if (!(from->cost + cost < to->cost)) return;
+    offer(grid, to, from, cost, length + excess / grid->grade, from->height + rise);
+    const double price = fabs(wanted) > most ? -copysign(climb_rate / grid->grade, wanted) : 0;
+    to->height_price =
+        (float)wbm_lerp(from->height_price, price, wbm_min((length + excess / grid->grade) / PRICE_MEMORY, 1));
+    to->takes_structure = false;
+}
+
+static void try_span_to(lattice *grid, const node *from, node *to, double length, double height) {
+    const wbm_survey_task *task = grid->task;
+    double rates = 0, furthest = 0;
+    for (int k = 0; k < SPAN_SAMPLES; k++) {
+        const double t = (k + 0.5) / SPAN_SAMPLES;
+        const node *under = nearest_node(grid, wbm_lerp(from->i, to->i, t), wbm_lerp(from->j, to->j, t));
+        if (!under) return;
+        const double road = wbm_lerp(from->height, height, t), above = road - under->ground;
+        if (under->is_wet && road < under->surface - SPAN_FROM) return;
+        rates += 1 + (under->is_wet ? wbm_survey_bridge_rate(task, above) : wbm_survey_works_rate(task, above));
+        furthest = wbm_max(furthest, fabs(above));
+    }
+    const double cost = length * wbm_max(rates / SPAN_SAMPLES, wbm_min(from->rate, to->rate));
+    if (!(from->cost + cost < to->cost)) return;
+    offer(grid, to, from, cost, length, height);
+    to->height_price = 0;
+    to->takes_structure = furthest > WBM_SURVEY_BRIDGE_FROM;
+}
+
+/* Goes on straight from a first step that leaves the ground, until a road within the grade can meet the ground again.
+ * The strides grow with the distance from the ground, as in sphere tracing, but not past an obstacle. */
+static void try_span(lattice *grid, const node *from, const node *first, double step) {
+    const wbm_survey_task *task = grid->task;
+    const double way = first->surface > from->height ? 1 : -1, longest = way > 0 ? LONGEST_TUNNEL : LONGEST_BRIDGE;
+    double off = fabs(first->surface - from->height) - grid->grade * step;
+    if (off < SPAN_FROM || from->is_wet || first->rate >= DOUBT_RATE) return;
+    const bool has_obstacles = task->avoid_distance || task->desc->avoid_field;
+    for (double length = step;;) {
+        length += has_obstacles ? grid->cell : wbm_max(off, grid->cell);
+        node *to = nearest_node(grid, from->i + (first->i - from->i) * length / step,
+                                from->j + (first->j - from->j) * length / step);
+        if (!to || length > longest || to->rate >= DOUBT_RATE) return;
+        const double most = grid->grade * length, rise = to->surface - from->height;
+        off = way * rise - most;
+        if (off > play_of(grid, to)) continue;
+        if (!to->is_settled && -way * rise - most <= play_of(grid, to))
+            try_span_to(grid, from, to, length, from->height + wbm_clamp(rise, -most, most));
+        return;
+    }
+}
+
+static void expand(lattice *grid, const node *from) {
+    const double steps[] = {grid->cell, sqrt(2) * grid->cell, sqrt(5) * grid->cell, sqrt(5) * grid->cell};
+    /* Long moves are dear to try, and need not start everywhere. */
+    const bool tries_spans = !((from->i | from->j) & 1);
+    for (int k = 0; k < 16; k++) {
+        const struct move *move = &moves[k % 4];
+        node *to = node_beside(grid, from, move->to, k / 4);
+        grid->has_met_edge |= !to;
+        if (to && tries_spans) try_span(grid, from, to, steps[k % 4]);
+        if (!to || to->is_settled) continue;
+        const node *const by[2] = {node_beside(grid, from, move->by[0], k / 4),
+                                   node_beside(grid, from, move->by[1], k / 4)};
+        if (by[0] && by[1]) try_move(grid, from, to, by, steps[k % 4]);
+    }
+}
+
+static void flood(lattice *grid, bool is_whole) {
+    const wbm_xz start = cells_of(grid, grid->start->place);
+    node *goal = find_node(grid, 0, 0, true);
+    grid->first = nearest_node(grid, start.x, start.z);
+    WBM_ASSERT(goal && grid->first);
+    offer(grid, goal, &(node){0}, 0, 0, grid->goal->height);
+    goal->next = NULL;
+    while (grid->queue.count && (is_whole || !grid->first->is_settled)) {
+        node *from = grid->queued.items[wbm_queue_pop(&grid->queue).item];
+        if (from->is_settled) continue;
+        from->is_settled = true;
+        expand(grid, from);
+    }
+}
+
+static lattice *new_lattice(wbm_survey_task *task, size_t stop, double cell) {
+    lattice *grid = WBM_ARENA_NEW(task->arena, lattice, 1);
+    grid->task = task;
+    grid->start = &task->stops[stop - 1];
+    grid->goal = &task->stops[stop];
+    grid->cell = cell;
+    grid->grade = wbm_survey_planned_grade(task);
+    return grid;
+}
+
+static void cover(lattice *grid, wbm_area area) {
+    const wbm_xz low = cells_of(grid, (wbm_xz){area.x0, area.z0}), high = cells_of(grid, (wbm_xz){area.x1, area.z1});
+    for (int32_t j = wbm_survey_floor(low.z / TILE); j <= wbm_survey_floor(high.z / TILE); j++) {
+        for (int32_t i = wbm_survey_floor(low.x / TILE); i <= wbm_survey_floor(high.x / TILE); i++) {
+            if (wbm_survey_find_tile(&grid->tiles, i, j)) continue;
+            wbm_survey_add_tile(grid->task->arena, &grid->tiles, i, j, sizeof(guide_tile));
+            grid->tile_count++;
+        }
+    }
+}
+
+static void cover_corridor(lattice *grid, const lattice *coarse, double reach) {
+    cover(grid, wbm_area_around(grid->start->place, reach));
+    for (const node *at = coarse->first; at; at = at->next) {
+        const node *next = at->next ? at->next : at;
+        const wbm_xz from = place_of(coarse, at->i, at->j), step = wbm_xz_sub(place_of(coarse, next->i, next->j), from);
+        const int parts = 1 + (int)(wbm_xz_length(step) / reach);
+        for (int k = 0; k < parts; k++)
+            cover(grid, wbm_area_around(wbm_xz_along(from, step, (double)k / parts), reach));
+    }
+}
+
+/* Whether a way was found that no obstacle puts in doubt. */
+static bool is_sure(const lattice *grid) {
+    for (const node *at = grid->first; at; at = at->next) {
+        if (!at->is_settled || (at->next && at->cost - at->next->cost > DOUBT_RATE * grid->cell / 4)) return false;
+    }
+    return true;
+}
+
+/* The narrowest that holds a sure way, or else the narrowest that holds any. With no `coarse` it is the first box. */
+static lattice *search_level(wbm_survey_task *task, size_t stop, const lattice *coarse, double finest) {
+    const wbm_survey_stop *start = &task->stops[stop - 1], *goal = &task->stops[stop];
+    const double climb = wbm_min(fabs(goal->height - start->height) / task->grade, 4000);
+    const double margin = wbm_max(0.5 * wbm_xz_distance(start->place, goal->place), 0.3 * climb) + LEAST_MARGIN;
+    lattice *found = NULL;
+    for (int widenings = 0, factor = 1; widenings <= WIDENINGS; widenings++, factor *= 2) {
+        const wbm_area box =
+            wbm_area_grown(wbm_area_between(start->place, goal->place), factor * (margin + 2 * task->radius));
+        double cell = coarse ? coarse->cell / REFINEMENT : sqrt((box.x1 - box.x0) * (box.z1 - box.z0) / BOX_NODES);
+        if (cell < 1.3 * finest) cell = finest;
+        lattice *grid = new_lattice(task, stop, cell);
+        if (coarse)
+            cover_corridor(grid, coarse, factor * (1 + 0.5 * task->attempt) * (CORRIDOR_CELLS * cell + task->radius));
+        else
+            cover(grid, box);
+        if (widenings && grid->tile_count > MOST_TILES) break;
+        flood(grid, cell == finest);
+        if (is_sure(grid)) return grid;
+        if (!found && grid->first->is_settled) found = grid;
+        if (!grid->has_met_edge) break;
+    }
+    return found;
+}
+
+/* Tells the nodes round each bridge and tunnel of the best way about it. */
+static void mark_spans(const lattice *grid) {
+    for (const node *at = grid->first; at->next; at = at->next) {
+        if (!at->takes_structure) continue;
+        const node *exit = at->next;
+        const wbm_xz step = {exit->i - at->i, exit->j - at->j};
+        const int cells = (int)wbm_xz_length(step);
+        const wbm_survey_span span = {place_of(grid, exit->i, exit->j), exit->height, exit->cost,
+                                      (at->cost - exit->cost) / (wbm_xz_length(step) * grid->cell)};
+        const wbm_survey_span *kept = wbm_arena_copy(grid->task->arena, &span, 1, sizeof span);
+        for (int k = 0; k < cells; k++) {
+            const wbm_xz middle = wbm_xz_along((wbm_xz){at->i, at->j}, step, (double)k / cells);
+            for (int j = -SPAN_REACH; j <= SPAN_REACH; j++) {
+                for (int i = -SPAN_REACH; i <= SPAN_REACH; i++) {
+                    node *near = nearest_node(grid, middle.x + i, middle.z + j);
+                    if (near && wbm_xz_dot((wbm_xz){exit->i - near->i, exit->j - near->j}, step) > 0) near->span = kept;
+                }
+            }
+        }
+    }
+}
+
+const wbm_survey_guide *wbm_survey_guide_to(wbm_survey_task *task, size_t stop) {
+    const double finest = wbm_clamp(task->radius / 8, FINEST_CELL, 4 * FINEST_CELL);
+    const lattice *grid = NULL;
+    do {
+        grid = search_level(task, stop, grid, finest);
+    } while (grid && grid->cell > finest);
+    if (grid)
+        mark_spans(grid);
+    else
+        (void)wbm_survey_give_up(task, "what the road must avoid cuts %s off from %s",
+                                 wbm_survey_stop_name(task, stop).text, wbm_survey_stop_name(task, stop - 1).text);
+    return grid;
+}
+
+double wbm_survey_guide_length(const wbm_survey_guide *guide) { return guide->first->length + guide->cell; }
+
+wbm_survey_advice wbm_survey_advise(const wbm_survey_guide *guide, wbm_xz place, const wbm_survey_spot *spot) {
+    const wbm_xz cells = cells_of(guide, place);
+    const int32_t i = wbm_survey_floor(cells.x), j = wbm_survey_floor(cells.z);
+    const double u = cells.x - i, v = cells.z - j, surface = wbm_max(spot->ground, spot->lowest);
+    const node *first = find_node(guide, i, j, false);
+    const bool is_inside = first && (~i & (TILE - 1)) && (~j & (TILE - 1));
+    double weights = 0;
+    wbm_survey_advice advice = {0};
+    for (int k = 0; k < 4; k++) {
+        const node *corner = is_inside ? first + (k & 1) + (ptrdiff_t)(k >> 1) * TILE
+                                       : find_node(guide, i + (k & 1), j + (k >> 1), false);
+        if (!corner || !corner->is_settled) continue;
+        /* A corner that is in doubt may lie beyond a thin obstacle. It counts only for want of others. */
+        const double weight =
+            ((k & 1 ? u : 1 - u) * (k >> 1 ? v : 1 - v) + 1e-3) * (corner->rate < DOUBT_RATE ? 1 : 1e-12);
+        weights += weight;
+        advice.cost += weight * (corner->cost + corner->height_price * (corner->height - surface));
+        advice.height_price += weight * corner->height_price;
+    }
+    if (weights == 0) return (wbm_survey_advice){INFINITY};
+    return (wbm_survey_advice){advice.cost / weights, advice.height_price / weights, first ? first->span : NULL};
+}

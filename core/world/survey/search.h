@@ -1,0 +1,17 @@
+/* The search for a road of short arcs and straights that passes all the stops. */
+#pragma once
+
+#include "world/survey/land.h"
+
+/* An arc, or with no curvature a straight. */
+typedef struct wbm_survey_step {
+    wbm_xz from, direction;
+    double curvature, length;
+    double heights[2];
+    size_t stop; /* The one at which it ends, or 0. */
+} wbm_survey_step;
+
+typedef WBM_ARRAY(wbm_survey_step) wbm_survey_steps;
+
+/* Leaves `steps` empty, and gives the task a reason, if it finds none. It fails only if it is cancelled. */
+wbm_status wbm_survey_search(wbm_survey_raster *raster, wbm_survey_steps *steps, wbm_error *error);
