@@ -4,3 +4,6 @@ exclude_files = { "build", "tests/release/0.1" }
 
 -- Definitions for the editor name their arguments and never use them.
 files["scripts/types"] = { unused = false, unused_args = false }
+
+-- The document's tests have the global that tests/document/rig.h describes.
+files["tests/document"] = { read_globals = { "rig" } }

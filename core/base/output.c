@@ -29,8 +29,14 @@ wbm_status wbm_output_check(const wbm_output *output, wbm_error *error) {
     return wbm_fail(error, WBM_ERROR_FILE, "", "cannot write \"%s\": %s", output->path, strerror(output->failure));
 }
 
-wbm_status wbm_output_commit(wbm_output *output, wbm_error *error) {
+void wbm_output_sync(wbm_output *output) {
     remember(output, fflush(output->stream) == 0);
+    if (!output->direct && !output->failure) remember(output, wbm_draft_sync(output));
+    output->is_synced = true;
+}
+
+wbm_status wbm_output_commit(wbm_output *output, wbm_error *error) {
+    if (!output->is_synced) wbm_output_sync(output);
     if (!output->direct && !output->failure) {
         remember(output, wbm_draft_publish(output));
         if (!output->failure) output->draft[0] = '\0';

@@ -11,7 +11,7 @@ typedef struct wbm_output {
     FILE *stream;
     const char *path; /* As the caller gave it, who keeps it alive. */
     int failure;      /* The errno of the first write that failed. */
-    bool direct;
+    bool direct, is_synced;
     char target[WBM_MAX_PATH];
     char draft[WBM_MAX_PATH]; /* "" while the unfinished file has no name. */
 } wbm_output;
@@ -21,6 +21,8 @@ WBM_INTERNAL_API wbm_status wbm_output_open(wbm_output *output, const char *path
 /* A failure is remembered, and reported by the two calls below. */
 WBM_INTERNAL_API void wbm_output_write(wbm_output *output, const void *bytes, size_t size);
 WBM_INTERNAL_API wbm_status wbm_output_check(const wbm_output *output, wbm_error *error);
+/* Does the slow part of a commit beforehand. Nothing may be written after it. */
+void wbm_output_sync(wbm_output *output);
 /* Ends the output whether or not it succeeds. */
 WBM_INTERNAL_API wbm_status wbm_output_commit(wbm_output *output, wbm_error *error);
 WBM_INTERNAL_API void wbm_output_abandon(wbm_output *output);

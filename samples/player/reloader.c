@@ -17,6 +17,11 @@
 /* As a main thread's: Lua's parser and the readers of model files recurse. */
 #define BUILDER_STACK_BYTES ((size_t)8 << 20)
 
+typedef struct expected_save {
+    char *path;
+    wbm_file text;
+} expected_save;
+
 struct reloader {
     const application *app;
     scene_step *step;
@@ -29,9 +34,12 @@ struct reloader {
     pthread_cond_t changed;
     bool stopping, forced, built;
     scene_run *latest;
+    bool is_busy; /* A build has begun, and its run has not been taken. */
+    LIST(expected_save) expected;
 
     pthread_mutex_t live_lock;
     scene_run *live;
+    bool is_live_unlisted; /* It is none of the builder's. */
 
     /* The watcher's own. */
     watch files;
@@ -58,7 +66,35 @@ static void *build(void *user) {
     return NULL;
 }
 
+/* With the lock held. */
+static void forget_expected(reloader *loader) {
+    for (size_t i = 0; i < loader->expected.count; i++) {
+        free(loader->expected.items[i].path);
+        free(loader->expected.items[i].text.bytes);
+    }
+    loader->expected.count = 0;
+}
+
+/* Whether a file holds what was last announced for it. */
+static bool is_expected(void *user, const char *path) {
+    reloader *loader = user;
+    bool found = false;
+    pthread_mutex_lock(&loader->lock);
+    for (size_t i = 0; i < loader->expected.count; i++) {
+        const expected_save *save = &loader->expected.items[i];
+        if (strcmp(save->path, path) == 0) found = wbm_file_holds(path, save->text);
+    }
+    pthread_mutex_unlock(&loader->lock);
+    return found;
+}
+
 static void begin_build(reloader *loader) {
+    /* A build may read a file before a save that has been announced, so no save is excused while it lasts. */
+    pthread_mutex_lock(&loader->lock);
+    loader->is_busy = true;
+    forget_expected(loader);
+    pthread_mutex_unlock(&loader->lock);
+
     wbm_file state = {0};
     wbm_error error;
     reloader_hold_live(loader);
@@ -122,11 +158,16 @@ static void publish(reloader *loader) {
 static double look(reloader *loader, bool forced) {
     /* A game may read more files as it plays. */
     if (pthread_mutex_trylock(&loader->live_lock) == 0) {
+        if (loader->is_live_unlisted) {
+            loader->listed = loader->live;
+            loader->listed_count = 0;
+            loader->is_live_unlisted = false;
+        }
         if (loader->live && loader->live == loader->listed) watch_new_files(loader, loader->live);
         reloader_release_live(loader);
     }
     const double start = wbm_clock_now();
-    const watch_event latest = watch_look(&loader->files);
+    const watch_event latest = watch_look(&loader->files, is_expected, loader);
     const double now = wbm_clock_now();
     if (latest != WATCH_QUIET || forced) {
         loader->due = now + (latest == WATCH_HALF_SAVED ? HALF_SAVED_SECONDS : forced ? 0 : SETTLE_SECONDS);
@@ -175,6 +216,8 @@ static void *watch_files(void *user) {
 static void free_reloader(reloader *loader) {
     scene_run_close(loader->latest);
     watch_free(&loader->files);
+    forget_expected(loader);
+    free(loader->expected.items);
     wbm_event_destroy(loader->flagged);
     pthread_cond_destroy(&loader->changed);
     pthread_mutex_destroy(&loader->lock);
@@ -217,8 +260,26 @@ scene_run *reloader_take(reloader *loader, bool wait) {
     reloader_release_live(loader);
     pthread_mutex_lock(&loader->lock);
     loader->latest = NULL;
+    loader->is_busy = false;
     pthread_mutex_unlock(&loader->lock);
     return run;
+}
+
+void reloader_expect(reloader *loader, const char *path, wbm_file text) {
+    pthread_mutex_lock(&loader->lock);
+    size_t at = 0;
+    while (at < loader->expected.count && strcmp(loader->expected.items[at].path, path) != 0) at++;
+    if (!loader->is_busy) {
+        if (at == loader->expected.count) APPEND(&loader->expected, (expected_save){text_of("%s", path)});
+        wbm_file *kept = &loader->expected.items[at].text;
+        *kept = (wbm_file){memcpy(or_exit(realloc(kept->bytes, text.size + 1)), text.bytes, text.size), text.size};
+    }
+    pthread_mutex_unlock(&loader->lock);
+}
+
+void reloader_set_live(reloader *loader, scene_run *run) {
+    loader->live = run;
+    loader->is_live_unlisted = true;
 }
 
 void reloader_hold_live(reloader *loader) { pthread_mutex_lock(&loader->live_lock); }

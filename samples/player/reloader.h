@@ -21,6 +21,11 @@ scene_run *reloader_take(reloader *loader, bool wait);
 void reloader_hold_live(reloader *loader);
 void reloader_release_live(reloader *loader);
 
+/* For whoever holds the live run, and has built a newer one from text that is yet to be written. The first says that a
+ * file is about to get these bytes, which then start no build. The second makes that run the live one. */
+void reloader_expect(reloader *loader, const char *path, wbm_file text);
+void reloader_set_live(reloader *loader, scene_run *run);
+
 /* Builds again, as after a save. */
 void reloader_force(reloader *loader);
 /* True while a build has run for long enough that a person wonders. */

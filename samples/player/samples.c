@@ -45,9 +45,9 @@ static scene_list scenes_in(const char *folder) {
 }
 
 /* They are found from the program's own folder: in a package, in the build, or where they are installed. */
-static scene_list all_samples(void) {
+static scene_list find_samples(char folder[WBM_MAX_PATH]) {
     static const char *const places[] = {"samples", BUILT_SAMPLES, INSTALLED_SAMPLES};
-    char program[WBM_MAX_PATH], folder[WBM_MAX_PATH];
+    char program[WBM_MAX_PATH];
     scene_list samples = {0};
     if (!wbm_process_path(program)) return samples;
     for (size_t i = 0; !samples.count && i < COUNT_OF(places); i++) {
@@ -58,12 +58,25 @@ static scene_list all_samples(void) {
     return samples;
 }
 
+static scene_list all_samples(void) {
+    char folder[WBM_MAX_PATH];
+    return find_samples(folder);
+}
+
 static void free_scenes(scene_list *scenes) {
     for (size_t i = 0; i < scenes->count; i++) {
         free(scenes->items[i].name);
         free(scenes->items[i].script);
     }
     free(scenes->items);
+}
+
+bool samples_contain(const char *path) {
+    char folder[WBM_MAX_PATH];
+    scene_list samples = find_samples(folder);
+    const bool is_among = samples.count && wbm_path_below(path, folder);
+    free_scenes(&samples);
+    return is_among;
 }
 
 /* The first sentence of the comment that a script opens with. */

@@ -1,8 +1,13 @@
 /* The sample scenes, which lie at a fixed place from the executable, wherever that is moved. */
 #pragma once
 
+#include <stdbool.h>
+
 /* Prints each with the comment that it opens with, and gives an exit status. */
 int samples_list(void);
+
+/* Whether a resolved path lies in their folder. */
+bool samples_contain(const char *path);
 
 /* The path of the scene that a name stands for: itself if it is there, else with .lua added, else a sample. If
  * there is none, it gives NULL and sets `why`. The caller frees either. */

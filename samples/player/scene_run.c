@@ -128,7 +128,13 @@ scene_run *scene_run_open(const application *app, wbm_file state) {
     run->warnings_serial = UINT64_MAX;
     wbm_error error;
     if (wbm_script_create(app->context, &desc, &run->script, &error) != WBM_OK) fail(run, &error);
+    if (app->tracks_provenance) scene_run_take_drafts(run, NULL, 0);
     return run;
+}
+
+void scene_run_take_drafts(scene_run *run, const wbm_script_draft *drafts, size_t count) {
+    wbm_error error;
+    if (!run->failure && wbm_script_track_provenance(run->script, drafts, count, &error) != WBM_OK) fail(run, &error);
 }
 
 wbm_status scene_run_commit(scene_run *run, wbm_error *error) {

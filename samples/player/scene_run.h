@@ -4,7 +4,7 @@
 #include "options.h"
 #include "progress.h"
 #include "warnings.h"
-#include "wayberm/lua.h"
+#include "wayberm/provenance.h"
 #include "wayberm/tiles.h"
 
 #include <stdatomic.h>
@@ -16,6 +16,7 @@ typedef struct application {
     char *save;    /* The path of its save slot, or NULL. */
     char *own_mod; /* The folder of the mod that the scene belongs to, or NULL. */
     word_list mods;
+    bool tracks_provenance; /* Its runs do, as the editor needs. */
 } application;
 
 /* Gives 0, or complains and gives an exit status. Either way, end with application_close. */
@@ -48,6 +49,8 @@ typedef wbm_status scene_step(scene_run *run, wbm_error *error);
 
 /* Runs nothing yet. `state` is the last run's world.state, or empty. */
 scene_run *scene_run_open(const application *app, wbm_file state);
+/* Has it track provenance, and run these texts in place of their files. */
+void scene_run_take_drafts(scene_run *run, const wbm_script_draft *drafts, size_t count);
 /* Runs the script and then `step`, and says whether both went well. */
 bool scene_run_build(scene_run *run, scene_step *step);
 /* Makes scene_run_build end soon. Any thread. */

@@ -36,13 +36,14 @@ void watch_prune(watch *files) {
     files->count = kept;
 }
 
-watch_event watch_look(watch *files) {
+watch_event watch_look(watch *files, bool (*is_expected)(void *user, const char *path), void *user) {
     watch_event latest = WATCH_QUIET;
     for (size_t i = 0; i < files->count; i++) {
         watched_file *file = &files->items[i];
         const file_stamp stamp = stamp_of(file->path);
         if (memcmp(&stamp, &file->stamp, sizeof stamp) == 0) continue;
         file->stamp = stamp;
+        if (is_expected && is_expected(user, file->path)) continue;
         if (latest != WATCH_HALF_SAVED) latest = stamp.size ? WATCH_CHANGED : WATCH_HALF_SAVED;
     }
     return latest;

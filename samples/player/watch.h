@@ -28,6 +28,6 @@ typedef enum watch_event {
 void watch_add(watch *files, const char *path, int64_t read_since);
 /* Forgets each file that has not been added since the last call. */
 void watch_prune(watch *files);
-/* What happened since the last look. */
-watch_event watch_look(watch *files);
+/* What happened since the last look. A change for which `is_expected` gives true does not count; it may be NULL. */
+watch_event watch_look(watch *files, bool (*is_expected)(void *user, const char *path), void *user);
 void watch_free(watch *files);

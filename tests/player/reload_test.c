@@ -14,24 +14,24 @@ static void a_watch_sees_every_way_of_saving(void **state) {
     scratch_write("a", "one");
     watch_add(&files, "a", INT64_MAX);
     watch_add(&files, "later", INT64_MAX);
-    assert_int_equal(watch_look(&files), WATCH_QUIET);
+    assert_int_equal(watch_look(&files, NULL, NULL), WATCH_QUIET);
     scratch_write("a", "longer");
-    assert_int_equal(watch_look(&files), WATCH_CHANGED);
+    assert_int_equal(watch_look(&files, NULL, NULL), WATCH_CHANGED);
     scratch_save("a", "LONGER");
-    assert_int_equal(watch_look(&files), WATCH_CHANGED);
+    assert_int_equal(watch_look(&files, NULL, NULL), WATCH_CHANGED);
     scratch_write("a", "");
-    assert_int_equal(watch_look(&files), WATCH_HALF_SAVED);
+    assert_int_equal(watch_look(&files, NULL, NULL), WATCH_HALF_SAVED);
     unlink("a");
-    assert_int_equal(watch_look(&files), WATCH_HALF_SAVED);
+    assert_int_equal(watch_look(&files, NULL, NULL), WATCH_HALF_SAVED);
     scratch_write("later", "here");
-    assert_int_equal(watch_look(&files), WATCH_CHANGED);
-    assert_int_equal(watch_look(&files), WATCH_QUIET);
+    assert_int_equal(watch_look(&files, NULL, NULL), WATCH_CHANGED);
+    assert_int_equal(watch_look(&files, NULL, NULL), WATCH_QUIET);
 
     watch_prune(&files);
     watch_add(&files, "a", INT64_MAX);
     watch_prune(&files);
     scratch_write("later", "forgotten");
-    assert_int_equal(watch_look(&files), WATCH_QUIET);
+    assert_int_equal(watch_look(&files, NULL, NULL), WATCH_QUIET);
     watch_free(&files);
 }
 
@@ -41,9 +41,9 @@ static void a_save_between_the_reading_and_the_watching_is_not_lost(void **state
     const int64_t began = wbm_disk_now();
     scratch_write("a", "saved during the build");
     watch_add(&files, "a", began);
-    assert_int_equal(watch_look(&files), WATCH_CHANGED);
+    assert_int_equal(watch_look(&files, NULL, NULL), WATCH_CHANGED);
     watch_add(&files, "a", began);
-    assert_int_equal(watch_look(&files), WATCH_QUIET);
+    assert_int_equal(watch_look(&files, NULL, NULL), WATCH_QUIET);
     watch_free(&files);
 }
 

@@ -9,6 +9,7 @@
 #include "runtime/reader/tables.h"
 #include "runtime/results.h"
 #include "runtime/values/dependents.h"
+#include "runtime/values/ledger.h"
 #include "runtime/values/metatable.h"
 #include "runtime/values/spec.h"
 
@@ -120,6 +121,7 @@ void wbm_lua_add_member(lua_State *L, const wbm_lua_member_kind *kind, int world
     lua_setiuservalue(L, made, OWNER);
     build(L, made, table);
     set_listed(L, made, true);
+    wbm_ledger_note_made(L, made, true);
     lua_settop(L, made);
 }
 
@@ -134,6 +136,7 @@ int wbm_lua_update_member(lua_State *L, const wbm_lua_member_kind *kind) {
     wbm_lua_self_member(L, kind);
     wbm_lua_check_one_table(L, 2, kind->type.name);
     change(L, 2);
+    wbm_ledger_note_update(L, 1, 2);
     lua_settop(L, 1);
     return 1;
 }

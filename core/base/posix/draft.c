@@ -88,9 +88,10 @@ FILE *wbm_draft_open(wbm_output *output) {
     return stream_of(descriptor, "wb");
 }
 
+bool wbm_draft_sync(const wbm_output *output) { return fsync(fileno(output->stream)) == 0 || errno == EINVAL; }
+
 bool wbm_draft_publish(wbm_output *output) {
     const int descriptor = fileno(output->stream);
-    if (fsync(descriptor) != 0 && errno != EINVAL) return false;
     if (!output->draft[0] && name_draft(output->target, descriptor, output->draft) < 0) return false;
     return rename(output->draft, output->target) == 0;
 }

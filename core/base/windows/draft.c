@@ -55,8 +55,9 @@ FILE *wbm_draft_open(wbm_output *output) {
     return open_beside(output->target, FILE_ATTRIBUTE_NORMAL, output->draft);
 }
 
+bool wbm_draft_sync(const wbm_output *output) { return _commit(_fileno(output->stream)) == 0; }
+
 bool wbm_draft_publish(wbm_output *output) {
-    if (_commit(_fileno(output->stream)) != 0) return false;
     FILE *stream = output->stream;
     output->stream = NULL;
     wbm_wide_path draft, target;

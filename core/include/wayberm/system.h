@@ -49,6 +49,13 @@ WBM_API int64_t wbm_disk_now(void);
 /** Replaces a file whole or not at all, even if the program is killed. A link is followed. */
 WBM_API wbm_status wbm_write_file(const char *path, const void *bytes, size_t size, wbm_error *error);
 
+/** The same, provided that the file still holds `expected`; if not, it gives WBM_ERROR_DENIED. The two are compared
+ * once the new bytes are on the disk, just before they take the file's name. */
+WBM_API wbm_status wbm_replace_file(const char *path, wbm_file expected, wbm_file replacement, wbm_error *error);
+
+/** Whether a file holds just these bytes. */
+WBM_API bool wbm_file_holds(const char *path, wbm_file expected);
+
 /** Writes a file only if nothing has its name yet. A failure leaves none. */
 WBM_API wbm_status wbm_create_file(const char *path, const void *bytes, size_t size, wbm_error *error);
 

@@ -3,6 +3,7 @@
 #include "runtime/errors/status.h"
 #include "runtime/module.h"
 #include "runtime/script.h"
+#include "runtime/values/ledger.h"
 #include "wayberm/utf8.h"
 
 #include <lauxlib.h>
@@ -31,14 +32,30 @@ static wbm_status make_plain_text(wbm_script *script, const char *path, wbm_file
     return WBM_OK;
 }
 
-static wbm_status read_source(wbm_script *script, const char *path, const wbm_file **source, wbm_error *error) {
+static wbm_status read_file_or_draft(lua_State *L, const char *path, wbm_file *file, wbm_error *error) {
+    const wbm_script *script = wbm_lua_module_of(L)->script;
+    const wbm_file draft = wbm_ledger_draft(L, path);
+    if (!draft.bytes) return wbm_context_read_file(script->context, path, WBM_MAX_SCRIPT_BYTES, file, error);
+    char *copy = wbm_script_reallocate(script, NULL, draft.size + 1);
+    if (!copy) return wbm_lua_fail_memory(error);
+    *file = (wbm_file){memcpy(copy, draft.bytes, draft.size + 1), draft.size};
+    return WBM_OK;
+}
+
+static wbm_status read_source(lua_State *L, const char *path, const wbm_file **source, wbm_error *error) {
+    wbm_script *script = wbm_lua_module_of(L)->script;
     wbm_script_file_entry *entry = wbm_script_watch(script, path);
     if (!entry) return wbm_lua_fail_memory(error);
     wbm_file *file = &entry->source;
     script->budget.held -= file->size;
     wbm_context_free_file(script->context, file);
-    wbm_status status = wbm_context_read_file(script->context, path, WBM_MAX_SCRIPT_BYTES, file, error);
+    wbm_status status = read_file_or_draft(L, path, file, error);
     if (status != WBM_OK) return status;
+    /* The note may raise, and the budget must be right then too. */
+    script->budget.held += file->size;
+    wbm_ledger_note_text(L, path, *file);
+    file = &wbm_script_watch(script, path)->source; /* A finalizer may have moved the list. */
+    script->budget.held -= file->size;
     if (!starts_with(file, LUA_SIGNATURE)) {
         status = make_plain_text(script, path, file, error);
     } else if (!script->trusted) {
@@ -51,12 +68,11 @@ static wbm_status read_source(wbm_script *script, const char *path, const wbm_fi
 }
 
 bool wbm_lua_load_file(lua_State *L, const char *path, const char *mode) {
-    wbm_script *script = wbm_lua_module_of(L)->script;
     const char *chunk_name = lua_pushfstring(L, "@%s", path);
     const wbm_file *source = NULL;
     wbm_error error;
     bool loaded = false;
-    if (read_source(script, path, &source, &error) == WBM_OK && source) {
+    if (read_source(L, path, &source, &error) == WBM_OK && source) {
         loaded = luaL_loadbufferx(L, source->bytes, source->size, chunk_name, mode) == LUA_OK;
         if (!loaded && !starts_with(source, LUA_SIGNATURE) && strlen(source->bytes) < source->size) {
             lua_pushliteral(L, "; the file has zero bytes, as UTF-16 without a byte order mark does: save it as UTF-8");

@@ -9,6 +9,7 @@
 #include "runtime/reader/tables.h"
 #include "runtime/results.h"
 #include "runtime/values/dependents.h"
+#include "runtime/values/ledger.h"
 #include "runtime/values/metatable.h"
 #include "runtime/values/spec.h"
 #include "runtime/values/type.h"
@@ -84,6 +85,7 @@ static int push_made(lua_State *L, const wbm_lua_value_kind *kind, int table) {
     build(L, made, table);
     wbm_lua_push_spec(L, table);
     lua_setiuservalue(L, made, WBM_LUA_SPEC);
+    wbm_ledger_note_made(L, made, false);
     lua_settop(L, made);
     return 1;
 }
