@@ -21,3 +21,5 @@ foreach(source IN LISTS sources)
     set_tests_properties(fuzz/${subject} PROPERTIES LABELS no-tsan)
   endif()
 endforeach()
+
+target_link_libraries(document_fuzz PRIVATE document_rig)
