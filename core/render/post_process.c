@@ -2,7 +2,7 @@
  *
  * Samples are resolved, or with one sample edges are smoothed in the manner of FXAA. Screen-space ambient occlusion
  * dims the light that came from the sky, and bloom is read from the mipmaps of a quarter-size copy of what is bright.
- * The result is upscaled if the preset drew it small, and the overlay goes on top at full size. */
+ * The result is upscaled if the preset drew it small. */
 #include "render/renderer.h"
 
 static void bind_as_scene(const wbm_gpu *gpu, const wbm_target *target) {
@@ -47,7 +47,7 @@ static bool find_bloom(wbm_renderer *renderer) {
     return true;
 }
 
-void wbm_post_process(wbm_renderer *renderer, GLuint framebuffer) {
+bool wbm_post_process(wbm_renderer *renderer, GLuint framebuffer) {
     wbm_gpu *gpu = &renderer->gpu;
     const wbm_frame *frame = renderer->frame;
     const wbm_viewpoint *view = &renderer->view;
@@ -57,7 +57,7 @@ void wbm_post_process(wbm_renderer *renderer, GLuint framebuffer) {
     if (!is_sampled) {
         bind_as_scene(gpu, &renderer->scene);
     } else if (!wbm_resolve_scene(renderer, true, occluded && renderer->scene.samples)) {
-        return;
+        return false;
     }
     /* Halving depth would pick either of two rows as the rounding falls, which shows as stripes in the shade. */
     if (!renderer->scene.samples) gpu->gl.BindTextureUnit(WBM_UNIT_DEPTH, renderer->scene.depth);
@@ -67,12 +67,11 @@ void wbm_post_process(wbm_renderer *renderer, GLuint framebuffer) {
 
     const wbm_target whole = {.framebuffer = framebuffer, .width = frame->width, .height = frame->height};
     if (view->width == frame->width && view->height == frame->height) {
-        fill(renderer, &whole, WBM_SHADER_PRESENT, features);
-    } else if (wbm_target_fit(gpu, &renderer->resolved, view->width, view->height, 0, GL_RGBA8)) {
-        /* No preset with samples is drawn small, so that target is free. */
-        fill(renderer, &renderer->resolved, WBM_SHADER_PRESENT, features);
-        bind_as_scene(gpu, &renderer->resolved);
-        fill(renderer, &whole, WBM_SHADER_UPSCALE, 0);
+        return fill(renderer, &whole, WBM_SHADER_PRESENT, features);
     }
-    wbm_overlay_draw(gpu, &renderer->overlay, &renderer->programs, frame);
+    /* No preset with samples is drawn small, so that target is free. */
+    if (!wbm_target_fit(gpu, &renderer->resolved, view->width, view->height, 0, GL_RGBA8)) return false;
+    fill(renderer, &renderer->resolved, WBM_SHADER_PRESENT, features);
+    bind_as_scene(gpu, &renderer->resolved);
+    return fill(renderer, &whole, WBM_SHADER_UPSCALE, 0);
 }

@@ -1,4 +1,4 @@
-/* The renderer's life, and the two ways to draw a frame. */
+/* The renderer's life, and the ways to draw a frame. */
 #include "render/renderer.h"
 
 #include "render/host_state.h"
@@ -47,8 +47,8 @@ void wbm_renderer_destroy(wbm_renderer *renderer) {
     wbm_overlay_free(gpu, &renderer->overlay);
     wbm_stream_buffer_free(gpu, &renderer->uniforms);
     wbm_shadow_maps_free(gpu, &renderer->shadows);
-    wbm_target *targets[] = {&renderer->scene, &renderer->resolved, &renderer->occlusion, &renderer->bloom,
-                             &renderer->captured};
+    wbm_target *targets[] = {&renderer->scene, &renderer->resolved, &renderer->occlusion,
+                             &renderer->bloom, &renderer->captured, &renderer->backdrop};
     for (size_t i = 0; i < WBM_COUNT_OF(targets); i++) wbm_target_free(gpu, targets[i]);
     gpu->gl.DeleteVertexArrays(1, &renderer->mesh_vertex_array);
     wbm_shader_variants_free(gpu, &renderer->programs);
@@ -120,6 +120,10 @@ static wbm_status render(wbm_renderer *renderer, const wbm_frame *frame, uint8_t
     }
     wbm_host_state_restore(gpu, &host);
 
+    const bool is_kept = !pixels && gpu->failure.status == WBM_OK;
+    renderer->drawn_width = is_kept ? frame->width : 0;
+    renderer->drawn_height = is_kept ? frame->height : 0;
+    renderer->has_backdrop = false;
     renderer->frame = NULL;
     gpu->stats.submit_seconds = wbm_clock_now() - start - gpu->stats.prepare_seconds;
     gpu->stats.gpu_bytes = gpu->bytes;
@@ -132,6 +136,23 @@ wbm_status wbm_renderer_draw(wbm_renderer *renderer, const wbm_frame *frame, wbm
     if (frame->width && frame->height) return render(renderer, frame, NULL, error);
     wbm_registry_sweep(renderer->gpu.registry);
     return WBM_OK;
+}
+
+wbm_status wbm_renderer_draw_overlay(wbm_renderer *renderer, const wbm_frame *frame, wbm_error *error) {
+    if (!frame->width || frame->width != renderer->drawn_width || frame->height != renderer->drawn_height) {
+        return wbm_renderer_draw(renderer, frame, error);
+    }
+    wbm_gpu *gpu = &renderer->gpu;
+    WBM_TRY(check_frame(gpu, frame, error));
+    gpu->failure.status = WBM_OK;
+    renderer->frame = frame;
+    wbm_host_state host;
+    wbm_host_state_take(gpu, &host);
+    wbm_submit_overlay(renderer, frame->framebuffer);
+    wbm_host_state_restore(gpu, &host);
+    renderer->frame = NULL;
+    if (gpu->failure.status != WBM_OK && error) *error = gpu->failure;
+    return gpu->failure.status;
 }
 
 wbm_status wbm_renderer_capture(wbm_renderer *renderer, const wbm_frame *frame, uint8_t *pixels, wbm_error *error) {

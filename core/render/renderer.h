@@ -102,6 +102,11 @@ struct wbm_renderer {
     GLuint mesh_vertex_array;
     wbm_shadow_maps shadows;
     wbm_target scene, resolved, occlusion, bloom, captured;
+
+    /* For drawing only the overlay: the size of the last draw, or 0 after anything else, and its finished picture. */
+    int drawn_width, drawn_height;
+    wbm_target backdrop;
+    bool has_backdrop;
 };
 
 /* streaming.c. The update sets `shown`. */
@@ -151,7 +156,9 @@ void wbm_uniforms_bind(wbm_renderer *renderer);
 
 /* submit.c */
 void wbm_submit_frame(wbm_renderer *renderer, GLuint framebuffer);
+void wbm_submit_overlay(wbm_renderer *renderer, GLuint framebuffer);
 
 /* post_process.c. Resolving makes the scene so far readable by shaders, with one sample to a pixel. */
 bool wbm_resolve_scene(wbm_renderer *renderer, bool color, bool depth);
-void wbm_post_process(wbm_renderer *renderer, GLuint framebuffer);
+/* False after a failure. It leaves `framebuffer` bound, for the overlay. */
+bool wbm_post_process(wbm_renderer *renderer, GLuint framebuffer);

@@ -248,5 +248,22 @@ void wbm_submit_frame(wbm_renderer *renderer, GLuint framebuffer) {
     gpu->gl.DepthFunc(GL_GEQUAL);
     draw_shadow_maps(renderer);
     draw_scene(renderer);
-    wbm_post_process(renderer, framebuffer);
+    if (!wbm_post_process(renderer, framebuffer)) return;
+    wbm_overlay_draw(gpu, &renderer->overlay, &renderer->programs, renderer->frame);
+}
+
+/* The last draw's scene and uniforms are still there. They are finished into a backdrop once, and that is copied. */
+void wbm_submit_overlay(wbm_renderer *renderer, GLuint framebuffer) {
+    wbm_gpu *gpu = &renderer->gpu;
+    const wbm_frame *frame = renderer->frame;
+    gpu->gl.BindBufferBase(GL_UNIFORM_BUFFER, 0, renderer->uniforms.buffer);
+    if (!renderer->has_backdrop) {
+        renderer->has_backdrop = wbm_target_fit(gpu, &renderer->backdrop, frame->width, frame->height, 0, GL_RGBA8) &&
+                                 wbm_post_process(renderer, renderer->backdrop.framebuffer);
+    }
+    if (!renderer->has_backdrop) return;
+    const wbm_target whole = {.framebuffer = framebuffer, .width = frame->width, .height = frame->height};
+    wbm_target_copy(gpu, &renderer->backdrop, &whole, GL_COLOR_BUFFER_BIT);
+    wbm_target_bind(gpu, &whole);
+    wbm_overlay_draw(gpu, &renderer->overlay, &renderer->programs, frame);
 }

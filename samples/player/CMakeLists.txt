@@ -28,3 +28,8 @@ file(GLOB_RECURSE starters CONFIGURE_DEPENDS RELATIVE "${starter_folder}" "${sta
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/scripts" "${PROJECT_SOURCE_DIR}/scripts/*.lua")
 wayberm_embed(wayberm_player starter_files "${starter_folder}" ${starters})
 wayberm_embed(wayberm_player editor_files "${PROJECT_SOURCE_DIR}/scripts" ${scripts})
+
+# The editor's interface and tools.
+set(tool_folder "${CMAKE_CURRENT_SOURCE_DIR}/editor/lua")
+file(GLOB_RECURSE tools CONFIGURE_DEPENDS RELATIVE "${tool_folder}" "${tool_folder}/*.lua")
+wayberm_embed(wayberm_player editor_modules "${tool_folder}" ${tools})

@@ -19,6 +19,8 @@ typedef struct command {
 static const command commands[] = {
     {"run", "[SCENE]", FOR_RUN, command_run, "open a scene in a window, and reload it on each save",
      ABOUT_SCENES "\nWith none, it lists the samples. In the window, F1 lists the keys."},
+    {"edit", "SCENE", FOR_EDIT, command_edit, "change a scene with the mouse, in its own Lua file",
+     "SCENE is a .lua file or a folder with main.lua. A .lua file that is not there yet is started."},
     {"shot", "SCENE -o FILE.png", FOR_SHOT, command_shot, "draw one finished frame, with no display needed",
      ABOUT_SCENES "\nUnless the scene or an option places the camera, it frames the roads."},
     {"check", "SCENE", FOR_CHECK, command_check, "build a scene with no GPU, and report on it",
@@ -92,6 +94,8 @@ static int carry_out(const command *asked, const options *opts) {
     int status = check_call(asked, opts);
     if (status) return status;
     if (asked->bit == FOR_NEW) return command_new(opts);
+    if (asked->bit == FOR_EDIT) status = command_edit_prepare(opts);
+    if (status) return status;
 
     application app;
     status = application_open(&app, opts);

@@ -12,6 +12,7 @@ typedef enum command_bit {
     FOR_EXPORT = 8,
     FOR_PREVIEW = 16,
     FOR_NEW = 32,
+    FOR_EDIT = 64,
 } command_bit;
 
 /* An option's value that is one number or several. */
@@ -29,7 +30,7 @@ typedef struct options {
     command_bit command;
     word_list mods, heights;
     numbers threads, time_limit, memory_limit;
-    numbers size, camera, target, fov, time, frames, after;
+    numbers size, camera, target, fov, time, frames, after, line;
     numbers area, lod, tiles, shard;
     bool no_patterns;
     numbers pattern_size;

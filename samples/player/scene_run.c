@@ -69,7 +69,7 @@ static void find_save(application *app) {
 }
 
 int application_open(application *app, const options *opts) {
-    *app = (application){.opts = opts};
+    *app = (application){.opts = opts, .tracks_provenance = opts->command == FOR_EDIT};
     char *why = NULL, *path = samples_resolve(opts->operand, &why);
     if (!path) {
         complain("%s", why);

@@ -32,5 +32,7 @@ foreach(source IN LISTS sources)
   set_tests_properties(player/${subject} PROPERTIES ENVIRONMENT LP_NUM_THREADS=0)
 endforeach()
 
+target_compile_definitions(editor_test PRIVATE "TESTS_FOLDER=\"${PROJECT_SOURCE_DIR}/tests\"")
+
 set_tests_properties(player/command player/map player/shards player/shot player/viewer player/endurance player/keys_window
                      PROPERTIES LABELS no-tsan)

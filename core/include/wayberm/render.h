@@ -95,6 +95,10 @@ typedef struct wbm_frame {
 /** Sweeps the registry, uploads what a frame's budget allows, and draws what is ready. It waits for no worker. */
 WBM_API wbm_status wbm_renderer_draw(wbm_renderer *renderer, const wbm_frame *frame, wbm_error *error);
 
+/** Draws the frame's markers and overlay over the picture that the last draw made, at a small part of a draw's cost:
+ * for an interface that changes while the scene does not. Where there is no such picture of this size, it is a draw. */
+WBM_API wbm_status wbm_renderer_draw_overlay(wbm_renderer *renderer, const wbm_frame *frame, wbm_error *error);
+
 /** Waits for all that the camera sees, and draws it into `pixels`, which has room for `width * height * 4` bytes:
  * sRGB and an alpha of 255, the top row first. The frame's `framebuffer` is left alone. */
 WBM_API wbm_status wbm_renderer_capture(wbm_renderer *renderer, const wbm_frame *frame, uint8_t *pixels,

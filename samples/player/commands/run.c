@@ -56,25 +56,13 @@ static picture_size frame_size(const session *state) {
     return size;
 }
 
-static void save_picture(session *state) {
-    const picture_size size = frame_size(state);
-    if (!size.width || !size.height) return;
-    char path[32];
-    int number = 0;
-    do snprintf(path, sizeof path, "wayberm-%03d.png", ++number);
-    while (is_file(path));
-    const int failed =
-        screenshot_save(state->view.app->context, path, size, screenshot_take(state->renderer, &state->view, size));
-    viewer_notify(&state->view, text_of("%s %s", failed ? "could not save" : "saved", path));
-}
-
 static void handle_keys(session *state, const input *controls) {
     for (size_t i = 0; i < controls->events.count; i++) {
         switch (keys_press(&state->view, controls->events.items[i])) {
         case REQUEST_QUIT: state->quitting = true; break;
         case REQUEST_RELOAD: reloader_force(state->loader); break;
         case REQUEST_FULL_SCREEN: window_toggle_full_screen(state->window); break;
-        case REQUEST_PICTURE: save_picture(state); break;
+        case REQUEST_PICTURE: screenshot_save_next(state->renderer, &state->view, frame_size(state)); break;
         case REQUEST_NONE: break;
         }
     }

@@ -3,12 +3,13 @@
 #include <string.h>
 
 void input_begin_frame(input *controls) {
-    controls->events.count = controls->pad.count = 0;
+    controls->events.count = controls->typed.count = controls->pad.count = 0;
     controls->pointer_moved = (wbm_pixel){0};
     controls->wheel = 0;
 }
 
 void input_add(input *controls, key_event event) {
+    event.pointer = controls->pointer;
     APPEND(&controls->events, event);
     size_t kept = 0;
     for (size_t i = 0; i < controls->held.count; i++) {
@@ -30,6 +31,7 @@ bool input_is_down(const input *controls, const char *name) {
 
 void input_free(input *controls) {
     free(controls->events.items);
+    free(controls->typed.items);
     free(controls->pad.items);
     free((void *)controls->held.items);
 }

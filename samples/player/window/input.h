@@ -8,8 +8,15 @@
 typedef struct key_event {
     const char *name; /* Lives for ever. */
     bool down;
-    bool repeated; /* The keyboard's own repeat of a key that is held. */
+    bool repeated;     /* The keyboard's own repeat of a key that is held. */
+    char letter;       /* The Latin letter that is printed on the key, in lower case, or 0. */
+    wbm_pixel pointer; /* Where that was at the time. */
 } key_event;
+
+typedef struct typed_character {
+    uint32_t code;       /* In Unicode. */
+    size_t after_events; /* How many of the frame's events came before it. */
+} typed_character;
 
 typedef struct pad_value {
     const char *name; /* Lives for ever. */
@@ -18,6 +25,7 @@ typedef struct pad_value {
 
 typedef struct input {
     LIST(key_event) events;
+    LIST(typed_character) typed;
     LIST(const char *) held;
     LIST(pad_value) pad;              /* A gamepad's sticks and buttons, while there is one and once more as it goes. */
     wbm_pixel pointer, pointer_moved; /* In the overlay's units. */

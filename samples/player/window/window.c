@@ -55,9 +55,16 @@ static const char *name_of_key(int key) {
 static input *controls_of(GLFWwindow *handle) { return &((window *)glfwGetWindowUserPointer(handle))->controls; }
 
 static void on_key(GLFWwindow *handle, int key, int code, int action, int modifiers) {
-    (void)code, (void)modifiers;
-    const char *name = name_of_key(key);
-    if (name) input_add(controls_of(handle), (key_event){name, action != GLFW_RELEASE, action == GLFW_REPEAT});
+    (void)modifiers;
+    const char *name = name_of_key(key), *printed = glfwGetKeyName(key, code);
+    key_event event = {name, action != GLFW_RELEASE, action == GLFW_REPEAT};
+    if (printed && printed[0] >= 'a' && printed[0] <= 'z') event.letter = printed[0];
+    if (name) input_add(controls_of(handle), event);
+}
+
+static void on_character(GLFWwindow *handle, unsigned code) {
+    input *controls = controls_of(handle);
+    APPEND(&controls->typed, (typed_character){code, controls->events.count});
 }
 
 static void on_button(GLFWwindow *handle, int button, int action, int modifiers) {
@@ -176,6 +183,7 @@ window *window_open(const char *title, picture_size size, bool exact) {
     self->pixels_per_unit = 1;
     glfwSetWindowUserPointer(handle, self);
     glfwSetKeyCallback(handle, on_key);
+    glfwSetCharCallback(handle, on_character);
     glfwSetMouseButtonCallback(handle, on_button);
     glfwSetCursorPosCallback(handle, on_pointer);
     glfwSetScrollCallback(handle, on_wheel);

@@ -95,7 +95,7 @@ return {
   passing_lane = passing_lane,
   turn_lane = turn_lane,
 
-  -- For a profile's `center`: a level lane for both ways, one for one way, and two ruts with grass between them.
+  -- For a profile's `center`: a level lane for both ways, two for one way, and two ruts with grass between them.
   shared_lane = {
     role = "lane",
     surfaces = { { material = "stock:old_asphalt", points = { { 0, 0 }, { 3.2, 0 } } } },
@@ -105,6 +105,11 @@ return {
     role = "lane",
     surfaces = { { material = ASPHALT, points = { { 0, 0 }, { 4, 0 } } } },
     lanes = { { from = 0, to = 4, direction = "forward" } },
+  },
+  ring_lane = {
+    role = "lane",
+    surfaces = { { material = ASPHALT, points = { { 0, 0 }, { 5.5, 0 } } } },
+    lanes = { { from = 0, to = 5.5, direction = "forward" } },
   },
   ruts = {
     role = "lane",

@@ -58,6 +58,8 @@ return {
     left = side "hard_shoulder guard_rail",
     right = side "edge_line guard_rail",
   },
+  roundabout = { center = "stock:ring_lane", left = side "kerb verge", right = side "kerb pavement" },
+  left_hand_roundabout = { center = "stock:ring_lane", left = side "kerb pavement", right = side "kerb verge" },
 
   cycle_path = even "cycleway verge",
   footpath = even "footway",

@@ -1,0 +1,200 @@
+#include "editor/editor.h"
+
+#include "editor/host.h"
+#include "editor_modules.h"
+
+#include <lauxlib.h>
+#include <lualib.h>
+#include <math.h>
+#include <string.h>
+
+/* As the rest of the command, and as the bridge needs, it ends the program sooner than refuse. */
+static void *allocate(void *user, void *memory, size_t old_size, size_t size) {
+    (void)user, (void)old_size;
+    if (size) return or_exit(realloc(memory, size));
+    free(memory);
+    return NULL;
+}
+
+static int load_module(lua_State *L) {
+    const lua_Integer index = lua_tointeger(L, lua_upvalueindex(1));
+    const char *name = lua_pushfstring(L, "=editor/%s", editor_modules[index].path);
+    if (luaL_loadbufferx(L, editor_modules[index].bytes, editor_modules[index].size, name, "t") != LUA_OK) {
+        return lua_error(L);
+    }
+    lua_call(L, 0, 1);
+    return 1;
+}
+
+/* tools/road.lua is the module editor.tools.road. Nothing is looked for on disk, where a scene could have put it. */
+static void preload_modules(lua_State *L) {
+    luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
+    for (int i = 0; editor_modules[i].path; i++) {
+        const char *path = editor_modules[i].path;
+        char *name = text_of("editor.%.*s", (int)(strlen(path) - strlen(".lua")), path);
+        for (char *slash; (slash = strchr(name, '/'));) *slash = '.';
+        lua_pushinteger(L, i);
+        lua_pushcclosure(L, load_module, 1);
+        lua_setfield(L, -2, name);
+        free(name);
+    }
+    lua_getglobal(L, LUA_LOADLIBNAME);
+    for (int i = 0; i < 2; i++) {
+        lua_pushliteral(L, "");
+        lua_setfield(L, -2, i ? "cpath" : "path");
+    }
+    lua_pop(L, 2);
+}
+
+static int add_traceback(lua_State *L) {
+    luaL_traceback(L, L, luaL_tolstring(L, 1, NULL), 1);
+    return 1;
+}
+
+/* The first argument names the function. */
+static int call_main(lua_State *L) {
+    lua_getglobal(L, "require");
+    lua_pushliteral(L, "editor.main");
+    lua_call(L, 1, 1);
+    lua_getfield(L, -1, lua_tostring(L, 1));
+    lua_replace(L, 1);
+    lua_pop(L, 1);
+    lua_call(L, lua_gettop(L) - 1, LUA_MULTRET);
+    return lua_gettop(L);
+}
+
+/* Calls a function of editor.main with the values on top. After a fault it leaves nothing, and gives false. */
+static bool call(editor *self, const char *function, int arguments, int results) {
+    lua_State *L = self->L;
+    const int handler = lua_gettop(L) - arguments + 1;
+    lua_pushcfunction(L, add_traceback);
+    lua_pushcfunction(L, call_main);
+    lua_pushstring(L, function);
+    lua_rotate(L, handler, 3);
+    const bool is_sound = lua_pcall(L, arguments + 1, results, handler) == LUA_OK;
+    lua_remove(L, handler);
+    if (is_sound) return true;
+    self->faults++;
+    complain("a fault in the editor:\n%s", lua_tostring(L, -1));
+    lua_pop(L, 1);
+    return false;
+}
+
+static scene_run *live_run(void *user) { return ((editor *)user)->view->shown; }
+
+static void adopt_run(void *user, scene_run *latest) {
+    editor *self = user;
+    if (!latest->failure) {
+        self->runs++;
+        bridge_switch(&self->scene, latest->script);
+    }
+    viewer_accept(self->view, latest);
+}
+
+static void push_value(void *user, lua_State *L) {
+    (void)user;
+    bridge_take(L);
+}
+
+void editor_open(editor *self, viewer *view, reloader *loader) {
+    *self = (editor){.view = view,
+                     .L = or_exit(lua_newstate(allocate, NULL)),
+                     .document = {view->app, live_run, adopt_run, scene_run_commit, loader, self, push_value}};
+    luaL_openlibs(self->L);
+    if (wbm_lua_open(self->L, view->app->context, NULL) != WBM_OK) or_exit(NULL);
+    preload_modules(self->L);
+    bridge_open(&self->scene, self->L);
+    document_open(self->L, &self->document);
+    host_open(self);
+}
+
+void editor_close(editor *self) {
+    lua_close(self->L);
+    bridge_close(&self->scene);
+    canvas_free(&self->interface);
+}
+
+void editor_accept(editor *self, scene_run *latest) {
+    const bool is_sound = !latest->failure;
+    adopt_run(self, latest);
+    const options *opts = self->view->app->opts;
+    lua_pushboolean(self->L, is_sound);
+    lua_pushboolean(self->L, opts->camera.set || opts->target.set);
+    call(self, "loaded", 2, 0);
+}
+
+void editor_select_line(editor *self, int line, bool keeps_camera) {
+    lua_pushinteger(self->L, line);
+    lua_pushboolean(self->L, keeps_camera);
+    call(self, "select_line", 2, 0);
+}
+
+static void set_number(lua_State *L, const char *key, double value) {
+    lua_pushnumber(L, value);
+    lua_setfield(L, -2, key);
+}
+
+static void set_pointer(lua_State *L, wbm_pixel pointer) {
+    set_number(L, "x", pointer.x);
+    set_number(L, "y", pointer.y);
+}
+
+static void push_key_event(lua_State *L, key_event event) {
+    lua_newtable(L);
+    set_pointer(L, event.pointer);
+    lua_pushstring(L, event.name);
+    lua_setfield(L, -2, event.down ? "pressed" : "released");
+    lua_pushlstring(L, &event.letter, event.letter != 0);
+    lua_setfield(L, -2, "letter");
+}
+
+/* { width, height, x, y, wheel, seconds }, with the events as a list in the order in which they came. */
+static void push_input(lua_State *L, const canvas *interface, const input *controls, double seconds) {
+    lua_newtable(L);
+    set_number(L, "width", interface->width);
+    set_number(L, "height", interface->height);
+    set_pointer(L, controls->pointer);
+    set_number(L, "wheel", controls->wheel);
+    set_number(L, "seconds", seconds);
+    for (size_t keys = 0, typed = 0; keys < controls->events.count || typed < controls->typed.count;) {
+        if (typed < controls->typed.count && controls->typed.items[typed].after_events <= keys) {
+            lua_newtable(L);
+            lua_pushfstring(L, "%U", (long)controls->typed.items[typed++].code);
+            lua_setfield(L, -2, "typed");
+        } else {
+            push_key_event(L, controls->events.items[keys++]);
+        }
+        lua_rawseti(L, -2, (lua_Integer)keys + (lua_Integer)typed);
+    }
+}
+
+void editor_advance(editor *self, picture_size size, const input *controls, double seconds) {
+    self->rest = INFINITY;
+    if (!size.width || !size.height) return;
+    lua_State *L = self->L;
+    canvas_begin(&self->interface, size.width / size.scale, size.height / size.scale);
+    push_input(L, &self->interface, controls, seconds);
+    if (call(self, "advance", 1, 2)) {
+        self->rest = lua_tonumber(L, -2);
+        self->is_typing = lua_toboolean(L, -1);
+        lua_pop(L, 2);
+    } else {
+        call(self, "recover", 0, 0);
+    }
+    scene_run *run = self->view->shown;
+    if (!run) return;
+    wbm_error error;
+    if (scene_run_commit(run, &error) != WBM_OK) viewer_notify(self->view, text_of_error(&error));
+    /* The game does not run, so its objects stand where the script has put them. */
+    wbm_objects *objects = wbm_script_objects(run->script);
+    self->view->game.objects = (wbm_objects_view){0};
+    if (objects) wbm_objects_show(objects, 1, &self->view->game.objects, NULL);
+}
+
+wbm_frame editor_frame(editor *self, picture_size size) {
+    viewer_compose(self->view, size);
+    for (size_t i = 0; i < self->interface.items.count; i++) {
+        APPEND(&self->view->overlay.items, self->interface.items.items[i]);
+    }
+    return viewer_frame(self->view, size);
+}

@@ -1,0 +1,171 @@
+-- Questions about the scene's roads that several tools ask.
+local numbers = require "editor.numbers"
+local paths = require "editor.paths"
+local plan = require "editor.plan"
+local scene = require "editor.scene"
+
+---Bends that are wider than this, in metres, read as straight.
+local STRAIGHT_RADIUS = 5000
+local MEASURE_SAMPLES, BOUNDS_SPACING = 48, 40
+---Metres by which a road's edge may lie outside the bounds of its centreline.
+local BOUNDS_MARGIN = 40
+
+local roads = {}
+
+local function bounds_of(thing)
+  local keys, road = thing.keys, thing.value
+  local places, margin = paths.spots(keys, "points"), BOUNDS_MARGIN
+  if #places < 2 or keys.after or keys.leaves or keys.joins then
+    places = {}
+    for s = 0, road.length + BOUNDS_SPACING, BOUNDS_SPACING do
+      places[#places + 1] = road:at(s).position
+    end
+  end
+  local low_x, low_z, high_x, high_z = math.huge, math.huge, -math.huge, -math.huge
+  for i, place in ipairs(places) do
+    low_x, low_z = math.min(low_x, place.x), math.min(low_z, place.z)
+    high_x, high_z = math.max(high_x, place.x), math.max(high_z, place.z)
+    -- A smooth curve swings out between its points.
+    margin = math.max(margin, plan.distance(place, places[i + 1] or places[1]) / 2)
+  end
+  return { thing = thing, low_x - margin, low_z - margin, high_x + margin, high_z + margin }
+end
+
+---The roads that may pass a place. Unlike `world:nearest`, it knows nothing of previews.
+---@param place editor.Place
+---@return editor.Thing[]
+function roads.around(place)
+  local all = scene.cached(roads.around, function()
+    local list = {}
+    for i, thing in ipairs(scene.things "road") do
+      list[i] = bounds_of(thing)
+    end
+    return list
+  end)
+  local found = {}
+  for _, box in ipairs(all) do
+    if place.x >= box[1] and place.z >= box[2] and place.x <= box[3] and place.z <= box[4] then
+      found[#found + 1] = box.thing
+    end
+  end
+  return found
+end
+
+---@class editor.Beside: wayberm.Nearest
+---@field thing editor.Thing
+---@field sample wayberm.RoadSample Of the centreline there.
+---@field clearance number From that side's edge; negative on the road.
+
+---The road whose edge is nearest to a place.
+---@param place editor.Place
+---@param ignored? table<editor.Thing, any>
+---@return editor.Beside?
+function roads.nearest(place, ignored)
+  local best
+  for _, thing in ipairs(roads.around(place)) do
+    if not (ignored and ignored[thing]) then
+      local near = thing.value:nearest { place.x, place.z }
+      near.thing, near.sample = thing, thing.value:at(near.s)
+      near.clearance = near.distance - (near.offset < 0 and near.sample.left_width or near.sample.right_width)
+      best = (not best or near.clearance < best.clearance) and near or best
+    end
+  end
+  return best
+end
+
+---@class editor.LanePlace
+---@field low number The offset of its left edge.
+---@field high number
+---@field kind string
+
+---The lanes across a road, from its left to its right.
+---@param road wayberm.Road
+---@param s number
+---@return editor.LanePlace[]
+function roads.lanes(road, s)
+  local lanes = {}
+  for _, place in ipairs(road:layout(s)) do
+    local section = place.section
+    local inner, outer = place.inner, place.outer
+    if section.mirrored then
+      inner, outer = outer, inner
+    end
+    for _, lane in ipairs(section.lanes or {}) do
+      local scale = (outer - inner) / section.width
+      local a, b = inner + lane.from * scale, inner + lane.to * scale
+      lanes[#lanes + 1] = { low = math.min(a, b), high = math.max(a, b), kind = lane.kind or "car" }
+    end
+  end
+  table.sort(lanes, function(a, b)
+    return a.low < b.low
+  end)
+  return lanes
+end
+
+---@param road wayberm.Road
+---@param s number
+---@param offset number
+---@return editor.LanePlace?
+function roads.lane_at(road, s, offset)
+  for _, lane in ipairs(roads.lanes(road, s)) do
+    if offset >= lane.low and offset <= lane.high then
+      return lane
+    end
+  end
+end
+
+---A road's length, with its steepest grade and its tightest radius.
+---@param road wayberm.Road
+---@param from? number Looks at the grade and the radius only from here...
+---@param to? number ...to here.
+---@return string
+function roads.measure(road, from, to)
+  from, to = from or 0, to or road.length
+  local grade, curvature, at = 0, 0, road.at
+  for i = 0, MEASURE_SAMPLES do
+    local sample = at(road, from + (to - from) * i / MEASURE_SAMPLES)
+    grade = math.max(grade, math.abs(math.tan(math.asin(sample.forward.y))))
+    curvature = math.max(curvature, math.abs(sample.curvature))
+  end
+  local bend = curvature * STRAIGHT_RADIUS > 1 and ("radius %.0f m"):format(1 / curvature) or "straight"
+  return ("%.0f m · grade %s%% · %s"):format(road.length, numbers.text(numbers.round(100 * grade, 0.1)), bend)
+end
+
+---How many of a road's points lie before an `s`.
+---@param thing editor.Thing
+---@param s number
+---@return integer
+function roads.points_before(thing, s)
+  local count = 0
+  while count < #(thing.keys.points or {}) and thing.value:s_of(count + 1) < s do
+    count = count + 1
+  end
+  return count
+end
+
+---Whether a road's heights are its own anywhere, and not all the terrain's.
+---@param thing editor.Thing
+---@return boolean
+function roads.has_pinned_heights(thing)
+  for i, spot in ipairs(paths.spots(thing.keys, "points")) do
+    if spot.y or thing.keys.points[i].above then
+      return true
+    end
+  end
+  return thing.keys.elevation ~= nil
+end
+
+---The profile that a road has from one of its points on, stretches aside.
+---@param thing editor.Thing
+---@param index integer
+---@return editor.Thing|string|nil
+function roads.profile_from(thing, index)
+  for i = index, 1, -1 do
+    if thing.keys.points[i].profile then
+      return thing.keys.points[i].profile
+    end
+  end
+  return thing.keys.profile
+end
+
+return roads

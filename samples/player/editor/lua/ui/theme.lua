@@ -1,0 +1,30 @@
+-- The editor's colours, as 0xRRGGBB, and its sizes, in units that are pixels on an ordinary display.
+return {
+  panel = 0x1b2027,
+  rule = 0x323a45,
+  control = 0x2c343f,
+  hovered = 0x3d4856,
+  field = 0x11151a,
+  accent = 0x2f7dd1,
+  text = 0xe8ebef,
+  dim = 0x9aa5b1,
+  disabled = 0x626c78,
+  warning = 0xffb347,
+  error = 0xa81e24,
+
+  outline = 0x14181d,
+  handle = 0xffffff,
+  selected = 0xffd54a,
+  guide = 0x6fd3ff,
+  stretch = 0xff8ad8,
+
+  font = 12,
+  row = 24,
+  gap = 4,
+  padding = 10,
+  label_width = 92,
+  top_bar = 36,
+  status_bar = 24,
+  toolbar = 68,
+  sidebar = 292,
+}
