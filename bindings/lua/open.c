@@ -54,6 +54,7 @@ wbm_lua_module *wbm_lua_install(lua_State *L, wbm_context *context, wbm_script *
     return module;
 }
 
+/* clang-format off */
 static void (*const openers[])(lua_State *L) = {
     wbm_lua_open_vec3,
     wbm_lua_open_material,
@@ -72,6 +73,7 @@ static void (*const openers[])(lua_State *L) = {
     wbm_lua_open_junction_settings,
     wbm_lua_open_road_queries,
     wbm_lua_open_terrain,
+    wbm_lua_open_stroke,
     wbm_lua_open_pad,
     wbm_lua_open_water,
     wbm_lua_open_paint,
@@ -104,6 +106,7 @@ static void (*const openers[])(lua_State *L) = {
     wbm_lua_open_hud,
     wbm_lua_open_save,
 };
+/* clang-format on */
 
 static int push_module(lua_State *L) {
     lua_newtable(L);

@@ -29,6 +29,7 @@ typedef enum wbm_cache_kind {
     WBM_CACHE_FAR_KEYS,
     WBM_CACHE_PATTERN_MAPS,
     WBM_CACHE_SURVEYS,
+    WBM_CACHE_SMOOTHINGS,
     WBM_CACHE_COUNT
 } wbm_cache_kind;
 

@@ -350,9 +350,9 @@ static wbm_status find_or_survey(site_survey *survey, const wbm_site **site, wbm
     const wbm_area area = wbm_area_grown(wbm_area_of(bounds), wbm_distance(bounds.low, bounds.high) / 2);
     uint64_t key = wbm_hash_u64(wbm_field_hash(terrain->height), survey->patch->key);
     key = wbm_hash_u64(wbm_hash_u64(key, survey->design->hash), survey->earth);
-    uint64_t pads = 0;
-    WBM_TRY(wbm_pads_hash(plots, terrain, area, &pads, error));
-    survey->key = wbm_hash_u64(wbm_hash_u64(key, pads), wbm_waters_hash(&plots->waters, area));
+    uint64_t reshaping = 0;
+    WBM_TRY(wbm_reshaping_hash(plots, terrain, area, &reshaping, error));
+    survey->key = wbm_hash_u64(wbm_hash_u64(key, reshaping), wbm_waters_hash(&plots->waters, area));
     *site = wbm_weak_map_find(terrain->sites, survey->key);
     if (*site) return WBM_OK;
     const wbm_status status = wbm_arena_run(&survey->arena, survey_piece, survey, error);

@@ -238,12 +238,6 @@ void wbm_heightfield_move_earth(wbm_heightfield *ground) {
     wbm_heightfield_measure_roads(ground);
 }
 
-wbm_status wbm_terrain_heights(const wbm_terrain *terrain, const wbm_xz *places, size_t count, float *heights,
-                               wbm_error *error) {
-    const wbm_sampling sampling = {terrain->context, .limit = (float)WBM_MAX_TERRAIN_HEIGHT};
-    return wbm_field_sample_points(terrain->height, &sampling, places, count, heights, error);
-}
-
 static wbm_status level_batch(const wbm_landscape *landscape, wbm_laid_pads *pads, const wbm_xz *places, size_t count,
                               float *heights, wbm_error *error) {
     WBM_TRY(wbm_pads_within(landscape->plots, landscape->terrain, wbm_area_round(places, count), pads, error));
@@ -258,7 +252,8 @@ static wbm_status level_batch(const wbm_landscape *landscape, wbm_laid_pads *pad
 
 wbm_status wbm_landscape_heights(const wbm_landscape *landscape, const wbm_xz *places, size_t count, float *heights,
                                  wbm_error *error) {
-    wbm_status status = wbm_terrain_heights(landscape->terrain, places, count, heights, error);
+    wbm_status status =
+        wbm_natural_heights(landscape->terrain, &landscape->plots->landforms, places, count, heights, error);
     wbm_laid_pads pads = {0};
     for (size_t first = 0; status == WBM_OK && first < count && landscape->plots->pads.by_id.count;
          first += WBM_PLOT_BATCH) {

@@ -16,6 +16,7 @@
 typedef struct wbm_heightfield {
     const wbm_landscape *landscape;
     const wbm_footprint_list *footprints;
+    wbm_landform_list landforms; /* Those that reach its tile. */
     wbm_sampling sampling;
     wbm_field_lattice lattice; /* From the world's origin. */
     size_t stride;

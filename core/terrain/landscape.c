@@ -36,6 +36,10 @@ wbm_area wbm_pad_influence(const wbm_terrain *terrain, const wbm_plot *pad, int 
     return wbm_area_grown(pad->area, wbm_pad_reach(terrain, pad) + clearance_of(terrain) + apron_of(terrain, level));
 }
 
+wbm_area wbm_landform_influence(const wbm_terrain *terrain, wbm_area part, int level) {
+    return wbm_area_grown(part, apron_of(terrain, level));
+}
+
 typedef struct footprint_search {
     wbm_tile_request request;
     wbm_area area, measured; /* What slopes must reach, and what paved ground must, to bear on the tile. */
@@ -79,6 +83,12 @@ static wbm_status hash_far_footprints(footprint_search *search, wbm_error *error
     return landscape->far->footprints_key(landscape->user, area, spacing_of(&search->request), &search->sum, error);
 }
 
+static void free_request(wbm_tile_request *request) {
+    const wbm_allocator *allocator = request->landscape->terrain->context->allocator;
+    wbm_footprints_free(allocator, &request->footprints);
+    WBM_ARRAY_FREE(allocator, &request->landforms);
+}
+
 /* Fills in the request, and gives its key. */
 static wbm_status gather_request(footprint_search *search, uint64_t *key, wbm_error *error) {
     const wbm_landscape *landscape = search->request.landscape;
@@ -93,6 +103,12 @@ static wbm_status gather_request(footprint_search *search, uint64_t *key, wbm_er
     WBM_TRY(wbm_pads_hash(plots, terrain, wbm_area_grown(search->area, clearance_of(terrain)), &pads, error));
     search->request.has_pads = pads != 0;
     *key = wbm_hash_u64(wbm_hash_u64(wbm_hash_u64(terrain->hash, wbm_tile_place_hash(place)), search->sum), pads);
+    wbm_landform_list *landforms = &search->request.landforms;
+    WBM_TRY(wbm_landforms_within(terrain, &plots->landforms, NULL, search->area, landforms, error));
+    for (size_t i = 0; i < landforms->count; i++) {
+        const wbm_plot *plot = &landforms->items[i]->plot;
+        *key = wbm_hash_u64(*key, plot->hash + wbm_plot_slot(plots, terrain, plot));
+    }
     if (terrain->kind_count)
         *key = wbm_hash_u64(wbm_hash_u64(*key, landscape->seed), wbm_waters_hash(&plots->waters, search->area));
     return WBM_OK;
@@ -102,7 +118,7 @@ wbm_status wbm_landscape_tile_key(const wbm_landscape *landscape, wbm_tile_place
                                   wbm_error *error) {
     footprint_search search = {{.landscape = landscape, .place = place}};
     const wbm_status status = gather_request(&search, key, error);
-    wbm_footprints_free(landscape->terrain->context->allocator, &search.request.footprints);
+    free_request(&search.request);
     return status;
 }
 
@@ -152,7 +168,7 @@ wbm_status wbm_landscape_tile(const wbm_landscape *landscape, wbm_tile_place pla
     }
     footprint_search search = {{.landscape = landscape, .place = place, .cancelled = cancelled}};
     const wbm_status status = find_or_build(&search, &key, tile, error);
-    wbm_footprints_free(landscape->terrain->context->allocator, &search.request.footprints);
+    free_request(&search.request);
     if (status != WBM_OK) return status;
     wbm_key_memo_put(landscape->memo, place_hash, key);
     return WBM_OK;

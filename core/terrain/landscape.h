@@ -1,11 +1,12 @@
-/* All that decides a world's tiles: its terrain, pads and water, and the footprints of its roads. Any thread. */
+/* All that decides a world's tiles: its terrain, landforms, pads and water, and the footprints of its roads. Any
+ * thread. */
 #pragma once
 
 #include "base/arena.h"
 #include "field/sample.h"
 #include "terrain/footprint.h"
 #include "terrain/key_memo.h"
-#include "terrain/plots.h"
+#include "terrain/landforms/landforms.h"
 #include "terrain/terrain.h"
 
 /* The entries in which a landscape remembers the keys of its recent tiles. */
@@ -62,10 +63,7 @@ static inline bool wbm_is_earth_slot(const wbm_landscape *landscape, size_t slot
     return slot == landscape->terrain->layer_count || slot >= landscape->plots->material_count;
 }
 
-/* The terrain's own finite heights. */
-wbm_status wbm_terrain_heights(const wbm_terrain *terrain, const wbm_xz *places, size_t count, float *heights,
-                               wbm_error *error);
-/* The same once the pads have levelled them. */
+/* The natural heights, once the pads have levelled them. */
 wbm_status wbm_landscape_heights(const wbm_landscape *landscape, const wbm_xz *places, size_t count, float *heights,
                                  wbm_error *error);
 /* Finds a tile in the cache, or builds it. The caller owes a release. `cancelled` may be NULL. */
@@ -79,9 +77,10 @@ wbm_status wbm_landscape_tile_key(const wbm_landscape *landscape, wbm_tile_place
 /* What the far footprints of a tile are gathered from. */
 wbm_area wbm_far_tile_reach(const wbm_terrain *terrain, wbm_tile_place place);
 
-/* A footprint or a pad bears on no tile of that level which lies clear of this. */
+/* A footprint, a pad or a part of a landform bears on no tile of that level which lies clear of this. */
 wbm_area wbm_footprint_influence(const wbm_terrain *terrain, const wbm_footprint *footprint, int level);
 wbm_area wbm_pad_influence(const wbm_terrain *terrain, const wbm_plot *pad, int level);
+wbm_area wbm_landform_influence(const wbm_terrain *terrain, wbm_area part, int level);
 
 static inline double wbm_tile_width(double cell, int level) {
     return cell * (double)((int64_t)WBM_TILE_CELLS << level);

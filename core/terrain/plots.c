@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "registry/context.h"
+#include "terrain/landforms/landforms.h"
 
 /* Each level's cells are four times as wide as the last's. That is exact in floating point. */
 static wbm_area scaled(wbm_area area, int level) {
@@ -45,8 +46,8 @@ bool wbm_plot_index_replace(wbm_plot_index *index, const wbm_plot *old, const wb
     return is_whole;
 }
 
-/* Visits all whose area and blend reach into an area, and perhaps some more, until `visit` is false. */
-static bool visit_near(const wbm_plot_index *index, wbm_area area, bool (*visit)(void *user, void *plot), void *user) {
+bool wbm_visit_plots_near(const wbm_plot_index *index, wbm_area area, bool (*visit)(void *user, void *plot),
+                          void *user) {
     for (int level = 0; index->by_id.count && level < WBM_PLOT_LEVELS; level++) {
         if (index->levels[level].count && !wbm_grid_visit(&index->levels[level], scaled(area, level), visit, user))
             return false;
@@ -79,7 +80,8 @@ wbm_status wbm_water_levels(const wbm_plot_index *waters, const wbm_xz *places, 
     for (size_t first = 0; waters->by_id.count && first < count; first += WBM_PLOT_BATCH) {
         flood work = {places + first, count - first < WBM_PLOT_BATCH ? count - first : WBM_PLOT_BATCH, levels + first,
                       WBM_OK, error};
-        if (!visit_near(waters, wbm_area_round(work.places, work.count), raise_levels, &work)) return work.status;
+        if (!wbm_visit_plots_near(waters, wbm_area_round(work.places, work.count), raise_levels, &work))
+            return work.status;
     }
     return WBM_OK;
 }
@@ -91,8 +93,15 @@ static bool add_hash(void *sum, void *water) {
 
 uint64_t wbm_waters_hash(const wbm_plot_index *waters, wbm_area area) {
     uint64_t sum = 0;
-    visit_near(waters, area, add_hash, &sum);
+    wbm_visit_plots_near(waters, area, add_hash, &sum);
     return sum;
+}
+
+uint8_t wbm_plot_slot(const wbm_plots *plots, const wbm_terrain *terrain, const wbm_plot *plot) {
+    for (size_t slot = terrain->layer_count + 1; slot < plots->material_count; slot++) {
+        if (plots->palette[slot].id == plot->surface.material.id) return (uint8_t)slot;
+    }
+    return 0;
 }
 
 typedef struct pad_search {
@@ -109,9 +118,7 @@ static bool gather_pad(void *user, void *object) {
     wbm_laid_pad laid = {pad, wbm_area_grown(pad->area, wbm_pad_reach(search->terrain, pad)), pad->height.value};
     if (!wbm_areas_touch(laid.reach, search->area)) return true;
     if (!pad->height.set) laid.height = ((const wbm_pad_height *)wbm_table_get(&plots->pad_heights, pad->id))->height;
-    for (size_t slot = search->terrain->layer_count + 1; slot < plots->material_count; slot++) {
-        if (plots->palette[slot].id == pad->surface.material.id) laid.slot = (uint8_t)slot;
-    }
+    laid.slot = wbm_plot_slot(plots, search->terrain, pad);
     return WBM_PUSH(plots->context->allocator, search->found, laid);
 }
 
@@ -124,7 +131,7 @@ wbm_status wbm_pads_within(const wbm_plots *plots, const wbm_terrain *terrain, w
     pads->count = 0;
     /* A pad with a short blend reaches as far as its terrain's cells make it. */
     const wbm_area searched = wbm_area_grown(area, wbm_pad_reach(terrain, &(wbm_plot){0}));
-    if (!visit_near(&plots->pads, searched, gather_pad, &(pad_search){plots, terrain, area, pads}))
+    if (!wbm_visit_plots_near(&plots->pads, searched, gather_pad, &(pad_search){plots, terrain, area, pads}))
         return wbm_fail_memory(error);
     wbm_sort(pads->items, pads->count, sizeof *pads->items, compare_pads);
     return WBM_OK;
@@ -140,4 +147,13 @@ wbm_status wbm_pads_hash(const wbm_plots *plots, const wbm_terrain *terrain, wbm
             wbm_hash_double(wbm_hash_u64(*hash, pads.items[i].plot->hash + pads.items[i].slot), pads.items[i].height);
     WBM_ARRAY_FREE(plots->context->allocator, &pads);
     return status;
+}
+
+wbm_status wbm_reshaping_hash(const wbm_plots *plots, const wbm_terrain *terrain, wbm_area area, uint64_t *hash,
+                              wbm_error *error) {
+    uint64_t landforms = 0;
+    WBM_TRY(wbm_landforms_hash(terrain, &plots->landforms, area, &landforms, error));
+    WBM_TRY(wbm_pads_hash(plots, terrain, area, hash, error));
+    *hash += landforms;
+    return WBM_OK;
 }

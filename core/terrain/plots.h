@@ -1,4 +1,4 @@
-/* Pads and bodies of water, and finding those that reach into an area. Any thread. */
+/* Pads, bodies of water and landforms, and finding those that reach into an area. Any thread. */
 #pragma once
 
 #include "base/array.h"
@@ -37,6 +37,10 @@ void wbm_plot_locate(wbm_plot *plot);
 /* Takes `old` out and puts `made` in. Either may be NULL. False when out of memory, and then it changes nothing. */
 bool wbm_plot_index_replace(wbm_plot_index *index, const wbm_plot *old, const wbm_plot *made);
 
+/* Visits all whose area and blend reach into an area, and perhaps some more, until `visit` is false. */
+bool wbm_visit_plots_near(const wbm_plot_index *index, wbm_area area, bool (*visit)(void *user, void *plot),
+                          void *user);
+
 /* The highest of some waters at each place, or minus infinity. */
 wbm_status wbm_water_levels(const wbm_plot_index *waters, const wbm_xz *places, size_t count, double *levels,
                             wbm_error *error);
@@ -57,12 +61,15 @@ typedef struct wbm_plots {
     wbm_context *context;
     uint64_t revision; /* Of the plan that it was made from. */
     wbm_material palette[WBM_MAX_TERRAIN_MATERIALS];
-    uint64_t first_pads[WBM_MAX_TERRAIN_MATERIALS]; /* For each of the pads' slots, the id of the first that has it. */
+    uint64_t first_uses[WBM_MAX_TERRAIN_MATERIALS]; /* For each slot past the terrain's, the first id that has it. */
     size_t material_count;
-    wbm_plot_index pads, waters;  /* With no terrain it has no pads. */
-    wbm_table pad_heights;        /* By id, of those that name none. */
-    const wbm_plot *water_list[]; /* In the order of adding. */
+    wbm_plot_index pads, landforms, waters; /* With no terrain it has only waters. */
+    wbm_table pad_heights;                  /* By id, of those that name none. */
+    const wbm_plot *water_list[];           /* In the order of adding. */
 } wbm_plots;
+
+/* The slot in the palette of a pad's or a stroke's material, or 0 if it has none. */
+uint8_t wbm_plot_slot(const wbm_plots *plots, const wbm_terrain *terrain, const wbm_plot *plot);
 
 /* The width of the level ground round a pad, and with its slope. */
 static inline double wbm_pad_margin(const wbm_terrain *terrain) { return WBM_TRIANGLE_REACH * terrain->cell; }
@@ -88,6 +95,10 @@ wbm_status wbm_pads_within(const wbm_plots *plots, const wbm_terrain *terrain, w
 /* Of the same. It is 0 if there are none. */
 wbm_status wbm_pads_hash(const wbm_plots *plots, const wbm_terrain *terrain, wbm_area area, uint64_t *hash,
                          wbm_error *error);
+
+/* The same with the landforms: it changes whenever wbm_landscape_heights would on this terrain. */
+wbm_status wbm_reshaping_hash(const wbm_plots *plots, const wbm_terrain *terrain, wbm_area area, uint64_t *hash,
+                              wbm_error *error);
 
 /* Places in one call of wbm_plot_distances. */
 #define WBM_PLOT_BATCH 256

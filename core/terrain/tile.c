@@ -1,10 +1,11 @@
-/* Builds a tile: heights, pads, earthworks, normals, layers and scatter, in that order. */
+/* Builds a tile: heights, landforms, pads, earthworks, normals, layers and scatter, in that order. */
 #include "terrain/tile.h"
 
 #include "base/assert.h"
 #include "base/error.h"
 #include "registry/context.h"
 #include "terrain/kernels.h"
+#include "terrain/landforms/stroke.h"
 
 #include <float.h>
 #include <string.h>
@@ -59,6 +60,7 @@ static wbm_status shape_ground(builder *build, wbm_error *error) {
     const int apron = has_roads ? WBM_HEIGHTFIELD_APRON : 1;
     ground->landscape = request->landscape;
     ground->footprints = &request->footprints;
+    ground->landforms = request->landforms;
     ground->sampling = (wbm_sampling){terrain->context, .spacing = tile->place.level ? tile->spacing : 0,
                                       .limit = (float)WBM_MAX_TERRAIN_HEIGHT, &build->faults, request->cancelled};
     ground->lattice = lattice_of(tile, apron);
@@ -70,6 +72,7 @@ static wbm_status shape_ground(builder *build, wbm_error *error) {
     if (has_roads) memset(ground->heights, 0, sizeof ground->heights);
     WBM_TRY(wbm_field_sample_grid(terrain->height, &ground->sampling, &ground->lattice, ground->heights, ground->stride,
                                   error));
+    wbm_shape_lattice(terrain, request->landforms, &ground->lattice, ground->heights, ground->stride);
     ground->spares_pads = false;
     if (request->has_pads) WBM_TRY(wbm_heightfield_level_pads(ground, 0, error));
     if (has_roads) wbm_heightfield_move_earth(ground);
@@ -146,6 +149,37 @@ static void paint_pads(builder *build, size_t slot) {
     paint(build, slot);
 }
 
+/* Strokes lie under the pads. A material's share of what is still unpainted leaves out those that came before it. */
+static wbm_status paint_strokes(builder *build, wbm_error *error) {
+    const wbm_landscape *landscape = build->request->landscape;
+    const wbm_landform_list landforms = build->request->landforms;
+    unsigned slots = 0;
+    for (size_t i = 0; i < landforms.count; i++)
+        slots |= 1u << wbm_plot_slot(landscape->plots, landscape->terrain, &landforms.items[i]->plot);
+    if (slots <= 1) return WBM_OK;
+    const wbm_field_lattice lattice = lattice_of(&build->memory->data, 0);
+    float *rest = build->road_distance;
+    fill(rest, 1);
+    for (size_t slot = 1; slot < WBM_MAX_TERRAIN_MATERIALS; slot++) {
+        if (!(slots >> slot & 1)) continue;
+        fill(build->cover, 0);
+        WBM_TRY(wbm_paint_lattice(landscape->terrain, landforms, landscape->plots->palette[slot], &lattice,
+                                  build->cover, error));
+        for (size_t i = 0; i < WBM_TILE_VERTICES; i++) {
+            const float share = build->cover[i];
+            build->cover[i] = share < rest[i] ? share / rest[i] : 1;
+            rest[i] -= share;
+        }
+        uint8_t by_pads[WBM_PADDED_VERTICES];
+        const bool has_pads = build->memory->data.weights[slot] != NULL;
+        if (has_pads) memcpy(by_pads, build->weights[slot], sizeof by_pads);
+        paint(build, slot);
+        for (size_t i = 0; has_pads && i < sizeof by_pads; i++)
+            build->weights[slot][i] = (uint8_t)(build->weights[slot][i] + by_pads[i]);
+    }
+    return WBM_OK;
+}
+
 /* From the top down: what a layer covers is no longer there for those under it. */
 static wbm_status paint_all(builder *build, wbm_error *error) {
     const wbm_tile_request *request = build->request;
@@ -158,6 +192,7 @@ static wbm_status paint_all(builder *build, wbm_error *error) {
     for (size_t slot = terrain->layer_count + 1; request->has_pads && slot < request->landscape->plots->material_count;
          slot++)
         paint_pads(build, slot);
+    WBM_TRY(paint_strokes(build, error));
 
     if (terrain->layers_read_roads && request->footprints.count)
         crop(build, build->ground.road_distance, build->road_distance);

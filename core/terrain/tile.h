@@ -7,6 +7,7 @@ typedef struct wbm_tile_request {
     const wbm_landscape *landscape;
     wbm_tile_place place;
     wbm_footprint_list footprints; /* All that may bear on it. */
+    wbm_landform_list landforms;
     bool has_pads;
     const atomic_bool *cancelled;
 } wbm_tile_request;

@@ -99,6 +99,8 @@ static wbm_status try_spec(wbm_world *world, const wbm_road_entry *entry, const 
     if (!world->stand_ins && (spec->has_changes || spec->has_edits || has_company))
         WBM_TRY(wbm_stand_ins_create(world->context->registry, &world->stand_ins, error));
     world->reads_structures |= spec->reads & WBM_READS_STRUCTURES;
+    for (size_t i = 0; i < spec->desc.point_count; i++)
+        world->longest_shift = wbm_max(world->longest_shift, wbm_xz_length(spec->desc.points[i].terrain_shift));
     for (int end = 0; end < 2; end++) {
         const wbm_section *section = wbm_terminal_of(&spec->desc, end)->section;
         world->reads_structures |= section && section->data->reads & WBM_READS_STRUCTURES;

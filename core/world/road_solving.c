@@ -11,6 +11,7 @@
 #include "base/assert.h"
 #include "base/hash.h"
 #include "road/alignment/grading/plan.h"
+#include "road/layout/layout.h"
 #include "road/ramp/terminal.h"
 
 #include <string.h>
@@ -22,16 +23,16 @@ typedef struct land_under_road {
 } land_under_road;
 
 static wbm_status sample_land(void *user, const wbm_xz *places, size_t count, double *heights, double *floors,
-                              wbm_error *error) {
+                              uint64_t *local_key, wbm_error *error) {
     const land_under_road *land = user;
-    return wbm_land_sample(&land->world->land, land->deck_depth, places, count, heights, floors, error);
+    return wbm_land_sample(&land->world->land, land->deck_depth, places, count, heights, floors, local_key, error);
 }
 
 /* The roads of one grading plan share one fit, so it takes no notice of a deck of their own. */
 static wbm_terrain_sampler sampler_for(const wbm_world *world, const wbm_road_spec *spec, land_under_road *land) {
     const uint64_t key = wbm_land_sampler_key(&world->land);
     *land = (land_under_road){world, wbm_land_deck_depth(&world->land, spec->desc.grade_line ? NULL : spec)};
-    return (wbm_terrain_sampler){key ? sample_land : NULL, land, key, world->water_serial,
+    return (wbm_terrain_sampler){key ? sample_land : NULL, land, key, world->ground_serial,
                                  WBM_FREEBOARD + land->deck_depth};
 }
 
@@ -89,23 +90,30 @@ bool wbm_road_depends_on(wbm_world *world, const wbm_road_entry *dependent, wbm_
     return dependent->stamp == world->stamp;
 }
 
-static void invalidate_for_water(wbm_world *world, wbm_road_entry *entry) {
-    if (entry && entry->own && wbm_spec_follows_terrain(entry->spec)) wbm_world_invalidate_road(world, entry);
+static void invalidate_if_grounded(wbm_world *world, wbm_road_entry *entry) {
+    if (!entry || !entry->own) return;
+    if (wbm_spec_follows_terrain(entry->spec) || entry->own->reads & WBM_READS_TERRAIN) {
+        wbm_world_invalidate_road(world, entry);
+    } else if (entry->alignment && entry->alignment->reads & WBM_READS_TERRAIN) {
+        wbm_world_mark_road(world, entry);
+    }
 }
 
 static bool invalidate_owner(void *user, void *proxy) {
     wbm_world *world = user;
-    invalidate_for_water(world, wbm_map_get(&world->entries, ((const wbm_proxy *)proxy)->road->id.id));
+    invalidate_if_grounded(world, wbm_map_get(&world->entries, ((const wbm_proxy *)proxy)->road->id.id));
     return true;
 }
 
-void wbm_world_water_changed(wbm_world *world, wbm_area area) {
+void wbm_world_ground_changed(wbm_world *world, wbm_area area) {
+    area = wbm_area_grown(area, wbm_max(WBM_CONDITION_REACH, world->longest_shift));
     wbm_grid_visit(&world->snapshot->network.proxies, area, invalidate_owner, world);
-    world->has_new_water = true;
-    world->water_serial = wbm_context_serial(world->context);
+    world->has_new_ground = true;
+    world->ground_serial = wbm_context_serial(world->context);
 }
 
-/* Water that lifts one road of a grading plan lifts the ramps that lead to it too, which it may not reach itself. */
+/* Water or a landform that lifts one road of a grading plan lifts the ramps that lead to it too, which it may not reach
+ * itself. */
 static void invalidate_regraded(wbm_world *world) {
     for (wbm_road_entry *entry = world->first; entry; entry = entry->next) {
         if (!entry->own || !entry->spec->desc.grade_line) continue;
@@ -119,21 +127,15 @@ static void invalidate_regraded(wbm_world *world) {
 }
 
 static void invalidate_for_land(wbm_world *world) {
-    /* A road that is not committed yet is in no grid, so any water may have reached it. */
-    for (size_t i = 0; world->has_new_water && i < world->edited.count; i++)
-        invalidate_for_water(world, world->edited.items[i]);
-    if (world->has_new_water) invalidate_regraded(world);
-    world->has_new_water = false;
+    /* A road that is not committed yet is in no grid, so any change may have reached it. */
+    for (size_t i = 0; world->has_new_ground && i < world->edited.count; i++)
+        invalidate_if_grounded(world, world->edited.items[i]);
+    if (world->has_new_ground) invalidate_regraded(world);
+    world->has_new_ground = false;
     const uint64_t key = wbm_hash_double(wbm_land_sampler_key(&world->land), wbm_land_deck_depth(&world->land, NULL));
     if (key == world->sampler_key) return;
     world->sampler_key = key;
-    for (wbm_road_entry *entry = world->first; entry; entry = entry->next) {
-        if (entry->own && (wbm_spec_follows_terrain(entry->spec) || entry->own->reads & WBM_READS_TERRAIN)) {
-            wbm_world_invalidate_road(world, entry);
-        } else if (entry->alignment && entry->alignment->reads & WBM_READS_TERRAIN) {
-            wbm_world_mark_road(world, entry);
-        }
-    }
+    for (wbm_road_entry *entry = world->first; entry; entry = entry->next) invalidate_if_grounded(world, entry);
 }
 
 void wbm_road_set_basis(wbm_road_entry *entry, const wbm_road_basis *basis) {

@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "network/rules/settings.h"
+#include "terrain/landforms/stroke.h"
 #include "world/world.h"
 
 wbm_savepoint wbm_world_savepoint(wbm_world *world) { return (wbm_savepoint){wbm_context_serial(world->context)}; }
@@ -48,6 +49,11 @@ static wbm_status remove_water(wbm_world *world, const wbm_table_entry *entry, u
     return entry->key > since ? wbm_world_remove_water(world, (wbm_water){entry->key}, error) : WBM_OK;
 }
 
+static wbm_status remove_stroke(wbm_world *world, const wbm_table_entry *entry, uint64_t since, wbm_error *error) {
+    const bool is_new = entry->key > since && wbm_as_stroke(entry->object);
+    return is_new ? wbm_world_remove_stroke(world, (wbm_stroke){entry->key}, error) : WBM_OK;
+}
+
 static wbm_status remove_from(wbm_world *world, const wbm_table *table, entry_remover *take, uint64_t since,
                               wbm_error *error) {
     wbm_table walked = wbm_table_copy(table);
@@ -64,5 +70,6 @@ wbm_status wbm_world_roll_back(wbm_world *world, wbm_savepoint savepoint, wbm_er
     WBM_TRY(remove_roads(world, savepoint.serial, error));
     WBM_TRY(remove_from(world, &world->junction_settings, remove_settings, savepoint.serial, error));
     WBM_TRY(remove_from(world, &world->land.pads.by_id, remove_pad, savepoint.serial, error));
+    WBM_TRY(remove_from(world, &world->land.landforms.by_id, remove_stroke, savepoint.serial, error));
     return remove_from(world, &world->land.waters.by_id, remove_water, savepoint.serial, error);
 }

@@ -71,5 +71,5 @@ wbm_status wbm_snapshot_plan(wbm_snapshot *draft, const wbm_snapshot *last, cons
 /* What the next commit hands to wbm_land_commit. The owning thread edits it in place, and then says so. */
 wbm_land_plan *wbm_world_land_plan(wbm_world *world);
 void wbm_world_land_plan_changed(wbm_world *world);
-/* So that the roads which may bridge a water there are laid again. */
-void wbm_world_water_changed(wbm_world *world, wbm_area area);
+/* So that the roads which read the ground or the water there are laid again. */
+void wbm_world_ground_changed(wbm_world *world, wbm_area area);

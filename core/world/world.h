@@ -50,10 +50,11 @@ struct wbm_world {
     wbm_land_plan land;
     wbm_laid_map map;
     wbm_decor_plan decor;
-    bool has_new_water;    /* Since an alignment was last solved. */
-    uint64_t water_serial; /* The context's, from the last change of the water. */
-    uint64_t sampler_key;  /* Of the land that the alignments were solved on. */
-    uint64_t stamp;        /* Counts the walks through the roads' dependencies. */
+    bool has_new_ground;    /* Since an alignment was last solved. */
+    uint64_t ground_serial; /* The context's, from the last change of the water or a landform. */
+    double longest_shift;   /* The greatest `terrain_shift` that a road has had. */
+    uint64_t sampler_key;   /* Of the land that the alignments were solved on. */
+    uint64_t stamp;         /* Counts the walks through the roads' dependencies. */
     bool is_edited;
 
     pthread_mutex_t lock; /* Over the change of `snapshot`. */

@@ -281,7 +281,8 @@ static void a_ring_tighter_than_the_road_is_narrowed_all_round_and_reported(void
 
 /* A cliff of 20 m at x = 300. */
 static wbm_status survey_cliff(void *user, const wbm_xz *places, size_t count, double *heights, double *floors,
-                               wbm_error *error) {
+                               uint64_t *local_key, wbm_error *error) {
+    (void)local_key;
     (void)user;
     (void)error;
     for (size_t i = 0; i < count; i++) {

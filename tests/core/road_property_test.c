@@ -127,7 +127,8 @@ static bool is_sound(yard *made, uint64_t seed) {
 }
 
 static wbm_status survey_hills(void *user, const wbm_xz *places, size_t count, double *heights, double *floors,
-                               wbm_error *error) {
+                               uint64_t *local_key, wbm_error *error) {
+    (void)local_key;
     (void)user;
     (void)error;
     for (size_t i = 0; i < count; i++) {

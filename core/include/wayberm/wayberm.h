@@ -30,6 +30,7 @@
 #include "wayberm/save.h"
 #include "wayberm/savepoint.h"
 #include "wayberm/scene.h"
+#include "wayberm/sculpt.h"
 #include "wayberm/spelling.h"
 #include "wayberm/survey.h"
 #include "wayberm/terrain.h"

@@ -97,7 +97,8 @@ static bool shift_places(const grade_line *work, wbm_xz *places) {
     return has_moved;
 }
 
-static wbm_status sample_terrain(const grade_line *work, const wbm_terrain_sampler *sampler, wbm_error *error) {
+static wbm_status sample_terrain(const grade_line *work, const wbm_terrain_sampler *sampler, uint64_t *key,
+                                 wbm_error *error) {
     const wbm_horizontal_alignment *plan = work->plan;
     const size_t count = work->samples.count;
     wbm_xz *places = WBM_ARENA_NEW(plan->arena, wbm_xz, count);
@@ -114,11 +115,11 @@ static wbm_status sample_terrain(const grade_line *work, const wbm_terrain_sampl
         places[i] = is_exact ? here->point->place : wbm_clothoid_at(&plan->clothoids.items[index], at - start).place;
     }
     double *heights = WBM_ARENA_NEW(plan->arena, double, count), *floors = WBM_ARENA_NEW(plan->arena, double, count);
-    WBM_TRY(sampler->sample(sampler->user, places, count, heights, floors, error));
+    WBM_TRY(sampler->sample(sampler->user, places, count, heights, floors, key, error));
     /* The water to keep above is that under the road itself. */
     if (shift_places(work, places))
-        WBM_TRY(
-            sampler->sample(sampler->user, places, count, heights, WBM_ARENA_NEW(plan->arena, double, count), error));
+        WBM_TRY(sampler->sample(sampler->user, places, count, heights, WBM_ARENA_NEW(plan->arena, double, count), key,
+                                error));
     for (size_t i = 0; i < count; i++) {
         work->samples.items[i].ground = wbm_max(heights[i], floors[i]);
         work->samples.items[i].floor = floors[i];
@@ -335,7 +336,7 @@ wbm_status wbm_heights_lay(const wbm_horizontal_alignment *plan, const wbm_terra
     bool follows = false;
     for (size_t i = 0; i < work.samples.count; i++)
         follows |= !work.samples.items[i].is_pinned || is_lifted(&work.samples.items[i]);
-    if (follows && sampler->sample) WBM_TRY(sample_terrain(&work, sampler, error));
+    if (follows && sampler->sample) WBM_TRY(sample_terrain(&work, sampler, key, error));
     if (plan->closed) {
         grade_closed(&work);
     } else {

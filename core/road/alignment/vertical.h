@@ -6,12 +6,13 @@
 
 /* How a road learns of the terrain. */
 typedef struct wbm_terrain_sampler {
-    /* Gives each place's height, and the height that the road must keep above there. NULL: the ground is level at 0. */
+    /* Gives each place's height, and the height that the road must keep above there. It folds the heights that `key`
+     * does not cover into `*local_key`, unless that is NULL. With no function the ground is level at 0. */
     wbm_status (*sample)(void *user, const wbm_xz *places, size_t count, double *heights, double *floors,
-                         wbm_error *error);
+                         uint64_t *local_key, wbm_error *error);
     void *user;
-    uint64_t key;          /* Changes whenever the heights would. */
-    uint64_t water_serial; /* Changes whenever the water does. */
+    uint64_t key;          /* Of the terrain as a whole. */
+    uint64_t local_serial; /* Changes whenever the water or a landform does. */
     double freeboard;      /* How far over the water the heights lie that a road must keep above. */
 } wbm_terrain_sampler;
 
@@ -21,6 +22,6 @@ typedef struct wbm_height_limits {
     double off_ground; /* Metres above or below the terrain from which an end that was to lie on it is reported. */
 } wbm_height_limits;
 
-/* Fills in `heights` over the plan's distances, and folds into `*key` any water that they have to clear. */
+/* Fills in `heights` over the plan's distances, and folds into `*key` any water and landforms under them. */
 wbm_status wbm_heights_lay(const wbm_horizontal_alignment *plan, const wbm_terrain_sampler *sampler,
                            wbm_height_limits limits, wbm_spline *heights, uint64_t *key, wbm_error *error);

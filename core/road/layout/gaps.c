@@ -13,7 +13,6 @@
 #define SHORTEST_GAP 15.0
 #define SHORTEST_RUN 6.0
 #define LEAD_IN 8.0
-#define TERRAIN_REACH 10.0
 
 enum { TERRAIN_SAMPLES = 5, BATCH = 64 };
 
@@ -57,11 +56,12 @@ static wbm_status survey_terrain(const surveyor *work, size_t first, size_t coun
         edges[i] = edge.y;
         for (size_t k = 0; k < TERRAIN_SAMPLES; k++)
             places[i * TERRAIN_SAMPLES + k] =
-                wbm_xz_along(wbm_xz_of(edge), outward, way * TERRAIN_REACH * (double)k / (TERRAIN_SAMPLES - 1));
+                wbm_xz_along(wbm_xz_of(edge), outward, way * WBM_CONDITION_REACH * (double)k / (TERRAIN_SAMPLES - 1));
     }
     const wbm_terrain_sampler *sampler = &work->surroundings->terrain;
     if (sampler->sample)
-        WBM_TRY(sampler->sample(sampler->user, places, 2 * count * TERRAIN_SAMPLES, heights, floors, error));
+        WBM_TRY(sampler->sample(sampler->user, places, 2 * count * TERRAIN_SAMPLES, heights, floors,
+                                &work->alignment->key, error));
     for (size_t i = 0; i < 2 * count; i++) {
         wbm_range ground = {INFINITY, -INFINITY};
         for (size_t k = i * TERRAIN_SAMPLES; k < (i + 1) * TERRAIN_SAMPLES; k++)

@@ -55,7 +55,8 @@ static bool mark_proxy(void *user, void *object) {
     const wbm_xz places[2] = {proxy->points[0].place, proxy->points[proxy->count - 1].place};
     float ground[2] = {0};
     if (land->landscape.terrain) {
-        work->is_out_of_memory = wbm_terrain_heights(land->landscape.terrain, places, 2, ground, NULL) != WBM_OK;
+        work->is_out_of_memory = wbm_natural_heights(land->landscape.terrain, &land->landscape.plots->landforms, places,
+                                                     2, ground, NULL) != WBM_OK;
         const wbm_slopes *slopes = &land->landscape.terrain->design->slopes;
         const double gap = wbm_max(proxy->heights.to - wbm_min(ground[0], ground[1]),
                                    wbm_max(ground[0], ground[1]) - proxy->heights.from);
@@ -80,6 +81,14 @@ static bool mark_all(rasteriser *work) {
     for (const wbm_table_entry *entry;
          landscape->terrain && (entry = wbm_table_next(&landscape->plots->pads.by_id, &cursor));) {
         if (!mark(work, wbm_pad_influence(landscape->terrain, entry->object, 0))) return false;
+    }
+    cursor = (wbm_table_cursor){0};
+    for (const wbm_table_entry *entry;
+         landscape->terrain && (entry = wbm_table_next(&landscape->plots->landforms.by_id, &cursor));) {
+        const wbm_landform *landform = entry->object;
+        for (size_t i = 0; i < landform->part_count; i++) {
+            if (!mark(work, wbm_landform_influence(landscape->terrain, landform->parts[i], 0))) return false;
+        }
     }
     return true;
 }

@@ -1,4 +1,4 @@
-/* Edits to a world's terrain, pads and water, and the ground that its roads follow. */
+/* Edits to a world's terrain, landforms, pads and water, and the ground that its roads follow. */
 #include "base/error.h"
 #include "base/hash.h"
 #include "world/land/plots.h"
@@ -11,6 +11,7 @@ enum { SURVEY_BATCH = 512 };
 void wbm_land_plan_free(wbm_land_plan *plan) {
     if (!plan->context) return;
     wbm_plot_index_free(&plan->pads);
+    wbm_plot_index_free(&plan->landforms);
     wbm_plot_index_free(&plan->waters);
     wbm_drop(plan->terrain);
     *plan = (wbm_land_plan){0};
@@ -27,7 +28,8 @@ double wbm_land_deck_depth(const wbm_land_plan *plan, const wbm_road_spec *spec)
 uint64_t wbm_land_sampler_key(const wbm_land_plan *plan) {
     double level = 0;
     const bool is_level = !plan->terrain || (wbm_field_is_constant(plan->terrain->height, &level) && level == 0);
-    return is_level ? plan->waters.by_id.count > 0 : wbm_field_hash(plan->terrain->height);
+    const bool has_more = plan->waters.by_id.count || (plan->terrain && plan->landforms.by_id.count);
+    return is_level ? has_more : wbm_field_hash(plan->terrain->height);
 }
 
 static void note_edit(wbm_world *world) {
@@ -37,13 +39,25 @@ static void note_edit(wbm_world *world) {
     wbm_world_land_plan_changed(world);
 }
 
+static wbm_status sample_batch(const wbm_land_plan *plan, const wbm_xz *places, size_t count, double *heights,
+                               uint64_t *local_key, wbm_error *error) {
+    float own[SURVEY_BATCH], natural[SURVEY_BATCH];
+    WBM_TRY(wbm_terrain_heights(plan->terrain, places, count, own, error));
+    memcpy(natural, own, count * sizeof *own);
+    WBM_TRY(wbm_apply_landforms(plan->terrain, &plan->landforms, NULL, places, count, natural, error));
+    for (size_t i = 0; i < count; i++) {
+        heights[i] = natural[i];
+        if (local_key && natural[i] != own[i]) *local_key = wbm_hash_vec3(*local_key, wbm_xz_at(places[i], natural[i]));
+    }
+    return WBM_OK;
+}
+
 wbm_status wbm_land_sample(const wbm_land_plan *plan, double deck_depth, const wbm_xz *places, size_t count,
-                           double *heights, double *floors, wbm_error *error) {
-    for (size_t first = 0; first < count; first += SURVEY_BATCH) {
+                           double *heights, double *floors, uint64_t *local_key, wbm_error *error) {
+    for (size_t i = 0; !plan->terrain && i < count; i++) heights[i] = 0;
+    for (size_t first = 0; plan->terrain && first < count; first += SURVEY_BATCH) {
         const size_t size = count - first < SURVEY_BATCH ? count - first : SURVEY_BATCH;
-        float batch[SURVEY_BATCH];
-        if (plan->terrain) WBM_TRY(wbm_terrain_heights(plan->terrain, places + first, size, batch, error));
-        for (size_t i = 0; i < size; i++) heights[first + i] = plan->terrain ? batch[i] : 0;
+        WBM_TRY(sample_batch(plan, places + first, size, heights + first, local_key, error));
     }
     WBM_TRY(wbm_water_levels(&plan->waters, places, count, floors, error));
     for (size_t i = 0; i < count && plan->waters.by_id.count; i++)
@@ -51,7 +65,7 @@ wbm_status wbm_land_sample(const wbm_land_plan *plan, double deck_depth, const w
     return WBM_OK;
 }
 
-/* Counts a pad's material once more, or with SIZE_MAX once less. */
+/* Counts a plot's material once more, or with SIZE_MAX once less. */
 static void count_material(wbm_material_use *uses, const wbm_plot *pad, size_t change) {
     wbm_material_use *found = NULL;
     for (size_t i = 0; pad && pad->surface.material.id && i < WBM_MAX_TERRAIN_MATERIALS; i++) {
@@ -66,20 +80,68 @@ static wbm_status check_palette(const wbm_material_use *uses, const wbm_terrain 
     for (size_t i = 0; i < WBM_MAX_TERRAIN_MATERIALS; i++) count += uses[i].count > 0;
     if (count <= WBM_MAX_TERRAIN_MATERIALS) return WBM_OK;
     return wbm_fail(error, WBM_ERROR_LIMIT, "",
-                    "the layers, the earthworks and the pads would have more than %d materials together",
+                    "the layers, the earthworks, the pads and the strokes would have more than %d materials together",
                     WBM_MAX_TERRAIN_MATERIALS);
+}
+
+static wbm_status fail_too_many(wbm_error *error) {
+    return wbm_fail(error, WBM_ERROR_LIMIT, "", "the world has %d of these, which is the limit", WBM_MAX_PLOTS);
+}
+
+typedef struct landform_change {
+    wbm_material_use uses[WBM_MAX_TERRAIN_MATERIALS];
+    size_t change; /* As count_material takes it. */
+} landform_change;
+
+static void count_landform(void *user, const wbm_table_entry *entry) {
+    landform_change *work = user;
+    count_material(work->uses, entry->object, work->change);
+}
+
+static void tell_roads(void *world, const wbm_table_entry *entry) {
+    const wbm_landform *landform = entry->object;
+    for (size_t i = 0; landform->shape && i < landform->part_count; i++)
+        wbm_world_ground_changed(world, landform->parts[i]);
+}
+
+wbm_status wbm_world_take_landforms(wbm_world *world, const wbm_plot_index *edited, wbm_error *error) {
+    wbm_land_plan *plan = wbm_world_land_plan(world);
+    if (edited->by_id.count > WBM_MAX_PLOTS) return fail_too_many(error);
+    landform_change work = {.change = SIZE_MAX};
+    memcpy(work.uses, plan->materials, sizeof work.uses);
+    wbm_table_visit_extra(&plan->landforms.by_id, &edited->by_id, count_landform, &work);
+    work.change = 1;
+    wbm_table_visit_extra(&edited->by_id, &plan->landforms.by_id, count_landform, &work);
+    WBM_TRY(wbm_within(check_palette(work.uses, plan->terrain, error), error, "material", WBM_NO_INDEX));
+    memcpy(plan->materials, work.uses, sizeof work.uses);
+    wbm_table_visit_extra(&plan->landforms.by_id, &edited->by_id, tell_roads, world);
+    wbm_table_visit_extra(&edited->by_id, &plan->landforms.by_id, tell_roads, world);
+    wbm_plot_index_free(&plan->landforms);
+    plan->landforms = wbm_plot_index_copy(edited);
+    note_edit(world);
+    return WBM_OK;
+}
+
+/* Lays the landforms on a terrain that the plan does not have yet. */
+static wbm_status move_landforms(wbm_world *world, const wbm_terrain *terrain, wbm_error *error) {
+    const wbm_land_plan *plan = wbm_world_land_plan(world);
+    WBM_TRY(wbm_within(check_palette(plan->materials, terrain, error), error, "layers", WBM_NO_INDEX));
+    wbm_plot_index edited = wbm_plot_index_copy(&plan->landforms);
+    wbm_status status =
+        wbm_relay_strokes(wbm_world_context(world), terrain, &edited, 0, wbm_area_around((wbm_xz){0}, INFINITY), error);
+    if (status == WBM_OK) status = wbm_world_take_landforms(world, &edited, error);
+    wbm_plot_index_free(&edited);
+    return status;
 }
 
 wbm_status wbm_world_set_terrain(wbm_world *world, const wbm_terrain_desc *desc, wbm_error *error) {
     wbm_land_plan *plan = wbm_world_land_plan(world);
     wbm_terrain *terrain = NULL;
     if (desc) WBM_TRY(wbm_terrain_create(wbm_world_context(world), desc, &terrain, error));
-    const wbm_status status =
-        wbm_within(check_palette(plan->pad_materials, terrain, error), error, "layers", WBM_NO_INDEX);
+    const wbm_status status = move_landforms(world, terrain, error);
     wbm_drop(status == WBM_OK ? plan->terrain : terrain);
     WBM_TRY(status);
     plan->terrain = terrain;
-    note_edit(world);
     return WBM_OK;
 }
 
@@ -89,10 +151,9 @@ static wbm_status replace_plot(wbm_world *world, wbm_plot_index *index, const ui
     wbm_land_plan *plan = wbm_world_land_plan(world);
     const wbm_plot *old = id ? wbm_table_get(&index->by_id, *id) : NULL;
     if (id && !old) return wbm_fail(error, WBM_ERROR_STALE, "", "it has been removed, or belongs to another world");
-    if (!id && index->by_id.count == WBM_MAX_PLOTS)
-        return wbm_fail(error, WBM_ERROR_LIMIT, "", "the world has %d of these, which is the limit", WBM_MAX_PLOTS);
+    if (!id && index->by_id.count == WBM_MAX_PLOTS) return fail_too_many(error);
     wbm_material_use uses[WBM_MAX_TERRAIN_MATERIALS];
-    memcpy(uses, plan->pad_materials, sizeof uses);
+    memcpy(uses, plan->materials, sizeof uses);
     if (index == &plan->pads) {
         count_material(uses, old, SIZE_MAX);
         count_material(uses, made, 1);
@@ -100,9 +161,9 @@ static wbm_status replace_plot(wbm_world *world, wbm_plot_index *index, const ui
     }
     const wbm_area areas[2] = {(old ? old : made)->area, (made ? made : old)->area};
     if (!wbm_plot_index_replace(index, old, made)) return wbm_fail_memory(error);
-    memcpy(plan->pad_materials, uses, sizeof uses);
+    memcpy(plan->materials, uses, sizeof uses);
     note_edit(world);
-    for (int i = 0; i < 2 && index == &plan->waters; i++) wbm_world_water_changed(world, areas[i]);
+    for (int i = 0; i < 2 && index == &plan->waters; i++) wbm_world_ground_changed(world, areas[i]);
     return WBM_OK;
 }
 

@@ -1,5 +1,5 @@
 /* Lays a plan's plots on its terrain. It compares their tables with those of the last commit, so only the pads that
- * have changed are measured. */
+ * have changed, or whose ground has, are measured. */
 #include "world/land/plots.h"
 
 #include "base/arena.h"
@@ -13,7 +13,7 @@
 /* Places along a pad's outline whose mean height is the pad's. */
 enum { OUTLINE_SAMPLES = 256 };
 
-static wbm_status mean_height(const wbm_terrain *terrain, const wbm_plot *pad, double *mean, wbm_error *error) {
+static wbm_status mean_height(const wbm_land_plan *plan, const wbm_plot *pad, double *mean, wbm_error *error) {
     const wbm_xz *outline = pad->surface.outline;
     const size_t count = pad->surface.outline_count;
     double length = 0;
@@ -32,7 +32,7 @@ static wbm_status mean_height(const wbm_terrain *terrain, const wbm_plot *pad, d
         }
     }
     float heights[OUTLINE_SAMPLES];
-    WBM_TRY(wbm_terrain_heights(terrain, places, OUTLINE_SAMPLES, heights, error));
+    WBM_TRY(wbm_natural_heights(plan->terrain, &plan->landforms, places, OUTLINE_SAMPLES, heights, error));
     *mean = 0;
     for (size_t k = 0; k < OUTLINE_SAMPLES; k++) *mean += (double)heights[k] / OUTLINE_SAMPLES;
     return WBM_OK;
@@ -41,6 +41,7 @@ static wbm_status mean_height(const wbm_terrain *terrain, const wbm_plot *pad, d
 static void destroy_plots(void *object) {
     wbm_plots *plots = object;
     wbm_plot_index_free(&plots->pads);
+    wbm_plot_index_free(&plots->landforms);
     wbm_plot_index_free(&plots->waters);
     wbm_table_free(&plots->pad_heights);
     wbm_free(plots->context->allocator, plots);
@@ -111,7 +112,10 @@ static void list_waters(laying *work) {
 static wbm_status measure_pad(laying *work, const wbm_plot *pad, wbm_error *error) {
     const wbm_allocator *allocator = work->arena.allocator;
     double height = 0;
-    WBM_TRY(mean_height(work->plan->terrain, pad, &height, error));
+    WBM_TRY(mean_height(work->plan, pad, &height, error));
+    const wbm_pad_height *old = wbm_table_get(&work->plots->pad_heights, pad->id);
+    if (old && old->height == height) return WBM_OK;
+    if (old && !wbm_table_remove(&work->plots->pad_heights, allocator, pad->id, old)) return wbm_fail_memory(error);
     wbm_pad_height *made = WBM_NEW(allocator, wbm_pad_height);
     if (!made) return wbm_fail_memory(error);
     *made = (wbm_pad_height){.allocator = allocator, .height = height};
@@ -121,65 +125,86 @@ static wbm_status measure_pad(laying *work, const wbm_plot *pad, wbm_error *erro
     return is_added ? WBM_OK : wbm_fail_memory(error);
 }
 
-/* The slot that has a pad's material, or else the next free one. */
-static size_t slot_for(const laying *work, const wbm_plot *pad) {
-    size_t slot = work->plan->terrain->layer_count + 1;
-    while (slot < work->plots->material_count && work->plots->palette[slot].id != pad->surface.material.id) slot++;
-    return slot;
+/* Whether a pad or a stroke is the first that has its material, or would be. */
+static bool orders_palette(const laying *work, const wbm_plot *plot) {
+    const size_t slot = wbm_plot_slot(work->plots, work->plan->terrain, plot);
+    return plot->surface.material.id && (!slot || plot->id <= work->plots->first_uses[slot]);
 }
 
-/* Whether a pad is the first that has its material, or would be. */
-static bool orders_palette(const laying *work, const wbm_plot *pad) {
-    const size_t slot = slot_for(work, pad);
-    return pad->surface.material.id &&
-           (slot == work->plots->material_count || pad->id <= work->plots->first_pads[slot]);
-}
-
-/* The terrain's materials, and then the pads' in the order in which they first appear. */
+/* The terrain's materials, and then those of the pads and strokes in the order in which they first appear. */
 static void fill_palette(laying *work) {
     const wbm_terrain *terrain = work->plan->terrain;
     wbm_plots *plots = work->plots;
     plots->material_count = terrain->layer_count + 1;
     memcpy(plots->palette, terrain->materials, plots->material_count * sizeof *plots->palette);
-    const plot_list pads = list_extra(work, &plots->pads, &(wbm_plot_index){0});
-    for (size_t i = 0; i < pads.count; i++) {
-        if (!orders_palette(work, pads.items[i])) continue;
+    work->found = (plot_list){0};
+    wbm_table_visit_extra(&plots->pads.by_id, &(wbm_table){0}, list_plot, work);
+    wbm_table_visit_extra(&plots->landforms.by_id, &(wbm_table){0}, list_plot, work);
+    wbm_sort((void *)work->found.items, work->found.count, sizeof(void *), compare_plots);
+    for (size_t i = 0; i < work->found.count; i++) {
+        const wbm_plot *plot = work->found.items[i];
+        if (!orders_palette(work, plot)) continue;
         WBM_ASSERT(plots->material_count < WBM_MAX_TERRAIN_MATERIALS);
-        plots->first_pads[plots->material_count] = pads.items[i]->id;
-        plots->palette[plots->material_count++] = pads.items[i]->surface.material;
+        plots->first_uses[plots->material_count] = plot->id;
+        plots->palette[plots->material_count++] = plot->surface.material;
     }
 }
 
-static wbm_status lay_pads(laying *work, wbm_error *error) {
+static bool list_if_unmeasured(void *user, void *object) {
+    laying *work = user;
+    if (!((const wbm_plot *)object)->height.set) WBM_APPEND(&work->arena, &work->found, object);
+    return true;
+}
+
+/* Measures the new pads, and those under a landform that has come or gone. */
+static wbm_status measure_pads(laying *work, plot_list pads, const plot_list landforms[2], wbm_error *error) {
+    work->found = (plot_list){0};
+    for (size_t i = 0; i < pads.count; i++) list_if_unmeasured(work, (void *)pads.items[i]);
+    for (const plot_list *list = landforms; work->earlier->pads.by_id.count && list < landforms + 2; list++) {
+        for (size_t i = 0; i < list->count; i++)
+            wbm_visit_plots_near(&work->plots->pads, list->items[i]->area, list_if_unmeasured, work);
+    }
+    const plot_list found = work->found;
+    wbm_sort((void *)found.items, found.count, sizeof(void *), compare_plots);
+    for (size_t i = 0; i < found.count; i++) {
+        if (!i || found.items[i] != found.items[i - 1]) WBM_TRY(measure_pad(work, found.items[i], error));
+    }
+    return WBM_OK;
+}
+
+static wbm_status lay_on_terrain(laying *work, wbm_error *error) {
     const wbm_plots *earlier = work->earlier;
     wbm_plots *plots = work->plots;
     plots->pads = wbm_plot_index_copy(&work->plan->pads);
+    plots->landforms = wbm_plot_index_copy(&work->plan->landforms);
     plots->pad_heights = wbm_table_copy(&earlier->pad_heights);
     plots->material_count = earlier->material_count;
     memcpy(plots->palette, earlier->palette, sizeof plots->palette);
-    memcpy(plots->first_pads, earlier->first_pads, sizeof plots->first_pads);
-    const plot_list gone = list_extra(work, &earlier->pads, &plots->pads),
-                    come = list_extra(work, &plots->pads, &earlier->pads);
+    memcpy(plots->first_uses, earlier->first_uses, sizeof plots->first_uses);
+    enum { GONE_PADS, NEW_PADS, LANDFORMS };
+    const plot_list changes[] = {list_extra(work, &earlier->pads, &plots->pads),
+                                 list_extra(work, &plots->pads, &earlier->pads),
+                                 list_extra(work, &earlier->landforms, &plots->landforms),
+                                 list_extra(work, &plots->landforms, &earlier->landforms)};
     bool has_new_palette = !earlier->material_count;
-    for (size_t i = 0; i < gone.count; i++) {
-        const wbm_plot *pad = gone.items[i];
-        has_new_palette = has_new_palette || orders_palette(work, pad);
+    for (const plot_list *list = changes; list < changes + WBM_COUNT_OF(changes); list++) {
+        for (size_t i = 0; !has_new_palette && i < list->count; i++)
+            has_new_palette = orders_palette(work, list->items[i]);
+    }
+    if (has_new_palette) fill_palette(work);
+    for (size_t i = 0; i < changes[GONE_PADS].count; i++) {
+        const wbm_plot *pad = changes[GONE_PADS].items[i];
         if (!pad->height.set && !wbm_table_remove(&plots->pad_heights, work->arena.allocator, pad->id,
                                                   wbm_table_get(&plots->pad_heights, pad->id)))
             return wbm_fail_memory(error);
     }
-    for (size_t i = 0; i < come.count; i++) {
-        has_new_palette = has_new_palette || orders_palette(work, come.items[i]);
-        if (!come.items[i]->height.set) WBM_TRY(measure_pad(work, come.items[i], error));
-    }
-    if (has_new_palette) fill_palette(work);
-    return WBM_OK;
+    return measure_pads(work, changes[NEW_PADS], changes + LANDFORMS, error);
 }
 
 static wbm_status lay(void *user, wbm_error *error) {
     laying *work = user;
     list_waters(work);
-    return work->plan->terrain ? lay_pads(work, error) : WBM_OK;
+    return work->plan->terrain ? lay_on_terrain(work, error) : WBM_OK;
 }
 
 wbm_status wbm_plots_lay(const wbm_land_plan *plan, const wbm_plots *earlier, const wbm_plots **plots,
@@ -201,4 +226,22 @@ wbm_status wbm_plots_lay(const wbm_land_plan *plan, const wbm_plots *earlier, co
         wbm_drop(made);
     }
     return status;
+}
+
+typedef struct pad_comparison {
+    const wbm_plots *plots;
+    void (*visit)(void *user, const wbm_plot *pad);
+    void *user;
+} pad_comparison;
+
+static void visit_pad(void *user, const wbm_table_entry *entry) {
+    const pad_comparison *work = user;
+    work->visit(work->user, wbm_table_get(&work->plots->pads.by_id, entry->key));
+}
+
+void wbm_visit_extra_pads(const wbm_plots *plots, const wbm_plots *other,
+                          void (*visit)(void *user, const wbm_plot *pad), void *user) {
+    pad_comparison work = {plots, visit, user};
+    wbm_table_visit_extra(&plots->pads.by_id, &other->pads.by_id, visit_pad, &work);
+    wbm_table_visit_extra(&plots->pad_heights, &other->pad_heights, visit_pad, &work);
 }

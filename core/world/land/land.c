@@ -77,9 +77,14 @@ static void list_earths(wbm_land *land, const wbm_road_change *change, wbm_arena
     }
 }
 
-static void mark_pad(void *user, const wbm_table_entry *entry) {
+static void mark_landform(void *user, const wbm_table_entry *entry) {
+    const wbm_landform *landform = entry->object;
+    for (size_t i = 0; landform->shape && i < landform->part_count; i++)
+        wbm_mark_dirty(user, WBM_PLOT_CHANGE, landform->parts[i]);
+}
+
+static void mark_pad(void *user, const wbm_plot *pad) {
     wbm_dirty_areas *dirty = user;
-    const wbm_plot *pad = entry->object;
     wbm_mark_dirty(dirty, WBM_PLOT_CHANGE,
                    wbm_area_grown(pad->area, wbm_pad_reach(dirty->draft->land.landscape.terrain, pad)));
 }
@@ -101,7 +106,8 @@ static wbm_status take_plan(wbm_snapshot *draft, const wbm_land_plan *plan, wbm_
     landscape->terrain = wbm_hold(plan->terrain);
     if (!is_same_terrain) return start_over(draft, dirty, error);
     for (int i = 0; plan->terrain && i < 2; i++) {
-        wbm_table_visit_extra(&both[i]->pads.by_id, &both[!i]->pads.by_id, mark_pad, dirty);
+        wbm_visit_extra_pads(both[i], both[!i], mark_pad, dirty);
+        wbm_table_visit_extra(&both[i]->landforms.by_id, &both[!i]->landforms.by_id, mark_landform, dirty);
         wbm_table_visit_extra(&both[i]->waters.by_id, &both[!i]->waters.by_id, mark_water, dirty);
     }
     return WBM_OK;

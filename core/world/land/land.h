@@ -9,19 +9,19 @@
 /* Metres of air under the deck of a road that follows the terrain over water. */
 #define WBM_FREEBOARD 1.5
 
-/* How many pads have a material. */
+/* How many pads and strokes have a material. */
 typedef struct wbm_material_use {
     wbm_material material;
     size_t count;
 } wbm_material_use;
 
-/* The terrain, pads and water as edited so far. A zeroed one is a world with no terrain. */
+/* The terrain, landforms, pads and water as edited so far. A zeroed one is a world with no terrain. */
 typedef struct wbm_land_plan {
     wbm_context *context; /* From the first edit on. */
     const wbm_terrain *terrain;
-    wbm_plot_index pads, waters;
-    wbm_material_use pad_materials[WBM_MAX_TERRAIN_MATERIALS]; /* In no order. One with no pads is free. */
-    uint64_t revision;                                         /* Rises with each edit. */
+    wbm_plot_index pads, landforms, waters;
+    wbm_material_use materials[WBM_MAX_TERRAIN_MATERIALS]; /* In no order. One with no uses is free. */
+    uint64_t revision;                                     /* Rises with each edit. */
 
 } wbm_land_plan;
 
@@ -50,16 +50,17 @@ void wbm_land_plan_free(wbm_land_plan *plan);
 wbm_land wbm_land_copy(const wbm_land *land);
 void wbm_land_free(wbm_land *land);
 
-/* Changes whenever wbm_land_sample would give other heights. A hash of content; 0 for dry, level ground at height 0. */
+/* A hash of the terrain under wbm_land_sample; 0 for dry, level ground at height 0. */
 uint64_t wbm_land_sampler_key(const wbm_land_plan *plan);
 
 /* The depth of the deepest deck that a road may have. With no spec, that of the terrain's own. */
 double wbm_land_deck_depth(const wbm_land_plan *plan, const wbm_road_spec *spec);
 
-/* For roads that follow the terrain: its raw, finite height at each place, and the height that a road must keep above
- * to clear water there, or minus infinity. Any thread, while the owner waits. */
+/* For roads that follow the terrain: its natural height at each place, and the height that a road must keep above
+ * to clear water there, or minus infinity. It folds the heights that landforms have changed into `*local_key`,
+ * unless that is NULL. Any thread, while the owner waits. */
 wbm_status wbm_land_sample(const wbm_land_plan *plan, double deck_depth, const wbm_xz *places, size_t count,
-                           double *heights, double *floors, wbm_error *error);
+                           double *heights, double *floors, uint64_t *local_key, wbm_error *error);
 
 struct wbm_dirty_areas;
 

@@ -92,7 +92,7 @@ static wbm_status make_works(void *user, const void **made, wbm_error *error) {
 }
 
 static wbm_status find_key(works_job *job, wbm_error *error) {
-    uint64_t sum = 0, pads = 0;
+    uint64_t sum = 0, reshaping = 0;
     for (const wbm_ground *other = job->all; other < job->all + job->count; other++) {
         if (wbm_areas_touch(other->area, job->near))
             sum += wbm_hash_u64(other->piece->binding.id, other->site ? other->site->key : 0);
@@ -102,9 +102,9 @@ static wbm_status find_key(works_job *job, wbm_error *error) {
     if (job->ground->site) wbm_style_materials(land->landscape.terrain, binding->style, job->materials);
     /* Walls read the ground beyond their sites. */
     if (job->ground->site && land->reach.walls > 0)
-        WBM_TRY(wbm_pads_hash(land->landscape.plots, land->landscape.terrain, job->near, &pads, error));
+        WBM_TRY(wbm_reshaping_hash(land->landscape.plots, land->landscape.terrain, job->near, &reshaping, error));
     job->key =
-        wbm_hash_bytes(wbm_hash_u64(wbm_hash_u64(binding->id, sum), pads), job->materials, sizeof job->materials);
+        wbm_hash_bytes(wbm_hash_u64(wbm_hash_u64(binding->id, sum), reshaping), job->materials, sizeof job->materials);
     return WBM_OK;
 }
 

@@ -1,14 +1,15 @@
 /* Where the tiles of two snapshots may differ.
  *
- * A tile is a function of the terrain, the seed, and the footprints, pads and waters that bear on it, each with its
- * slot in the palette. So it can differ only within the influence of one that a single snapshot has, or whose slot has
- * moved. The chunks and tables that the two share are never looked at, unless the palette has changed. The far
+ * A tile is a function of the terrain, the seed, and the footprints, landforms, pads and waters that bear on it, each
+ * with its slot in the palette. So it can differ only within the influence of one that a single snapshot has, or whose
+ * slot has moved. The chunks and tables that the two share are never looked at, unless the palette has changed. The far
  * tiles of a large world are compared by their keys, which builds no road. */
 #include "wayberm/changes.h"
 
 #include "base/error.h"
 #include "world/chunks/walks.h"
 #include "world/far/far.h"
+#include "world/land/plots.h"
 #include "world/land/sites.h"
 #include "world/snapshot.h"
 
@@ -72,9 +73,16 @@ static wbm_status compare_chunk(void *user, wbm_chunk_slot *slot, const wbm_chun
                 : tell_footprints(work, NULL, error);
 }
 
-static void tell_pad(void *user, const wbm_table_entry *entry) {
+static void tell_pad(void *user, const wbm_plot *pad) {
     const comparison *work = user;
-    work->visit(work->user, wbm_pad_influence(work->own->terrain, entry->object, work->level));
+    work->visit(work->user, wbm_pad_influence(work->own->terrain, pad, work->level));
+}
+
+static void tell_landform(void *user, const wbm_table_entry *entry) {
+    const comparison *work = user;
+    const wbm_landform *landform = entry->object;
+    for (size_t i = 0; i < landform->part_count; i++)
+        work->visit(work->user, wbm_landform_influence(work->own->terrain, landform->parts[i], work->level));
 }
 
 static void note_sea(void *user, const wbm_table_entry *entry) {
@@ -87,11 +95,9 @@ static void tell_lake(void *user, const wbm_table_entry *entry) {
     work->visit(work->user, wbm_area_grown(((const wbm_plot *)entry->object)->area, work->own->terrain->cell));
 }
 
-static size_t slot_of_pad(const wbm_landscape *landscape, const wbm_plot *pad) {
-    for (size_t slot = landscape->terrain->layer_count + 1; slot < landscape->plots->material_count; slot++) {
-        if (landscape->plots->palette[slot].id == pad->surface.material.id) return slot;
-    }
-    return 0;
+static bool has_moved_slot(const comparison *work, const wbm_plot *plot) {
+    return wbm_plot_slot(work->own->plots, work->own->terrain, plot) !=
+           wbm_plot_slot(work->other->plots, work->other->terrain, plot);
 }
 
 /* False where one palette only adds to the end of the other. */
@@ -112,10 +118,13 @@ static wbm_status compare_roads(comparison *work, bool have_moved, wbm_error *er
     return status;
 }
 
-static void tell_moved_pads(comparison *work) {
-    wbm_table_cursor cursor = {0};
-    for (const wbm_table_entry *entry; (entry = wbm_table_next(&work->own->plots->pads.by_id, &cursor));) {
-        if (slot_of_pad(work->own, entry->object) != slot_of_pad(work->other, entry->object)) tell_pad(work, entry);
+static void tell_moved_plots(comparison *work) {
+    wbm_table_cursor pads = {0}, landforms = {0};
+    for (const wbm_table_entry *entry; (entry = wbm_table_next(&work->own->plots->pads.by_id, &pads));) {
+        if (has_moved_slot(work, entry->object)) tell_pad(work, entry->object);
+    }
+    for (const wbm_table_entry *entry; (entry = wbm_table_next(&work->own->plots->landforms.by_id, &landforms));) {
+        if (has_moved_slot(work, entry->object)) tell_landform(work, entry);
     }
 }
 
@@ -151,9 +160,11 @@ wbm_status wbm_snapshot_visit_terrain_changes(const wbm_snapshot *before, const 
     if (is_far) WBM_TRY(wbm_far_visit_tile_changes(before, after, level, have_moved, visit, user, error));
     for (comparison *work = both; work < both + 2; work++) {
         if (!is_far) WBM_TRY(compare_roads(work, have_moved && work == both, error));
-        wbm_table_visit_extra(&work->own->plots->pads.by_id, &work->other->plots->pads.by_id, tell_pad, work);
+        wbm_visit_extra_pads(work->own->plots, work->other->plots, tell_pad, work);
+        wbm_table_visit_extra(&work->own->plots->landforms.by_id, &work->other->plots->landforms.by_id, tell_landform,
+                              work);
         visit_extra_waters(work, tell_lake);
     }
-    if (have_moved) tell_moved_pads(both);
+    if (have_moved) tell_moved_plots(both);
     return WBM_OK;
 }

@@ -238,7 +238,7 @@ wbm_status wbm_survey_land_hash(const wbm_snapshot *snapshot, const wbm_survey_d
     *hash = wbm_hash_u64(roads.sum, landscape->plots ? wbm_waters_hash(&landscape->plots->waters, area) : 0);
     if (!landscape->terrain) return WBM_OK;
     uint64_t pads = 0;
-    WBM_TRY(wbm_pads_hash(landscape->plots, landscape->terrain, area, &pads, error));
+    WBM_TRY(wbm_reshaping_hash(landscape->plots, landscape->terrain, area, &pads, error));
     *hash = wbm_hash_u64(wbm_hash_double(wbm_hash_u64(*hash, pads), landscape->terrain->cell),
                          wbm_field_hash(landscape->terrain->height));
     return WBM_OK;

@@ -47,7 +47,8 @@ static wbm_status fit_plan(void *user, wbm_error *error) {
     const size_t count = plan->vertices.count;
     double *ground = WBM_ARENA_NEW(&work->arena, double, count), *floors = WBM_ARENA_NEW(&work->arena, double, count);
     for (size_t i = 0; i < count; i++) floors[i] = -INFINITY;
-    if (sampler->sample) WBM_TRY(sampler->sample(sampler->user, plan->vertices.items, count, ground, floors, error));
+    if (sampler->sample)
+        WBM_TRY(sampler->sample(sampler->user, plan->vertices.items, count, ground, floors, NULL, error));
     const uint64_t site =
         wbm_hash_bytes(wbm_hash_bytes(wbm_hash_double(0, sampler->freeboard), ground, count * sizeof *ground), floors,
                        count * sizeof *floors);
@@ -64,7 +65,7 @@ static wbm_status fit_plan(void *user, wbm_error *error) {
 }
 
 static wbm_status fit_to_land(wbm_grading_plan *plan, const wbm_terrain_sampler *sampler, wbm_error *error) {
-    const uint64_t land = wbm_hash_double(wbm_hash_u64(sampler->key, sampler->water_serial), sampler->freeboard);
+    const uint64_t land = wbm_hash_double(wbm_hash_u64(sampler->key, sampler->local_serial), sampler->freeboard);
     if (plan->heights && plan->land == land) return WBM_OK;
     fitting work = {plan, sampler, {plan->arena.allocator}};
     const wbm_status status = wbm_arena_run(&work.arena, fit_plan, &work, error);
