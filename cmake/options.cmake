@@ -37,8 +37,34 @@ cmake_dependent_option(WAYBERM_PLAYER "Build the wayberm command" ${PROJECT_IS_T
 option(WAYBERM_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(WAYBERM_INSTALL "Build the shared libraries too, and the rules that install and package" ${PROJECT_IS_TOP_LEVEL})
 option(WAYBERM_ASSERTIONS "Check the invariants that the code asserts" OFF)
+set(WAYBERM_OPTIMISE "" CACHE STRING
+    "ON optimises these libraries in any kind of build. OFF leaves that to the build, and does not warn if it is slow")
 option(WAYBERM_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES AND NOT CMAKE_C_FLAGS MATCHES "-O")
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+
+# Whether the flags that the parent project hands down ask for optimisation. As with the compiler, the last one counts.
+function(wayberm_is_optimised variable)
+  string(TOUPPER "${CMAKE_BUILD_TYPE}" kind)
+  get_directory_property(options COMPILE_OPTIONS)
+  string(REGEX MATCHALL "[ ;:]-O[0-9a-z]*" levels " ${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${kind}} ${options}")
+  list(POP_BACK levels last)
+  if(last AND NOT last MATCHES "O0$")
+    set(${variable} ON PARENT_SCOPE)
+  else()
+    set(${variable} OFF PARENT_SCOPE)
+  endif()
+endfunction()
+
+# Where the kind of build is chosen later, only a context can tell, in its log.
+if(NOT PROJECT_IS_TOP_LEVEL AND WAYBERM_OPTIMISE STREQUAL "")
+  set(wayberm_warns_if_unoptimised ON)
+  wayberm_is_optimised(optimised)
+  if(NOT optimised AND NOT CMAKE_CONFIGURATION_TYPES)
+    message(WARNING "Wayberm is not optimised in this build, and will be several times slower. Pass "
+                    "-DCMAKE_BUILD_TYPE=Release, or -DWAYBERM_OPTIMISE=ON to optimise Wayberm alone. "
+                    "-DWAYBERM_OPTIMISE=OFF silences this.")
+  endif()
 endif()

@@ -9,6 +9,9 @@ function(wayberm_configure target)
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla
     -Wno-missing-field-initializers -Wno-missing-braces
     $<$<C_COMPILER_ID:GNU>:-Wno-format-truncation> $<$<BOOL:${WAYBERM_WERROR}>:-Werror>)
+  if(WAYBERM_OPTIMISE)
+    target_compile_options(${target} PRIVATE -O2)
+  endif()
   if(MINGW)
     # Its isfinite and isnan convert to float in a branch that is never taken.
     target_compile_options(${target} PRIVATE -Wno-float-conversion)

@@ -44,6 +44,11 @@ wbm_status wbm_context_create(const wbm_context_desc *desc, wbm_context **contex
         wbm_context_destroy(made);
         return status;
     }
+#if defined(WBM_WARNS_IF_UNOPTIMISED) && !defined(__OPTIMIZE__)
+    wbm_context_log(made, WBM_LOG_WARNING,
+                    "Wayberm was built without optimisation, and is several times slower: configure with "
+                    "-DCMAKE_BUILD_TYPE=Release or -DWAYBERM_OPTIMISE=ON");
+#endif
     *context = made;
     return WBM_OK;
 }

@@ -28,3 +28,5 @@ endif()
 
 add_executable(host "${wayberm_SOURCE_DIR}/samples/embed/core_only.c")
 target_link_libraries(host PRIVATE wayberm::core)
+add_executable(logging_host logging_host.c)
+target_link_libraries(logging_host PRIVATE wayberm::core)
