@@ -25,6 +25,7 @@ build        libtiff-dev        module   libtiff-4
 build        libprotobuf-c-dev  module   libprotobuf-c
 build        protobuf-c-compiler  program  protoc-c
 build        libcmocka-dev      module   cmocka
+build        libode-dev         module   ode
 build        libegl-dev         module   egl
 build        libx11-dev         module   x11
 build        libgl1-mesa-dri    dpkg

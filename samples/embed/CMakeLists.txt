@@ -24,3 +24,12 @@ target_link_libraries(own_lua PRIVATE wayberm::lua PkgConfig::host_lua)
 
 add_executable(own_gl own_gl.c)
 target_link_libraries(own_gl PRIVATE wayberm::lua wayberm::render PkgConfig::host_egl)
+
+pkg_check_modules(host_ode IMPORTED_TARGET ode)
+if(host_ode_FOUND)
+  add_library(ode_ground STATIC ode_ground.c)
+  target_link_libraries(ode_ground PUBLIC wayberm::core PkgConfig::host_ode)
+  target_include_directories(ode_ground INTERFACE .)
+  add_executable(own_physics own_physics.c)
+  target_link_libraries(own_physics PRIVATE ode_ground wayberm::lua)
+endif()
