@@ -113,6 +113,7 @@ static void roads_are_drawn(void **state) { run_file(state, "drawing"); }
 static void roads_are_changed(void **state) { run_file(state, "roads"); }
 static void junctions_are_set(void **state) { run_file(state, "junctions"); }
 static void paint_and_models_are_placed_moved_and_turned(void **state) { run_file(state, "decor"); }
+static void profiles_are_changed(void **state) { run_file(state, "profiles"); }
 static void the_land_is_shaped(void **state) { run_file(state, "land"); }
 
 int main(int count, char **words) {
@@ -123,6 +124,7 @@ int main(int count, char **words) {
         inside_test(roads_are_changed),
         inside_test(junctions_are_set),
         inside_test(paint_and_models_are_placed_moved_and_turned),
+        inside_test(profiles_are_changed),
         inside_test(the_land_is_shaped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

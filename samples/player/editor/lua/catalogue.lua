@@ -6,6 +6,7 @@ local values = require "editor.document.values"
 ---The modules of the stock library that hold each kind. Reading their names makes nothing.
 local SHELVES = {
   profile = { "profiles" },
+  section = { "lanes", "borders" },
   model = { "buildings", "nature", "furniture", "signs", "cars", "people", "signals" },
   material = { "materials" },
 }
@@ -33,7 +34,7 @@ local function own_shelf(kind)
   return shelf
 end
 
----@param kind "profile"|"model"|"material"
+---@param kind "profile"|"section"|"model"|"material"
 ---@return editor.Shelf[]
 function catalogue.shelves(kind)
   return scene.cached("shelves/" .. kind, function()

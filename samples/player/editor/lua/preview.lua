@@ -35,6 +35,8 @@ local function failure_of(is_sound, message)
   return not is_sound and (message:gsub("^.-%.lua:%d*:? *", "")) or nil
 end
 
+preview.live, preview.failure_of = live, failure_of
+
 ---Updates a thing for this frame.
 ---@param thing editor.Thing
 ---@param changes table As for `:update`.

@@ -436,6 +436,7 @@ end
 
 ---@class editor.AddOptions
 ---@field before? editor.Thing It is to use the new thing, which therefore goes into its file, and before it.
+---@field name? string What its local is named after. Default: its own name.
 ---@field base? editor.Thing The new thing is a variant of this one, made by `:with`.
 
 ---Adds a call. What it gives can be edited and referred to at once, and has a `key` for afterwards.
@@ -464,7 +465,8 @@ function Edit:add(callee, keys, options)
   local peer = placement.call_of(statement)
   local follows_one_line = peer and Run.makes(peer, kind, is_member) and draft.source:is_one_line(statement)
   code.is_unfolded = depth_of(keys) > 2 and not follows_one_line
-  local head = is_member and "" or "local " .. references.new_name(draft.source, keys.name, kind) .. style.equals
+  local head = is_member and ""
+    or "local " .. references.new_name(draft.source, options.name or keys.name, kind) .. style.equals
   local indent = draft.source:indent_at(statement.from)
   local text = head .. style:write(code, indent, #indent + #head)
   local splice, start = layout.insert_statement(style, statement, text, follows_one_line and not text:find "[\r\n]")

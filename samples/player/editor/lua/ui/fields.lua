@@ -81,7 +81,7 @@ local function chooser(label, thing, path)
 end
 
 ---@param label string
----@param kind "profile"|"model"|"material"
+---@param kind "profile"|"section"|"model"|"material"
 ---@param thing editor.Thing
 ---@param path editor.Path
 ---@param keys? editor.WidgetKeys|{ is_optional: boolean }

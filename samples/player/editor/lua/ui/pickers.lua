@@ -27,7 +27,11 @@ local function cell(box, kind, choice, current)
   return clicked
 end
 
-local function open(kind, current, choose)
+---Opens the popup.
+---@param kind "profile"|"section"|"model"|"material"
+---@param current editor.Choice?
+---@param choose fun(choice: editor.Choice) Called in a later frame.
+function pickers.open(kind, current, choose)
   frame.open_popup(kind .. " picker", POPUP_WIDTH, function()
     local columns = math.max(frame.row_width() // CELL_WIDTH, 1)
     for _, shelf in ipairs(catalogue.shelves(kind)) do
@@ -48,7 +52,7 @@ end
 
 ---A labelled button with the name of a choice.
 ---@param label string
----@param kind "profile"|"model"|"material"
+---@param kind "profile"|"section"|"model"|"material"
 ---@param current editor.Choice?
 ---@param choose fun(choice: editor.Choice?) Called in a later frame.
 ---@param keys? editor.WidgetKeys|{ is_optional: boolean }
@@ -60,7 +64,7 @@ function pickers.row(label, kind, current, choose, keys)
   end
   local own = { id = label, tip = keys.tip, locked = keys.locked }
   if box and widgets.button_at(box, catalogue.title(current) .. " ▾", own) then
-    open(kind, current, choose)
+    pickers.open(kind, current, choose)
   end
 end
 
@@ -75,7 +79,7 @@ function pickers.profile(current, choose, locked)
   end
   local keys = { tip = "What the road is like across. Click for others.", locked = locked }
   if widgets.blank_button(box, "profile", keys) then
-    open("profile", current, choose)
+    pickers.open("profile", current, choose)
   end
   draw_card(box, current)
   local caption = { x = box.x, y = box.y + PICTURE_HEIGHT, w = box.w - 8, h = CAPTION_HEIGHT }
