@@ -255,8 +255,8 @@ wbm_status wbm_landscape_heights(const wbm_landscape *landscape, const wbm_xz *p
     wbm_status status =
         wbm_natural_heights(landscape->terrain, &landscape->plots->landforms, places, count, heights, error);
     wbm_laid_pads pads = {0};
-    for (size_t first = 0; status == WBM_OK && first < count && landscape->plots->pads.by_id.count;
-         first += WBM_PLOT_BATCH) {
+    const bool has_pads = landscape->plots->pads.by_id.count || landscape->plots->lot_pads.by_id.count;
+    for (size_t first = 0; status == WBM_OK && first < count && has_pads; first += WBM_PLOT_BATCH) {
         const size_t size = count - first < WBM_PLOT_BATCH ? count - first : WBM_PLOT_BATCH;
         status = level_batch(landscape, &pads, places + first, size, heights + first, error);
     }

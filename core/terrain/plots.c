@@ -15,6 +15,10 @@ static wbm_area scaled(wbm_area area, int level) {
     return (wbm_area){area.x0 * scale, area.z0 * scale, area.x1 * scale, area.z1 * scale};
 }
 
+int wbm_compare_plots(const void *a, const void *b) {
+    return WBM_COMPARE((*(const wbm_plot *const *)a)->id, (*(const wbm_plot *const *)b)->id);
+}
+
 void wbm_plot_locate(wbm_plot *plot) {
     const wbm_area reach = wbm_area_grown(plot->area, plot->blend);
     for (plot->level = 0;; plot->level++) {
@@ -122,8 +126,12 @@ static bool gather_pad(void *user, void *object) {
     return WBM_PUSH(plots->context->allocator, search->found, laid);
 }
 
-static int compare_pads(const void *a, const void *b) {
-    return WBM_COMPARE(((const wbm_laid_pad *)a)->plot->id, ((const wbm_laid_pad *)b)->plot->id);
+static int compare_pads(const void *first, const void *second) {
+    const wbm_plot *a = ((const wbm_laid_pad *)first)->plot, *b = ((const wbm_laid_pad *)second)->plot;
+    if (a->order.layer != b->order.layer) return WBM_COMPARE(a->order.layer, b->order.layer);
+    if (a->order.row != b->order.row) return WBM_COMPARE(a->order.row, b->order.row);
+    if (a->order.side != b->order.side) return WBM_COMPARE(a->order.side, b->order.side);
+    return a->order.s != b->order.s ? WBM_COMPARE(a->order.s, b->order.s) : WBM_COMPARE(a->id, b->id);
 }
 
 wbm_status wbm_pads_within(const wbm_plots *plots, const wbm_terrain *terrain, wbm_area area, wbm_laid_pads *pads,
@@ -131,7 +139,9 @@ wbm_status wbm_pads_within(const wbm_plots *plots, const wbm_terrain *terrain, w
     pads->count = 0;
     /* A pad with a short blend reaches as far as its terrain's cells make it. */
     const wbm_area searched = wbm_area_grown(area, wbm_pad_reach(terrain, &(wbm_plot){0}));
-    if (!wbm_visit_plots_near(&plots->pads, searched, gather_pad, &(pad_search){plots, terrain, area, pads}))
+    pad_search search = {plots, terrain, area, pads};
+    if (!wbm_visit_plots_near(&plots->pads, searched, gather_pad, &search) ||
+        !wbm_visit_plots_near(&plots->lot_pads, searched, gather_pad, &search))
         return wbm_fail_memory(error);
     wbm_sort(pads->items, pads->count, sizeof *pads->items, compare_pads);
     return WBM_OK;

@@ -6,6 +6,17 @@
 #include "field/sample.h"
 #include "terrain/terrain.h"
 
+/* Pads apply layer by layer. A lot's terrace lies under the world's own pads, and its model's platform over them. */
+typedef enum wbm_pad_layer { WBM_PAD_TERRACE = -1, WBM_PAD_OWN, WBM_PAD_PLATFORM } wbm_pad_layer;
+
+/* Where the pad of a lot comes in the order. Its id would depend on the edits that led to it. */
+typedef struct wbm_pad_order {
+    wbm_pad_layer layer;
+    uint64_t row;
+    int side;
+    double s;
+} wbm_pad_order;
+
 /* Counted, and never changes. */
 typedef struct wbm_plot {
     wbm_located located; /* As an index has it: its reach, at the scale of its level. */
@@ -17,8 +28,12 @@ typedef struct wbm_plot {
     wbm_area area;       /* Of its outline. */
     wbm_optional height;
     double blend;
+    wbm_pad_order order;
     wbm_water_surface surface; /* A pad has only its outline and its material, which may be null. */
 } wbm_plot;
+
+/* For a list of pointers: in the order of adding. */
+int wbm_compare_plots(const void *a, const void *b);
 
 #define WBM_PLOT_LEVELS 14
 
@@ -64,6 +79,7 @@ typedef struct wbm_plots {
     uint64_t first_uses[WBM_MAX_TERRAIN_MATERIALS]; /* For each slot past the terrain's, the first id that has it. */
     size_t material_count;
     wbm_plot_index pads, landforms, waters; /* With no terrain it has only waters. */
+    wbm_plot_index lot_pads;                /* Each has a height, and no material. */
     wbm_table pad_heights;                  /* By id, of those that name none. */
     const wbm_plot *water_list[];           /* In the order of adding. */
 } wbm_plots;
@@ -88,7 +104,8 @@ typedef struct wbm_laid_pad {
 
 typedef WBM_ARRAY(wbm_laid_pad) wbm_laid_pads;
 
-/* Lists those that reach into an area, in the order of adding. The caller frees the list, even after a failure. */
+/* Lists those that reach into an area, in the order in which they apply. The caller frees the list, even after a
+ * failure. */
 wbm_status wbm_pads_within(const wbm_plots *plots, const wbm_terrain *terrain, wbm_area area, wbm_laid_pads *pads,
                            wbm_error *error);
 

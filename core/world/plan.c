@@ -1,5 +1,5 @@
-/* Brings a draft's plan up to date: the network, the land and the decor. Each marks where it has changed, and the
- * chunks there get new slots. No mesh is built. */
+/* Brings a draft's plan up to date: the network, the land, the lots and the decor. Each marks where it has changed, and
+ * the chunks there get new slots. No mesh is built. */
 #include "junction/junction.h"
 #include "junction/style/style.h"
 #include "world/chunks/invalidation.h"
@@ -46,7 +46,8 @@ static wbm_status update(void *user, wbm_error *error) {
     WBM_TRY(wbm_network_update(&draft->network, &roads, error));
     if (work->is_out_of_memory) return wbm_fail_memory(error);
     WBM_TRY(wbm_land_commit(draft, edit->land, edit->roads, edit->road_count, &work->dirty, error));
-    wbm_decor_commit(draft, edit->decor, &work->dirty);
+    WBM_TRY(wbm_lots_commit(edit->decor, edit->land, work->last, &work->dirty, error));
+    wbm_decor_commit(edit->decor, &work->dirty);
     return wbm_renew_chunks(&work->dirty, work->last, error);
 }
 

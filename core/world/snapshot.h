@@ -7,6 +7,7 @@
 #include "world/decor/decor.h"
 #include "world/laid_map.h"
 #include "world/land/land.h"
+#include "world/lots/lots.h"
 
 #include <pthread.h>
 
@@ -33,6 +34,7 @@ struct wbm_snapshot {
     wbm_land land;
     wbm_network network;
     wbm_decor_set decor;
+    wbm_lots_set lots;
     wbm_table chunks[WBM_LAYER_COUNT]; /* wbm_chunk_slot by its key. */
 
     /* The last pieces that wbm_node_piece has built, as a junction's lanes ask for its ground in turn. */

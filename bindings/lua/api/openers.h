@@ -21,6 +21,7 @@ void wbm_lua_open_junction_settings(lua_State *L);
 void wbm_lua_open_road_queries(lua_State *L);
 void wbm_lua_open_terrain(lua_State *L);
 void wbm_lua_open_stroke(lua_State *L);
+void wbm_lua_open_lots(lua_State *L);
 void wbm_lua_open_pad(lua_State *L);
 void wbm_lua_open_water(lua_State *L);
 void wbm_lua_open_paint(lua_State *L);

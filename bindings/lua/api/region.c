@@ -132,7 +132,7 @@ static void push_numbers(lua_State *L, const double *numbers, int count) {
     }
 }
 
-static void push_ring(lua_State *L, wbm_contour ring) {
+void wbm_lua_push_contour(lua_State *L, wbm_contour ring) {
     lua_createtable(L, (int)ring.point_count, 0);
     for (size_t i = 0; i < ring.point_count; i++) {
         push_numbers(L, (double[]){ring.points[i].x, ring.points[i].z}, 2);
@@ -146,11 +146,11 @@ static int polygons(lua_State *L) {
     for (size_t i = 0; i < region->polygon_count; i++) {
         const wbm_polygon *polygon = &region->polygons[i];
         lua_createtable(L, 0, 4);
-        push_ring(L, polygon->outline);
+        wbm_lua_push_contour(L, polygon->outline);
         lua_setfield(L, -2, "outline");
         lua_createtable(L, (int)polygon->hole_count, 0);
         for (size_t k = 0; k < polygon->hole_count; k++) {
-            push_ring(L, polygon->holes[k]);
+            wbm_lua_push_contour(L, polygon->holes[k]);
             lua_rawseti(L, -2, (lua_Integer)k + 1);
         }
         lua_setfield(L, -2, "holes");

@@ -16,3 +16,5 @@ wbm_lua_read_fn wbm_lua_read_contour;
 wbm_region **wbm_lua_new_region(lua_State *L);
 /* Raises if the region on top could not be made; else returns it, as a lua_CFunction does. */
 int wbm_lua_give_region(lua_State *L, const char *what, wbm_status status, const wbm_error *error);
+/* As a list of {x, z}. */
+void wbm_lua_push_contour(lua_State *L, wbm_contour ring);

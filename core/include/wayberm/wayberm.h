@@ -13,6 +13,7 @@
 #include "wayberm/field.h"
 #include "wayberm/input.h"
 #include "wayberm/junction_style.h"
+#include "wayberm/lots.h"
 #include "wayberm/models.h"
 #include "wayberm/network.h"
 #include "wayberm/objects.h"

@@ -113,12 +113,16 @@ static void file_decor(wbm_dirty_areas *dirty, const wbm_planned_decor *planned,
                           (adds ? wbm_table_add : wbm_table_remove)(table, allocator, planned->spec->id, planned));
 }
 
-void wbm_decor_commit(wbm_snapshot *draft, const wbm_decor_plan *plan, wbm_dirty_areas *dirty) {
+void wbm_decor_replace(wbm_dirty_areas *dirty, uint64_t id, const wbm_decor_spec *spec) {
+    WBM_ASSERT(!spec || spec->id == id);
+    const wbm_planned_decor *old = wbm_decor_find(&dirty->draft->decor, id);
+    if (old) file_decor(dirty, old, false);
+    if (spec) file_decor(dirty, plan_decor(dirty->arena, dirty->draft, spec), true);
+}
+
+void wbm_decor_commit(const wbm_decor_plan *plan, wbm_dirty_areas *dirty) {
     for (size_t i = 0; i < plan->edited.count; i++) {
         const wbm_decor_entry *entry = plan->edited.items[i];
-        const wbm_planned_decor *old = wbm_decor_find(&draft->decor, entry->id);
-        if (old) file_decor(dirty, old, false);
-        if (entry->spec) file_decor(dirty, plan_decor(dirty->arena, draft, entry->spec), true);
+        if (!entry->spec || entry->spec->kind != WBM_DECOR_LOTS) wbm_decor_replace(dirty, entry->id, entry->spec);
     }
-    WBM_ASSERT(draft->decor.paints.count + draft->decor.models.count == plan->entries.count);
 }

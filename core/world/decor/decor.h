@@ -59,7 +59,9 @@ struct wbm_dirty_areas;
 
 /* A commit's stage after the network: plans the edited decor, and marks where it was and is. It runs on the arena of
  * `dirty`. */
-void wbm_decor_commit(wbm_snapshot *draft, const wbm_decor_plan *plan, struct wbm_dirty_areas *dirty);
+void wbm_decor_commit(const wbm_decor_plan *plan, struct wbm_dirty_areas *dirty);
+/* The same for one paint or model, which need not be in the plan. NULL takes it away. */
+void wbm_decor_replace(struct wbm_dirty_areas *dirty, uint64_t id, const wbm_decor_spec *spec);
 
 /* In the order of adding. Every chunk has its summary. */
 wbm_status wbm_decor_visit_problems(const wbm_snapshot *snapshot, void (*visit)(void *user, const wbm_problem *problem),

@@ -1,4 +1,4 @@
-/* Adds, changes and removes a world's paint and placed models. An edit only checks and marks. */
+/* Adds, changes and removes a world's paint, placed models and lots. An edit only checks and marks. */
 #include "base/assert.h"
 #include "world/world.h"
 
@@ -128,11 +128,22 @@ static wbm_status put_placed(wbm_world *world, wbm_decor_entry *entry, const wbm
     return put_spec(world, entry, spec, added, error);
 }
 
-static wbm_status find_of_kind(const wbm_world *world, wbm_decor decor, bool is_model, wbm_decor_entry **entry,
+static wbm_status put_lots(wbm_world *world, wbm_decor_entry *entry, const wbm_lots_desc *desc, wbm_decor *added,
+                           wbm_error *error) {
+    wbm_decor_spec *spec = NULL;
+    WBM_TRY(wbm_lots_decor_create(world->context, desc, &spec, error));
+    return put_spec(world, entry, spec, added, error);
+}
+
+/* Both kinds of paint count as shapes. */
+static wbm_status find_of_kind(const wbm_world *world, wbm_decor decor, wbm_decor_kind wanted, wbm_decor_entry **entry,
                                wbm_error *error) {
+    static const char *const names[] = {
+        [WBM_DECOR_SHAPE] = "paint", [WBM_DECOR_MODEL] = "a model", [WBM_DECOR_LOTS] = "a row of lots"};
     WBM_TRY(find_entry(world, decor, entry, error));
-    if (((*entry)->spec->kind == WBM_DECOR_MODEL) == is_model) return WBM_OK;
-    return wbm_fail(error, WBM_ERROR_INVALID, "", is_model ? "it is paint, not a model" : "it is a model, not paint");
+    const wbm_decor_kind kind = (*entry)->spec->kind == WBM_DECOR_AREA ? WBM_DECOR_SHAPE : (*entry)->spec->kind;
+    return kind == wanted ? WBM_OK
+                          : wbm_fail(error, WBM_ERROR_INVALID, "", "it is %s, not %s", names[kind], names[wanted]);
 }
 
 wbm_status wbm_world_add_paint(wbm_world *world, const wbm_paint_desc *desc, wbm_decor *decor, wbm_error *error) {
@@ -145,14 +156,24 @@ wbm_status wbm_world_add_placed(wbm_world *world, const wbm_placed_desc *desc, w
 
 wbm_status wbm_world_update_paint(wbm_world *world, wbm_decor decor, const wbm_paint_desc *desc, wbm_error *error) {
     wbm_decor_entry *entry = NULL;
-    WBM_TRY(find_of_kind(world, decor, false, &entry, error));
+    WBM_TRY(find_of_kind(world, decor, WBM_DECOR_SHAPE, &entry, error));
     return put_paint(world, entry, *desc, NULL, error);
 }
 
 wbm_status wbm_world_update_placed(wbm_world *world, wbm_decor decor, const wbm_placed_desc *desc, wbm_error *error) {
     wbm_decor_entry *entry = NULL;
-    WBM_TRY(find_of_kind(world, decor, true, &entry, error));
+    WBM_TRY(find_of_kind(world, decor, WBM_DECOR_MODEL, &entry, error));
     return put_placed(world, entry, desc, NULL, error);
+}
+
+wbm_status wbm_world_add_lots(wbm_world *world, const wbm_lots_desc *desc, wbm_decor *lots, wbm_error *error) {
+    return put_lots(world, NULL, desc, lots, error);
+}
+
+wbm_status wbm_world_update_lots(wbm_world *world, wbm_decor lots, const wbm_lots_desc *desc, wbm_error *error) {
+    wbm_decor_entry *entry = NULL;
+    WBM_TRY(find_of_kind(world, lots, WBM_DECOR_LOTS, &entry, error));
+    return put_lots(world, entry, desc, NULL, error);
 }
 
 wbm_status wbm_world_remove_decor(wbm_world *world, wbm_decor decor, wbm_error *error) {

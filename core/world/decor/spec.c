@@ -1,8 +1,9 @@
-/* Checks the descriptions of paint and of placed models, and copies them. */
+/* Checks the descriptions of paint, placed models and lots, and copies them. */
 #include "world/decor/spec.h"
 
 #include "base/error.h"
 #include "wayberm/road.h"
+#include "world/lots/spec.h"
 
 #include <string.h>
 
@@ -14,6 +15,7 @@
 static void destroy_spec(void *object) {
     wbm_decor_spec *spec = object;
     if (spec->kind == WBM_DECOR_SHAPE) wbm_drop(spec->shape.stencil);
+    if (spec->kind == WBM_DECOR_LOTS) wbm_drop(spec->lots);
     wbm_resource_release(spec->context->registry,
                          spec->kind == WBM_DECOR_MODEL ? spec->model.model.id : spec->material.id);
     wbm_free(spec->context->allocator, spec);
@@ -28,6 +30,7 @@ static wbm_status copy_spec(const wbm_decor_spec *checked, const char *name, wbm
     memcpy(made->name, name ? name : "", name_size);
     wbm_counted_init(&made->counted, destroy_spec);
     if (made->kind == WBM_DECOR_SHAPE) wbm_hold(made->shape.stencil);
+    if (made->kind == WBM_DECOR_LOTS) wbm_hold(made->lots);
     const uint64_t resource = made->kind == WBM_DECOR_MODEL ? made->model.model.id : made->material.id;
     if (resource) wbm_resource_retain(made->context->registry, resource);
     *spec = made;
@@ -166,4 +169,14 @@ wbm_status wbm_placed_spec_create(wbm_context *context, const wbm_placed_desc *d
     WBM_TRY(wbm_check_vec3(scale, MAX_SCALE, "scale", error));
     WBM_TRY(check_reach(context->registry, &checked.model, error));
     return copy_spec(&checked, desc->name, spec, error);
+}
+
+wbm_status wbm_lots_decor_create(wbm_context *context, const wbm_lots_desc *desc, wbm_decor_spec **spec,
+                                 wbm_error *error) {
+    if (!desc->road.id) return wbm_fail(error, WBM_ERROR_INVALID, "road", "is missing");
+    wbm_decor_spec checked = {.context = context, .kind = WBM_DECOR_LOTS, .at.road = desc->road};
+    WBM_TRY(wbm_lots_spec_create(context, desc, &checked.lots, error));
+    const wbm_status status = copy_spec(&checked, desc->name, spec, error);
+    wbm_drop(checked.lots);
+    return status;
 }

@@ -1,10 +1,11 @@
-/* The checked description of a paint or a placed model. Counted, and never changes. */
+/* The checked description of a paint, a placed model or a row of lots. Counted, and never changes. */
 #pragma once
 
 #include "registry/context.h"
 #include "road/stencil.h"
+#include "wayberm/lots.h"
 
-typedef enum wbm_decor_kind { WBM_DECOR_SHAPE, WBM_DECOR_AREA, WBM_DECOR_MODEL } wbm_decor_kind;
+typedef enum wbm_decor_kind { WBM_DECOR_SHAPE, WBM_DECOR_AREA, WBM_DECOR_MODEL, WBM_DECOR_LOTS } wbm_decor_kind;
 
 /* A stencil or a rectangle, about its middle. */
 typedef struct wbm_shape_spec {
@@ -32,6 +33,7 @@ typedef struct wbm_decor_spec {
         wbm_shape_spec shape;
         wbm_paint_area area; /* Each pair of offsets rises, and `taper` is always filled in. */
         wbm_model_spec model;
+        const struct wbm_lots_spec *lots; /* Held. */
     };
     char name[];
 } wbm_decor_spec;
@@ -41,6 +43,9 @@ wbm_status wbm_paint_spec_create(wbm_context *context, const wbm_paint_desc *des
                                  wbm_error *error);
 wbm_status wbm_placed_spec_create(wbm_context *context, const wbm_placed_desc *desc, wbm_decor_spec **spec,
                                   wbm_error *error);
+
+wbm_status wbm_lots_decor_create(wbm_context *context, const wbm_lots_desc *desc, wbm_decor_spec **spec,
+                                 wbm_error *error);
 
 /* `lap` is the length of a closed road, and 0 for an open one. */
 static inline double wbm_paint_area_length(const wbm_paint_area *area, double lap) {

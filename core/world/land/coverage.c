@@ -73,24 +73,30 @@ static bool mark_model(void *user, void *object) {
     return planned->spec->kind != WBM_DECOR_MODEL || mark(user, wbm_area_grown(planned->area, WBM_AREA_MARGIN));
 }
 
+static bool mark_pad(void *user, void *pad) {
+    rasteriser *work = user;
+    return mark(work, wbm_pad_influence(work->snapshot->land.landscape.terrain, pad, 0));
+}
+
+static bool mark_landform(void *user, void *object) {
+    rasteriser *work = user;
+    const wbm_landform *landform = object;
+    for (size_t i = 0; i < landform->part_count; i++) {
+        if (!mark(work, wbm_landform_influence(work->snapshot->land.landscape.terrain, landform->parts[i], 0)))
+            return false;
+    }
+    return true;
+}
+
 static bool mark_all(rasteriser *work) {
     const wbm_landscape *landscape = &work->snapshot->land.landscape;
     if (!wbm_grid_visit(&work->snapshot->network.proxies, work->area, mark_proxy, work)) return false;
     if (!wbm_grid_visit(&work->snapshot->decor.grid, work->area, mark_model, work)) return false;
-    wbm_table_cursor cursor = {0};
-    for (const wbm_table_entry *entry;
-         landscape->terrain && (entry = wbm_table_next(&landscape->plots->pads.by_id, &cursor));) {
-        if (!mark(work, wbm_pad_influence(landscape->terrain, entry->object, 0))) return false;
-    }
-    cursor = (wbm_table_cursor){0};
-    for (const wbm_table_entry *entry;
-         landscape->terrain && (entry = wbm_table_next(&landscape->plots->landforms.by_id, &cursor));) {
-        const wbm_landform *landform = entry->object;
-        for (size_t i = 0; i < landform->part_count; i++) {
-            if (!mark(work, wbm_landform_influence(landscape->terrain, landform->parts[i], 0))) return false;
-        }
-    }
-    return true;
+    if (!landscape->terrain) return true;
+    const wbm_area all = wbm_area_around((wbm_xz){0}, INFINITY);
+    return wbm_visit_plots_near(&landscape->plots->pads, all, mark_pad, work) &&
+           wbm_visit_plots_near(&landscape->plots->lot_pads, all, mark_pad, work) &&
+           wbm_visit_plots_near(&landscape->plots->landforms, all, mark_landform, work);
 }
 
 static int by_rows(const void *first, const void *second) {

@@ -41,6 +41,7 @@ static wbm_status mean_height(const wbm_land_plan *plan, const wbm_plot *pad, do
 static void destroy_plots(void *object) {
     wbm_plots *plots = object;
     wbm_plot_index_free(&plots->pads);
+    wbm_plot_index_free(&plots->lot_pads);
     wbm_plot_index_free(&plots->landforms);
     wbm_plot_index_free(&plots->waters);
     wbm_table_free(&plots->pad_heights);
@@ -64,15 +65,11 @@ static void list_plot(void *user, const wbm_table_entry *entry) {
     WBM_APPEND(&work->arena, &work->found, entry->object);
 }
 
-static int compare_plots(const void *a, const void *b) {
-    return WBM_COMPARE((*(const wbm_plot *const *)a)->id, (*(const wbm_plot *const *)b)->id);
-}
-
 /* Those that only the first has, in the order of adding. */
 static plot_list list_extra(laying *work, const wbm_plot_index *index, const wbm_plot_index *other) {
     work->found = (plot_list){0};
     wbm_table_visit_extra(&index->by_id, &other->by_id, list_plot, work);
-    wbm_sort((void *)work->found.items, work->found.count, sizeof(void *), compare_plots);
+    wbm_sort((void *)work->found.items, work->found.count, sizeof(void *), wbm_compare_plots);
     return work->found;
 }
 
@@ -140,7 +137,7 @@ static void fill_palette(laying *work) {
     work->found = (plot_list){0};
     wbm_table_visit_extra(&plots->pads.by_id, &(wbm_table){0}, list_plot, work);
     wbm_table_visit_extra(&plots->landforms.by_id, &(wbm_table){0}, list_plot, work);
-    wbm_sort((void *)work->found.items, work->found.count, sizeof(void *), compare_plots);
+    wbm_sort((void *)work->found.items, work->found.count, sizeof(void *), wbm_compare_plots);
     for (size_t i = 0; i < work->found.count; i++) {
         const wbm_plot *plot = work->found.items[i];
         if (!orders_palette(work, plot)) continue;
@@ -165,7 +162,7 @@ static wbm_status measure_pads(laying *work, plot_list pads, const plot_list lan
             wbm_visit_plots_near(&work->plots->pads, list->items[i]->area, list_if_unmeasured, work);
     }
     const plot_list found = work->found;
-    wbm_sort((void *)found.items, found.count, sizeof(void *), compare_plots);
+    wbm_sort((void *)found.items, found.count, sizeof(void *), wbm_compare_plots);
     for (size_t i = 0; i < found.count; i++) {
         if (!i || found.items[i] != found.items[i - 1]) WBM_TRY(measure_pad(work, found.items[i], error));
     }
@@ -177,6 +174,7 @@ static wbm_status lay_on_terrain(laying *work, wbm_error *error) {
     wbm_plots *plots = work->plots;
     plots->pads = wbm_plot_index_copy(&work->plan->pads);
     plots->landforms = wbm_plot_index_copy(&work->plan->landforms);
+    plots->lot_pads = wbm_plot_index_copy(&earlier->lot_pads);
     plots->pad_heights = wbm_table_copy(&earlier->pad_heights);
     plots->material_count = earlier->material_count;
     memcpy(plots->palette, earlier->palette, sizeof plots->palette);
@@ -228,6 +226,24 @@ wbm_status wbm_plots_lay(const wbm_land_plan *plan, const wbm_plots *earlier, co
     return status;
 }
 
+wbm_status wbm_plots_with_lot_pads(const wbm_plots *plots, const wbm_plot_index *pads, const wbm_plots **made,
+                                   wbm_error *error) {
+    const size_t bytes = sizeof *plots + plots->waters.by_id.count * sizeof(void *);
+    wbm_plots *copy = wbm_alloc(plots->context->allocator, 1, bytes);
+    if (!copy) return wbm_fail_memory(error);
+    /* Other threads may be changing its count. */
+    const size_t head = offsetof(wbm_plots, context);
+    memcpy((char *)copy + head, (const char *)plots + head, bytes - head);
+    wbm_counted_init(&copy->counted, destroy_plots);
+    copy->pads = wbm_plot_index_copy(&plots->pads);
+    copy->landforms = wbm_plot_index_copy(&plots->landforms);
+    copy->waters = wbm_plot_index_copy(&plots->waters);
+    copy->lot_pads = wbm_plot_index_copy(pads);
+    copy->pad_heights = wbm_table_copy(&plots->pad_heights);
+    *made = copy;
+    return WBM_OK;
+}
+
 typedef struct pad_comparison {
     const wbm_plots *plots;
     void (*visit)(void *user, const wbm_plot *pad);
@@ -236,12 +252,14 @@ typedef struct pad_comparison {
 
 static void visit_pad(void *user, const wbm_table_entry *entry) {
     const pad_comparison *work = user;
-    work->visit(work->user, wbm_table_get(&work->plots->pads.by_id, entry->key));
+    const wbm_plot *own = wbm_table_get(&work->plots->pads.by_id, entry->key);
+    work->visit(work->user, own ? own : entry->object);
 }
 
 void wbm_visit_extra_pads(const wbm_plots *plots, const wbm_plots *other,
                           void (*visit)(void *user, const wbm_plot *pad), void *user) {
     pad_comparison work = {plots, visit, user};
     wbm_table_visit_extra(&plots->pads.by_id, &other->pads.by_id, visit_pad, &work);
+    wbm_table_visit_extra(&plots->lot_pads.by_id, &other->lot_pads.by_id, visit_pad, &work);
     wbm_table_visit_extra(&plots->pad_heights, &other->pad_heights, visit_pad, &work);
 }

@@ -37,6 +37,8 @@ typedef struct wbm_land {
     wbm_landscape landscape;
     wbm_table own_earths; /* By the id of each road, its styles that have a material for cuts and fills. */
     wbm_land_reach reach;
+    size_t unused_count;    /* Of the strokes, where there is no terrain for them, */
+    wbm_xz unused_position; /* and the middle of them all. */
 } wbm_land;
 
 /* Cells: a place's height comes from the corners of its triangle, and those from what lies within their own reach. */
@@ -68,13 +70,18 @@ struct wbm_dirty_areas;
  * changes the land. It runs on the arena of `dirty`. */
 wbm_status wbm_land_commit(wbm_snapshot *draft, const wbm_land_plan *plan, const wbm_road_change *changes, size_t count,
                            struct wbm_dirty_areas *dirty, wbm_error *error);
-/* Part of that. */
+/* After that: gives the draft's land the pads of its lots, and marks where they have changed. */
+wbm_status wbm_land_take_lot_pads(struct wbm_dirty_areas *dirty, const wbm_plot_index *pads, wbm_error *error);
+/* Part of wbm_land_commit. */
 void wbm_land_fill_palette(wbm_land *land);
 
 /* Builds the finest tiles of the snapshot's coverage on the workers, and waits. */
 wbm_status wbm_land_wait(const wbm_snapshot *snapshot, wbm_error *error);
 wbm_status wbm_land_hash(const wbm_snapshot *snapshot, const wbm_progress *progress, uint64_t *hash, wbm_error *error);
 void wbm_land_add_stats(const wbm_snapshot *snapshot, wbm_stats *stats);
+/* Warns of strokes that have no terrain. */
+void wbm_land_visit_unused(const wbm_snapshot *snapshot, void (*visit)(void *user, const wbm_problem *problem),
+                           void *user);
 /* Of the terrain itself. */
 wbm_status wbm_land_visit_faults(const wbm_snapshot *snapshot, void (*visit)(void *user, const wbm_problem *problem),
                                  void *user, wbm_error *error);

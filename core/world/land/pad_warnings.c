@@ -83,7 +83,7 @@ static wbm_status inspect(void *user, wbm_error *error) {
                             error));
     for (size_t i = 0; i < work->pads.count; i++) {
         work->pad = &work->pads.items[i];
-        WBM_TRY(inspect_pad(work, error));
+        if (work->pad->plot->order.layer == WBM_PAD_OWN) WBM_TRY(inspect_pad(work, error));
     }
     return WBM_OK;
 }

@@ -7,10 +7,6 @@
 
 typedef WBM_ARRAY(const wbm_brush_stroke *) stroke_list;
 
-static int compare_strokes(const void *a, const void *b) {
-    return WBM_COMPARE((*(const wbm_plot *const *)a)->id, (*(const wbm_plot *const *)b)->id);
-}
-
 static bool list_smoothing(const wbm_allocator *allocator, const wbm_plot_index *landforms, uint64_t after,
                            stroke_list *list) {
     wbm_table_cursor cursor = {0};
@@ -18,7 +14,7 @@ static bool list_smoothing(const wbm_allocator *allocator, const wbm_plot_index 
         const wbm_brush_stroke *stroke = entry->key > after ? wbm_as_stroke(entry->object) : NULL;
         if (stroke && stroke->desc.smooth.set && !WBM_PUSH(allocator, list, stroke)) return false;
     }
-    wbm_sort((void *)list->items, list->count, sizeof(void *), compare_strokes);
+    wbm_sort((void *)list->items, list->count, sizeof(void *), wbm_compare_plots);
     return true;
 }
 

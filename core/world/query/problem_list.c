@@ -156,6 +156,8 @@ static wbm_status report_all(listing *work, bool has_land, wbm_error *error) {
     wbm_laid_map_visit_problems(snapshot, to.visit, to.user);
     WBM_TRY(report_unused_settings(to, snapshot, error));
     WBM_TRY(wbm_decor_visit_problems(snapshot, to.visit, to.user, error));
+    WBM_TRY(wbm_lots_visit_problems(snapshot, to.visit, to.user, error));
+    wbm_land_visit_unused(snapshot, to.visit, to.user);
     if (!has_land || !snapshot->land.landscape.terrain) return WBM_OK;
     wbm_report_works_warnings(snapshot, work->all.warnings, to.visit, to.user);
     WBM_TRY(wbm_visit_pad_warnings(snapshot, to.visit, to.user, error));
