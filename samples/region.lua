@@ -85,3 +85,4 @@ end
 world.camera.position = { linked[1].x + 170, world:height(linked[1].x, linked[1].z) + 110, linked[1].z + 230 }
 world.camera.target = { linked[1].x, linked[1].z }
 world:sky { time = 16 }
+return world

@@ -30,6 +30,18 @@ check.test("hello.lua is ten lines, and lays its road", function()
   dofile "samples/hello.lua"
 end)
 
+check.test("region.lua links every village to the first", function()
+  local world = dofile "samples/region.lua"
+  local streets = {}
+  for _, road in ipairs(world:roads()) do
+    streets[#streets + 1] = road.name and road:at(40).position or nil
+  end
+  check.equal(#streets, 5)
+  for i = 2, #streets do
+    assert(world:route(streets[1], streets[i]), "village " .. i)
+  end
+end)
+
 check.test("in drive.lua the arrows move the car, and N puts it on the next road", function()
   local game = dofile "samples/drive.lua"
   local road = assert_on_road(game.world, game.car, "the car").road
