@@ -62,7 +62,8 @@ void WBM_KERNEL(wbm_draw_leaves)(const wbm_canvas *canvas, uint32_t first, uint3
         for (uint32_t column = 0; column < canvas->size; column += WBM_LANES)
             put_texels(canvas, column, row, GAP + (vuint){0});
     }
-    const int top = (int)(first * LEAF_CELLS / canvas->size) - 1, bottom = (int)(end * LEAF_CELLS / canvas->size) + 1;
+    const double cell = (double)canvas->size / LEAF_CELLS;
+    const int top = (int)(first / cell) - 1, bottom = (int)(end / cell) + 1;
     for (int layer = 0; layer < LEAF_LAYERS; layer++) {
         for (int row = top; row <= bottom; row++) {
             for (int column = 0; column < LEAF_CELLS; column++) {

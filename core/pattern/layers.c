@@ -33,7 +33,8 @@ static wbm_draw_rows *drawer_of(wbm_pattern pattern, wbm_simd simd) {
 
 /* Box filter, as for a mipmap. In place, since no texel is written before it has been read. */
 static void shrink(uint8_t *texels, size_t from, size_t to) {
-    const size_t factor = from / to, count = factor * factor;
+    const size_t factor = from / to;
+    const double share = 1 / (double)(factor * factor);
     for (size_t row = 0; row < to; row++) {
         for (size_t column = 0; column < to; column++) {
             size_t sums[4] = {0};
@@ -42,7 +43,7 @@ static void shrink(uint8_t *texels, size_t from, size_t to) {
                 for (size_t i = 0; i < 4 * factor; i++) sums[i % 4] += run[i];
             }
             for (size_t k = 0; k < 4; k++)
-                texels[4 * (row * to + column) + k] = (uint8_t)((sums[k] + count / 2) / count);
+                texels[4 * (row * to + column) + k] = (uint8_t)((double)sums[k] * share + 0.5);
         }
     }
 }
