@@ -81,6 +81,7 @@ static void (*const openers[])(lua_State *L) = {
     wbm_lua_open_place,
     wbm_lua_open_queries,
     wbm_lua_open_reports,
+    wbm_lua_open_export,
     wbm_lua_open_region,
     wbm_lua_open_road_plan,
     wbm_lua_open_survey,

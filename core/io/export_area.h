@@ -8,6 +8,13 @@
 wbm_status wbm_export_resolve_desc(const wbm_snapshot *snapshot, const wbm_export_desc *desc, wbm_export_desc *resolved,
                                    wbm_error *error);
 
+/* The area that `desc` gives, or else everywhere: a world's own area is there to bound its terrain, which has no edge.
+ */
+wbm_area wbm_export_area_of_roads(const wbm_export_desc *desc);
+
+/* From the last dot of a file's name, or "" at its end. */
+const char *wbm_export_ending_of(const char *path);
+
 static inline bool wbm_export_covers(wbm_area area, wbm_vec3 p) {
     return p.x >= area.x0 && p.x <= area.x1 && p.z >= area.z0 && p.z <= area.z1;
 }

@@ -159,7 +159,8 @@ static void write_bytes(png_structp png, png_bytep bytes, size_t size) {
 static void skip_flush(png_structp png) { (void)png; }
 
 static void write_header(wbm_png_encoder *encoder, uint32_t width, uint32_t height, wbm_png_layout layout) {
-    static const int color_types[] = {PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_RGB, PNG_COLOR_TYPE_RGB_ALPHA};
+    static const int color_types[] = {PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_RGB, PNG_COLOR_TYPE_RGB_ALPHA,
+                                      PNG_COLOR_TYPE_GRAY};
     const bool heights = layout == WBM_PNG_GREY_16;
     png_structp png = encoder->png;
     png_set_write_fn(png, encoder, write_bytes, skip_flush);

@@ -27,6 +27,7 @@ typedef enum wbm_png_layout {
     WBM_PNG_GREY_16, /* Rows of uint16_t. */
     WBM_PNG_RGB,     /* Rows of RGBA, whose alpha is left out. */
     WBM_PNG_RGBA,
+    WBM_PNG_GREY,
 } wbm_png_layout;
 
 /* Fill in the first four fields. A failure sticks, and wbm_png_encoder_end reports it. */

@@ -25,7 +25,7 @@ static const command commands[] = {
      ABOUT_SCENES "\nUnless the scene or an option places the camera, it frames the roads."},
     {"check", "SCENE", FOR_CHECK, command_check, "build a scene with no GPU, and report on it",
      ABOUT_SCENES "\nCounts, times and the hash go to standard output, and warnings to standard error."},
-    {"export", "SCENE -o FILE.glb", FOR_EXPORT, command_export, "write a scene as glTF 2.0, OpenDRIVE or a heightmap",
+    {"export", "SCENE -o FILE.glb", FOR_EXPORT, command_export, "write a scene as glTF, JSON, OpenDRIVE or a heightmap",
      ABOUT_SCENES "\nA file is replaced whole or not at all. With --tiles, a rerun skips the files that are finished."},
     {"preview", "FILE", FOR_PREVIEW, command_preview, "show profiles in cross-section, with their transitions",
      "FILE is a script that returns or defines profiles, a mod's folder, or a scene."},

@@ -34,6 +34,7 @@ typedef struct option {
 static const char *simd_choice(int index) { return wbm_simd_name((wbm_simd)index); }
 static const char *view_choice(int index) { return wbm_view_mode_name((wbm_view_mode)index); }
 static const char *quality_choice(int index) { return wbm_quality_name((wbm_quality)index); }
+static const char *preset_choice(int index) { return wbm_export_preset_name((wbm_export_preset)index); }
 static const char *side_choice(int index) { return index == WBM_MAP_KEEPS_LEFT ? "left" : "right"; }
 
 #define FIELD(name) offsetof(options, name)
@@ -47,7 +48,7 @@ static const option table[] = {
     {"--output", "FILE.png", FOR_EDIT, TEXT, FIELD(output), "write a picture of the editor, and open no window",
      .letter = 'o'},
     {"--output", "FILE", FOR_EXPORT, TEXT, FIELD(output),
-     ".glb, .xodr, or heights as .png, .r16, .raw; with --tiles, a folder", .letter = 'o'},
+     ".glb, .json, .xodr, heights as .png, .r16, .raw, or a folder of tiles", .letter = 'o'},
     {"--line", "N", FOR_EDIT, WHOLE, FIELD(line), "select what that line of the scene makes, and look at it", 1, 1e9},
     {"--json", NULL, FOR_CHECK, FLAG, FIELD(json), "print the report as one line of JSON"},
     {"--strict", NULL, FOR_CHECK, FLAG, FIELD(strict), "fail on a warning"},
@@ -57,6 +58,14 @@ static const option table[] = {
     {"--no-patterns", NULL, FOR_EXPORT, FLAG, FIELD(no_patterns), "write flat colours, and no textures of patterns"},
     {"--pattern-size", "N", FOR_EXPORT, WHOLE, FIELD(pattern_size), "of those textures: a power of two (default: 512)",
      WBM_MIN_PATTERN_SIZE, WBM_MAX_PATTERN_SIZE},
+    {"--simplify", "METRES", FOR_EXPORT, REAL, FIELD(simplify), "leave out terrain triangles, within this error",
+     WBM_MIN_EXPORT_ERROR, WBM_MAX_EXPORT_ERROR},
+    {"--levels", "N", FOR_EXPORT, WHOLE, FIELD(levels), "add N coarser levels of detail", 0, WBM_MAX_EXPORT_LEVELS},
+    {"--collision", NULL, FOR_EXPORT, FLAG, FIELD(collision), "add bare meshes of all that cars hit"},
+    {"--no-lights", NULL, FOR_EXPORT, FLAG, FIELD(no_lights), "leave out the light of lamps"},
+    {"--preset", "NAME", FOR_EXPORT, CHOICE, FIELD(preset), "names and light units for ", 0, WBM_PRESET_COUNT - 1,
+     preset_choice},
+    {"--weights", NULL, FOR_EXPORT, FLAG, FIELD(weights), "also write a grey PNG for each of the terrain's layers"},
     {"--tiles", "METRES", FOR_EXPORT, REAL, FIELD(tiles), "write a .glb for each square so wide, and an index",
      WBM_MIN_EXPORT_TILE, WBM_MAX_EXPORT_TILE},
     {"--shard", "K/N", FOR_EXPORT, WHOLE, FIELD(shard), "write only the Kth of N shares of those files", 1, 1e6},
@@ -164,7 +173,7 @@ static bool read_numbers(const option *row, const char *text, numbers *read) {
     }
     read->set = at && !*at;
     if (!read->set) {
-        complain("%s takes %s, %s%snumber%s from %.0f to %.0f, not \"%s\"", row->name, row->value,
+        complain("%s takes %s, %s%snumber%s from %.10g to %.10g, not \"%s\"", row->name, row->value,
                  count > 1 ? "" : "a ", row->kind == WHOLE ? "whole " : "", count > 1 ? "s" : "", row->low, row->high,
                  text);
     }

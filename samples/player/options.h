@@ -31,9 +31,9 @@ typedef struct options {
     word_list mods, heights;
     numbers threads, time_limit, memory_limit;
     numbers size, camera, target, fov, time, frames, after, line;
-    numbers area, lod, tiles, shard;
-    bool no_patterns;
-    numbers pattern_size;
+    numbers area, lod, tiles, shard, simplify, levels, pattern_size;
+    int preset;
+    bool collision, no_lights, no_patterns, weights;
     int simd, view, quality, drive_on; /* As the engine numbers them. */
     bool help, trust, json, strict, watch, lanes, problems, mod;
 } options;

@@ -77,6 +77,12 @@ function World:hash() end
 ---@field lod? integer The terrain's cells are 2^lod times its finest. Default: 0.
 ---@field patterns? boolean `false` leaves out the textures that patterns are baked into. Default: true.
 ---@field pattern_size? integer Of those: a power of two, from 16 to 4096. Default: 512.
+---@field simplify? number Metres by which the terrain may be out, from 0.001 to 1000. Default: every cell is written.
+---@field levels? integer How many coarser levels of detail to add, up to 3. Default: 0.
+---@field collision? boolean Adds bare meshes of all that cars hit.
+---@field lights? boolean `false` leaves the lights out. Default: true.
+---@field preset? "gltf"|"godot"|"blender" Names and the units of lights, as that program expects them. Default: "gltf".
+---@field weights? boolean Also writes a grey PNG for each of the terrain's materials.
 ---@field tiles? number Writes a folder, with a .glb for each square so many metres wide, and an index.
 ---@field shard? integer[] `{ k, n }`: writes only the kth of n shares of those files.
 
@@ -94,9 +100,10 @@ function World:hash() end
 ---@field size number[]
 ---@field range number[]
 ---@field samples integer[]
+---@field layers? { file: string, name?: string }[] With `weights`: each image, and its material's name.
 
----Writes glTF (.glb), OpenDRIVE (.xodr), a heightmap (.png, .r16, .raw), or with `tiles` a folder. The sandbox refuses
----it.
+---Writes glTF (.glb), the road network (.json), OpenDRIVE (.xodr), a heightmap (.png, .r16, .raw), or with `tiles` a
+---folder. The sandbox refuses it.
 ---@param file string Relative to this script.
 ---@param keys? wayberm.ExportKeys
 ---@return wayberm.HeightmapLayout|wayberm.TiledReport|wayberm.Problem[]|nil result For OpenDRIVE, its warnings.

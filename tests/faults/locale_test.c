@@ -27,7 +27,7 @@ static void take_up_a_decimal_comma(void) {
 static void write_line(void *file, wbm_log_level level, const char *line) { fprintf(file, "%d %s\n", level, line); }
 static void write_problem(void *file, const wbm_problem *problem) { fprintf(file, "%s\n", problem->message); }
 
-static void record_run(const char *words_path, const char *export_path, const char *roads_path) {
+static void record_run(const char *words_path, const char *export_path, const char *roads_path, const char *json_path) {
     test_context test;
     test_context_open(&test, 2);
     FILE *words = fopen(words_path, "w");
@@ -43,6 +43,7 @@ static void record_run(const char *words_path, const char *export_path, const ch
     assert_ok(wbm_snapshot_visit_problems(snapshot, write_problem, words, &error));
     assert_ok(wbm_export_gltf(snapshot, NULL, export_path, &error));
     assert_ok(wbm_export_opendrive(snapshot, NULL, roads_path, write_problem, words, &error));
+    assert_ok(wbm_export_network(snapshot, NULL, json_path, &error));
     wbm_sky_check(&(wbm_sky){.fog = WBM_SOME(2.5)}, &refusal);
     fprintf(words, "%llx %s\n", (unsigned long long)hash, refusal.message);
     fclose(words);
@@ -52,9 +53,9 @@ static void record_run(const char *words_path, const char *export_path, const ch
 
 static void a_decimal_comma_changes_nothing(void **state) {
     (void)state;
-    record_run("point.txt", "point.glb", "point.xodr");
+    record_run("point.txt", "point.glb", "point.xodr", "point.json");
     take_up_a_decimal_comma();
-    record_run("comma.txt", "comma.glb", "comma.xodr");
+    record_run("comma.txt", "comma.glb", "comma.xodr", "comma.json");
     assert_string_equal(localeconv()->decimal_point, ",");
     setlocale(LC_NUMERIC, "C");
 
@@ -65,6 +66,7 @@ static void a_decimal_comma_changes_nothing(void **state) {
     free(with_comma);
     assert_true(scratch_same("point.glb", "comma.glb"));
     assert_true(scratch_same("point.xodr", "comma.xodr"));
+    assert_true(scratch_same("point.json", "comma.json"));
 }
 
 int main(void) {

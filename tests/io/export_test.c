@@ -1,6 +1,6 @@
 /* Scenes, exported and read back. */
 #include "base/vector.h"
-#include "glb.h"
+#include "export_bench.h"
 #include "registry/color.h"
 #include "support/scratch.h"
 #include "support/testing.h"
@@ -12,58 +12,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-typedef struct bench {
-    test_context test;
-    wbm_script *script;
-    wbm_snapshot *snapshot;
-    glb file;
-} bench;
-
-static int open_bench(void **state) {
-    bench *b = *state = calloc(1, sizeof *b);
-    if (!b) return -1;
-    test_context_open(&b->test, WBM_NO_WORKERS);
-    return scratch_enter(NULL);
-}
-
-static int close_bench(void **state) {
-    bench *b = *state;
-    glb_free(&b->file);
-    wbm_script_destroy(b->script);
-    test_context_close(&b->test);
-    free(b);
-    return scratch_leave(NULL);
-}
-
-/* `road(section, points)` lays a road with a section on each side, whose ground is 3 m of red unless it has its own. */
-static void build(bench *b, const char *scene) {
-    char text[4096];
-    snprintf(text, sizeof text,
-             "local wb = require 'wayberm' local f, world = wb.field, wb.world {}\n"
-             "local red, blue = wb.material { name = 'red', color = '#ff0000' }, wb.material { name = 'blue', color = "
-             "'#0000ff' }\n"
-             "local function profile(keys)\n"
-             "  keys.surfaces = keys.surfaces or { { material = red, points = { { 0, 0 }, { 3, 0 } } } }\n"
-             "  return wb.profile { left = { wb.section(keys) }, right = { wb.section(keys) } }\n"
-             "end\n"
-             "local function road(keys, points)\n"
-             "  return world:road { profile = profile(keys), points = points or { { 0, 0, 0 }, { 20, 0, 0 } } }\n"
-             "end\n%s",
-             scene);
-    scratch_write("a.lua", text);
-    wbm_script_destroy(b->script);
-    assert_ok(wbm_script_create(b->test.context, &(wbm_script_desc){"a.lua"}, &b->script, &error));
-    assert_ok(wbm_script_run(b->script, &error));
-    assert_ok(wbm_world_commit(wbm_script_world(b->script), &b->snapshot, &error));
-}
-
-static const glb *export_with(bench *b, wbm_export_desc desc) {
-    assert_ok(wbm_export_gltf(b->snapshot, &desc, "a.glb", &error));
-    glb_free(&b->file);
-    b->file = glb_read("a.glb");
-    return &b->file;
-}
 
 static const glb *export_of(bench *b, const char *scene) {
     build(b, scene);
@@ -164,7 +112,7 @@ static void a_material_keeps_its_name_and_is_linear(void **state) {
     assert_near(glb_number(material, "emissiveFactor/2"), 1, 1e-6);
     assert_near(glb_number(material, "extras/grip"), 0.5, 0);
     assert_string_equal(json_string_value(glb_get(material, "alphaMode")), "BLEND");
-    assert_string_equal(node_of_kind(file, "surface")->name, "caf\xc3\xa9");
+    assert_string_equal(node_of_kind(file, "surface")->name, "caf\xc3\xa9 surface 1");
 }
 
 /* RGBA, for the caller to free. */

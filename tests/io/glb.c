@@ -51,7 +51,7 @@ static wbm_vec3 rotated(const json_t *quaternion, wbm_vec3 v) {
     return wbm_add(wbm_along(v, twice, glb_number(quaternion, "3")), wbm_cross(axis, twice));
 }
 
-static void add_nodes(glb *file, const json_t *indices, const wbm_transform *parent) {
+static void add_nodes(glb *file, const json_t *indices, const wbm_transform *parent, int level) {
     for (size_t i = 0; i < json_array_size(indices); i++) {
         const json_t *node = glb_follow(file, "nodes", json_array_get(indices, i), "");
         const json_t *turn = glb_get(node, "rotation");
@@ -60,8 +60,9 @@ static void add_nodes(glb *file, const json_t *indices, const wbm_transform *par
                                    rotated(turn, (wbm_vec3){0, 0, scale.z}),
                                    vector_or(glb_get(node, "translation"), (wbm_vec3){0})};
         const wbm_transform pose = wbm_transform_compose(parent, &own);
-        file->nodes[file->node_count++] = (glb_node){node, pose, text_at(node, "name"), text_at(node, "extras/kind")};
-        add_nodes(file, glb_get(node, "children"), &pose);
+        const char *name = text_at(node, "name");
+        file->nodes[file->node_count++] = (glb_node){node, pose, name, text_at(node, "extras/kind"), level};
+        add_nodes(file, glb_get(node, "children"), &pose, strncmp(name, "LOD", 3) == 0 ? name[3] - '0' : level);
     }
 }
 
@@ -78,7 +79,12 @@ glb glb_read(const char *path) {
     file.binary = file.bytes + sizeof head + head[3] + (sizeof head + head[3] < size ? 8 : 0);
     const size_t count = json_array_size(glb_get(file.json, "nodes"));
     file.nodes = calloc(count + 1, sizeof *file.nodes);
-    add_nodes(&file, glb_get(file.json, "scenes/0/nodes"), &(wbm_transform){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}});
+    const json_t *scenes = glb_get(file.json, "scenes");
+    for (size_t i = 0; i < json_array_size(scenes); i++) {
+        add_nodes(&file, glb_get(json_array_get(scenes, i), "nodes"), &(wbm_transform){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
+                  0);
+        if (!i) file.shown_count = file.node_count;
+    }
     assert_int_equal(file.node_count, count);
     return file;
 }
@@ -130,49 +136,62 @@ typedef struct edge {
 static int compare_bytes(const void *a, const void *b, size_t size) { return memcmp(a, b, size); }
 static int compare_edges(const void *a, const void *b) { return compare_bytes(a, b, sizeof(edge)); }
 
-static void survey_primitive(const glb *file, const glb_node *node, const json_t *primitive, glb_survey *survey,
-                             edge **edges) {
-    const size_t count = glb_count(file, primitive, "indices") / 3;
-    const double side = copysign(1, wbm_dot(wbm_cross(node->pose.x, node->pose.y), node->pose.z));
-    edge *grown = realloc(*edges, 3 * (survey->triangles + count) * sizeof(edge));
-    if (!grown) abort();
-    *edges = grown;
-    for (size_t i = 0; i < count; i++, survey->triangles++) {
-        wbm_vec3 p[3];
-        for (size_t k = 0; k < 3; k++) {
-            const size_t vertex = (size_t)glb_value(file, primitive, "indices", 3 * i + k).x;
-            /* Adding zero makes one zero of two. */
-            p[k] = wbm_add(glb_position(file, node, primitive, vertex), (wbm_vec3){0});
-            survey->bounds = wbm_bounds_with(survey->bounds, p[k]);
-        }
-        survey->volume += side * wbm_dot(p[0], wbm_cross(p[1], p[2])) / 6;
-        for (size_t k = 0; k < 3; k++) {
-            const size_t next = (k + 1) % 3;
-            const bool rising = compare_bytes(&p[k], &p[next], sizeof *p) < 0;
-            grown[3 * survey->triangles + k] = (edge){{p[rising ? k : next], p[rising ? next : k]}};
-        }
+static void gather_primitive(glb_triangles *all, const glb *file, const glb_node *node, const json_t *primitive) {
+    const size_t count = glb_count(file, primitive, "indices"), vertices = glb_count(file, primitive, "POSITION");
+    const bool is_reflected = wbm_dot(wbm_cross(node->pose.x, node->pose.y), node->pose.z) < 0;
+    wbm_vec3 *grown = realloc(all->corners, (3 * all->count + count) * sizeof *grown);
+    wbm_vec3 *positions = calloc(vertices, sizeof *positions);
+    if (!grown || !positions) abort();
+    /* Adding zero makes one zero of two. */
+    for (size_t i = 0; i < vertices; i++) positions[i] = wbm_add(glb_position(file, node, primitive, i), (wbm_vec3){0});
+    for (size_t i = 0; i < count; i++)
+        grown[3 * all->count + i] =
+            positions[(size_t)glb_value(file, primitive, "indices", is_reflected ? count - 1 - i : i).x];
+    all->corners = grown;
+    all->count += count / 3;
+    free(positions);
+}
+
+void glb_gather_node(glb_triangles *all, const glb *file, const glb_node *node) {
+    const json_t *primitives = glb_get(node->json, "mesh") ? glb_primitives(file, node) : NULL;
+    for (size_t i = 0; i < json_array_size(primitives); i++)
+        gather_primitive(all, file, node, json_array_get(primitives, i));
+    all->nodes++;
+}
+
+void glb_gather(glb_triangles *all, const glb *file, const char *kind, int level) {
+    for (const glb_node *node = file->nodes; node < file->nodes + file->node_count; node++) {
+        if (strcmp(node->kind, kind) == 0 && node->level == level) glb_gather_node(all, file, node);
     }
 }
 
-glb_survey glb_survey_of(const glb *file, const char *kind) {
-    glb_survey survey = {.bounds = WBM_NO_BOUNDS};
-    edge *edges = NULL;
-    for (const glb_node *node = file->nodes; node < file->nodes + file->node_count; node++) {
-        if (strcmp(node->kind, kind) != 0) continue;
-        survey.nodes++;
-        const json_t *primitives = glb_primitives(file, node);
-        for (size_t i = 0; i < json_array_size(primitives); i++) {
-            survey_primitive(file, node, json_array_get(primitives, i), &survey, &edges);
-        }
+glb_survey glb_survey_triangles(const glb_triangles *all) {
+    glb_survey survey = {all->nodes, all->count, .bounds = WBM_NO_BOUNDS};
+    const size_t count = 3 * all->count;
+    edge *edges = calloc(count + 1, sizeof *edges);
+    if (!edges) abort();
+    for (size_t i = 0; i < count; i++) {
+        const wbm_vec3 *p = &all->corners[i - i % 3], *from = &all->corners[i], *to = &p[(i + 1) % 3];
+        survey.bounds = wbm_bounds_with(survey.bounds, *from);
+        if (i % 3 == 0) survey.volume += wbm_dot(p[0], wbm_cross(p[1], p[2])) / 6;
+        edges[i] = compare_bytes(from, to, sizeof *from) < 0 ? (edge){{*from, *to}} : (edge){{*to, *from}};
     }
-    const size_t count = edges ? 3 * survey.triangles : 0;
-    if (count) qsort(edges, count, sizeof *edges, compare_edges);
+    qsort(edges, count, sizeof *edges, compare_edges);
     for (size_t i = 0; i < count; i++) {
         if (i > 0 && compare_edges(&edges[i], &edges[i - 1]) == 0) continue;
         if (i + 1 < count && compare_edges(&edges[i], &edges[i + 1]) == 0) continue;
         survey.open_edges++;
         survey.open_length += wbm_length(wbm_sub(edges[i].ends[0], edges[i].ends[1]));
+        survey.open_length_in_plan += wbm_xz_distance(wbm_xz_of(edges[i].ends[0]), wbm_xz_of(edges[i].ends[1]));
     }
     free(edges);
+    return survey;
+}
+
+glb_survey glb_survey_of(const glb *file, const char *kind) {
+    glb_triangles all = {0};
+    glb_gather(&all, file, kind, 0);
+    const glb_survey survey = glb_survey_triangles(&all);
+    free(all.corners);
     return survey;
 }

@@ -5,11 +5,12 @@
 
 #include <jansson.h>
 
-/* A node of the scene, and where it lies in the world. */
+/* A node of any scene, and where it lies in the world. */
 typedef struct glb_node {
     const json_t *json;
     wbm_transform pose;
     const char *name, *kind; /* "" where it has none. */
+    int level;               /* Of detail: that of the group above it. */
 } glb_node;
 
 typedef struct glb {
@@ -17,7 +18,7 @@ typedef struct glb {
     const char *binary;
     json_t *json;
     glb_node *nodes;
-    size_t node_count;
+    size_t node_count, shown_count; /* The latter are the first scene's, and come first. */
 } glb;
 
 glb glb_read(const char *path);
@@ -38,12 +39,23 @@ size_t glb_count(const glb *file, const json_t *primitive, const char *attribute
 wbm_vec3 glb_value(const glb *file, const json_t *primitive, const char *attribute, size_t index);
 wbm_vec3 glb_position(const glb *file, const glb_node *node, const json_t *primitive, size_t index);
 
+/* In the world. Those of a reflected node wind the other way, as the specification says. The caller frees `corners`. */
+typedef struct glb_triangles {
+    wbm_vec3 *corners;
+    size_t count, nodes;
+} glb_triangles;
+
+/* These add to what is there. */
+void glb_gather_node(glb_triangles *all, const glb *file, const glb_node *node);
+void glb_gather(glb_triangles *all, const glb *file, const char *kind, int level);
+
 typedef struct glb_survey {
     size_t nodes, triangles;
     size_t open_edges; /* Those of just one triangle, once positions that are equal to the bit are welded. */
-    double open_length, volume;
+    double open_length, open_length_in_plan, volume;
     wbm_bounds bounds;
 } glb_survey;
 
-/* Of all the nodes of one kind. Triangles of a reflected node wind the other way, as the specification says. */
+glb_survey glb_survey_triangles(const glb_triangles *all);
+/* Of all the finest nodes of one kind. */
 glb_survey glb_survey_of(const glb *file, const char *kind);

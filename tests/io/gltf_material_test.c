@@ -234,7 +234,7 @@ static void a_model_survives_the_way_out_and_back_in(void **state) {
 static void exported_lights_have_names_of_their_own_but_need_none_to_be_read(void **state) {
     export_square(state, (wbm_material_desc){0});
     glb file = glb_read("a.glb");
-    assert_true(glb_named(&file, "nodes", "light 1") != glb_named(&file, "nodes", "light 2"));
+    assert_true(glb_named(&file, "nodes", "square light 1") != glb_named(&file, "nodes", "square light 2"));
     glb_free(&file);
     const loaded got = gltf_load(
         state,

@@ -123,7 +123,7 @@ static void count_triangles(inventory *all, const glb *file, const glb_node *nod
         wbm_vec3 p[3];
         for (size_t k = 0; k < 3; k++)
             p[k] = glb_position(file, node, primitive, (size_t)glb_value(file, primitive, "indices", i + k).x);
-        if (strcmp(node->name, "water") == 0) {
+        if (strncmp(node->name, "water", 5) == 0) {
             all->water_area += wbm_cross(wbm_sub(p[1], p[0]), wbm_sub(p[2], p[0])).y / 2;
         } else {
             all->triangles++;

@@ -50,6 +50,10 @@ static void a_wrong_call_gives_2_and_says_what_would_be_right(void **state) {
         {"check a.lua --simd avx", "did you mean \"avx2\"?"},
         {"export a.lua", "the output is missing"},
         {"export a.lua -o a.glb --pattern-size 100", "--pattern-size must be a power of two"},
+        {"export a.lua -o a.glb --simplify 0", "a number from 0.001 to 1000"},
+        {"export a.lua -o a.glb --preset godto", "did you mean \"godot\"?"},
+        {"export a.lua -o a.png --collision", "--collision is for glTF"},
+        {"export a.lua -o a.json --weights", "--weights go beside glTF or a heightmap"},
         {"export a.lua -o a.obj", "should end in .glb"},
         {"export a.lua -o a.glb --area 0,0,10", "X0,Z0,X1,Z1"},
         {"export a.lua -o a.glb --area 0,0,10,10,10", "X0,Z0,X1,Z1"},
@@ -187,12 +191,26 @@ static void export_writes_a_heightmap_that_a_scene_can_read_back(void **state) {
     assert_run("wayberm check b.lua", 0, "");
 }
 
+static void export_takes_the_options_that_a_script_does(void **state) {
+    (void)state;
+    scratch_write("a.lua", "local world = require('wayberm').world {} world:terrain { cell = 4 }\n"
+                           "world:road { profile = 'stock:street', points = { { 0, 0 }, { 40, 0 } } }\n"
+                           "world:export('b.glb', { simplify = 0.2, levels = 1, collision = true, lights = false,\n"
+                           "  preset = 'godot', weights = true, patterns = false }) world:export 'b.json'");
+    assert_run("wayberm export a.lua --trust -o a.glb --simplify 0.2 --levels 1 --collision --no-lights --preset godot "
+               "--weights --no-patterns",
+               0, "");
+    assert_run("wayberm export a.lua --trust -o a.json", 0, "");
+    assert_true(scratch_same("a.glb", "b.glb") && scratch_same("a_layer1.png", "b_layer1.png"));
+    assert_true(scratch_same("a.json", "b.json"));
+}
+
 static void export_has_a_games_objects(void **state) {
     (void)state;
     scratch_write("a.lua", GREY_ROAD "world:spawn { model = wb.model { name = 'crate', parts = { { sphere = 1 } } },\n"
                                      "  light = {}, position = { 5, 0, 0 } }");
     assert_run("wayberm export a.lua -o a.glb", 0, "");
-    assert_run("grep -qa '\"name\":\"crate\".*\"name\":\"objects\".*\"type\":\"point\"' a.glb", 0, "");
+    assert_run("grep -qa '\"name\":\"crate 1\".*\"name\":\"objects\".*\"type\":\"point\"' a.glb", 0, "");
 }
 
 static void export_writes_opendrive_and_blames_a_line_for_what_it_lacks(void **state) {
@@ -322,6 +340,7 @@ int main(void) {
         process_test(json_is_valid_whatever_the_text),
         process_test(the_sandbox_and_its_budgets_are_options),
         process_test(export_writes_a_heightmap_that_a_scene_can_read_back),
+        process_test(export_takes_the_options_that_a_script_does),
         process_test(export_has_a_games_objects),
         process_test(export_writes_opendrive_and_blames_a_line_for_what_it_lacks),
         process_test(a_failed_export_leaves_the_old_file),

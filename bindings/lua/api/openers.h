@@ -28,6 +28,7 @@ void wbm_lua_open_paint(lua_State *L);
 void wbm_lua_open_place(lua_State *L);
 void wbm_lua_open_queries(lua_State *L);
 void wbm_lua_open_reports(lua_State *L);
+void wbm_lua_open_export(lua_State *L);
 void wbm_lua_open_region(lua_State *L);
 void wbm_lua_open_road_plan(lua_State *L);
 void wbm_lua_open_survey(lua_State *L);

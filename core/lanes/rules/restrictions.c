@@ -116,6 +116,12 @@ bool wbm_turn_restricted(wbm_arena *arena, const wbm_pending **pending, const wb
     return true;
 }
 
+bool wbm_lane_restricted(wbm_arena *arena, const wbm_pending **pending, const wbm_lane *lane) {
+    if (!lane->lane_section) return wbm_turn_restricted(arena, pending, lane);
+    return wbm_drive_restricted(arena, pending, lane->set->road->aligned, lane->set->traffic.kind, lane->ends[0].s,
+                                lane->ends[1].s);
+}
+
 bool wbm_is_same_pending(const wbm_pending *a, const wbm_pending *b) {
     if (a == b || !a || !b) return a == b;
     bool is_same = a->count == b->count;
@@ -135,13 +141,8 @@ static wbm_status try_lanes(void *user, wbm_error *error) {
     (void)error;
     trial *work = user;
     const wbm_pending *pending = NULL;
-    for (size_t i = 0; i < work->count && work->is_allowed; i++) {
-        const wbm_lane *lane = work->lanes[i];
-        work->is_allowed = lane->lane_section
-                               ? wbm_drive_restricted(&work->arena, &pending, lane->set->road->aligned,
-                                                      lane->set->traffic.kind, lane->ends[0].s, lane->ends[1].s)
-                               : wbm_turn_restricted(&work->arena, &pending, lane);
-    }
+    for (size_t i = 0; i < work->count && work->is_allowed; i++)
+        work->is_allowed = wbm_lane_restricted(&work->arena, &pending, work->lanes[i]);
     return WBM_OK;
 }
 

@@ -14,5 +14,8 @@ bool wbm_drive_restricted(wbm_arena *arena, const wbm_pending **pending, const w
 /* The same through a turn. */
 bool wbm_turn_restricted(wbm_arena *arena, const wbm_pending **pending, const wbm_lane *turn);
 
+/* The same along any lane. */
+WBM_INTERNAL_API bool wbm_lane_restricted(wbm_arena *arena, const wbm_pending **pending, const wbm_lane *lane);
+
 /* Whether two drivers are bound alike. */
-bool wbm_is_same_pending(const wbm_pending *a, const wbm_pending *b);
+WBM_INTERNAL_API bool wbm_is_same_pending(const wbm_pending *a, const wbm_pending *b);

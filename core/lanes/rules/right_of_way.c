@@ -10,9 +10,7 @@
 #define STOP_ERROR 0.005
 #define STOP_SLACK 3.0 /* By which a turn may be longer than its road, up to its stop line. */
 
-typedef WBM_ARRAY(const char *) kinds;
-
-static void add_kinds(wbm_arena *arena, kinds *found, const wbm_cross_section *cross_section) {
+static void add_kinds(wbm_arena *arena, wbm_lane_kinds *found, const wbm_cross_section *cross_section) {
     for (size_t i = 0; i < cross_section->strips.count; i++) {
         const wbm_section *section = cross_section->strips.items[i].slot->section;
         for (size_t k = 0; k < section->data->lane_count; k++) {
@@ -28,15 +26,10 @@ static int compare_kinds(const void *a, const void *b) {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-/* All that its roads have anywhere. */
-static kinds list_kinds(wbm_arena *arena, const wbm_road_node *node) {
-    kinds found = {0};
-    for (size_t i = 0; i < node->members.count; i++) {
-        const wbm_zones *zones = &node->members.items[i].road->alignment->zones;
-        for (size_t k = 0; k < 2 * zones->count; k++) add_kinds(arena, &found, &zones->items[k / 2].morph->ends[k % 2]);
-    }
-    wbm_sort((void *)found.items, found.count, sizeof *found.items, compare_kinds);
-    return found;
+void wbm_add_lane_kinds(wbm_arena *arena, wbm_lane_kinds *kinds, const wbm_aligned_road *road) {
+    const wbm_zones *zones = &road->alignment->zones;
+    for (size_t k = 0; k < 2 * zones->count; k++) add_kinds(arena, kinds, &zones->items[k / 2].morph->ends[k % 2]);
+    wbm_sort((void *)kinds->items, kinds->count, sizeof *kinds->items, compare_kinds);
 }
 
 wbm_ruled_turn *wbm_ruled_turn_of(const wbm_right_of_way *rules, const wbm_lane *lane) {
@@ -117,7 +110,9 @@ static wbm_status fill(void *user, wbm_error *error) {
     const rules_job *job = user;
     wbm_right_of_way *rules = job->rules;
     wbm_arena *scratch = wbm_arena_scratch(&rules->arena);
-    const kinds all = list_kinds(scratch, rules->node);
+    wbm_lane_kinds all = {0};
+    for (size_t i = 0; i < rules->node->members.count; i++)
+        wbm_add_lane_kinds(scratch, &all, rules->node->members.items[i].road);
     for (size_t i = 0; i < all.count; i++) {
         const wbm_lane_set *set =
             wbm_required(scratch, wbm_node_lanes(rules->node, wbm_traffic_of(job->world, all.items[i])));
@@ -131,6 +126,7 @@ static wbm_status fill(void *user, wbm_error *error) {
             report_useless_arrows(rules, set, &set->branches.items[k / 2], (int)(k % 2));
     }
     report_useless_bans(rules);
+    rules->cycle_offset = wbm_node_desc(rules->node)->cycle_offset;
     wbm_find_conflicts(rules, scratch);
     for (size_t i = 0; i < rules->turns.count; i++) {
         wbm_ruled_turn *turn = &rules->turns.items[i];

@@ -40,12 +40,18 @@ typedef struct wbm_right_of_way {
     WBM_ARRAY(wbm_ruled_turn) turns; /* Those of each set in a row. */
     WBM_ARRAY(wbm_turn_group) groups;
     WBM_ARRAY(wbm_phase) phases;
+    double cycle_offset; /* The time at which the first phase starts. */
     wbm_problems problems;
 } wbm_right_of_way;
 
 /* Lends a node's, which is made when it is first asked for. Any thread. */
 WBM_INTERNAL_API wbm_status wbm_lanes_right_of_way(const wbm_lane_world *world, const wbm_road_node *node,
                                                    const wbm_right_of_way **rules, wbm_error *error);
+
+typedef WBM_ARRAY(const char *) wbm_lane_kinds;
+
+/* Adds those that a road has anywhere, and keeps them in the order of their bytes. */
+WBM_INTERNAL_API void wbm_add_lane_kinds(wbm_arena *arena, wbm_lane_kinds *kinds, const wbm_aligned_road *road);
 
 WBM_INTERNAL_API wbm_ruled_turn *wbm_ruled_turn_of(const wbm_right_of_way *rules, const wbm_lane *lane);
 
@@ -56,6 +62,12 @@ void wbm_plan_signals(wbm_right_of_way *rules, wbm_arena *scratch);
 /* Whether the first of two turns waits for the second. `s` is where they meet, on each. */
 bool wbm_turn_yields(const wbm_right_of_way *rules, const wbm_ruled_turn *const turns[2], const double s[2]);
 
+/* Seconds into the cycle. All three are equal in a phase that leaves a group red. */
+typedef struct wbm_green {
+    double start, end, amber_end;
+} wbm_green;
+
+WBM_INTERNAL_API wbm_green wbm_green_in_phase(const wbm_right_of_way *rules, size_t group, size_t index);
 wbm_signal wbm_group_signal(const wbm_right_of_way *rules, size_t group, double time);
 
 static inline bool wbm_turns_share_an_arm(const wbm_lane *a, const wbm_lane *b) {

@@ -265,16 +265,23 @@ void wbm_plan_signals(wbm_right_of_way *rules, wbm_arena *scratch) {
         time_phase(&work, i, i < desc->phase_count ? &desc->phases[i] : &(wbm_phase_desc){0});
 }
 
+wbm_green wbm_green_in_phase(const wbm_right_of_way *rules, size_t group, size_t index) {
+    const wbm_phase *phase = &rules->phases.items[index];
+    const double start = index ? phase[-1].end : 0, crossing = rules->groups.items[group].crossing_time;
+    if (!phase->is_green[group]) return (wbm_green){start, start, start};
+    if (rules->phases.items[(index + 1) % rules->phases.count].is_green[group])
+        return (wbm_green){start, phase->end, phase->end};
+    const double walk_end = wbm_max(phase->amber_end - crossing, wbm_lerp(start, phase->green_end, LEAST_WALK));
+    return (wbm_green){start, crossing > 0 ? walk_end : phase->green_end, phase->amber_end};
+}
+
 wbm_signal wbm_group_signal(const wbm_right_of_way *rules, size_t group, double time) {
-    const wbm_phase *first = rules->phases.items, *last = first + rules->phases.count - 1, *phase = first;
-    time = fmod(time - wbm_node_desc(rules->node)->cycle_offset, last->end);
-    if (time < 0) time += last->end;
-    while (phase < last && time >= phase->end) phase++;
-    if (!phase->is_green[group]) return WBM_SIGNAL_RED;
-    if ((phase == last ? first : phase + 1)->is_green[group]) return WBM_SIGNAL_GREEN;
-    const double start = phase == first ? 0 : phase[-1].end, crossing = rules->groups.items[group].crossing_time;
-    const double green_end = crossing > 0
-                                 ? wbm_max(phase->amber_end - crossing, wbm_lerp(start, phase->green_end, LEAST_WALK))
-                                 : phase->green_end;
-    return time < green_end ? WBM_SIGNAL_GREEN : time < phase->amber_end ? WBM_SIGNAL_AMBER : WBM_SIGNAL_RED;
+    const size_t last = rules->phases.count - 1;
+    const double cycle = rules->phases.items[last].end;
+    time = fmod(time - rules->cycle_offset, cycle);
+    if (time < 0) time = fmod(time + cycle, cycle);
+    size_t phase = 0;
+    while (phase < last && time >= rules->phases.items[phase].end) phase++;
+    const wbm_green green = wbm_green_in_phase(rules, group, phase);
+    return time < green.end ? WBM_SIGNAL_GREEN : time < green.amber_end ? WBM_SIGNAL_AMBER : WBM_SIGNAL_RED;
 }

@@ -202,5 +202,6 @@ wbm_coarse_mesh wbm_coarsen_meshes(wbm_arena *arena, wbm_piece_list pieces, wbm_
     simplify(&work, weld(&work, pieces, false), neighbours, ground, 0);
     simplify(&work, weld(&work, pieces, true), (wbm_piece_list){0}, paint, ground.up + paint.up);
     list_parts(&work);
+    work.made.sag = ground.up;
     return work.made;
 }

@@ -6,7 +6,8 @@ world:terrain {}
 parts.road(world, { curve = "arcs", radius = 500, points = { { 0, 0 }, { 50, 0 }, { 50, 50 } } })
 
 local file = os.tmpname()
-local layout = world:export(file .. ".r16")
+local layout = world:export(file .. ".r16", { weights = true })
+for _, layer in ipairs(layout.layers) do os.remove(layer.file) end
 os.remove(file .. ".r16")
 os.remove(file)
 local report = world:export(file, { tiles = 8 })

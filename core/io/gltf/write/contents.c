@@ -6,6 +6,7 @@
 #include "base/vector.h"
 #include "io/gltf/write/writer.h"
 #include "registry/registry.h"
+#include "world/query/lane_queries.h"
 
 void wbm_gltf_contents_free(wbm_gltf_contents *contents) {
     const wbm_allocator *allocator = wbm_context_allocator(wbm_snapshot_context(contents->snapshot));
@@ -44,11 +45,35 @@ wbm_area wbm_gltf_water_area(const wbm_water_surface *water) {
     return wbm_area_of(bounds);
 }
 
-static const char *name_of(const wbm_piece *piece) {
-    return piece->name && piece->name[0] ? piece->name : piece->junction.id ? "junction" : "road";
+/* Of the names of a junction's roads, the first in the order of bytes that comes after `after`; or "". */
+static const char *next_name(const wbm_snapshot *snapshot, const wbm_junction_info *junction, const char *after) {
+    const char *next = "";
+    for (size_t i = 0; i < junction->arm_count; i++) {
+        const wbm_planned_road *road =
+            wbm_table_get(&wbm_lane_world_of(snapshot).network->roads, junction->arms[i].road.id);
+        const char *name = wbm_aligned_desc(road->aligned)->name;
+        if (strcmp(name, after) > 0 && (!next[0] || strcmp(name, next) < 0)) next = name;
+    }
+    return next;
 }
 
-static uint64_t geometry_of(const wbm_registry *registry, const wbm_piece *piece) {
+/* False when out of memory. */
+static bool name_piece(const wbm_snapshot *snapshot, wbm_listed_piece *listed) {
+    const wbm_piece *piece = listed->piece;
+    if (!piece->junction.id) {
+        const char *fallback = piece->mesh.id ? "road" : "";
+        snprintf(listed->name, sizeof listed->name, "%s", piece->name && piece->name[0] ? piece->name : fallback);
+        return true;
+    }
+    wbm_junction_info junction = {0};
+    if (wbm_snapshot_junction(snapshot, piece->junction, &junction, NULL) == WBM_ERROR_MEMORY) return false;
+    const char *first = next_name(snapshot, &junction, ""), *second = next_name(snapshot, &junction, first);
+    snprintf(listed->name, sizeof listed->name, "%s%s%s%sjunction", first, second[0] ? " and " : "", second,
+             first[0] ? " " : "");
+    return true;
+}
+
+uint64_t wbm_gltf_piece_geometry(const wbm_registry *registry, const wbm_piece *piece) {
     const wbm_mesh_data *mesh = wbm_mesh_get(registry, piece->mesh);
     uint64_t hash = mesh ? wbm_mesh_hash(mesh) : 0;
     for (size_t i = 0; i < piece->material_count; i++) {
@@ -63,13 +88,14 @@ static uint64_t geometry_of(const wbm_registry *registry, const wbm_piece *piece
 
 bool wbm_gltf_list_piece(wbm_gltf_contents *contents, const wbm_piece *piece, uint64_t key) {
     wbm_context *context = wbm_snapshot_context(contents->snapshot);
-    const wbm_listed_piece listed = {piece, geometry_of(wbm_context_registry(context), piece), key};
-    return WBM_PUSH(wbm_context_allocator(context), &contents->pieces, listed) && wbm_piece_retain(piece);
+    wbm_listed_piece listed = {piece, wbm_gltf_piece_geometry(wbm_context_registry(context), piece), key};
+    return name_piece(contents->snapshot, &listed) &&
+           WBM_PUSH(wbm_context_allocator(context), &contents->pieces, listed) && wbm_piece_retain(piece);
 }
 
 static int compare_pieces(const void *left, const void *right) {
     const wbm_listed_piece *a = left, *b = right;
-    const int by_name = strcmp(name_of(a->piece), name_of(b->piece));
+    const int by_name = strcmp(a->name, b->name);
     const int by_place = WBM_COMPARE(a->piece->bounds.low.x, b->piece->bounds.low.x);
     if (by_name || by_place) return by_name ? by_name : by_place;
     return a->geometry != b->geometry ? WBM_COMPARE(a->geometry, b->geometry) : WBM_COMPARE(a->key, b->key);
@@ -79,22 +105,14 @@ void wbm_gltf_sort_pieces(wbm_gltf_contents *contents) {
     wbm_sort(contents->pieces.items, contents->pieces.count, sizeof *contents->pieces.items, compare_pieces);
 }
 
-static void add_piece(wbm_gltf_writer *gltf, const wbm_piece *piece) {
-    const wbm_mesh_data *mesh = wbm_mesh_get(gltf->registry, piece->mesh);
-    if (mesh) wbm_gltf_add_mesh(gltf, WBM_GROUP_ROADS, name_of(piece), mesh, piece->materials);
-    for (size_t i = 0; i < piece->instance_count; i++)
-        wbm_gltf_add_instance(gltf, WBM_GROUP_PROPS, &piece->instances[i]);
-    for (size_t i = 0; i < piece->light_count; i++) wbm_gltf_add_light(gltf, &piece->lights[i]);
-}
-
 static wbm_status add_all(wbm_gltf_writer *gltf, const wbm_gltf_contents *contents, const wbm_progress *progress,
                           wbm_error *error) {
     for (size_t i = 0; i < contents->instances.count; i++)
         wbm_gltf_add_lit_instance(gltf, WBM_GROUP_OBJECTS, contents->instances.items[i]);
-    for (size_t i = 0; i < contents->lights.count; i++) wbm_gltf_add_light(gltf, contents->lights.items[i]);
+    for (size_t i = 0; i < contents->lights.count; i++) wbm_gltf_add_light(gltf, "", contents->lights.items[i]);
     WBM_TRY(wbm_gltf_add_terrain(gltf, contents, progress, error));
     for (size_t i = 0; i < contents->pieces.count; i++) {
-        add_piece(gltf, contents->pieces.items[i].piece);
+        WBM_TRY(wbm_gltf_add_piece(gltf, contents->snapshot, &contents->pieces.items[i], error));
         WBM_TRY(wbm_gltf_check(gltf, error));
         if (progress->report && !progress->report(progress->user, i + 1, contents->pieces.count))
             return wbm_fail(error, WBM_ERROR_CANCELLED, "", "the export was cancelled");
@@ -108,5 +126,6 @@ wbm_status wbm_gltf_write(const wbm_gltf_contents *contents, const uint64_t *key
     WBM_TRY(wbm_gltf_open(wbm_snapshot_context(contents->snapshot), path, &gltf, error));
     gltf->key = key;
     gltf->pictures = contents->pictures;
+    gltf->desc = contents->desc;
     return wbm_gltf_close(gltf, add_all(gltf, contents, progress, error), error);
 }

@@ -9,16 +9,16 @@ typedef struct wbm_listed_piece {
     const wbm_piece *piece;
     uint64_t geometry; /* A hash that orders the pieces. */
     uint64_t key;      /* Of all that is written for it; 0 outside a tiled export. */
+    char name[128];    /* Its road's, or those of the roads that meet in it. */
 } wbm_listed_piece;
 
 /* It retains its pieces, and borrows all else that it lists. */
 typedef struct wbm_gltf_contents {
     const wbm_snapshot *snapshot;
-    wbm_area whole; /* Of the export. */
-    wbm_area area;  /* The terrain is cut to the cells that cover it. */
-    wbm_area sea;   /* What a sea is cut to. */
-    int lod;
-    bool has_neighbours; /* A scattered copy on its edge then goes with the cell that it stands in. */
+    const wbm_export_desc *desc; /* Of the whole export, with its area filled in. */
+    wbm_area area;               /* The terrain is cut to the cells that cover it. */
+    wbm_area sea;                /* What a sea is cut to. */
+    bool has_neighbours;         /* A scattered copy on its edge then goes with the cell that it stands in. */
     wbm_gltf_pictures *pictures;
     WBM_ARRAY(const wbm_instance *) instances;
     WBM_ARRAY(const wbm_light *) lights;
@@ -33,6 +33,9 @@ wbm_status wbm_gltf_check_objects(const wbm_export_desc *desc, wbm_error *error)
 
 /* Infinite for a sea. */
 wbm_area wbm_gltf_water_area(const wbm_water_surface *water);
+
+/* A hash of its mesh, its materials, and the places of its props and lights. */
+uint64_t wbm_gltf_piece_geometry(const wbm_registry *registry, const wbm_piece *piece);
 
 /* False when out of memory. */
 bool wbm_gltf_list_piece(wbm_gltf_contents *contents, const wbm_piece *piece, uint64_t key);

@@ -44,7 +44,7 @@ wbm_status wbm_export_gltf(const wbm_snapshot *snapshot, const wbm_export_desc *
         return wbm_fail(error, WBM_ERROR_INVALID, "file", "\"%s\" should end in .glb: it is binary glTF", path);
     WBM_TRY(wbm_export_resolve_desc(snapshot, desc, &resolved, error));
     WBM_TRY(wbm_gltf_check_objects(&resolved, error));
-    listing list = {{snapshot, resolved.area, resolved.area, resolved.area, resolved.lod}, true};
+    listing list = {{snapshot, &resolved, resolved.area, resolved.area}, true};
     wbm_gltf_pictures pictures = wbm_gltf_pictures_of(wbm_snapshot_context(snapshot), &resolved);
     list.contents.pictures = &pictures;
     const wbm_status status = list_all(&list, &resolved)

@@ -95,19 +95,21 @@ static json_t *describe(wbm_gltf_writer *gltf, wbm_gltf_variant variant) {
     const wbm_gltf_picture color = {wbm_texture_get(gltf->registry, material->texture), false, is_baked};
     const wbm_gltf_picture normal = {wbm_texture_get(gltf->registry, material->normal_map), false, is_baked};
     const wbm_gltf_picture roughness = {wbm_texture_get(gltf->registry, material->roughness_map), true, is_baked};
-    const wbm_rgb base = variant.blended ? (wbm_rgb){1, 1, 1} : wbm_linear_of(material->color);
+    const wbm_rgb white = {1, 1, 1}, tint = variant.tint.set ? wbm_linear_of(variant.tint.value) : white;
+    const wbm_rgb base = variant.blended ? white : wbm_rgb_multiply(wbm_linear_of(material->color), tint);
     /* Windows glow only after dusk. */
-    const wbm_rgb glow = wbm_linear_of(wbm_pattern_has_panes(material->pattern) ? (wbm_color){0} : material->emissive);
+    const wbm_rgb glow = wbm_rgb_multiply(
+        wbm_linear_of(wbm_pattern_has_panes(material->pattern) ? (wbm_color){0} : material->emissive), tint);
     json_t *surface = json_pack("{s[ffff] sf sf}", "baseColorFactor", base.r, base.g, base.b, material->opacity,
                                 "metallicFactor", material->metallic, "roughnessFactor", material->roughness);
     set_texture(gltf, surface, "baseColorTexture", color, material->wrap);
     set_texture(gltf, surface, "metallicRoughnessTexture", roughness, material->wrap);
 
     json_t *name = wbm_gltf_name(material->name, "material");
-    json_t *item =
-        !name ? NULL
-              : json_pack("{ss+ sO s{sf}}", "name", json_string_value(name), variant.blended ? " (blended)" : "",
-                          "pbrMetallicRoughness", surface, "extras", "grip", material->grip);
+    const char *suffix = variant.blended ? " (blended)" : variant.tint.set ? " (tinted)" : "";
+    json_t *item = !name ? NULL
+                         : json_pack("{ss+ sO s{sf}}", "name", json_string_value(name), suffix, "pbrMetallicRoughness",
+                                     surface, "extras", "grip", material->grip);
     json_decref(name);
     json_decref(surface);
     set_texture(gltf, item, "normalTexture", normal, material->wrap);
@@ -118,11 +120,15 @@ static json_t *describe(wbm_gltf_writer *gltf, wbm_gltf_variant variant) {
     return item;
 }
 
+uint64_t wbm_gltf_with_tint(uint64_t key, wbm_optional_color tint) {
+    return tint.set ? wbm_hash_vec3(key, (wbm_vec3){tint.value.r, tint.value.g, tint.value.b}) : key;
+}
+
 json_int_t wbm_gltf_material(wbm_gltf_writer *gltf, wbm_gltf_variant variant) {
     const wbm_material_data *material = wbm_material_get(gltf->registry, variant.material);
     const uint64_t key =
         wbm_hash_text(wbm_hash_u64(material->hash, variant.two_sided + 2u * variant.blended), material->name);
-    wbm_gltf_shared *shared = wbm_gltf_share(gltf, WBM_GLTF_MATERIALS, key);
+    wbm_gltf_shared *shared = wbm_gltf_share(gltf, WBM_GLTF_MATERIALS, wbm_gltf_with_tint(key, variant.tint));
     if (!shared) return 0;
     if (shared->index < 0) shared->index = wbm_gltf_add(gltf, WBM_GLTF_MATERIALS, describe(gltf, variant));
     return shared->index;

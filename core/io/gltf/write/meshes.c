@@ -3,8 +3,9 @@
 #include "io/gltf/write/writer.h"
 
 #include "base/assert.h"
-#include "base/hash.h"
 #include "base/vector.h"
+
+#include <string.h>
 
 enum { UNUSED = -1, WIDEST_ATTRIBUTE = 4 };
 
@@ -145,22 +146,26 @@ void wbm_gltf_add_primitive(wbm_gltf_writer *gltf, const wbm_gltf_primitive *pri
     wbm_gltf_require(gltf, json_array_append_new(primitives, item) == 0);
 }
 
-static json_int_t add_mesh(wbm_gltf_writer *gltf, const char *name, const char *fallback, json_t *primitives) {
-    if (json_array_size(primitives)) {
-        return wbm_gltf_add(gltf, WBM_GLTF_MESHES,
-                            json_pack("{so so}", "name", wbm_gltf_name(name, fallback), "primitives", primitives));
+void wbm_gltf_add_bare_primitive(wbm_gltf_writer *gltf, const wbm_gltf_primitive *primitive, json_t *primitives) {
+    if (!primitive->index_count || !wbm_gltf_require(gltf, compact(gltf, primitive))) return;
+    json_t *attributes = json_object();
+    set_accessor(gltf, attributes, "POSITION", positions_of(gltf, primitive->vertices));
+    json_t *item = json_pack("{so}", "attributes", attributes);
+    set_accessor(gltf, item, "indices", indices_of(gltf, primitive->index_count));
+    const wbm_material_data *material = wbm_material_get(gltf->registry, primitive->variant.material);
+    if (material) {
+        wbm_gltf_set(
+            gltf, item, "extras",
+            json_pack("{so sf}", "material", wbm_gltf_name(material->name, "material"), "grip", material->grip));
     }
-    json_decref(primitives);
-    return -1;
+    wbm_gltf_require(gltf, json_array_append_new(primitives, item) == 0);
 }
 
-void wbm_gltf_add_mesh_node(wbm_gltf_writer *gltf, wbm_gltf_group group, const char *name, const char *kind,
-                            wbm_vec3 origin, json_t *primitives) {
-    const json_int_t mesh = add_mesh(gltf, name, kind, primitives);
-    if (mesh < 0) return;
-    wbm_gltf_add_node(gltf, group,
-                      json_pack("{so sI s[fff] s{ss}}", "name", wbm_gltf_name(name, kind), "mesh", mesh, "translation",
-                                origin.x, origin.y, origin.z, "extras", "kind", kind));
+json_int_t wbm_gltf_add_mesh(wbm_gltf_writer *gltf, const char *name, json_t *primitives) {
+    if (json_array_size(primitives))
+        return wbm_gltf_add(gltf, WBM_GLTF_MESHES, json_pack("{ss so}", "name", name, "primitives", primitives));
+    json_decref(primitives);
+    return -1;
 }
 
 /* Each triangle takes the material that shows most on it, and the vertices carry the mixed colour. */
@@ -190,8 +195,8 @@ static void add_blended_part(wbm_gltf_writer *gltf, wbm_gltf_primitive whole, co
     wbm_free(gltf->allocator, chosen);
 }
 
-static json_t *primitives_of(wbm_gltf_writer *gltf, const wbm_mesh_data *mesh, const wbm_material *materials,
-                             wbm_mesh_kind kind) {
+json_t *wbm_gltf_primitives_of(wbm_gltf_writer *gltf, const wbm_mesh_data *mesh, const wbm_material *materials,
+                               wbm_mesh_kind kind) {
     json_t *primitives = json_array();
     for (const wbm_mesh_part *part = mesh->parts; part < mesh->parts + mesh->part_count; part++) {
         if (part->kind != kind) continue;
@@ -208,28 +213,4 @@ static json_t *primitives_of(wbm_gltf_writer *gltf, const wbm_mesh_data *mesh, c
         }
     }
     return primitives;
-}
-
-void wbm_gltf_add_mesh(wbm_gltf_writer *gltf, wbm_gltf_group group, const char *name, const wbm_mesh_data *mesh,
-                       const wbm_material *materials) {
-    static const char *const kinds[WBM_MESH_COUNT] = {"surface", "solid", "sheet", "marking", "structure", "model"};
-    for (wbm_mesh_kind kind = 0; kind < WBM_MESH_COUNT; kind++) {
-        wbm_gltf_add_mesh_node(gltf, group, name, kinds[kind], mesh->origin,
-                               primitives_of(gltf, mesh, materials, kind));
-    }
-}
-
-json_int_t wbm_gltf_model_mesh(wbm_gltf_writer *gltf, const wbm_model_data *model) {
-    const wbm_mesh_data *mesh = wbm_mesh_get(gltf->registry, model->mesh);
-    if (!mesh || !mesh->index_count) return -1;
-    uint64_t key = wbm_hash_text(model->hash, model->name);
-    for (size_t i = 0; i < model->material_count; i++) {
-        key = wbm_hash_text(key, wbm_material_get(gltf->registry, model->materials[i])->name);
-    }
-    wbm_gltf_shared *shared = wbm_gltf_share(gltf, WBM_GLTF_MESHES, key);
-    if (shared && shared->index < 0) {
-        shared->index =
-            add_mesh(gltf, model->name, "model", primitives_of(gltf, mesh, model->materials, WBM_MESH_MODEL));
-    }
-    return shared ? shared->index : -1;
 }

@@ -1,4 +1,4 @@
-/* What stands in the world: copies of models, and lights.
+/* Nodes: where each mesh stands, its levels of detail, and lights.
  *
  * A glTF node can only scale, turn and move, but a copy's transform may also shear. Its singular value decomposition,
  * found by one-sided Jacobi rotations, is a turn, a scale and another turn, and so fits in two nodes exactly. */
@@ -11,6 +11,14 @@
 /* The cosine between two axes below which they count as orthogonal: a micrometre in a metre. */
 #define ORTHOGONAL_COSINE 1e-6
 enum { MAX_JACOBI_SWEEPS = 8 };
+/* From so many times its size away, an error is under a pixel of a picture with 1080 rows and the default lens. */
+#define DISTANCE_PER_ERROR 1280.0
+
+/* What a lux shows as in the player at night, where 1 is white. Neither preset's program adapts to the dark. */
+#define NIGHT_EXPOSURE 0.5
+#define BLENDER_LUMENS_PER_WATT 683.0
+/* A lamp usually hangs a third of its range above what it lights. */
+#define HEIGHT_PER_RANGE (1.0 / 3)
 
 /* The quaternion of three right-handed unit axes, from its largest component so that no digits are lost (Shepperd's
  * method). */
@@ -67,33 +75,73 @@ static void set_orthogonal_axes(wbm_gltf_writer *gltf, json_t *node, const wbm_v
     }
 }
 
-void wbm_gltf_add_instance(wbm_gltf_writer *gltf, wbm_gltf_group group, const wbm_instance *instance) {
-    const wbm_model_data *model = wbm_model_get(gltf->registry, instance->model);
-    wbm_vec3 axes[] = {instance->transform.x, instance->transform.y, instance->transform.z};
-    if (!model || wbm_dot(wbm_cross(axes[0], axes[1]), axes[2]) == 0) return;
-    const json_int_t mesh = wbm_gltf_model_mesh(gltf, model);
-    if (mesh < 0) return;
+static json_t *extras_of(wbm_gltf_writer *gltf, const wbm_gltf_node *node, size_t level) {
+    json_t *extras = json_pack("{ss}", "kind", node->kind);
+    if (node->shape) wbm_gltf_set(gltf, extras, "shape", json_string(node->shape));
+    if (level) wbm_gltf_set(gltf, extras, "from", json_real(ceil(node->levels[level].error * DISTANCE_PER_ERROR)));
+    if (level < node->coarser_levels)
+        wbm_gltf_set(gltf, extras, "to", json_real(ceil(node->levels[level + 1].error * DISTANCE_PER_ERROR)));
+    return extras;
+}
 
-    json_t *node = json_pack("{so sI s{ss}}", "name", wbm_gltf_name(model->name, "model"), "mesh", mesh, "extras",
-                             "kind", "model");
-    wbm_vec3 b[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
-    if (orthogonalise(axes, b)) {
+static json_t *describe_level(wbm_gltf_writer *gltf, const wbm_gltf_node *node, size_t level) {
+    const wbm_gltf_label name = wbm_gltf_label_at_level(node->name, level);
+    wbm_vec3 axes[] = {node->pose.x, node->pose.y, node->pose.z}, b[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    const bool is_turned =
+        !wbm_vec3_equal(axes[0], b[0]) || !wbm_vec3_equal(axes[1], b[1]) || !wbm_vec3_equal(axes[2], b[2]);
+    const bool is_sheared = orthogonalise(axes, b);
+    json_t *item = json_pack("{ss so}", "name", is_sheared ? wbm_gltf_label_with(gltf, name, "mesh").text : name.text,
+                             "extras", extras_of(gltf, node, level));
+    if (node->levels[level].mesh >= 0) wbm_gltf_set(gltf, item, "mesh", json_integer(node->levels[level].mesh));
+    if (is_sheared) {
         /* A shear, as of an upright panel on a grade, takes two nodes: a turn within a scale. */
-        wbm_gltf_set(gltf, node, "rotation",
+        wbm_gltf_set(gltf, item, "rotation",
                      rotation_of((wbm_vec3){b[0].x, b[1].x, b[2].x}, (wbm_vec3){b[0].y, b[1].y, b[2].y},
                                  (wbm_vec3){b[0].z, b[1].z, b[2].z}));
-        const json_int_t child = wbm_gltf_add(gltf, WBM_GLTF_NODES, node);
-        node = json_pack("{ss s[I]}", "name", "shear", "children", child);
+        const json_int_t child = wbm_gltf_add(gltf, WBM_GLTF_NODES, item);
+        item = json_pack("{ss s[I]}", "name", name.text, "children", child);
     }
-    set_position(gltf, node, instance->transform.position);
-    set_orthogonal_axes(gltf, node, axes);
-    wbm_gltf_add_node(gltf, group, node);
+    set_position(gltf, item, wbm_along(node->pose.position, WBM_UP, node->levels[level].lift));
+    if (is_turned) set_orthogonal_axes(gltf, item, axes);
+    return item;
+}
+
+void wbm_gltf_place(wbm_gltf_writer *gltf, const wbm_gltf_node *node) {
+    if (node->levels[0].mesh < 0) return;
+    json_t *finest = describe_level(gltf, node, 0), *coarser = json_array();
+    for (size_t level = 1; level <= node->coarser_levels; level++) {
+        const json_int_t index =
+            wbm_gltf_add_node(gltf, WBM_GROUP_FIRST_LEVEL + level - 1, describe_level(gltf, node, level));
+        wbm_gltf_require(gltf, json_array_append_new(coarser, json_integer(index)) == 0);
+    }
+    if (node->coarser_levels)
+        wbm_gltf_set(gltf, finest, "extensions", json_pack("{s{sO}}", "MSFT_lod", "ids", coarser));
+    json_decref(coarser);
+    wbm_gltf_add_node(gltf, node->group, finest);
+}
+
+void wbm_gltf_add_mesh_node(wbm_gltf_writer *gltf, wbm_gltf_group group, const char *name, const char *kind,
+                            wbm_vec3 origin, json_t *primitives) {
+    wbm_gltf_node node = {group, wbm_gltf_numbered(gltf, name, ""), kind, wbm_gltf_pose_at(origin)};
+    node.levels[0].mesh = wbm_gltf_add_mesh(gltf, node.name.text, primitives);
+    wbm_gltf_place(gltf, &node);
+}
+
+/* The presets make a lamp's pool as bright as the player shows it, with no change to the exposure. Blender's importer
+ * turns candela into watts. Godot's takes the number as it is for an energy, of which 1 is white at a metre, and which
+ * fades with the distance and not with its square. */
+static double intensity_of(const wbm_light *light, wbm_export_preset preset) {
+    const double shown = light->intensity * NIGHT_EXPOSURE;
+    return preset == WBM_PRESET_BLENDER ? shown * BLENDER_LUMENS_PER_WATT
+           : preset == WBM_PRESET_GODOT ? shown / (WBM_PI * light->range * HEIGHT_PER_RANGE)
+                                        : light->intensity;
 }
 
 static json_t *describe_light(wbm_gltf_writer *gltf, const wbm_light *light) {
     const wbm_rgb color = wbm_linear_of(light->color);
-    json_t *item = json_pack("{ss s[fff] sf sf}", "type", light->angle > 0 ? "spot" : "point", "color", color.r,
-                             color.g, color.b, "intensity", light->intensity, "range", light->range);
+    json_t *item =
+        json_pack("{ss s[fff] sf sf}", "type", light->angle > 0 ? "spot" : "point", "color", color.r, color.g, color.b,
+                  "intensity", intensity_of(light, gltf->desc->preset), "range", light->range);
     if (light->angle > 0) {
         const double outer = wbm_radians(light->angle / 2);
         wbm_gltf_set(gltf, item, "spot",
@@ -102,17 +150,15 @@ static json_t *describe_light(wbm_gltf_writer *gltf, const wbm_light *light) {
     return item;
 }
 
-void wbm_gltf_add_light(wbm_gltf_writer *gltf, const wbm_light *light) {
+void wbm_gltf_add_light(wbm_gltf_writer *gltf, const char *owner, const wbm_light *light) {
+    if (gltf->desc->no_lights) return;
     const wbm_light unplaced = {light->color, light->intensity, light->range, light->angle};
     wbm_gltf_shared *shared = wbm_gltf_share(gltf, WBM_GLTF_LIGHTS, wbm_light_hash(0, &unplaced));
     if (!shared) return;
     if (shared->index < 0) shared->index = wbm_gltf_add(gltf, WBM_GLTF_LIGHTS, describe_light(gltf, light));
 
-    /* Some readers tie a light to its node by name, and refuse a file in which two share one. */
-    char name[32];
-    snprintf(name, sizeof name, "light %zu", ++gltf->light_nodes);
-    json_t *node =
-        json_pack("{ss s{s{sI}}}", "name", name, "extensions", "KHR_lights_punctual", "light", shared->index);
+    json_t *node = json_pack("{ss s{s{sI}}}", "name", wbm_gltf_numbered(gltf, owner, "light").text, "extensions",
+                             "KHR_lights_punctual", "light", shared->index);
     set_position(gltf, node, light->position);
     if (light->angle > 0) {
         /* A glTF spot shines along its node's -Z. */
@@ -121,13 +167,4 @@ void wbm_gltf_add_light(wbm_gltf_writer *gltf, const wbm_light *light) {
         wbm_gltf_set(gltf, node, "rotation", rotation_of(x, wbm_cross(z, x), z));
     }
     wbm_gltf_add_node(gltf, WBM_GROUP_LIGHTS, node);
-}
-
-void wbm_gltf_add_lit_instance(wbm_gltf_writer *gltf, wbm_gltf_group group, const wbm_instance *instance) {
-    wbm_gltf_add_instance(gltf, group, instance);
-    const wbm_model_data *model = wbm_model_get(gltf->registry, instance->model);
-    for (size_t i = 0; model && i < model->light_count; i++) {
-        const wbm_light light = wbm_light_place(&model->lights[i], &instance->transform);
-        wbm_gltf_add_light(gltf, &light);
-    }
 }

@@ -4,75 +4,37 @@
 
 #include "base/error.h"
 #include "base/vector.h"
-#include "io/export_area.h"
+#include "io/gltf/write/ground/simplifier.h"
 
 #include <string.h>
 
-enum { WHOLE_WEIGHT = 255, MIXED = WBM_MAX_TERRAIN_MATERIALS, VARIANTS = 2 * MIXED, LEFT_OUT = VARIANTS };
+/* Metres, where the ground that is drawn is not simplified. */
+#define COLLISION_ERROR 0.05
+/* How far a layer's weight may be out, from 0 to 1, and how much further with each level. Under a half, a layer that
+ * has a place to itself still shows most there. */
+#define WEIGHT_ERROR 0.4
+#define WEIGHT_ERROR_PER_LEVEL 0.15
+
+enum { WHOLE_WEIGHT = 255, MIXED = WBM_MAX_TERRAIN_MATERIALS, VARIANTS = 2 * MIXED };
 
 typedef struct terrain_writer {
     wbm_gltf_writer *gltf;
     wbm_terrain_palette palette;
     const wbm_gltf_contents *contents;
     wbm_grid_range range;
-    uint16_t grid[WBM_TILE_INDICES]; /* The triangles of a whole tile. */
-    wbm_vertex vertices[WBM_TILE_VERTICES];
-    wbm_rgb colors[WBM_TILE_VERTICES];
-    uint8_t variants[WBM_TILE_INDICES / 3]; /* By triangle: a slot, a slot plus MIXED, or LEFT_OUT. */
-    uint32_t indices[WBM_TILE_INDICES];
+    wbm_ground_simplifier drawn, collision; /* One with no levels is not used. */
+
+    const wbm_tile_data *tile; /* In hand. */
+    wbm_arena arena;           /* For that tile. */
 } terrain_writer;
 
-static void fill_vertices(terrain_writer *writer, const wbm_tile_data *tile) {
-    for (size_t b = 0, i = 0; b < WBM_TILE_SIDE; b++) {
-        for (size_t a = 0; a < WBM_TILE_SIDE; a++, i++) {
-            const wbm_vec3 position = {(double)a * tile->spacing, tile->heights[i], (double)b * tile->spacing};
-            wbm_to_floats(position, writer->vertices[i].position);
-            wbm_to_floats(wbm_tile_normal(tile, i), writer->vertices[i].normal);
-            writer->colors[i] = (wbm_rgb){0};
-        }
-    }
-    for (size_t slot = 0; slot < writer->palette.material_count; slot++) {
-        if (!tile->weights[slot]) continue;
-        const wbm_rgb layer = wbm_gltf_material_color(writer->gltf, writer->palette.materials[slot]);
-        for (size_t i = 0; i < WBM_TILE_VERTICES; i++) {
-            const float share = (float)tile->weights[slot][i] / WHOLE_WEIGHT;
-            wbm_rgb *sum = &writer->colors[i];
-            *sum = (wbm_rgb){sum->r + layer.r * share, sum->g + layer.g * share, sum->b + layer.b * share};
-        }
-    }
-}
-
-static bool is_lit_from_behind(const wbm_vertex *vertices, const uint16_t corners[3]) {
-    wbm_vec3 points[3], normals = {0};
-    for (int k = 0; k < 3; k++) {
-        points[k] = wbm_from_floats(vertices[corners[k]].position);
-        normals = wbm_add(normals, wbm_from_floats(vertices[corners[k]].normal));
-    }
-    const wbm_vec3 face = wbm_cross(wbm_sub(points[1], points[0]), wbm_sub(points[2], points[0]));
-    /* A margin against rounding, which three normals that point up always clear. */
-    return wbm_dot(face, normals) <= face.y / 2;
-}
-
-/* On a knife edge beside a cliff, smooth normals can point against a triangle, which viewers then draw black. All
- * triangles face upward, so normals that point straight up never do, and each pass leaves more of those. */
-static void mend_normals(terrain_writer *writer) {
-    static const float up[] = {0, 1, 0};
-    for (bool mended = true; mended;) {
-        mended = false;
-        for (const uint16_t *corners = writer->grid; corners < writer->grid + WBM_TILE_INDICES; corners += 3) {
-            if (!is_lit_from_behind(writer->vertices, corners)) continue;
-            for (int k = 0; k < 3; k++) memcpy(writer->vertices[corners[k]].normal, up, sizeof up);
-            mended = true;
-        }
-    }
-}
-
-static uint8_t variant_of(const wbm_tile_data *tile, size_t slots, const uint16_t corners[3]) {
+/* A slot, or a slot plus MIXED. */
+static uint8_t variant_of(const wbm_ground_mesh *mesh, size_t slots, const uint32_t corners[3]) {
+    const wbm_ground_vertex *v = mesh->vertices.items;
     size_t heaviest = 0;
     int most = 0;
     for (size_t slot = 0; slot < slots; slot++) {
-        const uint8_t *weights = tile->weights[slot];
-        const int weight = weights ? weights[corners[0]] + weights[corners[1]] + weights[corners[2]] : 0;
+        const int weight = v[corners[0]].weights[slot] + v[corners[1]].weights[slot] + v[corners[2]].weights[slot];
         if (weight <= most) continue;
         most = weight;
         heaviest = slot;
@@ -80,49 +42,90 @@ static uint8_t variant_of(const wbm_tile_data *tile, size_t slots, const uint16_
     return (uint8_t)(most == 3 * WHOLE_WEIGHT ? heaviest : heaviest + MIXED);
 }
 
-/* Gives a bit for each variant that it chose. */
-static uint32_t choose_variants(terrain_writer *writer, const wbm_tile_data *tile) {
-    const wbm_grid_range range = wbm_grid_range_in_tile(writer->range, tile->place);
-    _Static_assert(VARIANTS <= 32, "each has a bit");
-    uint32_t chosen = 0;
-    memset(writer->variants, LEFT_OUT, sizeof writer->variants);
-    for (int64_t b = range.j0; b < range.j1; b++) {
-        for (int64_t cell = b * WBM_TILE_CELLS + range.i0; cell < b * WBM_TILE_CELLS + range.i1; cell++) {
-            if (tile->holes && tile->holes[cell]) continue;
-            for (int64_t triangle = 2 * cell; triangle < 2 * cell + 2; triangle++) {
-                const uint8_t variant = variant_of(tile, writer->palette.material_count, &writer->grid[3 * triangle]);
-                writer->variants[triangle] = variant;
-                chosen |= 1u << variant;
-            }
-        }
+static const wbm_vertex *vertices_of(terrain_writer *writer, const wbm_ground_mesh *mesh) {
+    wbm_vertex *vertices = WBM_ARENA_NEW(&writer->arena, wbm_vertex, mesh->vertices.count);
+    for (size_t i = 0; i < mesh->vertices.count; i++) {
+        memcpy(vertices[i].position, mesh->vertices.items[i].position, sizeof vertices[i].position);
+        memcpy(vertices[i].normal, mesh->vertices.items[i].normal, sizeof vertices[i].normal);
     }
-    return chosen;
+    return vertices;
 }
 
-static void add_ground(terrain_writer *writer, const wbm_tile_data *tile) {
-    fill_vertices(writer, tile);
-    mend_normals(writer);
-    const uint32_t chosen = choose_variants(writer, tile);
-    const wbm_vec3 origin = wbm_xz_at(tile->origin, 0);
+static const wbm_rgb *colors_of(terrain_writer *writer, const wbm_ground_mesh *mesh) {
+    wbm_rgb *colors = WBM_ARENA_NEW(&writer->arena, wbm_rgb, mesh->vertices.count);
+    for (size_t slot = 0; slot < writer->palette.material_count; slot++) {
+        if (!mesh->tile->weights[slot]) continue;
+        const wbm_rgb layer = wbm_gltf_material_color(writer->gltf, writer->palette.materials[slot]);
+        for (size_t i = 0; i < mesh->vertices.count; i++) {
+            const float share = (float)mesh->vertices.items[i].weights[slot] / WHOLE_WEIGHT;
+            wbm_rgb *sum = &colors[i];
+            *sum = (wbm_rgb){sum->r + layer.r * share, sum->g + layer.g * share, sum->b + layer.b * share};
+        }
+    }
+    return colors;
+}
+
+/* A primitive for each variant. A bare mesh, which is for collisions, has no blends. */
+static json_int_t add_mesh(terrain_writer *writer, const wbm_ground_mesh *mesh, const char *name, bool is_bare) {
+    const size_t count = mesh->indices.count / 3;
+    uint8_t *variants = wbm_arena_alloc(&writer->arena, count, sizeof *variants);
+    uint32_t *indices = wbm_arena_alloc(&writer->arena, 3 * count, sizeof *indices);
+    bool is_chosen[VARIANTS] = {0};
+    for (size_t i = 0; i < count; i++) {
+        variants[i] = variant_of(mesh, writer->palette.material_count, &mesh->indices.items[3 * i]);
+        if (is_bare) variants[i] %= MIXED;
+        is_chosen[variants[i]] = true;
+    }
+    const wbm_vec3 origin = wbm_xz_at(mesh->tile->origin, 0);
+    wbm_gltf_primitive primitive = {vertices_of(writer, mesh), is_bare ? NULL : colors_of(writer, mesh),
+                                    mesh->vertices.count, indices, .ground_origin = &origin};
+    /* The arena must not fail from here on, as jansson's memory would be lost. */
     json_t *primitives = json_array();
     for (int variant = 0; variant < VARIANTS; variant++) {
-        if (!(chosen >> variant & 1)) continue;
-        wbm_gltf_primitive primitive = {
-            writer->vertices,
-            writer->colors,
-            WBM_TILE_VERTICES,
-            writer->indices,
-            .variant = {writer->palette.materials[variant % MIXED], .blended = variant >= MIXED},
-            .ground_origin = &origin};
-        for (size_t triangle = 0; triangle < sizeof writer->variants; triangle++) {
-            if (writer->variants[triangle] != variant) continue;
-            for (size_t k = 0; k < 3; k++) writer->indices[primitive.index_count++] = writer->grid[3 * triangle + k];
+        if (!is_chosen[variant]) continue;
+        primitive.variant = (wbm_gltf_variant){writer->palette.materials[variant % MIXED], .blended = variant >= MIXED};
+        primitive.index_count = 0;
+        for (size_t i = 0; i < count; i++) {
+            if (variants[i] != variant) continue;
+            for (size_t k = 0; k < 3; k++) indices[primitive.index_count++] = mesh->indices.items[3 * i + k];
         }
-        wbm_gltf_add_primitive(writer->gltf, &primitive, primitives);
+        (is_bare ? wbm_gltf_add_bare_primitive : wbm_gltf_add_primitive)(writer->gltf, &primitive, primitives);
     }
-    char name[48];
-    snprintf(name, sizeof name, "terrain %d %d", tile->place.i, tile->place.j);
-    wbm_gltf_add_mesh_node(writer->gltf, WBM_GROUP_TERRAIN, name, "terrain", origin, primitives);
+    return wbm_gltf_add_mesh(writer->gltf, name, primitives);
+}
+
+static double error_of_level(const wbm_export_desc *desc, int level) {
+    return level ? ldexp(wbm_max(2 * desc->simplify, WBM_GLTF_FIRST_LEVEL_ERROR), level - 1) : desc->simplify;
+}
+
+static void add_ground(terrain_writer *writer, const wbm_ground_mesh *levels) {
+    wbm_gltf_writer *gltf = writer->gltf;
+    wbm_gltf_node node = {WBM_GROUP_TERRAIN, wbm_gltf_tile_label(gltf, writer->tile->place), "terrain",
+                          wbm_gltf_pose_at(wbm_xz_at(writer->tile->origin, 0)),
+                          .coarser_levels = (size_t)gltf->desc->levels};
+    for (int i = 0; i <= gltf->desc->levels; i++) {
+        const wbm_gltf_label name = wbm_gltf_label_at_level(node.name, (size_t)i);
+        node.levels[i] =
+            (wbm_gltf_level){add_mesh(writer, &levels[i], name.text, false), error_of_level(gltf->desc, i)};
+    }
+    wbm_gltf_place(gltf, &node);
+}
+
+static wbm_status add_collision(terrain_writer *writer, wbm_ground_mesh mesh, wbm_error *error) {
+    wbm_gltf_writer *gltf = writer->gltf;
+    const wbm_tile_data *tile = writer->tile;
+    if (writer->collision.level_count) {
+        WBM_TRY(wbm_simplify_ground(&writer->collision, &writer->arena, tile, &mesh, error));
+        wbm_ground_finish(&writer->arena, &mesh, wbm_grid_range_in_tile(writer->range, tile->place));
+    }
+    const wbm_gltf_label name = wbm_gltf_label_with(gltf, wbm_gltf_tile_label(gltf, tile->place), "collision");
+    wbm_gltf_place(gltf, &(wbm_gltf_node){WBM_GROUP_COLLISION,
+                                          wbm_gltf_label_of_collider(gltf, name, false),
+                                          "collision",
+                                          wbm_gltf_pose_at(wbm_xz_at(tile->origin, 0)),
+                                          {{add_mesh(writer, &mesh, name.text, true)}},
+                                          .shape = "mesh"});
+    return WBM_OK;
 }
 
 /* By its cell, as rounding may put a copy on the very edge of its own tile, where the next file would not look. */
@@ -133,17 +136,57 @@ static bool stands_in_range(const terrain_writer *writer, const wbm_tile_data *t
     return a >= range.i0 && a < range.i1 && b >= range.j0 && b < range.j1;
 }
 
-static wbm_status add_tile(void *user, const wbm_tile_data *tile, wbm_error *error) {
-    terrain_writer *writer = user;
-    add_ground(writer, tile);
-    for (const wbm_tile_copy *copy = tile->copies; copy && copy < tile->copies + tile->copy_count; copy++) {
-        const wbm_instance instance = {writer->palette.models[copy->slot].model, wbm_tile_copy_transform(tile, copy)};
-        if (wbm_export_covers(writer->contents->whole, instance.transform.position) &&
+/* `lifts` may be NULL. */
+static void add_scatter(terrain_writer *writer, const double *lifts) {
+    const wbm_tile_data *tile = writer->tile;
+    for (size_t i = 0; i < tile->copy_count; i++) {
+        const wbm_tile_copy *copy = &tile->copies[i];
+        wbm_instance instance = {writer->palette.models[copy->slot].model, wbm_tile_copy_transform(tile, copy)};
+        if (lifts) instance.transform.position.y += lifts[i];
+        if (wbm_export_covers(writer->contents->desc->area, instance.transform.position) &&
             (!writer->contents->has_neighbours || stands_in_range(writer, tile, copy))) {
             wbm_gltf_add_lit_instance(writer->gltf, WBM_GROUP_SCATTER, &instance);
         }
     }
+}
+
+static wbm_status write_tile(void *user, wbm_error *error) {
+    terrain_writer *writer = user;
+    const wbm_export_desc *desc = writer->contents->desc;
+    const bool is_simplified = desc->simplify > 0;
+    wbm_ground_mesh levels[WBM_MAX_EXPORT_LEVELS + 1] = {0};
+    if (!is_simplified) levels[0] = wbm_ground_grid(&writer->arena, writer->tile);
+    if (writer->drawn.level_count)
+        WBM_TRY(wbm_simplify_ground(&writer->drawn, &writer->arena, writer->tile, levels + !is_simplified, error));
+    const double *lifts = is_simplified ? wbm_ground_lifts(&writer->arena, &levels[0]) : NULL;
+    for (int i = 0; i <= desc->levels; i++)
+        wbm_ground_finish(&writer->arena, &levels[i], wbm_grid_range_in_tile(writer->range, writer->tile->place));
+    add_ground(writer, levels);
+    if (desc->collision) WBM_TRY(add_collision(writer, levels[0], error));
+    add_scatter(writer, lifts);
     return wbm_gltf_check(writer->gltf, error);
+}
+
+static wbm_status add_tile(void *user, const wbm_tile_data *tile, wbm_error *error) {
+    terrain_writer *writer = user;
+    writer->tile = tile;
+    const wbm_status status = wbm_arena_run(&writer->arena, write_tile, writer, error);
+    wbm_arena_free(&writer->arena);
+    return status;
+}
+
+static void plan_levels(terrain_writer *writer, double spacing) {
+    const wbm_export_desc *desc = writer->contents->desc;
+    const wbm_grid_range tiles = wbm_grid_range_of(writer->contents->area, WBM_TILE_CELLS * spacing);
+    writer->drawn = (wbm_ground_simplifier){writer->contents->snapshot, (size_t)(tiles.i1 - tiles.i0), desc->simplify};
+    if (desc->collision && desc->simplify == 0) {
+        writer->collision = (wbm_ground_simplifier){
+            writer->drawn.snapshot, writer->drawn.columns, COLLISION_ERROR, {{COLLISION_ERROR, 1}}, 1};
+    }
+    for (int level = desc->simplify == 0; level <= desc->levels; level++) {
+        writer->drawn.levels[writer->drawn.level_count++] =
+            (wbm_tin_tolerance){error_of_level(desc, level), WEIGHT_ERROR + level * WEIGHT_ERROR_PER_LEVEL};
+    }
 }
 
 static void add_water(wbm_gltf_writer *gltf, const wbm_water_surface *water, wbm_area area) {
@@ -174,25 +217,21 @@ wbm_status wbm_gltf_add_terrain(wbm_gltf_writer *gltf, const wbm_gltf_contents *
 
     const wbm_snapshot *snapshot = contents->snapshot;
     const wbm_area area = contents->area;
-    const int level = contents->lod;
+    const int level = contents->desc->lod;
     const wbm_terrain_palette palette = wbm_snapshot_palette(snapshot);
     if (palette.cell == 0) return WBM_OK;
     const wbm_grid_range range = wbm_grid_range_of(area, ldexp(palette.cell, level));
     const double bytes = (double)(range.i1 - range.i0) * (double)(range.j1 - range.j0) * WBM_GLTF_LEAST_BYTES_PER_CELL;
-    if (bytes > WBM_GLTF_MAX_BYTES) {
+    if (bytes > WBM_GLTF_MAX_BYTES && contents->desc->simplify == 0) {
         return wbm_fail(error, WBM_ERROR_LIMIT, "",
                         "the terrain of %g by %g m would take %.3g GB, past the limit of 4 GB for a .glb file; choose "
                         "a smaller area or a higher lod",
                         area.x1 - area.x0, area.z1 - area.z0, bytes / 0x1p30);
     }
-    terrain_writer *writer = WBM_NEW(gltf->allocator, terrain_writer);
-    if (!writer) return wbm_fail_memory(error);
-    writer->gltf = gltf;
-    writer->palette = palette;
-    writer->contents = contents;
-    writer->range = range;
-    wbm_tile_indices(writer->grid);
-    const wbm_status status = wbm_snapshot_visit_tiles(snapshot, area, level, add_tile, writer, progress, error);
-    wbm_free(gltf->allocator, writer);
+    terrain_writer writer = {gltf, palette, contents, range, .arena = {gltf->allocator}};
+    plan_levels(&writer, ldexp(palette.cell, level));
+    const wbm_status status = wbm_snapshot_visit_tiles(snapshot, area, level, add_tile, &writer, progress, error);
+    wbm_ground_simplifier_free(&writer.drawn);
+    wbm_ground_simplifier_free(&writer.collision);
     return status;
 }

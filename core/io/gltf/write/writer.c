@@ -4,14 +4,13 @@
 #include "base/assert.h"
 #include "base/error.h"
 #include "base/hash.h"
-#include "wayberm/utf8.h"
 
 #include <stdlib.h>
 
 /* A key comes first in the JSON, so that it is found at a fixed place whatever the version. */
 #define BEFORE_KEY "{\"asset\":{\"extras\":{\"key\":\""
 
-enum { MAX_NAME_BYTES = 256, KEY_DIGITS = 16 };
+enum { KEY_DIGITS = 16 };
 
 wbm_status wbm_gltf_open(wbm_context *context, const char *path, wbm_gltf_writer **opened, wbm_error *error) {
     const wbm_allocator *allocator = wbm_context_allocator(context);
@@ -68,12 +67,13 @@ json_int_t wbm_gltf_add(wbm_gltf_writer *gltf, wbm_gltf_list list, json_t *item)
     return gltf->counts[list]++;
 }
 
-void wbm_gltf_add_node(wbm_gltf_writer *gltf, wbm_gltf_group group, json_t *item) {
+json_int_t wbm_gltf_add_node(wbm_gltf_writer *gltf, wbm_gltf_group group, json_t *item) {
     wbm_spool *children = &gltf->groups[group];
+    const json_int_t index = wbm_gltf_add(gltf, WBM_GLTF_NODES, item);
     char text[32];
-    const int length = snprintf(text, sizeof text, "%s%" JSON_INTEGER_FORMAT, children->size ? "," : "",
-                                wbm_gltf_add(gltf, WBM_GLTF_NODES, item));
+    const int length = snprintf(text, sizeof text, "%s%" JSON_INTEGER_FORMAT, children->size ? "," : "", index);
     wbm_spool_add(children, text, (size_t)length);
+    return index;
 }
 
 void wbm_gltf_set(wbm_gltf_writer *gltf, json_t *object, const char *key, json_t *value) {
@@ -105,14 +105,6 @@ wbm_gltf_shared *wbm_gltf_share(wbm_gltf_writer *gltf, wbm_gltf_list list, uint6
     return shared;
 }
 
-json_t *wbm_gltf_name(const char *name, const char *fallback) {
-    if (!name || !name[0]) name = fallback;
-    json_t *text = json_string(name);
-    if (text) return text;
-    char mended[WBM_UTF8_GROWTH * MAX_NAME_BYTES];
-    return json_stringn(mended, wbm_utf8_mend(name, strnlen(name, MAX_NAME_BYTES), mended));
-}
-
 /* The JSON is laid out twice: once with no output to measure it, and once to write it. */
 typedef struct layout {
     wbm_output *output;
@@ -142,21 +134,53 @@ static void put_list(layout *json, wbm_spool *list, const char *before, const ch
     put(json, "%s", after);
 }
 
+/* A viewer shows one scene, so what it should not draw has scenes of its own. The presets' programs take all nodes for
+ * one scene, and are told to hide those groups. Godot makes the colliders' meshes into shapes. */
+static bool has_own_scene(const wbm_gltf_writer *gltf, wbm_gltf_group group) {
+    return group >= WBM_GROUP_COLLISION && gltf->desc->preset == WBM_PRESET_GLTF;
+}
+
+static bool is_hidden(const wbm_gltf_writer *gltf, wbm_gltf_group group) {
+    return gltf->groups[group].size && !has_own_scene(gltf, group) &&
+           group >= (gltf->desc->preset == WBM_PRESET_GODOT ? WBM_GROUP_FIRST_LEVEL : WBM_GROUP_COLLISION);
+}
+
 /* The groups follow all other nodes, since only now are their children known. */
-static void put_scene(layout *json, wbm_gltf_writer *gltf) {
-    static const char *const names[] = {"terrain", "water", "roads", "props", "scatter", "objects", "lights"};
-    const json_int_t first = gltf->counts[WBM_GLTF_NODES];
-    json_int_t end = first;
+static void put_scenes(layout *json, wbm_gltf_writer *gltf) {
+    json_int_t nodes[WBM_GROUP_COUNT] = {0}, end = gltf->counts[WBM_GLTF_NODES];
     put_list(json, &gltf->lists[WBM_GLTF_NODES], ",\"nodes\":[", "");
-    for (int i = 0; i < WBM_GROUP_COUNT; i++) {
+    for (wbm_gltf_group i = 0; i < WBM_GROUP_COUNT; i++) {
         if (!gltf->groups[i].size) continue;
-        put(json, ",{\"name\":\"%s\"", names[i]);
+        put(json, ",{\"name\":\"%.32s\"", wbm_gltf_group_label(gltf, i).text);
+        if (is_hidden(gltf, i)) put(json, ",\"extensions\":{\"KHR_node_visibility\":{\"visible\":false}}");
         put_list(json, &gltf->groups[i], ",\"children\":[", "]}");
-        end++;
+        nodes[i] = end++;
     }
-    put(json, "%s,\"scene\":0,\"scenes\":[{\"name\":\"world\"", first ? "]" : "");
-    for (json_int_t i = first; i < end; i++) put(json, "%s%" JSON_INTEGER_FORMAT, i == first ? ",\"nodes\":[" : ",", i);
-    put(json, "%s}]", first ? "]" : "");
+    put(json, "%s,\"scene\":0,\"scenes\":[{\"name\":\"world\"", end ? "]" : "");
+    size_t count = 0;
+    for (wbm_gltf_group i = 0; i < WBM_GROUP_COUNT; i++) {
+        if (nodes[i] && !has_own_scene(gltf, i))
+            put(json, "%s%" JSON_INTEGER_FORMAT, count++ ? "," : ",\"nodes\":[", nodes[i]);
+    }
+    put(json, "%s}", count ? "]" : "");
+    for (wbm_gltf_group i = 0; i < WBM_GROUP_COUNT; i++) {
+        if (nodes[i] && has_own_scene(gltf, i))
+            put(json, ",{\"name\":\"%.32s\",\"nodes\":[%" JSON_INTEGER_FORMAT "]}", wbm_gltf_group_label(gltf, i).text,
+                nodes[i]);
+    }
+    put(json, "]");
+}
+
+static void put_extensions(layout *json, wbm_gltf_writer *gltf) {
+    static const char *const names[] = {"KHR_lights_punctual", "MSFT_lod", "KHR_node_visibility"};
+    bool is_used[] = {gltf->counts[WBM_GLTF_LIGHTS] > 0, gltf->groups[WBM_GROUP_FIRST_LEVEL].size > 0, false};
+    for (wbm_gltf_group i = 0; i < WBM_GROUP_COUNT; i++) is_used[2] |= is_hidden(gltf, i);
+    size_t count = 0;
+    for (size_t i = 0; i < WBM_COUNT_OF(names); i++) {
+        if (is_used[i]) put(json, "%s\"%s\"", count++ ? "," : ",\"extensionsUsed\":[", names[i]);
+    }
+    if (count) put(json, "]");
+    put_list(json, &gltf->lists[WBM_GLTF_LIGHTS], ",\"extensions\":{\"KHR_lights_punctual\":{\"lights\":[", "]}}");
 }
 
 static void put_document(layout *json, wbm_gltf_writer *gltf) {
@@ -166,7 +190,7 @@ static void put_document(layout *json, wbm_gltf_writer *gltf) {
         put(json, "{\"asset\":{");
     }
     put(json, "\"version\":\"2.0\",\"generator\":\"Wayberm %s\"}", WBM_VERSION);
-    put_scene(json, gltf);
+    put_scenes(json, gltf);
     put_list(json, &gltf->lists[WBM_GLTF_MESHES], ",\"meshes\":[", "]");
     put_list(json, &gltf->lists[WBM_GLTF_MATERIALS], ",\"materials\":[", "]");
     put_list(json, &gltf->lists[WBM_GLTF_TEXTURES], ",\"textures\":[", "]");
@@ -174,9 +198,7 @@ static void put_document(layout *json, wbm_gltf_writer *gltf) {
     put_list(json, &gltf->lists[WBM_GLTF_IMAGES], ",\"images\":[", "]");
     put_list(json, &gltf->lists[WBM_GLTF_ACCESSORS], ",\"accessors\":[", "]");
     put_list(json, &gltf->lists[WBM_GLTF_VIEWS], ",\"bufferViews\":[", "]");
-    put_list(json, &gltf->lists[WBM_GLTF_LIGHTS],
-             ",\"extensionsUsed\":[\"KHR_lights_punctual\"],\"extensions\":{\"KHR_lights_punctual\":{\"lights\":[",
-             "]}}");
+    put_extensions(json, gltf);
     if (gltf->binary.size) put(json, ",\"buffers\":[{\"byteLength\":%llu}]", (unsigned long long)gltf->binary.size);
     put(json, "}");
     put(json, "%.*s", (int)padding_after(json->size), "   ");
@@ -215,7 +237,12 @@ wbm_status wbm_gltf_close(wbm_gltf_writer *gltf, wbm_status status, wbm_error *e
     wbm_spool_free(&gltf->binary);
     for (int i = 0; i < WBM_GLTF_LIST_COUNT; i++) wbm_spool_free(&gltf->lists[i]);
     for (int i = 0; i < WBM_GROUP_COUNT; i++) wbm_spool_free(&gltf->groups[i]);
-    for (size_t i = 0; i < gltf->shared.capacity; i++) wbm_free(allocator, gltf->shared.entries[i].value);
+    for (size_t i = 0; i < gltf->shared.capacity; i++) {
+        wbm_gltf_shared *shared = gltf->shared.entries[i].value;
+        if (shared) json_decref(shared->primitives);
+        if (shared) json_decref(shared->slots);
+        wbm_free(allocator, shared);
+    }
     wbm_map_free(&gltf->shared, allocator);
     WBM_ARRAY_FREE(allocator, &gltf->remap);
     WBM_ARRAY_FREE(allocator, &gltf->used);

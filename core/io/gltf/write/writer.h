@@ -6,6 +6,7 @@
 #include "io/gltf/constants.h"
 #include "io/gltf/write/contents.h"
 #include "io/gltf/write/spool.h"
+#include "io/json/text.h"
 #include "wayberm/world.h"
 
 #include <jansson.h>
@@ -28,7 +29,7 @@ typedef enum wbm_gltf_list {
     WBM_GLTF_LIST_COUNT,
 } wbm_gltf_list;
 
-/* The scene's top nodes. They have no transform of their own. */
+/* The top nodes. They have no transform of their own. */
 typedef enum wbm_gltf_group {
     WBM_GROUP_TERRAIN,
     WBM_GROUP_WATER,
@@ -37,12 +38,18 @@ typedef enum wbm_gltf_group {
     WBM_GROUP_SCATTER,
     WBM_GROUP_OBJECTS,
     WBM_GROUP_LIGHTS,
-    WBM_GROUP_COUNT,
+    /* These are not to be drawn with the others. */
+    WBM_GROUP_COLLISION,
+    WBM_GROUP_FIRST_LEVEL,
+    WBM_GROUP_COUNT = WBM_GROUP_FIRST_LEVEL + WBM_MAX_EXPORT_LEVELS,
 } wbm_gltf_group;
 
 /* What is written once and then shared. */
 typedef struct wbm_gltf_shared {
     json_int_t index;
+    /* Of a model's level of detail, which has a mesh for each tint. */
+    double error;
+    json_t *primitives, *slots; /* Held. */
 } wbm_gltf_shared;
 
 typedef struct wbm_gltf_writer {
@@ -54,7 +61,7 @@ typedef struct wbm_gltf_writer {
     wbm_error failure;
     wbm_spool binary, lists[WBM_GLTF_LIST_COUNT], groups[WBM_GROUP_COUNT];
     json_int_t counts[WBM_GLTF_LIST_COUNT];
-    size_t light_nodes;
+    const wbm_export_desc *desc;
     const uint64_t *key; /* To stamp the file with, or NULL. */
     wbm_map shared;      /* wbm_gltf_shared by a hash of content. */
     /* Scratch for one primitive at a time. */
@@ -82,7 +89,7 @@ bool wbm_gltf_require(wbm_gltf_writer *gltf, bool allocated);
 
 /* These take over `item` and `value`, which are NULL when jansson is out of memory. */
 json_int_t wbm_gltf_add(wbm_gltf_writer *gltf, wbm_gltf_list list, json_t *item);
-void wbm_gltf_add_node(wbm_gltf_writer *gltf, wbm_gltf_group group, json_t *item);
+json_int_t wbm_gltf_add_node(wbm_gltf_writer *gltf, wbm_gltf_group group, json_t *item);
 void wbm_gltf_set(wbm_gltf_writer *gltf, json_t *object, const char *key, json_t *value);
 
 /* Gives the index of a new buffer view. `target` is a GL binding, or 0. */
@@ -92,7 +99,28 @@ json_int_t wbm_gltf_add_view(wbm_gltf_writer *gltf, const void *bytes, size_t si
 wbm_gltf_shared *wbm_gltf_share(wbm_gltf_writer *gltf, wbm_gltf_list list, uint64_t key);
 
 /* A JSON string of any bytes, or of `fallback` if there are none. */
-json_t *wbm_gltf_name(const char *name, const char *fallback);
+static inline json_t *wbm_gltf_name(const char *name, const char *fallback) {
+    return wbm_json_text(name && name[0] ? name : fallback);
+}
+
+/* names.c */
+
+enum { WBM_GLTF_NAME_BYTES = 256 };
+
+/* UTF-8, in the style of the preset. */
+typedef struct wbm_gltf_label {
+    char text[WBM_GLTF_NAME_BYTES];
+} wbm_gltf_label;
+
+/* Such as "High Street surface 2". No other node has it. Either part may be "", and `subject` is of any bytes. */
+wbm_gltf_label wbm_gltf_numbered(wbm_gltf_writer *gltf, const char *subject, const char *role);
+wbm_gltf_label wbm_gltf_tile_label(const wbm_gltf_writer *gltf, wbm_tile_place place);
+wbm_gltf_label wbm_gltf_group_label(const wbm_gltf_writer *gltf, wbm_gltf_group group);
+wbm_gltf_label wbm_gltf_model_label(const wbm_gltf_writer *gltf, const char *name);
+/* These are as unique as `label`, and stay apart from all of the above. */
+wbm_gltf_label wbm_gltf_label_with(const wbm_gltf_writer *gltf, wbm_gltf_label label, const char *word);
+wbm_gltf_label wbm_gltf_label_at_level(wbm_gltf_label label, size_t level);
+wbm_gltf_label wbm_gltf_label_of_collider(const wbm_gltf_writer *gltf, wbm_gltf_label label, bool is_convex);
 
 /* materials.c */
 
@@ -101,6 +129,7 @@ typedef struct wbm_gltf_variant {
     wbm_material material;
     bool two_sided;
     bool blended; /* Its colour comes from the vertices. */
+    wbm_optional_color tint;
 } wbm_gltf_variant;
 
 /* What the file has for it: with its pattern as textures, unless those are left out. */
@@ -112,6 +141,8 @@ const char *wbm_gltf_texture_name(const wbm_texture_data *texture);
 wbm_rgb wbm_gltf_texture_mean(wbm_gltf_writer *gltf, wbm_texture texture);
 /* How a material looks from afar. */
 wbm_rgb wbm_gltf_material_color(wbm_gltf_writer *gltf, wbm_material material);
+
+uint64_t wbm_gltf_with_tint(uint64_t key, wbm_optional_color tint);
 
 /* meshes.c */
 
@@ -128,21 +159,65 @@ typedef struct wbm_gltf_primitive {
 
 /* Writes the triangles and just the vertices that they use, and appends the primitive to a JSON array. */
 void wbm_gltf_add_primitive(wbm_gltf_writer *gltf, const wbm_gltf_primitive *primitive, json_t *primitives);
-/* Takes over `primitives`, and adds nothing if it is empty. */
-void wbm_gltf_add_mesh_node(wbm_gltf_writer *gltf, wbm_gltf_group group, const char *name, const char *kind,
-                            wbm_vec3 origin, json_t *primitives);
-/* A node for each kind of part that the mesh has. */
-void wbm_gltf_add_mesh(wbm_gltf_writer *gltf, wbm_gltf_group group, const char *name, const wbm_mesh_data *mesh,
-                       const wbm_material *materials);
-/* The index of the mesh that a model's copies share, or a negative number if it has no triangles. */
-json_int_t wbm_gltf_model_mesh(wbm_gltf_writer *gltf, const wbm_model_data *model);
+/* The same with positions alone, and the name and the grip of its material, if it has one, as extras. */
+void wbm_gltf_add_bare_primitive(wbm_gltf_writer *gltf, const wbm_gltf_primitive *primitive, json_t *primitives);
+/* Takes over `primitives`, and gives the mesh's index. It adds nothing, and gives a negative one, if there are none. */
+json_int_t wbm_gltf_add_mesh(wbm_gltf_writer *gltf, const char *name, json_t *primitives);
+/* Those of the parts of one kind. */
+json_t *wbm_gltf_primitives_of(wbm_gltf_writer *gltf, const wbm_mesh_data *mesh, const wbm_material *materials,
+                               wbm_mesh_kind kind);
 
 /* nodes.c */
 
+/* Metres: a road's, and at least the ground's. Each level doubles it. */
+#define WBM_GLTF_FIRST_LEVEL_ERROR 0.5
+
+typedef struct wbm_gltf_level {
+    json_int_t mesh; /* Negative where nothing is left. */
+    double error;    /* Metres. */
+    double lift;
+} wbm_gltf_level;
+
+/* Something with a mesh, at each of its levels of detail. */
+typedef struct wbm_gltf_node {
+    wbm_gltf_group group;
+    wbm_gltf_label name;
+    const char *kind;
+    wbm_transform pose;
+    wbm_gltf_level levels[WBM_MAX_EXPORT_LEVELS + 1];
+    size_t coarser_levels;
+    const char *shape; /* Of a collider. */
+} wbm_gltf_node;
+
+static inline wbm_transform wbm_gltf_pose_at(wbm_vec3 position) {
+    return (wbm_transform){.x = {1, 0, 0}, .y = {0, 1, 0}, .z = {0, 0, 1}, .position = position};
+}
+
+/* It adds nothing unless the first level has a mesh. */
+void wbm_gltf_place(wbm_gltf_writer *gltf, const wbm_gltf_node *node);
+/* For a mesh with one level, whose name is numbered. Takes over `primitives`. */
+void wbm_gltf_add_mesh_node(wbm_gltf_writer *gltf, wbm_gltf_group group, const char *name, const char *kind,
+                            wbm_vec3 origin, json_t *primitives);
+/* `owner` may be "". */
+void wbm_gltf_add_light(wbm_gltf_writer *gltf, const char *owner, const wbm_light *light);
+
+/* models.c */
+
 void wbm_gltf_add_instance(wbm_gltf_writer *gltf, wbm_gltf_group group, const wbm_instance *instance);
-void wbm_gltf_add_light(wbm_gltf_writer *gltf, const wbm_light *light);
 /* The copy and its model's lights. */
 void wbm_gltf_add_lit_instance(wbm_gltf_writer *gltf, wbm_gltf_group group, const wbm_instance *instance);
+
+/* pieces.c */
+
+/* With its props and its lights. */
+wbm_status wbm_gltf_add_piece(wbm_gltf_writer *gltf, const wbm_snapshot *snapshot, const wbm_listed_piece *listed,
+                              wbm_error *error);
+
+/* collision.c */
+
+void wbm_gltf_add_piece_collision(wbm_gltf_writer *gltf, const char *name, const wbm_mesh_data *mesh,
+                                  const wbm_material *materials);
+void wbm_gltf_add_model_collision(wbm_gltf_writer *gltf, const wbm_instance *instance);
 
 /* terrain.c */
 

@@ -310,8 +310,7 @@ wbm_status wbm_export_opendrive(const wbm_snapshot *snapshot, const wbm_export_d
     job.exporter = (wbm_odr_exporter){snapshot, wbm_lane_world_of(snapshot), &job.arena, &job.scratch,
                                       .warnings.arena = &job.arena};
     WBM_TRY(wbm_export_resolve_desc(snapshot, desc, &job.desc, error));
-    /* A world's own area is there to bound its terrain, which has no edge. */
-    if (!desc || desc->area.x0 == desc->area.x1) job.desc.area = wbm_area_grown((wbm_area){0}, 2 * WBM_MAX_COORDINATE);
+    job.desc.area = wbm_export_area_of_roads(desc);
     wbm_output output;
     WBM_TRY(wbm_output_open(&output, path, error));
     wbm_status status = wbm_arena_run(&job.arena, make_document, &job, error);

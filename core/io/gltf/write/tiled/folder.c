@@ -11,12 +11,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { NAME_BYTES = 40, COMPARED_BYTES = 4096 };
+enum { NAME_BYTES = 48, COMPARED_BYTES = 4096 };
+/* These bits of a key count the images of weights that belong to the file. */
+#define LAYER_BITS UINT64_C(0x1f)
 
 typedef struct folder_update {
     wbm_tiling tiling;
     const char *folder;
     char path[WBM_MAX_PATH]; /* Of the file in hand. */
+    size_t layers;           /* That have images of their weights. */
     wbm_tiled_report report;
     wbm_gltf_pictures pictures;
     WBM_ARRAY(char) index;
@@ -52,6 +55,35 @@ static bool report_files(void *user, size_t done, size_t total) {
            progress.report(progress.user, work->report.written + work->report.skipped, work->report.share);
 }
 
+static bool has_weights(const folder_update *work, const char *tile) {
+    for (size_t slot = 0; slot < work->layers; slot++) {
+        char path[WBM_MAX_PATH];
+        wbm_stream stream;
+        if (!wbm_export_weights_path(tile, slot, path, sizeof path) ||
+            wbm_disk_reader().open(NULL, path, &stream, NULL) != WBM_OK)
+            return false;
+        stream.close(stream.handle);
+    }
+    return true;
+}
+
+/* A tile that had weights takes its images with it. They go last, so a tile never stands beside another's. */
+static wbm_status remove_tile(const char *tile, wbm_gltf_stamp stamp, wbm_error *error) {
+    WBM_TRY(wbm_remove_file(tile, error));
+    char path[WBM_MAX_PATH];
+    for (size_t slot = 0; slot < (stamp.key & LAYER_BITS); slot++) {
+        if (wbm_export_weights_path(tile, slot, path, sizeof path)) WBM_TRY(wbm_remove_file(path, error));
+    }
+    return WBM_OK;
+}
+
+/* The images go first, so the tile's key vouches for them too. */
+static wbm_status write_weights(folder_update *work, const wbm_gltf_contents *contents, const char *tile,
+                                wbm_error *error) {
+    const wbm_export_desc desc = {contents->area, contents->desc->lod, .progress = {report_files, work}};
+    return work->layers ? wbm_export_weights(contents->snapshot, &desc, tile, NULL, error) : WBM_OK;
+}
+
 static wbm_status update_file(folder_update *work, wbm_square square, const wbm_gltf_contents *contents,
                               wbm_error *error) {
     char name[NAME_BYTES];
@@ -59,10 +91,13 @@ static wbm_status update_file(folder_update *work, wbm_square square, const wbm_
     const char *path = path_of(work, name);
     uint64_t key = 0;
     WBM_TRY(wbm_gltf_contents_key(contents, &key, error));
+    key = (key & ~LAYER_BITS) | work->layers;
     const wbm_gltf_stamp stamp = wbm_gltf_read_stamp(path);
-    if (stamp.is_whole && stamp.key == key) {
+    if (stamp.is_whole && stamp.key == key && has_weights(work, path)) {
         work->report.skipped++;
     } else {
+        if (stamp.key & LAYER_BITS) WBM_TRY(remove_tile(path, stamp, error));
+        WBM_TRY(write_weights(work, contents, path, error));
         WBM_TRY(wbm_gltf_write(contents, &key, path, &(wbm_progress){report_files, work}, error));
         work->report.written++;
     }
@@ -108,6 +143,19 @@ static json_t *json_of_area(wbm_area area) {
     return json_pack("[ffff]", area.x0 + 0.0, area.z0 + 0.0, area.x1 + 0.0, area.z1 + 0.0);
 }
 
+static json_t *json_of_layers(const folder_update *work) {
+    const wbm_snapshot *snapshot = work->tiling.snapshot;
+    json_t *names = json_array();
+    for (size_t slot = 0; names && slot < work->layers; slot++) {
+        const wbm_material_data *material = wbm_material_get(wbm_context_registry(wbm_snapshot_context(snapshot)),
+                                                             wbm_snapshot_palette(snapshot).materials[slot]);
+        if (json_array_append_new(names, wbm_json_text(material->name)) == 0) continue;
+        json_decref(names);
+        names = NULL;
+    }
+    return names;
+}
+
 /* A line for each file. */
 static bool lay_out_index(folder_update *work) {
     static const char files[] = ",\n  \"files\": [", end[] = "\n  ]\n}\n";
@@ -116,6 +164,7 @@ static bool lay_out_index(folder_update *work) {
                     put(work, ",\n  \"tiles\": ", json_real(tiling->width)) &&
                     put(work, ",\n  \"lod\": ", json_integer(tiling->desc.lod)) &&
                     put(work, ",\n  \"area\": ", json_of_area(tiling->desc.area)) &&
+                    (!work->layers || put(work, ",\n  \"layers\": ", json_of_layers(work))) &&
                     add_to_index(files, sizeof files - 1, work) == 0;
     for (size_t k = 0; is_whole && k < tiling->squares.count; k++) {
         const wbm_square square = tiling->squares.items[k];
@@ -152,11 +201,11 @@ static wbm_status update_index(folder_update *work, wbm_error *error) {
 static wbm_status remove_if_unlisted(void *user, const char *name, wbm_error *error) {
     folder_update *work = user;
     wbm_square square;
-    if (!square_named(name, &square) || wbm_tiling_has(&work->tiling, square) ||
-        !wbm_gltf_read_stamp(path_of(work, name)).has_key)
-        return WBM_OK;
+    if (!square_named(name, &square) || wbm_tiling_has(&work->tiling, square)) return WBM_OK;
+    const wbm_gltf_stamp stamp = wbm_gltf_read_stamp(path_of(work, name));
+    if (!stamp.has_key) return WBM_OK;
     work->report.removed++;
-    return wbm_remove_file(work->path, error);
+    return remove_tile(work->path, stamp, error);
 }
 
 static wbm_status make_folder(folder_update *work, wbm_error *error) {
@@ -169,7 +218,8 @@ static wbm_status make_folder(folder_update *work, wbm_error *error) {
 static wbm_status check_folder_name(const char *folder, wbm_error *error) {
     if (!folder[0] || strlen(folder) >= WBM_MAX_PATH - NAME_BYTES - 1)
         return wbm_fail(error, WBM_ERROR_INVALID, "file", "the folder's name is %s", folder[0] ? "too long" : "empty");
-    if (!strchr(wbm_path_name(folder), '.') || wbm_export_format_of(folder) == WBM_EXPORT_UNKNOWN) return WBM_OK;
+    const wbm_export_format format = wbm_export_format_of(folder);
+    if (!wbm_export_ending_of(folder)[0] || format == WBM_EXPORT_UNKNOWN || format == WBM_EXPORT_NETWORK) return WBM_OK;
     return wbm_fail(error, WBM_ERROR_INVALID, "file",
                     "\"%s\" is named like a file, but tiles go into a folder of .glb files", folder);
 }
@@ -196,7 +246,8 @@ wbm_status wbm_export_tiles(const wbm_snapshot *snapshot, const wbm_export_desc 
                             const char *folder, wbm_tiled_report *report, wbm_error *error) {
     if (report) *report = (wbm_tiled_report){0};
     WBM_TRY(wbm_export_check_tiles(tiled, folder, error));
-    folder_update work = {.folder = folder};
+    folder_update work = {.folder = folder,
+                          .layers = tiled->weights ? wbm_snapshot_palette(snapshot).material_count : 0};
     wbm_status status = wbm_tiling_plan(&work.tiling, snapshot, desc, tiled->tiles, error);
     work.pictures = wbm_gltf_pictures_of(wbm_snapshot_context(snapshot), &work.tiling.desc);
     if (status == WBM_OK) status = update_folder(&work, tiled, error);

@@ -40,7 +40,7 @@ static wbm_status fit_width(wbm_tiling *tiling, double asked, wbm_error *error) 
     }
     const wbm_area area = tiling->desc.area;
     const double cells = wbm_min(asked, area.x1 - area.x0) * wbm_min(asked, area.z1 - area.z0) / (spacing * spacing);
-    if (cells * WBM_GLTF_LEAST_BYTES_PER_CELL <= WBM_GLTF_MAX_BYTES) return WBM_OK;
+    if (tiling->desc.simplify > 0 || cells * WBM_GLTF_LEAST_BYTES_PER_CELL <= WBM_GLTF_MAX_BYTES) return WBM_OK;
     return wbm_fail(error, WBM_ERROR_LIMIT, "tiles",
                     "the terrain of a tile of %.10g m would pass the limit of 4 GB for a .glb file; choose smaller "
                     "tiles or a higher lod",
@@ -233,8 +233,7 @@ wbm_status wbm_tiling_contents(const wbm_tiling *tiling, wbm_square square, wbm_
                                wbm_error *error) {
     const wbm_allocator *allocator = tiling->arena.allocator;
     const wbm_area area = wbm_tiling_area(tiling, square), sea = sea_in(tiling, area);
-    *contents =
-        (wbm_gltf_contents){tiling->snapshot, tiling->desc.area, area, sea, tiling->desc.lod, .has_neighbours = true};
+    *contents = (wbm_gltf_contents){tiling->snapshot, &tiling->desc, area, sea, .has_neighbours = true};
     for (size_t i = 0; sea.x0 < sea.x1 && sea.z0 < sea.z1 && i < tiling->seas.count; i++) {
         if (!WBM_PUSH(allocator, &contents->waters, tiling->seas.items[i])) return wbm_fail_memory(error);
     }
