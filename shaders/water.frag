@@ -5,17 +5,50 @@
 
 flat in float level;
 flat in uvec4 factors;
+flat in int is_river;
+centroid in vec3 current;
 
 out vec4 frag_color;
 
 // Metres of water that hide 63% of the bed, for a material that is wholly opaque.
 const float CLARITY = 2.2;
+// A current stirs up silt, which makes it so many times as murky.
+const float SILT = 3.0;
 
-vec3 rippled_normal(vec2 place, float distance) {
+// Seconds for which ripples drift with a current before they start over. It divides the period of `time`.
+const float DRIFT = 2.0;
+const vec3 FOAM_ALBEDO = vec3(0.62, 0.66, 0.66);
+
+vec2 ripples(vec2 place) {
     vec2 swell = texture(patterns, vec3((place + time * vec2(0.25, 0.125)) / 128.0, WEATHER_LAYER)).ba - 0.5;
     vec2 chop = texture(patterns, vec3((place.yx - time * vec2(0.25, -0.125)) * (3.0 / 64.0), WEATHER_LAYER)).ab - 0.5;
-    vec2 slope = (swell * 0.05 + chop * 0.07) / (1.0 + distance / 250.0);
-    return normalize(vec3(-slope.x, 1.0, -slope.y));
+    return swell * 0.05 + chop * 0.07;
+}
+
+// Noise round 0 that a current has drawn out into streaks: two slopes, and the lie of the foam. `pixel` is in metres.
+vec3 streaks(vec2 place, vec2 along, float pixel) {
+    const float COARSE = 1.0 / 32.0, FINER = 1.0 / 8.0;
+    float lod = log2(pixel * float(textureSize(patterns, 0).x));
+    vec3 sum = vec3(0.0);
+    for (int i = -1; i <= 1; i++) {
+        vec2 at = place + along * float(i);
+        vec2 coarse = textureLod(patterns, vec3(at * COARSE, WEATHER_LAYER), lod + log2(COARSE)).ba - 0.5;
+        vec3 fine = textureLod(patterns, vec3((place + along * (0.3 * float(i))).yx * FINER, WEATHER_LAYER),
+                               lod + log2(FINER)).gba - 0.5;
+        sum += vec3(coarse + 0.6 * fine.yz, coarse.x - coarse.y + fine.x);
+    }
+    return sum * 0.5;
+}
+
+// A flow map (Vlachos 2010): two copies drift downstream half a period apart, and each fades out before it starts over.
+vec3 flowing(vec2 place, float pixel) {
+    vec2 flow = current.xy, along = 0.45 * flow / max(length(flow), 0.2);
+    // Noise sets the places out of step, or the whole river would pulse.
+    float phase = fract(time / DRIFT + 2.0 * textureLod(patterns, vec3(place / 128.0, WEATHER_LAYER), 4.0).r);
+    float weight = abs(2.0 * phase - 1.0);
+    vec3 first = streaks(place - flow * (DRIFT * (phase - 0.5)), along, pixel);
+    vec3 second = streaks(place + 11.3 - flow * (DRIFT * (fract(phase + 0.5) - 0.5)), along, pixel);
+    return mix(first, second, weight) * inversesqrt(1.0 - 2.0 * weight * (1.0 - weight));
 }
 
 #ifdef FINE
@@ -53,13 +86,27 @@ void main() {
     // From the pixel's own ray: across a sea's huge triangles, an interpolated position would be too coarse.
     vec3 ray = ray_through(gl_FragCoord.xy * fragment_size), direction = normalize(ray);
     float ahead = min(abs(level) / max(abs(ray.y), 1e-7), 4.0 * view_range);
+    if (is_river != 0) ahead = 1.0 / gl_FragCoord.w;
     vec3 position = ray * ahead;
     float distance = length(position);
     float bed = distance_ahead(texelFetch(scene_depth, ivec2(gl_FragCoord.xy * fragment_size), 0).x);
     float depth = max(bed - ahead, 0.0) * length(ray) * mix(abs(direction.y), 1.0, 0.12);
 
     Surface water = plain_surface(Material(factors, uvec4(0u)));
-    vec3 normal = rippled_normal((eye_wrapped + position).xz, distance), mirrored = reflect(direction, normal);
+    vec2 place = (eye_wrapped + position).xz, slope = ripples(place);
+    float pixel = sqrt(length(dFdx(position)) * length(dFdy(position))), foam = 0.0, clarity = CLARITY;
+    if (is_river != 0) {
+        float speed = length(current.xy), broken = saturate(current.z);
+        vec3 noise = flowing(place, pixel);
+        slope = mix(slope, noise.xy * (0.06 + 0.07 * speed + 0.4 * broken), saturate(2.0 * speed));
+        clarity /= mix(1.0, SILT, saturate(2.0 * speed));
+        // The crests break first. A fast river also lines its banks with foam.
+        float share = 0.8 * sqrt(broken) + 0.1 * speed * (1.0 - saturate(depth * 4.0));
+        float softness = 0.25 + 0.5 * saturate(pixel);
+        foam = smoothstep(-softness, softness, noise.z * 1.6 + share - 0.6) * saturate(share * 5.0) * saturate(depth * 16.0);
+    }
+    slope /= 1.0 + distance / 250.0;
+    vec3 normal = normalize(vec3(-slope.x, 1.0, -slope.y)), mirrored = reflect(direction, normal);
     mirrored.y = abs(mirrored.y);
     vec3 mirror = whole_sky(mirrored, 0.0);
 #ifdef FINE
@@ -70,7 +117,7 @@ void main() {
 #endif
 
     float sunlit = sunlit_share(position, vec3(0.0, 1.0, 0.0));
-    float murk = 1.0 - exp(-depth * max(water.opacity, 0.2) / CLARITY);
+    float murk = 1.0 - exp(-depth * max(water.opacity, 0.2) / clarity);
     vec3 body = water.albedo * (sky_light + direct_light * to_light.y * sunlit) * mix(0.9, 0.3, 1.0 - exp(-depth / 9.0));
     float grazing = 1.0 - saturate(abs(dot(normal, direction)));
     // More than Schlick's fifth power gives: a sky that is exposed for the land is too dim to show in that.
@@ -80,5 +127,10 @@ void main() {
 
     float coverage = 1.0 - (1.0 - murk) * (1.0 - fresnel);
     vec3 color = (body * murk * (1.0 - fresnel) + mirror * fresnel) / max(coverage, 1e-4) + glints + water.emissive;
+    if (foam > 0.0) {
+        vec3 white = FOAM_ALBEDO * (sky_light + direct_light * saturate(dot(normal, to_light)) * sunlit);
+        coverage = mix(coverage, 1.0, foam);
+        color = mix(color, white, foam / coverage);
+    }
     frag_color = vec4(tone_map(through_haze(color, direction, haze_share(position, distance))), coverage);
 }

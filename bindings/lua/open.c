@@ -77,6 +77,7 @@ static void (*const openers[])(lua_State *L) = {
     wbm_lua_open_lots,
     wbm_lua_open_pad,
     wbm_lua_open_water,
+    wbm_lua_open_river,
     wbm_lua_open_paint,
     wbm_lua_open_place,
     wbm_lua_open_queries,

@@ -53,6 +53,7 @@ typedef struct wbm_ground_pass {
 typedef struct wbm_water_vertex {
     float position[3];
     wbm_gpu_material material;
+    float current[3]; /* Along X and Z, and the foam. */
 } wbm_water_vertex;
 
 typedef struct wbm_waters {

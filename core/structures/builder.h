@@ -107,4 +107,5 @@ wbm_structure_section wbm_lining_of(const wbm_design *design, const wbm_site *si
 void wbm_build_bridge(wbm_structure_builder *structure, size_t first, size_t end);
 void wbm_build_tunnel(wbm_structure_builder *structure, size_t first, size_t end);
 
+void wbm_build_culvert(wbm_structure_builder *structure, const wbm_culvert_mouth *mouth);
 void wbm_build_walls(wbm_structure_builder *structure, wbm_walls walls);

@@ -12,6 +12,7 @@
 #include "base/hash.h"
 #include "registry/context.h"
 #include "structures/style.h"
+#include "terrain/landforms/channel.h"
 
 /* A slope's reach is the least one, and so many times what it would need to meet level ground. */
 #define REACH_FACTOR 2.2
@@ -109,6 +110,8 @@ typedef struct site_survey {
     WBM_ARRAY(wbm_site_bay) bays;
     size_t rim_count;
     wbm_site *site;
+    bool has_water;
+    WBM_ARRAY(wbm_culvert_mouth) mouths;
 } site_survey;
 
 static wbm_ring level_with_verges(wbm_ring ring) {
@@ -263,6 +266,17 @@ static uint8_t support_by_thresholds(double fill, double cut, double bridge, dou
     return cut > tunnel ? WBM_IN_TUNNEL : fill > bridge ? WBM_ON_BRIDGE : WBM_ON_GROUND;
 }
 
+/* A road bridges a river that any of it lies over, unless that is a stream for a culvert. */
+static void note_rivers(wbm_site_bay *bay, const wbm_patch *patch, const wbm_vec3 *points,
+                        const wbm_channel_point *rivers) {
+    for (int k = 0; k < SAMPLES_PER_BAY; k++) {
+        if (rivers[k].edge >= 0) continue;
+        bay->is_in_river = true;
+        bay->is_wet |= !wbm_takes_culvert(&rivers[k]) && points[k].y > rivers[k].level && patch->bridge < WBM_NEVER;
+        if (k == MIDDLE) bay->flood = fmaxf(bay->flood, (float)(rivers[k].level - points[k].y));
+    }
+}
+
 static wbm_status sample_ground(site_survey *survey, wbm_site *site, wbm_error *error) {
     const size_t count = survey->bays.count * SAMPLES_PER_BAY;
     wbm_vec3 *points = wbm_arena_alloc(&survey->arena, count, sizeof *points);
@@ -275,7 +289,9 @@ static wbm_status sample_ground(site_survey *survey, wbm_site *site, wbm_error *
     }
     for (size_t i = 0; i < count; i++) places[i] = wbm_xz_of(points[i]);
     WBM_TRY(wbm_landscape_heights(survey->landscape, places, count, ground, error));
-    WBM_TRY(wbm_water_levels(&survey->landscape->plots->waters, places, count, water, error));
+    WBM_TRY(wbm_still_water_levels(&survey->landscape->plots->waters, places, count, water, error));
+    wbm_channel_point *rivers = survey->has_water ? wbm_arena_alloc(&survey->arena, count, sizeof *rivers) : NULL;
+    if (rivers) wbm_channels_find(&survey->landscape->plots->waters, places, count, rivers);
 
     const wbm_patch *patch = survey->patch;
     wbm_bounds bounds = WBM_NO_BOUNDS;
@@ -290,6 +306,7 @@ static wbm_status sample_ground(site_survey *survey, wbm_site *site, wbm_error *
         const double fill = points[middle].y - ground[middle];
         bay->is_wet = ground[middle] < water[middle] && points[middle].y > water[middle] && patch->bridge < WBM_NEVER;
         bay->flood = (float)wbm_max(water[middle] - points[middle].y, 0);
+        if (rivers) note_rivers(bay, patch, points + first, rivers + first);
         bay->wanted = support_by_thresholds(bay->is_wet ? INFINITY : fill, -fill, patch->bridge, patch->tunnel);
         site->is_deep |= bay->wanted == WBM_IN_TUNNEL;
         highest_fill = wbm_max(highest_fill, bay->is_wet ? INFINITY : fill);
@@ -302,11 +319,37 @@ static wbm_status sample_ground(site_survey *survey, wbm_site *site, wbm_error *
     return WBM_OK;
 }
 
+static void try_edge(site_survey *survey, size_t bay, wbm_vec3 from, wbm_vec3 to) {
+    wbm_culvert_mouth mouth;
+    if (!wbm_find_culvert_mouth(&survey->landscape->plots->waters, from, to, &mouth)) return;
+    mouth.bay = bay;
+    WBM_APPEND(&survey->arena, &survey->mouths, mouth);
+}
+
+static wbm_status find_culverts(site_survey *survey, wbm_site *site, wbm_error *error) {
+    const wbm_patch *patch = survey->patch;
+    for (size_t i = 0; site->is_junction && i < patch->rim_count; i++)
+        try_edge(survey, 0, patch->rim[i].from, patch->rim[i].to);
+    for (size_t i = 0; !site->is_junction && i < site->bay_count; i++) {
+        const wbm_ring from = wbm_patch_ring_at(patch, site->bays[i].from),
+                       to = wbm_patch_ring_at(patch, site->bays[i].to);
+        try_edge(survey, i, to.left_edge, from.left_edge);
+        try_edge(survey, i, from.right_edge, to.right_edge);
+    }
+    if (!survey->mouths.count) return WBM_OK;
+    site->mouths = wbm_alloc(survey->arena.allocator, survey->mouths.count, sizeof *site->mouths);
+    if (!site->mouths) return wbm_fail_memory(error);
+    site->mouth_count = survey->mouths.count;
+    memcpy(site->mouths, survey->mouths.items, site->mouth_count * sizeof *site->mouths);
+    return WBM_OK;
+}
+
 static void destroy_site(void *object) {
     wbm_site *site = object;
     wbm_weak_map_forget(site->cache, site->key, site);
     wbm_drop(site->patch);
     wbm_drop(site->design);
+    wbm_free(site->context->allocator, site->mouths);
     wbm_free(site->context->allocator, site);
 }
 
@@ -339,6 +382,7 @@ static wbm_status survey_piece(void *user, wbm_error *error) {
     for (size_t i = 0; i < survey->bays.count; i++) site->bays[i] = survey->bays.items[i];
     survey->site = site;
     WBM_TRY(sample_ground(survey, site, error));
+    if (survey->has_water) WBM_TRY(find_culverts(survey, site, error));
     return wbm_weak_map_put(site->cache, site->key, site) ? WBM_OK : wbm_fail_memory(error);
 }
 
@@ -352,7 +396,9 @@ static wbm_status find_or_survey(site_survey *survey, const wbm_site **site, wbm
     key = wbm_hash_u64(wbm_hash_u64(key, survey->design->hash), survey->earth);
     uint64_t reshaping = 0;
     WBM_TRY(wbm_reshaping_hash(plots, terrain, area, &reshaping, error));
-    survey->key = wbm_hash_u64(wbm_hash_u64(key, reshaping), wbm_waters_hash(&plots->waters, area));
+    const uint64_t waters = wbm_waters_hash(&plots->waters, area);
+    survey->has_water = waters != 0;
+    survey->key = wbm_hash_u64(wbm_hash_u64(key, reshaping), waters);
     *site = wbm_weak_map_find(terrain->sites, survey->key);
     if (*site) return WBM_OK;
     const wbm_status status = wbm_arena_run(&survey->arena, survey_piece, survey, error);

@@ -35,7 +35,21 @@ typedef struct wbm_site_bay {
     float flood;     /* The depth of the water over its middle, or 0. */
     uint8_t wanted;  /* The wbm_support that the thresholds ask for. */
     bool is_wet;
+    bool is_in_river; /* Some of it lies over a river's bed. */
 } wbm_site_bay;
+
+/* Where a stream passes under the edge of a road or a junction. */
+typedef struct wbm_culvert_mouth {
+    size_t bay;
+    wbm_vec3 edge;
+    wbm_vec3 along;   /* The edge, for a metre seen from above. The stream comes out on its right. */
+    wbm_vec3 outward; /* The stream's surface, for a metre away from the edge. */
+    double level, depth;
+    double half_span; /* Of the water, along the edge. */
+} wbm_culvert_mouth;
+
+/* Whether the edge between two points has one. */
+bool wbm_find_culvert_mouth(const wbm_plot_index *waters, wbm_vec3 from, wbm_vec3 to, wbm_culvert_mouth *mouth);
 
 /* Counted, and never changes. */
 typedef struct wbm_site {
@@ -54,6 +68,8 @@ typedef struct wbm_site {
     double reach;  /* Of any of its slopes. */
     double lowest; /* Of its bays. */
     double roof;   /* Of its tunnels. A low threshold flattens the lining, so that it keeps under the ground. */
+    wbm_culvert_mouth *mouths; /* Each is built if its bay lies on the ground. */
+    size_t mouth_count;
     size_t bay_count, rim_count;
     wbm_site_bay bays[];
 } wbm_site;

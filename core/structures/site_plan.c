@@ -23,6 +23,8 @@
 #define PIER_FOOTING 6.0
 #define OVER_ROOF 0.3 /* A skirt or a pier ends so far over a tunnel. */
 #define PIER_FROM_ABUTMENT 8.0
+/* The spans that a deck may stretch to, to keep its piers out of a river. */
+#define LONGEST_CLEAR_SPAN 1.5
 
 enum { SKIRT_STRIDE = 8 }; /* Bays between those whose heights are compared. */
 
@@ -33,6 +35,7 @@ typedef struct chain_bay {
     uint8_t support;
     bool is_needed;  /* It crosses a road or water. */
     bool is_shallow; /* As a tunnel it needs no hill on it. */
+    bool is_in_river;
 } chain_bay;
 
 typedef WBM_ARRAY(chain_bay) bay_chain;
@@ -63,7 +66,7 @@ double wbm_site_plan_reach(const wbm_design *design) {
 
 static chain_bay chain_bay_of(const wbm_site_list *near, const wbm_site *site, size_t index) {
     const wbm_site_bay *bay = &site->bays[index];
-    chain_bay made = {millimetres(bay->to - bay->from), 0, site, bay->wanted};
+    chain_bay made = {millimetres(bay->to - bay->from), 0, site, bay->wanted, .is_in_river = bay->is_in_river};
     /* A road goes underground with its twin, whose cover its own cut would otherwise take away. */
     double gaps[2] = {INFINITY, INFINITY};
     if (bay->wanted == WBM_ON_GROUND && !site->is_junction && site->patch->tunnel < WBM_NEVER)
@@ -81,7 +84,9 @@ static chain_bay chain_bay_of(const wbm_site_list *near, const wbm_site *site, s
     const double setback =
         slopes->verge + (under == INFINITY ? wbm_min(bay->top - bay->ground, HIGHEST_BANK) / slopes->fill
                                            : (bay->top - under) / slopes->cut);
-    return (chain_bay){made.length, millimetres(wbm_min(setback, GREATEST_SETBACK)), site, WBM_ON_BRIDGE, true};
+    return (chain_bay){made.length, millimetres(wbm_min(setback, GREATEST_SETBACK)),
+                       site,        WBM_ON_BRIDGE,
+                       true,        .is_in_river = bay->is_in_river};
 }
 
 static uint8_t support_of_junction(const wbm_site_list *near, const wbm_site *junction) {
@@ -339,20 +344,37 @@ static double pier_depth(const planner *plan, const wbm_planned_bay *bays, size_
     return wbm_max(wbm_min(depth, middle.y - under.tunnel - OVER_ROOF), 0);
 }
 
-/* In the bay nearest to `s` that has room for one. */
-static void place_pier(const planner *plan, wbm_planned_bay *bays, double s) {
+/* Whether the river that a bay lies over is too wide for one span. A junction cannot tell, and needs its piers. */
+static bool is_past_one_span(const planner *plan, size_t index) {
+    const bay_chain *chain = &plan->chain;
+    if (!chain->items) return true;
+    size_t first = plan->first + index, end = first;
+    int64_t length = 0;
+    for (; first > 0 && chain->items[first - 1].is_in_river; first--) length += chain->items[first - 1].length;
+    for (; end < chain->count && chain->items[end].is_in_river; end++) length += chain->items[end].length;
+    return first == 0 || end == chain->count || length > millimetres(LONGEST_CLEAR_SPAN * plan->design->bridge.span);
+}
+
+/* In the bay nearest to `s` that has room for one. Gives whether there is any. */
+static bool place_pier_near(const planner *plan, wbm_planned_bay *bays, double s, bool may_be_in_river) {
     const wbm_site *site = plan->site;
     double nearest = plan->design->bridge.span / 2 + WBM_BAY_LENGTH / 2, depth = 0;
     size_t best = 0;
     for (size_t i = 0; i < site->bay_count; i++) {
         const double away = fabs((site->bays[i].from + site->bays[i].to) / 2 - s);
-        const double here = away < nearest ? pier_depth(plan, bays, i) : 0;
+        const bool is_barred = site->bays[i].is_in_river && !(may_be_in_river && is_past_one_span(plan, i));
+        const double here = away < nearest && !is_barred ? pier_depth(plan, bays, i) : 0;
         if (here == 0) continue;
         nearest = away;
         depth = here;
         best = i;
     }
     if (depth > 0) bays[best].pier = (float)depth;
+    return depth > 0;
+}
+
+static void place_pier(const planner *plan, wbm_planned_bay *bays, double s) {
+    if (!place_pier_near(plan, bays, s, false)) place_pier_near(plan, bays, s, true);
 }
 
 static void plan_piers(const planner *plan, wbm_planned_bay *bays) {

@@ -1,4 +1,4 @@
-/* Builds the mesh of a site's skirts, bridges, tunnels and walls. */
+/* Builds the mesh of a site's skirts, bridges, tunnels, culverts and walls. */
 #include "base/error.h"
 #include "registry/context.h"
 #include "structures/builder.h"
@@ -70,6 +70,10 @@ static void build_all(wbm_structure_builder *structure) {
         if (support == WBM_IN_TUNNEL) wbm_build_tunnel(structure, first, end);
     }
     for (int end = 0; end < 2 && !site->is_junction; end++) close_free_end(structure, end);
+    for (size_t i = 0; i < site->mouth_count; i++) {
+        if (structure->plan[site->mouths[i].bay].support == WBM_ON_GROUND)
+            wbm_build_culvert(structure, &site->mouths[i]);
+    }
 }
 
 wbm_status wbm_site_structures(wbm_arena *arena, wbm_works *works, wbm_error *error) {

@@ -120,7 +120,7 @@ static void settle(wbm_heightfield *ground) {
         const vfloat width = vf_clamp((most - least) * 0.35f, 1e-6f, ROUNDING);
         const vfloat filled = -smooth_min(-raw, -least, width);
         vfloat shaped = vf_max(smooth_min(filled, most, width), vf_load(ground->cover + at));
-        if (ground->spares_pads) {
+        if (ground->has_shares) {
             const vfloat share =
                 vf_select(shaped < raw, vf_load(ground->cut_share + at), vf_load(ground->fill_share + at));
             shaped = vf_select(share < 1.0f, raw + share * (shaped - raw), shaped);

@@ -8,11 +8,14 @@
 #include "base/error.h"
 #include "registry/context.h"
 #include "terrain/kernels.h"
+#include "terrain/landforms/channel.h"
 
 #include <string.h>
 
 /* Metres that a window reaches further than the kernel measures, so that rounding never decides by the window. */
 #define WINDOW_SLACK 0.1
+/* Metres from a river's shore over which a road's cut sets in, outside its verge. */
+#define SPARED_FROM_CUT 5.0
 
 static size_t index_within(double lattice_index, int64_t first, size_t count) {
     return (size_t)wbm_clamp(lattice_index - (double)first, 0, (double)count);
@@ -135,17 +138,37 @@ static float share_between(double from_pad, double from_verge, double width) {
     return (float)(from_pad / wbm_min(from_pad + from_verge, width));
 }
 
+/* The distances are in two planes that the earthworks fill only later. */
+static void measure_from_verges(wbm_heightfield *ground) {
+    measure_verges(ground, WBM_BAY_CUTS, ground->ceiling);
+    measure_verges(ground, WBM_BAY_FILLS | WBM_BAY_OPENS, ground->cover);
+    for (size_t at = 0; at < ground->lattice.rows * ground->stride; at++)
+        ground->cut_share[at] = ground->fill_share[at] = 1;
+    ground->has_shares = true;
+}
+
+/* No fill dams a river, and no cut drains one through its levee. */
+static void spare_rivers(wbm_heightfield *ground) {
+    if (!ground->has_shares) measure_from_verges(ground);
+    const double shore = wbm_shore_width(ground->landscape->terrain->cell);
+    for (size_t j = 0; j < ground->lattice.rows; j++) {
+        for (size_t at = j * ground->stride; at < j * ground->stride + ground->lattice.columns; at++) {
+            const double edge = ground->river_edge[at];
+            const float cut = share_between(wbm_max(edge - shore, 0), ground->ceiling[at], SPARED_FROM_CUT);
+            const float fill = share_between(wbm_max(edge, 0), ground->cover[at], WBM_SPARED_FROM_FILL);
+            ground->cut_share[at] = fminf(ground->cut_share[at], cut);
+            ground->fill_share[at] = fminf(ground->fill_share[at], fill);
+        }
+    }
+}
+
 static wbm_status level_pads(wbm_heightfield *ground, const wbm_laid_pads *pads, double margin, wbm_error *error) {
     const wbm_terrain *terrain = ground->landscape->terrain;
     const wbm_sampling sampling = {ground->sampling.context};
     float *distances = ground->floor, *from_cuts = ground->ceiling, *from_fills = ground->cover;
-    const bool has_shares = ground->spares_pads = has_pads_and_roads(ground, pads);
-    if (has_shares) {
-        measure_verges(ground, WBM_BAY_CUTS, from_cuts);
-        measure_verges(ground, WBM_BAY_FILLS | WBM_BAY_OPENS, from_fills);
-        for (size_t at = 0; at < ground->lattice.rows * ground->stride; at++)
-            ground->cut_share[at] = ground->fill_share[at] = 1;
-    }
+    const bool has_shares = has_pads_and_roads(ground, pads);
+    ground->has_shares = false;
+    if (has_shares) measure_from_verges(ground);
     memset(ground->pad_cover, 0, ground->lattice.rows * ground->stride * sizeof *ground->pad_cover);
     memset(ground->pad_slot, 0, ground->lattice.rows * ground->stride);
     /* A material fades out over the cell that the outline passes through. */
@@ -221,6 +244,7 @@ static void shape_by_slots(wbm_heightfield *ground, bay_pass pass, unsigned slot
 }
 
 void wbm_heightfield_move_earth(wbm_heightfield *ground) {
+    if (ground->footprints->count && wbm_has_channels(ground->landforms)) spare_rivers(ground);
     const size_t count = ground->lattice.rows * ground->stride;
     for (size_t at = 0; at < count; at++) {
         ground->floor[at] = ground->cover[at] = -WBM_NO_CEILING;

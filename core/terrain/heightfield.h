@@ -24,15 +24,17 @@ typedef struct wbm_heightfield {
     const wbm_xz *places;
     const float *shift_x, *shift_z;
     double distance_reach; /* As far as `road_distance` has to be right. */
-    bool spares_pads;      /* Once the pads have levelled it: whether the shares are filled in. */
+    bool has_shares;       /* Once the pads have levelled it: whether the shares are filled in. */
     bool has_earth_slots;  /* After that: whether a footprint has earth of its own. */
 
     _Alignas(64) float heights[WBM_HEIGHTFIELD_VALUES];
     float road_distance[WBM_HEIGHTFIELD_VALUES];
-    float moved[WBM_HEIGHTFIELD_VALUES];     /* Metres that earthworks added or took away. */
-    float pad_cover[WBM_HEIGHTFIELD_VALUES]; /* How much the pad's material shows, from 0 to 1. */
+    float river_edge[WBM_HEIGHTFIELD_VALUES]; /* As wbm_shape_places gives it, if the landforms have a channel. */
+    float moved[WBM_HEIGHTFIELD_VALUES];      /* Metres that earthworks added or took away. */
+    float pad_cover[WBM_HEIGHTFIELD_VALUES];  /* How much the pad's material shows, from 0 to 1. */
     float floor[WBM_HEIGHTFIELD_VALUES], ceiling[WBM_HEIGHTFIELD_VALUES], cover[WBM_HEIGHTFIELD_VALUES];
-    /* The share of the roads' cut and of their fill that pads let be: 0 on a pad, and 1 on a verge or far from pads. */
+    /* The share of the roads' cut and of their fill that pads and rivers let be: 0 on one, and 1 on a verge or far off.
+     */
     float cut_share[WBM_HEIGHTFIELD_VALUES], fill_share[WBM_HEIGHTFIELD_VALUES];
     uint8_t pad_slot[WBM_HEIGHTFIELD_VALUES];
     /* With `has_earth_slots`: the slot of what shows on moved earth, and scratch for that. */

@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "registry/context.h"
-#include "terrain/landforms/landforms.h"
+#include "terrain/landforms/channel.h"
 
 /* Each level's cells are four times as wide as the last's. That is exact in floating point. */
 static wbm_area scaled(wbm_area area, int level) {
@@ -65,11 +65,14 @@ typedef struct flood {
     double *levels;
     wbm_status status;
     wbm_error *error;
+    bool has_rivers;
 } flood;
 
 static bool raise_levels(void *user, void *object) {
     flood *work = user;
     const wbm_plot *water = object;
+    work->has_rivers |= water->channel != NULL;
+    if (water->channel) return true;
     float distances[WBM_PLOT_BATCH];
     if (water->distance) work->status = wbm_plot_distances(water, work->places, work->count, distances, work->error);
     for (size_t i = 0; work->status == WBM_OK && i < work->count; i++) {
@@ -78,14 +81,23 @@ static bool raise_levels(void *user, void *object) {
     return work->status == WBM_OK;
 }
 
-wbm_status wbm_water_levels(const wbm_plot_index *waters, const wbm_xz *places, size_t count, double *levels,
-                            wbm_error *error) {
+static void raise_to_rivers(const wbm_plot_index *waters, double width, const flood *work) {
+    wbm_channel_point rivers[WBM_PLOT_BATCH];
+    wbm_channels_find(waters, work->places, work->count, rivers);
+    for (size_t i = 0; i < work->count; i++) {
+        if (2 * rivers[i].half_width > width) work->levels[i] = wbm_max(work->levels[i], rivers[i].level);
+    }
+}
+
+wbm_status wbm_wide_water_levels(const wbm_plot_index *waters, double width, const wbm_xz *places, size_t count,
+                                 double *levels, wbm_error *error) {
     for (size_t i = 0; i < count; i++) levels[i] = -INFINITY;
     for (size_t first = 0; waters->by_id.count && first < count; first += WBM_PLOT_BATCH) {
         flood work = {places + first, count - first < WBM_PLOT_BATCH ? count - first : WBM_PLOT_BATCH, levels + first,
                       WBM_OK, error};
         if (!wbm_visit_plots_near(waters, wbm_area_round(work.places, work.count), raise_levels, &work))
             return work.status;
+        if (work.has_rivers && width < INFINITY) raise_to_rivers(waters, width, &work);
     }
     return WBM_OK;
 }

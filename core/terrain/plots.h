@@ -24,12 +24,13 @@ typedef struct wbm_plot {
     wbm_context *context;
     uint64_t id;         /* Later ones have a greater one. */
     uint64_t hash;       /* Of its shape. */
-    wbm_field *distance; /* To its outline, negative inside. NULL for a sea. */
+    wbm_field *distance; /* To its outline, negative inside. NULL for a sea or a river. */
     wbm_area area;       /* Of its outline. */
     wbm_optional height;
     double blend;
     wbm_pad_order order;
-    wbm_water_surface surface; /* A pad has only its outline and its material, which may be null. */
+    wbm_water_surface surface;         /* A pad has only its outline and its material, which may be null. */
+    const struct wbm_channel *channel; /* That a river's water lies in, and which it holds. Else NULL. */
 } wbm_plot;
 
 /* For a list of pointers: in the order of adding. */
@@ -56,9 +57,20 @@ bool wbm_plot_index_replace(wbm_plot_index *index, const wbm_plot *old, const wb
 bool wbm_visit_plots_near(const wbm_plot_index *index, wbm_area area, bool (*visit)(void *user, void *plot),
                           void *user);
 
-/* The highest of some waters at each place, or minus infinity. */
-wbm_status wbm_water_levels(const wbm_plot_index *waters, const wbm_xz *places, size_t count, double *levels,
-                            wbm_error *error);
+/* The highest of some waters at each place, or minus infinity. Rivers count only where they are wider than `width`. */
+wbm_status wbm_wide_water_levels(const wbm_plot_index *waters, double width, const wbm_xz *places, size_t count,
+                                 double *levels, wbm_error *error);
+
+/* The same with all rivers, and with none. */
+static inline wbm_status wbm_water_levels(const wbm_plot_index *waters, const wbm_xz *places, size_t count,
+                                          double *levels, wbm_error *error) {
+    return wbm_wide_water_levels(waters, 0, places, count, levels, error);
+}
+
+static inline wbm_status wbm_still_water_levels(const wbm_plot_index *waters, const wbm_xz *places, size_t count,
+                                                double *levels, wbm_error *error) {
+    return wbm_wide_water_levels(waters, INFINITY, places, count, levels, error);
+}
 
 /* Of the waters that reach into an area. */
 uint64_t wbm_waters_hash(const wbm_plot_index *waters, wbm_area area);
@@ -81,7 +93,9 @@ typedef struct wbm_plots {
     wbm_plot_index pads, landforms, waters; /* With no terrain it has only waters. */
     wbm_plot_index lot_pads;                /* Each has a height, and no material. */
     wbm_table pad_heights;                  /* By id, of those that name none. */
-    const wbm_plot *water_list[];           /* In the order of adding. */
+    const struct wbm_river_set *rivers;     /* Held. May be NULL. */
+    size_t level_count, surface_count;
+    const wbm_plot *water_list[]; /* So many level ones in the order of adding, and then the rivers' that show. */
 } wbm_plots;
 
 /* The slot in the palette of a pad's or a stroke's material, or 0 if it has none. */

@@ -58,11 +58,12 @@ static void lay_out(candidate_block *block) {
     }
 }
 
-static wbm_status sample_natural(const candidate_block *block, const wbm_xz *places, float *heights, wbm_error *error) {
+static wbm_status sample_natural(const candidate_block *block, const wbm_xz *places, float *heights, float *edges,
+                                 wbm_error *error) {
     const wbm_heightfield *ground = block->ground;
     const wbm_terrain *terrain = ground->landscape->terrain;
     WBM_TRY(wbm_field_sample_points(terrain->height, &ground->sampling, places, block->count, heights, error));
-    wbm_shape_places(terrain, ground->landforms, places, block->count, heights);
+    wbm_shape_places(terrain, ground->landforms, places, block->count, heights, edges);
     return WBM_OK;
 }
 
@@ -71,7 +72,7 @@ static wbm_status find_rise(candidate_block *block, wbm_xz step, float *rises, w
     const wbm_terrain *terrain = ground->landscape->terrain;
     for (size_t at = 0; at < block->count; at++)
         block->beside[at] = wbm_xz_along(block->places[at], step, terrain->cell);
-    WBM_TRY(sample_natural(block, block->beside, rises, error));
+    WBM_TRY(sample_natural(block, block->beside, rises, NULL, error));
     const float per_metre = (float)(1 / terrain->cell);
     for (size_t at = 0; at < block->count; at++) rises[at] = (rises[at] - ground->heights[at]) * per_metre;
     return WBM_OK;
@@ -79,7 +80,7 @@ static wbm_status find_rise(candidate_block *block, wbm_xz step, float *rises, w
 
 static wbm_status survey_exactly(candidate_block *block, bool with_slopes, wbm_error *error) {
     wbm_heightfield *ground = block->ground;
-    WBM_TRY(sample_natural(block, block->places, ground->heights, error));
+    WBM_TRY(sample_natural(block, block->places, ground->heights, ground->river_edge, error));
     if (with_slopes) {
         WBM_TRY(find_rise(block, (wbm_xz){1, 0}, block->east, error));
         WBM_TRY(find_rise(block, (wbm_xz){0, 1}, block->south, error));

@@ -13,6 +13,8 @@
 /* Earth that was moved by less, in metres, keeps its layers; by more, it is bare. */
 #define LEAST_BARE 0.3f
 #define WHOLLY_BARE 0.9f
+/* Metres from a river's edge over which its bare bed gives way to the layers. */
+#define BARE_SHORE 1.5f
 #define CACHE_LINE 64
 
 enum { HOLE_BYTES = WBM_TILE_CELLS * WBM_TILE_CELLS };
@@ -72,8 +74,9 @@ static wbm_status shape_ground(builder *build, wbm_error *error) {
     if (has_roads) memset(ground->heights, 0, sizeof ground->heights);
     WBM_TRY(wbm_field_sample_grid(terrain->height, &ground->sampling, &ground->lattice, ground->heights, ground->stride,
                                   error));
-    wbm_shape_lattice(terrain, request->landforms, &ground->lattice, ground->heights, ground->stride);
-    ground->spares_pads = false;
+    wbm_shape_lattice(terrain, request->landforms, &ground->lattice, ground->heights, ground->river_edge,
+                      ground->stride);
+    ground->has_shares = false;
     if (request->has_pads) WBM_TRY(wbm_heightfield_level_pads(ground, 0, error));
     if (has_roads) wbm_heightfield_move_earth(ground);
     build->has_holes = has_roads && wbm_heightfield_fit_to_roads(ground, tile->place.level == 0);
@@ -104,13 +107,26 @@ static void paint(builder *build, size_t slot) {
     if (build->painted & WBM_PAINTED_SOME) build->memory->data.weights[slot] = build->weights[slot];
 }
 
+/* How bare each vertex is: where a road has moved earth, and in a river up to the foot of its banks. */
+static void measure_bareness(builder *build) {
+    const wbm_tile_request *request = build->request;
+    if (request->footprints.count)
+        crop(build, build->ground.moved, build->cover);
+    else
+        fill(build->cover, 0);
+    for (size_t i = 0; i < WBM_TILE_VERTICES; i++)
+        build->cover[i] = (build->cover[i] - LEAST_BARE) * (1 / (WHOLLY_BARE - LEAST_BARE));
+    if (!wbm_has_channels(request->landforms)) return;
+    float *edges = build->road_distance;
+    crop(build, build->ground.river_edge, edges);
+    for (size_t i = 0; i < WBM_TILE_VERTICES; i++) build->cover[i] = fmaxf(build->cover[i], 1 - edges[i] / BARE_SHORE);
+}
+
 /* Takes its share from every material but the layers that say themselves what lies beside a road. */
 static void paint_earthworks(builder *build) {
     const wbm_terrain *terrain = build->request->landscape->terrain;
     const uint8_t **planes = build->memory->data.weights;
-    crop(build, build->ground.moved, build->cover);
-    for (size_t i = 0; i < WBM_TILE_VERTICES; i++)
-        build->cover[i] = (build->cover[i] - LEAST_BARE) * (1 / (WHOLLY_BARE - LEAST_BARE));
+    measure_bareness(build);
     uint8_t *earth = memset(build->weights[terrain->layer_count], 0, WBM_PADDED_VERTICES), taken[WBM_PADDED_VERTICES];
     for (size_t slot = 0; slot < WBM_MAX_TERRAIN_MATERIALS; slot++) {
         if (!planes[slot] || slot == terrain->layer_count || terrain->layers_on_earthworks >> slot & 1) continue;
@@ -213,7 +229,7 @@ static wbm_status paint_all(builder *build, wbm_error *error) {
         paint(build, slot);
     }
     if (build->painted & WBM_PAINTED_NOT_ALL) tile->weights[0] = build->weights[0];
-    if (request->footprints.count) paint_earthworks(build);
+    if (request->footprints.count || wbm_has_channels(request->landforms)) paint_earthworks(build);
     if (request->footprints.count && build->ground.has_earth_slots) share_out_earth(build);
     return WBM_OK;
 }

@@ -28,12 +28,21 @@ static wbm_status sample_land(void *user, const wbm_xz *places, size_t count, do
     return wbm_land_sample(&land->world->land, land->deck_depth, places, count, heights, floors, local_key, error);
 }
 
+static void cross_rivers(void *user, const wbm_xz *places, size_t count, double *floors) {
+    const land_under_road *land = user;
+    wbm_clear_rivers(&land->world->land.waters, WBM_FREEBOARD + land->deck_depth, places, count, floors);
+}
+
 /* The roads of one grading plan share one fit, so it takes no notice of a deck of their own. */
 static wbm_terrain_sampler sampler_for(const wbm_world *world, const wbm_road_spec *spec, land_under_road *land) {
     const uint64_t key = wbm_land_sampler_key(&world->land);
     *land = (land_under_road){world, wbm_land_deck_depth(&world->land, spec->desc.grade_line ? NULL : spec)};
-    return (wbm_terrain_sampler){key ? sample_land : NULL, land, key, world->ground_serial,
-                                 WBM_FREEBOARD + land->deck_depth};
+    return (wbm_terrain_sampler){key ? sample_land : NULL,
+                                 land,
+                                 key,
+                                 world->ground_serial,
+                                 WBM_FREEBOARD + land->deck_depth,
+                                 wbm_channel_count(&world->land.rivers) ? cross_rivers : NULL};
 }
 
 void wbm_world_mark_road(wbm_world *world, wbm_road_entry *entry) {
@@ -257,6 +266,7 @@ static wbm_road_entry *unsolved_dependency(const wbm_road_entry *entry) {
 }
 
 wbm_status wbm_world_solve_road(wbm_world *world, wbm_road_entry *entry, wbm_error *error) {
+    WBM_TRY(wbm_world_lay_rivers(world, error));
     invalidate_for_land(world);
     entry->next_waiting = NULL;
     while (entry && !entry->own) {
@@ -280,6 +290,7 @@ static wbm_status solve_independent(void *user, size_t index, wbm_error *error) 
 }
 
 wbm_status wbm_world_solve_alignments(wbm_world *world, wbm_error *error) {
+    WBM_TRY(wbm_world_lay_rivers(world, error));
     invalidate_for_land(world);
     WBM_TRY(wbm_pool_for(world->context->pool, world->edited.count, solve_independent, world, error));
     for (size_t i = 0; i < world->edited.count; i++) {

@@ -46,7 +46,12 @@ static wbm_status remove_pad(wbm_world *world, const wbm_table_entry *entry, uin
 }
 
 static wbm_status remove_water(wbm_world *world, const wbm_table_entry *entry, uint64_t since, wbm_error *error) {
-    return entry->key > since ? wbm_world_remove_water(world, (wbm_water){entry->key}, error) : WBM_OK;
+    const bool is_new = entry->key > since && !((const wbm_plot *)entry->object)->channel;
+    return is_new ? wbm_world_remove_water(world, (wbm_water){entry->key}, error) : WBM_OK;
+}
+
+static wbm_status remove_river(wbm_world *world, const wbm_table_entry *entry, uint64_t since, wbm_error *error) {
+    return entry->key > since ? wbm_world_remove_river(world, (wbm_river){entry->key}, error) : WBM_OK;
 }
 
 static wbm_status remove_stroke(wbm_world *world, const wbm_table_entry *entry, uint64_t since, wbm_error *error) {
@@ -71,5 +76,6 @@ wbm_status wbm_world_roll_back(wbm_world *world, wbm_savepoint savepoint, wbm_er
     WBM_TRY(remove_from(world, &world->junction_settings, remove_settings, savepoint.serial, error));
     WBM_TRY(remove_from(world, &world->land.pads.by_id, remove_pad, savepoint.serial, error));
     WBM_TRY(remove_from(world, &world->land.landforms.by_id, remove_stroke, savepoint.serial, error));
+    WBM_TRY(remove_from(world, &world->land.rivers.specs, remove_river, savepoint.serial, error));
     return remove_from(world, &world->land.waters.by_id, remove_water, savepoint.serial, error);
 }

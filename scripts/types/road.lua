@@ -202,9 +202,9 @@ function Road:nearest(position) end
 ---@return wayberm.Prop[]
 function Road:props() end
 
----A length of road that is a bridge or a tunnel, or has a retaining wall on one side.
+---A length of road that is a bridge or a tunnel, has a retaining wall on one side, or lies over a culvert.
 ---@class wayberm.Structure
----@field kind "bridge"|"tunnel"|"wall"
+---@field kind "bridge"|"tunnel"|"wall"|"culvert"
 ---@field side? "left"|"right" Of a wall.
 ---@field from number The `s` at which it starts.
 ---@field to number The `s` at which it ends.

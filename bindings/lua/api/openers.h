@@ -24,6 +24,7 @@ void wbm_lua_open_stroke(lua_State *L);
 void wbm_lua_open_lots(lua_State *L);
 void wbm_lua_open_pad(lua_State *L);
 void wbm_lua_open_water(lua_State *L);
+void wbm_lua_open_river(lua_State *L);
 void wbm_lua_open_paint(lua_State *L);
 void wbm_lua_open_place(lua_State *L);
 void wbm_lua_open_queries(lua_State *L);

@@ -55,25 +55,8 @@ static const wbm_lua_key point_keys[] = {
     {0},
 };
 
-/* A table's position is its leading numbers, or its first entry. Gives how many entries that took. */
-static size_t read_point_position(wbm_lua_reader *reader, wbm_position *position) {
-    const int first = lua_rawgeti(reader->L, -1, 1);
-    const bool nested = (first == LUA_TUSERDATA || first == LUA_TTABLE) && lua_rawlen(reader->L, -2) == 1;
-    if (nested) wbm_lua_read_position(reader, position);
-    lua_pop(reader->L, 1);
-    if (nested) return 1;
-    double at[3];
-    const int count = wbm_lua_read_leading_numbers(reader, "{x, z} or {x, y, z}", 2, 3, at);
-    *position = (wbm_position){at[0], at[count - 1], {count == 3, count == 3 ? at[1] : 0}};
-    return (size_t)count;
-}
-
 static void read_point(wbm_lua_reader *reader, void *out) {
-    wbm_road_point *point = out;
-    if (lua_istable(reader->L, -1))
-        wbm_lua_read_mixed(reader, point_keys, read_point_position(reader, &point->position), point);
-    else
-        wbm_lua_read_position(reader, &point->position);
+    wbm_lua_read_keyed_position(reader, point_keys, &((wbm_road_point *)out)->position, out);
 }
 
 static const wbm_lua_key stretch_keys[] = {

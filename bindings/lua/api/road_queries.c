@@ -133,7 +133,7 @@ static int props(lua_State *L) {
 
 static int push_structure(lua_State *L) {
     const wbm_structure *structure = lua_touserdata(L, 2);
-    static const char *const kinds[] = {"bridge", "tunnel", "wall"};
+    static const char *const kinds[] = {"bridge", "tunnel", "wall", "culvert"};
     lua_createtable(L, 0, 4);
     wbm_lua_set_text(L, "kind", kinds[structure->kind]);
     if (structure->side) wbm_lua_set_text(L, "side", structure->side < 0 ? "left" : "right");

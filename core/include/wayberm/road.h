@@ -233,16 +233,21 @@ typedef struct wbm_nearest {
 WBM_API wbm_status wbm_snapshot_nearest(const wbm_snapshot *snapshot, wbm_road road, wbm_position position,
                                         wbm_nearest *nearest, wbm_error *error);
 
-typedef enum wbm_structure_kind { WBM_STRUCTURE_BRIDGE, WBM_STRUCTURE_TUNNEL, WBM_STRUCTURE_WALL } wbm_structure_kind;
+typedef enum wbm_structure_kind {
+    WBM_STRUCTURE_BRIDGE,
+    WBM_STRUCTURE_TUNNEL,
+    WBM_STRUCTURE_WALL,
+    WBM_STRUCTURE_CULVERT
+} wbm_structure_kind;
 
-/** A length of road that is a bridge or a tunnel, or has a retaining wall on one side. */
+/** A length of road that is a bridge or a tunnel, has a retaining wall on one side, or lies over a culvert. */
 typedef struct wbm_structure {
     wbm_structure_kind kind;
     double from, to; /**< Its range of `s`. One across the seam of a closed road is given in two parts. */
     int side;        /**< Of a wall: -1 on the left, 1 on the right. Else 0. */
 } wbm_structure;
 
-/** Calls `visit` for each of a road's bridges, tunnels and walls, by rising `s`. They run on through its junctions. */
+/** Calls `visit` for each of a road's structures, by rising `s`. They run on through its junctions. */
 WBM_API wbm_status wbm_snapshot_visit_structures(const wbm_snapshot *snapshot, wbm_road road,
                                                  void (*visit)(void *user, const wbm_structure *structure), void *user,
                                                  wbm_error *error);

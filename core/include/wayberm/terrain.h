@@ -145,17 +145,29 @@ WBM_API wbm_status wbm_world_update_water(wbm_world *world, wbm_water water, con
                                           wbm_error *error);
 WBM_API wbm_status wbm_world_remove_water(wbm_world *world, wbm_water water, wbm_error *error);
 
-/** A level sheet, which the terrain hides wherever it is higher. */
+/** A corner of a river's surface. */
+typedef struct wbm_water_corner {
+    double height;
+    wbm_xz flow; /**< The current, in m/s. */
+    double foam; /**< From 0 for calm water to 1 in the steepest rapids. */
+} wbm_water_corner;
+
+/** A sheet, which the terrain hides wherever it is higher: a sea, a lake, or a short length of a river. */
 typedef struct wbm_water_surface {
-    double level;
+    double level; /**< Of a river: about halfway along. */
     wbm_material material;
     const wbm_xz *outline; /**< None for a sea, which has no edge. */
     size_t outline_count;
     const uint32_t *indices; /**< Triangles that fill the outline, counter-clockwise from above. */
     size_t index_count;
+    const wbm_water_corner *corners; /**< NULL for level water. A river has one for each corner of the outline. */
 } wbm_water_surface;
 
-/** Count and lend the bodies of water, in the order of adding. Any thread. */
+/** A corner of the outline, at its height. */
+WBM_API wbm_vec3 wbm_water_position(const wbm_water_surface *water, size_t corner);
+
+/** Count and lend the surfaces: those of level water in the order of adding, and then those of the rivers. Where one
+ * joins another it comes later, and dives under it. Any thread. */
 WBM_API size_t wbm_snapshot_water_count(const wbm_snapshot *snapshot);
 WBM_API const wbm_water_surface *wbm_snapshot_water(const wbm_snapshot *snapshot, size_t index);
 

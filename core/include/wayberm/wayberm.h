@@ -23,6 +23,7 @@
 #include "wayberm/region.h"
 #include "wayberm/registry.h"
 #include "wayberm/resources.h"
+#include "wayberm/river.h"
 #include "wayberm/road.h"
 #include "wayberm/road_plan.h"
 #include "wayberm/road_rules.h"

@@ -3,7 +3,8 @@
  * Between pinned points the spline is monotone, so it never overshoots them. Elsewhere the terrain is sampled every
  * few metres. The lowest line above it that keeps the grade (all fill) and the highest below it (all cut) each take
  * one pass in either direction. The road takes their mean, which keeps the grade too, and balances cut against fill.
- * Smoothing averages neighbouring slopes, so it makes none steeper. Last, each run is bent into the grades of its
+ * Smoothing averages neighbouring slopes, so it makes none steeper. It would also flatten the hump over a river,
+ * so the line is then lifted there by what it lacks, and laid again. Last, each run is bent into the grades of its
  * pins. */
 #include "road/alignment/vertical.h"
 
@@ -18,10 +19,17 @@
 #define PASSING_EASE_SAMPLES 2.0
 /* The share of the greatest grade that samples may use, leaving the rest to the curve between them. */
 #define GRADE_SHARE 0.995
+/* Metres to each side of a river over which a lift fades out, and that a road may lack there. */
+#define APPROACH 70.0
+#define LIFT_TOLERANCE 0.02
+
+enum { MOST_LIFTS = 6 };
 
 typedef struct sample {
     double at, height, slope;
     double ground, floor;
+    double river_floor; /* Only with `is_at_river`. */
+    bool is_at_river;
     bool is_pinned, has_slope;
     bool is_passed; /* A pin on the ground, which the road follows on both sides: no summit or floor to keep to. */
     const wbm_waypoint *point;
@@ -97,6 +105,14 @@ static bool shift_places(const grade_line *work, wbm_xz *places) {
     return has_moved;
 }
 
+static void note_river(sample *here, double floor, uint64_t *key) {
+    here->is_at_river = true;
+    here->river_floor = floor;
+    here->ground = wbm_max(here->ground, floor);
+    if (here->floor <= floor) here->floor = -INFINITY;
+    *key = wbm_hash_double(wbm_hash_double(*key, here->at), floor);
+}
+
 static wbm_status sample_terrain(const grade_line *work, const wbm_terrain_sampler *sampler, uint64_t *key,
                                  wbm_error *error) {
     const wbm_horizontal_alignment *plan = work->plan;
@@ -116,6 +132,8 @@ static wbm_status sample_terrain(const grade_line *work, const wbm_terrain_sampl
     }
     double *heights = WBM_ARENA_NEW(plan->arena, double, count), *floors = WBM_ARENA_NEW(plan->arena, double, count);
     WBM_TRY(sampler->sample(sampler->user, places, count, heights, floors, key, error));
+    double *rivers = sampler->cross ? WBM_ARENA_NEW(plan->arena, double, count) : NULL;
+    if (rivers) sampler->cross(sampler->user, places, count, rivers);
     /* The water to keep above is that under the road itself. */
     if (shift_places(work, places))
         WBM_TRY(sampler->sample(sampler->user, places, count, heights, WBM_ARENA_NEW(plan->arena, double, count), key,
@@ -124,6 +142,7 @@ static wbm_status sample_terrain(const grade_line *work, const wbm_terrain_sampl
         work->samples.items[i].ground = wbm_max(heights[i], floors[i]);
         work->samples.items[i].floor = floors[i];
         if (is_lifted(&work->samples.items[i])) work->samples.items[i].height += heights[i];
+        if (rivers && rivers[i] > -INFINITY) note_river(&work->samples.items[i], rivers[i], key);
     }
     return WBM_OK;
 }
@@ -163,8 +182,9 @@ static void smooth_run(sample *run, size_t count) {
     }
 }
 
-/* Between two pins or ends: halfway between the least fill and the least cut that keep the grade. */
-static void follow_terrain(const grade_line *work, sample *run, size_t count) {
+/* Between two pins or ends: halfway between the least fill and the least cut that keep the grade. It leaves
+ * the line before smoothing in the first scratch. */
+static void balance_run(const grade_line *work, sample *run, size_t count) {
     const double grade = wbm_max(work->grade, grade_needed(run, count));
     double *filled = work->scratch[0], *cut = work->scratch[1];
     for (size_t i = 0; i < count; i++) filled[i] = cut[i] = run[i].ground;
@@ -177,6 +197,28 @@ static void follow_terrain(const grade_line *work, sample *run, size_t count) {
         run[i].height = within_reach(&run[count - 1], &run[i], within_reach(run, &run[i], filled[i], grade), grade);
     }
     smooth_run(run, count);
+}
+
+/* Raises the floors round each river that the run does not clear, by a bell on top of the line before smoothing. */
+static bool lift_over_rivers(sample *run, size_t count, const double *unsmoothed) {
+    bool has_lifted = false;
+    for (size_t i = 0, first = 0; i < count; i++) {
+        const double lacking = run[i].river_floor - run[i].height;
+        if (!run[i].is_at_river || run[i].is_pinned || lacking <= LIFT_TOLERANCE) continue;
+        while (run[first].at < run[i].at - APPROACH) first++;
+        for (size_t k = first; k < count && run[k].at < run[i].at + APPROACH; k++) {
+            const double lift = lacking * wbm_ease(1 - fabs(run[k].at - run[i].at) / APPROACH);
+            run[k].floor = wbm_max(run[k].floor, unsmoothed[k] + lift);
+        }
+        has_lifted = true;
+    }
+    return has_lifted;
+}
+
+static void follow_terrain(const grade_line *work, sample *run, size_t count) {
+    balance_run(work, run, count);
+    for (int lifts = 0; lifts < MOST_LIFTS && lift_over_rivers(run, count, work->scratch[0]); lifts++)
+        balance_run(work, run, count);
 }
 
 /* Bends a run into its pins' slopes, and makes up the height that this costs nearby, where there is grade to spare. */

@@ -14,6 +14,9 @@ typedef struct wbm_terrain_sampler {
     uint64_t key;          /* Of the terrain as a whole. */
     uint64_t local_serial; /* Changes whenever the water or a landform does. */
     double freeboard;      /* How far over the water the heights lie that a road must keep above. */
+    /* For the places along a line: gives the height that it must keep above at each that lies in a river or next to a
+     * crossing of one, and else minus infinity. NULL if there are no rivers. */
+    void (*cross)(void *user, const wbm_xz *places, size_t count, double *floors);
 } wbm_terrain_sampler;
 
 typedef struct wbm_height_limits {

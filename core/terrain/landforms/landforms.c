@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "registry/context.h"
+#include "terrain/landforms/channel.h"
 
 /* A lattice is cut into square batches. */
 enum { BATCH_SIDE = 8 };
@@ -50,7 +51,11 @@ wbm_status wbm_landforms_within(const wbm_terrain *terrain, const wbm_plot_index
 uint64_t wbm_landform_list_hash(wbm_landform_list list) {
     uint64_t hash = 0;
     for (size_t i = 0; i < list.count; i++) {
-        if (list.items[i]->shape) hash = wbm_hash_u64(hash, list.items[i]->plot.hash);
+        const wbm_landform *landform = list.items[i];
+        if (landform->stage == WBM_STAGE_CHANNELS)
+            hash += landform->plot.hash;
+        else if (landform->shape)
+            hash = wbm_hash_u64(hash, landform->plot.hash);
     }
     return hash;
 }
@@ -67,6 +72,8 @@ wbm_status wbm_landforms_hash(const wbm_terrain *terrain, const wbm_plot_index *
 static void shape_batch(const wbm_terrain *terrain, wbm_landform_list list, wbm_ground_batch *batch) {
     WBM_ASSERT(batch->count > 0 && batch->count <= WBM_GROUND_BATCH);
     batch->simd = terrain->context->simd;
+    batch->has_limits = false;
+    const wbm_area reached = wbm_area_grown(batch->area, batch->widening);
     for (size_t i = batch->count; i < WBM_GROUND_BATCH; i++) {
         batch->x[i] = batch->x[i - 1];
         batch->z[i] = batch->z[i - 1];
@@ -74,8 +81,9 @@ static void shape_batch(const wbm_terrain *terrain, wbm_landform_list list, wbm_
     }
     for (size_t k = 0; k < list.count; k++) {
         const wbm_landform *landform = list.items[k];
-        if (landform->shape && wbm_areas_touch(landform->plot.area, batch->area)) landform->shape(landform, batch);
+        if (landform->shape && wbm_areas_touch(landform->plot.area, reached)) landform->shape(landform, batch);
     }
+    if (batch->has_limits) wbm_carve_to_limits(batch);
 }
 
 static float finished(double height) {
@@ -84,9 +92,10 @@ static float finished(double height) {
 
 static size_t at_most(size_t count, size_t most) { return count < most ? count : most; }
 
-void wbm_shape_places(const wbm_terrain *terrain, wbm_landform_list list, const wbm_xz *places, size_t count,
-                      float *heights) {
+static void shape_places(const wbm_terrain *terrain, wbm_landform_list list, const wbm_xz *places, size_t count,
+                         double spacing, float *heights, float *edges) {
     wbm_ground_batch batch;
+    batch.widening = wbm_has_channels(list) ? wbm_channel_widening(spacing, terrain->cell) : 0;
     for (size_t first = 0; list.count && first < count; first += WBM_GROUND_BATCH) {
         const size_t size = batch.count = at_most(count - first, WBM_GROUND_BATCH);
         batch.area = wbm_area_round(places + first, size);
@@ -97,14 +106,21 @@ void wbm_shape_places(const wbm_terrain *terrain, wbm_landform_list list, const 
         }
         shape_batch(terrain, list, &batch);
         for (size_t i = 0; i < size; i++) heights[first + i] = finished(batch.heights[i]);
+        for (size_t i = 0; edges && i < size; i++)
+            edges[first + i] = batch.has_limits ? (float)batch.edges[i] : INFINITY;
     }
+}
+
+void wbm_shape_places(const wbm_terrain *terrain, wbm_landform_list list, const wbm_xz *places, size_t count,
+                      float *heights, float *edges) {
+    shape_places(terrain, list, places, count, 0, heights, edges);
 }
 
 /* `lattice` fits one batch. */
 static void shape_square(const wbm_terrain *terrain, wbm_landform_list list, wbm_field_lattice lattice, float *heights,
-                         size_t stride) {
+                         float *edges, size_t stride) {
     wbm_xz places[WBM_GROUND_BATCH] = {0};
-    float values[WBM_GROUND_BATCH] = {0};
+    float values[WBM_GROUND_BATCH] = {0}, distances[WBM_GROUND_BATCH];
     size_t count = 0;
     for (size_t j = 0; j < lattice.rows; j++) {
         for (size_t i = 0; i < lattice.columns; i++, count++) {
@@ -113,12 +129,15 @@ static void shape_square(const wbm_terrain *terrain, wbm_landform_list list, wbm
             values[count] = heights[j * stride + i];
         }
     }
-    wbm_shape_places(terrain, list, places, count, values);
-    for (size_t at = 0; at < count; at++) heights[at / lattice.columns * stride + at % lattice.columns] = values[at];
+    shape_places(terrain, list, places, count, lattice.cell, values, distances);
+    for (size_t j = 0; j < lattice.rows; j++) {
+        memcpy(heights + j * stride, values + j * lattice.columns, lattice.columns * sizeof *values);
+        if (edges) memcpy(edges + j * stride, distances + j * lattice.columns, lattice.columns * sizeof *edges);
+    }
 }
 
 void wbm_shape_lattice(const wbm_terrain *terrain, wbm_landform_list list, const wbm_field_lattice *lattice,
-                       float *heights, size_t stride) {
+                       float *heights, float *edges, size_t stride) {
     WBM_ASSERT(lattice->origin.x == 0 && lattice->origin.z == 0);
     for (size_t j = 0; list.count && j < lattice->rows; j += BATCH_SIDE) {
         for (size_t i = 0; i < lattice->columns; i += BATCH_SIDE) {
@@ -127,7 +146,8 @@ void wbm_shape_lattice(const wbm_terrain *terrain, wbm_landform_list list, const
                                               .rows = at_most(lattice->rows - j, BATCH_SIDE),
                                               .first_column = lattice->first_column + (int64_t)i,
                                               .first_row = lattice->first_row + (int64_t)j};
-            shape_square(terrain, list, square, heights + j * stride + i, stride);
+            shape_square(terrain, list, square, heights + j * stride + i, edges ? edges + j * stride + i : NULL,
+                         stride);
         }
     }
 }
@@ -139,7 +159,7 @@ wbm_status wbm_apply_landforms(const wbm_terrain *terrain, const wbm_plot_index 
     for (size_t first = 0; status == WBM_OK && landforms->by_id.count && first < count; first += WBM_GROUND_BATCH) {
         const size_t size = at_most(count - first, WBM_GROUND_BATCH);
         status = wbm_landforms_within(terrain, landforms, before, wbm_area_round(places + first, size), &list, error);
-        if (status == WBM_OK) wbm_shape_places(terrain, list, places + first, size, heights + first);
+        if (status == WBM_OK) wbm_shape_places(terrain, list, places + first, size, heights + first, NULL);
     }
     WBM_ARRAY_FREE(terrain->context->allocator, &list);
     return status;

@@ -84,7 +84,7 @@ static wbm_status average_cells(const smoother *work, uint64_t place, double mea
         places[at] = wbm_xz_along(work->made->origin, cells, work->cell);
     }
     WBM_TRY(wbm_terrain_heights(work->terrain, places, WBM_COUNT_OF(places), heights, error));
-    wbm_shape_places(work->terrain, work->earlier, places, WBM_COUNT_OF(places), heights);
+    wbm_shape_places(work->terrain, work->earlier, places, WBM_COUNT_OF(places), heights, NULL);
     for (int at = 0; at < ROW * ROW; at++) {
         const int cell = at / (SAMPLES * SAMPLES);
         means[cell / SIDE][cell % SIDE] += (double)heights[at] / (SAMPLES * SAMPLES);

@@ -139,7 +139,7 @@ wbm_status wbm_paint_lattice(const wbm_terrain *terrain, wbm_landform_list list,
             {stroke->desc.points, stroke->desc.point_count, stroke->desc.radius, .level = WBM_SOME(is_own)}};
         if (is_own || painting.count) painting.items[painting.count++] = &brushes[i].landform;
     }
-    wbm_shape_lattice(terrain, painting, lattice, shares, lattice->columns);
+    wbm_shape_lattice(terrain, painting, lattice, shares, NULL, lattice->columns);
     wbm_free(allocator, brushes);
     return WBM_OK;
 }

@@ -20,7 +20,8 @@ static wbm_status sample_ground(wbm_far_line *line, wbm_error *error) {
         line->places.items[i] = wbm_xz_of(wbm_far_edge(&line->stations.items[i / 2], (int)(i % 2)));
     WBM_TRY(wbm_landscape_heights(landscape, line->places.items, count, line->heights.items, error));
     for (size_t i = 0; i < count; i++) line->stations.items[i / 2].ground[i % 2] = line->heights.items[i];
-    return wbm_water_levels(&landscape->plots->waters, line->places.items, count, line->waters.items, error);
+    return wbm_wide_water_levels(&landscape->plots->waters, WBM_CULVERT_WIDTH, line->places.items, count,
+                                 line->waters.items, error);
 }
 
 static double ground_under(const wbm_far_station *station) { return (station->ground[0] + station->ground[1]) / 2.0; }

@@ -13,6 +13,8 @@ void wbm_land_plan_free(wbm_land_plan *plan) {
     wbm_plot_index_free(&plan->pads);
     wbm_plot_index_free(&plan->landforms);
     wbm_plot_index_free(&plan->waters);
+    wbm_table_free(&plan->rivers.specs);
+    wbm_drop(plan->rivers.laid);
     wbm_drop(plan->terrain);
     *plan = (wbm_land_plan){0};
 }
@@ -32,7 +34,7 @@ uint64_t wbm_land_sampler_key(const wbm_land_plan *plan) {
     return is_level ? has_more : wbm_field_hash(plan->terrain->height);
 }
 
-static void note_edit(wbm_world *world) {
+void wbm_land_note_edit(wbm_world *world) {
     wbm_land_plan *plan = wbm_world_land_plan(world);
     plan->context = wbm_world_context(world);
     plan->revision++;
@@ -59,9 +61,18 @@ wbm_status wbm_land_sample(const wbm_land_plan *plan, double deck_depth, const w
         const size_t size = count - first < SURVEY_BATCH ? count - first : SURVEY_BATCH;
         WBM_TRY(sample_batch(plan, places + first, size, heights + first, local_key, error));
     }
-    WBM_TRY(wbm_water_levels(&plan->waters, places, count, floors, error));
+    WBM_TRY(wbm_still_water_levels(&plan->waters, places, count, floors, error));
     for (size_t i = 0; i < count && plan->waters.by_id.count; i++)
         floors[i] = heights[i] < floors[i] ? floors[i] + (WBM_FREEBOARD + deck_depth) : -INFINITY;
+    for (size_t first = 0; wbm_channel_count(&plan->rivers) && first < count; first += WBM_PLOT_BATCH) {
+        const size_t size = count - first < WBM_PLOT_BATCH ? count - first : WBM_PLOT_BATCH;
+        wbm_channel_point rivers[WBM_PLOT_BATCH];
+        wbm_channels_find(&plan->waters, places + first, size, rivers);
+        for (size_t i = 0; i < size; i++) {
+            if (rivers[i].edge >= 0) continue;
+            floors[first + i] = wbm_max(floors[first + i], wbm_river_floor(&rivers[i], WBM_FREEBOARD + deck_depth));
+        }
+    }
     return WBM_OK;
 }
 
@@ -98,15 +109,20 @@ static void count_landform(void *user, const wbm_table_entry *entry) {
     count_material(work->uses, entry->object, work->change);
 }
 
+/* For the roads and the rivers that lie there. */
+static void note_new_ground(wbm_world *world, wbm_area area) {
+    wbm_world_ground_changed(world, area);
+    wbm_river_plan_note_change(&wbm_world_land_plan(world)->rivers, area);
+}
+
 static void tell_roads(void *world, const wbm_table_entry *entry) {
     const wbm_landform *landform = entry->object;
-    for (size_t i = 0; landform->shape && i < landform->part_count; i++)
-        wbm_world_ground_changed(world, landform->parts[i]);
+    for (size_t i = 0; landform->shape && i < landform->part_count; i++) note_new_ground(world, landform->parts[i]);
 }
 
 wbm_status wbm_world_take_landforms(wbm_world *world, const wbm_plot_index *edited, wbm_error *error) {
     wbm_land_plan *plan = wbm_world_land_plan(world);
-    if (edited->by_id.count > WBM_MAX_PLOTS) return fail_too_many(error);
+    if (edited->by_id.count > WBM_MAX_PLOTS + wbm_channel_count(&plan->rivers)) return fail_too_many(error);
     landform_change work = {.change = SIZE_MAX};
     memcpy(work.uses, plan->materials, sizeof work.uses);
     wbm_table_visit_extra(&plan->landforms.by_id, &edited->by_id, count_landform, &work);
@@ -118,7 +134,7 @@ wbm_status wbm_world_take_landforms(wbm_world *world, const wbm_plot_index *edit
     wbm_table_visit_extra(&edited->by_id, &plan->landforms.by_id, tell_roads, world);
     wbm_plot_index_free(&plan->landforms);
     plan->landforms = wbm_plot_index_copy(edited);
-    note_edit(world);
+    wbm_land_note_edit(world);
     return WBM_OK;
 }
 
@@ -150,8 +166,10 @@ static wbm_status replace_plot(wbm_world *world, wbm_plot_index *index, const ui
                                wbm_error *error) {
     wbm_land_plan *plan = wbm_world_land_plan(world);
     const wbm_plot *old = id ? wbm_table_get(&index->by_id, *id) : NULL;
-    if (id && !old) return wbm_fail(error, WBM_ERROR_STALE, "", "it has been removed, or belongs to another world");
-    if (!id && index->by_id.count == WBM_MAX_PLOTS) return fail_too_many(error);
+    if (id && (!old || old->channel))
+        return wbm_fail(error, WBM_ERROR_STALE, "", "it has been removed, or belongs to another world");
+    const size_t channels = index == &plan->waters ? wbm_channel_count(&plan->rivers) : 0;
+    if (!id && index->by_id.count == WBM_MAX_PLOTS + channels) return fail_too_many(error);
     wbm_material_use uses[WBM_MAX_TERRAIN_MATERIALS];
     memcpy(uses, plan->materials, sizeof uses);
     if (index == &plan->pads) {
@@ -162,8 +180,8 @@ static wbm_status replace_plot(wbm_world *world, wbm_plot_index *index, const ui
     const wbm_area areas[2] = {(old ? old : made)->area, (made ? made : old)->area};
     if (!wbm_plot_index_replace(index, old, made)) return wbm_fail_memory(error);
     memcpy(plan->materials, uses, sizeof uses);
-    note_edit(world);
-    for (int i = 0; i < 2 && index == &plan->waters; i++) wbm_world_ground_changed(world, areas[i]);
+    wbm_land_note_edit(world);
+    for (int i = 0; i < 2 && index == &plan->waters; i++) note_new_ground(world, areas[i]);
     return WBM_OK;
 }
 

@@ -45,6 +45,7 @@ static void destroy_plots(void *object) {
     wbm_plot_index_free(&plots->landforms);
     wbm_plot_index_free(&plots->waters);
     wbm_table_free(&plots->pad_heights);
+    wbm_drop(plots->rivers);
     wbm_free(plots->context->allocator, plots);
 }
 
@@ -62,7 +63,8 @@ typedef struct laying {
 
 static void list_plot(void *user, const wbm_table_entry *entry) {
     laying *work = user;
-    WBM_APPEND(&work->arena, &work->found, entry->object);
+    /* The rivers list their own waters. */
+    if (!((const wbm_plot *)entry->object)->channel) WBM_APPEND(&work->arena, &work->found, entry->object);
 }
 
 /* Those that only the first has, in the order of adding. */
@@ -93,7 +95,7 @@ static void list_waters(laying *work) {
     const plot_list gone = list_extra(work, &earlier->waters, &work->plots->waters),
                     come = list_extra(work, &work->plots->waters, &earlier->waters);
     const wbm_plot **out = work->plots->water_list;
-    const size_t count = earlier->waters.by_id.count;
+    const size_t count = earlier->level_count;
     for (size_t copied = 0, i = 0, k = 0;;) {
         const bool is_removal = i < gone.count && (k == come.count || gone.items[i]->id <= come.items[k]->id);
         const wbm_plot *next = is_removal ? gone.items[i++] : k < come.count ? come.items[k++] : NULL;
@@ -103,6 +105,18 @@ static void list_waters(laying *work) {
         out += run;
         copied += run + is_removal;
         if (!is_removal) *out++ = next;
+    }
+}
+
+static void list_rivers(const laying *work) {
+    wbm_plots *plots = work->plots;
+    const wbm_river_set *set = plots->rivers = wbm_hold(work->plan->rivers.laid);
+    plots->surface_count = plots->level_count = plots->waters.by_id.count - wbm_channel_count(&work->plan->rivers);
+    for (size_t i = 0; set && i < set->count; i++) {
+        for (size_t k = 0; k < set->rivers[i]->channel_count; k++) {
+            const wbm_plot *water = set->rivers[i]->waters[k];
+            if (water->surface.index_count) plots->water_list[plots->surface_count++] = water;
+        }
     }
 }
 
@@ -202,6 +216,7 @@ static wbm_status lay_on_terrain(laying *work, wbm_error *error) {
 static wbm_status lay(void *user, wbm_error *error) {
     laying *work = user;
     list_waters(work);
+    list_rivers(work);
     return work->plan->terrain ? lay_on_terrain(work, error) : WBM_OK;
 }
 

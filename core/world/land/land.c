@@ -175,10 +175,14 @@ wbm_terrain_palette wbm_snapshot_palette(const wbm_snapshot *snapshot) {
 }
 
 size_t wbm_snapshot_water_count(const wbm_snapshot *snapshot) {
-    return snapshot->land.landscape.plots ? snapshot->land.landscape.plots->waters.by_id.count : 0;
+    return snapshot->land.landscape.plots ? snapshot->land.landscape.plots->surface_count : 0;
 }
 
 const wbm_water_surface *wbm_snapshot_water(const wbm_snapshot *snapshot, size_t index) {
     return index < wbm_snapshot_water_count(snapshot) ? &snapshot->land.landscape.plots->water_list[index]->surface
                                                       : NULL;
+}
+
+wbm_vec3 wbm_water_position(const wbm_water_surface *water, size_t corner) {
+    return wbm_xz_at(water->outline[corner], water->corners ? water->corners[corner].height : water->level);
 }

@@ -5,6 +5,7 @@
 #include "structures/site.h"
 #include "wayberm/query.h"
 #include "world/piece.h"
+#include "world/rivers/rivers.h"
 
 /* Metres of air under the deck of a road that follows the terrain over water. */
 #define WBM_FREEBOARD 1.5
@@ -20,6 +21,7 @@ typedef struct wbm_land_plan {
     wbm_context *context; /* From the first edit on. */
     const wbm_terrain *terrain;
     wbm_plot_index pads, landforms, waters;
+    wbm_river_plan rivers;
     wbm_material_use materials[WBM_MAX_TERRAIN_MATERIALS]; /* In no order. One with no uses is free. */
     uint64_t revision;                                     /* Rises with each edit. */
 

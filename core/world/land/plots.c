@@ -96,6 +96,10 @@ static wbm_status take_pad(wbm_plot *pad, const wbm_pad_desc *desc, wbm_error *e
     return wbm_material_or_default(pad->context->registry, desc->material, &pad->surface.material, error);
 }
 
+wbm_status wbm_water_material(wbm_registry *registry, wbm_material material, wbm_material *held, wbm_error *error) {
+    return wbm_material_or(registry, material, &clear_blue, held, error);
+}
+
 static wbm_status take_water(wbm_plot *water, const wbm_water_desc *desc, wbm_error *error) {
     WBM_TRY(wbm_check_magnitude(desc->level, WBM_MAX_TERRAIN_HEIGHT, "level", error));
     water->surface.level = desc->level;
@@ -105,7 +109,7 @@ static wbm_status take_water(wbm_plot *water, const wbm_water_desc *desc, wbm_er
                            WBM_NO_INDEX));
     }
     water->hash = wbm_hash_double(water->hash, desc->level);
-    return wbm_material_or(water->context->registry, desc->material, &clear_blue, &water->surface.material, error);
+    return wbm_water_material(water->context->registry, desc->material, &water->surface.material, error);
 }
 
 static wbm_plot *new_plot(wbm_context *context) {

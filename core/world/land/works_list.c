@@ -1,4 +1,4 @@
-/* Lists the bridges, tunnels and walls of one road, from the works of its pieces. */
+/* Lists the bridges, tunnels, walls and culverts of one road, from the works of its pieces. */
 #include "base/error.h"
 #include "structures/wall.h"
 #include "world/query/road_reads.h"
@@ -63,11 +63,29 @@ static wbm_status add_junction_panel(structure_list *work, const wbm_member *mem
     return WBM_OK;
 }
 
+/* It reaches from its mouth to the road's middle, so that those of the two sides join. In a junction, it belongs to the
+ * road whose centreline is nearest. */
+static wbm_status add_culvert(structure_list *work, const wbm_culvert_mouth *mouth, wbm_error *error) {
+    const wbm_position place = {mouth->edge.x, mouth->edge.z, WBM_SOME(mouth->edge.y)};
+    wbm_nearest own, any;
+    WBM_TRY(wbm_snapshot_nearest(work->snapshot, work->road->aligned->id, place, &own, error));
+    WBM_TRY(wbm_snapshot_nearest(work->snapshot, (wbm_road){0}, place, &any, error));
+    if (own.distance > any.distance + WALL_SEAM) return WBM_OK;
+    const double middle = own.s - own.offset * wbm_xz_dot(wbm_xz_of(mouth->outward), wbm_xz_of(mouth->along));
+    add_length(work, (wbm_structure){WBM_STRUCTURE_CULVERT, wbm_min(own.s, middle) - mouth->half_span,
+                                     wbm_max(own.s, middle) + mouth->half_span});
+    return WBM_OK;
+}
+
 static wbm_status add_works(void *user, const wbm_placed_works *placed, const wbm_incidence *incidence,
                             wbm_error *error) {
     structure_list *work = user;
     const wbm_works *works = placed->works;
     if (works && !incidence) add_road_works(work, works);
+    for (size_t i = 0; works && i < works->site->mouth_count; i++) {
+        const wbm_culvert_mouth *mouth = &works->site->mouths[i];
+        if (works->plan[mouth->bay].support == WBM_ON_GROUND) WBM_TRY(add_culvert(work, mouth, error));
+    }
     if (!works || !incidence) return WBM_OK;
     add_support(work, works->plan->support, incidence->member->range.from, incidence->member->range.to);
     for (size_t k = 0; k < works->walls.count; k++)

@@ -160,6 +160,7 @@ static wbm_status report_all(listing *work, bool has_land, wbm_error *error) {
     wbm_land_visit_unused(snapshot, to.visit, to.user);
     if (!has_land || !snapshot->land.landscape.terrain) return WBM_OK;
     wbm_report_works_warnings(snapshot, work->all.warnings, to.visit, to.user);
+    wbm_visit_river_problems(snapshot, to.visit, to.user);
     WBM_TRY(wbm_visit_pad_warnings(snapshot, to.visit, to.user, error));
     return wbm_land_visit_faults(snapshot, to.visit, to.user, error);
 }

@@ -86,7 +86,8 @@ static void tell_landform(void *user, const wbm_table_entry *entry) {
 }
 
 static void note_sea(void *user, const wbm_table_entry *entry) {
-    ((comparison *)user)->has_new_sea |= !((const wbm_plot *)entry->object)->distance;
+    const wbm_plot *water = entry->object;
+    ((comparison *)user)->has_new_sea |= !water->distance && !water->channel;
 }
 
 /* A place on the outline is under water, and may belong to the next tile. */

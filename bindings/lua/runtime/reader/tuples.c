@@ -147,3 +147,23 @@ void wbm_lua_read_offset(wbm_lua_reader *reader, void *out) {
     wbm_lua_read_position(reader, &position);
     *(wbm_vec3 *)out = (wbm_vec3){position.x, position.y.set ? position.y.value : 0, position.z};
 }
+
+/* A table's position is its leading numbers, or its first entry. Gives how many entries that took. */
+static size_t read_point_position(wbm_lua_reader *reader, wbm_position *position) {
+    const int first = lua_rawgeti(reader->L, -1, 1);
+    const bool nested = (first == LUA_TUSERDATA || first == LUA_TTABLE) && lua_rawlen(reader->L, -2) == 1;
+    if (nested) wbm_lua_read_position(reader, position);
+    lua_pop(reader->L, 1);
+    if (nested) return 1;
+    double at[3];
+    const int count = wbm_lua_read_leading_numbers(reader, "{x, z} or {x, y, z}", 2, 3, at);
+    *position = (wbm_position){at[0], at[count - 1], {count == 3, count == 3 ? at[1] : 0}};
+    return (size_t)count;
+}
+
+void wbm_lua_read_keyed_position(wbm_lua_reader *reader, const wbm_lua_key *keys, wbm_position *position, void *out) {
+    if (lua_istable(reader->L, -1))
+        wbm_lua_read_mixed(reader, keys, read_point_position(reader, position), out);
+    else
+        wbm_lua_read_position(reader, position);
+}

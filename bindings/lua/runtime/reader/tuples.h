@@ -1,7 +1,7 @@
 /* The read functions for short lists of numbers, each with the type that it fills. */
 #pragma once
 
-#include "runtime/reader/reader.h"
+#include "runtime/reader/tables.h"
 
 wbm_lua_read_fn wbm_lua_read_vec3;           /* wbm_vec3, from {x, y, z} or a vec3 */
 wbm_lua_read_fn wbm_lua_read_xz;             /* wbm_xz, from a position, whose height is dropped */
@@ -17,3 +17,5 @@ wbm_lua_read_fn wbm_lua_read_optional_color; /* wbm_optional_color */
 int wbm_lua_read_numbers(wbm_lua_reader *reader, const char *form, int least, int most, double *numbers);
 /* The same, in a table that may also have named keys. */
 int wbm_lua_read_leading_numbers(wbm_lua_reader *reader, const char *form, int least, int most, double *numbers);
+/* A position, in a table that may also have those keys. They fill `out`. */
+void wbm_lua_read_keyed_position(wbm_lua_reader *reader, const wbm_lua_key *keys, wbm_position *position, void *out);

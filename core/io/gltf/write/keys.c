@@ -53,8 +53,7 @@ static uint64_t with_area(uint64_t key, wbm_area area) {
 
 static uint64_t with_water(uint64_t key, const wbm_registry *registry, const wbm_water_surface *water) {
     key = with_material(wbm_hash_double(key, water->level), registry, water->material);
-    for (size_t i = 0; i < water->outline_count; i++)
-        key = wbm_hash_double(wbm_hash_double(key, water->outline[i].x), water->outline[i].z);
+    for (size_t i = 0; i < water->outline_count; i++) key = wbm_hash_vec3(key, wbm_water_position(water, i));
     return key;
 }
 

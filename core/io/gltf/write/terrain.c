@@ -200,7 +200,7 @@ static void add_water(wbm_gltf_writer *gltf, const wbm_water_surface *water, wbm
     const wbm_vec3 origin = {floor(sheet.outline[0].x), 0, floor(sheet.outline[0].z)};
     for (size_t i = 0; i < sheet.outline_count; i++) {
         vertices[i] = (wbm_vertex){.normal = {0, 1, 0}};
-        wbm_to_floats(wbm_sub(wbm_xz_at(sheet.outline[i], sheet.level), origin), vertices[i].position);
+        wbm_to_floats(wbm_sub(wbm_water_position(&sheet, i), origin), vertices[i].position);
     }
     const wbm_gltf_primitive primitive = {
         vertices, NULL, sheet.outline_count, sheet.indices, sheet.index_count, {sheet.material, .two_sided = true},

@@ -87,7 +87,7 @@ static bool is_in_area(export_job *job, wbm_range range) {
 /* The snapshot is in the middle of a call, so this must not leave by a jump. */
 static void note_structure(void *user, const wbm_structure *structure) {
     export_job *job = user;
-    if (structure->kind != WBM_STRUCTURE_WALL && !WBM_PUSH(job->arena.allocator, &job->structures, *structure))
+    if (structure->kind < WBM_STRUCTURE_WALL && !WBM_PUSH(job->arena.allocator, &job->structures, *structure))
         job->is_short_of_memory = true;
 }
 

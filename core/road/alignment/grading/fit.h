@@ -34,7 +34,8 @@ typedef struct wbm_grading_fit {
     double *heights; /* So far. A stage's unknowns are what it adds to them. */
 
     wbm_quadratic_program program;
-    uint32_t *unknowns; /* Of each vertex. */
+    uint32_t *unknowns;      /* Of each vertex. */
+    const bool *is_at_river; /* Likewise. NULL if there are no rivers. */
 } wbm_grading_fit;
 
 wbm_grading_fit wbm_grading_fit_begin(wbm_arena *arena, const wbm_grading_plan *plan, const double *ground,

@@ -40,6 +40,24 @@ typedef struct fitting {
     wbm_arena arena;
 } fitting;
 
+/* Raises the floors where the lines cross rivers, and gives which vertices lie there. */
+static const bool *cross_rivers(fitting *work, double *floors) {
+    const wbm_grading_plan *plan = work->plan;
+    bool *is_at_river = WBM_ARENA_NEW(&work->arena, bool, plan->vertices.count);
+    for (const wbm_grade_line *line = plan->lines.items; line < plan->lines.items + plan->lines.count; line++) {
+        wbm_xz *places = wbm_arena_alloc(&work->arena, line->station_count, sizeof *places);
+        double *rivers = wbm_arena_alloc(&work->arena, line->station_count, sizeof *rivers);
+        for (size_t i = 0; i < line->station_count; i++) places[i] = plan->vertices.items[line->stations[i].vertex];
+        work->sampler->cross(work->sampler->user, places, line->station_count, rivers);
+        for (size_t i = 0; i < line->station_count; i++) {
+            const uint32_t vertex = line->stations[i].vertex;
+            floors[vertex] = wbm_max(floors[vertex], rivers[i]);
+            is_at_river[vertex] |= rivers[i] > -INFINITY;
+        }
+    }
+    return is_at_river;
+}
+
 static wbm_status fit_plan(void *user, wbm_error *error) {
     fitting *work = user;
     wbm_grading_plan *plan = work->plan;
@@ -49,12 +67,14 @@ static wbm_status fit_plan(void *user, wbm_error *error) {
     for (size_t i = 0; i < count; i++) floors[i] = -INFINITY;
     if (sampler->sample)
         WBM_TRY(sampler->sample(sampler->user, plan->vertices.items, count, ground, floors, NULL, error));
+    const bool *is_at_river = sampler->cross ? cross_rivers(work, floors) : NULL;
     const uint64_t site =
         wbm_hash_bytes(wbm_hash_bytes(wbm_hash_double(0, sampler->freeboard), ground, count * sizeof *ground), floors,
                        count * sizeof *floors);
     if (plan->heights && site == plan->site) return WBM_OK;
 
     wbm_grading_fit fit = wbm_grading_fit_begin(&work->arena, plan, ground, floors, sampler->freeboard);
+    fit.is_at_river = is_at_river;
     WBM_TRY(wbm_grading_run_stage(&fit, wbm_fit_to_ground, error));
     WBM_TRY(wbm_grading_run_stage(&fit, wbm_fit_ramps, error));
     if (!plan->heights) plan->heights = wbm_alloc(plan->arena.allocator, count, sizeof *plan->heights);

@@ -150,7 +150,10 @@ static void find_bounds(ramp_work *work) {
     const wbm_grading_plan *plan = fit->plan;
     const double *from_shore = work->lowest = distances_from(fit, is_dry), *depths = find_depths(fit);
     for (uint32_t i = 0; i < plan->vertices.count; i++) {
-        const double lacking = wbm_max(fit->freeboard - LEAST_FREEBOARD - FREEBOARD_GRADE * from_shore[i], 0);
+        /* A river is too narrow to gain the freeboard over it, so the road does that on the banks. */
+        const bool is_at_river = fit->is_at_river && fit->is_at_river[i];
+        const double lacking =
+            is_at_river ? 0 : wbm_max(fit->freeboard - LEAST_FREEBOARD - FREEBOARD_GRADE * from_shore[i], 0);
         work->lowest[i] = wbm_vertex_has(fit, i, WBM_GRADE_TUNNEL) ? -INFINITY : fit->floors[i] - lacking;
     }
     for (const wbm_grade_line *line = plan->lines.items; line < plan->lines.items + plan->lines.count; line++) {
