@@ -1,4 +1,5 @@
--- A road editor. Click to lay a road, drag its points, pick profiles, and print the result as Lua.
+-- Laying roads with the mouse within a game. Click to lay a road, drag its points, pick profiles, and print the result
+-- as Lua. To change a scene's own file, use `wayberm edit`.
 local camera = require "wayberm.camera"
 local wb = require "wayberm"
 

@@ -35,4 +35,5 @@ endforeach()
 target_compile_definitions(editor_test PRIVATE "TESTS_FOLDER=\"${PROJECT_SOURCE_DIR}/tests\"")
 
 set_tests_properties(player/command player/map player/shards player/shot player/viewer player/endurance player/keys_window
+                     player/editor_window
                      PROPERTIES LABELS no-tsan)

@@ -125,6 +125,32 @@ static void the_hosts_state_is_kept_and_changes_no_pixel(void **state) {
     close_canvas(&host);
 }
 
+static void an_overlay_alone_gives_the_pixels_of_a_whole_draw(void **state) {
+    stage *s = *state;
+    furnish(s);
+    const wbm_overlay_item items[] = {{WBM_OVERLAY_RECT, {10, 10}, {90, 70}, .color = RED},
+                                      {WBM_OVERLAY_TEXT, {40, 40}, .color = GREEN, .text = "kerb"}};
+    s->frame.overlay = &items[1];
+    s->frame.overlay_count = 1;
+    stage_shoot(s);
+    canvas host;
+    open_canvas(s, &host);
+    static uint8_t wanted[sizeof s->pixels];
+    /* After a capture there is no picture to draw over, so this is a whole draw. */
+    assert_ok(wbm_renderer_draw_overlay(s->renderer, &s->frame, &error));
+    host.gpu.gl.GetTextureImage(host.texture, 0, GL_RGBA, GL_UNSIGNED_BYTE, sizeof wanted, wanted);
+    assert_memory_equal(wanted, s->pixels[STAGE_HEIGHT - 1], sizeof *s->pixels);
+
+    s->frame.camera.position.x = 30;
+    for (int i = 0; i < 2; i++) {
+        s->frame.overlay = &items[i];
+        assert_ok(wbm_renderer_draw_overlay(s->renderer, &s->frame, &error));
+        host.gpu.gl.GetTextureImage(host.texture, 0, GL_RGBA, GL_UNSIGNED_BYTE, sizeof s->pixels, s->pixels);
+        assert_int_equal(memcmp(s->pixels, wanted, sizeof wanted) == 0, i == 1);
+    }
+    close_canvas(&host);
+}
+
 static void a_steady_frame_allocates_and_uploads_nothing(void **state) {
     stage *s = *state;
     furnish(s);
@@ -243,6 +269,7 @@ int main(void) {
         stage_test(a_frame_that_runs_out_of_memory_fails_and_the_next_is_whole),
         stage_test(a_steady_frame_allocates_and_uploads_nothing),
         stage_test(the_hosts_state_is_kept_and_changes_no_pixel),
+        stage_test(an_overlay_alone_gives_the_pixels_of_a_whole_draw),
         stage_test(a_bad_frame_is_an_error_that_names_the_value),
         stage_test(a_graphics_card_gets_the_high_preset_and_smooth_edges),
         stage_test(an_old_driver_is_named_and_refused),

@@ -37,7 +37,7 @@ int command_edit_prepare(const options *opts) {
     if (!ends_with(path, ".lua") || opts->output || is_file(path) || wbm_disk_is_folder(path)) return 0;
     wbm_error error;
     if (wbm_create_file(path, new_scene, strlen(new_scene), &error) != WBM_OK) return complain_of(&error);
-    print_line(stdout, "started %s", path);
+    print_line(stdout, "started a new scene in %s", path);
     return 0;
 }
 
@@ -71,13 +71,15 @@ typedef struct session {
     viewer view;
     editor edit;
     backdrop drawn;
+    bool quitting;
 } session;
 
-/* The viewer's function keys and the like. The editor has F1, Escape and all that edits text. */
+/* Ctrl+Q, and the viewer's function keys and the like. Says whether any key went down. */
 static bool handle_keys(session *state, const input *controls) {
     bool has_acted = false;
     for (size_t i = 0; i < controls->events.count && !state->edit.is_typing; i++) {
         const key_event event = controls->events.items[i];
+        state->quitting |= event.down && event.letter == 'q' && input_is_down(controls, "ctrl");
         if (strcmp(event.name, "escape") == 0) continue;
         const request asked = keys_press(&state->view, event);
         if (asked == REQUEST_RELOAD) reloader_force(state->loader);
@@ -88,10 +90,15 @@ static bool handle_keys(session *state, const input *controls) {
     return has_acted;
 }
 
+static void report(const session *state, const scene_run *latest) {
+    scene_run_report(latest);
+    if (!latest->failure) print_line(stdout, "%s %s", state->edit.runs ? "reloaded" : "editing", latest->app->scene);
+}
+
 /* Everything that touches the live script is here, so that a reload can take its state between two frames. */
 static wbm_frame advance(session *state, const input *controls, double seconds) {
     scene_run *latest = reloader_take(state->loader, false);
-    if (latest) scene_run_report(latest);
+    if (latest) report(state, latest);
     const picture_size size = window_size(state->window);
     reloader_hold_live(state->loader);
     if (latest) accept_run(&state->edit, latest);
@@ -113,7 +120,7 @@ static wbm_status draw(session *state, const wbm_frame *frame, wbm_error *error)
 
 static int loop(session *state) {
     double wait = 0, last = wbm_clock_now();
-    while (!window_should_close(state->window)) {
+    while (!state->quitting && !window_should_close(state->window)) {
         const input *controls =
             window_poll(state->window, wait > 0 ? wait : last + MIN_FRAME_SECONDS - wbm_clock_now());
         const double start = wbm_clock_now();

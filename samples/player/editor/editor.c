@@ -48,6 +48,7 @@ static void preload_modules(lua_State *L) {
 
 static int add_traceback(lua_State *L) {
     luaL_traceback(L, L, luaL_tolstring(L, 1, NULL), 1);
+    luaL_gsub(L, lua_tostring(L, -1), "\t", "  ");
     return 1;
 }
 

@@ -193,7 +193,7 @@ static void set_triangles(lua_State *L, const char *key, const triangle_list *tr
 /* world: the cross-section of its one road, which heads north from the origin */
 static int slice_road(lua_State *L) {
     wbm_world *world = bridge_to_world(L, 1);
-    wbm_road road;
+    wbm_road road = {0};
     wbm_snapshot *snapshot = NULL;
     wbm_error error;
     luaL_argcheck(L, world && wbm_world_roads(world, &road, 1) == 1, 1, "must be a world with one road");

@@ -48,8 +48,11 @@ test("a model faces the road that it is put beside, or the way that it is dragge
   open(ROAD)
   hand.clicks("Model", { -20, 15 }, "cottage ▾", "barn")
   hand.drag({ 10, -20 }, { -10, -20.4 })
-  hand.expect(ROAD .. 'world:place { model = "stock:cottage", position = { -20, 15 }, rotation = 90 }\n'
-    .. 'world:place { model = "stock:barn", position = { 10, -20 }, rotation = 180 }')
+  hand.expect(
+    ROAD
+      .. 'world:place { model = "stock:cottage", position = { -20, 15 }, rotation = 90 }\n'
+      .. 'world:place { model = "stock:barn", position = { 10, -20 }, rotation = 180 }'
+  )
 end)
 
 test("of two equal models, the one whose roof is grabbed moves and turns", function()

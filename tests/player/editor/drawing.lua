@@ -58,8 +58,11 @@ test("the picker offers the scene's own profiles, named or not", function()
   hand.open(own)
   hand.clicks("Road", "street", "my:wide", { -100, 0 }, { 0, 0 }, "Finish")
   hand.clicks("my:wide", "slim", { -100, 50 }, { 0, 50 }, "Finish")
-  hand.expect(own .. 'world:road { profile = "my:wide", points = { { -100, 0 }, { 0, 0 } } }\n'
-    .. "world:road { profile = slim, points = { { -100, 50 }, { 0, 50 } } }")
+  hand.expect(
+    own
+      .. 'world:road { profile = "my:wide", points = { { -100, 0 }, { 0, 0 } } }\n'
+      .. "world:road { profile = slim, points = { { -100, 50 }, { 0, 50 } } }"
+  )
 end)
 
 test("a branch starts on the centreline, leaves at a round angle, and makes a junction", function()

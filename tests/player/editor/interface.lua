@@ -64,8 +64,11 @@ test("a scene that has never been sound shows its error, and opens once it is me
 end)
 
 test("a click on a problem goes to its place, and selects its road", function()
-  hand.open(ROAD .. 'world:road { profile = "stock:street", curve = "arcs", radius = 1, '
-    .. "points = { { 500, 50 }, { 530, 50 }, { 530, 80 } } }\n")
+  hand.open(
+    ROAD
+      .. 'world:road { profile = "stock:street", curve = "arcs", radius = 1, '
+      .. "points = { { 500, 50 }, { 530, 50 }, { 530, 80 } } }\n"
+  )
   hand.click "1 problem"
   hand.click { x = 300, y = 665 }
   local x, _, z = select(4, host.camera())

@@ -44,8 +44,9 @@ test("roads that share a point keep together, and a dragged end snaps to another
   open_and_select(STRAIGHT .. road "{ 50, 0 }, { 90, 60 }" .. road "{ -170, 60 }, { -170, 90 }")
   hand.drag({ 50, 0 }, { 57, -13 })
   hand.drag({ -150, 0 }, { -168, 58 })
-  hand.expect(road "{ -170, 60 }, { -50, 0 }, { 57, -13 }" .. road "{ 57, -13 }, { 90, 60 }"
-    .. road "{ -170, 60 }, { -170, 90 }")
+  hand.expect(
+    road "{ -170, 60 }, { -50, 0 }, { 57, -13 }" .. road "{ 57, -13 }, { 90, 60 }" .. road "{ -170, 60 }, { -170, 90 }"
+  )
 end)
 
 test("points are inserted by a click or a drag, and removed down to two", function()
@@ -119,7 +120,7 @@ test("a stretch is added where the road was clicked, has its ends dragged, and g
 end)
 
 test("a split keeps the line, and hands over the stretches, paint and models beyond it", function()
-  hand.open([[
+  hand.open [[
 local main = world:road {
   profile = "stock:street",
   speed_limit = 10,
@@ -128,14 +129,14 @@ local main = world:road {
 }
 world:paint { road = main, s = 30, offset = 1.6, symbol = "left" }
 world:place { road = main, s = 150, offset = 8, model = "stock:bench" }
-]])
+]]
   hand.clicks({ -80, -2 }, "Split")
   check.equal(live(1).points, { { -150, 0 }, { -80, 0, heading = 0 } })
   check.equal(live(2).points, { { -80, 0, heading = 0 }, { -50, 0 }, { 50, 0 } })
   check.equal(live(1).stretches, { { from = 10, to = 20, bank = 1 }, { from = 60, to = 70, bank = 2 } })
   check.equal(live(2).stretches, { { from = 0, to = 20, bank = 2 } })
   check.equal(live(2).speed_limit, 10)
-  local paint, bench = scene.things "paint"[1].value, scene.things "place"[1].value
+  local paint, bench = scene.things("paint")[1].value, scene.things("place")[1].value
   assert(paint.road == live(1) and paint.s == 30 and bench.road == live(2) and bench.s == 80)
 end)
 
@@ -150,7 +151,7 @@ end)
 test("Extend draws on from an end, whatever profile the tool had", function()
   open_and_select((STRAIGHT:gsub("street", "alley")))
   hand.clicks({ 50, 0 }, "Extend", { 90, 0 }, "Finish")
-  hand.expect((road "{ -150, 0 }, { -50, 0 }, { 50, 0 }, { 90, 0 }":gsub("street", "alley")))
+  hand.expect((road("{ -150, 0 }, { -50, 0 }, { 50, 0 }, { 90, 0 }"):gsub("street", "alley")))
 end)
 
 test("a road gets another profile, a speed limit in km/h, and any name as a string", function()
@@ -162,8 +163,11 @@ test("a road gets another profile, a speed limit in km/h, and any name as a stri
 end)
 
 test("a computed point and a road from a loop are locked, with the reason", function()
-  local text = "local x = 25\n" .. road "{ -150, 0 }, { x * 2, 0 }"
-    .. "for z = 40, 80, 40 do\n  " .. road "{ -150, z }, { 50, z }" .. "end\n"
+  local text = "local x = 25\n"
+    .. road "{ -150, 0 }, { x * 2, 0 }"
+    .. "for z = 40, 80, 40 do\n  "
+    .. road "{ -150, z }, { 50, z }"
+    .. "end\n"
   open_and_select(text)
   hand.drag({ 50, 0 }, { 60, 20 })
   hand.sees "x * 2"
@@ -171,4 +175,13 @@ test("a computed point and a road from a loop are locked, with the reason", func
   hand.sees "runs 2 times"
   hand.press "delete"
   check.equal(hand.file(), text)
+end)
+
+test("a road that ends on another stays on its centreline, whether a point of that moves or all of it", function()
+  open_and_select(road "{ -150, 0 }, { 50, 0 }" .. road "{ -30, 0 }, { -30, 80 }")
+  hand.drag({ 50, 0 }, { 50, -72 })
+  check.near(live(1):nearest(live(2).points[1]).distance, 0, 0.1)
+  hand.click "Undo"
+  hand.drag({ -120, 0 }, { -110, -20 })
+  hand.expect(road "{ -140, -20 }, { 60, -20 }" .. road "{ -20, -20 }, { -30, 80 }")
 end)

@@ -79,7 +79,7 @@ function camera.pointer()
 end
 
 ---How many metres a unit of the window covers at a place.
----@param place editor.Place With its height.
+---@param place editor.Location With its height.
 ---@return number
 function camera.metres_per_unit(place)
   local x, y = input.width / 2, input.height / 2
@@ -87,7 +87,7 @@ function camera.metres_per_unit(place)
   return (middle - beside):length() * math.abs(middle:dot(pose() - { place.x, place.y, place.z }))
 end
 
----@param place editor.Place
+---@param place editor.Location
 ---@param distance number
 function camera.look_at(place, distance)
   local target = scene.grounded(place)
@@ -158,7 +158,8 @@ local function axis(more, less)
 end
 
 local function follow_keys()
-  local ahead, right, left_turn = axis("w", "s"), axis("d", "a"), axis("e", "q")
+  local ahead, right = axis("w", "s") + axis("up", "down"), axis("d", "a") + axis("right", "left")
+  local left_turn = axis("e", "q")
   if ahead == 0 and right == 0 and left_turn == 0 then
     return
   end

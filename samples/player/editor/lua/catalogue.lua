@@ -57,8 +57,29 @@ end
 function catalogue.title(choice)
   if type(choice) == "string" then
     return (choice:gsub("^stock:", ""))
+  elseif not (choice and values.is_thing(choice)) then
+    return choice and "several" or "none"
   end
-  return values.is_thing(choice) and (choice.name and catalogue.title(choice.name) or choice.keys.name or scene.origin(choice)) or choice and "several" or "none"
+  return choice.name and catalogue.title(choice.name) or choice.keys.name or scene.origin(choice)
+end
+
+---A choice as the scene's calls take it.
+---@param choice editor.Choice
+---@return any
+function catalogue.value(choice)
+  return type(choice) == "string" and choice or choice.value
+end
+
+---Where a choice comes from.
+---@param choice editor.Choice
+---@return string
+function catalogue.origin(choice)
+  local thing = type(choice) == "string" and scene.doc:named(choice) or choice
+  local name = thing.name or type(choice) == "string" and choice or nil
+  if name and name:find "^stock:" and not (thing.file and not thing.library) then
+    return ("%s, of the stock library"):format(name)
+  end
+  return thing.file and ("%s, made at %s"):format(name or catalogue.title(thing), scene.origin(thing)) or name
 end
 
 ---Whether two choices stand for one value.
@@ -66,10 +87,10 @@ end
 ---@param b editor.Choice?
 ---@return boolean
 function catalogue.is_same(a, b)
-  local function thing_of(choice)
-    return type(choice) == "string" and scene.doc:named(choice) or choice
+  local function name_of(choice)
+    return values.is_thing(choice) and choice.name or choice
   end
-  return a == b or thing_of(a) == thing_of(b)
+  return name_of(a) == name_of(b)
 end
 
 ---A choice that was made before the last reload, or `fallback` if it has gone.

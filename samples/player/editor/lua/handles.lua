@@ -57,7 +57,7 @@ function handles.sense(id, locked)
 end
 
 ---@param id string
----@param place editor.Place
+---@param place editor.Location
 ---@param keys editor.HandleKeys
 ---@param rise? number It floats so many units above its place, on a stalk.
 function handles.draw(id, place, keys, rise)
@@ -84,17 +84,14 @@ function handles.draw(id, place, keys, rise)
   end
 end
 
----A small button at a place in the world.
+---A small button over the scene.
 ---@param id string
----@param place editor.Place
+---@param x number Its middle.
+---@param y number
 ---@param label string
 ---@param keys editor.HandleKeys
 ---@return boolean clicked
-function handles.chip(id, place, label, keys)
-  local x, y = marks.project(place)
-  if not x then
-    return false
-  end
+function handles.chip(id, x, y, label, keys)
   local w = host.measure(label, theme.font) + 10
   local box = { x = (x - w / 2) // 1, y = (y - 9) // 1, w = w, h = 18 }
   if frame.contains_pointer(box) and frame.is_in_scene() then

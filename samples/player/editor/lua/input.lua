@@ -42,11 +42,11 @@ function input.begin(event)
   input.x, input.y, input.dx, input.dy = x, y, x - input.x, y - input.y
   input.pressed, input.released, input.letter, input.typed = event.pressed, event.released, event.letter, event.typed
   input.wheel, input.seconds, input.is_first = event.wheel or 0, event.seconds or 0, event.is_first or false
+  if event.pressed and event.pressed:find "^mouse" and not input.down.mouse1 then
+    input.press_x, input.press_y, input.dragged = x, y, false
+  end
   if event.pressed or event.released then
     input.down[event.pressed or event.released] = event.pressed ~= nil
-  end
-  if event.pressed and event.pressed:find "^mouse" then
-    input.press_x, input.press_y, input.dragged = x, y, false
   end
   input.dragged = input.dragged or input.distance_to(input.press_x, input.press_y) > CLICK_SLACK
 end
@@ -60,6 +60,12 @@ function input.take(name)
   end
   input.pressed = nil
   return true
+end
+
+---Whether the right button has just been clicked, and was not dragged to move the camera.
+---@return boolean
+function input.is_right_click()
+  return input.released == "mouse2" and not input.dragged
 end
 
 ---From the pointer to a place in the window.

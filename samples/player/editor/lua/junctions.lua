@@ -60,7 +60,7 @@ function junctions.all()
   end)
 end
 
----@param place editor.Place
+---@param place editor.Location
 ---@return editor.Junction?
 function junctions.at(place)
   local nearest, distance = nearest_of(junctions.all(), place)
@@ -125,13 +125,13 @@ function junctions.arms(junction)
     return junction.arms
   end
   local arms, counts = {}, {}
-  for _, arm in ipairs(junction.value.arms) do
-    local sample = arm.road:at(arm.s)
-    arm.road, arm.mouth = scene.road_thing(arm.road), sample.position
-    arm.yaw = plan.yaw(arm.direction == "forward" and sample.forward or -sample.forward)
-    if arm.road then
-      arms[#arms + 1], counts[arm.road] = arm, (counts[arm.road] or 0) + 1
+  for _, given in ipairs(junction.value.arms) do
+    local road, sample = scene.road_thing(given.road), given.road:at(given.s)
+    if road then
+      local arm = { road = road, s = given.s, direction = given.direction, mouth = sample.position }
+      arm.yaw = plan.yaw(given.direction == "forward" and sample.forward or -sample.forward)
       arm.lanes = arriving_lanes(arm)
+      arms[#arms + 1], counts[road] = arm, (counts[road] or 0) + 1
     end
   end
   for _, arm in ipairs(arms) do

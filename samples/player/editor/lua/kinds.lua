@@ -4,6 +4,7 @@ local decor = require "editor.things.decor"
 local junctions = require "editor.junctions"
 local land = require "editor.things.land"
 local scene = require "editor.scene"
+local widgets = require "editor.ui.widgets"
 
 ---@class editor.Kind
 ---@field title string
@@ -12,7 +13,7 @@ local scene = require "editor.scene"
 ---@field handles? fun(thing: editor.Thing)
 ---@field points? fun(thing: editor.Thing): editor.PointList?
 ---@field distance? fun(thing: editor.Thing, ground: wayberm.Hit, first: wayberm.Hit?): number|false|nil If it is hit.
----@field move? fun(edit: editor.Edit, thing: editor.Thing, by: editor.Place)
+---@field move? fun(edit: editor.Edit, thing: editor.Thing, by: editor.Location)
 ---@field move_lock? fun(thing: editor.Thing): string?
 ---@field is_loose? boolean It can be dragged without being selected first.
 ---@field is_fixed? boolean It cannot be deleted.
@@ -20,6 +21,13 @@ local scene = require "editor.scene"
 local kinds = {
   ---@type table<string, editor.Kind>
   of = { road = require "editor.things.road", paint = decor.paint, place = decor.place },
+}
+kinds.of.model = {
+  title = "Object's model",
+  is_fixed = true,
+  panel = function()
+    widgets.note "The script places this with `world:spawn`, as a thing that may move."
+  end,
 }
 for name, kind in pairs(land) do
   kinds.of[name] = kind
@@ -41,14 +49,24 @@ local function find(names, ground, first)
   end
 end
 
+---An object is made while a game runs, and only its model has a line.
+local function model_of(hit)
+  for _, thing in ipairs(hit.object and scene.things "model" or {}) do
+    if thing.value == hit.model then
+      return { thing = thing }
+    end
+  end
+end
+
 local function pick(ground, first)
-  local found = find(ground ~= first and { "place", "lots" } or { "place", "paint" }, ground, first)
+  local found = first and first.model and (model_of(first) or find({ "place", "lots" }, ground, first))
+    or find({ "place", "paint" }, ground, first)
   local junction = ground.junction and not ground.road and junctions.at(ground.junction.position)
   local road = scene.road_thing(ground.road)
   return found
     or junction and { junction = junction.position }
     or road and { thing = road, at = ground.position }
-    or find({ "water", "river", "pad", "lots", "sculpt", "terrain" }, ground, first)
+    or find({ "river", "water", "pad", "lots", "sculpt", "terrain" }, ground, first)
 end
 
 ---What a click would select.

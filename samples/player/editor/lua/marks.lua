@@ -13,7 +13,7 @@ local SAMPLE_SPACING, MAX_SAMPLES = 4, 200
 local marks = {}
 
 ---Where a place is in the window, or nothing if it is behind the camera.
----@param place editor.Place On the ground, unless it has a height.
+---@param place editor.Location On the ground, unless it has a height.
 ---@return number? x
 ---@return number? y
 function marks.project(place)
@@ -21,7 +21,7 @@ function marks.project(place)
 end
 
 ---How far a place is from the pointer, in the window.
----@param place editor.Place
+---@param place editor.Location
 ---@return number
 function marks.distance(place)
   local x, y = marks.project(place)
@@ -47,18 +47,18 @@ function marks.disc(x, y, radius, color, sides)
   end
 end
 
----@param place editor.Place
+---@param place editor.Location
 ---@param color? integer
 ---@param radius? number
 function marks.dot(place, color, radius)
   local x, y = marks.project(place)
-  if x then
+  if x and y then
     marks.disc(x, y, radius or 4, color or theme.handle)
   end
 end
 
 ---Straight from each place to the next.
----@param places editor.Place[]
+---@param places editor.Location[]
 ---@param color integer
 ---@param width? number
 function marks.line(places, color, width)
@@ -73,7 +73,7 @@ function marks.line(places, color, width)
 end
 
 ---The same over the ground.
----@param places editor.Place[]
+---@param places editor.Location[]
 ---@param is_closed boolean?
 ---@param color integer
 ---@param width? number
@@ -89,7 +89,7 @@ function marks.draped(places, is_closed, color, width)
   marks.line(samples, color, width)
 end
 
----@param middle editor.Place At the ring's height, or else it lies on the ground.
+---@param middle editor.Location At the ring's height, or else it lies on the ground.
 ---@param radius number In metres.
 ---@param color integer
 function marks.ring(middle, radius, color)
@@ -101,18 +101,28 @@ function marks.ring(middle, radius, color)
   marks.line(places, color, 1.5)
 end
 
+---The lines along roads that have been worked out since the world last changed.
+local sampled = {}
+
 ---@param road wayberm.Road
 ---@param from number
 ---@param to number
 ---@param offset? number
----@return editor.Place[]
+---@return editor.Location[] # not to be changed
 function marks.along_road(road, from, to, offset)
-  local places, at = {}, road.at
-  local count = math.max(math.min(math.abs(to - from) // SAMPLE_SPACING, MAX_SAMPLES), 1)
-  for i = 0, count do
-    places[#places + 1] = at(road, from + (to - from) * i / count, offset).position
+  if sampled.world ~= scene.world or sampled.revision ~= scene.world.revision then
+    sampled = { world = scene.world, revision = scene.world.revision }
   end
-  return places
+  local key = ("%p %s %s %s"):format(road, from, to, offset)
+  if not sampled[key] then
+    local places, at = {}, road.at
+    local count = math.max(math.min(math.abs(to - from) // SAMPLE_SPACING, MAX_SAMPLES), 1)
+    for i = 0, count do
+      places[#places + 1] = at(road, from + (to - from) * i / count, offset).position
+    end
+    sampled[key] = { road = road, places = places }
+  end
+  return sampled[key].places
 end
 
 local readout

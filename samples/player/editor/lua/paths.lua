@@ -12,7 +12,7 @@ function paths.join(path, ...)
 end
 
 ---A position of a thing, and where its numbers lie.
----@class editor.Spot: editor.Place
+---@class editor.Spot: editor.Location
 ---@field path editor.Path Of the list of two or three numbers.
 
 ---@param keys table

@@ -1,40 +1,43 @@
 -- Geometry as seen from above. A place is anything with `x` and `z`.
 local plan = {}
 
----@alias editor.Place { x: number, z: number, y?: number }
+---@class editor.Location
+---@field x number
+---@field z number
+---@field y? number
 
----@param a editor.Place
----@param b editor.Place
+---@param a editor.Location
+---@param b editor.Location
 ---@return number
 function plan.distance(a, b)
   return math.sqrt((a.x - b.x) ^ 2 + (a.z - b.z) ^ 2)
 end
 
 ---The yaw of a direction: 0 is east, and 90 north.
----@param way editor.Place
+---@param way editor.Location
 ---@return number
 function plan.yaw(way)
   return math.deg(math.atan(-way.z, way.x))
 end
 
----@param from editor.Place
----@param to editor.Place
+---@param from editor.Location
+---@param to editor.Location
 ---@return number
 function plan.bearing(from, to)
   return plan.yaw { x = to.x - from.x, z = to.z - from.z }
 end
 
----@param from editor.Place
+---@param from editor.Location
 ---@param yaw number
 ---@param distance number
----@return editor.Place
+---@return editor.Location
 function plan.ahead(from, yaw, distance)
   return { x = from.x + distance * math.cos(math.rad(yaw)), z = from.z - distance * math.sin(math.rad(yaw)) }
 end
 
----@param place editor.Place
----@param a editor.Place
----@param b editor.Place
+---@param place editor.Location
+---@param a editor.Location
+---@param b editor.Location
 ---@return number
 function plan.distance_to_segment(place, a, b)
   local dx, dz = b.x - a.x, b.z - a.z
@@ -43,8 +46,8 @@ function plan.distance_to_segment(place, a, b)
   return plan.distance(place, { x = a.x + share * dx, z = a.z + share * dz })
 end
 
----@param place editor.Place
----@param line editor.Place[]
+---@param place editor.Location
+---@param line editor.Location[]
 ---@return number
 function plan.distance_to_line(place, line)
   local least = math.huge
@@ -55,8 +58,8 @@ function plan.distance_to_line(place, line)
 end
 
 ---By the even-odd rule.
----@param place editor.Place
----@param outline editor.Place[]
+---@param place editor.Location
+---@param outline editor.Location[]
 ---@return boolean
 function plan.is_inside(place, outline)
   local is_inside = false
@@ -70,9 +73,9 @@ function plan.is_inside(place, outline)
 end
 
 ---Leaves out the places that lie within `tolerance` of the line through the others (Douglas and Peucker).
----@param line editor.Place[]
+---@param line editor.Location[]
 ---@param tolerance number
----@return editor.Place[]
+---@return editor.Location[]
 function plan.simplify(line, tolerance)
   local kept = { line[1] }
   local function keep_up_to(first, last)

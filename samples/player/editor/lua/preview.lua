@@ -124,7 +124,7 @@ function StandIn:add(kind, keys)
 end
 
 ---Shows an edit for this frame.
----@param describe fun(edit: editor.Edit): editor.Thing?
+---@param describe fun(edit: editor.Edit|editor.StandIn): editor.Thing?
 ---@return string? failure Why the scene does not take it.
 ---@return any value In the live world, of the thing that `describe` returns.
 function preview.show(describe)
@@ -134,6 +134,12 @@ function preview.show(describe)
     edit.failure = preview.update(thing, changes) or edit.failure
   end
   return edit.failure, subject and subject.value
+end
+
+---@param thing editor.Thing
+---@return boolean
+function preview.is_showing(thing)
+  return updated[thing] ~= nil
 end
 
 ---Takes back what this frame has not asked for.

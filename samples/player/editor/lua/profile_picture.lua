@@ -46,7 +46,7 @@ end
 ---@param box editor.Box
 ---@param choice editor.Choice
 function profile_picture.draw(box, choice)
-  local slice = scene.cached("slice/" .. (choice.key or choice), function()
+  local slice = scene.cached("slice " .. tostring(choice), function()
     return profile_picture.slice(choice.value or choice)
   end)
   local horizon, middle = box.y + HORIZON * box.h, box.x + box.w / 2

@@ -1,52 +1,22 @@
 -- Questions about the scene's roads that several tools ask.
 local numbers = require "editor.numbers"
 local paths = require "editor.paths"
-local plan = require "editor.plan"
 local scene = require "editor.scene"
 
 ---Bends that are wider than this, in metres, read as straight.
 local STRAIGHT_RADIUS = 5000
-local MEASURE_SAMPLES, BOUNDS_SPACING = 48, 40
----Metres by which a road's edge may lie outside the bounds of its centreline.
-local BOUNDS_MARGIN = 40
+local MEASURE_SAMPLES = 24
 
 local roads = {}
 
-local function bounds_of(thing)
-  local keys, road = thing.keys, thing.value
-  local places, margin = paths.spots(keys, "points"), BOUNDS_MARGIN
-  if #places < 2 or keys.after or keys.leaves or keys.joins then
-    places = {}
-    for s = 0, road.length + BOUNDS_SPACING, BOUNDS_SPACING do
-      places[#places + 1] = road:at(s).position
-    end
-  end
-  local low_x, low_z, high_x, high_z = math.huge, math.huge, -math.huge, -math.huge
-  for i, place in ipairs(places) do
-    low_x, low_z = math.min(low_x, place.x), math.min(low_z, place.z)
-    high_x, high_z = math.max(high_x, place.x), math.max(high_z, place.z)
-    -- A smooth curve swings out between its points.
-    margin = math.max(margin, plan.distance(place, places[i + 1] or places[1]) / 2)
-  end
-  return { thing = thing, low_x - margin, low_z - margin, high_x + margin, high_z + margin }
-end
-
----The roads that may pass a place. Unlike `world:nearest`, it knows nothing of previews.
----@param place editor.Place
+---The scene's roads whose ground lies within reach, the nearest first. Previews of new roads do not count.
+---@param place editor.Location
+---@param reach number
 ---@return editor.Thing[]
-function roads.around(place)
-  local all = scene.cached(roads.around, function()
-    local list = {}
-    for i, thing in ipairs(scene.things "road") do
-      list[i] = bounds_of(thing)
-    end
-    return list
-  end)
+function roads.around(place, reach)
   local found = {}
-  for _, box in ipairs(all) do
-    if place.x >= box[1] and place.z >= box[2] and place.x <= box[3] and place.z <= box[4] then
-      found[#found + 1] = box.thing
-    end
+  for _, near in ipairs(scene.world:roads_near({ place.x, place.z }, reach)) do
+    found[#found + 1] = scene.road_thing(near.road)
   end
   return found
 end
@@ -56,13 +26,14 @@ end
 ---@field sample wayberm.RoadSample Of the centreline there.
 ---@field clearance number From that side's edge; negative on the road.
 
----The road whose edge is nearest to a place.
----@param place editor.Place
+---The road whose ground is nearest to a place.
+---@param place editor.Location
+---@param reach number
 ---@param ignored? table<editor.Thing, any>
 ---@return editor.Beside?
-function roads.nearest(place, ignored)
+function roads.nearest(place, reach, ignored)
   local best
-  for _, thing in ipairs(roads.around(place)) do
+  for _, thing in ipairs(roads.around(place, reach)) do
     if not (ignored and ignored[thing]) then
       local near = thing.value:nearest { place.x, place.z }
       near.thing, near.sample = thing, thing.value:at(near.s)

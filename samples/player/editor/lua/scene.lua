@@ -57,13 +57,14 @@ end
 ---@param road wayberm.Road?
 ---@return editor.Thing?
 function scene.road_thing(road)
-  return road and scene.cached(scene.road_thing, function()
-    local things = {}
-    for _, thing in ipairs(scene.things "road") do
-      things[thing.value] = thing
-    end
-    return things
-  end)[road]
+  return road
+    and scene.cached(scene.road_thing, function()
+      local things = {}
+      for _, thing in ipairs(scene.things "road") do
+        things[thing.value] = thing
+      end
+      return things
+    end)[road]
 end
 
 ---@param file string
@@ -96,6 +97,12 @@ function scene.lock(thing, path)
   end)
 end
 
+---Why the scene's own file may not be written; nil if it may.
+---@return string?
+function scene.file_lock()
+  return (scene.doc.run:file_lock(scene.doc.path) or {}).reason
+end
+
 ---Why a position cannot be moved; nil if it can.
 ---@param thing editor.Thing
 ---@param spot editor.Spot
@@ -106,8 +113,8 @@ function scene.spot_lock(thing, spot)
 end
 
 ---A place at its own height, or else on the ground.
----@param place editor.Place
----@return editor.Place
+---@param place editor.Location
+---@return editor.Location
 function scene.grounded(place)
   return { x = place.x, y = place.y or scene.world:height(place.x, place.z), z = place.z }
 end

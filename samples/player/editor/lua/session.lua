@@ -19,8 +19,8 @@ local MESSAGE_SECONDS, FAILURE_SECONDS = 3, 8
 ---@field thing? editor.Thing
 ---@field point? integer Of a road, a river, a stroke or an outline.
 ---@field stretch? integer
----@field at? editor.Place Where it was clicked.
----@field junction? editor.Place In place of a thing: a junction need have no line of its own.
+---@field at? editor.Location Where it was clicked.
+---@field junction? editor.Location In place of a thing: a junction need have no line of its own.
 ---@field arm? integer
 
 local session = {

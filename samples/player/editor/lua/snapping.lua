@@ -11,6 +11,8 @@ local theme = require "editor.ui.theme"
 
 ---In units of the window: how near the pointer must come to an end, and to a line.
 local END_REACH, LINE_REACH = 14, 6
+---Metres within which a place lies on a line.
+local ON_LINE = 0.1
 local ANGLE_STEP, MAX_ANGLE_PULL = 15, 3
 ---Degrees within which a road that ends in a lane merges with it, as the engine has it.
 local MERGE_ANGLE = 30
@@ -18,7 +20,7 @@ local GRID_METRES, GRID_DOTS = 5, 4
 
 local snapping = { roads = true, lanes = true, angles = true, grid = false }
 
----@class editor.Snap: editor.Place
+---@class editor.Snap: editor.Location
 ---@field to? string What it has snapped to, in words.
 ---@field road? editor.Thing
 ---@field s? number
@@ -27,7 +29,7 @@ local snapping = { roads = true, lanes = true, angles = true, grid = false }
 ---@field above? number Or its height over the terrain.
 
 ---@class editor.SnapKeys
----@field from? editor.Place Angles are measured at this place...
+---@field from? editor.Location Angles are measured at this place...
 ---@field heading? number ...from this yaw, as well as from east.
 ---@field roads? boolean Ends, centrelines and lanes count.
 ---@field ignored? table<editor.Thing, any> But not these.
@@ -40,7 +42,7 @@ function snapping.is_on(kind)
 end
 
 ---The roundest step that still moves a place by no more than a few units of the window.
----@param place editor.Place With its height.
+---@param place editor.Location With its height.
 ---@return number
 function snapping.step(place)
   local metres = camera.metres_per_unit(place)
@@ -60,18 +62,20 @@ local function rounded(place, step, to)
   return { x = numbers.round(place.x, step), z = numbers.round(place.z, step), to = to }
 end
 
-local function to_end(ground, keys)
-  local best, least = nil, END_REACH
-  for _, thing in ipairs(roads.around(ground)) do
-    local spots = (keys.ignored or {})[thing] and {} or paths.spots(thing.keys, "points")
-    for _, index in ipairs(#spots > 0 and not thing.keys.closed and { 1, #spots } or {}) do
-      local s, spot = index == 1 and 0 or thing.value.length, spots[index]
-      local position = thing.value:at(s).position
-      -- A ramp, or a road that continues another, starts before its first point.
-      local distance = plan.distance(position, spot) < 0.01 and marks.distance(position) or math.huge
+---To an end, or to any other point that a road runs through.
+local function to_point(ground, keys)
+  local best, least, reach = nil, END_REACH, 4 * END_REACH * camera.metres_per_unit(ground)
+  for _, thing in ipairs(roads.around(ground, reach)) do
+    local road, spots = thing.value, (keys.ignored or {})[thing] and {} or paths.spots(thing.keys, "points")
+    for index, spot in ipairs(spots) do
+      local s = plan.distance(spot, ground) < reach and road:s_of(index)
+      local position = s and road:at(s).position or spot
+      local distance = s and plan.distance(position, spot) < ON_LINE and marks.distance(position) or math.huge
       if distance < least then
-        best = { x = spot.x, y = position.y, z = spot.z, to = "end", road = thing, s = s, point = index }
-        best.pinned, best.above, least = spot.y, thing.keys.points[index].above, distance
+        local is_end = not thing.keys.closed and (s < ON_LINE or s > road.length - ON_LINE)
+        best = { x = spot.x, y = position.y, z = spot.z, to = is_end and "end" or "point", road = thing, s = s }
+        best.point, best.pinned, best.above = is_end and index or nil, spot.y, thing.keys.points[index].above
+        least = distance
       end
     end
   end
@@ -92,7 +96,8 @@ local function square_foot(near, from, reach)
 end
 
 local function to_road(ground, keys)
-  local near, reach = roads.nearest(ground, keys.ignored), LINE_REACH * camera.metres_per_unit(ground)
+  local reach = LINE_REACH * camera.metres_per_unit(ground)
+  local near = roads.nearest(ground, reach, keys.ignored)
   if not near or near.clearance > 0 and near.distance > reach then
     return nil
   end
@@ -101,7 +106,7 @@ local function to_road(ground, keys)
   local position = near.road:at(square or near.s, offset).position
   -- The roundest numbers that are still on the line.
   local snap = rounded(position, 1)
-  if math.abs(near.road:nearest({ snap.x, snap.z }).offset - (offset or 0)) > 0.1 then
+  if math.abs(near.road:nearest({ snap.x, snap.z }).offset - (offset or 0)) > ON_LINE then
     snap = rounded(position, 0.1)
   end
   snap.y, snap.road, snap.s = position.y, near.thing, square or near.s
@@ -145,7 +150,7 @@ function snapping.pointer(keys)
   if not ground then
     return nil
   end
-  local snap = keys.roads and snapping.is_on "roads" and (to_end(ground, keys) or to_road(ground, keys))
+  local snap = keys.roads and snapping.is_on "roads" and (to_point(ground, keys) or to_road(ground, keys))
     or snapping.is_on "grid" and to_grid(ground)
     or keys.from and snapping.is_on "angles" and to_angle(ground, keys)
     or rounded(ground, snapping.step(ground))
@@ -172,7 +177,7 @@ end
 
 ---A place in a road's own terms.
 ---@param road editor.Thing
----@param ground? editor.Place With its height. Default: what is under the pointer.
+---@param ground? editor.Location With its height. Default: what is under the pointer.
 ---@return editor.RoadPlace?
 function snapping.on_road(road, ground)
   ground = ground or (camera.pointer() or {}).position
@@ -188,8 +193,8 @@ function snapping.on_road(road, ground)
 end
 
 ---How far the pointer has dragged over the ground, in round numbers.
----@param from editor.Place
----@return editor.Place?
+---@param from editor.Location
+---@return editor.Location?
 function snapping.shift(from)
   local ground = (camera.pointer() or {}).position
   local step = ground and (snapping.is_on "grid" and GRID_METRES or snapping.step(scene.grounded(from)))

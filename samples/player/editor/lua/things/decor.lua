@@ -27,7 +27,7 @@ end
 
 ---Where its middle is, and the yaw from which its rotation counts.
 ---@param keys table The thing's, or its live value.
----@return editor.Place
+---@return editor.Location
 ---@return number
 local function anchor(thing, keys)
   local road = thing.keys.road
@@ -127,9 +127,11 @@ end
 local function outline(thing, color)
   local live, road = thing.value, thing.keys.road
   if is_area(thing.keys) then
-    local there = marks.along_road(road.value, live.from, live.to, live.between[1])
-    local back = marks.along_road(road.value, live.to, live.from, live.between[2])
-    marks.line(paths.join(table.move(back, 1, #back, #there + 1, there), there[1]), color, 1.5)
+    local left = marks.along_road(road.value, live.from, live.to, live.between[1])
+    local right = marks.along_road(road.value, live.from, live.to, live.between[2])
+    for _, side in ipairs { left, right, { left[1], right[1] }, { left[#left], right[#right] } } do
+      marks.line(side, color, 1.5)
+    end
   else
     local middle = anchor(thing, live)
     marks.ring(middle, RING_RADIUS * camera.metres_per_unit(middle), color)
@@ -158,7 +160,7 @@ local function location_rows(thing)
   fields.number("Rotation", thing, yaw_path(thing), { unit = "°", step = 5, default = default })
 end
 
----@type editor.Kind
+---@class editor.PaintKind: editor.Kind
 local paint = { title = "Paint", is_loose = true, outline = outline, handles = show_handles }
 paint.move, paint.move_lock = move, move_lock
 
@@ -192,7 +194,7 @@ function paint.panel(thing)
   location_rows(thing)
 end
 
----@type editor.Kind
+---@class editor.PlaceKind: editor.Kind
 local place = { title = "Model", is_loose = true, outline = outline, handles = show_handles }
 place.move, place.move_lock = move, move_lock
 

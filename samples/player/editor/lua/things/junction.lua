@@ -26,7 +26,7 @@ local COMPASS = { "east", "north-east", "north", "north-west", "west", "south-we
 ---Metres.
 local POCKET_LENGTH, POCKET_TAPER = 35, 20
 ---Units of the window between the rows of an arm's buttons, and the least between two lanes' own.
-local ROW_PITCH, LANE_PITCH = 30, 34
+local ROW_PITCH, LANE_PITCH = 32, 34
 
 local junction = {}
 
@@ -110,9 +110,10 @@ end
 local function toggle_crossing(place, arm)
   local wanted, usual = not has_crossing(place, arm), place.settings and place.settings.keys.crossings or false
   if wanted == usual then
-    wanted = nil
+    change_arm("Set a crossing", place, arm, "crossing", nil)
+  else
+    change_arm("Set a crossing", place, arm, "crossing", wanted)
   end
-  change_arm("Set a crossing", place, arm, "crossing", wanted)
 end
 
 ---The turns in a set, as the words of `turns` or as arrows.
@@ -164,35 +165,39 @@ local function letter_of(index)
   return string.char(("A"):byte() + (index - 1) % 26)
 end
 
+---The buttons stand in rows up the arm, as that runs in the window, with the lanes' on the side on which they lie.
 local function arm_chips(place, arm, index)
   local selection, locked = session.selection, lock_of(place, "arms")
-  local metres = camera.metres_per_unit(arm.mouth)
-  local function spot(row, offset)
-    local ahead = plan.ahead(plan.ahead(arm.mouth, arm.yaw, row * ROW_PITCH * metres), arm.yaw + 90, offset)
-    return { x = ahead.x, y = arm.mouth.y, z = ahead.z }
+  local beyond = plan.ahead(arm.mouth, arm.yaw, 1)
+  local x, y = marks.project(arm.mouth)
+  local next_x, next_y = marks.project { x = beyond.x, y = arm.mouth.y, z = beyond.z }
+  if not (x and next_x) then
+    return
   end
-  local function chip(name, at, label, keys)
-    keys.locked = locked
-    local clicked = handles.chip(("%s %d"):format(name, index), at, label, keys)
+  local angle = math.atan(next_y - y, next_x - x)
+  local ahead_x, ahead_y = math.cos(angle), math.sin(angle)
+  local function chip(name, row, across, label, keys)
+    local along, id = row * ROW_PITCH, ("%s %d"):format(name, index)
+    local clicked =
+      handles.chip(id, x + along * ahead_x + across * ahead_y, y + along * ahead_y - across * ahead_x, label, keys)
     selection.arm = clicked and index or selection.arm
     return clicked
   end
   local hint = "Click to mark a pedestrian crossing over this arm, or to take it away."
-  if chip("crossing", spot(0.4, 0), "≡", { hint = hint, on = has_crossing(place, arm) }) then
+  if chip("crossing", 0.3, 0, "≡", { hint = hint, on = has_crossing(place, arm), locked = locked }) then
     toggle_crossing(place, arm)
   end
+  local metres = camera.metres_per_unit(arm.mouth)
   for i, lane in ipairs(next(arm.turns) and arm.lanes or {}) do
-    local offset = arm.lanes[1].offset + (i - 1) * math.max(lane.width, LANE_PITCH * metres)
-    local keys = { hint = "Where this lane may go. Click for other turns.", on = arm_value(place, arm, "turns") ~= nil }
-    if chip("lane " .. i, spot(1.6, offset), spell(lane.turns, true), keys) then
+    local across = arm.lanes[1].offset / metres + (i - 1) * math.max(lane.width / metres, LANE_PITCH)
+    local keys = { hint = "Where this lane may go. Click for other turns.", locked = locked }
+    keys.on = arm_value(place, arm, "turns") ~= nil
+    if chip("lane " .. i, 1.3, across, spell(lane.turns, true), keys) then
       set_turns(place, arm, i, next_turns(arm, lane.turns))
     end
   end
-  local letter = letter_of(index)
-  local keys = { hint = ("Click for all the settings of arm %s."):format(letter), on = selection.arm == index }
-  if handles.chip("arm " .. index, spot(3, 0), letter, keys) then
-    selection.arm = index
-  end
+  hint = ("Click for all the settings of arm %s."):format(letter_of(index))
+  chip("arm", 2.3, 0, letter_of(index), { hint = hint, on = selection.arm == index })
 end
 
 ---@param place editor.Junction

@@ -7,12 +7,14 @@ local plan = require "editor.plan"
 local points = require "editor.things.points"
 local scene = require "editor.scene"
 local session = require "editor.session"
+local values = require "editor.document.values"
 local widgets = require "editor.ui.widgets"
 
 ---How near a click must come to a line, in units of the window.
 local PICK_REACH = 8
 ---Metres.
-local DEFAULT_RIVER_WIDTH, DEFAULT_RIVER_DEPTH = 8, 1.5
+local DEFAULT_RIVER_WIDTH, DEFAULT_RIVER_DEPTH = 8, 1
+local RIVER_SPACING, MAX_RIVER_SAMPLES = 8, 200
 
 ---A kind that is drawn by a list of points.
 ---@param title string
@@ -27,7 +29,7 @@ local function drawn(title, key, least, settings, point_settings)
     return thing.keys[key] and { thing = thing, key = key, least = least, is_closed = is_closed }
   end
   function kind.outline(thing, color)
-    local places = paths.spots({ thing.value[key] }, 1)
+    local places = paths.spots(values.copy { [key] = thing.value[key] }, key)
     marks.draped(places, is_closed, color)
     if #places == 1 then
       marks.dot(places[1], color)
@@ -40,7 +42,7 @@ local function drawn(title, key, least, settings, point_settings)
     return points.lock(thing, key)
   end
   function kind.move(edit, thing, by)
-    points.shift(edit, thing, key, by)
+    points.shift(edit, thing, paths.spots(thing.keys, key), by)
   end
   function kind.panel(thing)
     settings(thing)
@@ -98,10 +100,25 @@ end, function(thing, index)
   river_sizes(thing, { "points", index }, keys.width or DEFAULT_RIVER_WIDTH, keys.depth or DEFAULT_RIVER_DEPTH)
 end)
 
+---As it is laid.
+local function course_of(value)
+  local places, count = {}, math.min(value.length // RIVER_SPACING + 1, MAX_RIVER_SAMPLES)
+  for i = 0, count do
+    places[#places + 1] = value:at(value.length * i / count).position
+  end
+  return places
+end
+
+function river.outline(thing, color)
+  marks.line(course_of(thing.value), color)
+end
+
 function river.distance(thing, ground)
-  local line = thing.keys.points and spots_of(thing, "points") or { paths.spot(thing.keys, { "from" }) }
-  local distance = plan.distance_to_line(ground.position, line)
-  return (ground.water_depth or distance < (thing.keys.width or DEFAULT_RIVER_WIDTH) / 2) and distance
+  local distance = plan.distance_to_line(ground.position, scene.about(thing, "course", function()
+    return course_of(thing.value)
+  end))
+  local width = thing.keys.width or DEFAULT_RIVER_WIDTH
+  return distance < (ground.water_depth and 2 * width or width / 2) and distance
 end
 
 local sculpt = drawn("Brush stroke", "points", 1, function(thing)
@@ -124,17 +141,17 @@ function sculpt.distance(thing, ground)
   return distance < math.max(PICK_REACH * camera.metres_per_unit(ground.position), thing.keys.radius / 3) and distance
 end
 
----@type editor.Kind
+---@class editor.LotsKind: editor.Kind
 local lots = { title = "Lots" }
 
 ---@param value wayberm.Lots
----@return editor.Place[][]
+---@return editor.Location[][]
 local function outlines_of(value)
   local outlines = {}
   for i, plot in ipairs(value.plots) do
     outlines[i] = {}
     for k, corner in ipairs(plot.outline) do
-      outlines[i][k] = { x = corner[1], z = corner[3] or corner[2] }
+      outlines[i][k] = { x = corner[1], y = plot.position.y, z = corner[2] }
     end
   end
   return outlines
@@ -157,13 +174,16 @@ function lots.distance(thing, ground, first)
 end
 
 function lots.panel(thing)
-  fields.choice("Side", thing, { "side" }, { { "Both", nil }, { "Left", "left" }, { "Right", "right" } })
+  fields.choice("Side", thing, { "side" }, { { "Both", "both" }, { "Left", "left" }, { "Right", "right" } })
+  fields.number("From", thing, { "from" }, { unit = " m", step = 2, min = 0, default = 0, unset = "the start" })
+  local length = thing.keys.road.value.length // 1
+  fields.number("To", thing, { "to" }, { unit = " m", step = 2, min = 0, default = length, unset = "the end" })
   fields.number("Frontage", thing, { "frontage" }, { unit = " m", min = 4, default = 20, tip = "A plot's width." })
   fields.number("Depth", thing, { "depth" }, { unit = " m", min = 4, default = 30 })
   fields.number("Setback", thing, { "setback" }, { unit = " m", min = 0, default = 5, tip = "From the road's edge." })
 end
 
----@type editor.Kind
+---@class editor.TerrainKind: editor.Kind
 local terrain = { title = "Terrain", is_fixed = true }
 
 function terrain.distance()

@@ -1,10 +1,11 @@
 -- The handles of a list of points, which roads, rivers, strokes and outlines share: move, insert and remove.
+local branches = require "editor.things.branches"
 local handles = require "editor.handles"
-local input = require "editor.input"
 local marks = require "editor.marks"
 local numbers = require "editor.numbers"
 local paths = require "editor.paths"
 local plan = require "editor.plan"
+local preview = require "editor.preview"
 local scene = require "editor.scene"
 local session = require "editor.session"
 local snapping = require "editor.snapping"
@@ -17,9 +18,8 @@ local LEAST_ROOM = 44
 ---@field key string Of the list.
 ---@field least integer How many points it needs.
 ---@field is_closed? boolean
----@field places? editor.Place[] Where the handles are drawn. Default: on the ground at each point.
----@field middles? editor.Place[] And those that insert one after each. Default: halfway to the next.
----@field followers? fun(spot: editor.Spot): table<editor.Thing, editor.Spot[]> What moves with a point.
+---@field places? editor.Location[] Where the handles are drawn. Default: on the ground at each point.
+---@field middles? editor.Location[] And those that insert one after each. Default: halfway to the next.
 ---@field measure? fun(index: integer): string The read-out while that point is dragged.
 
 local points = {}
@@ -27,20 +27,19 @@ local points = {}
 ---@param edit editor.Edit
 ---@param thing editor.Thing
 ---@param spot editor.Spot
----@param to editor.Place
+---@param to editor.Location
 function points.move(edit, thing, spot, to)
   local x, z = paths.of_plan(spot)
   edit:set(thing, x, to.x)
   edit:set(thing, z, to.z)
 end
 
----Moves all of a list.
 ---@param edit editor.Edit
 ---@param thing editor.Thing
----@param key string
----@param by editor.Place
-function points.shift(edit, thing, key, by)
-  for _, spot in ipairs(paths.spots(thing.keys, key)) do
+---@param spots editor.Spot[]
+---@param by editor.Location
+function points.shift(edit, thing, spots, by)
+  for _, spot in ipairs(spots) do
     points.move(edit, thing, spot, { x = numbers.round(spot.x + by.x, 0.001), z = numbers.round(spot.z + by.z, 0.001) })
   end
 end
@@ -74,24 +73,36 @@ local function show_drag(list, index, snap, failure)
 end
 
 local function drag_point(list, spots, index, is_final)
-  local movers = list.followers and not input.down.alt and list.followers(spots[index]) or {}
-  movers[list.thing] = { spots[index] }
-  local snap = snapping.pointer(snap_keys(list, spots, index, movers))
-  if snap then
-    show_drag(list, index, snap, (session.propose(is_final, "Move a point", function(edit)
-      for thing, own in pairs(movers) do
-        for _, spot in ipairs(own) do
-          points.move(edit, thing, spot, snap)
-        end
-      end
-    end)))
+  local thing = list.thing
+  local attachments, ignored = thing.kind == "road" and branches.of(thing) or {}, { [thing] = true }
+  for _, attached in ipairs(attachments) do
+    ignored[attached.thing] = ignored[attached.thing] or (attached.point or index) == index
   end
+  local snap = snapping.pointer(snap_keys(list, spots, index, ignored))
+  if not snap then
+    return
+  end
+  local function move_point(edit)
+    points.move(edit, thing, spots[index], snap)
+  end
+  -- The others follow the road as it will be, so that comes first.
+  preview.show(move_point)
+  local failure = session.propose(is_final, "Move a point", function(edit)
+    move_point(edit)
+    for _, attached in ipairs(attachments) do
+      local to = branches.follow(thing, attached, index, snap)
+      if to then
+        points.move(edit, attached.thing, attached.spot, to)
+      end
+    end
+  end)
+  show_drag(list, index, snap, failure)
 end
 
 ---A new point between two others has a height of its own only if both of them have.
 ---@param before editor.Spot
 ---@param after editor.Spot
----@param place editor.Place
+---@param place editor.Location
 ---@return number[]
 function points.between(before, after, place)
   return before.y and after.y and { place.x, numbers.round(place.y, 0.1), place.z } or { place.x, place.z }
@@ -140,7 +151,7 @@ function points.handles(list)
     if is_dragged then
       drag_point(list, spots, i, is_final)
     else
-      local hint = ("Point %d: click for its settings, or drag to move it. Hold Alt not to snap."):format(i)
+      local hint = ("Point %d: click for its settings, or drag it. With Alt it moves alone, unsnapped."):format(i)
       handles.draw("point " .. i, places[i], { hint = hint, locked = locked, on = selection.point == i })
     end
   end

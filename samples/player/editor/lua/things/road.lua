@@ -1,4 +1,5 @@
 -- A selected road: the handles of its points and stretches, and its settings.
+local branches = require "editor.things.branches"
 local camera = require "editor.camera"
 local fields = require "editor.ui.fields"
 local handles = require "editor.handles"
@@ -8,6 +9,7 @@ local numbers = require "editor.numbers"
 local paths = require "editor.paths"
 local plan = require "editor.plan"
 local points = require "editor.things.points"
+local preview = require "editor.preview"
 local road_tool = require "editor.tools.road"
 local roads = require "editor.roads"
 local scene = require "editor.scene"
@@ -22,7 +24,7 @@ local LIFT_RISE = 34
 local HEIGHT_STEP = 0.1
 local KMH = 3.6
 
----@type editor.Kind
+---@class editor.RoadKind: editor.Kind
 local road = { title = "Road" }
 
 local function s_range(thing, index)
@@ -31,26 +33,12 @@ local function s_range(thing, index)
   return is_inner and value:s_of(index - 1) or nil, is_inner and value:s_of(index + 1) or nil
 end
 
----The other roads that have a point at the same place.
-local function followers(spot)
-  local found = {}
-  for _, other in ipairs(roads.around(spot)) do
-    for _, own in ipairs(paths.spots(other.keys, "points")) do
-      if own.x == spot.x and own.z == spot.z and not scene.spot_lock(other, own) then
-        found[other] = found[other] or {}
-        table.insert(found[other], own)
-      end
-    end
-  end
-  return found
-end
-
 function road.points(thing)
   local keys, value = thing.keys, thing.value
   return keys.points
     and scene.about(thing, "points", function()
       local has_other_start = keys.after or keys.leaves or keys.joins
-      local list = { thing = thing, key = "points", is_closed = keys.closed, followers = followers }
+      local list = { thing = thing, key = "points", is_closed = keys.closed }
       list.least, list.places, list.middles = keys.closed and 3 or has_other_start and 1 or 2, {}, {}
       for i, spot in ipairs(paths.spots(keys, "points")) do
         local s, next_s = value:s_of(i), value:s_of(i % #keys.points + 1)
@@ -66,7 +54,10 @@ end
 
 function road.outline(thing, color)
   local value = thing.value
-  marks.line(marks.along_road(value, 0, value.length), color, 2)
+  -- While it is dragged, the road itself is what to look at.
+  if not preview.is_showing(thing) then
+    marks.line(marks.along_road(value, 0, value.length), color, 2)
+  end
 end
 
 function road.move_lock(thing)
@@ -74,7 +65,10 @@ function road.move_lock(thing)
 end
 
 function road.move(edit, thing, by)
-  points.shift(edit, thing, "points", by)
+  for _, attached in ipairs(branches.of(thing)) do
+    points.shift(edit, attached.thing, { attached.spot }, by)
+  end
+  points.shift(edit, thing, paths.spots(thing.keys, "points"), by)
 end
 
 ---@return "ground"|"above"|"fixed"
@@ -200,7 +194,8 @@ local function point_panel(thing, index)
   end
   fields.pick("Profile", "profile", thing, path "profile", { is_optional = true, tip = "From this point on." })
 
-  local s, is_end = thing.value:s_of(index), not keys.closed and (index == 1 or index == #keys.points)
+  local s = thing.value:s_of(index)
+  local is_end = not keys.closed and (s == 0 or index == #keys.points and not keys.joins)
   local extend = { "Extend", tip = "Draws on from this end.", locked = scene.lock(thing, { "points" }) }
   local remove = { "Remove", tip = "Removes this point (Delete).", locked = points.removal_lock(list) }
   local clicked = widgets.buttons { is_end and extend or split_button(thing, s), remove }

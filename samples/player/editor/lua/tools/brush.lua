@@ -25,7 +25,7 @@ local MODES = {
   { "Paint", "paint", hint = "Click or drag to cover the land with a material." },
 }
 
----@type editor.Tool
+---@class editor.BrushTool: editor.Tool
 local tool = {
   name = "Brush",
   tip = "Raise, lower, level, smooth or paint the land.",

@@ -9,7 +9,7 @@ local session = require "editor.session"
 local theme = require "editor.ui.theme"
 local widgets = require "editor.ui.widgets"
 
----@type editor.Tool
+---@class editor.JunctionTool: editor.Tool
 local tool = {
   name = "Junction",
   tip = "Set a junction's control, crossings and turn lanes.",

@@ -5,10 +5,12 @@ local handles = require "editor.handles"
 local input = require "editor.input"
 local land = require "editor.things.land"
 local marks = require "editor.marks"
+local numbers = require "editor.numbers"
 local roads = require "editor.roads"
 local scene = require "editor.scene"
 local session = require "editor.session"
 local theme = require "editor.ui.theme"
+local values = require "editor.document.values"
 local widgets = require "editor.ui.widgets"
 
 local STYLES = {
@@ -17,7 +19,7 @@ local STYLES = {
   { "Blocks", { frontage = 30, depth = 32, setback = 4, models = { "stock:apartments", "stock:office" } } },
 }
 
----@type editor.Tool
+---@class editor.LotsTool: editor.Tool
 local tool = {
   name = "Lots",
   tip = "Line a road with plots and houses.",
@@ -29,21 +31,35 @@ local tool = {
 }
 
 local style = STYLES[1][2]
+---What the button went down on.
+local start
+
+---The road and its side that the pointer means.
+local function target(ground)
+  local near = roads.nearest(ground, style.depth)
+  local side = near and near.clearance > 0 and (near.offset < 0 and "left" or "right") or nil
+  return near and { road = near.thing, side = side, s = numbers.round(near.s, 1) }
+end
 
 function tool.frame()
-  frame.hint = "Click on a road to line both its sides with houses, or beside it for that side alone."
-  local ground = handles.is_pointer_free() and not camera.is_moving() and camera.pointer()
-  local near = ground and roads.nearest(ground.position)
-  if not near or near.clearance > style.depth then
+  frame.hint = "Click a road to line it with houses, or beside it for one side. Drag along it to line only a part."
+  local is_held = frame.held == "lots"
+  local ground = (is_held or handles.is_pointer_free() and not camera.is_moving()) and camera.pointer()
+  local aim = is_held and start or ground and target(ground.position)
+  if not aim then
     return
-  elseif scene.lock(near.thing) then
-    return marks.readout(nil, scene.lock(near.thing))
+  elseif scene.lock(aim.road) then
+    return marks.readout(nil, scene.lock(aim.road))
+  elseif not is_held and input.take "mouse1" then
+    frame.held, start = "lots", aim
   end
-  local keys = { road = near.thing, side = near.clearance > 0 and (near.offset < 0 and "left" or "right") or nil }
-  for key, value in pairs(style) do
-    keys[key] = value
+  local keys = values.copy(style)
+  keys.road, keys.side = aim.road, aim.side
+  if is_held and input.dragged and ground then
+    local s = numbers.round(aim.road.value:nearest(ground.position).s, 1)
+    keys.from, keys.to = math.min(aim.s, s), math.max(aim.s, s, math.min(aim.s, s) + style.frontage)
   end
-  local failure, lots = session.propose(input.take "mouse1", "Lay out lots", function(edit)
+  local failure, lots = session.propose(is_held and input.released == "mouse1", "Lay out lots", function(edit)
     return edit:add("lots", keys)
   end)
   if lots then

@@ -18,7 +18,7 @@ local USUAL_MODEL = "stock:cottage"
 ---Metres from a road's edge within which a model turns to face it.
 local FACING_REACH = 30
 
----@type editor.Tool
+---@class editor.ModelTool: editor.Tool
 local tool = {
   name = "Model",
   tip = "Place a building, a tree, a sign or any other model.",
@@ -36,8 +36,8 @@ end
 
 ---Beside a road it faces that, and on one it stands along it.
 local function resting_yaw(place)
-  local near = settings.faces_road and roads.nearest(place)
-  if not near or near.clearance > FACING_REACH then
+  local near = settings.faces_road and roads.nearest(place, FACING_REACH)
+  if not near then
     return settings.rotation
   end
   local sample = near.sample

@@ -4,7 +4,7 @@ local pickers = require "editor.ui.pickers"
 local session = require "editor.session"
 local widgets = require "editor.ui.widgets"
 
----@type editor.Tool
+---@class editor.PadTool: editor.Tool
 local tool = {
   name = "Pad",
   tip = "Level a plot: a square, a yard or a car park.",

@@ -22,7 +22,7 @@ local SYMBOL_COLUMNS, SYMBOL_HEIGHT = 6, 42
 ---Metres: the length of an area that is only clicked, and its width where there is no lane.
 local AREA_LENGTH, AREA_WIDTH = 4, 3
 
----@type editor.Tool
+---@class editor.PaintTool: editor.Tool
 local tool = {
   name = "Paint",
   tip = "Paint arrows, words and areas on a road.",
@@ -99,7 +99,7 @@ local function location()
   if road and not scene.lock(road) then
     return snapping.on_road(road)
   elseif ground and settings.mode == "area" then
-    local near = ground.junction and roads.nearest(ground.position)
+    local near = ground.junction and roads.nearest(ground.position, AREA_WIDTH)
     return near and not scene.lock(near.thing) and snapping.on_road(near.thing) or nil
   end
   return ground and (ground.road or ground.junction) and snapping.pointer() or nil

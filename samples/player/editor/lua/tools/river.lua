@@ -2,7 +2,7 @@
 local session = require "editor.session"
 local widgets = require "editor.ui.widgets"
 
----@type editor.Tool
+---@class editor.RiverTool: editor.Tool
 local tool = {
   name = "River",
   tip = "Draw a river. Roads bridge it by themselves.",
@@ -13,7 +13,7 @@ for i = 1, 3 do
   tool.icon[i] = { 1, y + 1, 4, y - 1, 7, y - 1, 13, y + 1.5, 16, y + 1.5, 19, y - 0.5 }
 end
 
-local settings = { width = 10, depth = 1.5 }
+local settings = { width = 10, depth = 1 }
 
 local sketch = require "editor.tools.sketch" {
   noun = "river",
@@ -22,7 +22,7 @@ local sketch = require "editor.tools.sketch" {
 }
 
 function sketch.propose(places, _, is_final)
-  local keys = { width = settings.width, depth = settings.depth, points = {} }
+  local keys = { width = settings.width, depth = settings.depth ~= 1 and settings.depth or nil, points = {} }
   for i, place in ipairs(places) do
     keys.points[i] = { place.x, place.z }
   end

@@ -12,7 +12,7 @@ local widgets = require "editor.ui.widgets"
 
 local USUAL_PROFILE = "stock:street"
 
----@type editor.Tool
+---@class editor.RoadTool: editor.Tool
 local tool = {
   name = "Road",
   tip = "Draw a road, extend one, or branch from one.",
@@ -41,11 +41,11 @@ end
 
 ---The road that a sketch which starts at this point extends.
 local function extended(start)
-  local thing = start.point and scene.doc:present(start.road)
-  if not thing or not thing.keys.points or scene.lock(thing, { "points" }) then
+  local thing = start.point and start.road
+  if not values.at(thing and thing.keys, { "points", start.point }) or scene.lock(thing, { "points" }) then
     return nil
   end
-  for _, other in ipairs(roads.around(start)) do
+  for _, other in ipairs(roads.around(start, 0.1)) do
     if other ~= thing and other.value:nearest({ start.x, start.z }).distance < 1 then
       return nil
     end
@@ -72,10 +72,10 @@ local function describe(points, is_closed)
   return function(edit)
     local start = points[1]
     local thing = not is_closed and start.extends and scene.doc:present(start.extends)
-    for i = 2, thing and #points or 0 do
-      edit:insert(thing, { "points", start.point == 1 and 1 or start.point + i - 1 }, written(points[i]))
-    end
     if thing then
+      for i = 2, #points do
+        edit:insert(thing, { "points", start.is_start and 1 or #thing.keys.points + i - 1 }, written(points[i]))
+      end
       return thing
     end
     local keys = { profile = profile(), curve = settings.curve == "arcs" and "arcs" or nil, points = {} }
@@ -95,8 +95,10 @@ local sketch = require "editor.tools.sketch" {
 }
 
 local function start_at(point)
+  point.road = point.road and scene.doc:present(point.road)
+  point.is_start = point.road and point.s < point.road.value.length / 2
   local thing = extended(point)
-  point.extends = thing and (point.point > 1 or not counts_from_start(thing)) and thing or nil
+  point.extends = thing and not (point.is_start and counts_from_start(thing)) and thing or nil
   if point.road then
     point.heading = plan.yaw(point.road.value:at(point.s).forward)
     point.hint = point.extends and "Click to extend this road."

@@ -16,7 +16,7 @@ local widgets = require "editor.ui.widgets"
 ---Metres. The engine takes a closed road of up to 500 m for a roundabout.
 local MIN_RADIUS, MAX_RADIUS = 8, 79
 
----@type editor.Tool
+---@class editor.RoundaboutTool: editor.Tool
 local tool = {
   name = "Ring",
   tip = "Lay a roundabout. Roads that end on it become its arms.",

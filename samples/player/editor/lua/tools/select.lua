@@ -17,7 +17,7 @@ local stretches = require "editor.things.stretches"
 local theme = require "editor.ui.theme"
 local widgets = require "editor.ui.widgets"
 
----@type editor.Tool
+---@class editor.SelectTool: editor.Tool
 local tool = {
   name = "Select",
   tip = "Select, move and change what is there.",

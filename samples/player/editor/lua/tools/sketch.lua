@@ -83,11 +83,11 @@ function Sketch:frame()
   frame.hint = self:hint(intent, point)
   if intent and not frame.held and input.take "mouse1" then
     self.points[#self.points + 1] = point
-    if intent ~= "add" or point.road and #self.points > 1 then
+    if not point or point.road and #self.points > 1 then
       return self:finish(intent == "close")
     end
     intent = nil
-  elseif input.released == "mouse2" and not input.dragged or not frame.focus and input.take "enter" then
+  elseif input.is_right_click() or not frame.focus and input.take "enter" then
     return self:finish()
   elseif not frame.focus and input.take "backspace" then
     table.remove(self.points)
@@ -97,7 +97,7 @@ function Sketch:frame()
   if #shown >= self.least then
     local failure, figures = self.propose(shown, intent == "close", false)
     marks.readout(intent and snapping.caption(figures or "", point or {}), intent and failure)
-  elseif intent == "add" and point.to then
+  elseif intent and point and point.to then
     marks.readout("snapped: " .. point.to)
   end
   marks.line(paths.join(shown, intent == "close" and shown[1] or nil), theme.handle, 1)
@@ -121,6 +121,7 @@ end
 ---@param keys editor.SketchKeys
 ---@return editor.Sketch
 return function(keys)
-  keys.points = {}
-  return setmetatable(keys, Sketch)
+  local sketch = setmetatable(keys, Sketch) --[[@as editor.Sketch]]
+  sketch.points = {}
+  return sketch
 end

@@ -15,7 +15,7 @@ local widgets = require "editor.ui.widgets"
 
 local USUAL_PROFILE = "stock:country_road"
 
----@type editor.Tool
+---@class editor.SurveyTool: editor.Tool
 local tool = {
   name = "Survey",
   tip = "Find a good road over the terrain between two places.",
@@ -31,7 +31,7 @@ local function profile()
 end
 
 local function search()
-  local asked = { from = { from.x, from.z }, to = { to.x, to.z }, profile = profile().value or profile() }
+  local asked = { from = { from.x, from.z }, to = { to.x, to.z }, profile = catalogue.value(profile()) }
   asked.max_grade, asked.min_radius = settings.max_grade, settings.min_radius
   from, to = nil, nil
   local is_sound, found, reason = pcall(scene.world.survey, scene.world, asked)
@@ -64,7 +64,7 @@ function tool.frame()
   end
   if pointer and input.take "mouse1" then
     from, to = from or pointer, from and pointer
-  elseif input.released == "mouse2" and not input.dragged then
+  elseif input.is_right_click() then
     tool.reset()
   end
 end

@@ -37,6 +37,7 @@ local HELP = {
   { "Home", "back to the first view" },
   { "F6, F9, F11", "lanes, quality, full screen" },
   { "F12", "save a picture" },
+  { "Ctrl+Q", "quit" },
 }
 
 local bars = {}
@@ -164,6 +165,10 @@ function bars.messages(room)
     y = banner(room, y, "The file has an error. Mend it, and save it.\n\n" .. failure, theme.error)
   elseif not scene.world then
     y = banner(room, y, "Building…", theme.panel)
+  end
+  local lock = scene.world and scene.file_lock()
+  if lock then
+    y = banner(room, y, ("This scene can only be looked at: %s."):format(lock), theme.panel)
   end
   if message and host.clock() < message.expires then
     y = banner(room, y, message.text, message.is_failure and theme.error or theme.panel)

@@ -1,4 +1,5 @@
 -- Rows of the sidebar that each stand for one value in the file: they show it or its lock, preview it, and write it.
+local numbers = require "editor.numbers"
 local paths = require "editor.paths"
 local pickers = require "editor.ui.pickers"
 local scene = require "editor.scene"
@@ -28,10 +29,11 @@ end
 ---@param path editor.Path
 ---@param keys editor.NumberKeys|{ factor: number? } What is shown is the file's value times `factor`.
 function fields.number(label, thing, path, keys)
-  local value, factor = values.at(thing.keys, path), keys.factor or 1
-  local state, number = widgets.number(label, tonumber(value) and value * factor, with_lock(keys, thing, path))
+  local value = values.at(thing.keys, path)
+  local shown = tonumber(value) and (keys.factor and numbers.round(value * keys.factor, 0.1) or value)
+  local state, number = widgets.number(label, shown, with_lock(keys, thing, path))
   if state then
-    number = number and keys.factor and number / factor or number
+    number = number and keys.factor and number / keys.factor or number
     session.propose(state == "set", "Set " .. label:lower(), setter(thing, path, number))
   end
 end

@@ -2,7 +2,6 @@
 local catalogue = require "editor.catalogue"
 local frame = require "editor.ui.frame"
 local profile_picture = require "editor.profile_picture"
-local scene = require "editor.scene"
 local theme = require "editor.ui.theme"
 local widgets = require "editor.ui.widgets"
 
@@ -17,8 +16,8 @@ local function draw_card(box, choice)
 end
 
 local function cell(box, kind, choice, current)
-  local about = choice.key and ("Made at %s"):format(scene.origin(choice)) or choice
-  local keys = { id = choice.key or choice, on = catalogue.is_same(choice, current), tip = about }
+  local keys = { id = tostring(choice), on = catalogue.is_same(choice, current) }
+  keys.tip = frame.contains_pointer(box) and catalogue.origin(choice) or nil
   if kind ~= "profile" then
     return widgets.button_at(box, catalogue.title(choice), keys)
   end
@@ -77,7 +76,8 @@ function pickers.profile(current, choose, locked)
   if not box then
     return
   end
-  local keys = { tip = "What the road is like across. Click for others.", locked = locked }
+  local keys = { locked = locked }
+  keys.tip = frame.contains_pointer(box) and catalogue.origin(current) .. ". Click for other profiles." or nil
   if widgets.blank_button(box, "profile", keys) then
     pickers.open("profile", current, choose)
   end

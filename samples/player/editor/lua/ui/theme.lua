@@ -22,7 +22,7 @@ return {
   row = 24,
   gap = 4,
   padding = 10,
-  label_width = 92,
+  label_width = 98,
   top_bar = 36,
   status_bar = 24,
   toolbar = 68,

@@ -149,8 +149,11 @@ function widgets.choice(label, value, options, keys)
   else
     box = frame.row()
   end
+  if not box then
+    return false, value
+  end
   local chosen = value
-  for i, option in ipairs(box and options or {}) do
+  for i, option in ipairs(options) do
     local id = ("%s/%s"):format(label, option[1])
     local own = { id = id, on = option[2] == value, tip = option.tip or keys.tip, locked = keys.locked }
     if widgets.button_at(widgets.column(box, i, #options), option[1], own) then
