@@ -223,6 +223,11 @@ void wbm_lua_push_road(lua_State *L, int world, wbm_road road) {
     wbm_lua_push_member(L, &wbm_lua_road_kind, world, road.id);
 }
 
+wbm_road wbm_lua_to_road(lua_State *L, int index) {
+    const wbm_lua_member *member = wbm_lua_test(L, index, &wbm_lua_road_kind.type);
+    return (wbm_road){member ? member->id : 0};
+}
+
 wbm_script_line wbm_script_road_line(const wbm_script *script, wbm_road road) {
     lua_State *L = wbm_script_lua(script);
     wbm_script_line line = {""};

@@ -65,6 +65,3 @@ void wbm_lua_store(lua_State *L, wbm_lua_table table, int key);
 void wbm_lua_append(lua_State *L, int list);
 /* Pushes a new weak table. `mode` is its __mode. */
 void wbm_lua_new_weak_table(lua_State *L, const char *mode);
-
-/* Pushes the state's first world, or nothing. It never raises or allocates. */
-bool wbm_lua_push_first_world(lua_State *L);

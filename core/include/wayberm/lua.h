@@ -149,6 +149,16 @@ WBM_API void wbm_lua_close(struct lua_State *L);
 /** The world at an index of the stack, borrowed from that Lua value, or NULL if it is no world. */
 WBM_API wbm_world *wbm_lua_to_world(struct lua_State *L, int index);
 
+/** Pushes the first world that the state made, or gives false and pushes nothing. It and the next never raise. */
+WBM_API bool wbm_lua_push_first_world(struct lua_State *L);
+
+/** Pushes a road of the world at an index of the stack, or nil if it has no such road. */
+WBM_API void wbm_lua_push_road(struct lua_State *L, int world, wbm_road road);
+/** The road at an index of the stack, or null if it is no road. */
+WBM_API wbm_road wbm_lua_to_road(struct lua_State *L, int index);
+/** Likewise a `wb.vec3`, borrowed from that Lua value, or NULL. */
+WBM_API const wbm_vec3 *wbm_lua_test_vec3(struct lua_State *L, int index);
+
 /** The entry that `require` looks for in wayberm.so. The module makes a context of its own. */
 WBM_API int luaopen_wayberm(struct lua_State *L);
 

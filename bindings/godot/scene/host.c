@@ -1,0 +1,68 @@
+#include "scene/host.h"
+
+#include <stdio.h>
+
+/* Bytes, of roads and of terrain. Godot's copy of a tile lasts as long as the tile, and is several times as large. */
+#define CACHE_BUDGET ((size_t)48 << 20)
+
+void host_log(void *user, wbm_log_level level, const char *message) {
+    (void)user;
+    gd_log(level, message);
+}
+
+host *host_create(wbm_error *error) {
+    host *shared = NEW(host);
+    atomic_init(&shared->count, 1);
+    file_watch_open(&shared->files);
+    /* The main thread and the streaming one have a core each. */
+    const gd_value system = gd_singleton("OS");
+    const int64_t spare = gd_take_int(CALL(&system, "get_processor_count")) - 2;
+    gd_free(system);
+    const wbm_context_desc desc = {.log = {host_log},
+                                   .reader = file_watch_reader(&shared->files),
+                                   .workers = spare < 2                 ? 2
+                                              : spare > WBM_MAX_WORKERS ? WBM_MAX_WORKERS
+                                                                        : (int)spare,
+                                   .terrain_budget = CACHE_BUDGET,
+                                   .road_budget = CACHE_BUDGET};
+    if (wbm_context_create(&desc, &shared->context, error) == WBM_OK) return shared;
+    file_watch_close(&shared->files);
+    free(shared);
+    return NULL;
+}
+
+host *host_retain(host *shared) {
+    atomic_fetch_add(&shared->count, 1);
+    return shared;
+}
+
+void host_release(host *shared) {
+    if (!shared || atomic_fetch_sub(&shared->count, 1) > 1) return;
+    wbm_context_destroy(shared->context);
+    file_watch_close(&shared->files);
+    table_free(&shared->kept_roads);
+    free(shared);
+}
+
+int64_t host_road_id(const host *shared, wbm_road road) {
+    const kept_road *kept = table_get(&shared->kept_roads, road.id);
+    return kept ? kept->id : (int64_t)road.id;
+}
+
+bool read_position(const gd_value *value, const char *call, wbm_position *position) {
+    const float *flat = gd_data(value, GD_TYPE(VECTOR2)), *full = gd_data(value, GD_TYPE(VECTOR3));
+    *position = full   ? (wbm_position){full[0], full[2], WBM_SOME(full[1])}
+                : flat ? (wbm_position){flat[0], flat[1]}
+                       : (wbm_position){0};
+    if (flat || full) return true;
+    wbm_error error = {WBM_ERROR_INVALID};
+    char *text = gd_to_text(value);
+    snprintf(error.message, sizeof error.message, "a position must be a Vector3 or a Vector2, got %.128s", text);
+    free(text);
+    return succeeded(call, error.status, &error);
+}
+
+bool succeeded(const char *call, wbm_status status, const wbm_error *error) {
+    if (status != WBM_OK) gd_report(call, error);
+    return status == WBM_OK;
+}

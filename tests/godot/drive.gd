@@ -1,0 +1,37 @@
+extends SceneTree
+## Lets the demo's car drive itself for so many seconds, and measures the node's time on the main thread.
+
+
+func _initialize() -> void:
+	var town: Node = load("res://town.tscn").instantiate()
+	root.add_child(town)
+	var world: WaybermWorld = town.get_node("World")
+	var car: VehicleBody3D = town.get_node("Car")
+	await process_frame
+	await process_frame
+	world.finish_streaming()
+	await process_frame
+	await process_frame
+
+	var times := PackedFloat64Array()
+	var driven := 0.0
+	var off_road := 0
+	var last := car.position
+	var end := Engine.get_physics_frames() + 60 * int(OS.get_cmdline_user_args()[0])
+	while Engine.get_physics_frames() < end:
+		await process_frame
+		times.append(world.get_stats().frame_time)
+		driven += last.distance_to(car.position)
+		last = car.position
+		var ground := world.probe(car.position + Vector3.UP)
+		if not (ground.road or ground.junction) or absf(ground.position.y - car.position.y) > 0.5 or car.basis.y.y < 0.9:
+			off_road += 1
+
+	times.sort()
+	print("measured %d frames over %.0f m: median %.2f ms, 99%% %.2f ms, worst %.2f ms" % [
+		times.size(), driven, times[times.size() / 2], times[times.size() * 99 / 100], times[-1]])
+	var is_sound: bool = driven > 100 and off_road == 0 and town.get_node("World/FarmTrack").road != 0
+	print("ok " if is_sound else "FAILED ", "the car drives through the town, on its wheels and on the road")
+	if off_road:
+		print("It was off the road in %d frames, and ended at %s" % [off_road, car.position])
+	quit(0 if is_sound else 1)

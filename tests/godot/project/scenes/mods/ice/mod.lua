@@ -1,0 +1,1 @@
+return { name = "ice", version = "1.0" }
