@@ -11,7 +11,6 @@
 #include "base/assert.h"
 #include "base/hash.h"
 #include "road/alignment/grading/plan.h"
-#include "road/layout/layout.h"
 #include "road/ramp/terminal.h"
 
 #include <string.h>

@@ -1,7 +1,8 @@
-/* Fails allocations one at a time, through scenes that touch every room. Some dozens are tried, evenly spread; with
- * WAYBERM_EVERY_ALLOCATION set, each one is. */
+/* Fails allocations one at a time, through scenes that touch every room. Where there are very many, an evenly spread
+ * share is tried; with WAYBERM_EVERY_ALLOCATION set, each one is. */
 #include "support/landscape.h"
 
+#include "support/sanitizer.h"
 #include "support/scratch.h"
 #include "wayberm/export.h"
 #include "wayberm/junction_style.h"
@@ -12,10 +13,12 @@
 
 #define CALL(call) LANDSCAPE_CALL(scene, call)
 
-enum { USUAL_TRIES = 60 };
+/* A whole scene gets so many tries. One edit gets one for each allocation, but for under AddressSanitizer, where each
+ * item of an arena is an allocation. */
+enum { SCENE_TRIES = 60, EDIT_TRIES = UNDER_ASAN ? 150 : 1000000 };
 
-static long stride_for(long allocations) {
-    return getenv("WAYBERM_EVERY_ALLOCATION") ? 1 : allocations / USUAL_TRIES + 1;
+static long stride_for(long allocations, long tries) {
+    return getenv("WAYBERM_EVERY_ALLOCATION") ? 1 : allocations / tries + 1;
 }
 
 static void ignore_problem(void *user, const wbm_problem *problem) { (void)user, (void)problem; }
@@ -127,7 +130,7 @@ static void in_c_a_failed_call_can_be_made_again_or_the_world_closed(void **stat
     trial clean, t;
     run_trial(&clean, 0, false);
     long tries = 0, refusals = 0;
-    for (long refused = 1; refused <= clean.heap.calls; refused += stride_for(clean.heap.calls), tries++) {
+    for (long refused = 1; refused <= clean.heap.calls; refused += stride_for(clean.heap.calls, SCENE_TRIES), tries++) {
         run_trial(&t, refused, false);
         if (t.hash != clean.hash) fail_msg("allocation %ld changes the world", refused);
         refusals += t.scene.refusals;
@@ -200,6 +203,22 @@ static void style_junctions(trial *t) {
     CALL(wbm_snapshot_visit_signal_heads(snapshot, NULL, 0, ignore_head, NULL, &error));
 }
 
+/* Strokes of every kind under a street with lots, one of which is then moved. */
+static void shape_land(trial *t) {
+    landscape *scene = &t->scene;
+    wbm_stroke hill = {0};
+    wbm_stroke_desc stroke = {(wbm_xz[]){{30, 70}, {40, 80}}, 2, 15, .raise = WBM_SOME(2), .material = scene->stone};
+    CALL(wbm_world_set_terrain(scene->world, &(wbm_terrain_desc){.cell = 8}, &error));
+    CALL(wbm_world_add_stroke(scene->world, &stroke, &hill, &error));
+    CALL(wbm_world_add_stroke(scene->world, &(wbm_stroke_desc){stroke.points, 1, 12, WBM_SOME(1)}, NULL, &error));
+    const wbm_lots_desc lots = {.road = scene->side_street, .frontage = 12, .depth = 12, .models = &scene->lamp, 1};
+    wbm_decor row = {0};
+    CALL(wbm_world_add_lots(scene->world, &lots, &row, &error));
+    assert_true(wbm_snapshot_lot_count(landscape_commit(scene), row) > 0);
+    stroke.radius = 20;
+    CALL(wbm_world_update_stroke(scene->world, hill, &stroke, &error));
+}
+
 /* Some work on bare streets. It counts, and gives, only the allocations that the work makes. */
 static long run_street_trial(trial *t, void (*work)(trial *t), long refused) {
     *t = (trial){0};
@@ -226,7 +245,8 @@ static long run_street_trial(trial *t, void (*work)(trial *t), long refused) {
 static void fail_each_allocation(void (*work)(trial *t)) {
     trial clean, t;
     const long allocations = run_street_trial(&clean, work, 0);
-    for (long refused = 1; refused <= allocations; refused++) {
+    for (long refused = 1; refused <= allocations; refused += stride_for(allocations, EDIT_TRIES)) {
+
         run_street_trial(&t, work, refused);
         if (t.hash != clean.hash) fail_msg("allocation %ld changes the world", refused);
         /* Tables keyed by address grow at other times in each run, so a run may make a few allocations fewer. */
@@ -249,12 +269,17 @@ static void each_allocation_for_side_edits_can_fail(void **state) {
     fail_each_allocation(edit_sides);
 }
 
-/* Lua collects and asks again before it gives up, so the call after a refused one is refused too. */
+static void each_allocation_for_strokes_and_lots_can_fail(void **state) {
+    (void)state;
+    fail_each_allocation(shape_land);
+}
+
 static void each_allocation_for_a_junction_style_can_fail(void **state) {
     (void)state;
     fail_each_allocation(style_junctions);
 }
 
+/* Lua collects and asks again before it gives up, so the call after a refused one is refused too. */
 static void *refuse_twice(void *user, void *memory, size_t size) {
     test_heap *heap = user;
     if (size && heap->refuse_call && heap->calls == heap->refuse_call) {
@@ -293,7 +318,7 @@ static void through_lua_each_is_an_error_or_changes_nothing(void **state) {
     const uint64_t wanted = run_script(&clean);
     assert_true(wanted);
     long tries = 0, errors = 0;
-    for (long refused = 1; refused <= clean.calls; refused += stride_for(clean.calls), tries++) {
+    for (long refused = 1; refused <= clean.calls; refused += stride_for(clean.calls, SCENE_TRIES), tries++) {
         const uint64_t hash = run_script(&(test_heap){.refuse_call = refused});
         if (hash && hash != wanted) fail_msg("allocation %ld changes the world", refused);
         errors += !hash;
@@ -309,6 +334,7 @@ int main(void) {
         cmocka_unit_test(each_allocation_for_side_edits_can_fail),
         cmocka_unit_test(each_allocation_for_a_group_of_heights_can_fail),
         cmocka_unit_test(each_allocation_for_a_junction_style_can_fail),
+        cmocka_unit_test(each_allocation_for_strokes_and_lots_can_fail),
         cmocka_unit_test(through_lua_each_is_an_error_or_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,17 +1,11 @@
 /* An hour of the endless road, in a host's frame loop. */
 #include "support/testing.h"
 
+#include "support/sanitizer.h"
 #include "wayberm/play.h"
 
 /* The sanitizers make each minute ten times as dear, and look for leaks by themselves. */
-#if defined(__has_feature)
-#if __has_feature(address_sanitizer)
-#define MINUTES 8
-#endif
-#endif
-#ifndef MINUTES
-#define MINUTES 60
-#endif
+#define MINUTES (UNDER_ASAN ? 8 : 60)
 
 enum { TERRAIN_BUDGET = 2 << 20 };
 

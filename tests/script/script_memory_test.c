@@ -1,20 +1,13 @@
 /* Fails each allocation in turn, Lua's and the core's, through a scene with a mod in it. */
 #include "scenes.h"
 
+#include "support/sanitizer.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 /* Under a sanitizer each run takes ten times as long, so this takes every so many allocations there. */
-#if defined(__has_feature)
-#if __has_feature(address_sanitizer)
-#define STRIDE 7
-#endif
-#elif defined(__SANITIZE_ADDRESS__)
-#define STRIDE 7
-#endif
-#ifndef STRIDE
-#define STRIDE 1
-#endif
+#define STRIDE (UNDER_ASAN ? 7 : 1)
 
 typedef struct failing_heap {
     test_heap counted;

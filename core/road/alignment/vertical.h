@@ -4,6 +4,9 @@
 #include "geometry/spline.h"
 #include "road/alignment/horizontal.h"
 
+/* Metres past a road's edge in which a condition looks for a drop or a rise. */
+#define WBM_CONDITION_REACH 10.0
+
 /* How a road learns of the terrain. */
 typedef struct wbm_terrain_sampler {
     /* Gives each place's height, and the height that the road must keep above there. It folds the heights that `key`

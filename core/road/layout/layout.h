@@ -5,9 +5,6 @@
 #include "road/alignment/alignment.h"
 #include "road/strips/staging.h"
 
-/* Metres past a road's edge in which a condition looks for a drop or a rise. */
-#define WBM_CONDITION_REACH 10.0
-
 /* Metres: the shortest length of road that is laid by itself. Half of it may go to a seam, and a step is still left. */
 #define WBM_SHORTEST_REST (2 * WBM_SHORTEST_STEP)
 
