@@ -215,3 +215,16 @@ check.test("faulty lots are refused by their key", function()
   check.fails(function() world:lots { road = road, models = { "stock:hose" } } end, "models[1]", "stock:house")
   check.fails(function() land():lots { road = road } end, "another world")
 end)
+
+check.test("a river outlives any number of changes to the lots beside it", function()
+  local world = land(0)
+  local river = world:river { points = { { -50, -60 }, { -50, 60 } } }
+  local road = eastward(world)
+  for _ = 1, 4 do
+    local lots = world:lots { road = road, models = shed }
+    assert(#lots.plots > 0)
+    lots:remove()
+    check.near(river.length, 120, 0.01)
+    assert(world:probe(-50, 0).water_depth > 0)
+  end
+end)

@@ -255,6 +255,7 @@ wbm_status wbm_plots_with_lot_pads(const wbm_plots *plots, const wbm_plot_index 
     copy->waters = wbm_plot_index_copy(&plots->waters);
     copy->lot_pads = wbm_plot_index_copy(pads);
     copy->pad_heights = wbm_table_copy(&plots->pad_heights);
+    copy->rivers = wbm_hold(plots->rivers);
     *made = copy;
     return WBM_OK;
 }
