@@ -10,6 +10,7 @@ WBM_BEGIN_DECLS
 #define WBM_MAX_SURVEY_VIA 64
 #define WBM_MAX_SURVEY_IGNORED 256
 #define WBM_MAX_SURVEY_DISTANCE 2e5 /**< Metres, in straight lines from `from` through `via` to `to`. */
+#define WBM_MAX_SURVEY_LENGTH 5e5   /**< Metres: it gives up on a road that would be longer. */
 #define WBM_MIN_SURVEY_GRADE 0.5
 #define WBM_MAX_SURVEY_GRADE 100.0
 #define WBM_MAX_SURVEY_RADIUS 2000.0

@@ -17,6 +17,16 @@ static bool is_near_a_stop(const wbm_survey_task *task, wbm_xz place, double wit
     return false;
 }
 
+/* A road that starts on the shore takes its time to rise to the full freeboard. */
+static double deck_height(const wbm_survey_task *task, wbm_xz place, double water) {
+    double height = water + task->freeboard;
+    for (const wbm_survey_stop *stop = task->stops; stop < task->stops + task->stop_count; stop++) {
+        if (stop->has_height && stop->height < height)
+            height = wbm_min(height, stop->height + 0.75 * task->grade * wbm_xz_distance(place, stop->place));
+    }
+    return height;
+}
+
 static void meet_road(const wbm_survey_task *task, const wbm_survey_post *post, wbm_xz place, wbm_xz direction,
                       wbm_survey_spot *spot) {
     const wbm_survey_chord *chord = post->road;
@@ -52,7 +62,7 @@ wbm_survey_spot wbm_survey_spot_of(const wbm_survey_task *task, const wbm_survey
         spot.clearance = wbm_min(spot.clearance, -reading->wet);
     } else if (reading->wet > 0) {
         spot.wet = reading->wet;
-        spot.lowest += wbm_min(2 * reading->wet, 1) * (post->water + task->freeboard - spot.lowest);
+        spot.lowest += wbm_min(2 * reading->wet, 1) * wbm_max(deck_height(task, place, post->water) - spot.lowest, 0);
     }
     if (post->road) meet_road(task, post, place, direction, &spot);
     return spot;

@@ -1,7 +1,7 @@
 /* What a metre of road costs, which is the one measure that all of a survey's stages minimise.
  *
  * The prices stand in about the ratios of real ones: a bridge costs some five times as much as a road on the ground,
- * and a tunnel ten times. Bends cost what they take from drivers, so that a hairpin is worth about 100 m of road. */
+ * and a tunnel ten times. Bends cost what they take from drivers, so that a hairpin is worth about 150 m of road. */
 #pragma once
 
 #include "world/survey/land.h"
@@ -11,6 +11,9 @@
 #define WBM_SURVEY_TUNNEL_FROM 15.0
 /* Metres between two roads of which one passes over the other: headroom, a deck and some to spare. */
 #define WBM_SURVEY_OVERPASS 6.5
+
+/* What a point of the road must save to be kept. */
+#define WBM_SURVEY_VERTEX_COST 30.0
 
 static inline double wbm_survey_bridge_rate(const wbm_survey_task *task, double height) {
     return task->bridge * (4 + 0.12 * height);
@@ -33,7 +36,7 @@ static inline double wbm_survey_bench_rate(const wbm_survey_task *task, double s
 }
 
 /* Of a bend through `turn` radians. */
-static inline double wbm_survey_bend_cost(double turn, double radius) { return fabs(turn) * (14 + 450 / radius); }
+static inline double wbm_survey_bend_cost(double turn, double radius) { return fabs(turn) * (4 + 190 / sqrt(radius)); }
 
 /* What the land asks of a road that passes a place in some direction. */
 typedef struct wbm_survey_spot {
@@ -66,4 +69,11 @@ static inline double wbm_survey_rate(const wbm_survey_task *task, const wbm_surv
     if (spot->wet > 0) works = wbm_lerp(works, wbm_survey_bridge_rate(task, wbm_max(above, 0)), spot->wet);
     /* A skew bridge is dear too, but far less so than a skew junction. */
     return 1 + works + spot->awkwardness * (fabs(height - spot->level) < WBM_SURVEY_OVERPASS / 2 ? 1 : 0.1);
+}
+
+/* The same at any height, with a price for each metre by which it is not allowed. */
+static inline double wbm_survey_penalised_rate(const wbm_survey_task *task, const wbm_survey_spot *spot,
+                                               double height) {
+    const double misfit = fabs(wbm_survey_allowed_height(spot, height) - height);
+    return wbm_survey_rate(task, spot, height) + 10 * wbm_max(task->earth, 1) * misfit;
 }

@@ -107,7 +107,8 @@ static wbm_survey_profile read_profile(wbm_survey_task *task, const wbm_path *pl
 }
 
 /* What is wrong with the road at a section, as the end of a sentence, or NULL. */
-static const char *fault_at(const wbm_survey_task *task, const wbm_survey_section *section, double height) {
+static const char *fault_at(const wbm_survey_task *task, const wbm_survey_section *section) {
+    const double height = section->height;
     const wbm_survey_post *post = &section->post;
     const wbm_survey_spot *spot = &section->spot;
     if (post->distance < task->reach) return "runs into what it must avoid";
@@ -142,8 +143,7 @@ static bool verify(wbm_survey_task *task, const wbm_alignment *road, const wbm_s
         return refuse(task, "has no room to turn", wbm_xz_of(road->problems.list.items->position));
     wbm_survey_stations stations = {0};
     for (const wbm_survey_section *section = land->sections; section < land->sections + land->count; section++) {
-        const double height = wbm_path_at(&road->path, wbm_path_s_of(&road->path, section->distance)).position.y;
-        const char *fault = fault_at(task, section, height);
+        const char *fault = fault_at(task, section);
         if (fault) return refuse(task, fault, section->place);
         WBM_APPEND(task->arena, &stations, (wbm_survey_station){section->place, .length = land->step});
     }
@@ -152,7 +152,17 @@ static bool verify(wbm_survey_task *task, const wbm_alignment *road, const wbm_s
     return !crowded || refuse(task, "runs into itself", crowded->place);
 }
 
-wbm_status wbm_survey_design(wbm_survey_task *task, wbm_survey_vertices *vertices, wbm_survey *survey,
+static double cost_of(const wbm_survey_task *task, const wbm_survey_vertices *vertices,
+                      const wbm_survey_profile *land) {
+    double cost = 0;
+    for (size_t i = 0; i < vertices->count; i++)
+        cost += WBM_SURVEY_VERTEX_COST + wbm_survey_bend_cost(vertices->items[i].turn, vertices->items[i].radius);
+    for (size_t i = 0; i < land->count; i++)
+        cost += land->step * wbm_survey_penalised_rate(task, &land->sections[i].spot, land->sections[i].height);
+    return cost;
+}
+
+wbm_status wbm_survey_design(wbm_survey_task *task, wbm_survey_vertices *vertices, wbm_survey *survey, double *cost,
                              wbm_error *error) {
     wbm_road_point *points = round_plan(task, vertices);
     const wbm_road_desc desc = {.points = points,
@@ -166,6 +176,10 @@ wbm_status wbm_survey_design(wbm_survey_task *task, wbm_survey_vertices *vertice
     const wbm_survey_profile land = read_profile(task, &plan->path);
     wbm_survey_fit_heights(task, vertices, plan->point_s, &land, points);
     WBM_TRY(lay(task, desc, &road, error));
-    if (verify(task, road, &land)) *survey = (wbm_survey){.road = desc, .length = road->path.length};
+    for (wbm_survey_section *section = land.sections; section < land.sections + land.count; section++)
+        section->height = wbm_path_at(&road->path, wbm_path_s_of(&road->path, section->distance)).position.y;
+    if (!verify(task, road, &land)) return WBM_OK;
+    *survey = (wbm_survey){.road = desc, .length = road->path.length};
+    *cost = cost_of(task, vertices, &land);
     return WBM_OK;
 }

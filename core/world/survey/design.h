@@ -11,6 +11,7 @@ typedef struct wbm_survey_section {
     wbm_xz place, direction;
     wbm_survey_post post;
     wbm_survey_spot spot;
+    double height; /* Of the road, once that is known. */
 } wbm_survey_section;
 
 /* Sections lie evenly from end to end, each in the middle of `step` metres. */
@@ -27,7 +28,7 @@ static inline double wbm_survey_rounded(double value) { return round(value * 100
 void wbm_survey_fit_heights(const wbm_survey_task *task, const wbm_survey_vertices *vertices, const double *distances,
                             const wbm_survey_profile *land, wbm_road_point *points);
 
-/* Fills in the survey, whose points live in the task's arena. If the road is not sound, it leaves the survey as it is,
- * and gives the task a reason. */
-wbm_status wbm_survey_design(wbm_survey_task *task, wbm_survey_vertices *vertices, wbm_survey *survey,
+/* Fills in the survey, whose points live in the task's arena, and its cost. If the road is not sound, it leaves both as
+ * they are, and gives the task a reason. */
+wbm_status wbm_survey_design(wbm_survey_task *task, wbm_survey_vertices *vertices, wbm_survey *survey, double *cost,
                              wbm_error *error);

@@ -1,4 +1,4 @@
-/* Finds the cost to go by Dijkstra's algorithm, backward from a stop, on lattices from coarse to fine.
+/* Finds the cost to go by A*, backward from a stop, on lattices from coarse to fine.
  *
  * The moves are those of Galin et al. 2010, "Procedural generation of roads": short ones in 16 directions, and long
  * straight ones that are bridges and tunnels. Headings are left to the search that follows. Here a move that is too
@@ -20,9 +20,14 @@
 #define REFINEMENT 4.0
 /* About how many nodes cover the first box, and how many cells a corridor reaches to each side. */
 #define BOX_NODES 24000.0
-#define CORRIDOR_CELLS 20.0
+#define CORRIDOR_CELLS 9.0
+/* Of the search's grade. A guide that errs towards too long a climb saves the road a last, late hairpin. */
+#define GRADE_SHARE 0.98
 /* Metres by which the box reaches past the stops, at least. */
 #define LEAST_MARGIN 320.0
+/* By how much a way may cost more than the best, and still be open to the search: a share of that, and metres. */
+#define SLACK_SHARE 0.1
+#define SLACK 350.0
 /* The rate of a node that may be too near an obstacle. The lattice cannot tell, so any sure way is preferred. */
 #define DOUBT_RATE 1e4
 /* The rate on another road, which keeps the way from following it. */
@@ -36,20 +41,31 @@
 #define LONGEST_BRIDGE 1500.0
 #define LONGEST_TUNNEL 6000.0
 
-enum { TILE = WBM_SURVEY_TILE, WIDENINGS = 3, MOST_TILES = 4096, SPAN_SAMPLES = 6, SPAN_REACH = 3 };
+/* Cells of plain road by which a long move may seem to lose before it is given up. */
+#define SPAN_PATIENCE 8.0
+
+enum {
+    TILE = WBM_SURVEY_TILE,
+    WIDENINGS = 3,
+    MOST_TILES = 4096, /* Of a lattice that has been widened. */
+    SPAN_SAMPLES = 6,
+    SPAN_REACH = 3, /* Cells to each side of a span that are told of it. */
+};
 
 typedef struct node {
     double cost;
     const struct node *next; /* On the way to the stop. */
     const wbm_survey_span *span;
     int32_t i, j;
-    float ground, surface; /* The second is where a road would lie: on the ground, or on a bridge over water. */
-    float slope, distance;
-    float rate; /* Infinite where the road cannot be. */
+    float ground, surface;   /* The second is where a road would lie: on the ground, or on a bridge over water. */
+    float slope, climb_rate; /* The second is that of switchbacks here. */
+    float rate;              /* Infinite where the road cannot be. */
+    float free_way;          /* No obstacle lies nearer. */
     float height, height_price;
     float length; /* To go. */
     bool is_settled, is_wet;
-    bool takes_structure; /* To the next. */
+    bool may_be_blocked, is_in_doubt; /* The second holds if the first does anywhere on its way. */
+    bool takes_span;                  /* To the next. */
 } node;
 
 typedef struct guide_tile {
@@ -65,8 +81,8 @@ struct wbm_survey_guide {
     size_t tile_count;
     WBM_ARRAY(node *) queued;
     wbm_queue queue;
-    bool has_met_edge;
-    node *first; /* The one nearest to the start. */
+    bool has_met_edge; /* By a sure way. If not, the goal is shut in, and no wider lattice would help. */
+    node *first;       /* The one nearest to the start. */
 };
 
 typedef wbm_survey_guide lattice;
@@ -93,6 +109,13 @@ static double obstacle_rate(const lattice *grid, wbm_xz place, double distance) 
     return distance < -0.71 * grid->cell ? INFINITY : DOUBT_RATE * (1 + (safe - distance) / grid->cell);
 }
 
+/* Of road that only gains height: its bench, and its share of a hairpin, whose ends stand out of the slope. */
+static double switchback_rate(const wbm_survey_task *task, double slope) {
+    const double earth = wbm_survey_works_rate(task, -wbm_min(0.5 * task->radius * slope, WBM_SURVEY_TUNNEL_FROM));
+    const double hairpin = wbm_survey_bend_cost(WBM_PI, task->radius) + WBM_PI * task->radius * earth;
+    return 1 + wbm_survey_bench_rate(task, slope) + hairpin / (LEG_LENGTH + WBM_PI * task->radius);
+}
+
 /* `post` has neighbours, `stride` apart in rows. */
 static node node_of(const lattice *grid, int32_t i, int32_t j, const wbm_survey_post *post, int stride) {
     const wbm_survey_task *task = grid->task;
@@ -102,21 +125,26 @@ static node node_of(const lattice *grid, int32_t i, int32_t j, const wbm_survey_
     const double bump = fabs(post->ground - (sides[0] + sides[1] + sides[2] + sides[3]) / 4) * FINEST_CELL / grid->cell;
     const bool is_wet = post->water > post->ground;
     const double surface = is_wet ? post->water + task->freeboard : post->ground;
-    double rate = 1 + obstacle_rate(grid, place, post->distance);
+    const double doubt =
+        obstacle_rate(grid, place, post->distance) + (is_wet && task->bridge == INFINITY ? DOUBT_RATE : 0);
+    double rate = 1 + doubt;
     if (!is_wet)
         rate += wbm_survey_bench_rate(task, slope) + wbm_survey_works_rate(task, -wbm_min(bump, 5));
-    else
-        rate += task->bridge < INFINITY ? wbm_survey_bridge_rate(task, surface - post->ground) : DOUBT_RATE;
-    if (post->road && wbm_survey_off_chord(post->road, place) < wbm_survey_meeting_reach(task)) rate += ROAD_RATE;
+    else if (task->bridge < INFINITY)
+        rate += wbm_survey_bridge_rate(task, surface - post->ground);
+    if (post->road && wbm_survey_off_chord(post->road, place) < wbm_survey_meeting_reach(task))
+        rate += ROAD_RATE + (post->road->takes_no_junction ? wbm_survey_works_rate(task, 2 * WBM_SURVEY_OVERPASS) : 0);
     return (node){.cost = INFINITY,
                   .i = i,
                   .j = j,
                   .ground = post->ground,
                   .surface = (float)surface,
                   .slope = is_wet ? 0 : (float)slope,
-                  .distance = post->distance,
+                  .climb_rate = (float)switchback_rate(task, is_wet ? 0 : slope),
                   .rate = (float)rate,
-                  .is_wet = is_wet};
+                  .free_way = wbm_survey_has_obstacles(task) ? post->distance : INFINITY,
+                  .is_wet = is_wet,
+                  .may_be_blocked = doubt > 0};
 }
 
 static void fill_tile(const lattice *grid, guide_tile *tile) {
@@ -146,25 +174,28 @@ static node *nearest_node(const lattice *grid, double i, double j) {
 }
 
 /* The node at a step from another, with the step turned by so many right angles. */
-static inline node *node_beside(const lattice *grid, const node *from, const int8_t step[2], int quarters) {
-    const int i = quarters & 1 ? -step[1] : step[0], j = quarters & 1 ? step[0] : step[1], sign = quarters & 2 ? -1 : 1;
-    return find_node(grid, from->i + sign * i, from->j + sign * j, true);
+static inline node *node_beside(const lattice *grid, node *from, const int8_t step[2], int quarters) {
+    const int sign = quarters & 2 ? -1 : 1;
+    const int i = sign * (quarters & 1 ? -step[1] : step[0]), j = sign * (quarters & 1 ? step[0] : step[1]);
+    const bool is_in_tile = ((from->i ^ (from->i + i)) | (from->j ^ (from->j + j))) >> WBM_SURVEY_TILE_BITS == 0;
+    return is_in_tile ? from + i + (ptrdiff_t)j * TILE : find_node(grid, from->i + i, from->j + j, true);
+}
+
+/* From the start: no metre of road costs less than 1. */
+static double least_cost_to(const lattice *grid, const node *at) {
+    const double across = wbm_xz_length((wbm_xz){at->i - grid->first->i, at->j - grid->first->j}) * grid->cell;
+    return wbm_max(across, fabs(at->height - grid->start->height) / grid->grade);
 }
 
 static void offer(lattice *grid, node *to, const node *from, double cost, double length, double height) {
     to->cost = from->cost + cost;
     to->next = from;
+    to->is_in_doubt = from->is_in_doubt || to->may_be_blocked;
     to->length = from->length + (float)length;
     to->height = (float)height;
     WBM_APPEND(grid->task->arena, &grid->queued, to);
-    wbm_queue_push(grid->task->arena, &grid->queue, (wbm_queued){to->cost, grid->queued.count - 1});
-}
-
-/* Of road that only gains height: its bench, and its share of a hairpin, whose ends stand out of the slope. */
-static double switchback_rate(const wbm_survey_task *task, double slope) {
-    const double earth = wbm_survey_works_rate(task, -wbm_min(0.5 * task->radius * slope, WBM_SURVEY_TUNNEL_FROM));
-    const double hairpin = wbm_survey_bend_cost(WBM_PI, task->radius) + WBM_PI * task->radius * earth;
-    return 1 + wbm_survey_bench_rate(task, slope) + hairpin / (LEG_LENGTH + WBM_PI * task->radius);
+    wbm_queue_push(grid->task->arena, &grid->queue,
+                   (wbm_queued){to->cost + least_cost_to(grid, to), grid->queued.count - 1});
 }
 
 /* Metres by which a road somewhere in a node's cell may lie over or under the node. */
@@ -178,7 +209,9 @@ static void try_move(lattice *grid, const node *from, node *to, const node *cons
     const double wanted = to->surface - from->height, play = play_of(grid, to);
     const double excess = wbm_max(fabs(wanted) - most - play, 0),
                  rise = copysign(wbm_min(fabs(wanted), most + excess), wanted);
-    const double climb_rate = excess > 0 ? switchback_rate(task, to->slope) : 1;
+    const double climb_rate =
+        excess > 0 ? wbm_max(wbm_max(from->climb_rate, to->climb_rate), (by[0]->climb_rate + by[1]->climb_rate) / 2)
+                   : 1;
     cost += excess / grid->grade * climb_rate;
     if (by[0] != to) {
         const double ridge = (by[0]->surface + by[1]->surface - from->surface - to->surface) / 2;
@@ -189,12 +222,13 @@ static void try_move(lattice *grid, const node *from, node *to, const node *cons
     const double price = fabs(wanted) > most ? -copysign(climb_rate / grid->grade, wanted) : 0;
     to->height_price =
         (float)wbm_lerp(from->height_price, price, wbm_min((length + excess / grid->grade) / PRICE_MEMORY, 1));
-    to->takes_structure = false;
+    to->takes_span = false;
+    to->is_in_doubt |= by[0]->may_be_blocked || by[1]->may_be_blocked;
 }
 
 static void try_span_to(lattice *grid, const node *from, node *to, double length, double height) {
     const wbm_survey_task *task = grid->task;
-    double rates = 0, furthest = 0;
+    double rates = 0;
     for (int k = 0; k < SPAN_SAMPLES; k++) {
         const double t = (k + 0.5) / SPAN_SAMPLES;
         const node *under = nearest_node(grid, wbm_lerp(from->i, to->i, t), wbm_lerp(from->j, to->j, t));
@@ -202,45 +236,51 @@ static void try_span_to(lattice *grid, const node *from, node *to, double length
         const double road = wbm_lerp(from->height, height, t), above = road - under->ground;
         if (under->is_wet && road < under->surface - SPAN_FROM) return;
         rates += 1 + (under->is_wet ? wbm_survey_bridge_rate(task, above) : wbm_survey_works_rate(task, above));
-        furthest = wbm_max(furthest, fabs(above));
     }
     const double cost = length * wbm_max(rates / SPAN_SAMPLES, wbm_min(from->rate, to->rate));
     if (!(from->cost + cost < to->cost)) return;
     offer(grid, to, from, cost, length, height);
     to->height_price = 0;
-    to->takes_structure = furthest > WBM_SURVEY_BRIDGE_FROM;
+    to->takes_span = true;
 }
 
 /* Goes on straight from a first step that leaves the ground, until a road within the grade can meet the ground again.
- * The strides grow with the distance from the ground, as in sphere tracing, but not past an obstacle. */
-static void try_span(lattice *grid, const node *from, const node *first, double step) {
-    const wbm_survey_task *task = grid->task;
-    const double way = first->surface > from->height ? 1 : -1, longest = way > 0 ? LONGEST_TUNNEL : LONGEST_BRIDGE;
-    double off = fabs(first->surface - from->height) - grid->grade * step;
-    if (off < SPAN_FROM || from->is_wet || first->rate >= DOUBT_RATE) return;
-    const bool has_obstacles = task->avoid_distance || task->desc->avoid_field;
-    for (double length = step;;) {
-        length += has_obstacles ? grid->cell : wbm_max(off, grid->cell);
-        node *to = nearest_node(grid, from->i + (first->i - from->i) * length / step,
-                                from->j + (first->j - from->j) * length / step);
-        if (!to || length > longest || to->rate >= DOUBT_RATE) return;
-        const double most = grid->grade * length, rise = to->surface - from->height;
+ * The strides grow with the distance from the ground, as in sphere tracing, but stop short of obstacles. It gives up
+ * once the span costs clearly more than going over the top, or through the bottom, of what it has passed. */
+static void try_span(lattice *grid, const node *from, const node *to, double step) {
+    const double way = to->surface > from->height ? 1 : -1, longest = way > 0 ? LONGEST_TUNNEL : LONGEST_BRIDGE;
+    double off = fabs(to->surface - from->height) - grid->grade * step, furthest = 0, loss = 0,
+           climb_rate = from->climb_rate;
+    if (off < SPAN_FROM || from->is_wet || to->may_be_blocked) return;
+    const wbm_xz per_metre = {(to->i - from->i) / step, (to->j - from->j) / step};
+    for (double length = step; loss < SPAN_PATIENCE * grid->cell;) {
+        const double stride = wbm_max(wbm_min(off, to->free_way), grid->cell);
+        loss += stride * (1 + wbm_survey_works_rate(grid->task, -way * off) - to->rate);
+        climb_rate = wbm_max(climb_rate, to->climb_rate);
+        loss -= 2 * wbm_max(off - furthest, 0) / grid->grade * climb_rate;
+        furthest = wbm_max(furthest, off);
+        length += stride;
+        node *next = nearest_node(grid, from->i + per_metre.x * length, from->j + per_metre.z * length);
+        if (!next || length > longest || next->may_be_blocked) return;
+        const double most = grid->grade * length, rise = next->surface - from->height, play = play_of(grid, next);
         off = way * rise - most;
-        if (off > play_of(grid, to)) continue;
-        if (!to->is_settled && -way * rise - most <= play_of(grid, to))
-            try_span_to(grid, from, to, length, from->height + wbm_clamp(rise, -most, most));
+        to = next;
+        if (off > play) continue;
+        if (!next->is_settled && -way * rise - most <= play)
+            try_span_to(grid, from, next, length, from->height + wbm_clamp(rise, -most, most));
         return;
     }
 }
 
-static void expand(lattice *grid, const node *from) {
+static void expand(lattice *grid, node *from) {
     const double steps[] = {grid->cell, sqrt(2) * grid->cell, sqrt(5) * grid->cell, sqrt(5) * grid->cell};
     /* Long moves are dear to try, and need not start everywhere. */
-    const bool tries_spans = !((from->i | from->j) & 1);
+    const bool tries_spans = !((from->i | from->j) & 1) && !((from->i ^ from->j) & 2);
+#pragma GCC unroll 16
     for (int k = 0; k < 16; k++) {
         const struct move *move = &moves[k % 4];
         node *to = node_beside(grid, from, move->to, k / 4);
-        grid->has_met_edge |= !to;
+        grid->has_met_edge |= !to && !from->is_in_doubt;
         if (to && tries_spans) try_span(grid, from, to, steps[k % 4]);
         if (!to || to->is_settled) continue;
         const node *const by[2] = {node_beside(grid, from, move->by[0], k / 4),
@@ -249,14 +289,19 @@ static void expand(lattice *grid, const node *from) {
     }
 }
 
-static void flood(lattice *grid, bool is_whole) {
+/* With `looks_round`, it goes on past the best way, to all the nodes on ways that are nearly as good. */
+static void flood(lattice *grid, bool looks_round) {
     const wbm_xz start = cells_of(grid, grid->start->place);
     node *goal = find_node(grid, 0, 0, true);
     grid->first = nearest_node(grid, start.x, start.z);
     WBM_ASSERT(goal && grid->first);
     offer(grid, goal, &(node){0}, 0, 0, grid->goal->height);
     goal->next = NULL;
-    while (grid->queue.count && (is_whole || !grid->first->is_settled)) {
+    const double widths = looks_round ? 1 + grid->task->attempt : 0;
+    while (grid->queue.count) {
+        const double best = grid->first->cost,
+                     slack = widths * (SLACK_SHARE * best + SLACK + 2 * WBM_PI * grid->task->radius);
+        if (grid->first->is_settled && grid->queue.items->cost >= best + slack) break;
         node *from = grid->queued.items[wbm_queue_pop(&grid->queue).item];
         if (from->is_settled) continue;
         from->is_settled = true;
@@ -267,10 +312,10 @@ static void flood(lattice *grid, bool is_whole) {
 static lattice *new_lattice(wbm_survey_task *task, size_t stop, double cell) {
     lattice *grid = WBM_ARENA_NEW(task->arena, lattice, 1);
     grid->task = task;
-    grid->start = &task->stops[stop - 1];
-    grid->goal = &task->stops[stop];
+    grid->start = wbm_survey_nth_stop(task, stop - 1);
+    grid->goal = wbm_survey_nth_stop(task, stop);
     grid->cell = cell;
-    grid->grade = wbm_survey_planned_grade(task);
+    grid->grade = GRADE_SHARE * wbm_survey_planned_grade(task);
     return grid;
 }
 
@@ -285,28 +330,28 @@ static void cover(lattice *grid, wbm_area area) {
     }
 }
 
-static void cover_corridor(lattice *grid, const lattice *coarse, double reach) {
-    cover(grid, wbm_area_around(grid->start->place, reach));
+/* Where the coarse way climbs by switchbacks, it leaves room for their legs. */
+static void cover_corridor(lattice *grid, const lattice *coarse, double factor) {
+    const double narrow = factor * (CORRIDOR_CELLS * grid->cell + grid->task->radius);
+    cover(grid, wbm_area_around(grid->start->place, narrow));
     for (const node *at = coarse->first; at; at = at->next) {
         const node *next = at->next ? at->next : at;
         const wbm_xz from = place_of(coarse, at->i, at->j), step = wbm_xz_sub(place_of(coarse, next->i, next->j), from);
-        const int parts = 1 + (int)(wbm_xz_length(step) / reach);
+        const double length = wbm_xz_length(step), detour = at->length - next->length - length;
+        const double reach = narrow + factor * LEG_LENGTH * wbm_clamp(detour / wbm_max(length, 1) / 2, 0, 2);
+        const int parts = 1 + (int)(length / reach);
         for (int k = 0; k < parts; k++)
             cover(grid, wbm_area_around(wbm_xz_along(from, step, (double)k / parts), reach));
     }
 }
 
-/* Whether a way was found that no obstacle puts in doubt. */
-static bool is_sure(const lattice *grid) {
-    for (const node *at = grid->first; at; at = at->next) {
-        if (!at->is_settled || (at->next && at->cost - at->next->cost > DOUBT_RATE * grid->cell / 4)) return false;
-    }
-    return true;
+bool wbm_survey_guide_is_sure(const wbm_survey_guide *guide) {
+    return guide->first->is_settled && !guide->first->is_in_doubt;
 }
 
 /* The narrowest that holds a sure way, or else the narrowest that holds any. With no `coarse` it is the first box. */
 static lattice *search_level(wbm_survey_task *task, size_t stop, const lattice *coarse, double finest) {
-    const wbm_survey_stop *start = &task->stops[stop - 1], *goal = &task->stops[stop];
+    const wbm_survey_stop *start = wbm_survey_nth_stop(task, stop - 1), *goal = wbm_survey_nth_stop(task, stop);
     const double climb = wbm_min(fabs(goal->height - start->height) / task->grade, 4000);
     const double margin = wbm_max(0.5 * wbm_xz_distance(start->place, goal->place), 0.3 * climb) + LEAST_MARGIN;
     lattice *found = NULL;
@@ -317,22 +362,22 @@ static lattice *search_level(wbm_survey_task *task, size_t stop, const lattice *
         if (cell < 1.3 * finest) cell = finest;
         lattice *grid = new_lattice(task, stop, cell);
         if (coarse)
-            cover_corridor(grid, coarse, factor * (1 + 0.5 * task->attempt) * (CORRIDOR_CELLS * cell + task->radius));
+            cover_corridor(grid, coarse, factor * (1 + task->attempt));
         else
             cover(grid, box);
         if (widenings && grid->tile_count > MOST_TILES) break;
         flood(grid, cell == finest);
-        if (is_sure(grid)) return grid;
+        if (wbm_survey_guide_is_sure(grid)) return grid;
         if (!found && grid->first->is_settled) found = grid;
         if (!grid->has_met_edge) break;
     }
     return found;
 }
 
-/* Tells the nodes round each bridge and tunnel of the best way about it. */
+/* Tells the nodes round each long move of the best way about it. */
 static void mark_spans(const lattice *grid) {
     for (const node *at = grid->first; at->next; at = at->next) {
-        if (!at->takes_structure) continue;
+        if (!at->takes_span) continue;
         const node *exit = at->next;
         const wbm_xz step = {exit->i - at->i, exit->j - at->j};
         const int cells = (int)wbm_xz_length(step);
@@ -357,11 +402,7 @@ const wbm_survey_guide *wbm_survey_guide_to(wbm_survey_task *task, size_t stop) 
     do {
         grid = search_level(task, stop, grid, finest);
     } while (grid && grid->cell > finest);
-    if (grid)
-        mark_spans(grid);
-    else
-        (void)wbm_survey_give_up(task, "what the road must avoid cuts %s off from %s",
-                                 wbm_survey_stop_name(task, stop).text, wbm_survey_stop_name(task, stop - 1).text);
+    if (grid) mark_spans(grid);
     return grid;
 }
 
@@ -378,14 +419,15 @@ wbm_survey_advice wbm_survey_advise(const wbm_survey_guide *guide, wbm_xz place,
     for (int k = 0; k < 4; k++) {
         const node *corner = is_inside ? first + (k & 1) + (ptrdiff_t)(k >> 1) * TILE
                                        : find_node(guide, i + (k & 1), j + (k >> 1), false);
-        if (!corner || !corner->is_settled) continue;
+        if (!corner || corner->cost == INFINITY) continue;
         /* A corner that is in doubt may lie beyond a thin obstacle. It counts only for want of others. */
         const double weight =
-            ((k & 1 ? u : 1 - u) * (k >> 1 ? v : 1 - v) + 1e-3) * (corner->rate < DOUBT_RATE ? 1 : 1e-12);
+            ((k & 1 ? u : 1 - u) * (k >> 1 ? v : 1 - v) + 1e-3) * (corner->may_be_blocked ? 1e-12 : 1);
         weights += weight;
         advice.cost += weight * (corner->cost + corner->height_price * (corner->height - surface));
         advice.height_price += weight * corner->height_price;
     }
-    if (weights == 0) return (wbm_survey_advice){INFINITY};
-    return (wbm_survey_advice){advice.cost / weights, advice.height_price / weights, first ? first->span : NULL};
+    const wbm_survey_span *span = first ? first->span : NULL;
+    if (weights == 0) return (wbm_survey_advice){INFINITY, 0, span};
+    return (wbm_survey_advice){advice.cost / weights, advice.height_price / weights, span};
 }

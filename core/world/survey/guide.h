@@ -5,8 +5,11 @@
 
 typedef struct wbm_survey_guide wbm_survey_guide;
 
-/* For the part of the road that ends at a stop, which is not the first. NULL, with a reason, if nothing leads there. */
+/* For the part of the road that ends at the nth stop, which is not the first. NULL if nothing leads there. */
 const wbm_survey_guide *wbm_survey_guide_to(wbm_survey_task *task, size_t stop);
+
+/* False if its best way passes where its lattice cannot tell a gap in the obstacles from a thin wall. */
+bool wbm_survey_guide_is_sure(const wbm_survey_guide *guide);
 
 /* Metres: about how long that part will be. */
 double wbm_survey_guide_length(const wbm_survey_guide *guide);

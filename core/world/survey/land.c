@@ -5,6 +5,7 @@
 #include "world/survey/land.h"
 
 #include "base/hash.h"
+#include "terrain/landforms/landforms.h"
 #include "world/snapshot.h"
 
 /* Cells: no distance is measured further than this beyond the room that the road needs. */
@@ -13,7 +14,7 @@
 #define RELIEF_REACH 40.0
 /* Metres: two roads this near to a place's meeting reach are taken for a junction. */
 #define CROWDED_WITHIN 15.0
-/* Metres: a lattice this coarse takes no notice of roads, nor of the finest gullies. */
+/* Metres: a lattice this coarse takes no notice of roads. */
 #define COARSE_CELL 24.0
 /* Metres that a road's verge and a pad's level margin need between them, in cells of the terrain. */
 #define PAD_CELLS WBM_TRIANGLE_REACH
@@ -36,7 +37,7 @@ static void require(const wbm_survey_task *task, wbm_status status) {
 
 static void sample(const post_batch *batch, const wbm_field *field, const wbm_xz *places, float *values) {
     const wbm_sampling sampling = {batch->task->snapshot->context, .limit = (float)WBM_MAX_TERRAIN_HEIGHT,
-                                   .spacing = batch->cell > COARSE_CELL ? batch->cell : 0};
+                                   .spacing = batch->cell};
     require(batch->task, wbm_field_sample_points(field, &sampling, places, batch->count, values, NULL));
 }
 
@@ -44,10 +45,13 @@ static void read_ground(const post_batch *batch) {
     const wbm_landscape *landscape = &batch->task->snapshot->land.landscape;
     float heights[BATCH] = {0};
     double levels[BATCH];
-    if (landscape->terrain && batch->cell > COARSE_CELL)
+    if (landscape->terrain && batch->cell > 0) {
         sample(batch, landscape->terrain->height, batch->places, heights);
-    else if (landscape->terrain)
+        require(batch->task, wbm_apply_landforms(landscape->terrain, &landscape->plots->landforms, NULL, batch->places,
+                                                 batch->count, heights, NULL));
+    } else if (landscape->terrain) {
         require(batch->task, wbm_landscape_heights(landscape, batch->places, batch->count, heights, NULL));
+    }
     const wbm_plot_index none = {0}, *waters = landscape->plots ? &landscape->plots->waters : &none;
     require(batch->task, wbm_water_levels(waters, batch->places, batch->count, levels, NULL));
     const float far = (float)(batch->task->room + SIGHT * wbm_max(batch->cell, 1));
@@ -237,9 +241,9 @@ wbm_status wbm_survey_land_hash(const wbm_snapshot *snapshot, const wbm_survey_d
     wbm_grid_visit(&snapshot->network.proxies, area, hash_proxy, &roads);
     *hash = wbm_hash_u64(roads.sum, landscape->plots ? wbm_waters_hash(&landscape->plots->waters, area) : 0);
     if (!landscape->terrain) return WBM_OK;
-    uint64_t pads = 0;
-    WBM_TRY(wbm_reshaping_hash(landscape->plots, landscape->terrain, area, &pads, error));
-    *hash = wbm_hash_u64(wbm_hash_double(wbm_hash_u64(*hash, pads), landscape->terrain->cell),
+    uint64_t reshaping = 0;
+    WBM_TRY(wbm_reshaping_hash(landscape->plots, landscape->terrain, area, &reshaping, error));
+    *hash = wbm_hash_u64(wbm_hash_double(wbm_hash_u64(*hash, reshaping), landscape->terrain->cell),
                          wbm_field_hash(landscape->terrain->height));
     return WBM_OK;
 }

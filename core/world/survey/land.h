@@ -23,7 +23,8 @@ typedef struct wbm_survey_post {
     bool is_crowded;              /* A second road is near too. */
 } wbm_survey_post;
 
-/* `cell` is how far apart the places lie, or 0 for exact values. They should lie close together. */
+/* `cell` is how far apart the places lie, or 0 for exact values: detail that is finer than it is left out. They
+ * should lie close together. */
 void wbm_survey_read_posts(wbm_survey_task *task, const wbm_xz *places, size_t count, double cell,
                            wbm_survey_post *posts);
 

@@ -13,11 +13,14 @@
 
 #include <string.h>
 
-#define GRADE_SHARE 0.96
+/* The share of the greatest grade that is free of charge, and how much less that is in each later attempt. */
+#define GRADE_SHARE 0.975
 #define GRADE_SHARE_STEP 0.06
+/* A rise past this share of the limit could not be built at all, and counts so many times more. */
+#define LIMIT_SHARE 0.99
+#define OVER_LIMIT_FACTOR 8.0
 #define RADIUS_FACTOR 1.01
-/* What a vertex must save to be kept, and a change to be made. */
-#define VERTEX_COST 30.0
+/* What a change must save to be made. */
 #define LEAST_GAIN 0.2
 /* Radians. Beyond this a vertex lies so far from its arc that it is hard to edit. */
 #define GREATEST_TURN 2.3
@@ -28,9 +31,8 @@
 #define STOP_TOLERANCE 0.05
 /* Metres between the stations that are priced. */
 #define STEP WBM_SURVEY_CELL
-/* Rates for each metre by which a road is within an obstacle's margin, or off the height that it must have. */
+/* The rate for each metre by which a road is within an obstacle's margin. */
 #define TRESPASS_RATE 200.0
-#define MISFIT_RATE 10.0
 /* For the square of a change of grade, in percent. */
 #define GRADE_CHANGE_COST 0.04
 
@@ -56,10 +58,8 @@ typedef struct refinement {
 static double station_rate(const refinement *work, const wbm_survey_station *at) {
     const wbm_survey_reading reading = wbm_survey_read(work->raster, at->place);
     const wbm_survey_spot spot = wbm_survey_spot_of(work->task, &reading, at->place, at->direction);
-    const double misfit = fabs(wbm_survey_allowed_height(&spot, at->height) - at->height);
     const double trespass = wbm_max(work->task->attempt - spot.clearance, 0);
-    return wbm_survey_rate(work->task, &spot, at->height) +
-           work->strictness * (MISFIT_RATE * misfit + TRESPASS_RATE * trespass);
+    return wbm_survey_penalised_rate(work->task, &spot, at->height) + work->strictness * TRESPASS_RATE * trespass;
 }
 
 static double length_after(const wbm_survey_vertex *from) {
@@ -71,11 +71,12 @@ static double length_after(const wbm_survey_vertex *from) {
 /* From a vertex to the next, but for the land. `from` has a vertex before it if `has_before`. */
 static double shape_cost(const refinement *work, const wbm_survey_vertex *from, bool has_before) {
     const double length = length_after(from), rise = from[1].height - from->height;
-    const double excess = wbm_max(fabs(rise) - work->grade * length, 0);
+    const double excess = wbm_max(fabs(rise) - work->grade * length, 0) +
+                          OVER_LIMIT_FACTOR * wbm_max(fabs(rise) - LIMIT_SHARE * work->task->grade * length, 0);
     const double change =
         has_before ? 100 * (rise / length - (from->height - from[-1].height) / length_after(from - 1)) : 0;
-    return VERTEX_COST + wbm_survey_bend_cost(from->turn, from->radius) + GRADE_CHANGE_COST * change * change +
-           work->strictness * excess * (4 + 4 * excess) / work->grade;
+    return WBM_SURVEY_VERTEX_COST + wbm_survey_bend_cost(from->turn, from->radius) +
+           GRADE_CHANGE_COST * change * change + work->strictness * excess * (4 + 4 * excess) / work->grade;
 }
 
 /* It may stop once that is past `most`. */
@@ -113,7 +114,8 @@ static bool lay_out(const refinement *work, window *part) {
     for (int tries = 0; tries < STOP_ITERATIONS; tries++) {
         wbm_survey_measure(vertices, part->count, first_arc(part), last_arc(part));
         for (size_t i = first_arc(part); i <= last_arc(part); i++) {
-            if (fabs(vertices[i].turn) > GREATEST_TURN || (i + 1 < part->count && vertices[i].leg < SHORTEST_LEG))
+            if (fabs(vertices[i].turn) > GREATEST_TURN ||
+                (i + 1 < part->count && part->count > 2 && vertices[i].leg < SHORTEST_LEG))
                 return false;
         }
         if (!wbm_survey_fit_arcs(vertices, part->count, first_arc(part), last_arc(part), work->radius)) return false;

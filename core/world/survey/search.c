@@ -6,10 +6,12 @@
  * bounds the work for each metre of road, however rough the land is.
  *
  * The guide knows nothing of headings, so a state that has just paid for a hairpin looks worse than one that puts it
- * off. Only a few states are therefore kept from each niche, which is a block of land and a sector of headings. A state
- * near the stop tries the one arc that ends exactly on it. */
+ * off. Only a few states are therefore kept from each niche, which is a block of land and a sector of headings. For
+ * the same reason the whole beam could linger before something dear that the guide has missed, so a small part of it is
+ * chosen mostly for its progress. A state near the stop tries the one arc that ends exactly on it. */
 #include "world/survey/search.h"
 
+#include "base/assert.h"
 #include "base/hash.h"
 #include "road/alignment/clothoid.h"
 #include "world/survey/guide.h"
@@ -21,16 +23,20 @@
 #define LONGEST_MOVE 72.0
 /* What it costs to start another arc, which will be another point of the road. */
 #define ARC_COST 8.0
-/* The guide leaves out bends and most earthworks, which add about this much. */
-#define ESTIMATE_FACTOR 1.1
+/* Weights on the guide's estimate. The first is about what bends and earthworks add to it. */
+#define THRIFTY_WEIGHT 1.25f
+#define EAGER_WEIGHT 3.0f
+#define RECKLESS_WEIGHT 20.0f
+/* Estimates this much over the best, or less, are ranked to within a 32nd of it. */
+#define RANK_UNIT 8.0f
 /* Metres over the ground up to which a road that has far to climb goes on climbing. */
 #define CLIMBING_FILL 3.0
 /* Metres of a climb that count as having grade to spare, for each level metre after them. */
 #define CLIMB_RELIEF 3.0
 /* The beam's width is this many states over the moves that the road will have, within limits. */
-#define STATE_BUDGET 3.5e5
-#define NARROWEST_BEAM 120.0
-#define WIDEST_BEAM 600.0
+#define STATE_BUDGET 6e4
+#define NARROWEST_BEAM 140.0
+#define WIDEST_BEAM 400.0
 /* Moves across a niche. */
 #define NICHE_MOVES 5.0
 
@@ -42,7 +48,7 @@ enum {
     STARTS = 64,
     NICHES_PER_BEAM = 64,
     LAST_GENERATIONS = 12, /* After the first arrival, in which a better one may come. */
-    RANKS = 64 * 24,
+    RANKS = 32 * 16,
     SEEN_SLOTS = 1 << 16,
     NICHE_SLOTS = 1 << 13,
 };
@@ -51,20 +57,26 @@ enum {
 typedef struct trail {
     const struct trail *before;
     const struct trail
-        *far_before;    /* A jump pointer (Myers 1983): any ancestor is a logarithmic number of hops away. */
-    float x, z, height; /* From the first stop. */
-    uint32_t depth;
+        *far_before;      /* A jump pointer (Myers 1983): any ancestor is a logarithmic number of hops away. */
+    float x, z, height;   /* From the first stop. */
+    uint32_t depth, jump; /* Moves from the start, and from `far_before`. */
     uint8_t move;
 } trail;
 
 typedef struct state {
     wbm_xz place, direction;
     double heading, height, above, length;
-    double climb;          /* Metres of road for which it has risen, or if negative fallen, with no grade to spare. */
-    double cost, estimate; /* So far, and with the rest. */
-    const trail *trail;    /* Its own once it is kept, and until then its parent's. */
+    double climb; /* Metres of road for which it has risen, or if negative fallen, with no grade to spare. */
+    double cost;
+    const trail *trail; /* Its own once it is kept, and until then its parent's. */
     int move;
 } state;
+
+/* What the ranking reads of an offered state. */
+typedef struct candidate {
+    float cost, rest; /* So far, and as estimated from here on. */
+    uint16_t index, rank;
+} candidate;
 
 /* A move as it is made eastward from the origin, in parts of one length. */
 typedef struct move_shape {
@@ -86,14 +98,19 @@ typedef struct search {
     wbm_survey_task *task;
     wbm_survey_raster *raster;
     const wbm_survey_guide *guide;
-    size_t stop;
+    size_t stop; /* The number of the goal, in the order of the search. */
+    const wbm_survey_stop *goal;
+    double planned; /* About how long the road up to it will be. */
+    double pinned;  /* The height of the last stop before it that has one. */
     double grade, radius, move_length, spacing;
     int parts;
     move_shape shapes[MOVES]; /* From the sharpest left to the sharpest right. */
 
     size_t width;
     WBM_ARRAY(state) beam, offered;
-    uint32_t generation, *order;
+    candidate *candidates[2]; /* The second is room to sort them in. */
+    size_t candidate_count;
+    uint32_t generation;
     seen_state *seen; /* Both are hash tables in which a newcomer takes the slot. */
     niche *niches;
     state arrivals[SECTORS]; /* The best in each. */
@@ -110,11 +127,12 @@ static double ramp_cost(const search *work, double height) {
     return fabs(height) / work->grade * (1.5 + wbm_survey_works_rate(work->task, height / 2));
 }
 
-/* The same at a state. Where the road before it is as steep as it may be, the ramp has to start before that. */
+/* The same at a state. Where the road before it is as steep as the search lets it be, the grade that is in hand makes
+ * up some of the height, and the rest lifts all of that climb off the ground. */
 static double lift_cost(const search *work, const state *at, double lift) {
-    const double spare = (work->task->grade - work->grade) / 2;
-    const double length = at->climb * lift > 0 ? wbm_min(fabs(at->climb), fabs(lift) / spare) : 0;
-    return ramp_cost(work, lift) + length * wbm_survey_works_rate(work->task, 0.7 * lift);
+    const double length = at->climb * lift > 0 ? fabs(at->climb) : 0;
+    const double beyond = wbm_max(fabs(lift) - length * (work->task->grade - work->grade) / 2, 0);
+    return ramp_cost(work, lift) + length * wbm_survey_works_rate(work->task, copysign(0.7 * beyond, lift));
 }
 
 static void advance(state *at, wbm_clothoid_end part, double curvature, double length) {
@@ -174,14 +192,15 @@ static void offer_move(search *work, const state *from, int move) {
         const wbm_survey_spot spot = spot_at(work, to);
         if (spot.clearance < 0) return;
         const wbm_survey_advice advice = wbm_survey_advise(work->guide, to->place, &spot);
-        if (advice.cost == INFINITY) return;
+        if (advice.cost == INFINITY && !advice.span) return;
         settle(work, to, &spot, wanted_height(work, &advice, &spot, to, length), length);
         if (part < work->parts) continue;
-        const wbm_survey_stop *goal = &work->task->stops[work->stop];
+        const wbm_survey_stop *goal = work->goal;
         const double rest = wbm_min(estimate_by_ground(work, &advice, &spot, to->height),
                                     estimate_by_span(work, advice.span, to->place, to->height));
         const double climb = goal->has_height ? fabs(goal->height - to->height) / work->grade : 0;
-        to->estimate = to->cost + ESTIMATE_FACTOR * wbm_max(rest, climb);
+        work->candidates[0][work->offered.count] =
+            (candidate){(float)to->cost, (float)wbm_max(rest, climb), (uint16_t)work->offered.count};
     }
     work->offered.count++;
 }
@@ -193,31 +212,29 @@ static void offer_moves(search *work, const state *from) {
     for (int move = first; move <= last; move++) offer_move(work, from, move);
 }
 
-static wbm_xz place_of(const search *work, const trail *step) {
-    return wbm_xz_add(work->task->stops->place, (wbm_xz){step->x, step->z});
-}
-
 /* Whether a place that lies so many moves after a trail comes too near to the road before it. */
 static bool meets_itself(const search *work, wbm_xz place, const trail *step, uint32_t moves) {
     const uint32_t depth = step->depth + moves, recent = (uint32_t)(1.6 * work->spacing / work->move_length) + 2;
-    for (; step->before; step = step->before) {
-        const double room = wbm_xz_distance(place, place_of(work, step)) - work->spacing;
-        if (room < 0 && depth - step->depth >= recent) return true;
-        const double safe = step->depth - room / work->move_length;
-        while (step->before->before && step->depth - 1 >= safe)
-            step = step->far_before->before && step->far_before->depth >= safe ? step->far_before : step->before;
+    const wbm_xz offset = wbm_xz_sub(place, work->task->stops->place);
+    while (step && depth - step->depth < recent) step = step->before;
+    while (step) {
+        const wbm_xz away = wbm_xz_sub(offset, (wbm_xz){step->x, step->z});
+        const double squared = wbm_xz_dot(away, away), safe = work->spacing + step->jump * work->move_length;
+        if (squared < work->spacing * work->spacing) return true;
+        step = step->jump && squared > safe * safe ? step->far_before : step->before;
     }
-    return wbm_xz_distance(place, place_of(work, step)) < work->spacing && depth - step->depth >= recent;
+    return false;
 }
 
 static void extend_trail(const search *work, state *at) {
     const trail *before = at->trail, *far = before ? before->far_before : NULL;
     const wbm_xz offset = wbm_xz_sub(at->place, work->task->stops->place);
     trail *made = wbm_arena_alloc(work->task->arena, 1, sizeof *made);
-    *made = (trail){before, made, (float)offset.x, (float)offset.z, (float)at->height, 0, (uint8_t)at->move};
+    *made = (trail){before, made, (float)offset.x, (float)offset.z, (float)at->height, .move = (uint8_t)at->move};
     if (before) {
         made->depth = before->depth + 1;
-        made->far_before = before->depth - far->depth == far->depth - far->far_before->depth ? far->far_before : before;
+        made->far_before = before->jump == far->jump ? far->far_before : before;
+        made->jump = made->depth - made->far_before->depth;
     }
     at->trail = made;
 }
@@ -248,29 +265,47 @@ static void keep_unless_outdone(search *work, const state *at) {
     extend_trail(work, kept);
 }
 
-/* 64 ranks for each doubling of the excess, read from the bits of a float. */
-static uint32_t rank_of(double excess) {
-    const float value = (float)(1 + wbm_min(excess / 8, 1e7)), one = 1;
+/* 32 ranks for each doubling of the excess, read from the bits of a float. */
+static uint16_t rank_of(float excess) {
+    const float values[2] = {1 + (excess < 6e4f ? excess : 6e4f), 1};
     uint32_t bits[2];
-    memcpy(&bits[0], &value, sizeof value);
-    memcpy(&bits[1], &one, sizeof one);
-    return (bits[0] - bits[1]) >> 17;
+    memcpy(bits, values, sizeof bits);
+    return (uint16_t)((bits[0] - bits[1]) >> 18);
 }
 
-/* Fills the beam from the best of the offered states, which a counting sort puts in order. Gives the best estimate. */
+/* Fills the beam up to `width` from the candidates, which a counting sort puts in order. Those that it has not come to
+ * stay candidates. Gives the best estimate. */
+static double fill_beam(search *work, float weight, size_t width) {
+    candidate *waiting = work->candidates[0], *sorted = work->candidates[1];
+    const size_t count = work->candidate_count;
+    float best = INFINITY;
+    uint16_t starts[RANKS + 1] = {0};
+    for (size_t i = 0; i < count; i++) {
+        const float estimate = waiting[i].cost + weight * waiting[i].rest;
+        best = estimate < best ? estimate : best;
+    }
+    const float scale = 1 / (RANK_UNIT * weight);
+    for (size_t i = 0; i < count; i++) {
+        waiting[i].rank = rank_of((waiting[i].cost + weight * waiting[i].rest - best) * scale);
+        starts[waiting[i].rank + 1]++;
+    }
+    for (int rank = 0; rank < RANKS; rank++) starts[rank + 1] = (uint16_t)(starts[rank + 1] + starts[rank]);
+    for (size_t i = 0; i < count; i++) sorted[starts[waiting[i].rank]++] = waiting[i];
+    size_t done = 0;
+    while (done < count && work->beam.count < width)
+        keep_unless_outdone(work, &work->offered.items[sorted[done++].index]);
+    work->candidate_count = count - done;
+    memcpy(waiting, sorted + done, work->candidate_count * sizeof *waiting);
+    return best;
+}
+
 static double select_beam(search *work) {
-    const state *offered = work->offered.items;
-    const uint32_t count = (uint32_t)work->offered.count;
-    double best = INFINITY;
-    uint32_t starts[RANKS + 1] = {0};
-    for (uint32_t i = 0; i < count; i++) best = wbm_min(best, offered[i].estimate);
-    for (uint32_t i = 0; i < count; i++) starts[rank_of(offered[i].estimate - best) + 1]++;
-    for (int rank = 0; rank < RANKS; rank++) starts[rank + 1] += starts[rank];
-    for (uint32_t i = 0; i < count; i++) work->order[starts[rank_of(offered[i].estimate - best)]++] = i;
     work->generation++;
     work->beam.count = 0;
-    for (uint32_t i = 0; i < count && work->beam.count < work->width; i++)
-        keep_unless_outdone(work, &offered[work->order[i]]);
+    work->candidate_count = work->offered.count;
+    const double best = fill_beam(work, THRIFTY_WEIGHT, work->width - work->width / 5);
+    fill_beam(work, EAGER_WEIGHT, work->width - work->width / 12);
+    fill_beam(work, RECKLESS_WEIGHT, work->width);
     return best;
 }
 
@@ -290,13 +325,12 @@ static wbm_clothoid_end arc_end(double curvature, double length) {
 
 /* Whether the road so far is long enough to climb from the last stop that has a height. */
 static bool has_room_to_climb(const search *work, const state *at) {
-    const wbm_survey_stop *goal = &work->task->stops[work->stop], *last = goal - 1;
-    while (!last->has_height) last--;
-    return !goal->has_height || fabs(goal->height - last->height) <= at->length * (work->grade + work->task->grade) / 2;
+    const wbm_survey_stop *goal = work->goal;
+    return !goal->has_height || fabs(goal->height - work->pinned) <= at->length * (work->grade + work->task->grade) / 2;
 }
 
 static void try_to_arrive(search *work, const state *from) {
-    const wbm_survey_stop *goal = &work->task->stops[work->stop];
+    const wbm_survey_stop *goal = work->goal;
     const wbm_xz chord = wbm_xz_sub(goal->place, from->place);
     const double distance = wbm_xz_length(chord);
     if (distance > wbm_max(4 * work->move_length, work->radius) ||
@@ -332,26 +366,29 @@ static void try_to_arrive(search *work, const state *from) {
     work->best_arrival = wbm_min(work->best_arrival, at.cost);
 }
 
-static bool is_wanted(const search *work, size_t done, size_t total) {
-    const wbm_progress *progress = work->task->desc->progress;
+static wbm_status report_progress(const search *work, size_t done, size_t total, wbm_error *error) {
     enum { STEPS = 100 };
-    return !progress || !progress->report ||
-           progress->report(progress->user, (work->stop - 1) * STEPS + done * STEPS / total,
-                            (work->task->stop_count - 1) * STEPS);
+    const wbm_survey_task *task = work->task;
+    const wbm_progress *progress = task->desc->progress;
+    if (progress && progress->report && pthread_equal(pthread_self(), task->caller) &&
+        !progress->report(progress->user, (work->stop - 1) * STEPS + done * STEPS / total,
+                          (task->stop_count - 1) * STEPS))
+        atomic_store(task->is_cancelled, true);
+    return atomic_load(task->is_cancelled) ? wbm_fail(error, WBM_ERROR_CANCELLED, "", "the survey was cancelled")
+                                           : WBM_OK;
 }
 
 /* Takes the beam to the next stop, and leaves the arrivals in it. */
 static wbm_status search_to_stop(search *work, wbm_error *error) {
     const double length = wbm_survey_guide_length(work->guide);
-    const double moves = wbm_min(length + WBM_PI * work->radius, 4 * WBM_MAX_SURVEY_DISTANCE) / work->move_length;
-    work->width = (size_t)(wbm_clamp(STATE_BUDGET / (moves * work->parts), NARROWEST_BEAM, WIDEST_BEAM) *
+    const double moves = (length + WBM_PI * work->radius) / work->move_length;
+    work->width = (size_t)(wbm_clamp(STATE_BUDGET / (moves * sqrt(work->parts)), NARROWEST_BEAM, WIDEST_BEAM) *
                            (1 + work->task->attempt));
     work->best_arrival = INFINITY;
     for (int k = 0; k < SECTORS; k++) work->arrivals[k].cost = INFINITY;
     const size_t most = (size_t)(2.5 * moves) + 100;
     for (size_t done = 0, late = 0; work->beam.count && done < most; done++) {
-        if (done % 64 == 0 && !is_wanted(work, done, most))
-            return wbm_fail(error, WBM_ERROR_CANCELLED, "", "the survey was cancelled");
+        if (done % 64 == 0) WBM_TRY(report_progress(work, done, most, error));
         work->offered.count = 0;
         for (size_t i = 0; i < work->beam.count; i++) {
             try_to_arrive(work, &work->beam.items[i]);
@@ -359,7 +396,7 @@ static wbm_status search_to_stop(search *work, wbm_error *error) {
         }
         const double best = select_beam(work);
         late += work->best_arrival < INFINITY;
-        if (late > LAST_GENERATIONS && (best > work->best_arrival || late > 8 * (size_t)LAST_GENERATIONS)) break;
+        if (late > LAST_GENERATIONS && best > work->best_arrival) break;
     }
     work->beam.count = 0;
     for (int k = 0; k < SECTORS; k++) {
@@ -370,9 +407,9 @@ static wbm_status search_to_stop(search *work, wbm_error *error) {
 
 /* The first heading points at the next stop. */
 static state start_state(const search *work, int index) {
-    const wbm_survey_stop *stops = work->task->stops;
-    const double heading = wbm_heading_of(wbm_xz_sub(stops[1].place, stops->place)) + 2 * WBM_PI * index / STARTS;
-    return (state){stops->place, wbm_direction_of(heading), heading, stops->height, .move = NO_MOVE};
+    const wbm_survey_stop *first = wbm_survey_nth_stop(work->task, 0), *next = wbm_survey_nth_stop(work->task, 1);
+    const double heading = wbm_heading_of(wbm_xz_sub(next->place, first->place)) + 2 * WBM_PI * index / STARTS;
+    return (state){first->place, wbm_direction_of(heading), heading, first->height, .move = NO_MOVE};
 }
 
 /* A trail holds only rough places, so the moves are made again. */
@@ -384,12 +421,12 @@ static void replay(const search *work, const trail *last, const trail *const *st
     state at = start_state(work, start);
     for (size_t k = 1, stop = 1; k <= last->depth; k++) {
         const bool arrives = trails[k]->move == NO_MOVE;
-        wbm_survey_step step = arrives ? arc_to(&at, work->task->stops[stop].place)
+        wbm_survey_step step = arrives ? arc_to(&at, wbm_survey_nth_stop(work->task, stop)->place)
                                        : (wbm_survey_step){at.place, at.direction,
                                                            work->shapes[trails[k]->move].curvature, work->move_length};
         step.heights[0] = trails[k - 1]->height;
         step.heights[1] = trails[k]->height;
-        step.stop = arrives ? stop++ : 0;
+        step.stop = arrives ? wbm_survey_nth_stop(work->task, stop++) : NULL;
         advance(&at, arc_end(step.curvature, step.length), step.curvature, step.length);
         WBM_APPEND(work->task->arena, steps, step);
     }
@@ -412,19 +449,37 @@ static void prepare(search *work) {
     const size_t widest = (size_t)WIDEST_BEAM * (size_t)(1 + task->attempt);
     WBM_ARENA_RESERVE(task->arena, &work->beam, widest);
     WBM_ARENA_RESERVE(task->arena, &work->offered, widest * MOVES);
-    work->order = WBM_ARENA_NEW(task->arena, uint32_t, widest * MOVES);
+    WBM_ASSERT(widest * MOVES <= UINT16_MAX);
+    for (int k = 0; k < 2; k++) work->candidates[k] = WBM_ARENA_NEW(task->arena, candidate, widest * MOVES);
     work->seen = WBM_ARENA_NEW(task->arena, seen_state, SEEN_SLOTS);
     work->niches = WBM_ARENA_NEW(task->arena, niche, NICHE_SLOTS);
 }
 
+/* Gives false. */
 static bool explain_failure(const search *work) {
     wbm_survey_task *task = work->task;
-    const bool has_obstacles = task->avoid_distance || task->desc->avoid_field;
-    return wbm_survey_give_up(task, "no way from %s to %s keeps a grade of %g%% and a radius of %g m%s%s",
-                              wbm_survey_stop_name(task, work->stop - 1).text,
-                              wbm_survey_stop_name(task, work->stop).text, 100 * task->grade, task->radius,
-                              has_obstacles ? ", clear of what the road must avoid" : "",
-                              task->bridge == INFINITY ? ", with no bridge" : "");
+    const wbm_stop_name part = wbm_survey_part_name(task, work->stop);
+    task->is_hopeless = !work->guide || !wbm_survey_guide_is_sure(work->guide);
+    const char *obstacle = task->bridge < INFINITY          ? "what the road must avoid"
+                           : wbm_survey_has_obstacles(task) ? "water, or what the road must avoid,"
+                                                            : "water";
+    if (task->is_hopeless) return wbm_survey_give_up(task, "%s blocks every way %s", obstacle, part.text);
+    return wbm_survey_give_up(task, "no way %s keeps a grade of %g%% and a radius of %g m", part.text,
+                              100 * task->grade, task->radius);
+}
+
+/* False, with a reason, if no search for the next stop is worth starting. */
+static bool aim(search *work) {
+    wbm_survey_task *task = work->task;
+    const wbm_survey_stop *last = wbm_survey_nth_stop(task, work->stop - 1);
+    if (last->has_height) work->pinned = last->height;
+    work->goal = wbm_survey_nth_stop(task, work->stop);
+    work->guide = wbm_survey_guide_to(task, work->stop);
+    if (!work->guide) return explain_failure(work);
+    work->planned += wbm_survey_guide_length(work->guide);
+    task->is_hopeless = work->planned > WBM_MAX_SURVEY_LENGTH;
+    return !task->is_hopeless || wbm_survey_give_up(task, "at a grade of %g%% the road would be over %.0f km long",
+                                                    100 * task->grade, WBM_MAX_SURVEY_LENGTH / 1000);
 }
 
 wbm_status wbm_survey_search(wbm_survey_raster *raster, wbm_survey_steps *steps, wbm_error *error) {
@@ -437,8 +492,7 @@ wbm_status wbm_survey_search(wbm_survey_raster *raster, wbm_survey_steps *steps,
         starts[k] = work.beam.items[k].trail;
     }
     for (work.stop = 1; work.stop < work.task->stop_count; work.stop++) {
-        work.guide = wbm_survey_guide_to(work.task, work.stop);
-        if (!work.guide) return WBM_OK;
+        if (!aim(&work)) return WBM_OK;
         WBM_TRY(search_to_stop(&work, error));
         if (!work.beam.count && !explain_failure(&work)) return WBM_OK;
     }

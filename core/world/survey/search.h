@@ -8,10 +8,11 @@ typedef struct wbm_survey_step {
     wbm_xz from, direction;
     double curvature, length;
     double heights[2];
-    size_t stop; /* The one at which it ends, or 0. */
+    const wbm_survey_stop *stop; /* At which it ends, or NULL. */
 } wbm_survey_step;
 
 typedef WBM_ARRAY(wbm_survey_step) wbm_survey_steps;
 
-/* Leaves `steps` empty, and gives the task a reason, if it finds none. It fails only if it is cancelled. */
+/* The steps run in the direction of the search. It leaves them empty, and gives the task a reason, if it finds none. It
+ * fails only if it is cancelled. */
 wbm_status wbm_survey_search(wbm_survey_raster *raster, wbm_survey_steps *steps, wbm_error *error);

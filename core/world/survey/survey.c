@@ -6,8 +6,9 @@
  *   grade_line.c  its heights on the exact land, by a quadratic program
  *   design.c      its spirals, and the verification of the road as it will be built
  *
- * If the search finds nothing or the verification fails, all is tried again, more widely and with more in hand. Every
- * stage has a bound, and none depends on threads or on the system's maths. */
+ * A short road is sought from both ends at once, and the cheaper is taken. If the search finds nothing or the
+ * verification fails, all is tried again, more widely and with more in hand. Every stage has a bound, and none depends
+ * on threads or on the system's maths. */
 #include "base/hash.h"
 #include "field/node.h"
 #include "world/snapshot.h"
@@ -27,21 +28,34 @@
 /* Metres: how far distances to the region to avoid are known. The coarsest lattice may need half a cell. */
 #define AVOID_SIGHT 4096.0
 
-enum { ATTEMPTS = 3 };
+/* Metres round an end by which its land is judged. */
+#define SURROUNDINGS 200.0
+/* Metres. The two directions of search find different roads, but over a longer way the differences even out. */
+#define BOTH_WAYS_WITHIN 3000.0
+
+enum { ATTEMPTS = 3, MOST_STOPS = WBM_MAX_SURVEY_VIA + 2, RING = 8 };
 
 static const wbm_position *position_of(const wbm_survey_desc *desc, size_t stop) {
     return stop == 0 ? &desc->from : stop > desc->via_count ? &desc->to : &desc->via[stop - 1];
 }
 
-static wbm_status check_stops(const wbm_survey_task *task, wbm_error *error) {
+static double distance_through_stops(const wbm_survey_task *task) {
     double distance = 0;
-    for (size_t k = 0; k < task->stop_count; k++) {
-        const wbm_position *here = position_of(task->desc, k), *last = k ? position_of(task->desc, k - 1) : NULL;
-        const wbm_stop_name name = wbm_survey_stop_name(task, k);
-        WBM_TRY(wbm_check_position(*here, name.text, error));
-        WBM_TRY(wbm_check_magnitude(wbm_or(here->y, 0), WBM_MAX_TERRAIN_HEIGHT, name.text, error));
-        distance += last ? wbm_xz_distance((wbm_xz){last->x, last->z}, (wbm_xz){here->x, here->z}) : 0;
+    for (size_t k = 1; k < task->stop_count; k++) {
+        const wbm_position *here = position_of(task->desc, k), *last = position_of(task->desc, k - 1);
+        distance += wbm_xz_distance((wbm_xz){last->x, last->z}, (wbm_xz){here->x, here->z});
     }
+    return distance;
+}
+
+static wbm_status check_stops(const wbm_survey_task *task, wbm_error *error) {
+    for (size_t k = 0; k < task->stop_count; k++) {
+        const wbm_position *position = position_of(task->desc, k);
+        const wbm_stop_name name = wbm_survey_stop_name(task, k);
+        WBM_TRY(wbm_check_position(*position, name.text, error));
+        WBM_TRY(wbm_check_magnitude(wbm_or(position->y, 0), WBM_MAX_TERRAIN_HEIGHT, name.text, error));
+    }
+    const double distance = distance_through_stops(task);
     if (distance <= WBM_MAX_SURVEY_DISTANCE) return WBM_OK;
     return wbm_fail(error, WBM_ERROR_LIMIT, "to", "lies %.0f m away, past the limit of %.0f m", distance,
                     WBM_MAX_SURVEY_DISTANCE);
@@ -139,86 +153,132 @@ static bool place_stop(wbm_survey_task *task, size_t index) {
     stop->height = wbm_or(given->y, wbm_survey_rounded(isnan(post.pad) ? post.ground : post.pad));
     if (is_end && post.road) join_road(stop, &post, given->y.set);
     if (!stop->has_height && post.water > post.ground) stop->height = post.water + task->freeboard;
-    if (post.distance < -ON_EDGE) return wbm_survey_give_up(task, "%s lies in what the road must avoid", name.text);
+    if (post.distance < -ON_EDGE) return wbm_survey_give_up(task, "`%s` lies in what the road must avoid", name.text);
     if (stop->height < post.water - 0.05)
-        return wbm_survey_give_up(task, "%s lies %.1f m under water", name.text, post.water - stop->height);
-    if (index && wbm_xz_distance(stop->place, stop[-1].place) < LEAST_DISTANCE)
-        return wbm_survey_give_up(task, "%s and %s are the same place", wbm_survey_stop_name(task, index - 1).text,
-                                  name.text);
+        return wbm_survey_give_up(task, "`%s` lies %.1f m under water", name.text, post.water - stop->height);
+    for (size_t k = 0; k < index; k++) {
+        const double least = k + 1 == index ? LEAST_DISTANCE : wbm_survey_spacing(task);
+        if (wbm_xz_distance(stop->place, task->stops[k].place) < least)
+            return wbm_survey_give_up(task, "`%s` and `%s` lie within %.3g m of each other",
+                                      wbm_survey_stop_name(task, k).text, name.text, least);
+    }
     return true;
 }
 
-static bool place_stops(wbm_survey_task *task) {
-    task->stops = WBM_ARENA_NEW(task->arena, wbm_survey_stop, task->stop_count);
+/* The sum of how far the ground round a stop lies above or below it. */
+static double ruggedness_at(wbm_survey_task *task, const wbm_survey_stop *stop) {
+    wbm_xz places[RING];
+    wbm_survey_post posts[RING];
+    for (int k = 0; k < RING; k++)
+        places[k] = wbm_xz_along(stop->place, wbm_direction_of(2 * WBM_PI * k / RING), SURROUNDINGS);
+    wbm_survey_read_posts(task, places, RING, SURROUNDINGS / 4, posts);
+    double sum = 0;
+    for (int k = 0; k < RING; k++) sum += fabs(posts[k].ground - stop->height);
+    return sum;
+}
+
+static wbm_status place_stops(void *user, wbm_error *error) {
+    (void)error;
+    wbm_survey_task *task = user;
     for (size_t k = 0; k < task->stop_count; k++)
         task->stops[k].place = (wbm_xz){position_of(task->desc, k)->x, position_of(task->desc, k)->z};
-    for (size_t k = 0; k < task->stop_count; k++) {
-        if (!place_stop(task, k)) return false;
-    }
+    for (size_t k = 0; k < task->stop_count && !task->is_hopeless; k++) task->is_hopeless = !place_stop(task, k);
+    if (task->is_hopeless) return WBM_OK;
     /* Each relief is measured before any is granted, on the cell that the search will read. */
-    double reliefs[WBM_MAX_SURVEY_VIA + 2];
+    double reliefs[MOST_STOPS];
     for (size_t k = 0; k < task->stop_count; k++) {
         wbm_survey_post post;
         wbm_survey_read_posts(task, &task->stops[k].place, 1, WBM_SURVEY_CELL, &post);
-        reliefs[k] = post.distance < task->room + 1 ? task->room + 1 - post.distance : 0;
+        reliefs[k] = wbm_max(task->room + 1 - post.distance, 0);
     }
     for (size_t k = 0; k < task->stop_count; k++) task->stops[k].relief = reliefs[k];
-    return true;
+    /* A search leaves a summit far more easily than it lands on one. */
+    task->is_backward = ruggedness_at(task, &task->stops[task->stop_count - 1]) > ruggedness_at(task, task->stops);
+    return WBM_OK;
 }
 
-typedef struct survey_job {
+/* One pass through all the stages. */
+typedef struct trial {
+    wbm_arena arena;
     wbm_survey_task task;
-    uint64_t key;
     wbm_survey found;
-    const wbm_survey_record *record;
-} survey_job;
+    double cost; /* Infinite if it has found nothing. */
+} trial;
 
-/* Leaves the record NULL if this attempt finds no road. */
-static wbm_status attempt(void *user, wbm_error *error) {
-    survey_job *job = user;
-    wbm_survey_task *task = &job->task;
+static wbm_status pass_stages(void *user, wbm_error *error) {
+    trial *own = user;
+    wbm_survey_raster *raster = WBM_ARENA_NEW(&own->arena, wbm_survey_raster, 1);
     wbm_survey_steps steps = {0};
-    if (place_stops(task)) {
-        wbm_survey_raster *raster = WBM_ARENA_NEW(task->arena, wbm_survey_raster, 1);
-        raster->task = task;
-        WBM_TRY(wbm_survey_search(raster, &steps, error));
-        if (steps.count) {
-            wbm_survey_vertices vertices = wbm_survey_tangents_of(task, &steps);
-            wbm_survey_refine(raster, &vertices);
-            WBM_TRY(wbm_survey_design(task, &vertices, &job->found, error));
-        }
-    }
-    const bool is_over = job->found.road.point_count || task->attempt + 1 == ATTEMPTS;
-    return is_over ? wbm_survey_remember(task, job->key, &job->found, &job->record, error) : WBM_OK;
+    raster->task = &own->task;
+    WBM_TRY(wbm_survey_search(raster, &steps, error));
+    if (!steps.count) return WBM_OK;
+    wbm_survey_vertices vertices = wbm_survey_tangents_of(&own->task, &steps);
+    wbm_survey_refine(raster, &vertices);
+    return wbm_survey_design(&own->task, &vertices, &own->found, &own->cost, error);
 }
 
-static wbm_status run_job(survey_job *job, wbm_error *error) {
-    job->key = key_of(&job->task);
-    WBM_TRY(wbm_survey_recall(&job->task, job->key, &job->record, error));
-    for (; !job->record; job->task.attempt++) {
-        const wbm_status status = wbm_arena_run(job->task.arena, attempt, job, error);
-        wbm_arena_free(job->task.arena);
-        WBM_TRY(status);
+static wbm_status run_trial(void *user, size_t index, wbm_error *error) {
+    trial *own = (trial *)user + index;
+    return wbm_arena_run(&own->arena, pass_stages, own, error);
+}
+
+/* Leaves the record NULL if another attempt is called for. */
+static wbm_status attempt(wbm_survey_task *task, uint64_t key, const wbm_survey_record **record, wbm_error *error) {
+    const size_t count = distance_through_stops(task) <= BOTH_WAYS_WITHIN ? 2 : 1;
+    trial trials[2];
+    for (size_t k = 0; k < count; k++) {
+        trials[k] = (trial){{task->arena->allocator}, *task, .cost = INFINITY};
+        trials[k].task.arena = &trials[k].arena;
+        trials[k].task.is_backward ^= (k + (size_t)task->attempt) % 2;
     }
+    wbm_status status = wbm_pool_for(task->snapshot->context->pool, count, run_trial, trials, error);
+    trial *best = &trials[count > 1 && trials[1].cost < trials[0].cost];
+    for (size_t k = 0; k < count; k++) task->read = wbm_area_union(task->read, trials[k].task.read);
+    best->task.read = task->read;
+    if (status == WBM_OK && (best->cost < INFINITY || best->task.is_hopeless || task->attempt + 1 == ATTEMPTS))
+        status = wbm_survey_remember(&best->task, key, &best->found, record, error);
+    for (size_t k = 0; k < count; k++) wbm_arena_free(&trials[k].arena);
+    return status;
+}
+
+static wbm_status find_record(wbm_survey_task *task, const wbm_survey_record **record, wbm_error *error) {
+    const uint64_t key = key_of(task);
+    WBM_TRY(wbm_survey_recall(task, key, record, error));
+    if (*record) return WBM_OK;
+    const wbm_status status = wbm_arena_run(task->arena, place_stops, task, error);
+    wbm_arena_free(task->arena);
+    WBM_TRY(status);
+    if (task->is_hopeless) return wbm_survey_remember(task, key, &(wbm_survey){0}, record, error);
+    for (; !*record; task->attempt++) WBM_TRY(attempt(task, key, record, error));
     return WBM_OK;
 }
 
 wbm_status wbm_snapshot_survey(const wbm_snapshot *snapshot, const wbm_survey_desc *desc, const wbm_survey **survey,
                                wbm_error *error) {
     wbm_arena arena = {snapshot->context->allocator};
-    survey_job job = {{&arena, snapshot, desc, .stop_count = desc->via_count + 2, .read = wbm_area_of(WBM_NO_BOUNDS)}};
-    WBM_TRY(check_task(&job.task, error));
-    take_terms(&job.task);
+    wbm_survey_stop stops[MOST_STOPS] = {0};
+    atomic_bool is_cancelled = false;
+    wbm_survey_task task = {&arena,
+                            snapshot,
+                            desc,
+                            .stops = stops,
+                            desc->via_count + 2,
+                            .caller = pthread_self(),
+                            &is_cancelled,
+                            .read = wbm_area_of(WBM_NO_BOUNDS)};
+    const wbm_survey_record *record = NULL;
+    WBM_TRY(check_task(&task, error));
+    take_terms(&task);
     wbm_field *distance = NULL;
     wbm_status status = WBM_OK;
     if (desc->avoid && wbm_region_get(desc->avoid)->ring_count) {
         const wbm_regions_desc regions = {&desc->avoid, 1, .reach = AVOID_SIGHT};
         status = wbm_field_regions(snapshot->context->registry, &regions, &distance, error);
     }
-    job.task.avoid_distance = distance;
-    if (status == WBM_OK) status = run_job(&job, error);
+    task.avoid_distance = distance;
+    if (status == WBM_OK) status = find_record(&task, &record, error);
     wbm_field_release(distance);
-    if (status == WBM_OK) *survey = &job.record->survey;
+    if (status == WBM_OK) *survey = &record->survey;
     return status;
 }
 

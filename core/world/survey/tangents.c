@@ -23,8 +23,8 @@ static size_t end_of_run(const wbm_survey_steps *steps, size_t first) {
 
 wbm_survey_vertices wbm_survey_tangents_of(const wbm_survey_task *task, const wbm_survey_steps *steps) {
     wbm_survey_vertices vertices = {0};
-    WBM_APPEND(task->arena, &vertices,
-               (wbm_survey_vertex){task->stops->place, task->radius, task->stops->height, task->stops});
+    const wbm_survey_stop *start = wbm_survey_nth_stop(task, 0);
+    WBM_APPEND(task->arena, &vertices, (wbm_survey_vertex){start->place, task->radius, start->height, start});
     for (size_t first = 0, end = 0; first < steps->count; first = end) {
         end = end_of_run(steps, first);
         const wbm_survey_step *step = &steps->items[first], *last = &steps->items[end - 1];
@@ -36,11 +36,16 @@ wbm_survey_vertices wbm_survey_tangents_of(const wbm_survey_task *task, const wb
             (steps->items[(first + end - 1) / 2].heights[1] + steps->items[(first + end) / 2].heights[0]) / 2;
         WBM_APPEND(task->arena, &vertices,
                    (wbm_survey_vertex){wbm_xz_along(step->from, step->direction, setback), radius, height});
-        const wbm_survey_stop *stop = &task->stops[last->stop];
-        if (last->stop)
+        const wbm_survey_stop *stop = last->stop;
+        if (stop)
             WBM_APPEND(task->arena, &vertices,
                        (wbm_survey_vertex){stop->place, task->radius * 2,
                                            stop->has_height ? stop->height : last->heights[1], stop});
+    }
+    for (size_t i = 0, k = vertices.count - 1; task->is_backward && i < k; i++, k--) {
+        const wbm_survey_vertex swapped = vertices.items[i];
+        vertices.items[i] = vertices.items[k];
+        vertices.items[k] = swapped;
     }
     wbm_survey_measure(vertices.items, vertices.count, 0, vertices.count - 1);
     return vertices;

@@ -19,7 +19,7 @@ typedef struct wbm_survey_vertex {
 
 typedef WBM_ARRAY(wbm_survey_vertex) wbm_survey_vertices;
 
-/* The same road, with a vertex for each run of steps of one curvature. */
+/* The same road, from `from` to `to`, with a vertex for each run of steps of one curvature. */
 wbm_survey_vertices wbm_survey_tangents_of(const wbm_survey_task *task, const wbm_survey_steps *steps);
 
 /* Measures the vertices from `first` to `last`. The ends of the list have no turn. */

@@ -6,6 +6,9 @@
 #include "base/vector.h"
 #include "wayberm/survey.h"
 
+#include <pthread.h>
+#include <stdatomic.h>
+
 /* Metres that a road's edge keeps from what it avoids, which is more than rasters and rounding can lose. */
 #define WBM_SURVEY_MARGIN 2.0
 
@@ -32,8 +35,14 @@ typedef struct wbm_survey_task {
     double freeboard;             /* From the water up to the road on a bridge. */
     int attempt;                  /* From 0. Each searches more widely, and leaves more in hand. */
 
+    bool is_backward; /* The search runs from `to` to `from`. */
+
+    pthread_t caller;          /* Only this thread reports progress, */
+    atomic_bool *is_cancelled; /* and tells the others by this. */
+
     wbm_area read; /* All of the land that has been looked at. */
     char reason[256];
+    bool is_hopeless; /* No other attempt would change the reason. */
 } wbm_survey_task;
 
 /* Writes why there is no way, and gives false. */
@@ -41,14 +50,32 @@ typedef struct wbm_survey_task {
 
 /* A stop as a script names it: "from", "via[2]" or "to". */
 typedef struct wbm_stop_name {
-    char text[32];
+    char text[48];
 } wbm_stop_name;
 
-static inline wbm_stop_name wbm_survey_stop_name(const wbm_survey_task *task, size_t stop) {
-    if (stop == 0) return (wbm_stop_name){"from"};
+static inline wbm_stop_name wbm_survey_stop_name(const wbm_survey_task *task, size_t index) {
+    if (index == 0) return (wbm_stop_name){"from"};
     wbm_stop_name name = {"to"};
-    if (stop + 1 < task->stop_count) wbm_format(name.text, sizeof name.text, "via[%zu]", stop);
+    if (index + 1 < task->stop_count) wbm_format(name.text, sizeof name.text, "via[%zu]", index);
     return name;
+}
+
+/* In the order in which the search passes them. */
+static inline const wbm_survey_stop *wbm_survey_nth_stop(const wbm_survey_task *task, size_t index) {
+    return &task->stops[task->is_backward ? task->stop_count - 1 - index : index];
+}
+
+/* "between from and via[1]", for the part of the search that ends at its nth stop. */
+static inline wbm_stop_name wbm_survey_part_name(const wbm_survey_task *task, size_t index) {
+    const size_t first = task->is_backward ? task->stop_count - 1 - index : index - 1;
+    wbm_stop_name name;
+    wbm_format(name.text, sizeof name.text, "between `%s` and `%s`", wbm_survey_stop_name(task, first).text,
+               wbm_survey_stop_name(task, first + 1).text);
+    return name;
+}
+
+static inline bool wbm_survey_has_obstacles(const wbm_survey_task *task) {
+    return task->avoid_distance || task->desc->avoid_field;
 }
 
 /* The grade that the search plans with. The rest lets later stages cut corners and round the crests. */
