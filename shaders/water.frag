@@ -17,7 +17,7 @@ const float SILT = 3.0;
 
 // Seconds for which ripples drift with a current before they start over. It divides the period of `time`.
 const float DRIFT = 2.0;
-const vec3 FOAM_ALBEDO = vec3(0.62, 0.66, 0.66);
+const vec3 FOAM_ALBEDO = vec3(0.62, 0.66, 0.67), AERATED_ALBEDO = vec3(0.16, 0.3, 0.32);
 
 vec2 ripples(vec2 place) {
     vec2 swell = texture(patterns, vec3((place + time * vec2(0.25, 0.125)) / 128.0, WEATHER_LAYER)).ba - 0.5;
@@ -35,7 +35,7 @@ vec3 streaks(vec2 place, vec2 along, float pixel) {
         vec2 coarse = textureLod(patterns, vec3(at * COARSE, WEATHER_LAYER), lod + log2(COARSE)).ba - 0.5;
         vec3 fine = textureLod(patterns, vec3((place + along * (0.3 * float(i))).yx * FINER, WEATHER_LAYER),
                                lod + log2(FINER)).gba - 0.5;
-        sum += vec3(coarse + 0.6 * fine.yz, coarse.x - coarse.y + fine.x);
+        sum += vec3(coarse + 0.6 * fine.yz, 0.7 * (coarse.x - coarse.y) + fine.x + 0.5 * fine.y);
     }
     return sum * 0.5;
 }
@@ -90,23 +90,28 @@ void main() {
     vec3 position = ray * ahead;
     float distance = length(position);
     float bed = distance_ahead(texelFetch(scene_depth, ivec2(gl_FragCoord.xy * fragment_size), 0).x);
-    float depth = max(bed - ahead, 0.0) * length(ray) * mix(abs(direction.y), 1.0, 0.12);
+    vec3 dx = dFdx(position), dy = dFdy(position), up = vec3(0.0, 1.0, 0.0);
+    if (is_river != 0) up = faceforward(normalize(cross(dx, dy)), direction, cross(dx, dy));
+    float depth = max(bed - ahead, 0.0) * length(ray) * mix(abs(dot(direction, up)), 1.0, 0.12);
 
     Surface water = plain_surface(Material(factors, uvec4(0u)));
     vec2 place = (eye_wrapped + position).xz, slope = ripples(place);
-    float pixel = sqrt(length(dFdx(position)) * length(dFdy(position))), foam = 0.0, clarity = CLARITY;
+    float foam = 0.0, clarity = CLARITY;
     if (is_river != 0) {
-        float speed = length(current.xy), broken = saturate(current.z);
+        float speed = length(current.xy), pixel = sqrt(length(dx) * length(dy));
+        // Rapids break in patches that stay in their place, as over rocks.
+        float rocks = textureLod(patterns, vec3(place / 64.0, WEATHER_LAYER), 2.0).r - 0.5;
+        float broken = saturate(sqrt(max(current.z, 0.0)) * (0.85 + 1.6 * rocks));
         vec3 noise = flowing(place, pixel);
-        slope = mix(slope, noise.xy * (0.06 + 0.07 * speed + 0.4 * broken), saturate(2.0 * speed));
-        clarity /= mix(1.0, SILT, saturate(2.0 * speed));
+        slope = mix(slope, noise.xy * (0.06 + 0.07 * speed + 0.5 * broken), saturate(2.0 * speed));
+        clarity /= mix(1.0, SILT, saturate(2.0 * speed)) + 6.0 * broken;
+        water.albedo = mix(water.albedo, AERATED_ALBEDO, 0.6 * broken);
         // The crests break first. A fast river also lines its banks with foam.
-        float share = 0.8 * sqrt(broken) + 0.1 * speed * (1.0 - saturate(depth * 4.0));
-        float softness = 0.25 + 0.5 * saturate(pixel);
-        foam = smoothstep(-softness, softness, noise.z * 1.6 + share - 0.6) * saturate(share * 5.0) * saturate(depth * 16.0);
+        float share = 0.9 * broken + 0.1 * speed * (1.0 - saturate(depth * 4.0));
+        foam = smoothstep(0.0, 1.1, noise.z * 1.7 + share - 0.1) * saturate(share * 4.0) * saturate(depth * 10.0);
     }
     slope /= 1.0 + distance / 250.0;
-    vec3 normal = normalize(vec3(-slope.x, 1.0, -slope.y)), mirrored = reflect(direction, normal);
+    vec3 normal = normalize(up - vec3(slope.x, 0.0, slope.y)), mirrored = reflect(direction, normal);
     mirrored.y = abs(mirrored.y);
     vec3 mirror = whole_sky(mirrored, 0.0);
 #ifdef FINE

@@ -113,7 +113,7 @@ void wbm_build_culvert(wbm_structure_builder *structure, const wbm_culvert_mouth
     const double lowest = mouth->level + wbm_min(mouth->outward.y * face, 0) - mouth->depth;
     const headwall wall = {structure, mouth, face, lowest - FOOTING};
     const double skew = wbm_xz_length(wbm_xz_of(mouth->outward));
-    const double near = mouth->half_span + JAMB, far = mouth->half_span + WBM_SPARED_FROM_FILL * skew;
+    const double near = mouth->half_span + JAMB, far = mouth->half_span + WBM_LEAST_SPARED * skew;
     const wbm_vec3 top[] = {top_at(&wall, -far, 0),    top_at(&wall, -far, verge), top_at(&wall, -near, face),
                             top_at(&wall, near, face), top_at(&wall, far, verge),  top_at(&wall, far, 0)};
     wbm_structure_use(structure, WBM_SLOT_BRIDGE);

@@ -14,8 +14,6 @@
 
 /* Metres that a window reaches further than the kernel measures, so that rounding never decides by the window. */
 #define WINDOW_SLACK 0.1
-/* Metres from a river's shore over which a road's cut sets in, outside its verge. */
-#define SPARED_FROM_CUT 5.0
 
 static size_t index_within(double lattice_index, int64_t first, size_t count) {
     return (size_t)wbm_clamp(lattice_index - (double)first, 0, (double)count);
@@ -138,26 +136,29 @@ static float share_between(double from_pad, double from_verge, double width) {
     return (float)(from_pad / wbm_min(from_pad + from_verge, width));
 }
 
-/* The distances are in two planes that the earthworks fill only later. */
-static void measure_from_verges(wbm_heightfield *ground) {
-    measure_verges(ground, WBM_BAY_CUTS, ground->ceiling);
-    measure_verges(ground, WBM_BAY_FILLS | WBM_BAY_OPENS, ground->cover);
+static void clear_shares(wbm_heightfield *ground) {
     for (size_t at = 0; at < ground->lattice.rows * ground->stride; at++)
         ground->cut_share[at] = ground->fill_share[at] = 1;
     ground->has_shares = true;
 }
 
-/* No fill dams a river, and no cut drains one through its levee. */
+/* Once the floors and ceilings are known: no fill dams a river, and no cut drains one through its levee. Each sets in
+ * over about as many metres as it is high. */
 static void spare_rivers(wbm_heightfield *ground) {
-    if (!ground->has_shares) measure_from_verges(ground);
+    if (!ground->has_shares) clear_shares(ground);
     const double shore = wbm_shore_width(ground->landscape->terrain->cell);
-    for (size_t j = 0; j < ground->lattice.rows; j++) {
-        for (size_t at = j * ground->stride; at < j * ground->stride + ground->lattice.columns; at++) {
-            const double edge = ground->river_edge[at];
-            const float cut = share_between(wbm_max(edge - shore, 0), ground->ceiling[at], SPARED_FROM_CUT);
-            const float fill = share_between(wbm_max(edge, 0), ground->cover[at], WBM_SPARED_FROM_FILL);
-            ground->cut_share[at] = fminf(ground->cut_share[at], cut);
-            ground->fill_share[at] = fminf(ground->fill_share[at], fill);
+    float *from_verge = ground->moved;
+    for (int is_fill = 0; is_fill < 2; is_fill++) {
+        measure_verges(ground, is_fill ? WBM_BAY_FILLS | WBM_BAY_OPENS : WBM_BAY_CUTS, from_verge);
+        float *shares = is_fill ? ground->fill_share : ground->cut_share;
+        for (size_t j = 0; j < ground->lattice.rows; j++) {
+            for (size_t at = j * ground->stride; at < j * ground->stride + ground->lattice.columns; at++) {
+                const double height =
+                    is_fill ? ground->floor[at] - ground->heights[at] : ground->heights[at] - ground->ceiling[at];
+                const double from_river = wbm_max(ground->river_edge[at] - (is_fill ? 0 : shore), 0);
+                const double width = wbm_clamp(height, WBM_LEAST_SPARED, WBM_LEAST_BANK_REACH);
+                shares[at] = fminf(shares[at], share_between(from_river, from_verge[at], width));
+            }
         }
     }
 }
@@ -168,7 +169,11 @@ static wbm_status level_pads(wbm_heightfield *ground, const wbm_laid_pads *pads,
     float *distances = ground->floor, *from_cuts = ground->ceiling, *from_fills = ground->cover;
     const bool has_shares = has_pads_and_roads(ground, pads);
     ground->has_shares = false;
-    if (has_shares) measure_from_verges(ground);
+    if (has_shares) {
+        measure_verges(ground, WBM_BAY_CUTS, from_cuts);
+        measure_verges(ground, WBM_BAY_FILLS | WBM_BAY_OPENS, from_fills);
+        clear_shares(ground);
+    }
     memset(ground->pad_cover, 0, ground->lattice.rows * ground->stride * sizeof *ground->pad_cover);
     memset(ground->pad_slot, 0, ground->lattice.rows * ground->stride);
     /* A material fades out over the cell that the outline passes through. */
@@ -244,7 +249,6 @@ static void shape_by_slots(wbm_heightfield *ground, bay_pass pass, unsigned slot
 }
 
 void wbm_heightfield_move_earth(wbm_heightfield *ground) {
-    if (ground->footprints->count && wbm_has_channels(ground->landforms)) spare_rivers(ground);
     const size_t count = ground->lattice.rows * ground->stride;
     for (size_t at = 0; at < count; at++) {
         ground->floor[at] = ground->cover[at] = -WBM_NO_CEILING;
@@ -258,6 +262,7 @@ void wbm_heightfield_move_earth(wbm_heightfield *ground) {
     else
         apply_bays(ground, pass);
 
+    if (ground->footprints->count && wbm_has_channels(ground->landforms)) spare_rivers(ground);
     kernels_of(ground)->settle(ground);
     wbm_heightfield_measure_roads(ground);
 }

@@ -168,6 +168,14 @@ check.test("a river that finds its way ends in the first river that it meets", f
   check.near(side.length, 2000, 1e-6)
 end)
 
+check.test("of two rivers that find one valley, the wider goes on", function()
+  local world = land(f.abs(f.z) * 0.1 - f.x * 0.02)
+  local brook = world:river { from = { 0, 60 }, length = 900, width = 3 }
+  local river = world:river { from = { 0, -60 }, length = 400, width = 12 }
+  check.near(river.length, 400, 1e-6)
+  assert(brook.length < 150)
+end)
+
 check.test("a river that starts at the end of another carries on from its level", function()
   local world = land(f.curve(f.x, { { 0, 0 }, { 50, -5 }, { 100, 3 }, { 200, 3 } }))
   local lower = world:river { points = { { 100, 0 }, { 200, 0 } }, width = 12 }

@@ -158,6 +158,42 @@ static void water_hides_its_bed_with_depth_and_mirrors_the_sky(void **state) {
     assert_true(mirror[0] > mirror[2]);
 }
 
+/* The mean difference between the pixels along the middle of a river, and those of an earlier shot `shift` m upstream.
+ */
+static double change_along_river(const stage *s, const stage *earlier, double shift) {
+    double sum = 0;
+    for (int i = -40; i < 40; i++) {
+        for (int j = -8; j <= 8; j++) {
+            const wbm_vec3 at = {i / 8.0, -1.5, j / 4.0};
+            sum += fabs(stage_brightness(s, at) - stage_brightness(earlier, (wbm_vec3){at.x - shift, at.y, at.z}));
+        }
+    }
+    return sum / (80 * 17);
+}
+
+static void rapids_are_white_and_their_foam_moves_downstream(void **state) {
+    stage *s = *state;
+    static stage earlier;
+    const wbm_river_point points[] = {{{-60, 0}}, {{60, 0}}};
+    assert_ok(wbm_world_add_river(s->world, &(wbm_river_desc){points, 2, .width = 12, .depth = 3}, NULL, &error));
+    stage_look_down(s, (wbm_vec3){0}, 16);
+    double brightness[2] = {0};
+    for (int is_steep = 0; is_steep < 2; is_steep++) {
+        wbm_field *height = kit_times(&s->fields, kit_input(&s->fields, WBM_FIELD_X), is_steep ? -0.15 : -0.001);
+        stage_terrain(s, (wbm_terrain_desc){height}, stage_plain(s, GREEN));
+        stage_shoot(s);
+        for (int x = -20; x < 20; x++) brightness[is_steep] += stage_brightness(s, (wbm_vec3){x / 4.0, -1, 0}) / 40;
+    }
+    assert_true(brightness[1] > brightness[0] + 20);
+
+    /* It runs at 3.5 m/s. */
+    earlier = *s;
+    s->frame.time += 0.2;
+    stage_shoot(s);
+    assert_true(change_along_river(s, &earlier, 0.7) < 0.7 * change_along_river(s, &earlier, 0));
+    assert_true(change_along_river(s, &earlier, 0.7) < 0.7 * change_along_river(s, &earlier, -0.7));
+}
+
 static void scatter_ends_at_its_range_and_is_few_draws(void **state) {
     stage *s = *state;
     const wbm_model block = stage_model(s, (wbm_part_desc){.material = stage_plain(s, GREEN), .box = {4, 4, 4}});
@@ -186,6 +222,7 @@ int main(void) {
         stage_test(a_road_does_not_pop_where_its_level_changes),
         stage_test(a_texture_is_not_stretched_on_a_cliff),
         stage_test(water_hides_its_bed_with_depth_and_mirrors_the_sky),
+        stage_test(rapids_are_white_and_their_foam_moves_downstream),
         stage_test(scatter_ends_at_its_range_and_is_few_draws),
     };
     return cmocka_run_group_tests(tests, stage_open, stage_close);

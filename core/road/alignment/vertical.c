@@ -142,7 +142,8 @@ static wbm_status sample_terrain(const grade_line *work, const wbm_terrain_sampl
         work->samples.items[i].ground = wbm_max(heights[i], floors[i]);
         work->samples.items[i].floor = floors[i];
         if (is_lifted(&work->samples.items[i])) work->samples.items[i].height += heights[i];
-        if (rivers && rivers[i] > -INFINITY) note_river(&work->samples.items[i], rivers[i], key);
+        if (rivers && rivers[i] > -INFINITY && !work->samples.items[i].is_pinned)
+            note_river(&work->samples.items[i], rivers[i], key);
     }
     return WBM_OK;
 }
@@ -204,7 +205,7 @@ static bool lift_over_rivers(sample *run, size_t count, const double *unsmoothed
     bool has_lifted = false;
     for (size_t i = 0, first = 0; i < count; i++) {
         const double lacking = run[i].river_floor - run[i].height;
-        if (!run[i].is_at_river || run[i].is_pinned || lacking <= LIFT_TOLERANCE) continue;
+        if (!run[i].is_at_river || lacking <= LIFT_TOLERANCE) continue;
         while (run[first].at < run[i].at - APPROACH) first++;
         for (size_t k = first; k < count && run[k].at < run[i].at + APPROACH; k++) {
             const double lift = lacking * wbm_ease(1 - fabs(run[k].at - run[i].at) / APPROACH);

@@ -8,8 +8,10 @@
 /* Rise over run of a bank that is heaped up, on its dry side. */
 #define WBM_LEVEE_SLOPE 0.5
 
-/* Metres from the water's edge over which a road's fill sets in, outside its verge. */
-#define WBM_SPARED_FROM_FILL 2.5
+/* Metres past the crest of a levee: no banks have a shorter reach. */
+#define WBM_LEAST_BANK_REACH 8.0
+/* Metres from a river over which a road's cut or fill sets in, at least. */
+#define WBM_LEAST_SPARED 2.5
 
 /* A cross-section. All is linear between two of them. It has no padding, so it can be hashed. */
 typedef struct wbm_channel_station {

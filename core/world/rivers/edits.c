@@ -64,14 +64,19 @@ static wbm_status take_points(wbm_river_spec *spec, const wbm_river_desc *desc, 
                     WBM_MAX_RIVER_LENGTH);
 }
 
-static wbm_status take_desc(wbm_river_spec *spec, const wbm_river_desc *desc, wbm_error *error) {
+static wbm_status take_desc(wbm_river_spec *spec, const wbm_river_spec *old, const wbm_river_desc *desc,
+                            wbm_error *error) {
     if (desc->length > 0) {
         add_point(spec, desc, desc->from);
         add_point(spec, desc, (wbm_river_point){desc->from.place});
     } else {
         WBM_TRY(take_points(spec, desc, error));
     }
-    return wbm_water_material(spec->context->registry, desc->material, &spec->material, error);
+    spec->has_default_material = !desc->material.id;
+    /* A second default would be another material, and no length of the river could stay as it is. */
+    const bool keeps_material = old && old->has_default_material && spec->has_default_material;
+    return wbm_water_material(spec->context->registry, keeps_material ? old->material : desc->material, &spec->material,
+                              error);
 }
 
 /* Takes `old` out and puts `made` in. Either may be NULL. */
@@ -98,7 +103,7 @@ static wbm_status put_river(wbm_world *world, const wbm_river_spec *old, uint64_
     *spec = (wbm_river_spec){
         .context = context, .id = id, .hash = wbm_hash_double(0, desc->length), .length = desc->length};
     wbm_counted_init(&spec->counted, destroy_spec);
-    wbm_status status = take_desc(spec, desc, error);
+    wbm_status status = take_desc(spec, old, desc, error);
     if (status == WBM_OK) status = replace_spec(world, old, spec, error);
     wbm_drop(spec);
     return status;

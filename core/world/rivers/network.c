@@ -64,8 +64,6 @@ static bool is_course_stale(const laying *work, const entry *river) {
 /* The banks of a river reach further than the ground that it reads. */
 static bool is_profile_stale(const laying *work, const entry *river) {
     if (!river->old || river->old->course != river->course) return true;
-    /* One that has ended in another may read further now. */
-    if (river->old->station_count < river->course->count && has_changed(work, river->course->area)) return true;
     for (size_t i = 0; has_changed(work, river->old->area) && i < river->old->channel_count; i++) {
         if (has_changed(work, wbm_banks_of(river->old->waters[i]))) return true;
     }
@@ -88,10 +86,10 @@ static bool ends_in(const wbm_river_course *a, const wbm_river_course *b) {
     return lies_in(b, a->points[a->count - 1].place);
 }
 
-/* Where one river carries on from the end of another, the upper comes first. */
+/* Where one river carries on from the end of another, the upper comes first. One that finds its way has no end yet. */
 static bool waits_for(const wbm_river_course *a, const wbm_river_course *b) {
     if (starts_in(a, b) != starts_in(b, a)) return starts_in(a, b);
-    return ends_in(a, b) && !ends_in(b, a);
+    return a->spec->length == 0 && ends_in(a, b) && !ends_in(b, a);
 }
 
 /* Either may be NULL. */

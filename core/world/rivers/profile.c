@@ -15,8 +15,7 @@
 #define BANK_SLOPE 0.6
 #define BANK_UNEVENNESS 0.35
 #define BANK_WAVELENGTH 14.0
-/* The banks end within so many metres, plus so many times the run that they would need on level ground. */
-#define LEAST_BANK_REACH 6.0
+/* The banks reach further by so many times the run that they would need on level ground, up to so many metres. */
 #define BANK_REACH_FACTOR 2.0
 #define MOST_BANK_REACH 128.0
 /* Chezy's coefficient for a stony bed, in square roots of metres a second; and the limits of the current, in m/s. */
@@ -33,6 +32,8 @@
 /* Metres that another river may lie lower at a corner of the surface, and still be joined. It falls across the mouth.
  */
 #define JOINING_STEP 0.5
+/* The share of its own width that another river must have, for one that finds its way to end there. */
+#define RECEIVING_SHARE 0.5
 
 enum { RIGHT, LEFT, MIDDLE, SAMPLES };
 enum { BRINK_PASSES = 6, SMOOTHING_PASSES = 3 };
@@ -40,7 +41,7 @@ enum { BRINK_PASSES = 6, SMOOTHING_PASSES = 3 };
 /* The land across one station. */
 typedef struct land_row {
     double ground[SAMPLES], water[SAMPLES];
-    double river_edge; /* Of the middle, as in wbm_channel_point. */
+    double river_edge; /* Of the middle, past the edge of a river that it could end in; or infinity. */
     bool is_river[SAMPLES];
 } land_row;
 
@@ -87,7 +88,9 @@ static wbm_status survey(profiler *work, const wbm_land_plan *plan, const wbm_ch
         row->ground[i % SAMPLES] = ground[i];
         row->water[i % SAMPLES] = wbm_max(water[i], rivers[i].level);
         row->is_river[i % SAMPLES] = rivers[i].level > water[i];
-        if (i % SAMPLES == MIDDLE) row->river_edge = rivers[i].edge;
+        if (i % SAMPLES != MIDDLE) continue;
+        const bool is_wide = 2 * rivers[i].half_width >= RECEIVING_SHARE * work->course->points[i / SAMPLES].width;
+        row->river_edge = is_wide ? rivers[i].edge : INFINITY;
     }
     return WBM_OK;
 }
@@ -169,7 +172,7 @@ static void place_stations(const profiler *work, const double *levels) {
             const double above = row->ground[k] - levels[i];
             run = wbm_max(run, wbm_max(above / BANK_SLOPE, is_drowned(row) ? 0 : -above / WBM_LEVEE_SLOPE));
         }
-        station->reach = wbm_min(LEAST_BANK_REACH + BANK_REACH_FACTOR * run, MOST_BANK_REACH);
+        station->reach = wbm_min(WBM_LEAST_BANK_REACH + BANK_REACH_FACTOR * run, MOST_BANK_REACH);
         if (i > 0)
             profile->marks[i].s = profile->marks[i - 1].s + wbm_xz_distance(points[i - 1].place, points[i].place);
         note_extreme(&profile->cut, row->ground[MIDDLE] - levels[i], station);

@@ -15,6 +15,7 @@ typedef struct wbm_river_spec {
     uint64_t id;
     uint64_t hash; /* Of its shape. */
     wbm_material material;
+    bool has_default_material;
     double length; /* Above 0 if it finds its own way. Then its two points give the source, and the final size. */
     size_t point_count;
     wbm_river_point points[]; /* With their defaults filled in, and no two neighbours in one place. */

@@ -26,6 +26,8 @@ world:terrain {
 }
 world:pad { outline = { { 30, 30 }, { 45, 30 }, { 45, 45 } } }
 world:water { level = -2.5 }
+world:river { points = { { -35, 58 }, { -35, 38 } }, width = 2 }
+world:river { from = { -50, 30 }, length = 30 }
 world:import {
   file = "cross.osm",
   profile = function() return open end,
