@@ -339,6 +339,16 @@ static void a_spot_shines_along_its_nodes_minus_z(void **state) {
     assert_int_equal(found, 2);
 }
 
+static void a_river_falls_with_its_valley(void **state) {
+    bench *b = *state;
+    build(b, "world:terrain { height = f.x / -10 } world:river { points = { { 0, 0 }, { 100, 0 } }, width = 10 }");
+    const glb_survey river = glb_survey_of(export_with(b, (wbm_export_desc){{-20, -20, 120, 20}}), "sheet");
+    /* It lies 0.9 m under the ground, and reaches a cell and a half into its banks. */
+    assert_near(river.bounds.high.y, -0.9, 1e-3);
+    assert_near(river.bounds.low.y, -10.9, 1e-3);
+    assert_near(river.bounds.high.z - river.bounds.low.z, 13, 1e-3);
+}
+
 static void a_sea_covers_the_area_and_scatter_stands_on_the_ground_within_it(void **state) {
     bench *b = *state;
     build(b, "local rock = wb.model { parts = { { box = { 1, 1, 1 } } } }\n"
@@ -470,6 +480,7 @@ int main(void) {
         bench_test(copies_share_a_mesh_and_a_reflected_one_is_not_inside_out),
         bench_test(any_pose_of_an_object_survives_as_nodes),
         bench_test(a_spot_shines_along_its_nodes_minus_z),
+        bench_test(a_river_falls_with_its_valley),
         bench_test(a_sea_covers_the_area_and_scatter_stands_on_the_ground_within_it),
         bench_test(the_order_of_adding_leaves_no_trace),
         bench_test(a_failure_leaves_the_old_file_and_nothing_else),

@@ -102,6 +102,20 @@ check.test("a small stream passes under a road in a culvert, and is open on both
   end
 end)
 
+check.test("a stream under a junction, and a river under a causeway, get culverts too", function()
+  local world = valley(3)
+  local road = across(world)
+  across(world, { points = { { 0, 8 }, { 100, 90 } } })
+  check.equal(kinds(road), "culvert")
+  check.equal(kinds(across(valley(14), { bridge = false })), "culvert")
+  local file = os.tmpname()
+  world:export(file .. ".json")
+  local json <close> = assert(io.open(file .. ".json"))
+  assert(json:read("a"):find('"culvert"'))
+  os.remove(file .. ".json")
+  os.remove(file)
+end)
+
 check.test("a road's slopes neither fill a river beside it nor drain it", function()
   for _, height in ipairs { 5, -5 } do
     local world, river = valley(8)

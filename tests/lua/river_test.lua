@@ -135,6 +135,7 @@ check.test("a river takes a lake's level, and falls again beyond it", function()
   for x = 55, 125, 10 do
     check.equal(river:at(x).position.y, 5)
   end
+  check.equal(world:probe(80, 0).material, world:probe(80, 30).material, "the lake's bed")
   assert(river:at(10).position.y > 9 and river:at(240).position.y < -3)
 end)
 

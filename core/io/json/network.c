@@ -114,7 +114,7 @@ static void put_centreline(network_writer *work, const wbm_aligned_road *road) {
 }
 
 static void put_structure(void *user, const wbm_structure *structure) {
-    static const char *const kinds[] = {"bridge", "tunnel", "wall"};
+    static const char *const kinds[] = {"bridge", "tunnel", "wall", "culvert"};
     network_writer *work = user;
     wbm_json_open(&work->json, NULL, '{');
     wbm_json_put_text(&work->json, "kind", kinds[structure->kind]);

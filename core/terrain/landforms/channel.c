@@ -54,8 +54,10 @@ static inline void limit_place(wbm_ground_batch *batch, size_t i, const wbm_chan
     const double cut = cut_edge < 0 ? bed_at(cut_edge + half_width, half_width, depth)
                                     : slope * wbm_slope_run(cut_edge, crest + reach);
     batch->ceilings[i] = wbm_min(batch->ceilings[i], level + cut + steepest * past);
-    batch->edges[i] = wbm_min(batch->edges[i], edge);
-    if (a->is_drowned != 0 || b->is_drowned != 0) return;
+    const bool is_drowned = a->is_drowned != 0 || b->is_drowned != 0;
+    /* It leaves no trace on a lake's bed that lies deeper than its own. */
+    if (!is_drowned || batch->heights[i] > level + cut - ROUNDING) batch->edges[i] = wbm_min(batch->edges[i], edge);
+    if (is_drowned) return;
     const double fill =
         edge < 0 ? bed_at(at.distance, half_width, depth)
                  : wbm_min(slope * edge, LEVEE_HEIGHT) - WBM_LEVEE_SLOPE * wbm_slope_run(edge - crest, reach);

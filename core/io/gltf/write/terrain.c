@@ -189,6 +189,22 @@ static void plan_levels(terrain_writer *writer, double spacing) {
     }
 }
 
+/* Each vertex gets the mean of its triangles' normals, by their areas. */
+static void tilt_normals(const wbm_water_surface *river, wbm_vertex *vertices) {
+    for (size_t i = 0; i < river->outline_count; i++) vertices[i].normal[1] = 0;
+    for (const uint32_t *corners = river->indices; corners < river->indices + river->index_count; corners += 3) {
+        const wbm_vec3 first = wbm_water_position(river, corners[0]);
+        const wbm_vec3 normal = wbm_cross(wbm_sub(wbm_water_position(river, corners[1]), first),
+                                          wbm_sub(wbm_water_position(river, corners[2]), first));
+        for (int k = 0; k < 3; k++) {
+            float *sum = vertices[corners[k]].normal;
+            wbm_to_floats(wbm_add(wbm_from_floats(sum), normal), sum);
+        }
+    }
+    for (size_t i = 0; i < river->outline_count; i++)
+        wbm_to_floats(wbm_unit_or(wbm_from_floats(vertices[i].normal), WBM_UP), vertices[i].normal);
+}
+
 static void add_water(wbm_gltf_writer *gltf, const wbm_water_surface *water, wbm_area area) {
     static const uint32_t sea_indices[] = {0, 1, 2, 0, 2, 3};
     const wbm_xz sea[] = {{area.x0, area.z0}, {area.x0, area.z1}, {area.x1, area.z1}, {area.x1, area.z0}};
@@ -202,6 +218,7 @@ static void add_water(wbm_gltf_writer *gltf, const wbm_water_surface *water, wbm
         vertices[i] = (wbm_vertex){.normal = {0, 1, 0}};
         wbm_to_floats(wbm_sub(wbm_water_position(&sheet, i), origin), vertices[i].position);
     }
+    if (sheet.corners) tilt_normals(&sheet, vertices);
     const wbm_gltf_primitive primitive = {
         vertices, NULL, sheet.outline_count, sheet.indices, sheet.index_count, {sheet.material, .two_sided = true},
         &origin};
