@@ -99,6 +99,9 @@ static void report(const session *state, const scene_run *latest) {
 static wbm_frame advance(session *state, const input *controls, double seconds) {
     scene_run *latest = reloader_take(state->loader, false);
     if (latest) report(state, latest);
+    if (latest || (state->edit.runs && reloader_is_slow(state->loader))) {
+        viewer_notify(&state->view, latest ? NULL : text_of("Building\xe2\x80\xa6"));
+    }
     const picture_size size = window_size(state->window);
     reloader_hold_live(state->loader);
     if (latest) accept_run(&state->edit, latest);

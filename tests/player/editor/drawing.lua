@@ -29,6 +29,13 @@ test("a second click on the last point finishes, Backspace takes one back, and E
   hand.expect(MAIN)
 end)
 
+test("taking another tool finishes the road, and Select then has it", function()
+  hand.open()
+  hand.clicks("Road", { -100, 0 }, { 0, 0 }, "Select")
+  hand.expect(MAIN)
+  hand.sees "Delete this road"
+end)
+
 test("a click on the first point closes the road", function()
   hand.open()
   hand.clicks("Road", "Arcs", { -100, 0 }, { 0, 0 }, { 0, -80 }, { -100, -80 }, { -100, 0 })
@@ -98,7 +105,8 @@ end)
 test("points get the height that is set, and a branch from a raised road gets that road's", function()
   hand.open(nil, "")
   hand.click "Road"
-  hand.enter("Height", "7")
+  local x, y = hand.locate "on the ground"
+  hand.drag("on the ground", { x = x - 40, y = y }, { x = x + 84, y = y })
   hand.clicks({ -100, 0 }, { 0, 0 }, "Finish", "×", { -50, 7, 0 }, { -50, 90 }, "Finish")
   check.equal(scene.world:roads()[1].points[2], { 0, 0, above = 7 })
   check.equal(scene.world:roads()[1]:structures()[1].kind, "bridge")

@@ -25,6 +25,9 @@ world:place { model = stock.models.barn, position = { 30, 0, 70 }, rotation = { 
 world:place { model = "stock:house", road = side, s = 150, offset = 16 }
 world:pad { outline = { { -60, 50 }, wb.vec3(-20, 0, 50), { -20, 90 }, { -60, 90 } } }
 world:water { level = -2 }
+world:river { points = { { 80, -100 }, { 70, 100, width = 12 } } }
+world:lots { road = side, side = "left", from = 120, models = stock.models.cottage }
+world:sculpt { points = { wb.vec3(-150, 0, 0) }, radius = 20, raise = 2 }
 world:spawn { model = "stock:church", position = { -70, -20 } }
 ]]
 

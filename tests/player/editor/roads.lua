@@ -119,7 +119,7 @@ test("a stretch is added where the road was clicked, has its ends dragged, and g
   hand.expect(STRAIGHT)
 end)
 
-test("a split keeps the line, and hands over the stretches, paint and models beyond it", function()
+test("a split keeps the line, and hands over the stretches, paint, models and roads beyond it", function()
   hand.open [[
 local main = world:road {
   profile = "stock:street",
@@ -129,6 +129,7 @@ local main = world:road {
 }
 world:paint { road = main, s = 30, offset = 1.6, symbol = "left" }
 world:place { road = main, s = 150, offset = 8, model = "stock:bench" }
+world:road { after = main, profile = "stock:street", points = { { 90, 10 } } }
 ]]
   hand.clicks({ -80, -2 }, "Split")
   check.equal(live(1).points, { { -150, 0 }, { -80, 0, heading = 0 } })
@@ -138,6 +139,7 @@ world:place { road = main, s = 150, offset = 8, model = "stock:bench" }
   check.equal(live(2).speed_limit, 10)
   local paint, bench = scene.things("paint")[1].value, scene.things("place")[1].value
   assert(paint.road == live(1) and paint.s == 30 and bench.road == live(2) and bench.s == 80)
+  assert(live(3).after == live(2))
 end)
 
 test("a split at a point of a bend moves the road by little", function()
@@ -180,7 +182,7 @@ end)
 test("a road that ends on another stays on its centreline, whether a point of that moves or all of it", function()
   open_and_select(road "{ -150, 0 }, { 50, 0 }" .. road "{ -30, 0 }, { -30, 80 }")
   hand.drag({ 50, 0 }, { 50, -72 })
-  check.near(live(1):nearest(live(2).points[1]).distance, 0, 0.1)
+  check.near(live(1):nearest(live(2).points[1]).distance, 0, 0.3)
   hand.click "Undo"
   hand.drag({ -120, 0 }, { -110, -20 })
   hand.expect(road "{ -140, -20 }, { 60, -20 }" .. road "{ -20, -20 }, { -30, 80 }")

@@ -52,7 +52,6 @@ local function edit_scene(room)
   camera.frame()
   problems.draw_pins()
   session.tool.frame()
-  marks.finish_frame()
 
   bars.top()
   bars.toolbar(tools)
@@ -74,6 +73,7 @@ local function run_frame(event)
   bars.messages(scene.world and room or { x = 0, y = 0, w = input.width, h = input.height })
   frame.draw_popup()
   bars.status()
+  marks.finish_frame()
   handles.finish_frame()
   frame.finish()
   preview.finish_frame()
@@ -175,6 +175,7 @@ end
 ---After a fault in the editor: drops whatever was under way, which may be what is at fault.
 function main.recover()
   frame.popup, frame.focus, session.selection = nil, nil, {}
+  session.cancel()
   session.use(select_tool)
   session.say("The editor has failed at that; the terminal says how. The file is unharmed.", true)
   preview.finish_frame()

@@ -134,7 +134,7 @@ function marks.readout(text, failure)
   readout = (text or failure) and { text = failure or text, plate = failure and theme.error }
 end
 
----Call once all else has been drawn over the scene.
+---Draws the read-out, over all else.
 function marks.finish_frame()
   if readout then
     frame.plate(input.x + 18, input.y + 18, readout.text, nil, readout.plate)

@@ -6,6 +6,8 @@ local scene = require "editor.scene"
 ---Bends that are wider than this, in metres, read as straight.
 local STRAIGHT_RADIUS = 5000
 local MEASURE_SAMPLES = 24
+---Metres by which a place may leave its line for the sake of whole numbers.
+local ROUNDING_SLACK = 0.3
 
 local roads = {}
 
@@ -42,6 +44,20 @@ function roads.nearest(place, reach, ignored)
     end
   end
   return best
+end
+
+---The roundest numbers that are still on a line along a road.
+---@param road wayberm.Road
+---@param s number
+---@param offset? number
+---@return editor.Location
+function roads.round_place(road, s, offset)
+  local position = road:at(s, offset).position
+  local x, z = numbers.round(position.x, 1), numbers.round(position.z, 1)
+  if math.abs(road:nearest({ x, z }).offset - (offset or 0)) > ROUNDING_SLACK then
+    x, z = numbers.round(position.x, 0.1), numbers.round(position.z, 0.1)
+  end
+  return { x = x, y = position.y, z = z }
 end
 
 ---@class editor.LanePlace

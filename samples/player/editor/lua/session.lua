@@ -13,6 +13,7 @@ local MESSAGE_SECONDS, FAILURE_SECONDS = 3, 8
 ---@field icon number[][] Lines in a square of 20 units, each as x, y, x, y and so on.
 ---@field frame fun() Acts on the scene, and draws over it.
 ---@field panel? fun() Fills the sidebar's rows.
+---@field finish? fun() Writes what is half done, if that is enough, as another tool is taken.
 ---@field reset? fun(): boolean? Drops what is half done, and says whether there was any.
 
 ---@class editor.Selection
@@ -52,6 +53,9 @@ end
 
 ---@param tool editor.Tool
 function session.use(tool)
+  if session.tool.finish then
+    session.tool.finish()
+  end
   session.cancel()
   session.tool = tool
 end

@@ -103,15 +103,10 @@ local function to_road(ground, keys)
   end
   local offset = merging_lane(near, keys.from)
   local square = not offset and square_foot(near, keys.from, reach)
-  local position = near.road:at(square or near.s, offset).position
-  -- The roundest numbers that are still on the line.
-  local snap = rounded(position, 1)
-  if math.abs(near.road:nearest({ snap.x, snap.z }).offset - (offset or 0)) > ON_LINE then
-    snap = rounded(position, 0.1)
-  end
-  snap.y, snap.road, snap.s = position.y, near.thing, square or near.s
+  local snap = roads.round_place(near.road, square or near.s, offset)
+  snap.road, snap.s = near.thing, square or near.s
   snap.to = offset and "lane" or square and "centreline, at 90°" or "centreline"
-  snap.pinned = roads.has_pinned_heights(near.thing) and numbers.round(position.y, 0.1) or nil
+  snap.pinned = roads.has_pinned_heights(near.thing) and numbers.round(snap.y, 0.1) or nil
   return snap
 end
 

@@ -1,15 +1,12 @@
 -- Keeps junctions whole when a road moves: points of other roads that lie at one of its points go with that point, and
 -- roads that end on its centreline are drawn along.
 local input = require "editor.input"
-local numbers = require "editor.numbers"
 local paths = require "editor.paths"
-local plan = require "editor.plan"
 local roads = require "editor.roads"
 local scene = require "editor.scene"
 
 ---Metres from a centreline within which an end counts as lying on it.
 local ON_LINE = 0.5
-local END_STEP = 0.1
 ---Metres between the places at which other roads are looked for.
 local SEARCH_SPACING = 40
 
@@ -67,10 +64,8 @@ function branches.follow(thing, attached, index, to)
   if attached.point then
     return attached.point == index and to or nil
   end
-  local spot = attached.spot
-  local foot = thing.value:at(thing.value:nearest({ spot.x, spot.z }).s).position
-  local moved = { x = numbers.round(foot.x, END_STEP), z = numbers.round(foot.z, END_STEP) }
-  return plan.distance(foot, spot) >= ON_LINE and moved or nil
+  local near = thing.value:nearest { attached.spot.x, attached.spot.z }
+  return near.distance >= ON_LINE and roads.round_place(thing.value, near.s) or nil
 end
 
 return branches

@@ -76,6 +76,20 @@ local function is_beyond(settings, thing, s)
   return thing.value:nearest({ at.x, at.z }).s > s
 end
 
+---The second road has to be made before anything that may come to name it.
+local function first_user(thing)
+  for _, other in ipairs(scene.things()) do
+    local is_user = false
+    values.copy(other.keys, function(value)
+      is_user = is_user or value == thing
+      return value
+    end)
+    if is_user and other.file == thing.file and not scene.lock(other) then
+      return other
+    end
+  end
+end
+
 local function hand_over(edit, thing, second, s)
   local function visit(other, keys, path)
     for key, value in pairs(keys) do
@@ -145,7 +159,7 @@ function split.at(thing, s)
     elseif joint.heading then
       edit:set(thing, { "points", index, "heading" }, joint.heading)
     end
-    local second = edit:add("road", later)
+    local second = edit:add("road", later, { before = first_user(thing) })
     hand_over(edit, thing, second, s)
     return second
   end)

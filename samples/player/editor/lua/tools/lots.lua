@@ -13,8 +13,10 @@ local theme = require "editor.ui.theme"
 local values = require "editor.document.values"
 local widgets = require "editor.ui.widgets"
 
+---Metres from a road within which the pointer means it.
+local REACH = 30
 local STYLES = {
-  { "Village", { frontage = 22, depth = 26, setback = 5, models = { "stock:cottage", "stock:house", "stock:villa" } } },
+  { "Village", { models = { "stock:cottage", "stock:house", "stock:villa" } } },
   { "Terrace", { frontage = 11, depth = 16, setback = 1, models = { "stock:townhouse", "stock:shop", "stock:cafe" } } },
   { "Blocks", { frontage = 30, depth = 32, setback = 4, models = { "stock:apartments", "stock:office" } } },
 }
@@ -36,7 +38,7 @@ local start
 
 ---The road and its side that the pointer means.
 local function target(ground)
-  local near = roads.nearest(ground, style.depth)
+  local near = roads.nearest(ground, REACH)
   local side = near and near.clearance > 0 and (near.offset < 0 and "left" or "right") or nil
   return near and { road = near.thing, side = side, s = numbers.round(near.s, 1) }
 end
@@ -57,7 +59,7 @@ function tool.frame()
   keys.road, keys.side = aim.road, aim.side
   if is_held and input.dragged and ground then
     local s = numbers.round(aim.road.value:nearest(ground.position).s, 1)
-    keys.from, keys.to = math.min(aim.s, s), math.max(aim.s, s, math.min(aim.s, s) + style.frontage)
+    keys.from, keys.to = math.min(aim.s, s), math.max(aim.s, s, math.min(aim.s, s) + 1)
   end
   local failure, lots = session.propose(is_held and input.released == "mouse1", "Lay out lots", function(edit)
     return edit:add("lots", keys)

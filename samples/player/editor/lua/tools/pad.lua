@@ -1,5 +1,6 @@
 -- Draws the outline of a level plot.
 local catalogue = require "editor.catalogue"
+local new_sketch = require "editor.tools.sketch"
 local pickers = require "editor.ui.pickers"
 local session = require "editor.session"
 local widgets = require "editor.ui.widgets"
@@ -14,12 +15,12 @@ local tool = {
 ---@type editor.Choice?
 local material
 
-local sketch = require "editor.tools.sketch" {
+local sketch = new_sketch(tool, {
   noun = "pad",
   least = 3,
   may_close = true,
   first_hint = "Click at each corner of the plot.",
-}
+})
 
 function sketch.propose(corners, _, is_final)
   local keys, area = { outline = {}, material = material and catalogue.renew(material, "stock:paving") }, 0
@@ -31,14 +32,6 @@ function sketch.propose(corners, _, is_final)
     return edit:add("pad", keys)
   end)
   return failure, ("%.0f m²"):format(math.abs(area))
-end
-
-function tool.frame()
-  sketch:frame()
-end
-
-function tool.reset()
-  return sketch:reset()
 end
 
 function tool.panel()

@@ -1,4 +1,5 @@
 -- Draws a river, from its source down.
+local new_sketch = require "editor.tools.sketch"
 local session = require "editor.session"
 local widgets = require "editor.ui.widgets"
 
@@ -15,11 +16,11 @@ end
 
 local settings = { width = 10, depth = 1 }
 
-local sketch = require "editor.tools.sketch" {
+local sketch = new_sketch(tool, {
   noun = "river",
   least = 2,
   first_hint = "Click at the river's source, and go on downstream.",
-}
+})
 
 function sketch.propose(places, _, is_final)
   local keys = { width = settings.width, depth = settings.depth ~= 1 and settings.depth or nil, points = {} }
@@ -31,14 +32,6 @@ function sketch.propose(places, _, is_final)
   end)
   local fall = places[1].y - places[#places].y
   return failure, fall >= 0 and ("%.1f m downhill"):format(fall) or ("%.1f m uphill, so it cuts a gorge"):format(-fall)
-end
-
-function tool.frame()
-  sketch:frame()
-end
-
-function tool.reset()
-  return sketch:reset()
 end
 
 function tool.panel()

@@ -1,6 +1,7 @@
 -- Draws a road. One that starts on another branches from it, and one that starts at the free end of a road with the
 -- same profile extends that road.
 local catalogue = require "editor.catalogue"
+local new_sketch = require "editor.tools.sketch"
 local paths = require "editor.paths"
 local pickers = require "editor.ui.pickers"
 local plan = require "editor.plan"
@@ -87,12 +88,12 @@ local function describe(points, is_closed)
   end
 end
 
-local sketch = require "editor.tools.sketch" {
+local sketch = new_sketch(tool, {
   noun = "road",
   least = 2,
   may_close = true,
   first_hint = "Click to start a road. Start on another road to branch from it, or at its end to extend it.",
-}
+})
 
 local function start_at(point)
   point.road = point.road and scene.doc:present(point.road)
@@ -141,14 +142,6 @@ function tool.extend(thing, index)
   start.pinned, start.above = spot.y, thing.keys.points[index].above
   start_at(start)
   sketch.points = { start }
-end
-
-function tool.frame()
-  sketch:frame()
-end
-
-function tool.reset()
-  return sketch:reset()
 end
 
 function tool.panel()

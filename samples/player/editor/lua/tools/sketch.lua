@@ -118,10 +118,17 @@ function Sketch:panel()
   end
 end
 
+---Makes a sketch the work of a tool.
+---@param tool editor.Tool
 ---@param keys editor.SketchKeys
 ---@return editor.Sketch
-return function(keys)
+return function(tool, keys)
   local sketch = setmetatable(keys, Sketch) --[[@as editor.Sketch]]
   sketch.points = {}
+  for _, hook in ipairs { "frame", "finish", "reset" } do
+    tool[hook] = function()
+      return sketch[hook](sketch)
+    end
+  end
   return sketch
 end

@@ -285,7 +285,8 @@ function widgets.number(label, value, keys)
   return state, result
 end
 
-local dragged_from
+---Holds the value that a setting had when the button went down on it.
+local dragged
 
 ---The same for a number that is kept in a table, and changes as it is dragged.
 ---@param label string
@@ -293,12 +294,12 @@ local dragged_from
 ---@param key string
 ---@param keys editor.NumberKeys
 function widgets.setting(label, settings, key, keys)
-  local is_held = frame.held == frame.id(label)
-  local state, value = widgets.number(label, is_held and dragged_from or settings[key], keys)
+  local id = frame.id(label)
+  local before = frame.held == id and dragged or { value = settings[key] }
+  local state, value = widgets.number(label, before.value, keys)
+  dragged = frame.held == id and before or dragged
   if state then
     settings[key] = value
-  elseif not is_held and frame.held == frame.id(label) then
-    dragged_from = settings[key]
   end
 end
 
