@@ -70,6 +70,7 @@ static void seed_random(lua_State *L) {
 void wbm_lua_open_libraries(lua_State *L, wbm_script *script) {
     luaL_openlibs(L);
     seed_random(L);
+    wbm_lua_replace_math(L);
     wbm_lua_track_coroutines(L);
     wbm_lua_route_print(L, script);
     wbm_lua_route_files(L);

@@ -16,6 +16,8 @@ void wbm_lua_track_coroutines(lua_State *L);
 void wbm_lua_guard_finalizers(lua_State *L);
 void wbm_lua_guard_tables(lua_State *L);
 void wbm_lua_guard_strings(lua_State *L);
+/* So that `math` gives the same bits on every system. */
+void wbm_lua_replace_math(lua_State *L);
 /* So that text goes to the host, and files come through its reader. */
 void wbm_lua_route_print(lua_State *L, wbm_script *script);
 void wbm_lua_route_files(lua_State *L);

@@ -101,14 +101,21 @@ end
 ---@field droop number the slope of the lowest boughs
 ---@field boughs integer
 
+---Lua's `^` is the system's, whose last bit may differ.
+---@param base number above 0
+---@param exponent number
+local function power(base, exponent)
+  return math.exp(exponent * math.log(base))
+end
+
 ---@param tree wayberm.stock.Conifer
 local function conifer(tree)
   return function()
     local roll, crown, depth = mesh.dice(tree.seed), mesh.part(tree.needles), tree.height - tree.low
     for i = 1, tree.boughs do
-      local below = (1 - (i - 0.5) / tree.boughs) ^ 1.05
-      local length = (0.35 + tree.spread * below ^ tree.taper) * roll(0.8, 1.15)
-      local droop = tree.droop + roll(-0.15, 0.15) + 0.9 * (1 - below) ^ 6
+      local below = power(1 - (i - 0.5) / tree.boughs, 1.05)
+      local length = (0.35 + tree.spread * power(below, tree.taper)) * roll(0.8, 1.15)
+      local droop = tree.droop + roll(-0.15, 0.15) + 0.9 * power(1 - below, 6)
       add_bough(crown, tree.height - depth * below, i * GOLDEN_ANGLE, length, droop)
     end
     local trunk = { { 0, -1, 0, tree.height / 50 }, { 0, tree.height - 0.3, 0, 0.02 } }

@@ -133,7 +133,7 @@ local function keep_to_speeds(user)
   local kind, speed, middle = user.kind, user.speed, user.front - user.length / 2
   local here = path.leg_at(user, middle)
   local share = speed / (here.way.speed_limit * user.eagerness)
-  user.acceleration = kind.acceleration * max(1 - share ^ 4, -1)
+  user.acceleration = kind.acceleration * max(1 - (share ^ 2) ^ 2, -1)
   if kind.drives then
     local allowed, roll = speeds.at(here.way, middle - here.start + speed * REACTION)
     user.acceleration = min(user.acceleration, max((allowed - speed) / REACTION, -1.2 * kind.braking))

@@ -17,7 +17,7 @@ local function curvature_at(way, s)
   local ax, _, az = way.line:point(middle - reach)
   local bx, _, bz = way.line:point(middle)
   local cx, _, cz = way.line:point(middle + reach)
-  return reach > 0.5 and math.abs((bx - ax) * (cz - bz) - (bz - az) * (cx - bx)) / reach ^ 3 or 0
+  return reach > 0.5 and math.abs((bx - ax) * (cz - bz) - (bz - az) * (cx - bx)) / (reach ^ 2 * reach) or 0
 end
 
 ---@param way wayberm.traffic.Way
