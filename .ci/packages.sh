@@ -54,13 +54,26 @@ embed        lua5.4             program  lua5.4
 embed        luarocks           program  luarocks
 embed        dpkg-dev           program  dpkg-shlibdeps
 embed        file               program  file
-arm,windows  dpkg-dev           program  dpkg-source
+arm,windows,linux  dpkg-dev     program  dpkg-source
+windows,linux  libutfcpp-dev    dpkg
+linux        g++                program  c++
+linux        libxrandr-dev      module   xrandr
+linux        libxinerama-dev    module   xinerama
+linux        libxcursor-dev     module   xcursor
+linux        libxi-dev          module   xi
 arm          gcc-aarch64-linux-gnu  program  aarch64-linux-gnu-gcc
 arm          libc6-dev-arm64-cross  dpkg
 arm          qemu-user          program  qemu-aarch64
-windows      gcc-mingw-w64-x86-64-posix  program  x86_64-w64-mingw32-gcc-posix
-windows      wine               program  wine
-windows      wine64             dpkg
+lint,windows gcc-mingw-w64-x86-64-posix  program  x86_64-w64-mingw32-gcc-posix
+windows      g++-mingw-w64-x86-64-posix  program  x86_64-w64-mingw32-g++-posix
+windows      llvm               program  llvm-dlltool
+windows      zip                program  zip
+wine         wine               program  wine
+wine         wine64             dpkg
+wine         clang              program  clang
+wine         lld                program  lld-link
+wine         bsdutils           program  script
+wine         unzip              program  unzip
 pictures     webp               program  cwebp
 EOF
 }

@@ -1,5 +1,11 @@
 # How every target of the project is compiled. Nothing here touches a parent project's flags.
 
+if(MINGW)
+  enable_language(RC)
+  configure_file("${CMAKE_CURRENT_LIST_DIR}/windows/wayberm.rc.in" wayberm.rc @ONLY)
+  add_library(wayberm_manifest OBJECT "${CMAKE_CURRENT_BINARY_DIR}/wayberm.rc")
+endif()
+
 function(wayberm_configure target)
   set_target_properties(${target} PROPERTIES C_STANDARD 17 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF
                                              POSITION_INDEPENDENT_CODE ON)
@@ -15,6 +21,13 @@ function(wayberm_configure target)
   if(MINGW)
     # Its isfinite and isnan convert to float in a branch that is never taken.
     target_compile_options(${target} PRIVATE -Wno-float-conversion)
+    target_compile_options(${target} PRIVATE "SHELL:-include \"${PROJECT_SOURCE_DIR}/core/base/windows/exact_maths.h\"")
+    get_target_property(type ${target} TYPE)
+    if(type STREQUAL EXECUTABLE)
+      # Each thread gets as much stack as on Linux.
+      target_link_options(${target} PRIVATE LINKER:--stack,8388608)
+      target_sources(${target} PRIVATE $<TARGET_OBJECTS:wayberm_manifest>)
+    endif()
   endif()
 endfunction()
 

@@ -24,8 +24,14 @@ configure_file(module_entries.c.in module_entries.c @ONLY)
 # The plain Lua module. It takes Lua from the interpreter that loads it, as a second copy would share no state.
 add_library(wayberm_module MODULE $<TARGET_OBJECTS:wayberm_lua> "${CMAKE_CURRENT_BINARY_DIR}/module_entries.c")
 wayberm_configure(wayberm_module)
+wayberm_hide_symbols(wayberm_module)
 target_include_directories(wayberm_module PRIVATE $<TARGET_PROPERTY:wayberm_lua,INCLUDE_DIRECTORIES>)
 target_link_libraries(wayberm_module PRIVATE wayberm::io)
 set_target_properties(wayberm_module PROPERTIES PREFIX "" OUTPUT_NAME wayberm LINKER_LANGUAGE C
                                                 LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
-target_link_options(wayberm_module PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/module.map")
+if(WIN32)
+  # A DLL must name the one that it takes each function from.
+  target_link_libraries(wayberm_module PRIVATE ${WAYBERM_SHARED_LUA} PkgConfig::wayberm_lua5.4)
+else()
+  target_link_options(wayberm_module PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/module.map")
+endif()

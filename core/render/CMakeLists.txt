@@ -1,7 +1,7 @@
 find_program(WAYBERM_GLAD glad REQUIRED DOC "The generator of glad 2")
 find_file(WAYBERM_FONT DejaVuSansMono.ttf REQUIRED DOC "The overlay's font: TrueType, with a fixed pitch"
           PATHS /usr/share/fonts /usr/local/share/fonts
-          PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-mono-fonts TTF truetype)
+          PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-mono-fonts TTF truetype NO_CMAKE_FIND_ROOT_PATH)
 
 set(made "${CMAKE_CURRENT_BINARY_DIR}")
 set(shaders "${PROJECT_SOURCE_DIR}/shaders")
@@ -26,6 +26,11 @@ add_custom_target(shader_check
   DEPENDS ${assembled} VERBATIM)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
+if(WIN32)
+  list(FILTER sources EXCLUDE REGEX "_egl\\.c$")
+else()
+  list(FILTER sources EXCLUDE REGEX "_wgl\\.c$")
+endif()
 wayberm_library(render ${sources} "${made}/glad/src/gl.c")
 include("${PROJECT_SOURCE_DIR}/cmake/embed.cmake")
 wayberm_embed(wayberm_render shader_files "${made}/shaders" ${stages})
@@ -37,4 +42,9 @@ target_include_directories(wayberm_render SYSTEM PRIVATE "${made}/glad/include")
 target_compile_definitions(wayberm_render PRIVATE gladLoadGLContext=wbm_gl_load gladLoadGLContextUserPtr=wbm_gl_load_with
                                                   CGLM_ALL_UNALIGNED EGL_NO_X11)
 target_link_libraries(wayberm_render PUBLIC wayberm::core)
-wayberm_use(wayberm_render PRIVATE cglm egl stb)
+wayberm_use(wayberm_render PRIVATE cglm stb)
+if(WIN32)
+  target_link_libraries(wayberm_render PRIVATE opengl32)
+else()
+  wayberm_use(wayberm_render PRIVATE egl)
+endif()

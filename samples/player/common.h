@@ -8,7 +8,11 @@
 
 enum { EXIT_FAULT = 1, EXIT_WRONG_CALL = 2 };
 
+#ifdef __MINGW32__
+#define PRINTF_LIKE(format_index) __attribute__((format(gnu_printf, format_index, (format_index) + 1)))
+#else
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#endif
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /* Gives `memory` back, or ends the program if it is NULL. The engine outlives a refusal; the command need not. */

@@ -129,10 +129,34 @@ static int dispatch(int count, char **words) {
     return status;
 }
 
+static int run_scene(char *scene) { return dispatch(2, (char *[]){"run", scene}); }
+
+/* After a double click. The list comes back when a window closes, below whatever went wrong there. */
+static int offer_samples(void) {
+    puts("Wayberm " WBM_VERSION
+         " builds terrain and roads from Lua scripts. In a sample's window, F1 lists the keys.\n");
+    for (char *scene; (scene = samples_choose()); free(scene)) {
+        run_scene(scene);
+        putchar('\n');
+    }
+    return EXIT_SUCCESS;
+}
+
+/* The desktop names it by its whole path, and a person may not. */
+static bool is_dropped(int count, char **words) {
+    return wbm_process_takes_drops() && count == 1 &&
+           (wbm_path_is_absolute(words[0])
+                ? wbm_disk_inspect(words[0], NULL).kind != WBM_DISK_NOTHING
+                : is_file(words[0]) && (ends_with(words[0], ".lua") || wbm_script_is_map(words[0])));
+}
+
 int main(int count, char **words) {
     /* Outputs take their names only once they are whole, so Ctrl-C may end the program wherever it is. */
     wbm_process_begin(&count, &words);
-    const int status = dispatch(count - 1, words + 1);
-    if (fflush(stdout) == 0 && !ferror(stdout)) return status;
-    return complain("cannot write to standard output");
+    int status = count == 1 && wbm_process_owns_console() ? offer_samples()
+                 : is_dropped(count - 1, words + 1)       ? run_scene(words[1])
+                                                          : dispatch(count - 1, words + 1);
+    if (fflush(stdout) != 0 || ferror(stdout)) status = complain("cannot write to standard output");
+    if (status != EXIT_SUCCESS) wbm_process_hold_console();
+    return status;
 }

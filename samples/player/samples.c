@@ -115,6 +115,32 @@ int samples_list(void) {
     return status;
 }
 
+char *samples_choose(void) {
+    scene_list samples = all_samples();
+    if (!samples.count) puts("There are no samples beside the program. If it is still in its zip, unpack all of that.");
+    for (size_t i = 0; i < samples.count; i++) {
+        printf("%3zu  %-15s ", i + 1, samples.items[i].name);
+        print_summary(samples.items[i].script);
+    }
+    fputs("\nType a number and press Enter, or drop a scene or a map here. Enter alone closes this window.\n> ",
+          stdout);
+    char line[WBM_MAX_PATH], *answer = NULL, *end = NULL;
+    if (wbm_process_read_line(line)) {
+        /* A console puts quotes round a dropped path that has a space. */
+        const char *start = line + strspn(line, " \"");
+        size_t length = strlen(start);
+        while (length && strchr(" \"\r\n", start[length - 1])) length--;
+        const unsigned long number = strtoul(start, &end, 10);
+        if (end == start + length && number >= 1 && number <= samples.count) {
+            answer = text_of("%s", samples.items[number - 1].script);
+        } else if (length) {
+            answer = text_of("%.*s", (int)length, start);
+        }
+    }
+    free_scenes(&samples);
+    return answer;
+}
+
 /* Among the samples and the scenes that lie beside the missing one. */
 static char *find_by_name(const char *name, const wbm_error *reason, char **why) {
     const char *file = wbm_path_name(name);

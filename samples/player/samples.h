@@ -5,6 +5,8 @@
 
 /* Prints each with the comment that it opens with, and gives an exit status. */
 int samples_list(void);
+/* Lists them by number, and asks for one or for any other scene. The caller frees the answer. NULL for none. */
+char *samples_choose(void);
 
 /* Whether a resolved path lies in their folder. */
 bool samples_contain(const char *path);

@@ -117,6 +117,9 @@ check.test("a sample is never written", function()
 end)
 
 check.test("a link that leads out of the scene's folder is not followed, and one within it stays a link", function()
+  if package.config:sub(1, 1) ~= "/" then
+    return -- On Windows few users may make a link.
+  end
   assert(os.execute "mkdir scene && ln -s ../main.lua scene/out.lua && ln -s real.lua scene/in.lua")
   kit.write("main.lua", LAKE)
   assert(rig.load "scene/out.lua")

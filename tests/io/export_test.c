@@ -388,11 +388,13 @@ static void a_failure_leaves_the_old_file_and_nothing_else(void **state) {
     wbm_export_desc desc = {{0, -8, 20, 8}, .no_patterns = true};
     assert_ok(wbm_export_gltf(b->snapshot, &desc, "good.glb", &error));
     assert_ok(wbm_export_gltf(b->snapshot, &desc, "a.glb", &error));
+#ifndef _WIN32
     assert_fails(wbm_export_gltf(b->snapshot, &desc, "/dev/full", &error), WBM_ERROR_FILE,
                  "cannot write \"/dev/full\"");
+#endif
 
     const long before = atomic_load(&b->test.heap.calls);
-    assert_ok(wbm_export_gltf(b->snapshot, &desc, "/dev/null", &error));
+    assert_ok(wbm_export_gltf(b->snapshot, &desc, NULL_DEVICE, &error));
     const long calls = atomic_load(&b->test.heap.calls) - before;
     int failures = 0;
     for (long call = 1; call <= calls; call++) {

@@ -6,14 +6,13 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static const uint8_t two_rows[] = {255, 0, 0, 255, 0, 0, 255, 128};
 
 #define QUAD "v 0 0 0\r\nv 2 0 0\r\nv 2 3 0\r\nv 0 3 0\r\nvt 0 0\r\nvt 1 0\r\nvt 1 1\r\nvt 0 1\r\nf 1/1 2/2 3/3 4/4"
 
 static void write_windows_obj(void **state) {
-    mkdir("my models", 0777);
+    scratch_make_folder("my models");
     scratch_write("my models/Wall.OBJ", "\xef\xbb\xbfmtllib old wall.mtl\r\nusemtl brick\r\n" QUAD);
     scratch_write("my models/old wall.mtl", "newmtl brick\r\nKd 0.5 0.5 0.5\r\nmap_Kd C:\\art\\red brick.png\r\n");
     write_picture(state, "my models/red brick.png", two_rows);
@@ -93,7 +92,7 @@ static void a_missing_material_file_or_picture_is_a_warning(void **state) {
 }
 
 static void a_name_in_another_letter_case_is_found_with_a_warning(void **state) {
-    mkdir("Maps", 0777);
+    scratch_make_folder("Maps");
     write_picture(state, "Maps/Wall.PNG", two_rows);
     assert_true(load_with_map(state, "map_Kd .\\maps\\wall.png").material->texture.id);
     assert_warned(state, "there is no \"./maps/wall.png\", so \"./Maps/Wall.PNG\" is read in its place");

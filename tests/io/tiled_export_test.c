@@ -262,7 +262,10 @@ static void other_options_replace_the_files_and_spare_the_users_own(void **state
     build(b, "", "");
     export_to(b, "kept", (wbm_tiled_desc){40});
     assert_ok(wbm_export_gltf(b->snapshot, NULL, "kept/tile_9_9.glb", &error));
-    assert_int_equal(link("kept/tile_0_0.glb", "kept/tile_0_0 copy.glb"), 0);
+    size_t size;
+    char *tile = scratch_read("kept/tile_0_0.glb", &size);
+    scratch_write_bytes("kept/tile_0_0 copy.glb", tile, size);
+    free(tile);
     b->desc.lod = 1;
     assert_int_equal(export_to(b, "kept", (wbm_tiled_desc){40}).skipped, 0);
     assert_int_equal(export_to(b, "kept", (wbm_tiled_desc){100}).removed, 6 * 3 - 3 * 2);

@@ -14,7 +14,7 @@ local function read(path)
 end
 
 local function list_files(folder, ending)
-  local listing <close> = assert(io.popen("ls " .. folder))
+  local listing <close> = assert(io.popen(package.config:sub(1, 1) == "/" and "ls " .. folder or ("dir /b \"%s\""):format((folder:gsub("/", "\\")))))
   local names = {}
   for name in listing:lines() do
     names[#names + 1] = name:sub(-#ending) == ending and name or nil

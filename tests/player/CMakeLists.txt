@@ -6,7 +6,7 @@ wayberm_configure(stay_loaded)
 target_compile_options(stay_loaded PRIVATE -fno-sanitize=all)
 target_link_options(stay_loaded PRIVATE -fno-sanitize=all)
 
-add_library(wayberm_test_player STATIC inside.c picture.c process.c screen.c)
+add_library(wayberm_test_player STATIC inside.c picture.c process.c screen.c waiting.c)
 wayberm_configure(wayberm_test_player)
 target_compile_definitions(wayberm_test_player PRIVATE "WAYBERM_COMMAND=\"$<TARGET_FILE:wayberm>\""
                                                        "STAY_LOADED=\"$<TARGET_FILE:stay_loaded>\"")

@@ -5,13 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
-/* Only a broken test waits this long. */
-#define PATIENCE_SECONDS 60.0
-
 static pid_t running;
+
+bool process_is_under_wine(void) { return getenv("WAYBERM_UNDER_WINE") != NULL; }
 
 pid_t process_start(const char *line) {
     scratch_write("out", "");
@@ -21,9 +19,10 @@ pid_t process_start(const char *line) {
     running = fork();
     assert_true(running >= 0);
     if (running) return running;
-    setenv("LD_PRELOAD", STAY_LOADED, 1);
+    const char *under_wine = getenv("WAYBERM_UNDER_WINE");
+    if (!under_wine) setenv("LD_PRELOAD", STAY_LOADED, 1);
     setenv("ASAN_OPTIONS", "verify_asan_link_order=0", 0);
-    execl("/bin/sh", "sh", "-c", script, WAYBERM_COMMAND, (char *)NULL);
+    execl("/bin/sh", "sh", "-c", script, under_wine ? under_wine : WAYBERM_COMMAND, (char *)NULL);
     _exit(127);
 }
 
@@ -52,27 +51,6 @@ int process_teardown(void **state) {
     if (running && kill(running, SIGKILL) == 0) waitpid(running, NULL, 0);
     running = 0;
     return scratch_leave(state);
-}
-
-void keep_waiting(double began, const char *what) {
-    if (wbm_clock_now() > began + PATIENCE_SECONDS) fail_msg("waited in vain for %s", what);
-    nanosleep(&(struct timespec){.tv_nsec = 2000000}, NULL);
-}
-
-void wait_for_words(const char *path, const char *words, int times) {
-    for (const double began = wbm_clock_now();; keep_waiting(began, words)) {
-        char *text = scratch_read(path, NULL);
-        int found = 0;
-        for (const char *at = text; (at = strstr(at, words)); at++) found++;
-        free(text);
-        if (found >= times) return;
-    }
-}
-
-void check_says(const char *text, const char *words, const char *file, int line) {
-    if (strstr(text, words)) return;
-    print_error("wanted \"%s\" in:\n%s\n", words, text);
-    _fail(file, line);
 }
 
 const outcome *check_run(const char *command, int status, const char *words, const char *file, int line) {

@@ -13,6 +13,9 @@ typedef struct outcome {
     char out[MAX_SAID], err[MAX_SAID];
 } outcome;
 
+/* Whether the command under test is the one for Windows. WAYBERM_UNDER_WINE then names a script that starts it. */
+bool process_is_under_wine(void);
+
 /* `line` is for a shell, in which `wayberm` is the command under test. Its output goes to the files "out" and "err". */
 pid_t process_start(const char *line);
 /* The result is good until the next call of either. */

@@ -7,6 +7,7 @@ wayberm_configure(wayberm_test_stage)
 target_include_directories(wayberm_test_stage SYSTEM PUBLIC "${PROJECT_BINARY_DIR}/core/render/glad/include")
 target_link_libraries(wayberm_test_stage PUBLIC wayberm_test_support wayberm::render)
 wayberm_c_tests(wayberm_test_stage)
+wayberm_posix_tests(headless)
 
 set_tests_properties(render/light render/ground render/surface render/material render/paint PROPERTIES LABELS no-tsan)
 # ThreadSanitizer cannot see how the software renderer's own threads keep in step.

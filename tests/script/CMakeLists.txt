@@ -11,10 +11,11 @@ wayberm_c_tests(wayberm_test_scenes)
 target_compile_definitions(examples_test PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 target_compile_definitions(plain_lua_test PRIVATE CASES="${CMAKE_CURRENT_SOURCE_DIR}/plain_lua_cases.lua")
 set_tests_properties(script/examples script/patterns script/script_memory PROPERTIES LABELS no-tsan)
+wayberm_posix_tests(terminal)
 
 # The stock interpreter has no sanitizer's runtime in it.
 find_program(LUA_EXE NAMES lua5.4)
-if(LUA_EXE AND NOT CMAKE_C_FLAGS MATCHES "-fsanitize")
+if(LUA_EXE AND NOT WIN32 AND NOT CMAKE_C_FLAGS MATCHES "-fsanitize")
   add_test(NAME script/plain_module COMMAND "${LUA_EXE}" "${CMAKE_CURRENT_SOURCE_DIR}/plain_module.lua")
   add_test(NAME script/require_first
            COMMAND "${LUA_EXE}" "${CMAKE_CURRENT_SOURCE_DIR}/require_first.lua" "${PROJECT_SOURCE_DIR}/scripts")

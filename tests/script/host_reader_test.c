@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 typedef struct archive {
     const char *root; /* Before each path. */
@@ -109,7 +108,7 @@ static void a_reader_serves_a_scenes_folder_and_a_folder_of_mods(void **state) {
     stage *on = *state;
     write_file("game/mods/decoy/init.lua", "error 'from the disk'");
     write_file("game/scene/data.txt", "0");
-    assert_int_equal(symlink("../..", "game/scene/lib"), 0);
+    scratch_link("../..", "game/scene/lib");
     for (size_t i = 0; i < 2 * sizeof places / sizeof *places; i++) {
         archive from = {places[i / 2][0]};
         on->desc.trusted = i % 2;

@@ -3,7 +3,6 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 static void write_mod(const char *name, const char *depends, const char *code) {
     char path[128], text[512];
@@ -162,8 +161,7 @@ static void a_linked_mod_opens_its_folder_and_another_link_opens_nothing(void **
     write_file("work/linked/init.lua", "print(io.open('note.txt'):read 'a')");
     write_file("work/linked/note.txt", "read");
     write_file("private/note.txt", "");
-    assert_int_equal(symlink("../work/linked", "mods/linked"), 0);
-    assert_int_equal(symlink("../private", "mods/door"), 0);
+    if (!scratch_link("../work/linked", "mods/linked") || !scratch_link("../private", "mods/door")) skip();
     on->desc.path = "scene/main.lua";
     assert_reports(on, "assert(io.open '../mods/door/note.txt')", "--trust");
     assert_string_equal(on->printed, "base|read|");

@@ -211,11 +211,11 @@ static void nothing_outside_the_folders_is_read_without_trust(void **state) {
     write_file("scene/sub/x.lua", "");
     write_file("scene-2/x.lua", "");
     write_file("scene-2/x.asc", "ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 1\n5 5\n5 5\n");
-    assert_int_equal(symlink("../scene-2", "scene/door"), 0);
-    assert_int_equal(symlink("../scene-2/x.lua", "scene/link.lua"), 0);
-    assert_int_equal(symlink("sub", "scene/inner"), 0);
+    const bool has_links = scratch_link("../scene-2", "scene/door") &&
+                           scratch_link("../scene-2/x.lua", "scene/link.lua") && scratch_link("sub", "scene/inner");
     on->desc.path = "scene/main.lua";
     for (size_t i = 0; i < sizeof reads / sizeof *reads; i++) {
+        if (!has_links && (strstr(reads[i], "door") || strstr(reads[i], "link"))) continue;
         on->desc.trusted = false;
         assert_reports(on, reads[i], "--trust allows it");
         on->desc.trusted = true;
@@ -224,12 +224,18 @@ static void nothing_outside_the_folders_is_read_without_trust(void **state) {
     on->desc.trusted = false;
     assert_reports(on, "assert(io.open '../not/there')", "--trust");
     assert_reports(on, "assert(io.open 'not/there')", "No such file", "!--trust");
-    assert_runs(on, "assert(io.open 'inner/x.lua') assert(io.open '../scene/sub/x.lua')");
+    assert_runs(on, "assert(io.open '../scene/sub/x.lua')");
+    if (has_links) assert_runs(on, "assert(io.open 'inner/x.lua')");
 
     char outside[WBM_MAX_PATH], text[WBM_MAX_PATH + 32];
     assert_ok(wbm_disk_resolve("scene-2/x.lua", outside, &error));
     snprintf(text, sizeof text, "assert(io.open [[%s]])", outside);
     assert_reports(on, text, "--trust");
+#ifdef _WIN32
+    assert_runs(on, "assert(io.open [[..\\SCENE\\Sub\\X.LUA]])");
+    assert_reports(on, "assert(io.open [[..\\SCENE-2\\x.lua]])", "--trust");
+    assert_reports(on, "assert(io.open 'sub/nul')", "--trust");
+#endif
 }
 
 static void bytecode_needs_trust(void **state) {
@@ -260,6 +266,18 @@ static void files_inside_read_as_in_plain_lua(void **state) {
     assert_string_equal(on->printed, "1\t2.5|18\tfile\t|5 6 5 1\t2|nil\t2|rest|");
 }
 
+/* The nearest doubles, where the GNU library's own are one off. */
+static void math_is_the_projects_own_with_or_without_trust(void **state) {
+    stage *on = *state;
+    for (int trusted = 0; trusted < 2; trusted++) {
+        on->desc.trusted = trusted;
+        assert_runs(on, "assert(math.sin(653) == -0x1.be93c06942ae9p-2 and math.cos(200) == 0x1.f2e1536cad6e9p-2)\n"
+                        "assert(math.log(8, 2) == 3 and math.log(1000, 10) == 3 and math.log(1, 7) == 0)\n"
+                        "assert(math.atan(1) == math.pi / 4 and math.atan(1, 0) == math.pi / 2 and math.exp '0' == 1)");
+        assert_reports(on, "math.sin {}", "bad argument #1 to 'sin'");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(no_endless_loop_outlasts_the_budget),
@@ -273,6 +291,7 @@ int main(void) {
         stage_test(a_finalizer_cannot_hold_up_the_end),
         stage_test(coroutines_that_close_each_other_do_not_overflow),
         stage_test(nothing_outside_the_folders_is_read_without_trust),
+        stage_test(math_is_the_projects_own_with_or_without_trust),
         stage_test(bytecode_needs_trust),
         stage_test(what_the_sandbox_leaves_out_says_so),
         stage_test(files_inside_read_as_in_plain_lua),

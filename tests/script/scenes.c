@@ -1,11 +1,10 @@
 #include "scenes.h"
 
-#include "wayberm/disk.h"
+#include "wayberm/system.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static void note_line(void *user, wbm_log_level level, const char *line) {
     (void)level;
@@ -38,11 +37,7 @@ int stage_teardown(void **state) {
 }
 
 void write_file(const char *path, const char *text) {
-    for (const char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
-        char folder[WBM_MAX_PATH];
-        snprintf(folder, sizeof folder, "%.*s", (int)(slash - path), path);
-        mkdir(folder, 0700);
-    }
+    assert_ok(wbm_make_folders_for(path, false, &error));
     scratch_write(path, text);
 }
 

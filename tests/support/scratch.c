@@ -2,6 +2,7 @@
 
 #include "support/scratch.h"
 
+#include "base/system.h"
 #include "support/testing.h"
 
 #include <dirent.h>
@@ -16,8 +17,8 @@ static char folder[4096];
 int scratch_enter(void **state) {
     (void)state;
 #ifdef _WIN32
-    snprintf(folder, sizeof folder, "%s/wayberm-test-XXXXXX", getenv("TEMP"));
-    return _mktemp(folder) && mkdir(folder) == 0 ? chdir(folder) : -1;
+    snprintf(folder, sizeof folder, "%s/wayberm tést %d-%lld", getenv("TEMP"), getpid(), (long long)wbm_disk_now());
+    return mkdir(folder) == 0 ? chdir(folder) : -1;
 #else
     const char *parent = getenv("TMPDIR");
     snprintf(folder, sizeof folder, "%s/wayberm-test-XXXXXX", parent && parent[0] ? parent : "/tmp");
@@ -25,6 +26,20 @@ int scratch_enter(void **state) {
 #endif
 }
 
+#ifdef _WIN32
+static wbm_status remove_entry(void *parent, const char *name, wbm_error *error) {
+    char path[WBM_MAX_PATH];
+    snprintf(path, sizeof path, "%s%s%s", (const char *)parent, wbm_path_separator(parent), name);
+    if (!wbm_disk_is_folder(path)) return wbm_remove_file(path, error);
+    return wbm_disk_visit_folder(path, remove_entry, path, error) == WBM_OK && rmdir(path) == 0 ? WBM_OK
+                                                                                                : WBM_ERROR_FILE;
+}
+
+int scratch_leave(void **state) {
+    (void)state;
+    return chdir("/") || remove_entry("", folder, NULL) != WBM_OK;
+}
+#else
 static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *walk) {
     (void)facts;
     (void)walk;
@@ -35,6 +50,7 @@ int scratch_leave(void **state) {
     (void)state;
     return chdir("/") || nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
 }
+#endif
 
 void scratch_write_bytes(const char *path, const void *bytes, size_t size) {
     FILE *file = fopen(path, "wb");
@@ -45,9 +61,26 @@ void scratch_write_bytes(const char *path, const void *bytes, size_t size) {
 
 void scratch_write(const char *path, const char *text) { scratch_write_bytes(path, text, strlen(text)); }
 
+void scratch_make_folder(const char *path) { wbm_system_make_folder(path, false); }
+
+bool scratch_link(const char *target, const char *path) {
+#ifdef _WIN32
+    (void)target, (void)path;
+    return false;
+#else
+    assert_int_equal(symlink(target, path), 0);
+    return true;
+#endif
+}
+
 void scratch_save(const char *path, const char *text) {
+#ifdef _WIN32
+    /* There, rename replaces nothing. */
+    assert_ok(wbm_write_file(path, text, strlen(text), &error));
+#else
     scratch_write("saving.tmp", text);
     assert_int_equal(rename("saving.tmp", path), 0);
+#endif
 }
 
 char *scratch_read(const char *path, size_t *size) {

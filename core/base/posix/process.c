@@ -20,6 +20,8 @@ bool wbm_process_owns_console(void) { return false; }
 
 void wbm_process_hold_console(void) {}
 
+bool wbm_process_read_line(char line[WBM_MAX_PATH]) { return fgets(line, WBM_MAX_PATH, stdin) != NULL; }
+
 FILE *wbm_process_divert_output(void) {
     const int descriptor = dup(STDOUT_FILENO);
     return descriptor < 0 || dup2(STDERR_FILENO, STDOUT_FILENO) < 0 ? NULL : fdopen(descriptor, "w");

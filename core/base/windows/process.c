@@ -41,6 +41,9 @@ static void read_arguments(int *count, char ***words) {
             made[i] = next;
             next += WideCharToMultiByte(CP_UTF8, 0, wide[i], -1, next, (int)(end - next), NULL, NULL);
         }
+        for (char *at = made[0]; at < next; at++) {
+            if (*at == '\\') *at = '/';
+        }
         *count = wide_count;
         *words = made;
     }
@@ -81,7 +84,17 @@ void wbm_process_hold_console(void) {
     if (!wbm_process_owns_console()) return;
     fputs("\nPress Enter to close this window.", stderr);
     FlushConsoleInputBuffer(GetStdHandle(STD_INPUT_HANDLE));
-    (void)getchar();
+    char line[WBM_MAX_PATH];
+    wbm_process_read_line(line);
+}
+
+bool wbm_process_read_line(char line[WBM_MAX_PATH]) {
+    if (!wbm_system_is_terminal(stdin)) return fgets(line, WBM_MAX_PATH, stdin) != NULL;
+    wbm_wide_path wide;
+    DWORD length = 0;
+    if (!ReadConsoleW(GetStdHandle(STD_INPUT_HANDLE), wide.text, WBM_MAX_PATH - 1, &length, NULL)) return false;
+    wide.text[length] = L'\0';
+    return length && wbm_narrow(wide.text, line);
 }
 
 FILE *wbm_process_divert_output(void) {

@@ -122,7 +122,8 @@ typedef struct wbm_frame_stats {
 WBM_API wbm_frame_stats wbm_renderer_stats(const wbm_renderer *renderer);
 
 /** A GL context that needs no display, through EGL. It is current on the thread that creates it, which destroys it.
- * It is on a graphics card if one has OpenGL 4.5 and LIBGL_ALWAYS_SOFTWARE is not set, and else in software. */
+ * It is on a graphics card if one has OpenGL 4.5 and LIBGL_ALWAYS_SOFTWARE is not set, and else in software.
+ * On Windows it is that of a hidden window. */
 typedef struct wbm_headless wbm_headless;
 
 WBM_API wbm_status wbm_headless_create(wbm_context *context, wbm_headless **headless, wbm_error *error);

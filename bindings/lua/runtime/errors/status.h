@@ -3,7 +3,11 @@
 
 #include "wayberm/base.h"
 
+#ifdef __MINGW32__
+#define WBM_LUA_PRINTF(format_index) __attribute__((format(gnu_printf, format_index, (format_index) + 1)))
+#else
 #define WBM_LUA_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#endif
 
 /* Fills an error, which may be NULL, and gives `status`. */
 WBM_LUA_PRINTF(3) wbm_status wbm_lua_set_error(wbm_error *error, wbm_status status, const char *format, ...);

@@ -68,7 +68,7 @@ wbm_gltf_label wbm_gltf_numbered(wbm_gltf_writer *gltf, const char *subject, con
     const wbm_gltf_label label = styled(gltf, subject, is_like_a_tile ? "model" : role);
     wbm_gltf_shared *last = wbm_gltf_share(gltf, WBM_GLTF_NODES, wbm_hash_text(0, label.text));
     char number[24];
-    snprintf(number, sizeof number, "%" JSON_INTEGER_FORMAT, last ? ++last->index + 1 : 0);
+    snprintf(number, sizeof number, "%lld", last ? ++last->index + 1 : 0);
     return ending_in(label, separator_of(gltf), number);
 }
 

@@ -71,7 +71,7 @@ json_int_t wbm_gltf_add_node(wbm_gltf_writer *gltf, wbm_gltf_group group, json_t
     wbm_spool *children = &gltf->groups[group];
     const json_int_t index = wbm_gltf_add(gltf, WBM_GLTF_NODES, item);
     char text[32];
-    const int length = snprintf(text, sizeof text, "%s%" JSON_INTEGER_FORMAT, children->size ? "," : "", index);
+    const int length = snprintf(text, sizeof text, "%s%lld", children->size ? "," : "", index);
     wbm_spool_add(children, text, (size_t)length);
     return index;
 }
@@ -159,14 +159,12 @@ static void put_scenes(layout *json, wbm_gltf_writer *gltf) {
     put(json, "%s,\"scene\":0,\"scenes\":[{\"name\":\"world\"", end ? "]" : "");
     size_t count = 0;
     for (wbm_gltf_group i = 0; i < WBM_GROUP_COUNT; i++) {
-        if (nodes[i] && !has_own_scene(gltf, i))
-            put(json, "%s%" JSON_INTEGER_FORMAT, count++ ? "," : ",\"nodes\":[", nodes[i]);
+        if (nodes[i] && !has_own_scene(gltf, i)) put(json, "%s%lld", count++ ? "," : ",\"nodes\":[", nodes[i]);
     }
     put(json, "%s}", count ? "]" : "");
     for (wbm_gltf_group i = 0; i < WBM_GROUP_COUNT; i++) {
         if (nodes[i] && has_own_scene(gltf, i))
-            put(json, ",{\"name\":\"%.32s\",\"nodes\":[%" JSON_INTEGER_FORMAT "]}", wbm_gltf_group_label(gltf, i).text,
-                nodes[i]);
+            put(json, ",{\"name\":\"%.32s\",\"nodes\":[%lld]}", wbm_gltf_group_label(gltf, i).text, nodes[i]);
     }
     put(json, "]");
 }
