@@ -14,7 +14,8 @@ local function read(path)
 end
 
 local function list_files(folder, ending)
-  local listing <close> = assert(io.popen(package.config:sub(1, 1) == "/" and "ls " .. folder or ("dir /b \"%s\""):format((folder:gsub("/", "\\")))))
+  local command = package.config:sub(1, 1) == "/" and "ls " .. folder or "dir /b " .. folder:gsub("/", "\\")
+  local listing <close> = assert(io.popen(command))
   local names = {}
   for name in listing:lines() do
     names[#names + 1] = name:sub(-#ending) == ending and name or nil
