@@ -21,9 +21,7 @@ static inline int32_t wbm_grid_cell(double coordinate) {
 static inline uint64_t wbm_grid_key(int32_t i, int32_t j) { return (uint64_t)(uint32_t)i << 32 | (uint32_t)j; }
 
 /* The objects whose areas touch the cell that holds a place. */
-static inline wbm_table_run wbm_grid_at(const wbm_table *grid, double x, double z) {
-    return wbm_table_find(grid, wbm_grid_key(wbm_grid_cell(x), wbm_grid_cell(z)));
-}
+wbm_table_run wbm_grid_at(const wbm_table *grid, double x, double z);
 
 /* False when out of memory, and then this copy of the grid is fit only to be freed. */
 bool wbm_grid_add(wbm_table *grid, const wbm_allocator *allocator, const wbm_located *object);

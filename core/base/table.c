@@ -42,7 +42,9 @@ static node *own(node *shared, const wbm_allocator *allocator, uint32_t room) {
     return copy;
 }
 
-static size_t leaf_of(uint64_t key) { return (size_t)(wbm_mix(key) % LEAVES); }
+static size_t leaf_of(const wbm_table *table, uint64_t key) {
+    return (size_t)(wbm_mix(key >> table->span_bits) % LEAVES);
+}
 
 static const node *find_leaf(const wbm_table *table, size_t leaf) {
     const node *branch = table->root ? table->root->entries[leaf / BRANCHES].object : NULL;
@@ -56,13 +58,13 @@ static node *own_leaf(wbm_table *table, const wbm_allocator *allocator, uint64_t
     root->count = BRANCHES;
     table->root = root;
 
-    void **link = &root->entries[leaf_of(key) / BRANCHES].object;
+    void **link = &root->entries[leaf_of(table, key) / BRANCHES].object;
     node *branch = own(*link, allocator, BRANCHES);
     if (!branch) return NULL;
     branch->count = BRANCHES;
     *link = branch;
 
-    link = &branch->entries[leaf_of(key) % BRANCHES].object;
+    link = &branch->entries[leaf_of(table, key) % BRANCHES].object;
     node *leaf = own(*link, allocator, *link ? ((node *)*link)->count + 1 : 1);
     if (leaf) *link = leaf;
     return leaf;
@@ -81,21 +83,26 @@ static uint32_t first_from(const node *leaf, uint64_t key) {
     return low;
 }
 
-wbm_table wbm_table_copy(const wbm_table *table) { return (wbm_table){wbm_hold(table->root), table->count}; }
+wbm_table wbm_table_copy(const wbm_table *table) {
+    return (wbm_table){wbm_hold(table->root), table->count, table->span_bits};
+}
 
 void wbm_table_free(wbm_table *table) {
     wbm_drop(table->root);
     *table = (wbm_table){0};
 }
 
-wbm_table_run wbm_table_find(const wbm_table *table, uint64_t key) {
-    const node *leaf = find_leaf(table, leaf_of(key));
+wbm_table_run wbm_table_find_span(const wbm_table *table, uint64_t first, uint64_t last) {
+    WBM_ASSERT(!table->count || first >> table->span_bits == last >> table->span_bits);
+    const node *leaf = find_leaf(table, leaf_of(table, first));
     if (!leaf) return (wbm_table_run){0};
-    const uint32_t first = first_from(leaf, key);
-    uint32_t end = first;
-    while (end < leaf->count && leaf->entries[end].key == key) end++;
-    return (wbm_table_run){leaf->entries + first, end - first};
+    const uint32_t start = first_from(leaf, first);
+    uint32_t end = start;
+    while (end < leaf->count && leaf->entries[end].key <= last) end++;
+    return (wbm_table_run){leaf->entries + start, end - start};
 }
+
+wbm_table_run wbm_table_find(const wbm_table *table, uint64_t key) { return wbm_table_find_span(table, key, key); }
 
 bool wbm_table_add(wbm_table *table, const wbm_allocator *allocator, uint64_t key, const void *object) {
     node *leaf = own_leaf(table, allocator, key);

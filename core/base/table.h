@@ -14,9 +14,11 @@ typedef struct wbm_table_entry {
 typedef struct wbm_table {
     struct wbm_table_node *root;
     size_t count;
+    /* Keys that differ only in so many low bits are stored side by side. It changes only in an empty table. */
+    unsigned span_bits;
 } wbm_table;
 
-/* The entries of one key, in no particular order. Valid until this copy of the table is edited. */
+/* Entries by rising key, and those of one key in no particular order. Valid until this copy of the table is edited. */
 typedef struct wbm_table_run {
     const wbm_table_entry *entries;
     size_t count;
@@ -26,6 +28,8 @@ wbm_table wbm_table_copy(const wbm_table *table);
 void wbm_table_free(wbm_table *table);
 
 wbm_table_run wbm_table_find(const wbm_table *table, uint64_t key);
+/* All keys from `first` to `last`, which differ only in the table's `span_bits`. */
+wbm_table_run wbm_table_find_span(const wbm_table *table, uint64_t first, uint64_t last);
 
 static inline void *wbm_table_get(const wbm_table *table, uint64_t key) {
     const wbm_table_run run = wbm_table_find(table, key);

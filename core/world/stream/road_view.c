@@ -9,8 +9,9 @@
 /* Levels that merely trade places are in no hurry. An update hands over this share of those that are built, or else
  * that share of its limit, so that no frame pays for a whole cell. */
 enum { BACKLOG_SHARE = 8, LEAST_SHARE = 32 };
-/* So many lengths of road give the guess at a world's heights. */
-enum { SAMPLED_PROXIES = 512 };
+/* So many lengths of road give the guess at a world's heights. They come in a hundred or so stretches from all over it.
+ */
+enum { SAMPLED_PROXIES = 4096 };
 
 struct wbm_road_view {
     wbm_stream_layer layer;
