@@ -28,8 +28,8 @@ typedef struct wbm_search_vertex {
     uint32_t label;  /* in this way. */
     wbm_vertex_state state;
     wbm_xz place;
-    const wbm_lane *lane;
-    double reach; /* No lane that its edges start on or pass ends further away. */
+    const wbm_lane *lane; /* NULL once an edit has taken it away. No edge then leads here. */
+    double reach;         /* No lane that its edges start on or pass ends further away. */
     uint32_t first_edge, edge_count;
 } wbm_search_vertex;
 
@@ -43,6 +43,7 @@ typedef struct wbm_search_graph {
     WBM_ARRAY(wbm_search_edge) edges;
     uint32_t *numbers; /* A hash table of vertices by lane. They count from 1. */
     size_t capacity;
+    size_t forgotten; /* How many vertices have lost their lane or their edges, and so left waste in the arrays. */
     char kind[];
 } wbm_search_graph;
 
@@ -52,6 +53,9 @@ wbm_search_graph *wbm_search_graph_take(const wbm_network *network, const wbm_al
 
 /* Hands its count to the network. */
 void wbm_search_graph_return(const wbm_network *network, wbm_search_graph *graph);
+
+/* Moves the graphs of a network to an updated copy that nobody reads yet, less what the update may have changed. */
+void wbm_search_graphs_hand_on(const wbm_network *last, wbm_network *next);
 
 /* The index of a lane's vertex, which is added if need be. It leaves the arena's work when out of memory. */
 uint32_t wbm_search_vertex_of(wbm_search_graph *graph, wbm_arena *arena, const wbm_lane *lane);

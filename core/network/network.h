@@ -48,7 +48,7 @@ typedef struct wbm_network {
     double metres;
     double widest_node; /* Metres: the claims of no node that there has been lie further apart. */
 
-    /* Counted objects that searches for routes leave for the next, or NULL. A copy has none. */
+    /* Counted objects that searches for routes leave for the next, or NULL. A commit hands them on. */
     _Atomic(void *) search_graphs[8];
 } wbm_network;
 

@@ -2,6 +2,7 @@
  * the chunks there get new slots. No mesh is built. */
 #include "junction/junction.h"
 #include "junction/style/style.h"
+#include "lanes/search_graph.h"
 #include "world/chunks/invalidation.h"
 #include "world/snapshot.h"
 
@@ -58,5 +59,6 @@ wbm_status wbm_snapshot_plan(wbm_snapshot *draft, const wbm_snapshot *last, cons
     const wbm_status status = wbm_arena_run(&arena, update, &work, error);
     wbm_dirty_areas_free(&work.dirty);
     wbm_arena_free(&arena);
+    if (status == WBM_OK) wbm_search_graphs_hand_on(&last->network, &draft->network);
     return status;
 }
