@@ -6,6 +6,9 @@
 /* So few are quicker to look through than to sort. */
 #define FEW 40
 
+/* An entry is a rectangle's index above these flags, which say that the rectangle began in an earlier cell. */
+enum { FROM_WEST = 1, FROM_NORTH = 2, FLAG_BITS = 2 };
+
 typedef struct cells {
     size_t i0, j0, i1, j1;
 } cells;
@@ -21,6 +24,10 @@ static cells cells_of(const wbm_buckets *in, wbm_area area) {
         cell_of(area.x1 - in->whole.x0, scale, in->columns), cell_of(area.z1 - in->whole.z0, scale, in->rows)};
 }
 
+static uint32_t earlier_cells(cells covered, size_t i, size_t j) {
+    return (i > covered.i0 ? FROM_WEST : 0U) | (j > covered.j0 ? FROM_NORTH : 0U);
+}
+
 /* Counts the entries of each cell, or once they have room, writes them from the back. */
 static void fill(const wbm_buckets *buckets) {
     for (size_t k = buckets->count; k-- > 0;) {
@@ -29,7 +36,7 @@ static void fill(const wbm_buckets *buckets) {
             for (size_t i = covered.i0; i <= covered.i1; i++) {
                 uint32_t *start = &buckets->starts[j * buckets->columns + i];
                 if (buckets->entries) {
-                    buckets->entries[--*start] = (uint32_t)k;
+                    buckets->entries[--*start] = (uint32_t)k << FLAG_BITS | earlier_cells(covered, i, j);
                 } else {
                     ++*start;
                 }
@@ -39,7 +46,8 @@ static void fill(const wbm_buckets *buckets) {
 }
 
 wbm_buckets wbm_buckets_make(wbm_arena *arena, const wbm_area *areas, size_t count) {
-    wbm_buckets made = {.areas = areas, .count = count, .found = wbm_arena_alloc(arena, count, sizeof(uint32_t))};
+    wbm_buckets made = {.areas = areas, .count = count, .found = wbm_arena_alloc(arena, count + 1, sizeof(uint32_t))};
+    wbm_arena_require(arena, count <= UINT32_MAX >> FLAG_BITS);
     if (count <= FEW) return made;
     made.whole = areas[0];
     double sizes = 0;
@@ -61,17 +69,20 @@ wbm_buckets wbm_buckets_make(wbm_arena *arena, const wbm_area *areas, size_t cou
     return made;
 }
 
-static size_t find_in_cell(const wbm_buckets *buckets, wbm_area area, cells covered, size_t i, size_t j, size_t count) {
-    const uint32_t *start = &buckets->starts[j * buckets->columns + i];
-    for (uint32_t k = start[0]; k < start[1]; k++) {
-        const wbm_area own = buckets->areas[buckets->entries[k]];
-        if (!wbm_areas_touch(own, area)) continue;
-        /* It stands in many cells, and counts only in the first that it shares with the area. */
-        if (i > covered.i0 && cell_of(own.x0 - buckets->whole.x0, buckets->cells_per_metre, buckets->columns) < i)
-            continue;
-        if (j > covered.j0 && cell_of(own.z0 - buckets->whole.z0, buckets->cells_per_metre, buckets->rows) < j)
-            continue;
-        buckets->found[count++] = buckets->entries[k];
+/* The searches have no branches, which would be guessed wrong half the time. They write each index, and keep it or not.
+ */
+static inline size_t touches(const wbm_area *own, wbm_area area) {
+    return (size_t)((own->x0 <= area.x1) & (area.x0 <= own->x1) & (own->z0 <= area.z1) & (area.z0 <= own->z1));
+}
+
+/* It leaves out those with any of the flags in `seen`. */
+static size_t find_in_cell(const wbm_buckets *buckets, wbm_area area, size_t cell, uint32_t seen, size_t count) {
+    const uint32_t *entry = buckets->entries + buckets->starts[cell],
+                   *end = buckets->entries + buckets->starts[cell + 1];
+    for (; entry < end; entry++) {
+        const uint32_t flagged = *entry;
+        buckets->found[count] = flagged >> FLAG_BITS;
+        count += touches(&buckets->areas[flagged >> FLAG_BITS], area) & !(flagged & seen);
     }
     return count;
 }
@@ -79,18 +90,16 @@ static size_t find_in_cell(const wbm_buckets *buckets, wbm_area area, cells cove
 size_t wbm_buckets_find(const wbm_buckets *buckets, wbm_area area) {
     size_t count = 0;
     if (!buckets->entries) {
-        /* Without branches, which would be guessed wrong half the time. */
         for (uint32_t k = 0; k < buckets->count; k++) {
-            const wbm_area *own = &buckets->areas[k];
             buckets->found[count] = k;
-            count +=
-                (size_t)((own->x0 <= area.x1) & (area.x0 <= own->x1) & (own->z0 <= area.z1) & (area.z0 <= own->z1));
+            count += touches(&buckets->areas[k], area);
         }
         return count;
     }
     const cells covered = cells_of(buckets, area);
     for (size_t j = covered.j0; j <= covered.j1; j++) {
-        for (size_t i = covered.i0; i <= covered.i1; i++) count = find_in_cell(buckets, area, covered, i, j, count);
+        for (size_t i = covered.i0; i <= covered.i1; i++)
+            count = find_in_cell(buckets, area, j * buckets->columns + i, earlier_cells(covered, i, j), count);
     }
     return count;
 }
