@@ -128,6 +128,7 @@ typedef struct wbm_road_node {
 
     /* Counted objects that the first query for them builds and publishes; the node drops them. */
     _Atomic(void *) lanes, right_of_way;
+    atomic_bool has_triangles; /* Set once somebody has built its mesh, and found any. */
 } wbm_road_node;
 
 typedef struct wbm_node_environment wbm_node_environment;

@@ -246,17 +246,28 @@ wbm_status wbm_node_piece(const wbm_snapshot *snapshot, const wbm_road_node *nod
     return WBM_OK;
 }
 
+/* Whether a node, which may be NULL, was to have ground and has come out with none. */
+static wbm_status find_if_empty(const wbm_snapshot *snapshot, const wbm_road_node *node, bool *is_empty,
+                                wbm_error *error) {
+    if (!node || !node->binding.patch_key || atomic_load_explicit(&node->has_triangles, memory_order_relaxed))
+        return WBM_OK;
+    const wbm_bound_piece *piece = NULL;
+    WBM_TRY(wbm_node_piece(snapshot, node, &piece, error));
+    *is_empty = !piece->mesh->index_count;
+    atomic_store_explicit(&((wbm_road_node *)node)->has_triangles, !*is_empty, memory_order_relaxed);
+    wbm_drop(piece);
+    return WBM_OK;
+}
+
 wbm_status wbm_link_to_mesh(const wbm_snapshot *snapshot, const wbm_planned_road *road, size_t gap, wbm_effort effort,
                             const wbm_link **link, wbm_error *error) {
     WBM_TRY(wbm_link_obtain(&snapshot->network, road, gap, effort, link, error));
     unsigned caps = 0;
     wbm_status status = WBM_OK;
     for (int end = 0; *link && status == WBM_OK && end < 2; end++) {
-        const wbm_road_node *node = (*link)->road.nodes[end];
-        const wbm_bound_piece *piece = NULL;
-        if (node && node->binding.patch_key) status = wbm_node_piece(snapshot, node, &piece, error);
-        caps |= (unsigned)(piece && !piece->mesh->index_count) << end;
-        wbm_drop(piece);
+        bool is_empty = false;
+        status = find_if_empty(snapshot, (*link)->road.nodes[end], &is_empty, error);
+        caps |= (unsigned)is_empty << end;
     }
     if (status == WBM_OK && !caps) return WBM_OK;
     wbm_drop(*link);
