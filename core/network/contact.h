@@ -30,6 +30,7 @@ typedef struct wbm_contact {
     wbm_contact_kind kind;
     double gap;       /* Metres: of a miss the height between them, and how far a short end is from the edge. */
     bool is_at_end;   /* Of a miss: a road ends there. Else their centrelines only cross. */
+    size_t ordinal;   /* See wbm_number_contacts. */
     size_t tie_count; /* 0 where the two only lie against each other. */
     wbm_tie ties[];   /* With no `members` yet. */
 } wbm_contact;

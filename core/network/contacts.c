@@ -6,7 +6,7 @@
  * the same whichever of them was edited. */
 #include "base/assert.h"
 #include "network/declared.h"
-#include "network/update.h"
+#include "network/identity.h"
 
 /* Metres along: parts this near to each other are one contact, and ties one tie. */
 #define SAME_CONTACT 1.5
@@ -18,7 +18,8 @@ typedef struct search {
     const wbm_update *update;
     const wbm_aligned_road *road;
     const wbm_proxy *proxy;
-    wbm_arena arena;
+    wbm_arena arena;    /* Holds `found`. */
+    wbm_arena *scratch; /* Holds the rest, which is far larger, only while this road is searched. */
     wbm_contact_parts parts;
     WBM_ARRAY(const wbm_aligned_road *) named; /* The roads nearby that name places, many times over. */
     WBM_ARRAY(wbm_contact *) found;
@@ -40,8 +41,8 @@ static bool visit_proxy(void *user, void *object) {
     const wbm_road_work *state = wbm_map_get(&work->update->by_id, other->road->id.id);
     if (order > 0 && state && state->is_edited) return true;
     if (!wbm_road_is_declared(own->road) || !wbm_road_is_declared(other->road))
-        wbm_collide_proxies(&work->arena, order > 0 ? other : own, order > 0 ? own : other, &work->parts);
-    if (wbm_roads_are_mapped(own->road, other->road)) WBM_APPEND(&work->arena, &work->named, other->road);
+        wbm_collide_proxies(work->scratch, order > 0 ? other : own, order > 0 ? own : other, &work->parts);
+    if (wbm_roads_are_mapped(own->road, other->road)) WBM_APPEND(work->scratch, &work->named, other->road);
     return true;
 }
 
@@ -189,14 +190,14 @@ static void cover_misses(const cluster_set *work) {
 static void cluster_parts(search *work) {
     wbm_contact_part *parts = work->parts.items;
     wbm_sort(parts, work->parts.count, sizeof *parts, compare_parts);
-    cluster_set set = {.arena = &work->arena};
+    cluster_set set = {.arena = work->scratch};
     for (size_t i = 0; i < work->parts.count; i++) {
         const wbm_contact_part *part = &parts[i];
         cluster single = {.ranges = {part->ranges[0], part->ranges[1]},
                           .kind = part->kind,
                           .gap = part->gap,
                           .is_at_end = part->is_at_end};
-        if (part->is_tie) WBM_APPEND(&work->arena, &single.ties, part->tie);
+        if (part->is_tie) WBM_APPEND(work->scratch, &single.ties, part->tie);
         set.roads = part->roads;
         add_cluster(&set, single);
         if (i + 1 < work->parts.count && part[1].roads[0] == part->roads[0] && part[1].roads[1] == part->roads[1])
@@ -204,6 +205,7 @@ static void cluster_parts(search *work) {
         cover_misses(&set);
         for (size_t k = 0; k < set.clusters.count; k++)
             wbm_arena_require(&work->arena, add_contact(work, part->roads, &set.clusters.items[k]));
+        wbm_number_contacts(work->found.items + work->found.count - set.clusters.count, set.clusters.count);
         set.clusters.count = 0;
     }
 }
@@ -212,6 +214,7 @@ static wbm_status find_contacts(void *user, wbm_error *error) {
     (void)error;
     search *work = user;
     const wbm_aligned_road *road = work->road;
+    work->scratch = wbm_arena_scratch(&work->arena);
     for (size_t i = 0; i < road->proxies.count; i++) {
         work->proxy = road->proxies.items[i];
         wbm_grid_visit(&work->update->network->proxies, wbm_area_grown(work->proxy->located.area, WBM_JUST_SHORT),
@@ -223,7 +226,7 @@ static wbm_status find_contacts(void *user, wbm_error *error) {
         if (i > 0 && other == work->named.items[i - 1]) continue;
         const bool is_first = wbm_compare_roads(road, other) <= 0;
         (wbm_road_is_declared(road) && wbm_road_is_declared(other) ? wbm_collide_declared : wbm_collide_named_places)(
-            &work->arena, is_first ? road : other, is_first ? other : road, &work->parts);
+            work->scratch, is_first ? road : other, is_first ? other : road, &work->parts);
     }
     cluster_parts(work);
     return WBM_OK;
@@ -271,6 +274,12 @@ wbm_status wbm_update_contacts(wbm_update *update, wbm_error *error) {
     }
     search_batch all = {update, wbm_arena_slots(&update->arena, count)};
     WBM_TRY(wbm_update_in_parallel(update, count, search_road, &all, error));
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++) {
+        const search_result *result = all.results[i];
+        found += result ? result->work.found.count : 0;
+    }
+    WBM_ARENA_RESERVE(&update->arena, &update->dirty_ranges, 2 * found);
     for (size_t i = 0; i < count; i++) {
         const search_result *result = all.results[i];
         for (size_t k = 0; result && k < result->work.found.count; k++)

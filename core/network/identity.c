@@ -30,20 +30,16 @@ static bool comes_before(const wbm_contact *a, const wbm_contact *b) {
     return (by_roads ? by_roads : compare_places(a, b)) < 0;
 }
 
-/* How many contacts of the same two roads come before this one. */
-static size_t count_earlier(const wbm_network *network, const wbm_contact *contact) {
-    const wbm_table_run runs[2] = {wbm_table_find(&network->contacts, contact->roads[0]->id.id),
-                                   wbm_table_find(&network->contacts, contact->roads[1]->id.id)};
-    const wbm_table_run run = runs[runs[1].count < runs[0].count];
-    size_t count = 0;
-    for (size_t i = 0; i < run.count; i++) {
-        const wbm_contact *other = run.entries[i].object;
-        count += compare_roads(other, contact) == 0 && compare_places(other, contact) < 0;
+void wbm_number_contacts(wbm_contact *const *contacts, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        contacts[i]->ordinal = 0;
+        for (size_t k = 0; k < count; k++)
+            contacts[i]->ordinal +=
+                compare_roads(contacts[k], contacts[i]) == 0 && compare_places(contacts[k], contacts[i]) < 0;
     }
-    return count;
 }
 
-uint64_t wbm_node_identity(const wbm_network *network, wbm_claim *const *claims, size_t count) {
+uint64_t wbm_node_identity(wbm_claim *const *claims, size_t count) {
     const wbm_contact *first = NULL;
     for (size_t i = 0; i < count; i++) {
         for (size_t k = 0; k < claims[i]->contacts.count; k++) {
@@ -55,7 +51,7 @@ uint64_t wbm_node_identity(const wbm_network *network, wbm_claim *const *claims,
     if (!first) return 1;
     const int late = younger(first);
     const uint64_t roads = wbm_hash_u64(first->roads[!late]->identity, first->roads[late]->identity);
-    const uint64_t identity = wbm_hash_u64(roads, 2 * count_earlier(network, first) + !first->tie_count);
+    const uint64_t identity = wbm_hash_u64(roads, 2 * first->ordinal + !first->tie_count);
     return identity + !identity;
 }
 

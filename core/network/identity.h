@@ -4,8 +4,12 @@
 
 #include "network/claims.h"
 
+/* Given all the contacts of two roads, sets how many come before each. Those with ties and those without count apart.
+ */
+void wbm_number_contacts(wbm_contact *const *contacts, size_t count);
+
 /* Of the node that these claims make. Never 0. */
-uint64_t wbm_node_identity(const wbm_network *network, wbm_claim *const *claims, size_t count);
+uint64_t wbm_node_identity(wbm_claim *const *claims, size_t count);
 
 /* Gives each fresh node the identity of the stale one that it replaces, if any, and leaves no two nodes the same. A
  * stale node may be listed many times. */

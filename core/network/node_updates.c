@@ -139,8 +139,11 @@ static void move_incidences(wbm_update *update, const wbm_planned_node *node, bo
     for (size_t i = 0; i < node->member_count; i++) {
         wbm_road_work *road = wbm_update_road(update, node->members[i].road->id);
         road->is_stale = true;
-        if (adds)
+        if (adds) {
+            /* It will have one for each claim. */
+            if (!road->incidences.count) WBM_ARENA_RESERVE(&update->arena, &road->incidences, road->claims->list.count);
             WBM_APPEND(&update->arena, &road->incidences, (wbm_planned_incidence){node->members[i].claim, node, i});
+        }
         for (size_t k = road->incidences.count; !adds && k-- > 0;) {
             if (road->incidences.items[k].node == node)
                 road->incidences.items[k] = road->incidences.items[--road->incidences.count];

@@ -187,7 +187,7 @@ wbm_planned_node *wbm_planned_node_create(wbm_update *update, wbm_claim **claims
     for (; node->tie_count < update->ties.count; node->tie_count++)
         ties[node->tie_count] = update->ties.items[node->tie_count];
     node->ties = ties;
-    node->identity = wbm_node_identity(update->network, claims, count);
+    node->identity = wbm_node_identity(claims, count);
     node->position = middle_of(node);
     node->located.area = wbm_area_around(wbm_xz_of(node->position), 0);
     node->is_junction = is_declared(node) ? declares_a_junction(&draft) : branches(&draft, node);

@@ -7,8 +7,6 @@
 #include "registry/context.h"
 #include "road/section/carriageway.h"
 
-#include <string.h>
-
 /* Metres. */
 #define PROXY_LENGTH 64.0
 #define SHORTEST_CHORD 0.25
@@ -100,16 +98,14 @@ wbm_range wbm_proxy_heights(const wbm_proxy_point *points, size_t count) {
 static void destroy_proxy(void *object) { wbm_free(((wbm_proxy *)object)->allocator, object); }
 
 /* False when out of memory. */
-static bool add_proxy(proxy_builder *work) {
-    wbm_aligned_road *road = work->road;
-    const size_t count = work->points.count;
-    wbm_proxy *proxy = wbm_alloc(road->arena.allocator, 1, sizeof *proxy + count * sizeof *proxy->points);
+static bool add_proxy(wbm_aligned_road *road, const wbm_proxy_point *points, size_t count) {
+    wbm_proxy *proxy = WBM_NEW(road->arena.allocator, wbm_proxy);
     if (!proxy) return false;
     wbm_counted_init(&proxy->located.counted, destroy_proxy);
     proxy->allocator = road->arena.allocator;
     proxy->road = road;
     proxy->count = count;
-    memcpy(proxy->points, work->points.items, count * sizeof *proxy->points);
+    proxy->points = points;
     proxy->heights = wbm_proxy_heights(proxy->points, count);
     road->proxies.items[road->proxies.count++] = proxy;
 
@@ -139,13 +135,16 @@ static wbm_status lay_proxies(void *user, wbm_error *error) {
     const double length = wbm_aligned_length(road);
     const size_t count = (size_t)ceil(length / PROXY_LENGTH);
     WBM_ARENA_RESERVE(&road->arena, &road->proxies, count);
+    size_t *ends = WBM_ARENA_NEW(work->scratch, size_t, count + 1);
     add_point(work, 0);
     for (size_t i = 1; i <= count; i++) {
-        work->points.items[0] = work->points.items[work->points.count - 1];
-        work->points.count = 1;
-        add_points(work, work->points.items->s, wbm_lerp(0, length, (double)i / (double)count));
-        wbm_arena_require(&road->arena, add_proxy(work));
+        add_points(work, work->points.items[ends[i - 1]].s, wbm_lerp(0, length, (double)i / (double)count));
+        ends[i] = work->points.count - 1;
     }
+    const wbm_proxy_point *points =
+        wbm_arena_copy(&road->arena, work->points.items, work->points.count, sizeof *points);
+    for (size_t i = 0; i < count; i++)
+        wbm_arena_require(&road->arena, add_proxy(road, points + ends[i], ends[i + 1] - ends[i] + 1));
     const wbm_road_desc *desc = wbm_aligned_desc(road);
     for (size_t i = 0; i < desc->point_count; i++) {
         if (desc->points[i].node)

@@ -23,8 +23,8 @@ typedef struct wbm_proxy {
     const wbm_allocator *allocator;
     const struct wbm_aligned_road *road; /* Which holds it. */
     wbm_range heights;
-    size_t count; /* At least 2. */
-    wbm_proxy_point points[];
+    size_t count;                  /* At least 2. */
+    const wbm_proxy_point *points; /* The road's. The last is the next proxy's first. */
 } wbm_proxy;
 
 /* No ground between these points lies beyond it. */

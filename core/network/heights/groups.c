@@ -43,6 +43,9 @@ static graph_node *node_of(wbm_update *update, wbm_claim *seed) {
     graph_node *node = seed->graph_node = WBM_ARENA_NEW(&update->arena, graph_node, 1);
     node->corner = (wbm_xz){INFINITY, INFINITY};
     node->is_declared = true;
+    /* Most have two claims, and an update may hold a whole town of them. */
+    node->claims.items = WBM_ARENA_NEW(&update->arena, wbm_claim *, 2);
+    node->claims.capacity = 2;
     WBM_APPEND(&update->arena, &node->claims, seed);
     for (size_t i = 0; i < node->claims.count; i++) {
         const wbm_claim *claim = node->claims.items[i];
@@ -192,7 +195,8 @@ static void describe(wbm_update *update, wbm_height_group *group, graph_nodes no
 static wbm_height_group *group_of(wbm_update *update, wbm_claim *claim) {
     graph_node *node = node_of(update, claim);
     if (node->is_grouped) return node->group;
-    graph_nodes nodes = {0};
+    graph_node *few[MOST_MEMBERS];
+    graph_nodes nodes = {.items = few, .capacity = WBM_COUNT_OF(few)};
     for (int round = 0; !gather(update, node, round, &nodes);) round++;
     wbm_height_group *group =
         nodes.count > 1 || node->is_strained ? WBM_ARENA_NEW(&update->arena, wbm_height_group, 1) : NULL;
