@@ -58,8 +58,8 @@ bool wbm_visit_plots_near(const wbm_plot_index *index, wbm_area area, bool (*vis
                           void *user);
 
 /* The highest of some waters at each place, or minus infinity. Rivers count only where they are wider than `width`. */
-wbm_status wbm_wide_water_levels(const wbm_plot_index *waters, double width, const wbm_xz *places, size_t count,
-                                 double *levels, wbm_error *error);
+WBM_INTERNAL_API wbm_status wbm_wide_water_levels(const wbm_plot_index *waters, double width, const wbm_xz *places,
+                                                  size_t count, double *levels, wbm_error *error);
 
 /* The same with all rivers, and with none. */
 static inline wbm_status wbm_water_levels(const wbm_plot_index *waters, const wbm_xz *places, size_t count,
@@ -73,7 +73,7 @@ static inline wbm_status wbm_still_water_levels(const wbm_plot_index *waters, co
 }
 
 /* Of the waters that reach into an area. */
-uint64_t wbm_waters_hash(const wbm_plot_index *waters, wbm_area area);
+WBM_INTERNAL_API uint64_t wbm_waters_hash(const wbm_plot_index *waters, wbm_area area);
 
 /* The height that a pad takes from its terrain. Counted, and never changes. */
 typedef struct wbm_pad_height {

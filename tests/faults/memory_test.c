@@ -40,11 +40,6 @@ static void query(landscape *scene, wbm_terrain_view **view) {
     CALL(wbm_terrain_view_finish(*view, snapshot, (wbm_vec3){60, 20, 60}, &frame, &error));
     CALL(wbm_export_gltf(snapshot, &(wbm_export_desc){.lod = 2, .no_patterns = true}, "out.glb", &error));
     CALL(wbm_export_heightmap(snapshot, &(wbm_export_desc){.lod = 2}, "out.png", NULL, &error));
-    const wbm_export_desc for_a_game = {{0, 0, 60, 60},  2,           .no_patterns = true,
-                                        .simplify = 0.5, .levels = 1, .collision = true};
-    CALL(wbm_export_gltf(snapshot, &for_a_game, "out.glb", &error));
-    CALL(wbm_export_weights(snapshot, &for_a_game, "out.glb", NULL, &error));
-    CALL(wbm_export_network(snapshot, &for_a_game, "out.json", &error));
     CALL(wbm_export_opendrive(snapshot, NULL, "out.xodr", ignore_problem, NULL, &error));
 }
 

@@ -72,6 +72,16 @@ static void godot_gets_its_suffixes_on_colliders_and_nowhere_else(void **state) 
     assert_true(json_is_false(glb_get(node_named(file, "LOD1")->json, "extensions/KHR_node_visibility/visible")));
 }
 
+static void godot_gets_blends_in_srgb_and_is_told_so(void **state) {
+    bench *b = *state;
+    build(b, "world:terrain { layers = { { material = red }, { material = blue, where = f.x * 0 + 0.2 } } }");
+    const glb *file = export_for(b, WBM_PRESET_GODOT);
+    const json_t *primitive = glb_get(file->json, "meshes/0/primitives/0");
+    assert_string_equal(json_string_value(glb_get(glb_follow(file, "materials", primitive, "material"), "name")),
+                        "red (blended)-vcol");
+    assert_near(glb_value(file, primitive, "COLOR_0", 0).z, 1.055 * pow(0.2, 1 / 2.4) - 0.055, 1e-3);
+}
+
 static void lights_are_in_the_presets_units_or_left_out(void **state) {
     bench *b = *state;
     build(b, "world:place { position = { 0, 0, 0 },\n"
@@ -80,7 +90,7 @@ static void lights_are_in_the_presets_units_or_left_out(void **state) {
     assert_near(glb_number(export_for(b, WBM_PRESET_GLTF)->json, path), 900, 0);
     /* What white ground shows 8 m below it, by each program's own rule, is what the player shows. */
     const double shown = 0.5 * 900 / (8 * 8) / WBM_PI;
-    assert_near(glb_number(export_for(b, WBM_PRESET_GODOT)->json, path) / 8, shown, 1e-9);
+    assert_near(glb_number(export_for(b, WBM_PRESET_GODOT)->json, path) / (8 * 8), shown, 1e-9);
     assert_near(glb_number(export_for(b, WBM_PRESET_BLENDER)->json, path) / 683 / (8 * 8) / WBM_PI, shown, 1e-9);
 
     const glb *file = export_with(b, (wbm_export_desc){.no_lights = true});
@@ -287,10 +297,39 @@ static void a_script_has_the_same_options_and_bad_ones_are_refused(void **state)
     assert_false(exists("c.glb"));
 }
 
+static wbm_status export_all(const bench *b) {
+    const wbm_export_desc desc = {{0, 0, 30, 30}, .no_patterns = true, .levels = 1, .collision = true};
+    wbm_status status = wbm_export_gltf(b->snapshot, &desc, "a.glb", NULL);
+    if (status == WBM_OK) status = wbm_export_weights(b->snapshot, &desc, "a.glb", NULL, NULL);
+    return status == WBM_OK ? wbm_export_network(b->snapshot, &desc, "a.json", NULL) : status;
+}
+
+static void running_out_of_memory_fails_the_export_or_changes_nothing(void **state) {
+    enum { TRIES = 60 };
+    bench *b = *state;
+    build(b, "world:terrain { cell = 8 } world:water { level = -1 }\n"
+             "local post = wb.model { parts = { { sphere = 1 } }, collider = { { box = { 1, 1, 1 } } } }\n"
+             "road({ lanes = { { from = 0, to = 3 } } }, { { 10, -20 }, { 10, 30 } })\n"
+             "road { lanes = { { from = 0, to = 3 } }, repeats = { { model = post, every = 9 } } }");
+    assert_int_equal(export_all(b), WBM_OK);
+    assert_true(rename("a.glb", "whole.glb") == 0 && rename("a.json", "whole.json") == 0);
+    const long before = b->test.heap.calls;
+    assert_int_equal(export_all(b), WBM_OK);
+    const long calls = b->test.heap.calls - before;
+    for (long refused = 1; refused <= calls; refused += 1 + calls / TRIES) {
+        b->test.heap.refuse_call = b->test.heap.calls + refused;
+        const wbm_status status = export_all(b);
+        assert_true(status == WBM_OK || status == WBM_ERROR_MEMORY);
+        assert_true(scratch_same("a.glb", "whole.glb") && scratch_same("a.json", "whole.json"));
+    }
+    b->test.heap.refuse_call = 0;
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         bench_test(every_node_has_a_name_of_its_own_that_says_what_it_is),
         bench_test(godot_gets_its_suffixes_on_colliders_and_nowhere_else),
+        bench_test(godot_gets_blends_in_srgb_and_is_told_so),
         bench_test(lights_are_in_the_presets_units_or_left_out),
         bench_test(levels_take_turns_by_distance_and_only_the_finest_is_in_the_scene),
         bench_test(the_pieces_of_a_road_still_meet_at_a_coarser_level),
@@ -301,6 +340,7 @@ int main(void) {
         bench_test(a_tiles_weights_come_and_go_with_it),
         bench_test(each_option_and_an_edit_next_door_renew_a_tile),
         bench_test(a_script_has_the_same_options_and_bad_ones_are_refused),
+        bench_test(running_out_of_memory_fails_the_export_or_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

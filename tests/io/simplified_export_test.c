@@ -255,6 +255,22 @@ static void the_edge_of_a_layer_stays_where_it_is_on_flat_ground(void **state) {
     assert_true(json_array_size(primitives) >= 2 && glb_survey_of(file, "terrain").triangles < 8192 / 20);
 }
 
+static void low_land_stays_dry_and_shallow_water_stays_wet(void **state) {
+    bench *b = *state;
+    build(b, "world:terrain { height = f.perlin { wavelength = 25 } } world:water { level = 0 }");
+    surface full, simple;
+    export_with(b, (wbm_export_desc){{0, 0, 100, 50}, .no_patterns = true});
+    read_ground(b, &full, 0);
+    export_with(b, (wbm_export_desc){{0, 0, 100, 50}, .simplify = 5, .no_patterns = true});
+    read_ground(b, &simple, 0);
+    for (const wbm_vec3 *p = full.triangles.corners; p < full.triangles.corners + 3 * full.triangles.count; p += 3)
+        assert_true(fabs(p->y) <= 0.1 || p->y * height_of(&simple, *p) > 0);
+    assert_no_cracks(&full.triangles, &simple.triangles);
+    assert_true(10 * simple.triangles.count < full.triangles.count);
+    free_surface(&simple);
+    free_surface(&full);
+}
+
 static void scatter_stands_on_the_simplified_ground(void **state) {
     bench *b = *state;
     build(b, "world:terrain { height = f.perlin { wavelength = 30 } * 4,\n"
@@ -294,6 +310,7 @@ int main(void) {
         bench_test(the_files_of_separate_shards_meet_within_the_error),
         bench_test(flat_ground_round_a_circuit_keeps_under_a_fiftieth_of_its_triangles),
         bench_test(the_edge_of_a_layer_stays_where_it_is_on_flat_ground),
+        bench_test(low_land_stays_dry_and_shallow_water_stays_wet),
         bench_test(scatter_stands_on_the_simplified_ground),
         bench_test(ground_far_from_the_origin_and_at_the_coarsest_lod_has_no_crack),
     };

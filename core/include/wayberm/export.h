@@ -44,15 +44,15 @@ typedef struct wbm_export_desc {
 
     /* Only glTF reads the rest. */
 
-    bool no_patterns;      /**< Materials keep their flat colours, and only textures of their own are written. */
-    uint32_t pattern_size; /**< Of the textures that patterns are baked into, as in wayberm/patterns.h. */
     /** Metres by which the terrain may lie above or below its full mesh. It never covers a road for that, and has no
      * cracks, even between the files of areas that touch. Default: every cell is written. */
     double simplify;
-    int levels;     /**< How many coarser levels of detail to add, with the extension MSFT_lod. */
-    bool collision; /**< Adds bare meshes of all that cars hit. */
-    bool no_lights;
+    int levels; /**< How many coarser levels of detail to add, with the extension MSFT_lod. */
     wbm_export_preset preset;
+    uint32_t pattern_size; /**< Of the textures that patterns are baked into, as in wayberm/patterns.h. */
+    bool no_patterns;      /**< Materials keep their flat colours, and only textures of their own are written. */
+    bool no_lights;
+    bool collision; /**< Adds bare meshes of all that cars hit. */
 } wbm_export_desc;
 
 /** Binary glTF 2.0, with materials, textures and lights, to a name that asks for that. `desc` may be NULL. Any

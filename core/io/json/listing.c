@@ -42,10 +42,6 @@ wbm_lane_list wbm_listed_next_lanes(const wbm_network_listing *listing, wbm_aren
     return sink.lanes;
 }
 
-const wbm_aligned_road *wbm_listed_road(const wbm_network_listing *listing, wbm_road road) {
-    return ((const wbm_planned_road *)wbm_table_get(&listing->world.network->roads, road.id))->aligned;
-}
-
 /* False if it was there already. */
 static bool enrol(wbm_network_listing *listing, const void *member) {
     if (wbm_is_listed(listing, member)) return false;
@@ -55,7 +51,7 @@ static bool enrol(wbm_network_listing *listing, const void *member) {
 }
 
 static void add_road(wbm_network_listing *listing, wbm_road road) {
-    const wbm_aligned_road *aligned = wbm_listed_road(listing, road);
+    const wbm_aligned_road *aligned = wbm_aligned_road_of(listing->snapshot, road);
     if (enrol(listing, aligned)) WBM_APPEND(&listing->arena, &listing->roads, aligned);
 }
 

@@ -26,8 +26,6 @@ static inline bool wbm_is_listed(const wbm_network_listing *listing, const void 
     return member && wbm_map_get(&listing->members, (uintptr_t)member);
 }
 
-const wbm_aligned_road *wbm_listed_road(const wbm_network_listing *listing, wbm_road road);
-
 /* The rest work inside a run on `arena`. */
 
 /* Those that are listed. */

@@ -5,6 +5,7 @@
 #include "io/json/writer.h"
 #include "wayberm/earth.h"
 #include "wayberm/road.h"
+#include "world/query/lane_queries.h"
 
 #include <inttypes.h>
 
@@ -52,7 +53,7 @@ static void put_id(network_writer *work, const char *key, uint64_t id) {
 }
 
 static void put_road_id(network_writer *work, wbm_road road) {
-    put_id(work, "road", wbm_listed_road(&work->listing, road)->identity);
+    put_id(work, "road", wbm_aligned_road_of(work->listing.snapshot, road)->identity);
 }
 
 static void put_lane_ids(network_writer *work, const char *key, const wbm_lane_list *lanes) {

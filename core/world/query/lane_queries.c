@@ -38,6 +38,10 @@ wbm_status wbm_snapshot_visit_next_lanes(const wbm_snapshot *snapshot, const wbm
     return wbm_visit_next_lanes(&snapshot->network, lane, visit, user) ? WBM_OK : wbm_fail_memory(error);
 }
 
+const wbm_aligned_road *wbm_aligned_road_of(const wbm_snapshot *snapshot, wbm_road road) {
+    return ((const wbm_planned_road *)wbm_table_get(&snapshot->network.roads, road.id))->aligned;
+}
+
 wbm_status wbm_snapshot_visit_lanes(const wbm_snapshot *snapshot, const wbm_area *area, const char *kind,
                                     wbm_lane_visitor *visit, void *user, wbm_error *error) {
     const wbm_lane_world world = wbm_lane_world_of(snapshot);

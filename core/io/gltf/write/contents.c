@@ -49,9 +49,7 @@ wbm_area wbm_gltf_water_area(const wbm_water_surface *water) {
 static const char *next_name(const wbm_snapshot *snapshot, const wbm_junction_info *junction, const char *after) {
     const char *next = "";
     for (size_t i = 0; i < junction->arm_count; i++) {
-        const wbm_planned_road *road =
-            wbm_table_get(&wbm_lane_world_of(snapshot).network->roads, junction->arms[i].road.id);
-        const char *name = wbm_aligned_desc(road->aligned)->name;
+        const char *name = wbm_aligned_desc(wbm_aligned_road_of(snapshot, junction->arms[i].road))->name;
         if (strcmp(name, after) > 0 && (!next[0] || strcmp(name, next) < 0)) next = name;
     }
     return next;

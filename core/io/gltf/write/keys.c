@@ -74,7 +74,8 @@ static bool add_to_sum(void *user, const wbm_piece *piece) {
     return true;
 }
 
-/* Simplified ground reads the tiles and the pieces round it, and a piece's coarser levels read its neighbours. */
+/* Simplified ground reads the tiles, the pieces and the water round it, and a piece's coarser levels read its
+ * neighbours. */
 static wbm_status hash_surroundings(const wbm_gltf_contents *contents, uint64_t *hash, wbm_error *error) {
     const wbm_export_desc *desc = contents->desc;
     if (desc->simplify == 0 && !desc->levels && !desc->collision)
@@ -87,7 +88,7 @@ static wbm_status hash_surroundings(const wbm_gltf_contents *contents, uint64_t 
         reach = wbm_area_union(reach, wbm_area_of(contents->pieces.items[i].piece->bounds));
     piece_sum pieces = {wbm_context_registry(wbm_snapshot_context(contents->snapshot))};
     WBM_TRY(wbm_snapshot_visit_pieces_in(contents->snapshot, reach, add_to_sum, &pieces, error));
-    *hash = wbm_hash_u64(*hash, pieces.sum);
+    *hash = wbm_hash_u64(wbm_hash_u64(*hash, pieces.sum), wbm_leeway_waters_hash(contents->snapshot, reach));
     return WBM_OK;
 }
 

@@ -106,7 +106,8 @@ static json_t *describe(wbm_gltf_writer *gltf, wbm_gltf_variant variant) {
     set_texture(gltf, surface, "metallicRoughnessTexture", roughness, material->wrap);
 
     json_t *name = wbm_gltf_name(material->name, "material");
-    const char *suffix = variant.blended ? " (blended)" : variant.tint.set ? " (tinted)" : "";
+    const char *blended = gltf->desc->preset == WBM_PRESET_GODOT ? " (blended)-vcol" : " (blended)";
+    const char *suffix = variant.blended ? blended : variant.tint.set ? " (tinted)" : "";
     json_t *item = !name ? NULL
                          : json_pack("{ss+ sO s{sf}}", "name", json_string_value(name), suffix, "pbrMetallicRoughness",
                                      surface, "extras", "grip", material->grip);

@@ -103,13 +103,15 @@ static json_t *uvs_of(wbm_gltf_writer *gltf, const wbm_gltf_primitive *primitive
 
 static float tint(float wanted, float texture) { return wanted < texture ? wanted / texture : 1; }
 
-/* A viewer multiplies them by the texture, so its mean colour is divided out. */
+/* A viewer multiplies them by the texture, so its mean colour is divided out. Godot's Compatibility renderer takes them
+ * for sRGB whatever they are, and the material's name tells its other renderers to do the same. */
 static json_t *colors_of(wbm_gltf_writer *gltf, const wbm_rgb *colors, wbm_rgb texture) {
     for (size_t i = 0; i < gltf->used.count; i++) {
-        const wbm_rgb color = colors[gltf->used.items[i]];
-        gltf->values.items[3 * i] = tint(color.r, texture.r);
-        gltf->values.items[3 * i + 1] = tint(color.g, texture.g);
-        gltf->values.items[3 * i + 2] = tint(color.b, texture.b);
+        const wbm_rgb wanted = colors[gltf->used.items[i]];
+        const wbm_rgb linear = {tint(wanted.r, texture.r), tint(wanted.g, texture.g), tint(wanted.b, texture.b)};
+        const wbm_color color =
+            gltf->desc->preset == WBM_PRESET_GODOT ? wbm_srgb_of(linear) : (wbm_color){linear.r, linear.g, linear.b};
+        memcpy(&gltf->values.items[3 * i], (float[]){color.r, color.g, color.b}, 3 * sizeof(float));
     }
     return vertex_accessor(gltf, 3);
 }

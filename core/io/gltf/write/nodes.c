@@ -17,8 +17,6 @@ enum { MAX_JACOBI_SWEEPS = 8 };
 /* What a lux shows as in the player at night, where 1 is white. Neither preset's program adapts to the dark. */
 #define NIGHT_EXPOSURE 0.5
 #define BLENDER_LUMENS_PER_WATT 683.0
-/* A lamp usually hangs a third of its range above what it lights. */
-#define HEIGHT_PER_RANGE (1.0 / 3)
 
 /* The quaternion of three right-handed unit axes, from its largest component so that no digits are lost (Shepperd's
  * method). */
@@ -110,8 +108,8 @@ void wbm_gltf_place(wbm_gltf_writer *gltf, const wbm_gltf_node *node) {
     if (node->levels[0].mesh < 0) return;
     json_t *finest = describe_level(gltf, node, 0), *coarser = json_array();
     for (size_t level = 1; level <= node->coarser_levels; level++) {
-        const json_int_t index =
-            wbm_gltf_add_node(gltf, WBM_GROUP_FIRST_LEVEL + level - 1, describe_level(gltf, node, level));
+        const json_int_t index = wbm_gltf_add_node(gltf, (wbm_gltf_group)(WBM_GROUP_FIRST_LEVEL + level - 1),
+                                                   describe_level(gltf, node, level));
         wbm_gltf_require(gltf, json_array_append_new(coarser, json_integer(index)) == 0);
     }
     if (node->coarser_levels)
@@ -128,12 +126,11 @@ void wbm_gltf_add_mesh_node(wbm_gltf_writer *gltf, wbm_gltf_group group, const c
 }
 
 /* The presets make a lamp's pool as bright as the player shows it, with no change to the exposure. Blender's importer
- * turns candela into watts. Godot's takes the number as it is for an energy, of which 1 is white at a metre, and which
- * fades with the distance and not with its square. */
+ * turns candela into watts. Godot's takes the number as it is for an energy, of which 1 is white at a metre. */
 static double intensity_of(const wbm_light *light, wbm_export_preset preset) {
     const double shown = light->intensity * NIGHT_EXPOSURE;
     return preset == WBM_PRESET_BLENDER ? shown * BLENDER_LUMENS_PER_WATT
-           : preset == WBM_PRESET_GODOT ? shown / (WBM_PI * light->range * HEIGHT_PER_RANGE)
+           : preset == WBM_PRESET_GODOT ? shown / WBM_PI
                                         : light->intensity;
 }
 

@@ -54,7 +54,7 @@ static const wbm_vertex *vertices_of(terrain_writer *writer, const wbm_ground_me
 static const wbm_rgb *colors_of(terrain_writer *writer, const wbm_ground_mesh *mesh) {
     wbm_rgb *colors = WBM_ARENA_NEW(&writer->arena, wbm_rgb, mesh->vertices.count);
     for (size_t slot = 0; slot < writer->palette.material_count; slot++) {
-        if (!mesh->tile->weights[slot]) continue;
+        if (!writer->tile->weights[slot]) continue;
         const wbm_rgb layer = wbm_gltf_material_color(writer->gltf, writer->palette.materials[slot]);
         for (size_t i = 0; i < mesh->vertices.count; i++) {
             const float share = (float)mesh->vertices.items[i].weights[slot] / WHOLE_WEIGHT;
@@ -76,7 +76,7 @@ static json_int_t add_mesh(terrain_writer *writer, const wbm_ground_mesh *mesh, 
         if (is_bare) variants[i] %= MIXED;
         is_chosen[variants[i]] = true;
     }
-    const wbm_vec3 origin = wbm_xz_at(mesh->tile->origin, 0);
+    const wbm_vec3 origin = wbm_xz_at(writer->tile->origin, 0);
     wbm_gltf_primitive primitive = {vertices_of(writer, mesh), is_bare ? NULL : colors_of(writer, mesh),
                                     mesh->vertices.count, indices, .ground_origin = &origin};
     /* The arena must not fail from here on, as jansson's memory would be lost. */

@@ -3,17 +3,20 @@
  * Each triangle of a road is clipped to the cells that it covers. Within half a cell both it and the ground are flat,
  * so the least room between them is at a corner of the clipped polygon. The cell's four vertices may rise by half of
  * that, and a mean of those cannot rise by more, so nothing that showed is buried. In the same way the ground falls by
- * at most half of what covers a tunnel or the foot of a skirt, a wall or a pier.
+ * at most half of what covers a tunnel or the foot of a skirt, a wall or a pier, and it goes at most half way to the
+ * level of any water.
  *
  * The clipping is done in the world's cells, and not from the tile's corner, so neighbours round alike. */
 #include "io/gltf/write/ground/leeway.h"
 
+#include "base/error.h"
 #include "base/vector.h"
+#include "world/snapshot.h"
 
 /* Metres that the ground may always rise, since its heights are rounded. */
 #define LEAST_RISE 0.001
-/* Metres that it may always fall beside a structure, and the most that it moves under a placed model. */
-#define AT_STRUCTURES 0.1
+/* Metres that it may always move at a structure or a shore, and the most that it moves under a placed model. */
+#define SMALL_MOVE 0.1
 
 /* Each of five cuts adds a corner to a triangle. The rest is room for rounding. */
 enum { MAX_CORNERS = 12 };
@@ -106,7 +109,7 @@ static void cover_cell(const survey *work, const face *own, const polygon *row, 
             limit(&work->leeway->rise[vertex], wbm_max(room / 2, LEAST_RISE));
             limit(&work->leeway->seam_rise[vertex], LEAST_RISE);
         } else if (ground > low) {
-            limit(&work->leeway->fall[vertex], wbm_max((ground - (ground > high ? high : low)) / 2, AT_STRUCTURES));
+            limit(&work->leeway->fall[vertex], wbm_max((ground - (ground > high ? high : low)) / 2, SMALL_MOVE));
         }
     }
 }
@@ -136,9 +139,9 @@ static void hold_under(const survey *work, wbm_bounds bounds) {
     for (int b = first_cell(low.z, work->corner.z); b <= last_cell(high.z, work->corner.z) + 1; b++) {
         for (int a = first_cell(low.x, work->corner.x); a <= last_cell(high.x, work->corner.x) + 1; a++) {
             if (!is_within(a, b, WBM_TILE_SIDE)) continue;
-            limit(&work->leeway->rise[b * WBM_TILE_SIDE + a], AT_STRUCTURES);
-            limit(&work->leeway->seam_rise[b * WBM_TILE_SIDE + a], AT_STRUCTURES);
-            limit(&work->leeway->fall[b * WBM_TILE_SIDE + a], AT_STRUCTURES);
+            limit(&work->leeway->rise[b * WBM_TILE_SIDE + a], SMALL_MOVE);
+            limit(&work->leeway->seam_rise[b * WBM_TILE_SIDE + a], SMALL_MOVE);
+            limit(&work->leeway->fall[b * WBM_TILE_SIDE + a], SMALL_MOVE);
         }
     }
 }
@@ -160,9 +163,31 @@ static bool survey_piece(void *user, const wbm_piece *piece) {
     return true;
 }
 
+static wbm_status keep_shores(const wbm_snapshot *snapshot, const wbm_tile_data *tile, wbm_leeway *leeway,
+                              wbm_error *error) {
+    for (size_t b = 0; b < WBM_TILE_SIDE; b++) {
+        wbm_xz places[WBM_TILE_SIDE];
+        double levels[WBM_TILE_SIDE];
+        for (size_t a = 0; a < WBM_TILE_SIDE; a++)
+            places[a] = wbm_xz_along(tile->origin, (wbm_xz){(double)a, (double)b}, tile->spacing);
+        WBM_TRY(wbm_water_levels(&snapshot->land.landscape.plots->waters, places, WBM_TILE_SIDE, levels, error));
+        for (size_t a = 0, i = b * WBM_TILE_SIDE; a < WBM_TILE_SIDE; a++, i++) {
+            const double depth = levels[a] - tile->heights[i], most = wbm_max(fabs(depth) / 2, SMALL_MOVE);
+            limit(depth > 0 ? &leeway->rise[i] : &leeway->fall[i], most);
+            if (depth > 0) limit(&leeway->seam_rise[i], most);
+        }
+    }
+    return WBM_OK;
+}
+
+uint64_t wbm_leeway_waters_hash(const wbm_snapshot *snapshot, wbm_area area) {
+    return wbm_snapshot_water_count(snapshot) ? wbm_waters_hash(&snapshot->land.landscape.plots->waters, area) : 0;
+}
+
 wbm_status wbm_find_leeway(const wbm_snapshot *snapshot, const wbm_tile_data *tile, wbm_leeway *leeway,
                            wbm_error *error) {
     for (size_t i = 0; i < WBM_TILE_VERTICES; i++) leeway->rise[i] = leeway->fall[i] = leeway->seam_rise[i] = INFINITY;
+    if (wbm_snapshot_water_count(snapshot)) WBM_TRY(keep_shores(snapshot, tile, leeway, error));
     survey work = {tile,
                    wbm_context_registry(wbm_snapshot_context(snapshot)),
                    leeway,

@@ -17,5 +17,8 @@ typedef struct wbm_leeway {
 wbm_status wbm_find_leeway(const wbm_snapshot *snapshot, const wbm_tile_data *tile, wbm_leeway *leeway,
                            wbm_error *error);
 
+/* Of the water that it reads in an area. */
+uint64_t wbm_leeway_waters_hash(const wbm_snapshot *snapshot, wbm_area area);
+
 /* Of a tile's own triangles, at a place in cells from its corner. */
 double wbm_tile_height_in(const wbm_tile_data *tile, wbm_xz place);

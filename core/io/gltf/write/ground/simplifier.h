@@ -21,5 +21,5 @@ wbm_status wbm_simplify_ground(wbm_ground_simplifier *simplifier, wbm_arena *are
                                wbm_ground_mesh *meshes, wbm_error *error);
 void wbm_ground_simplifier_free(wbm_ground_simplifier *simplifier);
 
-/* The ground and the pieces that the meshes of an area depend on. `spacing` is that of its tiles. */
+/* The ground that the meshes of an area depend on. `spacing` is that of its tiles. */
 wbm_area wbm_simplified_reach(wbm_area area, double spacing);
