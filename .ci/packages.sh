@@ -75,6 +75,12 @@ wine         lld                program  lld-link
 wine         bsdutils           program  script
 wine         unzip              program  unzip
 pictures     webp               program  cwebp
+elsewhere    blender            program  blender
+elsewhere    python3-numpy      dpkg
+elsewhere    chromium           program  chromium
+elsewhere    npm                program  npm
+elsewhere    xvfb               program  xvfb-run
+elsewhere    xauth              program  xauth
 EOF
 }
 
