@@ -65,13 +65,14 @@ static void destroy_course(void *object) {
 wbm_status wbm_lay_course(wbm_arena *arena, const wbm_land_plan *plan, const wbm_river_spec *spec,
                           const wbm_river_course **course, wbm_error *error) {
     wbm_descent way = {.read = wbm_area_of(WBM_NO_BOUNDS)};
-    if (spec->length > 0) WBM_TRY(wbm_trace_descent(arena, plan, spec, &way, error));
-    const wbm_river_point *points = spec->length > 0 ? way.points.items : spec->points;
-    const size_t count = spec->length > 0 ? way.points.count : spec->point_count;
+    const bool is_traced = spec->length > 0;
+    if (is_traced) WBM_TRY(wbm_trace_descent(arena, plan, spec, &way, error));
+    const wbm_river_point *points = is_traced ? way.points.items : spec->points;
+    const size_t count = is_traced ? way.points.count : spec->point_count;
     wbm_river_points line = {0};
     for (size_t i = 0; i + 1 < count; i++) divide_span(arena, points, count, i, &line);
     WBM_APPEND(arena, &line, points[count - 1]);
-    if (spec->length > 0 && cut_to_length(&line, spec->length)) way.is_trapped = false;
+    if (is_traced && cut_to_length(&line, spec->length)) way.is_trapped = false;
 
     wbm_river_course *made = wbm_alloc(arena->allocator, 1, sizeof *made + line.count * sizeof *made->points);
     if (!made) return wbm_fail_memory(error);
@@ -84,6 +85,8 @@ wbm_status wbm_lay_course(wbm_arena *arena, const wbm_land_plan *plan, const wbm
         /* A narrower bed could pass between the terrain's vertices. */
         point->width = wbm_max(point->width, WBM_TRIANGLE_REACH * wbm_river_cell(plan));
         made->area = wbm_area_union(made->area, wbm_area_around(point->place, point->width / 2));
+        made->widest = wbm_max(made->widest, point->width);
+        if (i > 0) made->longest_step = wbm_max(made->longest_step, wbm_xz_distance(point[-1].place, point->place));
     }
     *course = wbm_arena_keep(arena, made);
     return WBM_OK;

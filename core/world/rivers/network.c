@@ -72,10 +72,13 @@ static bool is_profile_stale(const laying *work, const entry *river) {
 
 static bool lies_in(const wbm_river_course *course, wbm_xz place) {
     if (!wbm_areas_touch(course->area, wbm_area_around(place, 0))) return false;
-    for (const wbm_river_point *a = course->points; a + 1 < course->points + course->count; a++) {
+    for (size_t i = 0; i + 1 < course->count; i++) {
+        const wbm_river_point *a = &course->points[i];
         const double t = wbm_xz_project(a->place, a[1].place, place);
-        const wbm_xz nearest = wbm_xz_along(a->place, wbm_xz_sub(a[1].place, a->place), t);
-        if (2 * wbm_xz_distance(nearest, place) <= wbm_lerp(a->width, a[1].width, t)) return true;
+        const double away = wbm_xz_distance(wbm_xz_along(a->place, wbm_xz_sub(a[1].place, a->place), t), place);
+        if (2 * away <= wbm_lerp(a->width, a[1].width, t)) return true;
+        /* So many segments cannot come near enough. */
+        i += (size_t)wbm_clamp((away - course->widest / 2) / course->longest_step - 1, 0, (double)course->count);
     }
     return false;
 }
@@ -161,9 +164,9 @@ static wbm_status lay_in_order(laying *work, wbm_error *error) {
     return WBM_OK;
 }
 
-static void swap_channel(laying *work, const wbm_plot *old, const wbm_plot *made) {
-    replace(work, &work->edited, old, made);
-    WBM_APPEND(&work->arena, &work->changed, wbm_banks_of(old ? old : made));
+static void swap_channel(laying *work, const wbm_plot *water, bool is_new) {
+    WBM_APPEND(&work->arena, &work->changed, wbm_banks_of(water));
+    replace(work, &work->edited, is_new ? NULL : water, is_new ? water : NULL);
 }
 
 /* Either may be NULL. The channels that both have come in the same order. */
@@ -172,13 +175,13 @@ static void swap_channels(laying *work, const wbm_laid_river *old, const wbm_lai
     for (size_t i = 0; made && i < made->channel_count; i++) {
         const wbm_plot *water = made->waters[i];
         if (!old || !wbm_table_get(&work->plan->waters.by_id, water->id)) {
-            swap_channel(work, NULL, water);
+            swap_channel(work, water, true);
             continue;
         }
-        for (; old->waters[next] != water; next++) swap_channel(work, old->waters[next], NULL);
+        for (; old->waters[next] != water; next++) swap_channel(work, old->waters[next], false);
         next++;
     }
-    for (; old && next < old->channel_count; next++) swap_channel(work, old->waters[next], NULL);
+    for (; old && next < old->channel_count; next++) swap_channel(work, old->waters[next], false);
 }
 
 static void destroy_set(void *object) {

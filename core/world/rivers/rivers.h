@@ -29,6 +29,7 @@ typedef struct wbm_river_course {
     wbm_area read;   /* The land that was read to trace it. Inside out for one that is drawn. */
     bool is_trapped; /* It was traced into a hollow with no way out. */
     size_t count;
+    double widest, longest_step;
     wbm_river_point points[]; /* A few metres apart. */
 } wbm_river_course;
 
