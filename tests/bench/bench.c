@@ -29,6 +29,16 @@ static bool go_on(void *user, const wbm_piece *piece) {
     return true;
 }
 
+static int compare_times(const void *left, const void *right) {
+    const double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+double bench_median(double *values, size_t count) {
+    qsort(values, count, sizeof *values, compare_times);
+    return values[count / 2];
+}
+
 wbm_snapshot *bench_build(wbm_world *world) {
     wbm_snapshot *snapshot = NULL;
     BENCH_CHECK(wbm_world_commit(world, &snapshot, &error));

@@ -10,6 +10,9 @@ double bench_seconds(bench_work *work, void *user, int runs);
 /* The same on this thread's own CPU clock, for work that no other thread shares. */
 double bench_cpu_seconds(bench_work *work, void *user, int runs);
 
+/* It sorts them. */
+double bench_median(double *values, size_t count);
+
 /* Commits, and builds every mesh that is not there yet. */
 wbm_snapshot *bench_build(wbm_world *world);
 /* The same for those in an area. */

@@ -27,11 +27,6 @@ static const char moved_road[] = "\nlocal first = world:roads()[1]\n"
                                  "points[2][1] = points[2][1] + shift\n"
                                  "first:update { points = points }\n";
 
-static int compare_times(const void *left, const void *right) {
-    const double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
 static void save(const char *scene, int number) {
     char *text = text_of("local shift = %g %s", 0.1 * number, scene);
     scratch_save("scene.lua", text);
@@ -72,10 +67,8 @@ static void measure(const char *what, const char *scene, double goal) {
         shown = latest;
         wbm_registry_sweep(wbm_context_registry(app.context));
     }
-    qsort(waits, SAVES, sizeof *waits, compare_times);
-    qsort(builds, SAVES, sizeof *builds, compare_times);
-    bench_at_most(what, 1000 * waits[SAVES / 2], goal, "ms");
-    bench_figure("  of which the script and the roads", 1000 * builds[SAVES / 2], "ms");
+    bench_at_most(what, 1000 * bench_median(waits, SAVES), goal, "ms");
+    bench_figure("  of which the script and the roads", 1000 * bench_median(builds, SAVES), "ms");
     bench_figure("  CPU time on all threads, on average",
                  1000.0 * (double)(clock() - work_before) / CLOCKS_PER_SEC / SAVES, "ms");
     bench_figure("  road", first.road_metres / 1000, "km");

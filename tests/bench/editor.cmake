@@ -1,0 +1,1 @@
+target_link_libraries(${bench} PRIVATE wayberm_player)
