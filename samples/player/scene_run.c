@@ -150,7 +150,7 @@ wbm_status scene_run_refresh(scene_run *run, wbm_error *error) {
     run->warnings_serial = wbm_snapshot_serial(run->snapshot);
     /* The search builds every road, which nobody who wants a picture should wait for. */
     run->is_unsearched = !run->thorough && !run->app->opts->problems && wbm_snapshot_is_large(run->snapshot);
-    const warning_search search = {!run->own_world, run->thorough, run->is_unsearched};
+    const warning_search search = {!run->own_world, run->thorough, run->is_unsearched || run->puts_off_search};
     return warnings_gather(&run->warnings, run->script, run->snapshot, search, error);
 }
 

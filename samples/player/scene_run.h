@@ -32,6 +32,7 @@ typedef struct scene_run {
     warning_list warnings;
     uint64_t warnings_serial; /* The serial of the snapshot that they are of. */
     bool is_unsearched;       /* Its world is large, so they are only the script's own. */
+    bool puts_off_search;     /* So they are if whoever shows it will search it on another thread. */
     char *failure;            /* For a person. NULL while all is well. */
     atomic_bool cancelled;
     progress_line progress;

@@ -5,7 +5,6 @@
 #include "support/scratch.h"
 
 #include <lauxlib.h>
-#include <string.h>
 #include <time.h>
 
 enum { STREETS = 23, BLOCK = 100, DRAGS = 11, MOVES_PER_DRAG = 10 };
@@ -57,20 +56,22 @@ static wbm_pixel ask(desk *at, const char *code) {
     return pixel;
 }
 
+static void add_time(timings *times, double start, clock_t work_before) {
+    APPEND(&times->waits, wbm_clock_now() - start);
+    times->work += (double)(clock() - work_before) / CLOCKS_PER_SEC;
+}
+
 /* One frame of the editor, and the meshes that a camera above the street then needs. `times` may be NULL. */
 static void advance(desk *at, timings *times) {
     const clock_t work_before = clock();
     const double start = wbm_clock_now();
     editor_advance(&at->edit, window, &at->controls, 1.0 / 60);
     bench_build_area(at->view.shown->world, view_area);
-    if (times) {
-        APPEND(&times->waits, wbm_clock_now() - start);
-        times->work += (double)(clock() - work_before) / CLOCKS_PER_SEC;
-    }
+    if (times) add_time(times, start, work_before);
     input_begin_frame(&at->controls);
 }
 
-static void drag(desk *at, int number, timings *moves, timings *releases) {
+static void drag(desk *at, int number, timings *moves, timings *releases, timings *searches) {
     at->controls.pointer = ask(at, "local road = require('editor.session').selection.thing.value\n"
                                    "return require('editor.marks').project(road:at(road:s_of(2)).position)");
     advance(at, NULL);
@@ -85,11 +86,23 @@ static void drag(desk *at, int number, timings *moves, timings *releases) {
     input_add(&at->controls, (key_event){"mouse1", false});
     advance(at, releases);
     if (at->edit.runs != runs + 1 || at->edit.faults) exit(complain("the drag was not written"));
+    /* A hand rests for a moment, and the problems are found meanwhile. */
+    const double released = wbm_clock_now();
+    const clock_t work_before = clock();
+    while (chores_are_left(&at->edit.chores)) {
+        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+        if (!at->edit.chores.is_busy || atomic_load(&at->edit.chores.is_done)) advance(at, NULL);
+    }
+    add_time(searches, released, work_before);
 }
 
 static void report(const char *what, timings *times, double goal) {
     const size_t count = times->waits.count;
-    bench_at_most(what, 1000 * bench_median(times->waits.items, count), goal, "ms");
+    const double median = 1000 * bench_median(times->waits.items, count);
+    if (goal > 0)
+        bench_at_most(what, median, goal, "ms");
+    else
+        bench_figure(what, median, "ms");
     bench_figure("  CPU time on all threads, on average", 1000 * times->work / (double)count, "ms");
     free(times->waits.items);
 }
@@ -111,13 +124,14 @@ int main(void) {
     editor_select_line(&at.edit, line, true);
     ask(&at, "require('editor.host').set_camera(1100, 130, 1190, 1100, 0, 1150)");
     advance(&at, NULL);
-    timings moves = {0}, releases = {0};
-    for (int i = 0; i < DRAGS; i++) drag(&at, i, &moves, &releases);
+    timings moves = {0}, releases = {0}, searches = {0};
+    for (int i = 0; i < DRAGS; i++) drag(&at, i, &moves, &releases, &searches);
 
     bench_heading("The editor in a town of 100 km (the median)");
     report("from a mouse move to new meshes", &moves, 5);
-    report("from letting go to the confirmed reload, with the file written", &releases, 100);
+    report("from letting go to the written file and new meshes", &releases, 100);
     bench_figure("  of which the scene's run, the last time", 1000 * at.view.shown->total_seconds, "ms");
+    report("from then until the problems are listed", &searches, 0);
     editor_close(&at.edit);
     viewer_close(&at.view);
     input_free(&at.controls);

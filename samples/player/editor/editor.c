@@ -8,6 +8,8 @@
 #include <math.h>
 #include <string.h>
 
+#define CHORE_POLL_SECONDS 0.05
+
 /* As the rest of the command, and as the bridge needs, it ends the program sooner than refuse. */
 static void *allocate(void *user, void *memory, size_t old_size, size_t size) {
     (void)user, (void)old_size;
@@ -85,11 +87,13 @@ static scene_run *live_run(void *user) { return ((editor *)user)->view->shown; }
 
 static void adopt_run(void *user, scene_run *latest) {
     editor *self = user;
-    if (!latest->failure) {
-        self->runs++;
-        bridge_switch(&self->scene, latest->script);
+    if (latest->failure) {
+        viewer_accept(self->view, latest);
+        return;
     }
-    viewer_accept(self->view, latest);
+    self->runs++;
+    bridge_switch(&self->scene, latest->script);
+    chores_follow(&self->chores, viewer_exchange(self->view, latest), latest);
 }
 
 static void push_value(void *user, lua_State *L) {
@@ -112,6 +116,7 @@ void editor_open(editor *self, viewer *view, reloader *loader) {
 void editor_close(editor *self) {
     lua_close(self->L);
     bridge_close(&self->scene);
+    chores_close(&self->chores);
     canvas_free(&self->interface);
 }
 
@@ -173,6 +178,7 @@ void editor_advance(editor *self, picture_size size, const input *controls, doub
     self->rest = INFINITY;
     if (!size.width || !size.height) return;
     lua_State *L = self->L;
+    if (chores_advance(&self->chores, self->view->shown)) call(self, "searched", 0, 0);
     canvas_begin(&self->interface, size.width / size.scale, size.height / size.scale);
     push_input(L, &self->interface, controls, seconds);
     if (call(self, "advance", 1, 2)) {
@@ -182,6 +188,7 @@ void editor_advance(editor *self, picture_size size, const input *controls, doub
     } else {
         call(self, "recover", 0, 0);
     }
+    if (chores_are_left(&self->chores)) self->rest = fmin(self->rest, CHORE_POLL_SECONDS);
     scene_run *run = self->view->shown;
     if (!run) return;
     wbm_error error;

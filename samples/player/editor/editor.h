@@ -4,6 +4,7 @@
 #pragma once
 
 #include "editor/bridge.h"
+#include "editor/chores.h"
 #include "editor/document/document.h"
 #include "window/viewer.h"
 
@@ -12,6 +13,7 @@ typedef struct editor {
     lua_State *L;
     bridge scene;
     document_host document;
+    chores chores;
     canvas interface;
     size_t runs;    /* How many have been shown. */
     size_t faults;  /* Errors of its own Lua, which it reports and outlives. */

@@ -66,14 +66,11 @@ void viewer_go_home(viewer *view) {
     wbm_script_camera(run->script, &view->scripted);
 }
 
-void viewer_accept(viewer *view, scene_run *latest) {
+scene_run *viewer_exchange(viewer *view, scene_run *latest) {
     free(view->failure);
     view->failure = latest->failure ? text_of("%s", latest->failure) : NULL;
     view->failed_in_play = false;
-    if (latest->failure) {
-        scene_run_close(latest);
-        return;
-    }
+    if (latest->failure) return latest;
     scene_run *old = view->shown;
     view->shown = latest;
     /* So that a key which is held through a reload does not fly the camera for a frame. */
@@ -81,8 +78,10 @@ void viewer_accept(viewer *view, scene_run *latest) {
     if (old && old->preview) view->entry = preview_find(latest->preview, old->preview, view->entry);
     if (latest->preview && view->successor != 1) preview_set_transition(latest, view->entry, view->successor);
     if (!old) viewer_go_home(view);
-    scene_run_close(old);
+    return old;
 }
+
+void viewer_accept(viewer *view, scene_run *latest) { scene_run_close(viewer_exchange(view, latest)); }
 
 bool viewer_advance(viewer *view, picture_size size, const input *controls, double seconds) {
     if (wbm_clock_now() >= view->notice_until) viewer_notify(view, NULL);

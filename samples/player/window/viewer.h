@@ -38,6 +38,8 @@ void viewer_close(viewer *view);
 
 /* Takes over a finished run. A failed one leaves the last sound one on show. */
 void viewer_accept(viewer *view, scene_run *latest);
+/* The same, but the caller closes the run that is no longer needed, which may be NULL. */
+scene_run *viewer_exchange(viewer *view, scene_run *latest);
 
 /* Puts the camera where a scene starts with it. */
 void viewer_go_home(viewer *view);

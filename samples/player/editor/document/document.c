@@ -9,6 +9,9 @@
 #include <lauxlib.h>
 #include <string.h>
 
+/* With more roads than this, the search for problems takes long enough to be felt after each edit. */
+#define MAX_ROADS_SEARCHED_AT_ONCE 40
+
 typedef struct document {
     const document_host *host;
     scene_run *trial; /* Of an edit that has been neither accepted nor discarded. */
@@ -206,6 +209,7 @@ static int try(lua_State *L) {
     discard(L);
     doc->trial = scene_run_open(doc->host->app, state);
     wbm_context_free_file(doc->host->app->context, &state);
+    doc->trial->puts_off_search = live && wbm_world_roads(live->world, NULL, 0) > MAX_ROADS_SEARCHED_AT_ONCE;
     scene_run_take_drafts(doc->trial, drafts.items, drafts.count);
     free(drafts.items);
     return push_outcome(L, scene_run_build(doc->trial, doc->host->step) ? NULL : text_of("%s", doc->trial->failure));

@@ -9,7 +9,7 @@
 typedef struct document_host {
     const application *app;
     scene_run *(*live)(void *user); /* NULL until there is a sound run. */
-    /* Takes over a sound run, whose files are on disk, in place of the live one. */
+    /* Takes over a sound run, whose files are on disk, in place of the live one. It may have put off its search. */
     void (*adopt)(void *user, scene_run *run);
     scene_step *step;
     reloader *loader; /* May be NULL. */

@@ -136,6 +136,11 @@ function main.loaded(is_sound, keeps_camera)
   end
 end
 
+---The problems of the last edit have been found.
+function main.searched()
+  scene.forget(problems.list)
+end
+
 local function look_at(thing)
   local places = paths.spots(thing.keys, thing.keys.outline and "outline" or "points")
   places[1] = places[1] or paths.spot(thing.keys, { thing.keys.at and "at" or "position" })

@@ -30,7 +30,12 @@ function scene.cached(key, make)
   return known[key] or nil
 end
 
----The same for something about a thing.
+---@param key any As `scene.cached` was given it.
+function scene.forget(key)
+  known[key] = nil
+end
+
+---As `scene.cached`, for something about a thing.
 ---@generic T
 ---@param thing editor.Thing
 ---@param topic string
