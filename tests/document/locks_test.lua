@@ -31,6 +31,8 @@ world:paint { road = road, s = 9, text = "A" }
 world:place { model = "stock:oak", position = { 0, 20 } }
 world:pad { outline = { { 0, 30 }, { 9, 30 }, { 0, 39 } } }
 world:water { level = -9 }
+world:sculpt { points = { { 0, 90 } }, radius = 9, raise = 1 }
+world:lots { road = road, side = "left" }
 world:water { level = -8 }:remove()
 wb.world {}:water { level = 1 }
 ]])
@@ -42,7 +44,7 @@ wb.world {}:water { level = 1 }
   end
   check.equal(
     table.concat(found, ", "):gsub(" main.lua", ""),
-    "terrain:1, road:4, junction:11, paint:12, place:13, pad:14, water:15"
+    "terrain:1, road:4, junction:11, paint:12, place:13, pad:14, water:15, sculpt:16, lots:17"
   )
   local road = doc:things("road")[1]
   local profile = road.keys.profile
@@ -118,7 +120,7 @@ check.test("one literal cannot take two values", function()
   local doc = kit.open(kit.HEAD .. "local R = 9\nworld:pad { outline = { { 0, 0 }, { 9, 0 }, { R, R } } }")
   kit.refuses(doc, function(edit, things)
     edit:set(things[1], { "outline", 3 }, { 5, 6 })
-  end, "one literal stands for two")
+  end, "one literal stands for two values in `{ R, R }`")
 end)
 
 check.test("what a library or another call makes is locked", function()

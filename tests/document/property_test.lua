@@ -46,7 +46,7 @@ local makers = {
     return { name = name(), surfaces = { { points = { { 0, 0 }, { 10, number(-1, 1) } } } }, markings = markings }
   end,
   place = function()
-    return { model = "stock:stone", position = position(), rotation = random(2) == 1 and number(-90, 90) or nil }
+    return { light = { range = 5 }, position = position(), rotation = random(2) == 1 and number(-90, 90) or nil }
   end,
 }
 

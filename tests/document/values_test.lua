@@ -54,11 +54,7 @@ check.test("keys come in their usual order, with the tables that lead to them", 
       edit:set(things[1], { "points", 2, "widths", "lane" }, 4)
     end,
     [[
-world:road {
-  name = "A",
-  profile = "stock:street",
-  points = { { 0, 0 }, { 50, 0, widths = { lane = 4 } } },
-}
+world:road { name = "A", profile = "stock:street", points = { { 0, 0 }, { 50, 0, widths = { lane = 4 } } } }
 ]]
   )
 end)
@@ -141,9 +137,13 @@ end)
 
 check.test("a line that grows too long is unfolded from the outside in", function()
   local points = "{ 0, 0 }, { 100, 10 }, { 200, 20 }"
-  kit.rewrites(ROAD:format("{ " .. points .. " }"), function(edit, things)
-    edit:insert(things[1], { "points", 4 }, { 300, 30 })
-  end, 'world:road {\n  profile = "stock:street",\n  points = { ' .. points .. ", { 300, 30 } },\n}\n")
+  kit.rewrites(
+    ROAD:format("{ " .. points .. " }"),
+    function(edit, things)
+      edit:insert(things[1], { "points", 4 }, { 300, 30, bank = 5, above = 2 })
+    end,
+    'world:road {\n  profile = "stock:street",\n  points = { ' .. points .. ", { 300, 30, above = 2, bank = 5 } },\n}\n"
+  )
 end)
 
 check.test("any name is written as a string that gives it back", function()
@@ -215,4 +215,19 @@ check.test("a file in UTF-16 stays in UTF-16", function()
     return "\xff\xfe" .. text .. "\x3d\xd8\x00\xde"
   end
   kit.rewrites_file(wide(1), set({ "level" }, -2.5), wide(-2.5))
+end)
+
+check.test("a section that is a key keeps its place, and can be written as one", function()
+  local text = [[
+local lane = wb.get "stock:lane"
+local wide = lane:with { name = "wide" }
+world:road {
+  profile = wb.profile { left = { lane }, right = { wide } },
+  points = { { 0, 0, widths = { [lane] = 4 } }, { 50, %s } },
+}
+]]
+  kit.rewrites(text:format "0", function(edit, things)
+    local wide = things[1].keys.profile.keys.right[1]
+    edit:set(things[1], { "points" }, { things[1].keys.points[1], { 50, 1, widths = { [wide] = 5 } } })
+  end, text:format "1, widths = { [wide] = 5 }")
 end)

@@ -132,3 +132,18 @@ test("on a dense display and in a small window, the tools work as ever and the s
   hand.click "Delete this road"
   hand.expect ""
 end)
+
+test("in a large scene, the problems of an edit are listed a moment after it", function()
+  local others = 'for z = 900, 1300, 10 do world:road { profile = "stock:footpath", points = { {0, z}, {9, z} } } end'
+  hand.open('world:road { profile = "stock:street", curve = "arcs", radius = 20,\n'
+    .. "points = { { -50, 0 }, { 0, 0 }, { 0, 50 } } }\n" .. others)
+  hand.click { -40, 0 }
+  hand.enter("Corners", "1")
+  hand.sees "Problems"
+  local deadline = os.time() + 60
+  repeat
+    hand.advance()
+  until hand.screen():find "1 problem" or os.time() > deadline
+  hand.click "1 problem"
+  hand.sees "a.lua:5: "
+end)

@@ -7,8 +7,10 @@ local Edit = require "editor.document.edit"
 local History = require "editor.document.history"
 local Run = require "editor.document.run"
 local encoding = require "editor.document.encoding"
+local fields = require "editor.document.fields"
 local host = require "editor.document.host"
 local literals = require "editor.document.literals"
+local locks = require "editor.document.locks"
 local patch = require "editor.document.patch"
 local values = require "editor.document.values"
 
@@ -168,7 +170,7 @@ function Document:lock(thing, path)
     return { reason = ("this %s is no longer there"):format(thing.kind) }
   end
   local call, lock = self.run:open_call(now)
-  return lock or path[1] and self.run:key_lock(now, path[1]) or select(2, Edit.examine(call, now.keys, path))
+  return lock or path[1] and self.run:key_lock(now, path[1]) or select(2, fields.examine(call, now.keys, path))
 end
 
 ---@param thing editor.Thing
@@ -192,11 +194,6 @@ function Document:where(thing, path)
   return thing.file, node and node.line or thing.line
 end
 
----@param lock editor.Lock
-local function explain(lock)
-  return lock.file and lock.line and ("%s:%d: %s"):format(lock.file, lock.line, lock.reason) or lock.reason
-end
-
 ---Runs the scene from the files on disk, and takes that run if it is sound.
 local function reload(self)
   if host.try {} then
@@ -218,7 +215,7 @@ local function commit(self, patches, judge)
     local lock = old:file_lock(path)
     if lock or not host.holds(path, old.files[path]) then
       reload(self)
-      return nil, lock and explain(lock) or ("%s has changed on disk"):format(path)
+      return nil, lock and locks.explain(lock) or ("%s has changed on disk"):format(path)
     end
     drafts[path] = encoding.encode(patch.apply(old:text(path) --[[@as string]], splices), old.files[path])
   end
@@ -230,7 +227,7 @@ local function commit(self, patches, judge)
   local lock = judge and judge(run)
   if lock then
     host.discard()
-    return nil, explain(lock)
+    return nil, locks.explain(lock)
   end
   is_sound, why = host.accept(drafts)
   if is_sound then
@@ -278,7 +275,7 @@ function Document:edit(label, describe)
     return type(fault) == "table" and fault or debug.traceback(tostring(fault), 2)
   end, edit)
   if not is_possible then
-    return nil, type(fault) == "table" and explain(fault) or error(fault, 0)
+    return nil, type(fault) == "table" and locks.explain(fault) or error(fault, 0)
   end
   local patches = {}
   for path, draft in pairs(edit.drafts) do

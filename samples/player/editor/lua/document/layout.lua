@@ -2,6 +2,9 @@
 -- breaks follow those around them, and no comment outside what is removed is lost.
 local layout = {}
 
+-- A line of the file's own is unfolded only when it grows past this.
+local MAX_WIDTH = 120
+
 ---@param field editor.Node
 local function end_with_separator(field)
   return field.separator and field.separator + 1 or field.to
@@ -152,12 +155,11 @@ function layout.unfold(style, node)
 end
 
 ---The outermost table around a node that could be unfolded to shorten its line, if that is too long.
----@param style editor.Style
 ---@param node editor.Node a table
 ---@return editor.Node?
-function layout.table_to_unfold(style, node)
+function layout.table_to_unfold(node)
   local source, found = node.source, nil
-  if line_width(source, node.from) <= style.width then
+  if line_width(source, node.from) <= MAX_WIDTH then
     return nil
   end
   while node.kind ~= "block" and source:is_one_line(node) do

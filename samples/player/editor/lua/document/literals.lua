@@ -1,40 +1,15 @@
 -- Finds the literal that a value came from, or says why there is none.
+local locks = require "editor.document.locks"
 local syntax = require "editor.document.syntax"
 local values = require "editor.document.values"
 
 local literals = {}
 
----Why something cannot be edited, and where to look.
----@class editor.Lock
----@field reason string
----@field file? string
----@field line? integer
-
 -- Locals may be defined by each other in a circle.
 local MAX_STEPS = 32
--- Of code that a reason quotes.
-local MAX_QUOTED_BYTES = 40
 
 local SCALARS = { number = true, string = true, constant = true }
 local MAKERS = { mirror = true, get = true, with = true, section = true, profile = true, material = true, model = true }
-
----@param node editor.Node
----@param reason string
----@return editor.Lock
-function literals.lock(node, reason, ...)
-  return { reason = reason:format(...), file = node.source.path, line = node.line }
-end
-
----A node's code, cut short to fit in a message.
----@param node editor.Node
----@return string
-function literals.quote(node)
-  local text = syntax.mend(node.text):gsub("%s+", " ")
-  if #text > MAX_QUOTED_BYTES then
-    text = text:sub(1, utf8.offset(text, 0, MAX_QUOTED_BYTES) - 1) .. "..."
-  end
-  return "`" .. text .. "`"
-end
 
 ---The value of a number, a string, a constant or a key.
 ---@param node editor.Node
@@ -136,23 +111,6 @@ function literals.agrees(node, value)
   return true
 end
 
----Why an expression that is no literal is locked.
----@param node editor.Node
----@return editor.Lock
-function literals.computed(node)
-  local declaration = node.declaration
-  if not declaration then
-    return literals.lock(node, "the script computes it: %s", literals.quote(node))
-  elseif declaration.parent.kind == "loop" then
-    return literals.lock(declaration, "`%s` is a loop's variable", node.text)
-  elseif declaration.parent.kind == "function" then
-    return literals.lock(declaration, "`%s` is a function's parameter", node.text)
-  elseif (declaration.assignments or 0) > 1 then
-    return literals.lock(declaration, "`%s` is assigned more than once", node.text)
-  end
-  return literals.lock(declaration, "the script computes `%s`", node.text)
-end
-
 ---Whether an expression just names a thing or makes one, so that another may take its place.
 local function is_plain_reference(node)
   while node.kind == "member" and node.children[2].kind == "key" do
@@ -179,7 +137,7 @@ function literals.replaceable(slot, old, new)
   elseif literals.container(literal) or values.is_reference(old) and is_plain_reference(slot) then
     return slot
   end
-  return nil, literals.computed(literal)
+  return nil, locks.computed(literal)
 end
 
 ---How far a path leads in the text.
@@ -202,8 +160,8 @@ function literals.walk(container, path)
     local inner = literals.follow(place.slot)
     local following = literals.container(inner)
     if not following then
-      local lock = SCALARS[inner.kind] and literals.lock(inner, "%s is no table", literals.quote(inner))
-      return place, lock or literals.computed(inner)
+      local lock = SCALARS[inner.kind] and locks.at(inner, "%s is no table", locks.quote(inner))
+      return place, lock or locks.computed(inner)
     end
     container = following
   end

@@ -3,6 +3,7 @@ local Source = require "editor.document.source"
 local encoding = require "editor.document.encoding"
 local host = require "editor.document.host"
 local literals = require "editor.document.literals"
+local locks = require "editor.document.locks"
 local values = require "editor.document.values"
 
 ---A road, a pad, a profile and so on. It describes one run: after an edit or a reload, find it again by its key.
@@ -33,6 +34,7 @@ local Run = {}
 Run.__index = Run
 
 local KINDS = { ["placed model"] = "place", ["junction style"] = "junction_style" }
+local NOTHING = {}
 
 ---Gives `make(self, key)`, and remembers it.
 local function remembered(make)
@@ -47,11 +49,29 @@ end
 -- A thing's fields that are worked out when they are first read.
 local derived = {}
 
+---Puts a thing in the place of each address.
+local function with_things(run, value)
+  if type(value) == "userdata" then
+    return run:thing_at(value)
+  end
+  local by_address
+  for key, item in pairs(value) do
+    if type(item) == "table" or type(item) == "userdata" then
+      value[key] = with_things(run, item)
+    end
+    if type(key) == "userdata" then
+      by_address = by_address or {}
+      by_address[key], value[key] = value[key], nil
+    end
+  end
+  for address, item in pairs(by_address or NOTHING) do
+    value[run:thing_at(address)] = item
+  end
+  return value
+end
+
 function derived.keys(thing)
-  local run = thing.run
-  return values.copy(not run.is_over and host.keys(run, thing.address) or {}, function(value)
-    return type(value) == "userdata" and run:thing_at(value) or value
-  end)
+  return with_things(thing.run, not thing.run.is_over and host.keys(thing.run, thing.address) or {})
 end
 
 function derived.key(thing)
@@ -180,13 +200,13 @@ end
 function Run.table_of(call)
   local argument = call.arguments[#call.arguments]
   if not argument then
-    return nil, literals.lock(call, "%s is given no table", literals.quote(call))
+    return nil, locks.at(call, "%s is given no table", locks.quote(call))
   end
   argument = literals.follow(argument)
   if argument.kind == "table" then
     return literals.container(argument)
   end
-  return nil, literals.computed(argument)
+  return nil, locks.computed(argument)
 end
 
 local function fits(call, thing)
@@ -220,7 +240,7 @@ local function repeated(call, count)
     control = control_of(control)
   end
   local place = control and (", in the %s at line %d"):format(control.kind, control.line) or ""
-  return literals.lock(call, "its call runs %d times%s", count, place)
+  return locks.at(call, "its call runs %d times%s", count, place)
 end
 
 local function only(list, passes)
@@ -258,7 +278,7 @@ local function choose(self, thing, calls)
   if maker == thing then
     return call
   end
-  return nil, literals.lock(calls[1], "its line has several calls, and which of them made it is not certain")
+  return nil, locks.at(calls[1], "its line has several calls, and which of them made it is not certain")
 end
 
 ---The call that made a thing, and no other.
@@ -281,7 +301,7 @@ Run.call = remembered(function(self, thing)
   if #calls > 0 then
     return choose(self, thing, calls)
   end
-  lock.reason = ("%s makes it"):format(all[1] and literals.quote(all[#all].children[1]) or "another call")
+  lock.reason = ("%s makes it"):format(all[1] and locks.quote(all[#all].children[1]) or "another call")
   return nil, lock
 end)
 
@@ -314,9 +334,9 @@ local function find_key_lock(self, thing, key)
   end
   local slot = container.slots[key]
   if slot and not literals.agrees(slot, thing.keys[key]) then
-    return literals.lock(literals.follow(slot), "the script changes `%s` after this", key)
+    return locks.at(literals.follow(slot), "the script changes `%s` after this", key)
   elseif not slot and thing.keys[key] ~= nil and call.callee ~= "with" then
-    return literals.lock(container.node, "the script adds `%s` after this", key)
+    return locks.at(container.node, "the script adds `%s` after this", key)
   end
 end
 
@@ -325,11 +345,11 @@ end
 ---@param key string|integer
 ---@return editor.Lock?
 function Run:key_lock(thing, key)
-  local locks = key_locks(self, thing)
-  if locks[key] == nil then
-    locks[key] = find_key_lock(self, thing, key) or false
+  local known = key_locks(self, thing)
+  if known[key] == nil then
+    known[key] = find_key_lock(self, thing, key) or false
   end
-  return locks[key] or nil
+  return known[key] or nil
 end
 
 ---The thing of a kind that the call with its arguments at that byte has made.
