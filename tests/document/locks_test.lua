@@ -33,6 +33,7 @@ world:pad { outline = { { 0, 30 }, { 9, 30 }, { 0, 39 } } }
 world:water { level = -9 }
 world:sculpt { points = { { 0, 90 } }, radius = 9, raise = 1 }
 world:lots { road = road, side = "left" }
+world:river { points = { { 0, 200 }, { 90, 200 } } }
 world:water { level = -8 }:remove()
 wb.world {}:water { level = 1 }
 ]])
@@ -44,7 +45,7 @@ wb.world {}:water { level = 1 }
   end
   check.equal(
     table.concat(found, ", "):gsub(" main.lua", ""),
-    "terrain:1, road:4, junction:11, paint:12, place:13, pad:14, water:15, sculpt:16, lots:17"
+    "terrain:1, road:4, junction:11, paint:12, place:13, pad:14, water:15, sculpt:16, lots:17, river:18"
   )
   local road = doc:things("road")[1]
   local profile = road.keys.profile

@@ -47,6 +47,13 @@ local function in_row(row, u)
   return { x = canvas.project(u, 0), y = canvas.box.y + canvas.box.h + depths[row] }
 end
 
+---From the end of the popup.
+local function pick(name)
+  hand.point { x = 640, y = 300 }
+  hand.advance(-30)
+  hand.click(name)
+end
+
 local function width_of(index)
   local layout = scene.world:roads()[index]:layout(50)
   return layout[#layout].outer - layout[1].outer
@@ -90,7 +97,8 @@ end)
 
 test("sections are added, reordered, taken across the road, mirrored and removed", function()
   open(own {})
-  hand.clicks(in_row("additions", 5), "verge")
+  hand.click(in_row("additions", 5))
+  pick "verge"
   hand.expect(own { sides = { "lane, walk", 'lane, walk, "stock:verge"' } })
   hand.drag(in_row("sections", 5.6), in_row("sections", 3.4))
   hand.expect(own { sides = { "lane, walk", 'lane, "stock:verge", walk' } })
@@ -125,6 +133,16 @@ local my_cycle_path = wb.profile {
     check.near(width_of(1), width_of(2) + 1)
   end
 )
+
+test("the guide's steps write the guide's file", function()
+  open(road('"stock:street"', -30))
+  hand.clicks({ 0, -30 }, "Copy it for this road")
+  hand.drag(in_row("widths", -6.2), in_row("widths", -7.2))
+  hand.click(in_row("additions", -3.7))
+  pick "tree_strip"
+  local guide <close> = assert(io.open(package.path:match "^[^?]*" .. "../docs/editor-profiles.md"))
+  hand.expect(guide:read("a"):match "(local pavement.-)world:road" .. road("my_street", -30))
+end)
 
 test("a section that is separated changes on its side alone", function()
   open(own {})

@@ -9,7 +9,7 @@ local HORIZON, FRONT = 0.42, 0.93
 ---How large the far end is, and where between the ends the models stand.
 local FAR_SIZE, MODEL_SIZE = 0.12, 0.62
 ---A narrow road is not enlarged past this many metres across.
-local LEAST_WIDTH = 11
+local LEAST_WIDTH, LEAST_SECTION_WIDTH = 11, 5
 local SAMPLE_LENGTH = 60
 
 local profile_picture = {}
@@ -45,9 +45,14 @@ end
 
 ---@param box editor.Box
 ---@param choice editor.Choice
-function profile_picture.draw(box, choice)
+---@param is_section? boolean The choice is a section, which is shown alone.
+function profile_picture.draw(box, choice, is_section)
   local slice = scene.cached("slice " .. tostring(choice), function()
-    return profile_picture.slice(choice.value or choice)
+    local value = choice.value or choice
+    if is_section then
+      value = select(2, pcall(scene.wb.profile, { right = { value } }))
+    end
+    return profile_picture.slice(value)
   end)
   local horizon, middle = box.y + HORIZON * box.h, box.x + box.w / 2
   frame.fill(box, SKY)
@@ -55,7 +60,8 @@ function profile_picture.draw(box, choice)
   if not slice then
     return
   end
-  local scale, middle_u = 0.94 * box.w / math.max(slice[3] - slice[1], LEAST_WIDTH), (slice[1] + slice[3]) / 2
+  local least_width = is_section and LEAST_SECTION_WIDTH or LEAST_WIDTH
+  local scale, middle_u = 0.94 * box.w / math.max(slice[3] - slice[1], least_width), (slice[1] + slice[3]) / 2
   local function place(u, h, size)
     local x, y = middle + (u - middle_u) * scale * size, horizon + ((FRONT - HORIZON) * box.h - h * scale) * size
     return math.min(math.max(x, box.x), box.x + box.w), math.min(math.max(y, box.y), box.y + box.h)

@@ -7,10 +7,13 @@ local widgets = require "editor.ui.widgets"
 
 local POPUP_WIDTH, CELL_WIDTH, PICTURE_HEIGHT, CAPTION_HEIGHT = 940, 148, 68, 20
 
+local PICTURED = { profile = true, section = true }
+
 local pickers = {}
 
-local function draw_card(box, choice)
-  profile_picture.draw({ x = box.x + 3, y = box.y + 3, w = box.w - 6, h = box.h - CAPTION_HEIGHT - 3 }, choice)
+local function draw_card(box, choice, kind)
+  local picture = { x = box.x + 3, y = box.y + 3, w = box.w - 6, h = box.h - CAPTION_HEIGHT - 3 }
+  profile_picture.draw(picture, choice, kind == "section")
   local caption = { x = box.x + 3, y = box.y + box.h - CAPTION_HEIGHT, w = box.w - 6, h = CAPTION_HEIGHT }
   frame.label(caption, catalogue.title(choice), nil, 0.5)
 end
@@ -18,11 +21,11 @@ end
 local function cell(box, kind, choice, current)
   local keys = { id = tostring(choice), on = catalogue.is_same(choice, current) }
   keys.tip = frame.contains_pointer(box) and catalogue.origin(choice) or nil
-  if kind ~= "profile" then
+  if not PICTURED[kind] then
     return widgets.button_at(box, catalogue.title(choice), keys)
   end
   local clicked = widgets.blank_button(box, keys.id, keys)
-  draw_card(box, choice)
+  draw_card(box, choice, kind)
   return clicked
 end
 
@@ -38,7 +41,7 @@ function pickers.open(kind, current, choose)
       local row
       for i, choice in ipairs(shelf) do
         if (i - 1) % columns == 0 then
-          row = frame.row(kind == "profile" and PICTURE_HEIGHT + CAPTION_HEIGHT or theme.row)
+          row = frame.row(PICTURED[kind] and PICTURE_HEIGHT + CAPTION_HEIGHT or theme.row)
         end
         if row and cell(widgets.column(row, (i - 1) % columns + 1, columns), kind, choice, current) then
           frame.popup = nil
