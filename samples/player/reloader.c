@@ -33,8 +33,8 @@ struct reloader {
     pthread_mutex_t lock;
     pthread_cond_t changed;
     bool stopping, forced, built;
-    scene_run *latest;
     bool is_busy; /* A build has begun, and its run has not been taken. */
+    scene_run *latest;
     LIST(expected_save) expected;
 
     pthread_mutex_t live_lock;

@@ -172,3 +172,44 @@ test("every stock section can be made narrower and wider", function()
     end
   end
 end)
+
+local AWKWARD = [[
+local stock = require "wayberm.stock"
+local function strip(width)
+  local repeats = { { model = "stock:stake", every = 9, at = 1 } }
+  return wb.section { surfaces = { { points = { { 0, 0 }, { width, 0 } } } }, repeats = repeats }
+end
+wb.define("my:flipped", wb.mirror "stock:kerb")
+local fence = wb.section { shapes = { { points = { { 0, 0 }, { 0, 1 } } } } }
+local half = { stock.sections.lane, "my:flipped", strip(2), strip(1.5), wb.mirror(stock.sections.guard_rail), fence }
+local base = wb.profile { left = half, right = half, center = "stock:tram_median", offset = 1 }
+local lopsided = base:with { left = false }
+]]
+
+test("no input makes the tool fail, and undo gives back every byte and the first world", function()
+  local text = AWKWARD .. road("base", -30) .. road("lopsided", -60)
+  open(text)
+  local hash, random = scene.world:hash(), math.random
+  math.randomseed(tonumber(os.getenv "MONKEY_SEED") or 1)
+  for _ = 1, tonumber(os.getenv "MONKEY_STEPS") or 40 do
+    local texts, u = rawget(_G, "rig").texts(), (random() - 0.5) * 18
+    local word = texts[random(#texts)]
+    local places = { in_picture(u, 0), in_row("sections", u), { x = random(1000, 1270), y = random(100, 500) } }
+    places[4], places[5] = word[2] > 70 and word[3] > 40 and { x = word[2], y = word[3] } or { 0, -60 }, { 0, -30 }
+    local place, dice = places[math.min(random(7), random(4, 5))], random(10)
+    if dice <= 5 or not place.x then
+      hand.click(place)
+    elseif dice <= 9 then
+      hand.drag(place, { x = place.x + random(-90, 90), y = place.y + random(-30, 30) })
+    else
+      hand.press "delete"
+    end
+  end
+  hand.press "escape"
+  while scene.doc:undo_label() do
+    assert(scene.doc:undo())
+    require("editor.session").refresh()
+  end
+  check.equal(hand.file(), text)
+  check.equal(scene.world:hash(), hash)
+end)

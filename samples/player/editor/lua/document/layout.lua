@@ -117,14 +117,14 @@ end
 function layout.reorder_fields(fields, origins)
   local source, splices, have_own_lines = fields[1].source, {}, true
   for _, field in ipairs(fields) do
-    have_own_lines = have_own_lines and end_of_own_lines(field)
+    have_own_lines = have_own_lines and end_of_own_lines(field) ~= nil
   end
   for i, field in ipairs(fields) do
     local origin = origins[i]
     splices[#splices + 1] = source:splice(field.from, field.to, origin.text)
     if have_own_lines then
       local comment = source.text:sub(end_with_separator(origin), end_of_own_lines(origin) - 1)
-      splices[#splices + 1] = source:splice(end_with_separator(field), end_of_own_lines(field), comment)
+      splices[#splices + 1] = source:splice(end_with_separator(field), assert(end_of_own_lines(field)), comment)
     end
   end
   return splices
@@ -166,7 +166,7 @@ function layout.table_to_unfold(node)
     local first = node.kind == "table" and node.children[1]
     -- A point stays on one line.
     found = first and first.children[1].kind ~= "number" and node or found
-    node = node.parent
+    node = assert(node.parent)
   end
   return found
 end

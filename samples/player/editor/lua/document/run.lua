@@ -26,6 +26,8 @@ local values = require "editor.document.values"
 ---@class editor.Run
 ---@field files table<string, string> The bytes of each Lua file, by its path.
 ---@field key_of fun(thing: editor.Thing): string
+---@field by_address table<lightuserdata, editor.Thing>
+---@field is_trial boolean
 ---@field is_over? boolean Its script is gone.
 ---@field next? editor.Run
 ---@field patches table<string, editor.Patch> What has become of its files by the next run.

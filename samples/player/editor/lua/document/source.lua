@@ -152,7 +152,7 @@ function Source:calls_on(line)
   if not self.calls then
     self.calls = {}
     for _, arguments in ipairs(self:find "arguments") do
-      local call = arguments.parent
+      local call = assert(arguments.parent)
       for number in pairs { [call.line] = true, [arguments.line] = true } do
         self.calls[number] = self.calls[number] or {}
         table.insert(self.calls[number], call)
@@ -181,7 +181,7 @@ end
 ---@return editor.Node
 function Source:statement_of(node)
   while node.parent ~= self.root do
-    node = node.parent
+    node = assert(node.parent)
   end
   return node
 end

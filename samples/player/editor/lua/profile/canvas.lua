@@ -8,6 +8,8 @@ local SKY, EARTH = 0x7f98b0, 0x8a7458
 -- Units of the window for each metre.
 local LEAST_SCALE, FITTED_SCALE, GREATEST_SCALE = 2, 160, 1500
 local NOTCH_FACTOR = 1.25
+-- In square units. A triangle that is smaller would hardly show.
+local LEAST_AREA = 0.05
 -- A fitted profile takes this share of the box, which leaves room to widen it, and has so many units of earth below.
 local FITTED_SHARE, EARTH_DEPTH = 0.84, 22
 
@@ -88,11 +90,14 @@ local function visible(shape)
   return clipped(clipped(corners, 2, box.y, 1), 2, box.y + box.h, -1)
 end
 
-local function fill(shape, color)
+---Adds what is seen of a shape to a list of triangles, each as the arguments of `host.triangle`.
+local function add_triangles(triangles, shape, color)
   local corners = visible(shape)
   for i = 3, #corners do
     local a, b, c = corners[1], corners[i - 1], corners[i]
-    host.triangle(a[1], a[2], b[1], b[2], c[1], c[2], color)
+    if math.abs((b[1] - a[1]) * (c[2] - a[2]) - (b[2] - a[2]) * (c[1] - a[1])) > 2 * LEAST_AREA then
+      triangles[#triangles + 1] = { a[1], a[2], b[1], b[2], c[1], c[2], color }
+    end
   end
 end
 
@@ -117,6 +122,29 @@ local function faded(color)
   return (color >> 1 & 0x7f7f7f) + (SKY >> 1 & 0x7f7f7f)
 end
 
+local last = {}
+
+---A row of parked cars has thousands, so they are kept for as long as the slice and the view stay.
+local function triangles_of(slice)
+  local box = canvas.box
+  local sight = table.concat({ box.x, box.y, box.w, box.h, canvas.scale, canvas.u, canvas.h }, " ")
+  if last.slice == slice and last.sight == sight then
+    return last
+  end
+  last = { slice = slice, sight = sight }
+  for _, triangle in ipairs(slice.models) do
+    add_triangles(last, triangle, faded(triangle.color))
+  end
+  for _, edge in ipairs(slice.surfaces) do
+    local bottom = math.min(canvas.h, edge[2], edge[4])
+    add_triangles(last, { edge[1], edge[2], edge[3], edge[4], edge[3], bottom, edge[1], bottom }, EARTH)
+  end
+  for _, triangle in ipairs(slice.solids) do
+    add_triangles(last, triangle, triangle.color)
+  end
+  return last
+end
+
 ---@param slice editor.Slice?
 function canvas.draw(slice)
   frame.fill(canvas.box, SKY)
@@ -125,15 +153,8 @@ function canvas.draw(slice)
   if not slice then
     return
   end
-  for _, triangle in ipairs(slice.models) do
-    fill(triangle, faded(triangle.color))
-  end
-  for _, edge in ipairs(slice.surfaces) do
-    local bottom = math.min(floor, edge[2], edge[4])
-    fill({ edge[1], edge[2], edge[3], edge[4], edge[3], bottom, edge[1], bottom }, EARTH)
-  end
-  for _, triangle in ipairs(slice.solids) do
-    fill(triangle, triangle.color)
+  for _, triangle in ipairs(triangles_of(slice)) do
+    host.triangle(table.unpack(triangle))
   end
   for _, layer in ipairs { { slice.surfaces, 5 }, { slice.markings, 5 }, { slice.sheets, 2 }, { slice.outlines, 1 } } do
     for _, edge in ipairs(layer[1]) do

@@ -22,6 +22,7 @@ local changes = {}
 ---@field swaps? table<editor.Thing, any> The new values, by the things that they stand in for.
 ---@field section? editor.Thing The one that is changed, if any.
 ---@field section_keys? table
+---@field selected? string The id that the selected strip has then, if it has moved.
 
 ---A value with the things that `swaps` has replaced, or nil if it has none of them.
 local function swapped(value, swaps)

@@ -22,7 +22,7 @@ local USUAL_PROFILE = "stock:street"
 local LINE = { material = "stock:white_paint", at = 0.06 }
 local DASH = { 3, 6 }
 
----@type editor.Tool
+---@class editor.ProfileTool: editor.Tool
 local tool = {
   name = "Profile",
   tip = "Change what roads look like across, or start a profile of your own.",
