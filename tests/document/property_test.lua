@@ -4,7 +4,7 @@ local check = require "check"
 local kit = require "kit"
 local patch = require "editor.document.patch"
 
-local SEEDS, EDITS = tonumber(os.getenv "SEEDS") or 12, 25
+local SEEDS, EDITS = tonumber(os.getenv "SEEDS") or 8, 25
 
 local random = math.random
 

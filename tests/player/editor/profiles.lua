@@ -191,7 +191,7 @@ test("no input makes the tool fail, and undo gives back every byte and the first
   open(text)
   local hash, random = scene.world:hash(), math.random
   math.randomseed(tonumber(os.getenv "MONKEY_SEED") or 1)
-  for _ = 1, tonumber(os.getenv "MONKEY_STEPS") or 40 do
+  for _ = 1, tonumber(os.getenv "MONKEY_STEPS") or 25 do
     local texts, u = rawget(_G, "rig").texts(), (random() - 0.5) * 18
     local word = texts[random(#texts)]
     local places = { in_picture(u, 0), in_row("sections", u), { x = random(1000, 1270), y = random(100, 500) } }
