@@ -42,16 +42,16 @@ check.test("a new call has the file's names, indent, quotes, commas, brackets an
   )
 end)
 
-check.test("a call that is referred to gets a local, named after it", function()
+check.test("a call that is referred to gets a local, named after it or after where it lies", function()
   kit.rewrites(STREET, function(edit, things)
     local lane = edit:add("road", LANE)
     edit:add("paint", { road = lane, s = 20, text = "SLOW" })
     edit:add("paint", { road = things[1], s = 9, symbol = "left" })
-  end, "local road = " .. STREET .. [[
+  end, "local east_road = " .. STREET .. [[
 local mill_lane = world:road { name = "Mill Lane", profile = "stock:alley", points = { { 0, 50 }, { 90, 50 } } }
 
 world:paint { road = mill_lane, s = 20, text = "SLOW" }
-world:paint { road = road, s = 9, symbol = "left" }
+world:paint { road = east_road, s = 9, symbol = "left" }
 ]])
 end)
 

@@ -5,12 +5,33 @@ local locks = require "editor.document.locks"
 local references = require "editor.document.references"
 local values = require "editor.document.values"
 
+-- Metres. A road whose ends are this near to the origin on average lies in no direction from it.
+local CENTRE_RADIUS = 40
+
+---What a thing's variable is named after. A road with no name is called by its shape, or by where it lies.
+local function name_for(kind, keys)
+  local points = kind == "road" and not keys.name and keys.points
+  if not points or not points[1] then
+    return keys.name
+  elseif keys.closed then
+    return "ring"
+  end
+  local x, z = 0, 0
+  for _, point in ipairs { points[1], points[#points] } do
+    point = type(point[1]) == "table" and point[1] or point
+    x, z = x + point[1] / 2, z + point[#point] / 2
+  end
+  if math.max(math.abs(x), math.abs(z)) > CENTRE_RADIUS then
+    return (math.abs(x) > math.abs(z) and (x > 0 and "east" or "west") or z > 0 and "south" or "north") .. " road"
+  end
+end
+
 local spell
 
 local function spell_thing(edit, draft, thing, where)
   thing = thing.kind ~= "other" and edit:present(thing) or locks.refuse "it has a value that cannot be written out"
   local call = edit:find_call(thing)
-  local text = call and references.name_call(call, draft, where(), edit:keys(thing).name)
+  local text = call and references.name_call(call, draft, where(), name_for(thing.kind, edit:keys(thing)))
   if text then
     return Style.code(text)
   elseif thing.name then

@@ -32,8 +32,8 @@ local MAX_POINTS_ONE_BY_ONE = 12
 -- The order in which a person would write keys. Those that are not here stand at the star, in alphabetical order.
 local ORDER = [[
   name role insert remove replace material model light profile road from to direction after leaves joins at position s
-  side offset between symbol text fill control every width depth * left center right points outline surfaces shapes
-  markings repeats lanes priority arms forbid phases stretches
+  side offset between symbol text fill control every frontage width depth setback * left center right points outline
+  surfaces shapes markings repeats lanes priority arms forbid phases stretches
 ]]
 
 local RANKS = {}
