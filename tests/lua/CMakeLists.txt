@@ -16,3 +16,8 @@ foreach(script IN LISTS scripts)
     set_tests_properties(lua/${subject} PROPERTIES LABELS no-tsan)
   endif()
 endforeach()
+
+# It lists the tree with find, and its result is the same on every system.
+if(WIN32)
+  set_tests_properties(lua/manual PROPERTIES DISABLED ON)
+endif()
