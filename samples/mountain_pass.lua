@@ -1,5 +1,5 @@
--- Eroded peaks round a lake, and a road that crosses it, bores through a spur and climbs in switchbacks.
--- Nothing here places the viaduct or the tunnel. They appear where the road's heights call for them.
+-- Eroded peaks round a lake, and a road that crosses it, bores through a spur and climbs in switchbacks over a torrent.
+-- Nothing here places a hairpin, a bridge or the tunnel: a survey finds the road.
 local wb = require "wayberm"
 local f = wb.field
 
@@ -44,38 +44,36 @@ world:terrain {
 }
 world:water { level = 0, material = "stock:water" }
 
--- From the east shore over the lake, and along the west shore through the spur.
-local points = { { 430, 170 }, { 190, 24, 110 }, { -215, 28, 130, radius = 70 }, { -228, 34, -120 } }
--- Then up the hillside. Two corners make each hairpin.
-for turn = 0, 4 do
-  local x, z = -250 - 52 * turn, turn % 2 == 0 and -380 or -160
-  points[#points + 1] = { x, z, radius = 15 }
-  points[#points + 1] = { x - 40, z, radius = 15 }
-end
-points[#points + 1] = { -520, -230 }
+-- A torrent finds its own way down the hillside and into the lake.
+local torrent = world:river { from = { -720, -150, width = 3 }, length = 900, width = 7 }
 
-local road = world:road {
-  name = "pass",
-  profile = "stock:mountain_road",
-  points = points,
-  curve = "arcs",
-  radius = 120,
-  bank = "auto",
-  bridge = 8,
-  tunnel = 10,
-  stretches = { { from = 1100, to = 5000, tunnel = false } }, -- the hairpins stay in the open
-  max_grade = 14,
-}
-
--- It ends on a level plot, at a chapel.
-local top = road:at(road.length).position
-local plot = {}
+-- The road is to end on a level plot, at a chapel.
+local x, z, plot = -520, -230, {}
+local top = math.floor(ground:at(x, z))
 for i = 1, 12 do
-  plot[i] = { top.x + 17 * math.cos(i * math.pi / 6), top.z + 14 + 22 * math.sin(i * math.pi / 6) }
+  plot[i] = { x + 17 * math.cos(i * math.pi / 6), z + 14 + 22 * math.sin(i * math.pi / 6) }
 end
-world:pad { outline = plot, height = top.y - 0.1, blend = 16, material = "stock:gravel" }
-world:spawn { model = "stock:church", position = { top.x - 2, top.y, top.z + 22 }, rotation = 60, scale = 0.7 }
+world:pad { outline = plot, height = top, blend = 16, material = "stock:gravel" }
+world:spawn { model = "stock:church", position = { x - 2, top, z + 22 }, rotation = 60, scale = 0.7 }
 
-world.camera.position = { 150, 118, 275 }
-world.camera.target = { -330, 66, -160 }
+-- It crosses the lake high up, and keeps to the pasture. These builders are fond of tunnels.
+local keys = assert(world:survey {
+  from = { 440, 50 },
+  via = { { 190, 24, 110 }, { -225, 28, 110 } },
+  to = { x, top + 0.1, z },
+  profile = "stock:mountain_road",
+  max_grade = 9,
+  min_radius = 15,
+  avoid = {
+    { { -900, -900 }, { 0, -900 }, { 0, -420 }, { -900, -420 } },
+    { { -900, z + 10 }, { x + 20, z + 10 }, { x + 20, -130 }, { -270, -130 }, { -270, 300 }, { -900, 300 } },
+  },
+  costs = { tunnel = 0.1 },
+})
+keys.name, keys.bank = "pass", "auto"
+local road = world:road(keys)
+
+world.camera.position = { 170, 165, 190 }
+world.camera.target = { -330, 60, -130 }
 world:sky { time = 6.8 }
+return world, road, torrent

@@ -7,7 +7,7 @@ local World = {}
 ---@class (exact) wayberm.SurveyCosts
 ---@field length? number Of each metre of road, and of its bends. At least 0.01.
 ---@field earth? number Of cuts and fills.
----@field bridge? number|false With `false` the road has none, and goes round all water.
+---@field bridge? number|false With `false` the road has none, and goes round lakes and rivers.
 ---@field tunnel? number|false With `false` the road has none.
 
 ---@class (exact) wayberm.SurveyKeys

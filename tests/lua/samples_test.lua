@@ -42,6 +42,29 @@ check.test("region.lua links every village to the first", function()
   end
 end)
 
+check.test("the road of mountain_pass.lua has a tunnel, bridges the torrent, and can be driven to its end", function()
+  local world, road, torrent = dofile "samples/mountain_pass.lua"
+  local kinds, crossing = {}, { distance = math.huge }
+  for _, structure in ipairs(road:structures()) do
+    kinds[structure.kind] = true
+  end
+  for s = 0, torrent.length, 4 do
+    local water = torrent:at(s).position
+    local near = road:nearest { water.x, water.z }
+    if near.distance < crossing.distance then
+      crossing = { distance = near.distance, height = road:at(near.s).position.y - water.y }
+    end
+  end
+  assert(kinds.tunnel and kinds.bridge and crossing.distance < 4 and crossing.height > 3)
+  local start = road:at(5, 1.7)
+  local car = vehicle.new(world, { position = start.position, rotation = start.rotation })
+  car:follow(road)
+  while not car.arrived do
+    world:step(0.5)
+    assert(assert_on_road(world, car, "the car").lane and world.time < road.length / 10)
+  end
+end)
+
 check.test("in drive.lua the arrows move the car, and N puts it on the next road", function()
   local game = dofile "samples/drive.lua"
   local road = assert_on_road(game.world, game.car, "the car").road

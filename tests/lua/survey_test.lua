@@ -130,6 +130,27 @@ check.test("water is bridged where it is narrow, with air under the deck", funct
   )
 end)
 
+check.test("a river gets a bridge, and a brook a culvert, even where bridges are forbidden", function()
+  for kind, keys in pairs { bridge = { width = 12 }, culvert = { width = 3, costs = { bridge = false } } } do
+    local ground = f.z * -0.02
+    local world = world_of(ground)
+    world:river { points = { { 150, -700 }, { 150, 700 } }, width = keys.width }
+    local road = build(world, ground, { to = { 300, 0 }, costs = keys.costs })
+    check.equal(#road:structures(), 1)
+    check.equal(road:structures()[1].kind, kind)
+  end
+end)
+
+check.test("a gorge is spanned in a straight line", function()
+  local ground = f.curve(f.abs(f.x - 200), { { 0, -80 }, { 60, 0 } })
+  check.equal(#build(world_of(ground), ground, { to = { 400, 0 } }).points, 2)
+end)
+
+check.test("a place that is just too steep to reach directly gets a bend", function()
+  local ground = f.x * 0.072
+  assert(build(world_of(ground), ground, { to = { 60, 0 }, max_grade = 7 }).length < 80)
+end)
+
 check.test("a cliff that no switchback can climb gets a ramp", function()
   local ground = f.above(f.x, 200, 10) * 35
   assert(build(world_of(ground), ground, { to = { 400, 0 }, max_grade = 8 }).length > 35 / 0.08)

@@ -3,6 +3,8 @@
 
 /* Metres over the water that a road keeps on the shore, where the ground lets it. */
 #define DRY_HEIGHT 0.5
+/* Metres over a brook: room for a culvert, and for the crossfall and the fall of the water under the road. */
+#define CULVERT_HEIGHT 1.6
 /* Metres from the end of a road, within which a junction on it would leave only a stub. */
 #define SHORTEST_STUB 20.0
 /* The square of the cosine of 60 degrees, which design manuals give as the sharpest good angle for a junction. */
@@ -17,9 +19,8 @@ static bool is_near_a_stop(const wbm_survey_task *task, wbm_xz place, double wit
     return false;
 }
 
-/* A road that starts on the shore takes its time to rise to the full freeboard. */
-static double deck_height(const wbm_survey_task *task, wbm_xz place, double water) {
-    double height = water + task->freeboard;
+/* A road that starts on the shore takes its time to rise to the height that it should have over the water. */
+static double height_within_reach(const wbm_survey_task *task, wbm_xz place, double height) {
     for (const wbm_survey_stop *stop = task->stops; stop < task->stops + task->stop_count; stop++) {
         if (stop->has_height && stop->height < height)
             height = wbm_min(height, stop->height + 0.75 * task->grade * wbm_xz_distance(place, stop->place));
@@ -57,12 +58,15 @@ wbm_survey_spot wbm_survey_spot_of(const wbm_survey_task *task, const wbm_survey
                             .lowest = wbm_clamp(post->ground, post->water, post->water + DRY_HEIGHT),
                             .clearance = post->distance - task->room,
                             .level = post->pad,
-                            .may_meet = true};
+                            .may_meet = true,
+                            .has_culvert = post->is_brook};
+    if (post->is_brook) spot.lowest = height_within_reach(task, place, post->water + CULVERT_HEIGHT);
     if (reading->wet > 0 && task->bridge == INFINITY) {
         spot.clearance = wbm_min(spot.clearance, -reading->wet);
     } else if (reading->wet > 0) {
         spot.wet = reading->wet;
-        spot.lowest += wbm_min(2 * reading->wet, 1) * wbm_max(deck_height(task, place, post->water) - spot.lowest, 0);
+        spot.lowest += wbm_min(2 * reading->wet, 1) *
+                       wbm_max(height_within_reach(task, place, post->water + task->freeboard) - spot.lowest, 0);
     }
     if (post->road) meet_road(task, post, place, direction, &spot);
     return spot;

@@ -12,6 +12,8 @@
 /* Metres between two roads of which one passes over the other: headroom, a deck and some to spare. */
 #define WBM_SURVEY_OVERPASS 6.5
 
+/* Of a road on a brook, which keeps it from following the bed. */
+#define WBM_SURVEY_CULVERT_RATE 1.5
 /* What a point of the road must save to be kept. */
 #define WBM_SURVEY_VERTEX_COST 30.0
 
@@ -46,6 +48,7 @@ typedef struct wbm_survey_spot {
     double level;     /* Of a road or a pad that it meets here, or NaN. */
     bool may_meet, may_pass;
     double awkwardness; /* The rate for meeting that road here, and at this angle. */
+    bool has_culvert;
 } wbm_survey_spot;
 
 wbm_survey_spot wbm_survey_spot_of(const wbm_survey_task *task, const wbm_survey_reading *reading, wbm_xz place,
@@ -66,7 +69,10 @@ static inline double wbm_survey_rate(const wbm_survey_task *task, const wbm_surv
     const double above = height - spot->ground;
     double works = wbm_survey_works_rate(task, above);
     if (above > -WBM_SURVEY_TUNNEL_FROM) works += wbm_survey_bench_rate(task, spot->side_slope);
+    /* A fill on a slope runs far down it, so there a road does better to lie a little in the hill. */
+    if (above > 0) works += task->earth * 0.4 * wbm_min(above, WBM_SURVEY_BRIDGE_FROM) * wbm_min(spot->side_slope, 1);
     if (spot->wet > 0) works = wbm_lerp(works, wbm_survey_bridge_rate(task, wbm_max(above, 0)), spot->wet);
+    if (spot->has_culvert) works += WBM_SURVEY_CULVERT_RATE;
     /* A skew bridge is dear too, but far less so than a skew junction. */
     return 1 + works + spot->awkwardness * (fabs(height - spot->level) < WBM_SURVEY_OVERPASS / 2 ? 1 : 0.1);
 }

@@ -98,7 +98,7 @@ static wbm_survey_profile read_profile(wbm_survey_task *task, const wbm_path *pl
         }
         wbm_survey_read_posts(task, places, size, 0, posts);
         for (size_t k = 0; k < size; k++) {
-            const wbm_survey_reading reading = {posts[k], .wet = posts[k].water > posts[k].ground};
+            const wbm_survey_reading reading = {posts[k], .wet = wbm_survey_needs_bridge(&posts[k])};
             sections[k].post = posts[k];
             sections[k].spot = wbm_survey_spot_of(task, &reading, places[k], sections[k].direction);
         }
@@ -113,7 +113,7 @@ static const char *fault_at(const wbm_survey_task *task, const wbm_survey_sectio
     const wbm_survey_spot *spot = &section->spot;
     if (post->distance < task->reach) return "runs into what it must avoid";
     if (height < post->water - 0.1) return "runs under water";
-    if (post->water > post->ground && task->bridge == INFINITY) return "needs a bridge";
+    if (wbm_survey_needs_bridge(post) && task->bridge == INFINITY) return "needs a bridge";
     const bool is_on_road = post->road && wbm_survey_off_chord(post->road, section->place) < 0;
     if (!is_on_road || fabs(height - spot->level) > PASSES_FROM) return NULL;
     if (!spot->may_meet || fabs(height - spot->level) > JOINS_WITHIN)

@@ -96,9 +96,10 @@ static void fit_section(grading *work, size_t span, const wbm_survey_section *se
     wbm_linear_sum sum = height_at(work, span, section->distance);
     /* A limit that is far from binding only costs time. */
     if (height < spot->lowest + WBM_SURVEY_TUNNEL_FROM) {
-        const double flood = spot->wet > 0 ? section->post.water : spot->lowest;
+        const bool is_over_water = spot->wet > 0 || spot->has_culvert;
+        const double flood = is_over_water ? section->post.water : spot->lowest;
         wbm_program_add_limits(program, &sum, flood, INFINITY, (wbm_penalty){FLOOD_PRICE * step});
-        if (spot->wet > 0)
+        if (is_over_water)
             wbm_program_add_limits(program, &sum, spot->lowest, INFINITY, (wbm_penalty){FREEBOARD_PRICE * step});
     }
     if (!isnan(spot->level)) {

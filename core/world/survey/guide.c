@@ -123,7 +123,7 @@ static node node_of(const lattice *grid, int32_t i, int32_t j, const wbm_survey_
     const double sides[] = {post[-1].ground, post[1].ground, post[-stride].ground, post[stride].ground};
     const double slope = wbm_xz_length((wbm_xz){sides[1] - sides[0], sides[3] - sides[2]}) / (2 * grid->cell);
     const double bump = fabs(post->ground - (sides[0] + sides[1] + sides[2] + sides[3]) / 4) * FINEST_CELL / grid->cell;
-    const bool is_wet = post->water > post->ground;
+    const bool is_wet = wbm_survey_needs_bridge(post);
     const double surface = is_wet ? post->water + task->freeboard : post->ground;
     const double doubt =
         obstacle_rate(grid, place, post->distance) + (is_wet && task->bridge == INFINITY ? DOUBT_RATE : 0);
@@ -132,6 +132,7 @@ static node node_of(const lattice *grid, int32_t i, int32_t j, const wbm_survey_
         rate += wbm_survey_bench_rate(task, slope) + wbm_survey_works_rate(task, -wbm_min(bump, 5));
     else if (task->bridge < INFINITY)
         rate += wbm_survey_bridge_rate(task, surface - post->ground);
+    if (post->is_brook) rate += WBM_SURVEY_CULVERT_RATE;
     if (post->road && wbm_survey_off_chord(post->road, place) < wbm_survey_meeting_reach(task))
         rate += ROAD_RATE + (post->road->takes_no_junction ? wbm_survey_works_rate(task, 2 * WBM_SURVEY_OVERPASS) : 0);
     return (node){.cost = INFINITY,
@@ -353,7 +354,7 @@ bool wbm_survey_guide_is_sure(const wbm_survey_guide *guide) {
 static lattice *search_level(wbm_survey_task *task, size_t stop, const lattice *coarse, double finest) {
     const wbm_survey_stop *start = wbm_survey_nth_stop(task, stop - 1), *goal = wbm_survey_nth_stop(task, stop);
     const double climb = wbm_min(fabs(goal->height - start->height) / task->grade, 4000);
-    const double margin = wbm_max(0.5 * wbm_xz_distance(start->place, goal->place), 0.3 * climb) + LEAST_MARGIN;
+    const double margin = wbm_max(0.5 * wbm_xz_distance(start->place, goal->place), 0.45 * climb) + LEAST_MARGIN;
     lattice *found = NULL;
     for (int widenings = 0, factor = 1; widenings <= WIDENINGS; widenings++, factor *= 2) {
         const wbm_area box =

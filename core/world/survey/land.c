@@ -6,6 +6,7 @@
 
 #include "base/hash.h"
 #include "terrain/landforms/landforms.h"
+#include "wayberm/river.h"
 #include "world/snapshot.h"
 
 /* Cells: no distance is measured further than this beyond the room that the road needs. */
@@ -44,7 +45,7 @@ static void sample(const post_batch *batch, const wbm_field *field, const wbm_xz
 static void read_ground(const post_batch *batch) {
     const wbm_landscape *landscape = &batch->task->snapshot->land.landscape;
     float heights[BATCH] = {0};
-    double levels[BATCH];
+    double levels[BATCH], wide_levels[BATCH];
     if (landscape->terrain && batch->cell > 0) {
         sample(batch, landscape->terrain->height, batch->places, heights);
         require(batch->task, wbm_apply_landforms(landscape->terrain, &landscape->plots->landforms, NULL, batch->places,
@@ -54,9 +55,12 @@ static void read_ground(const post_batch *batch) {
     }
     const wbm_plot_index none = {0}, *waters = landscape->plots ? &landscape->plots->waters : &none;
     require(batch->task, wbm_water_levels(waters, batch->places, batch->count, levels, NULL));
+    require(batch->task,
+            wbm_wide_water_levels(waters, WBM_CULVERT_WIDTH, batch->places, batch->count, wide_levels, NULL));
     const float far = (float)(batch->task->room + SIGHT * wbm_max(batch->cell, 1));
     for (size_t i = 0; i < batch->count; i++)
-        batch->posts[i] = (wbm_survey_post){heights[i], (float)levels[i], far, NAN};
+        batch->posts[i] =
+            (wbm_survey_post){heights[i], (float)levels[i], far, NAN, .is_brook = levels[i] > wide_levels[i]};
 }
 
 static void lower_distance(wbm_survey_post *post, double distance) {
@@ -275,7 +279,7 @@ static const raster_tile *fill_tile(wbm_survey_raster *raster, int32_t i, int32_
     bool is_plain = true;
     for (int k = 0; k < POSTS * POSTS; k++) {
         tile->ground[k] = posts[k].ground;
-        is_plain &= posts[k].water == posts->water && posts[k].water <= posts[k].ground &&
+        is_plain &= posts[k].water == posts->water && posts[k].water <= posts[k].ground && !posts[k].is_brook &&
                     posts[k].distance == posts->distance && isnan(posts[k].pad) && !posts[k].road;
     }
     tile->plain = posts[0];
@@ -303,8 +307,10 @@ wbm_survey_reading wbm_survey_read(wbm_survey_raster *raster, wbm_xz place) {
             const wbm_survey_post *post = &tile->posts[first + (k & 1) + (k >> 1) * POSTS];
             const double weight = (k & 1 ? u : 1 - u) * (k >> 1 ? v : 1 - v);
             distance += weight * post->distance;
-            reading.wet += post->water > post->ground ? weight : 0;
-            if (post->water > reading.post.water) reading.post.water = post->water;
+            reading.wet += wbm_survey_needs_bridge(post) ? weight : 0;
+            if (post->water <= reading.post.water) continue;
+            reading.post.water = post->water;
+            reading.post.is_brook = post->is_brook;
         }
         reading.post.distance = (float)distance;
     }

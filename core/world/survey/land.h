@@ -21,7 +21,12 @@ typedef struct wbm_survey_post {
     float pad;                    /* The height of a pad here on which a stop lies, or NaN. */
     const wbm_survey_chord *road; /* The nearest, if any is near. */
     bool is_crowded;              /* A second road is near too. */
+    bool is_brook;                /* The water is a stream that a culvert can take. */
 } wbm_survey_post;
+
+static inline bool wbm_survey_needs_bridge(const wbm_survey_post *post) {
+    return post->water > post->ground && !post->is_brook;
+}
 
 /* `cell` is how far apart the places lie, or 0 for exact values: detail that is finer than it is left out. They
  * should lie close together. */
@@ -82,7 +87,7 @@ typedef struct wbm_survey_raster {
 typedef struct wbm_survey_reading {
     wbm_survey_post post;
     wbm_xz slope;
-    double wet; /* The share of the ground round it that lies under water. */
+    double wet; /* The share of the ground round it that needs a bridge. */
 } wbm_survey_reading;
 
 wbm_survey_reading wbm_survey_read(wbm_survey_raster *raster, wbm_xz place);

@@ -30,7 +30,7 @@
 /* Estimates this much over the best, or less, are ranked to within a 32nd of it. */
 #define RANK_UNIT 8.0f
 /* Metres over the ground up to which a road that has far to climb goes on climbing. */
-#define CLIMBING_FILL 3.0
+#define CLIMBING_FILL 2.0
 /* Metres of a climb that count as having grade to spare, for each level metre after them. */
 #define CLIMB_RELIEF 3.0
 /* The beam's width is this many states over the moves that the road will have, within limits. */

@@ -152,7 +152,7 @@ static bool place_stop(wbm_survey_task *task, size_t index) {
     stop->has_height = is_end || given->y.set;
     stop->height = wbm_or(given->y, wbm_survey_rounded(isnan(post.pad) ? post.ground : post.pad));
     if (is_end && post.road) join_road(stop, &post, given->y.set);
-    if (!stop->has_height && post.water > post.ground) stop->height = post.water + task->freeboard;
+    if (!stop->has_height && wbm_survey_needs_bridge(&post)) stop->height = post.water + task->freeboard;
     if (post.distance < -ON_EDGE) return wbm_survey_give_up(task, "`%s` lies in what the road must avoid", name.text);
     if (stop->height < post.water - 0.05)
         return wbm_survey_give_up(task, "`%s` lies %.1f m under water", name.text, post.water - stop->height);
