@@ -12,13 +12,11 @@
  * widened a few times. */
 #include "world/survey/guide.h"
 
-#include "base/priority_queue.h"
+#include "world/survey/lattice.h"
 
-/* Metres between the nodes of the last lattice, unless the road's bends are far wider. */
-#define FINEST_CELL 16.0
 /* Of one lattice's cell to the next one's, at most. */
 #define REFINEMENT 4.0
-/* About how many nodes cover the first box, and how many cells a corridor reaches to each side. */
+/* About how many nodes wbm_survey_cover the first box, and how many cells a corridor reaches to each side. */
 #define BOX_NODES 24000.0
 #define CORRIDOR_CELLS 9.0
 /* Of the search's grade. A guide that errs towards too long a climb saves the road a last, late hairpin. */
@@ -28,12 +26,6 @@
 /* By how much a way may cost more than the best, and still be open to the search: a share of that, and metres. */
 #define SLACK_SHARE 0.1
 #define SLACK 350.0
-/* The rate of a node that may be too near an obstacle. The lattice cannot tell, so any sure way is preferred. */
-#define DOUBT_RATE 1e4
-/* The rate on another road, which keeps the way from following it. */
-#define ROAD_RATE 3.0
-/* Metres of a switchback's leg, over which the cost of its hairpin is spread. */
-#define LEG_LENGTH 350.0
 /* Metres of road over which the price of height is averaged. */
 #define PRICE_MEMORY 80.0
 /* Metres over or under the ground from which a long move is tried; and the longest bridge and tunnel. */
@@ -52,40 +44,8 @@ enum {
     SPAN_REACH = 3, /* Cells to each side of a span that are told of it. */
 };
 
-typedef struct node {
-    double cost;
-    const struct node *next; /* On the way to the stop. */
-    const wbm_survey_span *span;
-    int32_t i, j;
-    float ground, surface;   /* The second is where a road would lie: on the ground, or on a bridge over water. */
-    float slope, climb_rate; /* The second is that of switchbacks here. */
-    float rate;              /* Infinite where the road cannot be. */
-    float free_way;          /* No obstacle lies nearer. */
-    float height, height_price;
-    float length; /* To go. */
-    bool is_settled, is_wet;
-    bool may_be_blocked, is_in_doubt; /* The second holds if the first does anywhere on its way. */
-    bool takes_span;                  /* To the next. */
-} node;
-
-typedef struct guide_tile {
-    wbm_survey_tile head;
-    node *nodes; /* NULL until the search enters it. */
-} guide_tile;
-
-struct wbm_survey_guide {
-    wbm_survey_task *task;
-    const wbm_survey_stop *start, *goal; /* Node {0, 0} lies on the goal. */
-    double cell, grade;
-    wbm_survey_tiles tiles;
-    size_t tile_count;
-    WBM_ARRAY(node *) queued;
-    wbm_queue queue;
-    bool has_met_edge; /* By a sure way. If not, the goal is shut in, and no wider lattice would help. */
-    node *first;       /* The one nearest to the start. */
-};
-
 typedef wbm_survey_guide lattice;
+typedef wbm_survey_node node;
 
 /* Each passes between two nodes, which may be its end. */
 static const struct move {
@@ -93,85 +53,8 @@ static const struct move {
 } moves[] = {
     {{1, 0}, {{1, 0}, {1, 0}}}, {{1, 1}, {{1, 0}, {0, 1}}}, {{2, 1}, {{1, 0}, {1, 1}}}, {{1, 2}, {{0, 1}, {1, 1}}}};
 
-static wbm_xz place_of(const lattice *grid, double i, double j) {
-    return wbm_xz_along(grid->goal->place, (wbm_xz){i, j}, grid->cell);
-}
-
-static wbm_xz cells_of(const lattice *grid, wbm_xz place) {
-    return wbm_xz_scale(wbm_xz_sub(place, grid->goal->place), 1 / grid->cell);
-}
-
-static double obstacle_rate(const lattice *grid, wbm_xz place, double distance) {
-    const double safe = wbm_max(grid->cell / 2, grid->task->room), near = 1.5 * grid->cell;
-    if (distance >= safe || wbm_xz_distance(place, grid->start->place) < near ||
-        wbm_xz_distance(place, grid->goal->place) < near)
-        return 0;
-    return distance < -0.71 * grid->cell ? INFINITY : DOUBT_RATE * (1 + (safe - distance) / grid->cell);
-}
-
-/* Of road that only gains height: its bench, and its share of a hairpin, whose ends stand out of the slope. */
-static double switchback_rate(const wbm_survey_task *task, double slope) {
-    const double earth = wbm_survey_works_rate(task, -wbm_min(0.5 * task->radius * slope, WBM_SURVEY_TUNNEL_FROM));
-    const double hairpin = wbm_survey_bend_cost(WBM_PI, task->radius) + WBM_PI * task->radius * earth;
-    return 1 + wbm_survey_bench_rate(task, slope) + hairpin / (LEG_LENGTH + WBM_PI * task->radius);
-}
-
-/* `post` has neighbours, `stride` apart in rows. */
-static node node_of(const lattice *grid, int32_t i, int32_t j, const wbm_survey_post *post, int stride) {
-    const wbm_survey_task *task = grid->task;
-    const wbm_xz place = place_of(grid, i, j);
-    const double sides[] = {post[-1].ground, post[1].ground, post[-stride].ground, post[stride].ground};
-    const double slope = wbm_xz_length((wbm_xz){sides[1] - sides[0], sides[3] - sides[2]}) / (2 * grid->cell);
-    const double bump = fabs(post->ground - (sides[0] + sides[1] + sides[2] + sides[3]) / 4) * FINEST_CELL / grid->cell;
-    const bool is_wet = wbm_survey_needs_bridge(post);
-    const double surface = is_wet ? post->water + task->freeboard : post->ground;
-    const double doubt =
-        obstacle_rate(grid, place, post->distance) + (is_wet && task->bridge == INFINITY ? DOUBT_RATE : 0);
-    double rate = 1 + doubt;
-    if (!is_wet)
-        rate += wbm_survey_bench_rate(task, slope) + wbm_survey_works_rate(task, -wbm_min(bump, 5));
-    else if (task->bridge < INFINITY)
-        rate += wbm_survey_bridge_rate(task, surface - post->ground);
-    if (post->is_brook) rate += WBM_SURVEY_CULVERT_RATE;
-    if (post->road && wbm_survey_off_chord(post->road, place) < wbm_survey_meeting_reach(task))
-        rate += ROAD_RATE + (post->road->takes_no_junction ? wbm_survey_works_rate(task, 2 * WBM_SURVEY_OVERPASS) : 0);
-    return (node){.cost = INFINITY,
-                  .i = i,
-                  .j = j,
-                  .ground = post->ground,
-                  .surface = (float)surface,
-                  .slope = is_wet ? 0 : (float)slope,
-                  .climb_rate = (float)switchback_rate(task, is_wet ? 0 : slope),
-                  .rate = (float)rate,
-                  .free_way = wbm_survey_has_obstacles(task) ? post->distance : INFINITY,
-                  .is_wet = is_wet,
-                  .may_be_blocked = doubt > 0};
-}
-
-static void fill_tile(const lattice *grid, guide_tile *tile) {
-    enum { SIDE = TILE + 2 };
-    const int32_t i = tile->head.i * TILE, j = tile->head.j * TILE;
-    wbm_xz places[SIDE * SIDE];
-    wbm_survey_post posts[SIDE * SIDE];
-    for (int k = 0; k < SIDE * SIDE; k++) {
-        const int32_t column = i - 1 + k % SIDE, row = j - 1 + k / SIDE;
-        places[k] = place_of(grid, column, row);
-    }
-    wbm_survey_read_posts(grid->task, places, WBM_COUNT_OF(places), grid->cell, posts);
-    tile->nodes = wbm_arena_alloc(grid->task->arena, (size_t)TILE * TILE, sizeof *tile->nodes);
-    for (int k = 0; k < TILE * TILE; k++)
-        tile->nodes[k] = node_of(grid, i + k % TILE, j + k / TILE, &posts[(k / TILE + 1) * SIDE + k % TILE + 1], SIDE);
-}
-
-/* NULL outside the corridor, and unless `fills`, in a tile that the search has not entered. */
-static inline node *find_node(const lattice *grid, int32_t i, int32_t j, bool fills) {
-    guide_tile *tile = wbm_survey_find_tile(&grid->tiles, i >> WBM_SURVEY_TILE_BITS, j >> WBM_SURVEY_TILE_BITS);
-    if (tile && !tile->nodes && fills) fill_tile(grid, tile);
-    return tile && tile->nodes ? &tile->nodes[(j & (TILE - 1)) * TILE + (i & (TILE - 1))] : NULL;
-}
-
 static node *nearest_node(const lattice *grid, double i, double j) {
-    return find_node(grid, wbm_survey_floor(i + 0.5), wbm_survey_floor(j + 0.5), true);
+    return wbm_survey_find_node(grid, wbm_survey_floor(i + 0.5), wbm_survey_floor(j + 0.5), true);
 }
 
 /* The node at a step from another, with the step turned by so many right angles. */
@@ -179,7 +62,7 @@ static inline node *node_beside(const lattice *grid, node *from, const int8_t st
     const int sign = quarters & 2 ? -1 : 1;
     const int i = sign * (quarters & 1 ? -step[1] : step[0]), j = sign * (quarters & 1 ? step[0] : step[1]);
     const bool is_in_tile = ((from->i ^ (from->i + i)) | (from->j ^ (from->j + j))) >> WBM_SURVEY_TILE_BITS == 0;
-    return is_in_tile ? from + i + (ptrdiff_t)j * TILE : find_node(grid, from->i + i, from->j + j, true);
+    return is_in_tile ? from + i + (ptrdiff_t)j * TILE : wbm_survey_find_node(grid, from->i + i, from->j + j, true);
 }
 
 /* From the start: no metre of road costs less than 1. */
@@ -250,7 +133,7 @@ static void try_span_to(lattice *grid, const node *from, node *to, double length
  * once the span costs clearly more than going over the top, or through the bottom, of what it has passed. */
 static void try_span(lattice *grid, const node *from, const node *to, double step) {
     const double way = to->surface > from->height ? 1 : -1, longest = way > 0 ? LONGEST_TUNNEL : LONGEST_BRIDGE;
-    double off = fabs(to->surface - from->height) - grid->grade * step, furthest = 0, loss = 0,
+    double off = fabsf(to->surface - from->height) - grid->grade * step, furthest = 0, loss = 0,
            climb_rate = from->climb_rate;
     if (off < SPAN_FROM || from->is_wet || to->may_be_blocked) return;
     const wbm_xz per_metre = {(to->i - from->i) / step, (to->j - from->j) / step};
@@ -292,8 +175,8 @@ static void expand(lattice *grid, node *from) {
 
 /* With `looks_round`, it goes on past the best way, to all the nodes on ways that are nearly as good. */
 static void flood(lattice *grid, bool looks_round) {
-    const wbm_xz start = cells_of(grid, grid->start->place);
-    node *goal = find_node(grid, 0, 0, true);
+    const wbm_xz start = wbm_survey_cells_of(grid, grid->start->place);
+    node *goal = wbm_survey_find_node(grid, 0, 0, true);
     grid->first = nearest_node(grid, start.x, start.z);
     WBM_ASSERT(goal && grid->first);
     offer(grid, goal, &(node){0}, 0, 0, grid->goal->height);
@@ -320,29 +203,19 @@ static lattice *new_lattice(wbm_survey_task *task, size_t stop, double cell) {
     return grid;
 }
 
-static void cover(lattice *grid, wbm_area area) {
-    const wbm_xz low = cells_of(grid, (wbm_xz){area.x0, area.z0}), high = cells_of(grid, (wbm_xz){area.x1, area.z1});
-    for (int32_t j = wbm_survey_floor(low.z / TILE); j <= wbm_survey_floor(high.z / TILE); j++) {
-        for (int32_t i = wbm_survey_floor(low.x / TILE); i <= wbm_survey_floor(high.x / TILE); i++) {
-            if (wbm_survey_find_tile(&grid->tiles, i, j)) continue;
-            wbm_survey_add_tile(grid->task->arena, &grid->tiles, i, j, sizeof(guide_tile));
-            grid->tile_count++;
-        }
-    }
-}
-
 /* Where the coarse way climbs by switchbacks, it leaves room for their legs. */
 static void cover_corridor(lattice *grid, const lattice *coarse, double factor) {
     const double narrow = factor * (CORRIDOR_CELLS * grid->cell + grid->task->radius);
-    cover(grid, wbm_area_around(grid->start->place, narrow));
+    wbm_survey_cover(grid, wbm_area_around(grid->start->place, narrow));
     for (const node *at = coarse->first; at; at = at->next) {
         const node *next = at->next ? at->next : at;
-        const wbm_xz from = place_of(coarse, at->i, at->j), step = wbm_xz_sub(place_of(coarse, next->i, next->j), from);
+        const wbm_xz from = wbm_survey_node_place(coarse, at->i, at->j),
+                     step = wbm_xz_sub(wbm_survey_node_place(coarse, next->i, next->j), from);
         const double length = wbm_xz_length(step), detour = at->length - next->length - length;
-        const double reach = narrow + factor * LEG_LENGTH * wbm_clamp(detour / wbm_max(length, 1) / 2, 0, 2);
+        const double reach = narrow + factor * WBM_SURVEY_LEG_LENGTH * wbm_clamp(detour / wbm_max(length, 1) / 2, 0, 2);
         const int parts = 1 + (int)(length / reach);
         for (int k = 0; k < parts; k++)
-            cover(grid, wbm_area_around(wbm_xz_along(from, step, (double)k / parts), reach));
+            wbm_survey_cover(grid, wbm_area_around(wbm_xz_along(from, step, (double)k / parts), reach));
     }
 }
 
@@ -354,7 +227,7 @@ bool wbm_survey_guide_is_sure(const wbm_survey_guide *guide) {
 static lattice *search_level(wbm_survey_task *task, size_t stop, const lattice *coarse, double finest) {
     const wbm_survey_stop *start = wbm_survey_nth_stop(task, stop - 1), *goal = wbm_survey_nth_stop(task, stop);
     const double climb = wbm_min(fabs(goal->height - start->height) / task->grade, 4000);
-    const double margin = wbm_max(0.5 * wbm_xz_distance(start->place, goal->place), 0.45 * climb) + LEAST_MARGIN;
+    const double margin = wbm_max(0.5 * wbm_xz_distance(start->place, goal->place), 0.3 * climb) + LEAST_MARGIN;
     lattice *found = NULL;
     for (int widenings = 0, factor = 1; widenings <= WIDENINGS; widenings++, factor *= 2) {
         const wbm_area box =
@@ -365,7 +238,7 @@ static lattice *search_level(wbm_survey_task *task, size_t stop, const lattice *
         if (coarse)
             cover_corridor(grid, coarse, factor * (1 + task->attempt));
         else
-            cover(grid, box);
+            wbm_survey_cover(grid, box);
         if (widenings && grid->tile_count > MOST_TILES) break;
         flood(grid, cell == finest);
         if (wbm_survey_guide_is_sure(grid)) return grid;
@@ -382,7 +255,7 @@ static void mark_spans(const lattice *grid) {
         const node *exit = at->next;
         const wbm_xz step = {exit->i - at->i, exit->j - at->j};
         const int cells = (int)wbm_xz_length(step);
-        const wbm_survey_span span = {place_of(grid, exit->i, exit->j), exit->height, exit->cost,
+        const wbm_survey_span span = {wbm_survey_node_place(grid, exit->i, exit->j), exit->height, exit->cost,
                                       (at->cost - exit->cost) / (wbm_xz_length(step) * grid->cell)};
         const wbm_survey_span *kept = wbm_arena_copy(grid->task->arena, &span, 1, sizeof span);
         for (int k = 0; k < cells; k++) {
@@ -398,7 +271,7 @@ static void mark_spans(const lattice *grid) {
 }
 
 const wbm_survey_guide *wbm_survey_guide_to(wbm_survey_task *task, size_t stop) {
-    const double finest = wbm_clamp(task->radius / 8, FINEST_CELL, 4 * FINEST_CELL);
+    const double finest = wbm_clamp(task->radius / 8, WBM_SURVEY_FINEST_CELL, 4 * WBM_SURVEY_FINEST_CELL);
     const lattice *grid = NULL;
     do {
         grid = search_level(task, stop, grid, finest);
@@ -410,16 +283,16 @@ const wbm_survey_guide *wbm_survey_guide_to(wbm_survey_task *task, size_t stop) 
 double wbm_survey_guide_length(const wbm_survey_guide *guide) { return guide->first->length + guide->cell; }
 
 wbm_survey_advice wbm_survey_advise(const wbm_survey_guide *guide, wbm_xz place, const wbm_survey_spot *spot) {
-    const wbm_xz cells = cells_of(guide, place);
+    const wbm_xz cells = wbm_survey_cells_of(guide, place);
     const int32_t i = wbm_survey_floor(cells.x), j = wbm_survey_floor(cells.z);
     const double u = cells.x - i, v = cells.z - j, surface = wbm_max(spot->ground, spot->lowest);
-    const node *first = find_node(guide, i, j, false);
+    const node *first = wbm_survey_find_node(guide, i, j, false);
     const bool is_inside = first && (~i & (TILE - 1)) && (~j & (TILE - 1));
     double weights = 0;
     wbm_survey_advice advice = {0};
     for (int k = 0; k < 4; k++) {
         const node *corner = is_inside ? first + (k & 1) + (ptrdiff_t)(k >> 1) * TILE
-                                       : find_node(guide, i + (k & 1), j + (k >> 1), false);
+                                       : wbm_survey_find_node(guide, i + (k & 1), j + (k >> 1), false);
         if (!corner || corner->cost == INFINITY) continue;
         /* A corner that is in doubt may lie beyond a thin obstacle. It counts only for want of others. */
         const double weight =

@@ -15,6 +15,8 @@
 #include "base/hash.h"
 #include "road/alignment/clothoid.h"
 #include "world/survey/guide.h"
+#include "world/survey/ranking.h"
+#include "world/survey/trail.h"
 
 /* Of the tightest bend here to that of the road, which leaves later stages room to move. */
 #define RADIUS_FACTOR 1.04
@@ -27,8 +29,6 @@
 #define THRIFTY_WEIGHT 1.25f
 #define EAGER_WEIGHT 3.0f
 #define RECKLESS_WEIGHT 20.0f
-/* Estimates this much over the best, or less, are ranked to within a 32nd of it. */
-#define RANK_UNIT 8.0f
 /* Metres over the ground up to which a road that has far to climb goes on climbing. */
 #define CLIMBING_FILL 2.0
 /* Metres of a climb that count as having grade to spare, for each level metre after them. */
@@ -48,20 +48,11 @@ enum {
     STARTS = 64,
     NICHES_PER_BEAM = 64,
     LAST_GENERATIONS = 12, /* After the first arrival, in which a better one may come. */
-    RANKS = 32 * 16,
     SEEN_SLOTS = 1 << 16,
     NICHE_SLOTS = 1 << 13,
 };
 
-/* What is remembered of a state that was kept. */
-typedef struct trail {
-    const struct trail *before;
-    const struct trail
-        *far_before;      /* A jump pointer (Myers 1983): any ancestor is a logarithmic number of hops away. */
-    float x, z, height;   /* From the first stop. */
-    uint32_t depth, jump; /* Moves from the start, and from `far_before`. */
-    uint8_t move;
-} trail;
+typedef wbm_survey_trail trail;
 
 typedef struct state {
     wbm_xz place, direction;
@@ -71,12 +62,6 @@ typedef struct state {
     const trail *trail; /* Its own once it is kept, and until then its parent's. */
     int move;
 } state;
-
-/* What the ranking reads of an offered state. */
-typedef struct candidate {
-    float cost, rest; /* So far, and as estimated from here on. */
-    uint16_t index, rank;
-} candidate;
 
 /* A move as it is made eastward from the origin, in parts of one length. */
 typedef struct move_shape {
@@ -107,8 +92,9 @@ typedef struct search {
     move_shape shapes[MOVES]; /* From the sharpest left to the sharpest right. */
 
     size_t width;
+    wbm_survey_trails trails;
     WBM_ARRAY(state) beam, offered;
-    candidate *candidates[2]; /* The second is room to sort them in. */
+    wbm_survey_candidate *candidates[2]; /* The second is room to sort them in. */
     size_t candidate_count;
     uint32_t generation;
     seen_state *seen; /* Both are hash tables in which a newcomer takes the slot. */
@@ -200,7 +186,7 @@ static void offer_move(search *work, const state *from, int move) {
                                     estimate_by_span(work, advice.span, to->place, to->height));
         const double climb = goal->has_height ? fabs(goal->height - to->height) / work->grade : 0;
         work->candidates[0][work->offered.count] =
-            (candidate){(float)to->cost, (float)wbm_max(rest, climb), (uint16_t)work->offered.count};
+            (wbm_survey_candidate){(float)to->cost, (float)wbm_max(rest, climb), (uint16_t)work->offered.count};
     }
     work->offered.count++;
 }
@@ -212,35 +198,19 @@ static void offer_moves(search *work, const state *from) {
     for (int move = first; move <= last; move++) offer_move(work, from, move);
 }
 
-/* Whether a place that lies so many moves after a trail comes too near to the road before it. */
-static bool meets_itself(const search *work, wbm_xz place, const trail *step, uint32_t moves) {
-    const uint32_t depth = step->depth + moves, recent = (uint32_t)(1.6 * work->spacing / work->move_length) + 2;
-    const wbm_xz offset = wbm_xz_sub(place, work->task->stops->place);
-    while (step && depth - step->depth < recent) step = step->before;
-    while (step) {
-        const wbm_xz away = wbm_xz_sub(offset, (wbm_xz){step->x, step->z});
-        const double squared = wbm_xz_dot(away, away), safe = work->spacing + step->jump * work->move_length;
-        if (squared < work->spacing * work->spacing) return true;
-        step = step->jump && squared > safe * safe ? step->far_before : step->before;
-    }
-    return false;
+static wbm_xz offset_of(const search *work, wbm_xz place) { return wbm_xz_sub(place, work->task->stops->place); }
+
+static bool meets_itself(const search *work, wbm_xz place, const trail *before, uint32_t moves) {
+    return wbm_survey_trail_is_near(before, offset_of(work, place), moves, work->move_length, work->spacing);
 }
 
-static void extend_trail(const search *work, state *at) {
-    const trail *before = at->trail, *far = before ? before->far_before : NULL;
-    const wbm_xz offset = wbm_xz_sub(at->place, work->task->stops->place);
-    trail *made = wbm_arena_alloc(work->task->arena, 1, sizeof *made);
-    *made = (trail){before, made, (float)offset.x, (float)offset.z, (float)at->height, .move = (uint8_t)at->move};
-    if (before) {
-        made->depth = before->depth + 1;
-        made->far_before = before->jump == far->jump ? far->far_before : before;
-        made->jump = made->depth - made->far_before->depth;
-    }
-    at->trail = made;
+static void extend_trail(search *work, state *at) {
+    at->trail =
+        wbm_survey_trail_after(&work->trails, at->trail, wbm_xz_at(offset_of(work, at->place), at->height), at->move);
 }
 
 static uint64_t cell_key(const search *work, const state *at, double cell, double angle) {
-    const wbm_xz offset = wbm_xz_sub(at->place, work->task->stops->place);
+    const wbm_xz offset = offset_of(work, at->place);
     return (uint64_t)(uint32_t)wbm_survey_floor(offset.x / cell) * 0x9e3779b1u << 20 ^
            (uint64_t)(uint32_t)wbm_survey_floor(offset.z / cell) * 0x85ebca6bu << 4 ^
            (uint64_t)(uint32_t)wbm_survey_floor(wbm_wrapped(at->heading) / angle) * 0xd1342543de82ef95u;
@@ -256,7 +226,7 @@ static void keep_unless_outdone(search *work, const state *at) {
                                       (uint32_t)wbm_survey_floor(wbm_clamp(at->above, -1e6, 1e6) / 1.5));
     seen_state *seen = &work->seen[key % SEEN_SLOTS];
     const seen_state entry = {(uint32_t)(key >> 32), (float)at->cost};
-    if (seen->tag == entry.tag && (seen->cost <= entry.cost + ARC_COST)) return;
+    if (seen->tag == entry.tag && seen->cost <= entry.cost + ARC_COST) return;
     if (meets_itself(work, at->place, at->trail, 1)) return;
     *seen = entry;
     own->count++;
@@ -265,32 +235,11 @@ static void keep_unless_outdone(search *work, const state *at) {
     extend_trail(work, kept);
 }
 
-/* 32 ranks for each doubling of the excess, read from the bits of a float. */
-static uint16_t rank_of(float excess) {
-    const float values[2] = {1 + (excess < 6e4f ? excess : 6e4f), 1};
-    uint32_t bits[2];
-    memcpy(bits, values, sizeof bits);
-    return (uint16_t)((bits[0] - bits[1]) >> 18);
-}
-
-/* Fills the beam up to `width` from the candidates, which a counting sort puts in order. Those that it has not come to
- * stay candidates. Gives the best estimate. */
+/* Fills the beam up to `width`. The candidates that it has not come to stay. Gives the best estimate. */
 static double fill_beam(search *work, float weight, size_t width) {
-    candidate *waiting = work->candidates[0], *sorted = work->candidates[1];
+    wbm_survey_candidate *waiting = work->candidates[0], *sorted = work->candidates[1];
     const size_t count = work->candidate_count;
-    float best = INFINITY;
-    uint16_t starts[RANKS + 1] = {0};
-    for (size_t i = 0; i < count; i++) {
-        const float estimate = waiting[i].cost + weight * waiting[i].rest;
-        best = estimate < best ? estimate : best;
-    }
-    const float scale = 1 / (RANK_UNIT * weight);
-    for (size_t i = 0; i < count; i++) {
-        waiting[i].rank = rank_of((waiting[i].cost + weight * waiting[i].rest - best) * scale);
-        starts[waiting[i].rank + 1]++;
-    }
-    for (int rank = 0; rank < RANKS; rank++) starts[rank + 1] = (uint16_t)(starts[rank + 1] + starts[rank]);
-    for (size_t i = 0; i < count; i++) sorted[starts[waiting[i].rank]++] = waiting[i];
+    const double best = wbm_survey_rank(waiting, count, weight, sorted);
     size_t done = 0;
     while (done < count && work->beam.count < width)
         keep_unless_outdone(work, &work->offered.items[sorted[done++].index]);
@@ -450,7 +399,7 @@ static void prepare(search *work) {
     WBM_ARENA_RESERVE(task->arena, &work->beam, widest);
     WBM_ARENA_RESERVE(task->arena, &work->offered, widest * MOVES);
     WBM_ASSERT(widest * MOVES <= UINT16_MAX);
-    for (int k = 0; k < 2; k++) work->candidates[k] = WBM_ARENA_NEW(task->arena, candidate, widest * MOVES);
+    for (int k = 0; k < 2; k++) work->candidates[k] = WBM_ARENA_NEW(task->arena, wbm_survey_candidate, widest * MOVES);
     work->seen = WBM_ARENA_NEW(task->arena, seen_state, SEEN_SLOTS);
     work->niches = WBM_ARENA_NEW(task->arena, niche, NICHE_SLOTS);
 }
@@ -483,7 +432,7 @@ static bool aim(search *work) {
 }
 
 wbm_status wbm_survey_search(wbm_survey_raster *raster, wbm_survey_steps *steps, wbm_error *error) {
-    search work = {raster->task, raster};
+    search work = {raster->task, raster, .trails = {raster->task->arena}};
     prepare(&work);
     const trail *starts[STARTS];
     for (int k = 0; k < STARTS; k++) {
