@@ -1,5 +1,5 @@
 -- Eroded peaks round a lake, and a road that crosses it, bores through a spur and climbs in switchbacks over a torrent.
--- Nothing here places a hairpin, a bridge or the tunnel: a survey finds the road.
+-- Nothing here places a hairpin, a pier or a portal: a survey finds the road.
 local wb = require "wayberm"
 local f = wb.field
 
@@ -56,10 +56,10 @@ end
 world:pad { outline = plot, height = top, blend = 16, material = "stock:gravel" }
 world:spawn { model = "stock:church", position = { x - 2, top, z + 22 }, rotation = 60, scale = 0.7 }
 
--- It crosses the lake high up, and keeps to the pasture. These builders are fond of tunnels.
+-- It is to start over the lake high up, to pass through the spur, and to keep to the pasture.
 local keys = assert(world:survey {
   from = { 440, 50 },
-  via = { { 190, 24, 110 }, { -225, 28, 110 } },
+  via = { { 190, 24, 110 }, { -232, 33, -20 } },
   to = { x, top + 0.1, z },
   profile = "stock:mountain_road",
   max_grade = 9,
@@ -68,7 +68,7 @@ local keys = assert(world:survey {
     { { -900, -900 }, { 0, -900 }, { 0, -420 }, { -900, -420 } },
     { { -900, z + 10 }, { x + 20, z + 10 }, { x + 20, -130 }, { -270, -130 }, { -270, 300 }, { -900, 300 } },
   },
-  costs = { tunnel = 0.1 },
+  costs = { tunnel = 0.5 },
 })
 keys.name, keys.bank = "pass", "auto"
 local road = world:road(keys)
