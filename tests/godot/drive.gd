@@ -1,12 +1,16 @@
 extends SceneTree
-## Lets the demo's car drive itself for so many seconds, and measures the node's time on the main thread.
+## Lets the demo's car drive itself, and measures the node's time on the main thread. After "--" come the seconds, and
+## then "motorway" if it is to go fast there.
 
 
 func _initialize() -> void:
 	var town: Node = load("res://town.tscn").instantiate()
-	root.add_child(town)
 	var world: WaybermWorld = town.get_node("World")
 	var car: VehicleBody3D = town.get_node("Car")
+	if "motorway" in OS.get_cmdline_user_args():
+		car.start = Vector2(318, 330)
+		car.cruise = 30
+	root.add_child(town)
 	await process_frame
 	await process_frame
 	world.finish_streaming()

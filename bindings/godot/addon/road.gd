@@ -121,7 +121,15 @@ func _keys() -> Dictionary:
 			points.append(point)
 	if points.size() < 2:
 		return {}
+	if not curve.closed:
+		_pin_heading(points[0], placed.basis * curve.get_point_out(0))
+		_pin_heading(points[-1], placed.basis * -curve.get_point_in(curve.point_count - 1))
 	return keys.merged({"name": String(name), "profile": profile, "points": points, "closed": curve.closed})
+
+
+func _pin_heading(point: Dictionary, handle: Vector3) -> void:
+	if handle.x or handle.z:
+		point.heading = rad_to_deg(atan2(-handle.z, handle.x))
 
 
 func _sample(segment: int, t: float) -> Vector3:

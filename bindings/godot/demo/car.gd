@@ -5,12 +5,13 @@ const POWER := 2200.0
 const BRAKES := 45.0
 const MOST_STEERING := 0.6
 const WHEELBASE := 2.6
-## In metres a second, and in metres a second squared sideways.
-const CRUISE := 12.0
+## Sideways, in metres a second squared.
 const CORNERING := 2.5
 
 @export var world: WaybermWorld
 @export var start := Vector2(66, -5)
+## In metres a second, while it drives itself.
+@export var cruise := 12.0
 
 var drives_itself := true
 
@@ -70,7 +71,7 @@ func _follow_lanes(speed: float) -> void:
 	steering = clampf(atan(2 * WHEELBASE * target.x / target.length_squared()), -MOST_STEERING, MOST_STEERING)
 
 	var turn := global_basis.z.angle_to(-_ahead(14).basis.z)
-	var wanted := minf(CRUISE, sqrt(CORNERING * 14 / maxf(turn, 0.01)))
+	var wanted := minf(cruise, sqrt(CORNERING * 14 / maxf(turn, 0.01)))
 	wanted = minf(wanted, minf(_room_ahead(), _way_to_red_light()) * 0.6)
 	engine_force = clampf(wanted - speed, 0, 1) * POWER if wanted > 0.3 else 0.0
 	brake = clampf(speed - wanted, 0, 1) * BRAKES if wanted > 0.3 else BRAKES

@@ -150,7 +150,7 @@ func test_a_scene_that_is_missing_or_reads_outside_its_folder_is_refused() -> vo
 	world.scene = SAVED
 	world.finish_streaming()
 	check_error("no scene has loaded")
-	check_error("sandbox")
+	check_error("leads outside")
 
 
 func test_the_nearest_lamps_are_lit_at_night_and_none_by_day() -> void:
