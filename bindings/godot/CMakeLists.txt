@@ -1,5 +1,5 @@
 # The extension for Godot 4. The target godot_addon leaves godot/addons/wayberm in the build folder, and godot_demo a
-# project with that in godot/demo.
+# project with that in godot/demo. On Linux, godot_bundle adds the shared libraries that it needs, in godot/bundle.
 include("${PROJECT_SOURCE_DIR}/cmake/embed.cmake")
 
 set(WAYBERM_GODOT_HEADER "" CACHE FILEPATH "A gdextension_interface.h. Without one, Godot is run to write it")
@@ -42,3 +42,11 @@ add_custom_target(godot_demo DEPENDS godot_addon VERBATIM
   COMMAND ${copy_folder} "${addon}" "${demo}/addons/wayberm"
   COMMAND "${CMAKE_COMMAND}" -E make_directory "${demo}/town/lib"
   COMMAND "${CMAKE_COMMAND}" -E copy "${PROJECT_SOURCE_DIR}/samples/lib/town.lua" "${demo}/town/lib")
+
+if(NOT WIN32)
+  set(bundled "${PROJECT_BINARY_DIR}/godot/bundle/addons/wayberm")
+  add_custom_target(godot_bundle DEPENDS godot_addon VERBATIM
+    COMMAND "${CMAKE_COMMAND}" -E rm -rf "${bundled}"
+    COMMAND ${copy_folder} "${addon}" "${bundled}"
+    COMMAND "${CMAKE_COMMAND}" "-DADDON=${bundled}" -P "${CMAKE_CURRENT_SOURCE_DIR}/bundle.cmake")
+endif()

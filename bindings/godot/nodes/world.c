@@ -36,7 +36,7 @@ static const gd_property properties[WORLD_PROPERTY_COUNT + 1] = {
                                "get_collision_layer",
                                "set_collision_layer",
                                GD_HINT_PHYSICS_LAYERS},
-    [WORLD_FRAME_BUDGET] = {{"frame_budget", GD_TYPE(FLOAT), .number = 0.8},
+    [WORLD_FRAME_BUDGET] = {{"frame_budget", GD_TYPE(FLOAT), .number = 0.7},
                             "get_frame_budget",
                             "set_frame_budget",
                             GD_HINT_RANGE,

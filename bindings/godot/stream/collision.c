@@ -93,8 +93,7 @@ static wbm_status mark_ground(collision_set *set, recorder *to, const wbm_snapsh
 
 static void mark_object(collision_set *set, recorder *to, const shown_object *object) {
     const wbm_transform *transform = &object->state.instance.transform;
-    const wbm_bounds box = object->model->collision_bounds;
-    const double reach = fmax(length_of(box.low), length_of(box.high)) * largest_scale(transform);
+    const double reach = reach_of(object->model->collision_bounds) * largest_scale(transform);
     if (!neighbourhood_has(&set->covered, transform->position, 1 + reach / set->covered.radius)) return;
     const double shape[] = {round(SCALE_STEPS * length_of(transform->x)), round(SCALE_STEPS * length_of(transform->y)),
                             round(SCALE_STEPS * length_of(transform->z)), is_reflected(transform), object->is_moving};

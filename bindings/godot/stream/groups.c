@@ -34,7 +34,12 @@ void group_move(recorder *to, const group *whole, wbm_transform pose) {
 
 void group_clear(recorder *to, group *whole) {
     group_show(to, whole, false);
-    for (size_t i = whole->handles.count; i-- > 0;) record_phase(&to->commands, whole->handles.items[i], PHASE_FREE);
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t i = 0; i < whole->handles.count; i++) {
+            handle *member = whole->handles.items[i];
+            if (has_place(member) == (pass == 0)) record_phase(&to->commands, member, PHASE_FREE);
+        }
+    }
     for (size_t i = 0; i < whole->held.count; i++) wbm_resource_release(to->registry, whole->held.items[i]);
     FREE_LIST(&whole->handles);
     FREE_LIST(&whole->held);

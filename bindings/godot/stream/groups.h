@@ -29,7 +29,7 @@ void group_hold(recorder *to, group *whole, uint64_t resource);
 void group_show(recorder *to, group *whole, bool is_shown);
 void group_move(recorder *to, const group *whole, wbm_transform pose);
 
-/* Frees all that it has, the latest first, and leaves it empty. */
+/* Frees its instances and bodies, and then what those use. It is left empty. */
 void group_clear(recorder *to, group *whole);
 
 /* For a table of groups. Marks the one with that key. If that is new, it is empty and `*is_new` is set. */

@@ -26,7 +26,7 @@ static const model_details *upload(resource_cache *cache, wbm_model model) {
     wbm_error error;
     if (wbm_model_make_lods(to->registry, model, &lods, &error) != WBM_OK) gd_report("model", &error);
     details->size = lods.size;
-    details->radius = fmax(length_of(data->bounds.low), length_of(data->bounds.high));
+    details->radius = reach_of(data->bounds);
     handle *mesh = NULL;
     for (size_t part = 0; lods.count && part < finest->part_count; part++) {
         if (part % MOST_SURFACES == 0) mesh = resource_add_copy(entry, details->mesh_count++, mesh_create(to));

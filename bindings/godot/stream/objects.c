@@ -8,6 +8,8 @@
 #define SIGNAL_RANGE 400.0
 /* How far a copy is drawn goes by its size, so one that has grown by this factor is made again. */
 #define MOST_GROWTH 2.0
+/* Radians, or about half a pixel. Each move costs Godot's main thread, and most of those far off would not show. */
+#define LEAST_SEEN_MOVE 0.0005
 
 static void remove_object(table *objects, recorder *to, uint64_t id) {
     shown_object *object = table_remove(objects, id);
@@ -20,6 +22,8 @@ static void redraw(shown_object *object, resource_cache *cache) {
     group_clear(cache->to, &object->drawn);
     object->model = wbm_model_get(cache->to->registry, copy->model);
     object->drawn_scale = largest_scale(&copy->transform);
+    object->drawn_pose = copy->transform;
+    object->lags = false;
     if (object->model) model_add_copy(cache, copy, &object->drawn);
     group_show(cache->to, &object->drawn, true);
 }
@@ -40,11 +44,21 @@ static void apply(table *objects, resource_cache *cache, const wbm_object_change
         redraw(object, cache);
         return;
     }
-    if (object->has_moved) group_move(cache->to, &object->drawn, copy->transform);
+    object->lags |= object->has_moved && object->model;
     if (change->what & WBM_OBJECT_NEW_TINT) model_set_tint(cache->to, &object->drawn, copy->tint);
 }
 
-void objects_apply(table *objects, resource_cache *cache, const wbm_object_change *changes, size_t count) {
+static void catch_up(shown_object *object, recorder *to, wbm_vec3 camera) {
+    const wbm_transform *is = &object->state.instance.transform, *was = &object->drawn_pose;
+    const double turn = length_of(minus(is->x, was->x)) + length_of(minus(is->y, was->y)) + length_of(minus(is->z, was->z));
+    const double error = length_of(minus(is->position, was->position)) + turn * reach_of(object->model->bounds);
+    if (error < LEAST_SEEN_MOVE * length_of(minus(is->position, camera))) return;
+    group_move(to, &object->drawn, *is);
+    object->drawn_pose = *is;
+    object->lags = false;
+}
+
+void objects_apply(table *objects, resource_cache *cache, const wbm_object_change *changes, size_t count, wbm_vec3 camera) {
     for (size_t i = 0; i < objects->entries.count; i++)
         ((shown_object *)objects->entries.items[i].value)->has_moved = false;
     for (size_t i = 0; i < count; i++) {
@@ -53,6 +67,10 @@ void objects_apply(table *objects, resource_cache *cache, const wbm_object_chang
         } else {
             apply(objects, cache, &changes[i]);
         }
+    }
+    for (size_t i = 0; i < objects->entries.count; i++) {
+        shown_object *object = objects->entries.items[i].value;
+        if (object->lags) catch_up(object, cache->to, camera);
     }
 }
 

@@ -88,8 +88,8 @@ static void hand_over(streamer *stream, bool has_result) {
     pthread_mutex_unlock(&stream->lock);
 }
 
-static void apply_changes(streamer *stream) {
-    objects_apply(&stream->objects, &stream->cache, stream->changes.items, stream->changes.count);
+static void apply_changes(streamer *stream, wbm_vec3 camera) {
+    objects_apply(&stream->objects, &stream->cache, stream->changes.items, stream->changes.count, camera);
     for (size_t i = 0; i < stream->changes.count; i++)
         wbm_resource_release(stream->to.registry, stream->changes.items[i].instance.model.id);
     stream->changes.count = 0;
@@ -100,7 +100,7 @@ static void follow(streamer *stream, wbm_snapshot *snapshot, const update_reques
     const wbm_road_view_frame *frame = &stream->shown.frame;
     update_result *latest = &stream->latest;
     wbm_error error;
-    apply_changes(stream);
+    apply_changes(stream, camera);
     check(stream, "collision",
           collision_update(&stream->collision, &stream->to, snapshot, &stream->objects, &wanted->solid, &error),
           &error);
