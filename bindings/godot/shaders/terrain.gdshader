@@ -16,10 +16,15 @@ varying flat vec3 plan_right;
 varying flat vec3 plan_up;
 
 void vertex() {
-    weights0 = CUSTOM0;
-    weights1 = CUSTOM1;
-    weights2 = CUSTOM2;
-    weights3 = CUSTOM3;
+    // Each channel of CUSTOM0 has three weights, of a byte each.
+    uvec4 bytes = uvec4(CUSTOM0);
+    vec4 low = vec4(bytes & 255u) / 255.0;
+    vec4 middle = vec4((bytes >> 8u) & 255u) / 255.0;
+    vec4 high = vec4(bytes >> 16u) / 255.0;
+    weights0 = COLOR;
+    weights1 = vec4(low.x, middle.x, high.x, low.y);
+    weights2 = vec4(middle.y, high.y, low.z, middle.z);
+    weights3 = vec4(high.z, low.w, middle.w, high.w);
     normal_and_height = vec4(NORMAL, VERTEX.y);
     plan_right = mat3(MODELVIEW_MATRIX) * PLAN_RIGHT;
     plan_up = mat3(MODELVIEW_MATRIX) * PLAN_UP;

@@ -50,7 +50,8 @@ static void apply(table *objects, resource_cache *cache, const wbm_object_change
 
 static void catch_up(shown_object *object, recorder *to, wbm_vec3 camera) {
     const wbm_transform *is = &object->state.instance.transform, *was = &object->drawn_pose;
-    const double turn = length_of(minus(is->x, was->x)) + length_of(minus(is->y, was->y)) + length_of(minus(is->z, was->z));
+    const double turn =
+        length_of(minus(is->x, was->x)) + length_of(minus(is->y, was->y)) + length_of(minus(is->z, was->z));
     const double error = length_of(minus(is->position, was->position)) + turn * reach_of(object->model->bounds);
     if (error < LEAST_SEEN_MOVE * length_of(minus(is->position, camera))) return;
     group_move(to, &object->drawn, *is);
@@ -58,7 +59,8 @@ static void catch_up(shown_object *object, recorder *to, wbm_vec3 camera) {
     object->lags = false;
 }
 
-void objects_apply(table *objects, resource_cache *cache, const wbm_object_change *changes, size_t count, wbm_vec3 camera) {
+void objects_apply(table *objects, resource_cache *cache, const wbm_object_change *changes, size_t count,
+                   wbm_vec3 camera) {
     for (size_t i = 0; i < objects->entries.count; i++)
         ((shown_object *)objects->entries.items[i].value)->has_moved = false;
     for (size_t i = 0; i < count; i++) {

@@ -11,13 +11,14 @@ typedef struct shown_object {
     group drawn;
     double drawn_scale;
     wbm_transform drawn_pose;
-    bool lags; /* It is drawn elsewhere than it is, by too little to see. */
+    bool lags;      /* It is drawn elsewhere than it is, by too little to see. */
     bool has_moved; /* In this update. */
     bool is_moving; /* It has ever moved. */
 } shown_object;
 
 /* `objects` is a table of shown_object by id. The changes' models must be alive. */
-void objects_apply(table *objects, resource_cache *cache, const wbm_object_change *changes, size_t count, wbm_vec3 camera);
+void objects_apply(table *objects, resource_cache *cache, const wbm_object_change *changes, size_t count,
+                   wbm_vec3 camera);
 void objects_clear(table *objects, recorder *to);
 
 /* `lamps` is a table of groups, which a zeroed frame empties. */

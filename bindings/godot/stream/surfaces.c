@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-/* Godot's ArrayFormat. A custom attribute is four bytes from 0 to 1 unless it says otherwise. */
+/* Godot's ArrayFormat. */
 enum {
     HAS_VERTEX = 1,
     HAS_NORMAL = 2,
@@ -15,10 +15,11 @@ enum {
     HAS_UV = 16,
     HAS_UV2 = 32,
     HAS_CUSTOM0 = 64,
-    HAS_INDEX = 4096
+    HAS_INDEX = 4096,
+    CUSTOM0_IS_FLOATS = 7 << 13
 };
 #define FORMAT_VERSION_2 (INT64_C(1) << 35)
-enum { PRIMITIVE_TRIANGLES = 3, MOST_VERTICES_FOR_SHORT_INDICES = 65536 };
+enum { PRIMITIVE_TRIANGLES = 3, COLOR_CHANNELS = 4, MOST_VERTICES_FOR_SHORT_INDICES = 65536 };
 
 static wbm_xz octahedral(wbm_vec3 direction) {
     const double sum = fabs(direction.x) + fabs(direction.y) + fabs(direction.z);
@@ -66,15 +67,19 @@ uint32_t surface_add_vertex(surface *made, const wbm_vertex *vertex) {
     return add_point(made, position, from_floats(vertex->normal), vertex->tangent);
 }
 
-static size_t custom_count(const surface *made) { return (made->layer_count + 3) / 4; }
+static bool has_many_layers(const surface *made) { return made->layer_count > COLOR_CHANNELS; }
 
+/* The Compatibility renderer reads only one channel of a custom attribute that is bytes. A float holds three exactly.
+ */
 uint32_t surface_add_ground(surface *made, wbm_vec3 position, wbm_vec3 normal,
                             const uint8_t weights[WBM_MAX_TERRAIN_MATERIALS]) {
+    uint32_t color;
+    memcpy(&color, weights, sizeof color);
+    PUSH(&made->attributes, color);
     add_floats(made, made->origin.x + position.x, made->origin.z + position.z);
-    for (size_t i = 0; i < custom_count(made); i++) {
-        uint32_t four;
-        memcpy(&four, weights + 4 * i, sizeof four);
-        PUSH(&made->attributes, four);
+    for (size_t i = COLOR_CHANNELS; has_many_layers(made) && i < WBM_MAX_TERRAIN_MATERIALS; i += 6) {
+        const uint8_t *six = weights + i;
+        add_floats(made, six[0] | six[1] << 8 | six[2] << 16, six[3] | six[4] << 8 | six[5] << 16);
     }
     return add_point(made, position, normal, (float[]){(float)normal.y, (float)-normal.x, 0, 1});
 }
@@ -148,14 +153,16 @@ static gd_value pack_lods(const surface *made) {
 
 void surface_finish(surface *made, recorder *to, handle *mesh) {
     end_lod(made);
-    const int64_t own =
-        made->kind == SURFACE_PLAIN ? HAS_COLOR | HAS_UV2 : (HAS_CUSTOM0 << custom_count(made)) - HAS_CUSTOM0;
+    const int64_t own = made->kind == SURFACE_PLAIN ? HAS_UV2
+                        : has_many_layers(made)     ? HAS_CUSTOM0 | CUSTOM0_IS_FLOATS
+                                                    : 0;
     const gd_value vertices = gd_packed(GD_TYPE(PACKED_BYTE_ARRAY), made->positions.items, 4 * made->positions.count);
     DO(&vertices, "append_array",
        gd_packed(GD_TYPE(PACKED_BYTE_ARRAY), made->directions.items, 4 * made->directions.count));
     gd_value data = gd_empty(GD_TYPE(DICTIONARY));
     SET(&data, "primitive", PRIMITIVE_TRIANGLES);
-    SET(&data, "format", FORMAT_VERSION_2 | HAS_VERTEX | HAS_NORMAL | HAS_TANGENT | HAS_UV | HAS_INDEX | own);
+    SET(&data, "format",
+        FORMAT_VERSION_2 | HAS_VERTEX | HAS_NORMAL | HAS_TANGENT | HAS_COLOR | HAS_UV | HAS_INDEX | own);
     SET(&data, "vertex_count", (int64_t)made->vertex_count);
     SET(&data, "vertex_data", vertices);
     SET(&data, "attribute_data",

@@ -7,7 +7,7 @@
 
 typedef enum surface_kind {
     SURFACE_PLAIN,   /* A tangent, COLOR, UV in metres, and UV2 in the world's plan. */
-    SURFACE_TERRAIN, /* UV in the world's plan, and the layers' weights in CUSTOM0 and on. */
+    SURFACE_TERRAIN, /* UV in the world's plan, four layers' weights in COLOR, and any others in CUSTOM0. */
 } surface_kind;
 
 typedef struct surface_lod {

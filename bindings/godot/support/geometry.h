@@ -71,7 +71,8 @@ static inline wbm_bounds bounds_with(wbm_bounds box, wbm_vec3 point, double radi
 
 /* From the origin to the furthest corner. */
 static inline double reach_of(wbm_bounds box) {
-    return length_of((wbm_vec3){fmax(-box.low.x, box.high.x), fmax(-box.low.y, box.high.y), fmax(-box.low.z, box.high.z)});
+    return length_of(
+        (wbm_vec3){fmax(-box.low.x, box.high.x), fmax(-box.low.y, box.high.y), fmax(-box.low.z, box.high.z)});
 }
 
 static inline double distance_to_bounds(wbm_vec3 point, wbm_bounds box) {

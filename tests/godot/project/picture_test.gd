@@ -17,6 +17,8 @@ func test_the_picture_has_grass_asphalt_water_and_models_in_their_places() -> vo
 	var grass := color_at(-30, -24)
 	check(grass.g > 1.15 * grass.r and grass.g > 1.3 * grass.b, "grass is green")
 	check(grass != color_at(-31, -25), "grass has a pattern")
+	check(color_at(-7.5, -32).b > 2 * color_at(-7.5, -32).r, "the fourth layer is blue")
+	check(color_at(20, -32).b > 2 * color_at(20, -32).g and color_at(20, -32).r > 0.5, "the eighth layer is purple")
 	var least := 1.0
 	for x in range(-20, 20):
 		least = minf(least, color_at(x, 3).s)
