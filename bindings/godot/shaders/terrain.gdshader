@@ -18,8 +18,8 @@ varying flat vec3 plan_up;
 void vertex() {
     // Each channel of CUSTOM0 has three weights, of a byte each.
     uvec4 bytes = uvec4(CUSTOM0);
-    vec4 low = vec4(bytes & 255u) / 255.0;
-    vec4 middle = vec4((bytes >> 8u) & 255u) / 255.0;
+    vec4 low = vec4(bytes & uvec4(255u)) / 255.0;
+    vec4 middle = vec4((bytes >> 8u) & uvec4(255u)) / 255.0;
     vec4 high = vec4(bytes >> 16u) / 255.0;
     weights0 = COLOR;
     weights1 = vec4(low.x, middle.x, high.x, low.y);

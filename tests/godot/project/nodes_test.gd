@@ -163,6 +163,30 @@ func test_the_nearest_lamps_are_lit_at_night_and_none_by_day() -> void:
 	check(world.get_stats().lights == 0)
 
 
+func test_the_world_has_its_own_time_while_it_plays() -> void:
+	var world := add_world(CROSS)
+	await until(func() -> bool: return world.get_time() > 0.5)
+	world.play = false
+	world.finish_streaming()
+	var stopped := world.get_time()
+	await create_timer(0.2).timeout
+	world.finish_streaming()
+	check(world.get_time() == stopped)
+
+
+func test_a_material_of_the_game_takes_the_place_of_the_scenes() -> void:
+	var world := add_world("")
+	var make := "world:spawn { model = wb.model { parts = { { sphere = 1, material = wb.material { name = 'wall' } } } } }"
+	world.run_lua(make)
+	world.finish_streaming()
+	check(world.get_stats().resources == 2, "there are a mesh and a material")
+	world.materials = {"wall": StandardMaterial3D.new(), "roof": 3}
+	world.run_lua(make)
+	check_error("\"roof\" must be a Material")
+	world.finish_streaming()
+	check(world.get_stats().resources == 1, "there is only a mesh")
+
+
 func test_a_tunnel_is_lit_by_day() -> void:
 	var world := add_world(HILL)
 	world.finish_streaming()
