@@ -34,10 +34,12 @@ static node *own(node *shared, const wbm_allocator *allocator, uint32_t room) {
     wbm_counted_init(&copy->counted, destroy_node);
     copy->allocator = allocator;
     copy->capacity = capacity;
-    for (; shared && copy->count < shared->count; copy->count++) {
-        copy->entries[copy->count] = shared->entries[copy->count];
-        wbm_hold(copy->entries[copy->count].object);
-    }
+    if (!shared) return copy;
+    copy->count = shared->count;
+    memcpy(copy->entries, shared->entries, shared->count * sizeof copy->entries[0]);
+    /* A node that has only grown hands on its counts, which spares a visit to each object. */
+    if (wbm_is_only_holder(shared)) shared->count = 0;
+    for (uint32_t i = 0; i < shared->count; i++) wbm_hold(copy->entries[i].object);
     wbm_drop(shared);
     return copy;
 }

@@ -170,7 +170,7 @@ size_t wbm_range_nearest(const wbm_alignment *alignment, const void *list, size_
 /* Of a list that is not empty. */
 static wbm_claim *claim_nearest(const wbm_claims *claims, const wbm_alignment *alignment, double s) {
     return &claims->list
-                .items[wbm_range_nearest(alignment, claims->list.items, claims->list.count, sizeof(wbm_claim), s)];
+                .items[wbm_range_nearest(alignment, claims->ranges, claims->list.count, sizeof *claims->ranges, s)];
 }
 
 static void list_misses(wbm_arena *arena, const wbm_claims *claims, const wbm_aligned_road *road, wbm_table_run run) {
@@ -205,6 +205,8 @@ wbm_claims *wbm_claims_of(wbm_update *update, wbm_road_work *road) {
         WBM_APPEND(arena, &claims->list, claim);
     }
     merge_close(arena, claims, closed ? length : 0);
+    claims->ranges = wbm_arena_alloc(arena, claims->list.count, sizeof *claims->ranges);
+    for (size_t i = 0; i < claims->list.count; i++) claims->ranges[i] = claims->list.items[i].range;
     share_room(claims, length, closed);
     list_misses(arena, claims, road->aligned, run);
     return claims;

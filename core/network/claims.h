@@ -29,9 +29,15 @@ typedef struct wbm_claim {
 /* By rising `s`. */
 typedef struct wbm_claims {
     WBM_ARRAY(wbm_claim) list;
+    wbm_range *ranges; /* Theirs again, packed so that a search reads few lines of the cache. */
 } wbm_claims;
 
 wbm_claims *wbm_claims_of(wbm_update *update, wbm_road_work *road);
+
+/* The index of the last claim that starts at or before `s`, else 0. */
+static inline size_t wbm_claim_before(const wbm_claims *claims, double s) {
+    return wbm_last_at_or_below(claims->ranges, claims->list.count, sizeof *claims->ranges, s);
+}
 
 /* An order that depends on content. */
 static inline int wbm_compare_claims(const wbm_claim *a, const wbm_claim *b) {

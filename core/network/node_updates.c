@@ -75,7 +75,7 @@ static void add_components_near(node_update *work, wbm_dirty_range place, bool a
     if (!count) return;
     const wbm_alignment *alignment = road->aligned->alignment;
     wbm_claim *list = claims->list.items;
-    size_t first = wbm_last_at_or_below(list, count, sizeof *list, wbm_alignment_wrap(alignment, place.range.from));
+    const size_t first = wbm_claim_before(claims, wbm_alignment_wrap(alignment, place.range.from));
     /* From two before, round the seam, until two in a row are clear of it. */
     for (size_t step = 0, clear = 0; step < count && (step < 5 || clear < 2); step++) {
         const size_t i = (first + 2 * count - 2 + step) % count;

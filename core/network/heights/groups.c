@@ -220,8 +220,7 @@ static uint64_t built_key(const wbm_claim *claim) {
 
 static wbm_claim *claim_of(wbm_update *update, const wbm_planned_member *member) {
     const wbm_claims *claims = wbm_claims_of(update, wbm_update_road(update, member->road->id));
-    wbm_claim *list = claims->list.items;
-    return &list[wbm_last_at_or_below(list, claims->list.count, sizeof *list, member->claim.from)];
+    return &claims->list.items[wbm_claim_before(claims, member->claim.from)];
 }
 
 void wbm_visit_regraded_neighbours(wbm_update *update, const wbm_planned_node *node,
