@@ -12,15 +12,6 @@ static size_t knot_before(const wbm_spline *spline, double at) {
     return wbm_last_at_or_below(spline->items, spline->count, sizeof(wbm_knot), at);
 }
 
-wbm_cubic wbm_cubic_between(const wbm_knot *first) {
-    const wbm_knot a = first[0], b = first[1];
-    const double length = b.at - a.at;
-    if (length <= 0) return (wbm_cubic){a.value, a.slope, 0, 0};
-    const double chord = (b.value - a.value) / length;
-    return (wbm_cubic){a.value, a.slope, (2 * (chord - a.slope) + (chord - b.slope)) / length,
-                       ((a.slope - chord) + (b.slope - chord)) / (length * length)};
-}
-
 wbm_cubic wbm_spline_at(const wbm_spline *spline, double at) {
     if (!spline->count) return (wbm_cubic){0};
     const wbm_knot *knot = &spline->items[knot_before(spline, at)];

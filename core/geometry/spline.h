@@ -21,7 +21,14 @@ static inline wbm_cubic wbm_cubic_from(wbm_cubic c, double x) {
 }
 
 /* Counted from the first of two neighbouring knots. */
-WBM_INTERNAL_API wbm_cubic wbm_cubic_between(const wbm_knot *first);
+static inline wbm_cubic wbm_cubic_between(const wbm_knot *first) {
+    const wbm_knot a = first[0], b = first[1];
+    const double length = b.at - a.at;
+    if (length <= 0) return (wbm_cubic){a.value, a.slope, 0, 0};
+    const double chord = (b.value - a.value) / length;
+    return (wbm_cubic){a.value, a.slope, (2 * (chord - a.slope) + (chord - b.slope)) / length,
+                       ((a.slope - chord) + (b.slope - chord)) / (length * length)};
+}
 
 /* Counted from `at`, so that its value and slope are the spline's there. Exact on a knot. */
 wbm_cubic wbm_spline_at(const wbm_spline *spline, double at);

@@ -22,7 +22,7 @@ typedef struct path_builder {
     wbm_path_segment next; /* Its start is known. */
 } path_builder;
 
-static double pace_at(wbm_cubic height, double distance) {
+static inline double pace_at(wbm_cubic height, double distance) {
     const double grade = wbm_cubic_from(height, distance).slope;
     return sqrt(1 + grade * grade);
 }
