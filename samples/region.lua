@@ -30,7 +30,7 @@ local function try_site()
   local x, z, angle = math.random(-REACH, REACH), math.random(-REACH, REACH), math.random() * math.pi
   local dx, dz = 130 * math.cos(angle), 130 * math.sin(angle)
   local middle, cost = world:height(x, z), 0
-  for _, step in ipairs { { dx, dz }, { -dx, -dz }, { dz / 3, -dx / 3 }, { -dz / 3, dx / 3 }, { 0, 0 } } do
+  for _, step in ipairs { { dx, dz }, { -dx, -dz }, { dz * 0.7, -dx * 0.7 }, { -dz * 0.7, dx * 0.7 }, { 0, 0 } } do
     local height = world:height(x + step[1], z + step[2])
     cost = cost + math.abs(height - middle) + (height < 4 and math.huge or 0)
   end
@@ -60,7 +60,8 @@ for i, village in ipairs(villages) do
   local x, z, a, b = village.x, village.z, village.ends[1], village.ends[2]
   local dx, dz = (b[2] - z) * 0.7, (x - b[1]) * 0.7
   local street = world:road { name = "street " .. i, profile = "stock:street", points = { a, { x, z }, b } }
-  local lane = world:road { profile = "stock:alley", points = { { x - dx, z - dz }, { x, z }, { x + dx, z + dz } } }
+  local across = { { x - dx, z - dz }, { x, z }, { x + dx, z + dz } }
+  local lane = world:road { profile = "stock:alley", points = across, max_grade = 22 }
   world:lots { road = street, frontage = 17, depth = 24, setback = 4, models = houses }
   world:lots { road = lane, frontage = 22, depth = 26, models = houses }
 end
