@@ -147,3 +147,11 @@ test("in a large scene, the problems of an edit are listed a moment after it", f
   hand.click "1 problem"
   hand.sees "a.lua:5: "
 end)
+
+test("a line of the file selects what it makes, and the camera goes there", function()
+  hand.open(ROAD .. 'world:road {\n profile = "stock:street",\n points = {\n { 900, 0 },\n { 1000, 0 } } }\n')
+  require("editor.main").select_line(10, false)
+  hand.advance()
+  hand.sees "Point 2 of 2 | a.lua:10"
+  check.near(select(4, host.camera()), 950, 50)
+end)

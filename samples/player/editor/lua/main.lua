@@ -154,7 +154,7 @@ local function look_at(thing)
   end
 end
 
----Selects the last thing that is made at or before a line of the scene's file, with its point if one lies on that line.
+---Selects the last thing that is made at or before a line of the scene's file, and a point that has that line alone.
 ---@param line integer
 ---@param keeps_camera boolean
 function main.select_line(line, keeps_camera)
@@ -167,11 +167,11 @@ function main.select_line(line, keeps_camera)
     return session.say(("Line %d makes nothing that can be selected."):format(line), true)
   end
   session.selection = found.kind == "junction" and { junction = paths.spot(found.keys, { "at" }) } or { thing = found }
-  for i in ipairs(found.line < line and found.keys.points or {}) do
-    if select(2, scene.doc:where(found, { "points", i })) == line then
-      session.selection.point = i
-    end
+  local on_line = {}
+  for i in ipairs(found.keys.points or {}) do
+    on_line[#on_line + 1] = select(2, scene.doc:where(found, { "points", i })) == line and i or nil
   end
+  session.selection.point = #on_line == 1 and on_line[1] or nil
   if not keeps_camera then
     look_at(found)
   end

@@ -1,6 +1,8 @@
 -- Geometry as seen from above. A place is anything with `x` and `z`.
 local plan = {}
 
+local COMPASS = { "east", "north-east", "north", "north-west", "west", "south-west", "south", "south-east" }
+
 ---@class editor.Location
 ---@field x number
 ---@field z number
@@ -18,6 +20,12 @@ end
 ---@return number
 function plan.yaw(way)
   return math.deg(math.atan(-way.z, way.x))
+end
+
+---@param yaw number
+---@return string # the nearest of the eight, such as "north-east"
+function plan.compass_point(yaw)
+  return COMPASS[math.floor(yaw / 45 + 0.5) % 8 + 1]
 end
 
 ---@param from editor.Location

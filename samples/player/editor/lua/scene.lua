@@ -72,11 +72,17 @@ function scene.road_thing(road)
     end)[road]
 end
 
+---@param path string
+---@return string
+function scene.file_name(path)
+  return path:match "[^/\\]*$"
+end
+
 ---@param file string
 ---@param line integer
 ---@return string # such as "main.lua:12"
 function scene.line_name(file, line)
-  return ("%s:%d"):format(file:match "[^/\\]*$", line)
+  return ("%s:%d"):format(scene.file_name(file), line)
 end
 
 ---@param thing editor.Thing

@@ -124,7 +124,7 @@ function references.new_name(source, wish, kind)
     stem = kind
   elseif not Style.is_name(stem) then
     stem = kind .. "_" .. stem
-  elseif taken[stem] and stem ~= kind and not taken[stem .. "_" .. kind] then
+  elseif taken[stem] and stem:sub(-#kind) ~= kind and not taken[stem .. "_" .. kind] then
     stem = stem .. "_" .. kind
   end
   local name, number = stem, 1

@@ -2,10 +2,11 @@
 -- its like.
 local Style = require "editor.document.style"
 local locks = require "editor.document.locks"
+local plan = require "editor.plan"
 local references = require "editor.document.references"
 local values = require "editor.document.values"
 
--- Metres. A road whose ends are this near to the origin on average lies in no direction from it.
+-- Metres. A road whose points are this near to the origin on average lies in no direction from it.
 local CENTRE_RADIUS = 40
 
 ---What a thing's variable is named after. A road with no name is called by its shape, or by where it lies.
@@ -17,12 +18,12 @@ local function name_for(kind, keys)
     return "ring"
   end
   local x, z = 0, 0
-  for _, point in ipairs { points[1], points[#points] } do
+  for _, point in ipairs(points) do
     point = type(point[1]) == "table" and point[1] or point
-    x, z = x + point[1] / 2, z + point[#point] / 2
+    x, z = x + point[1] / #points, z + point[#point] / #points
   end
   if math.max(math.abs(x), math.abs(z)) > CENTRE_RADIUS then
-    return (math.abs(x) > math.abs(z) and (x > 0 and "east" or "west") or z > 0 and "south" or "north") .. " road"
+    return plan.compass_point(plan.yaw { x = x, z = z }) .. " road"
   end
 end
 

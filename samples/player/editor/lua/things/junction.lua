@@ -22,7 +22,6 @@ local SIGNS = {
   { "Give way", "give_way", tip = "This arm gives way." },
   { "Stop", "stop", tip = "This arm has a stop sign." },
 }
-local COMPASS = { "east", "north-east", "north", "north-west", "west", "south-west", "south", "south-east" }
 ---Metres.
 local POCKET_LENGTH, POCKET_TAPER = 35, 20
 ---Units of the window between the rows of an arm's buttons, and the least between two lanes' own.
@@ -244,7 +243,7 @@ end
 
 local function arm_panel(place, arm, index)
   local locked = lock_of(place, "arms")
-  local title = ("Arm %s, %s"):format(letter_of(index), COMPASS[numbers.round(arm.yaw / 45, 1) % 8 + 1])
+  local title = ("Arm %s, %s"):format(letter_of(index), plan.compass_point(arm.yaw))
   widgets.heading(title, scene.origin(arm.road))
   local changed, sign = widgets.choice(nil, arm_value(place, arm, "control"), SIGNS, { locked = locked })
   if changed then

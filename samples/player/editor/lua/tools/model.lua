@@ -68,7 +68,7 @@ end
 function tool.panel()
   widgets.heading "New model"
   pickers.row("Model", "model", model(), function(choice)
-    settings.model = choice
+    settings.model, settings.rotation = choice, 0
   end)
   local tip = "Turns its front to the nearest road."
   settings.faces_road = select(2, widgets.toggle("Face a road", settings.faces_road, { tip = tip }))

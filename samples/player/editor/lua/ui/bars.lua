@@ -124,7 +124,8 @@ function bars.top()
   if button("Help", { tip = "The mouse and the keys (F1)." }) then
     bars.open_help()
   end
-  frame.label({ x = x, y = 0, w = input.width - x - theme.padding, h = theme.top_bar }, (host.status()), theme.dim, 1)
+  local rest = { x = x, y = 0, w = input.width - x - theme.padding, h = theme.top_bar }
+  frame.label(rest, scene.file_name(host.status()), theme.dim, 1)
 end
 
 local function under_pointer()
@@ -144,7 +145,7 @@ function bars.status()
   local facts_width = math.min(host.measure(facts, theme.font), bar.w / 2)
   frame.label({ x = bar.w - theme.padding - facts_width, y = bar.y, w = facts_width, h = bar.h }, facts, theme.dim, 1)
   bar.x, bar.w = theme.padding, bar.w - facts_width - 3 * theme.padding
-  frame.label(bar, frame.hint or "")
+  frame.label(bar, frame.hint or scene.world and session.tool.tip or "")
 end
 
 local function banner(room, y, text, color)

@@ -192,6 +192,7 @@ function frame.open_popup(title, width, fill_rows)
     local room = { x = (input.width - w) // 2, y = theme.top_bar + theme.padding, w = w }
     room.h = input.height - room.y - theme.status_bar - theme.padding
     host.rect(0, 0, input.width, input.height - theme.status_bar, 0, 0.35)
+    frame.hint = "A click beside this panel, or Escape, closes it."
     frame.panel(title, room, fill_rows)
     if input.take "escape" or not frame.contains_pointer(covering[#covering]) and input.take "mouse1" then
       frame.popup = nil
