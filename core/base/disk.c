@@ -5,11 +5,11 @@
 #include <errno.h>
 #include <string.h>
 
-wbm_disk_facts wbm_disk_inspect(const char *path, wbm_error *error) {
-    wbm_disk_facts facts;
+wbm_disk_info wbm_disk_inspect(const char *path, wbm_error *error) {
+    wbm_disk_info facts;
     if (wbm_system_inspect(path, &facts)) return facts;
     wbm_error_set(error, WBM_ERROR_FILE, "", "cannot open \"%s\": %s", path, strerror(errno));
-    return (wbm_disk_facts){0};
+    return (wbm_disk_info){0};
 }
 
 bool wbm_disk_is_folder(const char *path) { return wbm_disk_inspect(path, NULL).kind == WBM_DISK_FOLDER; }

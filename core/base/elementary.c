@@ -1,10 +1,10 @@
-/* The elementary functions of wayberm/maths.h, from the basic operations alone.
+/* The elementary functions of wayberm/math.h, from the basic operations alone.
  *
  * Each reduces its argument to a short range and sums a Taylor series there, in double-double arithmetic, to about 70
  * bits. The last rounding is then the only one that shows. The C library's results are nearly always the nearest double
  * too, so a script that was written for those seldom sees another. Angles are reduced by the method of Payne and Hanek,
  * "Radian reduction for trigonometric functions" (1983). The engine itself uses the quicker functions of maths.c. */
-#include "wayberm/maths.h"
+#include "wayberm/math.h"
 
 #include "base/double_double.h"
 #include "base/maths.h"

@@ -58,14 +58,14 @@ FILE *wbm_output_scratch(wbm_output *output) {
     return scratch;
 }
 
-wbm_status wbm_write_file(const char *path, const void *bytes, size_t size, wbm_error *error) {
+wbm_status wbm_disk_write(const char *path, const void *bytes, size_t size, wbm_error *error) {
     wbm_output output;
     WBM_TRY(wbm_output_open(&output, path, error));
     wbm_output_write(&output, bytes, size);
     return wbm_output_commit(&output, error);
 }
 
-wbm_status wbm_create_file(const char *path, const void *bytes, size_t size, wbm_error *error) {
+wbm_status wbm_disk_create(const char *path, const void *bytes, size_t size, wbm_error *error) {
     wbm_output output = {.stream = wbm_system_create_file(path), .path = path};
     remember(&output, output.stream != NULL);
     if (output.stream) {
@@ -76,7 +76,7 @@ wbm_status wbm_create_file(const char *path, const void *bytes, size_t size, wbm
     return wbm_output_check(&output, error);
 }
 
-wbm_status wbm_make_folders_for(const char *path, bool are_private, wbm_error *error) {
+wbm_status wbm_disk_make_folders_for(const char *path, bool are_private, wbm_error *error) {
     char folder[WBM_MAX_PATH];
     const size_t length = (size_t)(wbm_path_name(path) - path);
     if (length >= WBM_MAX_PATH) return wbm_path_fail_length(path, error);
@@ -92,7 +92,7 @@ wbm_status wbm_make_folders_for(const char *path, bool are_private, wbm_error *e
     return WBM_OK;
 }
 
-wbm_status wbm_remove_file(const char *path, wbm_error *error) {
+wbm_status wbm_disk_remove(const char *path, wbm_error *error) {
     if (wbm_system_remove_file(path) || errno == ENOENT) return WBM_OK;
     return wbm_fail(error, WBM_ERROR_FILE, "", "cannot remove \"%s\": %s", path, strerror(errno));
 }

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-bool wbm_file_holds(const char *path, wbm_file expected) {
+bool wbm_disk_holds(const char *path, wbm_file expected) {
     uint64_t size = 0;
     FILE *file = wbm_system_open_file(path, &size);
     if (!file) return false;
@@ -22,11 +22,11 @@ bool wbm_file_holds(const char *path, wbm_file expected) {
 }
 
 static wbm_status check_unchanged(const char *path, wbm_file expected, wbm_error *error) {
-    if (wbm_file_holds(path, expected)) return WBM_OK;
+    if (wbm_disk_holds(path, expected)) return WBM_OK;
     return wbm_fail(error, WBM_ERROR_DENIED, "", "\"%s\" has changed on disk", path);
 }
 
-wbm_status wbm_replace_file(const char *path, wbm_file expected, wbm_file replacement, wbm_error *error) {
+wbm_status wbm_disk_replace(const char *path, wbm_file expected, wbm_file replacement, wbm_error *error) {
     /* Also first, so that nothing but a regular file is ever opened for writing. */
     WBM_TRY(check_unchanged(path, expected, error));
     wbm_output output;

@@ -23,7 +23,7 @@ FILE *wbm_system_open_file(const char *path, uint64_t *size);
 /* Makes a file to write. NULL with errno set after a failure: to EEXIST if something has that name. */
 FILE *wbm_system_create_file(const char *path);
 /* False with errno set after a failure. */
-bool wbm_system_inspect(const char *path, wbm_disk_facts *facts);
+bool wbm_system_inspect(const char *path, wbm_disk_info *facts);
 /* Whether two parts of paths name the same thing. */
 bool wbm_system_same_name(const char *a, size_t a_size, const char *b, size_t b_size);
 

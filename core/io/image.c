@@ -165,7 +165,7 @@ wbm_status wbm_png_write(wbm_context *context, const char *path, uint32_t width,
                          wbm_error *error) {
     wbm_file png;
     WBM_TRY(wbm_png_encode(context, width, height, pixels, &png, error));
-    const wbm_status status = wbm_write_file(path, png.bytes, png.size, error);
+    const wbm_status status = wbm_disk_write(path, png.bytes, png.size, error);
     wbm_context_free_file(context, &png);
     return status;
 }

@@ -79,7 +79,7 @@ wbm_status wbm_save_write(wbm_context *context, const char *path, const void *by
     const wbm_status status = wbm_save_read(context, path, &old, error);
     wbm_context_free_file(context, &old);
     WBM_TRY(status == WBM_ERROR_FORMAT ? set_aside(path, error) : status);
-    wbm_make_folders_for(path, true, NULL);
+    wbm_disk_make_folders_for(path, true, NULL);
     uint8_t checksum[CHECKSUM_BYTES];
     checksum_of(bytes, size, checksum);
     wbm_output output;

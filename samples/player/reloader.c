@@ -82,7 +82,7 @@ static bool is_expected(void *user, const char *path) {
     pthread_mutex_lock(&loader->lock);
     for (size_t i = 0; i < loader->expected.count; i++) {
         const expected_save *save = &loader->expected.items[i];
-        if (strcmp(save->path, path) == 0) found = wbm_file_holds(path, save->text);
+        if (strcmp(save->path, path) == 0) found = wbm_disk_holds(path, save->text);
     }
     pthread_mutex_unlock(&loader->lock);
     return found;

@@ -42,7 +42,7 @@ static void find_scene(application *app, const char *path) {
 /* NULL for a user with no home. */
 static char *default_saves_folder(void) {
     char data[WBM_MAX_PATH];
-    return wbm_user_data_folder(data) ? path_in(data, "wayberm/saves") : NULL;
+    return wbm_disk_user_data_folder(data) ? path_in(data, "wayberm/saves") : NULL;
 }
 
 /* A game is known by where its scene really lies: by a name for people, and by the path's FNV-1a hash. */

@@ -6,7 +6,7 @@
 #define STAMP_LAG_NANOSECONDS 16000000
 
 static file_stamp stamp_of(const char *path) {
-    const wbm_disk_facts facts = wbm_disk_inspect(path, NULL);
+    const wbm_disk_info facts = wbm_disk_inspect(path, NULL);
     /* Some file systems give folders no size, which must not pass for an empty file's. */
     return (file_stamp){(int64_t)facts.identity, facts.kind == WBM_DISK_FOLDER ? -1 : (int64_t)facts.size,
                         facts.modified, facts.changed};

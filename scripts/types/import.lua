@@ -16,17 +16,17 @@ local World = {}
 ---@field drive_on "left"|"right" The world's.
 ---@field map wayberm.Map
 
----@class wayberm.CourseWay
+---@class wayberm.MapWay
 ---@field id integer
 ---@field tags wayberm.Tags
 
 ---A node that a road passes: one of its ends, or one that has tags, is shared, or starts another way.
----@class wayberm.CourseNode
+---@class wayberm.MapNode
 ---@field id integer
 ---@field x number
 ---@field z number
 ---@field distance number From the road's start, along the map's own line.
----@field way wayberm.CourseWay By which the road goes on, or at its end arrives.
+---@field way wayberm.MapWay By which the road goes on, or at its end arrives.
 ---@field tags? wayberm.Tags
 
 ---The roads of a map, before they are added. Its lists are in step, and a road may be appended with its tags.
@@ -35,7 +35,7 @@ local World = {}
 ---@field map wayberm.Map
 ---@field roads wayberm.RoadKeys[]
 ---@field tags wayberm.Tags[]
----@field courses wayberm.CourseNode[][]
+---@field nodes wayberm.MapNode[][] For each road, the map's nodes along it.
 ---@field warn fun(text: string)
 
 ---True builds a kind as usual. A function is called for each of its features instead.

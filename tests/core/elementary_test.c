@@ -1,6 +1,6 @@
 /* The elementary functions that scripts get. */
 #include "support/testing.h"
-#include "wayberm/maths.h"
+#include "wayberm/math.h"
 
 #include <float.h>
 #include <math.h>

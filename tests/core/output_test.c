@@ -41,7 +41,7 @@ static void an_abandoned_output_leaves_nothing(void **state) {
 
 static void a_name_is_utf8_on_every_system(void **state) {
     (void)state;
-    assert_ok(wbm_write_file("Straße 道", "one\r\ntwo\n", 9, &error));
+    assert_ok(wbm_disk_write("Straße 道", "one\r\ntwo\n", 9, &error));
     wbm_stream stream;
     assert_ok(wbm_disk_reader().open(NULL, "Straße 道", &stream, &error));
     char text[16] = "";
@@ -61,7 +61,7 @@ static void a_replaced_file_keeps_its_mode(void **state) {
     (void)state;
     scratch_write("out", "old");
     assert_int_equal(chmod("out", 0640), 0);
-    assert_ok(wbm_write_file("out", "newer", 5, &error));
+    assert_ok(wbm_disk_write("out", "newer", 5, &error));
     struct stat facts;
     assert_int_equal(stat("out", &facts), 0);
     assert_int_equal(facts.st_mode & 0777, 0640);
@@ -76,7 +76,7 @@ static void a_write_that_fails_keeps_the_old_file(void **state) {
     signal(SIGXFSZ, SIG_IGN);
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){1000, usual.rlim_max});
     wbm_error failure;
-    const wbm_status status = wbm_write_file("out", large, sizeof large, &failure);
+    const wbm_status status = wbm_disk_write("out", large, sizeof large, &failure);
     setrlimit(RLIMIT_FSIZE, &usual);
     assert_int_equal(status, WBM_ERROR_FILE);
     assert_string_equal(failure.message, "cannot write \"out\": File too large");
@@ -88,7 +88,7 @@ static void a_pipe_is_written_to_and_not_replaced(void **state) {
     (void)state;
     assert_int_equal(mkfifo("pipe", 0600), 0);
     const int reader = open("pipe", O_RDONLY | O_NONBLOCK);
-    assert_ok(wbm_write_file("pipe", "through", 8, &error));
+    assert_ok(wbm_disk_write("pipe", "through", 8, &error));
     char text[8];
     assert_int_equal(read(reader, text, sizeof text), 8);
     assert_string_equal(text, "through");
@@ -101,17 +101,17 @@ static void a_link_is_followed_even_to_a_file_that_is_yet_to_be(void **state) {
     (void)state;
     assert_int_equal(mkdir("folder", 0700), 0);
     assert_int_equal(symlink("../real", "folder/link"), 0);
-    assert_ok(wbm_write_file("folder/link", "first", 5, &error));
-    assert_ok(wbm_write_file("folder/link", "second", 6, &error));
+    assert_ok(wbm_disk_write("folder/link", "first", 5, &error));
+    assert_ok(wbm_disk_write("folder/link", "second", 6, &error));
     assert_holds("real", "second");
 }
 #endif
 
 static void a_path_that_cannot_be_written_is_named(void **state) {
     (void)state;
-    assert_fails(wbm_write_file("missing/out", "", 0, &error), WBM_ERROR_FILE, "\"missing/out\": No such file");
-    assert_fails(wbm_write_file(".", "", 0, &error), WBM_ERROR_FILE, "\".\": Is a directory");
-    assert_fails(wbm_write_file("", "", 0, &error), WBM_ERROR_FILE, "No such file");
+    assert_fails(wbm_disk_write("missing/out", "", 0, &error), WBM_ERROR_FILE, "\"missing/out\": No such file");
+    assert_fails(wbm_disk_write(".", "", 0, &error), WBM_ERROR_FILE, "\".\": Is a directory");
+    assert_fails(wbm_disk_write("", "", 0, &error), WBM_ERROR_FILE, "No such file");
 }
 
 int main(void) {

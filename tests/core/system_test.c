@@ -76,8 +76,8 @@ static void names_may_be_in_any_script_and_paths_long(void **state) {
     (void)state;
     char path[WBM_MAX_PATH], name[WBM_MAX_PATH], root[WBM_MAX_PATH], resolved[WBM_MAX_PATH];
     snprintf(path, sizeof path, "é 道/%0150d/%0150d/Улица.lua", 1, 2);
-    assert_int_equal(wbm_make_folders_for(path, false, NULL), WBM_OK);
-    assert_int_equal(wbm_write_file(path, "a\r\nb\n", 5, NULL), WBM_OK);
+    assert_int_equal(wbm_disk_make_folders_for(path, false, NULL), WBM_OK);
+    assert_int_equal(wbm_disk_write(path, "a\r\nb\n", 5, NULL), WBM_OK);
     assert_holds(path, "a\r\nb\n");
     assert_int_equal(wbm_disk_visit_folder(".", copy_name, name, NULL), WBM_OK);
     assert_string_equal(name, "é 道");
@@ -86,7 +86,7 @@ static void names_may_be_in_any_script_and_paths_long(void **state) {
     assert_string_equal(wbm_path_below(resolved, root), path);
     assert_int_equal(wbm_disk_resolve("é 道/none/../new/a", resolved, NULL), WBM_OK);
     assert_string_equal(wbm_path_below(resolved, root), "é 道/new/a");
-    assert_int_equal(wbm_remove_file(path, NULL), WBM_OK);
+    assert_int_equal(wbm_disk_remove(path, NULL), WBM_OK);
     assert_int_equal(wbm_disk_inspect(path, NULL).kind, WBM_DISK_NOTHING);
 }
 
@@ -94,13 +94,13 @@ static void a_created_file_never_replaces_one(void **state) {
     (void)state;
     wbm_error error;
     const int64_t before = wbm_disk_now();
-    assert_int_equal(wbm_create_file("a", "one", 3, NULL), WBM_OK);
-    assert_int_equal(wbm_create_file("a", "other", 5, &error), WBM_ERROR_FILE);
+    assert_int_equal(wbm_disk_create("a", "one", 3, NULL), WBM_OK);
+    assert_int_equal(wbm_disk_create("a", "other", 5, &error), WBM_ERROR_FILE);
     assert_holds("a", "one");
-    const wbm_disk_facts facts = wbm_disk_inspect("a", NULL);
+    const wbm_disk_info facts = wbm_disk_inspect("a", NULL);
     assert_true(facts.kind == WBM_DISK_FILE && facts.size == 3);
     assert_true(facts.changed > before - 2000000000 && facts.changed <= wbm_disk_now() + 2000000000);
-    assert_int_equal(wbm_make_folders_for("a/b/c", false, &error), WBM_ERROR_FILE);
+    assert_int_equal(wbm_disk_make_folders_for("a/b/c", false, &error), WBM_ERROR_FILE);
     assert_string_equal(error.message, "cannot make \"a/b\": Not a directory");
 }
 
@@ -160,7 +160,7 @@ static void a_file_that_another_program_holds_is_waited_for(void **state) {
     assert_holds(".\\scene.lua", "old");
     pthread_join(holder, NULL);
     holder = hold_for_a_moment("Scene.lua");
-    assert_int_equal(wbm_write_file("Scene.lua", "new", 3, NULL), WBM_OK);
+    assert_int_equal(wbm_disk_write("Scene.lua", "new", 3, NULL), WBM_OK);
     pthread_join(holder, NULL);
     assert_holds("Scene.lua", "new");
 }

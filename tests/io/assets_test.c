@@ -20,7 +20,7 @@ static void write_png(const test_context *test, const char *path) {
 static void cut_short(const char *path) {
     size_t size;
     char *bytes = scratch_read(path, &size);
-    assert_ok(wbm_write_file(path, bytes, size - size / 3, &error));
+    assert_ok(wbm_disk_write(path, bytes, size - size / 3, &error));
     free(bytes);
 }
 

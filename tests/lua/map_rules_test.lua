@@ -348,12 +348,12 @@ check.test("a route that has no way from one carriageway tries the one beside it
   assert(route(false) and not route(true))
 end)
 
-check.test("a script gives the rules itself, from each road's course", function()
+check.test("a script gives the rules itself, from each road's nodes", function()
   local world, seen = wb.world {}, {}
   local ways = { { { 0, 0 }, { 30, 0 }, { 60, 0, traffic_calming = "hump" }, { 100, 0 } }, { { 100, 0 }, { 150, 0 } } }
   mapping.import(world, ways, {
     rules = function(import)
-      for i, node in ipairs(import.courses[1]) do
+      for i, node in ipairs(import.nodes[1]) do
         seen[i] = ("%.0f %d %s"):format(node.distance, node.way.id, node.tags and node.tags.traffic_calming)
       end
       import.roads[1].speed_limit = 5

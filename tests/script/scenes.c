@@ -37,7 +37,7 @@ int stage_teardown(void **state) {
 }
 
 void write_file(const char *path, const char *text) {
-    assert_ok(wbm_make_folders_for(path, false, &error));
+    assert_ok(wbm_disk_make_folders_for(path, false, &error));
     scratch_write(path, text);
 }
 

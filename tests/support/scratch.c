@@ -30,7 +30,7 @@ int scratch_enter(void **state) {
 static wbm_status remove_entry(void *parent, const char *name, wbm_error *error) {
     char path[WBM_MAX_PATH];
     snprintf(path, sizeof path, "%s%s%s", (const char *)parent, wbm_path_separator(parent), name);
-    if (!wbm_disk_is_folder(path)) return wbm_remove_file(path, error);
+    if (!wbm_disk_is_folder(path)) return wbm_disk_remove(path, error);
     return wbm_disk_visit_folder(path, remove_entry, path, error) == WBM_OK && rmdir(path) == 0 ? WBM_OK
                                                                                                 : WBM_ERROR_FILE;
 }
@@ -76,7 +76,7 @@ bool scratch_link(const char *target, const char *path) {
 void scratch_save(const char *path, const char *text) {
 #ifdef _WIN32
     /* There, rename replaces nothing. */
-    assert_ok(wbm_write_file(path, text, strlen(text), &error));
+    assert_ok(wbm_disk_write(path, text, strlen(text), &error));
 #else
     scratch_write("saving.tmp", text);
     assert_int_equal(rename("saving.tmp", path), 0);

@@ -22,7 +22,7 @@ static wbm_status hash_name(void *sum, const char *name, wbm_error *error) {
 
 /* Godot's own dates are in whole seconds, which would miss a second save. */
 static uint64_t stamp_of(const char *path) {
-    const wbm_disk_facts facts = wbm_disk_inspect(path, NULL);
+    const wbm_disk_info facts = wbm_disk_inspect(path, NULL);
     uint64_t names = 0;
     if (facts.kind == WBM_DISK_FOLDER)
         return wbm_disk_visit_folder(path, hash_name, &names, NULL) == WBM_OK ? names : 0;

@@ -241,7 +241,7 @@ static int import(lua_State *L) {
         for (int i = 0; i < 3; i++) lua_pushvalue(L, (int[]){FEATURES, ROADS, TAGS}[i]);
         lua_call(L, 2, 1);
     }
-    wbm_osm_note_in(held->map, &read.desc, wbm_lua_check_world(L, WORLD));
+    wbm_osm_note_map(held->map, &read.desc, wbm_lua_check_world(L, WORLD));
     return lua_gettop(L) - ROADS + 1;
 }
 

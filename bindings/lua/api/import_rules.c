@@ -19,11 +19,11 @@ static void add_tags(lua_State *L, const wbm_osm_element *element) {
 }
 
 /* Nodes that were merged are one entry, with the tags of them all. */
-static void push_course(lua_State *L, const wbm_osm_map *map, const wbm_osm_course *course) {
-    lua_createtable(L, (int)course->count, 0);
+static void push_nodes(lua_State *L, const wbm_osm_map *map, const wbm_osm_road_nodes *nodes) {
+    lua_createtable(L, (int)nodes->count, 0);
     const int list = lua_gettop(L), way = list + 1;
     lua_Integer count = 0;
-    for (const wbm_osm_course_node *node = course->nodes; node < course->nodes + course->count; node++) {
+    for (const wbm_osm_road_node *node = nodes->items; node < nodes->items + nodes->count; node++) {
         if (!count || node->way != node[-1].way) {
             lua_settop(L, list);
             lua_createtable(L, 0, 2);
@@ -80,9 +80,9 @@ void wbm_lua_apply_map_rules(lua_State *L, wbm_lua_import_slots slots, const wbm
     lua_setfield(L, -2, "warn");
     lua_createtable(L, (int)layout->road_count, 0);
     for (size_t i = 0; i < layout->road_count; i++) {
-        push_course(L, map, &layout->courses[i]);
+        push_nodes(L, map, &layout->road_nodes[i]);
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
-    lua_setfield(L, -2, "courses");
+    lua_setfield(L, -2, "nodes");
     lua_call(L, 1, 1);
 }

@@ -61,6 +61,6 @@ const wbm_lua_key wbm_lua_road_rule_keys[] = {
     {"turns", WBM_LUA_LIST(wbm_road_rule, turns, turn_count, WBM_MAX_RULE_ITEMS), .read = read_arrow},
     {"node", WBM_LUA_AT(wbm_road_rule, node), wbm_lua_read_seed},
     {"path", WBM_LUA_LIST(wbm_road_rule, path, path_count, WBM_MAX_RULE_ITEMS), .read = wbm_lua_read_seed},
-    {"mandatory", WBM_LUA_AT(wbm_road_rule, is_mandatory), wbm_lua_read_boolean},
+    {"mandatory", WBM_LUA_AT(wbm_road_rule, mandatory), wbm_lua_read_boolean},
     {0},
 };

@@ -39,7 +39,7 @@ const wbm_osm_class *wbm_lua_way_classes(wbm_lua_reader *reader, int keys, const
         lua_getfield(L, keys, "max_grade");
         lua_call(L, 2, 2);
         classes[i].max_grade = number_within(L, -2, 0.1, 100, "max_grade", way);
-        classes[i].rank = (int)number_within(L, -1, 0, WBM_OSM_MAX_RANK, "rank", way);
+        classes[i].rank = (int)number_within(L, -1, 0, WBM_MAX_OSM_RANK, "rank", way);
         lua_pop(L, 2);
     }
     lua_settop(L, top);

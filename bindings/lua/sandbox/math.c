@@ -1,7 +1,7 @@
 /* Puts the project's own elementary functions into `math`. The rest of that library is exact, and so alike everywhere.
  */
+#include "wayberm/math.h"
 #include "sandbox/wrappers.h"
-#include "wayberm/maths.h"
 
 #include <lualib.h>
 

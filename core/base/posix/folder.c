@@ -24,14 +24,14 @@ int64_t wbm_disk_now(void) {
     return nanoseconds_of(now);
 }
 
-bool wbm_system_inspect(const char *path, wbm_disk_facts *facts) {
+bool wbm_system_inspect(const char *path, wbm_disk_info *facts) {
     struct stat about;
     if (stat(path, &about) != 0) return false;
-    *facts = (wbm_disk_facts){S_ISREG(about.st_mode)   ? WBM_DISK_FILE
-                              : S_ISDIR(about.st_mode) ? WBM_DISK_FOLDER
-                                                       : WBM_DISK_DEVICE,
-                              (uint64_t)about.st_size, about.st_ino, nanoseconds_of(about.st_mtim),
-                              nanoseconds_of(about.st_ctim)};
+    *facts = (wbm_disk_info){S_ISREG(about.st_mode)   ? WBM_DISK_FILE
+                             : S_ISDIR(about.st_mode) ? WBM_DISK_FOLDER
+                                                      : WBM_DISK_DEVICE,
+                             (uint64_t)about.st_size, about.st_ino, nanoseconds_of(about.st_mtim),
+                             nanoseconds_of(about.st_ctim)};
     return true;
 }
 
@@ -75,7 +75,7 @@ wbm_status wbm_disk_resolve(const char *path, char resolved[WBM_MAX_PATH], wbm_e
 }
 
 /* As the XDG Base Directory Specification has it. */
-bool wbm_user_data_folder(char path[WBM_MAX_PATH]) {
+bool wbm_disk_user_data_folder(char path[WBM_MAX_PATH]) {
     const char *data = getenv("XDG_DATA_HOME"), *home = getenv("HOME");
     if (data && data[0] == '/') return snprintf(path, WBM_MAX_PATH, "%s", data) < WBM_MAX_PATH;
     return home && home[0] &&

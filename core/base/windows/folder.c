@@ -16,10 +16,10 @@ int64_t wbm_disk_now(void) {
     return nanoseconds_of((int64_t)now.dwHighDateTime << 32 | now.dwLowDateTime);
 }
 
-bool wbm_system_inspect(const char *path, wbm_disk_facts *facts) {
+bool wbm_system_inspect(const char *path, wbm_disk_info *facts) {
     wbm_wide_path wide;
     if (!wbm_widen(path, &wide)) return false;
-    *facts = (wbm_disk_facts){WBM_DISK_DEVICE};
+    *facts = (wbm_disk_info){WBM_DISK_DEVICE};
     /* To open a device or a pipe may wait, or take another's place at it. */
     if (wcsncmp(wide.text, L"\\\\.\\", 4) == 0) return true;
     HANDLE file = wbm_open_to_ask(&wide);
@@ -30,10 +30,10 @@ bool wbm_system_inspect(const char *path, wbm_disk_facts *facts) {
         GetFileInformationByHandleEx(file, FileBasicInfo, &times, sizeof times)) {
         /* FAT has no time of change. */
         const int64_t modified = times.LastWriteTime.QuadPart, changed = times.ChangeTime.QuadPart;
-        *facts = (wbm_disk_facts){about.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? WBM_DISK_FOLDER : WBM_DISK_FILE,
-                                  (uint64_t)about.nFileSizeHigh << 32 | about.nFileSizeLow,
-                                  (uint64_t)about.nFileIndexHigh << 32 | about.nFileIndexLow, nanoseconds_of(modified),
-                                  nanoseconds_of(changed ? changed : modified)};
+        *facts = (wbm_disk_info){about.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? WBM_DISK_FOLDER : WBM_DISK_FILE,
+                                 (uint64_t)about.nFileSizeHigh << 32 | about.nFileSizeLow,
+                                 (uint64_t)about.nFileIndexHigh << 32 | about.nFileIndexLow, nanoseconds_of(modified),
+                                 nanoseconds_of(changed ? changed : modified)};
     }
     CloseHandle(file);
     return true;
@@ -43,7 +43,7 @@ bool wbm_system_inspect(const char *path, wbm_disk_facts *facts) {
 static HANDLE find_first(const char *folder, WIN32_FIND_DATAW *entry) {
     char pattern[WBM_MAX_PATH];
     wbm_wide_path wide;
-    wbm_disk_facts facts;
+    wbm_disk_info facts;
     if (!wbm_system_inspect(folder, &facts)) return INVALID_HANDLE_VALUE;
     errno = facts.kind == WBM_DISK_FOLDER ? ENAMETOOLONG : ENOTDIR;
     if (facts.kind != WBM_DISK_FOLDER ||
@@ -111,7 +111,7 @@ wbm_status wbm_disk_resolve(const char *path, char resolved[WBM_MAX_PATH], wbm_e
     return wbm_path_normalize(known, resolved, error);
 }
 
-bool wbm_user_data_folder(char path[WBM_MAX_PATH]) {
+bool wbm_disk_user_data_folder(char path[WBM_MAX_PATH]) {
     wbm_wide_path wide;
     const DWORD length = GetEnvironmentVariableW(L"APPDATA", wide.text, WBM_MAX_PATH);
     return length && length < WBM_MAX_PATH && wbm_narrow(wide.text, path);

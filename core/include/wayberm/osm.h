@@ -12,7 +12,7 @@ WBM_BEGIN_DECLS
 #define WBM_MAX_OSM_BYTES 2000000000
 #define WBM_MAX_OSM_ROAD_METRES 2e7 /**< Of all the ways that get a profile. */
 #define WBM_OSM_LAYER_HEIGHT 6.0    /**< Metres from a road to one that passes over it. */
-#define WBM_OSM_MAX_RANK 10
+#define WBM_MAX_OSM_RANK 10
 #define WBM_OSM_MISSING SIZE_MAX /**< The index of what a map lacks. */
 
 typedef struct wbm_osm_map wbm_osm_map;
@@ -79,7 +79,7 @@ WBM_API bool wbm_osm_locate(const wbm_osm_map *map, const wbm_osm_layout_desc *d
 WBM_API wbm_map_projection wbm_osm_projection(const wbm_osm_map *map, const wbm_osm_layout_desc *desc);
 /** Calls wbm_world_note_map with that projection, and the area of the ways that have a profile. Only the world's own
  * thread may. */
-WBM_API void wbm_osm_note_in(const wbm_osm_map *map, const wbm_osm_layout_desc *desc, wbm_world *world);
+WBM_API void wbm_osm_note_map(const wbm_osm_map *map, const wbm_osm_layout_desc *desc, wbm_world *world);
 
 /** What a closed way or a multipolygon encloses, where such a layout puts it. `broken`, which may be NULL, counts the
  * members that are missing, lack nodes or close no ring: the region is that of the others. The caller destroys it. */
@@ -103,19 +103,19 @@ typedef struct wbm_osm_narrowing {
 } wbm_osm_narrowing;
 
 /** A node of the map that a road passes. */
-typedef struct wbm_osm_course_node {
+typedef struct wbm_osm_road_node {
     int64_t id; /**< Nodes that all but coincide have one id, and each that has tags is listed. */
     wbm_xz position;
     double distance;                /**< From the road's start, along the map's own line. */
     const wbm_osm_element *element; /**< NULL if it has no tags. */
     size_t way;                     /**< The index of the way by which the road goes on, or at its end arrives. */
-} wbm_osm_course_node;
+} wbm_osm_road_node;
 
 /** What a road is made of: its ends, and each node that has tags, is shared, or starts another way. */
-typedef struct wbm_osm_course {
-    const wbm_osm_course_node *nodes;
+typedef struct wbm_osm_road_nodes {
+    const wbm_osm_road_node *items;
     size_t count;
-} wbm_osm_course;
+} wbm_osm_road_nodes;
 
 /** It borrows from the map and from the caller's profiles. */
 typedef struct wbm_osm_layout {
@@ -124,7 +124,7 @@ typedef struct wbm_osm_layout {
     size_t road_count;
     const wbm_osm_narrowing *narrowings;
     size_t narrowing_count;
-    const wbm_osm_course *courses; /**< For each road. */
+    const wbm_osm_road_nodes *road_nodes; /**< For each road. */
 } wbm_osm_layout;
 
 WBM_API wbm_status wbm_osm_lay_out(const wbm_osm_map *map, const wbm_osm_layout_desc *desc, wbm_osm_layout **layout,

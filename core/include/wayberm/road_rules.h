@@ -34,7 +34,7 @@ typedef struct wbm_road_rule {
     wbm_road_place at, from, to;
     wbm_direction direction; /**< Of the traffic that it is for. Default: both. */
     bool closed;             /**< No lanes lead over it, either way. */
-    bool is_mandatory;       /**< Turns `path` round: whoever has driven all but its last link must take that too. */
+    bool mandatory;          /**< Turns `path` round: whoever has driven all but its last link must take that too. */
 
     double speed_limit; /**< Metres a second, over those of the road and its stretches. Needs a range. */
 

@@ -13,9 +13,9 @@ typedef struct wbm_savepoint {
 
 WBM_API wbm_savepoint wbm_world_savepoint(wbm_world *world);
 
-/** Removes the roads, junction settings, paint, placed models, pads and water that were added since, committed or not.
- * Roads that are added later get the ids of lanes and junctions that they would have had without those. Updates and
- * removals are not taken back. If it runs out of memory, it may be called again. */
+/** Removes all that was added since, committed or not: roads, junction settings, decor, pads, water, rivers and
+ * strokes. Roads that are added later get the ids of lanes and junctions that they would have had without those.
+ * Updates and removals are not taken back. If it runs out of memory, it may be called again. */
 WBM_API wbm_status wbm_world_roll_back(wbm_world *world, wbm_savepoint savepoint, wbm_error *error);
 
 WBM_END_DECLS

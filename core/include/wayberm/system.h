@@ -32,41 +32,41 @@ WBM_API size_t wbm_path_server_length(const char *path);
 
 typedef enum wbm_disk_kind { WBM_DISK_NOTHING, WBM_DISK_FILE, WBM_DISK_FOLDER, WBM_DISK_DEVICE } wbm_disk_kind;
 
-typedef struct wbm_disk_facts {
+typedef struct wbm_disk_info {
     wbm_disk_kind kind;
     uint64_t size;
     uint64_t identity; /**< Another once a file has been replaced, where the file system can tell. */
     int64_t modified;  /**< The date of the content, which a program may set. As wbm_disk_now has it. */
     int64_t changed;   /**< When anything of the file last changed. */
-} wbm_disk_facts;
+} wbm_disk_info;
 
 /** Follows links, and is never in the way of a program that writes the file. All is zero after a failure. */
-WBM_API wbm_disk_facts wbm_disk_inspect(const char *path, wbm_error *error);
+WBM_API wbm_disk_info wbm_disk_inspect(const char *path, wbm_error *error);
 
 /** Nanoseconds since 1970 on the clock that stamps files. A stamp may lag it by some milliseconds. */
 WBM_API int64_t wbm_disk_now(void);
 
 /** Replaces a file whole or not at all, even if the program is killed. A link is followed. */
-WBM_API wbm_status wbm_write_file(const char *path, const void *bytes, size_t size, wbm_error *error);
+WBM_API wbm_status wbm_disk_write(const char *path, const void *bytes, size_t size, wbm_error *error);
 
 /** The same, provided that the file still holds `expected`; if not, it gives WBM_ERROR_DENIED. The two are compared
  * once the new bytes are on the disk, just before they take the file's name. */
-WBM_API wbm_status wbm_replace_file(const char *path, wbm_file expected, wbm_file replacement, wbm_error *error);
+WBM_API wbm_status wbm_disk_replace(const char *path, wbm_file expected, wbm_file replacement, wbm_error *error);
 
 /** Whether a file holds just these bytes. */
-WBM_API bool wbm_file_holds(const char *path, wbm_file expected);
+WBM_API bool wbm_disk_holds(const char *path, wbm_file expected);
 
 /** Writes a file only if nothing has its name yet. A failure leaves none. */
-WBM_API wbm_status wbm_create_file(const char *path, const void *bytes, size_t size, wbm_error *error);
+WBM_API wbm_status wbm_disk_create(const char *path, const void *bytes, size_t size, wbm_error *error);
 
 /** A file that is gone already is no failure. */
-WBM_API wbm_status wbm_remove_file(const char *path, wbm_error *error);
+WBM_API wbm_status wbm_disk_remove(const char *path, wbm_error *error);
 
 /** Makes each missing folder on the way to a file. Private ones are for the user alone. */
-WBM_API wbm_status wbm_make_folders_for(const char *path, bool are_private, wbm_error *error);
+WBM_API wbm_status wbm_disk_make_folders_for(const char *path, bool are_private, wbm_error *error);
 
 /** Where the user's programs keep their data: XDG_DATA_HOME, or APPDATA on Windows. False for a user with none. */
-WBM_API bool wbm_user_data_folder(char path[WBM_MAX_PATH]);
+WBM_API bool wbm_disk_user_data_folder(char path[WBM_MAX_PATH]);
 
 /* Waiting. */
 

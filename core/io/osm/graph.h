@@ -92,7 +92,8 @@ void wbm_osm_relieve_crowding(wbm_osm_graph *graph);
 void wbm_osm_mark_junction_areas(wbm_osm_graph *graph);
 
 /* Lists the map's nodes along a polyline, in the arena. */
-wbm_osm_course wbm_osm_course_of(const wbm_osm_graph *graph, const wbm_osm_polyline *polyline, wbm_arena *arena);
+wbm_osm_road_nodes wbm_osm_road_nodes_of(const wbm_osm_graph *graph, const wbm_osm_polyline *polyline,
+                                         wbm_arena *arena);
 
 /* Fills in a new plan, with a line for each polyline. Inside a run on the plan's arena. */
 void wbm_osm_plan_grading(const wbm_osm_graph *graph, struct wbm_grading_plan *plan);

@@ -184,16 +184,16 @@ static wbm_status lay_out(void *user, wbm_error *error) {
     }
     stored->layout =
         (wbm_osm_layout){roads, ways, graph->polylines.count, stored->narrowings.items, stored->narrowings.count};
-    wbm_osm_course *courses = WBM_ARENA_NEW(&stored->arena, wbm_osm_course, graph->polylines.count);
+    wbm_osm_road_nodes *road_nodes = WBM_ARENA_NEW(&stored->arena, wbm_osm_road_nodes, graph->polylines.count);
     for (size_t i = 0; i < graph->polylines.count; i++)
-        courses[i] = wbm_osm_course_of(graph, &graph->polylines.items[i], &stored->arena);
-    stored->layout.courses = courses;
+        road_nodes[i] = wbm_osm_road_nodes_of(graph, &graph->polylines.items[i], &stored->arena);
+    stored->layout.road_nodes = road_nodes;
     return WBM_OK;
 }
 
 static wbm_status check_class(const wbm_osm_class *kind, wbm_error *error) {
     if (kind->max_grade != 0) WBM_TRY(wbm_check_range(kind->max_grade, 0.1, 100, "max_grade", error));
-    return wbm_check_range(kind->rank, 0, WBM_OSM_MAX_RANK, "rank", error);
+    return wbm_check_range(kind->rank, 0, WBM_MAX_OSM_RANK, "rank", error);
 }
 
 wbm_status wbm_osm_lay_out(const wbm_osm_map *map, const wbm_osm_layout_desc *desc, wbm_osm_layout **layout,

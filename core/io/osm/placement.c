@@ -26,7 +26,7 @@ static wbm_area area_of(const wbm_osm_map *map, const wbm_map_projection *projec
 }
 
 /* The bounds would not do: those of a file that names none reach to the far ends of its ferries. */
-void wbm_osm_note_in(const wbm_osm_map *map, const wbm_osm_layout_desc *desc, wbm_world *world) {
+void wbm_osm_note_map(const wbm_osm_map *map, const wbm_osm_layout_desc *desc, wbm_world *world) {
     wbm_area area = wbm_area_of(WBM_NO_BOUNDS);
     for (size_t i = 0; i < map->ways.count; i++) {
         const wbm_osm_record *way = &map->ways.items[i];

@@ -69,8 +69,8 @@ static bool follow(wbm_pending *next, progress own, const named_link *link) {
     const size_t last = own.rule->path_count - 2;
     size_t at = own.link;
     while (at <= last && (path[at] != link->nodes[0] || path[at + 1] != link->nodes[1])) at++;
-    if (at == last) return own.rule->is_mandatory;
-    if (at > last && own.rule->is_mandatory && link->nodes[0] == path[last]) return false;
+    if (at == last) return own.rule->mandatory;
+    if (at > last && own.rule->mandatory && link->nodes[0] == path[last]) return false;
     if (at < last) add_once(next, (progress){own.rule, at});
     if (at > last && link->lengths[0] + link->lengths[1] <= WBM_ONE_PLACE) add_once(next, own);
     return true;

@@ -36,7 +36,7 @@ int command_edit_prepare(const options *opts) {
     }
     if (!ends_with(path, ".lua") || opts->output || is_file(path) || wbm_disk_is_folder(path)) return 0;
     wbm_error error;
-    if (wbm_create_file(path, new_scene, strlen(new_scene), &error) != WBM_OK) return complain_of(&error);
+    if (wbm_disk_create(path, new_scene, strlen(new_scene), &error) != WBM_OK) return complain_of(&error);
     print_line(stdout, "started a new scene in %s", path);
     return 0;
 }

@@ -59,7 +59,7 @@ static int check_call(const options *opts) {
 
 /* What goes down a pipe gets no words after it. */
 static void print_result(const char *path, const wbm_heightmap_layout *layout) {
-    const wbm_disk_facts written = wbm_disk_inspect(path, NULL);
+    const wbm_disk_info written = wbm_disk_inspect(path, NULL);
     if (written.kind != WBM_DISK_FILE) return;
     printf("wrote %s (%.1f MB)\n", path, (double)written.size / 1e6);
     if (wbm_export_format_of(path) == WBM_EXPORT_GLB && written.size > LARGE_BYTES)

@@ -66,8 +66,8 @@ static bool write_file(const new_file *file, const char *name, wbm_error *error)
         free(text);
         text = named;
     }
-    const bool written = wbm_make_folders_for(file->path, false, error) == WBM_OK &&
-                         wbm_create_file(file->path, text, strlen(text), error) == WBM_OK;
+    const bool written = wbm_disk_make_folders_for(file->path, false, error) == WBM_OK &&
+                         wbm_disk_create(file->path, text, strlen(text), error) == WBM_OK;
     free(text);
     return written;
 }
@@ -78,12 +78,12 @@ static int write_files(const file_list *files, const char *folder) {
         return complain("\"%s\" is there already, so nothing was written", files->items[i].path);
     }
     wbm_error error;
-    if (wbm_make_folders_for(files->items[0].path, false, &error) != WBM_OK) return complain_of(&error);
+    if (wbm_disk_make_folders_for(files->items[0].path, false, &error) != WBM_OK) return complain_of(&error);
     char *name = mod_name_of(folder);
     size_t written = 0;
     while (written < files->count && write_file(&files->items[written], name, &error)) written++;
     const int status = written < files->count ? complain_of(&error) : 0;
-    while (status && written) wbm_remove_file(files->items[--written].path, NULL);
+    while (status && written) wbm_disk_remove(files->items[--written].path, NULL);
     free(name);
     return status;
 }

@@ -33,7 +33,7 @@ local function add_rules(ends, key, value)
     -- A one-way road has no other arm to tell from the one that it arrives by, and then yields as a whole.
     local is_whole = key == "control" and values.is_one_way(graph.way(back).tags)
     local direction = not is_whole and graph.direction(-back.step) or nil
-    graph.add_rule(back.road, { at = graph.place(back.road.course[back.index]), direction = direction, [key] = value })
+    graph.add_rule(back.road, { at = graph.place(back.road.nodes[back.index]), direction = direction, [key] = value })
   end
 end
 
@@ -42,7 +42,7 @@ end
 local function nearest_junction(network, road, index, reach, step, least)
   for _, rank in ipairs(road.rank >= STREETS and { STREETS, least } or { least }) do
     local best = nil
-    for _, arm in ipairs(network.arms[road.course[index].id]) do
+    for _, arm in ipairs(network.arms[road.nodes[index].id]) do
       if arm.road == road and arm.index == index and (not step or arm.step == step) then
         local ends, distance = network:to_junction(arm, rank, reach)
         best, reach = ends or best, distance or reach
@@ -87,7 +87,7 @@ local function control_at_node(road, node, control, arms)
   if control == "stop" and highest == lowest and node.tags.stop ~= "minor" then
     control = "all_stop"
   end
-  local ends_here = #arms == 3 and (node == road.course[1] or node == road.course[#road.course])
+  local ends_here = #arms == 3 and (node == road.nodes[1] or node == road.nodes[#road.nodes])
   if control == "signals" or control == "all_stop" or road.rank < highest or highest == lowest and ends_here then
     graph.add_rule(road, { at = graph.place(node), control = control })
   end
@@ -97,7 +97,7 @@ end
 ---@param road wayberm.osm.Road
 ---@param index integer Of a node that has tags.
 function controls.control(network, road, index)
-  local node = road.course[index]
+  local node = road.nodes[index]
   local control = control_of(node.tags)
   if not control then
     return
@@ -120,7 +120,7 @@ local function is_marked(tags)
 end
 
 local function is_at_roundabout(network, back)
-  for _, arm in ipairs(network:arms_at(back.road.course[back.index], STREETS)) do
+  for _, arm in ipairs(network:arms_at(back.road.nodes[back.index], STREETS)) do
     if graph.way(arm).tags.junction == "roundabout" then
       return true
     end
@@ -143,7 +143,7 @@ end
 ---@param index integer Of a node that has tags.
 ---@param later wayberm.osm.Furniture
 function controls.cross(network, road, index, later)
-  local node = road.course[index]
+  local node = road.nodes[index]
   local has_paint = is_marked(node.tags) or false
   local has_signals = node.tags.crossing == "traffic_signals" or node.tags["crossing:signals"] == "yes"
   if not (has_paint or has_signals) then
@@ -187,7 +187,7 @@ end
 
 ---Whether the same arrows go on past a node, for so far that they are meant for a later junction.
 local function go_on(network, back, arrows, drive_on)
-  for _, arm in ipairs(network:arms_at(back.road.course[back.index], ALL, back)) do
+  for _, arm in ipairs(network:arms_at(back.road.nodes[back.index], ALL, back)) do
     local way = graph.way(arm)
     local theirs = way.tags.name == graph.way(back).tags.name and arrows_of(way.tags, arm.step, drive_on)
     if theirs and table.concat(theirs, "|") == table.concat(arrows, "|") then
@@ -207,7 +207,7 @@ function controls.point_arrows(network, road, drive_on)
       local arrows = arrows_of(tags, step, drive_on)
       local back = { road = road, index = step > 0 and last or first, step = -step }
       if arrows and not go_on(network, back, arrows, drive_on) then
-        local onward = network:arms_at(road.course[back.index], ALL, back)
+        local onward = network:arms_at(road.nodes[back.index], ALL, back)
         local ends = #onward == 1 and network:to_junction(onward[1], ALL, ARROW_REACH) or {}
         add_rules({ back, table.unpack(ends) }, "turns", arrows)
       end

@@ -56,7 +56,7 @@ end
 
 ---Where a node lies on its road, but only for the first of the roads that end there.
 ---@param road wayberm.osm.Road
----@param node wayberm.CourseNode
+---@param node wayberm.MapNode
 ---@param what string
 ---@return wayberm.osm.Place?
 function Furniture:claim(road, node, what)
@@ -69,7 +69,7 @@ end
 ---@param index integer
 ---@param kinds string[] Whom it stops.
 function Furniture:barrier(road, index, kinds)
-  local node = road.course[index]
+  local node = road.nodes[index]
   local look = furniture.barriers[node.tags.barrier]
   look = look == nil and furniture.barriers.default or look
   local place = look and kinds[1] == "car" and self:claim(road, node, "barrier")
@@ -103,8 +103,8 @@ end
 ---@param road wayberm.osm.Road
 ---@param index integer
 function Furniture:paint_crossing(road, index)
-  local place = self:claim(road, road.course[index], "crossing")
-  return place and add_paint(self, road, place, road.course[index].tags)
+  local place = self:claim(road, road.nodes[index], "crossing")
+  return place and add_paint(self, road, place, road.nodes[index].tags)
 end
 
 ---Whether a stub there would lie within the carriageway, on the ground, and clear of the road's ends.
@@ -120,7 +120,7 @@ end
 ---@param is_marked boolean
 ---@param has_signals boolean
 function Furniture:crossing(road, index, is_marked, has_signals)
-  local node = road.course[index]
+  local node = road.nodes[index]
   local place = self:claim(road, node, "crossing")
   if not place then
     return

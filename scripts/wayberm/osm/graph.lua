@@ -4,10 +4,10 @@ local graph = {}
 ---@class wayberm.osm.Road
 ---@field index integer Among the import's.
 ---@field keys wayberm.RoadKeys
----@field course wayberm.CourseNode[]
+---@field nodes wayberm.MapNode[]
 ---@field rank? number None where cars do not drive.
 
----One way along a road from one of the nodes of its course.
+---One way along a road from one of its nodes.
 ---@class wayberm.osm.Arm
 ---@field road wayberm.osm.Road
 ---@field index integer Of that node.
@@ -24,16 +24,16 @@ Graph.__index = Graph
 ---@return wayberm.osm.Graph
 function graph.new(import, rank_of)
   local self = setmetatable({ roads = {}, arms = {} }, Graph)
-  for index, course in ipairs(import.courses) do
-    local road = { index = index, keys = import.roads[index], course = course }
+  for index, nodes in ipairs(import.nodes) do
+    local road = { index = index, keys = import.roads[index], nodes = nodes }
     self.roads[index] = road
-    for i, node in ipairs(course) do
-      local rank = (i == 1 or node.way ~= course[i - 1].way) and rank_of(node.way.tags)
+    for i, node in ipairs(nodes) do
+      local rank = (i == 1 or node.way ~= nodes[i - 1].way) and rank_of(node.way.tags)
       road.rank = rank and math.max(rank, road.rank or rank) or road.rank
       local arms = self.arms[node.id] or {}
       self.arms[node.id] = arms
       arms[#arms + 1] = i > 1 and { road = road, index = i, step = -1 } or nil
-      arms[#arms + 1] = i < #course and { road = road, index = i, step = 1 } or nil
+      arms[#arms + 1] = i < #nodes and { road = road, index = i, step = 1 } or nil
     end
   end
   return self
@@ -46,7 +46,7 @@ function graph.add_rule(road, rule)
   table.insert(road.keys.rules, rule)
 end
 
----@param node wayberm.CourseNode
+---@param node wayberm.MapNode
 ---@return number[]
 function graph.place(node)
   return { node.x, node.z }
@@ -60,21 +60,21 @@ end
 
 ---The way that an arm starts on.
 ---@param arm wayberm.osm.Arm
----@return wayberm.CourseWay
+---@return wayberm.MapWay
 function graph.way(arm)
-  return arm.road.course[arm.step > 0 and arm.index or arm.index - 1].way
+  return arm.road.nodes[arm.step > 0 and arm.index or arm.index - 1].way
 end
 
 ---The arm that leads back from the next node along this one.
 ---@param arm wayberm.osm.Arm
----@return wayberm.osm.Arm, wayberm.CourseNode
+---@return wayberm.osm.Arm, wayberm.MapNode
 function graph.far_end(arm)
   local index = arm.index + arm.step
-  return { road = arm.road, index = index, step = -arm.step }, arm.road.course[index]
+  return { road = arm.road, index = index, step = -arm.step }, arm.road.nodes[index]
 end
 
 ---The arms at a node whose roads have at least some rank, but for one.
----@param node wayberm.CourseNode
+---@param node wayberm.MapNode
 ---@param rank number
 ---@param except? wayberm.osm.Arm
 ---@return wayberm.osm.Arm[]
@@ -97,7 +97,7 @@ function Graph:to_junction(arm, rank, reach)
   local ends, distance = {}, 0
   while true do
     local back, node = graph.far_end(arm)
-    distance = distance + math.abs(node.distance - arm.road.course[arm.index].distance)
+    distance = distance + math.abs(node.distance - arm.road.nodes[arm.index].distance)
     local onward = self:arms_at(node, rank, back)
     if distance > reach or #onward == 0 then
       return nil
@@ -115,10 +115,10 @@ end
 ---@param road wayberm.osm.Road
 ---@param visit fun(tags: wayberm.Tags, first: integer, last: integer)
 function graph.each_way(road, visit)
-  local course, first = road.course, 1
-  for last = 2, #course do
-    if last == #course or course[last].way ~= course[first].way then
-      visit(course[first].way.tags, first, last)
+  local nodes, first = road.nodes, 1
+  for last = 2, #nodes do
+    if last == #nodes or nodes[last].way ~= nodes[first].way then
+      visit(nodes[first].way.tags, first, last)
       first = last
     end
   end

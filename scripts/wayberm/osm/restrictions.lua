@@ -74,7 +74,7 @@ local function add_turns(search, arms, back, node)
   end
   local is_only = rule:find "^only_" ~= nil
   for _, arm in ipairs(is_only and #named > 1 and others or named) do
-    local turn = { arms = { table.unpack(arms) }, kinds = search.group.kinds, is_mandatory = is_only and #named == 1 }
+    local turn = { arms = { table.unpack(arms) }, kinds = search.group.kinds, mandatory = is_only and #named == 1 }
     table.insert(turn.arms, arm)
     table.insert(search.turns, turn)
   end
@@ -102,12 +102,12 @@ local function follow(search, arms, left)
   end
 end
 
----The indices among a road's points of those that name a node, by that node's index in its course.
+---The indices among a road's points of those that name a node, by that node's index among the road's nodes.
 local function named_points(road)
   if not road.named then
     local points, next_point = road.keys.points, 1
     road.named = {}
-    for index, node in ipairs(road.course) do
+    for index, node in ipairs(road.nodes) do
       while points[next_point] and not points[next_point].node do
         next_point = next_point + 1
       end
@@ -115,7 +115,7 @@ local function named_points(road)
         road.named[index], next_point = next_point, next_point + 1
       end
     end
-    road.named[#road.course] = road.named[#road.course] or road.named[1] and #points + 1
+    road.named[#road.nodes] = road.named[#road.nodes] or road.named[1] and #points + 1
   end
   return road.named
 end
@@ -127,8 +127,8 @@ local function link_of(arm)
     local index, laps = i == 1 and arm.index or arm.index + step, 0
     while not named[index] and math.abs(laps) < 2 do
       index = index + step
-      if not arm.road.course[index] then
-        index, laps = step > 0 and 1 or #arm.road.course, laps + step
+      if not arm.road.nodes[index] then
+        index, laps = step > 0 and 1 or #arm.road.nodes, laps + step
       end
     end
     ends[i] = (named[index] or 1) + laps * #points
@@ -174,9 +174,9 @@ end
 local function index_by_way(network)
   local arms_by_way = {}
   for _, road in ipairs(network.roads) do
-    for index = 1, #road.course - 1 do
-      local arms = arms_by_way[road.course[index].way.id] or {}
-      arms_by_way[road.course[index].way.id] = arms
+    for index = 1, #road.nodes - 1 do
+      local arms = arms_by_way[road.nodes[index].way.id] or {}
+      arms_by_way[road.nodes[index].way.id] = arms
       arms[#arms + 1] = { road = road, index = index, step = 1 }
       arms[#arms + 1] = { road = road, index = index + 1, step = -1 }
     end
@@ -250,7 +250,7 @@ function restrictions.apply(network, import)
   for _, turn in ipairs(turns) do
     local path = path_of(turn.links)
     if path then
-      graph.add_rule(turn.arms[1].road, { path = path, mandatory = turn.is_mandatory, kinds = turn.kinds })
+      graph.add_rule(turn.arms[1].road, { path = path, mandatory = turn.mandatory, kinds = turn.kinds })
     end
   end
   if broken[1] then

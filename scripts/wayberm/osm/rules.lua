@@ -49,10 +49,10 @@ local function ranges_of(road, value_of)
   graph.each_way(road, function(tags, first, last)
     local value = value_of(tags)
     if value and value ~= before then
-      ranges[#ranges + 1] = { value = value, from = first > 1 and graph.place(road.course[first]) or nil }
+      ranges[#ranges + 1] = { value = value, from = first > 1 and graph.place(road.nodes[first]) or nil }
     end
     if value then
-      ranges[#ranges].to = last < #road.course and graph.place(road.course[last]) or nil
+      ranges[#ranges].to = last < #road.nodes and graph.place(road.nodes[last]) or nil
     end
     before = value
   end)
@@ -98,7 +98,7 @@ end
 ---@param index integer
 ---@param later wayberm.osm.Furniture
 function rules.bar(road, index, later)
-  local node = road.course[index]
+  local node = road.nodes[index]
   local kinds = access.closed_kinds(node.tags, node.tags.barrier)
   if kinds[1] then
     graph.add_rule(road, { at = graph.place(node), closed = true, kinds = kinds })
@@ -109,7 +109,7 @@ end
 ---A narrow way crosses the pavement by itself. A driveway does so however wide its tags make it.
 ---@param road wayberm.osm.Road
 function rules.cross_pavements(road)
-  for _, node in ipairs { road.course[1], road.course[#road.course] } do
+  for _, node in ipairs { road.nodes[1], road.nodes[#road.nodes] } do
     local tags = node.way.tags
     if tags.service == "driveway" and (tags.lanes or tags.width) then
       graph.add_rule(road, { at = graph.place(node), driveway = true })
@@ -133,7 +133,7 @@ function rules.apply(import)
     rules.limit_speeds(road)
     rules.close(road)
     rules.cross_pavements(road)
-    for index, node in ipairs(road.course) do
+    for index, node in ipairs(road.nodes) do
       if node.tags and node.tags.barrier then
         rules.bar(road, index, later)
       end

@@ -77,7 +77,7 @@ local function lay_ring(points, is_start, radius, drive_on)
 end
 
 local function add_ring(import, road, index, later)
-  local node, keys, drive_on = road.course[index], road.keys, import.world.drive_on or "right"
+  local node, keys, drive_on = road.nodes[index], road.keys, import.world.drive_on or "right"
   local diameter = values.length(node.tags.diameter) or turning.diameters[node.tags.highway]
   local outer, has_island = math.min(math.max(diameter, SMALLEST), LARGEST) / 2, node.tags.highway == "turning_loop"
   local width = has_island and LOOP_LANE or outer - HOLE
@@ -108,8 +108,8 @@ end
 ---@param later wayberm.osm.Furniture
 function turning.apply(network, import, later)
   for _, road in ipairs(network.roads) do
-    for _, index in ipairs(road.rank and { 1, #road.course } or {}) do
-      local node = road.course[index]
+    for _, index in ipairs(road.rank and { 1, #road.nodes } or {}) do
+      local node = road.nodes[index]
       local is_wanted = node.tags and turning.diameters[node.tags.highway] and not values.is_one_way(node.way.tags)
       if is_wanted and #network:arms_at(node, -math.huge) == 1 then
         add_ring(import, road, index, later)

@@ -165,7 +165,7 @@ static wbm_file check_bytes(lua_State *L, int index) {
 
 /* path, bytes: whether the file on disk holds just those */
 static int holds(lua_State *L) {
-    lua_pushboolean(L, wbm_file_holds(luaL_checkstring(L, 1), check_bytes(L, 2)));
+    lua_pushboolean(L, wbm_disk_holds(luaL_checkstring(L, 1), check_bytes(L, 2)));
     return 1;
 }
 
@@ -221,7 +221,7 @@ static char *replace(const document_host *host, const char *path, wbm_file expec
     if (why) return text_of("%s: %s", path, why);
     if (host->loader) reloader_expect(host->loader, path, replacement);
     wbm_error error;
-    return wbm_replace_file(path, expected, replacement, &error) == WBM_OK ? NULL : text_of_error(&error);
+    return wbm_disk_replace(path, expected, replacement, &error) == WBM_OK ? NULL : text_of_error(&error);
 }
 
 /* All of them, or none. Each must still hold what the live run has read. */
@@ -231,7 +231,7 @@ static char *write_drafts(const document_host *host, const scene_run *live, draf
         char *failure = replace(host, draft->path, wbm_script_text(live->script, draft->path), draft->text);
         if (!failure) continue;
         while (draft-- > drafts.items) {
-            wbm_replace_file(draft->path, draft->text, wbm_script_text(live->script, draft->path), NULL);
+            wbm_disk_replace(draft->path, draft->text, wbm_script_text(live->script, draft->path), NULL);
         }
         return failure;
     }

@@ -55,8 +55,8 @@ local function is_area(tags, is_closed)
 end
 
 local function is_line(tags, is_closed)
-  local is_course = water.widths[tags.waterway] and is_open(tags) and not Site.is_set(tags.bridge)
-  return is_course or tags.natural == "coastline" or PIERS[tags.man_made] and not is_pier_area(tags, is_closed)
+  local is_watercourse = water.widths[tags.waterway] and is_open(tags) and not Site.is_set(tags.bridge)
+  return is_watercourse or tags.natural == "coastline" or PIERS[tags.man_made] and not is_pier_area(tags, is_closed)
 end
 
 function water.find(site)

@@ -69,10 +69,10 @@ static bool has_weights(const folder_update *work, const char *tile) {
 
 /* A tile that had weights takes its images with it. They go last, so a tile never stands beside another's. */
 static wbm_status remove_tile(const char *tile, wbm_gltf_stamp stamp, wbm_error *error) {
-    WBM_TRY(wbm_remove_file(tile, error));
+    WBM_TRY(wbm_disk_remove(tile, error));
     char path[WBM_MAX_PATH];
     for (size_t slot = 0; slot < (stamp.key & LAYER_BITS); slot++) {
-        if (wbm_export_weights_path(tile, slot, path, sizeof path)) WBM_TRY(wbm_remove_file(path, error));
+        if (wbm_export_weights_path(tile, slot, path, sizeof path)) WBM_TRY(wbm_disk_remove(path, error));
     }
     return WBM_OK;
 }
@@ -194,7 +194,7 @@ static wbm_status update_index(folder_update *work, wbm_error *error) {
     if (!lay_out_index(work)) return wbm_fail_memory(error);
     const char *path = path_of(work, WBM_EXPORT_INDEX);
     if (file_holds(path, work->index.items, work->index.count)) return WBM_OK;
-    return wbm_write_file(path, work->index.items, work->index.count, error);
+    return wbm_disk_write(path, work->index.items, work->index.count, error);
 }
 
 /* Only what a tiled export wrote: a file with no key is the user's, whatever its name. */
@@ -209,7 +209,7 @@ static wbm_status remove_if_unlisted(void *user, const char *name, wbm_error *er
 }
 
 static wbm_status make_folder(folder_update *work, wbm_error *error) {
-    wbm_make_folders_for(path_of(work, WBM_EXPORT_INDEX), false, NULL);
+    wbm_disk_make_folders_for(path_of(work, WBM_EXPORT_INDEX), false, NULL);
     if (wbm_disk_is_folder(work->folder)) return WBM_OK;
     return wbm_fail(error, WBM_ERROR_FILE, "",
                     "cannot make the folder \"%s\": a file is in its way, or it may not be written", work->folder);

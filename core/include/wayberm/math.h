@@ -3,8 +3,8 @@
  *
  * Each result is the double nearest to the true value, unless that lies all but halfway between two. Angles are in
  * radians, and zeros, infinities and NaN are treated as in the C library. Any thread. */
-#ifndef WAYBERM_MATHS_H
-#define WAYBERM_MATHS_H
+#ifndef WAYBERM_MATH_H
+#define WAYBERM_MATH_H
 
 #include "wayberm/base.h"
 
