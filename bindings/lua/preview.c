@@ -1,6 +1,6 @@
 /* The profiles that a scene's file returned or named, for a preview of them. */
-#include "api/profile.h"
-#include "api/section.h"
+#include "api/roads/profile.h"
+#include "api/roads/section.h"
 #include "runtime/context.h"
 #include "runtime/module.h"
 #include "runtime/reader/reader.h"

@@ -1,11 +1,11 @@
 /* Scripts ask a million times a second, so the keys are interned once and nothing here looks up a string. */
 #include "api/hit.h"
 
-#include "api/junction.h"
-#include "api/material.h"
-#include "api/model.h"
-#include "api/road.h"
-#include "api/section.h"
+#include "api/network/junction.h"
+#include "api/resources/material.h"
+#include "api/resources/model.h"
+#include "api/roads/road.h"
+#include "api/roads/section.h"
 #include "runtime/values/vector.h"
 
 enum { HEIGHT = 1, NORMAL, GRIP, MATERIAL, ROAD, S, OFFSET, SECTION, LANE, JUNCTION, MODEL, WATER_DEPTH, KEY_END };

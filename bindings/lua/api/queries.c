@@ -3,7 +3,7 @@
 
 #include "api/hit.h"
 #include "api/openers.h"
-#include "api/road.h"
+#include "api/roads/road.h"
 #include "api/world.h"
 #include "runtime/reader/reader.h"
 #include "runtime/reader/scalars.h"

@@ -1,7 +1,7 @@
 /* wb.world, and the world as a Lua value. Its methods stand in the files of their subjects. */
 #include "api/world.h"
 
-#include "api/junction_style.h"
+#include "api/network/junction_style.h"
 #include "api/openers.h"
 #include "runtime/budget/budget.h"
 #include "runtime/context.h"

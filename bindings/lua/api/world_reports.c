@@ -3,7 +3,7 @@
 
 #include "api/listing.h"
 #include "api/openers.h"
-#include "api/road.h"
+#include "api/roads/road.h"
 #include "api/world.h"
 #include "runtime/budget/budget.h"
 #include "runtime/errors/raise.h"

@@ -1,8 +1,8 @@
 /* world:spawn, and the objects that it gives. */
 #include "play/object.h"
 
-#include "api/light.h"
-#include "api/model.h"
+#include "api/resources/light.h"
+#include "api/resources/model.h"
 #include "api/world.h"
 #include "play/openers.h"
 #include "play/play.h"

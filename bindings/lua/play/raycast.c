@@ -1,7 +1,7 @@
 /* world:raycast, world:boxcast and world:model_top, which meet both the land and the objects on it. */
 #include "api/hit.h"
-#include "api/model.h"
-#include "api/road.h"
+#include "api/resources/model.h"
+#include "api/roads/road.h"
 #include "api/world.h"
 #include "play/object.h"
 #include "play/openers.h"

@@ -1,6 +1,6 @@
 /* wb.bake. */
-#include "api/material.h"
 #include "api/openers.h"
+#include "api/resources/material.h"
 #include "runtime/access.h"
 #include "runtime/budget/budget.h"
 #include "runtime/context.h"

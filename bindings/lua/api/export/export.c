@@ -2,8 +2,8 @@
 #include "wayberm/export.h"
 
 #include "api/listing.h"
-#include "api/material.h"
 #include "api/openers.h"
+#include "api/resources/material.h"
 #include "api/world.h"
 #include "api/world_reports.h"
 #include "runtime/access.h"

@@ -1,11 +1,11 @@
 /* world:lots. */
 #include "wayberm/lots.h"
 
-#include "api/decor.h"
+#include "api/decor/decor.h"
 #include "api/listing.h"
-#include "api/model.h"
 #include "api/openers.h"
 #include "api/region.h"
+#include "api/resources/model.h"
 #include "runtime/results.h"
 #include "runtime/values/metatable.h"
 

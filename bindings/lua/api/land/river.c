@@ -1,8 +1,8 @@
 /* world:river. */
 #include "wayberm/river.h"
-#include "api/material.h"
 #include "api/member.h"
 #include "api/openers.h"
+#include "api/resources/material.h"
 #include "api/world.h"
 #include "runtime/reader/reader.h"
 #include "runtime/reader/scalars.h"

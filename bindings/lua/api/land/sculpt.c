@@ -1,8 +1,8 @@
 /* world:sculpt. */
 #include "wayberm/sculpt.h"
-#include "api/material.h"
 #include "api/member.h"
 #include "api/openers.h"
+#include "api/resources/material.h"
 #include "api/world.h"
 #include "runtime/reader/scalars.h"
 #include "runtime/reader/tables.h"

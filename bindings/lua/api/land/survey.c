@@ -1,10 +1,10 @@
 /* world:survey. */
 #include "wayberm/survey.h"
-#include "api/field.h"
+#include "api/land/field.h"
 #include "api/openers.h"
-#include "api/profile.h"
 #include "api/region.h"
-#include "api/road.h"
+#include "api/roads/profile.h"
+#include "api/roads/road.h"
 #include "api/world.h"
 #include "runtime/budget/budget.h"
 #include "runtime/context.h"
