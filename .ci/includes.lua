@@ -61,7 +61,7 @@ local reserved = {
 }
 
 -- The private headers that the bindings and the command may include.
-local lent = set "base/c_library.h base/process.h"
+local lent = set "base/c_library.h base/process.h base/sanitizer.h"
 
 local function exists(path)
   local file = io.open(path)

@@ -4,7 +4,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 wayberm_library(lua ${sources})
 target_include_directories(wayberm_lua PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
 configure_file("${PROJECT_SOURCE_DIR}/core/base/assert.h" generated/assertions.h COPYONLY)
-wayberm_see_base(wayberm_lua c_library.h)
+wayberm_see_base(wayberm_lua c_library.h sanitizer.h)
 target_link_libraries(wayberm_lua PUBLIC wayberm::core wayberm::io)
 wayberm_use(wayberm_lua PUBLIC lua5.4)
 

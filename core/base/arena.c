@@ -5,18 +5,11 @@
 #include "base/assert.h"
 #include "base/counted.h"
 #include "base/error.h"
+#include "base/sanitizer.h"
 
 #include <setjmp.h>
 #include <stdalign.h>
 #include <string.h>
-
-#if defined(__SANITIZE_ADDRESS__)
-#define GUARDED 1
-#elif defined(__has_feature)
-#define GUARDED __has_feature(address_sanitizer)
-#else
-#define GUARDED 0
-#endif
 
 enum { SMALLEST_BLOCK = 1024, LARGEST_BLOCK = 64 * 1024 };
 
@@ -108,7 +101,7 @@ void *wbm_arena_alloc(wbm_arena *arena, size_t count, size_t size) {
     size_t bytes = 0;
     wbm_arena_require(arena, !__builtin_mul_overflow(count, size, &bytes) && bytes < SIZE_MAX / 2);
     /* A block of its own lets AddressSanitizer see an overrun. */
-    if (GUARDED || bytes > LARGEST_BLOCK / 4) return add_block(arena, bytes);
+    if (WBM_UNDER_ASAN || bytes > LARGEST_BLOCK / 4) return add_block(arena, bytes);
     bytes = (bytes + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
     if (!arena->next || bytes > (size_t)(arena->end - arena->next)) {
         /* Many arenas are small and live long. A large item would leave most of a new block unused. */

@@ -194,3 +194,14 @@ void wbm_lua_open_member(lua_State *L, const wbm_lua_member_kind *kind) {
     wbm_lua_add_methods(L, &kind->type, (const luaL_Reg[]){{"__tostring", wbm_lua_to_string}, {0}});
     wbm_lua_add_properties(L, &kind->type, (const wbm_lua_property[]){{"removed", removed}, {0}});
 }
+
+static int construct(lua_State *L) { return wbm_lua_construct_member(L, wbm_lua_bound_value(L)); }
+static int update(lua_State *L) { return wbm_lua_update_member(L, wbm_lua_bound_value(L)); }
+static int remove_member(lua_State *L) { return wbm_lua_remove_member(L, wbm_lua_bound_value(L)); }
+
+void wbm_lua_open_plain_member(lua_State *L, const wbm_lua_member_kind *kind, const char *adder) {
+    wbm_lua_open_member(L, kind);
+    wbm_lua_add_bound_method(L, &kind->type, "update", update, kind);
+    wbm_lua_add_bound_method(L, &kind->type, "remove", remove_member, kind);
+    wbm_lua_add_bound_method(L, &wbm_lua_world_type, adder, construct, kind);
+}

@@ -1,5 +1,4 @@
-/* Members: the roads, pads, waters, terrain, paint and placed models of a world, which keeps them until they are
- * removed. */
+/* Members: what a world keeps until it is removed, such as its roads, terrain, rivers and paint. */
 #pragma once
 
 #include "api/world.h"
@@ -57,3 +56,5 @@ int wbm_lua_update_member(lua_State *L, const wbm_lua_member_kind *kind);
 int wbm_lua_remove_member(lua_State *L, const wbm_lua_member_kind *kind);
 /* Gives the type its `removed` and its text. */
 void wbm_lua_open_member(lua_State *L, const wbm_lua_member_kind *kind);
+/* The same, with those three bodies as they are. `adder` names the world's method. */
+void wbm_lua_open_plain_member(lua_State *L, const wbm_lua_member_kind *kind, const char *adder);

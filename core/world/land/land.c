@@ -7,6 +7,7 @@
 #include "world/far/far.h"
 #include "world/land/plots.h"
 #include "world/land/sites.h"
+#include "world/land/warnings.h"
 #include "world/snapshot.h"
 
 wbm_land wbm_land_copy(const wbm_land *land) {
@@ -93,33 +94,11 @@ static void mark_water(void *user, const wbm_table_entry *entry) {
     wbm_mark_dirty(user, WBM_PLOT_CHANGE, ((const wbm_plot *)entry->object)->area);
 }
 
-static void count_unused(wbm_land *land, const wbm_land_plan *plan) {
-    wbm_area area = wbm_area_of(WBM_NO_BOUNDS);
-    wbm_table_cursor cursor = {0};
-    land->unused_count = 0;
-    for (const wbm_table_entry *entry; !plan->terrain && (entry = wbm_table_next(&plan->landforms.by_id, &cursor));) {
-        if (((const wbm_landform *)entry->object)->stage != WBM_STAGE_STROKES) continue;
-        area = wbm_area_union(area, ((const wbm_plot *)entry->object)->area);
-        land->unused_position = (wbm_xz){(area.x0 + area.x1) / 2, (area.z0 + area.z1) / 2};
-        land->unused_count++;
-    }
-}
-
-void wbm_land_visit_unused(const wbm_snapshot *snapshot, void (*visit)(void *user, const wbm_problem *problem),
-                           void *user) {
-    const size_t count = snapshot->land.unused_count;
-    if (!count) return;
-    char message[160];
-    wbm_format(message, sizeof message, "the world has no terrain, so its %zu stroke%s nothing; add world:terrain {}",
-               count, count == 1 ? " shapes" : "s shape");
-    visit(user, &(wbm_problem){"no_terrain", message, wbm_xz_at(snapshot->land.unused_position, 0)});
-}
-
 static wbm_status take_plan(wbm_snapshot *draft, const wbm_land_plan *plan, wbm_dirty_areas *dirty, wbm_error *error) {
     wbm_landscape *landscape = &draft->land.landscape;
     const wbm_plots *both[2] = {landscape->plots};
     if (plan->revision == (both[0] ? both[0]->revision : 0)) return WBM_OK;
-    count_unused(&draft->land, plan);
+    wbm_land_count_unused(&draft->land, plan);
     const bool is_same_terrain = landscape->terrain == plan->terrain;
     const void **earlier = wbm_arena_slots(dirty->arena, 1);
     WBM_TRY(wbm_plots_lay(plan, is_same_terrain ? both[0] : NULL, &both[1], error));

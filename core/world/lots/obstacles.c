@@ -5,6 +5,7 @@
  * junction's from its finished patch, since only that knows its fillets. Water is sampled. */
 #include "world/lots/obstacles.h"
 
+#include "geometry/region/contours.h"
 #include "network/contact.h"
 #include "world/chunks/grounds.h"
 
@@ -21,17 +22,6 @@ typedef struct plot_test {
     wbm_error *error;
 } plot_test;
 
-/* By the even-odd rule. */
-static bool contains(const wbm_xz *outline, size_t count, wbm_xz place) {
-    bool is_inside = false;
-    for (size_t i = 0, last = count - 1; i < count; last = i++) {
-        const wbm_xz from = outline[last], to = outline[i];
-        if ((from.z > place.z) == (to.z > place.z)) continue;
-        is_inside ^= (wbm_xz_cross(wbm_xz_sub(to, from), wbm_xz_sub(place, from)) > 0) == (to.z > from.z);
-    }
-    return is_inside;
-}
-
 static bool straddles(wbm_xz from, wbm_xz to, wbm_xz a, wbm_xz b) {
     const wbm_xz step = wbm_xz_sub(to, from);
     return (wbm_xz_cross(step, wbm_xz_sub(a, from)) > 0) != (wbm_xz_cross(step, wbm_xz_sub(b, from)) > 0);
@@ -43,14 +33,14 @@ static bool is_entered(const plot_test *test, wbm_xz a, wbm_xz b) {
         const wbm_xz from = test->outline[last], to = test->outline[i];
         if (straddles(from, to, a, b) && straddles(a, b, from, to)) return true;
     }
-    return contains(test->outline, test->count, a);
+    return wbm_contour_contains((wbm_contour){test->outline, test->count}, a);
 }
 
 static bool overlaps(const plot_test *test, const wbm_xz *outline, size_t count) {
     for (size_t i = 0, last = count - 1; i < count; last = i++) {
         if (is_entered(test, outline[last], outline[i])) return true;
     }
-    return contains(outline, count, test->outline[0]);
+    return wbm_contour_contains((wbm_contour){outline, count}, test->outline[0]);
 }
 
 static wbm_xz edge_of(const wbm_proxy_point *point, int side) {
@@ -143,7 +133,7 @@ static void list_places(const plot_test *test) {
     for (int j = 1; area.z0 + j * step < area.z1; j += 2) {
         for (int i = 1; area.x0 + i * step < area.x1; i += 2) {
             const wbm_xz place = {area.x0 + i * step, area.z0 + j * step};
-            if (contains(test->outline, test->count, place)) WBM_APPEND(obstacles->scratch, &obstacles->places, place);
+            if (wbm_contour_contains((wbm_contour){test->outline, test->count}, place)) WBM_APPEND(obstacles->scratch, &obstacles->places, place);
         }
     }
 }

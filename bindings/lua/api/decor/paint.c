@@ -4,7 +4,6 @@
 #include "api/openers.h"
 #include "api/resources/material.h"
 #include "runtime/reader/tuples.h"
-#include "runtime/values/metatable.h"
 
 #define DEFAULT_PAINT "stock:white_paint"
 
@@ -147,12 +146,7 @@ static const wbm_lua_member_kind kind = {{"paint", keys, .check = wbm_lua_check_
                                          complete,
                                          &wbm_lua_decor_family};
 
-static int construct(lua_State *L) { return wbm_lua_construct_member(L, &kind); }
-static int update(lua_State *L) { return wbm_lua_update_member(L, &kind); }
-static int remove_paint(lua_State *L) { return wbm_lua_remove_member(L, &kind); }
 
 void wbm_lua_open_paint(lua_State *L) {
-    wbm_lua_open_member(L, &kind);
-    wbm_lua_add_methods(L, &kind.type, (const luaL_Reg[]){{"update", update}, {"remove", remove_paint}, {0}});
-    wbm_lua_add_methods(L, &wbm_lua_world_type, (const luaL_Reg[]){{"paint", construct}, {0}});
+    wbm_lua_open_plain_member(L, &kind, "paint");
 }

@@ -4,7 +4,6 @@
 #include "api/resources/light.h"
 #include "api/resources/model.h"
 #include "runtime/reader/tuples.h"
-#include "runtime/values/metatable.h"
 
 typedef struct placed_keys {
     wbm_placed_desc desc;
@@ -44,12 +43,7 @@ static const wbm_lua_member_kind kind = {{"placed model", keys, .check = wbm_lua
                                          complete,
                                          &wbm_lua_decor_family};
 
-static int construct(lua_State *L) { return wbm_lua_construct_member(L, &kind); }
-static int update(lua_State *L) { return wbm_lua_update_member(L, &kind); }
-static int remove_placed(lua_State *L) { return wbm_lua_remove_member(L, &kind); }
 
 void wbm_lua_open_place(lua_State *L) {
-    wbm_lua_open_member(L, &kind);
-    wbm_lua_add_methods(L, &kind.type, (const luaL_Reg[]){{"update", update}, {"remove", remove_placed}, {0}});
-    wbm_lua_add_methods(L, &wbm_lua_world_type, (const luaL_Reg[]){{"place", construct}, {0}});
+    wbm_lua_open_plain_member(L, &kind, "place");
 }

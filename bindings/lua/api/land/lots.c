@@ -58,9 +58,6 @@ static const wbm_lua_member_kind kind = {{"lots", keys, .check = wbm_lua_check_m
                                          complete,
                                          &wbm_lua_decor_family};
 
-static int construct(lua_State *L) { return wbm_lua_construct_member(L, &kind); }
-static int update(lua_State *L) { return wbm_lua_update_member(L, &kind); }
-static int remove_lots(lua_State *L) { return wbm_lua_remove_member(L, &kind); }
 
 static int push_plot(lua_State *L) {
     const wbm_lot *lot = lua_touserdata(L, 2);
@@ -86,8 +83,6 @@ static int plots(lua_State *L) {
 }
 
 void wbm_lua_open_lots(lua_State *L) {
-    wbm_lua_open_member(L, &kind);
-    wbm_lua_add_methods(L, &kind.type, (const luaL_Reg[]){{"update", update}, {"remove", remove_lots}, {0}});
+    wbm_lua_open_plain_member(L, &kind, "lots");
     wbm_lua_add_properties(L, &kind.type, (const wbm_lua_property[]){{"plots", plots}, {0}});
-    wbm_lua_add_methods(L, &wbm_lua_world_type, (const luaL_Reg[]){{"lots", construct}, {0}});
 }

@@ -6,7 +6,6 @@
 #include "runtime/reader/scalars.h"
 #include "runtime/reader/tables.h"
 #include "runtime/reader/tuples.h"
-#include "runtime/values/metatable.h"
 #include "wayberm/terrain.h"
 
 static const wbm_lua_key keys[] = {
@@ -33,14 +32,9 @@ static wbm_status remove_from_core(wbm_world *world, uint64_t id, wbm_error *err
 static const wbm_lua_member_kind kind = {
     {"pad", keys, .check = wbm_lua_check_member}, sizeof(wbm_pad_desc), put, remove_from_core};
 
-static int construct(lua_State *L) { return wbm_lua_construct_member(L, &kind); }
 
-static int update(lua_State *L) { return wbm_lua_update_member(L, &kind); }
 
-static int remove_pad(lua_State *L) { return wbm_lua_remove_member(L, &kind); }
 
 void wbm_lua_open_pad(lua_State *L) {
-    wbm_lua_open_member(L, &kind);
-    wbm_lua_add_methods(L, &kind.type, (const luaL_Reg[]){{"update", update}, {"remove", remove_pad}, {0}});
-    wbm_lua_add_methods(L, &wbm_lua_world_type, (const luaL_Reg[]){{"pad", construct}, {0}});
+    wbm_lua_open_plain_member(L, &kind, "pad");
 }

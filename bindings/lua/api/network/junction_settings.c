@@ -8,7 +8,6 @@
 #include "runtime/reader/scalars.h"
 #include "runtime/reader/tables.h"
 #include "runtime/reader/tuples.h"
-#include "runtime/values/metatable.h"
 #include "runtime/values/type.h"
 
 /* Settings stay when one of their roads goes, and can still be updated. */
@@ -96,12 +95,7 @@ static wbm_status remove_from_core(wbm_world *world, uint64_t id, wbm_error *err
 static const wbm_lua_member_kind kind = {
     {"junction", keys, .check = wbm_lua_check_member}, sizeof(wbm_junction_desc), put, remove_from_core};
 
-static int construct(lua_State *L) { return wbm_lua_construct_member(L, &kind); }
-static int update(lua_State *L) { return wbm_lua_update_member(L, &kind); }
-static int remove_settings(lua_State *L) { return wbm_lua_remove_member(L, &kind); }
 
 void wbm_lua_open_junction_settings(lua_State *L) {
-    wbm_lua_open_member(L, &kind);
-    wbm_lua_add_methods(L, &kind.type, (const luaL_Reg[]){{"update", update}, {"remove", remove_settings}, {0}});
-    wbm_lua_add_methods(L, &wbm_lua_world_type, (const luaL_Reg[]){{"junction", construct}, {0}});
+    wbm_lua_open_plain_member(L, &kind, "junction");
 }

@@ -6,19 +6,11 @@
 #include "runtime/budget/free_lists.h"
 
 #include "assertions.h"
+#include "base/sanitizer.h"
 #include "runtime/script.h"
 
 /* AddressSanitizer must see each block freed. */
-#if defined(__has_feature)
-#if __has_feature(address_sanitizer)
-#define MAX_LISTED_BYTES 0
-#endif
-#elif defined(__SANITIZE_ADDRESS__)
-#define MAX_LISTED_BYTES 0
-#endif
-#ifndef MAX_LISTED_BYTES
-#define MAX_LISTED_BYTES ((size_t)4 << 20)
-#endif
+#define MAX_LISTED_BYTES (WBM_UNDER_ASAN ? 0 : (size_t)4 << 20)
 
 static bool has_list(size_t size) { return size && size <= WBM_LARGEST_LISTED_BLOCK && size % sizeof(void *) == 0; }
 
