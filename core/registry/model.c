@@ -142,6 +142,7 @@ static wbm_status register_model(wbm_registry *registry, wbm_model_data *source,
     source->hash = wbm_hash_u64(wbm_mesh_hash(mesh), source->solid);
     for (size_t i = 0; i < source->material_count; i++) {
         source->hash = wbm_hash_u64(source->hash, wbm_material_get(registry, source->materials[i])->hash);
+        if (!source->tinted[i]) source->hash = wbm_hash_u64(source->hash, i);
     }
     for (size_t i = 0; i < source->light_count; i++) source->hash = wbm_light_hash(source->hash, &source->lights[i]);
     measure_colliders(source);

@@ -207,3 +207,15 @@ check.test("bad keys are refused by name", function()
   check.fails(function() world:place { position = { 0, 0 }, model = crate, scale = 1e4 } end, "limit of 2000")
   check.equal(world:stats().pieces, 1)
 end)
+
+check.test("two models that differ only in which parts take a tint are not the same", function()
+  local hashes = {}
+  for tinted = 1, 2 do
+    local body = { box = { 4, 1, 2 }, material = "stock:concrete", tinted = tinted == 1 }
+    local roof = { box = { 2, 2, 1 }, material = "stock:asphalt", tinted = tinted == 2 }
+    local world = wb.world {}
+    world:place { position = { 0, 0 }, model = wb.model { parts = { body, roof } } }
+    hashes[tinted] = world:hash()
+  end
+  assert(hashes[1] ~= hashes[2])
+end)
