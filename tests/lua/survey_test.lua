@@ -211,6 +211,20 @@ check.test("pads stay level: the road goes round them, or ends on one at its hei
   check.near(road:at(road.length - 15).position.y, 5, 0.2)
 end)
 
+check.test("lots are no obstacle, whether or not the world has a pad elsewhere", function()
+  for _, has_pad in ipairs { true, false } do
+    local world = world_of(has_pad and 1 or 2)
+    local street = world:road { profile = PROFILE, points = { { 200, -300 }, { 200, 300 } } }
+    local shed = wb.model { parts = { { box = { 6, 3, 6 } } } }
+    assert(#world:lots { road = street, models = shed }.plots > 0)
+    if has_pad then
+      world:pad { outline = rectangle(5000, 5000, 5020, 5020) }
+    end
+    local road = world:road(assert(world:survey { from = { 0, 0 }, to = { 400, 0 }, profile = PROFILE }))
+    check.near(road.length, 400, 1)
+  end
+end)
+
 check.test("a stroke of the brush is seen, though the same was asked before", function()
   local world, asked = world_of(0), { from = { 0, 0 }, to = { 400, 0 }, profile = PROFILE }
   check.equal(#world:survey(asked).points, 2)

@@ -1,7 +1,7 @@
 /* Reads the ground, the water, the obstacles and the roads of a snapshot for a survey.
  *
  * The obstacles are what the caller wants avoided, and the pads, which a road would put out of level. A pad on which a
- * stop lies is no obstacle, but holds the road to its height. */
+ * stop lies is no obstacle, but holds the road to its height. Nor are the pads of lots, which give way to any road. */
 #include "world/survey/land.h"
 
 #include "base/hash.h"
@@ -115,6 +115,7 @@ static void read_pads(const post_batch *batch) {
     wbm_laid_pads pads = {0};
     wbm_status status = wbm_pads_within(landscape->plots, landscape->terrain, batch->area, &pads, NULL);
     for (size_t k = 0; status == WBM_OK && k < pads.count; k++) {
+        if (pads.items[k].plot->order.layer != WBM_PAD_OWN) continue;
         const bool is_own = holds_a_stop(task, pads.items[k].plot, within, &status);
         float distances[BATCH];
         if (status == WBM_OK)
