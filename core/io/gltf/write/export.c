@@ -14,27 +14,27 @@ static bool list_piece(void *user, const wbm_piece *piece) {
     return list->is_whole = wbm_gltf_list_piece(&list->contents, piece, 0);
 }
 
-static bool list_all(listing *list, const wbm_export_desc *desc) {
+static wbm_status list_all(listing *list, const wbm_export_desc *desc, wbm_error *error) {
     wbm_gltf_contents *contents = &list->contents;
     const wbm_allocator *allocator = wbm_context_allocator(wbm_snapshot_context(contents->snapshot));
     for (size_t i = 0; i < desc->instance_count; i++) {
         if (wbm_export_covers(desc->area, desc->instances[i].transform.position) &&
             !WBM_PUSH(allocator, &contents->instances, &desc->instances[i]))
-            return false;
+            return wbm_fail_memory(error);
     }
     for (size_t i = 0; i < desc->light_count; i++) {
         if (wbm_export_covers(desc->area, desc->lights[i].position) &&
             !WBM_PUSH(allocator, &contents->lights, &desc->lights[i]))
-            return false;
+            return wbm_fail_memory(error);
     }
     for (size_t i = 0; i < wbm_snapshot_water_count(contents->snapshot); i++) {
         const wbm_water_surface *water = wbm_snapshot_water(contents->snapshot, i);
         if (wbm_areas_touch(wbm_gltf_water_area(water), desc->area) && !WBM_PUSH(allocator, &contents->waters, water))
-            return false;
+            return wbm_fail_memory(error);
     }
-    if (wbm_snapshot_visit_pieces_in(contents->snapshot, desc->area, list_piece, list, NULL) != WBM_OK) return false;
+    WBM_TRY(wbm_snapshot_visit_pieces_in(contents->snapshot, desc->area, list_piece, list, error));
     wbm_gltf_sort_pieces(contents);
-    return list->is_whole;
+    return list->is_whole ? WBM_OK : wbm_fail_memory(error);
 }
 
 wbm_status wbm_export_gltf(const wbm_snapshot *snapshot, const wbm_export_desc *desc, const char *path,
@@ -47,9 +47,8 @@ wbm_status wbm_export_gltf(const wbm_snapshot *snapshot, const wbm_export_desc *
     listing list = {{snapshot, &resolved, resolved.area, resolved.area}, true};
     wbm_gltf_pictures pictures = wbm_gltf_pictures_of(wbm_snapshot_context(snapshot), &resolved);
     list.contents.pictures = &pictures;
-    const wbm_status status = list_all(&list, &resolved)
-                                  ? wbm_gltf_write(&list.contents, NULL, path, &resolved.progress, error)
-                                  : wbm_fail_memory(error);
+    wbm_status status = list_all(&list, &resolved, error);
+    if (status == WBM_OK) status = wbm_gltf_write(&list.contents, NULL, path, &resolved.progress, error);
     wbm_gltf_contents_free(&list.contents);
     wbm_gltf_pictures_free(&pictures);
     return status;
