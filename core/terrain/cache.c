@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "base/lock.h"
 #include "base/map.h"
-#include "registry/context.h"
+#include "registry/sweeps.h"
 
 #include <pthread.h>
 
@@ -164,8 +164,4 @@ wbm_status wbm_tile_cache_add(wbm_tile_cache *cache, uint64_t terrain, uint64_t 
     return earlier.id ? WBM_OK : wbm_fail_memory(error);
 }
 
-void wbm_tile_cache_sweep(wbm_tile_cache *cache) {
-    if (!atomic_load_explicit(&cache->has_evicted, memory_order_relaxed)) return;
-    atomic_store_explicit(&cache->has_evicted, false, memory_order_relaxed);
-    wbm_registry_sweep(cache->context->registry);
-}
+void wbm_tile_cache_sweep(wbm_tile_cache *cache) { wbm_sweep_if_due(cache->context, &cache->has_evicted); }

@@ -2,7 +2,7 @@
  * share is tried; with WAYBERM_EVERY_ALLOCATION set, each one is. */
 #include "support/landscape.h"
 
-#include "support/sanitizer.h"
+#include "base/sanitizer.h"
 #include "support/scratch.h"
 #include "wayberm/export.h"
 #include "wayberm/junction_style.h"
@@ -15,7 +15,7 @@
 
 /* A whole scene gets so many tries. One edit gets one for each allocation, but for under AddressSanitizer, where each
  * item of an arena is an allocation. */
-enum { SCENE_TRIES = 60, EDIT_TRIES = UNDER_ASAN ? 150 : 1000000 };
+enum { SCENE_TRIES = 60, EDIT_TRIES = WBM_UNDER_ASAN ? 150 : 1000000 };
 
 static long stride_for(long allocations, long tries) {
     return getenv("WAYBERM_EVERY_ALLOCATION") ? 1 : allocations / tries + 1;

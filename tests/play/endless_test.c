@@ -1,11 +1,11 @@
 /* An hour of the endless road, in a host's frame loop. */
 #include "support/testing.h"
 
-#include "support/sanitizer.h"
+#include "base/sanitizer.h"
 #include "wayberm/play.h"
 
 /* The sanitizers make each minute ten times as dear, and look for leaks by themselves. */
-#define MINUTES (UNDER_ASAN ? 8 : 60)
+#define MINUTES (WBM_UNDER_ASAN ? 8 : 60)
 
 enum { TERRAIN_BUDGET = 2 << 20 };
 

@@ -1,13 +1,13 @@
 /* Fails each allocation in turn, Lua's and the core's, through a scene with a mod in it. */
 #include "scenes.h"
 
-#include "support/sanitizer.h"
+#include "base/sanitizer.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 /* Under a sanitizer each run takes ten times as long, so this takes every so many allocations there. */
-#define STRIDE (UNDER_ASAN ? 7 : 1)
+#define STRIDE (WBM_UNDER_ASAN ? 7 : 1)
 
 typedef struct failing_heap {
     test_heap counted;

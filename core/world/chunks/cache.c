@@ -7,6 +7,7 @@
 #include "base/assert.h"
 #include "base/error.h"
 #include "base/lock.h"
+#include "registry/sweeps.h"
 #include "world/chunks/chunk.h"
 #include "world/snapshot.h"
 
@@ -123,10 +124,7 @@ static void keep_within_budget(chunk_cache *cache) {
         wbm_drop(evicted);
         if (goes_on) atomic_store_explicit(&cache->has_evicted, true, memory_order_relaxed);
     }
-    /* A sweep calls the host's listeners, so no worker makes one. */
-    if (atomic_load_explicit(&cache->has_evicted, memory_order_relaxed) && !wbm_pool_is_worker(cache->context->pool) &&
-        atomic_exchange_explicit(&cache->has_evicted, false, memory_order_relaxed))
-        wbm_registry_sweep(cache->context->registry);
+    wbm_sweep_if_due(cache->context, &cache->has_evicted);
 }
 
 /* Stores `made`, which may be NULL, unless the slot has a chunk. Gives what it then has. */

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "network/contact.h"
+#include "registry/sweeps.h"
 #include "world/chunks/stages.h"
 #include "world/snapshot.h"
 
@@ -242,7 +243,7 @@ wbm_status wbm_node_piece(const wbm_snapshot *snapshot, const wbm_road_node *nod
     const size_t turn =
         atomic_fetch_add_explicit(&own->recent_count, 1, memory_order_relaxed) % WBM_COUNT_OF(own->recent);
     wbm_drop(atomic_exchange(&own->recent[turn], wbm_hold(found)));
-    if (!turn && !wbm_pool_is_worker(snapshot->context->pool)) wbm_registry_sweep(snapshot->context->registry);
+    if (!turn && wbm_may_sweep(snapshot->context)) wbm_registry_sweep(snapshot->context->registry);
     return WBM_OK;
 }
 

@@ -133,7 +133,8 @@ static void list_places(const plot_test *test) {
     for (int j = 1; area.z0 + j * step < area.z1; j += 2) {
         for (int i = 1; area.x0 + i * step < area.x1; i += 2) {
             const wbm_xz place = {area.x0 + i * step, area.z0 + j * step};
-            if (wbm_contour_contains((wbm_contour){test->outline, test->count}, place)) WBM_APPEND(obstacles->scratch, &obstacles->places, place);
+            if (wbm_contour_contains((wbm_contour){test->outline, test->count}, place))
+                WBM_APPEND(obstacles->scratch, &obstacles->places, place);
         }
     }
 }

@@ -146,7 +146,4 @@ static const wbm_lua_member_kind kind = {{"paint", keys, .check = wbm_lua_check_
                                          complete,
                                          &wbm_lua_decor_family};
 
-
-void wbm_lua_open_paint(lua_State *L) {
-    wbm_lua_open_plain_member(L, &kind, "paint");
-}
+void wbm_lua_open_paint(lua_State *L) { wbm_lua_open_plain_member(L, &kind, "paint"); }

@@ -43,7 +43,4 @@ static const wbm_lua_member_kind kind = {{"placed model", keys, .check = wbm_lua
                                          complete,
                                          &wbm_lua_decor_family};
 
-
-void wbm_lua_open_place(lua_State *L) {
-    wbm_lua_open_plain_member(L, &kind, "place");
-}
+void wbm_lua_open_place(lua_State *L) { wbm_lua_open_plain_member(L, &kind, "place"); }

@@ -58,7 +58,6 @@ static const wbm_lua_member_kind kind = {{"lots", keys, .check = wbm_lua_check_m
                                          complete,
                                          &wbm_lua_decor_family};
 
-
 static int push_plot(lua_State *L) {
     const wbm_lot *lot = lua_touserdata(L, 2);
     lua_createtable(L, 0, 6);

@@ -32,9 +32,4 @@ static wbm_status remove_from_core(wbm_world *world, uint64_t id, wbm_error *err
 static const wbm_lua_member_kind kind = {
     {"pad", keys, .check = wbm_lua_check_member}, sizeof(wbm_pad_desc), put, remove_from_core};
 
-
-
-
-void wbm_lua_open_pad(lua_State *L) {
-    wbm_lua_open_plain_member(L, &kind, "pad");
-}
+void wbm_lua_open_pad(lua_State *L) { wbm_lua_open_plain_member(L, &kind, "pad"); }

@@ -67,7 +67,6 @@ static wbm_status remove_from_core(wbm_world *world, uint64_t id, wbm_error *err
 static const wbm_lua_member_kind kind = {
     {"river", keys, .check = wbm_lua_check_member}, sizeof(river_keys), put, remove_from_core, complete};
 
-
 static int length(lua_State *L) {
     const wbm_river river = {wbm_lua_self_member(L, &kind)->id};
     const wbm_snapshot *snapshot = wbm_lua_snapshot(L, wbm_lua_push_owner(L, 1));
@@ -96,7 +95,6 @@ static int at(lua_State *L) {
 
 void wbm_lua_open_river(lua_State *L) {
     wbm_lua_open_plain_member(L, &kind, "river");
-    wbm_lua_add_methods(L, &kind.type,
-                        (const luaL_Reg[]){{"at", at}, {0}});
+    wbm_lua_add_methods(L, &kind.type, (const luaL_Reg[]){{"at", at}, {0}});
     wbm_lua_add_properties(L, &kind.type, (const wbm_lua_property[]){{"length", length}, {0}});
 }

@@ -34,9 +34,4 @@ static wbm_status remove_from_core(wbm_world *world, uint64_t id, wbm_error *err
 static const wbm_lua_member_kind kind = {
     {"sculpt", keys, .check = wbm_lua_check_member}, sizeof(wbm_stroke_desc), put, remove_from_core};
 
-
-
-
-void wbm_lua_open_stroke(lua_State *L) {
-    wbm_lua_open_plain_member(L, &kind, "sculpt");
-}
+void wbm_lua_open_stroke(lua_State *L) { wbm_lua_open_plain_member(L, &kind, "sculpt"); }

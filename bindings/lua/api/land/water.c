@@ -39,7 +39,4 @@ static wbm_status remove_from_core(wbm_world *world, uint64_t id, wbm_error *err
 static const wbm_lua_member_kind kind = {
     {"water", keys, .check = wbm_lua_check_member}, sizeof(wbm_water_desc), put, remove_from_core};
 
-
-void wbm_lua_open_water(lua_State *L) {
-    wbm_lua_open_plain_member(L, &kind, "water");
-}
+void wbm_lua_open_water(lua_State *L) { wbm_lua_open_plain_member(L, &kind, "water"); }

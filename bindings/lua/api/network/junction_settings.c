@@ -95,7 +95,4 @@ static wbm_status remove_from_core(wbm_world *world, uint64_t id, wbm_error *err
 static const wbm_lua_member_kind kind = {
     {"junction", keys, .check = wbm_lua_check_member}, sizeof(wbm_junction_desc), put, remove_from_core};
 
-
-void wbm_lua_open_junction_settings(lua_State *L) {
-    wbm_lua_open_plain_member(L, &kind, "junction");
-}
+void wbm_lua_open_junction_settings(lua_State *L) { wbm_lua_open_plain_member(L, &kind, "junction"); }

@@ -137,7 +137,8 @@ void wbm_lua_add_methods(lua_State *L, const wbm_lua_type *type, const luaL_Reg 
     lua_pop(L, 2);
 }
 
-void wbm_lua_add_bound_method(lua_State *L, const wbm_lua_type *type, const char *name, lua_CFunction method, const void *value) {
+void wbm_lua_add_bound_method(lua_State *L, const wbm_lua_type *type, const char *name, lua_CFunction method,
+                              const void *value) {
     push_metatable(L, type);
     lua_rawgeti(L, -1, METHODS);
     lua_pushlightuserdata(L, (void *)value);

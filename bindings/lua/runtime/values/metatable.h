@@ -15,7 +15,8 @@ typedef struct wbm_lua_property {
 void wbm_lua_add_methods(lua_State *L, const wbm_lua_type *type, const luaL_Reg *methods);
 void wbm_lua_add_properties(lua_State *L, const wbm_lua_type *type, const wbm_lua_property *properties);
 /* A method that serves several types, and learns from wbm_lua_bound_value which one it was added for. */
-void wbm_lua_add_bound_method(lua_State *L, const wbm_lua_type *type, const char *name, lua_CFunction method, const void *value);
+void wbm_lua_add_bound_method(lua_State *L, const wbm_lua_type *type, const char *name, lua_CFunction method,
+                              const void *value);
 static inline const void *wbm_lua_bound_value(lua_State *L) { return lua_touserdata(L, lua_upvalueindex(1)); }
 
 /* Pushes a zeroed userdata of the type. */
