@@ -1,4 +1,4 @@
-// What every shader knows of the frame. core/render/uniforms.c fills it, member for member.
+// What every shader knows of the frame. core/render/frame/uniforms.c fills it, member for member.
 // Positions are relative to the eye, along the world's axes, and colours are linear.
 
 // As wbm_gpu_material. material.glsl unpacks it.

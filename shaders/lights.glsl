@@ -1,4 +1,4 @@
-// Point and spot lights, as core/render/lights.c lists them.
+// Point and spot lights, as core/render/frame/lights.c lists them.
 #include "frame.glsl"
 
 // What a candela per square metre shows as, once the eye is used to the dark.

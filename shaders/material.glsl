@@ -1,4 +1,4 @@
-// Materials as core/render/gpu_material.c packs them, and the surface that one makes at a place.
+// Materials as core/render/gpu/material.c packs them, and the surface that one makes at a place.
 #include "frame.glsl"
 #include "pattern/look.h"
 

@@ -25,7 +25,7 @@ add_custom_target(shader_check
   COMMAND "${CMAKE_COMMAND}" "-DASSEMBLED=${made}/shaders" -P "${CMAKE_CURRENT_SOURCE_DIR}/check_shaders.cmake"
   DEPENDS ${assembled} VERBATIM)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 if(WIN32)
   list(FILTER sources EXCLUDE REGEX "_egl\\.c$")
 else()

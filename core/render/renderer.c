@@ -1,7 +1,7 @@
 /* The renderer's life, and the ways to draw a frame. */
 #include "render/renderer.h"
 
-#include "render/host_state.h"
+#include "render/gpu/host_state.h"
 
 #include <string.h>
 

@@ -2,11 +2,11 @@
  * needs, and submitting hands it to GL. */
 #pragma once
 
-#include "render/atmosphere.h"
-#include "render/draw_lists.h"
-#include "render/lights.h"
-#include "render/overlay.h"
-#include "render/targets.h"
+#include "render/frame/atmosphere.h"
+#include "render/frame/draw_lists.h"
+#include "render/frame/lights.h"
+#include "render/frame/overlay.h"
+#include "render/gpu/targets.h"
 #include "wayberm/road_view.h"
 
 typedef struct wbm_streaming {

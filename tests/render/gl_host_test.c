@@ -1,7 +1,7 @@
 /* The renderer as a guest: in its host's GL context, and on its host's allocator. */
 #include "stage.h"
 
-#include "render/gpu.h"
+#include "render/gpu/gpu.h"
 
 #include <string.h>
 
