@@ -49,7 +49,10 @@ __attribute__((format(printf, 3, 0))) static void print_values(FILE *out, const 
     const size_t size = strlen(text), capacity = WBM_ESCAPE_GROWTH * size + 1;
     char *escaped = or_exit(malloc(capacity));
     wbm_utf8_escape(text, size, strchr(format, '\n') ? "\n" : "", escaped, capacity);
+    /* The two streams keep their order even where they have no buffering by lines. */
+    if (out == stderr) fflush(stdout);
     fprintf(out, "%s%s\n", lead, escaped);
+    if (out == stderr) fflush(stderr);
     free(escaped);
     free(text);
 }

@@ -12,7 +12,25 @@
 /* The console is the shell's too, which should get its code page back. */
 static UINT shells_code_page;
 
-static void restore_console(void) { SetConsoleOutputCP(shells_code_page); }
+enum { FLUSH_MILLISECONDS = 30, BUFFER_BYTES = 1 << 16 };
+
+static void flush_output(void) {
+    fflush(stdout);
+    fflush(stderr);
+}
+
+/* This C library has no buffering by lines, and with none at all it writes byte by byte, which tears UTF-8 apart. A
+ * stream is locked during each call, so this flushes only between calls. */
+static DWORD WINAPI keep_flushing(void *user) {
+    (void)user;
+    while (SleepEx(FLUSH_MILLISECONDS, FALSE) == 0) flush_output();
+    return 0;
+}
+
+static void restore_console(void) {
+    flush_output();
+    SetConsoleOutputCP(shells_code_page);
+}
 
 static BOOL WINAPI before_interrupt(DWORD kind) {
     (void)kind;
@@ -54,9 +72,10 @@ void wbm_process_begin(int *count, char ***words) {
     read_arguments(count, words);
     _setmode(_fileno(stdout), _O_BINARY);
     _setmode(_fileno(stderr), _O_BINARY);
-    /* This C library has no buffering by lines. */
-    setvbuf(stdout, NULL, _IONBF, 0);
-    setvbuf(stderr, NULL, _IONBF, 0);
+    setvbuf(stdout, NULL, _IOFBF, BUFFER_BYTES);
+    setvbuf(stderr, NULL, _IOFBF, BUFFER_BYTES);
+    HANDLE flusher = CreateThread(NULL, 0, keep_flushing, NULL, 0, NULL);
+    if (flusher) CloseHandle(flusher);
     shells_code_page = GetConsoleOutputCP();
     if (shells_code_page && SetConsoleOutputCP(CP_UTF8)) {
         atexit(restore_console);
@@ -81,6 +100,7 @@ bool wbm_process_owns_console(void) {
 }
 
 void wbm_process_hold_console(void) {
+    flush_output();
     if (!wbm_process_owns_console()) return;
     fputs("\nPress Enter to close this window.", stderr);
     FlushConsoleInputBuffer(GetStdHandle(STD_INPUT_HANDLE));
@@ -89,6 +109,7 @@ void wbm_process_hold_console(void) {
 }
 
 bool wbm_process_read_line(char line[WBM_MAX_PATH]) {
+    flush_output();
     if (!wbm_system_is_terminal(stdin)) return fgets(line, WBM_MAX_PATH, stdin) != NULL;
     wbm_wide_path wide;
     DWORD length = 0;
@@ -98,6 +119,7 @@ bool wbm_process_read_line(char line[WBM_MAX_PATH]) {
 }
 
 FILE *wbm_process_divert_output(void) {
+    flush_output();
     const int descriptor = _dup(_fileno(stdout));
     return descriptor < 0 || _dup2(_fileno(stderr), _fileno(stdout)) < 0 ? NULL : _fdopen(descriptor, "wb");
 }
