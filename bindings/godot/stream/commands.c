@@ -21,7 +21,7 @@ void commands_hand_over(command_buffer *from, command_buffer *to) {
 static command *add(command_buffer *commands, handle *subject, phase step, const request *call, int count) {
     command *made = new_zeroed(1, sizeof *made + (size_t)count * sizeof(argument));
     *made = (command){.phase = step, subject, .method = call ? gd_name(call->method) : NULL, count};
-    for (int i = 0; i < count; i++) made->arguments[i] = call->arguments[i];
+    for (int i = 0; call && i < count; i++) made->arguments[i] = call->arguments[i];
     append(&commands->lists[server_of(subject)][step], (command_list){made, made, 1});
     return made;
 }

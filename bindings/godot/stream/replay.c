@@ -123,11 +123,11 @@ void replay_run(replay *player, server last, double deadline) {
     for (server kind = 0; kind <= last; kind++) {
         command_list *list = &player->waiting.lists[kind][0];
         /* The first runs however late it is, so that each frame gets somewhere. */
-        for (bool is_due = true; list->count && is_due;) {
+        for (bool is_due = true; list->first && is_due;) {
             command *step = list->first;
             *list = (command_list){step->next, step->next ? list->last : NULL, list->count - 1};
             run(player, step);
-            const bool is_swapping = kind == SERVER_RENDERING && list->count &&
+            const bool is_swapping = kind == SERVER_RENDERING && list->first &&
                                      (list->first->phase == PHASE_SHOW || list->first->phase == PHASE_HIDE);
             is_due = wbm_clock_now() < deadline + (is_swapping ? SWAP_GRACE : 0);
         }
