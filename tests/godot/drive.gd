@@ -14,6 +14,7 @@ func _initialize() -> void:
 	await process_frame
 	await process_frame
 	world.finish_streaming()
+	_stand_in_for_drawing()
 	await process_frame
 	await process_frame
 
@@ -24,6 +25,7 @@ func _initialize() -> void:
 	var end := Engine.get_physics_frames() + 60 * int(OS.get_cmdline_user_args()[0])
 	while Engine.get_physics_frames() < end:
 		await process_frame
+		_stand_in_for_drawing()
 		times.append(world.get_stats().frame_time)
 		driven += last.distance_to(car.position)
 		last = car.position
@@ -39,3 +41,8 @@ func _initialize() -> void:
 	if off_road:
 		print("It was off the road in %d frames, and ended at %s" % [off_road, car.position])
 	quit(0 if is_sound else 1)
+
+
+## Godot updates the instances that have changed as it draws. With no display they would pile up until one is freed.
+func _stand_in_for_drawing() -> void:
+	RenderingServer.instances_cull_aabb(AABB(), root.world_3d.scenario)

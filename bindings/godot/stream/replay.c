@@ -5,6 +5,9 @@
 enum { BODY_STATE_TRANSFORM = 0 };
 /* Seconds past the deadline that a swap of levels may take, since one that is cut short shows both for a frame. */
 #define SWAP_GRACE 0.0003
+/* Seconds that are kept for the first instance to be freed in a frame, before which Godot updates all that have moved.
+ */
+#define FIRST_FREE 0.0004
 
 void replay_open(replay *player) {
     *player = (replay){.servers = {gd_singleton("PhysicsServer3D"), gd_singleton("RenderingServer")},
@@ -113,6 +116,25 @@ static void run(replay *player, command *step) {
     free(step);
 }
 
+/* The seconds past the deadline at which it may still start. */
+static double grace_of(const command *step, bool has_freed) {
+    if (step->subject->kind != HANDLE_INSTANCE || step->phase == PHASE_MAKE) return 0;
+    return step->phase != PHASE_FREE ? SWAP_GRACE : has_freed ? 0 : -FIRST_FREE;
+}
+
+/* The first command runs however late it is, so that each frame gets somewhere. */
+static void run_list(replay *player, server kind, double deadline) {
+    command_list *list = &player->waiting.lists[kind][0];
+    bool has_freed = false;
+    for (bool is_first = true; list->first; is_first = false) {
+        command *step = list->first;
+        if (!is_first && wbm_clock_now() >= deadline + grace_of(step, has_freed)) return;
+        has_freed |= step->phase == PHASE_FREE && step->subject->kind == HANDLE_INSTANCE;
+        *list = (command_list){step->next, step->next ? list->last : NULL, list->count - 1};
+        run(player, step);
+    }
+}
+
 void replay_run(replay *player, server last, double deadline) {
     for (size_t i = 0; i < player->waiting.moves.count; i++) {
         const move *next = &player->waiting.moves.items[i];
@@ -120,16 +142,5 @@ void replay_run(replay *player, server last, double deadline) {
         if (next->subject->place) set_pose(player, next->subject);
     }
     player->waiting.moves.count = 0;
-    for (server kind = 0; kind <= last; kind++) {
-        command_list *list = &player->waiting.lists[kind][0];
-        /* The first runs however late it is, so that each frame gets somewhere. */
-        for (bool is_due = true; list->first && is_due;) {
-            command *step = list->first;
-            *list = (command_list){step->next, step->next ? list->last : NULL, list->count - 1};
-            run(player, step);
-            const bool is_swapping = kind == SERVER_RENDERING && list->first &&
-                                     (list->first->phase == PHASE_SHOW || list->first->phase == PHASE_HIDE);
-            is_due = wbm_clock_now() < deadline + (is_swapping ? SWAP_GRACE : 0);
-        }
-    }
+    for (server kind = 0; kind <= last; kind++) run_list(player, kind, deadline);
 }
