@@ -31,12 +31,26 @@ typedef struct tally {
     int blocks, failures;
 } tally;
 
+/* A map of one street, which runs east from a place. */
+static void write_map(const char *name, const char *latitude, const char *longitude) {
+    char map[512];
+    snprintf(map, sizeof map,
+             "<osm><node id='1' lat='%s' lon='%s0'/><node id='2' lat='%s' lon='%s9'/>"
+             "<way id='1'><nd ref='1'/><nd ref='2'/><tag k='highway' v='residential'/></way></osm>",
+             latitude, longitude, latitude, longitude);
+    write_file(name, map);
+}
+
 /* For the downloads that the pages name. A file is read by its content, so these need not be packed. */
 static void write_downloads(void) {
-    write_file("monaco.osm.pbf",
-               "<osm><node id='1' lat='43.737' lon='7.422'/><node id='2' lat='43.737' lon='7.423'/>"
-               "<way id='1'><nd ref='1'/><nd ref='2'/><tag k='highway' v='residential'/></way></osm>");
+    write_map("helsinki.osm.pbf", "60.1675", "24.94");
+    write_map("monaco.osm.pbf", "43.737", "7.42");
     write_file("N43E007.hgt.zip", "\1\1\1\1\1\1\1\1");
+    write_file("town.xodr",
+               "<OpenDRIVE><road id='1' length='200' junction='-1'>"
+               "<planView><geometry s='0' x='0' y='0' hdg='0' length='200'><line/></geometry></planView>"
+               "<lanes><laneSection s='0'><right><lane id='-1' type='driving'><width sOffset='0' a='3.5'/></lane>"
+               "</right></laneSection></lanes></road></OpenDRIVE>");
 }
 
 static void run_page(tally *count, const char *page) {
