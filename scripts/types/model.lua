@@ -30,6 +30,7 @@ local wb = {}
 ---@field cone? number[] `{radius, height}`.
 ---@field sphere? number Its radius.
 ---@field prism? wayberm.Prism
+---@field rectangle? number[] `{w, h}`: an upright sheet that faces +X, with the material's textures stretched over it.
 ---@field vertices? wayberm.Position[]
 ---@field triangles? integer[][]|integer[] Three vertices each, counting from 1, counter-clockwise from outside.
 ---@field normals? wayberm.Direction[] One for each vertex. Default: flat faces.

@@ -39,6 +39,16 @@ test("triangles count their vertices from 1, in either form of list", function()
   fails(function() bounds_of { vertices = vertices, triangles = { 1, 2, 3 }, normals = { { 0, 0, 1 } } } end, "normals")
 end)
 
+test("a rectangle stands on its place, and faces along X", function()
+  local sheet = bounds_of { rectangle = { 2, 1 }, at = { 5, 3, 0 } }
+  assert(sheet.low == wb.vec3(5, 3, -1) and sheet.high == wb.vec3(5, 4, 1))
+  local world = wb.world {}
+  world:place { model = wb.model { parts = { { rectangle = { 2, 1 } } }, solid = true }, position = { 0, 0 } }
+  near(world:raycast({ 9, 0.5, 0.5 }, { -1, 0, 0 }).normal, { 1, 0, 0 }, 1e-6)
+  fails(function() bounds_of { rectangle = { 1, 0 } } end, "parts[1].rectangle", "{1, 0}")
+  fails(function() bounds_of { rectangle = { 1, 1 }, sphere = 1 } end, "parts[1]", "just one")
+end)
+
 test("a part has just one shape", function()
   fails(function() bounds_of { at = { 0, 0 } } end, "parts[1]", "needs one of")
   fails(function() bounds_of { sphere = 1, box = { 1, 1, 1 } } end, "parts[1]", "just one")

@@ -26,6 +26,7 @@ typedef struct part_keys {
     wbm_part_desc desc;
     unsigned shapes; /* A bit for each wbm_part_shape whose key was given. */
     size_t normal_count, uv_count;
+    double rectangle[2]; /* Its width and height, or zeros. */
 } part_keys;
 
 static wbm_part_desc *take_shape(void *out, wbm_part_shape shape) {
@@ -58,6 +59,12 @@ static void read_cone(wbm_lua_reader *reader, void *out) { read_round(reader, ta
 
 static void read_sphere(wbm_lua_reader *reader, void *out) {
     wbm_lua_read_number(reader, &take_shape(out, WBM_PART_SPHERE)->radius);
+}
+
+static void read_rectangle(wbm_lua_reader *reader, void *out) {
+    double *size = out;
+    wbm_lua_read_numbers(reader, "{w, h}", 2, 2, size);
+    if (size[0] <= 0 || size[1] <= 0) wbm_lua_fail(reader, "needs two sizes over 0, got {%g, %g}", size[0], size[1]);
 }
 
 static void read_listed(wbm_lua_reader *reader, int index, wbm_lua_read_fn *read, void *out) {
@@ -158,6 +165,25 @@ static void check_per_vertex(wbm_lua_reader *reader, const char *key, size_t cou
     if (count && count != vertices) wbm_lua_fail(reader, "has %zu vertices, but %zu %s", vertices, count, key);
 }
 
+/* Two triangles that face +X, with a texture upright on them. */
+static void take_rectangle(wbm_lua_reader *reader, part_keys *part) {
+    enum { CORNERS = 4 };
+    static const uint32_t triangles[] = {0, 1, 2, 0, 2, 3};
+    static const float uvs[CORNERS][2] = {{0, 1}, {1, 1}, {1, 0}, {0, 0}};
+    if (part->shapes) wbm_lua_fail(reader, "needs just one shape, but has a rectangle and another");
+    wbm_vec3 *corners = wbm_lua_scratch(reader, CORNERS, sizeof *corners);
+    for (size_t i = 0; i < CORNERS; i++)
+        corners[i] = (wbm_vec3){0, (1 - uvs[i][1]) * part->rectangle[1], (0.5 - uvs[i][0]) * part->rectangle[0]};
+    wbm_part_desc *desc = take_shape(part, WBM_PART_TRIANGLES);
+    desc->vertices = corners;
+    desc->vertex_count = CORNERS;
+    desc->triangles = triangles;
+    desc->triangle_count = 2;
+    if (part->uv_count) return;
+    desc->uvs = (const float *)uvs;
+    part->uv_count = CORNERS;
+}
+
 static void read_part(wbm_lua_reader *reader, void *out) {
     static const wbm_lua_key keys[] = {
         {"material", WBM_LUA_AT(part_keys, desc.material), wbm_lua_read_material},
@@ -169,6 +195,7 @@ static void read_part(wbm_lua_reader *reader, void *out) {
         {"cone", .read = read_cone},
         {"sphere", .read = read_sphere},
         {"prism", .read = read_prism},
+        {"rectangle", WBM_LUA_AT(part_keys, rectangle), read_rectangle},
         {"vertices", WBM_LUA_LIST(part_keys, desc.vertices, desc.vertex_count, WBM_MAX_MESH_VERTICES),
          .read = wbm_lua_read_offset},
         {"triangles", .read = read_triangles},
@@ -180,8 +207,9 @@ static void read_part(wbm_lua_reader *reader, void *out) {
     part_keys part = {0};
     wbm_lua_read_table(reader, keys, &part);
     if (part.desc.vertex_count) take_shape(&part, WBM_PART_TRIANGLES);
+    if (part.rectangle[0] > 0) take_rectangle(reader, &part);
     if (part.shapes != 1u << part.desc.shape) {
-        wbm_lua_fail(reader, "needs %s of box, cylinder, cone, sphere, prism, or vertices with triangles",
+        wbm_lua_fail(reader, "needs %s of box, cylinder, cone, sphere, prism, rectangle, or vertices with triangles",
                      part.shapes ? "just one" : "one");
     }
     check_per_vertex(reader, "normals", part.normal_count, part.desc.vertex_count);
