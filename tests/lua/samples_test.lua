@@ -65,6 +65,16 @@ check.test("the road of mountain_pass.lua has a tunnel, bridges the torrent, and
   end
 end)
 
+check.test("interchange.lua leads from every way in to every way out", function()
+  local world = dofile "samples/interchange.lua"
+  check.equal(world:problems(), {})
+  for _, from in ipairs { { -690, 7 }, { 690, -7 }, { 2, 130 }, { -2, -130 } } do
+    for _, to in ipairs { { 690, 7 }, { -690, -7 }, { -2, 130 }, { 2, -130 } } do
+      assert(world:route(from, to))
+    end
+  end
+end)
+
 check.test("in drive.lua the arrows move the car, and N puts it on the next road", function()
   local game = dofile "samples/drive.lua"
   local road = assert_on_road(game.world, game.car, "the car").road
