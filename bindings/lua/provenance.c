@@ -80,6 +80,11 @@ static void push_part(lua_State *L, const void *thing, int part) {
     }
 }
 
+static uint64_t id_of(const void *thing, wbm_ledger_role role) {
+    if (role == WBM_LEDGER_MEMBER) return ((const wbm_lua_member *)thing)->id;
+    return role == WBM_LEDGER_VALUE ? ((const wbm_lua_value *)thing)->object.id : 0;
+}
+
 /* Pops an entry. */
 static wbm_provenance pop_provenance(lua_State *L) {
     const wbm_ledger_entry *entry = lua_touserdata(L, -1);
@@ -87,9 +92,8 @@ static wbm_provenance pop_provenance(lua_State *L) {
     const void *thing = lua_touserdata(L, -1);
     const wbm_provenance made = {.thing = thing,
                                  .kind = wbm_lua_type_of(L, -1)->name,
-                                 .id = entry->is_member ? ((const wbm_lua_member *)thing)->id
-                                                        : ((const wbm_lua_value *)thing)->object.id,
-                                 .is_member = entry->is_member,
+                                 .id = id_of(thing, entry->role),
+                                 .is_member = entry->role == WBM_LEDGER_MEMBER,
                                  .line = entry->line,
                                  .library = entry->library,
                                  .ordinal = entry->ordinal,

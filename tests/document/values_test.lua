@@ -135,14 +135,26 @@ check.test("items on one line come and go with their separators", function()
   end
 end)
 
-check.test("a line that grows too long is unfolded from the outside in", function()
+check.test("a person's line that grows too long keeps its layout, and goes on in the next", function()
   local points = "{ 0, 0 }, { 100, 10 }, { 200, 20 }"
-  kit.rewrites(
-    ROAD:format("{ " .. points .. " }"),
-    function(edit, things)
-      edit:insert(things[1], { "points", 4 }, { 300, 30, bank = 5, above = 2 })
-    end,
-    'world:road {\n  profile = "stock:street",\n  points = { ' .. points .. ", { 300, 30, above = 2, bank = 5 } },\n}\n"
+  kit.rewrites(ROAD:format("{ " .. points .. " }"), function(edit, things)
+    edit:insert(things[1], { "points", 4 }, { 300, 30, bank = 5, above = 2 })
+  end, ROAD:format("{ " .. points .. ",\n  { 300, 30, above = 2, bank = 5 } }"))
+end)
+
+check.test("a line of the editor's own that grows too long is unfolded from the outside in", function()
+  local doc, pad = kit.open(kit.HEAD .. "world:pad { outline = { { 0, 0 }, { 9, 0 }, { 0, 9 } } }\n"), nil
+  local corners = "{ 1000.25, 0.25 }, { 1100.25, 0.25 }, { 1100.25, 100.25 }, { 1050.25, 150.25 }"
+  assert(doc:edit("Add", function(edit)
+    pad = edit:add("pad", { outline = { { 1000.25, 0.25 }, { 1100.25, 0.25 }, { 1100.25, 100.25 } } })
+  end))
+  assert(doc:edit("Grow", function(edit)
+    edit:insert(pad, { "outline", 4 }, { 1050.25, 150.25 })
+    edit:set(pad, { "material" }, "stock:paving")
+  end))
+  kit.same(
+    kit.read():match ".*(world:pad.*)",
+    'world:pad {\n  material = "stock:paving",\n  outline = { ' .. corners .. " },\n}\n"
   )
 end)
 

@@ -115,6 +115,8 @@ static void junctions_are_set(void **state) { run_file(state, "junctions"); }
 static void paint_and_models_are_placed_moved_and_turned(void **state) { run_file(state, "decor"); }
 static void profiles_are_changed(void **state) { run_file(state, "profiles"); }
 static void the_land_is_shaped(void **state) { run_file(state, "land"); }
+static void ramps_are_drawn_and_changed(void **state) { run_file(state, "ramps"); }
+static void files_in_any_style_are_edited(void **state) { run_file(state, "files"); }
 static void random_input_does_no_harm(void **state) { run_file(state, "monkey"); }
 
 int main(int count, char **words) {
@@ -127,6 +129,8 @@ int main(int count, char **words) {
         inside_test(paint_and_models_are_placed_moved_and_turned),
         inside_test(profiles_are_changed),
         inside_test(the_land_is_shaped),
+        inside_test(ramps_are_drawn_and_changed),
+        inside_test(files_in_any_style_are_edited),
         inside_test(random_input_does_no_harm),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -121,7 +121,7 @@ void wbm_lua_add_member(lua_State *L, const wbm_lua_member_kind *kind, int world
     lua_setiuservalue(L, made, OWNER);
     build(L, made, table);
     set_listed(L, made, true);
-    wbm_ledger_note_made(L, made, true);
+    wbm_ledger_note_made(L, made, WBM_LEDGER_MEMBER);
     lua_settop(L, made);
 }
 

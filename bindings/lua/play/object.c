@@ -14,6 +14,7 @@
 #include "runtime/reader/tuples.h"
 #include "runtime/results.h"
 #include "runtime/values/dependents.h"
+#include "runtime/values/ledger.h"
 #include "runtime/values/metatable.h"
 #include "runtime/values/type.h"
 #include "runtime/values/vector.h"
@@ -129,6 +130,7 @@ static int spawn(lua_State *L) {
     lua_pushvalue(L, MADE);
     lua_rawseti(L, -2, (lua_Integer)made->core.id);
     wbm_lua_depend_on_names(L, &reader, MADE, take_model_again);
+    wbm_ledger_note_made(L, MADE, WBM_LEDGER_OBJECT);
     wbm_lua_add_pressure(L, OBJECT_BYTES);
     lua_settop(L, MADE);
     return 1;

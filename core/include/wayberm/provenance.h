@@ -1,8 +1,8 @@
 /* wayberm::lua: which call of a script made each thing, for a host that edits scripts.
  *
  * A thing is what a world keeps (a road, a pad, paint, ...) or a material, model, section, profile or junction style.
- * It is known by its address. All of this belongs to the thread that owns the script, and what it gives lives as long
- * as the script does. */
+ * An object of world:spawn is one too, with no id and no keys. A thing is known by its address. All of this belongs to
+ * the thread that owns the script, and what it gives lives as long as the script does. */
 #ifndef WAYBERM_PROVENANCE_H
 #define WAYBERM_PROVENANCE_H
 

@@ -67,3 +67,27 @@ test("a river is drawn, bridged by a road that is drawn over it, picked by its w
   hand.drag({ -50, 80 }, { -50, 99 })
   check.equal(scene.things "river"[1].keys, { width = 20, points = { { -50, -80 }, { -50, 99 } } })
 end)
+
+test("a lake rises to just under the lowest place of its outline, and needs a hollow", function()
+  hand.open(nil, "height = wb.field.max(wb.field.abs(wb.field.x), wb.field.abs(wb.field.z)) * 0.1")
+  hand.clicks("Lake", { -150, 15, 0 }, { -100, 10, 0 }, { -100, 10, 50 }, "Finish")
+  hand.sees "Not done: No water would stay"
+  hand.clicks("Cancel", { -40, 4, -40 }, { 60, 6, -40 }, { 60, 6, 60 }, { -40, 6, 60 }, "Finish")
+  hand.expect "world:water { level = 3.8, outline = { { -40, -40 }, { 60, -40 }, { 60, 60 }, { -40, 60 } } }"
+end)
+
+test("a road on a slope gets retaining walls, and loses them without a trace", function()
+  local road = 'world:road { profile = "stock:street", points = { { -100, 0, 0 }, { 0, 0, 0 } } }'
+  hand.open(road, "height = wb.field.z * 0.6")
+  hand.click { -70, 0, 0 }
+  hand.click("Yes", "Walls")
+  check.equal(scene.world:roads()[1]:structures()[1].kind, "wall")
+  hand.point "Name"
+  hand.advance(-20)
+  hand.enter("Walls from", "20")
+  check.equal(scene.world:roads()[1]:structures(), {})
+  hand.click("Never", "Walls")
+  check.equal(scene.things "road"[1].keys.style, { earthworks = { wall = false } })
+  hand.click("Auto", "Walls")
+  hand.expect(road)
+end)

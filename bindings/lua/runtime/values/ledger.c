@@ -61,12 +61,12 @@ static void keep_keys(lua_State *L, int entry, int thing) {
     lua_setiuservalue(L, entry, WBM_ENTRY_KEYS);
 }
 
-void wbm_ledger_note_made(lua_State *L, int index, bool is_member) {
+void wbm_ledger_note_made(lua_State *L, int index, wbm_ledger_role role) {
     const int top = lua_gettop(L), entries = top + 1, made = top + 2;
     if (!wbm_ledger_push(L, WBM_LEDGER_ENTRIES)) return;
     luaL_checkstack(L, LUA_MINSTACK, NULL);
     wbm_ledger_entry *entry = lua_newuserdatauv(L, sizeof *entry, WBM_ENTRY_LIBRARY);
-    *entry = (wbm_ledger_entry){wbm_lua_caller(L), push_go_between(L), .is_member = is_member};
+    *entry = (wbm_ledger_entry){wbm_lua_caller(L), push_go_between(L), .role = role};
     lua_setiuservalue(L, made, WBM_ENTRY_LIBRARY);
     if (!entry->library) {
         size_t *tally = tally_of(L, wbm_lua_type_of(L, index), entry->line);
@@ -77,7 +77,7 @@ void wbm_ledger_note_made(lua_State *L, int index, bool is_member) {
     if (entry->line.file[0] || (entry->library && entry->library[0])) {
         lua_pushvalue(L, index);
         lua_setiuservalue(L, made, WBM_ENTRY_THING);
-        keep_keys(L, made, index);
+        if (role != WBM_LEDGER_OBJECT) keep_keys(L, made, index);
         lua_pushvalue(L, made);
         lua_rawsetp(L, entries, lua_touserdata(L, index));
         lua_rawseti(L, entries, (lua_Integer)lua_rawlen(L, entries) + 1);

@@ -85,7 +85,7 @@ static int push_made(lua_State *L, const wbm_lua_value_kind *kind, int table) {
     build(L, made, table);
     wbm_lua_push_spec(L, table);
     lua_setiuservalue(L, made, WBM_LUA_SPEC);
-    wbm_ledger_note_made(L, made, false);
+    wbm_ledger_note_made(L, made, WBM_LEDGER_VALUE);
     lua_settop(L, made);
     return 1;
 }

@@ -19,6 +19,7 @@ local values = require "editor.document.values"
 ---@field run editor.Run
 ---@field keyed table<string, editor.Thing> The things of the live run that have been asked for their keys.
 ---@field key_count integer
+---@field added table<string, true> The keys of the things whose calls the editor has written.
 ---@field done editor.History
 ---@field undone editor.History
 local Document = {}
@@ -91,7 +92,8 @@ end
 
 ---@return editor.Document
 function Document.new()
-  local self = { path = host.scene_path(), keyed = {}, key_count = 0, done = History.new(), undone = History.new() }
+  local self = { path = host.scene_path(), keyed = {}, key_count = 0, added = {} }
+  self.done, self.undone = History.new(), History.new()
   self.run = new_run(self, false)
   return setmetatable(self, Document)
 end
@@ -171,6 +173,14 @@ function Document:lock(thing, path)
   end
   local call, lock = self.run:open_call(now)
   return lock or path[1] and self.run:key_lock(now, path[1]) or select(2, fields.examine(call, now.keys, path))
+end
+
+---Whether all that locks a thing is that its call is given a computed table, which `Edit:write_out` replaces.
+---@param thing editor.Thing Of the live run.
+---@return boolean
+function Document:can_write_out(thing)
+  local call = thing.is_member and thing.kind ~= "terrain" and self.run:open_call(thing)
+  return call and #call.arguments > 0 and not Run.table_of(call) or false
 end
 
 ---@param thing editor.Thing

@@ -22,11 +22,11 @@ local kinds = {
   ---@type table<string, editor.Kind>
   of = { road = require "editor.things.road", paint = decor.paint, place = decor.place },
 }
-kinds.of.model = {
-  title = "Object's model",
+kinds.of.spawn = {
+  title = "Object",
   is_fixed = true,
   panel = function()
-    widgets.note "The script places this with `world:spawn`, as a thing that may move."
+    widgets.note "It may move in a game, and is changed in the file. What `world:place` puts can be dragged."
   end,
 }
 for name, kind in pairs(land) do
@@ -49,17 +49,16 @@ local function find(names, ground, first)
   end
 end
 
----An object is made while a game runs, and only its model has a line.
-local function model_of(hit)
-  for _, thing in ipairs(hit.object and scene.things "model" or {}) do
-    if thing.value == hit.model then
+local function object_of(hit)
+  for _, thing in ipairs(hit.object and scene.things "spawn" or {}) do
+    if thing.value == hit.object then
       return { thing = thing }
     end
   end
 end
 
 local function pick(ground, first)
-  local found = first and first.model and (model_of(first) or find({ "place", "lots" }, ground, first))
+  local found = first and first.model and (object_of(first) or find({ "place", "lots" }, ground, first))
     or find({ "place", "paint" }, ground, first)
   local junction = ground.junction and not ground.road and junctions.at(ground.junction.position)
   local road = scene.road_thing(ground.road)

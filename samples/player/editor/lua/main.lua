@@ -15,7 +15,7 @@ local scene = require "editor.scene"
 local session = require "editor.session"
 local theme = require "editor.ui.theme"
 
-local TOOL_NAMES = "select road roundabout survey junction paint model lots brush river pad profile"
+local TOOL_NAMES = "select road roundabout survey junction paint model lots brush river lake pad ramp profile"
 ---How many frames may follow an event before the interface has come to rest.
 local MAX_SETTLING_FRAMES = 3
 local LEAST_VIEW_DISTANCE = 60

@@ -156,6 +156,16 @@ function snapping.pointer(keys)
   return snap
 end
 
+---A place as a road's point is written.
+---@param snap editor.Snap
+---@return table
+function snapping.written(snap)
+  if snap.pinned then
+    return { snap.x, snap.pinned, snap.z }
+  end
+  return { snap.x, snap.z, above = snap.above }
+end
+
 ---A read-out, with what was snapped to under it.
 ---@param text string
 ---@param snap editor.Snap

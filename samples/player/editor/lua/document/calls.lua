@@ -1,4 +1,4 @@
--- The part of an edit that adds and deletes calls.
+-- The part of an edit that adds, writes out and deletes calls.
 local Run = require "editor.document.run"
 local Style = require "editor.document.style"
 local layout = require "editor.document.layout"
@@ -93,7 +93,23 @@ function calls.add(edit, callee, keys, options)
   setmetatable(thing, values.Thing)
   edit:track(thing, all, draft:mark(assert(call).children[2].from))
   table.insert(edit.added, thing)
+  edit.document.added[thing.key] = true
   return thing
+end
+
+---Gives a call a table of literals in place of the expression that computes its keys.
+---@param edit editor.Edit
+---@param thing editor.Thing
+function calls.write_out(edit, thing)
+  local subject = edit:subject(thing)
+  local code = spell(edit, subject.draft, subject.keys, function()
+    return subject:call().from
+  end)
+  local call, source = subject:call(), subject.draft.source
+  local argument = call.arguments[#call.arguments]
+  local taken = argument.from - source:line_around(argument.from) + 1
+  local text = subject.draft:style():write(code, source:indent_at(argument.from), taken)
+  subject.draft:apply { source:splice(argument.from, argument.to, text) }
 end
 
 ---The path of a place in a value at which it holds a thing.
@@ -118,7 +134,7 @@ local function release(edit, thing, other)
     local path = find_reference(edit:keys(other), thing, {})
     if not path then
       return
-    elseif path[1] == "road" then
+    elseif path[1] == "road" or path[1] == "leaves" or path[1] == "joins" then
       return edit:delete(other)
     end
     local steps = #path
@@ -130,7 +146,7 @@ local function release(edit, thing, other)
   end
 end
 
----Deletes a thing's call. A road takes along the paint, models and lots that stand on it, and leaves its junctions.
+---Deletes a thing's call. A road takes along the paint, models, lots and ramps on it, and leaves its junctions.
 ---@param edit editor.Edit
 ---@param thing editor.Thing
 function calls.delete(edit, thing)

@@ -32,7 +32,7 @@ local Edit = {}
 Edit.__index = Edit
 
 Edit.set, Edit.insert, Edit.remove, Edit.move = fields.set, fields.insert, fields.remove, fields.move
-Edit.add, Edit.delete = calls.add, calls.delete
+Edit.add, Edit.delete, Edit.write_out = calls.add, calls.delete, calls.write_out
 
 ---@param document editor.Document
 ---@return editor.Edit

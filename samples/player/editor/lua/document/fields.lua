@@ -68,14 +68,17 @@ local function spell_for(edit, subject, path, value)
   return spell(edit, draft, value, draft:mark(open_place(subject, path).container.node.from))
 end
 
----Adds a field, and unfolds the tables on its line for as long as that has thereby become too long.
-local function add_field(draft, node, index, key, code)
+---Adds a field. If its line thereby becomes too long, a call that the editor has written is unfolded. One that a person
+---has written keeps its layout, and the field starts a new line.
+local function add_field(edit, subject, node, index, key, code)
+  local draft, is_own = subject.draft, edit.document.added[rawget(subject.thing, "key")]
   local mark, style = draft:mark(node.from), draft:style()
   local head, was_too_long = key ~= nil and style:key(key) or "", layout.table_to_unfold(node) ~= nil
-  draft:apply(layout.insert_field(style, node, index, function(indent, taken)
+  local function write(indent, taken)
     return head .. style:write(code, indent, taken and taken + #head)
-  end))
-  while not was_too_long do
+  end
+  draft:apply(layout.insert_field(style, node, index, write, not is_own))
+  while is_own and not was_too_long do
     local offset = assert(mark())
     local long = layout.table_to_unfold(draft.source:find("table", offset, offset + 1)[1])
     if not long then
@@ -100,7 +103,7 @@ local function add_key(edit, subject, path, value)
       index = i + 1
     end
   end
-  add_field(subject.draft, container.node, index, not is_listed and key or nil, code)
+  add_field(edit, subject, container.node, index, not is_listed and key or nil, code)
 end
 
 local function store(subject, path, value)
@@ -149,7 +152,7 @@ local function insert(edit, subject, path, value)
   local list, slots = check_list(subject, place, path), place.container.slots
   local index = math.max(1, math.min(path[#path] --[[@as integer]], #list + 1))
   local position = index > 1 and slots[index - 1].parent.index + 1 or slots[1] and slots[1].parent.index or 1
-  add_field(subject.draft, place.container.node, position, nil, code)
+  add_field(edit, subject, place.container.node, position, nil, code)
   table.insert(list, index, values.rounded(value))
 end
 

@@ -2,7 +2,7 @@
 -- breaks follow those around them, and no comment outside what is removed is lost.
 local layout = {}
 
--- A line of the file's own is unfolded only when it grows past this.
+-- A table on one line is broken or unfolded only when that line grows past this.
 local MAX_WIDTH = 120
 
 ---@param field editor.Node
@@ -27,6 +27,12 @@ local function line_width(source, offset)
   return stop - start
 end
 
+---A point stays on one line.
+---@param node editor.Node a table with a field
+local function is_point(node)
+  return node.children[1].children[1].kind == "number"
+end
+
 ---Writes a field, given its line's indent and how many columns are taken; or with neither, on one line.
 ---@alias editor.FieldWriter fun(indent?: string, taken?: integer): string
 
@@ -46,8 +52,9 @@ end
 ---@param node editor.Node a table
 ---@param index integer the place that the new field is to have among all of them
 ---@param write editor.FieldWriter
+---@param may_break? boolean A table on one line goes on in the next, if the field makes that line too long.
 ---@return editor.Splice[]
-function layout.insert_field(style, node, index, write)
+function layout.insert_field(style, node, index, write, may_break)
   local source, previous, following = node.source, node.children[index - 1], node.children[index]
   local neighbour, separator = previous or following, separator_in(node)
   if not neighbour then
@@ -65,6 +72,10 @@ function layout.insert_field(style, node, index, write)
     return { source:splice(at, at, text .. separator) }
   end
   local gap = has_own_line and style.newline .. indent or style.gap
+  local is_too_long = line_width(source, neighbour.to) + #separator + #gap + #write() > MAX_WIDTH
+  if may_break and previous and is_too_long and not has_own_line and not is_point(node) then
+    gap = style.newline .. indent .. style.indent
+  end
   if previous then
     return { source:splice(previous.to, previous.to, separator .. gap .. write()) }
   end
@@ -163,9 +174,7 @@ function layout.table_to_unfold(node)
     return nil
   end
   while node.kind ~= "block" and source:is_one_line(node) do
-    local first = node.kind == "table" and node.children[1]
-    -- A point stays on one line.
-    found = first and first.children[1].kind ~= "number" and node or found
+    found = node.kind == "table" and node.children[1] and not is_point(node) and node or found
     node = assert(node.parent)
   end
   return found

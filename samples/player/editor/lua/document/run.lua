@@ -35,7 +35,7 @@ local values = require "editor.document.values"
 local Run = {}
 Run.__index = Run
 
-local KINDS = { ["placed model"] = "place", ["junction style"] = "junction_style" }
+local KINDS = { ["placed model"] = "place", ["junction style"] = "junction_style", object = "spawn" }
 local NOTHING = {}
 
 ---Gives `make(self, key)`, and remembers it.

@@ -16,6 +16,7 @@ local scene = require "editor.scene"
 local session = require "editor.session"
 local split = require "editor.things.split"
 local stretches = require "editor.things.stretches"
+local terminals = require "editor.things.terminals"
 local theme = require "editor.ui.theme"
 local values = require "editor.document.values"
 local widgets = require "editor.ui.widgets"
@@ -23,6 +24,7 @@ local widgets = require "editor.ui.widgets"
 local LIFT_RISE = 34
 local HEIGHT_STEP = 0.1
 local KMH = 3.6
+local WALL = { "style", "earthworks", "wall" }
 
 ---@class editor.RoadKind: editor.Kind
 local road = { title = "Road" }
@@ -93,6 +95,9 @@ local function set_height_mode(thing, index, mode)
     end
     local above = mode == "above" and numbers.round(place.y - scene.world:height(spot.x, spot.z), HEIGHT_STEP) or nil
     edit:set(thing, { "points", index, "above" }, above)
+    if mode == "ground" then
+      edit:set(thing, { "points", index, "grade" }, nil)
+    end
   end)
 end
 
@@ -144,6 +149,7 @@ end
 function road.handles(thing)
   local list, selection = road.points(thing), session.selection
   stretches.handles(thing)
+  terminals.handles(thing)
   if selection.at then
     marks.dot(thing.value:at(thing.value:nearest({ selection.at.x, selection.at.z }).s).position, theme.guide, 3)
   end
@@ -186,6 +192,11 @@ local function point_panel(thing, index)
   elseif mode ~= "ground" then
     fields.number(mode == "above" and "Above" or "Up, y", thing, height_path(thing, index), { unit = " m", step = 0.5 })
   end
+  if mode ~= "ground" or keys.points[index].grade then
+    local grade =
+      { unit = "%", step = 0.5, default = 0, unset = "free", tip = "Pins the slope here, as a survey does." }
+    fields.number("Grade", thing, path "grade", grade)
+  end
   local bank = { unit = "°", step = 0.5, default = 0, unset = "the road's", tip = "Positive lowers the right side." }
   fields.number("Bank", thing, path "bank", bank)
   if is_corner(thing, index) then
@@ -221,6 +232,30 @@ local function place_panel(thing, at)
   end
 end
 
+---The shortest path whose removal takes away the value at a path and nothing else.
+local function outermost(keys, path)
+  local holder = #path > 1 and values.at(keys, path, #path - 1)
+  local is_alone = holder and not next(holder, (next(holder)))
+  return is_alone and outermost(keys, values.subpath(path, #path - 1)) or path
+end
+
+local function wall_rows(thing)
+  local wall = values.at(thing.keys, WALL)
+  local tip = "Retaining walls take the place of high cuts and fills."
+  local options = { { "Auto", nil, tip = "As the terrain's earthworks have it." }, { "Yes", true }, { "Never", false } }
+  local changed, chosen =
+    widgets.choice("Walls", wall and true, options, { tip = tip, locked = scene.lock(thing, WALL) })
+  if changed then
+    session.change("Set walls", function(edit)
+      edit:set(thing, chosen == nil and outermost(thing.keys, WALL) or WALL, chosen and { material = "stock:masonry" })
+    end)
+  elseif wall then
+    local above = { unit = " m", step = 0.5, min = 0.5, default = 2, tip = "A higher cut or fill gets a wall." }
+    fields.number("Walls from", thing, paths.join(WALL, "above"), above)
+    fields.pick("Material", "material", thing, paths.join(WALL, "material"), { is_optional = true })
+  end
+end
+
 local function whole_panel(thing)
   local keys = thing.keys
   fields.text("Name", thing, { "name" })
@@ -241,6 +276,7 @@ local function whole_panel(thing)
   fields.number("Bridge from", thing, { "bridge" }, bridge)
   local limit = { unit = " km/h", step = 5, min = 5, default = 50, unset = "none", factor = KMH }
   fields.number("Speed limit", thing, { "speed_limit" }, limit)
+  wall_rows(thing)
 end
 
 function road.panel(thing)
@@ -250,6 +286,8 @@ function road.panel(thing)
   end))
   if thing.keys.profile then
     fields.profile(thing)
+  elseif thing.keys.leaves or thing.keys.joins then
+    fields.pick("Profile", "profile", thing, { "profile" })
   end
   if selection.point then
     point_panel(thing, selection.point)
@@ -258,6 +296,7 @@ function road.panel(thing)
   elseif selection.at then
     place_panel(thing, selection.at)
   end
+  terminals.panel(thing)
   widgets.heading "The whole road"
   whole_panel(thing)
 end

@@ -8,6 +8,7 @@ local plan = require "editor.plan"
 local roads = require "editor.roads"
 local scene = require "editor.scene"
 local session = require "editor.session"
+local snapping = require "editor.snapping"
 local values = require "editor.document.values"
 local widgets = require "editor.ui.widgets"
 
@@ -30,14 +31,6 @@ local settings = { profile = USUAL_PROFILE, curve = "smooth" }
 local function profile()
   settings.profile = catalogue.renew(settings.profile, USUAL_PROFILE)
   return settings.profile
-end
-
----A point as it is written.
-local function written(snap)
-  if snap.pinned then
-    return { snap.x, snap.pinned, snap.z }
-  end
-  return { snap.x, snap.z, above = snap.above }
 end
 
 ---The road that a sketch which starts at this point extends.
@@ -75,13 +68,14 @@ local function describe(points, is_closed)
     local thing = not is_closed and start.extends and scene.doc:present(start.extends)
     if thing then
       for i = 2, #points do
-        edit:insert(thing, { "points", start.is_start and 1 or #thing.keys.points + i - 1 }, written(points[i]))
+        local index = start.is_start and 1 or #thing.keys.points + i - 1
+        edit:insert(thing, { "points", index }, snapping.written(points[i]))
       end
       return thing
     end
     local keys = { profile = profile(), curve = settings.curve == "arcs" and "arcs" or nil, points = {} }
     for i, point in ipairs(points) do
-      keys.points[i] = written(point)
+      keys.points[i] = snapping.written(point)
     end
     keys.closed = is_closed or nil
     return edit:add("road", keys)

@@ -60,7 +60,9 @@ local function hover()
   if under then
     outline(under, theme.guide)
   end
-  frame.hint = can_drag(under) and "Drag to move it, or click to select it here."
+  local locked = can_drag(under) and kinds.of[under.thing.kind].move_lock(under.thing)
+  frame.hint = locked
+    or can_drag(under) and "Drag to move it, or click to select it here."
     or "Click to select. Drag to pan, drag with the right button to turn, and scroll to zoom."
   if input.take "mouse1" then
     grabbed, grabbed_at = under or {}, (camera.pointer() or {}).position

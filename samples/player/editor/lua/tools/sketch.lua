@@ -1,10 +1,11 @@
--- Drawing a line click by click, which the tools for roads, rivers and pads share.
+-- Drawing a line click by click, which the tools for roads, ramps, rivers, lakes and pads share.
 local camera = require "editor.camera"
 local frame = require "editor.ui.frame"
 local input = require "editor.input"
 local marks = require "editor.marks"
 local paths = require "editor.paths"
 local plan = require "editor.plan"
+local session = require "editor.session"
 local snapping = require "editor.snapping"
 local theme = require "editor.ui.theme"
 local widgets = require "editor.ui.widgets"
@@ -39,6 +40,9 @@ end
 function Sketch:finish(is_closed)
   if #self.points >= self.least then
     local failure = self.propose(self.points, is_closed or false, true)
+    if failure then
+      session.say("Not done: " .. failure, true)
+    end
     -- What is refused can still be mended.
     self.points = failure and self.points or {}
   else

@@ -112,6 +112,13 @@ function fields.heading(title, thing)
   if scene.lock(thing) then
     widgets.note(scene.lock(thing), theme.warning)
   end
+  local tip =
+    "Puts the present values in the call, in place of the code that computes them, so that they can be changed."
+  if scene.lock(thing) and scene.doc:can_write_out(thing) and widgets.button("Write out its values", { tip = tip }) then
+    session.change("Write out values", function(edit)
+      edit:write_out(thing)
+    end)
+  end
 end
 
 return fields
