@@ -319,3 +319,23 @@ test("cars and walkers get through a junction", function()
   end
   assert(#walkers == 6 and world:route({ 50, 4.5 }, { -50, -4.5 }, { kind = "foot" }))
 end)
+
+test("a tunnel that is as shallow as a map's comes back as one, and the street over it stays on the ground", function()
+  local files <close> = temporary()
+  local file = files.write("xodr", "")
+  local drawn = wb.world {}
+  drawn:terrain {}
+  drawn:road { name = "under", profile = "stock:street", tunnel = 5, points = { { -60, -6, 0 }, { 60, -6, 0 } } }
+  drawn:road { name = "over", profile = "stock:street", points = { { 0, 0, -60 }, { 0, 0, 60 } } }
+  drawn:export(file)
+
+  local world = wb.world {}
+  world:terrain { height = -0.1 }
+  local built = {}
+  for _, each in ipairs((world:import { file = file })) do
+    for _, structure in ipairs(each:structures()) do
+      built[#built + 1] = each.name .. " " .. structure.kind
+    end
+  end
+  equal(built, { "under tunnel" })
+end)

@@ -6,9 +6,10 @@
 /* Metres in plan between two measures of a climb, in a road that then has no more than so many. */
 #define CLIMB_STEP 4.0
 #define MOST_CLIMB_STEPS 1024.0
-/* Metres of fill under a bridge, and of cover over a tunnel, from which the file's are built as such. */
+/* Metres of fill under a bridge, and of cover over a tunnel, from which the file's are built as such. They are
+ * the same as for a map's, so that those come back from an export. */
 #define LOWEST_BRIDGE 1.0
-#define SHALLOWEST_TUNNEL 6.0
+#define SHALLOWEST_TUNNEL 5.0
 /* Metres: no rule is shorter, and none lies nearer to the end of its road. */
 #define SHORTEST_RULE 0.1
 /* Of a junction whose priorities are read. */
