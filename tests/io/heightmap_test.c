@@ -52,7 +52,7 @@ static void put_word(FILE *file, unsigned long word) {
 }
 
 static void put_chunk(FILE *file, const char *type, const unsigned char *data, size_t size) {
-    put_word(file, size);
+    put_word(file, (uint32_t)size);
     fputs(type, file);
     fwrite(data, 1, size, file);
     put_word(file, crc32_z(crc32_z(0, (const Bytef *)type, 4), data, size));
@@ -75,7 +75,7 @@ static void write_ramp_png(const char *path, int colour_type, int bits) {
     }
     for (size_t i = 0; i < sizeof palette; i++) palette[i] = (unsigned char)(255 - i / 3);
     uLongf packed_size = sizeof packed;
-    assert_int_equal(compress(packed, &packed_size, rows, size), Z_OK);
+    assert_int_equal(compress(packed, &packed_size, rows, (uLong)size), Z_OK);
 
     FILE *file = fopen(path, "wb");
     fputs("\x89PNG\r\n\x1a\n", file);
