@@ -152,7 +152,7 @@ void wbm_script_push_thing(const wbm_script *script, const void *thing) {
 static void move_copy(lua_State *L, lua_State *to, int depth);
 
 static void copy_userdata(lua_State *L, lua_State *to, int depth) {
-    const wbm_vec3 *vector = wbm_lua_test_vec3(L, -1);
+    const wbm_vec3 *vector = wbm_lua_to_vec3(L, -1);
     const wbm_lua_type *type = wbm_lua_type_of(L, -1);
     const wbm_lua_value *section = type && strcmp(type->name, "section") == 0 ? lua_touserdata(L, -1) : NULL;
     if (vector) {

@@ -105,7 +105,7 @@ static wbm_status add_summary(void *user, wbm_chunk_slot *slot, wbm_error *error
     return WBM_OK;
 }
 
-wbm_status wbm_snapshot_count(const wbm_snapshot *snapshot, wbm_stats *stats, wbm_error *error) {
+wbm_status wbm_snapshot_count_stats(const wbm_snapshot *snapshot, wbm_stats *stats, wbm_error *error) {
     const wbm_status status = wbm_for_all_slots(snapshot, summarise, (void *)snapshot, error);
     *stats = wbm_snapshot_plan_stats(snapshot);
     for (int layer = 0; layer < WBM_LAYER_COUNT; layer++)
@@ -116,6 +116,7 @@ wbm_status wbm_snapshot_count(const wbm_snapshot *snapshot, wbm_stats *stats, wb
 wbm_stats wbm_snapshot_stats(const wbm_snapshot *snapshot) {
     wbm_stats stats;
     wbm_error error;
-    if (wbm_snapshot_count(snapshot, &stats, &error) != WBM_OK) wbm_snapshot_log_failure(snapshot, __func__, &error);
+    if (wbm_snapshot_count_stats(snapshot, &stats, &error) != WBM_OK)
+        wbm_snapshot_log_failure(snapshot, __func__, &error);
     return stats;
 }

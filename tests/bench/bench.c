@@ -42,7 +42,7 @@ double bench_median(double *values, size_t count) {
 wbm_snapshot *bench_build(wbm_world *world) {
     wbm_snapshot *snapshot = NULL;
     BENCH_CHECK(wbm_world_commit(world, &snapshot, &error));
-    BENCH_CHECK(wbm_snapshot_count(snapshot, &(wbm_stats){0}, &error));
+    BENCH_CHECK(wbm_snapshot_count_stats(snapshot, &(wbm_stats){0}, &error));
     return snapshot;
 }
 

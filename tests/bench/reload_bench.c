@@ -41,7 +41,7 @@ static scene_run *take(reloader *loader) {
 
 static wbm_status build_all(scene_run *run, wbm_error *error) {
     const wbm_status status = scene_run_commit(run, error);
-    return status == WBM_OK ? wbm_snapshot_count(run->snapshot, &(wbm_stats){0}, error) : status;
+    return status == WBM_OK ? wbm_snapshot_count_stats(run->snapshot, &(wbm_stats){0}, error) : status;
 }
 
 static void measure(const char *what, const char *scene, double goal) {

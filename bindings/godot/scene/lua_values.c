@@ -144,7 +144,7 @@ static gd_value read_value(lua_State *L, conversion *work, int index, int depth)
     case LUA_TTABLE: return read_table(L, work, index, depth);
     default: break;
     }
-    if (wbm_lua_test_vec3(L, index)) return gd_vector3(*wbm_lua_test_vec3(L, index));
+    if (wbm_lua_to_vec3(L, index)) return gd_vector3(*wbm_lua_to_vec3(L, index));
     if (wbm_lua_to_road(L, index).id) return gd_int(host_road_id(work->shared, wbm_lua_to_road(L, index)));
     /* Materials, functions and the like have no match, but a table that holds one is still of use. */
     return GD_NULL;

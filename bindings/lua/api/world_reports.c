@@ -61,7 +61,7 @@ static int stats(lua_State *L) {
     size_t scattered = 0;
     wbm_error error;
     wbm_lua_begin_wait(L);
-    wbm_status status = wbm_snapshot_count(snapshot, &counted, &error);
+    wbm_status status = wbm_snapshot_count_stats(snapshot, &counted, &error);
     if (status == WBM_OK) status = wbm_snapshot_count_scatter(snapshot, &scattered, &error);
     wbm_lua_end_wait(L);
     wbm_lua_raise_if(L, "world:stats", status, &error);

@@ -66,7 +66,7 @@ static int claim(lua_State *L) {
 
 static wbm_vec3 camera_part(lua_State *L, const char *key) {
     lua_getfield(L, -1, key);
-    const wbm_vec3 part = *wbm_lua_test_vec3(L, -1);
+    const wbm_vec3 part = *wbm_lua_to_vec3(L, -1);
     lua_pop(L, 1);
     return part;
 }

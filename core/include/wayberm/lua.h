@@ -157,7 +157,7 @@ WBM_API void wbm_lua_push_road(struct lua_State *L, int world, wbm_road road);
 /** The road at an index of the stack, or null if it is no road. */
 WBM_API wbm_road wbm_lua_to_road(struct lua_State *L, int index);
 /** Likewise a `wb.vec3`, borrowed from that Lua value, or NULL. */
-WBM_API const wbm_vec3 *wbm_lua_test_vec3(struct lua_State *L, int index);
+WBM_API const wbm_vec3 *wbm_lua_to_vec3(struct lua_State *L, int index);
 
 /** The entry that `require` looks for in wayberm.so. The module makes a context of its own. */
 WBM_API int luaopen_wayberm(struct lua_State *L);

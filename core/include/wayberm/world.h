@@ -132,7 +132,7 @@ typedef struct wbm_stats {
 } wbm_stats;
 
 /** Streams through the meshes that have not been counted yet. */
-WBM_API wbm_status wbm_snapshot_count(const wbm_snapshot *snapshot, wbm_stats *stats, wbm_error *error);
+WBM_API wbm_status wbm_snapshot_count_stats(const wbm_snapshot *snapshot, wbm_stats *stats, wbm_error *error);
 /** The same. If memory runs out, it logs an error and leaves some pieces out. */
 WBM_API wbm_stats wbm_snapshot_stats(const wbm_snapshot *snapshot);
 /** Builds nothing, and so gives 0 for `pieces`, `props`, `lights` and `road_triangles`. */

@@ -38,7 +38,7 @@ static wbm_part_desc *take_shape(void *out, wbm_part_shape shape) {
 
 static void read_box(wbm_lua_reader *reader, void *out) {
     wbm_vec3 *box = &take_shape(out, WBM_PART_BOX)->box;
-    if (wbm_lua_test_vec3(reader->L, -1)) {
+    if (wbm_lua_to_vec3(reader->L, -1)) {
         wbm_lua_read_vec3(reader, box);
         return;
     }

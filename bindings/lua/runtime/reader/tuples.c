@@ -43,7 +43,7 @@ int wbm_lua_read_numbers(wbm_lua_reader *reader, const char *form, int least, in
 
 /* Gives how many numbers it has. */
 static int read_vector(wbm_lua_reader *reader, const char *form, int least, double numbers[3]) {
-    const wbm_vec3 *v = wbm_lua_test_vec3(reader->L, -1);
+    const wbm_vec3 *v = wbm_lua_to_vec3(reader->L, -1);
     if (!v) return wbm_lua_read_numbers(reader, form, least, 3, numbers);
     if (!isfinite(v->x) || !isfinite(v->y) || !isfinite(v->z)) {
         wbm_lua_fail(reader, "must be finite, got a vec3 with %s in it",

@@ -102,7 +102,7 @@ static lua_Integer number_table(lua_State *L, int index, lua_Integer parent) {
 }
 
 static bool is_plain(lua_State *L, int index) {
-    return lua_isstring(L, index) || lua_isboolean(L, index) || lua_istable(L, index) || wbm_lua_test_vec3(L, index);
+    return lua_isstring(L, index) || lua_isboolean(L, index) || lua_istable(L, index) || wbm_lua_to_vec3(L, index);
 }
 
 static void put_value(lua_State *L, wbm_lua_packer *to, int index, lua_Integer parent) {
@@ -118,7 +118,7 @@ static void put_value(lua_State *L, wbm_lua_packer *to, int index, lua_Integer p
     } else if (lua_istable(L, index)) {
         put_tagged(L, to, TABLE, &(lua_Integer){number_table(L, index, parent)}, sizeof(lua_Integer));
     } else {
-        put_tagged(L, to, VEC3, wbm_lua_test_vec3(L, index), sizeof(wbm_vec3));
+        put_tagged(L, to, VEC3, wbm_lua_to_vec3(L, index), sizeof(wbm_vec3));
     }
 }
 
