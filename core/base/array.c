@@ -18,3 +18,5 @@ bool wbm_array_grow(const wbm_allocator *allocator, void *items, size_t *capacit
 void wbm_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *)) {
     if (count > 1) qsort(items, count, size, compare);
 }
+
+int wbm_compare_u64(const void *a, const void *b) { return WBM_COMPARE(*(const uint64_t *)a, *(const uint64_t *)b); }

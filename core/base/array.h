@@ -29,3 +29,6 @@ WBM_INTERNAL_API bool wbm_array_grow(const wbm_allocator *allocator, void *items
 WBM_INTERNAL_API void wbm_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
 
 #define WBM_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+/* For wbm_sort and bsearch. */
+int wbm_compare_u64(const void *a, const void *b);

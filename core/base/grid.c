@@ -48,21 +48,6 @@ static inline bool counts_here(const wbm_table_entry *entry, wbm_area area) {
            entry->key == key_of(wbm_grid_cell(wbm_max(own.x0, area.x0)), wbm_grid_cell(wbm_max(own.z0, area.z0)));
 }
 
-typedef struct visitor {
-    void (*visit)(void *user, void *object);
-    void *user;
-} visitor;
-
-static void visit_in_first_cell(void *user, const wbm_table_entry *entry) {
-    const visitor *v = user;
-    if (counts_here(entry, ((const wbm_located *)entry->object)->area)) v->visit(v->user, entry->object);
-}
-
-void wbm_grid_visit_extra(const wbm_table *grid, const wbm_table *other, void (*visit)(void *user, void *object),
-                          void *user) {
-    wbm_table_visit_extra(grid, other, visit_in_first_cell, &(visitor){visit, user});
-}
-
 bool wbm_grid_visit(const wbm_table *grid, wbm_area area, bool (*visit)(void *user, void *object), void *user) {
     if (!grid->count) return true;
     const cells covered = cells_of(area);

@@ -27,10 +27,6 @@ wbm_table_run wbm_grid_at(const wbm_table *grid, double x, double z);
 bool wbm_grid_add(wbm_table *grid, const wbm_allocator *allocator, const wbm_located *object);
 bool wbm_grid_remove(wbm_table *grid, const wbm_allocator *allocator, const wbm_located *object);
 
-/* Visits each object of `grid` that `other` lacks once, in no particular order. */
-void wbm_grid_visit_extra(const wbm_table *grid, const wbm_table *other, void (*visit)(void *user, void *object),
-                          void *user);
-
 /* Visits each object whose area touches `area` once, in no particular order, until `visit` returns false. However
  * large the area, it costs no more than a walk of the whole grid. */
 bool wbm_grid_visit(const wbm_table *grid, wbm_area area, bool (*visit)(void *user, void *object), void *user);

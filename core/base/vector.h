@@ -130,3 +130,10 @@ static inline wbm_area wbm_area_overlap(wbm_area a, wbm_area b) {
 static inline wbm_area wbm_area_union(wbm_area a, wbm_area b) {
     return (wbm_area){wbm_min(a.x0, b.x0), wbm_min(a.z0, b.z0), wbm_max(a.x1, b.x1), wbm_max(a.z1, b.z1)};
 }
+
+/* Inside out if there are none. */
+static inline wbm_area wbm_area_round(const wbm_xz *places, size_t count) {
+    wbm_area area = wbm_area_of(WBM_NO_BOUNDS);
+    for (size_t i = 0; i < count; i++) area = wbm_area_union(area, wbm_area_around(places[i], 0));
+    return area;
+}

@@ -87,11 +87,9 @@ typedef struct expansion {
     stage so_far;    /* Its cost, what is pending, and the turn that it has taken. */
 } expansion;
 
-static int compare_ids(const void *a, const void *b) { return WBM_COMPARE(*(const uint64_t *)a, *(const uint64_t *)b); }
-
 static bool is_listed(const route_search *work, int list, uint64_t id) {
     return work->avoided[list].count &&
-           bsearch(&id, work->avoided[list].items, work->avoided[list].count, sizeof id, compare_ids);
+           bsearch(&id, work->avoided[list].items, work->avoided[list].count, sizeof id, wbm_compare_u64);
 }
 
 static bool is_avoided(const route_search *work, const wbm_lane *lane) {
@@ -461,7 +459,8 @@ static void prepare(route_search *work, wbm_traffic traffic) {
         WBM_APPEND(&work->arena, &work->avoided[0], desc->avoid_roads[i].id);
     for (size_t i = 0; i < desc->avoid_lane_count; i++)
         WBM_APPEND(&work->arena, &work->avoided[1], desc->avoid_lanes[i]);
-    for (int i = 0; i < 2; i++) wbm_sort(work->avoided[i].items, work->avoided[i].count, sizeof(uint64_t), compare_ids);
+    for (int i = 0; i < 2; i++)
+        wbm_sort(work->avoided[i].items, work->avoided[i].count, sizeof(uint64_t), wbm_compare_u64);
     const wbm_lane_use use = wbm_lane_use_of(traffic.kind);
     work->top_speed = use == WBM_USE_FOOT ? WALKING_SPEED : use == WBM_USE_BICYCLE ? CYCLING_SPEED : INFINITY;
     work->usual_speed = wbm_min(USUAL_SPEED, work->top_speed);

@@ -91,14 +91,10 @@ typedef struct identity_set {
     size_t count;
 } identity_set;
 
-static int compare_identities(const void *a, const void *b) {
-    return WBM_COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
-}
-
 /* Its flag, or NULL if it is not in the set. */
 static bool *find(const identity_set *set, uint64_t identity) {
     const uint64_t *found =
-        set->count ? bsearch(&identity, set->items, set->count, sizeof identity, compare_identities) : NULL;
+        set->count ? bsearch(&identity, set->items, set->count, sizeof identity, wbm_compare_u64) : NULL;
     return found ? &set->is_taken[found - set->items] : NULL;
 }
 
@@ -127,7 +123,7 @@ void wbm_inherit_identities(wbm_update *update, wbm_planned_node **fresh, size_t
     const identity_set old = {WBM_ARENA_NEW(arena, uint64_t, stale_count), WBM_ARENA_NEW(arena, bool, stale_count),
                               stale_count};
     for (size_t i = 0; i < stale_count; i++) old.items[i] = stale[i]->identity;
-    wbm_sort(old.items, old.count, sizeof *old.items, compare_identities);
+    wbm_sort(old.items, old.count, sizeof *old.items, wbm_compare_u64);
     successions found = {0};
     for (size_t i = 0; stale_count && i < fresh_count; i++) list_successions(update, &old, fresh[i], i, &found);
     wbm_sort(found.items, found.count, sizeof *found.items, compare_successions);

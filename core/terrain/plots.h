@@ -138,9 +138,3 @@ static inline wbm_status wbm_plot_distances(const wbm_plot *plot, const wbm_xz *
                                             wbm_error *error) {
     return wbm_field_sample_points(plot->distance, &(wbm_sampling){plot->context}, places, count, distances, error);
 }
-
-static inline wbm_area wbm_area_round(const wbm_xz *places, size_t count) {
-    wbm_area area = wbm_area_of(WBM_NO_BOUNDS);
-    for (size_t i = 0; i < count; i++) area = wbm_area_union(area, wbm_area_around(places[i], 0));
-    return area;
-}

@@ -47,9 +47,6 @@ struct wbm_snapshot {
 /* WBM_ERROR_STALE if the snapshot has no such road. */
 wbm_status wbm_snapshot_planned_road(const wbm_snapshot *snapshot, wbm_road road, const wbm_planned_road **planned,
                                      wbm_error *error);
-/* Likewise. It works out all the road's nodes and links, and keeps them. */
-wbm_status wbm_snapshot_built_road(const wbm_snapshot *snapshot, wbm_road road, const wbm_built_road **built,
-                                   wbm_error *error);
 
 /* For a call that cannot fail: logs why it has left something out. */
 void wbm_snapshot_log_failure(const wbm_snapshot *snapshot, const char *call, const wbm_error *error);

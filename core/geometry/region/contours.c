@@ -19,12 +19,6 @@ typedef struct integer_grid {
 
 double wbm_contour_area(wbm_contour ring) { return wbm_convex_area(ring.points, ring.point_count); }
 
-wbm_area wbm_contour_bounds(wbm_contour ring) {
-    wbm_area area = wbm_area_of(WBM_NO_BOUNDS);
-    for (size_t i = 0; i < ring.point_count; i++) area = wbm_area_union(area, wbm_area_around(ring.points[i], 0));
-    return area;
-}
-
 bool wbm_contour_contains(wbm_contour ring, wbm_xz place) {
     bool is_inside = false;
     for (size_t i = 0, before = ring.point_count - 1; i < ring.point_count; before = i++) {

@@ -12,7 +12,7 @@ static inline wbm_xz wbm_contour_point(wbm_contour ring, size_t index) { return 
 
 /* Positive if it runs counter-clockwise. */
 WBM_INTERNAL_API double wbm_contour_area(wbm_contour ring);
-wbm_area wbm_contour_bounds(wbm_contour ring);
+static inline wbm_area wbm_contour_bounds(wbm_contour ring) { return wbm_area_round(ring.points, ring.point_count); }
 /* By the even-odd rule. */
 bool wbm_contour_contains(wbm_contour ring, wbm_xz place);
 WBM_INTERNAL_API wbm_contour wbm_contour_reversed(wbm_arena *arena, wbm_contour ring);

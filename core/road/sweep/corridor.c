@@ -2,7 +2,6 @@
 #include "road/sweep/corridor.h"
 
 #include "base/assert.h"
-#include "base/hash.h"
 #include "road/strips/assembly.h"
 #include "road/strips/staging.h"
 
@@ -176,17 +175,6 @@ wbm_status wbm_corridor_create(const wbm_corridor_desc *desc, wbm_corridor **cor
         wbm_drop(made);
     }
     return status;
-}
-
-uint64_t wbm_corridor_key(const wbm_corridor_desc *desc) {
-    uint64_t hash = wbm_hash_u64(desc->alignment->key + desc->alignment->structures, desc->seed + desc->drives_on_left);
-    for (int i = 0; i < 2; i++) {
-        const wbm_corridor_end *end = &desc->ends[i];
-        hash = wbm_sweep_end_hash(wbm_hash_vec3(hash, (wbm_vec3){end->s, end->reach, end->other_end}), &end->beyond);
-        if (end->reach > 0) hash = wbm_frame_hash(hash, &end->frame);
-        if (end->becomes) hash = wbm_hash_u64(hash + end->is_turned, end->becomes->key + end->becomes->structures);
-    }
-    return wbm_regrade_hash(hash, &desc->regrade, (wbm_range){desc->ends[0].s, desc->ends[1].s});
 }
 
 static void apply_pull(const wbm_corridor *corridor, int end, double distance, wbm_road_frame *frame) {

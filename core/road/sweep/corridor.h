@@ -55,9 +55,6 @@ typedef struct wbm_corridor {
     WBM_ARRAY(wbm_corridor_length) lengths;
 } wbm_corridor;
 
-/* Of content, so that an equal corridor need not be made again. */
-uint64_t wbm_corridor_key(const wbm_corridor_desc *desc);
-
 wbm_status wbm_corridor_create(const wbm_corridor_desc *desc, wbm_corridor **corridor, wbm_error *error);
 
 /* These take the road's own `s`, and clamp it to the corridor. The station's blend is of that zone's morph. */

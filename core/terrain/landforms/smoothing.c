@@ -47,10 +47,6 @@ static int32_t block_at(const smoother *work, double metres) {
     return (int32_t)wbm_max(metres / (CELLS * work->cell), 0);
 }
 
-static int compare_places(const void *a, const void *b) {
-    return WBM_COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
-}
-
 typedef WBM_ARRAY(uint64_t) place_list;
 
 /* Of the blocks that the stroke's parts touch. */
@@ -64,7 +60,7 @@ static place_list list_places(smoother *work) {
                 WBM_APPEND(&work->arena, &places, wbm_grid_key(i, j));
         }
     }
-    wbm_sort(places.items, places.count, sizeof *places.items, compare_places);
+    wbm_sort(places.items, places.count, sizeof *places.items, wbm_compare_u64);
     size_t kept = 0;
     for (size_t i = 0; i < places.count; i++) {
         if (!kept || places.items[i] != places.items[kept - 1]) places.items[kept++] = places.items[i];

@@ -11,14 +11,6 @@ wbm_status wbm_snapshot_planned_road(const wbm_snapshot *snapshot, wbm_road road
     return *planned ? WBM_OK : wbm_fail(error, WBM_ERROR_STALE, "", "the road was removed, or is of another world");
 }
 
-wbm_status wbm_snapshot_built_road(const wbm_snapshot *snapshot, wbm_road road, const wbm_built_road **built,
-                                   wbm_error *error) {
-    const wbm_planned_road *planned = NULL;
-    WBM_TRY(wbm_snapshot_planned_road(snapshot, road, &planned, error));
-    *built = wbm_network_built_road(&snapshot->network, road);
-    return *built ? WBM_OK : wbm_fail_memory(error);
-}
-
 /* A reader that keeps needs no closing. */
 static wbm_status read_at(const wbm_snapshot *snapshot, wbm_road road, double s, wbm_road_reader *reader,
                           wbm_error *error) {

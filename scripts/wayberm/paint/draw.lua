@@ -1,4 +1,4 @@
--- Helpers that make the outlines and strokes of a shape. They use no sine, whose last bit differs between systems.
+-- Makes the outlines and strokes of a shape.
 local draw = {}
 
 ---@param numbers number[] x, y, x, y, ...
