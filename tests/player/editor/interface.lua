@@ -42,6 +42,7 @@ test("a save from outside is followed, and ends a drag without a write", functio
   hand.hold("mouse1", false)
   check.equal(hand.file(), saved)
   hand.sees "130 m · grade"
+  hand.sees "saved during the drag"
 end)
 
 test("a file with an error shows it over the last good world, and is not written", function()

@@ -30,6 +30,16 @@ test("an entry needs a road to join, and may join its other side", function()
   hand.expect(ROAD .. "world:ramp { " .. joins .. ", points = { { 90, -70 }, { 31, -47 } } }")
 end)
 
+test("an exit starts only on a road, and fits a short one with a shorter lane", function()
+  hand.open(ROAD)
+  hand.look(-250, 0)
+  hand.clicks("Ramp", { -300, 80 }, { -300, 7 }, { -150, 61 }, "Finish")
+  hand.sees "must be from 180"
+  hand.enter("Lane", "30")
+  hand.click "Finish"
+  hand.expect(ROAD .. "world:ramp { leaves = { road = main, s = 100, lane = 30 }, points = { { -150, 61 } } }")
+end)
+
 test("a link needs no points, and its road gets a local", function()
   hand.open((ROAD:gsub("local main = ", "")))
   hand.clicks("Ramp", "Link", { -170, 7 }, { 90, 7 })

@@ -187,3 +187,12 @@ test("a road that ends on another stays on its centreline, whether a point of th
   hand.drag({ -120, 0 }, { -110, -20 })
   hand.expect(road "{ -140, -20 }, { 60, -20 }" .. road "{ -20, -20 }, { -30, 80 }")
 end)
+
+test("a corner's spiral and a pinned point's grade are set in the sidebar", function()
+  local corner = 'world:road { profile = "stock:street", curve = "arcs", points = { { -99, 0 }, { %s }, { 0, 99 } } }'
+  hand.open(corner:format "0, 0, 0")
+  hand.clicks({ -70, 0 }, { 0, 0 })
+  hand.enter("Spiral", "10")
+  hand.enter("Grade", "2")
+  hand.expect(corner:format "0, 0, 0, grade = 2, spiral = 10")
+end)

@@ -128,6 +128,9 @@ function main.loaded(is_sound, keeps_camera)
     return
   end
   local is_first = not scene.world
+  if frame.held and frame.held ~= "pan" and input.down.mouse1 and input.dragged then
+    session.say("Not done: the file was saved during the drag.", true)
+  end
   frame.held, frame.focus = nil, nil
   scene.doc:refresh()
   session.refresh()

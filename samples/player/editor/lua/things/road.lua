@@ -202,6 +202,9 @@ local function point_panel(thing, index)
   if is_corner(thing, index) then
     local radius = { unit = " m", min = 1, default = keys.radius or 50, unset = "the road's" }
     fields.number("Radius", thing, path "radius", radius)
+    local spiral = { unit = " m", min = 0, default = keys.spiral or 0, unset = "the road's" }
+    spiral.tip = "The length over which the bend is eased in and out."
+    fields.number("Spiral", thing, path "spiral", spiral)
   end
   fields.pick("Profile", "profile", thing, path "profile", { is_optional = true, tip = "From this point on." })
 

@@ -10,10 +10,11 @@ local theme = require "editor.ui.theme"
 local widgets = require "editor.ui.widgets"
 
 local TERMINALS = { { "leaves", "Exit" }, { "joins", "Entry" } }
----Metres.
-local DEFAULT_LANE, DEFAULT_TAPER = 120, 60
 
-local terminals = {}
+local terminals = {
+  LANE = { unit = " m", step = 10, min = 0, default = 120, tip = "The length of the parallel lane." },
+  TAPER = { unit = " m", step = 5, min = 5, default = 60, tip = "The length over which that lane opens or closes." },
+}
 
 local function handle(thing, key, title)
   local locked = scene.lock(thing, { key, "s" })
@@ -33,9 +34,8 @@ end
 local function rows(thing, key, title)
   widgets.heading(title, scene.origin(thing, { key }))
   fields.number("Along, s", thing, { key, "s" }, { unit = " m", step = 5, tip = "Of the gore's tip, on the road." })
-  local lane = { unit = " m", step = 10, min = 0, default = DEFAULT_LANE, tip = "The length of the parallel lane." }
-  fields.number("Lane", thing, { key, "lane" }, lane)
-  fields.number("Taper", thing, { key, "taper" }, { unit = " m", step = 5, min = 5, default = DEFAULT_TAPER })
+  fields.number("Lane", thing, { key, "lane" }, terminals.LANE)
+  fields.number("Taper", thing, { key, "taper" }, terminals.TAPER)
 end
 
 local function for_each(thing, act)

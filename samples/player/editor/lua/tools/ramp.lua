@@ -6,6 +6,7 @@ local roads = require "editor.roads"
 local scene = require "editor.scene"
 local session = require "editor.session"
 local snapping = require "editor.snapping"
+local terminals = require "editor.things.terminals"
 local widgets = require "editor.ui.widgets"
 
 ---@class editor.RampTool: editor.Tool
@@ -38,11 +39,13 @@ function sketch.prepare(point)
   if place and settings.kind ~= (is_first and "entry" or "exit") then
     local side, usual = place.offset < 0 and "left" or "right", scene.world.drive_on or "right"
     point.terminal = { road = point.road, s = place.s, side = side ~= usual and side or nil }
-    point.hint = ("Click to %s this road here, on its %s."):format(is_first and "leave" or "join", side)
+    local verb = is_first and "leave" or "join"
+    point.hint = ("Click to %s this road on its %s, at s = %.0f m."):format(verb, side, place.s)
     local position = point.road.value:at(place.s, place.offset).position
     point.x, point.y, point.z, point.to = position.x, position.y, position.z, nil
   elseif is_first then
-    point.hint = settings.kind == "entry" and "Click where the ramp comes from." or nil
+    point.hint = "Click where the ramp comes from."
+    return settings.kind == "entry"
   elseif #sketch.points == 1 and settings.kind ~= "entry" then
     point.hint = "Click where the ramp leads, well ahead: it parts from the road over some 100 m."
   end
@@ -53,15 +56,14 @@ function sketch.propose(places, _, is_final)
   for i, place in ipairs(places) do
     if place.terminal then
       place.terminal.road = scene.doc:present(place.terminal.road)
+      place.terminal.lane, place.terminal.taper = settings.lane, settings.taper
       keys[i == 1 and "leaves" or "joins"] = place.terminal
     else
       keys.points[#keys.points + 1] = snapping.written(place)
     end
   end
   keys.points = keys.points[1] and keys.points or nil
-  if settings.kind ~= "entry" and not keys.leaves then
-    return LEAVE_HINT
-  elseif settings.kind ~= "exit" and not keys.joins then
+  if settings.kind ~= "exit" and not keys.joins then
     return is_final and JOIN_HINT or nil, JOIN_HINT
   end
   local failure, ramp = session.propose(is_final, "Draw a ramp", function(edit)
@@ -80,6 +82,8 @@ function tool.panel()
   pickers.row("Profile", "profile", settings.profile, function(choice)
     settings.profile = choice
   end, { is_optional = true, tip = "All its lanes must run forward. With none, it has one lane." })
+  widgets.setting("Lane", settings, "lane", terminals.LANE)
+  widgets.setting("Taper", settings, "taper", terminals.TAPER)
   widgets.note "Draw it the way that its traffic runs."
   sketch:panel()
 end

@@ -21,7 +21,7 @@ local LEAST_LEG = 1
 ---@field may_close? boolean A click on the first point closes it.
 ---@field first_hint string
 ---@field snap? fun(keys: editor.SnapKeys) Adds to how the next point snaps.
----@field prepare? fun(point: editor.Snap) Adds to a point before it is used.
+---@field prepare? fun(point: editor.Snap): boolean? Adds to a point before it is used, or with false refuses it.
 ---@field propose fun(points: editor.Snap[], is_closed: boolean, is_final: boolean): string?, string?
 ---Gives a failure, or else figures for the read-out.
 
@@ -67,8 +67,8 @@ function Sketch:intent()
     self.snap(keys)
   end
   local point = snapping.pointer(keys)
-  if point and self.prepare then
-    self.prepare(point)
+  if point and self.prepare and self.prepare(point) == false then
+    return nil
   end
   return point and (not last or plan.distance(last, point) >= LEAST_LEG) and "add" or nil, point
 end

@@ -14,6 +14,8 @@ local theme = require "editor.ui.theme"
 local widgets = require "editor.ui.widgets"
 
 local TOOL_HEIGHT, ICON_SIZE, TOOL_FONT = 50, 20, 11
+---In a low window the icons shrink, and under this size they are left out.
+local LEAST_ICON_SIZE = 12
 local NOTICE_POLL_SECONDS = 0.5
 
 local SNAPS = {
@@ -55,10 +57,12 @@ function bars.open_help()
   end)
 end
 
-local function draw_icon(icon, x, y)
+local function draw_icon(icon, x, y, size)
+  local scale = size / ICON_SIZE
   for _, line in ipairs(icon) do
     for i = 1, #line - 3, 2 do
-      host.line(x + line[i], y + line[i + 1], x + line[i + 2], y + line[i + 3], theme.text, 1.5)
+      local x0, y0, x1, y1 = table.unpack(line, i, i + 3)
+      host.line(x + x0 * scale, y + y0 * scale, x + x1 * scale, y + y1 * scale, theme.text, 1.5 * scale)
     end
   end
 end
@@ -68,18 +72,19 @@ function bars.toolbar(tools)
   local bar = { x = 0, y = theme.top_bar, w = theme.toolbar, h = input.height - theme.top_bar - theme.status_bar }
   frame.cover(bar)
   local pitch = math.min(TOOL_HEIGHT, bar.h // #tools)
-  local has_icons = pitch >= ICON_SIZE + 2 * TOOL_FONT
+  local size = math.min(ICON_SIZE, pitch - 2 * TOOL_FONT)
+  local has_icons = size >= LEAST_ICON_SIZE
   for i, tool in ipairs(tools) do
     local box = { x = 4, y = bar.y + (i - 1) * pitch, w = bar.w - 8, h = pitch - 3 }
     local tip = i <= 10 and ("%s (%d)"):format(tool.tip, i % 10) or tool.tip
     if widgets.blank_button(box, tool.name, { on = session.tool == tool, tip = tip }) then
       session.use(tool)
     end
-    local top = box.y + (box.h - (has_icons and ICON_SIZE + 2 or 0) - 1.25 * TOOL_FONT) // 2
+    local top = box.y + (box.h - (has_icons and size + 2 or 0) - 1.25 * TOOL_FONT) // 2
     if has_icons then
-      draw_icon(tool.icon, box.x + (box.w - ICON_SIZE) // 2, top + 1)
+      draw_icon(tool.icon, box.x + (box.w - size) // 2, top + 1, size)
     end
-    host.text(box.x + box.w / 2, top + (has_icons and ICON_SIZE + 3 or 0), tool.name, theme.text, TOOL_FONT, 0.5)
+    host.text(box.x + box.w / 2, top + (has_icons and size + 3 or 0), tool.name, theme.text, TOOL_FONT, 0.5)
   end
 end
 
