@@ -286,6 +286,68 @@ static void an_edit_gives_the_tiles_of_a_fresh_world_and_tells_which_have_change
     assert_true(changed >= 2);
 }
 
+enum { STROKE, RIVER, LOTS, LAND_EDITS };
+
+/* Adds one of those at `x`, or with its `id` moves it there. Gives its id. */
+static uint64_t edit_land(country *land, wbm_road road, int kind, uint64_t id, double x) {
+    const wbm_stroke_desc hill = {(wbm_xz[]){{x, 480}}, 1, 120, .raise = WBM_SOME(25)};
+    const wbm_river_desc stream = {(wbm_river_point[]){{{x, 1000}}, {{x + 50, 1500}}}, 2, .width = 40, .depth = 4};
+    const wbm_lots_desc row = {
+        .road = road, .from = WBM_SOME(x), .to = WBM_SOME(x + 200), .models = &land->parts->lamp, 1};
+    wbm_stroke stroke = {id};
+    wbm_river river = {id};
+    wbm_decor lots = {id};
+    wbm_world *world = land->world;
+    if (kind == STROKE)
+        assert_ok(id ? wbm_world_update_stroke(world, stroke, &hill, &error)
+                     : wbm_world_add_stroke(world, &hill, &stroke, &error));
+    if (kind == RIVER)
+        assert_ok(id ? wbm_world_update_river(world, river, &stream, &error)
+                     : wbm_world_add_river(world, &stream, &river, &error));
+    if (kind == LOTS)
+        assert_ok(id ? wbm_world_update_lots(world, lots, &row, &error)
+                     : wbm_world_add_lots(world, &row, &lots, &error));
+    return kind == STROKE ? stroke.id : kind == RIVER ? river.id : lots.id;
+}
+
+static uint64_t far_version(country *land) {
+    uint64_t version = 0;
+    assert_ok(wbm_far_version(country_commit(land), (wbm_tile_place){3, 0, 0}, &version, &error));
+    return version;
+}
+
+static void edits_of_the_land_reach_far_tiles_and_pieces_and_give_those_of_a_fresh_world(void **state) {
+    country *land = *state;
+    wbm_road_point ends[] = {{ON_TERRAIN(0, 700)}, {ON_TERRAIN(2000, 700)}};
+    wbm_road road = add_streets(land, (wbm_road_desc){.profile = land->parts->plain, ends, 2});
+    uint64_t ids[LAND_EDITS], digests[2][WATCHED * WATCHED], version = 0;
+    for (int kind = 0; kind < LAND_EDITS; kind++) ids[kind] = edit_land(land, road, kind, 0, 700);
+    list_digests(land, digests[0]);
+    for (int kind = 0; kind < LAND_EDITS; kind++) {
+        wbm_snapshot *before = wbm_snapshot_retain(country_commit(land));
+        version = far_version(land);
+        edit_land(land, road, kind, ids[kind], 1080);
+        assert_int_not_equal(far_version(land), version);
+        list_digests(land, digests[1]);
+        bool is_told[WATCHED * WATCHED] = {0};
+        assert_ok(wbm_snapshot_visit_terrain_changes(before, country_commit(land), 4, note_tiles, is_told, &error));
+        wbm_snapshot_release(before);
+        assert_memory_not_equal(digests[0], digests[1], sizeof digests[1]);
+        for (int k = 0; k < WATCHED * WATCHED; k++) {
+            assert_true(is_told[k] || digests[0][k] == digests[1][k]);
+            digests[0][k] = digests[1][k];
+        }
+    }
+    version = far_version(land);
+
+    country_open(land, (wbm_context_desc){.workers = WBM_NO_WORKERS});
+    road = add_streets(land, (wbm_road_desc){.profile = land->parts->plain, ends, 2});
+    for (int kind = 0; kind < LAND_EDITS; kind++) edit_land(land, road, kind, 0, 1080);
+    list_digests(land, digests[1]);
+    assert_memory_equal(digests[0], digests[1], sizeof digests[1]);
+    assert_int_equal(far_version(land), version);
+}
+
 int main(int count, char **arguments) {
     if (count > 1) scene_count = strtoull(arguments[1], NULL, 10);
     const struct CMUnitTest tests[] = {
@@ -296,6 +358,7 @@ int main(int count, char **arguments) {
         country_test(a_road_over_another_does_not_fill_the_cutting_of_that),
         country_test(far_tiles_and_pieces_build_no_road),
         country_test(an_edit_gives_the_tiles_of_a_fresh_world_and_tells_which_have_changed),
+        country_test(edits_of_the_land_reach_far_tiles_and_pieces_and_give_those_of_a_fresh_world),
         country_test(a_key_changes_only_with_what_reaches_its_tile),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
