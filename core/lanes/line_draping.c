@@ -14,7 +14,7 @@ typedef struct drape_state {
     const wbm_lane_world *world;
     const void *ground;
     WBM_ARRAY(wbm_route_sample) points; /* With the `s` and the direction that they were drawn with. */
-    double lift;                        /* Of the last point that had ground. */
+    double lift;                        /* Of the last point that had ground, or before that of the first. */
 } drape_state;
 
 static wbm_route_sample draped(drape_state *work, wbm_route_sample point, double inward) {
@@ -51,6 +51,14 @@ static void add_up_to(drape_state *work, wbm_route_sample to) {
 void wbm_lay_on_node(wbm_route_line *line, const wbm_route_line *drawn, const wbm_lane_world *world,
                      const wbm_road_node *node) {
     drape_state work = {drawn, world, wbm_arena_keep(line->arena, world->ground_of(world->user, node))};
+    /* A footway may start beside the ground, where a corner leaves no pavement. */
+    for (size_t i = 0; i < drawn->points.count; i++) {
+        const wbm_vec3 place = drawn->points.items[i].position;
+        const double height = world->sample(work.ground, wbm_xz_of(place)).height;
+        if (height == -INFINITY) continue;
+        work.lift = height - place.y;
+        break;
+    }
     for (size_t i = 0; i < drawn->points.count; i++) {
         const double inward = i == 0 ? MOUTH_INSET : i + 1 == drawn->points.count ? -MOUTH_INSET : 0;
         add_up_to(&work, draped(&work, drawn->points.items[i], inward));

@@ -140,6 +140,20 @@ check.test("rally.lua times a run through every gate, and then races its ghost",
   check.near(time - restarted, 3 + 10, 0.2)
 end)
 
+check.test("no footway of the town starts with a step from the one before it", function()
+  local world = wb.world { seed = 5 }
+  require("lib.town").build(world)
+  local lanes = world:lanes { kind = "foot" }
+  assert(#lanes > 100)
+  for _, lane in ipairs(lanes) do
+    local last = lane:at(lane.length).position
+    for _, onward in ipairs(lane.next) do
+      -- A kerb is 15 cm high.
+      check.near(onward:at(0).position.y, last.y, 0.25, "the footway at " .. tostring(last))
+    end
+  end
+end)
+
 check.test("in traffic.lua three hundred cars keep to the roads, touch nobody, and keep moving", function()
   local game = dofile "samples/traffic.lua"
   local driven = {}
