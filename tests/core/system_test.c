@@ -111,6 +111,7 @@ static void bytes_are_read_as_a_stream(void **state) {
     assert_non_null(stream);
     assert_int_equal(fread(copy, 1, sizeof copy, stream), strlen(bytes));
     assert_string_equal(copy, bytes);
+    assert_int_equal(fputc('x', stream), EOF);
     fclose(stream);
 }
 

@@ -247,6 +247,9 @@ static void lights_past_a_models_limit_are_left_out_with_a_warning(void **state)
 }
 
 static void a_file_of_version_1_opens(void **state) {
+#ifdef _WIN32
+    skip(); /* The lean assimp of .ci/libraries lacks that reader. */
+#endif
     gltf_write("");
     assert_is_square(gltf_load(
         state, "'asset':{'version':'1.0'},'scene':'s','scenes':{'s':{'nodes':['n']}},'nodes':{'n':{'meshes':['m']}},"

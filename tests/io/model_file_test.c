@@ -92,6 +92,9 @@ static void a_missing_material_file_or_picture_is_a_warning(void **state) {
 }
 
 static void a_name_in_another_letter_case_is_found_with_a_warning(void **state) {
+#ifdef _WIN32
+    skip(); /* The system itself finds it there. */
+#endif
     scratch_make_folder("Maps");
     write_picture(state, "Maps/Wall.PNG", two_rows);
     assert_true(load_with_map(state, "map_Kd .\\maps\\wall.png").material->texture.id);

@@ -68,6 +68,8 @@ static void a_wrong_call_gives_2_and_says_what_would_be_right(void **state) {
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
         char line[128];
         snprintf(line, sizeof line, "wayberm %s", rows[i][0]);
+        /* On Windows a scene alone is a dropped one. */
+        if (process_is_under_wine() && strcmp(rows[i][0], "a.lua") == 0) continue;
         assert_string_equal(assert_run(line, 2, rows[i][1])->out, "");
     }
 }
@@ -153,6 +155,7 @@ static void json_is_all_that_goes_to_standard_output(void **state) {
 
 static void json_is_valid_whatever_the_text(void **state) {
     (void)state;
+    if (process_is_under_wine()) skip(); /* Windows' names of files are always Unicode. */
     scratch_write("caf\xe9 \"%s\".lua", "error('\\\"\\1\\\\ %n \\u{1F697} \\xe2\\x82', 0)");
     json_t *report = json_of(assert_run("wayberm check caf* --json", 1, ""));
     assert_true(json_is_false(json_object_get(report, "ok")));
@@ -219,7 +222,8 @@ static void export_writes_opendrive_and_blames_a_line_for_what_it_lacks(void **s
                            "world:road { name = '\\a', profile = 'stock:street', points = { { 0, 0 }, { 90, 0 } } }");
     assert_run("wayberm export a.lua -o a.XODR", 0, "a.lua:2: warning: ");
     assert_run("grep -q 'revMinor=\"7\"' a.XODR && cp a.XODR old", 0, "");
-    assert_run("ulimit -f 1; wayberm export a.lua -o a.XODR", 1, "cannot write \"a.XODR\"");
+    if (!process_is_under_wine())
+        assert_run("ulimit -f 1; wayberm export a.lua -o a.XODR", 1, "cannot write \"a.XODR\"");
     assert_true(scratch_same("a.XODR", "old"));
 }
 
@@ -228,7 +232,7 @@ static void a_failed_export_leaves_the_old_file(void **state) {
     scratch_write("a.lua", GREY_ROAD HILLS);
     scratch_write("a.glb", "old");
     assert_run("wayberm export a.lua -o missing/a.glb", 1, "cannot write \"missing/a.glb\"");
-    assert_run("ulimit -f 8; wayberm export a.lua -o a.glb", 1, "cannot write \"a.glb\"");
+    if (!process_is_under_wine()) assert_run("ulimit -f 8; wayberm export a.lua -o a.glb", 1, "cannot write \"a.glb\"");
     assert_run("wayberm export a.lua -o a.glb --area 0,0,1e6,1e6", 1, "limit of 4 GB");
     assert_string_equal(process_run("cat a.glb")->out, "old");
     assert_int_equal(scratch_count(), 4);
@@ -236,6 +240,7 @@ static void a_failed_export_leaves_the_old_file(void **state) {
 
 static void ctrl_c_ends_a_command_wherever_it_is(void **state) {
     (void)state;
+    if (process_is_under_wine()) skip(); /* Windows has no signals. */
     scratch_write("loop.lua", "print 'begun' while true do end");
     scratch_write("wide.lua", GREY_ROAD HILLS "print 'begun'");
     scratch_write("a.png", "old");
@@ -253,6 +258,7 @@ static void ctrl_c_ends_a_command_wherever_it_is(void **state) {
 
 static void long_work_shows_progress_on_a_terminal(void **state) {
     (void)state;
+    if (process_is_under_wine()) skip(); /* Wine redraws the terminal in its own way. */
     const int terminal = posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK);
     assert_true(terminal >= 0 && grantpt(terminal) == 0 && unlockpt(terminal) == 0);
     scratch_write("a.lua", GREY_ROAD HILLS);
@@ -286,6 +292,7 @@ static void check_watch_reports_each_save(void **state) {
 
 static void the_samples_are_listed_and_found_by_name(void **state) {
     (void)state;
+    if (process_is_under_wine()) skip(); /* The tests of the zip move the program. */
     assert_says(assert_run("wayberm run", 0, "")->out, "\n  gym ");
     assert_run("wayberm check gmy", 1, "did you mean \"gym\"?");
 

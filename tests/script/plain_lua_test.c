@@ -9,6 +9,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#ifndef O_BINARY
+#define O_BINARY 0
+#endif
+
 static void run_plain(stage *on) {
     (void)on;
     lua_State *L = luaL_newstate();
@@ -24,7 +28,7 @@ static void run_script(stage *on) {
 /* Gives what `run` writes to the standard output. */
 static wbm_file capture(stage *on, void (*run)(stage *on)) {
     fflush(stdout);
-    const int saved = dup(STDOUT_FILENO), file = open("output.txt", O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    const int saved = dup(STDOUT_FILENO), file = open("output.txt", O_WRONLY | O_CREAT | O_TRUNC | O_BINARY, 0600);
     dup2(file, STDOUT_FILENO);
     run(on);
     fflush(stdout);

@@ -12,6 +12,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#ifdef _WIN32
+#include "base/windows/paths.h"
+#endif
+
 static char folder[4096];
 
 int scratch_enter(void **state) {
@@ -31,8 +35,11 @@ static wbm_status remove_entry(void *parent, const char *name, wbm_error *error)
     char path[WBM_MAX_PATH];
     snprintf(path, sizeof path, "%s%s%s", (const char *)parent, wbm_path_separator(parent), name);
     if (!wbm_disk_is_folder(path)) return wbm_disk_remove(path, error);
-    return wbm_disk_visit_folder(path, remove_entry, path, error) == WBM_OK && rmdir(path) == 0 ? WBM_OK
-                                                                                                : WBM_ERROR_FILE;
+    wbm_wide_path wide;
+    return wbm_disk_visit_folder(path, remove_entry, path, error) == WBM_OK && wbm_widen(path, &wide) &&
+                   RemoveDirectoryW(wide.text)
+               ? WBM_OK
+               : WBM_ERROR_FILE;
 }
 
 int scratch_leave(void **state) {

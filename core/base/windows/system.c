@@ -34,10 +34,15 @@ void *wbm_locale_enter(wbm_locale_kind kind) {
 void wbm_locale_leave(void *hosts) { (void)hosts; }
 
 FILE *wbm_open_bytes(void *bytes, size_t size) {
-    FILE *stream = wbm_system_open_scratch();
-    if (!stream || (fwrite(bytes, 1, size, stream) == size && fseek(stream, 0, SEEK_SET) == 0)) return stream;
-    fclose(stream);
-    return NULL;
+    FILE *writer = wbm_system_open_scratch();
+    if (!writer) return NULL;
+    /* The stream that is handed out must not be able to write. */
+    const bool is_written = fwrite(bytes, 1, size, writer) == size && fseek(writer, 0, SEEK_SET) == 0;
+    const int descriptor = is_written ? _dup(_fileno(writer)) : -1;
+    fclose(writer);
+    FILE *reader = descriptor < 0 ? NULL : _fdopen(descriptor, "rb");
+    if (descriptor >= 0 && !reader) _close(descriptor);
+    return reader;
 }
 
 /* It shares all, so that it never keeps an editor from saving. */
