@@ -17,7 +17,9 @@ static Window find_window(void) {
     XQueryTree(display, DefaultRootWindow(display), &root, &parent, &children, &count);
     for (unsigned i = 0; i < count; i++) {
         XWindowAttributes facts;
-        if (XGetWindowAttributes(display, children[i], &facts) && facts.map_state == IsViewable) found = children[i];
+        /* Wine keeps a window of one pixel for itself. */
+        if (XGetWindowAttributes(display, children[i], &facts) && facts.map_state == IsViewable && facts.width > 1)
+            found = children[i];
     }
     if (children) XFree(children);
     return found;
