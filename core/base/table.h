@@ -27,7 +27,7 @@ typedef struct wbm_table_run {
 wbm_table wbm_table_copy(const wbm_table *table);
 void wbm_table_free(wbm_table *table);
 
-WBM_INTERNAL_API wbm_table_run wbm_table_find(const wbm_table *table, uint64_t key);
+wbm_table_run wbm_table_find(const wbm_table *table, uint64_t key);
 /* All keys from `first` to `last`, which differ only in the table's `span_bits`. */
 wbm_table_run wbm_table_find_span(const wbm_table *table, uint64_t first, uint64_t last);
 
