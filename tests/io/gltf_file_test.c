@@ -28,7 +28,9 @@ static void a_buffer_is_a_data_uri_or_a_file_with_escapes_in_its_name(void **sta
         assert_vector(gltf_load(state, forms[i]).model->bounds.high, 1, 255, 0);
     assert_silent(state);
     assert_vector(gltf_load(state, TRIANGLE_IN("HÖHE 100%.BIN")).model->bounds.high, 1, 255, 0);
+#ifndef _WIN32 /* There the system itself finds it. */
     assert_warned(state, "so \"höhe 100%.bin\" is read in its place");
+#endif
 }
 
 static void text_may_have_a_byte_order_mark_or_an_old_encoding(void **state) {

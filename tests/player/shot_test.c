@@ -110,14 +110,15 @@ static void a_preview_has_each_road_run_on_from_its_drawing(void **state) {
 static void what_cannot_be_drawn_says_why(void **state) {
     (void)state;
     scratch_write("a.lua", ROAD("#c00000"));
-    assert_run("export __EGL_VENDOR_LIBRARY_FILENAMES=none; wayberm shot a.lua" SMALL, 1, "need OpenGL 4.5");
+    if (!process_is_under_wine())
+        assert_run("export __EGL_VENDOR_LIBRARY_FILENAMES=none; wayberm shot a.lua" SMALL, 1, "need OpenGL 4.5");
     assert_run("export MESA_GL_VERSION_OVERRIDE=3.3; wayberm shot a.lua" SMALL, 1, "need OpenGL 4.5");
     assert_run("wayberm run a.lua", 1, "With no display, \"wayberm shot\" and \"wayberm preview\" draw pictures");
     assert_int_equal(scratch_count(), 3);
 }
 
 int main(void) {
-    unsetenv("DISPLAY");
+    if (!process_is_under_wine()) unsetenv("DISPLAY");
     unsetenv("WAYLAND_DISPLAY");
     const struct CMUnitTest tests[] = {
         process_test(options_come_before_the_script_and_that_before_the_default),
