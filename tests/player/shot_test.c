@@ -109,6 +109,7 @@ static void a_preview_has_each_road_run_on_from_its_drawing(void **state) {
 
 static void what_cannot_be_drawn_says_why(void **state) {
     (void)state;
+    if (process_is_under_wine()) skip(); /* It takes away EGL and the display, as only Linux can. */
     scratch_write("a.lua", ROAD("#c00000"));
     if (!process_is_under_wine())
         assert_run("export __EGL_VENDOR_LIBRARY_FILENAMES=none; wayberm shot a.lua" SMALL, 1, "need OpenGL 4.5");
