@@ -111,8 +111,7 @@ static void what_cannot_be_drawn_says_why(void **state) {
     (void)state;
     if (process_is_under_wine()) skip(); /* It takes away EGL and the display, as only Linux can. */
     scratch_write("a.lua", ROAD("#c00000"));
-    if (!process_is_under_wine())
-        assert_run("export __EGL_VENDOR_LIBRARY_FILENAMES=none; wayberm shot a.lua" SMALL, 1, "need OpenGL 4.5");
+    assert_run("export __EGL_VENDOR_LIBRARY_FILENAMES=none; wayberm shot a.lua" SMALL, 1, "need OpenGL 4.5");
     assert_run("export MESA_GL_VERSION_OVERRIDE=3.3; wayberm shot a.lua" SMALL, 1, "need OpenGL 4.5");
     assert_run("wayberm run a.lua", 1, "With no display, \"wayberm shot\" and \"wayberm preview\" draw pictures");
     assert_int_equal(scratch_count(), 3);
