@@ -119,6 +119,19 @@ static void a_game_gets_the_keys_and_the_pad_and_draws_what_follows(void **state
     input_free(&controls);
 }
 
+static void a_key_knows_of_a_ctrl_that_is_let_go_within_its_frame(void **state) {
+    (void)state;
+    input controls = {0};
+    input_add(&controls, (key_event){"ctrl", true});
+    input_begin_frame(&controls);
+    input_add(&controls, (key_event){"q", true});
+    input_add(&controls, (key_event){"ctrl", false});
+    input_add(&controls, (key_event){"w", true});
+    assert_true(controls.events.items[0].with_ctrl);
+    assert_false(controls.events.items[2].with_ctrl);
+    input_free(&controls);
+}
+
 static void the_mouse_orbits_looks_and_closes_in(void **state) {
     (void)state;
     wbm_camera camera = {{0, 0, 100}, {0, 0, 0}};
@@ -349,6 +362,7 @@ int main(void) {
         cmocka_unit_test(text_is_broken_and_cut_between_characters),
         inside_test(a_cut_has_the_ground_the_solids_and_the_lanes),
         inside_test(a_preview_labels_each_section_with_no_overlap),
+        cmocka_unit_test(a_key_knows_of_a_ctrl_that_is_let_go_within_its_frame),
         inside_test(a_preview_steps_through_pairs_and_keeps_its_place_on_a_reload),
         inside_test(a_preview_adds_a_picture_wherever_a_condition_adds_a_part),
         inside_test(a_previewed_section_ends_beside_a_plain_road),

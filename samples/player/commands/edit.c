@@ -79,7 +79,7 @@ static bool handle_keys(session *state, const input *controls) {
     bool has_acted = false;
     for (size_t i = 0; i < controls->events.count && !state->edit.is_typing; i++) {
         const key_event event = controls->events.items[i];
-        state->quitting |= event.down && event.letter == 'q' && input_is_down(controls, "ctrl");
+        state->quitting |= event.down && event.letter == 'q' && event.with_ctrl;
         if (strcmp(event.name, "escape") == 0) continue;
         const request asked = keys_press(&state->view, event);
         if (asked == REQUEST_RELOAD) reloader_force(state->loader);

@@ -8,7 +8,15 @@ void input_begin_frame(input *controls) {
     controls->wheel = 0;
 }
 
+static bool is_held(const input *controls, const char *name) {
+    for (size_t i = 0; i < controls->held.count; i++) {
+        if (strcmp(controls->held.items[i], name) == 0) return true;
+    }
+    return false;
+}
+
 void input_add(input *controls, key_event event) {
+    event.with_ctrl = is_held(controls, "ctrl");
     event.pointer = controls->pointer;
     APPEND(&controls->events, event);
     size_t kept = 0;
@@ -20,9 +28,7 @@ void input_add(input *controls, key_event event) {
 }
 
 bool input_is_down(const input *controls, const char *name) {
-    for (size_t i = 0; i < controls->held.count; i++) {
-        if (strcmp(controls->held.items[i], name) == 0) return true;
-    }
+    if (is_held(controls, name)) return true;
     for (size_t i = 0; i < controls->events.count; i++) {
         if (controls->events.items[i].down && strcmp(controls->events.items[i].name, name) == 0) return true;
     }

@@ -10,7 +10,8 @@ typedef struct key_event {
     bool down;
     bool repeated;     /* The keyboard's own repeat of a key that is held. */
     char letter;       /* The Latin letter that is printed on the key, in lower case, or 0. */
-    wbm_pixel pointer; /* Where that was at the time. */
+    wbm_pixel pointer; /* Where that was at the time, */
+    bool with_ctrl;    /* and whether that was held, which it may no longer be at the frame's end. */
 } key_event;
 
 typedef struct typed_character {
