@@ -7,10 +7,10 @@ wayberm_configure(wayberm_test_support)
 target_include_directories(wayberm_test_support PUBLIC . "${PROJECT_SOURCE_DIR}/core")
 target_link_libraries(wayberm_test_support PUBLIC wayberm::core PkgConfig::CMOCKA)
 
-# wayberm_c_tests(LIBRARY...) makes a test of each *_test.c in the calling folder, named FOLDER/NAME.
+# wayberm_c_tests(LIBRARY...) makes a test of each *_test.c in or below the calling folder, named FOLDER/NAME.
 function(wayberm_c_tests)
   get_filename_component(folder "${CMAKE_CURRENT_SOURCE_DIR}" NAME)
-  file(GLOB sources CONFIGURE_DEPENDS *_test.c)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.c)
   foreach(source IN LISTS sources)
     get_filename_component(name "${source}" NAME_WE)
     add_executable(${name} "${source}")

@@ -6,7 +6,7 @@
  * needs two arenas takes a child of its run: wbm_arena_scratch or wbm_arena_run_child. */
 #pragma once
 
-#include "base/array.h"
+#include "base/containers/array.h"
 #include "base/internal_api.h"
 
 typedef struct wbm_arena {

@@ -1,8 +1,8 @@
 #include "base/weak.h"
 
+#include "base/containers/map.h"
 #include "base/error.h"
 #include "base/lock.h"
-#include "base/map.h"
 
 #include <pthread.h>
 

@@ -8,9 +8,9 @@
 
 #include "base/arena.h"
 #include "base/assert.h"
+#include "base/containers/map.h"
 #include "base/error.h"
 #include "base/hash.h"
-#include "base/map.h"
 #include "field/kernels.h"
 #include "registry/registry.h"
 

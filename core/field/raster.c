@@ -3,7 +3,7 @@
 
 #include "base/assert.h"
 #include "base/hash.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "registry/context.h"
 
 /* Places along one axis, each as a block, a cell of that block, and a fraction of that cell. */

@@ -2,7 +2,7 @@
  * {i * cell, j * cell}, and block {0, 0} starts at sample {0, 0}. */
 #pragma once
 
-#include "field/blocks.h"
+#include "field/filters/blocks.h"
 #include "field/run.h"
 
 typedef struct wbm_raster {

@@ -11,7 +11,7 @@
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/hash.h"
-#include "base/vector.h"
+#include "base/maths/vector.h"
 #include "registry/registry.h"
 
 #include <string.h>

@@ -6,7 +6,7 @@
 #include "field/run.h"
 
 #include "base/assert.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "field/program.h"
 #include "field/regions.h"
 #include "registry/context.h"

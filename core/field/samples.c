@@ -5,7 +5,7 @@
  * grid then gets an apron by linear extrapolation, so that cubic interpolation needs no special case at its edge. */
 #include "base/error.h"
 #include "base/hash.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "field/node.h"
 #include "registry/registry.h"
 #include "wayberm/earth.h"

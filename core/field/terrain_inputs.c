@@ -3,9 +3,9 @@
  * A tile knows its height and slope only at its own samples. So inside a blur, an erosion or a warp, which look
  * elsewhere, the height is replaced by the terrain's own field, and the slope by central differences of that.
  * Rewritten nodes are memoised, so shared parts stay shared. */
+#include "base/containers/map.h"
 #include "base/error.h"
-#include "base/map.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "field/node.h"
 #include "registry/registry.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
-#include "base/vector.h"
+#include "base/maths/vector.h"
 
 typedef struct wbm_buckets {
     const wbm_area *areas;

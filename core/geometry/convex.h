@@ -1,7 +1,7 @@
 /* Small convex polygons on the ground. They run counter-clockwise seen from above, so their inside is on the left. */
 #pragma once
 
-#include "base/vector.h"
+#include "base/maths/vector.h"
 
 #define WBM_MAX_CONVEX 12
 

@@ -1,7 +1,7 @@
 /* Drapes convex polygons over triangles of ground, as decals. */
 #pragma once
 
-#include "base/short_vectors.h"
+#include "base/maths/short_vectors.h"
 #include "geometry/convex.h"
 
 /* The most corners of a polygon that is draped: a triangle may add three. */

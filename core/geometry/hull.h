@@ -1,7 +1,7 @@
 /* Convex bodies in space: a moving box against one, and the top of one. */
 #pragma once
 
-#include "base/vector.h"
+#include "base/maths/vector.h"
 
 typedef enum wbm_hull_kind { WBM_HULL_BOX, WBM_HULL_CYLINDER, WBM_HULL_TRIANGLE } wbm_hull_kind;
 

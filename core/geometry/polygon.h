@@ -1,7 +1,7 @@
 /* Points and polygons in the plane of a cross-section. */
 #pragma once
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "wayberm/profile.h"
 
 /* Metres. Points nearer than this are one: it is eight steps of the vertex grid, which finer detail would not survive.

@@ -1,7 +1,7 @@
 /* Intervals of numbers. */
 #pragma once
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 
 typedef struct wbm_range {
     double from, to;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
-#include "base/vector.h"
+#include "base/maths/vector.h"
 
 typedef struct wbm_simple_triangle {
     uint32_t points[3]; /* Triangles that join share these. */

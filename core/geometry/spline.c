@@ -4,7 +4,7 @@
 #include "geometry/spline.h"
 
 #include "base/hash.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 
 int wbm_compare_doubles(const void *a, const void *b) { return WBM_COMPARE(*(const double *)a, *(const double *)b); }
 

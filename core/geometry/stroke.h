@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
-#include "base/vector.h"
+#include "base/maths/vector.h"
 
 typedef WBM_ARRAY(wbm_xz) wbm_polyline;
 

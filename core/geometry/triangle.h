@@ -3,7 +3,7 @@
  * turned, so no line slips between them. */
 #pragma once
 
-#include "base/vector.h"
+#include "base/maths/vector.h"
 
 /* Metres: the vertex grid may have moved a rim this far from where it was asked to be. */
 #define WBM_RIM_TOLERANCE (1 / WBM_GRID_STEPS_PER_METRE)

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/arena.h"
-#include "base/vector.h"
+#include "base/maths/vector.h"
 
 #define WBM_NO_EDGE UINT32_MAX
 

@@ -1,7 +1,7 @@
 #include "io/export_area.h"
 
 #include "base/error.h"
-#include "base/vector.h"
+#include "base/maths/vector.h"
 #include "wayberm/patterns.h"
 #include "wayberm/system.h"
 

@@ -1,9 +1,9 @@
 /* Pictures in and out: PNG through libpng, and the other formats through stb. */
 #include "io/image.h"
 
-#include "base/array.h"
+#include "base/containers/array.h"
 #include "base/error.h"
-#include "base/output.h"
+#include "base/files/output.h"
 #include "io/png_codec.h"
 #include "wayberm/system.h"
 

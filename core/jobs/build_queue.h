@@ -1,7 +1,7 @@
 /* Things that one thread wants built, which the workers take in order of urgency. That thread never waits for them. */
 #pragma once
 
-#include "base/array.h"
+#include "base/containers/array.h"
 #include "base/counted.h"
 #include "jobs/pool.h"
 

@@ -1,6 +1,6 @@
 /* The lane graph as hosts read it. */
+#include "base/containers/map.h"
 #include "base/error.h"
-#include "base/map.h"
 #include "lanes/lane_lines.h"
 
 typedef struct graph_query {

@@ -101,7 +101,7 @@ struct wbm_lane {
         };
         struct {
             wbm_movement movement;
-            bool is_partial;       /* It starts or ends within its node, and is of no set. See lanes/trip_ends.h. */
+            bool is_partial; /* It starts or ends within its node, and is of no set. See lanes/routing/trip_ends.h. */
             const wbm_lane *whole; /* Then a turn that shares its mouth, or NULL. */
         };
     };

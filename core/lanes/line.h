@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
-#include "base/vector.h"
+#include "base/maths/vector.h"
 #include "wayberm/route.h"
 
 /* Stands in for a length of 0 that a line is about to divide by. */

@@ -5,7 +5,7 @@
  * the distance. So a small roundabout or the crossing of a dual road is driven as it is drawn, though it is one
  * junction. Drivers who are part of the way through different turn restrictions are different states. */
 #include "base/assert.h"
-#include "base/priority_queue.h"
+#include "base/containers/priority_queue.h"
 #include "lanes/lanes.h"
 #include "lanes/rules/restrictions.h"
 #include "network/rules/road_rules.h"

@@ -2,7 +2,7 @@
  * them, and none takes more of them than it must. */
 #pragma once
 
-#include "network/contact.h"
+#include "network/contacts/contact.h"
 #include "road/exact/description.h"
 
 /* Metres that such a road keeps to itself beside a node. One that is no longer than two of these, between two nodes,

@@ -2,7 +2,7 @@
  * from where it lies. A road's comes from its name, and from how many roads had that name before it. */
 #pragma once
 
-#include "network/claims.h"
+#include "network/contacts/claims.h"
 
 /* Given all the contacts of two roads, sets how many come before each. Those with ties and those without count apart.
  */

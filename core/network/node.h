@@ -2,7 +2,7 @@
  * node when it is first needed, and has no mesh. Counted, and never changes. */
 #pragma once
 
-#include "network/proxies.h"
+#include "network/contacts/proxies.h"
 #include "network/rules/settings.h"
 #include "road/alignment/zone_lanes.h"
 #include "road/sweep/corridor.h"

@@ -1,7 +1,7 @@
 /* How an update makes planned nodes. */
 #pragma once
 
-#include "network/claims.h"
+#include "network/contacts/claims.h"
 
 /* Sorts the claims, and gives a node of them with its id, members, ties and position. The update holds it. */
 wbm_planned_node *wbm_planned_node_create(wbm_update *update, wbm_claim **claims, size_t count);

@@ -2,7 +2,7 @@
  * visits only what lies next to an edit. They run inside wbm_arena_run on the update's arena. */
 #pragma once
 
-#include "base/map.h"
+#include "base/containers/map.h"
 #include "network/heights/couplings.h"
 #include "network/network.h"
 

@@ -1,6 +1,6 @@
 /* Patterns as textures of the registry. The context remembers each map by a weak handle, so whoever asks for one that
  * still lives shares it. */
-#include "base/array.h"
+#include "base/containers/array.h"
 #include "base/counted.h"
 #include "base/error.h"
 #include "base/hash.h"

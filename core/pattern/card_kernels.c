@@ -1,5 +1,5 @@
 /* The twigs that are cut out of a tree's cards. A gap is as bright as the material, since filtering mixes it in. */
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "pattern/texel_lanes.h"
 
 enum { LEAF_CELLS = 19, LEAF_LAYERS = 3, SHOOTS = 13 };

@@ -1,7 +1,7 @@
 /* Does to each texel what shaders/material.glsl does to each pixel, with the same numbers from look.h. */
 #include "pattern/maps.h"
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 
 #include <string.h>
 

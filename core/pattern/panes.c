@@ -1,7 +1,7 @@
 /* A window of two casements, from the measures in look.h. The renderer works each pane out from those at its true size,
  * and with a room behind it, which no picture can hold. Each texel has the exact share of its area. */
 #include "base/assert.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "pattern/canvas.h"
 #include "pattern/look.h"
 

@@ -3,7 +3,7 @@
 #include "registry/color.h"
 
 #include "base/assert.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 
 /* From a first guess of 1, these reach the last bit for the least value that is not on the curve's straight foot. */
 enum { FIFTH_ROOT_STEPS = 12, CUBE_ROOT_STEPS = 12 };

@@ -3,8 +3,8 @@
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "base/maths/vector.h"
 #include "base/memory.h"
-#include "base/vector.h"
 #include "registry/registry.h"
 
 #define LEAST_SLOPE 10.0

@@ -1,7 +1,7 @@
 /* Files and folders, through a context's reader. */
 #include "base/error.h"
+#include "base/files/path.h"
 #include "base/memory.h"
-#include "base/path.h"
 #include "registry/context.h"
 
 /* Points `*path` at the form that the reader takes. One that knows no links needs to know no ".." either. */

@@ -1,7 +1,7 @@
 /* Checks a light's description, and places lights in the world. */
 #include "base/error.h"
 #include "base/hash.h"
-#include "base/vector.h"
+#include "base/maths/vector.h"
 #include "registry/registry.h"
 
 #define MAX_INTENSITY 1e9

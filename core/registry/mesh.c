@@ -2,9 +2,9 @@
 #include "base/counted.h"
 #include "base/error.h"
 #include "base/hash.h"
+#include "base/maths/short_vectors.h"
+#include "base/maths/vector.h"
 #include "base/memory.h"
-#include "base/short_vectors.h"
-#include "base/vector.h"
 #include "registry/registry.h"
 
 typedef struct stored_mesh {

@@ -1,7 +1,7 @@
 /* Models: parts gathered into one mesh, with their materials, lights and colliders. */
 #include "base/error.h"
 #include "base/hash.h"
-#include "base/vector.h"
+#include "base/maths/vector.h"
 #include "registry/prism.h"
 #include "registry/registry.h"
 

@@ -1,6 +1,6 @@
 /* A model's colliders as triangles, for physics engines and files that have no boxes or cylinders. */
 #include "base/error.h"
-#include "base/vector.h"
+#include "base/maths/vector.h"
 #include "registry/parts.h"
 #include "registry/registry.h"
 #include "wayberm/models.h"

@@ -12,7 +12,7 @@
 #include "base/assert.h"
 #include "base/error.h"
 #include "base/hash.h"
-#include "base/vector.h"
+#include "base/maths/vector.h"
 #include "registry/registry.h"
 #include "wayberm/models.h"
 

@@ -2,7 +2,7 @@
 
 #include "base/assert.h"
 #include "base/error.h"
-#include "base/vector.h"
+#include "base/maths/vector.h"
 
 /* Round parts get more sides as they grow: a lamp post needs few, a silo many. */
 #define THIN_RADIUS 0.25

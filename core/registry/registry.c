@@ -6,8 +6,8 @@
  * stack has no ABA problem. */
 #include "registry/registry.h"
 
-#include "base/array.h"
 #include "base/assert.h"
+#include "base/containers/array.h"
 #include "base/counted.h"
 #include "base/error.h"
 #include "base/lock.h"

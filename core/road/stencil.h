@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/counted.h"
-#include "base/vector.h"
+#include "base/maths/vector.h"
 #include "wayberm/decor.h"
 
 struct wbm_stencil {

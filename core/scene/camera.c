@@ -1,6 +1,6 @@
 /* The camera's axes, and the way between the world and its picture. */
 #include "base/error.h"
-#include "base/vector.h"
+#include "base/maths/vector.h"
 #include "wayberm/scene.h"
 
 #define MIN_FOV 1.0

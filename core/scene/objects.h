@@ -5,8 +5,8 @@
  * (a fat bounding box), so that most moves leave the index as it is. */
 #pragma once
 
-#include "base/array.h"
-#include "base/map.h"
+#include "base/containers/array.h"
+#include "base/containers/map.h"
 #include "scene/spatial_index.h"
 #include "wayberm/objects.h"
 

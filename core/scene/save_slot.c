@@ -2,8 +2,8 @@
 #include "wayberm/save.h"
 
 #include "base/error.h"
+#include "base/files/output.h"
 #include "base/memory.h"
-#include "base/output.h"
 #include "base/system.h"
 
 #include <errno.h>

@@ -1,6 +1,6 @@
 /* The sun's path: that of an equinox in middle northern latitudes. */
 #include "base/error.h"
-#include "base/vector.h"
+#include "base/maths/vector.h"
 #include "wayberm/scene.h"
 
 #define LATITUDE 38.0

@@ -2,7 +2,7 @@
  * with a plain list for the large ones. A zeroed index is empty. */
 #pragma once
 
-#include "base/grid.h"
+#include "base/containers/grid.h"
 
 typedef struct wbm_spatial_index {
     wbm_table grid;

@@ -1,7 +1,7 @@
 #include "scene/text.h"
 
 #include "base/error.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "wayberm/utf8.h"
 
 enum { TAB_COLUMNS = 4 };

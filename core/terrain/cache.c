@@ -1,12 +1,12 @@
 /* A hash map of tiles under one lock, with a ring that evicts the least recently used. */
 #include "terrain/cache.h"
 
-#include "base/array.h"
 #include "base/assert.h"
+#include "base/containers/array.h"
+#include "base/containers/map.h"
 #include "base/counted.h"
 #include "base/error.h"
 #include "base/lock.h"
-#include "base/map.h"
 #include "registry/sweeps.h"
 
 #include <pthread.h>

@@ -2,7 +2,7 @@
  * scatter. */
 #pragma once
 
-#include "base/array.h"
+#include "base/containers/array.h"
 #include "terrain/landscape.h"
 
 /* Normals need one ring of neighbours, and each of the two passes that fit triangles to roads needs another. */

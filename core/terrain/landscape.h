@@ -4,7 +4,7 @@
 
 #include "base/arena.h"
 #include "field/sample.h"
-#include "terrain/footprint.h"
+#include "terrain/earthworks/footprint.h"
 #include "terrain/key_memo.h"
 #include "terrain/landforms/landforms.h"
 #include "terrain/terrain.h"

@@ -5,8 +5,8 @@
  * those stay so until it has closed. So neighbours are never more than a level apart, and agree along their edge. */
 #pragma once
 
-#include "base/array.h"
-#include "base/map.h"
+#include "base/containers/array.h"
+#include "base/containers/map.h"
 #include "jobs/build_queue.h"
 #include "terrain/landscape.h"
 

@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "base/maths/vector.h"
 #include "base/memory.h"
-#include "base/vector.h"
 #include "field/run.h"
 #include "geometry/hull.h"
 #include "registry/context.h"

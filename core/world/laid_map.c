@@ -2,7 +2,7 @@
 #include "world/laid_map.h"
 
 #include "base/error.h"
-#include "base/vector.h"
+#include "base/maths/vector.h"
 #include "world/world.h"
 
 /* Metres. The heights may also be off by half of their own cell, which nobody can see. */

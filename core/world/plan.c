@@ -2,7 +2,7 @@
  * the chunks there get new slots. No mesh is built. */
 #include "junction/junction.h"
 #include "junction/style/style.h"
-#include "lanes/search_graph.h"
+#include "lanes/routing/search_graph.h"
 #include "world/chunks/invalidation.h"
 #include "world/snapshot.h"
 

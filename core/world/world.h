@@ -1,7 +1,7 @@
 /* A world from the inside: its roads as edited so far, and its last snapshot. */
 #pragma once
 
-#include "base/map.h"
+#include "base/containers/map.h"
 #include "world/snapshot.h"
 
 #include <pthread.h>

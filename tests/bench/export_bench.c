@@ -62,7 +62,7 @@ int main(void) {
     double seconds;
     BENCH_CHECK(wbm_context_create(&(wbm_context_desc){.workers = WBM_NO_WORKERS}, &context, &error));
     bench_heading("Simplified terrain: the full mesh's triangles for each of its own");
-    wbm_snapshot *snapshot = open_scene(context, "tests/bench/export_circuit.lua", &script);
+    wbm_snapshot *snapshot = open_scene(context, "tests/bench/scenes/export_circuit.lua", &script);
     bench_at_least("flat ground round a circuit, to 10 cm", simplify(snapshot, 0.1, &seconds), 50, "times");
     bench_at_least("the same, to 2 cm", simplify(snapshot, 0.02, &seconds), 50, "times");
     snapshot = open_scene(context, "samples/gym.lua", &script);

@@ -12,8 +12,8 @@ static cost measure(int blocks) {
     wbm_context *context = NULL;
     wbm_script *script = NULL;
     BENCH_CHECK(wbm_context_create(&(wbm_context_desc){.workers = WBM_NO_WORKERS}, &context, &error));
-    BENCH_CHECK(
-        wbm_script_create(context, &(wbm_script_desc){"tests/bench/features.lua", .trusted = true}, &script, &error));
+    BENCH_CHECK(wbm_script_create(context, &(wbm_script_desc){"tests/bench/scenes/features.lua", .trusted = true},
+                                  &script, &error));
     BENCH_CHECK(wbm_script_run(script, &error));
     lua_State *L = wbm_script_lua(script);
     lua_getglobal(L, "import");

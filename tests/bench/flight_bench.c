@@ -86,8 +86,8 @@ int main(int count, char **words) {
     BENCH_CHECK(wbm_context_create(&(wbm_context_desc){test_allocator(&run.heap)}, &context, &error));
     BENCH_CHECK(wbm_headless_create(context, &headless, &error));
     BENCH_CHECK(wbm_renderer_create(context, &(wbm_renderer_desc){load_without_drawing}, &run.renderer, &error));
-    BENCH_CHECK(
-        wbm_script_create(context, &(wbm_script_desc){SOURCE_ROOT "/tests/bench/flight_town.lua"}, &script, &error));
+    BENCH_CHECK(wbm_script_create(context, &(wbm_script_desc){SOURCE_ROOT "/tests/bench/scenes/flight_town.lua"},
+                                  &script, &error));
     BENCH_CHECK(wbm_script_run(script, &error));
     BENCH_CHECK(wbm_world_commit(wbm_script_world(script), &run.frame.snapshot, &error));
     char heading[80];

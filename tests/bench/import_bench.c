@@ -80,8 +80,8 @@ static void import(const char *map) {
     wbm_context *context = NULL;
     wbm_script *script = NULL;
     BENCH_CHECK(wbm_context_create(&(wbm_context_desc){.workers = WBM_NO_WORKERS}, &context, &error));
-    BENCH_CHECK(
-        wbm_script_create(context, &(wbm_script_desc){"tests/bench/import.lua", .trusted = true}, &script, &error));
+    BENCH_CHECK(wbm_script_create(context, &(wbm_script_desc){"tests/bench/scenes/import.lua", .trusted = true},
+                                  &script, &error));
     BENCH_CHECK(wbm_script_run(script, &error));
     lua_getglobal(wbm_script_lua(script), "import");
     lua_pushstring(wbm_script_lua(script), map);

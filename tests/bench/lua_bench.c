@@ -28,7 +28,7 @@ int main(void) {
     wbm_context *context = NULL;
     wbm_script *script = NULL;
     BENCH_CHECK(wbm_context_create(NULL, &context, &error));
-    BENCH_CHECK(wbm_script_create(context, &(wbm_script_desc){"tests/bench/lua_queries.lua"}, &script, &error));
+    BENCH_CHECK(wbm_script_create(context, &(wbm_script_desc){"tests/bench/scenes/lua_queries.lua"}, &script, &error));
     BENCH_CHECK(wbm_script_run(script, &error));
 
     bench_heading("Lua, with 100 km of road");

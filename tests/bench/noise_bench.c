@@ -90,7 +90,7 @@ static void report(trial *t, const char *what, const wbm_field *field, bench_wor
 static void report_lua(trial *t, const char *what, int side, double goal) {
     t->side = side;
     BENCH_CHECK(
-        wbm_script_create(t->kit.context, &(wbm_script_desc){"tests/bench/noise_grid.lua"}, &t->script, &error));
+        wbm_script_create(t->kit.context, &(wbm_script_desc){"tests/bench/scenes/noise_grid.lua"}, &t->script, &error));
     BENCH_CHECK(wbm_script_run(t->script, &error));
     race(t, what, fill_from_lua, LUA_SAMPLES_PER_RUN, goal);
     wbm_script_destroy(t->script);

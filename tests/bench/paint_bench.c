@@ -1,5 +1,5 @@
 /* What the stock library's paint adds to a commit, on streets that are already built. */
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "bench/bench.h"
 
 #include <lua.h>
@@ -57,7 +57,8 @@ static cost cost_of(subject *scene, const char *kind, double (*timer)(bench_work
 static subject open_scene(int workers) {
     subject scene = {0};
     BENCH_CHECK(wbm_context_create(&(wbm_context_desc){.workers = workers}, &scene.context, &error));
-    BENCH_CHECK(wbm_script_create(scene.context, &(wbm_script_desc){"tests/bench/paint_streets.lua", .seconds = -1},
+    BENCH_CHECK(wbm_script_create(scene.context,
+                                  &(wbm_script_desc){"tests/bench/scenes/paint_streets.lua", .seconds = -1},
                                   &scene.script, &error));
     BENCH_CHECK(wbm_script_run(scene.script, &error));
     return scene;

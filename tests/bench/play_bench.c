@@ -24,9 +24,10 @@ int main(void) {
     wbm_context *context = NULL;
     BENCH_CHECK(wbm_context_create(&(wbm_context_desc){.workers = WBM_NO_WORKERS}, &context, &error));
     bench_heading("A step of a game, in the sandbox");
-    bench_at_most("200 cars with sprung wheels", milliseconds_a_step(context, "tests/bench/play_cars.lua"), 2, "ms");
-    bench_at_most("500 cars in traffic", milliseconds_a_step(context, "tests/bench/play_traffic.lua"), 3, "ms");
-    bench_at_most("10,000 still objects", milliseconds_a_step(context, "tests/bench/play_still.lua"), 0.1, "ms");
+    bench_at_most("200 cars with sprung wheels", milliseconds_a_step(context, "tests/bench/scenes/play_cars.lua"), 2,
+                  "ms");
+    bench_at_most("500 cars in traffic", milliseconds_a_step(context, "tests/bench/scenes/play_traffic.lua"), 3, "ms");
+    bench_at_most("10,000 still objects", milliseconds_a_step(context, "tests/bench/scenes/play_still.lua"), 0.1, "ms");
     wbm_context_destroy(context);
     return 0;
 }

@@ -82,7 +82,7 @@ static void measure(const char *what, const char *scene, double goal) {
 int main(void) {
     if (scratch_enter(NULL)) return EXIT_FAULT;
     bench_heading("From a save to new meshes (the median)");
-    char *sample = scratch_read(SAMPLES "/gym.lua", NULL),
+    char *sample = scratch_read(SOURCE_ROOT "/samples/gym.lua", NULL),
          *gym = text_of("local world = (function() %s end)()%s", sample, moved_road);
     measure("the gym, with one road moved", gym, 50);
     measure("a town on terrain, with one street moved", town, 100);

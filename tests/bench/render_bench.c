@@ -43,7 +43,7 @@ static void load(fixture *s, const char *path, wbm_quality quality) {
 }
 
 static void measure_town(fixture *s) {
-    load(s, SOURCE_ROOT "/tests/bench/render_town.lua", WBM_QUALITY_HIGH);
+    load(s, SOURCE_ROOT "/tests/bench/scenes/render_town.lua", WBM_QUALITY_HIGH);
     const wbm_stats town = wbm_snapshot_stats(s->frame.snapshot);
     bench_figure("the town: roads", town.road_metres / 1000, "km");
     bench_figure("the town: lamps", (double)town.lights, "");

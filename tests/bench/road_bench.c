@@ -1,5 +1,5 @@
 /* From a road's description to its finished meshes, on one core, with nothing cached. */
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "bench/bench.h"
 #include "support/roads.h"
 

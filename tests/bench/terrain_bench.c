@@ -215,7 +215,7 @@ int main(void) {
     measure_diagonal(200);
 
     bench_heading("The whole view to 16 km, on two workers");
-    measure_view("the gym", SAMPLES "/gym.lua", 100);
-    measure_view("the mountain pass", SAMPLES "/mountain_pass.lua", 0);
+    measure_view("the gym", SOURCE_ROOT "/samples/gym.lua", 100);
+    measure_view("the mountain pass", SOURCE_ROOT "/samples/mountain_pass.lua", 0);
     return 0;
 }

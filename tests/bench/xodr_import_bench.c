@@ -20,8 +20,8 @@ typedef struct scene {
 static scene open_scene(const char *file) {
     scene made = {.file = file};
     BENCH_CHECK(wbm_context_create(&(wbm_context_desc){.workers = WBM_NO_WORKERS}, &made.context, &error));
-    BENCH_CHECK(wbm_script_create(made.context, &(wbm_script_desc){"tests/bench/xodr_import.lua", .trusted = true},
-                                  &made.script, &error));
+    BENCH_CHECK(wbm_script_create(
+        made.context, &(wbm_script_desc){"tests/bench/scenes/xodr_import.lua", .trusted = true}, &made.script, &error));
     BENCH_CHECK(wbm_script_run(made.script, &error));
     return made;
 }

@@ -2,7 +2,7 @@
 #include "ode_ground.h"
 
 #include "base/hash.h"
-#include "base/vector.h"
+#include "base/maths/vector.h"
 #include "support/scratch.h"
 #include "support/testing.h"
 #include "wayberm/lua.h"

@@ -1,5 +1,5 @@
 /* Pictures, from files and to them. */
-#include "base/output.h"
+#include "base/files/output.h"
 #include "support/scratch.h"
 #include "support/testing.h"
 #include "wayberm/assets.h"

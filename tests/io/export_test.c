@@ -1,5 +1,5 @@
 /* Scenes, exported and read back. */
-#include "base/vector.h"
+#include "base/maths/vector.h"
 #include "export_bench.h"
 #include "registry/color.h"
 #include "support/scratch.h"

@@ -1,6 +1,6 @@
 /* What an export adds for a game: names, presets, levels of detail, colliders, tints and weights. */
+#include "base/maths/vector.h"
 #include "base/memory.h"
-#include "base/vector.h"
 #include "export_bench.h"
 #include "support/scratch.h"
 #include "wayberm/system.h"

@@ -1,6 +1,6 @@
 #include "glb.h"
 
-#include "base/vector.h"
+#include "base/maths/vector.h"
 #include "support/scratch.h"
 #include "support/testing.h"
 

@@ -3,7 +3,7 @@
 
 #include "logged.h"
 
-#include "base/vector.h"
+#include "base/maths/vector.h"
 #include "wayberm/assets.h"
 
 typedef struct loaded {

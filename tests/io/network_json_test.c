@@ -1,5 +1,5 @@
 /* The road network as JSON, read back and held against the world's own answers. */
-#include "base/vector.h"
+#include "base/maths/vector.h"
 #include "export_bench.h"
 #include "support/scratch.h"
 #include "wayberm/route.h"

@@ -1,5 +1,5 @@
 /* Reading OpenStreetMap files as they are really written, and laying roads out from them. */
-#include "base/vector.h"
+#include "base/maths/vector.h"
 #include "support/dice.h"
 #include "support/roads.h"
 #include "support/scratch.h"

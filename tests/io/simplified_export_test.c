@@ -1,5 +1,5 @@
 /* Simplified terrain, measured against the full mesh and the roads of the same world. */
-#include "base/vector.h"
+#include "base/maths/vector.h"
 #include "export_bench.h"
 #include "geometry/buckets.h"
 #include "geometry/triangle.h"

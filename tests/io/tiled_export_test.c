@@ -1,5 +1,5 @@
 /* Scenes, exported as folders of tiles and read back. */
-#include "base/vector.h"
+#include "base/maths/vector.h"
 #include "glb.h"
 #include "support/scratch.h"
 #include "support/testing.h"

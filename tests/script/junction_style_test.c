@@ -1,5 +1,5 @@
 /* Junction styles: what the stock ones paint and stand where, as a host receives it. */
-#include "base/vector.h"
+#include "base/maths/vector.h"
 #include "scenes.h"
 #include "wayberm/junction_style.h"
 #include "wayberm/query.h"

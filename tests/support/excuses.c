@@ -1,6 +1,6 @@
 #include "support/excuses.h"
 
-#include "base/vector.h"
+#include "base/maths/vector.h"
 
 static double ahead_of(const wbm_ring *ring, wbm_vec3 place) {
     return wbm_dot(wbm_sub(place, ring->centre), wbm_unit_or(wbm_cross(ring->up, ring->right), ring->forward));

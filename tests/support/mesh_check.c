@@ -1,7 +1,7 @@
 #include "support/mesh_check.h"
 
 #include "base/hash.h"
-#include "base/vector.h"
+#include "base/maths/vector.h"
 #include "support/mesh_plan.h"
 
 #include <stdio.h>

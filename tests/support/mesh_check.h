@@ -1,7 +1,7 @@
 /* Judges finished meshes by their triangles alone. Two vertices are one only where they are equal to the bit. */
 #pragma once
 
-#include "base/array.h"
+#include "base/containers/array.h"
 #include "wayberm/resources.h"
 
 /* After the kinds of wbm_mesh_kind. */

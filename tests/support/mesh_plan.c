@@ -1,7 +1,7 @@
 #include "support/mesh_plan.h"
 
 #include "base/hash.h"
-#include "base/vector.h"
+#include "base/maths/vector.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-// What the extension's shaders share. stream/materials.c gives a material as three vectors:
+// What the extension's shaders share. stream/resources/materials.c gives a material as three vectors:
 //   color:   sRGB, and opacity
 //   factors: repeats per metre along u and v, roughness and metalness
 //   glow:    sRGB, and the flags below

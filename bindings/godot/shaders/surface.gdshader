@@ -1,4 +1,4 @@
-// Roads, structures, paint and models. stream/shaders.c defines which kind this is.
+// Roads, structures, paint and models. stream/resources/shaders.c defines which kind this is.
 #ifdef TWO_SIDED
 render_mode cull_disabled;
 #endif

@@ -1,6 +1,6 @@
 #include "stream/objects.h"
 
-#include "stream/models.h"
+#include "stream/resources/models.h"
 #include "support/geometry.h"
 #include "wayberm/junction_style.h"
 

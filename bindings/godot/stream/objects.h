@@ -1,7 +1,7 @@
 /* The script's objects, and the lit lamps of signals. */
 #pragma once
 
-#include "stream/resources.h"
+#include "stream/resources/resources.h"
 #include "wayberm/objects.h"
 #include "wayberm/road_view.h"
 

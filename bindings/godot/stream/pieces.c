@@ -2,10 +2,10 @@
  *
  * Parts that are drawn alike become one surface, which saves most draws. Pieces with other materials may share a mesh,
  * so the materials go on the instance, and Godot has a copy of the mesh for each way in which its parts are merged. */
-#include "stream/materials.h"
-#include "stream/models.h"
+#include "stream/resources/materials.h"
+#include "stream/resources/models.h"
+#include "stream/resources/surfaces.h"
 #include "stream/scenery.h"
-#include "stream/surfaces.h"
 #include "support/geometry.h"
 
 #include <string.h>

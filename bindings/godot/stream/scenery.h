@@ -1,7 +1,7 @@
 /* All that stands still round the camera: the pieces of roads, the terrain with its scatter, and water. */
 #pragma once
 
-#include "stream/resources.h"
+#include "stream/resources/resources.h"
 #include "wayberm/road_view.h"
 
 typedef struct terrain_layer {

@@ -5,7 +5,7 @@
 
 #include "scene/files.h"
 #include "stream/collision.h"
-#include "stream/shaders.h"
+#include "stream/resources/shaders.h"
 #include "wayberm/play.h"
 
 typedef struct streamer streamer;

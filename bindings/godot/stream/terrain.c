@@ -2,10 +2,10 @@
  *
  * A tile's mesh never changes, so levels are swapped outright and do not morph. Where a tile meets a coarser one, a
  * seam closes the crack: an upright strip between its own edge and its parent's, which is the neighbour's too. */
-#include "stream/materials.h"
-#include "stream/models.h"
+#include "stream/resources/materials.h"
+#include "stream/resources/models.h"
+#include "stream/resources/surfaces.h"
 #include "stream/scenery.h"
-#include "stream/surfaces.h"
 #include "support/geometry.h"
 
 /* In cells: how far a seam reaches under both edges, which hides the gaps that rounding leaves. */

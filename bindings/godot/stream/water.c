@@ -1,7 +1,7 @@
 /* Lakes, rivers and seas. A vertex has the current in UV, and its foam in the alpha of COLOR. */
-#include "stream/materials.h"
+#include "stream/resources/materials.h"
+#include "stream/resources/surfaces.h"
 #include "stream/scenery.h"
-#include "stream/surfaces.h"
 #include "support/geometry.h"
 
 enum { CASTS_NO_SHADOW = 0 };

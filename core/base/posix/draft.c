@@ -1,7 +1,7 @@
 /* Files that take their name only once they are whole, on POSIX. */
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): the C library's own switch, for O_TMPFILE */
 
-#include "base/draft.h"
+#include "base/files/draft.h"
 
 #include <errno.h>
 #include <fcntl.h>

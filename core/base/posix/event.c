@@ -1,5 +1,5 @@
 /* An event, as a flag and a condition variable on the monotonic clock. */
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "base/memory.h"
 #include "base/system.h"
 

@@ -2,7 +2,7 @@
 #define _XOPEN_SOURCE 700 /* NOLINT(bugprone-reserved-identifier): the C library's own switch, for realpath */
 
 #include "base/error.h"
-#include "base/path.h"
+#include "base/files/path.h"
 #include "base/system.h"
 
 #include <dirent.h>

@@ -1,5 +1,5 @@
 /* Files that take their name only once they are whole, on Windows. */
-#include "base/draft.h"
+#include "base/files/draft.h"
 
 #include "base/system.h"
 #include "base/windows/paths.h"

@@ -1,5 +1,5 @@
 /* An event is the system's own. */
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "base/system.h"
 
 #include <windows.h>

@@ -1,6 +1,6 @@
 /* Folders and paths on disk. */
 #include "base/error.h"
-#include "base/path.h"
+#include "base/files/path.h"
 #include "base/system.h"
 #include "base/windows/paths.h"
 

@@ -3,7 +3,7 @@
  * not say whether its cells are in metres or in degrees, so that is judged from their size and its place. */
 #include "io/heightmap/formats.h"
 
-#include "base/earth.h"
+#include "base/maths/earth.h"
 #include "io/decimal.h"
 #include "wayberm/utf8.h"
 

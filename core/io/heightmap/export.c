@@ -2,9 +2,9 @@
  * time. For the heights, one pass over the tiles first finds their range. */
 #include "base/assert.h"
 #include "base/error.h"
-#include "base/maths.h"
+#include "base/files/output.h"
+#include "base/maths/maths.h"
 #include "base/memory.h"
-#include "base/output.h"
 #include "io/export_area.h"
 #include "io/png_codec.h"
 

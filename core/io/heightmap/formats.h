@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "base/vector.h"
+#include "base/maths/vector.h"
 #include "wayberm/heightmap.h"
 
 #define WBM_WHITE 65535.0 /* The greatest level of a picture or a raw file. */

@@ -5,9 +5,9 @@
  * hundreds of metres, and are refused like any other system. */
 #include "io/heightmap/geo_keys.h"
 
-#include "base/earth.h"
+#include "base/maths/earth.h"
+#include "base/maths/vector.h"
 #include "base/memory.h"
-#include "base/vector.h"
 
 #include <stdio.h>
 #include <string.h>

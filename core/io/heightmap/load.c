@@ -2,7 +2,7 @@
 #include "io/heightmap/formats.h"
 
 #include "base/assert.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "base/memory.h"
 #include "base/system.h"
 #include "io/input/input.h"

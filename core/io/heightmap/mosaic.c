@@ -2,8 +2,8 @@
 #include "io/heightmap/mosaic.h"
 
 #include "base/assert.h"
-#include "base/earth.h"
-#include "base/vector.h"
+#include "base/maths/earth.h"
+#include "base/maths/vector.h"
 
 #include <string.h>
 

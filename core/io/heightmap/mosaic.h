@@ -1,7 +1,7 @@
 /* Georeferenced files on their way to one field. */
 #pragma once
 
-#include "base/array.h"
+#include "base/containers/array.h"
 #include "io/heightmap/formats.h"
 
 /* Samples on one lattice, which runs roughly east and south. A void is NaN. */

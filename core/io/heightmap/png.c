@@ -6,7 +6,7 @@
 #include "io/heightmap/formats.h"
 
 #include "base/assert.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "io/png_codec.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #include "io/heightmap/raw.h"
 
 #include "base/assert.h"
-#include "base/earth.h"
+#include "base/maths/earth.h"
 #include "base/memory.h"
 #include "wayberm/system.h"
 

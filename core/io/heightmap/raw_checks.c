@@ -5,7 +5,7 @@
  * and one that is far smoother than the reading in use earns a warning. The heights are never changed by a guess. */
 #include "io/heightmap/raw.h"
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 
 #include <stdlib.h>
 

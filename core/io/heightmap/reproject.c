@@ -9,8 +9,8 @@
 #include "io/heightmap/mosaic.h"
 
 #include "base/arena.h"
-#include "base/maths.h"
-#include "base/vector.h"
+#include "base/maths/maths.h"
+#include "base/maths/vector.h"
 
 /* Metres between control points. The offset bends by about 1 / (the Earth's radius), which leaves a few millimetres. */
 #define CONTROL_STEP 500.0

@@ -3,7 +3,7 @@
 
 #ifdef WBM_HAVE_LIBTIFF
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "base/memory.h"
 #include "base/system.h"
 #include "io/decimal.h"

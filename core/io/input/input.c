@@ -5,7 +5,7 @@
  * limit, which stops a small file that unpacks without end. */
 #include "io/input/unpack.h"
 
-#include "base/array.h"
+#include "base/containers/array.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* What a file of the road network holds. */
 #pragma once
 
-#include "base/map.h"
+#include "base/containers/map.h"
 #include "lanes/rules/right_of_way.h"
 
 typedef WBM_ARRAY(const wbm_lane *) wbm_lane_list;

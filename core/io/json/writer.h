@@ -1,7 +1,7 @@
 /* JSON that goes straight to a file, and reads the same in every locale. Each `key` is NULL for an item of a list. */
 #pragma once
 
-#include "base/output.h"
+#include "base/files/output.h"
 
 typedef struct wbm_json_writer {
     wbm_output *output;

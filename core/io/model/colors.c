@@ -8,7 +8,7 @@
 
 #include "base/assert.h"
 #include "base/hash.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 
 enum { MAX_COLORS = 128, CHANNELS = 4 };
 

@@ -6,7 +6,7 @@
 #include "io/model/import.h"
 
 #include "base/assert.h"
-#include "base/vector.h"
+#include "base/maths/vector.h"
 
 #include <string.h>
 

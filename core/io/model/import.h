@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/arena.h"
+#include "base/containers/map.h"
 #include "base/error.h"
-#include "base/map.h"
 #include "registry/color.h"
 #include "wayberm/assets.h"
 #include "wayberm/system.h"

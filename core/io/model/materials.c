@@ -3,7 +3,7 @@
 
 #include "base/assert.h"
 #include "base/hash.h"
-#include "base/vector.h"
+#include "base/maths/vector.h"
 #include "io/image.h"
 
 /* Mappings that differ by less are one: exporters round each picture's numbers on their own. */

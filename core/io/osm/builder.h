@@ -2,7 +2,7 @@
  * of memory. */
 #pragma once
 
-#include "base/map.h"
+#include "base/containers/map.h"
 #include "io/input/input.h"
 #include "io/osm/map.h"
 

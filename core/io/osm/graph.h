@@ -3,9 +3,9 @@
 #pragma once
 
 #include "base/arena.h"
+#include "base/containers/map.h"
 #include "base/error.h"
-#include "base/map.h"
-#include "base/vector.h"
+#include "base/maths/vector.h"
 #include "io/osm/map.h"
 #include "road/section/profile.h"
 

@@ -1,7 +1,7 @@
 /* The queries of a map that has been read. */
 #include "io/osm/map.h"
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* An OpenStreetMap file as it was read. */
 #pragma once
 
-#include "base/array.h"
-#include "base/earth.h"
+#include "base/containers/array.h"
+#include "base/maths/earth.h"
 #include "wayberm/osm.h"
 
 enum { WBM_OSM_TYPE_COUNT = WBM_OSM_RELATION + 1 };

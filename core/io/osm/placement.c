@@ -1,6 +1,6 @@
 /* Where a map lies on the ground. */
 #include "base/error.h"
-#include "base/vector.h"
+#include "base/maths/vector.h"
 #include "io/osm/map.h"
 
 wbm_map_projection wbm_osm_projection(const wbm_osm_map *map, const wbm_osm_layout_desc *desc) {

@@ -6,7 +6,7 @@
  * The arms of a fork need less and less room towards its node. Long legs get more corners first, so that the rest of
  * them stays where it is mapped. */
 #include "geometry/convex.h"
-#include "geometry/quadratic_program.h"
+#include "geometry/solvers/quadratic_program.h"
 #include "io/osm/neighbours.h"
 #include "io/osm/widths.h"
 

@@ -1,7 +1,7 @@
 /* Streams OpenStreetMap XML, as the website, Overpass, JOSM, Osmium and Osmosis write it. */
 #include "io/xml.h"
 #include "base/error.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "io/decimal.h"
 #include "io/osm/builder.h"
 

@@ -43,7 +43,8 @@ enum { CORNER_TRIES = 12, TIP_TRIES = 8 };
 #define NOSE_PER_VERGE 1.12
 #define NOSE_MARGIN 0.1
 #define BARE_NOSE 0.5
-/* Metres: how far along a fork its nose may lie. A little more than a fork may be long (network/contacts.c). */
+/* Metres: how far along a fork its nose may lie. A little more than a fork may be long (network/contacts/contacts.c).
+ */
 #define FURTHEST_NOSE 700.0
 /* Metres: the longest side of a kerb, and of one along which a parking strip may have to close. */
 #define LONGEST_SIDE (1.25 * WBM_SLICE_SPACING)

@@ -7,7 +7,7 @@
  * that one road has in its own cross-section, such as a crown or a rut, may stay as sharp as it is. */
 #include "junction/surface/fairing.h"
 
-#include "geometry/least_squares.h"
+#include "geometry/solvers/least_squares.h"
 
 /* Changes of slope across an edge: the most that is free, and the least that is worth the work. */
 #define FREE_FOLD 0.05

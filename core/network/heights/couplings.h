@@ -2,7 +2,7 @@
  * there, with its own grade and bank. */
 #pragma once
 
-#include "network/contact.h"
+#include "network/contacts/contact.h"
 
 /* Where a coupling lies on one of its roads. */
 typedef struct wbm_coupled_place {

@@ -1,7 +1,7 @@
 /* What the two ways of fitting a junction's heights share. */
 #pragma once
 
-#include "network/contact.h"
+#include "network/contacts/contact.h"
 #include "network/heights/limits.h"
 #include "network/heights/plan.h"
 

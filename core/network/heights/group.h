@@ -2,7 +2,7 @@
  * equal groups have one key and one solution. */
 #pragma once
 
-#include "network/claims.h"
+#include "network/contacts/claims.h"
 #include "network/heights/couplings.h"
 
 /* Metres: a longer link leaves each of its nodes enough road of its own. */

@@ -2,7 +2,7 @@
  * it comes before any node is built. */
 #pragma once
 
-#include "network/claims.h"
+#include "network/contacts/claims.h"
 
 /* Visits a claim of each node next to a new one whose heights are no longer those that it was built with. */
 void wbm_visit_regraded_neighbours(wbm_update *update, const wbm_planned_node *node,

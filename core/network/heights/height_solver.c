@@ -5,7 +5,7 @@
  * lift, its slope and a tilt. One kind of residual is the beam's energy of bending and twisting. The other couples
  * two ribbons where they lie on or beside each other, as a spring would, on the differences of their heights and
  * slopes. A small weight on every lift and tilt makes the solution unique. */
-#include "geometry/least_squares.h"
+#include "geometry/solvers/least_squares.h"
 #include "network/heights/grading.h"
 #include "network/heights/limits.h"
 

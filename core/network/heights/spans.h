@@ -2,7 +2,7 @@
  * group's claims on one road, the links between them, and the arm at either end. */
 #pragma once
 
-#include "geometry/least_squares.h"
+#include "geometry/solvers/least_squares.h"
 #include "network/heights/group.h"
 
 /* Metres: the most between two knots. */

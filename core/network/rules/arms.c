@@ -2,7 +2,7 @@
 #include "network/rules/rules.h"
 
 #include "base/hash.h"
-#include "network/contact.h"
+#include "network/contacts/contact.h"
 #include "network/rules/road_rules.h"
 #include "network/widening/splitters.h"
 

@@ -1,7 +1,7 @@
 /* A road's own rules, once their places are values of `s`. */
 #pragma once
 
-#include "network/proxies.h"
+#include "network/contacts/proxies.h"
 #include "wayberm/road_rules.h"
 
 /* A kind that no rule is for, so its lane sections also cover what is closed. */

@@ -10,7 +10,7 @@
 #include "base/error.h"
 #include "network/rules/boxes.h"
 #include "network/widening/crossovers.h"
-#include "road/section/widened_morph.h"
+#include "road/section/transitions/widened_morph.h"
 
 /* Metres: a taper's length where there is room, which moves a lane by 1 in 13, and its least. */
 #define TAPER 12.0

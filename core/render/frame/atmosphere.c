@@ -2,8 +2,8 @@
 #include "render/frame/atmosphere.h"
 
 #include "base/error.h"
+#include "base/maths/vector.h"
 #include "base/memory.h"
-#include "base/vector.h"
 
 #include <cglm/vec3.h>
 

@@ -5,7 +5,7 @@
 #include "render/gpu/cache.h"
 
 #include "base/assert.h"
-#include "base/vector.h"
+#include "base/maths/vector.h"
 
 #include <float.h>
 #include <string.h>

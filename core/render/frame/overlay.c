@@ -1,6 +1,6 @@
 #include "render/frame/overlay.h"
 
-#include "base/vector.h"
+#include "base/maths/vector.h"
 #include "scene/text.h"
 
 /* Below the top of a line, as a share of the font's size. */

@@ -1,7 +1,7 @@
 /* What each pass of a frame sees. All floats are relative to the eye, and so as fine far from the origin as near it. */
 #pragma once
 
-#include "base/vector.h"
+#include "base/maths/vector.h"
 #include "render/preset.h"
 
 #include <cglm/types.h>

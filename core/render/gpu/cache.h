@@ -1,7 +1,7 @@
 /* The GPU's copies of the registry's resources. Each is uploaded when it is first drawn, and freed by the sweep. */
 #pragma once
 
-#include "base/vector.h"
+#include "base/maths/vector.h"
 #include "render/frame/lights.h"
 #include "render/gpu/heap.h"
 #include "render/gpu/material.h"

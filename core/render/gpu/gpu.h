@@ -1,7 +1,7 @@
 /* What every part of the renderer shares: GL's functions, memory, and the tally of the frame in hand. */
 #pragma once
 
-#include "base/array.h"
+#include "base/containers/array.h"
 #include "base/error.h"
 #include "wayberm/render.h"
 

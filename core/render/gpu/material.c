@@ -4,7 +4,7 @@
  * over the opacity, and a mask or a blend whose alpha cannot matter is opaque. */
 #include "render/gpu/material.h"
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 
 #include <float.h>
 

@@ -2,8 +2,8 @@
 #include "render/gpu/cache.h"
 
 #include "base/arena.h"
-#include "base/short_vectors.h"
-#include "base/vector.h"
+#include "base/maths/short_vectors.h"
+#include "base/maths/vector.h"
 
 /* A face that looks down by more than the sine of this angle shelters what is under it. */
 #define ROOF_SLANT 0.5

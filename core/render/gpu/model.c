@@ -2,7 +2,7 @@
 #include "render/gpu/cache.h"
 
 #include "base/assert.h"
-#include "base/vector.h"
+#include "base/maths/vector.h"
 #include "pattern/layers.h"
 #include "registry/model_lod.h"
 #include "registry/registry.h"

@@ -1,6 +1,6 @@
 #include "render/gpu/targets.h"
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 
 enum { HALO_LEVELS = 4 };
 

@@ -4,7 +4,7 @@
 
 #include "road/alignment/frame.h"
 #include "road/alignment/path.h"
-#include "road/alignment/spec.h"
+#include "road/alignment/spec/spec.h"
 #include "road/alignment/vertical.h"
 #include "road/section/profile.h"
 

@@ -6,7 +6,7 @@
  * share that ends it on the chord. To match the curvatures as well (G2), a short clothoid is added at each end. */
 #include "road/alignment/clothoid.h"
 
-#include "base/short_vectors.h"
+#include "base/maths/short_vectors.h"
 
 /* Of a fit's end from its target, and of a jump in curvature, on a curve of length 1. */
 #define FIT_TOLERANCE 1e-11

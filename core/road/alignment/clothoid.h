@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/arena.h"
-#include "base/vector.h"
+#include "base/maths/vector.h"
 
 /* Radians: how far one step of wbm_clothoid_step may turn. */
 #define WBM_CLOTHOID_STEP_TURN 0.5

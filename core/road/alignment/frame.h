@@ -2,8 +2,8 @@
  * whoever uses a neighbour's frame and points, turned round or not, has that neighbour's ring to the bit. */
 #pragma once
 
-#include "base/vector.h"
-#include "road/section/morph.h"
+#include "base/maths/vector.h"
+#include "road/section/transitions/morph.h"
 
 typedef struct wbm_road_frame {
     wbm_vec3 centre;

@@ -1,7 +1,7 @@
 /* The exact part of a road's description, as its spec checks, copies and hashes it. */
 #pragma once
 
-#include "road/alignment/spec.h"
+#include "road/alignment/spec/spec.h"
 
 /* Whether it meets other such roads only where it says. */
 static inline bool wbm_is_declared(const wbm_road_desc *desc) { return desc->exact.nodes[0] || desc->exact.nodes[1]; }

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "road/section/morph.h"
+#include "road/section/transitions/morph.h"
 
 /* The ground points from the outermost lane on the left to the outermost on the right. */
 typedef struct wbm_carriageway {

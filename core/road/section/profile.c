@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "registry/registry.h"
-#include "road/section/shape_morph.h"
+#include "road/section/transitions/shape_morph.h"
 
 /* Metres. */
 #define NEAR_THE_CENTRELINE 0.05

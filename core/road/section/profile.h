@@ -1,7 +1,7 @@
 /* A profile from the inside: its sections, where they lie, and the cross-section that they make. */
 #pragma once
 
-#include "road/section/morph.h"
+#include "road/section/transitions/morph.h"
 
 struct wbm_profile {
     wbm_counted counted;

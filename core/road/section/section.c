@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
-#include "base/vector.h"
+#include "base/maths/vector.h"
 #include "geometry/polygon.h"
 #include "registry/registry.h"
 #include "road/section/conditions.h"

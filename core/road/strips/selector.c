@@ -1,7 +1,7 @@
 /* Finds which sections a side edit names, and what it does to each. */
 #include "road/strips/selector.h"
 
-#include "road/section/transition.h"
+#include "road/section/transitions/transition.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
  * itself, so an edit follows whichever profile is in force. */
 #include "road/strips/side_edit.h"
 
-#include "road/section/transition.h"
+#include "road/section/transitions/transition.h"
 
 #include <string.h>
 

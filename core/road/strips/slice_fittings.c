@@ -1,6 +1,6 @@
 /* Carries a strip's shapes, stripes and repeats to where its ground has gone. They keep their size. What stands near an
  * edge keeps its distance from that, a tram's rails keep their gauge, and the rest keeps its share of the width. */
-#include "road/section/shape_morph.h"
+#include "road/section/transitions/shape_morph.h"
 #include "road/strips/slice.h"
 
 /* Metres. */

@@ -1,7 +1,7 @@
 /* A transition from one cross-section to another, written as strips. */
 #pragma once
 
-#include "road/section/transition.h"
+#include "road/section/transitions/transition.h"
 #include "road/strips/strips.h"
 
 /* All that does not depend on where the transition lies, or on how long it is. */

@@ -2,7 +2,7 @@
  *
  * The carriageway keeps the surface of its narrow end until it is at full width, and changes there, at one joint. Its
  * lines change at the narrow end, so that they lead through the taper. All else that has a partner changes halfway. */
-#include "road/section/shape_morph.h"
+#include "road/section/transitions/shape_morph.h"
 #include "road/strips/staging.h"
 
 /* Metres between the end of one barrier and the start of the next. */

@@ -1,7 +1,7 @@
 /* Makes strips from a cross-section, and takes a section out of a length of road. */
 #include "road/strips/strips.h"
 
-#include "road/section/transition.h"
+#include "road/section/transitions/transition.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #include "road/sweep/builder.h"
 
 #include "base/assert.h"
-#include "base/short_vectors.h"
+#include "base/maths/short_vectors.h"
 #include "road/alignment/frame.h"
 
 /* The least sum of the cosines between a face and its three normals; below it they would light its wrong side. */

@@ -1,7 +1,7 @@
 /* Collects one patch. Sweeps and a junction's middle share it; all of it lives in its arena. */
 #pragma once
 
-#include "base/vector.h"
+#include "base/maths/vector.h"
 #include "road/sweep/patch.h"
 
 typedef struct wbm_builder {

@@ -9,7 +9,7 @@
  * undercut the banks at their head. */
 #include "terrain/landforms/channel.h"
 
-#include "terrain/footprint.h"
+#include "terrain/earthworks/footprint.h"
 
 /* Metres by which a levee stands over the water. */
 #define LEVEE_HEIGHT 0.3

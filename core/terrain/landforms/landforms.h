@@ -2,7 +2,7 @@
  * are plots, and lie in one index. Any thread. */
 #pragma once
 
-#include "terrain/plots.h"
+#include "terrain/earthworks/plots.h"
 
 /* Places that are shaped together. A multiple of every vector's width. */
 #define WBM_GROUND_BATCH 64

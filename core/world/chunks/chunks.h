@@ -5,7 +5,7 @@
  * shares the others, so one slot always stands for the same pieces. Everything here may be called on any thread. */
 #pragma once
 
-#include "base/grid.h"
+#include "base/containers/grid.h"
 #include "world/piece.h"
 
 /* Metres. A chunk is indexed in cells of the grid's size. */

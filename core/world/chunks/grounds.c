@@ -7,7 +7,7 @@
 #include "base/assert.h"
 #include "base/error.h"
 #include "base/hash.h"
-#include "network/contact.h"
+#include "network/contacts/contact.h"
 #include "registry/sweeps.h"
 #include "world/chunks/stages.h"
 #include "world/snapshot.h"

@@ -1,7 +1,7 @@
 /* The ground of roads and junctions: their patches, bound to a world, with all their props. Any thread. */
 #pragma once
 
-#include "base/map.h"
+#include "base/containers/map.h"
 #include "network/links.h"
 #include "structures/site.h"
 #include "world/piece.h"

@@ -1,7 +1,7 @@
 /* Which chunks a commit gives new slots. */
 #pragma once
 
-#include "base/map.h"
+#include "base/containers/map.h"
 #include "world/chunks/chunks.h"
 
 typedef enum wbm_change_kind { WBM_ROAD_CHANGE, WBM_PLOT_CHANGE, WBM_DECOR_CHANGE, WBM_CHANGE_KINDS } wbm_change_kind;

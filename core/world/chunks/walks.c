@@ -4,8 +4,8 @@
  * cache. Whole rows of a large world are not. So a walk takes the world in strips, and each strip row by row. */
 #include "world/chunks/walks.h"
 
+#include "base/containers/map.h"
 #include "base/error.h"
-#include "base/map.h"
 #include "world/snapshot.h"
 
 /* Chunks. Five rows of a dense town take about half of the default budget. */

@@ -3,7 +3,7 @@
 #include "world/chunks/chunk.h"
 
 #include "base/hash.h"
-#include "network/contact.h"
+#include "network/contacts/contact.h"
 #include "world/chunks/grounds.h"
 #include "world/chunks/walks.h"
 #include "world/decor/approaches.h"

@@ -1,8 +1,8 @@
 /* A world's paint and placed models: as edited so far, and as committed. */
 #pragma once
 
-#include "base/grid.h"
-#include "base/map.h"
+#include "base/containers/grid.h"
+#include "base/containers/map.h"
 #include "world/decor/spec.h"
 
 typedef struct wbm_decor_entry {

@@ -3,7 +3,7 @@
  * few questions, and for so few the grid of a probe's index costs several times as much to build as it saves. */
 #include "world/decor/triangle_runs.h"
 
-#include "base/short_vectors.h"
+#include "base/maths/short_vectors.h"
 #include "world/chunks/walks.h"
 #include "world/query/hit.h"
 

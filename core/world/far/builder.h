@@ -2,7 +2,7 @@
  * wbm_arena_run. */
 #pragma once
 
-#include "base/map.h"
+#include "base/containers/map.h"
 #include "world/far/line.h"
 #include "world/far/section.h"
 

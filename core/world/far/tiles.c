@@ -1,6 +1,6 @@
 /* Which worlds have far tiles, and which of those tiles an edit has changed. */
+#include "base/containers/map.h"
 #include "base/error.h"
-#include "base/map.h"
 #include "world/chunks/walks.h"
 #include "world/far/far.h"
 #include "world/far/reach.h"

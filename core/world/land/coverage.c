@@ -6,8 +6,8 @@
  * the terrain's description, the seed and the water, and a hash of those can stand for it. */
 #include "world/land/coverage.h"
 
+#include "base/containers/map.h"
 #include "base/error.h"
-#include "base/map.h"
 
 /* An area up to either size is covered whole, whatever it holds. Changing these changes the hashes that users have. */
 #define ORDINARY_TILES 16384.0

@@ -2,8 +2,8 @@
  * lamps show from much further than their posts do. Its serial is a hash of what it is made from. */
 #include "world/lod/coarse_piece.h"
 
+#include "base/containers/map.h"
 #include "base/hash.h"
-#include "base/map.h"
 #include "registry/context.h"
 
 /* Metres: the least size of a copy at level 1, which doubles with each level. It is half a pixel where that level

@@ -6,7 +6,7 @@
 #include "world/lots/obstacles.h"
 
 #include "geometry/region/contours.h"
-#include "network/contact.h"
+#include "network/contacts/contact.h"
 #include "world/chunks/grounds.h"
 
 /* Metres between the places that are tried for water, along the outline. Within it they lie twice as far apart. */

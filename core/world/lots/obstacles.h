@@ -1,7 +1,7 @@
 /* What a plot may not overlap: roads, junctions, water and other plots. */
 #pragma once
 
-#include "base/map.h"
+#include "base/containers/map.h"
 #include "world/lots/row.h"
 
 /* The caller sets the first four, and frees it. It runs on `scratch`. */

@@ -2,7 +2,7 @@
 
 #include "base/counted.h"
 #include "base/error.h"
-#include "base/vector.h"
+#include "base/maths/vector.h"
 
 #define DEFAULT_FRONTAGE 20.0
 #define DEFAULT_DEPTH 30.0

@@ -1,7 +1,7 @@
 /* The queries of wayberm/collision.h against one copy of a model, for the snapshot's copies and for objects. */
 #pragma once
 
-#include "base/vector.h"
+#include "base/maths/vector.h"
 #include "wayberm/collision.h"
 
 /* A cast that is under way. */

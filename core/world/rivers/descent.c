@@ -5,9 +5,9 @@
  * Dijkstra's algorithm finds on a grid: the least-cost breaching of Lindsay and Dhun (2015). So the ground at its head
  * only ever falls, and it cannot go round in a circle. The line is then smoothed, and meanders where the valley leaves
  * room. */
+#include "base/containers/map.h"
+#include "base/containers/priority_queue.h"
 #include "base/error.h"
-#include "base/map.h"
-#include "base/priority_queue.h"
 #include "world/rivers/stages.h"
 
 /* Metres. A stride is as long as the river is wide, within these. */

@@ -2,7 +2,7 @@
  * trees, so one that an edit leaves alone neither departs nor arrives. */
 #pragma once
 
-#include "base/map.h"
+#include "base/containers/map.h"
 #include "world/lod/cell.h"
 
 /* Set the first two fields of a zeroed one. */

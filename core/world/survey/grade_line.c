@@ -7,7 +7,7 @@
  *
  * A cubic's slope is a quadratic, which lies within the hull of its Bezier points. So limits on those points, after one
  * subdivision, keep the grade everywhere and not only at samples. Water and other roads are elastic limits. */
-#include "geometry/quadratic_program.h"
+#include "geometry/solvers/quadratic_program.h"
 #include "world/survey/design.h"
 
 /* Metres: a grade is an unknown as the rise over this length, so that all unknowns are alike in size. */

@@ -1,7 +1,7 @@
 /* A guide from the inside: a lattice of nodes over a box or a corridor, whose tiles are filled as they are entered. */
 #pragma once
 
-#include "base/priority_queue.h"
+#include "base/containers/priority_queue.h"
 #include "world/survey/guide.h"
 
 /* Metres between the nodes of the last lattice, unless the road's bends are far wider. */

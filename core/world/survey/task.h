@@ -3,7 +3,7 @@
 
 #include "base/arena.h"
 #include "base/error.h"
-#include "base/vector.h"
+#include "base/maths/vector.h"
 #include "wayberm/survey.h"
 
 #include <pthread.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
-#include "base/vector.h"
+#include "base/maths/vector.h"
 
 typedef struct wbm_survey_trail {
     const struct wbm_survey_trail *before, *far_before;

@@ -6,7 +6,7 @@
 #include "io/gltf/read/reader.h"
 
 #include "base/assert.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "io/gltf/constants.h"
 
 #include <string.h>

@@ -8,7 +8,7 @@
 #ifdef WBM_HAVE_ASSIMP
 
 #include "base/assert.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "io/gltf/constants.h"
 #include "io/model/assimp/assimp.h"
 

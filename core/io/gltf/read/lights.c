@@ -2,7 +2,7 @@
  * left out with a warning, since the rest of the model is still of use. */
 #include "io/gltf/read/reader.h"
 
-#include "base/vector.h"
+#include "base/maths/vector.h"
 
 /* A light with no range reaches as far as it gives so many lux, which is what a default light gives at its own. */
 #define FAINTEST_LUX 0.8

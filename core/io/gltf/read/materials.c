@@ -2,7 +2,7 @@
  * taken into its factor. */
 #include "io/gltf/read/reader.h"
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "io/gltf/constants.h"
 
 #include <stdio.h>

@@ -3,7 +3,7 @@
  * fault; as shared nodes can multiply without bound, the visits are limited too. */
 #include "io/gltf/read/reader.h"
 
-#include "base/vector.h"
+#include "base/maths/vector.h"
 
 #define MAX_NODE_VISITS 4194304
 

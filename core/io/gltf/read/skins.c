@@ -5,7 +5,7 @@
  * put units, axes and the scale of quantised positions there. The mesh's own node does not move a skinned vertex. */
 #include "io/gltf/read/reader.h"
 
-#include "base/vector.h"
+#include "base/maths/vector.h"
 
 #include <stdio.h>
 

@@ -5,7 +5,7 @@
 #include "io/gltf/write/writer.h"
 
 #include "base/hash.h"
-#include "base/vector.h"
+#include "base/maths/vector.h"
 #include "wayberm/models.h"
 
 /* A pose that departs from a turn and one scale by a smaller share counts as that. */

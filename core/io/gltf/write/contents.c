@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
-#include "base/vector.h"
+#include "base/maths/vector.h"
 #include "io/gltf/write/writer.h"
 #include "registry/registry.h"
 #include "world/query/lane_queries.h"

@@ -1,7 +1,7 @@
 /* What one glTF file holds: a whole export, or one square of a tiled one. */
 #pragma once
 
-#include "base/array.h"
+#include "base/containers/array.h"
 #include "io/gltf/write/pictures.h"
 #include "wayberm/tiles.h"
 

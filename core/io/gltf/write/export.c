@@ -1,6 +1,6 @@
 /* A snapshot as one glTF file, which holds all that touches the area. */
 #include "base/error.h"
-#include "base/vector.h"
+#include "base/maths/vector.h"
 #include "io/export_area.h"
 #include "io/gltf/write/contents.h"
 

@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
-#include "base/vector.h"
+#include "base/maths/vector.h"
 #include "io/gltf/write/ground/simplifier.h"
 #include "io/gltf/write/writer.h"
 #include "registry/registry.h"

@@ -3,7 +3,7 @@
 #include "io/gltf/write/writer.h"
 
 #include "base/assert.h"
-#include "base/vector.h"
+#include "base/maths/vector.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #include "io/gltf/write/writer.h"
 
 #include "base/hash.h"
-#include "base/vector.h"
+#include "base/maths/vector.h"
 #include "wayberm/models.h"
 
 static uint64_t key_of(const wbm_gltf_writer *gltf, const wbm_model_data *model) {

@@ -5,7 +5,7 @@
 #include "io/gltf/write/writer.h"
 
 #include "base/hash.h"
-#include "base/vector.h"
+#include "base/maths/vector.h"
 #include "registry/registry.h"
 
 /* The cosine between two axes below which they count as orthogonal: a micrometre in a metre. */

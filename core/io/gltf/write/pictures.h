@@ -1,7 +1,7 @@
 /* What is costly to make, and so is kept for all the files of one export: baked materials, and pictures as PNG. */
 #pragma once
 
-#include "base/map.h"
+#include "base/containers/map.h"
 #include "registry/color.h"
 #include "wayberm/export.h"
 

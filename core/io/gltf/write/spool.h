@@ -1,8 +1,8 @@
 /* Bytes that wait their turn in an output: in memory while they are few, and then in a scratch file. */
 #pragma once
 
-#include "base/array.h"
-#include "base/output.h"
+#include "base/containers/array.h"
+#include "base/files/output.h"
 
 typedef struct wbm_spool {
     const wbm_allocator *allocator;

@@ -3,7 +3,7 @@
 #include "io/gltf/write/writer.h"
 
 #include "base/error.h"
-#include "base/vector.h"
+#include "base/maths/vector.h"
 #include "io/gltf/write/ground/simplifier.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
  * grows. The first failure sticks: later calls do nothing, and wbm_gltf_check reports it. */
 #pragma once
 
-#include "base/map.h"
+#include "base/containers/map.h"
 #include "io/gltf/constants.h"
 #include "io/gltf/write/contents.h"
 #include "io/gltf/write/spool.h"

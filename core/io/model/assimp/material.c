@@ -3,7 +3,7 @@
 
 #ifdef WBM_HAVE_ASSIMP
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "io/model/assimp/mtl.h"
 
 #include <assimp/material.h>

@@ -3,7 +3,7 @@
 
 #ifdef WBM_HAVE_ASSIMP
 
-#include "base/vector.h"
+#include "base/maths/vector.h"
 
 #include <assimp/cimport.h>
 #include <assimp/scene.h>

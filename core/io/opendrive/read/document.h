@@ -6,9 +6,9 @@
 #pragma once
 
 #include "base/arena.h"
+#include "base/containers/map.h"
 #include "base/error.h"
-#include "base/map.h"
-#include "base/vector.h"
+#include "base/maths/vector.h"
 #include "wayberm/opendrive.h"
 
 #define WBM_XODR_STEP_PART 0 /* Its index. */

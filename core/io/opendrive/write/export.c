@@ -1,7 +1,7 @@
 /* A snapshot as an OpenDRIVE file: lists the spans of its roads, joins them at their nodes, and writes the result. */
 #include "wayberm/export.h"
 
-#include "base/output.h"
+#include "base/files/output.h"
 #include "io/export_area.h"
 #include "io/opendrive/write/elements.h"
 #include "io/opendrive/write/exporter.h"

@@ -1,7 +1,7 @@
 /* Writes XML, with one element on each line. */
 #pragma once
 
-#include "base/output.h"
+#include "base/files/output.h"
 
 typedef struct wbm_odr_markup {
     wbm_output *output;

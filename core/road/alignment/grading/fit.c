@@ -1,7 +1,7 @@
 /* What both stages of a fit use: the graph of its vertices, Dijkstra's algorithm over that, and sums of heights. */
 #include "road/alignment/grading/fit.h"
 
-#include "base/priority_queue.h"
+#include "base/containers/priority_queue.h"
 
 /* Metres. */
 #define TOLERANCE 0.002

@@ -5,8 +5,8 @@
  * force, or the price of a limit, is in metres of such a road. */
 #pragma once
 
-#include "base/maths.h"
-#include "geometry/quadratic_program.h"
+#include "base/maths/maths.h"
+#include "geometry/solvers/quadratic_program.h"
 #include "road/alignment/grading/plan.h"
 
 /* An unknown's number for a vertex that has none, and stays where it is. */

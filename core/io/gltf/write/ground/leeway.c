@@ -10,7 +10,7 @@
 #include "io/gltf/write/ground/leeway.h"
 
 #include "base/error.h"
-#include "base/vector.h"
+#include "base/maths/vector.h"
 #include "world/snapshot.h"
 
 /* Metres that the ground may always rise, since its heights are rounded. */

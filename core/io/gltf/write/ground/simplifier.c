@@ -8,7 +8,7 @@
 
 #include "base/assert.h"
 #include "base/error.h"
-#include "base/vector.h"
+#include "base/maths/vector.h"
 
 /* No tile lies wholly beyond this. */
 #define WORLD_REACH (1.5 * WBM_MAX_COORDINATE)

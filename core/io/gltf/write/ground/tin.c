@@ -12,7 +12,7 @@
 #include "io/gltf/write/ground/tin.h"
 
 #include "base/assert.h"
-#include "base/priority_queue.h"
+#include "base/containers/priority_queue.h"
 #include "geometry/triangulation.h"
 
 #include <stdlib.h>

@@ -6,9 +6,9 @@
  * square always touches the box, so a search of the square finds it. */
 #include "io/gltf/write/tiled/tiling.h"
 
+#include "base/containers/map.h"
 #include "base/error.h"
-#include "base/map.h"
-#include "base/vector.h"
+#include "base/maths/vector.h"
 #include "io/gltf/write/writer.h"
 
 #include <stdlib.h>

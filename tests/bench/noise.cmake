@@ -1,2 +1,0 @@
-include(peers.cmake)
-target_link_libraries(${bench} PRIVATE wayberm::lua)
