@@ -1,6 +1,11 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
+# Over a hundred programs are linked here, which gold does in less than half the time.
+include(CheckLinkerFlag)
+check_linker_flag(C -fuse-ld=gold WAYBERM_HAS_GOLD)
+add_link_options($<$<BOOL:${WAYBERM_HAS_GOLD}>:-fuse-ld=gold>)
+
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(wayberm_test_support STATIC ${support_sources})
 wayberm_configure(wayberm_test_support)
@@ -15,6 +20,8 @@ function(wayberm_c_tests)
     get_filename_component(name "${source}" NAME_WE)
     add_executable(${name} "${source}")
     wayberm_configure(${name})
+    # A test's time goes to the libraries, so optimising its own code would cost more than it saves.
+    target_compile_options(${name} PRIVATE -O0)
     target_link_libraries(${name} PRIVATE wayberm_test_support ${ARGN})
     string(REGEX REPLACE "_test$" "" subject ${name})
     add_test(NAME ${folder}/${subject} COMMAND ${name})

@@ -16,7 +16,7 @@ foreach(script IN LISTS scripts)
   string(REGEX REPLACE "_test$" "" subject ${name})
   add_test(NAME document/${subject} COMMAND run_document_test "${script}")
 endforeach()
-set_tests_properties(document/property PROPERTIES LABELS no-tsan)
+set_tests_properties(document/property document/values PROPERTIES LABELS no-tsan)
 if(WIN32)
   # It makes its links with a shell.
   set_tests_properties(document/disk PROPERTIES DISABLED ON)
