@@ -7,9 +7,12 @@
 /* Set in the ids that come from a position, and so never in a serial. */
 #define BY_POSITION (UINT64_C(1) << 63)
 
+static wbm_undo undo;
+
 /* Takes `old` away and adds `made`. Either may be NULL. It edits a copy, so that a failure changes nothing. */
 static wbm_status replace(wbm_world *world, const wbm_settings_spec *old, const wbm_settings_spec *made,
                           wbm_error *error) {
+    WBM_TRY(wbm_world_note_undo(world, undo, (old ? old : made)->id, old, error));
     const wbm_allocator *allocator = world->context->allocator;
     wbm_table edited = wbm_table_copy(&world->junction_settings);
     const bool is_whole = (!old || wbm_table_remove(&edited, allocator, old->id, old)) &&
@@ -19,6 +22,11 @@ static wbm_status replace(wbm_world *world, const wbm_settings_spec *old, const 
     world->junction_settings = edited;
     world->is_edited = true;
     return WBM_OK;
+}
+
+static wbm_status undo(wbm_world *world, uint64_t id, const void *old, wbm_error *error) {
+    const wbm_settings_spec *present = wbm_table_get(&world->junction_settings, id);
+    return present == old ? WBM_OK : replace(world, present, old, error);
 }
 
 static wbm_status put(wbm_world *world, uint64_t id, uint64_t order, const wbm_junction_desc *desc, wbm_error *error) {

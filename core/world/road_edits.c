@@ -45,7 +45,7 @@ typedef struct dependencies {
 } dependencies;
 
 static void set_dependencies(wbm_world *world, wbm_road_entry *entry, const dependencies *found) {
-    wbm_road_set_basis(entry, &found->basis);
+    wbm_road_basis_assign(&entry->basis, &found->basis);
     set_parent(entry, found->parent);
     for (int end = 0; end < 2; end++) set_terminal(world, entry, end, found->roads[end]);
 }
@@ -140,7 +140,7 @@ static void free_entry(const wbm_world *world, wbm_road_entry *entry) {
     wbm_drop(entry->spec);
     wbm_drop(entry->alignment);
     wbm_drop(entry->own);
-    wbm_road_set_basis(entry, &(wbm_road_basis){0});
+    wbm_road_basis_assign(&entry->basis, &(wbm_road_basis){0});
     WBM_ARRAY_FREE(world->context->allocator, &entry->structures);
     wbm_free(world->context->allocator, entry);
 }
@@ -160,24 +160,133 @@ static bool give_identity(wbm_world *world, wbm_road_entry *entry) {
     return true;
 }
 
-wbm_status wbm_world_add_road(wbm_world *world, const wbm_road_desc *desc, wbm_road *road, wbm_error *error) {
+/* NULL for lack of memory. */
+static wbm_road_entry *new_entry(wbm_world *world, uint64_t id) {
     const wbm_allocator *allocator = world->context->allocator;
     const size_t room = world->entries.count + world->removed_count + 1 - world->edited.count;
     wbm_road_entry *entry = WBM_RESERVE(allocator, &world->edited, room) ? WBM_NEW(allocator, wbm_road_entry) : NULL;
+    if (entry) entry->id.id = id;
+    return entry;
+}
+
+/* With NULL it goes first. */
+static void list_after(wbm_world *world, wbm_road_entry *entry, wbm_road_entry *previous) {
+    wbm_road_entry **link = previous ? &previous->next : &world->first;
+    entry->previous = previous;
+    entry->next = *link;
+    *link = entry;
+    *(entry->next ? &entry->next->previous : &world->last) = entry;
+}
+
+/* A road as it was before an edit. Other roads are named by their ids, or by 0 for none. */
+typedef struct road_state {
+    wbm_counted counted;
+    const wbm_allocator *allocator;
+    const wbm_road_spec *spec; /* Held, as is what the basis has. */
+    wbm_road_basis basis;
+    uint64_t identity, previous, parent, terminals[2];
+    /* The entry of a removed road is not freed while the world still has the snapshot with this serial. */
+    wbm_road_entry *entry;
+    uint64_t snapshot;
+} road_state;
+
+static void destroy_state(void *object) {
+    road_state *state = object;
+    wbm_drop(state->spec);
+    wbm_road_basis_assign(&state->basis, &(wbm_road_basis){0});
+    wbm_free(state->allocator, state);
+}
+
+static uint64_t id_of(const wbm_road_entry *entry) { return entry ? entry->id.id : 0; }
+
+static wbm_road_entry *entry_of(const wbm_world *world, uint64_t id) {
+    return id ? wbm_map_get(&world->entries, id) : NULL;
+}
+
+/* Lists a removed road again, with no spec yet. NULL for lack of memory. */
+static wbm_road_entry *bring_back(wbm_world *world, uint64_t id, const road_state *state) {
+    const bool is_kept = state->snapshot == world->snapshot->serial;
+    wbm_road_entry *entry = is_kept ? state->entry : new_entry(world, id);
+    if (!entry || !wbm_map_put(&world->entries, world->context->allocator, id, entry)) {
+        if (!is_kept) wbm_free(world->context->allocator, entry);
+        return NULL;
+    }
+    world->removed_count -= is_kept;
+    entry->identity = state->identity;
+    list_after(world, entry, entry_of(world, state->previous));
+    return entry;
+}
+
+static wbm_status undo_change(wbm_world *world, uint64_t id, const void *old, wbm_error *error) {
+    const road_state *state = old;
+    wbm_road_entry *entry = entry_of(world, id);
+    if (!entry) entry = bring_back(world, id, state);
     if (!entry) return wbm_fail_memory(error);
-    entry->id.id = wbm_context_serial(world->context);
+    wbm_drop(entry->spec);
+    entry->spec = wbm_hold(state->spec);
+    set_dependencies(world, entry,
+                     &(dependencies){entry_of(world, state->parent),
+                                     {entry_of(world, state->terminals[0]), entry_of(world, state->terminals[1])},
+                                     state->basis});
+    wbm_world_invalidate_road(world, entry);
+    return WBM_OK;
+}
+
+/* The road is the newest of its name, and gives back its number among those. */
+static wbm_status undo_addition(wbm_world *world, uint64_t id, const void *old, wbm_error *error) {
+    (void)old;
+    const wbm_road_entry *entry = entry_of(world, id);
+    if (!entry) return WBM_OK;
+    uint64_t *count = wbm_map_get(&world->name_counts, wbm_hash_text(0, entry->spec->desc.name));
+    WBM_TRY(wbm_world_remove_road(world, entry->id, error));
+    --*count;
+    return WBM_OK;
+}
+
+static wbm_status note_state(wbm_world *world, wbm_road_entry *entry, wbm_error *error) {
+    if (!world->undo.savepoints) return WBM_OK;
+    road_state *state = WBM_NEW(world->context->allocator, road_state);
+    if (!state) return wbm_fail_memory(error);
+    *state = (road_state){.allocator = world->context->allocator,
+                          .spec = wbm_hold(entry->spec),
+                          .identity = entry->identity,
+                          .previous = id_of(entry->previous),
+                          .parent = id_of(entry->parent),
+                          .terminals = {id_of(entry->terminals[0].road), id_of(entry->terminals[1].road)},
+                          .entry = entry,
+                          .snapshot = world->snapshot->serial};
+    wbm_counted_init(&state->counted, destroy_state);
+    wbm_road_basis_assign(&state->basis, &entry->basis);
+    const wbm_status status = wbm_world_note_undo(world, undo_change, entry->id.id, state, error);
+    wbm_drop(state);
+    return status;
+}
+
+/* The road comes last, so that it is back before all that hangs on it. */
+static wbm_status note_removal(wbm_world *world, wbm_road_entry *entry, wbm_error *error) {
+    for (wbm_road_entry *child = entry->first_child; child; child = child->next_sibling)
+        WBM_TRY(note_state(world, child, error));
+    for (const wbm_terminal_link *link = entry->first_terminal; link; link = link->next)
+        WBM_TRY(note_state(world, link->ramp, error));
+    WBM_TRY(wbm_world_note_decor_undo(world, entry->decor, error));
+    return note_state(world, entry, error);
+}
+
+wbm_status wbm_world_add_road(wbm_world *world, const wbm_road_desc *desc, wbm_road *road, wbm_error *error) {
+    const uint64_t id = wbm_context_serial(world->context);
+    WBM_TRY(wbm_world_note_undo(world, undo_addition, id, NULL, error));
+    wbm_road_entry *entry = new_entry(world, id);
+    if (!entry) return wbm_fail_memory(error);
     wbm_status status = set_spec(world, entry, desc, error);
     if (status == WBM_OK &&
-        !(give_identity(world, entry) && wbm_map_put(&world->entries, allocator, entry->id.id, entry)))
+        !(give_identity(world, entry) && wbm_map_put(&world->entries, world->context->allocator, id, entry)))
         status = wbm_fail_memory(error);
     if (status != WBM_OK) {
         set_dependencies(world, entry, &(dependencies){0});
         free_entry(world, entry);
         return status;
     }
-    entry->previous = world->last;
-    *(world->last ? &world->last->next : &world->first) = entry;
-    world->last = entry;
+    list_after(world, entry, world->last);
     wbm_world_mark_road(world, entry);
     if (road) *road = entry->id;
     return WBM_OK;
@@ -186,6 +295,7 @@ wbm_status wbm_world_add_road(wbm_world *world, const wbm_road_desc *desc, wbm_r
 wbm_status wbm_world_update_road(wbm_world *world, wbm_road road, const wbm_road_desc *desc, wbm_error *error) {
     wbm_road_entry *entry = NULL;
     WBM_TRY(wbm_world_road_entry(world, road, "", &entry, error));
+    WBM_TRY(note_state(world, entry, error));
     WBM_TRY(set_spec(world, entry, desc, error));
     wbm_world_invalidate_road(world, entry);
     return WBM_OK;
@@ -195,14 +305,14 @@ static void release_dependents(wbm_world *world, wbm_road_entry *entry) {
     for (wbm_road_entry *child; (child = entry->first_child);) {
         wbm_road_basis basis = child->basis;
         if (entry->own) basis.anchor = wbm_alignment_end(entry->own);
-        wbm_road_set_basis(child, &basis);
+        wbm_road_basis_assign(&child->basis, &basis);
         set_parent(child, NULL);
     }
     for (const wbm_terminal_link *link; (link = entry->first_terminal);) {
         const int end = (int)(link - link->ramp->terminals);
         wbm_road_basis basis = link->ramp->basis;
         if (entry->own) basis.roads[end] = entry->own;
-        wbm_road_set_basis(link->ramp, &basis);
+        wbm_road_basis_assign(&link->ramp->basis, &basis);
         set_terminal(world, link->ramp, end, NULL);
     }
 }
@@ -213,6 +323,7 @@ wbm_status wbm_world_remove_road(wbm_world *world, wbm_road road, wbm_error *err
     /* What depends on it stays where it is. If it cannot be solved at all, that is where it last was. */
     if ((entry->first_child || entry->first_terminal) && wbm_world_solve_road(world, entry, NULL) == WBM_ERROR_MEMORY)
         return wbm_fail_memory(error);
+    WBM_TRY(note_removal(world, entry, error));
     release_dependents(world, entry);
     set_dependencies(world, entry, &(dependencies){0});
     *(entry->previous ? &entry->previous->next : &world->first) = entry->next;

@@ -146,14 +146,14 @@ static void invalidate_for_land(wbm_world *world) {
     for (wbm_road_entry *entry = world->first; entry; entry = entry->next) invalidate_if_grounded(world, entry);
 }
 
-void wbm_road_set_basis(wbm_road_entry *entry, const wbm_road_basis *basis) {
+void wbm_road_basis_assign(wbm_road_basis *own, const wbm_road_basis *basis) {
     wbm_hold(basis->anchor.profile);
-    wbm_drop(entry->basis.anchor.profile);
+    wbm_drop(own->anchor.profile);
     for (int end = 0; end < 2; end++) {
         wbm_hold(basis->roads[end]);
-        wbm_drop(entry->basis.roads[end]);
+        wbm_drop(own->roads[end]);
     }
-    entry->basis = *basis;
+    *own = *basis;
 }
 
 static wbm_status lay(const wbm_world *world, const wbm_road_entry *entry, const wbm_road_spec *spec,
@@ -210,7 +210,7 @@ static wbm_status lay_own(const wbm_world *world, wbm_road_entry *entry, wbm_err
     for (int end = 0; end < 2; end++) {
         if (entry->terminals[end].road) basis.roads[end] = entry->terminals[end].road->own;
     }
-    wbm_road_set_basis(entry, &basis);
+    wbm_road_basis_assign(&entry->basis, &basis);
     wbm_alignment *alignment = NULL;
     wbm_error misfit;
     WBM_TRY(wbm_world_lay_road(world, entry, entry->spec, &basis, &alignment, &misfit, error));

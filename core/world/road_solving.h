@@ -14,8 +14,8 @@ bool wbm_road_depends_on(wbm_world *world, const wbm_road_entry *dependent, wbm_
 /* Gives the road its own alignment, if it has none. */
 wbm_status wbm_world_solve_road(wbm_world *world, wbm_road_entry *entry, wbm_error *error);
 
-/* Holds what is in `basis`, in place of what the entry had. */
-void wbm_road_set_basis(wbm_road_entry *entry, const wbm_road_basis *basis);
+/* Holds what is in `basis`, in place of what `own` had. */
+void wbm_road_basis_assign(wbm_road_basis *own, const wbm_road_basis *basis);
 
 /* Lays a spec for a road, and keeps nothing. `misfit` gets what is wrong with a ramp that can still be laid. */
 wbm_status wbm_world_lay_road(const wbm_world *world, const wbm_road_entry *entry, const wbm_road_spec *spec,

@@ -1,81 +1,47 @@
-/* Rolls a world back to a savepoint. Ids are the context's serials, which only rise, so what is new is known by its id.
- */
+/* Savepoints, by an undo log that holds what each edit replaced.
+ *
+ * It is played backwards, so the world passes only through states that it has been in: whatever a thing depends on is
+ * back before it. Things return under their own ids, and with that in their own order. */
 #include "wayberm/savepoint.h"
 
-#include "base/hash.h"
-#include "network/rules/settings.h"
-#include "terrain/landforms/stroke.h"
 #include "world/world.h"
 
-wbm_savepoint wbm_world_savepoint(wbm_world *world) { return (wbm_savepoint){wbm_context_serial(world->context)}; }
-
-static wbm_status remove_decor(wbm_world *world, uint64_t since, wbm_error *error) {
-    const wbm_map *entries = &world->decor.entries;
-    /* A removal may move a later entry into the same slot. */
-    for (size_t i = 0; i < entries->capacity;) {
-        const wbm_decor_entry *entry = entries->entries[i].value;
-        if (entry && entry->id > since)
-            WBM_TRY(wbm_world_remove_decor(world, (wbm_decor){entry->id}, error));
-        else
-            i++;
-    }
+wbm_status wbm_world_note_undo(wbm_world *world, wbm_undo *undo, uint64_t id, const void *old, wbm_error *error) {
+    if (!world->undo.savepoints) return WBM_OK;
+    if (!WBM_PUSH(world->context->allocator, &world->undo.records, (wbm_undo_record){undo, id, old}))
+        return wbm_fail_memory(error);
+    wbm_hold(old);
     return WBM_OK;
 }
 
-/* The newest goes first, and gives back its number among the roads of its name. */
-static wbm_status remove_roads(wbm_world *world, uint64_t since, wbm_error *error) {
-    while (world->last && world->last->id.id > since) {
-        const uint64_t name = wbm_hash_text(0, world->last->spec->desc.name), identity = world->last->identity;
-        WBM_TRY(wbm_world_remove_road(world, world->last->id, error));
-        uint64_t *count = wbm_map_get(&world->name_counts, name);
-        if (count && identity == wbm_hash_u64(name, *count)) --*count;
-    }
-    return WBM_OK;
+void wbm_undo_log_free(wbm_undo_log *log, const wbm_allocator *allocator) {
+    for (size_t i = 0; i < log->records.count; i++) wbm_drop(log->records.items[i].old);
+    WBM_ARRAY_FREE(allocator, &log->records);
+    *log = (wbm_undo_log){0};
 }
 
-typedef wbm_status entry_remover(wbm_world *world, const wbm_table_entry *entry, uint64_t since, wbm_error *error);
-
-static wbm_status remove_settings(wbm_world *world, const wbm_table_entry *entry, uint64_t since, wbm_error *error) {
-    const wbm_settings_spec *spec = entry->object;
-    if (spec->order <= since) return WBM_OK;
-    return wbm_world_remove_junction_settings(world, (wbm_junction_settings){spec->id}, error);
-}
-
-static wbm_status remove_pad(wbm_world *world, const wbm_table_entry *entry, uint64_t since, wbm_error *error) {
-    return entry->key > since ? wbm_world_remove_pad(world, (wbm_pad){entry->key}, error) : WBM_OK;
-}
-
-static wbm_status remove_water(wbm_world *world, const wbm_table_entry *entry, uint64_t since, wbm_error *error) {
-    const bool is_new = entry->key > since && !((const wbm_plot *)entry->object)->channel;
-    return is_new ? wbm_world_remove_water(world, (wbm_water){entry->key}, error) : WBM_OK;
-}
-
-static wbm_status remove_river(wbm_world *world, const wbm_table_entry *entry, uint64_t since, wbm_error *error) {
-    return entry->key > since ? wbm_world_remove_river(world, (wbm_river){entry->key}, error) : WBM_OK;
-}
-
-static wbm_status remove_stroke(wbm_world *world, const wbm_table_entry *entry, uint64_t since, wbm_error *error) {
-    const bool is_new = entry->key > since && wbm_as_stroke(entry->object);
-    return is_new ? wbm_world_remove_stroke(world, (wbm_stroke){entry->key}, error) : WBM_OK;
-}
-
-static wbm_status remove_from(wbm_world *world, const wbm_table *table, entry_remover *take, uint64_t since,
-                              wbm_error *error) {
-    wbm_table walked = wbm_table_copy(table);
-    wbm_table_cursor cursor = {0};
-    wbm_status status = WBM_OK;
-    for (const wbm_table_entry *entry; status == WBM_OK && (entry = wbm_table_next(&walked, &cursor));)
-        status = take(world, entry, since, error);
-    wbm_table_free(&walked);
-    return status;
+wbm_savepoint wbm_world_savepoint(wbm_world *world) {
+    world->undo.savepoints++;
+    return (wbm_savepoint){world->undo.records.count};
 }
 
 wbm_status wbm_world_roll_back(wbm_world *world, wbm_savepoint savepoint, wbm_error *error) {
-    WBM_TRY(remove_decor(world, savepoint.serial, error));
-    WBM_TRY(remove_roads(world, savepoint.serial, error));
-    WBM_TRY(remove_from(world, &world->junction_settings, remove_settings, savepoint.serial, error));
-    WBM_TRY(remove_from(world, &world->land.pads.by_id, remove_pad, savepoint.serial, error));
-    WBM_TRY(remove_from(world, &world->land.landforms.by_id, remove_stroke, savepoint.serial, error));
-    WBM_TRY(remove_from(world, &world->land.rivers.specs, remove_river, savepoint.serial, error));
-    return remove_from(world, &world->land.waters.by_id, remove_water, savepoint.serial, error);
+    wbm_undo_log *log = &world->undo;
+    const size_t savepoints = log->savepoints;
+    if (!savepoints) return wbm_fail(error, WBM_ERROR_STALE, "", "the savepoint was released, or is of another world");
+    log->savepoints = 0; /* Undoing is not noted. */
+    wbm_status status = WBM_OK;
+    while (log->records.count > savepoint.edits) {
+        const wbm_undo_record *last = &log->records.items[log->records.count - 1];
+        status = last->undo(world, last->id, last->old, error);
+        if (status != WBM_OK) break;
+        wbm_drop(last->old);
+        log->records.count--;
+    }
+    log->savepoints = savepoints;
+    return status;
+}
+
+void wbm_world_release_savepoint(wbm_world *world) {
+    if (world->undo.savepoints && !--world->undo.savepoints) wbm_undo_log_free(&world->undo, world->context->allocator);
 }

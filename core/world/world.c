@@ -46,6 +46,7 @@ wbm_status wbm_world_create(wbm_context *context, const wbm_world_desc *desc, wb
 
 void wbm_world_destroy(wbm_world *world) {
     if (!world) return;
+    wbm_undo_log_free(&world->undo, world->context->allocator);
     wbm_decor_plan_free(&world->decor, world->context);
     wbm_world_free_roads(world);
     wbm_drop(world->snapshot);

@@ -3,6 +3,7 @@
 
 #include "base/containers/map.h"
 #include "world/snapshot.h"
+#include "world/undo_log.h"
 
 #include <pthread.h>
 
@@ -50,6 +51,7 @@ struct wbm_world {
     wbm_land_plan land;
     wbm_laid_map map;
     wbm_decor_plan decor;
+    wbm_undo_log undo;
     bool has_new_ground;    /* Since an alignment was last solved. */
     uint64_t ground_serial; /* The context's, from the last change of the water or a landform. */
     double longest_shift;   /* The greatest `terrain_shift` that a road has had. */
@@ -71,6 +73,9 @@ wbm_status wbm_world_solve_alignments(wbm_world *world, wbm_error *error);
 /* Compares the bridges and tunnels of a draft with those that its roads' conditions were judged by, and marks each road
  * for which they differ. */
 wbm_status wbm_world_note_structures(wbm_world *world, const wbm_snapshot *draft, bool *has_changed, wbm_error *error);
+
+/* Before a road takes its decor with it. `first` may be NULL. */
+wbm_status wbm_world_note_decor_undo(wbm_world *world, const wbm_decor_entry *first, wbm_error *error);
 
 /* After a commit: no road counts as edited, and the removed ones are freed. */
 void wbm_world_forget_edits(wbm_world *world);

@@ -7,6 +7,7 @@
 #include "wayberm/export.h"
 #include "wayberm/junction_style.h"
 #include "wayberm/lua.h"
+#include "wayberm/savepoint.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -214,6 +215,24 @@ static void shape_land(trial *t) {
     CALL(wbm_world_update_stroke(scene->world, hill, &stroke, &error));
 }
 
+/* A road goes, and takes its lamp with it. Both come back, before a commit and after one. */
+static void remove_and_roll_back(trial *t) {
+    landscape *scene = &t->scene;
+    const wbm_placed_desc desc = {.model = scene->lamp, .at = {scene->side_street, 12, 1}};
+    wbm_decor lamp = {0}, found = {0};
+    CALL(wbm_world_add_placed(scene->world, &desc, &lamp, &error));
+    const wbm_savepoint savepoint = wbm_world_savepoint(scene->world);
+    for (int commits = 0; commits < 2; commits++) {
+        CALL(wbm_world_remove_road(scene->world, scene->side_street, &error));
+        if (commits) landscape_commit(scene);
+        CALL(wbm_world_roll_back(scene->world, savepoint, &error));
+        assert_int_equal(wbm_world_road_decor(scene->world, scene->side_street, &found, 1), 1);
+        assert_int_equal(found.id, lamp.id);
+    }
+    wbm_world_release_savepoint(scene->world);
+    assert_int_equal(wbm_world_roll_back(scene->world, savepoint, NULL), WBM_ERROR_STALE);
+}
+
 /* Some work on bare streets. It counts, and gives, only the allocations that the work makes. */
 static long run_street_trial(trial *t, void (*work)(trial *t), long refused) {
     *t = (trial){0};
@@ -257,6 +276,11 @@ static void each_allocation_for_decor_can_fail(void **state) {
 static void each_allocation_for_a_group_of_heights_can_fail(void **state) {
     (void)state;
     fail_each_allocation(climb_a_hill);
+}
+
+static void each_allocation_for_a_roll_back_can_fail(void **state) {
+    (void)state;
+    fail_each_allocation(remove_and_roll_back);
 }
 
 static void each_allocation_for_side_edits_can_fail(void **state) {
@@ -326,6 +350,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(in_c_a_failed_call_can_be_made_again_or_the_world_closed),
         cmocka_unit_test(each_allocation_for_decor_can_fail),
+        cmocka_unit_test(each_allocation_for_a_roll_back_can_fail),
         cmocka_unit_test(each_allocation_for_side_edits_can_fail),
         cmocka_unit_test(each_allocation_for_a_group_of_heights_can_fail),
         cmocka_unit_test(each_allocation_for_a_junction_style_can_fail),

@@ -76,6 +76,56 @@ test("what a failed import changed, replaced or removed is as it was", function(
   check.near(world:height(-50, -50), 2, 1e-3)
 end)
 
+--- Pairs of things whose order matters, and a road on which others hang.
+local function ordered()
+  local world = wb.world { area = { -32, -32, 32, 32 } }
+  local made = { world:terrain { cell = 4 } }
+  local function add(kind, keys)
+    made[#made + 1] = world[kind](world, keys)
+    return made[#made]
+  end
+  local main = add("road", { profile = "stock:country_road", points = { { -400, 0 }, { 30, 0 } } })
+  add("road", { profile = "stock:country_road", points = { { 0, -40 }, { 0, 40 } } })
+  add("road", { after = main, profile = "stock:country_road", points = { { 80, 0 } } })
+  add("ramp", { leaves = { road = main, s = 200 }, points = { { -80, 60 } } })
+  add("place", { model = parts.post, road = main, s = 420 })
+  add("junction", { at = { 0, 0 }, control = "signals" })
+  add("junction", { at = { 0, 0 }, priority = { main }, radius = 12 })
+  add("sculpt", { points = { { 20, 20 } }, radius = 10, raise = 3 })
+  add("sculpt", { points = { { 20, 20 } }, radius = 8, smooth = 1 })
+  add("sculpt", { points = { { 22, 20 } }, radius = 6, level = 1 })
+  add("paint", { position = { -20, 0 }, size = { 3, 3 }, material = "stock:red_paint" })
+  add("paint", { position = { -21, 0 }, size = { 3, 3 } })
+  add("pad", { outline = { { -20, -20 }, { -30, -20 }, { -30, -30 } }, height = 2 })
+  add("water", { level = -1 })
+  return world, made, main
+end
+
+test("what a failed import removed is back in its order, with all that hung on it", function()
+  local world, made, main = ordered()
+  local before, lanes, roads = world:hash(), ids(world), world:roads()
+  for _, is_built in ipairs { false, true } do
+    for _, step in ipairs { 1, 2 } do
+      fails(function()
+        fail_after(world, function()
+          for i = step, #made, step do
+            made[i]:remove()
+          end
+          assert(not is_built or world:hash() ~= before)
+        end)
+      end, "too bad")
+      equal(world:hash(), before)
+      equal(ids(world), lanes)
+      equal(world:roads(), roads)
+    end
+  end
+  local fresh, _, its_main = ordered()
+  for _, road in ipairs { main, its_main } do
+    road:update { points = { { -400, 5 }, { 30, 2 } } }
+  end
+  equal(world:hash(), fresh:hash())
+end)
+
 test("a second try gives the ids that a first would have", function()
   local fresh, tried = wb.world {}, wb.world {}
   fails(function() fail_after(tried, function() tried:import { file = MAP } end) end, "too bad")

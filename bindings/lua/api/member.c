@@ -163,26 +163,26 @@ int wbm_lua_remove_member(lua_State *L, const wbm_lua_member_kind *kind) {
     return 0;
 }
 
-void wbm_lua_retract_member(lua_State *L, int index) {
-    wbm_lua_member *member = lua_touserdata(L, index);
-    if (member->id && !member->removed) {
-        /* A savepoint has taken most kinds out of the core already. */
-        member->kind->remove(member->world->core, member->id, NULL);
-        set_listed(L, index, false);
-    }
-    member->id = 0;
-    member->removed = true;
-    wbm_lua_mark_removed(L, index);
-}
-
 void wbm_lua_restore_member(lua_State *L, int index, int spec) {
     wbm_lua_member *member = lua_touserdata(L, index);
-    if (!member->id) return;
-    if (member->removed) member->id = 0;
-    wbm_lua_push_changed_spec(L, spec, 0);
-    build(L, index, lua_gettop(L));
-    member->removed = false;
+    const bool was_there = lua_istable(L, spec);
+    member->removed = !was_there;
+    if (was_there) {
+        lua_pushvalue(L, spec);
+        lua_setiuservalue(L, index, SPEC);
+    } else {
+        if (member->id) set_listed(L, index, false);
+        member->id = 0;
+        wbm_lua_mark_removed(L, index);
+    }
+}
+
+void wbm_lua_refresh_member(lua_State *L, int index) {
+    if (((const wbm_lua_member *)lua_touserdata(L, index))->removed) return;
     set_listed(L, index, true);
+    lua_pushcfunction(L, rebuild);
+    lua_pushvalue(L, index);
+    if (lua_pcall(L, 1, 0, 0) != LUA_OK) lua_pop(L, 1);
 }
 
 static int removed(lua_State *L) {

@@ -46,9 +46,11 @@ void wbm_lua_mark_removed(lua_State *L, int index);
 
 /* While a world has a transaction, this list gets each member that is about to change, and then its spec, or false. */
 void wbm_lua_push_undo_log(lua_State *L, int world);
-/* These undo such an entry: the one with false, and the one with a spec. The second passes over a retracted member. */
-void wbm_lua_retract_member(lua_State *L, int index);
+/* Undoes such an entry for the script, once the core has undone it. */
 void wbm_lua_restore_member(lua_State *L, int index, int spec);
+/* Once all are undone: lists the member again unless it is removed, and has it follow the names in its spec. If that
+ * can no longer be read, the core's member stays as it is. */
+void wbm_lua_refresh_member(lua_State *L, int index);
 
 /* The bodies of the world's method that adds one, of `:update` and of `:remove`. */
 int wbm_lua_construct_member(lua_State *L, const wbm_lua_member_kind *kind);

@@ -1,7 +1,7 @@
 /* A transaction keeps an undo log: each member that is touched, with the spec that it had.
  *
- * On a failure the core first drops all that was added since its savepoint, which needs no memory of Lua's. The log
- * then marks those members as removed, and makes the older ones again from their specs, the latest change first. */
+ * On a failure the core first rolls back to its savepoint, which needs no memory of Lua's. The log then gives each
+ * member the spec that it had, or marks it as removed. */
 #include "api/transaction.h"
 
 #include "api/member.h"
@@ -19,17 +19,18 @@ typedef struct transaction {
 
 static const wbm_lua_type transaction_type = {"transaction"};
 
-static void undo(lua_State *L, wbm_world *world, const transaction *open) {
+/* The log is on top. */
+static void restore_members(lua_State *L, lua_Integer start) {
     const int log = lua_gettop(L);
     const lua_Integer end = (lua_Integer)lua_rawlen(L, log) & ~(lua_Integer)1;
-    wbm_world_roll_back(world, open->savepoint, NULL);
-    for (int restores = 0; restores < 2; restores++) {
-        for (lua_Integer i = end; i > open->start; i -= 2, lua_settop(L, log)) {
-            lua_rawgeti(L, log, i - 1);
-            const bool had_spec = lua_rawgeti(L, log, i) == LUA_TTABLE;
-            if (!had_spec && !restores) wbm_lua_retract_member(L, log + 1);
-            if (had_spec && restores) wbm_lua_restore_member(L, log + 1, log + 2);
-        }
+    for (lua_Integer i = end; i > start; i -= 2, lua_settop(L, log)) {
+        lua_rawgeti(L, log, i - 1);
+        lua_rawgeti(L, log, i);
+        wbm_lua_restore_member(L, log + 1, log + 2);
+    }
+    for (lua_Integer i = start + 1; i < end; i += 2, lua_settop(L, log)) {
+        lua_rawgeti(L, log, i);
+        wbm_lua_refresh_member(L, log + 1);
     }
 }
 
@@ -40,7 +41,11 @@ static int finish(lua_State *L) {
     lua_getiuservalue(L, 1, LOG);
     world->transactions--;
     world->edited = true;
-    if (!open->has_succeeded && world->core) undo(L, world->core, open);
+    if (world->core) {
+        if (!open->has_succeeded) wbm_world_roll_back(world->core, open->savepoint, NULL);
+        wbm_world_release_savepoint(world->core);
+        if (!open->has_succeeded) restore_members(L, open->start);
+    }
     if (open->has_succeeded && world->transactions) return 0;
     for (lua_Integer i = (lua_Integer)lua_rawlen(L, -1); i > open->start; i--) {
         lua_pushnil(L);

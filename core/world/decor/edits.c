@@ -64,7 +64,7 @@ static wbm_status find_entry(const wbm_world *world, wbm_decor decor, wbm_decor_
     return *entry ? WBM_OK : wbm_fail(error, WBM_ERROR_STALE, "", "it has been removed, or belongs to another world");
 }
 
-static wbm_status add_entry(wbm_world *world, wbm_decor_entry **entry, wbm_error *error) {
+static wbm_status add_entry(wbm_world *world, uint64_t id, wbm_decor_entry **entry, wbm_error *error) {
     wbm_decor_plan *plan = &world->decor;
     const wbm_allocator *allocator = world->context->allocator;
     if (plan->entries.count == WBM_MAX_DECOR) {
@@ -73,7 +73,7 @@ static wbm_status add_entry(wbm_world *world, wbm_decor_entry **entry, wbm_error
     }
     const size_t room = plan->entries.count + plan->removed_count + 1 - plan->edited.count;
     wbm_decor_entry *made = WBM_RESERVE(allocator, &plan->edited, room) ? WBM_NEW(allocator, wbm_decor_entry) : NULL;
-    if (made) made->id = wbm_context_serial(world->context);
+    if (made) made->id = id;
     if (!made || !wbm_map_put(&plan->entries, allocator, made->id, made)) {
         wbm_free(allocator, made);
         return wbm_fail_memory(error);
@@ -82,33 +82,55 @@ static wbm_status add_entry(wbm_world *world, wbm_decor_entry **entry, wbm_error
     return WBM_OK;
 }
 
-static wbm_status find_road(wbm_world *world, const wbm_decor_spec *spec, wbm_road_entry **road, wbm_error *error) {
+static wbm_status check_road(wbm_world *world, const wbm_decor_spec *spec, wbm_error *error) {
     if (!spec->at.road.id) return WBM_OK;
-    WBM_TRY(wbm_world_road_entry(world, spec->at.road, "road", road, error));
+    wbm_road_entry *road = NULL;
+    WBM_TRY(wbm_world_road_entry(world, spec->at.road, "road", &road, error));
     if (spec->kind != WBM_DECOR_AREA) return WBM_OK;
     double lap = 0;
-    if ((*road)->spec->desc.closed) WBM_TRY(wbm_world_road_length(world, spec->at.road, &lap, error));
+    if (road->spec->desc.closed) WBM_TRY(wbm_world_road_length(world, spec->at.road, &lap, error));
     return wbm_paint_area_check_length(&spec->area, wbm_paint_area_length(&spec->area, lap), error);
+}
+
+static wbm_undo undo;
+
+/* With no entry it adds one, and with no spec it removes it. */
+static wbm_status replace_spec(wbm_world *world, wbm_decor_entry *entry, uint64_t id, const wbm_decor_spec *spec,
+                               wbm_error *error) {
+    WBM_TRY(wbm_world_note_undo(world, undo, id, entry ? entry->spec : NULL, error));
+    if (!entry) WBM_TRY(add_entry(world, id, &entry, error));
+    world->is_edited = true;
+    if (!spec) {
+        remove_entry(&world->decor, entry);
+        return WBM_OK;
+    }
+    wbm_drop(entry->spec);
+    entry->spec = wbm_hold(spec);
+    set_road(entry, spec->at.road.id ? wbm_map_get(&world->entries, spec->at.road.id) : NULL);
+    mark(&world->decor, entry);
+    return WBM_OK;
+}
+
+static wbm_status undo(wbm_world *world, uint64_t id, const void *old, wbm_error *error) {
+    wbm_decor_entry *entry = wbm_map_get(&world->decor.entries, id);
+    return (entry ? entry->spec : NULL) == old ? WBM_OK : replace_spec(world, entry, id, old, error);
+}
+
+wbm_status wbm_world_note_decor_undo(wbm_world *world, const wbm_decor_entry *first, wbm_error *error) {
+    for (const wbm_decor_entry *entry = first; entry; entry = entry->next)
+        WBM_TRY(wbm_world_note_undo(world, undo, entry->id, entry->spec, error));
+    return WBM_OK;
 }
 
 /* Takes the count on `spec`. With no entry it adds one, and gives its id. */
 static wbm_status put_spec(wbm_world *world, wbm_decor_entry *entry, wbm_decor_spec *spec, wbm_decor *added,
                            wbm_error *error) {
-    wbm_road_entry *road = NULL;
-    wbm_status status = find_road(world, spec, &road, error);
-    if (status == WBM_OK && !entry) status = add_entry(world, &entry, error);
-    if (status != WBM_OK) {
-        wbm_drop(spec);
-        return status;
-    }
-    spec->id = entry->id;
-    wbm_drop(entry->spec);
-    entry->spec = spec;
-    set_road(entry, road);
-    mark(&world->decor, entry);
-    world->is_edited = true;
-    if (added) added->id = entry->id;
-    return WBM_OK;
+    spec->id = entry ? entry->id : wbm_context_serial(world->context);
+    wbm_status status = check_road(world, spec, error);
+    if (status == WBM_OK) status = replace_spec(world, entry, spec->id, spec, error);
+    if (status == WBM_OK && added) added->id = spec->id;
+    wbm_drop(spec);
+    return status;
 }
 
 static wbm_status put_paint(wbm_world *world, wbm_decor_entry *entry, wbm_paint_desc desc, wbm_decor *added,
@@ -179,9 +201,7 @@ wbm_status wbm_world_update_lots(wbm_world *world, wbm_decor lots, const wbm_lot
 wbm_status wbm_world_remove_decor(wbm_world *world, wbm_decor decor, wbm_error *error) {
     wbm_decor_entry *entry = NULL;
     WBM_TRY(find_entry(world, decor, &entry, error));
-    remove_entry(&world->decor, entry);
-    world->is_edited = true;
-    return WBM_OK;
+    return replace_spec(world, entry, entry->id, NULL, error);
 }
 
 size_t wbm_world_road_decor(const wbm_world *world, wbm_road road, wbm_decor *decor, size_t capacity) {

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "world/land/plots.h"
 #include "world/snapshot.h"
+#include "world/undo_log.h"
 
 #include <string.h>
 
@@ -97,16 +98,26 @@ static wbm_status move_landforms(wbm_world *world, const wbm_terrain *terrain, w
     return status;
 }
 
-wbm_status wbm_world_set_terrain(wbm_world *world, const wbm_terrain_desc *desc, wbm_error *error) {
+/* It is its own undoing. A world has one terrain, so `id` means nothing. */
+static wbm_status replace_terrain(wbm_world *world, uint64_t id, const void *terrain, wbm_error *error) {
     wbm_land_plan *plan = wbm_world_land_plan(world);
-    wbm_terrain *terrain = NULL;
-    if (desc) WBM_TRY(wbm_terrain_create(wbm_world_context(world), desc, &terrain, error));
-    const wbm_status status = move_landforms(world, terrain, error);
-    wbm_drop(status == WBM_OK ? plan->terrain : terrain);
-    WBM_TRY(status);
-    plan->terrain = terrain;
+    WBM_TRY(wbm_world_note_undo(world, replace_terrain, id, plan->terrain, error));
+    WBM_TRY(move_landforms(world, terrain, error));
+    const wbm_terrain *old = plan->terrain;
+    plan->terrain = wbm_hold(terrain);
+    wbm_drop(old);
     return WBM_OK;
 }
+
+wbm_status wbm_world_set_terrain(wbm_world *world, const wbm_terrain_desc *desc, wbm_error *error) {
+    wbm_terrain *terrain = NULL;
+    if (desc) WBM_TRY(wbm_terrain_create(wbm_world_context(world), desc, &terrain, error));
+    const wbm_status status = replace_terrain(world, 0, terrain, error);
+    wbm_drop(terrain);
+    return status;
+}
+
+static wbm_undo undo_pad, undo_water;
 
 /* Puts `made` in place of the plot with that id. With no id it is added, and with NULL that plot is only removed. */
 static wbm_status replace_plot(wbm_world *world, wbm_plot_index *index, const uint64_t *id, const wbm_plot *made,
@@ -124,12 +135,28 @@ static wbm_status replace_plot(wbm_world *world, wbm_plot_index *index, const ui
         count_material(uses, made, 1);
         WBM_TRY(wbm_within(check_palette(uses, plan->terrain, error), error, "material", WBM_NO_INDEX));
     }
+    WBM_TRY(
+        wbm_world_note_undo(world, index == &plan->pads ? undo_pad : undo_water, (old ? old : made)->id, old, error));
     const wbm_area areas[2] = {(old ? old : made)->area, (made ? made : old)->area};
     if (!wbm_plot_index_replace(index, old, made)) return wbm_fail_memory(error);
     memcpy(plan->materials, uses, sizeof uses);
     wbm_land_note_edit(world);
     for (int i = 0; i < 2 && index == &plan->waters; i++) note_new_ground(world, areas[i]);
     return WBM_OK;
+}
+
+static wbm_status undo_plot(wbm_world *world, wbm_plot_index *index, uint64_t id, const wbm_plot *old,
+                            wbm_error *error) {
+    const wbm_plot *present = wbm_table_get(&index->by_id, id);
+    return present == old ? WBM_OK : replace_plot(world, index, present ? &id : NULL, old, error);
+}
+
+static wbm_status undo_pad(wbm_world *world, uint64_t id, const void *old, wbm_error *error) {
+    return undo_plot(world, &wbm_world_land_plan(world)->pads, id, old, error);
+}
+
+static wbm_status undo_water(wbm_world *world, uint64_t id, const void *old, wbm_error *error) {
+    return undo_plot(world, &wbm_world_land_plan(world)->waters, id, old, error);
 }
 
 /* Takes the count on `plot`. With `added` it gives it a new id there, and else replaces the one with `id`. */

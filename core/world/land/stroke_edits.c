@@ -4,6 +4,7 @@
 #include "terrain/landforms/stroke.h"
 #include "world/land/plots.h"
 #include "world/snapshot.h"
+#include "world/undo_log.h"
 
 typedef WBM_ARRAY(const wbm_brush_stroke *) stroke_list;
 
@@ -42,18 +43,28 @@ wbm_status wbm_relay_strokes(wbm_context *context, const wbm_terrain *terrain, w
     return status;
 }
 
-/* Puts `made` in place of `old`. Either may be NULL. */
-static wbm_status replace_stroke(wbm_world *world, const wbm_plot *old, const wbm_plot *made, wbm_error *error) {
+static wbm_undo undo;
+
+/* Puts `made` in place of `old`. Either may be NULL. No stroke follows one that `is_new`. */
+static wbm_status replace_stroke(wbm_world *world, const wbm_plot *old, const wbm_plot *made, bool is_new,
+                                 wbm_error *error) {
+    const wbm_plot *either = old ? old : made;
+    WBM_TRY(wbm_world_note_undo(world, undo, either->id, old, error));
     const wbm_land_plan *plan = wbm_world_land_plan(world);
     wbm_plot_index edited = wbm_plot_index_copy(&plan->landforms);
     wbm_status status = wbm_plot_index_replace(&edited, old, made) ? WBM_OK : wbm_fail_memory(error);
-    if (status == WBM_OK && old) {
-        const wbm_area area = wbm_area_union(old->area, (made ? made : old)->area);
-        status = wbm_relay_strokes(old->context, plan->terrain, &edited, old->id, area, error);
+    if (status == WBM_OK && !is_new) {
+        const wbm_area area = wbm_area_union(either->area, (made ? made : old)->area);
+        status = wbm_relay_strokes(either->context, plan->terrain, &edited, either->id, area, error);
     }
     if (status == WBM_OK) status = wbm_world_take_landforms(world, &edited, error);
     wbm_plot_index_free(&edited);
     return status;
+}
+
+static wbm_status undo(wbm_world *world, uint64_t id, const void *old, wbm_error *error) {
+    const wbm_plot *present = wbm_table_get(&wbm_world_land_plan(world)->landforms.by_id, id);
+    return present == old ? WBM_OK : replace_stroke(world, present, old, false, error);
 }
 
 static wbm_status put_stroke(wbm_world *world, const wbm_plot *old, uint64_t id, const wbm_stroke_desc *desc,
@@ -61,7 +72,7 @@ static wbm_status put_stroke(wbm_world *world, const wbm_plot *old, uint64_t id,
     const wbm_land_plan *plan = wbm_world_land_plan(world);
     const wbm_brush_stroke *made = NULL;
     WBM_TRY(wbm_stroke_create(wbm_world_context(world), plan->terrain, &plan->landforms, id, desc, &made, error));
-    const wbm_status status = replace_stroke(world, old, &made->landform.plot, error);
+    const wbm_status status = replace_stroke(world, old, &made->landform.plot, !old, error);
     wbm_drop(made);
     return status;
 }
@@ -90,5 +101,5 @@ wbm_status wbm_world_update_stroke(wbm_world *world, wbm_stroke stroke, const wb
 wbm_status wbm_world_remove_stroke(wbm_world *world, wbm_stroke stroke, wbm_error *error) {
     const wbm_plot *old = NULL;
     WBM_TRY(find_stroke(world, stroke, &old, error));
-    return replace_stroke(world, old, NULL, error);
+    return replace_stroke(world, old, NULL, false, error);
 }

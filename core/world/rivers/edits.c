@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "world/land/plots.h"
 #include "world/snapshot.h"
+#include "world/undo_log.h"
 
 #define DEFAULT_WIDTH 8.0
 #define DEFAULT_DEPTH 1.0
@@ -79,9 +80,12 @@ static wbm_status take_desc(wbm_river_spec *spec, const wbm_river_spec *old, con
                               error);
 }
 
+static wbm_undo undo;
+
 /* Takes `old` out and puts `made` in. Either may be NULL. */
 static wbm_status replace_spec(wbm_world *world, const wbm_river_spec *old, const wbm_river_spec *made,
                                wbm_error *error) {
+    WBM_TRY(wbm_world_note_undo(world, undo, (old ? old : made)->id, old, error));
     const wbm_allocator *allocator = wbm_world_context(world)->allocator;
     wbm_table *specs = &wbm_world_land_plan(world)->rivers.specs, edited = wbm_table_copy(specs);
     const bool is_whole = (!old || wbm_table_remove(&edited, allocator, old->id, old)) &&
@@ -91,6 +95,11 @@ static wbm_status replace_spec(wbm_world *world, const wbm_river_spec *old, cons
     *specs = edited;
     wbm_land_note_edit(world);
     return WBM_OK;
+}
+
+static wbm_status undo(wbm_world *world, uint64_t id, const void *old, wbm_error *error) {
+    const wbm_river_spec *present = wbm_table_get(&wbm_world_land_plan(world)->rivers.specs, id);
+    return present == old ? WBM_OK : replace_spec(world, present, old, error);
 }
 
 static wbm_status put_river(wbm_world *world, const wbm_river_spec *old, uint64_t id, const wbm_river_desc *desc,

@@ -83,6 +83,7 @@ static void rolling_back_takes_a_laid_river_away(void **state) {
     const wbm_river later = add_river(land, (wbm_river_point[]){points[2], {{50, 0}}}, 2);
     assert_int_not_equal(country_hash(land), hash);
     assert_ok(wbm_world_roll_back(land->world, savepoint, &error));
+    wbm_world_release_savepoint(land->world);
     assert_int_equal(country_hash(land), hash);
     assert_int_equal(wbm_world_remove_river(land->world, later, NULL), WBM_ERROR_STALE);
     assert_int_equal(wbm_snapshot_river_length(country_commit(land), later, &(double){0}, NULL), WBM_ERROR_STALE);
