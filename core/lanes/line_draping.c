@@ -15,6 +15,7 @@ typedef struct drape_state {
     const void *ground;
     WBM_ARRAY(wbm_route_sample) points; /* With the `s` and the direction that they were drawn with. */
     double lift;                        /* Of the last point that had ground, or before that of the first. */
+    bool has_met_ground;
 } drape_state;
 
 static wbm_route_sample draped(drape_state *work, wbm_route_sample point, double inward) {
@@ -26,10 +27,21 @@ static wbm_route_sample draped(drape_state *work, wbm_route_sample point, double
     }
     if (ground.height > -INFINITY) {
         work->lift = ground.height - place.y;
+        work->has_met_ground = true;
         point.up = ground.normal;
     }
     point.position.y += work->lift;
     return point;
+}
+
+/* For a line that starts beside the ground, as a footway may where a corner leaves no pavement. */
+static double first_lift(const drape_state *work) {
+    for (size_t i = 1; i < work->drawn->points.count; i++) {
+        const wbm_vec3 place = work->drawn->points.items[i].position;
+        const double height = work->world->sample(work->ground, wbm_xz_of(place)).height;
+        if (height > -INFINITY) return height - place.y;
+    }
+    return 0;
 }
 
 /* Adds a point, and before it as many as a crease in the ground needs. */
@@ -51,17 +63,14 @@ static void add_up_to(drape_state *work, wbm_route_sample to) {
 void wbm_lay_on_node(wbm_route_line *line, const wbm_route_line *drawn, const wbm_lane_world *world,
                      const wbm_road_node *node) {
     drape_state work = {drawn, world, wbm_arena_keep(line->arena, world->ground_of(world->user, node))};
-    /* A footway may start beside the ground, where a corner leaves no pavement. */
-    for (size_t i = 0; i < drawn->points.count; i++) {
-        const wbm_vec3 place = drawn->points.items[i].position;
-        const double height = world->sample(work.ground, wbm_xz_of(place)).height;
-        if (height == -INFINITY) continue;
-        work.lift = height - place.y;
-        break;
-    }
     for (size_t i = 0; i < drawn->points.count; i++) {
         const double inward = i == 0 ? MOUTH_INSET : i + 1 == drawn->points.count ? -MOUTH_INSET : 0;
-        add_up_to(&work, draped(&work, drawn->points.items[i], inward));
+        wbm_route_sample point = draped(&work, drawn->points.items[i], inward);
+        if (i == 0 && !work.has_met_ground) {
+            work.lift = first_lift(&work);
+            point.position.y += work.lift;
+        }
+        add_up_to(&work, point);
     }
     const wbm_route_sample *points = work.points.items;
     for (size_t i = 0; i < work.points.count; i++) {

@@ -395,7 +395,7 @@ static wbm_status find_or_survey(site_survey *survey, const wbm_site **site, wbm
     uint64_t key = wbm_hash_u64(wbm_field_hash(terrain->height), survey->patch->key);
     key = wbm_hash_u64(wbm_hash_u64(key, survey->design->hash), survey->earth);
     uint64_t reshaping = 0;
-    WBM_TRY(wbm_reshaping_hash(plots, terrain, area, &reshaping, error));
+    WBM_TRY(wbm_reshaping_hash(survey->landscape, area, &reshaping, error));
     const uint64_t waters = wbm_waters_hash(&plots->waters, area);
     survey->has_water = waters != 0;
     survey->key = wbm_hash_u64(wbm_hash_u64(key, reshaping), waters);

@@ -7,6 +7,7 @@
 #include "base/assert.h"
 #include "base/error.h"
 #include "registry/context.h"
+#include "terrain/earthworks/pads.h"
 #include "terrain/kernels.h"
 #include "terrain/landforms/channel.h"
 
@@ -208,7 +209,7 @@ wbm_status wbm_heightfield_level_pads(wbm_heightfield *ground, double margin, wb
     /* A pad's window takes in the cell that its material fades over, and is rounded outward. */
     const wbm_area area = wbm_area_grown(area_of(ground), margin + 3 * ground->lattice.cell);
     wbm_laid_pads pads = {0};
-    wbm_status status = wbm_pads_within(landscape->plots, landscape->terrain, area, &pads, error);
+    wbm_status status = wbm_pads_within(landscape, area, &pads, error);
     if (status == WBM_OK) status = level_pads(ground, &pads, margin, error);
     WBM_ARRAY_FREE(landscape->terrain->context->allocator, &pads);
     return status;
@@ -269,7 +270,7 @@ void wbm_heightfield_move_earth(wbm_heightfield *ground) {
 
 static wbm_status level_batch(const wbm_landscape *landscape, wbm_laid_pads *pads, const wbm_xz *places, size_t count,
                               float *heights, wbm_error *error) {
-    WBM_TRY(wbm_pads_within(landscape->plots, landscape->terrain, wbm_area_round(places, count), pads, error));
+    WBM_TRY(wbm_pads_within(landscape, wbm_area_round(places, count), pads, error));
     for (size_t k = 0; k < pads->count; k++) {
         float distances[WBM_PLOT_BATCH];
         WBM_TRY(wbm_plot_distances(pads->items[k].plot, places, count, distances, error));
@@ -284,7 +285,7 @@ wbm_status wbm_landscape_heights(const wbm_landscape *landscape, const wbm_xz *p
     wbm_status status =
         wbm_natural_heights(landscape->terrain, &landscape->plots->landforms, places, count, heights, error);
     wbm_laid_pads pads = {0};
-    const bool has_pads = landscape->plots->pads.by_id.count || landscape->plots->lot_pads.by_id.count;
+    const bool has_pads = landscape->plots->pads.by_id.count || landscape->lot_pads.by_id.count;
     for (size_t first = 0; status == WBM_OK && first < count && has_pads; first += WBM_PLOT_BATCH) {
         const size_t size = count - first < WBM_PLOT_BATCH ? count - first : WBM_PLOT_BATCH;
         status = level_batch(landscape, &pads, places + first, size, heights + first, error);

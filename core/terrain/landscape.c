@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "registry/context.h"
 #include "terrain/cache.h"
+#include "terrain/earthworks/pads.h"
 #include "terrain/tile.h"
 
 uint64_t wbm_tile_place_hash(wbm_tile_place place) {
@@ -100,7 +101,7 @@ static wbm_status gather_request(footprint_search *search, uint64_t *key, wbm_er
     WBM_TRY((wbm_is_far_tile_level(landscape, place.level) ? hash_far_footprints : gather_footprints)(search, error));
 
     uint64_t pads = 0;
-    WBM_TRY(wbm_pads_hash(plots, terrain, wbm_area_grown(search->area, clearance_of(terrain)), &pads, error));
+    WBM_TRY(wbm_pads_hash(landscape, wbm_area_grown(search->area, clearance_of(terrain)), &pads, error));
     search->request.has_pads = pads != 0;
     *key = wbm_hash_u64(wbm_hash_u64(wbm_hash_u64(terrain->hash, wbm_tile_place_hash(place)), search->sum), pads);
     wbm_landform_list *landforms = &search->request.landforms;

@@ -43,6 +43,7 @@ typedef struct wbm_far_source {
 typedef struct wbm_landscape {
     const wbm_terrain *terrain;
     const wbm_plots *plots;
+    wbm_plot_index lot_pads;      /* Each has a height, and no material. */
     wbm_footprint_source *gather; /* The world lends it, as it builds the roads on demand. */
     const wbm_far_source *far;    /* Likewise, but NULL unless it is large. */
     const void *user;
@@ -66,6 +67,8 @@ static inline bool wbm_is_earth_slot(const wbm_landscape *landscape, size_t slot
 /* The natural heights, once the pads have levelled them. */
 wbm_status wbm_landscape_heights(const wbm_landscape *landscape, const wbm_xz *places, size_t count, float *heights,
                                  wbm_error *error);
+/* Of the landforms and pads in an area: it changes whenever those heights would on this terrain. */
+wbm_status wbm_reshaping_hash(const wbm_landscape *landscape, wbm_area area, uint64_t *hash, wbm_error *error);
 /* Finds a tile in the cache, or builds it. The caller owes a release. `cancelled` may be NULL. */
 wbm_status wbm_landscape_tile(const wbm_landscape *landscape, wbm_tile_place place, const atomic_bool *cancelled,
                               wbm_tile *tile, wbm_error *error);

@@ -46,7 +46,7 @@ static wbm_status update(void *user, wbm_error *error) {
         .user = work};
     WBM_TRY(wbm_network_update(&draft->network, &roads, error));
     if (work->is_out_of_memory) return wbm_fail_memory(error);
-    WBM_TRY(wbm_land_commit(draft, edit->land, edit->roads, edit->road_count, &work->dirty, error));
+    WBM_TRY(wbm_land_commit(edit->land, work->last, edit->roads, edit->road_count, &work->dirty, error));
     WBM_TRY(wbm_lots_commit(edit->decor, edit->land, work->last, &work->dirty, error));
     wbm_decor_commit(edit->decor, &work->dirty);
     return wbm_renew_chunks(&work->dirty, work->last, error);

@@ -128,7 +128,8 @@ static wbm_status set_spec(wbm_world *world, wbm_road_entry *entry, const wbm_ro
     wbm_road_spec *spec = NULL;
     WBM_TRY(wbm_spec_create(world->context->allocator, desc, anchor->profile ? &anchor->point.position : NULL, &spec,
                             error));
-    const wbm_status status = try_spec(world, entry, spec, &found.basis, error);
+    wbm_status status = try_spec(world, entry, spec, &found.basis, error);
+    if (status == WBM_OK) status = wbm_decor_plan_recount(&world->decor, entry->decor, spec->rough_length, error);
     wbm_drop(status == WBM_OK ? entry->spec : spec);
     WBM_TRY(status);
     entry->spec = spec;
@@ -222,6 +223,7 @@ static wbm_status undo_change(wbm_world *world, uint64_t id, const void *old, wb
     wbm_road_entry *entry = entry_of(world, id);
     if (!entry) entry = bring_back(world, id, state);
     if (!entry) return wbm_fail_memory(error);
+    WBM_TRY(wbm_decor_plan_recount(&world->decor, entry->decor, state->spec->rough_length, error));
     wbm_drop(entry->spec);
     entry->spec = wbm_hold(state->spec);
     set_dependencies(world, entry,

@@ -36,7 +36,7 @@ static void cross_rivers(void *user, const wbm_xz *places, size_t count, double 
 static wbm_terrain_sampler sampler_for(const wbm_world *world, const wbm_road_spec *spec, land_under_road *land) {
     const uint64_t key = wbm_land_sampler_key(&world->land);
     *land = (land_under_road){world, wbm_land_deck_depth(&world->land, spec->desc.grade_line ? NULL : spec)};
-    return (wbm_terrain_sampler){key ? sample_land : NULL,
+    return (wbm_terrain_sampler){key || world->land.landforms.by_id.count ? sample_land : NULL,
                                  land,
                                  key,
                                  world->ground_serial,

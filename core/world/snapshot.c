@@ -9,7 +9,7 @@
 
 static void destroy_snapshot(void *object) {
     wbm_snapshot *snapshot = object;
-    wbm_lots_set_free(&snapshot->lots);
+    wbm_plot_index_free(&snapshot->lot_rows);
     wbm_decor_set_free(&snapshot->decor);
     wbm_land_free(&snapshot->land);
     for (int layer = 0; layer < WBM_LAYER_COUNT; layer++) wbm_table_free(&snapshot->chunks[layer]);
@@ -50,7 +50,7 @@ wbm_snapshot *wbm_snapshot_draft(wbm_context *context, const wbm_snapshot *last)
     draft->land = wbm_land_copy(&last->land);
     draft->network = wbm_network_copy(&last->network);
     draft->decor = wbm_decor_set_copy(&last->decor);
-    draft->lots = wbm_lots_set_copy(&last->lots);
+    draft->lot_rows = wbm_plot_index_copy(&last->lot_rows);
     for (int layer = 0; layer < WBM_LAYER_COUNT; layer++) draft->chunks[layer] = wbm_table_copy(&last->chunks[layer]);
     return draft;
 }

@@ -34,7 +34,7 @@ struct wbm_snapshot {
     wbm_land land;
     wbm_network network;
     wbm_decor_set decor;
-    wbm_lots_set lots;
+    wbm_plot_index lot_rows;           /* wbm_lot_row by the id of its decor. */
     wbm_table chunks[WBM_LAYER_COUNT]; /* wbm_chunk_slot by its key. */
 
     /* The last pieces that wbm_node_piece has built, as a junction's lanes ask for its ground in turn. */
@@ -66,6 +66,9 @@ typedef struct wbm_world_edit {
 /* Brings the plan of a draft that was made from `last` up to date. After a failure it is fit only to be released. */
 wbm_status wbm_snapshot_plan(wbm_snapshot *draft, const wbm_snapshot *last, const wbm_world_edit *edit,
                              wbm_error *error);
+
+/* For an edit that names a thing which the world does not have. */
+#define wbm_fail_stale(error) wbm_fail(error, WBM_ERROR_STALE, "", "it has been removed, or belongs to another world")
 
 /* What the next commit hands to wbm_land_commit. The owning thread edits it in place, and then says so. */
 wbm_land_plan *wbm_world_land_plan(wbm_world *world);

@@ -205,6 +205,20 @@ check.test("what cannot be built as asked is warned of", function()
   check.equal(#parts.problems(world, "no_terrain"), 1)
 end)
 
+check.test("plots count towards the limit of paint and placed models, at once", function()
+  local world = wb.world {}
+  local road = eastward(world, 600e3)
+  local lots = world:lots { road = road, frontage = 2 }
+  check.fails(function() world:lots { road = road, frontage = 2 } end, "1200000 paints, placed models and plots")
+  check.fails(function() road:update { points = { { 0, 0 }, { 1001e3, 0 } } } end, "1001000 paints")
+  local short = world:lots { road = road, frontage = 2, side = "left", to = 400e3 }
+  check.fails(function() world:lots { road = road, frontage = 2, side = "left" } end, "limit")
+  short:remove()
+  world:lots { road = road, frontage = 2, side = "left" }
+  road:update { points = { { 0, 0 }, { 20, 0 } } }
+  check.equal(#lots.plots, 20)
+end)
+
 check.test("faulty lots are refused by their key", function()
   local world = land()
   local road = eastward(world)

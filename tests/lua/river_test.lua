@@ -64,6 +64,37 @@ check.test("a river holds its water across a steep hillside, and down a cliff", 
   check_sound(world, world:river { points = { { 0, 0 }, { 180, 0 } }, width = 6 })
 end)
 
+check.test("the gorge of a lower river leaves the bank of a higher one standing", function()
+  local world = land(f.curve(f.x, { { -60, -6 }, { -40, 0 }, { 200, 0 } }))
+  local high = world:river { points = { { 0, 0 }, { 150, 0 } }, width = 10 }
+  local low = world:river { points = { { -60, 14 }, { 150, 14 } }, width = 6 }
+  assert(low:at(100).position.y < high:at(40).position.y - 5)
+  check_sound(world, high)
+  check_sound(world, low)
+end)
+
+check.test("a river keeps its banks round a hairpin in rapids", function()
+  for _, gap in ipairs { 10, 14 } do
+    local world = land(f.x * -0.45 - f.z * 0.3)
+    local points = { { 0, 0 }, { 40, 0 }, { 60, 0 }, { 60 + gap / 2, gap / 2 }, { 60, gap }, { 40, gap }, { 20, gap } }
+    check_sound(world, world:river { points = points, width = 5 }, 57)
+  end
+end)
+
+check.test("a pad that dams a river or takes its bank is warned of", function()
+  local world = land(0)
+  local level = world:river { points = { { 0, 0 }, { 150, 0 } }, width = 10 }:at(0).position.y
+  local pad = world:pad { outline = square(70, 0, 10), height = 2 }
+  local problem = world:problems()[1]
+  check.equal(codes(world), "pad_in_river")
+  assert(problem.message:find(("dammed by a pad or its slope, which stands %.1f m"):format(2 - level), 1, true))
+  check.near(problem.position.x, 70, 12)
+  pad:update { outline = square(70, 16, 10), height = -4, blend = 0 }
+  assert(world:problems()[1].message:find(("lies %.1f m under"):format(level + 4), 1, true))
+  pad:update { height = 2 }
+  check.equal(codes(world), "", "a quay")
+end)
+
 check.test("the bed is a parabola, as wide and as deep as each point says", function()
   local world = land(0)
   world:river { points = { { 0, 0, width = 8, depth = 1 }, { 100, 0 }, { 200, 0, width = 24 } }, width = 16, depth = 3 }

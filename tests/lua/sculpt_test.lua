@@ -108,6 +108,36 @@ check.test("a stroke rebuilds the road that it reaches, and no other", function(
   check.equal(near:at(200).position.y, before)
 end)
 
+check.test("on level ground, the first stroke or river changes no road that it does not reach", function()
+  local world = land()
+  local road = world:road { profile = "stock:street", points = { { 0, 4, 0 }, { 30, 0 }, { 200, 0 } } }
+  local built, height = world:stats().pieces_built, road:at(20).position.y
+  local stroke = world:sculpt { points = { { 100, 300 } }, radius = 40, raise = 3 }
+  world:river { points = { { 0, -300 }, { 100, -300 } } }
+  check.equal(world:stats().pieces_built, built)
+  check.equal(road:at(20).position.y, height)
+  stroke:update { points = { { 140, 0 } } }
+  assert(road:at(140).position.y > 1.5)
+  stroke:remove()
+  check.equal(road:at(20).position.y, height)
+end)
+
+check.test("a change spreads along a chain of strokes that smooth", function()
+  local function scene(raise)
+    local world = land(hills)
+    local first = world:sculpt { points = { { -60, 0 } }, radius = 15, raise = raise }
+    for x = -50, 60, 8 do
+      world:sculpt { points = { { x, 0 } }, radius = 14, smooth = 1 }
+    end
+    return world, first
+  end
+  local world, first = scene(1)
+  local before = world:height(-20, 0)
+  first:update { raise = 900 }
+  assert(world:height(-20, 0) > before)
+  check.equal(world:hash(), scene(900):hash())
+end)
+
 check.test("after random edits, strokes give the hash of a fresh world", function()
   local function scene()
     local world = land(hills, { scatter = { { model = "stock:pine", density = 0.002 } } })

@@ -148,6 +148,13 @@ static wbm_status sample_terrain(const grade_line *work, const wbm_terrain_sampl
     return WBM_OK;
 }
 
+static bool is_on_level_ground(const grade_line *work) {
+    for (const sample *here = work->samples.items; here < work->samples.items + work->samples.count; here++) {
+        if (here->ground != 0 || here->floor > -INFINITY || here->is_at_river) return false;
+    }
+    return true;
+}
+
 /* Raises (way 1) or lowers (-1) values as little as keeps every step within the grade. */
 static void spread(const sample *run, size_t count, double *values, double grade, double way) {
     for (size_t i = 1; i < count; i++) {
@@ -380,6 +387,13 @@ wbm_status wbm_heights_lay(const wbm_horizontal_alignment *plan, const wbm_terra
     for (size_t i = 0; i < work.samples.count; i++)
         follows |= !work.samples.items[i].is_pinned || is_lifted(&work.samples.items[i]);
     if (follows && sampler->sample) WBM_TRY(sample_terrain(&work, sampler, key, error));
+    /* A landform that lies elsewhere must not change how a road on level ground is laid. */
+    if (follows && sampler->sample && !sampler->key && is_on_level_ground(&work)) {
+        static const wbm_terrain_sampler level_ground = {0};
+        sampler = &level_ground;
+        work.samples.count = 0;
+        list_samples(&work, sampler);
+    }
     if (plan->closed) {
         grade_closed(&work);
     } else {

@@ -14,7 +14,7 @@ typedef struct wbm_terrain_sampler {
     wbm_status (*sample)(void *user, const wbm_xz *places, size_t count, double *heights, double *floors,
                          uint64_t *local_key, wbm_error *error);
     void *user;
-    uint64_t key;          /* Of the terrain as a whole. */
+    uint64_t key;          /* Of the terrain as a whole. 0 if that is level at 0 but for its landforms. */
     uint64_t local_serial; /* Changes whenever the water or a landform does. */
     double freeboard;      /* How far over the water the heights lie that a road must keep above. */
     /* For the places along a line: gives the height that it must keep above at each that lies in a river or next to a

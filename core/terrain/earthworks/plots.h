@@ -27,7 +27,7 @@ typedef struct wbm_plot {
     wbm_field *distance; /* To its outline, negative inside. NULL for a sea or a river. */
     wbm_area area;       /* Of its outline. */
     wbm_optional height;
-    double blend;
+    double blend; /* How far past its area a pad slopes, or a stroke that smooths reads the ground. */
     wbm_pad_order order;
     wbm_water_surface surface;         /* A pad has only its outline and its material, which may be null. */
     const struct wbm_channel *channel; /* That a river's water lies in, and which it holds. Else NULL. */
@@ -90,8 +90,7 @@ typedef struct wbm_plots {
     wbm_material palette[WBM_MAX_TERRAIN_MATERIALS];
     uint64_t first_uses[WBM_MAX_TERRAIN_MATERIALS]; /* For each slot past the terrain's, the first id that has it. */
     size_t material_count;
-    wbm_plot_index pads, landforms, waters; /* With no terrain it has only waters. */
-    wbm_plot_index lot_pads;                /* Each has a height, and no material. */
+    wbm_plot_index pads, landforms, waters; /* With no terrain it has no pads. */
     wbm_table pad_heights;                  /* By id, of those that name none. */
     const struct wbm_river_set *rivers;     /* Held. May be NULL. */
     size_t level_count, surface_count;
@@ -107,29 +106,6 @@ static inline double wbm_pad_margin(const wbm_terrain *terrain) { return WBM_TRI
 static inline double wbm_pad_reach(const wbm_terrain *terrain, const wbm_plot *pad) {
     return wbm_max(pad->blend, wbm_pad_margin(terrain) + WBM_MIN_FIELD_LENGTH);
 }
-
-/* A pad on one terrain. */
-typedef struct wbm_laid_pad {
-    const wbm_plot *plot;
-    wbm_area reach;
-    double height;
-    uint8_t slot; /* Of its material in the palette, or 0 if it has none. */
-} wbm_laid_pad;
-
-typedef WBM_ARRAY(wbm_laid_pad) wbm_laid_pads;
-
-/* Lists those that reach into an area, in the order in which they apply. The caller frees the list, even after a
- * failure. */
-wbm_status wbm_pads_within(const wbm_plots *plots, const wbm_terrain *terrain, wbm_area area, wbm_laid_pads *pads,
-                           wbm_error *error);
-
-/* Of the same. It is 0 if there are none. */
-wbm_status wbm_pads_hash(const wbm_plots *plots, const wbm_terrain *terrain, wbm_area area, uint64_t *hash,
-                         wbm_error *error);
-
-/* The same with the landforms: it changes whenever wbm_landscape_heights would on this terrain. */
-wbm_status wbm_reshaping_hash(const wbm_plots *plots, const wbm_terrain *terrain, wbm_area area, uint64_t *hash,
-                              wbm_error *error);
 
 /* Places in one call of wbm_plot_distances. */
 #define WBM_PLOT_BATCH 256

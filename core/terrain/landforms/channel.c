@@ -5,6 +5,9 @@
  * water where the ground would not. The ground is raised to the highest floor and then cut down to the lowest ceiling,
  * so the order of the channels never matters, and no river dams another.
  *
+ * Where two channels pass close by each other, the bank of the lower would cut through the levee of the higher. So each
+ * gives both limits once more with far steeper banks, and the ceiling stays over the ridge that those allow.
+ *
  * Beyond its ends a segment's limits draw back faster than the river falls. Otherwise the foot of some rapids would
  * undercut the banks at their head. */
 #include "terrain/landforms/channel.h"
@@ -51,23 +54,25 @@ static inline void limit_place(wbm_ground_batch *batch, size_t i, const wbm_chan
     const double past = wbm_max(
         wbm_max(wbm_xz_dot(wbm_xz_sub(a->place, place), a->mitre), wbm_xz_dot(wbm_xz_sub(place, b->place), b->mitre)),
         0);
-    const double cut = cut_edge < 0 ? bed_at(cut_edge + half_width, half_width, depth)
-                                    : slope * wbm_slope_run(cut_edge, crest + reach);
+    const double run = wbm_slope_run(cut_edge, crest + reach);
+    const double cut = cut_edge < 0 ? bed_at(cut_edge + half_width, half_width, depth) : slope * run;
     batch->ceilings[i] = wbm_min(batch->ceilings[i], level + cut + steepest * past);
+    batch->steep_ceilings[i] =
+        wbm_min(batch->steep_ceilings[i], level + (cut_edge < 0 ? cut : WBM_RIDGE_SLOPE * run) + steepest * past);
     const bool is_drowned = a->is_drowned != 0 || b->is_drowned != 0;
     /* It leaves no trace on a lake's bed that lies deeper than its own. */
     if (!is_drowned || batch->heights[i] > level + cut - ROUNDING) batch->edges[i] = wbm_min(batch->edges[i], edge);
     if (is_drowned) return;
-    const double fill =
-        edge < 0 ? bed_at(at.distance, half_width, depth)
-                 : wbm_min(slope * edge, LEVEE_HEIGHT) - WBM_LEVEE_SLOPE * wbm_slope_run(edge - crest, reach);
-    batch->floors[i] = wbm_max(batch->floors[i], level + fill - (steepest + 1) * past);
+    const double top = edge < 0 ? bed_at(at.distance, half_width, depth) : wbm_min(slope * edge, LEVEE_HEIGHT);
+    const double dry_run = wbm_slope_run(edge - crest, reach), drawn_back = (steepest + 1) * past;
+    batch->floors[i] = wbm_max(batch->floors[i], level + (top - WBM_LEVEE_SLOPE * dry_run) - drawn_back);
+    batch->steep_floors[i] = wbm_max(batch->steep_floors[i], level + (top - WBM_RIDGE_SLOPE * dry_run) - drawn_back);
 }
 
 static void clear_limits(wbm_ground_batch *batch) {
     for (size_t i = 0; i < batch->count; i++) {
-        batch->floors[i] = -INFINITY;
-        batch->ceilings[i] = batch->edges[i] = INFINITY;
+        batch->floors[i] = batch->steep_floors[i] = -INFINITY;
+        batch->ceilings[i] = batch->steep_ceilings[i] = batch->edges[i] = INFINITY;
     }
     batch->has_limits = true;
 }
@@ -88,7 +93,8 @@ void wbm_limit_by_channel(const wbm_landform *landform, wbm_ground_batch *batch)
 /* A polynomial smooth minimum rounds the top of the bank, and leaves the water's edge where it is. */
 void wbm_carve_to_limits(wbm_ground_batch *batch) {
     for (size_t i = 0; i < batch->count; i++) {
-        const double raised = wbm_max(batch->heights[i], batch->floors[i]), ceiling = batch->ceilings[i];
+        const double raised = wbm_max(batch->heights[i], batch->floors[i]);
+        const double ceiling = wbm_max(batch->ceilings[i], wbm_min(batch->steep_floors[i], batch->steep_ceilings[i]));
         const double rounding = wbm_min(ROUNDING_GROWTH * batch->edges[i], ROUNDING);
         const double overlap = rounding - fabs(raised - ceiling);
         batch->heights[i] = wbm_min(raised, ceiling) - (overlap > 0 ? overlap * overlap / (4 * rounding) : 0);

@@ -7,6 +7,8 @@
 
 /* Rise over run of a bank that is heaped up, on its dry side. */
 #define WBM_LEVEE_SLOPE 0.5
+/* The same of the ridge that is left between two channels, where the bank of the lower would drain the higher. */
+#define WBM_RIDGE_SLOPE 3.0
 
 /* Metres past the crest of a levee: no banks have a shorter reach. */
 #define WBM_LEAST_BANK_REACH 8.0

@@ -13,6 +13,7 @@ typedef struct wbm_ground_batch {
     double z[WBM_GROUND_BATCH], heights[WBM_GROUND_BATCH];
     /* Once a channel has reached it: what they allow the heights, and each place's distance past the water's edge. */
     double floors[WBM_GROUND_BATCH], ceilings[WBM_GROUND_BATCH], edges[WBM_GROUND_BATCH];
+    double steep_floors[WBM_GROUND_BATCH], steep_ceilings[WBM_GROUND_BATCH]; /* With the steepest banks. */
     bool has_limits;
     double widening; /* Of their beds, on a coarse tile. */
     size_t count;

@@ -25,6 +25,8 @@ enum {
 /* A dab fits one block. */
 static double cell_of(double radius) { return 2 * (radius + 2 * WBM_FINEST_DETAIL) / CELLS; }
 
+double wbm_smoothing_margin(double radius) { return (CELLS + APRON) * cell_of(radius) + WBM_FINEST_DETAIL; }
+
 wbm_area wbm_smoothing_reach(const wbm_landform *stroke, double radius) {
     const double cell = cell_of(radius);
     const wbm_area area = stroke->plot.area;

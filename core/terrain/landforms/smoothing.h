@@ -26,6 +26,8 @@ typedef struct wbm_smoothing {
 
 /* No ground outside this bears on the smoothing of a stroke. */
 wbm_area wbm_smoothing_reach(const wbm_landform *stroke, double radius);
+/* That lies within so many metres of the stroke. */
+double wbm_smoothing_margin(double radius);
 
 /* Over the stroke's parts, of the ground that the landforms before it leave. The caller owes a drop. */
 wbm_status wbm_smoothing_obtain(const wbm_terrain *terrain, const wbm_plot_index *landforms, const wbm_landform *stroke,

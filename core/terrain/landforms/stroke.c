@@ -83,6 +83,7 @@ static wbm_status fill_in(wbm_brush_stroke *stroke, const wbm_terrain *terrain, 
     const wbm_stroke_desc *desc = &stroke->desc;
     wbm_plot *plot = &stroke->landform.plot;
     plot->area = wbm_area_grown(wbm_area_round(desc->points, desc->point_count), desc->radius + WBM_FINEST_DETAIL);
+    if (desc->smooth.set) plot->blend = wbm_smoothing_margin(desc->radius);
     wbm_plot_locate(plot);
     if (desc->material.id)
         WBM_TRY(wbm_material_or_default(plot->context->registry, desc->material, &plot->surface.material, error));

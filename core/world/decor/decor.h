@@ -9,6 +9,7 @@ typedef struct wbm_decor_entry {
     uint64_t id;
     const wbm_decor_spec *spec;           /* NULL once it is removed, until the next commit. */
     struct wbm_decor_entry *next, **link; /* Among those of its road. `link` points at it, and is NULL at a position. */
+    size_t room; /* What it counts towards the limit: 1, or for lots as many plots as they could have. */
     bool is_edited;
 } wbm_decor_entry;
 
@@ -17,12 +18,16 @@ typedef struct wbm_decor_plan {
     wbm_map entries;                     /* By id. */
     WBM_ARRAY(wbm_decor_entry *) edited; /* Has room for every entry, so that marking one cannot fail. */
     size_t removed_count;                /* Of those. */
+    size_t room;                         /* Of all entries. */
     wbm_material white;                  /* Null until a paint names no material. */
 } wbm_decor_plan;
 
 /* For the first of a road's entries, or NULL: these mark or remove them all. */
 void wbm_decor_plan_mark_all(wbm_decor_plan *plan, wbm_decor_entry *first);
 void wbm_decor_plan_remove_all(wbm_decor_plan *plan, wbm_decor_entry **first);
+
+/* Counts them for their road's new length. Past the limit it fails, and changes nothing. */
+wbm_status wbm_decor_plan_recount(wbm_decor_plan *plan, wbm_decor_entry *first, double length, wbm_error *error);
 
 /* After a commit: no entry counts as edited, and the removed ones are freed. */
 void wbm_decor_plan_forget_edits(wbm_decor_plan *plan, const wbm_context *context);

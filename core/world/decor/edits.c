@@ -1,5 +1,6 @@
 /* Adds, changes and removes a world's paint, placed models and lots. An edit only checks and marks. */
 #include "base/assert.h"
+#include "world/lots/spec.h"
 #include "world/world.h"
 
 static const wbm_material_desc white_paint = {
@@ -27,6 +28,7 @@ static void remove_entry(wbm_decor_plan *plan, wbm_decor_entry *entry) {
     wbm_drop(entry->spec);
     entry->spec = NULL;
     plan->removed_count++;
+    plan->room -= entry->room;
     mark(plan, entry);
 }
 
@@ -36,6 +38,27 @@ void wbm_decor_plan_mark_all(wbm_decor_plan *plan, wbm_decor_entry *first) {
 
 void wbm_decor_plan_remove_all(wbm_decor_plan *plan, wbm_decor_entry **first) {
     while (*first) remove_entry(plan, *first);
+}
+
+static size_t room_for(const wbm_decor_spec *spec, double road_length) {
+    return spec->kind == WBM_DECOR_LOTS ? wbm_lots_room(spec->lots, road_length) : 1;
+}
+
+static wbm_status check_room(size_t room, wbm_error *error) {
+    if (room <= WBM_MAX_DECOR) return WBM_OK;
+    return wbm_fail(error, WBM_ERROR_LIMIT, "",
+                    "the world would have %zu paints, placed models and plots of lots, past the limit of %d", room,
+                    WBM_MAX_DECOR);
+}
+
+wbm_status wbm_decor_plan_recount(wbm_decor_plan *plan, wbm_decor_entry *first, double length, wbm_error *error) {
+    size_t room = plan->room;
+    for (const wbm_decor_entry *entry = first; entry; entry = entry->next)
+        room = room - entry->room + room_for(entry->spec, length);
+    WBM_TRY(check_room(room, error));
+    plan->room = room;
+    for (wbm_decor_entry *entry = first; entry; entry = entry->next) entry->room = room_for(entry->spec, length);
+    return WBM_OK;
 }
 
 void wbm_decor_plan_forget_edits(wbm_decor_plan *plan, const wbm_context *context) {
@@ -61,16 +84,12 @@ void wbm_decor_plan_free(wbm_decor_plan *plan, const wbm_context *context) {
 
 static wbm_status find_entry(const wbm_world *world, wbm_decor decor, wbm_decor_entry **entry, wbm_error *error) {
     *entry = wbm_map_get(&world->decor.entries, decor.id);
-    return *entry ? WBM_OK : wbm_fail(error, WBM_ERROR_STALE, "", "it has been removed, or belongs to another world");
+    return *entry ? WBM_OK : wbm_fail_stale(error);
 }
 
 static wbm_status add_entry(wbm_world *world, uint64_t id, wbm_decor_entry **entry, wbm_error *error) {
     wbm_decor_plan *plan = &world->decor;
     const wbm_allocator *allocator = world->context->allocator;
-    if (plan->entries.count == WBM_MAX_DECOR) {
-        return wbm_fail(error, WBM_ERROR_LIMIT, "", "the world has %d paints and placed models, which is the limit",
-                        WBM_MAX_DECOR);
-    }
     const size_t room = plan->entries.count + plan->removed_count + 1 - plan->edited.count;
     wbm_decor_entry *made = WBM_RESERVE(allocator, &plan->edited, room) ? WBM_NEW(allocator, wbm_decor_entry) : NULL;
     if (made) made->id = id;
@@ -97,6 +116,10 @@ static wbm_undo undo;
 /* With no entry it adds one, and with no spec it removes it. */
 static wbm_status replace_spec(wbm_world *world, wbm_decor_entry *entry, uint64_t id, const wbm_decor_spec *spec,
                                wbm_error *error) {
+    wbm_road_entry *road = spec && spec->at.road.id ? wbm_map_get(&world->entries, spec->at.road.id) : NULL;
+    const size_t room = spec ? room_for(spec, road ? road->spec->rough_length : 0) : 0;
+    const size_t total = world->decor.room - (entry ? entry->room : 0) + room;
+    WBM_TRY(check_room(total, error));
     WBM_TRY(wbm_world_note_undo(world, undo, id, entry ? entry->spec : NULL, error));
     if (!entry) WBM_TRY(add_entry(world, id, &entry, error));
     world->is_edited = true;
@@ -106,7 +129,9 @@ static wbm_status replace_spec(wbm_world *world, wbm_decor_entry *entry, uint64_
     }
     wbm_drop(entry->spec);
     entry->spec = wbm_hold(spec);
-    set_road(entry, spec->at.road.id ? wbm_map_get(&world->entries, spec->at.road.id) : NULL);
+    entry->room = room;
+    world->decor.room = total;
+    set_road(entry, road);
     mark(&world->decor, entry);
     return WBM_OK;
 }

@@ -73,7 +73,7 @@ static wbm_status hash_lines(void *user, wbm_error *error) {
                                      : (wbm_far_runs){0};
     for (size_t i = 0; i < beneath.count; i++) job->key = wbm_hash_u64(job->key, beneath.items[i].road->alignment->key);
     uint64_t reshaping = 0;
-    WBM_TRY(wbm_reshaping_hash(landscape->plots, landscape->terrain, job->read, &reshaping, error));
+    WBM_TRY(wbm_reshaping_hash(landscape, job->read, &reshaping, error));
     job->key = wbm_hash_u64(wbm_hash_u64(job->key, wbm_field_hash(landscape->terrain->height)), reshaping);
     job->key = wbm_hash_u64(job->key, wbm_waters_hash(&landscape->plots->waters, job->read)) | 1;
     return WBM_OK;
@@ -112,7 +112,7 @@ static wbm_status find_entry(const wbm_snapshot *snapshot, wbm_chunk_layer layer
     WBM_TRY(wbm_visit_slots_in(&snapshot->chunks[layer], area, add_version, &hash, error));
     if (!hash) return WBM_OK;
     if (landscape->terrain) {
-        WBM_TRY(wbm_reshaping_hash(landscape->plots, landscape->terrain, area, &reshaping, error));
+        WBM_TRY(wbm_reshaping_hash(landscape, area, &reshaping, error));
         hash = wbm_hash_u64(wbm_hash_u64(hash, reshaping), wbm_waters_hash(&landscape->plots->waters, area));
         hash = wbm_hash_bytes(hash + landscape->plots->material_count, landscape->palette.earths,
                               sizeof landscape->palette.earths);

@@ -94,7 +94,7 @@ wbm_status wbm_far_placed_models_hash(const wbm_snapshot *snapshot, wbm_area cel
     *hash = search.sum;
     if (!search.sum || !landscape->terrain) return WBM_OK;
     uint64_t reshaping = 0;
-    WBM_TRY(wbm_reshaping_hash(landscape->plots, landscape->terrain, search.read, &reshaping, error));
+    WBM_TRY(wbm_reshaping_hash(landscape, search.read, &reshaping, error));
     *hash = wbm_hash_u64(wbm_hash_u64(search.sum, reshaping), wbm_field_hash(landscape->terrain->height)) | 1;
     return WBM_OK;
 }

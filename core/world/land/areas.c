@@ -314,10 +314,31 @@ static wbm_status search_faults(const wbm_snapshot *snapshot, wbm_tile_list *til
     return walk_tiles(&(tile_walk){landscape, note_faults, search, span}, NULL, error);
 }
 
+/* `plots` may be NULL. */
+static void report_idle_strokes(const wbm_plots *plots, void (*visit)(void *user, const wbm_problem *problem),
+                                void *user) {
+    wbm_area area = wbm_area_of(WBM_NO_BOUNDS);
+    size_t count = 0;
+    wbm_table_cursor cursor = {0};
+    for (const wbm_table_entry *entry; plots && (entry = wbm_table_next(&plots->landforms.by_id, &cursor));) {
+        const wbm_landform *landform = entry->object;
+        if (landform->stage != WBM_STAGE_STROKES) continue;
+        area = wbm_area_union(area, landform->plot.area);
+        count++;
+    }
+    if (!count) return;
+    char message[160];
+    wbm_format(message, sizeof message, "the world has no terrain, so its %zu stroke%s nothing; add world:terrain {}",
+               count, count == 1 ? " shapes" : "s shape");
+    visit(user, &(wbm_problem){"no_terrain", message, {(area.x0 + area.x1) / 2, 0, (area.z0 + area.z1) / 2}});
+}
+
 wbm_status wbm_land_visit_faults(const wbm_snapshot *snapshot, void (*visit)(void *user, const wbm_problem *problem),
                                  void *user, wbm_error *error) {
-    if (!snapshot->land.landscape.terrain) return WBM_OK;
-
+    if (!snapshot->land.landscape.terrain) {
+        report_idle_strokes(snapshot->land.landscape.plots, visit, user);
+        return WBM_OK;
+    }
     fault_search search = {0};
     wbm_tile_list tiles = {0};
     const wbm_status status = search_faults(snapshot, &tiles, &search, error);

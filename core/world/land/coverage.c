@@ -95,7 +95,7 @@ static bool mark_all(rasteriser *work) {
     if (!landscape->terrain) return true;
     const wbm_area all = wbm_area_around((wbm_xz){0}, INFINITY);
     return wbm_visit_plots_near(&landscape->plots->pads, all, mark_pad, work) &&
-           wbm_visit_plots_near(&landscape->plots->lot_pads, all, mark_pad, work) &&
+           wbm_visit_plots_near(&landscape->lot_pads, all, mark_pad, work) &&
            wbm_visit_plots_near(&landscape->plots->landforms, all, mark_landform, work);
 }
 

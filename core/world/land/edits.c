@@ -124,8 +124,7 @@ static wbm_status replace_plot(wbm_world *world, wbm_plot_index *index, const ui
                                wbm_error *error) {
     wbm_land_plan *plan = wbm_world_land_plan(world);
     const wbm_plot *old = id ? wbm_table_get(&index->by_id, *id) : NULL;
-    if (id && (!old || old->channel))
-        return wbm_fail(error, WBM_ERROR_STALE, "", "it has been removed, or belongs to another world");
+    if (id && (!old || old->channel)) return wbm_fail_stale(error);
     const size_t channels = index == &plan->waters ? wbm_channel_count(&plan->rivers) : 0;
     if (!id && index->by_id.count == WBM_MAX_PLOTS + channels) return fail_too_many(error);
     wbm_material_use uses[WBM_MAX_TERRAIN_MATERIALS];

@@ -41,7 +41,6 @@ static wbm_status mean_height(const wbm_land_plan *plan, const wbm_plot *pad, do
 static void destroy_plots(void *object) {
     wbm_plots *plots = object;
     wbm_plot_index_free(&plots->pads);
-    wbm_plot_index_free(&plots->lot_pads);
     wbm_plot_index_free(&plots->landforms);
     wbm_plot_index_free(&plots->waters);
     wbm_table_free(&plots->pad_heights);
@@ -187,8 +186,6 @@ static wbm_status lay_on_terrain(laying *work, wbm_error *error) {
     const wbm_plots *earlier = work->earlier;
     wbm_plots *plots = work->plots;
     plots->pads = wbm_plot_index_copy(&work->plan->pads);
-    plots->landforms = wbm_plot_index_copy(&work->plan->landforms);
-    plots->lot_pads = wbm_plot_index_copy(&earlier->lot_pads);
     plots->pad_heights = wbm_table_copy(&earlier->pad_heights);
     plots->material_count = earlier->material_count;
     memcpy(plots->palette, earlier->palette, sizeof plots->palette);
@@ -229,6 +226,7 @@ wbm_status wbm_plots_lay(const wbm_land_plan *plan, const wbm_plots *earlier, co
     wbm_counted_init(&made->counted, destroy_plots);
     made->context = plan->context;
     made->revision = plan->revision;
+    made->landforms = wbm_plot_index_copy(&plan->landforms);
     made->waters = wbm_plot_index_copy(&plan->waters);
     laying work = {plan, earlier ? earlier : &none, made, {allocator}};
     const wbm_status status = wbm_arena_run(&work.arena, lay, &work, error);
@@ -239,43 +237,4 @@ wbm_status wbm_plots_lay(const wbm_land_plan *plan, const wbm_plots *earlier, co
         wbm_drop(made);
     }
     return status;
-}
-
-wbm_status wbm_plots_with_lot_pads(const wbm_plots *plots, const wbm_plot_index *pads, const wbm_plots **made,
-                                   wbm_error *error) {
-    const size_t bytes = sizeof *plots + plots->waters.by_id.count * sizeof(void *);
-    wbm_plots *copy = wbm_alloc(plots->context->allocator, 1, bytes);
-    if (!copy) return wbm_fail_memory(error);
-    /* Other threads may be changing its count. */
-    const size_t head = offsetof(wbm_plots, context);
-    memcpy((char *)copy + head, (const char *)plots + head, bytes - head);
-    wbm_counted_init(&copy->counted, destroy_plots);
-    copy->pads = wbm_plot_index_copy(&plots->pads);
-    copy->landforms = wbm_plot_index_copy(&plots->landforms);
-    copy->waters = wbm_plot_index_copy(&plots->waters);
-    copy->lot_pads = wbm_plot_index_copy(pads);
-    copy->pad_heights = wbm_table_copy(&plots->pad_heights);
-    copy->rivers = wbm_hold(plots->rivers);
-    *made = copy;
-    return WBM_OK;
-}
-
-typedef struct pad_comparison {
-    const wbm_plots *plots;
-    void (*visit)(void *user, const wbm_plot *pad);
-    void *user;
-} pad_comparison;
-
-static void visit_pad(void *user, const wbm_table_entry *entry) {
-    const pad_comparison *work = user;
-    const wbm_plot *own = wbm_table_get(&work->plots->pads.by_id, entry->key);
-    work->visit(work->user, own ? own : entry->object);
-}
-
-void wbm_visit_extra_pads(const wbm_plots *plots, const wbm_plots *other,
-                          void (*visit)(void *user, const wbm_plot *pad), void *user) {
-    pad_comparison work = {plots, visit, user};
-    wbm_table_visit_extra(&plots->pads.by_id, &other->pads.by_id, visit_pad, &work);
-    wbm_table_visit_extra(&plots->lot_pads.by_id, &other->lot_pads.by_id, visit_pad, &work);
-    wbm_table_visit_extra(&plots->pad_heights, &other->pad_heights, visit_pad, &work);
 }

@@ -3,17 +3,18 @@
 #include "structures/site_neighbours.h"
 #include "structures/style.h"
 #include "structures/wall.h"
+#include "terrain/earthworks/pads.h"
 #include "world/chunks/invalidation.h"
 #include "world/far/far.h"
 #include "world/land/plots.h"
 #include "world/land/sites.h"
-#include "world/land/warnings.h"
 #include "world/snapshot.h"
 
 wbm_land wbm_land_copy(const wbm_land *land) {
     wbm_land copy = *land;
     wbm_hold(land->landscape.terrain);
     wbm_hold(land->landscape.plots);
+    copy.landscape.lot_pads = wbm_plot_index_copy(&land->landscape.lot_pads);
     copy.landscape.memo = NULL;
     copy.own_earths = wbm_table_copy(&land->own_earths);
     return copy;
@@ -21,6 +22,7 @@ wbm_land wbm_land_copy(const wbm_land *land) {
 
 void wbm_land_free(wbm_land *land) {
     wbm_table_free(&land->own_earths);
+    wbm_plot_index_free(&land->landscape.lot_pads);
     wbm_drop(land->landscape.memo);
     wbm_drop(land->landscape.plots);
     wbm_drop(land->landscape.terrain);
@@ -94,43 +96,40 @@ static void mark_water(void *user, const wbm_table_entry *entry) {
     wbm_mark_dirty(user, WBM_PLOT_CHANGE, ((const wbm_plot *)entry->object)->area);
 }
 
-static wbm_status take_plan(wbm_snapshot *draft, const wbm_land_plan *plan, wbm_dirty_areas *dirty, wbm_error *error) {
-    wbm_landscape *landscape = &draft->land.landscape;
-    const wbm_plots *both[2] = {landscape->plots};
-    if (plan->revision == (both[0] ? both[0]->revision : 0)) return WBM_OK;
-    wbm_land_count_unused(&draft->land, plan);
-    const bool is_same_terrain = landscape->terrain == plan->terrain;
-    const void **earlier = wbm_arena_slots(dirty->arena, 1);
-    WBM_TRY(wbm_plots_lay(plan, is_same_terrain ? both[0] : NULL, &both[1], error));
-    *earlier = both[0];
-    landscape->plots = both[1];
-    wbm_drop(landscape->terrain);
-    landscape->terrain = wbm_hold(plan->terrain);
-    if (!is_same_terrain) return start_over(draft, dirty, error);
-    for (int i = 0; plan->terrain && i < 2; i++) {
-        wbm_visit_extra_pads(both[i], both[!i], mark_pad, dirty);
-        wbm_table_visit_extra(&both[i]->landforms.by_id, &both[!i]->landforms.by_id, mark_landform, dirty);
-        wbm_table_visit_extra(&both[i]->waters.by_id, &both[!i]->waters.by_id, mark_water, dirty);
-    }
-    return WBM_OK;
+static void mark_extra_plots(wbm_dirty_areas *dirty, const wbm_landscape *own, const wbm_landscape *other) {
+    wbm_visit_extra_pads(own, other, mark_pad, dirty);
+    wbm_table_visit_extra(&own->plots->landforms.by_id, &other->plots->landforms.by_id, mark_landform, dirty);
+    wbm_table_visit_extra(&own->plots->waters.by_id, &other->plots->waters.by_id, mark_water, dirty);
 }
 
-wbm_status wbm_land_take_lot_pads(wbm_dirty_areas *dirty, const wbm_plot_index *pads, wbm_error *error) {
+static wbm_status take_plan(const wbm_land_plan *plan, const wbm_landscape *last, wbm_dirty_areas *dirty,
+                            wbm_error *error) {
     wbm_landscape *landscape = &dirty->draft->land.landscape;
-    if (!landscape->terrain || landscape->plots->lot_pads.by_id.root == pads->by_id.root) return WBM_OK;
-    const wbm_plots *old = landscape->plots;
-    const void **held = wbm_arena_slots(dirty->arena, 1);
-    WBM_TRY(wbm_plots_with_lot_pads(old, pads, &landscape->plots, error));
-    *held = old;
-    wbm_visit_extra_pads(old, landscape->plots, mark_pad, dirty);
-    wbm_visit_extra_pads(landscape->plots, old, mark_pad, dirty);
+    if (plan->revision == (last->plots ? last->plots->revision : 0)) return WBM_OK;
+    const bool is_same_terrain = last->terrain == plan->terrain;
+    WBM_TRY(wbm_plots_lay(plan, is_same_terrain ? last->plots : NULL, &landscape->plots, error));
+    wbm_drop(last->plots); /* The last snapshot still holds both. */
+    wbm_drop(last->terrain);
+    landscape->terrain = wbm_hold(plan->terrain);
+    if (!is_same_terrain) return start_over(dirty->draft, dirty, error);
+    if (!plan->terrain) return WBM_OK;
+    mark_extra_plots(dirty, last, landscape);
+    mark_extra_plots(dirty, landscape, last);
     return WBM_OK;
 }
 
-wbm_status wbm_land_commit(wbm_snapshot *draft, const wbm_land_plan *plan, const wbm_road_change *changes, size_t count,
-                           wbm_dirty_areas *dirty, wbm_error *error) {
+void wbm_land_replace_lot_pad(wbm_dirty_areas *dirty, const wbm_plot *old, const wbm_plot *made) {
+    wbm_landscape *landscape = &dirty->draft->land.landscape;
+    if (old && landscape->terrain) mark_pad(dirty, old);
+    if (made) mark_pad(dirty, made);
+    wbm_arena_require(dirty->arena, wbm_plot_index_replace(&landscape->lot_pads, old, made));
+}
+
+wbm_status wbm_land_commit(const wbm_land_plan *plan, const wbm_snapshot *last, const wbm_road_change *changes,
+                           size_t count, wbm_dirty_areas *dirty, wbm_error *error) {
+    wbm_snapshot *draft = dirty->draft;
     wbm_land *land = &draft->land;
-    WBM_TRY(take_plan(draft, plan, dirty, error));
+    WBM_TRY(take_plan(plan, &last->land.landscape, dirty, error));
     for (size_t i = 0; i < count; i++) {
         WBM_TRY(cover_styles(land, changes[i].alignment, dirty, error));
         list_earths(land, &changes[i], dirty->arena);

@@ -24,7 +24,6 @@ typedef struct wbm_land_plan {
     wbm_river_plan rivers;
     wbm_material_use materials[WBM_MAX_TERRAIN_MATERIALS]; /* In no order. One with no uses is free. */
     uint64_t revision;                                     /* Rises with each edit. */
-
 } wbm_land_plan;
 
 /* Metres. Of all the designs that there have been on one terrain, the greatest: */
@@ -39,8 +38,6 @@ typedef struct wbm_land {
     wbm_landscape landscape;
     wbm_table own_earths; /* By the id of each road, its styles that have a material for cuts and fills. */
     wbm_land_reach reach;
-    size_t unused_count;    /* Of the strokes, where there is no terrain for them, */
-    wbm_xz unused_position; /* and the middle of them all. */
 } wbm_land;
 
 /* Cells: a place's height comes from the corners of its triangle, and those from what lies within their own reach. */
@@ -54,7 +51,7 @@ void wbm_land_plan_free(wbm_land_plan *plan);
 wbm_land wbm_land_copy(const wbm_land *land);
 void wbm_land_free(wbm_land *land);
 
-/* A hash of the terrain under wbm_land_sample; 0 for dry, level ground at height 0. */
+/* A hash of the terrain under wbm_land_sample; 0 for dry, level ground at height 0, whatever its landforms. */
 uint64_t wbm_land_sampler_key(const wbm_land_plan *plan);
 
 /* The depth of the deepest deck that a road may have. With no spec, that of the terrain's own. */
@@ -70,10 +67,10 @@ struct wbm_dirty_areas;
 
 /* A commit's stage after the network: takes over the plan and the styles of the changed roads, and marks where that
  * changes the land. It runs on the arena of `dirty`. */
-wbm_status wbm_land_commit(wbm_snapshot *draft, const wbm_land_plan *plan, const wbm_road_change *changes, size_t count,
-                           struct wbm_dirty_areas *dirty, wbm_error *error);
-/* After that: gives the draft's land the pads of its lots, and marks where they have changed. */
-wbm_status wbm_land_take_lot_pads(struct wbm_dirty_areas *dirty, const wbm_plot_index *pads, wbm_error *error);
+wbm_status wbm_land_commit(const wbm_land_plan *plan, const wbm_snapshot *last, const wbm_road_change *changes,
+                           size_t count, struct wbm_dirty_areas *dirty, wbm_error *error);
+/* After that: takes a pad of a lot out of the draft and puts one in, and marks where. Either may be NULL. */
+void wbm_land_replace_lot_pad(struct wbm_dirty_areas *dirty, const wbm_plot *old, const wbm_plot *made);
 /* Part of wbm_land_commit. */
 void wbm_land_fill_palette(wbm_land *land);
 
@@ -81,10 +78,7 @@ void wbm_land_fill_palette(wbm_land *land);
 wbm_status wbm_land_wait(const wbm_snapshot *snapshot, wbm_error *error);
 wbm_status wbm_land_hash(const wbm_snapshot *snapshot, const wbm_progress *progress, uint64_t *hash, wbm_error *error);
 void wbm_land_add_stats(const wbm_snapshot *snapshot, wbm_stats *stats);
-/* Warns of strokes that have no terrain. */
-void wbm_land_visit_unused(const wbm_snapshot *snapshot, void (*visit)(void *user, const wbm_problem *problem),
-                           void *user);
-/* Of the terrain itself. */
+/* Of the terrain itself, or of the lack of one. */
 wbm_status wbm_land_visit_faults(const wbm_snapshot *snapshot, void (*visit)(void *user, const wbm_problem *problem),
                                  void *user, wbm_error *error);
 

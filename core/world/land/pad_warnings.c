@@ -1,5 +1,6 @@
 /* Finds the pads that a road has put out of level, by reading the finished ground where the two meet. */
 #include "base/error.h"
+#include "terrain/earthworks/pads.h"
 #include "world/land/warnings.h"
 
 #define PAD_TOLERANCE                                                                                                  \
@@ -79,8 +80,7 @@ static wbm_status inspect(void *user, wbm_error *error) {
     inspection *work = user;
     const wbm_landscape *landscape = &work->snapshot->land.landscape;
     if (!work->snapshot->network.roads.count) return WBM_OK;
-    WBM_TRY(wbm_pads_within(landscape->plots, landscape->terrain, wbm_area_around((wbm_xz){0}, INFINITY), &work->pads,
-                            error));
+    WBM_TRY(wbm_pads_within(landscape, wbm_area_around((wbm_xz){0}, INFINITY), &work->pads, error));
     for (size_t i = 0; i < work->pads.count; i++) {
         work->pad = &work->pads.items[i];
         if (work->pad->plot->order.layer == WBM_PAD_OWN) WBM_TRY(inspect_pad(work, error));

@@ -24,11 +24,3 @@ wbm_status wbm_relay_strokes(wbm_context *context, const wbm_terrain *terrain, w
 /* Takes what it can from `earlier`, which is NULL or lies on the same terrain. */
 wbm_status wbm_plots_lay(const wbm_land_plan *plan, const wbm_plots *earlier, const wbm_plots **plots,
                          wbm_error *error);
-
-/* A copy that has other pads for its lots. */
-wbm_status wbm_plots_with_lot_pads(const wbm_plots *plots, const wbm_plot_index *pads, const wbm_plots **made,
-                                   wbm_error *error);
-
-/* Visits each pad of `plots` that `other` lacks or has at another height, and perhaps twice. */
-void wbm_visit_extra_pads(const wbm_plots *plots, const wbm_plots *other,
-                          void (*visit)(void *user, const wbm_plot *pad), void *user);

@@ -19,8 +19,8 @@ double wbm_land_deck_depth(const wbm_land_plan *plan, const wbm_road_spec *spec)
 uint64_t wbm_land_sampler_key(const wbm_land_plan *plan) {
     double level = 0;
     const bool is_level = !plan->terrain || (wbm_field_is_constant(plan->terrain->height, &level) && level == 0);
-    const bool has_more = plan->waters.by_id.count || (plan->terrain && plan->landforms.by_id.count);
-    return is_level ? has_more : wbm_field_hash(plan->terrain->height);
+    const bool has_level_water = plan->waters.by_id.count > wbm_channel_count(&plan->rivers);
+    return is_level ? has_level_water : wbm_field_hash(plan->terrain->height);
 }
 
 static wbm_status sample_batch(const wbm_land_plan *plan, const wbm_xz *places, size_t count, double *heights,

@@ -102,7 +102,7 @@ static wbm_status find_key(works_job *job, wbm_error *error) {
     if (job->ground->site) wbm_style_materials(land->landscape.terrain, binding->style, job->materials);
     /* Walls read the ground beyond their sites. */
     if (job->ground->site && land->reach.walls > 0)
-        WBM_TRY(wbm_reshaping_hash(land->landscape.plots, land->landscape.terrain, job->near, &reshaping, error));
+        WBM_TRY(wbm_reshaping_hash(&land->landscape, job->near, &reshaping, error));
     job->key =
         wbm_hash_bytes(wbm_hash_u64(wbm_hash_u64(binding->id, sum), reshaping), job->materials, sizeof job->materials);
     return WBM_OK;

@@ -6,24 +6,25 @@
 #include "world/snapshot.h"
 #include "world/undo_log.h"
 
-typedef WBM_ARRAY(const wbm_brush_stroke *) stroke_list;
+typedef struct smoothing_search {
+    const wbm_allocator *allocator;
+    uint64_t after;
+    wbm_area changed;
+    WBM_ARRAY(const wbm_brush_stroke *) found;
+} smoothing_search;
 
-static bool list_smoothing(const wbm_allocator *allocator, const wbm_plot_index *landforms, uint64_t after,
-                           stroke_list *list) {
-    wbm_table_cursor cursor = {0};
-    for (const wbm_table_entry *entry; (entry = wbm_table_next(&landforms->by_id, &cursor));) {
-        const wbm_brush_stroke *stroke = entry->key > after ? wbm_as_stroke(entry->object) : NULL;
-        if (stroke && stroke->desc.smooth.set && !WBM_PUSH(allocator, list, stroke)) return false;
-    }
-    wbm_sort((void *)list->items, list->count, sizeof(void *), wbm_compare_plots);
-    return true;
+static bool gather_smoothing(void *user, void *landform) {
+    smoothing_search *search = user;
+    const wbm_brush_stroke *stroke = wbm_as_stroke(landform);
+    if (!stroke || !stroke->desc.smooth.set || stroke->landform.plot.id <= search->after) return true;
+    return !wbm_areas_touch(wbm_smoothing_reach(&stroke->landform, stroke->desc.radius), search->changed) ||
+           WBM_PUSH(search->allocator, &search->found, stroke);
 }
 
 /* Grows `changed` by the stroke if that comes out differently. */
 static wbm_status relay(const wbm_terrain *terrain, wbm_plot_index *landforms, const wbm_brush_stroke *old,
                         wbm_area *changed, wbm_error *error) {
     const wbm_plot *plot = &old->landform.plot;
-    if (!wbm_areas_touch(wbm_smoothing_reach(&old->landform, old->desc.radius), *changed)) return WBM_OK;
     const wbm_brush_stroke *made = NULL;
     WBM_TRY(wbm_stroke_create(plot->context, terrain, landforms, plot->id, &old->desc, &made, error));
     const bool is_same = made->landform.plot.hash == plot->hash;
@@ -33,13 +34,33 @@ static wbm_status relay(const wbm_terrain *terrain, wbm_plot_index *landforms, c
     return is_done ? WBM_OK : wbm_fail_memory(error);
 }
 
+static bool has_grown(wbm_area area, wbm_area before) {
+    return area.x0 < before.x0 || area.z0 < before.z0 || area.x1 > before.x1 || area.z1 > before.z1;
+}
+
+/* Searches again whenever the change spreads. */
+static wbm_status relay_reached(smoothing_search *search, const wbm_terrain *terrain, wbm_plot_index *landforms,
+                                wbm_error *error) {
+    for (bool spreads = true; spreads;) {
+        const wbm_area searched = search->changed;
+        search->found.count = 0;
+        if (!wbm_visit_plots_near(landforms, searched, gather_smoothing, search)) return wbm_fail_memory(error);
+        wbm_sort((void *)search->found.items, search->found.count, sizeof(void *), wbm_compare_plots);
+        spreads = false;
+        for (size_t i = 0; !spreads && i < search->found.count; i++) {
+            search->after = search->found.items[i]->landform.plot.id;
+            WBM_TRY(relay(terrain, landforms, search->found.items[i], &search->changed, error));
+            spreads = has_grown(search->changed, searched);
+        }
+    }
+    return WBM_OK;
+}
+
 wbm_status wbm_relay_strokes(wbm_context *context, const wbm_terrain *terrain, wbm_plot_index *landforms,
                              uint64_t after, wbm_area area, wbm_error *error) {
-    stroke_list later = {0};
-    wbm_status status = list_smoothing(context->allocator, landforms, after, &later) ? WBM_OK : wbm_fail_memory(error);
-    for (size_t i = 0; status == WBM_OK && i < later.count; i++)
-        status = relay(terrain, landforms, later.items[i], &area, error);
-    WBM_ARRAY_FREE(context->allocator, &later);
+    smoothing_search search = {context->allocator, after, area};
+    const wbm_status status = relay_reached(&search, terrain, landforms, error);
+    WBM_ARRAY_FREE(context->allocator, &search.found);
     return status;
 }
 
@@ -80,7 +101,7 @@ static wbm_status put_stroke(wbm_world *world, const wbm_plot *old, uint64_t id,
 static wbm_status find_stroke(wbm_world *world, wbm_stroke stroke, const wbm_plot **plot, wbm_error *error) {
     const wbm_brush_stroke *found =
         wbm_as_stroke(wbm_table_get(&wbm_world_land_plan(world)->landforms.by_id, stroke.id));
-    if (!found) return wbm_fail(error, WBM_ERROR_STALE, "", "it has been removed, or belongs to another world");
+    if (!found) return wbm_fail_stale(error);
     *plot = &found->landform.plot;
     return WBM_OK;
 }

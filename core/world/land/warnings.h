@@ -27,6 +27,3 @@ void wbm_report_works_warnings(const wbm_snapshot *snapshot, wbm_works_warnings 
 /* In the order of adding. The snapshot has a terrain. */
 wbm_status wbm_visit_pad_warnings(const wbm_snapshot *snapshot, void (*visit)(void *user, const wbm_problem *problem),
                                   void *user, wbm_error *error);
-
-/* Notes the plan's strokes that have no terrain, for wbm_land_visit_unused. */
-void wbm_land_count_unused(wbm_land *land, const wbm_land_plan *plan);

@@ -9,20 +9,11 @@
 
 #include <string.h>
 
-wbm_lots_set wbm_lots_set_copy(const wbm_lots_set *set) {
-    return (wbm_lots_set){wbm_plot_index_copy(&set->rows), wbm_plot_index_copy(&set->pads)};
-}
-
-void wbm_lots_set_free(wbm_lots_set *set) {
-    wbm_plot_index_free(&set->rows);
-    wbm_plot_index_free(&set->pads);
-}
-
 typedef struct lots_update {
     const wbm_decor_plan *plan;
     const wbm_land_plan *land;
     wbm_dirty_areas *dirty;
-    wbm_lots_set *set;
+    wbm_plot_index *rows;
     WBM_ARRAY(uint64_t) waiting; /* The ids of rows, falling. */
     uint64_t current;            /* No row up to this one waits again. */
 } lots_update;
@@ -50,7 +41,7 @@ static bool enqueue_row(void *work, void *row) {
 }
 
 static void enqueue_within(lots_update *work, wbm_area area) {
-    wbm_visit_plots_near(&work->set->rows, area, enqueue_row, work);
+    wbm_visit_plots_near(work->rows, area, enqueue_row, work);
 }
 
 static wbm_status add_pad(lots_update *work, wbm_divided_lot *lot, int kind, wbm_error *error) {
@@ -64,9 +55,8 @@ static wbm_status add_pad(lots_update *work, wbm_divided_lot *lot, int kind, wbm
     pad->order = (wbm_pad_order){kind == WBM_LOT_TERRACE ? WBM_PAD_TERRACE : WBM_PAD_PLATFORM, work->current,
                                  (int)lot->lot.side, lot->lot.s};
     wbm_plot_locate(pad);
-    const bool is_added = wbm_plot_index_replace(&work->set->pads, NULL, pad);
-    wbm_drop(pad);
-    return is_added ? WBM_OK : wbm_fail_memory(error);
+    wbm_land_replace_lot_pad(work->dirty, NULL, wbm_arena_keep(work->dirty->arena, pad));
+    return WBM_OK;
 }
 
 static wbm_status build_lot(lots_update *work, const wbm_lot_row *row, wbm_divided_lot *lot, wbm_error *error) {
@@ -86,10 +76,9 @@ static wbm_status build_lot(lots_update *work, const wbm_lot_row *row, wbm_divid
 
 static void clear_lot(lots_update *work, const wbm_divided_lot *lot) {
     enqueue_within(work, lot->area);
-    for (int kind = 0; lot->is_levelled && kind < WBM_LOT_PADS; kind++) {
-        const wbm_plot *pad = wbm_table_get(&work->set->pads.by_id, lot->pad_ids[kind]);
-        wbm_arena_require(work->dirty->arena, wbm_plot_index_replace(&work->set->pads, pad, NULL));
-    }
+    const wbm_table *pads = &work->dirty->draft->land.landscape.lot_pads.by_id;
+    for (int kind = 0; lot->is_levelled && kind < WBM_LOT_PADS; kind++)
+        wbm_land_replace_lot_pad(work->dirty, wbm_table_get(pads, lot->pad_ids[kind]), NULL);
     if (lot->lot.placed.id) wbm_decor_replace(work->dirty, lot->lot.placed.id, NULL);
 }
 
@@ -122,20 +111,20 @@ static wbm_status replace_lots(lots_update *work, const wbm_lot_row *old, wbm_lo
 
 static wbm_status renew_row(lots_update *work, wbm_error *error) {
     const wbm_decor_entry *entry = wbm_map_get(&work->plan->entries, work->current);
-    const wbm_lot_row *old = wbm_table_get(&work->set->rows.by_id, work->current);
+    const wbm_lot_row *old = wbm_table_get(&work->rows->by_id, work->current);
     wbm_lot_row *made = NULL;
     if (entry) WBM_TRY(wbm_divide_row(work->dirty->arena, work->dirty->draft, work->land, entry->spec, &made, error));
     WBM_TRY(replace_lots(work, old, made, error));
-    const bool is_done = wbm_plot_index_replace(&work->set->rows, old ? &old->plot : NULL, made ? &made->plot : NULL);
+    const bool is_done = wbm_plot_index_replace(work->rows, old ? &old->plot : NULL, made ? &made->plot : NULL);
     return is_done ? WBM_OK : wbm_fail_memory(error);
 }
 
 wbm_status wbm_lots_commit(const wbm_decor_plan *plan, const wbm_land_plan *land, const wbm_snapshot *last,
                            wbm_dirty_areas *dirty, wbm_error *error) {
-    lots_update work = {plan, land, dirty, &dirty->draft->lots};
+    lots_update work = {plan, land, dirty, &dirty->draft->lot_rows};
     for (size_t i = plan->edited.count; i-- > 0;) {
         const wbm_decor_entry *entry = plan->edited.items[i];
-        if (entry->spec ? entry->spec->kind == WBM_DECOR_LOTS : wbm_table_get(&work.set->rows.by_id, entry->id) != NULL)
+        if (entry->spec ? entry->spec->kind == WBM_DECOR_LOTS : wbm_table_get(&work.rows->by_id, entry->id) != NULL)
             enqueue(&work, entry->id);
     }
     /* With no terrain, a change of the water is marked nowhere. */
@@ -148,5 +137,5 @@ wbm_status wbm_lots_commit(const wbm_decor_plan *plan, const wbm_land_plan *land
         work.current = work.waiting.items[--work.waiting.count];
         WBM_TRY(renew_row(&work, error));
     }
-    return wbm_land_take_lot_pads(dirty, &work.set->pads, error);
+    return WBM_OK;
 }

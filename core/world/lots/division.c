@@ -228,7 +228,9 @@ static void keep_lot(divider *work, wbm_divided_lot *made) {
     wbm_lot_row *row = work->row;
     const size_t count = made->lot.outline_count = work->outline.count;
     made->lot.outline = wbm_arena_copy(&row->arena, work->outline.items, count, sizeof(wbm_xz));
-    made->area = wbm_area_round(made->lot.outline, count);
+    made->area = made->run_area = wbm_area_round(made->lot.outline, count);
+    for (size_t back = 1; back < wbm_lot_run(row->lots.count + 1); back *= 2)
+        made->run_area = wbm_area_union(made->run_area, row->lots.items[row->lots.count - back].run_area);
     made->hash = wbm_hash_bytes(wbm_hash_text(made->lot.model.id, row->spec->name), made->pads, sizeof made->pads);
     made->hash = wbm_hash_bytes(wbm_hash_vec3(made->hash, made->origin), made->lot.outline, count * sizeof(wbm_xz));
     made->hash = wbm_hash_double(made->hash + work->side, made->lot.s);

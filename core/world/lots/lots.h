@@ -4,16 +4,6 @@
 #include "world/decor/decor.h"
 #include "world/land/land.h"
 
-/* A zeroed one is empty. */
-typedef struct wbm_lots_set {
-    wbm_plot_index rows; /* wbm_lot_row by the id of its decor. */
-    wbm_plot_index pads;
-} wbm_lots_set;
-
-/* Shares everything, so it cannot fail. */
-wbm_lots_set wbm_lots_set_copy(const wbm_lots_set *set);
-void wbm_lots_set_free(wbm_lots_set *set);
-
 /* A commit's stage after the land: divides the rows that were edited or lie by a change, and gives the draft their pads
  * and their models. It runs on the arena of `dirty`. */
 wbm_status wbm_lots_commit(const wbm_decor_plan *plan, const wbm_land_plan *land, const wbm_snapshot *last,

@@ -105,8 +105,9 @@ static bool clears_junctions(void *user, void *object) {
 }
 
 static bool clears_row(const plot_test *test, const wbm_lot_row *row) {
-    for (size_t i = row->lots.count; i-- > 0;) {
-        const wbm_divided_lot *other = &row->lots.items[i];
+    for (size_t n = row->lots.count; n > 0;) {
+        const wbm_divided_lot *other = &row->lots.items[n - 1];
+        n -= wbm_areas_touch(other->run_area, test->area) ? 1 : wbm_lot_run(n);
         if (wbm_areas_touch(other->area, test->area) && overlaps(test, other->lot.outline, other->lot.outline_count))
             return false;
     }
@@ -156,7 +157,7 @@ wbm_status wbm_is_land_free(wbm_lot_obstacles *obstacles, const wbm_xz *outline,
     plot_test test = {obstacles, outline, count, wbm_area_round(outline, count), WBM_OK, error};
     const wbm_table *proxies = &obstacles->draft->network.proxies;
     *is_free = wbm_grid_visit(proxies, test.area, clears_road, &test) && clears_row(&test, obstacles->row) &&
-               wbm_visit_plots_near(&obstacles->draft->lots.rows, test.area, clears_if_earlier, &test) &&
+               wbm_visit_plots_near(&obstacles->draft->lot_rows, test.area, clears_if_earlier, &test) &&
                wbm_grid_visit(proxies, wbm_area_grown(test.area, WBM_JUNCTION_OVERHANG), clears_junctions, &test);
     return *is_free ? check_dry(&test, is_free) : test.status;
 }

@@ -3,12 +3,12 @@
 #include "world/lots/row.h"
 
 size_t wbm_snapshot_lot_count(const wbm_snapshot *snapshot, wbm_decor lots) {
-    const wbm_lot_row *row = wbm_table_get(&snapshot->lots.rows.by_id, lots.id);
+    const wbm_lot_row *row = wbm_table_get(&snapshot->lot_rows.by_id, lots.id);
     return row ? row->lots.count : 0;
 }
 
 const wbm_lot *wbm_snapshot_lot(const wbm_snapshot *snapshot, wbm_decor lots, size_t index) {
-    const wbm_lot_row *row = wbm_table_get(&snapshot->lots.rows.by_id, lots.id);
+    const wbm_lot_row *row = wbm_table_get(&snapshot->lot_rows.by_id, lots.id);
     return row && index < row->lots.count ? &row->lots.items[index].lot : NULL;
 }
 
@@ -39,7 +39,7 @@ static void report_row(const wbm_snapshot *snapshot, const wbm_lot_row *row,
 
 wbm_status wbm_lots_visit_problems(const wbm_snapshot *snapshot, void (*visit)(void *user, const wbm_problem *problem),
                                    void *user, wbm_error *error) {
-    const wbm_table *table = &snapshot->lots.rows.by_id;
+    const wbm_table *table = &snapshot->lot_rows.by_id;
     if (!table->count) return WBM_OK;
     const void **rows = wbm_table_objects(table, snapshot->context->allocator, wbm_compare_plots);
     if (!rows) return wbm_fail_memory(error);

@@ -15,12 +15,16 @@ enum { WBM_LOT_TERRACE, WBM_LOT_PLATFORM, WBM_LOT_PADS };
 typedef struct wbm_divided_lot {
     wbm_lot lot;
     wbm_area area;
-    uint64_t hash;   /* Of all that is built for it. */
-    wbm_vec3 origin; /* Of its model. */
+    wbm_area run_area; /* Of it and the plots just before it, which are wbm_lot_run in all. */
+    uint64_t hash;     /* Of all that is built for it. */
+    wbm_vec3 origin;   /* Of its model. */
     bool is_levelled;
     wbm_lot_pad pads[WBM_LOT_PADS];
     uint64_t pad_ids[WBM_LOT_PADS]; /* The commit's, as is `lot.placed`. */
 } wbm_divided_lot;
+
+/* A row is its own bounding volume hierarchy, laid out as a Fenwick tree: its nth plot, from 1, bounds this many. */
+static inline size_t wbm_lot_run(size_t n) { return n & (0 - n); }
 
 /* Counted, and once it is in a snapshot it never changes. No change outside its plot's area bears on it. */
 typedef struct wbm_lot_row {

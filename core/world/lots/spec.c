@@ -69,3 +69,11 @@ wbm_status wbm_lots_spec_create(wbm_context *context, const wbm_lots_desc *desc,
     }
     return status;
 }
+
+size_t wbm_lots_room(const wbm_lots_spec *spec, double road_length) {
+    const double from = wbm_min(wbm_or(spec->from, 0), road_length),
+                 to = wbm_min(wbm_or(spec->to, road_length), road_length);
+    /* On a closed road the row may run on past the start. */
+    const double length = to < from ? road_length - from + to : to - from;
+    return (size_t)wbm_max(floor(length / spec->frontage) * (spec->side == WBM_LOTS_BOTH ? 2 : 1), 1);
+}

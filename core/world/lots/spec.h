@@ -26,5 +26,8 @@ typedef struct wbm_lots_spec {
 wbm_status wbm_lots_spec_create(wbm_context *context, const wbm_lots_desc *desc, const wbm_lots_spec **spec,
                                 wbm_error *error);
 
+/* How many plots fit along a straight road of some length, and at least 1. */
+size_t wbm_lots_room(const wbm_lots_spec *spec, double road_length);
+
 /* Metres by which a model may be too large: a terraced house is as wide as its plot. */
 #define WBM_LOT_SLACK 0.25

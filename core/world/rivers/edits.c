@@ -120,7 +120,7 @@ static wbm_status put_river(wbm_world *world, const wbm_river_spec *old, uint64_
 
 static wbm_status find_spec(wbm_world *world, wbm_river river, const wbm_river_spec **spec, wbm_error *error) {
     *spec = wbm_table_get(&wbm_world_land_plan(world)->rivers.specs, river.id);
-    return *spec ? WBM_OK : wbm_fail(error, WBM_ERROR_STALE, "", "it has been removed, or belongs to another world");
+    return *spec ? WBM_OK : wbm_fail_stale(error);
 }
 
 wbm_status wbm_world_add_river(wbm_world *world, const wbm_river_desc *desc, wbm_river *river, wbm_error *error) {

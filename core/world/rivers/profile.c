@@ -127,6 +127,36 @@ static void round_brinks(double *levels, size_t count) {
     }
 }
 
+/* Lowers a level to what the ground at a place can hold, beside the lengths of the river from a station on. */
+static double held_level(const profiler *work, const double *levels, size_t first, wbm_xz place, double level) {
+    const wbm_river_course *course = work->course;
+    for (size_t k = first; k + 1 < work->count; k++) {
+        const wbm_river_point *a = &course->points[k];
+        const double t = wbm_xz_project(a->place, a[1].place, place);
+        const wbm_xz nearest = wbm_xz_along(a->place, wbm_xz_sub(a[1].place, a->place), t);
+        /* The triangle under the place has corners that lie nearer. */
+        const double away = wbm_xz_distance(place, nearest) - wbm_shore_width(work->cell);
+        const double ridge = WBM_RIDGE_SLOPE * wbm_max(away - wbm_lerp(a->width, a[1].width, t) / 2, 0);
+        if (t > 0) level = wbm_min(level, wbm_lerp(levels[k], levels[k + 1], t) + ridge);
+        /* So many segments come no more than half as near, and are passed over unless they fall too far for that. */
+        const double room = (away - course->widest / 2) / 2;
+        size_t skipped = (size_t)wbm_clamp(room / course->longest_step - 1, 0, (double)(work->count - 2 - k));
+        while (skipped && levels[k + 1 + skipped] + WBM_RIDGE_SLOPE * room < level) skipped /= 2;
+        k += skipped;
+    }
+    return level;
+}
+
+/* Where the river turns back on itself too closely for a ridge between the two lengths, it falls before the bend. */
+static void fall_before_bends(const profiler *work, double *levels) {
+    for (size_t i = work->count; i-- > 0;) {
+        double level = levels[i];
+        for (int side = RIGHT; side <= LEFT; side++)
+            level = held_level(work, levels, i + 1, work->profile->rows[i].places[side], level);
+        for (size_t k = i; k < work->count && levels[k] > level; k++) levels[k] = level;
+    }
+}
+
 static double *lay_levels(const profiler *work) {
     const size_t count = work->count;
     double *levels = wbm_arena_alloc(work->arena, count, sizeof *levels), lowest = INFINITY;
@@ -140,16 +170,13 @@ static double *lay_levels(const profiler *work) {
         const double brim = wbm_min(row->ground[RIGHT], row->ground[LEFT]);
         levels[i] = lowest = wbm_min(wbm_min(lowest, levels[i]), is_drowned(row) ? row->water[MIDDLE] : brim);
     }
+    fall_before_bends(work, levels);
     double backwater = -INFINITY;
     for (size_t i = count; i-- > 0;) {
         backwater = wbm_max(backwater, work->land[i].water[MIDDLE]);
         levels[i] = wbm_max(levels[i], backwater);
     }
     return levels;
-}
-
-static void note_extreme(wbm_river_extreme *extreme, double metres, const wbm_channel_station *station) {
-    if (metres > extreme->metres) *extreme = (wbm_river_extreme){metres, wbm_xz_at(station->place, station->level)};
 }
 
 static void place_stations(const profiler *work, const double *levels) {
@@ -175,8 +202,9 @@ static void place_stations(const profiler *work, const double *levels) {
         station->reach = wbm_min(WBM_LEAST_BANK_REACH + BANK_REACH_FACTOR * run, MOST_BANK_REACH);
         if (i > 0)
             profile->marks[i].s = profile->marks[i - 1].s + wbm_xz_distance(points[i - 1].place, points[i].place);
-        note_extreme(&profile->cut, row->ground[MIDDLE] - levels[i], station);
-        if (!is_drowned(row)) note_extreme(&profile->fill, levels[i] - row->ground[MIDDLE], station);
+        const wbm_vec3 position = wbm_xz_at(station->place, station->level);
+        wbm_note_river_extreme(&profile->cut, row->ground[MIDDLE] - levels[i], position);
+        if (!is_drowned(row)) wbm_note_river_extreme(&profile->fill, levels[i] - row->ground[MIDDLE], position);
     }
 }
 

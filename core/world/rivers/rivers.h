@@ -39,6 +39,10 @@ typedef struct wbm_river_extreme {
     wbm_vec3 position;
 } wbm_river_extreme;
 
+static inline void wbm_note_river_extreme(wbm_river_extreme *extreme, double metres, wbm_vec3 position) {
+    if (metres > extreme->metres) *extreme = (wbm_river_extreme){metres, position};
+}
+
 typedef struct wbm_river_mark {
     double s, speed;
 } wbm_river_mark;
@@ -57,6 +61,8 @@ typedef struct wbm_laid_river {
     size_t channel_count;
     wbm_river_extreme cut, fill; /* How far its surface lies under the bare ground, and over it. */
 } wbm_laid_river;
+
+static inline double wbm_river_length(const wbm_laid_river *river) { return river->marks[river->station_count - 1].s; }
 
 /* All of a world's, each after those that it flows into. Counted, and never changes. */
 typedef struct wbm_river_set {
@@ -96,5 +102,6 @@ double wbm_river_floor(const wbm_channel_point *river, double freeboard);
 void wbm_clear_rivers(const wbm_plot_index *waters, double freeboard, const wbm_xz *places, size_t count,
                       double *floors);
 
-void wbm_visit_river_problems(const wbm_snapshot *snapshot, void (*visit)(void *user, const wbm_problem *problem),
-                              void *user);
+/* The snapshot has a terrain. */
+wbm_status wbm_visit_river_problems(const wbm_snapshot *snapshot, void (*visit)(void *user, const wbm_problem *problem),
+                                    void *user, wbm_error *error);

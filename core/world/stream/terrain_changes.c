@@ -7,9 +7,9 @@
 #include "wayberm/changes.h"
 
 #include "base/error.h"
+#include "terrain/earthworks/pads.h"
 #include "world/chunks/walks.h"
 #include "world/far/far.h"
-#include "world/land/plots.h"
 #include "world/land/sites.h"
 #include "world/snapshot.h"
 
@@ -161,7 +161,7 @@ wbm_status wbm_snapshot_visit_terrain_changes(const wbm_snapshot *before, const 
     if (is_far) WBM_TRY(wbm_far_visit_tile_changes(before, after, level, have_moved, visit, user, error));
     for (comparison *work = both; work < both + 2; work++) {
         if (!is_far) WBM_TRY(compare_roads(work, have_moved && work == both, error));
-        wbm_visit_extra_pads(work->own->plots, work->other->plots, tell_pad, work);
+        wbm_visit_extra_pads(work->own, work->other, tell_pad, work);
         wbm_table_visit_extra(&work->own->plots->landforms.by_id, &work->other->plots->landforms.by_id, tell_landform,
                               work);
         visit_extra_waters(work, tell_lake);

@@ -5,6 +5,7 @@
 #include "world/survey/land.h"
 
 #include "base/hash.h"
+#include "terrain/earthworks/pads.h"
 #include "terrain/landforms/landforms.h"
 #include "wayberm/river.h"
 #include "world/snapshot.h"
@@ -113,7 +114,7 @@ static void read_pads(const post_batch *batch) {
     const wbm_landscape *landscape = &task->snapshot->land.landscape;
     const double margin = PAD_CELLS * landscape->terrain->cell, within = task->room + margin;
     wbm_laid_pads pads = {0};
-    wbm_status status = wbm_pads_within(landscape->plots, landscape->terrain, batch->area, &pads, NULL);
+    wbm_status status = wbm_pads_within(landscape, batch->area, &pads, NULL);
     for (size_t k = 0; status == WBM_OK && k < pads.count; k++) {
         if (pads.items[k].plot->order.layer != WBM_PAD_OWN) continue;
         const bool is_own = holds_a_stop(task, pads.items[k].plot, within, &status);
@@ -247,7 +248,7 @@ wbm_status wbm_survey_land_hash(const wbm_snapshot *snapshot, const wbm_survey_d
     *hash = wbm_hash_u64(roads.sum, landscape->plots ? wbm_waters_hash(&landscape->plots->waters, area) : 0);
     if (!landscape->terrain) return WBM_OK;
     uint64_t reshaping = 0;
-    WBM_TRY(wbm_reshaping_hash(landscape->plots, landscape->terrain, area, &reshaping, error));
+    WBM_TRY(wbm_reshaping_hash(landscape, area, &reshaping, error));
     *hash = wbm_hash_u64(wbm_hash_double(wbm_hash_u64(*hash, reshaping), landscape->terrain->cell),
                          wbm_field_hash(landscape->terrain->height));
     return WBM_OK;

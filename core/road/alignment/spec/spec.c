@@ -199,17 +199,19 @@ static wbm_status check_lane_section_costs(const wbm_exact_desc *exact, double l
     return WBM_OK;
 }
 
-static wbm_status check_plan_extent(const wbm_road_spec *spec, wbm_error *error) {
+static wbm_status check_plan_extent(wbm_road_spec *spec, wbm_error *error) {
     const wbm_road_desc *desc = &spec->desc;
     estimate total = {
         wbm_max(wbm_exact_length(&desc->exact), spec->plan.marks.items[spec->plan.marks.count - 1].traced)};
+    spec->rough_length = total.length;
     add_length(&total, desc->profile, total.length);
     WBM_TRY(wbm_within(check_cost(total, error), error, "plan", WBM_NO_INDEX));
     WBM_TRY(check_lane_section_costs(&desc->exact, total.length, error));
     return check_stretch_costs(desc, total, error);
 }
 
-static wbm_status check_extent(const wbm_road_desc *desc, const wbm_vec3 *start, wbm_error *error) {
+static wbm_status check_extent(const wbm_road_desc *desc, const wbm_vec3 *start, double *rough_length,
+                               wbm_error *error) {
     /* A ramp is checked again once it has all its points. */
     if (wbm_is_ramp(desc) && desc->point_count < 2) return WBM_OK;
     if (desc->point_count < (start ? 1u : 2u)) {
@@ -231,6 +233,7 @@ static wbm_status check_extent(const wbm_road_desc *desc, const wbm_vec3 *start,
         last = point->position;
         moves |= wbm_xz_distance((wbm_xz){first.x, first.z}, (wbm_xz){last.x, last.z}) >= WBM_SAME_POINT;
     }
+    *rough_length = total.length;
     WBM_TRY(check_lane_section_costs(&desc->exact, total.length, error));
     WBM_TRY(check_stretch_costs(desc, total, error));
     if (moves) return WBM_OK;
@@ -371,13 +374,15 @@ wbm_status wbm_spec_create(const wbm_allocator *allocator, const wbm_road_desc *
     WBM_TRY(wbm_exact_check(given, error));
     const wbm_road_desc own = effective(given), *desc = &own;
     WBM_TRY(check_keys(desc, error));
-    if (!desc->exact.plan_count) WBM_TRY(check_extent(desc, start, error));
+    double rough_length = 0;
+    if (!desc->exact.plan_count) WBM_TRY(check_extent(desc, start, &rough_length, error));
     wbm_road_spec *made = WBM_NEW(allocator, wbm_road_spec);
     if (!made) return wbm_fail_memory(error);
     wbm_counted_init(&made->counted, destroy_spec);
     made->arena.allocator = allocator;
     made->desc = *desc;
     made->given_count = desc->point_count;
+    made->rough_length = rough_length;
     const wbm_status status = wbm_arena_run(&made->arena, copy_lists, made, error);
     if (status != WBM_OK) {
         made->desc = (wbm_road_desc){0};

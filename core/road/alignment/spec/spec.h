@@ -25,6 +25,7 @@ typedef struct wbm_road_spec {
     /* How many of its points were given, and in a ramp as it is laid, how many more lead up to those. */
     size_t lead_in, given_count;
     wbm_traced_plan plan; /* Of its segments, if it has any. Its points are then the ends of this. */
+    double rough_length;  /* By which limits are judged before it is laid: of that plan, or from point to point. */
 } wbm_road_spec;
 
 /* The number by which a message names a point: that of the nearest that was given, from 1. */

@@ -157,11 +157,12 @@ static wbm_status report_all(listing *work, bool has_land, wbm_error *error) {
     WBM_TRY(report_unused_settings(to, snapshot, error));
     WBM_TRY(wbm_decor_visit_problems(snapshot, to.visit, to.user, error));
     WBM_TRY(wbm_lots_visit_problems(snapshot, to.visit, to.user, error));
-    wbm_land_visit_unused(snapshot, to.visit, to.user);
-    if (!has_land || !snapshot->land.landscape.terrain) return WBM_OK;
-    wbm_report_works_warnings(snapshot, work->all.warnings, to.visit, to.user);
-    wbm_visit_river_problems(snapshot, to.visit, to.user);
-    WBM_TRY(wbm_visit_pad_warnings(snapshot, to.visit, to.user, error));
+    if (!has_land) return WBM_OK;
+    if (snapshot->land.landscape.terrain) {
+        wbm_report_works_warnings(snapshot, work->all.warnings, to.visit, to.user);
+        WBM_TRY(wbm_visit_river_problems(snapshot, to.visit, to.user, error));
+        WBM_TRY(wbm_visit_pad_warnings(snapshot, to.visit, to.user, error));
+    }
     return wbm_land_visit_faults(snapshot, to.visit, to.user, error);
 }
 
