@@ -9,17 +9,39 @@
 /* Metres: steep places this near to each other are one. */
 #define SAME_SLOPE 30.0
 
-static bool is_altered(const wbm_member *member) {
-    return member->regrade.lift.count || member->fit.lift.count || member->ends[0].reach + member->ends[1].reach > 0;
+static wbm_range room_of(const wbm_member *member) {
+    return (wbm_range){member->claim.from - member->room[0], member->claim.to + member->room[1]};
+}
+
+/* A bound on the slope that a junction's fit adds. Beyond a mouth the fit is eased out over the link's reach, and an
+ * ease is at most 1.5 times as steep as a straight ramp. */
+static double slope_of_fit(const wbm_member *member, wbm_range room) {
+    const wbm_spline_extremes fit = wbm_spline_extremes_between(&member->fit.lift, room.from, room.to);
+    double easing = 0;
+    for (int end = 0; end < 2; end++) {
+        if (member->ends[end].reach > 0) easing = wbm_max(easing, 1.5 * fit.value / member->ends[end].reach);
+    }
+    return fit.slope + easing;
+}
+
+/* Most roads need no walk, since their own grade and what is added to it cannot reach their limit. */
+static bool may_be_steep(const wbm_road_node *node, const wbm_member *member) {
+    if (node->kind == WBM_NODE_JOINT && member->ends[0].reach + member->ends[1].reach > 0) return true;
+    if (!member->regrade.lift.count && !member->fit.lift.count) return false;
+    const wbm_alignment *alignment = member->road->alignment;
+    const wbm_range room = room_of(member), own = alignment->spec->desc.closed ? (wbm_range){0, INFINITY} : room;
+    const double added =
+        wbm_spline_extremes_between(&member->regrade.lift, room.from, room.to).slope + slope_of_fit(member, room);
+    return wbm_path_extremes_between(&alignment->path, own.from, own.to).grade + added >
+           wbm_alignment_max_grade(alignment);
 }
 
 static bool walk(wbm_road_reader *reader, const wbm_member *member, wbm_steep_place *steepest) {
     const wbm_alignment *alignment = member->road->alignment;
-    const double from = member->claim.from - member->room[0], to = member->claim.to + member->room[1];
-
+    const wbm_range room = room_of(member);
     wbm_vec3 last[3] = {0};
-    for (int i = 0; from + (i - 2) * GRADE_STEP <= to; i++) {
-        const double s = from + (i - 2) * GRADE_STEP;
+    for (int i = 0; room.from + (i - 2) * GRADE_STEP <= room.to; i++) {
+        const double s = room.from + (i - 2) * GRADE_STEP;
         last[0] = last[1];
         last[1] = last[2];
         if (!wbm_reader_seek(reader, s + GRADE_STEP)) return false;
@@ -34,12 +56,13 @@ static bool walk(wbm_road_reader *reader, const wbm_member *member, wbm_steep_pl
     return true;
 }
 
-bool wbm_find_steep_place(const wbm_network *network, const wbm_member *member, wbm_steep_place *place) {
+bool wbm_find_steep_place(const wbm_network *network, const wbm_road_node *node, const wbm_member *member,
+                          wbm_steep_place *place) {
     *place = (wbm_steep_place){.grade = wbm_alignment_max_grade(member->road->alignment) + WBM_GRADE_SLACK};
     /* One that lies level with another's grade line is there to fit that road. */
     const bool only_fits =
         wbm_aligned_desc(member->road)->grade_line && wbm_alignment_max_grade(member->road->alignment) == 0;
-    if (only_fits || !is_altered(member)) return true;
+    if (only_fits || !may_be_steep(node, member)) return true;
     wbm_road_reader reader = {network, wbm_network_road(network, member->road->id)};
     const bool is_whole = walk(&reader, member, place);
     wbm_reader_close(&reader);

@@ -32,7 +32,7 @@ static wbm_status inspect_node(const inspection *work, const wbm_road_node *node
     for (size_t i = 0; i < node->members.count; i++) {
         wbm_steep_place place;
         wbm_arena_require(&made->arena,
-                          wbm_find_steep_place(&work->snapshot->network, &node->members.items[i], &place));
+                          wbm_find_steep_place(&work->snapshot->network, node, &node->members.items[i], &place));
         if (place.road) WBM_APPEND(&made->arena, &made->steep_places, place);
     }
     wbm_problems losses = {wbm_arena_scratch(&made->arena)};
