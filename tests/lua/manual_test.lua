@@ -1,4 +1,4 @@
--- Holds the README and docs/ to the tree: their links, anchors, pictures and file names, and the table of contents.
+-- Holds the README and docs/ to the tree: their links, pictures, file names and C names, and the table of contents.
 --
 -- trusted
 local check = require "check"
@@ -133,11 +133,40 @@ test_pages("each file that is named is in the tree, or is one of the page's exam
   end
 end)
 
+local public_names = {}
+for path in pairs(tree) do
+  if path:find "^core/include/wayberm/.+%.h$" then
+    for name in read(path):gmatch "[%w_]+" do
+      public_names[name] = true
+    end
+  end
+end
+
+test_pages("each C name outside the page on the architecture is in a public header", function(page, complain)
+  for name in page.text:gmatch "[%w_]+" do
+    if name:lower():find "^wbm_." and not public_names[name] and page.path ~= "docs/architecture.md" then
+      complain("there is no " .. name)
+    end
+  end
+end)
+
 local in_contents = paths_linked_from { { path = CONTENTS, prose = read(CONTENTS) } }
 
 test_pages("each page is in the table of contents", function(page, complain)
   if not in_contents[page.path] and page.path ~= CONTENTS and page.path ~= "README.md" then
     complain("is not in " .. CONTENTS)
+  end
+end)
+
+local guides = {}
+for name in read(CONTENTS):match("\n## Guides\n(.-)\n## "):gmatch "\n%- %b[]%((.-)%)" do
+  guides["docs/" .. name] = true
+end
+assert(guides["docs/roads.md"], "the contents list no guides")
+
+test_pages("each guide shows a picture", function(page, complain)
+  if guides[page.path] and not page.prose:find "!%b[]%(images/" then
+    complain "has no picture"
   end
 end)
 
