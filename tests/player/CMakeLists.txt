@@ -33,6 +33,7 @@ foreach(source IN LISTS sources)
 endforeach()
 
 target_compile_definitions(editor_test PRIVATE "TESTS_FOLDER=\"${PROJECT_SOURCE_DIR}/tests\"")
+target_compile_definitions(keys_window_test PRIVATE "SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\"")
 
 set_tests_properties(player/command player/map player/shards player/shot player/viewer player/endurance player/keys_window
                      player/editor_window

@@ -81,9 +81,7 @@ static bool run_case(const char *file, int number, int *failures) {
     lua_State *L = edit.L;
     luaL_newlib(L, rig);
     lua_setglobal(L, "rig");
-    char *script = text_of("test_cases = {} package.path = [[%s/?.lua]] require 'player.editor.%s'\n"
-                           "local case = test_cases[%d] or {}\n"
-                           "return case.name, select(2, xpcall(case.run or tostring, debug.traceback, ''))",
+    char *script = text_of("return loadfile [[%s/player/editor/runner.lua]]([[%s]], '%s', %d)", TESTS_FOLDER,
                            TESTS_FOLDER, file, number);
     if (luaL_dostring(L, script)) fail_msg("%s", lua_tostring(L, -1));
     free(script);

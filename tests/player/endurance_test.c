@@ -7,6 +7,22 @@
 
 enum { RELOADS = 1000, SETTLED = 100, RELOADS_PER_FRAME = 10, MAX_GL_NAME = 10000 };
 
+/* The stock library takes nine tenths of a reload, so only every tenth has it, and with that the last of each round.
+ * A block that it lost each time would still be twice the allowance. */
+/* clang-format off */
+static const char scene[] =
+    "local wb = require 'wayberm'\n"
+    "wb.define('my:style', wb.junction_style { material = wb.material {} })\n"
+    "local world = wb.world { style = 'my:style' }\n"
+    "world.state.n = (world.state.n or 0) + 1 local n = world.state.n % 100\n"
+    "if n % 10 == 0 then wb.override('my:style', wb.get 'stock:continental') end\n"
+    PLAIN_PROFILE("#808080")
+    "local paint = wb.material { color = { world.state.n / 2000, 0, 0 }, texture = 't.png' }\n"
+    "local post = wb.model { parts = { { box = { 1, 1 + n / 2000, 1 }, material = paint } } }\n"
+    "local lit = half:with { repeats = { { model = post, light = {}, every = 10 } } }\n"
+    "world:road { profile = plain:with { right = { lit } }, points = { { 0, 0, n / 2000 }, { 20, 0, n / 2000 } } }";
+/* clang-format on */
+
 typedef struct footprint {
     long blocks, bytes;
     size_t gpu_bytes, gl_objects;
@@ -42,14 +58,7 @@ static footprint measure(inside *in, wbm_renderer *renderer) {
 static void a_thousand_reloads_leave_memory_and_gl_objects_flat(void **state) {
     inside *in = *state;
     assert_ok(wbm_png_write(in->test.context, "t.png", 1, 1, (uint8_t[]){9, 9, 9, 255}, &error));
-    scratch_write(
-        "a.lua",
-        PRELUDE("#808080") "world.state.n = (world.state.n or 0) + 1 local n = world.state.n % 100\n"
-                           "local paint = wb.material { color = { world.state.n / 2000, 0, 0 }, texture = 't.png' }\n"
-                           "local post = wb.model { parts = { { box = { 1, 1 + n / 2000, 1 }, material = paint } } }\n"
-                           "local lit = half:with { repeats = { { model = post, light = {}, every = 10 } } }\n"
-                           "world:road { profile = plain:with { right = { lit } },\n"
-                           "  points = { { 0, 0, n / 2000 }, { 20, 0, n / 2000 } } }");
+    scratch_write("a.lua", scene);
     /* Both rounds end on the same shapes, for which the renderer needs the same shaders. */
     offscreen output;
     assert_int_equal(offscreen_open(&output, in->test.context), 0);

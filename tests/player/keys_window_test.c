@@ -5,6 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A game draws frame after frame while a test waits, so its window is smaller. */
+#define GAME_FROM_ABOVE " --size 48x60" OVER_THE_ROAD
+
 /* Asks the window where its camera is, for the `count`th time. */
 static wbm_vec3 camera_position(int count) {
     screen_do("key End");
@@ -50,10 +53,18 @@ static void the_gym_answers_keys(void **state) {
     screen_quit(process, 0);
 }
 
-/* The camera chases the car, which starts out heading east. */
+/* The camera chases the car, which starts out heading east. The sample gets a gym of bare roads, which is quick to
+ * draw. */
 static void real_keys_drive_the_car(void **state) {
     (void)state;
-    const pid_t process = process_start("wayberm run drive --size 48x32");
+    char *sample = scratch_read(SOURCE_FOLDER "/samples/drive.lua", NULL);
+    scratch_write("a.lua", sample);
+    free(sample);
+    scratch_write("gym.lua",
+                  PRELUDE("#808080") "for z = 0, 40, 20 do\n"
+                                     "  world:road { profile = plain, points = { {50, 0, z}, {900, 0, z} } }\n"
+                                     "end return world");
+    const pid_t process = process_start("wayberm run a.lua --size 48x32");
     screen_attach();
     int asked = 0;
     for (const double began = wbm_clock_now(); camera_position(++asked).x == 0;) keep_waiting(began, "the car");
@@ -74,9 +85,9 @@ static void keys_show_panels_and_save_a_picture(void **state) {
     screen_attach();
     static const char *const keys[] = {"key F1", "key F2", "key F4"};
     for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
-        screen_wait_for(GREEN, 0, 0.7, 0.99, 1);
+        screen_wait_for(GREEN, 0, ABOVE_NOTICES, 0.99, 1);
         screen_do(keys[i]);
-        screen_wait_for(GREEN, 0, 0.7, 0, 0.8);
+        screen_wait_for(GREEN, 0, ABOVE_NOTICES, 0, 0.8);
         screen_do(keys[i]);
     }
     screen_do("key F12");
@@ -91,13 +102,13 @@ static void a_click_finds_the_ground_and_a_failed_callback_is_shown_once(void **
     (void)state;
     scratch_write("a.lua", ROAD("#00c000") "world:on('update', function() if wb.input.down 'x' then oops() end end)\n"
                                            "world:on('click', function(at) print(('at %.1f'):format(at.x)) end)");
-    const pid_t process = process_start("wayberm run a.lua" FROM_ABOVE);
+    const pid_t process = process_start("wayberm run a.lua" GAME_FROM_ABOVE);
     screen_attach();
-    screen_wait_for(GREEN, 0, 0.7, 0.99, 1);
+    screen_wait_for(GREEN, 0, ABOVE_NOTICES, 0.99, 1);
     screen_do("keydown x");
-    screen_wait_for(RED, 0, 0.2, 0.6, 1);
-    /* 43 pixels right of the middle is 1 m, from 3 m up. */
-    screen_click(80 + 43, 60);
+    screen_wait_for(RED, 0, 0.4, 0.6, 1);
+    /* 21 pixels right of the middle is 1 m, from 3 m up. */
+    screen_click(24 + 21, 30);
     wait_for_words("out", "at 11.0", 1);
     screen_do("keyup x");
     screen_quit(process, 1);
@@ -112,9 +123,9 @@ static void a_game_claims_escape_saves_in_the_users_folder_and_quits(void **stat
     scratch_write("a.lua", ROAD("#00c000") "wb.input.claim 'escape' print('saved', (wb.save.read() or {})[1])\n"
                                            "world:on('key', function(name, down) print(name, down)\n"
                                            "  if name == 'q' then wb.save.write { 7 } world:quit() end end)");
-    const pid_t process = process_start("export XDG_DATA_HOME=$PWD/data; wayberm run a.lua" FROM_ABOVE);
+    const pid_t process = process_start("export XDG_DATA_HOME=$PWD/data; wayberm run a.lua" GAME_FROM_ABOVE);
     screen_attach();
-    screen_wait_for(GREEN, 0, 0.7, 0.99, 1);
+    screen_wait_for(GREEN, 0, ABOVE_NOTICES, 0.99, 1);
     screen_do("key Escape");
     wait_for_words("out", "escape\tfalse", 1);
     screen_do("key q");

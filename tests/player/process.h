@@ -39,11 +39,11 @@ void check_says(const char *text, const char *words, const char *file, int line)
 const outcome *check_run(const char *command, int status, const char *words, const char *file, int line);
 
 /* A script's first lines, which make `world` and `plain`: a level road, 6 m wide, of `paint`. Its own start at 2. */
-#define PRELUDE(paint)                                                                                                 \
-    "local wb = require 'wayberm' local world = wb.world {} local half = wb.section { name = 'half', lanes = { { "     \
-    "from = 0, to = 3 } }, surfaces = { { material = wb.material { color = '" paint                                    \
-    "' }, points = { { 0, 0 }, { 3, 0 } } } } } local plain = wb.profile { name = 'plain', left = { half }, right = "  \
-    "{ half } }\n"
+#define PRELUDE(paint) "local wb = require 'wayberm' local world = wb.world {} " PLAIN_PROFILE(paint)
+#define PLAIN_PROFILE(paint)                                                                                           \
+    "local half = wb.section { name = 'half', lanes = { { from = 0, to = 3 } }, surfaces = { { material = "            \
+    "wb.material { color = '" paint "' }, points = { { 0, 0 }, { 3, 0 } } } } } "                                      \
+    "local plain = wb.profile { name = 'plain', left = { half }, right = { half } }\n"
 #define ROAD(paint) PRELUDE(paint) "world:road { profile = plain, points = { { 0, 0, 0 }, { 20, 0, 0 } } }\n"
 /* Its bend is tighter than it is wide. */
 #define TIGHT_ROAD "world:road { profile = plain, curve = 'arcs', radius = 1, points = { {0,50}, {30,50}, {30,80} } }\n"

@@ -79,7 +79,7 @@ void screen_wait_for(channel most, double top, double bottom, double low, double
         if (share >= low && share <= high) return;
         char wanted[128];
         snprintf(wanted, sizeof wanted, "a share of channel %d from %g to %g, and it is %g", most, low, high, share);
-        for (int i = 0; i < 10; i++) keep_waiting(began, wanted);
+        keep_waiting(began, wanted);
     }
 }
 

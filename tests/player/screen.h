@@ -7,7 +7,10 @@
 #include <sys/types.h>
 
 /* Options with which the tests' ROAD fills the window. */
-#define FROM_ABOVE " --size 160x120 --camera 10,3,0 --target 10,0,0"
+#define OVER_THE_ROAD " --camera 10,3,0 --target 10,0,0"
+#define FROM_ABOVE " --size 160x120" OVER_THE_ROAD
+/* The share of a window, from its top, that no notice covers. A notice stays for seconds. */
+#define ABOVE_NOTICES 0.4
 
 /* Waits for the window to appear, and gives it the keyboard. */
 void screen_attach(void);

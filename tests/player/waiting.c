@@ -1,16 +1,23 @@
 /* The helpers of process.h that start no process, and so serve on Windows too. */
 #include "process.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
 /* Only a broken test waits this long. */
 #define PATIENCE_SECONDS 60.0
+/* The pauses grow with the wait, so that on a busy machine the looking takes little from what is waited for. */
+#define PAUSE_SHARE 0.1
+#define LEAST_PAUSE_SECONDS 0.003
+#define LONGEST_PAUSE_SECONDS 0.1
 
 void keep_waiting(double began, const char *what) {
-    if (wbm_clock_now() > began + PATIENCE_SECONDS) fail_msg("waited in vain for %s", what);
-    nanosleep(&(struct timespec){.tv_nsec = 2000000}, NULL);
+    const double waited = wbm_clock_now() - began;
+    if (waited > PATIENCE_SECONDS) fail_msg("waited in vain for %s", what);
+    const double pause = fmin(fmax(PAUSE_SHARE * waited, LEAST_PAUSE_SECONDS), LONGEST_PAUSE_SECONDS);
+    nanosleep(&(struct timespec){.tv_nsec = (long)(1e9 * pause)}, NULL);
 }
 
 void wait_for_words(const char *path, const char *words, int times) {

@@ -8,10 +8,10 @@ static void a_saved_file_changes_the_picture_breaks_and_mends(void **state) {
     scratch_write("road.lua", ROAD("#0000c0"));
     const pid_t process = process_start("wayberm run a.lua" FROM_ABOVE);
     screen_attach();
-    screen_wait_for(BLUE, 0, 0.7, 0.99, 1);
+    screen_wait_for(BLUE, 0, ABOVE_NOTICES, 0.99, 1);
 
     scratch_save("road.lua", ROAD("#00c000"));
-    screen_wait_for(GREEN, 0, 0.7, 0.99, 1);
+    screen_wait_for(GREEN, 0, ABOVE_NOTICES, 0.99, 1);
 
     /* The error's red bar is at the top, and the last good world stays below. */
     scratch_save("road.lua", ROAD("#0000c0") "oops()");
@@ -20,7 +20,7 @@ static void a_saved_file_changes_the_picture_breaks_and_mends(void **state) {
     wait_for_words("err", "road.lua:3:", 1);
 
     scratch_write("road.lua", ROAD("#0000c0"));
-    screen_wait_for(BLUE, 0, 0.7, 0.99, 1);
+    screen_wait_for(BLUE, 0, ABOVE_NOTICES, 0.99, 1);
 
     screen_resize(240, 60);
     screen_wait_for(BLUE, 0, 0.1, 0.99, 1);
@@ -42,7 +42,7 @@ static void the_window_opens_while_the_script_runs_and_a_save_ends_its_loop(void
     screen_do("key End");
     wait_for_words("out", "--camera", 1);
     scratch_save("a.lua", ROAD("#00c000"));
-    screen_wait_for(GREEN, 0, 0.7, 0.99, 1);
+    screen_wait_for(GREEN, 0, ABOVE_NOTICES, 0.99, 1);
 
     scratch_save("a.lua", "print 'again' while true do end");
     wait_for_words("out", "again", 1);

@@ -18,33 +18,31 @@ static void *allocate(void *user, void *memory, size_t old_size, size_t size) {
     return NULL;
 }
 
-static int load_module(lua_State *L) {
-    const lua_Integer index = lua_tointeger(L, lua_upvalueindex(1));
-    const char *name = lua_pushfstring(L, "=editor/%s", editor_modules[index].path);
-    if (luaL_loadbufferx(L, editor_modules[index].bytes, editor_modules[index].size, name, "t") != LUA_OK) {
-        return lua_error(L);
+/* A searcher for `require`: the module editor.tools.road is tools/road.lua. */
+static int find_module(lua_State *L) {
+    const char *path = lua_pushfstring(L, "%s.lua", luaL_gsub(L, luaL_checkstring(L, 1), ".", "/"));
+    for (int i = 0; editor_modules[i].path; i++) {
+        const char *name = lua_pushfstring(L, "=editor/%s", editor_modules[i].path);
+        if (strcmp(name + 1, path) == 0) {
+            const int outcome = luaL_loadbufferx(L, editor_modules[i].bytes, editor_modules[i].size, name, "t");
+            return outcome == LUA_OK ? 1 : lua_error(L);
+        }
+        lua_pop(L, 1);
     }
-    lua_call(L, 0, 1);
-    return 1;
+    return 0;
 }
 
-/* tools/road.lua is the module editor.tools.road. Nothing is looked for on disk, where a scene could have put it. */
-static void preload_modules(lua_State *L) {
-    luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
-    for (int i = 0; editor_modules[i].path; i++) {
-        const char *path = editor_modules[i].path;
-        char *name = text_of("editor.%.*s", (int)(strlen(path) - strlen(".lua")), path);
-        for (char *slash; (slash = strchr(name, '/'));) *slash = '.';
-        lua_pushinteger(L, i);
-        lua_pushcclosure(L, load_module, 1);
-        lua_setfield(L, -2, name);
-        free(name);
-    }
+/* It takes the place of Lua's searchers on disk, where a scene could have put a module. */
+static void set_searcher(lua_State *L) {
+    enum { FIRST_ON_DISK = 2, LAST_ON_DISK = 4 };
     lua_getglobal(L, LUA_LOADLIBNAME);
-    for (int i = 0; i < 2; i++) {
-        lua_pushliteral(L, "");
-        lua_setfield(L, -2, i ? "cpath" : "path");
+    lua_getfield(L, -1, "searchers");
+    for (int i = LAST_ON_DISK; i > FIRST_ON_DISK; i--) {
+        lua_pushnil(L);
+        lua_rawseti(L, -2, i);
     }
+    lua_pushcfunction(L, find_module);
+    lua_rawseti(L, -2, FIRST_ON_DISK);
     lua_pop(L, 2);
 }
 
@@ -107,7 +105,7 @@ void editor_open(editor *self, viewer *view, reloader *loader) {
                      .document = {view->app, live_run, adopt_run, scene_run_commit, loader, self, push_value}};
     luaL_openlibs(self->L);
     if (wbm_lua_open(self->L, view->app->context, NULL) != WBM_OK) or_exit(NULL);
-    preload_modules(self->L);
+    set_searcher(self->L);
     bridge_open(&self->scene, self->L);
     document_open(self->L, &self->document);
     host_open(self);

@@ -15,6 +15,11 @@ static wbm_pixel check_pixel(lua_State *L, int first) {
     return (wbm_pixel){luaL_checknumber(L, first), luaL_checknumber(L, first + 1)};
 }
 
+static wbm_pixel check_offset(lua_State *L, int first, wbm_pixel origin) {
+    const wbm_pixel offset = check_pixel(L, first);
+    return (wbm_pixel){origin.x + offset.x, origin.y + offset.y};
+}
+
 static wbm_vec3 check_place(lua_State *L, int first) {
     return (wbm_vec3){luaL_checknumber(L, first), luaL_checknumber(L, first + 1), luaL_checknumber(L, first + 2)};
 }
@@ -51,9 +56,22 @@ static int draw_line(lua_State *L) {
     return 0;
 }
 
-/* x0, y0, x1, y1, x2, y2, color */
-static int draw_triangle(lua_State *L) {
-    canvas_triangle(canvas_of(L), check_pixel(L, 1), check_pixel(L, 3), check_pixel(L, 5), check_color(L, 7));
+/* figure, x, y: a list of triangles { x0, y0, x1, y1, x2, y2, color } and lines { x0, y0, x1, y1, color, width }, with
+ * its origin at that place. What has many shapes is thus worked out once, and not in each frame. */
+static int draw_figure(lua_State *L) {
+    enum { TRIANGLE_VALUES = 7, SHAPE = 4, FIRST };
+    luaL_checktype(L, 1, LUA_TTABLE);
+    canvas *interface = canvas_of(L);
+    const wbm_pixel origin = check_pixel(L, 2);
+    for (lua_Integer i = 1; lua_settop(L, SHAPE - 1), lua_rawgeti(L, 1, i) == LUA_TTABLE; i++) {
+        for (int k = 1; k <= TRIANGLE_VALUES; k++) lua_rawgeti(L, SHAPE, k);
+        const wbm_pixel a = check_offset(L, FIRST, origin), b = check_offset(L, FIRST + 2, origin);
+        if (lua_isnil(L, -1)) {
+            canvas_line(interface, a, b, check_color(L, FIRST + 4), luaL_checknumber(L, FIRST + 5));
+        } else {
+            canvas_triangle(interface, a, b, check_offset(L, FIRST + 4, origin), check_color(L, FIRST + 6));
+        }
+    }
     return 0;
 }
 
@@ -236,7 +254,7 @@ void host_open(editor *self) {
     static const luaL_Reg functions[] = {{"clear", clear},
                                          {"rect", draw_rect},
                                          {"line", draw_line},
-                                         {"triangle", draw_triangle},
+                                         {"figure", draw_figure},
                                          {"text", draw_text},
                                          {"measure", measure_text},
                                          {"fit", fit_text},

@@ -20,7 +20,7 @@ local function drag_the_end()
 end
 
 test("a drag rewrites two numbers, however the road is written", function()
-  local head = "\u{FEFF}local wb=require'wayberm'\r\nlocal w=wb.world{}\r\n"
+  local head = "\u{FEFF}local wb=require'wayberm'\r\nlocal w=wb.world{style=wb.junction_style{}}\r\n"
   for _, body in ipairs {
     "w:road{profile='stock:street',points={{-99,0},{%s,%s}}}",
     "w:road{profile='stock:street',points={{0,60},{50,60}}} w:road{profile='stock:street',points={{-99,0},{%s,%s}}}",

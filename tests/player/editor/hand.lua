@@ -7,8 +7,11 @@ local rig = rawget(_G, "rig")
 
 local hand = { advance = rig.advance, resize = rig.resize }
 
-hand.HEAD = 'local wb = require "wayberm"\n\nlocal world = wb.world {}\n'
-local head = hand.HEAD
+local HEAD = 'local wb = require "wayberm"\n\nlocal world = wb.world { %s }\n'
+local head
+
+---The keys of the world. Making the stock junction style's signs would be most of each run.
+hand.world_keys = "style = wb.junction_style {}"
 
 ---@param height? number Of the camera.
 function hand.look(x, z, height)
@@ -24,7 +27,7 @@ end
 
 ---@param terrain? string Its keys. By default there is none, which is quicker.
 function hand.open(body, terrain)
-  head = hand.HEAD .. (terrain and ("world:terrain { %s }\n"):format(terrain) or "")
+  head = HEAD:format(hand.world_keys) .. (terrain and ("world:terrain { %s }\n"):format(terrain) or "")
   hand.save(body or "")
   hand.look(0, 0)
 end

@@ -3,6 +3,8 @@ local hand = require "player.editor.hand"
 local scene = require "editor.scene"
 local test = check.test
 
+hand.world_keys = ""
+
 local ROADS = [[
 local main = world:road { profile = "stock:street", points = { { -120, 0 }, { 120, 0 } } }
 local side = world:road { profile = "stock:street", points = { { 0, 0 }, { 0, -90 } } }

@@ -101,7 +101,10 @@ function main.advance(events)
     run_frame { x = event.x, y = event.y, wheel = wheel, seconds = seconds, is_first = is_first }
     is_first = false
   end
-  for _, event in ipairs(events) do
+  for i, event in ipairs(events) do
+    if i > 1 then
+      settle()
+    end
     if is_first or event.x and (event.x ~= input.x or event.y ~= input.y) then
       move_to(event)
     end
@@ -111,7 +114,6 @@ function main.advance(events)
       run_frame { released = "enter" }
     end
     run_frame(event)
-    settle()
   end
   move_to(events, events.wheel, events.seconds)
   if frame.rest == 0 or events.wheel ~= 0 then

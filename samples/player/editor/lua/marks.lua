@@ -28,6 +28,22 @@ function marks.distance(place)
   return x and input.distance_to(x, y) or math.huge
 end
 
+local function disc_figure(radius, color, sides)
+  local figure, step = {}, 2 * math.pi / sides
+  for layer, r in ipairs { radius + 1.5, radius } do
+    local fill = layer == 1 and theme.outline or color
+    for i = 1, sides do
+      local x0, y0 = r * math.cos(i * step), r * math.sin(i * step)
+      local x1, y1 = r * math.cos((i + 1) * step), r * math.sin((i + 1) * step)
+      figure[#figure + 1] = { 0, 0, x0, y0, x1, y1, fill }
+      figure[#figure + 1] = { x0, y0, x1, y1, fill, 0.6 } -- Lines have smooth edges, and triangles do not.
+    end
+  end
+  return figure
+end
+
+local discs = {}
+
 ---A filled circle, or with 4 sides a diamond, with a dark rim.
 ---@param x number
 ---@param y number
@@ -35,16 +51,9 @@ end
 ---@param color integer
 ---@param sides? integer
 function marks.disc(x, y, radius, color, sides)
-  local step = 2 * math.pi / (sides or DISC_SIDES)
-  for layer, r in ipairs { radius + 1.5, radius } do
-    local fill = layer == 1 and theme.outline or color
-    for i = 1, sides or DISC_SIDES do
-      local x0, y0 = x + r * math.cos(i * step), y + r * math.sin(i * step)
-      local x1, y1 = x + r * math.cos((i + 1) * step), y + r * math.sin((i + 1) * step)
-      host.triangle(x, y, x0, y0, x1, y1, fill)
-      host.line(x0, y0, x1, y1, fill, 0.6) -- Lines have smooth edges, and triangles do not.
-    end
-  end
+  local look = ("%s %s %s"):format(radius, color, sides)
+  discs[look] = discs[look] or disc_figure(radius, color, sides or DISC_SIDES)
+  host.figure(discs[look], x, y)
 end
 
 ---@param place editor.Location

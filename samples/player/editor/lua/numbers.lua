@@ -14,6 +14,14 @@ function numbers.round(value, step)
 end
 
 ---@param value number
+---@param low number
+---@param high number
+---@return number
+function numbers.clamp(value, low, high)
+  return math.min(math.max(value, low), high)
+end
+
+---@param value number
 ---@return string
 function numbers.text(value)
   return (("%.2f"):format(numbers.round(value, 0.01)):gsub("%.?0+$", ""))

@@ -1,6 +1,7 @@
 -- A small picture of a profile: a slice through a road that is built with it, drawn out towards the horizon.
 local frame = require "editor.ui.frame"
 local host = require "editor.host"
+local numbers = require "editor.numbers"
 local scene = require "editor.scene"
 
 local SKY, LAND = 0xa9c4dc, 0x7d9160
@@ -27,7 +28,8 @@ local profile_picture = {}
 ---@return editor.Slice? # nil if no road can be built with it
 function profile_picture.slice(profile)
   local studio = scene.cached(profile_picture.slice, function()
-    return scene.wb.world {}
+    -- It has no junctions, so the signs of the usual style need not be made.
+    return scene.wb.world { style = scene.wb.junction_style {} }
   end)
   local points = { { 0, 0, 0 }, { 0, 0, -SAMPLE_LENGTH } }
   local is_built, road = pcall(studio.road, studio, { profile = profile, points = points })
@@ -43,28 +45,14 @@ local function darker(color)
   return (color >> 1 & 0x7f7f7f) + (color >> 2 & 0x3f3f3f)
 end
 
----@param box editor.Box
----@param choice editor.Choice
----@param is_section? boolean The choice is a section, which is shown alone.
-function profile_picture.draw(box, choice, is_section)
-  local slice = scene.cached("slice " .. tostring(choice), function()
-    local value = choice.value or choice
-    if is_section then
-      value = select(2, pcall(scene.wb.profile, { right = { value } }))
-    end
-    return profile_picture.slice(value)
-  end)
-  local horizon, middle = box.y + HORIZON * box.h, box.x + box.w / 2
-  frame.fill(box, SKY)
-  host.rect(box.x, horizon, box.x + box.w, box.y + box.h, LAND)
-  if not slice then
-    return
-  end
-  local least_width = is_section and LEAST_SECTION_WIDTH or LEAST_WIDTH
-  local scale, middle_u = 0.94 * box.w / math.max(slice[3] - slice[1], least_width), (slice[1] + slice[3]) / 2
+---The picture's shapes for `host.figure`, in a box of that size.
+local function figure_of(slice, width, height, least_width)
+  local figure = {}
+  local scale, middle_u = 0.94 * width / math.max(slice[3] - slice[1], least_width), (slice[1] + slice[3]) / 2
   local function place(u, h, size)
-    local x, y = middle + (u - middle_u) * scale * size, horizon + ((FRONT - HORIZON) * box.h - h * scale) * size
-    return math.min(math.max(x, box.x), box.x + box.w), math.min(math.max(y, box.y), box.y + box.h)
+    local x = width / 2 + (u - middle_u) * scale * size
+    local y = HORIZON * height + ((FRONT - HORIZON) * height - h * scale) * size
+    return numbers.clamp(x, 0, width), numbers.clamp(y, 0, height)
   end
   local function draw_out(edges, tint)
     for _, edge in ipairs(edges) do
@@ -73,10 +61,10 @@ function profile_picture.draw(box, choice, is_section)
       local x1, y1 = place(edge[3], edge[4], 1)
       local x2, y2 = place(edge[3], edge[4], FAR_SIZE)
       local x3, y3 = place(edge[1], edge[2], FAR_SIZE)
-      host.triangle(x0, y0, x1, y1, x2, y2, color)
-      host.triangle(x0, y0, x2, y2, x3, y3, color)
-      host.line(x0, y0, x3, y3, color, 0.6)
-      host.line(x1, y1, x2, y2, color, 0.6)
+      figure[#figure + 1] = { x0, y0, x1, y1, x2, y2, color }
+      figure[#figure + 1] = { x0, y0, x2, y2, x3, y3, color }
+      figure[#figure + 1] = { x0, y0, x3, y3, color, 0.6 }
+      figure[#figure + 1] = { x1, y1, x2, y2, color, 0.6 }
     end
   end
   local function fill(triangles, size)
@@ -84,7 +72,7 @@ function profile_picture.draw(box, choice, is_section)
       local x0, y0 = place(each[1], each[2], size)
       local x1, y1 = place(each[3], each[4], size)
       local x2, y2 = place(each[5], each[6], size)
-      host.triangle(x0, y0, x1, y1, x2, y2, each.color)
+      figure[#figure + 1] = { x0, y0, x1, y1, x2, y2, each.color }
     end
   end
   draw_out(slice.surfaces)
@@ -93,6 +81,27 @@ function profile_picture.draw(box, choice, is_section)
   draw_out(slice.outlines, darker)
   fill(slice.solids, 1)
   fill(slice.models, MODEL_SIZE)
+  return figure
+end
+
+---@param box editor.Box
+---@param choice editor.Choice
+---@param is_section? boolean The choice is a section, which is shown alone.
+function profile_picture.draw(box, choice, is_section)
+  frame.fill(box, SKY)
+  host.rect(box.x, box.y + HORIZON * box.h, box.x + box.w, box.y + box.h, LAND)
+  local picture = scene.cached("picture " .. tostring(choice), function()
+    local value = choice.value or choice
+    if is_section then
+      value = select(2, pcall(scene.wb.profile, { right = { value } }))
+    end
+    return { slice = profile_picture.slice(value) }
+  end)
+  if picture.slice and (picture.w ~= box.w or picture.h ~= box.h) then
+    picture.w, picture.h = box.w, box.h
+    picture.figure = figure_of(picture.slice, box.w, box.h, is_section and LEAST_SECTION_WIDTH or LEAST_WIDTH)
+  end
+  host.figure(picture.figure or {}, box.x, box.y)
 end
 
 return profile_picture

@@ -90,7 +90,7 @@ local function visible(shape)
   return clipped(clipped(corners, 2, box.y, 1), 2, box.y + box.h, -1)
 end
 
----Adds what is seen of a shape to a list of triangles, each as the arguments of `host.triangle`.
+---Adds what is seen of a shape to a list of triangles, as `host.figure` takes them.
 local function add_triangles(triangles, shape, color)
   local corners = visible(shape)
   for i = 3, #corners do
@@ -153,9 +153,7 @@ function canvas.draw(slice)
   if not slice then
     return
   end
-  for _, triangle in ipairs(triangles_of(slice)) do
-    host.triangle(table.unpack(triangle))
-  end
+  host.figure(triangles_of(slice), 0, 0)
   for _, layer in ipairs { { slice.surfaces, 5 }, { slice.markings, 5 }, { slice.sheets, 2 }, { slice.outlines, 1 } } do
     for _, edge in ipairs(layer[1]) do
       canvas.line(edge, edge.color, layer[2])

@@ -57,14 +57,23 @@ function bars.open_help()
   end)
 end
 
-local function draw_icon(icon, x, y, size)
-  local scale = size / ICON_SIZE
+local function icon_figure(icon, size)
+  local figure, scale = { size = size }, size / ICON_SIZE
   for _, line in ipairs(icon) do
     for i = 1, #line - 3, 2 do
       local x0, y0, x1, y1 = table.unpack(line, i, i + 3)
-      host.line(x + x0 * scale, y + y0 * scale, x + x1 * scale, y + y1 * scale, theme.text, 1.5 * scale)
+      figure[#figure + 1] = { x0 * scale, y0 * scale, x1 * scale, y1 * scale, theme.text, 1.5 * scale }
     end
   end
+  return figure
+end
+
+local icon_figures = {}
+
+local function draw_icon(icon, x, y, size)
+  local last = icon_figures[icon]
+  icon_figures[icon] = last and last.size == size and last or icon_figure(icon, size)
+  host.figure(icon_figures[icon], x, y)
 end
 
 ---@param tools editor.Tool[]
