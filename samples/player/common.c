@@ -89,3 +89,10 @@ bool is_file(const char *path) { return wbm_disk_inspect(path, NULL).kind == WBM
 char *path_in(const char *folder, const char *name) {
     return text_of("%s%s%s", folder, wbm_path_separator(folder), name);
 }
+
+bool folder_holds(const char *folder, const char *name) {
+    char *path = path_in(folder, name);
+    const bool there = is_file(path);
+    free(path);
+    return there;
+}

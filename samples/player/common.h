@@ -44,5 +44,6 @@ int complain_of(const wbm_error *error);
 
 bool ends_with(const char *text, const char *ending);
 bool is_file(const char *path);
+bool folder_holds(const char *folder, const char *name);
 /* The caller frees it. */
 char *path_in(const char *folder, const char *name);

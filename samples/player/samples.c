@@ -169,8 +169,13 @@ static char *find_by_name(const char *name, const wbm_error *reason, char **why)
 }
 
 char *samples_resolve(const char *name, char **why) {
+    /* A folder of something else, such as a scene's exported tiles, does not hide the scene of its name. */
+    char *wanted =
+        wbm_disk_is_folder(name) && !folder_holds(name, "mod.lua") ? path_in(name, "main.lua") : text_of("%s", name);
     wbm_error reason;
-    if (wbm_disk_inspect(name, &reason).kind != WBM_DISK_NOTHING) return text_of("%s", name);
+    const bool is_there = wbm_disk_inspect(wanted, &reason).kind != WBM_DISK_NOTHING;
+    free(wanted);
+    if (is_there) return text_of("%s", name);
     char *with_ending = text_of("%s.lua", name);
     if (is_file(with_ending)) return with_ending;
     free(with_ending);

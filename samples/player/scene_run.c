@@ -16,20 +16,13 @@ static void write_log(void *user, wbm_log_level level, const char *message) {
     if (level != WBM_LOG_INFO) complain("%s%s", level == WBM_LOG_WARNING ? "warning: " : "", message);
 }
 
-static bool holds(const char *folder, const char *name) {
-    char *path = path_in(folder, name);
-    const bool there = is_file(path);
-    free(path);
-    return there;
-}
-
 /* A scene in a mod's folder brings that mod. Where the mod itself is meant, its mod.lua stands in for a scene, since
  * init.lua must run only once. */
 static void find_scene(application *app, const char *path) {
     const char *name = wbm_path_name(path);
     char *folder = wbm_disk_is_folder(path) ? text_of("%s", path) : text_of("%.*s", (int)(name - path), path);
-    const bool in_mod = !wbm_script_is_map(name) && holds(folder, "mod.lua") && holds(folder, "init.lua");
-    if (wbm_disk_is_folder(path)) name = in_mod && !holds(folder, "main.lua") ? "mod.lua" : "main.lua";
+    const bool in_mod = !wbm_script_is_map(name) && folder_holds(folder, "mod.lua") && folder_holds(folder, "init.lua");
+    if (wbm_disk_is_folder(path)) name = in_mod && !folder_holds(folder, "main.lua") ? "mod.lua" : "main.lua";
     if (in_mod) {
         app->own_mod = text_of("%s", folder[0] ? folder : ".");
         APPEND(&app->mods, app->own_mod);

@@ -303,6 +303,7 @@ static void the_samples_are_listed_and_found_by_name(void **state) {
                0, "");
     assert_says(assert_run("./link run", 0, "")->out, " Two houses.\n");
     assert_says(assert_run("./link check village", 0, "")->out, "42\n");
+    assert_says(assert_run("mkdir village && ./link check village", 0, "")->out, "42\n");
     scratch_write("village.lua", "print 'mine'");
     assert_says(assert_run("./link check village", 0, "")->out, "mine\n");
 }
