@@ -15,8 +15,8 @@ WBM_API wbm_status wbm_disk_visit_folder(const char *path,
                                          wbm_status (*visit)(void *user, const char *name, wbm_error *error),
                                          void *user, wbm_error *error);
 
-/** Writes the absolute path with no link, "." or ".." left in it. Its last parts need not exist. On Windows, links
- * are not followed. */
+/** Writes the absolute path with no link, "." or ".." left in it. Its last parts need not exist. On Windows, junctions
+ * and short names go too. */
 WBM_API wbm_status wbm_disk_resolve(const char *path, char resolved[WBM_MAX_PATH], wbm_error *error);
 
 WBM_END_DECLS

@@ -13,7 +13,7 @@ WBM_BEGIN_DECLS
 #define WBM_MAX_TERRAIN_CELL 1024.0
 #define WBM_MAX_TERRAIN_HEIGHT 1e6 /**< Metres, up or down. The terrain is cut off there, and a problem says so. */
 #define WBM_MAX_TERRAIN_LAYERS 12
-#define WBM_MAX_TERRAIN_MATERIALS 16 /**< The layers', the earthworks' and the pads' together. */
+#define WBM_MAX_TERRAIN_MATERIALS 16 /**< Of the layers, the earthworks, the pads and the strokes together. */
 #define WBM_MAX_SCATTER_KINDS 64
 #define WBM_MAX_SCATTER_MODELS 256    /**< Of one kind. */
 #define WBM_MAX_SCATTER_PER_CELL 16.0 /**< Copies of one kind on one square of the finest grid. */

@@ -63,7 +63,7 @@ typedef struct wbm_scatter_model {
 /** What the slots of one snapshot's tiles stand for. Borrowed from the snapshot; all zero if it has no terrain. */
 typedef struct wbm_terrain_palette {
     double cell;
-    const wbm_material *materials; /**< The layers', then the earthworks', then the pads'. */
+    const wbm_material *materials; /**< Of the layers, the earthworks, the pads and strokes, and roads' styles. */
     size_t material_count;
     const wbm_scatter_model *models;
     size_t model_count;

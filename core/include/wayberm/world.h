@@ -25,7 +25,7 @@ typedef struct wbm_junction {
     uint64_t id;
 } wbm_junction;
 
-/** Names a paint or a placed model of one world. Zero is null, and no id is used twice. */
+/** Names a paint, a placed model or a row of lots of one world. Zero is null, and no id is used twice. */
 typedef struct wbm_decor {
     uint64_t id;
 } wbm_decor;
