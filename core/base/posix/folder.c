@@ -53,7 +53,8 @@ wbm_status wbm_disk_visit_folder(const char *path, wbm_status (*visit)(void *use
     return status;
 }
 
-wbm_status wbm_disk_resolve(const char *path, char resolved[WBM_MAX_PATH], wbm_error *error) {
+/* Follows the links in as much of the path as is on the disk, and takes the rest as text. */
+static wbm_status resolve_known_part(const char *path, char resolved[WBM_MAX_PATH], wbm_error *error) {
     size_t length = strlen(path);
     if (length >= WBM_MAX_PATH) return wbm_path_fail_length(path, error);
     char known[WBM_MAX_PATH];
@@ -67,11 +68,18 @@ wbm_status wbm_disk_resolve(const char *path, char resolved[WBM_MAX_PATH], wbm_e
         known[length] = '\0';
     }
     if (!path[length]) return WBM_OK;
-    /* The other parts are not on the disk, and so are no links. */
     if (snprintf(known, sizeof known, "%s/%s", resolved, path + length) >= WBM_MAX_PATH) {
         return wbm_path_fail_length(path, error);
     }
     return wbm_path_normalize(known, resolved, error);
+}
+
+wbm_status wbm_disk_resolve(const char *path, char resolved[WBM_MAX_PATH], wbm_error *error) {
+    if (!strstr(path, "..")) return resolve_known_part(path, resolved, error);
+    /* A ".." after a part that is missing leads back onto the disk, where there may be more links. */
+    char normal[WBM_MAX_PATH];
+    WBM_TRY(resolve_known_part(path, normal, error));
+    return resolve_known_part(normal, resolved, error);
 }
 
 /* As the XDG Base Directory Specification has it. */

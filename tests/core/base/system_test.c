@@ -90,6 +90,16 @@ static void names_may_be_in_any_script_and_paths_long(void **state) {
     assert_int_equal(wbm_disk_inspect(path, NULL).kind, WBM_DISK_NOTHING);
 }
 
+static void a_link_is_followed_after_a_folder_that_is_missing(void **state) {
+    (void)state;
+    scratch_make_folder("real");
+    if (!scratch_link("real", "link")) return;
+    char root[WBM_MAX_PATH], resolved[WBM_MAX_PATH];
+    assert_int_equal(wbm_disk_resolve(".", root, NULL), WBM_OK);
+    assert_int_equal(wbm_disk_resolve("none/../link/a", resolved, NULL), WBM_OK);
+    assert_string_equal(wbm_path_below(resolved, root), "real/a");
+}
+
 static void a_created_file_never_replaces_one(void **state) {
     (void)state;
     wbm_error error;
@@ -183,6 +193,7 @@ int main(void) {
         cmocka_unit_test(drives_and_servers_are_roots_on_windows_alone),
         cmocka_unit_test(a_path_lies_below_a_folder_only_in_whole_parts),
         scratch_test(names_may_be_in_any_script_and_paths_long),
+        scratch_test(a_link_is_followed_after_a_folder_that_is_missing),
         scratch_test(a_created_file_never_replaces_one),
         cmocka_unit_test(bytes_are_read_as_a_stream),
         cmocka_unit_test(an_event_keeps_one_signal_and_else_waits_its_time),
