@@ -38,13 +38,6 @@ wbm_status wbm_gltf_check_objects(const wbm_export_desc *desc, wbm_error *error)
     return WBM_OK;
 }
 
-wbm_area wbm_gltf_water_area(const wbm_water_surface *water) {
-    if (!water->outline_count) return wbm_area_around((wbm_xz){0}, INFINITY);
-    wbm_bounds bounds = WBM_NO_BOUNDS;
-    for (size_t i = 0; i < water->outline_count; i++) bounds = wbm_bounds_with(bounds, wbm_xz_at(water->outline[i], 0));
-    return wbm_area_of(bounds);
-}
-
 /* Of the names of a junction's roads, the first in the order of bytes that comes after `after`; or "". */
 static const char *next_name(const wbm_snapshot *snapshot, const wbm_junction_info *junction, const char *after) {
     const char *next = "";
@@ -108,6 +101,8 @@ static wbm_status add_all(wbm_gltf_writer *gltf, const wbm_gltf_contents *conten
     for (size_t i = 0; i < contents->instances.count; i++)
         wbm_gltf_add_lit_instance(gltf, WBM_GROUP_OBJECTS, contents->instances.items[i]);
     for (size_t i = 0; i < contents->lights.count; i++) wbm_gltf_add_light(gltf, "", contents->lights.items[i]);
+    for (size_t i = 0; i < contents->waters.count; i++)
+        wbm_gltf_add_water(gltf, contents->waters.items[i], contents->sea);
     WBM_TRY(wbm_gltf_add_terrain(gltf, contents, progress, error));
     for (size_t i = 0; i < contents->pieces.count; i++) {
         WBM_TRY(wbm_gltf_add_piece(gltf, contents->snapshot, &contents->pieces.items[i], error));

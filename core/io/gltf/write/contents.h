@@ -31,9 +31,6 @@ void wbm_gltf_contents_free(wbm_gltf_contents *contents);
 /* Of the instances and the lights. */
 wbm_status wbm_gltf_check_objects(const wbm_export_desc *desc, wbm_error *error);
 
-/* Infinite for a sea. */
-wbm_area wbm_gltf_water_area(const wbm_water_surface *water);
-
 /* A hash of its mesh, its materials, and the places of its props and lights. */
 uint64_t wbm_gltf_piece_geometry(const wbm_registry *registry, const wbm_piece *piece);
 

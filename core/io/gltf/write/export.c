@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "base/maths/vector.h"
 #include "io/export_area.h"
-#include "io/gltf/write/contents.h"
+#include "io/gltf/write/writer.h"
 
 typedef struct listing {
     wbm_gltf_contents contents;

@@ -6,10 +6,7 @@
 
 #define DEFAULT_CUTOFF 0.5
 
-const char *wbm_gltf_texture_name(const wbm_texture_data *texture) {
-    const char *slash = strrchr(texture->name, '/');
-    return slash ? slash + 1 : texture->name;
-}
+const char *wbm_gltf_texture_name(const wbm_texture_data *texture) { return wbm_path_name(texture->name); }
 
 /* Where to write a failure: NULL if there has been one already. */
 static wbm_error *failure_of(wbm_gltf_writer *gltf) { return gltf->failure.status == WBM_OK ? &gltf->failure : NULL; }

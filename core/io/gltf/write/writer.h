@@ -221,6 +221,13 @@ void wbm_gltf_add_model_collision(wbm_gltf_writer *gltf, const wbm_instance *ins
 
 /* terrain.c */
 
-/* The water, and the tiles with their scatter. */
+/* The tiles, with their scatter. */
 wbm_status wbm_gltf_add_terrain(wbm_gltf_writer *gltf, const wbm_gltf_contents *contents, const wbm_progress *progress,
                                 wbm_error *error);
+
+/* water.c */
+
+/* Infinite for a sea. */
+wbm_area wbm_gltf_water_area(const wbm_water_surface *water);
+/* A sea is cut to `area`. */
+void wbm_gltf_add_water(wbm_gltf_writer *gltf, const wbm_water_surface *water, wbm_area area);

@@ -125,6 +125,19 @@ static void cut(clipper *work, int axis, int64_t line, int side) {
     if (work->count < 3) work->count = 0;
 }
 
+/* Few triangles cross a line, so the whole triangle's own corners settle most cases with no cut. */
+static void keep_between(clipper *work, int axis, int64_t from, int64_t to) {
+    const int64_t *cells = work->cells[axis];
+    int64_t low = cells[0], high = cells[0];
+    for (int k = 1; k < 3; k++) {
+        if (cells[k] < low) low = cells[k];
+        if (cells[k] > high) high = cells[k];
+    }
+    if (high <= from || low >= to) work->count = 0;
+    if (work->count && low < from) cut(work, axis, from, 1);
+    if (work->count && high > to) cut(work, axis, to, -1);
+}
+
 /* Each share is one division and a sum of two terms has no order, so an edge gives the same from both its triangles. */
 static uint32_t vertex_at(wbm_arena *arena, wbm_ground_mesh *mesh, const clipper *work, const corner *at) {
     wbm_vec3 position = {0}, normal = {0};
@@ -147,17 +160,16 @@ static uint32_t vertex_at(wbm_arena *arena, wbm_ground_mesh *mesh, const clipper
 }
 
 static void add_clipped(wbm_arena *arena, wbm_ground_mesh *mesh, const uint32_t vertices[3], wbm_grid_range range) {
-    clipper work = {.count = 3};
+    clipper work;
+    work.count = 3;
     for (int k = 0; k < 3; k++) {
         work.vertices[k] = vertices[k];
         work.cells[X][k] = vertices[k] % WBM_TILE_SIDE;
         work.cells[Z][k] = vertices[k] / WBM_TILE_SIDE;
         work.corners[k] = (corner){{k == 0, k == 1, k == 2}, 1, k};
     }
-    cut(&work, X, range.i0, 1);
-    cut(&work, X, range.i1, -1);
-    cut(&work, Z, range.j0, 1);
-    cut(&work, Z, range.j1, -1);
+    keep_between(&work, X, range.i0, range.i1);
+    keep_between(&work, Z, range.j0, range.j1);
     uint32_t fan[3] = {0};
     for (size_t i = 0; i < work.count; i++) {
         fan[1] = fan[2];

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { NAME_BYTES = 48, COMPARED_BYTES = 4096 };
+enum { NAME_BYTES = 48 };
 /* These bits of a key count the images of weights that belong to the file. */
 #define LAYER_BITS UINT64_C(0x1f)
 
@@ -58,11 +58,8 @@ static bool report_files(void *user, size_t done, size_t total) {
 static bool has_weights(const folder_update *work, const char *tile) {
     for (size_t slot = 0; slot < work->layers; slot++) {
         char path[WBM_MAX_PATH];
-        wbm_stream stream;
-        if (!wbm_export_weights_path(tile, slot, path, sizeof path) ||
-            wbm_disk_reader().open(NULL, path, &stream, NULL) != WBM_OK)
-            return false;
-        stream.close(stream.handle);
+        if (!wbm_export_weights_path(tile, slot, path, sizeof path)) return false;
+        if (wbm_disk_inspect(path, NULL).kind != WBM_DISK_FILE) return false;
     }
     return true;
 }
@@ -177,23 +174,10 @@ static bool lay_out_index(folder_update *work) {
     return is_whole && add_to_index(end, sizeof end - 1, work) == 0;
 }
 
-static bool file_holds(const char *path, const char *bytes, size_t size) {
-    wbm_stream stream;
-    if (wbm_disk_reader().open(NULL, path, &stream, NULL) != WBM_OK) return false;
-    bool is_same = stream.size == size;
-    for (size_t done = 0, got = 0; is_same && done < size; done += got) {
-        char read[COMPARED_BYTES];
-        got = size - done < sizeof read ? size - done : sizeof read;
-        is_same = stream.read(stream.handle, read, &got, NULL) == WBM_OK && got && memcmp(read, bytes + done, got) == 0;
-    }
-    stream.close(stream.handle);
-    return is_same;
-}
-
 static wbm_status update_index(folder_update *work, wbm_error *error) {
     if (!lay_out_index(work)) return wbm_fail_memory(error);
     const char *path = path_of(work, WBM_EXPORT_INDEX);
-    if (file_holds(path, work->index.items, work->index.count)) return WBM_OK;
+    if (wbm_disk_holds(path, (wbm_file){work->index.items, work->index.count})) return WBM_OK;
     return wbm_disk_write(path, work->index.items, work->index.count, error);
 }
 
