@@ -9,6 +9,7 @@
 #include "lanes/lanes.h"
 #include "lanes/rules/restrictions.h"
 #include "network/rules/road_rules.h"
+#include "road/alignment/centreline.h"
 
 /* Metres that each change of member counts for, so that the plainest of equal ways wins. */
 #define CHANGE_COST 0.5
@@ -45,7 +46,7 @@ typedef struct movement_search {
 
 wbm_path_point wbm_member_point(const wbm_member *member, double s, int way) {
     const wbm_alignment *alignment = member->road->alignment;
-    const wbm_path_point point = wbm_path_at(&alignment->path, wbm_alignment_wrap(alignment, s));
+    const wbm_path_point point = wbm_centreline_at(alignment, s);
     return (wbm_path_point){point.position, wbm_xz_scale(point.direction, way), point.curvature * way,
                             point.grade * way};
 }

@@ -13,6 +13,7 @@
 #include "network/node_planning.h"
 #include "network/rules/assignment.h"
 #include "registry/context.h"
+#include "road/alignment/centreline.h"
 
 /* Metres: covers the aprons within which one contact makes another count. */
 #define DIRTY_REACH 10.0
@@ -158,10 +159,8 @@ static double width_of(const wbm_planned_node *node, double known) {
     if (sum <= known) return sum;
     wbm_area area = node->located.area;
     for (const wbm_planned_member *member = node->members; member < node->members + node->member_count; member++) {
-        const wbm_alignment *alignment = member->road->alignment;
-        const double s = wbm_alignment_wrap(alignment, wbm_range_middle(member->claim));
-        area = wbm_area_union(area, wbm_area_around(wbm_xz_of(wbm_path_at(&alignment->path, s).position),
-                                                    wbm_range_length(member->claim) / 2));
+        const wbm_vec3 middle = wbm_centreline_at(member->road->alignment, wbm_range_middle(member->claim)).position;
+        area = wbm_area_union(area, wbm_area_around(wbm_xz_of(middle), wbm_range_length(member->claim) / 2));
     }
     return wbm_max(area.x1 - area.x0, area.z1 - area.z0);
 }

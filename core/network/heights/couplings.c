@@ -3,6 +3,7 @@
 #include "network/heights/couplings.h"
 
 #include "network/heights/limits.h"
+#include "road/alignment/centreline.h"
 #include "road/section/carriageway.h"
 
 wbm_range wbm_carriageway_at(const wbm_alignment *alignment, double s) {
@@ -20,7 +21,7 @@ typedef struct sample {
 } sample;
 
 static sample sample_at(const wbm_alignment *alignment, double s) {
-    return (sample){s, wbm_path_at(&alignment->path, wbm_alignment_wrap(alignment, s))};
+    return (sample){s, wbm_centreline_at(alignment, s)};
 }
 
 static wbm_xz seen_from(const sample *from, wbm_xz place) { return wbm_xz_sub(place, wbm_xz_of(from->point.position)); }

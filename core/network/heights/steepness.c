@@ -3,6 +3,7 @@
 
 #include "network/heights/limits.h"
 #include "network/road_reader.h"
+#include "road/alignment/centreline.h"
 
 /* Metres: a grade is measured over two such steps. */
 #define GRADE_STEP 2.0
@@ -50,7 +51,7 @@ static bool walk(wbm_road_reader *reader, const wbm_member *member, wbm_steep_pl
                            wbm_xz_distance(wbm_xz_of(last[1]), wbm_xz_of(last[2]));
         const double grade = fabs(last[2].y - last[0].y) / wbm_max(run, WBM_SHORTEST_STEP);
         if (i < 2 || grade <= steepest->grade) continue;
-        const double own = wbm_path_at(&alignment->path, wbm_alignment_wrap(alignment, s)).grade;
+        const double own = wbm_centreline_at(alignment, s).grade;
         if (grade > fabs(own) + WBM_GRADE_SLACK) *steepest = (wbm_steep_place){member->road, s, grade, last[1]};
     }
     return true;

@@ -1,23 +1,23 @@
 /* Lists a ribbon's side roads from its ties, and follows their edges across it. */
 #include "network/rules/side_roads.h"
 
+#include "road/alignment/centreline.h"
+
 /* Metres: a road that ends no further than this beyond the lanes only overshoots them. */
 #define OVERSHOOT 1.0
-
-static wbm_path_point point_at(const wbm_ribbon *ribbon, double s) {
-    return wbm_path_at(&ribbon->alignment->path, wbm_alignment_wrap(ribbon->alignment, s));
-}
 
 /* Fills in its side. False if it does not come out from under its host's lanes. */
 static bool leaves(wbm_side_road *road) {
     const double s = road->tie->s[road->own], arm_s = road->tie->s[!road->own];
     if (road->tie->is_end[!road->own] && (arm_s > 0) == road->end) return false;
-    const wbm_path_point host = point_at(road->host, s);
-    const double sine = wbm_xz_cross(host.direction, point_at(road->arm, arm_s).direction) * (road->end ? 1 : -1);
+    const wbm_path_point host = wbm_centreline_at(road->host->alignment, s);
+    const double sine =
+        wbm_xz_cross(host.direction, wbm_centreline_at(road->arm->alignment, arm_s).direction) * (road->end ? 1 : -1);
     road->side = sine > 0;
     road->is_square = !road->tie->is_merge && fabs(sine) >= WBM_LEAST_CROSSING;
     if (road->arm->member->has_arm[road->end] || road->arm->alignment->spec->desc.closed) return true;
-    const wbm_vec3 last = point_at(road->arm, wbm_range_end(road->arm->member->range, road->end)).position;
+    const wbm_vec3 last =
+        wbm_centreline_at(road->arm->alignment, wbm_range_end(road->arm->member->range, road->end)).position;
     const double offset = wbm_xz_cross(host.direction, wbm_xz_of(wbm_sub(last, host.position)));
     return (offset - wbm_slice_car_edge(wbm_ribbon_slice_at(road->host, s), road->side)) * (road->side ? 1 : -1) >
            OVERSHOOT;

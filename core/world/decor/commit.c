@@ -3,6 +3,7 @@
 #include "base/assert.h"
 #include "geometry/hull.h"
 #include "geometry/triangle.h"
+#include "road/alignment/centreline.h"
 #include "world/chunks/invalidation.h"
 #include "world/decor/layout.h"
 #include "world/snapshot.h"
@@ -39,7 +40,7 @@ static void destroy_planned(void *object) {
 }
 
 static wbm_xz place_at(const wbm_alignment *alignment, double s, double offset) {
-    const wbm_path_point point = wbm_path_at(&alignment->path, wbm_alignment_wrap(alignment, s));
+    const wbm_path_point point = wbm_centreline_at(alignment, s);
     return wbm_xz_along(wbm_xz_of(point.position), wbm_xz_right(point.direction), offset);
 }
 

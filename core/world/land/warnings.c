@@ -1,6 +1,7 @@
 #include "world/land/warnings.h"
 
 #include "base/error.h"
+#include "road/problem_prefix.h"
 #include "world/land/sites.h"
 #include "world/query/ground_index.h"
 
@@ -107,10 +108,11 @@ static int by_owners(const void *a, const void *b) {
 
 static void report(const wbm_snapshot *snapshot, const warning *found,
                    void (*visit)(void *user, const wbm_problem *problem), void *user) {
-    char road[128] = "", message[400];
+    char message[400];
     const char *name =
         found->road.id ? wbm_aligned_desc(wbm_network_road(&snapshot->network, found->road)->aligned)->name : "";
-    if (*name) wbm_format(road, sizeof road, "road \"%.100s\": ", name);
+    const wbm_problem_prefix prefix = wbm_problem_prefix_of(name);
+    const char *road = prefix.text;
     if (found->kind == WBM_LOW_HEADROOM) {
         wbm_format(message, sizeof message,
                    "%sa bridge leaves %.1f m of headroom over a lane, and a lorry needs %g m; move the roads further "

@@ -1,5 +1,6 @@
 /* Lists the props of one road, from the finished pieces of its links and nodes. */
 #include "base/error.h"
+#include "road/alignment/centreline.h"
 #include "world/query/road_reads.h"
 #include "world/snapshot.h"
 
@@ -25,7 +26,7 @@ static const wbm_member *member_beside(const wbm_road_node *node, const wbm_prop
         const wbm_alignment *alignment = member->road->alignment;
         const double s = wbm_on_lap_of(alignment, member->range, prop->s);
         const double outside = wbm_max(0, wbm_max(member->range.from - s, s - member->range.to));
-        const wbm_path_point point = wbm_path_at(&alignment->path, wbm_alignment_wrap(alignment, s));
+        const wbm_path_point point = wbm_centreline_at(alignment, s);
         const wbm_xz away = wbm_xz_of(wbm_sub(prop->transform.position, point.position));
         const double misfit = outside + fabs(wbm_xz_dot(away, point.direction)) + 0.1 * wbm_xz_length(away);
         if (misfit >= least) continue;

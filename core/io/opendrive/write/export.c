@@ -6,6 +6,7 @@
 #include "io/opendrive/write/elements.h"
 #include "io/opendrive/write/exporter.h"
 #include "network/rules/road_rules.h"
+#include "road/problem_prefix.h"
 #include "world/query/lane_queries.h"
 #include "world/snapshot.h"
 
@@ -48,8 +49,8 @@ void wbm_odr_warn(wbm_odr_exporter *exporter, const wbm_odr_span *span, double s
         if (known->road.id == road->id.id && strcmp(known->code, code) == 0) return;
     }
     const char *name = wbm_aligned_desc(road)->name;
-    wbm_problem *added = wbm_problems_add(&exporter->warnings, code, wbm_built_road_centre(span->built, s),
-                                          "%s%.100s%s%s", *name ? "road \"" : "", name, *name ? "\": " : "", message);
+    wbm_problem *added = wbm_problems_add(&exporter->warnings, code, wbm_built_road_centre(span->built, s), "%s%s",
+                                          wbm_problem_prefix_of(name).text, message);
     if (added) added->road = road->id;
 }
 

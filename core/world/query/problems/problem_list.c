@@ -2,6 +2,7 @@
 #include "network/contacts/contact.h"
 #include "network/contacts/misses.h"
 #include "network/road_reader.h"
+#include "road/problem_prefix.h"
 #include "world/query/problems/findings.h"
 
 #include <string.h>
@@ -14,7 +15,7 @@ typedef struct reporter {
 static void report_of(reporter to, const wbm_aligned_road *road, wbm_problem problem) {
     const char *name = wbm_aligned_desc(road)->name;
     char message[512];
-    wbm_format(message, sizeof message, "road \"%.100s\": %s", name, problem.message);
+    wbm_format(message, sizeof message, "%s%s", wbm_problem_prefix_of(name).text, problem.message);
     if (*name) problem.message = message;
     problem.road = road->id;
     to.visit(to.user, &problem);
