@@ -21,6 +21,7 @@ foreach(subject IN ITEMS light ground surface material gl_host)
   add_test(NAME render/${subject}_as_a_card COMMAND ${subject}_test)
   set_tests_properties(render/${subject}_as_a_card PROPERTIES LABELS no-tsan ENVIRONMENT "${as_a_card}")
 endforeach()
+set_property(TEST render/gl_host_as_a_card APPEND PROPERTY ENVIRONMENT LP_NUM_THREADS=0)
 set_tests_properties(render/card PROPERTIES LABELS no-tsan ENVIRONMENT "${as_a_card}")
 set_tests_properties(render/anisotropy PROPERTIES LABELS no-tsan ENVIRONMENT "${renamed}")
 

@@ -5,14 +5,16 @@
 
 #include <string.h>
 
+/* In the middle of one cell of roads, as each further cell would only repeat its allocations. */
 static void furnish(stage *s) {
     const wbm_material grey = stage_plain(s, GREY);
     const wbm_texture tint = stage_texture(s, 1, 1, (uint8_t[]){255, 0, 0, 128});
     const wbm_material glass = stage_material(s, (wbm_material_desc){.texture = tint, .alpha_mode = WBM_ALPHA_BLEND});
     const wbm_model globe = stage_model(s, (wbm_part_desc){WBM_PART_SPHERE, glass, .radius = 1});
     const wbm_repeat_desc lamps = {&globe, 1, &(wbm_light_desc){.at.y = 5}, .every = 20, .u = 5};
-    stage_road(s, (wbm_section_desc){.repeats = &lamps, .repeat_count = 1}, grey, (wbm_vec3){-40}, (wbm_vec3){40});
-    s->frame.camera = (wbm_camera){{-30, 15, 20}};
+    stage_road(s, (wbm_section_desc){.repeats = &lamps, .repeat_count = 1}, grey, (wbm_vec3){88, 0, 128},
+               (wbm_vec3){168, 0, 128});
+    s->frame.camera = (wbm_camera){{98, 15, 148}, {128, 0, 128}};
     s->frame.sky.time.value = 22;
 }
 
@@ -141,7 +143,7 @@ static void an_overlay_alone_gives_the_pixels_of_a_whole_draw(void **state) {
     host.gpu.gl.GetTextureImage(host.texture, 0, GL_RGBA, GL_UNSIGNED_BYTE, sizeof wanted, wanted);
     assert_memory_equal(wanted, s->pixels[STAGE_HEIGHT - 1], sizeof *s->pixels);
 
-    s->frame.camera.position.x = 30;
+    s->frame.camera.position.x += 60;
     for (int i = 0; i < 2; i++) {
         s->frame.overlay = &items[i];
         assert_ok(wbm_renderer_draw_overlay(s->renderer, &s->frame, &error));
@@ -155,7 +157,8 @@ static void a_steady_frame_allocates_and_uploads_nothing(void **state) {
     stage *s = *state;
     furnish(s);
     stage_terrain(s, (wbm_terrain_desc){.cell = 32}, stage_plain(s, GREEN));
-    const wbm_instance object = {stage_model(s, (wbm_part_desc){.box = {1, 1, 1}}), {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+    const wbm_instance object = {stage_model(s, (wbm_part_desc){.box = {1, 1, 1}}),
+                                 {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, s->frame.camera.target}};
     const wbm_overlay_item text = {.text = "steady"};
     s->frame.overlay = &text;
     s->frame.overlay_count = 1;
@@ -174,6 +177,11 @@ static void a_steady_frame_allocates_and_uploads_nothing(void **state) {
     close_canvas(&host);
 }
 
+static void let_go_of_the_last_world(stage *s) {
+    const wbm_frame nothing = {1, 1, .quality = s->frame.quality};
+    assert_ok(wbm_renderer_capture(s->renderer, &nothing, &s->pixels[0][0][0], &error));
+}
+
 static void a_frame_that_runs_out_of_memory_fails_and_the_next_is_whole(void **state) {
     stage *s = *state;
     static uint8_t wanted[STAGE_HEIGHT][STAGE_WIDTH][4];
@@ -182,13 +190,16 @@ static void a_frame_that_runs_out_of_memory_fails_and_the_next_is_whole(void **s
     for (long call = 0; status != WBM_OK || call == 1; call++) {
         stage_teardown(state);
         stage_setup(state);
-        assert_ok(wbm_renderer_capture(s->renderer, &s->frame, &s->pixels[0][0][0], &error));
+        let_go_of_the_last_world(s);
         furnish(s);
+        s->frame.width /= 2;
+        s->frame.height /= 2;
         assert_ok(wbm_world_commit(s->world, &s->frame.snapshot, &error));
         s->test.heap.refuse_call = call ? s->test.heap.calls + call : 0;
         status = wbm_renderer_capture(s->renderer, &s->frame, &s->pixels[0][0][0], NULL);
         s->test.heap.refuse_call = 0;
         assert_true(status == WBM_OK || status == WBM_ERROR_MEMORY);
+        memset(s->pixels, 0, sizeof s->pixels);
         stage_shoot(s);
         if (!call) memcpy(wanted, s->pixels, sizeof wanted);
         assert_memory_equal(s->pixels, wanted, sizeof wanted);

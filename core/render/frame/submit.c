@@ -104,6 +104,14 @@ static void draw_lists(wbm_renderer *renderer, wbm_pass pass, unsigned from, uns
     for (unsigned list_index = from; list_index < to; list_index++) draw_list(renderer, pass, list_index, as_lines);
 }
 
+/* Not so in a frame of just the sky, as while a world loads. The maps then need not even be cleared. */
+static bool receives_shadows(const wbm_renderer *renderer) {
+    for (unsigned list = 0; list < WBM_DRAW_LIST_COUNT; list++) {
+        if (renderer->draws.lists[WBM_PASS_CAMERA][list].commands.count) return true;
+    }
+    return renderer->waters.vertices.count > 0;
+}
+
 static void draw_shadow_maps(wbm_renderer *renderer) {
     wbm_gpu *gpu = &renderer->gpu;
     const GladGLContext *gl = &gpu->gl;
@@ -114,8 +122,9 @@ static void draw_shadow_maps(wbm_renderer *renderer) {
     gl->Enable(GL_POLYGON_OFFSET_FILL);
     gl->PolygonOffset(CASTER_SLOPE, 0);
     gl->CullFace(GL_FRONT);
+    const unsigned passes = receives_shadows(renderer) ? renderer->view.passes : 0;
     for (wbm_pass pass = WBM_PASS_ROOFS; pass < WBM_PASS_COUNT; pass++) {
-        if (!(renderer->view.passes & WBM_PASS_BIT(pass))) continue;
+        if (!(passes & WBM_PASS_BIT(pass))) continue;
         wbm_shadow_maps_bind(gpu, &renderer->shadows, (int)pass - 1);
         wbm_gpu_switch(gpu, GL_CULL_FACE, pass == WBM_PASS_ROOFS);
         draw_lists(renderer, pass, 0, WBM_DRAW_LIST_COUNT, false);
